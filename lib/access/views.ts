@@ -1,0 +1,23 @@
+import type { Role, TokenKind } from "./actor";
+
+export interface UserView {
+  id: string;
+  name: string;
+  email: string;
+  role: Role;
+  /** False until they have used their invitation. */
+  joined: boolean;
+}
+
+export interface TokenView {
+  id: string;
+  name: string;
+  kind: TokenKind;
+  user: { id: string; name: string } | null;
+  jobs: string[] | null;
+  createdBy: string;
+  createdAt: string;
+}
+
+/** What a link is for. The set-up link has no person yet: whoever opens it names the first admin. */
+export type InvitationView = { kind: "setup" } | { kind: "invitation"; name: string; email: string; role: Role };

@@ -1,0 +1,47 @@
+export const AUDIT_ACTIONS = [
+  "answer.given",
+  "approval.given",
+  "cap.raised",
+  "repeat.allowed",
+  "note.added",
+  "period.closed",
+  "period.verified",
+  "period.disputed",
+  "resume.ordered",
+  "order.claimed",
+  "order.started",
+  "order.ended",
+  "handoff.created",
+  "handoff.accepted",
+  "handoff.withdrawn",
+  "record.voided",
+  "record.blanked",
+  "run.moved",
+  "file.imported",
+  "job.defined",
+  "job.confirmed",
+  "job.paused",
+  "job.unpaused",
+  "job.change_proposed",
+  "job.change_accepted",
+  "job.change_rejected",
+  "user.invited",
+  "user.joined",
+  "user.role_changed",
+  "user.removed",
+  "token.created",
+  "token.revoked",
+] as const;
+
+export type AuditAction = (typeof AUDIT_ACTIONS)[number];
+
+export interface AuditEntryView {
+  id: number;
+  at: string;
+  action: AuditAction;
+  actor: { kind: string; id: string; name: string; tokenId: string | null };
+  job: string | null;
+  period: string | null;
+  /** By action: `item`, `answer`, `note`, `as`, `reason`, `fromStage`, `orderId`, `status`, `to`, `stage`, `cap`, `runId`, `text`. */
+  detail: Record<string, unknown>;
+}

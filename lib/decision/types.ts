@@ -1,0 +1,267 @@
+import type { RunFold } from "./fold";
+import type { Artifact, Effect, Input, RunStatus } from "./report";
+import type { Stage } from "./stages";
+
+/** In the order of the stop-and-resume table. */
+export const STOPPED_STATES = ["not_started", "stopped_at_input", "saved_not_notified", "unknown"] as const;
+export const STATES = [...STOPPED_STATES, "resuming", "running", "due", "paused", "ok", "closed"] as const;
+
+export type State = (typeof STATES)[number];
+export type StoppedState = (typeof STOPPED_STATES)[number];
+
+export function isStopped(state: State): state is StoppedState {
+  return (STOPPED_STATES as readonly State[]).includes(state);
+}
+
+export const REASONS = [
+  // not_started
+  "no_start",
+  // stopped_at_input
+  "empty_input",
+  "input_failed",
+  "compute_failed",
+  "write_refused",
+  // saved_not_notified
+  "delivery_unknown",
+  "delivered",
+  "not_delivered",
+  // unknown
+  "silent",
+  "overdue",
+  "reported_unknown",
+  "contradiction",
+  "no_detail",
+  "failed_after_last_stage",
+  "partial_write",
+  "duplicate",
+  "possible_duplicate",
+  "disputed",
+  // resuming
+  "issued",
+  "claimed",
+  "started",
+  // running, due, paused
+  "running",
+  "within_grace",
+  "paused",
+  // ok
+  "verified",
+  "reported",
+  "nothing_to_do",
+  // closed
+  "done",
+  "by_hand",
+  "skipped",
+  "superseded",
+  "no_runs",
+] as const;
+
+export type Reason = (typeof REASONS)[number];
+
+export interface Verdict {
+  state: State;
+  reason: Reason;
+}
+
+export interface Caps {
+  resumes: number | null;
+  durationSeconds: number | null;
+  costUsd: number | null;
+}
+
+/** A job's own checklist item. It is listed as `check:<id>`. */
+export interface CustomCheck {
+  id: string;
+  question: string;
+  howToCheck?: string;
+}
+
+/** The part of a job's definition that the decision reads. */
+export interface JobRules {
+  stages: Stage[];
+  graceSeconds: number;
+  silenceSeconds: number;
+  maxDurationSeconds: number;
+  answerTtlSeconds: number;
+  caps: Caps;
+  needsApproval: boolean;
+  checks: CustomCheck[];
+}
+
+export const CONTRADICTIONS = [
+  "unknown_stage",
+  "artifact_failed_check",
+  "artifact_other_period",
+  "effect_outside_writing_stage",
+  "effect_ahead_of_stage",
+  "empty_with_rows",
+  "run_id_reused",
+  "order_not_followed",
+] as const;
+
+export interface Contradiction {
+  code: (typeof CONTRADICTIONS)[number];
+  /** The stage or period that it is about. */
+  subject?: string;
+}
+
+/** A run's records, read against its job's stages. Times are milliseconds since 1970. */
+export interface Run {
+  runId: string;
+  status: RunStatus;
+  /** Null where no record gave the start. */
+  startedAt: number | null;
+  /** Its start, else its first record: runs are ordered by this. */
+  beganAt: number;
+  lastSeenAt: number;
+  /** Like `lastSeenAt`, but never later than the record's arrival. */
+  heardAt: number;
+  lastStage: string | null;
+  failedStage: string | null;
+  /** Stage names, the reused ones included. */
+  finished: string[];
+  reused: string[];
+  input: Input;
+  artifact: Artifact;
+  effects: Effect[];
+  notepad: Record<string, string> | null;
+  /** The job's own words for why it stopped. */
+  reason: string | null;
+  nextOwner: string | null;
+  resumeWhen: string | null;
+  host: string | null;
+  exitCode: number | null;
+  costUsd: number | null;
+  orderId: string | null;
+  /** Zero rows, reported by this run itself and not confirmed as really empty. */
+  emptyInput: boolean;
+  contradictions: Contradiction[];
+}
+
+export type StageProgress = "finished" | "reused" | "running" | "failed" | "in_doubt" | "not_begun";
+
+export interface StageMark extends Stage {
+  progress: StageProgress;
+}
+
+export interface JudgedRun extends Run {
+  verdict: Verdict;
+  mayHaveWritten: string[];
+  /** A started order has taken its place, so it counts only through what the new run inherits. */
+  replaced: boolean;
+}
+
+export const LIVE_ORDER_STATUSES = ["issued", "claimed", "started"] as const;
+export const ORDER_STATUSES = [...LIVE_ORDER_STATUSES, "finished", "cancelled", "expired", "unknown"] as const;
+export type OrderStatus = (typeof ORDER_STATUSES)[number];
+
+export function isLive(order: { status: OrderStatus }): boolean {
+  return (LIVE_ORDER_STATUSES as readonly OrderStatus[]).includes(order.status);
+}
+
+export interface Inheritance {
+  input: Input;
+  artifact: Artifact;
+  effects: Effect[];
+}
+
+/** How far each run's records had come: run ID and its last record's sequence. */
+export type RunMarks = [runId: string, sequence: number][];
+
+export interface OrderFacts {
+  id: string;
+  status: OrderStatus;
+  fromStage: string;
+  issuedAt: number;
+  /** The run that carries it out, once it has started. */
+  runId: string | null;
+  inherits: Inheritance;
+  replaces: RunMarks;
+}
+
+export const ANSWERS = ["yes", "no", "cannot_tell"] as const;
+export type Answer = (typeof ANSWERS)[number];
+
+export interface Author {
+  id: string;
+  name: string;
+}
+
+export type ClosedAs = "done" | "by_hand" | "skipped" | "superseded";
+
+export type ActDetail =
+  | { kind: "answer"; item: string; answer: Answer; pulse: string; note?: string }
+  | { kind: "approval"; fromStage: string; answers: [item: string, answer: Answer][] }
+  | { kind: "closure"; as: ClosedAs; reason: string; reference?: string; marks: RunMarks; writes: string[] }
+  | { kind: "verification"; note?: string }
+  | { kind: "dispute"; reason: string }
+  | { kind: "cap_raise"; cap: keyof Caps; to: number; reason: string }
+  | { kind: "repeat"; stage: string; reason: string }
+  | { kind: "note"; text: string };
+
+/** Something that a person did to a period, at one of its versions. */
+export type Act = ActDetail & { at: number; version: number; by: Author };
+
+/** All that a period's verdict depends on. */
+export interface PeriodFacts {
+  job: JobRules;
+  period: string;
+  version: number;
+  /** The slot at which a start was expected, if there is one. */
+  dueAt: number | null;
+  pausedAtSlot: boolean;
+  runs: { runId: string; fold: RunFold }[];
+  /** Oldest first. */
+  orders: OrderFacts[];
+  /** Oldest first. */
+  acts: Act[];
+}
+
+/** What the checklist and the gate need besides. */
+export interface GateFacts extends PeriodFacts {
+  jobPaused: boolean;
+  hasNotepad: boolean;
+  laterPeriodSaved: boolean;
+  handoffOpen: boolean;
+}
+
+export interface ChecklistItem {
+  /** `was_due`, `host_ready`, `not_running`, `input_ready`, `done:<stage>`, `notepad_agrees`, `newer_safe`, `resend_allowed` or `check:<id>`. */
+  item: string;
+  answer: Answer | null;
+  /** The answer that stands, or the last one that no longer does. */
+  given: { answer: Answer; by: Author; at: number; note: string | null } | null;
+  /** Why `given` no longer stands. */
+  voided: "new_facts" | "heartbeat" | "lapsed" | null;
+  lapsesAt: number | null;
+}
+
+export const BLOCKERS = ["paused", "cap_resumes", "cap_duration", "cap_cost", "needs_approval", "handoff_open"] as const;
+
+export interface Blocker {
+  code: (typeof BLOCKERS)[number];
+  message: string;
+}
+
+export interface HandOffCause {
+  code: "cannot_tell" | "later_stage_done" | "confirmed_effect" | "notepad_disagrees";
+  item: string;
+}
+
+export interface Gate {
+  action: "none" | "locked" | "hand_off" | "close" | "resume";
+  /** Set with `resume` only. */
+  fromStage: string | null;
+  /** With `resume`: `fromStage`, then the later starts that reuse finished work which wrote nothing. */
+  startOptions: string[];
+  /** Where it would start if no blocker held. Set once the checklist allows a resume. */
+  readyFrom: string | null;
+  /** Items that are unanswered, or whose `no` keeps the gate locked. */
+  waitingFor: string[];
+  handOffCauses: HandOffCause[];
+  blockers: Blocker[];
+  /** Done stages that a lead may now allow to be repeated. */
+  repeatable: string[];
+}
+
+export type CapUsage = Record<keyof Caps, { used: number; limit: number | null }>;

@@ -1,0 +1,58 @@
+import type { z } from "zod";
+
+export const STATUS_BY_CODE = {
+  bad_input: 400,
+  unauthenticated: 401,
+  forbidden: 403,
+  not_found: 404,
+  method_not_allowed: 405,
+  out_of_date: 409,
+  gate_closed: 409,
+  conflict: 409,
+  too_large: 413,
+  unavailable: 503,
+} as const;
+
+export type ProblemCode = keyof typeof STATUS_BY_CODE;
+
+export interface FieldError {
+  path: string;
+  message: string;
+}
+
+/** A refusal that the caller can act on. Anything else that is thrown is a fault of ours. */
+export class Problem extends Error {
+  override readonly name = "Problem";
+
+  constructor(
+    readonly code: ProblemCode,
+    detail: string,
+    readonly errors: FieldError[] = [],
+  ) {
+    super(detail);
+  }
+}
+
+/** Next bundles its own copy of this class, so `instanceof` would miss a problem raised by the server's. */
+export function isProblem(error: unknown, code?: ProblemCode): error is Problem {
+  return error instanceof Error && error.name === "Problem" && (!code || (error as Problem).code === code);
+}
+
+const MOST_FIELD_ERRORS = 50;
+
+export function badInput(...errors: FieldError[]): Problem {
+  const [first = { path: "", message: "The input is not valid." }] = errors;
+  const more = errors.length > 1 ? ` (and ${errors.length - 1} more)` : "";
+  const detail = `${first.path ? `${first.path}: ` : ""}${first.message}${more}`;
+  return new Problem("bad_input", detail, errors.slice(0, MOST_FIELD_ERRORS));
+}
+
+export function fieldErrors(error: z.ZodError): FieldError[] {
+  return error.issues.slice(0, 1000).map((issue) => ({ path: issue.path.join("."), message: issue.message }));
+}
+
+export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
+  const result = schema.safeParse(input);
+  if (!result.success) throw badInput(...fieldErrors(result.error));
+  return result.data;
+}

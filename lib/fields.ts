@@ -1,0 +1,56 @@
+import { z } from "zod";
+
+const required = (issue: { input?: unknown }): string | undefined =>
+  issue.input === undefined ? "This is required." : undefined;
+
+// PostgreSQL refuses NUL, and a lone surrogate cannot be put in a URL or stored as UTF-8.
+const UNSTORABLE = /[\0\p{Surrogate}]/u;
+const CONTROL = /[\p{Cc}\p{Surrogate}]/u;
+
+/** A one-line name or identifier. */
+export function label(maxLength: number): z.ZodString {
+  return z
+    .string({ error: required })
+    .trim()
+    .min(1, "This must not be empty.")
+    .max(maxLength, `Use at most ${maxLength} characters.`)
+    .refine((value) => !CONTROL.test(value), "Control characters and line breaks are not allowed here.");
+}
+
+/** What a person types: a reason, a note. */
+export function prose(maxLength = 2000): z.ZodString {
+  return z
+    .string({ error: required })
+    .trim()
+    .min(1, "This must not be empty.")
+    .max(maxLength, `Use at most ${maxLength} characters.`)
+    .refine((value) => !UNSTORABLE.test(value), "NUL and unpaired surrogates are not allowed.");
+}
+
+/** A program's output is kept even when it is dirty: refusing it would lose the report of a failure. */
+export function storable(text: string): string {
+  return text.replace(new RegExp(UNSTORABLE, "gu"), "\uFFFD");
+}
+
+/** Two spellings with the same key name the same job. */
+export function jobKey(name: string): string {
+  return name.normalize("NFKC").trim();
+}
+
+export const jobName = label(200).refine(
+  (name) => !["", ".", ".."].includes(jobKey(name)),
+  'A job cannot be named "." or "..".',
+);
+export const periodName = label(200);
+export const stageName = label(100);
+export const identifier = label(200);
+
+export const instant = z.iso
+  .datetime({ offset: true, error: "Give an RFC 3339 time with an offset, such as 2026-10-03T09:00:00+09:00." })
+  .refine((time) => !(Date.parse(time) < 0 || Date.parse(time) >= Date.UTC(9999, 0)), "Give a time from 1970 to 9998.");
+
+export const periodKey = z.object({ job: jobName, period: periodName });
+export type PeriodKey = z.infer<typeof periodKey>;
+
+/** Names the facts that the person was looking at when they acted. */
+export const versionedPeriodKey = periodKey.extend({ version: z.int().min(0) });

@@ -1,0 +1,110 @@
+import { z } from "zod";
+import { DEFAULT_STAGES, REPEAT_SAFE_GROUNDS, STAGE_KINDS, isWriting, stageKey } from "@/lib/decision/stages";
+import type { JobRules } from "@/lib/decision/types";
+import { instant, label, prose, stageName } from "@/lib/fields";
+import { PERIOD_UNITS, type PeriodRule, type Schedule } from "@/lib/schedule/types";
+
+export const RESUME_WAYS = ["manual", "agent"] as const;
+
+export interface JobDefinition extends JobRules {
+  description: string | null;
+  schedule: Schedule | null;
+  period: PeriodRule;
+  since: string;
+  catchUp: "each" | "latest";
+  /** Its stops stand first in triage. */
+  urgent: boolean;
+  resume: { via: (typeof RESUME_WAYS)[number] };
+}
+
+export function defaultDefinition(now: Date): JobDefinition {
+  return {
+    description: null,
+    schedule: null,
+    period: { unit: "slot", offset: 0 },
+    since: now.toISOString(),
+    graceSeconds: 300,
+    silenceSeconds: 3600,
+    maxDurationSeconds: 86_400,
+    answerTtlSeconds: 7200,
+    stages: DEFAULT_STAGES,
+    checks: [],
+    caps: { resumes: 3, durationSeconds: null, costUsd: null },
+    catchUp: "each",
+    needsApproval: false,
+    urgent: false,
+    resume: { via: "manual" },
+  };
+}
+
+const YEAR_SECONDS = 366 * 86_400;
+const seconds = (least: number): z.ZodNumber => z.int().min(least).max(YEAR_SECONDS);
+
+function distinct<Item>(keyOf: (item: Item) => string): (items: Item[]) => boolean {
+  return (items) => new Set(items.map(keyOf)).size === items.length;
+}
+
+export const stageSchema = z
+  .strictObject({ name: stageName, kind: z.enum(STAGE_KINDS), repeatSafe: z.enum(REPEAT_SAFE_GROUNDS).optional() })
+  .refine((stage) => !stage.repeatSafe || isWriting(stage), {
+    path: ["repeatSafe"],
+    error: "Only a save or external stage can be marked repeatSafe.",
+  });
+
+// One object with a check, not a union: a union's error would name no field.
+const scheduleSchema = z
+  .strictObject({ cron: label(200).optional(), timeZone: label(100).optional(), everySeconds: seconds(1).optional() })
+  .transform(({ cron, timeZone, everySeconds }, context): Schedule => {
+    if (everySeconds && !cron && !timeZone) return { everySeconds };
+    if (cron && timeZone && !everySeconds) return { cron, timeZone };
+    const missing = everySeconds ? "everySeconds" : cron ? "timeZone" : "cron";
+    context.addIssue({ code: "custom", path: [missing], message: "Give cron and timeZone, or everySeconds alone." });
+    return z.NEVER;
+  });
+
+/** Strict, because a misspelt `needsApproval` that is quietly dropped leaves a job unguarded. */
+export const jobInput = z
+  .strictObject({
+    description: prose(500).nullable(),
+    schedule: scheduleSchema.nullable(),
+    period: z.strictObject({
+      unit: z.enum(PERIOD_UNITS).default("slot"),
+      offset: z.int().min(-366).max(366).default(0),
+    }),
+    since: instant,
+    graceSeconds: seconds(0),
+    silenceSeconds: seconds(1),
+    maxDurationSeconds: seconds(1),
+    answerTtlSeconds: seconds(1),
+    stages: z
+      .array(stageSchema)
+      .min(1)
+      .max(100)
+      .refine(
+        distinct((stage) => stageKey(stage.name)),
+        "Two stages have the same name.",
+      ),
+    checks: z
+      .array(z.strictObject({ id: label(100), question: prose(300), howToCheck: prose().optional() }))
+      .max(20)
+      .refine(
+        distinct((check) => check.id),
+        "Two checks have the same id.",
+      ),
+    caps: z
+      .strictObject({
+        resumes: z.int().min(0).nullable(),
+        durationSeconds: seconds(1).nullable(),
+        costUsd: z.number().positive().nullable(),
+      })
+      .partial(),
+    catchUp: z.enum(["each", "latest"]),
+    needsApproval: z.boolean(),
+    urgent: z.boolean(),
+    paused: z.boolean(),
+    resume: z.strictObject({ via: z.enum(RESUME_WAYS) }),
+  })
+  .partial()
+  .meta({ id: "JobDefinition" });
+
+export type JobInput = z.output<typeof jobInput>;

@@ -1,0 +1,62 @@
+import { z } from "zod";
+import { ARTIFACT_CHECKS, EFFECT_STATES, RUN_STATUSES } from "@/lib/decision/report";
+import { identifier, instant, jobName, label, periodName, stageName, storable } from "@/lib/fields";
+
+export const MOST_RECORDS_PER_REQUEST = 1000;
+
+/** Many languages write a missing value as null, and shell scripts write it as "". */
+function optional<Schema extends z.ZodType>(schema: Schema): z.ZodOptional<z.ZodType<z.output<Schema> | undefined>> {
+  return z.preprocess((value) => (value === null || value === "" ? undefined : value), schema.optional()).optional();
+}
+
+const output = z.string().overwrite(storable);
+const notepadValue = z.union([output.max(4000), z.number().transform(String), z.boolean().transform(String)]);
+
+const effect = z.object({
+  key: optional(identifier),
+  stage: optional(stageName),
+  state: z.enum(EFFECT_STATES),
+  ref: optional(label(2000)),
+});
+
+export const recordSchema = z
+  .object({
+    job: jobName,
+    period: optional(periodName),
+    runId: identifier,
+    status: optional(z.enum(RUN_STATUSES)),
+    startedAt: optional(instant),
+    lastSeenAt: optional(instant),
+    lastStage: optional(stageName),
+    failedStage: optional(stageName),
+    input: optional(
+      z.object({
+        id: optional(output.max(2000)),
+        modifiedAt: optional(instant),
+        rows: optional(z.int().min(0)),
+        emptyConfirmed: optional(z.boolean()),
+      }),
+    ),
+    artifact: optional(
+      z.object({
+        location: optional(output.max(2000)),
+        period: optional(periodName),
+        check: optional(z.enum(ARTIFACT_CHECKS)),
+        sha256: optional(z.string().regex(/^[0-9a-f]{64}$/i, "Give 64 hexadecimal digits.")),
+      }),
+    ),
+    external: optional(z.enum(EFFECT_STATES)),
+    effects: optional(z.array(effect).max(10_000)),
+    notepad: optional(z.record(identifier, notepadValue)),
+    reason: optional(output),
+    nextOwner: optional(output.max(200)),
+    resumeWhen: optional(output.max(2000)),
+    orderId: optional(identifier),
+    host: optional(label(255)),
+    exitCode: optional(z.int()),
+    costUsd: optional(z.number().min(0)),
+    log: optional(output),
+  })
+  .meta({ id: "Record" });
+
+export type RunRecord = z.output<typeof recordSchema>;

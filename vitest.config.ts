@@ -1,0 +1,15 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  resolve: { alias: { "@": import.meta.dirname } },
+  test: {
+    // Generous limits: they only catch a hang. Speed is the benchmark's business.
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    expect: { poll: { timeout: 30_000, interval: 100 } },
+    projects: [
+      { extends: true, test: { name: "unit", include: ["{lib,components}/**/*.test.ts"] } },
+      { extends: true, test: { name: "integration", include: ["e2e/integration/**/*.test.ts"] } },
+    ],
+  },
+});
