@@ -1,0 +1,100 @@
+import { CALENDAR_UNITS } from "./calendar-units";
+import { previousMatch } from "./match-wall";
+import { parseCron } from "./parse-cron";
+import { nextSlot, previousSlot } from "./slots";
+import type { CronSchedule, PeriodRule } from "./types";
+import { HOUR, floorTo, formatMinute, parseOffset } from "./wall-clock";
+import { type Zone, firstReaching, zoneNamed } from "./zones";
+
+const MINUTE_NAME = /^(\d{4}-\d\d-\d\dT\d\d:\d\d)([+-]\d\d:\d\d)$/;
+
+/** A slot that a gap delayed still works on the hour or the day for which it was written. */
+function intendedWall(schedule: CronSchedule, zone: Zone, slot: number): number {
+  const wall = slot + zone(slot).offset;
+  if (zone(slot - 1).offset >= zone(slot).offset) return wall;
+  const match = previousMatch(parseCron(schedule.cron), wall);
+  return match !== null && firstReaching(zone, match) === slot ? match : wall;
+}
+
+function shiftSlots(schedule: CronSchedule, slot: number, count: number): number {
+  let shifted = slot;
+  for (let step = 0; step < Math.abs(count); step++) {
+    shifted = (count > 0 ? nextSlot(schedule, shifted) : previousSlot(schedule, shifted - 1)) ?? shifted;
+  }
+  return shifted;
+}
+
+/** Steps through the hours as the clocks show them: one that is repeated counts twice, one that is skipped does not. */
+function shiftShownHours(zone: Zone, time: number, count: number): number {
+  let shifted = time;
+  for (let step = 0; step < Math.abs(count); step++) {
+    const { offset, start, end } = zone(shifted);
+    const hour = floorTo(shifted + offset, HOUR) - offset;
+    if (count > 0) shifted = zone(hour + HOUR - 1).offset === offset ? hour + HOUR : end;
+    else shifted = (zone(hour).offset === offset ? hour : start) - 1;
+  }
+  return shifted;
+}
+
+function hourOfSlot(schedule: CronSchedule, zone: Zone, slot: number, count: number): string {
+  if (parseCron(schedule.cron).followsWallClock) {
+    const time = shiftShownHours(zone, slot, count);
+    return formatMinute(floorTo(time + zone(time).offset, HOUR), zone(time).offset);
+  }
+  // Such a line fires once for each hour on the dial, even a skipped one, so it counts those.
+  const hour = floorTo(intendedWall(schedule, zone, slot), HOUR) + count * HOUR;
+  return formatMinute(hour, zone(firstReaching(zone, hour)).offset);
+}
+
+export function periodOfSlot(schedule: CronSchedule, rule: PeriodRule, slot: number): string {
+  const zone = zoneNamed(schedule.timeZone);
+  if (rule.unit === "hour") return hourOfSlot(schedule, zone, slot, rule.offset);
+  if (rule.unit === "slot") {
+    const time = shiftSlots(schedule, slot, rule.offset);
+    return formatMinute(time + zone(time).offset, zone(time).offset);
+  }
+  const unit = CALENDAR_UNITS[rule.unit];
+  return unit.name(unit.shift(intendedWall(schedule, zone, slot), rule.offset));
+}
+
+/** An instant shortly before or at the period's slot; NaN if the name has the wrong shape. */
+function searchStart(schedule: CronSchedule, rule: PeriodRule, period: string): number {
+  const zone = zoneNamed(schedule.timeZone);
+  if (rule.unit !== "slot" && rule.unit !== "hour") {
+    const unit = CALENDAR_UNITS[rule.unit];
+    const wall = unit.parse(period);
+    return Number.isNaN(wall) ? NaN : firstReaching(zone, unit.shift(wall, -rule.offset));
+  }
+
+  const [, wallText, offsetText] = MINUTE_NAME.exec(period) ?? [];
+  const wall = wallText ? Date.parse(`${wallText}Z`) : NaN;
+  if (!offsetText || Number.isNaN(wall)) return NaN;
+  const offset = parseOffset(offsetText);
+  if (rule.unit === "slot") return shiftSlots(schedule, wall - offset, -rule.offset);
+  if (!parseCron(schedule.cron).followsWallClock) return firstReaching(zone, wall - rule.offset * HOUR);
+  // After a half-hour change, an hour's name can lie before the hour's real start.
+  const stretch = zone(wall - offset);
+  return shiftShownHours(zone, stretch.offset === offset ? wall - offset : stretch.end, -rule.offset) - HOUR;
+}
+
+/** The slot that works on a period; null when the text is not a period of this schedule. */
+export function slotOfPeriod(schedule: CronSchedule, rule: PeriodRule, period: string): number | null {
+  const start = searchStart(schedule, rule, period);
+  if (Number.isNaN(start)) return null;
+  // The first few slots from there can still belong to earlier periods.
+  let slot = nextSlot(schedule, start - 1);
+  for (let tries = 0; slot !== null && tries < 3; tries++) {
+    if (periodOfSlot(schedule, rule, slot) === period) return slot;
+    slot = nextSlot(schedule, slot);
+  }
+  return null;
+}
+
+/** The slot that a run belongs to. It may start early by up to the grace, and at most half the gap between slots. */
+export function inferSlot(schedule: CronSchedule, startedAt: number, graceSeconds: number): number | null {
+  const previous = previousSlot(schedule, startedAt);
+  const next = nextSlot(schedule, startedAt);
+  if (next === null) return previous;
+  const halfGap = previous === null ? Infinity : (next - previous) / 2;
+  return next - startedAt <= Math.min(graceSeconds * 1000, halfGap) ? next : previous;
+}
