@@ -147,6 +147,8 @@ export interface StageMark extends Stage {
 export interface JudgedRun extends Run {
   verdict: Verdict;
   mayHaveWritten: string[];
+  /** The runs whose place this one took by an order. */
+  replaces: string[];
   /** A started order has taken its place, so it counts only through what the new run inherits. */
   replaced: boolean;
 }
@@ -172,7 +174,12 @@ export interface OrderFacts {
   id: string;
   status: OrderStatus;
   fromStage: string;
+  /** The period's version and pulse when it was issued: it may start only while both are unchanged. */
+  version: number;
+  pulse: string;
   issuedAt: number;
+  expiresAt: number;
+  claimedAt: number | null;
   /** The run that carries it out, once it has started. */
   runId: string | null;
   inherits: Inheritance;
@@ -236,7 +243,14 @@ export interface ChecklistItem {
   lapsesAt: number | null;
 }
 
-export const BLOCKERS = ["paused", "cap_resumes", "cap_duration", "cap_cost", "needs_approval", "handoff_open"] as const;
+export const BLOCKERS = [
+  "paused",
+  "cap_resumes",
+  "cap_duration",
+  "cap_cost",
+  "needs_approval",
+  "handoff_open",
+] as const;
 
 export interface Blocker {
   code: (typeof BLOCKERS)[number];

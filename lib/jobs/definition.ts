@@ -81,14 +81,14 @@ export const jobInput = z
       .min(1)
       .max(100)
       .refine(
-        distinct((stage) => stageKey(stage.name)),
+        distinct((stage: { name: string }) => stageKey(stage.name)),
         "Two stages have the same name.",
       ),
     checks: z
       .array(z.strictObject({ id: label(100), question: prose(300), howToCheck: prose().optional() }))
       .max(20)
       .refine(
-        distinct((check) => check.id),
+        distinct((check: { id: string }) => check.id),
         "Two checks have the same id.",
       ),
     caps: z

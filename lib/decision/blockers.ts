@@ -1,0 +1,71 @@
+import { type ActOf, actsOf } from "./acts";
+import { durationSeconds } from "./read-run";
+import type { Answer, Blocker, CapUsage, Caps, ChecklistItem, GateFacts, JudgedRun } from "./types";
+
+export function capUsage({ job, orders, acts }: GateFacts, runs: JudgedRun[]): CapUsage {
+  const attempts = runs.filter((run) => run.status !== "refused");
+  const total = (amount: (run: JudgedRun) => number | null): number =>
+    attempts.reduce((sum, run) => sum + (amount(run) ?? 0), 0);
+  const usage = (cap: keyof Caps, used: number): CapUsage[keyof Caps] => {
+    const limit = job.caps[cap];
+    const raises = actsOf(acts, "cap_raise").filter((act) => act.cap === cap);
+    return { used, limit: limit === null ? null : Math.max(limit, ...raises.map((act) => act.to)) };
+  };
+  return {
+    resumes: usage("resumes", orders.filter((order) => order.runId !== null || order.status === "unknown").length),
+    durationSeconds: usage("durationSeconds", total(durationSeconds)),
+    costUsd: usage(
+      "costUsd",
+      total((run) => run.costUsd),
+    ),
+  };
+}
+
+export function hasAnswered({ acts, version }: GateFacts, personId: string): boolean {
+  return actsOf(acts, "answer").some((act) => act.version === version && act.by.id === personId);
+}
+
+export function answerValues(items: ChecklistItem[]): [item: string, answer: Answer][] {
+  return items.flatMap(({ item, answer }) => (answer ? [[item, answer]] : []));
+}
+
+/** An approval is of the answers' values and the stage: confirming an answer again keeps it, changing one does not. */
+export function standingApproval(
+  facts: GateFacts,
+  items: ChecklistItem[],
+  readyFrom: string | null,
+): ActOf<"approval"> | null {
+  const approval = actsOf(facts.acts, "approval").at(-1);
+  if (approval?.version !== facts.version || hasAnswered(facts, approval.by.id)) return null;
+  if (readyFrom !== null && readyFrom !== approval.fromStage) return null;
+  const approved = new Map(approval.answers);
+  const answersSince = actsOf(facts.acts.slice(facts.acts.indexOf(approval)), "answer");
+  const unchanged = [...answersSince, ...items].every(
+    ({ item, answer }) => answer === null || approved.get(item) === answer,
+  );
+  return unchanged ? approval : null;
+}
+
+const MESSAGES: Record<Blocker["code"], string> = {
+  paused: "The job is paused. Unpause it to resume.",
+  cap_resumes: "This period has used all its resumes. A lead can raise the cap for it.",
+  cap_duration: "This period's runs have used all their time. A lead can raise the cap for it.",
+  cap_cost: "This period's runs have used all their budget. A lead can raise the cap for it.",
+  needs_approval: "A lead who answered none of the items has to approve this resume.",
+  handoff_open: "A hand-off is open. Its recipient can accept it, or its author can withdraw it.",
+};
+
+export function findBlockers(facts: GateFacts, caps: CapUsage, approved: boolean): Blocker[] {
+  const usedUp = ({ used, limit }: CapUsage[keyof Caps]): boolean => limit !== null && used >= limit;
+  const holds: Record<Blocker["code"], boolean> = {
+    paused: facts.jobPaused,
+    cap_resumes: usedUp(caps.resumes),
+    cap_duration: usedUp(caps.durationSeconds),
+    cap_cost: usedUp(caps.costUsd),
+    needs_approval: facts.job.needsApproval && !approved,
+    handoff_open: facts.handoffOpen,
+  };
+  return (Object.keys(holds) as Blocker["code"][])
+    .filter((code) => holds[code])
+    .map((code) => ({ code, message: MESSAGES[code] }));
+}

@@ -1,0 +1,118 @@
+import { actsOf } from "./acts";
+import { pulse } from "./freshness";
+import type { PeriodJudgement } from "./judge-period";
+import { hasEffect } from "./judge-run";
+import { alsoWrote } from "./judge-runs";
+import { type Stage, isWriting, names } from "./stages";
+import { type ChecklistItem, type GateFacts, type JobRules, type Reason, isStopped } from "./types";
+
+export interface Checklist {
+  items: ChecklistItem[];
+  doneStages: string[];
+  /** Stages that a lead has allowed to be repeated. They count as not done. */
+  repeatStages: string[];
+}
+
+export const doneItem = (stage: string): string => `done:${stage}`;
+export const isDoneItem = (item: string): boolean => item.startsWith("done:");
+
+const customItems = (job: JobRules): string[] => job.checks.map((check) => `check:${check.id}`);
+
+/** Every item that the job's checklists can hold, listed now or not. */
+export function possibleItems(job: JobRules): string[] {
+  const fixed = [
+    "was_due",
+    "host_ready",
+    "not_running",
+    "input_ready",
+    "notepad_agrees",
+    "newer_safe",
+    "resend_allowed",
+  ];
+  return [...fixed, ...names(job.stages.filter(isWriting)).map(doneItem), ...customItems(job)];
+}
+
+const DOUBTFUL_REASONS: Reason[] = ["empty_input", "contradiction", "disputed"];
+
+/** Whether what the finished stages produced may itself be wrong. */
+export function resultInDoubt({ verdict, review }: PeriodJudgement): boolean {
+  return DOUBTFUL_REASONS.includes(verdict.reason) || review?.kind === "dispute";
+}
+
+function readItem(facts: GateFacts, currentPulse: string, item: string, now: number): ChecklistItem {
+  const act = actsOf(facts.acts, "answer").findLast((answer) => answer.item === item);
+  if (!act) return { item, answer: null, given: null, voided: null, lapsesAt: null };
+
+  const lapsesAt = item === "not_running" || isDoneItem(item) ? act.at + facts.job.answerTtlSeconds * 1000 : null;
+  let voided: ChecklistItem["voided"] = null;
+  if (act.version !== facts.version) voided = "new_facts";
+  else if (item === "not_running" && act.pulse !== currentPulse) voided = "heartbeat";
+  else if (lapsesAt !== null && now > lapsesAt) voided = "lapsed";
+
+  const given = { answer: act.answer, by: act.by, at: act.at, note: act.note ?? null };
+  return { item, answer: voided ? null : act.answer, given, voided, lapsesAt: voided ? null : lapsesAt };
+}
+
+function provedSent({ counted, review }: PeriodJudgement, { kind, name }: Stage): boolean {
+  if (kind !== "external" || review?.kind === "dispute") return false;
+  return counted.some(
+    (run) =>
+      run.finished.includes(name) &&
+      hasEffect(run, name, "confirmed") &&
+      !counted.some((other) => alsoWrote(run, other, name)),
+  );
+}
+
+/** The last run to touch it decides: a later one may have died half-way through writing over a good result. */
+function leftFinished({ counted }: PeriodJudgement, stage: string): boolean {
+  const run = counted.findLast((each) => each.mayHaveWritten.includes(stage));
+  return !!run && run.finished.includes(stage) && !DOUBTFUL_REASONS.includes(run.verdict.reason);
+}
+
+export function buildChecklist(facts: GateFacts, judgement: PeriodJudgement, now: number): Checklist {
+  const { state } = judgement.verdict;
+  if (!isStopped(state)) return { items: [], doneStages: [], repeatStages: [] };
+
+  const currentPulse = pulse(judgement.runs);
+  const read = (item: string): ChecklistItem => readItem(facts, currentPulse, item, now);
+  const inQuestion = ({ name }: Stage): boolean =>
+    state !== "stopped_at_input" || judgement.counted.some((run) => run.mayHaveWritten.includes(name));
+  const repeatStages = actsOf(facts.acts, "repeat")
+    .filter((act) => act.version === facts.version)
+    .map((act) => act.stage);
+
+  const writing = facts.job.stages.filter(isWriting);
+  const doneItems: ChecklistItem[] = [];
+  const doneStages: string[] = [];
+  // Last stage first, because a stage that is safe to repeat is done when a later one is.
+  for (const stage of writing.toReversed()) {
+    let done = false;
+    if (provedSent(judgement, stage)) done = true;
+    else if (stage.repeatSafe && !resultInDoubt(judgement))
+      done = doneStages.length > 0 || leftFinished(judgement, stage.name);
+    else if (inQuestion(stage)) {
+      const item = read(doneItem(stage.name));
+      doneItems.unshift(item);
+      done = item.answer === "yes";
+    }
+    if (done && !repeatStages.includes(stage.name)) doneStages.unshift(stage.name);
+  }
+
+  const undone = writing.filter((stage) => !doneStages.includes(stage.name));
+  const listed = (item: string, when: boolean): ChecklistItem[] => (when ? [read(item)] : []);
+  const items = [
+    ...listed("was_due", state === "not_started"),
+    ...listed("host_ready", state === "not_started"),
+    read("not_running"),
+    ...listed("input_ready", state === "stopped_at_input"),
+    ...doneItems,
+    ...listed("notepad_agrees", facts.hasNotepad && doneItems.some((item) => item.answer !== "yes")),
+    ...listed("newer_safe", facts.laterPeriodSaved && undone.some((stage) => stage.kind === "save")),
+    ...listed(
+      "resend_allowed",
+      undone.some((stage) => stage.kind === "external" && inQuestion(stage)),
+    ),
+    ...customItems(facts.job).map(read),
+  ];
+  return { items, doneStages, repeatStages };
+}

@@ -1,0 +1,37 @@
+import type { ActOf } from "./acts";
+import { capUsage, findBlockers, standingApproval } from "./blockers";
+import { type Checklist, buildChecklist } from "./checklist";
+import { gateFromAnswers } from "./gate";
+import { type PeriodJudgement, judgePeriod } from "./judge-period";
+import type { CapUsage, Gate, GateFacts } from "./types";
+
+export interface Decision extends PeriodJudgement {
+  checklist: Checklist;
+  gate: Gate;
+  caps: CapUsage;
+  approval: ActOf<"approval"> | null;
+}
+
+/** From what is known about a period to what a person may do next. The page and the server both ask this. */
+export function decide(facts: GateFacts, now: number): Decision {
+  const judgement = judgePeriod(facts, now);
+  const checklist = buildChecklist(facts, judgement, now);
+  const caps = capUsage(facts, judgement.runs);
+  let gate = gateFromAnswers(facts.job.stages, judgement, checklist);
+  const approval = standingApproval(facts, checklist.items, gate.readyFrom);
+
+  if (gate.action !== "none" && gate.action !== "close") {
+    gate = { ...gate, blockers: findBlockers(facts, caps, approval !== null) };
+  }
+  if (gate.action === "resume" && gate.blockers.length > 0) {
+    gate = { ...gate, action: "locked", fromStage: null, startOptions: [] };
+  } else if (facts.job.needsApproval) {
+    // The lead approved one stage, so the start cannot be moved afterwards.
+    gate = { ...gate, startOptions: gate.startOptions.slice(0, 1) };
+  }
+  return { ...judgement, checklist, gate, caps, approval };
+}
+
+export function allowsResumeFrom(gate: Gate, stage: string): boolean {
+  return gate.action === "resume" && gate.startOptions.includes(stage);
+}

@@ -1,0 +1,169 @@
+import type { Arrival, EffectState, Report } from "./report";
+
+/** A value and when it was reported. `sequence` is 0 where the record gave its own time, so arrival cannot matter. */
+export interface Stamped<Value> {
+  at: number;
+  sequence: number;
+  value: Value;
+}
+
+/** `stage` is null where the record left it to the job's stages. */
+export interface ReportedEffect {
+  stage: string | null;
+  key: string;
+  state: Stamped<EffectState>;
+  ref?: Stamped<string>;
+}
+
+type Stamps<Fields> = { [Key in keyof Fields]?: Stamped<NonNullable<Fields[Key]>> };
+type End = "succeeded" | "failed" | "unknown";
+
+const DETAILS = ["reason", "nextOwner", "resumeWhen", "orderId", "host", "exitCode", "costUsd", "notepad"] as const;
+
+/**
+ * A run's records merged into one value, such that order and repetition change nothing. It is plain JSON and knows
+ * nothing of the job, so it can be stored, extended by one record, and read again after the job's stages change.
+ */
+export interface RunFold {
+  /** The last record that was not a refusal, and the last that said `running`. */
+  lastSequence: number;
+  lastRunningSequence: number;
+  seen?: { first: number; last: number; heard: number };
+  started?: { first: number; last: number };
+  running?: Stamped<true>;
+  /** The latest `running` that gave its own time. */
+  runningUntil?: number;
+  end?: Stamped<End>;
+  /** The first `succeeded` or `failed`. */
+  settledAt?: number;
+  lastStages: string[];
+  failedStages: string[];
+  input: Stamps<NonNullable<Report["input"]>>;
+  artifact: Stamps<NonNullable<Report["artifact"]>>;
+  details: Stamps<Pick<Report, (typeof DETAILS)[number]>>;
+  effects: ReportedEffect[];
+  refusal?: Stamped<{ startedAt: number | null; reason: string | null; host: string | null }>;
+}
+
+export const EMPTY_FOLD: RunFold = {
+  lastSequence: 0,
+  lastRunningSequence: 0,
+  lastStages: [],
+  failedStages: [],
+  input: {},
+  artifact: {},
+  details: {},
+  effects: [],
+};
+
+export function compareStamps(a: Stamped<unknown>, b: Stamped<unknown>): number {
+  return a.at - b.at || a.sequence - b.sequence;
+}
+
+/** Settles a tie in time: the more alarming value wins. Values outside the list are ranked as text, to be repeatable. */
+const TIE_ORDER: unknown[] = ["succeeded", "passed", "not_done", "unchecked", "failed", "unknown"];
+
+function later<Value>(kept: Stamped<Value> | undefined, next: Stamped<Value>): Stamped<Value> {
+  if (!kept) return next;
+  const order = compareStamps(next, kept) || TIE_ORDER.indexOf(next.value) - TIE_ORDER.indexOf(kept.value);
+  if (order !== 0) return order > 0 ? next : kept;
+  return JSON.stringify(next.value) > JSON.stringify(kept.value) ? next : kept;
+}
+
+function mergeEffect(kept: ReportedEffect, next: ReportedEffect): ReportedEffect {
+  const [keptConfirmed, nextConfirmed] = [kept.state.value === "confirmed", next.state.value === "confirmed"];
+  const state =
+    keptConfirmed === nextConfirmed ? later(kept.state, next.state) : keptConfirmed ? kept.state : next.state;
+  return { ...kept, state, ref: next.ref ? later(kept.ref, next.ref) : kept.ref };
+}
+
+/** One entry for each stage and key, in a fixed order. */
+export function mergeEffects(effects: ReportedEffect[]): ReportedEffect[] {
+  const byName = new Map<string, ReportedEffect>();
+  for (const effect of effects) {
+    const name = `${effect.stage ?? ""}\n${effect.key}`;
+    const kept = byName.get(name);
+    byName.set(name, kept ? mergeEffect(kept, effect) : effect);
+  }
+  return [...byName].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, effect]) => effect);
+}
+
+type Stamp = <Value>(value: Value) => Stamped<Value>;
+
+function mergeFields<Fields extends object>(
+  kept: Stamps<Fields>,
+  next: Fields | undefined,
+  stamp: Stamp,
+): Stamps<Fields> {
+  const merged: Record<string, Stamped<unknown> | undefined> = { ...kept };
+  for (const [key, value] of Object.entries(next ?? {})) {
+    if (value !== undefined) merged[key] = later(merged[key], stamp(value));
+  }
+  return merged as Stamps<Fields>;
+}
+
+function reportedEffects({ effects = [], external }: Report, stamp: Stamp): ReportedEffect[] {
+  const all: NonNullable<Report["effects"]> = external ? [...effects, { state: external }] : effects;
+  return all.map(({ stage, key, state, ref }) => ({
+    stage: stage ?? null,
+    key: key ?? "default",
+    state: stamp(state),
+    ref: ref === undefined ? undefined : stamp(ref),
+  }));
+}
+
+function including(list: string[], name: string | undefined): string[] {
+  return name === undefined || list.includes(name) ? list : [...list, name].sort();
+}
+
+export function addToFold(fold: RunFold, { report, receivedAt, sequence }: Arrival): RunFold {
+  const at = report.lastSeenAt ? Date.parse(report.lastSeenAt) : receivedAt;
+  const stamp: Stamp = (value) => ({ at, sequence: report.lastSeenAt ? 0 : sequence, value });
+  const startedAt = report.startedAt ? Date.parse(report.startedAt) : null;
+  const { status } = report;
+
+  // Kept apart: a second start that is refused under the same run ID must not blot out the run that did the work.
+  if (status === "refused") {
+    const refusal = stamp({ startedAt, reason: report.reason ?? null, host: report.host ?? null });
+    return { ...fold, refusal: later(fold.refusal, refusal) };
+  }
+
+  const next: RunFold = {
+    ...fold,
+    lastSequence: Math.max(fold.lastSequence, sequence),
+    seen: {
+      first: Math.min(fold.seen?.first ?? at, at),
+      last: Math.max(fold.seen?.last ?? at, at),
+      heard: Math.max(fold.seen?.heard ?? 0, Math.min(at, receivedAt)),
+    },
+    lastStages: including(fold.lastStages, report.lastStage),
+    failedStages: including(fold.failedStages, report.failedStage),
+    input: mergeFields(fold.input, report.input, stamp),
+    artifact: mergeFields(fold.artifact, report.artifact, stamp),
+    details: mergeFields(fold.details, Object.fromEntries(DETAILS.map((key) => [key, report[key]])), stamp),
+    effects: mergeEffects([...fold.effects, ...reportedEffects(report, stamp)]),
+  };
+  if (startedAt !== null) {
+    const { first = startedAt, last = startedAt } = fold.started ?? {};
+    next.started = { first: Math.min(first, startedAt), last: Math.max(last, startedAt) };
+  }
+  if (status === "running") {
+    next.running = later(fold.running, stamp(true));
+    next.lastRunningSequence = Math.max(fold.lastRunningSequence, sequence);
+    if (report.lastSeenAt) next.runningUntil = Math.max(fold.runningUntil ?? at, at);
+  } else if (status) {
+    next.end = later(fold.end, stamp(status));
+    if (status !== "unknown") next.settledAt = Math.min(fold.settledAt ?? at, at);
+  }
+  return next;
+}
+
+export function foldRecords(arrivals: readonly Arrival[]): RunFold {
+  return arrivals.reduce(addToFold, EMPTY_FOLD);
+}
+
+/** The values without their times, with keys in a fixed order. */
+export function unstamp<Fields>(stamps: Stamps<Fields>): Partial<Fields> {
+  const entries = Object.entries(stamps as Record<string, Stamped<unknown>>).sort(([a], [b]) => (a < b ? -1 : 1));
+  return Object.fromEntries(entries.map(([key, { value }]) => [key, value])) as Partial<Fields>;
+}

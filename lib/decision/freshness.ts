@@ -1,0 +1,47 @@
+import { actsOf } from "./acts";
+import { runDeadlines } from "./judge-run";
+import { type JudgedRun, type OrderFacts, type PeriodFacts, isLive } from "./types";
+
+/** All that answers rest on. When this text changes, the period's version grows. */
+export function substance({ job, orders, acts }: PeriodFacts, runs: JudgedRun[]): string {
+  return JSON.stringify([
+    job.stages.map(({ name, kind, repeatSafe }) => [name, kind, repeatSafe]),
+    runs
+      .filter((run) => run.status !== "refused")
+      .sort((a, b) => (a.runId < b.runId ? -1 : 1))
+      .map((run) => [
+        [run.runId, run.status, run.replaced, run.lastStage, run.failedStage, run.finished, run.contradictions],
+        [run.input, run.artifact, run.effects, Object.entries(run.notepad ?? {}).sort()],
+      ]),
+    orders.filter((order) => !isLive(order)).length,
+    actsOf(acts, "dispute").length,
+  ]);
+}
+
+/** Changes with every sign of life, a bare heartbeat included. */
+export function pulse(runs: JudgedRun[]): string {
+  const live = runs.filter((run) => run.status !== "refused");
+  return String(live.reduce((sum, run) => sum + BigInt(run.lastSeenAt) + BigInt(run.heardAt), 0n));
+}
+
+const CLAIM_SECONDS = 60;
+
+/** A claimant starts at once, so a short silence is enough to doubt it. */
+export function claimDeadline({ job }: PeriodFacts, order: OrderFacts): number {
+  return order.claimedAt === null ? Infinity : order.claimedAt + Math.min(CLAIM_SECONDS, job.silenceSeconds) * 1000;
+}
+
+/** The first moment after `now` at which time alone can change the verdict or end an order. */
+export function nextLookAt(facts: PeriodFacts, runs: JudgedRun[], now: number): number | null {
+  const { job, dueAt, orders } = facts;
+  const deadlines = runs
+    .filter((run) => run.status === "running")
+    .flatMap((run) => Object.values(runDeadlines(job, run)));
+  if (dueAt !== null && runs.every((run) => run.status === "refused")) deadlines.push(dueAt + job.graceSeconds * 1000);
+  for (const order of orders) {
+    if (order.status === "issued") deadlines.push(order.expiresAt);
+    if (order.status === "claimed") deadlines.push(claimDeadline(facts, order));
+  }
+  const ahead = deadlines.filter((deadline) => deadline >= now);
+  return ahead.length > 0 ? Math.min(...ahead) + 1 : null;
+}

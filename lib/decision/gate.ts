@@ -1,0 +1,84 @@
+import { type Checklist, doneItem, isDoneItem, resultInDoubt } from "./checklist";
+import type { PeriodJudgement } from "./judge-period";
+import { hasEffect } from "./judge-run";
+import { type Stage, isWriting, names } from "./stages";
+import { type Gate, type HandOffCause, isStopped } from "./types";
+
+const NO_GATE: Gate = {
+  action: "none",
+  fromStage: null,
+  startOptions: [],
+  readyFrom: null,
+  waitingFor: [],
+  handOffCauses: [],
+  blockers: [],
+  repeatable: [],
+};
+
+function confirmedAt({ counted }: PeriodJudgement, stage: string): boolean {
+  return counted.some((run) => hasEffect(run, stage, "confirmed"));
+}
+
+function handOffCauses(stages: Stage[], judgement: PeriodJudgement, checklist: Checklist): HandOffCause[] {
+  const { items, doneStages, repeatStages } = checklist;
+  const causes: HandOffCause[] = [];
+  for (const { item, answer } of items) {
+    if (answer === "cannot_tell") causes.push({ code: "cannot_tell", item });
+    if (item === "notepad_agrees" && answer === "no") causes.push({ code: "notepad_disagrees", item });
+  }
+  const writing = names(stages.filter(isWriting));
+  writing.forEach((stage, position) => {
+    const item = doneItem(stage);
+    const asked = items.find((each) => each.item === item);
+    const repeated = repeatStages.includes(stage);
+    const missing = repeated || (asked ? asked.answer === "no" : !doneStages.includes(stage));
+    if (!missing) return;
+    if (writing.slice(position + 1).some((later) => doneStages.includes(later)))
+      causes.push({ code: "later_stage_done", item });
+    else if (asked && !repeated && confirmedAt(judgement, stage)) causes.push({ code: "confirmed_effect", item });
+  });
+  return causes;
+}
+
+/** The first start, then each later one that skips only work which every run finished and which wrote nothing. */
+function startOptions(remaining: Stage[], judgement: PeriodJudgement): string[] {
+  const { counted } = judgement;
+  const reusable = (stage: Stage): boolean =>
+    !isWriting(stage) &&
+    !resultInDoubt(judgement) &&
+    counted.length > 0 &&
+    counted.every((run) => run.finished.includes(stage.name));
+  const firstToRun = remaining.findIndex((stage) => !reusable(stage));
+  return names(remaining.slice(0, Math.max(0, firstToRun) + 1));
+}
+
+/** What the answers allow, before any blocker is considered. */
+export function gateFromAnswers(stages: Stage[], judgement: PeriodJudgement, checklist: Checklist): Gate {
+  if (!isStopped(judgement.verdict.state)) return NO_GATE;
+
+  const { items, doneStages, repeatStages } = checklist;
+  const allKnown = items.every(({ answer }) => answer === "yes" || answer === "no");
+  const written = (stage: string): boolean => doneStages.includes(stage) || confirmedAt(judgement, stage);
+  const gate: Gate = {
+    ...NO_GATE,
+    handOffCauses: handOffCauses(stages, judgement, checklist),
+    waitingFor: items
+      .filter(({ item, answer }) => answer === null || (answer === "no" && !isDoneItem(item)))
+      .map(({ item }) => item),
+    repeatable: allKnown
+      ? names(stages.filter(isWriting)).filter((stage) => written(stage) && !repeatStages.includes(stage))
+      : [],
+  };
+  if (gate.handOffCauses.length > 0) return { ...gate, action: "hand_off" };
+  if (gate.waitingFor.length > 0) return { ...gate, action: "locked" };
+
+  const remaining = stages.slice(stages.findLastIndex((stage) => doneStages.includes(stage.name)) + 1);
+  const nothingLeft = remaining.every(
+    (stage) => !isWriting(stage) && judgement.counted.some((run) => run.finished.includes(stage.name)),
+  );
+  if (doneStages.length > 0 && nothingLeft) return { ...gate, action: "close" };
+
+  const options = startOptions(remaining, judgement);
+  const fromStage = options[0] ?? null;
+  return { ...gate, action: "resume", fromStage, readyFrom: fromStage, startOptions: options };
+}

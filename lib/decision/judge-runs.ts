@@ -1,0 +1,60 @@
+import { EMPTY_FOLD } from "./fold";
+import { judgeRun } from "./judge-run";
+import { readRun } from "./read-run";
+import { isWriting, names } from "./stages";
+import type { JudgedRun, OrderFacts, PeriodFacts, RunMarks } from "./types";
+
+function oldestFirst(a: JudgedRun, b: JudgedRun): number {
+  // A resume follows the runs that it replaces, whatever their hosts' clocks say.
+  if (b.replaces.includes(a.runId)) return -1;
+  if (a.replaces.includes(b.runId)) return 1;
+  return a.beganAt - b.beganAt || (a.runId < b.runId ? -1 : 1);
+}
+
+export function lastStartedOrder(orders: OrderFacts[]): OrderFacts | undefined {
+  return orders.findLast((order) => order.runId !== null);
+}
+
+/** Every run of the period with its own verdict, oldest first. */
+export function judgeRuns({ job, period, runs, orders }: PeriodFacts, now: number): JudgedRun[] {
+  // A run that was voided takes its order's effect with it: the runs that it replaced count again.
+  const carriedOut = orders.filter((order) => runs.some((run) => run.runId === order.runId));
+  const marks = new Map(carriedOut.at(-1)?.replaces);
+  return runs
+    .map(({ runId, fold }): JudgedRun => {
+      const order = carriedOut.find((each) => each.runId === runId);
+      const run = readRun({ stages: job.stages, period, runId, fold, order });
+      return {
+        ...run,
+        ...judgeRun(job, run, now),
+        replaces: order?.replaces.map(([id]) => id) ?? [],
+        replaced: run.status !== "refused" && fold.lastSequence <= (marks.get(runId) ?? -1),
+      };
+    })
+    .sort(oldestFirst);
+}
+
+/** An order that was claimed and never heard of again may have done anything, so it stands as a silent run. */
+export function silentOrderRuns({ job, period, orders }: PeriodFacts): JudgedRun[] {
+  const sinceLastStart = orders.slice(orders.findLastIndex((order) => order.runId !== null) + 1);
+  return sinceLastStart
+    .filter((order) => order.status === "unknown")
+    .map((order) => ({
+      ...readRun({ stages: job.stages, period, runId: order.id, fold: EMPTY_FOLD }),
+      verdict: { state: "unknown", reason: "silent" },
+      mayHaveWritten: names(job.stages.filter(isWriting)),
+      replaces: [],
+      replaced: false,
+    }));
+}
+
+export function runMarks({ runs }: Pick<PeriodFacts, "runs">): RunMarks {
+  return runs.map(({ runId, fold }) => [runId, fold.lastSequence]);
+}
+
+/** Whether `other` may have written the stage besides `run`. A reused result is the replaced run's, not a second one. */
+export function alsoWrote(run: JudgedRun, other: JudgedRun, stage: string): boolean {
+  const takenFrom = (heir: JudgedRun, source: JudgedRun): boolean =>
+    heir.reused.includes(stage) && heir.replaces.includes(source.runId);
+  return other !== run && other.mayHaveWritten.includes(stage) && !takenFrom(run, other) && !takenFrom(other, run);
+}

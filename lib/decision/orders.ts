@@ -1,0 +1,40 @@
+import { claimDeadline, pulse } from "./freshness";
+import type { PeriodJudgement } from "./judge-period";
+import { type Stage, names, stageIndex } from "./stages";
+import type { Inheritance, JudgedRun, OrderFacts, OrderStatus, PeriodFacts } from "./types";
+
+export interface OrderEnding {
+  status: OrderStatus;
+  cause: "run_ended" | "run_silent" | "new_facts" | "claimant_silent" | "answers_lapsed";
+}
+
+/** How a live order ends now, or null if it goes on. */
+export function orderEnding(facts: PeriodFacts, runs: JudgedRun[], order: OrderFacts, now: number): OrderEnding | null {
+  if (order.status === "started") {
+    const run = runs.find((each) => each.runId === order.runId);
+    if (run?.verdict.state === "running") return null;
+    return run && run.status !== "running"
+      ? { status: "finished", cause: "run_ended" }
+      : { status: "unknown", cause: "run_silent" };
+  }
+  if (now > claimDeadline(facts, order)) return { status: "unknown", cause: "claimant_silent" };
+  if (order.version !== facts.version || order.pulse !== pulse(runs))
+    return { status: "cancelled", cause: "new_facts" };
+  return now > order.expiresAt ? { status: "expired", cause: "answers_lapsed" } : null;
+}
+
+/** What a run that starts at `fromStage` takes over from the runs before it. */
+export function inheritance(stages: Stage[], { counted, deciding }: PeriodJudgement, fromStage: string): Inheritance {
+  const reused = stages.slice(0, stageIndex(stages, fromStage));
+  const sources = deciding ? [...counted, deciding] : counted;
+  const latest = <Key extends "input" | "artifact">(key: Key): JudgedRun[Key] =>
+    sources.findLast((run) => Object.keys(run[key]).length > 0)?.[key] ?? {};
+  const confirmed = counted
+    .flatMap((run) => run.effects)
+    .filter(({ stage, state }) => state === "confirmed" && names(reused).includes(stage));
+  return {
+    input: reused.length > 0 ? { ...latest("input"), emptyConfirmed: undefined } : {},
+    artifact: reused.some((stage) => stage.kind === "save") ? latest("artifact") : {},
+    effects: [...new Map(confirmed.map((effect) => [`${effect.stage}\n${effect.key}`, effect])).values()],
+  };
+}
