@@ -26,7 +26,7 @@ function matchesDay(fields: CronFields, date: Date): boolean {
     (fields.lastDay && daysLeft === 0) ||
     (fields.lastWorkday && isLastWorkday(weekday, daysLeft));
   const occurrence = (1 << Math.floor((day - 1) / 7)) | (daysLeft < 7 ? LAST_IN_MONTH : 0);
-  const byWeekday = (fields.weekdays[weekday]! & occurrence) !== 0;
+  const byWeekday = ((fields.weekdays[weekday] ?? 0) & occurrence) !== 0;
   return fields.needsBothDays ? byDate && byWeekday : byDate || byWeekday;
 }
 
@@ -44,30 +44,31 @@ function findDay(fields: CronFields, from: number, direction: 1 | -1): number | 
   return null;
 }
 
-function firstTimeFrom({ hours, minutes }: CronFields, timeOfDay: number): number | null {
-  const hour = hours.find((value) => value * HOUR + minutes.at(-1)! * MINUTE >= timeOfDay);
-  if (hour === undefined) return null;
-  return hour * HOUR + minutes.find((value) => hour * HOUR + value * MINUTE >= timeOfDay)! * MINUTE;
+/** The first matching time of day at or after `from`; NaN if there is none. */
+function firstTimeFrom({ hours, minutes }: CronFields, from: number): number {
+  const hour = hours.find((value) => value * HOUR + (minutes.at(-1) ?? 0) * MINUTE >= from) ?? NaN;
+  const minute = minutes.find((value) => hour * HOUR + value * MINUTE >= from) ?? NaN;
+  return hour * HOUR + minute * MINUTE;
 }
 
-function lastTimeUpTo({ hours, minutes }: CronFields, timeOfDay: number): number | null {
-  const hour = hours.findLast((value) => value * HOUR + minutes[0]! * MINUTE <= timeOfDay);
-  if (hour === undefined) return null;
-  return hour * HOUR + minutes.findLast((value) => hour * HOUR + value * MINUTE <= timeOfDay)! * MINUTE;
+function lastTimeUpTo({ hours, minutes }: CronFields, upTo: number): number {
+  const hour = hours.findLast((value) => value * HOUR + (minutes[0] ?? 0) * MINUTE <= upTo) ?? NaN;
+  const minute = minutes.findLast((value) => hour * HOUR + value * MINUTE <= upTo) ?? NaN;
+  return hour * HOUR + minute * MINUTE;
 }
 
 /** The first wall time at or after `wall` that the fields match. */
 export function nextMatch(fields: CronFields, wall: number): number | null {
   const today = floorTo(wall, DAY);
   const laterToday = firstTimeFrom(fields, wall - today);
-  const day = findDay(fields, laterToday === null ? today + DAY : today, 1);
-  return day === null ? null : day + (day === today ? laterToday : firstTimeFrom(fields, 0))!;
+  const day = findDay(fields, Number.isNaN(laterToday) ? today + DAY : today, 1);
+  return day === null ? null : day + (day === today ? laterToday : firstTimeFrom(fields, 0));
 }
 
 /** The last wall time at or before `wall` that the fields match. */
 export function previousMatch(fields: CronFields, wall: number): number | null {
   const today = floorTo(wall, DAY);
   const earlierToday = lastTimeUpTo(fields, wall - today);
-  const day = findDay(fields, earlierToday === null ? today - DAY : today, -1);
-  return day === null ? null : day + (day === today ? earlierToday : lastTimeUpTo(fields, DAY))!;
+  const day = findDay(fields, Number.isNaN(earlierToday) ? today - DAY : today, -1);
+  return day === null ? null : day + (day === today ? earlierToday : lastTimeUpTo(fields, DAY));
 }

@@ -96,7 +96,7 @@ function causeIn(text: string, { least, most, examples }: Field): string {
 /** Croner's messages count its own fields and from zero, so try each field alone and word the cause here. */
 function refuseBadField(texts: string[]): never {
   for (const [index, field] of FIELDS.entries()) {
-    const text = texts[index]!;
+    const text = texts[index] ?? "";
     if (tryPattern(FIELDS.map((other) => (other === field ? respell(text, field) : "*")))) continue;
     refuse(`The ${field.name} field, "${text}", is not valid. ${causeIn(text, field)}`);
   }
@@ -109,7 +109,7 @@ const toBits = (flags: number[]): number => toValues(flags).reduce((bits, value)
 /** Throws a `bad_input` problem that names the field and the cause. */
 export const parseCron = memoize(20_000, (cron: string): CronFields => {
   const typed = splitFields(cron);
-  const texts = typed.map((text, index) => respell(text, FIELDS[index]!));
+  const texts = FIELDS.map((field, index) => respell(typed[index] ?? "", field));
   const pattern = tryPattern(texts) ?? refuseBadField(typed);
   const [anyMinute, anyHour, anyDay, , anyWeekday] = texts.map((text) => text.startsWith("*"));
   return {

@@ -63,7 +63,8 @@ const findZone = memoize(1000, (name: string): Zone | null => {
   const format = offsetFormat(name);
   if (!format) return null;
   const blockAt = memoize(128, (index: number): Stretch[] => readBlock(format, index * BLOCK));
-  return (time: number): Stretch => blockAt(Math.floor(time / BLOCK)).find((stretch) => time < stretch.end)!;
+  return (time: number): Stretch =>
+    blockAt(Math.floor(time / BLOCK)).reduce((found, next) => (next.start <= time ? next : found));
 });
 
 export function isTimeZone(name: string): boolean {
