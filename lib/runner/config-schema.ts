@@ -1,0 +1,63 @@
+import { z } from "zod";
+import { STAGE_KINDS, stageKey } from "@/lib/decision/stages";
+import { label, stageName } from "@/lib/fields";
+import { jobInput } from "@/lib/jobs/definition";
+
+// A timer cannot be set much further ahead.
+const LONGEST_TIMEOUT_SECONDS = 20 * 86_400;
+
+const text = z
+  .string({ error: "Give text. Put a number, true or false in quotes." })
+  .refine((value) => !value.includes("\0"), "NUL is not allowed.");
+
+const NO_COMMAND = "Give a command: a line for the shell, or a list of a program and its arguments, all as text.";
+const command = z
+  .union([text, z.array(text)], { error: NO_COMMAND })
+  .refine((run) => (typeof run === "string" ? run : run[0])?.trim(), NO_COMMAND);
+
+const variables = z.record(z.string(), text).superRefine((env, context) => {
+  for (const name of Object.keys(env).filter((key) => !/^(?!RESUMEGATE_)[A-Za-z_]\w*$/.test(key))) {
+    const message = "Name a variable with letters, digits and _. Names that start with RESUMEGATE_ are the runner's.";
+    context.addIssue({ code: "custom", path: [name], message });
+  }
+});
+
+const stage = z.strictObject({
+  name: stageName,
+  kind: z.enum(STAGE_KINDS, { error: `Give one of: ${STAGE_KINDS.join(", ")}.` }),
+  run: command,
+  timeoutSeconds: z.number().positive().max(LONGEST_TIMEOUT_SECONDS).optional(),
+  env: variables.optional(),
+});
+
+const stages = z
+  .array(stage, { error: "Give a list of stages, each with name, kind and run." })
+  .min(1, "Give at least one stage.")
+  .max(100)
+  .superRefine((list, context) => {
+    const keys = list.map(({ name }) => stageKey(name));
+    const repeated = keys.findIndex((key, index) => keys.indexOf(key) < index);
+    if (repeated < 0) return;
+    context.addIssue({ code: "custom", path: [repeated, "name"], message: "Two stages have the same name." });
+  });
+
+// A pause is a person's act. In the file it would come back with every run.
+const job = jobInput.omit({ paused: true }).extend({
+  stages,
+  directory: label(4096).optional(),
+  env: variables.optional(),
+  sendLog: z.boolean().optional(),
+});
+
+const NO_JOBS = 'Give "jobs:", with each job\'s name under it.';
+
+export const configSchema = z.strictObject(
+  {
+    stateDirectory: label(4096).optional(),
+    jobs: z.record(z.string(), job, { error: NO_JOBS }).refine((jobs) => Object.keys(jobs).length > 0, NO_JOBS),
+  },
+  { error: NO_JOBS },
+);
+
+export type ConfigFile = z.output<typeof configSchema>;
+export type StageConfig = z.output<typeof stage>;

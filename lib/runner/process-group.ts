@@ -1,0 +1,43 @@
+import { readFileSync, readdirSync } from "node:fs";
+
+export function signalGroup(group: number, signal: NodeJS.Signals): void {
+  try {
+    process.kill(-group, signal);
+  } catch {
+    // It has ended already.
+  }
+}
+
+export function groupIsAlive(group: number): boolean {
+  try {
+    process.kill(-group, 0);
+  } catch (error) {
+    // EPERM: it lives, under another user.
+    return (error as NodeJS.ErrnoException).code === "EPERM";
+  }
+  if (!readStat(process.pid)) return true;
+  // In a container with no init, dead orphans are never reaped, and they still answer to `kill`.
+  const members = readdirSync("/proc").filter((name) => /^\d+$/.test(name));
+  return members.map((pid) => readStat(Number(pid))).some((stat) => stat?.group === group && stat.state !== "Z");
+}
+
+/** Tells a process from a later one with the same ID. Each part is null where the system does not say. */
+export function identify(pid: number): { boot: string | null; startTime: string | null } {
+  return { boot: readProc("sys/kernel/random/boot_id"), startTime: readStat(pid)?.startTime ?? null };
+}
+
+function readStat(pid: number): { state?: string; group: number; startTime?: string } | null {
+  const stat = readProc(`${pid}/stat`);
+  if (!stat) return null;
+  // See proc_pid_stat(5). The fields are counted from after the name, which may itself hold spaces and brackets.
+  const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+  return { state: fields[0], group: Number(fields[2]), startTime: fields[19] };
+}
+
+function readProc(file: string): string | null {
+  try {
+    return readFileSync(`/proc/${file}`, "utf8").trim();
+  } catch {
+    return null;
+  }
+}

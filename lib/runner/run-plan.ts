@@ -1,0 +1,20 @@
+import { randomBytes } from "node:crypto";
+import type { HostJob } from "./load-config";
+import type { PeriodFolder } from "./period-folder";
+
+/** All that is settled before a run's first record. */
+export interface RunPlan {
+  job: HostJob;
+  period: string;
+  runId: string;
+  orderId?: string;
+  /** The position of the first stage to run. */
+  firstStage: number;
+  folder: PeriodFolder;
+  silenceSeconds: number;
+}
+
+/** Such as `20261003T000002Z-9f3a1c7e`. */
+export function newRunId(): string {
+  return `${new Date().toISOString().replace(/[-:]|\.\d+/g, "")}-${randomBytes(4).toString("hex")}`;
+}

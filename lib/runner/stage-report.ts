@@ -1,0 +1,82 @@
+import { z } from "zod";
+import { ARTIFACT_CHECKS, EFFECT_STATES, type Effect, type Report } from "@/lib/decision/report";
+import { identifier, instant, label, periodName } from "@/lib/fields";
+
+/** The effect that stands for a stage as a whole, and the key of one that names none. */
+export const DEFAULT_KEY = "default";
+const MOST_EFFECTS = 1000;
+
+const words = z.string().max(2000);
+
+// No looser than the server's record, or one bad line would get every later record refused.
+const lineSchema = z
+  .strictObject({
+    input: z
+      .strictObject({ id: words, modifiedAt: instant, rows: z.int().min(0), emptyConfirmed: z.boolean() })
+      .partial(),
+    artifact: z
+      .strictObject({
+        location: words,
+        period: periodName,
+        check: z.enum(ARTIFACT_CHECKS),
+        sha256: z.string().regex(/^[0-9a-f]{64}$/i, "Give 64 hexadecimal digits."),
+      })
+      .partial(),
+    effect: z.strictObject({
+      key: identifier.default(DEFAULT_KEY),
+      state: z.enum(EFFECT_STATES),
+      ref: label(2000).optional(),
+    }),
+    reason: z.string().overwrite((reason) => reason.slice(0, 2000)),
+    nextOwner: z.string().max(200),
+    resumeWhen: words,
+    costUsd: z.number().min(0),
+  })
+  .partial();
+
+/** All that one stage has said of itself. */
+export interface StageReport extends Pick<
+  Report,
+  "input" | "artifact" | "reason" | "nextOwner" | "resumeWhen" | "costUsd"
+> {
+  effects: Omit<Effect, "stage">[];
+  /** Why some of it could not be read. */
+  flaw?: string;
+}
+
+/** Adds JSON lines to what is known. Reading the same lines again changes nothing. */
+export function addLines(known: StageReport, text: string): StageReport {
+  const report = { ...known };
+  const effects = new Map(known.effects.map((effect) => [effect.key, effect]));
+  for (const [index, line] of text.split("\n").entries()) {
+    if (!line.trim()) continue;
+    const said = parseLine(line.trim());
+    if (typeof said === "string") {
+      report.flaw ??= `line ${index + 1}: ${said}`;
+      continue;
+    }
+    const { input, artifact, effect, ...rest } = said;
+    Object.assign(report, rest);
+    if (input) report.input = { ...report.input, ...input };
+    if (artifact) report.artifact = { ...report.artifact, ...artifact };
+    if (!effect) continue;
+
+    const earlier = effects.get(effect.key);
+    if (!earlier && effects.size >= MOST_EFFECTS) report.flaw ??= `it has more than ${MOST_EFFECTS} effects`;
+    else
+      effects.set(effect.key, { ...earlier, ...effect, ...(earlier?.state === "confirmed" && { state: "confirmed" }) });
+  }
+  return { ...report, effects: [...effects.values()] };
+}
+
+/** The line's facts, or what is wrong with it. */
+function parseLine(line: string): z.output<typeof lineSchema> | string {
+  try {
+    const parsed = lineSchema.safeParse(JSON.parse(line));
+    if (parsed.success) return parsed.data;
+    const [issue] = parsed.error.issues;
+    return [issue?.path.join("."), issue?.message].filter(Boolean).join(": ");
+  } catch {
+    return "it is not JSON";
+  }
+}
