@@ -1,0 +1,31 @@
+import path from "node:path";
+import { runAgent } from "@/lib/runner/agent";
+import type { Environment, Host } from "@/lib/runner/host";
+import { ServerClient, type ServerAddress } from "@/lib/runner/server-client";
+
+/** Makes a run that is bound to time out do so quickly. A resume waits as long as usual. */
+export const SHORT_NOTIFY_TIMEOUT = { NOTIFY_TIMEOUT_SECONDS: "1" };
+
+/** A quiet host inside this process. Its stages get this same Node, and none of this process's secrets. */
+export function exampleHost(address: ServerAddress, signal: AbortSignal): Host {
+  const PATH = [path.dirname(process.execPath), process.env.PATH].filter(Boolean).join(path.delimiter);
+  return { server: new ServerClient(address), env: { PATH }, showOutput: false, signal, say: () => undefined };
+}
+
+export function withEnv(host: Host, env: Environment): Host {
+  return { ...host, env: { ...host.env, ...env } };
+}
+
+/** Returns once the server has heard from the agent. `ended` settles when the agent and its runs have. */
+export async function startAgent(
+  host: Host,
+  configFile: string,
+  until: AbortSignal = host.signal,
+): Promise<{ ended: Promise<unknown> }> {
+  let onOnline = (): void => undefined;
+  const online = new Promise<void>((resolve) => (onOnline = resolve));
+  const agent = runAgent(host, { name: "example-host", configFile, until, onOnline });
+  await Promise.race([online, agent]);
+  // If its token is revoked later, the dashboard shows it as offline.
+  return { ended: agent.catch(() => undefined) };
+}

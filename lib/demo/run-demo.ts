@@ -1,0 +1,84 @@
+import { once } from "node:events";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { startChat } from "@/examples/daily-report/chat/server.mjs";
+import { findJob, loadConfig } from "@/lib/runner/load-config";
+import { ServerClient } from "@/lib/runner/server-client";
+import { demoJobs } from "./demo-jobs";
+import { addPerson, type Credentials } from "./demo-people";
+import { startDemoServer } from "./demo-server";
+import { writeExampleConfig } from "./example-config";
+import { exampleHost, startAgent } from "./example-host";
+import { playNight } from "./play-night";
+import { serveSignInLink } from "./sign-in-link";
+
+export interface ReadyDemo extends Credentials {
+  link: string;
+  url: string;
+  chatUrl: string;
+  folder: string;
+}
+
+interface DemoOptions {
+  port: number;
+  pages: boolean;
+  signal: AbortSignal;
+  onReady(demo: ReadyDemo): void;
+}
+
+type CleanUp = () => Promise<unknown>;
+
+/** Runs until `signal` aborts, and leaves no process or file behind. */
+export async function runDemo(options: DemoOptions): Promise<void> {
+  const ending = new AbortController();
+  options.signal.addEventListener("abort", () => ending.abort(options.signal.reason));
+  const cleanUps: CleanUp[] = [];
+  try {
+    await play({ ...options, signal: ending.signal }, cleanUps);
+  } catch (error) {
+    // Ctrl-C reaches the server too, and what was talking to it then fails.
+    if (!options.signal.aborted) throw error;
+  } finally {
+    ending.abort("the demo is ending");
+    for (const cleanUp of cleanUps.reverse()) await cleanUp();
+  }
+}
+
+async function play({ port, pages, signal, onReady }: DemoOptions, cleanUps: CleanUp[]): Promise<void> {
+  const stopped = once(signal, "abort").then(() => null);
+  const folder = await mkdtemp(path.join(tmpdir(), "resumegate-demo-"));
+  cleanUps.push(() => rm(folder, { recursive: true, force: true, maxRetries: 3 }));
+  const server = await startDemoServer({ dataDir: path.join(folder, "server"), port, pages });
+  cleanUps.push(server.stop);
+  const chat = await startChat(folder);
+  cleanUps.push(chat.stop);
+
+  const { url } = server;
+  const admin = new ServerClient({ url, token: server.adminToken });
+  const { token } = await admin.callOnce<{ token: string }>("POST", "/tokens", {
+    body: { name: "example-host", kind: "job" },
+  });
+  const host = exampleHost({ url, token }, signal);
+
+  const jobs = demoJobs(Date.now(), folder, chat.url);
+  const configFile = writeExampleConfig(folder, Object.fromEntries(jobs.map((job) => [job.name, job.changes])));
+  const config = loadConfig(configFile);
+  const nights = jobs.map((job) => playNight({ admin, host, chat, folder }, findJob(config, job.name), job.night));
+  cleanUps.push(() => Promise.allSettled(nights));
+  const [credentials] = await Promise.all([
+    addPerson(admin, { name: "Night shift", email: "night@example.com", role: "admin" }),
+    addPerson(admin, { name: "Day shift", email: "day@example.com", role: "lead" }),
+    ...nights,
+  ]);
+
+  const agent = await startAgent(host, configFile);
+  cleanUps.push(() => agent.ended);
+  const signIn = await serveSignInLink(url, credentials);
+  cleanUps.push(signIn.stop);
+  if (signal.aborted) return;
+  onReady({ ...credentials, link: signIn.link, url, chatUrl: chat.url, folder });
+
+  const lastWords = await Promise.race([stopped, server.ended]);
+  if (lastWords !== null) throw new Error(`The demo's server has stopped. ${lastWords}`);
+}
