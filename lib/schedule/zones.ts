@@ -15,6 +15,8 @@ export type Zone = (time: number) => Stretch;
 // Asking Intl costs more than a whole slot look-up should, so a year's offsets are read once and kept.
 const BLOCK = 365 * DAY;
 
+const LONGEST_NAME = 100;
+
 // Intl also takes abbreviations that IANA lacks, and reads BST as Bangladesh.
 const ABBREVIATION = /^[a-z]{3}$/i;
 const IANA_ABBREVIATION = /^(UTC|UCT|GMT|CET|EET|MET|WET|EST|MST|HST|PRC|ROC|ROK)$/i;
@@ -68,7 +70,7 @@ const findZone = memoize(1000, (name: string): Zone | null => {
 });
 
 export function isTimeZone(name: string): boolean {
-  return findZone(name) !== null;
+  return name.length <= LONGEST_NAME && findZone(name) !== null;
 }
 
 export function zoneNamed(name: string): Zone {
