@@ -1,0 +1,60 @@
+import { type FieldError, isProblem } from "@/lib/errors";
+import { type RunRecord, recordSchema } from "@/lib/records/record-schema";
+import type { Field } from "./columns";
+import { type Cell, type Row, quote } from "./rows";
+import { type ValueContext, readValue } from "./values";
+import { isBlank } from "./words";
+
+export type RowResult = { record: RunRecord } | { errors: FieldError[] };
+
+/** The text of one of a row's fields; undefined if it is blank. */
+export function textOf(row: Row, field: Field): string | undefined {
+  const value = row.cells.find(({ column }) => column.field === field)?.value;
+  return typeof value === "string" && !isBlank(value) ? value.trim() : undefined;
+}
+
+function cellError(row: Row, { column, value }: Cell, cause: string): FieldError {
+  const shown = value === "" || value === null ? "" : `${quote(value)}: `;
+  return { path: `${row.place}, column ${quote(column.header)}`, message: shown + cause };
+}
+
+function schemaError(row: Row, path: string, cause: string): FieldError {
+  const cell = row.cells.find(({ column }) => `${path}.`.startsWith(`${column.field}.`));
+  if (!cell) return { path: `${row.place}, column ${quote(path)}`, message: cause };
+  return cellError(row, cell, cell.column.field === path ? cause : `${path}: ${cause}`);
+}
+
+function nest(values: Map<Field, unknown>): Record<string, unknown> {
+  const record: Record<string, unknown> = {};
+  for (const [field, value] of values) {
+    const [outer = field, inner] = field.split(".");
+    record[outer] = inner ? { ...(record[outer] as object), [inner]: value } : value;
+  }
+  return record;
+}
+
+export function readRow(row: Row, context: ValueContext): RowResult {
+  const values = new Map<Field, unknown>();
+  const errors: FieldError[] = [];
+  const rowZone = textOf(row, "timeZone");
+  for (const cell of row.cells) {
+    const { field, zone } = cell.column;
+    try {
+      const writtenZone = zone ?? rowZone;
+      const value = readValue(field, cell.value, writtenZone ? { ...context, writtenZone } : context);
+      if (value === undefined) continue;
+      if (values.has(field) && values.get(field) !== value) {
+        errors.push(cellError(row, cell, `Another column gives ${field} as ${quote(values.get(field))}. Keep one.`));
+      }
+      values.set(field, value);
+    } catch (error) {
+      if (!isProblem(error, "bad_input")) throw error;
+      errors.push(cellError(row, cell, error.message));
+    }
+  }
+  if (errors.length > 0) return { errors };
+
+  const result = recordSchema.safeParse(nest(values));
+  if (result.success) return { record: result.data };
+  return { errors: result.error.issues.map(({ path, message }) => schemaError(row, path.join("."), message)) };
+}

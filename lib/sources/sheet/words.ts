@@ -1,0 +1,20 @@
+/** Spellings that differ only in width, case, spaces or punctuation have the same key. */
+export function wordKey(text: string): string {
+  return text
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[\s_.:*\p{Pd}\p{Cf}]/gu, "");
+}
+
+/** Looks a word up by any of its spellings. Each name is a spelling of itself. */
+export function vocabulary<Name extends string>(spellings: Record<Name, string[]>): (text: string) => Name | undefined {
+  const names = Object.keys(spellings) as Name[];
+  const byKey = new Map(names.flatMap((name) => [name, ...spellings[name]].map((word) => [wordKey(word), name])));
+  return (text: string): Name | undefined => byKey.get(wordKey(text));
+}
+
+const BLANK = /^(?:[\p{Pd}−ー─]*|なし|無し|該当なし|特になし|n\/?a|none|null|nan|\\N)$/iu;
+
+export function isBlank(text: string): boolean {
+  return BLANK.test(text.normalize("NFKC").trim());
+}
