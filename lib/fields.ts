@@ -27,6 +27,12 @@ export function prose(maxLength = 2000): z.ZodString {
     .refine((value) => !UNSTORABLE.test(value), "NUL and unpaired surrogates are not allowed.");
 }
 
+/** A form sends a field that was left blank as "". */
+export function optionalProse(): z.ZodOptional<z.ZodType<string | undefined>> {
+  const isBlank = (value: unknown): boolean => value === null || (typeof value === "string" && value.trim() === "");
+  return z.preprocess((value) => (isBlank(value) ? undefined : value), prose().optional()).optional();
+}
+
 /** A program's output is kept even when it is dirty: refusing it would lose the report of a failure. */
 export function storable(text: string): string {
   return text.replace(new RegExp(UNSTORABLE, "gu"), "\uFFFD");
@@ -37,10 +43,9 @@ export function jobKey(name: string): string {
   return name.normalize("NFKC").trim();
 }
 
-export const jobName = label(200).refine(
-  (name) => !["", ".", ".."].includes(jobKey(name)),
-  'A job cannot be named "." or "..".',
-);
+export const jobName = label(200)
+  .refine((name) => !["", ".", ".."].includes(jobKey(name)), 'A job cannot be named "." or "..".')
+  .refine((name) => jobKey(name).length <= 600, "This name is too long once it is normalised.");
 export const periodName = label(200);
 export const stageName = label(100);
 export const identifier = label(200);

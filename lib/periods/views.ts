@@ -68,7 +68,14 @@ export interface Triage {
   openStops: number;
   /** Jobs with nothing stopped, each with its latest period: the first 60, those in motion or paused first. */
   quietJobs: { job: string; confirmed: boolean; paused: boolean; watched: boolean; latest: PeriodRow | null }[];
-  jobs: { total: number; quiet: number; watched: number; paused: number; unconfirmed: number; withPendingChange: number };
+  jobs: {
+    total: number;
+    quiet: number;
+    watched: number;
+    paused: number;
+    unconfirmed: number;
+    withPendingChange: number;
+  };
   watcher: WatcherHealth;
   now: string;
 }

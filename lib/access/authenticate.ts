@@ -1,0 +1,50 @@
+import { changes } from "@/lib/changes";
+import { read } from "@/lib/db/database";
+import type { User } from "@/lib/db/driver";
+import { digest } from "@/lib/digest";
+import { jobKey } from "@/lib/fields";
+import { oncePerProcess } from "@/lib/once-per-process";
+import type { Actor, Person, Role } from "./actor";
+import { sessions } from "./sessions";
+
+const ADMIN_TOKEN: Person = { kind: "person", id: "admin-token", name: "Admin token", role: "admin" };
+
+function personFrom(user: User | null): Person | null {
+  return user && !user.removedAt ? { kind: "person", id: user.id, name: user.name, role: user.role as Role } : null;
+}
+
+/** Who the session cookie stands for. The role is read each time, so a change takes effect at once. */
+export async function personFromHeaders(headers: Headers): Promise<Person | null> {
+  const id = await sessions().userId(headers);
+  return id === null ? null : personFrom(await read().user.findUnique({ where: { id } }));
+}
+
+async function lookUp(hash: string): Promise<Actor | null> {
+  if (process.env.RESUMEGATE_ADMIN_TOKEN && hash === digest(process.env.RESUMEGATE_ADMIN_TOKEN)) return ADMIN_TOKEN;
+  const token = await read().token.findUnique({ where: { hash }, include: { user: true } });
+  if (!token || token.revokedAt) return null;
+  const { id, name } = token;
+  if (token.kind === "wall") return { kind: "wall", id, name };
+  if (token.kind === "job")
+    return { kind: "job", id, name, jobs: token.jobs ? (JSON.parse(token.jobs) as string[]).map(jobKey) : null };
+  const person = personFrom(token.user);
+  return person && { ...person, tokenId: id };
+}
+
+/** A query for each record would cost as much as storing it. A change made here clears this; one made on another server waits this long. */
+const REMEMBER_MS = 1000;
+
+const recent = oncePerProcess("tokens", () => {
+  const memory = { since: 0, actors: new Map<string, Promise<Actor | null>>() };
+  changes.on("access", () => memory.actors.clear());
+  return memory;
+});
+
+export function actorFromToken(token: string): Promise<Actor | null> {
+  if (Math.abs(Date.now() - recent.since) > REMEMBER_MS)
+    Object.assign(recent, { since: Date.now(), actors: new Map() });
+  const hash = digest(token);
+  const actor = recent.actors.get(hash) ?? lookUp(hash);
+  recent.actors.set(hash, actor);
+  return actor;
+}

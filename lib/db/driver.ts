@@ -1,0 +1,39 @@
+import type { Prisma, PrismaClient } from "./generated/sqlite/client";
+
+export type {
+  Act,
+  AuditEntry,
+  Handoff,
+  Job,
+  Order,
+  Period,
+  Prisma,
+  Record,
+  Run,
+  User,
+} from "./generated/sqlite/client";
+
+/** Both clients come from one set of models, so the types of one serve for both. */
+export type Client = PrismaClient;
+export type Tx = Prisma.TransactionClient;
+
+export type Row = { [column: string]: unknown };
+
+/** All that differs between SQLite and PostgreSQL. */
+export interface Driver {
+  dialect: "sqlite" | "postgresql";
+  reader: Client;
+  transaction<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result>;
+  /** Holds the jobs with these keys against other writers until the transaction ends. */
+  lockJobs(tx: Tx, keys: string[]): Promise<void>;
+  /** Holds a name that stands for no row. */
+  lockName(tx: Tx, name: string): Promise<void>;
+  /** A SELECT that yields `rows` from one JSON parameter, so that any number of rows is one statement. */
+  rowSource(table: string, columns: string[], rows: Row[]): { select: string; json: string };
+  /** Rewrites `?` placeholders in the database's own way. */
+  placeholders(sql: string): string;
+  close(): Promise<void>;
+}
+
+/** An import is one transaction, so Prisma's limit of five seconds is far too short. */
+export const TRANSACTION_LIMITS = { maxWait: 60_000, timeout: 600_000 };

@@ -1,0 +1,45 @@
+import { driver, read } from "./database";
+import type { Prisma, Row, Tx } from "./driver";
+
+/** For what Prisma cannot say. `sql` is ours and must suit both databases; users' text goes in `parameters`. */
+export function query<Result>(sql: string, ...parameters: unknown[]): Promise<Result[]> {
+  return read().$queryRawUnsafe<Result[]>(driver().placeholders(sql), ...parameters);
+}
+
+/** A LIKE pattern for `text` anywhere, to be used with `ESCAPE '!'`. */
+export function containing(text: string): string {
+  return `%${text.replace(/[!%_]/g, "!$&")}%`;
+}
+
+const quoted = (name: string): string => `"${name}"`;
+
+async function insert(
+  tx: Tx,
+  table: Prisma.ModelName,
+  rows: Row[],
+  onConflict: (columns: string[]) => string,
+): Promise<void> {
+  if (!rows[0]) return;
+  const columns = Object.keys(rows[0]);
+  const { select, json } = driver().rowSource(table, columns, rows);
+  const into = `INSERT INTO ${quoted(table)} (${columns.map(quoted).join(", ")})`;
+  // Without a WHERE, SQLite reads ON CONFLICT as part of a join.
+  await tx.$executeRawUnsafe(`${into} ${select} WHERE true ${onConflict(columns)}`, json);
+}
+
+/** Inserts rows, or replaces those with the same ID, in one statement. Every row has the columns of the first. */
+export function saveRows(tx: Tx, table: Prisma.ModelName, rows: Row[]): Promise<void> {
+  return insert(tx, table, rows, (columns) => {
+    const updates = columns.filter((name) => name !== "id").map((name) => `${quoted(name)} = excluded.${quoted(name)}`);
+    return `ON CONFLICT ("id") DO UPDATE SET ${updates.join(", ")}`;
+  });
+}
+
+export function insertRows(tx: Tx, table: Prisma.ModelName, rows: Row[]): Promise<void> {
+  return insert(tx, table, rows, () => "");
+}
+
+/** Leaves out the rows that another writer has just inserted. */
+export function insertMissingRows(tx: Tx, table: Prisma.ModelName, rows: Row[]): Promise<void> {
+  return insert(tx, table, rows, () => "ON CONFLICT DO NOTHING");
+}

@@ -1,0 +1,33 @@
+import { type Actor, hasRole, requireRole } from "@/lib/access/actor";
+import { read } from "@/lib/db/database";
+import { Problem } from "@/lib/errors";
+import { PERIOD_KEY, changePeriod, keyOf } from "@/lib/periods/change-period";
+import { addAuditEntry, changeRow } from "@/lib/periods/period";
+
+export async function endHandoff(actor: Actor, id: string, status: "accepted" | "withdrawn", now: Date): Promise<void> {
+  requireRole(actor, "responder");
+  const handoff = await read().handoff.findUnique({ where: { id }, include: { period: PERIOD_KEY } });
+  if (!handoff) throw new Problem("not_found", "There is no such hand-off.");
+  if (status === "accepted" && actor.id !== handoff.toId)
+    throw new Problem("forbidden", `Only ${handoff.toName} can accept this hand-off.`);
+  // A lead can too, or a hand-off between two people who have both left would block the period for good.
+  if (status === "withdrawn" && actor.id !== handoff.fromId && !hasRole(actor, "lead")) {
+    throw new Problem("forbidden", `Only ${handoff.fromName} or a lead can withdraw this hand-off.`);
+  }
+
+  await changePeriod(keyOf(handoff.period), now, async ({ tx, period }) => {
+    const { count } = await tx.handoff.updateMany({ where: { id, status: "open" }, data: { status, endedAt: now } });
+    if (count === 0) throw new Problem("conflict", "This hand-off is no longer open.");
+    const held = await tx.handoff.findFirst({
+      where: { periodId: period.row.id, status: "accepted" },
+      orderBy: { id: "desc" },
+    });
+    changeRow(period, { owner: held?.toName ?? null });
+    addAuditEntry(period, {
+      actor,
+      action: `handoff.${status}`,
+      at: now,
+      detail: { handoffId: id, to: handoff.toName },
+    });
+  });
+}

@@ -1,0 +1,78 @@
+import { isDeepStrictEqual } from "node:util";
+import { type Person, hasRole } from "@/lib/access/actor";
+import { chunks } from "@/lib/collections";
+import type { Tx } from "@/lib/db/driver";
+import type { Caps } from "@/lib/decision/types";
+import { Problem, badInput } from "@/lib/errors";
+import { catchUp } from "@/lib/periods/expect-starts";
+import { withFacts } from "@/lib/periods/load-periods";
+import { settle, supersede } from "@/lib/periods/settle";
+import { scheduleErrors } from "@/lib/schedule/check-schedule";
+import { nextSlot, slotsAfter } from "@/lib/schedule/slots";
+import { isCron } from "@/lib/schedule/types";
+import type { JobDefinition } from "./definition";
+import type { Job } from "./job";
+import { saveJobs } from "./lock-jobs";
+
+const MOST_PAST_SLOTS = 10_000;
+const SETTLED = ["ok", "closed", "paused"];
+
+export function checkSchedule({ schedule, period }: JobDefinition, now: Date): void {
+  const errors = isCron(schedule) ? scheduleErrors(schedule, period, now.getTime()) : [];
+  if (errors.length === 0) return;
+  throw badInput(
+    ...errors.map(({ path, message }) => ({ path: path === "period" ? path : `schedule.${path}`, message })),
+  );
+}
+
+/** Only a lead can lift these blockers for one period, so only a lead can lift them for the job. */
+export function requireLeadToLoosen(person: Person, current: JobDefinition, next: JobDefinition): void {
+  if (hasRole(person, "lead")) return;
+  if (current.needsApproval && !next.needsApproval)
+    throw new Problem("forbidden", "Only a lead can turn needsApproval off.");
+  const raised = (Object.keys(current.caps) as (keyof Caps)[]).find(
+    (cap) => (next.caps[cap] ?? Infinity) > (current.caps[cap] ?? Infinity),
+  );
+  if (raised && current.caps[raised] !== null) throw new Problem("forbidden", `Only a lead can raise caps.${raised}.`);
+}
+
+function firstLook({ schedule }: JobDefinition, from: number, now: Date): Date | null {
+  if (!isCron(schedule)) return schedule && now;
+  if (
+    from < now.getTime() &&
+    (slotsAfter(schedule, from - 1, MOST_PAST_SLOTS + 1)[MOST_PAST_SLOTS] ?? Infinity) <= now.getTime()
+  ) {
+    throw badInput({
+      path: "since",
+      message: `More than ${MOST_PAST_SLOTS} slots have passed since then. Give a later time.`,
+    });
+  }
+  const slot = nextSlot(schedule, from - 1);
+  return slot === null ? null : new Date(slot);
+}
+
+/** Stores the job with a new definition, and judges its open periods by it. The past is not rewritten. */
+export async function applyDefinition(tx: Tx, job: Job, next: JobDefinition, now: Date): Promise<void> {
+  await catchUp(tx, job, now);
+  const current = job.definition;
+  const differs = (...fields: (keyof JobDefinition)[]): boolean =>
+    fields.some((field) => !isDeepStrictEqual(current[field], next[field]));
+
+  if (differs("stages")) {
+    const where = { jobId: job.id, state: { in: SETTLED }, frozenStages: null };
+    await tx.period.updateMany({ where, data: { frozenStages: JSON.stringify(current.stages) } });
+  }
+  // Only a `since` that was itself changed reaches back: a new schedule alone starts now.
+  if (differs("schedule", "since", "graceSeconds")) {
+    const since = Date.parse(next.since);
+    job.nextLookAt = firstLook(next, differs("since") ? since : Math.max(since, now.getTime()), now);
+  }
+  const rejudge = differs("stages", "graceSeconds", "silenceSeconds", "maxDurationSeconds", "urgent");
+  job.definition = next;
+  await saveJobs(tx, job);
+
+  const open = rejudge ? await tx.period.findMany({ where: { jobId: job.id, state: { notIn: SETTLED } } }) : [];
+  for (const rows of chunks(open, 500)) await settle(tx, await withFacts([job], rows), now);
+  await catchUp(tx, job, now);
+  await supersede(tx, job, now);
+}

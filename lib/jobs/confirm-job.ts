@@ -1,0 +1,72 @@
+import { z } from "zod";
+import { type Actor, requireRole } from "@/lib/access/actor";
+import { audit } from "@/lib/audit/audit";
+import { write } from "@/lib/db/database";
+import { Problem } from "@/lib/errors";
+import { identifier } from "@/lib/fields";
+import { applyDefinition, checkSchedule, requireLeadToLoosen } from "./apply-definition";
+import { jobView, openPause } from "./job";
+import { lockJob, saveJobs } from "./lock-jobs";
+import { setPause } from "./pause-job";
+import { withChanges, withPersonsMarks } from "./token-change";
+import type { JobView } from "./views";
+
+export const pendingChangeInput = z.object({ id: identifier, accept: z.boolean() });
+
+export async function confirmJob(actor: Actor, name: string, now: Date): Promise<JobView> {
+  requireRole(actor, "responder");
+  return write(async (tx) => {
+    const job = await lockJob(tx, name);
+    if (!job.confirmed) {
+      await saveJobs(tx, Object.assign(job, { confirmed: true }));
+      await audit(tx, {
+        actor,
+        action: "job.confirmed",
+        at: now,
+        job: job.name,
+        detail: { definition: job.definition },
+      });
+    }
+    return jobView(job, now);
+  });
+}
+
+/** `id` names the change that the person read, so a token cannot swap it for another before they press the button. */
+export async function decidePendingChange(
+  actor: Actor,
+  name: string,
+  { id, accept }: z.infer<typeof pendingChangeInput>,
+  now: Date,
+): Promise<JobView> {
+  requireRole(actor, "responder");
+  return write(async (tx) => {
+    const job = await lockJob(tx, name);
+    if (job.pendingChange?.id !== id)
+      throw new Problem("out_of_date", "That change is no longer the one that waits. Read the job again.");
+    const { change } = job.pendingChange;
+    await saveJobs(tx, Object.assign(job, { pendingChange: null }));
+    if (accept) {
+      // The marks are read afresh: a person may have removed one while the change waited.
+      const stages =
+        change.stages &&
+        withPersonsMarks(
+          job.definition.stages,
+          change.stages.map(({ name, kind }) => ({ name, kind })),
+        );
+      const next = withChanges(job.definition, { ...change, stages });
+      checkSchedule(next, now);
+      requireLeadToLoosen(actor, job.definition, next);
+      await applyDefinition(tx, job, next, now);
+      if (change.paused) await setPause(tx, job, actor, { from: now.getTime(), reason: null, origin: "token" }, now);
+      else if (change.paused === false && openPause(job)?.origin === "token") await setPause(tx, job, actor, null, now);
+    }
+    await audit(tx, {
+      actor,
+      action: accept ? "job.change_accepted" : "job.change_rejected",
+      at: now,
+      job: job.name,
+      detail: { change },
+    });
+    return jobView(job, now);
+  });
+}

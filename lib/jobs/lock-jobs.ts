@@ -1,0 +1,63 @@
+import { announce } from "@/lib/changes";
+import { driver } from "@/lib/db/database";
+import type { Tx } from "@/lib/db/driver";
+import { insertMissingRows, saveRows } from "@/lib/db/sql";
+import { jobKey } from "@/lib/fields";
+import { defaultDefinition } from "./definition";
+import { findJob } from "./find-job";
+import { type Job, jobFromRow, rowFromJob } from "./job";
+
+// A job's lock covers its periods too: a record may create a period, and a success may close earlier ones.
+
+export async function lockJob(tx: Tx, name: string): Promise<Job> {
+  await driver().lockJobs(tx, [jobKey(name)]);
+  return findJob(name);
+}
+
+/** The jobs that exist, by key. */
+export async function lockJobs(tx: Tx, names: string[]): Promise<Map<string, Job>> {
+  const keys = [...new Set(names.map(jobKey))];
+  await driver().lockJobs(tx, keys);
+  const rows = await tx.job.findMany({ where: { key: { in: keys } } });
+  return new Map(rows.map((row) => [row.key, jobFromRow(row)]));
+}
+
+function unconfirmedJob(name: string, now: Date): Omit<Job, "id"> {
+  return {
+    key: jobKey(name),
+    name,
+    definition: defaultDefinition(now),
+    confirmed: false,
+    watched: false,
+    paused: false,
+    pauses: [],
+    pendingChange: null,
+    notepad: null,
+    nextLookAt: null,
+    agentName: null,
+    agentSeenAt: null,
+    createdAt: now,
+  };
+}
+
+/** Like `lockJobs`, but a job that does not exist is made, unconfirmed. `created` holds those jobs' keys. */
+export async function lockOrCreateJobs(
+  tx: Tx,
+  names: string[],
+  now: Date,
+): Promise<{ jobs: Map<string, Job>; created: Set<string> }> {
+  const jobs = await lockJobs(tx, names);
+  const missing = new Map(names.toReversed().map((name) => [jobKey(name), name]));
+  for (const key of jobs.keys()) missing.delete(key);
+  if (missing.size === 0) return { jobs, created: new Set() };
+
+  const rows = [...missing].sort().map(([, name]) => rowFromJob(unconfirmedJob(name, now)));
+  await insertMissingRows(tx, "Job", rows);
+  for (const [key, job] of await lockJobs(tx, [...missing.values()])) jobs.set(key, job);
+  return { jobs, created: new Set(missing.keys()) };
+}
+
+export async function saveJobs(tx: Tx, ...jobs: Job[]): Promise<void> {
+  await saveRows(tx, "Job", jobs.map(rowFromJob));
+  for (const job of jobs) announce("job", job.name);
+}

@@ -1,0 +1,51 @@
+import { isDeepStrictEqual } from "node:util";
+import { type Stage, stageIndex } from "@/lib/decision/stages";
+import { Problem } from "@/lib/errors";
+import type { JobDefinition, JobInput } from "./definition";
+import { type Job, openPause } from "./job";
+
+/** A job must not be able to unlock itself, so its token's change to one of these waits for a person. */
+const GUARDED = [
+  "stages",
+  "checks",
+  "period",
+  "caps",
+  "catchUp",
+  "needsApproval",
+  "paused",
+  "answerTtlSeconds",
+  "resume",
+];
+
+/** `base` with the fields that `input` gives. Whether it is paused is no part of a definition. */
+export function withChanges(base: JobDefinition, input: JobInput): JobDefinition {
+  const given = Object.entries(input).filter(([field, value]) => field !== "paused" && value !== undefined);
+  const since = new Date(input.since ?? base.since).toISOString();
+  return { ...base, ...Object.fromEntries(given), since, caps: { ...base.caps, ...input.caps } };
+}
+
+/** A person's marks stay on their stages. A token may repeat one, but never make one. */
+export function withPersonsMarks(current: Stage[], sent: Stage[]): Stage[] {
+  return sent.map(({ name, kind, repeatSafe }) => {
+    const known = current[stageIndex(current, name)];
+    const mark = known?.kind === kind ? known.repeatSafe : undefined;
+    if (repeatSafe && repeatSafe !== mark)
+      throw new Problem("forbidden", `Only a person can mark the stage "${name}" repeatSafe.`);
+    return mark ? { name, kind, repeatSafe: mark } : { name, kind };
+  });
+}
+
+/** Splits what a job token sent into what applies at once and what waits. Fields that change nothing are in neither. */
+export function splitTokenChange(job: Job, input: JobInput): { direct: JobInput; waiting: JobInput } {
+  const current = { ...job.definition, paused: openPause(job) !== null };
+  const stages = input.stages && withPersonsMarks(current.stages, input.stages);
+  const wanted = { ...withChanges(job.definition, { ...input, stages }), paused: input.paused ?? current.paused };
+  const changed = Object.entries(wanted).filter(
+    ([field, value]) => !isDeepStrictEqual(value, current[field as keyof typeof current]),
+  );
+  const waits = ([field]: [string, unknown]): boolean => job.confirmed && GUARDED.includes(field);
+  return {
+    direct: Object.fromEntries(changed.filter((entry) => !waits(entry))),
+    waiting: Object.fromEntries(changed.filter(waits)),
+  };
+}

@@ -1,0 +1,81 @@
+import type { Period as PeriodRecord } from "@/lib/db/driver";
+import { nextLookAt } from "@/lib/decision/freshness";
+import { type PeriodJudgement, mayHaveWritten } from "@/lib/decision/judge-period";
+import { durationSeconds } from "@/lib/decision/read-run";
+import { stageMarks } from "@/lib/decision/stage-marks";
+import { type PeriodFacts, STATES, type State, isLive, isStopped } from "@/lib/decision/types";
+import type { Period } from "./period";
+import type { PeriodRow } from "./views";
+
+export type Summary = Pick<PeriodRow, "stages" | "external" | "owner" | "stopReason" | "durationSeconds">;
+
+/** Stops rank below this; the other states follow it in the order of `STATES`. */
+export const FIRST_QUIET_RANK = 10;
+
+export function quietRank(state: State): number {
+  return FIRST_QUIET_RANK + STATES.indexOf(state);
+}
+
+/** Worst first: urgent jobs, then a write in doubt. Age settles the rest. */
+function rankOf(judgement: PeriodJudgement, urgent: boolean): number {
+  const { state } = judgement.verdict;
+  return isStopped(state) ? (urgent ? 0 : 2) + (mayHaveWritten(judgement) ? 0 : 1) : quietRank(state);
+}
+
+/** Taken from the facts, not the clock, so that an imported stop shows its real age. */
+function stateBegan(
+  facts: PeriodFacts,
+  { verdict, closure, review, deciding, runs }: PeriodJudgement,
+): number | undefined {
+  if (closure) return closure.at;
+  if (verdict.reason === "disputed") return review?.at;
+  if (verdict.state === "resuming") return facts.orders.find(isLive)?.issuedAt;
+  if (!deciding) return facts.dueAt ?? runs[0]?.beganAt;
+  const silentOrder = facts.orders.find((order) => order.id === deciding.runId);
+  if (silentOrder) return silentOrder.claimedAt ?? silentOrder.issuedAt;
+  return verdict.state === "running" || verdict.reason === "overdue" ? deciding.beganAt : deciding.heardAt;
+}
+
+const STOP_REASON_LENGTH = 200;
+
+export function summarize({ job }: PeriodFacts, { deciding, counted }: PeriodJudgement): Summary {
+  const external = job.stages.filter((stage) => stage.kind === "external").map((stage) => stage.name);
+  const states = counted.flatMap((run) =>
+    run.effects.filter(({ stage }) => external.includes(stage)).map(({ state }) => state),
+  );
+  return {
+    stages: stageMarks(job.stages, deciding),
+    external: (["unknown", "not_done", "confirmed"] as const).find((state) => states.includes(state)) ?? null,
+    owner: deciding?.nextOwner ?? null,
+    stopReason: deciding?.reason?.slice(0, STOP_REASON_LENGTH) ?? null,
+    durationSeconds: deciding && durationSeconds(deciding),
+  };
+}
+
+/** What lists and the watcher read, so that they need not judge each period. */
+export function cacheColumns(
+  { job, row }: Period,
+  facts: PeriodFacts,
+  judgement: PeriodJudgement,
+  now: Date,
+): Partial<PeriodRecord> {
+  const { verdict, closure } = judgement;
+  const runs = judgement.runs.filter((run) => run.status !== "refused");
+  const saves = facts.job.stages.filter((stage) => stage.kind === "save");
+  const activity = Math.max(closure?.at ?? 0, ...runs.map((run) => run.heardAt));
+  const nextLook = nextLookAt(facts, judgement.runs, now.getTime());
+  return {
+    ...verdict,
+    rank: rankOf(judgement, job.definition.urgent),
+    since: new Date(stateBegan(facts, judgement) ?? row.since),
+    sortAt: row.slotAt ?? new Date(runs[0]?.beganAt ?? row.sortAt),
+    activeAt: activity > 0 ? new Date(activity) : null,
+    saved:
+      closure?.as === "done" ||
+      closure?.as === "by_hand" ||
+      runs.some((run) => saves.some(({ name }) => run.finished.includes(name))),
+    mayHaveWritten: mayHaveWritten(judgement),
+    summary: JSON.stringify(summarize(facts, judgement)),
+    nextLookAt: nextLook === null ? null : new Date(nextLook),
+  };
+}

@@ -1,0 +1,82 @@
+import type { Tx } from "@/lib/db/driver";
+import type { Job } from "@/lib/jobs/job";
+import { saveJobs } from "@/lib/jobs/lock-jobs";
+import { periodOfSlot } from "@/lib/schedule/periods";
+import { nextSlot } from "@/lib/schedule/slots";
+import { type CronSchedule, type IntervalSchedule, isCron } from "@/lib/schedule/types";
+import { loadPeriods } from "./load-periods";
+import { type Period, changeRow, newPeriod, periodId } from "./period";
+import { settle } from "./settle";
+
+interface Expected {
+  job: Job;
+  name: string;
+  slot: number;
+}
+
+/** Keeps one transaction short after a long outage. The rest is still due, so the next one takes it. */
+const MOST_SLOTS_AT_ONCE = 2000;
+
+export function isBehind(job: Job, now: Date): boolean {
+  return job.nextLookAt !== null && job.nextLookAt <= now;
+}
+
+function passSlots(job: Job, schedule: CronSchedule, now: Date, most: number): Expected[] {
+  const expected: Expected[] = [];
+  let slot = job.nextLookAt?.getTime() ?? null;
+  while (slot !== null && slot <= now.getTime() && expected.length < most) {
+    expected.push({ job, name: periodOfSlot(schedule, job.definition.period, slot), slot });
+    slot = nextSlot(schedule, slot);
+  }
+  job.nextLookAt = slot === null ? null : new Date(slot);
+  return expected;
+}
+
+/**
+ * A gap is one missed period, however long. It counts from the last sign of life, or from when a person closed a
+ * period or lifted a pause, so a job that stays dead after its gap was skipped is reported again.
+ */
+async function passGap(tx: Tx, job: Job, { everySeconds }: IntervalSchedule, now: Date): Promise<Expected[]> {
+  const where = { jobId: job.id, activeAt: { not: null } };
+  const latest = await tx.period.findMany({ where, orderBy: { sortAt: "desc" }, take: 20, select: { activeAt: true } });
+  const from = Math.max(
+    Date.parse(job.definition.since),
+    job.pauses.at(-1)?.to ?? 0,
+    ...latest.map(({ activeAt }) => activeAt?.getTime() ?? 0),
+  );
+  const slot = from + everySeconds * 1000;
+  const deadline = slot + job.definition.graceSeconds * 1000;
+  const missed = now.getTime() > deadline;
+  job.nextLookAt = new Date(missed ? now.getTime() + everySeconds * 1000 : deadline + 1);
+  return missed ? [{ job, name: `${new Date(slot).toISOString().slice(0, 19)}Z`, slot }] : [];
+}
+
+/** Gives each start that has come due a period, so that one which never comes is seen. The jobs must be locked. */
+export async function expectStarts(tx: Tx, jobs: Job[], now: Date): Promise<void> {
+  const behind = jobs.filter((job) => isBehind(job, now));
+  if (behind.length === 0) return;
+
+  const expected: Expected[] = [];
+  for (const job of behind) {
+    const { schedule } = job.definition;
+    if (isCron(schedule))
+      expected.push(...passSlots(job, schedule, now, Math.ceil(MOST_SLOTS_AT_ONCE / behind.length)));
+    else if (schedule) expected.push(...(await passGap(tx, job, schedule, now)));
+  }
+
+  const periods = await loadPeriods(
+    behind,
+    expected.map(({ job, name }) => periodId(job, name)),
+  );
+  for (const { job, name, slot } of expected) {
+    const period: Period = periods.get(periodId(job, name)) ?? newPeriod(job, name, now, slot);
+    if (!period.row.dueAt) changeRow(period, { slotAt: new Date(slot), dueAt: new Date(slot) });
+    periods.set(period.row.id, period);
+  }
+  await saveJobs(tx, ...behind);
+  await settle(tx, [...periods.values()], now);
+}
+
+export async function catchUp(tx: Tx, job: Job, now: Date): Promise<void> {
+  while (isBehind(job, now)) await expectStarts(tx, [job], now);
+}

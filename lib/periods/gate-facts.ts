@@ -1,0 +1,20 @@
+import { read } from "@/lib/db/database";
+import type { GateFacts } from "@/lib/decision/types";
+import { openPause } from "@/lib/jobs/job";
+import { type Period, factsOf } from "./period";
+
+export async function laterPeriodSaved({ row }: Period): Promise<boolean> {
+  const later = [{ sortAt: { gt: row.sortAt } }, { name: { gt: row.name } }];
+  const where = { jobId: row.jobId, saved: true, sortAt: { gte: row.sortAt }, OR: later };
+  return (await read().period.findFirst({ where, select: { id: true } })) !== null;
+}
+
+export async function gateFactsOf(period: Period): Promise<GateFacts> {
+  return {
+    ...factsOf(period),
+    jobPaused: openPause(period.job) !== null,
+    hasNotepad: period.job.notepad !== null,
+    laterPeriodSaved: await laterPeriodSaved(period),
+    handoffOpen: (await read().handoff.count({ where: { periodId: period.row.id, status: "open" } })) > 0,
+  };
+}

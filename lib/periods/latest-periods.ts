@@ -1,0 +1,15 @@
+import { read } from "@/lib/db/database";
+import type { Period as PeriodRecord } from "@/lib/db/driver";
+import { query } from "@/lib/db/sql";
+
+/** Each job's latest period, by job ID, with one index seek for each. */
+export async function latestPeriods(jobIds: number[]): Promise<Map<number, PeriodRecord>> {
+  if (jobIds.length === 0) return new Map();
+  const latest = await query<{ id: string | null }>(
+    `SELECT (SELECT p."id" FROM "Period" p WHERE p."jobId" = j."id" AND p."reason" <> 'no_runs' ORDER BY p."sortAt" DESC LIMIT 1) AS "id"
+     FROM "Job" j WHERE j."id" IN (${jobIds.map(() => "?").join(", ")})`,
+    ...jobIds,
+  );
+  const rows = await read().period.findMany({ where: { id: { in: latest.flatMap(({ id }) => id ?? []) } } });
+  return new Map(rows.map((row) => [row.jobId, row]));
+}

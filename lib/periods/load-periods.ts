@@ -1,0 +1,49 @@
+import { groupBy, mustGet } from "@/lib/collections";
+import { read } from "@/lib/db/database";
+import type { Act as ActRow, Period as PeriodRecord } from "@/lib/db/driver";
+import type { RunFold } from "@/lib/decision/fold";
+import type { Act, ActDetail } from "@/lib/decision/types";
+import { Problem } from "@/lib/errors";
+import { storable } from "@/lib/fields";
+import type { Job } from "@/lib/jobs/job";
+import { type Period, nothingUnsaved, periodId } from "./period";
+
+function actFromRow({ detail, at, version, byId, byName }: ActRow): Act {
+  return { ...(JSON.parse(detail) as ActDetail), at: at.getTime(), version, by: { id: byId, name: byName } };
+}
+
+/** Any number of periods in a fixed number of queries. `jobs` must hold the job of each. */
+export async function withFacts(jobs: Iterable<Job>, rows: PeriodRecord[]): Promise<Period[]> {
+  if (rows.length === 0) return [];
+  const jobById = new Map([...jobs].map((job) => [job.id, job]));
+  const within = (some: PeriodRecord[]): { periodId: { in: string[] } } => ({
+    periodId: { in: some.map((row) => row.id) },
+  });
+  const byPeriod = <Row extends { periodId: string }>(all: Row[]): Map<string, Row[]> =>
+    groupBy(all, (row) => row.periodId);
+
+  const handled = rows.filter((row) => row.handled);
+  const runs = byPeriod(await read().run.findMany({ where: within(rows) }));
+  const acts = byPeriod(handled.length > 0 ? await read().act.findMany({ where: within(handled) }) : []);
+  const orders = byPeriod(handled.length > 0 ? await read().order.findMany({ where: within(handled) }) : []);
+  return rows.map((row) => ({
+    job: mustGet(jobById, row.jobId),
+    row,
+    runs: (runs.get(row.id) ?? []).map((run) => ({ ...run, fold: JSON.parse(run.fold) as RunFold })),
+    acts: (acts.get(row.id) ?? []).sort((a, b) => a.id - b.id).map(actFromRow),
+    orders: (orders.get(row.id) ?? []).sort((a, b) => a.number - b.number),
+    unsaved: nothingUnsaved(),
+  }));
+}
+
+/** Those that exist, by ID. */
+export async function loadPeriods(jobs: Iterable<Job>, ids: string[]): Promise<Map<string, Period>> {
+  const rows = await read().period.findMany({ where: { id: { in: [...new Set(ids)] } } });
+  return new Map((await withFacts(jobs, rows)).map((period) => [period.row.id, period]));
+}
+
+export async function loadPeriod(job: Job, name: string): Promise<Period> {
+  const [period] = (await loadPeriods([job], [periodId(job, storable(name))])).values();
+  if (!period) throw new Problem("not_found", `The job "${job.name}" has no period "${name}".`);
+  return period;
+}

@@ -1,0 +1,31 @@
+import { mustGet } from "@/lib/collections";
+import type { Period as PeriodRecord } from "@/lib/db/driver";
+import type { Reason, State } from "@/lib/decision/types";
+import { jobsById } from "@/lib/jobs/find-job";
+import { type Job, timeZoneOf } from "@/lib/jobs/job";
+import type { Summary } from "./cache-columns";
+import type { PeriodRow } from "./views";
+
+export function periodRow(job: Job, row: PeriodRecord): PeriodRow {
+  const summary = JSON.parse(row.summary) as Summary;
+  return {
+    job: job.name,
+    period: row.name,
+    state: row.state as State,
+    reason: row.reason as Reason,
+    version: row.version,
+    timeZone: timeZoneOf(job),
+    jobConfirmed: job.confirmed,
+    urgent: job.definition.urgent,
+    at: row.sortAt.toISOString(),
+    since: row.since.toISOString(),
+    mayHaveWritten: row.mayHaveWritten,
+    ...summary,
+    owner: row.owner ?? summary.owner,
+  };
+}
+
+export async function periodRows(rows: PeriodRecord[]): Promise<PeriodRow[]> {
+  const jobs = await jobsById(rows.map((row) => row.jobId));
+  return rows.map((row) => periodRow(mustGet(jobs, row.jobId), row));
+}

@@ -1,0 +1,112 @@
+import type { AuditEntry } from "@/lib/audit/audit";
+import type { Order, Period as PeriodRecord, Run } from "@/lib/db/driver";
+import type { RunFold } from "@/lib/decision/fold";
+import type { Act, JobRules, OrderFacts, PeriodFacts } from "@/lib/decision/types";
+import { type Job, wasPausedAt } from "@/lib/jobs/job";
+import { slotOfPeriod } from "@/lib/schedule/periods";
+import { isCron } from "@/lib/schedule/types";
+
+export interface StoredRun extends Omit<Run, "fold"> {
+  fold: RunFold;
+}
+
+/** A period with all its facts, in memory. A verb changes it, and `settle` judges it again and stores what changed. */
+export interface Period {
+  job: Job;
+  row: PeriodRecord;
+  runs: StoredRun[];
+  /** Oldest first. */
+  orders: Order[];
+  acts: Act[];
+  unsaved: { row: boolean; runs: Set<StoredRun>; orders: Set<Order>; acts: Act[]; audit: AuditEntry[] };
+}
+
+export function periodId(job: Pick<Job, "id">, name: string): string {
+  return `${job.id}/${name}`;
+}
+
+export function nothingUnsaved(): Period["unsaved"] {
+  return { row: false, runs: new Set(), orders: new Set(), acts: [], audit: [] };
+}
+
+export function slotOf({ definition: { schedule, period } }: Job, name: string): number | null {
+  return isCron(schedule) ? slotOfPeriod(schedule, period, name) : null;
+}
+
+/** Its cached columns are placeholders until it is settled. */
+export function newPeriod(job: Job, name: string, now: Date, slot = slotOf(job, name)): Period {
+  const slotAt = slot === null ? null : new Date(slot);
+  const row: PeriodRecord = {
+    id: periodId(job, name),
+    jobId: job.id,
+    name,
+    slotAt,
+    dueAt: slot !== null && slot >= Date.parse(job.definition.since) ? slotAt : null,
+    frozenStages: null,
+    handled: false,
+    owner: null,
+    version: 0,
+    substance: "",
+    state: "",
+    reason: "",
+    rank: 0,
+    since: now,
+    sortAt: now,
+    activeAt: null,
+    saved: false,
+    mayHaveWritten: false,
+    summary: "",
+    nextLookAt: null,
+  };
+  return { job, row, runs: [], orders: [], acts: [], unsaved: { ...nothingUnsaved(), row: true } };
+}
+
+export function changeRow(period: Period, change: Partial<PeriodRecord>): void {
+  const same = ([column, value]: [string, unknown]): boolean =>
+    period.row[column as keyof PeriodRecord]?.valueOf() === value?.valueOf();
+  if (Object.entries(change).every(same)) return;
+  Object.assign(period.row, change);
+  period.unsaved.row = true;
+}
+
+export function addAuditEntry(period: Period, entry: Omit<AuditEntry, "job" | "period">): void {
+  period.unsaved.audit.push({ ...entry, job: period.job.name, period: period.row.name });
+}
+
+export function rulesOf({ job, row }: Period): JobRules {
+  return row.frozenStages
+    ? { ...job.definition, stages: JSON.parse(row.frozenStages) as JobRules["stages"] }
+    : job.definition;
+}
+
+export function orderFacts(order: Order): OrderFacts {
+  return {
+    id: order.id,
+    status: order.status as OrderFacts["status"],
+    fromStage: order.fromStage,
+    version: order.version,
+    pulse: order.pulse,
+    issuedAt: order.issuedAt.getTime(),
+    expiresAt: order.expiresAt.getTime(),
+    claimedAt: order.claimedAt?.getTime() ?? null,
+    runId: order.runId,
+    inherits: JSON.parse(order.inherits) as OrderFacts["inherits"],
+    replaces: JSON.parse(order.replaces) as OrderFacts["replaces"],
+  };
+}
+
+export function factsOf(period: Period): PeriodFacts {
+  const { job, row } = period;
+  const dueAt = row.dueAt?.getTime() ?? null;
+  return {
+    job: rulesOf(period),
+    period: row.name,
+    version: row.version,
+    dueAt,
+    pausedAtSlot: dueAt !== null && wasPausedAt(job, dueAt),
+    // A run whose records are all void is no run.
+    runs: period.runs.filter(({ fold }) => fold.seen ?? fold.refusal),
+    orders: period.orders.map(orderFacts),
+    acts: period.acts,
+  };
+}

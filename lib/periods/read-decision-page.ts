@@ -1,0 +1,25 @@
+import { type Actor, requireRole } from "@/lib/access/actor";
+import { responders } from "@/lib/access/users";
+import { auditEntries } from "@/lib/audit/list-audit";
+import type { PeriodKey } from "@/lib/fields";
+import { jobView } from "@/lib/jobs/job";
+import { recordsOf } from "@/lib/records/list-records";
+import { rulesOf } from "./period";
+import { currentPeriod, decisionView } from "./read-decision";
+import type { DecisionPage } from "./views";
+
+const MOST_SHOWN = 100;
+
+export async function readDecisionPage(actor: Actor, key: PeriodKey, now: Date): Promise<DecisionPage> {
+  requireRole(actor, "viewer");
+  const period = await currentPeriod(key, now);
+  const people = await responders();
+  return {
+    decision: await decisionView(period, now),
+    job: { ...jobView(period.job, now), stages: rulesOf(period).stages },
+    records: await recordsOf(period.row.id, MOST_SHOWN),
+    history: await auditEntries({ job: period.job.name, period: period.row.name }, MOST_SHOWN),
+    people: people.map(({ id, name }) => ({ id, name })),
+    otherLeadExists: people.some(({ id, role }) => id !== actor.id && role !== "responder"),
+  };
+}

@@ -1,0 +1,73 @@
+import { type Actor, requireRole } from "@/lib/access/actor";
+import { actsOf } from "@/lib/decision/acts";
+import { decide } from "@/lib/decision/decide";
+import { stageMarks } from "@/lib/decision/stage-marks";
+import type { PeriodKey } from "@/lib/fields";
+import { handoffsOf } from "@/lib/handoffs/list-handoffs";
+import { findJob } from "@/lib/jobs/find-job";
+import { orderView } from "@/lib/resumes/order-view";
+import { changePeriod } from "./change-period";
+import { isBehind } from "./expect-starts";
+import { gateFactsOf } from "./gate-facts";
+import { loadPeriod } from "./load-periods";
+import type { Period } from "./period";
+import { runView } from "./run-view";
+import type { DecisionView } from "./views";
+
+const iso = (time: number): string => new Date(time).toISOString();
+
+/** Where time has passed a deadline that the watcher has not reached yet, this does the watcher's work first. */
+export async function currentPeriod({ job: name, period: periodName }: PeriodKey, now: Date): Promise<Period> {
+  const job = await findJob(name);
+  const period = isBehind(job, now) ? null : await loadPeriod(job, periodName);
+  if (period && !(period.row.nextLookAt && period.row.nextLookAt <= now)) return period;
+  return changePeriod({ job: name, period: periodName }, now, (locked) => locked.period);
+}
+
+export async function decisionView(period: Period, now: Date): Promise<DecisionView> {
+  const facts = await gateFactsOf(period);
+  const { verdict, runs, deciding, checklist, gate, caps, approval, closure, review } = decide(facts, now.getTime());
+  return {
+    job: period.job.name,
+    period: period.row.name,
+    version: facts.version,
+    ...verdict,
+    dueAt: period.row.dueAt?.toISOString() ?? null,
+    since: period.row.since.toISOString(),
+    stages: stageMarks(facts.job.stages, deciding),
+    runs: runs.map((run) => runView(period, facts.job, run)),
+    decidingRunId: deciding && runs.includes(deciding) ? deciding.runId : null,
+    checklist: checklist.items.map(({ given, lapsesAt, ...item }) => ({
+      ...item,
+      given: given && { ...given, at: iso(given.at) },
+      lapsesAt: lapsesAt === null ? null : iso(lapsesAt),
+    })),
+    gate,
+    doneStages: checklist.doneStages,
+    repeatStages: checklist.repeatStages,
+    caps,
+    approval: approval && { by: approval.by, at: iso(approval.at) },
+    closure: closure && {
+      as: closure.as,
+      reason: closure.reason,
+      reference: closure.reference ?? null,
+      by: closure.by,
+      at: iso(closure.at),
+    },
+    review: review && {
+      kind: review.kind,
+      text: review.kind === "dispute" ? review.reason : (review.note ?? null),
+      by: review.by,
+      at: iso(review.at),
+    },
+    orders: period.orders.map((order) => orderView({ job: period.job.name, period: period.row.name }, order)),
+    handoffs: await handoffsOf(period.row.id),
+    notes: actsOf(facts.acts, "note").map(({ text, by, at }) => ({ text, by, at: iso(at) })),
+    now: now.toISOString(),
+  };
+}
+
+export async function readDecision(actor: Actor, key: PeriodKey, now: Date): Promise<DecisionView> {
+  requireRole(actor, "viewer");
+  return decisionView(await currentPeriod(key, now), now);
+}

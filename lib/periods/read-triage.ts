@@ -1,0 +1,101 @@
+import { type Actor, requireRole } from "@/lib/access/actor";
+import { read } from "@/lib/db/database";
+import { containing, query } from "@/lib/db/sql";
+import { STOPPED_STATES, type StoppedState } from "@/lib/decision/types";
+import { jobKey, storable } from "@/lib/fields";
+import { watcherHealth } from "@/lib/watcher/health";
+import { FIRST_QUIET_RANK } from "./cache-columns";
+import { periodRows } from "./period-row";
+import { countJobs, quietJobs } from "./quiet-jobs";
+import type { Triage, TriageRow } from "./views";
+
+export interface TriageFilter {
+  search?: string;
+  states?: StoppedState[];
+  /** Only what stopped at or after this time. */
+  from?: Date;
+  /** One job's stops, each in a row of its own. */
+  job?: string;
+  sort?: keyof typeof ORDERS;
+  descending?: boolean;
+  /** From 1. */
+  page?: number;
+}
+
+const PAGE_SIZE = 50;
+const ORDERS = { worst: ["rank", "since"], job: ["key", "since"], age: ["since"], state: ["state", "rank", "since"] };
+
+interface Stops {
+  sql: string;
+  parameters: unknown[];
+}
+
+function stopsMatching({ search, from, job, states }: TriageFilter): Stops {
+  const conditions = [`p."rank" < ${FIRST_QUIET_RANK}`];
+  const parameters: unknown[] = [];
+  const add = (condition: string, ...values: unknown[]): void => {
+    conditions.push(condition);
+    parameters.push(...values);
+  };
+  if (search?.trim()) {
+    const like = ['j."key"', 'p."name"', 'p."owner"'].map((column) => `lower(${column}) LIKE lower(?) ESCAPE '!'`);
+    add(`(${like.join(" OR ")})`, ...like.map(() => containing(jobKey(storable(search)))));
+  }
+  if (from) add(`p."since" >= ?`, from);
+  if (job) add(`j."key" = ?`, jobKey(storable(job)));
+  if (states?.length) add(`p."state" IN (${states.map(() => "?").join(", ")})`, ...states);
+  return { sql: `FROM "Period" p JOIN "Job" j ON j."id" = p."jobId" WHERE ${conditions.join(" AND ")}`, parameters };
+}
+
+async function foldedRows(filter: TriageFilter): Promise<Pick<Triage, "rows" | "total">> {
+  const { sql, parameters } = stopsMatching(filter);
+  const fold = filter.job ? `p."id"` : `p."jobId"`;
+  const order = [...ORDERS[filter.sort ?? "worst"], "id"].map(
+    (column) => `"${column}" ${filter.descending ? "DESC" : "ASC"}`,
+  );
+  const [counted] = await query<{ total: bigint }>(`SELECT COUNT(DISTINCT ${fold}) AS "total" ${sql}`, ...parameters);
+  const total = Number(counted?.total ?? 0);
+  // A page past the end, as when its last stop has just been closed, shows the last page rather than "nothing is open".
+  const page = Math.max(1, Math.min(Math.trunc(filter.page ?? 1) || 1, Math.ceil(total / PAGE_SIZE)));
+  const leaders = await query<{ id: string; stops: bigint }>(
+    `SELECT "id", "stops" FROM (
+       SELECT p."id", p."rank", p."since", p."state", j."key",
+         ROW_NUMBER() OVER (PARTITION BY ${fold} ORDER BY p."rank", p."since", p."id") AS "place",
+         COUNT(*) OVER (PARTITION BY ${fold}) AS "stops"
+       ${sql}
+     ) AS "ranked" WHERE "place" = 1 ORDER BY ${order.join(", ")} LIMIT ${PAGE_SIZE} OFFSET ${(page - 1) * PAGE_SIZE}`,
+    ...parameters,
+  );
+  const ids = leaders.map(({ id }) => id);
+  const records = await read().period.findMany({ where: { id: { in: ids } } });
+  records.sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id));
+  const rows = (await periodRows(records)).map((row, at): TriageRow => ({
+    ...row,
+    folded: Number(leaders[at]?.stops ?? 1) - 1,
+  }));
+  return { rows, total };
+}
+
+async function countByState(filter: TriageFilter): Promise<Triage["counts"]> {
+  const { sql, parameters } = stopsMatching({ ...filter, states: [] });
+  const found = await query<{ state: string; count: bigint }>(
+    `SELECT p."state", COUNT(*) AS "count" ${sql} GROUP BY p."state"`,
+    ...parameters,
+  );
+  const counts = STOPPED_STATES.map((state) => [state, Number(found.find((row) => row.state === state)?.count ?? 0)]);
+  return Object.fromEntries(counts) as Triage["counts"];
+}
+
+export async function readTriage(actor: Actor, filter: TriageFilter, now: Date): Promise<Triage> {
+  requireRole(actor, "viewer");
+  return {
+    ...(await foldedRows(filter)),
+    pageSize: PAGE_SIZE,
+    counts: await countByState(filter),
+    openStops: await read().period.count({ where: { rank: { lt: FIRST_QUIET_RANK } } }),
+    quietJobs: await quietJobs(filter.search),
+    jobs: await countJobs(),
+    watcher: watcherHealth(now),
+    now: now.toISOString(),
+  };
+}

@@ -1,0 +1,36 @@
+import type { Report } from "@/lib/decision/report";
+import { maskSecrets } from "./mask-secrets";
+import type { RunRecord } from "./record-schema";
+
+const LOG_BYTES = 64 * 1024;
+const REASON_LENGTH = 4000;
+
+// Both mask a margin beyond what they keep, so that the cut cannot split a secret and leave half of it unrecognised.
+
+function logTail(log: string): string {
+  const bytes = Buffer.from(maskSecrets(log.slice(-2 * LOG_BYTES)));
+  return bytes.length <= LOG_BYTES
+    ? bytes.toString()
+    : bytes
+        .subarray(-LOG_BYTES)
+        .toString()
+        .replace(/^\uFFFD+/, "");
+}
+
+function reasonHead(reason: string): string {
+  const masked = maskSecrets(reason.slice(0, 2 * REASON_LENGTH));
+  return masked.length <= REASON_LENGTH ? masked : `${masked.slice(0, REASON_LENGTH).replace(/\p{Surrogate}$/u, "")}…`;
+}
+
+/** What is stored of a record: no secrets, bounded text, and the same JSON for the same content. */
+export function cleanReport(record: RunRecord): Report {
+  const { reason, log, notepad } = record;
+  const names = { job: undefined, period: undefined, runId: undefined };
+  return {
+    ...record,
+    ...names,
+    notepad: notepad && Object.fromEntries(Object.entries(notepad).sort(([a], [b]) => (a < b ? -1 : 1))),
+    reason: reason && reasonHead(reason),
+    log: log && logTail(log),
+  };
+}

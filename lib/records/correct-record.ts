@@ -1,0 +1,68 @@
+import { z } from "zod";
+import { type Actor, requireRole } from "@/lib/access/actor";
+import type { AuditEntry } from "@/lib/audit/audit";
+import { read } from "@/lib/db/database";
+import type { Prisma, Record as RecordRow } from "@/lib/db/driver";
+import { foldRecords } from "@/lib/decision/fold";
+import type { Report } from "@/lib/decision/report";
+import { Problem } from "@/lib/errors";
+import { prose } from "@/lib/fields";
+import { PERIOD_KEY, changePeriod, keyOf } from "@/lib/periods/change-period";
+import { addAuditEntry } from "@/lib/periods/period";
+
+export const voidInput = z.object({ reason: prose() });
+
+/** Changes one record, and folds its run again from the records that are not void. */
+async function correct(
+  id: string,
+  entry: AuditEntry,
+  change: (record: RecordRow) => Prisma.RecordUpdateInput,
+): Promise<void> {
+  const found = await read().record.findUnique({
+    where: { id },
+    select: { run: { select: { id: true, period: PERIOD_KEY } } },
+  });
+  if (!found) throw new Problem("not_found", "There is no such record.");
+  await changePeriod(keyOf(found.run.period), entry.at, async ({ tx, period }) => {
+    const run = period.runs.find((each) => each.id === found.run.id);
+    if (!run) throw new Problem("out_of_date", "The record's run has just moved to another period. Try again.");
+    await tx.record.update({ where: { id }, data: change(await tx.record.findUniqueOrThrow({ where: { id } })) });
+
+    const records = await tx.record.findMany({ where: { runRowId: run.id, voidedAt: null } });
+    run.fold = foldRecords(
+      records.map(({ report, receivedAt, sequence }) => ({
+        report: JSON.parse(report) as Report,
+        receivedAt: receivedAt.getTime(),
+        sequence,
+      })),
+    );
+    period.unsaved.runs.add(run);
+    addAuditEntry(period, { ...entry, detail: { recordId: id, runId: run.runId, ...entry.detail } });
+  });
+}
+
+/** The record stays in the history, marked, and counts for nothing. */
+export async function voidRecord(
+  actor: Actor,
+  id: string,
+  { reason }: z.infer<typeof voidInput>,
+  now: Date,
+): Promise<void> {
+  requireRole(actor, "responder");
+  await correct(id, { actor, action: "record.voided", at: now, detail: { reason } }, (record) => {
+    if (record.voidedAt) throw new Problem("conflict", "This record is void already.");
+    return { voidedAt: now, voidedBy: actor.name, voidReason: reason };
+  });
+}
+
+const FREE_TEXT = ["reason", "log", "nextOwner", "resumeWhen"] as const;
+
+/** For a secret or personal data that slipped in. A mark stays, because a row with a reason is a failed run. */
+export async function blankRecord(actor: Actor, id: string, now: Date): Promise<void> {
+  requireRole(actor, "admin");
+  await correct(id, { actor, action: "record.blanked", at: now }, (record) => {
+    const report = JSON.parse(record.report) as Report;
+    for (const field of FREE_TEXT) report[field] &&= "[blanked]";
+    return { report: JSON.stringify(report) };
+  });
+}

@@ -1,0 +1,87 @@
+import { groupBy } from "@/lib/collections";
+import type { Tx } from "@/lib/db/driver";
+import type { Job } from "@/lib/jobs/job";
+import { inferSlot, periodOfSlot } from "@/lib/schedule/periods";
+import { isCron } from "@/lib/schedule/types";
+import type { RunRecord } from "./record-schema";
+
+export interface Unplaced {
+  job: Job;
+  record: RunRecord;
+}
+
+export interface Placement {
+  period: string;
+  inferred: boolean;
+  /** A period that was guessed for this run before any record named one. */
+  guessedBefore?: string;
+}
+
+export function runLookup(job: Job, runId: string): string {
+  return `${job.id}/${runId}`;
+}
+
+const lookupOf = ({ job, record }: Unplaced): string => runLookup(job, record.runId);
+const nameIn = (periodId: string): string => periodId.slice(periodId.indexOf("/") + 1);
+
+/** Without a cron schedule each run is a period of its own, named by its run ID. */
+function inferPeriod({ definition }: Job, records: RunRecord[], runId: string, now: Date): string {
+  const { schedule, period, graceSeconds } = definition;
+  if (!isCron(schedule)) return runId;
+  const times = (field: "startedAt" | "lastSeenAt"): number[] =>
+    records.flatMap((record) => (record[field] ? Date.parse(record[field]) : []));
+  const [began = now.getTime()] = [...times("startedAt"), ...times("lastSeenAt").sort((a, b) => a - b)];
+  const slot = inferSlot(schedule, began, graceSeconds);
+  return slot === null ? runId : periodOfSlot(schedule, period, slot);
+}
+
+/** Finds each record's period: its own word, else its run's, else its order's, else the schedule's. */
+export async function placeRecords<Item extends Unplaced>(
+  tx: Tx,
+  items: Item[],
+  now: Date,
+): Promise<(Item & Placement)[]> {
+  const unnamed = items.filter(({ record }) => !record.period);
+  const select = { lookup: true, periodId: true, inferred: true, id: true };
+  const runsOf = async (
+    some: Item[],
+    inferred?: true,
+  ): Promise<{ lookup: string; periodId: string; inferred: boolean; id: string }[]> =>
+    some.length === 0
+      ? []
+      : tx.run.findMany({ where: { lookup: { in: [...new Set(some.map(lookupOf))] }, inferred }, select });
+  const runs = [
+    ...(await runsOf(unnamed)),
+    ...(await runsOf(
+      items.filter(({ record }) => record.period),
+      true,
+    )),
+  ];
+  // IDs grow with time, so where a run ID was used in several periods the latest one stays in the map.
+  const known = new Map(runs.sort((a, b) => (a.id < b.id ? -1 : 1)).map((run) => [run.lookup, run]));
+
+  const orderIds = unnamed.flatMap(({ record }) => record.orderId ?? []);
+  const orders =
+    orderIds.length === 0
+      ? []
+      : await tx.order.findMany({ where: { id: { in: orderIds } }, select: { id: true, periodId: true } });
+  const siblings = groupBy(items, lookupOf);
+
+  const placeRun = (item: Item): Placement => {
+    const run = known.get(lookupOf(item));
+    const records = (siblings.get(lookupOf(item)) ?? []).map(({ record }) => record);
+    const order = orders.find(
+      ({ id, periodId }) => periodId.startsWith(`${item.job.id}/`) && records.some(({ orderId }) => orderId === id),
+    );
+    const named = records.findLast((record) => record.period)?.period ?? (order && nameIn(order.periodId));
+    if (named)
+      return { period: named, inferred: false, guessedBefore: run?.inferred ? nameIn(run.periodId) : undefined };
+    if (run) return { period: nameIn(run.periodId), inferred: run.inferred };
+    return { period: inferPeriod(item.job, records, item.record.runId, now), inferred: true };
+  };
+  const placements = new Map([...siblings].map(([lookup, group]) => [lookup, placeRun(group[0] as Item)]));
+  return items.map((item) => {
+    const placement = placements.get(lookupOf(item)) as Placement;
+    return { ...item, ...placement, period: item.record.period ?? placement.period };
+  });
+}

@@ -1,0 +1,98 @@
+import type { Actor } from "@/lib/access/actor";
+import { mustGet } from "@/lib/collections";
+import type { Row, Tx } from "@/lib/db/driver";
+import { insertRows } from "@/lib/db/sql";
+import { jobKey } from "@/lib/fields";
+import type { Job } from "@/lib/jobs/job";
+import { lockOrCreateJobs, saveJobs } from "@/lib/jobs/lock-jobs";
+import { loadPeriods } from "@/lib/periods/load-periods";
+import { type Period, newPeriod, periodId } from "@/lib/periods/period";
+import { settle } from "@/lib/periods/settle";
+import { addToRun, recordHash, seenKey } from "./add-to-run";
+import { cleanReport } from "./clean-record";
+import { followNamedPeriod } from "./move-run";
+import { placeRecords } from "./place-records";
+import type { RunRecord } from "./record-schema";
+import { recordWarnings } from "./record-warnings";
+
+export interface Submission {
+  actor: Actor;
+  records: RunRecord[];
+  imported?: boolean;
+}
+
+export interface Receipt {
+  accepted: number;
+  duplicates: number;
+  warnings: string[];
+}
+
+const MOST_WARNINGS = 50;
+
+export function warn(receipt: Receipt, warnings: string[]): void {
+  for (const warning of warnings) {
+    if (receipt.warnings.length < MOST_WARNINGS && !receipt.warnings.includes(warning)) receipt.warnings.push(warning);
+  }
+}
+
+/** Which of these contents are stored already, for runs that exist. */
+async function storedBefore(tx: Tx, periods: Iterable<Period>, items: { json: string }[]): Promise<Set<string>> {
+  const runRowId = { in: [...periods].flatMap(({ runs }) => runs.map((run) => run.id)) };
+  if (runRowId.in.length === 0) return new Set();
+  // Matching both lists costs a seek for every pair, so with many records it is cheaper to read the runs' hashes.
+  const hash = items.length <= 64 ? { in: items.map(({ json }) => recordHash(json)) } : undefined;
+  const rows = await tx.record.findMany({ where: { runRowId, hash }, select: { runRowId: true, hash: true } });
+  return new Set(rows.map((row) => seenKey(row.runRowId, row.hash)));
+}
+
+function takeNotepad(job: Job, { notepad, lastSeenAt, status }: RunRecord, now: Date): boolean {
+  const at = Math.min(lastSeenAt ? Date.parse(lastSeenAt) : Infinity, now.getTime());
+  if (!notepad || status === "refused" || at < (job.notepad?.at ?? 0)) return false;
+  job.notepad = { at, values: notepad };
+  return true;
+}
+
+/** Stores any number of senders' records in a fixed number of statements, and gives each sender its receipt. */
+export async function storeRecords(tx: Tx, submissions: Submission[], now: Date): Promise<Receipt[]> {
+  const receipts = submissions.map((submission) => ({
+    submission,
+    receipt: { accepted: 0, duplicates: 0, warnings: [] } as Receipt,
+  }));
+  const { jobs } = await lockOrCreateJobs(
+    tx,
+    submissions.flatMap(({ records }) => records.map((record) => record.job)),
+    now,
+  );
+  const unplaced = receipts.flatMap(({ submission: { actor, records, imported = false }, receipt }) =>
+    records.map((record) => {
+      const report = cleanReport(record);
+      const job = mustGet(jobs, jobKey(record.job));
+      return { job, record, runId: record.runId, report, json: JSON.stringify(report), actor, imported, receipt };
+    }),
+  );
+  const items = await placeRecords(tx, unplaced, now);
+  const ids = items.flatMap(({ job, period, guessedBefore }) =>
+    [period, guessedBefore ?? period].map((name) => periodId(job, name)),
+  );
+  const periods = await loadPeriods(jobs.values(), ids);
+  const seen = await storedBefore(tx, periods.values(), items);
+
+  const rows: Row[] = [];
+  const changedJobs = new Set<Job>();
+  for (const item of items) {
+    const { job, receipt } = item;
+    const period = periods.get(periodId(job, item.period)) ?? newPeriod(job, item.period, now);
+    periods.set(period.row.id, period);
+    if (item.guessedBefore) followNamedPeriod(mustGet(periods, periodId(job, item.guessedBefore)), period, item, now);
+
+    const row = addToRun(period, item, seen, now);
+    if (row) rows.push(row);
+    if (row && takeNotepad(job, item.record, now)) changedJobs.add(job);
+    receipt[row ? "accepted" : "duplicates"] += 1;
+    warn(receipt, recordWarnings(period, item.runId, item.report));
+  }
+  await saveJobs(tx, ...changedJobs);
+  await settle(tx, [...periods.values()], now);
+  await insertRows(tx, "Record", rows);
+  return receipts.map(({ receipt }) => receipt);
+}

@@ -1,0 +1,38 @@
+import { z } from "zod";
+import { type Actor, requireRole } from "@/lib/access/actor";
+import { optionalProse, prose } from "@/lib/fields";
+import { claimed, requireClaim } from "./claim-order";
+import { withOrder, wrongStatus } from "./find-order";
+import { endOrder } from "./order-changes";
+import type { OrderView } from "./views";
+
+export const cancelInput = z.object({ reason: optionalProse() });
+export const declineInput = claimed.extend({ reason: prose() });
+
+/** Safe even once it is claimed: the claimant runs nothing until its start is taken. */
+export async function cancelOrder(
+  actor: Actor,
+  id: string,
+  { reason }: z.infer<typeof cancelInput>,
+  now: Date,
+): Promise<OrderView> {
+  requireRole(actor, "responder");
+  return withOrder(actor, id, now, (order, { period }) => {
+    if (order.status !== "issued" && order.status !== "claimed") throw wrongStatus(order, "cancelled");
+    endOrder(period, order, { actor, status: "cancelled", cause: "by_person", note: reason }, now);
+  });
+}
+
+/** The claimant says that it ran nothing, and why. */
+export function declineOrder(
+  actor: Actor,
+  id: string,
+  { claim, reason }: z.infer<typeof declineInput>,
+  now: Date,
+): Promise<OrderView> {
+  return withOrder(actor, id, now, (order, { period }) => {
+    requireClaim(order, claim);
+    if (order.status !== "claimed") throw wrongStatus(order, "declined");
+    endOrder(period, order, { actor, status: "cancelled", cause: "declined", note: reason }, now);
+  });
+}

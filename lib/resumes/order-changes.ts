@@ -1,0 +1,36 @@
+import type { Actor } from "@/lib/access/actor";
+import type { Order } from "@/lib/db/driver";
+import { runMarks } from "@/lib/decision/judge-runs";
+import { type OrderStatus, isLive } from "@/lib/decision/types";
+import { type Period, addAuditEntry, factsOf } from "@/lib/periods/period";
+import type { EndCause } from "./views";
+
+export function liveOrder({ orders }: Period): Order | undefined {
+  return orders.find((order) => isLive({ status: order.status as OrderStatus }));
+}
+
+export function changeOrder(period: Period, order: Order, change: Partial<Order> & { status: OrderStatus }): void {
+  period.unsaved.orders.add(Object.assign(order, change));
+}
+
+export function endOrder(
+  period: Period,
+  order: Order,
+  { actor, status, cause, note }: { actor: Actor; status: OrderStatus; cause: EndCause; note?: string },
+  now: Date,
+): void {
+  changeOrder(period, order, { status, endedAt: now, endCause: cause, endNote: note ?? null });
+  addAuditEntry(period, {
+    actor,
+    action: "order.ended",
+    at: now,
+    detail: { orderId: order.id, status, cause, reason: note },
+  });
+}
+
+/** From here on the new run stands in the place of every earlier one. Call it before that run's first record is added. */
+export function markStarted(period: Period, order: Order, actor: Actor, runId: string, now: Date): void {
+  const replaces = JSON.stringify(runMarks(factsOf(period)).filter(([id]) => id !== runId));
+  changeOrder(period, order, { status: "started", startedAt: now, runId, replaces, endedAt: null, endCause: null });
+  addAuditEntry(period, { actor, action: "order.started", at: now, detail: { orderId: order.id, runId } });
+}

@@ -1,0 +1,66 @@
+import { v7 as uuid } from "uuid";
+import type { z } from "zod";
+import { type Actor, requireRole } from "@/lib/access/actor";
+import { announce } from "@/lib/changes";
+import type { Order } from "@/lib/db/driver";
+import { allowsResumeFrom } from "@/lib/decision/decide";
+import { pulse } from "@/lib/decision/freshness";
+import { inheritance } from "@/lib/decision/orders";
+import { stageIndex } from "@/lib/decision/stages";
+import { prose, stageName, versionedPeriodKey } from "@/lib/fields";
+import { changePeriod, gateClosed } from "@/lib/periods/change-period";
+import { addAuditEntry, changeRow } from "@/lib/periods/period";
+
+export const resumeInput = versionedPeriodKey.extend({ fromStage: stageName, reason: prose() });
+
+export async function orderResume(
+  actor: Actor,
+  input: z.infer<typeof resumeInput>,
+  now: Date,
+): Promise<{ orderId: string }> {
+  requireRole(actor, "responder");
+  return changePeriod(input, now, ({ period, facts, decision }) => {
+    const { stages } = facts.job;
+    const fromStage = stages[stageIndex(stages, input.fromStage)]?.name ?? input.fromStage;
+    if (!allowsResumeFrom(decision.gate, fromStage)) throw gateClosed(decision, `a resume from ${fromStage}`);
+
+    const order: Order = {
+      id: uuid(),
+      periodId: period.row.id,
+      number: period.orders.length + 1,
+      status: "issued",
+      via: period.job.definition.resume.via,
+      fromStage,
+      stages: JSON.stringify(stages),
+      inherits: JSON.stringify(inheritance(stages, decision, fromStage)),
+      replaces: "[]",
+      version: facts.version,
+      pulse: pulse(decision.runs),
+      laterSaved: facts.laterPeriodSaved,
+      reason: input.reason,
+      byId: actor.id,
+      byName: actor.name,
+      issuedAt: now,
+      expiresAt: new Date(Math.min(...decision.checklist.items.map((item) => item.lapsesAt ?? Infinity))),
+      claimedAt: null,
+      claimedBy: null,
+      claimHash: null,
+      startedAt: null,
+      runId: null,
+      endedAt: null,
+      endCause: null,
+      endNote: null,
+    };
+    period.orders.push(order);
+    period.unsaved.orders.add(order);
+    changeRow(period, { handled: true });
+    addAuditEntry(period, {
+      actor,
+      action: "resume.ordered",
+      at: now,
+      detail: { orderId: order.id, fromStage, reason: input.reason },
+    });
+    announce("order");
+    return { orderId: order.id };
+  });
+}

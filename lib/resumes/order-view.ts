@@ -1,0 +1,28 @@
+import type { Order } from "@/lib/db/driver";
+import type { PeriodKey } from "@/lib/fields";
+import type { OrderView } from "./views";
+
+export function orderView({ job, period }: PeriodKey, order: Order): OrderView {
+  const { input, artifact } = JSON.parse(order.inherits) as OrderView["inherits"];
+  return {
+    id: order.id,
+    job,
+    period,
+    fromStage: order.fromStage,
+    stages: JSON.parse(order.stages) as OrderView["stages"],
+    inherits: { input, artifact },
+    status: order.status as OrderView["status"],
+    via: order.via as OrderView["via"],
+    reason: order.reason,
+    by: { id: order.byId, name: order.byName },
+    issuedAt: order.issuedAt.toISOString(),
+    expiresAt: order.expiresAt.toISOString(),
+    claimedAt: order.claimedAt?.toISOString() ?? null,
+    claimedBy: order.claimedBy,
+    startedAt: order.startedAt?.toISOString() ?? null,
+    runId: order.runId,
+    endedAt: order.endedAt?.toISOString() ?? null,
+    endCause: order.endCause as OrderView["endCause"],
+    endNote: order.endNote,
+  };
+}

@@ -1,0 +1,48 @@
+import type { z } from "zod";
+import type { Actor } from "@/lib/access/actor";
+import { write } from "@/lib/db/database";
+import type { Order } from "@/lib/db/driver";
+import { stageIndex } from "@/lib/decision/stages";
+import type { GateFacts } from "@/lib/decision/types";
+import { Problem } from "@/lib/errors";
+import { identifier, label } from "@/lib/fields";
+import { storeRecords } from "@/lib/records/store-records";
+import { claimed, requireClaim } from "./claim-order";
+import { readOrder, withOrder, wrongStatus } from "./find-order";
+import { endOrder } from "./order-changes";
+import type { EndCause, OrderView } from "./views";
+
+export const startInput = claimed.extend({ runId: identifier, host: label(255).optional() });
+
+/** What can make an order unsafe without touching its own period's version. */
+function overtakenBy(order: Order, { job: { stages }, jobPaused, laterPeriodSaved }: GateFacts): EndCause | null {
+  if (jobPaused) return "job_paused";
+  const willSave = stages.slice(stageIndex(stages, order.fromStage)).some((stage) => stage.kind === "save");
+  return willSave && laterPeriodSaved && !order.laterSaved ? "newer_period_saved" : null;
+}
+
+/** The last check before anything runs. The run's first record is stored with it, so a start always leaves a trace. */
+export async function startOrder(
+  actor: Actor,
+  id: string,
+  { claim, runId, host }: z.infer<typeof startInput>,
+  now: Date,
+): Promise<OrderView> {
+  const view = await write(async (tx) => {
+    const checked = await withOrder(actor, id, now, (order, { period, facts }) => {
+      requireClaim(order, claim);
+      if (order.status !== "claimed") return;
+      if (period.runs.some((run) => run.runId === runId))
+        throw new Problem("conflict", `This period already has a run "${runId}".`);
+      const cause = overtakenBy(order, facts);
+      if (cause) endOrder(period, order, { actor, status: "cancelled", cause }, now);
+    });
+    if (checked.status !== "claimed") return checked;
+    const { job, period } = checked;
+    await storeRecords(tx, [{ actor, records: [{ job, period, runId, status: "running", orderId: id, host }] }], now);
+    return readOrder(actor, id, now);
+  });
+  // Outside the transaction, so that a cancellation is kept. A claimant that lost the answer may ask again.
+  if (view.status !== "started" || view.runId !== runId) throw wrongStatus(view, "started");
+  return view;
+}

@@ -1,0 +1,64 @@
+import { once } from "node:events";
+import { z } from "zod";
+import { type Actor, requireJobAccess } from "@/lib/access/actor";
+import { announce, changes } from "@/lib/changes";
+import { read, write } from "@/lib/db/database";
+import { jobKey, jobName, label } from "@/lib/fields";
+import { agentOnline } from "@/lib/jobs/job";
+import { lockJobs } from "@/lib/jobs/lock-jobs";
+import { PERIOD_KEY, keyOf } from "@/lib/periods/change-period";
+import type { Page } from "@/lib/periods/views";
+import { orderView } from "./order-view";
+import type { OrderView } from "./views";
+
+export const waitInput = z.object({
+  agent: label(255),
+  jobs: z.array(jobName).min(1).max(500),
+  waitSeconds: z.number().min(0).max(25).default(25),
+});
+
+/** An order issued through another server raises no event here, so the database is asked this often too. */
+const ASK_AGAIN_MS = 2000;
+
+function markOnline(agent: string, names: string[], now: Date): Promise<void> {
+  return write(async (tx) => {
+    const jobs = [...(await lockJobs(tx, names)).values()];
+    await tx.job.updateMany({
+      where: { id: { in: jobs.map((job) => job.id) } },
+      data: { agentName: agent, agentSeenAt: now },
+    });
+    for (const job of jobs) if (!agentOnline(job, now)) announce("job", job.name);
+  });
+}
+
+async function issuedOrders(names: string[]): Promise<OrderView[]> {
+  const orders = await read().order.findMany({
+    where: { status: "issued", via: "agent", period: { job: { key: { in: names.map(jobKey) } } } },
+    include: { period: PERIOD_KEY },
+    orderBy: { issuedAt: "asc" },
+  });
+  return orders.map((order) => orderView(keyOf(order.period), order));
+}
+
+/** A long poll. It hands nothing over: an order is an agent's only once that agent has claimed it. */
+export async function waitForOrders(
+  actor: Actor,
+  input: z.infer<typeof waitInput>,
+  now: Date,
+  isGone: () => boolean,
+): Promise<Page<OrderView>> {
+  for (const job of input.jobs) requireJobAccess(actor, job);
+  await markOnline(input.agent, input.jobs, now);
+  const deadline = now.getTime() + input.waitSeconds * 1000;
+  for (;;) {
+    const left = Math.ceil(deadline - Date.now());
+    // Listening starts before the query, or an order issued between the two would wait for the next round.
+    const woken = once(changes, "order", {
+      signal: AbortSignal.timeout(Math.max(0, Math.min(left, ASK_AGAIN_MS))),
+    }).catch(() => undefined);
+    const items = await issuedOrders(input.jobs);
+    if (items.length > 0 || left <= 0) return { items, nextCursor: null };
+    await woken;
+    if (isGone()) return { items: [], nextCursor: null };
+  }
+}

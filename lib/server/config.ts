@@ -1,0 +1,60 @@
+import { randomBytes } from "node:crypto";
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { z } from "zod";
+import { parseInput } from "@/lib/errors";
+
+const environment = z.object({
+  PORT: z.string().regex(/^\d+$/, "Give a port number.").transform(Number).pipe(z.number().max(65_535)).default(3000),
+  RESUMEGATE_HOST: z.string().default("127.0.0.1"),
+  RESUMEGATE_DATA_DIR: z.string().default("data"),
+  RESUMEGATE_URL: z.url({ protocol: /^https?$/, error: "Give an http or https address." }).optional(),
+  RESUMEGATE_ADMIN_TOKEN: z
+    .string()
+    .regex(/^\S{32,}$/, "Use 32 characters or more, with no spaces.")
+    .optional(),
+  DATABASE_URL: z
+    .string()
+    .regex(/^postgres(ql)?:\/\//, "Give a postgresql:// URL, or unset it to use SQLite.")
+    .optional(),
+});
+
+export interface Config {
+  port: number;
+  host: string;
+  dataDir: string;
+  publicUrl?: string;
+  databaseUrl?: string;
+}
+
+export function readConfig(): Config {
+  const env = parseInput(
+    environment,
+    Object.fromEntries(Object.entries(process.env).filter(([, value]) => value !== "")),
+  );
+  return {
+    port: env.PORT,
+    host: env.RESUMEGATE_HOST,
+    dataDir: resolve(env.RESUMEGATE_DATA_DIR),
+    publicUrl: env.RESUMEGATE_URL?.replace(/\/+$/, ""),
+    databaseUrl: env.DATABASE_URL,
+  };
+}
+
+/** Where the server answers from its own host. */
+export function localUrl({ host, port }: Pick<Config, "host" | "port">): string {
+  const name = host === "0.0.0.0" || host === "::" ? "127.0.0.1" : host;
+  return `http://${name.includes(":") ? `[${name}]` : name}:${port}`;
+}
+
+/** Makes the data folder, for its owner only, and gives the secret that signs session cookies. */
+export function prepareDataDir(dataDir: string): string {
+  mkdirSync(dataDir, { recursive: true, mode: 0o700 });
+  const file = join(dataDir, "secret");
+  if (!existsSync(file)) {
+    // Renamed into place, so that a crash cannot leave an empty secret behind.
+    writeFileSync(`${file}.new`, randomBytes(32).toString("hex"), { mode: 0o600, flush: true });
+    renameSync(`${file}.new`, file);
+  }
+  return readFileSync(file, "utf8").trim();
+}

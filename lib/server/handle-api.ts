@@ -1,0 +1,80 @@
+import { type IncomingMessage, STATUS_CODES, type ServerResponse } from "node:http";
+import FindMyWay from "find-my-way";
+import { Problem, STATUS_BY_CODE, isProblem, parseInput } from "@/lib/errors";
+import { log } from "@/lib/log";
+import { admit, requireOwnOrigin } from "./identify";
+import { readBytes, readJson } from "./read-body";
+import type { Route } from "./route";
+
+function send(response: ServerResponse, status: number, type: string, value: unknown): void {
+  const body = JSON.stringify(value);
+  response.writeHead(status, {
+    "content-type": type,
+    "content-length": Buffer.byteLength(body),
+    "cache-control": "no-store",
+  });
+  response.end(body);
+}
+
+function sendProblem(response: ServerResponse, error: unknown): void {
+  if (!isProblem(error)) log.error(error, "A request failed.");
+  if (response.headersSent) return void response.destroy();
+  const status = isProblem(error) ? STATUS_BY_CODE[error.code] : 500;
+  const cause = isProblem(error)
+    ? { code: error.code, detail: error.message, errors: error.errors.length > 0 ? error.errors : undefined }
+    : { code: "unavailable", detail: "The server could not do this. Its log has the cause." };
+  if (status === 401) response.setHeader("www-authenticate", "Bearer");
+  if (status === 413) response.setHeader("connection", "close");
+  send(response, status, "application/problem+json", { title: STATUS_CODES[status], status, ...cause });
+}
+
+/** A parameter with no value counts as absent. */
+function queryOf(url: string): Record<string, string> {
+  const start = url.indexOf("?");
+  return Object.fromEntries(
+    [...new URLSearchParams(start < 0 ? "" : url.slice(start))].filter(([, value]) => value !== ""),
+  );
+}
+
+export type RequestHandler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
+
+/** Finds the route, admits the caller, parses, calls, answers. */
+export function apiHandler(routes: Route[], publicUrl: string | undefined): RequestHandler {
+  const router = FindMyWay({ maxParamLength: 8000, querystringParser: () => ({}) });
+  for (const route of routes) router.on(route.method, route.path.replace(/\{(\w+)\}/g, ":$1"), () => undefined, route);
+
+  function match({ method = "GET", url = "" }: IncomingMessage): { route: Route; params: unknown } {
+    const found = router.find((method === "HEAD" ? "GET" : method) as Route["method"], url);
+    if (found?.store) return { route: found.store as Route, params: { ...found.params } };
+    const others = (["GET", "POST", "PUT", "PATCH", "DELETE"] as const).filter(
+      (other) => router.find(other, url)?.store,
+    );
+    if (others.length > 0)
+      throw new Problem("method_not_allowed", `This address takes ${others.join(", ")}, not ${method}.`);
+    throw new Problem(
+      "not_found",
+      "There is no such route. A name in a path must be percent-encoded, % and / included.",
+    );
+  }
+
+  return async (request, response) => {
+    try {
+      const { route, params } = match(request);
+      requireOwnOrigin(request, publicUrl);
+      const actor = await admit(request, route);
+      const result = await route.handle({
+        actor,
+        params: route.params && parseInput(route.params, params),
+        query: route.query && parseInput(route.query, queryOf(request.url ?? "")),
+        body: route.bytes ? await readBytes(request) : route.body && parseInput(route.body, await readJson(request)),
+        now: new Date(),
+        baseUrl: publicUrl ?? `http://${request.headers.host}`,
+        request,
+        response,
+      });
+      if (!response.headersSent) send(response, route.status ?? 200, "application/json", result ?? {});
+    } catch (error) {
+      sendProblem(response, error);
+    }
+  };
+}

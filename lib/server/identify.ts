@@ -1,0 +1,38 @@
+import type { IncomingMessage } from "node:http";
+import { type Actor, requireRole } from "@/lib/access/actor";
+import { actorFromToken, personFromHeaders } from "@/lib/access/authenticate";
+import { Problem } from "@/lib/errors";
+import type { RouteSpec } from "./route";
+
+/** The headers that sign-in reads. */
+export function sessionHeaders({ headers }: IncomingMessage): Headers {
+  return new Headers({ cookie: headers.cookie ?? "", "user-agent": headers["user-agent"] ?? "" });
+}
+
+export async function identify(request: IncomingMessage): Promise<Actor | null> {
+  // Any other scheme belongs to a proxy in front of us, and the browser's cookie still says who it is.
+  const [, token] = /^Bearer\s+(.*)$/i.exec(request.headers.authorization ?? "") ?? [];
+  if (token !== undefined) return actorFromToken(token);
+  return request.headers.cookie ? personFromHeaders(sessionHeaders(request)) : null;
+}
+
+/** A browser sends its cookie whichever site asks it to, but always says which site that was. */
+export function requireOwnOrigin({ method, headers }: IncomingMessage, publicUrl: string | undefined): void {
+  if (method === "GET" || headers.origin === undefined || headers["sec-fetch-site"] === "same-origin") return;
+  const from = URL.canParse(headers.origin) ? new URL(headers.origin) : null;
+  if (from && (from.host === headers.host || from.origin === (publicUrl && new URL(publicUrl).origin))) return;
+  throw new Problem(
+    "forbidden",
+    "This request came from another site. If it did not, set RESUMEGATE_URL to the address in the browser.",
+  );
+}
+
+const NOBODY: Actor = { kind: "system", id: "nobody", name: "Nobody" };
+
+export async function admit(request: IncomingMessage, { who, jobToken }: RouteSpec): Promise<Actor> {
+  if (who === "public") return NOBODY;
+  const actor = await identify(request);
+  if (!actor) throw new Problem("unauthenticated", "Sign in, or send a valid token as Authorization: Bearer TOKEN.");
+  if (who !== "anyone" && !(jobToken && actor.kind === "job")) requireRole(actor, who);
+  return actor;
+}

@@ -1,0 +1,95 @@
+import { periodKey, versionedPeriodKey } from "@/lib/fields";
+import { endHandoff } from "@/lib/handoffs/end-handoff";
+import { handOff, handoffInput } from "@/lib/handoffs/hand-off";
+import { addNote, noteInput } from "@/lib/periods/add-note";
+import { allowRepeat, repeatInput } from "@/lib/periods/allow-repeat";
+import { approveResume } from "@/lib/periods/approve-resume";
+import { closePeriod, closureInput } from "@/lib/periods/close-period";
+import { answerInput, giveAnswer } from "@/lib/periods/give-answer";
+import { listPeriods, periodsQuery } from "@/lib/periods/list-periods";
+import { capRaiseInput, raiseCap } from "@/lib/periods/raise-cap";
+import { readDecision } from "@/lib/periods/read-decision";
+import { disputeInput, disputePeriod, verificationInput, verifyPeriod } from "@/lib/periods/review-period";
+import { listSkippable, skipMany, skippableQuery, skipsInput } from "@/lib/periods/skip-many";
+import { type Route, get, post } from "@/lib/server/route";
+import { byId } from "./params";
+
+export const decisionRoutes: Route[] = [
+  get(
+    "/api/v1/periods",
+    { summary: "List periods, worst first", who: "viewer", query: periodsQuery },
+    ({ actor, query }) => listPeriods(actor, query),
+  ),
+  get(
+    "/api/v1/decision",
+    { summary: "A period's verdict, checklist and gate", who: "viewer", query: periodKey },
+    ({ actor, query, now }) => readDecision(actor, query, now),
+  ),
+  post(
+    "/api/v1/answers",
+    { summary: "Answer a checklist item", who: "responder", body: answerInput },
+    ({ actor, body, now }) => giveAnswer(actor, body, now),
+  ),
+  post(
+    "/api/v1/closures",
+    { summary: "Close a stop, running nothing", who: "responder", body: closureInput, status: 201 },
+    ({ actor, body, now }) => closePeriod(actor, body, now),
+  ),
+  get(
+    "/api/v1/skippable",
+    { summary: "List the stops that wrote nothing", who: "viewer", query: skippableQuery },
+    ({ actor, query }) => listSkippable(actor, query),
+  ),
+  post(
+    "/api/v1/skips",
+    { summary: "Skip many stops that wrote nothing", who: "responder", body: skipsInput },
+    ({ actor, body, now }) => skipMany(actor, body, now),
+  ),
+  post(
+    "/api/v1/verifications",
+    { summary: "Verify an ok period", who: "responder", body: verificationInput, status: 201 },
+    ({ actor, body, now }) => verifyPeriod(actor, body, now),
+  ),
+  post(
+    "/api/v1/disputes",
+    { summary: "Dispute an ok period", who: "responder", body: disputeInput, status: 201 },
+    ({ actor, body, now }) => disputePeriod(actor, body, now),
+  ),
+  post(
+    "/api/v1/notes",
+    { summary: "Add a note to a period", who: "responder", body: noteInput, status: 201 },
+    ({ actor, body, now }) => addNote(actor, body, now),
+  ),
+
+  post(
+    "/api/v1/approvals",
+    { summary: "Approve a resume", who: "lead", body: versionedPeriodKey, status: 201 },
+    ({ actor, body, now }) => approveResume(actor, body, now),
+  ),
+  post(
+    "/api/v1/cap-raises",
+    { summary: "Raise a cap for one period", who: "lead", body: capRaiseInput, status: 201 },
+    ({ actor, body, now }) => raiseCap(actor, body, now),
+  ),
+  post(
+    "/api/v1/repeats",
+    { summary: "Allow a done stage to be repeated", who: "lead", body: repeatInput, status: 201 },
+    ({ actor, body, now }) => allowRepeat(actor, body, now),
+  ),
+
+  post(
+    "/api/v1/handoffs",
+    { summary: "Hand a stop to someone", who: "responder", body: handoffInput, status: 201 },
+    ({ actor, body, now }) => handOff(actor, body, now),
+  ),
+  post(
+    "/api/v1/handoffs/{id}/accept",
+    { summary: "Accept a hand-off", who: "responder", params: byId },
+    ({ actor, params, now }) => endHandoff(actor, params.id, "accepted", now),
+  ),
+  post(
+    "/api/v1/handoffs/{id}/withdraw",
+    { summary: "Withdraw a hand-off", who: "responder", params: byId },
+    ({ actor, params, now }) => endHandoff(actor, params.id, "withdrawn", now),
+  ),
+];

@@ -1,0 +1,68 @@
+import { z } from "zod";
+import { confirmJob, decidePendingChange, pendingChangeInput } from "@/lib/jobs/confirm-job";
+import { defineJob } from "@/lib/jobs/define-job";
+import { jobInput } from "@/lib/jobs/definition";
+import { listJobs } from "@/lib/jobs/list-jobs";
+import { pauseInput, pauseJob, unpauseJob } from "@/lib/jobs/pause-job";
+import { previewSchedule, scheduleQuery } from "@/lib/jobs/preview-schedule";
+import { readCurrentPeriod, readJob } from "@/lib/jobs/read-job";
+import { paging } from "@/lib/paging";
+import { type Route, get, post, put } from "@/lib/server/route";
+import { byJob } from "./params";
+
+const READ_ONLY = ["name", "confirmed", "pause", "pendingChange", "notepad", "agent", "warnings"];
+
+/** So that what GET gave can be edited and sent back. */
+const definitionBody = z.preprocess(
+  (body) =>
+    body && typeof body === "object" && !Array.isArray(body)
+      ? Object.fromEntries(Object.entries(body).filter(([field]) => !READ_ONLY.includes(field)))
+      : body,
+  jobInput,
+);
+
+export const jobRoutes: Route[] = [
+  get("/api/v1/jobs", { summary: "List jobs", who: "viewer", query: paging }, ({ actor, query, now }) =>
+    listJobs(actor, query, now),
+  ),
+  get(
+    "/api/v1/jobs/{job}",
+    { summary: "Read a job", who: "viewer", jobToken: true, params: byJob },
+    ({ actor, params, now }) => readJob(actor, params.job, now),
+  ),
+  put(
+    "/api/v1/jobs/{job}",
+    { summary: "Create or replace a job", who: "responder", jobToken: true, params: byJob, body: definitionBody },
+    ({ actor, params, body, now }) => defineJob(actor, params.job, body, now),
+  ),
+  get(
+    "/api/v1/jobs/{job}/current-period",
+    { summary: "The period of a run that starts now", who: "viewer", jobToken: true, params: byJob },
+    ({ actor, params, now }) => readCurrentPeriod(actor, params.job, now),
+  ),
+  post(
+    "/api/v1/jobs/{job}/confirm",
+    { summary: "Confirm a job's definition", who: "responder", params: byJob },
+    ({ actor, params, now }) => confirmJob(actor, params.job, now),
+  ),
+  post(
+    "/api/v1/jobs/{job}/pending-change",
+    { summary: "Accept or reject a job token's change", who: "responder", params: byJob, body: pendingChangeInput },
+    ({ actor, params, body, now }) => decidePendingChange(actor, params.job, body, now),
+  ),
+  post(
+    "/api/v1/jobs/{job}/pause",
+    { summary: "Pause a job", who: "responder", params: byJob, body: pauseInput },
+    ({ actor, params, body, now }) => pauseJob(actor, params.job, body, now),
+  ),
+  post(
+    "/api/v1/jobs/{job}/unpause",
+    { summary: "Lift a pause", who: "responder", params: byJob },
+    ({ actor, params, now }) => unpauseJob(actor, params.job, now),
+  ),
+  get(
+    "/api/v1/schedule",
+    { summary: "Preview a cron line's slots", who: "viewer", jobToken: true, query: scheduleQuery },
+    ({ query, now }) => previewSchedule(query, now),
+  ),
+];

@@ -1,0 +1,50 @@
+import { cancelInput, cancelOrder, declineInput, declineOrder } from "@/lib/resumes/cancel-order";
+import { claimInput, claimOrder } from "@/lib/resumes/claim-order";
+import { readOrder } from "@/lib/resumes/find-order";
+import { orderResume, resumeInput } from "@/lib/resumes/order-resume";
+import { startInput, startOrder } from "@/lib/resumes/start-order";
+import { waitForOrders, waitInput } from "@/lib/resumes/wait-for-orders";
+import { type Route, get, post } from "@/lib/server/route";
+import { byId } from "./params";
+
+const FOR_HOSTS = { who: "responder", jobToken: true } as const;
+
+export function orderRoutes(stopping: AbortSignal): Route[] {
+  return [
+    post(
+      "/api/v1/resumes",
+      { summary: "Order one resume", who: "responder", body: resumeInput, status: 201 },
+      ({ actor, body, now }) => orderResume(actor, body, now),
+    ),
+    get(
+      "/api/v1/orders/{id}",
+      { summary: "Read an order", who: "viewer", jobToken: true, params: byId },
+      ({ actor, params, now }) => readOrder(actor, params.id, now),
+    ),
+    post(
+      "/api/v1/orders/{id}/cancel",
+      { summary: "Cancel an order that has not started", who: "responder", params: byId, body: cancelInput },
+      ({ actor, params, body, now }) => cancelOrder(actor, params.id, body, now),
+    ),
+    post(
+      "/api/v1/orders/wait",
+      { summary: "Wait for orders, as an agent", ...FOR_HOSTS, body: waitInput },
+      ({ actor, body, now, response }) => waitForOrders(actor, body, now, () => response.destroyed || stopping.aborted),
+    ),
+    post(
+      "/api/v1/orders/{id}/claim",
+      { summary: "Claim an order", ...FOR_HOSTS, params: byId, body: claimInput },
+      ({ actor, params, body, now }) => claimOrder(actor, params.id, body, now),
+    ),
+    post(
+      "/api/v1/orders/{id}/start",
+      { summary: "Start a claimed order", ...FOR_HOSTS, params: byId, body: startInput },
+      ({ actor, params, body, now }) => startOrder(actor, params.id, body, now),
+    ),
+    post(
+      "/api/v1/orders/{id}/decline",
+      { summary: "Give up a claimed order, having run nothing", ...FOR_HOSTS, params: byId, body: declineInput },
+      ({ actor, params, body, now }) => declineOrder(actor, params.id, body, now),
+    ),
+  ];
+}

@@ -1,0 +1,44 @@
+import { blankRecord, voidInput, voidRecord } from "@/lib/records/correct-record";
+import { importFile, importQuery } from "@/lib/records/import-file";
+import { listRecords, recordsQuery } from "@/lib/records/list-records";
+import { moveInput, moveRun } from "@/lib/records/move-run";
+import { receiveRecords } from "@/lib/records/receive-records";
+import { recordsBody } from "@/lib/records/records-body";
+import { type Route, get, post } from "@/lib/server/route";
+import { byId } from "./params";
+
+export const recordRoutes: Route[] = [
+  post(
+    "/api/v1/records",
+    { summary: "Store one record or up to 1,000", who: "responder", jobToken: true, body: recordsBody },
+    async ({ actor, body }) => {
+      const receipt = await receiveRecords(actor, body.records);
+      return { ...receipt, warnings: [...body.warnings, ...receipt.warnings] };
+    },
+  ),
+  get(
+    "/api/v1/records",
+    { summary: "List a period's records, newest first", who: "viewer", query: recordsQuery },
+    ({ actor, query }) => listRecords(actor, query),
+  ),
+  post(
+    "/api/v1/records/{id}/void",
+    { summary: "Void a wrong record", who: "responder", params: byId, body: voidInput },
+    ({ actor, params, body, now }) => voidRecord(actor, params.id, body, now),
+  ),
+  post(
+    "/api/v1/records/{id}/blank",
+    { summary: "Blank a record's free text", who: "admin", params: byId },
+    ({ actor, params, now }) => blankRecord(actor, params.id, now),
+  ),
+  post(
+    "/api/v1/runs/move",
+    { summary: "Move a run whose period was inferred", who: "responder", body: moveInput },
+    ({ actor, body, now }) => moveRun(actor, body, now),
+  ),
+  post(
+    "/api/v1/imports",
+    { summary: "Import a file of records", who: "responder", bytes: true, query: importQuery },
+    ({ actor, body, query, now }) => importFile(actor, body as unknown as Buffer, query, now),
+  ),
+];

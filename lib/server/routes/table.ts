@@ -1,0 +1,45 @@
+import { Problem } from "@/lib/errors";
+import type { BuiltInExample } from "@/lib/server/built-in-example";
+import { streamEvents } from "@/lib/server/event-stream";
+import { type Route, get, post } from "@/lib/server/route";
+import { watcherHealth } from "@/lib/watcher/health";
+import { decisionRoutes } from "./decisions";
+import { jobRoutes } from "./jobs";
+import { orderRoutes } from "./orders";
+import { peopleRoutes } from "./people";
+import { recordRoutes } from "./records";
+
+/** Every route there is. The OpenAPI document, and the test of each route against each role, come from it. */
+export function routeTable({ stopping, example }: { stopping: AbortSignal; example: BuiltInExample }): Route[] {
+  const routes: Route[] = [
+    get(
+      "/api/health",
+      { summary: "Whether the database takes writes and the watcher runs", who: "public" },
+      ({ now }) => {
+        const watcher = watcherHealth(now);
+        if (watcher.fresh) return { status: "ok", watcher };
+        throw new Problem(
+          "unavailable",
+          `The watcher cannot finish a pass and write it down. Its last good pass: ${watcher.lastPassAt ?? "none"}.`,
+        );
+      },
+    ),
+    get("/api/v1/openapi.json", { summary: "This document", who: "public" }, async () =>
+      (await import("@/lib/server/openapi")).openApiDocument(routes),
+    ),
+    get("/api/v1/events", { summary: "Server-sent events that name the jobs which changed", who: "viewer" }, (call) =>
+      streamEvents(call, stopping),
+    ),
+    post(
+      "/api/v1/example",
+      { summary: "Run the built-in example up to its stop", who: "responder" },
+      ({ actor, now }) => example.tryIt(actor, now),
+    ),
+    ...recordRoutes,
+    ...jobRoutes,
+    ...decisionRoutes,
+    ...orderRoutes(stopping),
+    ...peopleRoutes,
+  ];
+  return routes;
+}

@@ -1,0 +1,87 @@
+import { once, setMaxListeners } from "node:events";
+import { type Server, createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { createSessions } from "@/lib/access/create-sessions";
+import { changePeople, issueLink, needsSetup } from "@/lib/access/invitations";
+import { setSessions } from "@/lib/access/sessions";
+import { closeDatabase, openDatabase } from "@/lib/db/open";
+import { log } from "@/lib/log";
+import { startWatcher } from "@/lib/watcher/start-watcher";
+import { builtInExample } from "./built-in-example";
+import { type Config, localUrl, prepareDataDir } from "./config";
+import { type RequestHandler, apiHandler } from "./handle-api";
+import { type PagesMode, pageHandler } from "./pages";
+import { routeTable } from "./routes/table";
+
+export interface RunningServer {
+  url: string;
+  /** Set while there is no admin. */
+  setupLink: string | null;
+  stop(): Promise<void>;
+}
+
+const IN_FLIGHT_MS = 10_000;
+/** Longer than a proxy's usual minute, so that it never sends a request down a connection that we are closing. */
+const KEEP_ALIVE_MS = 75_000;
+
+async function listen(server: Server, { port, host }: Config): Promise<string> {
+  await once(server.listen(port, host), "listening").catch((error: NodeJS.ErrnoException) => {
+    throw error.code === "EADDRINUSE" ? new Error(`Port ${port} is in use. Set PORT to another.`) : error;
+  });
+  return localUrl({ host, port: (server.address() as AddressInfo).port });
+}
+
+async function closeGently(server: Server): Promise<void> {
+  const closed = once(server.close(), "close");
+  const sweep = setInterval(() => server.closeIdleConnections(), 50);
+  const impatience = setTimeout(() => server.closeAllConnections(), IN_FLIGHT_MS);
+  await closed;
+  clearInterval(sweep);
+  clearTimeout(impatience);
+}
+
+/** The one entry, in development and tests too: it serves the API, runs the watcher, and hands the rest to Next. */
+export async function startServer(config: Config, pages: PagesMode): Promise<RunningServer> {
+  const secret = prepareDataDir(config.dataDir);
+  const stopping = new AbortController();
+  setMaxListeners(0, stopping.signal);
+
+  // It listens first, because with PORT=0 only that tells its address. Early requests wait for the rest.
+  let open: (handler: RequestHandler) => void = () => undefined;
+  const ready = new Promise<RequestHandler>((resolve) => (open = resolve));
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
+    ready
+      .then((handle) => handle(request, response))
+      .catch((error: unknown) => {
+        log.error(error, "A page failed.");
+        response.destroy();
+      });
+  });
+  const local = await listen(server, config);
+  const url = config.publicUrl ?? local;
+
+  await openDatabase(config);
+  setSessions(createSessions({ secret, url }));
+  const stopWatcher = await startWatcher();
+  const example = builtInExample(local, config.dataDir);
+  const api = apiHandler(routeTable({ stopping: stopping.signal, example }), config.publicUrl);
+  const page = await pageHandler(pages, server);
+  const setupLink = (await needsSetup()) ? await changePeople((tx) => issueLink(tx, null, url, new Date())) : null;
+
+  open((request, response) => {
+    response.setHeader("x-content-type-options", "nosniff");
+    if (request.url?.startsWith("/api/")) return api(request, response);
+    // No other site may frame the button, and a link's token must not leave in a Referer.
+    response.setHeader("x-frame-options", "DENY").setHeader("referrer-policy", "same-origin");
+    return page(request, response);
+  });
+  await example.carryOn();
+
+  async function stop(): Promise<void> {
+    await example.stop();
+    stopping.abort();
+    await Promise.all([closeGently(server), stopWatcher()]);
+    await closeDatabase();
+  }
+  return { url: local, setupLink, stop };
+}

@@ -1,0 +1,15 @@
+import { oncePerProcess } from "@/lib/once-per-process";
+import type { WatcherHealth } from "@/lib/periods/views";
+
+const STALE_AFTER_MS = 20_000;
+
+/** Each process runs its own watcher, and answers for that one. */
+export const lastPass = oncePerProcess("watcher", () => ({ at: null as Date | null, failed: false }));
+
+export function watcherHealth(now: Date): WatcherHealth {
+  const { at, failed } = lastPass;
+  return {
+    lastPassAt: at?.toISOString() ?? null,
+    fresh: at !== null && !failed && now.getTime() - at.getTime() < STALE_AFTER_MS,
+  };
+}

@@ -1,0 +1,37 @@
+import { setTimeout } from "node:timers/promises";
+import { write } from "@/lib/db/database";
+import { saveRows } from "@/lib/db/sql";
+import { log } from "@/lib/log";
+import { lastPass } from "./health";
+import { watchPass } from "./watch-pass";
+
+const PASS_EVERY_MS = 500;
+const PROVE_EVERY_MS = 3000;
+
+/** Most passes find nothing to write, so a pass counts for health only once it has written its own time. */
+async function passAndProve(stopping: AbortSignal): Promise<void> {
+  const now = new Date();
+  try {
+    await watchPass(now, stopping);
+    if (!lastPass.failed && Math.abs(now.getTime() - (lastPass.at?.getTime() ?? 0)) < PROVE_EVERY_MS) return;
+    await write((tx) => saveRows(tx, "WatcherPass", [{ id: 1, at: now }]));
+    Object.assign(lastPass, { at: now, failed: false });
+  } catch (error) {
+    if (!lastPass.failed) log.error(error, "The watcher's pass failed. It keeps trying.");
+    lastPass.failed = true;
+  }
+}
+
+/** Resolves after the first pass, so that nothing is served from before a restart. Gives the function that stops it. */
+export async function startWatcher(): Promise<() => Promise<void>> {
+  const stopping = new AbortController();
+  await passAndProve(stopping.signal);
+  const running = (async () => {
+    while (await setTimeout(PASS_EVERY_MS, true, { signal: stopping.signal }).catch(() => false))
+      await passAndProve(stopping.signal);
+  })();
+  return () => {
+    stopping.abort();
+    return running;
+  };
+}

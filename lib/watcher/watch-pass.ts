@@ -1,0 +1,46 @@
+import { setImmediate } from "node:timers/promises";
+import { read, write } from "@/lib/db/database";
+import { lockJobs } from "@/lib/jobs/lock-jobs";
+import { expectStarts } from "@/lib/periods/expect-starts";
+import { loadPeriods } from "@/lib/periods/load-periods";
+import { settle } from "@/lib/periods/settle";
+
+const BATCH = 250;
+
+const dueBy = (now: Date) =>
+  ({ where: { nextLookAt: { lte: now } }, orderBy: { nextLookAt: "asc" }, take: BATCH }) as const;
+
+async function passJobs(now: Date): Promise<number> {
+  const due = await read().job.findMany({ ...dueBy(now), select: { name: true } });
+  if (due.length === 0) return 0;
+  await write(async (tx) => {
+    const jobs = await lockJobs(
+      tx,
+      due.map((job) => job.name),
+    );
+    await expectStarts(tx, [...jobs.values()], now);
+  });
+  return due.length;
+}
+
+async function passPeriods(now: Date): Promise<number> {
+  const due = await read().period.findMany({ ...dueBy(now), select: { id: true, job: { select: { name: true } } } });
+  if (due.length === 0) return 0;
+  await write(async (tx) => {
+    const jobs = await lockJobs(
+      tx,
+      due.map(({ job }) => job.name),
+    );
+    const periods = await loadPeriods(
+      jobs.values(),
+      due.map(({ id }) => id),
+    );
+    await settle(tx, [...periods.values()], now);
+  });
+  return due.length;
+}
+
+/** Moves time forward to `now`. It reads only what the "next look" indexes say is due, never every job. */
+export async function watchPass(now: Date, stopping: AbortSignal): Promise<void> {
+  while (!stopping.aborted && (await passJobs(now)) + (await passPeriods(now)) > 0) await setImmediate();
+}
