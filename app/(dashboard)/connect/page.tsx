@@ -1,0 +1,17 @@
+import type { ReactNode } from "react";
+import { orNotFound } from "@/app/or-not-found";
+import { type PageProps, single } from "@/app/search-params";
+import { requirePerson } from "@/app/session";
+import { ConnectHost, DefineJob } from "@/components/connect/connect-screen";
+import { parseInput } from "@/lib/errors";
+import { jobName } from "@/lib/fields";
+import { defaultDefinition } from "@/lib/jobs/definition";
+import { readJobPage } from "@/lib/jobs/read-job-page";
+
+export default async function ConnectPage({ searchParams }: PageProps): Promise<ReactNode> {
+  const params = await searchParams;
+  const person = await requirePerson("/connect", params);
+  const job = single(params.job);
+  if (!job) return <DefineJob defaults={defaultDefinition(new Date())} />;
+  return <ConnectHost page={await orNotFound(() => readJobPage(person, parseInput(jobName, job), new Date()))} />;
+}

@@ -1,0 +1,25 @@
+import type { ReactNode } from "react";
+import { orNotFound } from "@/app/or-not-found";
+import { type PageProps, single } from "@/app/search-params";
+import { requirePerson } from "@/app/session";
+import { DecisionScreen } from "@/components/decision/decision-screen";
+import { parseInput } from "@/lib/errors";
+import { periodKey } from "@/lib/fields";
+import { readDecisionPage } from "@/lib/periods/read-decision-page";
+import type { RecordView } from "@/lib/periods/views";
+
+/** Each record may repeat a long log, and the page is read again at every change: keep each run's last. */
+function withLastLogs(newestFirst: RecordView[]): RecordView[] {
+  return newestFirst.map((record) => {
+    const last = newestFirst.find(({ runId, report }) => runId === record.runId && report.log);
+    return record === last ? record : { ...record, report: { ...record.report, log: undefined } };
+  });
+}
+
+export default async function DecisionPage({ searchParams }: PageProps): Promise<ReactNode> {
+  const params = await searchParams;
+  const person = await requirePerson("/decision", params);
+  const key = { job: single(params.job), period: single(params.period) };
+  const page = await orNotFound(() => readDecisionPage(person, parseInput(periodKey, key), new Date()));
+  return <DecisionScreen key={JSON.stringify(key)} page={{ ...page, records: withLastLogs(page.records) }} />;
+}

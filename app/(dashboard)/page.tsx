@@ -1,0 +1,22 @@
+import type { ReactNode } from "react";
+import type { PageProps } from "@/app/search-params";
+import { requirePerson } from "@/app/session";
+import { loadTriageFilter } from "@/components/triage/triage-filter";
+import { TriageScreen } from "@/components/triage/triage-screen";
+import { readTriage } from "@/lib/periods/read-triage";
+
+export default async function TriagePage({ searchParams }: PageProps): Promise<ReactNode> {
+  const params = await searchParams;
+  const person = await requirePerson("/", params);
+  const { q, state, from, sort, desc, page, job } = loadTriageFilter(params);
+  const filter = {
+    search: q.trim() || undefined,
+    states: state.length > 0 ? state : undefined,
+    from: from ?? undefined,
+    job: job ?? undefined,
+    descending: desc,
+    sort,
+    page,
+  };
+  return <TriageScreen triage={await readTriage(person, filter, new Date())} />;
+}

@@ -1,0 +1,14 @@
+import type { ReactNode } from "react";
+import { requirePerson } from "@/app/session";
+import { SettingsScreen } from "@/components/settings/settings-screen";
+import { hasRole } from "@/lib/access/actor";
+import { listTokens } from "@/lib/access/tokens";
+import { listUsers } from "@/lib/access/users";
+
+export default async function SettingsPage(): Promise<ReactNode> {
+  const person = await requirePerson("/settings");
+  const [users, tokens] = hasRole(person, "admin")
+    ? await Promise.all([listUsers(person), listTokens(person)])
+    : [[], []];
+  return <SettingsScreen users={users} tokens={tokens} />;
+}

@@ -1,0 +1,12 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { PageFailed } from "@/components/shell/dead-ends";
+
+export default function LayoutFailed({ error }: { error: Error }): ReactNode {
+  return (
+    <main>
+      <PageFailed error={error} />
+    </main>
+  );
+}

@@ -1,0 +1,66 @@
+"use client";
+
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { callApi } from "@/components/api/call-api";
+import { useAction } from "@/components/api/use-action";
+import { Button, buttonClass } from "@/components/ui/button";
+import { FailureNotice } from "@/components/ui/failure-notice";
+import { TextField } from "@/components/ui/fields";
+import { Form, type FormValues } from "@/components/ui/form";
+import { Link } from "@/components/ui/link";
+import type { InvitationView } from "@/lib/access/views";
+import { Entrance } from "./entrance";
+
+const SHORTEST_PASSWORD = 10;
+
+export function JoinScreen({ token, invitation }: { token: string; invitation: InvitationView | null }): ReactNode {
+  const t = useTranslations("access");
+  const roleName = useTranslations("common.role");
+  const { run, busy, failure } = useAction({ refresh: false });
+
+  if (!invitation) {
+    return (
+      <Entrance title={t("deadLink.title")} lead={t("deadLink.lead")}>
+        <Link href="/sign-in" className={`${buttonClass({ size: "large" })} w-full`}>
+          {t("signIn.title")}
+        </Link>
+      </Entrance>
+    );
+  }
+
+  async function join(values: FormValues): Promise<void> {
+    await callApi("POST", "/invitations/accept", { ...values, token });
+    location.replace("/");
+  }
+
+  const invited = invitation.kind === "invitation" ? invitation : null;
+  const lead = invited ? t("invitation.lead", { name: invited.name, role: roleName(invited.role) }) : t("setup.lead");
+  return (
+    <Entrance title={t(`${invitation.kind}.title`)} lead={lead}>
+      <Form className="space-y-4" onSubmit={(values) => run(() => join(values))}>
+        {invited ? (
+          <TextField label={t("email")} type="email" autoComplete="username" value={invited.email} readOnly />
+        ) : (
+          <>
+            <TextField label={t("name")} name="name" autoComplete="name" required />
+            <TextField label={t("email")} name="email" type="email" autoComplete="username" required />
+          </>
+        )}
+        <TextField
+          label={t("password")}
+          hint={t("passwordHint", { length: SHORTEST_PASSWORD })}
+          name="password"
+          type="password"
+          autoComplete="new-password"
+          minLength={SHORTEST_PASSWORD}
+          required
+        />
+        <FailureNotice failure={failure} />
+        <Button type="submit" variant="primary" size="large" className="w-full" busy={busy}>
+          {t(`${invitation.kind}.submit`)}
+        </Button>
+      </Form>
+    </Entrance>
+  );
+}

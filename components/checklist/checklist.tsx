@@ -1,0 +1,94 @@
+import { useTranslations } from "next-intl";
+import { type ReactNode, type RefObject, useEffect, useRef, useState } from "react";
+import { callApi } from "@/components/api/call-api";
+import { useAction } from "@/components/api/use-action";
+import { useDecisionPage, versionedKey } from "@/components/decision/decision-context";
+import { GatePanel } from "@/components/gate/gate-panel";
+import { NeedsRole } from "@/components/shell/needs-role";
+import { Card } from "@/components/ui/card";
+import { FailureNotice } from "@/components/ui/failure-notice";
+import { Notice } from "@/components/ui/notice";
+import { useKeys } from "@/components/ui/use-keys";
+import type { Answer } from "@/lib/decision/types";
+import { AnswerButtons } from "./answer-buttons";
+import { ChecklistRow } from "./checklist-row";
+
+/** Moves the keyboard's focus, and the view, along with the open question; but not from a field, nor on arrival. */
+function useFollowOpenItem(list: RefObject<HTMLElement | null>, openItem: string | undefined): void {
+  const shown = useRef(openItem);
+  useEffect(() => {
+    if (shown.current === openItem) return;
+    shown.current = openItem;
+    const { activeElement, body } = document;
+    if (activeElement !== body && !list.current?.contains(activeElement)) return;
+    const heading = list.current?.querySelector<HTMLElement>("[aria-expanded=true]");
+    (heading ?? list.current?.querySelector<HTMLElement>("[data-gate]"))?.focus({ preventScroll: true });
+    heading?.closest("li")?.scrollIntoView({ block: "nearest" });
+  }, [list, openItem]);
+}
+
+export function Checklist({ onResume }: { onResume: () => void }): ReactNode {
+  const t = useTranslations("checklist");
+  const { decision } = useDecisionPage();
+  const { checklist, version } = decision;
+  const { run, busy, failure } = useAction();
+  const list = useRef<HTMLDivElement>(null);
+
+  // A question that the person opened stays open until they answer it or the facts change.
+  const [picked, setPicked] = useState<{ item: string; version: number }>();
+  const pickedEntry = checklist.find(({ item }) => item === picked?.item && version === picked.version);
+  const open = pickedEntry ?? checklist.find(({ answer }) => !answer);
+  useFollowOpenItem(list, open?.item);
+
+  function step(by: number): void {
+    const next = checklist[(open ? checklist.indexOf(open) : checklist.length) + by];
+    if (next) setPicked({ item: next.item, version });
+  }
+  useKeys({ j: () => step(1), k: () => step(-1) });
+
+  async function give(item: string, answer: Answer, note: string | undefined): Promise<void> {
+    if (await run(() => callApi("POST", "/answers", { ...versionedKey(decision), item, answer, note })))
+      setPicked(undefined);
+  }
+
+  const voided = checklist.find((entry) => !entry.answer && entry.voided)?.voided;
+  const answered = checklist.filter(({ answer }) => answer).length;
+  const progress = (
+    <span role="status" className="text-sm text-muted tabular-nums">
+      {t("progress", { answered, total: checklist.length })}
+    </span>
+  );
+  return (
+    <Card flush title={t("title")} aside={progress}>
+      <div ref={list}>
+        {voided && (
+          <Notice role="alert" tone="tone-amber" title={t(`voided.${voided}.title`)} className="mx-4 mb-3">
+            {t(`voided.${voided}.body`)}
+          </Notice>
+        )}
+        <FailureNotice failure={failure} className="mx-4 mb-3" />
+        <ol>
+          {checklist.map((entry, index) => (
+            <ChecklistRow
+              key={entry.item}
+              entry={entry}
+              number={index + 1}
+              open={entry === open}
+              onOpen={() => setPicked({ item: entry.item, version })}
+            >
+              <NeedsRole role="responder">
+                <AnswerButtons
+                  key={version}
+                  current={entry.answer}
+                  busy={busy}
+                  onAnswer={(answer, note) => give(entry.item, answer, note)}
+                />
+              </NeedsRole>
+            </ChecklistRow>
+          ))}
+        </ol>
+        <GatePanel onResume={onResume} />
+      </div>
+    </Card>
+  );
+}

@@ -1,0 +1,106 @@
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { mainRun, useDecisionPage } from "@/components/decision/decision-context";
+import { InputValue } from "@/components/decision/run-values";
+import { AgentStatus } from "@/components/job/agent-status";
+import { Notepad } from "@/components/job/notepad";
+import { ScheduleWords } from "@/components/job/schedule-words";
+import { Ago, Time } from "@/components/time/time";
+import { useDuration } from "@/components/time/use-duration";
+import { Fact, Facts } from "@/components/ui/facts";
+import { Link } from "@/components/ui/link";
+import { jobPath } from "@/lib/links";
+import { itemKind } from "./item-kind";
+import { RunsEvidence, StageEvidence } from "./run-evidence";
+
+function ItemFacts({ item }: { item: string }): ReactNode {
+  const t = useTranslations("checklist.evidence");
+  const duration = useDuration();
+  const { decision, job } = useDecisionPage();
+  const run = mainRun(decision);
+  const found = itemKind(item, job);
+  const jobSaid = run?.reason && (
+    <Fact label={t("jobSaid")}>
+      <span className="line-clamp-3">{run.reason}</span>
+    </Fact>
+  );
+
+  switch (found.kind) {
+    case "was_due":
+      return (
+        <>
+          <Fact label={t("dueAt")}>{decision.dueAt && <Time at={decision.dueAt} />}</Fact>
+          <Fact label={t("schedule")}>
+            <ScheduleWords schedule={job.schedule} />
+          </Fact>
+          <Fact label={t("grace")}>{duration(job.graceSeconds)}</Fact>
+        </>
+      );
+    case "host_ready":
+      return (
+        <>
+          <Fact label={t("resumeWay")}>
+            <AgentStatus job={job} />
+          </Fact>
+          <RunsEvidence />
+        </>
+      );
+    case "not_running":
+      return <RunsEvidence />;
+    case "input_ready":
+      return (
+        <>
+          <Fact label={t("input")}>{run && <InputValue input={run.input} />}</Fact>
+          {jobSaid}
+        </>
+      );
+    case "saved":
+    case "sent":
+      return (
+        <>
+          <StageEvidence stage={found.stage} saves={found.kind === "saved"} />
+          {!run?.finished.includes(found.stage) && jobSaid}
+        </>
+      );
+    case "notepad_agrees":
+      return (
+        <>
+          <Fact label={t("notepadNow")}>{job.notepad && <Notepad notepad={job.notepad} />}</Fact>
+          <Fact label={t("notepadOfRun")}>{run?.notepad && <Notepad notepad={run.notepad} />}</Fact>
+        </>
+      );
+    case "newer_safe":
+      return (
+        <>
+          <Fact label={t("writesTo")}>{run?.artifact.location}</Fact>
+          <Fact label={t("laterPeriods")}>
+            <Link href={jobPath(job.name)} className="link">
+              {t("seeJob")}
+            </Link>
+          </Fact>
+        </>
+      );
+    case "resend_allowed":
+      return (
+        <>
+          <Fact label={t("period")}>{decision.period}</Fact>
+          <Fact label={t("stopped")}>
+            <Ago at={decision.since} />
+          </Fact>
+          {run?.nextOwner && <Fact label={t("owner")}>{run.nextOwner}</Fact>}
+          {run?.resumeWhen && <Fact label={t("resumeWhen")}>{run.resumeWhen}</Fact>}
+        </>
+      );
+    case "custom":
+      return <Fact label={t("period")}>{decision.period}</Fact>;
+  }
+}
+
+/** The recorded facts that bear on one question. */
+export function Evidence({ item }: { item: string }): ReactNode {
+  return (
+    <Facts className="rounded-lg bg-sunken px-3 py-2.5">
+      <ItemFacts item={item} />
+    </Facts>
+  );
+}

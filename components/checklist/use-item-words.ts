@@ -1,0 +1,35 @@
+import { useTranslations } from "next-intl";
+import { useDecisionPage } from "@/components/decision/decision-context";
+import { useStageName } from "@/components/state/use-stage-name";
+import { itemKind } from "./item-kind";
+
+export interface ItemWords {
+  question: string;
+  /** A few words that name it in a list. */
+  short: string;
+  how: string | null;
+  trap: string | null;
+  /** What a No means, and what to do about it. */
+  ifNo: string;
+}
+
+export function useItemWords(): (item: string) => ItemWords {
+  const t = useTranslations("checklist.item");
+  const stageName = useStageName();
+  const { job } = useDecisionPage();
+  return (item) => {
+    const found = itemKind(item, job);
+    if (found.kind === "custom") {
+      const { question, howToCheck } = found.check;
+      return { question, short: question, how: howToCheck ?? null, trap: null, ifNo: t("custom.ifNo") };
+    }
+    const word = (part: keyof ItemWords): string => t(`${found.kind}.${part}`, { stage: stageName(found.stage ?? "") });
+    return {
+      question: word("question"),
+      short: word("short"),
+      how: word("how"),
+      trap: word("trap"),
+      ifNo: word("ifNo"),
+    };
+  };
+}

@@ -1,0 +1,65 @@
+import { clsx } from "clsx";
+import { KeyRound } from "lucide-react";
+import { useTranslations } from "next-intl";
+import { type ReactNode, useState, useSyncExternalStore } from "react";
+import { callApi } from "@/components/api/call-api";
+import { FormSection } from "@/components/job-form/form-section";
+import { useHasRole } from "@/components/shell/reader";
+import { ActionButton } from "@/components/ui/action-button";
+import { PANEL } from "@/components/ui/card";
+import { CodeBlock } from "@/components/ui/code-block";
+import { Notice } from "@/components/ui/notice";
+import type { JobPage } from "@/lib/jobs/views";
+import { configSnippet, curlSnippet, environmentSnippet, runnerSnippet, TOKEN_PLACEHOLDER } from "./snippets";
+
+const LONGEST_TOKEN_NAME = 100;
+const neverChanges = (): (() => void) => () => {};
+
+export function ConnectGuide({ page: { job, publicUrl } }: { page: JobPage }): ReactNode {
+  const t = useTranslations("connect");
+  const isAdmin = useHasRole("admin");
+  const origin = useSyncExternalStore(
+    neverChanges,
+    () => location.origin,
+    () => "",
+  );
+  const [token, setToken] = useState<string>();
+
+  async function makeToken(): Promise<void> {
+    const name = job.name.length > LONGEST_TOKEN_NAME ? t("token.title") : job.name;
+    setToken((await callApi<{ token: string }>("POST", "/tokens", { name, kind: "job", jobs: [job.name] })).token);
+  }
+
+  return (
+    <div className={clsx(PANEL, "divide-y divide-line")}>
+      <FormSection title={t("token.title")} lead={t("token.lead")}>
+        {token && (
+          <Notice role="status" tone="tone-amber" icon={KeyRound}>
+            {t("token.shownOnce")}
+          </Notice>
+        )}
+        {!token && isAdmin && (
+          <div className="flex flex-wrap gap-2">
+            <ActionButton variant="primary" action={makeToken}>
+              <KeyRound />
+              {t("token.make")}
+            </ActionButton>
+          </div>
+        )}
+        {!isAdmin && <Notice>{t("token.askAdmin")}</Notice>}
+        <CodeBlock
+          label={t("token.environment")}
+          text={environmentSnippet(publicUrl ?? origin, token ?? TOKEN_PLACEHOLDER)}
+        />
+      </FormSection>
+      <FormSection title={t("runner.title")} lead={t("runner.lead")}>
+        <CodeBlock label="resumegate.yaml" text={configSnippet(job.name, job.stages)} />
+        <CodeBlock label={t("runner.run")} text={runnerSnippet("run", job.name)} />
+        {job.resume.via === "agent" && <CodeBlock label={t("runner.agent")} text={runnerSnippet("agent", job.name)} />}
+      </FormSection>
+      <FormSection title={t("curl.title")} lead={t("curl.lead")}>
+        <CodeBlock label={t("curl.script")} text={curlSnippet(job.name)} />
+      </FormSection>
+    </div>
+  );
+}

@@ -1,0 +1,104 @@
+"use client";
+
+import { clsx } from "clsx";
+import { Check, Hourglass } from "lucide-react";
+import { useTranslations } from "next-intl";
+import { useRouter } from "next/navigation";
+import { type ReactNode, useState, useTransition } from "react";
+import { ApiFailure, asFailure, callApi, withQuery } from "@/components/api/call-api";
+import { useAction } from "@/components/api/use-action";
+import { type Draft, draftOf, inputOf } from "@/components/job-form/draft";
+import { AboutFields, ResumeFields } from "@/components/job-form/job-fields";
+import { ScheduleFields } from "@/components/job-form/schedule-fields";
+import { StageFields } from "@/components/job-form/stage-fields";
+import { LiveRefresh } from "@/components/live/live-refresh";
+import { NeedsRole } from "@/components/shell/needs-role";
+import { PageTitle } from "@/components/shell/page-title";
+import { usePreferences } from "@/components/shell/preferences-context";
+import { Button, buttonClass } from "@/components/ui/button";
+import { PANEL } from "@/components/ui/card";
+import { FailureNotice } from "@/components/ui/failure-notice";
+import { TextField } from "@/components/ui/fields";
+import { Form } from "@/components/ui/form";
+import { Link } from "@/components/ui/link";
+import { Notice } from "@/components/ui/notice";
+import { PageHeading } from "@/components/ui/page-heading";
+import type { JobDefinition } from "@/lib/jobs/definition";
+import type { JobPage } from "@/lib/jobs/views";
+import { jobPath } from "@/lib/links";
+import { ConnectGuide } from "./connect-guide";
+
+/** Saving replaces a job, so a name that is taken must be refused first. */
+async function createJob(name: string, draft: Draft): Promise<void> {
+  const failure = await callApi("GET", jobPath(name)).then(() => new ApiFailure("conflict"), asFailure);
+  if (failure.code !== "not_found") throw failure;
+  await callApi("PUT", jobPath(name), inputOf(draft));
+}
+
+export function DefineJob({ defaults }: { defaults: JobDefinition }): ReactNode {
+  const t = useTranslations("connect");
+  const router = useRouter();
+  const [edits, setEdits] = useState<Partial<Draft>>({ scheduleKind: "cron" });
+  const [leaving, startLeaving] = useTransition();
+  const { run, busy, failure } = useAction({ refresh: false });
+  const draft = { ...draftOf(defaults, usePreferences().ownZone), ...edits };
+  const edit = (change: Partial<Draft>): void => setEdits({ ...edits, ...change });
+
+  async function define(job: string): Promise<void> {
+    if (await run(() => createJob(job, draft))) startLeaving(() => router.push(withQuery("/connect", { job })));
+  }
+
+  return (
+    <>
+      <PageTitle>{t("title")}</PageTitle>
+      <PageHeading title={t("title")} lead={t("define.lead")} />
+      <NeedsRole role="responder">
+        <Form className="space-y-3" onSubmit={({ job = "" }) => define(job.trim())}>
+          <div className={clsx(PANEL, "divide-y divide-line")}>
+            <AboutFields draft={draft} edit={edit}>
+              {/* A browser would resolve a name of one or two dots out of the request's path. */}
+              <TextField
+                label={t("define.name")}
+                name="job"
+                maxLength={200}
+                pattern="(?!\s*\.{0,2}\s*$).*"
+                title={t("define.nameRule")}
+                autoComplete="off"
+                required
+              />
+            </AboutFields>
+            <ScheduleFields draft={draft} edit={edit} />
+            <StageFields draft={draft} edit={edit} />
+            <ResumeFields draft={draft} edit={edit} />
+          </div>
+          <FailureNotice failure={failure} title={failure?.code === "conflict" ? t("define.taken") : undefined} />
+          <div className="flex justify-end">
+            <Button type="submit" variant="primary" size="large" busy={busy || leaving}>
+              {t("define.submit")}
+            </Button>
+          </div>
+        </Form>
+      </NeedsRole>
+    </>
+  );
+}
+
+export function ConnectHost({ page }: { page: JobPage }): ReactNode {
+  const t = useTranslations("connect");
+  const { job, lastAttempt } = page;
+  return (
+    <>
+      <PageTitle>{t("title")}</PageTitle>
+      <LiveRefresh job={job.name} />
+      <PageHeading title={t("host.title", { job: job.name })} lead={t("host.lead")}>
+        <Link href={jobPath(job.name)} className={buttonClass()}>
+          {t("host.toJob")}
+        </Link>
+      </PageHeading>
+      <Notice role="status" tone={lastAttempt ? "tone-blue" : "tone-gray"} icon={lastAttempt ? Check : Hourglass}>
+        {t(lastAttempt ? "host.heard" : "host.waiting")}
+      </Notice>
+      <ConnectGuide page={page} />
+    </>
+  );
+}

@@ -1,0 +1,21 @@
+import { execFileSync } from "node:child_process";
+import { expect, test } from "vitest";
+import { parse } from "yaml";
+import { configSchema } from "@/lib/runner/config-schema";
+import { configSnippet, runnerSnippet } from "./snippets";
+
+const NAMES = ["daily-report", "it's $(echo x) `echo y` $HOME", 'a "b" \\n; c', "日次集計/東京", "* ~ #1: {x}", "true"];
+
+test.each(NAMES)("a shell hands the runner %s as it is", (name) => {
+  const script = `resumegate() { printf %s "$2"; }\n${runnerSnippet("run", name)}`;
+  expect(execFileSync("sh", ["-c", script], { encoding: "utf8" })).toBe(name);
+});
+
+test("a name that looks like an option is marked as a name", () => {
+  expect(runnerSnippet("run", "--help")).toBe("resumegate run -- --help");
+});
+
+test.each(NAMES)("the runner reads the file for %s", (name) => {
+  const config = configSchema.parse(parse(configSnippet(name, [{ name, kind: "save" }])));
+  expect(config.jobs[name].stages).toMatchObject([{ name, kind: "save" }]);
+});

@@ -1,0 +1,41 @@
+import { ChevronRight } from "lucide-react";
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { AgentStatus } from "@/components/job/agent-status";
+import { StateBadge } from "@/components/state/state-badge";
+import { Ago } from "@/components/time/time";
+import { Link } from "@/components/ui/link";
+import { isStopped } from "@/lib/decision/types";
+import { jobPath } from "@/lib/links";
+import { useDecisionPage } from "./decision-context";
+import { useSentence } from "./use-sentence";
+
+export function DecisionHeading(): ReactNode {
+  const t = useTranslations();
+  const { decision, job } = useDecisionPage();
+  return (
+    <div className="space-y-1.5">
+      <nav aria-label={t("decision.breadcrumb")} className="flex flex-wrap items-center gap-x-1 text-sm text-muted">
+        <Link href="/" className="py-0.5 hover:text-ink hover:underline">
+          {t("common.navigation.triage")}
+        </Link>
+        <ChevronRight className="size-3.5" />
+        <Link href={jobPath(job.name)} className="min-w-0 py-0.5 font-medium text-ink hover:underline">
+          {job.name}
+        </Link>
+        <ChevronRight className="size-3.5" />
+        <span className="min-w-0 text-ink tabular-nums">{decision.period}</span>
+      </nav>
+      <h1 aria-live="polite" className="text-xl/7 font-semibold tracking-tight text-pretty sm:text-2xl/8">
+        {useSentence()}
+      </h1>
+      <div className="flex flex-wrap items-center gap-x-4 gap-y-1.5 text-sm text-muted">
+        <span data-testid="verdict" className="flex items-center gap-2">
+          <StateBadge verdict={decision} jobConfirmed={job.confirmed} />
+          <Ago at={decision.since} />
+        </span>
+        {(isStopped(decision.state) || decision.state === "resuming") && <AgentStatus job={job} />}
+      </div>
+    </div>
+  );
+}

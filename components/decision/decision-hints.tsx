@@ -1,0 +1,52 @@
+import { Globe } from "lucide-react";
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { useStageName } from "@/components/state/use-stage-name";
+import { Byline } from "@/components/time/time";
+import { LinkedText } from "@/components/ui/linked-text";
+import { Notice } from "@/components/ui/notice";
+import { isStopped } from "@/lib/decision/types";
+import { mainRun, useDecisionPage } from "./decision-context";
+
+/** What the reader should know before the first question. */
+export function DecisionHints(): ReactNode {
+  const t = useTranslations();
+  const stageName = useStageName();
+  const { decision } = useDecisionPage();
+  const { review } = decision;
+  const stopped = isStopped(decision.state);
+  const run = mainRun(decision);
+  const order = decision.orders.at(-1);
+  return (
+    <>
+      {stopped && run && run.contradictions.length > 0 && (
+        <Notice tone="tone-red" title={t("decision.contradictions")}>
+          {run.contradictions.map(({ code, subject = "" }) => (
+            <p key={code + subject}>{t(`decision.contradiction.${code}`, { subject: stageName(subject) })}</p>
+          ))}
+          <p>{t("decision.voidHint")}</p>
+        </Notice>
+      )}
+      {stopped && review?.kind === "dispute" && (
+        <Notice tone="tone-red" title={t("decision.disputed")}>
+          <p>
+            <LinkedText text={review.text ?? ""} />
+          </p>
+          <Byline name={review.by.name} at={review.at} />
+        </Notice>
+      )}
+      {stopped && order?.endCause && (
+        <Notice tone="tone-amber" title={t("resume.lastOne", { stage: stageName(order.fromStage) })}>
+          <p>
+            {t(`resume.endCause.${order.endCause}`)} {order.endNote}
+          </p>
+        </Notice>
+      )}
+      {!!run?.hoursOff && (
+        <Notice tone="tone-amber" icon={Globe}>
+          {t("decision.hoursOff", { hours: Math.abs(run.hoursOff) })}
+        </Notice>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,85 @@
+"use client";
+
+import { useTranslations } from "next-intl";
+import { type ReactNode, useState } from "react";
+import { Checklist } from "@/components/checklist/checklist";
+import { HandoffNotice } from "@/components/handoff/handoff-notice";
+import { History } from "@/components/history/history";
+import { Notes } from "@/components/history/notes";
+import { Records } from "@/components/history/records";
+import { Runs } from "@/components/history/runs";
+import { LiveRefresh } from "@/components/live/live-refresh";
+import { OrderProgress } from "@/components/resume/order-progress";
+import { ResumeDialog } from "@/components/resume/resume-dialog";
+import { PageTitle } from "@/components/shell/page-title";
+import { JobZone } from "@/components/time/time";
+import { Card } from "@/components/ui/card";
+import { LinkedText } from "@/components/ui/linked-text";
+import { isLive, isStopped } from "@/lib/decision/types";
+import type { DecisionPage } from "@/lib/periods/views";
+import { isCron } from "@/lib/schedule/types";
+import { DecisionContext, mainRun } from "./decision-context";
+import { DecisionHeading } from "./decision-heading";
+import { DecisionHints } from "./decision-hints";
+import { OtherWays } from "./other-ways";
+import { Outcome } from "./outcome";
+import { RunRecord } from "./run-record";
+import { StageTimeline } from "./stage-timeline";
+import { StopTable } from "./stop-table";
+
+// On a phone the two columns dissolve, and the past moves below the facts.
+const COLUMN = "flex min-w-0 flex-col gap-4 max-lg:contents";
+
+export function DecisionScreen({ page }: { page: DecisionPage }): ReactNode {
+  const t = useTranslations("decision");
+  // Kept here, because the dialog outlives the checklist that opens it.
+  const [resuming, setResuming] = useState(false);
+  const { decision, job } = page;
+  const stopped = isStopped(decision.state);
+  const liveOrder = decision.state === "resuming" ? decision.orders.findLast(isLive) : undefined;
+  const run = mainRun(decision);
+  return (
+    <DecisionContext value={page}>
+      <JobZone value={isCron(job.schedule) ? job.schedule.timeZone : null}>
+        <PageTitle>{`${job.name} ${decision.period}`}</PageTitle>
+        <LiveRefresh job={job.name} />
+        <DecisionHeading />
+        <div className="grid grid-cols-1 gap-4 lg:grid-cols-[minmax(0,3fr)_minmax(0,2fr)] lg:items-start">
+          <div className={COLUMN}>
+            <DecisionHints />
+            <HandoffNotice />
+            {stopped && <Checklist onResume={() => setResuming(true)} />}
+            {stopped && <OtherWays />}
+            {liveOrder && (
+              <Card title={t("resumeUnderWay")}>
+                <OrderProgress order={liveOrder} />
+              </Card>
+            )}
+            {!stopped && !liveOrder && <Outcome />}
+            <div className="flex min-w-0 flex-col gap-4 max-lg:order-last">
+              <Notes />
+              <Runs />
+              <Records />
+              <History />
+            </div>
+          </div>
+          <div className={COLUMN}>
+            <Card title={t("stages")}>
+              <StageTimeline stages={decision.stages} />
+              {job.description && (
+                <p className="mt-3 border-t border-line pt-3 text-sm text-muted">
+                  <LinkedText text={job.description} />
+                </p>
+              )}
+            </Card>
+            <StopTable />
+            <Card title={t("record")}>
+              {run ? <RunRecord run={run} /> : <p className="text-sm text-muted">{t("noRecord")}</p>}
+            </Card>
+          </div>
+        </div>
+        <ResumeDialog open={resuming} onOpenChange={setResuming} />
+      </JobZone>
+    </DecisionContext>
+  );
+}

@@ -1,0 +1,48 @@
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { useItemWords } from "@/components/checklist/use-item-words";
+import { useDecisionPage } from "@/components/decision/decision-context";
+import { useStageName } from "@/components/state/use-stage-name";
+
+function Words({ title, lines }: { title: string; lines: string[] }): ReactNode {
+  return (
+    <>
+      <p className="font-semibold">{title}</p>
+      {lines.map((line) => (
+        <p key={line} className="text-muted">
+          {line}
+        </p>
+      ))}
+    </>
+  );
+}
+
+export function GateWords(): ReactNode {
+  const t = useTranslations("gate");
+  const separator = useTranslations("common")("listSeparator");
+  const stageName = useStageName();
+  const wordsOf = useItemWords();
+  const { gate, checklist, approval, repeatStages } = useDecisionPage().decision;
+
+  if (gate.action === "resume") {
+    const lines = [t("ready.body", { stage: stageName(gate.fromStage ?? "") })];
+    if (repeatStages.length > 0)
+      lines.push(t("ready.repeats", { stages: repeatStages.map(stageName).join(separator) }));
+    if (approval) lines.push(t("ready.approved", { name: approval.by.name }));
+    return <Words title={t("ready.title")} lines={lines} />;
+  }
+  if (gate.action === "close") return <Words title={t("allDone.title")} lines={[t("allDone.body")]} />;
+  if (gate.action === "hand_off") {
+    const lines = gate.handOffCauses.map(({ code, item }) => t(`handOffCause.${code}`, { item: wordsOf(item).short }));
+    return <Words title={t("unsafe")} lines={lines} />;
+  }
+
+  const waiting = checklist.filter(({ item }) => gate.waitingFor.includes(item));
+  const unanswered = waiting.filter(({ answer }) => !answer).map(({ item }) => wordsOf(item).short);
+  const lines = waiting.filter(({ answer }) => answer).map(({ item }) => wordsOf(item).ifNo);
+  if (unanswered.length > 0) {
+    return <Words title={t("waiting", { count: unanswered.length })} lines={[unanswered.join(separator), ...lines]} />;
+  }
+  if (lines.length > 0) return <Words title={t("answeredNo")} lines={lines} />;
+  return <Words title={t("blocked")} lines={[gate.blockers.map(({ code }) => t(`blocker.${code}`)).join(" ")]} />;
+}

@@ -1,0 +1,87 @@
+import { clsx } from "clsx";
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { callApi } from "@/components/api/call-api";
+import { useDecisionPage } from "@/components/decision/decision-context";
+import { useHasRole } from "@/components/shell/reader";
+import { useStageName } from "@/components/state/use-stage-name";
+import { Byline, Time } from "@/components/time/time";
+import { Badge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { CodeBlock } from "@/components/ui/code-block";
+import { Disclosure } from "@/components/ui/disclosure";
+import { TextArea } from "@/components/ui/fields";
+import { FormDialog } from "@/components/ui/form-dialog";
+import { ShortList } from "@/components/ui/short-list";
+import type { RecordView } from "@/lib/periods/views";
+
+function RecordDialog({ id, act, children }: { id: string; act: "void" | "blank"; children?: ReactNode }): ReactNode {
+  const t = useTranslations("history.records");
+  return (
+    <FormDialog
+      danger
+      trigger={<Button size="small">{t(`${act}.open`)}</Button>}
+      title={t(`${act}.title`)}
+      description={t(`${act}.description`)}
+      onSubmit={(values) => callApi("POST", `/records/${id}/${act}`, values)}
+    >
+      {children}
+    </FormDialog>
+  );
+}
+
+function RecordEntry({ record: { id, runId, receivedAt, report, voided } }: { record: RecordView }): ReactNode {
+  const t = useTranslations("history.records");
+  const statusName = useTranslations("states.runStatus");
+  const stageName = useStageName();
+  const canVoid = useHasRole("responder") && !voided;
+  const canBlank = useHasRole("admin");
+  const summary = (
+    <>
+      <span className={clsx(voided && "text-muted line-through")}>
+        {report.status ? statusName(report.status) : t("noStatus")}
+      </span>
+      {report.lastStage && <span className="text-muted">{t("after", { stage: stageName(report.lastStage) })}</span>}
+      {voided && <Badge hollow>{t("voided")}</Badge>}
+      <span className="text-xs text-muted sm:ml-auto">
+        <Time at={receivedAt} withSeconds />
+      </span>
+    </>
+  );
+  return (
+    <Disclosure summary={summary}>
+      <CodeBlock label={runId} text={JSON.stringify({ ...report, log: undefined }, null, 2)} />
+      {voided && (
+        <p className="text-sm">
+          {voided.reason} <Byline name={voided.by} at={voided.at} />
+        </p>
+      )}
+      <div className="flex flex-wrap gap-2">
+        {canVoid && (
+          <RecordDialog id={id} act="void">
+            <TextArea label={t("void.reason")} name="reason" required />
+          </RecordDialog>
+        )}
+        {canBlank && <RecordDialog id={id} act="blank" />}
+      </div>
+    </Disclosure>
+  );
+}
+
+export function Records(): ReactNode {
+  const t = useTranslations("history.records");
+  const { records } = useDecisionPage();
+  if (records.length === 0) return null;
+  return (
+    <Card title={t("title")}>
+      <ShortList items={records} shown={3}>
+        {(record) => (
+          <li key={record.id}>
+            <RecordEntry record={record} />
+          </li>
+        )}
+      </ShortList>
+    </Card>
+  );
+}

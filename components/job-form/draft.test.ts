@@ -1,0 +1,31 @@
+import { expect, test } from "vitest";
+import { defaultDefinition, jobInput } from "@/lib/jobs/definition";
+import { draftOf, inputOf } from "./draft";
+
+const defaults = defaultDefinition(new Date("2026-10-01T00:00:00Z"));
+
+test.each([
+  ["the defaults", defaults],
+  [
+    "an interval and a cap of zero",
+    { ...defaults, schedule: { everySeconds: 90 }, caps: { resumes: 0, durationSeconds: 60, costUsd: 1.5 } },
+  ],
+  [
+    "every option",
+    {
+      ...defaults,
+      description: "Totals",
+      schedule: { cron: "0 9 * * 1-5", timeZone: "Asia/Tokyo" },
+      period: { unit: "day", offset: -1 },
+      stages: [{ name: "run", kind: "save", repeatSafe: "content_keyed" }],
+      checks: [{ id: "ledger", question: "Is the ledger open?", howToCheck: "Ask accounts." }],
+      caps: { resumes: null, durationSeconds: null, costUsd: null },
+      catchUp: "latest",
+      needsApproval: true,
+      urgent: true,
+      resume: { via: "agent" },
+    },
+  ],
+])("saving the form untouched keeps %s", (_, job) => {
+  expect(jobInput.parse(inputOf(draftOf(job, "UTC"), job.since))).toEqual(job);
+});

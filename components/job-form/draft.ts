@@ -1,0 +1,82 @@
+import { fromLocalInput } from "@/components/time/format-time";
+import type { Stage } from "@/lib/decision/stages";
+import type { CustomCheck } from "@/lib/decision/types";
+import type { JobDefinition, JobInput } from "@/lib/jobs/definition";
+import { isCron, type PeriodRule, type Schedule } from "@/lib/schedule/types";
+
+export const TIME_LIMITS = ["graceSeconds", "silenceSeconds", "maxDurationSeconds", "answerTtlSeconds"] as const;
+export const CAPS = ["resumes", "durationSeconds", "costUsd"] as const;
+
+export type NumberField = (typeof TIME_LIMITS)[number] | (typeof CAPS)[number] | "everySeconds" | "offset";
+
+/** A definition as the form holds it: flat, and with numbers as they are being typed. */
+export interface Draft extends Record<NumberField, string> {
+  description: string;
+  scheduleKind: "cron" | "interval" | "none";
+  cron: string;
+  timeZone: string;
+  unit: PeriodRule["unit"];
+  /** Blank leaves it as it is. */
+  since: string;
+  stages: Stage[];
+  checks: CustomCheck[];
+  catchUp: JobDefinition["catchUp"];
+  needsApproval: boolean;
+  urgent: boolean;
+  via: JobDefinition["resume"]["via"];
+}
+
+export interface DraftProps {
+  draft: Draft;
+  edit: (change: Partial<Draft>) => void;
+}
+
+export function draftOf(job: JobDefinition, ownZone: string): Draft {
+  const { schedule, caps } = job;
+  return {
+    description: job.description ?? "",
+    scheduleKind: !schedule ? "none" : isCron(schedule) ? "cron" : "interval",
+    cron: isCron(schedule) ? schedule.cron : "0 9 * * *",
+    timeZone: isCron(schedule) ? schedule.timeZone : ownZone,
+    everySeconds: String(schedule && !isCron(schedule) ? schedule.everySeconds : 3600),
+    unit: job.period.unit,
+    offset: String(job.period.offset),
+    since: "",
+    graceSeconds: String(job.graceSeconds),
+    silenceSeconds: String(job.silenceSeconds),
+    maxDurationSeconds: String(job.maxDurationSeconds),
+    answerTtlSeconds: String(job.answerTtlSeconds),
+    resumes: String(caps.resumes ?? ""),
+    durationSeconds: String(caps.durationSeconds ?? ""),
+    costUsd: String(caps.costUsd ?? ""),
+    stages: job.stages,
+    checks: job.checks,
+    catchUp: job.catchUp,
+    needsApproval: job.needsApproval,
+    urgent: job.urgent,
+    via: job.resume.via,
+  };
+}
+
+function scheduleOf({ scheduleKind, cron, timeZone, everySeconds }: Draft): Schedule | null {
+  if (scheduleKind === "none") return null;
+  return scheduleKind === "cron" ? { cron, timeZone } : { everySeconds: Number(everySeconds) };
+}
+
+/** Every field is sent, because saving replaces the definition. */
+export function inputOf(draft: Draft, currentSince?: string): JobInput {
+  return {
+    description: draft.description.trim() || null,
+    schedule: scheduleOf(draft),
+    period: { unit: draft.unit, offset: Number(draft.offset) },
+    since: fromLocalInput(draft.since) ?? currentSince,
+    ...Object.fromEntries(TIME_LIMITS.map((limit) => [limit, Number(draft[limit])])),
+    caps: Object.fromEntries(CAPS.map((cap) => [cap, draft[cap] === "" ? null : Number(draft[cap])])),
+    stages: draft.stages,
+    checks: draft.checks.map((check) => ({ ...check, howToCheck: check.howToCheck?.trim() || undefined })),
+    catchUp: draft.catchUp,
+    needsApproval: draft.needsApproval,
+    urgent: draft.urgent,
+    resume: { via: draft.via },
+  };
+}

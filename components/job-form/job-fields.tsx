@@ -1,0 +1,87 @@
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { usePreferences } from "@/components/shell/preferences-context";
+import { CheckField, TextArea, TextField } from "@/components/ui/fields";
+import { ChoiceField } from "@/components/ui/choice-field";
+import { CAPS, type DraftProps, TIME_LIMITS } from "./draft";
+import { FormSection } from "./form-section";
+import { NumberField } from "./number-field";
+
+export function AboutFields({ draft, edit, children }: DraftProps & { children?: ReactNode }): ReactNode {
+  const t = useTranslations("jobForm.about");
+  return (
+    <FormSection title={t("title")} lead={t("lead")}>
+      {children}
+      <TextArea
+        label={t("description")}
+        hint={t("descriptionHint")}
+        rows={2}
+        maxLength={500}
+        value={draft.description}
+        onChange={(event) => edit({ description: event.target.value })}
+      />
+      <CheckField
+        label={t("urgent")}
+        hint={t("urgentHint")}
+        checked={draft.urgent}
+        onChange={(event) => edit({ urgent: event.target.checked })}
+      />
+    </FormSection>
+  );
+}
+
+export function ResumeFields(props: DraftProps): ReactNode {
+  const t = useTranslations("jobForm.resume");
+  const { draft, edit } = props;
+  return (
+    <FormSection title={t("title")} lead={t("lead")}>
+      <ChoiceField
+        label={t("via.label")}
+        value={draft.via}
+        choices={["manual", "agent"]}
+        word={(via) => t(`via.${via}`)}
+        onChange={(via) => edit({ via })}
+      />
+      <div className="grid gap-4 sm:grid-cols-3">
+        {CAPS.map((cap) => (
+          <NumberField key={cap} name={cap} optional {...props} />
+        ))}
+      </div>
+      <CheckField
+        label={t("needsApproval")}
+        hint={t("needsApprovalHint")}
+        checked={draft.needsApproval}
+        onChange={(event) => edit({ needsApproval: event.target.checked })}
+      />
+    </FormSection>
+  );
+}
+
+export function TimingFields(props: DraftProps): ReactNode {
+  const t = useTranslations("jobForm.timing");
+  const { ownZone } = usePreferences();
+  const { draft, edit } = props;
+  return (
+    <FormSection title={t("title")} lead={t("lead")}>
+      <div className="grid gap-4 sm:grid-cols-2">
+        {TIME_LIMITS.map((limit) => (
+          <NumberField key={limit} name={limit} {...props} />
+        ))}
+        <ChoiceField
+          label={t("catchUp.label")}
+          value={draft.catchUp}
+          choices={["each", "latest"]}
+          word={(way) => t(`catchUp.${way}`)}
+          onChange={(catchUp) => edit({ catchUp })}
+        />
+        <TextField
+          label={t("since")}
+          hint={t("sinceHint", { zone: ownZone })}
+          type="datetime-local"
+          value={draft.since}
+          onChange={(event) => edit({ since: event.target.value })}
+        />
+      </div>
+    </FormSection>
+  );
+}

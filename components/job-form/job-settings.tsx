@@ -1,0 +1,77 @@
+import { clsx } from "clsx";
+import { Check } from "lucide-react";
+import { useTranslations } from "next-intl";
+import { type ReactNode, startTransition, useState } from "react";
+import { callApi } from "@/components/api/call-api";
+import { useAction } from "@/components/api/use-action";
+import { NeedsRole } from "@/components/shell/needs-role";
+import { usePreferences } from "@/components/shell/preferences-context";
+import { useHasRole } from "@/components/shell/reader";
+import { Button } from "@/components/ui/button";
+import { PANEL } from "@/components/ui/card";
+import { FailureNotice } from "@/components/ui/failure-notice";
+import { Form } from "@/components/ui/form";
+import { Notice } from "@/components/ui/notice";
+import type { JobView } from "@/lib/jobs/views";
+import { jobPath } from "@/lib/links";
+import { CheckFields } from "./check-fields";
+import { type Draft, draftOf, inputOf } from "./draft";
+import { AboutFields, ResumeFields, TimingFields } from "./job-fields";
+import { ScheduleFields } from "./schedule-fields";
+import { StageFields } from "./stage-fields";
+
+export function JobSettings({ job }: { job: JobView }): ReactNode {
+  const t = useTranslations("jobForm");
+  const canEdit = useHasRole("responder");
+  // Only the edits are held, so a field that someone else changes meanwhile is not put back.
+  const [edits, setEdits] = useState<Partial<Draft>>({});
+  const [warnings, setWarnings] = useState<string[]>();
+  const { run, busy, failure } = useAction();
+  const draft = { ...draftOf(job, usePreferences().ownZone), ...edits };
+
+  function edit(change: Partial<Draft>): void {
+    setEdits({ ...edits, ...change });
+    setWarnings(undefined);
+  }
+
+  async function save(): Promise<void> {
+    const put = async (): Promise<void> =>
+      setWarnings(
+        (await callApi<{ warnings: string[] }>("PUT", jobPath(job.name), inputOf(draft, job.since))).warnings,
+      );
+    if (await run(put)) startTransition(() => setEdits({}));
+  }
+
+  return (
+    <Form className="space-y-3" onSubmit={save}>
+      <NeedsRole role="responder" />
+      <fieldset disabled={!canEdit} className={clsx(PANEL, "divide-y divide-line")}>
+        <AboutFields draft={draft} edit={edit} />
+        <ScheduleFields draft={draft} edit={edit} />
+        <StageFields draft={draft} edit={edit} />
+        <ResumeFields draft={draft} edit={edit} />
+        <TimingFields draft={draft} edit={edit} />
+        <CheckFields draft={draft} edit={edit} />
+      </fieldset>
+      <FailureNotice failure={failure} />
+      {warnings && (
+        <Notice role="status" tone={warnings.length > 0 ? "tone-amber" : "tone-blue"} icon={Check} title={t("saved")}>
+          {warnings.length > 0 &&
+            warnings.map((warning) => (
+              <p key={warning} lang="en">
+                {warning}
+              </p>
+            ))}
+        </Notice>
+      )}
+      {canEdit && (
+        <div className="flex flex-wrap items-center justify-end gap-3">
+          {edits.stages && <p className="text-sm text-muted">{t("voidsAnswers")}</p>}
+          <Button type="submit" variant="primary" size="large" busy={busy}>
+            {t("save")}
+          </Button>
+        </div>
+      )}
+    </Form>
+  );
+}

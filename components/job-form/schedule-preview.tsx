@@ -1,0 +1,49 @@
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { withQuery } from "@/components/api/call-api";
+import { useApiRead } from "@/components/api/use-api-read";
+import { ScheduleWords } from "@/components/job/schedule-words";
+import { SlotList } from "@/components/job/slot-list";
+import { JobZone } from "@/components/time/time";
+import { FailureNotice } from "@/components/ui/failure-notice";
+import { Notice } from "@/components/ui/notice";
+import type { Draft } from "./draft";
+
+// More often than hourly is as likely a star in the wrong place as a wish.
+const MOST_RUNS_WITHOUT_WARNING = 24;
+
+interface Preview {
+  slots: string[];
+  periods: string[];
+  mostRunsPerDay: number;
+}
+
+export function SchedulePreview({ draft: { cron, timeZone, unit, offset } }: { draft: Draft }): ReactNode {
+  const t = useTranslations("jobForm.schedule");
+  const complete = cron.trim() && timeZone.trim();
+  const { data, failure } = useApiRead<Preview>(
+    complete ? withQuery("/schedule", { cron, timeZone, unit, offset, count: 3 }) : null,
+  );
+  if (failure) return <FailureNotice failure={failure} />;
+  return (
+    <div aria-live="polite" className="space-y-2">
+      <div className="min-h-30 rounded-lg bg-sunken p-3">
+        {data ? (
+          <JobZone value={timeZone.trim()}>
+            <p className="mb-1.5 font-medium">
+              <ScheduleWords schedule={{ cron, timeZone }} />
+            </p>
+            <SlotList slots={data.slots.map((at, index) => ({ at, period: data.periods[index] ?? "" }))} />
+          </JobZone>
+        ) : (
+          <p className="text-sm text-muted">{t("previewing")}</p>
+        )}
+      </div>
+      {data && data.mostRunsPerDay > MOST_RUNS_WITHOUT_WARNING && (
+        <Notice tone="tone-amber" title={t("manyRuns", { count: data.mostRunsPerDay })}>
+          {t("manyRunsHint")}
+        </Notice>
+      )}
+    </div>
+  );
+}

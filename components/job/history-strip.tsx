@@ -1,0 +1,35 @@
+import { clsx } from "clsx";
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { lookOf } from "@/components/state/state-look";
+import { Link } from "@/components/ui/link";
+import { decisionPath } from "@/lib/links";
+import type { PeriodRow } from "@/lib/periods/views";
+
+export function HistoryStrip({ oldestFirst }: { oldestFirst: PeriodRow[] }): ReactNode {
+  const t = useTranslations("states.state");
+  return (
+    <ol className="flex flex-wrap gap-1">
+      {oldestFirst.map((row) => {
+        const { word, tone, hollow, icon: Icon } = lookOf(row, row.jobConfirmed);
+        const words = `${row.period}: ${t(word)}`;
+        return (
+          <li key={row.period}>
+            <Link
+              href={decisionPath(row.job, row.period)}
+              aria-label={words}
+              title={words}
+              className={clsx(
+                "flex h-9 w-6.5 items-center justify-center rounded-md border text-tone hover:border-tone",
+                hollow ? "border-dashed border-tone" : "border-tone/25 bg-tone-soft",
+                tone,
+              )}
+            >
+              <Icon />
+            </Link>
+          </li>
+        );
+      })}
+    </ol>
+  );
+}

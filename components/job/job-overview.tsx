@@ -1,0 +1,119 @@
+import { clsx } from "clsx";
+import { Hourglass } from "lucide-react";
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { StateBadge } from "@/components/state/state-badge";
+import { Ago } from "@/components/time/time";
+import { stopsPath } from "@/components/triage/stops-path";
+import { Card, PANEL } from "@/components/ui/card";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Link } from "@/components/ui/link";
+import type { JobPage } from "@/lib/jobs/views";
+import { decisionPath } from "@/lib/links";
+import type { PeriodRow } from "@/lib/periods/views";
+import { AgentStatus } from "./agent-status";
+import { DurationChart } from "./duration-chart";
+import { HistoryStrip } from "./history-strip";
+import { Notepad } from "./notepad";
+import { PeriodList } from "./period-list";
+import { SlotList } from "./slot-list";
+
+function Figure({ label, children }: { label: string; children: ReactNode }): ReactNode {
+  return (
+    <div className={clsx(PANEL, "px-4 py-3")}>
+      <dt className="mb-1 text-xs font-medium text-muted">{label}</dt>
+      <dd className="flex flex-wrap items-center gap-x-2 gap-y-1">{children}</dd>
+    </div>
+  );
+}
+
+function PeriodFigure({ label, row }: { label: string; row: PeriodRow | null }): ReactNode {
+  const t = useTranslations("job");
+  return (
+    <Figure label={label}>
+      {row ? (
+        <>
+          <Link href={decisionPath(row.job, row.period)} className="link min-w-0 font-medium tabular-nums">
+            {row.period}
+          </Link>
+          <StateBadge verdict={row} jobConfirmed={row.jobConfirmed} />
+          <span className="text-xs text-muted">
+            <Ago at={row.since} />
+          </span>
+        </>
+      ) : (
+        t("never")
+      )}
+    </Figure>
+  );
+}
+
+function Periods({ periods }: { periods: PeriodRow[] }): ReactNode {
+  const t = useTranslations("job");
+  const oldestFirst = periods.toReversed();
+  if (periods.length === 0) {
+    return (
+      <div className={PANEL}>
+        <EmptyState icon={Hourglass} title={t("noPeriods.title")}>
+          {t("noPeriods.body")}
+        </EmptyState>
+      </div>
+    );
+  }
+  return (
+    <>
+      <Card title={t("history")} aside={<span className="text-xs text-muted">{t("oldestFirst")}</span>}>
+        <HistoryStrip oldestFirst={oldestFirst} />
+      </Card>
+      <Card title={t("durations.title")}>
+        <DurationChart oldestFirst={oldestFirst} />
+      </Card>
+      <Card flush title={t("periods.title")} className="overflow-hidden">
+        <PeriodList periods={periods} />
+      </Card>
+    </>
+  );
+}
+
+export function JobOverview({ page }: { page: JobPage }): ReactNode {
+  const t = useTranslations("job");
+  const { job, openStops, nextSlots } = page;
+  return (
+    <>
+      <dl className="grid grid-cols-1 gap-3 md:grid-cols-3">
+        <PeriodFigure label={t("lastAttempt")} row={page.lastAttempt} />
+        <PeriodFigure label={t("lastSuccess")} row={page.lastSuccess} />
+        <Figure label={t("openStops")}>
+          {openStops > 0 ? (
+            <Link href={stopsPath(job.name)} className="link font-medium">
+              {t("list.openStops", { count: openStops })}
+            </Link>
+          ) : (
+            t("noStops")
+          )}
+        </Figure>
+      </dl>
+      <div className="grid grid-cols-1 items-start gap-3 lg:grid-cols-3">
+        <div className="space-y-3 lg:col-span-2">
+          <Periods periods={page.periods} />
+        </div>
+        <div className="space-y-3">
+          <Card title={t("nextSlots")}>
+            {job.paused && <p className="mb-2 text-sm text-muted">{t("slotsWhilePaused")}</p>}
+            {nextSlots.length > 0 ? (
+              <SlotList slots={nextSlots} />
+            ) : (
+              <p className="text-sm text-muted">{t("noSlots")}</p>
+            )}
+          </Card>
+          <Card title={t("resumeWay")}>
+            <AgentStatus job={job} />
+          </Card>
+          <Card title={t("notepad")}>
+            {job.notepad ? <Notepad notepad={job.notepad} /> : <p className="text-sm text-muted">{t("noNotepad")}</p>}
+          </Card>
+        </div>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,71 @@
+"use client";
+
+import { useTranslations } from "next-intl";
+import { parseAsStringLiteral, useQueryState } from "nuqs";
+import { Tabs } from "radix-ui";
+import type { ReactNode } from "react";
+import { ConnectGuide } from "@/components/connect/connect-guide";
+import { JobSettings } from "@/components/job-form/job-settings";
+import { LiveRefresh } from "@/components/live/live-refresh";
+import { PageTitle } from "@/components/shell/page-title";
+import { useHasRole } from "@/components/shell/reader";
+import { JobZone } from "@/components/time/time";
+import { LinkedText } from "@/components/ui/linked-text";
+import { PageHeading } from "@/components/ui/page-heading";
+import type { JobPage } from "@/lib/jobs/views";
+import { isCron } from "@/lib/schedule/types";
+import { JobNotices } from "./job-notices";
+import { JobOverview } from "./job-overview";
+import { PauseDialog } from "./pause-controls";
+import { ScheduleWords } from "./schedule-words";
+
+const TABS = ["overview", "settings", "connect"] as const;
+const tabParam = parseAsStringLiteral(TABS).withDefault("overview");
+
+export function JobScreen({ page }: { page: JobPage }): ReactNode {
+  const t = useTranslations("job.tab");
+  const [tab, setTab] = useQueryState("tab", tabParam);
+  const canAct = useHasRole("responder");
+  const { job } = page;
+  const lead = (
+    <div className="space-y-0.5 text-sm">
+      <p className="text-ink">
+        <ScheduleWords schedule={job.schedule} />
+      </p>
+      {job.description && <LinkedText text={job.description} />}
+    </div>
+  );
+  return (
+    <JobZone value={isCron(job.schedule) ? job.schedule.timeZone : null}>
+      <PageTitle>{job.name}</PageTitle>
+      <LiveRefresh job={job.name} />
+      <PageHeading title={job.name} lead={lead}>
+        {canAct && !job.paused && <PauseDialog job={job.name} />}
+      </PageHeading>
+      <JobNotices job={job} />
+      <Tabs.Root value={tab} onValueChange={(value) => setTab(tabParam.parse(value))}>
+        <Tabs.List className="mb-4 flex gap-5 border-b border-line">
+          {TABS.map((name) => (
+            <Tabs.Trigger
+              key={name}
+              value={name}
+              className="-mb-px border-b-2 border-transparent py-2 font-medium text-muted hover:text-ink aria-selected:border-action aria-selected:text-ink"
+            >
+              {t(name)}
+            </Tabs.Trigger>
+          ))}
+        </Tabs.List>
+        <Tabs.Content value="overview" className="space-y-3">
+          <JobOverview page={page} />
+        </Tabs.Content>
+        {/* Kept while hidden, so that a look at another tab loses neither an edit nor a token that is shown once. */}
+        <Tabs.Content forceMount value="settings" hidden={tab !== "settings"}>
+          <JobSettings job={job} />
+        </Tabs.Content>
+        <Tabs.Content forceMount value="connect" hidden={tab !== "connect"}>
+          <ConnectGuide page={page} />
+        </Tabs.Content>
+      </Tabs.Root>
+    </JobZone>
+  );
+}

@@ -1,0 +1,64 @@
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { callApi } from "@/components/api/call-api";
+import { NeedsRole } from "@/components/shell/needs-role";
+import { Byline } from "@/components/time/time";
+import { ActionButton } from "@/components/ui/action-button";
+import { Card } from "@/components/ui/card";
+import type { JobInput } from "@/lib/jobs/definition";
+import type { JobView } from "@/lib/jobs/views";
+import { jobPath } from "@/lib/links";
+
+/** As in a job's file, one line for each stage. */
+function plainly(value: unknown): string {
+  if (Array.isArray(value)) return value.map(plainly).join("\n");
+  if (typeof value !== "object" || value === null) return String(value);
+  return Object.entries(value)
+    .map(([key, inner]) => `${key}: ${plainly(inner)}`)
+    .join(", ");
+}
+
+export function PendingChange({
+  job,
+  pending,
+}: {
+  job: JobView;
+  pending: NonNullable<JobView["pendingChange"]>;
+}): ReactNode {
+  const t = useTranslations("job.pending");
+  const review = (accept: boolean): Promise<unknown> =>
+    callApi("POST", `${jobPath(job.name)}/pending-change`, { id: pending.id, accept });
+  return (
+    <Card title={t("title")} aside={<Byline name={pending.by} at={pending.at} />} className="tone-amber border-tone!">
+      <p className="text-sm text-muted">{t("body")}</p>
+      <table className="my-3 w-full table-fixed text-left text-xs">
+        <thead className="text-muted">
+          <tr className="*:pb-1.5 *:font-medium">
+            <th scope="col" className="w-1/4">
+              {t("field")}
+            </th>
+            <th scope="col">{t("now")}</th>
+            <th scope="col">{t("proposed")}</th>
+          </tr>
+        </thead>
+        <tbody className="font-mono">
+          {(Object.keys(pending.change) as (keyof JobInput)[]).map((field) => (
+            <tr key={field} className="border-t border-line align-top *:py-2 *:pr-3 *:whitespace-pre-line">
+              <th scope="row">{field}</th>
+              <td className="text-muted">{plainly(job[field])}</td>
+              <td>{plainly(pending.change[field])}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      <NeedsRole role="responder">
+        <div className="flex flex-wrap gap-2">
+          <ActionButton variant="primary" action={() => review(true)}>
+            {t("accept")}
+          </ActionButton>
+          <ActionButton action={() => review(false)}>{t("reject")}</ActionButton>
+        </div>
+      </NeedsRole>
+    </Card>
+  );
+}

@@ -1,0 +1,51 @@
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { StageStrip } from "@/components/state/stage-strip";
+import { StateBadge } from "@/components/state/state-badge";
+import { Time } from "@/components/time/time";
+import { useDuration } from "@/components/time/use-duration";
+import { RowLink, useRowKeys } from "@/components/ui/row-link";
+import { decisionPath } from "@/lib/links";
+import type { PeriodRow } from "@/lib/periods/views";
+
+const COLUMNS = ["period", "state", "stages", "at", "duration"] as const;
+
+export function PeriodList({ periods }: { periods: PeriodRow[] }): ReactNode {
+  const t = useTranslations("job.periods");
+  const duration = useDuration();
+  useRowKeys();
+  return (
+    <table className="data-table stacked">
+      <thead>
+        <tr>
+          {COLUMNS.map((column) => (
+            <th key={column} scope="col">
+              {t(column)}
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {periods.map((row) => (
+          <tr key={row.period}>
+            <td className="tabular-nums max-md:w-full">
+              <RowLink href={decisionPath(row.job, row.period)}>{row.period}</RowLink>
+            </td>
+            <td>
+              <StateBadge verdict={row} jobConfirmed={row.jobConfirmed} />
+            </td>
+            <td>
+              <StageStrip stages={row.stages} />
+            </td>
+            <td className="text-muted">
+              <Time at={row.at} />
+            </td>
+            <td className="text-muted tabular-nums">
+              {row.durationSeconds === null ? "–" : duration(row.durationSeconds)}
+            </td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}

@@ -1,0 +1,49 @@
+import { clsx } from "clsx";
+import { TriangleAlert } from "lucide-react";
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { useLive } from "./live-provider";
+
+type Trouble = "lost" | "signed_out" | "watcher";
+
+/** Why the page may no longer be true, if there is a reason. */
+export function useTrouble(): Trouble | null {
+  const { status, watcher } = useLive();
+  if (status === "lost" || status === "signed_out") return status;
+  return watcher && !watcher.fresh ? "watcher" : null;
+}
+
+export function TroubleBanner(): ReactNode {
+  const t = useTranslations("common.live");
+  const trouble = useTrouble();
+  if (!trouble) return null;
+  return (
+    <div
+      role="alert"
+      className="sticky top-0 z-30 flex justify-center gap-2 bg-red-700 px-4 py-2.5 font-medium text-white"
+    >
+      <TriangleAlert className="mt-0.5" />
+      <p>
+        {t(trouble)}{" "}
+        {trouble === "signed_out" && (
+          <button type="button" className="underline" onClick={() => location.reload()}>
+            {t("signInAgain")}
+          </button>
+        )}
+      </p>
+    </div>
+  );
+}
+
+export function LiveDot(): ReactNode {
+  const t = useTranslations("common.live");
+  const { status } = useLive();
+  const word = useTrouble() ? "notLive" : status === "live" ? "live" : "connecting";
+  const tone = { live: "tone-blue", connecting: "tone-gray", notLive: "tone-red" }[word];
+  return (
+    <span data-live={status} className="flex items-center gap-1.5 px-2 text-xs text-muted">
+      <span className={clsx("size-1.5 rounded-full bg-tone", tone)} />
+      {t(word)}
+    </span>
+  );
+}

@@ -1,0 +1,98 @@
+import { clsx } from "clsx";
+import { Check, CircleDashed, LoaderCircle } from "lucide-react";
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { callApi } from "@/components/api/call-api";
+import { shellWord } from "@/components/connect/shell-word";
+import { useDecisionPage } from "@/components/decision/decision-context";
+import { useSentence } from "@/components/decision/use-sentence";
+import { useHasRole } from "@/components/shell/reader";
+import { lookOf } from "@/components/state/state-look";
+import { Time } from "@/components/time/time";
+import { ActionButton } from "@/components/ui/action-button";
+import { CodeBlock } from "@/components/ui/code-block";
+import { Notice } from "@/components/ui/notice";
+import { isLive } from "@/lib/decision/types";
+import type { OrderView } from "@/lib/resumes/views";
+
+function Steps({ order }: { order: OrderView }): ReactNode {
+  const t = useTranslations("resume.step");
+  const steps = [
+    { at: order.issuedAt, words: t("ordered", { name: order.by.name }) },
+    { at: order.claimedAt, words: order.claimedBy ? t("claimedBy", { agent: order.claimedBy }) : t("claimed") },
+    { at: order.startedAt, words: t("started") },
+    { at: order.status === "finished" ? order.endedAt : null, words: t("ended") },
+    // A run that was started by hand carries the order out without claiming it.
+  ].filter(({ at }, index, all) => at || (isLive(order) && !all.slice(index).some((later) => later.at)));
+  const awaited = steps.find(({ at }) => !at);
+  return (
+    <ol className="space-y-2 text-sm">
+      {steps.map((step) => {
+        const Icon = step.at ? Check : step === awaited ? LoaderCircle : CircleDashed;
+        return (
+          <li key={step.words} className={clsx("flex flex-wrap items-center gap-x-2.5", !step.at && "text-muted")}>
+            <Icon
+              className={clsx(step === awaited && "animate-spin", (step.at || step === awaited) && "text-accent")}
+            />
+            <span className="min-w-0 flex-1">{step.words}</span>
+            <span className="text-xs text-muted">{step.at ? <Time at={step.at} withSeconds /> : t("notYet")}</span>
+          </li>
+        );
+      })}
+    </ol>
+  );
+}
+
+/** An order is not a success, so its end is worded from the period's own verdict. */
+function Ending({ order }: { order: OrderView }): ReactNode {
+  const t = useTranslations();
+  const sentence = useSentence();
+  const { decision, job } = useDecisionPage();
+  const { word, tone, icon } = lookOf(decision, job.confirmed);
+  return (
+    <Notice tone={tone} icon={icon} title={t(`states.state.${word}`)}>
+      {order.endCause && order.endCause !== "run_ended" && (
+        <p>
+          {t(`resume.endCause.${order.endCause}`)} {order.endNote}
+        </p>
+      )}
+      <p>{sentence}</p>
+    </Notice>
+  );
+}
+
+function WhileWaiting({ order }: { order: OrderView }): ReactNode {
+  const t = useTranslations("resume");
+  const canAct = useHasRole("responder");
+  const { agent } = useDecisionPage().job;
+  const byHand = order.status === "issued" && (order.via === "manual" || !agent?.online);
+  return (
+    <>
+      {byHand && (
+        <div className="space-y-2 text-sm">
+          <p>{t(order.via === "manual" ? "manual.lead" : "manual.agentAway")}</p>
+          <CodeBlock label={t("manual.command")} text={`resumegate resume ${shellWord(order.id)}`} />
+          {order.via === "manual" && <p className="text-muted">{t("manual.orByHand")}</p>}
+        </div>
+      )}
+      <div className="flex flex-wrap items-center justify-between gap-2">
+        <p className="text-xs text-muted">{t.rich("expires", { time: () => <Time at={order.expiresAt} /> })}</p>
+        {canAct && (
+          <ActionButton size="small" action={() => callApi("POST", `/orders/${order.id}/cancel`, {})}>
+            {t("cancel")}
+          </ActionButton>
+        )}
+      </div>
+    </>
+  );
+}
+
+export function OrderProgress({ order }: { order: OrderView }): ReactNode {
+  return (
+    <div aria-live="polite" className="space-y-4">
+      <Steps order={order} />
+      {(order.status === "issued" || order.status === "claimed") && <WhileWaiting order={order} />}
+      {!isLive(order) && <Ending order={order} />}
+    </div>
+  );
+}

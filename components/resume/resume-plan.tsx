@@ -1,0 +1,84 @@
+import { clsx } from "clsx";
+import { Play, Recycle } from "lucide-react";
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { mainRun, useDecisionPage } from "@/components/decision/decision-context";
+import { useCapAmount } from "@/components/gate/use-cap-amount";
+import { AgentStatus } from "@/components/job/agent-status";
+import { useStageName } from "@/components/state/use-stage-name";
+import { Badge } from "@/components/ui/badge";
+import { Fact, Facts } from "@/components/ui/facts";
+import { Reference } from "@/components/ui/linked-text";
+
+const CAPS = ["resumes", "durationSeconds", "costUsd"] as const;
+const MOST_DESTINATIONS = 3;
+
+/** What pressing the button will do, and what it will leave alone. */
+export function ResumePlan({ fromStage }: { fromStage: string }): ReactNode {
+  const t = useTranslations("resume.plan");
+  const separator = useTranslations("common")("listSeparator");
+  const stageName = useStageName();
+  const amount = useCapAmount();
+  const { decision, job } = useDecisionPage();
+  const start = job.stages.findIndex(({ name }) => name === fromStage);
+  const sending = job.stages.slice(start).flatMap(({ name, kind }) => (kind === "external" ? [name] : []));
+  const refs = mainRun(decision)?.effects.flatMap(({ stage, ref }) => (ref && sending.includes(stage) ? [ref] : []));
+  const capsLeft = CAPS.flatMap((cap) => {
+    const { used, limit } = decision.caps[cap];
+    return limit === null
+      ? []
+      : [t(`left.${cap}`, { left: amount(cap, Math.max(0, limit - used)), limit: amount(cap, limit) })];
+  });
+
+  return (
+    <>
+      <ol
+        aria-label={t("stages")}
+        className="divide-y divide-line overflow-hidden rounded-lg border border-line text-sm"
+      >
+        {job.stages.map(({ name, kind }, index) => (
+          <li
+            key={name}
+            className={clsx(
+              "flex items-center justify-between gap-3 px-3 py-1.5",
+              index < start ? "text-muted" : "font-medium",
+            )}
+          >
+            <span className="min-w-0">{stageName(name)}</span>
+            {index < start ? (
+              <Badge icon={Recycle}>{t("reused")}</Badge>
+            ) : (
+              <Badge tone="tone-blue" icon={Play}>
+                {t(
+                  decision.repeatStages.includes(name)
+                    ? "repeats"
+                    : kind === "external"
+                      ? "sends"
+                      : kind === "save"
+                        ? "saves"
+                        : "runs",
+                )}
+              </Badge>
+            )}
+          </li>
+        ))}
+      </ol>
+      <Facts>
+        <Fact label={t("sent")}>
+          <span className="block">
+            {sending.length > 0
+              ? t("sentBy", { stages: sending.map(stageName).join(separator), period: decision.period })
+              : t("nothingSent")}
+          </span>
+          {[...new Set(refs)].slice(0, MOST_DESTINATIONS).map((ref) => (
+            <span key={ref} className="block text-xs">
+              <Reference text={ref} />
+            </span>
+          ))}
+        </Fact>
+        <Fact label={t("caps")}>{capsLeft.join(separator) || t("noCaps")}</Fact>
+      </Facts>
+      <AgentStatus job={job} />
+    </>
+  );
+}

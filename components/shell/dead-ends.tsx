@@ -1,0 +1,37 @@
+"use client";
+
+import { SearchX, TriangleAlert } from "lucide-react";
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { Button, buttonClass } from "@/components/ui/button";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Mono } from "@/components/ui/facts";
+import { Link } from "@/components/ui/link";
+import { PageTitle } from "./page-title";
+
+export function NotFound(): ReactNode {
+  const t = useTranslations("common.notFound");
+  return (
+    <EmptyState wholePage icon={SearchX} title={t("title")}>
+      <PageTitle>{t("title")}</PageTitle>
+      <p>{t("body")}</p>
+      <Link href="/" className={buttonClass({ variant: "primary" })}>
+        {t("toTriage")}
+      </Link>
+    </EmptyState>
+  );
+}
+
+export function PageFailed({ error }: { error: Error & { digest?: string } }): ReactNode {
+  const t = useTranslations("common.failed");
+  return (
+    <EmptyState wholePage icon={TriangleAlert} tone="tone-red" title={t("title")}>
+      <PageTitle>{t("title")}</PageTitle>
+      <p>{t("body")}</p>
+      {error.digest && <Mono>{error.digest}</Mono>}
+      <Button variant="primary" onClick={() => location.reload()}>
+        {t("retry")}
+      </Button>
+    </EmptyState>
+  );
+}

@@ -1,0 +1,57 @@
+"use client";
+
+import { NextIntlClientProvider } from "next-intl";
+import { NuqsAdapter } from "nuqs/adapters/next/app";
+import { type ReactNode, useEffect, useMemo, useState, useSyncExternalStore } from "react";
+import { Clock } from "@/components/time/clock";
+import { browserZone } from "@/components/time/format-time";
+// Imported here, the messages travel once in a cached script and not with every page.
+import { MESSAGES } from "@/lib/i18n/messages";
+import { cookieName, type Preferences } from "./preferences";
+import { PreferencesContext, type PreferencesControl } from "./preferences-context";
+
+const YEAR_SECONDS = 365 * 86_400;
+
+function remember(name: keyof Preferences, value: string): void {
+  document.cookie = `${cookieName(name)}=${encodeURIComponent(value)}; path=/; max-age=${YEAR_SECONDS}; samesite=lax`;
+}
+
+const neverChanges = (): (() => void) => () => {};
+
+interface Props {
+  stored: Preferences;
+  serverNow: number;
+  children: ReactNode;
+}
+
+export function Document({ stored, serverNow, children }: Props): ReactNode {
+  const [chosen, setChosen] = useState(stored);
+  const ownZone = useSyncExternalStore(neverChanges, browserZone, () => stored.ownZone);
+  useEffect(() => remember("ownZone", ownZone), [ownZone]);
+
+  const preferences = useMemo<PreferencesControl>(
+    () => ({
+      ...chosen,
+      ownZone,
+      choose(name, value) {
+        remember(name, value);
+        setChosen((last) => ({ ...last, [name]: value }));
+      },
+    }),
+    [chosen, ownZone],
+  );
+
+  return (
+    <html lang={chosen.locale} data-theme={chosen.theme}>
+      <body>
+        <NextIntlClientProvider locale={chosen.locale} messages={MESSAGES[chosen.locale]} timeZone="UTC">
+          <PreferencesContext value={preferences}>
+            <Clock serverNow={serverNow}>
+              <NuqsAdapter>{children}</NuqsAdapter>
+            </Clock>
+          </PreferencesContext>
+        </NextIntlClientProvider>
+      </body>
+    </html>
+  );
+}

@@ -1,0 +1,33 @@
+import { clsx } from "clsx";
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import type { StageMark, StageProgress } from "@/lib/decision/types";
+import { useStageName } from "./use-stage-name";
+
+// Each differs in fill as well as in colour.
+const PIPS: Record<StageProgress, string> = {
+  finished: "bg-muted",
+  reused: "border-2 border-muted",
+  running: "tone-blue animate-pulse bg-tone",
+  failed: "tone-red h-3 bg-tone",
+  in_doubt: "tone-amber hatched border border-tone",
+  not_begun: "border border-dashed border-edge",
+};
+
+export function StageStrip({ stages }: { stages: StageMark[] }): ReactNode {
+  const t = useTranslations("states.progress");
+  const stageName = useStageName();
+  const words = stages.map(({ name, progress }) => `${stageName(name)}: ${t(progress)}`).join(", ");
+  return (
+    <span
+      role="img"
+      aria-label={words}
+      title={words}
+      className="flex h-5 w-24 shrink-0 items-center gap-0.5 overflow-hidden"
+    >
+      {stages.map(({ name, progress }) => (
+        <span key={name} className={clsx("h-2 flex-1 rounded-xs", PIPS[progress])} />
+      ))}
+    </span>
+  );
+}

@@ -1,0 +1,46 @@
+import {
+  Archive,
+  CalendarX2,
+  Check,
+  CircleCheck,
+  CircleDashed,
+  CircleHelp,
+  CirclePause,
+  CirclePlay,
+  Clock,
+  FileX2,
+  type LucideIcon,
+  MailWarning,
+  StepForward,
+} from "lucide-react";
+import type { Tone } from "@/components/ui/tone";
+import type { State, Verdict } from "@/lib/decision/types";
+
+export interface Look {
+  word: State | "reported" | "unconfirmed";
+  tone: Tone;
+  icon: LucideIcon;
+  hollow?: boolean;
+}
+
+/** The one map from a state to its colour and icon. */
+export const STATE_LOOKS: Record<State, Omit<Look, "word">> = {
+  not_started: { tone: "tone-violet", icon: CalendarX2 },
+  stopped_at_input: { tone: "tone-orange", icon: FileX2 },
+  saved_not_notified: { tone: "tone-amber", icon: MailWarning },
+  unknown: { tone: "tone-red", icon: CircleHelp },
+  resuming: { tone: "tone-blue", icon: StepForward },
+  running: { tone: "tone-blue", icon: CirclePlay },
+  due: { tone: "tone-gray", icon: Clock },
+  paused: { tone: "tone-gray", icon: CirclePause },
+  ok: { tone: "tone-green", icon: CircleCheck },
+  closed: { tone: "tone-gray", icon: Archive },
+};
+
+export function lookOf({ state, reason }: Verdict, jobConfirmed: boolean): Look {
+  if (state === "ok" && !jobConfirmed)
+    return { word: "unconfirmed", tone: "tone-gray", icon: CircleDashed, hollow: true };
+  if (state === "ok" && reason === "reported")
+    return { word: "reported", tone: "tone-green", icon: Check, hollow: true };
+  return { word: state, ...STATE_LOOKS[state] };
+}

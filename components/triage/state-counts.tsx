@@ -1,0 +1,45 @@
+import { clsx } from "clsx";
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { STATE_LOOKS } from "@/components/state/state-look";
+import { PANEL } from "@/components/ui/card";
+import { STOPPED_STATES } from "@/lib/decision/types";
+import type { Triage } from "@/lib/periods/views";
+import type { TriageFilterControl } from "./use-triage-filter";
+
+export function StateCounts({ counts, filter }: { counts: Triage["counts"]; filter: TriageFilterControl }): ReactNode {
+  const t = useTranslations();
+  return (
+    <div role="group" aria-label={t("triage.filterByState")} className="grid grid-cols-2 gap-2 sm:gap-3 lg:grid-cols-4">
+      {STOPPED_STATES.map((state) => {
+        const { icon: Icon, tone } = STATE_LOOKS[state];
+        const chosen = filter.state.includes(state);
+        return (
+          <button
+            key={state}
+            type="button"
+            aria-pressed={chosen}
+            onClick={() =>
+              filter.change({
+                state: chosen ? filter.state.filter((other) => other !== state) : [...filter.state, state],
+              })
+            }
+            className={clsx(
+              PANEL,
+              counts[state] > 0 ? tone : "tone-gray",
+              "flex items-center gap-2.5 px-3 py-2 text-left hover:border-edge aria-pressed:border-tone aria-pressed:bg-tone-soft aria-pressed:ring-1 aria-pressed:ring-tone sm:gap-3 sm:py-3",
+            )}
+          >
+            <span className="rounded-lg bg-tone-soft p-1.5 text-tone sm:p-2.5">
+              <Icon className="sm:size-5" />
+            </span>
+            <span className="min-w-0">
+              <span className="block text-lg/5 font-semibold tabular-nums sm:text-xl/6">{counts[state]}</span>{" "}
+              <span className="block text-xs text-muted sm:text-sm">{t(`states.state.${state}`)}</span>
+            </span>
+          </button>
+        );
+      })}
+    </div>
+  );
+}

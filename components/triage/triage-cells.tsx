@@ -1,0 +1,83 @@
+import { Layers, Siren } from "lucide-react";
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { EffectBadge } from "@/components/state/effect-badge";
+import { StageStrip } from "@/components/state/stage-strip";
+import { StateBadge } from "@/components/state/state-badge";
+import { stopStage } from "@/components/state/stop-stage";
+import { useStageName } from "@/components/state/use-stage-name";
+import { Badge } from "@/components/ui/badge";
+import { Link } from "@/components/ui/link";
+import { RowLink } from "@/components/ui/row-link";
+import { decisionPath } from "@/lib/links";
+import type { TriageRow } from "@/lib/periods/views";
+import { stopsPath } from "./stops-path";
+
+export function JobCell({ stop }: { stop: TriageRow }): ReactNode {
+  const t = useTranslations("triage");
+  return (
+    <>
+      <RowLink href={decisionPath(stop.job, stop.period)}>
+        <span className="text-base">{stop.job}</span>
+        <span className="sr-only"> {stop.period}</span>
+      </RowLink>{" "}
+      {stop.urgent && (
+        <Badge tone="tone-red" icon={Siren}>
+          {t("urgent")}
+        </Badge>
+      )}
+      <div className="flex flex-wrap items-center gap-x-2 text-muted">
+        <span className="wrap-anywhere tabular-nums">{stop.period}</span>
+        {stop.folded > 0 && (
+          <Link href={stopsPath(stop.job)} className="link relative inline-flex min-h-6 items-center gap-1">
+            <Layers className="size-3.5" />
+            {t("folded", { count: stop.folded })}
+          </Link>
+        )}
+      </div>
+    </>
+  );
+}
+
+export function StateCell({ stop }: { stop: TriageRow }): ReactNode {
+  const t = useTranslations("states.reason");
+  return (
+    <>
+      <StateBadge verdict={stop} jobConfirmed={stop.jobConfirmed} />
+      <div
+        className="mt-0.5 line-clamp-2 wrap-anywhere text-muted md:line-clamp-1"
+        title={stop.stopReason ?? undefined}
+      >
+        <span className="text-ink">{t(stop.reason)}</span>
+        {stop.stopReason && ` · ${stop.stopReason}`}
+      </div>
+    </>
+  );
+}
+
+export function StagesCell({ stop }: { stop: TriageRow }): ReactNode {
+  const stageName = useStageName();
+  const stage = stopStage(stop.stages);
+  return (
+    <>
+      <StageStrip stages={stop.stages} />
+      {stage && stop.state !== "not_started" && (
+        <div className="w-24 truncate text-xs text-muted max-md:hidden">{stageName(stage.name)}</div>
+      )}
+    </>
+  );
+}
+
+function Absent({ children }: { children: string }): ReactNode {
+  return <span className="text-xs text-muted max-md:hidden">{children}</span>;
+}
+
+export function ExternalCell({ stop }: { stop: TriageRow }): ReactNode {
+  const t = useTranslations("triage");
+  return stop.external ? <EffectBadge state={stop.external} /> : <Absent>{t("noEffect")}</Absent>;
+}
+
+export function OwnerCell({ stop }: { stop: TriageRow }): ReactNode {
+  const t = useTranslations("triage");
+  return stop.owner ? <div className="max-w-36 truncate">{stop.owner}</div> : <Absent>{t("noOwner")}</Absent>;
+}

@@ -1,0 +1,57 @@
+import { Moon, X } from "lucide-react";
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { useHasRole } from "@/components/shell/reader";
+import { useNow } from "@/components/time/clock";
+import { useFormatTime } from "@/components/time/time";
+import { Button } from "@/components/ui/button";
+import { SearchBox } from "@/components/ui/search-box";
+import { lastEvening } from "./last-evening";
+import { SkipManyDialog } from "./skip-many-dialog";
+import type { TriageFilterControl } from "./use-triage-filter";
+
+function AppliedFilter({ onRemove, children }: { onRemove: () => void; children: string }): ReactNode {
+  const t = useTranslations("triage");
+  return (
+    <Button onClick={onRemove} className="border-accent! text-accent">
+      <span className="sr-only">{t("removeFilter")}</span>
+      <span className="truncate">{children}</span>
+      <X className="size-3.5" />
+    </Button>
+  );
+}
+
+export function TriageToolbar({ filter }: { filter: TriageFilterControl }): ReactNode {
+  const t = useTranslations("triage");
+  const now = useNow();
+  const formatTime = useFormatTime();
+  const canSkip = useHasRole("responder");
+  return (
+    <div className="flex flex-wrap items-center gap-2">
+      <SearchBox label={t("search")} value={filter.q} onChange={(q) => filter.change({ q })} />
+      {filter.from ? (
+        <AppliedFilter onRemove={() => filter.change({ from: null })}>
+          {t("since", { time: formatTime(filter.from.getTime()) })}
+        </AppliedFilter>
+      ) : (
+        <Button onClick={() => filter.change({ from: lastEvening(now) })}>
+          <Moon />
+          {t("lastNight")}
+        </Button>
+      )}
+      {filter.job && (
+        <AppliedFilter onRemove={() => filter.change({ job: null })}>{t("onlyJob", { job: filter.job })}</AppliedFilter>
+      )}
+      {filter.sort !== "worst" && (
+        <AppliedFilter onRemove={() => filter.change({ sort: null, desc: null })}>
+          {t("sortedBy", { column: t(`column.${filter.sort}`) })}
+        </AppliedFilter>
+      )}
+      {canSkip && (
+        <div className="sm:ml-auto">
+          <SkipManyDialog job={filter.job} from={filter.from} />
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,28 @@
+import { clsx } from "clsx";
+import type { LucideIcon } from "lucide-react";
+import type { ReactNode } from "react";
+import type { Tone } from "./tone";
+
+interface Props {
+  tone?: Tone;
+  icon?: LucideIcon;
+  /** Outlined and unfilled: said, but not shown to be so. */
+  hollow?: boolean;
+  children: ReactNode;
+}
+
+export function Badge({ tone = "tone-gray", icon: Icon, hollow, children }: Props): ReactNode {
+  return (
+    <span
+      data-tone={tone}
+      className={clsx(
+        "inline-flex max-w-full shrink-0 items-center gap-1 rounded-md border px-1.5 py-0.5 align-middle text-xs font-medium text-tone",
+        hollow ? "border-dashed border-tone" : "border-transparent bg-tone-soft",
+        tone,
+      )}
+    >
+      {Icon && <Icon className="size-3.5" />}
+      {children}
+    </span>
+  );
+}

@@ -1,0 +1,24 @@
+import { useEffect, useEffectEvent } from "react";
+import { usePreferences } from "@/components/shell/preferences-context";
+
+function isTyping(target: EventTarget | null): boolean {
+  return target instanceof Element && target.matches("input, textarea, select");
+}
+
+/** Single-key shortcuts. They rest while the person types, or a dialog is open, or the person has turned them off. */
+export function useKeys(handlers: Record<string, (event: KeyboardEvent) => void>): void {
+  const enabled = usePreferences().keys === "on";
+  const onKey = useEffectEvent((event: KeyboardEvent) => {
+    const handler = Object.hasOwn(handlers, event.key) ? handlers[event.key] : undefined;
+    if (!handler || event.metaKey || event.ctrlKey || event.altKey || event.isComposing) return;
+    if (isTyping(event.target) || document.querySelector("[role=dialog]")) return;
+    event.preventDefault();
+    handler(event);
+  });
+  useEffect(() => {
+    if (!enabled) return;
+    const listener = (event: KeyboardEvent): void => onKey(event);
+    document.addEventListener("keydown", listener);
+    return () => document.removeEventListener("keydown", listener);
+  }, [enabled]);
+}

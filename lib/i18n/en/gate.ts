@@ -1,0 +1,46 @@
+export const gate = {
+  resume: "Resume",
+  resumeFrom: "Resume from {stage}",
+  close: "Close as done",
+  handOff: "Hand off",
+  waiting: "Locked: waiting for {count, plural, one {# answer} other {# answers}}",
+  answeredNo: "Locked: an answer is No",
+  blocked: "Locked, though the checklist is complete",
+  unsafe: "It is not safe to resume",
+  ready: {
+    title: "Ready to resume",
+    body: "It starts at {stage}. No stage before that runs again.",
+    repeats: "A lead has allowed a repeat of: {stages}.",
+    approved: "Approved by {name}.",
+  },
+  allDone: {
+    title: "It was all done already",
+    body: "Record that, and run nothing.",
+  },
+  handOffCause: {
+    cannot_tell: "Nobody can tell yet: {item}.",
+    later_stage_done: "Missing, though a later stage is done: {item}. A resume would repeat the later one.",
+    confirmed_effect: "Answered No, though the run recorded it as confirmed: {item}.",
+    notepad_disagrees: "The notepad disagrees with the destination, so a resume could skip work.",
+  },
+  blocker: {
+    paused: "The job is paused.",
+    cap_resumes: "This period has used all its resumes.",
+    cap_duration: "This period has used all its running time.",
+    cap_cost: "This period has used all its budget.",
+    needs_approval: "A lead has to approve this resume.",
+    handoff_open: "A hand-off is open.",
+  },
+  lift: {
+    paused: "Unpause it to resume. Its schedule is then watched again too.",
+    cap: "A lead can raise the cap for this period. Anyone on call can repair it by hand or skip it.",
+    handoff: "This lifts when its recipient accepts it, or its author or a lead withdraws it.",
+    approvalLater: "Once the checklist allows a resume, a lead who answered none of it can approve.",
+    approvalYours: "You answered none of the items. Read the answers above, and approve if you agree.",
+    approvalAsk: "Send this page's address to a lead who answered none of the items.",
+    approvalAlone:
+      "There is no other lead. A lead can turn approval off in the job's settings, or an admin can invite a second one. You can also repair it by hand or skip it.",
+    approve: "Approve",
+    jobSettings: "Job settings",
+  },
+} as const;

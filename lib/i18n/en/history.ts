@@ -1,0 +1,107 @@
+export const history = {
+  title: "Who did what",
+  empty: "Nobody has acted on this period yet.",
+  notes: {
+    title: "Notes",
+    label: "A note for whoever comes next",
+    add: "Add note",
+  },
+  runs: {
+    title: "Runs",
+    resume: "Resume",
+    replaced: "Replaced",
+    inferred: "Period inferred",
+    log: "Log",
+  },
+  move: {
+    open: "Move to another period…",
+    title: "Move this run",
+    description: "No record named its period, so it was inferred from the start. Both periods are judged again.",
+    toPeriod: "Period",
+    toPeriodHint: "Written like {period}.",
+    reason: "Reason",
+  },
+  records: {
+    title: "Records",
+    noStatus: "No status",
+    after: "after {stage}",
+    voided: "Voided",
+    void: {
+      open: "Void…",
+      title: "Void this record",
+      description:
+        "It stays in the history but no longer counts, and the period is judged again. This cannot be undone.",
+      reason: "Why it is wrong",
+    },
+    blank: {
+      open: "Blank its text…",
+      title: "Blank this record's text",
+      description:
+        "For a secret or personal data that slipped in. Its free text, such as the reason and the log, is erased for good.",
+    },
+  },
+  action: {
+    answer: {
+      given: "answered",
+    },
+    approval: {
+      given: "approved the resume",
+    },
+    cap: {
+      raised: "raised a cap",
+    },
+    repeat: {
+      allowed: "allowed a repeat",
+    },
+    note: {
+      added: "added a note",
+    },
+    period: {
+      closed: "closed the period",
+      verified: "verified the result",
+      disputed: "disputed the result",
+    },
+    resume: {
+      ordered: "ordered a resume",
+    },
+    order: {
+      claimed: "took the order",
+      started: "started the new run",
+      ended: "ended the order",
+    },
+    handoff: {
+      created: "handed off",
+      accepted: "accepted the hand-off",
+      withdrawn: "withdrew the hand-off",
+    },
+    record: {
+      voided: "voided a record",
+      blanked: "blanked a record's text",
+    },
+    run: {
+      moved: "moved a run",
+    },
+    file: {
+      imported: "imported a file",
+    },
+    job: {
+      defined: "saved the job's settings",
+      confirmed: "confirmed the job",
+      paused: "paused the job",
+      unpaused: "unpaused the job",
+      change_proposed: "proposed a change",
+      change_accepted: "accepted a change",
+      change_rejected: "rejected a change",
+    },
+    user: {
+      invited: "invited a person",
+      joined: "joined",
+      role_changed: "changed a role",
+      removed: "removed a person",
+    },
+    token: {
+      created: "made a token",
+      revoked: "revoked a token",
+    },
+  },
+} as const;

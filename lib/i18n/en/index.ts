@@ -1,0 +1,33 @@
+import { access } from "./access";
+import { checklist } from "./checklist";
+import { common } from "./common";
+import { connect } from "./connect";
+import { decision } from "./decision";
+import { gate } from "./gate";
+import { history } from "./history";
+import { importing } from "./importing";
+import { job } from "./job";
+import { jobForm } from "./job-form";
+import { resume } from "./resume";
+import { settings } from "./settings";
+import { states } from "./states";
+import { triage } from "./triage";
+import { ways } from "./ways";
+
+export const en = {
+  access,
+  checklist,
+  common,
+  connect,
+  decision,
+  gate,
+  history,
+  importing,
+  job,
+  jobForm,
+  resume,
+  settings,
+  states,
+  triage,
+  ways,
+};

@@ -1,0 +1,125 @@
+export const jobForm = {
+  save: "Save settings",
+  saved: "Saved.",
+  voidsAnswers: "Changing the stages voids the answers on this job's open stops.",
+  about: {
+    title: "The job",
+    lead: "What someone who was just woken needs to know about it.",
+    description: "Description",
+    descriptionHint: "Shown beside the checklist. Say where its results can be seen; web addresses become links.",
+    urgent: "Urgent",
+    urgentHint: "Its stops stand first in Triage.",
+  },
+  schedule: {
+    title: "Schedule",
+    lead: "When to expect it. Resumegate starts nothing: this is how it notices a start that never came.",
+    kind: {
+      label: "Runs",
+      cron: "On a cron schedule",
+      interval: "At an interval",
+      none: "With no schedule",
+    },
+    cron: "Cron line",
+    timeZone: "Time zone",
+    unit: {
+      label: "Each run works on",
+      slot: "Its own slot",
+      hour: "An hour",
+      day: "A day",
+      week: "A week",
+      month: "A month",
+    },
+    previewing: "The next slots will show here.",
+    manyRuns: "That is up to {count, number} runs a day.",
+    manyRunsHint:
+      "If you meant fewer, look at the first field: a * there means every minute. “0 9 * * *” is once, at nine.",
+  },
+  stages: {
+    title: "Stages",
+    lead: "In order. A stage that saves or sends is never run twice unless you say why that is safe. For a job that is one script, keep one stage that saves.",
+    numbered: "Stage {number, number}",
+    name: "Stage name",
+    kind: "What it does",
+    repeatSafe: "Safe to repeat?",
+    add: "Add a stage",
+    moveUp: "Move up",
+    remove: "Remove the stage",
+    ground: {
+      no: "No",
+      read_only: "Yes: it only reads",
+      same_result: "Yes: same result each time",
+      content_keyed: "Yes: keyed by its content",
+      idempotency_key: "Yes: idempotency key",
+      unique_constraint: "Yes: unique constraint",
+      checks_destination: "Yes: checks the destination",
+    },
+  },
+  resume: {
+    title: "Resuming",
+    lead: "Who carries out a resume, and how much one period may use. Only a lead can raise a cap or turn approval off.",
+    via: {
+      label: "A resume is carried out by",
+      manual: "A person, who pastes a command",
+      agent: "The agent on the job's host",
+    },
+    needsApproval: "A lead must approve each resume",
+    needsApprovalHint: "It takes two people: the lead must not be the one who answered.",
+  },
+  timing: {
+    title: "Timing",
+    lead: "How long to wait before something counts as stopped.",
+    catchUp: {
+      label: "After missed periods",
+      each: "Each period needs its own run",
+      latest: "The next run covers them",
+    },
+    since: "Expect slots from",
+    sinceHint: "In {zone}. Leave blank to keep it as it is.",
+  },
+  checks: {
+    title: "Its own questions",
+    lead: "Added to every checklist of this job. Each must be answered Yes before a resume.",
+    question: "Question",
+    howToCheck: "How to check (optional)",
+    add: "Add a question",
+    remove: "Remove the question",
+  },
+  number: {
+    everySeconds: {
+      label: "Interval (seconds)",
+      hint: "A longer gap is a missed start.",
+    },
+    offset: {
+      label: "Period offset",
+      hint: "-1 is the one before, such as yesterday.",
+    },
+    graceSeconds: {
+      label: "Grace (seconds)",
+      hint: "How late a start may be.",
+    },
+    silenceSeconds: {
+      label: "Silence (seconds)",
+      hint: "A run that is quiet for longer is Unknown.",
+    },
+    maxDurationSeconds: {
+      label: "Longest run (seconds)",
+      hint: "A run that takes longer is Unknown.",
+    },
+    answerTtlSeconds: {
+      label: "Answers hold for (seconds)",
+      hint: "After that they must be checked again.",
+    },
+    resumes: {
+      label: "Most resumes",
+      hint: "Blank for no cap.",
+    },
+    durationSeconds: {
+      label: "Most running time (seconds)",
+      hint: "Blank for no cap.",
+    },
+    costUsd: {
+      label: "Most cost (US$)",
+      hint: "Blank for no cap.",
+    },
+  },
+} as const;

@@ -1,0 +1,49 @@
+import type { gate as english } from "../en/gate";
+import type { Translation } from "../translation";
+
+export const gate: Translation<typeof english> = {
+  resume: "再開",
+  resumeFrom: "「{stage}」から再開",
+  close: "完了済みとしてクローズ",
+  handOff: "引き継ぐ",
+  waiting: "ロック中: あと{count, number}項目の回答が必要です",
+  answeredNo: "ロック中: 「いいえ」の項目があります",
+  blocked: "ロック中: チェックリスト以外の条件が残っています",
+  unsafe: "安全に再開できません",
+  ready: {
+    title: "再開できます",
+    body: "「{stage}」から始めます。それより前の工程は再実行しません。",
+    repeats: "責任者が繰り返しを許可した工程: {stages}",
+    approved: "{name}が承認済みです。",
+  },
+  allDone: {
+    title: "すべて完了済みでした",
+    body: "何も実行せず、完了済みとして記録します。",
+  },
+  handOffCause: {
+    cannot_tell: "確認できていません: {item}",
+    later_stage_done: "{item}が確認できないのに、後の工程は完了しています。再開すると後の工程が重複します。",
+    confirmed_effect: "{item}は「いいえ」ですが、実行は成功確認を記録しています。",
+    notepad_disagrees: "ノートパッドと出力先が一致していません。再開すると処理が抜けるおそれがあります。",
+  },
+  blocker: {
+    paused: "ジョブが一時停止中です。",
+    cap_resumes: "この対象期間の再開回数が上限に達しました。",
+    cap_duration: "この対象期間の実行時間が上限に達しました。",
+    cap_cost: "この対象期間の費用が上限に達しました。",
+    needs_approval: "再開には責任者の承認が必要です。",
+    handoff_open: "引き継ぎがまだ受領されていません。",
+  },
+  lift: {
+    paused: "再開するには一時停止を解除します。スケジュールの監視も戻ります。",
+    cap: "責任者はこの対象期間に限って上限を引き上げられます。手作業での対応や見送りは、対応者でもできます。",
+    handoff: "引き継ぎ先が受領するか、依頼者か責任者が取り下げると解除されます。",
+    approvalLater: "チェックリストが揃ったあと、回答していない責任者が承認できます。",
+    approvalYours: "あなたはどの項目にも回答していません。上の回答を読み、問題がなければ承認してください。",
+    approvalAsk: "どの項目にも回答していない責任者に、このページのアドレスを送ってください。",
+    approvalAlone:
+      "ほかに責任者がいません。責任者がジョブの設定で承認を不要にするか、管理者が責任者を招待してください。手作業での対応や見送りもできます。",
+    approve: "承認する",
+    jobSettings: "ジョブの設定",
+  },
+};

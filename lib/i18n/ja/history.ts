@@ -1,0 +1,108 @@
+import type { history as english } from "../en/history";
+import type { Translation } from "../translation";
+
+export const history: Translation<typeof english> = {
+  title: "操作の履歴",
+  empty: "この対象期間への操作はまだありません。",
+  notes: {
+    title: "メモ",
+    label: "次の担当者へのメモ",
+    add: "追加",
+  },
+  runs: {
+    title: "実行の一覧",
+    resume: "再開",
+    replaced: "置き換え済み",
+    inferred: "期間は推定",
+    log: "ログ",
+  },
+  move: {
+    open: "別の対象期間へ移す…",
+    title: "この実行を移す",
+    description: "記録に対象期間がないため、開始時刻から推定しています。移すと、両方の対象期間を判定し直します。",
+    toPeriod: "移動先の対象期間",
+    toPeriodHint: "{period} と同じ形式で入力します。",
+    reason: "理由",
+  },
+  records: {
+    title: "受信した記録",
+    noStatus: "状態なし",
+    after: "「{stage}」まで成功",
+    voided: "無効",
+    void: {
+      open: "無効にする…",
+      title: "この記録を無効にする",
+      description: "履歴には残りますが判定には使われず、対象期間を判定し直します。元には戻せません。",
+      reason: "誤りである理由",
+    },
+    blank: {
+      open: "自由記述を消去…",
+      title: "この記録の自由記述を消去する",
+      description: "秘密情報や個人情報が紛れ込んだ場合に使います。停止理由やログなどの自由記述を完全に消去します。",
+    },
+  },
+  action: {
+    answer: {
+      given: "が回答しました",
+    },
+    approval: {
+      given: "が再開を承認しました",
+    },
+    cap: {
+      raised: "が上限を引き上げました",
+    },
+    repeat: {
+      allowed: "が繰り返しを許可しました",
+    },
+    note: {
+      added: "がメモを追加しました",
+    },
+    period: {
+      closed: "がクローズしました",
+      verified: "が結果を確認しました",
+      disputed: "が異議を出しました",
+    },
+    resume: {
+      ordered: "が再開を指示しました",
+    },
+    order: {
+      claimed: "が再開指示を受領しました",
+      started: "が新しい実行を開始しました",
+      ended: "が再開指示を終了しました",
+    },
+    handoff: {
+      created: "が引き継ぎを依頼しました",
+      accepted: "が引き継ぎを受領しました",
+      withdrawn: "が引き継ぎを取り下げました",
+    },
+    record: {
+      voided: "が記録を無効にしました",
+      blanked: "が記録の自由記述を消去しました",
+    },
+    run: {
+      moved: "が実行を移しました",
+    },
+    file: {
+      imported: "がファイルを取り込みました",
+    },
+    job: {
+      defined: "がジョブの設定を保存しました",
+      confirmed: "がジョブを確認しました",
+      paused: "がジョブを一時停止しました",
+      unpaused: "が一時停止を解除しました",
+      change_proposed: "が変更を提案しました",
+      change_accepted: "が変更を承認しました",
+      change_rejected: "が変更を却下しました",
+    },
+    user: {
+      invited: "がメンバーを招待しました",
+      joined: "が参加しました",
+      role_changed: "が権限を変更しました",
+      removed: "がメンバーを削除しました",
+    },
+    token: {
+      created: "がトークンを作成しました",
+      revoked: "がトークンを失効させました",
+    },
+  },
+};

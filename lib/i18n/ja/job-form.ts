@@ -1,0 +1,127 @@
+import type { jobForm as english } from "../en/job-form";
+import type { Translation } from "../translation";
+
+export const jobForm: Translation<typeof english> = {
+  save: "設定を保存",
+  saved: "保存しました。",
+  voidsAnswers: "工程を変更すると、未対応の停止への回答は無効になります。",
+  about: {
+    title: "ジョブ",
+    lead: "夜中に起こされた人にも分かるように書きます。",
+    description: "説明",
+    descriptionHint: "チェックリストの横に表示されます。結果を確認できる場所を書いてください。URLはリンクになります。",
+    urgent: "緊急",
+    urgentHint: "停止するとトリアージの先頭に表示します。",
+  },
+  schedule: {
+    title: "スケジュール",
+    lead: "実行されるはずの時刻です。Resumegateはジョブを起動せず、開始漏れの検知に使います。",
+    kind: {
+      label: "実行のしかた",
+      cron: "cronで指定",
+      interval: "一定の間隔",
+      none: "スケジュールなし",
+    },
+    cron: "cron式",
+    timeZone: "タイムゾーン",
+    unit: {
+      label: "対象期間の単位",
+      slot: "予定時刻ごと",
+      hour: "時間",
+      day: "日",
+      week: "週",
+      month: "月",
+    },
+    previewing: "次の予定がここに表示されます。",
+    manyRuns: "1日に最大{count, number}回実行されます。",
+    manyRunsHint: "意図と違う場合は最初の欄を確認してください。* は毎分を表します。9時に1回なら「0 9 * * *」です。",
+  },
+  stages: {
+    title: "工程",
+    lead: "実行順に並べます。保存や送信を行う工程は、安全な根拠を指定しない限り繰り返しません。1本のスクリプトなら「保存する」工程を1つだけ残します。",
+    numbered: "工程{number, number}",
+    name: "工程名",
+    kind: "種類",
+    repeatSafe: "繰り返しても安全か",
+    add: "工程を追加",
+    moveUp: "上へ移動",
+    remove: "工程を削除",
+    ground: {
+      no: "いいえ",
+      read_only: "はい: 読み取りのみ",
+      same_result: "はい: 毎回同じ結果になる",
+      content_keyed: "はい: 内容をキーにしている",
+      idempotency_key: "はい: 冪等キーがある",
+      unique_constraint: "はい: 一意制約がある",
+      checks_destination: "はい: 出力先を先に確認する",
+    },
+  },
+  resume: {
+    title: "再開",
+    lead: "再開の実行方法と、対象期間ごとの上限です。上限の引き上げと承認の解除は責任者だけができます。",
+    via: {
+      label: "再開を実行するのは",
+      manual: "人（コマンドを貼り付ける）",
+      agent: "ホスト上のエージェント",
+    },
+    needsApproval: "再開のたびに責任者の承認を必要とする",
+    needsApprovalHint: "回答した人とは別の責任者が承認するため、2人必要です。",
+  },
+  timing: {
+    title: "時間の設定",
+    lead: "どれだけ待ったら停止とみなすかを決めます。",
+    catchUp: {
+      label: "実行漏れのあと",
+      each: "対象期間ごとに実行が必要",
+      latest: "次の実行がまとめて処理する",
+    },
+    since: "監視を始める日時",
+    sinceHint: "{zone} の時刻。空欄なら変更しません。",
+  },
+  checks: {
+    title: "独自の確認項目",
+    lead: "このジョブのチェックリストに追加されます。再開にはすべて「はい」が必要です。",
+    question: "質問",
+    howToCheck: "確認のしかた（任意）",
+    add: "確認項目を追加",
+    remove: "確認項目を削除",
+  },
+  number: {
+    everySeconds: {
+      label: "間隔（秒）",
+      hint: "これより空くと開始漏れです。",
+    },
+    offset: {
+      label: "対象期間のずれ",
+      hint: "-1 は1つ前（前日など）です。",
+    },
+    graceSeconds: {
+      label: "開始の猶予（秒）",
+      hint: "開始の遅れをどこまで待つか。",
+    },
+    silenceSeconds: {
+      label: "無応答の上限（秒）",
+      hint: "これより長く応答がなければ不明とします。",
+    },
+    maxDurationSeconds: {
+      label: "実行時間の上限（秒）",
+      hint: "これより長い実行は不明とします。",
+    },
+    answerTtlSeconds: {
+      label: "回答の有効期間（秒）",
+      hint: "過ぎたら確認し直します。",
+    },
+    resumes: {
+      label: "再開回数の上限",
+      hint: "空欄なら無制限。",
+    },
+    durationSeconds: {
+      label: "合計時間の上限（秒）",
+      hint: "空欄なら無制限。",
+    },
+    costUsd: {
+      label: "費用の上限（米ドル）",
+      hint: "空欄なら無制限。",
+    },
+  },
+};

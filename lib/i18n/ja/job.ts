@@ -1,0 +1,92 @@
+import type { job as english } from "../en/job";
+import type { Translation } from "../translation";
+
+export const job: Translation<typeof english> = {
+  tab: {
+    overview: "概要",
+    settings: "設定",
+    connect: "接続方法",
+  },
+  lastAttempt: "最後の実行",
+  lastSuccess: "最後の成功",
+  openStops: "未対応の停止",
+  never: "まだありません",
+  noStops: "なし",
+  history: "履歴",
+  oldestFirst: "古い順",
+  nextSlots: "次の予定",
+  forPeriod: "対象 {period}",
+  noSlots: "決まった予定時刻はありません。",
+  slotsWhilePaused: "一時停止中は、これらの実行を待ちません。",
+  resumeWay: "再開の方法",
+  notepad: "ノートパッド",
+  noNotepad: "ノートパッドの報告はありません。",
+  noPeriods: {
+    title: "実行はまだありません",
+    body: "「接続方法」タブに、ホストに貼り付ける内容があります。",
+  },
+  durations: {
+    title: "所要時間",
+    none: "開始と終了の両方を報告した実行がありません。",
+    unknown: "不明",
+    summary: "通常 {median}、最長 {longest}",
+  },
+  periods: {
+    title: "対象期間の一覧",
+    period: "対象期間",
+    state: "状態",
+    stages: "工程",
+    at: "予定・開始",
+    duration: "所要時間",
+  },
+  schedule: {
+    none: "スケジュールなし（監視対象外）",
+    every: "{duration}ごと",
+    cron: "{words}（{zone}）",
+  },
+  pause: {
+    open: "一時停止…",
+    title: "このジョブを一時停止",
+    description: "予定の実行を待たなくなり、再開もできなくなります。ホスト側のスケジューラーは止まりません。",
+    reason: "理由（任意）",
+    notice: "このジョブは一時停止中です",
+    lift: "一時停止を解除",
+  },
+  unconfirmed: {
+    title: "このジョブはまだ確認されていません",
+    body: "記録またはホストによって作成されました。スケジュールと次の工程を人が確認するまで、緑では表示しません。",
+    confirm: "確認済みにする",
+  },
+  pending: {
+    title: "ホストからジョブの変更が届いています",
+    body: "再開の安全に関わる項目のため、人が承認するまで反映されません。",
+    field: "項目",
+    now: "現在",
+    proposed: "変更後",
+    accept: "変更を承認",
+    reject: "却下",
+  },
+  list: {
+    title: "ジョブ",
+    count: "{count, number}件",
+    connect: "ジョブを接続する",
+    search: "ジョブを検索",
+    column: {
+      job: "ジョブ",
+      schedule: "スケジュール",
+      latest: "直近の対象期間",
+      attention: "要対応",
+    },
+    openStops: "未対応の停止 {count, number}件",
+    unconfirmed: "未確認",
+    pendingChange: "変更の承認待ち",
+    none: {
+      title: "ジョブはまだありません",
+      body: "ジョブを接続するか、最初の記録が届くとここに表示されます。",
+    },
+    noMatch: {
+      title: "条件に合うジョブはありません",
+      body: "名前の一部で検索してみてください。",
+    },
+  },
+};

@@ -1,0 +1,71 @@
+import type { resume as english } from "../en/resume";
+import type { Translation } from "../translation";
+
+export const resume: Translation<typeof english> = {
+  title: "{job} を再開",
+  description: "対象期間 {period} について、新しい実行を1回だけ行います。",
+  reason: "理由",
+  usualReason: "確認済み: {items}",
+  startAt: "開始する工程",
+  startAtHint: "後の工程を選ぶと、書き込みのない完了済みの工程を再利用します。",
+  confirm: "「{stage}」からの再開を確定",
+  leave: "閉じる",
+  cancel: "再開を取り消す",
+  expires: "<time></time> までに始まらなければ失効します。",
+  lastOne: "前回の再開（「{stage}」から）では完了しませんでした",
+  shut: {
+    title: "この再開はできなくなりました",
+    body: "入力中に状況が変わりました。閉じてページを確認し直してください。",
+  },
+  way: {
+    manual: "再開するときは、ジョブのホストでコマンドを1つ実行します。",
+    online: "再開はエージェント {agent}（オンライン）が実行します。",
+    offline: "エージェント {agent} はオフラインです（最終応答は<ago></ago>）。代わりにコマンドで再開できます。",
+    neverSeen: "このジョブのエージェントは未接続です。代わりにコマンドで再開できます。",
+  },
+  plan: {
+    stages: "実行する工程",
+    reused: "再利用（実行しない）",
+    runs: "実行する",
+    saves: "実行して保存する",
+    sends: "実行して送信する",
+    repeats: "もう一度実行する",
+    sent: "送信するもの",
+    sentBy: "{period} の「{stages}」を1回。",
+    nothingSent: "なし",
+    caps: "上限までの残り",
+    noCaps: "上限はありません。",
+    left: {
+      resumes: "再開 {left}回（上限 {limit}回）",
+      durationSeconds: "時間 {left}（上限 {limit}）",
+      costUsd: "費用 {left}（上限 {limit}）",
+    },
+  },
+  step: {
+    ordered: "{name}が再開を指示",
+    claimed: "ホストが受領",
+    claimedBy: "{agent}が受領",
+    started: "新しい実行を開始",
+    ended: "新しい実行が終了",
+    notYet: "未了",
+  },
+  manual: {
+    lead: "ジョブのホストで、resumegate.yaml のあるフォルダーから実行してください。RESUMEGATE_URL と RESUMEGATE_TOKEN の設定が必要です。",
+    agentAway:
+      "オンラインのエージェントがありません。起動するか、ジョブのホストの resumegate.yaml のあるフォルダーで次を実行してください。",
+    command: "コマンド",
+    orByHand:
+      "ランナーがない場合は、その工程から手動でジョブを実行してください。この対象期間の次の実行が、この再開として扱われます。",
+  },
+  endCause: {
+    run_ended: "実行が終了しました。",
+    new_facts: "開始前に新しい記録が届いたため、取り消されました。",
+    newer_period_saved: "開始前に後の対象期間が保存されたため、取り消されました。",
+    job_paused: "開始前にジョブが一時停止されたため、取り消されました。",
+    by_person: "手動で取り消されました。何も実行されていません。",
+    declined: "ホストが実行を断りました。何も実行されていません。",
+    answers_lapsed: "回答の有効期限までに始まらなかったため、失効しました。",
+    claimant_silent: "ホストが受領したあと応答が途絶えました。実行された可能性があるため、自動では再送しません。",
+    run_silent: "実行の開始後に応答が途絶えました。書き込み済みの可能性があります。",
+  },
+};

@@ -1,0 +1,82 @@
+import type { settings as english } from "../en/settings";
+import type { Translation } from "../translation";
+
+export const settings: Translation<typeof english> = {
+  title: "設定",
+  lead: "ログインできるメンバーと、APIを使えるプログラムを管理します。",
+  people: {
+    title: "メンバー",
+    role: "権限",
+    you: "自分",
+    invited: "招待中",
+    can: {
+      viewer: "ジョブと停止を閲覧できます。",
+      responder: "加えて、回答・再開・クローズ・引き継ぎ・ジョブの編集ができます。",
+      lead: "加えて、承認・上限の引き上げ・繰り返しの許可ができます。",
+      admin: "加えて、メンバーとトークンを管理できます。",
+    },
+    invite: {
+      title: "メンバーを招待",
+      description: "相手に渡すリンクを発行します。メールは送信されません。",
+      submit: "リンクを発行",
+    },
+    changeRole: {
+      open: "権限を変更",
+      title: "{name}の権限を変更",
+      description: "本人のトークンも含め、すぐに反映されます。",
+    },
+    newLink: {
+      open: "リンクを再発行",
+      title: "{name}のリンクを再発行",
+      description: "パスワードを設定し直すためのリンクです。招待の紛失やパスワード忘れに使います。",
+    },
+    remove: {
+      open: "削除",
+      title: "{name}を削除",
+      description: "ログインできなくなり、本人のトークンも使えなくなります。操作の履歴は残ります。",
+    },
+  },
+  tokens: {
+    title: "APIトークン",
+    none: "トークンはまだありません。ホストが実行を報告するには必要です。",
+    name: "トークン名",
+    person: "対象のメンバー",
+    jobs: "対象のジョブ",
+    jobsHint: "1行に1つ。空欄ならすべてのジョブ。",
+    allJobs: "すべてのジョブ",
+    kind: {
+      label: "種類",
+      job: "ジョブ用",
+      user: "個人用",
+      wall: "掲示用",
+    },
+    can: {
+      job: "実行の報告と再開指示の受領ができます。回答・再開・クローズはできません。",
+      user: "本人として、本人と同じ操作ができます。",
+      wall: "共有ディスプレイ用です。何も変更できません。",
+    },
+    create: {
+      title: "トークンを作成",
+      description: "作成直後に一度だけ表示されます。",
+      submit: "作成",
+    },
+    revoke: {
+      open: "失効",
+      title: "{name}を失効させる",
+      description: "このトークンは直ちに使えなくなります。元には戻せません。",
+    },
+  },
+  secret: {
+    done: "コピーしました",
+    link: {
+      title: "{name}のリンク",
+      description: "本人だけに渡してください。1回だけ使え、有効期限があります。二度と表示されません。",
+      label: "リンク",
+    },
+    token: {
+      title: "トークン {name}",
+      description: "二度と表示されないので、今コピーしてください。",
+      label: "トークン",
+    },
+  },
+};

@@ -1,0 +1,47 @@
+import { createTranslator } from "next-intl";
+import { expect, test } from "vitest";
+import { AUDIT_ACTIONS } from "@/lib/audit/views";
+import { BLOCKERS, CONTRADICTIONS, REASONS, STATES } from "@/lib/decision/types";
+import { STATUS_BY_CODE } from "@/lib/errors";
+import { END_CAUSES } from "@/lib/resumes/views";
+import { LOCALES } from "./locales";
+import { MESSAGES } from "./messages";
+
+function flatten(messages, prefix = "") {
+  return Object.entries(messages).flatMap(([key, value]) =>
+    typeof value === "string" ? [[prefix + key, value]] : flatten(value, `${prefix}${key}.`),
+  );
+}
+
+const namesIn = (message, pattern) => [...new Set([...message.matchAll(pattern)].map((match) => match[1]))].sort();
+const argumentsOf = (message) => namesIn(message, /\{(\w+)[,}]/g);
+const tagsOf = (message) => namesIn(message, /<(\w+)>/g);
+const shapes = (locale) =>
+  Object.fromEntries(flatten(MESSAGES[locale]).map(([key, text]) => [key, [argumentsOf(text), tagsOf(text)]]));
+
+test("both languages have the same keys, placeholders and tags", () => {
+  expect(shapes("ja")).toEqual(shapes("en"));
+});
+
+test.each(LOCALES)("every %s message can be formatted", (locale) => {
+  const errors = [];
+  const t = createTranslator({ locale, messages: MESSAGES[locale], onError: (error) => errors.push(error.message) });
+  for (const [key, text] of flatten(MESSAGES[locale])) {
+    const values = [...argumentsOf(text).map((name) => [name, 2]), ...tagsOf(text).map((tag) => [tag, String])];
+    t.markup(key, Object.fromEntries(values));
+  }
+  expect(errors).toEqual([]);
+});
+
+test.each([
+  ["states.state", STATES],
+  ["states.reason", REASONS],
+  ["states.sentence", REASONS],
+  ["decision.contradiction", CONTRADICTIONS],
+  ["gate.blocker", BLOCKERS],
+  ["resume.endCause", END_CAUSES],
+  ["history.action", AUDIT_ACTIONS],
+  ["common.problem", Object.keys(STATUS_BY_CODE)],
+])("%s words every code", (prefix, codes) => {
+  expect(codes.filter((code) => !(`${prefix}.${code}` in shapes("en")))).toEqual([]);
+});
