@@ -1,4 +1,8 @@
-type Call = (method: string, path: string, body?: unknown) => Promise<{ status: number; json: any }>;
+export type Call = (
+  method: string,
+  path: string,
+  options?: { body?: unknown; query?: Record<string, string> },
+) => Promise<{ status: number; json: any }>;
 
 export interface OnCall {
   decision(): Promise<any>;
@@ -15,13 +19,13 @@ export interface OnCall {
 /** What the person on call does about one period, through the API. */
 export function onCall(call: Call, job: string, period: string): OnCall {
   const person: OnCall = {
-    decision: async () => (await call("GET", `/decision?${new URLSearchParams({ job, period })}`)).json,
+    decision: async () => (await call("GET", "/decision", { query: { job, period } })).json,
     async verdict() {
       const { state, reason } = await person.decision();
       return `${state}/${reason}`;
     },
     async post(path, body) {
-      return call("POST", path, { job, period, version: (await person.decision()).version, ...body });
+      return call("POST", path, { body: { job, period, version: (await person.decision()).version, ...body } });
     },
     async answer(exceptions = {}) {
       // An answer can add items to the list, or take them off.

@@ -44,7 +44,7 @@ export async function runAgent(host: Host, options: AgentOptions): Promise<void>
   try {
     for await (const order of issuedOrders(host, options, until)) {
       // A server restored from a backup may offer an order again.
-      if (taken.has(order.id)) continue;
+      if (taken.has(order.id) || until.aborted) continue;
       try {
         start(await claimOrder(host, order, name));
         taken.add(order.id);

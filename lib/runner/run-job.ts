@@ -32,14 +32,11 @@ function checkPeriod(period: string): string {
 
 /** The server judges a run by its own list of stages, so a run of other stages would be misread. */
 function requireAgreedStages(host: Host, job: HostJob, onServer: JobView): void {
-  const page = `${host.server.url}${jobPath(job.name)}`;
-  if (!sameStages(job.stages, onServer.stages)) {
-    throw new Error(
-      `Nothing was run: the change of stages from ${describeStages(onServer.stages)} to ${describeStages(job.stages)} ` +
-        `waits for a person to accept it at ${page}`,
-    );
-  }
-  if (onServer.pendingChange) host.say(`A change to this job waits for a person at ${page}`);
+  if (sameStages(job.stages, onServer.stages)) return;
+  throw new Error(
+    `Nothing was run: the change of stages from ${describeStages(onServer.stages)} to ${describeStages(job.stages)} ` +
+      `waits for a person to accept it at ${host.server.url}${jobPath(job.name)}`,
+  );
 }
 
 async function currentPeriod(host: Host, job: HostJob): Promise<string | null> {

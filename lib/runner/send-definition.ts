@@ -18,7 +18,8 @@ export async function sendDefinition(host: Host, job: HostJob): Promise<JobView>
     throw error;
   });
   const wanted = current ? overlay(current, job.definition) : job.definition;
-  if (current && isDeepStrictEqual(wanted, definitionOf(current))) return current;
+  // Sending it unchanged withdraws a change that still waits, which is right once the file has been put back.
+  if (current && !current.pendingChange && isDeepStrictEqual(wanted, definitionOf(current))) return current;
 
   try {
     const options = { body: wanted, giveUp: host.signal };
@@ -36,7 +37,7 @@ function definitionOf(job: JobView): JobInput {
   return Object.fromEntries(Object.entries(job).filter(isDefinition));
 }
 
-/** A PUT replaces the job, so what a person set and the file leaves out has to be sent along. */
+/** With a person's token a PUT replaces the job, so what the file leaves out has to be sent along. */
 function overlay(current: JobView, file: JobInput): JobInput {
   return {
     ...definitionOf(current),

@@ -1,0 +1,151 @@
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { groupIsAlive } from "@/lib/runner/process-group";
+import { jobHost, says, waitsFor } from "../support/example-job-host";
+import { onCall } from "../support/example-on-call";
+import { startServer, type TestServer } from "../support/server";
+
+const PERIOD = "2026-10-02";
+const NOT_SENT = { "done:notify": "no" } as const;
+const SENDS = `echo "$RESUMEGATE_PERIOD" >> sent; ${says({ effect: { state: "confirmed" } })}`;
+
+let server: TestServer;
+beforeAll(async () => void (server = await startServer()));
+afterAll(() => server.stop());
+
+/** A job that has saved and failed to notify. `notify` is what that stage does from then on. */
+async function stoppedJob(job: string, { notify = SENDS, via = "agent", periods = [PERIOD] } = {}) {
+  const host = jobHost(server.url, await server.jobToken([job]));
+  const configure = (run: string, kind = "external") => {
+    const stages = [
+      { name: "save", kind: "save", run: 'echo "$RESUMEGATE_PERIOD" >> saved' },
+      { name: "notify", kind, run },
+    ];
+    host.configure({ [job]: { resume: { via }, stages } });
+  };
+  configure("exit 1");
+  for (const period of periods) expect((await host.run(["run", job, "--period", period])).code).toBe(2);
+  configure(notify);
+
+  const personFor = (period: string) => onCall(server.api, job, period);
+  return { host, configure, personFor, person: personFor(PERIOD) };
+}
+
+const order = (id: string) => server.ok("GET", `/orders/${id}`);
+
+test("two agents racing for each order run it once", async () => {
+  const periods = ["p1", "p2", "p3", "p4", "p5"];
+  const { host, personFor } = await stoppedJob("race", { periods });
+  const agents = await Promise.all([host.startAgent("one"), host.startAgent("two")]);
+
+  for (const period of periods) await personFor(period).resume(NOT_SENT);
+  for (const period of periods) await expect.poll(personFor(period).verdict).toBe("ok/reported");
+  await Promise.all(agents.map((agent) => agent.stop()));
+
+  expect(host.lines("sent").sort()).toEqual(periods);
+  expect(host.lines("saved")).toEqual(periods);
+  for (const period of periods) expect((await personFor(period).decision()).runs).toHaveLength(2);
+});
+
+test("a claimant killed with kill -9 leaves the order unknown and the gate locked, and its stage is not taken for stopped", async () => {
+  const { host, person, configure } = await stoppedJob("killed", { notify: `echo $$ >> began; ${waitsFor("go")}` });
+  const claimant = await host.startAgent("claimant");
+  const orderId = await person.resume(NOT_SENT);
+  await expect.poll(() => host.lines("began")).toHaveLength(1);
+  await claimant.stop("SIGKILL");
+
+  // Shortened only now, so that a slow machine cannot make the live run look silent.
+  const { stages, resume } = await server.ok("GET", "/jobs/killed");
+  const setSilence = (silenceSeconds: number) =>
+    server.ok("PUT", "/jobs/killed", { body: { stages, resume, silenceSeconds } });
+  await host.startAgent("successor");
+  await setSilence(1);
+  await expect.poll(async () => (await order(orderId)).status).toBe("unknown");
+  expect(await person.decision()).toMatchObject({ state: "unknown", reason: "silent", gate: { action: "locked" } });
+  expect(await person.post("/resumes", { fromStage: "notify", reason: "Again." })).toMatchObject({ status: 409 });
+
+  // The person wrongly answers that nothing is running. The host knows better.
+  const group = Number(host.lines("began")[0]);
+  expect(groupIsAlive(group)).toBe(true);
+  configure(SENDS);
+  await setSilence(5);
+  await expect.poll(person.verdict).toBe("unknown/silent");
+  const tooEarly = await person.resume(NOT_SENT);
+  await expect.poll(() => order(tooEarly)).toMatchObject({ status: "cancelled", endCause: "declined" });
+  expect((await order(tooEarly)).endNote).toContain(`still running on this host, as process group ${group}`);
+  expect(host.lines("sent")).toEqual([]);
+
+  host.write("go");
+  await expect.poll(() => groupIsAlive(group)).toBe(false);
+  await person.resume(NOT_SENT);
+  await expect.poll(person.verdict).toBe("ok/reported");
+  expect([host.lines("saved"), host.lines("began").length, host.lines("sent")]).toEqual([[PERIOD], 1, [PERIOD]]);
+});
+
+test("an agent outlives a restart of the server, and does not repeat the order that it was running", async () => {
+  const notify = `echo 1 >> began; ${waitsFor("go")}; ${SENDS}`;
+  const { host, personFor } = await stoppedJob("restart", { notify, periods: ["before", "after"] });
+  const agent = await host.startAgent();
+  await personFor("before").resume(NOT_SENT);
+  await expect.poll(() => host.lines("began")).toHaveLength(1);
+
+  await server.kill("SIGKILL");
+  await agent.printed(/keeps trying/);
+  host.write("go");
+  await server.restart();
+
+  await expect.poll(personFor("before").verdict).toBe("ok/reported");
+  await personFor("after").resume(NOT_SENT);
+  await expect.poll(personFor("after").verdict).toBe("ok/reported");
+  expect(host.lines("sent")).toEqual(["before", "after"]);
+});
+
+test("an agent that is told to stop ends its stage and reports that", async () => {
+  const { host, person } = await stoppedJob("stopped", { notify: `echo 1 >> began; ${waitsFor("never")}` });
+  const agent = await host.startAgent();
+  await person.resume(NOT_SENT);
+  await expect.poll(() => host.lines("began")).toHaveLength(1);
+
+  expect(await agent.stop()).toBe(0);
+  expect(await person.decision()).toMatchObject({ reason: "delivery_unknown", gate: { action: "locked" } });
+});
+
+test("a host whose stages differ from the order's, or whose file is broken, declines it with the cause", async () => {
+  const { host, person, configure } = await stoppedJob("differs");
+  await host.startAgent();
+  const declined = async (): Promise<string> => {
+    const orderId = await person.resume(NOT_SENT);
+    await expect.poll(() => order(orderId)).toMatchObject({ status: "cancelled", endCause: "declined" });
+    return (await order(orderId)).endNote;
+  };
+
+  configure(SENDS, "save");
+  expect(await declined()).toContain("this host has save (save), notify (save)");
+  host.write("resumegate.yaml", "jobs:\n  differs:\n    stagse: []\n");
+  expect(await declined()).toContain("line 3");
+  expect(host.lines("sent")).toEqual([]);
+  expect(await person.verdict()).toBe("saved_not_notified/delivery_unknown");
+});
+
+test("a manual order waits for its command, which works once however often it is pasted", async () => {
+  const { host, person } = await stoppedJob("manual", { via: "manual" });
+  await host.startAgent();
+  const orderId = await person.resume(NOT_SENT);
+
+  host.write("other.yaml", "jobs:\n  other:\n    stages: [{ name: a, kind: save, run: x }]\n");
+  const misplaced = await host.run(["resume", orderId, "--config", "other.yaml"]);
+  expect(misplaced).toMatchObject({ code: 1, output: expect.stringContaining('has no job "manual"') });
+  expect((await order(orderId)).status).toBe("issued");
+
+  const pasted = await Promise.all([1, 2, 3].map(() => host.run(["resume", orderId])));
+  expect(pasted.map(({ code }) => code).sort()).toEqual([0, 1, 1]);
+  expect(await host.run(["resume", orderId])).toMatchObject({ code: 1 });
+  expect([host.lines("saved"), host.lines("sent")]).toEqual([[PERIOD], [PERIOD]]);
+  expect(await person.verdict()).toBe("ok/reported");
+});
+
+test("an agent whose token is refused says so and ends", async () => {
+  const { host } = await stoppedJob("refused");
+  const otherJobs = { RESUMEGATE_TOKEN: await server.jobToken(["another"]) };
+  expect(await host.run(["agent"], otherJobs)).toMatchObject({ code: 1, output: expect.stringContaining("refused") });
+  expect(await host.run(["agent"], { RESUMEGATE_TOKEN: "wrong" })).toMatchObject({ code: 1 });
+});

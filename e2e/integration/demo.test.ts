@@ -1,0 +1,77 @@
+import { existsSync } from "node:fs";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { DEMO_JOBS, startDemo, type Demo } from "../support/demo";
+import { onCall, type Call } from "../support/example-on-call";
+import { RESUMEGATE_BIN, startNode } from "../support/example-process";
+
+let demo: Demo;
+beforeAll(async () => void (demo = await startDemo({ pages: false })));
+afterAll(() => demo.stop());
+
+const call: Call = (method, path, { body, query } = {}) =>
+  demo.api(method, `${path}?${new URLSearchParams(query)}`, body);
+
+test("the night leaves each of the four states, a healthy job and a paused one, all confirmed", async () => {
+  const { items } = (await demo.api("GET", "/periods")).json;
+  expect(items.map((row: any) => `${row.job} ${row.state}/${row.reason}`).sort()).toEqual([
+    "daily-report saved_not_notified/delivery_unknown",
+    "ledger-report unknown/partial_write",
+    "partner-report saved_not_notified/delivery_unknown",
+    "refund-report saved_not_notified/delivery_unknown",
+    "shipping-report not_started/no_start",
+    "signup-report ok/verified",
+    "stock-report stopped_at_input/input_failed",
+  ]);
+
+  const jobs = (await demo.api("GET", "/jobs")).json.items;
+  expect(jobs).toHaveLength(Object.keys(DEMO_JOBS).length);
+  expect(jobs.filter((job: any) => job.paused).map((job: any) => job.name)).toEqual([DEMO_JOBS.paused]);
+  for (const job of jobs) expect(job).toMatchObject({ confirmed: true, pendingChange: null, agent: { online: true } });
+});
+
+test("the three timed-out notifications differ only at the chat", async () => {
+  const history = async (job: string) => (await fetch(`${demo.chatUrl}/channels/${job}`)).text();
+  expect(await history(DEMO_JOBS.messageLost)).toContain("no messages");
+  expect(await history(DEMO_JOBS.messageArrived)).toContain("1 message");
+  expect(await history(DEMO_JOBS.historyUnreadable)).toContain("cannot be read");
+});
+
+test("the link signs in once, and a wrong one does not", async () => {
+  const open = (link: string) => fetch(link, { redirect: "manual" });
+  expect((await open(`${demo.signInLink}0`)).headers.getSetCookie()).toEqual([]);
+
+  const first = await open(demo.signInLink);
+  expect(first.headers.get("location")).toBe(`${demo.url}/`);
+  const cookie = first.headers.getSetCookie().map((header) => header.split(";")[0]);
+  const me = await fetch(`${demo.url}/api/v1/me`, { headers: { cookie: cookie.join("; ") } });
+  expect(await me.json()).toMatchObject({ kind: "person", name: "Night shift" });
+
+  expect((await open(demo.signInLink)).headers.getSetCookie()).toEqual([]);
+});
+
+test.each([
+  [DEMO_JOBS.messageLost, 1, { "done:notify": "no" }],
+  [DEMO_JOBS.killedWhileSaving, 1, { "done:notify": "no" }],
+  [DEMO_JOBS.inputLate, 0, {}],
+  [DEMO_JOBS.neverStarted, 0, { "done:save": "no", "done:notify": "no" }],
+] as const)("%s, answered truthfully, resumes to one file and one message", async (job, files, answers) => {
+  expect(await demo.count(job)).toEqual({ files, messages: 0 });
+  const person = onCall(call, job, await demo.period(job));
+  await person.resume(answers);
+  await expect.poll(person.verdict).toMatch(/^ok/);
+  expect(await demo.count(job)).toEqual({ files: 1, messages: 1 });
+});
+
+test("a port that is taken gets a clear error", async () => {
+  const second = startNode([RESUMEGATE_BIN, "demo", "--no-pages", "--port", new URL(demo.url).port]);
+  expect(await second.exited).toBe(1);
+  expect(second.output()).toMatch(/The server did not start.*in use/);
+});
+
+test("Ctrl-C ends the server and removes the files", async () => {
+  const other = await startDemo({ pages: false });
+  expect(existsSync(other.files)).toBe(true);
+  expect(await other.stop()).toBe(0);
+  expect(existsSync(other.files)).toBe(false);
+  await expect(fetch(`${other.url}/api/health`)).rejects.toThrow();
+});

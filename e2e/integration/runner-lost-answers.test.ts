@@ -1,0 +1,99 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { text } from "node:stream/consumers";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { jobHost } from "../support/example-job-host";
+import { onCall } from "../support/example-on-call";
+import { startServer, type TestServer } from "../support/server";
+
+const PERIOD = "2026-10-02";
+
+let server: TestServer;
+beforeAll(async () => void (server = await startServer()));
+afterAll(() => server.stop());
+
+type Meddler = (path: string, forward: () => Promise<Response>) => Promise<Response | "drop">;
+
+/** Stands between a runner and the real server, to make things happen between two of its requests. */
+async function proxy(meddle: Meddler): Promise<Record<string, string>> {
+  const between = createServer(async (request, response) => {
+    const body = (await text(request)) || undefined;
+    const headers = { authorization: request.headers.authorization!, "content-type": "application/json" };
+    const forward = () => fetch(`${server.url}${request.url}`, { method: request.method, headers, body });
+    const answer = await meddle(request.url!, forward);
+    if (answer === "drop") response.destroy();
+    else response.writeHead(answer.status).end(await answer.text());
+  });
+  await once(between.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => between.close().closeAllConnections());
+  return { RESUMEGATE_URL: `http://127.0.0.1:${(between.address() as AddressInfo).port}` };
+}
+
+async function orderedJob(job: string, settings = {}) {
+  const host = jobHost(server.url, await server.jobToken([job]));
+  const stages = [
+    { name: "fetch", kind: "input", run: "test -e repaired" },
+    { name: "save", kind: "save", run: "echo 1 >> saved" },
+  ];
+  host.configure({ [job]: { stages, ...settings } });
+  await host.run(["run", job, "--period", PERIOD]);
+  host.write("repaired");
+  const person = onCall(server.api, job, PERIOD);
+  return { host, person, orderId: await person.resume() };
+}
+
+test("a record that arrives between the claim and the start keeps the order from running", async () => {
+  const { host, person, orderId } = await orderedJob("overtaken");
+  const late = { job: "overtaken", period: PERIOD, runId: "elsewhere", status: "succeeded" };
+  const env = await proxy(async (path, forward) => {
+    if (path.endsWith("/start")) await server.ok("POST", "/records", { body: late });
+    return forward();
+  });
+
+  expect(await host.run(["resume", orderId], env)).toMatchObject({
+    code: 1,
+    output: expect.stringContaining("nothing was run"),
+  });
+  expect(host.lines("saved")).toEqual([]);
+  expect((await person.decision()).orders).toMatchObject([{ status: "cancelled" }]);
+});
+
+test("when the answer to the start is lost, it asks again and runs once", async () => {
+  const { host, person, orderId } = await orderedJob("lost-once");
+  let starts = 0;
+  const env = await proxy(async (path, forward) => {
+    const answer = await forward();
+    return path.endsWith("/start") && ++starts === 1 ? "drop" : answer;
+  });
+
+  expect(await host.run(["resume", orderId], env)).toMatchObject({ code: 0 });
+  expect([starts, host.lines("saved").length, await person.verdict()]).toEqual([2, 1, "ok/reported"]);
+});
+
+test("a start that the server took but never answered runs nothing", async () => {
+  const { host, orderId } = await orderedJob("lost-always");
+  const env = await proxy(async (path, forward) => {
+    const answer = await forward();
+    return path.endsWith("/start") ? "drop" : answer;
+  });
+
+  expect(await host.run(["resume", orderId], { ...env, RESUMEGATE_RETRY_SECONDS: "1" })).toMatchObject({ code: 1 });
+  expect((await server.ok("GET", `/orders/${orderId}`)).status).toBe("started");
+  expect(host.lines("saved")).toEqual([]);
+});
+
+test("a claimant killed before its start leaves the order unknown and the gate locked", async () => {
+  const { host, person, orderId } = await orderedJob("claimed", { silenceSeconds: 3 });
+  const env = await proxy(async (path, forward) => {
+    if (!path.endsWith("/start")) return forward();
+    await claimant.stop("SIGKILL");
+    return "drop";
+  });
+  const claimant = host.start(["resume", orderId], env);
+
+  await expect.poll(() => server.ok("GET", `/orders/${orderId}`)).toMatchObject({ status: "unknown" });
+  expect(await person.decision()).toMatchObject({ state: "unknown", gate: { action: "locked" } });
+  expect(await host.run(["resume", orderId])).toMatchObject({ code: 1 });
+  expect(host.lines("saved")).toEqual([]);
+});
