@@ -63,10 +63,19 @@ function provedSent({ counted, review }: PeriodJudgement, { kind, name }: Stage)
   );
 }
 
-/** The last run to touch it decides: a later one may have died half-way through writing over a good result. */
-function leftFinished({ counted }: PeriodJudgement, stage: string): boolean {
-  const run = counted.findLast((each) => each.mayHaveWritten.includes(stage));
-  return !!run && run.finished.includes(stage) && !DOUBTFUL_REASONS.includes(run.verdict.reason);
+/**
+ * Whether a stage that is safe to repeat is done, or null where only a person can tell. The last run to touch it
+ * decides, because it may have died half-way through writing over a good result. For the same reason a later stage
+ * that is done vouches for it only if no other run can have done that later stage.
+ */
+function safeStageDone({ counted }: PeriodJudgement, stage: string, laterDone: string[]): boolean | null {
+  const last = counted.findLast((run) => run.mayHaveWritten.includes(stage));
+  if (last?.finished.includes(stage) && !DOUBTFUL_REASONS.includes(last.verdict.reason)) return true;
+  if (laterDone.length === 0) return false;
+  const doneByAnother = counted.some(
+    (run) => run !== last && laterDone.some((later) => run.mayHaveWritten.includes(later)),
+  );
+  return last && doneByAnother ? null : true;
 }
 
 export function buildChecklist(facts: GateFacts, judgement: PeriodJudgement, now: number): Checklist {
@@ -86,11 +95,10 @@ export function buildChecklist(facts: GateFacts, judgement: PeriodJudgement, now
   const doneStages: string[] = [];
   // Last stage first, because a stage that is safe to repeat is done when a later one is.
   for (const stage of writing.toReversed()) {
-    let done = false;
+    let done: boolean | null = null;
     if (provedSent(judgement, stage)) done = true;
-    else if (stage.repeatSafe && !resultInDoubt(judgement))
-      done = doneStages.length > 0 || leftFinished(judgement, stage.name);
-    else if (inQuestion(stage)) {
+    else if (stage.repeatSafe && !resultInDoubt(judgement)) done = safeStageDone(judgement, stage.name, doneStages);
+    if (done === null && inQuestion(stage)) {
       const item = read(doneItem(stage.name));
       doneItems.unshift(item);
       done = item.answer === "yes";
