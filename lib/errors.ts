@@ -48,7 +48,10 @@ export function badInput(...errors: FieldError[]): Problem {
 }
 
 export function fieldErrors(error: z.ZodError): FieldError[] {
-  return error.issues.slice(0, 1000).map((issue) => ({ path: issue.path.join("."), message: issue.message }));
+  return error.issues.slice(0, 1000).map((issue) => {
+    const path = issue.code === "unrecognized_keys" ? [...issue.path, issue.keys[0]] : issue.path;
+    return { path: path.join("."), message: issue.message };
+  });
 }
 
 export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {

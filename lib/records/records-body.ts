@@ -13,27 +13,21 @@ function unknownFieldWarnings(sent: object[]): string[] {
     .map((field) => `A record has no field "${field.slice(0, 100)}", so it was not stored.`);
 }
 
-/** One record or an array. Not a union, whose error would name no field. */
-export const recordsBody = z
-  .unknown()
-  .transform((body, context): { records: RunRecord[]; warnings: string[] } => {
-    if (Array.isArray(body) && body.length > MOST_RECORDS_PER_REQUEST) {
-      context.addIssue({
-        code: "custom",
-        path: ["body"],
-        message: `Send at most ${MOST_RECORDS_PER_REQUEST} records at once.`,
-      });
-      return z.NEVER;
-    }
-    const parsed = (Array.isArray(body) ? batch : recordSchema).safeParse(body);
-    if (parsed.success)
-      return { records: [parsed.data].flat(), warnings: unknownFieldWarnings([body].flat() as object[]) };
-    for (const { path, message } of parsed.error.issues) context.addIssue({ code: "custom", path, message });
+export const oneOrManyRecords = z.union([recordSchema, batch.max(MOST_RECORDS_PER_REQUEST)]);
+
+/** Takes what `oneOrManyRecords` does, but picks the branch itself: a union's error would name no field. */
+export const recordsBody = z.unknown().transform((body, context): { records: RunRecord[]; warnings: string[] } => {
+  if (Array.isArray(body) && body.length > MOST_RECORDS_PER_REQUEST) {
+    context.addIssue({
+      code: "custom",
+      path: ["body"],
+      message: `Send at most ${MOST_RECORDS_PER_REQUEST} records at once.`,
+    });
     return z.NEVER;
-  })
-  .meta({
-    oneOf: [
-      { $ref: "#/components/schemas/Record" },
-      { type: "array", items: { $ref: "#/components/schemas/Record" }, maxItems: MOST_RECORDS_PER_REQUEST },
-    ],
-  });
+  }
+  const parsed = (Array.isArray(body) ? batch : recordSchema).safeParse(body);
+  if (parsed.success)
+    return { records: [parsed.data].flat(), warnings: unknownFieldWarnings([body].flat() as object[]) };
+  for (const { path, message } of parsed.error.issues) context.addIssue({ code: "custom", path, message });
+  return z.NEVER;
+});

@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { type ZodOpenApiOperationObject, type ZodOpenApiPathsObject, createDocument } from "zod-openapi";
-import { recordSchema } from "@/lib/records/record-schema";
 import type { Route } from "./route";
 
 const problem = z
@@ -20,7 +19,7 @@ function callers({ who, jobToken }: Route): string {
 }
 
 function operation(route: Route): ZodOpenApiOperationObject {
-  const json = route.body && { "application/json": { schema: route.body } };
+  const json = route.body && { "application/json": { schema: route.bodyShape ?? route.body } };
   const content = route.bytes ? { "application/octet-stream": {} } : json;
   return {
     summary: route.summary,
@@ -45,7 +44,7 @@ export function openApiDocument(routes: Route[]): unknown {
   return createDocument({
     openapi: "3.1.0",
     info: { title: "Resumegate", version: "1" },
-    components: { schemas: { Record: recordSchema }, securitySchemes: { token: { type: "http", scheme: "bearer" } } },
+    components: { securitySchemes: { token: { type: "http", scheme: "bearer" } } },
     paths,
   });
 }

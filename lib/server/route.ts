@@ -27,6 +27,8 @@ export interface RouteSpec<
   /** A job token may call it too, for its own jobs. */
   jobToken?: true;
   body?: Body;
+  /** For the OpenAPI document, where `body` does its own parsing. */
+  bodyShape?: z.ZodType;
   /** The body is a file's bytes, not JSON. */
   bytes?: true;
   query?: Query;

@@ -3,14 +3,20 @@ import { importFile, importQuery } from "@/lib/records/import-file";
 import { listRecords, recordsQuery } from "@/lib/records/list-records";
 import { moveInput, moveRun } from "@/lib/records/move-run";
 import { receiveRecords } from "@/lib/records/receive-records";
-import { recordsBody } from "@/lib/records/records-body";
+import { oneOrManyRecords, recordsBody } from "@/lib/records/records-body";
 import { type Route, get, post } from "@/lib/server/route";
 import { byId } from "./params";
 
 export const recordRoutes: Route[] = [
   post(
     "/api/v1/records",
-    { summary: "Store one record or up to 1,000", who: "responder", jobToken: true, body: recordsBody },
+    {
+      summary: "Store one record or up to 1,000",
+      who: "responder",
+      jobToken: true,
+      body: recordsBody,
+      bodyShape: oneOrManyRecords,
+    },
     async ({ actor, body }) => {
       const receipt = await receiveRecords(actor, body.records);
       return { ...receipt, warnings: [...body.warnings, ...receipt.warnings] };

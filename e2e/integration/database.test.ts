@@ -1,0 +1,80 @@
+import { setImmediate } from "node:timers/promises";
+import { expect, test } from "vitest";
+import { driver, read, write } from "@/lib/db/database";
+import { Prisma } from "@/lib/db/generated/sqlite/client";
+import { queuedClient } from "@/lib/db/queued-client";
+import { query } from "@/lib/db/sql";
+import { defineJob } from "@/lib/jobs/define-job";
+import { pauseJob } from "@/lib/jobs/pause-job";
+import { readJob } from "@/lib/jobs/read-job";
+import { ON_POSTGRESQL } from "../support/database";
+import { ADMIN, useDatabase } from "../support/in-process";
+
+const { reopen } = useDatabase();
+const now = new Date();
+const row = (id: string) => ({
+  data: { id, identifier: id, value: "", expiresAt: now, createdAt: now, updatedAt: now },
+});
+const stored = async (id: string) => (await read().verification.count({ where: { id } })) === 1;
+const library = queuedClient(["verification"]) as any;
+
+test("a library's write made while another transaction is open is not rolled back with it", async () => {
+  let opened = () => {};
+  const isOpen = new Promise<void>((resolve) => (opened = resolve));
+  const doomed = write(async (tx) => {
+    await tx.verification.create(row("doomed"));
+    opened();
+    for (let turn = 0; turn < 50; turn += 1) await setImmediate();
+    throw new Error("rolled back");
+  });
+  const refused = expect(doomed).rejects.toThrow("rolled back");
+  await isOpen;
+  const seenFromOutside = await stored("doomed");
+  await library.verification.create(row("acknowledged"));
+  await refused;
+  expect([seenFromOutside, await stored("doomed"), await stored("acknowledged")]).toEqual([false, false, true]);
+});
+
+test("a write inside a write joins it, rather than waiting for it for ever", async () => {
+  const outer = write(async () => {
+    await library.verification.create(row("inner"));
+    expect(await stored("inner")).toBe(true);
+    throw new Error("rolled back");
+  });
+  await expect(outer).rejects.toThrow("rolled back");
+  expect(await stored("inner")).toBe(false);
+});
+
+test("every commit is synced, on the connection that writes", async () => {
+  const [setting] = await write(() =>
+    query<object>(ON_POSTGRESQL ? "SELECT current_setting('synchronous_commit')" : "PRAGMA synchronous"),
+  );
+  expect(Object.values(setting!).map(String)).toEqual([ON_POSTGRESQL ? "on" : "2"]);
+});
+
+test("the migrations make the columns that the models have", async () => {
+  for (const model of Object.values(Prisma.ModelName)) {
+    const sql = ON_POSTGRESQL
+      ? "SELECT column_name::text AS name FROM information_schema.columns WHERE table_name = ?"
+      : "SELECT name FROM pragma_table_info(?)";
+    const columns = (await query<{ name: string }>(sql, model)).map(({ name }) => name);
+    expect(columns.sort(), model).toEqual(Object.keys((Prisma as any)[`${model}ScalarFieldEnum`]).sort());
+  }
+});
+
+test("a change whose audit entry cannot be written is not made", async () => {
+  await defineJob(ADMIN, "audited", {}, now);
+  const rename = (from: string, to: string) =>
+    write((tx) => tx.$executeRawUnsafe(`ALTER TABLE "${from}" RENAME TO "${to}"`));
+  await rename("AuditEntry", "Away");
+  await expect(pauseJob(ADMIN, "audited", {}, now)).rejects.toThrow("AuditEntry");
+  await rename("Away", "AuditEntry");
+  expect((await readJob(ADMIN, "audited", now)).paused).toBe(false);
+});
+
+test("a database that a newer release has migrated is refused", async () => {
+  const open = driver();
+  await write((tx) => tx.$executeRawUnsafe(`INSERT INTO "Migration" VALUES ('9999-from-the-future.sql')`));
+  await expect(reopen()).rejects.toThrow("A newer Resumegate");
+  expect(driver()).toBe(open);
+});

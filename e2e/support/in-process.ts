@@ -1,0 +1,26 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, beforeAll } from "vitest";
+import type { Person } from "@/lib/access/actor";
+import { closeDatabase, openDatabase } from "@/lib/db/open";
+import { createDatabase } from "./database";
+
+export const ADMIN: Person = { kind: "person", id: "test-admin", name: "Test admin", role: "admin" };
+
+/** A real database in the test's own process, for tests that call the verbs and so can choose the time. */
+export function useDatabase() {
+  const dataDir = mkdtempSync(join(tmpdir(), "resumegate-test-"));
+  let database: Awaited<ReturnType<typeof createDatabase>>;
+  const reopen = () => openDatabase({ dataDir, databaseUrl: database.url });
+  beforeAll(async () => {
+    database = await createDatabase();
+    await reopen();
+  });
+  afterAll(async () => {
+    await closeDatabase();
+    await database.drop();
+    rmSync(dataDir, { recursive: true });
+  });
+  return { reopen };
+}
