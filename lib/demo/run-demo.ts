@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { startChat } from "@/examples/daily-report/chat/server.mjs";
 import { findJob, loadConfig } from "@/lib/runner/load-config";
+import { pause } from "@/lib/runner/pause";
 import { ServerClient } from "@/lib/runner/server-client";
 import { demoJobs } from "./demo-jobs";
 import { addPerson, type Credentials } from "./demo-people";
@@ -37,7 +38,8 @@ export async function runDemo(options: DemoOptions): Promise<void> {
   try {
     await play({ ...options, signal: ending.signal }, cleanUps);
   } catch (error) {
-    // Ctrl-C reaches the server too, and what was talking to it then fails.
+    // Ctrl-C reaches the server too, and a call to it can fail before this process has heard the signal.
+    await pause(250, options.signal);
     if (!options.signal.aborted) throw error;
   } finally {
     ending.abort("the demo is ending");
