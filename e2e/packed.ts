@@ -1,0 +1,100 @@
+// Installs the packed file in an empty folder, and takes the worked example from its failure to green with it.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { randomBytes } from "node:crypto";
+import { mkdirSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { countResults } from "./support/example-counts";
+import { onCall, type Call } from "./support/example-on-call";
+import { startNode, type Started } from "./support/example-process";
+
+const [JOB, PERIOD] = ["daily-report", "2026-10-02"];
+const scratch = mkdtempSync(path.join(tmpdir(), "resumegate-packed-"));
+const folder = path.join(scratch, "empty");
+const bin = path.join(folder, "node_modules/.bin/resumegate");
+const example = path.join(folder, "node_modules/resumegate/examples", JOB);
+const adminToken = randomBytes(24).toString("hex");
+const started: Started[] = [];
+
+function start(cwd: string, args: string[], env: Record<string, string> = {}): Started {
+  started.push(startNode(args, { cwd, env }));
+  return started.at(-1)!;
+}
+
+function install(): void {
+  const npm = (cwd: string, ...args: string[]) =>
+    execFileSync("npm", [...args, "--loglevel=error"], { cwd, stdio: "inherit" });
+  npm(path.resolve(import.meta.dirname, ".."), "pack", "--pack-destination", scratch);
+  const tarball = path.join(scratch, readdirSync(scratch)[0]!);
+  mkdirSync(folder);
+  npm(folder, "install", "--prefix", folder, "--no-audit", "--no-fund", "--prefer-offline", tarball);
+  // Called as a shell would call it, which needs its first line and its mode to be right.
+  assert.match(execFileSync(bin, ["--help"], { encoding: "utf8" }), /serve/);
+}
+
+async function checkPage(link: string): Promise<void> {
+  const page = await fetch(link);
+  assert.equal(page.status, 200, "The set-up page did not render.");
+  const html = await page.text();
+  assert.match(html, /type="password"/);
+
+  const assets = new Set([...html.matchAll(/(?:src|href)="(\/_next\/static\/[^"]+)"/g)].map((match) => match[1]!));
+  for (const ending of [".js", ".css"])
+    assert.ok(
+      [...assets].some((asset) => asset.includes(ending)),
+      `No ${ending}`,
+    );
+  for (const asset of assets) {
+    const response = await fetch(new URL(asset, link));
+    assert.equal(response.status, 200, asset);
+    assert.ok((await response.arrayBuffer()).byteLength > 0, asset);
+  }
+  console.log(`The set-up page and its ${assets.size} static files load.`);
+}
+
+async function checkExample(url: string): Promise<void> {
+  const api: Call = async (method, route, { body, query } = {}) => {
+    const headers = { authorization: `Bearer ${adminToken}`, "content-type": "application/json" };
+    const response = await fetch(`${url}/api/v1${route}?${new URLSearchParams(query)}`, {
+      method,
+      headers,
+      body: JSON.stringify(body),
+    });
+    return { status: response.status, json: await response.json() };
+  };
+  const { token } = (await api("POST", "/tokens", { body: { name: "host", kind: "job" } })).json;
+  const env = { RESUMEGATE_URL: url, RESUMEGATE_TOKEN: token };
+  const person = onCall(api, JOB, PERIOD);
+  const count = () => countResults(path.join(example, "data"), JOB, PERIOD);
+
+  await start(example, ["start-chat.mjs", "--first", "timeout_before"]).printed(/The chat is at/);
+  assert.equal(await start(example, ["make-input.mjs", PERIOD]).exited, 0);
+  const night = start(example, [bin, "run", JOB, "--period", PERIOD], { ...env, NOTIFY_TIMEOUT_SECONDS: "1" });
+  assert.equal(await night.exited, 2);
+  assert.equal(await person.verdict(), "saved_not_notified/delivery_unknown");
+  assert.deepEqual(count(), { files: 1, messages: 0 });
+
+  assert.ok((await api("POST", `/jobs/${JOB}/confirm`)).status < 300);
+  await start(example, [bin, "agent"], env).printed(/waiting for orders/);
+  await person.resume({ "done:notify": "no" });
+  for (let look = 0; look < 600 && /^(resuming|running)/.test(await person.verdict()); look++) await sleep(200);
+  assert.equal(await person.verdict(), "ok/verified");
+  assert.deepEqual(count(), { files: 1, messages: 1 });
+  console.log("The installed example went from its failure to green, with one file and one message.");
+}
+
+try {
+  install();
+  const server = start(folder, [bin, "serve"], { PORT: "0", RESUMEGATE_ADMIN_TOKEN: adminToken });
+  const url = (await server.printed(/listening on (http\S+)\s/))[1]!;
+  await checkPage((await server.printed(/(http\S+\/join\?token=\S+)\s/))[1]!);
+  await checkExample(url);
+} catch (error) {
+  for (const command of started) console.error(command.output());
+  throw error;
+} finally {
+  for (const command of started.reverse()) await command.stop();
+  rmSync(scratch, { recursive: true, force: true });
+}
