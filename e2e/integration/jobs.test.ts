@@ -71,6 +71,8 @@ test("a change of stages voids an open stop's answers, and leaves finished perio
   await put(stop.jobPath, { stages: [...stages, { name: "archive", kind: "save" }] });
   expect((await stop.decision()).checklist[0].voided).toBe("new_facts");
   expect(await done.verdict()).toBe("ok/reported");
+  await done.post("/disputes");
+  expect((await done.decision()).checklist.map(({ item }: any) => item)).toContain("done:archive");
 });
 
 test("a responder cannot lift by the job's settings what only a lead can lift", async () => {

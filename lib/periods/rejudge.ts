@@ -2,6 +2,7 @@ import { SYSTEM } from "@/lib/access/actor";
 import { substance } from "@/lib/decision/freshness";
 import { type PeriodJudgement, judgePeriod } from "@/lib/decision/judge-period";
 import { orderEnding } from "@/lib/decision/orders";
+import { isStopped } from "@/lib/decision/types";
 import { digest } from "@/lib/digest";
 import { endOrder, liveOrder } from "@/lib/resumes/order-changes";
 import { cacheColumns } from "./cache-columns";
@@ -11,6 +12,11 @@ import { type Period, changeRow, factsOf, orderFacts } from "./period";
 export function rejudge(period: Period, now: Date): PeriodJudgement {
   const facts = factsOf(period);
   const judgement = judgePeriod(facts, now.getTime());
+  if (period.row.frozenStages && isStopped(judgement.verdict.state)) {
+    // It is open again, and a resume would run the job as it is now.
+    changeRow(period, { frozenStages: null });
+    return rejudge(period, now);
+  }
   const current = digest(substance(facts, judgement.runs));
   if (current !== period.row.substance) {
     changeRow(period, { substance: current, version: period.row.version + 1 });

@@ -5,7 +5,6 @@ import { Problem } from "@/lib/errors";
 import { optionalProse, prose, versionedPeriodKey } from "@/lib/fields";
 import { addAct } from "./add-act";
 import { changePeriod } from "./change-period";
-import { changeRow } from "./period";
 
 export const verificationInput = versionedPeriodKey.extend({ note: optionalProse() });
 export const disputeInput = versionedPeriodKey.extend({ reason: prose() });
@@ -21,8 +20,6 @@ async function review(
     if (verdict.state !== "ok")
       throw new Problem("gate_closed", `Only an ok period can be reviewed. This one is ${verdict.state}.`);
     addAct(period, actor, detail, now);
-    // It is open again, and a resume would run the job as it is now.
-    if (detail.kind === "dispute") changeRow(period, { frozenStages: null });
   });
 }
 
