@@ -13,18 +13,22 @@ import type { Answer } from "@/lib/decision/types";
 import { AnswerButtons } from "./answer-buttons";
 import { ChecklistRow } from "./checklist-row";
 
-/** Moves the keyboard's focus, and the view, along with the open question; but not from a field, nor on arrival. */
-function useFollowOpenItem(list: RefObject<HTMLElement | null>, openItem: string | undefined): void {
-  const shown = useRef(openItem);
+/** Gives a function that makes the focus and the view follow to the next open question. Someone else's answer moves neither. */
+function useFollowOpenItem(list: RefObject<HTMLElement | null>, openItem: string | undefined): () => void {
+  const following = useRef(false);
   useEffect(() => {
-    if (shown.current === openItem) return;
-    shown.current = openItem;
-    const { activeElement, body } = document;
-    if (activeElement !== body && !list.current?.contains(activeElement)) return;
+    if (!following.current) return;
+    following.current = false;
     const heading = list.current?.querySelector<HTMLElement>("[aria-expanded=true]");
-    (heading ?? list.current?.querySelector<HTMLElement>("[data-gate]"))?.focus({ preventScroll: true });
-    heading?.closest("li")?.scrollIntoView({ block: "nearest" });
+    const gate = list.current?.querySelector<HTMLElement>("[data-gate]");
+    (heading ?? gate)?.focus({ preventScroll: true });
+    (heading?.closest("li") ?? gate)?.scrollIntoView({ block: "nearest" });
   }, [list, openItem]);
+  return () => void (following.current = true);
+}
+
+function bringIntoView(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: "nearest" });
 }
 
 export function Checklist({ onResume }: { onResume: () => void }): ReactNode {
@@ -38,15 +42,18 @@ export function Checklist({ onResume }: { onResume: () => void }): ReactNode {
   const [picked, setPicked] = useState<{ item: string; version: number }>();
   const pickedEntry = checklist.find(({ item }) => item === picked?.item && version === picked.version);
   const open = pickedEntry ?? checklist.find(({ answer }) => !answer);
-  useFollowOpenItem(list, open?.item);
+  const follow = useFollowOpenItem(list, open?.item);
 
   function step(by: number): void {
     const next = checklist[(open ? checklist.indexOf(open) : checklist.length) + by];
-    if (next) setPicked({ item: next.item, version });
+    if (!next) return;
+    follow();
+    setPicked({ item: next.item, version });
   }
   useKeys({ j: () => step(1), k: () => step(-1) });
 
   async function give(item: string, answer: Answer, note: string | undefined): Promise<void> {
+    follow();
     if (await run(() => callApi("POST", "/answers", { ...versionedKey(decision), item, answer, note })))
       setPicked(undefined);
   }
@@ -62,9 +69,11 @@ export function Checklist({ onResume }: { onResume: () => void }): ReactNode {
     <Card flush title={t("title")} aside={progress}>
       <div ref={list}>
         {voided && (
-          <Notice role="alert" tone="tone-amber" title={t(`voided.${voided}.title`)} className="mx-4 mb-3">
-            {t(`voided.${voided}.body`)}
-          </Notice>
+          <div key={version} ref={bringIntoView} className="mx-4 mb-3">
+            <Notice role="alert" tone="tone-amber" title={t(`voided.${voided}.title`)}>
+              {t(`voided.${voided}.body`)}
+            </Notice>
+          </div>
         )}
         <FailureNotice failure={failure} className="mx-4 mb-3" />
         <ol>

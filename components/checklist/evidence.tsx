@@ -9,6 +9,7 @@ import { Ago, Time } from "@/components/time/time";
 import { useDuration } from "@/components/time/use-duration";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Link } from "@/components/ui/link";
+import { LinkedText } from "@/components/ui/linked-text";
 import { jobPath } from "@/lib/links";
 import { itemKind } from "./item-kind";
 import { RunsEvidence, StageEvidence } from "./run-evidence";
@@ -22,6 +23,12 @@ function ItemFacts({ item }: { item: string }): ReactNode {
   const jobSaid = run?.reason && (
     <Fact label={t("jobSaid")}>
       <span className="line-clamp-3">{run.reason}</span>
+    </Fact>
+  );
+
+  const about = job.description && (
+    <Fact label={t("about")}>
+      <LinkedText text={job.description} />
     </Fact>
   );
 
@@ -43,6 +50,7 @@ function ItemFacts({ item }: { item: string }): ReactNode {
             <AgentStatus job={job} />
           </Fact>
           <RunsEvidence />
+          {about}
         </>
       );
     case "not_running":
@@ -52,16 +60,23 @@ function ItemFacts({ item }: { item: string }): ReactNode {
         <>
           <Fact label={t("input")}>{run && <InputValue input={run.input} />}</Fact>
           {jobSaid}
+          {about}
         </>
       );
     case "saved":
-    case "sent":
+    case "sent": {
+      const pointsToIt =
+        found.kind === "saved"
+          ? run?.artifact.location
+          : run?.effects.some(({ stage, ref }) => stage === found.stage && ref);
       return (
         <>
           <StageEvidence stage={found.stage} saves={found.kind === "saved"} />
           {!run?.finished.includes(found.stage) && jobSaid}
+          {!pointsToIt && about}
         </>
       );
+    }
     case "notepad_agrees":
       return (
         <>

@@ -24,7 +24,7 @@ export function DecisionHeading(): ReactNode {
           {job.name}
         </Link>
         <ChevronRight className="size-3.5" />
-        <span className="min-w-0 text-ink tabular-nums">{decision.period}</span>
+        <span className="min-w-0 text-ink">{decision.period}</span>
       </nav>
       <h1 aria-live="polite" className="text-xl/7 font-semibold tracking-tight text-pretty sm:text-2xl/8">
         {useSentence()}

@@ -72,10 +72,11 @@ export function DecisionScreen({ page }: { page: DecisionPage }): ReactNode {
                 </p>
               )}
             </Card>
-            <StopTable />
+            {stopped && <StopTable />}
             <Card title={t("record")}>
               {run ? <RunRecord run={run} /> : <p className="text-sm text-muted">{t("noRecord")}</p>}
             </Card>
+            {!stopped && <StopTable />}
           </div>
         </div>
         <ResumeDialog open={resuming} onOpenChange={setResuming} />

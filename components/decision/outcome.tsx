@@ -99,7 +99,9 @@ export function Outcome(): ReactNode {
               {t("decision.outcome.back")}
             </Link>
           )}
-          {canAct && decision.state === "ok" && <ReviewButtons verified={decision.review?.kind === "verification"} />}
+          {canAct && decision.state === "ok" && (
+            <ReviewButtons verified={decision.reason === "verified" || decision.review?.kind === "verification"} />
+          )}
         </div>
       </div>
     </section>

@@ -22,7 +22,7 @@ export function GateWords(): ReactNode {
   const separator = useTranslations("common")("listSeparator");
   const stageName = useStageName();
   const wordsOf = useItemWords();
-  const { gate, checklist, approval, repeatStages } = useDecisionPage().decision;
+  const { gate, checklist, approval, repeatStages, handoffs } = useDecisionPage().decision;
 
   if (gate.action === "resume") {
     const lines = [t("ready.body", { stage: stageName(gate.fromStage ?? "") })];
@@ -34,6 +34,7 @@ export function GateWords(): ReactNode {
   if (gate.action === "close") return <Words title={t("allDone.title")} lines={[t("allDone.body")]} />;
   if (gate.action === "hand_off") {
     const lines = gate.handOffCauses.map(({ code, item }) => t(`handOffCause.${code}`, { item: wordsOf(item).short }));
+    if (handoffs.some(({ status }) => status === "open")) lines.push(t("blocker.handoff_open"));
     return <Words title={t("unsafe")} lines={lines} />;
   }
 
@@ -41,7 +42,12 @@ export function GateWords(): ReactNode {
   const unanswered = waiting.filter(({ answer }) => !answer).map(({ item }) => wordsOf(item).short);
   const lines = waiting.filter(({ answer }) => answer).map(({ item }) => wordsOf(item).ifNo);
   if (unanswered.length > 0) {
-    return <Words title={t("waiting", { count: unanswered.length })} lines={[unanswered.join(separator), ...lines]} />;
+    return (
+      <Words
+        title={t("waiting", { count: unanswered.length })}
+        lines={[t("toConfirm", { items: unanswered.join(separator) }), ...lines]}
+      />
+    );
   }
   if (lines.length > 0) return <Words title={t("answeredNo")} lines={lines} />;
   return <Words title={t("blocked")} lines={[gate.blockers.map(({ code }) => t(`blocker.${code}`)).join(" ")]} />;

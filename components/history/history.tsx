@@ -21,7 +21,7 @@ function useDetails(): (detail: AuditEntryView["detail"]) => string {
     const closedAs = REASONS.find((code) => code === detail.as);
     const endCause = END_CAUSES.find((code) => code === detail.cause);
     return [
-      answer && `${wordsOf(text("item")).short}: ${t(`checklist.answer.${answer}`)}`,
+      answer && `${wordsOf(text("item")).question} → ${t(`checklist.answer.${answer}`)}`,
       closedAs && t(`states.reason.${closedAs}`),
       endCause && t(`resume.endCause.${endCause}`),
       stageName(text("fromStage") || text("stage")),

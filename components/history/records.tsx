@@ -37,10 +37,11 @@ function RecordEntry({ record: { id, runId, receivedAt, report, voided } }: { re
   const stageName = useStageName();
   const canVoid = useHasRole("responder") && !voided;
   const canBlank = useHasRole("admin");
+  const { status } = report;
   const summary = (
     <>
       <span className={clsx(voided && "text-muted line-through")}>
-        {report.status ? statusName(report.status) : t("noStatus")}
+        {status === "running" || !status ? t(status ?? "noStatus") : statusName(status)}
       </span>
       {report.lastStage && <span className="text-muted">{t("after", { stage: stageName(report.lastStage) })}</span>}
       {voided && <Badge hollow>{t("voided")}</Badge>}

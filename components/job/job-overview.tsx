@@ -33,7 +33,7 @@ function PeriodFigure({ label, row }: { label: string; row: PeriodRow | null }):
     <Figure label={label}>
       {row ? (
         <>
-          <Link href={decisionPath(row.job, row.period)} className="link min-w-0 font-medium tabular-nums">
+          <Link href={decisionPath(row.job, row.period)} className="link min-w-0 font-medium">
             {row.period}
           </Link>
           <StateBadge verdict={row} jobConfirmed={row.jobConfirmed} />

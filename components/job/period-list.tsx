@@ -28,7 +28,7 @@ export function PeriodList({ periods }: { periods: PeriodRow[] }): ReactNode {
       <tbody>
         {periods.map((row) => (
           <tr key={row.period}>
-            <td className="tabular-nums max-md:w-full">
+            <td className="max-md:w-full">
               <RowLink href={decisionPath(row.job, row.period)}>{row.period}</RowLink>
             </td>
             <td>
@@ -40,9 +40,7 @@ export function PeriodList({ periods }: { periods: PeriodRow[] }): ReactNode {
             <td className="text-muted">
               <Time at={row.at} />
             </td>
-            <td className="text-muted tabular-nums">
-              {row.durationSeconds === null ? "–" : duration(row.durationSeconds)}
-            </td>
+            <td className="text-muted">{row.durationSeconds === null ? "–" : duration(row.durationSeconds)}</td>
           </tr>
         ))}
       </tbody>

@@ -8,14 +8,17 @@ import { isCron, type Schedule } from "@/lib/schedule/types";
 
 function cronInWords(cron: string, locale: Locale): string {
   try {
-    return cronstrue.toString(cron, {
-      locale,
-      use24HourTimeFormat: true,
-      verbose: /\* \* \*$/.test(cron) && /^\d+ \d+ /.test(cron),
-    });
+    // The library's Japanese puts a word-for-word "at" before each time.
+    return cronstrue.toString(cron, { locale, use24HourTimeFormat: true }).replace(/次において実施 ?/g, "");
   } catch {
     return cron;
   }
+}
+
+/** The commonest schedule gets words of our own, because the library's leave out "every day". */
+function dailyTime(cron: string): string | undefined {
+  const [, minute, hour] = /^(\d+) (\d+) \* \* \*$/.exec(cron) ?? [];
+  return minute && hour && `${hour.padStart(2, "0")}:${minute.padStart(2, "0")}`;
 }
 
 export function ScheduleWords({ schedule }: { schedule: Schedule | null }): ReactNode {
@@ -24,9 +27,7 @@ export function ScheduleWords({ schedule }: { schedule: Schedule | null }): Reac
   const duration = useDuration();
   if (!schedule) return t("none");
   if (!isCron(schedule)) return t("every", { duration: duration(schedule.everySeconds) });
-  return (
-    <span title={schedule.cron}>
-      {t("cron", { words: cronInWords(schedule.cron, locale), zone: schedule.timeZone })}
-    </span>
-  );
+  const time = dailyTime(schedule.cron);
+  const words = time ? t("daily", { time }) : cronInWords(schedule.cron, locale);
+  return <span title={schedule.cron}>{t("cron", { words, zone: schedule.timeZone })}</span>;
 }

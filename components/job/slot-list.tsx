@@ -9,7 +9,7 @@ export function SlotList({ slots }: { slots: { at: string; period: string }[] })
       {slots.map(({ at, period }) => (
         <li key={at} className="flex flex-wrap justify-between gap-x-4">
           <Time at={at} />
-          <span className="text-muted tabular-nums">{t("forPeriod", { period })}</span>
+          <span className="text-muted">{t("forPeriod", { period })}</span>
         </li>
       ))}
     </ol>

@@ -35,7 +35,7 @@ export function JobsTable({ rows }: { rows: JobListRow[] }): ReactNode {
             <td>
               <span className="flex flex-wrap items-center gap-x-2">
                 <JobBadge paused={job.paused} confirmed={job.confirmed} latest={latest} />
-                <span className="text-xs wrap-anywhere text-muted tabular-nums">{latest?.period}</span>
+                <span className="text-xs wrap-anywhere text-muted">{latest?.period}</span>
               </span>
             </td>
             <td className="space-x-1.5">

@@ -3,7 +3,6 @@ import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
 import { callApi } from "@/components/api/call-api";
 import { useAction } from "@/components/api/use-action";
-import { useItemWords } from "@/components/checklist/use-item-words";
 import { useDecisionPage, versionedKey } from "@/components/decision/decision-context";
 import { useSeenVersion } from "@/components/decision/seen-version";
 import { useStageName } from "@/components/state/use-stage-name";
@@ -16,14 +15,6 @@ import { Notice } from "@/components/ui/notice";
 import { OrderProgress } from "./order-progress";
 import { ResumePlan } from "./resume-plan";
 
-function useUsualReason(): string {
-  const t = useTranslations("resume");
-  const separator = useTranslations("common")("listSeparator");
-  const wordsOf = useItemWords();
-  const items = useDecisionPage().decision.checklist.map(({ item }) => wordsOf(item).short);
-  return t("usualReason", { items: items.join(separator) }).slice(0, 2000);
-}
-
 function ResumeSteps(): ReactNode {
   const t = useTranslations("resume");
   const stageName = useStageName();
@@ -31,7 +22,8 @@ function ResumeSteps(): ReactNode {
   const { gate } = decision;
   const { outdated } = useSeenVersion();
   const [fromStage, setFromStage] = useState(gate.fromStage ?? "");
-  const [reason, setReason] = useState(useUsualReason());
+  const [ownReason, setReason] = useState<string>();
+  const reason = ownReason ?? t("usualReason", { stage: stageName(fromStage) });
   const [orderId, setOrderId] = useState<string>();
   const { run, busy, failure } = useAction();
 
@@ -59,9 +51,8 @@ function ResumeSteps(): ReactNode {
   return (
     <Form className="space-y-4" onSubmit={() => run(order)}>
       <ResumePlan fromStage={fromStage} />
-      {/* The focus starts in a text area, where Enter makes a new line: no key alone confirms a resume. */}
+      {/* A text area, because Enter in a one-line field would confirm the resume. */}
       <TextArea
-        autoFocus
         label={t("reason")}
         rows={2}
         required
@@ -98,7 +89,7 @@ export function ResumeDialog(props: { open: boolean; onOpenChange: (open: boolea
   const t = useTranslations("resume");
   const { job, period } = useDecisionPage().decision;
   return (
-    <Dialog {...props} title={t("title", { job })} description={t("description", { period })}>
+    <Dialog readFirst {...props} title={t("title", { job })} description={t("description", { period })}>
       <ResumeSteps />
     </Dialog>
   );

@@ -16,11 +16,7 @@ export function useFormatTime(): (at: string | number, withSeconds?: boolean) =>
 }
 
 export function Time({ at, withSeconds }: { at: string; withSeconds?: boolean }): ReactNode {
-  return (
-    <time dateTime={at} className="tabular-nums">
-      {useFormatTime()(at, withSeconds)}
-    </time>
-  );
+  return <time dateTime={at}>{useFormatTime()(at, withSeconds)}</time>;
 }
 
 export function Ago({ at }: { at: string }): ReactNode {
@@ -28,7 +24,7 @@ export function Ago({ at }: { at: string }): ReactNode {
   const duration = useDuration();
   const minutes = Math.floor((useNow() - Date.parse(at)) / 60_000);
   return (
-    <time dateTime={at} title={useFormatTime()(at)} className="whitespace-nowrap tabular-nums">
+    <time dateTime={at} title={useFormatTime()(at)} className="whitespace-nowrap">
       {minutes < 1 ? t("justNow") : t("ago", { duration: duration(minutes * 60) })}
     </time>
   );

@@ -13,13 +13,13 @@ export function useDuration(): (seconds: number) => string {
   return (seconds) => {
     if (seconds < 10) return t("seconds", { n: String(Math.round(Math.max(0, seconds) * 10) / 10) });
     const largest = UNITS.findIndex(([, size]) => seconds >= size);
-    return UNITS.map(([unit, size], index) => ({
+    const [larger = "", smaller] = UNITS.map(([unit, size], index) => ({
       unit,
       n: Math.floor((seconds % (UNITS[index - 1]?.[1] ?? Infinity)) / size),
     }))
       .slice(largest, largest + 2)
       .filter(({ n }) => n > 0)
-      .map(({ unit, n }) => t(unit, { n: String(n) }))
-      .join(" ");
+      .map(({ unit, n }) => t(unit, { n: String(n) }));
+    return smaller ? t("joined", { larger, smaller }) : larger;
   };
 }

@@ -15,9 +15,7 @@ export function Coverage({ triage: { jobs, watcher } }: { triage: Triage }): Rea
     <p className="flex flex-wrap gap-x-3 text-sm">
       <span>{t("watched", { watched: jobs.watched, total: jobs.total })}</span>
       {jobs.paused > 0 && <span>{t("paused", { count: jobs.paused })}</span>}
-      <span className="tabular-nums">
-        {lastPassAt ? t("checkedAt", { time: formatTime(lastPassAt, true) }) : t("neverChecked")}
-      </span>
+      <span>{lastPassAt ? t("checkedAt", { time: formatTime(lastPassAt, true) }) : t("neverChecked")}</span>
       {toReview.map((kind) => (
         <Link key={kind} href="/jobs" className="link min-h-6">
           {t(kind, { count: jobs[kind] })}

@@ -13,7 +13,7 @@ export function QuietJobs({ triage: { quietJobs, jobs } }: { triage: Triage }): 
   const t = useTranslations("triage");
   if (quietJobs.length === 0) return null;
   return (
-    <section aria-labelledby="quiet-jobs" className="pt-3">
+    <section aria-labelledby="quiet-jobs" className="pt-1">
       <div className="mb-2 flex items-baseline justify-between gap-3">
         <h2 id="quiet-jobs" className="font-semibold">
           {t("quietJobs")} <span className="ml-1 font-normal text-muted">{jobs.quiet}</span>

@@ -112,7 +112,7 @@ export function SkipManyDialog(scope: Scope): ReactNode {
   const trigger = (
     <Button>
       <SkipForward />
-      {t("open")}
+      <span className="max-sm:sr-only">{t("open")}</span>
     </Button>
   );
   return (

@@ -27,15 +27,13 @@ export function StateCounts({ counts, filter }: { counts: Triage["counts"]; filt
             className={clsx(
               PANEL,
               counts[state] > 0 ? tone : "tone-gray",
-              "flex items-center gap-2.5 px-3 py-2 text-left hover:border-edge aria-pressed:border-tone aria-pressed:bg-tone-soft aria-pressed:ring-1 aria-pressed:ring-tone sm:gap-3 sm:py-3",
+              "flex items-center min-h-12 gap-2 px-3 py-1.5 text-left hover:border-edge aria-pressed:border-tone aria-pressed:bg-tone-soft aria-pressed:ring-1 aria-pressed:ring-tone sm:gap-2.5 sm:px-4",
             )}
           >
-            <span className="rounded-lg bg-tone-soft p-1.5 text-tone sm:p-2.5">
-              <Icon className="sm:size-5" />
-            </span>
-            <span className="min-w-0">
-              <span className="block text-lg/5 font-semibold tabular-nums sm:text-xl/6">{counts[state]}</span>{" "}
-              <span className="block text-xs text-muted sm:text-sm">{t(`states.state.${state}`)}</span>
+            <Icon className="text-tone sm:size-5" />
+            <span className="text-lg font-semibold tabular-nums sm:text-xl">{counts[state]}</span>{" "}
+            <span className="min-w-0 text-xs [word-break:auto-phrase] text-muted sm:text-sm">
+              {t(`states.state.${state}`)}
             </span>
           </button>
         );

@@ -18,7 +18,7 @@ export function JobCell({ stop }: { stop: TriageRow }): ReactNode {
   return (
     <>
       <RowLink href={decisionPath(stop.job, stop.period)}>
-        <span className="text-base">{stop.job}</span>
+        <span className="mr-1 text-base">{stop.job}</span>
         <span className="sr-only"> {stop.period}</span>
       </RowLink>{" "}
       {stop.urgent && (
@@ -27,7 +27,7 @@ export function JobCell({ stop }: { stop: TriageRow }): ReactNode {
         </Badge>
       )}
       <div className="flex flex-wrap items-center gap-x-2 text-muted">
-        <span className="wrap-anywhere tabular-nums">{stop.period}</span>
+        <span className="wrap-anywhere">{stop.period}</span>
         {stop.folded > 0 && (
           <Link href={stopsPath(stop.job)} className="link relative inline-flex min-h-6 items-center gap-1">
             <Layers className="size-3.5" />

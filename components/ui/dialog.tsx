@@ -2,28 +2,43 @@ import { clsx } from "clsx";
 import { X } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { Dialog as Radix } from "radix-ui";
-import type { ReactElement, ReactNode } from "react";
+import { type ReactElement, type ReactNode, useRef } from "react";
 import { Button } from "./button";
 
-export interface DialogProps {
+interface DialogProps {
   title: string;
   description: string;
   trigger?: ReactElement;
   wide?: boolean;
+  /** The focus starts on the dialog itself and not in a field: no key acts, and no phone keyboard covers it. */
+  readFirst?: boolean;
   open?: boolean;
   onOpenChange?: (open: boolean) => void;
   children?: ReactNode;
 }
 
 /** Its children are mounted when it opens, so their state starts afresh each time. */
-export function Dialog({ title, description, trigger, wide, open, onOpenChange, children }: DialogProps): ReactNode {
+export function Dialog(props: DialogProps): ReactNode {
+  const { title, description, trigger, wide, readFirst, open, onOpenChange, children } = props;
   const t = useTranslations("common");
+  const opener = useRef<HTMLElement>(null);
+
+  function onOpened(event: Event): void {
+    opener.current = document.activeElement as HTMLElement;
+    if (!readFirst) return;
+    event.preventDefault();
+    (event.target as HTMLElement).focus();
+  }
+
   return (
     <Radix.Root open={open} onOpenChange={onOpenChange}>
       {trigger && <Radix.Trigger asChild>{trigger}</Radix.Trigger>}
       <Radix.Portal>
         <Radix.Overlay className="fixed inset-0 z-40 flex items-start justify-center overflow-y-auto bg-black/50 p-3 sm:py-[8vh]">
           <Radix.Content
+            onOpenAutoFocus={onOpened}
+            // With no trigger of its own, Radix would not know where to put the focus back.
+            onCloseAutoFocus={() => trigger ?? opener.current?.focus()}
             // A stray click must not throw away what was typed.
             onInteractOutside={(event) => event.preventDefault()}
             className={clsx(

@@ -13,7 +13,7 @@ export function SearchBox({ label, value, onChange }: Props): ReactNode {
   const input = useRef<HTMLInputElement>(null);
   useKeys({ "/": () => input.current?.select() });
   return (
-    <div role="search" className="relative min-w-0 flex-1 basis-40 sm:max-w-72">
+    <div role="search" className="relative min-w-0 flex-1 basis-32 sm:max-w-72">
       <Search className="pointer-events-none absolute top-1/2 left-2.5 -translate-y-1/2 text-muted" />
       <input
         ref={input}

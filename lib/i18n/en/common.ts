@@ -67,6 +67,7 @@ export const common = {
     signInAgain: "Sign in again",
   },
   duration: {
+    joined: "{larger} {smaller}",
     days: "{n} d",
     hours: "{n} h",
     minutes: "{n} min",

@@ -4,12 +4,13 @@ export const gate = {
   close: "Close as done",
   handOff: "Hand off",
   waiting: "Locked: waiting for {count, plural, one {# answer} other {# answers}}",
+  toConfirm: "Still to confirm: {items}.",
   answeredNo: "Locked: an answer is No",
   blocked: "Locked, though the checklist is complete",
   unsafe: "It is not safe to resume",
   ready: {
     title: "Ready to resume",
-    body: "It starts at {stage}. No stage before that runs again.",
+    body: "It starts at “{stage}”. No stage before that runs again.",
     repeats: "A lead has allowed a repeat of: {stages}.",
     approved: "Approved by {name}.",
   },
@@ -18,7 +19,7 @@ export const gate = {
     body: "Record that, and run nothing.",
   },
   handOffCause: {
-    cannot_tell: "Nobody can tell yet: {item}.",
+    cannot_tell: "Not known: {item}.",
     later_stage_done: "Missing, though a later stage is done: {item}. A resume would repeat the later one.",
     confirmed_effect: "Answered No, though the run recorded it as confirmed: {item}.",
     notepad_disagrees: "The notepad disagrees with the destination, so a resume could skip work.",

@@ -23,6 +23,7 @@ export const history = {
   },
   records: {
     title: "Records",
+    running: "Running",
     noStatus: "No status",
     after: "after {stage}",
     voided: "Voided",

@@ -38,6 +38,7 @@ export const job = {
   },
   schedule: {
     none: "No schedule, so not watched",
+    daily: "Every day at {time}",
     every: "Every {duration}",
     cron: "{words} ({zone})",
   },

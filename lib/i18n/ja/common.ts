@@ -71,6 +71,7 @@ export const common: Translation<typeof english> = {
     signInAgain: "もう一度ログイン",
   },
   duration: {
+    joined: "{larger}{smaller}",
     days: "{n}日",
     hours: "{n}時間",
     minutes: "{n}分",

@@ -7,6 +7,7 @@ export const gate: Translation<typeof english> = {
   close: "完了済みとしてクローズ",
   handOff: "引き継ぐ",
   waiting: "ロック中: あと{count, number}項目の回答が必要です",
+  toConfirm: "未回答: {items}",
   answeredNo: "ロック中: 「いいえ」の項目があります",
   blocked: "ロック中: チェックリスト以外の条件が残っています",
   unsafe: "安全に再開できません",

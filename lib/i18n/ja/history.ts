@@ -26,6 +26,7 @@ export const history: Translation<typeof english> = {
   },
   records: {
     title: "受信した記録",
+    running: "実行中",
     noStatus: "状態なし",
     after: "「{stage}」まで成功",
     voided: "無効",

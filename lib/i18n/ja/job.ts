@@ -41,6 +41,7 @@ export const job: Translation<typeof english> = {
   },
   schedule: {
     none: "スケジュールなし（監視対象外）",
+    daily: "毎日 {time}",
     every: "{duration}ごと",
     cron: "{words}（{zone}）",
   },

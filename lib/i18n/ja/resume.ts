@@ -5,7 +5,7 @@ export const resume: Translation<typeof english> = {
   title: "{job} を再開",
   description: "対象期間 {period} について、新しい実行を1回だけ行います。",
   reason: "理由",
-  usualReason: "確認済み: {items}",
+  usualReason: "チェックリストを確認済み。「{stage}」以降の実行が必要。",
   startAt: "開始する工程",
   startAtHint: "後の工程を選ぶと、書き込みのない完了済みの工程を再利用します。",
   confirm: "「{stage}」からの再開を確定",
