@@ -1,0 +1,115 @@
+import { AxeBuilder } from "@axe-core/playwright";
+import type { Page } from "@playwright/test";
+import { MESSAGES } from "@/lib/i18n/messages";
+import { button, expect, expectNoSidewaysScroll, serverForThisFile, signInAs, test, visit } from "./support/browser";
+import { answer, decisionUrl, report, savedNotNotified } from "./support/browser-decision";
+
+const server = serverForThisFile();
+const WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"];
+const LONG_NAME = "a-job-whose-name-has-no-place-to-break".replaceAll("-", "").repeat(5);
+
+// Each language meets each theme and each width.
+const VARIANTS = [
+  { locale: "en", colorScheme: "light", width: 1280 },
+  { locale: "en", colorScheme: "dark", width: 375 },
+  { locale: "ja", colorScheme: "light", width: 375 },
+  { locale: "ja", colorScheme: "dark", width: 1280 },
+] as const;
+
+async function expectAccessible(page: Page) {
+  // The pages have no frames, so axe needs no second page to gather its results in.
+  const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
+  const { violations } = await axe.withTags(WCAG_22_AA).analyze();
+  const found = violations.flatMap(({ id, nodes }) =>
+    nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`),
+  );
+  expect.soft(found, page.url()).toEqual([]);
+  await expectNoSidewaysScroll(page);
+}
+
+for (const { locale, colorScheme, width } of VARIANTS) {
+  test.describe(`${locale}, ${colorScheme}, ${width} px`, () => {
+    test.use({ locale, colorScheme, viewport: { width, height: 720 } });
+    const words = MESSAGES[locale];
+
+    test("the way in, and the empty install", async ({ page }) => {
+      for (const url of [
+        `${server.url}/sign-in`,
+        (await server.person("viewer")).inviteUrl,
+        `${server.url}/join`,
+        `${server.url}/nothing`,
+      ]) {
+        await page.goto(url);
+        await expect(page.locator("html")).toHaveAttribute("lang", locale);
+        await expectAccessible(page);
+      }
+      await signInAs(page, server, "admin");
+      await visit(page, server.url);
+      await expect(page.getByRole("heading", { level: 1 })).toHaveText(words.triage.welcome.title);
+      await expectAccessible(page);
+    });
+  });
+}
+
+test.describe("with jobs in every state", () => {
+  test.beforeAll(async () => {
+    const schedule = { cron: "0 9 * * *", timeZone: "Asia/Tokyo" };
+    await savedNotNotified(server, LONG_NAME, { urgent: true, paused: true, description: `See ${server.url}/jobs` });
+    await server.ok("PUT", "/jobs/missed", {
+      body: { schedule, since: new Date(Date.now() - 3 * 86_400_000).toISOString() },
+    });
+    await report(server, "early", { status: "failed", failedStage: "fetch", log: "permission denied" });
+    await report(server, "confused", { status: "failed", lastStage: "nowhere" });
+    await server.ok("PUT", "/jobs/fine", { body: {} });
+    await report(server, "fine", {
+      status: "succeeded",
+      startedAt: "2020-01-01T00:00:00Z",
+      lastSeenAt: "2020-01-01T00:03:00Z",
+      notepad: { last_item: 7 },
+    });
+    await server.ok("PUT", "/jobs/fine", { token: await server.jobToken(), body: { caps: { resumes: 9 } } });
+  });
+
+  for (const { locale, colorScheme, width } of VARIANTS) {
+    test.describe(`${locale}, ${colorScheme}, ${width} px`, () => {
+      test.use({ locale, colorScheme, viewport: { width, height: 720 } });
+      test.beforeEach(({ page }) => signInAs(page, server, "admin"));
+      const words = MESSAGES[locale];
+
+      test("each screen", async ({ page }) => {
+        test.slow();
+        const paths = [
+          "/",
+          "/jobs",
+          "/jobs/fine",
+          `/jobs/${LONG_NAME}?tab=connect`,
+          "/jobs/missed?tab=settings",
+          "/connect",
+          "/import",
+          "/settings",
+        ];
+        const decisions = [LONG_NAME, "confused", "fine"].map((job) => decisionUrl(server, job));
+        for (const url of [...paths.map((path) => server.url + path), ...decisions]) {
+          await visit(page, url);
+          await expectAccessible(page);
+        }
+      });
+
+      test("the dialogs of a resume and of skipping many", async ({ page }) => {
+        const { yes, no } = words.checklist.answer;
+        await visit(page, await savedNotNotified(server, `dialog-${locale}-${width}`));
+        await answer(page, { not_running: yes, "done:save": yes, "done:notify": no, resend_allowed: yes });
+        await page.locator("[data-gate] button").click();
+        await expectAccessible(page);
+        await page.locator("[role=dialog] [type=submit]").click();
+        await expect(page.getByRole("dialog").locator("pre")).toBeVisible();
+        await expectAccessible(page);
+
+        await visit(page, server.url);
+        await button(page, words.triage.skip.open).click();
+        await expect(page.getByRole("checkbox").first()).toBeVisible();
+        await expectAccessible(page);
+      });
+    });
+  }
+});

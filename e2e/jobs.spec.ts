@@ -1,0 +1,108 @@
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { button, expect, serverForThisFile, signInAs, test, throughDialog, visit } from "./support/browser";
+import { decisionUrl, PERIOD, report, savedNotNotified, verdict } from "./support/browser-decision";
+
+const server = serverForThisFile();
+
+test.beforeEach(({ page }) => signInAs(page, server, "admin"));
+
+for (const name of ["<script>alert(1)</script>", "100%", "a%2Fb", "日次集計/東京", "a&b=c?d#e+f {x}"]) {
+  test(`a job named ${name} is shown as typed, and its links work`, async ({ page }) => {
+    await savedNotNotified(server, name);
+    await visit(page, server.url);
+    await page.getByRole("link", { name: `${name} ${PERIOD}`, exact: true }).click();
+    await page.getByRole("navigation", { name: "Breadcrumb" }).getByRole("link", { name, exact: true }).click();
+    await expect(page.getByRole("heading", { level: 1 })).toHaveText(name);
+    await visit(page, page.url());
+    await expect(page).toHaveTitle(`${name} · Resumegate`);
+    await throughDialog(button(page, "Pause…"));
+    await expect(page.getByText("This job is paused")).toBeVisible();
+
+    await page.getByRole("link", { name: "Jobs", exact: true }).click();
+    await page.getByRole("link", { name, exact: true }).click();
+    await page.getByRole("link", { name: `${PERIOD}: Saved, not notified` }).click();
+    await expect(verdict(page)).toHaveText("Saved, not notified");
+  });
+}
+
+test("a job or period that does not exist is not found", async ({ page }) => {
+  for (const path of ["/jobs/nothing", "/decision?job=nothing&period=1", "/decision", "/nothing"]) {
+    expect((await page.goto(server.url + path))?.status()).toBe(404);
+    await expect(page.getByRole("heading", { level: 1 })).toHaveText("There is nothing here");
+  }
+});
+
+test("a job is connected by pasting the page's own lines into a shell", async ({ page }) => {
+  const name = 'it\'s $(a) "job"';
+  await visit(page, `${server.url}/connect`);
+  await page.getByLabel("Job name").fill(name);
+  await page.getByLabel("Cron line").fill("* 9 * * *");
+  await expect(page.getByText("up to 60 runs a day")).toBeVisible();
+  await page.getByLabel("Cron line").fill("99 9 * * *");
+  await expect(page.getByRole("main").getByRole("alert")).toContainText("cron");
+  await page.getByLabel("Runs", { exact: true }).selectOption("none");
+  await button(page, "Save and continue").click();
+  await button(page, "Make a token").click();
+  await expect(page.getByText("it is not shown again")).toBeVisible();
+
+  const snippet = (label) => page.getByRole("group", { name: label }).locator("pre").innerText();
+  const script = `${await snippet("Environment")}\n${await snippet("Shell script")}`;
+  const cwd = mkdtempSync(join(tmpdir(), "resumegate-snippet-"));
+  writeFileSync(join(cwd, "your-job.sh"), "#!/bin/sh\n", { mode: 0o755 });
+  execFileSync("sh", ["-c", script], { cwd, env: { ...process.env, no_proxy: "*" } });
+  rmSync(cwd, { recursive: true });
+  await expect(page.getByText("The job is connected.")).toBeVisible();
+  expect((await server.ok("GET", "/periods", { query: { job: name } })).items).toMatchObject([{ state: "ok" }]);
+});
+
+test("connecting under a name that is taken leaves that job as it was", async ({ page }) => {
+  const before = await server.ok("PUT", "/jobs/taken", { body: { needsApproval: true } });
+  await visit(page, `${server.url}/connect`);
+  await page.getByLabel("Job name").fill("taken");
+  await button(page, "Save and continue").click();
+  await expect(page.getByText("exists already")).toBeVisible();
+  expect(before).toMatchObject(await server.ok("GET", "/jobs/taken"));
+});
+
+test("a job is not green until a person confirms it, and its host's change waits for one", async ({ page }) => {
+  await report(server, "newcomer", { status: "succeeded" });
+  await visit(page, decisionUrl(server, "newcomer"));
+  await expect(verdict(page)).toHaveText("Done, job unconfirmed");
+  await page.getByRole("link", { name: "Review the job" }).click();
+  await expect(button(page, "Confirm the job")).toBeVisible();
+  await expect(page.locator(".tone-green")).toHaveCount(0);
+  await button(page, "Confirm the job").click();
+  await expect(page.locator(".tone-green").first()).toBeVisible();
+
+  await server.ok("PUT", "/jobs/newcomer", { token: await server.jobToken(), body: { caps: { resumes: 9 } } });
+  await expect(page.getByRole("region", { name: "The host asks to change this job" })).toContainText("resumes: 9");
+  await button(page, "Accept the change").click();
+  await expect(button(page, "Accept the change")).toBeHidden();
+  expect((await server.ok("GET", "/jobs/newcomer")).caps.resumes).toBe(9);
+});
+
+test("the settings form changes what was edited and keeps the rest", async ({ page }) => {
+  const kept = {
+    schedule: { cron: "0 9 * * 1-5", timeZone: "Asia/Tokyo" },
+    graceSeconds: 77,
+    since: "9000-01-01T00:00:00.000Z",
+  };
+  await server.ok("PUT", "/jobs/edited", { body: kept });
+  await visit(page, `${server.url}/jobs/edited?tab=settings`);
+  await page.getByRole("group", { name: "Stage 3" }).getByLabel("Safe to repeat?").selectOption("same_result");
+  await page.getByLabel("Most resumes").fill("");
+  await button(page, "Add a question").click();
+  await page.getByLabel("Question", { exact: true }).fill("Is the ledger open?");
+  await button(page, "Save settings").click();
+  await expect(page.getByText("Saved.")).toBeVisible();
+
+  expect(await server.ok("GET", "/jobs/edited")).toMatchObject({
+    ...kept,
+    caps: { resumes: null },
+    checks: [{ question: "Is the ledger open?" }],
+    stages: [{}, {}, { name: "save", repeatSafe: "same_result" }, {}],
+  });
+});

@@ -1,0 +1,83 @@
+import { test as base, expect, type Locator, type Page } from "@playwright/test";
+import { type Demo, startDemo } from "./demo";
+import { startServer, type TestServer } from "./server";
+
+export { expect };
+export const PASSWORD = "a long enough password";
+
+/** Every test also fails on a script error, a failed hydration, a pop-up from a name, or a request to another host. */
+export const test = base.extend({
+  context: async ({ context }, use) => {
+    const faults: string[] = [];
+    context.on("weberror", (error) => faults.push(error.error().message));
+    context.on("console", (message) => {
+      if (/MISSING_MESSAGE|FORMATTING_ERROR|INVALID_MESSAGE/.test(message.text())) faults.push(message.text());
+    });
+    context.on("dialog", (dialog) => {
+      faults.push(`A pop-up said: ${dialog.message()}`);
+      void dialog.dismiss();
+    });
+    context.on("request", (request) => {
+      if (!/^http:\/\/(127\.0\.0\.1|localhost)[:/]/.test(request.url())) faults.push(`Asked for ${request.url()}`);
+    });
+    await use(context);
+    expect(faults).toEqual([]);
+  },
+});
+
+/** Starts it before the file's tests and stops it after them. */
+function forThisFile<Service extends { stop(): Promise<unknown> }>(start: () => Promise<Service>): Service {
+  const service = {} as Service;
+  test.beforeAll(async () => void Object.assign(service, await start()));
+  test.afterAll(async () => void (await service.stop?.()));
+  return service;
+}
+
+export const serverForThisFile = (): TestServer => forThisFile(() => startServer({ pages: true }));
+export const demoForThisFile = (): Demo => forThisFile(() => startDemo());
+
+/** Invites a new person, and signs the page in as them. */
+export async function signInAs(page: Page, server: TestServer, role: string, name?: string) {
+  const person = await server.person(role, name);
+  const data = { token: new URL(person.inviteUrl).searchParams.get("token"), password: PASSWORD };
+  await expect(
+    await page.request.post(`${server.url}/api/v1/invitations/accept`, { data, headers: { origin: server.url } }),
+  ).toBeOK();
+  return person;
+}
+
+export async function signInToDemo(page: Page, { url, email, password }: Demo): Promise<void> {
+  await expect(
+    await page.request.post(`${url}/api/v1/session`, { data: { email, password }, headers: { origin: url } }),
+  ).toBeOK();
+}
+
+/** Resolves once the page's script runs and follows the server's events. */
+export async function live(page: Page): Promise<void> {
+  await expect(page.locator("[data-live=live]")).toBeAttached();
+}
+
+export async function visit(page: Page, url: string): Promise<void> {
+  await page.goto(url);
+  await live(page);
+}
+
+export function button(within: Page | Locator, name: string | RegExp): Locator {
+  return within.getByRole("button", { name, exact: true });
+}
+
+/** Opens a dialog by its button, fills its fields by label, and sends it. */
+export async function throughDialog(opener: Locator, fields: Record<string, string> = {}): Promise<void> {
+  await opener.click();
+  const dialog = opener.page().getByRole("dialog");
+  for (const [label, text] of Object.entries(fields)) await dialog.getByLabel(label, { exact: true }).fill(text);
+  await dialog.locator("[type=submit]").click();
+  await expect(opener.page().locator("[role=dialog] [type=submit]")).toBeHidden();
+}
+
+export async function expectNoSidewaysScroll(page: Page): Promise<void> {
+  const overflow = await page.evaluate(
+    () => document.documentElement.scrollWidth - document.documentElement.clientWidth,
+  );
+  expect(overflow, `${page.url()} is wider than the window`).toBe(0);
+}
