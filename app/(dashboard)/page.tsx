@@ -5,6 +5,8 @@ import { loadTriageFilter } from "@/components/triage/triage-filter";
 import { TriageScreen } from "@/components/triage/triage-screen";
 import { readTriage } from "@/lib/periods/read-triage";
 
+const MOST_QUIET_JOBS = 24;
+
 export default async function TriagePage({ searchParams }: PageProps): Promise<ReactNode> {
   const params = await searchParams;
   const person = await requirePerson("/", params);
@@ -18,5 +20,6 @@ export default async function TriagePage({ searchParams }: PageProps): Promise<R
     sort,
     page,
   };
-  return <TriageScreen triage={await readTriage(person, filter, new Date())} />;
+  const triage = await readTriage(person, filter, new Date());
+  return <TriageScreen triage={{ ...triage, quietJobs: triage.quietJobs.slice(0, MOST_QUIET_JOBS) }} />;
 }

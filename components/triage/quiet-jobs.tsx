@@ -7,8 +7,6 @@ import { Link } from "@/components/ui/link";
 import { decisionPath, jobPath } from "@/lib/links";
 import type { Triage } from "@/lib/periods/views";
 
-const MOST_TILES = 24;
-
 export function QuietJobs({ triage: { quietJobs, jobs } }: { triage: Triage }): ReactNode {
   const t = useTranslations("triage");
   if (quietJobs.length === 0) return null;
@@ -23,7 +21,7 @@ export function QuietJobs({ triage: { quietJobs, jobs } }: { triage: Triage }): 
         </Link>
       </div>
       <ul className="grid grid-cols-1 gap-2 sm:grid-cols-2 sm:gap-3 lg:grid-cols-4">
-        {quietJobs.slice(0, MOST_TILES).map(({ job, watched, latest, ...standing }) => (
+        {quietJobs.map(({ job, watched, latest, ...standing }) => (
           <li key={job}>
             <Link
               href={latest?.state === "resuming" ? decisionPath(job, latest.period) : jobPath(job)}
