@@ -17,6 +17,7 @@ for (const provider of ["sqlite", "postgresql"]) {
       provider            = "prisma-client"
       output              = "./${provider}"
       moduleFormat        = "esm"
+      compilerBuild       = "small"
       importFileExtension = ""
     }
   `;

@@ -1,8 +1,19 @@
+import { readFileSync } from "node:fs";
 import type { Server } from "node:http";
+import { join } from "node:path";
 import { packageRoot } from "@/lib/package-root";
 import type { RequestHandler } from "./handle-api";
 
 export type PagesMode = "built" | "development" | "none";
+
+/**
+ * Hands Next the settings that the build stored, as its own standalone server does. Reading next.config.ts would load
+ * a compiler, which costs 30 MB, and a packed install does not have that file.
+ */
+function takeBuiltConfig(): void {
+  const built = readFileSync(join(packageRoot(), ".next", "required-server-files.json"), "utf8");
+  process.env.__NEXT_PRIVATE_STANDALONE_CONFIG = JSON.stringify((JSON.parse(built) as { config: unknown }).config);
+}
 
 export async function pageHandler(mode: PagesMode, httpServer: Server): Promise<RequestHandler> {
   if (mode === "none")
@@ -13,6 +24,7 @@ export async function pageHandler(mode: PagesMode, httpServer: Server): Promise<
     NODE_ENV: mode === "built" ? "production" : "development",
     NEXT_TELEMETRY_DISABLED: "1",
   });
+  if (mode === "built") takeBuiltConfig();
   const { default: next } = await import("next");
   const app = next({ dir: packageRoot(), dev: mode === "development", webpack: true, httpServer });
   await app.prepare();
