@@ -65,7 +65,8 @@ export function cacheColumns(
   const activity = Math.max(closure?.at ?? 0, ...runs.map((run) => run.heardAt));
   const nextLook = nextLookAt(facts, judgement.runs, now.getTime());
   return {
-    ...verdict,
+    state: verdict.state,
+    reason: verdict.reason,
     rank: rankOf(judgement, job.definition.urgent),
     since: new Date(stateBegan(facts, judgement) ?? row.since),
     sortAt: row.slotAt ?? new Date(runs[0]?.beganAt ?? row.sortAt),

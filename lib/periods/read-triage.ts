@@ -49,7 +49,8 @@ function stopsMatching({ search, from, job, states }: TriageFilter): Stops {
 
 async function foldedRows(filter: TriageFilter): Promise<Pick<Triage, "rows" | "total">> {
   const { sql, parameters } = stopsMatching(filter);
-  const fold = filter.job ? `p."id"` : `p."jobId"`;
+  // The sum keeps SQLite from grouping by the index of each job's history, which would walk every period there is.
+  const fold = filter.job ? `p."id"` : `p."jobId" + 0`;
   const order = [...ORDERS[filter.sort ?? "worst"], "id"].map(
     (column) => `"${column}" ${filter.descending ? "DESC" : "ASC"}`,
   );
