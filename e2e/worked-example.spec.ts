@@ -19,7 +19,8 @@ async function readHistory(page: Page) {
   await history.waitForLoadState();
   const text = await history.locator("body").innerText();
   await history.close();
-  return text;
+  // A message's own time could fall on the date that names the period.
+  return text.replace(/\S+T\d\d:\S+/g, "");
 }
 
 test("the message is not there: from the first screen to green in at most eight clicks", async ({ page }) => {

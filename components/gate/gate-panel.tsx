@@ -66,7 +66,7 @@ export function GatePanel({ onResume }: { onResume: () => void }): ReactNode {
       <div
         data-gate
         tabIndex={-1}
-        className="bottom-0 flex flex-wrap items-center gap-x-4 gap-y-2 rounded-b-xl border-t border-line bg-canvas px-4 py-3 outline-none [@media(height>36rem)]:sm:sticky"
+        className="bottom-0 flex flex-wrap items-center gap-x-4 gap-y-2 rounded-b-xl border-t border-line bg-canvas px-4 py-3 outline-none [@media(height>30rem)]:sm:sticky"
       >
         <div id="gate-words" aria-live="polite" className="min-w-0 flex-1 basis-64 text-sm">
           <GateWords />

@@ -4,6 +4,7 @@ import { EffectBadge } from "@/components/state/effect-badge";
 import { useStageName } from "@/components/state/use-stage-name";
 import { Time } from "@/components/time/time";
 import { Mono } from "@/components/ui/facts";
+import { TableHead } from "@/components/ui/table-head";
 import type { RunRecord } from "@/lib/records/record-schema";
 
 const COLUMNS = ["job", "period", "runId", "status", "startedAt", "lastStage", "external"] as const;
@@ -16,15 +17,7 @@ export function ImportPreview({ records }: { records: RunRecord[] }): ReactNode 
   return (
     <>
       <table className="data-table stacked">
-        <thead>
-          <tr>
-            {COLUMNS.map((column) => (
-              <th key={column} scope="col">
-                {t(`column.${column}`)}
-              </th>
-            ))}
-          </tr>
-        </thead>
+        <TableHead headings={COLUMNS.map((column) => t(`column.${column}`))} />
         <tbody>
           {records.slice(0, MOST_ROWS).map((record, index) => (
             <tr key={index}>

@@ -5,6 +5,7 @@ import { StateBadge } from "@/components/state/state-badge";
 import { Time } from "@/components/time/time";
 import { useDuration } from "@/components/time/use-duration";
 import { RowLink, useRowKeys } from "@/components/ui/row-link";
+import { TableHead } from "@/components/ui/table-head";
 import { decisionPath } from "@/lib/links";
 import type { PeriodRow } from "@/lib/periods/views";
 
@@ -16,19 +17,11 @@ export function PeriodList({ periods }: { periods: PeriodRow[] }): ReactNode {
   useRowKeys();
   return (
     <table className="data-table stacked">
-      <thead>
-        <tr>
-          {COLUMNS.map((column) => (
-            <th key={column} scope="col">
-              {t(column)}
-            </th>
-          ))}
-        </tr>
-      </thead>
+      <TableHead headings={COLUMNS.map((column) => t(column))} />
       <tbody>
         {periods.map((row) => (
           <tr key={row.period}>
-            <td className="max-md:w-full">
+            <td className="max-lg:w-full">
               <RowLink href={decisionPath(row.job, row.period)}>{row.period}</RowLink>
             </td>
             <td>

@@ -4,6 +4,7 @@ import { ScheduleWords } from "@/components/job/schedule-words";
 import { JobBadge } from "@/components/state/job-badge";
 import { Badge } from "@/components/ui/badge";
 import { RowLink, useRowKeys } from "@/components/ui/row-link";
+import { TableHead } from "@/components/ui/table-head";
 import type { JobListRow } from "@/lib/jobs/views";
 import { jobPath } from "@/lib/links";
 
@@ -14,22 +15,14 @@ export function JobsTable({ rows }: { rows: JobListRow[] }): ReactNode {
   useRowKeys();
   return (
     <table aria-label={t("title")} className="data-table stacked">
-      <thead>
-        <tr>
-          {COLUMNS.map((column) => (
-            <th key={column} scope="col">
-              {t(`column.${column}`)}
-            </th>
-          ))}
-        </tr>
-      </thead>
+      <TableHead headings={COLUMNS.map((column) => t(`column.${column}`))} />
       <tbody>
         {rows.map(({ job, latest, openStops }) => (
           <tr key={job.name}>
-            <td className="w-full text-base md:w-1/4">
+            <td className="w-full text-base lg:w-1/4">
               <RowLink href={jobPath(job.name)}>{job.name}</RowLink>
             </td>
-            <td className="text-muted max-md:w-full">
+            <td className="text-muted max-lg:w-full">
               <ScheduleWords schedule={job.schedule} />
             </td>
             <td>

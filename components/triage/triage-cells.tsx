@@ -45,7 +45,7 @@ export function StateCell({ stop }: { stop: TriageRow }): ReactNode {
     <>
       <StateBadge verdict={stop} jobConfirmed={stop.jobConfirmed} />
       <div
-        className="mt-0.5 line-clamp-2 wrap-anywhere text-muted md:line-clamp-1"
+        className="mt-0.5 line-clamp-2 wrap-anywhere text-muted lg:line-clamp-1"
         title={stop.stopReason ?? undefined}
       >
         <span className="text-ink">{t(stop.reason)}</span>
@@ -62,14 +62,14 @@ export function StagesCell({ stop }: { stop: TriageRow }): ReactNode {
     <>
       <StageStrip stages={stop.stages} />
       {stage && stop.state !== "not_started" && (
-        <div className="w-24 truncate text-xs text-muted max-md:hidden">{stageName(stage.name)}</div>
+        <div className="w-24 truncate text-xs text-muted max-lg:hidden">{stageName(stage.name)}</div>
       )}
     </>
   );
 }
 
 function Absent({ children }: { children: string }): ReactNode {
-  return <span className="text-xs text-muted max-md:hidden">{children}</span>;
+  return <span className="text-xs text-muted max-lg:hidden">{children}</span>;
 }
 
 export function ExternalCell({ stop }: { stop: TriageRow }): ReactNode {

@@ -21,14 +21,14 @@ const columns = column.columns([
   column.display({ id: "owner", cell: ({ row }) => <OwnerCell stop={row.original} /> }),
 ]);
 
-// On a phone the first two cells take a line each, and the rest share one.
+// In a narrow window the first two cells take a line each, and the rest share one.
 const CELL_LAYOUT = {
-  job: "w-full md:w-[26%]",
-  state: "w-full md:w-[38%]",
+  job: "w-full lg:w-[26%]",
+  state: "w-full lg:w-[38%]",
   stages: "",
-  external: "md:whitespace-nowrap",
-  age: "max-md:order-last max-md:ml-auto max-md:text-muted",
-  owner: "max-md:text-muted md:whitespace-nowrap",
+  external: "lg:whitespace-nowrap",
+  age: "max-lg:order-last max-lg:ml-auto max-lg:text-muted",
+  owner: "max-lg:text-muted lg:whitespace-nowrap",
 };
 
 type ColumnId = keyof typeof CELL_LAYOUT;

@@ -16,7 +16,7 @@ export function Badge({ tone = "tone-gray", icon: Icon, hollow, children }: Prop
     <span
       data-tone={tone}
       className={clsx(
-        "inline-flex max-w-full shrink-0 items-center gap-1 rounded-md border px-1.5 py-0.5 align-middle text-xs font-medium text-tone",
+        "inline-flex max-w-full shrink-0 items-center gap-1 rounded-md border px-1.5 py-0.5 align-middle text-xs font-medium whitespace-nowrap text-tone",
         hollow ? "border-dashed border-tone" : "border-transparent bg-tone-soft",
         tone,
       )}
