@@ -4,6 +4,8 @@ import type { NextConfig } from "next";
 const config: NextConfig = {
   poweredByHeader: false,
   devIndicators: false,
+  // The address that the server prints. Next trusts only "localhost" by itself, and the pages would not come alive.
+  allowedDevOrigins: ["127.0.0.1"],
   // `npm run check` runs tsc over the whole project, so a first start need not wait for it.
   typescript: { ignoreBuildErrors: true },
 };
