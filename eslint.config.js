@@ -4,7 +4,20 @@ import globals from "globals";
 import tseslint from "typescript-eslint";
 
 const TESTS = ["**/*.test.ts", "e2e/**", "lib/**/testing/**"];
-const VERBS = ["access", "audit", "handoffs", "jobs", "periods", "records", "resumes", "watcher"];
+const VERBS = [
+  "access",
+  "audit",
+  "drills",
+  "handoffs",
+  "jobs",
+  "leases",
+  "notepad",
+  "periods",
+  "probes",
+  "records",
+  "resumes",
+  "watcher",
+];
 
 /** Keeps imports pointing one way. Types may come from anywhere: they leave nothing behind at run time. */
 function mayNotImport(files, regex, message) {

@@ -5,8 +5,8 @@ import { oncePerProcess } from "@/lib/once-per-process";
 interface Changes {
   /** Something that a page may show has changed for the job with this name. */
   job: [name: string];
-  /** An order was issued. */
-  order: [];
+  /** There may be an order to carry out, or a stop to probe. */
+  work: [];
   /** A person, a role or a token has changed. */
   access: [];
 }

@@ -5,6 +5,7 @@ export type {
   AuditEntry,
   Handoff,
   Job,
+  NotepadChange,
   Order,
   Period,
   Prisma,

@@ -53,9 +53,10 @@ const MESSAGES: Record<Blocker["code"], string> = {
   cap_cost: "This period's runs have used all their budget. A lead can raise the cap for it.",
   needs_approval: "A lead who answered none of the items has to approve this resume.",
   handoff_open: "A hand-off is open. Its recipient can accept it, or its author can withdraw it.",
+  probe_disagrees: "The host's own check contradicts an answer. Correct the answer, or check again.",
 };
 
-export function findBlockers(facts: GateFacts, caps: CapUsage, approved: boolean): Blocker[] {
+export function findBlockers(facts: GateFacts, caps: CapUsage, approved: boolean, contradicted: boolean): Blocker[] {
   const usedUp = ({ used, limit }: CapUsage[keyof Caps]): boolean => limit !== null && used >= limit;
   const holds: Record<Blocker["code"], boolean> = {
     paused: facts.jobPaused,
@@ -64,6 +65,7 @@ export function findBlockers(facts: GateFacts, caps: CapUsage, approved: boolean
     cap_cost: usedUp(caps.costUsd),
     needs_approval: facts.job.needsApproval && !approved,
     handoff_open: facts.handoffOpen,
+    probe_disagrees: contradicted,
   };
   return (Object.keys(holds) as Blocker["code"][])
     .filter((code) => holds[code])

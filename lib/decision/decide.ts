@@ -1,6 +1,7 @@
 import type { ActOf } from "./acts";
 import { capUsage, findBlockers, standingApproval } from "./blockers";
 import { type Checklist, buildChecklist } from "./checklist";
+import { findDisagreements } from "./disagreements";
 import { gateFromAnswers } from "./gate";
 import { type PeriodJudgement, judgePeriod } from "./judge-period";
 import type { CapUsage, Gate, GateFacts } from "./types";
@@ -20,10 +21,17 @@ export function decide(facts: GateFacts, now: number): Decision {
   let gate = gateFromAnswers(facts.job.stages, judgement, checklist);
   const approval = standingApproval(facts, checklist.items, gate.readyFrom);
 
-  if (gate.action !== "none" && gate.action !== "close") {
-    gate = { ...gate, blockers: findBlockers(facts, caps, approval !== null) };
+  if (gate.action !== "none") {
+    const disagreements = findDisagreements(facts, checklist, now);
+    const blockers = findBlockers(facts, caps, approval !== null, disagreements.length > 0);
+    // Closing runs nothing, so only one blocker bears on it: the host saying that the work is not there.
+    gate = {
+      ...gate,
+      disagreements,
+      blockers: blockers.filter(({ code }) => gate.action !== "close" || code === "probe_disagrees"),
+    };
   }
-  if (gate.action === "resume" && gate.blockers.length > 0) {
+  if (gate.action !== "hand_off" && gate.blockers.length > 0) {
     gate = { ...gate, action: "locked", fromStage: null, startOptions: [] };
   } else if (facts.job.needsApproval) {
     // The lead approved one stage, so the start cannot be moved afterwards.

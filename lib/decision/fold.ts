@@ -18,7 +18,17 @@ export interface ReportedEffect {
 type Stamps<Fields> = { [Key in keyof Fields]?: Stamped<NonNullable<Fields[Key]>> };
 type End = "succeeded" | "failed" | "unknown";
 
-const DETAILS = ["reason", "nextOwner", "resumeWhen", "orderId", "host", "exitCode", "costUsd", "notepad"] as const;
+const DETAILS = [
+  "reason",
+  "nextOwner",
+  "resumeWhen",
+  "orderId",
+  "host",
+  "exitCode",
+  "costUsd",
+  "notepad",
+  "notes",
+] as const;
 
 /**
  * A run's records merged into one value, such that order and repetition change nothing. It is plain JSON and knows

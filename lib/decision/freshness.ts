@@ -26,9 +26,10 @@ export function pulse(runs: JudgedRun[]): string {
 
 const CLAIM_SECONDS = 60;
 
-/** A claimant starts at once, so a short silence is enough to doubt it. */
+/** An agent starts at once, so a short silence is enough to doubt it. A webhook's receiver may queue the work. */
 export function claimDeadline({ job }: PeriodFacts, order: OrderFacts): number {
-  return order.claimedAt === null ? Infinity : order.claimedAt + Math.min(CLAIM_SECONDS, job.silenceSeconds) * 1000;
+  const seconds = order.sent ? job.silenceSeconds : Math.min(CLAIM_SECONDS, job.silenceSeconds);
+  return order.claimedAt === null ? Infinity : order.claimedAt + seconds * 1000;
 }
 
 /** The first moment after `now` at which time alone can change the verdict or end an order. */

@@ -12,6 +12,7 @@ const NO_GATE: Gate = {
   waitingFor: [],
   handOffCauses: [],
   blockers: [],
+  disagreements: [],
   repeatable: [],
 };
 

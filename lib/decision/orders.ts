@@ -18,9 +18,10 @@ export function orderEnding(facts: PeriodFacts, runs: JudgedRun[], order: OrderF
       : { status: "unknown", cause: "run_silent" };
   }
   if (now > claimDeadline(facts, order)) return { status: "unknown", cause: "claimant_silent" };
-  if (order.version !== facts.version || order.pulse !== pulse(runs))
-    return { status: "cancelled", cause: "new_facts" };
-  return now > order.expiresAt ? { status: "expired", cause: "answers_lapsed" } : null;
+  if (order.version !== facts.version || order.pulse !== pulse(runs)) {
+    return { status: order.sent ? "unknown" : "cancelled", cause: "new_facts" };
+  }
+  return now > order.expiresAt && !order.sent ? { status: "expired", cause: "answers_lapsed" } : null;
 }
 
 /** What a run that starts at `fromStage` takes over from the runs before it. */

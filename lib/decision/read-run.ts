@@ -133,6 +133,7 @@ export function readRun(source: RunSource): Run {
     exitCode: details.exitCode ?? null,
     costUsd: details.costUsd ?? null,
     orderId: order?.id ?? null,
+    notes: details.notes ?? [],
     // Only the run's own input and artifact are judged: a person has already vouched for what it inherits.
     emptyInput: input.rows === 0 && !input.emptyConfirmed,
     contradictions: contradictionsOf(source, { input, artifact, effects, reported, reached }),

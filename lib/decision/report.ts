@@ -38,6 +38,7 @@ export interface Report {
   external?: EffectState;
   effects?: (Omit<Effect, "key" | "stage"> & Partial<Effect>)[];
   notepad?: Record<string, string>;
+  notes?: string[];
   reason?: string;
   nextOwner?: string;
   resumeWhen?: string;

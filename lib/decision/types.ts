@@ -1,3 +1,4 @@
+import type { Disagreement, ProbeReport } from "./findings";
 import type { RunFold } from "./fold";
 import type { Artifact, Effect, Input, RunStatus } from "./report";
 import type { Stage } from "./stages";
@@ -133,6 +134,8 @@ export interface Run {
   exitCode: number | null;
   costUsd: number | null;
   orderId: string | null;
+  /** What the job itself noted on the way. */
+  notes: string[];
   /** Zero rows, reported by this run itself and not confirmed as really empty. */
   emptyInput: boolean;
   contradictions: Contradiction[];
@@ -180,6 +183,8 @@ export interface OrderFacts {
   issuedAt: number;
   expiresAt: number;
   claimedAt: number | null;
+  /** It has gone out by webhook, so it may be running and cannot be called back. */
+  sent: boolean;
   /** The run that carries it out, once it has started. */
   runId: string | null;
   inherits: Inheritance;
@@ -230,6 +235,7 @@ export interface GateFacts extends PeriodFacts {
   hasNotepad: boolean;
   laterPeriodSaved: boolean;
   handoffOpen: boolean;
+  probes: ProbeReport[];
 }
 
 export interface ChecklistItem {
@@ -250,6 +256,7 @@ export const BLOCKERS = [
   "cap_cost",
   "needs_approval",
   "handoff_open",
+  "probe_disagrees",
 ] as const;
 
 export interface Blocker {
@@ -274,6 +281,8 @@ export interface Gate {
   waitingFor: string[];
   handOffCauses: HandOffCause[];
   blockers: Blocker[];
+  /** What lies behind `probe_disagrees`. */
+  disagreements: Disagreement[];
   /** Done stages that a lead may now allow to be repeated. */
   repeatable: string[];
 }

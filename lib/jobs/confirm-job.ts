@@ -5,7 +5,7 @@ import { write } from "@/lib/db/database";
 import { Problem } from "@/lib/errors";
 import { identifier } from "@/lib/fields";
 import { applyDefinition, checkSchedule, requireLeadToLoosen } from "./apply-definition";
-import { jobView, openPause } from "./job";
+import { jobView, openPause, withoutAddress } from "./job";
 import { lockJob, saveJobs } from "./lock-jobs";
 import { setPause } from "./pause-job";
 import { withChanges, withPersonsMarks } from "./token-change";
@@ -24,10 +24,10 @@ export async function confirmJob(actor: Actor, name: string, now: Date): Promise
         action: "job.confirmed",
         at: now,
         job: job.name,
-        detail: { definition: job.definition },
+        detail: { definition: withoutAddress(job.definition) },
       });
     }
-    return jobView(job, now);
+    return jobView(job, actor, now);
   });
 }
 
@@ -67,6 +67,6 @@ export async function decidePendingChange(
       job: job.name,
       detail: { change },
     });
-    return jobView(job, now);
+    return jobView(job, actor, now);
   });
 }

@@ -8,11 +8,12 @@ import { digest } from "@/lib/digest";
 import { jobKey } from "@/lib/fields";
 import { applyDefinition, checkSchedule, requireLeadToLoosen } from "./apply-definition";
 import { type JobInput, defaultDefinition } from "./definition";
-import { type Job, jobView, openPause } from "./job";
+import { type Job, jobView, openPause, withoutAddress } from "./job";
 import { lockOrCreateJobs, saveJobs } from "./lock-jobs";
 import { setPause } from "./pause-job";
 import { splitTokenChange, withChanges } from "./token-change";
 import type { JobView } from "./views";
+import { withAddress } from "./webhook-settings";
 
 /** A definition lifts only a pause that a definition set, and a token's never lifts a person's. */
 function mayLiftPause(job: Job, actor: Actor): boolean {
@@ -49,7 +50,7 @@ export async function defineJob(
     const isPerson = actor.kind === "person";
     const warnings: string[] = [];
 
-    const input = { ...sent };
+    const input = { ...sent, resume: sent.resume && withAddress(actor, current, sent.resume) };
     if (input.paused === false && !mayLiftPause(job, actor)) {
       delete input.paused;
       warnings.push("The job stays paused: a person paused it, so a person has to unpause it.");
@@ -76,11 +77,17 @@ export async function defineJob(
     if (created.size > 0 || !isDeepStrictEqual(current, next) || (isPerson && !job.confirmed)) {
       job.confirmed ||= isPerson;
       await applyDefinition(tx, job, next, now);
-      await audit(tx, { actor, action: "job.defined", at: now, job: job.name, detail: { definition: next } });
+      await audit(tx, {
+        actor,
+        action: "job.defined",
+        at: now,
+        job: job.name,
+        detail: { definition: withoutAddress(next) },
+      });
     }
     if (!isPerson) await propose(tx, job, actor, sent, waiting, now);
     if (Object.keys(waiting).length > 0)
       warnings.push(`The change to ${Object.keys(waiting).join(", ")} waits for a person to accept it.`);
-    return { ...jobView(job, now), warnings };
+    return { ...jobView(job, actor, now), warnings };
   });
 }

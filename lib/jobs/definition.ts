@@ -4,7 +4,10 @@ import type { JobRules } from "@/lib/decision/types";
 import { instant, label, prose, stageName } from "@/lib/fields";
 import { PERIOD_UNITS, type PeriodRule, type Schedule } from "@/lib/schedule/types";
 
-export const RESUME_WAYS = ["manual", "agent"] as const;
+export const RESUME_WAYS = ["manual", "agent", "webhook"] as const;
+
+/** A job needs no notepad only if all five hold. */
+export const NOTEPAD_QUESTIONS = ["read_only", "same_result", "content_keyed", "idempotency_key", "queryable"] as const;
 
 export interface JobDefinition extends JobRules {
   description: string | null;
@@ -14,7 +17,13 @@ export interface JobDefinition extends JobRules {
   catchUp: "each" | "latest";
   /** Its stops stand first in triage. */
   urgent: boolean;
-  resume: { via: (typeof RESUME_WAYS)[number] };
+  /** `url` and `timeoutSeconds` are a webhook's. An address can hold a secret, so only admins see it: others get null. */
+  resume: { via: (typeof RESUME_WAYS)[number]; url?: string | null; timeoutSeconds?: number };
+  /** Whether a period may start while another is running. */
+  overlap: "hold" | "allow";
+  /** For `input` and `compute` stages only. Each cap is for one run as a whole. */
+  retry: { count: number; seconds: number; costUsd: number } | null;
+  notepadReview: Record<(typeof NOTEPAD_QUESTIONS)[number], boolean> | null;
 }
 
 export function defaultDefinition(now: Date): JobDefinition {
@@ -34,6 +43,9 @@ export function defaultDefinition(now: Date): JobDefinition {
     needsApproval: false,
     urgent: false,
     resume: { via: "manual" },
+    overlap: "hold",
+    retry: null,
+    notepadReview: null,
   };
 }
 
@@ -61,6 +73,17 @@ const scheduleSchema = z
     context.addIssue({ code: "custom", path: [missing], message: "Give cron and timeZone, or everySeconds alone." });
     return z.NEVER;
   });
+
+const resumeSchema = z
+  .strictObject({
+    via: z.enum(RESUME_WAYS),
+    url: z
+      .url({ protocol: /^https?$/, error: "Give an http or https address." })
+      .max(2000)
+      .nullish(),
+    timeoutSeconds: z.int().min(1).max(120).optional(),
+  })
+  .refine(({ via, url }) => via === "webhook" || !url, { path: ["url"], error: "Only a webhook has an address." });
 
 /** Strict, because a misspelt `needsApproval` that is quietly dropped leaves a job unguarded. */
 export const jobInput = z
@@ -102,7 +125,12 @@ export const jobInput = z
     needsApproval: z.boolean(),
     urgent: z.boolean(),
     paused: z.boolean(),
-    resume: z.strictObject({ via: z.enum(RESUME_WAYS) }),
+    resume: resumeSchema,
+    overlap: z.enum(["hold", "allow"]),
+    retry: z
+      .strictObject({ count: z.int().min(0).max(100), seconds: seconds(1), costUsd: z.number().min(0) })
+      .nullable(),
+    notepadReview: z.record(z.enum(NOTEPAD_QUESTIONS), z.boolean()).nullable(),
   })
   .partial()
   .meta({ id: "JobDefinition" });

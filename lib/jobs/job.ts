@@ -1,3 +1,4 @@
+import { type Actor, hasRole } from "@/lib/access/actor";
 import type { Job as JobRow } from "@/lib/db/driver";
 import { isCron } from "@/lib/schedule/types";
 import type { JobDefinition } from "./definition";
@@ -17,7 +18,7 @@ export interface Job extends Omit<JobRow, "definition" | "pauses" | "pendingChan
   /** Oldest first. Only the last can be open. */
   pauses: Pause[];
   pendingChange: JobView["pendingChange"];
-  notepad: { at: number; values: Record<string, string> } | null;
+  notepad: JobView["notepad"];
 }
 
 export function jobFromRow(row: JobRow): Job {
@@ -62,16 +63,21 @@ export function agentOnline({ agentSeenAt }: Job, now: Date): boolean {
   return agentSeenAt !== null && now.getTime() - agentSeenAt.getTime() < AGENT_ONLINE_MS;
 }
 
-export function jobView(job: Job, now: Date): JobView {
+export function withoutAddress(definition: JobDefinition): JobDefinition {
+  return definition.resume.url ? { ...definition, resume: { ...definition.resume, url: null } } : definition;
+}
+
+export function jobView(job: Job, reader: Actor, now: Date): JobView {
   const pause = openPause(job);
   return {
     name: job.name,
-    ...job.definition,
+    ...(hasRole(reader, "admin") ? job.definition : withoutAddress(job.definition)),
     confirmed: job.confirmed,
     paused: pause !== null,
     pause: pause && { since: new Date(pause.from).toISOString(), by: pause.by, reason: pause.reason },
     pendingChange: job.pendingChange,
-    notepad: job.notepad?.values ?? null,
+    notepad: job.notepad,
+    webhookSecretSet: job.webhookSecret !== null,
     agent: job.agentSeenAt && {
       name: job.agentName ?? "",
       seenAt: job.agentSeenAt.toISOString(),

@@ -28,7 +28,7 @@ export async function listJobs(
     take: limit + 1,
   });
   const { items, nextCursor } = pageOf(rows, limit, (row) => row.id);
-  return { items: items.map((row) => jobView(jobFromRow(row), now)), nextCursor };
+  return { items: items.map((row) => jobView(jobFromRow(row), actor, now)), nextCursor };
 }
 
 /** For the page: by name, each with its latest period. */
@@ -53,7 +53,7 @@ export async function listJobRows(
   const rows = ids.map((id) => {
     const [job, row] = [mustGet(jobs, id), latest.get(id)];
     return {
-      job: jobView(job, now),
+      job: jobView(job, actor, now),
       latest: row ? periodRow(job, row) : null,
       openStops: stops.find(({ jobId }) => jobId === id)?._count ?? 0,
     };

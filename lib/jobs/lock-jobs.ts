@@ -34,6 +34,7 @@ function unconfirmedJob(name: string, now: Date): Omit<Job, "id"> {
     pendingChange: null,
     notepad: null,
     nextLookAt: null,
+    webhookSecret: null,
     agentName: null,
     agentSeenAt: null,
     createdAt: now,

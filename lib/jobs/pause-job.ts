@@ -38,7 +38,7 @@ function changePause(actor: Actor, name: string, pause: Parameters<typeof setPau
   return write(async (tx) => {
     const job = await lockJob(tx, name);
     await setPause(tx, job, actor, pause, now);
-    return jobView(job, now);
+    return jobView(job, actor, now);
   });
 }
 

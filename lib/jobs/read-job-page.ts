@@ -1,6 +1,7 @@
 import { type Actor, requireRole } from "@/lib/access/actor";
 import { read } from "@/lib/db/database";
 import type { Prisma } from "@/lib/db/driver";
+import { drillsOf } from "@/lib/drills/drills";
 import { FIRST_QUIET_RANK } from "@/lib/periods/cache-columns";
 import { periodRow } from "@/lib/periods/period-row";
 import type { PeriodRow } from "@/lib/periods/views";
@@ -27,7 +28,7 @@ export async function readJobPage(actor: Actor, name: string, now: Date): Promis
   };
   const { schedule, period } = job.definition;
   return {
-    job: jobView(job, now),
+    job: jobView(job, actor, now),
     periods: await latest({ reason: { not: "no_runs" } }, HISTORY_LENGTH),
     lastAttempt: (await latest({ runs: { some: {} }, reason: { notIn: ["no_runs", "no_start"] } }, 1))[0] ?? null,
     lastSuccess: (await latest({ state: "ok" }, 1))[0] ?? null,
@@ -38,6 +39,7 @@ export async function readJobPage(actor: Actor, name: string, now: Date): Promis
           period: periodOfSlot(schedule, period, slot),
         }))
       : [],
+    drill: (await drillsOf(job, 1))[0] ?? null,
     publicUrl: process.env.RESUMEGATE_URL || null,
   };
 }

@@ -7,7 +7,7 @@ import type { JobView } from "./views";
 
 export async function readJob(actor: Actor, name: string, now: Date): Promise<JobView> {
   requireJobAccess(actor, name, "viewer");
-  return jobView(await findJob(name), now);
+  return jobView(await findJob(name), actor, now);
 }
 
 /** The period that a run starting now belongs to. Only a cron schedule names one. */

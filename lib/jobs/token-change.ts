@@ -14,6 +14,8 @@ const GUARDED = [
   "needsApproval",
   "paused",
   "answerTtlSeconds",
+  "overlap",
+  "retry",
   "resume",
 ];
 
@@ -37,6 +39,9 @@ export function withPersonsMarks(current: Stage[], sent: Stage[]): Stage[] {
 
 /** Splits what a job token sent into what applies at once and what waits. Fields that change nothing are in neither. */
 export function splitTokenChange(job: Job, input: JobInput): { direct: JobInput; waiting: JobInput } {
+  if (input.notepadReview !== undefined && !isDeepStrictEqual(input.notepadReview, job.definition.notepadReview)) {
+    throw new Problem("forbidden", "Only a person can answer notepadReview.");
+  }
   const current = { ...job.definition, paused: openPause(job) !== null };
   const stages = input.stages && withPersonsMarks(current.stages, input.stages);
   const wanted = { ...withChanges(job.definition, { ...input, stages }), paused: input.paused ?? current.paused };

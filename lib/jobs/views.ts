@@ -1,3 +1,4 @@
+import type { DrillView } from "@/lib/drills/views";
 import type { PeriodRow } from "@/lib/periods/views";
 import type { JobDefinition, JobInput } from "./definition";
 
@@ -9,8 +10,9 @@ export interface JobView extends JobDefinition {
   pause: { since: string; by: string; reason: string | null } | null;
   /** A job token's change that waits for a person. `id` names exactly this change. */
   pendingChange: { id: string; by: string; at: string; change: JobInput } | null;
-  /** As the latest run that reported one left it. */
+  /** The 50 keys that changed last; null where the job has no notepad. */
   notepad: Record<string, string> | null;
+  webhookSecretSet: boolean;
   /** The agent that last asked for this job's orders. */
   agent: { name: string; seenAt: string; online: boolean } | null;
 }
@@ -23,6 +25,8 @@ export interface JobPage {
   lastSuccess: PeriodRow | null;
   openStops: number;
   nextSlots: { at: string; period: string }[];
+  /** The latest. */
+  drill: DrillView | null;
   /** The server's public address, if one is configured. */
   publicUrl: string | null;
 }

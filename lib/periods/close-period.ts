@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { type Actor, requireRole } from "@/lib/access/actor";
 import { optionalProse, prose, versionedPeriodKey } from "@/lib/fields";
+import { notepadKey, notepadValue, writeNotepad } from "@/lib/notepad/write-notepad";
 import { addClosure } from "./add-act";
 import { changePeriod, gateClosed, requireStopped } from "./change-period";
 
@@ -8,14 +9,18 @@ export const closureInput = versionedPeriodKey.extend({
   as: z.enum(["done", "by_hand", "skipped"]),
   reason: prose(),
   reference: optionalProse(),
+  /** For a notepad that lags behind the destination. */
+  notepad: z.record(notepadKey, notepadValue).optional(),
 });
 
 /** Runs nothing. `done` needs the checklist's proof; the other two are the way out that is always open. */
 export async function closePeriod(actor: Actor, input: z.infer<typeof closureInput>, now: Date): Promise<void> {
   requireRole(actor, "responder");
-  await changePeriod(input, now, ({ period, decision }) => {
+  await changePeriod(input, now, async ({ tx, period, decision }) => {
     requireStopped(decision);
     if (input.as === "done" && decision.gate.action !== "close") throw gateClosed(decision, "closing as done");
     addClosure(period, actor, { as: input.as, reason: input.reason, reference: input.reference }, now);
+    if (input.notepad)
+      await writeNotepad(tx, period.job, actor, Object.entries(input.notepad), { at: now, period: period.row.name });
   });
 }

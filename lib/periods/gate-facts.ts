@@ -1,6 +1,7 @@
 import { read } from "@/lib/db/database";
 import type { GateFacts } from "@/lib/decision/types";
 import { openPause } from "@/lib/jobs/job";
+import { type StoredReport, probeReports } from "@/lib/probes/probe-reports";
 import { type Period, factsOf } from "./period";
 
 export async function laterPeriodSaved({ row }: Period): Promise<boolean> {
@@ -9,12 +10,13 @@ export async function laterPeriodSaved({ row }: Period): Promise<boolean> {
   return (await read().period.findFirst({ where, select: { id: true } })) !== null;
 }
 
-export async function gateFactsOf(period: Period): Promise<GateFacts> {
+export async function gateFactsOf(period: Period): Promise<GateFacts & { probes: StoredReport[] }> {
   return {
     ...factsOf(period),
     jobPaused: openPause(period.job) !== null,
     hasNotepad: period.job.notepad !== null,
     laterPeriodSaved: await laterPeriodSaved(period),
+    probes: await probeReports(period.row),
     handoffOpen: (await read().handoff.count({ where: { periodId: period.row.id, status: "open" } })) > 0,
   };
 }

@@ -45,6 +45,7 @@ export function newPeriod(job: Job, name: string, now: Date, slot = slotOf(job, 
     frozenStages: null,
     handled: false,
     owner: null,
+    probeRound: 0,
     version: 0,
     substance: "",
     state: "",
@@ -79,6 +80,10 @@ export function rulesOf({ job, row }: Period): JobRules {
     : job.definition;
 }
 
+export function wasSent({ via, claimedAt }: Order): boolean {
+  return via === "webhook" && claimedAt !== null;
+}
+
 export function orderFacts(order: Order): OrderFacts {
   return {
     id: order.id,
@@ -89,6 +94,7 @@ export function orderFacts(order: Order): OrderFacts {
     issuedAt: order.issuedAt.getTime(),
     expiresAt: order.expiresAt.getTime(),
     claimedAt: order.claimedAt?.getTime() ?? null,
+    sent: wasSent(order),
     runId: order.runId,
     inherits: JSON.parse(order.inherits) as OrderFacts["inherits"],
     replaces: JSON.parse(order.replaces) as OrderFacts["replaces"],

@@ -16,7 +16,7 @@ export async function readDecisionPage(actor: Actor, key: PeriodKey, now: Date):
   const people = await responders();
   return {
     decision: await decisionView(period, now),
-    job: { ...jobView(period.job, now), stages: rulesOf(period).stages },
+    job: { ...jobView(period.job, actor, now), stages: rulesOf(period).stages },
     records: await recordsOf(period.row.id, MOST_SHOWN),
     history: await auditEntries({ job: period.job.name, period: period.row.name }, MOST_SHOWN),
     people: people.map(({ id, name }) => ({ id, name })),

@@ -5,6 +5,7 @@ import { stageMarks } from "@/lib/decision/stage-marks";
 import type { PeriodKey } from "@/lib/fields";
 import { handoffsOf } from "@/lib/handoffs/list-handoffs";
 import { findJob } from "@/lib/jobs/find-job";
+import { probeView } from "@/lib/probes/probe-reports";
 import { orderView } from "@/lib/resumes/order-view";
 import { changePeriod } from "./change-period";
 import { isBehind } from "./expect-starts";
@@ -43,6 +44,7 @@ export async function decisionView(period: Period, now: Date): Promise<DecisionV
       lapsesAt: lapsesAt === null ? null : iso(lapsesAt),
     })),
     gate,
+    probes: probeView(period, facts.probes, now),
     doneStages: checklist.doneStages,
     repeatStages: checklist.repeatStages,
     caps,

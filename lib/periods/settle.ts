@@ -5,6 +5,7 @@ import type { Prisma, Tx } from "@/lib/db/driver";
 import { insertRows, saveRows } from "@/lib/db/sql";
 import type { Job } from "@/lib/jobs/job";
 import { addClosure } from "./add-act";
+import { FIRST_QUIET_RANK } from "./cache-columns";
 import { withFacts } from "./load-periods";
 import { type Period, nothingUnsaved } from "./period";
 import { rejudge } from "./rejudge";
@@ -40,6 +41,7 @@ async function save(tx: Tx, periods: Period[]): Promise<void> {
   for (const period of periods) {
     if (period.unsaved.audit.length > 0) await audit(tx, ...period.unsaved.audit);
     if (period.unsaved.row || period.unsaved.runs.size > 0) announce("job", period.job.name);
+    if (period.unsaved.row && period.row.rank < FIRST_QUIET_RANK) announce("work");
     period.unsaved = nothingUnsaved();
   }
 }

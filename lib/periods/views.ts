@@ -14,6 +14,7 @@ import type {
 import type { AuditEntryView } from "@/lib/audit/views";
 import type { HandoffView } from "@/lib/handoffs/views";
 import type { JobView } from "@/lib/jobs/views";
+import type { ProbeView } from "@/lib/probes/views";
 import type { OrderView } from "@/lib/resumes/views";
 
 // Every time in a view is an RFC 3339 string in UTC.
@@ -113,6 +114,7 @@ export interface DecisionView extends Verdict {
   decidingRunId: string | null;
   checklist: ChecklistItemView[];
   gate: Gate;
+  probes: ProbeView;
   /** Writing stages that count as done. */
   doneStages: string[];
   /** Stages that a lead has allowed to be repeated. */

@@ -30,6 +30,7 @@ export function cleanReport(record: RunRecord): Report {
     ...record,
     ...names,
     notepad: notepad && Object.fromEntries(Object.entries(notepad).sort(([a], [b]) => (a < b ? -1 : 1))),
+    notes: record.notes?.map(maskSecrets),
     reason: reason && reasonHead(reason),
     log: log && logTail(log),
   };

@@ -63,6 +63,7 @@ export async function blankRecord(actor: Actor, id: string, now: Date): Promise<
   await correct(id, { actor, action: "record.blanked", at: now }, (record) => {
     const report = JSON.parse(record.report) as Report;
     for (const field of FREE_TEXT) report[field] &&= "[blanked]";
+    report.notes &&= [];
     return { report: JSON.stringify(report) };
   });
 }

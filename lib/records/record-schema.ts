@@ -48,6 +48,7 @@ export const recordSchema = z
     external: optional(z.enum(EFFECT_STATES)),
     effects: optional(z.array(effect).max(10_000)),
     notepad: optional(z.record(identifier, notepadValue)),
+    notes: optional(z.array(output.max(2000)).max(100)),
     reason: optional(output),
     nextOwner: optional(output.max(200)),
     resumeWhen: optional(output.max(2000)),

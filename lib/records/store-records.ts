@@ -3,8 +3,9 @@ import { mustGet } from "@/lib/collections";
 import type { Row, Tx } from "@/lib/db/driver";
 import { insertRows } from "@/lib/db/sql";
 import { jobKey } from "@/lib/fields";
-import type { Job } from "@/lib/jobs/job";
-import { lockOrCreateJobs, saveJobs } from "@/lib/jobs/lock-jobs";
+
+import { lockOrCreateJobs } from "@/lib/jobs/lock-jobs";
+import { takeReportedNotepad } from "@/lib/notepad/write-notepad";
 import { loadPeriods } from "@/lib/periods/load-periods";
 import { type Period, newPeriod, periodId } from "@/lib/periods/period";
 import { settle } from "@/lib/periods/settle";
@@ -45,13 +46,6 @@ async function storedBefore(tx: Tx, periods: Iterable<Period>, items: { json: st
   return new Set(rows.map((row) => seenKey(row.runRowId, row.hash)));
 }
 
-function takeNotepad(job: Job, { notepad, lastSeenAt, status }: RunRecord, now: Date): boolean {
-  const at = Math.min(lastSeenAt ? Date.parse(lastSeenAt) : Infinity, now.getTime());
-  if (!notepad || status === "refused" || at < (job.notepad?.at ?? 0)) return false;
-  job.notepad = { at, values: notepad };
-  return true;
-}
-
 /** Stores any number of senders' records in a fixed number of statements, and gives each sender its receipt. */
 export async function storeRecords(tx: Tx, submissions: Submission[], now: Date): Promise<Receipt[]> {
   const receipts = submissions.map((submission) => ({
@@ -78,7 +72,7 @@ export async function storeRecords(tx: Tx, submissions: Submission[], now: Date)
   const seen = await storedBefore(tx, periods.values(), items);
 
   const rows: Row[] = [];
-  const changedJobs = new Set<Job>();
+
   for (const item of items) {
     const { job, receipt } = item;
     const period = periods.get(periodId(job, item.period)) ?? newPeriod(job, item.period, now);
@@ -87,11 +81,11 @@ export async function storeRecords(tx: Tx, submissions: Submission[], now: Date)
 
     const row = addToRun(period, item, seen, now);
     if (row) rows.push(row);
-    if (row && takeNotepad(job, item.record, now)) changedJobs.add(job);
+    if (row) await takeReportedNotepad(tx, job, item.actor, item.record, now);
     receipt[row ? "accepted" : "duplicates"] += 1;
     warn(receipt, recordWarnings(period, item.runId, item.report));
   }
-  await saveJobs(tx, ...changedJobs);
+
   await settle(tx, [...periods.values()], now);
   await insertRows(tx, "Record", rows);
   return receipts.map(({ receipt }) => receipt);

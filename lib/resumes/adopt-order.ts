@@ -1,6 +1,6 @@
 import type { Actor } from "@/lib/access/actor";
 import type { Order } from "@/lib/db/driver";
-import type { Period } from "@/lib/periods/period";
+import { type Period, wasSent } from "@/lib/periods/period";
 import { rejudge } from "@/lib/periods/rejudge";
 import { markStarted } from "./order-changes";
 
@@ -17,9 +17,10 @@ function carriesOut(order: Order, run: NewRun): boolean {
   // An order that fell silent was still being carried out, as its run now shows.
   if (run.orderId) return run.orderId === order.id && ["issued", "claimed", "unknown"].includes(order.status);
   // A run from before the order is late news, not the resume. It cancels the order like any new fact.
-  return (
-    order.via === "manual" && order.status === "issued" && run.beganAt >= order.issuedAt.getTime() - CLOCK_SLACK_MS
-  );
+  const open = wasSent(order)
+    ? ["claimed", "unknown"].includes(order.status)
+    : order.via === "manual" && order.status === "issued";
+  return open && run.beganAt >= order.issuedAt.getTime() - CLOCK_SLACK_MS;
 }
 
 /** Lets a run that is about to get its first record carry out the period's order, if it is the run for it. */
@@ -29,6 +30,7 @@ export function adoptOrder(period: Period, actor: Actor, run: NewRun, now: Date)
   // Earlier records of the same batch may have cancelled it.
   rejudge(period, now);
   // Its own end made one new version. Any other means that the facts have moved on.
-  const factsUnchanged = period.row.version <= order.version + (order.status === "unknown" ? 1 : 0);
+  const factsUnchanged =
+    order.endCause !== "new_facts" && period.row.version <= order.version + (order.status === "unknown" ? 1 : 0);
   if (factsUnchanged && carriesOut(order, run)) markStarted(period, order, actor, run.runId, now);
 }

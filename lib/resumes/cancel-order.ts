@@ -1,6 +1,8 @@
 import { z } from "zod";
 import { type Actor, requireRole } from "@/lib/access/actor";
+import { Problem } from "@/lib/errors";
 import { optionalProse, prose } from "@/lib/fields";
+import { wasSent } from "@/lib/periods/period";
 import { claimed, requireClaim } from "./claim-order";
 import { withOrder, wrongStatus } from "./find-order";
 import { endOrder } from "./order-changes";
@@ -19,6 +21,7 @@ export async function cancelOrder(
   requireRole(actor, "responder");
   return withOrder(actor, id, now, (order, { period }) => {
     if (order.status !== "issued" && order.status !== "claimed") throw wrongStatus(order, "cancelled");
+    if (wasSent(order)) throw new Problem("conflict", "This order has gone out by webhook, and may be running.");
     endOrder(period, order, { actor, status: "cancelled", cause: "by_person", note: reason }, now);
   });
 }

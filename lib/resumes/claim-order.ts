@@ -5,9 +5,8 @@ import type { Order } from "@/lib/db/driver";
 import { digest } from "@/lib/digest";
 import { Problem } from "@/lib/errors";
 import { identifier, label } from "@/lib/fields";
-import { addAuditEntry } from "@/lib/periods/period";
 import { withOrder, wrongStatus } from "./find-order";
-import { changeOrder } from "./order-changes";
+import { markClaimed } from "./order-changes";
 import type { OrderView } from "./views";
 
 export const claimInput = z.object({ agent: label(255) });
@@ -22,9 +21,10 @@ export async function claimOrder(
 ): Promise<{ order: OrderView; claim: string }> {
   const claim = newSecret();
   const view = await withOrder(actor, id, now, (order, { period }) => {
+    if (order.via === "webhook")
+      throw new Problem("conflict", "This order goes out by webhook, and its claim with it.");
     if (order.status !== "issued") throw wrongStatus(order, "claimed");
-    changeOrder(period, order, { status: "claimed", claimedAt: now, claimedBy: agent, claimHash: digest(claim) });
-    addAuditEntry(period, { actor, action: "order.claimed", at: now, detail: { orderId: id, agent } });
+    markClaimed(period, order, actor, { agent, claim }, now);
   });
   return { order: view, claim };
 }

@@ -2,6 +2,7 @@ import type { Actor } from "@/lib/access/actor";
 import type { Order } from "@/lib/db/driver";
 import { runMarks } from "@/lib/decision/judge-runs";
 import { type OrderStatus, isLive } from "@/lib/decision/types";
+import { digest } from "@/lib/digest";
 import { type Period, addAuditEntry, factsOf } from "@/lib/periods/period";
 import type { EndCause } from "./views";
 
@@ -9,8 +10,19 @@ export function liveOrder({ orders }: Period): Order | undefined {
   return orders.find((order) => isLive({ status: order.status as OrderStatus }));
 }
 
-export function changeOrder(period: Period, order: Order, change: Partial<Order> & { status: OrderStatus }): void {
+function changeOrder(period: Period, order: Order, change: Partial<Order> & { status: OrderStatus }): void {
   period.unsaved.orders.add(Object.assign(order, change));
+}
+
+export function markClaimed(
+  period: Period,
+  order: Order,
+  actor: Actor,
+  { agent, claim }: { agent: string; claim: string },
+  now: Date,
+): void {
+  changeOrder(period, order, { status: "claimed", claimedAt: now, claimedBy: agent, claimHash: digest(claim) });
+  addAuditEntry(period, { actor, action: "order.claimed", at: now, detail: { orderId: order.id, agent } });
 }
 
 export function endOrder(

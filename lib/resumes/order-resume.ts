@@ -34,6 +34,7 @@ export async function orderResume(
       stages: JSON.stringify(stages),
       inherits: JSON.stringify(inheritance(stages, decision, fromStage)),
       replaces: "[]",
+      repeats: JSON.stringify(decision.checklist.repeatStages),
       version: facts.version,
       pulse: pulse(decision.runs),
       laterSaved: facts.laterPeriodSaved,
@@ -60,7 +61,7 @@ export async function orderResume(
       at: now,
       detail: { orderId: order.id, fromStage, reason: input.reason },
     });
-    announce("order");
+    announce("work");
     return { orderId: order.id };
   });
 }

@@ -11,6 +11,7 @@ export function orderView({ job, period }: PeriodKey, order: Order): OrderView {
     fromStage: order.fromStage,
     stages: JSON.parse(order.stages) as OrderView["stages"],
     inherits: { input, artifact },
+    repeatStages: JSON.parse(order.repeats) as string[],
     status: order.status as OrderView["status"],
     via: order.via as OrderView["via"],
     reason: order.reason,

@@ -1,25 +1,16 @@
 import type { z } from "zod";
 import type { Actor } from "@/lib/access/actor";
 import { write } from "@/lib/db/database";
-import type { Order } from "@/lib/db/driver";
-import { stageIndex } from "@/lib/decision/stages";
-import type { GateFacts } from "@/lib/decision/types";
 import { Problem } from "@/lib/errors";
 import { identifier, label } from "@/lib/fields";
 import { storeRecords } from "@/lib/records/store-records";
 import { claimed, requireClaim } from "./claim-order";
 import { readOrder, withOrder, wrongStatus } from "./find-order";
 import { endOrder } from "./order-changes";
-import type { EndCause, OrderView } from "./views";
+import { overtakenBy } from "./overtaken-by";
+import type { OrderView } from "./views";
 
 export const startInput = claimed.extend({ runId: identifier, host: label(255).optional() });
-
-/** What can make an order unsafe without touching its own period's version. */
-function overtakenBy(order: Order, { job: { stages }, jobPaused, laterPeriodSaved }: GateFacts): EndCause | null {
-  if (jobPaused) return "job_paused";
-  const willSave = stages.slice(stageIndex(stages, order.fromStage)).some((stage) => stage.kind === "save");
-  return willSave && laterPeriodSaved && !order.laterSaved ? "newer_period_saved" : null;
-}
 
 /** The last check before anything runs. The run's first record is stored with it, so a start always leaves a trace. */
 export async function startOrder(
@@ -34,7 +25,7 @@ export async function startOrder(
       if (order.status !== "claimed") return;
       if (period.runs.some((run) => run.runId === runId))
         throw new Problem("conflict", `This period already has a run "${runId}".`);
-      const cause = overtakenBy(order, facts);
+      const cause = overtakenBy(order, facts, now);
       if (cause) endOrder(period, order, { actor, status: "cancelled", cause }, now);
     });
     if (checked.status !== "claimed") return checked;

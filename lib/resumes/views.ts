@@ -13,6 +13,9 @@ export const END_CAUSES = [
   "answers_lapsed",
   "claimant_silent",
   "run_silent",
+  "probe_disagrees",
+  "webhook_not_sent",
+  "webhook_unanswered",
 ] as const;
 
 export type EndCause = (typeof END_CAUSES)[number];
@@ -27,6 +30,8 @@ export interface OrderView {
   stages: Stage[];
   /** What the new run takes over from the earlier ones. */
   inherits: { input: Input; artifact: Artifact };
+  /** Stages that a lead has allowed to be done a second time. */
+  repeatStages: string[];
   status: OrderStatus;
   via: JobDefinition["resume"]["via"];
   reason: string;

@@ -8,6 +8,8 @@ import { agentOnline } from "@/lib/jobs/job";
 import { lockJobs } from "@/lib/jobs/lock-jobs";
 import { PERIOD_KEY, keyOf } from "@/lib/periods/change-period";
 import type { Page } from "@/lib/periods/views";
+import { probeRequests } from "@/lib/probes/probe-requests";
+import type { ProbeRequest } from "@/lib/probes/views";
 import { orderView } from "./order-view";
 import type { OrderView } from "./views";
 
@@ -15,6 +17,9 @@ export const waitInput = z.object({
   agent: label(255),
   jobs: z.array(jobName).min(1).max(500),
   waitSeconds: z.number().min(0).max(25).default(25),
+  /** It also wants to hear of stops to probe, but for those that it is `busy` with. */
+  probes: z.boolean().default(false),
+  busy: z.array(z.string().max(100)).max(1000).default([]),
 });
 
 /** An order issued through another server raises no event here, so the database is asked this often too. */
@@ -46,19 +51,20 @@ export async function waitForOrders(
   input: z.infer<typeof waitInput>,
   now: Date,
   isGone: () => boolean,
-): Promise<Page<OrderView>> {
+): Promise<Page<OrderView> & { probes: ProbeRequest[] }> {
   for (const job of input.jobs) requireJobAccess(actor, job);
   await markOnline(input.agent, input.jobs, now);
   const deadline = now.getTime() + input.waitSeconds * 1000;
   for (;;) {
     const left = Math.ceil(deadline - Date.now());
     // Listening starts before the query, or an order issued between the two would wait for the next round.
-    const woken = once(changes, "order", {
+    const woken = once(changes, "work", {
       signal: AbortSignal.timeout(Math.max(0, Math.min(left, ASK_AGAIN_MS))),
     }).catch(() => undefined);
     const items = await issuedOrders(input.jobs);
-    if (items.length > 0 || left <= 0) return { items, nextCursor: null };
+    const probes = input.probes ? await probeRequests(input, new Date()) : [];
+    if (items.length + probes.length > 0 || left <= 0) return { items, probes, nextCursor: null };
     await woken;
-    if (isGone()) return { items: [], nextCursor: null };
+    if (isGone()) return { items: [], probes: [], nextCursor: null };
   }
 }

@@ -3,9 +3,11 @@ import { type Server, createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { createSessions } from "@/lib/access/create-sessions";
 import { changePeople, issueLink, needsSetup } from "@/lib/access/invitations";
+import { setSealingSecret } from "@/lib/access/sealing";
 import { setSessions } from "@/lib/access/sessions";
 import { closeDatabase, openDatabase } from "@/lib/db/open";
 import { log } from "@/lib/log";
+import { startWebhookSender } from "@/lib/resumes/send-webhooks";
 import { startWatcher } from "@/lib/watcher/start-watcher";
 import { builtInExample } from "./built-in-example";
 import { type Config, localUrl, prepareDataDir } from "./config";
@@ -62,7 +64,9 @@ export async function startServer(config: Config, pages: PagesMode): Promise<Run
 
   await openDatabase(config);
   setSessions(createSessions({ secret, url }));
+  setSealingSecret(secret);
   const stopWatcher = await startWatcher();
+  const stopWebhooks = startWebhookSender();
   const example = builtInExample(local, config.dataDir);
   const api = apiHandler(routeTable({ stopping: stopping.signal, example }), config.publicUrl);
   const page = await pageHandler(pages, server);
@@ -80,7 +84,7 @@ export async function startServer(config: Config, pages: PagesMode): Promise<Run
   async function stop(): Promise<void> {
     await example.stop();
     stopping.abort();
-    await Promise.all([closeGently(server), stopWatcher()]);
+    await Promise.all([closeGently(server), stopWatcher(), stopWebhooks()]);
     await closeDatabase();
   }
   return { url: local, setupLink, stop };

@@ -52,6 +52,7 @@ export class Ledger {
       hasNotepad: false,
       laterPeriodSaved: false,
       handoffOpen: false,
+      probes: [],
       ...facts,
     };
     this.settle();
@@ -132,6 +133,7 @@ export class Ledger {
       issuedAt: now,
       expiresAt: now + facts.job.answerTtlSeconds * 1000,
       claimedAt: null,
+      sent: false,
       runId: null,
       inherits: inheritance(facts.job.stages, decision, fromStage),
       replaces: [],

@@ -6,11 +6,12 @@ import { listJobs } from "@/lib/jobs/list-jobs";
 import { pauseInput, pauseJob, unpauseJob } from "@/lib/jobs/pause-job";
 import { previewSchedule, scheduleQuery } from "@/lib/jobs/preview-schedule";
 import { readCurrentPeriod, readJob } from "@/lib/jobs/read-job";
+import { makeWebhookSecret } from "@/lib/jobs/webhook-settings";
 import { paging } from "@/lib/paging";
 import { type Route, get, post, put } from "@/lib/server/route";
 import { byJob } from "./params";
 
-const READ_ONLY = ["name", "confirmed", "pause", "pendingChange", "notepad", "agent", "warnings"];
+const READ_ONLY = ["name", "confirmed", "pause", "pendingChange", "notepad", "agent", "webhookSecretSet", "warnings"];
 
 /** So that what GET gave can be edited and sent back. */
 const definitionBody = z.preprocess(
@@ -59,6 +60,11 @@ export const jobRoutes: Route[] = [
     "/api/v1/jobs/{job}/unpause",
     { summary: "Lift a pause", who: "responder", params: byJob },
     ({ actor, params, now }) => unpauseJob(actor, params.job, now),
+  ),
+  post(
+    "/api/v1/jobs/{job}/webhook-secret",
+    { summary: "Make a new signing secret, shown once", who: "admin", params: byJob, status: 201 },
+    ({ actor, params, now }) => makeWebhookSecret(actor, params.job, now),
   ),
   get(
     "/api/v1/schedule",

@@ -5,9 +5,7 @@ import { orderResume, resumeInput } from "@/lib/resumes/order-resume";
 import { startInput, startOrder } from "@/lib/resumes/start-order";
 import { waitForOrders, waitInput } from "@/lib/resumes/wait-for-orders";
 import { type Route, get, post } from "@/lib/server/route";
-import { byId } from "./params";
-
-const FOR_HOSTS = { who: "responder", jobToken: true } as const;
+import { FOR_HOSTS, byId } from "./params";
 
 export function orderRoutes(stopping: AbortSignal): Route[] {
   return [

@@ -4,6 +4,7 @@ import { streamEvents } from "@/lib/server/event-stream";
 import { type Route, get, post } from "@/lib/server/route";
 import { watcherHealth } from "@/lib/watcher/health";
 import { decisionRoutes } from "./decisions";
+import { hostRoutes } from "./hosts";
 import { jobRoutes } from "./jobs";
 import { orderRoutes } from "./orders";
 import { peopleRoutes } from "./people";
@@ -37,6 +38,7 @@ export function routeTable({ stopping, example }: { stopping: AbortSignal; examp
     ),
     ...recordRoutes,
     ...jobRoutes,
+    ...hostRoutes,
     ...decisionRoutes,
     ...orderRoutes(stopping),
     ...peopleRoutes,

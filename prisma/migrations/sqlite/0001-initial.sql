@@ -80,6 +80,7 @@ CREATE TABLE "Job" (
   "pendingChange" TEXT,
   "notepad" TEXT,
   "nextLookAt" DATETIME,
+  "webhookSecret" TEXT,
   "agentName" TEXT,
   "agentSeenAt" DATETIME,
   "createdAt" DATETIME NOT NULL
@@ -95,6 +96,7 @@ CREATE TABLE "Period" (
   "frozenStages" TEXT,
   "handled" BOOLEAN NOT NULL,
   "owner" TEXT,
+  "probeRound" INTEGER NOT NULL,
   "version" INTEGER NOT NULL,
   "substance" TEXT NOT NULL,
   "state" TEXT NOT NULL,
@@ -159,6 +161,7 @@ CREATE TABLE "Order" (
   "stages" TEXT NOT NULL,
   "inherits" TEXT NOT NULL,
   "replaces" TEXT NOT NULL,
+  "repeats" TEXT NOT NULL,
   "version" INTEGER NOT NULL,
   "pulse" TEXT NOT NULL,
   "laterSaved" BOOLEAN NOT NULL,
@@ -195,6 +198,41 @@ CREATE TABLE "Handoff" (
 );
 CREATE INDEX "Handoff_period" ON "Handoff" ("periodId");
 CREATE UNIQUE INDEX "Handoff_one_open" ON "Handoff" ("periodId") WHERE "status" = 'open';
+
+CREATE TABLE "Probe" (
+  "id" INTEGER PRIMARY KEY AUTOINCREMENT,
+  "periodId" TEXT NOT NULL,
+  "version" INTEGER NOT NULL,
+  "round" INTEGER NOT NULL,
+  "agent" TEXT NOT NULL,
+  "at" DATETIME NOT NULL,
+  "findings" TEXT NOT NULL
+);
+CREATE INDEX "Probe_period" ON "Probe" ("periodId", "version");
+
+CREATE TABLE "NotepadChange" (
+  "id" INTEGER PRIMARY KEY AUTOINCREMENT,
+  "jobId" INTEGER NOT NULL,
+  "key" TEXT NOT NULL,
+  "value" TEXT,
+  "current" BOOLEAN NOT NULL,
+  "at" DATETIME NOT NULL,
+  "by" TEXT NOT NULL,
+  "runId" TEXT
+);
+CREATE INDEX "NotepadChange_key" ON "NotepadChange" ("jobId", "key", "current");
+CREATE INDEX "NotepadChange_history" ON "NotepadChange" ("jobId", "id");
+CREATE UNIQUE INDEX "NotepadChange_one_current" ON "NotepadChange" ("jobId", "key") WHERE "current";
+
+CREATE TABLE "Drill" (
+  "id" INTEGER PRIMARY KEY AUTOINCREMENT,
+  "jobId" INTEGER NOT NULL,
+  "at" DATETIME NOT NULL,
+  "by" TEXT NOT NULL,
+  "stages" TEXT NOT NULL,
+  "report" TEXT NOT NULL
+);
+CREATE INDEX "Drill_job" ON "Drill" ("jobId", "id");
 
 CREATE TABLE "AuditEntry" (
   "id" INTEGER PRIMARY KEY AUTOINCREMENT,

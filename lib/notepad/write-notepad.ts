@@ -1,0 +1,119 @@
+import { z } from "zod";
+import { type Actor, requireJobAccess } from "@/lib/access/actor";
+import { audit } from "@/lib/audit/audit";
+import { mustGet } from "@/lib/collections";
+import { write } from "@/lib/db/database";
+import type { Tx } from "@/lib/db/driver";
+import { insertRows } from "@/lib/db/sql";
+import { Problem } from "@/lib/errors";
+import { identifier, jobKey, storable } from "@/lib/fields";
+import type { Job } from "@/lib/jobs/job";
+import { lockOrCreateJobs, saveJobs } from "@/lib/jobs/lock-jobs";
+import type { RunRecord } from "@/lib/records/record-schema";
+import { LIVE_KEYS, entryOf } from "./read-notepad";
+import type { NotepadEntry } from "./views";
+
+const KEYS_ON_THE_JOB = 50;
+
+export const notepadKey = identifier;
+export const notepadValue = z
+  .string()
+  .max(4000)
+  .refine((value) => value === storable(value), "NUL and unpaired surrogates are not allowed.");
+export const notepadInput = z.strictObject({
+  key: notepadKey,
+  value: notepadValue.nullable(),
+  expect: notepadValue.nullable().optional(),
+  runId: identifier.optional(),
+});
+
+interface Origin {
+  at: Date;
+  runId?: string;
+  period?: string;
+  /** It is a record's word about the past, so a key that has changed since keeps its value. */
+  reported?: boolean;
+}
+
+/** Adds to the history, and never rewrites it. The job must be locked. */
+export async function writeNotepad(
+  tx: Tx,
+  job: Job,
+  actor: Actor,
+  wanted: [key: string, value: string | null][],
+  origin: Origin,
+): Promise<void> {
+  const { at, runId = null, period, reported } = origin;
+  const present = await tx.notepadChange.findMany({
+    where: { jobId: job.id, current: true, key: { in: wanted.map(([key]) => key) } },
+  });
+  const byKey = new Map(present.map((change) => [change.key, change]));
+  const changed = wanted.filter(([key, value]) => {
+    const last = byKey.get(key);
+    return (last?.value ?? null) !== value && !(reported && last && last.at > at);
+  });
+  if (changed.length === 0 && (job.notepad || !reported)) return;
+
+  await tx.notepadChange.updateMany({
+    where: { id: { in: changed.flatMap(([key]) => byKey.get(key)?.id ?? []) } },
+    data: { current: false },
+  });
+  await insertRows(
+    tx,
+    "NotepadChange",
+    changed.map(([key, value]) => ({ jobId: job.id, key, value, current: true, at, by: actor.name, runId })),
+  );
+  const latest = await tx.notepadChange.findMany({
+    where: { jobId: job.id, ...LIVE_KEYS },
+    orderBy: { id: "desc" },
+    take: KEYS_ON_THE_JOB,
+  });
+  job.notepad = Object.fromEntries(latest.map(({ key, value }) => [key, value ?? ""]));
+  await saveJobs(tx, job);
+  // A job's own changes are its daily work, and have the notepad's history. A person's is a decision.
+  if (actor.kind === "person" && !reported) {
+    await audit(tx, {
+      actor,
+      action: "notepad.changed",
+      at,
+      job: job.name,
+      period,
+      detail: { keys: changed.map(([key]) => key) },
+    });
+  }
+}
+
+export async function takeReportedNotepad(
+  tx: Tx,
+  job: Job,
+  actor: Actor,
+  { notepad, lastSeenAt, status, runId }: RunRecord,
+  now: Date,
+): Promise<void> {
+  if (!notepad || status === "refused") return;
+  const at = new Date(Math.min(lastSeenAt ? Date.parse(lastSeenAt) : Infinity, now.getTime()));
+  await writeNotepad(tx, job, actor, Object.entries(notepad), { at, runId, reported: true });
+}
+
+/** With `expect` it is a compare-and-set, so that of two runs only one can mark an item as its own. */
+export async function setNotepadKey(
+  actor: Actor,
+  name: string,
+  input: z.infer<typeof notepadInput>,
+  now: Date,
+): Promise<{ entry: NotepadEntry | null }> {
+  requireJobAccess(actor, name);
+  const { key, value, expect, runId } = input;
+  return write(async (tx) => {
+    const job = mustGet((await lockOrCreateJobs(tx, [name], now)).jobs, jobKey(name));
+    const present = async (): Promise<NotepadEntry | null> => {
+      const change = await tx.notepadChange.findFirst({ where: { jobId: job.id, key, ...LIVE_KEYS } });
+      return change && entryOf(change);
+    };
+    if (expect !== undefined && expect !== ((await present())?.value ?? null)) {
+      throw new Problem("conflict", `The notepad's "${key}" is not what you expected. Read it again.`);
+    }
+    await writeNotepad(tx, job, actor, [[key, value]], { at: now, runId });
+    return { entry: await present() };
+  });
+}

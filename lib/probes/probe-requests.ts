@@ -1,0 +1,74 @@
+import { type Actor, requireRole } from "@/lib/access/actor";
+import { query } from "@/lib/db/sql";
+import { judgePeriod } from "@/lib/decision/judge-period";
+import { isStopped } from "@/lib/decision/types";
+import { digest } from "@/lib/digest";
+import { type PeriodKey, jobKey } from "@/lib/fields";
+import { jobsById } from "@/lib/jobs/find-job";
+import { FIRST_QUIET_RANK } from "@/lib/periods/cache-columns";
+import { changePeriod, requireStopped } from "@/lib/periods/change-period";
+import { loadPeriods } from "@/lib/periods/load-periods";
+import { type Period, addAuditEntry, changeRow, factsOf } from "@/lib/periods/period";
+import type { ProbeRequest } from "./views";
+
+const MOST_AT_ONCE = 10;
+
+function requestFor(period: Period, now: Date): ProbeRequest | [] {
+  const { id, name, version, probeRound: round, dueAt } = period.row;
+  const facts = factsOf(period);
+  const { verdict, runs } = judgePeriod(facts, now.getTime());
+  if (!isStopped(verdict.state)) return [];
+  return {
+    id: digest(JSON.stringify([id, version, round])).slice(0, 22),
+    job: period.job.name,
+    period: name,
+    version,
+    round,
+    state: verdict.state,
+    dueAt: dueAt?.toISOString() ?? null,
+    stages: facts.job.stages,
+    runs: runs
+      .filter((run) => run.status !== "refused")
+      .map(({ runId, status, host, finished, input, artifact }) => ({
+        runId,
+        status,
+        host,
+        finished,
+        input,
+        artifact,
+      })),
+  };
+}
+
+/** The stops that this agent has not looked at as they now are: first those that a person asked about, then the newest. */
+export async function probeRequests(
+  { agent, jobs, busy }: { agent: string; jobs: string[]; busy: string[] },
+  now: Date,
+): Promise<ProbeRequest[]> {
+  const open = await query<{ id: string; jobId: number | bigint }>(
+    `SELECT p."id", p."jobId" FROM "Period" p JOIN "Job" j ON j."id" = p."jobId" + 0
+     WHERE p."rank" < ${FIRST_QUIET_RANK} AND j."key" IN (${jobs.map(() => "?").join(", ")}) AND NOT EXISTS (
+       SELECT 1 FROM "Probe" r WHERE r."periodId" = p."id" AND r."version" = p."version" AND r."round" = p."probeRound" AND r."agent" = ?
+     ) ORDER BY p."probeRound" > 0 DESC, p."since" DESC LIMIT ${MOST_AT_ONCE + busy.length}`,
+    ...jobs.map(jobKey),
+    agent,
+  );
+  if (open.length === 0) return [];
+  const owners = await jobsById(open.map(({ jobId }) => Number(jobId)));
+  const periods = await loadPeriods(
+    owners.values(),
+    open.map(({ id }) => id),
+  );
+  const requests = open.flatMap(({ id }) => periods.get(id) ?? []).flatMap((period) => requestFor(period, now));
+  return requests.filter(({ id }) => !busy.includes(id)).slice(0, MOST_AT_ONCE);
+}
+
+/** "Check again". */
+export async function requestProbes(actor: Actor, key: PeriodKey, now: Date): Promise<void> {
+  requireRole(actor, "responder");
+  await changePeriod(key, now, ({ period, decision }) => {
+    requireStopped(decision);
+    changeRow(period, { probeRound: period.row.probeRound + 1 });
+    addAuditEntry(period, { actor, action: "probe.requested", at: now });
+  });
+}

@@ -1,0 +1,33 @@
+import type { Finding } from "@/lib/decision/findings";
+import type { Artifact, Input, RunStatus } from "@/lib/decision/report";
+import type { Stage } from "@/lib/decision/stages";
+import type { StoppedState } from "@/lib/decision/types";
+
+/** Like an order, it names things and carries no command. Its locations come from records: trust only the host's own. */
+export interface ProbeRequest {
+  /** The same until there is something new to look at. */
+  id: string;
+  job: string;
+  period: string;
+  version: number;
+  round: number;
+  state: StoppedState;
+  dueAt: string | null;
+  stages: Stage[];
+  /** Oldest first, without refused starts. */
+  runs: {
+    runId: string;
+    status: RunStatus;
+    host: string | null;
+    finished: string[];
+    input: Input;
+    artifact: Artifact;
+  }[];
+}
+
+export interface ProbeView {
+  /** Each agent's latest, for the present version. A lapsed report blocks nothing. */
+  reports: { agent: string; at: string; lapsed: boolean; findings: Finding[] }[];
+  /** No agent has answered since the stop, or since "Check again". */
+  waiting: boolean;
+}

@@ -1,0 +1,16 @@
+import type { Order } from "@/lib/db/driver";
+import { decide } from "@/lib/decision/decide";
+import { stageIndex } from "@/lib/decision/stages";
+import type { GateFacts } from "@/lib/decision/types";
+import type { EndCause } from "./views";
+
+/** What can make an order unsafe without touching its own period's version. */
+export function overtakenBy(order: Order, facts: GateFacts, now: Date): EndCause | null {
+  if (facts.jobPaused) return "job_paused";
+  const { stages } = facts.job;
+  const willSave = stages.slice(stageIndex(stages, order.fromStage)).some((stage) => stage.kind === "save");
+  if (willSave && facts.laterPeriodSaved && !order.laterSaved) return "newer_period_saved";
+  // A person can be quicker than the probes, so the gate is asked again as if this order had not been given.
+  const { gate } = decide({ ...facts, orders: facts.orders.filter(({ id }) => id !== order.id) }, now.getTime());
+  return gate.disagreements.length > 0 ? "probe_disagrees" : null;
+}

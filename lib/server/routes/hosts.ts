@@ -1,0 +1,86 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { drillInput, listDrills, reportDrill } from "@/lib/drills/drills";
+import { Problem } from "@/lib/errors";
+import { periodKey } from "@/lib/fields";
+import { hostId } from "@/lib/host-id";
+import { renewLease, renewalInput } from "@/lib/leases/renew-lease";
+import { leaseInput, takeLease } from "@/lib/leases/take-lease";
+import { historyQuery, listNotepad, listNotepadHistory, notepadQuery } from "@/lib/notepad/read-notepad";
+import { notepadInput, setNotepadKey } from "@/lib/notepad/write-notepad";
+import { packageRoot } from "@/lib/package-root";
+import { requestProbes } from "@/lib/probes/probe-requests";
+import { findingsInput, reportFindings } from "@/lib/probes/report-findings";
+import { type Call, type Route, get, post } from "@/lib/server/route";
+import packageJson from "@/package.json";
+import { FOR_HOSTS, byJob } from "./params";
+
+const READ_BY_HOSTS = { who: "viewer", jobToken: true, params: byJob } as const;
+
+async function sendFile({ response }: Call, path: string, type: string): Promise<void> {
+  const content = await readFile(join(packageRoot(), path)).catch(() => {
+    throw new Problem("not_found", `${path} has not been built. Run npm run build.`);
+  });
+  response
+    .writeHead(200, { "content-type": type, "content-length": content.length, "cache-control": "no-cache" })
+    .end(content);
+}
+
+export const hostRoutes: Route[] = [
+  get("/api/v1/resumegate.mjs", { summary: "The runner, as one file that needs only Node", who: "public" }, (call) =>
+    sendFile(call, "dist/resumegate.mjs", "text/javascript; charset=utf-8"),
+  ),
+  get("/api/v1/resumegate.schema.json", { summary: "The JSON Schema of resumegate.yaml", who: "public" }, (call) =>
+    sendFile(call, "public/resumegate.schema.json", "application/json"),
+  ),
+  get(
+    "/api/v1/server",
+    { summary: "The server's clock, version and host", who: "viewer", jobToken: true },
+    ({ now }) => ({ now, version: packageJson.version, hostId: hostId() }),
+  ),
+
+  post("/api/v1/leases", { summary: "Ask to run a period", ...FOR_HOSTS, body: leaseInput }, ({ actor, body, now }) =>
+    takeLease(actor, body, now),
+  ),
+  post(
+    "/api/v1/leases/renew",
+    { summary: "Store a record, and ask whether its run may go on", ...FOR_HOSTS, body: renewalInput },
+    ({ actor, body, now }) => renewLease(actor, body, now),
+  ),
+
+  post(
+    "/api/v1/probes",
+    { summary: "Report what a host found", ...FOR_HOSTS, body: findingsInput, status: 201 },
+    ({ actor, body, now }) => reportFindings(actor, body, now),
+  ),
+  post(
+    "/api/v1/probe-requests",
+    { summary: "Ask the agents to check a stop again", who: "responder", body: periodKey, status: 201 },
+    ({ actor, body, now }) => requestProbes(actor, body, now),
+  ),
+
+  get(
+    "/api/v1/jobs/{job}/notepad",
+    { summary: "List the notepad's keys", ...READ_BY_HOSTS, query: notepadQuery },
+    ({ actor, params, query }) => listNotepad(actor, params.job, query),
+  ),
+  post(
+    "/api/v1/jobs/{job}/notepad",
+    { summary: "Set or delete a key", ...FOR_HOSTS, params: byJob, body: notepadInput },
+    ({ actor, params, body, now }) => setNotepadKey(actor, params.job, body, now),
+  ),
+  get(
+    "/api/v1/jobs/{job}/notepad/history",
+    { summary: "List the notepad's changes, newest first", ...READ_BY_HOSTS, query: historyQuery },
+    ({ actor, params, query }) => listNotepadHistory(actor, params.job, query),
+  ),
+
+  get("/api/v1/jobs/{job}/drills", { summary: "List the latest drills", ...READ_BY_HOSTS }, ({ actor, params }) =>
+    listDrills(actor, params.job),
+  ),
+  post(
+    "/api/v1/jobs/{job}/drills",
+    { summary: "Report a drill", ...FOR_HOSTS, params: byJob, body: drillInput, status: 201 },
+    ({ actor, params, body, now }) => reportDrill(actor, params.job, body, now),
+  ),
+];
