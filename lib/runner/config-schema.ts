@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { STAGE_KINDS, stageKey } from "@/lib/decision/stages";
+import { STAGE_KINDS, isWriting, stageKey } from "@/lib/decision/stages";
 import { label, stageName } from "@/lib/fields";
 import { jobInput } from "@/lib/jobs/definition";
 
@@ -22,12 +22,19 @@ const variables = z.record(z.string(), text).superRefine((env, context) => {
   }
 });
 
-const stage = z.strictObject({
+const stageFields = z.strictObject({
   name: stageName,
   kind: z.enum(STAGE_KINDS, { error: `Give one of: ${STAGE_KINDS.join(", ")}.` }),
   run: command,
   timeoutSeconds: z.number().positive().max(LONGEST_TIMEOUT_SECONDS).optional(),
   env: variables.optional(),
+  check: command.optional(),
+  output: z.enum(["claude", "codex", "text"], { error: "Give claude, codex or text." }).optional(),
+});
+
+const stage = stageFields.refine((fields) => !fields.check || isWriting(fields), {
+  path: ["check"],
+  error: "Only a save or external stage has a check.",
 });
 
 const stages = z
@@ -41,12 +48,14 @@ const stages = z
     context.addIssue({ code: "custom", path: [repeated, "name"], message: "Two stages have the same name." });
   });
 
-// A pause is a person's act. In the file it would come back with every run.
-const job = jobInput.omit({ paused: true }).extend({
+// These are a person's acts. In the file they would come back with every run.
+const job = jobInput.omit({ paused: true, notepadReview: true }).extend({
   stages,
   directory: label(4096).optional(),
   env: variables.optional(),
   sendLog: z.boolean().optional(),
+  offline: z.enum(["run", "hold"], { error: "Give run or hold." }).optional(),
+  inputFile: label(4096).optional(),
 });
 
 const NO_JOBS = 'Give "jobs:", with each job\'s name under it.';
@@ -60,4 +69,5 @@ export const configSchema = z.strictObject(
 );
 
 export type ConfigFile = z.output<typeof configSchema>;
+export type JobConfig = ConfigFile["jobs"][string];
 export type StageConfig = z.output<typeof stage>;

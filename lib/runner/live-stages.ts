@@ -1,54 +1,81 @@
-import { readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
+import { hostname } from "node:os";
 import path from "node:path";
+import { appendLine, readLines } from "./durable-files";
 import type { PeriodFolder } from "./period-folder";
-import { groupIsAlive, identify } from "./process-group";
+import { groupIsAlive, identify, processIsAlive } from "./process-group";
 
-// A stage outlives a runner that is killed outright. Its marker lets the next run of the period see that.
+// A stage outlives a runner that is killed outright. Its marker lets a probe, and the next run of the period, see that.
 
-interface Marker extends ReturnType<typeof identify> {
+export interface Identity extends ReturnType<typeof identify> {
+  /** For a stage, also the ID of its process group. */
+  pid: number;
+  host: string;
+}
+
+interface Marker extends Identity {
   runId: string;
-  stage: string;
-  group: number;
+  /** Absent for the runner itself. */
+  stage?: string;
+  /** An agent outlives its runs, so its process says nothing about one that has ended. */
+  ended?: boolean;
 }
 
-export function markStageLive(folder: PeriodFolder, stage: Pick<Marker, "runId" | "stage" | "group">): void {
-  writeFileSync(markerFile(folder, stage.runId), JSON.stringify({ ...stage, ...identify(stage.group) }));
+export interface RunProcess {
+  runId: string;
+  /** "runner", or a stage's name. */
+  what: string;
+  pid: number;
+  /** Null where this host cannot tell, as with another host's process on shared storage. */
+  alive: boolean | null;
 }
 
-export function markStageEnded(folder: PeriodFolder, runId: string): void {
-  try {
-    rmSync(markerFile(folder, runId));
-  } catch {
-    // A marker whose processes have ended holds nothing back.
-  }
+export function identityOf(pid: number): Identity {
+  return { pid, host: hostname(), ...identify(pid) };
+}
+
+export function markProcess(folder: PeriodFolder, process: Pick<Marker, "runId" | "stage" | "pid" | "ended">): void {
+  appendLine(path.join(folder.running, `${process.runId}.jsonl`), { ...process, ...identityOf(process.pid) });
+}
+
+/** Every process that a run of this period has had on this host. */
+export function readProcesses(folder: PeriodFolder): RunProcess[] {
+  return readMarkers(folder).map((marker) => ({
+    runId: marker.runId,
+    what: marker.stage ?? "runner",
+    pid: marker.pid,
+    alive: !marker.ended && isAlive(marker, marker.stage !== undefined),
+  }));
+}
+
+/** Why nothing may start for this period on this host; null if no stage of it lives. */
+export function liveStage(folder: PeriodFolder): string | null {
+  const live = readMarkers(folder).find(
+    (marker) => marker.stage !== undefined && !marker.ended && isAlive(marker, true),
+  );
+  if (!live) return null;
+  return (
+    `Stage "${live.stage}" of run ${live.runId} is still running on this host, as process group ${live.pid}. ` +
+    "Wait for it or end it, then check what it did."
+  );
 }
 
 export function requireNoLiveStage(folder: PeriodFolder): void {
-  for (const name of readdirSync(folder.running)) {
-    const marker = readMarker(path.join(folder.running, name));
-    if (!marker || !isAlive(marker)) continue;
-    throw new Error(
-      `Stage "${marker.stage}" of run ${marker.runId} is still running on this host, as process group ${marker.group}. ` +
-        "Wait for it or end it, then check what it did.",
-    );
-  }
+  const cause = liveStage(folder);
+  if (cause) throw new Error(cause);
 }
 
-function markerFile(folder: PeriodFolder, runId: string): string {
-  return path.join(folder.running, `${runId}.json`);
+export function isAlive(identity: Identity, wholeGroup = false): boolean | null {
+  const now = identify(identity.pid);
+  if (now.boot !== identity.boot) return identity.host === hostname() ? false : null;
+  // Containers share a boot, but not their process IDs.
+  if (now.pidSpace !== identity.pidSpace) return null;
+  if (now.startTime !== null && now.startTime !== identity.startTime) return false;
+  return processIsAlive(identity.pid) || (wholeGroup && groupIsAlive(identity.pid));
 }
 
-function readMarker(file: string): Marker | null {
-  try {
-    return JSON.parse(readFileSync(file, "utf8")) as Marker;
-  } catch {
-    // Removed just now, or cut short by a power failure that ended its stage too.
-    return null;
-  }
-}
-
-function isAlive(marker: Marker): boolean {
-  const now = identify(marker.group);
-  const leaderIsAnother = now.startTime !== null && now.startTime !== marker.startTime;
-  return now.boot === marker.boot && !leaderIsAnother && groupIsAlive(marker.group);
+/** The last word on each process. */
+function readMarkers(folder: PeriodFolder): Marker[] {
+  const markers = readdirSync(folder.running).flatMap((name) => readLines<Marker>(path.join(folder.running, name)));
+  return [...new Map(markers.map((each) => [JSON.stringify([each.runId, each.stage, each.pid]), each])).values()];
 }

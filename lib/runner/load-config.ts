@@ -15,6 +15,12 @@ export interface HostJob {
   stateDirectory: string;
   env: Record<string, string>;
   sendLog: boolean;
+  /** With the server out of reach: go on, or stop before the first write. */
+  offline: "run" | "hold";
+  /** A path for the input probe, in which $RESUMEGATE_PERIOD stands for the period. */
+  inputFile?: string;
+  /** Set where the job is one command, which marks its stages itself. `skips`: it leaves out those that it is told to. */
+  wrapped?: { command: string[]; skips: boolean };
   /** Points at one of the job's settings in the file. */
   errorAt: YamlSource["errorAt"];
 }
@@ -34,7 +40,7 @@ export function loadConfig(configFile: string): Config {
   const folder = path.dirname(file);
   const stateDirectory = path.resolve(folder, parsed.data.stateDirectory ?? ".resumegate");
   const toHostJob = ([name, settings]: [string, ConfigFile["jobs"][string]]): HostJob => {
-    const { stages, directory = ".", env = {}, sendLog = false, ...definition } = settings;
+    const { stages, directory = ".", env = {}, sendLog = false, offline = "run", inputFile, ...definition } = settings;
     return {
       name: name.trim(),
       definition: { ...definition, stages: stages.map((stage) => ({ name: stage.name, kind: stage.kind })) },
@@ -43,6 +49,8 @@ export function loadConfig(configFile: string): Config {
       stateDirectory,
       env,
       sendLog,
+      offline,
+      inputFile,
       errorAt: (setting, cause) => source.errorAt(["jobs", name, ...setting], cause),
     };
   };
@@ -60,7 +68,7 @@ function explain(source: YamlSource, issues: z.core.$ZodIssue[]): Error {
   const unknown = issues.find((issue) => issue.code === "unrecognized_keys");
   if (!unknown) return source.errorAt(issues[0]?.path ?? [], issues[0]?.message ?? "This is not valid.");
   const [key = ""] = unknown.keys;
-  const isPersons = key === "paused" || key === "repeatSafe";
+  const isPersons = ["paused", "repeatSafe", "notepadReview"].includes(key);
   const cause = isPersons ? "A person sets this on the job's page, not in this file." : "There is no such setting.";
   return source.errorAt([...unknown.path, key], cause);
 }

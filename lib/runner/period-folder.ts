@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { mkdirSync } from "node:fs";
 import path from "node:path";
-import { jobKey } from "@/lib/fields";
 import { causeOf } from "./cause-of";
+import { jobKey } from "./names";
 
 /** What this host keeps for one job and period. It outlives the run, so that a resume can reuse finished work. */
 export interface PeriodFolder {
@@ -10,7 +10,7 @@ export interface PeriodFolder {
   work: string;
   /** One report file per run and stage. */
   reports: string;
-  /** A marker for each stage whose end no runner has seen. */
+  /** For each run, the processes that it has had. */
   running: string;
 }
 

@@ -1,4 +1,4 @@
-import { readFileSync, readdirSync } from "node:fs";
+import { readFileSync, readdirSync, readlinkSync } from "node:fs";
 
 export function signalGroup(group: number, signal: NodeJS.Signals): void {
   try {
@@ -21,9 +21,27 @@ export function groupIsAlive(group: number): boolean {
   return members.map((pid) => readStat(Number(pid))).some((stat) => stat?.group === group && stat.state !== "Z");
 }
 
+export function processIsAlive(pid: number): boolean {
+  try {
+    process.kill(pid, 0);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "EPERM") return false;
+  }
+  return readStat(pid)?.state !== "Z";
+}
+
 /** Tells a process from a later one with the same ID. Each part is null where the system does not say. */
-export function identify(pid: number): { boot: string | null; startTime: string | null } {
-  return { boot: readProc("sys/kernel/random/boot_id"), startTime: readStat(pid)?.startTime ?? null };
+export function identify(pid: number): { boot: string | null; pidSpace: string | null; startTime: string | null } {
+  const startTime = readStat(pid)?.startTime ?? null;
+  return { boot: readProc("sys/kernel/random/boot_id"), pidSpace: pidSpace(), startTime };
+}
+
+function pidSpace(): string | null {
+  try {
+    return readlinkSync("/proc/self/ns/pid");
+  } catch {
+    return null;
+  }
 }
 
 function readStat(pid: number): { state?: string; group: number; startTime?: string } | null {

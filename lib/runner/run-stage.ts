@@ -2,12 +2,13 @@ import path from "node:path";
 import { causeOf } from "./cause-of";
 import type { StageConfig } from "./config-schema";
 import { followReport } from "./follow-report";
-import type { Environment, Host } from "./host";
-import { markStageEnded, markStageLive } from "./live-stages";
+import type { Host } from "./host";
+import { markProcess } from "./live-stages";
 import type { LogTail } from "./log-tail";
 import { folderName } from "./period-folder";
 import { runCommand, type CommandEnd } from "./run-command";
 import type { RunPlan } from "./run-plan";
+import { stageEnvironment } from "./stage-environment";
 import type { StageReport } from "./stage-report";
 
 export interface StageResult {
@@ -43,28 +44,8 @@ export async function runStage(
     signal: host.signal,
     showOutput: host.showOutput,
     log,
-    onStart: (group) => markStageLive(folder, { runId, stage: stage.name, group }),
+    onStart: (group) => markProcess(folder, { runId, stage: stage.name, pid: group }),
   });
   const report = finishReport();
-  markStageEnded(folder, runId);
   return { report, end };
-}
-
-/** The only way by which a name from the server reaches a command. */
-function stageEnvironment(host: Host, plan: RunPlan, stage: StageConfig, reportFile: string): Environment {
-  return {
-    ...host.env,
-    ...plan.job.env,
-    ...stage.env,
-    // These may be a person's, and a job must not be able to answer its own checklist.
-    RESUMEGATE_TOKEN: undefined,
-    RESUMEGATE_ADMIN_TOKEN: undefined,
-    RESUMEGATE_JOB: plan.job.name,
-    RESUMEGATE_PERIOD: plan.period,
-    RESUMEGATE_STAGE: stage.name,
-    RESUMEGATE_RUN_ID: plan.runId,
-    RESUMEGATE_ORDER_ID: plan.orderId,
-    RESUMEGATE_WORK_DIR: plan.folder.work,
-    RESUMEGATE_REPORT_FILE: reportFile,
-  };
 }

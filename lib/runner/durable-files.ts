@@ -1,0 +1,54 @@
+import { closeSync, fdatasyncSync, fsyncSync, openSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import path from "node:path";
+
+/** Returns once the line is on disk. It starts on a fresh line, in case a power failure tore the one before. */
+export function appendLine(file: string, value: unknown): void {
+  const descriptor = openSync(file, "a", 0o600);
+  try {
+    writeFileSync(descriptor, `\n${JSON.stringify(value)}`);
+    fdatasyncSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** The file's whole lines; none if it is not there. A torn line was never confirmed to its writer, and is left out. */
+export function readLines<Line>(file: string): Line[] {
+  return (readIfThere(file) ?? "").split("\n").flatMap((line) => {
+    try {
+      return line.startsWith("{") ? [JSON.parse(line) as Line] : [];
+    } catch {
+      return [];
+    }
+  });
+}
+
+/** A reader sees the old content or the new, also after a power failure. */
+export function replaceFile(file: string, text: string, mode = 0o600): void {
+  const draft = `${file}.${process.pid}.draft`;
+  writeFileSync(draft, text, { mode, flush: true });
+  renameSync(draft, file);
+}
+
+/** A new file survives a power failure only once its folder does. */
+export function syncFolderOf(file: string): void {
+  const descriptor = openSync(path.dirname(file), "r");
+  try {
+    fsyncSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+export function readIfThere(file: string): string | null {
+  try {
+    return readFileSync(file, "utf8");
+  } catch (error) {
+    if (isMissing(error)) return null;
+    throw error;
+  }
+}
+
+export function isMissing(error: unknown): boolean {
+  return ["ENOENT", "ENOTDIR"].includes((error as NodeJS.ErrnoException).code ?? "");
+}

@@ -1,0 +1,38 @@
+import { createHash } from "node:crypto";
+import { stageKey } from "@/lib/decision/stages";
+import type { StageConfig } from "./config-schema";
+import type { Environment, Host } from "./host";
+import { jobKey } from "./names";
+import type { RunPlan } from "./run-plan";
+
+/** The same in the first run, in each retry and in each resume, on any host. */
+export function idempotencyKey(job: string, period: string, stage: string): string {
+  const parts = JSON.stringify([jobKey(job), period, stageKey(stage)]);
+  return createHash("sha256").update(parts).digest("hex").slice(0, 32);
+}
+
+/** The only way by which a name from the server reaches a command. A stage's `check` has no run and no report file. */
+export function stageEnvironment(
+  host: Pick<Host, "env">,
+  plan: Pick<RunPlan, "job" | "period" | "folder"> & Partial<Pick<RunPlan, "runId" | "orderId">>,
+  stage: Pick<StageConfig, "name" | "env">,
+  reportFile?: string,
+): Environment {
+  return {
+    ...host.env,
+    ...plan.job.env,
+    ...stage.env,
+    // These may be a person's, and a job must not be able to answer its own checklist.
+    RESUMEGATE_TOKEN: undefined,
+    RESUMEGATE_ADMIN_TOKEN: undefined,
+    RESUMEGATE_RUN_SOCKET: undefined,
+    RESUMEGATE_JOB: plan.job.name,
+    RESUMEGATE_PERIOD: plan.period,
+    RESUMEGATE_STAGE: stage.name,
+    RESUMEGATE_RUN_ID: plan.runId,
+    RESUMEGATE_ORDER_ID: plan.orderId,
+    RESUMEGATE_IDEMPOTENCY_KEY: idempotencyKey(plan.job.name, plan.period, stage.name),
+    RESUMEGATE_WORK_DIR: plan.folder.work,
+    RESUMEGATE_REPORT_FILE: reportFile,
+  };
+}

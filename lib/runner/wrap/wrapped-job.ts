@@ -1,0 +1,87 @@
+import { mkdirSync, readdirSync } from "node:fs";
+import { homedir } from "node:os";
+import path from "node:path";
+import type { Stage } from "@/lib/decision/stages";
+import type { JobInput } from "@/lib/jobs/definition";
+import type { StageConfig } from "@/lib/runner/config-schema";
+import { isMissing, readIfThere, replaceFile } from "@/lib/runner/durable-files";
+import type { Environment } from "@/lib/runner/host";
+import type { HostJob } from "@/lib/runner/load-config";
+import { jobKey } from "@/lib/runner/names";
+import { folderName } from "@/lib/runner/period-folder";
+
+/** All that this host remembers of a wrapped job. Of its environment, only the PATH on which the command was found. */
+export interface Wrapping {
+  name: string;
+  command: string[];
+  directory: string;
+  path?: string;
+  stages: Stage[];
+  definition: JobInput;
+  skips: boolean;
+  offline: HostJob["offline"];
+  sendLog: boolean;
+  output?: StageConfig["output"];
+  timeoutSeconds?: number;
+  check?: string;
+}
+
+const FLAGS: Record<string, string> = { cron: "--cron", timeZone: "--time-zone", period: "--period" };
+
+export function userStateDirectory(env: Environment = process.env): string {
+  if (env.RESUMEGATE_STATE_DIR) return path.resolve(env.RESUMEGATE_STATE_DIR);
+  // Not XDG_STATE_HOME: cron does not set it, and a login shell would then look in another folder than the job.
+  return path.join(homedir(), ".local", "state", "resumegate");
+}
+
+export function wrappedJob(wrapping: Wrapping, stateDirectory: string): HostJob {
+  const { name, command, directory, stages, skips, offline, sendLog, output, timeoutSeconds, check } = wrapping;
+  return {
+    name,
+    definition: { ...wrapping.definition, stages },
+    stages: stages.map((stage) => ({ ...stage, run: command, output, timeoutSeconds, check })),
+    directory,
+    stateDirectory,
+    env: wrapping.path ? { PATH: wrapping.path } : {},
+    sendLog,
+    offline,
+    wrapped: { command, skips },
+    errorAt: (setting, cause) => new Error(`${FLAGS[String(setting.at(-1))] ?? setting.join(".")}: ${cause}`),
+  };
+}
+
+export function remember(wrapping: Wrapping, stateDirectory: string): void {
+  const file = fileOf(stateDirectory, wrapping.name);
+  const text = JSON.stringify(wrapping, null, 2);
+  if (readIfThere(file) === text) return;
+  mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
+  replaceFile(file, text);
+}
+
+export function rememberedJob(name: string, stateDirectory: string): HostJob | null {
+  return readJobFile(fileOf(stateDirectory, name), stateDirectory);
+}
+
+export function rememberedJobs(stateDirectory: string): HostJob[] {
+  const folder = path.join(stateDirectory, "wrapped");
+  try {
+    const names = readdirSync(folder).filter((name) => name.endsWith(".json"));
+    return names.flatMap((name) => readJobFile(path.join(folder, name), stateDirectory) ?? []);
+  } catch (error) {
+    if (isMissing(error)) return [];
+    throw error;
+  }
+}
+
+function readJobFile(file: string, stateDirectory: string): HostJob | null {
+  const text = readIfThere(file);
+  try {
+    return text === null ? null : wrappedJob(JSON.parse(text) as Wrapping, stateDirectory);
+  } catch (error) {
+    throw new Error(`${file} is damaged. The job's next run writes it again.`, { cause: error });
+  }
+}
+
+function fileOf(stateDirectory: string, name: string): string {
+  return path.join(stateDirectory, "wrapped", `${folderName(jobKey(name))}.json`);
+}
