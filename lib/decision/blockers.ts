@@ -1,5 +1,4 @@
 import { type ActOf, actsOf } from "./acts";
-import { durationSeconds } from "./read-run";
 import type { Answer, Blocker, CapUsage, Caps, ChecklistItem, GateFacts, JudgedRun } from "./types";
 
 export function capUsage({ job, orders, acts }: GateFacts, runs: JudgedRun[]): CapUsage {
@@ -13,7 +12,10 @@ export function capUsage({ job, orders, acts }: GateFacts, runs: JudgedRun[]): C
   };
   return {
     resumes: usage("resumes", orders.filter((order) => order.runId !== null || order.status === "unknown").length),
-    durationSeconds: usage("durationSeconds", total(durationSeconds)),
+    durationSeconds: usage(
+      "durationSeconds",
+      total((run) => run.durationSeconds),
+    ),
     costUsd: usage(
       "costUsd",
       total((run) => run.costUsd),

@@ -4,7 +4,7 @@ import type { PeriodJudgement } from "./judge-period";
 import { hasEffect } from "./judge-run";
 import { alsoWrote } from "./judge-runs";
 import { type Stage, isWriting, names } from "./stages";
-import { type ChecklistItem, type GateFacts, type JobRules, type Reason, isStopped } from "./types";
+import { type ChecklistItem, FIXED_ITEMS, type GateFacts, type JobRules, type Reason, isStopped } from "./types";
 
 export interface Checklist {
   items: ChecklistItem[];
@@ -20,16 +20,7 @@ const customItems = (job: JobRules): string[] => job.checks.map((check) => `chec
 
 /** Every item that the job's checklists can hold, listed now or not. */
 export function possibleItems(job: JobRules): string[] {
-  const fixed = [
-    "was_due",
-    "host_ready",
-    "not_running",
-    "input_ready",
-    "notepad_agrees",
-    "newer_safe",
-    "resend_allowed",
-  ];
-  return [...fixed, ...names(job.stages.filter(isWriting)).map(doneItem), ...customItems(job)];
+  return [...FIXED_ITEMS, ...names(job.stages.filter(isWriting)).map(doneItem), ...customItems(job)];
 }
 
 const DOUBTFUL_REASONS: Reason[] = ["empty_input", "contradiction", "disputed"];

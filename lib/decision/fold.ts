@@ -39,6 +39,8 @@ export interface RunFold {
   lastSequence: number;
   lastRunningSequence: number;
   seen?: { first: number; last: number; heard: number };
+  /** The latest time that can be the run's own: not the arrival of a row that was written long after. */
+  workedUntil?: number;
   started?: { first: number; last: number };
   running?: Stamped<true>;
   /** The latest `running` that gave its own time. */
@@ -157,6 +159,7 @@ export function addToFold(fold: RunFold, { report, receivedAt, sequence }: Arriv
     const { first = startedAt, last = startedAt } = fold.started ?? {};
     next.started = { first: Math.min(first, startedAt), last: Math.max(last, startedAt) };
   }
+  if (report.lastSeenAt || (fold.running && !fold.end)) next.workedUntil = Math.max(fold.workedUntil ?? at, at);
   if (status === "running") {
     next.running = later(fold.running, stamp(true));
     next.lastRunningSequence = Math.max(fold.lastRunningSequence, sequence);

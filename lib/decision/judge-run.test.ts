@@ -153,3 +153,16 @@ test("where only the end is reported, the period is done and its start is unknow
   const { verdict, deciding } = new Ledger().record({ status: "succeeded", lastSeenAt: ago(5) }).decision;
   expect([verdict.state, deciding!.startedAt]).toEqual(["ok", null]);
 });
+
+test("an end with no time of its own gives a duration only to a run that was reporting live", () => {
+  const durationOf = (ledger: Ledger) => ledger.decision.deciding!.durationSeconds;
+  expect(durationOf(new Ledger().record({ status: "succeeded", startedAt: ago(9_000_000) }))).toBeNull();
+  expect(
+    durationOf(
+      new Ledger()
+        .record({ status: "running", startedAt: ago(0) })
+        .wait(40)
+        .record({ status: "succeeded" }),
+    ),
+  ).toBe(40);
+});

@@ -117,6 +117,8 @@ export function readRun(source: RunSource): Run {
     startedAt,
     beganAt: startedAt ?? fold.seen?.first ?? lastSeenAt,
     lastSeenAt,
+    durationSeconds:
+      startedAt === null || fold.workedUntil === undefined ? null : Math.max(0, fold.workedUntil - startedAt) / 1000,
     heardAt: fold.seen?.heard ?? lastSeenAt,
     lastStage: stages[ownLast]?.name ?? fold.lastStages[0] ?? null,
     failedStage: furthestFailure > ownLast ? (stages[furthestFailure]?.name ?? null) : null,
@@ -138,8 +140,4 @@ export function readRun(source: RunSource): Run {
     emptyInput: input.rows === 0 && !input.emptyConfirmed,
     contradictions: contradictionsOf(source, { input, artifact, effects, reported, reached }),
   };
-}
-
-export function durationSeconds(run: Run): number | null {
-  return run.startedAt === null ? null : Math.max(0, run.lastSeenAt - run.startedAt) / 1000;
 }

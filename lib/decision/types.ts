@@ -115,6 +115,8 @@ export interface Run {
   /** Its start, else its first record: runs are ordered by this. */
   beganAt: number;
   lastSeenAt: number;
+  /** Null where the start, or any later time, is unknown. */
+  durationSeconds: number | null;
   /** Like `lastSeenAt`, but never later than the record's arrival. */
   heardAt: number;
   lastStage: string | null;
@@ -238,8 +240,18 @@ export interface GateFacts extends PeriodFacts {
   probes: ProbeReport[];
 }
 
+export const FIXED_ITEMS = [
+  "was_due",
+  "host_ready",
+  "not_running",
+  "input_ready",
+  "notepad_agrees",
+  "newer_safe",
+  "resend_allowed",
+] as const;
+
 export interface ChecklistItem {
-  /** `was_due`, `host_ready`, `not_running`, `input_ready`, `done:<stage>`, `notepad_agrees`, `newer_safe`, `resend_allowed` or `check:<id>`. */
+  /** One of `FIXED_ITEMS`, `done:<stage>` or `check:<id>`. */
   item: string;
   answer: Answer | null;
   /** The answer that stands, or the last one that no longer does. */

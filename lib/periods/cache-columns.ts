@@ -1,7 +1,6 @@
 import type { Period as PeriodRecord } from "@/lib/db/driver";
 import { nextLookAt } from "@/lib/decision/freshness";
 import { type PeriodJudgement, mayHaveWritten } from "@/lib/decision/judge-period";
-import { durationSeconds } from "@/lib/decision/read-run";
 import { stageMarks } from "@/lib/decision/stage-marks";
 import { type PeriodFacts, STATES, type State, isLive, isStopped } from "@/lib/decision/types";
 import type { Period } from "./period";
@@ -48,7 +47,7 @@ export function summarize({ job }: PeriodFacts, { deciding, counted }: PeriodJud
     external: (["unknown", "not_done", "confirmed"] as const).find((state) => states.includes(state)) ?? null,
     owner: deciding?.nextOwner ?? null,
     stopReason: deciding?.reason?.slice(0, STOP_REASON_LENGTH) ?? null,
-    durationSeconds: deciding && durationSeconds(deciding),
+    durationSeconds: deciding?.durationSeconds ?? null,
   };
 }
 

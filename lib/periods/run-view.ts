@@ -1,4 +1,3 @@
-import { durationSeconds } from "@/lib/decision/read-run";
 import { stageMarks } from "@/lib/decision/stage-marks";
 import type { JobRules, JudgedRun } from "@/lib/decision/types";
 import type { Period } from "./period";
@@ -31,7 +30,6 @@ export function runView(period: Period, rules: JobRules, run: JudgedRun): RunVie
     ...fields,
     startedAt: run.startedAt === null ? null : new Date(run.startedAt).toISOString(),
     lastSeenAt: new Date(run.lastSeenAt).toISOString(),
-    durationSeconds: durationSeconds(run),
     stages: stageMarks(rules.stages, run),
     periodInferred: period.runs.some(({ runId, inferred }) => inferred && runId === run.runId),
     ...timing(period, rules, run),

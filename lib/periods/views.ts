@@ -84,8 +84,6 @@ export interface Triage {
 export interface RunView extends Omit<JudgedRun, "startedAt" | "beganAt" | "lastSeenAt" | "heardAt"> {
   startedAt: string | null;
   lastSeenAt: string;
-  /** Null while the start is unknown. */
-  durationSeconds: number | null;
   stages: StageMark[];
   /** No record named the period, so a person may move this run to another. */
   periodInferred: boolean;
