@@ -32,7 +32,7 @@ const STEPS = [
   {
     name: "bundle",
     says: "Bundling the server and the command line",
-    inputs: [LOCK, "lib", "scripts/bundle.mjs"],
+    inputs: [LOCK, "examples", "lib", "package.json", "scripts/bundle.mjs"],
     output: "dist/cli.js",
     command: [node, "scripts/bundle.mjs"],
   },

@@ -13,7 +13,15 @@ const EVERYONE = ["nobody", "wrong", ...ANY_TOKEN];
 // Written out here, and not read from the route table, so that a slip there shows.
 const ALLOWED: [string[], string][] = [
   [EVERYONE, "GET /api/health, GET openapi.json, POST session, DELETE session, POST invitations/accept"],
+  [EVERYONE, "GET resumegate.mjs, GET resumegate.schema.json"],
   [ANY_TOKEN, "GET me"],
+  [["job", ...VIEWER], "GET server, GET jobs/{job}/notepad, GET jobs/{job}/notepad/history, GET jobs/{job}/drills"],
+  [
+    ["job", ...RESPONDER],
+    "POST leases, POST leases/renew, POST probes, POST jobs/{job}/notepad, POST jobs/{job}/drills",
+  ],
+  [RESPONDER, "POST probe-requests, GET people"],
+  [ADMIN, "POST jobs/{job}/webhook-secret"],
   [VIEWER, "GET events, GET jobs, GET periods, GET decision, GET records, GET skippable"],
   [["job", ...VIEWER], "GET jobs/{job}, GET jobs/{job}/current-period, GET schedule, GET orders/{id}"],
   [

@@ -35,6 +35,12 @@ export function responders(): Promise<UserView[]> {
   return users({ role: { not: "viewer" } });
 }
 
+/** Names only, for choosing who takes a hand-off. */
+export async function listRecipients(actor: Actor): Promise<{ id: string; name: string }[]> {
+  requireRole(actor, "responder");
+  return (await responders()).map(({ id, name }) => ({ id, name }));
+}
+
 export async function findUser(tx: Tx, where: { id: string } | { email: string }): Promise<User> {
   const user = await tx.user.findFirst({ where: { ...where, removedAt: null } });
   if (!user) throw new Problem("not_found", "There is no such person.");

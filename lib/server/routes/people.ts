@@ -2,7 +2,16 @@ import { z } from "zod";
 import { acceptInput, acceptInvitation, emailAddress } from "@/lib/access/invitations";
 import { sessions } from "@/lib/access/sessions";
 import { createToken, listTokens, revokeToken, tokenInput } from "@/lib/access/tokens";
-import { changeRole, inviteAgain, inviteUser, listUsers, removeUser, roleInput, userInput } from "@/lib/access/users";
+import {
+  changeRole,
+  inviteAgain,
+  inviteUser,
+  listRecipients,
+  listUsers,
+  removeUser,
+  roleInput,
+  userInput,
+} from "@/lib/access/users";
 import { auditQuery, listAudit } from "@/lib/audit/list-audit";
 import { sessionHeaders } from "@/lib/server/identify";
 import { type Call, type Route, get, patch, post, remove } from "@/lib/server/route";
@@ -29,6 +38,10 @@ export const peopleRoutes: Route[] = [
   ),
   get("/api/v1/me", { summary: "Who the caller is", who: "anyone" }, ({ actor }) => actor),
 
+  get("/api/v1/people", { summary: "List who can take a hand-off", who: "responder" }, async ({ actor }) => ({
+    items: await listRecipients(actor),
+    nextCursor: null,
+  })),
   get("/api/v1/users", { summary: "List people", who: "admin" }, async ({ actor }) => ({
     items: await listUsers(actor),
     nextCursor: null,
