@@ -1,0 +1,39 @@
+import type { Finding } from "@/lib/decision/findings";
+import { stageIndex } from "@/lib/decision/stages";
+import { causeOf } from "@/lib/runner/cause-of";
+import type { Host } from "@/lib/runner/host";
+import type { HostJob } from "@/lib/runner/load-config";
+import { openPeriodFolder } from "@/lib/runner/period-folder";
+import { stageEnvironment } from "@/lib/runner/stage-environment";
+import { askCommand } from "./ask-command";
+
+const LONGEST_CHECK_SECONDS = 30;
+const RESULTS: Record<number, Finding["result"]> = { 0: "found", 3: "absent" };
+
+/** Asks a stage's own `check` command whether its result is at the destination. It never throws. */
+export async function runCheck(
+  host: Pick<Host, "env" | "signal">,
+  job: HostJob,
+  period: string,
+  wanted: string | { name: string },
+): Promise<Finding> {
+  const name = typeof wanted === "string" ? wanted : wanted.name;
+  const stage = job.stages[stageIndex(job.stages, name)];
+  const cannotTell = (detail: string): Finding => ({ probe: "check", stage: name, result: "cannot_tell", detail });
+  if (!stage?.check) return cannotTell("This stage has no check command.");
+
+  try {
+    const { code, lastLine, ending } = await askCommand({
+      run: stage.check,
+      directory: job.directory,
+      env: stageEnvironment(host, { job, period, folder: openPeriodFolder(job, period) }, stage),
+      timeoutSeconds: Math.min(stage.timeoutSeconds ?? Infinity, LONGEST_CHECK_SECONDS),
+      signal: host.signal,
+    });
+    const result = code === null ? undefined : RESULTS[code];
+    if (!result) return cannotTell(lastLine ? `${lastLine} (The check ${ending}.)` : `The check ${ending}.`);
+    return { probe: "check", stage: name, result, detail: lastLine || undefined };
+  } catch (error) {
+    return cannotTell(causeOf(error));
+  }
+}
