@@ -49,8 +49,8 @@ export function defaultDefinition(now: Date): JobDefinition {
   };
 }
 
-const YEAR_SECONDS = 366 * 86_400;
-const seconds = (least: number): z.ZodNumber => z.int().min(least).max(YEAR_SECONDS);
+const CENTURY_SECONDS = 36_525 * 86_400;
+const seconds = (least: number): z.ZodNumber => z.int().min(least).max(CENTURY_SECONDS);
 
 function distinct<Item>(keyOf: (item: Item) => string): (items: Item[]) => boolean {
   return (items) => new Set(items.map(keyOf)).size === items.length;
