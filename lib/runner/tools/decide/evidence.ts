@@ -1,0 +1,128 @@
+import type { Finding } from "@/lib/decision/findings";
+import type { DecisionView, RunView } from "@/lib/periods/views";
+import type { ItemWords } from "./item-words";
+import type { Sitting } from "./sitting";
+import { fill, type Words } from "./words";
+
+export type Fact = [label: string, value: string | null | undefined];
+
+const started = ({ runs }: DecisionView): RunView[] => runs.filter(({ status }) => status !== "refused");
+
+function mainRun(decision: DecisionView): RunView | undefined {
+  return decision.runs.find(({ runId }) => runId === decision.decidingRunId) ?? started(decision).at(-1);
+}
+
+function joined(...parts: unknown[]): string {
+  return parts.filter(Boolean).join(", ");
+}
+
+function fields(values: object | null | undefined): string {
+  return joined(...Object.entries(values ?? {}).map(([name, value]) => value !== undefined && `${name}: ${value}`));
+}
+
+export function whatHappened({ words: { states, checklist } }: Sitting, decision: DecisionView): string[] {
+  const { job, period, state, reason, stages, orders } = decision;
+  const open = stages.filter(({ progress }) => progress !== "finished" && progress !== "reused");
+  const candidates = state === "saved_not_notified" ? open.filter(({ kind }) => kind === "external") : open;
+  const stop = candidates.find(({ progress }) => progress === "failed") ?? candidates[0] ?? stages.at(-1);
+  const stage = state === "resuming" ? orders.at(-1)?.fromStage : stop?.name;
+  const run = mainRun(decision);
+  return [
+    `${job}, ${period}: ${states.state[state]}`,
+    fill(states.sentence[reason], { stage: stage ?? "" }),
+    stages.map(({ name, progress }) => `${name} (${states.progress[progress]})`).join(" > "),
+    ...(run?.reason ? [`${checklist.evidence.jobSaid}: ${run.reason}`] : []),
+    ...decision.notes.map(({ by, text }) => `${by.name}: ${text}`),
+    ...decision.handoffs
+      .filter(({ status }) => status !== "withdrawn")
+      .map(({ to, condition }) => `${checklist.evidence.resumeWhen} (${to.name}): ${condition}`),
+  ];
+}
+
+export function recordedFacts({ words, job }: Sitting, decision: DecisionView, item: ItemWords): Fact[] {
+  const { evidence } = words.checklist;
+  const run = mainRun(decision);
+  switch (item.kind) {
+    case "was_due":
+      return [
+        [evidence.dueAt, decision.dueAt],
+        [evidence.schedule, fields(job.schedule)],
+      ];
+    case "host_ready":
+    case "not_running":
+      return runFacts(words, decision);
+    case "input_ready":
+      return [[evidence.input, fields(run?.input)]];
+    case "saved":
+    case "sent":
+      return started(decision).flatMap((each) => stageFacts(words, each, item));
+    case "notepad_agrees":
+      return [
+        ...Object.entries(job.notepad ?? {}).map(([key, value]): Fact => [evidence.notepadNow, `${key} = ${value}`]),
+        [evidence.notepadOfRun, fields(run?.notepad)],
+      ];
+    case "newer_safe":
+      return [[evidence.writesTo, run?.artifact.location]];
+    case "resend_allowed":
+      return [
+        [evidence.stopped, decision.since],
+        [evidence.owner, run?.nextOwner],
+        [evidence.resumeWhen, run?.resumeWhen],
+      ];
+    case "custom":
+      return [[evidence.period, decision.period]];
+  }
+}
+
+function runFacts({ states, checklist: { evidence } }: Words, decision: DecisionView): Fact[] {
+  const describe = ({ runId, status, exitCode, host, lastSeenAt }: RunView): string =>
+    joined(
+      runId,
+      states.runStatus[status],
+      exitCode !== null && fill(evidence.exitCode, { code: exitCode }),
+      host,
+      lastSeenAt,
+    );
+  return [
+    ...started(decision).map((run): Fact => [evidence.run, describe(run)]),
+    ...decision.orders
+      .filter(({ status, runId }) => status === "unknown" && !runId)
+      .map(({ claimedBy, via }): Fact => [evidence.order, fill(evidence.silentOrder, { agent: claimedBy ?? via })]),
+  ];
+}
+
+function stageFacts({ states, checklist: { evidence } }: Words, run: RunView, { kind, stage }: ItemWords): Fact[] {
+  const progress = run.stages.find(({ name }) => name === stage)?.progress;
+  return [
+    [evidence.run, joined(run.runId, progress && `${stage} (${states.progress[progress]})`)],
+    [evidence.writesTo, kind === "saved" ? fields(run.artifact) : null],
+    ...run.effects
+      .filter((effect) => effect.stage === stage)
+      .map(({ key, state, ref }): Fact => [
+        evidence.destination,
+        joined(key !== "default" && key, states.effect[state], ref),
+      ]),
+  ];
+}
+
+const ITEM_OF_PROBE = { process: "not_running", host_up: "host_ready", input: "input_ready" };
+
+function itemOfFinding({ probe, stage }: Finding): string {
+  return probe === "artifact" || probe === "check" ? `done:${stage}` : ITEM_OF_PROBE[probe];
+}
+
+export function probeFacts(
+  { words: { terminal } }: Sitting,
+  decision: DecisionView,
+  about: (item: string) => boolean,
+): Fact[] {
+  return decision.probes.reports.flatMap(({ agent, at, lapsed, findings }) =>
+    findings
+      .filter((finding) => about(itemOfFinding(finding)))
+      .map(({ probe, result, stage, detail, ...rest }): Fact => {
+        const seen = joined(`${terminal.probe[probe]}: ${terminal.result[result]}`, stage, detail, fields(rest));
+        const advice = probe === "host_up" && result === "absent" ? ` ${terminal.hostWasOff}` : "";
+        return [terminal.finding, `${seen} (${joined(agent, at, lapsed && terminal.lapsed)})${advice}`];
+      }),
+  );
+}
