@@ -2,25 +2,11 @@ import { z } from "zod";
 import { STAGE_KINDS, isWriting, stageKey } from "@/lib/decision/stages";
 import { label, stageName } from "@/lib/fields";
 import { jobInput } from "@/lib/jobs/definition";
+import { command, variables } from "./drills/command-fields";
+import { drillSchema } from "./drills/drill-schema";
 
 // A timer cannot be set much further ahead.
 const LONGEST_TIMEOUT_SECONDS = 20 * 86_400;
-
-const text = z
-  .string({ error: "Give text. Put a number, true or false in quotes." })
-  .refine((value) => !value.includes("\0"), "NUL is not allowed.");
-
-const NO_COMMAND = "Give a command: a line for the shell, or a list of a program and its arguments, all as text.";
-const command = z
-  .union([text, z.array(text)], { error: NO_COMMAND })
-  .refine((run) => (typeof run === "string" ? run : run[0])?.trim(), NO_COMMAND);
-
-const variables = z.record(z.string(), text).superRefine((env, context) => {
-  for (const name of Object.keys(env).filter((key) => !/^(?!RESUMEGATE_)[A-Za-z_]\w*$/.test(key))) {
-    const message = "Name a variable with letters, digits and _. Names that start with RESUMEGATE_ are the runner's.";
-    context.addIssue({ code: "custom", path: [name], message });
-  }
-});
 
 const stageFields = z.strictObject({
   name: stageName,
@@ -56,6 +42,7 @@ const job = jobInput.omit({ paused: true, notepadReview: true }).extend({
   sendLog: z.boolean().optional(),
   offline: z.enum(["run", "hold"], { error: "Give run or hold." }).optional(),
   inputFile: label(4096).optional(),
+  drill: drillSchema.optional(),
 });
 
 const NO_JOBS = 'Give "jobs:", with each job\'s name under it.';

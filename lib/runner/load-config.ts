@@ -3,6 +3,7 @@ import type { z } from "zod";
 import { jobKey, jobName } from "@/lib/fields";
 import type { JobInput } from "@/lib/jobs/definition";
 import { configSchema, type ConfigFile, type StageConfig } from "./config-schema";
+import type { DrillConfig } from "./drills/drill-schema";
 import { readYaml, type YamlSource } from "./yaml-source";
 
 /** A job as this host knows it. */
@@ -19,6 +20,7 @@ export interface HostJob {
   offline: "run" | "hold";
   /** A path for the input probe, in which $RESUMEGATE_PERIOD stands for the period. */
   inputFile?: string;
+  drill?: DrillConfig;
   /** Set where the job is one command, which marks its stages itself. `skips`: it leaves out those that it is told to. */
   wrapped?: { command: string[]; skips: boolean };
   /** Points at one of the job's settings in the file. */
@@ -40,7 +42,8 @@ export function loadConfig(configFile: string): Config {
   const folder = path.dirname(file);
   const stateDirectory = path.resolve(folder, parsed.data.stateDirectory ?? ".resumegate");
   const toHostJob = ([name, settings]: [string, ConfigFile["jobs"][string]]): HostJob => {
-    const { stages, directory = ".", env = {}, sendLog = false, offline = "run", inputFile, ...definition } = settings;
+    const { stages, directory = ".", env = {}, sendLog = false, offline = "run", ...rest } = settings;
+    const { inputFile, drill, ...definition } = rest;
     return {
       name: name.trim(),
       definition: { ...definition, stages: stages.map((stage) => ({ name: stage.name, kind: stage.kind })) },
@@ -51,6 +54,7 @@ export function loadConfig(configFile: string): Config {
       sendLog,
       offline,
       inputFile,
+      drill,
       errorAt: (setting, cause) => source.errorAt(["jobs", name, ...setting], cause),
     };
   };

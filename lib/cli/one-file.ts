@@ -1,0 +1,3 @@
+import { hostProgram, startProgram } from "./host-program";
+
+startProgram(hostProgram());
