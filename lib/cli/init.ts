@@ -1,7 +1,8 @@
-import { lstatSync, writeFileSync } from "node:fs";
+import { constants, lstatSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { readServerAddress } from "@/lib/runner/server-address";
 import { askFirstJob } from "@/lib/runner/tools/ask-first-job";
+import { mayAccess } from "@/lib/runner/tools/examine-command";
 import { firstConfig, type FirstJob } from "@/lib/runner/tools/first-config";
 import { readInitFlags, type InitFlags } from "@/lib/runner/tools/init-flags";
 import { printLine } from "@/lib/runner/tools/plain-text";
@@ -11,6 +12,10 @@ const DEFAULT_SERVER = "http://localhost:3000";
 
 export async function init(flags: InitFlags): Promise<void> {
   const file = path.resolve(flags.config);
+  // Before the questions, so that no answer is lost.
+  if (!mayAccess(path.dirname(file), constants.W_OK)) {
+    throw new Error(`${path.dirname(file)} is not a folder that this user can write to.`);
+  }
   if (lstatSync(file, { throwIfNoEntry: false })) {
     throw new Error(`${file} is there already, and was left as it is. Edit it, or give --config FILE.`);
   }
@@ -24,16 +29,15 @@ export async function init(flags: InitFlags): Promise<void> {
 }
 
 async function complete(given: Partial<FirstJob>): Promise<FirstJob> {
-  if (!process.stdin.isTTY) {
-    const { name, stages } = given;
-    if (name && stages) return { ...given, name, stages };
-    throw new Error("There is no terminal to ask in, so give --job NAME and at least one --stage NAME:KIND:COMMAND.");
-  }
+  const { name, stages } = given;
+  if (!process.stdin.isTTY && name && stages) return { ...given, name, stages };
   const prompter = openPrompter();
   try {
     return await askFirstJob(prompter, given);
   } catch (error) {
-    throw error instanceof Left ? new Error("Nothing was written.") : error;
+    if (!(error instanceof Left)) throw error;
+    const hint = "Without a terminal, give --job NAME and at least one --stage NAME:KIND:COMMAND.";
+    throw new Error(`Nothing was written. ${process.stdin.isTTY ? "" : hint}`, { cause: error });
   } finally {
     prompter.close();
   }

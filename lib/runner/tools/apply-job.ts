@@ -6,6 +6,7 @@ import type { HostJob } from "@/lib/runner/load-config";
 import { sendDefinition } from "@/lib/runner/send-definition";
 import { checkSchedule, definitionChanges, findOnServer, type Change } from "./definition-changes";
 
+/** The server's rule, repeated here only so that a dry run can foretell it. */
 const GUARDED_FIELDS: (keyof JobInput)[] = [
   "stages",
   "checks",
