@@ -1,3 +1,4 @@
+import { makeFolders } from "./folders.mjs";
 import { dataFolder } from "./places.mjs";
 import { writeSales } from "./sales.mjs";
 
@@ -6,4 +7,5 @@ if (!period) {
   console.error("Usage: node make-input.mjs PERIOD [JOB]");
   process.exit(1);
 }
+makeFolders(dataFolder(), job);
 console.log(`Wrote ${writeSales(dataFolder(), job, period)}`);

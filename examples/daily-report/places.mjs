@@ -16,7 +16,16 @@ export function dataFolder() {
  * @returns {string}
  */
 export function inputFile(data, job, period) {
-  return path.join(data, "input", encodeURIComponent(job), `sales-${encodeURIComponent(period)}.csv`);
+  return path.join(data, "input", job.replaceAll("/", "%2F"), `sales-${period.replaceAll("/", "%2F")}.csv`);
+}
+
+/**
+ * @param {string} data
+ * @param {string} job
+ * @returns {string}
+ */
+export function reportsFolder(data, job) {
+  return path.join(data, "reports", encodeURIComponent(job));
 }
 
 /**
@@ -28,7 +37,7 @@ export function inputFile(data, job, period) {
  */
 export function reportFile(data, job, period, copy) {
   const name = `report-${encodeURIComponent(period)}${copy > 1 ? ` (${copy})` : ""}.csv`;
-  return path.join(data, "reports", encodeURIComponent(job), name);
+  return path.join(reportsFolder(data, job), name);
 }
 
 /**

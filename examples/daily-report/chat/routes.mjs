@@ -11,8 +11,9 @@ export const SEND_BEHAVIOURS = /** @type {const} */ ([
 ]);
 
 /**
- * `nextSend` holds for one message; after it the channel accepts messages again.
- * @typedef {{nextSend?: (typeof SEND_BEHAVIOURS)[number], historyReadable?: boolean}} Behaviour
+ * `nextSend` holds for one message; after it the channel accepts messages again. `historyBlank` makes the history come
+ * back empty with no error, as some chats do for a reader who has lost access.
+ * @typedef {{nextSend?: (typeof SEND_BEHAVIOURS)[number], historyReadable?: boolean, historyBlank?: boolean}} Behaviour
  * @typedef {{data: string, behaviours: Map<string, Behaviour>}} ChatState
  * @typedef {{status: number, body: string | object} | "hang" | "drop"} Reply A string body is a page.
  */
@@ -70,8 +71,11 @@ function showHistory(chat, channel, asPage) {
   if (chat.behaviours.get(channel)?.historyReadable === false) {
     return asPage ? { status: 503, body: unreadablePage(channel) } : refusal(503, "The history cannot be read.");
   }
+  if (chat.behaviours.get(channel)?.historyBlank) {
+    return { status: 200, body: asPage ? unreadablePage(channel) : { messages: [] } };
+  }
   const messages = readMessages(chat.data).filter((message) => message.channel === channel);
-  return { status: 200, body: asPage ? historyPage(channel, messages) : { messages } };
+  return { status: 200, body: asPage ? historyPage(channel, messages) : { channel, total: messages.length, messages } };
 }
 
 /**
@@ -99,11 +103,20 @@ function receive(chat, channel, { period, text }) {
  * @returns {Reply}
  */
 function steer(chat, channel, change) {
-  const wanted = { nextSend: "accept", historyReadable: true, ...chat.behaviours.get(channel), ...change };
+  const wanted = {
+    nextSend: "accept",
+    historyReadable: true,
+    historyBlank: false,
+    ...chat.behaviours.get(channel),
+    ...change,
+  };
   const nextSend = SEND_BEHAVIOURS.find((behaviour) => behaviour === wanted.nextSend);
   if (!nextSend) return refusal(400, `nextSend is one of: ${SEND_BEHAVIOURS.join(", ")}.`);
-  if (typeof wanted.historyReadable !== "boolean") return refusal(400, "historyReadable is true or false.");
-  const behaviour = { nextSend, historyReadable: wanted.historyReadable };
+  const { historyReadable, historyBlank } = wanted;
+  if (typeof historyReadable !== "boolean" || typeof historyBlank !== "boolean") {
+    return refusal(400, "historyReadable and historyBlank are true or false.");
+  }
+  const behaviour = { nextSend, historyReadable, historyBlank };
   behave(chat, channel, behaviour);
   return { status: 200, body: behaviour };
 }

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
-import { callChat } from "../chat/client.mjs";
-import { chatAddressFile, dataFolder } from "../places.mjs";
+import { callChat, channelUrl } from "../chat/client.mjs";
+import { dataFolder } from "../places.mjs";
 import { causeOf, fail, job, period, report, workFile } from "./stage.mjs";
 
 const NOT_DONE = { effect: { state: "not_done" } };
@@ -10,9 +10,8 @@ const timeoutSeconds = Number(process.env.NOTIFY_TIMEOUT_SECONDS ?? 30);
 function prepare() {
   try {
     const { orders, yen } = JSON.parse(readFileSync(workFile("total.json"), "utf8"));
-    const chat = readFileSync(chatAddressFile(dataFolder()), "utf8").trim();
     return {
-      channel: `${chat}/channels/${encodeURIComponent(job)}`,
+      channel: channelUrl(dataFolder(), job),
       text: `The report for ${period} is saved: ${orders} orders, ${yen.toLocaleString("en")} yen.`,
     };
   } catch (error) {

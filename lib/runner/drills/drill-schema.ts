@@ -12,7 +12,7 @@ export const drillSchema = z.strictObject({
   env: variables
     .refine((env) => Object.keys(env).length > 0, "Give the variables that point the job at its test destination.")
     .describe("Points the job at the dummy input and the test destination. $RESUMEGATE_DRILL_DIR is a scratch folder."),
-  period: periodName.optional().describe("The dummy period. Default: one of the schedule's, in the year 2001."),
+  period: periodName.optional().describe("The dummy period. Default: one of the schedule's, long past."),
   serve: command.optional().describe("Runs in the background during each trial. It prints a line when it is ready."),
   setUp: command.describe("Puts the dummy input in place, and empties the test destination."),
   removeInput: command.optional().describe("Takes the dummy input away. A job with an input stage needs it."),

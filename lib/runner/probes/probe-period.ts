@@ -28,7 +28,7 @@ export async function probePeriod(
   const folder = (): PeriodFolder => openPeriodFolder(job, period);
   const runIds = runs.slice(-MOST_RUNS).map(({ runId }) => runId);
   // First, or a stage could write after its destination was looked at, and end before its process was.
-  const processes = await attempt("process", async () => probeProcesses(readProcesses(folder()), runIds));
+  const processes = await attempt("process", () => probeProcesses(readProcesses(folder()), runIds));
 
   const others = await Promise.all([
     attempt("host_up", () => probeHostUp(job.stateDirectory, dueAt)),

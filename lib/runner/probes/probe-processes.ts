@@ -1,8 +1,13 @@
 import type { Finding } from "@/lib/decision/findings";
 import type { RunProcess } from "@/lib/runner/live-stages";
+import { findStrays } from "./find-strays";
+
+const MOST_NAMED = 20;
 
 /** One finding for each run that the server names, and for any other that lives here. */
-export function probeProcesses(processes: RunProcess[], runIds: string[]): Finding[] {
+export async function probeProcesses(marked: RunProcess[], runIds: string[]): Promise<Finding[]> {
+  const strays = await findStrays([...runIds, ...marked.map(({ runId }) => runId)]);
+  const processes = [...marked, ...strays.filter(({ pid }) => !marked.some((each) => each.alive && each.pid === pid))];
   const live = processes.filter(({ alive }) => alive).map(({ runId }) => runId);
   const runs = [...new Set([...runIds, ...live])];
   if (runs.length === 0) {
@@ -14,7 +19,7 @@ export function probeProcesses(processes: RunProcess[], runIds: string[]): Findi
 
 function judge(processes: RunProcess[]): Pick<Finding, "result" | "detail" | "pids"> {
   if (processes.length === 0) return { result: "cannot_tell", detail: "This host has no trace of that run." };
-  const live = processes.filter(({ alive }) => alive);
+  const live = processes.filter(({ alive }) => alive).slice(0, MOST_NAMED);
   if (live.length > 0) {
     const detail = `Still running: ${live.map(({ what, pid }) => `${what} (${pid})`).join(", ")}.`;
     return { result: "found", detail, pids: live.map(({ pid }) => pid) };
