@@ -1,0 +1,70 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import type { OrderView } from "@/lib/resumes/views";
+import { carryOutOrder } from "@/lib/runner/carry-out-order";
+import type { StageConfig } from "@/lib/runner/config-schema";
+import type { Host } from "@/lib/runner/host";
+import { findJob, loadConfig, type HostJob } from "@/lib/runner/load-config";
+import { runJob } from "@/lib/runner/run-job";
+import type { RunOutcome } from "@/lib/runner/run-stages";
+import { ServerClient } from "@/lib/runner/server-client";
+import { startStandIn, type StandIn } from "./stand-in-server";
+
+export type Surroundings = Omit<Host, "server">;
+
+export interface DrillRun {
+  /** Why it stopped; null if it finished. */
+  stop: string | null;
+  /** The first stage that it did not finish. */
+  stoppedIn: string | undefined;
+  mayHaveWritten: string[];
+}
+
+/** A host with a state folder and a server of its own, on which the real runner works. Two of them share no lease. */
+export class DrillHost {
+  private constructor(
+    private readonly host: Host,
+    private readonly job: HostJob,
+    private readonly period: string,
+    private readonly folder: string,
+    private readonly standIn: StandIn,
+  ) {}
+
+  static async open(around: Surroundings, job: HostJob, period: string, folder: string): Promise<DrillHost> {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    const standIn = await startStandIn(job, period);
+    const env = { ...around.env, RESUMEGATE_URL: standIn.url, RESUMEGATE_STATE_DIR: folder };
+    return new DrillHost({ ...around, env, server: new ServerClient(standIn) }, job, period, folder, standIn);
+  }
+
+  /** As the scheduler would. */
+  async start(stages: StageConfig[] = this.job.stages): Promise<DrillRun> {
+    const job = findJob(loadConfig(this.configure(stages)), this.job.name);
+    return this.read(await runJob(this.host, job, this.period));
+  }
+
+  /** As the agent would, once a person has seen that this stage is the first whose result is missing. */
+  async resume(fromStage: string): Promise<Pick<DrillRun, "stop">> {
+    const { name, stages } = this.job;
+    const order = { id: "drill", job: name, period: this.period, fromStage, stages, repeatStages: [] };
+    const claim = { order: order as unknown as OrderView, claim: "drill", silenceSeconds: 3600 };
+    return carryOutOrder(this.host, this.configure(stages), claim);
+  }
+
+  close(): Promise<void> {
+    return this.standIn.stop();
+  }
+
+  private configure(stages: StageConfig[]): string {
+    const { name, directory, env, definition } = this.job;
+    const file = path.join(this.folder, "resumegate.yaml");
+    writeFileSync(file, JSON.stringify({ jobs: { [name]: { directory, env, stages, retry: definition.retry } } }));
+    return file;
+  }
+
+  private read({ runId, stop }: RunOutcome): DrillRun {
+    const run = this.standIn.ledger.run(runId);
+    const stoppedIn = this.job.stages.find(({ name }) => !run?.finished.includes(name))?.name;
+    return { stop, stoppedIn, mayHaveWritten: run?.mayHaveWritten ?? [] };
+  }
+}

@@ -1,0 +1,98 @@
+import { hostname } from "node:os";
+import { isWriting, type Stage } from "@/lib/decision/stages";
+import { DRILLS, type DrillInput } from "@/lib/drills/views";
+import { jobPath } from "@/lib/links";
+import { causeOf } from "@/lib/runner/cause-of";
+import type { HostJob } from "@/lib/runner/load-config";
+import type { ServerClient } from "@/lib/runner/server-client";
+import { drillBrokenDestination } from "./broken-destination";
+import { drillDoubleStart, refusesDuplicates } from "./double-start";
+import type { Surroundings } from "./drill-host";
+import { drillMissingInput } from "./input-missing";
+import { requireDrill } from "./require-drill";
+import type { Counts } from "./test-destination";
+import { describeCounts, inTrial, type InTrial, type Trial } from "./trial";
+import { cannotTell, passed, skipped, type Verdict } from "./verdict";
+
+export type DrillResult = DrillInput["results"][number];
+
+export interface DrillReport extends DrillInput {
+  /** What the double start without the lease left, or why that is not known. */
+  withoutLease: string;
+}
+
+/** Throws if the job cannot be drilled, and if it is interrupted. */
+export async function runDrills(
+  around: Surroundings,
+  hostJob: HostJob,
+  onResult: (result: DrillResult) => void = () => undefined,
+): Promise<DrillReport> {
+  const job = requireDrill(hostJob, around.env);
+  const requireGoingOn = (): void => {
+    if (around.signal.aborted) throw new Error(`The drill was stopped (${around.signal.reason}). It has no result.`);
+  };
+  const trial: InTrial = (act) => inTrial(around, job, act);
+  const oneRun = await trial(rehearse).catch(causeOf);
+
+  const results: DrillResult[] = [];
+  for (const drill of DRILLS) {
+    const verdict =
+      typeof oneRun === "string"
+        ? cannotTell(`The rehearsal failed, so nothing was drilled. ${oneRun}`)
+        : await runDrill(drill, job.stages, trial, oneRun).catch((error: unknown) => cannotTell(causeOf(error)));
+    requireGoingOn();
+    results.push({ drill, ...verdict });
+    onResult({ drill, ...verdict });
+  }
+
+  const unguarded =
+    typeof oneRun === "string" || !job.stages.some(isWriting)
+      ? "It was not tried."
+      : await refusesDuplicates(trial, oneRun).catch(causeOf);
+  requireGoingOn();
+  const isKnown = typeof unguarded !== "string";
+  return {
+    host: hostname(),
+    results,
+    destinationRefusesDuplicates: isKnown ? unguarded.refuses : null,
+    withoutLease: isKnown ? `Two starts left ${describeCounts(unguarded.counts)}.` : unguarded,
+  };
+}
+
+export async function sendDrillReport(server: ServerClient, job: string, report: DrillReport): Promise<void> {
+  const { host, results, destinationRefusesDuplicates } = report;
+  await server.callOnce("POST", `${jobPath(job)}/drills`, { body: { host, results, destinationRefusesDuplicates } });
+}
+
+/** A run with nothing broken shows what one run leaves. Without it, a job that never works would pass by writing nothing. */
+async function rehearse({ host, destination }: Trial): Promise<Counts> {
+  const { stop } = await host.start();
+  if (stop) throw new Error(`With nothing broken, the job stopped: ${stop}`);
+  const counts = await destination.count();
+  const empty = Object.keys(counts).find((stage) => !counts[stage]);
+  if (empty)
+    throw new Error(
+      `The job finished, but nothing from ${empty} is at the test destination. Did it write to the real one?`,
+    );
+  return counts;
+}
+
+async function runDrill(
+  drill: DrillResult["drill"],
+  stages: Stage[],
+  trial: InTrial,
+  oneRun: Counts,
+): Promise<Verdict> {
+  if (drill === "double_start") {
+    return stages.some(isWriting) ? drillDoubleStart(trial, oneRun) : skipped("The job has no writing stage.");
+  }
+  const kind = ({ input_missing: "input", destination_unwritable: "save", notify_fails: "external" } as const)[drill];
+  const concerned = stages.filter((stage) => stage.kind === kind);
+  if (concerned.length === 0) return skipped(`The job has no ${kind} stage.`);
+  if (drill === "input_missing") return trial(drillMissingInput);
+
+  const verdicts: Verdict[] = [];
+  for (const { name } of concerned) verdicts.push(await trial((each) => drillBrokenDestination(each, name, oneRun)));
+  const first = (outcome: Verdict["outcome"]): Verdict | undefined => verdicts.find((each) => each.outcome === outcome);
+  return first("failed") ?? first("cannot_tell") ?? passed(verdicts.map(({ detail }) => detail).join(" "));
+}

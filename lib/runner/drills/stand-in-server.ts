@@ -1,0 +1,76 @@
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { createServer, type IncomingMessage } from "node:http";
+import type { AddressInfo } from "node:net";
+import { json } from "node:stream/consumers";
+import { defaultDefinition } from "@/lib/jobs/definition";
+import { causeOf } from "@/lib/runner/cause-of";
+import type { HostJob } from "@/lib/runner/load-config";
+import { DrillLedger } from "./drill-ledger";
+import { DrillNotepad } from "./drill-notepad";
+
+export interface StandIn {
+  url: string;
+  token: string;
+  ledger: DrillLedger;
+  stop(): Promise<void>;
+}
+
+type Answer = [status: number, body: object];
+
+/** Plays the server for one trial, on loopback, so that the real runner can work and the real server hears nothing. */
+export async function startStandIn(job: HostJob, period: string): Promise<StandIn> {
+  const defaults = defaultDefinition(new Date());
+  const rules = { ...defaults, stages: job.definition.stages ?? [], retry: job.definition.retry ?? null };
+  const view = { ...rules, name: job.name, confirmed: true, paused: false, pendingChange: null, notepad: null };
+  const [ledger, notepad] = [new DrillLedger(rules, period), new DrillNotepad()];
+  const token = randomBytes(24).toString("hex");
+
+  async function answer(request: IncomingMessage): Promise<Answer> {
+    if (request.headers.authorization !== `Bearer ${token}`) return [401, { detail: "This is a drill." }];
+    const { pathname, searchParams } = new URL(request.url ?? "", "http://127.0.0.1");
+    const route = `${request.method} ${pathname.replace(/^\/api\/v1(\/jobs|\/orders)\/[^/]+|^\/api\/v1/, "$1")}`;
+    const body = request.method === "GET" ? {} : Object(await json(request));
+    const now = new Date().toISOString();
+
+    switch (route) {
+      case "GET /jobs":
+      case "PUT /jobs":
+        return [200, { ...view, warnings: [] }];
+      case "POST /leases": {
+        const cause = ledger.takeLease(body.runId);
+        const refusal = cause && { cause, period, message: `The lease was refused (${cause}).` };
+        return [200, { granted: !cause, period, refusal, job: view, now }];
+      }
+      case "POST /leases/renew":
+        ledger.add(body.record);
+        return [200, { held: true, cause: null, now }];
+      case "POST /records":
+        for (const record of [body.records ?? body].flat()) ledger.add(record);
+        return [200, { warnings: [] }];
+      case "POST /orders/start":
+      case "POST /orders/decline":
+        return [200, {}];
+      case "GET /jobs/notepad":
+        return [200, notepad.list(searchParams)];
+      case "POST /jobs/notepad": {
+        const changed = notepad.set(body);
+        return changed ? [200, changed] : [409, { code: "conflict", detail: "The key is not what you expected." }];
+      }
+      default:
+        return [404, { code: "not_found", detail: `A drill does not serve ${route}.` }];
+    }
+  }
+
+  const server = createServer(async (request, response) => {
+    const [status, body] = await answer(request).catch((error: unknown): Answer => [400, { detail: causeOf(error) }]);
+    response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    token,
+    ledger,
+    stop: () => new Promise((resolve) => server.close(() => resolve()).closeAllConnections()),
+  };
+}
