@@ -1,8 +1,10 @@
-import type { RunOutcome } from "@/lib/runner/run-stages";
+import type { RunOutcome } from "@/lib/runner/run-outcome";
 
-export const EXIT_CODES = { finished: 0, error: 1, stopped: 2, finishedUnreported: 3 } as const;
+/** `refused` is EX_TEMPFAIL of sysexits.h. */
+export const EXIT_CODES = { finished: 0, error: 1, stopped: 2, finishedUnreported: 3, refused: 75 } as const;
 
-export function exitCodeOf({ stop, unreported }: RunOutcome): number {
+export function exitCodeOf({ refused, stop, unreported, journaled }: RunOutcome): number {
+  if (refused) return EXIT_CODES.refused;
   if (stop) return EXIT_CODES.stopped;
-  return unreported ? EXIT_CODES.finishedUnreported : EXIT_CODES.finished;
+  return unreported && !journaled ? EXIT_CODES.finishedUnreported : EXIT_CODES.finished;
 }

@@ -1,4 +1,4 @@
-import { findJob, loadConfig } from "@/lib/runner/load-config";
+import { findHostJob } from "@/lib/runner/host-jobs";
 import { runJob } from "@/lib/runner/run-job";
 import { sayOutcome } from "@/lib/runner/say-outcome";
 import { exitCodeOf } from "./exit-codes";
@@ -6,9 +6,9 @@ import { thisHost } from "./this-host";
 
 export async function run(
   name: string,
-  options: { config: string; period?: string; sendLog?: boolean },
+  options: { config?: string; period?: string; sendLog?: boolean },
 ): Promise<number> {
-  const job = findJob(loadConfig(options.config), name);
+  const job = findHostJob(options.config, name);
   const host = thisHost();
   const outcome = await runJob(host, { ...job, sendLog: options.sendLog ?? job.sendLog }, options.period);
   sayOutcome(host, outcome);

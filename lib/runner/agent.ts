@@ -1,19 +1,25 @@
+import type { ProbeRequest } from "@/lib/probes/views";
 import type { OrderView } from "@/lib/resumes/views";
+import { answerProbe } from "./answer-probe";
 import { carryOutOrder, claimOrder, type Claim } from "./carry-out-order";
 import { causeOf } from "./cause-of";
 import type { Host } from "./host";
-import { findJob, loadConfig } from "./load-config";
+import { flushJobs } from "./journal/flush-journals";
 import { pause } from "./pause";
+import { jobFolder } from "./period-folder";
+import { keepSightings } from "./probes/sightings";
 import { sayOutcome } from "./say-outcome";
+import { ServedJobs } from "./served-jobs";
 import { Refused, isRefused } from "./server-client";
 
-const WAIT_SECONDS = 25;
+const WAIT_SECONDS = 10;
 const ASK_AGAIN_MS = 1000;
+const MOST_PROBES_AT_ONCE = 4;
 
 export interface AgentOptions {
   name: string;
-  configFile: string;
-  /** Every job in the file, if empty. */
+  configFile?: string;
+  /** Every job that this host has, if empty. */
   jobs?: string[];
   /** Stops it taking orders but lets its runs finish. By default the host's signal, which ends the runs too. */
   until?: AbortSignal;
@@ -21,10 +27,17 @@ export interface AgentOptions {
   onOnline?(): void;
 }
 
-/** Takes orders until it is stopped or its token is refused, and returns when its runs have ended. */
+interface Work {
+  items: OrderView[];
+  probes: ProbeRequest[];
+}
+
+/** Takes orders and probes stops until it is stopped or its token is refused, and returns when its runs have ended. */
 export async function runAgent(host: Host, options: AgentOptions): Promise<void> {
   const { name, configFile, until = host.signal } = options;
+  const jobs = new ServedJobs(host, options);
   const taken = new Set<string>();
+  const probing = new Map<string, Promise<void>>();
   const runs = new Set<Promise<void>>();
 
   const start = (claim: Claim): void => {
@@ -40,37 +53,63 @@ export async function runAgent(host: Host, options: AgentOptions): Promise<void>
       .finally(() => runs.delete(run));
     runs.add(run);
   };
+  const probe = (request: ProbeRequest): void => {
+    // An agent that has just been stopped would report checks that it cut short itself.
+    const answered = answerProbe({ ...host, signal: until }, options, request)
+      .catch(async (error: unknown) => {
+        if (!until.aborted)
+          host.say(`The findings for ${request.job}, ${request.period} were not sent. ${causeOf(error)}`);
+        await pause(WAIT_SECONDS * 1000, until);
+      })
+      .finally(() => probing.delete(request.id));
+    probing.set(request.id, answered);
+  };
 
+  const stopSightings = keepSightings(() => jobs.list.map((job) => job.stateDirectory));
   try {
-    for await (const order of issuedOrders(host, options, until)) {
+    for await (const { items, probes } of waitingWork(host, options, jobs, () => [...probing.keys()])) {
       // A server restored from a backup may offer an order again.
-      if (taken.has(order.id) || until.aborted) continue;
-      try {
-        start(await claimOrder(host, order, name));
-        taken.add(order.id);
-      } catch (error) {
-        host.say(`Did not get order ${order.id}. ${causeOf(error)}`);
+      for (const order of items.filter(({ id }) => !taken.has(id))) {
+        if (until.aborted) break;
+        try {
+          start(await claimOrder(host, order, name));
+          taken.add(order.id);
+        } catch (error) {
+          host.say(`Did not get order ${order.id}. ${causeOf(error)}`);
+        }
       }
+      const room = MOST_PROBES_AT_ONCE - probing.size;
+      probes.slice(0, room).forEach(probe);
+      // The rest come back at once.
+      if (probes.length > room) await Promise.race([...probing.values(), pause(ASK_AGAIN_MS, until)]);
     }
   } finally {
-    await Promise.all(runs);
+    stopSightings();
+    await Promise.all([...runs, ...probing.values()]);
   }
 }
 
-async function* issuedOrders(host: Host, options: AgentOptions, until: AbortSignal): AsyncGenerator<OrderView> {
-  let jobs = jobNames(options);
+async function* waitingWork(
+  host: Host,
+  options: AgentOptions,
+  jobs: ServedJobs,
+  busy: () => string[],
+): AsyncGenerator<Work> {
+  const { name: agent, until = host.signal } = options;
   let online: boolean | null = null;
   let offered: string[] = [];
 
   while (!until.aborted) {
     // The first request comes straight back, so that a bad address or token shows at once.
     const waitSeconds = online ? WAIT_SECONDS : 0;
-    const request = { body: { agent: options.name, jobs, waitSeconds }, signal: until, holdSeconds: waitSeconds };
-    let orders: OrderView[];
+    const names = jobs.list.map((job) => job.name);
+    const body = { agent, jobs: names, waitSeconds, probes: true, busy: busy() };
+    let work: Work;
     try {
-      orders = (await host.server.callOnce<{ items: OrderView[] }>("POST", "/orders/wait", request)).items;
+      work = await host.server.callOnce("POST", "/orders/wait", { body, signal: until, holdSeconds: waitSeconds });
     } catch (error) {
       if (until.aborted) return;
+      if (isRefused(error, 403) && (await jobs.dropForbidden())) continue;
       // Once it has worked, only a refused token is final: a proxy says all sorts of things while a server restarts.
       if (isRefused(error, 401, 403) || (online === null && error instanceof Refused)) throw error;
       if (online !== false) host.say(`${causeOf(error)} The agent keeps trying.`);
@@ -80,24 +119,17 @@ async function* issuedOrders(host: Host, options: AgentOptions, until: AbortSign
     }
 
     if (!online) {
-      host.say(`Agent ${options.name} is waiting for orders for: ${jobs.join(", ")}`);
+      host.say(`Agent ${agent} is waiting for orders for: ${names.join(", ")}`);
       options.onOnline?.();
     }
     online = true;
-    yield* orders;
+    jobs.readAgain();
+    const { taken, rejected } = await flushJobs(host, ...jobs.list.map(jobFolder));
+    // With those records the stops may be others, so it asks again before it probes.
+    yield taken + rejected > 0 ? { ...work, probes: [] } : work;
 
     // An order that could not be claimed comes back at once, and must not make the agent spin.
-    if (orders.some((order) => offered.includes(order.id))) await pause(ASK_AGAIN_MS, until);
-    offered = orders.map((order) => order.id);
-    try {
-      jobs = jobNames(options);
-    } catch {
-      // The file may be half-way through an edit. An order that meets it broken is declined, with the cause.
-    }
+    if (work.items.some((order) => offered.includes(order.id))) await pause(ASK_AGAIN_MS, until);
+    offered = work.items.map((order) => order.id);
   }
-}
-
-function jobNames({ configFile, jobs = [] }: AgentOptions): string[] {
-  const config = loadConfig(configFile);
-  return (jobs.length ? jobs.map((name) => findJob(config, name)) : config.jobs).map((job) => job.name);
 }

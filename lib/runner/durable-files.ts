@@ -1,4 +1,13 @@
-import { closeSync, fdatasyncSync, fsyncSync, openSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import {
+  closeSync,
+  fdatasyncSync,
+  fsyncSync,
+  openSync,
+  readFileSync,
+  readdirSync,
+  renameSync,
+  writeFileSync,
+} from "node:fs";
 import path from "node:path";
 
 /** Returns once the line is on disk. It starts on a fresh line, in case a power failure tore the one before. */
@@ -46,6 +55,24 @@ export function readIfThere(file: string): string | null {
   } catch (error) {
     if (isMissing(error)) return null;
     throw error;
+  }
+}
+
+export function listIfThere(directory: string): string[] {
+  try {
+    return readdirSync(directory).sort();
+  } catch (error) {
+    if (isMissing(error)) return [];
+    throw error;
+  }
+}
+
+/** For a write whose loss is safe, so that a full disk does not stop a run over it. */
+export function bestEffort(write: () => void): void {
+  try {
+    write();
+  } catch {
+    // The caller has said why it can do without.
   }
 }
 

@@ -1,8 +1,8 @@
-import { readdirSync } from "node:fs";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import path from "node:path";
-import { appendLine, readLines } from "./durable-files";
-import type { PeriodFolder } from "./period-folder";
+import { appendLine, bestEffort, listIfThere, readLines } from "./durable-files";
+import { startingFolder, type PeriodFolder, type StoredJob } from "./period-folder";
 import { groupIsAlive, identify, processIsAlive } from "./process-group";
 
 // A stage outlives a runner that is killed outright. Its marker lets a probe, and the next run of the period, see that.
@@ -38,9 +38,21 @@ export function markProcess(folder: PeriodFolder, process: Pick<Marker, "runId" 
   appendLine(path.join(folder.running, `${process.runId}.jsonl`), { ...process, ...identityOf(process.pid) });
 }
 
+/** Leaves a trace of a runner that is killed between its lease and its first marker. Returns what removes the trace. */
+export function markStart(job: StoredJob, runId: string): () => void {
+  const file = path.join(startingFolder(job), `${runId}.jsonl`);
+  bestEffort(() => {
+    mkdirSync(path.dirname(file), { recursive: true });
+    writeFileSync(file, JSON.stringify({ runId, ...identityOf(process.pid) }));
+  });
+  return () => bestEffort(() => rmSync(file));
+}
+
 /** Every process that a run of this period has had on this host. */
 export function readProcesses(folder: PeriodFolder): RunProcess[] {
-  return readMarkers(folder).map((marker) => ({
+  // A start that lives may be for any period.
+  const deadStarts = readMarkers(folder.starting).filter((marker) => isAlive(marker) === false);
+  return [...deadStarts, ...readMarkers(folder.running)].map((marker) => ({
     runId: marker.runId,
     what: marker.stage ?? "runner",
     pid: marker.pid,
@@ -50,7 +62,7 @@ export function readProcesses(folder: PeriodFolder): RunProcess[] {
 
 /** Why nothing may start for this period on this host; null if no stage of it lives. */
 export function liveStage(folder: PeriodFolder): string | null {
-  const live = readMarkers(folder).find(
+  const live = readMarkers(folder.running).find(
     (marker) => marker.stage !== undefined && !marker.ended && isAlive(marker, true),
   );
   if (!live) return null;
@@ -75,7 +87,7 @@ export function isAlive(identity: Identity, wholeGroup = false): boolean | null 
 }
 
 /** The last word on each process. */
-function readMarkers(folder: PeriodFolder): Marker[] {
-  const markers = readdirSync(folder.running).flatMap((name) => readLines<Marker>(path.join(folder.running, name)));
+function readMarkers(directory: string): Marker[] {
+  const markers = listIfThere(directory).flatMap((name) => readLines<Marker>(path.join(directory, name)));
   return [...new Map(markers.map((each) => [JSON.stringify([each.runId, each.stage, each.pid]), each])).values()];
 }

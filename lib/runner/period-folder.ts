@@ -12,14 +12,30 @@ export interface PeriodFolder {
   reports: string;
   /** For each run, the processes that it has had. */
   running: string;
+  /** Shared by the job's periods: runners that have asked for a lease and do not know their period yet. */
+  starting: string;
 }
 
-export function openPeriodFolder(job: { name: string; stateDirectory: string }, period: string): PeriodFolder {
-  const root = path.join(job.stateDirectory, "jobs", folderName(jobKey(job.name)), folderName(period));
+export interface StoredJob {
+  name: string;
+  stateDirectory: string;
+}
+
+export function jobFolder(job: StoredJob): string {
+  return path.join(job.stateDirectory, "jobs", folderName(jobKey(job.name)));
+}
+
+export function periodRoot(job: StoredJob, period: string): string {
+  return path.join(jobFolder(job), folderName(period));
+}
+
+export function openPeriodFolder(job: StoredJob, period: string): PeriodFolder {
+  const root = periodRoot(job, period);
   const folder = {
     work: path.join(root, "work"),
     reports: path.join(root, "reports"),
     running: path.join(root, "running"),
+    starting: startingFolder(job),
   };
   try {
     for (const part of Object.values(folder)) mkdirSync(part, { recursive: true });
@@ -27,6 +43,10 @@ export function openPeriodFolder(job: { name: string; stateDirectory: string }, 
     throw new Error(`The work folder could not be made (${causeOf(error)}).`, { cause: error });
   }
   return folder;
+}
+
+export function startingFolder(job: StoredJob): string {
+  return path.join(jobFolder(job), "starting");
 }
 
 /** One harmless path segment for any text: a readable start, and a hash that keeps like names apart. */

@@ -8,6 +8,7 @@ import { groupIsAlive, signalGroup } from "./process-group";
 
 const KILL_AFTER_MS = 5000;
 const LAST_OUTPUT_MS = 1000;
+const OUTPUTS = ["stdout", "stderr"] as const;
 
 export interface Command {
   /** A line for the shell, or a program and its arguments. */
@@ -19,6 +20,8 @@ export interface Command {
   showOutput: boolean;
   log: LogTail | null;
   onStart(group: number): void;
+  /** Sees the output as it passes. */
+  readers?: Partial<Record<"stdout" | "stderr", { add(chunk: Buffer): void } | null>>;
 }
 
 /** `cause` completes a sentence that starts with the stage's name. */
@@ -30,35 +33,47 @@ export async function runCommand(command: Command): Promise<CommandEnd> {
   if (command.signal.aborted) {
     return { how: "never_started", cause: `was not started: the runner was stopped (${command.signal.reason})` };
   }
+  const groupEnded = new AbortController();
   let child: ChildProcess;
   try {
-    child = start(command);
+    child = start(command, groupEnded.signal);
     if (!child.pid) await once(child, "spawn");
   } catch (error) {
     return { how: "never_started", cause: `could not be started in ${command.directory}: ${causeOf(error)}` };
   }
-  return supervise(child, child.pid as number, command);
+  return supervise(child, child.pid as number, command, groupEnded);
 }
 
-function start({ run, directory, env, showOutput, log }: Command): ChildProcess {
+function start({ run, directory, env, showOutput, log, readers = {} }: Command, groupEnded: AbortSignal): ChildProcess {
   const [program = "", ...args] = typeof run === "string" ? ["/bin/sh", "-c", run] : run;
-  const output = log ? "pipe" : showOutput ? "inherit" : "ignore";
+  const outputs = OUTPUTS.map((name) => (log || readers[name] ? "pipe" : showOutput ? "inherit" : "ignore"));
   const child = spawn(program, args, {
     cwd: directory,
     env: env as NodeJS.ProcessEnv,
     detached: true,
-    stdio: ["ignore", output, output],
+    stdio: ["ignore", ...outputs],
   });
-  for (const name of ["stdout", "stderr"] as const) {
-    child[name]?.on("data", (chunk: Buffer) => {
+  for (const name of OUTPUTS) {
+    const output = child[name];
+    // Little is left by then, and a slow reader of our own output must not cost the end of it.
+    groupEnded.addEventListener("abort", () => output?.resume());
+    output?.on("data", (chunk: Buffer) => {
       log?.add(chunk);
-      if (showOutput) process[name].write(chunk);
+      readers[name]?.add(chunk);
+      if (!showOutput) return;
+      const hasRoom = process[name].write(chunk, () => output.resume());
+      if (!hasRoom && !groupEnded.aborted) output.pause();
     });
   }
   return child;
 }
 
-async function supervise(child: ChildProcess, group: number, command: Command): Promise<CommandEnd> {
+async function supervise(
+  child: ChildProcess,
+  group: number,
+  command: Command,
+  groupEnded: AbortController,
+): Promise<CommandEnd> {
   const { signal, timeoutSeconds } = command;
   const timers: NodeJS.Timeout[] = [];
   let cause: string | undefined;
@@ -82,6 +97,7 @@ async function supervise(child: ChildProcess, group: number, command: Command): 
   const [code, killedBy] = (await once(child, "exit")) as [number | null, string | null];
   // What it left in the background may still write.
   while (groupIsAlive(group)) await pause(100);
+  groupEnded.abort();
   timers.forEach(clearTimeout);
   signal.removeEventListener("abort", interrupt);
 

@@ -4,6 +4,8 @@ import type { CommandEnd } from "./run-command";
 import { stageEffects } from "./stage-effects";
 import type { StageReport } from "./stage-report";
 
+const MOST_NOTES = 100;
+
 export interface StageFacts {
   stage: Stage;
   report: StageReport;
@@ -20,6 +22,8 @@ export function runFacts(stages: readonly StageFacts[]): Report {
     if (report.input) facts.input = { ...facts.input, ...report.input };
     if (report.artifact) facts.artifact = addArtifact(facts.artifact, report.artifact);
     if (report.costUsd !== undefined) facts.costUsd = (facts.costUsd ?? 0) + report.costUsd;
+    if (report.notes) facts.notes = [...(facts.notes ?? []), ...report.notes].slice(-MOST_NOTES);
+    if (report.notepad) facts.notepad = { ...facts.notepad, ...report.notepad };
     if (report.nextOwner) facts.nextOwner = report.nextOwner;
     if (report.resumeWhen) facts.resumeWhen = report.resumeWhen;
   }

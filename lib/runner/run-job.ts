@@ -1,45 +1,72 @@
-import { periodName } from "@/lib/fields";
-import type { JobView } from "@/lib/jobs/views";
-import { jobPath } from "@/lib/links";
+import { mkdtempSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { askForLease, type Lease } from "./ask-for-lease";
+import { causeOf } from "./cause-of";
+import { conductRun, markRunner } from "./conduct-run";
 import type { Host } from "./host";
-import { requireNoLiveStage } from "./live-stages";
+import { guardPeriod, type Guard } from "./journal/guard-period";
+import { liveStage, markStart } from "./live-stages";
 import type { HostJob } from "./load-config";
-import { openPeriodFolder } from "./period-folder";
+import { checkName } from "./names";
+import { openPeriodFolder, type PeriodFolder } from "./period-folder";
+import type { Refusal, RunOutcome } from "./run-outcome";
 import { newRunId } from "./run-plan";
-import { runStages, type RunOutcome } from "./run-stages";
-import { describeStages, sameStages } from "./same-stages";
-import { sendDefinition } from "./send-definition";
+import { RunReporter, type Footing } from "./run-reporter";
 
-/** Runs a job from its first stage. It throws only before any stage has started. */
+/** Runs a job from its first stage, unless its period is taken. It throws only before any stage has started. */
 export async function runJob(host: Host, job: HostJob, givenPeriod?: string): Promise<RunOutcome> {
-  const statedPeriod = givenPeriod === undefined ? null : checkPeriod(givenPeriod);
-  const onServer = await sendDefinition(host, job);
-  requireAgreedStages(host, job, onServer);
-
+  const statedPeriod = givenPeriod === undefined ? undefined : checkName("--period", givenPeriod);
   const runId = newRunId();
-  // Without a cron schedule each run is a period of its own.
-  const period = statedPeriod ?? (await currentPeriod(host, job)) ?? runId;
-  const folder = openPeriodFolder(job, period);
-  requireNoLiveStage(folder);
-  return runStages(host, { job, period, runId, firstStage: 0, folder, silenceSeconds: onServer.silenceSeconds });
+  const unmark = markStart(job, runId);
+  try {
+    return await runUnder(await askForLease(host, job, runId, statedPeriod), host, job, runId);
+  } finally {
+    unmark();
+  }
 }
 
-function checkPeriod(period: string): string {
-  const parsed = periodName.safeParse(period);
-  if (!parsed.success) throw new Error(`--period: ${parsed.error.issues[0]?.message}`);
-  return parsed.data;
+async function runUnder(lease: Lease, host: Host, job: HostJob, runId: string): Promise<RunOutcome> {
+  const { period, rules } = lease;
+  const reporterOn = (footing: Footing): RunReporter =>
+    new RunReporter(host, job, { job: job.name, period, runId }, footing);
+  if (lease.now !== null && lease.refusal) return reporterOn(footingOf(job, lease)).noteRefusal(lease.refusal);
+
+  let guard: Guard = { refusal: null, release: () => undefined };
+  let folder: PeriodFolder;
+  let diskFault: string | undefined;
+  try {
+    folder = openPeriodFolder(job, period);
+    guard = await guardPeriod(job, { ...rules, period, allowedBy: lease.now === null ? "nobody" : "lease" });
+  } catch (error) {
+    diskFault = causeOf(error);
+    host.say(`Warning: ${job.stateDirectory} cannot be used, so a resume will not find this run's work. ${diskFault}`);
+    folder = openPeriodFolder({ ...job, stateDirectory: mkdtempSync(path.join(tmpdir(), "resumegate-")) }, period);
+  }
+
+  const reporter = reporterOn(footingOf(job, lease, diskFault));
+  const refusal = guard.refusal ?? outlivedBy(folder, period);
+  if (refusal) {
+    guard.release();
+    return reporter.refuse(refusal);
+  }
+  if (lease.now === null && job.offline === "run" && !diskFault) {
+    host.say(`${lease.outage} The run goes on under this host's lock, and reports later.`);
+  }
+  const plan = { job, period, runId, firstStage: 0, folder, silenceSeconds: rules.silenceSeconds, retry: rules.retry };
+  markRunner(plan);
+  return conductRun(host, plan, reporter, guard.release);
 }
 
-/** The server judges a run by its own list of stages, so a run of other stages would be misread. */
-function requireAgreedStages(host: Host, job: HostJob, onServer: JobView): void {
-  if (sameStages(job.stages, onServer.stages)) return;
-  throw new Error(
-    `Nothing was run: the change of stages from ${describeStages(onServer.stages)} to ${describeStages(job.stages)} ` +
-      `waits for a person to accept it at ${host.server.url}${jobPath(job.name)}`,
-  );
+function footingOf(job: HostJob, lease: Lease, diskFault?: string): Footing {
+  const needsServer =
+    job.offline === "hold" ? "the job has offline: hold" : diskFault ? "this host's journal cannot be used" : null;
+  if (lease.now !== null || !needsServer) return { allowedAt: lease.now, needsServer };
+  return { allowedAt: null, needsServer, held: `${needsServer}, so this run wrote nothing. ${lease.outage}` };
 }
 
-async function currentPeriod(host: Host, job: HostJob): Promise<string | null> {
-  const path = `${jobPath(job.name)}/current-period`;
-  return (await host.server.call<{ period: string | null }>("GET", path, { giveUp: host.signal })).period;
+/** A stage of an earlier run that has outlived its runner. */
+function outlivedBy(folder: PeriodFolder, period: string): Refusal | null {
+  const message = liveStage(folder);
+  return message ? { cause: "running", period, message } : null;
 }

@@ -1,6 +1,8 @@
 import { randomBytes } from "node:crypto";
+import type { JobDefinition } from "@/lib/jobs/definition";
 import type { HostJob } from "./load-config";
 import type { PeriodFolder } from "./period-folder";
+import type { RunSocket } from "./run-socket";
 
 /** All that is settled before a run's first record. */
 export interface RunPlan {
@@ -12,6 +14,9 @@ export interface RunPlan {
   firstStage: number;
   folder: PeriodFolder;
   silenceSeconds: number;
+  retry?: JobDefinition["retry"];
+  /** Open while the stages run. */
+  socket?: RunSocket | null;
 }
 
 /** Such as `20261003T000002Z-9f3a1c7e`. */

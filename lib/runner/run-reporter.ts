@@ -1,74 +1,139 @@
 import { hostname } from "node:os";
+import type { LeaseLoss } from "@/lib/decision/lease";
 import type { Report } from "@/lib/decision/report";
+import { isWriting, type Stage } from "@/lib/decision/stages";
+import { causeOf } from "./cause-of";
 import type { Host } from "./host";
+import type { RunName, RunRecord } from "./journal/journal-file";
+import type { StoredJob } from "./period-folder";
+import { RecordSender } from "./record-sender";
+import type { Ending, Refusal, RunOutcome } from "./run-outcome";
+import { ServerClock } from "./server-clock";
+import { isServersWord } from "./server-client";
 
 const LONGEST_HEARTBEAT_SECONDS = 60;
 const HEARTBEATS_PER_SILENCE = 4;
 
-export interface RunName {
-  job: string;
-  period: string;
-  runId: string;
-  orderId?: string;
+const LOSSES: Record<LeaseLoss, string> = {
+  replaced: "a resume has taken its place",
+  closed: "a person has closed the period",
+  other_run: "another run of the period is live or may have written",
+};
+
+/** On what terms a run goes ahead. */
+export interface Footing {
+  /** The server's time when it allowed the run; null if it was out of reach. */
+  allowedAt: string | null;
+  /** Why it may not write without the server's yes; null if the journal is enough. */
+  needsServer: string | null;
+  /** Why it may not write at all. */
+  held?: string;
 }
 
-/** Tells the server about one run. Each record holds all that is known, so a lost one costs nothing once the next arrives. */
+/** Records one run. Each record holds all that is known, so a lost one costs nothing once the next arrives. */
 export class RunReporter {
-  private readonly startedAt = new Date();
-  private lastSeenAt = 0;
+  private readonly clock = new ServerClock();
+  private readonly sender: RecordSender;
+  private readonly startedAt: string;
   private known: Report = { status: "running" };
+  private lastKept = "";
   private heartbeat?: NodeJS.Timeout;
-  private offering = false;
-  private offerAgain = false;
+  private beating = false;
+  private barred: string | undefined;
 
   constructor(
     private readonly host: Host,
+    job: StoredJob,
     private readonly name: RunName,
-  ) {}
+    private readonly footing: Footing,
+  ) {
+    this.sender = new RecordSender(host, job, name, footing.allowedAt === null);
+    this.clock.set(footing.allowedAt);
+    this.startedAt = this.clock.next();
+    this.barred = footing.held;
+  }
 
   learn(facts: Report): void {
     this.known = { ...this.known, ...facts };
   }
 
-  /** Returns once the server has the record on disk, and throws if it does not take it. */
-  async record(extra: Report = {}): Promise<void> {
-    const body = { ...this.snapshot(), ...extra };
-    await this.host.server.call("POST", "/records", { body, giveUp: this.host.signal });
-  }
-
-  /** Sends a record without waiting for it. Few are sent at once, however slow the server is. */
+  /** Journals what is new, and sends it without waiting. */
   offer(): void {
     if (this.known.status !== "running") return;
-    this.offerAgain = this.offering;
-    if (this.offering) return;
-    this.offering = true;
-    void this.host.server
-      .callOnce("POST", "/records", { body: this.snapshot() })
-      .catch(() => undefined)
-      .then(() => {
-        this.offering = false;
-        if (this.offerAgain) this.offer();
-      });
+    if (JSON.stringify(this.known) !== this.lastKept) this.keep();
+    // A held run that showed as running would cost another host's run its lease.
+    if (!this.footing.held) this.sender.sendInBackground();
+  }
+
+  /** Records that a stage is next. Null if it may start; else why not, to follow "was not started: ". */
+  async mayStart(stage: Stage): Promise<string | null> {
+    if (!isWriting(stage)) {
+      this.offer();
+      return null;
+    }
+    if (this.barred) return this.barred;
+
+    const { record, fault } = this.keep();
+    const needsServer = fault ? `the journal did not take the record before it (${fault})` : this.footing.needsServer;
+    try {
+      const { held, cause, now } = await this.sender.renew(record, needsServer ? "needed" : "brief");
+      this.clock.set(now);
+      if (!held) this.barred = `this run has lost its lease, because ${LOSSES[cause ?? "other_run"]}`;
+      return this.barred ?? null;
+    } catch (error) {
+      if (isServersWord(error)) return `the server refused to renew the lease. ${error.message}`;
+      return needsServer && `${needsServer}. ${causeOf(error)}`;
+    }
   }
 
   startHeartbeat(silenceSeconds: number): void {
     const seconds = Math.min(LONGEST_HEARTBEAT_SECONDS, silenceSeconds / HEARTBEATS_PER_SILENCE);
-    this.heartbeat = setInterval(() => this.offer(), seconds * 1000);
+    if (!this.footing.held) this.heartbeat = setInterval(() => void this.beat(), seconds * 1000);
   }
 
-  stopHeartbeat(): void {
+  /** Writes the last record. `onKept` is called as soon as the journal has had its turn. */
+  async finish(ending: Ending, onKept?: () => void): Promise<RunOutcome> {
     clearInterval(this.heartbeat);
+    // The signal is for the command line alone.
+    this.learn({ ...ending, signal: undefined } as Report);
+    const { fault } = this.keep();
+    onKept?.();
+    const unreported = await this.sender.close(fault ? "lastResort" : "brief").then(() => null, causeOf);
+    const stop = ending.status === "succeeded" ? null : (ending.reason ?? "It gave no reason.");
+    return { ...this.name, stop, refused: null, ending, unreported, journaled: !fault };
   }
 
-  private snapshot(): Report & RunName {
-    // Records are ordered by this time, so it moves forward even if the clock does not.
-    this.lastSeenAt = Math.max(Date.now(), this.startedAt.getTime(), this.lastSeenAt + 1);
-    return {
-      ...this.name,
-      ...this.known,
-      host: hostname(),
-      startedAt: this.startedAt.toISOString(),
-      lastSeenAt: new Date(this.lastSeenAt).toISOString(),
-    };
+  /** Ends a start that this host has refused. */
+  async refuse(refusal: Refusal): Promise<RunOutcome> {
+    return { ...(await this.finish({ status: "refused", reason: refusal.message })), refused: refusal };
+  }
+
+  /** The server has recorded its own refusal. The journal keeps it for a start that cannot ask. */
+  noteRefusal(refusal: Refusal): RunOutcome {
+    const ending: Ending = { status: "refused", reason: refusal.message };
+    const { journal } = this.sender;
+    const fault = journal.write({ number: 1, record: { ...this.snapshot(), ...ending }, settled: [1], refusal });
+    journal.close();
+    return { ...this.name, stop: refusal.message, refused: refusal, ending, unreported: null, journaled: !fault };
+  }
+
+  /** Not journaled: one that comes late says nothing. */
+  private async beat(): Promise<void> {
+    if (this.beating) return;
+    this.beating = true;
+    const answer = await this.sender.renew(this.snapshot(), "background").catch(() => null);
+    this.beating = false;
+    this.clock.set(answer?.now);
+    if (answer) this.sender.sendInBackground();
+  }
+
+  private keep(): { record: RunRecord; fault: string | null } {
+    const record = this.snapshot();
+    this.lastKept = JSON.stringify(this.known);
+    return { record, fault: this.sender.add(record) };
+  }
+
+  private snapshot(): RunRecord {
+    return { ...this.name, ...this.known, host: hostname(), startedAt: this.startedAt, lastSeenAt: this.clock.next() };
   }
 }

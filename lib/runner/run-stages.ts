@@ -1,64 +1,68 @@
-import type { Report } from "@/lib/decision/report";
-import { isWriting } from "@/lib/decision/stages";
-import { causeOf } from "./cause-of";
+import type { StageConfig } from "./config-schema";
 import type { Host } from "./host";
 import { LogTail } from "./log-tail";
+import { pause } from "./pause";
+import { RetryBudget } from "./retry-budget";
 import { runFacts, type StageFacts } from "./run-facts";
+import type { Ending } from "./run-outcome";
 import type { RunPlan } from "./run-plan";
-import { RunReporter } from "./run-reporter";
-import { neverStarted, runStage, type StageResult } from "./run-stage";
+import type { RunReporter } from "./run-reporter";
+import { neverStarted, runStage } from "./run-stage";
 import type { StageReport } from "./stage-report";
 import { stopReason } from "./stop-reason";
 
-export interface RunOutcome {
-  job: string;
-  period: string;
-  runId: string;
-  /** Why it stopped; null if it finished. */
-  stop: string | null;
-  /** Why the server does not have its last record; null if it does. */
-  unreported: string | null;
-}
+export type { RunOutcome } from "./run-outcome";
 
-/** Runs the plan's stages in order until one does not finish, and reports them. */
-export async function runStages(host: Host, plan: RunPlan): Promise<RunOutcome> {
-  const name = { job: plan.job.name, period: plan.period, runId: plan.runId };
-  const reporter = new RunReporter(host, { ...name, orderId: plan.orderId });
+const LONGEST_TIMER_SECONDS = 20 * 86_400;
+const FINISHED: Ending = { status: "succeeded", exitCode: 0 };
+
+/** Runs the plan's stages in order until one does not finish. */
+export async function runStages(host: Host, plan: RunPlan, reporter: RunReporter): Promise<Ending> {
   const log = plan.job.sendLog ? new LogTail() : null;
-
-  reporter.startHeartbeat(plan.silenceSeconds);
-  const ending = await runUntilStop(host, plan, reporter, log).finally(() => reporter.stopHeartbeat());
-  reporter.learn(ending);
-  const unreported = await reporter.record({ log: log?.toString() }).then(() => null, causeOf);
-  return { ...name, stop: ending.reason ?? null, unreported };
-}
-
-async function runUntilStop(host: Host, plan: RunPlan, reporter: RunReporter, log: LogTail | null): Promise<Report> {
+  const retries = new RetryBudget(plan.retry);
   const ended: StageFacts[] = [];
-  for (const stage of plan.job.stages.slice(plan.firstStage)) {
+
+  /** Gives the run's end, if this stage is it. */
+  async function runWithRetries(stage: StageConfig, number = 1, limitSeconds?: number): Promise<Ending | null> {
     const learn = (report: StageReport): void => reporter.learn(runFacts([...ended, { stage, report, end: null }]));
     const onNews = (report: StageReport): void => {
       learn(report);
       reporter.offer();
     };
-    const run = (): Promise<StageResult> => runStage(host, plan, stage, { log, onNews });
-    const holdBack = (error: unknown): StageResult =>
-      neverStarted(`the record before it was not taken. ${causeOf(error)}`);
-
     // For an external stage, this is what sets its effect to unknown.
     learn({ effects: [] });
-    const mustRecordFirst = ended.length === 0 || isWriting(stage);
-    if (!mustRecordFirst) reporter.offer();
-    const { report, end } = await (mustRecordFirst ? reporter.record().then(run, holdBack) : run());
+    const barred = await reporter.mayStart(stage);
+    const timeoutSeconds = limitSeconds
+      ? Math.min(limitSeconds, stage.timeoutSeconds ?? LONGEST_TIMER_SECONDS)
+      : stage.timeoutSeconds;
+    const attempt = { number, mayBeRetried: retries.covers(stage), log, onNews };
+    const result = barred ? neverStarted(barred) : await runStage(host, plan, { ...stage, timeoutSeconds }, attempt);
 
-    ended.push({ stage, report, end });
-    reporter.learn(runFacts(ended));
-    const reason = stopReason(stage, plan.period, report, end);
-    const exitCode = end.how === "exited" ? end.code : undefined;
-    if (reason) return { status: "failed", failedStage: stage.name, reason, exitCode };
+    const { report, end, fault } = result;
+    const facts = runFacts([...ended, { stage, report, end }]);
+    const reason = stopReason(stage, plan.period, report, end, fault);
+    const retry = reason && !host.signal.aborted ? retries.take(stage, result, facts.costUsd ?? 0) : { no: "" };
+    if ("no" in retry) {
+      ended.push({ stage, report, end });
+      reporter.learn(reason ? facts : { ...facts, lastStage: stage.name });
+      if (!reason) return report.input?.emptyConfirmed ? FINISHED : null;
+      const exitCode = end.how === "exited" ? end.code : undefined;
+      return { status: "failed", failedStage: stage.name, reason: `${reason} ${retry.no}`.trim(), exitCode };
+    }
 
-    reporter.learn({ lastStage: stage.name });
-    if (report.input?.emptyConfirmed) break;
+    // Of a failed try, only its cost and its notes count.
+    const note = `Try ${number} failed, and is retried: ${reason}`.slice(0, 2000);
+    ended.push({
+      stage,
+      end,
+      report: { effects: [], costUsd: report.costUsd, notes: [...(report.notes ?? []), note] },
+    });
+    host.say(note);
+    await pause(retry.waitSeconds * 1000, host.signal);
+    return runWithRetries(stage, number + 1, retry.limitSeconds);
   }
-  return { status: "succeeded", exitCode: 0 };
+
+  let ending: Ending | null = null;
+  for (const stage of plan.job.stages.slice(plan.firstStage)) ending ??= await runWithRetries(stage);
+  return { ...(ending ?? FINISHED), log: log?.toString() };
 }

@@ -1,19 +1,35 @@
 import { isDeepStrictEqual } from "node:util";
-import { jobInput, type JobInput } from "@/lib/jobs/definition";
+import type { JobInput } from "@/lib/jobs/definition";
 import type { JobView } from "@/lib/jobs/views";
 import { jobPath } from "@/lib/links";
 import type { Host } from "./host";
 import type { HostJob } from "./load-config";
 import { sameStage } from "./same-stages";
-import { isRefused } from "./server-client";
+import { isRefused, type Patience } from "./server-client";
 
-export function readJob(host: Host, name: string): Promise<JobView> {
-  return host.server.call("GET", jobPath(name), { giveUp: host.signal });
+// The rest of a job's view is its definition. Typed so that a new field of the view has to be placed.
+const NOT_DEFINITION: Record<Exclude<keyof JobView, keyof JobInput> | "paused", true> = {
+  name: true,
+  confirmed: true,
+  paused: true,
+  pause: true,
+  pendingChange: true,
+  notepad: true,
+  webhookSecretSet: true,
+  agent: true,
+};
+
+export function readJob(host: Host, name: string, patience: Patience = { giveUp: host.signal }): Promise<JobView> {
+  return host.server.call("GET", jobPath(name), patience);
 }
 
 /** Brings the server's job up to date with the file, and gives the job as the server then has it. */
-export async function sendDefinition(host: Host, job: HostJob): Promise<JobView> {
-  const current = await readJob(host, job.name).catch((error: unknown) => {
+export async function sendDefinition(
+  host: Host,
+  job: Pick<HostJob, "name" | "definition" | "errorAt">,
+  patience: Patience = { giveUp: host.signal },
+): Promise<JobView> {
+  const current = await readJob(host, job.name, patience).catch((error: unknown) => {
     if (isRefused(error, 404)) return null;
     throw error;
   });
@@ -22,7 +38,7 @@ export async function sendDefinition(host: Host, job: HostJob): Promise<JobView>
   if (current && !current.pendingChange && isDeepStrictEqual(wanted, definitionOf(current))) return current;
 
   try {
-    const options = { body: wanted, giveUp: host.signal };
+    const options = { ...patience, body: wanted };
     const saved = await host.server.call<JobView & { warnings: string[] }>("PUT", jobPath(job.name), options);
     for (const warning of saved.warnings) host.say(`Warning: ${warning}`);
     return saved;
@@ -33,15 +49,15 @@ export async function sendDefinition(host: Host, job: HostJob): Promise<JobView>
 }
 
 function definitionOf(job: JobView): JobInput {
-  const isDefinition = ([key]: [string, unknown]): boolean => key in jobInput.shape && key !== "paused";
-  return Object.fromEntries(Object.entries(job).filter(isDefinition));
+  return Object.fromEntries(Object.entries(job).filter(([key]) => !(key in NOT_DEFINITION)));
 }
 
 /** With a person's token a PUT replaces the job, so what the file leaves out has to be sent along. */
 function overlay(current: JobView, file: JobInput): JobInput {
+  const given = Object.entries(file).filter(([, value]) => value !== undefined);
   return {
     ...definitionOf(current),
-    ...file,
+    ...Object.fromEntries(given),
     caps: { ...current.caps, ...file.caps },
     stages: file.stages?.map((stage) => current.stages.find((known) => sameStage(stage, known)) ?? stage),
   };

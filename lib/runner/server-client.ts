@@ -1,5 +1,6 @@
 import type { FieldError } from "@/lib/errors";
 import { causeOf } from "./cause-of";
+import { exchange, type Exchanged } from "./http-exchange";
 import { pause } from "./pause";
 
 const DEFAULT_RETRY_SECONDS = 60;
@@ -14,6 +15,17 @@ export class Refused extends Error {
   ) {
     super(detail);
   }
+}
+
+/** No answer came, or one that says to try later. */
+export class OutOfReach extends Error {}
+
+/** Something else answered, such as a proxy with no server behind it. */
+export class NotResumegate extends Refused {}
+
+/** Whether the server itself has said no, as against not having been reached. */
+export function isServersWord(error: unknown): error is Refused {
+  return error instanceof Refused && !(error instanceof NotResumegate);
 }
 
 export function isRefused(error: unknown, ...statuses: number[]): error is Refused {
@@ -33,6 +45,15 @@ interface CallOptions {
   signal?: AbortSignal;
   /** How long the server may hold the request on purpose. */
   holdSeconds?: number;
+  answerSeconds?: number;
+}
+
+export interface Patience {
+  /** Ends the asking again, but not a request that is under way. */
+  giveUp: AbortSignal;
+  /** For how long to ask again, unless the user has set that. */
+  retrySeconds?: number;
+  answerSeconds?: number;
 }
 
 /** Calls paths under /api/v1. */
@@ -44,14 +65,15 @@ export class ServerClient {
   }
 
   /** Asks again while the server is out of reach, so it is only for calls that are safe to repeat. */
-  async call<Answer>(method: string, path: string, options: { body?: unknown; giveUp: AbortSignal }): Promise<Answer> {
-    const deadline = performance.now() + (this.address.retrySeconds ?? DEFAULT_RETRY_SECONDS) * 1000;
+  async call<Answer>(method: string, path: string, options: Patience & { body?: unknown }): Promise<Answer> {
+    const { body, answerSeconds, retrySeconds = DEFAULT_RETRY_SECONDS } = options;
+    const deadline = performance.now() + (this.address.retrySeconds ?? retrySeconds) * 1000;
     for (let wait = 100; ; wait = Math.min(wait * 2, 2000)) {
       try {
-        return await this.callOnce<Answer>(method, path, { body: options.body });
+        return await this.callOnce<Answer>(method, path, { body, answerSeconds });
       } catch (error) {
         if (error instanceof Refused || options.giveUp.aborted || performance.now() >= deadline) throw error;
-        await pause(wait, options.giveUp);
+        await pause(Math.min(wait, deadline - performance.now()), options.giveUp);
       }
     }
   }
@@ -63,37 +85,21 @@ export class ServerClient {
 
     const detail = typeof answer?.detail === "string" ? answer.detail : null;
     const said = `The server at ${this.url} answered ${status}`;
-    if (status >= 500 || status === 408 || status === 429) throw new Error(detail ? `${said}: ${detail}` : `${said}.`);
+    if (status >= 500 || status === 408 || status === 429)
+      throw new OutOfReach(detail ? `${said}: ${detail}` : `${said}.`);
     if (status === 401) throw new Refused(status, `The server at ${this.url} does not accept RESUMEGATE_TOKEN.`);
-    if (!detail) throw new Refused(status, `${said}, but not as Resumegate would. Is RESUMEGATE_URL right?`);
+    if (!detail) throw new NotResumegate(status, `${said}, but not as Resumegate would. Is RESUMEGATE_URL right?`);
     throw new Refused(status, detail, answer?.errors as FieldError[] | undefined);
   }
 
-  private async exchange(
-    method: string,
-    path: string,
-    { body, signal, holdSeconds = 0 }: CallOptions,
-  ): Promise<{ status: number; text: string }> {
-    // Not AbortSignal.any: on Node 20 it can lose a timeout to the garbage collector.
-    const request = new AbortController();
-    const abandon = (): void => request.abort();
-    const seconds = ANSWER_SECONDS + holdSeconds;
-    const timer = setTimeout(() => request.abort(new Error(`no answer within ${seconds} s`)), seconds * 1000);
-    signal?.addEventListener("abort", abandon);
+  /** Gives the answer as it came, whatever its status. */
+  async exchange(method: string, path: string, options: CallOptions = {}): Promise<Exchanged> {
+    const { body, signal, holdSeconds = 0, answerSeconds = ANSWER_SECONDS } = options;
     try {
-      const response = await fetch(`${this.url}/api/v1${path}`, {
-        method,
-        headers: { authorization: `Bearer ${this.address.token}`, "content-type": "application/json" },
-        body: body === undefined ? undefined : JSON.stringify(body),
-        redirect: "manual",
-        signal: request.signal,
-      });
-      return { status: response.status, text: await response.text() };
+      const request = { method, token: this.address.token, body, signal, seconds: answerSeconds + holdSeconds };
+      return await exchange(`${this.url}/api/v1${path}`, request);
     } catch (error) {
-      throw new Error(`The server at ${this.url} is out of reach (${causeOf(error)}).`, { cause: error });
-    } finally {
-      clearTimeout(timer);
-      signal?.removeEventListener("abort", abandon);
+      throw new OutOfReach(`The server at ${this.url} is out of reach (${causeOf(error)}).`, { cause: error });
     }
   }
 }

@@ -1,7 +1,10 @@
 import type { Effect, EffectState } from "@/lib/decision/report";
 import { isWriting, type Stage } from "@/lib/decision/stages";
 import type { CommandEnd } from "./run-command";
-import { DEFAULT_KEY, type StageReport } from "./stage-report";
+import type { StageReport } from "./stage-report";
+
+/** The effect that stands for a stage as a whole, and the key of one that names none. */
+export const DEFAULT_KEY = "default";
 
 /** The effects to record for a stage, from what it has said. `end` is null until it has ended. */
 export function stageEffects(stage: Stage, report: StageReport, end: CommandEnd | null): Effect[] {

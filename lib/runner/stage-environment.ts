@@ -14,10 +14,12 @@ export function idempotencyKey(job: string, period: string, stage: string): stri
 /** The only way by which a name from the server reaches a command. A stage's `check` has no run and no report file. */
 export function stageEnvironment(
   host: Pick<Host, "env">,
-  plan: Pick<RunPlan, "job" | "period" | "folder"> & Partial<Pick<RunPlan, "runId" | "orderId">>,
+  plan: Pick<RunPlan, "job" | "period" | "folder"> & Partial<Pick<RunPlan, "runId" | "orderId" | "socket">>,
   stage: Pick<StageConfig, "name" | "env">,
   reportFile?: string,
 ): Environment {
+  // A wrapped command has one environment for all its stages, and a check has to see the key that it had.
+  const keyed = (plan.job.wrapped && plan.job.stages[0]) || stage;
   return {
     ...host.env,
     ...plan.job.env,
@@ -25,13 +27,14 @@ export function stageEnvironment(
     // These may be a person's, and a job must not be able to answer its own checklist.
     RESUMEGATE_TOKEN: undefined,
     RESUMEGATE_ADMIN_TOKEN: undefined,
-    RESUMEGATE_RUN_SOCKET: undefined,
+    RESUMEGATE_RUN_SOCKET: plan.socket?.path,
+    RESUMEGATE_STAGE_SOCKET: undefined,
     RESUMEGATE_JOB: plan.job.name,
     RESUMEGATE_PERIOD: plan.period,
     RESUMEGATE_STAGE: stage.name,
     RESUMEGATE_RUN_ID: plan.runId,
     RESUMEGATE_ORDER_ID: plan.orderId,
-    RESUMEGATE_IDEMPOTENCY_KEY: idempotencyKey(plan.job.name, plan.period, stage.name),
+    RESUMEGATE_IDEMPOTENCY_KEY: idempotencyKey(plan.job.name, plan.period, keyed.name),
     RESUMEGATE_WORK_DIR: plan.folder.work,
     RESUMEGATE_REPORT_FILE: reportFile,
   };

@@ -1,9 +1,8 @@
 import { z } from "zod";
 import { ARTIFACT_CHECKS, EFFECT_STATES, type Effect, type Report } from "@/lib/decision/report";
 import { identifier, instant, label, periodName } from "@/lib/fields";
+import { DEFAULT_KEY } from "./stage-effects";
 
-/** The effect that stands for a stage as a whole, and the key of one that names none. */
-export const DEFAULT_KEY = "default";
 const MOST_EFFECTS = 1000;
 
 const words = z.string().max(2000);
@@ -31,13 +30,17 @@ const lineSchema = z
     nextOwner: z.string().max(200),
     resumeWhen: words,
     costUsd: z.number().min(0),
+    note: z.string().overwrite((note) => note.slice(0, 2000)),
+    notepad: z.record(identifier, z.union([z.string().max(4000), z.number(), z.boolean()]).transform(String)),
+    // A wrapped command's mark. Where stages are commands, it says nothing new.
+    stage: z.string().transform(() => undefined),
   })
   .partial();
 
 /** All that one stage has said of itself. */
 export interface StageReport extends Pick<
   Report,
-  "input" | "artifact" | "reason" | "nextOwner" | "resumeWhen" | "costUsd"
+  "input" | "artifact" | "reason" | "nextOwner" | "resumeWhen" | "costUsd" | "notes" | "notepad"
 > {
   effects: Omit<Effect, "stage">[];
   /** Why some of it could not be read. */
@@ -48,6 +51,7 @@ export interface StageReport extends Pick<
 export function addLines(known: StageReport, text: string): StageReport {
   const report = { ...known };
   const effects = new Map(known.effects.map((effect) => [effect.key, effect]));
+  const notes = new Set(known.notes);
   for (const [index, line] of text.split("\n").entries()) {
     if (!line.trim()) continue;
     const said = parseLine(line.trim());
@@ -55,10 +59,12 @@ export function addLines(known: StageReport, text: string): StageReport {
       report.flaw ??= `line ${index + 1}: ${said}`;
       continue;
     }
-    const { input, artifact, effect, ...rest } = said;
+    const { input, artifact, effect, note, notepad, ...rest } = said;
     Object.assign(report, rest);
     if (input) report.input = { ...report.input, ...input };
     if (artifact) report.artifact = { ...report.artifact, ...artifact };
+    if (note) notes.add(note);
+    if (notepad) report.notepad = { ...report.notepad, ...notepad };
     if (!effect) continue;
 
     const earlier = effects.get(effect.key);
@@ -66,7 +72,7 @@ export function addLines(known: StageReport, text: string): StageReport {
     else
       effects.set(effect.key, { ...earlier, ...effect, ...(earlier?.state === "confirmed" && { state: "confirmed" }) });
   }
-  return { ...report, effects: [...effects.values()] };
+  return { ...report, effects: [...effects.values()], ...(notes.size > 0 && { notes: [...notes] }) };
 }
 
 /** The line's facts, or what is wrong with it. */

@@ -3,8 +3,14 @@ import type { CommandEnd } from "./run-command";
 import type { StageReport } from "./stage-report";
 
 /** Why the run cannot go on after this stage, with the stage's own words first; null if the stage has finished. */
-export function stopReason(stage: Stage, period: string, report: StageReport, end: CommandEnd): string | null {
-  const cause = endFault(end) ?? reportFault(stage, period, report);
+export function stopReason(
+  stage: Stage,
+  period: string,
+  report: StageReport,
+  end: CommandEnd,
+  outputFault?: string,
+): string | null {
+  const cause = [endFault(end), outputFault].filter(Boolean).join(", and ") || reportFault(stage, period, report);
   if (!cause) return null;
   const ours = `Stage "${stage.name}" ${cause.replace(/\.$/, "")}.`;
   return report.reason ? `${report.reason} (${ours})` : ours;

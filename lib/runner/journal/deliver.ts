@@ -1,0 +1,76 @@
+import { appendFileSync } from "node:fs";
+import { appendLine, bestEffort } from "@/lib/runner/durable-files";
+import type { Host } from "@/lib/runner/host";
+import { isRefused, isServersWord, type Refused } from "@/lib/runner/server-client";
+import type { Entry, JournalLine, RunRecord } from "./journal-file";
+
+const MOST_RECORDS = 500;
+const MOST_CHARACTERS = 250_000;
+
+export interface Delivery {
+  host: Pick<Host, "say">;
+  /** The journal that the entries are in. */
+  file: string;
+  post(records: RunRecord[]): Promise<unknown>;
+  onSettled(entries: Entry[], how: "taken" | "rejected"): void;
+}
+
+/** Sending this record again would not help. A refused token is not that: a better one may come. */
+export function isRejection(error: unknown): error is Refused {
+  return isRefused(error, 413) || (isServersWord(error) && isRefused(error, 400, 409));
+}
+
+/** Sends entries in order. It throws at the first that the server neither takes nor rejects. */
+export async function deliver(delivery: Delivery, entries: Entry[]): Promise<void> {
+  for (const batch of batches(entries)) await deliverBatch(delivery, batch);
+}
+
+/** Not synced: if this line is lost, the records are sent again, which is harmless. */
+export function noteSettled(file: string, entries: Entry[]): void {
+  const line: JournalLine = { settled: entries.map(({ number }) => number) };
+  bestEffort(() => appendFileSync(file, `\n${JSON.stringify(line)}`, { mode: 0o600 }));
+}
+
+/** How far the run came, with none of the job's own words. Without effects, the server assumes the worst of its stage. */
+export function outline(record: RunRecord, why: string): RunRecord {
+  const { job, period, runId, orderId, status, startedAt, lastSeenAt, lastStage, failedStage } = record;
+  const notes = [`The server rejected a record, so this is only its outline. ${why}`.slice(0, 2000)];
+  return { job, period, runId, orderId, status, startedAt, lastSeenAt, lastStage, failedStage, notes };
+}
+
+async function deliverBatch(delivery: Delivery, batch: Entry[]): Promise<void> {
+  try {
+    await delivery.post(batch.map(({ record }) => record));
+  } catch (error) {
+    if (!isRejection(error)) throw error;
+    // One bad record fails its whole batch.
+    for (const entry of batch) {
+      await (batch.length > 1 ? deliverBatch(delivery, [entry]) : setAside(delivery, entry, error.message));
+    }
+    return;
+  }
+  noteSettled(delivery.file, batch);
+  delivery.onSettled(batch, "taken");
+}
+
+async function setAside({ host, file, post, onSettled }: Delivery, entry: Entry, why: string): Promise<void> {
+  await post([outline(entry.record, why)]).catch((error: unknown) => {
+    if (!isRejection(error)) throw error;
+  });
+  bestEffort(() => appendLine(file, { settled: [entry.number], rejected: why }));
+  host.say(`The server rejected record ${entry.number} of run ${entry.record.runId}, which stays in ${file}. ${why}`);
+  onSettled([entry], "rejected");
+}
+
+function batches(entries: Entry[]): Entry[][] {
+  const all: Entry[][] = [];
+  let characters = 0;
+  for (const entry of entries) {
+    const [last, size] = [all.at(-1), JSON.stringify(entry.record).length];
+    const fits = last && last.length < MOST_RECORDS && characters + size <= MOST_CHARACTERS;
+    if (fits) last.push(entry);
+    else all.push([entry]);
+    characters = fits ? characters + size : size;
+  }
+  return all;
+}

@@ -1,0 +1,61 @@
+import path from "node:path";
+import type { Stage } from "@/lib/decision/stages";
+import { jobFolder, periodRoot, type StoredJob } from "@/lib/runner/period-folder";
+import type { Refusal } from "@/lib/runner/run-outcome";
+import { readPeriodJournals } from "./journal-file";
+import { takeLock } from "./local-lock";
+
+export interface Guard {
+  refusal: Refusal | null;
+  release(): void;
+}
+
+interface Start {
+  period: string;
+  stages: Stage[];
+  /** Who has allowed it so far. */
+  allowedBy: "lease" | "order" | "nobody";
+  overlap?: "hold" | "allow";
+}
+
+/**
+ * This host's own say on a start. Runs that the server has allowed take the locks too, or one that cannot reach the
+ * server would not see them. It throws if the state folder cannot be used.
+ */
+export async function guardPeriod(job: StoredJob, start: Start): Promise<Guard> {
+  const { period, allowedBy, overlap } = start;
+  const alone = allowedBy === "nobody";
+  const held: (() => void)[] = [];
+  const release = (): void => held.splice(0).forEach((each) => each());
+
+  async function findRefusal(): Promise<Refusal | null> {
+    const own = takeLock(path.join(periodRoot(job, period), "lock"), period, alone ? "held" : "free");
+    if ("heldFor" in own) return { cause: "running", period, message: `${period} is running already on this host.` };
+    held.push(own.release);
+    const inJournal = allowedBy === "order" ? null : await askJournals(job, start);
+    if (inJournal) return inJournal;
+
+    const whole = takeLock(path.join(jobFolder(job), "lock"), period, "free");
+    if ("release" in whole) held.push(whole.release);
+    if ("release" in whole || !alone || overlap === "allow") return null;
+    const message = `The job is still running for ${whole.heldFor} on this host.`;
+    return { cause: "other_period_running", period: whole.heldFor, message };
+  }
+
+  try {
+    const refusal = await findRefusal();
+    if (refusal) release();
+    return { refusal, release };
+  } catch (error) {
+    release();
+    throw error;
+  }
+}
+
+async function askJournals(job: StoredJob, { period, stages, allowedBy }: Start): Promise<Refusal | null> {
+  // A lease has taken into account all that the server was sent, and what people have decided since.
+  const journals = readPeriodJournals(job, period).filter(({ unsent }) => allowedBy === "nobody" || unsent.length > 0);
+  if (journals.length === 0) return null;
+  const { judgeJournals, standingRefusal } = await import("./judge-journals");
+  return judgeJournals(journals, stages, period) ?? (allowedBy === "nobody" ? standingRefusal(journals, period) : null);
+}

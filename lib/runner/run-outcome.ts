@@ -1,0 +1,26 @@
+import type { Report } from "@/lib/decision/report";
+import type { RefusalCause } from "@/lib/leases/views";
+
+/** What a run's last record adds, and the signal that ended a wrapped command. */
+export type Ending = Report & { signal?: NodeJS.Signals };
+
+export interface Refusal {
+  cause: RefusalCause;
+  message: string;
+  /** The one to look at: the start's own, or another that holds it up. */
+  period: string;
+}
+
+export interface RunOutcome {
+  job: string;
+  period: string;
+  runId: string;
+  /** Why it stopped or was refused; null if it finished. */
+  stop: string | null;
+  refused: Refusal | null;
+  ending: Ending;
+  /** Why the server does not have its last record; null if it does. */
+  unreported: string | null;
+  /** Its last record is in this host's journal. */
+  journaled: boolean;
+}

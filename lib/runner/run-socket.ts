@@ -1,0 +1,86 @@
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import type { IncomingMessage } from "node:http";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { jobPath } from "@/lib/links";
+import { causeOf } from "./cause-of";
+import { bestEffort } from "./durable-files";
+import type { Host } from "./host";
+import { loadHttp, type Exchanged } from "./http-exchange";
+import { jobKey } from "./names";
+
+const MOST_CHARACTERS = 1024 * 1024;
+/** A longer path is cut short without a word, on macOS from 104 bytes. */
+const LONGEST_FOLDER_BYTES = 70;
+
+type Handler = (body: Record<string, unknown>) => Promise<{ status: number; body: object }>;
+
+/** How a stage, which has no token, reaches its own job's notepad and nothing else. */
+export interface RunSocket {
+  path: string;
+  /** Adds a route, as a POST under /api/v1. */
+  answer(route: string, handler: Handler): void;
+  close(): void;
+}
+
+/** Null, with a warning, where this host cannot make one. */
+export async function openRunSocket(host: Host, job: string): Promise<RunSocket | null> {
+  const handlers = new Map<string, Handler>();
+  const closed = new AbortController();
+
+  async function answer(request: IncomingMessage): Promise<Exchanged> {
+    const { pathname, search } = new URL(request.url ?? "", "http://runner");
+    const isPost = request.method === "POST";
+    const body = isPost ? await readBody(request) : undefined;
+    const handled = body && (await handlers.get(pathname)?.(body));
+    if (handled) return { status: handled.status, text: JSON.stringify(handled.body) };
+
+    const [, name, part] = /^\/api\/v1\/jobs\/([^/]+)(\/notepad(?:\/history)?)$/.exec(pathname) ?? [];
+    if (!name || jobKey(decodeURIComponent(name)) !== jobKey(job) || (!isPost && request.method !== "GET")) {
+      return problem(403, "forbidden", `Inside a run, only the notepad of "${job}" can be reached.`);
+    }
+    return host.server
+      .exchange(isPost ? "POST" : "GET", `${jobPath(job)}${part}${search}`, { body, signal: closed.signal })
+      .catch((error: unknown) => problem(503, "unavailable", causeOf(error)));
+  }
+
+  const server = loadHttp().createServer(async (request, response) => {
+    const { status, text } = await answer(request).catch((error: unknown) => problem(400, "bad_input", causeOf(error)));
+    response.writeHead(status, { "content-type": "application/json" }).end(text);
+  });
+  try {
+    // Only this user can enter the folder.
+    const folder = mkdtempSync(
+      path.join(Buffer.byteLength(tmpdir()) > LONGEST_FOLDER_BYTES ? "/tmp" : tmpdir(), "resumegate-"),
+    );
+    closed.signal.addEventListener("abort", () => {
+      server.close().closeAllConnections();
+      bestEffort(() => rmSync(folder, { recursive: true }));
+    });
+    const socketPath = path.join(folder, "run.sock");
+    await once(server.listen(socketPath), "listening");
+    return {
+      path: socketPath,
+      answer: (route, handler) => void handlers.set(`/api/v1${route}`, handler),
+      close: () => closed.abort(),
+    };
+  } catch (error) {
+    closed.abort();
+    host.say(`Warning: this run cannot reach its notepad, for want of a socket (${causeOf(error)}).`);
+    return null;
+  }
+}
+
+async function readBody(request: IncomingMessage): Promise<Record<string, unknown>> {
+  let text = "";
+  for await (const chunk of request.setEncoding("utf8")) {
+    text += chunk as string;
+    if (text.length > MOST_CHARACTERS) throw new Error("The request is too large.");
+  }
+  return Object(JSON.parse(text)) as Record<string, unknown>;
+}
+
+function problem(status: number, code: string, detail: string): Exchanged {
+  return { status, text: JSON.stringify({ code, detail }) };
+}
