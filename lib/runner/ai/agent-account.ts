@@ -11,7 +11,8 @@ export interface AgentAccount {
 
 export interface AgentEvents {
   add(event: JsonObject): void;
-  account(): AgentAccount;
+  /** Until the output has ended, a missing result is no fault. */
+  account(ended: boolean): AgentAccount;
 }
 
 /** The agent's own words, as the end of a fault. */

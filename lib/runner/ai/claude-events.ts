@@ -22,12 +22,12 @@ export class ClaudeEvents implements AgentEvents {
     if (Array.isArray(event.permission_denials)) event.permission_denials.forEach((denial) => this.deny(denial));
   }
 
-  account(): AgentAccount {
+  account(ended: boolean): AgentAccount {
     const denied = this.deniedTools.size > 0;
     const faults = [
       denied && `was denied the use of ${[...this.deniedTools].join(", ")}`,
       this.error,
-      !this.answered && "printed no result of Claude's, so what it did is unknown",
+      ended && !this.answered && "printed no result of Claude's, so what it did is unknown",
     ];
     const costUsd = this.costs.size ? [...this.costs.values()].reduce((sum, cost) => sum + cost) : undefined;
     return { costUsd, fault: faults.filter(Boolean).join(", and ") || undefined, denied };

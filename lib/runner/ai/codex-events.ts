@@ -18,11 +18,11 @@ export class CodexEvents implements AgentEvents {
     if ((event.item as JsonObject | undefined)?.status === "declined") this.denied = true;
   }
 
-  account(): AgentAccount {
+  account(ended: boolean): AgentAccount {
     const faults = [
       this.denied && "was denied a command",
       this.failure !== undefined && `got an error from Codex${this.failure}`,
-      !this.answered && `printed no end of Codex's turn, so what it did is unknown${this.lastError}`,
+      ended && !this.answered && `printed no end of Codex's turn, so what it did is unknown${this.lastError}`,
     ];
     return { fault: faults.filter(Boolean).join(", and ") || undefined, denied: this.denied };
   }

@@ -8,6 +8,7 @@ import { JsonObjects } from "./json-objects";
 export interface OutputReader {
   /** Takes standard output only. */
   add(chunk: Buffer): void;
+  soFar(): AgentAccount;
   finish(): AgentAccount;
 }
 
@@ -18,5 +19,5 @@ export function outputReader(stage: Pick<StageConfig, "run" | "output">): Output
 
   const events = agent === "claude" ? new ClaudeEvents() : new CodexEvents();
   const objects = new JsonObjects((object) => events.add(object));
-  return { add: (chunk) => objects.add(chunk), finish: () => events.account() };
+  return { add: (chunk) => objects.add(chunk), soFar: () => events.account(false), finish: () => events.account(true) };
 }
