@@ -1,0 +1,52 @@
+import { createHash } from "node:crypto";
+import type { Behaviour } from "@/examples/daily-report/chat/routes.mjs";
+import type { Point } from "./trapped-run";
+
+export type Victim = "runner" | "stage" | "server";
+
+export interface Kill {
+  point: Point;
+  victims: Victim[];
+  /** What becomes of the chat's history at the kill. */
+  history: Behaviour | null;
+}
+
+const VICTIMS: Victim[][] = [
+  ["runner"],
+  ["stage"],
+  ["server"],
+  ["runner", "stage"],
+  ["runner", "server"],
+  ["stage", "server"],
+  ["runner", "stage", "server"],
+];
+const UNREADABLE: Behaviour[] = [{ historyReadable: false }, { historyBlank: true }];
+const ONE_IN = 8;
+
+export const describeKill = ({ point, victims }: Pick<Kill, "point" | "victims">) =>
+  `${victims.join("+")} at "${point.name}"`;
+
+function canDie(victim: Victim, point: Point): boolean {
+  if (victim === "stage") return Boolean(point.stage ?? point.child);
+  // A runner that dies before it has asked for anything is a missed start, and leaves no period to recover.
+  return victim === "server" || point.name !== "runner: lease about to be sent";
+}
+
+/** Each point with each set of the processes that live there. The seed orders them, and picks whose history is lost. */
+export function planKills(points: Point[], seed: string): Kill[] {
+  const draw = (kill: Pick<Kill, "point" | "victims">, purpose: string) =>
+    createHash("sha256")
+      .update(`${seed} ${purpose} ${describeKill(kill)}`)
+      .digest()
+      .readUInt32BE();
+  return points
+    .flatMap((point) => VICTIMS.map((victims) => ({ point, victims })))
+    .filter(({ point, victims }) => victims.every((victim) => canDie(victim, point)))
+    .map((kill) => ({ ...kill, history: UNREADABLE[draw(kill, "history") % (ONE_IN * UNREADABLE.length)] ?? null }))
+    .sort((one, other) => draw(one, "order") - draw(other, "order"));
+}
+
+/** A stage that has only just been started is held too, or it would race the kill. */
+export function holdsOf({ name, child }: Point): string[] {
+  return child ? [name, `${child}: starts`] : [name];
+}
