@@ -2,6 +2,9 @@ import { clsx } from "clsx";
 import { Check, Search, TriangleAlert } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { type ReactNode, useId } from "react";
+import { useDecisionPage } from "@/components/decision/decision-context";
+import { FindingList, FindingSummary } from "@/components/probes/finding-list";
+import { type Sighting, sightingsOf } from "@/components/probes/sightings";
 import { Byline, Time } from "@/components/time/time";
 import { Badge } from "@/components/ui/badge";
 import { LinkedText } from "@/components/ui/linked-text";
@@ -27,12 +30,14 @@ function Standing({ entry: { answer, given, voided } }: { entry: ChecklistItemVi
   );
 }
 
-function Guidance({ entry: { item, given, answer, lapsesAt } }: { entry: ChecklistItemView }): ReactNode {
+function Guidance({ entry, sightings }: { entry: ChecklistItemView; sightings: Sighting[] }): ReactNode {
+  const { item, given, answer, lapsesAt } = entry;
   const t = useTranslations("checklist");
   const { how, trap } = useItemWords()(item);
   return (
     <>
       <Evidence item={item} />
+      <FindingList sightings={sightings} />
       {how && (
         <p className="flex gap-2 text-sm">
           <Search role="img" aria-hidden={false} aria-label={t("howToCheck")} className="mt-0.5 text-muted" />
@@ -68,6 +73,10 @@ export function ChecklistRow({ entry, number, open, onOpen, children }: Props): 
   const questionId = useId();
   const { question } = useItemWords()(entry.item);
   const { answer, given } = entry;
+  const t = useTranslations("probes");
+  const { probes, gate } = useDecisionPage().decision;
+  const sightings = sightingsOf(probes).filter(({ item }) => item === entry.item);
+  const contradicted = gate.disagreements.some(({ item }) => item === entry.item);
   return (
     <li
       data-item={entry.item}
@@ -102,13 +111,21 @@ export function ChecklistRow({ entry, number, open, onOpen, children }: Props): 
             </span>
             {answer && given && !open && <span className="ml-2 text-xs text-muted max-sm:hidden">{given.by.name}</span>}
             {answer && given?.note && <span className="block text-sm text-muted italic">{given.note}</span>}
+            <span className="mt-1 flex flex-wrap gap-1.5 empty:hidden">
+              {!open && <FindingSummary sightings={sightings} />}
+              {contradicted && (
+                <Badge tone="tone-red" icon={TriangleAlert}>
+                  {t("contradicted")}
+                </Badge>
+              )}
+            </span>
           </span>
           <Standing entry={entry} />
         </button>
       </h3>
       {open && (
         <div role="group" aria-labelledby={questionId} className="space-y-2.5 px-4 pb-3.5 sm:pl-12.5">
-          <Guidance entry={entry} />
+          <Guidance entry={entry} sightings={sightings} />
           {children}
         </div>
       )}

@@ -4,6 +4,7 @@ import { callApi } from "@/components/api/call-api";
 import { useAction } from "@/components/api/use-action";
 import { useDecisionPage, versionedKey } from "@/components/decision/decision-context";
 import { GatePanel } from "@/components/gate/gate-panel";
+import { ProbeStatus } from "@/components/probes/probe-status";
 import { NeedsRole } from "@/components/shell/needs-role";
 import { Card } from "@/components/ui/card";
 import { FailureNotice } from "@/components/ui/failure-notice";
@@ -76,6 +77,7 @@ export function Checklist({ onResume }: { onResume: () => void }): ReactNode {
           </div>
         )}
         <FailureNotice failure={failure} className="mx-4 mb-3" />
+        <ProbeStatus />
         <ol>
           {checklist.map((entry, index) => (
             <ChecklistRow

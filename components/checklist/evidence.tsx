@@ -3,8 +3,8 @@ import type { ReactNode } from "react";
 import { mainRun, useDecisionPage } from "@/components/decision/decision-context";
 import { InputValue } from "@/components/decision/run-values";
 import { AgentStatus } from "@/components/job/agent-status";
-import { Notepad } from "@/components/job/notepad";
 import { ScheduleWords } from "@/components/job/schedule-words";
+import { NotepadValues } from "@/components/notepad/notepad-values";
 import { Ago, Time } from "@/components/time/time";
 import { useDuration } from "@/components/time/use-duration";
 import { Fact, Facts } from "@/components/ui/facts";
@@ -80,8 +80,17 @@ function ItemFacts({ item }: { item: string }): ReactNode {
     case "notepad_agrees":
       return (
         <>
-          <Fact label={t("notepadNow")}>{job.notepad && <Notepad notepad={job.notepad} />}</Fact>
-          <Fact label={t("notepadOfRun")}>{run?.notepad && <Notepad notepad={run.notepad} />}</Fact>
+          <Fact label={t("notepadNow")}>{job.notepad && <NotepadValues notepad={job.notepad} />}</Fact>
+          {run?.notepad && (
+            <Fact label={t("notepadOfRun")}>
+              <NotepadValues notepad={run.notepad} />
+            </Fact>
+          )}
+          <Fact label={t("notepadChanges")}>
+            <Link href={`${jobPath(job.name)}?tab=notepad`} className="link">
+              {t("seeNotepad")}
+            </Link>
+          </Fact>
         </>
       );
     case "newer_safe":

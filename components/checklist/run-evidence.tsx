@@ -8,8 +8,9 @@ import { Fact, Mono } from "@/components/ui/facts";
 /** Whatever could still be at work: each run, and each order that went silent. */
 export function RunsEvidence(): ReactNode {
   const t = useTranslations();
-  const { runs, orders } = useDecisionPage().decision;
-  const silentOrders = orders.filter(({ status }) => status === "unknown");
+  const { decision } = useDecisionPage();
+  const runs = decision.runs.filter(({ status }) => status !== "refused");
+  const silentOrders = decision.orders.filter(({ status }) => status === "unknown");
   return (
     <>
       {runs.length === 0 && <Fact label={t("checklist.evidence.run")}>{null}</Fact>}
@@ -25,9 +26,9 @@ export function RunsEvidence(): ReactNode {
           </span>
         </Fact>
       ))}
-      {silentOrders.map(({ id, claimedBy }) => (
+      {silentOrders.map(({ id, via, claimedBy }) => (
         <Fact key={id} label={t("checklist.evidence.order")}>
-          {t("checklist.evidence.silentOrder", { agent: claimedBy ?? "?" })}
+          {t(`checklist.evidence.${via === "webhook" ? "silentWebhook" : "silentOrder"}`, { agent: claimedBy ?? "?" })}
         </Fact>
       ))}
     </>

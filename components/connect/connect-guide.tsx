@@ -4,13 +4,24 @@ import { useTranslations } from "next-intl";
 import { type ReactNode, useState, useSyncExternalStore } from "react";
 import { callApi } from "@/components/api/call-api";
 import { FormSection } from "@/components/job-form/form-section";
+import { WebhookSecret } from "@/components/job-form/webhook-secret";
 import { useHasRole } from "@/components/shell/reader";
 import { ActionButton } from "@/components/ui/action-button";
 import { PANEL } from "@/components/ui/card";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Notice } from "@/components/ui/notice";
 import type { JobPage } from "@/lib/jobs/views";
-import { configSnippet, curlSnippet, environmentSnippet, runnerSnippet, TOKEN_PLACEHOLDER } from "./snippets";
+import {
+  configSnippet,
+  crontabSnippet,
+  curlSnippet,
+  downloadSnippet,
+  environmentSnippet,
+  fitsCrontab,
+  runnerSnippet,
+  TOKEN_PLACEHOLDER,
+  wrapSnippet,
+} from "./snippets";
 
 const LONGEST_TOKEN_NAME = 100;
 const neverChanges = (): (() => void) => () => {};
@@ -24,6 +35,7 @@ export function ConnectGuide({ page: { job, publicUrl } }: { page: JobPage }): R
     () => "",
   );
   const [token, setToken] = useState<string>();
+  const url = publicUrl ?? origin;
 
   async function makeToken(): Promise<void> {
     const name = job.name.length > LONGEST_TOKEN_NAME ? t("token.title") : job.name;
@@ -32,6 +44,9 @@ export function ConnectGuide({ page: { job, publicUrl } }: { page: JobPage }): R
 
   return (
     <div className={clsx(PANEL, "divide-y divide-line")}>
+      <FormSection title={t("download.title")} lead={t("download.lead")}>
+        <CodeBlock label={t("download.label")} text={downloadSnippet(url)} />
+      </FormSection>
       <FormSection title={t("token.title")} lead={t("token.lead")}>
         {token && (
           <Notice role="status" tone="tone-amber" icon={KeyRound}>
@@ -47,15 +62,29 @@ export function ConnectGuide({ page: { job, publicUrl } }: { page: JobPage }): R
           </div>
         )}
         {!isAdmin && <Notice>{t("token.askAdmin")}</Notice>}
-        <CodeBlock
-          label={t("token.environment")}
-          text={environmentSnippet(publicUrl ?? origin, token ?? TOKEN_PLACEHOLDER)}
-        />
+        <CodeBlock label={t("token.environment")} text={environmentSnippet(url, token ?? TOKEN_PLACEHOLDER)} />
       </FormSection>
+      <FormSection title={t("wrap.title")} lead={t("wrap.lead")}>
+        {fitsCrontab(job.schedule) ? (
+          <>
+            <CodeBlock label="crontab" text={crontabSnippet(job.name, job.schedule, url, token ?? TOKEN_PLACEHOLDER)} />
+            <p className="text-xs text-muted">{t("wrap.zone", { zone: job.schedule.timeZone })}</p>
+          </>
+        ) : (
+          <CodeBlock label={t("wrap.command")} text={wrapSnippet(job.name, job.schedule)} />
+        )}
+      </FormSection>
+      <FormSection title={t("agent.title")} lead={t(job.resume.via === "agent" ? "agent.leadResumes" : "agent.lead")}>
+        <CodeBlock label={t("agent.label")} text={runnerSnippet("agent", job.name)} />
+      </FormSection>
+      {job.resume.via === "webhook" && (
+        <FormSection title={t("webhook.title")} lead={t("webhook.lead")}>
+          <WebhookSecret job={job} />
+        </FormSection>
+      )}
       <FormSection title={t("runner.title")} lead={t("runner.lead")}>
         <CodeBlock label="resumegate.yaml" text={configSnippet(job.name, job.stages)} />
         <CodeBlock label={t("runner.run")} text={runnerSnippet("run", job.name)} />
-        {job.resume.via === "agent" && <CodeBlock label={t("runner.agent")} text={runnerSnippet("agent", job.name)} />}
       </FormSection>
       <FormSection title={t("curl.title")} lead={t("curl.lead")}>
         <CodeBlock label={t("curl.script")} text={curlSnippet(job.name)} />

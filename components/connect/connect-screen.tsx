@@ -9,6 +9,7 @@ import { ApiFailure, asFailure, callApi, withQuery } from "@/components/api/call
 import { useAction } from "@/components/api/use-action";
 import { type Draft, draftOf, inputOf } from "@/components/job-form/draft";
 import { AboutFields, ResumeFields } from "@/components/job-form/job-fields";
+import { RetryFields } from "@/components/job-form/retry-fields";
 import { ScheduleFields } from "@/components/job-form/schedule-fields";
 import { StageFields } from "@/components/job-form/stage-fields";
 import { LiveRefresh } from "@/components/live/live-refresh";
@@ -69,6 +70,7 @@ export function DefineJob({ defaults }: { defaults: JobDefinition }): ReactNode 
             </AboutFields>
             <ScheduleFields draft={draft} edit={edit} />
             <StageFields draft={draft} edit={edit} />
+            <RetryFields draft={draft} edit={edit} />
             <ResumeFields draft={draft} edit={edit} />
           </div>
           <FailureNotice failure={failure} title={failure?.code === "conflict" ? t("define.taken") : undefined} />

@@ -2,13 +2,24 @@ import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { configSchema } from "@/lib/runner/config-schema";
-import { configSnippet, runnerSnippet } from "./snippets";
+import { configSnippet, crontabSnippet, runnerSnippet } from "./snippets";
 
 const NAMES = ["daily-report", "it's $(echo x) `echo y` $HOME", 'a "b" \\n; c', "日次集計/東京", "* ~ #1: {x}", "true"];
 
 test.each(NAMES)("a shell hands the runner %s as it is", (name) => {
   const script = `resumegate() { printf %s "$2"; }\n${runnerSnippet("run", name)}`;
   expect(execFileSync("sh", ["-c", script], { encoding: "utf8" })).toBe(name);
+});
+
+test.each([...NAMES, "100%", String.raw`a\%b`])("cron hands the runner %s as it is", (name) => {
+  const cron = "0 9 * * *";
+  const line = crontabSnippet(name, { cron, timeZone: "Asia/Tokyo" }, "http://host", "token").split("\n").at(-1);
+  // As cron does: a bare % ends the command, and a backslash before one is dropped.
+  const command = line
+    .slice(cron.length)
+    .replace(/\\(.)|%.*/g, (all, next) => (!next ? "" : next === "%" ? next : all));
+  const printed = execFileSync("sh", ["-c", `resumegate() { printf '%s|' "$@"; }\n${command}`], { encoding: "utf8" });
+  expect(printed).toBe(`run|--job|${name}|--cron|${cron}|--time-zone|Asia/Tokyo|--|./your-job.sh|`);
 });
 
 test("a name that looks like an option is marked as a name", () => {

@@ -1,12 +1,14 @@
-import { Globe } from "lucide-react";
+import { Ban, Globe, PowerOff } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
+import { moveAdvice } from "@/components/probes/move-advice";
 import { useStageName } from "@/components/state/use-stage-name";
 import { Byline } from "@/components/time/time";
 import { LinkedText } from "@/components/ui/linked-text";
 import { Notice } from "@/components/ui/notice";
 import { isStopped } from "@/lib/decision/types";
 import { mainRun, useDecisionPage } from "./decision-context";
+import { RefusalCause } from "./refusal-cause";
 
 /** What the reader should know before the first question. */
 export function DecisionHints(): ReactNode {
@@ -17,8 +19,21 @@ export function DecisionHints(): ReactNode {
   const stopped = isStopped(decision.state);
   const run = mainRun(decision);
   const order = decision.orders.at(-1);
+  const onlyRefusal = run ? undefined : decision.runs.at(-1);
   return (
     <>
+      {stopped && moveAdvice(decision) === "mayHelp" && (
+        <Notice tone="tone-amber" icon={PowerOff} title={t("probes.move.hostOff")}>
+          {t("probes.move.mayHelp")}
+        </Notice>
+      )}
+      {onlyRefusal && (
+        <Notice tone="tone-amber" icon={Ban} title={t("decision.refused.only")}>
+          <p>
+            <RefusalCause reason={onlyRefusal.reason} />
+          </p>
+        </Notice>
+      )}
       {stopped && run && run.contradictions.length > 0 && (
         <Notice tone="tone-red" title={t("decision.contradictions")}>
           {run.contradictions.map(({ code, subject = "" }) => (
@@ -36,7 +51,12 @@ export function DecisionHints(): ReactNode {
         </Notice>
       )}
       {stopped && order?.endCause && (
-        <Notice tone="tone-amber" title={t("resume.lastOne", { stage: stageName(order.fromStage) })}>
+        <Notice
+          tone="tone-amber"
+          title={t(order.status === "unknown" ? "resume.lastUnknown" : "resume.lastOne", {
+            stage: stageName(order.fromStage),
+          })}
+        >
           <p>
             {t(`resume.endCause.${order.endCause}`)} {order.endNote}
           </p>

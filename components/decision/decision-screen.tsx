@@ -7,8 +7,10 @@ import { HandoffNotice } from "@/components/handoff/handoff-notice";
 import { History } from "@/components/history/history";
 import { Notes } from "@/components/history/notes";
 import { Records } from "@/components/history/records";
+import { RefusedStarts } from "@/components/history/refused-starts";
 import { Runs } from "@/components/history/runs";
 import { LiveRefresh } from "@/components/live/live-refresh";
+import { HostCard } from "@/components/probes/host-card";
 import { OrderProgress } from "@/components/resume/order-progress";
 import { ResumeDialog } from "@/components/resume/resume-dialog";
 import { PageTitle } from "@/components/shell/page-title";
@@ -59,6 +61,7 @@ export function DecisionScreen({ page }: { page: DecisionPage }): ReactNode {
             <div className="flex min-w-0 flex-col gap-4 max-lg:order-last">
               <Notes />
               <Runs />
+              <RefusedStarts />
               <Records />
               <History />
             </div>
@@ -73,6 +76,7 @@ export function DecisionScreen({ page }: { page: DecisionPage }): ReactNode {
               )}
             </Card>
             {stopped && <StopTable />}
+            {stopped && <HostCard />}
             <Card title={t("record")}>
               {run ? <RunRecord run={run} /> : <p className="text-sm text-muted">{t("noRecord")}</p>}
             </Card>

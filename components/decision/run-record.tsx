@@ -4,6 +4,7 @@ import { useStageName } from "@/components/state/use-stage-name";
 import { Time } from "@/components/time/time";
 import { useDuration } from "@/components/time/use-duration";
 import { Fact, Facts, Mono } from "@/components/ui/facts";
+import { ShortList } from "@/components/ui/short-list";
 import type { RunView } from "@/lib/periods/views";
 import { useDecisionPage } from "./decision-context";
 import { ArtifactValue, EffectsValue, InputValue } from "./run-values";
@@ -52,6 +53,13 @@ export function RunRecord({ run }: { run: RunView }): ReactNode {
           </>
         )}
       </Fact>
+      {run.notes.length > 0 && (
+        <Fact label={t("notes")}>
+          <ShortList items={[...run.notes.entries()]} shown={5} className="space-y-0.5 whitespace-pre-line">
+            {([index, note]) => <li key={index}>{note}</li>}
+          </ShortList>
+        </Fact>
+      )}
     </Facts>
   );
 }

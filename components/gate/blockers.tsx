@@ -4,6 +4,8 @@ import type { ReactNode } from "react";
 import { callApi } from "@/components/api/call-api";
 import { useDecisionPage, versionedKey } from "@/components/decision/decision-context";
 import { UnpauseButton } from "@/components/job/pause-controls";
+import { CheckAgain } from "@/components/probes/check-again";
+import { Disagreements } from "@/components/probes/disagreements";
 import { useHasRole, useReader } from "@/components/shell/reader";
 import { ActionButton } from "@/components/ui/action-button";
 import { buttonClass } from "@/components/ui/button";
@@ -16,7 +18,7 @@ import { RaiseCapDialog } from "./raise-cap-dialog";
 const CAP_OF_BLOCKER = { cap_resumes: "resumes", cap_duration: "durationSeconds", cap_cost: "costUsd" } as const;
 
 interface Lift {
-  words: string;
+  words: ReactNode;
   control?: ReactNode;
 }
 
@@ -59,6 +61,7 @@ export function Blockers(): ReactNode {
 
   function liftOf(code: Blocker["code"]): Lift {
     if (code === "needs_approval") return approvalLift;
+    if (code === "probe_disagrees") return { words: <Disagreements />, control: <CheckAgain /> };
     if (code === "handoff_open") return { words: t("lift.handoff") };
     if (code === "paused") return { words: t("lift.paused"), control: canAct && <UnpauseButton job={job.name} /> };
     return { words: t("lift.cap"), control: isLead && <RaiseCapDialog cap={CAP_OF_BLOCKER[code]} /> };

@@ -26,6 +26,7 @@ function useDetails(): (detail: AuditEntryView["detail"]) => string {
       endCause && t(`resume.endCause.${endCause}`),
       stageName(text("fromStage") || text("stage")),
       typeof detail.to === "number" && String(detail.to),
+      Array.isArray(detail.keys) && detail.keys.join(t("common.listSeparator")),
       ...["to", "toPeriod", "condition", "reason", "note", "text"].map(text),
     ]
       .filter(Boolean)

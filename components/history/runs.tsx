@@ -72,7 +72,7 @@ function RunEntry({ run }: { run: RunView }): ReactNode {
 
 export function Runs(): ReactNode {
   const t = useTranslations("history.runs");
-  const { runs } = useDecisionPage().decision;
+  const runs = useDecisionPage().decision.runs.filter(({ status }) => status !== "refused");
   if (runs.length === 0) return null;
   return (
     <Card title={t("title")}>

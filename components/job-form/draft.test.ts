@@ -23,7 +23,16 @@ test.each([
       catchUp: "latest",
       needsApproval: true,
       urgent: true,
-      resume: { via: "agent" },
+      resume: { via: "webhook", url: "https://jobs.example.com/resume", timeoutSeconds: 5 },
+      overlap: "allow",
+      retry: { count: 2, seconds: 600, costUsd: 0 },
+      notepadReview: {
+        read_only: true,
+        same_result: false,
+        content_keyed: true,
+        idempotency_key: false,
+        queryable: true,
+      },
     },
   ],
 ])("saving the form untouched keeps %s", (_, job) => {

@@ -6,8 +6,15 @@ import { isCron, type PeriodRule, type Schedule } from "@/lib/schedule/types";
 
 export const TIME_LIMITS = ["graceSeconds", "silenceSeconds", "maxDurationSeconds", "answerTtlSeconds"] as const;
 export const CAPS = ["resumes", "durationSeconds", "costUsd"] as const;
+export const RETRY_CAPS = ["retryCount", "retrySeconds", "retryCostUsd"] as const;
 
-export type NumberField = (typeof TIME_LIMITS)[number] | (typeof CAPS)[number] | "everySeconds" | "offset";
+export type NumberField =
+  | (typeof TIME_LIMITS)[number]
+  | (typeof CAPS)[number]
+  | (typeof RETRY_CAPS)[number]
+  | "everySeconds"
+  | "offset"
+  | "timeoutSeconds";
 
 /** A definition as the form holds it: flat, and with numbers as they are being typed. */
 export interface Draft extends Record<NumberField, string> {
@@ -24,6 +31,11 @@ export interface Draft extends Record<NumberField, string> {
   needsApproval: boolean;
   urgent: boolean;
   via: JobDefinition["resume"]["via"];
+  /** Blank for those who may not see it, which keeps it as it is. */
+  webhookUrl: string;
+  retries: boolean;
+  overlap: JobDefinition["overlap"];
+  notepadReview: JobDefinition["notepadReview"];
 }
 
 export interface DraftProps {
@@ -32,7 +44,7 @@ export interface DraftProps {
 }
 
 export function draftOf(job: JobDefinition, ownZone: string): Draft {
-  const { schedule, caps } = job;
+  const { schedule, caps, retry, resume } = job;
   return {
     description: job.description ?? "",
     scheduleKind: !schedule ? "none" : isCron(schedule) ? "cron" : "interval",
@@ -54,13 +66,34 @@ export function draftOf(job: JobDefinition, ownZone: string): Draft {
     catchUp: job.catchUp,
     needsApproval: job.needsApproval,
     urgent: job.urgent,
-    via: job.resume.via,
+    via: resume.via,
+    webhookUrl: resume.url ?? "",
+    timeoutSeconds: String(resume.timeoutSeconds ?? ""),
+    retries: retry !== null,
+    retryCount: String(retry?.count ?? ""),
+    retrySeconds: String(retry?.seconds ?? ""),
+    retryCostUsd: String(retry?.costUsd ?? ""),
+    overlap: job.overlap,
+    notepadReview: job.notepadReview,
   };
 }
 
 function scheduleOf({ scheduleKind, cron, timeZone, everySeconds }: Draft): Schedule | null {
   if (scheduleKind === "none") return null;
   return scheduleKind === "cron" ? { cron, timeZone } : { everySeconds: Number(everySeconds) };
+}
+
+function resumeOf({ via, webhookUrl, timeoutSeconds }: Draft): JobInput["resume"] {
+  if (via !== "webhook") return { via };
+  return {
+    via,
+    url: webhookUrl || undefined,
+    timeoutSeconds: timeoutSeconds === "" ? undefined : Number(timeoutSeconds),
+  };
+}
+
+function retryOf({ retries, retryCount, retrySeconds, retryCostUsd }: Draft): JobInput["retry"] {
+  return retries ? { count: Number(retryCount), seconds: Number(retrySeconds), costUsd: Number(retryCostUsd) } : null;
 }
 
 /** Every field is sent, because saving replaces the definition. */
@@ -77,6 +110,9 @@ export function inputOf(draft: Draft, currentSince?: string): JobInput {
     catchUp: draft.catchUp,
     needsApproval: draft.needsApproval,
     urgent: draft.urgent,
-    resume: { via: draft.via },
+    resume: resumeOf(draft),
+    retry: retryOf(draft),
+    overlap: draft.overlap,
+    notepadReview: draft.notepadReview,
   };
 }

@@ -1,11 +1,15 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { usePreferences } from "@/components/shell/preferences-context";
+import { useHasRole } from "@/components/shell/reader";
 import { CheckField, TextArea, TextField } from "@/components/ui/fields";
 import { ChoiceField } from "@/components/ui/choice-field";
+import type { JobView } from "@/lib/jobs/views";
 import { CAPS, type DraftProps, TIME_LIMITS } from "./draft";
 import { FormSection } from "./form-section";
 import { NumberField } from "./number-field";
+import { WebhookFields } from "./webhook-fields";
+import { WebhookSecret } from "./webhook-secret";
 
 export function AboutFields({ draft, edit, children }: DraftProps & { children?: ReactNode }): ReactNode {
   const t = useTranslations("jobForm.about");
@@ -30,18 +34,22 @@ export function AboutFields({ draft, edit, children }: DraftProps & { children?:
   );
 }
 
-export function ResumeFields(props: DraftProps): ReactNode {
+/** `job` is absent until it has first been saved. */
+export function ResumeFields({ job, ...props }: DraftProps & { job?: JobView }): ReactNode {
   const t = useTranslations("jobForm.resume");
+  const offerWebhook = useHasRole("admin") || job?.resume.via === "webhook";
   const { draft, edit } = props;
   return (
     <FormSection title={t("title")} lead={t("lead")}>
       <ChoiceField
         label={t("via.label")}
         value={draft.via}
-        choices={["manual", "agent"]}
+        choices={offerWebhook ? ["manual", "agent", "webhook"] : ["manual", "agent"]}
         word={(via) => t(`via.${via}`)}
         onChange={(via) => edit({ via })}
       />
+      {draft.via === "webhook" && <WebhookFields {...props} />}
+      {draft.via === "webhook" && job && <WebhookSecret job={job} />}
       <div className="grid gap-4 sm:grid-cols-3">
         {CAPS.map((cap) => (
           <NumberField key={cap} name={cap} optional {...props} />

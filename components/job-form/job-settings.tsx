@@ -17,6 +17,7 @@ import { jobPath } from "@/lib/links";
 import { CheckFields } from "./check-fields";
 import { type Draft, draftOf, inputOf } from "./draft";
 import { AboutFields, ResumeFields, TimingFields } from "./job-fields";
+import { RetryFields } from "./retry-fields";
 import { ScheduleFields } from "./schedule-fields";
 import { StageFields } from "./stage-fields";
 
@@ -49,7 +50,8 @@ export function JobSettings({ job }: { job: JobView }): ReactNode {
         <AboutFields draft={draft} edit={edit} />
         <ScheduleFields draft={draft} edit={edit} />
         <StageFields draft={draft} edit={edit} />
-        <ResumeFields draft={draft} edit={edit} />
+        <RetryFields draft={draft} edit={edit} />
+        <ResumeFields draft={draft} edit={edit} job={job} />
         <TimingFields draft={draft} edit={edit} />
         <CheckFields draft={draft} edit={edit} />
       </fieldset>

@@ -19,7 +19,7 @@ export function NumberField({
       hint={`${inWords || ""}${t(`${name}.hint`)}`}
       type="number"
       min={name === "offset" ? undefined : 0}
-      step={name === "costUsd" ? "any" : 1}
+      step={name === "costUsd" || name === "retryCostUsd" ? "any" : 1}
       required={!optional}
       value={draft[name]}
       onChange={(event) => edit({ [name]: event.target.value })}

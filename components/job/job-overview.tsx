@@ -12,9 +12,9 @@ import type { JobPage } from "@/lib/jobs/views";
 import { decisionPath } from "@/lib/links";
 import type { PeriodRow } from "@/lib/periods/views";
 import { AgentStatus } from "./agent-status";
+import { DrillResults } from "./drill-results";
 import { DurationChart } from "./duration-chart";
 import { HistoryStrip } from "./history-strip";
-import { Notepad } from "./notepad";
 import { PeriodList } from "./period-list";
 import { SlotList } from "./slot-list";
 
@@ -109,9 +109,7 @@ export function JobOverview({ page }: { page: JobPage }): ReactNode {
           <Card title={t("resumeWay")}>
             <AgentStatus job={job} />
           </Card>
-          <Card title={t("notepad")}>
-            {job.notepad ? <Notepad notepad={job.notepad} /> : <p className="text-sm text-muted">{t("noNotepad")}</p>}
-          </Card>
+          <DrillResults job={job.name} drill={page.drill} />
         </div>
       </div>
     </>

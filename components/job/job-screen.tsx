@@ -7,22 +7,24 @@ import type { ReactNode } from "react";
 import { ConnectGuide } from "@/components/connect/connect-guide";
 import { JobSettings } from "@/components/job-form/job-settings";
 import { LiveRefresh } from "@/components/live/live-refresh";
+import { NotepadTab } from "@/components/notepad/notepad-tab";
 import { PageTitle } from "@/components/shell/page-title";
 import { useHasRole } from "@/components/shell/reader";
 import { JobZone } from "@/components/time/time";
 import { LinkedText } from "@/components/ui/linked-text";
 import { PageHeading } from "@/components/ui/page-heading";
 import type { JobPage } from "@/lib/jobs/views";
+import type { NotepadPanel } from "@/lib/notepad/views";
 import { isCron } from "@/lib/schedule/types";
 import { JobNotices } from "./job-notices";
 import { JobOverview } from "./job-overview";
 import { PauseDialog } from "./pause-controls";
 import { ScheduleWords } from "./schedule-words";
 
-const TABS = ["overview", "settings", "connect"] as const;
+const TABS = ["overview", "notepad", "settings", "connect"] as const;
 const tabParam = parseAsStringLiteral(TABS).withDefault("overview");
 
-export function JobScreen({ page }: { page: JobPage }): ReactNode {
+export function JobScreen({ page, notepad }: { page: JobPage; notepad: NotepadPanel }): ReactNode {
   const t = useTranslations("job.tab");
   const [tab, setTab] = useQueryState("tab", tabParam);
   const canAct = useHasRole("responder");
@@ -57,6 +59,9 @@ export function JobScreen({ page }: { page: JobPage }): ReactNode {
         </Tabs.List>
         <Tabs.Content value="overview" className="space-y-3">
           <JobOverview page={page} />
+        </Tabs.Content>
+        <Tabs.Content value="notepad">
+          <NotepadTab job={job} notepad={notepad} />
         </Tabs.Content>
         {/* Kept while hidden, so that a look at another tab loses neither an edit nor a token that is shown once. */}
         <Tabs.Content forceMount value="settings" hidden={tab !== "settings"}>

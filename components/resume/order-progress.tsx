@@ -17,9 +17,10 @@ import type { OrderView } from "@/lib/resumes/views";
 
 function Steps({ order }: { order: OrderView }): ReactNode {
   const t = useTranslations("resume.step");
+  const claimed = order.claimedBy ? t("claimedBy", { agent: order.claimedBy }) : t("claimed");
   const steps = [
     { at: order.issuedAt, words: t("ordered", { name: order.by.name }) },
-    { at: order.claimedAt, words: order.claimedBy ? t("claimedBy", { agent: order.claimedBy }) : t("claimed") },
+    { at: order.claimedAt, words: order.via === "webhook" ? t("posted") : claimed },
     { at: order.startedAt, words: t("started") },
     { at: order.status === "finished" ? order.endedAt : null, words: t("ended") },
     // A run that was started by hand carries the order out without claiming it.
@@ -65,7 +66,9 @@ function WhileWaiting({ order }: { order: OrderView }): ReactNode {
   const t = useTranslations("resume");
   const canAct = useHasRole("responder");
   const { agent } = useDecisionPage().job;
-  const byHand = order.status === "issued" && (order.via === "manual" || !agent?.online);
+  if (order.via === "webhook" && order.status === "claimed")
+    return <p className="text-sm text-muted">{t("webhook.sent")}</p>;
+  const byHand = order.status === "issued" && (order.via === "manual" || (order.via === "agent" && !agent?.online));
   return (
     <>
       {byHand && (

@@ -79,6 +79,7 @@ export function ResumePlan({ fromStage }: { fromStage: string }): ReactNode {
         <Fact label={t("caps")}>{capsLeft.join(separator) || t("noCaps")}</Fact>
       </Facts>
       <AgentStatus job={job} />
+      {job.resume.via === "webhook" && <p className="text-sm text-muted">{t("webhook")}</p>}
     </>
   );
 }

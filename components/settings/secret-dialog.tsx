@@ -4,13 +4,13 @@ import { CodeBlock } from "@/components/ui/code-block";
 import { Dialog, DialogFoot } from "@/components/ui/dialog";
 
 export interface Secret {
-  kind: "link" | "token";
+  kind: "link" | "token" | "webhook";
   /** Whom or what it is for. */
   name: string;
   text: string;
 }
 
-/** The server keeps only a hash, so this is the one time that it can be shown. */
+/** The server never gives it out again, so this is the one time that it can be shown. */
 export function SecretDialog({
   secret: { kind, name, text },
   onClose,

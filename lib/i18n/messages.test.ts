@@ -1,6 +1,7 @@
 import { createTranslator } from "next-intl";
 import { expect, test } from "vitest";
 import { AUDIT_ACTIONS } from "@/lib/audit/views";
+import { FINDING_RESULTS, PROBES } from "@/lib/decision/findings";
 import { BLOCKERS, CONTRADICTIONS, REASONS, STATES } from "@/lib/decision/types";
 import { STATUS_BY_CODE } from "@/lib/errors";
 import { END_CAUSES } from "@/lib/resumes/views";
@@ -38,6 +39,7 @@ test.each([
   ["states.reason", REASONS],
   ["states.sentence", REASONS],
   ["decision.contradiction", CONTRADICTIONS],
+  ["probes.finding", PROBES.flatMap((probe) => FINDING_RESULTS.map((result) => `${probe}.${result}`))],
   ["gate.blocker", BLOCKERS],
   ["resume.endCause", END_CAUSES],
   ["history.action", AUDIT_ACTIONS],

@@ -1,3 +1,5 @@
+import type { Page } from "@/lib/periods/views";
+
 export interface NotepadEntry {
   key: string;
   value: string;
@@ -13,4 +15,9 @@ export interface NotepadChange {
   at: string;
   by: string;
   runId: string | null;
+}
+
+export interface NotepadPanel {
+  keys: Page<NotepadEntry>;
+  changes: Page<NotepadChange>;
 }

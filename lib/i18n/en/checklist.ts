@@ -108,6 +108,8 @@ export const checklist = {
     input: "Input",
     notepadNow: "Notepad now",
     notepadOfRun: "As this run left it",
+    notepadChanges: "Changes",
+    seeNotepad: "Open the notepad and its history",
     writesTo: "Writes to",
     laterPeriods: "Later periods",
     seeJob: "See the job's history",
@@ -118,6 +120,7 @@ export const checklist = {
     about: "About the job",
     exitCode: "exit code {code}",
     lastHeard: "last heard <ago></ago>",
+    silentWebhook: "Posted to the webhook, and no run has reported. It may have run.",
     silentOrder: "Taken by {agent}, which then went silent. It may have run.",
   },
 } as const;

@@ -78,6 +78,7 @@ export const common = {
   pager: {
     label: "Pages",
     position: "Page {page, number} of {pages, number}",
+    first: "First",
     previous: "Previous",
     next: "Next",
   },

@@ -14,6 +14,11 @@ export const connect = {
     waiting: "Waiting for its first record. This page will say when it arrives.",
     heard: "A record has arrived. The job is connected.",
   },
+  download: {
+    title: "Get the runner",
+    lead: "One file from this server. The host needs only Node 20 or later.",
+    label: "Download",
+  },
   token: {
     title: "Job token",
     lead: "It lets the host report and take orders for this job. It can never answer a checklist or order a resume.",
@@ -22,11 +27,27 @@ export const connect = {
     askAdmin: "Ask an admin for a job token.",
     environment: "Environment",
   },
+  wrap: {
+    title: "Wrap the job",
+    lead: "Put your own command in place of ./your-job.sh. It runs as before, but once per period, and each run is recorded.",
+    command: "Wherever the job is started",
+    zone: "Cron reads these times in the host's own zone. Adjust the first five fields if that is not {zone}.",
+  },
+  agent: {
+    title: "Start the agent",
+    lead: "Optional. When the job stops, it gathers the evidence on the host for you.",
+    leadResumes:
+      "When the job stops, it gathers the evidence on the host for you, and carries out the resume that you order.",
+    label: "Keep this running, once the job has run",
+  },
+  webhook: {
+    title: "The webhook",
+    lead: "Its receiver verifies each order with this secret, by the Standard Webhooks scheme.",
+  },
   runner: {
-    title: "With the runner",
-    lead: "It runs each stage, reports it, and can resume from any of them. Put your own commands after “run:”. They never leave the host.",
+    title: "Or stage by stage",
+    lead: "The runner runs each stage, reports it, and can resume from any of them. Put your own commands after “run:”. They never leave the host.",
     run: "In cron, in place of the job's command",
-    agent: "Keep this running, to carry out resumes",
   },
   curl: {
     title: "Or with curl alone",

@@ -19,6 +19,23 @@ export const decision = {
     run_id_reused: "The run ID was used again, so two runs may be mixed in one.",
     order_not_followed: "The run did not keep to the resume order, so it may have repeated a stage.",
   },
+  refused: {
+    title: "Refused starts",
+    lead: "None of these did any work.",
+    only: "The job did start, and was refused",
+    noCause: "No cause was given.",
+    // Word for word as the server records them: that is how a record's cause is recognised.
+    cause: {
+      running: "<period></period> is running already.",
+      done: "<period></period> is done already.",
+      closed: "<period></period> has been closed.",
+      resuming: "A resume of <period></period> has been ordered.",
+      may_have_written: "An earlier run of <period></period> may have written, so a person has to decide.",
+      other_period_running: "The job is still running for <period></period>.",
+      earlier_effect_unknown:
+        "An operation for <period></period> may or may not have happened, and the notepad depends on it.",
+    },
+  },
   table: {
     title: "The four kinds of stop",
     state: "State",
@@ -55,6 +72,7 @@ export const decision = {
     artifact: "Artifact",
     effects: "External effects",
     reasonAndOwner: "Why, and who next",
+    notes: "The run's notes",
     nextOwnerIs: "Next owner: {owner}",
     resumeWhenIs: "Resume when: {condition}",
   },

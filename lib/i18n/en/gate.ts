@@ -30,6 +30,7 @@ export const gate = {
     cap_duration: "This period has used all its running time.",
     cap_cost: "This period has used all its budget.",
     needs_approval: "A lead has to approve this resume.",
+    probe_disagrees: "The host's own check disagrees.",
     handoff_open: "A hand-off is open.",
   },
   lift: {

@@ -90,9 +90,17 @@ export const history = {
       confirmed: "confirmed the job",
       paused: "paused the job",
       unpaused: "unpaused the job",
+      webhook_secret_made: "made a webhook secret",
+      drilled: "ran the drills",
       change_proposed: "proposed a change",
       change_accepted: "accepted a change",
       change_rejected: "rejected a change",
+    },
+    notepad: {
+      changed: "changed the notepad",
+    },
+    probe: {
+      requested: "asked the host to check again",
     },
     user: {
       invited: "invited a person",

@@ -8,6 +8,8 @@ import { history } from "./history";
 import { importing } from "./importing";
 import { job } from "./job";
 import { jobForm } from "./job-form";
+import { notepad } from "./notepad";
+import { probes } from "./probes";
 import { resume } from "./resume";
 import { settings } from "./settings";
 import { states } from "./states";
@@ -25,6 +27,8 @@ export const en = {
   importing,
   job,
   jobForm,
+  notepad,
+  probes,
   resume,
   settings,
   states,

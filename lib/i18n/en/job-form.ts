@@ -61,9 +61,41 @@ export const jobForm = {
       label: "A resume is carried out by",
       manual: "A person, who pastes a command",
       agent: "The agent on the job's host",
+      webhook: "A webhook",
     },
     needsApproval: "A lead must approve each resume",
     needsApprovalHint: "It takes two people: the lead must not be the one who answered.",
+  },
+  webhook: {
+    url: "Webhook address",
+    urlHint: "Each order is posted here once, signed. Only admins see the address.",
+    adminsOnly: "Only an admin can see or change the webhook's address and secret.",
+    secret: {
+      missing: {
+        notice: "There is no signing secret yet, so no resume can be sent.",
+        open: "Make a secret…",
+        title: "Make a signing secret",
+        description: "The receiver uses it to verify each order. It is shown once.",
+      },
+      set: {
+        notice: "A signing secret is set. It cannot be shown again.",
+        open: "Replace the secret…",
+        title: "Replace the signing secret",
+        description: "The old one stops working at once, so the receiver will refuse orders until it has the new one.",
+      },
+    },
+  },
+  retry: {
+    title: "Retries and overlap",
+    lead: "What the runner may do without asking a person.",
+    retries: "Retry a stage that reads input or computes",
+    retriesHint:
+      "It takes all three caps. A stage that saves or sends is never retried, and nor is a permission error.",
+    overlap: {
+      label: "While an earlier period is still running",
+      hold: "Refuse to start the next",
+      allow: "Start the next beside it",
+    },
   },
   timing: {
     title: "Timing",
@@ -108,6 +140,22 @@ export const jobForm = {
     answerTtlSeconds: {
       label: "Answers hold for (seconds)",
       hint: "After that they must be checked again.",
+    },
+    retryCount: {
+      label: "Most retries",
+      hint: "For one run as a whole.",
+    },
+    retrySeconds: {
+      label: "Retry for at most (seconds)",
+      hint: "No retry starts after that.",
+    },
+    retryCostUsd: {
+      label: "Retry up to a cost of (US$)",
+      hint: "0 for a job that costs nothing.",
+    },
+    timeoutSeconds: {
+      label: "Timeout (seconds)",
+      hint: "15 unless set. A timeout is Unknown.",
     },
     resumes: {
       label: "Most resumes",

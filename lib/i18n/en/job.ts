@@ -1,6 +1,7 @@
 export const job = {
   tab: {
     overview: "Overview",
+    notepad: "Notepad",
     settings: "Settings",
     connect: "Connect",
   },
@@ -16,11 +17,38 @@ export const job = {
   noSlots: "It has no fixed slots.",
   slotsWhilePaused: "None of these is expected while the job is paused.",
   resumeWay: "Resuming",
-  notepad: "Notepad",
-  noNotepad: "No run has reported a notepad.",
   noPeriods: {
     title: "No runs yet",
     body: "The Connect tab has the lines to paste on the job's host.",
+  },
+  drills: {
+    title: "Drills",
+    command: "On the job's host",
+    never: {
+      title: "Never drilled",
+      body: "Nothing shows yet that it fails safely. Run the four drills before you leave it alone.",
+    },
+    outdated: {
+      title: "Out of date",
+      body: "The stages have changed since these drills. Run them again.",
+    },
+    drill: {
+      input_missing: "The input is missing",
+      destination_unwritable: "The destination cannot be written",
+      notify_fails: "Sending fails after the save",
+      double_start: "It is started twice",
+    },
+    outcome: {
+      passed: "Passed",
+      failed: "Failed",
+      skipped: "Does not apply",
+      cannot_tell: "Cannot tell",
+    },
+    duplicates: {
+      refused: "The destination itself refuses duplicates.",
+      taken: "The destination takes duplicates. Only the runner stops a second start.",
+      unknown: "It is not known whether the destination itself refuses duplicates.",
+    },
   },
   durations: {
     title: "Durations",

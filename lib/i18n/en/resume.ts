@@ -10,6 +10,12 @@ export const resume = {
   cancel: "Cancel the resume",
   expires: "Expires at <time></time> unless it has started.",
   lastOne: "The last resume, from “{stage}”, did not finish the work",
+  lastUnknown: "It is not known what the last resume, from “{stage}”, did",
+  webhook: {
+    issued: "A resume from “{stage}” is about to be posted to the webhook.",
+    claimed: "The order to resume from “{stage}” was posted to the webhook. No run has reported yet.",
+    sent: "The order has left, and cannot be called back. If the webhook times out or no run reports, the period becomes Unknown.",
+  },
   shut: {
     title: "This resume is no longer allowed",
     body: "Something changed while this was open. Close it and look at the page again.",
@@ -18,6 +24,8 @@ export const resume = {
     manual: "To resume, you paste one command on the job's host.",
     online: "A resume is run by the agent {agent}, which is online.",
     offline: "The agent {agent} is offline (last seen <ago></ago>). You can paste a command instead.",
+    webhook: "A resume is posted to the job's webhook.",
+    unsigned: "The job's webhook has no signing secret, so a resume cannot be sent. An admin can make one.",
     neverSeen: "No agent has connected for this job. You can paste a command instead.",
   },
   plan: {
@@ -31,6 +39,7 @@ export const resume = {
     sentBy: "What “{stages}” sends for {period}, once.",
     nothingSent: "Nothing.",
     caps: "Left of the caps",
+    webhook: "It is posted once and never again. A timeout counts as Unknown, since the work may have begun.",
     noCaps: "This job has no caps.",
     left: {
       resumes: "{left} of {limit} resumes",
@@ -42,13 +51,15 @@ export const resume = {
     ordered: "Ordered by {name}",
     claimed: "Taken by the host",
     claimedBy: "Taken by {agent}",
+    posted: "Posted to the webhook",
     started: "New run started",
     ended: "New run ended",
     notYet: "not yet",
   },
   manual: {
-    lead: "Run this on the job's host, in the folder with resumegate.yaml, with RESUMEGATE_URL and RESUMEGATE_TOKEN set.",
-    agentAway: "No agent is online. Start it, or run this on the job's host, in the folder with resumegate.yaml.",
+    lead: "Run this on the job's host, in the folder with its resumegate.yaml if it has one, with RESUMEGATE_URL and RESUMEGATE_TOKEN set.",
+    agentAway:
+      "No agent is online. Start it, or run this on the job's host, in the folder with its resumegate.yaml if it has one.",
     command: "Command",
     orByHand:
       "No runner there? Start the job by hand, from that stage only. This period's next run carries out the order.",
@@ -62,6 +73,10 @@ export const resume = {
     declined: "The host declined it. Nothing ran.",
     answers_lapsed: "It expired: nothing started it before its answers lapsed.",
     claimant_silent: "A host took it and went silent. It may have run, and is not sent again.",
+    probe_disagrees: "It was cancelled before it started, because the host's own check contradicted an answer.",
+    webhook_not_sent: "It could not be sent to the webhook. Nothing ran.",
+    webhook_unanswered:
+      "The webhook timed out or answered with an error. The work may have begun, so it is not sent again.",
     run_silent: "Its run started and went silent. It may have written.",
   },
 } as const;

@@ -70,6 +70,11 @@ export const settings = {
       description: "Pass it on privately. It works once, expires, and is not shown again.",
       label: "Link",
     },
+    webhook: {
+      title: "The signing secret for {name}",
+      description: "Give it to the webhook's receiver now. It is not shown again.",
+      label: "Secret",
+    },
     token: {
       title: "The token {name}",
       description: "Copy it now. It is not shown again.",

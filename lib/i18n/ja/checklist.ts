@@ -111,6 +111,8 @@ export const checklist: Translation<typeof english> = {
     input: "入力",
     notepadNow: "現在の内容",
     notepadOfRun: "この実行の終了時",
+    notepadChanges: "変更履歴",
+    seeNotepad: "ノートパッドと履歴を開く",
     writesTo: "書き込み先",
     laterPeriods: "後の対象期間",
     seeJob: "ジョブの履歴を見る",
@@ -121,6 +123,7 @@ export const checklist: Translation<typeof english> = {
     about: "ジョブの説明",
     exitCode: "終了コード {code}",
     lastHeard: "最後の応答は<ago></ago>",
+    silentWebhook: "Webhookに送信しましたが、実行の報告がありません。実行された可能性があります。",
     silentOrder: "{agent}が受領したあと、応答が途絶えました。実行された可能性があります。",
   },
 };

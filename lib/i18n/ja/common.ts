@@ -82,6 +82,7 @@ export const common: Translation<typeof english> = {
   pager: {
     label: "ページ送り",
     position: "{page, number} / {pages, number}ページ",
+    first: "最初へ",
     previous: "前へ",
     next: "次へ",
   },

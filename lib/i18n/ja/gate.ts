@@ -33,6 +33,7 @@ export const gate: Translation<typeof english> = {
     cap_duration: "この対象期間の実行時間が上限に達しました。",
     cap_cost: "この対象期間の費用が上限に達しました。",
     needs_approval: "再開には責任者の承認が必要です。",
+    probe_disagrees: "ホストでの確認結果と食い違っています。",
     handoff_open: "引き継ぎがまだ受領されていません。",
   },
   lift: {

@@ -91,9 +91,17 @@ export const history: Translation<typeof english> = {
       confirmed: "がジョブを確認しました",
       paused: "がジョブを一時停止しました",
       unpaused: "が一時停止を解除しました",
+      webhook_secret_made: "がWebhookの署名シークレットを作成しました",
+      drilled: "が障害テストを実行しました",
       change_proposed: "が変更を提案しました",
       change_accepted: "が変更を承認しました",
       change_rejected: "が変更を却下しました",
+    },
+    notepad: {
+      changed: "がノートパッドを変更しました",
+    },
+    probe: {
+      requested: "がホストに再確認を依頼しました",
     },
     user: {
       invited: "がメンバーを招待しました",

@@ -63,9 +63,40 @@ export const jobForm: Translation<typeof english> = {
       label: "再開を実行するのは",
       manual: "人（コマンドを貼り付ける）",
       agent: "ホスト上のエージェント",
+      webhook: "Webhook",
     },
     needsApproval: "再開のたびに責任者の承認を必要とする",
     needsApprovalHint: "回答した人とは別の責任者が承認するため、2人必要です。",
+  },
+  webhook: {
+    url: "WebhookのURL",
+    urlHint: "再開の指示を署名付きで1回だけ送信します。URLは管理者にだけ表示されます。",
+    adminsOnly: "WebhookのURLとシークレットを確認・変更できるのは管理者だけです。",
+    secret: {
+      missing: {
+        notice: "署名シークレットが未設定のため、再開の指示を送れません。",
+        open: "シークレットを作成…",
+        title: "署名シークレットを作成",
+        description: "受信側が再開の指示を検証するために使います。表示は1回だけです。",
+      },
+      set: {
+        notice: "署名シークレットは設定済みです。再表示はできません。",
+        open: "シークレットを再作成…",
+        title: "署名シークレットを再作成",
+        description: "今のシークレットはすぐに無効になります。受信側を更新するまで、再開の指示は拒否されます。",
+      },
+    },
+  },
+  retry: {
+    title: "再試行と同時実行",
+    lead: "人の判断を待たずにランナーが行ってよいことを決めます。",
+    retries: "入力の取得と計算の工程を再試行する",
+    retriesHint: "回数・時間・費用の3つの上限がすべて必要です。保存や送信の工程と、権限エラーは再試行しません。",
+    overlap: {
+      label: "前の対象期間がまだ実行中のとき",
+      hold: "次の開始を拒否する",
+      allow: "並行して開始する",
+    },
   },
   timing: {
     title: "時間の設定",
@@ -110,6 +141,22 @@ export const jobForm: Translation<typeof english> = {
     answerTtlSeconds: {
       label: "回答の有効期間（秒）",
       hint: "過ぎたら確認し直します。",
+    },
+    retryCount: {
+      label: "再試行の回数上限",
+      hint: "1回の実行全体での回数です。",
+    },
+    retrySeconds: {
+      label: "再試行の時間上限（秒）",
+      hint: "過ぎたら再試行しません。",
+    },
+    retryCostUsd: {
+      label: "再試行の費用上限（米ドル）",
+      hint: "費用のかからないジョブは 0。",
+    },
+    timeoutSeconds: {
+      label: "タイムアウト（秒）",
+      hint: "初期値は15秒。超えると状態不明です。",
     },
     resumes: {
       label: "再開回数の上限",

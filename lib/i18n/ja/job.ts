@@ -4,6 +4,7 @@ import type { Translation } from "../translation";
 export const job: Translation<typeof english> = {
   tab: {
     overview: "概要",
+    notepad: "ノートパッド",
     settings: "設定",
     connect: "接続方法",
   },
@@ -19,11 +20,38 @@ export const job: Translation<typeof english> = {
   noSlots: "決まった予定時刻はありません。",
   slotsWhilePaused: "一時停止中は、これらの実行を待ちません。",
   resumeWay: "再開の方法",
-  notepad: "ノートパッド",
-  noNotepad: "ノートパッドの報告はありません。",
   noPeriods: {
     title: "実行はまだありません",
     body: "「接続方法」タブに、ホストに貼り付ける内容があります。",
+  },
+  drills: {
+    title: "障害テスト",
+    command: "ジョブのホストで実行",
+    never: {
+      title: "未実施です",
+      body: "安全に止まれるかは未確認です。無人で動かす前に4つのテストを実行してください。",
+    },
+    outdated: {
+      title: "結果が古くなっています",
+      body: "テストのあとに工程が変更されました。もう一度実行してください。",
+    },
+    drill: {
+      input_missing: "入力がない",
+      destination_unwritable: "保存先に書き込めない",
+      notify_fails: "保存後に通知が失敗する",
+      double_start: "二重に起動される",
+    },
+    outcome: {
+      passed: "合格",
+      failed: "不合格",
+      skipped: "対象外",
+      cannot_tell: "判定できず",
+    },
+    duplicates: {
+      refused: "出力先自体が重複を拒否します。",
+      taken: "出力先は重複を受け付けます。二重起動を防ぐのはランナーだけです。",
+      unknown: "出力先自体が重複を拒否するかは分かりません。",
+    },
   },
   durations: {
     title: "所要時間",

@@ -13,6 +13,12 @@ export const resume: Translation<typeof english> = {
   cancel: "再開を取り消す",
   expires: "<time></time> までに始まらなければ失効します。",
   lastOne: "前回の再開（「{stage}」から）では完了しませんでした",
+  lastUnknown: "前回の再開（「{stage}」から）の結果は分かりません",
+  webhook: {
+    issued: "「{stage}」からの再開指示を、まもなくWebhookに送信します。",
+    claimed: "「{stage}」からの再開指示をWebhookに送信しました。実行の報告はまだありません。",
+    sent: "送信済みのため取り消せません。タイムアウトした場合や実行の報告がない場合は、状態不明として扱います。",
+  },
   shut: {
     title: "この再開はできなくなりました",
     body: "入力中に状況が変わりました。閉じてページを確認し直してください。",
@@ -21,6 +27,8 @@ export const resume: Translation<typeof english> = {
     manual: "再開するときは、ジョブのホストでコマンドを1つ実行します。",
     online: "再開はエージェント {agent}（オンライン）が実行します。",
     offline: "エージェント {agent} はオフラインです（最終応答は<ago></ago>）。代わりにコマンドで再開できます。",
+    webhook: "再開の指示はジョブのWebhookに送信します。",
+    unsigned: "Webhookの署名シークレットが未設定のため、再開の指示を送れません。管理者が作成できます。",
     neverSeen: "このジョブのエージェントは未接続です。代わりにコマンドで再開できます。",
   },
   plan: {
@@ -34,6 +42,8 @@ export const resume: Translation<typeof english> = {
     sentBy: "{period} の「{stages}」を1回。",
     nothingSent: "なし",
     caps: "上限までの残り",
+    webhook:
+      "送信は1回だけで、再送はしません。タイムアウトしても処理が始まっている可能性があるため、状態不明として扱います。",
     noCaps: "上限はありません。",
     left: {
       resumes: "再開 {left}回（上限 {limit}回）",
@@ -45,14 +55,15 @@ export const resume: Translation<typeof english> = {
     ordered: "{name}が再開を指示",
     claimed: "ホストが受領",
     claimedBy: "{agent}が受領",
+    posted: "Webhookに送信",
     started: "新しい実行を開始",
     ended: "新しい実行が終了",
     notYet: "未了",
   },
   manual: {
-    lead: "ジョブのホストで、resumegate.yaml のあるフォルダーから実行してください。RESUMEGATE_URL と RESUMEGATE_TOKEN の設定が必要です。",
+    lead: "ジョブのホストで（resumegate.yaml があればそのフォルダーから）実行してください。RESUMEGATE_URL と RESUMEGATE_TOKEN の設定が必要です。",
     agentAway:
-      "オンラインのエージェントがありません。起動するか、ジョブのホストの resumegate.yaml のあるフォルダーで次を実行してください。",
+      "オンラインのエージェントがありません。起動するか、ジョブのホストで（resumegate.yaml があればそのフォルダーから）次を実行してください。",
     command: "コマンド",
     orByHand:
       "ランナーがない場合は、その工程から手動でジョブを実行してください。この対象期間の次の実行が、この再開として扱われます。",
@@ -66,6 +77,10 @@ export const resume: Translation<typeof english> = {
     declined: "ホストが実行を断りました。何も実行されていません。",
     answers_lapsed: "回答の有効期限までに始まらなかったため、失効しました。",
     claimant_silent: "ホストが受領したあと応答が途絶えました。実行された可能性があるため、自動では再送しません。",
+    probe_disagrees: "ホストでの確認結果が回答と食い違ったため、開始前に取り消されました。",
+    webhook_not_sent: "Webhookに送信できませんでした。何も実行されていません。",
+    webhook_unanswered:
+      "Webhookがタイムアウトしたか、エラーを返しました。処理が始まっている可能性があるため、再送しません。",
     run_silent: "実行の開始後に応答が途絶えました。書き込み済みの可能性があります。",
   },
 };

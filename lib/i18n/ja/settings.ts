@@ -73,6 +73,11 @@ export const settings: Translation<typeof english> = {
       description: "本人だけに渡してください。1回だけ使え、有効期限があります。二度と表示されません。",
       label: "リンク",
     },
+    webhook: {
+      title: "{name} の署名シークレット",
+      description: "二度と表示されないので、今コピーしてWebhookの受信側に設定してください。",
+      label: "シークレット",
+    },
     token: {
       title: "トークン {name}",
       description: "二度と表示されないので、今コピーしてください。",

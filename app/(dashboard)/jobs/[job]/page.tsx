@@ -1,20 +1,24 @@
 import type { ReactNode } from "react";
 import { orNotFound } from "@/app/or-not-found";
-import type { PageProps } from "@/app/search-params";
+import { type PageProps, single } from "@/app/search-params";
 import { requirePerson } from "@/app/session";
 import { JobScreen } from "@/components/job/job-screen";
 import { parseInput } from "@/lib/errors";
 import { jobName } from "@/lib/fields";
 import { readJobPage } from "@/lib/jobs/read-job-page";
+import { readNotepadPanel } from "@/lib/notepad/read-notepad-panel";
 
 type Props = PageProps & { params: Promise<{ job: string }> };
 
 export default async function JobPage({ params, searchParams }: Props): Promise<ReactNode> {
   // Next hands this over still percent-encoded.
   const { job: encoded } = await params;
-  const person = await requirePerson(`/jobs/${encoded}`, await searchParams);
+  const query = await searchParams;
+  const person = await requirePerson(`/jobs/${encoded}`, query);
   const page = await orNotFound(() =>
     readJobPage(person, parseInput(jobName, decodeURIComponent(encoded)), new Date()),
   );
-  return <JobScreen page={page} />;
+  const [prefix, after, key, before] = [query.prefix, query.after, query.key, query.before].map(single);
+  const notepad = await orNotFound(() => readNotepadPanel(person, page.job.name, { prefix, after, key, before }));
+  return <JobScreen page={page} notepad={notepad} />;
 }

@@ -1,0 +1,27 @@
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { useDecisionPage } from "@/components/decision/decision-context";
+import { RefusalCause } from "@/components/decision/refusal-cause";
+import { Byline } from "@/components/time/time";
+import { Card } from "@/components/ui/card";
+import { ShortList } from "@/components/ui/short-list";
+
+export function RefusedStarts(): ReactNode {
+  const t = useTranslations("decision.refused");
+  const refused = useDecisionPage().decision.runs.filter(({ status }) => status === "refused");
+  if (refused.length === 0) return null;
+  return (
+    <Card title={t("title")} aside={<span className="text-xs text-muted">{t("lead")}</span>}>
+      <ShortList items={refused.toReversed()} shown={3} className="space-y-2 text-sm">
+        {({ runId, reason, host, lastSeenAt }) => (
+          <li key={runId}>
+            <p>
+              <RefusalCause reason={reason} />
+            </p>
+            <Byline name={host ?? runId} at={lastSeenAt} />
+          </li>
+        )}
+      </ShortList>
+    </Card>
+  );
+}

@@ -1,0 +1,18 @@
+import type { Actor } from "@/lib/access/actor";
+import { storable } from "@/lib/fields";
+import { listNotepad, listNotepadHistory } from "./read-notepad";
+import type { NotepadPanel } from "./views";
+
+const PAGE_SIZE = 20;
+
+/** `prefix` and `after` pick the keys; `key` and `before` pick the changes. */
+export async function readNotepadPanel(
+  actor: Actor,
+  job: string,
+  { prefix, after, key, before }: Partial<Record<"prefix" | "after" | "key" | "before", string>>,
+): Promise<NotepadPanel> {
+  return {
+    keys: await listNotepad(actor, job, { prefix: prefix && storable(prefix), cursor: after, limit: PAGE_SIZE }),
+    changes: await listNotepadHistory(actor, job, { key: key && storable(key), cursor: before, limit: PAGE_SIZE }),
+  };
+}
