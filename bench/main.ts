@@ -1,19 +1,16 @@
-import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
-import { cpus, loadavg, totalmem } from "node:os";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { type Install, STOPS, startInstall } from "./install";
 import { JOBS, type Load, type Throughput, median, sendRecords } from "./load";
 import { type Listening, startListening } from "./processes";
+import { describeMachine, makeScratch, row, whole } from "./sheet";
+import { measureWrapping } from "./wrap-figures";
 
 const ROUNDS = 3;
 const SECONDS = 8;
 const PAGE_LOADS = 21;
 const IDLE_SECONDS = 30;
-
-const whole = (value: number): string => Math.round(value).toLocaleString("en");
-const row = (measure: string, ours: string, bare = ""): void =>
-  console.log(`${measure.padEnd(52)}${ours.padEnd(30)}${bare}`);
 
 async function triagePage({ url, cookie }: Install): Promise<string> {
   const times: number[] = [];
@@ -47,17 +44,16 @@ async function compare(measure: string, ours: Install, bare: Listening, load: Om
   row(measure, a, b);
 }
 
-// Beside the checkout and not in the temporary folder, which may be in memory, where a sync costs nothing.
-mkdirSync("data", { recursive: true });
-const scratch = mkdtempSync(join("data", "bench-"));
+const scratch = makeScratch();
 const started: Listening[] = [];
 try {
-  console.log(
-    `${cpus().length} cores (${cpus()[0]?.model}), ${whole(totalmem() / 2 ** 30)} GiB, Node ${process.version}, load ${loadavg()[0]?.toFixed(2)}`,
-  );
+  console.log(describeMachine());
   console.log(
     `${process.env.BENCH_DATABASE_URL ? "PostgreSQL" : "SQLite"}; the load runs on the same cores; medians of ${ROUNDS} rounds of ${SECONDS} s, and of ${PAGE_LOADS} page loads\n`,
   );
+  await measureWrapping(scratch);
+  console.log();
+
   const ours = await startInstall(scratch);
   started.push(ours);
   const bare = await startListening(["--import", "tsx", "bench/bare-server.ts", join(scratch, "bare.log")]);

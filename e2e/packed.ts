@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
-import { mkdirSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -54,6 +54,18 @@ async function checkPage(link: string): Promise<void> {
   console.log(`The set-up page and its ${assets.size} static files load.`);
 }
 
+async function checkOneFileAndClient(url: string): Promise<void> {
+  const file = path.join(scratch, "resumegate.mjs");
+  writeFileSync(file, await (await fetch(`${url}/api/v1/resumegate.mjs`)).text());
+  const node = (cwd: string, ...args: string[]) => execFileSync(process.execPath, args, { cwd, encoding: "utf8" });
+  assert.match(node(scratch, file, "run", "--help"), /--job/);
+
+  const script = 'import { stage } from "resumegate/client"; console.log(await stage("save"));';
+  assert.match(node(folder, "--input-type=module", "-e", script), /true/);
+  assert.ok(existsSync(path.join(folder, "node_modules/resumegate/dist/client.d.ts")));
+  console.log("The one-file runner and the client load.");
+}
+
 async function checkExample(url: string): Promise<void> {
   const api: Call = async (method, route, { body, query } = {}) => {
     const headers = { authorization: `Bearer ${adminToken}`, "content-type": "application/json" };
@@ -90,6 +102,7 @@ try {
   const server = start(folder, [bin, "serve"], { PORT: "0", RESUMEGATE_ADMIN_TOKEN: adminToken });
   const url = (await server.printed(/listening on (http\S+)\s/))[1]!;
   await checkPage((await server.printed(/(http\S+\/join\?token=\S+)\s/))[1]!);
+  await checkOneFileAndClient(url);
   await checkExample(url);
 } catch (error) {
   for (const command of started) console.error(command.output());

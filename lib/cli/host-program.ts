@@ -2,6 +2,7 @@ import { Command } from "commander";
 import { causeOf } from "@/lib/runner/cause-of";
 import { addEvidenceCommands } from "./evidence-commands";
 import { EXIT_CODES } from "./exit-codes";
+import { addReportCommands } from "./report-commands";
 import { addRunCommands } from "./run-commands";
 import { say } from "./say";
 import { addToolCommands } from "./tool-commands";
@@ -10,6 +11,7 @@ import { addToolCommands } from "./tool-commands";
 export function hostProgram(): Command {
   const program = new Command("resumegate").description("Takes a stopped scheduled job to done, exactly once.");
   addRunCommands(program);
+  addReportCommands(program);
   addToolCommands(program);
   addEvidenceCommands(program);
   return program;

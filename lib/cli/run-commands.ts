@@ -1,21 +1,50 @@
 import { Option, type Command } from "commander";
+import type { WrapFlags } from "@/lib/runner/wrap/wrap-flags";
+
+type RunFlags = Partial<WrapFlags> & { config?: string };
+
+const FOR_ANY_RUN = ["period", "sendLog", "config"];
 
 export function addRunCommands(program: Command): void {
   program
     .command("run")
-    .description("run a job's stages from resumegate.yaml, and report them")
-    .argument("<job>")
-    .option("--period <period>", "the period to work on (default: the one that the schedule gives)")
-    .option("--send-log", "send the end of the stages' output with the run's last record")
+    .description("run a job from resumegate.yaml, or wrap any command as one, and report it")
+    .usage("[options] <job>\n       resumegate run [options] --job <name> -- <command...>")
+    .argument("[job or command...]")
+    .option("--period <period>", "the period to work on (default: the schedule's); with --cron also a rule, as day:-1")
+    .option("--send-log", "send the end of the output with the run's last record")
+    .addOption(configOption().conflicts("job"))
+    .optionsGroup("To wrap a command:")
+    .option("--job <name>", "the job's name")
+    .option("--cron <line>", 'its schedule, such as "0 9 * * *"')
+    .option("--time-zone <zone>", "the schedule's zone (default: this host's)")
+    .option("--stage <name:kind>", "a stage that it marks: input, compute, save or external (repeatable)", collect)
+    .option("--skips", "it leaves out a stage for which `resumegate stage` exits with 3")
+    .option("--check <[stage:]command>", "looks for a writing stage's result: 0 found, 3 absent (repeatable)", collect)
+    .option("--timeout <seconds>", "the time limit for the whole command")
+    .addOption(new Option("--offline <mode>", "what to do with the server out of reach").choices(["run", "hold"]))
+    .addOption(new Option("--resume <way>", "who carries out a resume").choices(["manual", "agent"]))
+    .addOption(
+      new Option("--output <format>", "the AI agent whose JSON it prints").choices(["claude", "codex", "text"]),
+    )
+    .action(async (words: string[], flags: RunFlags) => {
+      const { job } = flags;
+      if (job !== undefined) return (await import("./wrap")).wrap({ ...flags, job }, requireDashes(words));
+      process.exitCode = await (await import("./run")).run(onlyJobName(words, flags), flags);
+    });
+
+  program
+    .command("flush")
+    .description("send the records that wait in this host's journal")
     .addOption(configOption())
-    .action(async (job: string, options: { config?: string; period?: string; sendLog?: boolean }) => {
-      process.exitCode = await (await import("./run")).run(job, options);
+    .action(async (options: { config?: string }) => {
+      process.exitCode = await (await import("./flush")).flush(options);
     });
 
   program
     .command("agent")
     .description("wait for resume orders, and carry them out on this host")
-    .argument("[jobs...]", "the jobs to take orders for (default: all in the file)")
+    .argument("[jobs...]", "the jobs to take orders for (default: all that this host has)")
     .option("--name <name>", "the name that the dashboard shows (default: the host's name)")
     .addOption(configOption())
     .action(async (jobs: string[], options: { config?: string; name?: string }) => {
@@ -34,4 +63,24 @@ export function addRunCommands(program: Command): void {
 
 function configOption(): Option {
   return new Option("--config <file>", "the file that lists the commands (default: resumegate.yaml, and wrapped jobs)");
+}
+
+function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+/** Without them, an option meant for the command could be taken for one of ours. */
+function requireDashes(command: string[]): string[] {
+  if (process.argv.at(-command.length - 1) === "--" || command.length === 0) return command;
+  throw new Error("Put -- before the command, as in: resumegate run --job NAME -- COMMAND");
+}
+
+function onlyJobName([name, ...more]: string[], flags: RunFlags): string {
+  if (name !== undefined && more.length === 0 && Object.keys(flags).every((flag) => FOR_ANY_RUN.includes(flag))) {
+    return name;
+  }
+  throw new Error(
+    "Give one job of resumegate.yaml, with at most --period, --send-log and --config. " +
+      "To wrap a command: resumegate run --job NAME -- COMMAND",
+  );
 }

@@ -16,17 +16,16 @@ export interface Wrapping {
   command: string[];
   directory: string;
   path?: string;
-  stages: Stage[];
+  stages: (Stage & { check?: string })[];
   definition: JobInput;
   skips: boolean;
   offline: HostJob["offline"];
   sendLog: boolean;
   output?: StageConfig["output"];
   timeoutSeconds?: number;
-  check?: string;
 }
 
-const FLAGS: Record<string, string> = { cron: "--cron", timeZone: "--time-zone", period: "--period" };
+const FLAGS: Record<string, string> = { cron: "--cron", timeZone: "--time-zone", offset: "--period" };
 
 export function userStateDirectory(env: Environment = process.env): string {
   if (env.RESUMEGATE_STATE_DIR) return path.resolve(env.RESUMEGATE_STATE_DIR);
@@ -35,11 +34,11 @@ export function userStateDirectory(env: Environment = process.env): string {
 }
 
 export function wrappedJob(wrapping: Wrapping, stateDirectory: string): HostJob {
-  const { name, command, directory, stages, skips, offline, sendLog, output, timeoutSeconds, check } = wrapping;
+  const { name, command, directory, stages, skips, offline, sendLog, output, timeoutSeconds } = wrapping;
   return {
     name,
-    definition: { ...wrapping.definition, stages },
-    stages: stages.map((stage) => ({ ...stage, run: command, output, timeoutSeconds, check })),
+    definition: { ...wrapping.definition, stages: stages.map((stage) => ({ name: stage.name, kind: stage.kind })) },
+    stages: stages.map((stage) => ({ ...stage, run: command, output, timeoutSeconds })),
     directory,
     stateDirectory,
     env: wrapping.path ? { PATH: wrapping.path } : {},

@@ -1,0 +1,36 @@
+import { constants } from "node:os";
+import { causeOf } from "@/lib/runner/cause-of";
+import { runJob } from "@/lib/runner/run-job";
+import type { RunOutcome } from "@/lib/runner/run-outcome";
+import { sayOutcome } from "@/lib/runner/say-outcome";
+import { readWrapFlags, type WrapFlags } from "@/lib/runner/wrap/wrap-flags";
+import { remember, userStateDirectory, wrappedJob } from "@/lib/runner/wrap/wrapped-job";
+import { exitCodeOf } from "./exit-codes";
+import { thisHost } from "./this-host";
+
+export async function wrap(flags: WrapFlags, command: string[]): Promise<void> {
+  const { period, ...wrapping } = readWrapFlags(flags, command, process.env);
+  const host = thisHost();
+  const stateDirectory = userStateDirectory();
+  try {
+    remember(wrapping, stateDirectory);
+  } catch (error) {
+    host.say(`Warning: this host could not note the command for a resume (${causeOf(error)}).`);
+  }
+
+  const outcome = await runJob(host, wrappedJob(wrapping, stateDirectory), period);
+  sayOutcome(host, outcome, { quiet: true });
+  endLikeTheCommand(outcome);
+}
+
+/** The runner's own code stands only where the command did not fail by itself. */
+function endLikeTheCommand(outcome: RunOutcome): void {
+  const { exitCode, signal } = outcome.ending;
+  process.exitCode = signal ? 128 + constants.signals[signal] : exitCode || (outcome.stop ? exitCodeOf(outcome) : 0);
+  if (!signal) return;
+  process.once("exit", () => {
+    // Node ignores or handles some signals itself. Taking away the last listener restores the system's default.
+    if (signal !== "SIGKILL") process.on(signal, () => undefined).removeAllListeners(signal);
+    process.kill(process.pid, signal);
+  });
+}

@@ -1,0 +1,51 @@
+import { appendFileSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { causeOf } from "@/lib/runner/cause-of";
+import type { StageReport } from "@/lib/runner/stage-report";
+
+const MOST_BYTES = 1024 * 1024;
+const MARK = /^\{"stage":.*\n/;
+
+/** The one report file of a wrapped command. What follows the last mark belongs to the stage that is running. */
+export class MarkedReport {
+  private stageStart = 0;
+  private lastRead = "";
+  private report: StageReport = { effects: [] };
+
+  constructor(readonly file: string) {}
+
+  create(): void {
+    writeFileSync(this.file, "");
+  }
+
+  get isEmpty(): boolean {
+    return !this.lastRead.replace(MARK, "");
+  }
+
+  /** The same object as before, if there is no news. Call it with `ended` before a mark. */
+  async read(ended: boolean): Promise<StageReport> {
+    try {
+      if (statSync(this.file).size > MOST_BYTES) throw new Error("it is larger than 1 MiB");
+      const text = readFileSync(this.file).subarray(this.stageStart).toString("utf8");
+      const lines = ended ? text : text.slice(0, text.lastIndexOf("\n") + 1);
+      if (lines === this.lastRead) return this.report;
+      this.lastRead = lines;
+      if (this.isEmpty) return this.report;
+      // Most commands say nothing, and need not wait for the schema library to load.
+      this.report = (await import("@/lib/runner/stage-report")).addLines(this.report, lines);
+    } catch (error) {
+      if (ended) this.report = { flaw: causeOf(error), ...this.report };
+    }
+    return this.report;
+  }
+
+  mark(stage: string): void {
+    try {
+      appendFileSync(this.file, `${JSON.stringify({ stage })}\n`);
+    } catch {
+      // Only a probe reads the mark, and a full disk shows in the stage's own report.
+    }
+    this.stageStart += Buffer.byteLength(this.lastRead);
+    this.lastRead = "";
+    this.report = { effects: [] };
+  }
+}

@@ -1,0 +1,134 @@
+import type { Effect, Report } from "@/lib/decision/report";
+import { isWriting, stageIndex, type Stage } from "@/lib/decision/stages";
+import type { OutputReader } from "@/lib/runner/ai/output-reader";
+import type { CommandEnd } from "@/lib/runner/run-command";
+import { runFacts, type StageFacts } from "@/lib/runner/run-facts";
+import type { RunPlan } from "@/lib/runner/run-plan";
+import type { RunReporter } from "@/lib/runner/run-reporter";
+import { stageEffects } from "@/lib/runner/stage-effects";
+import type { StageReport } from "@/lib/runner/stage-report";
+import { stopReason } from "@/lib/runner/stop-reason";
+import type { MarkedReport } from "./marked-report";
+import type { StageAnswer } from "./stage-socket";
+
+const CLEAN_END: CommandEnd = { how: "exited", code: 0 };
+const NOTHING_SAID: StageReport = { effects: [] };
+
+/** Follows one command through the stages that it marks, and keeps the run's record up to date. One call at a time. */
+export class StageWalk {
+  /** Set once the run cannot go on. */
+  private stop: Report | null = null;
+  private readonly ended: StageFacts[] = [];
+  private readonly first: number;
+  private position: number;
+  private hasMarked = false;
+  private lastNews = NOTHING_SAID;
+
+  constructor(
+    private readonly plan: RunPlan,
+    private readonly reporter: RunReporter,
+    private readonly report: MarkedReport,
+    private readonly reader: OutputReader | null,
+  ) {
+    this.first = this.position = plan.job.wrapped?.skips ? plan.firstStage : 0;
+  }
+
+  get stage(): Stage {
+    return this.plan.job.stages[this.position] as Stage;
+  }
+
+  /** Whether the present stage is on record and may begin. */
+  async begin(): Promise<boolean> {
+    this.report.mark(this.stage.name);
+    // For an external stage, this is what sets its effect to unknown.
+    this.learn(NOTHING_SAID);
+    const why = await this.reporter.mayStart(this.stage);
+    if (why) this.close(NOTHING_SAID, { how: "never_started", cause: `was not started: ${why}` });
+    return !why;
+  }
+
+  async passOnNews(): Promise<void> {
+    const report = await this.report.read(false);
+    if (this.stop || report === this.lastNews || this.report.isEmpty) return;
+    this.lastNews = report;
+    this.learn(report);
+    this.reporter.offer();
+  }
+
+  /** Null where the command must not go on. */
+  async mark(name: string): Promise<StageAnswer | null> {
+    if (this.stop) return null;
+    const { stages, wrapped } = this.plan.job;
+    const wanted = stageIndex(stages, name);
+    this.hasMarked = true;
+    if (wanted === this.position) return "go";
+    if (wanted >= 0 && wanted < this.first) return "skip";
+
+    const report = await this.report.read(true);
+    if (wrapped?.skips && wanted > this.position && isNothingToDo(report)) return "skip";
+    if (wanted !== this.position + 1) {
+      const flaw = wanted < 0 ? "is not one of its --stage options" : "does not come next";
+      this.close(report, { how: "cut_short", cause: `was ended: the command marked "${name}", which ${flaw}` });
+      this.doubt(stages.slice(this.position + 1, Math.max(wanted, 0)));
+      return null;
+    }
+    if (!this.close(report, CLEAN_END, this.reader?.soFar().fault)) return null;
+    this.position = wanted;
+    return (await this.begin()) ? "go" : null;
+  }
+
+  /** The run's last word, once the command has ended. */
+  async finish(end: CommandEnd): Promise<Report> {
+    if (this.stop) return this.stop;
+    const report = await this.report.read(true);
+    const later = this.plan.job.stages.slice(this.position + 1);
+    const isClean = end.how === "exited" && end.code === 0;
+    const unreached = isNothingToDo(report) ? undefined : this.first > 0 && !this.hasMarked ? this.stage : later[0];
+    const early = isClean && unreached ? `ended the command, which never marked "${unreached.name}"` : undefined;
+
+    const agentsFault = end.how === "never_started" ? undefined : this.reader?.finish().fault;
+    if (this.close(report, end, agentsFault ?? early)) return { status: "succeeded" };
+    // It may have done them without saying so, as when `resumegate` is not on cron's PATH.
+    if (early || (!this.hasMarked && end.how !== "never_started")) this.doubt(later);
+    return this.stop ?? {};
+  }
+
+  /** Ends the present stage, and says whether it finished. */
+  private close(report: StageReport, end: CommandEnd, fault?: string): boolean {
+    const { stage } = this;
+    this.ended.push({ stage, report, end });
+    this.learn();
+    const reasons = [stopReason(stage, this.plan.period, report, end), fault && `Stage "${stage.name}" ${fault}.`];
+    const reason = reasons.filter(Boolean).join(" ");
+    if (reason) this.stop = { status: "failed", failedStage: stage.name, reason };
+    else this.reporter.learn({ lastStage: stage.name });
+    return !reason;
+  }
+
+  private doubt(stages: Stage[]): void {
+    const unknown = (stage: Stage): Effect[] => stageEffects({ ...stage, kind: "external" }, NOTHING_SAID, null);
+    const effects = [...(runFacts(this.ended).effects ?? []), ...stages.filter(isWriting).flatMap(unknown)];
+    if (effects.length) this.reporter.learn({ effects });
+  }
+
+  private learn(running?: StageReport): void {
+    const stages = running ? [...this.ended, { stage: this.stage, report: running, end: null }] : this.ended;
+    const facts = runFacts(this.plan.job.stages.length === 1 ? stages.map(withEffectsAsNotes) : stages);
+    const agentsCost = this.reader?.soFar().costUsd;
+    this.reporter.learn(agentsCost === undefined ? facts : { ...facts, costUsd: (facts.costUsd ?? 0) + agentsCost });
+  }
+}
+
+function isNothingToDo({ input }: StageReport): boolean {
+  return input?.emptyConfirmed === true;
+}
+
+/** A command with no stages may have saved before its message was refused, so no effect speaks for all of it. */
+function withEffectsAsNotes(facts: StageFacts): StageFacts {
+  if (facts.stage.kind !== "save") return facts;
+  const { effects, notes = [] } = facts.report;
+  const told = effects.map(({ key, state, ref }) =>
+    `Effect "${key}": ${state}${ref ? ` (${ref})` : ""}`.slice(0, 2000),
+  );
+  return { ...facts, report: { ...facts.report, effects: [], notes: [...notes, ...told] } };
+}
