@@ -1,5 +1,6 @@
 import { beforeAll, expect, test } from "vitest";
-import { ago, newStop, useServer } from "../support/stops";
+import { jobHost, says } from "../support/example-job-host";
+import { ago, newStop, periodOf, useServer } from "../support/stops";
 import { typedCommand } from "../support/typed-command";
 
 const server = useServer();
@@ -26,6 +27,25 @@ test("a person sees the findings, answers, and orders the resume under their own
   expect(output).toMatch(/\[3\/\d\].*its check: certainly absent, notify, 0 messages.*Sends out: notify/s);
   expect(code).toBe(0);
   expect((await stop.decision()).orders).toMatchObject([{ fromStage: "notify", by: { name: "Aoi" } }]);
+});
+
+test("it has a real agent check again, and the resume that it orders sends once", async () => {
+  const host = jobHost(server.url, await server.jobToken());
+  const run = `test -e repaired && echo message >> sent && ${says({ effect: { state: "confirmed" } })}`;
+  const check = "cat history; test -e sent || exit 3";
+  host.configure({ chat: { resume: { via: "agent" }, stages: [{ name: "notify", kind: "external", run, check }] } });
+  const stop = periodOf(server, "chat", "May");
+  await host.run(["run", "chat", "--period", "May"]);
+  await host.startAgent();
+  await expect.poll(async () => (await stop.decision()).probes.reports).toHaveLength(1);
+
+  host.write("repaired");
+  host.write("history", "The history is empty.");
+  const sitting = decide(stop);
+  const { code, output } = await sitting.finish("y", "c", "n", "y", "resume", "Not in the chat.");
+  expect({ code, output }).toEqual({ code: 0, output: expect.stringMatching(/look again.*The history is empty/s) });
+  await expect.poll(stop.verdict).toMatch(/^ok/);
+  expect(host.lines("sent")).toEqual(["message"]);
 });
 
 test("one yes too many orders nothing, and the answers are kept for next time", async () => {
@@ -60,6 +80,7 @@ test("what was all done is closed, in Japanese too, and what cannot be told is h
   expect(japanese).toEqual({ code: 0, output: expect.stringContaining("完了済みとして閉じました") });
   expect((await done.decision()).closure).toMatchObject({ as: "done", reason: "届いていた" });
 
+  await server.person("lead");
   const handedOff = await decide(unknown).finish("y", "y", "u", "y", "1", "hand off", "The history is back.");
   expect(handedOff).toMatchObject({ code: 0 });
   expect((await unknown.decision()).handoffs).toMatchObject([{ condition: "The history is back." }]);

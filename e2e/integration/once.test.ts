@@ -93,6 +93,14 @@ describe("once", () => {
     expect([await once(), host.lines("sent").length]).toEqual([0, 1]);
   });
 
+  test("a resume takes over only its own period's mark, and only for one try", async () => {
+    const { job, host, args } = await setUp();
+    const lostIn = async (RESUMEGATE_PERIOD: string, RESUMEGATE_ORDER_ID: string) =>
+      (await host.run(args({ act: "true" }), { RESUMEGATE_JOB: job, RESUMEGATE_PERIOD, RESUMEGATE_ORDER_ID })).code;
+    expect([await lostIn("May", ""), await lostIn("June", "1")]).toEqual([2, 5]);
+    expect([await lostIn("May", "2"), await lostIn("May", "2")]).toEqual([2, 5]);
+  });
+
   test("the destination is believed, not the command's exit code", async () => {
     const { host, once } = await setUp();
     expect(await once({ key: "timed out", act: `${SEND}; exit 28` })).toBe(0);
@@ -127,7 +135,10 @@ describe("once", () => {
       ]),
     );
     host.write("repaired");
-    await server.ok("POST", `/jobs/${encodeURIComponent(job)}/confirm`);
+    // Part of the stage is done, so the gate wants a person's word that it is safe to repeat.
+    expect((await person.answer({ "done:notify": "no" })).gate.action).toBe("hand_off");
+    const stages = [{ name: "notify", kind: "external", repeatSafe: "checks_destination" }];
+    await server.ok("PUT", `/jobs/${encodeURIComponent(job)}`, { body: { stages } });
     expect(await host.run(["resume", await person.resume({ "done:notify": "no" })])).toMatchObject({ code: 0 });
     expect(host.lines("sent")).toHaveLength(2);
     expect(await person.verdict()).toMatch(/^ok/);

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { readFileSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import Ajv from "ajv";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
@@ -103,6 +103,16 @@ describe("doctor", () => {
     const { code, output } = await doctor();
     expect(output.match(/^(warning|error).*/gm)).toEqual([expect.stringContaining("same host")]);
     expect(code).toBe(0);
+  });
+
+  test("finds a wrapped job, and that its script has gone", async () => {
+    const { job, host } = await setUp();
+    const env = { RESUMEGATE_STATE_DIR: `${host.folder}/state` };
+    host.write("nightly.sh", "true");
+    await host.run(["run", "--job", job, "--", "sh", "nightly.sh"], env);
+    expect(await host.run(["doctor"], env)).toEqual({ code: 0, output: expect.stringContaining("same definition") });
+    rmSync(`${host.folder}/nightly.sh`);
+    expect((await host.run(["doctor"], env)).output).toMatch(new RegExp(`error +${job}: .*nightly.sh does not exist`));
   });
 
   test("names a missing command, a broken file, a wrong token and a wrong clock", async () => {

@@ -84,8 +84,11 @@ export class OnceError extends Error {
 
 // The rest report to the run that this process belongs to. Outside a run they do nothing.
 
-/** Says that this stage begins, and so that the one before it has finished. Await it before doing the stage's work. */
-export function stage(name: string): Promise<void>;
+/**
+ * Says that this stage begins, and so that the one before it has finished. Await it before the stage's work.
+ * False: a resume leaves this stage out. It rejects if the stage must not begin.
+ */
+export function stage(name: string): Promise<boolean>;
 
 export function input(facts: { id?: string; modifiedAt?: string; rows?: number; emptyConfirmed?: boolean }): void;
 

@@ -63,7 +63,7 @@ function requireLeaveToResend({ item, env }: Operation, noted: string): void {
     throw new OnceError("disagrees", message);
   }
   if (mayTakeOver(noted, env)) return;
-  const message = `"${item.key}" is being sent, or an earlier try was cut short (${noted}). Nothing was done. If that try is over, a person can order a resume or delete the key.`;
+  const message = `"${item.key}" is being sent, or an earlier try was cut short (${noted}). Nothing was done. If that try is over, a person can resume its period or delete the key.`;
   throw new OnceError("held", message);
 }
 

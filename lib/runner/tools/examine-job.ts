@@ -10,12 +10,15 @@ import { examineCommand, mayAccess } from "./examine-command";
 
 /** What can be told about a job without the server. */
 export function examineJob(job: HostJob, env: Environment): Diagnosis[] {
-  const at = (setting: PropertyKey[], found: Diagnosis | null): Diagnosis[] =>
-    found ? [{ ...found, text: job.errorAt(setting, found.text).message }] : [];
+  const at = (setting: PropertyKey[], found: Diagnosis | null): Diagnosis[] => {
+    if (!found) return [];
+    // A wrapped job has no file to point into.
+    return [{ ...found, text: job.wrapped ? `${job.name}: ${found.text}` : job.errorAt(setting, found.text).message }];
+  };
 
   const found = examineSchedule(job);
   if (!isFolder(job.directory)) return [...found, ...at(["directory"], error(`${job.directory} is not a folder.`))];
-  if (job.wrapped) found.push(...at([], examineCommand(job.wrapped.command, job.directory, env)));
+  if (job.wrapped) found.push(...at([], examineCommand(job.wrapped.command, job.directory, { ...env, ...job.env })));
 
   for (const [index, stage] of job.wrapped ? [] : job.stages.entries()) {
     for (const part of ["run", "check"] as const) {
