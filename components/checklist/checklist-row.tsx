@@ -111,7 +111,7 @@ export function ChecklistRow({ entry, number, open, onOpen, children }: Props): 
             </span>
             {answer && given && !open && <span className="ml-2 text-xs text-muted max-sm:hidden">{given.by.name}</span>}
             {answer && given?.note && <span className="block text-sm text-muted italic">{given.note}</span>}
-            <span className="mt-1 flex flex-wrap gap-1.5 empty:hidden">
+            <span className="mt-1 flex flex-wrap gap-1.5 *:whitespace-normal empty:hidden">
               {!open && <FindingSummary sightings={sightings} />}
               {contradicted && (
                 <Badge tone="tone-red" icon={TriangleAlert}>

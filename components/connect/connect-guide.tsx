@@ -18,6 +18,7 @@ import {
   downloadSnippet,
   environmentSnippet,
   fitsCrontab,
+  marksSnippet,
   runnerSnippet,
   TOKEN_PLACEHOLDER,
   wrapSnippet,
@@ -67,11 +68,17 @@ export function ConnectGuide({ page: { job, publicUrl } }: { page: JobPage }): R
       <FormSection title={t("wrap.title")} lead={t("wrap.lead")}>
         {fitsCrontab(job.schedule) ? (
           <>
-            <CodeBlock label="crontab" text={crontabSnippet(job.name, job.schedule, url, token ?? TOKEN_PLACEHOLDER)} />
+            <CodeBlock label="crontab" text={crontabSnippet(job, job.schedule.cron, url, token ?? TOKEN_PLACEHOLDER)} />
             <p className="text-xs text-muted">{t("wrap.zone", { zone: job.schedule.timeZone })}</p>
           </>
         ) : (
-          <CodeBlock label={t("wrap.command")} text={wrapSnippet(job.name, job.schedule)} />
+          <CodeBlock label={t("wrap.command")} text={wrapSnippet(job)} />
+        )}
+        {job.stages.length > 1 && (
+          <>
+            <Notice>{t("wrap.marksLead")}</Notice>
+            <CodeBlock label={t("wrap.marks")} text={marksSnippet(job.stages)} />
+          </>
         )}
       </FormSection>
       <FormSection title={t("agent.title")} lead={t(job.resume.via === "agent" ? "agent.leadResumes" : "agent.lead")}>

@@ -28,6 +28,7 @@ import type { JobDefinition } from "@/lib/jobs/definition";
 import type { JobPage } from "@/lib/jobs/views";
 import { jobPath } from "@/lib/links";
 import { ConnectGuide } from "./connect-guide";
+import { WHOLE_COMMAND } from "./snippets";
 
 /** Saving replaces a job, so a name that is taken must be refused first. */
 async function createJob(name: string, draft: Draft): Promise<void> {
@@ -39,7 +40,7 @@ async function createJob(name: string, draft: Draft): Promise<void> {
 export function DefineJob({ defaults }: { defaults: JobDefinition }): ReactNode {
   const t = useTranslations("connect");
   const router = useRouter();
-  const [edits, setEdits] = useState<Partial<Draft>>({ scheduleKind: "cron" });
+  const [edits, setEdits] = useState<Partial<Draft>>({ scheduleKind: "cron", stages: [WHOLE_COMMAND] });
   const [leaving, startLeaving] = useTransition();
   const { run, busy, failure } = useAction({ refresh: false });
   const draft = { ...draftOf(defaults, usePreferences().ownZone), ...edits };

@@ -13,13 +13,22 @@ test.each(NAMES)("a shell hands the runner %s as it is", (name) => {
 
 test.each([...NAMES, "100%", String.raw`a\%b`])("cron hands the runner %s as it is", (name) => {
   const cron = "0 9 * * *";
-  const line = crontabSnippet(name, { cron, timeZone: "Asia/Tokyo" }, "http://host", "token").split("\n").at(-1);
+  const line = crontabSnippet(
+    { name, schedule: { cron, timeZone: "Asia/Tokyo" }, stages: [{ name, kind: "save" }] },
+    cron,
+    "http://host",
+    "token",
+  )
+    .split("\n")
+    .at(-1);
   // As cron does: a bare % ends the command, and a backslash before one is dropped.
   const command = line
     .slice(cron.length)
     .replace(/\\(.)|%.*/g, (all, next) => (!next ? "" : next === "%" ? next : all));
   const printed = execFileSync("sh", ["-c", `resumegate() { printf '%s|' "$@"; }\n${command}`], { encoding: "utf8" });
-  expect(printed).toBe(`run|--job|${name}|--cron|${cron}|--time-zone|Asia/Tokyo|--|./your-job.sh|`);
+  expect(printed).toBe(
+    `run|--job|${name}|--cron|${cron}|--time-zone|Asia/Tokyo|--stage|${name}:save|--|./your-job.sh|`,
+  );
 });
 
 test("a name that looks like an option is marked as a name", () => {

@@ -1,4 +1,5 @@
 import type { Stage } from "@/lib/decision/stages";
+import type { JobView } from "@/lib/jobs/views";
 import { type CronSchedule, isCron, type Schedule } from "@/lib/schedule/types";
 import { shellWord } from "./shell-word";
 
@@ -15,11 +16,23 @@ chmod +x "${BIN}/resumegate"
 export PATH="${BIN}:$PATH"`;
 }
 
-export function wrapSnippet(job: string, schedule: Schedule | null): string {
+type Wrapped = Pick<JobView, "name" | "schedule" | "stages">;
+
+/** The one stage that the runner gives a command with no --stage. */
+export const WHOLE_COMMAND: Stage = { name: "run", kind: "save" };
+
+/** It names the job's own stages, or the runner would ask to replace them. */
+export function wrapSnippet({ name, schedule, stages }: Wrapped): string {
   const when = isCron(schedule)
     ? ` --cron ${shellWord(schedule.cron)} --time-zone ${shellWord(schedule.timeZone)}`
     : "";
-  return `resumegate run --job ${shellWord(job)}${when} -- ./your-job.sh`;
+  const isWhole = stages.every((stage) => stage.name === WHOLE_COMMAND.name && stage.kind === WHOLE_COMMAND.kind);
+  const parts = isWhole ? [] : stages.map((stage) => ` --stage ${shellWord(`${stage.name}:${stage.kind}`)}`);
+  return `resumegate run --job ${shellWord(name)}${when}${parts.join("")} -- ./your-job.sh`;
+}
+
+export function marksSnippet(stages: Stage[]): string {
+  return stages.map(({ name }) => `${runnerSnippet("stage", name)} || exit`).join("\n# …\n");
 }
 
 /** A crontab has no field for seconds. */
@@ -28,10 +41,10 @@ export function fitsCrontab(schedule: Schedule | null): schedule is CronSchedule
 }
 
 /** Cron reads no profile, and takes a bare % for the end of the command. */
-export function crontabSnippet(job: string, schedule: CronSchedule, url: string, token: string): string {
-  const command = wrapSnippet(job, schedule).replaceAll("\\%", "\\''%").replaceAll("%", "\\%");
+export function crontabSnippet(job: Wrapped, cron: string, url: string, token: string): string {
+  const command = wrapSnippet(job).replaceAll("\\%", "\\''%").replaceAll("%", "\\%");
   const variables = environmentSnippet(url, token).replace(/^export /gm, "");
-  return `${variables}\n${schedule.cron} PATH="${BIN}:$PATH" ${command}`;
+  return `${variables}\n${cron} PATH="${BIN}:$PATH" ${command}`;
 }
 
 export function environmentSnippet(url: string, token: string): string {
@@ -48,8 +61,8 @@ export function configSnippet(job: string, stages: Stage[]): string {
   return ["jobs:", `  ${JSON.stringify(job)}:`, "    stages:", ...lines].join("\n");
 }
 
-export function runnerSnippet(command: "run" | "agent" | "drill", job: string): string {
-  return `resumegate ${command} ${job.startsWith("-") ? "-- " : ""}${shellWord(job)}`;
+export function runnerSnippet(command: "run" | "agent" | "drill" | "stage", name: string): string {
+  return `resumegate ${command} ${name.startsWith("-") ? "-- " : ""}${shellWord(name)}`;
 }
 
 export function curlSnippet(job: string): string {

@@ -24,7 +24,7 @@ function Results({ drill }: { drill: DrillView }): ReactNode {
   const refuses = drill.destinationRefusesDuplicates;
   return (
     <>
-      <ul className="space-y-2">
+      <ul className="space-y-3">
         {drill.results.map(({ drill: name, outcome, detail }) => (
           <li key={name}>
             <p className="flex items-start justify-between gap-3 font-medium">
@@ -33,7 +33,7 @@ function Results({ drill }: { drill: DrillView }): ReactNode {
                 {t(`outcome.${outcome}`)}
               </Badge>
             </p>
-            <p className="text-xs wrap-anywhere text-muted">{detail}</p>
+            <p className="mt-0.5 text-xs wrap-anywhere text-muted">{detail}</p>
           </li>
         ))}
       </ul>

@@ -30,11 +30,10 @@ export function NotepadKeys({ job, keys }: { job: string; keys: NotepadPanel["ke
       {keys.items.length === 0 && <p className="text-sm text-muted">{t(searching ? "noMatch" : "noKeys")}</p>}
       <ul className="divide-y divide-line">
         {keys.items.map((entry) => (
-          <li key={entry.key} className="flex items-start gap-0.5 py-2 last:pb-0">
+          <li key={entry.key} className="flex flex-wrap items-start gap-x-0.5 py-2 last:pb-0">
             <div className="min-w-0 flex-1 wrap-anywhere">
               <p className="font-mono text-xs/5 font-semibold">{entry.key}</p>
               <p className="font-mono text-xs/5 whitespace-pre-wrap">{entry.value}</p>
-              <Byline name={entry.by} at={entry.at} />
             </div>
             <Button
               variant="quiet"
@@ -46,6 +45,9 @@ export function NotepadKeys({ job, keys }: { job: string; keys: NotepadPanel["ke
               <History />
             </Button>
             {canEdit && <KeyDialogs job={job} entry={entry} />}
+            <p className="w-full">
+              <Byline name={entry.by} at={entry.at} />
+            </p>
           </li>
         ))}
       </ul>

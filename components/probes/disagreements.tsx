@@ -19,9 +19,7 @@ export function Disagreements(): ReactNode {
   return (
     <>
       {[...new Set(found.map(({ line }) => line))].map((line) => (
-        <p key={line} className="font-medium">
-          {line}
-        </p>
+        <p key={line}>{line}</p>
       ))}
       {[...new Set(found.map(({ lift }) => lift))].map((lift) => (
         <p key={lift}>{lift}</p>

@@ -19,19 +19,19 @@ export function Notice({ tone = "tone-gray", icon, title, role, actions, classNa
     <div
       role={role}
       className={clsx(
-        "flex gap-2.5 rounded-lg border border-tone/20 bg-tone-soft px-3 py-2.5 text-sm",
+        "flex flex-wrap items-center gap-2 rounded-lg border border-tone/20 bg-tone-soft px-3 py-2.5 text-sm",
         tone,
         className,
       )}
     >
-      <Icon className="mt-0.5 text-tone" />
-      <div className="flex min-w-0 flex-1 flex-wrap items-center gap-2">
-        <div className="min-w-0 flex-1 basis-60 space-y-0.5 text-left text-ink">
+      <div className="flex min-w-0 flex-1 basis-66 gap-2.5">
+        <Icon className="mt-0.5 text-tone" />
+        <div className="min-w-0 flex-1 space-y-0.5 text-left text-ink">
           {title && <p className="font-semibold text-tone">{title}</p>}
           {children && <div className="space-y-1">{children}</div>}
         </div>
-        {actions}
       </div>
+      {actions}
     </div>
   );
 }

@@ -30,6 +30,9 @@ export const connect = {
   wrap: {
     title: "Wrap the job",
     lead: "Put your own command in place of ./your-job.sh. It runs as before, but once per period, and each run is recorded.",
+    marks: "In the script, where each stage begins",
+    marksLead:
+      "This job has several stages, so its script has to mark each one. To wrap a script unchanged, leave the job one stage in its settings.",
     command: "Wherever the job is started",
     zone: "Cron reads these times in the host's own zone. Adjust the first five fields if that is not {zone}.",
   },
