@@ -15,10 +15,10 @@ afterAll(() => server.stop());
 /** A job that has saved and failed to notify. `notify` is what that stage does from then on. */
 async function stoppedJob(job: string, { notify = SENDS, via = "agent", periods = [PERIOD] } = {}) {
   const host = jobHost(server.url, await server.jobToken([job]));
-  const configure = (run: string, kind = "external") => {
+  const configure = (run: string, kind = "external", check?: string) => {
     const stages = [
       { name: "save", kind: "save", run: 'echo "$RESUMEGATE_PERIOD" >> saved' },
-      { name: "notify", kind, run },
+      { name: "notify", kind, run, check },
     ];
     host.configure({ [job]: { resume: { via }, stages } });
   };
@@ -57,7 +57,6 @@ test("a claimant killed with kill -9 leaves the order unknown and the gate locke
   const { stages, resume } = await server.ok("GET", "/jobs/killed");
   const setSilence = (silenceSeconds: number) =>
     server.ok("PUT", "/jobs/killed", { body: { stages, resume, silenceSeconds } });
-  await host.startAgent("successor");
   await setSilence(1);
   await expect.poll(async () => (await order(orderId)).status).toBe("unknown");
   expect(await person.decision()).toMatchObject({ state: "unknown", reason: "silent", gate: { action: "locked" } });
@@ -67,15 +66,20 @@ test("a claimant killed with kill -9 leaves the order unknown and the gate locke
   const group = Number(host.lines("began")[0]);
   expect(groupIsAlive(group)).toBe(true);
   configure(SENDS);
-  await setSilence(5);
+  await setSilence(10);
   await expect.poll(person.verdict).toBe("unknown/silent");
   const tooEarly = await person.resume(NOT_SENT);
+  await host.startAgent("successor");
   await expect.poll(() => order(tooEarly)).toMatchObject({ status: "cancelled", endCause: "declined" });
   expect((await order(tooEarly)).endNote).toContain(`still running on this host, as process group ${group}`);
   expect(host.lines("sent")).toEqual([]);
 
+  await expect.poll(person.findings).toContain("process found");
+
   host.write("go");
   await expect.poll(() => groupIsAlive(group)).toBe(false);
+  await person.post("/probe-requests", {});
+  await expect.poll(person.findings).not.toContain("process found");
   await person.resume(NOT_SENT);
   await expect.poll(person.verdict).toBe("ok/reported");
   expect([host.lines("saved"), host.lines("began").length, host.lines("sent")]).toEqual([[PERIOD], 1, [PERIOD]]);
@@ -124,6 +128,22 @@ test("a host whose stages differ from the order's, or whose file is broken, decl
   expect(await declined()).toContain("line 3");
   expect(host.lines("sent")).toEqual([]);
   expect(await person.verdict()).toBe("saved_not_notified/delivery_unknown");
+});
+
+test("a result that appears after the order declines it, unless a lead has allowed the repeat", async () => {
+  const { host, person, configure } = await stoppedJob("late-arrival", { via: "manual" });
+  configure(SENDS, "external", "test -e arrived || exit 3");
+  const orderId = await person.resume(NOT_SENT);
+  host.write("arrived");
+  expect(await host.run(["resume", orderId])).toMatchObject({ code: 1 });
+  expect(await order(orderId)).toMatchObject({ endCause: "declined", endNote: expect.stringContaining("now finds") });
+  expect(host.lines("sent")).toEqual([]);
+
+  await person.answer();
+  await person.post("/answers", { item: "done:notify", answer: "yes" });
+  await person.post("/repeats", { stage: "notify", reason: "It went to the wrong room." });
+  expect(await host.run(["resume", await person.resume()])).toMatchObject({ code: 0 });
+  expect(host.lines("sent")).toEqual([PERIOD]);
 });
 
 test("a manual order waits for its command, which works once however often it is pasted", async () => {

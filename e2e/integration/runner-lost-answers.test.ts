@@ -1,10 +1,7 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
-import { text } from "node:stream/consumers";
-import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { afterAll, beforeAll, expect, test } from "vitest";
 import { jobHost } from "../support/example-job-host";
 import { onCall } from "../support/example-on-call";
+import { proxyTo } from "../support/meddling-proxy";
 import { startServer, type TestServer } from "../support/server";
 
 const PERIOD = "2026-10-02";
@@ -12,23 +9,6 @@ const PERIOD = "2026-10-02";
 let server: TestServer;
 beforeAll(async () => void (server = await startServer()));
 afterAll(() => server.stop());
-
-type Meddler = (path: string, forward: () => Promise<Response>) => Promise<Response | "drop">;
-
-/** Stands between a runner and the real server, to make things happen between two of its requests. */
-async function proxy(meddle: Meddler): Promise<Record<string, string>> {
-  const between = createServer(async (request, response) => {
-    const body = (await text(request)) || undefined;
-    const headers = { authorization: request.headers.authorization!, "content-type": "application/json" };
-    const forward = () => fetch(`${server.url}${request.url}`, { method: request.method, headers, body });
-    const answer = await meddle(request.url!, forward);
-    if (answer === "drop") response.destroy();
-    else response.writeHead(answer.status).end(await answer.text());
-  });
-  await once(between.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => between.close().closeAllConnections());
-  return { RESUMEGATE_URL: `http://127.0.0.1:${(between.address() as AddressInfo).port}` };
-}
 
 async function orderedJob(job: string, settings = {}) {
   const host = jobHost(server.url, await server.jobToken([job]));
@@ -46,7 +26,7 @@ async function orderedJob(job: string, settings = {}) {
 test("a record that arrives between the claim and the start keeps the order from running", async () => {
   const { host, person, orderId } = await orderedJob("overtaken");
   const late = { job: "overtaken", period: PERIOD, runId: "elsewhere", status: "succeeded" };
-  const env = await proxy(async (path, forward) => {
+  const env = await proxyTo(server.url, async (path, forward) => {
     if (path.endsWith("/start")) await server.ok("POST", "/records", { body: late });
     return forward();
   });
@@ -62,7 +42,7 @@ test("a record that arrives between the claim and the start keeps the order from
 test("when the answer to the start is lost, it asks again and runs once", async () => {
   const { host, person, orderId } = await orderedJob("lost-once");
   let starts = 0;
-  const env = await proxy(async (path, forward) => {
+  const env = await proxyTo(server.url, async (path, forward) => {
     const answer = await forward();
     return path.endsWith("/start") && ++starts === 1 ? "drop" : answer;
   });
@@ -73,7 +53,7 @@ test("when the answer to the start is lost, it asks again and runs once", async 
 
 test("a start that the server took but never answered runs nothing", async () => {
   const { host, orderId } = await orderedJob("lost-always");
-  const env = await proxy(async (path, forward) => {
+  const env = await proxyTo(server.url, async (path, forward) => {
     const answer = await forward();
     return path.endsWith("/start") ? "drop" : answer;
   });
@@ -85,7 +65,7 @@ test("a start that the server took but never answered runs nothing", async () =>
 
 test("a claimant killed before its start leaves the order unknown and the gate locked", async () => {
   const { host, person, orderId } = await orderedJob("claimed", { silenceSeconds: 3 });
-  const env = await proxy(async (path, forward) => {
+  const env = await proxyTo(server.url, async (path, forward) => {
     if (!path.endsWith("/start")) return forward();
     await claimant.stop("SIGKILL");
     return "drop";

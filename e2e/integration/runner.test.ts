@@ -3,34 +3,16 @@ import path from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { groupIsAlive } from "@/lib/runner/process-group";
 import { jobHost, says, waitsFor } from "../support/example-job-host";
-import { onCall } from "../support/example-on-call";
+import { setUpJob, stage } from "../support/runner-job";
 import { startServer, type TestServer } from "../support/server";
 
-const PERIOD = "2026-10-02";
 const CONFIRMS = says({ effect: { state: "confirmed" } });
-const stage = (name: string, kind: string, run: string | string[], more = {}) => ({ name, kind, run, ...more });
 
 let server: TestServer;
 beforeAll(async () => void (server = await startServer()));
 afterAll(() => server.stop());
 
-async function setUp(job: string, settings: object, period = PERIOD) {
-  const host = jobHost(server.url, await server.jobToken([job]));
-  host.configure({ [job]: settings });
-  const args = ["run", job, `--period=${period}`];
-  return {
-    host,
-    args,
-    person: onCall(server.api, job, period),
-    reports: async (): Promise<any[]> => {
-      const { items } = await server.ok("GET", "/records", { query: { job, period } });
-      return items
-        .map((record: any) => record.report)
-        .filter((report: any) => report.lastSeenAt)
-        .sort((a: any, b: any) => a.lastSeenAt.localeCompare(b.lastSeenAt));
-    },
-  };
-}
+const setUp = (job: string, settings: object, period?: string) => setUpJob(server, job, settings, period);
 
 test("the server knows that an external stage is in doubt before it starts, and each record repeats the rest", async () => {
   const { host, args, person, reports } = await setUp("records", {

@@ -36,7 +36,15 @@ export function jobHost(url: string, token: string): JobHost {
       return existsSync(place) ? readFileSync(place, "utf8").split("\n").filter(Boolean) : [];
     },
     start(args, env) {
-      const settings = { cwd: folder, env: { RESUMEGATE_URL: url, RESUMEGATE_TOKEN: token, ...env } };
+      const settings = {
+        cwd: folder,
+        env: {
+          RESUMEGATE_URL: url,
+          RESUMEGATE_TOKEN: token,
+          RESUMEGATE_STATE_DIR: path.join(folder, ".state"),
+          ...env,
+        },
+      };
       started.push(startNode([RESUMEGATE_BIN, ...args], settings));
       return started.at(-1)!;
     },

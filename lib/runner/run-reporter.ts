@@ -112,7 +112,8 @@ export class RunReporter {
   noteRefusal(refusal: Refusal): RunOutcome {
     const ending: Ending = { status: "refused", reason: refusal.message };
     const { journal } = this.sender;
-    const fault = journal.write({ number: 1, record: { ...this.snapshot(), ...ending }, settled: [1], refusal });
+    this.learn(ending);
+    const fault = journal.write({ number: 1, record: this.snapshot(), settled: [1], refusal });
     journal.close();
     return { ...this.name, stop: refusal.message, refused: refusal, ending, unreported: null, journaled: !fault };
   }
@@ -134,6 +135,8 @@ export class RunReporter {
   }
 
   private snapshot(): RunRecord {
-    return { ...this.name, ...this.known, host: hostname(), startedAt: this.startedAt, lastSeenAt: this.clock.next() };
+    // With a start time that the lease's record lacks, a refusal would be read as that of another run.
+    const startedAt = this.known.status === "refused" ? undefined : this.startedAt;
+    return { ...this.name, ...this.known, host: hostname(), startedAt, lastSeenAt: this.clock.next() };
   }
 }

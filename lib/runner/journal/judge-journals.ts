@@ -34,11 +34,10 @@ export function judgeJournals(journals: RunJournal[], stages: Stage[], period: s
 
 /** What the server last said against this period, unless this host has been allowed to run it since. */
 export function standingRefusal(journals: RunJournal[], period: string): Refusal | null {
-  const startOf = ({ entries }: RunJournal): string => entries[0]?.record.startedAt ?? "";
   const worked = ({ entries }: RunJournal): boolean => entries.some(({ record }) => record.status !== "refused");
   const endOf = ({ entries }: RunJournal): string => entries.at(-1)?.record.lastSeenAt ?? "";
   const refusal = journals.findLast(
-    (each) => each.refusal?.period === period && !journals.some((run) => worked(run) && endOf(run) > startOf(each)),
+    (each) => each.refusal?.period === period && !journals.some((run) => worked(run) && endOf(run) > endOf(each)),
   )?.refusal;
   return refusal ? { ...refusal, message: `When it was last reached, the server said: ${refusal.message}` } : null;
 }
