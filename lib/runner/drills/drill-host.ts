@@ -6,7 +6,7 @@ import type { StageConfig } from "@/lib/runner/config-schema";
 import type { Host } from "@/lib/runner/host";
 import { findJob, loadConfig, type HostJob } from "@/lib/runner/load-config";
 import { runJob } from "@/lib/runner/run-job";
-import type { RunOutcome } from "@/lib/runner/run-stages";
+import type { RunOutcome } from "@/lib/runner/run-outcome";
 import { ServerClient } from "@/lib/runner/server-client";
 import { startStandIn, type StandIn } from "./stand-in-server";
 
@@ -47,7 +47,8 @@ export class DrillHost {
   async resume(fromStage: string): Promise<Pick<DrillRun, "stop">> {
     const { name, stages } = this.job;
     const order = { id: "drill", job: name, period: this.period, fromStage, stages, repeatStages: [] };
-    const claim = { order: order as unknown as OrderView, claim: "drill", silenceSeconds: 3600 };
+    const retry = this.job.definition.retry ?? null;
+    const claim = { order: order as unknown as OrderView, claim: "drill", silenceSeconds: 3600, retry };
     return carryOutOrder(this.host, this.configure(stages), claim);
   }
 
