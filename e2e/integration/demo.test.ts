@@ -36,6 +36,22 @@ test("the three timed-out notifications differ only at the chat", async () => {
   expect(await history(DEMO_JOBS.historyUnreadable)).toContain("cannot be read");
 });
 
+test.each([
+  [DEMO_JOBS.messageLost, "absent"],
+  [DEMO_JOBS.messageArrived, "found"],
+  [DEMO_JOBS.historyUnreadable, "cannot_tell"],
+])("%s has its findings by the time that the link is printed", async (job, message) => {
+  expect(await onCall(call, job, await demo.period(job)).findings()).toEqual(
+    expect.arrayContaining([
+      "process absent",
+      "input found",
+      "artifact save found",
+      "check save found",
+      `check notify ${message}`,
+    ]),
+  );
+});
+
 test("the link signs in once, and a wrong one does not", async () => {
   const open = (link: string) => fetch(link, { redirect: "manual" });
   expect((await open(`${demo.signInLink}0`)).headers.getSetCookie()).toEqual([]);
@@ -60,6 +76,11 @@ test.each([
   await person.resume(answers);
   await expect.poll(person.verdict).toMatch(/^ok/);
   expect(await demo.count(job)).toEqual({ files: 1, messages: 1 });
+});
+
+test("the first job gets its drill, and passes", async () => {
+  const drills = async () => (await demo.api("GET", `/jobs/${DEMO_JOBS.messageLost}/drills`)).json.items;
+  await expect.poll(drills, { timeout: 100_000 }).toMatchObject([{ results: Array(4).fill({ outcome: "passed" }) }]);
 });
 
 test("a port that is taken gets a clear error", async () => {

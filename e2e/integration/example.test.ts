@@ -4,6 +4,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { parse } from "yaml";
 import type { Behaviour } from "@/examples/daily-report/chat/routes.mjs";
 import { startChat } from "@/examples/daily-report/chat/server.mjs";
+import { makeFolders } from "@/examples/daily-report/folders.mjs";
 import { writeSales } from "@/examples/daily-report/sales.mjs";
 import { countResults } from "../support/example-counts";
 import { jobHost } from "../support/example-job-host";
@@ -29,6 +30,7 @@ async function example(job: string, behaviour: Behaviour = {}) {
   const chat = await startChat(data);
   onTestFinished(chat.stop);
   chat.behave(job, behaviour);
+  makeFolders(data, job);
   return {
     host,
     chat,
@@ -52,12 +54,12 @@ test("a good night saves the right total once, sends it once, and is verified", 
   expect(await (await fetch(`${chat.url}/channels/good`)).text()).toContain("2 orders, 1,234 yen");
 });
 
-test("the destinations do not hide a repeat: running it again leaves two of each", async () => {
-  const { run, person, count } = await example("careless");
+test("running it again is refused, and leaves one of each", async () => {
+  const { run, person, count } = await example("again");
   await run();
-  await run();
-  expect(count()).toEqual({ files: 2, messages: 2 });
-  expect(await person.verdict()).toBe("unknown/duplicate");
+  expect(await run()).toMatchObject({ code: 75 });
+  expect(count()).toEqual({ files: 1, messages: 1 });
+  expect(await person.verdict()).toBe("ok/verified");
 });
 
 test("the message is not there: a resume from notify leaves one file and one message", async () => {
@@ -76,6 +78,18 @@ test("the message is not there: a resume from notify leaves one file and one mes
 
   await person.resume({ "done:notify": "no" });
   await expect.poll(person.verdict).toBe("ok/verified");
+  expect(count()).toEqual({ files: 1, messages: 1 });
+});
+
+test("a wrong answer about a message that arrived is blocked by the host's own check", async () => {
+  const { host, run, person, count } = await example("mistaken", { nextSend: "drop_after" });
+  await run();
+  await host.startAgent();
+  await expect.poll(person.findings).toContain("check notify found");
+
+  const { gate } = await person.answer({ "done:notify": "no" });
+  expect(gate).toMatchObject({ action: "locked", blockers: [{ code: "probe_disagrees" }] });
+  expect(await person.post("/resumes", { fromStage: "notify", reason: "Anyway." })).toMatchObject({ status: 409 });
   expect(count()).toEqual({ files: 1, messages: 1 });
 });
 

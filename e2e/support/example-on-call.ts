@@ -8,6 +8,8 @@ export interface OnCall {
   decision(): Promise<any>;
   /** Such as `ok/verified`. */
   verdict(): Promise<string>;
+  /** Such as `check notify found`. */
+  findings(): Promise<string[]>;
   /** Answers each item with `yes` unless it is named here, and gives the decision that results. */
   answer(exceptions?: Record<string, "no" | "cannot_tell">): Promise<any>;
   /** Posts to a route that takes the period and its version. */
@@ -23,6 +25,10 @@ export function onCall(call: Call, job: string, period: string): OnCall {
     async verdict() {
       const { state, reason } = await person.decision();
       return `${state}/${reason}`;
+    },
+    async findings() {
+      const findings = (await person.decision()).probes.reports.flatMap((report: any) => report.findings);
+      return findings.map(({ probe, stage, result }: any) => [probe, stage, result].filter(Boolean).join(" "));
     },
     async post(path, body) {
       return call("POST", path, { body: { job, period, version: (await person.decision()).version, ...body } });

@@ -12,6 +12,7 @@ function welcome({ link, url, email, password, chatUrl, folder }: ReadyDemo): st
   Open:       ${link}
 
 Start with daily-report: its file was saved, and its notification timed out.
+The agent has looked at both, and its findings stand beside the checklist.
 The link signs you in once. After that, or in another browser:
 
   Dashboard:  ${url}

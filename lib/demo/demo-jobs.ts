@@ -2,6 +2,8 @@ import path from "node:path";
 import type { JobInput } from "@/lib/jobs/definition";
 import { DAY_MS, HOUR_MS, dailyFrom } from "./tokyo-time";
 
+export const DRILLED_JOB = "daily-report";
+
 export type Night =
   | "message_lost"
   | "message_arrived"
@@ -27,18 +29,18 @@ export function demoJobs(now: number, folder: string, chatUrl: string): DemoJob[
   };
 
   return [
-    job("daily-report", "message_lost", "Start here: yesterday's sales.", {
+    job(DRILLED_JOB, "message_lost", "Start here: yesterday's sales.", {
       since: new Date(now + DAY_MS).toISOString(),
       urgent: true,
     }),
     job("refund-report", "message_arrived", "Yesterday's refunds."),
     job("partner-report", "history_unreadable", "Yesterday's sales through partners."),
     job("stock-report", "input_late", "Stock sold. Its input came late, and is there now."),
-    job("ledger-report", "killed_while_saving", "The ledger's total. Its host shut down during the save, and is back."),
+    job("ledger-report", "killed_while_saving", "The ledger's total. It was killed during the save."),
     job(
       "shipping-report",
       "never_started",
-      "Shipping fees. Its host was off, and is back.",
+      "Shipping fees. Its crontab line was lost, and is back.",
       dailyFrom(now - 2 * HOUR_MS),
     ),
     job("signup-report", "healthy", "New customers' first orders."),

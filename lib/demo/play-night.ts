@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import type { Behaviour } from "@/examples/daily-report/chat/routes.mjs";
 import type { Chat } from "@/examples/daily-report/chat/server.mjs";
+import { makeFolders } from "@/examples/daily-report/folders.mjs";
 import { reportFile } from "@/examples/daily-report/places.mjs";
 import { writeSales } from "@/examples/daily-report/sales.mjs";
 import { jobPath } from "@/lib/links";
@@ -35,6 +36,7 @@ export async function playNight(scene: Scene, job: HostJob, night: Night): Promi
     return runJob(withEnv(host, SHORT_NOTIFY_TIMEOUT), job, period);
   };
 
+  makeFolders(folder, job.name);
   if (night !== "input_late") deliverInput();
   switch (night) {
     case "message_lost":

@@ -3,16 +3,18 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { startChat } from "@/examples/daily-report/chat/server.mjs";
+import { runDrills, sendDrillReport } from "@/lib/runner/drills/run-drills";
 import { findJob, loadConfig } from "@/lib/runner/load-config";
 import { pause } from "@/lib/runner/pause";
 import { ServerClient } from "@/lib/runner/server-client";
-import { demoJobs } from "./demo-jobs";
+import { DRILLED_JOB, demoJobs } from "./demo-jobs";
 import { addPerson, type Credentials } from "./demo-people";
 import { startDemoServer } from "./demo-server";
 import { writeExampleConfig } from "./example-config";
 import { exampleHost, startAgent } from "./example-host";
 import { playNight } from "./play-night";
 import { serveSignInLink } from "./sign-in-link";
+import { waitForFindings } from "./wait-for-findings";
 
 export interface ReadyDemo extends Credentials {
   link: string;
@@ -76,10 +78,17 @@ async function play({ port, pages, signal, onReady }: DemoOptions, cleanUps: Cle
 
   const agent = await startAgent(host, configFile);
   cleanUps.push(() => agent.ended);
+  await waitForFindings(admin, signal);
   const signIn = await serveSignInLink(url, credentials);
   cleanUps.push(signIn.stop);
   if (signal.aborted) return;
   onReady({ ...credentials, link: signIn.link, url, chatUrl: chat.url, folder });
+
+  // Only now, so that nobody waits for it. If it cannot be sent, the job's page goes on saying that it has had no drill.
+  const drill = runDrills(host, findJob(config, DRILLED_JOB))
+    .then((report) => sendDrillReport(host.server, DRILLED_JOB, report))
+    .catch(() => undefined);
+  cleanUps.push(() => drill);
 
   const lastWords = await Promise.race([stopped, server.ended]);
   if (lastWords !== null) throw new Error(`The demo's server has stopped. ${lastWords}`);

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { startChat, type Chat } from "@/examples/daily-report/chat/server.mjs";
+import { makeFolders } from "@/examples/daily-report/folders.mjs";
 import { writeSales } from "@/examples/daily-report/sales.mjs";
 import type { Host } from "@/lib/runner/host";
 import { findJob, loadConfig } from "@/lib/runner/load-config";
@@ -81,6 +82,7 @@ async function runOnce(host: Host, chat: Chat, configFile: string): Promise<stri
 
   const job = findJob(loadConfig(configFile), EXAMPLE_JOB);
   const period = tokyoDate(Date.now() - DAY_MS);
+  makeFolders(folder, EXAMPLE_JOB);
   writeSales(folder, EXAMPLE_JOB, period);
   chat.behave(EXAMPLE_JOB, { nextSend: "timeout_before" });
   // Before the run, so that not even a crash in the middle of it leads to a second.
