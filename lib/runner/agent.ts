@@ -98,6 +98,7 @@ async function* waitingWork(
   const { name: agent, until = host.signal } = options;
   let online: boolean | null = null;
   let offered: string[] = [];
+  let askingAgain = false;
 
   while (!until.aborted) {
     // The first request comes straight back, so that a bad address or token shows at once.
@@ -125,8 +126,9 @@ async function* waitingWork(
     online = true;
     jobs.readAgain();
     const { taken, rejected } = await flushJobs(host, ...jobs.list.map(jobFolder));
-    // With those records the stops may be others, so it asks again before it probes.
-    yield taken + rejected > 0 ? { ...work, probes: [] } : work;
+    // With those records the stops may be others, so it asks once more before it probes.
+    askingAgain = !askingAgain && taken + rejected > 0;
+    yield askingAgain ? { ...work, probes: [] } : work;
 
     // An order that could not be claimed comes back at once, and must not make the agent spin.
     if (work.items.some((order) => offered.includes(order.id))) await pause(ASK_AGAIN_MS, until);

@@ -11,8 +11,6 @@ import { neverStarted, runStage } from "./run-stage";
 import type { StageReport } from "./stage-report";
 import { stopReason } from "./stop-reason";
 
-export type { RunOutcome } from "./run-outcome";
-
 const LONGEST_TIMER_SECONDS = 20 * 86_400;
 const FINISHED: Ending = { status: "succeeded", exitCode: 0 };
 
