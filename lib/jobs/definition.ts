@@ -9,6 +9,21 @@ export const RESUME_WAYS = ["manual", "agent", "webhook"] as const;
 /** A job needs no notepad only if all five hold. */
 export const NOTEPAD_QUESTIONS = ["read_only", "same_result", "content_keyed", "idempotency_key", "queryable"] as const;
 
+/** A job must not be able to unlock itself, so its token's change to one of these waits for a person. */
+export const GUARDED_FIELDS = [
+  "stages",
+  "checks",
+  "period",
+  "caps",
+  "catchUp",
+  "needsApproval",
+  "paused",
+  "answerTtlSeconds",
+  "overlap",
+  "retry",
+  "resume",
+];
+
 export interface JobDefinition extends JobRules {
   description: string | null;
   schedule: Schedule | null;

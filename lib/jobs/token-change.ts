@@ -1,23 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Stage, stageIndex } from "@/lib/decision/stages";
 import { Problem } from "@/lib/errors";
-import type { JobDefinition, JobInput } from "./definition";
+import { GUARDED_FIELDS, type JobDefinition, type JobInput } from "./definition";
 import { type Job, openPause } from "./job";
-
-/** A job must not be able to unlock itself, so its token's change to one of these waits for a person. */
-const GUARDED = [
-  "stages",
-  "checks",
-  "period",
-  "caps",
-  "catchUp",
-  "needsApproval",
-  "paused",
-  "answerTtlSeconds",
-  "overlap",
-  "retry",
-  "resume",
-];
 
 /** `base` with the fields that `input` gives. Whether it is paused is no part of a definition. */
 export function withChanges(base: JobDefinition, input: JobInput): JobDefinition {
@@ -48,7 +33,7 @@ export function splitTokenChange(job: Job, input: JobInput): { direct: JobInput;
   const changed = Object.entries(wanted).filter(
     ([field, value]) => !isDeepStrictEqual(value, current[field as keyof typeof current]),
   );
-  const waits = ([field]: [string, unknown]): boolean => job.confirmed && GUARDED.includes(field);
+  const waits = ([field]: [string, unknown]): boolean => job.confirmed && GUARDED_FIELDS.includes(field);
   return {
     direct: Object.fromEntries(changed.filter((entry) => !waits(entry))),
     waiting: Object.fromEntries(changed.filter(waits)),

@@ -1,24 +1,10 @@
 import type { Actor } from "@/lib/access/actor";
-import type { JobInput } from "@/lib/jobs/definition";
+import { GUARDED_FIELDS } from "@/lib/jobs/definition";
 import type { JobView } from "@/lib/jobs/views";
 import type { Host } from "@/lib/runner/host";
 import type { HostJob } from "@/lib/runner/load-config";
 import { sendDefinition } from "@/lib/runner/send-definition";
 import { checkSchedule, definitionChanges, findOnServer, type Change } from "./definition-changes";
-
-/** The server's rule, repeated here only so that a dry run can foretell it. */
-const GUARDED_FIELDS: (keyof JobInput)[] = [
-  "stages",
-  "checks",
-  "period",
-  "caps",
-  "catchUp",
-  "needsApproval",
-  "answerTtlSeconds",
-  "overlap",
-  "retry",
-  "resume",
-];
 
 export interface Applied {
   isNew: boolean;
