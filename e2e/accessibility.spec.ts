@@ -1,8 +1,9 @@
 import { AxeBuilder } from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
+import { DRILLS } from "@/lib/drills/views";
 import { MESSAGES } from "@/lib/i18n/messages";
 import { button, expect, expectNoSidewaysScroll, serverForThisFile, signInAs, test, visit } from "./support/browser";
-import { answer, decisionUrl, report, savedNotNotified } from "./support/browser-decision";
+import { agentFor, answer, decisionUrl, PERIOD, report, savedNotNotified } from "./support/browser-decision";
 
 const server = serverForThisFile();
 const WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"];
@@ -56,7 +57,12 @@ test.describe("with jobs in every state", () => {
     const schedule = { cron: "0 9 * * *", timeZone: "Asia/Tokyo" };
     await savedNotNotified(server, LONG_NAME, { urgent: true, paused: true, description: `See ${server.url}/jobs` });
     await server.ok("PUT", "/jobs/missed", {
-      body: { schedule, since: new Date(Date.now() - 3 * 86_400_000).toISOString() },
+      body: {
+        schedule,
+        retry: { count: 2, seconds: 60, costUsd: 0 },
+        resume: { via: "webhook", url: `${server.url}/hook` },
+        since: new Date(Date.now() - 3 * 86_400_000).toISOString(),
+      },
     });
     await report(server, "early", { status: "failed", failedStage: "fetch", log: "permission denied" });
     await report(server, "confused", { status: "failed", lastStage: "nowhere" });
@@ -68,6 +74,21 @@ test.describe("with jobs in every state", () => {
       notepad: { last_item: 7 },
     });
     await server.ok("PUT", "/jobs/fine", { token: await server.jobToken(), body: { caps: { resumes: 9 } } });
+    await server.ok("POST", "/jobs/fine/notepad", { body: { key: LONG_NAME, value: LONG_NAME } });
+    const outcomes = ["passed", "failed", "skipped", "cannot_tell"];
+    const results = DRILLS.map((drill, index) => ({ drill, outcome: outcomes[index], detail: LONG_NAME }));
+    await server.ok("POST", "/jobs/fine/drills", {
+      body: { host: "db-host", results, destinationRefusesDuplicates: null },
+    });
+    await server.ok("POST", "/leases", { body: { job: LONG_NAME, period: PERIOD, runId: "second" } });
+    const find = await agentFor(server, LONG_NAME);
+    await find(
+      { probe: "process", result: "found", pids: [41], detail: LONG_NAME },
+      { probe: "host_up", result: "absent" },
+      { probe: "input", result: "differs", location: LONG_NAME, rows: 3 },
+      { probe: "artifact", stage: "save", result: "differs" },
+      { probe: "check", stage: "notify", result: "cannot_tell" },
+    );
   });
 
   for (const { locale, colorScheme, width } of VARIANTS) {
@@ -82,6 +103,7 @@ test.describe("with jobs in every state", () => {
           "/",
           "/jobs",
           "/jobs/fine",
+          "/jobs/fine?tab=notepad",
           `/jobs/${LONG_NAME}?tab=connect`,
           "/jobs/missed?tab=settings",
           "/connect",

@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { DRILLS } from "@/lib/drills/views";
 import { button, expect, serverForThisFile, signInAs, test, throughDialog, visit } from "./support/browser";
 import { decisionUrl, PERIOD, report, savedNotNotified, verdict } from "./support/browser-decision";
 
@@ -58,6 +59,30 @@ test("a job is connected by pasting the page's own lines into a shell", async ({
   expect((await server.ok("GET", "/periods", { query: { job: name } })).items).toMatchObject([{ state: "ok" }]);
 });
 
+test("the runner is downloaded and a crontab line is wrapped, by the page's own lines", async ({ page }) => {
+  const [name, cron] = ["100% it's", "0 9 * * *"];
+  await server.ok("PUT", `/jobs/${encodeURIComponent(name)}`, { body: { schedule: { cron, timeZone: "Asia/Tokyo" } } });
+  await visit(page, `${server.url}/connect?${new URLSearchParams({ job: name })}`);
+  await button(page, "Make a token").click();
+  await expect(page.getByText("it is not shown again")).toBeVisible();
+
+  const snippet = (label) => page.getByRole("group", { name: label }).locator("pre").innerText();
+  const home = mkdtempSync(join(tmpdir(), "resumegate-snippet-"));
+  const sh = (script, PATH) =>
+    execFileSync("sh", ["-ec", script], { cwd: home, env: { HOME: home, PATH, no_proxy: "*" }, encoding: "utf8" });
+  const steps = ["fetch", "aggregate", "save", "notify", "read-it-back"];
+  for (const step of steps) writeFileSync(join(home, `${step}.sh`), `#!/bin/sh\necho ${step}\n`, { mode: 0o755 });
+  writeFileSync(join(home, "your-job.sh"), await snippet("your-job.sh"), { mode: 0o755 });
+  sh(await snippet("Download"), process.env.PATH);
+  // As cron would run it: its variables set, a bare PATH, and each % unescaped.
+  const crontab = (await snippet("crontab")).replace(`\n${cron}`, "\n").replaceAll("\\%", "%");
+  expect(sh(`set -a\n${crontab}`, "/usr/bin:/bin")).toBe(`${steps.join("\n")}\n`);
+  rmSync(home, { recursive: true });
+  await expect(page.getByText("The job is connected.")).toBeVisible();
+  expect((await server.ok("GET", `/jobs/${encodeURIComponent(name)}`)).pendingChange).toBeNull();
+  expect((await server.ok("GET", "/periods", { query: { job: name } })).items).toMatchObject([{ state: "ok" }]);
+});
+
 test("connecting under a name that is taken leaves that job as it was", async ({ page }) => {
   const before = await server.ok("PUT", "/jobs/taken", { body: { needsApproval: true } });
   await visit(page, `${server.url}/connect`);
@@ -88,6 +113,8 @@ test("the settings form changes what was edited and keeps the rest", async ({ pa
   const kept = {
     schedule: { cron: "0 9 * * 1-5", timeZone: "Asia/Tokyo" },
     graceSeconds: 77,
+    overlap: "allow",
+    retry: { count: 1, seconds: 30, costUsd: 0.5 },
     since: "9000-01-01T00:00:00.000Z",
   };
   await server.ok("PUT", "/jobs/edited", { body: kept });
@@ -105,4 +132,44 @@ test("the settings form changes what was edited and keeps the rest", async ({ pa
     checks: [{ question: "Is the ledger open?" }],
     stages: [{}, {}, { name: "save", repeatSafe: "same_result" }, {}],
   });
+});
+
+test("retries are saved only with all three caps", async ({ page }) => {
+  await server.ok("PUT", "/jobs/retried", { body: {} });
+  await visit(page, `${server.url}/jobs/retried?tab=settings`);
+  await page.getByLabel("Retry a stage").check();
+  await page.getByLabel("Most retries").fill("2");
+  await page.getByLabel("Retry for at most").fill("600");
+  await page.getByLabel("While an earlier period").selectOption("allow");
+  await button(page, "Save settings").click();
+  await expect(page.getByLabel("Retry up to a cost")).toBeFocused();
+  await page.getByLabel("Retry up to a cost").fill("0.25");
+  await button(page, "Save settings").click();
+  await expect(page.getByText("Saved.")).toBeVisible();
+  expect(await server.ok("GET", "/jobs/retried")).toMatchObject({
+    overlap: "allow",
+    retry: { count: 2, seconds: 600, costUsd: 0.25 },
+  });
+});
+
+test("drills show as never run, then with their age, and as out of date once the stages change", async ({ page }) => {
+  await server.ok("PUT", "/jobs/drilled", { body: {} });
+  await visit(page, `${server.url}/jobs/drilled`);
+  const drills = page.getByRole("region", { name: "Drills" });
+  await expect(drills).toContainText("Never drilled");
+
+  const results = DRILLS.map((drill) => ({
+    drill,
+    outcome: drill === "double_start" ? "cannot_tell" : "passed",
+    detail: "",
+  }));
+  await server.ok("POST", "/jobs/drilled/drills", {
+    body: { host: "db-host", results, destinationRefusesDuplicates: false },
+  });
+  await expect(drills.locator(".tone-green")).toHaveCount(3);
+  await expect(drills).toContainText(/(just now|ago).*Cannot tell.*takes duplicates.*db-host/);
+
+  await server.ok("PUT", "/jobs/drilled", { body: { stages: [{ name: "run", kind: "save" }] } });
+  await expect(drills).toContainText("Out of date");
+  await expect(drills.locator(".tone-green")).toHaveCount(0);
 });

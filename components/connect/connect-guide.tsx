@@ -74,10 +74,10 @@ export function ConnectGuide({ page: { job, publicUrl } }: { page: JobPage }): R
         ) : (
           <CodeBlock label={t("wrap.command")} text={wrapSnippet(job)} />
         )}
-        {job.stages.length > 1 && (
+        {(job.stages.length > 1 || job.stages[0]?.kind === "external") && (
           <>
             <Notice>{t("wrap.marksLead")}</Notice>
-            <CodeBlock label={t("wrap.marks")} text={marksSnippet(job.stages)} />
+            <CodeBlock label="your-job.sh" text={marksSnippet(job.stages)} />
           </>
         )}
       </FormSection>

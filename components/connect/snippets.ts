@@ -31,8 +31,16 @@ export function wrapSnippet({ name, schedule, stages }: Wrapped): string {
   return `resumegate run --job ${shellWord(name)}${when}${parts.join("")} -- ./your-job.sh`;
 }
 
+function scriptOf(stage: string, index: number): string {
+  return `./${/^[a-z][\w-]*$/i.test(stage) ? stage : `stage-${index + 1}`}.sh`;
+}
+
 export function marksSnippet(stages: Stage[]): string {
-  return stages.map(({ name }) => `${runnerSnippet("stage", name)} || exit`).join("\n# …\n");
+  const lines = stages.map(({ name, kind }, index) => {
+    const proof = kind === "external" ? " && ./read-it-back.sh && resumegate effect confirmed" : "";
+    return `${runnerSnippet("stage", name)} && ${scriptOf(name, index)}${proof} || exit`;
+  });
+  return ["#!/bin/sh", ...lines].join("\n");
 }
 
 /** A crontab has no field for seconds. */
@@ -56,7 +64,7 @@ export function configSnippet(job: string, stages: Stage[]): string {
   const lines = stages.flatMap(({ name, kind }, index) => [
     `      - name: ${JSON.stringify(name)}`,
     `        kind: ${kind}`,
-    `        run: ./${/^[a-z][\w-]*$/i.test(name) ? name : `stage-${index + 1}`}.sh`,
+    `        run: ${scriptOf(name, index)}`,
   ]);
   return ["jobs:", `  ${JSON.stringify(job)}:`, "    stages:", ...lines].join("\n");
 }

@@ -35,6 +35,17 @@ export async function savedNotNotified(server: TestServer, job: string, definiti
   return decisionUrl(server, job);
 }
 
+/** Plays the job's agent: it comes online, and gives the function that answers the open request with findings. */
+export async function agentFor(server: TestServer, job: string) {
+  const ask = () =>
+    server.ok("POST", "/orders/wait", { body: { agent: "db-host", jobs: [job], probes: true, waitSeconds: 0 } });
+  await ask();
+  return async (...findings: object[]) => {
+    const [{ period, version, round }] = (await ask()).probes;
+    await server.ok("POST", "/probes", { body: { job, period, version, round, agent: "db-host", findings } });
+  };
+}
+
 export function checklistItem(page: Page, item: string): Locator {
   return page.locator(`[data-item="${item}"]`);
 }

@@ -30,9 +30,8 @@ export const connect = {
   wrap: {
     title: "Wrap the job",
     lead: "Put your own command in place of ./your-job.sh. It runs as before, but once per period, and each run is recorded.",
-    marks: "In the script, where each stage begins",
     marksLead:
-      "This job has several stages, so its script has to mark each one. To wrap a script unchanged, leave the job one stage in its settings.",
+      "With these stages, the script has to mark each one, and confirm what it sent. To wrap a script unchanged, leave the job one stage that saves.",
     command: "Wherever the job is started",
     zone: "Cron reads these times in the host's own zone. Adjust the first five fields if that is not {zone}.",
   },
