@@ -46,9 +46,10 @@ test("a long notepad is paged and searched, and one key's history is shown", asy
 });
 
 test("a job needs no notepad only if all five hold, and answering changes nothing else", async ({ page }) => {
-  const { warnings: _, ...before } = await server.ok("PUT", "/jobs/asked", {
+  await server.ok("PUT", "/jobs/asked", {
     body: { resume: { via: "webhook", url: `${server.url}/hook` }, needsApproval: true },
   });
+  const before = await server.ok("GET", "/jobs/asked");
   await visit(page, `${server.url}/jobs/asked?tab=notepad`);
   const review = page.getByRole("region", { name: "Does it need a notepad?" });
   await expect(review).toContainText("Not answered yet");

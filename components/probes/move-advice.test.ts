@@ -10,6 +10,7 @@ test.each([
   ["nobody has looked", "unknown", [], undefined],
   ["the look could not tell", "unknown", [], { result: "cannot_tell" }],
   ["the run reported its own failure", "willNot", [{ status: "failed" }], undefined],
+  ["a run does not know how it ended", "unknown", [{ status: "unknown" }], undefined],
   ["the start was refused", "willNot", [{ status: "refused" }], undefined],
   ["a run fell silent on a host that stayed up", "willNot", [SILENT], up("2026-10-01T00:00:00Z")],
   ["a run fell silent, and the host has booted since", "unknown", [SILENT], up("2026-10-02T10:00:00Z")],

@@ -8,7 +8,7 @@ export function moveAdvice({ probes, runs }: Pick<DecisionView, "probes" | "runs
   const looks = sightingsOf(probes).filter(({ probe }) => probe === "host_up");
   if (looks.some(({ result }) => result === "absent")) return "mayHelp";
 
-  const unended = runs.filter(({ status, replaced }) => status === "running" && !replaced);
+  const unended = runs.filter(({ status, replaced }) => (status === "running" || status === "unknown") && !replaced);
   if (runs.length > 0 && unended.length === 0) return "willNot";
   // A host that was up at the slot may still have gone down under a run that then fell silent.
   const stayedUp = (bootedAt: string | undefined): boolean =>
