@@ -107,8 +107,8 @@ export class StageWalk {
 
   private doubt(stages: Stage[]): void {
     const unknown = (stage: Stage): Effect[] => stageEffects({ ...stage, kind: "external" }, NOTHING_SAID, null);
-    const effects = [...(runFacts(this.ended).effects ?? []), ...stages.filter(isWriting).flatMap(unknown)];
-    if (effects.length) this.reporter.learn({ effects });
+    const doubted = stages.filter(isWriting).flatMap(unknown);
+    if (doubted.length) this.reporter.learn({ effects: [...(runFacts(this.ended).effects ?? []), ...doubted] });
   }
 
   private learn(running?: StageReport): void {
