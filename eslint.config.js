@@ -6,16 +6,23 @@ import tseslint from "typescript-eslint";
 const TESTS = ["**/*.test.ts", "e2e/**", "lib/**/testing/**"];
 const VERBS = [
   "access",
+  "alerts",
   "audit",
+  "calendars",
+  "channels",
   "drills",
   "handoffs",
+  "health",
   "jobs",
   "leases",
   "notepad",
+  "outbox",
   "periods",
   "probes",
   "records",
   "resumes",
+  "shifts",
+  "wall",
   "watcher",
 ];
 

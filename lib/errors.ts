@@ -10,6 +10,7 @@ export const STATUS_BY_CODE = {
   gate_closed: 409,
   conflict: 409,
   too_large: 413,
+  too_many: 429,
   unavailable: 503,
 } as const;
 
@@ -28,6 +29,7 @@ export class Problem extends Error {
     readonly code: ProblemCode,
     detail: string,
     readonly errors: FieldError[] = [],
+    readonly retryAfterSeconds?: number,
   ) {
     super(detail);
   }

@@ -1,8 +1,11 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 
 const OUTPUT = "lib/db/generated";
-const models = readFileSync("prisma/models.prisma", "utf8");
+// The one source of both clients. The tables themselves come from prisma/migrations.
+const models = readdirSync("prisma/models")
+  .map((file) => readFileSync(`prisma/models/${file}`, "utf8"))
+  .join("\n");
 
 rmSync(OUTPUT, { recursive: true, force: true });
 mkdirSync(OUTPUT, { recursive: true });

@@ -25,7 +25,7 @@ const STEPS = [
   {
     name: "generate",
     says: "Generating the database clients",
-    inputs: [LOCK, "prisma/models.prisma", "scripts/generate-clients.mjs"],
+    inputs: [LOCK, "prisma/models", "scripts/generate-clients.mjs"],
     output: "lib/db/generated/postgresql/client.ts",
     command: [node, "scripts/generate-clients.mjs"],
   },

@@ -6,8 +6,12 @@ import { useReader } from "./reader";
 
 const PLACES = [
   { name: "triage", href: "/", within: /^\/(decision)?$/, role: "viewer" },
+  { name: "handoffs", href: "/handoffs", within: /^\/(handoffs|shift)/, role: "viewer" },
   { name: "jobs", href: "/jobs", within: /^\/(jobs|connect)/, role: "viewer" },
   { name: "import", href: "/import", within: /^\/import/, role: "responder" },
+  { name: "health", href: "/health", within: /^\/health/, role: "viewer" },
+  { name: "wall", href: "/wall", within: /^\/wall/, role: "viewer" },
+  { name: "audit", href: "/audit", within: /^\/audit/, role: "lead" },
   { name: "settings", href: "/settings", within: /^\/settings/, role: "admin" },
 ] as const;
 

@@ -1,18 +1,6 @@
 import type { Prisma, PrismaClient } from "./generated/sqlite/client";
 
-export type {
-  Act,
-  AuditEntry,
-  Handoff,
-  Job,
-  NotepadChange,
-  Order,
-  Period,
-  Prisma,
-  Record,
-  Run,
-  User,
-} from "./generated/sqlite/client";
+export type * from "./generated/sqlite/client";
 
 /** Both clients come from one set of models, so the types of one serve for both. */
 export type Client = PrismaClient;

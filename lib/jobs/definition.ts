@@ -9,7 +9,7 @@ export const RESUME_WAYS = ["manual", "agent", "webhook"] as const;
 /** A job needs no notepad only if all five hold. */
 export const NOTEPAD_QUESTIONS = ["read_only", "same_result", "content_keyed", "idempotency_key", "queryable"] as const;
 
-/** A job must not be able to unlock itself, so its token's change to one of these waits for a person. */
+/** A job must not be able to unlock or silence itself, so its token's change to one of these waits for a person. */
 export const GUARDED_FIELDS = [
   "stages",
   "checks",
@@ -22,6 +22,9 @@ export const GUARDED_FIELDS = [
   "overlap",
   "retry",
   "resume",
+  "tags",
+  "alerts",
+  "lateSeconds",
 ];
 
 export interface JobDefinition extends JobRules {
@@ -32,6 +35,12 @@ export interface JobDefinition extends JobRules {
   catchUp: "each" | "latest";
   /** Its stops stand first in triage. */
   urgent: boolean;
+  /** Channels can be routed by them. */
+  tags: string[];
+  /** Whether a stop pages someone at once, or waits for the daily summary. */
+  alerts: "page" | "summary";
+  /** How late its records come by design, as from a laptop or a sheet. */
+  lateSeconds: number;
   /** `url` and `timeoutSeconds` are a webhook's. An address can hold a secret, so only admins see it: others get null. */
   resume: { via: (typeof RESUME_WAYS)[number]; url?: string | null; timeoutSeconds?: number };
   /** Whether a period may start while another is running. */
@@ -57,6 +66,9 @@ export function defaultDefinition(now: Date): JobDefinition {
     catchUp: "each",
     needsApproval: false,
     urgent: false,
+    tags: [],
+    alerts: "page",
+    lateSeconds: 0,
     resume: { via: "manual" },
     overlap: "hold",
     retry: null,
@@ -139,6 +151,9 @@ export const jobInput = z
     catchUp: z.enum(["each", "latest"]),
     needsApproval: z.boolean(),
     urgent: z.boolean(),
+    tags: z.array(label(50)).max(20),
+    alerts: z.enum(["page", "summary"]),
+    lateSeconds: seconds(0),
     paused: z.boolean(),
     resume: resumeSchema,
     overlap: z.enum(["hold", "allow"]),

@@ -24,6 +24,7 @@ function sendProblem(response: ServerResponse, error: unknown): void {
     ? { code: error.code, detail: error.message, errors: error.errors.length > 0 ? error.errors : undefined }
     : { code: "unavailable", detail: "The server could not do this. Its log has the cause." };
   if (status === 401) response.setHeader("www-authenticate", "Bearer");
+  if (isProblem(error) && error.retryAfterSeconds) response.setHeader("retry-after", error.retryAfterSeconds);
   if (status === 413) response.setHeader("connection", "close");
   send(response, status, "application/problem+json", { title: STATUS_CODES[status], status, ...cause });
 }

@@ -6,7 +6,10 @@ import { changePeople, issueLink, needsSetup } from "@/lib/access/invitations";
 import { setSealingSecret } from "@/lib/access/sealing";
 import { setSessions } from "@/lib/access/sessions";
 import { closeDatabase, openDatabase } from "@/lib/db/open";
+import { startDeadMansSwitch } from "@/lib/health/dead-mans-switch";
 import { log } from "@/lib/log";
+import { startSender } from "@/lib/outbox/start-sender";
+import { publicUrl } from "@/lib/public-url";
 import { startWebhookSender } from "@/lib/resumes/send-webhooks";
 import { startWatcher } from "@/lib/watcher/start-watcher";
 import { builtInExample } from "./built-in-example";
@@ -62,11 +65,11 @@ export async function startServer(config: Config, pages: PagesMode): Promise<Run
   const local = await listen(server, config);
   const url = config.publicUrl ?? local;
 
+  publicUrl.value = url;
   await openDatabase(config);
   setSessions(createSessions({ secret, url }));
   setSealingSecret(secret);
-  const stopWatcher = await startWatcher();
-  const stopWebhooks = startWebhookSender();
+  const background = [await startWatcher(), startWebhookSender(), startSender(), startDeadMansSwitch()];
   const example = builtInExample(local, config.dataDir);
   const api = apiHandler(routeTable({ stopping: stopping.signal, example }), config.publicUrl);
   const page = await pageHandler(pages, server);
@@ -84,7 +87,7 @@ export async function startServer(config: Config, pages: PagesMode): Promise<Run
   async function stop(): Promise<void> {
     await example.stop();
     stopping.abort();
-    await Promise.all([closeGently(server), stopWatcher(), stopWebhooks()]);
+    await Promise.all([closeGently(server), ...background.map((stopPart) => stopPart())]);
     await closeDatabase();
   }
   return { url: local, setupLink, stop };

@@ -20,7 +20,11 @@ export const common = {
     skip: "Skip to content",
     triage: "Triage",
     jobs: "Jobs",
+    handoffs: "Hand-offs",
     import: "Import",
+    health: "Health",
+    audit: "Audit log",
+    wall: "Wall",
     settings: "Settings",
   },
   preferences: {

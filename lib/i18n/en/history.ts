@@ -74,6 +74,28 @@ export const history = {
       created: "handed off",
       accepted: "accepted the hand-off",
       withdrawn: "withdrew the hand-off",
+      signed_off: "signed off the hand-off",
+      sent_back: "sent the hand-off back",
+    },
+    stop: {
+      taken: "took the stop",
+      released: "gave the stop back",
+    },
+    channel: {
+      created: "added a channel",
+      changed: "changed a channel",
+      removed: "removed a channel",
+      tested: "tested a channel",
+    },
+    calendar: {
+      saved: "saved a calendar",
+      removed: "removed a calendar",
+    },
+    shift: {
+      signed_off: "signed off a shift report",
+    },
+    audit: {
+      exported: "exported the audit log",
     },
     record: {
       voided: "voided a record",
@@ -105,6 +127,7 @@ export const history = {
     user: {
       invited: "invited a person",
       joined: "joined",
+      linked: "linked their single sign-on account",
       role_changed: "changed a role",
       removed: "removed a person",
     },

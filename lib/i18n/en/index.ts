@@ -1,9 +1,16 @@
 import { access } from "./access";
+import { alerts } from "./alerts";
+import { audit } from "./audit";
+import { calendars } from "./calendars";
+import { channels } from "./channels";
 import { checklist } from "./checklist";
 import { common } from "./common";
 import { connect } from "./connect";
 import { decision } from "./decision";
+import { digests } from "./digests";
 import { gate } from "./gate";
+import { handoffs } from "./handoffs";
+import { health } from "./health";
 import { history } from "./history";
 import { importing } from "./importing";
 import { job } from "./job";
@@ -12,17 +19,26 @@ import { notepad } from "./notepad";
 import { probes } from "./probes";
 import { resume } from "./resume";
 import { settings } from "./settings";
+import { shift } from "./shift";
 import { states } from "./states";
 import { triage } from "./triage";
+import { wall } from "./wall";
 import { ways } from "./ways";
 
 export const en = {
   access,
+  alerts,
+  audit,
+  calendars,
+  channels,
   checklist,
   common,
   connect,
   decision,
+  digests,
   gate,
+  handoffs,
+  health,
   history,
   importing,
   job,
@@ -31,7 +47,9 @@ export const en = {
   probes,
   resume,
   settings,
+  shift,
   states,
   triage,
+  wall,
   ways,
 };

@@ -24,7 +24,11 @@ export const common: Translation<typeof english> = {
     skip: "本文へ移動",
     triage: "トリアージ",
     jobs: "ジョブ",
+    handoffs: "引き継ぎ",
     import: "取り込み",
+    health: "稼働状況",
+    audit: "監査ログ",
+    wall: "ウォール",
     settings: "設定",
   },
   preferences: {

@@ -75,6 +75,28 @@ export const history: Translation<typeof english> = {
       created: "が引き継ぎを依頼しました",
       accepted: "が引き継ぎを受領しました",
       withdrawn: "が引き継ぎを取り下げました",
+      signed_off: "が引き継ぎを承認しました",
+      sent_back: "が引き継ぎを差し戻しました",
+    },
+    stop: {
+      taken: "が対応を引き受けました",
+      released: "が対応を手放しました",
+    },
+    channel: {
+      created: "が通知先を追加しました",
+      changed: "が通知先を変更しました",
+      removed: "が通知先を削除しました",
+      tested: "が通知先をテストしました",
+    },
+    calendar: {
+      saved: "がカレンダーを保存しました",
+      removed: "がカレンダーを削除しました",
+    },
+    shift: {
+      signed_off: "がシフト報告を承認しました",
+    },
+    audit: {
+      exported: "が監査ログを書き出しました",
     },
     record: {
       voided: "が記録を無効にしました",
@@ -106,6 +128,7 @@ export const history: Translation<typeof english> = {
     user: {
       invited: "がメンバーを招待しました",
       joined: "が参加しました",
+      linked: "がシングルサインオンのアカウントを連携しました",
       role_changed: "が権限を変更しました",
       removed: "がメンバーを削除しました",
     },

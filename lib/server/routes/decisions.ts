@@ -1,6 +1,4 @@
 import { periodKey, versionedPeriodKey } from "@/lib/fields";
-import { endHandoff } from "@/lib/handoffs/end-handoff";
-import { handOff, handoffInput } from "@/lib/handoffs/hand-off";
 import { addNote, noteInput } from "@/lib/periods/add-note";
 import { allowRepeat, repeatInput } from "@/lib/periods/allow-repeat";
 import { approveResume } from "@/lib/periods/approve-resume";
@@ -12,7 +10,6 @@ import { readDecision } from "@/lib/periods/read-decision";
 import { disputeInput, disputePeriod, verificationInput, verifyPeriod } from "@/lib/periods/review-period";
 import { listSkippable, skipMany, skippableQuery, skipsInput } from "@/lib/periods/skip-many";
 import { type Route, get, post } from "@/lib/server/route";
-import { byId } from "./params";
 
 export const decisionRoutes: Route[] = [
   get(
@@ -75,21 +72,5 @@ export const decisionRoutes: Route[] = [
     "/api/v1/repeats",
     { summary: "Allow a done stage to be repeated", who: "lead", body: repeatInput, status: 201 },
     ({ actor, body, now }) => allowRepeat(actor, body, now),
-  ),
-
-  post(
-    "/api/v1/handoffs",
-    { summary: "Hand a stop to someone", who: "responder", body: handoffInput, status: 201 },
-    ({ actor, body, now }) => handOff(actor, body, now),
-  ),
-  post(
-    "/api/v1/handoffs/{id}/accept",
-    { summary: "Accept a hand-off", who: "responder", params: byId },
-    ({ actor, params, now }) => endHandoff(actor, params.id, "accepted", now),
-  ),
-  post(
-    "/api/v1/handoffs/{id}/withdraw",
-    { summary: "Withdraw a hand-off", who: "responder", params: byId },
-    ({ actor, params, now }) => endHandoff(actor, params.id, "withdrawn", now),
   ),
 ];

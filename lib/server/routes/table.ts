@@ -1,30 +1,24 @@
-import { Problem } from "@/lib/errors";
 import type { BuiltInExample } from "@/lib/server/built-in-example";
 import { streamEvents } from "@/lib/server/event-stream";
 import { type Route, get, post } from "@/lib/server/route";
-import { watcherHealth } from "@/lib/watcher/health";
+import { alertRoutes } from "./alerts";
+import { auditRoutes } from "./audit";
+import { calendarRoutes } from "./calendars";
+import { channelRoutes } from "./channels";
 import { decisionRoutes } from "./decisions";
+import { deliveryRoutes } from "./deliveries";
+import { handoffRoutes } from "./handoffs";
+import { healthRoutes } from "./health";
 import { hostRoutes } from "./hosts";
 import { jobRoutes } from "./jobs";
 import { orderRoutes } from "./orders";
 import { peopleRoutes } from "./people";
 import { recordRoutes } from "./records";
+import { wallRoutes } from "./wall";
 
 /** Every route there is. The OpenAPI document, and the test of each route against each role, come from it. */
 export function routeTable({ stopping, example }: { stopping: AbortSignal; example: BuiltInExample }): Route[] {
   const routes: Route[] = [
-    get(
-      "/api/health",
-      { summary: "Whether the database takes writes and the watcher runs", who: "public" },
-      ({ now }) => {
-        const watcher = watcherHealth(now);
-        if (watcher.fresh) return { status: "ok", watcher };
-        throw new Problem(
-          "unavailable",
-          `The watcher cannot finish a pass and write it down. Its last good pass: ${watcher.lastPassAt ?? "none"}.`,
-        );
-      },
-    ),
     get("/api/v1/openapi.json", { summary: "This document", who: "public" }, async () =>
       (await import("@/lib/server/openapi")).openApiDocument(routes),
     ),
@@ -42,6 +36,14 @@ export function routeTable({ stopping, example }: { stopping: AbortSignal; examp
     ...decisionRoutes,
     ...orderRoutes(stopping),
     ...peopleRoutes,
+    ...alertRoutes,
+    ...auditRoutes,
+    ...calendarRoutes,
+    ...channelRoutes,
+    ...deliveryRoutes,
+    ...handoffRoutes,
+    ...healthRoutes,
+    ...wallRoutes(stopping),
   ];
   return routes;
 }

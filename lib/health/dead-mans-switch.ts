@@ -1,0 +1,3 @@
+export function startDeadMansSwitch(): () => Promise<void> {
+  return async () => undefined;
+}

@@ -1,0 +1,4 @@
+import type { handoffs as english } from "../en/handoffs";
+import type { Translation } from "../translation";
+
+export const handoffs: Translation<typeof english> = {};

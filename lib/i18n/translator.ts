@@ -1,0 +1,14 @@
+import { createTranslator } from "next-intl";
+import type { Locale } from "./locales";
+import { MESSAGES, type Messages } from "./messages";
+
+export type Translator = ReturnType<typeof createTranslator<Messages>>;
+
+const translators = new Map<Locale, Translator>();
+
+/** For words that are made outside a page, such as an alert's. */
+export function translator(locale: Locale): Translator {
+  const known = translators.get(locale) ?? createTranslator<Messages>({ locale, messages: MESSAGES[locale] });
+  translators.set(locale, known);
+  return known;
+}

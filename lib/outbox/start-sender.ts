@@ -1,0 +1,3 @@
+export function startSender(): () => Promise<void> {
+  return async () => undefined;
+}

@@ -1,0 +1,3 @@
+import type { Route } from "@/lib/server/route";
+
+export const auditRoutes: Route[] = [];

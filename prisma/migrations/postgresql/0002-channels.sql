@@ -1,0 +1,9 @@
+CREATE TABLE "Channel" (
+  "id" TEXT NOT NULL PRIMARY KEY,
+  "name" TEXT NOT NULL,
+  "kind" TEXT NOT NULL,
+  "sealed" TEXT NOT NULL,
+  "rules" TEXT NOT NULL,
+  "createdAt" TIMESTAMP(3) NOT NULL,
+  "removedAt" TIMESTAMP(3)
+);
