@@ -1,0 +1,5 @@
+/** A time in which no server was watching. */
+export interface UnwatchedSpan {
+  from: string;
+  to: string;
+}
