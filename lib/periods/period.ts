@@ -18,7 +18,15 @@ export interface Period {
   /** Oldest first. */
   orders: Order[];
   acts: Act[];
-  unsaved: { row: boolean; runs: Set<StoredRun>; orders: Set<Order>; acts: Act[]; audit: AuditEntry[] };
+  unsaved: {
+    row: boolean;
+    runs: Set<StoredRun>;
+    orders: Set<Order>;
+    acts: Act[];
+    audit: AuditEntry[];
+    /** How its owner has changed, for its alert. */
+    owner?: "taken" | "assigned" | "released";
+  };
 }
 
 export function periodId(job: Pick<Job, "id">, name: string): string {
@@ -45,6 +53,12 @@ export function newPeriod(job: Job, name: string, now: Date, slot = slotOf(job, 
     frozenStages: null,
     handled: false,
     owner: null,
+    ownerId: null,
+    ownedAt: null,
+    history: false,
+    alertId: null,
+    alertPhase: null,
+    pageAt: null,
     probeRound: 0,
     version: 0,
     substance: "",

@@ -7,7 +7,7 @@ import { jobKey } from "@/lib/fields";
 import { lockOrCreateJobs } from "@/lib/jobs/lock-jobs";
 import { takeReportedNotepad } from "@/lib/notepad/write-notepad";
 import { loadPeriods } from "@/lib/periods/load-periods";
-import { type Period, newPeriod, periodId } from "@/lib/periods/period";
+import { type Period, changeRow, newPeriod, periodId } from "@/lib/periods/period";
 import { settle } from "@/lib/periods/settle";
 import { addToRun, recordHash, seenKey } from "./add-to-run";
 import { cleanReport } from "./clean-record";
@@ -19,6 +19,7 @@ import { recordWarnings } from "./record-warnings";
 export interface Submission {
   actor: Actor;
   records: RunRecord[];
+  /** History, as from a file or a source's first sync: it is stored and judged, and pages nobody. */
   imported?: boolean;
 }
 
@@ -81,6 +82,7 @@ export async function storeRecords(tx: Tx, submissions: Submission[], now: Date)
 
     const row = addToRun(period, item, seen, now);
     if (row) rows.push(row);
+    if (row) changeRow(period, { history: item.imported });
     if (row) await takeReportedNotepad(tx, job, item.actor, item.record, now);
     receipt[row ? "accepted" : "duplicates"] += 1;
     warn(receipt, recordWarnings(period, item.runId, item.report));
