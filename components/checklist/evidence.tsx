@@ -11,7 +11,7 @@ import { Fact, Facts } from "@/components/ui/facts";
 import { Link } from "@/components/ui/link";
 import { LinkedText } from "@/components/ui/linked-text";
 import { jobPath } from "@/lib/links";
-import { itemKind } from "./item-kind";
+import { itemKind } from "@/lib/decision/item-kind";
 import { RunsEvidence, StageEvidence } from "./run-evidence";
 
 function ItemFacts({ item }: { item: string }): ReactNode {

@@ -1,14 +1,4 @@
-import type { CustomCheck, JobRules } from "@/lib/decision/types";
-
-const FIXED_ITEMS = [
-  "was_due",
-  "host_ready",
-  "not_running",
-  "input_ready",
-  "notepad_agrees",
-  "newer_safe",
-  "resend_allowed",
-] as const;
+import { type CustomCheck, FIXED_ITEMS, type JobRules } from "./types";
 
 export type ItemKind =
   | { kind: (typeof FIXED_ITEMS)[number]; stage?: undefined }
