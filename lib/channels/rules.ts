@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { jobName, label } from "@/lib/fields";
 import { LOCALES } from "@/lib/i18n/locales";
+import { isTimeZone } from "@/lib/schedule/zones";
 
 export const AUDIENCES = ["on_call", "lead"] as const;
 export type Audience = (typeof AUDIENCES)[number];
@@ -13,8 +14,12 @@ export const channelRules = z.strictObject({
   jobs: z.array(jobName).max(1000).default([]),
   tags: z.array(label(50)).max(100).default([]),
   locale: z.enum(LOCALES).default("en"),
-  timeZone: label(100).default("UTC"),
-  quietHours: z.strictObject({ from: timeOfDay, to: timeOfDay }).nullable().default(null),
+  timeZone: label(100).refine(isTimeZone, "Give an IANA time zone, such as Asia/Tokyo or UTC.").default("UTC"),
+  quietHours: z
+    .strictObject({ from: timeOfDay, to: timeOfDay })
+    .refine(({ from, to }) => from !== to, "Quiet hours must end at another time than they begin.")
+    .nullable()
+    .default(null),
   /** When it gets the daily summary. Null for never. */
   summaryAt: timeOfDay.nullable().default("09:00"),
 });

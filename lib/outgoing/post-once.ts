@@ -1,11 +1,17 @@
-import { lookup } from "node:dns";
-import { request as httpRequest } from "node:http";
+import { type IncomingHttpHeaders, request as httpRequest } from "node:http";
 import { request as httpsRequest } from "node:https";
-import type { LookupFunction } from "node:net";
+import { LINK_LOCAL, guardedLookup } from "./guarded-lookup";
 import { isLinkLocal } from "./link-local";
 
+export interface Reply {
+  status: number;
+  headers: IncomingHttpHeaders;
+  /** As much of it as was asked for, and came in time. */
+  body: string;
+}
+
 export type Delivery =
-  | { outcome: "answered"; status: number }
+  | ({ outcome: "answered" } & Reply)
   /** `not_sent`: no connection was made, so the receiver certainly has nothing. */
   | { outcome: "not_sent" | "unanswered"; cause: string };
 
@@ -14,25 +20,18 @@ export interface Post {
   headers: Record<string, string>;
   body: string;
   timeoutSeconds: number;
+  /** How much of the reply's body to read. None, unless given. */
+  replyBytes?: number;
 }
 
-const LINK_LOCAL = "The address is link-local";
-
-/** Checks the very addresses that the socket will use, so that a name cannot resolve one way for us and another for it. */
-const guardedLookup: LookupFunction = (host, options, done) =>
-  lookup(host, options, (error, found, family) => {
-    const addresses = typeof found === "string" ? [found] : (found ?? []).map(({ address }) => address);
-    done(error ?? (addresses.some(isLinkLocal) ? new Error(LINK_LOCAL) : null), found, family);
-  });
-
-/** The only way out of the server: one request on a new connection, no redirect, no retry, and no reading of the reply's body. */
-export function postOnce({ url, headers, body, timeoutSeconds }: Post): Promise<Delivery> {
+/** The server's only way out over HTTP: one request on a new connection, no redirect, no retry. */
+export function postOnce({ url, headers, body, timeoutSeconds, replyBytes = 0 }: Post): Promise<Delivery> {
   const { hostname, protocol } = new URL(url);
   if (isLinkLocal(hostname)) return Promise.resolve({ outcome: "not_sent", cause: LINK_LOCAL });
   const secure = protocol === "https:";
 
   return new Promise((resolve) => {
-    let connected = false;
+    let [connected, answered] = [false, false];
     const request = (secure ? httpsRequest : httpRequest)(url, {
       method: "POST",
       headers,
@@ -43,18 +42,28 @@ export function postOnce({ url, headers, body, timeoutSeconds }: Post): Promise<
       () => request.destroy(new Error(`No answer within ${timeoutSeconds} s`)),
       timeoutSeconds * 1000,
     );
+    const fail = (cause: string): void => {
+      if (!answered) resolve({ outcome: connected ? "unanswered" : "not_sent", cause });
+    };
     request.on("socket", (socket) => socket.once(secure ? "secureConnect" : "connect", () => (connected = true)));
     request.on("response", (response) => {
-      resolve({ outcome: "answered", status: response.statusCode ?? 0 });
-      response.destroy();
+      answered = true;
+      let read = Buffer.alloc(0);
+      response.on("data", (chunk: Buffer) => {
+        read = Buffer.concat([read, chunk]).subarray(0, replyBytes);
+        if (read.length === replyBytes) response.destroy();
+      });
+      // A body that breaks off takes nothing from the status that came before it.
+      response.on("close", () =>
+        resolve({ outcome: "answered", status: response.statusCode ?? 0, headers: response.headers, body: `${read}` }),
+      );
+      if (replyBytes === 0) response.destroy();
     });
     // The code, where there is one: a message would name the address, which only admins may see.
-    request.on("error", (error: NodeJS.ErrnoException) =>
-      resolve({ outcome: connected ? "unanswered" : "not_sent", cause: error.code ?? error.message }),
-    );
+    request.on("error", (error: NodeJS.ErrnoException) => fail(error.code ?? error.message));
     request.on("close", () => {
       clearTimeout(timer);
-      resolve({ outcome: "unanswered", cause: "The connection closed" });
+      fail("The connection closed");
     });
     request.end(body);
   });

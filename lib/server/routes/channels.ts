@@ -1,3 +1,27 @@
-import type { Route } from "@/lib/server/route";
+import { listChannels } from "@/lib/channels/list-channels";
+import { removeChannel } from "@/lib/channels/remove-channel";
+import { changeChannel, channelChange, channelInput, createChannel } from "@/lib/channels/save-channel";
+import { type Route, get, patch, post, remove } from "@/lib/server/route";
+import { byId } from "./params";
 
-export const channelRoutes: Route[] = [];
+export const channelRoutes: Route[] = [
+  get("/api/v1/channels", { summary: "List channels, without their secrets", who: "admin" }, async ({ actor }) => ({
+    items: await listChannels(actor),
+    nextCursor: null,
+  })),
+  post(
+    "/api/v1/channels",
+    { summary: "Add a channel", who: "admin", body: channelInput, status: 201 },
+    ({ actor, body, now }) => createChannel(actor, body, now),
+  ),
+  patch(
+    "/api/v1/channels/{id}",
+    { summary: "Change a channel", who: "admin", params: byId, body: channelChange },
+    ({ actor, params, body, now }) => changeChannel(actor, params.id, body, now),
+  ),
+  remove(
+    "/api/v1/channels/{id}",
+    { summary: "Remove a channel", who: "admin", params: byId },
+    ({ actor, params, now }) => removeChannel(actor, params.id, now),
+  ),
+];

@@ -1,0 +1,61 @@
+import { z } from "zod";
+import type { MessageEvent } from "@/lib/channels/message";
+import { postMessage } from "@/lib/channels/post-message";
+import { baseAddress, originOf } from "@/lib/channels/setting-schemas";
+import { bytes, fit, inert, inertLines, linkWithin } from "@/lib/channels/text";
+import { transport } from "@/lib/channels/transport";
+import { digest } from "@/lib/digest";
+import { label } from "@/lib/fields";
+
+const BASE_URL = "https://events.pagerduty.com";
+const MOST = { key: 255, summary: 1024, details: 60_000, link: 4000 };
+
+/** A change event is listed on the service. It opens no incident and notifies nobody. */
+const ACTIONS: Record<MessageEvent, "trigger" | "acknowledge" | "resolve" | "change"> = {
+  opened: "trigger",
+  reminder: "trigger",
+  escalated: "trigger",
+  burst: "trigger",
+  taken: "acknowledge",
+  recovered: "resolve",
+  summary: "change",
+  handoff: "change",
+  test: "change",
+};
+
+export const pagerduty = transport({
+  settings: z.strictObject({
+    routingKey: label(100).regex(/^[a-z\d]{32}$/i, "Give the integration key, which has 32 letters and digits."),
+    baseUrl: baseAddress(BASE_URL),
+  }),
+  fields: [
+    { name: "routingKey", type: "secret" },
+    { name: "baseUrl", type: "text", preset: BASE_URL },
+  ],
+  host: ({ baseUrl }) => originOf(baseUrl),
+  leastGapMs: 500,
+  tracksIncidents: true,
+  send({ baseUrl, routingKey }, message) {
+    const [action, link] = [ACTIONS[message.event], linkWithin(message, MOST.link)];
+    const links = link ? [{ href: link.url, text: link.label }] : [];
+    const payload = {
+      summary: fit(inert(message.title), MOST.summary, { size: bytes }),
+      source: "Resumegate",
+      timestamp: message.at.toISOString(),
+      custom_details: { details: fit(inertLines(message), MOST.details, { size: bytes }) },
+    };
+    if (action === "change") {
+      return postMessage({ url: `${baseUrl}/v2/change/enqueue`, body: { routing_key: routingKey, payload, links } });
+    }
+    const severity = message.urgent ? "critical" : "warning";
+    return postMessage({
+      url: `${baseUrl}/v2/enqueue`,
+      body: {
+        routing_key: routingKey,
+        event_action: action,
+        dedup_key: bytes(message.key) > MOST.key ? digest(message.key) : message.key,
+        ...(action === "trigger" && { payload: { ...payload, severity }, links }),
+      },
+    });
+  },
+});

@@ -1,0 +1,76 @@
+import { once } from "node:events";
+import { connect } from "node:net";
+import type { SendMailOptions } from "nodemailer";
+import { LINK_LOCAL, guardedLookup } from "./guarded-lookup";
+import { isLinkLocal } from "./link-local";
+
+export const MAIL_SECURITY = ["starttls", "tls", "none"] as const;
+
+export interface MailServer {
+  host: string;
+  port: number;
+  security: (typeof MAIL_SECURITY)[number];
+  user?: string;
+  password?: string;
+}
+
+export type MailDelivery =
+  /** `rejected` counts the recipients that the server turned down while it took others. */
+  | { outcome: "accepted"; rejected: number }
+  /** `status` is the server's, where it gave one. */
+  | { outcome: "not_accepted"; cause: string; status?: number };
+
+const MEANINGS: Record<string, string> = {
+  EAUTH: "the user or password was not accepted",
+  EENVELOPE: "the sender or the recipients were not accepted",
+  EMESSAGE: "the message was not accepted",
+  ETLS: "STARTTLS failed or is not offered",
+};
+
+/** Never the error's own message, which quotes the server and names addresses. */
+function causeOf({ code, responseCode, message }: Error & { code?: string; responseCode?: number }): string {
+  if (message === LINK_LOCAL) return message;
+  if (/certificate/i.test(message) && !responseCode) return "The server's certificate is not trusted";
+  if (/wrong version number/i.test(message)) return "The server does not speak TLS on this port";
+  return `${responseCode ? `SMTP ${responseCode}` : (code ?? "SMTP failed")}${code && MEANINGS[code] ? ` (${MEANINGS[code]})` : ""}`;
+}
+
+/** One message on a new connection. The socket is ours, so that the guard and the time cap cover all of it. */
+export async function mailOnce(
+  { host, port, security, user, password }: MailServer,
+  mail: SendMailOptions,
+  timeoutSeconds: number,
+): Promise<MailDelivery> {
+  if (isLinkLocal(host)) return { outcome: "not_accepted", cause: LINK_LOCAL };
+  const { createTransport } = await import("nodemailer");
+  const socket = connect({ host, port, lookup: guardedLookup });
+
+  async function converse(): Promise<MailDelivery> {
+    await once(socket, "connect");
+    const { rejected } = await createTransport({
+      host,
+      port,
+      getSocket: (_options, give) => give(null, { connection: socket }),
+      secure: security === "tls",
+      requireTLS: security === "starttls",
+      ignoreTLS: security === "none",
+      auth: user ? { user, pass: password } : undefined,
+      disableFileAccess: true,
+      disableUrlAccess: true,
+    }).sendMail(mail);
+    return { outcome: "accepted", rejected: rejected.length };
+  }
+
+  let timer: NodeJS.Timeout | undefined;
+  return new Promise<MailDelivery>((resolve) => {
+    const fail = (error: Error & { responseCode?: number }): void =>
+      resolve({ outcome: "not_accepted", cause: causeOf(error), status: error.responseCode });
+    const late: MailDelivery = { outcome: "not_accepted", cause: `No answer within ${timeoutSeconds} s` };
+    timer = setTimeout(resolve, timeoutSeconds * 1000, late);
+    socket.on("error", fail);
+    converse().then(resolve, fail);
+  }).finally(() => {
+    clearTimeout(timer);
+    socket.destroy();
+  });
+}
