@@ -15,6 +15,9 @@ const ALLOWED: [string[], string][] = [
   [EVERYONE, "GET /api/health, GET openapi.json, POST session, DELETE session, POST invitations/accept"],
   [EVERYONE, "GET resumegate.mjs, GET resumegate.schema.json"],
   [ANY_TOKEN, "GET me"],
+  [EVERYONE, "POST wall/session"],
+  [["wall", ...VIEWER], "GET wall, GET wall/events"],
+  [VIEWER, "GET health, GET /api/metrics"],
   [["job", ...VIEWER], "GET server, GET jobs/{job}/notepad, GET jobs/{job}/notepad/history, GET jobs/{job}/drills"],
   [
     ["job", ...RESPONDER],

@@ -1,10 +1,17 @@
+export const PART_KINDS = ["watcher", "sender", "channel", "agent", "source", "dead_mans_switch"] as const;
+/** Worst first. */
+export const PART_STATUSES = ["error", "unknown", "ok"] as const;
+
 export interface PartHealth {
-  kind: "watcher" | "sender" | "channel" | "agent" | "source" | "dead_mans_switch";
+  kind: (typeof PART_KINDS)[number];
   /** Null where there is only one of its kind. */
   name: string | null;
   /** `unknown` until it has been heard from. */
-  status: "unknown" | "ok" | "error";
+  status: (typeof PART_STATUSES)[number];
   /** Its last good sign. */
   at: string | null;
   cause: string | null;
 }
+
+/** All the parts of one kind, as the worst of them, with no name or cause: a stranger may read it. */
+export type KindHealth = Pick<PartHealth, "kind" | "status" | "at">;

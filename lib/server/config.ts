@@ -13,6 +13,12 @@ const environment = z.object({
     .string()
     .regex(/^\S{32,}$/, "Use 32 characters or more, with no spaces.")
     .optional(),
+  RESUMEGATE_PING_URL: z.url({ protocol: /^https?$/, error: "Give an http or https address." }).optional(),
+  RESUMEGATE_PING_SECONDS: z
+    .string()
+    .regex(/^[1-9]\d{0,4}$/, "Give a whole number of seconds, from 1 to 99999.")
+    .transform(Number)
+    .default(60),
   DATABASE_URL: z
     .string()
     .regex(/^postgres(ql)?:\/\//, "Give a postgresql:// URL, or unset it to use SQLite.")
@@ -25,6 +31,7 @@ export interface Config {
   dataDir: string;
   publicUrl?: string;
   databaseUrl?: string;
+  deadMansSwitch?: { url: string; everySeconds: number };
 }
 
 export function readConfig(): Config {
@@ -38,6 +45,9 @@ export function readConfig(): Config {
     dataDir: resolve(env.RESUMEGATE_DATA_DIR),
     publicUrl: env.RESUMEGATE_URL?.replace(/\/+$/, ""),
     databaseUrl: env.DATABASE_URL,
+    deadMansSwitch: env.RESUMEGATE_PING_URL
+      ? { url: env.RESUMEGATE_PING_URL, everySeconds: env.RESUMEGATE_PING_SECONDS }
+      : undefined,
   };
 }
 

@@ -3,6 +3,7 @@ import { type Actor, requireRole } from "@/lib/access/actor";
 import { actorFromToken, personFromHeaders } from "@/lib/access/authenticate";
 import { Problem } from "@/lib/errors";
 import type { RouteSpec } from "./route";
+import { wallFromCookie } from "./wall-cookie";
 
 /** The headers that sign-in reads. */
 export function sessionHeaders({ headers }: IncomingMessage): Headers {
@@ -29,10 +30,14 @@ export function requireOwnOrigin({ method, headers }: IncomingMessage, publicUrl
 
 const NOBODY: Actor = { kind: "system", id: "nobody", name: "Nobody" };
 
-export async function admit(request: IncomingMessage, { who, jobToken }: RouteSpec): Promise<Actor> {
+export async function admit(
+  request: IncomingMessage,
+  { who, jobToken, wallToken }: Pick<RouteSpec, "who" | "jobToken" | "wallToken">,
+): Promise<Actor> {
   if (who === "public") return NOBODY;
-  const actor = await identify(request);
+  const actor = (await identify(request)) ?? (wallToken && (await wallFromCookie(request)));
   if (!actor) throw new Problem("unauthenticated", "Sign in, or send a valid token as Authorization: Bearer TOKEN.");
-  if (who !== "anyone" && !(jobToken && actor.kind === "job")) requireRole(actor, who);
+  const byToken = (jobToken && actor.kind === "job") || (wallToken && actor.kind === "wall");
+  if (who !== "anyone" && !byToken) requireRole(actor, who);
   return actor;
 }

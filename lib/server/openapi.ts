@@ -12,9 +12,10 @@ const problem = z
   })
   .meta({ id: "Problem" });
 
-function callers({ who, jobToken }: Route): string {
+function callers({ who, jobToken, wallToken }: Route): string {
   if (who === "public") return "Needs no token.";
   if (who === "anyone") return "Any token or session.";
+  if (wallToken) return `Needs the role ${who} or above, or a wall token.`;
   return `Needs the role ${who} or above${jobToken ? ", or a job token for the job" : ""}.`;
 }
 

@@ -26,6 +26,8 @@ export interface RouteSpec<
   who: Role | "public" | "anyone";
   /** A job token may call it too, for its own jobs. */
   jobToken?: true;
+  /** A wall token may call it too, or the cookie that it was swapped for. */
+  wallToken?: true;
   body?: Body;
   /** For the OpenAPI document, where `body` does its own parsing. */
   bodyShape?: z.ZodType;

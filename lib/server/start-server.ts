@@ -69,7 +69,12 @@ export async function startServer(config: Config, pages: PagesMode): Promise<Run
   await openDatabase(config);
   setSessions(createSessions({ secret, url }));
   setSealingSecret(secret);
-  const background = [await startWatcher(), startWebhookSender(), startSender(), startDeadMansSwitch()];
+  const background = [
+    await startWatcher(),
+    startWebhookSender(),
+    startSender(),
+    startDeadMansSwitch(config.deadMansSwitch),
+  ];
   const example = builtInExample(local, config.dataDir);
   const api = apiHandler(routeTable({ stopping: stopping.signal, example }), config.publicUrl);
   const page = await pageHandler(pages, server);

@@ -1,3 +1,4 @@
+import type { PartHealth } from "@/lib/health/views";
 import { oncePerProcess } from "@/lib/once-per-process";
 import type { WatcherHealth } from "@/lib/periods/views";
 
@@ -12,4 +13,10 @@ export function watcherHealth(now: Date): WatcherHealth {
     lastPassAt: at?.toISOString() ?? null,
     fresh: at !== null && !failed && now.getTime() - at.getTime() < STALE_AFTER_MS,
   };
+}
+
+export function watcherPart(now: Date): PartHealth {
+  const { lastPassAt: at, fresh } = watcherHealth(now);
+  const status = fresh ? "ok" : at === null && !lastPass.failed ? "unknown" : "error";
+  return { kind: "watcher", name: null, status, at, cause: null };
 }

@@ -1,18 +1,30 @@
-import { Problem } from "@/lib/errors";
-import { type Route, get } from "@/lib/server/route";
+import { listParts, readParts } from "@/lib/health/read-parts";
+import { summarizeParts } from "@/lib/health/summarize-parts";
+import { type Call, type Route, get } from "@/lib/server/route";
 import { watcherHealth } from "@/lib/watcher/health";
+
+/** A refusal here carries the parts too: that is when they are wanted most. */
+async function answerHealth({ now, response }: Call): Promise<unknown> {
+  const found = { watcher: watcherHealth(now), parts: summarizeParts(await readParts(now)) };
+  if (found.watcher.fresh) return { status: "ok", ...found };
+  const detail = `The watcher cannot finish a pass and write it down. Its last good pass: ${found.watcher.lastPassAt ?? "none"}.`;
+  return response
+    .writeHead(503, { "content-type": "application/problem+json", "cache-control": "no-store" })
+    .end(JSON.stringify({ title: "Service Unavailable", status: 503, code: "unavailable", detail, ...found }));
+}
 
 export const healthRoutes: Route[] = [
   get(
     "/api/health",
     { summary: "Whether the database takes writes and the watcher runs", who: "public" },
-    ({ now }) => {
-      const watcher = watcherHealth(now);
-      if (watcher.fresh) return { status: "ok", watcher };
-      throw new Problem(
-        "unavailable",
-        `The watcher cannot finish a pass and write it down. Its last good pass: ${watcher.lastPassAt ?? "none"}.`,
-      );
-    },
+    answerHealth,
+  ),
+  get(
+    "/api/v1/health",
+    { summary: "List each part's health, with names and causes", who: "viewer" },
+    async ({ actor, now }) => ({
+      items: await listParts(actor, now),
+      nextCursor: null,
+    }),
   ),
 ];

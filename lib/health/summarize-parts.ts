@@ -1,0 +1,13 @@
+import { type KindHealth, PART_KINDS, PART_STATUSES, type PartHealth } from "./views";
+
+/** Of two with the same status, the one that has been silent for longer comes first. */
+export function worstFirst(a: KindHealth, b: KindHealth): number {
+  return PART_STATUSES.indexOf(a.status) - PART_STATUSES.indexOf(b.status) || (a.at ?? "").localeCompare(b.at ?? "");
+}
+
+export function summarizeParts(parts: PartHealth[]): KindHealth[] {
+  return PART_KINDS.flatMap((kind) => {
+    const [worst] = parts.filter((part) => part.kind === kind).sort(worstFirst);
+    return worst ? [{ kind, status: worst.status, at: worst.at }] : [];
+  });
+}

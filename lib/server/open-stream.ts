@@ -1,0 +1,51 @@
+import { changes } from "@/lib/changes";
+import { isProblem } from "@/lib/errors";
+import { admit } from "./identify";
+import type { Call, RouteSpec } from "./route";
+
+/** A session can run out, and access can be taken away through another server. Neither raises an event here. */
+const ADMIT_AGAIN_MS = 5000;
+const MOST_UNREAD_BYTES = 1_000_000;
+
+export interface Stream {
+  send(event: string, json: string): void;
+}
+
+/** Server-sent events for as long as the caller is admitted. One who no longer is gets `farewell`, and the end. */
+export function openStream(
+  { request, response }: Call,
+  stopping: AbortSignal,
+  callers: Pick<RouteSpec, "who" | "wallToken">,
+  farewell: Parameters<Stream["send"]>,
+): Stream {
+  response.writeHead(200, {
+    "content-type": "text/event-stream",
+    "cache-control": "no-store, no-transform",
+    "x-accel-buffering": "no",
+  });
+  response.write("retry: 1000\n\n");
+
+  const send: Stream["send"] = (event, json) => {
+    // A reader that has stopped reading reconnects and reads everything again.
+    if (response.writableLength > MOST_UNREAD_BYTES) response.destroy();
+    else if (!response.writableEnded) response.write(`event: ${event}\ndata: ${json}\n\n`);
+  };
+  const end = (): void => void response.end();
+  const admitAgain = (): void => {
+    admit(request, callers).catch((error: unknown) => {
+      if (isProblem(error, "unauthenticated") || isProblem(error, "forbidden")) send(...farewell);
+      end();
+    });
+  };
+
+  const admitting = setInterval(admitAgain, ADMIT_AGAIN_MS);
+  changes.on("access", admitAgain);
+  stopping.addEventListener("abort", end);
+  response.on("close", () => {
+    clearInterval(admitting);
+    changes.off("access", admitAgain);
+    stopping.removeEventListener("abort", end);
+  });
+  if (stopping.aborted) end();
+  return { send };
+}
