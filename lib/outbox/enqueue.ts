@@ -1,4 +1,69 @@
-import type { Tx } from "@/lib/db/driver";
+import { type LiveChannel, liveChannels } from "@/lib/channels/live-channels";
+import { groupBy } from "@/lib/collections";
+import type { Notice as NoticeRow, Tx } from "@/lib/db/driver";
+import { insertRows } from "@/lib/db/sql";
+import { type NewDelivery, newDelivery } from "./delivery";
 import type { Notice } from "./notice";
+import { router } from "./routing";
 
-export const enqueue: (tx: Tx, notices: Notice[], now: Date) => Promise<void> = async () => undefined;
+const RAISES: Notice["event"][] = ["opened", "reminder", "escalated"];
+
+/** For each key, the channels that were told of its alert. An opening has none, so openings alone cost no query. */
+async function followersOf(tx: Tx, notices: Notice[]): Promise<Map<string, string[]>> {
+  const keys = notices.filter(({ event }) => event !== "opened").map(({ key }) => key);
+  if (keys.length === 0) return new Map();
+  const rows = await tx.delivery.findMany({
+    where: { open: true, key: { in: keys } },
+    select: { key: true, channelId: true },
+  });
+  return new Map([...groupBy(rows, ({ key }) => key)].map(([key, told]) => [key, told.map((row) => row.channelId)]));
+}
+
+function deliveryOf(notice: Notice, { id, rules }: LiveChannel, now: Date): NewDelivery {
+  const { key, event, urgent, about } = notice;
+  const content = { ...notice.words(rules.locale, rules.timeZone), about };
+  // A long pass of the watcher keeps one `now` for all its batches, and a burst is told by when its stops were stored.
+  const dueAt = new Date(Math.max(now.getTime(), Date.now()));
+  return newDelivery({ channelId: id, key, event, urgent, content, dueAt }, now);
+}
+
+/**
+ * Stores notices, and a message for each channel that is to hear of them, in the caller's transaction. The caller holds
+ * the job's lock, which is what keeps one key's notices in order.
+ */
+export async function enqueue(tx: Tx, notices: Notice[], now: Date): Promise<void> {
+  if (notices.length === 0) return;
+  const channels = await liveChannels();
+  const { channelsFor, mailerFor } = router(channels);
+  const followers = await followersOf(tx, notices);
+  const stored: Omit<NoticeRow, "id">[] = [];
+  const deliveries: NewDelivery[] = [];
+  const noLongerUnheard: string[] = [];
+
+  for (const notice of notices) {
+    const { key, event, about, person } = notice;
+    const told = followers.get(key) ?? [];
+    const raises = RAISES.includes(event);
+    // Whatever the rules say by now, the rest of a story goes where its beginning went.
+    const targets =
+      raises || event === "handoff" ? channelsFor(notice) : channels.filter(({ id }) => told.includes(id));
+    const own = targets.map((to) => ({ ...deliveryOf(notice, to, now), open: raises && !told.includes(to.id) }));
+    if (raises) followers.set(key, [...told, ...targets.map(({ id }) => id)]);
+
+    const mailer = person && mailerFor(notice);
+    // A key of its own, so that one bad address holds up nothing that is meant for the list.
+    if (mailer) own.push({ ...deliveryOf(notice, mailer, now), key: `${key}/person`, to: person });
+
+    deliveries.push(...own);
+    const unheard = event === "opened" && own.length === 0;
+    stored.push({ key, event, job: about.job, period: about.period, at: now, channels: own.length, unheard });
+    if (told.length === 0 && event !== "opened" && (event === "recovered" || (raises && own.length > 0))) {
+      noLongerUnheard.push(key);
+    }
+  }
+
+  await insertRows(tx, "Notice", stored);
+  await insertRows(tx, "Delivery", deliveries);
+  if (noLongerUnheard.length === 0) return;
+  await tx.notice.updateMany({ where: { unheard: true, key: { in: noLongerUnheard } }, data: { unheard: false } });
+}

@@ -1,3 +1,70 @@
+import { setMaxListeners } from "node:events";
+import { setTimeout } from "node:timers/promises";
+import { type LiveChannel, liveChannels } from "@/lib/channels/live-channels";
+import { write } from "@/lib/db/database";
+import { saveRows } from "@/lib/db/sql";
+import { log } from "@/lib/log";
+import { sendNext } from "./send-next";
+import { storeSummary } from "./summary/store-summary";
+
+const PASS_EVERY_MS = 500;
+const PROVE_EVERY_MS = 5000;
+const REST_AFTER_FAULT_MS = 5000;
+const LONGEST_REST_MS = 5000;
+const REST_MS_PER_ROW = 0.5;
+
+const clock = (): Date => new Date();
+
+/** Gives the function that stops it. Each channel has a task of its own, so one that hangs delays no other. */
 export function startSender(): () => Promise<void> {
-  return async () => undefined;
+  const stopping = new AbortController();
+  setMaxListeners(0, stopping.signal);
+  const rest = (ms: number): Promise<boolean> => setTimeout(ms, true, { signal: stopping.signal }).catch(() => false);
+  const tasks = new Map<string, Promise<void>>();
+  const broken = new Set<string>();
+
+  /** Logs a fault once, however long it lasts. */
+  async function attempt(name: string, work: () => Promise<unknown>): Promise<void> {
+    try {
+      await work();
+      broken.delete(name);
+    } catch (error) {
+      if (!broken.has(name)) log.error(error, `The sender failed at ${name}. It keeps trying.`);
+      broken.add(name);
+      await rest(REST_AFTER_FAULT_MS);
+    }
+  }
+
+  function begin(name: string, work: () => Promise<unknown>): void {
+    if (tasks.has(name)) return;
+    const task = attempt(name, work).finally(() => tasks.delete(name));
+    tasks.set(name, task);
+  }
+
+  async function drain(channel: LiveChannel): Promise<void> {
+    let turn = await sendNext(channel, clock);
+    while (turn.attempted && !stopping.signal.aborted) turn = await sendNext(channel, clock);
+    // Thousands of held messages are not worth reading twice a second.
+    if (turn.waiting > 0) await rest(Math.min(turn.waiting * REST_MS_PER_ROW, LONGEST_REST_MS));
+  }
+
+  let provedAt = 0;
+  async function pass(): Promise<void> {
+    const channels = await liveChannels();
+    for (const channel of channels) begin(`channel ${channel.id}`, () => drain(channel));
+    if (Math.abs(Date.now() - provedAt) < PROVE_EVERY_MS) return;
+    provedAt = Date.now();
+    for (const channel of channels) begin(`summary ${channel.id}`, () => storeSummary(channel, clock()));
+    await write((tx) => saveRows(tx, "SenderPass", [{ id: 1, at: clock() }]));
+  }
+
+  const running = (async () => {
+    do await attempt("its pass", pass);
+    while (await rest(PASS_EVERY_MS));
+  })();
+  return async () => {
+    stopping.abort();
+    await running;
+    await Promise.all(tasks.values());
+  };
 }

@@ -1,4 +1,54 @@
 import type { digests as english } from "../en/digests";
 import type { Translation } from "../translation";
 
-export const digests: Translation<typeof english> = {};
+export const digests: Translation<typeof english> = {
+  item: "・{text}",
+  more: "ほか{count, number}件",
+  openTriage: "トリアージを開く",
+  burst: {
+    title: {
+      opened: "{count, number}件のジョブが止まりました",
+      reminder: "{count, number}件のジョブが止まったまま、担当者が決まっていません",
+      escalated: "責任者へ：止まっている{count, number}件のジョブに担当者がいません",
+      taken: "止まっている{count, number}件のジョブの担当者が決まりました",
+      recovered: "{count, number}件のジョブの対応が終わりました",
+    },
+    warning:
+      "まとめて再実行しないでください。保存や送信が済んでいるものがあるかもしれません。それぞれの判断画面で確認してください。",
+    left: "同時に止まったジョブのうち、{count, number}件はまだ対応が必要です。",
+  },
+  summary: {
+    title: {
+      stops: "日次サマリー {day}：未対応の停止が{stops, number}件あります",
+      doubts: "日次サマリー {day}：停止はありませんが、確認できていない点があります",
+      nothing: "日次サマリー {day}：停止も、確認済みの完了もありません",
+      well: "日次サマリー {day}：すべて正常です",
+    },
+    checked: "対象はジョブ{jobs, number}件、期間は {from} から {to} まで（{zone}）です。",
+    ended:
+      "確認済み {verified, number}件、完了の報告のみ {reported, number}件、未確認ジョブの完了 {unconfirmed, number}件、クローズ {closed, number}件、進行中 {underWay, number}件。",
+    count: {
+      stopped: "{count, number}件のジョブが止まっています。判断画面を見る前に再実行しないでください。",
+      parts: "監視の仕組みのうち{count, number}件は、正常だと確認できていません。",
+      unwatched: "監視できていなかった時間帯が{count, number}回あります。",
+      paused: "{count, number}件のジョブが一時停止中です。",
+      unconfirmed: "{count, number}件のジョブが未確認です。",
+      unscheduled: "{count, number}件のジョブはスケジュールがないため、開始漏れを検知できません。",
+    },
+    list: {
+      stopped: "【未対応の停止】",
+      parts: "【監視の状態】",
+      unwatched: "【監視できていなかった時間帯】",
+      paused: "【一時停止中】",
+      unconfirmed: "【未確認のジョブ】",
+      unscheduled: "【スケジュールなし】",
+    },
+    stop: "{job}（{period}）：{state}（{reason}）、{since} から。担当：{owner}。{others, plural, =0 {} other {ほかに#件の停止あり。}}",
+    pause: "{job}：{since} から",
+    pauseWithReason: "{job}：{since} から（{reason}）",
+    span: "{from} 〜 {to}",
+    faulty: "{part}：異常",
+    unknown: "{part}：未確認",
+    unheard: "どの通知先にも届いていないアラートがあります",
+  },
+};

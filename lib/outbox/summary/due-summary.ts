@@ -1,0 +1,20 @@
+import type { LiveChannel } from "@/lib/channels/live-channels";
+import { sinceMidnight } from "@/lib/outbox/quiet-hours";
+import { DAY, floorTo, formatDate } from "@/lib/schedule/wall-clock";
+import { firstReaching, furthestWall, zoneNamed } from "@/lib/schedule/zones";
+
+/** The latest day, in the channel's zone, whose summary time has come since the channel was added. */
+export function dueSummary(
+  { rules, createdAt }: Pick<LiveChannel, "rules" | "createdAt">,
+  now: Date,
+): { day: string; at: Date } | null {
+  if (rules.summaryAt === null) return null;
+  const [zone, time] = [zoneNamed(rules.timeZone), sinceMidnight(rules.summaryAt)];
+  const day = floorTo(furthestWall(zone, now.getTime()) - time, DAY);
+  const at = new Date(firstReaching(zone, day + time));
+  return at < createdAt ? null : { day: formatDate(day), at };
+}
+
+export function summaryId(channel: Pick<LiveChannel, "id">, day: string): string {
+  return `summary-${day}-${channel.id}`;
+}
