@@ -5,16 +5,23 @@ import type { ReactNode } from "react";
 import { callApi } from "@/components/api/call-api";
 import { useAction } from "@/components/api/use-action";
 import { Button, buttonClass } from "@/components/ui/button";
-import { FailureNotice } from "@/components/ui/failure-notice";
 import { TextField } from "@/components/ui/fields";
 import { Form, type FormValues } from "@/components/ui/form";
 import { Link } from "@/components/ui/link";
-import type { InvitationView } from "@/lib/access/views";
+import type { InvitationView, SignOnView } from "@/lib/access/views";
 import { Entrance } from "./entrance";
+import { EntranceFailure } from "./entrance-failure";
+import { SignOnButton } from "./sign-on-button";
 
 const SHORTEST_PASSWORD = 10;
 
-export function JoinScreen({ token, invitation }: { token: string; invitation: InvitationView | null }): ReactNode {
+interface Props {
+  token: string;
+  invitation: InvitationView | null;
+  signOn: SignOnView | null;
+}
+
+export function JoinScreen({ token, invitation, signOn }: Props): ReactNode {
   const t = useTranslations("access");
   const roleName = useTranslations("common.role");
   const { run, busy, failure } = useAction({ refresh: false });
@@ -37,7 +44,8 @@ export function JoinScreen({ token, invitation }: { token: string; invitation: I
   const invited = invitation.kind === "invitation" ? invitation : null;
   const lead = invited ? t("invitation.lead", { name: invited.name, role: roleName(invited.role) }) : t("setup.lead");
   return (
-    <Entrance title={t(`${invitation.kind}.title`)} lead={lead}>
+    <Entrance title={t(invited && signOn ? "signIn.title" : `${invitation.kind}.title`)} lead={lead}>
+      {invited && signOn && <SignOnButton name={signOn.name} next="/" />}
       <Form className="space-y-4" onSubmit={(values) => run(() => join(values))}>
         {invited ? (
           <TextField label={t("email")} type="email" autoComplete="username" value={invited.email} readOnly />
@@ -56,8 +64,14 @@ export function JoinScreen({ token, invitation }: { token: string; invitation: I
           minLength={SHORTEST_PASSWORD}
           required
         />
-        <FailureNotice failure={failure} />
-        <Button type="submit" variant="primary" size="large" className="w-full" busy={busy}>
+        <EntranceFailure failure={failure} />
+        <Button
+          type="submit"
+          variant={invited && signOn ? "plain" : "primary"}
+          size="large"
+          className="w-full"
+          busy={busy}
+        >
           {t(`${invitation.kind}.submit`)}
         </Button>
       </Form>

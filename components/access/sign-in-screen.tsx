@@ -5,13 +5,23 @@ import type { ReactNode } from "react";
 import { callApi } from "@/components/api/call-api";
 import { useAction } from "@/components/api/use-action";
 import { Button } from "@/components/ui/button";
-import { FailureNotice } from "@/components/ui/failure-notice";
 import { TextField } from "@/components/ui/fields";
 import { Form, type FormValues } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
+import type { SignOnRefusal } from "@/lib/access/sign-on-refusals";
+import type { SignOnView } from "@/lib/access/views";
 import { Entrance } from "./entrance";
+import { EntranceFailure } from "./entrance-failure";
+import { SignOnButton } from "./sign-on-button";
 
-export function SignInScreen({ next, needsSetup }: { next: string; needsSetup: boolean }): ReactNode {
+interface Props {
+  next: string;
+  needsSetup: boolean;
+  signOn: SignOnView | null;
+  refusal: SignOnRefusal | null;
+}
+
+export function SignInScreen({ next, needsSetup, signOn, refusal }: Props): ReactNode {
   const t = useTranslations("access");
   const { run, busy, failure } = useAction({ refresh: false });
 
@@ -27,11 +37,17 @@ export function SignInScreen({ next, needsSetup }: { next: string; needsSetup: b
           {t("signIn.useSetupLink")}
         </Notice>
       )}
+      {refusal && (
+        <Notice role="alert" tone="tone-red" title={t("signOn.refused")}>
+          {t(`signOn.${refusal}`)}
+        </Notice>
+      )}
+      {signOn && <SignOnButton name={signOn.name} next={next} />}
       <Form className="space-y-4" onSubmit={(values) => run(() => signIn(values))}>
         <TextField label={t("email")} name="email" type="email" autoComplete="username" required />
         <TextField label={t("password")} name="password" type="password" autoComplete="current-password" required />
-        <FailureNotice failure={failure} title={failure?.code === "unauthenticated" ? t("signIn.wrong") : undefined} />
-        <Button type="submit" variant="primary" size="large" className="w-full" busy={busy}>
+        <EntranceFailure failure={failure} />
+        <Button type="submit" variant={signOn ? "plain" : "primary"} size="large" className="w-full" busy={busy}>
           {t("signIn.title")}
         </Button>
       </Form>

@@ -2,41 +2,15 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { useItemWords } from "@/components/checklist/use-item-words";
 import { useDecisionPage } from "@/components/decision/decision-context";
-import { useStageName } from "@/components/state/use-stage-name";
 import { Time } from "@/components/time/time";
 import { Card } from "@/components/ui/card";
 import { ShortList } from "@/components/ui/short-list";
-import type { AuditEntryView } from "@/lib/audit/views";
-import { ANSWERS, REASONS } from "@/lib/decision/types";
-import { END_CAUSES } from "@/lib/resumes/views";
-
-/** The few details of an entry that a reader wants, in words. */
-function useDetails(): (detail: AuditEntryView["detail"]) => string {
-  const t = useTranslations();
-  const wordsOf = useItemWords();
-  const stageName = useStageName();
-  return (detail) => {
-    const text = (name: string): string => (typeof detail[name] === "string" ? detail[name] : "");
-    const answer = ANSWERS.find((code) => code === detail.answer);
-    const closedAs = REASONS.find((code) => code === detail.as);
-    const endCause = END_CAUSES.find((code) => code === detail.cause);
-    return [
-      answer && `${wordsOf(text("item")).question} → ${t(`checklist.answer.${answer}`)}`,
-      closedAs && t(`states.reason.${closedAs}`),
-      endCause && t(`resume.endCause.${endCause}`),
-      stageName(text("fromStage") || text("stage")),
-      typeof detail.to === "number" && String(detail.to),
-      Array.isArray(detail.keys) && detail.keys.join(t("common.listSeparator")),
-      ...["to", "toPeriod", "condition", "reason", "note", "text"].map(text),
-    ]
-      .filter(Boolean)
-      .join(" · ");
-  };
-}
+import { useEntryDetails } from "./use-entry-details";
 
 export function History(): ReactNode {
   const t = useTranslations("history");
-  const details = useDetails();
+  const wordsOf = useItemWords();
+  const details = useEntryDetails((item) => wordsOf(item).question);
   const { history } = useDecisionPage();
   return (
     <Card title={t("title")}>

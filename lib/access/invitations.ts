@@ -69,6 +69,8 @@ export async function addUser(tx: Tx, person: { name: string; email: string; rol
   const { email } = person;
   if (await tx.user.count({ where: { email, removedAt: null } }))
     throw new Problem("conflict", `${email} has been invited already.`);
+  // A sign-in that was under way when they were removed may have left a session, which must not come back to life.
+  await tx.session.deleteMany({ where: { user: { email } } });
   const create = { ...person, id: uuid(), emailVerified: false, createdAt: now, updatedAt: now };
   return tx.user.upsert({ where: { email }, create, update: { ...person, removedAt: null, updatedAt: now } });
 }

@@ -1,17 +1,18 @@
 import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from "node:crypto";
+import { oncePerProcess } from "@/lib/once-per-process";
 
 // For secrets that must be read back, such as a signing key. A copy of the database alone does not give them away.
 
 const CIPHER = "aes-256-gcm";
-let key = Buffer.alloc(0);
+const sealing = oncePerProcess("sealing", () => ({ key: Buffer.alloc(0) }));
 
 export function setSealingSecret(secret: string): void {
-  key = Buffer.from(hkdfSync("sha256", secret, "", "resumegate sealing", 32));
+  sealing.key = Buffer.from(hkdfSync("sha256", secret, "", "resumegate sealing", 32));
 }
 
 export function seal(text: string): string {
   const nonce = randomBytes(12);
-  const cipher = createCipheriv(CIPHER, key, nonce);
+  const cipher = createCipheriv(CIPHER, sealing.key, nonce);
   const body = Buffer.concat([cipher.update(text), cipher.final()]);
   return [nonce, body, cipher.getAuthTag()].map((part) => part.toString("base64url")).join(".");
 }
@@ -24,7 +25,7 @@ export function unseal(sealed: string): string | null {
     Buffer,
   ];
   try {
-    const decipher = createDecipheriv(CIPHER, key, nonce, { authTagLength: 16 }).setAuthTag(tag);
+    const decipher = createDecipheriv(CIPHER, sealing.key, nonce, { authTagLength: 16 }).setAuthTag(tag);
     return Buffer.concat([decipher.update(body), decipher.final()]).toString();
   } catch {
     return null;

@@ -79,9 +79,10 @@ export async function createToken(
 
 export function endToken(actor: Actor, id: string, now: Date): Promise<void> {
   return changePeople(async (tx) => {
-    const { count } = await tx.token.updateMany({ where: { id, revokedAt: null }, data: { revokedAt: now } });
-    if (count === 0) throw new Problem("not_found", "There is no such token.");
-    await audit(tx, { actor, action: "token.revoked", at: now, detail: { tokenId: id } });
+    const token = await tx.token.findFirst({ where: { id, revokedAt: null } });
+    if (!token) throw new Problem("not_found", "There is no such token.");
+    await tx.token.update({ where: { id }, data: { revokedAt: now } });
+    await audit(tx, { actor, action: "token.revoked", at: now, detail: { tokenId: id, name: token.name } });
   });
 }
 

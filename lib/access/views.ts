@@ -5,7 +5,7 @@ export interface UserView {
   name: string;
   email: string;
   role: Role;
-  /** False until they have used their invitation. */
+  /** False until they have used their invitation, or single sign-on. */
   joined: boolean;
 }
 
@@ -21,3 +21,8 @@ export interface TokenView {
 
 /** What a link is for. The set-up link has no person yet: whoever opens it names the first admin. */
 export type InvitationView = { kind: "setup" } | { kind: "invitation"; name: string; email: string; role: Role };
+
+export interface SignOnView {
+  /** What people call the provider. */
+  name: string | null;
+}

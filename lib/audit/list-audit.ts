@@ -1,14 +1,15 @@
 import { z } from "zod";
-import { type Actor, requireRole } from "@/lib/access/actor";
+import { type Actor, SYSTEM, requireRole } from "@/lib/access/actor";
 import { read } from "@/lib/db/database";
 import type { Prisma } from "@/lib/db/driver";
-import { jobName, periodName } from "@/lib/fields";
-import { findJob } from "@/lib/jobs/find-job";
 import { pageOf, paging, readCursor } from "@/lib/paging";
 import type { Page } from "@/lib/periods/views";
+import { auditFilter, searchAudit } from "./search-audit";
 import type { AuditAction, AuditEntryView } from "./views";
 
-export const auditQuery = paging.extend({ job: jobName.optional(), period: periodName.optional() });
+export const auditQuery = paging.extend(auditFilter.shape);
+
+const IDS_AT_ONCE = 500;
 
 /** Newest first. */
 export async function auditEntries(where: Prisma.AuditEntryWhereInput, take: number): Promise<AuditEntryView[]> {
@@ -24,13 +25,23 @@ export async function auditEntries(where: Prisma.AuditEntryWhereInput, take: num
   }));
 }
 
+/** In parts, because SQLite takes only so many parameters. */
+export async function entriesById(ids: number[]): Promise<AuditEntryView[]> {
+  const entries: AuditEntryView[] = [];
+  for (let start = 0; start < ids.length; start += IDS_AT_ONCE)
+    entries.push(...(await auditEntries({ id: { in: ids.slice(start, start + IDS_AT_ONCE) } }, IDS_AT_ONCE)));
+  return entries;
+}
+
 export async function listAudit(actor: Actor, query: z.infer<typeof auditQuery>): Promise<Page<AuditEntryView>> {
   requireRole(actor, "lead");
-  const job = query.job && (await findJob(query.job)).name;
-  const id = { lt: readCursor(z.int32(), query.cursor) };
-  return pageOf(
-    await auditEntries({ job, period: query.period, id }, query.limit + 1),
-    query.limit,
-    (entry) => entry.id,
-  );
+  const ids = await (await searchAudit(query))(query.limit + 1, readCursor(z.int32(), query.cursor));
+  return pageOf(await entriesById(ids), query.limit, (entry) => entry.id);
+}
+
+/** Whom the log can be narrowed to. People who were removed are still in it. */
+export async function listAuditActors(actor: Actor): Promise<{ id: string; name: string }[]> {
+  requireRole(actor, "lead");
+  const people = await read().user.findMany({ select: { id: true, name: true }, orderBy: { name: "asc" } });
+  return [...people, { id: SYSTEM.id, name: SYSTEM.name }];
 }

@@ -1,4 +1,3 @@
-import { once } from "node:events";
 import { z } from "zod";
 import { type Actor, requireJobAccess } from "@/lib/access/actor";
 import { announce, changes } from "@/lib/changes";
@@ -45,12 +44,30 @@ async function issuedOrders(names: string[]): Promise<OrderView[]> {
   return orders.map((order) => orderView(keyOf(order.period), order));
 }
 
+function nextChange(withinMs: number): Promise<void> {
+  return new Promise((resolve) => {
+    const wake = (): void => {
+      clearTimeout(timer);
+      changes.off("work", wake).off("access", wake);
+      resolve();
+    };
+    const timer = setTimeout(wake, withinMs).unref();
+    changes.on("work", wake).on("access", wake);
+  });
+}
+
+interface Caller {
+  isGone(): boolean;
+  /** Throws if they have lost their token or their role since they began to wait. */
+  admitAgain(): Promise<unknown>;
+}
+
 /** A long poll. It hands nothing over: an order is an agent's only once that agent has claimed it. */
 export async function waitForOrders(
   actor: Actor,
   input: z.infer<typeof waitInput>,
   now: Date,
-  isGone: () => boolean,
+  caller: Caller,
 ): Promise<Page<OrderView> & { probes: ProbeRequest[] }> {
   for (const job of input.jobs) requireJobAccess(actor, job);
   await markOnline(input.agent, input.jobs, now);
@@ -58,13 +75,12 @@ export async function waitForOrders(
   for (;;) {
     const left = Math.ceil(deadline - Date.now());
     // Listening starts before the query, or an order issued between the two would wait for the next round.
-    const woken = once(changes, "work", {
-      signal: AbortSignal.timeout(Math.max(0, Math.min(left, ASK_AGAIN_MS))),
-    }).catch(() => undefined);
+    const woken = nextChange(Math.max(0, Math.min(left, ASK_AGAIN_MS)));
     const items = await issuedOrders(input.jobs);
     const probes = input.probes ? await probeRequests(input, new Date()) : [];
     if (items.length + probes.length > 0 || left <= 0) return { items, probes, nextCursor: null };
     await woken;
-    if (isGone()) return { items: [], probes: [], nextCursor: null };
+    if (caller.isGone()) return { items: [], probes: [], nextCursor: null };
+    await caller.admitAgain();
   }
 }

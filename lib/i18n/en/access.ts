@@ -11,6 +11,22 @@ export const access = {
     noAdmin: "Nobody has set this server up yet",
     useSetupLink: "Open the set-up link that the server printed when it started.",
   },
+  tooMany: {
+    title: "Too many attempts",
+    body: "Try again in 15 minutes at most. If it cannot wait, ask an admin for a new link.",
+  },
+  signOn: {
+    named: "Sign in with {name}",
+    unnamed: "Use single sign-on",
+    or: "or",
+    unreachable: "The sign-on provider is not answering. Try again, or use a password.",
+    refused: "Single sign-on did not let you in",
+    notInvited: "Nobody here is invited under that account's e-mail address. Ask an admin to invite that address.",
+    unverified: "The provider did not give a verified e-mail address. Verify yours there, then try again.",
+    denied: "It was cancelled at the provider, or the provider does not allow you to use Resumegate.",
+    expired: "It took too long, or it was begun in another tab or browser. Try again from here.",
+    failed: "The provider's answer could not be used. Try again. An admin can find the cause in the server's log.",
+  },
   setup: {
     title: "Set up Resumegate",
     lead: "Make the first admin. You can invite the others afterwards.",

@@ -1,1 +1,34 @@
-export const audit = {} as const;
+export const audit = {
+  title: "Audit log",
+  lead: "Who did what, newest first. Nobody can change or delete an entry.",
+  export: { csv: "Export CSV", jsonl: "Export JSON Lines" },
+  search: "Search the log",
+  filter: {
+    title: "Filters",
+    actor: "Person",
+    anyone: "Anyone",
+    action: "Action",
+    anyAction: "Any action",
+    job: "Job",
+    period: "Period",
+    from: "From",
+    to: "Before",
+    zone: "Times in {zone}",
+    apply: "Apply",
+    clear: "Clear",
+  },
+  column: { at: "Time", what: "Who did what", where: "Job and period", entry: "Entry" },
+  viaToken: "API token",
+  jobToken: "Job token",
+  stageDone: "Was {stage} done?",
+  showEntry: "Show entry {id} as stored",
+  none: {
+    title: "Nothing has been done yet",
+    body: "Each answer, resume, hand-off and change of settings will be listed here.",
+  },
+  noMatch: { title: "No entry matches", body: "Try fewer words, or clear the filters." },
+  noJob: {
+    title: "No job has this name",
+    body: "The Job filter takes a whole name. For part of one, use the search box.",
+  },
+} as const;

@@ -1,0 +1,74 @@
+import { ChevronRight } from "lucide-react";
+import { useTranslations } from "next-intl";
+import { type ReactNode, useState } from "react";
+import { Time } from "@/components/time/time";
+import { Badge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { Link } from "@/components/ui/link";
+import { TableHead } from "@/components/ui/table-head";
+import type { AuditEntryView } from "@/lib/audit/views";
+import { decisionPath, jobPath } from "@/lib/links";
+import { useAuditDetails } from "./use-audit-details";
+
+const COLUMNS = ["at", "what", "where", "entry"] as const;
+
+function AuditRow({ entry }: { entry: AuditEntryView }): ReactNode {
+  const t = useTranslations();
+  const details = useAuditDetails()(entry);
+  const [open, setOpen] = useState(false);
+  const { id, at, action, actor, job, period } = entry;
+  return (
+    <tr className="align-baseline">
+      <td className="whitespace-nowrap text-muted max-lg:text-xs lg:w-0">
+        <Time at={at} withSeconds />
+      </td>
+      <td className="wrap-anywhere max-lg:order-1 max-lg:w-full">
+        <p>
+          <span className="font-medium">{actor.name}</span> {t(`history.action.${action}`)}{" "}
+          {actor.tokenId && <Badge hollow>{t("audit.viaToken")}</Badge>}
+          {actor.kind === "job" && <Badge hollow>{t("audit.jobToken")}</Badge>}
+        </p>
+        {details && <p className="text-muted">{details}</p>}
+        {open && (
+          <pre className="mt-2 rounded-md bg-sunken p-3 text-xs whitespace-pre-wrap">
+            {JSON.stringify(entry, null, 2)}
+          </pre>
+        )}
+      </td>
+      <td className="wrap-anywhere max-lg:order-2 lg:w-1/4">
+        {job && (
+          <Link href={period ? decisionPath(job, period) : jobPath(job)} className="link">
+            {period ? `${job} · ${period}` : job}
+          </Link>
+        )}
+      </td>
+      <td className="whitespace-nowrap max-lg:ml-auto lg:w-0">
+        <Button
+          variant="quiet"
+          size="small"
+          className="group -my-1 -ml-2"
+          aria-label={t("audit.showEntry", { id: String(id) })}
+          aria-expanded={open}
+          onClick={() => setOpen(!open)}
+        >
+          {id}
+          <ChevronRight className="size-3.5 group-aria-expanded:rotate-90" />
+        </Button>
+      </td>
+    </tr>
+  );
+}
+
+export function AuditTable({ entries }: { entries: AuditEntryView[] }): ReactNode {
+  const t = useTranslations("audit.column");
+  return (
+    <table className="data-table stacked">
+      <TableHead headings={COLUMNS.map((column) => t(column))} />
+      <tbody>
+        {entries.map((entry) => (
+          <AuditRow key={entry.id} entry={entry} />
+        ))}
+      </tbody>
+    </table>
+  );
+}

@@ -1,0 +1,71 @@
+import { z } from "zod";
+import { containing, query } from "@/lib/db/sql";
+import { identifier, instant, jobName, periodName, prose } from "@/lib/fields";
+import { LOCALES } from "@/lib/i18n/locales";
+import { translator } from "@/lib/i18n/translator";
+import { findJob } from "@/lib/jobs/find-job";
+import { AUDIT_ACTIONS } from "./views";
+
+export const auditFilter = z.object({
+  q: prose(200).optional(),
+  /** The ID of a person, or of a job token. */
+  actor: identifier.optional(),
+  action: z.enum(AUDIT_ACTIONS).optional(),
+  job: jobName.optional(),
+  period: periodName.optional(),
+  from: instant.optional(),
+  /** Up to, and not including. */
+  to: instant.optional(),
+});
+
+export type AuditFilter = z.infer<typeof auditFilter>;
+
+type Condition = [sql: string, ...parameters: unknown[]];
+
+const like = (column: string, text: string): Condition => [
+  `lower("${column}") LIKE lower(?) ESCAPE '!'`,
+  containing(text),
+];
+
+function joined(conditions: Condition[], by: "AND" | "OR"): Condition {
+  return [`(${conditions.map(([sql]) => sql).join(` ${by} `)})`, ...conditions.flatMap(([, ...values]) => values)];
+}
+
+/** People search for what the page shows, so an action matches by its words in either language too. */
+function mentioning(word: string): Condition {
+  const actions = AUDIT_ACTIONS.filter((action) =>
+    [action, ...LOCALES.map((locale) => translator(locale)(`history.action.${action}`))].some((words) =>
+      words.toLowerCase().includes(word.toLowerCase()),
+    ),
+  );
+  return joined(
+    [
+      ...["actorName", "job", "period"].map((column) => like(column, word)),
+      like("detail", JSON.stringify(word).slice(1, -1)),
+      ...(actions.length > 0 ? [[`"action" IN (${actions.map(() => "?").join(", ")})`, ...actions] as Condition] : []),
+    ],
+    "OR",
+  );
+}
+
+/** Gives a way to read the IDs of the matching entries, newest first. It throws if there is no such job. */
+export async function searchAudit(filter: AuditFilter): Promise<(take: number, before?: number) => Promise<number[]>> {
+  const { q = "", actor, action, job, period, from, to } = filter;
+  const compared: Condition[] = [
+    [`"actorId" = ?`, actor],
+    [`"action" = ?`, action],
+    [`"job" = ?`, job && (await findJob(job)).name],
+    [`"period" = ?`, period],
+    [`"at" >= ?`, from && new Date(from)],
+    [`"at" < ?`, to && new Date(to)],
+  ];
+  const conditions = [...compared.filter(([, value]) => value), ...q.split(/\s+/).filter(Boolean).map(mentioning)];
+  return async (take, before) => {
+    const [sql, ...parameters] = joined([...conditions, before === undefined ? ["true"] : [`"id" < ?`, before]], "AND");
+    const rows = await query<{ id: number | bigint }>(
+      `SELECT "id" FROM "AuditEntry" WHERE ${sql} ORDER BY "id" DESC LIMIT ${take}`,
+      ...parameters,
+    );
+    return rows.map(({ id }) => Number(id));
+  };
+}
