@@ -1,22 +1,16 @@
-import type { WatcherHealth } from "@/lib/periods/views";
-
-export interface Change {
-  all: boolean;
-  jobs: string[];
-}
-
-interface Listeners {
-  onTick: (watcher: WatcherHealth) => void;
-  onChange: (change: Change) => void;
+interface Following {
+  path: string;
+  /** A connection can die with no error, as when a laptop sleeps or the server hangs. This much silence ends it. */
+  silenceMs: number;
+  /** By event name. Each takes that event's parsed data. */
+  on: Record<string, (data: never) => void>;
   onLost: () => void;
 }
 
-// The server ticks every five seconds. A connection can die with no error, as when a laptop sleeps.
-const SILENCE_MS = 16_000;
 const RETRY_MS = 2000;
 
 /** Follows the server's events until the returned function is called, connecting again whenever they stop. */
-export function followEvents({ onTick, onChange, onLost }: Listeners): () => void {
+export function followEvents({ path, silenceMs, on, onLost }: Following): () => void {
   let source: EventSource;
   let timer: ReturnType<typeof setTimeout>;
 
@@ -27,19 +21,19 @@ export function followEvents({ onTick, onChange, onLost }: Listeners): () => voi
 
   function lose(): void {
     source.close();
-    onLost();
     after(RETRY_MS, connect);
+    onLost();
   }
 
   function connect(): void {
-    source = new EventSource("/api/v1/events");
+    source = new EventSource(`/api/v1${path}`);
     source.addEventListener("error", lose);
-    source.addEventListener("change", (event) => onChange(JSON.parse(event.data)));
-    source.addEventListener("tick", (event) => {
-      after(SILENCE_MS, lose);
-      onTick(JSON.parse(event.data));
-    });
-    after(SILENCE_MS, lose);
+    for (const [name, listener] of Object.entries(on))
+      source.addEventListener(name, (event) => {
+        after(silenceMs, lose);
+        listener(JSON.parse(event.data) as never);
+      });
+    after(silenceMs, lose);
   }
 
   connect();

@@ -1,19 +1,29 @@
 import { usePathname } from "next/navigation";
 import { createContext, type ReactNode, use, useEffect, useState, useSyncExternalStore } from "react";
 import { asFailure, callApi } from "@/components/api/call-api";
+import type { KindHealth } from "@/lib/health/views";
 import type { WatcherHealth } from "@/lib/periods/views";
-import { type Change, followEvents } from "./event-stream";
+import { followEvents } from "./event-stream";
+
+export interface Change {
+  all: boolean;
+  jobs: string[];
+}
 
 interface Connection {
   status: "connecting" | "live" | "lost" | "signed_out";
   watcher: WatcherHealth | null;
+  health: KindHealth[];
 }
 
 interface Live extends Connection {
   listeners: Set<(change: Change) => void>;
 }
 
-const CONNECTING: Connection = { status: "connecting", watcher: null };
+// The server ticks every five seconds.
+const SILENCE_MS = 16_000;
+
+const CONNECTING: Connection = { status: "connecting", watcher: null, health: [] };
 const LiveContext = createContext<Live>({ ...CONNECTING, listeners: new Set() });
 
 function onVisibilityChange(notify: () => void): () => void {
@@ -40,11 +50,18 @@ export function LiveProvider({ children }: { children: ReactNode }): ReactNode {
   useEffect(() => {
     if (!wanted) return;
     const stop = followEvents({
-      onTick: (watcher) => setConnection({ status: "live", watcher }),
-      onChange: (change) => listeners.forEach((listener) => listener(change)),
+      path: "/events",
+      silenceMs: SILENCE_MS,
+      on: {
+        tick: (watcher: WatcherHealth) => setConnection((last) => ({ ...last, status: "live", watcher })),
+        health: (health: KindHealth[]) => setConnection((last) => ({ ...last, health })),
+        change: (change: Change) => listeners.forEach((listener) => listener(change)),
+      },
       onLost: async () => {
         setConnection((last) => (last.status === "signed_out" ? last : { ...last, status: "lost" }));
         const status = await whyLost();
+        // Into the sign-in form, so that nothing stays on the screen of someone who was removed.
+        if (status === "signed_out") location.reload();
         setConnection((last) => (last.status === "lost" ? { ...last, status } : last));
       },
     });

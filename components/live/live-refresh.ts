@@ -1,7 +1,6 @@
 import { useRouter } from "next/navigation";
 import { useEffect } from "react";
-import type { Change } from "./event-stream";
-import { useLive } from "./live-provider";
+import { type Change, useLive } from "./live-provider";
 
 const ONE_JOB_GAP_MS = 400;
 const ALL_JOBS_GAP_MS = 1500;

@@ -20,7 +20,7 @@ export function TroubleBanner(): ReactNode {
   return (
     <div
       role="alert"
-      className="sticky top-0 z-30 flex justify-center gap-2 bg-red-700 px-4 py-2.5 font-medium text-white"
+      className="sticky top-0 z-30 flex justify-center gap-2 bg-red-700 px-4 py-2.5 font-medium text-white print:hidden"
     >
       <TriangleAlert className="mt-0.5" />
       <p>

@@ -2,9 +2,10 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Dialog, DialogFoot } from "@/components/ui/dialog";
+import { WallLinkField } from "@/components/wall/wall-link-field";
 
 export interface Secret {
-  kind: "link" | "token" | "webhook";
+  kind: "link" | "token" | "wall" | "webhook";
   /** Whom or what it is for. */
   name: string;
   text: string;
@@ -19,10 +20,14 @@ export function SecretDialog({
   onClose: () => void;
 }): ReactNode {
   const t = useTranslations("settings.secret");
+  const wall = useTranslations("wall.link");
+  const words = kind === "wall" ? "token" : kind;
+  const description = kind === "wall" ? wall("description") : t(`${kind}.description`);
   return (
-    <Dialog open onOpenChange={onClose} title={t(`${kind}.title`, { name })} description={t(`${kind}.description`)}>
+    <Dialog open onOpenChange={onClose} title={t(`${words}.title`, { name })} description={description}>
       <div className="space-y-4">
-        <CodeBlock label={t(`${kind}.label`)} text={text} />
+        {kind === "wall" && <WallLinkField token={text} />}
+        <CodeBlock label={t(`${words}.label`)} text={text} />
         <DialogFoot leave={t("done")} />
       </div>
     </Dialog>

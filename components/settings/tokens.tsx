@@ -29,7 +29,7 @@ function NewTokenDialog({ users, reveal }: { users: UserView[]; reveal: (secret:
       userId,
       jobs: listed.length > 0 ? listed : undefined,
     });
-    reveal({ kind: "token", name, text: token });
+    reveal({ kind: kind === "wall" ? "wall" : "token", name, text: token });
   }
 
   return (

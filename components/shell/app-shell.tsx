@@ -3,6 +3,7 @@
 import { clsx } from "clsx";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
+import { FaultSign } from "@/components/health/fault-sign";
 import { LiveProvider } from "@/components/live/live-provider";
 import { LiveDot, TroubleBanner, useTrouble } from "@/components/live/live-status";
 import { Link } from "@/components/ui/link";
@@ -17,7 +18,10 @@ const COLUMN = "mx-auto w-full max-w-7xl px-4 sm:px-6";
 /** Loses its colour when updates stop, so that an old green is not taken for today's. */
 function Main({ children }: { children: ReactNode }): ReactNode {
   return (
-    <main id="main" className={clsx(COLUMN, "space-y-4 pt-4 pb-16 sm:pt-5", useTrouble() && "grayscale")}>
+    <main
+      id="main"
+      className={clsx(COLUMN, "space-y-4 pt-4 pb-16 sm:pt-5 print:max-w-none print:p-0", useTrouble() && "grayscale")}
+    >
       {children}
     </main>
   );
@@ -29,7 +33,7 @@ export function AppShell({ reader, children }: { reader: Reader; children: React
     <ReaderContext value={reader}>
       <LiveProvider>
         <TroubleBanner />
-        <header className="border-b border-line bg-surface">
+        <header className="border-b border-line bg-surface print:hidden">
           <a href="#main" className="fixed top-2 left-2 z-50 rounded-md bg-surface px-3 py-2 not-focus:sr-only">
             {t("skip")}
           </a>
@@ -45,6 +49,7 @@ export function AppShell({ reader, children }: { reader: Reader; children: React
             </div>
           </div>
         </header>
+        <FaultSign />
         <Main>{children}</Main>
       </LiveProvider>
     </ReaderContext>

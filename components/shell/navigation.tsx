@@ -20,13 +20,16 @@ export function Navigation(): ReactNode {
   const path = usePathname();
   const { roles } = useReader();
   return (
-    <nav aria-label={t("label")} className="flex gap-0.5 max-sm:order-last max-sm:-ml-2.5 max-sm:w-full max-sm:pb-1.5">
+    <nav
+      aria-label={t("label")}
+      className="flex flex-wrap gap-0.5 max-lg:order-last max-lg:w-full max-lg:pb-1.5 max-sm:grid max-sm:grid-cols-4 sm:max-lg:-ml-2.5"
+    >
       {PLACES.filter(({ role }) => roles.includes(role)).map(({ name, href, within }) => (
         <Link
           key={name}
           href={href}
           aria-current={within.test(path) ? "page" : undefined}
-          className="rounded-md px-2.5 py-1.5 text-sm font-medium text-muted hover:text-ink aria-[current]:bg-sunken aria-[current]:text-ink"
+          className="rounded-md py-1.5 text-center text-sm font-medium whitespace-nowrap sm:px-2.5 text-muted hover:text-ink aria-[current]:bg-sunken aria-[current]:text-ink"
         >
           {t(name)}
         </Link>

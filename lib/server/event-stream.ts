@@ -28,6 +28,8 @@ export function streamEvents(call: Call, stopping: AbortSignal): void {
     if (changed.size <= MOST_JOBS_NAMED) changed.add(name);
     gathering ??= setTimeout(flush, GATHER_MS);
   };
+  // The reader's role may be what changed.
+  const onAccess = (): void => send("change", { all: true, jobs: [] });
   const tick = (): void => {
     const now = new Date();
     send("tick", watcherHealth(now));
@@ -36,10 +38,10 @@ export function streamEvents(call: Call, stopping: AbortSignal): void {
 
   tick();
   const ticking = setInterval(tick, TICK_MS);
-  changes.on("job", onJob);
+  changes.on("job", onJob).on("access", onAccess);
   call.response.on("close", () => {
     clearInterval(ticking);
     clearTimeout(gathering);
-    changes.off("job", onJob);
+    changes.off("job", onJob).off("access", onAccess);
   });
 }

@@ -1,4 +1,62 @@
 import type { health as english } from "../en/health";
 import type { Translation } from "../translation";
 
-export const health: Translation<typeof english> = {};
+export const health: Translation<typeof english> = {
+  title: "稼働状況",
+  lead: "Resumegate自体が動いているかを示します。異常がある間は、通知がなくても無事とは限りません。",
+  sign: "異常あり：{kinds}",
+  unheard: "未確認：{kinds}",
+  see: "稼働状況を見る",
+  lastGood: "最後の正常確認：<ago></ago>",
+  noGoodSign: "正常確認なし",
+  status: { ok: "稼働中", unknown: "未確認", error: "異常" },
+  kind: {
+    watcher: "監視",
+    sender: "通知の送信",
+    channel: "通知先",
+    agent: "エージェント",
+    source: "取り込み元",
+    dead_mans_switch: "外部の死活監視",
+  },
+  meaning: {
+    watcher: {
+      ok: "開始漏れと応答のない実行を監視しています。",
+      unknown: "最初の巡回がまだ終わっていません。",
+      error: "開始漏れや応答のない実行を検知できません。データベースとサーバーのログを確認してください。",
+    },
+    sender: {
+      ok: "通知を順次送信しています。",
+      unknown: "最初の送信処理がまだ終わっていません。",
+      error: "通知が送信されていません。データベースとサーバーのログを確認してください。",
+    },
+    channel: {
+      ok: "直近の通知は受理されました。",
+      unknown: "まだ何も送信していません。管理者はテスト送信ができます。",
+      error: "この通知先に通知が届いていません。管理者は送信履歴を確認できます。",
+    },
+    agent: {
+      ok: "再開の指示を待ち受けています。",
+      unknown: "エージェントで再開するジョブのうち、一度も接続がないものがあります。ホストで起動してください。",
+      error: "接続が途絶えたため、担当ジョブの確認も再開もできません。ホストで起動し直してください。",
+    },
+    source: {
+      ok: "実行記録を読み取っています。",
+      unknown: "まだ読み取っていません。",
+      error: "実行記録を読み取れていません。ジョブの表示が古い可能性があります。",
+    },
+    dead_mans_switch: {
+      ok: "外部の監視サービスに生存通知が届いています。",
+      unknown: "まだ生存通知を送っていません。",
+      error: "生存通知に失敗しているか、監視または通知の送信に異常があるため送信を止めています。",
+    },
+  },
+  unrouted: {
+    title: "届け先のない通知",
+    body: "どの通知先にも送られていない通知があります。管理者が通知先を追加するか、対象のジョブやタグを広げてください。",
+  },
+  missing: {
+    channel: "通知先が未設定のため、通知は誰にも届きません。",
+    dead_mans_switch:
+      "外部の死活監視が未設定のため、このサーバーが止まっても誰にも知らされません。RESUMEGATE_PING_URL に監視サービスのアドレスを設定してください。",
+  },
+};

@@ -1,4 +1,32 @@
 import type { wall as english } from "../en/wall";
 import type { Translation } from "../translation";
 
-export const wall: Translation<typeof english> = {};
+export const wall: Translation<typeof english> = {
+  title: "ウォール",
+  summary: "{stopped, plural, =0 {止まっているジョブはありません} other {#件のジョブが止まっています}}",
+  age: "{duration}前に更新",
+  never: "データ未受信",
+  connecting: "接続中…",
+  counts: "状態別の未解決の停止",
+  stops: "未解決の停止",
+  nobody: "担当者なし",
+  moreStops: "ほか{count, number}件",
+  moreJobs: "ほかに{count, number}件のジョブが止まっています",
+  jobs: "全{count, number}ジョブ",
+  otherJobs: "その他のジョブ",
+  noJobs: "ジョブが未登録のため、何も監視していません。",
+  trouble: {
+    lost: { title: "更新停止", body: "サーバーから応答がありません。表示は古い可能性があります。再接続中…" },
+    watcher: { title: "監視停止", body: "サーバーの監視が止まっています。開始漏れを検知できません。" },
+  },
+  refused: {
+    title: "この画面には表示する権限がありません",
+    body: "ウォールのリンクが未設定か、誤っているか、失効しています。ジョブに問題がないという意味ではありません。新しいリンクは、管理者が「設定」で発行できます。",
+    signIn: "ログインして表示",
+  },
+  link: {
+    description: "表示する端末で、リンクを一度開いてください。リンクもトークンも、二度と表示されません。",
+    label: "ウォールのリンク",
+    language: "ウォールの表示言語",
+  },
+};

@@ -27,4 +27,9 @@ export const healthRoutes: Route[] = [
       nextCursor: null,
     }),
   ),
+  get("/api/metrics", { summary: "Metrics for Prometheus", who: "viewer" }, async ({ actor, now, response }) => {
+    // Loaded at the first scrape, so that a server that nobody scrapes does not measure itself.
+    const { contentType, text } = await (await import("@/lib/health/metrics")).readMetrics(actor, now);
+    response.writeHead(200, { "content-type": contentType, "cache-control": "no-store" }).end(text);
+  }),
 ];

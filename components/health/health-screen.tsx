@@ -1,0 +1,42 @@
+"use client";
+
+import { useTranslations } from "next-intl";
+import { useRouter } from "next/navigation";
+import { type ReactNode, useEffect } from "react";
+import { useLive } from "@/components/live/live-provider";
+import { PageTitle } from "@/components/shell/page-title";
+import { PANEL } from "@/components/ui/card";
+import { Notice } from "@/components/ui/notice";
+import { PageHeading } from "@/components/ui/page-heading";
+import { PART_STATUSES, type PartHealth } from "@/lib/health/views";
+import { PartRow } from "./part-row";
+
+export function HealthScreen({ parts }: { parts: PartHealth[] }): ReactNode {
+  const t = useTranslations("health");
+  const router = useRouter();
+  const { health } = useLive();
+  // Each report on the stream says that the server is there, and that the details may have changed.
+  useEffect(() => {
+    if (health.length > 0) router.refresh();
+  }, [health, router]);
+
+  const missing = (["channel", "dead_mans_switch"] as const).filter(
+    (kind) => !parts.some((part) => part.kind === kind),
+  );
+  return (
+    <div className="max-w-4xl space-y-4">
+      <PageTitle>{t("title")}</PageTitle>
+      <PageHeading title={t("title")} lead={t("lead")} />
+      <ul className={`${PANEL} divide-y divide-line`}>
+        {PART_STATUSES.flatMap((status) => parts.filter((part) => part.status === status)).map((part, index) => (
+          <PartRow key={index} part={part} />
+        ))}
+      </ul>
+      {missing.map((kind) => (
+        <Notice key={kind} tone="tone-amber">
+          {t(`missing.${kind}`)}
+        </Notice>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,36 @@
+import { Activity, CircleDashed, TriangleAlert } from "lucide-react";
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { Ago } from "@/components/time/time";
+import { Badge } from "@/components/ui/badge";
+import type { PartHealth } from "@/lib/health/views";
+
+// Blue, because green is kept for a period that is done.
+const LOOKS = {
+  ok: { tone: "tone-blue", icon: Activity },
+  unknown: { tone: "tone-gray", icon: CircleDashed, hollow: true },
+  error: { tone: "tone-red", icon: TriangleAlert },
+} as const;
+
+export function PartRow({ part: { kind, name, status, at, cause } }: { part: PartHealth }): ReactNode {
+  const t = useTranslations("health");
+  const unrouted = kind === "channel" && name === null;
+  return (
+    <li data-part={kind} className="flex flex-wrap items-start gap-x-4 gap-y-1 px-4 py-3">
+      <div className="sm:w-24">
+        <Badge {...LOOKS[status]}>{t(`status.${status}`)}</Badge>
+      </div>
+      <div className="min-w-0 flex-1 max-sm:order-last max-sm:basis-full">
+        <h2 className="font-medium">
+          {t(unrouted ? "unrouted.title" : `kind.${kind}`)}
+          {name !== null && ` · ${name}`}
+        </h2>
+        <p className="text-sm text-muted">{t(unrouted ? "unrouted.body" : `meaning.${kind}.${status}`)}</p>
+        {cause && !unrouted && status === "error" && <p className="mt-1 font-mono text-xs">{cause}</p>}
+      </div>
+      <p className="ml-auto pt-0.5 text-sm text-muted">
+        {at ? t.rich("lastGood", { ago: () => <Ago at={at} /> }) : t("noGoodSign")}
+      </p>
+    </li>
+  );
+}

@@ -1,0 +1,78 @@
+import { clsx } from "clsx";
+import { useFormatter, useTranslations } from "next-intl";
+import { type ReactNode, memo } from "react";
+import { STOPPED_STATES, type State, isStopped } from "@/lib/decision/types";
+import { TILE_KINDS, type Wall } from "@/lib/wall/views";
+import { JobBars } from "./job-bars";
+import { StopList } from "./stop-list";
+import { TileGrid } from "./tile-grid";
+import { TILE_LOOKS, useTileWord } from "./tile-look";
+
+function Counts({ counts }: Pick<Wall, "counts">): ReactNode {
+  const t = useTranslations("wall");
+  const [word, format] = [useTileWord(), useFormatter()];
+  return (
+    <ul aria-label={t("counts")} className="grid shrink-0 grid-cols-4 gap-[0.5em] portrait:grid-cols-2">
+      {STOPPED_STATES.map((state) => {
+        const { tone, icon: Icon } = TILE_LOOKS[state];
+        return (
+          <li
+            key={state}
+            data-count={state}
+            className={clsx(
+              "rounded-[0.5em] px-[0.8em] py-[0.45em]",
+              counts[state] > 0 ? `${tone} bg-tone text-surface` : "bg-surface text-muted ring ring-line",
+            )}
+          >
+            <p className="flex items-center justify-between text-[3em] leading-none font-bold">
+              {format.number(counts[state])}
+              <Icon className="text-[0.6em]" />
+            </p>
+            <p className="mt-[0.1em] text-[1.1em] font-semibold">{word(state)}</p>
+          </li>
+        );
+      })}
+    </ul>
+  );
+}
+
+/** The key to the tiles, and how many jobs there are of each kind. The stops have theirs above. */
+function Legend({ jobs, total }: { jobs: Wall["jobs"]; total: number }): ReactNode {
+  const t = useTranslations("wall");
+  const [word, format] = [useTileWord(), useFormatter()];
+  return (
+    <ul className="flex shrink-0 flex-wrap gap-x-[1.2em] gap-y-[0.1em] text-[0.9em]">
+      <li className="font-semibold">{t("jobs", { count: total })}</li>
+      {TILE_KINDS.filter((kind) => jobs[kind] && !isStopped(kind as State)).map((kind) => {
+        const { tone, icon: Icon } = TILE_LOOKS[kind];
+        return (
+          <li key={kind} className={`flex items-center gap-[0.3em] text-tone ${tone}`}>
+            <Icon />
+            {word(kind)} <b>{format.number(jobs[kind] ?? 0)}</b>
+          </li>
+        );
+      })}
+    </ul>
+  );
+}
+
+export const Board = memo(function Board({ wall }: { wall: Wall }): ReactNode {
+  const t = useTranslations("wall");
+  const { counts, stops, jobs, tiles } = wall;
+  const total = Object.values(jobs).reduce((sum, count) => sum + count, 0);
+  if (total === 0) return <p className="m-auto text-center text-[1.6em] text-muted">{t("noJobs")}</p>;
+  return (
+    <>
+      <Counts counts={counts} />
+      <div className="flex min-h-0 flex-1 gap-[0.7em] portrait:flex-col">
+        {stops.length > 0 && <StopList wall={wall} />}
+        {tiles ? (
+          tiles.length > 0 && <TileGrid tiles={tiles} beside={stops.length > 0} />
+        ) : (
+          <JobBars jobs={jobs} total={total} />
+        )}
+      </div>
+      <Legend jobs={jobs} total={total} />
+    </>
+  );
+});

@@ -1,0 +1,77 @@
+import { clsx } from "clsx";
+import { TriangleAlert } from "lucide-react";
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { useKindList } from "@/components/health/use-kind-list";
+import { useDuration } from "@/components/time/use-duration";
+import type { Wall } from "@/lib/wall/views";
+
+export type Trouble = "lost" | "watcher";
+
+function Banner({ trouble }: { trouble: Trouble }): ReactNode {
+  const t = useTranslations("wall.trouble");
+  return (
+    <div role="alert" className="flex min-w-0 flex-1 items-center gap-x-[1em] portrait:basis-full portrait:flex-wrap">
+      <h1 className="flex shrink-0 items-center gap-[0.3em] text-[2.3em] font-bold">
+        <TriangleAlert />
+        {t(`${trouble}.title`)}
+      </h1>
+      <p className="text-[1.1em] font-semibold">{t(`${trouble}.body`)}</p>
+    </div>
+  );
+}
+
+function Headline({ wall }: { wall: Wall | null }): ReactNode {
+  const t = useTranslations();
+  const faults = useKindList(wall?.health ?? [], "error");
+  const unheard = useKindList(wall?.health ?? [], "unknown");
+  return (
+    <>
+      <h1 className="flex shrink-0 items-center gap-[0.4em] text-[2em] font-semibold tracking-tight portrait:basis-full portrait:text-[1.5em]">
+        <a href="/" className="shrink-0">
+          <img src="/icon.svg" alt="Resumegate" className="size-[1.2em]" />
+        </a>
+        {wall ? t("wall.summary", { stopped: wall.stoppedJobs }) : t("wall.connecting")}
+      </h1>
+      <div role="status" className="flex min-w-0 flex-1 landscape:justify-end">
+        {faults ? (
+          <p
+            data-fault
+            className="flex items-center gap-[0.4em] rounded-[0.4em] bg-red-700 px-[0.6em] py-[0.3em] text-[1.1em] font-semibold text-white"
+          >
+            <TriangleAlert />
+            {t("health.sign", { kinds: faults })}
+          </p>
+        ) : (
+          unheard && <p className="text-[0.8em] text-muted">{t("health.unheard", { kinds: unheard })}</p>
+        )}
+      </div>
+    </>
+  );
+}
+
+export function WallHeader({
+  wall,
+  age,
+  trouble,
+}: {
+  wall: Wall | null;
+  age: number;
+  trouble: Trouble | null;
+}): ReactNode {
+  const t = useTranslations("wall");
+  const duration = useDuration();
+  return (
+    <header
+      className={clsx(
+        "flex min-h-[3.8em] shrink-0 items-center gap-x-[1em] gap-y-[0.3em] portrait:flex-wrap",
+        trouble && "rounded-[0.5em] bg-red-700 px-[0.8em] py-[0.3em] text-white",
+      )}
+    >
+      {trouble ? <Banner trouble={trouble} /> : <Headline wall={wall} />}
+      <p data-age className={clsx("shrink-0 text-[1.1em]", trouble ? "font-bold" : "text-muted")}>
+        {wall ? t("age", { duration: duration(age) }) : t("never")}
+      </p>
+    </header>
+  );
+}
