@@ -8,12 +8,10 @@ import { router } from "./routing";
 
 const RAISES: Notice["event"][] = ["opened", "reminder", "escalated"];
 
-/** For each key, the channels that were told of its alert. An opening has none, so openings alone cost no query. */
+/** For each key, the channels that were told of its alert. */
 async function followersOf(tx: Tx, notices: Notice[]): Promise<Map<string, string[]>> {
-  const keys = notices.filter(({ event }) => event !== "opened").map(({ key }) => key);
-  if (keys.length === 0) return new Map();
   const rows = await tx.delivery.findMany({
-    where: { open: true, key: { in: keys } },
+    where: { open: true, key: { in: notices.map(({ key }) => key) } },
     select: { key: true, channelId: true },
   });
   return new Map([...groupBy(rows, ({ key }) => key)].map(([key, told]) => [key, told.map((row) => row.channelId)]));
@@ -55,11 +53,9 @@ export async function enqueue(tx: Tx, notices: Notice[], now: Date): Promise<voi
     if (mailer) own.push({ ...deliveryOf(notice, mailer, now), key: `${key}/person`, to: person });
 
     deliveries.push(...own);
-    const unheard = event === "opened" && own.length === 0;
+    const unheard = raises && own.length === 0;
     stored.push({ key, event, job: about.job, period: about.period, at: now, channels: own.length, unheard });
-    if (told.length === 0 && event !== "opened" && (event === "recovered" || (raises && own.length > 0))) {
-      noLongerUnheard.push(key);
-    }
+    if (event === "recovered" || (raises && !unheard)) noLongerUnheard.push(key);
   }
 
   await insertRows(tx, "Notice", stored);

@@ -37,6 +37,7 @@ async function wordsOf(tx: Tx, { rules }: LiveChannel, { rows, left }: Fold, eve
 /** Stores one message that speaks for many. They stay waiting until it has gone, and so hold back what follows them. */
 export async function fold(tx: Tx, channel: LiveChannel, step: Fold, now: Date): Promise<Delivery> {
   const event = step.rows[0].event as FoldedEvent;
+  const { to } = step.rows[0];
   const messageId = FOLD_PREFIX + randomUUID();
   for (const rows of chunks(step.rows, PER_STATEMENT)) {
     await tx.delivery.updateMany({
@@ -51,7 +52,9 @@ export async function fold(tx: Tx, channel: LiveChannel, step: Fold, now: Date):
     key: step.burst ?? messageId,
     event: event === "opened" ? ("burst" as const) : event,
     urgent: step.rows.some(({ urgent }) => urgent),
-    content: await wordsOf(tx, channel, step, event),
+    to,
+    // A person is only ever reminded of stops that are theirs.
+    content: await wordsOf(tx, channel, step, to === null ? event : "reminder"),
   };
   return tx.delivery.create({ data: newDelivery(fields, now) });
 }

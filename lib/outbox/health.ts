@@ -8,6 +8,7 @@ import { dueSummary, summaryId } from "./summary/due-summary";
 const SENDER_STALE_AFTER_MS = 20_000;
 const OVERDUE_AFTER_MS = 300_000;
 const MOST_NAMED = 3;
+const MOST_READ = 100;
 
 async function senderPart(now: Date): Promise<PartHealth> {
   const pass = await read().senderPass.findUnique({ where: { id: 1 } });
@@ -47,10 +48,10 @@ async function channelPart(channel: LiveChannel, state: ChannelState | undefined
 
 /** A part with no name stands for the channel that is missing. With no channels at all, that may well be a choice. */
 async function unheardPart(anyChannel: boolean): Promise<PartHealth[]> {
-  const rows = await read().notice.findMany({ where: { unheard: true }, select: { job: true }, take: MOST_NAMED + 1 });
+  const rows = await read().notice.findMany({ where: { unheard: true }, select: { job: true }, take: MOST_READ });
   if (rows.length === 0) return [];
-  const jobs = rows.map(({ job }, at) => (at < MOST_NAMED ? job : "and others")).join(", ");
-  const cause = `No channel has heard of the open alert of: ${jobs}`;
+  const jobs = [...new Set(rows.map(({ job }) => job))];
+  const cause = `No channel hears of: ${jobs.slice(0, MOST_NAMED).join(", ")}${jobs.length > MOST_NAMED ? " and others" : ""}`;
   return [{ kind: "channel", name: null, status: anyChannel ? "error" : "unknown", at: null, cause }];
 }
 

@@ -44,7 +44,8 @@ function burstFor(row: Waiting, { burstOf }: Queue): string | null {
 
 /** Rows with one name may be folded together. Null is for a row that goes alone, at once. */
 function groupOf(row: Waiting, queue: Queue): string | null {
-  if (row.to !== null || !FOLDABLE.includes(row.event) || row.messageId.startsWith(FOLD_PREFIX)) return null;
+  if (!FOLDABLE.includes(row.event) || row.messageId.startsWith(FOLD_PREFIX)) return null;
+  if (row.to !== null) return `${row.event} ${row.to}`;
   const burst = burstFor(row, queue);
   if (burst) return `${row.event} ${burst}`;
   // Once a key may have reached such a receiver, only messages with that key can close what it opened.

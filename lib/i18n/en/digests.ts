@@ -5,8 +5,8 @@ export const digests = {
   burst: {
     title: {
       opened: "{count, number} jobs have stopped",
-      reminder: "{count, number} jobs are still stopped, and nobody has taken them",
-      escalated: "For the lead: nobody has taken {count, number} stopped jobs",
+      reminder: "{count, number} jobs are still stopped",
+      escalated: "For the lead: {count, number} jobs are still stopped",
       taken: "{count, number} stopped jobs have been taken",
       recovered: "{count, plural, one {# job no longer needs} other {# jobs no longer need}} a decision",
     },

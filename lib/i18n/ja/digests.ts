@@ -8,8 +8,8 @@ export const digests: Translation<typeof english> = {
   burst: {
     title: {
       opened: "{count, number}件のジョブが止まりました",
-      reminder: "{count, number}件のジョブが止まったまま、担当者が決まっていません",
-      escalated: "責任者へ：止まっている{count, number}件のジョブに担当者がいません",
+      reminder: "{count, number}件のジョブが止まったままです",
+      escalated: "責任者へ：{count, number}件のジョブが止まったままです",
       taken: "止まっている{count, number}件のジョブの担当者が決まりました",
       recovered: "{count, number}件のジョブの対応が終わりました",
     },

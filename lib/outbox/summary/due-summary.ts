@@ -5,7 +5,7 @@ import { firstReaching, furthestWall, zoneNamed } from "@/lib/schedule/zones";
 
 /** The latest day, in the channel's zone, whose summary time has come since the channel was added. */
 export function dueSummary(
-  { rules, createdAt }: Pick<LiveChannel, "rules" | "createdAt">,
+  { rules, createdAt }: { rules: Pick<LiveChannel["rules"], "summaryAt" | "timeZone">; createdAt: Date },
   now: Date,
 ): { day: string; at: Date } | null {
   if (rules.summaryAt === null) return null;
