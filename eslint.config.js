@@ -54,6 +54,7 @@ export default tseslint.config(
     files: TESTS,
     rules: { "@typescript-eslint/no-explicit-any": "off", "@typescript-eslint/no-non-null-assertion": "off" },
   },
+  { files: ["bin/**"], rules: { "@typescript-eslint/no-require-imports": "off" } },
   mayNotImport(["lib/decision/**"], "^[^.]", "The decision is pure: it imports only itself."),
   mayNotImport(["lib/schedule/**"], "^(node:|@/(?!lib/(errors|schedule)))", "Schedules are pure."),
   mayNotImport(["lib/db/**"], `^@/lib/(${VERBS.join("|")}|server|cli)/`, "The database layer knows no verb."),

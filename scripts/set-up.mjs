@@ -32,9 +32,9 @@ const STEPS = [
   {
     name: "bundle",
     says: "Bundling the server and the command line",
-    inputs: [LOCK, "examples", "lib", "package.json", "scripts/bundle.mjs"],
+    inputs: [LOCK, "examples", "lib", "package.json", "scripts/bundle.mjs", "scripts/bundle-runner.mjs"],
     output: "dist/cli.js",
-    command: [node, "scripts/bundle.mjs"],
+    command: [node, "scripts/bundle.mjs", "scripts/bundle-runner.mjs"],
   },
   {
     name: "pages",
