@@ -1,12 +1,10 @@
-import { AxeBuilder } from "@axe-core/playwright";
-import type { Page } from "@playwright/test";
 import { DRILLS } from "@/lib/drills/views";
 import { MESSAGES } from "@/lib/i18n/messages";
-import { button, expect, expectNoSidewaysScroll, serverForThisFile, signInAs, test, visit } from "./support/browser";
+import { expectAccessible } from "./support/accessible";
+import { button, expect, serverForThisFile, signInAs, test, visit } from "./support/browser";
 import { agentFor, answer, decisionUrl, PERIOD, report, savedNotNotified } from "./support/browser-decision";
 
 const server = serverForThisFile();
-const WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"];
 const LONG_NAME = "a-job-whose-name-has-no-place-to-break".replaceAll("-", "").repeat(5);
 
 // Each language meets each theme and each width.
@@ -16,17 +14,6 @@ const VARIANTS = [
   { locale: "ja", colorScheme: "light", width: 375 },
   { locale: "ja", colorScheme: "dark", width: 1280 },
 ] as const;
-
-async function expectAccessible(page: Page) {
-  // The pages have no frames, so axe needs no second page to gather its results in.
-  const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
-  const { violations } = await axe.withTags(WCAG_22_AA).analyze();
-  const found = violations.flatMap(({ id, nodes }) =>
-    nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`),
-  );
-  expect.soft(found, page.url()).toEqual([]);
-  await expectNoSidewaysScroll(page);
-}
 
 for (const { locale, colorScheme, width } of VARIANTS) {
   test.describe(`${locale}, ${colorScheme}, ${width} px`, () => {

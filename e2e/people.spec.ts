@@ -8,6 +8,7 @@ import {
   test,
   throughDialog,
   visit,
+  visitEntrance,
 } from "./support/browser";
 import { answer, MESSAGE_LOST, resumeFrom, savedNotNotified, verdict } from "./support/browser-decision";
 import { startServer } from "./support/server";
@@ -18,13 +19,6 @@ async function signIn(page, email, password) {
   await page.getByLabel("E-mail").fill(email);
   await page.getByLabel("Password").fill(password);
   await button(page, "Sign in").click();
-}
-
-/** The pages before sign-in have no live mark, but their script sets this cookie once it runs. */
-async function visitEntrance(page, url) {
-  await page.context().clearCookies({ name: "resumegate-ownZone" });
-  await page.goto(url);
-  await page.waitForFunction(() => document.cookie.includes("resumegate-ownZone"));
 }
 
 test("the set-up link makes the first admin once, who takes the example from the empty page to green", async ({
@@ -66,6 +60,7 @@ test("every page sends a stranger to sign in", async ({ request }) => {
     "/connect",
     "/import",
     "/settings",
+    "/audit?q=p",
   ]) {
     const response = await request.get(server.url + path, { maxRedirects: 0 });
     expect(response.headers().location).toBe(`/sign-in?${new URLSearchParams({ next: path })}`);
@@ -124,7 +119,7 @@ test("an invited viewer can read but not act, until their role changes; removal 
   await answer(theirs, { not_running: "Yes" });
 
   await throughDialog(button(row, "Remove"));
-  await expect(theirs.getByText(/You are signed out|Sign in$/).first()).toBeVisible();
+  await expect(theirs).toHaveURL(/sign-in/);
   await theirs.close();
 });
 

@@ -1,9 +1,9 @@
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
 import { type Demo, startDemo } from "./demo";
 import { startServer, type TestServer } from "./server";
+import { PASSWORD } from "./sessions";
 
-export { expect };
-export const PASSWORD = "a long enough password";
+export { expect, PASSWORD };
 
 /** Every test also fails on a script error, a failed hydration, a pop-up from a name, or a request to another host. */
 export const test = base.extend({
@@ -60,6 +60,13 @@ export async function live(page: Page): Promise<void> {
 export async function visit(page: Page, url: string): Promise<void> {
   await page.goto(url);
   await live(page);
+}
+
+/** The pages before sign-in have no live mark, but their script sets this cookie once it runs. */
+export async function visitEntrance(page: Page, url: string): Promise<void> {
+  await page.context().clearCookies({ name: "resumegate-ownZone" });
+  await page.goto(url);
+  await page.waitForFunction(() => document.cookie.includes("resumegate-ownZone"));
 }
 
 export function button(within: Page | Locator, name: string | RegExp): Locator {

@@ -7,15 +7,23 @@ import { accessSettings } from "@/lib/access/settings";
 import { limitLink, limitPassword, limitSignOn } from "@/lib/access/sign-in-limits";
 import { CALLBACK_PATH } from "@/lib/access/single-sign-on";
 import { Problem } from "@/lib/errors";
+import { log } from "@/lib/log";
 import { sessionHeaders } from "@/lib/server/identify";
 import { type Call, type Route, get, post, remove } from "@/lib/server/route";
 
 const signInInput = z.object({ email: emailAddress, password: z.string().max(128) });
 const signOnInput = z.object({ next: z.string().max(8000).optional() });
 
+let warnedOfProxy = false;
+
 function addressOf({ request: { socket, headers } }: Call): string {
   const forwardedFor = String(headers["x-forwarded-for"] ?? "");
-  return clientAddress(socket.remoteAddress ?? "", forwardedFor, accessSettings().trustedProxies);
+  const { trustedProxies } = accessSettings();
+  if (forwardedFor && trustedProxies.rules.length === 0 && !warnedOfProxy) {
+    warnedOfProxy = true;
+    log.warn("A sign-in came through a proxy. Set RESUMEGATE_TRUSTED_PROXIES, or everyone counts as one address.");
+  }
+  return clientAddress(socket.remoteAddress ?? "", forwardedFor, trustedProxies);
 }
 
 async function signIn({ request, response }: Call, email: string, password: string): Promise<{ email: string }> {
