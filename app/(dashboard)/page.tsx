@@ -1,8 +1,10 @@
 import type { ReactNode } from "react";
 import type { PageProps } from "@/app/search-params";
 import { requirePerson } from "@/app/session";
+import { WaitingNotice } from "@/components/handoff/waiting-notice";
 import { loadTriageFilter } from "@/components/triage/triage-filter";
 import { TriageScreen } from "@/components/triage/triage-screen";
+import { countWaiting } from "@/lib/handoffs/read-handoffs";
 import { readTriage } from "@/lib/periods/read-triage";
 
 const MOST_QUIET_JOBS = 24;
@@ -21,5 +23,10 @@ export default async function TriagePage({ searchParams }: PageProps): Promise<R
     page,
   };
   const triage = await readTriage(person, filter, new Date());
-  return <TriageScreen triage={{ ...triage, quietJobs: triage.quietJobs.slice(0, MOST_QUIET_JOBS) }} />;
+  return (
+    <>
+      <WaitingNotice counts={await countWaiting(person, new Date())} />
+      <TriageScreen triage={{ ...triage, quietJobs: triage.quietJobs.slice(0, MOST_QUIET_JOBS) }} />
+    </>
+  );
 }

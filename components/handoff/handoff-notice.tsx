@@ -1,48 +1,37 @@
-import { Forward } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { callApi } from "@/components/api/call-api";
 import { useDecisionPage } from "@/components/decision/decision-context";
-import { useReader } from "@/components/shell/reader";
-import { Byline } from "@/components/time/time";
-import { ActionButton } from "@/components/ui/action-button";
-import { LinkedText } from "@/components/ui/linked-text";
-import { Notice } from "@/components/ui/notice";
+import { Card } from "@/components/ui/card";
+import { Disclosure } from "@/components/ui/disclosure";
 import { isStopped } from "@/lib/decision/types";
+import type { HandoffView } from "@/lib/handoffs/views";
+import { HandoffActions } from "./handoff-actions";
+import { HandoffFacts } from "./handoff-facts";
+import { HandoffStatus } from "./handoff-status";
 
+/** The period's hand-off on its decision page, with the earlier ones folded away. */
 export function HandoffNotice(): ReactNode {
-  const t = useTranslations("ways.handoff");
-  const reader = useReader();
-  const { handoffs, state } = useDecisionPage().decision;
-  const handoff = handoffs.findLast(({ status }) => status !== "withdrawn");
-  if (!handoff || !isStopped(state)) return null;
+  const t = useTranslations("handoffs");
+  const { decision, otherLeadExists } = useDecisionPage();
+  const handoffs = decision.handoffs.filter(({ status }) => status !== "withdrawn").toReversed();
+  const [latest, ...earlier] = handoffs;
+  if (!latest) return null;
 
-  const { id, status, from, to, condition, createdAt } = handoff;
-  const open = status === "open" && reader.roles.includes("responder");
-  const actions = (
-    <>
-      {open && to.id === reader.id && (
-        <ActionButton variant="primary" action={() => callApi("POST", `/handoffs/${id}/accept`, {})}>
-          {t("accept")}
-        </ActionButton>
-      )}
-      {open && (from.id === reader.id || reader.roles.includes("lead")) && (
-        <ActionButton action={() => callApi("POST", `/handoffs/${id}/withdraw`, {})}>{t("withdraw")}</ActionButton>
-      )}
-    </>
+  const whole = (handoff: HandoffView): ReactNode => (
+    <div key={handoff.id} className="space-y-3">
+      <HandoffStatus handoff={handoff} />
+      <HandoffFacts handoff={handoff} />
+      <HandoffActions handoff={handoff} stopped={isStopped(decision.state)} otherLeadExists={otherLeadExists} />
+    </div>
   );
   return (
-    <Notice
-      role="status"
-      tone="tone-blue"
-      icon={Forward}
-      title={t(status === "open" ? "waiting" : "accepted", { name: to.name })}
-      actions={actions}
-    >
-      <p>
-        <LinkedText text={condition} />
-      </p>
-      <Byline name={from.name} at={createdAt} />
-    </Notice>
+    <Card title={t("one")}>
+      {whole(latest)}
+      {earlier.length > 0 && (
+        <div className="mt-3 border-t border-line pt-2">
+          <Disclosure summary={t("earlier", { count: earlier.length })}>{earlier.map(whole)}</Disclosure>
+        </div>
+      )}
+    </Card>
   );
 }

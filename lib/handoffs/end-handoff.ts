@@ -2,7 +2,10 @@ import { type Actor, hasRole, requireRole } from "@/lib/access/actor";
 import { read } from "@/lib/db/database";
 import { Problem } from "@/lib/errors";
 import { PERIOD_KEY, changePeriod, keyOf } from "@/lib/periods/change-period";
-import { addAuditEntry, changeRow } from "@/lib/periods/period";
+import { addAuditEntry } from "@/lib/periods/period";
+import { handoffView } from "./handoff-view";
+import { passOn } from "./pass-on";
+import { tellWithdrawn } from "./tell";
 
 export async function endHandoff(actor: Actor, id: string, status: "accepted" | "withdrawn", now: Date): Promise<void> {
   requireRole(actor, "responder");
@@ -15,19 +18,22 @@ export async function endHandoff(actor: Actor, id: string, status: "accepted" | 
     throw new Problem("forbidden", `Only ${handoff.fromName} or a lead can withdraw this hand-off.`);
   }
 
-  await changePeriod(keyOf(handoff.period), now, async ({ tx, period }) => {
+  await changePeriod(keyOf(handoff.period), now, async (locked) => {
+    const { tx, period, facts, decision } = locked;
     const { count } = await tx.handoff.updateMany({ where: { id, status: "open" }, data: { status, endedAt: now } });
     if (count === 0) throw new Problem("conflict", "This hand-off is no longer open.");
     const held = await tx.handoff.findFirst({
       where: { periodId: period.row.id, status: "accepted" },
       orderBy: { id: "desc" },
     });
-    changeRow(period, { owner: held?.toName ?? null });
+    await passOn(locked, handoff.toId, held?.toId ?? null, now);
     addAuditEntry(period, {
       actor,
       action: `handoff.${status}`,
       at: now,
       detail: { handoffId: id, to: handoff.toName },
     });
+    if (status === "withdrawn")
+      await tellWithdrawn(locked, handoffView(handoff, period.job.name, facts, decision), actor.name, now);
   });
 }

@@ -5,14 +5,19 @@ import { responders } from "@/lib/access/users";
 import { Problem, badInput } from "@/lib/errors";
 import { identifier, periodKey, prose } from "@/lib/fields";
 import { changePeriod, requireStopped } from "@/lib/periods/change-period";
-import { addAuditEntry, changeRow } from "@/lib/periods/period";
+import { addAuditEntry } from "@/lib/periods/period";
+import { setOwner } from "@/lib/periods/set-owner";
+import { handoffView } from "./handoff-view";
+import { takeSnapshot } from "./snapshot";
+import { tellHandedOff } from "./tell";
 
 export const handoffInput = periodKey.extend({ to: identifier, condition: prose() });
 
 /** Someone who works alone can hand a stop to themselves, to keep the condition with it. */
 export async function handOff(actor: Actor, input: z.infer<typeof handoffInput>, now: Date): Promise<{ id: string }> {
   requireRole(actor, "responder");
-  return changePeriod(input, now, async ({ tx, period, facts, decision }) => {
+  return changePeriod(input, now, async (locked) => {
+    const { tx, period, facts, decision } = locked;
     const to = [actor, ...(await responders())].find((person) => person.id === input.to);
     if (!to) throw badInput({ path: "to", message: "Give the ID of a responder, a lead or an admin." });
     requireStopped(decision);
@@ -20,8 +25,7 @@ export async function handOff(actor: Actor, input: z.infer<typeof handoffInput>,
       throw new Problem("conflict", "This period already has an open hand-off. Withdraw it first.");
 
     const { condition } = input;
-    const snapshot = { version: facts.version, ...decision.verdict, checklist: decision.checklist.items };
-    const { id } = await tx.handoff.create({
+    const row = await tx.handoff.create({
       data: {
         id: uuid(),
         periodId: period.row.id,
@@ -31,17 +35,18 @@ export async function handOff(actor: Actor, input: z.infer<typeof handoffInput>,
         toId: to.id,
         toName: to.name,
         condition,
-        snapshot: JSON.stringify(snapshot),
+        snapshot: JSON.stringify(takeSnapshot(facts, decision)),
         createdAt: now,
       },
     });
-    changeRow(period, { owner: to.name });
+    setOwner(period, to, now);
     addAuditEntry(period, {
       actor,
       action: "handoff.created",
       at: now,
-      detail: { handoffId: id, to: to.name, condition },
+      detail: { handoffId: row.id, to: to.name, condition },
     });
-    return { id };
+    await tellHandedOff(locked, handoffView(row, period.job.name, facts, decision), now);
+    return { id: row.id };
   });
 }

@@ -1,9 +1,46 @@
-import type { Author } from "@/lib/decision/types";
+import type { EffectState } from "@/lib/decision/report";
+import type { Answer, Author, StageMark, StageProgress, Verdict } from "@/lib/decision/types";
 
-export type HandoffStatus = "open" | "accepted" | "withdrawn";
+export type HandoffStatus = "open" | "accepted" | "withdrawn" | "sent_back";
+
+/** A checklist item, with what is needed to word it after the job has changed. */
+export type Question =
+  | { kind: "was_due" | "host_ready" | "not_running" | "input_ready" }
+  | { kind: "notepad_agrees" | "newer_safe" | "resend_allowed" }
+  | { kind: "saved" | "sent"; stage: string }
+  | { kind: "custom"; text: string };
+
+/** One thing that was confirmed, or was unknown. */
+export type Point =
+  | { kind: "answer"; question: Question; answer: Answer; by: string; note: string | null }
+  | { kind: "unanswered"; question: Question; stale: boolean }
+  /** The records prove it, so nobody was asked. */
+  | { kind: "recorded"; stage: string }
+  | { kind: "effects"; state: EffectState; count: number };
+
+/** How the facts differ from those that a hand-off froze. */
+export type Change =
+  | { kind: "verdict"; from: Verdict; to: Verdict }
+  | { kind: "stage"; stage: string; from: StageProgress; to: StageProgress }
+  | { kind: "effects"; state: EffectState; from: number; to: number }
+  | { kind: "runs"; from: number; to: number }
+  | { kind: "answer"; question: Question; from: Answer | null; to: Answer; by: string }
+  | { kind: "new_facts" | "sign_of_life" };
+
+export interface LeadReview {
+  outcome: "signed_off" | "sent_back";
+  by: Author;
+  at: string;
+  /** A sign-off's note, or why it was sent back. */
+  note: string | null;
+  /** Its author signed it, there being no other lead. */
+  selfSigned: boolean;
+}
 
 export interface HandoffView {
   id: string;
+  job: string;
+  period: string;
   status: HandoffStatus;
   from: Author;
   to: Author;
@@ -11,4 +48,41 @@ export interface HandoffView {
   condition: string;
   createdAt: string;
   endedAt: string | null;
+  /** As things stood when it was made. */
+  snapshot: Verdict & { stages: StageMark[]; confirmed: Point[]; unknown: Point[] };
+  /** Since the snapshot: up to its review, or up to now while it waits for one. */
+  changes: Change[];
+  /** Names the facts as they are now. A sign-off that gives another is refused. */
+  seen: string;
+  review: LeadReview | null;
 }
+
+export function awaitsSignOff({ status, review }: Pick<HandoffView, "status" | "review">): boolean {
+  return review === null && status !== "withdrawn";
+}
+
+export interface ListedHandoff extends HandoffView {
+  /** The period now. */
+  current: Verdict & { owner: string | null; jobConfirmed: boolean };
+  timeZone: string | null;
+}
+
+export interface WaitingApproval extends Verdict {
+  job: string;
+  period: string;
+  fromStage: string;
+  /** The reader answered an item, so another lead has to approve. */
+  answeredByReader: boolean;
+}
+
+export const HANDOFF_LISTS = ["toAccept", "sentBack", "toSign", "held", "others", "finished"] as const;
+export type HandoffList = (typeof HANDOFF_LISTS)[number];
+
+export interface HandoffsPage {
+  /** Each hand-off is in the first list that it fits. */
+  lists: Record<HandoffList, { items: ListedHandoff[]; total: number }>;
+  approvals: WaitingApproval[];
+  otherLeadExists: boolean;
+}
+
+export type WaitingCounts = Record<"toAccept" | "sentBack" | "toSign" | "toApprove", number>;

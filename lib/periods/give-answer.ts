@@ -6,6 +6,7 @@ import { stageIndex } from "@/lib/decision/stages";
 import { ANSWERS, type JobRules } from "@/lib/decision/types";
 import { badInput } from "@/lib/errors";
 import { label, optionalProse, versionedPeriodKey } from "@/lib/fields";
+import { askForApproval } from "@/lib/handoffs/approvals";
 import { addAct } from "./add-act";
 import { changePeriod, requireStopped } from "./change-period";
 import { readDecision } from "./read-decision";
@@ -28,7 +29,8 @@ function knownItem(job: JobRules, asked: string): string {
 
 export async function giveAnswer(actor: Actor, input: z.infer<typeof answerInput>, now: Date): Promise<DecisionView> {
   requireRole(actor, "responder");
-  await changePeriod(input, now, ({ period, facts, decision }) => {
+  await changePeriod(input, now, async (locked) => {
+    const { period, facts, decision } = locked;
     const item = knownItem(facts.job, input.item);
     requireStopped(decision);
     addAct(
@@ -37,6 +39,7 @@ export async function giveAnswer(actor: Actor, input: z.infer<typeof answerInput
       { kind: "answer", item, answer: input.answer, note: input.note, pulse: pulse(decision.runs) },
       now,
     );
+    await askForApproval(locked, now);
   });
   return readDecision(actor, input, now);
 }

@@ -27,7 +27,8 @@ export async function currentPeriod({ job: name, period: periodName }: PeriodKey
 
 export async function decisionView(period: Period, now: Date): Promise<DecisionView> {
   const facts = await gateFactsOf(period);
-  const { verdict, runs, deciding, checklist, gate, caps, approval, closure, review } = decide(facts, now.getTime());
+  const decision = decide(facts, now.getTime());
+  const { verdict, runs, deciding, checklist, gate, caps, approval, closure, review } = decision;
   return {
     job: period.job.name,
     period: period.row.name,
@@ -63,7 +64,7 @@ export async function decisionView(period: Period, now: Date): Promise<DecisionV
       at: iso(review.at),
     },
     orders: period.orders.map((order) => orderView({ job: period.job.name, period: period.row.name }, order)),
-    handoffs: await handoffsOf(period.row.id),
+    handoffs: await handoffsOf({ period, facts, decision }),
     notes: actsOf(facts.acts, "note").map(({ text, by, at }) => ({ text, by, at: iso(at) })),
     now: now.toISOString(),
   };

@@ -36,10 +36,10 @@ export const gate = {
   lift: {
     paused: "Unpause it to resume. Its schedule is then watched again too.",
     cap: "A lead can raise the cap for this period. Anyone on call can repair it by hand or skip it.",
-    handoff: "This lifts when its recipient accepts it, or its author or a lead withdraws it.",
+    handoff: "This lifts when its recipient accepts it, or its author or a lead withdraws it, or a lead sends it back.",
     approvalLater: "Once the checklist allows a resume, a lead who answered none of it can approve.",
     approvalYours: "You answered none of the items. Read the answers above, and approve if you agree.",
-    approvalAsk: "Send this page's address to a lead who answered none of the items.",
+    approvalAsk: "It is listed on the leads' Hand-offs page. A lead who answered none of the items can approve.",
     approvalAlone:
       "There is no other lead. A lead can turn approval off in the job's settings, or an admin can invite a second one. You can also repair it by hand or skip it.",
     approve: "Approve",

@@ -56,14 +56,10 @@ export const ways = {
     open: "Hand off…",
     title: "Hand off",
     description:
-      "Nothing runs, and no resume is possible until it is accepted or withdrawn. No message is sent, so tell them.",
+      "Nothing runs, and no resume is possible until it is accepted or withdrawn. What is confirmed and what is unknown are kept with it, and the recipient is told.",
     to: "To",
     myself: "Myself, for later ({name})",
     condition: "What would allow a resume",
     usualCondition: "Once this is settled: {questions}",
-    waiting: "Handed off to {name}, who has not accepted yet",
-    accepted: "{name} has accepted this hand-off",
-    accept: "Accept",
-    withdraw: "Withdraw",
   },
 } as const;

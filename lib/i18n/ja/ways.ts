@@ -57,14 +57,11 @@ export const ways: Translation<typeof english> = {
   handoff: {
     open: "引き継ぐ…",
     title: "引き継ぐ",
-    description: "受領されるか取り下げるまで、再開はできません。通知は送られないので、相手には別途伝えてください。",
+    description:
+      "受領されるか取り下げるまで、再開はできません。確認済みの点と不明な点をそのまま残し、引き継ぎ先に知らせます。",
     to: "引き継ぎ先",
     myself: "自分（{name}）があとで対応",
     condition: "再開条件",
     usualCondition: "次の点を確認できたら再開: {questions}",
-    waiting: "{name}に引き継ぎ中（未受領）",
-    accepted: "{name}が引き継ぎを受領しました",
-    accept: "受領する",
-    withdraw: "取り下げる",
   },
 };

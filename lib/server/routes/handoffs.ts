@@ -1,9 +1,28 @@
+import { z } from "zod";
+import { formatTime } from "@/components/time/format-time";
 import { endHandoff } from "@/lib/handoffs/end-handoff";
 import { handOff, handoffInput } from "@/lib/handoffs/hand-off";
-import { type Route, post } from "@/lib/server/route";
+import { readHandoffs } from "@/lib/handoffs/read-handoffs";
+import { sendBackHandoff, sendBackInput, signOffHandoff, signOffInput } from "@/lib/handoffs/review-handoff";
+import { LOCALES } from "@/lib/i18n/locales";
+import { translator } from "@/lib/i18n/translator";
+import { sendDownload } from "@/lib/server/download";
+import { type Route, get, post } from "@/lib/server/route";
+import { readShift, shiftQuery } from "@/lib/shifts/read-shift";
+import { shiftCsv, shiftMarkdown } from "@/lib/shifts/shift-files";
+import { shiftText } from "@/lib/shifts/shift-text";
+import { shiftSignOffInput, signOffShift } from "@/lib/shifts/sign-off-shift";
 import { byId } from "./params";
 
+const shiftFileQuery = shiftQuery.extend({
+  format: z.enum(["json", "md", "csv"]).default("json"),
+  locale: z.enum(LOCALES).default("en"),
+});
+
 export const handoffRoutes: Route[] = [
+  get("/api/v1/handoffs", { summary: "List hand-offs, by what they wait for", who: "viewer" }, ({ actor, now }) =>
+    readHandoffs(actor, now),
+  ),
   post(
     "/api/v1/handoffs",
     { summary: "Hand a stop to someone", who: "responder", body: handoffInput, status: 201 },
@@ -18,5 +37,33 @@ export const handoffRoutes: Route[] = [
     "/api/v1/handoffs/{id}/withdraw",
     { summary: "Withdraw a hand-off", who: "responder", params: byId },
     ({ actor, params, now }) => endHandoff(actor, params.id, "withdrawn", now),
+  ),
+  post(
+    "/api/v1/handoffs/{id}/signoff",
+    { summary: "Sign a hand-off off", who: "lead", params: byId, body: signOffInput },
+    ({ actor, params, body, now }) => signOffHandoff(actor, params.id, body, now),
+  ),
+  post(
+    "/api/v1/handoffs/{id}/send-back",
+    { summary: "Send a hand-off back to its author", who: "lead", params: byId, body: sendBackInput },
+    ({ actor, params, body, now }) => sendBackHandoff(actor, params.id, body, now),
+  ),
+  get(
+    "/api/v1/shift",
+    { summary: "Read a shift report, as JSON, Markdown or CSV", who: "viewer", query: shiftFileQuery },
+    async ({ actor, query, now, response }) => {
+      const { format, locale, timeZone } = query;
+      const report = await readShift(actor, query, now);
+      if (format === "json") return report;
+      const t = translator(locale);
+      const text = shiftText(report, t, (at) => formatTime(at, timeZone));
+      const body = format === "md" ? shiftMarkdown(text, t) : shiftCsv(text, t);
+      return sendDownload(response, { name: `shift-${formatTime(report.to, timeZone).slice(0, 10)}`, format, body });
+    },
+  ),
+  post(
+    "/api/v1/shift/signoff",
+    { summary: "Sign a shift report off", who: "lead", body: shiftSignOffInput, status: 201 },
+    ({ actor, body, now }) => signOffShift(actor, body, now),
   ),
 ];

@@ -1,0 +1,105 @@
+"use client";
+
+import { clsx } from "clsx";
+import { FileText, Forward } from "lucide-react";
+import { type ReactNode, useId } from "react";
+import { LiveRefresh } from "@/components/live/live-refresh";
+import { PageTitle } from "@/components/shell/page-title";
+import { StateBadge } from "@/components/state/state-badge";
+import { buttonClass } from "@/components/ui/button";
+import { PANEL } from "@/components/ui/card";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Link } from "@/components/ui/link";
+import { PageHeading } from "@/components/ui/page-heading";
+import { HANDOFF_LISTS, type HandoffsPage, type WaitingApproval } from "@/lib/handoffs/views";
+import { stageWords } from "@/lib/handoffs/words";
+import { decisionPath } from "@/lib/links";
+import { HandoffCard, PeriodHeading } from "./handoff-card";
+import { useTranslator } from "./use-translator";
+
+function Group({ title, count, children }: { title: string; count: number; children: ReactNode }): ReactNode {
+  const id = useId();
+  if (count === 0) return null;
+  return (
+    <section aria-labelledby={id} className="space-y-3 pt-2">
+      <div className="flex items-baseline gap-2">
+        <h2 id={id} className="text-lg font-semibold">
+          {title}
+        </h2>
+        <span className="text-muted">{count}</span>
+      </div>
+      {children}
+    </section>
+  );
+}
+
+function Approval({ approval }: { approval: WaitingApproval }): ReactNode {
+  const t = useTranslator();
+  const { job, period, fromStage, answeredByReader } = approval;
+  return (
+    <article className={clsx(PANEL, "flex flex-wrap items-center justify-between gap-3 p-4")}>
+      <div className="min-w-0 space-y-1">
+        <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
+          <PeriodHeading job={job} period={period} />
+          <StateBadge verdict={approval} jobConfirmed />
+        </div>
+        <p className="text-sm">{t("handoffs.approvals.from", { stage: stageWords(t, fromStage) })}</p>
+        {answeredByReader && <p className="text-sm text-muted">{t("handoffs.approvals.yours")}</p>}
+      </div>
+      {!answeredByReader && (
+        <Link href={decisionPath(job, period)} className={buttonClass({ variant: "primary" })}>
+          {t("handoffs.approvals.open")}
+        </Link>
+      )}
+    </article>
+  );
+}
+
+export function HandoffsScreen({ page: { lists, approvals, otherLeadExists } }: { page: HandoffsPage }): ReactNode {
+  const t = useTranslator();
+  const toApprove = approvals.filter(({ answeredByReader }) => !answeredByReader).length;
+  const count = lists.toAccept.total + lists.sentBack.total + lists.toSign.total + toApprove;
+  const empty = approvals.length === 0 && HANDOFF_LISTS.every((name) => lists[name].total === 0);
+  return (
+    <>
+      <PageTitle>{count > 0 ? `(${count}) ${t("handoffs.title")}` : t("handoffs.title")}</PageTitle>
+      <LiveRefresh />
+      <PageHeading title={t("handoffs.heading", { count })} lead={t("handoffs.lead")}>
+        <Link href="/shift" className={buttonClass()}>
+          <FileText />
+          {t("shift.title")}
+        </Link>
+      </PageHeading>
+      {empty && (
+        <div className={PANEL}>
+          <EmptyState icon={Forward} title={t("handoffs.empty.title")}>
+            <p>{t("handoffs.empty.body")}</p>
+          </EmptyState>
+        </div>
+      )}
+      <Group title={t("handoffs.approvals.title")} count={approvals.length}>
+        {approvals.map((approval) => (
+          <Approval key={decisionPath(approval.job, approval.period)} approval={approval} />
+        ))}
+      </Group>
+      {HANDOFF_LISTS.map((name) => {
+        const { items, total } = lists[name];
+        return (
+          <Group key={name} title={t(`handoffs.list.${name}`)} count={total}>
+            {items.map((handoff) => (
+              <HandoffCard
+                key={handoff.id}
+                handoff={handoff}
+                folded={name === "finished"}
+                otherLeadExists={otherLeadExists}
+              />
+            ))}
+            {total > items.length && (
+              <p className="text-sm text-muted">{t("handoffs.more", { shown: items.length, total })}</p>
+            )}
+          </Group>
+        );
+      })}
+    </>
+  );
+}

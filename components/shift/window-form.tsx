@@ -1,0 +1,48 @@
+import { useTranslations } from "next-intl";
+import { useRouter } from "next/navigation";
+import { type ReactNode, useTransition } from "react";
+import { withQuery } from "@/components/api/call-api";
+import { usePreferences } from "@/components/shell/preferences-context";
+import { formatTime, fromLocalInput } from "@/components/time/format-time";
+import { Button, buttonClass } from "@/components/ui/button";
+import { TextField } from "@/components/ui/fields";
+import { Form, type FormValues } from "@/components/ui/form";
+import { Link } from "@/components/ui/link";
+
+export function WindowForm({ from, to }: { from?: string; to?: string }): ReactNode {
+  const t = useTranslations("shift.choose");
+  const router = useRouter();
+  const { ownZone } = usePreferences();
+  const [loading, startLoading] = useTransition();
+  const local = (at = ""): string =>
+    Number.isNaN(Date.parse(at)) ? "" : formatTime(at, ownZone).slice(0, 16).replace(" ", "T");
+
+  function show(values: FormValues): void {
+    const window = { from: fromLocalInput(values.from ?? ""), to: fromLocalInput(values.to ?? "") };
+    startLoading(() => router.push(withQuery("/shift", window)));
+  }
+  return (
+    <Form
+      key={`${local(from)}/${local(to)}`}
+      onSubmit={show}
+      className="flex flex-wrap items-end gap-x-3 gap-y-2 print:hidden"
+    >
+      <TextField
+        type="datetime-local"
+        label={t("from")}
+        name="from"
+        defaultValue={local(from)}
+        required
+        className="max-sm:w-full"
+      />
+      <TextField type="datetime-local" label={t("to")} name="to" defaultValue={local(to)} className="max-sm:w-full" />
+      <Button type="submit" busy={loading}>
+        {t("show")}
+      </Button>
+      <Link href="/shift" className={buttonClass({ variant: "quiet" })}>
+        {t("lastNight")}
+      </Link>
+      <p className="w-full text-xs text-muted">{t("hint")}</p>
+    </Form>
+  );
+}

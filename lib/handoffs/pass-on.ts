@@ -1,0 +1,15 @@
+import type { LockedPeriod } from "@/lib/periods/change-period";
+import { setOwner } from "@/lib/periods/set-owner";
+
+/** Gives the stop of a hand-off that ends to the person with the ID `next`, unless a third has taken it since. */
+export async function passOn(
+  { tx, period }: LockedPeriod,
+  recipient: string,
+  next: string | null,
+  now: Date,
+): Promise<void> {
+  const { ownerId } = period.row;
+  if (ownerId !== null && (ownerId !== recipient || ownerId === next)) return;
+  // Someone who has been removed since cannot have it.
+  setOwner(period, next === null ? null : await tx.user.findFirst({ where: { id: next, removedAt: null } }), now);
+}
