@@ -12,6 +12,7 @@ export interface FormDialogProps {
   /** The title, unless given. */
   submitLabel?: string;
   danger?: boolean;
+  wide?: boolean;
   blocked?: boolean;
   onOpen?: () => void;
   onSubmit: (values: FormValues) => Promise<unknown>;
@@ -35,14 +36,14 @@ function DialogForm({ onDone, ...props }: FormDialogProps & { onDone: () => void
 
 /** Asks for a few words, makes one write, and closes. A refusal leaves it open with what was typed. */
 export function FormDialog(props: FormDialogProps): ReactNode {
-  const { trigger, title, description, onOpen } = props;
+  const { trigger, title, description, wide, onOpen } = props;
   const [open, setOpen] = useState(false);
   function toggle(opening: boolean): void {
     if (opening) onOpen?.();
     setOpen(opening);
   }
   return (
-    <Dialog {...{ trigger, title, description, open }} onOpenChange={toggle}>
+    <Dialog {...{ trigger, title, description, wide, open }} onOpenChange={toggle}>
       <DialogForm {...props} onDone={() => setOpen(false)} />
     </Dialog>
   );

@@ -1,6 +1,7 @@
 import { type Actor, requireRole } from "@/lib/access/actor";
 import { read } from "@/lib/db/database";
 import type { Channel } from "@/lib/db/driver";
+import { findChannel } from "./find-channel";
 import { type ChannelKind, transportOf } from "./registry";
 import type { ChannelRules } from "./rules";
 import { storedSettings } from "./stored-settings";
@@ -25,4 +26,9 @@ export function channelView(channel: Channel): ChannelView {
 export async function listChannels(actor: Actor): Promise<ChannelView[]> {
   requireRole(actor, "admin");
   return (await read().channel.findMany({ where: { removedAt: null }, orderBy: { id: "asc" } })).map(channelView);
+}
+
+export async function readChannel(actor: Actor, id: string): Promise<ChannelView> {
+  requireRole(actor, "admin");
+  return channelView(await findChannel(id));
 }

@@ -35,5 +35,5 @@ export type SendOutcome =
   | { outcome: "sent" }
   /** Trying again may help. */
   | { outcome: "failed"; cause: string; retryAfterSeconds?: number }
-  /** It will not, until the channel's settings are mended. */
-  | { outcome: "refused"; cause: string };
+  /** It will not, until the channel's settings are mended. `final`: some have it already, so it is never sent again. */
+  | { outcome: "refused"; cause: string; final?: true };

@@ -6,6 +6,7 @@ import { audit } from "@/lib/audit/audit";
 import type { Channel, Tx } from "@/lib/db/driver";
 import { badInput } from "@/lib/errors";
 import { label } from "@/lib/fields";
+import { retryNow } from "@/lib/outbox/channel-state";
 import { changeChannels, findChannel } from "./find-channel";
 import { channelView } from "./list-channels";
 import { CHANNEL_KINDS, transportOf } from "./registry";
@@ -80,6 +81,11 @@ export async function changeChannel(
     const changedSettings = transport.fields
       .map((field) => field.name)
       .filter((field) => JSON.stringify(settings?.[field]) !== JSON.stringify(stored?.[field]));
+    if (changedSettings.length > 0) {
+      // That the old settings worked says nothing of the new ones.
+      await tx.channelState.updateMany({ where: { id }, data: { okAt: null } });
+      await retryNow(tx, id, now);
+    }
     const detail = { channelId: id, name: channel.name, kind: channel.kind, rules, changedSettings };
     await audit(tx, { actor, action: "channel.changed", at: now, detail });
     return withMadeSecret(channel, settings ?? {}, sent, stored);

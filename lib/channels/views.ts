@@ -1,3 +1,4 @@
+import type { MailServer } from "@/lib/outgoing/mail-once";
 import type { ChannelKind } from "./registry";
 import type { ChannelRules } from "./rules";
 
@@ -22,7 +23,7 @@ export interface SettingField {
   /** A secret is stored and never shown again. */
   type: "text" | "secret" | "number" | "list" | "choice";
   optional?: true;
-  choices?: readonly string[];
+  choices?: readonly MailServer["security"][];
   /** What a new channel starts with. */
   preset?: string;
 }

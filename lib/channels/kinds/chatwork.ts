@@ -36,10 +36,10 @@ export const chatwork = transport({
       url: `${baseUrl}/v2/rooms/${roomId}/messages`,
       headers: { "content-type": "application/x-www-form-urlencoded", "x-chatworktoken": token },
       body: new URLSearchParams({ body }).toString(),
-      read({ status, headers }) {
+      read({ status, headers, body }) {
         if (status !== 429) return {};
-        // With calls left in the token's five minutes, it is the room's limit, which is over ten seconds.
-        if (Number(headers["x-ratelimit-remaining"]) > 0) return { waitSeconds: 10 };
+        // The headers are about the token's five minutes. A room has a limit of its own, over ten seconds.
+        if (body.includes("per room")) return { waitSeconds: 10 };
         return { waitSeconds: Number(headers["x-ratelimit-reset"]) - Date.now() / 1000 };
       },
     });

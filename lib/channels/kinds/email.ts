@@ -66,7 +66,11 @@ export const email = transport({
     }
     // Someone was not told, which must show. Another attempt would only tell the others twice.
     return delivery.rejected > 0
-      ? { outcome: "refused", cause: `The server turned down ${delivery.rejected} of ${recipients.length} recipients` }
+      ? {
+          outcome: "refused",
+          cause: `The server turned down ${delivery.rejected} of ${recipients.length} recipients`,
+          final: true,
+        }
       : { outcome: "sent" };
   },
 });

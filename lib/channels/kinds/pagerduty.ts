@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { MessageEvent } from "@/lib/channels/message";
-import { postMessage } from "@/lib/channels/post-message";
+import { type ServicePost, postMessage } from "@/lib/channels/post-message";
 import { baseAddress, originOf } from "@/lib/channels/setting-schemas";
 import { bytes, fit, inert, inertLines, linkWithin } from "@/lib/channels/text";
 import { transport } from "@/lib/channels/transport";
@@ -22,6 +22,9 @@ const ACTIONS: Record<MessageEvent, "trigger" | "acknowledge" | "resolve" | "cha
   handoff: "change",
   test: "change",
 };
+
+/** A 429 names no time. Half a minute is what PagerDuty advises. */
+const read: ServicePost["read"] = ({ status }) => ({ waitSeconds: status === 429 ? 30 : undefined });
 
 export const pagerduty = transport({
   settings: z.strictObject({
@@ -45,11 +48,16 @@ export const pagerduty = transport({
       custom_details: { details: fit(inertLines(message), MOST.details, { size: bytes }) },
     };
     if (action === "change") {
-      return postMessage({ url: `${baseUrl}/v2/change/enqueue`, body: { routing_key: routingKey, payload, links } });
+      return postMessage({
+        url: `${baseUrl}/v2/change/enqueue`,
+        body: { routing_key: routingKey, payload, links },
+        read,
+      });
     }
     const severity = message.urgent ? "critical" : "warning";
     return postMessage({
       url: `${baseUrl}/v2/enqueue`,
+      read,
       body: {
         routing_key: routingKey,
         event_action: action,

@@ -1,6 +1,7 @@
 export const settings = {
   title: "Settings",
   lead: "Who can sign in, and which programs can call the API.",
+  tab: { people: "People and tokens", channels: "Channels", calendars: "Calendars" },
   people: {
     title: "People",
     role: "Role",
@@ -10,7 +11,7 @@ export const settings = {
       viewer: "Reads jobs and their stops.",
       responder: "Also answers, resumes, closes, hands off and edits jobs.",
       lead: "Also approves, raises caps and allows repeats.",
-      admin: "Also manages people and tokens.",
+      admin: "Also manages people, tokens and channels.",
     },
     invite: {
       title: "Invite a person",

@@ -4,6 +4,7 @@ import type { Translation } from "../translation";
 export const settings: Translation<typeof english> = {
   title: "設定",
   lead: "ログインできるメンバーと、APIを使えるプログラムを管理します。",
+  tab: { people: "メンバーとトークン", channels: "通知先", calendars: "カレンダー" },
   people: {
     title: "メンバー",
     role: "権限",
@@ -13,7 +14,7 @@ export const settings: Translation<typeof english> = {
       viewer: "ジョブと停止を閲覧できます。",
       responder: "加えて、回答・再開・クローズ・引き継ぎ・ジョブの編集ができます。",
       lead: "加えて、承認・上限の引き上げ・繰り返しの許可ができます。",
-      admin: "加えて、メンバーとトークンを管理できます。",
+      admin: "加えて、メンバー、トークン、通知先を管理できます。",
     },
     invite: {
       title: "メンバーを招待",

@@ -1,6 +1,7 @@
 import { listChannels } from "@/lib/channels/list-channels";
 import { removeChannel } from "@/lib/channels/remove-channel";
 import { changeChannel, channelChange, channelInput, createChannel } from "@/lib/channels/save-channel";
+import { testChannel } from "@/lib/channels/test-channel";
 import { type Route, get, patch, post, remove } from "@/lib/server/route";
 import { byId } from "./params";
 
@@ -18,6 +19,11 @@ export const channelRoutes: Route[] = [
     "/api/v1/channels/{id}",
     { summary: "Change a channel", who: "admin", params: byId, body: channelChange },
     ({ actor, params, body, now }) => changeChannel(actor, params.id, body, now),
+  ),
+  post(
+    "/api/v1/channels/{id}/test",
+    { summary: "Send a test message, and say how it went", who: "admin", params: byId },
+    ({ actor, params, baseUrl, now }) => testChannel(actor, params.id, baseUrl, now),
   ),
   remove(
     "/api/v1/channels/{id}",

@@ -1,0 +1,27 @@
+import type { ReactNode } from "react";
+import { orNotFound } from "@/app/or-not-found";
+import { type PageProps, single } from "@/app/search-params";
+import { requirePerson } from "@/app/session";
+import { HistoryScreen } from "@/components/channels/history-screen";
+import { SettingsFrame } from "@/components/settings/settings-frame";
+import { hasRole } from "@/lib/access/actor";
+import { readChannel } from "@/lib/channels/list-channels";
+import { fieldsByKind } from "@/lib/channels/registry";
+import { outboxHealth } from "@/lib/outbox/health";
+import { listDeliveries } from "@/lib/outbox/list-deliveries";
+
+type Props = PageProps & { params: Promise<{ id: string }> };
+
+export default async function ChannelPage({ params, searchParams }: Props): Promise<ReactNode> {
+  const [{ id }, query] = await Promise.all([params, searchParams]);
+  const person = await requirePerson(`/settings/channels/${id}`, query);
+  if (!hasRole(person, "admin")) return <SettingsFrame tab="channels" />;
+  const [channel, deliveries, health] = await orNotFound(() =>
+    Promise.all([
+      readChannel(person, id),
+      listDeliveries(person, { channelId: id, cursor: single(query.cursor) }),
+      outboxHealth(new Date()),
+    ]),
+  );
+  return <HistoryScreen {...{ channel, deliveries, health }} fields={fieldsByKind()} />;
+}

@@ -1,0 +1,15 @@
+import type { ReactNode } from "react";
+import { requirePerson } from "@/app/session";
+import { ChannelsScreen } from "@/components/channels/channels-screen";
+import { SettingsFrame } from "@/components/settings/settings-frame";
+import { hasRole } from "@/lib/access/actor";
+import { listChannels } from "@/lib/channels/list-channels";
+import { fieldsByKind } from "@/lib/channels/registry";
+import { outboxHealth } from "@/lib/outbox/health";
+
+export default async function ChannelsPage(): Promise<ReactNode> {
+  const person = await requirePerson("/settings/channels");
+  if (!hasRole(person, "admin")) return <SettingsFrame tab="channels" />;
+  const [channels, health] = await Promise.all([listChannels(person), outboxHealth(new Date())]);
+  return <ChannelsScreen channels={channels} fields={fieldsByKind()} health={health} />;
+}
