@@ -19,7 +19,7 @@ for (const name of ["<script>alert(1)</script>", "100%", "a%2Fb", "日次集計/
     await expect(page.getByRole("heading", { level: 1 })).toHaveText(name);
     await visit(page, page.url());
     await expect(page).toHaveTitle(`${name} · Resumegate`);
-    await throughDialog(button(page, "Pause…"));
+    await throughDialog(button(page, "Pause…"), { Reason: "Moving house" });
     await expect(page.getByText("This job is paused")).toBeVisible();
 
     await page.getByRole("link", { name: "Jobs", exact: true }).click();

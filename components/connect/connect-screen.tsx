@@ -7,6 +7,7 @@ import { useRouter } from "next/navigation";
 import { type ReactNode, useState, useTransition } from "react";
 import { ApiFailure, asFailure, callApi, withQuery } from "@/components/api/call-api";
 import { useAction } from "@/components/api/use-action";
+import { AlertFields } from "@/components/job-form/alert-fields";
 import { type Draft, draftOf, inputOf } from "@/components/job-form/draft";
 import { AboutFields, ResumeFields } from "@/components/job-form/job-fields";
 import { RetryFields } from "@/components/job-form/retry-fields";
@@ -70,6 +71,7 @@ export function DefineJob({ defaults }: { defaults: JobDefinition }): ReactNode 
               />
             </AboutFields>
             <ScheduleFields draft={draft} edit={edit} />
+            <AlertFields draft={draft} edit={edit} />
             <StageFields draft={draft} edit={edit} />
             <RetryFields draft={draft} edit={edit} />
             <ResumeFields draft={draft} edit={edit} />

@@ -2,6 +2,7 @@ import { Ban, Globe, PowerOff } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { moveAdvice } from "@/components/probes/move-advice";
+import { UnwatchedNotice } from "@/components/state/unwatched-notice";
 import { useStageName } from "@/components/state/use-stage-name";
 import { Byline } from "@/components/time/time";
 import { LinkedText } from "@/components/ui/linked-text";
@@ -14,7 +15,7 @@ import { RefusalCause } from "./refusal-cause";
 export function DecisionHints(): ReactNode {
   const t = useTranslations();
   const stageName = useStageName();
-  const { decision } = useDecisionPage();
+  const { decision, unwatched } = useDecisionPage();
   const { review } = decision;
   const stopped = isStopped(decision.state);
   const run = mainRun(decision);
@@ -22,6 +23,7 @@ export function DecisionHints(): ReactNode {
   const onlyRefusal = run ? undefined : decision.runs.at(-1);
   return (
     <>
+      {unwatched && <UnwatchedNotice onePeriod spans={[unwatched]} />}
       {stopped && moveAdvice(decision) === "mayHelp" && (
         <Notice tone="tone-amber" icon={PowerOff} title={t("probes.move.hostOff")}>
           {t("probes.move.mayHelp")}

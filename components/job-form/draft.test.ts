@@ -15,7 +15,7 @@ test.each([
     {
       ...defaults,
       description: "Totals",
-      schedule: { cron: "0 9 * * 1-5", timeZone: "Asia/Tokyo" },
+      schedule: { cron: "0 9 * * 1-5", timeZone: "Asia/Tokyo", calendar: "jp" },
       period: { unit: "day", offset: -1 },
       stages: [{ name: "run", kind: "save", repeatSafe: "content_keyed" }],
       checks: [{ id: "ledger", question: "Is the ledger open?", howToCheck: "Ask accounts." }],
@@ -23,6 +23,9 @@ test.each([
       catchUp: "latest",
       needsApproval: true,
       urgent: true,
+      tags: ["billing", "a, b"],
+      alerts: "summary",
+      lateSeconds: 7200,
       resume: { via: "webhook", url: "https://jobs.example.com/resume", timeoutSeconds: 5 },
       overlap: "allow",
       retry: { count: 2, seconds: 600, costUsd: 0 },

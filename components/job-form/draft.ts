@@ -13,6 +13,7 @@ export type NumberField =
   | (typeof CAPS)[number]
   | (typeof RETRY_CAPS)[number]
   | "everySeconds"
+  | "lateSeconds"
   | "offset"
   | "timeoutSeconds";
 
@@ -22,6 +23,8 @@ export interface Draft extends Record<NumberField, string> {
   scheduleKind: "cron" | "interval" | "none";
   cron: string;
   timeZone: string;
+  /** Blank for none. */
+  calendar: string;
   unit: PeriodRule["unit"];
   /** Blank leaves it as it is. */
   since: string;
@@ -30,6 +33,10 @@ export interface Draft extends Record<NumberField, string> {
   catchUp: JobDefinition["catchUp"];
   needsApproval: boolean;
   urgent: boolean;
+  tags: string[];
+  /** Beside `tags`, so that one with a comma in it is kept until the field is edited. */
+  typedTags?: string;
+  alerts: JobDefinition["alerts"];
   via: JobDefinition["resume"]["via"];
   /** Blank for those who may not see it, which keeps it as it is. */
   webhookUrl: string;
@@ -50,6 +57,7 @@ export function draftOf(job: JobDefinition, ownZone: string): Draft {
     scheduleKind: !schedule ? "none" : isCron(schedule) ? "cron" : "interval",
     cron: isCron(schedule) ? schedule.cron : "0 9 * * *",
     timeZone: isCron(schedule) ? schedule.timeZone : ownZone,
+    calendar: (isCron(schedule) && schedule.calendar) || "",
     everySeconds: String(schedule && !isCron(schedule) ? schedule.everySeconds : 3600),
     unit: job.period.unit,
     offset: String(job.period.offset),
@@ -66,6 +74,9 @@ export function draftOf(job: JobDefinition, ownZone: string): Draft {
     catchUp: job.catchUp,
     needsApproval: job.needsApproval,
     urgent: job.urgent,
+    tags: job.tags,
+    alerts: job.alerts,
+    lateSeconds: String(job.lateSeconds),
     via: resume.via,
     webhookUrl: resume.url ?? "",
     timeoutSeconds: String(resume.timeoutSeconds ?? ""),
@@ -78,9 +89,11 @@ export function draftOf(job: JobDefinition, ownZone: string): Draft {
   };
 }
 
-function scheduleOf({ scheduleKind, cron, timeZone, everySeconds }: Draft): Schedule | null {
+function scheduleOf({ scheduleKind, cron, timeZone, calendar, everySeconds }: Draft): Schedule | null {
   if (scheduleKind === "none") return null;
-  return scheduleKind === "cron" ? { cron, timeZone } : { everySeconds: Number(everySeconds) };
+  return scheduleKind === "cron"
+    ? { cron, timeZone, ...(calendar && { calendar }) }
+    : { everySeconds: Number(everySeconds) };
 }
 
 function resumeOf({ via, webhookUrl, timeoutSeconds }: Draft): JobInput["resume"] {
@@ -110,6 +123,9 @@ export function inputOf(draft: Draft, currentSince?: string): JobInput {
     catchUp: draft.catchUp,
     needsApproval: draft.needsApproval,
     urgent: draft.urgent,
+    tags: draft.tags,
+    alerts: draft.alerts,
+    lateSeconds: Number(draft.lateSeconds),
     resume: resumeOf(draft),
     retry: retryOf(draft),
     overlap: draft.overlap,

@@ -14,6 +14,7 @@ import { Form } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
 import type { JobView } from "@/lib/jobs/views";
 import { jobPath } from "@/lib/links";
+import { AlertFields } from "./alert-fields";
 import { CheckFields } from "./check-fields";
 import { type Draft, draftOf, inputOf } from "./draft";
 import { AboutFields, ResumeFields, TimingFields } from "./job-fields";
@@ -49,6 +50,7 @@ export function JobSettings({ job }: { job: JobView }): ReactNode {
       <fieldset disabled={!canEdit} className={clsx(PANEL, "divide-y divide-line")}>
         <AboutFields draft={draft} edit={edit} />
         <ScheduleFields draft={draft} edit={edit} />
+        <AlertFields draft={draft} edit={edit} />
         <StageFields draft={draft} edit={edit} />
         <RetryFields draft={draft} edit={edit} />
         <ResumeFields draft={draft} edit={edit} job={job} />

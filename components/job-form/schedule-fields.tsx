@@ -4,6 +4,7 @@ import { ZoneField } from "@/components/time/zone-field";
 import { TextField } from "@/components/ui/fields";
 import { PERIOD_UNITS } from "@/lib/schedule/types";
 import { ChoiceField } from "@/components/ui/choice-field";
+import { CalendarField } from "./calendar-field";
 import type { DraftProps } from "./draft";
 import { FormSection } from "./form-section";
 import { NumberField } from "./number-field";
@@ -46,6 +47,7 @@ export function ScheduleFields(props: DraftProps): ReactNode {
               onChange={(unit) => edit({ unit })}
             />
             <NumberField name="offset" {...props} />
+            <CalendarField {...props} />
           </>
         )}
       </div>

@@ -7,22 +7,17 @@ import { SlotList } from "@/components/job/slot-list";
 import { JobZone } from "@/components/time/time";
 import { FailureNotice } from "@/components/ui/failure-notice";
 import { Notice } from "@/components/ui/notice";
+import type { SchedulePreview as Preview } from "@/lib/jobs/views";
 import type { Draft } from "./draft";
 
 // More often than hourly is as likely a star in the wrong place as a wish.
 const MOST_RUNS_WITHOUT_WARNING = 24;
 
-interface Preview {
-  slots: string[];
-  periods: string[];
-  mostRunsPerDay: number;
-}
-
-export function SchedulePreview({ draft: { cron, timeZone, unit, offset } }: { draft: Draft }): ReactNode {
+export function SchedulePreview({ draft: { cron, timeZone, calendar, unit, offset } }: { draft: Draft }): ReactNode {
   const t = useTranslations("jobForm.schedule");
   const complete = cron.trim() && timeZone.trim();
   const { data, failure } = useApiRead<Preview>(
-    complete ? withQuery("/schedule", { cron, timeZone, unit, offset, count: 3 }) : null,
+    complete ? withQuery("/schedule", { cron, timeZone, calendar, unit, offset, count: 5 }) : null,
   );
   if (failure) return <FailureNotice failure={failure} />;
   return (
@@ -31,9 +26,9 @@ export function SchedulePreview({ draft: { cron, timeZone, unit, offset } }: { d
         {data ? (
           <JobZone value={timeZone.trim()}>
             <p className="mb-1.5 font-medium">
-              <ScheduleWords schedule={{ cron, timeZone }} />
+              <ScheduleWords schedule={{ cron, timeZone, calendar }} />
             </p>
-            <SlotList slots={data.slots.map((at, index) => ({ at, period: data.periods[index] ?? "" }))} />
+            <SlotList upcoming={data} />
           </JobZone>
         ) : (
           <p className="text-sm text-muted">{t("previewing")}</p>

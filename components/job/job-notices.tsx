@@ -4,18 +4,19 @@ import type { ReactNode } from "react";
 import { callApi } from "@/components/api/call-api";
 import { useHasRole } from "@/components/shell/reader";
 import { useStageName } from "@/components/state/use-stage-name";
-import { Byline } from "@/components/time/time";
+import { Byline, useFormatTime } from "@/components/time/time";
 import { ActionButton } from "@/components/ui/action-button";
 import { Notice } from "@/components/ui/notice";
 import type { JobView } from "@/lib/jobs/views";
 import { jobPath } from "@/lib/links";
-import { UnpauseButton } from "./pause-controls";
+import { PauseDialog, UnpauseButton } from "./pause-controls";
 import { PendingChange } from "./pending-change";
 
 /** What about this job waits for a person. */
 export function JobNotices({ job }: { job: JobView }): ReactNode {
   const t = useTranslations();
   const stageName = useStageName();
+  const formatTime = useFormatTime();
   const canAct = useHasRole("responder");
   const confirm = (
     <ActionButton variant="primary" action={() => callApi("POST", `${jobPath(job.name)}/confirm`, {})}>
@@ -25,8 +26,20 @@ export function JobNotices({ job }: { job: JobView }): ReactNode {
   return (
     <>
       {job.paused && (
-        <Notice icon={CirclePause} title={t("job.pause.notice")} actions={canAct && <UnpauseButton job={job.name} />}>
+        <Notice
+          icon={CirclePause}
+          title={t("job.pause.notice")}
+          actions={
+            canAct && (
+              <>
+                <PauseDialog job={job} />
+                <UnpauseButton job={job.name} />
+              </>
+            )
+          }
+        >
           <p>{job.pause?.reason}</p>
+          {job.pause?.until && <p>{t("job.pause.endsAt", { time: formatTime(job.pause.until) })}</p>}
           {job.pause && <Byline name={job.pause.by} at={job.pause.since} />}
         </Notice>
       )}

@@ -3,7 +3,7 @@ import { Hourglass } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { StateBadge } from "@/components/state/state-badge";
-import { Ago } from "@/components/time/time";
+import { Ago, useFormatTime } from "@/components/time/time";
 import { stopsPath } from "@/components/triage/stops-path";
 import { Card, PANEL } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
@@ -12,6 +12,7 @@ import type { JobPage } from "@/lib/jobs/views";
 import { decisionPath } from "@/lib/links";
 import type { PeriodRow } from "@/lib/periods/views";
 import { AgentStatus } from "./agent-status";
+import { AlertFacts } from "./alert-facts";
 import { DrillResults } from "./drill-results";
 import { DurationChart } from "./duration-chart";
 import { HistoryStrip } from "./history-strip";
@@ -77,7 +78,8 @@ function Periods({ periods }: { periods: PeriodRow[] }): ReactNode {
 
 export function JobOverview({ page }: { page: JobPage }): ReactNode {
   const t = useTranslations("job");
-  const { job, openStops, nextSlots } = page;
+  const formatTime = useFormatTime();
+  const { job, openStops, upcoming } = page;
   return (
     <>
       <dl className="grid grid-cols-1 gap-3 md:grid-cols-3">
@@ -99,13 +101,16 @@ export function JobOverview({ page }: { page: JobPage }): ReactNode {
         </div>
         <div className="space-y-3">
           <Card title={t("nextSlots")}>
-            {job.paused && <p className="mb-2 text-sm text-muted">{t("slotsWhilePaused")}</p>}
-            {nextSlots.length > 0 ? (
-              <SlotList slots={nextSlots} />
-            ) : (
-              <p className="text-sm text-muted">{t("noSlots")}</p>
+            {job.paused && (
+              <p className="mb-2 text-sm text-muted">
+                {job.pause?.until
+                  ? t("slotsUntilPauseEnds", { time: formatTime(job.pause.until) })
+                  : t("slotsWhilePaused")}
+              </p>
             )}
+            {upcoming ? <SlotList upcoming={upcoming} /> : <p className="text-sm text-muted">{t("noSlots")}</p>}
           </Card>
+          <AlertFacts job={job} />
           <Card title={t("resumeWay")}>
             <AgentStatus job={job} />
           </Card>

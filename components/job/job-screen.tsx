@@ -42,7 +42,7 @@ export function JobScreen({ page, notepad }: { page: JobPage; notepad: NotepadPa
       <PageTitle>{job.name}</PageTitle>
       <LiveRefresh job={job.name} />
       <PageHeading title={job.name} lead={lead}>
-        {canAct && !job.paused && <PauseDialog job={job.name} />}
+        {canAct && !job.paused && <PauseDialog job={job} />}
       </PageHeading>
       <JobNotices job={job} />
       <Tabs.Root value={tab} onValueChange={(value) => setTab(tabParam.parse(value))}>

@@ -2,27 +2,50 @@ import { Pause, Play } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { callApi } from "@/components/api/call-api";
+import { usePreferences } from "@/components/shell/preferences-context";
+import { fromLocalInput, toLocalInput } from "@/components/time/format-time";
 import { ActionButton } from "@/components/ui/action-button";
 import { Button } from "@/components/ui/button";
-import { TextArea } from "@/components/ui/fields";
+import { TextArea, TextField } from "@/components/ui/fields";
 import { FormDialog } from "@/components/ui/form-dialog";
+import type { JobView } from "@/lib/jobs/views";
 import { jobPath } from "@/lib/links";
 
-export function PauseDialog({ job }: { job: string }): ReactNode {
+function PauseFields({ pause }: Pick<JobView, "pause">): ReactNode {
+  const t = useTranslations("job.pause");
+  const { ownZone } = usePreferences();
+  return (
+    <>
+      <TextArea label={t("reason")} name="reason" required defaultValue={pause?.reason ?? ""} />
+      <TextField
+        label={t("until")}
+        hint={t("untilHint", { zone: ownZone })}
+        type="datetime-local"
+        name="until"
+        defaultValue={pause?.until ? toLocalInput(pause.until) : ""}
+      />
+    </>
+  );
+}
+
+/** Pauses the job, or changes the reason and the end of its pause. */
+export function PauseDialog({ job: { name, pause } }: { job: JobView }): ReactNode {
   const t = useTranslations("job.pause");
   return (
     <FormDialog
       trigger={
         <Button>
-          <Pause />
-          {t("open")}
+          {!pause && <Pause />}
+          {t(pause ? "change" : "open")}
         </Button>
       }
-      title={t("title")}
+      title={t(pause ? "changeTitle" : "title")}
       description={t("description")}
-      onSubmit={(values) => callApi("POST", `${jobPath(job)}/pause`, values)}
+      onSubmit={({ reason, until = "" }) =>
+        callApi("POST", `${jobPath(name)}/pause`, { reason, until: fromLocalInput(until) })
+      }
     >
-      <TextArea label={t("reason")} name="reason" />
+      <PauseFields pause={pause} />
     </FormDialog>
   );
 }

@@ -11,7 +11,7 @@ import { jobPath } from "@/lib/links";
 
 /** As in a job's file, one line for each stage. */
 function plainly(value: unknown): string {
-  if (Array.isArray(value)) return value.map(plainly).join("\n");
+  if (Array.isArray(value)) return value.map(plainly).join("\n") || "[]";
   if (typeof value !== "object" || value === null) return String(value);
   return Object.entries(value)
     .map(([key, inner]) => `${key}: ${plainly(inner)}`)

@@ -2,6 +2,7 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { StageStrip } from "@/components/state/stage-strip";
 import { StateBadge } from "@/components/state/state-badge";
+import { UnwatchedBadge } from "@/components/state/unwatched-badge";
 import { Time } from "@/components/time/time";
 import { useDuration } from "@/components/time/use-duration";
 import { RowLink, useRowKeys } from "@/components/ui/row-link";
@@ -25,7 +26,7 @@ export function PeriodList({ periods }: { periods: PeriodRow[] }): ReactNode {
               <RowLink href={decisionPath(row.job, row.period)}>{row.period}</RowLink>
             </td>
             <td>
-              <StateBadge verdict={row} jobConfirmed={row.jobConfirmed} />
+              <StateBadge verdict={row} jobConfirmed={row.jobConfirmed} /> {row.unwatched && <UnwatchedBadge />}
             </td>
             <td>
               <StageStrip stages={row.stages} />

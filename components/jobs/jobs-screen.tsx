@@ -1,7 +1,7 @@
 "use client";
 
 import { clsx } from "clsx";
-import { Plug, Plus, SearchX } from "lucide-react";
+import { CalendarDays, Plug, Plus, SearchX } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { debounce, useQueryStates } from "nuqs";
 import { type ReactNode, useTransition } from "react";
@@ -41,6 +41,10 @@ export function JobsScreen({
       <LiveRefresh />
       {loading && <LoadingBar />}
       <PageHeading title={t("title")} lead={t("count", { count: total })}>
+        <Link href="/settings/calendars" className={buttonClass()}>
+          <CalendarDays />
+          {t("calendars")}
+        </Link>
         {canConnect && (
           <Link href="/connect" className={buttonClass({ variant: "primary" })}>
             <Plus />

@@ -1,47 +1,19 @@
 import { expect, test } from "vitest";
+import { auditEntries } from "@/lib/audit/list-audit";
 import { defineJob } from "@/lib/jobs/define-job";
 import { pauseJob, unpauseJob } from "@/lib/jobs/pause-job";
+import { readJob } from "@/lib/jobs/read-job";
 import { closePeriod } from "@/lib/periods/close-period";
 import { giveAnswer } from "@/lib/periods/give-answer";
-import { listPeriods } from "@/lib/periods/list-periods";
-import { readDecision } from "@/lib/periods/read-decision";
-import { write } from "@/lib/db/database";
 import { moveRun } from "@/lib/records/move-run";
-import { storeRecords } from "@/lib/records/store-records";
 import { orderResume } from "@/lib/resumes/order-resume";
-import { watchPass } from "@/lib/watcher/watch-pass";
 import { ADMIN, useDatabase } from "../support/in-process";
+import { daily, inTokyo } from "../support/scheduled-job";
 
 useDatabase();
 
-/** A time in October 2026 in Tokyo, as `day hh:mm[:ss]`. The 2nd is a Friday. */
-const tokyo = (time: string) => new Date(`2026-10-${time.replace(" ", "T")}+09:00`);
-const daily = (cron: string, rest = {}) => ({
-  schedule: { cron, timeZone: "Asia/Tokyo" },
-  period: { unit: "day", offset: 0 } as const,
-  ...rest,
-});
-
-async function jobFrom(job: string, definition: object, now: Date) {
-  await defineJob(ADMIN, job, definition, now);
-  return {
-    record: (time: string, fields: object) =>
-      write((tx) =>
-        storeRecords(
-          tx,
-          [{ actor: ADMIN, records: [{ job, runId: "a", lastSeenAt: tokyo(time).toISOString(), ...fields }] }],
-          tokyo(time),
-        ),
-      ),
-    decision: (period: string, time: string) => readDecision(ADMIN, { job, period }, tokyo(time)),
-    async statesAt(time: string | Date) {
-      await watchPass(typeof time === "string" ? tokyo(time) : time, new AbortController().signal);
-      const { items } = await listPeriods(ADMIN, { job, limit: 1000 });
-      return Object.fromEntries(items.map(({ period, state }) => [period, state]));
-    },
-  };
-}
-const startedAt = (time: string, status = "succeeded") => ({ status, startedAt: tokyo(time).toISOString() });
+// The 2nd is a Friday.
+const { tokyo, startedAt, jobFrom } = inTokyo("10");
 
 test("a start that a fast clock makes early counts for today", async () => {
   const job = await jobFrom("early", daily("0 1 * * *"), tokyo("01 12:00"));
@@ -107,6 +79,64 @@ test("a new schedule starts now, and does not rewrite the past", async () => {
   const job = await jobFrom("moved", { schedule: daily("0 9 * * *").schedule }, tokyo("01 12:00"));
   await defineJob(ADMIN, "moved", { schedule: daily("0 10 * * *").schedule }, tokyo("02 12:00"));
   expect(Object.keys(await job.statesAt("03 12:00"))).toEqual(["2026-10-02T09:00+09:00", "2026-10-03T10:00+09:00"]);
+});
+
+test("a record that arrives after a change is placed by the schedule under which its run began", async () => {
+  const job = await jobFrom("changed", { schedule: daily("0 9 * * *").schedule }, tokyo("01 12:00"));
+  await defineJob(ADMIN, "changed", { schedule: daily("0 10 * * *").schedule }, tokyo("02 12:00"));
+  await job.record("02 13:00", startedAt("02 09:00"));
+  expect(await job.statesAt("02 14:00")).toEqual({ "2026-10-02T09:00+09:00": "ok" });
+});
+
+test("a shorter interval counts from the change, and finds no gap in the past", async () => {
+  const job = await jobFrom("shorter", { schedule: { everySeconds: 86_400 }, graceSeconds: 0 }, tokyo("02 09:00"));
+  await defineJob(ADMIN, "shorter", { schedule: { everySeconds: 600 }, graceSeconds: 0 }, tokyo("02 12:00"));
+  expect(await job.statesAt("02 12:10")).toEqual({});
+  expect(await job.statesAt("02 12:11")).toEqual({ "2026-10-02T03:10:00Z": "not_started" });
+});
+
+test("a pause ends at its own time, even where that is noticed days later", async () => {
+  const job = await jobFrom("until", daily("0 9 * * *"), tokyo("01 12:00"));
+  const until = tokyo("04 09:00").toISOString();
+  await pauseJob(ADMIN, "until", { reason: "Moving the database", until }, tokyo("02 08:00"));
+  await job.statesAt("02 10:00");
+  expect((await readJob(ADMIN, "until", tokyo("02 10:00"))).pause).toMatchObject({
+    reason: "Moving the database",
+    until,
+  });
+  expect(await job.statesAt("05 10:00")).toEqual({
+    "2026-10-02": "paused",
+    "2026-10-03": "paused",
+    "2026-10-04": "not_started",
+    "2026-10-05": "not_started",
+  });
+  expect(await readJob(ADMIN, "until", tokyo("05 10:00"))).toMatchObject({ paused: false, pause: null });
+  expect((await auditEntries({ job: "until" }, 1))[0]).toMatchObject({
+    action: "job.unpaused",
+    actor: { kind: "system" },
+    detail: { until },
+  });
+});
+
+test("a pause can be given another end, but none in the past, and one that is over is not stretched", async () => {
+  const job = await jobFrom("extended", daily("0 9 * * *"), tokyo("01 12:00"));
+  const pause = (until: string, now: string) =>
+    pauseJob(ADMIN, "extended", { until: tokyo(until).toISOString() }, tokyo(now));
+  await expect(pause("01 12:00", "01 13:00")).rejects.toThrow("until: That time has passed");
+  await pause("02 12:00", "01 13:00");
+  expect((await pause("03 12:00", "02 11:00")).pause?.since).toBe(tokyo("01 13:00").toISOString());
+  await pause("05 12:00", "04 12:00");
+  expect(Object.entries(await job.statesAt("05 13:00")).filter(([, state]) => state !== "paused")).toEqual([
+    ["2026-10-04", "not_started"],
+  ]);
+});
+
+test("an interval counts afresh from the end of a pause", async () => {
+  const job = await jobFrom("rested", { schedule: { everySeconds: 600 }, graceSeconds: 0 }, tokyo("02 09:00"));
+  await pauseJob(ADMIN, "rested", { until: tokyo("02 12:00").toISOString() }, tokyo("02 09:01"));
+  await job.statesAt("02 11:00");
+  expect(Object.values(await job.statesAt("02 12:09"))).toEqual(["paused"]);
+  expect(await job.statesAt("02 12:11")).toMatchObject({ "2026-10-02T03:10:00Z": "not_started" });
 });
 
 test("a gap is one missed period however long, and counts afresh from a run or a skip", async () => {

@@ -41,6 +41,21 @@ test("with the server killed, twenty starts of a new job run it once, and the re
   expect([state, runs.length]).toEqual(["ok", 21]);
 }, 300_000);
 
+test("on a day off, a host that is cut off works on that day's period, and its file keeps the job's calendar", async () => {
+  const schedule = { cron: "0 0 1 1 *", timeZone: "Asia/Tokyo" };
+  const settings = { period: { unit: "day", offset: 0 }, stages: [SAVES] };
+  const { host } = await setUpJob(server, "new-year", { ...settings, schedule: { ...schedule, calendar: "jp" } });
+  expect(await host.run(["run", "new-year"], await cutOff())).toMatchObject({ code: 0 });
+  expect(await host.run(["flush"])).toMatchObject({ code: 0 });
+  host.configure({ "new-year": { ...settings, schedule } });
+  expect(await host.run(["run", "new-year"])).toMatchObject({ code: 75 });
+
+  const { period } = await server.ok("GET", "/jobs/new-year/current-period");
+  expect(host.lines("saved")).toEqual([period]);
+  expect(await onCall(server.api, "new-year", period).decision()).toMatchObject({ state: "ok", dueAt: null });
+  expect((await server.ok("GET", "/jobs/new-year")).schedule).toEqual({ ...schedule, calendar: "jp" });
+});
+
 test("the next start sends what waits before it asks for its lease", async () => {
   const { host, args, person } = await setUpJob(server, "next", { stages: [SAVES] });
   expect(await host.run(args, await cutOff())).toMatchObject({ code: 0 });

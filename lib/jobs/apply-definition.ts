@@ -1,5 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Person, hasRole } from "@/lib/access/actor";
+import { holdCalendars } from "@/lib/calendars/hold-calendars";
+import { requireCalendar } from "@/lib/calendars/read-calendars";
 import { chunks } from "@/lib/collections";
 import type { Tx } from "@/lib/db/driver";
 import type { Caps } from "@/lib/decision/types";
@@ -11,10 +13,11 @@ import { scheduleErrors } from "@/lib/schedule/check-schedule";
 import { nextSlot, slotsAfter } from "@/lib/schedule/slots";
 import { isCron } from "@/lib/schedule/types";
 import type { JobDefinition } from "./definition";
-import type { Job } from "./job";
+import { type FormerSchedule, type Job, calendarOf } from "./job";
 import { saveJobs } from "./lock-jobs";
 
 const MOST_PAST_SLOTS = 10_000;
+const MOST_FORMER_SCHEDULES = 20;
 const SETTLED = ["ok", "closed", "paused"];
 
 export function checkSchedule({ schedule, period }: JobDefinition, now: Date): void {
@@ -51,6 +54,16 @@ function firstLook({ schedule }: JobDefinition, from: number, now: Date): Date |
   return slot === null ? null : new Date(slot);
 }
 
+/** A `since` that reaches back says that the new schedule held from then. */
+function withFormerSchedule(job: Job, newFrom: number, now: Date): FormerSchedule[] {
+  const { schedule, period, since } = job.definition;
+  const from = job.formerSchedules.at(-1)?.to ?? Date.parse(since);
+  return [...job.formerSchedules, ...(schedule ? [{ schedule, period, from, to: now.getTime() }] : [])]
+    .map((former) => ({ ...former, to: Math.min(former.to, newFrom) }))
+    .filter((former) => former.from < former.to)
+    .slice(-MOST_FORMER_SCHEDULES);
+}
+
 /** Stores the job with a new definition, and judges its open periods by it. The past is not rewritten. */
 export async function applyDefinition(tx: Tx, job: Job, next: JobDefinition, now: Date): Promise<void> {
   await catchUp(tx, job, now);
@@ -58,6 +71,12 @@ export async function applyDefinition(tx: Tx, job: Job, next: JobDefinition, now
   const differs = (...fields: (keyof JobDefinition)[]): boolean =>
     fields.some((field) => !isDeepStrictEqual(current[field], next[field]));
 
+  if (isCron(next.schedule) && next.schedule.calendar && next.schedule.calendar !== calendarOf(job)) {
+    await holdCalendars(tx);
+    await requireCalendar(next.schedule.calendar, "schedule.calendar");
+  }
+  if (differs("schedule", "period", "since"))
+    job.formerSchedules = withFormerSchedule(job, differs("since") ? Date.parse(next.since) : now.getTime(), now);
   if (differs("stages")) {
     const where = { jobId: job.id, state: { in: SETTLED }, frozenStages: null };
     await tx.period.updateMany({ where, data: { frozenStages: JSON.stringify(current.stages) } });
@@ -73,6 +92,6 @@ export async function applyDefinition(tx: Tx, job: Job, next: JobDefinition, now
 
   const open = rejudge ? await tx.period.findMany({ where: { jobId: job.id, state: { notIn: SETTLED } } }) : [];
   for (const rows of chunks(open, 500)) await settle(tx, await withFacts([job], rows), now);
-  await catchUp(tx, job, now);
+  await catchUp(tx, job, now, { history: differs("since") });
   await supersede(tx, job, now);
 }

@@ -6,11 +6,12 @@ import { write } from "@/lib/db/database";
 import type { Tx } from "@/lib/db/driver";
 import { digest } from "@/lib/digest";
 import { jobKey } from "@/lib/fields";
+import { keepingCalendar } from "@/lib/schedule/types";
 import { applyDefinition, checkSchedule, requireLeadToLoosen } from "./apply-definition";
 import { type JobInput, defaultDefinition } from "./definition";
 import { type Job, jobView, openPause, withoutAddress } from "./job";
 import { lockOrCreateJobs, saveJobs } from "./lock-jobs";
-import { setPause } from "./pause-job";
+import { endPauseIfOver, setPause } from "./pause-job";
 import { splitTokenChange, withChanges } from "./token-change";
 import type { JobView } from "./views";
 import { withAddress } from "./webhook-settings";
@@ -46,11 +47,13 @@ export async function defineJob(
   return write(async (tx) => {
     const { jobs, created } = await lockOrCreateJobs(tx, [name], now);
     const job = mustGet(jobs, jobKey(name));
+    await endPauseIfOver(tx, job, now);
     const current = job.definition;
     const isPerson = actor.kind === "person";
     const warnings: string[] = [];
 
     const input = { ...sent, resume: sent.resume && withAddress(actor, current, sent.resume) };
+    if (!isPerson) input.schedule = keepingCalendar(current.schedule, sent.schedule);
     if (input.paused === false && !mayLiftPause(job, actor)) {
       delete input.paused;
       warnings.push("The job stays paused: a person paused it, so a person has to unpause it.");

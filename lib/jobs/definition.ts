@@ -92,10 +92,19 @@ export const stageSchema = z
 
 // One object with a check, not a union: a union's error would name no field.
 const scheduleSchema = z
-  .strictObject({ cron: label(200).optional(), timeZone: label(100).optional(), everySeconds: seconds(1).optional() })
-  .transform(({ cron, timeZone, everySeconds }, context): Schedule => {
+  .strictObject({
+    cron: label(200).optional(),
+    timeZone: label(100).optional(),
+    calendar: label(100).nullish(),
+    everySeconds: seconds(1).optional(),
+  })
+  .transform(({ cron, timeZone, calendar, everySeconds }, context): Schedule => {
+    if (everySeconds && calendar) {
+      context.addIssue({ code: "custom", path: ["calendar"], message: "Only a cron schedule can have a calendar." });
+      return z.NEVER;
+    }
     if (everySeconds && !cron && !timeZone) return { everySeconds };
-    if (cron && timeZone && !everySeconds) return { cron, timeZone };
+    if (cron && timeZone && !everySeconds) return { cron, timeZone, ...(calendar !== undefined && { calendar }) };
     const missing = everySeconds ? "everySeconds" : cron ? "timeZone" : "cron";
     context.addIssue({ code: "custom", path: [missing], message: "Give cron and timeZone, or everySeconds alone." });
     return z.NEVER;

@@ -1,22 +1,34 @@
 import { type Actor, hasRole } from "@/lib/access/actor";
 import type { Job as JobRow } from "@/lib/db/driver";
-import { isCron } from "@/lib/schedule/types";
+import { type Schedule, isCron } from "@/lib/schedule/types";
 import type { JobDefinition } from "./definition";
 import type { JobView } from "./views";
 
 export interface Pause {
   from: number;
+  /** Set once it has been lifted. */
   to: number | null;
+  /** When it ends by itself. */
+  until?: number;
   by: string;
   reason: string | null;
   /** How it was set, which decides who can lift it and how. */
   origin: "person" | "person_definition" | "token";
 }
 
-export interface Job extends Omit<JobRow, "definition" | "pauses" | "pendingChange" | "notepad"> {
+/** A schedule that has been replaced, and the time in which it held. */
+export interface FormerSchedule extends Pick<JobDefinition, "period"> {
+  schedule: Schedule;
+  from: number;
+  to: number;
+}
+
+export interface Job extends Omit<JobRow, "definition" | "pauses" | "formerSchedules" | "pendingChange" | "notepad"> {
   definition: JobDefinition;
   /** Oldest first. Only the last can be open. */
   pauses: Pause[];
+  /** The latest few, oldest first. */
+  formerSchedules: FormerSchedule[];
   pendingChange: JobView["pendingChange"];
   notepad: JobView["notepad"];
 }
@@ -26,16 +38,20 @@ export function jobFromRow(row: JobRow): Job {
     ...row,
     definition: JSON.parse(row.definition) as Job["definition"],
     pauses: JSON.parse(row.pauses) as Job["pauses"],
+    formerSchedules: JSON.parse(row.formerSchedules ?? "[]") as Job["formerSchedules"],
     pendingChange: JSON.parse(row.pendingChange ?? "null") as Job["pendingChange"],
     notepad: JSON.parse(row.notepad ?? "null") as Job["notepad"],
   };
 }
 
 export function rowFromJob<Fields extends Omit<Job, "id">>(job: Fields): Omit<JobRow, "id"> {
+  const pause = openPause(job);
   return {
     ...job,
     watched: job.definition.schedule !== null,
-    paused: openPause(job) !== null,
+    paused: pause !== null,
+    pauseEndsAt: pause?.until ? new Date(pause.until) : null,
+    formerSchedules: JSON.stringify(job.formerSchedules),
     definition: JSON.stringify(job.definition),
     pauses: JSON.stringify(job.pauses),
     pendingChange: job.pendingChange && JSON.stringify(job.pendingChange),
@@ -49,7 +65,21 @@ export function openPause({ pauses }: Pick<Job, "pauses">): Pause | null {
 }
 
 export function wasPausedAt({ pauses }: Job, time: number): boolean {
-  return pauses.some(({ from, to }) => from <= time && time < (to ?? Infinity));
+  return pauses.some(({ from, to, until }) => from <= time && time < (to ?? until ?? Infinity));
+}
+
+export function calendarOf({ definition: { schedule } }: Job): string | null {
+  return (isCron(schedule) && schedule.calendar) || null;
+}
+
+/** With a calendar, only the watcher says so, as it passes the slot: the calendar can change until then, and not after. */
+export function isKnownToBeDue(job: Job, slot: number): boolean {
+  return slot >= Date.parse(job.definition.since) && !calendarOf(job);
+}
+
+/** So that a record which arrives after a change is still placed by the schedule under which its run began. */
+export function scheduleAt(job: Job, time: number): Pick<JobDefinition, "schedule" | "period"> {
+  return job.formerSchedules.find(({ from, to }) => from <= time && time < to) ?? job.definition;
 }
 
 export function timeZoneOf({ definition: { schedule } }: Job): string | null {
@@ -59,7 +89,7 @@ export function timeZoneOf({ definition: { schedule } }: Job): string | null {
 /** An agent asks again at least every 25 seconds. */
 const AGENT_ONLINE_MS = 45_000;
 
-export function agentOnline({ agentSeenAt }: Job, now: Date): boolean {
+export function agentOnline({ agentSeenAt }: Pick<Job, "agentSeenAt">, now: Date): boolean {
   return agentSeenAt !== null && now.getTime() - agentSeenAt.getTime() < AGENT_ONLINE_MS;
 }
 
@@ -74,7 +104,12 @@ export function jobView(job: Job, reader: Actor, now: Date): JobView {
     ...(hasRole(reader, "admin") ? job.definition : withoutAddress(job.definition)),
     confirmed: job.confirmed,
     paused: pause !== null,
-    pause: pause && { since: new Date(pause.from).toISOString(), by: pause.by, reason: pause.reason },
+    pause: pause && {
+      since: new Date(pause.from).toISOString(),
+      until: pause.until ? new Date(pause.until).toISOString() : null,
+      by: pause.by,
+      reason: pause.reason,
+    },
     pendingChange: job.pendingChange,
     notepad: job.notepad,
     webhookSecretSet: job.webhookSecret !== null,

@@ -31,6 +31,8 @@ function unconfirmedJob(name: string, now: Date): Omit<Job, "id"> {
     watched: false,
     paused: false,
     pauses: [],
+    pauseEndsAt: null,
+    formerSchedules: [],
     pendingChange: null,
     notepad: null,
     nextLookAt: null,

@@ -1,35 +1,58 @@
+import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
-import { type Actor, requireRole } from "@/lib/access/actor";
+import { type Actor, SYSTEM, requireRole } from "@/lib/access/actor";
 import { audit } from "@/lib/audit/audit";
 import { write } from "@/lib/db/database";
 import type { Tx } from "@/lib/db/driver";
-import { optionalProse } from "@/lib/fields";
+import { badInput } from "@/lib/errors";
+import { instant, optionalProse } from "@/lib/fields";
 import { type Job, type Pause, jobView, openPause } from "./job";
 import { lockJob, saveJobs } from "./lock-jobs";
 import type { JobView } from "./views";
 
-export const pauseInput = z.object({ reason: optionalProse() });
+export const pauseInput = z.object({ reason: optionalProse(), until: instant.nullish() });
+
+/** It ends at its own time, however late this is noticed. The job must be locked. */
+export async function endPauseIfOver(tx: Tx, job: Job, now: Date): Promise<void> {
+  const open = openPause(job);
+  if (!open?.until || open.until > now.getTime()) return;
+  open.to = open.until;
+  await saveJobs(tx, job);
+  await audit(tx, {
+    actor: SYSTEM,
+    action: "job.unpaused",
+    at: now,
+    job: job.name,
+    detail: { until: new Date(open.until) },
+  });
+}
 
 /** Opens a pause, or with null lifts the open one. Past pauses are kept, so that their slots are never missed. */
 export async function setPause(
   tx: Tx,
   job: Job,
   actor: Actor,
-  pause: Pick<Pause, "from" | "reason" | "origin"> | null,
+  pause: Pick<Pause, "from" | "until" | "reason" | "origin"> | null,
   now: Date,
 ): Promise<void> {
+  await endPauseIfOver(tx, job, now);
   const open = openPause(job);
-  const takenOver = pause?.origin === "person" && open?.origin !== "person";
-  if (!!open === !!pause && !takenOver) return;
-  if (open) open.to = now.getTime();
-  if (pause) job.pauses.push({ ...pause, to: null, by: actor.name });
+  if (open && pause) {
+    // A person can take a pause over, or give it another reason or end. It is still the same pause.
+    const { origin, until } = pause;
+    const changed = { ...open, origin, until, reason: pause.reason ?? open.reason };
+    if (origin !== "person" || isDeepStrictEqual(changed, { until: undefined, ...open })) return;
+    Object.assign(open, changed, { by: actor.name });
+  } else if (open) open.to = now.getTime();
+  else if (pause) job.pauses.push({ ...pause, to: null, by: actor.name });
+  else return;
   await saveJobs(tx, job);
   await audit(tx, {
     actor,
     action: pause ? "job.paused" : "job.unpaused",
     at: now,
     job: job.name,
-    detail: { reason: pause?.reason },
+    detail: { reason: pause?.reason, until: pause?.until && new Date(pause.until) },
   });
 }
 
@@ -42,13 +65,16 @@ function changePause(actor: Actor, name: string, pause: Parameters<typeof setPau
   });
 }
 
-export function pauseJob(
+export async function pauseJob(
   actor: Actor,
   name: string,
-  { reason }: z.infer<typeof pauseInput>,
+  { reason, until }: z.infer<typeof pauseInput>,
   now: Date,
 ): Promise<JobView> {
-  return changePause(actor, name, { from: now.getTime(), reason: reason ?? null, origin: "person" }, now);
+  const end = until ? Date.parse(until) : undefined;
+  if (end !== undefined && end <= now.getTime())
+    throw badInput({ path: "until", message: "That time has passed. Give a later one, or none." });
+  return changePause(actor, name, { from: now.getTime(), until: end, reason: reason ?? null, origin: "person" }, now);
 }
 
 export function unpauseJob(actor: Actor, name: string, now: Date): Promise<JobView> {

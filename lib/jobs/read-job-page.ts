@@ -1,15 +1,15 @@
 import { type Actor, requireRole } from "@/lib/access/actor";
+import { loadCalendars } from "@/lib/calendars/read-calendars";
 import { read } from "@/lib/db/database";
 import type { Prisma } from "@/lib/db/driver";
 import { drillsOf } from "@/lib/drills/drills";
 import { FIRST_QUIET_RANK } from "@/lib/periods/cache-columns";
-import { periodRow } from "@/lib/periods/period-row";
+import { periodRows } from "@/lib/periods/period-row";
 import type { PeriodRow } from "@/lib/periods/views";
-import { periodOfSlot } from "@/lib/schedule/periods";
-import { slotsAfter } from "@/lib/schedule/slots";
 import { isCron } from "@/lib/schedule/types";
 import { findJob } from "./find-job";
-import { jobView } from "./job";
+import { calendarOf, jobView } from "./job";
+import { upcomingSlots } from "./upcoming-slots";
 import type { JobPage } from "./views";
 
 const HISTORY_LENGTH = 60;
@@ -24,21 +24,17 @@ export async function readJobPage(actor: Actor, name: string, now: Date): Promis
       orderBy: { sortAt: "desc" },
       take,
     });
-    return rows.map((row) => periodRow(job, row));
+    return periodRows(rows);
   };
   const { schedule, period } = job.definition;
+  const [calendar = null] = (await loadCalendars([calendarOf(job) ?? []].flat())).values();
   return {
     job: jobView(job, actor, now),
     periods: await latest({ reason: { not: "no_runs" } }, HISTORY_LENGTH),
     lastAttempt: (await latest({ runs: { some: {} }, reason: { notIn: ["no_runs", "no_start"] } }, 1))[0] ?? null,
     lastSuccess: (await latest({ state: "ok" }, 1))[0] ?? null,
     openStops: await read().period.count({ where: { jobId: job.id, rank: { lt: FIRST_QUIET_RANK } } }),
-    nextSlots: isCron(schedule)
-      ? slotsAfter(schedule, now.getTime(), NEXT_SLOTS).map((slot) => ({
-          at: new Date(slot).toISOString(),
-          period: periodOfSlot(schedule, period, slot),
-        }))
-      : [],
+    upcoming: isCron(schedule) ? upcomingSlots(schedule, period, calendar, now.getTime(), NEXT_SLOTS) : null,
     drill: (await drillsOf(job, 1))[0] ?? null,
     publicUrl: process.env.RESUMEGATE_URL || null,
   };

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Stage, stageIndex } from "@/lib/decision/stages";
 import { Problem } from "@/lib/errors";
+import { isCron } from "@/lib/schedule/types";
 import { GUARDED_FIELDS, type JobDefinition, type JobInput } from "./definition";
 import { type Job, openPause } from "./job";
 
@@ -8,7 +9,10 @@ import { type Job, openPause } from "./job";
 export function withChanges(base: JobDefinition, input: JobInput): JobDefinition {
   const given = Object.entries(input).filter(([field, value]) => field !== "paused" && value !== undefined);
   const since = new Date(input.since ?? base.since).toISOString();
-  return { ...base, ...Object.fromEntries(given), since, caps: { ...base.caps, ...input.caps } };
+  const next = { ...base, ...Object.fromEntries(given), since, caps: { ...base.caps, ...input.caps } };
+  if (isCron(next.schedule) && !next.schedule.calendar)
+    next.schedule = { cron: next.schedule.cron, timeZone: next.schedule.timeZone };
+  return next;
 }
 
 /** A person's marks stay on their stages. A token may repeat one, but never make one. */

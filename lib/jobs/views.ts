@@ -1,5 +1,6 @@
 import type { DrillView } from "@/lib/drills/views";
 import type { PeriodRow } from "@/lib/periods/views";
+import type { DayOff } from "@/lib/schedule/calendar";
 import type { JobDefinition, JobInput } from "./definition";
 
 export interface JobView extends JobDefinition {
@@ -7,7 +8,7 @@ export interface JobView extends JobDefinition {
   /** A person has looked at the definition. Until then the job is never shown green. */
   confirmed: boolean;
   paused: boolean;
-  pause: { since: string; by: string; reason: string | null } | null;
+  pause: { since: string; until: string | null; by: string; reason: string | null } | null;
   /** A job token's change that waits for a person. `id` names exactly this change. */
   pendingChange: { id: string; by: string; at: string; change: JobInput } | null;
   /** The 50 keys that changed last; null where the job has no notepad. */
@@ -17,6 +18,20 @@ export interface JobView extends JobDefinition {
   agent: { name: string; seenAt: string; online: boolean } | null;
 }
 
+export interface UpcomingSlots {
+  slots: string[];
+  /** One for each slot. */
+  periods: string[];
+  /** The days that the calendar left out on the way to the last slot. */
+  daysOff: DayOff[];
+  /** Set where some slot lies past the last date for which holidays are known. */
+  holidaysUnknownAfter: string | null;
+}
+
+export interface SchedulePreview extends UpcomingSlots {
+  mostRunsPerDay: number;
+}
+
 export interface JobPage {
   job: JobView;
   /** The latest 60, newest first. */
@@ -24,7 +39,8 @@ export interface JobPage {
   lastAttempt: PeriodRow | null;
   lastSuccess: PeriodRow | null;
   openStops: number;
-  nextSlots: { at: string; period: string }[];
+  /** Null without a cron schedule. */
+  upcoming: UpcomingSlots | null;
   /** The latest. */
   drill: DrillView | null;
   /** The server's public address, if one is configured. */

@@ -1,6 +1,9 @@
+import { loadCalendars } from "@/lib/calendars/read-calendars";
+import { calendarKey } from "@/lib/calendars/views";
 import type { Tx } from "@/lib/db/driver";
-import type { Job } from "@/lib/jobs/job";
+import { type Job, calendarOf } from "@/lib/jobs/job";
 import { saveJobs } from "@/lib/jobs/lock-jobs";
+import { type Calendar, dateOfSlot, dayOff } from "@/lib/schedule/calendar";
 import { periodOfSlot } from "@/lib/schedule/periods";
 import { nextSlot } from "@/lib/schedule/slots";
 import { type CronSchedule, type IntervalSchedule, isCron } from "@/lib/schedule/types";
@@ -21,11 +24,18 @@ export function isBehind(job: Job, now: Date): boolean {
   return job.nextLookAt !== null && job.nextLookAt <= now;
 }
 
-function passSlots(job: Job, schedule: CronSchedule, now: Date, most: number): Expected[] {
+function passSlots(
+  job: Job,
+  schedule: CronSchedule,
+  calendar: Calendar | undefined,
+  now: Date,
+  most: number,
+): Expected[] {
   const expected: Expected[] = [];
   let slot = job.nextLookAt?.getTime() ?? null;
   while (slot !== null && slot <= now.getTime() && expected.length < most) {
-    expected.push({ job, name: periodOfSlot(schedule, job.definition.period, slot), slot });
+    if (!calendar || !dayOff(calendar, dateOfSlot(schedule, slot)))
+      expected.push({ job, name: periodOfSlot(schedule, job.definition.period, slot), slot });
     slot = nextSlot(schedule, slot);
   }
   job.nextLookAt = slot === null ? null : new Date(slot);
@@ -34,14 +44,15 @@ function passSlots(job: Job, schedule: CronSchedule, now: Date, most: number): E
 
 /**
  * A gap is one missed period, however long. It counts from the last sign of life, or from when a person closed a
- * period or lifted a pause, so a job that stays dead after its gap was skipped is reported again.
+ * period, lifted a pause or changed the schedule, so a job that stays dead after its gap was skipped is reported again.
  */
 async function passGap(tx: Tx, job: Job, { everySeconds }: IntervalSchedule, now: Date): Promise<Expected[]> {
   const where = { jobId: job.id, activeAt: { not: null } };
   const latest = await tx.period.findMany({ where, orderBy: { sortAt: "desc" }, take: 20, select: { activeAt: true } });
   const from = Math.max(
     Date.parse(job.definition.since),
-    job.pauses.at(-1)?.to ?? 0,
+    job.pauses.findLast(({ to }) => to !== null)?.to ?? 0,
+    job.formerSchedules.at(-1)?.to ?? 0,
     ...latest.map(({ activeAt }) => activeAt?.getTime() ?? 0),
   );
   const slot = from + everySeconds * 1000;
@@ -51,16 +62,21 @@ async function passGap(tx: Tx, job: Job, { everySeconds }: IntervalSchedule, now
   return missed ? [{ job, name: `${new Date(slot).toISOString().slice(0, 19)}Z`, slot }] : [];
 }
 
-/** Gives each start that has come due a period, so that one which never comes is seen. The jobs must be locked. */
-export async function expectStarts(tx: Tx, jobs: Job[], now: Date): Promise<void> {
+/**
+ * Gives each start that has come due a period, so that one which never comes is seen. The jobs must be locked.
+ * `history` is for slots that a definition reaches back for: they page nobody.
+ */
+export async function expectStarts(tx: Tx, jobs: Job[], now: Date, { history = false } = {}): Promise<void> {
   const behind = jobs.filter((job) => isBehind(job, now));
   if (behind.length === 0) return;
 
+  const calendars = await loadCalendars(behind.flatMap((job) => calendarOf(job) ?? []));
   const expected: Expected[] = [];
   for (const job of behind) {
+    const calendar = calendars.get(calendarKey(calendarOf(job) ?? ""));
     const { schedule } = job.definition;
     if (isCron(schedule))
-      expected.push(...passSlots(job, schedule, now, Math.ceil(MOST_SLOTS_AT_ONCE / behind.length)));
+      expected.push(...passSlots(job, schedule, calendar, now, Math.ceil(MOST_SLOTS_AT_ONCE / behind.length)));
     else if (schedule) expected.push(...(await passGap(tx, job, schedule, now)));
   }
 
@@ -70,6 +86,9 @@ export async function expectStarts(tx: Tx, jobs: Job[], now: Date): Promise<void
   );
   for (const { job, name, slot } of expected) {
     const period: Period = periods.get(periodId(job, name)) ?? newPeriod(job, name, now, slot);
+    // One whose grace still runs is news: nobody has missed it yet.
+    const over = slot + job.definition.graceSeconds * 1000 < now.getTime();
+    if (history && over && !periods.has(period.row.id)) changeRow(period, { history });
     if (!period.row.dueAt) changeRow(period, { slotAt: new Date(slot), dueAt: new Date(slot) });
     periods.set(period.row.id, period);
   }
@@ -77,6 +96,6 @@ export async function expectStarts(tx: Tx, jobs: Job[], now: Date): Promise<void
   await settle(tx, [...periods.values()], now);
 }
 
-export async function catchUp(tx: Tx, job: Job, now: Date): Promise<void> {
-  while (isBehind(job, now)) await expectStarts(tx, [job], now);
+export async function catchUp(tx: Tx, job: Job, now: Date, options?: { history: boolean }): Promise<void> {
+  while (isBehind(job, now)) await expectStarts(tx, [job], now, options);
 }

@@ -4,6 +4,7 @@ import type { Reason, State } from "@/lib/decision/types";
 import { jobsById } from "@/lib/jobs/find-job";
 import { type Job, timeZoneOf } from "@/lib/jobs/job";
 import type { Summary } from "./cache-columns";
+import { unwatchedOf } from "./unwatched";
 import type { PeriodRow } from "./views";
 
 export function periodRow(job: Job, row: PeriodRecord): PeriodRow {
@@ -27,5 +28,7 @@ export function periodRow(job: Job, row: PeriodRecord): PeriodRow {
 
 export async function periodRows(rows: PeriodRecord[]): Promise<PeriodRow[]> {
   const jobs = await jobsById(rows.map((row) => row.jobId));
-  return rows.map((row) => periodRow(mustGet(jobs, row.jobId), row));
+  const periods = rows.map((row) => ({ job: mustGet(jobs, row.jobId), row }));
+  const spans = await unwatchedOf(periods);
+  return periods.map(({ job, row }, index) => ({ ...periodRow(job, row), unwatched: spans[index] ?? undefined }));
 }

@@ -6,6 +6,7 @@ import { jobView } from "@/lib/jobs/job";
 import { recordsOf } from "@/lib/records/list-records";
 import { rulesOf } from "./period";
 import { currentPeriod, decisionView } from "./read-decision";
+import { unwatchedOf } from "./unwatched";
 import type { DecisionPage } from "./views";
 
 const MOST_SHOWN = 100;
@@ -20,6 +21,7 @@ export async function readDecisionPage(actor: Actor, key: PeriodKey, now: Date):
     records: await recordsOf(period.row.id, MOST_SHOWN),
     history: await auditEntries({ job: period.job.name, period: period.row.name }, MOST_SHOWN),
     people: people.map(({ id, name }) => ({ id, name })),
+    unwatched: (await unwatchedOf([period]))[0] ?? null,
     otherLeadExists: people.some(({ id, role }) => id !== actor.id && role !== "responder"),
   };
 }

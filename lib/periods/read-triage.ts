@@ -4,6 +4,7 @@ import { containing, query } from "@/lib/db/sql";
 import { STOPPED_STATES, type StoppedState } from "@/lib/decision/types";
 import { jobKey, storable } from "@/lib/fields";
 import { watcherHealth } from "@/lib/watcher/health";
+import { unwatchedSpans } from "@/lib/watcher/unwatched-spans";
 import { FIRST_QUIET_RANK } from "./cache-columns";
 import { periodRows } from "./period-row";
 import { countJobs, quietJobs } from "./quiet-jobs";
@@ -23,6 +24,8 @@ export interface TriageFilter {
 }
 
 const PAGE_SIZE = 50;
+/** Long enough for Monday morning to hear of Friday night. */
+const RECENT_MS = 3 * 86_400_000;
 const ORDERS = { worst: ["rank", "since"], job: ["key", "since"], age: ["since"], state: ["state", "rank", "since"] };
 
 interface Stops {
@@ -97,6 +100,7 @@ export async function readTriage(actor: Actor, filter: TriageFilter, now: Date):
     quietJobs: await quietJobs(filter.search),
     jobs: await countJobs(),
     watcher: watcherHealth(now),
+    unwatched: await unwatchedSpans(new Date(now.getTime() - RECENT_MS), now),
     now: now.toISOString(),
   };
 }

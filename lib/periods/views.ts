@@ -16,6 +16,7 @@ import type { HandoffView } from "@/lib/handoffs/views";
 import type { JobView } from "@/lib/jobs/views";
 import type { ProbeView } from "@/lib/probes/views";
 import type { OrderView } from "@/lib/resumes/views";
+import type { UnwatchedSpan } from "@/lib/watcher/views";
 
 // Every time in a view is an RFC 3339 string in UTC.
 
@@ -45,6 +46,8 @@ export interface PeriodRow extends Verdict {
   /** The job's own words for why it stopped, cut short. */
   stopReason: string | null;
   durationSeconds: number | null;
+  /** Set where it was due while no server was watching, so a record may have been lost. */
+  unwatched?: UnwatchedSpan;
 }
 
 export interface TriageRow extends PeriodRow {
@@ -78,6 +81,8 @@ export interface Triage {
     withPendingChange: number;
   };
   watcher: WatcherHealth;
+  /** The times in the last three days when no server was watching, oldest first. */
+  unwatched: UnwatchedSpan[];
   now: string;
 }
 
@@ -149,6 +154,8 @@ export interface DecisionPage {
   people: Author[];
   /** Whether a lead other than the reader exists. */
   otherLeadExists: boolean;
+  /** Set where the period was due while no server was watching. */
+  unwatched: UnwatchedSpan | null;
 }
 
 export type StateCounts = Partial<Record<State, number>>;

@@ -1,6 +1,6 @@
 import { groupBy } from "@/lib/collections";
 import type { Tx } from "@/lib/db/driver";
-import type { Job } from "@/lib/jobs/job";
+import { type Job, scheduleAt } from "@/lib/jobs/job";
 import { inferSlot, periodOfSlot } from "@/lib/schedule/periods";
 import { isCron } from "@/lib/schedule/types";
 import type { RunRecord } from "./record-schema";
@@ -25,13 +25,13 @@ const lookupOf = ({ job, record }: Unplaced): string => runLookup(job, record.ru
 const nameIn = (periodId: string): string => periodId.slice(periodId.indexOf("/") + 1);
 
 /** Without a cron schedule each run is a period of its own, named by its run ID. */
-function inferPeriod({ definition }: Job, records: RunRecord[], runId: string, now: Date): string {
-  const { schedule, period, graceSeconds } = definition;
-  if (!isCron(schedule)) return runId;
+function inferPeriod(job: Job, records: RunRecord[], runId: string, now: Date): string {
   const times = (field: "startedAt" | "lastSeenAt"): number[] =>
     records.flatMap((record) => (record[field] ? Date.parse(record[field]) : []));
   const [began = now.getTime()] = [...times("startedAt"), ...times("lastSeenAt").sort((a, b) => a - b)];
-  const slot = inferSlot(schedule, began, graceSeconds);
+  const { schedule, period } = scheduleAt(job, began);
+  if (!isCron(schedule)) return runId;
+  const slot = inferSlot(schedule, began, job.definition.graceSeconds);
   return slot === null ? runId : periodOfSlot(schedule, period, slot);
 }
 

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { JobInput } from "@/lib/jobs/definition";
 import type { JobView } from "@/lib/jobs/views";
 import { jobPath } from "@/lib/links";
+import { keepingCalendar } from "@/lib/schedule/types";
 import type { Host } from "./host";
 import type { HostJob } from "./load-config";
 import { sameStage } from "./same-stages";
@@ -58,6 +59,7 @@ function overlay(current: JobView, file: JobInput): JobInput {
   return {
     ...definitionOf(current),
     ...Object.fromEntries(given),
+    ...(file.schedule && { schedule: keepingCalendar(current.schedule, file.schedule) }),
     caps: { ...current.caps, ...file.caps },
     stages: file.stages?.map((stage) => current.stages.find((known) => sameStage(stage, known)) ?? stage),
   };

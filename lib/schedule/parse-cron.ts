@@ -1,6 +1,7 @@
 import { CronPattern } from "croner";
 import { badInput } from "@/lib/errors";
 import { memoize } from "./memoize";
+import { NICKNAMES } from "./nicknames";
 
 export interface CronFields {
   /** Ascending. */
@@ -34,16 +35,6 @@ const FIELDS: Field[] = [
   { name: "month", least: 1, most: 12, size: 12, examples: "1, JAN, 4-9 or */3" },
   { name: "day of week", least: 0, most: 7, size: 7, examples: "1, MON-FRI, 5L or MON#2" },
 ];
-
-const NICKNAMES = new Map([
-  ["@hourly", "0 * * * *"],
-  ["@daily", "0 0 * * *"],
-  ["@midnight", "0 0 * * *"],
-  ["@weekly", "0 0 * * 0"],
-  ["@monthly", "0 0 1 * *"],
-  ["@yearly", "0 0 1 1 *"],
-  ["@annually", "0 0 1 1 *"],
-]);
 
 // Croner also reads 15W and a leading +, which CronFields cannot express.
 const UNSUPPORTED = /\dW|\+|\?/i;

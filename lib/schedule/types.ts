@@ -1,6 +1,8 @@
 export interface CronSchedule {
   cron: string;
   timeZone: string;
+  /** No start is expected on its days off. Null, which is only ever sent, takes a job's calendar away. */
+  calendar?: string | null;
 }
 
 export interface IntervalSchedule {
@@ -19,4 +21,13 @@ export interface PeriodRule {
 
 export function isCron(schedule: Schedule | null | undefined): schedule is CronSchedule {
   return !!schedule && "cron" in schedule;
+}
+
+/** A host's cron line says nothing of holidays, so one that names no calendar keeps the job's. */
+export function keepingCalendar<Sent extends Schedule | null | undefined>(
+  current: Schedule | null | undefined,
+  sent: Sent,
+): Sent {
+  const calendar = isCron(current) && current.calendar;
+  return calendar && isCron(sent) && sent.calendar === undefined ? { ...sent, calendar } : sent;
 }

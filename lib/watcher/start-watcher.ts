@@ -1,8 +1,8 @@
 import { setTimeout } from "node:timers/promises";
-import { write } from "@/lib/db/database";
-import { saveRows } from "@/lib/db/sql";
+import { endPauses } from "@/lib/jobs/end-pauses";
 import { log } from "@/lib/log";
 import { lastPass } from "./health";
+import { recordPass } from "./record-pass";
 import { watchPass } from "./watch-pass";
 
 const PASS_EVERY_MS = 500;
@@ -12,9 +12,10 @@ const PROVE_EVERY_MS = 3000;
 async function passAndProve(stopping: AbortSignal): Promise<void> {
   const now = new Date();
   try {
+    await endPauses(now);
     await watchPass(now, stopping);
     if (!lastPass.failed && Math.abs(now.getTime() - (lastPass.at?.getTime() ?? 0)) < PROVE_EVERY_MS) return;
-    await write((tx) => saveRows(tx, "WatcherPass", [{ id: 1, at: now }]));
+    await recordPass(now);
     Object.assign(lastPass, { at: now, failed: false });
   } catch (error) {
     if (!lastPass.failed) log.error(error, "The watcher's pass failed. It keeps trying.");

@@ -34,6 +34,13 @@ export const jobForm = {
     manyRunsHint:
       "If you meant fewer, look at the first field: a * there means every minute. “0 9 * * *” is once, at nine.",
   },
+  alerts: {
+    title: "Alerts",
+    lead: "How soon someone hears of a stop, and through which channels.",
+    way: { label: "When it stops", page: "Page at once", summary: "Wait for the daily summary" },
+    tags: "Tags",
+    tagsHint: "With commas between. A channel can be set to hear the jobs with a tag.",
+  },
   stages: {
     title: "Stages",
     lead: "In order. A stage that saves or sends is never run twice unless you say why that is safe. For a job that is one script, keep one stage that saves.",
@@ -128,6 +135,10 @@ export const jobForm = {
     graceSeconds: {
       label: "Grace (seconds)",
       hint: "How late a start may be.",
+    },
+    lateSeconds: {
+      label: "Records come late by (seconds)",
+      hint: "For a laptop or a sheet that reports afterwards. Its alert waits this long.",
     },
     silenceSeconds: {
       label: "Silence (seconds)",

@@ -16,6 +16,24 @@ export const job = {
   forPeriod: "for {period}",
   noSlots: "It has no fixed slots.",
   slotsWhilePaused: "None of these is expected while the job is paused.",
+  lateBy: "Records come late by",
+  daysOff: {
+    label: "Days off:",
+    holiday: "{date} ({name})",
+    more: "and {count, number} more",
+    all: "The calendar leaves out every slot, so this job is never expected.",
+    unknown: "Public holidays after {date} are unknown, so a start is expected on them.",
+  },
+  unwatched: {
+    badge: "Not watching then",
+    title: "Resumegate was not watching",
+    body: "Every slot from that time has been checked since, but a record sent then may be lost.",
+    periodTitle: "Resumegate was not watching when this was due",
+    periodBody: "A record sent then may be lost. A missing record does not show that the job did not run.",
+    span: "{from} to {to} ({duration})",
+    earlier: "{count, plural, one {# earlier time} other {# earlier times}} in the last three days, and:",
+  },
+  slotsUntilPauseEnds: "None before {time} is expected: the job is paused until then.",
   resumeWay: "Resuming",
   noPeriods: {
     title: "No runs yet",
@@ -67,15 +85,23 @@ export const job = {
   schedule: {
     none: "No schedule, so not watched",
     daily: "Every day at {time}",
+    weekdays: "Monday to Friday at {time}",
     every: "Every {duration}",
     cron: "{words} ({zone})",
+    except: "{words}, except days off in {calendar}",
+    exceptJapan: "{words}, except Japanese public holidays",
   },
   pause: {
     open: "Pause…",
     title: "Pause this job",
     description:
       "Its slots are not expected and it cannot be resumed. This does not switch off the host's own scheduler.",
-    reason: "Reason (optional)",
+    reason: "Reason",
+    until: "Until (optional)",
+    untilHint: "In {zone}. The pause ends by itself then. Leave blank to unpause by hand.",
+    endsAt: "It ends by itself at {time}.",
+    change: "Change…",
+    changeTitle: "Change the pause",
     notice: "This job is paused",
     lift: "Unpause",
   },
@@ -86,7 +112,7 @@ export const job = {
   },
   pending: {
     title: "The host asks to change this job",
-    body: "These fields guard its resumes, so they change only when a person agrees.",
+    body: "These fields guard its resumes and its alerts, so they change only when a person agrees.",
     field: "Field",
     now: "Now",
     proposed: "Proposed",
@@ -96,6 +122,7 @@ export const job = {
   list: {
     title: "Jobs",
     count: "{count, plural, one {# job} other {# jobs}}",
+    calendars: "Calendars",
     connect: "Connect a job",
     search: "Search jobs",
     column: {

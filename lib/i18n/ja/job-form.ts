@@ -36,6 +36,13 @@ export const jobForm: Translation<typeof english> = {
     manyRuns: "1日に最大{count, number}回実行されます。",
     manyRunsHint: "意図と違う場合は最初の欄を確認してください。* は毎分を表します。9時に1回なら「0 9 * * *」です。",
   },
+  alerts: {
+    title: "アラート",
+    lead: "停止をいつ、どの通知先に知らせるかを決めます。",
+    way: { label: "停止したとき", page: "すぐに知らせる", summary: "日次サマリーで知らせる" },
+    tags: "タグ",
+    tagsHint: "カンマで区切ります。通知先ごとに、受け取るタグを指定できます。",
+  },
   stages: {
     title: "工程",
     lead: "実行順に並べます。保存や送信を行う工程は、安全な根拠を指定しない限り繰り返しません。1本のスクリプトなら「保存する」工程を1つだけ残します。",
@@ -129,6 +136,10 @@ export const jobForm: Translation<typeof english> = {
     graceSeconds: {
       label: "開始の猶予（秒）",
       hint: "開始の遅れをどこまで待つか。",
+    },
+    lateSeconds: {
+      label: "記録の遅れ（秒）",
+      hint: "ノートPCやシートなど、記録が後から届くジョブ向けです。この時間だけアラートを待ちます。",
     },
     silenceSeconds: {
       label: "無応答の上限（秒）",

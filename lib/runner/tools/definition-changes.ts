@@ -6,7 +6,7 @@ import type { HostJob } from "@/lib/runner/load-config";
 import { describeStages, sameStages } from "@/lib/runner/same-stages";
 import { isRefused, type ServerClient } from "@/lib/runner/server-client";
 import { scheduleErrors } from "@/lib/schedule/check-schedule";
-import { isCron } from "@/lib/schedule/types";
+import { isCron, keepingCalendar } from "@/lib/schedule/types";
 
 export interface Change {
   field: keyof JobInput;
@@ -37,7 +37,10 @@ export function definitionChanges(current: JobInput | null, wanted: JobInput): C
   return (Object.keys(wanted) as (keyof JobInput)[]).flatMap((field) => {
     if (field === "stages" && sameStages(current?.stages ?? [], wanted.stages ?? [])) return [];
     const before = partsOf(field, current?.[field]);
-    const after = partsOf(field, wanted[field]);
+    const after = partsOf(
+      field,
+      field === "schedule" ? keepingCalendar(current?.schedule, wanted.schedule) : wanted[field],
+    );
     const keepsTheRest = field === "caps" || (field === "resume" && wanted.resume?.via === "webhook");
     return [...new Set([...after.keys(), ...(keepsTheRest ? [] : before.keys())])]
       .map((path) => ({ field, path, from: before.get(path) ?? NONE, to: after.get(path) ?? NONE }))

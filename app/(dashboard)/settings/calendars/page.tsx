@@ -1,0 +1,10 @@
+import type { ReactNode } from "react";
+import type { PageProps } from "@/app/search-params";
+import { requirePerson } from "@/app/session";
+import { CalendarsScreen } from "@/components/calendars/calendars-screen";
+import { listCalendars } from "@/lib/calendars/read-calendars";
+
+export default async function CalendarsPage({ searchParams }: PageProps): Promise<ReactNode> {
+  const person = await requirePerson("/settings/calendars", await searchParams);
+  return <CalendarsScreen {...await listCalendars(person)} />;
+}

@@ -1,0 +1,33 @@
+import cronstrue from "cronstrue";
+import "cronstrue/locales/ja";
+import type { Locale } from "@/lib/i18n/locales";
+import { NICKNAMES } from "@/lib/schedule/nicknames";
+
+/** The line as five fields in plain ASCII, as the server reads it. */
+function fieldsOf(cron: string): string[] {
+  const line = cron.normalize("NFKC").trim();
+  return (NICKNAMES.get(line.toLowerCase()) ?? line).split(/\s+/);
+}
+
+const EVERY_DAY = /^\*$/;
+const MONDAY_TO_FRIDAY = /^(1|mon)-(5|fri)$/i;
+
+/** The commonest schedules get words of our own, because the library's leave out "every day". */
+export function commonSchedule(cron: string): { kind: "daily" | "weekdays"; time: string } | null {
+  const [, minute, hour, days = ""] = /^(\d+) (\d+) \* \* (\S+)$/.exec(fieldsOf(cron).join(" ")) ?? [];
+  const kind = EVERY_DAY.test(days) ? "daily" : MONDAY_TO_FRIDAY.test(days) && "weekdays";
+  return minute && hour && kind ? { kind, time: `${hour.padStart(2, "0")}:${minute.padStart(2, "0")}` } : null;
+}
+
+export function cronInWords(cron: string, locale: Locale): string {
+  const fields = fieldsOf(cron);
+  // As in Debian's cron, a day must match both day fields where either starts with a star.
+  const logicalAndDayFields = [fields[2], fields[4]].some((field) => field?.startsWith("*"));
+  try {
+    const words = cronstrue.toString(fields.join(" "), { locale, use24HourTimeFormat: true, logicalAndDayFields });
+    // The library's Japanese puts a word-for-word "at" before each time.
+    return words.replace(/次において実施 ?/g, "");
+  } catch {
+    return cron;
+  }
+}

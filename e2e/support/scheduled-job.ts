@@ -1,0 +1,43 @@
+import { write } from "@/lib/db/database";
+import { defineJob } from "@/lib/jobs/define-job";
+import { endPauses } from "@/lib/jobs/end-pauses";
+import { listPeriods } from "@/lib/periods/list-periods";
+import { readDecision } from "@/lib/periods/read-decision";
+import { storeRecords } from "@/lib/records/store-records";
+import { watchPass } from "@/lib/watcher/watch-pass";
+import { ADMIN } from "./in-process";
+
+/** Moves a job through a month of 2026 in Tokyo, with times written `day hh:mm[:ss]`. It needs `useDatabase`. */
+export function inTokyo(month: string) {
+  const tokyo = (time: string) => new Date(`2026-${month}-${time.replace(" ", "T")}+09:00`);
+  const startedAt = (time: string, status = "succeeded") => ({ status, startedAt: tokyo(time).toISOString() });
+
+  async function jobFrom(job: string, definition: object, now: Date) {
+    await defineJob(ADMIN, job, definition, now);
+    return {
+      record: (time: string, fields: object) =>
+        write((tx) =>
+          storeRecords(
+            tx,
+            [{ actor: ADMIN, records: [{ job, runId: "a", lastSeenAt: tokyo(time).toISOString(), ...fields }] }],
+            tokyo(time),
+          ),
+        ),
+      decision: (period: string, time: string) => readDecision(ADMIN, { job, period }, tokyo(time)),
+      async statesAt(time: string | Date) {
+        const now = typeof time === "string" ? tokyo(time) : time;
+        await endPauses(now);
+        await watchPass(now, new AbortController().signal);
+        const { items } = await listPeriods(ADMIN, { job, limit: 1000 });
+        return Object.fromEntries(items.map(({ period, state }) => [period, state]));
+      },
+    };
+  }
+  return { tokyo, startedAt, jobFrom };
+}
+
+export const daily = (cron: string, rest = {}, calendar?: string) => ({
+  schedule: { cron, timeZone: "Asia/Tokyo", ...(calendar && { calendar }) },
+  period: { unit: "day", offset: 0 } as const,
+  ...rest,
+});

@@ -1,0 +1,37 @@
+import { type Actor, requireRole } from "@/lib/access/actor";
+import { audit } from "@/lib/audit/audit";
+import { write } from "@/lib/db/database";
+import { saveRows } from "@/lib/db/sql";
+import { Problem } from "@/lib/errors";
+import { lockJobs } from "@/lib/jobs/lock-jobs";
+import { catchUp } from "@/lib/periods/expect-starts";
+import type { CalendarInput } from "./definition";
+import { jobsOnCalendar } from "./jobs-on-calendar";
+import { type CalendarDays, type CalendarView, JAPAN, calendarKey } from "./views";
+
+const tidy = <Item>(items: Item[]): Item[] => [...new Set(items)].sort();
+
+/** Creates or replaces. It holds from now on: slots that have passed keep what the calendar said then. */
+export async function saveCalendar(actor: Actor, name: string, input: CalendarInput, now: Date): Promise<CalendarView> {
+  requireRole(actor, "responder");
+  const id = calendarKey(name);
+  if (id === JAPAN)
+    throw new Problem(
+      "conflict",
+      `${JAPAN} is built in. Give your calendar another name, and set its holidays to "${JAPAN}".`,
+    );
+  const days: CalendarDays = {
+    holidays: input.holidays,
+    // As in a cron line, 7 is Sunday too.
+    weekdaysOff: tidy(input.weekdaysOff.map((day) => day % 7)),
+    daysOff: tidy(input.daysOff),
+    workingDays: tidy(input.workingDays),
+  };
+  return write(async (tx) => {
+    const behind = await lockJobs(tx, await jobsOnCalendar(name, { nextLookAt: { lte: now } }));
+    for (const job of behind.values()) await catchUp(tx, job, now);
+    await saveRows(tx, "Calendar", [{ id, name, days: JSON.stringify(days) }]);
+    await audit(tx, { actor, action: "calendar.saved", at: now, detail: { name, ...days } });
+    return { name, builtIn: false, ...days };
+  });
+}
