@@ -26,7 +26,7 @@ export function PartRow({ part: { kind, name, status, at, cause } }: { part: Par
           {name !== null && ` · ${name}`}
         </h2>
         <p className="text-sm text-muted">{t(unrouted ? "unrouted.body" : `meaning.${kind}.${status}`)}</p>
-        {cause && !unrouted && status === "error" && <p className="mt-1 font-mono text-xs">{cause}</p>}
+        {cause && status !== "ok" && <p className="mt-1 font-mono text-xs">{cause}</p>}
       </div>
       <p className="ml-auto pt-0.5 text-sm text-muted">
         {at ? t.rich("lastGood", { ago: () => <Ago at={at} /> }) : t("noGoodSign")}

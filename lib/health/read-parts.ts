@@ -23,21 +23,25 @@ interface Reading {
   at: number;
   /** Until the reader itself has answered, no other read begins, so a database that hangs gathers no queue. */
   busy: boolean;
+  failed: boolean;
   parts: Promise<PartHealth[]>;
 }
 
 const readings = oncePerProcess("health-readings", () => new Map<PartHealth["kind"], Reading>());
 
 function beginReading(kind: PartHealth["kind"], reader: Reader, now: Date): Reading {
+  const failedBefore = readings.get(kind)?.failed;
   const reading: Reading = {
     at: now.getTime(),
     busy: true,
+    failed: false,
     parts: new Promise((resolve) => {
       const fail = (cause: string): void => resolve([{ kind, name: null, status: "error", at: null, cause }]);
       const timer = setTimeout(fail, PATIENCE_MS, "The database did not answer in time.");
       void reader(now)
         .then(resolve, (error: unknown) => {
-          log.error(error, `The health of the ${kind} could not be read.`);
+          reading.failed = true;
+          if (!failedBefore) log.error(error, `The health of the ${kind} could not be read.`);
           fail("Its health could not be read. The server's log has the cause.");
         })
         .finally(() => {
