@@ -19,14 +19,25 @@ export function commonSchedule(cron: string): { kind: "daily" | "weekdays"; time
   return minute && hour && kind ? { kind, time: `${hour.padStart(2, "0")}:${minute.padStart(2, "0")}` } : null;
 }
 
+/** The library's Japanese follows the English word for word. */
+const JAPANESE: [RegExp, string][] = [
+  [/次において実施 ?/g, ""],
+  [/(\d\d:\d\d) と (\d\d:\d\d) の間/g, "$1〜$2"],
+  [/月の (\d+) 日目/g, "毎月$1日"],
+  [/、〜と /g, "と"],
+  [/ にのみ/g, "のみ"],
+  [/最終日に/g, "最終日"],
+  [/, /g, "、"],
+  [/ (?=[^ -~])|(?<=[^ -~]) /g, ""],
+];
+
 export function cronInWords(cron: string, locale: Locale): string {
   const fields = fieldsOf(cron);
   // As in Debian's cron, a day must match both day fields where either starts with a star.
   const logicalAndDayFields = [fields[2], fields[4]].some((field) => field?.startsWith("*"));
   try {
     const words = cronstrue.toString(fields.join(" "), { locale, use24HourTimeFormat: true, logicalAndDayFields });
-    // The library's Japanese puts a word-for-word "at" before each time.
-    return words.replace(/次において実施 ?/g, "");
+    return locale === "ja" ? JAPANESE.reduce((text, [from, to]) => text.replace(from, to), words) : words;
   } catch {
     return cron;
   }

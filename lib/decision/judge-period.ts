@@ -17,9 +17,9 @@ export interface PeriodJudgement {
 
 type Finding = Pick<PeriodJudgement, "verdict" | "deciding">;
 
-function withoutRun({ job, dueAt, pausedAtSlot, runs }: PeriodFacts, now: number): Verdict {
-  // Nothing was expected and nothing is left: its records were voided, or its run was moved.
-  if (dueAt === null && runs.length === 0) return { state: "closed", reason: "no_runs" };
+function withoutRun({ job, dueAt, pausedAtSlot, dayOff, runs }: PeriodFacts, now: number): Verdict {
+  // Nothing was expected and nothing is left: its records were voided, its run was moved, or it was refused on a day off.
+  if (dueAt === null && (runs.length === 0 || dayOff)) return { state: "closed", reason: "no_runs" };
   if (pausedAtSlot) return { state: "paused", reason: "paused" };
   if (dueAt !== null && now <= dueAt + job.graceSeconds * 1000) return { state: "due", reason: "within_grace" };
   return { state: "not_started", reason: "no_start" };

@@ -224,6 +224,8 @@ export interface PeriodFacts {
   /** The slot at which a start was expected, if there is one. */
   dueAt: number | null;
   pausedAtSlot: boolean;
+  /** It has a slot, which the job's calendar leaves out. */
+  dayOff?: boolean;
   runs: { runId: string; fold: RunFold }[];
   /** Oldest first. */
   orders: OrderFacts[];

@@ -1,5 +1,5 @@
 import { type Actor, hasRole } from "@/lib/access/actor";
-import type { Job as JobRow } from "@/lib/db/driver";
+import type { Job as JobRow, Period as PeriodRow } from "@/lib/db/driver";
 import { type Schedule, isCron } from "@/lib/schedule/types";
 import type { JobDefinition } from "./definition";
 import type { JobView } from "./views";
@@ -75,6 +75,11 @@ export function calendarOf({ definition: { schedule } }: Job): string | null {
 /** With a calendar, only the watcher says so, as it passes the slot: the calendar can change until then, and not after. */
 export function isKnownToBeDue(job: Job, slot: number): boolean {
   return slot >= Date.parse(job.definition.since) && !calendarOf(job);
+}
+
+/** The reverse, for a period: it has a slot, and the watcher has not made it due. */
+export function isDayOff(job: Job, { slotAt, dueAt }: Pick<PeriodRow, "slotAt" | "dueAt">): boolean {
+  return slotAt !== null && dueAt === null && calendarOf(job) !== null;
 }
 
 /** So that a record which arrives after a change is still placed by the schedule under which its run began. */

@@ -58,3 +58,15 @@ test.each([
 ])("%s names the right weekdays", (text, weekdays) => {
   expect(weekdaysOf(`0 0 * * ${text}`)).toEqual(weekdays);
 });
+
+test.each([
+  ["5L,5", "5"],
+  ["5,5L", "5"],
+  ["1#2,1-2", "1,2"],
+  ["1-2,1#2", "1,2"],
+  ["7L", "0L"],
+  ["sun#1,0#3", "7#3,7#1"],
+  ["5L,fri#1", "5#1,5l"],
+])("%s means the same as %s", (one, other) => {
+  expect(parseCron(`0 0 * * ${one}`)).toEqual(parseCron(`0 0 * * ${other}`));
+});

@@ -59,10 +59,14 @@ function splitFields(cron: string): string[] {
   );
 }
 
-/** Cron takes a step longer than its field, and fires on the first value only. Croner would refuse it. */
+/** Says in Croner's terms what it would refuse, or read in another way than cron. */
 function respell(text: string, field: Field): string {
   if (text === "?") return "*";
-  return text.replace(/(?<=\/)\d+/g, (step) => String(Math.min(Number(step), field.size)));
+  // A step with no end runs up to 7, so `1/2` takes in Sunday. Croner stops at 6.
+  // And it reads SUN at a range's end as 7, even in `0-SUN`.
+  const ended = field.most === 7 ? text.replace(/(?<=^|,)(\w+)\//g, "$1-7/").replace(/(?<=^|,)0+-sun/gi, "0-0") : text;
+  // A step longer than its field fires on the first value only.
+  return ended.replace(/(?<=\/)\d+/g, (step) => String(Math.min(Number(step), field.size)));
 }
 
 function tryPattern(texts: string[]): CronPattern | null {
