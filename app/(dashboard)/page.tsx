@@ -5,6 +5,7 @@ import { WaitingNotice } from "@/components/handoff/waiting-notice";
 import { loadTriageFilter } from "@/components/triage/triage-filter";
 import { TriageScreen } from "@/components/triage/triage-screen";
 import { countWaiting } from "@/lib/handoffs/read-handoffs";
+import { liveChannels } from "@/lib/channels/live-channels";
 import { readTriage } from "@/lib/periods/read-triage";
 
 const MOST_QUIET_JOBS = 24;
@@ -22,11 +23,15 @@ export default async function TriagePage({ searchParams }: PageProps): Promise<R
     sort,
     page,
   };
+  const hasChannel = (await liveChannels()).length > 0;
   const triage = await readTriage(person, filter, new Date());
   return (
     <>
       <WaitingNotice counts={await countWaiting(person, new Date())} />
-      <TriageScreen triage={{ ...triage, quietJobs: triage.quietJobs.slice(0, MOST_QUIET_JOBS) }} />
+      <TriageScreen
+        hasChannel={hasChannel}
+        triage={{ ...triage, quietJobs: triage.quietJobs.slice(0, MOST_QUIET_JOBS) }}
+      />
     </>
   );
 }

@@ -2,6 +2,7 @@
 
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
+import { AttentionPanel } from "@/components/alerts/attention-panel";
 import { Checklist } from "@/components/checklist/checklist";
 import { HandoffNotice } from "@/components/handoff/handoff-notice";
 import { History } from "@/components/history/history";
@@ -17,6 +18,7 @@ import { PageTitle } from "@/components/shell/page-title";
 import { JobZone } from "@/components/time/time";
 import { Card } from "@/components/ui/card";
 import { LinkedText } from "@/components/ui/linked-text";
+import type { Attention } from "@/lib/alerts/views";
 import { isLive, isStopped } from "@/lib/decision/types";
 import type { DecisionPage } from "@/lib/periods/views";
 import { isCron } from "@/lib/schedule/types";
@@ -32,7 +34,7 @@ import { StopTable } from "./stop-table";
 // On a phone the two columns dissolve, and the past moves below the facts.
 const COLUMN = "flex min-w-0 flex-col gap-4 max-lg:contents";
 
-export function DecisionScreen({ page }: { page: DecisionPage }): ReactNode {
+export function DecisionScreen({ page, attention }: { page: DecisionPage; attention: Attention }): ReactNode {
   const t = useTranslations("decision");
   // Kept here, because the dialog outlives the checklist that opens it.
   const [resuming, setResuming] = useState(false);
@@ -48,6 +50,7 @@ export function DecisionScreen({ page }: { page: DecisionPage }): ReactNode {
         <DecisionHeading />
         <div className="grid grid-cols-1 gap-4 lg:grid-cols-[minmax(0,3fr)_minmax(0,2fr)] lg:items-start">
           <div className={COLUMN}>
+            <AttentionPanel attention={attention} />
             <DecisionHints />
             <HandoffNotice />
             {stopped && <Checklist onResume={() => setResuming(true)} />}

@@ -1,14 +1,17 @@
 import { Layers, Siren } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
+import { TakeButton } from "@/components/alerts/take-button";
+import { useHasRole } from "@/components/shell/reader";
 import { EffectBadge } from "@/components/state/effect-badge";
 import { StageStrip } from "@/components/state/stage-strip";
 import { StateBadge } from "@/components/state/state-badge";
-import { stopStage } from "@/components/state/stop-stage";
+import { UnwatchedBadge } from "@/components/state/unwatched-badge";
 import { useStageName } from "@/components/state/use-stage-name";
 import { Badge } from "@/components/ui/badge";
 import { Link } from "@/components/ui/link";
 import { RowLink } from "@/components/ui/row-link";
+import { stopStage } from "@/lib/decision/stop-stage";
 import { decisionPath } from "@/lib/links";
 import type { TriageRow } from "@/lib/periods/views";
 import { stopsPath } from "./stops-path";
@@ -43,7 +46,7 @@ export function StateCell({ stop }: { stop: TriageRow }): ReactNode {
   const t = useTranslations("states.reason");
   return (
     <>
-      <StateBadge verdict={stop} jobConfirmed={stop.jobConfirmed} />
+      <StateBadge verdict={stop} jobConfirmed={stop.jobConfirmed} /> {stop.unwatched && <UnwatchedBadge />}
       <div
         className="mt-0.5 line-clamp-2 wrap-anywhere text-muted lg:line-clamp-1"
         title={stop.stopReason ?? undefined}
@@ -78,6 +81,22 @@ export function ExternalCell({ stop }: { stop: TriageRow }): ReactNode {
 }
 
 export function OwnerCell({ stop }: { stop: TriageRow }): ReactNode {
-  const t = useTranslations("triage");
-  return stop.owner ? <div className="max-w-36 truncate">{stop.owner}</div> : <Absent>{t("noOwner")}</Absent>;
+  const t = useTranslations();
+  const canTake = useHasRole("responder");
+  const { job, period, owner, taken } = stop;
+  return (
+    <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
+      {owner && <div className="max-w-36 truncate">{owner}</div>}
+      {!owner && !canTake && <Absent>{t("triage.noOwner")}</Absent>}
+      {!taken && canTake && (
+        <TakeButton
+          job={job}
+          period={period}
+          size="small"
+          className="relative"
+          aria-label={`${t("alerts.take")}: ${job} ${period}`}
+        />
+      )}
+    </div>
+  );
 }

@@ -4,8 +4,10 @@ import { clsx } from "clsx";
 import { Inbox, SearchX } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
+import { NoChannelNotice } from "@/components/alerts/no-channel-notice";
 import { LiveRefresh } from "@/components/live/live-refresh";
 import { PageTitle } from "@/components/shell/page-title";
+import { UnwatchedNotice } from "@/components/state/unwatched-notice";
 import { Button } from "@/components/ui/button";
 import { PANEL } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
@@ -42,13 +44,20 @@ function NoRows({ triage, filter }: { triage: Triage; filter: TriageFilterContro
   );
 }
 
-function Stops({ triage }: { triage: Triage }): ReactNode {
+interface Props {
+  triage: Triage;
+  hasChannel: boolean;
+}
+
+function Stops({ triage, hasChannel }: Props): ReactNode {
   const t = useTranslations("triage");
   const filter = useTriageFilter();
   return (
     <>
       {filter.loading && <LoadingBar />}
       <PageHeading title={t("heading", { count: triage.openStops })} lead={<Coverage triage={triage} />} />
+      <UnwatchedNotice spans={triage.unwatched} />
+      {!hasChannel && <NoChannelNotice />}
       <StateCounts counts={triage.counts} filter={filter} />
       <TriageToolbar filter={filter} />
       <div aria-busy={filter.loading} className={clsx(PANEL, "overflow-hidden")}>
@@ -69,7 +78,7 @@ function Stops({ triage }: { triage: Triage }): ReactNode {
   );
 }
 
-export function TriageScreen({ triage }: { triage: Triage }): ReactNode {
+export function TriageScreen({ triage, hasChannel }: Props): ReactNode {
   const t = useTranslations("common.navigation");
   const example = useExample();
   // The example's job appears before its run has stopped. The welcome stays until there is a decision to go to.
@@ -78,7 +87,7 @@ export function TriageScreen({ triage }: { triage: Triage }): ReactNode {
     <>
       <PageTitle>{triage.openStops > 0 ? `(${triage.openStops}) ${t("triage")}` : t("triage")}</PageTitle>
       <LiveRefresh />
-      {welcoming ? <Welcome example={example} /> : <Stops triage={triage} />}
+      {welcoming ? <Welcome example={example} /> : <Stops triage={triage} hasChannel={hasChannel} />}
     </>
   );
 }

@@ -23,6 +23,7 @@ export function periodRow(job: Job, row: PeriodRecord): PeriodRow {
     mayHaveWritten: row.mayHaveWritten,
     ...summary,
     owner: row.owner ?? summary.owner,
+    taken: row.ownerId !== null,
   };
 }
 

@@ -2,7 +2,7 @@ import type { AuditEntry } from "@/lib/audit/audit";
 import type { Order, Period as PeriodRecord, Run } from "@/lib/db/driver";
 import type { RunFold } from "@/lib/decision/fold";
 import type { Act, JobRules, OrderFacts, PeriodFacts } from "@/lib/decision/types";
-import { type Job, wasPausedAt } from "@/lib/jobs/job";
+import { type Job, isKnownToBeDue, wasPausedAt } from "@/lib/jobs/job";
 import { slotOfPeriod } from "@/lib/schedule/periods";
 import { isCron } from "@/lib/schedule/types";
 
@@ -49,7 +49,7 @@ export function newPeriod(job: Job, name: string, now: Date, slot = slotOf(job, 
     jobId: job.id,
     name,
     slotAt,
-    dueAt: slot !== null && slot >= Date.parse(job.definition.since) ? slotAt : null,
+    dueAt: slot !== null && isKnownToBeDue(job, slot) ? slotAt : null,
     frozenStages: null,
     handled: false,
     owner: null,

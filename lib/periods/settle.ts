@@ -1,9 +1,12 @@
 import { SYSTEM } from "@/lib/access/actor";
+import { advanceAlerts } from "@/lib/alerts/advance-alerts";
+import { type Touched, followPeriods } from "@/lib/alerts/follow-periods";
 import { audit } from "@/lib/audit/audit";
 import { announce } from "@/lib/changes";
 import type { Prisma, Tx } from "@/lib/db/driver";
 import { insertRows, saveRows } from "@/lib/db/sql";
 import type { Job } from "@/lib/jobs/job";
+import { logStops } from "@/lib/shifts/log-stops";
 import { addClosure } from "./add-act";
 import { FIRST_QUIET_RANK } from "./cache-columns";
 import { withFacts } from "./load-periods";
@@ -32,6 +35,7 @@ async function save(tx: Tx, periods: Period[]): Promise<void> {
     })),
   );
   await saveRows(tx, "Period", changed);
+  await logStops(tx, changed);
   await saveRows(tx, "Run", runs);
   await insertRows(tx, "Act", acts);
   // One by one and oldest first: an order has to end before the index lets the next one in.
@@ -46,8 +50,16 @@ async function save(tx: Tx, periods: Period[]): Promise<void> {
   }
 }
 
-/** Where each run covers what was missed, a success closes the earlier periods that wrote nothing. */
-export async function supersede(tx: Tx, job: Job, now: Date): Promise<void> {
+async function judge(tx: Tx, periods: Period[], touched: Touched, now: Date): Promise<void> {
+  await followPeriods(
+    tx,
+    periods.map((period) => [period, rejudge(period, now)]),
+    touched,
+    now,
+  );
+}
+
+async function closeCovered(tx: Tx, job: Job, touched: Touched, now: Date): Promise<void> {
   if (job.definition.catchUp !== "latest") return;
   const success = await tx.period.findFirst({ where: { jobId: job.id, state: "ok" }, orderBy: { sortAt: "desc" } });
   if (!success) return;
@@ -60,17 +72,27 @@ export async function supersede(tx: Tx, job: Job, now: Date): Promise<void> {
       { as: "superseded", reason: `Covered by the run for ${success.name}.`, reference: success.name },
       now,
     );
-    rejudge(period, now);
   }
+  await judge(tx, covered, touched, now);
   await save(tx, covered);
 }
 
-/** Judges the periods again and stores all that changed. Their jobs must be locked. */
+/** Where each run covers what was missed, a success closes the earlier periods that wrote nothing. */
+export async function supersede(tx: Tx, job: Job, now: Date): Promise<void> {
+  const touched: Touched = new Map();
+  await closeCovered(tx, job, touched, now);
+  await advanceAlerts(tx, touched, now);
+}
+
+/** Judges the periods again and stores all that changed, with its alerts. Their jobs must be locked. */
 export async function settle(tx: Tx, periods: Period[], now: Date): Promise<void> {
-  for (const period of periods) rejudge(period, now);
+  const touched: Touched = new Map();
+  await judge(tx, periods, touched, now);
   const ended = periods.filter(
     ({ row, unsaved }) => unsaved.row && ["ok", ...WROTE_NOTHING.state.in].includes(row.state),
   );
   await save(tx, periods);
-  for (const job of new Set(ended.map((period) => period.job))) await supersede(tx, job, now);
+  for (const job of new Set(ended.map((period) => period.job))) await closeCovered(tx, job, touched, now);
+  // Last, so that a stop which a later success has covered already pages nobody.
+  await advanceAlerts(tx, touched, now);
 }

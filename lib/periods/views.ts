@@ -43,6 +43,8 @@ export interface PeriodRow extends Verdict {
   /** Some run may have written, so a plain rerun could do it twice. */
   mayHaveWritten: boolean;
   owner: string | null;
+  /** A person has it. Without this, `owner` is only whom the run named. */
+  taken: boolean;
   /** The job's own words for why it stopped, cut short. */
   stopReason: string | null;
   durationSeconds: number | null;

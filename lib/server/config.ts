@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { z } from "zod";
+import { alertPace } from "@/lib/alerts/pace";
 import { parseInput } from "@/lib/errors";
 
 const environment = z.object({
@@ -35,6 +36,8 @@ export interface Config {
 }
 
 export function readConfig(): Config {
+  // Read here too, so that a bad value stops the start and not the first alert.
+  alertPace();
   const env = parseInput(
     environment,
     Object.fromEntries(Object.entries(process.env).filter(([, value]) => value !== "")),

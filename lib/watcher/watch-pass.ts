@@ -1,4 +1,5 @@
 import { setImmediate } from "node:timers/promises";
+import { passAlerts, passLostOwners } from "@/lib/alerts/pass-alerts";
 import { read, write } from "@/lib/db/database";
 import { lockJobs } from "@/lib/jobs/lock-jobs";
 import { expectStarts } from "@/lib/periods/expect-starts";
@@ -43,4 +44,7 @@ async function passPeriods(now: Date): Promise<number> {
 /** Moves time forward to `now`. It reads only what the "next look" indexes say is due, never every job. */
 export async function watchPass(now: Date, stopping: AbortSignal): Promise<void> {
   while (!stopping.aborted && (await passJobs(now)) + (await passPeriods(now)) > 0) await setImmediate();
+  // After the verdicts: a new stop is more pressing than a reminder.
+  while (!stopping.aborted && (await passLostOwners(now, BATCH)) + (await passAlerts(now, BATCH)) > 0)
+    await setImmediate();
 }

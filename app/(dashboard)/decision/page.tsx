@@ -3,6 +3,7 @@ import { orNotFound } from "@/app/or-not-found";
 import { type PageProps, single } from "@/app/search-params";
 import { requirePerson } from "@/app/session";
 import { DecisionScreen } from "@/components/decision/decision-screen";
+import { readAttention } from "@/lib/alerts/read-attention";
 import { parseInput } from "@/lib/errors";
 import { periodKey } from "@/lib/fields";
 import { readDecisionPage } from "@/lib/periods/read-decision-page";
@@ -21,5 +22,12 @@ export default async function DecisionPage({ searchParams }: PageProps): Promise
   const person = await requirePerson("/decision", params);
   const key = { job: single(params.job), period: single(params.period) };
   const page = await orNotFound(() => readDecisionPage(person, parseInput(periodKey, key), new Date()));
-  return <DecisionScreen key={JSON.stringify(key)} page={{ ...page, records: withLastLogs(page.records) }} />;
+  const attention = await readAttention(person, page.decision, new Date());
+  return (
+    <DecisionScreen
+      key={JSON.stringify(key)}
+      attention={attention}
+      page={{ ...page, records: withLastLogs(page.records) }}
+    />
+  );
 }

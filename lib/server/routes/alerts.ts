@@ -1,3 +1,28 @@
-import type { Route } from "@/lib/server/route";
+import { alertsQuery, listAlerts } from "@/lib/alerts/list-alerts";
+import { readAttention } from "@/lib/alerts/read-attention";
+import { releaseStop, takeInput, takeStop } from "@/lib/alerts/take-stop";
+import { periodKey } from "@/lib/fields";
+import { type Route, get, post } from "@/lib/server/route";
 
-export const alertRoutes: Route[] = [];
+export const alertRoutes: Route[] = [
+  get(
+    "/api/v1/alerts",
+    { summary: "List alerts, newest first", who: "viewer", query: alertsQuery },
+    ({ actor, query, now }) => listAlerts(actor, query, now),
+  ),
+  get(
+    "/api/v1/stops/attention",
+    { summary: "Who has a stop, and who has been told of it", who: "viewer", query: periodKey },
+    ({ actor, query, now }) => readAttention(actor, query, now),
+  ),
+  post(
+    "/api/v1/stops/take",
+    { summary: "Take a stop, closing nothing", who: "responder", body: takeInput },
+    ({ actor, body, now }) => takeStop(actor, body, now),
+  ),
+  post(
+    "/api/v1/stops/release",
+    { summary: "Give a stop back", who: "responder", body: periodKey },
+    ({ actor, body, now }) => releaseStop(actor, body, now),
+  ),
+];

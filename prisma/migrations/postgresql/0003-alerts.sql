@@ -4,7 +4,6 @@ CREATE TABLE "Alert" (
   "openedAt" TIMESTAMP(3) NOT NULL,
   "period" TEXT NOT NULL,
   "raisedAt" TIMESTAMP(3),
-  "spokeAt" TIMESTAMP(3),
   "severity" INTEGER NOT NULL,
   "callingAt" TIMESTAMP(3),
   "reminders" INTEGER NOT NULL,

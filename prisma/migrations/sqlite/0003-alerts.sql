@@ -4,7 +4,6 @@ CREATE TABLE "Alert" (
   "openedAt" DATETIME NOT NULL,
   "period" TEXT NOT NULL,
   "raisedAt" DATETIME,
-  "spokeAt" DATETIME,
   "severity" INTEGER NOT NULL,
   "callingAt" DATETIME,
   "reminders" INTEGER NOT NULL,

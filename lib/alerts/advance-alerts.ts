@@ -1,0 +1,85 @@
+import { announce } from "@/lib/changes";
+import { groupBy, mustGet } from "@/lib/collections";
+import type { Alert, Tx } from "@/lib/db/driver";
+import { saveRows } from "@/lib/db/sql";
+import { type Job, wasPausedAt } from "@/lib/jobs/job";
+import { enqueue } from "@/lib/outbox/enqueue";
+import type { Notice } from "@/lib/outbox/notice";
+import { periodId } from "@/lib/periods/period";
+import type { Touched } from "./follow-periods";
+import { type Happened, type Telling, nextStep } from "./next-step";
+import { type OpenStop, openStopsByAlert } from "./open-stop";
+import { type Pace, alertPace } from "./pace";
+import { recoveryNotice } from "./recovery-notice";
+import { stopNotice } from "./stop-notice";
+
+export function mutedBy(job: Job, now: Date): "paused" | "summary" | null {
+  if (wasPausedAt(job, now.getTime())) return "paused";
+  return job.definition.alerts === "summary" ? "summary" : null;
+}
+
+function isFrequent({ definition: { schedule }, nextLookAt }: Job, happened: Happened, pace: Pace, now: Date): boolean {
+  // With no schedule to go by, a stop that the next run has covered is the sign.
+  if (!schedule) return !!happened.superseded;
+  return nextLookAt !== null && nextLookAt.getTime() - now.getTime() <= pace.calm;
+}
+
+async function stopNotices(
+  tx: Tx,
+  told: (Telling & { alert: Alert; job: Job; open: OpenStop[] })[],
+): Promise<Notice[]> {
+  const ownerIds = [...new Set(told.flatMap(({ why, stop }) => (why !== "taken" && stop.ownerId) || []))];
+  const owners =
+    ownerIds.length > 0 ? await tx.user.findMany({ where: { id: { in: ownerIds }, removedAt: null } }) : [];
+  return told.map((telling) => {
+    const owner = telling.why === "taken" ? undefined : owners.find(({ id }) => id === telling.stop.ownerId);
+    return { ...stopNotice(telling), person: owner?.email };
+  });
+}
+
+/** Also notes in each alert how its periods ended. */
+async function recoveryNotices(tx: Tx, closed: Alert[], touched: Touched): Promise<Notice[]> {
+  if (closed.length === 0) return [];
+  const counts = await tx.period.groupBy({
+    by: ["alertId", "reason"],
+    where: { alertId: { in: closed.map(({ id }) => id) } },
+    _count: true,
+  });
+  const byAlert = groupBy(counts, (count) => count.alertId);
+  for (const alert of closed) {
+    alert.endings = JSON.stringify(Object.fromEntries((byAlert.get(alert.id) ?? []).map((n) => [n.reason, n._count])));
+  }
+  const raised = closed.filter((alert) => alert.raisedAt);
+  const idOf = (alert: Alert): string => periodId({ id: alert.jobId }, alert.period);
+  const rows = await tx.period.findMany({ where: { id: { in: raised.map(idOf) } } });
+  const byId = new Map(rows.map((row) => [row.id, row]));
+  return raised.map((alert) => recoveryNotice(alert, mustGet(touched, alert.jobId).job, mustGet(byId, idOf(alert))));
+}
+
+/** Moves these jobs' open alerts on, and stores what is to be told with them. The jobs must be locked. */
+export async function advanceAlerts(tx: Tx, touched: Touched, now: Date): Promise<void> {
+  if (touched.size === 0) return;
+  const pace = alertPace();
+  const alerts = await tx.alert.findMany({ where: { jobId: { in: [...touched.keys()] }, closedAt: null } });
+  const stops = await openStopsByAlert(
+    tx,
+    alerts.map(({ id }) => id),
+  );
+  const told = alerts.flatMap((alert) => {
+    const { job, happened } = mustGet(touched, alert.jobId);
+    const open = stops.get(alert.id) ?? [];
+    const muted = mutedBy(job, now) !== null;
+    const tellings = nextStep(
+      alert,
+      { open, happened, muted, frequent: isFrequent(job, happened, pace, now) },
+      pace,
+      now,
+    );
+    if (tellings.length > 0 || alert.closedAt) announce("job", job.name);
+    return tellings.map((telling) => ({ ...telling, alert, job, open }));
+  });
+  const closed = alerts.filter((alert) => alert.closedAt);
+  const notices = [...(await stopNotices(tx, told)), ...(await recoveryNotices(tx, closed, touched))];
+  await saveRows(tx, "Alert", alerts);
+  if (notices.length > 0) await enqueue(tx, notices, now);
+}

@@ -1,0 +1,29 @@
+import { groupBy } from "@/lib/collections";
+import type { Period as PeriodRecord, Tx } from "@/lib/db/driver";
+import type { Phase } from "./phase";
+
+const COLUMNS = {
+  alertId: true,
+  alertPhase: true,
+  pageAt: true,
+  name: true,
+  state: true,
+  reason: true,
+  since: true,
+  summary: true,
+  history: true,
+  owner: true,
+  ownerId: true,
+  ownedAt: true,
+} as const;
+
+/** A period of an alert that has not ended: it is stopped, or a run is under way after its stop. */
+export type OpenStop = Pick<PeriodRecord, keyof typeof COLUMNS> & { alertPhase: Phase; pageAt: Date };
+
+export async function openStopsByAlert(tx: Tx, alertIds: string[]): Promise<Map<string | null, OpenStop[]>> {
+  const rows = await tx.period.findMany({
+    where: { alertId: { in: alertIds }, alertPhase: { not: null } },
+    select: COLUMNS,
+  });
+  return groupBy(rows as OpenStop[], (row) => row.alertId);
+}

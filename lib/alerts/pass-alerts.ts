@@ -1,0 +1,54 @@
+import { SYSTEM } from "@/lib/access/actor";
+import { read, write } from "@/lib/db/database";
+import type { Tx } from "@/lib/db/driver";
+import type { Job } from "@/lib/jobs/job";
+import { lockJobs } from "@/lib/jobs/lock-jobs";
+import { withFacts } from "@/lib/periods/load-periods";
+import { settle } from "@/lib/periods/settle";
+import { advanceAlerts } from "./advance-alerts";
+import { STOPPED, release } from "./take-stop";
+
+async function lockJobsOf(tx: Tx, rows: { jobId: number }[]): Promise<Job[]> {
+  const named = await tx.job.findMany({ where: { id: { in: rows.map((row) => row.jobId) } }, select: { name: true } });
+  const jobs = await lockJobs(
+    tx,
+    named.map((job) => job.name),
+  );
+  return [...jobs.values()];
+}
+
+/** Moves on the alerts whose next look is due, at most `take` of them, and gives their number. */
+export async function passAlerts(now: Date, take: number): Promise<number> {
+  const due = await read().alert.findMany({
+    where: { nextLookAt: { lte: now } },
+    orderBy: { nextLookAt: "asc" },
+    select: { jobId: true },
+    take,
+  });
+  if (due.length === 0) return 0;
+  await write(async (tx) => {
+    const jobs = await lockJobsOf(tx, due);
+    await advanceAlerts(tx, new Map(jobs.map((job) => [job.id, { job, happened: {} }])), now);
+  });
+  return due.length;
+}
+
+/** Gives back the stops of people who can no longer act on them. A pass also catches one taken during the removal. */
+export async function passLostOwners(now: Date, take: number): Promise<number> {
+  const gone = await read().user.findMany({
+    where: { OR: [{ removedAt: { not: null } }, { role: "viewer" }] },
+    select: { id: true },
+  });
+  if (gone.length === 0) return 0;
+  const orphaned = { ownerId: { in: gone.map(({ id }) => id) }, ...STOPPED };
+  const found = await read().period.findMany({ where: orphaned, select: { id: true, jobId: true }, take });
+  if (found.length === 0) return 0;
+  await write(async (tx) => {
+    const jobs = await lockJobsOf(tx, found);
+    const rows = await tx.period.findMany({ where: { ...orphaned, id: { in: found.map(({ id }) => id) } } });
+    const periods = await withFacts(jobs, rows);
+    for (const period of periods) release(period, SYSTEM, now);
+    await settle(tx, periods, now);
+  });
+  return found.length;
+}

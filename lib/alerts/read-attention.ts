@@ -1,0 +1,30 @@
+import { type Actor, requireRole } from "@/lib/access/actor";
+import { liveChannels } from "@/lib/channels/live-channels";
+import { read } from "@/lib/db/database";
+import type { PeriodKey } from "@/lib/fields";
+import { hearing } from "@/lib/outbox/routing";
+import { currentPeriod } from "@/lib/periods/read-decision";
+import { alertViews } from "./list-alerts";
+import { STOPPED } from "./take-stop";
+import type { Attention } from "./views";
+
+export async function readAttention(actor: Actor, key: PeriodKey, now: Date): Promise<Attention> {
+  requireRole(actor, "viewer");
+  const { job, row } = await currentPeriod(key, now);
+  const { owner, ownerId, ownedAt, alertId } = row;
+  const channels = await liveChannels();
+  const [alert = null] = alertId ? await alertViews(await read().alert.findMany({ where: { id: alertId } }), now) : [];
+  const firstMessages = alertId ? await read().delivery.findMany({ where: { open: true, key: alertId } }) : [];
+  return {
+    owner: owner && ownerId && ownedAt ? { id: ownerId, name: owner, since: ownedAt.toISOString() } : null,
+    othersUntaken: await read().period.count({
+      where: { jobId: job.id, id: { not: row.id }, ownerId: null, ...STOPPED },
+    }),
+    alert,
+    told: channels.flatMap(({ id, name }) => {
+      const message = firstMessages.find(({ channelId }) => channelId === id);
+      return message ? { channel: name, at: message.sentAt?.toISOString() ?? null } : [];
+    }),
+    routed: channels.some(({ rules }) => hearing(rules)(job.name, job.definition.tags)),
+  };
+}

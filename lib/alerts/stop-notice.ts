@@ -1,0 +1,81 @@
+import type { Alert } from "@/lib/db/driver";
+import { DEFAULT_STAGES } from "@/lib/decision/stages";
+import { sentenceStage } from "@/lib/decision/stop-stage";
+import type { Reason, StoppedState } from "@/lib/decision/types";
+import { type Translator, translator } from "@/lib/i18n/translator";
+import type { Job } from "@/lib/jobs/job";
+import { decisionPath } from "@/lib/links";
+import type { Notice } from "@/lib/outbox/notice";
+import type { Summary } from "@/lib/periods/cache-columns";
+import type { Telling } from "./next-step";
+import type { OpenStop } from "./open-stop";
+import { isStop } from "./phase";
+
+const EVENTS: Record<Telling["why"], Notice["event"]> = {
+  stopped: "opened",
+  worse: "opened",
+  resumeStopped: "opened",
+  released: "opened",
+  reminder: "reminder",
+  untaken: "escalated",
+  stale: "escalated",
+  taken: "taken",
+};
+
+/** Swedish writes the year first, which both languages read. */
+function timeIn(timeZone: string, at: Date): string {
+  return `${at.toLocaleString("sv", { timeZone, dateStyle: "short", timeStyle: "short" })} (${timeZone})`;
+}
+
+/** What happened, then what not to do. Never the job's own words: they may come from its log. */
+function facts(t: Translator, stop: OpenStop): { headline: string; lines: string[] } {
+  if (stop.alertPhase === "double_start") {
+    const lines = [t("alerts.message.doubleStart.sentence"), t("alerts.message.doubleStart.caution")];
+    return { headline: t("alerts.message.doubleStart.headline"), lines };
+  }
+  const [state, reason] = [stop.state as StoppedState, stop.reason as Reason];
+  const name = sentenceStage(state, (JSON.parse(stop.summary) as Summary).stages)?.name ?? "";
+  const isDefault = DEFAULT_STAGES.some((stage) => stage.name === name);
+  const stage = isDefault ? t(`states.defaultStage.${name as "save"}`) : name;
+  return {
+    // The state alone would be "Unknown", or "Stopped at input" for a stop after the input.
+    headline: state === "saved_not_notified" ? t(`states.state.${state}`) : t(`states.reason.${reason}`),
+    lines: [t(`states.sentence.${reason}`, { stage }), t(`alerts.message.caution.${state}`)],
+  };
+}
+
+export function stopNotice({
+  why,
+  stop,
+  alert,
+  job,
+  open,
+}: Telling & { alert: Alert; job: Job; open: OpenStop[] }): Notice {
+  const event = EVENTS[why];
+  const others = open.filter((other) => other !== stop && isStop(other.alertPhase)).length;
+  return {
+    key: alert.id,
+    event,
+    audience: event === "escalated" ? "lead" : "on_call",
+    urgent: job.definition.urgent,
+    about: { job: job.name, period: stop.name, state: stop.state, reason: stop.reason },
+    tags: job.definition.tags,
+    words(locale, timeZone) {
+      const t = translator(locale);
+      const { headline, lines } = facts(t, stop);
+      const owner = stop.owner ?? "";
+      return {
+        title: t(`alerts.message.title.${why}`, { job: job.name, headline, owner }),
+        lines: [
+          ...(why === "taken" ? [t("alerts.message.stillOpen"), ...lines.slice(1)] : lines),
+          t("alerts.message.period", { period: stop.name, time: timeIn(timeZone, stop.since) }),
+          ...(stop.ownedAt && why !== "taken"
+            ? [t("alerts.message.owner", { owner, time: timeIn(timeZone, stop.ownedAt) })]
+            : []),
+          ...(others > 0 ? [t("alerts.message.others", { count: others })] : []),
+        ],
+        link: { path: decisionPath(job.name, stop.name), label: t("alerts.message.link") },
+      };
+    },
+  };
+}
