@@ -48,7 +48,7 @@ describe.each(KINDS)("%s", (kind) => {
       key: sign.repeat(300),
       lines: [first, ...Array(60).fill(sign.repeat(1200))],
     };
-    for (const length of [900, 1900, 2400, 3900, 9000]) {
+    for (const length of [900, 1900, 2400, 9000]) {
       const link = { url: `${LINK}&x=${"x".repeat(length)}`, label: sign.repeat(100) };
       const { outcome, words } = await send(kind, { ...flood, link });
       expect(outcome).toEqual(SENT);

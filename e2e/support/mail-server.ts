@@ -1,7 +1,20 @@
+import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import type { AddressInfo } from "node:net";
 import { type ParsedMail, simpleParser } from "mailparser";
 import { SMTPServer, type SMTPServerOptions } from "smtp-server";
+
+const pem = execFileSync(
+  "openssl",
+  "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout - -subj /CN=test -addext subjectAltName=IP:127.0.0.1".split(
+    " ",
+  ),
+  { encoding: "utf8", stdio: "pipe" },
+);
+const certificateAt = pem.indexOf("-----BEGIN CERTIFICATE");
+
+/** Self-signed, so it is trusted only by a server that is given it. */
+export const CERTIFICATE = { key: pem.slice(0, certificateAt), cert: pem.slice(certificateAt) };
 
 export type MailServer = Awaited<ReturnType<typeof startMailServer>>;
 
@@ -13,6 +26,7 @@ export async function startMailServer(options: SMTPServerOptions = {}) {
     allowInsecureAuth: true,
     disableReverseLookup: true,
     closeTimeout: 100,
+    ...CERTIFICATE,
     onData(stream, { envelope, secure }, done) {
       simpleParser(stream).then((mail) => {
         mails.push({ ...mail, recipients: envelope.rcptTo.map(({ address }) => address), secure });

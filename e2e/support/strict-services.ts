@@ -1,6 +1,6 @@
 import { Webhook } from "standardwebhooks";
 import { z } from "zod";
-import type { Answer, Received } from "./receiver";
+import { type Answer, type Received, startReceiver } from "./receiver";
 
 // Stand-ins that refuse what each service's documents say it refuses. Written from those, not from lib/channels.
 
@@ -50,10 +50,13 @@ interface Service {
   /** Each names the local server: none is ever left at its usual address. */
   settings(url: string): Record<string, string>;
   answer(request: Received): Answer;
+  /** So many requests in so many seconds, and then this answer. */
+  rate?: [number, number, Answer];
 }
 
 export const SERVICES = {
   slack: {
+    rate: [1, 1, { status: 429, headers: { "retry-after": "1" }, body: "rate_limited" }],
     settings: (url) => ({ url: `${url}/services/${SECRET}` }),
     answer({ path, json }) {
       if (path !== `/services/${SECRET}`) return { status: 404, body: "no_service" };
@@ -64,12 +67,13 @@ export const SERVICES = {
     settings: (url) => ({ url: `${url}/api/webhooks/1/${SECRET}?thread_id=7` }),
     answer({ path, json }) {
       const { pathname, searchParams } = new URL(path, "http://127.0.0.1");
-      if (pathname !== `/api/webhooks/1/${SECRET}`) return { status: 404, body: { code: 10015 } };
+      if (pathname !== `/api/v10/webhooks/1/${SECRET}`) return { status: 404, body: { code: 10015 } };
       if (!fits(z.object({ content: text(2000) }), json)) return { status: 400, body: { code: 50035 } };
       return searchParams.get("wait") === "true" ? { status: 200, body: { id: "1" } } : { status: 204 };
     },
   },
   teams: {
+    rate: [4, 1, { status: 429 }],
     settings: (url) => ({ url: `${url}/workflows/invoke?sig=${SECRET}` }),
     answer({ path, text, json }) {
       if (!path.endsWith(`sig=${SECRET}`)) return { status: 401 };
@@ -78,6 +82,7 @@ export const SERVICES = {
     },
   },
   chatwork: {
+    rate: [10, 10, { status: 429, body: { errors: ["Rate limit for message posting per room exceeded."] } }],
     settings: (baseUrl) => ({ baseUrl, roomId: "42", token: SECRET }),
     answer({ path, headers, text }) {
       if (headers["x-chatworktoken"] !== SECRET) return { status: 401, body: { errors: ["Invalid API token"] } };
@@ -88,15 +93,18 @@ export const SERVICES = {
     },
   },
   ntfy: {
+    rate: [60, 300, { status: 429, body: { code: 42901 } }],
     settings: (baseUrl) => ({ baseUrl, topic: `ops-${SECRET}`, token: SECRET }),
     answer({ path, headers, text, json }) {
       if (headers.authorization !== `Bearer ${SECRET}`) return { status: 403, body: { code: 40301 } };
-      if (bytes(text) > 8192 || bytes(json.message) >= 4096) return { status: 413, body: { code: 41303 } };
+      if (bytes(text) > 8192 || bytes(json.message) >= 4096 || bytes(json.title) > 1024)
+        return { status: 413, body: { code: 41303 } };
       const valid = z.object({ topic: z.string().regex(/^[-\w]{1,64}$/), priority: z.int().min(1).max(5) });
       return { status: path === "/" && fits(valid, json) ? 200 : 400 };
     },
   },
   pagerduty: {
+    rate: [120, 60, { status: 429 }],
     settings: (baseUrl) => ({ baseUrl, routingKey: SECRET }),
     answer({ path, text, json }) {
       const shape = { "/v2/enqueue": pagerDutyAlert, "/v2/change/enqueue": z.object({ payload: pagerDutyPayload }) }[
@@ -119,3 +127,13 @@ export const SERVICES = {
     },
   },
 } satisfies Record<string, Service>;
+
+/** A stand-in on a port of its own, which also keeps to the service's rate. */
+export function startService({ answer, rate }: Service) {
+  const taken: number[] = [];
+  return startReceiver((request) => {
+    if (rate && taken.filter((at) => at > request.at - rate[1] * 1000).length >= rate[0]) return rate[2];
+    taken.push(request.at);
+    return answer(request);
+  });
+}

@@ -21,6 +21,8 @@ export const discord = transport({
     const foot = link ? `\n[${escaped(link.label, 150)}](${link.url})` : "";
     const content = head + escaped(inertLines(message), MOST_CHARACTERS - head.length - foot.length) + foot;
     const url = new URL(settings.url);
+    // The address that Discord hands out names no version, and its older ones give `retry_after` in milliseconds.
+    url.pathname = url.pathname.replace(/^\/api(\/v\d+)?\/webhooks\//, "/api/v10/webhooks/");
     // Without it, a message that is not saved gives no error.
     url.searchParams.set("wait", "true");
     return postMessage({
