@@ -14,6 +14,7 @@ export function useEntryDetails(questionOf: (item: string) => string): (detail: 
     const closedAs = REASONS.find((code) => code === detail.as);
     const endCause = END_CAUSES.find((code) => code === detail.cause);
     return [
+      "channelId" in detail && text("name"),
       answer && `${questionOf(text("item"))} → ${t(`checklist.answer.${answer}`)}`,
       closedAs && t(`states.reason.${closedAs}`),
       endCause && t(`resume.endCause.${endCause}`),

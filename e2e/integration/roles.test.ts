@@ -49,6 +49,7 @@ const ALLOWED: [string[], string][] = [
   [RESPONDER, "POST stops/take, POST stops/release"],
   [LEAD, "POST approvals, POST cap-raises, POST repeats, GET audit"],
   [ADMIN, "GET users, POST users, PATCH users/{id}, DELETE users/{id}, POST users/{id}/invitation"],
+  [ADMIN, "GET channels, POST channels, PATCH channels/{id}, DELETE channels/{id}, POST channels/{id}/test"],
   [ADMIN, "GET tokens, POST tokens, DELETE tokens/{id}, POST records/{id}/blank"],
 ];
 const ROUTES = ALLOWED.flatMap(([callers, routes]) =>
