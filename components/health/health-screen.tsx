@@ -20,8 +20,11 @@ export function HealthScreen({ parts }: { parts: PartHealth[] }): ReactNode {
     if (health.length > 0) router.refresh();
   }, [health, router]);
 
+  const has = (kind: PartHealth["kind"]): boolean => parts.some((part) => part.kind === kind);
+  // The channels are read with the sender, so while that is at fault an empty list proves nothing.
+  const senderAtFault = parts.some(({ kind, status }) => kind === "sender" && status === "error");
   const missing = (["channel", "dead_mans_switch"] as const).filter(
-    (kind) => !parts.some((part) => part.kind === kind),
+    (kind) => !has(kind) && !(kind === "channel" && senderAtFault),
   );
   return (
     <div className="max-w-4xl space-y-4">

@@ -29,7 +29,7 @@ export function PartRow({ part: { kind, name, status, at, cause } }: { part: Par
         {cause && status !== "ok" && <p className="mt-1 font-mono text-xs">{cause}</p>}
       </div>
       <p className="ml-auto pt-0.5 text-sm text-muted">
-        {at ? t.rich("lastGood", { ago: () => <Ago at={at} /> }) : t("noGoodSign")}
+        {at ? t.rich("lastGood", { ago: () => <Ago at={at} /> }) : !unrouted && t("noGoodSign")}
       </p>
     </li>
   );

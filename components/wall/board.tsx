@@ -28,7 +28,7 @@ function Counts({ counts }: Pick<Wall, "counts">): ReactNode {
               {format.number(counts[state])}
               <Icon className="text-[0.6em]" />
             </p>
-            <p className="mt-[0.1em] text-[1.1em] font-semibold">{word(state)}</p>
+            <p className="mt-[0.1em] text-[1.1em] font-semibold portrait:text-[0.9em]">{word(state)}</p>
           </li>
         );
       })}

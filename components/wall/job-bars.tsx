@@ -8,7 +8,10 @@ export function JobBars({ jobs, total }: { jobs: Wall["jobs"]; total: number }):
   const t = useTranslations("wall");
   const [word, format] = [useTileWord(), useFormatter()];
   return (
-    <ul aria-label={t("jobs", { count: total })} className="flex min-w-0 flex-1 flex-col gap-[0.2em]">
+    <ul
+      aria-label={t("jobs", { count: total })}
+      className="flex min-w-0 flex-1 flex-col gap-[0.2em] landscape:pl-[0.8em]"
+    >
       {TILE_KINDS.filter((kind) => jobs[kind]).map((kind) => {
         const { tone, icon: Icon } = TILE_LOOKS[kind];
         const count = jobs[kind] ?? 0;

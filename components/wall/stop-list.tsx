@@ -24,7 +24,7 @@ function StopRow({ stop: { job, period, state, since, owner, stops }, at }: { st
       <p className="flex min-w-0 gap-[0.6em] whitespace-nowrap">
         <span className="truncate">
           <span className="mr-[0.6em] font-semibold text-tone">{word(state)}</span>
-          <span className="text-muted">{period}</span>
+          <span className="text-muted portrait:hidden">{period}</span>
         </span>
         {stops > 1 && <span className="font-semibold">{t("wall.moreStops", { count: stops - 1 })}</span>}
       </p>

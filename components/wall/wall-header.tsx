@@ -16,7 +16,7 @@ function Banner({ trouble }: { trouble: Trouble }): ReactNode {
         <TriangleAlert />
         {t(`${trouble}.title`)}
       </h1>
-      <p className="text-[1.1em] font-semibold">{t(`${trouble}.body`)}</p>
+      <p className="text-[1.1em] font-semibold text-balance">{t(`${trouble}.body`)}</p>
     </div>
   );
 }
@@ -61,6 +61,9 @@ export function WallHeader({
 }): ReactNode {
   const t = useTranslations("wall");
   const duration = useDuration();
+  // With the watcher stopped, fresh reads still come, but what they say is only as new as its last pass.
+  const passAt = trouble === "watcher" && wall?.health.find(({ kind }) => kind === "watcher")?.at;
+  const behind = wall && passAt ? Math.round((Date.parse(wall.at) - Date.parse(passAt)) / 1000) : 0;
   return (
     <header
       className={clsx(
@@ -69,8 +72,8 @@ export function WallHeader({
       )}
     >
       {trouble ? <Banner trouble={trouble} /> : <Headline wall={wall} />}
-      <p data-age className={clsx("shrink-0 text-[1.1em]", trouble ? "font-bold" : "text-muted")}>
-        {wall ? t("age", { duration: duration(age) }) : t("never")}
+      <p data-age className={clsx("shrink-0 text-[1.1em] tabular-nums", trouble ? "font-bold" : "text-muted")}>
+        {wall ? t(passAt ? "checked" : "age", { duration: duration(age + behind) }) : t("never")}
       </p>
     </header>
   );

@@ -12,7 +12,7 @@ import { type Trouble, WallHeader } from "./wall-header";
 
 // Everything inside is sized in em, so the picture is the same on a screen of any size.
 const SCREEN =
-  "flex flex-col gap-[0.7em] p-[0.9em] leading-tight tabular-nums [&_.lucide]:size-[1em] " +
+  "flex flex-col gap-[0.7em] p-[0.9em] leading-tight [&_.lucide]:size-[1em] " +
   "landscape:h-dvh landscape:text-[min(1.5vw,2.667vh)] portrait:min-h-dvh portrait:text-[max(13px,min(3vw,1.5vh))]";
 
 export function WallScreen(): ReactNode {

@@ -35,6 +35,12 @@ test("it names a stop's job, state, age and owner, and carries no text of a reco
   ]);
   expect(wall.counts).toEqual({ not_started: 0, stopped_at_input: 0, saved_not_notified: 2, unknown: 0 });
   expect(JSON.stringify(wall)).not.toContain("PRIVATE");
+
+  await server.ok("POST", "/stops/take", {
+    body: stop.key,
+    token: (await server.person("responder", "On call")).token,
+  });
+  expect((await server.ok("GET", "/wall", { token })).stops[0].owner).toBe("On call");
 });
 
 test("a tile follows its job, and is green only for a confirmed job that is done and not paused", async () => {

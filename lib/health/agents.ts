@@ -1,5 +1,5 @@
 import { query } from "@/lib/db/sql";
-import { type Job, agentOnline } from "@/lib/jobs/job";
+import { agentOnline } from "@/lib/jobs/job";
 import type { PartHealth } from "./views";
 
 /** Word for word the condition of the index "Job_needs_agent", so that other jobs are not read. */
@@ -16,7 +16,7 @@ interface Row {
 function partOf({ name, seenAt }: Row, now: Date): PartHealth {
   if (seenAt === null) return { kind: "agent", name, status: "unknown", at: null, cause: null };
   const agentSeenAt = new Date(Number(seenAt));
-  const status = agentOnline({ agentSeenAt } as Job, now) ? "ok" : "error";
+  const status = agentOnline({ agentSeenAt }, now) ? "ok" : "error";
   return { kind: "agent", name, status, at: agentSeenAt.toISOString(), cause: null };
 }
 

@@ -2,6 +2,7 @@ export const wall = {
   title: "Wall",
   summary: "{stopped, plural, =0 {No job is stopped} one {# job is stopped} other {# jobs are stopped}}",
   age: "Updated {duration} ago",
+  checked: "Last checked {duration} ago",
   never: "No data yet",
   connecting: "Connecting…",
   counts: "Open stops by state",

@@ -5,6 +5,7 @@ export const wall: Translation<typeof english> = {
   title: "ウォール",
   summary: "{stopped, plural, =0 {止まっているジョブはありません} other {#件のジョブが止まっています}}",
   age: "{duration}前に更新",
+  checked: "最後の監視は{duration}前",
   never: "データ未受信",
   connecting: "接続中…",
   counts: "状態別の未解決の停止",
