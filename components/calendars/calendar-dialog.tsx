@@ -53,7 +53,7 @@ export function CalendarDialog({ calendar, trigger }: { calendar?: CalendarView;
       )}
       <fieldset>
         <legend className="mb-1 text-sm font-medium">{t("weekdaysOff")}</legend>
-        <div className="flex flex-wrap gap-x-4 gap-y-1">
+        <div className="grid grid-cols-4 gap-y-1 sm:flex sm:flex-wrap sm:gap-x-4">
           {WEEK.map((weekday) => (
             <CheckField
               key={weekday}

@@ -1,5 +1,5 @@
 import { useTranslations } from "next-intl";
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { useApiRead } from "@/components/api/use-api-read";
 import { SelectField } from "@/components/ui/fields";
 import { Link } from "@/components/ui/link";
@@ -8,7 +8,14 @@ import type { DraftProps } from "./draft";
 
 export function CalendarField({ draft, edit }: DraftProps): ReactNode {
   const t = useTranslations("calendars");
-  const { data, failure } = useApiRead<CalendarList>("/calendars");
+  // Read again on coming back from the tab in which they are edited.
+  const [visit, setVisit] = useState(0);
+  useEffect(() => {
+    const again = (): void => setVisit((count) => count + 1);
+    document.addEventListener("visibilitychange", again);
+    return () => document.removeEventListener("visibilitychange", again);
+  }, []);
+  const { data, failure } = useApiRead<CalendarList>(`/calendars?visit=${visit}`);
   const known = data?.items.map(({ name }) => name) ?? [JAPAN];
   // The job's own is always there, and as it spells it, so that saving never changes it unasked.
   const isChosen = (name: string): boolean => calendarKey(name) === calendarKey(draft.calendar);
@@ -20,7 +27,7 @@ export function CalendarField({ draft, edit }: DraftProps): ReactNode {
       hint={
         <>
           {t(failure ? "field.unread" : "field.hint")} {/* In another tab, so that what was typed here is kept. */}
-          <Link href="/settings/calendars" target="_blank" className="link underline">
+          <Link href="/settings/calendars" target="_blank" className="link whitespace-nowrap underline">
             {t("field.manage")}
           </Link>
         </>

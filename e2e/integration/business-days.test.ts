@@ -39,7 +39,7 @@ test("a run on a holiday has that day's period: it neither covers Friday nor hol
 test("a start that is refused on a holiday does not make the day a missed one", async () => {
   const job = await jobFrom("refused", weekdays, tokyo("10 08:00"));
   await job.record("12 09:00", startedAt("12 09:00", "refused"));
-  expect((await job.statesAt("12 10:00"))["2026-01-12"]).not.toBe("not_started");
+  expect(await job.statesAt("12 10:00")).toEqual({ "2026-01-12": "closed" });
   expect((await job.decision("2026-01-12", "12 10:00")).dueAt).toBeNull();
 });
 

@@ -5,6 +5,7 @@ import { pauseJob, unpauseJob } from "@/lib/jobs/pause-job";
 import { readJob } from "@/lib/jobs/read-job";
 import { closePeriod } from "@/lib/periods/close-period";
 import { giveAnswer } from "@/lib/periods/give-answer";
+import { readDecisionPage } from "@/lib/periods/read-decision-page";
 import { moveRun } from "@/lib/records/move-run";
 import { orderResume } from "@/lib/resumes/order-resume";
 import { ADMIN, useDatabase } from "../support/in-process";
@@ -86,6 +87,8 @@ test("a record that arrives after a change is placed by the schedule under which
   await defineJob(ADMIN, "changed", { schedule: daily("0 10 * * *").schedule }, tokyo("02 12:00"));
   await job.record("02 13:00", startedAt("02 09:00"));
   expect(await job.statesAt("02 14:00")).toEqual({ "2026-10-02T09:00+09:00": "ok" });
+  const page = await readDecisionPage(ADMIN, { job: "changed", period: "2026-10-02T09:00+09:00" }, tokyo("02 14:00"));
+  expect(page.job.schedule).toMatchObject({ cron: "0 9 * * *" });
 });
 
 test("a shorter interval counts from the change, and finds no gap in the past", async () => {

@@ -2,7 +2,7 @@ import type { AuditEntry } from "@/lib/audit/audit";
 import type { Order, Period as PeriodRecord, Run } from "@/lib/db/driver";
 import type { RunFold } from "@/lib/decision/fold";
 import type { Act, JobRules, OrderFacts, PeriodFacts } from "@/lib/decision/types";
-import { type Job, isKnownToBeDue, wasPausedAt } from "@/lib/jobs/job";
+import { type Job, isDayOff, isKnownToBeDue, wasPausedAt } from "@/lib/jobs/job";
 import { slotOfPeriod } from "@/lib/schedule/periods";
 import { isCron } from "@/lib/schedule/types";
 
@@ -124,6 +124,7 @@ export function factsOf(period: Period): PeriodFacts {
     version: row.version,
     dueAt,
     pausedAtSlot: dueAt !== null && wasPausedAt(job, dueAt),
+    dayOff: isDayOff(job, row),
     // A run whose records are all void is no run.
     runs: period.runs.filter(({ fold }) => fold.seen ?? fold.refusal),
     orders: period.orders.map(orderFacts),

@@ -2,7 +2,7 @@ import { type Actor, requireRole } from "@/lib/access/actor";
 import { responders } from "@/lib/access/users";
 import { auditEntries } from "@/lib/audit/list-audit";
 import type { PeriodKey } from "@/lib/fields";
-import { jobView } from "@/lib/jobs/job";
+import { jobView, scheduleAt } from "@/lib/jobs/job";
 import { recordsOf } from "@/lib/records/list-records";
 import { rulesOf } from "./period";
 import { currentPeriod, decisionView } from "./read-decision";
@@ -15,9 +15,11 @@ export async function readDecisionPage(actor: Actor, key: PeriodKey, now: Date):
   requireRole(actor, "viewer");
   const period = await currentPeriod(key, now);
   const people = await responders();
+  // The checklist asks whether it was really due, so it shows the schedule of that time.
+  const { schedule } = scheduleAt(period.job, (period.row.slotAt ?? now).getTime());
   return {
     decision: await decisionView(period, now),
-    job: { ...jobView(period.job, actor, now), stages: rulesOf(period).stages },
+    job: { ...jobView(period.job, actor, now), schedule, stages: rulesOf(period).stages },
     records: await recordsOf(period.row.id, MOST_SHOWN),
     history: await auditEntries({ job: period.job.name, period: period.row.name }, MOST_SHOWN),
     people: people.map(({ id, name }) => ({ id, name })),
