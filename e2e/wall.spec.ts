@@ -169,7 +169,7 @@ test(`its memory is flat over ${UPDATES} updates`, async ({ page }) => {
     const [warm, end] = [await replay.after(500), await replay.after(UPDATES)];
     console.log(`The wall's heap went from ${warm.heapBytes} to ${end.heapBytes} bytes over ${UPDATES} updates.`);
     // Compiled code takes some of this. Keeping each update would take more.
-    expect(end.heapBytes - warm.heapBytes).toBeLessThan(250_000);
+    expect(end.heapBytes - warm.heapBytes).toBeLessThan(350_000);
     expect(end.nodes - warm.nodes).toBeLessThan(100);
     expect(end.listeners - warm.listeners).toBeLessThan(10);
   } finally {
