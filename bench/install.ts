@@ -9,8 +9,13 @@ export interface Install extends Listening {
 
 export const STOPS = JOBS / 10;
 
-/** A real server with a signed-in viewer and 1,000 daily jobs, of which every tenth has an open stop. */
-export async function startInstall(dataDir: string): Promise<Install> {
+export interface Admin extends Listening {
+  adminToken: string;
+  call(method: string, path: string, body?: unknown): Promise<Response>;
+}
+
+/** A real, empty server. Never pass DATABASE_URL: that may be someone's real history. */
+export async function startServer(dataDir: string, databaseUrl = ""): Promise<Admin> {
   const adminToken = randomBytes(24).toString("hex");
   const server = await startListening(["bin/resumegate.js", "serve"], {
     PORT: "0",
@@ -18,10 +23,9 @@ export async function startInstall(dataDir: string): Promise<Install> {
     RESUMEGATE_URL: "",
     RESUMEGATE_DATA_DIR: dataDir,
     RESUMEGATE_ADMIN_TOKEN: adminToken,
-    // Never DATABASE_URL: that may be someone's real history.
-    DATABASE_URL: process.env.BENCH_DATABASE_URL ?? "",
+    DATABASE_URL: databaseUrl,
   });
-  async function call(method: string, path: string, body: unknown): Promise<Response> {
+  async function call(method: string, path: string, body?: unknown): Promise<Response> {
     const reply = await fetch(`${server.url}/api/v1${path}`, {
       method,
       headers: { authorization: `Bearer ${adminToken}` },
@@ -30,6 +34,12 @@ export async function startInstall(dataDir: string): Promise<Install> {
     if (!reply.ok) throw new Error(`${method} ${path}: ${await reply.text()}`);
     return reply;
   }
+  return { ...server, adminToken, call };
+}
+
+/** A real server with a signed-in viewer and 1,000 daily jobs, of which every tenth has an open stop. */
+export async function startInstall(dataDir: string): Promise<Install> {
+  const { adminToken, call, ...server } = await startServer(dataDir, process.env.BENCH_DATABASE_URL);
   const post = async <Reply>(path: string, body: unknown): Promise<Reply> =>
     (await call("POST", path, body)).json() as Promise<Reply>;
 

@@ -1,6 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
+import { measureAlerts } from "./alert-figures";
 import { type Install, STOPS, startInstall } from "./install";
 import { JOBS, type Load, type Throughput, median, sendRecords } from "./load";
 import { type Listening, startListening } from "./processes";
@@ -52,6 +53,9 @@ try {
     `${process.env.BENCH_DATABASE_URL ? "PostgreSQL" : "SQLite"}; the load runs on the same cores; medians of ${ROUNDS} rounds of ${SECONDS} s, and of ${PAGE_LOADS} page loads\n`,
   );
   await measureWrapping(scratch);
+  console.log();
+
+  await measureAlerts(scratch);
   console.log();
 
   const ours = await startInstall(scratch);
