@@ -328,6 +328,20 @@ test("a failure that arrives after a later success has covered it pages nobody",
   expect(await job.told()).toEqual([]);
 });
 
+test("a thousand jobs can stop in one commit, and recover in one", async () => {
+  for (const [minute, fields] of [FAILED, DONE].entries()) {
+    const records = Array.from({ length: 1000 }, (_, n) => ({
+      job: `crowd ${n}`,
+      period: "a",
+      runId: `run ${minute}`,
+      ...fields,
+    }));
+    await write((tx) => storeRecords(tx, [{ actor: ADMIN, records }], at(minute)));
+  }
+  for (const event of ["opened", "recovered"])
+    expect(await read().notice.count({ where: { event, job: { startsWith: "crowd" } } })).toBe(1000);
+});
+
 // Last, because these jobs would miss a slot for every five minutes of the other tests' days.
 test.each(["each", "latest"])("a five-minute job failing every other time is one alert (%s)", async (catchUp) => {
   const job = await newJob(`flaps ${catchUp}`, { schedule: { cron: "*/5 * * * *", timeZone: "UTC" }, catchUp });

@@ -1,5 +1,5 @@
 import { announce } from "@/lib/changes";
-import { groupBy, mustGet } from "@/lib/collections";
+import { chunks, groupBy, mustGet } from "@/lib/collections";
 import type { Alert, Tx } from "@/lib/db/driver";
 import { saveRows } from "@/lib/db/sql";
 import { type Job, wasPausedAt } from "@/lib/jobs/job";
@@ -8,7 +8,7 @@ import type { Notice } from "@/lib/outbox/notice";
 import { periodId } from "@/lib/periods/period";
 import type { Touched } from "./follow-periods";
 import { type Happened, type Telling, nextStep } from "./next-step";
-import { type OpenStop, openStopsByAlert } from "./open-stop";
+import { MOST_IDS, type OpenStop, openStopsByAlert } from "./open-stop";
 import { type Pace, alertPace } from "./pace";
 import { recoveryNotice } from "./recovery-notice";
 import { stopNotice } from "./stop-notice";
@@ -40,11 +40,12 @@ async function stopNotices(
 /** Also notes in each alert how its periods ended. */
 async function recoveryNotices(tx: Tx, closed: Alert[], touched: Touched): Promise<Notice[]> {
   if (closed.length === 0) return [];
-  const counts = await tx.period.groupBy({
-    by: ["alertId", "reason"],
-    where: { alertId: { in: closed.map(({ id }) => id) } },
-    _count: true,
-  });
+  const counts = [];
+  for (const some of chunks(closed, MOST_IDS)) {
+    const where = { alertId: { in: some.map(({ id }) => id) } };
+    const found = await tx.period.groupBy({ by: ["alertId", "reason"], where, _count: true });
+    counts.push(...found);
+  }
   const byAlert = groupBy(counts, (count) => count.alertId);
   for (const alert of closed) {
     alert.endings = JSON.stringify(Object.fromEntries((byAlert.get(alert.id) ?? []).map((n) => [n.reason, n._count])));

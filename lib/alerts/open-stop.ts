@@ -1,4 +1,4 @@
-import { groupBy } from "@/lib/collections";
+import { chunks, groupBy } from "@/lib/collections";
 import type { Period as PeriodRecord, Tx } from "@/lib/db/driver";
 import type { Phase } from "./phase";
 
@@ -20,10 +20,15 @@ const COLUMNS = {
 /** A period of an alert that has not ended: it is stopped, or a run is under way after its stop. */
 export type OpenStop = Pick<PeriodRecord, keyof typeof COLUMNS> & { alertPhase: Phase; pageAt: Date };
 
+/** Prisma cannot split a longer list by itself beside a `not` or in a `groupBy`, and gives SQLite at most 999 values. */
+export const MOST_IDS = 900;
+
 export async function openStopsByAlert(tx: Tx, alertIds: string[]): Promise<Map<string | null, OpenStop[]>> {
-  const rows = await tx.period.findMany({
-    where: { alertId: { in: alertIds }, alertPhase: { not: null } },
-    select: COLUMNS,
-  });
-  return groupBy(rows as OpenStop[], (row) => row.alertId);
+  const rows = [];
+  for (const ids of chunks(alertIds, MOST_IDS)) {
+    rows.push(
+      await tx.period.findMany({ where: { alertId: { in: ids }, alertPhase: { not: null } }, select: COLUMNS }),
+    );
+  }
+  return groupBy(rows.flat() as OpenStop[], (row) => row.alertId);
 }

@@ -53,9 +53,9 @@ export const alerts = {
     held: "This job's records come late, so the page waits until {time}.",
     summary: "This job pages nobody: its stops wait for the daily summary.",
     paused: "Nobody is paged while the job is paused.",
-    calling: "Repeated {time}, unless someone takes it.",
-    taken: "The lead is told if it is still open {time}.",
-    calming: "The alert closes {time}, if the job stays well.",
+    calling: "It will be repeated at {time}, unless someone takes it.",
+    taken: "The lead is told if it is still open at {time}.",
+    calming: "The alert closes at {time}, if the job stays well.",
   },
   unrouted: "No channel covers this job, so nobody is told.",
   noChannel: {
