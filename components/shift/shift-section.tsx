@@ -46,7 +46,7 @@ function Table({ columns, rows }: Section): ReactNode {
               <td
                 key={column}
                 className={clsx(
-                  "py-1.5 pr-3 whitespace-pre-line wrap-anywhere not-print:max-sm:p-0",
+                  "py-1.5 pr-3 whitespace-pre-line [word-break:auto-phrase] wrap-anywhere not-print:max-sm:p-0",
                   row[column] ? "not-print:max-sm:flex" : "not-print:max-sm:hidden",
                 )}
               >

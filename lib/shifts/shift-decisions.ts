@@ -55,7 +55,8 @@ export async function shiftDecisions(from: Date, to: Date, take: number): Promis
       closedAs: REASONS.find((code) => code === detail.as) ?? null,
       stage: text("fromStage") || text("stage") || null,
       selfSigned: detail.selfSigned === true,
-      said: SAID.map(text).filter(Boolean),
+      // An acceptance names only its recipient, who is its actor.
+      said: entry.action === "handoff.accepted" ? [] : SAID.map(text).filter(Boolean),
     };
   });
   return { items, total: await read().auditEntry.count({ where }) };

@@ -5,7 +5,7 @@ export const handoffs = {
   one: "Hand-off",
   open: "Open the decision",
   verdict: "{state} ({reason})",
-  fromTo: "{from} to {to}",
+  fromTo: "From {from} to {to}",
   owner: "Who has it",
   nobody: "Nobody",
   then: "When handed off",
