@@ -37,7 +37,7 @@ export function SignInScreen({ next, needsSetup, signOn, refusal }: Props): Reac
           {t("signIn.useSetupLink")}
         </Notice>
       )}
-      {refusal && (
+      {refusal && !failure && (
         <Notice role="alert" tone="tone-red" title={t("signOn.refused")}>
           {t(`signOn.${refusal}`)}
         </Notice>

@@ -1,6 +1,7 @@
 import { ChevronRight } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
+import { withQuery } from "@/components/api/call-api";
 import { Time } from "@/components/time/time";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
@@ -16,7 +17,7 @@ function AuditRow({ entry }: { entry: AuditEntryView }): ReactNode {
   const t = useTranslations();
   const details = useAuditDetails()(entry);
   const [open, setOpen] = useState(false);
-  const { id, at, action, actor, job, period } = entry;
+  const { id, at, action, actor, job, period, detail } = entry;
   return (
     <tr className="align-baseline">
       <td className="whitespace-nowrap text-muted max-lg:text-xs lg:w-0">
@@ -25,6 +26,7 @@ function AuditRow({ entry }: { entry: AuditEntryView }): ReactNode {
       <td className="wrap-anywhere max-lg:order-1 max-lg:w-full">
         <p>
           <span className="font-medium">{actor.name}</span> {t(`history.action.${action}`)}{" "}
+          {detail.selfSigned === true && <Badge tone="tone-amber">{t("shift.selfSigned")}</Badge>}{" "}
           {actor.tokenId && <Badge hollow>{t("audit.viaToken")}</Badge>}
           {actor.kind === "job" && <Badge hollow>{t("audit.jobToken")}</Badge>}
         </p>
@@ -36,6 +38,11 @@ function AuditRow({ entry }: { entry: AuditEntryView }): ReactNode {
         )}
       </td>
       <td className="wrap-anywhere max-lg:order-2 lg:w-1/4">
+        {typeof detail.shiftId === "string" && (
+          <Link href={withQuery("/shift", { id: detail.shiftId })} className="link">
+            {t("shift.title")}
+          </Link>
+        )}
         {job && (
           <Link href={period ? decisionPath(job, period) : jobPath(job)} className="link">
             {period ? `${job} · ${period}` : job}

@@ -24,6 +24,8 @@ export function useAuditDetails(): (entry: AuditEntryView) => string {
     const more = action.startsWith("user.")
       ? [detail.role, detail.from, detail.to].map(roleName).filter(Boolean).join(" → ")
       : details(detail);
-    return [detail.name, detail.email, more].filter((part) => part && typeof part === "string").join(" · ");
+    // A channel's name is among the details already.
+    const name = "channelId" in detail ? null : detail.name;
+    return [name, detail.email, more].filter((part) => part && typeof part === "string").join(" · ");
   };
 }

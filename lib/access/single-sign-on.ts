@@ -50,6 +50,8 @@ function signOnOptions(site: Site, provider: Provider): BetterAuthOptions {
 /** What an admin needs to mend the settings. Of the provider's answer only its code is logged. */
 function logFault(_: string, message: string, cause?: { error?: unknown }): void {
   if (signOnRefusal(message) !== "failed") return;
+  // The library's advice for this is meant for programmers, and the person has been told.
+  if (message.includes("did not return an email")) return;
   log.warn({ code: typeof cause?.error === "string" ? cause.error : undefined }, `Single sign-on: ${message}`);
 }
 
