@@ -1,14 +1,9 @@
-import { AxeBuilder } from "@axe-core/playwright";
-import type { Page } from "@playwright/test";
+import { expectAccessible } from "./support/accessible";
 import { button, expect, expectNoSidewaysScroll, serverForThisFile, signInAs, test, visit } from "./support/browser";
 import { startMailServer } from "./support/mail-server";
 import { startReceiver } from "./support/receiver";
 
 const server = serverForThisFile();
-
-async function expectAccessible(page: Page) {
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
-}
 
 test("an admin adds a channel, sees a test fail and then pass, edits it, and removes it", async ({ page }) => {
   const receiver = await startReceiver(() => ({ status: 404 }));
