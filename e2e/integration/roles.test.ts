@@ -25,6 +25,8 @@ const ALLOWED: [string[], string][] = [
   ],
   [RESPONDER, "POST probe-requests, GET people"],
   [ADMIN, "POST jobs/{job}/webhook-secret"],
+  [ADMIN, "GET channels/{id}/deliveries"],
+  [VIEWER, "GET outbox"],
   [VIEWER, "GET events, GET jobs, GET periods, GET decision, GET records, GET skippable"],
   [["job", ...VIEWER], "GET jobs/{job}, GET jobs/{job}/current-period, GET schedule, GET orders/{id}"],
   [

@@ -26,7 +26,7 @@ function stateAfter({ state }: Lease, outcome: SendOutcome, gapMs: number, now: 
 function rowAfter({ row, state }: Lease, outcome: SendOutcome, now: Date): Partial<Delivery> {
   if (outcome.outcome === "sent") return { status: "sent", sentAt: now, cause: null };
   if (outcome.outcome === "failed") return { cause: outcome.cause };
-  if ("final" in outcome && outcome.final) return { status: "failed", cause: outcome.cause };
+  if (outcome.final) return { status: "failed", cause: outcome.cause };
   // Only a channel that has taken another message since the last refusal shows that the fault is this message's own.
   const othersArrive = state.okAt !== null && row.triedAt !== null && state.okAt > row.triedAt;
   return othersArrive && row.attempts + 1 >= MOST_REFUSALS
