@@ -49,6 +49,8 @@ const ALLOWED: [string[], string][] = [
   [RESPONDER, "PUT calendars/{name}, DELETE calendars/{name}"],
   [VIEWER, "GET alerts, GET stops/attention"],
   [RESPONDER, "POST stops/take, POST stops/release"],
+  [VIEWER, "GET handoffs, GET shift"],
+  [LEAD, "POST handoffs/{id}/signoff, POST handoffs/{id}/send-back, POST shift/signoff"],
   [LEAD, "POST approvals, POST cap-raises, POST repeats, GET audit"],
   [ADMIN, "GET users, POST users, PATCH users/{id}, DELETE users/{id}, POST users/{id}/invitation"],
   [ADMIN, "GET channels, POST channels, PATCH channels/{id}, DELETE channels/{id}, POST channels/{id}/test"],
