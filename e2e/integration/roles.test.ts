@@ -1,4 +1,5 @@
 import { beforeAll, expect, test } from "vitest";
+import { cookieFrom, joinedPerson } from "../support/sessions";
 import { useServer } from "../support/stops";
 
 const server = useServer();
@@ -8,15 +9,16 @@ const LEAD = ["lead", ...ADMIN];
 const RESPONDER = ["responder", ...LEAD];
 const VIEWER = ["viewer", ...RESPONDER];
 const ANY_TOKEN = ["job", "wall", ...VIEWER];
-const EVERYONE = ["nobody", "wrong", ...ANY_TOKEN];
+const EVERYONE = ["nobody", "wall cookie", ...ANY_TOKEN];
 
 // Written out here, and not read from the route table, so that a slip there shows.
 const ALLOWED: [string[], string][] = [
-  [EVERYONE, "GET /api/health, GET openapi.json, POST session, DELETE session, POST invitations/accept"],
+  [EVERYONE, "GET /api/health, GET openapi.json, POST session, POST invitations/accept"],
   [EVERYONE, "GET resumegate.mjs, GET resumegate.schema.json"],
+  [EVERYONE, "POST single-sign-on, GET single-sign-on/callback"],
   [ANY_TOKEN, "GET me"],
   [EVERYONE, "POST wall/session"],
-  [["wall", ...VIEWER], "GET wall, GET wall/events"],
+  [["wall", "wall cookie", ...VIEWER], "GET wall, GET wall/events"],
   [VIEWER, "GET health, GET /api/metrics"],
   [["job", ...VIEWER], "GET server, GET jobs/{job}/notepad, GET jobs/{job}/notepad/history, GET jobs/{job}/drills"],
   [
@@ -51,20 +53,58 @@ const ALLOWED: [string[], string][] = [
   [RESPONDER, "POST stops/take, POST stops/release"],
   [VIEWER, "GET handoffs, GET shift"],
   [LEAD, "POST handoffs/{id}/signoff, POST handoffs/{id}/send-back, POST shift/signoff"],
-  [LEAD, "POST approvals, POST cap-raises, POST repeats, GET audit"],
+  [LEAD, "POST approvals, POST cap-raises, POST repeats, GET audit, GET audit/export"],
   [ADMIN, "GET users, POST users, PATCH users/{id}, DELETE users/{id}, POST users/{id}/invitation"],
   [ADMIN, "GET channels, POST channels, PATCH channels/{id}, DELETE channels/{id}, POST channels/{id}/test"],
   [ADMIN, "GET tokens, POST tokens, DELETE tokens/{id}, POST records/{id}/blank"],
+  // Last, because it ends the sessions.
+  [EVERYONE, "DELETE session"],
 ];
 const ROUTES = ALLOWED.flatMap(([callers, routes]) =>
   routes.split(", ").map((route) => [route.replace(/ (?!\/)/, " /api/v1/"), callers] as const),
 );
 
-const tokens: Record<string, string> = { wrong: "rg_not-a-token" };
+/** Each kind of credential, and whom it stands for. */
+const credentials: { name: string; as: string; headers: Record<string, string> }[] = [];
+
 beforeAll(async () => {
-  for (const role of VIEWER) tokens[role] = (await server.person(role)).token;
-  tokens.job = await server.jobToken();
-  tokens.wall = (await server.ok("POST", "/tokens", { body: { name: "Wall", kind: "wall" } })).token;
+  const byToken = (name: string, as: string, token: string) =>
+    credentials.push({ name, as, headers: { authorization: `Bearer ${token}` } });
+  const byCookie = (name: string, as: string, cookie: string) => credentials.push({ name, as, headers: { cookie } });
+  const newToken = (body: object) => server.ok("POST", "/tokens", { body: { name: "Test", ...body } });
+  const wallCookie = async (token: string) =>
+    cookieFrom(await server.api("POST", "/wall/session", { token: null, body: { token } }));
+
+  for (const role of VIEWER) {
+    const { token, cookie } = await joinedPerson(server, role);
+    byToken(`${role}'s token`, role, token);
+    byCookie(`${role}'s session`, role, cookie);
+  }
+  byToken("the admin token", "admin", server.adminToken);
+  byToken("a job token", "job", await server.jobToken());
+  byToken("a token for one job", "job", await server.jobToken(["something"]));
+  const wall = await newToken({ kind: "wall" });
+  byToken("a wall token", "wall", wall.token);
+  byCookie("a wall's cookie", "wall cookie", await wallCookie(wall.token));
+
+  const [removed, oldJob, oldWall] = [
+    await joinedPerson(server, "admin"),
+    await newToken({ kind: "job" }),
+    await newToken({ kind: "wall" }),
+  ];
+  credentials.push({ name: "nothing", as: "nobody", headers: {} });
+  byToken("a wrong token", "nobody", "rg_not-a-token");
+  byToken(
+    "an invitation's secret",
+    "nobody",
+    new URL((await server.person("admin")).inviteUrl).searchParams.get("token")!,
+  );
+  byToken("a removed admin's token", "nobody", removed.token);
+  byCookie("a removed admin's session", "nobody", removed.cookie);
+  byToken("a revoked job token", "nobody", oldJob.token);
+  byCookie("a revoked wall's cookie", "nobody", await wallCookie(oldWall.token));
+  for (const path of [`/users/${removed.id}`, `/tokens/${oldJob.id}`, `/tokens/${oldWall.id}`])
+    await server.ok("DELETE", path);
 });
 
 test("every route is in this table", async () => {
@@ -79,13 +119,12 @@ test("every route is in this table", async () => {
 test.each(ROUTES)("%s", async (route, allowed) => {
   const [method, path] = route.split(" ");
   const outcomes = [];
-  for (const caller of EVERYONE) {
-    const headers = caller in tokens ? { authorization: `Bearer ${tokens[caller]}` } : undefined;
-    const { status, body } = await fetch(server.url + path!.replace(/\{\w+\}/, "something"), { method, headers });
+  for (const { name, headers } of credentials) {
+    const { status, body } = await fetch(server.url + path!.replace(/\{\w+\}/g, "something"), { method, headers });
     await body?.cancel();
-    outcomes.push([caller, status === 401 || status === 403 || status >= 500 ? status : "admitted"]);
+    outcomes.push([name, status === 401 || status === 403 || status >= 500 ? status : "admitted"]);
   }
   expect(outcomes).toEqual(
-    EVERYONE.map((caller) => [caller, allowed.includes(caller) ? "admitted" : ANY_TOKEN.includes(caller) ? 403 : 401]),
+    credentials.map(({ name, as }) => [name, allowed.includes(as) ? "admitted" : ANY_TOKEN.includes(as) ? 403 : 401]),
   );
 });
