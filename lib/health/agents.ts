@@ -29,5 +29,5 @@ export async function agentHealth(now: Date): Promise<PartHealth[]> {
   const needed = await query<Row>(`SELECT ${COLUMNS} FROM "Job" WHERE ${NEEDS_AGENT} GROUP BY "agentName"`);
   // Where an agent is in both, the job that it has stopped asking for decides.
   const byName = new Map([...recent, ...needed].map((row) => [row.name, row]));
-  return [...byName.values()].map((row) => partOf(row, now));
+  return [...byName.values()].sort((a, b) => (a.name ?? "").localeCompare(b.name ?? "")).map((row) => partOf(row, now));
 }
