@@ -77,7 +77,7 @@ export const channels = {
     everyJob: "Every job",
     jobs: "Jobs: {names}",
     tags: "Tags: {names}",
-    more: "{names} and {count} more",
+    more: "{names} and {count, number} more",
     summary: "Summary at {time}",
     noSummary: "No summary",
     quiet: "Quiet {from}–{to}",
@@ -130,7 +130,7 @@ export const channels = {
     },
     folded: "Part of one message about many jobs",
     to: "To {address}",
-    attempts: "{count} attempts",
+    attempts: "{count, number} attempts",
     next: "Next: {time}",
   },
 } as const;

@@ -81,7 +81,7 @@ export const channels: Translation<typeof english> = {
     everyJob: "全ジョブ",
     jobs: "ジョブ：{names}",
     tags: "タグ：{names}",
-    more: "{names}ほか{count}件",
+    more: "{names}ほか{count, number}件",
     summary: "サマリー {time}",
     noSummary: "サマリーなし",
     quiet: "{from}〜{to}は保留",
@@ -134,7 +134,7 @@ export const channels: Translation<typeof english> = {
     },
     folded: "ほかのジョブと1通にまとめて通知",
     to: "宛先 {address}",
-    attempts: "{count}回試行",
+    attempts: "{count, number}回試行",
     next: "次回 {time}",
   },
 };
