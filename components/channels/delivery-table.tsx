@@ -22,14 +22,10 @@ function DeliveryRow({ delivery }: { delivery: DeliveryView }): ReactNode {
   const formatTime = useFormatTime();
   const { at, event, title, to, folded, status, attempts, cause, nextAttemptAt } = delivery;
   const about = [t(`event.${event}`), to && t("to", { address: to }), folded && t("folded")];
-  const course = [
-    status !== "sent" && cause,
-    attempts > 1 && t("attempts", { count: attempts }),
-    nextAttemptAt && t("next", { time: formatTime(nextAttemptAt, true) }),
-  ];
+  const course = [status !== "sent" && cause, attempts > 1 && t("attempts", { count: attempts })];
   return (
     <tr className="align-top">
-      <td className="whitespace-nowrap text-muted">
+      <td className="whitespace-nowrap text-muted lg:w-56">
         <Time at={at} withSeconds />
       </td>
       <td className="wrap-anywhere max-lg:w-full">
@@ -39,6 +35,7 @@ function DeliveryRow({ delivery }: { delivery: DeliveryView }): ReactNode {
       <td className="lg:w-64">
         <Badge tone={TONES[status]}>{t(`status.${status}`)}</Badge>
         <p className="mt-0.5 text-xs text-muted empty:hidden">{course.filter(Boolean).join(" · ")}</p>
+        {nextAttemptAt && <p className="text-xs text-muted">{t("next", { time: formatTime(nextAttemptAt, true) })}</p>}
       </td>
     </tr>
   );

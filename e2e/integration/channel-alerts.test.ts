@@ -45,7 +45,7 @@ test("a real stop and its recovery reach every kind of channel, within each serv
   await server.ok("PUT", stop.jobPath, { body: {} });
   await stop.record({ ...timedOut(), startedAt: new Date().toISOString(), lastSeenAt: new Date().toISOString() });
   await allHave(1);
-  expect((await stop.post("/closures", { as: "skipped" })).status).toBe(200);
+  expect((await stop.post("/closures", { as: "skipped" })).status).toBe(201);
   await allHave(2);
 
   for (const [kind, { requests }] of Object.entries(services)) {
