@@ -22,6 +22,7 @@ const HEADERS = {
   external: ["external operation", "external action", "external effect", "外部操作"],
   effects: [],
   notepad: [],
+  notes: [],
   reason: ["stop reason", "停止理由", "理由"],
   nextOwner: ["次の担当", "次の担当者"],
   resumeWhen: ["resume condition", "再開条件"],
@@ -34,6 +35,7 @@ const HEADERS = {
 };
 
 export type Field = keyof typeof HEADERS;
+export const FIELDS = Object.keys(HEADERS) as Field[];
 
 export interface Column {
   /** As the file spells it. */

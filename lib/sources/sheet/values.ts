@@ -88,6 +88,7 @@ const READERS: Partial<Record<Field, Reader>> = {
   external: readEffectState,
   effects: readJson,
   notepad: readJson,
+  notes: readJson,
   exitCode: readWholeNumber,
   costUsd: readDollars,
 };
