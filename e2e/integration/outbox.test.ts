@@ -160,7 +160,7 @@ describe("quiet hours", () => {
     await after(11 * 3600);
     await tell("opened", "b");
     await tell("recovered", ["a", "b"]);
-    for (const _ of many(3)) await after(2);
+    for (let pass = 0; pass < 3; pass += 1) await after(2);
     expect(pagerEvents()).toEqual([
       ["trigger", keyOf("a")],
       ["resolve", keyOf("a")],
@@ -208,7 +208,7 @@ describe("failures", () => {
     const ops = await channel("ops");
     outbox.receiver.answer = ({ json }) => ({ status: json.data.about.job === "bad" ? 400 : 200 });
     await tell("opened", "bad");
-    for (const _ of many(5)) await after(300);
+    for (let pass = 0; pass < 5; pass += 1) await after(300);
     expect(await history(ops)).toMatchObject([{ status: "retrying", attempts: 5 }]);
     await tell("opened", "good");
     await after(60);
@@ -292,7 +292,7 @@ describe("bursts", () => {
     await pagerDuty();
     for (const job of many(6)) await tell("opened", job).then(() => after(3));
     await tell("recovered", many(6));
-    for (const _ of many(8)) await after(1);
+    for (let pass = 0; pass < 8; pass += 1) await after(1);
     expect(pagerEvents()).toEqual(
       ["trigger", "resolve"].flatMap((action) => many(6).map((job) => [action, keyOf(job)])),
     );
