@@ -56,18 +56,30 @@ const MESSAGES: Record<Blocker["code"], string> = {
   needs_approval: "A lead who answered none of the items has to approve this resume.",
   handoff_open: "A hand-off is open. Its recipient can accept it, or its author can withdraw it.",
   probe_disagrees: "The host's own check contradicts an answer. Correct the answer, or check again.",
+  source_down: "The job's source is not being read, so it may have runs that are not known here.",
+  only_whole_job:
+    "This job can only be rerun whole, and part of it is done. Do the rest by hand, then close the period.",
+  only_failed_stage:
+    "This job can only be retried from a stage that failed, and the answers allow no such start. Do the rest by hand, then close the period.",
 };
 
-export function findBlockers(facts: GateFacts, caps: CapUsage, approved: boolean, contradicted: boolean): Blocker[] {
+export function findBlockers(
+  facts: GateFacts,
+  caps: CapUsage,
+  { approved, contradicted, possible }: Record<"approved" | "contradicted" | "possible", boolean>,
+): Blocker[] {
   const usedUp = ({ used, limit }: CapUsage[keyof Caps]): boolean => limit !== null && used >= limit;
   const holds: Record<Blocker["code"], boolean> = {
     paused: facts.jobPaused,
     cap_resumes: usedUp(caps.resumes),
     cap_duration: usedUp(caps.durationSeconds),
     cap_cost: usedUp(caps.costUsd),
-    needs_approval: facts.job.needsApproval && !approved,
+    needs_approval: facts.job.needsApproval && !approved && possible,
     handoff_open: facts.handoffOpen,
     probe_disagrees: contradicted,
+    source_down: facts.sourceDown ?? false,
+    only_whole_job: !possible && facts.resumeScope === "whole_job",
+    only_failed_stage: !possible && facts.resumeScope === "failed_stage",
   };
   return (Object.keys(holds) as Blocker["code"][])
     .filter((code) => holds[code])

@@ -4,6 +4,7 @@ import { type Checklist, buildChecklist } from "./checklist";
 import { findDisagreements } from "./disagreements";
 import { gateFromAnswers } from "./gate";
 import { type PeriodJudgement, judgePeriod } from "./judge-period";
+import { withinScope } from "./resume-scope";
 import type { CapUsage, Gate, GateFacts } from "./types";
 
 export interface Decision extends PeriodJudgement {
@@ -18,12 +19,17 @@ export function decide(facts: GateFacts, now: number): Decision {
   const judgement = judgePeriod(facts, now);
   const checklist = buildChecklist(facts, judgement, now);
   const caps = capUsage(facts, judgement.runs);
-  let gate = gateFromAnswers(facts.job.stages, judgement, checklist);
+  const scoped = withinScope(gateFromAnswers(facts.job.stages, judgement, checklist), facts, judgement, checklist);
+  let { gate } = scoped;
   const approval = standingApproval(facts, checklist.items, gate.readyFrom);
 
   if (gate.action !== "none") {
     const disagreements = findDisagreements(facts, checklist, now);
-    const blockers = findBlockers(facts, caps, approval !== null, disagreements.length > 0);
+    const blockers = findBlockers(facts, caps, {
+      approved: approval !== null,
+      contradicted: disagreements.length > 0,
+      possible: scoped.possible,
+    });
     // Closing runs nothing, so only one blocker bears on it: the host saying that the work is not there.
     gate = {
       ...gate,

@@ -38,11 +38,16 @@ export function nextLookAt(facts: PeriodFacts, runs: JudgedRun[], now: number): 
   const deadlines = runs
     .filter((run) => run.status === "running")
     .flatMap((run) => Object.values(runDeadlines(job, run)));
-  if (dueAt !== null && runs.every((run) => run.status === "refused")) deadlines.push(dueAt + job.graceSeconds * 1000);
+  if (dueAt !== null && runs.every((run) => run.status === "refused")) {
+    const graceEnds = dueAt + job.graceSeconds * 1000;
+    deadlines.push(graceEnds);
+    if (job.sourceTimes && (job.sourceTimes.syncedAt ?? -Infinity) <= graceEnds)
+      deadlines.push(job.sourceTimes.staleAt);
+  }
   for (const order of orders) {
     if (order.status === "issued") deadlines.push(order.expiresAt);
     if (order.status === "claimed") deadlines.push(claimDeadline(facts, order));
   }
-  const ahead = deadlines.filter((deadline) => deadline >= now);
+  const ahead = deadlines.filter((deadline) => deadline >= now && deadline < Infinity);
   return ahead.length > 0 ? Math.min(...ahead) + 1 : null;
 }

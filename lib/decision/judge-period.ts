@@ -22,6 +22,12 @@ function withoutRun({ job, dueAt, pausedAtSlot, dayOff, runs }: PeriodFacts, now
   if (dueAt === null && (runs.length === 0 || dayOff)) return { state: "closed", reason: "no_runs" };
   if (pausedAtSlot) return { state: "paused", reason: "paused" };
   if (dueAt !== null && now <= dueAt + job.graceSeconds * 1000) return { state: "due", reason: "within_grace" };
+  const { sourceTimes: source } = job;
+  // Only a sync from after the grace shows that nothing started. Until one is overdue, it is waited for.
+  if (source && dueAt !== null && (source.syncedAt ?? -Infinity) <= dueAt + job.graceSeconds * 1000)
+    return now <= source.staleAt
+      ? { state: "due", reason: "within_grace" }
+      : { state: "unknown", reason: "source_silent" };
   return { state: "not_started", reason: "no_start" };
 }
 
@@ -45,7 +51,7 @@ function fromRuns(stages: Stage[], runs: JudgedRun[]): Finding | null {
   return (
     own(latestWith("running")) ??
     overlap("duplicate", (other, stage) => other.finished.includes(stage)) ??
-    own(latestWith("silent", "overdue")) ??
+    own(latestWith("silent", "overdue", "source_silent")) ??
     overlap("possible_duplicate", () => true) ??
     own(sawRows ?? latest) ??
     null

@@ -16,8 +16,11 @@ export function nextStage(stages: Stage[], run: Run): Stage | undefined {
 }
 
 /** The last moments at which a run with no end still counts as running. */
-export function runDeadlines(job: JobRules, run: Run): { silent: number; overdue: number } {
+export function runDeadlines(job: JobRules, run: Run): Record<"silent" | "overdue" | "unsynced", number> {
+  const staleAt = job.sourceTimes?.staleAt ?? -Infinity;
   return {
+    // A run that was heard of after its source went stale reports by some other way.
+    unsynced: run.heardAt <= staleAt ? staleAt : Infinity,
     silent: run.heardAt + job.silenceSeconds * 1000,
     overdue: run.beganAt + job.maxDurationSeconds * 1000,
   };
@@ -26,7 +29,8 @@ export function runDeadlines(job: JobRules, run: Run): { silent: number; overdue
 /** Why the records cannot say how far the run came, if they cannot. */
 function blindSpot(job: JobRules, run: Run, now: number): Reason | null {
   if (run.status === "running") {
-    const { silent, overdue } = runDeadlines(job, run);
+    const { silent, overdue, unsynced } = runDeadlines(job, run);
+    if (now > unsynced) return "source_silent";
     return now > silent ? "silent" : now > overdue ? "overdue" : null;
   }
   if (run.status === "unknown") return "reported_unknown";

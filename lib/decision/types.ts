@@ -29,6 +29,7 @@ export const REASONS = [
   // unknown
   "silent",
   "overdue",
+  "source_silent",
   "reported_unknown",
   "contradiction",
   "no_detail",
@@ -79,6 +80,8 @@ export interface CustomCheck {
 
 /** The part of a job's definition that the decision reads. */
 export interface JobRules {
+  /** No part of the definition, and set only where the job has a source. */
+  sourceTimes?: SourceTimes;
   stages: Stage[];
   graceSeconds: number;
   silenceSeconds: number;
@@ -88,6 +91,15 @@ export interface JobRules {
   needsApproval: boolean;
   checks: CustomCheck[];
 }
+
+/** For a job whose runs are read from another system: all is known up to `syncedAt`, and news is overdue after `staleAt`. */
+export interface SourceTimes {
+  syncedAt: number | null;
+  staleAt: number;
+}
+
+/** What whoever carries out a resume is able to do. */
+export type ResumeScope = "any_stage" | "whole_job" | "failed_stage";
 
 export const CONTRADICTIONS = [
   "unknown_stage",
@@ -185,7 +197,7 @@ export interface OrderFacts {
   issuedAt: number;
   expiresAt: number;
   claimedAt: number | null;
-  /** It has gone out by webhook, so it may be running and cannot be called back. */
+  /** It has gone out to another system, so it may be running and cannot be called back. */
   sent: boolean;
   /** The run that carries it out, once it has started. */
   runId: string | null;
@@ -240,6 +252,10 @@ export interface GateFacts extends PeriodFacts {
   laterPeriodSaved: boolean;
   handoffOpen: boolean;
   probes: ProbeReport[];
+  /** Any stage, unless given. */
+  resumeScope?: ResumeScope;
+  /** Its source has failed or gone stale, so there may be runs that are not known here. */
+  sourceDown?: boolean;
 }
 
 export const FIXED_ITEMS = [
@@ -271,6 +287,9 @@ export const BLOCKERS = [
   "needs_approval",
   "handoff_open",
   "probe_disagrees",
+  "source_down",
+  "only_whole_job",
+  "only_failed_stage",
 ] as const;
 
 export interface Blocker {

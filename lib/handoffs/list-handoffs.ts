@@ -29,7 +29,7 @@ export async function decideEach(rows: PeriodRecord[], now: Date): Promise<Map<s
   if (rows.length === 0) return decided;
   const jobs = await jobsById(rows.map(({ jobId }) => jobId));
   for (const period of await withFacts(jobs.values(), rows)) {
-    const facts = await gateFactsOf(period);
+    const facts = await gateFactsOf(period, now);
     decided.set(period.row.id, { period, facts, decision: decide(facts, now.getTime()) });
   }
   return decided;

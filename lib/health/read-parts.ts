@@ -2,6 +2,7 @@ import { type Actor, requireRole } from "@/lib/access/actor";
 import { log } from "@/lib/log";
 import { oncePerProcess } from "@/lib/once-per-process";
 import { outboxHealth } from "@/lib/outbox/health";
+import { sourceHealth } from "@/lib/sources/shared/read-sources";
 import { watcherPart } from "@/lib/watcher/health";
 import { agentHealth } from "./agents";
 import { deadMansSwitchHealth } from "./dead-mans-switch";
@@ -13,6 +14,7 @@ type Reader = (now: Date) => Promise<PartHealth[]>;
 const READERS: [PartHealth["kind"], Reader][] = [
   ["sender", outboxHealth],
   ["agent", agentHealth],
+  ["source", sourceHealth],
   ["dead_mans_switch", deadMansSwitchHealth],
 ];
 

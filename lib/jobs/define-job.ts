@@ -5,10 +5,12 @@ import { mustGet } from "@/lib/collections";
 import { write } from "@/lib/db/database";
 import type { Tx } from "@/lib/db/driver";
 import { digest } from "@/lib/digest";
+import { badInput } from "@/lib/errors";
 import { jobKey } from "@/lib/fields";
+import { WAYS } from "@/lib/resumes/ways";
 import { keepingCalendar } from "@/lib/schedule/types";
 import { applyDefinition, checkSchedule, requireLeadToLoosen } from "./apply-definition";
-import { type JobInput, defaultDefinition } from "./definition";
+import { type JobInput, type ResumeWay, defaultDefinition } from "./definition";
 import { type Job, jobView, openPause, withoutAddress } from "./job";
 import { lockOrCreateJobs, saveJobs } from "./lock-jobs";
 import { endPauseIfOver, setPause } from "./pause-job";
@@ -20,6 +22,11 @@ import { withAddress } from "./webhook-settings";
 function mayLiftPause(job: Job, actor: Actor): boolean {
   const origin = openPause(job)?.origin ?? "token";
   return origin === "token" || (origin === "person_definition" && actor.kind === "person");
+}
+
+function requireWayOfSource(job: Job, via: ResumeWay): void {
+  if (!WAYS[via].needsSource || via === job.sourceWay || via === job.definition.resume.via) return;
+  throw badInput({ path: "resume.via", message: `This job is not one that ${via} runs and can resume.` });
 }
 
 async function propose(tx: Tx, job: Job, actor: Actor, sent: JobInput, change: JobInput, now: Date): Promise<void> {
@@ -52,6 +59,7 @@ export async function defineJob(
     const isPerson = actor.kind === "person";
     const warnings: string[] = [];
 
+    if (sent.resume) requireWayOfSource(job, sent.resume.via);
     const input = { ...sent, resume: sent.resume && withAddress(actor, current, sent.resume) };
     if (!isPerson) input.schedule = keepingCalendar(current.schedule, sent.schedule);
     if (input.paused === false && !mayLiftPause(job, actor)) {

@@ -4,7 +4,9 @@ import type { JobRules } from "@/lib/decision/types";
 import { instant, label, prose, stageName } from "@/lib/fields";
 import { PERIOD_UNITS, type PeriodRule, type Schedule } from "@/lib/schedule/types";
 
-export const RESUME_WAYS = ["manual", "agent", "webhook"] as const;
+/** `manual` is a command that a person pastes. With `by_hand` there is no runner to take one. */
+export const RESUME_WAYS = ["manual", "agent", "webhook", "by_hand", "hermes", "n8n"] as const;
+export type ResumeWay = (typeof RESUME_WAYS)[number];
 
 /** A job needs no notepad only if all five hold. */
 export const NOTEPAD_QUESTIONS = ["read_only", "same_result", "content_keyed", "idempotency_key", "queryable"] as const;
@@ -27,7 +29,7 @@ export const GUARDED_FIELDS = [
   "lateSeconds",
 ];
 
-export interface JobDefinition extends JobRules {
+export interface JobDefinition extends Omit<JobRules, "sourceTimes"> {
   description: string | null;
   schedule: Schedule | null;
   period: PeriodRule;
@@ -42,7 +44,7 @@ export interface JobDefinition extends JobRules {
   /** How late its records come by design, as from a laptop or a sheet. */
   lateSeconds: number;
   /** `url` and `timeoutSeconds` are a webhook's. An address can hold a secret, so only admins see it: others get null. */
-  resume: { via: (typeof RESUME_WAYS)[number]; url?: string | null; timeoutSeconds?: number };
+  resume: { via: ResumeWay; url?: string | null; timeoutSeconds?: number };
   /** Whether a period may start while another is running. */
   overlap: "hold" | "allow";
   /** For `input` and `compute` stages only. Each cap is for one run as a whole. */

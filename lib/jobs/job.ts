@@ -1,7 +1,8 @@
 import { type Actor, hasRole } from "@/lib/access/actor";
 import type { Job as JobRow, Period as PeriodRow } from "@/lib/db/driver";
+import { resumeWayOf } from "@/lib/resumes/ways";
 import { type Schedule, isCron } from "@/lib/schedule/types";
-import type { JobDefinition } from "./definition";
+import type { JobDefinition, ResumeWay } from "./definition";
 import type { JobView } from "./views";
 
 export interface Pause {
@@ -118,6 +119,8 @@ export function jobView(job: Job, reader: Actor, now: Date): JobView {
     pendingChange: job.pendingChange,
     notepad: job.notepad,
     webhookSecretSet: job.webhookSecret !== null,
+    resumeWay: resumeWayOf(job),
+    source: job.sourceId ? { id: job.sourceId, key: job.sourceKey ?? "", way: job.sourceWay as ResumeWay } : null,
     agent: job.agentSeenAt && {
       name: job.agentName ?? "",
       seenAt: job.agentSeenAt.toISOString(),

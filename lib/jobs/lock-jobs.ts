@@ -3,7 +3,7 @@ import { driver } from "@/lib/db/database";
 import type { Tx } from "@/lib/db/driver";
 import { insertMissingRows, saveRows } from "@/lib/db/sql";
 import { jobKey } from "@/lib/fields";
-import { defaultDefinition } from "./definition";
+import { type ResumeWay, defaultDefinition } from "./definition";
 import { findJob } from "./find-job";
 import { type Job, jobFromRow, rowFromJob } from "./job";
 
@@ -22,11 +22,11 @@ export async function lockJobs(tx: Tx, names: string[]): Promise<Map<string, Job
   return new Map(rows.map((row) => [row.key, jobFromRow(row)]));
 }
 
-function unconfirmedJob(name: string, now: Date): Omit<Job, "id"> {
+function unconfirmedJob(name: string, via: ResumeWay, now: Date): Omit<Job, "id"> {
   return {
     key: jobKey(name),
     name,
-    definition: defaultDefinition(now),
+    definition: { ...defaultDefinition(now), resume: { via } },
     confirmed: false,
     watched: false,
     paused: false,
@@ -39,6 +39,11 @@ function unconfirmedJob(name: string, now: Date): Omit<Job, "id"> {
     webhookSecret: null,
     agentName: null,
     agentSeenAt: null,
+    sourceId: null,
+    sourceKey: null,
+    sourceWay: null,
+    sourceSyncedAt: null,
+    sourceStaleAt: null,
     createdAt: now,
   };
 }
@@ -48,13 +53,14 @@ export async function lockOrCreateJobs(
   tx: Tx,
   names: string[],
   now: Date,
+  via: ResumeWay = "manual",
 ): Promise<{ jobs: Map<string, Job>; created: Set<string> }> {
   const jobs = await lockJobs(tx, names);
   const missing = new Map(names.toReversed().map((name) => [jobKey(name), name]));
   for (const key of jobs.keys()) missing.delete(key);
   if (missing.size === 0) return { jobs, created: new Set() };
 
-  const rows = [...missing].sort().map(([, name]) => rowFromJob(unconfirmedJob(name, now)));
+  const rows = [...missing].sort().map(([, name]) => rowFromJob(unconfirmedJob(name, via, now)));
   await insertMissingRows(tx, "Job", rows);
   for (const [key, job] of await lockJobs(tx, [...missing.values()])) jobs.set(key, job);
   return { jobs, created: new Set(missing.keys()) };

@@ -1,7 +1,8 @@
 import type { DrillView } from "@/lib/drills/views";
 import type { PeriodRow } from "@/lib/periods/views";
 import type { DayOff } from "@/lib/schedule/calendar";
-import type { JobDefinition, JobInput } from "./definition";
+import type { JobSource } from "@/lib/sources/shared/views";
+import type { JobDefinition, JobInput, ResumeWay } from "./definition";
 
 export interface JobView extends JobDefinition {
   name: string;
@@ -14,6 +15,10 @@ export interface JobView extends JobDefinition {
   /** The 50 keys that changed last; null where the job has no notepad. */
   notepad: Record<string, string> | null;
   webhookSecretSet: boolean;
+  /** How a resume would really be carried out: `resume.via`, within what the job's source can do. */
+  resumeWay: ResumeWay;
+  /** Where its runs are read from, its ID there, and the resume that can be done there. */
+  source: { id: string; key: string; way: ResumeWay } | null;
   /** The agent that last asked for this job's orders. */
   agent: { name: string; seenAt: string; online: boolean } | null;
 }
@@ -34,6 +39,7 @@ export interface SchedulePreview extends UpcomingSlots {
 
 export interface JobPage {
   job: JobView;
+  source: JobSource | null;
   /** The latest 60, newest first. */
   periods: PeriodRow[];
   lastAttempt: PeriodRow | null;

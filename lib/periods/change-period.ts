@@ -38,7 +38,7 @@ export function changePeriod<Result>(
         `The facts have changed: this period is at version ${version}, not ${key.version}. Read it again.`,
       );
     }
-    const facts = await gateFactsOf(period);
+    const facts = await gateFactsOf(period, now);
     const result = await change({ tx, period, facts, decision: decide(facts, now.getTime()) });
     await settle(tx, [period], now);
     return result;

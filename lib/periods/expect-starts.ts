@@ -58,6 +58,11 @@ async function passGap(tx: Tx, job: Job, { everySeconds }: IntervalSchedule, now
   const slot = from + everySeconds * 1000;
   const deadline = slot + job.definition.graceSeconds * 1000;
   const missed = now.getTime() > deadline;
+  if (missed && job.sourceId && (job.sourceSyncedAt?.getTime() ?? 0) <= deadline) {
+    // The gap may be the source's and not the job's. Its next good sync has the job looked at again.
+    job.nextLookAt = null;
+    return [];
+  }
   job.nextLookAt = new Date(missed ? now.getTime() + everySeconds * 1000 : deadline + 1);
   return missed ? [{ job, name: `${new Date(slot).toISOString().slice(0, 19)}Z`, slot }] : [];
 }

@@ -2,6 +2,8 @@ import { read } from "@/lib/db/database";
 import type { GateFacts } from "@/lib/decision/types";
 import { openPause } from "@/lib/jobs/job";
 import { type StoredReport, probeReports } from "@/lib/probes/probe-reports";
+import { WAYS, resumeWayOf } from "@/lib/resumes/ways";
+import { isSourceDown } from "@/lib/sources/shared/read-sources";
 import { type Period, factsOf } from "./period";
 
 export async function laterPeriodSaved({ row }: Period): Promise<boolean> {
@@ -10,10 +12,12 @@ export async function laterPeriodSaved({ row }: Period): Promise<boolean> {
   return (await read().period.findFirst({ where, select: { id: true } })) !== null;
 }
 
-export async function gateFactsOf(period: Period): Promise<GateFacts & { probes: StoredReport[] }> {
+export async function gateFactsOf(period: Period, now: Date): Promise<GateFacts & { probes: StoredReport[] }> {
   return {
     ...factsOf(period),
     jobPaused: openPause(period.job) !== null,
+    resumeScope: WAYS[resumeWayOf(period.job)].scope,
+    sourceDown: await isSourceDown(period.job, now),
     hasNotepad: period.job.notepad !== null,
     laterPeriodSaved: await laterPeriodSaved(period),
     probes: await probeReports(period.row),

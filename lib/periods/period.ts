@@ -3,6 +3,7 @@ import type { Order, Period as PeriodRecord, Run } from "@/lib/db/driver";
 import type { RunFold } from "@/lib/decision/fold";
 import type { Act, JobRules, OrderFacts, PeriodFacts } from "@/lib/decision/types";
 import { type Job, isDayOff, isKnownToBeDue, wasPausedAt } from "@/lib/jobs/job";
+import { wayOfOrder } from "@/lib/resumes/ways";
 import { slotOfPeriod } from "@/lib/schedule/periods";
 import { isCron } from "@/lib/schedule/types";
 
@@ -89,13 +90,17 @@ export function addAuditEntry(period: Period, entry: Omit<AuditEntry, "job" | "p
 }
 
 export function rulesOf({ job, row }: Period): JobRules {
-  return row.frozenStages
+  const rules = row.frozenStages
     ? { ...job.definition, stages: JSON.parse(row.frozenStages) as JobRules["stages"] }
     : job.definition;
+  const { sourceId, sourceSyncedAt, sourceStaleAt } = job;
+  // Removing a source does not show that nothing ran in the time for which it was not read.
+  if (!sourceStaleAt || (!sourceId && row.sortAt > sourceStaleAt)) return rules;
+  return { ...rules, sourceTimes: { syncedAt: sourceSyncedAt?.getTime() ?? null, staleAt: sourceStaleAt.getTime() } };
 }
 
-export function wasSent({ via, claimedAt }: Order): boolean {
-  return via === "webhook" && claimedAt !== null;
+export function wasSent(order: Order): boolean {
+  return wayOfOrder(order).sent && order.claimedAt !== null;
 }
 
 export function orderFacts(order: Order): OrderFacts {

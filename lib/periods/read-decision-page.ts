@@ -4,6 +4,7 @@ import { auditEntries } from "@/lib/audit/list-audit";
 import type { PeriodKey } from "@/lib/fields";
 import { jobView, scheduleAt } from "@/lib/jobs/job";
 import { recordsOf } from "@/lib/records/list-records";
+import { sourceOfJob } from "@/lib/sources/shared/read-sources";
 import { rulesOf } from "./period";
 import { currentPeriod, decisionView } from "./read-decision";
 import { unwatchedOf } from "./unwatched";
@@ -20,6 +21,11 @@ export async function readDecisionPage(actor: Actor, key: PeriodKey, now: Date):
   return {
     decision: await decisionView(period, now),
     job: { ...jobView(period.job, actor, now), schedule, stages: rulesOf(period).stages },
+    source: await sourceOfJob(
+      period.job,
+      period.runs.map(({ runId }) => runId),
+      now,
+    ),
     records: await recordsOf(period.row.id, MOST_SHOWN),
     history: await auditEntries({ job: period.job.name, period: period.row.name }, MOST_SHOWN),
     people: people.map(({ id, name }) => ({ id, name })),

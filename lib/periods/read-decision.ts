@@ -26,7 +26,7 @@ export async function currentPeriod({ job: name, period: periodName }: PeriodKey
 }
 
 export async function decisionView(period: Period, now: Date): Promise<DecisionView> {
-  const facts = await gateFactsOf(period);
+  const facts = await gateFactsOf(period, now);
   const decision = decide(facts, now.getTime());
   const { verdict, runs, deciding, checklist, gate, caps, approval, closure, review } = decision;
   return {

@@ -16,6 +16,7 @@ import type { HandoffView } from "@/lib/handoffs/views";
 import type { JobView } from "@/lib/jobs/views";
 import type { ProbeView } from "@/lib/probes/views";
 import type { OrderView } from "@/lib/resumes/views";
+import type { JobSource } from "@/lib/sources/shared/views";
 import type { UnwatchedSpan } from "@/lib/watcher/views";
 
 // Every time in a view is an RFC 3339 string in UTC.
@@ -146,6 +147,7 @@ export interface RecordView {
 
 /** All that the decision page shows. */
 export interface DecisionPage {
+  source: JobSource | null;
   decision: DecisionView;
   job: JobView;
   /** The newest 100, newest first. */

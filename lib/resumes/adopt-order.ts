@@ -19,7 +19,7 @@ function carriesOut(order: Order, run: NewRun): boolean {
   // A run from before the order is late news, not the resume. It cancels the order like any new fact.
   const open = wasSent(order)
     ? ["claimed", "unknown"].includes(order.status)
-    : order.via === "manual" && order.status === "issued";
+    : ["manual", "by_hand"].includes(order.via) && order.status === "issued";
   return open && run.beganAt >= order.issuedAt.getTime() - CLOCK_SLACK_MS;
 }
 

@@ -21,8 +21,22 @@ export async function cancelOrder(
   requireRole(actor, "responder");
   return withOrder(actor, id, now, (order, { period }) => {
     if (order.status !== "issued" && order.status !== "claimed") throw wrongStatus(order, "cancelled");
-    if (wasSent(order)) throw new Problem("conflict", "This order has gone out by webhook, and may be running.");
+    if (wasSent(order)) throw new Problem("conflict", "This order has gone out, and may be running.");
     endOrder(period, order, { actor, status: "cancelled", cause: "by_person", note: reason }, now);
+  });
+}
+
+/** The claimant has made its call, and cannot tell what came of it. A run that shows up later still carries the order out. */
+export function doubtOrder(
+  actor: Actor,
+  id: string,
+  { claim, reason }: z.infer<typeof declineInput>,
+  now: Date,
+): Promise<OrderView> {
+  return withOrder(actor, id, now, (order, { period }) => {
+    requireClaim(order, claim);
+    if (order.status !== "claimed") throw wrongStatus(order, "ended as unknown");
+    endOrder(period, order, { actor, status: "unknown", cause: "call_unanswered", note: reason }, now);
   });
 }
 

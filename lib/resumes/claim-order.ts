@@ -6,8 +6,10 @@ import { digest } from "@/lib/digest";
 import { Problem } from "@/lib/errors";
 import { identifier, label } from "@/lib/fields";
 import { withOrder, wrongStatus } from "./find-order";
-import { markClaimed } from "./order-changes";
+import { endOrder, markClaimed } from "./order-changes";
+import { overtakenBy } from "./overtaken-by";
 import type { OrderView } from "./views";
+import { wayOfOrder } from "./ways";
 
 export const claimInput = z.object({ agent: label(255) });
 export const claimed = z.object({ claim: identifier });
@@ -20,12 +22,18 @@ export async function claimOrder(
   now: Date,
 ): Promise<{ order: OrderView; claim: string }> {
   const claim = newSecret();
-  const view = await withOrder(actor, id, now, (order, { period }) => {
-    if (order.via === "webhook")
-      throw new Problem("conflict", "This order goes out by webhook, and its claim with it.");
+  const view = await withOrder(actor, id, now, (order, { period, facts }) => {
+    const { claimant, sent } = wayOfOrder(order);
+    if (claimant === "server")
+      throw new Problem("conflict", `This order goes out by ${order.via}, and its claim with it.`);
+    if (!claimant) throw new Problem("conflict", "This order is carried out by hand. The period's next run takes it.");
     if (order.status !== "issued") throw wrongStatus(order, "claimed");
-    markClaimed(period, order, actor, { agent, claim }, now);
+    // Where no start follows the claim, this is the last check before anything runs.
+    const cause = sent && overtakenBy(order, facts, now);
+    if (cause) endOrder(period, order, { actor, status: "cancelled", cause }, now);
+    else markClaimed(period, order, actor, { agent, claim }, now);
   });
+  if (view.status !== "claimed") throw wrongStatus(view, "claimed");
   return { order: view, claim };
 }
 

@@ -10,6 +10,7 @@ import { stageIndex } from "@/lib/decision/stages";
 import { prose, stageName, versionedPeriodKey } from "@/lib/fields";
 import { changePeriod, gateClosed } from "@/lib/periods/change-period";
 import { addAuditEntry, changeRow } from "@/lib/periods/period";
+import { resumeWayOf } from "./ways";
 
 export const resumeInput = versionedPeriodKey.extend({ fromStage: stageName, reason: prose() });
 
@@ -29,7 +30,7 @@ export async function orderResume(
       periodId: period.row.id,
       number: period.orders.length + 1,
       status: "issued",
-      via: period.job.definition.resume.via,
+      via: resumeWayOf(period.job),
       fromStage,
       stages: JSON.stringify(stages),
       inherits: JSON.stringify(inheritance(stages, decision, fromStage)),

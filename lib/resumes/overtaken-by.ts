@@ -7,6 +7,7 @@ import type { EndCause } from "./views";
 /** What can make an order unsafe without touching its own period's version. */
 export function overtakenBy(order: Order, facts: GateFacts, now: Date): EndCause | null {
   if (facts.jobPaused) return "job_paused";
+  if (facts.sourceDown) return "source_down";
   const { stages } = facts.job;
   const willSave = stages.slice(stageIndex(stages, order.fromStage)).some((stage) => stage.kind === "save");
   if (willSave && facts.laterPeriodSaved && !order.laterSaved) return "newer_period_saved";

@@ -16,6 +16,9 @@ export const END_CAUSES = [
   "probe_disagrees",
   "webhook_not_sent",
   "webhook_unanswered",
+  "source_down",
+  "call_not_sent",
+  "call_unanswered",
 ] as const;
 
 export type EndCause = (typeof END_CAUSES)[number];

@@ -16,6 +16,8 @@ export const waitInput = z.object({
   agent: label(255),
   jobs: z.array(jobName).min(1).max(500),
   waitSeconds: z.number().min(0).max(25).default(25),
+  /** The orders that it can carry out. */
+  via: z.enum(["agent", "hermes"]).default("agent"),
   /** It also wants to hear of stops to probe, but for those that it is `busy` with. */
   probes: z.boolean().default(false),
   busy: z.array(z.string().max(100)).max(1000).default([]),
@@ -35,9 +37,9 @@ function markOnline(agent: string, names: string[], now: Date): Promise<void> {
   });
 }
 
-async function issuedOrders(names: string[]): Promise<OrderView[]> {
+async function issuedOrders(names: string[], via: string): Promise<OrderView[]> {
   const orders = await read().order.findMany({
-    where: { status: "issued", via: "agent", period: { job: { key: { in: names.map(jobKey) } } } },
+    where: { status: "issued", via, period: { job: { key: { in: names.map(jobKey) } } } },
     include: { period: PERIOD_KEY },
     orderBy: { issuedAt: "asc" },
   });
@@ -76,7 +78,7 @@ export async function waitForOrders(
     const left = Math.ceil(deadline - Date.now());
     // Listening starts before the query, or an order issued between the two would wait for the next round.
     const woken = nextChange(Math.max(0, Math.min(left, ASK_AGAIN_MS)));
-    const items = await issuedOrders(input.jobs);
+    const items = await issuedOrders(input.jobs, input.via);
     const probes = input.probes ? await probeRequests(input, new Date()) : [];
     if (items.length + probes.length > 0 || left <= 0) return { items, probes, nextCursor: null };
     await woken;

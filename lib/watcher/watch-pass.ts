@@ -5,6 +5,7 @@ import { lockJobs } from "@/lib/jobs/lock-jobs";
 import { expectStarts } from "@/lib/periods/expect-starts";
 import { loadPeriods } from "@/lib/periods/load-periods";
 import { settle } from "@/lib/periods/settle";
+import { passSources } from "@/lib/sources/shared/pass-sources";
 
 const BATCH = 250;
 
@@ -44,6 +45,7 @@ async function passPeriods(now: Date): Promise<number> {
 /** Moves time forward to `now`. It reads only what the "next look" indexes say is due, never every job. */
 export async function watchPass(now: Date, stopping: AbortSignal): Promise<void> {
   while (!stopping.aborted && (await passJobs(now)) + (await passPeriods(now)) > 0) await setImmediate();
+  await passSources(now);
   // After the verdicts: a new stop is more pressing than a reminder.
   while (!stopping.aborted && (await passLostOwners(now, BATCH)) + (await passAlerts(now, BATCH)) > 0)
     await setImmediate();

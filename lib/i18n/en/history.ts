@@ -87,6 +87,11 @@ export const history = {
       removed: "removed a channel",
       tested: "tested a channel",
     },
+    source: {
+      added: "added a source",
+      changed: "changed a source",
+      removed: "removed a source",
+    },
     calendar: {
       saved: "saved a calendar",
       removed: "removed a calendar",

@@ -20,6 +20,7 @@ import { probes } from "./probes";
 import { resume } from "./resume";
 import { settings } from "./settings";
 import { shift } from "./shift";
+import { sources } from "./sources";
 import { states } from "./states";
 import { triage } from "./triage";
 import { wall } from "./wall";
@@ -48,6 +49,7 @@ export const en = {
   resume,
   settings,
   shift,
+  sources,
   states,
   triage,
   wall,

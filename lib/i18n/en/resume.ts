@@ -16,6 +16,20 @@ export const resume = {
     claimed: "The order to resume from “{stage}” was posted to the webhook. No run has reported yet.",
     sent: "The order has left, and cannot be called back. If the webhook times out or no run reports, the period becomes Unknown.",
   },
+  called: {
+    issued: "A resume from “{stage}” is waiting to be passed to {system}.",
+    claimed: "{system} was asked to resume from “{stage}”. No new run has been seen yet.",
+    step: "Passed to {system}",
+    sent: "The call has left, and cannot be called back. If no new run is seen, the period becomes Unknown.",
+    agentAway: "No agent is online on the host of Hermes. The order waits until one is started there.",
+  },
+  byHand: {
+    issued: "A resume from “{stage}” is waiting for someone to start it by hand.",
+    lead: "Now start the job yourself, where it usually runs, from “{stage}” only.",
+    counts:
+      "It is done when the next run for {period} is recorded as a success: by its ping, its source's next sync, or a new row of the sheet.",
+    otherwise: "If no record will come, cancel this resume afterwards and close the period as repaired by hand.",
+  },
   shut: {
     title: "This resume is no longer allowed",
     body: "Something changed while this was open. Close it and look at the page again.",
@@ -27,6 +41,11 @@ export const resume = {
     webhook: "A resume is posted to the job's webhook.",
     unsigned: "The job's webhook has no signing secret, so a resume cannot be sent. An admin can make one.",
     neverSeen: "No agent has connected for this job. You can paste a command instead.",
+    by_hand: "Nothing here can start this job. To resume, you start it yourself, where it usually runs.",
+    hermes: "A resume reruns the whole job with “hermes cron run”, through the agent {agent}, which is online.",
+    hermesAway:
+      "A resume reruns the whole job with “hermes cron run”, but no agent is online on its host. The order waits for one.",
+    n8n: "A resume asks n8n to retry the failed execution, from the node that failed.",
   },
   plan: {
     stages: "What will run",
@@ -40,6 +59,9 @@ export const resume = {
     nothingSent: "Nothing.",
     caps: "Left of the caps",
     webhook: "It is posted once and never again. A timeout counts as Unknown, since the work may have begun.",
+    hermes: "Hermes is called once and never again. It counts as done only when a new attempt completes.",
+    n8n: "n8n is called once and never again. A timeout counts as Unknown, since the retry may have begun.",
+    by_hand: "Confirming starts nothing. It records your decision, and waits for the run that you start.",
     noCaps: "This job has no caps.",
     left: {
       resumes: "{left} of {limit} resumes",
@@ -77,6 +99,10 @@ export const resume = {
     webhook_not_sent: "It could not be sent to the webhook. Nothing ran.",
     webhook_unanswered:
       "The webhook timed out or answered with an error. The work may have begun, so it is not sent again.",
+    source_down: "It was cancelled before it started, because the job's source stopped being read.",
+    call_not_sent: "The job's own system could not be asked, or refused. Nothing ran.",
+    call_unanswered:
+      "The job's own system was asked, and no new run was seen. It may have begun, so it is not asked again.",
     run_silent: "Its run started and went silent. It may have written.",
   },
 } as const;

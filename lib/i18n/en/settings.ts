@@ -1,7 +1,7 @@
 export const settings = {
   title: "Settings",
   lead: "Who can sign in, and which programs can call the API.",
-  tab: { people: "People and tokens", channels: "Channels", calendars: "Calendars" },
+  tab: { people: "People and tokens", channels: "Channels", sources: "Sources", calendars: "Calendars" },
   people: {
     title: "People",
     role: "Role",

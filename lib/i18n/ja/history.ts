@@ -88,6 +88,11 @@ export const history: Translation<typeof english> = {
       removed: "が通知先を削除しました",
       tested: "が通知先をテストしました",
     },
+    source: {
+      added: "が取り込み元を追加しました",
+      changed: "が取り込み元を変更しました",
+      removed: "が取り込み元を削除しました",
+    },
     calendar: {
       saved: "がカレンダーを保存しました",
       removed: "がカレンダーを削除しました",

@@ -4,7 +4,7 @@ import type { Translation } from "../translation";
 export const settings: Translation<typeof english> = {
   title: "設定",
   lead: "ログインできるメンバーと、APIを使えるプログラムを管理します。",
-  tab: { people: "メンバーとトークン", channels: "通知先", calendars: "カレンダー" },
+  tab: { people: "メンバーとトークン", channels: "通知先", sources: "取り込み元", calendars: "カレンダー" },
   people: {
     title: "メンバー",
     role: "権限",

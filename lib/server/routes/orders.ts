@@ -1,4 +1,4 @@
-import { cancelInput, cancelOrder, declineInput, declineOrder } from "@/lib/resumes/cancel-order";
+import { cancelInput, cancelOrder, declineInput, declineOrder, doubtOrder } from "@/lib/resumes/cancel-order";
 import { claimInput, claimOrder } from "@/lib/resumes/claim-order";
 import { readOrder } from "@/lib/resumes/find-order";
 import { orderResume, resumeInput } from "@/lib/resumes/order-resume";
@@ -47,6 +47,16 @@ export function orderRoutes(stopping: AbortSignal): Route[] {
       "/api/v1/orders/{id}/decline",
       { summary: "Give up a claimed order, having run nothing", ...FOR_HOSTS, params: byId, body: declineInput },
       ({ actor, params, body, now }) => declineOrder(actor, params.id, body, now),
+    ),
+    post(
+      "/api/v1/orders/{id}/unknown",
+      {
+        summary: "End a claimed order whose call may have started a run",
+        ...FOR_HOSTS,
+        params: byId,
+        body: declineInput,
+      },
+      ({ actor, params, body, now }) => doubtOrder(actor, params.id, body, now),
     ),
   ];
 }

@@ -14,6 +14,7 @@ import { jobRoutes } from "./jobs";
 import { orderRoutes } from "./orders";
 import { peopleRoutes } from "./people";
 import { recordRoutes } from "./records";
+import { sourceRoutes } from "./sources";
 import { wallRoutes } from "./wall";
 
 /** Every route there is. The OpenAPI document, and the test of each route against each role, come from it. */
@@ -43,6 +44,7 @@ export function routeTable({ stopping, example }: { stopping: AbortSignal; examp
     ...deliveryRoutes,
     ...handoffRoutes,
     ...healthRoutes,
+    ...sourceRoutes,
     ...wallRoutes(stopping),
   ];
   return routes;

@@ -1,0 +1,42 @@
+import type { sources as english } from "../en/sources";
+import type { Translation } from "../translation";
+
+export const sources: Translation<typeof english> = {
+  lead: "実行の記録を読み取っている外部のシステムです。読み取れていない間は「実行されなかった」とは判断しません。",
+  list: "取り込み元",
+  see: "取り込み元を見る",
+  empty: {
+    title: "取り込み元はまだありません",
+    body: "下の手順で接続できます。自分で報告するジョブ、pingを送るジョブ、シートから取り込むジョブには不要です。",
+  },
+  lastSync: "最後の同期成功は<ago></ago>",
+  neverSynced: "同期はまだ成功していません",
+  readFrom: "{name}（{kind}）から取り込んでいます。",
+  trouble: {
+    failed: "直近の同期に失敗しました。",
+    stale: "同期が途絶えています。",
+    reported: "同期はできていますが、取り込み元に異常があります。",
+    unheard: "まだ読み取っていません。",
+  },
+  notice: {
+    title: "取り込み元 {name} に異常があります",
+    unheard: "取り込み元 {name} はまだ読み取っていません",
+    down: "ここに表示されていない実行があるかもしれません。同期が戻るまで再開はできません。",
+  },
+  jobs: "ジョブ {count, number}件",
+  moreJobs: "ほか{count, number}件",
+  remove: {
+    button: "削除",
+    label: "{name} を削除",
+    title: "{name} を削除しますか？",
+    body: "ジョブは履歴を残したまま一時停止になり、保存した認証情報は消去されます。{kind} 側は何も変わりません。同期のコマンドが動いていると再び登録されるため、先に止めてください。",
+  },
+  message: {
+    down: {
+      title: "取り込み元の異常: {name}",
+      body: "ジョブが止まっていても、気づけないおそれがあります。",
+    },
+    recovered: { title: "取り込み元が復旧: {name}", body: "同期が戻りました。" },
+    removed: { title: "取り込み元を削除: {name}", body: "今後は読み取りません。ジョブは一時停止になりました。" },
+  },
+};

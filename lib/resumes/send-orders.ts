@@ -1,0 +1,86 @@
+import { SYSTEM } from "@/lib/access/actor";
+import { newSecret } from "@/lib/access/secrets";
+import { changes } from "@/lib/changes";
+import { read } from "@/lib/db/database";
+import type { Order } from "@/lib/db/driver";
+import type { PeriodKey } from "@/lib/fields";
+import type { ResumeWay } from "@/lib/jobs/definition";
+import { log } from "@/lib/log";
+import { type LockedPeriod, PERIOD_KEY, changePeriod, keyOf } from "@/lib/periods/change-period";
+import { endOrder, liveOrder, markClaimed } from "./order-changes";
+import type { CallEnding, OrderCall } from "./order-sender";
+import { overtakenBy } from "./overtaken-by";
+import { SENDERS } from "./senders";
+
+const LOOK_EVERY_MS = 2000;
+const CALL_BROKE: CallEnding = { status: "unknown", cause: "call_unanswered" };
+
+/** Claims the order and gives its call, or cancels it where it cannot go out. */
+async function prepare(locked: LockedPeriod, order: Order, now: Date): Promise<OrderCall | null> {
+  const claim = newSecret();
+  const cause = overtakenBy(order, locked.facts, now);
+  const sender = SENDERS[order.via as ResumeWay];
+  const call =
+    cause || !sender
+      ? ({ status: "cancelled", cause: cause ?? "call_not_sent" } as const)
+      : await sender(locked, { order, claim, now });
+  if (typeof call !== "function") {
+    endOrder(locked.period, order, { actor: SYSTEM, ...call }, now);
+    return null;
+  }
+  markClaimed(locked.period, order, SYSTEM, { agent: order.via, claim }, now);
+  return call;
+}
+
+/** The claim is on disk before the request leaves. A crash in between ends the order `unknown`, and never sends it twice. */
+async function send(id: string, key: PeriodKey): Promise<void> {
+  const whileIt = <Result>(
+    status: string,
+    change: (locked: LockedPeriod, order: Order, now: Date) => Result | Promise<Result>,
+  ): Promise<Result | null> => {
+    const now = new Date();
+    return changePeriod<Result | null>(key, now, (locked) => {
+      const order = liveOrder(locked.period);
+      return order?.id === id && order.status === status ? change(locked, order, now) : null;
+    });
+  };
+  const call = await whileIt("issued", prepare);
+  const ending = await call?.().catch((error: unknown) => {
+    log.error(error, "An order's call failed. It is not made again.");
+    return CALL_BROKE;
+  });
+  // A receiver that works before it answers has started the order by now, and then its run tells the rest.
+  if (ending)
+    await whileIt("claimed", ({ period }, order, now) => endOrder(period, order, { actor: SYSTEM, ...ending }, now));
+}
+
+/** Gives the function that stops it. */
+export function startOrderSender(): () => Promise<void> {
+  const underWay = new Map<string, Promise<void>>();
+  const track = (name: string, work: () => Promise<void>): void => {
+    if (underWay.has(name)) return;
+    const done = work().catch((error: unknown) =>
+      log.error(error, "The order sender failed. It sends no order twice."),
+    );
+    underWay.set(
+      name,
+      done.finally(() => underWay.delete(name)),
+    );
+  };
+  const look = (): void =>
+    track("look", async () => {
+      const orders = await read().order.findMany({
+        where: { status: "issued", via: { in: Object.keys(SENDERS) } },
+        select: { id: true, period: PERIOD_KEY },
+      });
+      for (const { id, period } of orders) track(id, () => send(id, keyOf(period)));
+    });
+
+  const timer = setInterval(look, LOOK_EVERY_MS);
+  changes.on("work", look);
+  return async () => {
+    clearInterval(timer);
+    changes.off("work", look);
+    while (underWay.size > 0) await Promise.all(underWay.values());
+  };
+}

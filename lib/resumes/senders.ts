@@ -1,0 +1,8 @@
+import type { ResumeWay } from "@/lib/jobs/definition";
+import type { OrderSender } from "./order-sender";
+import { webhookSender } from "./webhook-sender";
+
+/** The ways whose orders the server itself sends. */
+export const SENDERS: Partial<Record<ResumeWay, OrderSender>> = {
+  webhook: webhookSender,
+};
