@@ -25,7 +25,10 @@ export interface Post {
 }
 
 /** The server's only way out over HTTP: one request on a new connection, no redirect, no retry. */
-export function postOnce({ url, headers, body, timeoutSeconds, replyBytes = 0 }: Post): Promise<Delivery> {
+function requestOnce(
+  method: "GET" | "POST",
+  { url, headers, body, timeoutSeconds, replyBytes = 0 }: Post,
+): Promise<Delivery> {
   const { hostname, protocol } = new URL(url);
   if (isLinkLocal(hostname)) return Promise.resolve({ outcome: "not_sent", cause: LINK_LOCAL });
   const secure = protocol === "https:";
@@ -33,7 +36,7 @@ export function postOnce({ url, headers, body, timeoutSeconds, replyBytes = 0 }:
   return new Promise((resolve) => {
     let [connected, answered] = [false, false];
     const request = (secure ? httpsRequest : httpRequest)(url, {
-      method: "POST",
+      method,
       headers,
       agent: false,
       lookup: guardedLookup,
@@ -48,15 +51,18 @@ export function postOnce({ url, headers, body, timeoutSeconds, replyBytes = 0 }:
     request.on("socket", (socket) => socket.once(secure ? "secureConnect" : "connect", () => (connected = true)));
     request.on("response", (response) => {
       answered = true;
-      let read = Buffer.alloc(0);
+      const chunks: Buffer[] = [];
+      let length = 0;
       response.on("data", (chunk: Buffer) => {
-        read = Buffer.concat([read, chunk]).subarray(0, replyBytes);
-        if (read.length === replyBytes) response.destroy();
+        chunks.push(chunk);
+        length += chunk.length;
+        if (length >= replyBytes) response.destroy();
       });
       // A body that breaks off takes nothing from the status that came before it.
-      response.on("close", () =>
-        resolve({ outcome: "answered", status: response.statusCode ?? 0, headers: response.headers, body: `${read}` }),
-      );
+      response.on("close", () => {
+        const read = Buffer.concat(chunks, Math.min(length, replyBytes));
+        resolve({ outcome: "answered", status: response.statusCode ?? 0, headers: response.headers, body: `${read}` });
+      });
       if (replyBytes === 0) response.destroy();
     });
     // The code, where there is one: a message would name the address, which only admins may see.
@@ -67,4 +73,12 @@ export function postOnce({ url, headers, body, timeoutSeconds, replyBytes = 0 }:
     });
     request.end(body);
   });
+}
+
+export function postOnce(post: Post): Promise<Delivery> {
+  return requestOnce("POST", post);
+}
+
+export function getOnce(get: Omit<Post, "body">): Promise<Delivery> {
+  return requestOnce("GET", { ...get, body: "" });
 }
