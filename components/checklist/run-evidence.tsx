@@ -1,6 +1,7 @@
 import { useTranslations } from "next-intl";
 import { Fragment, type ReactNode } from "react";
 import { useDecisionPage } from "@/components/decision/decision-context";
+import { systemOf } from "@/components/resume/system-of";
 import { ArtifactValue, EffectsValue } from "@/components/decision/run-values";
 import { Ago } from "@/components/time/time";
 import { Fact, Mono } from "@/components/ui/facts";
@@ -28,7 +29,11 @@ export function RunsEvidence(): ReactNode {
       ))}
       {silentOrders.map(({ id, via, claimedBy }) => (
         <Fact key={id} label={t("checklist.evidence.order")}>
-          {t(`checklist.evidence.${via === "webhook" ? "silentWebhook" : "silentOrder"}`, { agent: claimedBy ?? "?" })}
+          {systemOf({ via })
+            ? t("resume.endCause.call_unanswered")
+            : t(`checklist.evidence.${via === "webhook" ? "silentWebhook" : "silentOrder"}`, {
+                agent: claimedBy ?? "?",
+              })}
         </Fact>
       ))}
     </>

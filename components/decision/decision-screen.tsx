@@ -15,6 +15,8 @@ import { HostCard } from "@/components/probes/host-card";
 import { OrderProgress } from "@/components/resume/order-progress";
 import { ResumeDialog } from "@/components/resume/resume-dialog";
 import { PageTitle } from "@/components/shell/page-title";
+import { SourceEvidence } from "@/components/sources/source-evidence";
+import { SourceNotice } from "@/components/sources/source-notice";
 import { JobZone } from "@/components/time/time";
 import { Card } from "@/components/ui/card";
 import { LinkedText } from "@/components/ui/linked-text";
@@ -51,8 +53,10 @@ export function DecisionScreen({ page, attention }: { page: DecisionPage; attent
         <div className="grid grid-cols-1 gap-4 lg:grid-cols-[minmax(0,3fr)_minmax(0,2fr)] lg:items-start">
           <div className={COLUMN}>
             <AttentionPanel attention={attention} />
+            {page.source && <SourceNotice source={page.source} />}
             <DecisionHints />
             <HandoffNotice />
+            {page.source && <SourceEvidence source={page.source} />}
             {stopped && <Checklist onResume={() => setResuming(true)} />}
             {stopped && <OtherWays />}
             {liveOrder && (

@@ -1,4 +1,5 @@
 import { useTranslations } from "next-intl";
+import { systemOf } from "@/components/resume/system-of";
 import { useStageName } from "@/components/state/use-stage-name";
 import { sentenceStage } from "@/lib/decision/stop-stage";
 import { useDecisionPage } from "./decision-context";
@@ -9,6 +10,13 @@ export function useSentence(): string {
   const stageName = useStageName();
   const { state, reason, stages, orders } = useDecisionPage().decision;
   const name = state === "resuming" ? orders.at(-1)?.fromStage : sentenceStage(state, stages)?.name;
-  const byWebhook = orders.at(-1)?.via === "webhook" && (reason === "issued" || reason === "claimed");
-  return t(byWebhook ? `resume.webhook.${reason}` : `states.sentence.${reason}`, { stage: stageName(name ?? "") });
+  const stage = stageName(name ?? "");
+  const order = orders.at(-1);
+  if (order && (reason === "issued" || reason === "claimed")) {
+    const system = systemOf(order);
+    if (system) return t(`resume.called.${reason}`, { stage, system });
+    if (order.via === "webhook") return t(`resume.webhook.${reason}`, { stage });
+    if (order.via === "by_hand") return t("resume.byHand.issued", { stage });
+  }
+  return t(`states.sentence.${reason}`, { stage });
 }

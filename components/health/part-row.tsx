@@ -3,6 +3,7 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { Ago } from "@/components/time/time";
 import { Badge } from "@/components/ui/badge";
+import { Link } from "@/components/ui/link";
 import type { PartHealth } from "@/lib/health/views";
 
 // Blue, because green is kept for a period that is done.
@@ -12,18 +13,30 @@ const LOOKS = {
   error: { tone: "tone-red", icon: TriangleAlert },
 } as const;
 
+export function StatusBadge({ status }: Pick<PartHealth, "status">): ReactNode {
+  const t = useTranslations("health");
+  return <Badge {...LOOKS[status]}>{t(`status.${status}`)}</Badge>;
+}
+
 export function PartRow({ part: { kind, name, status, at, cause } }: { part: PartHealth }): ReactNode {
   const t = useTranslations("health");
   const unrouted = kind === "channel" && name === null;
   return (
     <li data-part={kind} className="flex flex-wrap items-start gap-x-4 gap-y-1 px-4 py-3">
       <div className="sm:w-24">
-        <Badge {...LOOKS[status]}>{t(`status.${status}`)}</Badge>
+        <StatusBadge status={status} />
       </div>
       <div className="min-w-0 flex-1 max-sm:order-last max-sm:basis-full">
         <h2 className="font-medium">
           {t(unrouted ? "unrouted.title" : `kind.${kind}`)}
-          {name !== null && ` · ${name}`}
+          {name !== null && " · "}
+          {kind === "source" && name !== null ? (
+            <Link href="/settings/sources" className="link underline">
+              {name}
+            </Link>
+          ) : (
+            name
+          )}
         </h2>
         <p className="text-sm text-muted">{t(unrouted ? "unrouted.body" : `meaning.${kind}.${status}`)}</p>
         {cause && status !== "ok" && <p className="mt-1 font-mono text-xs">{cause}</p>}

@@ -1,7 +1,7 @@
 import { fromLocalInput } from "@/components/time/format-time";
 import type { Stage } from "@/lib/decision/stages";
 import type { CustomCheck } from "@/lib/decision/types";
-import type { JobDefinition, JobInput } from "@/lib/jobs/definition";
+import type { JobDefinition, JobInput, ResumeWay } from "@/lib/jobs/definition";
 import { isCron, type PeriodRule, type Schedule } from "@/lib/schedule/types";
 
 export const TIME_LIMITS = ["graceSeconds", "silenceSeconds", "maxDurationSeconds", "answerTtlSeconds"] as const;
@@ -50,7 +50,7 @@ export interface DraftProps {
   edit: (change: Partial<Draft>) => void;
 }
 
-export function draftOf(job: JobDefinition, ownZone: string): Draft {
+export function draftOf(job: JobDefinition & { resumeWay?: ResumeWay }, ownZone: string): Draft {
   const { schedule, caps, retry, resume } = job;
   return {
     description: job.description ?? "",
@@ -77,7 +77,7 @@ export function draftOf(job: JobDefinition, ownZone: string): Draft {
     tags: job.tags,
     alerts: job.alerts,
     lateSeconds: String(job.lateSeconds),
-    via: resume.via,
+    via: job.resumeWay ?? resume.via,
     webhookUrl: resume.url ?? "",
     timeoutSeconds: String(resume.timeoutSeconds ?? ""),
     retries: retry !== null,

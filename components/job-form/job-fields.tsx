@@ -4,6 +4,7 @@ import { usePreferences } from "@/components/shell/preferences-context";
 import { useHasRole } from "@/components/shell/reader";
 import { CheckField, TextArea, TextField } from "@/components/ui/fields";
 import { ChoiceField } from "@/components/ui/choice-field";
+import type { ResumeWay } from "@/lib/jobs/definition";
 import type { JobView } from "@/lib/jobs/views";
 import { CAPS, type DraftProps, TIME_LIMITS } from "./draft";
 import { FormSection } from "./form-section";
@@ -39,12 +40,15 @@ export function ResumeFields({ job, ...props }: DraftProps & { job?: JobView }):
   const t = useTranslations("jobForm.resume");
   const offerWebhook = useHasRole("admin") || job?.resume.via === "webhook";
   const { draft, edit } = props;
+  // A source's job has no runner, so it is offered only what its source can do.
+  const own: ResumeWay[] = job?.source ? [job.source.way] : ["manual", "agent"];
+  const choices = new Set<ResumeWay>([...own, "by_hand", ...(offerWebhook ? (["webhook"] as const) : []), draft.via]);
   return (
     <FormSection title={t("title")} lead={t("lead")}>
       <ChoiceField
         label={t("via.label")}
         value={draft.via}
-        choices={offerWebhook ? ["manual", "agent", "webhook"] : ["manual", "agent"]}
+        choices={[...choices]}
         word={(via) => t(`via.${via}`)}
         onChange={(via) => edit({ via })}
       />

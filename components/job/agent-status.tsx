@@ -1,4 +1,4 @@
-import { Radio, RadioOff, SquareTerminal, Webhook } from "lucide-react";
+import { Hand, Radio, RadioOff, SquareTerminal, Webhook, Workflow } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { Ago } from "@/components/time/time";
@@ -11,10 +11,15 @@ const ICONS = {
   neverSeen: RadioOff,
   webhook: Webhook,
   unsigned: Webhook,
+  by_hand: Hand,
+  hermes: Radio,
+  hermesAway: RadioOff,
+  n8n: Workflow,
 };
 
-function wayOf({ resume: { via }, agent, webhookSecretSet }: JobView): keyof typeof ICONS {
-  if (via === "manual") return via;
+function wayOf({ resumeWay: via, agent, webhookSecretSet }: JobView): keyof typeof ICONS {
+  if (via === "manual" || via === "by_hand" || via === "n8n") return via;
+  if (via === "hermes") return agent?.online ? via : "hermesAway";
   if (via === "webhook") return webhookSecretSet ? via : "unsigned";
   return !agent ? "neverSeen" : agent.online ? "online" : "offline";
 }
@@ -24,7 +29,7 @@ export function AgentStatus({ job }: { job: JobView }): ReactNode {
   const t = useTranslations("resume.way");
   const { agent } = job;
   const way = wayOf(job);
-  const away = way === "neverSeen" || way === "offline" || way === "unsigned";
+  const away = ["neverSeen", "offline", "unsigned", "hermesAway"].includes(way);
   const Icon = ICONS[way];
   return (
     <span className={`inline-flex gap-1.5 text-sm ${away ? "tone-amber font-medium text-tone" : "text-muted"}`}>

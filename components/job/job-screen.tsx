@@ -10,6 +10,7 @@ import { LiveRefresh } from "@/components/live/live-refresh";
 import { NotepadTab } from "@/components/notepad/notepad-tab";
 import { PageTitle } from "@/components/shell/page-title";
 import { useHasRole } from "@/components/shell/reader";
+import { SourceNotice } from "@/components/sources/source-notice";
 import { JobZone } from "@/components/time/time";
 import { LinkedText } from "@/components/ui/linked-text";
 import { PageHeading } from "@/components/ui/page-heading";
@@ -44,6 +45,11 @@ export function JobScreen({ page, notepad }: { page: JobPage; notepad: NotepadPa
       <PageHeading title={job.name} lead={lead}>
         {canAct && !job.paused && <PauseDialog job={job} />}
       </PageHeading>
+      {page.source && (
+        <div className="mb-3">
+          <SourceNotice source={page.source} />
+        </div>
+      )}
       <JobNotices job={job} />
       <Tabs.Root value={tab} onValueChange={(value) => setTab(tabParam.parse(value))}>
         <Tabs.List className="mb-4 flex gap-5 border-b border-line">

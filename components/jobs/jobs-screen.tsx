@@ -30,6 +30,7 @@ export function JobsScreen({
   total: number;
   pageSize: number;
 }): ReactNode {
+  const tSources = useTranslations("sources");
   const t = useTranslations("job.list");
   const canConnect = useHasRole("responder");
   const [loading, startTransition] = useTransition();
@@ -41,6 +42,9 @@ export function JobsScreen({
       <LiveRefresh />
       {loading && <LoadingBar />}
       <PageHeading title={t("title")} lead={t("count", { count: total })}>
+        <Link href="/settings/sources" className={buttonClass()}>
+          {tSources("list")}
+        </Link>
         <Link href="/settings/calendars" className={buttonClass()}>
           <CalendarDays />
           {t("calendars")}

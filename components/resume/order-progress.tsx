@@ -8,19 +8,25 @@ import { useDecisionPage } from "@/components/decision/decision-context";
 import { useSentence } from "@/components/decision/use-sentence";
 import { useHasRole } from "@/components/shell/reader";
 import { lookOf } from "@/components/state/state-look";
+import { useStageName } from "@/components/state/use-stage-name";
 import { Time } from "@/components/time/time";
 import { ActionButton } from "@/components/ui/action-button";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Notice } from "@/components/ui/notice";
 import { isLive } from "@/lib/decision/types";
 import type { OrderView } from "@/lib/resumes/views";
+import { wayOfOrder } from "@/lib/resumes/ways";
+import { systemOf } from "./system-of";
 
 function Steps({ order }: { order: OrderView }): ReactNode {
   const t = useTranslations("resume.step");
-  const claimed = order.claimedBy ? t("claimedBy", { agent: order.claimedBy }) : t("claimed");
+  const called = useTranslations("resume.called");
+  const system = systemOf(order);
+  const byHost = order.claimedBy ? t("claimedBy", { agent: order.claimedBy }) : t("claimed");
+  const claimed = system ? called("step", { system }) : order.via === "webhook" ? t("posted") : byHost;
   const steps = [
     { at: order.issuedAt, words: t("ordered", { name: order.by.name }) },
-    { at: order.claimedAt, words: order.via === "webhook" ? t("posted") : claimed },
+    ...(order.via === "by_hand" ? [] : [{ at: order.claimedAt, words: claimed }]),
     { at: order.startedAt, words: t("started") },
     { at: order.status === "finished" ? order.endedAt : null, words: t("ended") },
     // A run that was started by hand carries the order out without claiming it.
@@ -66,12 +72,21 @@ function WhileWaiting({ order }: { order: OrderView }): ReactNode {
   const t = useTranslations("resume");
   const canAct = useHasRole("responder");
   const { agent } = useDecisionPage().job;
-  if (order.via === "webhook" && order.status === "claimed")
-    return <p className="text-sm text-muted">{t("webhook.sent")}</p>;
-  const byHand = order.status === "issued" && (order.via === "manual" || (order.via === "agent" && !agent?.online));
+  const stageName = useStageName();
+  if (wayOfOrder(order).sent && order.status === "claimed")
+    return <p className="text-sm text-muted">{t(order.via === "webhook" ? "webhook.sent" : "called.sent")}</p>;
+  const byCommand = order.status === "issued" && (order.via === "manual" || (order.via === "agent" && !agent?.online));
   return (
     <>
-      {byHand && (
+      {order.via === "hermes" && !agent?.online && <Notice tone="tone-amber">{t("called.agentAway")}</Notice>}
+      {order.via === "by_hand" && (
+        <div className="space-y-2 text-sm">
+          <p className="font-medium">{t("byHand.lead", { stage: stageName(order.fromStage) })}</p>
+          <p>{t("byHand.counts", { period: order.period })}</p>
+          <p className="text-muted">{t("byHand.otherwise")}</p>
+        </div>
+      )}
+      {byCommand && (
         <div className="space-y-2 text-sm">
           <p>{t(order.via === "manual" ? "manual.lead" : "manual.agentAway")}</p>
           <CodeBlock label={t("manual.command")} text={`resumegate resume ${shellWord(order.id)}`} />

@@ -79,7 +79,9 @@ export function ResumePlan({ fromStage }: { fromStage: string }): ReactNode {
         <Fact label={t("caps")}>{capsLeft.join(separator) || t("noCaps")}</Fact>
       </Facts>
       <AgentStatus job={job} />
-      {job.resume.via === "webhook" && <p className="text-sm text-muted">{t("webhook")}</p>}
+      {job.resumeWay !== "manual" && job.resumeWay !== "agent" && (
+        <p className="text-sm text-muted">{t(job.resumeWay)}</p>
+      )}
     </>
   );
 }

@@ -11,6 +11,7 @@ import type { Role } from "@/lib/access/actor";
 const TABS = [
   { name: "people", href: "/settings" },
   { name: "channels", href: "/settings/channels" },
+  { name: "sources", href: "/settings/sources" },
   { name: "calendars", href: "/settings/calendars" },
 ] as const;
 

@@ -48,8 +48,8 @@ async function offerResume(sitting: Sitting, decision: DecisionView): Promise<vo
   const reason = await confirm(sitting, "resume", terminal.reason);
   const { orderId } = await act<{ orderId: string }>(sitting, "/resumes", decision, { fromStage, reason });
   printLine(`${terminal.ordered} ${linkTo(sitting, decision)}`);
-  const { resume, agent } = sitting.job;
-  if (resume.via === "manual" || (resume.via === "agent" && !agent?.online))
+  const { resumeWay, agent } = sitting.job;
+  if (resumeWay === "manual" || (resumeWay === "agent" && !agent?.online))
     printLine(fill(terminal.runThis, { order: orderId }));
 }
 

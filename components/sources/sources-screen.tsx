@@ -1,0 +1,32 @@
+"use client";
+
+import { Cable } from "lucide-react";
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { LiveRefresh } from "@/components/live/live-refresh";
+import { SettingsFrame } from "@/components/settings/settings-frame";
+import { PANEL } from "@/components/ui/card";
+import { EmptyState } from "@/components/ui/empty-state";
+import type { SourceListRow } from "@/lib/sources/shared/views";
+import { SourceCard } from "./source-card";
+import { SOURCE_PARTS } from "./source-parts";
+
+export function SourcesScreen({ sources }: { sources: SourceListRow[] }): ReactNode {
+  const t = useTranslations("sources");
+  return (
+    <SettingsFrame tab="sources" role="viewer" lead={t("lead")}>
+      <LiveRefresh />
+      {sources.map((source) => (
+        <SourceCard key={source.id} source={source} />
+      ))}
+      {sources.length === 0 && (
+        <div className={PANEL}>
+          <EmptyState icon={Cable} title={t("empty.title")}>
+            {t("empty.body")}
+          </EmptyState>
+        </div>
+      )}
+      {Object.entries(SOURCE_PARTS).map(([kind, { Add }]) => Add && <Add key={kind} />)}
+    </SettingsFrame>
+  );
+}
