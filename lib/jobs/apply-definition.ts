@@ -64,9 +64,18 @@ function withFormerSchedule(job: Job, newFrom: number, now: Date): FormerSchedul
     .slice(-MOST_FORMER_SCHEDULES);
 }
 
+/** A pinged job's grace is its silence limit, so the one follows the other until someone sets them apart. */
+async function withPingSilence(tx: Tx, { id, definition: current }: Job, next: JobDefinition): Promise<JobDefinition> {
+  const tied = current.silenceSeconds === current.graceSeconds && next.silenceSeconds === current.silenceSeconds;
+  if (!tied || next.graceSeconds === current.graceSeconds) return next;
+  const pinged = await tx.pingCheck.findUnique({ where: { id }, select: { id: true } });
+  return pinged ? { ...next, silenceSeconds: Math.max(1, next.graceSeconds) } : next;
+}
+
 /** Stores the job with a new definition, and judges its open periods by it. The past is not rewritten. */
-export async function applyDefinition(tx: Tx, job: Job, next: JobDefinition, now: Date): Promise<void> {
+export async function applyDefinition(tx: Tx, job: Job, sent: JobDefinition, now: Date): Promise<void> {
   await catchUp(tx, job, now);
+  const next = await withPingSilence(tx, job, sent);
   const current = job.definition;
   const differs = (...fields: (keyof JobDefinition)[]): boolean =>
     fields.some((field) => !isDeepStrictEqual(current[field], next[field]));

@@ -22,6 +22,8 @@ const WEBHOOK_URL = pattern(
   raw`|discord(?:app)?\.com/api/(?:v\d\d?/)?webhooks/|api\.telegram\.org/bot)[\w/:-]+`,
 );
 
+const PING_ADDRESS = pattern("i", raw`((?:/ping|hc-ping\.com)/)[\w-]{16}[\w-]*`);
+
 const URL_PASSWORD = pattern("", raw`(://[^\s:/"'[]*:)(?!\d+[?#,;])[^\s/"']+(?=@)`);
 
 const JWT = pattern("", raw`()(?<![\w-])eyJ[\w-]{8}[\w-]*\.[\w-]+\.[\w-]*`);
@@ -89,6 +91,7 @@ const EMAIL = pattern(
 const PATTERNS = [
   PRIVATE_KEY,
   WEBHOOK_URL,
+  PING_ADDRESS,
   URL_PASSWORD,
   QUOTED_VALUE,
   AUTHORIZATION,
@@ -98,6 +101,10 @@ const PATTERNS = [
   PROVIDER_KEY,
   EMAIL,
 ];
+
+export function maskPingAddresses(text: string): string {
+  return text.replace(PING_ADDRESS, `$1${MASK}`);
+}
 
 /** Masks tokens, passwords and e-mail addresses. Call it before cutting a text: half a secret is not recognised. */
 export function maskSecrets(text: string): string {

@@ -8,6 +8,7 @@ import type { RunRecord } from "./record-schema";
 export interface Unplaced {
   job: Job;
   record: RunRecord;
+  earlySeconds?: number;
 }
 
 export interface Placement {
@@ -25,13 +26,13 @@ const lookupOf = ({ job, record }: Unplaced): string => runLookup(job, record.ru
 const nameIn = (periodId: string): string => periodId.slice(periodId.indexOf("/") + 1);
 
 /** Without a cron schedule each run is a period of its own, named by its run ID. */
-function inferPeriod(job: Job, records: RunRecord[], runId: string, now: Date): string {
+function inferPeriod({ job, record: { runId }, earlySeconds }: Unplaced, records: RunRecord[], now: Date): string {
   const times = (field: "startedAt" | "lastSeenAt"): number[] =>
     records.flatMap((record) => (record[field] ? Date.parse(record[field]) : []));
   const [began = now.getTime()] = [...times("startedAt"), ...times("lastSeenAt").sort((a, b) => a - b)];
   const { schedule, period } = scheduleAt(job, began);
   if (!isCron(schedule)) return runId;
-  const slot = inferSlot(schedule, began, job.definition.graceSeconds);
+  const slot = inferSlot(schedule, began, earlySeconds ?? job.definition.graceSeconds);
   return slot === null ? runId : periodOfSlot(schedule, period, slot);
 }
 
@@ -77,7 +78,7 @@ export async function placeRecords<Item extends Unplaced>(
     if (named)
       return { period: named, inferred: false, guessedBefore: run?.inferred ? nameIn(run.periodId) : undefined };
     if (run) return { period: nameIn(run.periodId), inferred: run.inferred };
-    return { period: inferPeriod(item.job, records, item.record.runId, now), inferred: true };
+    return { period: inferPeriod(item, records, now), inferred: true };
   };
   const placements = new Map([...siblings].map(([lookup, group]) => [lookup, placeRun(group[0] as Item)]));
   return items.map((item) => {

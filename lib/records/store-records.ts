@@ -3,7 +3,7 @@ import { mustGet } from "@/lib/collections";
 import type { Row, Tx } from "@/lib/db/driver";
 import { insertRows } from "@/lib/db/sql";
 import { jobKey } from "@/lib/fields";
-
+import type { Job } from "@/lib/jobs/job";
 import { lockOrCreateJobs } from "@/lib/jobs/lock-jobs";
 import { takeReportedNotepad } from "@/lib/notepad/write-notepad";
 import { loadPeriods } from "@/lib/periods/load-periods";
@@ -21,6 +21,8 @@ export interface Submission {
   records: RunRecord[];
   /** History, as from a file or a source's first sync: it is stored and judged, and pages nobody. */
   imported?: boolean;
+  /** How long before its slot a run with no period can be heard of. The job's grace, unless given. */
+  earlySeconds?: number;
 }
 
 export interface Receipt {
@@ -47,22 +49,37 @@ async function storedBefore(tx: Tx, periods: Iterable<Period>, items: { json: st
   return new Set(rows.map((row) => seenKey(row.runRowId, row.hash)));
 }
 
-/** Stores any number of senders' records in a fixed number of statements, and gives each sender its receipt. */
-export async function storeRecords(tx: Tx, submissions: Submission[], now: Date): Promise<Receipt[]> {
+/**
+ * Stores any number of senders' records in a fixed number of statements, and gives each sender its receipt.
+ * `locked` is for a caller that holds all of their jobs already.
+ */
+export async function storeRecords(
+  tx: Tx,
+  submissions: Submission[],
+  now: Date,
+  locked?: Map<string, Job>,
+): Promise<Receipt[]> {
   const receipts = submissions.map((submission) => ({
     submission,
     receipt: { accepted: 0, duplicates: 0, warnings: [] } as Receipt,
   }));
-  const { jobs } = await lockOrCreateJobs(
-    tx,
-    submissions.flatMap(({ records }) => records.map((record) => record.job)),
-    now,
-  );
-  const unplaced = receipts.flatMap(({ submission: { actor, records, imported = false }, receipt }) =>
+  const names = submissions.flatMap(({ records }) => records.map((record) => record.job));
+  const jobs = locked ?? (await lockOrCreateJobs(tx, names, now)).jobs;
+  const unplaced = receipts.flatMap(({ submission: { actor, records, imported = false, earlySeconds }, receipt }) =>
     records.map((record) => {
       const report = cleanReport(record);
       const job = mustGet(jobs, jobKey(record.job));
-      return { job, record, runId: record.runId, report, json: JSON.stringify(report), actor, imported, receipt };
+      return {
+        job,
+        record,
+        runId: record.runId,
+        report,
+        json: JSON.stringify(report),
+        actor,
+        imported,
+        earlySeconds,
+        receipt,
+      };
     }),
   );
   const items = await placeRecords(tx, unplaced, now);

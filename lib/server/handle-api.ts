@@ -45,7 +45,9 @@ export function apiHandler(routes: Route[], publicUrl: string | undefined): Requ
   for (const route of routes) router.on(route.method, route.path.replace(/\{(\w+)\}/g, ":$1"), () => undefined, route);
 
   function match({ method = "GET", url = "" }: IncomingMessage): { route: Route; params: unknown } {
-    const found = router.find((method === "HEAD" ? "GET" : method) as Route["method"], url);
+    // Ping clients join their addresses loosely, and often leave a slash at the end.
+    const path = url.replace(/^(\/ping\/[^?]+)\/(?=\?|$)/, "$1");
+    const found = router.find((method === "HEAD" ? "GET" : method) as Route["method"], path);
     if (found?.store) return { route: found.store as Route, params: { ...found.params } };
     const others = (["GET", "POST", "PUT", "PATCH", "DELETE"] as const).filter(
       (other) => router.find(other, url)?.store,
@@ -61,7 +63,7 @@ export function apiHandler(routes: Route[], publicUrl: string | undefined): Requ
   return async (request, response) => {
     try {
       const { route, params } = match(request);
-      requireOwnOrigin(request, publicUrl);
+      if (!route.ping) requireOwnOrigin(request, publicUrl);
       const actor = await admit(request, route);
       const result = await route.handle({
         actor,

@@ -1,5 +1,10 @@
 import { z } from "zod";
-import { type ZodOpenApiOperationObject, type ZodOpenApiPathsObject, createDocument } from "zod-openapi";
+import {
+  type ZodOpenApiOperationObject,
+  type ZodOpenApiPathsObject,
+  type ZodOpenApiResponseObject,
+  createDocument,
+} from "zod-openapi";
 import type { Route } from "./route";
 
 const problem = z
@@ -19,22 +24,35 @@ function callers({ who, jobToken, wallToken }: Route): string {
   return `Needs the role ${who} or above${jobToken ? ", or a job token for the job" : ""}.`;
 }
 
+const plainText = (description: string): ZodOpenApiResponseObject => ({ description, content: { "text/plain": {} } });
+
+const PING_RESPONSES = {
+  200: plainText("`OK`: it is on disk."),
+  201: plainText("`Created`: so is the job that `create=1` made."),
+  400: plainText("`invalid url format`, `invalid uuid format`, `invalid stage` or `invalid period`."),
+  404: plainText("`not found`."),
+  409: plainText("`ambiguous slug`."),
+};
+
 function operation(route: Route): ZodOpenApiOperationObject {
   const json = route.body && { "application/json": { schema: route.bodyShape ?? route.body } };
-  const content = route.bytes ? { "application/octet-stream": {} } : json;
+  const log = route.ping && route.method !== "GET" ? { "*/*": {} } : undefined;
+  const content = route.bytes ? { "application/octet-stream": {} } : (json ?? log);
   return {
     summary: route.summary,
     description: callers(route),
     security: route.who === "public" ? [] : [{ token: [] }],
     requestParams: { ...(route.params && { path: route.params }), ...(route.query && { query: route.query }) },
     requestBody: content && { content },
-    responses: {
-      [route.status ?? 200]: { description: "Done." },
-      default: {
-        description: "Refused, with the cause.",
-        content: { "application/problem+json": { schema: problem } },
-      },
-    },
+    responses: route.ping
+      ? PING_RESPONSES
+      : {
+          [route.status ?? 200]: { description: "Done." },
+          default: {
+            description: "Refused, with the cause.",
+            content: { "application/problem+json": { schema: problem } },
+          },
+        },
   };
 }
 

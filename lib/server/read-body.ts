@@ -28,6 +28,23 @@ export function readBytes(request: IncomingMessage): Promise<Buffer> {
   });
 }
 
+/** The last `most` bytes, for a log: one that is too long must not cost the report that it came with. */
+export async function readTail(request: IncomingMessage, most: number): Promise<string> {
+  if (!Number(request.headers["content-length"]) && !request.headers["transfer-encoding"]) return "";
+  const parts: Buffer[] = [];
+  let size = 0;
+  try {
+    for await (const part of request as AsyncIterable<Buffer>) {
+      parts.push(part);
+      size += part.length;
+      while (parts[0] && size - parts[0].length >= most) size -= parts.shift()?.length ?? 0;
+    }
+  } catch {
+    throw badInput({ path: "body", message: "The connection closed before the body ended." });
+  }
+  return Buffer.concat(parts).subarray(-most).toString();
+}
+
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 
 /** Whatever the content type says: `curl -d` calls JSON a form. An empty body stands for `{}`. */

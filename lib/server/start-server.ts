@@ -10,7 +10,7 @@ import { startDeadMansSwitch } from "@/lib/health/dead-mans-switch";
 import { log } from "@/lib/log";
 import { startSender } from "@/lib/outbox/start-sender";
 import { publicUrl } from "@/lib/public-url";
-import { startWebhookSender } from "@/lib/resumes/send-webhooks";
+import { startOrderSender } from "@/lib/resumes/send-orders";
 import { startWatcher } from "@/lib/watcher/start-watcher";
 import { builtInExample } from "./built-in-example";
 import { type Config, localUrl, prepareDataDir } from "./config";
@@ -71,7 +71,7 @@ export async function startServer(config: Config, pages: PagesMode): Promise<Run
   setSealingSecret(secret);
   const background = [
     await startWatcher(),
-    startWebhookSender(),
+    startOrderSender(),
     startSender(),
     startDeadMansSwitch(config.deadMansSwitch),
   ];
@@ -82,7 +82,7 @@ export async function startServer(config: Config, pages: PagesMode): Promise<Run
 
   open((request, response) => {
     response.setHeader("x-content-type-options", "nosniff");
-    if (request.url?.startsWith("/api/")) return api(request, response);
+    if (/^\/(api|ping)\//.test(request.url ?? "")) return api(request, response);
     // No other site may frame the button, and a link's token must not leave in a Referer.
     response.setHeader("x-frame-options", "DENY").setHeader("referrer-policy", "same-origin");
     return page(request, response);

@@ -92,6 +92,12 @@ export const history = {
       changed: "changed a source",
       removed: "removed a source",
     },
+    ping: {
+      check_imported: "imported the check from Healthchecks",
+      address_set: "set the job's ping address",
+      uuid_rotated: "replaced the job's ping UUID",
+      key_set: "set the ping key",
+    },
     calendar: {
       saved: "saved a calendar",
       removed: "removed a calendar",

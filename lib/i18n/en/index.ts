@@ -16,6 +16,7 @@ import { importing } from "./importing";
 import { job } from "./job";
 import { jobForm } from "./job-form";
 import { notepad } from "./notepad";
+import { pings } from "./pings";
 import { probes } from "./probes";
 import { resume } from "./resume";
 import { settings } from "./settings";
@@ -45,6 +46,7 @@ export const en = {
   job,
   jobForm,
   notepad,
+  pings,
   probes,
   resume,
   settings,

@@ -93,6 +93,12 @@ export const history: Translation<typeof english> = {
       changed: "が取り込み元を変更しました",
       removed: "が取り込み元を削除しました",
     },
+    ping: {
+      check_imported: "が Healthchecks のチェックを取り込みました",
+      address_set: "が ping のアドレスを設定しました",
+      uuid_rotated: "が ping の UUID を作り直しました",
+      key_set: "が ping キーを設定しました",
+    },
     calendar: {
       saved: "がカレンダーを保存しました",
       removed: "がカレンダーを削除しました",

@@ -13,6 +13,7 @@ import { hostRoutes } from "./hosts";
 import { jobRoutes } from "./jobs";
 import { orderRoutes } from "./orders";
 import { peopleRoutes } from "./people";
+import { pingRoutes } from "./pings";
 import { recordRoutes } from "./records";
 import { sourceRoutes } from "./sources";
 import { wallRoutes } from "./wall";
@@ -32,6 +33,7 @@ export function routeTable({ stopping, example }: { stopping: AbortSignal; examp
       ({ actor, now }) => example.tryIt(actor, now),
     ),
     ...recordRoutes,
+    ...pingRoutes,
     ...jobRoutes,
     ...hostRoutes,
     ...decisionRoutes,

@@ -1,0 +1,34 @@
+import { groupBy } from "@/lib/collections";
+import { read } from "@/lib/db/database";
+import { digest } from "@/lib/digest";
+import type { Ping } from "./read-ping";
+
+export interface FoundCheck {
+  id: number;
+  jobKey: string;
+  postOnly: boolean;
+}
+
+/** `missing`: the key is right, and no job has the slug. */
+export type Found = FoundCheck | "not found" | "ambiguous slug" | "missing";
+
+/** Any number of addresses in at most two queries, with no lock: an unknown one never holds up a writer. */
+export async function findChecks(addresses: Ping["address"][]): Promise<Found[]> {
+  const keyHash = addresses.some((address) => "key" in address) ? (await read().pingKey.findFirst())?.hash : undefined;
+  const wanted = addresses.map((address) =>
+    "uuid" in address ? { hash: digest(address.uuid) } : digest(address.key) === keyHash ? { slug: address.slug } : {},
+  );
+  const hashes = wanted.flatMap(({ hash }) => hash ?? []);
+  const slugs = wanted.flatMap(({ slug }) => slug ?? []);
+  const rows = await read().pingCheck.findMany({
+    where: { OR: [{ uuidHash: { in: hashes } }, { slug: { in: slugs } }] },
+    select: { id: true, jobKey: true, postOnly: true, uuidHash: true, slug: true },
+  });
+  const byHash = new Map(rows.map((row) => [row.uuidHash, row]));
+  const bySlug = groupBy(rows, (row) => row.slug);
+  return wanted.map(({ hash, slug }) => {
+    if (!slug) return byHash.get(hash ?? "") ?? "not found";
+    const [check, another] = bySlug.get(slug) ?? [];
+    return another ? "ambiguous slug" : (check ?? "missing");
+  });
+}

@@ -1,0 +1,143 @@
+import { v7 as uuid } from "uuid";
+import type { JobDefinition } from "@/lib/jobs/definition";
+import { maskSecrets } from "@/lib/records/mask-secrets";
+import type { RunRecord } from "@/lib/records/record-schema";
+import { storable } from "@/lib/fields";
+import { isCron } from "@/lib/schedule/types";
+import {
+  MOST_OPEN,
+  type OpenRun,
+  type Pairing,
+  SLACK_SECONDS,
+  candidates,
+  isAlive,
+  justEnded,
+  repeatsLast,
+  slotAt,
+} from "./pairing";
+import { type PingReport, pingReport } from "./ping-report";
+import type { Ping } from "./read-ping";
+
+export type PingRecord = Omit<RunRecord, "job">;
+
+/** A job as its pings find it. `pairPing` changes it. */
+export interface Pinged {
+  job: JobDefinition;
+  pairing: Pairing;
+  /** A resume that a person has ordered and is to start by hand. */
+  orderId?: string;
+}
+
+const HELD_LOG_LENGTH = 10_000;
+const MOST_RIVALS = 20;
+const GUESSED =
+  "Runs of this job overlapped and sent no rid, so an end may have been given to the wrong one. Check them all.";
+const MIXED = "Runs of this job overlapped and sent no rid. At least one failed, and the pings do not say which.";
+
+const iso = (time: number): string => new Date(time).toISOString();
+
+/** What only a run's first record carries. */
+function firstRecord(pinged: Pinged, ping: Ping, report: PingReport, slot: number | null): PingRecord {
+  const { job, pairing, orderId } = pinged;
+  // The run that the schedule expects is not the resume of an earlier period. A slot's second run is.
+  const expected = isCron(job.schedule) && ![pairing.last, ...pairing.open].some((run) => run?.slot === slot);
+  // An end with a rid can be late news of any old run.
+  const mayResume = !expected && !ping.period && (report.status === "running" || !ping.rid);
+  const log = [pairing.heldLog, report.log].filter(Boolean).join("\n") || undefined;
+  delete pairing.heldLog;
+  if (mayResume) delete pinged.orderId;
+  return { runId: ping.rid ?? uuid(), period: ping.period, orderId: mayResume ? orderId : undefined, ...report, log };
+}
+
+function begin(pinged: Pinged, ping: Ping, report: PingReport, now: number): PingRecord[] {
+  const { job, pairing } = pinged;
+  const slot = slotAt(job, now, job.graceSeconds);
+  const record = { ...firstRecord(pinged, ping, report, slot), startedAt: iso(now) };
+  // A silent run with no rid can get no end from here on.
+  const kept = pairing.open.filter((run) => run.named || isAlive(job, run, now));
+  pairing.open = [...kept, { runId: record.runId, named: !!ping.rid, beganAt: now, heardAt: now, slot }].slice(
+    -MOST_OPEN,
+  );
+  return [record];
+}
+
+/**
+ * As in Healthchecks, an end goes to the latest start. Where `others` could have sent it too, that is harmless only
+ * while all end alike: once their ends differ, none of them passes for a success.
+ */
+function endOpenRun(
+  { pairing }: Pinged,
+  run: OpenRun,
+  others: OpenRun[],
+  report: PingReport,
+  now: number,
+): PingRecord[] {
+  const { runId, slot, rivals = [] } = run;
+  const failed = report.status === "failed";
+  const guessed = others.length + rivals.length > 0;
+  const doubted = { status: "unknown", reason: MIXED } as const;
+  const records: PingRecord[] = [
+    {
+      runId,
+      ...report,
+      ...(guessed && { notes: [GUESSED] }),
+      ...(!failed && rivals.some((rival) => rival.failed) && { ...doubted, lastStage: undefined }),
+    },
+  ];
+  for (const rival of failed ? rivals : []) if (!rival.failed) records.push({ runId: rival.runId, ...doubted });
+  for (const other of others) {
+    // Dated back, because it is no sign of that run's life.
+    if (!other.rivals) records.push({ runId: other.runId, lastSeenAt: iso(other.heardAt), notes: [GUESSED] });
+    other.rivals = [...(other.rivals ?? []), { runId, failed }]
+      .sort((a, b) => Number(b.failed) - Number(a.failed))
+      .slice(0, MOST_RIVALS);
+  }
+  pairing.open = pairing.open.filter((other) => other !== run);
+  pairing.last = { runId, at: now, slot, failed, times: 1, ...(guessed && { guessed }) };
+  return records;
+}
+
+function endAlone(pinged: Pinged, ping: Ping, report: PingReport, now: number): PingRecord[] {
+  const { job, pairing } = pinged;
+  const { last } = pairing;
+  const failed = report.status === "failed";
+  const repeated = ping.rid
+    ? last?.runId === ping.rid && last.failed === failed
+    : last && !pinged.orderId && !ping.period && repeatsLast(job, last, failed, now);
+  if (last && repeated) {
+    last.times += 1;
+    const notes = [...(last.guessed ? [GUESSED] : []), `This end was reported ${last.times} times, with no new start.`];
+    // It says nothing new of how the run ended, so it cannot lift a doubt either.
+    return [{ runId: last.runId, notes, log: report.log }];
+  }
+  const slot = slotAt(job, now, SLACK_SECONDS);
+  const record = firstRecord(pinged, ping, report, slot);
+  pairing.last = { runId: record.runId, at: now, slot, failed, times: 1 };
+  return [record];
+}
+
+/** A log line starts no run and ends none. */
+function logAlone({ job, pairing }: Pinged, { rid, log }: Ping, now: number): PingRecord[] {
+  const { last } = pairing;
+  if (!log) return [];
+  if (last && (rid ? rid === last.runId : justEnded(job, last, now)))
+    return [{ runId: last.runId, lastSeenAt: iso(last.at), log }];
+  pairing.heldLog = storable([pairing.heldLog, maskSecrets(log)].filter(Boolean).join("\n").slice(-HELD_LOG_LENGTH));
+  return [];
+}
+
+/** Finds the run that a ping is about, and gives the records that it amounts to. */
+export function pairPing(pinged: Pinged, ping: Ping, now: number): PingRecord[] {
+  const { job, pairing } = pinged;
+  const { step, report } = pingReport(ping, job.stages);
+  const possible = ping.rid ? pairing.open.filter(({ runId }) => runId === ping.rid) : candidates(job, pairing, now);
+  const run = possible.at(-1);
+
+  if (step === "end")
+    return run ? endOpenRun(pinged, run, possible.slice(0, -1), report, now) : endAlone(pinged, ping, report, now);
+  if (!run) return step === "log" ? logAlone(pinged, ping, now) : begin(pinged, ping, report, now);
+  const resumes = ping.signal === "start" && !!pinged.orderId;
+  if (!ping.rid && (step === "start" || resumes)) return begin(pinged, ping, report, now);
+  run.heardAt = now;
+  return [{ runId: run.runId, ...report }];
+}

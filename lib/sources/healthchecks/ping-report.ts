@@ -1,0 +1,40 @@
+import { type Stage, stageIndex } from "@/lib/decision/stages";
+import { maskSecrets } from "@/lib/records/mask-secrets";
+import type { RunRecord } from "@/lib/records/record-schema";
+import type { Ping } from "./read-ping";
+
+export type PingReport = Pick<RunRecord, "status" | "lastStage" | "failedStage" | "exitCode" | "reason" | "log">;
+
+/** What a ping is to its run. `progress` is a stage's news in a run that goes on. */
+export type Step = "start" | "progress" | "end" | "log";
+
+function failure({ exitCode, log = "" }: Ping): string {
+  const lastLine = maskSecrets(log)
+    .trim()
+    .split("\n")
+    .at(-1)
+    ?.trim()
+    .slice(0, 200)
+    .replace(/\p{Surrogate}$/u, "");
+  const what = exitCode ? `Exit status ${exitCode}` : "The job reported a failure";
+  return lastLine ? `${what}: ${lastLine}` : `${what}.`;
+}
+
+/** A failure names no effect: a ping cannot say what was written. A stage that the job lacks is passed on, to be shown. */
+export function pingReport(ping: Ping, stages: Stage[]): { step: Step; report: PingReport } {
+  const { signal, stage, exitCode, log } = ping;
+  const at = stage ? stageIndex(stages, stage) : -1;
+  const progress = (lastStage: string | undefined): ReturnType<typeof pingReport> => ({
+    step: "progress",
+    report: { status: "running", lastStage, log },
+  });
+
+  if (signal === "fail")
+    return { step: "end", report: { status: "failed", failedStage: stage, exitCode, reason: failure(ping), log } };
+  if (signal === "start")
+    return at > 0 ? progress(stages[at - 1]?.name) : { step: "start", report: { status: "running", log } };
+  if (signal === "log") return stage ? progress(stage) : { step: "log", report: { log } };
+  if (at >= 0 && at < stages.length - 1) return progress(stage);
+  const lastStage = stage ?? (stages.length > 1 ? stages.at(-1)?.name : undefined);
+  return { step: "end", report: { status: "succeeded", lastStage, exitCode, log } };
+}

@@ -1,0 +1,80 @@
+import { z } from "zod";
+import { periodName, stageName, storable } from "@/lib/fields";
+
+export type Signal = "start" | "success" | "fail" | "log";
+
+export interface Ping {
+  address: { uuid: string } | { key: string; slug: string; create: boolean };
+  signal: Signal;
+  posted: boolean;
+  exitCode?: number;
+  rid?: string;
+  stage?: string;
+  period?: string;
+  log?: string;
+}
+
+/** What Healthchecks answers, word for word: clients compare these. The last two are for our own parameters. */
+export const STATUS_BY_ANSWER = {
+  OK: 200,
+  Created: 201,
+  "invalid url format": 400,
+  "invalid uuid format": 400,
+  "not found": 404,
+  "ambiguous slug": 409,
+  "invalid stage": 400,
+  "invalid period": 400,
+} as const;
+
+export type PingAnswer = keyof typeof STATUS_BY_ANSWER;
+
+export const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
+export const SLUG = /^[a-z0-9_-]{1,100}$/;
+
+const given = (description: string): z.ZodOptional<z.ZodString> => z.string().optional().meta({ description });
+
+export const pingQuery = z.object({
+  rid: given("A UUID that pairs a start with its end."),
+  create: given("1 makes the job, where the key is right and no job has the slug."),
+  stage: given("The stage that begins, has finished or has failed."),
+  period: given("The period that a new run works on, where it is not the schedule's."),
+});
+
+function readSignal(word = "0", bare: boolean): Pick<Ping, "signal" | "exitCode"> | PingAnswer {
+  if (word === "start" || word === "fail" || word === "log") return { signal: word };
+  if (!/^\d+$/.test(word)) return "not found";
+  const exitCode = Number(word);
+  if (exitCode > 255) return "invalid url format";
+  return { signal: exitCode === 0 ? "success" : "fail", ...(!bare && { exitCode }) };
+}
+
+/** `segments` are what follows `/ping/`. Gives the answer where it is no ping. */
+export function readPing(
+  segments: string[],
+  query: z.infer<typeof pingQuery>,
+  { posted, body }: { posted: boolean; body: string },
+): Ping | PingAnswer {
+  const [secret = "", slug = ""] = segments;
+  const byUuid = UUID.test(secret);
+  const [word, ...rest] = segments.slice(byUuid ? 1 : 2);
+  if (rest.length > 0 || (!byUuid && !SLUG.test(slug.toLowerCase()))) return "not found";
+  if (!byUuid && !SLUG.test(slug)) return "invalid url format";
+  const signal = readSignal(word, word === undefined);
+  if (typeof signal === "string") return signal;
+
+  if (query.rid && !UUID.test(query.rid)) return "invalid uuid format";
+  const stage = query.stage ? stageName.safeParse(query.stage) : undefined;
+  if (stage?.error) return "invalid stage";
+  const period = query.period ? periodName.safeParse(query.period) : undefined;
+  if (period?.error) return "invalid period";
+  return {
+    address: byUuid ? { uuid: secret.toLowerCase() } : { key: secret, slug, create: query.create === "1" },
+    ...signal,
+    posted,
+    rid: query.rid?.toLowerCase(),
+    stage: stage?.data,
+    period: period?.data,
+    // Viewers read logs, and a shell's trace shows the address that it calls.
+    log: body ? storable(body).replaceAll(secret, "[masked]") : undefined,
+  };
+}

@@ -1,0 +1,67 @@
+import type { Actor } from "@/lib/access/actor";
+import { groupBy, mustGet } from "@/lib/collections";
+import { write } from "@/lib/db/database";
+import type { Tx } from "@/lib/db/driver";
+import { saveRows } from "@/lib/db/sql";
+import { lockJobs } from "@/lib/jobs/lock-jobs";
+import { type Submission, storeRecords } from "@/lib/records/store-records";
+import { type Found, type FoundCheck, findChecks } from "./find-checks";
+import { type Pinged, pairPing } from "./pair-ping";
+import { type Pairing, SLACK_SECONDS } from "./pairing";
+import type { Ping } from "./read-ping";
+
+export const PINGER: Actor = { kind: "job", id: "ping", name: "Ping", jobs: null };
+
+/** By job ID. With two for one job, a run cannot be told to be either's, and has to name its period. */
+async function ordersByHand(tx: Tx, now: Date): Promise<Map<number, string | undefined>> {
+  const orders = await tx.order.findMany({
+    where: { status: "issued", via: "manual", expiresAt: { gt: now } },
+    select: { id: true, periodId: true },
+  });
+  const byJob = groupBy(orders, ({ periodId }) => Number.parseInt(periodId));
+  return new Map([...byJob].map(([jobId, [only, another]]) => [jobId, another ? undefined : only?.id]));
+}
+
+async function pairAndStore(tx: Tx, pings: [Ping, FoundCheck][], clock: () => Date): Promise<void> {
+  const jobs = await lockJobs(
+    tx,
+    pings.map(([, { jobKey }]) => jobKey),
+  );
+  // Both after the lock: another server may have paired a ping while we waited for it.
+  const now = clock();
+  const rows = await tx.pingCheck.findMany({ where: { id: { in: [...jobs.values()].map(({ id }) => id) } } });
+  const orders = await ordersByHand(tx, now);
+  const states = new Map(
+    rows.map(({ id, jobKey, pairing }): [number, Pinged] => [
+      id,
+      { job: mustGet(jobs, jobKey).definition, pairing: JSON.parse(pairing) as Pairing, orderId: orders.get(id) },
+    ]),
+  );
+
+  const submissions = pings.map(([ping, { id, jobKey }]): Submission => {
+    const job = mustGet(jobs, jobKey).name;
+    const records = pairPing(mustGet(states, id), ping, now.getTime()).map((record) => ({ job, ...record }));
+    // A start may come early. An end comes after its slot, however near the next one is.
+    return { actor: PINGER, records, earlySeconds: records[0]?.startedAt ? undefined : SLACK_SECONDS };
+  });
+  await storeRecords(tx, submissions, now, jobs);
+  await saveRows(
+    tx,
+    "PingCheck",
+    rows.map((row) => ({ ...row, pairing: JSON.stringify(mustGet(states, row.id).pairing) })),
+  );
+}
+
+export type Stored = Exclude<Found, FoundCheck> | "OK";
+
+/** Stores any number of pings, in their order, in one commit and a fixed number of statements. */
+export async function storePings(pings: Ping[], clock: () => Date): Promise<Stored[]> {
+  const found = await findChecks(pings.map(({ address }) => address));
+  const taken = pings.flatMap((ping, at): [Ping, FoundCheck][] => {
+    const check = found[at];
+    // As in Healthchecks, a check that asks for POST says OK to a link preview's GET, and does not count it.
+    return typeof check === "object" && (ping.posted || !check.postOnly) ? [[ping, check]] : [];
+  });
+  if (taken.length > 0) await write((tx) => pairAndStore(tx, taken, clock));
+  return found.map((check) => (typeof check === "object" ? "OK" : check));
+}
