@@ -11,6 +11,7 @@ import { PANEL } from "@/components/ui/card";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Notice } from "@/components/ui/notice";
 import type { JobPage } from "@/lib/jobs/views";
+import { TOKEN_PLACEHOLDER } from "@/lib/sources/crontab/views";
 import {
   configSnippet,
   crontabSnippet,
@@ -20,7 +21,6 @@ import {
   fitsCrontab,
   marksSnippet,
   runnerSnippet,
-  TOKEN_PLACEHOLDER,
   wrapSnippet,
 } from "./snippets";
 

@@ -29,6 +29,7 @@ import type { JobDefinition } from "@/lib/jobs/definition";
 import type { JobPage } from "@/lib/jobs/views";
 import { jobPath } from "@/lib/links";
 import { ConnectGuide } from "./connect-guide";
+import { CrontabLink } from "./crontab-link";
 import { WHOLE_COMMAND } from "./snippets";
 
 /** Saving replaces a job, so a name that is taken must be refused first. */
@@ -54,7 +55,9 @@ export function DefineJob({ defaults }: { defaults: JobDefinition }): ReactNode 
   return (
     <>
       <PageTitle>{t("title")}</PageTitle>
-      <PageHeading title={t("title")} lead={t("define.lead")} />
+      <PageHeading title={t("title")} lead={t("define.lead")}>
+        <CrontabLink />
+      </PageHeading>
       <NeedsRole role="responder">
         <Form className="space-y-3" onSubmit={({ job = "" }) => define(job.trim())}>
           <div className={clsx(PANEL, "divide-y divide-line")}>

@@ -3,17 +3,15 @@ import type { JobView } from "@/lib/jobs/views";
 import { type CronSchedule, isCron, type Schedule } from "@/lib/schedule/types";
 import { shellWord } from "./shell-word";
 
-export const TOKEN_PLACEHOLDER = "PASTE_THE_JOB_TOKEN";
-
 const BIN = "$HOME/.local/bin";
 
 /** The small script names this shell's Node, which cron's own PATH may not have. */
-export function downloadSnippet(url: string): string {
-  return String.raw`mkdir -p "${BIN}"
-curl -fsS ${shellWord(`${url.replace(/\/+$/, "")}/api/v1/resumegate.mjs`)} -o "${BIN}/resumegate.mjs"
-printf '#!/bin/sh\nexec "%s" "%s" "$@"\n' "$(command -v node)" "${BIN}/resumegate.mjs" > "${BIN}/resumegate"
-chmod +x "${BIN}/resumegate"
-export PATH="${BIN}:$PATH"`;
+export function downloadSnippet(url: string, bin = BIN): string {
+  return String.raw`mkdir -p "${bin}"
+curl -fsS ${shellWord(`${url.replace(/\/+$/, "")}/api/v1/resumegate.mjs`)} -o "${bin}/resumegate.mjs"
+printf '#!/bin/sh\nexec "%s" "%s" "$@"\n' "$(command -v node)" "${bin}/resumegate.mjs" > "${bin}/resumegate"
+chmod +x "${bin}/resumegate"
+export PATH="${bin}:$PATH"`;
 }
 
 type Wrapped = Pick<JobView, "name" | "schedule" | "stages">;

@@ -1,4 +1,4 @@
-import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from "node:crypto";
+import { createCipheriv, createDecipheriv, createHmac, hkdfSync, randomBytes } from "node:crypto";
 import { oncePerProcess } from "@/lib/once-per-process";
 
 // For secrets that must be read back, such as a signing key. A copy of the database alone does not give them away.
@@ -30,4 +30,9 @@ export function unseal(sealed: string): string | null {
   } catch {
     return null;
   }
+}
+
+/** Tells whether a text was seen before. Without the secret, a guess at a password in it cannot be checked. */
+export function keyedDigest(text: string): string {
+  return createHmac("sha256", sealing.key).update(text).digest("base64url");
 }

@@ -1,11 +1,13 @@
 import { Option, type Command } from "commander";
 import type { InitFlags } from "@/lib/runner/tools/init-flags";
 import type { ApplyFlags } from "./apply";
+import { addCrontabCommand } from "./crontab-command";
 import type { NotepadFlags } from "./notepad";
 import type { OnceFlags } from "./once";
 
 export function addToolCommands(program: Command): void {
   addSetUpCommands(program);
+  addCrontabCommand(program);
   addNotepadCommands(program);
   program
     .command("decide")

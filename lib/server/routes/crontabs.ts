@@ -1,0 +1,10 @@
+import { type Route, post } from "@/lib/server/route";
+import { crontabInput, importCrontab } from "@/lib/sources/crontab/import-crontab";
+
+export const crontabRoutes: Route[] = [
+  post(
+    "/api/v1/crontabs",
+    { summary: "Make jobs of a crontab, and wrap its lines", who: "responder", jobToken: true, body: crontabInput },
+    ({ actor, body, baseUrl, now }) => importCrontab(actor, body, baseUrl, now),
+  ),
+];

@@ -1,0 +1,86 @@
+import { z } from "zod";
+import { type Actor, requireJobAccess, requireRole } from "@/lib/access/actor";
+import { keyedDigest } from "@/lib/access/sealing";
+import { audit } from "@/lib/audit/audit";
+import { mustGet } from "@/lib/collections";
+import { read, write } from "@/lib/db/database";
+import type { Tx } from "@/lib/db/driver";
+import { Problem, badInput } from "@/lib/errors";
+import { jobKey, label } from "@/lib/fields";
+import { applyDefinition } from "@/lib/jobs/apply-definition";
+import { type JobDefinition, defaultDefinition } from "@/lib/jobs/definition";
+import { lockOrCreateJobs } from "@/lib/jobs/lock-jobs";
+import type { Existing, Named } from "./name-jobs";
+import { planImport } from "./plan-import";
+import { type CrontabImport, LONGEST_CRONTAB } from "./views";
+
+export const crontabInput = z.strictObject({
+  crontab: z.string().max(LONGEST_CRONTAB),
+  timeZone: label(100),
+  userColumn: z.boolean().optional(),
+  ignoreCronTz: z.boolean().optional(),
+  prefix: label(100).optional(),
+  names: z.record(z.string().regex(/^\d+$/), z.string()).optional(),
+  runner: z.array(label(300)).min(1).max(5).optional(),
+  dryRun: z.boolean().optional(),
+});
+
+/** A line's mark is in the entry that defined its job, where no later change to the job can lose it. */
+async function readExisting(): Promise<Existing> {
+  // In this order, a job that another import has just made is known, and not mistaken for a stranger's.
+  const jobs = await read().job.findMany({ select: { key: true } });
+  const entries = await read().auditEntry.findMany({
+    where: { action: "job.defined", detail: { startsWith: '{"crontabLine":' } },
+    select: { job: true, detail: true },
+    orderBy: { id: "asc" },
+  });
+  const markIn = (detail: string): string => (JSON.parse(detail) as { crontabLine: string }).crontabLine;
+  return {
+    keys: new Set(jobs.map(({ key }) => key)),
+    imported: new Map(entries.map(({ job, detail }) => [markIn(detail), job ?? ""])),
+    markOf: keyedDigest,
+  };
+}
+
+/** One stage, as the runner reports a wrapped command. Cron starts a line while its last run goes on, so that stays. */
+function definitionOf({ schedule }: Named, now: Date): JobDefinition {
+  return { ...defaultDefinition(now), schedule, stages: [{ name: "run", kind: "save" }], overlap: "allow" };
+}
+
+async function createJobs(tx: Tx, actor: Actor, lines: Named[], now: Date): Promise<void> {
+  const { jobs, created } = await lockOrCreateJobs(
+    tx,
+    lines.map(({ name }) => name),
+    now,
+  );
+  for (const line of lines) {
+    const job = mustGet(jobs, jobKey(line.name));
+    // On PostgreSQL, another server can have made it between the look and the insert.
+    if (!created.has(job.key) || job.createdAt.getTime() !== now.getTime() || job.definition.overlap === "allow") {
+      throw new Problem("conflict", `The job "${job.name}" was made just now. Nothing was imported: try again.`);
+    }
+    job.confirmed = actor.kind === "person";
+    const definition = definitionOf(line, now);
+    await applyDefinition(tx, job, definition, now);
+    const detail = { crontabLine: line.mark, definition };
+    await audit(tx, { actor, action: "job.defined", at: now, job: job.name, detail });
+  }
+}
+
+/** Of the crontab, only names, schedules and marks are kept. No job that exists is changed. */
+export async function importCrontab(
+  actor: Actor,
+  input: z.infer<typeof crontabInput>,
+  serverUrl: string,
+  now: Date,
+): Promise<CrontabImport> {
+  if (actor.kind !== "job") requireRole(actor, "responder");
+  const { answer, toCreate } = planImport(input, await readExisting(), serverUrl, now);
+  for (const { name, status } of answer.jobs) if (status !== "wrapped") requireJobAccess(actor, name);
+  if (input.dryRun) return answer;
+
+  const badNames = answer.problems.filter(({ code }) => code === "badName" || code === "nameTaken");
+  if (badNames.length > 0) throw badInput(...badNames.map(({ line, message }) => ({ path: `names.${line}`, message })));
+  if (toCreate.length > 0) await write((tx) => createJobs(tx, actor, toCreate, now));
+  return answer;
+}

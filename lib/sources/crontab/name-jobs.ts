@@ -1,0 +1,73 @@
+import { jobKey, jobName } from "@/lib/fields";
+import type { Entry } from "./read-crontab";
+import { type Flaw, splitInput } from "./read-lines";
+import { suggestName } from "./suggest-name";
+import type { CrontabJob } from "./views";
+
+export interface Naming {
+  /** Begins each name, and tells one host's lines from the same lines on another. */
+  prefix?: string;
+  /** A person's names, by line number. */
+  names?: Record<string, string>;
+}
+
+export interface Existing {
+  /** The keys of all jobs. */
+  keys: Set<string>;
+  /** The jobs that earlier imports made, by their lines' marks. */
+  imported: Map<string, string>;
+  /** Gives the same mark for the same text, and nothing of the text away. */
+  markOf(text: string): string;
+}
+
+export interface Named extends Entry, Pick<CrontabJob, "name" | "status" | "renamable"> {
+  mark: string;
+}
+
+function marksOf(entries: Entry[], prefix: string, { markOf }: Existing): string[] {
+  const seen = new Map<string, number>();
+  return entries.map(({ when, user, command }) => {
+    const text = JSON.stringify([prefix, when, user, command.trimEnd()]);
+    // Cron runs a line twice that is there twice.
+    seen.set(text, (seen.get(text) ?? 0) + 1);
+    return markOf(text + seen.get(text));
+  });
+}
+
+/** A line gets an existing job only if an import of that same line made it, or the line itself names it. */
+export function nameJobs(entries: Entry[], naming: Naming, existing: Existing): (Named | Flaw)[] {
+  const { prefix = "", names = {} } = naming;
+  const marks = marksOf(entries, prefix, existing);
+  const taken = new Set(existing.keys);
+  const take = (name: string): boolean => !taken.has(jobKey(name)) && Boolean(taken.add(jobKey(name)));
+  const ofWrapped = new Set(entries.flatMap(({ wrapping }) => (wrapping ? jobKey(wrapping.name) : [])));
+
+  function settled(entry: Entry, mark: string): Named | Flaw | null {
+    const { wrapping, schedule, line } = entry;
+    if (wrapping) {
+      // Any other options define the job at its first run, and a definition of ours would hold that run up.
+      const isOurs = wrapping.isPlain && wrapping.cron === schedule?.cron && wrapping.timeZone === schedule?.timeZone;
+      const isNew = isOurs && jobName.safeParse(wrapping.name).success && take(wrapping.name);
+      return { ...entry, mark, name: wrapping.name, status: isNew ? "new" : "wrapped", renamable: false };
+    }
+    const known = existing.imported.get(mark);
+    // Two lines of one job would refuse each other's starts.
+    if (known && !ofWrapped.has(jobKey(known)))
+      return { ...entry, mark, name: known, status: "known", renamable: false };
+    if (names[line] === undefined) return null;
+    const { data: name, error } = jobName.safeParse(names[line]);
+    if (error) return { line, code: "badName", detail: error.issues[0]?.message };
+    if (ofWrapped.has(jobKey(name)) || !take(name)) return { line, code: "nameTaken" };
+    return { ...entry, mark, name, status: "new", renamable: true };
+  }
+
+  function suggested(entry: Entry, mark: string): Named {
+    const base = [prefix, suggestName(splitInput(entry.command).command)].filter(Boolean).join("-");
+    let name = base;
+    for (let count = 2; ofWrapped.has(jobKey(name)) || !take(name); count++) name = `${base}-${count}`;
+    return { ...entry, mark, name, status: "new", renamable: true };
+  }
+
+  const first = entries.map((entry, at) => settled(entry, marks[at] ?? ""));
+  return entries.map((entry, at) => first[at] ?? suggested(entry, marks[at] ?? ""));
+}

@@ -1,0 +1,56 @@
+import { maskSecrets } from "@/lib/records/mask-secrets";
+import { commandsOf } from "./shell-words";
+
+/** They prepare or guard the work, and are not it. */
+const PRELUDE = /^(cd|\.|source|export|set|umask|ulimit|test|\[\[?|sleep|true|:|command|mkdir|if|fi|for|done)$/;
+/** They run the command that follows their own options. */
+const LAUNCHER = /^(env|exec|nice|ionice|nohup|setsid|time|timeout|flock|chronic|sudo|run-one|then|do)$/;
+/** Their first argument says more than their own name. */
+const INTERPRETER =
+  /^((ba|da|z|k)?sh|(php|python|ruby|perl)[\d.]*|node|npx|java|Rscript|bundle|exec|uv|poetry|run([_-]\w+)?)$/;
+/** Their first argument is a verb or a task, and so no password. */
+const TOOL =
+  /^(artisan|manage|console|rake|rails|make|npm|yarn|pnpm|git|docker|certbot|systemctl|apt(-get)?|wp|drush|restic|borg|rclone)$/;
+const LONGEST_NAME = 60;
+
+export function isKnownProgram(word: string): boolean {
+  const common = /^(echo|printf|cat|curl|wget|find|rm|cp|mv|tar|rsync|touch|date|logrotate|resumegate)$/;
+  return [PRELUDE, LAUNCHER, INTERPRETER, TOOL, common].some((pattern) => pattern.test(word));
+}
+
+function stem(word: string): string {
+  return (word.split("/").findLast(Boolean) ?? "").replace(/\.(sh|bash|php|py|rb|pl|[cm]?js|ts|jar|R)$/, "");
+}
+
+function afterLauncher([launcher = "", ...words]: string[]): string[] {
+  const takesValue = (option = ""): boolean => /^-[nuwEks]$/.test(option) && !(launcher === "flock" && option === "-n");
+  const first = words.findIndex((word, at) => !/^(-|\d+[smhd]?$)/.test(word) && !takesValue(words[at - 1]));
+  return first < 0 ? [] : words.slice(launcher === "flock" ? first + 1 : first);
+}
+
+function nameParts(words: string[]): string[] {
+  const [word, next = "", ...more] = words;
+  if (word === undefined) return [];
+  const program = stem(word);
+  if (/^\w+=/.test(word)) return nameParts(words.slice(1));
+  if (word === "-c") return partsOfLine(next);
+  if (PRELUDE.test(program)) return [];
+  if (LAUNCHER.test(program)) return nameParts(afterLauncher([program, ...words.slice(1)]));
+  if (program.endsWith("sh") && /^-\w*c$/.test(next)) return partsOfLine(more[0] ?? "");
+  const argument = words.slice(/^(-[mfqu]|-jar|--report|run)$/.test(next) ? 2 : 1);
+  const isPlain = /^[\p{L}\p{N}_./~$:{}][\p{L}\p{N}_./~$:{} -]*$/u.test(argument[0] ?? "");
+  if (isPlain && INTERPRETER.test(program)) return nameParts(argument);
+  return isPlain && TOOL.test(program) ? [program, stem(argument[0] ?? "")] : [program];
+}
+
+function partsOfLine(command: string): string[] {
+  const named = commandsOf(command).map(nameParts);
+  return named.find((parts) => parts.length > 0) ?? [];
+}
+
+/** A name is stored and shown, so it is made of programs, scripts and tasks only: any other argument may be a secret. */
+export function suggestName(command: string): string {
+  const parts = partsOfLine(command).filter((part) => maskSecrets(part) === part);
+  const words = parts.join("-").match(/[\p{L}\p{M}\p{N}]+/gu) ?? ["cron", "job"];
+  return [...words.join("-")].slice(0, LONGEST_NAME).join("");
+}
