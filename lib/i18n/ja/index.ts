@@ -6,6 +6,7 @@ import { channels } from "./channels";
 import { checklist } from "./checklist";
 import { common } from "./common";
 import { connect } from "./connect";
+import { crontab } from "./crontab";
 import { decision } from "./decision";
 import { digests } from "./digests";
 import { gate } from "./gate";
@@ -36,6 +37,7 @@ export const ja = {
   checklist,
   common,
   connect,
+  crontab,
   decision,
   digests,
   gate,
