@@ -2,14 +2,13 @@ import { Lock } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { callApi } from "@/components/api/call-api";
-import { CloseDialog } from "@/components/decision/close-dialog";
 import { useDecisionPage, versionedKey } from "@/components/decision/decision-context";
 import { UnpauseButton } from "@/components/job/pause-controls";
 import { CheckAgain } from "@/components/probes/check-again";
 import { Disagreements } from "@/components/probes/disagreements";
 import { useHasRole, useReader } from "@/components/shell/reader";
 import { ActionButton } from "@/components/ui/action-button";
-import { Button, buttonClass } from "@/components/ui/button";
+import { buttonClass } from "@/components/ui/button";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import type { Blocker } from "@/lib/decision/types";
@@ -64,10 +63,8 @@ export function Blockers(): ReactNode {
     if (code === "needs_approval") return approvalLift;
     if (code === "probe_disagrees") return { words: <Disagreements />, control: <CheckAgain /> };
     if (code === "source_down") return { words: t("lift.source") };
-    if (code === "only_whole_job" || code === "only_failed_stage") {
-      const close = <CloseDialog as="by_hand" trigger={<Button>{t("lift.closeByHand")}</Button>} />;
-      return { words: t(code === "only_whole_job" ? "lift.wholeJob" : "lift.failedStage"), control: canAct && close };
-    }
+    if (code === "only_whole_job") return { words: t("lift.wholeJob") };
+    if (code === "only_failed_stage") return { words: t("lift.failedStage") };
     if (code === "handoff_open") return { words: t("lift.handoff") };
     if (code === "paused") return { words: t("lift.paused"), control: canAct && <UnpauseButton job={job.name} /> };
     return { words: t("lift.cap"), control: isLead && <RaiseCapDialog cap={CAP_OF_BLOCKER[code]} /> };

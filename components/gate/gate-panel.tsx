@@ -1,4 +1,4 @@
-import { CheckCheck, Forward, Lock, Play } from "lucide-react";
+import { CheckCheck, Forward, Hand, Lock, Play } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { CloseDialog } from "@/components/decision/close-dialog";
@@ -7,6 +7,7 @@ import { HandoffDialog } from "@/components/handoff/handoff-dialog";
 import { useHasRole } from "@/components/shell/reader";
 import { useStageName } from "@/components/state/use-stage-name";
 import { Button } from "@/components/ui/button";
+import { beyondItsSystem } from "./beyond-its-system";
 import { Blockers } from "./blockers";
 import { GateWords } from "./gate-words";
 
@@ -47,6 +48,15 @@ function GateButton({ onResume }: { onResume: () => void }): ReactNode {
         }
       />
     );
+  }
+  if (beyondItsSystem(gate)) {
+    const trigger = (
+      <Button {...MAIN_BUTTON}>
+        <Hand />
+        {t("byHand.close")}
+      </Button>
+    );
+    return canAct && <CloseDialog as="by_hand" trigger={trigger} />;
   }
   const unlocked = canAct && gate.action === "resume";
   const stage = gate.fromStage ?? gate.readyFrom;

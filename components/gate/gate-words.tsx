@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { useItemWords } from "@/components/checklist/use-item-words";
 import { useDecisionPage } from "@/components/decision/decision-context";
 import { useStageName } from "@/components/state/use-stage-name";
+import { beyondItsSystem } from "./beyond-its-system";
 
 function Words({ title, lines }: { title: string; lines: string[] }): ReactNode {
   return (
@@ -37,6 +38,8 @@ export function GateWords(): ReactNode {
     if (handoffs.some(({ status }) => status === "open")) lines.push(t("blocker.handoff_open"));
     return <Words title={t("unsafe")} lines={lines} />;
   }
+
+  if (beyondItsSystem(gate)) return <Words title={t("byHand.title")} lines={[t("byHand.body")]} />;
 
   const waiting = checklist.filter(({ item }) => gate.waitingFor.includes(item));
   const unanswered = waiting.filter(({ answer }) => !answer).map(({ item }) => wordsOf(item).short);

@@ -1,7 +1,7 @@
 "use client";
 
 import { clsx } from "clsx";
-import { CalendarDays, Plug, Plus, SearchX } from "lucide-react";
+import { Cable, CalendarDays, Plug, Plus, SearchX } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { debounce, useQueryStates } from "nuqs";
 import { type ReactNode, useTransition } from "react";
@@ -43,6 +43,7 @@ export function JobsScreen({
       {loading && <LoadingBar />}
       <PageHeading title={t("title")} lead={t("count", { count: total })}>
         <Link href="/settings/sources" className={buttonClass()}>
+          <Cable />
           {tSources("list")}
         </Link>
         <Link href="/settings/calendars" className={buttonClass()}>

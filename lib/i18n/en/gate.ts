@@ -18,6 +18,11 @@ export const gate = {
     title: "It was all done already",
     body: "Record that, and run nothing.",
   },
+  byHand: {
+    title: "No resume is offered",
+    body: "If the answers show that it was all done, you can close it as done.",
+    close: "I did the rest by hand",
+  },
   handOffCause: {
     cannot_tell: "Not known: {item}.",
     later_stage_done: "Missing, though a later stage is done: {item}. A resume would repeat the later one.",
@@ -41,7 +46,6 @@ export const gate = {
     wholeJob:
       "A rerun would do the work a second time. Check whether the result arrived. If it did not, send the saved output by hand, then close this period.",
     failedStage: "Do what is left in n8n or by hand, then close this period.",
-    closeByHand: "I did the rest by hand",
     paused: "Unpause it to resume. Its schedule is then watched again too.",
     cap: "A lead can raise the cap for this period. Anyone on call can repair it by hand or skip it.",
     handoff: "This lifts when its recipient accepts it, or its author or a lead withdraws it, or a lead sends it back.",
