@@ -17,6 +17,8 @@ const NOT_DEFINITION: Record<Exclude<keyof JobView, keyof JobInput> | "paused", 
   pendingChange: true,
   notepad: true,
   webhookSecretSet: true,
+  resumeWay: true,
+  source: true,
   agent: true,
 };
 
