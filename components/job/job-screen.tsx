@@ -8,6 +8,7 @@ import { ConnectGuide } from "@/components/connect/connect-guide";
 import { JobSettings } from "@/components/job-form/job-settings";
 import { LiveRefresh } from "@/components/live/live-refresh";
 import { NotepadTab } from "@/components/notepad/notepad-tab";
+import { AddressCard } from "@/components/pings/address-card";
 import { PageTitle } from "@/components/shell/page-title";
 import { useHasRole } from "@/components/shell/reader";
 import { SourceNotice } from "@/components/sources/source-notice";
@@ -17,6 +18,7 @@ import { PageHeading } from "@/components/ui/page-heading";
 import type { JobPage } from "@/lib/jobs/views";
 import type { NotepadPanel } from "@/lib/notepad/views";
 import { isCron } from "@/lib/schedule/types";
+import type { PingAddresses } from "@/lib/sources/healthchecks/views";
 import { JobNotices } from "./job-notices";
 import { JobOverview } from "./job-overview";
 import { PauseDialog } from "./pause-controls";
@@ -25,7 +27,14 @@ import { ScheduleWords } from "./schedule-words";
 const TABS = ["overview", "notepad", "settings", "connect"] as const;
 const tabParam = parseAsStringLiteral(TABS).withDefault("overview");
 
-export function JobScreen({ page, notepad }: { page: JobPage; notepad: NotepadPanel }): ReactNode {
+interface Props {
+  page: JobPage;
+  notepad: NotepadPanel;
+  /** Null for those who may not see them. */
+  pings: PingAddresses | null;
+}
+
+export function JobScreen({ page, notepad, pings }: Props): ReactNode {
   const t = useTranslations("job.tab");
   const [tab, setTab] = useQueryState("tab", tabParam);
   const canAct = useHasRole("responder");
@@ -73,8 +82,10 @@ export function JobScreen({ page, notepad }: { page: JobPage; notepad: NotepadPa
         <Tabs.Content forceMount value="settings" hidden={tab !== "settings"}>
           <JobSettings job={job} />
         </Tabs.Content>
-        <Tabs.Content forceMount value="connect" hidden={tab !== "connect"}>
+        <Tabs.Content forceMount value="connect" hidden={tab !== "connect"} className="space-y-3">
+          {pings?.enabled && <AddressCard job={job.name} addresses={pings} />}
           <ConnectGuide page={page} />
+          {pings?.enabled === false && <AddressCard job={job.name} addresses={pings} />}
         </Tabs.Content>
       </Tabs.Root>
     </JobZone>

@@ -68,7 +68,7 @@ export const pings: Translation<typeof english> = {
     postOnly: "Healthchecks での設定どおり、POST だけを記録し、ほかは無視します。",
     make: "アドレスを作成",
     makeDescription:
-      "ping には定期的な生存報告がないため、このジョブの猶予を、応答が途絶えたとみなすまでの時間として使います。",
+      "ping には定期的な生存報告がないため、このジョブの「開始の猶予」を「無応答の上限」としても使います。",
     slug: "スラッグ",
     slugHint: "任意。半角の英小文字、数字、ハイフン、アンダースコアが使えます。",
     changeSlug: "スラッグを変更",

@@ -107,8 +107,8 @@ function endAlone(pinged: Pinged, ping: Ping, report: PingReport, now: number): 
   if (last && repeated) {
     last.times += 1;
     const notes = [...(last.guessed ? [GUESSED] : []), `This end was reported ${last.times} times, with no new start.`];
-    // It says nothing new of how the run ended, so it cannot lift a doubt either.
-    return [{ runId: last.runId, notes, log: report.log }];
+    // Saying it again cannot lift the doubt about whose end it was.
+    return [{ runId: last.runId, ...(last.guessed ? { log: report.log } : report), notes }];
   }
   const slot = slotAt(job, now, SLACK_SECONDS);
   const record = firstRecord(pinged, ping, report, slot);

@@ -6,6 +6,7 @@ import { read } from "@/lib/db/database";
 import type { Tx } from "@/lib/db/driver";
 import { Problem } from "@/lib/errors";
 import { applyDefinition } from "@/lib/jobs/apply-definition";
+import type { JobDefinition } from "@/lib/jobs/definition";
 import { findJob } from "@/lib/jobs/find-job";
 import type { Job } from "@/lib/jobs/job";
 import { lockJob } from "@/lib/jobs/lock-jobs";
@@ -40,6 +41,16 @@ async function requireFreeSlug(tx: Tx, job: Job, slug: string): Promise<void> {
   if (other) throw new Problem("conflict", `The job "${other.jobKey}" has the slug "${slug}". Choose another.`);
 }
 
+async function forPings(tx: Tx, { id, definition }: Job): Promise<JobDefinition> {
+  // A job that has never reported has no runner to take a pasted command.
+  const byHand = definition.resume.via === "manual" && !(await tx.run.findFirst({ where: { period: { jobId: id } } }));
+  return {
+    ...definition,
+    silenceSeconds: Math.max(1, definition.graceSeconds),
+    ...(byHand && { resume: { via: "by_hand" } }),
+  };
+}
+
 /** Gives a job its addresses, or changes them. */
 export async function setPingAddresses(
   actor: Actor,
@@ -56,12 +67,7 @@ export async function setPingAddresses(
     if (slug && newSlug) await requireFreeSlug(tx, job, slug);
     if (!check) {
       await addCheck(tx, job, { slug });
-      await applyDefinition(
-        tx,
-        job,
-        { ...job.definition, silenceSeconds: Math.max(1, job.definition.graceSeconds) },
-        now,
-      );
+      await applyDefinition(tx, job, await forPings(tx, job), now);
     } else if (newSlug || rotate) {
       await tx.pingCheck.update({ where: { id: job.id }, data: { slug, ...(rotate && uuidColumns()) } });
     }

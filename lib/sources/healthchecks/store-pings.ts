@@ -15,7 +15,7 @@ export const PINGER: Actor = { kind: "job", id: "ping", name: "Ping", jobs: null
 /** By job ID. With two for one job, a run cannot be told to be either's, and has to name its period. */
 async function ordersByHand(tx: Tx, now: Date): Promise<Map<number, string | undefined>> {
   const orders = await tx.order.findMany({
-    where: { status: "issued", via: "manual", expiresAt: { gt: now } },
+    where: { status: "issued", via: { in: ["by_hand", "manual"] }, expiresAt: { gt: now } },
     select: { id: true, periodId: true },
   });
   const byJob = groupBy(orders, ({ periodId }) => Number.parseInt(periodId));

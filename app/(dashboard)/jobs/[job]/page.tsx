@@ -1,12 +1,15 @@
 import type { ReactNode } from "react";
+import { baseUrl } from "@/app/base-url";
 import { orNotFound } from "@/app/or-not-found";
 import { type PageProps, single } from "@/app/search-params";
 import { requirePerson } from "@/app/session";
 import { JobScreen } from "@/components/job/job-screen";
+import { hasRole } from "@/lib/access/actor";
 import { parseInput } from "@/lib/errors";
 import { jobName } from "@/lib/fields";
 import { readJobPage } from "@/lib/jobs/read-job-page";
 import { readNotepadPanel } from "@/lib/notepad/read-notepad-panel";
+import { readPingAddresses } from "@/lib/sources/healthchecks/ping-addresses";
 
 type Props = PageProps & { params: Promise<{ job: string }> };
 
@@ -20,5 +23,6 @@ export default async function JobPage({ params, searchParams }: Props): Promise<
   );
   const [prefix, after, key, before] = [query.prefix, query.after, query.key, query.before].map(single);
   const notepad = await orNotFound(() => readNotepadPanel(person, page.job.name, { prefix, after, key, before }));
-  return <JobScreen page={page} notepad={notepad} />;
+  const pings = hasRole(person, "responder") ? await readPingAddresses(person, page.job.name, await baseUrl()) : null;
+  return <JobScreen page={page} notepad={notepad} pings={pings} />;
 }

@@ -1,0 +1,11 @@
+import type { ReactNode } from "react";
+import { baseUrl } from "@/app/base-url";
+import { requirePerson } from "@/app/session";
+import { PingsScreen } from "@/components/pings/pings-screen";
+import { hasRole } from "@/lib/access/actor";
+import { readPingKey } from "@/lib/sources/healthchecks/ping-key";
+
+export default async function HealthchecksPage(): Promise<ReactNode> {
+  const person = await requirePerson("/import/healthchecks");
+  return <PingsScreen pingKey={hasRole(person, "responder") ? await readPingKey(person, await baseUrl()) : null} />;
+}

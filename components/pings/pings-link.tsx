@@ -1,0 +1,15 @@
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { buttonClass } from "@/components/ui/button";
+import { Link } from "@/components/ui/link";
+
+export const PINGS_PATH = "/import/healthchecks";
+
+export function PingsLink(): ReactNode {
+  const t = useTranslations("pings");
+  return (
+    <Link href={PINGS_PATH} className={buttonClass()}>
+      {t("title")}
+    </Link>
+  );
+}
