@@ -13,6 +13,7 @@ const VERBS = [
   "drills",
   "handoffs",
   "health",
+  "imports",
   "jobs",
   "leases",
   "notepad",

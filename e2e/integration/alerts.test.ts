@@ -17,7 +17,7 @@ import { addNote } from "@/lib/periods/add-note";
 import { closePeriod } from "@/lib/periods/close-period";
 import { giveAnswer } from "@/lib/periods/give-answer";
 import { readDecision } from "@/lib/periods/read-decision";
-import { importFile } from "@/lib/records/import-file";
+import { importFile } from "@/lib/imports/import-file";
 import { storeRecords } from "@/lib/records/store-records";
 import { orderResume } from "@/lib/resumes/order-resume";
 import { watchPass } from "@/lib/watcher/watch-pass";

@@ -2,6 +2,7 @@ import { Command } from "commander";
 import { causeOf } from "@/lib/runner/cause-of";
 import { addEvidenceCommands } from "./evidence-commands";
 import { EXIT_CODES } from "./exit-codes";
+import { addImportCommands } from "./import-commands";
 import { addReportCommands } from "./report-commands";
 import { addRunCommands } from "./run-commands";
 import { say } from "./say";
@@ -13,6 +14,7 @@ export function hostProgram(): Command {
   addRunCommands(program);
   addReportCommands(program);
   addToolCommands(program);
+  addImportCommands(program);
   addEvidenceCommands(program);
   return program;
 }

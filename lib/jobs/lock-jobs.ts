@@ -22,7 +22,7 @@ export async function lockJobs(tx: Tx, names: string[]): Promise<Map<string, Job
   return new Map(rows.map((row) => [row.key, jobFromRow(row)]));
 }
 
-function unconfirmedJob(name: string, via: ResumeWay, now: Date): Omit<Job, "id"> {
+export function unconfirmedJob(name: string, via: ResumeWay, now: Date): Omit<Job, "id"> {
   return {
     key: jobKey(name),
     name,

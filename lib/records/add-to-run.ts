@@ -6,6 +6,7 @@ import type { Report } from "@/lib/decision/report";
 import { digest } from "@/lib/digest";
 import { type Period, type StoredRun, changeRow } from "@/lib/periods/period";
 import { adoptOrder } from "@/lib/resumes/adopt-order";
+import { ORIGIN, type TracedRecord } from "./origin";
 import { runLookup } from "./place-records";
 
 export interface Incoming {
@@ -13,6 +14,7 @@ export interface Incoming {
   runId: string;
   inferred: boolean;
   imported: boolean;
+  record: TracedRecord;
   report: Report;
   /** The report as it is stored. */
   json: string;
@@ -37,7 +39,8 @@ function valuesOf({ end, input, artifact, details, effects }: RunFold): string {
  * A record with no time of its own is dated by its arrival, so the same words again can be news: a heartbeat, or a
  * second send that is `unknown` after a refused one. It is a mere repeat only if the run has ended and it changes nothing.
  */
-function isRepeat({ report, imported }: Incoming, before: RunFold, after: RunFold): boolean {
+function isRepeat({ record, report, imported }: Incoming, before: RunFold, after: RunFold): boolean {
+  if (!report.lastSeenAt && record[ORIGIN]?.exported) return false;
   if (report.lastSeenAt || imported || report.status === "refused") return true;
   const ended = before.end ?? (!before.running && before.details.reason);
   return !!ended && valuesOf(before) === valuesOf(after);
@@ -66,7 +69,9 @@ export function addToRun(period: Period, incoming: Incoming, seen: Set<string>, 
   if (run.inferred && !incoming.inferred) period.unsaved.runs.add(Object.assign(run, { inferred: false }));
 
   const sequence = run.recordCount + 1;
-  const fold = addToFold(run.fold, { report, receivedAt: now.getTime(), sequence });
+  const { importId = null, exported } = incoming.record[ORIGIN] ?? {};
+  const { id, receivedAt } = exported ?? { id: uuid(), receivedAt: now };
+  const fold = addToFold(run.fold, { report, receivedAt: receivedAt.getTime(), sequence });
   const hash = recordHash(json);
   if (seen.has(seenKey(run.id, hash)) && isRepeat(incoming, run.fold, fold)) return null;
   seen.add(seenKey(run.id, hash));
@@ -82,5 +87,5 @@ export function addToRun(period: Period, incoming: Incoming, seen: Set<string>, 
     changeRow(period, { frozenStages: null });
   }
   period.unsaved.runs.add(Object.assign(run, { fold, recordCount: sequence }));
-  return { id: uuid(), runRowId: run.id, sequence, hash, receivedAt: now, senderId: actor.id, report: json };
+  return { id, runRowId: run.id, sequence, hash, receivedAt, senderId: actor.id, importId, report: json };
 }

@@ -37,7 +37,7 @@ const PING_RESPONSES = {
 function operation(route: Route): ZodOpenApiOperationObject {
   const json = route.body && { "application/json": { schema: route.bodyShape ?? route.body } };
   const log = route.ping && route.method !== "GET" ? { "*/*": {} } : undefined;
-  const content = route.bytes ? { "application/octet-stream": {} } : (json ?? log);
+  const content = route.bytes || route.upload ? { "application/octet-stream": {} } : (json ?? log);
   return {
     summary: route.summary,
     description: callers(route),

@@ -33,6 +33,8 @@ export interface RouteSpec<
   bodyShape?: z.ZodType;
   /** The body is a file's bytes, not JSON. */
   bytes?: true;
+  /** The body is a large file, which the route reads itself. */
+  upload?: true;
   /** The address is the credential, so any site may call it. The route reads the body and answers in plain text itself. */
   ping?: true;
   query?: Query;

@@ -110,12 +110,14 @@ export const history = {
     },
     record: {
       voided: "voided a record",
+      exported: "exported records",
       blanked: "blanked a record's text",
     },
     run: {
       moved: "moved a run",
     },
     file: {
+      import_begun: "began to import a large file",
       imported: "imported a file",
     },
     job: {

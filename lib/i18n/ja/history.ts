@@ -111,12 +111,14 @@ export const history: Translation<typeof english> = {
     },
     record: {
       voided: "が記録を無効にしました",
+      exported: "が記録を書き出しました",
       blanked: "が記録の自由記述を消去しました",
     },
     run: {
       moved: "が実行を移しました",
     },
     file: {
+      import_begun: "が大きなファイルの取り込みを始めました",
       imported: "がファイルを取り込みました",
     },
     job: {

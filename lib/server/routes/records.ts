@@ -1,5 +1,4 @@
 import { blankRecord, voidInput, voidRecord } from "@/lib/records/correct-record";
-import { importFile, importQuery } from "@/lib/records/import-file";
 import { listRecords, recordsQuery } from "@/lib/records/list-records";
 import { moveInput, moveRun } from "@/lib/records/move-run";
 import { receiveRecords } from "@/lib/records/receive-records";
@@ -41,10 +40,5 @@ export const recordRoutes: Route[] = [
     "/api/v1/runs/move",
     { summary: "Move a run whose period was inferred", who: "responder", body: moveInput },
     ({ actor, body, now }) => moveRun(actor, body, now),
-  ),
-  post(
-    "/api/v1/imports",
-    { summary: "Import a file of records", who: "responder", bytes: true, query: importQuery },
-    ({ actor, body, query, now }) => importFile(actor, body as unknown as Buffer, query, now),
   ),
 ];

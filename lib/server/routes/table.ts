@@ -10,6 +10,7 @@ import { deliveryRoutes } from "./deliveries";
 import { handoffRoutes } from "./handoffs";
 import { healthRoutes } from "./health";
 import { hostRoutes } from "./hosts";
+import { importRoutes } from "./imports";
 import { jobRoutes } from "./jobs";
 import { orderRoutes } from "./orders";
 import { peopleRoutes } from "./people";
@@ -33,6 +34,7 @@ export function routeTable({ stopping, example }: { stopping: AbortSignal; examp
       ({ actor, now }) => example.tryIt(actor, now),
     ),
     ...recordRoutes,
+    ...importRoutes(stopping),
     ...pingRoutes,
     ...jobRoutes,
     ...hostRoutes,

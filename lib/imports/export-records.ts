@@ -1,0 +1,75 @@
+import { z } from "zod";
+import { type Actor, requireRole } from "@/lib/access/actor";
+import { audit } from "@/lib/audit/audit";
+import { chunks } from "@/lib/collections";
+import { read, write } from "@/lib/db/database";
+import { query } from "@/lib/db/sql";
+import type { Report } from "@/lib/decision/report";
+import { jobName } from "@/lib/fields";
+import { findJob } from "@/lib/jobs/find-job";
+import { CSV_HEADER, type ExportLine, WRITE_LINE } from "./export-format";
+import { givingWay } from "./giving-way";
+import { marksFor } from "./stored-records";
+
+export const recordExportQuery = z.object({ job: jobName.optional(), format: z.enum(["csv", "jsonl"]).default("csv") });
+
+const PERIODS_AT_ONCE = 100;
+
+interface Stored {
+  id: string;
+  period: string;
+  runId: string;
+  receivedAt: Date;
+  report: string;
+}
+
+/** In one statement, so that no period is caught between two of its records. */
+async function linesOf(job: string, periodIds: string[]): Promise<ExportLine[]> {
+  const rows = await query<Stored>(
+    `SELECT c."id", p."name" AS "period", r."runId", c."receivedAt", c."report"
+     FROM "Period" p JOIN "Run" r ON r."periodId" = p."id" JOIN "Record" c ON c."runRowId" = r."id"
+     WHERE p."id" IN (${marksFor(periodIds)}) AND c."voidedAt" IS NULL
+     ORDER BY p."sortAt", p."id", r."id", c."sequence"`,
+    ...periodIds,
+  );
+  return rows.map(({ id, period, runId, receivedAt, report }) => ({
+    ...{ job, period, runId, ...(JSON.parse(report) as Report) },
+    recordId: id,
+    receivedAt: receivedAt.toISOString(),
+  }));
+}
+
+/** Every record that is not void, job by job and oldest first. `admitAgain` throws once the reader may no longer read. */
+export async function exportRecords(
+  actor: Actor,
+  { job, format }: z.infer<typeof recordExportQuery>,
+  now: Date,
+  admitAgain: () => Promise<unknown>,
+): Promise<AsyncIterable<string>> {
+  requireRole(actor, "responder");
+  const jobs = job
+    ? [await findJob(job)]
+    : await read().job.findMany({ select: { id: true, name: true }, orderBy: { id: "asc" } });
+  await write((tx) =>
+    audit(tx, { actor, action: "record.exported", at: now, job: job && jobs[0]?.name, detail: { format } }),
+  );
+
+  async function* parts(): AsyncGenerator<string> {
+    if (format === "csv") yield CSV_HEADER;
+    for (const { id, name } of jobs) {
+      const periods = await read().period.findMany({
+        where: { jobId: id },
+        select: { id: true },
+        orderBy: { sortAt: "asc" },
+      });
+      for (const ids of chunks(
+        periods.map((period) => period.id),
+        PERIODS_AT_ONCE,
+      )) {
+        await admitAgain();
+        yield await givingWay(async () => (await linesOf(name, ids)).map(WRITE_LINE[format]).join(""));
+      }
+    }
+  }
+  return parts();
+}

@@ -1,0 +1,30 @@
+import { groupBy } from "@/lib/collections";
+import type { Report } from "@/lib/decision/report";
+import { recordHash } from "@/lib/records/add-to-run";
+import { cleanReport } from "@/lib/records/clean-record";
+import { ORIGIN, type TracedRecord } from "@/lib/records/origin";
+import type { StoredRecord } from "./stored-records";
+
+export interface FileRow {
+  runId: string;
+  report: Report;
+  hash: string;
+  /** The same content in the same run, stored already. */
+  twin: StoredRecord | undefined;
+  isNew: boolean;
+}
+
+export const contentKey = ({ runId, hash }: { runId: string; hash: string }): string => `${hash} ${runId}`;
+
+/** Sets a period's rows beside its stored records, and tells the new ones as `addToRun` will. */
+export function fileRows(records: TracedRecord[], stored: StoredRecord[]): FileRow[] {
+  const twins = groupBy(stored, contentKey);
+  const seen = new Set(twins.keys());
+  return records.map((record) => {
+    const report = cleanReport(record);
+    const row = { runId: record.runId, report, hash: recordHash(JSON.stringify(report)) };
+    const isNew = !seen.has(contentKey(row)) || (!report.lastSeenAt && !!record[ORIGIN]?.exported);
+    seen.add(contentKey(row));
+    return { ...row, twin: twins.get(contentKey(row))?.[0], isNew };
+  });
+}

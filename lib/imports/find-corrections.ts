@@ -1,0 +1,53 @@
+import { groupBy } from "@/lib/collections";
+import type { Report } from "@/lib/decision/report";
+import { type Period, rulesOf } from "@/lib/periods/period";
+import { type FileRow, contentKey } from "./file-rows";
+import { changesBetween, corrects } from "./replaces";
+import type { StoredRecord } from "./stored-records";
+import type { Correction, FieldChange } from "./views";
+
+interface Evidence {
+  period: Period;
+  rows: FileRow[];
+  stored: StoredRecord[];
+  /** Records elsewhere that have a row's run ID and content, and whose run the file no longer has there. */
+  strays: (row: FileRow) => StoredRecord[];
+}
+
+const periodOf = ({ periodId }: StoredRecord): string => periodId.slice(periodId.indexOf("/") + 1);
+
+/**
+ * The imported records that the file no longer has, and that one of its rows corrects. A row that is stored already
+ * still does, so an offer that was passed over comes again.
+ */
+export function findCorrections({ period, rows, stored, strays }: Evidence): Correction[] {
+  const found: Correction[] = [];
+  const offer = (old: StoredRecord, changes: FieldChange[]): void =>
+    void found.push({ recordId: old.id, job: period.job.name, period: periodOf(old), runId: old.runId, changes });
+  const inFile = new Set(rows.map(contentKey));
+  const live = rows.filter(({ twin }) => !twin?.voidReason);
+  const byRun = groupBy(live, ({ runId }) => runId);
+
+  for (const old of stored) {
+    if (!old.report || inFile.has(contentKey(old))) continue;
+    const earlier = JSON.parse(old.report) as Report;
+    const ofRun = byRun.get(old.runId);
+    const newer = ofRun?.filter(({ twin }) => !twin || twin.sequence > old.sequence) ?? [];
+    // One row that it fits with is enough to let it stand.
+    if (newer[0] && newer.every(({ report }) => corrects(rulesOf(period).stages, report, earlier)))
+      offer(old, changesBetween(earlier, newer[0].report));
+    const renamed = !ofRun && live.find((row) => row.report.startedAt && row.hash === old.hash && cameAfter(row, old));
+    if (renamed) offer(old, [{ field: "runId", from: old.runId, to: renamed.runId }]);
+  }
+  for (const row of live) {
+    for (const old of strays(row))
+      if (old.report && cameAfter(row, old))
+        offer(old, [{ field: "period", from: periodOf(old), to: period.row.name }]);
+  }
+  return found;
+}
+
+/** IDs grow with time. */
+function cameAfter({ twin }: FileRow, old: StoredRecord): boolean {
+  return !twin || twin.id > old.id;
+}

@@ -1,0 +1,105 @@
+import { setImmediate } from "node:timers/promises";
+import { chunks, groupBy, mustGet } from "@/lib/collections";
+import { read } from "@/lib/db/database";
+import { badInput } from "@/lib/errors";
+import { jobKey } from "@/lib/fields";
+import { type Job, jobFromRow } from "@/lib/jobs/job";
+import { unconfirmedJob } from "@/lib/jobs/lock-jobs";
+import type { TracedRecord } from "@/lib/records/origin";
+import { placeRecords } from "@/lib/records/place-records";
+import { isCron } from "@/lib/schedule/types";
+
+/** All that a file says about one period, in the file's order. It is stored whole or not at all. */
+export interface PeriodRows {
+  job: Job;
+  period: string;
+  records: TracedRecord[];
+}
+
+const ROWS_AT_ONCE = 500;
+/** A period is judged as a whole at each change. So many runs mean that the wrong column was taken for the period. */
+const MOST_RUNS_IN_A_PERIOD = 1000;
+
+/** Whole groups, about `size` rows at a time. */
+export function* batchesOf<Group>(
+  groups: Iterable<Group>,
+  rowsOf: (group: Group) => number,
+  size: number,
+): Generator<Group[]> {
+  let batch: Group[] = [];
+  let rows = 0;
+  for (const group of groups) {
+    batch.push(group);
+    rows += rowsOf(group);
+    if (rows < size) continue;
+    yield batch;
+    [batch, rows] = [[], 0];
+  }
+  if (batch.length > 0) yield batch;
+}
+
+/** A job that does not exist yet has a stand-in, with an ID that no stored row has. */
+async function jobsByKey(keys: string[], now: Date): Promise<Map<string, Job>> {
+  const jobs = new Map<string, Job>();
+  for (const some of chunks(keys, ROWS_AT_ONCE)) {
+    for (const row of await read().job.findMany({ where: { key: { in: some } } })) jobs.set(row.key, jobFromRow(row));
+    for (const key of some)
+      if (!jobs.has(key)) jobs.set(key, { ...unconfirmedJob(key, "manual", now), id: -1 - jobs.size });
+    await setImmediate();
+  }
+  return jobs;
+}
+
+export const isStandIn = (job: Job): boolean => job.id < 0;
+
+/** The periods of the rows that name none. */
+async function inferPeriods(job: Job, records: TracedRecord[], now: Date): Promise<Map<TracedRecord, string>> {
+  const periods = new Map<TracedRecord, string>();
+  if (records.every(({ period }) => period)) return periods;
+  const runs = [...groupBy(records, ({ runId }) => runId).values()].filter((run) => run.some(({ period }) => !period));
+  for (const batch of batchesOf(runs, (run) => run.length, ROWS_AT_ONCE)) {
+    const items = batch.flat().map((record) => ({ job, record }));
+    for (const { record, period } of await placeRecords(read(), items, now)) periods.set(record, period);
+    await setImmediate();
+  }
+  return periods;
+}
+
+/** Where a success covers earlier periods, it must not close one whose own rows are still to come. */
+function oldestFirst(job: Job, groups: PeriodRows[]): PeriodRows[] {
+  const timeOf = ({ records: [first] }: PeriodRows): number =>
+    isCron(job.definition.schedule) ? 0 : Date.parse(first?.startedAt ?? first?.lastSeenAt ?? "") || 0;
+  return groups
+    .map((group) => ({ group, time: timeOf(group) }))
+    .sort((a, b) => a.time - b.time || (a.group.period < b.group.period ? -1 : 1))
+    .map(({ group }) => group);
+}
+
+function checkRuns({ job, period, records }: PeriodRows): void {
+  if (
+    records.length <= MOST_RUNS_IN_A_PERIOD ||
+    new Set(records.map(({ runId }) => runId)).size <= MOST_RUNS_IN_A_PERIOD
+  )
+    return;
+  throw badInput({
+    path: "period",
+    message: `The period "${period}" of "${job.name}" has more than ${MOST_RUNS_IN_A_PERIOD} runs. A period is work that happens once: give each piece of work its own.`,
+  });
+}
+
+/** Job by job, so that one commit locks few of them. */
+export async function groupPeriods(records: TracedRecord[], now: Date): Promise<PeriodRows[]> {
+  const byJob = groupBy(records, ({ job }) => jobKey(job));
+  const jobs = await jobsByKey([...byJob.keys()], now);
+  const all: PeriodRows[][] = [];
+  for (const [key, own] of byJob) {
+    const job = mustGet(jobs, key);
+    const inferred = await inferPeriods(job, own, now);
+    const byPeriod = groupBy(own, (record) => record.period ?? mustGet(inferred, record));
+    const groups = [...byPeriod].map(([period, rows]) => ({ job, period, records: rows }));
+    groups.forEach(checkRuns);
+    all.push(oldestFirst(job, groups));
+    await setImmediate();
+  }
+  return all.flat();
+}

@@ -1,0 +1,62 @@
+import { Readable } from "node:stream";
+import { setImmediate } from "node:timers/promises";
+import { CsvError, parse } from "csv-parse";
+import { z } from "zod";
+import { instant } from "@/lib/fields";
+import { ORIGIN, type TracedRecord } from "@/lib/records/origin";
+import { recordSchema } from "@/lib/records/record-schema";
+import { CSV_HEADER, type ExportLine, JSON_START, checkOf, lineFromCells } from "./export-format";
+
+const BYTES_BETWEEN_PAUSES = 64 * 1024;
+const LINES_BETWEEN_PAUSES = 250;
+const arrival = z.object({ recordId: z.uuid(), receivedAt: instant, check: z.string() });
+
+const startsWith = (bytes: Buffer, text: string): boolean =>
+  bytes.subarray(0, Buffer.byteLength(text)).toString() === text;
+
+function* partsOf(bytes: Buffer, from: number): Generator<Buffer> {
+  for (let at = from; at < bytes.length; at += BYTES_BETWEEN_PAUSES)
+    yield bytes.subarray(at, at + BYTES_BETWEEN_PAUSES);
+}
+
+async function* csvLines(bytes: Buffer): AsyncGenerator<unknown> {
+  const rows = Readable.from(partsOf(bytes, Buffer.byteLength(CSV_HEADER))).pipe(parse({ record_delimiter: "\r\n" }));
+  for await (const cells of rows) yield lineFromCells(cells as string[]);
+}
+
+function* jsonLines(bytes: Buffer): Generator<unknown> {
+  for (let at = 0; at < bytes.length;) {
+    const end = bytes.indexOf("\n", at) + 1 || bytes.length;
+    yield JSON.parse(bytes.toString("utf8", at, end));
+    at = end;
+  }
+}
+
+function untouched(line: unknown, now: Date): TracedRecord | null {
+  const [record, own] = [recordSchema.safeParse(line).data, arrival.safeParse(line).data];
+  if (!record || !own || own.check !== checkOf(line as ExportLine)) return null;
+  const receivedAt = new Date(Math.min(Date.parse(own.receivedAt), now.getTime()));
+  return { ...record, [ORIGIN]: { exported: { id: own.recordId, receivedAt } } };
+}
+
+/**
+ * Reads our own export to the letter, where a sheet's reader would tidy it: "none" is a reason here, and `2026/10` a
+ * period's name. Null for any other file, and for an export that was edited or saved by a spreadsheet.
+ */
+export async function readExport(bytes: Buffer, mostRows: number, now: Date): Promise<TracedRecord[] | null> {
+  const lines = startsWith(bytes, CSV_HEADER) ? csvLines(bytes) : startsWith(bytes, JSON_START) ? jsonLines(bytes) : [];
+  const records = new Map<string | undefined, TracedRecord>();
+  let count = 0;
+  try {
+    for await (const line of lines) {
+      const record = untouched(line, now);
+      if (!record || ++count > mostRows) return null;
+      records.set(record[ORIGIN]?.exported?.id, record);
+      if (count % LINES_BETWEEN_PAUSES === 0) await setImmediate();
+    }
+  } catch (error) {
+    if (error instanceof SyntaxError || error instanceof CsvError) return null;
+    throw error;
+  }
+  return count > 0 ? [...records.values()] : null;
+}

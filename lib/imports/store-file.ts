@@ -1,0 +1,118 @@
+import { v7 as uuid } from "uuid";
+import type { Actor } from "@/lib/access/actor";
+import { audit } from "@/lib/audit/audit";
+import { write } from "@/lib/db/database";
+import type { Import, Tx } from "@/lib/db/driver";
+import { saveRows } from "@/lib/db/sql";
+import { Problem } from "@/lib/errors";
+import { log } from "@/lib/log";
+import { lockOrCreateJobs } from "@/lib/jobs/lock-jobs";
+import { ORIGIN, type TracedRecord } from "@/lib/records/origin";
+import { storeRecords } from "@/lib/records/store-records";
+import { givingWay } from "./giving-way";
+import { type PeriodRows, batchesOf } from "./group-periods";
+import { withoutKnownExports } from "./stored-records";
+
+/** Bounds how long heartbeats, leases, answers and the watcher wait behind an import. */
+const ROWS_PER_COMMIT = 250;
+
+export interface FileToStore {
+  actor: Actor;
+  name: string | undefined;
+  digest: string;
+  total: number;
+  changed: PeriodRows[];
+  clock: () => Date;
+  /** Throws if the import must not go on. */
+  beforeCommit: () => unknown;
+  onProgress: (rows: number) => void;
+}
+
+async function storeBatch(tx: Tx, actor: Actor, importId: string, batch: PeriodRows[], now: Date): Promise<number> {
+  const records = batch
+    .flatMap((group) => group.records)
+    .map((record): TracedRecord => ({ ...record, [ORIGIN]: { ...record[ORIGIN], importId } }));
+  if (records.length === 0) return 0;
+  // Another import of the same export may be storing these very IDs.
+  if (records[0]?.[ORIGIN]?.exported)
+    await lockOrCreateJobs(
+      tx,
+      records.map(({ job }) => job),
+      now,
+    );
+  const [receipt] = await storeRecords(
+    tx,
+    [{ actor, records: await withoutKnownExports(records), imported: true }],
+    now,
+  );
+  return receipt?.accepted ?? 0;
+}
+
+async function noteCommit(tx: Tx, actor: Actor, row: Import, isFirst: boolean): Promise<void> {
+  const { name, digest, total, accepted, heardAt: at } = row;
+  await saveRows(tx, "Import", [row]);
+  if (row.status === "finished") {
+    await tx.import.updateMany({
+      where: { status: { in: ["storing", "cut_off"] }, digest },
+      data: { status: "finished_later" },
+    });
+    await audit(tx, {
+      actor,
+      action: "file.imported",
+      at,
+      detail: { name, accepted, duplicates: total - accepted, digest },
+    });
+  } else if (isFirst) await audit(tx, { actor, action: "file.import_begun", at, detail: { name, total, digest } });
+}
+
+async function cutOff({ id, done, total }: Import, cause: unknown): Promise<Problem> {
+  log.error(cause, "An import was cut off.");
+  // If the database is what failed, the import's silence tells the same.
+  await write((tx) => tx.import.updateMany({ where: { id, status: "storing" }, data: { status: "cut_off" } })).catch(
+    () => undefined,
+  );
+  return new Problem(
+    "unavailable",
+    `The import was cut off with ${done} of ${total} rows stored. Import the same file again to finish it.`,
+  );
+}
+
+/** Stores whole periods in short commits, each with a note of how far the import has come. Gives how many rows were new. */
+export async function storeFile(file: FileToStore): Promise<number> {
+  const { actor, name = null, digest, total, changed, clock } = file;
+  const now = clock();
+  const rowsIn = (groups: PeriodRows[]): number => groups.reduce((sum, { records }) => sum + records.length, 0);
+  const batches = [...batchesOf(changed, ({ records }) => records.length, ROWS_PER_COMMIT)];
+  const done = total - rowsIn(changed);
+  let row: Import = {
+    id: uuid(),
+    name,
+    digest,
+    byName: actor.name,
+    status: "storing",
+    total,
+    done,
+    accepted: 0,
+    startedAt: now,
+    heardAt: now,
+  };
+
+  for (const [index, batch] of (batches.length > 0 ? batches : [[]]).entries()) {
+    const commit = async (tx: Tx): Promise<Import> => {
+      const at = clock();
+      const accepted = row.accepted + (await storeBatch(tx, actor, row.id, batch, at));
+      const status = index < batches.length - 1 ? "storing" : "finished";
+      const next = { ...row, status, accepted, done: row.done + rowsIn(batch), heardAt: at };
+      await noteCommit(tx, actor, next, index === 0);
+      return next;
+    };
+    try {
+      await file.beforeCommit();
+      row = await givingWay(() => write(commit));
+    } catch (error) {
+      throw index === 0 ? error : await cutOff(row, error);
+    }
+    file.onProgress(row.done);
+  }
+  return row.accepted;
+}

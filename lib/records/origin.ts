@@ -1,0 +1,12 @@
+import type { RunRecord } from "./record-schema";
+
+/** A symbol, so that no sender can set it and JSON leaves it out of what is stored and hashed. */
+export const ORIGIN = Symbol("origin");
+
+export interface Origin {
+  importId?: string;
+  /** What it was in the install that exported it. A record with no time of its own is dated by that arrival. */
+  exported?: { id: string; receivedAt: Date };
+}
+
+export type TracedRecord = RunRecord & { [ORIGIN]?: Origin };
