@@ -5,6 +5,7 @@ import { alertRoutes } from "./alerts";
 import { auditRoutes } from "./audit";
 import { calendarRoutes } from "./calendars";
 import { channelRoutes } from "./channels";
+import { crontabRoutes } from "./crontabs";
 import { decisionRoutes } from "./decisions";
 import { deliveryRoutes } from "./deliveries";
 import { handoffRoutes } from "./handoffs";
@@ -45,6 +46,7 @@ export function routeTable({ stopping, example }: { stopping: AbortSignal; examp
     ...auditRoutes,
     ...calendarRoutes,
     ...channelRoutes,
+    ...crontabRoutes,
     ...deliveryRoutes,
     ...handoffRoutes,
     ...healthRoutes,
