@@ -1,1 +1,0 @@
-export { startOrderSender as startWebhookSender } from "./send-orders";
