@@ -12,6 +12,7 @@ import { digests } from "./digests";
 import { gate } from "./gate";
 import { handoffs } from "./handoffs";
 import { health } from "./health";
+import { hermes } from "./hermes";
 import { history } from "./history";
 import { importing } from "./importing";
 import { job } from "./job";
@@ -43,6 +44,7 @@ export const en = {
   gate,
   handoffs,
   health,
+  hermes,
   history,
   importing,
   job,
