@@ -1,14 +1,15 @@
+import type { ColumnMapping } from "./layout";
 import { isZoneName } from "./times";
 import { vocabulary } from "./words";
 
-/** A record's fields by their path in the API, and `timeZone`, which only says how to read the row's times. */
+/** A record's fields by their path in the API, and `startDate` and `timeZone`, which only complete the row's times. */
 const HEADERS = {
   job: ["job name", "仕事名", "仕事", "ジョブ", "ジョブ名"],
   period: ["target period", "対象期間", "期間", "対象日"],
-  runId: ["run", "execution id", "実行ID", "実行番号"],
+  runId: ["run", "run no", "run number", "execution id", "実行ID", "実行番号"],
   status: ["run status", "状態", "ステータス"],
   startedAt: ["started", "start", "start time", "開始", "開始時刻", "開始日時"],
-  lastSeenAt: ["last seen", "最後に確認できた時刻", "最終確認時刻", "最終確認日時", "最終確認"],
+  lastSeenAt: ["last seen", "最後に確認できた時刻", "最終確認時刻", "最終確認日時", "最終確認", "最後に確認した時刻"],
   lastStage: ["last successful stage", "last successful step", "最後に成功した工程", "最終成功工程"],
   failedStage: ["失敗した工程"],
   "input.id": ["input", "input file", "入力", "入力ファイル"],
@@ -24,13 +25,14 @@ const HEADERS = {
   notepad: [],
   notes: [],
   reason: ["stop reason", "停止理由", "理由"],
-  nextOwner: ["次の担当", "次の担当者"],
+  nextOwner: ["次の担当", "次の担当者", "次担当"],
   resumeWhen: ["resume condition", "再開条件"],
   orderId: [],
   host: ["ホスト"],
   exitCode: ["終了コード"],
   costUsd: [],
   log: ["ログ"],
+  startDate: ["run date", "開始日", "実行日"],
   timeZone: ["タイムゾーン"],
 };
 
@@ -47,10 +49,17 @@ export interface Column {
 
 const fieldNamed = vocabulary<Field>(HEADERS);
 
-export function columnNamed(header: string): Column | undefined {
+const LONGEST_HEADER = 200;
+
+function noteOn(header: string): [name: string, note: string] {
+  const [, name = "", note = ""] = /^([^([]+)[([]([^)\]]*)[)\]]$/.exec(header.normalize("NFKC")) ?? [];
+  return [name, note];
+}
+
+function columnNamed(header: string): Column | undefined {
   const field = fieldNamed(header);
   if (field) return { header, field };
-  const [, name = "", note = ""] = /^([^(]+)\(([^)]*)\)$/.exec(header.normalize("NFKC")) ?? [];
+  const [name, note] = noteOn(header);
   const noted = fieldNamed(name);
   if (!noted) return undefined;
   if (isZoneName(note)) return { header, field: noted, zone: note };
@@ -60,13 +69,31 @@ export function columnNamed(header: string): Column | undefined {
 }
 
 /** The columns under one header: none if it is unknown, and two for `仕事名 / 対象期間`. */
-export function columnsUnder(header: string): Column[] {
+function columnsUnder(header: string): Column[] {
+  if (header.length > LONGEST_HEADER) return [];
   const whole = columnNamed(header);
   if (whole) return [whole];
   const parts = header.split(/[/／]/, 3).map((part) => columnNamed(part.trim()));
   return parts.length === 2 && parts.every((part) => part !== undefined) ? parts : [];
 }
 
-export function unknownColumnWarning(name: string): string {
-  return `Column ${name} is not known, so its values were left out.`;
+/** Gives the columns under a header. */
+export type Naming = (header: string) => Column[];
+
+export function namingWith(mapping: ColumnMapping): Naming {
+  return (header: string): Column[] => {
+    if (!Object.hasOwn(mapping, header)) return columnsUnder(header);
+    const field = mapping[header];
+    const note = noteOn(header)[1];
+    return field ? [{ header, field, ...(isZoneName(note) && { zone: note }) }] : [];
+  };
+}
+
+export function fieldsNamed(headers: string[], naming: Naming): Set<Field> {
+  return new Set(headers.flatMap((header) => naming(header).map(({ field }) => field)));
+}
+
+export function missingFields(headers: string[], naming: Naming): Field[] {
+  const fields = fieldsNamed(headers, naming);
+  return (["job", "runId"] as const).filter((field) => !fields.has(field));
 }

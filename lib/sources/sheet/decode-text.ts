@@ -1,31 +1,43 @@
+import { isUtf8 } from "node:buffer";
+import { encodingByMark, findEncoding } from "./find-encoding";
+import type { Encoding } from "./layout";
+import { inSlices } from "./pauses";
 import { refuse } from "./rows";
 
-const SAVE_AS = 'Save it as "CSV UTF-8" and import that.';
+const BYTE_ORDER_MARK = Buffer.from("\uFEFF");
+/** Old Windows tools end a text with Ctrl-Z. */
+const END_OF_FILE = 0x1a;
 
-const WORKBOOK_SIGNATURES = [
-  [0x50, 0x4b, 0x03, 0x04],
-  [0xd0, 0xcf, 0x11, 0xe0],
-];
-
-function decodeUtf8(bytes: Uint8Array): string | null {
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    return null;
+async function recode(bytes: Buffer, encoding: Encoding): Promise<Buffer> {
+  const decoder = new TextDecoder(encoding);
+  const parts: Buffer[] = [];
+  let line = 1;
+  function add(text: string): void {
+    const bad = text.indexOf("\uFFFD");
+    line += (bad < 0 ? text : text.slice(0, bad)).split("\n").length - 1;
+    if (bad >= 0) refuse(`This is not ${encoding} text. The file is damaged, or in another encoding.`, `Line ${line}`);
+    parts.push(Buffer.from(text));
   }
+  // Only as a stream does Node 20 read windows-1252's quotes, dashes and euro sign.
+  for await (const slice of inSlices(bytes)) add(decoder.decode(slice, { stream: true }));
+  add(decoder.decode());
+  return Buffer.concat(parts);
 }
 
-export function decodeText(bytes: Uint8Array): string {
-  if (WORKBOOK_SIGNATURES.some((signature) => signature.every((byte, index) => bytes[index] === byte))) {
-    refuse(`This is a workbook (xlsx, xls or ods) or a zip file, which cannot be imported. ${SAVE_AS}`);
-  }
-  const text = decodeUtf8(bytes);
-  // ISO-2022-JP passes for UTF-8, but for this escape.
-  if (text === null || text.includes("\x1b$B")) {
-    refuse(`This file is not UTF-8 text; it may be Shift_JIS or UTF-16. ${SAVE_AS}`);
-  }
-  const nul = text.indexOf("\0");
-  if (nul < 0) return text;
-  const line = text.slice(0, nul).split("\n").length;
-  return refuse(`This has a NUL character; the file may be UTF-16, or damaged. ${SAVE_AS}`, `Line ${line}`);
+function refuseNul(text: Buffer): void {
+  if (text.includes(0))
+    refuse("This file has NUL bytes, so it is not text, or is damaged. Import CSV, TSV, xlsx or JSON.");
+}
+
+/** Gives the text as UTF-8, which most files are already: they are then not copied. */
+export async function decodeText(file: Buffer, chosen?: Encoding): Promise<{ text: Buffer; encoding: Encoding }> {
+  const encoding = encodingByMark(file) ?? chosen ?? (await findEncoding(file));
+  const isWide = encoding.startsWith("utf-16");
+  if (!isWide) refuseNul(file);
+  const bytes = !isWide && file.at(-1) === END_OF_FILE ? file.subarray(0, -1) : file;
+  const text = encoding === "utf-8" && isUtf8(bytes) ? bytes : await recode(bytes, encoding);
+  refuseNul(text);
+  let start = 0;
+  while (start < 9 && text.subarray(start, start + 3).equals(BYTE_ORDER_MARK)) start += 3;
+  return { text: text.subarray(start), encoding };
 }

@@ -43,6 +43,8 @@ export interface SheetLayout {
   /** A workbook's visible worksheets, and the one that was read. */
   worksheets: string[];
   worksheet: string | null;
+  /** Several worksheets hold records and none was chosen. Until one is, reading the records is refused. */
+  needsWorksheet: boolean;
   columns: SheetColumn[];
   /** Required fields that no column gives. While there are any, reading the records is refused. */
   missing: Field[];

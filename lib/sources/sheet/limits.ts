@@ -8,6 +8,7 @@ export const SHEET_LIMITS = {
   unpackedBytes: 256 * MEGABYTE,
   rows: 200_000,
   columns: 256,
+  rowBytes: 4 * MEGABYTE,
   cellLength: 1_000_000,
   jsonDepth: 16,
 };
@@ -19,6 +20,7 @@ const RULES: Record<keyof typeof SHEET_LIMITS, string> = {
   unpackedBytes: `A workbook can unpack to at most ${SHEET_LIMITS.unpackedBytes / MEGABYTE} MB. Import it in parts.`,
   rows: `A file can have at most ${count(SHEET_LIMITS.rows)} rows. Import it in parts.`,
   columns: `A file can have at most ${count(SHEET_LIMITS.columns)} columns.`,
+  rowBytes: `A row can be at most ${SHEET_LIMITS.rowBytes / MEGABYTE} MB. Look for a quote or bracket that is not closed.`,
   cellLength: `A cell can hold at most ${count(SHEET_LIMITS.cellLength)} characters.`,
   jsonDepth: `JSON can be nested at most ${SHEET_LIMITS.jsonDepth} deep.`,
 };

@@ -5,8 +5,8 @@ import { refuse } from "./rows";
 import { type TimeContext, placeInZone, readClock } from "./times";
 
 export interface PeriodContext extends TimeContext {
-  /** Some period of this job has a time of day other than midnight. */
-  hasTimedPeriods: boolean;
+  /** What the file's other periods show a period at 0:00 to be, if they show it. */
+  midnightIs?: "day" | "slot";
   typedByHand: boolean;
 }
 
@@ -28,12 +28,12 @@ function refuseDamagedDate(text: string): void {
   if (SERIAL_DATE.test(text)) refuse(`This looks like a spreadsheet's number for a date. ${fix}`);
 }
 
-export function isTimedPeriod(rest: string): boolean {
-  return TIME_OF_DAY.test(rest) && !MIDNIGHT.test(rest);
-}
+export const isMidnight = (rest: string): boolean => MIDNIGHT.test(rest);
+export const isTimedPeriod = (rest: string): boolean => TIME_OF_DAY.test(rest) && !isMidnight(rest);
 
 function slotName(midnight: number, rest: string, context: PeriodContext): string {
-  if (MIDNIGHT.test(rest) && !context.hasTimedPeriods) {
+  if (isMidnight(rest) && context.midnightIs === "day") return formatDate(midnight);
+  if (isMidnight(rest) && !context.midnightIs) {
     refuse("This could be the whole day or the run at midnight. Leave the time out, or add its offset.");
   }
   const { wall, offset } = placeInZone(midnight, readClock(rest), context);

@@ -1,101 +1,112 @@
-import { type Column, columnsUnder, unknownColumnWarning } from "./columns";
-import { type Cell, type Row, type Sheet, quote, refuse } from "./rows";
-import { isBlank } from "./words";
+import type { Naming } from "./columns";
+import { type Header, findHeader, nameColumns } from "./find-header";
+import { Grid, type GridRow, textsOf } from "./grid";
+import { SHEET_LIMITS } from "./limits";
+import { inBatches } from "./pauses";
+import { type Table, quote, refuse } from "./rows";
+import { isBlank, wordKey } from "./words";
 
-export interface GridRow {
-  /** As a spreadsheet counts: empty rows count, and line breaks inside a cell do not. */
-  number: number;
-  texts: string[];
+const TOTAL = /^(?:(?:grand)?totals?|sum|合計|総計|計)$/;
+const DITTO = /^(?:〃|同上)$/;
+const SEVERAL_DELIMITERS = /([,;\t|])(?:[^,;\t|]*\1){2}/;
+
+interface Shape {
+  format: Table["format"];
+  header: Header;
+  placeOf: (row: GridRow) => string;
 }
 
-/** The header may have a title and notes above it. */
-export const ROWS_SEARCHED_FOR_HEADER = 50;
-const MOST_COLUMNS = 16_384;
-
-const placeOf = (row: GridRow): string => `Row ${row.number}`;
-const filled = (texts: string[]): string[] => texts.filter((text) => !isBlank(text));
-
-/** How many fields a row would name if it were the header. */
-export function headerScore(texts: string[]): number {
-  return texts.length > MOST_COLUMNS ? 0 : new Set(texts.flatMap(columnsUnder).map(({ field }) => field)).size;
-}
-
-function findHeader(grid: GridRow[]): GridRow {
-  const early = grid.slice(0, ROWS_SEARCHED_FOR_HEADER);
-  const scores = early.map(({ texts }) => headerScore(texts));
-  const header =
-    early.find((row, index) => scores[index] && !missingColumn(row)) ?? early[scores.indexOf(Math.max(...scores))];
-  if (!header || headerScore(header.texts) === 0) {
-    refuse(
-      "No header was found. A row near the top must name the columns, with at least Job (仕事名) and Run ID (実行ID).",
+/** Turns a form, with its labels down the first column, into a table. */
+function turned(rows: GridRow[]): GridRow[] {
+  const grid = new Grid();
+  const lines = rows.length > SHEET_LIMITS.columns ? [] : rows.map(textsOf);
+  const width = Math.max(0, ...lines.map(({ length }) => length));
+  for (let column = 0; column < width; column++)
+    grid.add(
+      column + 1,
+      lines.map((texts) => texts[column] ?? ""),
     );
-  }
-  const missing = missingColumn(header);
-  if (missing)
-    refuse(`The header has no ${missing} column. It has ${quote(filled(header.texts).join(", "))}.`, placeOf(header));
-  return header;
+  return grid.rows;
 }
 
-function missingColumn({ texts }: GridRow): string | undefined {
-  const fields = texts.flatMap(columnsUnder).map(({ field }) => field);
-  if (!fields.includes("job")) return "Job (仕事名)";
-  return fields.includes("runId") ? undefined : "Run ID (実行ID)";
-}
-
-/** Undoes the two ways of telling a spreadsheet that a cell is text: `="0041"` and `'0041`. */
-function cellText(text: string): string {
-  return text.trim().replace(/^="([^"]*)"$|^'(?=[\d=+@-][^']*$)/, "$1");
-}
-
-function cellsUnder(columns: Column[], text: string, row: GridRow): Cell[] {
-  if (columns.length < 2 || isBlank(text)) return columns.map((column) => ({ column, value: cellText(text) }));
-  // Dates have slashes too, so one with spaces around it goes first.
-  const parts = [/(?<=^|\s)\/(?=\s|$)|／/, "/"].map((slash) => text.split(slash)).find(({ length }) => length === 2);
-  if (parts) return columns.map((column, index) => ({ column, value: cellText(parts[index] ?? "") }));
-  const header = columns.map((column) => column.header).join(" / ");
-  return refuse(`${quote(text)}: Give two values with " / " between them.`, `${placeOf(row)}, column ${quote(header)}`);
-}
-
-function toRow(row: GridRow, columns: Column[][]): Row {
-  const cells = row.texts.flatMap((text, index) => cellsUnder(columns[index] ?? [], text, row));
-  if (row.texts.length > 1 || cells.length > 1) return { place: placeOf(row), cells };
-  return refuse(`${quote(row.texts[0])} is one cell, not a record. Remove it, or check its delimiters.`, placeOf(row));
+/** Whether a row is a heading, a note, a total or a numbered blank, which people put among their records. */
+function isRemark(texts: string[], filled: string[], isLast: boolean, { header }: Shape): boolean {
+  const [first = ""] = filled;
+  if (!header.complete || header.names.length <= 2) return false;
+  if (header.known.every((index) => isBlank(texts[index] ?? ""))) return !SEVERAL_DELIMITERS.test(first);
+  if (filled.length > 1) return isLast && filled.length < header.score && TOTAL.test(wordKey(first));
+  return texts.indexOf(first) === header.known[0] && !SEVERAL_DELIMITERS.test(first);
 }
 
 /** One row longer than the rest has a delimiter inside a cell, which has pushed its values into the wrong columns. */
-function checkWidths(header: GridRow, body: GridRow[]): void {
-  const width = header.texts.length;
-  const allAlike = body.length > 1 && body.every(({ texts }) => texts.length === body[0]?.texts.length);
-  const long = body.find(({ texts }) => texts.slice(width).some((text) => text !== "" || !allAlike));
-  if (!long) return;
-  const counts = `This has ${long.texts.length} cells and the header has ${width}.`;
-  refuse(`${counts} Put quotes around a value that has the delimiter in it.`, placeOf(long));
+function checkWidth(row: GridRow, texts: string[], width: number, allAlike: boolean, place: string): void {
+  if (row.width === 1 && width > 1) {
+    refuse(`${quote(texts[0])} is one cell, not a record. Remove it, or check its delimiters.`, place);
+  }
+  if (row.width <= width || (allAlike && texts.length <= width)) return;
+  const counts = `This has ${row.width} cells and the header has ${width}.`;
+  refuse(`${counts} Put quotes around a value that has the delimiter in it.`, place);
 }
 
-function gridWarnings(grid: GridRow[], header: GridRow, body: GridRow[]): string[] {
-  const above = grid.slice(0, grid.indexOf(header)).filter(({ texts }) => filled(texts).length > 2);
-  const lastNamed = header.texts.findLastIndex((text) => text !== "");
-  const short = body.find(({ texts }) => texts.length <= lastNamed);
-  const unknown = header.texts.flatMap((text, index) => {
-    if (text === "") return body.some(({ texts }) => texts[index]) ? [`${index + 1}, which has no header,`] : [];
-    return columnsUnder(text).length === 0 ? [quote(text)] : [];
-  });
-  return [
-    ...above.map((row) => `${placeOf(row)} is above the header, so it was left out.`),
-    ...unknown.map(unknownColumnWarning),
-    ...(short
-      ? [`${placeOf(short)} has fewer cells than the header. Cells missing from a row's end were read as blank.`]
-      : []),
-  ];
+function* valuesOf(body: GridRow[], { placeOf }: Shape): ReturnType<Table["rows"]> {
+  let above: string[] = [];
+  for (const row of body) {
+    above = textsOf(row).map((text, index) => (DITTO.test(text) ? (above[index] ?? "") : text));
+    yield { place: placeOf(row), values: above };
+  }
 }
 
-/** Reads rows of text, from whatever kind of file, by their header. */
-export function readGrid(grid: GridRow[]): Sheet {
-  const header = findHeader(grid);
-  const columns = header.texts.map(columnsUnder);
-  const repeatsHeader = ({ texts }: GridRow): boolean => header.texts.every((text, index) => text === texts[index]);
-  const body = grid.slice(grid.indexOf(header) + 1).filter((row) => !row.texts.every(isBlank) && !repeatsHeader(row));
-  checkWidths(header, body);
-  const rows = body.map((row) => toRow(row, columns));
-  return { rows, typedByHand: true, warnings: gridWarnings(grid, header, body) };
+async function tableUnder(rows: GridRow[], shape: Shape): Promise<Table> {
+  const { format, header, placeOf } = shape;
+  const [headerRow, ...below] = rows.slice(header.index) as [GridRow, ...GridRow[]];
+  const warnings = rows
+    .slice(0, header.index)
+    .filter((row) => textsOf(row).filter((text) => !isBlank(text)).length > 2)
+    .map((row) => `${placeOf(row)} is above the header, so it was left out.`);
+
+  const body: GridRow[] = [];
+  const allAlike = below.length > 1 && below.every(({ width }) => width === below[0]?.width);
+  let widest = header.names.length;
+  for await (const batch of inBatches(below)) {
+    for (const row of batch) {
+      const texts = textsOf(row);
+      const filled = texts.filter((text) => !isBlank(text));
+      // Files that were joined repeat their header, and may have a byte order mark before it.
+      if (filled.length === 0 || row.packed.trim() === headerRow.packed.trim()) continue;
+      if (isRemark(texts, filled, row === below.at(-1), shape)) {
+        warnings.push(`${placeOf(row)}, ${quote(filled[0])}, is not a record, so it was left out.`);
+        continue;
+      }
+      if (format === "delimited") checkWidth(row, texts, headerRow.width, allAlike, placeOf(row));
+      widest = Math.max(widest, texts.length);
+      body.push(row);
+    }
+  }
+  const short = format === "delimited" && body.find(({ width }) => width < header.names.length);
+  if (short) {
+    warnings.push(
+      `${placeOf(short)} has fewer cells than the header. Cells missing from a row's end were read as blank.`,
+    );
+  }
+  const headerTexts = textsOf(headerRow);
+  const headers = nameColumns(Array.from({ length: widest }, (_, index) => headerTexts[index] ?? ""));
+  return { format, headers, rowCount: body.length, rows: () => valuesOf(body, shape), warnings };
+}
+
+/** Whether the rows have a complete header, across or down, and something besides. */
+export function holdsRecords(rows: GridRow[], naming: Naming): boolean {
+  const isTable = (lines: GridRow[]): boolean => {
+    const header = findHeader(lines, naming);
+    return header !== undefined && header.complete && header.index < lines.length - 1;
+  };
+  return isTable(rows) || isTable(turned(rows));
+}
+
+export async function readGrid(rows: GridRow[], format: Table["format"], naming: Naming): Promise<Table> {
+  const header = findHeader(rows, naming) ?? refuse("The file is empty.");
+  const columns = header.complete ? [] : turned(rows);
+  const labels = findHeader(columns, naming);
+  return labels?.complete
+    ? tableUnder(columns, { format, header: labels, placeOf: ({ number }) => `Record in column ${number}` })
+    : tableUnder(rows, { format, header, placeOf: ({ number }) => `Row ${number}` });
 }

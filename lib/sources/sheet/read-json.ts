@@ -1,52 +1,39 @@
-import { type Column, columnNamed, unknownColumnWarning } from "./columns";
-import { type Row, type Sheet, checkRowCount, quote, refuse } from "./rows";
+import { checkLimit } from "./limits";
+import { type Progress, inBatches } from "./pauses";
+import { type Table, quote, refuse } from "./rows";
+import { type Span, splitJson } from "./split-json";
 
-interface Item {
-  place: string;
-  value: unknown;
-}
+const BYTES_AT_EACH_END = 10_000;
+const LIST_START = /^\s*(\{\s*"(?:records|runs|rows|items|data)"\s*:\s*)?\[/;
 
-export function looksLikeJson(text: string): boolean {
-  return /^\s*(\{|\[\s*[{\]])/.test(text);
+export function looksLikeJson(text: Buffer): boolean {
+  return /^\s*(\{|\[\s*[{\]])/.test(text.toString("utf8", 0, BYTES_AT_EACH_END));
 }
 
 function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-function tryParse(text: string): { value: unknown } | { cause: string } {
+const countLines = (text: string): number => text.split("\n").length;
+
+function parseRecord(text: string, line: number): unknown {
   try {
-    return { value: JSON.parse(text) };
+    return JSON.parse(text);
   } catch (error) {
-    return { cause: (error as SyntaxError).message.replace(/\s+/g, " ") };
+    const cause = (error as SyntaxError).message.replace(/\s+/g, " ");
+    const position = Number(/position (\d+)/.exec(cause)?.[1] ?? 0);
+    return refuse(`This is not valid JSON: ${cause}`, `Line ${line + countLines(text.slice(0, position)) - 1}`);
   }
 }
 
-function refuseJson(text: string, cause: string): never {
-  const position = /position (\d+)/.exec(cause)?.[1];
-  const place = position ? `Line ${text.slice(0, Number(position)).split("\n").length}` : "";
-  return refuse(`This is not valid JSON: ${cause}`, place);
-}
-
-function readLine(line: string, index: number): Item[] {
-  if (line.trim() === "") return [];
-  const place = `Line ${index + 1}`;
-  const parsed = tryParse(line.trim());
-  return "value" in parsed ? [{ place, ...parsed }] : refuse(`This is not valid JSON: ${parsed.cause}`, place);
-}
-
-function readItems(text: string): Item[] {
-  const whole = tryParse(text);
-  if ("value" in whole) {
-    const values = [whole.value].flat();
-    checkRowCount(values.length);
-    return values.map((value, index) => ({ place: `Record ${index + 1}`, value }));
-  }
-  const isJsonLines = /^\s*\{[^\r\n]*[^\s]/.test(text);
-  if (!isJsonLines) refuseJson(text, whole.cause);
-  const lines = text.trimEnd().split(/\r\n?|\n/);
-  checkRowCount(lines.length);
-  return lines.flatMap(readLine);
+/** What is between the brackets of `[…]` or `{"records": […]}`; null if the file is no such list. */
+function insideList(text: Buffer): { inside: Buffer; line: number } | null {
+  const [start, wrapper] = LIST_START.exec(text.toString("utf8", 0, BYTES_AT_EACH_END)) ?? [];
+  if (!start) return null;
+  const tail = text.subarray(-BYTES_AT_EACH_END).toString("latin1");
+  const [end] = (wrapper ? /\]\s*\}\s*$/ : /\]\s*$/).exec(tail) ?? [];
+  if (!end) refuse("This is not valid JSON: the file must end where its list of records does. It may be cut short.");
+  return { inside: text.subarray(Buffer.byteLength(start), -end.length), line: countLines(start) };
 }
 
 /** Names what is inside `input` and `artifact` as a table's header would: `input.rows`. */
@@ -59,17 +46,31 @@ function flatten(record: Record<string, unknown>): [string, unknown][] {
 }
 
 /** One record, an array of them, or one on each line. */
-export function readJson(text: string): Sheet {
-  const columns = new Map<string, Column | undefined>();
-  const rows = readItems(text).map(({ place, value: record }): Row => {
+export async function readJson(file: Buffer, onProgress?: Progress): Promise<Table> {
+  const list = insideList(file);
+  const text = list?.inside ?? file;
+  const spans = await splitJson(text, list?.line ?? 1, onProgress);
+  const keys = new Map<string, number>();
+
+  function rowOf({ start, end, line }: Span, index: number): { place: string; values: unknown[] } {
+    const place = list ? `Record ${index + 1}` : `Line ${line}`;
+    // Files that were joined have a byte order mark where each began, which trimming takes off.
+    const record = parseRecord(text.toString("utf8", start, end).trim(), line);
     if (!isObject(record)) refuse(`${quote(record)}: A record must be a JSON object.`, place);
-    const cells = flatten(record).flatMap(([key, value]) => {
-      if (!columns.has(key)) columns.set(key, columnNamed(key));
-      const column = columns.get(key);
-      return column ? [{ column, value }] : [];
-    });
-    return { place, cells };
-  });
-  const unknown = [...columns.keys()].filter((key) => !columns.get(key));
-  return { rows, typedByHand: false, warnings: unknown.map((key) => unknownColumnWarning(quote(key))) };
+    const values: unknown[] = [];
+    for (const [key, value] of flatten(record)) {
+      if (!keys.has(key)) checkLimit("columns", keys.set(key, keys.size).size, place);
+      if (typeof value === "string") checkLimit("cellLength", value.length, place);
+      values[keys.get(key) as number] = value;
+    }
+    return { place, values };
+  }
+
+  function* rows(): ReturnType<Table["rows"]> {
+    for (const [index, span] of spans.entries()) yield rowOf(span, index);
+  }
+
+  // Any record may bring a key of its own, so all of them are looked at before the columns are known.
+  for await (const batch of inBatches(spans.entries())) batch.forEach(([index, span]) => rowOf(span, index));
+  return { format: "json", headers: [...keys.keys()], rowCount: spans.length, rows, warnings: [] };
 }

@@ -1,17 +1,11 @@
 import { type FieldError, isProblem } from "@/lib/errors";
 import { type RunRecord, recordSchema } from "@/lib/records/record-schema";
 import type { Field } from "./columns";
-import { type Cell, type Row, quote } from "./rows";
+import { type Cell, type Row, quote, textOf } from "./rows";
+import { isTimeOfDay, readTimeOfDay } from "./time-of-day";
 import { type ValueContext, readValue } from "./values";
-import { isBlank } from "./words";
 
 export type RowResult = { record: RunRecord } | { errors: FieldError[] };
-
-/** The text of one of a row's fields; undefined if it is blank. */
-export function textOf(row: Row, field: Field): string | undefined {
-  const value = row.cells.find(({ column }) => column.field === field)?.value;
-  return typeof value === "string" && !isBlank(value) ? value.trim() : undefined;
-}
 
 function cellError(row: Row, { column, value }: Cell, cause: string): FieldError {
   const shown = value === "" || value === null ? "" : `${quote(value)}: `;
@@ -33,15 +27,19 @@ function nest(values: Map<Field, unknown>): Record<string, unknown> {
   return record;
 }
 
-export function readRow(row: Row, context: ValueContext): RowResult {
+export function readRow(row: Row, context: Omit<ValueContext, "typedByHand">): RowResult {
   const values = new Map<Field, unknown>();
   const errors: FieldError[] = [];
   const rowZone = textOf(row, "timeZone");
   for (const cell of row.cells) {
     const { field, zone } = cell.column;
     try {
+      const { orders, importZone, jobZone, midnightIs } = context;
       const writtenZone = zone ?? rowZone;
-      const value = readValue(field, cell.value, writtenZone ? { ...context, writtenZone } : context);
+      const cellContext = { orders, importZone, jobZone, midnightIs, writtenZone, typedByHand: cell.typedByHand };
+      const value = isTimeOfDay(cell)
+        ? readTimeOfDay(cell, row, cellContext)
+        : readValue(field, cell.value, cellContext);
       if (value === undefined) continue;
       if (values.has(field) && values.get(field) !== value) {
         errors.push(cellError(row, cell, `Another column gives ${field} as ${quote(values.get(field))}. Keep one.`));

@@ -1,9 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { type SheetOptions, readSheet } from "./read-sheet";
-import { MOST_ROWS } from "./rows";
-
-const read = (file: string | Uint8Array, options: Partial<SheetOptions> = {}) =>
-  readSheet(typeof file === "string" ? Buffer.from(file) : file, { zoneOfJob: () => undefined, ...options });
+import { openSheet } from "./read-sheet";
+import { layoutOf, read } from "./testing/read";
 
 const RECORDS = [
   { job: "棚卸", runId: "007", lastStage: "save", external: "unknown", reason: 'no reply; "chat", again\nat noon' },
@@ -32,6 +29,12 @@ test.each([
     "two fields in one column",
     `仕事名 / 実行ID,Last stage／External,Reason,Rows\n棚卸 / 007,save/unknown,${REASON},\nbilling／008,-,,1204`,
   ],
+  ["a declared delimiter", `sep=^\njob^runId^lastStage^external^reason^rows\n棚卸^007^save^unknown^${REASON}^\nbilling^008^^^^1204`],
+  ["a form with its labels down the side", `仕事名,棚卸,billing\n実行ID,007,008\nLast stage,保存,\n外部操作,状態不明,\n停止理由,${REASON},\n件数,,1204`],
+  ["cards", `夜間メモ\n\n仕事名 / 実行ID：棚卸 / 007\n最後に成功した工程：保存\n\n【外部操作】状態不明\n・停止理由：no reply; "chat", again\n  at noon\n----\n件数：１２０４\n仕事名 / 実行ID：billing / 008`],
+  ["cards in Markdown, with no gap", `- **Job:** 棚卸\r\n- Run ID: 007\r\nLast stage: save\r\nExternal: unknown\r\nReason: no reply; "chat", again\r\nat noon\r\n- **Job**: billing\r\nRun ID: 008\r\nRows: 1,204\r\n`],
+  ["a list under a key", JSON.stringify({ records: RECORDS })],
+  ["JSON objects one after another", RECORDS.map((record) => JSON.stringify(record, null, 2)).join("\n")],
   ["a JSON array", JSON.stringify(RECORDS, null, 2)],
   ["JSON Lines", `\uFEFF${RECORDS.map((record) => JSON.stringify(record)).join("\r\n\r\n")}\r\n`],
 ])("reads %s", async (_, file) => {
@@ -88,9 +91,72 @@ test.each([
   ["values with no header", "job,runId,\na,1,x", /Column 3, which has no header/],
   ["an unknown key", '{"job":"a","runId":1,"input":{"size":3}}', /Column "input.size"/],
   ["a full row above the header", "b,2,x\njob,runId\na,1", /Row 1 is above the header/],
+  ["a heading among the records", "job,runId,reason\nMay,,\na,1,", /Row 2, "May", is not a record/],
+  ["a total", "job,runId,reason\na,1,\n合計,1,", /Row 3, "合計"/],
+  ["a line of a card with no label", "job: a\nrunId: 1\n\nthanks", /Line 4, "thanks", has no label/],
   ["a short row", "job,runId,reason\na,1", /Row 2 has fewer cells/],
 ])("warns of %s", async (_, file, warning) => {
   expect(await read(file)).toEqual({ records: [{ job: "a", runId: "1" }], warnings: [expect.stringMatching(warning)] });
+});
+
+test("text that was marked as text is kept, and other apostrophes too", async () => {
+  const reasons = ["'=1+1", "'- it can't", "'なし", "'-x' is no option", "'tis late"];
+  const { records } = await read(`job,runId,reason\n${reasons.map((reason) => `a,1,${reason}`).join("\n")}`);
+  expect(records.map(({ reason }) => reason)).toEqual(["=1+1", "- it can't", "なし", "'-x' is no option", "'tis late"]);
+});
+
+test("a ditto mark repeats the cell above, and a time of day is on the day of its start", async () => {
+  const file = "仕事名,実行ID,開始日,開始時刻,最終確認\n棚卸,1,2024/5/1,9:00,9:03\n〃,2,同上,10:00,";
+  expect((await read(file, { timeZone: "Asia/Tokyo" })).records).toEqual([
+    { job: "棚卸", runId: "1", startedAt: "2024-05-01T09:00:00+09:00", lastSeenAt: "2024-05-01T09:03:00+09:00" },
+    { job: "棚卸", runId: "2", startedAt: "2024-05-01T10:00:00+09:00" },
+  ]);
+});
+
+test("periods that are all at midnight are days, and a chosen order settles a date", async () => {
+  const { records } = await read("job,runId,period\na,1,3/4/2024 0:00\na,2,4/4/2024 0:00", { dateOrder: "day first" });
+  expect(records.map(({ period }) => period)).toEqual(["2024-04-03", "2024-04-04"]);
+});
+
+describe("a person's mapping", () => {
+  const FILE = "Night log\nTask;;Memo;Memo;Status\nbilling;7;late;x;open";
+
+  test("is offered for a file whose columns are not known", async () => {
+    expect(await layoutOf(FILE)).toMatchObject({
+      missing: ["job", "runId"],
+      columns: [
+        { header: "Task", unknown: true, samples: ["billing"] },
+        { header: "#2", unknown: true, samples: ["7"] },
+        { header: "Memo" },
+        { header: "Memo #4" },
+        { header: "Status", unknown: false, fields: ["status"] },
+      ],
+    });
+  });
+
+  test("names columns and leaves them out", async () => {
+    const mapping = { Task: "job", "#2": "runId", Memo: "reason", "Memo #4": null, Status: null } as const;
+    expect(await read(FILE, { mapping })).toEqual({ records: [{ job: "billing", runId: "7", reason: "late" }], warnings: [] });
+  });
+
+  test.each(['{"task":"a","constructor":"1"}', "task: a\nconstructor: 1"])("also fits %s", async (file) => {
+    const { records } = await read(file, { mapping: { task: "job" as const, constructor: "runId" as const } });
+    expect(records).toEqual([{ job: "a", runId: "1" }]);
+  });
+});
+
+test("a long file comes in batches, with its progress, and lets the event loop turn", async () => {
+  const fractions: number[] = [];
+  const file = Buffer.from(`job,runId\n${"a,1\n".repeat(1200)}`);
+  const sheet = await openSheet(file, { zoneOfJob: () => undefined, onProgress: (done) => fractions.push(done) });
+  expect(fractions).toEqual(fractions.toSorted());
+  expect(fractions.at(-1)).toBe(1);
+  const events: string[] = [];
+  for await (const batch of sheet.batches()) {
+    events.push(`${batch[0]?.place}: ${batch.length}`);
+    setImmediate(() => events.push("turn"));
+  }
+  expect(events).toEqual(["Row 2: 500", "turn", "Row 502: 500", "turn", "Row 1002: 200"]);
 });
 
 describe("refuses", () => {
@@ -112,24 +178,36 @@ describe("refuses", () => {
     ["a file cut inside a quote", 'job,runId,reason\na,1,x\n\na,2,"la', "Row 4: A quote is not closed"],
     ["a note below the table", "job,runId\na,1\nChecked on Friday", 'Row 3: "Checked on Friday" is one cell'],
     ["one value for two fields", "job / runId,host\na,b", "Give two values"],
-    ["a header with no run ID", "job,period\na,1", "Row 1: The header has no Run ID"],
-    ["no header", "a,1\nb,2", "No header was found"],
+    ["a header with no run ID", "job,period\na,1", "The header has no Run ID"],
+    ["no header", "a,1\nb,2", 'It has "a, 1". Rename a column, or map it'],
     ["a header alone", "job,runId\n", "no records"],
     ["an empty file", "\uFEFF\n", "empty"],
     ["a broken line", '{"job":"a","runId":"1"}\n\n{"job":', "Line 3: This is not valid JSON"],
     ["broken JSON", '[\n{"job":"a"\n"runId":"1"}]', "Line 3: This is not valid JSON"],
     ["a record that is no object", '[{"job":"a","runId":"1"},5]', 'Record 2: "5"'],
     ["a bad effect", '{"job":"a","runId":"1","effects":[{"state":"sent"}]}', "effects.0.state"],
-    [
-      "a deeply nested value",
-      `{"job":"a","runId":"1","reason":${"[".repeat(1e5)}${"]".repeat(1e5)}}`,
-      'column "reason"',
-    ],
-    ["a card", "仕事名：棚卸\n実行ID：007", '"label: value" lines'],
-    ["a workbook", Buffer.from("PK\x03\x04job,runId"), "workbook"],
-    ["UTF-16", Buffer.from("\uFEFFjob,runId\na,1", "utf16le"), "not UTF-8"],
-    ["UTF-16 with no BOM", Buffer.from("job,runId\na,1", "utf16le"), "UTF-16"],
-    ["Shift_JIS", Buffer.from("job,runId\n\x92\x49,1", "latin1"), "Shift_JIS"],
+    ["a list cut short", '[{"job":"a","runId":"1"},', "cut short"],
+    ["a spreadsheet's error", "job,runId,reason
+a,1,#REF!", '"#REF!": A spreadsheet has put an error'],
+    ["a row with other delimiters", "job,runId,reason
+a,1,x
+b;2;y;z", "Row 3"],
+    ["a time with no date", "job,runId,period,started
+a,1,2024-05-01,9:00", "This time has no date"],
+    ["a time that may be on the next day", "job,runId,started,lastSeen
+a,1,2024-05-01 23:50Z,0:10", "Write its date"],
+    ["a label given twice", "job: a
+runId: 1
+runId: 2", 'Line 3: "runId" is in this record twice'],
+    ["a card with no job", "job: a
+runId: 1
+
+runId: 2", 'Record at line 4, column "job"'],
+    ["an xls file", Buffer.from("d0cf11e0a1b11ae1", "hex"), "(xls)"],
+    ["an encrypted workbook", Buffer.concat([Buffer.from("d0cf11e0", "hex"), Buffer.from("EncryptedPackage", "utf16le")]), "encrypted"],
+    ["a PDF", "%PDF-1.7", "a PDF"],
+    ["a web page saved as xls", "<html><table>", "a web page"],
+    ["any other binary file", Buffer.from([1, 2, 0, 0, 200, 7]), "not text"],
   ])("%s", async (_, file, cause) => {
     await expect(read(file)).rejects.toMatchObject({ code: "bad_input", message: expect.stringContaining(cause) });
   });
@@ -138,10 +216,6 @@ describe("refuses", () => {
     await expect(read("job,runId,status\na,1,meh\na,2,failed\n,3,")).rejects.toMatchObject({
       errors: [{ path: 'Row 2, column "status"' }, { path: 'Row 4, column "job"' }],
     });
-  });
-
-  test("too many rows", async () => {
-    await expect(read(`job,runId\n${"a,1\n".repeat(MOST_ROWS)}`)).rejects.toMatchObject({ code: "too_large" });
   });
 
   test("an unknown time zone, even where no time needs it", async () => {

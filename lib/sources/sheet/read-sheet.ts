@@ -1,98 +1,116 @@
-import { setImmediate } from "node:timers/promises";
-import { type FieldError, badInput } from "@/lib/errors";
+import { type FieldError, badInput, isProblem } from "@/lib/errors";
 import type { RunRecord } from "@/lib/records/record-schema";
 import { zoneNamed } from "@/lib/schedule/zones";
-import { columnsUnder } from "./columns";
-import { DATE_ORDERS, type DateOrder, findDate, ordersFitting } from "./dates";
-import { decodeText } from "./decode-text";
-import { isTimedPeriod } from "./period-names";
-import { readGrid } from "./read-grid";
-import { looksLikeJson, readJson } from "./read-json";
-import { readRow, textOf } from "./read-row";
-import { type Row, type Sheet, refuse } from "./rows";
-import { splitDelimited } from "./split-delimited";
-import { holdsDates } from "./values";
+import { cellsUnder } from "./cells";
+import { type Column, namingWith } from "./columns";
+import { addSamples, layoutOf, requireChoices, warningsOf } from "./describe-table";
+import type { SheetChoices, SheetLayout } from "./layout";
+import { type Progress, inBatches } from "./pauses";
+import { readRow } from "./read-row";
+import { readTable } from "./read-table";
+import { type Row, type Table, refuse, textOf } from "./rows";
+import { DateSurvey } from "./survey";
 
-export interface SheetOptions {
+export interface SheetOptions extends SheetChoices {
   /** For times that name no zone. Without it, each row's job gives the zone. */
   timeZone?: string;
   zoneOfJob: (job: string) => string | undefined;
+  /** Of opening the file, from 0 to 1. */
+  onProgress?: Progress;
+}
+
+export interface PlacedRecord {
+  /** Where a person would look for it: "Row 5". */
+  place: string;
+  record: RunRecord;
+}
+
+export interface OpenedSheet {
+  layout: SheetLayout;
+  warnings: string[];
+  rowCount: number;
+  /** Stops giving records at the first bad row, and then throws a `bad_input` problem with all of the bad rows. */
+  batches(): AsyncGenerator<PlacedRecord[]>;
 }
 
 export interface SheetResult {
   records: RunRecord[];
   warnings: string[];
+  layout: SheetLayout;
 }
 
 const MOST_ERRORS = 1000;
-const MOST_WARNINGS = 50;
-const ROWS_BETWEEN_PAUSES = 500;
+/** The share of opening that goes to splitting the file into rows. */
+const SPLITTING = 0.8;
 
-function looksLikeCard(text: string): boolean {
-  const labels = text.slice(0, 2000).match(/^[^:：\n]+(?=[:：])/gm) ?? [];
-  const fields = labels.flatMap(columnsUnder).map(({ field }) => field);
-  return fields.includes("job") && fields.includes("runId");
-}
-
-/** The one place that knows the formats. A new one gives a `Sheet`, or a grid of text for `readGrid`. */
-async function readFormat(bytes: Uint8Array): Promise<Sheet> {
-  const text = decodeText(bytes);
-  if (text.trim() === "") refuse("The file is empty.");
-  if (looksLikeJson(text)) return readJson(text);
+function toRow(place: string, values: unknown[], columns: Column[][], { format }: Table): Row | FieldError[] {
   try {
-    return readGrid(await splitDelimited(text));
+    return {
+      place,
+      cells: columns.flatMap((under, index) => cellsUnder(under, values[index], format !== "json", place)),
+    };
   } catch (error) {
-    if (!looksLikeCard(text)) throw error;
-    return refuse('Records typed as "label: value" lines cannot be imported. Use a header row, then a row for each.');
+    if (isProblem(error, "bad_input")) return error.errors;
+    throw error;
   }
 }
 
-/** A large file must not hold up the heartbeats of running jobs. */
-async function* withPauses(rows: Row[]): AsyncGenerator<Row> {
-  for (const [index, row] of rows.entries()) {
-    if (index % ROWS_BETWEEN_PAUSES === 0) await setImmediate();
-    yield row;
-  }
-}
+/** Finds a file's format and columns. It succeeds with columns that are unknown or missing, so that they can be mapped. */
+export async function openSheet(file: Uint8Array, options: SheetOptions): Promise<OpenedSheet> {
+  const { mapping = {}, zoneOfJob, onProgress } = options;
+  const importZone = options.timeZone || undefined;
+  if (importZone) zoneNamed(importZone);
+  const naming = namingWith(mapping);
+  const bytes = Buffer.from(file.buffer, file.byteOffset, file.byteLength);
+  const table = await readTable(bytes, options, naming, (fraction) => onProgress?.(fraction * SPLITTING));
+  const columns = table.headers.map(naming);
 
-/** What only the whole file can say about any one of its dates. */
-async function surveyDates(rows: Row[]): Promise<{ orders: DateOrder[]; timedJobs: Set<string | undefined> }> {
-  let orders = [...DATE_ORDERS];
-  const timedJobs = new Set<string | undefined>();
-  for await (const row of withPauses(rows)) {
-    for (const { column, value } of row.cells) {
-      const date = holdsDates(column.field) && typeof value === "string" && findDate(value);
-      if (!date) continue;
-      orders = ordersFitting(date, orders);
-      if (column.field === "period" && isTimedPeriod(date.rest)) timedJobs.add(textOf(row, "job"));
+  const dates = new DateSurvey();
+  const samples = table.headers.map((): string[] => []);
+  let surveyed = 0;
+  for await (const batch of inBatches(table.rows())) {
+    for (const { place, values } of batch) {
+      addSamples(samples, values);
+      const row = toRow(place, values, columns, table);
+      if ("cells" in row) dates.add(row);
     }
+    surveyed += batch.length;
+    onProgress?.(SPLITTING + ((1 - SPLITTING) * surveyed) / table.rowCount);
   }
-  return { orders, timedJobs };
-}
+  const layout = layoutOf(table, samples, naming, mapping);
+  const orders = options.dateOrder ? [options.dateOrder] : dates.orders;
 
-function limitWarnings(warnings: string[]): string[] {
-  const more = warnings.length - MOST_WARNINGS;
-  return more > 0 ? [...warnings.slice(0, MOST_WARNINGS), `There are ${more} more warnings.`] : warnings;
+  function read(row: Row): ReturnType<typeof readRow> {
+    const job = textOf(row, "job");
+    const jobZone = job === undefined ? undefined : zoneOfJob(job);
+    return readRow(row, { orders, importZone, jobZone, midnightIs: dates.midnightOf(job) });
+  }
+
+  async function* batches(): AsyncGenerator<PlacedRecord[]> {
+    if (table.headers.length > 0) requireChoices(layout);
+    if (table.rowCount === 0) refuse("The file has no records.");
+    const errors: FieldError[] = [];
+    for await (const batch of inBatches(table.rows())) {
+      const records: PlacedRecord[] = [];
+      for (const { place, values } of batch) {
+        const row = toRow(place, values, columns, table);
+        const result = "cells" in row ? read(row) : { errors: row };
+        if ("record" in result) records.push({ place, record: result.record });
+        else errors.push(...result.errors.slice(0, MOST_ERRORS - errors.length));
+      }
+      if (errors.length >= MOST_ERRORS) break;
+      if (errors.length === 0) yield records;
+    }
+    if (errors.length > 0) throw badInput(...errors);
+  }
+
+  return { layout, warnings: warningsOf(table, layout), rowCount: table.rowCount, batches };
 }
 
 /** Reads a whole file or none of it: any bad row throws a `bad_input` problem with its place, column and value. */
-export async function readSheet(bytes: Uint8Array, { timeZone, zoneOfJob }: SheetOptions): Promise<SheetResult> {
-  const importZone = timeZone || undefined;
-  if (importZone) zoneNamed(importZone);
-  const { rows, typedByHand, warnings } = await readFormat(bytes);
-  if (rows.length === 0) refuse("The file has no records.");
-  const { orders, timedJobs } = await surveyDates(rows);
-
+export async function readSheet(bytes: Uint8Array, options: SheetOptions): Promise<SheetResult> {
+  const { layout, warnings, batches } = await openSheet(bytes, options);
   const records: RunRecord[] = [];
-  const errors: FieldError[] = [];
-  for await (const row of withPauses(rows)) {
-    const job = textOf(row, "job");
-    const jobZone = job === undefined ? undefined : zoneOfJob(job);
-    const result = readRow(row, { typedByHand, orders, importZone, jobZone, hasTimedPeriods: timedJobs.has(job) });
-    if ("record" in result) records.push(result.record);
-    else errors.push(...result.errors.slice(0, MOST_ERRORS));
-    if (errors.length >= MOST_ERRORS) break;
-  }
-  if (errors.length > 0) throw badInput(...errors);
-  return { records, warnings: limitWarnings(warnings) };
+  for await (const batch of batches()) records.push(...batch.map(({ record }) => record));
+  return { records, warnings, layout };
 }

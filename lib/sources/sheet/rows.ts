@@ -1,10 +1,14 @@
 import { inspect } from "node:util";
-import { Problem, badInput } from "@/lib/errors";
-import type { Column } from "./columns";
+import { badInput } from "@/lib/errors";
+import type { Column, Field } from "./columns";
+import type { SheetLayout } from "./layout";
+import { isBlank } from "./words";
 
 export interface Cell {
   column: Column;
   value: unknown;
+  /** A person typed it, so a dash or なし is a blank. A program's text, or one marked as text, is kept exactly. */
+  typedByHand: boolean;
 }
 
 export interface Row {
@@ -13,20 +17,26 @@ export interface Row {
   cells: Cell[];
 }
 
-/** What each file format is read into, before any value is interpreted. */
-export interface Sheet {
-  rows: Row[];
-  /** People typed it, so a dash or なし in a text is a blank. A program's text is kept exactly. */
-  typedByHand: boolean;
+/** What each file format is read into, before any header or value is interpreted. */
+export interface Table {
+  format: SheetLayout["format"];
+  /** No two are alike. */
+  headers: string[];
+  rowCount: number;
+  /** Each row is made when it is asked for, as all of a large file's at once would not fit in memory. */
+  rows(): Iterable<{ place: string; values: unknown[] }>;
   warnings: string[];
 }
 
-export const MOST_ROWS = 200_000;
+/** Stands for a formula that was never worked out, so that it is not taken for a blank. */
+export const NO_RESULT = "#FORMULA!";
+
 const LONGEST_QUOTE = 80;
 
-export function checkRowCount(count: number): void {
-  if (count <= MOST_ROWS) return;
-  throw new Problem("too_large", `A file can have at most ${MOST_ROWS.toLocaleString("en")} rows. Import it in parts.`);
+/** The text of one of a row's fields; undefined if it is blank. */
+export function textOf(row: Row, field: Field): string | undefined {
+  const value = row.cells.find(({ column }) => column.field === field)?.value;
+  return typeof value === "string" && !isBlank(value) ? value.trim() : undefined;
 }
 
 export function quote(value: unknown): string {

@@ -1,66 +1,94 @@
 import { pipeline } from "node:stream/promises";
-import { setImmediate } from "node:timers/promises";
 import { CsvError, type Options, parse } from "csv-parse";
-import { type GridRow, ROWS_SEARCHED_FOR_HEADER, headerScore } from "./read-grid";
-import { checkRowCount, refuse } from "./rows";
+import { isProblem } from "@/lib/errors";
+import type { Naming } from "./columns";
+import { ROWS_SEARCHED_FOR_HEADER, findHeader } from "./find-header";
+import { Grid, type GridRow, textsOf } from "./grid";
+import { checkLimit } from "./limits";
+import { type Progress, inSlices } from "./pauses";
+import { holdsRecords } from "./read-grid";
+import { refuse } from "./rows";
 
 const DELIMITERS = [",", "\t", ";", "|"];
-const CHARACTERS_SEARCHED_FOR_HEADER = 200_000;
-const BYTES_BETWEEN_PAUSES = 32 * 1024;
+const BYTES_SEARCHED_FOR_HEADER = 200_000;
+const SEPARATOR_LINE = /^"?sep=([^\r\n"])"?[,;\t]*(?=[\r\n])/i;
+/** A spreadsheet may write out every one of its million rows, so empty ones count for less. */
+const EMPTY_ROWS_PER_ROW = 6;
 const FIX_QUOTES = 'Put a cell that has quotes in quotes, and double those inside it: "a ""b"" c".';
 
-async function* withPauses(text: string): AsyncGenerator<Buffer> {
-  const bytes = Buffer.from(text);
-  for (let start = 0; start < bytes.length; start += BYTES_BETWEEN_PAUSES) {
-    yield bytes.subarray(start, start + BYTES_BETWEEN_PAUSES);
-    await setImmediate();
-  }
-}
-
 /** The rows before the first broken quote, and the number of its row. */
-async function split(text: string, options: Options): Promise<{ rows: GridRow[]; brokenRow?: number }> {
-  const rows: GridRow[] = [];
+async function split(
+  text: Buffer,
+  options: Options,
+  onProgress?: Progress,
+): Promise<{ rows: GridRow[]; brokenRow?: number }> {
+  const grid = new Grid();
+  let number = 0;
+  let bytesInRow = 0;
   const parser = parse({
     record_delimiter: ["\r\n", "\n", "\r"],
     relax_column_count: true,
     skip_empty_lines: true,
     trim: true,
     ...options,
-    on_record: (texts: string[], { empty_lines }) => {
-      checkRowCount(rows.push({ number: rows.length + empty_lines + 1, texts }));
+    on_record: (texts: string[], { records, empty_lines }) => {
+      number = records + empty_lines;
+      bytesInRow = 0;
+      grid.add(number, texts);
+      checkLimit("rows", number / EMPTY_ROWS_PER_ROW);
       return null;
     },
   });
+  async function* slices(): AsyncGenerator<Buffer> {
+    for await (const slice of inSlices(text, onProgress)) {
+      checkLimit("rowBytes", bytesInRow, `Row ${number + 1}`);
+      bytesInRow += slice.length;
+      yield slice;
+    }
+  }
   try {
-    await pipeline(withPauses(text), parser.resume());
-    return { rows };
+    await pipeline(slices(), parser.resume());
+    return { rows: grid.rows };
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
-    return { rows, brokenRow: rows.length + Number(error.empty_lines) + 1 };
+    return { rows: grid.rows, brokenRow: Number(error.records) + Number(error.empty_lines) + 1 };
   }
 }
 
 /** Lets a typed `5" disk` through, but not a quote that was left open and has swallowed the next row. */
-async function splitWithStrayQuotes(text: string, delimiter: string): Promise<GridRow[]> {
+async function splitWithStrayQuotes(text: Buffer, delimiter: string): Promise<GridRow[]> {
   const { rows, brokenRow } = await split(text, { delimiter, relax_quotes: true });
-  const swallowing = rows.find(({ texts }) => texts.some((cell) => cell.startsWith('"') && /[\r\n]/.test(cell)));
+  const swallowing = rows.find((row) => textsOf(row).some((cell) => cell.startsWith('"') && /[\r\n]/.test(cell)));
   const broken = swallowing?.number ?? brokenRow;
   return broken ? refuse(`A quote is not closed where its cell ends. ${FIX_QUOTES}`, `Row ${broken}`) : rows;
 }
 
-/** The delimiter under which an early row looks most like a header. */
-async function findDelimiter(text: string): Promise<string | undefined> {
-  const lines = text.slice(0, CHARACTERS_SEARCHED_FOR_HEADER).match(/[^\r\n]+/g) ?? [];
-  const start = lines.slice(0, ROWS_SEARCHED_FOR_HEADER).join("\n");
-  const splits = await Promise.all(DELIMITERS.map((delimiter) => split(start, { delimiter, relax_quotes: true })));
-  const scores = splits.map(({ rows }) => Math.max(0, ...rows.map(({ texts }) => headerScore(texts))));
-  return DELIMITERS[scores.indexOf(Math.max(1, ...scores))];
+/** The delimiter under which the first rows look most like a table, and whether they do have a complete header. */
+export async function findDelimiter(text: Buffer, naming: Naming): Promise<{ delimiter: string; isTable: boolean }> {
+  const head = text.toString("utf8", 0, BYTES_SEARCHED_FOR_HEADER);
+  const declared = SEPARATOR_LINE.exec(head)?.[1];
+  if (declared) return { delimiter: declared, isTable: true };
+  const start = Buffer.from((head.match(/[^\r\n]+/g) ?? []).slice(0, ROWS_SEARCHED_FOR_HEADER * 2).join("\n"));
+  const trials = [];
+  for (const delimiter of DELIMITERS) {
+    const { rows } = await split(start, { delimiter, relax_quotes: true }).catch((error: unknown) => {
+      // Under the right delimiter, the split of the whole file reports the limit.
+      if (isProblem(error)) return { rows: [] };
+      throw error;
+    });
+    const header = findHeader(rows, naming);
+    const isTable = Boolean(header?.complete) || holdsRecords(rows, naming);
+    trials.push({ delimiter, isTable, score: header?.score ?? 0, width: header?.names.length ?? Infinity });
+  }
+  return trials.reduce((best, next) =>
+    (Number(next.isTable) - Number(best.isTable) || next.score - best.score || next.width - best.width) > 0
+      ? next
+      : best,
+  );
 }
 
-/** Gives no rows when nothing looks like a header. */
-export async function splitDelimited(text: string): Promise<GridRow[]> {
-  const delimiter = await findDelimiter(text);
-  if (!delimiter) return [];
-  const { rows, brokenRow } = await split(text, { delimiter });
-  return brokenRow ? splitWithStrayQuotes(text, delimiter) : rows;
+export async function splitDelimited(text: Buffer, delimiter: string, onProgress?: Progress): Promise<GridRow[]> {
+  const table = text.subarray(Buffer.byteLength(SEPARATOR_LINE.exec(text.toString("utf8", 0, 300))?.[0] ?? ""));
+  const { rows, brokenRow } = await split(table, { delimiter }, onProgress);
+  return brokenRow ? splitWithStrayQuotes(table, delimiter) : rows;
 }

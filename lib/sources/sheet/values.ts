@@ -1,11 +1,15 @@
 import { DEFAULT_STAGES, stageIndex, stageKey } from "@/lib/decision/stages";
 import type { Field } from "./columns";
 import { type PeriodContext, readPeriod } from "./period-names";
-import { refuse } from "./rows";
+import { NO_RESULT, refuse } from "./rows";
+import { checkNesting } from "./split-json";
 import { readTime } from "./times";
 import { isBlank, vocabulary } from "./words";
 
 export type ValueContext = PeriodContext;
+
+export const LONGEST_VALUE = 300;
+const FORMULA_ERROR = /^#(?:N\/A|NAME\?|(?:REF|VALUE|DIV\/0|NUM|NULL|SPILL|CALC|ERROR)!|#{3,})$/;
 
 type Reader = (text: string, context: ValueContext) => unknown;
 
@@ -53,6 +57,7 @@ function readDollars(text: string): number {
 }
 
 function readJson(text: string): unknown {
+  checkNesting(text);
   try {
     return JSON.parse(text);
   } catch {
@@ -93,7 +98,14 @@ const READERS: Partial<Record<Field, Reader>> = {
   costUsd: readDollars,
 };
 
-export const holdsDates = (field: Field): boolean => READERS[field] === readTime || READERS[field] === readPeriod;
+export const holdsDates = (field: Field): boolean =>
+  field === "startDate" || READERS[field] === readTime || READERS[field] === readPeriod;
+
+function refuseBrokenCell(text: string): void {
+  if (!text.startsWith("#")) return;
+  if (text === NO_RESULT) refuse("This formula has no saved result. Open the workbook in a spreadsheet and save it.");
+  if (FORMULA_ERROR.test(text)) refuse("A spreadsheet has put an error in place of this value. Correct the cell.");
+}
 
 /** Undefined for a blank. Throws a `bad_input` problem that gives the cause. */
 export function readValue(field: Field, value: unknown, context: ValueContext): unknown {
@@ -101,6 +113,9 @@ export function readValue(field: Field, value: unknown, context: ValueContext): 
   // JSON's other types are left for the record's schema to judge.
   if (typeof text !== "string") return text ?? undefined;
   const read = READERS[field];
+  if (context.typedByHand) refuseBrokenCell(text);
+  // No date, word or number is this long, and the patterns that read them are made for short texts.
+  if (read && read !== readJson && text.length > LONGEST_VALUE) refuse("This is too long for its column.");
   const keptExactly = !context.typedByHand && (!read || read === readRunId);
   if (keptExactly ? text === "" : isBlank(text)) return undefined;
   return read ? read(text.trim(), context) : text;

@@ -3,7 +3,7 @@ export function wordKey(text: string): string {
   return text
     .normalize("NFKC")
     .toLowerCase()
-    .replace(/[\s_.:*\p{Pd}\p{Cf}]/gu, "");
+    .replace(/[\s_.:*#※\p{Pd}\p{Cf}]/gu, "");
 }
 
 /** Looks a word up by any of its spellings. Each name is a spelling of itself. */
@@ -13,8 +13,10 @@ export function vocabulary<Name extends string>(spellings: Record<Name, string[]
   return (text: string): Name | undefined => byKey.get(wordKey(text));
 }
 
-const BLANK = /^(?:[\p{Pd}−ー─]*|なし|無し|該当なし|特になし|n\/?a|none|null|nan|\\N)$/iu;
+const LONGEST_BLANK = 20;
+const BLANK = /^(?:[\p{Pd}−ー─]*|なし|無|無し|該当なし|特になし|n\/?a|none|null|nan|\\N)$/iu;
 
 export function isBlank(text: string): boolean {
-  return BLANK.test(text.normalize("NFKC").trim());
+  const trimmed = text.trim();
+  return trimmed.length <= LONGEST_BLANK && BLANK.test(trimmed.normalize("NFKC").replace(/^\((.+)\)$/, "$1"));
 }
