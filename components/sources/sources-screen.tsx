@@ -3,16 +3,21 @@
 import { Cable } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
+import { CrontabLink } from "@/components/connect/crontab-link";
 import { LiveRefresh } from "@/components/live/live-refresh";
+import { PingsLink } from "@/components/pings/pings-link";
 import { SettingsFrame } from "@/components/settings/settings-frame";
-import { PANEL } from "@/components/ui/card";
+import { buttonClass } from "@/components/ui/button";
+import { Card, PANEL } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
+import { Link } from "@/components/ui/link";
 import type { SourceListRow } from "@/lib/sources/shared/views";
 import { SourceCard } from "./source-card";
 import { SOURCE_PARTS } from "./source-parts";
 
 export function SourcesScreen({ sources }: { sources: SourceListRow[] }): ReactNode {
   const t = useTranslations("sources");
+  const importing = useTranslations("importing");
   return (
     <SettingsFrame tab="sources" role="viewer" lead={t("lead")}>
       <LiveRefresh />
@@ -27,6 +32,15 @@ export function SourcesScreen({ sources }: { sources: SourceListRow[] }): ReactN
         </div>
       )}
       {Object.entries(SOURCE_PARTS).map(([kind, { Add }]) => Add && <Add key={kind} />)}
+      <Card title={t("otherWays")}>
+        <div className="flex flex-wrap gap-2">
+          <Link href="/import" className={buttonClass()}>
+            {importing("title")}
+          </Link>
+          <CrontabLink />
+          <PingsLink />
+        </div>
+      </Card>
     </SettingsFrame>
   );
 }

@@ -6,6 +6,7 @@ export const sources = {
     title: "No source is connected",
     body: "Connect one below. Jobs that report by themselves, send pings or come from a sheet need none.",
   },
+  otherWays: "Other ways in",
   lastSync: "Last good sync <ago></ago>",
   neverSynced: "No good sync yet",
   readFrom: "Read from {name} ({kind}).",

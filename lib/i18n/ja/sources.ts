@@ -9,6 +9,7 @@ export const sources: Translation<typeof english> = {
     title: "取り込み元はまだありません",
     body: "下の手順で接続できます。自分で報告するジョブ、pingを送るジョブ、シートから取り込むジョブには不要です。",
   },
+  otherWays: "そのほかの取り込み方",
   lastSync: "最後の同期成功は<ago></ago>",
   neverSynced: "同期はまだ成功していません",
   readFrom: "{name}（{kind}）から取り込んでいます。",
