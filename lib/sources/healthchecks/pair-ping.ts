@@ -1,4 +1,4 @@
-import { v7 as uuid } from "uuid";
+import { randomUUID } from "node:crypto";
 import type { JobDefinition } from "@/lib/jobs/definition";
 import { maskSecrets } from "@/lib/records/mask-secrets";
 import type { RunRecord } from "@/lib/records/record-schema";
@@ -36,8 +36,11 @@ const MIXED = "Runs of this job overlapped and sent no rid. At least one failed,
 
 const iso = (time: number): string => new Date(time).toISOString();
 
+/** Without a cron schedule it names the period too, so it has to mean something to a person. */
+const newRunId = (now: number): string => `${iso(now).slice(0, 19)}Z-${randomUUID().slice(0, 8)}`;
+
 /** What only a run's first record carries. */
-function firstRecord(pinged: Pinged, ping: Ping, report: PingReport, slot: number | null): PingRecord {
+function firstRecord(pinged: Pinged, ping: Ping, report: PingReport, slot: number | null, now: number): PingRecord {
   const { job, pairing, orderId } = pinged;
   // The run that the schedule expects is not the resume of an earlier period. A slot's second run is.
   const expected = isCron(job.schedule) && ![pairing.last, ...pairing.open].some((run) => run?.slot === slot);
@@ -46,13 +49,19 @@ function firstRecord(pinged: Pinged, ping: Ping, report: PingReport, slot: numbe
   const log = [pairing.heldLog, report.log].filter(Boolean).join("\n") || undefined;
   delete pairing.heldLog;
   if (mayResume) delete pinged.orderId;
-  return { runId: ping.rid ?? uuid(), period: ping.period, orderId: mayResume ? orderId : undefined, ...report, log };
+  return {
+    runId: ping.rid ?? newRunId(now),
+    period: ping.period,
+    orderId: mayResume ? orderId : undefined,
+    ...report,
+    log,
+  };
 }
 
 function begin(pinged: Pinged, ping: Ping, report: PingReport, now: number): PingRecord[] {
   const { job, pairing } = pinged;
   const slot = slotAt(job, now, job.graceSeconds);
-  const record = { ...firstRecord(pinged, ping, report, slot), startedAt: iso(now) };
+  const record = { ...firstRecord(pinged, ping, report, slot, now), startedAt: iso(now) };
   // A silent run with no rid can get no end from here on.
   const kept = pairing.open.filter((run) => run.named || isAlive(job, run, now));
   pairing.open = [...kept, { runId: record.runId, named: !!ping.rid, beganAt: now, heardAt: now, slot }].slice(
@@ -111,7 +120,7 @@ function endAlone(pinged: Pinged, ping: Ping, report: PingReport, now: number): 
     return [{ runId: last.runId, ...(last.guessed ? { log: report.log } : report), notes }];
   }
   const slot = slotAt(job, now, SLACK_SECONDS);
-  const record = firstRecord(pinged, ping, report, slot);
+  const record = firstRecord(pinged, ping, report, slot, now);
   pairing.last = { runId: record.runId, at: now, slot, failed, times: 1 };
   return [record];
 }
