@@ -51,6 +51,7 @@ const ALLOWED: [string[], string][] = [
   [ADMIN, "DELETE sources/{id}"],
   [["job", ...RESPONDER], "POST orders/{id}/unknown"],
   [RESPONDER, "PUT calendars/{name}, DELETE calendars/{name}"],
+  [["job", ...RESPONDER], "POST hermes/syncs, POST hermes/faults"],
   [VIEWER, "GET alerts, GET stops/attention"],
   [RESPONDER, "POST stops/take, POST stops/release"],
   [VIEWER, "GET handoffs, GET shift"],

@@ -1,7 +1,9 @@
 import { InvalidArgumentError, Option } from "commander";
 import { hostProgram, startProgram } from "./host-program";
+import { addSyncCommands } from "./sync-commands";
 
 const program = hostProgram();
+addSyncCommands(program);
 
 program
   .command("serve")

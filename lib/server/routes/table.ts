@@ -10,6 +10,7 @@ import { decisionRoutes } from "./decisions";
 import { deliveryRoutes } from "./deliveries";
 import { handoffRoutes } from "./handoffs";
 import { healthRoutes } from "./health";
+import { hermesRoutes } from "./hermes";
 import { hostRoutes } from "./hosts";
 import { importRoutes } from "./imports";
 import { jobRoutes } from "./jobs";
@@ -50,6 +51,7 @@ export function routeTable({ stopping, example }: { stopping: AbortSignal; examp
     ...deliveryRoutes,
     ...handoffRoutes,
     ...healthRoutes,
+    ...hermesRoutes,
     ...sourceRoutes,
     ...wallRoutes(stopping),
   ];

@@ -1,0 +1,27 @@
+import { useTranslations } from "next-intl";
+import { type ReactNode, useSyncExternalStore } from "react";
+import { Card } from "@/components/ui/card";
+import { CodeBlock } from "@/components/ui/code-block";
+
+const never = (): (() => void) => () => undefined;
+
+export function AddHermes(): ReactNode {
+  const t = useTranslations("hermes.add");
+  const url = useSyncExternalStore(
+    never,
+    () => location.origin,
+    () => "URL",
+  );
+  return (
+    <Card title={t("title")}>
+      <div className="space-y-3 text-sm">
+        <p>{t("lead")}</p>
+        <CodeBlock
+          label={t("command")}
+          text={`RESUMEGATE_URL=${url} RESUMEGATE_TOKEN=TOKEN resumegate sync hermes --watch`}
+        />
+        <p className="text-muted">{t("resumes")}</p>
+      </div>
+    </Card>
+  );
+}

@@ -1,0 +1,62 @@
+import { Send } from "lucide-react";
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { mainRun, useDecisionPage } from "@/components/decision/decision-context";
+import { Card } from "@/components/ui/card";
+import { Mono } from "@/components/ui/facts";
+import { Notice } from "@/components/ui/notice";
+import type { AttemptEvidence, JobEvidence } from "@/lib/sources/hermes/views";
+import type { JobSource } from "@/lib/sources/shared/views";
+import { DoctorHint, Incidents } from "./job-hints";
+import { LedgerEntry } from "./ledger-entry";
+import { NotepadNow } from "./notepad-now";
+import { SavedOutput } from "./saved-output";
+
+function Column({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  return (
+    <div role="group" aria-label={title} className="min-w-0 space-y-2">
+      <h3 className="border-b border-line pb-1 text-xs font-semibold text-muted">{title}</h3>
+      {children}
+    </div>
+  );
+}
+
+export function HermesEvidence({ source: { evidence } }: { source: JobSource }): ReactNode {
+  const t = useTranslations("hermes");
+  const { decision } = useDecisionPage();
+  const job = evidence.job as JobEvidence | null;
+  if (!job) return null;
+  const attempts = decision.runs.flatMap(({ runId }) => (evidence.runs[runId] as AttemptEvidence | undefined) ?? []);
+  const main = attempts.find(({ id }) => id === mainRun(decision)?.runId) ?? attempts.at(-1);
+  const others = attempts.filter((attempt) => attempt !== main).reverse();
+  return (
+    <Card title={t("title")} aside={<Mono>{`${job.profile} / ${job.id}`}</Mono>}>
+      <div className="@container space-y-3 text-sm">
+        {decision.state === "saved_not_notified" && (
+          <Notice tone="tone-amber" icon={Send} title={t("send.title")}>
+            <p className="wrap-anywhere">{t("send.body", { target: job.deliver ?? t("send.target") })}</p>
+            {main?.output && <p className="text-xs text-muted">{t("send.masked", { host: job.host })}</p>}
+          </Notice>
+        )}
+        <div className="grid gap-4 @lg:grid-cols-[minmax(0,4fr)_minmax(0,5fr)_minmax(0,3fr)]">
+          <Column title={t("ledger.title")}>
+            {main ? <LedgerEntry attempt={main} /> : <p className="text-muted">{t("ledger.none")}</p>}
+            {others.map((attempt) => (
+              <div key={attempt.id} className="border-t border-line pt-2">
+                <LedgerEntry attempt={attempt} />
+              </div>
+            ))}
+          </Column>
+          <Column title={t("output.title")}>
+            <SavedOutput attempt={main} />
+          </Column>
+          <Column title={t("notepad.title")}>
+            <NotepadNow entries={job.notepad} />
+          </Column>
+        </div>
+        <Incidents incidents={job.incidents} />
+        {job.listed ? <DoctorHint findings={job.findings} /> : <p className="text-muted">{t("unlisted")}</p>}
+      </div>
+    </Card>
+  );
+}

@@ -1,0 +1,19 @@
+import { mkdtempSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+
+/** Null only where the file is not there. One that may not be read is an error, never an absence. */
+export function ifPresent<Result>(read: () => Result): Result | null {
+  try {
+    return read();
+  } catch (error) {
+    if (["ENOENT", "ENOTDIR"].includes((error as NodeJS.ErrnoException).code ?? "")) return null;
+    throw error;
+  }
+}
+
+/** Only its owner can enter it. */
+export const scratchFolder = (): string => mkdtempSync(join(tmpdir(), "resumegate-hermes-"));
+
+/** Whether a job's ID can stand as a folder's name and as a command's argument. */
+export const isPlainId = (id: string): boolean => /^[\p{L}\p{N}_][\p{L}\p{N}_.:-]*$/u.test(id);

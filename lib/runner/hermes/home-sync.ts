@@ -1,0 +1,74 @@
+import { hostname } from "node:os";
+import type { Host } from "@/lib/runner/host";
+import { findHome, findProfiles } from "./find-profiles";
+import { ProfileSync, type SyncResult } from "./profile-sync";
+
+export interface HomeOptions {
+  home?: string;
+  /** The source's name, for a host whose own name or whose home's path may change. */
+  name?: string;
+  /** The `hermes` command. */
+  command?: string;
+  watch?: boolean;
+}
+
+export interface ProfileResult {
+  sync: ProfileSync;
+  result: SyncResult;
+}
+
+/** Every profile of one home. Each is a source of its own, because each has its own ledger and ticker. */
+export class HomeSync {
+  readonly home: string;
+  private readonly syncs = new Map<string, ProfileSync>();
+
+  constructor(
+    private readonly host: Host,
+    private readonly options: HomeOptions,
+  ) {
+    this.home = findHome(options.home, host.env);
+  }
+
+  private profiles(): ProfileSync[] {
+    const { name, command = "hermes", watch = false } = this.options;
+    return findProfiles(this.home).map((profile) => {
+      const path = profile.home.slice(this.home.length);
+      const source = `${name ?? `${hostname()}:${this.home}`}${path}`.slice(-200);
+      const settings = { source, profile, hermes: { command, env: this.host.env }, watching: watch };
+      const sync = this.syncs.get(source) ?? new ProfileSync(this.host, settings);
+      this.syncs.set(source, sync);
+      return sync;
+    });
+  }
+
+  /** Gives each profile's result as soon as it has one, so that a resume rests on a fresh reading. */
+  async *run(): AsyncGenerator<ProfileResult> {
+    const syncs = this.profiles();
+    const empty: ProfileSync[] = [];
+    for (const sync of syncs) {
+      const result = await sync.run();
+      if (result.outcome === "empty") empty.push(sync);
+      else yield { sync, result };
+    }
+    // Many a profile has no scheduled jobs. That is a fault only if it once had some, or if none has any.
+    for (const sync of empty) {
+      const fault = `There are no Hermes jobs and no attempts in ${sync.settings.profile.home}. Is that its home?`;
+      const nothingAtAll = empty.length === syncs.length && sync === syncs[0];
+      await sync.reportFault(fault, !nothingAtAll);
+      yield { sync, result: nothingAtAll ? { outcome: "unreadable", fault } : { outcome: "empty" } };
+    }
+  }
+}
+
+/** What a person should be told of a result, besides its figures. */
+export function complaints(result: SyncResult): string[] {
+  if (result.outcome === "synced") return [...result.reading.faults, ...result.receipt.warnings];
+  return result.outcome === "unreadable" ? [result.fault] : [];
+}
+
+export function summary({ sync, result }: ProfileResult): string {
+  const { name } = sync.settings.profile;
+  if (result.outcome !== "synced") return `${name}: ${result.outcome === "empty" ? "no jobs" : "not synced"}`;
+  const { reading, receipt } = result;
+  return `${name}: jobs ${reading.jobs.length} (${receipt.newJobs} new), attempts ${reading.attempts.length}, new records ${receipt.records}`;
+}

@@ -1,0 +1,120 @@
+import { join } from "node:path";
+import { groupBy } from "@/lib/collections";
+import { causeOf } from "@/lib/runner/cause-of";
+import type { Environment } from "@/lib/runner/host";
+import { type HermesAttempt, type HermesJob, MOST_INCIDENTS, MOST_NOTEPAD_KEYS } from "@/lib/sources/hermes/views";
+import type { Incident, NotepadEntry } from "@/lib/sources/hermes/views";
+import { type Profile, zoneOf } from "./find-profiles";
+import { matchOutputs } from "./match-outputs";
+import { readTables, requireColumns } from "./read-database";
+import { type ListedJob, jobsFile, readJobs } from "./read-jobs";
+import { type LedgerRow, hasEnded, readLedger } from "./read-ledger";
+import { listOutputs, nameInOutput, outputFolder } from "./read-output";
+import { tickerFault } from "./ticker";
+import { type Fields, isoOf, momentOf, safeText, textOf } from "./values";
+
+export interface ProfileReading {
+  timeZone: string;
+  readAt: string;
+  jobs: HermesJob[];
+  /** Oldest first. An output is read only when its attempt is to be sent. */
+  attempts: { attempt: HermesAttempt; outputFile: string | null }[];
+  faults: string[];
+}
+
+async function readNotepads(home: string): Promise<Fields[]> {
+  const file = join(home, "cron", "notepad.db");
+  const { cron_notepad } = await readTables(file, ["cron_notepad"]);
+  if (cron_notepad) requireColumns(file, "cron_notepad", cron_notepad, ["job_id", "key", "value"]);
+  return cron_notepad?.rows ?? [];
+}
+
+function notepadOf(rows: Fields[], timeZone: string): NotepadEntry[] {
+  return rows
+    .map((row) => {
+      const key = String(row.key);
+      // With its key, because that is how a secret is recognised.
+      const line = safeText(`${key}=${String(row.value ?? "")}`) ?? "";
+      const value = line.startsWith(`${key}=`) ? line.slice(key.length + 1) : (safeText(row.value) ?? "");
+      return { key, value, updatedAt: isoOf(momentOf(row.updated_at, timeZone)) };
+    })
+    .sort((a, b) => (b.updatedAt ?? "").localeCompare(a.updatedAt ?? "") || (a.key < b.key ? -1 : 1))
+    .slice(0, MOST_NOTEPAD_KEYS);
+}
+
+function incidentsOf(rows: Fields[], timeZone: string): Incident[] {
+  return rows
+    .map((row) => ({
+      id: textOf(row.id) ?? "",
+      state: textOf(row.state) ?? "",
+      error: safeText(row.error, 1000) ?? "",
+      firstSeenAt: isoOf(momentOf(row.first_seen_at, timeZone)),
+      lastSeenAt: isoOf(momentOf(row.last_seen_at, timeZone)),
+    }))
+    .sort((a, b) => (b.lastSeenAt ?? "").localeCompare(a.lastSeenAt ?? ""))
+    .slice(0, MOST_INCIDENTS);
+}
+
+/** jobs.json tells of the last run that got as far as its delivery, and is written just before that run's end. */
+function placeDeliveryError({ lastRunAt, lastDeliveryError }: ListedJob, rows: LedgerRow[]): void {
+  const owners = rows.filter(({ attempt, claimed, finished }) =>
+    lastRunAt === null
+      ? hasEnded(attempt.status)
+      : claimed.at <= lastRunAt && lastRunAt <= (finished?.at ?? Infinity) + 2000,
+  );
+  const owner = owners.findLast(({ attempt }) => hasEnded(attempt.status));
+  if (owner && (owner.attempt.deliveryOutcome ?? "failed") === "failed")
+    owner.attempt.deliveryError = lastDeliveryError;
+}
+
+function unlistedJob(home: string, id: string, outputs: string[]): ListedJob["job"] {
+  const latest = outputs.sort().at(-1);
+  const name = (latest && nameInOutput(home, `${outputFolder(id)}/${latest}`)) || id;
+  return { id, name, listed: false, schedule: null, paused: false, pausedReason: null, deliver: null, nextRunAt: null };
+}
+
+/** Null for a profile that has no jobs and no attempts. It throws where what is there cannot say what has run. */
+export async function readProfile(profile: Profile, env: Environment): Promise<ProfileReading | null> {
+  const { home } = profile;
+  const now = Date.now();
+  const timeZone = zoneOf(profile, env);
+  // The ledger first: by the time that an attempt has ended there, its output and its delivery's error are on disk.
+  const { rows = [], incidents = [], faults = [] } = (await readLedger(home, timeZone)) ?? {};
+  const listed = readJobs(home, timeZone);
+  if (rows.length === 0 && faults.length > 0) throw new Error(faults.join(" "));
+  if (rows.length === 0 && !listed?.length) return null;
+  if (!listed) throw new Error(`${jobsFile(home)} is missing, although the ledger beside it has attempts.`);
+  if (rows.length === 0 && listed.some(({ lastRunAt }) => lastRunAt !== null)) {
+    throw new Error(
+      `Jobs have run in ${home}, but cron/executions.db holds no ledger of them. Hermes keeps one from version 0.19.0 on.`,
+    );
+  }
+  const notepads = await readNotepads(home).catch((error: unknown) => void faults.push(causeOf(error)));
+
+  const rowsOf = groupBy(rows, ({ attempt }) => attempt.jobId);
+  const outputFiles = new Map<string, string>();
+  const jobs = [...new Set([...listed.map(({ job }) => job.id), ...rowsOf.keys()])].map((id): HermesJob => {
+    const own = rowsOf.get(id) ?? [];
+    const mine = (row: Fields): boolean => textOf(row.job_id) === id;
+    const entry = listed.find(({ job }) => job.id === id);
+    const outputs = listOutputs(home, id);
+    if (entry) placeDeliveryError(entry, own);
+    for (const [attempt, name] of matchOutputs(own, outputs, timeZone))
+      outputFiles.set(attempt, `${outputFolder(id)}/${name}`);
+    return {
+      ...(entry?.job ?? unlistedJob(home, id, outputs)),
+      notepad: notepads ? notepadOf(notepads.filter(mine), timeZone) : null,
+      incidents: incidentsOf(incidents.filter(mine), timeZone),
+      findings: null,
+    };
+  });
+
+  const ticker = jobs.some((job) => job.schedule && !job.paused) && tickerFault(home, now);
+  return {
+    timeZone,
+    readAt: new Date(now).toISOString(),
+    jobs,
+    attempts: rows.map(({ attempt }) => ({ attempt, outputFile: outputFiles.get(attempt.id) ?? null })),
+    faults: ticker ? [ticker, ...faults] : faults,
+  };
+}

@@ -1,0 +1,83 @@
+import { hostname } from "node:os";
+import { storable } from "@/lib/fields";
+import { causeOf } from "@/lib/runner/cause-of";
+import type { Host } from "@/lib/runner/host";
+import { NotResumegate, isRefused } from "@/lib/runner/server-client";
+import type { HermesOrder } from "@/lib/sources/hermes/views";
+import { isPlainId } from "./files";
+import { type CallEnd, callRun } from "./hermes-command";
+import type { ProfileSync } from "./profile-sync";
+import type { ProfileReading } from "./read-profile";
+
+interface Call {
+  order: HermesOrder;
+  claim: string;
+  sync: ProfileSync;
+  ended?: { at: number; end: CallEnd };
+}
+
+/** `hermes cron run` checks none of this: it exits with 0 for a job that it does not run, and starts one that is running. */
+function objection(jobId: string, { jobs, attempts }: ProfileReading): string | null {
+  const job = jobs.find(({ id }) => id === jobId);
+  const live = attempts.find(({ attempt }) => attempt.jobId === jobId && attempt.alive)?.attempt;
+  if (!job?.listed || !isPlainId(jobId)) return "Hermes no longer has this job.";
+  if (job.paused) return "The job is paused in Hermes.";
+  if (!job.schedule) return "The job has had all of its runs in Hermes.";
+  return live ? `Attempt ${live.id} of this job is not over: its process, ${live.pid}, is still alive.` : null;
+}
+
+/** The claim is on the server's disk before Hermes is called, and only one asker ever gets it. So no call is made twice. */
+export class Resumes {
+  private readonly calls = new Set<Call>();
+  /** A server that was restored from a backup may offer an order again. */
+  private readonly taken = new Set<string>();
+
+  constructor(private readonly host: Host) {}
+
+  async carryOut(order: HermesOrder, sync: ProfileSync, reading: ProfileReading): Promise<void> {
+    if (this.taken.has(order.id) || this.host.signal.aborted) return;
+    const what = `${order.job}, ${order.period}`;
+    const underWay = [...this.calls].some((call) => call.order.job === order.job && !call.ended);
+    const refusal = underWay
+      ? "Hermes is still busy with another resume of this job."
+      : objection(order.hermesJobId, reading);
+    try {
+      const { claim } = await this.host.server.callOnce<{ claim: string }>("POST", `/orders/${order.id}/claim`, {
+        body: { agent: hostname() },
+      });
+      this.taken.add(order.id);
+      const call: Call = { order, claim, sync };
+      this.calls.add(call);
+      if (refusal) {
+        call.ended = { at: 0, end: { started: false, cause: refusal } };
+        return;
+      }
+      this.host.say(`Resuming ${what}: hermes cron run ${order.hermesJobId}`);
+      void callRun(sync.settings.hermes, sync.settings.profile.home, order.hermesJobId).then((end) => {
+        call.ended = { at: Date.now(), end };
+      });
+    } catch (error) {
+      this.host.say(`Did not get the order for ${what}. ${causeOf(error)}`);
+    }
+  }
+
+  /** Tells of the calls that had ended before the ledger was read: if one added an attempt, the server has it by now. */
+  async reportEnds(sync: ProfileSync, { readAt }: ProfileReading): Promise<void> {
+    for (const call of this.calls) {
+      if (call.sync !== sync || !call.ended || call.ended.at >= Date.parse(readAt)) continue;
+      const { end } = call.ended;
+      const reason = storable(
+        end.started ? `hermes cron run ended (${end.how}) with no new attempt. ${end.said}` : end.cause,
+      );
+      const path = `/orders/${call.order.id}/${end.started ? "unknown" : "decline"}`;
+      try {
+        await this.host.server.callOnce("POST", path, { body: { claim: call.claim, reason } });
+        this.host.say(`${call.order.job}, ${call.order.period}: ${reason}`);
+      } catch (error) {
+        // The order has moved on: as a rule, its attempt has come.
+        if (!isRefused(error, 404, 409) || error instanceof NotResumegate) throw error;
+      }
+      this.calls.delete(call);
+    }
+  }
+}
