@@ -29,10 +29,22 @@ test.each([
     "two fields in one column",
     `仕事名 / 実行ID,Last stage／External,Reason,Rows\n棚卸 / 007,save/unknown,${REASON},\nbilling／008,-,,1204`,
   ],
-  ["a declared delimiter", `sep=^\njob^runId^lastStage^external^reason^rows\n棚卸^007^save^unknown^${REASON}^\nbilling^008^^^^1204`],
-  ["a form with its labels down the side", `仕事名,棚卸,billing\n実行ID,007,008\nLast stage,保存,\n外部操作,状態不明,\n停止理由,${REASON},\n件数,,1204`],
-  ["cards", `夜間メモ\n\n仕事名 / 実行ID：棚卸 / 007\n最後に成功した工程：保存\n\n【外部操作】状態不明\n・停止理由：no reply; "chat", again\n  at noon\n----\n件数：１２０４\n仕事名 / 実行ID：billing / 008`],
-  ["cards in Markdown, with no gap", `- **Job:** 棚卸\r\n- Run ID: 007\r\nLast stage: save\r\nExternal: unknown\r\nReason: no reply; "chat", again\r\nat noon\r\n- **Job**: billing\r\nRun ID: 008\r\nRows: 1,204\r\n`],
+  [
+    "a declared delimiter",
+    `sep=^\njob^runId^lastStage^external^reason^rows\n棚卸^007^save^unknown^${REASON}^\nbilling^008^^^^1204`,
+  ],
+  [
+    "a form with its labels down the side",
+    `仕事名,棚卸,billing\n実行ID,007,008\nLast stage,保存,\n外部操作,状態不明,\n停止理由,${REASON},\n件数,,1204`,
+  ],
+  [
+    "cards",
+    `夜間メモ\n\n仕事名 / 実行ID：棚卸 / 007\n最後に成功した工程：保存\n\n【外部操作】状態不明\n・停止理由：no reply; "chat", again\n  at noon\n----\n件数：１２０４\n仕事名 / 実行ID：billing / 008`,
+  ],
+  [
+    "cards in Markdown, with no gap",
+    `- **Job:** 棚卸\r\n- Run ID: 007\r\nLast stage: save\r\nExternal: unknown\r\nReason: no reply; "chat", again\r\nat noon\r\n- **Job**: billing\r\nRun ID: 008\r\nRows: 1,204\r\n`,
+  ],
   ["a list under a key", JSON.stringify({ records: RECORDS })],
   ["JSON objects one after another", RECORDS.map((record) => JSON.stringify(record, null, 2)).join("\n")],
   ["a JSON array", JSON.stringify(RECORDS, null, 2)],
@@ -136,7 +148,10 @@ describe("a person's mapping", () => {
 
   test("names columns and leaves them out", async () => {
     const mapping = { Task: "job", "#2": "runId", Memo: "reason", "Memo #4": null, Status: null } as const;
-    expect(await read(FILE, { mapping })).toEqual({ records: [{ job: "billing", runId: "7", reason: "late" }], warnings: [] });
+    expect(await read(FILE, { mapping })).toEqual({
+      records: [{ job: "billing", runId: "7", reason: "late" }],
+      warnings: [],
+    });
   });
 
   test.each(['{"task":"a","constructor":"1"}', "task: a\nconstructor: 1"])("also fits %s", async (file) => {
@@ -187,24 +202,18 @@ describe("refuses", () => {
     ["a record that is no object", '[{"job":"a","runId":"1"},5]', 'Record 2: "5"'],
     ["a bad effect", '{"job":"a","runId":"1","effects":[{"state":"sent"}]}', "effects.0.state"],
     ["a list cut short", '[{"job":"a","runId":"1"},', "cut short"],
-    ["a spreadsheet's error", "job,runId,reason
-a,1,#REF!", '"#REF!": A spreadsheet has put an error'],
-    ["a row with other delimiters", "job,runId,reason
-a,1,x
-b;2;y;z", "Row 3"],
-    ["a time with no date", "job,runId,period,started
-a,1,2024-05-01,9:00", "This time has no date"],
-    ["a time that may be on the next day", "job,runId,started,lastSeen
-a,1,2024-05-01 23:50Z,0:10", "Write its date"],
-    ["a label given twice", "job: a
-runId: 1
-runId: 2", 'Line 3: "runId" is in this record twice'],
-    ["a card with no job", "job: a
-runId: 1
-
-runId: 2", 'Record at line 4, column "job"'],
+    ["a spreadsheet's error", "job,runId,reason\na,1,#REF!", '"#REF!": A spreadsheet has put an error'],
+    ["a row with other delimiters", "job,runId,reason\na,1,x\nb;2;y;z", "Row 3"],
+    ["a time with no date", "job,runId,period,started\na,1,2024-05-01,9:00", "This time has no date"],
+    ["a time that may be on the next day", "job,runId,started,lastSeen\na,1,2024-05-01 23:50Z,0:10", "Write its date"],
+    ["a label given twice", "job: a\nrunId: 1\nrunId: 2", 'Line 3: "runId" is in this record twice'],
+    ["a card with no job", "job: a\nrunId: 1\n\nrunId: 2", 'Record at line 4, column "job"'],
     ["an xls file", Buffer.from("d0cf11e0a1b11ae1", "hex"), "(xls)"],
-    ["an encrypted workbook", Buffer.concat([Buffer.from("d0cf11e0", "hex"), Buffer.from("EncryptedPackage", "utf16le")]), "encrypted"],
+    [
+      "an encrypted workbook",
+      Buffer.concat([Buffer.from("d0cf11e0", "hex"), Buffer.from("EncryptedPackage", "utf16le")]),
+      "encrypted",
+    ],
     ["a PDF", "%PDF-1.7", "a PDF"],
     ["a web page saved as xls", "<html><table>", "a web page"],
     ["any other binary file", Buffer.from([1, 2, 0, 0, 200, 7]), "not text"],
