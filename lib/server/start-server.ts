@@ -11,6 +11,7 @@ import { log } from "@/lib/log";
 import { startSender } from "@/lib/outbox/start-sender";
 import { publicUrl } from "@/lib/public-url";
 import { startOrderSender } from "@/lib/resumes/send-orders";
+import { startN8nPoller } from "@/lib/sources/n8n/start-poller";
 import { startWatcher } from "@/lib/watcher/start-watcher";
 import { builtInExample } from "./built-in-example";
 import { type Config, localUrl, prepareDataDir } from "./config";
@@ -72,6 +73,7 @@ export async function startServer(config: Config, pages: PagesMode): Promise<Run
   const background = [
     await startWatcher(),
     startOrderSender(),
+    startN8nPoller(),
     startSender(),
     startDeadMansSwitch(config.deadMansSwitch),
   ];

@@ -14,6 +14,7 @@ import { hermesRoutes } from "./hermes";
 import { hostRoutes } from "./hosts";
 import { importRoutes } from "./imports";
 import { jobRoutes } from "./jobs";
+import { n8nRoutes } from "./n8n";
 import { orderRoutes } from "./orders";
 import { peopleRoutes } from "./people";
 import { pingRoutes } from "./pings";
@@ -52,6 +53,7 @@ export function routeTable({ stopping, example }: { stopping: AbortSignal; examp
     ...handoffRoutes,
     ...healthRoutes,
     ...hermesRoutes,
+    ...n8nRoutes(stopping),
     ...sourceRoutes,
     ...wallRoutes(stopping),
   ];

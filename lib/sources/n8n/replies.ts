@@ -1,0 +1,81 @@
+import { z } from "zod";
+
+// What n8n's public API answers, as far as it is read. Parsing drops every other field.
+
+const id = z.union([z.string().min(1).max(100), z.int()]).transform(String);
+/** They count up. n8n gives them as numbers or as strings, by database and by route. */
+const executionId = z.union([z.int().min(0), z.string().regex(/^\d{1,15}$/)]).transform(Number);
+const time = z
+  .string()
+  .transform((text) => new Date(text))
+  .pipe(z.date());
+
+const node = z.object({
+  name: z.string(),
+  type: z.string(),
+  disabled: z.boolean().nullish(),
+  onError: z.string().nullish(),
+  continueOnFail: z.boolean().nullish(),
+  parameters: z.unknown().optional(),
+});
+
+/** From a node's name, by type of connection and by output, to the nodes that follow. */
+const connections = z.record(
+  z.string(),
+  z.record(z.string(), z.array(z.array(z.object({ node: z.string() })).nullable())),
+);
+
+const graph = z.object({ nodes: z.array(node), connections });
+
+export const workflowReply = graph.extend({
+  id,
+  name: z.string(),
+  active: z.boolean(),
+  updatedAt: time,
+  settings: z.object({ timezone: z.string().nullish(), saveDataSuccessExecution: z.string().nullish() }).nullish(),
+  /** What is published, and so what runs. The workflow's own nodes are its draft. */
+  activeVersion: graph.extend({ createdAt: time }).nullish(),
+});
+
+export const headerReply = z.object({
+  id: executionId,
+  workflowId: id,
+  mode: z.string().max(50),
+  status: z.string().max(50),
+  retryOf: executionId.nullish(),
+  /** Only where it is read alone. */
+  createdAt: time.nullish(),
+  startedAt: time.nullish(),
+  stoppedAt: time.nullish(),
+});
+
+const failure = z.object({ message: z.string().nullish().catch(null) });
+const item = z.object({ error: z.unknown().optional(), json: z.object({ error: z.unknown().optional() }).catch({}) });
+
+const nodeRun = z.object({
+  startTime: z.number().nullish(),
+  executionTime: z.number().nullish(),
+  executionStatus: z.string().nullish(),
+  error: failure.nullish(),
+  data: z.object({ main: z.array(z.array(item.nullable()).nullable()).nullish() }).nullish(),
+});
+
+export const executionReply = headerReply.extend({
+  workflowData: graph.nullish(),
+  data: z
+    .object({
+      resultData: z.object({
+        error: failure.nullish(),
+        lastNodeExecuted: z.string().nullish(),
+        runData: z.record(z.string(), z.array(nodeRun.nullable())),
+      }),
+    })
+    .nullish(),
+});
+
+export type Node = z.output<typeof node>;
+export type Graph = z.output<typeof graph>;
+export type NodeRun = z.output<typeof nodeRun>;
+export type Workflow = z.output<typeof workflowReply>;
+export type Header = z.output<typeof headerReply>;
+export type Execution = z.output<typeof executionReply>;
