@@ -23,6 +23,7 @@ test.each([
   ['"/srv/日次 集計.sh" # 毎朝', "日次-集計"],
   ["mysqldump -uroot -phunter shop", "mysqldump"],
   ["/srv/login.sh hunter", "login"],
+  ["/srv/run_backup.sh hunter", "run-backup"],
   ["curl https://example.com/ping/hunter", "curl"],
   ["python3 -c 'login(\"hunter\")'", "python3"],
   ["true", "cron-job"],

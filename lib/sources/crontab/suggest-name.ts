@@ -7,7 +7,7 @@ const PRELUDE = /^(cd|\.|source|export|set|umask|ulimit|test|\[\[?|sleep|true|:|
 const LAUNCHER = /^(env|exec|nice|ionice|nohup|setsid|time|timeout|flock|chronic|sudo|run-one|then|do)$/;
 /** Their first argument says more than their own name. */
 const INTERPRETER =
-  /^((ba|da|z|k)?sh|(php|python|ruby|perl)[\d.]*|node|npx|java|Rscript|bundle|exec|uv|poetry|run([_-]\w+)?)$/;
+  /^((ba|da|z|k)?sh|(php|python|ruby|perl)[\d.]*|node|npx|java|Rscript|bundle|exec|uv|poetry|run[_-](script|rake|task|parts))$/;
 /** Their first argument is a verb or a task, and so no password. */
 const TOOL =
   /^(artisan|manage|console|rake|rails|make|npm|yarn|pnpm|git|docker|certbot|systemctl|apt(-get)?|wp|drush|restic|borg|rclone)$/;
