@@ -2,11 +2,12 @@ import { isUtf8 } from "node:buffer";
 import { encodingByMark, findEncoding } from "./find-encoding";
 import type { Encoding } from "./layout";
 import { inSlices } from "./pauses";
-import { refuse } from "./rows";
+import { quote, refuse } from "./rows";
 
 const BYTE_ORDER_MARK = Buffer.from("\uFEFF");
 /** Old Windows tools end a text with Ctrl-Z. */
 const END_OF_FILE = 0x1a;
+const BYTES_QUOTED = 40;
 
 async function recode(bytes: Buffer, encoding: Encoding): Promise<Buffer> {
   const decoder = new TextDecoder(encoding);
@@ -25,8 +26,11 @@ async function recode(bytes: Buffer, encoding: Encoding): Promise<Buffer> {
 }
 
 function refuseNul(text: Buffer): void {
-  if (text.includes(0))
-    refuse("This file has NUL bytes, so it is not text, or is damaged. Import CSV, TSV, xlsx or JSON.");
+  const nul = text.indexOf(0);
+  if (nul < 0) return;
+  const before = text.toString("utf8", Math.max(0, nul - BYTES_QUOTED), nul).replace(/^.*[\p{Cc}\uFFFD]/su, "");
+  const where = before && ` after ${quote(before)}`;
+  refuse(`This file has a NUL${where}, so it is damaged, or is not text. Import CSV, TSV, xlsx or JSON.`);
 }
 
 /** Gives the text as UTF-8, which most files are already: they are then not copied. */

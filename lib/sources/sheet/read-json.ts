@@ -7,7 +7,7 @@ const BYTES_AT_EACH_END = 10_000;
 const LIST_START = /^\s*(\{\s*"(?:records|runs|rows|items|data)"\s*:\s*)?\[/;
 
 export function looksLikeJson(text: Buffer): boolean {
-  return /^\s*(\{|\[\s*[{\]])/.test(text.toString("utf8", 0, BYTES_AT_EACH_END));
+  return /^\s*(?:\/\/.*[\r\n]\s*)?(\{|\[\s*[{\]])/.test(text.toString("utf8", 0, BYTES_AT_EACH_END));
 }
 
 function isObject(value: unknown): value is Record<string, unknown> {

@@ -4,11 +4,13 @@ import { type PeriodContext, readPeriod } from "./period-names";
 import { NO_RESULT, refuse } from "./rows";
 import { checkNesting } from "./split-json";
 import { readTime } from "./times";
-import { isBlank, vocabulary } from "./words";
+import { isBlank, plainText, vocabulary } from "./words";
 
 export type ValueContext = PeriodContext;
 
 export const LONGEST_VALUE = 300;
+/** A path that only looks the same names another file. */
+const KEPT_AS_TYPED: Field[] = ["input.id", "artifact.location", "effects", "notepad", "notes", "log"];
 const FORMULA_ERROR = /^#(?:N\/A|NAME\?|(?:REF|VALUE|DIV\/0|NUM|NULL|SPILL|CALC|ERROR)!|#{3,})$/;
 
 type Reader = (text: string, context: ValueContext) => unknown;
@@ -118,5 +120,6 @@ export function readValue(field: Field, value: unknown, context: ValueContext): 
   if (read && read !== readJson && text.length > LONGEST_VALUE) refuse("This is too long for its column.");
   const keptExactly = !context.typedByHand && (!read || read === readRunId);
   if (keptExactly ? text === "" : isBlank(text)) return undefined;
-  return read ? read(text.trim(), context) : text;
+  const plain = context.typedByHand && !KEPT_AS_TYPED.includes(field) ? plainText(text) : text;
+  return read ? read(plain.trim(), context) : plain;
 }

@@ -20,3 +20,10 @@ export function isBlank(text: string): boolean {
   const trimmed = text.trim();
   return trimmed.length <= LONGEST_BLANK && BLANK.test(trimmed.normalize("NFKC").replace(/^\((.+)\)$/, "$1"));
 }
+
+/** Undoes what nobody sees: accents that a Mac stores apart, and a web page's no-break spaces. Kanji keep their forms. */
+export function plainText(text: string): string {
+  return text
+    .replace(/\P{M}\p{M}{1,4}|[\u1100-\u11ff]{2,3}/gu, (letter) => letter.normalize("NFC"))
+    .replaceAll("\u00a0", " ");
+}
