@@ -2,6 +2,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { measureAlerts } from "./alert-figures";
+import { measureImport } from "./import-figures";
 import { type Install, STOPS, startInstall } from "./install";
 import { JOBS, type Load, type Throughput, median, sendRecords } from "./load";
 import { type Listening, startListening } from "./processes";
@@ -56,6 +57,9 @@ try {
   console.log();
 
   await measureAlerts(scratch);
+  console.log();
+
+  await measureImport(scratch);
   console.log();
 
   const ours = await startInstall(scratch);

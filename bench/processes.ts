@@ -4,6 +4,7 @@ import { createInterface } from "node:readline";
 
 export interface Listening {
   url: string;
+  pid: number;
   /** Resident memory. */
   megabytes(): number;
   stop(): Promise<unknown>;
@@ -20,6 +21,7 @@ export async function startListening(args: string[], env: Record<string, string>
     if (!url) continue;
     return {
       url,
+      pid: child.pid ?? 0,
       megabytes: () => Number(execFileSync("ps", ["-o", "rss=", "-p", String(child.pid)], { encoding: "utf8" })) / 1024,
       stop: () => (child.kill() ? once(child, "exit") : Promise.resolve()),
     };

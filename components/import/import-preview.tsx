@@ -7,19 +7,18 @@ import { Mono } from "@/components/ui/facts";
 import { TableHead } from "@/components/ui/table-head";
 import type { RunRecord } from "@/lib/records/record-schema";
 
-const COLUMNS = ["job", "period", "runId", "status", "startedAt", "lastStage", "external"] as const;
-const MOST_ROWS = 20;
+const COLUMNS = ["job", "period", "runId", "status", "startedAt", "lastStage", "external", "reason"] as const;
 
-export function ImportPreview({ records }: { records: RunRecord[] }): ReactNode {
+export function ImportPreview({ records, total }: { records: RunRecord[]; total: number }): ReactNode {
   const t = useTranslations("importing");
   const statusName = useTranslations("states.runStatus");
   const stageName = useStageName();
   return (
     <>
       <table className="data-table stacked">
-        <TableHead headings={COLUMNS.map((column) => t(`column.${column}`))} />
+        <TableHead headings={COLUMNS.map((column) => t(`field.${column}`))} />
         <tbody>
-          {records.slice(0, MOST_ROWS).map((record, index) => (
+          {records.map((record, index) => (
             <tr key={index}>
               <td className="font-medium wrap-anywhere">{record.job}</td>
               <td className="wrap-anywhere">{record.period}</td>
@@ -30,13 +29,16 @@ export function ImportPreview({ records }: { records: RunRecord[] }): ReactNode 
               <td>{record.startedAt && <Time at={record.startedAt} />}</td>
               <td>{record.lastStage && stageName(record.lastStage)}</td>
               <td>{record.external && <EffectBadge state={record.external} />}</td>
+              <td className="max-w-xs">
+                {record.reason && <span className="line-clamp-2 wrap-anywhere">{record.reason}</span>}
+              </td>
             </tr>
           ))}
         </tbody>
       </table>
-      {records.length > MOST_ROWS && (
+      {total > records.length && (
         <p className="border-t border-line px-4 py-2.5 text-xs text-muted">
-          {t("more", { count: records.length - MOST_ROWS })}
+          {t("more", { count: total - records.length })}
         </p>
       )}
     </>

@@ -33,17 +33,17 @@ async function storeBatch(tx: Tx, actor: Actor, importId: string, batch: PeriodR
     .flatMap((group) => group.records)
     .map((record): TracedRecord => ({ ...record, [ORIGIN]: { ...record[ORIGIN], importId } }));
   if (records.length === 0) return 0;
-  // Another import of the same export may be storing these very IDs.
-  if (records[0]?.[ORIGIN]?.exported)
-    await lockOrCreateJobs(
-      tx,
-      records.map(({ job }) => job),
-      now,
-    );
+  // Locked first: another import of the same export may be storing these very IDs.
+  const { jobs } = await lockOrCreateJobs(
+    tx,
+    records.map(({ job }) => job),
+    now,
+  );
   const [receipt] = await storeRecords(
     tx,
     [{ actor, records: await withoutKnownExports(records), imported: true }],
     now,
+    jobs,
   );
   return receipt?.accepted ?? 0;
 }
