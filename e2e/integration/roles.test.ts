@@ -54,6 +54,8 @@ const ALLOWED: [string[], string][] = [
   [ADMIN, "POST n8n, PATCH n8n/{id}"],
   [["job", ...RESPONDER], "POST orders/{id}/unknown"],
   [RESPONDER, "PUT calendars/{name}, DELETE calendars/{name}"],
+  [RESPONDER, "GET imports, GET records/export"],
+  [VIEWER, "GET imports/template"],
   [["job", ...RESPONDER], "POST hermes/syncs, POST hermes/faults"],
   [VIEWER, "GET alerts, GET stops/attention"],
   [RESPONDER, "POST stops/take, POST stops/release"],
