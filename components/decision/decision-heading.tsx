@@ -1,6 +1,7 @@
 import { ChevronRight } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
+import { beyondItsSystem } from "@/components/gate/beyond-its-system";
 import { AgentStatus } from "@/components/job/agent-status";
 import { StateBadge } from "@/components/state/state-badge";
 import { Ago } from "@/components/time/time";
@@ -34,7 +35,9 @@ export function DecisionHeading(): ReactNode {
           <StateBadge verdict={decision} jobConfirmed={job.confirmed} />
           <Ago at={decision.since} />
         </span>
-        {(isStopped(decision.state) || decision.state === "resuming") && <AgentStatus job={job} />}
+        {(isStopped(decision.state) || decision.state === "resuming") && !beyondItsSystem(decision.gate) && (
+          <AgentStatus job={job} />
+        )}
       </div>
     </div>
   );

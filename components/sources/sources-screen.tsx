@@ -7,6 +7,7 @@ import { CrontabLink } from "@/components/connect/crontab-link";
 import { LiveRefresh } from "@/components/live/live-refresh";
 import { PingsLink } from "@/components/pings/pings-link";
 import { SettingsFrame } from "@/components/settings/settings-frame";
+import { useHasRole } from "@/components/shell/reader";
 import { buttonClass } from "@/components/ui/button";
 import { Card, PANEL } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
@@ -18,6 +19,7 @@ import { SOURCE_PARTS } from "./source-parts";
 export function SourcesScreen({ sources }: { sources: SourceListRow[] }): ReactNode {
   const t = useTranslations("sources");
   const importing = useTranslations("importing");
+  const canImport = useHasRole("responder");
   return (
     <SettingsFrame tab="sources" role="viewer" lead={t("lead")}>
       <LiveRefresh />
@@ -32,15 +34,17 @@ export function SourcesScreen({ sources }: { sources: SourceListRow[] }): ReactN
         </div>
       )}
       {Object.entries(SOURCE_PARTS).map(([kind, { Add }]) => Add && <Add key={kind} />)}
-      <Card title={t("otherWays")}>
-        <div className="flex flex-wrap gap-2">
-          <Link href="/import" className={buttonClass()}>
-            {importing("title")}
-          </Link>
-          <CrontabLink />
-          <PingsLink />
-        </div>
-      </Card>
+      {canImport && (
+        <Card title={t("otherWays")}>
+          <div className="flex flex-wrap gap-2">
+            <Link href="/import" className={buttonClass()}>
+              {importing("title")}
+            </Link>
+            <CrontabLink />
+            <PingsLink />
+          </div>
+        </Card>
+      )}
     </SettingsFrame>
   );
 }

@@ -52,6 +52,11 @@ describe("a job that can only be retried from where it failed", () => {
       "resume aggregate",
     ],
     ["is not retried past missing work", retried().record(atNotify).answer(NOTHING_THERE), "locked only_failed_stage"],
+    [
+      "nor where its system no longer can",
+      new Ledger({}, { resumeScope: "failed_stage", retryableRuns: [] }).record(atNotify).answer(UNSENT),
+      "locked only_failed_stage",
+    ],
     ["nor where no stage failed", retried().record({ status: "unknown" }).answer(UNSENT), "locked only_failed_stage"],
     [
       "nor where nothing started",

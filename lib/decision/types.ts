@@ -254,6 +254,8 @@ export interface GateFacts extends PeriodFacts {
   probes: ProbeReport[];
   /** Any stage, unless given. */
   resumeScope?: ResumeScope;
+  /** With `failed_stage`: the runs that its system can still retry. All, unless given. */
+  retryableRuns?: string[];
   /** Its source has failed or gone stale, so there may be runs that are not known here. */
   sourceDown?: boolean;
 }

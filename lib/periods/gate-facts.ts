@@ -3,6 +3,7 @@ import type { GateFacts } from "@/lib/decision/types";
 import { openPause } from "@/lib/jobs/job";
 import { type StoredReport, probeReports } from "@/lib/probes/probe-reports";
 import { WAYS, resumeWayOf } from "@/lib/resumes/ways";
+import { retryTargets } from "@/lib/sources/n8n/retry-target";
 import { isSourceDown } from "@/lib/sources/shared/read-sources";
 import { type Period, factsOf } from "./period";
 
@@ -13,10 +14,13 @@ export async function laterPeriodSaved({ row }: Period): Promise<boolean> {
 }
 
 export async function gateFactsOf(period: Period, now: Date): Promise<GateFacts & { probes: StoredReport[] }> {
+  const way = resumeWayOf(period.job);
+  const runIds = period.runs.map(({ runId }) => runId);
   return {
     ...factsOf(period),
     jobPaused: openPause(period.job) !== null,
-    resumeScope: WAYS[resumeWayOf(period.job)].scope,
+    resumeScope: WAYS[way].scope,
+    retryableRuns: way === "n8n" ? [...(await retryTargets(period.job, runIds)).keys()] : undefined,
     sourceDown: await isSourceDown(period.job, now),
     hasNotepad: period.job.notepad !== null,
     laterPeriodSaved: await laterPeriodSaved(period),

@@ -39,13 +39,14 @@ export const gate = {
     handoff_open: "A hand-off is open.",
     source_down: "The job's source is not being read.",
     only_whole_job: "Hermes can only rerun the whole job, and its work is already done.",
-    only_failed_stage: "n8n can only retry from a node that failed, and no such start is possible here.",
+    only_failed_stage: "n8n cannot resume this safely.",
   },
   lift: {
     source: "There may be runs that are not known here. This lifts with the source's next good sync.",
     wholeJob:
       "A rerun would do the work a second time. Check whether the result arrived. If it did not, send the saved output by hand, then close this period.",
-    failedStage: "Do what is left in n8n or by hand, then close this period.",
+    failedStage:
+      "It can only retry a failed execution of the unchanged workflow, once, from the node that failed. Do what is left by hand, then close this period.",
     paused: "Unpause it to resume. Its schedule is then watched again too.",
     cap: "A lead can raise the cap for this period. Anyone on call can repair it by hand or skip it.",
     handoff: "This lifts when its recipient accepts it, or its author or a lead withdraws it, or a lead sends it back.",

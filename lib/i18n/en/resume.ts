@@ -21,7 +21,7 @@ export const resume = {
     claimed: "{system} was asked to resume from “{stage}”. No new run has been seen yet.",
     step: "Passed to {system}",
     sent: "The call has left, and cannot be called back. If no new run is seen, the period becomes Unknown.",
-    agentAway: "No agent is online on the host of Hermes. The order waits until one is started there.",
+    agentAway: "The order waits until “resumegate sync hermes --watch” is started on the host of Hermes.",
   },
   byHand: {
     issued: "A resume from “{stage}” is waiting for someone to start it by hand.",
@@ -44,7 +44,7 @@ export const resume = {
     by_hand: "Nothing here can start this job. To resume, you start it yourself, where it usually runs.",
     hermes: "A resume reruns the whole job with “hermes cron run”, through the agent {agent}, which is online.",
     hermesAway:
-      "A resume reruns the whole job with “hermes cron run”, but no agent is online on its host. The order waits for one.",
+      "A resume reruns the whole job with “hermes cron run”, but “resumegate sync hermes --watch” is not running on its host.",
     n8n: "A resume asks n8n to retry the failed execution, from the node that failed.",
   },
   plan: {

@@ -17,8 +17,8 @@ export const sources = {
     unheard: "It has not been read yet.",
   },
   notice: {
-    title: "The source {name} is at fault",
-    unheard: "The source {name} has not been read yet",
+    title: "The source “{name}” is at fault",
+    unheard: "The source “{name}” has not been read yet",
     down: "This job may have runs that are not shown here, so nothing can be resumed until it is read again.",
   },
   jobs: "{count, plural, =0 {No jobs} one {# job} other {# jobs}}",

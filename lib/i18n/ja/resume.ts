@@ -24,7 +24,7 @@ export const resume: Translation<typeof english> = {
     claimed: "「{stage}」からの再開を{system}に依頼しました。新しい実行はまだ確認できていません。",
     step: "{system}に依頼",
     sent: "依頼済みのため取り消せません。新しい実行を確認できない場合は、状態不明として扱います。",
-    agentAway: "Hermesのホストにオンラインのエージェントがありません。起動されるまで待機します。",
+    agentAway: "Hermesのホストで「resumegate sync hermes --watch」が起動されるまで待機します。",
   },
   byHand: {
     issued: "「{stage}」からの再開は、手動での実行を待っています。",
@@ -47,7 +47,7 @@ export const resume: Translation<typeof english> = {
     by_hand: "このジョブはここからは起動できません。再開するときは、いつもの場所で手動で実行します。",
     hermes: "再開はエージェント {agent}（オンライン）が「hermes cron run」で行い、ジョブ全体を再実行します。",
     hermesAway:
-      "再開は「hermes cron run」でジョブ全体を再実行しますが、ホストのエージェントがオフラインです。接続されるまで待機します。",
+      "再開は「hermes cron run」でジョブ全体を再実行しますが、ホストで「resumegate sync hermes --watch」が動いていません。",
     n8n: "再開はn8nに依頼し、失敗したノードから再試行します。",
   },
   plan: {

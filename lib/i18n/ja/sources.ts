@@ -10,9 +10,9 @@ export const sources: Translation<typeof english> = {
     body: "下の手順で接続できます。自分で報告するジョブ、pingを送るジョブ、シートから取り込むジョブには不要です。",
   },
   otherWays: "そのほかの取り込み方",
-  lastSync: "最後の同期成功は<ago></ago>",
+  lastSync: "最後の同期成功: <ago></ago>",
   neverSynced: "同期はまだ成功していません",
-  readFrom: "{name}（{kind}）から取り込んでいます。",
+  readFrom: "取り込み元: {name}（{kind}）",
   trouble: {
     failed: "直近の同期に失敗しました。",
     stale: "同期が途絶えています。",
@@ -20,8 +20,8 @@ export const sources: Translation<typeof english> = {
     unheard: "まだ読み取っていません。",
   },
   notice: {
-    title: "取り込み元 {name} に異常があります",
-    unheard: "取り込み元 {name} はまだ読み取っていません",
+    title: "取り込み元「{name}」に異常があります",
+    unheard: "取り込み元「{name}」はまだ読み取っていません",
     down: "ここに表示されていない実行があるかもしれません。同期が戻るまで再開はできません。",
   },
   jobs: "ジョブ {count, number}件",
