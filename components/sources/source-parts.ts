@@ -1,4 +1,9 @@
 import type { ComponentType } from "react";
+import { AddHermes } from "@/components/hermes/add-hermes";
+import { HermesEvidence } from "@/components/hermes/hermes-evidence";
+import { AddN8n } from "@/components/n8n/add-n8n";
+import { N8nEvidence } from "@/components/n8n/n8n-evidence";
+import { WorkflowsLink } from "@/components/n8n/workflows-link";
 import type { SourceKind } from "@/lib/sources/registry";
 import type { JobSource, SourceView } from "@/lib/sources/shared/views";
 
@@ -13,7 +18,7 @@ interface SourceParts {
 
 /** What each kind of source adds to the pages. */
 export const SOURCE_PARTS: Record<SourceKind, SourceParts> = {
-  hermes: {},
+  hermes: { Evidence: HermesEvidence, Add: AddHermes },
 
-  n8n: {},
+  n8n: { Evidence: N8nEvidence, Add: AddN8n, Actions: WorkflowsLink },
 };

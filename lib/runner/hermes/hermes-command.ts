@@ -1,6 +1,15 @@
 import { execFile, spawn } from "node:child_process";
-import { closeSync, copyFileSync, existsSync, fstatSync, mkdirSync, openSync, readSync, rmSync } from "node:fs";
-import { symlinkSync } from "node:fs";
+import {
+  closeSync,
+  copyFileSync,
+  existsSync,
+  fstatSync,
+  mkdirSync,
+  openSync,
+  readSync,
+  rmSync,
+  symlinkSync,
+} from "node:fs";
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { causeOf } from "@/lib/runner/cause-of";

@@ -62,7 +62,8 @@ export class HomeSync {
 
 /** What a person should be told of a result, besides its figures. */
 export function complaints(result: SyncResult): string[] {
-  if (result.outcome === "synced") return [...result.reading.faults, ...result.receipt.warnings];
+  if (result.outcome === "synced")
+    return [...result.reading.faults, ...result.reading.warnings, ...result.receipt.warnings];
   return result.outcome === "unreadable" ? [result.fault] : [];
 }
 

@@ -44,5 +44,7 @@ export function matchOutputs(rows: LedgerRow[], names: string[], timeZone: strin
   const byOffset = match(rows, names, (wall, { claimed, finished }) =>
     [finished ?? claimed, claimed].map(({ offset }) => wall - offset),
   );
-  return byOffset.size > 0 ? byOffset : match(rows, names, (wall) => instantsShowing(zoneNamed(timeZone), wall));
+  if (byOffset.size > 0) return byOffset;
+  const ended = rows.filter(({ attempt }) => hasEnded(attempt.status));
+  return match(ended, names, (wall) => instantsShowing(zoneNamed(timeZone), wall));
 }

@@ -1,8 +1,12 @@
 import { hostname } from "node:os";
 import { causeOf } from "@/lib/runner/cause-of";
 import type { Host } from "@/lib/runner/host";
-import { type HermesAttempt, type HermesSync, MOST_ATTEMPTS_AT_ONCE } from "@/lib/sources/hermes/views";
-import type { SyncReceipt } from "@/lib/sources/hermes/views";
+import {
+  type HermesAttempt,
+  type HermesSync,
+  MOST_ATTEMPTS_AT_ONCE,
+  type SyncReceipt,
+} from "@/lib/sources/hermes/views";
 import type { Profile } from "./find-profiles";
 import { type Hermes, askDoctor } from "./hermes-command";
 import { readOutput } from "./read-output";
@@ -56,6 +60,9 @@ export class ProfileSync {
     let attempts: HermesAttempt[];
     try {
       reading = await readProfile(this.settings.profile, this.host.env);
+      // The doctor takes its time, and a resume must not rest on a reading from before that.
+      if (reading && (await this.askDoctorIfDue(reading)))
+        reading = await readProfile(this.settings.profile, this.host.env);
       if (!reading) return { outcome: "empty" };
       attempts = this.unsent(reading);
     } catch (error) {
@@ -85,20 +92,19 @@ export class ProfileSync {
   }
 
   /** Hermes is slow to start, so it is asked again only after a failure or an edit, or after some time. */
-  private async findings({ jobs, attempts }: ProfileReading): Promise<Map<string, string[]> | null> {
+  private async askDoctorIfDue({ jobs, attempts }: ProfileReading): Promise<boolean> {
     const failure = attempts.findLast(({ attempt }) => attempt.error ?? attempt.deliveryError);
     const about = JSON.stringify([failure?.attempt.id, jobs.map((job) => [job.id, job.paused, job.deliver])]);
-    if (this.doctor?.about !== about || Date.now() - this.doctor.at > ASK_DOCTOR_AGAIN_MS) {
-      const { hermes, profile } = this.settings;
-      this.doctor = { at: Date.now(), about, findings: await askDoctor(hermes, profile.home) };
-    }
-    return this.doctor.findings;
+    if (this.doctor?.about === about && Date.now() - this.doctor.at < ASK_DOCTOR_AGAIN_MS) return false;
+    const { hermes, profile } = this.settings;
+    this.doctor = { at: Date.now(), about, findings: await askDoctor(hermes, profile.home) };
+    return true;
   }
 
   private async send(reading: ProfileReading, attempts: HermesAttempt[]): Promise<SyncReceipt> {
     const { source, profile, watching } = this.settings;
     const { timeZone, readAt, faults } = reading;
-    const findings = await this.findings(reading);
+    const findings = this.doctor?.findings ?? null;
     // The doctor looks only at jobs that are active.
     const jobs = reading.jobs.map((job) => ({
       ...job,

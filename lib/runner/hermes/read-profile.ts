@@ -2,8 +2,16 @@ import { join } from "node:path";
 import { groupBy } from "@/lib/collections";
 import { causeOf } from "@/lib/runner/cause-of";
 import type { Environment } from "@/lib/runner/host";
-import { type HermesAttempt, type HermesJob, MOST_INCIDENTS, MOST_NOTEPAD_KEYS } from "@/lib/sources/hermes/views";
-import type { Incident, NotepadEntry } from "@/lib/sources/hermes/views";
+import { formatOffset } from "@/lib/schedule/wall-clock";
+import { zoneNamed } from "@/lib/schedule/zones";
+import {
+  type HermesAttempt,
+  type HermesJob,
+  type Incident,
+  MOST_INCIDENTS,
+  MOST_NOTEPAD_KEYS,
+  type NotepadEntry,
+} from "@/lib/sources/hermes/views";
 import { type Profile, zoneOf } from "./find-profiles";
 import { matchOutputs } from "./match-outputs";
 import { readTables, requireColumns } from "./read-database";
@@ -20,6 +28,7 @@ export interface ProfileReading {
   /** Oldest first. An output is read only when its attempt is to be sent. */
   attempts: { attempt: HermesAttempt; outputFile: string | null }[];
   faults: string[];
+  warnings: string[];
 }
 
 async function readNotepads(home: string): Promise<Fields[]> {
@@ -73,6 +82,14 @@ function unlistedJob(home: string, id: string, outputs: string[]): ListedJob["jo
   return { id, name, listed: false, schedule: null, paused: false, pausedReason: null, deliver: null, nextRunAt: null };
 }
 
+/** Hermes may have its zone from a file that is not read here. Its own times show that. */
+function zoneWarnings(latest: LedgerRow | undefined, timeZone: string): string[] {
+  if (!latest || zoneNamed(timeZone)(latest.claimed.at).offset === latest.claimed.offset) return [];
+  return [
+    `Schedules are read in ${timeZone}, but Hermes' latest attempt is dated ${formatOffset(latest.claimed.offset)}. If it runs in another zone, set HERMES_TIMEZONE here too.`,
+  ];
+}
+
 /** Null for a profile that has no jobs and no attempts. It throws where what is there cannot say what has run. */
 export async function readProfile(profile: Profile, env: Environment): Promise<ProfileReading | null> {
   const { home } = profile;
@@ -116,5 +133,6 @@ export async function readProfile(profile: Profile, env: Environment): Promise<P
     jobs,
     attempts: rows.map(({ attempt }) => ({ attempt, outputFile: outputFiles.get(attempt.id) ?? null })),
     faults: ticker ? [ticker, ...faults] : faults,
+    warnings: zoneWarnings(rows.at(-1), timeZone),
   };
 }

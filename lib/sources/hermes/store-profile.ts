@@ -32,7 +32,6 @@ async function newsOf(
   const ids = attempts.map(({ id }) => id);
   const stored = linked && (await evidenceOf(linked.id, ids));
   const before = (stored?.job ?? null) as JobEvidence | null;
-  const knownAttempts = new Map(Object.entries(stored?.runs ?? {}) as [string, AttemptEvidence][]);
   const found = sent ?? (before && gone(before));
   if (!found) return { records: [], evidence: [] };
 
@@ -45,6 +44,9 @@ async function newsOf(
   const news: JobNews = { records: [], evidence: [], warning };
   if (!isDeepStrictEqual(before, evidence)) news.evidence.push({ jobId: job.id, evidence });
 
+  // A source that was removed and has come back finds its jobs again, with all that was known of their attempts.
+  const { runs } = stored ?? (await evidenceOf(job.id, ids));
+  const knownAttempts = new Map(Object.entries(runs) as [string, AttemptEvidence][]);
   const readAt = Date.parse(sync.readAt);
   const clocks = { nextRunAt: before?.nextRunAt ?? null, skew: now.getTime() - readAt };
   const fresh = attempts.filter(({ id }) => !knownAttempts.has(id));

@@ -1,5 +1,5 @@
-import { announce } from "@/lib/changes";
 import type { Actor } from "@/lib/access/actor";
+import { announce } from "@/lib/changes";
 import { write } from "@/lib/db/database";
 import type { Source, Tx } from "@/lib/db/driver";
 import { agentOnline } from "@/lib/jobs/job";
