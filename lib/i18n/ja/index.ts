@@ -17,6 +17,7 @@ import { history } from "./history";
 import { importing } from "./importing";
 import { job } from "./job";
 import { jobForm } from "./job-form";
+import { n8n } from "./n8n";
 import { notepad } from "./notepad";
 import { pings } from "./pings";
 import { probes } from "./probes";
@@ -49,6 +50,7 @@ export const ja = {
   importing,
   job,
   jobForm,
+  n8n,
   notepad,
   pings,
   probes,

@@ -5,6 +5,8 @@ export interface Bookmark {
   highest: number;
   /** The reading before's `highest`. Each ID is looked for twice: one can be given out before its row is there. */
   settled: number;
+  /** Set while a workflow is out of sight: the lists are read back to here. */
+  held?: number;
 }
 
 /** How many IDs in a row past the highest must be missing before the search ends. */
@@ -17,7 +19,7 @@ const MOST_GAPS_AT_FIRST = 100;
  * One that waits or is queued is in none of n8n's lists, so each ID that they skip is asked for by itself.
  */
 export async function findExecutions(access: Access, bookmark: Bookmark | null): Promise<Map<number, Header>> {
-  const listed = await listExecutions(access, bookmark?.settled ?? Infinity);
+  const listed = await listExecutions(access, bookmark?.held ?? bookmark?.settled ?? Infinity);
   const found = new Map(listed.map((header) => [header.id, header]));
   const lookFor = async (id: number): Promise<boolean> => {
     const header = await readHeader(access, id);

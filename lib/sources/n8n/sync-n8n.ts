@@ -108,7 +108,14 @@ async function readAndStore(source: Source, stopping: AbortSignal): Promise<void
     });
     batch = [];
   }
-  const sync = { readAt, bookmark: nextBookmark(before, found.keys()), ...(await unseen(source, workflows)) };
+  const lost = await unseen(source, workflows);
+  const next = nextBookmark(before, found.keys());
+  // What an unseen workflow runs meanwhile must still lie ahead of the bookmark when it is seen again.
+  const sync = {
+    readAt,
+    ...lost,
+    bookmark: lost.fault && before ? { ...next, held: before.held ?? before.settled } : next,
+  };
   const now = new Date();
   await storeSync(source.id, sync, now, (tx, { source: locked }) => store(tx, locked, batch, now));
 }

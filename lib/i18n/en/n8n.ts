@@ -1,0 +1,78 @@
+export const n8n = {
+  add: {
+    title: "Add an n8n",
+    lead: "Each active workflow becomes a job, and its executions are read every 30 seconds. Only node names, times and errors are kept.",
+    open: "Add an n8n…",
+    description: "Resumegate tries the address and the key before it saves them.",
+    submit: "Add",
+    forAdmins: "An admin can add one.",
+  },
+  edit: {
+    open: "Connection…",
+    title: "Connection of {name}",
+    submit: "Save",
+    keepKey: "Leave it blank to keep the key. A new address needs the key again.",
+  },
+  form: {
+    name: "Name",
+    url: "Address",
+    apiKey: "API key",
+    apiKeyHint:
+      "From Settings, n8n API. It needs workflow:list, execution:list, execution:read and execution:retry, and is never shown again.",
+    timeZone: "n8n's time zone",
+    timeZoneHint: "Its GENERIC_TIMEZONE, for workflows with no zone of their own. If that is unset: America/New_York.",
+  },
+  readNow: "Read now",
+  workflows: "Workflows",
+  empty: { title: "No workflows yet", body: "A workflow appears here once it is active in n8n, or has run." },
+  shape: {
+    confirmed: "Nodes confirmed",
+    unconfirmed: "Nodes not confirmed",
+    branches: "Not a straight line",
+  },
+  about: {
+    confirmed: "A resume is n8n's retry. It starts at the failed node, with the workflow as it was in that execution.",
+    unconfirmed: "Until someone confirms which nodes write, each one counts as writing and no retry is offered.",
+    branches: "It branches, loops or has several triggers, so it is one stage. Resume it by hand in n8n.",
+  },
+  inactive: "It is switched off in n8n. If that is meant, pause the job.",
+  noSchedule: {
+    no_trigger: "It has no schedule trigger, so no start is expected.",
+    not_exact:
+      "Its schedule cannot be said exactly as a cron line. To notice missed starts, set one on the job's page.",
+    not_saved: "It does not save successful executions, so missed starts cannot be noticed.",
+  },
+  confirm: {
+    open: "Confirm the nodes…",
+    again: "Review the nodes…",
+    title: "Which nodes write?",
+    description:
+      "A node that saves or sends is never run again until someone has checked its destination. If you are not sure, leave it as saving.",
+    emptyIsFine: "No items means nothing to do",
+    emptyIsFineHint: "Otherwise an execution that runs out of items before its first write is a stop.",
+    submit: "Confirm",
+  },
+  evidence: {
+    title: "In n8n",
+    execution: "Execution {id}",
+    retryOf: "a retry of {id}",
+    notEnded: "Its nodes are shown once it has ended.",
+    noNodes: "n8n gave no nodes for it.",
+    none: "n8n has shown no execution for this period.",
+    times: "{count, number} times",
+    fromEditor: "Started in n8n's editor since",
+    fromEditorBody: "These are not counted as runs, but they may have saved or sent.",
+  },
+  status: {
+    new: "Queued",
+    running: "Running",
+    waiting: "Waiting",
+    success: "Succeeded",
+    error: "Failed",
+    crashed: "Crashed",
+    canceled: "Cancelled",
+    gone: "No longer in n8n",
+    unknown: "Unknown",
+  },
+  node: { finished: "Finished", failed: "Failed", cut_off: "Cut off" },
+} as const;

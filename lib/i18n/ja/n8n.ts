@@ -1,0 +1,80 @@
+import type { n8n as english } from "../en/n8n";
+import type { Translation } from "../translation";
+
+export const n8n: Translation<typeof english> = {
+  add: {
+    title: "n8nを追加",
+    lead: "有効なワークフローをジョブとして登録し、実行履歴を30秒ごとに読み取ります。保存するのはノード名、時刻、エラーだけです。",
+    open: "n8nを追加…",
+    description: "保存する前に、このアドレスとキーで接続できるか確かめます。",
+    submit: "追加",
+    forAdmins: "追加できるのは管理者です。",
+  },
+  edit: {
+    open: "接続設定…",
+    title: "{name}の接続設定",
+    submit: "保存",
+    keepKey: "空欄なら今のキーを使います。アドレスを変えるときは入力し直してください。",
+  },
+  form: {
+    name: "名前",
+    url: "アドレス",
+    apiKey: "APIキー",
+    apiKeyHint:
+      "n8nの「Settings」→「n8n API」で作成します。workflow:list、execution:list、execution:read、execution:retryが必要です。保存後は表示されません。",
+    timeZone: "n8nのタイムゾーン",
+    timeZoneHint: "GENERIC_TIMEZONEの値です（未設定ならAmerica/New_York）。個別の指定がないワークフローに使います。",
+  },
+  readNow: "今すぐ読み取る",
+  workflows: "ワークフロー",
+  empty: { title: "ワークフローはまだありません", body: "n8nで有効にするか実行すると、ここに表示されます。" },
+  shape: {
+    confirmed: "ノード確認済み",
+    unconfirmed: "ノード未確認",
+    branches: "分岐あり",
+  },
+  about: {
+    confirmed: "再開にはn8nの再試行を使います。実行当時のワークフローで、失敗したノードから始まります。",
+    unconfirmed: "書き込むノードを確認するまでは、すべてのノードが書き込むものとして扱い、再試行はできません。",
+    branches: "分岐やループ、複数のトリガーがあるため、全体を1つの工程として扱います。再開はn8n上で行ってください。",
+  },
+  inactive: "n8nで無効になっています。意図した停止なら、ジョブを一時停止してください。",
+  noSchedule: {
+    no_trigger: "スケジュールトリガーがないため、開始は待ちません。",
+    not_exact: "スケジュールをcron式で正確に表せません。未開始を検知するには、ジョブの画面で設定してください。",
+    not_saved: "成功した実行を保存しない設定のため、未開始を検知できません。",
+  },
+  confirm: {
+    open: "ノードを確認…",
+    again: "ノードを見直す…",
+    title: "書き込むノードはどれですか",
+    description:
+      "保存や送信を行うノードは、出力先を確認するまで再実行しません。迷ったら「保存する」のままにしてください。",
+    emptyIsFine: "0件なら「処理対象なし」とする",
+    emptyIsFineHint: "オフの場合、最初の書き込みより前に0件で終わった実行は停止として扱います。",
+    submit: "確定",
+  },
+  evidence: {
+    title: "n8nの記録",
+    execution: "実行{id}",
+    retryOf: "実行{id}の再試行",
+    notEnded: "ノードは実行が終わると表示されます。",
+    noNodes: "n8nからノードの記録を取得できませんでした。",
+    none: "この対象期間の実行は、n8nから届いていません。",
+    times: "{count, number}回",
+    fromEditor: "その後、n8nのエディターから実行されています",
+    fromEditorBody: "定期実行には数えませんが、保存や送信を行った可能性があります。",
+  },
+  status: {
+    new: "順番待ち",
+    running: "実行中",
+    waiting: "待機中",
+    success: "成功",
+    error: "失敗",
+    crashed: "異常終了",
+    canceled: "キャンセル",
+    gone: "n8nに記録なし",
+    unknown: "不明",
+  },
+  node: { finished: "完了", failed: "失敗", cut_off: "中断" },
+};
