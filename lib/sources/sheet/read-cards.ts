@@ -19,7 +19,8 @@ interface Entry {
 function labelled(text: string): { label: string; value: string } | null {
   const [, bracketed, plain, value = ""] = LABELLED.exec(text) ?? [];
   const label = (bracketed ?? plain)?.replaceAll("**", "").trim();
-  return label ? { label, value: value.trim() } : null;
+  const isClock = /\d$/.test(label ?? "") && /^\d\d/.test(value);
+  return label && !isClock ? { label, value: value.trim() } : null;
 }
 
 export function looksLikeCards(text: Buffer, naming: Naming): boolean {

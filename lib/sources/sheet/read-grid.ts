@@ -1,4 +1,4 @@
-import type { Naming } from "./columns";
+import { type Naming, fieldsNamed, namingWith } from "./columns";
 import { type Header, findHeader, nameColumns } from "./find-header";
 import { Grid, type GridRow, textsOf } from "./grid";
 import { SHEET_LIMITS } from "./limits";
@@ -63,6 +63,10 @@ async function tableUnder(rows: GridRow[], shape: Shape): Promise<Table> {
     .slice(0, header.index)
     .filter((row) => textsOf(row).filter((text) => !isBlank(text)).length > 2)
     .map((row) => `${placeOf(row)} is above the header, so it was left out.`);
+
+  if (fieldsNamed(header.names, namingWith({})).size === 0) {
+    warnings.push(`${placeOf(headerRow)} was taken as the header, so it is not a record.`);
+  }
 
   const body: GridRow[] = [];
   const allAlike = below.length > 1 && below.every(({ width }) => width === below[0]?.width);

@@ -120,6 +120,11 @@ test("text that was marked as text is kept, and other apostrophes too", async ()
   expect(records.map(({ reason }) => reason)).toEqual(["=1+1", "- it can't", "なし", "'-x' is no option", "'tis late"]);
 });
 
+test("a time in a card's second line is no label", async () => {
+  const { records } = await read("job: a\nrunId: 1\nreason: no reply\nsince 9:03");
+  expect(records).toEqual([{ job: "a", runId: "1", reason: "no reply\nsince 9:03" }]);
+});
+
 test("a ditto mark repeats the cell above, and a time of day is on the day of its start", async () => {
   const file = "仕事名,実行ID,開始日,開始時刻,最終確認\n棚卸,1,2024/5/1,9:00,9:03\n〃,2,同上,10:00,";
   expect((await read(file, { timeZone: "Asia/Tokyo" })).records).toEqual([
@@ -155,6 +160,11 @@ describe("a person's mapping", () => {
       records: [{ job: "billing", runId: "7", reason: "late" }],
       warnings: [],
     });
+  });
+
+  test("does not lose the first row of a file with no header unsaid", async () => {
+    const { warnings } = await read("a,1\nb,2", { mapping: { a: "job", 1: "runId" } });
+    expect(warnings).toEqual(["Row 1 was taken as the header, so it is not a record."]);
   });
 
   test.each(['{"task":"a","constructor":"1"}', "task: a\nconstructor: 1"])("also fits %s", async (file) => {

@@ -71,14 +71,20 @@ export async function findDelimiter(text: Buffer, naming: Naming): Promise<{ del
   const start = Buffer.from((head.match(/[^\r\n]+/g) ?? []).slice(0, ROWS_SEARCHED_FOR_HEADER * 2).join("\n"));
   const trials = [];
   for (const delimiter of DELIMITERS) {
-    const { rows } = await split(start, { delimiter, relax_quotes: true }).catch((error: unknown) => {
+    const trial = await split(start, { delimiter, relax_quotes: true }).catch((error: unknown) => {
       // Under the right delimiter, the split of the whole file reports the limit.
-      if (isProblem(error)) return { rows: [] };
+      if (isProblem(error)) return null;
       throw error;
     });
+    const rows = trial?.rows ?? [];
     const header = findHeader(rows, naming);
     const isTable = Boolean(header?.complete) || holdsRecords(rows, naming);
-    trials.push({ delimiter, isTable, score: header?.score ?? 0, width: header?.names.length ?? Infinity });
+    trials.push({
+      delimiter,
+      isTable,
+      score: header?.score ?? 0,
+      width: trial ? (header?.names.length ?? 0) : Infinity,
+    });
   }
   return trials.reduce((best, next) =>
     (Number(next.isTable) - Number(best.isTable) || next.score - best.score || next.width - best.width) > 0

@@ -13,7 +13,7 @@ export function vocabulary<Name extends string>(spellings: Record<Name, string[]
   return (text: string): Name | undefined => byKey.get(wordKey(text));
 }
 
-const LONGEST_BLANK = 20;
+const LONGEST_BLANK = 200;
 const BLANK = /^(?:[\p{Pd}−ー─]*|なし|無|無し|該当なし|特になし|n\/?a|none|null|nan|\\N)$/iu;
 
 export function isBlank(text: string): boolean {
