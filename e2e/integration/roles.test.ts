@@ -65,6 +65,11 @@ const ALLOWED: [string[], string][] = [
   [ADMIN, "GET users, POST users, PATCH users/{id}, DELETE users/{id}, POST users/{id}/invitation"],
   [ADMIN, "GET channels, POST channels, PATCH channels/{id}, DELETE channels/{id}, POST channels/{id}/test"],
   [ADMIN, "GET tokens, POST tokens, DELETE tokens/{id}, POST records/{id}/blank"],
+  ...["/ping/{uuid}", "/ping/{uuidOrKey}/{signalOrSlug}", "/ping/{key}/{slug}/{signal}"].map(
+    (path): [string[], string] => [EVERYONE, `GET ${path}, POST ${path}, PUT ${path}`],
+  ),
+  [RESPONDER, "GET ping-key, GET jobs/{job}/ping-addresses, POST jobs/{job}/ping-addresses, POST imports/healthchecks"],
+  [ADMIN, "POST ping-key"],
   // Last, because it ends the sessions.
   [EVERYONE, "DELETE session"],
 ];
