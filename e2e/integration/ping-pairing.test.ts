@@ -3,6 +3,8 @@ import { expect, test } from "vitest";
 import { setSealingSecret } from "@/lib/access/sealing";
 import { read } from "@/lib/db/database";
 import { defineJob } from "@/lib/jobs/define-job";
+import { giveAnswer } from "@/lib/periods/give-answer";
+import { orderResume } from "@/lib/resumes/order-resume";
 import { importChecks } from "@/lib/sources/healthchecks/import-checks";
 import { checksReply } from "@/lib/sources/healthchecks/read-checks";
 import { type Ping, readPing } from "@/lib/sources/healthchecks/read-ping";
@@ -127,6 +129,23 @@ test.each([
   await defineJob(ADMIN, check.name, { silenceSeconds: 600 }, at(-1));
   await check.play(script);
   expect(await check.verdictsAt(3)).toBe(verdict);
+});
+
+test("with a cron schedule, an earlier period's resume is a slot's second run, never its first", async () => {
+  const check = await newCheck(HOURLY);
+  await check.play("1 fail");
+  const key = { job: check.name, period: "2026-10-01T00:00+00:00" };
+  const { version } = await read().period.findFirstOrThrow({ where: { job: { name: check.name } } });
+  for (const [item, answer] of [
+    ["not_running", "yes"],
+    ["done:run", "no"],
+  ] as const)
+    await giveAnswer(ADMIN, { ...key, version, item, answer }, at(59));
+  await orderResume(ADMIN, { ...key, version, fromStage: "run", reason: "test" }, at(59));
+  await check.play("60 start");
+  expect(await check.verdictsAt(60.5)).toBe("issued running");
+  await check.play("61 start, 62 0, 63 0");
+  expect(await check.verdictsAt(64)).toBe("reported reported");
 });
 
 test("no log is lost, inside a run or outside", async () => {

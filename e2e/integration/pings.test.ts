@@ -124,7 +124,8 @@ test("the next run carries out a resume that a person ordered", async () => {
   await ping(`${uuid}/fail`);
   const stop = await firstPeriod(name);
   await stop.answer({ not_running: "yes", "done:run": "no" });
-  expect((await stop.post("/resumes", { fromStage: "run" })).json).toMatchObject({ via: "by_hand" });
+  const { orderId } = (await stop.post("/resumes", { fromStage: "run" })).json;
+  expect(await server.ok("GET", `/orders/${orderId}`)).toMatchObject({ via: "by_hand" });
   await ping(`${uuid}/start`);
   await ping(uuid);
   expect(await verdicts(name)).toEqual(["ok/reported"]);
