@@ -53,6 +53,7 @@ function midnightOf(year: number, month: number, day: number): number | null {
 
 /** Half-width, with plain hyphens and single spaces. */
 export function plainDateText(text: string): string {
+  if (/^[\d/:.+TZ-]+(?: [\d:.+-]+)?$/.test(text)) return text;
   return text
     .normalize("NFKC")
     .replace(/[\p{Pd}−]/gu, "-")
@@ -67,10 +68,11 @@ export function findDate(text: string): WrittenDate | null {
   for (const [spelling, read] of SPELLINGS) {
     const [whole, a = "", b = "", c = ""] = spelling.exec(plain) ?? [];
     if (!whole) continue;
-    const readings = read(a, b, c).flatMap(([order, year, month, day]) => {
+    const readings: WrittenDate["readings"] = [];
+    for (const [order, year, month, day] of read(a, b, c)) {
       const midnight = midnightOf(year, month, day);
-      return midnight === null ? [] : [{ order, midnight }];
-    });
+      if (midnight !== null) readings.push({ order, midnight });
+    }
     return { readings, rest: plain.slice(whole.length).trim() };
   }
   return null;

@@ -21,8 +21,9 @@ function schemaError(row: Row, path: string, cause: string): FieldError {
 function nest(values: Map<Field, unknown>): Record<string, unknown> {
   const record: Record<string, unknown> = {};
   for (const [field, value] of values) {
-    const [outer = field, inner] = field.split(".");
-    record[outer] = inner ? { ...(record[outer] as object), [inner]: value } : value;
+    const dot = field.indexOf(".");
+    if (dot < 0) record[field] = value;
+    else ((record[field.slice(0, dot)] ??= {}) as typeof record)[field.slice(dot + 1)] = value;
   }
   return record;
 }

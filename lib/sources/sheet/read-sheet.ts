@@ -8,8 +8,8 @@ import type { SheetChoices, SheetLayout } from "./layout";
 import { type Progress, inBatches } from "./pauses";
 import { readRow } from "./read-row";
 import { readTable } from "./read-table";
-import { type Row, type Table, refuse, textOf } from "./rows";
-import { DateSurvey } from "./survey";
+import { type Cell, type Row, type Table, refuse, textOf } from "./rows";
+import { DateSurvey, isSurveyed } from "./survey";
 
 export interface SheetOptions extends SheetChoices {
   /** For times that name no zone. Without it, each row's job gives the zone. */
@@ -45,10 +45,11 @@ const SPLITTING = 0.8;
 
 function toRow(place: string, values: unknown[], columns: Column[][], { format }: Table): Row | FieldError[] {
   try {
-    return {
-      place,
-      cells: columns.flatMap((under, index) => cellsUnder(under, values[index], format !== "json", place)),
-    };
+    const cells: Cell[] = [];
+    columns.forEach((under, index) => {
+      if (under.length > 0) cells.push(...cellsUnder(under, values[index], format !== "json", place));
+    });
+    return { place, cells };
   } catch (error) {
     if (isProblem(error, "bad_input")) return error.errors;
     throw error;
@@ -66,12 +67,13 @@ export async function openSheet(file: Uint8Array, options: SheetOptions): Promis
   const columns = table.headers.map(naming);
 
   const dates = new DateSurvey();
+  const dateColumns = columns.map((under) => (under.some(isSurveyed) ? under : []));
   const samples = table.headers.map((): string[] => []);
   let surveyed = 0;
   for await (const batch of inBatches(table.rows())) {
     for (const { place, values } of batch) {
       addSamples(samples, values);
-      const row = toRow(place, values, columns, table);
+      const row = toRow(place, values, dateColumns, table);
       if ("cells" in row) dates.add(row);
     }
     surveyed += batch.length;

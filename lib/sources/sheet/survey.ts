@@ -1,10 +1,13 @@
+import type { Column } from "./columns";
 import { DATE_ORDERS, type DateOrder, findDate, ordersFitting } from "./dates";
 import { isMidnight, isTimedPeriod } from "./period-names";
 import { type Row, textOf } from "./rows";
 import { LONGEST_VALUE, holdsDates } from "./values";
 
-/** Most files write their times this way, and it has nothing to settle. */
-const ISO_TIME = /^\d{4}-\d\d-\d\d/;
+/** Most files write their dates this way, which has no order to settle. */
+const YEAR_FIRST = /^\d{4}[-/]\d\d?[-/]\d\d?(.?)/;
+
+export const isSurveyed = ({ field }: Column): boolean => field === "job" || holdsDates(field);
 
 /** What only the whole file can say about any one of its dates. */
 export class DateSurvey {
@@ -16,7 +19,8 @@ export class DateSurvey {
     for (const { column, value } of row.cells) {
       if (!holdsDates(column.field) || typeof value !== "string" || value.length > LONGEST_VALUE) continue;
       const isPeriod = column.field === "period";
-      const date = (isPeriod || !ISO_TIME.test(value)) && findDate(value);
+      const [yearFirst, more] = YEAR_FIRST.exec(value) ?? [];
+      const date = (!yearFirst || (isPeriod && more)) && findDate(value);
       if (!date) continue;
       this.orders = ordersFitting(date, this.orders);
       if (isPeriod && isTimedPeriod(date.rest)) this.timedJobs.add(textOf(row, "job"));

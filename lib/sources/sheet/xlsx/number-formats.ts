@@ -23,7 +23,8 @@ const BUILT_IN = new Map<number, NumberFormat>([
 ]);
 
 function formatOf(code: string): NumberFormat {
-  const tokens = code.slice(0, LONGEST_CODE).match(/"[^"]*"|[\\_*].|\[[^\]]*\]|General|G\/標準|E[+-]|./gi) ?? [];
+  const tokens: string[] =
+    code.slice(0, LONGEST_CODE).match(/"[^"]*"|[\\_*].|\[[^\]]*\]|General|G\/標準|E[+-]|./gi) ?? [];
   const pattern = tokens.includes(";") ? tokens.slice(0, tokens.indexOf(";")) : tokens;
   const has = (letters: RegExp): boolean => pattern.some((token) => letters.test(token));
   if (has(/^(?:[hs]|\[[hms]+\])$/i)) return { kind: "time" };
