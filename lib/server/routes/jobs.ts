@@ -11,7 +11,18 @@ import { paging } from "@/lib/paging";
 import { type Route, get, post, put } from "@/lib/server/route";
 import { byJob } from "./params";
 
-const READ_ONLY = ["name", "confirmed", "pause", "pendingChange", "notepad", "agent", "webhookSecretSet", "warnings"];
+const READ_ONLY = [
+  "name",
+  "confirmed",
+  "pause",
+  "pendingChange",
+  "notepad",
+  "agent",
+  "webhookSecretSet",
+  "resumeWay",
+  "source",
+  "warnings",
+];
 
 /** So that what GET gave can be edited and sent back. */
 const definitionBody = z.preprocess(
