@@ -61,10 +61,13 @@ test("a retry that fails is the one to retry next", async () => {
 
 test("a call that times out is not made again, and its execution still carries out the order", async () => {
   const stop = await ready(1);
-  stop.n8n.onRetry = () => {};
+  // Until the call has timed out, no reading may see its execution.
+  stop.n8n.onRetry = () => (stop.n8n.trouble = (response) => response.writeHead(503).end());
   await stop.resume();
-  await expect.poll(stop.orders, SLOWLY).toEqual(["started/null"]);
-  expect(await stop.history()).toContain("order.ended");
+  await expect.poll(stop.orders, SLOWLY).toEqual(["unknown/call_unanswered"]);
+  stop.n8n.trouble = null;
+  await stop.sync();
+  expect(await stop.orders()).toEqual(["started/null"]);
   stop.n8n.end(2);
   await stop.sync();
   expect([await stop.verdict(), stop.n8n.retries]).toEqual(["ok/reported", [1]]);
