@@ -12,8 +12,7 @@ const SLOWLY = { timeout: 15_000 };
 async function ready(timeoutSeconds = 60) {
   const source = await newN8n(server);
   await source.confirm();
-  const { stages } = await source.workflow();
-  await server.ok("PUT", `/jobs/${source.job}`, { body: { stages, resume: { via: "n8n", timeoutSeconds } } });
+  await server.ok("PATCH", `/n8n/${source.id}`, { body: { timeoutSeconds } });
   const stop = await source.run({ fails: "Notify" });
   await stop.answer(UNSENT);
   const resume = () => stop.post("/resumes", { fromStage: "Notify" });

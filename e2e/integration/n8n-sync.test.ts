@@ -183,6 +183,13 @@ test("the schedule trigger becomes the schedule, and switching the workflow off 
   });
 });
 
+test("a start late in its minute belongs to that minute's slot", async () => {
+  const parameters = { rule: { interval: [{ field: "minutes", minutesInterval: 1 }] } };
+  const { job, run } = await newN8n(server, report(node("Often", "scheduleTrigger", { parameters })));
+  await run({ at: Date.parse("2026-10-02T00:00:50Z") });
+  expect((await periodsOf(server, job))[0].period).toBe("2026-10-02T09:00+09:00");
+});
+
 test("a workflow that branches is one stage, and a retry in n8n carries out its order", async () => {
   const graph = lineOf(node("Start", "webhook"), node("Fetch"), node("Save"), node("Notify"));
   graph.connections.Fetch = { main: [to("Save", "Notify")] };

@@ -40,7 +40,7 @@ export const retrySender: OrderSender = async ({ tx, period: { job }, decision }
     const cause = await whyNot(access, id, bookmarkOf(source) as Bookmark | null);
     if (cause) return notSent(cause);
     await readAgainBy(source.id, new Date(Date.now() + FIRST_LOOK_MS));
-    const delivery = await postRetry(access, id, job.definition.resume.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS);
+    const delivery = await postRetry(access, id, access.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS);
     const refused = delivery.outcome === "answered" && REFUSED.includes(delivery.status);
     return refused ? notSent(refusal(delivery.status)) : endingOf(delivery, "call");
   };

@@ -14,6 +14,8 @@ export const n8nSettings = z.strictObject({
   apiKey: label(2000).regex(/^[!-~]*$/, "A key has only ASCII letters, digits and signs."),
   /** The instance's `GENERIC_TIMEZONE`, which its API does not tell. */
   timeZone: label(100).refine(isTimeZone, "Give a time zone such as Asia/Tokyo."),
+  /** How long a retry's answer is waited for. */
+  timeoutSeconds: z.int().min(1).max(120).optional(),
 });
 
 export type N8nSettings = z.output<typeof n8nSettings>;

@@ -2,9 +2,11 @@ import { announce } from "@/lib/changes";
 import { mustGet } from "@/lib/collections";
 import type { N8nExecution, N8nWorkflow, Source, Tx } from "@/lib/db/driver";
 import { saveRows } from "@/lib/db/sql";
-import type { Job } from "@/lib/jobs/job";
+import { type Job, scheduleAt } from "@/lib/jobs/job";
 import type { RunRecord } from "@/lib/records/record-schema";
 import { type Submission, storeRecords } from "@/lib/records/store-records";
+import { inferSlot, periodOfSlot } from "@/lib/schedule/periods";
+import { isCron } from "@/lib/schedule/types";
 import { saveEvidence } from "@/lib/sources/shared/evidence";
 import { actorOf } from "@/lib/sources/shared/link-job";
 import { lockJobsOf } from "@/lib/sources/shared/lock-source";
@@ -29,6 +31,14 @@ const MOST_FROM_EDITOR = 5;
 export const isOpen = (status: string): boolean => ["new", "running", "waiting"].includes(status);
 export const isFromEditor = ({ mode }: Header): boolean => ["manual", "evaluation", "internal"].includes(mode);
 
+/** n8n starts at some second of the slot's minute. Left to be inferred, a late one could pass for the next slot's run. */
+function periodOfMinute(job: Job, startedAt: Date): string | undefined {
+  const { schedule, period } = scheduleAt(job, startedAt.getTime());
+  if (!isCron(schedule)) return undefined;
+  const slot = inferSlot(schedule, startedAt.getTime(), 0);
+  return slot !== null && startedAt.getTime() - slot < 60_000 ? periodOfSlot(schedule, period, slot) : undefined;
+}
+
 async function firstSight(
   tx: Tx,
   job: Job,
@@ -41,9 +51,8 @@ async function firstSight(
   if (parent) return { ...(await placeRetry(tx, job, parent, { id, startedAt })), startedAt, ranAsOf: parent.ranAsOf };
   const place = { runId: isFromEditor(header) ? null : String(id), doubt: null, startedAt };
   // What it retries is gone. By its own time it would pass for the run of a later slot.
-  return retryOf
-    ? { ...place, period: `execution-${retryOf}`, ranAsOf: new Date(0) }
-    : { ...place, ranAsOf: startedAt };
+  if (retryOf) return { ...place, period: `execution-${retryOf}`, ranAsOf: new Date(0) };
+  return { ...place, period: periodOfMinute(job, startedAt), ranAsOf: startedAt };
 }
 
 type Words = Ending & Pick<RunRecord, "startedAt" | "lastSeenAt">;
