@@ -15,7 +15,8 @@ function flatten(messages, prefix = "") {
 }
 
 const namesIn = (message, pattern) => [...new Set([...message.matchAll(pattern)].map((match) => match[1]))].sort();
-const argumentsOf = (message) => namesIn(message, /\{(\w+)[,}]/g);
+// A plural's one-word branch, as in `one {is}`, is no argument.
+const argumentsOf = (message) => namesIn(message, /(?<!(?:plural,|\}) (?:one|other|=\d+) )\{(\w+)[,}]/g);
 const tagsOf = (message) => namesIn(message, /<(\w+)>/g);
 const shapes = (locale) =>
   Object.fromEntries(flatten(MESSAGES[locale]).map(([key, text]) => [key, [argumentsOf(text), tagsOf(text)]]));
