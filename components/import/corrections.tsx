@@ -8,18 +8,19 @@ import { Card } from "@/components/ui/card";
 import { FailureNotice } from "@/components/ui/failure-notice";
 import type { Correction, ImportDetail } from "@/lib/imports/views";
 import { useFieldName } from "./use-field-name";
+import { useValueName } from "./use-value-name";
 
 function Changes({ correction: { job, period, runId, changes } }: { correction: Correction }): ReactNode {
-  const t = useTranslations("importing.corrections");
   const fieldName = useFieldName();
+  const valueName = useValueName();
   return (
     <span className="min-w-0 flex-1 wrap-anywhere">
       <span className="block font-medium">{[job, period, runId].join(" · ")}</span>
       {changes.map(({ field, from, to }) => (
         <span key={field} className="block">
           <span className="text-muted">{fieldName(field)}: </span>
-          <del className="text-muted">{from ?? t("blank")}</del> →{" "}
-          <ins className="no-underline">{to ?? t("blank")}</ins>
+          <del className="text-muted">{valueName(field, from)}</del> →{" "}
+          <ins className="no-underline">{valueName(field, to)}</ins>
         </span>
       ))}
     </span>

@@ -1,13 +1,11 @@
 import { Download } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { type ReactNode, useId, useState } from "react";
-import { withQuery } from "@/components/api/call-api";
 import { useApiRead } from "@/components/api/use-api-read";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { FailureNotice } from "@/components/ui/failure-notice";
 import { TextField } from "@/components/ui/fields";
-import { jobKey } from "@/lib/fields";
 
 const FORMATS = { csv: "CSV", jsonl: "JSON Lines" };
 
@@ -16,23 +14,25 @@ export function ExportCard(): ReactNode {
   const listId = useId();
   const [job, setJob] = useState("");
   const name = job.trim();
-  const { data, failure } = useApiRead<{ items: { name: string }[] }>(
-    name ? withQuery("/jobs", { q: name, limit: 200 }) : null,
-  );
+  const [suggesting, setSuggesting] = useState(false);
+  const { data } = useApiRead<{ items: { name: string }[] }>(suggesting ? "/jobs?limit=1000" : null);
   // A download cannot show why it was refused, so the job is looked for first.
-  const ready = !name || data?.items.some((item) => jobKey(item.name) === jobKey(name));
+  const { data: found, failure } = useApiRead(name ? `/jobs/${encodeURIComponent(name)}` : null);
+  const ready = !name || !!found;
+  const missing = failure?.code === "not_found";
   return (
     <Card title={t("title")}>
       <p className="mb-3 max-w-3xl text-sm text-muted">{t("lead")}</p>
       <form method="get" action="/api/v1/records/export" className="flex flex-wrap items-start gap-2">
         <TextField
           label={t("job")}
-          hint={data && !ready ? t("noSuchJob") : t("jobHint")}
+          hint={missing ? t("noSuchJob") : t("jobHint")}
           className="w-full sm:w-80"
           name="job"
           list={listId}
           autoComplete="off"
           value={job}
+          onFocus={() => setSuggesting(true)}
           onChange={({ target }) => setJob(target.value.trimStart())}
         />
         <datalist id={listId}>
@@ -47,7 +47,7 @@ export function ExportCard(): ReactNode {
           </Button>
         ))}
       </form>
-      <FailureNotice failure={failure} className="mt-3" />
+      <FailureNotice failure={missing ? null : failure} className="mt-3" />
     </Card>
   );
 }

@@ -166,9 +166,16 @@ describe.each(["csv", "jsonl"])("an export as %s", (format) => {
         lastStage: "save",
         external,
       })),
+      { period: "own stage", runId: "1", status: "succeeded", lastStage: "mail" },
       { period: "void", runId: "1", status: "failed" },
       { period: "void", runId: "1", status: "succeeded" },
     ].map((record) => ({ job, ...record }));
+    const stages = [
+      { name: "dump", kind: "input" },
+      { name: "save", kind: "save" },
+      { name: "mail", kind: "external" },
+    ];
+    await server.ok("PUT", `/jobs/${encodeURIComponent(job)}`, { body: { stages } });
     await server.ok("POST", "/records", { body });
     await server.ok("POST", `/records/${(await periodOf(server, job, "void").records())[0].id}/void`, {
       body: { reason: "wrong" },

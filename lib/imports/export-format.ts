@@ -1,9 +1,10 @@
 import { CSV_START, type CsvCell, csvLine } from "@/lib/csv";
 import { digest } from "@/lib/digest";
+import type { JudgingRules } from "@/lib/records/origin";
 import type { RunRecord } from "@/lib/records/record-schema";
 
-/** A record as it was stored. `check` shows whether anyone has changed the line since. */
-export type ExportLine = RunRecord & { recordId: string; receivedAt: string; check?: string };
+/** A record as it was stored. `check` shows whether anyone has changed the line since. A job's first has its rules. */
+export type ExportLine = RunRecord & { recordId: string; receivedAt: string; jobRules?: JudgingRules; check?: string };
 
 /** How each column's cell is written: as it is, or as JSON. */
 const COLUMNS = {
@@ -37,6 +38,7 @@ const COLUMNS = {
   log: "text",
   recordId: "text",
   receivedAt: "text",
+  jobRules: "json",
   check: "text",
 } as const;
 

@@ -7,6 +7,7 @@ import { query } from "@/lib/db/sql";
 import type { Report } from "@/lib/decision/report";
 import { jobName } from "@/lib/fields";
 import { findJob } from "@/lib/jobs/find-job";
+import type { Job } from "@/lib/jobs/job";
 import { CSV_HEADER, type ExportLine, WRITE_LINE } from "./export-format";
 import { givingWay } from "./giving-way";
 import { marksFor } from "./stored-records";
@@ -39,6 +40,28 @@ async function linesOf(job: string, periodIds: string[]): Promise<ExportLine[]> 
   }));
 }
 
+async function* partsOfJob(
+  { id, name, definition }: Job,
+  writeLine: (line: ExportLine) => string,
+): AsyncGenerator<string> {
+  const { stages, silenceSeconds, maxDurationSeconds } = definition;
+  const periods = await read().period.findMany({
+    where: { jobId: id },
+    select: { id: true },
+    orderBy: { sortAt: "asc" },
+  });
+  const periodIds = periods.map((period) => period.id);
+  let written = 0;
+  for (const ids of chunks(periodIds, PERIODS_AT_ONCE)) {
+    yield await givingWay(async () => {
+      const lines = await linesOf(name, ids);
+      if (written === 0 && lines[0]) lines[0].jobRules = { stages, silenceSeconds, maxDurationSeconds };
+      written += lines.length;
+      return lines.map(writeLine).join("");
+    });
+  }
+}
+
 /** Every record that is not void, job by job and oldest first. `admitAgain` throws once the reader may no longer read. */
 export async function exportRecords(
   actor: Actor,
@@ -47,27 +70,16 @@ export async function exportRecords(
   admitAgain: () => Promise<unknown>,
 ): Promise<AsyncIterable<string>> {
   requireRole(actor, "responder");
-  const jobs = job
-    ? [await findJob(job)]
-    : await read().job.findMany({ select: { id: true, name: true }, orderBy: { id: "asc" } });
-  await write((tx) =>
-    audit(tx, { actor, action: "record.exported", at: now, job: job && jobs[0]?.name, detail: { format } }),
-  );
+  const only = job ? await findJob(job) : undefined;
+  const jobs = await read().job.findMany({ where: { id: only?.id }, select: { name: true }, orderBy: { id: "asc" } });
+  await write((tx) => audit(tx, { actor, action: "record.exported", at: now, job: only?.name, detail: { format } }));
 
   async function* parts(): AsyncGenerator<string> {
     if (format === "csv") yield CSV_HEADER;
-    for (const { id, name } of jobs) {
-      const periods = await read().period.findMany({
-        where: { jobId: id },
-        select: { id: true },
-        orderBy: { sortAt: "asc" },
-      });
-      for (const ids of chunks(
-        periods.map((period) => period.id),
-        PERIODS_AT_ONCE,
-      )) {
+    for (const { name } of jobs) {
+      for await (const part of partsOfJob(await findJob(name), WRITE_LINE[format])) {
         await admitAgain();
-        yield await givingWay(async () => (await linesOf(name, ids)).map(WRITE_LINE[format]).join(""));
+        yield part;
       }
     }
   }

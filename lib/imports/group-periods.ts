@@ -5,7 +5,7 @@ import { badInput } from "@/lib/errors";
 import { jobKey } from "@/lib/fields";
 import { type Job, jobFromRow } from "@/lib/jobs/job";
 import { unconfirmedJob } from "@/lib/jobs/lock-jobs";
-import type { TracedRecord } from "@/lib/records/origin";
+import { ORIGIN, type TracedRecord } from "@/lib/records/origin";
 import { placeRecords } from "@/lib/records/place-records";
 import { isCron } from "@/lib/schedule/types";
 
@@ -94,6 +94,7 @@ export async function groupPeriods(records: TracedRecord[], now: Date): Promise<
   const all: PeriodRows[][] = [];
   for (const [key, own] of byJob) {
     const job = mustGet(jobs, key);
+    if (isStandIn(job)) Object.assign(job.definition, own[0]?.[ORIGIN]?.exported?.jobRules);
     const inferred = await inferPeriods(job, own, now);
     const byPeriod = groupBy(own, (record) => record.period ?? mustGet(inferred, record));
     const groups = [...byPeriod].map(([period, rows]) => ({ job, period, records: rows }));

@@ -3,13 +3,15 @@ import { setImmediate } from "node:timers/promises";
 import { CsvError, parse } from "csv-parse";
 import { z } from "zod";
 import { instant } from "@/lib/fields";
+import { jobInput } from "@/lib/jobs/definition";
 import { ORIGIN, type TracedRecord } from "@/lib/records/origin";
 import { recordSchema } from "@/lib/records/record-schema";
 import { CSV_HEADER, type ExportLine, JSON_START, checkOf, lineFromCells } from "./export-format";
 
 const BYTES_BETWEEN_PAUSES = 64 * 1024;
 const LINES_BETWEEN_PAUSES = 250;
-const arrival = z.object({ recordId: z.uuid(), receivedAt: instant, check: z.string() });
+const jobRules = jobInput.pick({ stages: true, silenceSeconds: true, maxDurationSeconds: true }).required();
+const arrival = z.object({ recordId: z.uuid(), receivedAt: instant, jobRules: jobRules.optional(), check: z.string() });
 
 const startsWith = (bytes: Buffer, text: string): boolean =>
   bytes.subarray(0, Buffer.byteLength(text)).toString() === text;
@@ -36,7 +38,7 @@ function untouched(line: unknown, now: Date): TracedRecord | null {
   const [record, own] = [recordSchema.safeParse(line).data, arrival.safeParse(line).data];
   if (!record || !own || own.check !== checkOf(line as ExportLine)) return null;
   const receivedAt = new Date(Math.min(Date.parse(own.receivedAt), now.getTime()));
-  return { ...record, [ORIGIN]: { exported: { id: own.recordId, receivedAt } } };
+  return { ...record, [ORIGIN]: { exported: { id: own.recordId, receivedAt, jobRules: own.jobRules } } };
 }
 
 /**

@@ -1,12 +1,13 @@
 import { v7 as uuid } from "uuid";
 import type { Actor } from "@/lib/access/actor";
 import { audit } from "@/lib/audit/audit";
+import { mustGet } from "@/lib/collections";
 import { write } from "@/lib/db/database";
 import type { Import, Tx } from "@/lib/db/driver";
 import { saveRows } from "@/lib/db/sql";
 import { Problem } from "@/lib/errors";
 import { log } from "@/lib/log";
-import { lockOrCreateJobs } from "@/lib/jobs/lock-jobs";
+import { lockOrCreateJobs, saveJobs } from "@/lib/jobs/lock-jobs";
 import { ORIGIN, type TracedRecord } from "@/lib/records/origin";
 import { storeRecords } from "@/lib/records/store-records";
 import { givingWay } from "./giving-way";
@@ -34,11 +35,16 @@ async function storeBatch(tx: Tx, actor: Actor, importId: string, batch: PeriodR
     .map((record): TracedRecord => ({ ...record, [ORIGIN]: { ...record[ORIGIN], importId } }));
   if (records.length === 0) return 0;
   // Locked first: another import of the same export may be storing these very IDs.
-  const { jobs } = await lockOrCreateJobs(
+  const { jobs, created } = await lockOrCreateJobs(
     tx,
     records.map(({ job }) => job),
     now,
   );
+  // A job that an export brings is judged by the rules that came with it. It is still unconfirmed.
+  const brought = new Set(
+    batch.flatMap(({ job, records }) => (created.has(job.key) && records[0]?.[ORIGIN]?.exported ? job : [])),
+  );
+  await saveJobs(tx, ...[...brought].map(({ key, definition }) => Object.assign(mustGet(jobs, key), { definition })));
   const [receipt] = await storeRecords(
     tx,
     [{ actor, records: await withoutKnownExports(records), imported: true }],

@@ -97,7 +97,7 @@ export const importing = {
   },
   export: {
     title: "Export",
-    lead: "Every record that is not void, in a file that imports again unchanged. Job settings and people's decisions are not in it.",
+    lead: "Every record that is not void, in a file that imports again unchanged. Schedules and people's decisions are not in it.",
     job: "Job to export",
     jobHint: "If blank, every job.",
     noSuchJob: "No job has exactly this name.",
