@@ -67,6 +67,8 @@ export const crontab = {
       "The schedule follows CRON_TZ. The cron of Debian and Ubuntu ignores that variable: if yours does, say so when you import, or starts will be missed or refused.",
     knownLine:
       "The same line was imported before, and gets that job. If this is another host's crontab, give a prefix, or only one of the hosts will run each time.",
+    ownToken:
+      "It uses the token that the crontab has already. Unless that token is for this job too, the line will not run.",
     frequent: "It runs very often. Each failed or missed run is a stop of its own.",
     reboot: "@reboot has no schedule, so a missed start is not noticed.",
     background:

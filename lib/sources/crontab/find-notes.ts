@@ -12,6 +12,7 @@ const tokens = ({ command }: Named): string[] => tokensOf(splitInput(command).co
 
 const WHEN_WRAPPING: Partial<Record<CrontabNote, (job: Named) => unknown>> = {
   knownLine: ({ status }) => status === "known",
+  ownToken: ({ variables }) => variables.RESUMEGATE_TOKEN,
   userColumn: ({ user }) => user,
   hidesFailure: (job) => /(\|\||;) (true|:|exit 0)$/.test(tokens(job).join(" ")),
   background: (job) => tokens(job).includes("&"),

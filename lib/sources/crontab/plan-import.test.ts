@@ -137,6 +137,7 @@ test.each([
   ["* * * * * /a", ["frequent"]],
   ["@daily /a > log 2>&1 && /b &> log # not & this", []],
   ["@daily /a &", ["background"]],
+  ["RESUMEGATE_TOKEN=old\n@daily /a", ["ownToken"]],
   ["@daily /a || true", ["hidesFailure"]],
   ["A=1\n@reboot /a%text", ["reboot", "input", "variables"]],
   ["@daily resumegate run --job a --cron @hourly -- /a", ["retimed"]],

@@ -22,6 +22,7 @@ export type LineProblem =
 export type CrontabNote =
   | "cronTz"
   | "knownLine"
+  | "ownToken"
   | "frequent"
   | "reboot"
   | "background"
