@@ -47,6 +47,7 @@ const ALLOWED: [string[], string][] = [
     RESPONDER,
     "POST jobs/{job}/confirm, POST jobs/{job}/pending-change, POST jobs/{job}/pause, POST jobs/{job}/unpause, POST example",
   ],
+  [["job", ...RESPONDER], "POST crontabs"],
   [VIEWER, "GET calendars, GET sources"],
   [ADMIN, "DELETE sources/{id}"],
   [VIEWER, "GET n8n/{id}"],
