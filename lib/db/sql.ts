@@ -11,6 +11,11 @@ export function containing(text: string): string {
   return `%${text.replace(/[!%_]/g, "!$&")}%`;
 }
 
+/** The places of these values in an `IN`. An empty list matches nothing. */
+export function placesFor(values: unknown[]): string {
+  return values.map(() => "?").join(", ") || "NULL";
+}
+
 const quoted = (name: string): string => `"${name}"`;
 
 async function insert(
@@ -33,6 +38,19 @@ export function saveRows(tx: Tx, table: Prisma.ModelName, rows: Row[]): Promise<
     const updates = columns.filter((name) => name !== "id").map((name) => `${quoted(name)} = excluded.${quoted(name)}`);
     return `ON CONFLICT ("id") DO UPDATE SET ${updates.join(", ")}`;
   });
+}
+
+/** Sets these columns of the rows with these IDs, in one statement. It leaves the other columns' indexes alone. */
+export async function updateRows(tx: Tx, table: Prisma.ModelName, rows: Row[]): Promise<void> {
+  if (!rows[0]) return;
+  const columns = Object.keys(rows[0]);
+  const { select, json } = driver().rowSource(table, columns, rows);
+  const updates = columns.filter((name) => name !== "id").map((name) => `${quoted(name)} = sent.${quoted(name)}`);
+  await tx.$executeRawUnsafe(
+    `WITH sent (${columns.map(quoted).join(", ")}) AS (${select})
+     UPDATE ${quoted(table)} SET ${updates.join(", ")} FROM sent WHERE ${quoted(table)}."id" = sent."id"`,
+    json,
+  );
 }
 
 export function insertRows(tx: Tx, table: Prisma.ModelName, rows: Row[]): Promise<void> {

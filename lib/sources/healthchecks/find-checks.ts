@@ -1,10 +1,11 @@
 import { groupBy } from "@/lib/collections";
 import { read } from "@/lib/db/database";
+import type { PingCheck } from "@/lib/db/driver";
+import { placesFor, query } from "@/lib/db/sql";
 import { digest } from "@/lib/digest";
 import type { Ping } from "./read-ping";
 
 export interface FoundCheck {
-  id: number;
   jobKey: string;
   postOnly: boolean;
 }
@@ -20,10 +21,13 @@ export async function findChecks(addresses: Ping["address"][]): Promise<Found[]>
   );
   const hashes = wanted.flatMap(({ hash }) => hash ?? []);
   const slugs = wanted.flatMap(({ slug }) => slug ?? []);
-  const rows = await read().pingCheck.findMany({
-    where: { OR: [{ uuidHash: { in: hashes } }, { slug: { in: slugs } }] },
-    select: { id: true, jobKey: true, postOnly: true, uuidHash: true, slug: true },
-  });
+  // In SQL, because Prisma takes longer to build this query than the database takes to answer it.
+  const rows = await query<FoundCheck & Pick<PingCheck, "uuidHash" | "slug">>(
+    `SELECT "jobKey", "postOnly", "uuidHash", "slug" FROM "PingCheck" WHERE "uuidHash" IN (${placesFor(hashes)})
+     UNION SELECT "jobKey", "postOnly", "uuidHash", "slug" FROM "PingCheck" WHERE "slug" IN (${placesFor(slugs)})`,
+    ...hashes,
+    ...slugs,
+  );
   const byHash = new Map(rows.map((row) => [row.uuidHash, row]));
   const bySlug = groupBy(rows, (row) => row.slug);
   return wanted.map(({ hash, slug }) => {

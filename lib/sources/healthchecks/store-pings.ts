@@ -2,7 +2,7 @@ import type { Actor } from "@/lib/access/actor";
 import { groupBy, mustGet } from "@/lib/collections";
 import { write } from "@/lib/db/database";
 import type { Tx } from "@/lib/db/driver";
-import { saveRows } from "@/lib/db/sql";
+import { placesFor, query, updateRows } from "@/lib/db/sql";
 import { lockJobs } from "@/lib/jobs/lock-jobs";
 import { type Submission, storeRecords } from "@/lib/records/store-records";
 import { type Found, type FoundCheck, findChecks } from "./find-checks";
@@ -29,26 +29,30 @@ async function pairAndStore(tx: Tx, pings: [Ping, FoundCheck][], clock: () => Da
   );
   // Both after the lock: another server may have paired a ping while we waited for it.
   const now = clock();
-  const rows = await tx.pingCheck.findMany({ where: { id: { in: [...jobs.values()].map(({ id }) => id) } } });
+  const ids = [...jobs.values()].map(({ id }) => id);
+  const rows = await query<{ jobKey: string; pairing: string }>(
+    `SELECT "jobKey", "pairing" FROM "PingCheck" WHERE "id" IN (${placesFor(ids)})`,
+    ...ids,
+  );
   const orders = await ordersByHand(tx, now);
   const states = new Map(
-    rows.map(({ id, jobKey, pairing }): [number, Pinged] => [
-      id,
-      { job: mustGet(jobs, jobKey).definition, pairing: JSON.parse(pairing) as Pairing, orderId: orders.get(id) },
-    ]),
+    rows.map(({ jobKey, pairing }): [string, Pinged] => {
+      const { id, definition } = mustGet(jobs, jobKey);
+      return [jobKey, { job: definition, pairing: JSON.parse(pairing) as Pairing, orderId: orders.get(id) }];
+    }),
   );
 
-  const submissions = pings.map(([ping, { id, jobKey }]): Submission => {
+  const submissions = pings.map(([ping, { jobKey }]): Submission => {
     const job = mustGet(jobs, jobKey).name;
-    const records = pairPing(mustGet(states, id), ping, now.getTime()).map((record) => ({ job, ...record }));
+    const records = pairPing(mustGet(states, jobKey), ping, now.getTime()).map((record) => ({ job, ...record }));
     // A start may come early. An end comes after its slot, however near the next one is.
     return { actor: PINGER, records, earlySeconds: records[0]?.startedAt ? undefined : SLACK_SECONDS };
   });
   await storeRecords(tx, submissions, now, jobs);
-  await saveRows(
+  await updateRows(
     tx,
     "PingCheck",
-    rows.map((row) => ({ ...row, pairing: JSON.stringify(mustGet(states, row.id).pairing) })),
+    [...jobs.values()].map(({ id, key }) => ({ id, pairing: JSON.stringify(mustGet(states, key).pairing) })),
   );
 }
 
