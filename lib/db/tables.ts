@@ -1,0 +1,45 @@
+// Whole tables, for copying a database. They are read from its own catalogue, so a new one cannot be forgotten.
+
+export interface Column {
+  name: string;
+  type: "plain" | "boolean" | "time";
+}
+
+export interface Table {
+  name: string;
+  columns: Column[];
+  /** The tables that its foreign keys point to. */
+  parents: string[];
+  /** The last ID given out, where the database numbers its rows. Deleted rows can put it beyond the highest. */
+  lastId: number | null;
+}
+
+/** One row, in the order of the table's columns, and the same from either database. A time is in Unix milliseconds. */
+export type Values = (string | number | boolean | null)[];
+
+/** On one connection. The caller opens the transaction, and so chooses the snapshot. */
+export interface Tables {
+  /** Every table, `Migration` too, each after those that it points to. */
+  list(): Promise<Table[]>;
+  count(table: Table): Promise<number>;
+  pages(table: Table): AsyncIterable<Values[]> | Iterable<Values[]>;
+  insert(table: Table, rows: Values[]): Promise<void>;
+  /** Makes the next ID follow `table.lastId`. */
+  continueIds(table: Table): Promise<void>;
+}
+
+export const PAGE_ROWS = 500;
+
+export const quoted = (name: string): string => `"${name.replaceAll('"', '""')}"`;
+
+export const columnList = (table: Table): string => table.columns.map(({ name }) => quoted(name)).join(", ");
+
+export function parentsFirst(tables: Table[]): Table[] {
+  const placed = new Map<string, Table>();
+  while (placed.size < tables.length) {
+    const next = tables.find(({ name, parents }) => !placed.has(name) && parents.every((parent) => placed.has(parent)));
+    if (!next) throw new Error("The tables' foreign keys form a circle, so they cannot be copied in order.");
+    placed.set(next.name, next);
+  }
+  return [...placed.values()];
+}
