@@ -4,8 +4,7 @@ import type { Actor } from "@/lib/access/actor";
 import { causeOf } from "@/lib/runner/cause-of";
 import { readServerAddress } from "@/lib/runner/server-address";
 import { ServerClient, isRefused } from "@/lib/runner/server-client";
-import { readWrapFlags } from "@/lib/runner/wrap/wrap-flags";
-import { isCron } from "@/lib/schedule/types";
+import { hostZone } from "@/lib/runner/wrap/wrap-flags";
 import { type CrontabImport, withToken } from "@/lib/sources/crontab/views";
 import { say } from "./say";
 
@@ -99,10 +98,4 @@ function report({ jobs, problems, notes }: CrontabImport, { dryRun }: CrontabFla
   else if (dryRun) say("This was a dry run. Do not install its output.");
   else if (jobs.some(({ status }) => status === "new"))
     say("Install the wrapped crontab now: its starts are expected from now on.");
-}
-
-/** The zone that a wrapped line would take on this host. */
-function hostZone(): string | undefined {
-  const { schedule = null } = readWrapFlags({ job: "any", cron: "@daily" }, ["true"], {}).definition;
-  return isCron(schedule) ? schedule.timeZone : undefined;
 }

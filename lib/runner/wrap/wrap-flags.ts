@@ -84,7 +84,7 @@ function readSchedule({ cron, timeZone }: WrapFlags, env: Environment): Pick<Job
 }
 
 /** Cron keeps the system's zone, whatever TZ a crontab sets. */
-function hostZone(): string {
+export function hostZone(): string {
   try {
     const [, zone] = /zoneinfo\/(?:posix\/|right\/)?(.+)$/.exec(readlinkSync("/etc/localtime")) ?? [];
     if (zone) return zone;
