@@ -105,9 +105,9 @@ export async function startN8n() {
   }
 
   function page<Item>(items: Item[], query: URLSearchParams, keyOf: (item: Item) => unknown) {
-    const after = items.findIndex((item) => btoa(String(keyOf(item))) === query.get("cursor")) + 1;
+    const after = items.findIndex((item) => String(keyOf(item)) === query.get("cursor")) + 1;
     const data = items.slice(after, after + Math.min(Number(query.get("limit")), n8n.pageSize));
-    return { data, nextCursor: data.at(-1) === items.at(-1) ? null : btoa(String(keyOf(data.at(-1)!))) };
+    return { data, nextCursor: data.at(-1) === items.at(-1) ? null : String(keyOf(data.at(-1)!)) };
   }
 
   const server = createServer((request, response) => {
