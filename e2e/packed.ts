@@ -1,4 +1,5 @@
-// Installs the packed file in an empty folder, and takes the worked example from its failure to green with it.
+// Installs the package in an empty folder, and takes the worked example from its failure to green with it.
+// With no argument it installs the packed file. Given a git URL, such as "git+file://$PWD", it installs that commit.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
@@ -23,13 +24,18 @@ function start(cwd: string, args: string[], env: Record<string, string> = {}): S
   return started.at(-1)!;
 }
 
-function install(): void {
-  const npm = (cwd: string, ...args: string[]) =>
-    execFileSync("npm", [...args, "--loglevel=error"], { cwd, stdio: "inherit" });
+function npm(cwd: string, ...args: string[]): void {
+  execFileSync("npm", [...args, "--loglevel=error"], { cwd, stdio: "inherit" });
+}
+
+function pack(): string {
   npm(path.resolve(import.meta.dirname, ".."), "pack", "--pack-destination", scratch);
-  const tarball = path.join(scratch, readdirSync(scratch)[0]!);
+  return path.join(scratch, readdirSync(scratch)[0]!);
+}
+
+function install(source: string): void {
   mkdirSync(folder);
-  npm(folder, "install", "--prefix", folder, "--no-audit", "--no-fund", "--prefer-offline", tarball);
+  npm(folder, "install", "--prefix", folder, "--no-audit", "--no-fund", "--prefer-offline", source);
   // Called as a shell would call it, which needs its first line and its mode to be right.
   assert.match(execFileSync(bin, ["--help"], { encoding: "utf8" }), /serve/);
 }
@@ -98,7 +104,7 @@ async function checkExample(url: string): Promise<void> {
 }
 
 try {
-  install();
+  install(process.argv[2] ?? pack());
   const server = start(folder, [bin, "serve"], { PORT: "0", RESUMEGATE_ADMIN_TOKEN: adminToken });
   const url = (await server.printed(/listening on (http\S+)\s/))[1]!;
   await checkPage((await server.printed(/(http\S+\/join\?token=\S+)\s/))[1]!);
