@@ -27,6 +27,7 @@ export function ReadingChoices({ layout, choices, onChange }: Props): ReactNode 
     />
   );
   const worksheets = layout?.worksheets ?? [];
+  const unchosen: Option[] = layout?.needsWorksheet ? [["", t("chooseWorksheet")]] : [];
   const found = layout?.encoding && !choices.encoding ? t("found", { encoding: layout.encoding }) : t("automatic");
   return (
     <>
@@ -34,8 +35,8 @@ export function ReadingChoices({ layout, choices, onChange }: Props): ReactNode 
         <div className="max-w-xs">
           {select(
             "worksheet",
-            worksheets.map((name) => [name, name]),
-            choices.worksheet ?? layout?.worksheet ?? "",
+            [...unchosen, ...worksheets.map((name): Option => [name, name])],
+            choices.worksheet ?? (layout?.needsWorksheet ? "" : (layout?.worksheet ?? "")),
           )}
         </div>
       )}

@@ -37,6 +37,7 @@ async function compareBatch(
     rows: fileRows(
       group.records.filter((record) => unknown.has(record)),
       stored.get(idOf(group)) ?? [],
+      isStandIn(group.job),
     ),
   }));
   // Without a start time, two periods' runs can be alike in every field.

@@ -17,7 +17,11 @@ export interface FileRow {
 export const contentKey = ({ runId, hash }: { runId: string; hash: string }): string => `${hash} ${runId}`;
 
 /** Sets a period's rows beside its stored records, and tells the new ones as `addToRun` will. */
-export function fileRows(records: TracedRecord[], stored: StoredRecord[]): FileRow[] {
+export function fileRows(records: TracedRecord[], stored: StoredRecord[], isNewJob: boolean): FileRow[] {
+  // In a first import, most rows have nothing to be compared with, and so need no cleaning or hashing.
+  const [only] = records;
+  if (only && records.length === 1 && isNewJob)
+    return [{ runId: only.runId, report: only, hash: "", twin: undefined, isNew: true }];
   const twins = groupBy(stored, contentKey);
   const seen = new Set(twins.keys());
   return records.map((record) => {

@@ -1,6 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 
-const SHARE_LEFT_TO_OTHERS = 0.2;
+const SHARE_LEFT_TO_OTHERS = 0.1;
 
 /**
  * Does one step of long work, then rests. SQLite's calls never yield, and a page needs many turns of the event loop:

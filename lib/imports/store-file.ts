@@ -8,7 +8,7 @@ import { saveRows } from "@/lib/db/sql";
 import { Problem } from "@/lib/errors";
 import { log } from "@/lib/log";
 import { lockOrCreateJobs, saveJobs } from "@/lib/jobs/lock-jobs";
-import { ORIGIN, type TracedRecord } from "@/lib/records/origin";
+import { ORIGIN } from "@/lib/records/origin";
 import { storeRecords } from "@/lib/records/store-records";
 import { givingWay } from "./giving-way";
 import { type PeriodRows, batchesOf } from "./group-periods";
@@ -30,9 +30,8 @@ export interface FileToStore {
 }
 
 async function storeBatch(tx: Tx, actor: Actor, importId: string, batch: PeriodRows[], now: Date): Promise<number> {
-  const records = batch
-    .flatMap((group) => group.records)
-    .map((record): TracedRecord => ({ ...record, [ORIGIN]: { ...record[ORIGIN], importId } }));
+  const records = batch.flatMap((group) => group.records);
+  for (const record of records) record[ORIGIN] = { ...record[ORIGIN], importId };
   if (records.length === 0) return 0;
   // Locked first: another import of the same export may be storing these very IDs.
   const { jobs, created } = await lockOrCreateJobs(

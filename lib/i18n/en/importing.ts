@@ -25,6 +25,7 @@ export const importing = {
   },
   reading: {
     title: "Encoding and date order",
+    chooseWorksheet: "Choose one: several have records",
     worksheet: "Worksheet",
     encoding: "Encoding",
     dateOrder: "Date order",
@@ -108,6 +109,7 @@ export const importing = {
     runId: "Run ID",
     status: "Status",
     startedAt: "Started",
+    startDate: "Start date",
     lastSeenAt: "Last seen",
     lastStage: "Last good stage",
     failedStage: "Failed stage",

@@ -27,6 +27,7 @@ export const importing: Translation<typeof english> = {
   },
   reading: {
     title: "文字コードと日付の順序",
+    chooseWorksheet: "取り込むシートを選んでください",
     worksheet: "シート",
     encoding: "文字コード",
     dateOrder: "日付の順序",
@@ -109,6 +110,7 @@ export const importing: Translation<typeof english> = {
     runId: "実行ID",
     status: "状態",
     startedAt: "開始",
+    startDate: "開始日",
     lastSeenAt: "最後に確認できた時刻",
     lastStage: "最後に成功した工程",
     failedStage: "失敗した工程",
