@@ -42,7 +42,8 @@ export function readResponse(content: string): { text: string; silent: boolean }
   if (/^\*\*Status:\*\* silent/m.test(heading)) return { text: "", silent: true };
   const title = / \(FAILED\)$/m.test(heading) ? "\n## Error\n" : "\n## Response\n";
   const at = /^\*\*Mode:\*\* no_agent/m.test(heading) ? -1 : body.lastIndexOf(title);
-  const text = (at < 0 ? body.replace(/^\s*---\n/, "") : body.slice(at + title.length)).trim();
+  const section = (at < 0 ? body.replace(/^\s*---\n/, "") : body.slice(at + title.length)).trim();
+  const text = title.includes("Error") ? section.replace(/^```\n(.*)\n```$/s, "$1") : section;
   return { text, silent: saysNothing(text) || (at < 0 && text.startsWith("Script gate returned")) };
 }
 

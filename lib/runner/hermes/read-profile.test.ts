@@ -109,7 +109,11 @@ test.each([
   [script("**Status:** silent (empty output)"), "", true],
   [script("**Status:** script failed\n\nexit 3"), "exit 3", false],
   [script("\n---\n\nusage\n## Response\n41%"), "usage\n## Response\n41%", false],
-  ["# Cron Job: x (FAILED)\n\n**Job ID:** a\n\n## Prompt\n\n[SILENT]\n\n## Error\n\nHTTP 429\n", "HTTP 429", false],
+  [
+    "# Cron Job: x (FAILED)\n\n**Job ID:** a\n\n## Prompt\n\n[SILENT]\n\n## Error\n\n```\nHTTP 429\n```\n",
+    "HTTP 429",
+    false,
+  ],
 ])("the response of output %#", (content, text, silent) => {
   expect(readResponse(content)).toEqual({ text, silent });
 });
