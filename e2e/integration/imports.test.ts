@@ -41,6 +41,7 @@ test("the answer keeps its shape, and a preview's detail has only the first reco
   const steps = (await events(sheet)).flatMap(({ progress }) => progress?.step ?? []);
   expect([...new Set(steps)]).toEqual(["opening", "reading", "comparing", "storing"]);
   expect(await upload(sheet + manyRows("shape", 31))).toEqual({ accepted: 1, duplicates: 61, warnings: [] });
+  expect(JSON.stringify(await server.ok("GET", "/jobs/shape"))).toContain('"via":"by_hand"');
 });
 
 test("a bad last row stores nothing of a file that takes several commits", async () => {

@@ -44,7 +44,7 @@ async function jobsByKey(keys: string[], now: Date): Promise<Map<string, Job>> {
   for (const some of chunks(keys, ROWS_AT_ONCE)) {
     for (const row of await read().job.findMany({ where: { key: { in: some } } })) jobs.set(row.key, jobFromRow(row));
     for (const key of some)
-      if (!jobs.has(key)) jobs.set(key, { ...unconfirmedJob(key, "manual", now), id: -1 - jobs.size });
+      if (!jobs.has(key)) jobs.set(key, { ...unconfirmedJob(key, "by_hand", now), id: -1 - jobs.size });
     await setImmediate();
   }
   return jobs;

@@ -38,6 +38,7 @@ async function storeBatch(tx: Tx, actor: Actor, importId: string, batch: PeriodR
     tx,
     records.map(({ job }) => job),
     now,
+    "by_hand",
   );
   // A job that an export brings is judged by the rules that came with it. It is still unconfirmed.
   const brought = new Set(
