@@ -9,11 +9,30 @@ interface Changes {
   work: [];
   /** A person, a role or a token has changed. */
   access: [];
+  /** Any job may have changed. `work` and `access` follow it. */
+  anything: [];
 }
 
+export type Change = { [Kind in keyof Changes]: [Kind, ...Changes[Kind]] }[keyof Changes];
+
+/** The changes made through any server. */
 export const changes = oncePerProcess("changes", () => new EventEmitter<Changes>().setMaxListeners(0));
 
+/** Set where other servers may share the database. */
+export const relay = oncePerProcess("relay", () => ({ send: null as ((change: Change) => void) | null }));
+
+/** Tells this server's listeners only. */
+export function emitChange([kind, ...args]: Change): void {
+  (changes as EventEmitter).emit(kind, ...args);
+  if (kind !== "anything") return;
+  changes.emit("work");
+  changes.emit("access");
+}
+
 /** Tells listeners once the open transaction has committed, so that what they then read includes it. */
-export function announce<Kind extends keyof Changes>(kind: Kind, ...args: Changes[Kind]): void {
-  afterCommit(() => (changes as EventEmitter).emit(kind, ...args));
+export function announce(...change: Change): void {
+  afterCommit(() => {
+    relay.send?.(change);
+    emitChange(change);
+  });
 }

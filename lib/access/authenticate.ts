@@ -31,7 +31,7 @@ async function lookUp(hash: string): Promise<Actor | null> {
   return person && { ...person, tokenId: id };
 }
 
-/** A query for each record would cost as much as storing it. A change made here clears this; one made on another server waits this long. */
+/** A query for each record would cost as much as storing it. A change clears this; one whose word is lost between servers waits this long. */
 const REMEMBER_MS = 1000;
 
 const recent = oncePerProcess("tokens", () => {

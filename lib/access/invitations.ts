@@ -42,13 +42,23 @@ export async function needsSetup(): Promise<boolean> {
   return (await read().user.count({ where: { role: "admin", ...JOINED } })) === 0;
 }
 
-/** A new link ends the earlier ones for the same person. With no person it is the set-up link. */
-export async function issueLink(tx: Tx, userId: string | null, baseUrl: string, now: Date): Promise<string> {
+async function addLink(tx: Tx, userId: string | null, baseUrl: string, now: Date): Promise<string> {
   const token = newSecret();
   const expiresAt = new Date(now.getTime() + (userId ? INVITATION_HOURS : SETUP_HOURS) * HOUR_MS);
-  await tx.invitation.deleteMany({ where: { userId, usedAt: null } });
   await tx.invitation.create({ data: { hash: digest(token), userId, expiresAt } });
   return `${baseUrl}/join?token=${token}`;
+}
+
+/** A new link ends the earlier ones for the same person. With no person it is the set-up link. */
+export async function issueLink(tx: Tx, userId: string | null, baseUrl: string, now: Date): Promise<string> {
+  await tx.invitation.deleteMany({ where: { userId, usedAt: null } });
+  return addLink(tx, userId, baseUrl, now);
+}
+
+/** Null once there is an admin. The links that other running servers have printed stay good, until one is used. */
+export async function issueSetupLink(baseUrl: string, othersRun: boolean, now: Date): Promise<string | null> {
+  if (!(await needsSetup())) return null;
+  return changePeople((tx) => (othersRun ? addLink : issueLink)(tx, null, baseUrl, now));
 }
 
 async function openInvitation(token: string, now: Date): Promise<{ user: User | null } | null> {

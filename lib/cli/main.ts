@@ -22,6 +22,21 @@ program
   });
 
 program
+  .command("migrate-to")
+  .description("move a stopped SQLite install into an empty PostgreSQL database (on the server's host)")
+  .argument("<url>", "a postgresql:// URL; its password may be given in PGPASSWORD instead")
+  .action(async (url: string) => {
+    await (await import("./migrate-to")).migrateTo(url);
+  });
+
+program
+  .command("adopt-secret")
+  .description("make this host's secret the one that the PostgreSQL database goes with, where the old one is lost")
+  .action(async () => {
+    await (await import("./adopt-secret")).adoptThisSecret();
+  });
+
+program
   .command("demo")
   .description("try Resumegate on a night of example jobs, in a scratch folder")
   .option("--port <number>", "the dashboard's port (default: any free one)", parsePort)

@@ -3,6 +3,7 @@ import pg from "pg";
 import { type Client, type Driver, TRANSACTION_LIMITS } from "./driver";
 import { PrismaClient } from "./generated/postgresql/client";
 import { CREATE_MIGRATION_TABLE, pendingMigrations } from "./migrations";
+import { SESSION_SETTINGS } from "./postgresql-session";
 
 const CONNECT_MS = 10_000;
 const LOCK_NAME = "SELECT pg_advisory_xact_lock(hashtextextended($1, 0))::text";
@@ -31,7 +32,7 @@ export async function openPostgresql(connectionString: string): Promise<Driver> 
   await migrate(connectionString);
   const connect = (): Client =>
     new PrismaClient({
-      adapter: new PrismaPg({ connectionString, max: 8, connectionTimeoutMillis: 60_000 }),
+      adapter: new PrismaPg({ ...SESSION_SETTINGS, connectionString, max: 8, connectionTimeoutMillis: 60_000 }),
     }) as unknown as Client;
   // Two pools, so that writers waiting for a lock cannot starve the pages.
   const [reader, writer] = [connect(), connect()];

@@ -23,7 +23,7 @@ export const waitInput = z.object({
   busy: z.array(z.string().max(100)).max(1000).default([]),
 });
 
-/** An order issued through another server raises no event here, so the database is asked this often too. */
+/** Word of an order issued through another server can be held up, so the database is asked this often too. */
 const ASK_AGAIN_MS = 2000;
 
 function markOnline(agent: string, names: string[], now: Date): Promise<void> {

@@ -27,6 +27,7 @@ export function stageEnvironment(
     // These may be a person's, and a job must not be able to answer its own checklist.
     RESUMEGATE_TOKEN: undefined,
     RESUMEGATE_ADMIN_TOKEN: undefined,
+    RESUMEGATE_SECRET: undefined,
     RESUMEGATE_RUN_SOCKET: plan.socket?.path,
     RESUMEGATE_STAGE_SOCKET: undefined,
     RESUMEGATE_JOB: plan.job.name,

@@ -28,7 +28,7 @@ export function streamEvents(call: Call, stopping: AbortSignal): void {
     if (changed.size <= MOST_JOBS_NAMED) changed.add(name);
     gathering ??= setTimeout(flush, GATHER_MS);
   };
-  // The reader's role may be what changed.
+  // The reader's role may be what changed. It also follows `anything`.
   const onAccess = (): void => send("change", { all: true, jobs: [] });
   const tick = (): void => {
     const now = new Date();

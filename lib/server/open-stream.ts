@@ -3,7 +3,7 @@ import { isProblem } from "@/lib/errors";
 import { admit } from "./identify";
 import type { Call, RouteSpec } from "./route";
 
-/** A session can run out, and access can be taken away through another server. Neither raises an event here. */
+/** A session can run out, which raises no event. */
 const ADMIT_AGAIN_MS = 5000;
 const MOST_UNREAD_BYTES = 1_000_000;
 

@@ -55,12 +55,12 @@ export function followWall(actor: Actor, follower: Follower): () => void {
   requireWallAccess(actor);
   if (followers.size === 0) {
     feed.again = false;
-    changes.on("job", publishSoon);
+    changes.on("job", publishSoon).on("anything", publishSoon);
   }
   followers.add(follower);
   publishSoon();
   return () => {
     followers.delete(follower);
-    if (followers.size === 0) changes.off("job", publishSoon);
+    if (followers.size === 0) changes.off("job", publishSoon).off("anything", publishSoon);
   };
 }

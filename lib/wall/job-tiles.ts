@@ -7,7 +7,7 @@ import type { TileKind } from "./views";
 
 /** Beyond this many changed jobs, it reads them all. */
 const MOST_BY_NAME = 900;
-/** A change made through another server raises no event here. Stops never wait for this: they are read each time. */
+/** A command on the server's host raises no event here. Stops never wait for this: they are read each time. */
 const TRUST_MS = 60_000;
 
 interface Row {
@@ -19,14 +19,16 @@ interface Row {
 }
 
 const cache = oncePerProcess("job-tiles", () => {
-  const changed = new Set<string>();
-  changes.on("job", (name) => void (changed.size <= MOST_BY_NAME && changed.add(name)));
-  return {
-    changed,
+  const tiles = {
+    changed: new Set<string>(),
+    stale: false,
     readAllAt: -Infinity,
     kinds: new Map<string, TileKind>(),
     queue: Promise.resolve() as Promise<unknown>,
   };
+  changes.on("job", (name) => void (tiles.changed.size <= MOST_BY_NAME && tiles.changed.add(name)));
+  changes.on("anything", () => (tiles.stale = true));
+  return tiles;
 });
 
 function kindOf({ paused, confirmed, latest }: Row): TileKind {
@@ -50,11 +52,13 @@ async function readKinds(names?: string[]): Promise<[string, TileKind][]> {
 
 async function refresh(stopped: Set<string>): Promise<Map<string, TileKind>> {
   const names = new Set(cache.changed);
+  const { stale } = cache;
   cache.changed.clear();
+  cache.stale = false;
   for (const [name, kind] of cache.kinds) if (isStopped(kind as State) && !stopped.has(name)) names.add(name);
   const began = performance.now();
   try {
-    if (names.size > MOST_BY_NAME || began - cache.readAllAt > TRUST_MS)
+    if (stale || names.size > MOST_BY_NAME || began - cache.readAllAt > TRUST_MS)
       Object.assign(cache, { kinds: new Map(await readKinds()), readAllAt: began });
     else if (names.size > 0) for (const [name, kind] of await readKinds([...names])) cache.kinds.set(name, kind);
   } catch (error) {

@@ -37,7 +37,9 @@ async function passPeriods(now: Date): Promise<number> {
       jobs.values(),
       due.map(({ id }) => id),
     );
-    await settle(tx, [...periods.values()], now);
+    // Another server may have judged them meanwhile, at a later time than `now`. A verdict must not go back.
+    const stillDue = [...periods.values()].filter(({ row }) => row.nextLookAt !== null && row.nextLookAt <= now);
+    await settle(tx, stillDue, now);
   });
   return due.length;
 }

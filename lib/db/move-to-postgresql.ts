@@ -1,0 +1,65 @@
+import pg from "pg";
+import { CREATE_MIGRATION_TABLE, pendingMigrations } from "./migrations";
+import { postgresqlTables } from "./postgresql-tables";
+import type { Table, Tables } from "./tables";
+
+const CONNECT_MS = 10_000;
+
+const failedAt =
+  (step: string) =>
+  (error: NodeJS.ErrnoException): never => {
+    throw new Error(`${step}: ${error.message || error.code}. Nothing was moved.`);
+  };
+
+async function createSchema(client: pg.Client): Promise<void> {
+  // A server that starts meanwhile waits for the move.
+  await client.query("SELECT pg_advisory_xact_lock(hashtextextended('migrations', 0))");
+  const [table] = await postgresqlTables(client).list();
+  if (table) throw new Error(`it is not empty (it has the table "${table.name}"). Make a new one`);
+  const { rows } = await client.query<{ server_encoding: string }>("SHOW server_encoding");
+  if (rows[0]?.server_encoding !== "UTF8") throw new Error("its encoding is not UTF8");
+
+  await client.query(CREATE_MIGRATION_TABLE);
+  for (const { name, sql } of pendingMigrations("postgresql", [])) {
+    await client.query(sql);
+    await client.query(`INSERT INTO "Migration" VALUES ($1)`, [name]);
+  }
+}
+
+async function copyTable(table: Table, source: Tables, target: Tables): Promise<number> {
+  for await (const rows of source.pages(table)) await target.insert(table, rows);
+  await target.continueIds(table);
+  const [held, arrived] = [await source.count(table), await target.count(table)];
+  if (held !== arrived) throw new Error(`it has ${held} rows, and ${arrived} arrived`);
+  return arrived;
+}
+
+/** Fills an empty PostgreSQL database in one transaction, so it ends whole or empty. Gives each table's count. */
+export async function moveToPostgresql(
+  source: Tables,
+  connectionString: string,
+  secretFingerprint: string,
+): Promise<Map<string, number>> {
+  const client = new pg.Client({ connectionString, connectionTimeoutMillis: CONNECT_MS });
+  // The statement under way, or the next, fails with the cause.
+  client.on("error", () => undefined);
+  try {
+    await client.connect().catch(failedAt("PostgreSQL could not be reached"));
+    await client.query("BEGIN");
+    await createSchema(client).catch(failedAt("The PostgreSQL database cannot be used"));
+
+    const [target, counts] = [postgresqlTables(client), new Map<string, number>()];
+    for (const table of await source.list()) {
+      if (table.name === "Migration" || table.name === "SharedSecret") continue;
+      const count = await copyTable(table, source, target).catch(failedAt(`The table "${table.name}" was not copied`));
+      counts.set(table.name, count);
+    }
+    await client.query(`INSERT INTO "SharedSecret" VALUES (1, $1)`, [secretFingerprint]);
+    // Until it has statistics, the planner takes every table for a small one.
+    await client.query("ANALYZE");
+    await client.query("COMMIT");
+    return counts;
+  } finally {
+    await client.end();
+  }
+}
