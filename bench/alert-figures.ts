@@ -6,10 +6,10 @@ import { setTimeout } from "node:timers/promises";
 import type { NoticeView } from "@/lib/outbox/views";
 import type { Page } from "@/lib/periods/views";
 import { type Admin, startServer } from "./install";
-import { median } from "./load";
-import { row, whole } from "./sheet";
+import { forEachIndex, median } from "./load";
+import type { Settings } from "./settings";
+import { row, verdict, whole } from "./sheet";
 
-const JOBS = 10_000;
 const GOAL_MS = 2000;
 const POLL_MS = 25;
 const MINUTE_MS = 60_000;
@@ -24,13 +24,10 @@ const GRACES = Object.values(CASES).flat();
 
 const nameOf = (index: number): string => `alert-bench-${index}`;
 
-async function defineJobs({ call }: Admin, count: number, definitionOf: (index: number) => object): Promise<void> {
-  let next = 0;
-  const work = async (): Promise<void> => {
-    for (let index = next++; index < count; index = next++)
-      await (await call("PUT", `/jobs/${nameOf(index)}`, definitionOf(index))).arrayBuffer();
-  };
-  await Promise.all(Array.from({ length: 8 }, work));
+function defineJobs({ call }: Admin, count: number, definitionOf: (index: number) => object): Promise<void> {
+  return forEachIndex(count, async (index) =>
+    (await call("PUT", `/jobs/${nameOf(index)}`, definitionOf(index))).text(),
+  );
 }
 
 /** When each job's alert could first be read from the outbox: from outside, so only once it is committed. */
@@ -53,7 +50,8 @@ async function watchOutbox({ call }: Admin, giveUpAt: number): Promise<Map<strin
 }
 
 /** From a missed start's deadline to its alert in the outbox, on a real server that is also sending to a channel. */
-export async function measureAlerts(scratch: string): Promise<void> {
+export async function measureAlerts({ scratch, short }: Settings): Promise<void> {
+  const jobs = short ? GRACES.length : 10_000;
   const receiver = createServer((request, response) => request.resume().on("end", () => response.end()));
   await once(receiver.listen(0, "127.0.0.1"), "listening");
   // An empty database of its own, because these jobs would change the other figures.
@@ -69,10 +67,10 @@ export async function measureAlerts(scratch: string): Promise<void> {
     });
     const daily = (at: Date): object => ({ cron: `${at.getUTCMinutes()} ${at.getUTCHours()} * * *`, timeZone: "UTC" });
     const began = Date.now();
-    await defineJobs(server, JOBS, () => ({ schedule: daily(new Date(began + 720 * MINUTE_MS)) }));
+    await defineJobs(server, jobs, () => ({ schedule: daily(new Date(began + 720 * MINUTE_MS)) }));
 
     // Twice the time that moving these jobs to the slot should take.
-    const needed = (2 * (Date.now() - began) * GRACES.length) / JOBS;
+    const needed = (2 * (Date.now() - began) * GRACES.length) / jobs;
     const slot = Math.ceil((Date.now() + needed) / MINUTE_MS) * MINUTE_MS;
     await defineJobs(server, GRACES.length, (index) => ({
       schedule: daily(new Date(slot)),
@@ -82,10 +80,7 @@ export async function measureAlerts(scratch: string): Promise<void> {
     await setTimeout(slot - Date.now());
     const seen = await watchOutbox(server, slot + 2 * MINUTE_MS);
 
-    row(
-      `deadline to outbox, ${whole(JOBS)} jobs, ${databaseUrl ? "PostgreSQL" : "SQLite"}`,
-      `goal ${whole(GOAL_MS)} ms`,
-    );
+    row(`deadline to outbox, ${whole(jobs)} jobs, ${databaseUrl ? "PostgreSQL" : "SQLite"}`, "");
     let index = 0;
     for (const [name, graces] of Object.entries(CASES)) {
       const delays = graces.map((grace) => (seen.get(nameOf(index++)) ?? Infinity) - (slot + grace * 1000));
@@ -93,7 +88,8 @@ export async function measureAlerts(scratch: string): Promise<void> {
       row(
         `  ${name}`,
         `median ${whole(median(delays))}, worst ${whole(worst)} ms`,
-        worst > GOAL_MS ? "OVER THE GOAL" : "",
+        "",
+        verdict(`at most ${whole(GOAL_MS)} ms`, worst <= GOAL_MS),
       );
     }
   } finally {

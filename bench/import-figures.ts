@@ -3,12 +3,12 @@ import { setTimeout } from "node:timers/promises";
 import { csvFile } from "@/lib/csv";
 import type { ImportDetail } from "@/lib/imports/views";
 import { uploadFile } from "@/lib/runner/tools/upload-file";
-import { type Admin, startServer } from "./install";
+import { signIn, startServer } from "./install";
 import { median } from "./load";
+import type { Settings } from "./settings";
 import { row, whole } from "./sheet";
 
 const JOBS = 200;
-const DAYS = 500;
 const DAY_MS = 86_400_000;
 const HEADER = [
   "仕事名",
@@ -25,10 +25,13 @@ const HEADER = [
 ];
 
 /** As a team keeps it: day after day, with times that name no zone, and one run in fifty stopped. */
-function sheet(): Buffer {
-  const rows = Array.from({ length: JOBS * DAYS }, (_, at) => {
+function sheet(count: number): Buffer {
+  const rows = Array.from({ length: count }, (_, at) => {
     const [job, days] = [at % JOBS, Math.floor(at / JOBS)];
-    const day = new Date(Date.now() - (DAYS + 1 - days) * DAY_MS).toISOString().slice(0, 10).replaceAll("-", "/");
+    const day = new Date(Date.now() - (count / JOBS + 1 - days) * DAY_MS)
+      .toISOString()
+      .slice(0, 10)
+      .replaceAll("-", "/");
     const end =
       (job + days) % 50 === 0 ? ["保存", "状態不明", "通知がタイムアウト", "当番"] : ["通知", "成功確認", "なし", "-"];
     const minute = String(at % 60).padStart(2, "0");
@@ -45,13 +48,6 @@ function sheet(): Buffer {
     ];
   });
   return Buffer.from(csvFile([HEADER, ...rows]));
-}
-
-async function signIn({ call, adminToken }: Admin): Promise<string> {
-  const invited = await call("POST", "/users", { name: "Benchmark", email: "import@example.com", role: "viewer" });
-  const token = new URL(((await invited.json()) as { inviteUrl: string }).inviteUrl).searchParams.get("token");
-  const joined = await call("POST", "/invitations/accept", { token, password: adminToken });
-  return joined.headers.getSetCookie()[0]?.split(";")[0] ?? "";
 }
 
 /** Does it again and again until the work ends, and gives how long each took. */
@@ -73,8 +69,9 @@ function cpuSeconds(pid: number): number {
 
 const spread = (times: number[]): string => `median ${whole(median(times))} ms, worst ${whole(Math.max(...times))} ms`;
 
-export async function measureImport(scratch: string): Promise<void> {
-  const bytes = sheet();
+export async function measureImport({ scratch, short }: Settings): Promise<void> {
+  const rows = short ? 1000 : 100_000;
+  const bytes = sheet(rows);
   const server = await startServer(`${scratch}/import`, process.env.BENCH_DATABASE_URL);
   try {
     const cookie = await signIn(server);
@@ -98,16 +95,16 @@ export async function measureImport(scratch: string): Promise<void> {
         work,
         timesDuring(work, 1000, page),
         timesDuring(work, 250, heartbeat),
-        timesDuring(work, 250, () => (peak = Math.max(peak, server.megabytes()))),
+        timesDuring(work, 250, async () => (peak = Math.max(peak, await server.megabytes()))),
       ]);
       if (accepted !== expected) throw new Error(`${name}: ${accepted} rows were new, not ${expected}.`);
       row(name, `${seconds.toFixed(1)} s (${whole(cpuSeconds(server.pid) - cpu)} s of CPU), at most ${whole(peak)} MB`);
       row("  the triage page meanwhile", spread(pages));
       row("  a heartbeat meanwhile", spread(beats));
     }
-    const size = `${whole(JOBS * DAYS)} rows, ${whole(bytes.length / 2 ** 20)} MB of CSV`;
-    await measure(`preview of ${size}`, true, JOBS * DAYS);
-    await measure("its import", false, JOBS * DAYS);
+    const size = `${whole(rows)} rows, ${whole(bytes.length / 2 ** 20)} MB of CSV`;
+    await measure(`preview of ${size}`, true, rows);
+    await measure("its import", false, rows);
     await measure("the same file again", false, 0);
   } finally {
     await server.stop();

@@ -1,20 +1,14 @@
 import { randomBytes } from "node:crypto";
-import { JOBS, jobName } from "./load";
+import { chunks } from "@/lib/collections";
+import { forEachIndex, jobName } from "./load";
 import { type Listening, startListening } from "./processes";
-
-export interface Install extends Listening {
-  jobToken: string;
-  cookie: string;
-}
-
-export const STOPS = JOBS / 10;
 
 export interface Admin extends Listening {
   adminToken: string;
   call(method: string, path: string, body?: unknown): Promise<Response>;
 }
 
-/** A real, empty server. Never pass DATABASE_URL: that may be someone's real history. */
+/** A real server. Never pass DATABASE_URL: that may be someone's real history. */
 export async function startServer(dataDir: string, databaseUrl = ""): Promise<Admin> {
   const adminToken = randomBytes(24).toString("hex");
   const server = await startListening(["bin/resumegate.js", "serve"], {
@@ -37,42 +31,51 @@ export async function startServer(dataDir: string, databaseUrl = ""): Promise<Ad
   return { ...server, adminToken, call };
 }
 
-/** A real server with a signed-in viewer and 1,000 daily jobs, of which every tenth has an open stop. */
-export async function startInstall(dataDir: string): Promise<Install> {
-  const { adminToken, call, ...server } = await startServer(dataDir, process.env.BENCH_DATABASE_URL);
-  const post = async <Reply>(path: string, body: unknown): Promise<Reply> =>
-    (await call("POST", path, body)).json() as Promise<Reply>;
+export async function makeJobToken({ call }: Admin): Promise<string> {
+  return ((await (await call("POST", "/tokens", { name: "Benchmark", kind: "job" })).json()) as { token: string })
+    .token;
+}
 
-  try {
-    // Twelve hours away, so that no slot passes during the measurement.
-    const schedule = { cron: `0 ${(new Date().getUTCHours() + 12) % 24} * * *`, timeZone: "UTC" };
-    for (let index = 0; index < JOBS; index += 1) {
-      await (
-        await call("PUT", `/jobs/${encodeURIComponent(jobName(index))}`, { schedule, period: { unit: "day" } })
-      ).arrayBuffer();
-    }
-    const lastNight = Array.from({ length: JOBS }, (_, index) => ({
-      job: jobName(index),
-      runId: "last-night",
-      ...(index % (JOBS / STOPS) === 0
-        ? { status: "failed", lastStage: "save", external: "unknown", reason: "notify timed out" }
-        : { status: "succeeded" }),
-    }));
-    await post("/records", lastNight);
+/** A new viewer's cookie. */
+export async function signIn({ call, adminToken }: Admin): Promise<string> {
+  const email = `${randomBytes(8).toString("hex")}@example.com`;
+  const invited = await call("POST", "/users", { name: "Benchmark", email, role: "viewer" });
+  const token = new URL(((await invited.json()) as { inviteUrl: string }).inviteUrl).searchParams.get("token");
+  const joined = await call("POST", "/invitations/accept", { token, password: adminToken });
+  return joined.headers.getSetCookie()[0]?.split(";")[0] ?? "";
+}
 
-    const { token: jobToken } = await post<{ token: string }>("/tokens", { name: "Benchmark", kind: "job" });
-    const { inviteUrl } = await post<{ inviteUrl: string }>("/users", {
-      name: "Benchmark",
-      email: "bench@example.com",
-      role: "viewer",
-    });
-    const joined = await call("POST", "/invitations/accept", {
-      token: new URL(inviteUrl).searchParams.get("token"),
-      password: adminToken,
-    });
-    return { ...server, jobToken, cookie: joined.headers.getSetCookie()[0]?.split(";")[0] ?? "" };
-  } catch (error) {
-    await server.stop();
-    throw error;
-  }
+export function defineDailyJobs({ call }: Admin, jobs: number): Promise<void> {
+  // Twelve hours away, so that no slot passes during the measurement.
+  const schedule = { cron: `0 ${(new Date().getUTCHours() + 12) % 24} * * *`, timeZone: "UTC" };
+  const definition = { schedule, period: { unit: "day" } };
+  return forEachIndex(jobs, async (index) =>
+    (await call("PUT", `/jobs/${encodeURIComponent(jobName(index))}`, definition)).text(),
+  );
+}
+
+export async function reportAll({ call }: Admin, jobs: number, reportOf: (index: number) => object): Promise<void> {
+  const records = Array.from({ length: jobs }, (_, index) => ({ job: jobName(index), ...reportOf(index) }));
+  for (const batch of chunks(records, 500)) await (await call("POST", "/records", batch)).text();
+}
+
+export const STOP = { status: "failed", lastStage: "save", external: "unknown", reason: "notify timed out" };
+export const LAST_NIGHT = "last-night";
+
+/** Every tenth job stops. */
+export function reportLastNight(server: Admin, jobs: number): Promise<void> {
+  return reportAll(server, jobs, (index) => ({
+    period: LAST_NIGHT,
+    runId: LAST_NIGHT,
+    ...(index % 10 === 0 ? STOP : { status: "succeeded" }),
+  }));
+}
+
+/** Stops the server when the work ends, however it does. */
+export async function withServer<Server extends Listening>(
+  starting: Promise<Server>,
+  work: (server: Server) => Promise<void>,
+): Promise<void> {
+  const server = await starting;
+  await work(server).finally(() => server.stop());
 }

@@ -1,81 +1,61 @@
-import { rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout } from "node:timers/promises";
+import { Argument, program } from "commander";
 import { measureAlerts } from "./alert-figures";
 import { measureImport } from "./import-figures";
-import { type Install, STOPS, startInstall } from "./install";
-import { JOBS, type Load, type Throughput, median, sendRecords } from "./load";
-import { type Listening, startListening } from "./processes";
-import { describeMachine, makeScratch, row, whole } from "./sheet";
+import { findPeer } from "./peer";
+import { RATES_METHOD, measureRates } from "./rate-figures";
+import { SCALE_METHOD, measureScale } from "./scale-figures";
+import type { Settings } from "./settings";
+import { describeMachine, machineLoad, whole } from "./sheet";
+import { SOAK_METHOD, measureSoak } from "./soak-figures";
+import { WALL_METHOD, measureWall } from "./wall-figures";
 import { measureWrapping } from "./wrap-figures";
 
-const ROUNDS = 3;
-const SECONDS = 8;
-const PAGE_LOADS = 21;
-const IDLE_SECONDS = 30;
+const PARTS = {
+  rates: { measure: measureRates, method: RATES_METHOD },
+  scale: { measure: measureScale, method: SCALE_METHOD },
+  wall: { measure: measureWall, method: WALL_METHOD },
+  soak: { measure: measureSoak, method: SOAK_METHOD },
+  wrap: { measure: measureWrapping, method: "Wraps `true` against a real server, in turns with a bare Node start." },
+  alerts: { measure: measureAlerts, method: "Starts are missed on a real server, which also sends to a channel." },
+  import: { measure: measureImport, method: "One sheet is uploaded three times, while pages and heartbeats go on." },
+};
+type Part = keyof typeof PARTS;
 
-async function triagePage({ url, cookie }: Install): Promise<string> {
-  const times: number[] = [];
-  let html = "";
-  for (let load = 0; load < PAGE_LOADS * 2; load += 1) {
-    const began = performance.now();
-    html = await (await fetch(url, { headers: { cookie, "accept-encoding": "identity" }, redirect: "error" })).text();
-    times.push(performance.now() - began);
-  }
-  if (!html.includes("bench job")) throw new Error("The triage page did not list the jobs.");
-  return `${whole(median(times.slice(PAGE_LOADS)))} ms, ${whole(Buffer.byteLength(html) / 1024)} kB`;
-}
+program
+  .name("npm run bench --")
+  .addArgument(
+    new Argument("[parts...]", "what to measure")
+      .choices(Object.keys(PARTS))
+      .default(["rates", "scale", "wall", "soak"]),
+  )
+  .option("--short", "only show that the parts work")
+  .addHelpText(
+    "after",
+    `
+BENCH_PEER_URL             the list of checks of a running Healthchecks; each of them is pinged
+BENCH_PEER_COOKIE          a signed-in cookie for it, as sessionid=...
+BENCH_DATABASE_URL         an empty PostgreSQL database for one of rates, soak and import
+BENCH_ALERTS_DATABASE_URL  the same for alerts`,
+  )
+  .parse();
 
-async function compare(measure: string, ours: Install, bare: Listening, load: Omit<Load, "seconds">): Promise<void> {
-  const rounds: Throughput[][] = [[], []];
-  // In turns, so that a change in the machine's load falls on both. The first turn only warms up.
-  for (let round = 0; round <= ROUNDS; round += 1) {
-    for (const [side, { url }] of [ours, bare].entries()) {
-      const result = await sendRecords(url, ours.jobToken, { ...load, seconds: round === 0 ? 2 : SECONDS });
-      if (round > 0) rounds[side]?.push(result);
-    }
-  }
-  const [a = "", b = ""] = rounds.map((results) => {
-    const errors = results.reduce((sum, result) => sum + result.errors, 0);
-    const [rate, p99] = [
-      median(results.map((result) => result.perSecond)),
-      median(results.map((result) => result.p99)),
-    ];
-    return `${whole(rate)}/s, p99 ${whole(p99)} ms${errors > 0 ? `, ${errors} ERRORS` : ""}`;
-  });
-  row(measure, a, b);
-}
+const { BENCH_PEER_URL, BENCH_PEER_COOKIE = "", BENCH_DATABASE_URL } = process.env;
+const peer = BENCH_PEER_URL ? await findPeer(BENCH_PEER_URL, BENCH_PEER_COOKIE) : null;
+// Beside the checkout and not in the temporary folder, which may be in memory, where a sync costs nothing.
+mkdirSync("data", { recursive: true });
+const settings: Settings = { scratch: mkdtempSync(join("data", "bench-")), peer, short: program.opts().short === true };
 
-const scratch = makeScratch();
-const started: Listening[] = [];
+console.log(`${describeMachine()}, ${BENCH_DATABASE_URL ? "PostgreSQL" : "SQLite"}`);
+if (settings.short) console.log("Short form: smaller and briefer than the methods say. These figures mean nothing.");
 try {
-  console.log(describeMachine());
-  console.log(
-    `${process.env.BENCH_DATABASE_URL ? "PostgreSQL" : "SQLite"}; the load runs on the same cores; medians of ${ROUNDS} rounds of ${SECONDS} s, and of ${PAGE_LOADS} page loads\n`,
-  );
-  await measureWrapping(scratch);
-  console.log();
-
-  await measureAlerts(scratch);
-  console.log();
-
-  await measureImport(scratch);
-  console.log();
-
-  const ours = await startInstall(scratch);
-  started.push(ours);
-  const bare = await startListening(["--import", "tsx", "bench/bare-server.ts", join(scratch, "bare.log")]);
-  started.push(bare);
-
-  row("", "Resumegate", "bare server");
-  row(`triage page, ${whole(JOBS)} jobs, ${STOPS} open stops`, await triagePage(ours));
-  await setTimeout(IDLE_SECONDS * 1000);
-  row(`memory, ${IDLE_SECONDS} s idle after those pages`, `${whole(ours.megabytes())} MB`);
-  await compare("durable records, one a request, 32 connections", ours, bare, { connections: 32, perRequest: 1 });
-  await compare("durable records, 500 a request, 4 connections", ours, bare, { connections: 4, perRequest: 500 });
-  row("memory, straight after that load", `${whole(ours.megabytes())} MB`);
-  row("triage page, with all those runs stored", await triagePage(ours));
+  for (const name of program.processedArgs[0] as Part[]) {
+    const began = performance.now();
+    console.log(`\n== ${name}\n${PARTS[name].method}\n`);
+    await PARTS[name].measure(settings);
+    console.log(`(${whole((performance.now() - began) / 1000)} s, ${machineLoad()})`);
+  }
 } finally {
-  for (const server of started) await server.stop();
-  rmSync(scratch, { recursive: true });
+  rmSync(settings.scratch, { recursive: true });
 }

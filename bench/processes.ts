@@ -1,12 +1,14 @@
-import { execFileSync, spawn } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
+import { setTimeout } from "node:timers/promises";
+import { promisify } from "node:util";
 
 export interface Listening {
   url: string;
   pid: number;
   /** Resident memory. */
-  megabytes(): number;
+  megabytes(): Promise<number>;
   stop(): Promise<unknown>;
 }
 
@@ -19,12 +21,23 @@ export async function startListening(args: string[], env: Record<string, string>
   for await (const line of createInterface(child.stdout)) {
     const [, url] = /listening on (\S+)/.exec(line) ?? [];
     if (!url) continue;
+    // A full pipe would hold the program up.
+    setImmediate(() => child.stdout.resume());
     return {
       url,
       pid: child.pid ?? 0,
-      megabytes: () => Number(execFileSync("ps", ["-o", "rss=", "-p", String(child.pid)], { encoding: "utf8" })) / 1024,
+      megabytes: async () =>
+        Number((await promisify(execFile)("ps", ["-o", "rss=", "-p", String(child.pid)])).stdout) / 1024,
       stop: () => (child.kill() ? once(child, "exit") : Promise.resolve()),
     };
   }
   throw new Error(`${args.join(" ")} ended before it listened.`);
+}
+
+/** Its memory, once a second for as long as the work takes. */
+export async function memoryDuring(server: Listening, work: Promise<unknown>): Promise<number[]> {
+  const samples: number[] = [];
+  const ended = work.then(() => true);
+  while (!(await Promise.race([ended, setTimeout(1000, false)]))) samples.push(await server.megabytes());
+  return samples;
 }

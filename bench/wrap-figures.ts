@@ -1,55 +1,40 @@
 import { spawn } from "node:child_process";
-import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { join, resolve } from "node:path";
 import { text } from "node:stream/consumers";
+import { makeJobToken, startServer } from "./install";
 import { median } from "./load";
-import { startListening } from "./processes";
+import type { Settings } from "./settings";
 import { row } from "./sheet";
 
-const STARTS = 31;
 const PROGRAMS = ["bin/resumegate.js", "dist/resumegate.mjs"];
 const PEAK_MEMORY = "grep VmHWM /proc/$PPID/status >&2";
 const GIGABYTE = "yes 'a line of a job log, of about the usual length for one' | head -c 1000000000";
 
 type Environment = Record<string, string>;
 
-/** What wrapping costs, against a server of its own in `scratch`. */
-export async function measureWrapping(scratch: string): Promise<void> {
-  const adminToken = randomBytes(24).toString("hex");
-  const server = await startListening(["bin/resumegate.js", "serve", "--no-pages"], {
-    PORT: "0",
-    DATABASE_URL: "",
-    RESUMEGATE_HOST: "127.0.0.1",
-    RESUMEGATE_URL: "",
-    RESUMEGATE_DATA_DIR: join(scratch, "wrap-data"),
-    RESUMEGATE_ADMIN_TOKEN: adminToken,
-  });
+export async function measureWrapping({ scratch, short }: Settings): Promise<void> {
+  const server = await startServer(join(scratch, "wrap-data"));
   try {
-    const made = await fetch(`${server.url}/api/v1/tokens`, {
-      method: "POST",
-      headers: { authorization: `Bearer ${adminToken}` },
-      body: JSON.stringify({ name: "bench", kind: "job" }),
-    });
     const env = {
       PATH: process.env.PATH ?? "",
       RESUMEGATE_URL: server.url,
-      RESUMEGATE_TOKEN: ((await made.json()) as { token: string }).token,
+      RESUMEGATE_TOKEN: await makeJobToken(server),
       RESUMEGATE_STATE_DIR: resolve(scratch, "wrap-state"),
     };
-    await measureStart(env);
+    await measureStart(env, short ? 3 : 31);
     await measureMemory(env);
   } finally {
     await server.stop();
   }
 }
 
-async function measureStart(env: Environment): Promise<void> {
+async function measureStart(env: Environment, starts: number): Promise<void> {
   const schedule = ["--cron", "0 9 * * *", "--time-zone", "UTC"];
   const bare: number[] = [];
   const wrapped = PROGRAMS.map((): number[] => []);
   // In turns, so that a change in the machine's load falls on all. The first turn makes the jobs.
-  for (let turn = 0; turn <= STARTS; turn += 1) {
+  for (let turn = 0; turn <= starts; turn += 1) {
     bare.push((await runNode(["-e", "0"], env)).milliseconds);
     for (const [side, program] of PROGRAMS.entries()) {
       const args = [program, "run", "--job", program, ...schedule, "--period", `turn ${turn}`, "--", "true"];
@@ -59,7 +44,7 @@ async function measureStart(env: Environment): Promise<void> {
     }
   }
   const base = median(bare.slice(1));
-  row(`a bare Node start, median of ${STARTS}`, `${Math.round(base)} ms`);
+  row(`a bare Node start, median of ${starts}`, `${Math.round(base)} ms`);
   for (const [side, times] of wrapped.entries()) {
     row(`wrapping true with ${PROGRAMS[side]}`, `${Math.round(median(times.slice(1)) - base)} ms more`);
   }
