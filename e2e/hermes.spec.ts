@@ -29,7 +29,13 @@ test("a failed delivery shows the ledger, the output and the notepad, and offers
   await expect(card.locator("pre")).toHaveText(/^<b>3 new items<\/b>/);
   await expect(card).toContainText(/send the saved output by hand.*last delivery failed: HTTP 502/s);
   expect(await page.content()).not.toContain("abcdefghijklmnop");
-  await answer(page, { not_running: "Yes", "done:run": "Yes", "done:deliver": "No", resend_allowed: "Yes" });
+  await answer(page, {
+    not_running: "Yes",
+    "done:run": "Yes",
+    "done:deliver": "No",
+    notepad_agrees: "Yes",
+    resend_allowed: "Yes",
+  });
   await expect(button(page, "I did the rest by hand")).toBeVisible();
   await expect(page.getByRole("button", { name: /^Resume from/, disabled: false })).toHaveCount(0);
   await expectAccessible(page);
