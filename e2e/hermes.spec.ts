@@ -1,6 +1,6 @@
 import { expectAccessible } from "./support/accessible";
 import { button, expect, serverForThisFile, signInAs, test, visit } from "./support/browser";
-import { answer, decisionUrl, resumeFrom, verdict } from "./support/browser-decision";
+import { answer, decisionUrl, resumeFrom } from "./support/browser-decision";
 import { type HermesHome, hermesHome, hermesTime, startSync } from "./support/hermes-home";
 
 const server = serverForThisFile();
@@ -56,7 +56,8 @@ test("a crashed attempt is rerun through the watching sync", async ({ page }) =>
     );
     await answer(page, { not_running: "Yes", "done:run": "No" });
     await resumeFrom(page, "run");
-    await expect(verdict(page)).toHaveAttribute("data-tone", "tone-green");
+    const query = { job: job.name, period: id };
+    await expect.poll(() => server.ok("GET", "/decision", { query })).toMatchObject({ state: "ok" });
     expect(home.calls()).toHaveLength(1);
   } finally {
     await watcher.stop();
