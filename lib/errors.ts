@@ -6,6 +6,7 @@ export const STATUS_BY_CODE = {
   forbidden: 403,
   not_found: 404,
   method_not_allowed: 405,
+  too_slow: 408,
   out_of_date: 409,
   gate_closed: 409,
   conflict: 409,

@@ -1,10 +1,10 @@
-import { Ban, Globe, PowerOff } from "lucide-react";
+import { Archive, Ban, Globe, PowerOff } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { moveAdvice } from "@/components/probes/move-advice";
 import { UnwatchedNotice } from "@/components/state/unwatched-notice";
 import { useStageName } from "@/components/state/use-stage-name";
-import { Byline } from "@/components/time/time";
+import { Byline, Time } from "@/components/time/time";
 import { LinkedText } from "@/components/ui/linked-text";
 import { Notice } from "@/components/ui/notice";
 import { isStopped } from "@/lib/decision/types";
@@ -23,6 +23,14 @@ export function DecisionHints(): ReactNode {
   const onlyRefusal = run ? undefined : decision.runs.at(-1);
   return (
     <>
+      {decision.recordsRemovedAt && (
+        <Notice icon={Archive} title={t("decision.retention.title")}>
+          <p>{t("decision.retention.kept")}</p>
+          <p>
+            {t("decision.retention.removedAt")} <Time at={decision.recordsRemovedAt} />
+          </p>
+        </Notice>
+      )}
       {unwatched && <UnwatchedNotice onePeriod spans={[unwatched]} />}
       {stopped && moveAdvice(decision) === "mayHelp" && (
         <Notice tone="tone-amber" icon={PowerOff} title={t("probes.move.hostOff")}>

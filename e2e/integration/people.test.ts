@@ -11,7 +11,7 @@ const password = "a long enough password";
 const tokenIn = (link: string) => /token=([\w-]+)/.exec(link)![1]!;
 const cookieOf = ({ headers }: { headers: Headers }) => ({
   token: null,
-  headers: { cookie: headers.getSetCookie()[0]!.split(";")[0]! },
+  headers: { cookie: headers.getSetCookie()[0]!.split(";")[0]!, origin: server.url },
 });
 const accept = (link: string, more = {}) =>
   server.api("POST", "/invitations/accept", { token: null, body: { token: tokenIn(link), password, ...more } });
@@ -101,6 +101,15 @@ test("another site cannot act with a person's cookie", async () => {
   expect([await noteFrom("https://elsewhere.example"), await noteFrom("null"), await noteFrom(server.url)]).toEqual([
     403, 403, 201,
   ]);
+  const noteWith = async (more: object) =>
+    server.api("POST", "/notes", {
+      token: null,
+      headers: { cookie: headers.cookie, ...more },
+      body: { ...stop.key, text: "hello" },
+    });
+  expect((await noteWith({})).json).toMatchObject({ status: 403, detail: expect.stringContaining("Origin header") });
+  expect((await noteWith({ "sec-fetch-site": "cross-site" })).status).toBe(403);
+  expect((await noteWith({ "sec-fetch-site": "same-origin" })).status).toBe(201);
 });
 
 test("the audit log names the person, and the token that they acted through", async () => {

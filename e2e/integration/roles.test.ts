@@ -84,7 +84,8 @@ const credentials: { name: string; as: string; headers: Record<string, string> }
 beforeAll(async () => {
   const byToken = (name: string, as: string, token: string) =>
     credentials.push({ name, as, headers: { authorization: `Bearer ${token}` } });
-  const byCookie = (name: string, as: string, cookie: string) => credentials.push({ name, as, headers: { cookie } });
+  const byCookie = (name: string, as: string, cookie: string) =>
+    credentials.push({ name, as, headers: { cookie, origin: server.url } });
   const newToken = (body: object) => server.ok("POST", "/tokens", { body: { name: "Test", ...body } });
   const wallCookie = async (token: string) =>
     cookieFrom(await server.api("POST", "/wall/session", { token: null, body: { token } }));

@@ -5,13 +5,19 @@ import { PASSWORD } from "./sessions";
 
 export { expect, PASSWORD };
 
-/** Every test also fails on a script error, a failed hydration, a pop-up from a name, or a request to another host. */
+/** Every test also fails on a script error, a failed hydration, a pop-up from a name, a request to another host, or a breach of the content security policy. */
 export const test = base.extend({
   context: async ({ context }, use) => {
     const faults: string[] = [];
     context.on("weberror", (error) => faults.push(error.error().message));
+    await context.addInitScript(() =>
+      addEventListener("securitypolicyviolation", ({ violatedDirective, blockedURI, sourceFile }) =>
+        console.error(`POLICY_VIOLATION: ${violatedDirective} stopped ${blockedURI} in ${sourceFile}`),
+      ),
+    );
     context.on("console", (message) => {
-      if (/MISSING_MESSAGE|FORMATTING_ERROR|INVALID_MESSAGE/.test(message.text())) faults.push(message.text());
+      if (/MISSING_MESSAGE|FORMATTING_ERROR|INVALID_MESSAGE|POLICY_VIOLATION/.test(message.text()))
+        faults.push(message.text());
     });
     context.on("dialog", (dialog) => {
       faults.push(`A pop-up said: ${dialog.message()}`);

@@ -29,6 +29,11 @@ export type Actor = Person | JobActor | { kind: "wall" | "system"; id: string; n
 
 export const SYSTEM: Actor = { kind: "system", id: "system", name: "Resumegate" };
 
+/** What limits count by: each token is a caller of its own, and so are a person's sessions together. */
+export function callerOf(actor: Actor): string {
+  return (actor.kind === "person" && actor.tokenId) || actor.id;
+}
+
 export function hasRole(actor: Actor, role: Role): boolean {
   return actor.kind === "person" && ROLES.indexOf(actor.role) >= ROLES.indexOf(role);
 }

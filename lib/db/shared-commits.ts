@@ -1,7 +1,9 @@
 import { setImmediate } from "node:timers/promises";
+import { FairQueue } from "./fair-queue";
 
 interface Waiting<Item, Result> {
   item: Item;
+  records: number;
   resolve(result: Result): void;
   reject(error: unknown): void;
 }
@@ -9,12 +11,16 @@ interface Waiting<Item, Result> {
 /** Bounds how long one commit holds up the pages and the other writers. */
 const RECORDS_PER_COMMIT = 500;
 
-/** Lets requests that arrive together share a commit, and so share its sync. `store` gives one result for each item. */
+/**
+ * Lets requests that arrive together share a commit, and so share its sync. Callers get their places in turns.
+ * `store` gives one result for each item.
+ */
 export function sharedCommits<Item, Result>(
   store: (items: Item[]) => Promise<Result[]>,
+  callerOf: (item: Item) => string,
   recordsIn: (item: Item) => number = () => 1,
 ): (item: Item) => Promise<Result> {
-  const waiting: Waiting<Item, Result>[] = [];
+  const waiting = new FairQueue<Waiting<Item, Result>>();
   let draining = false;
 
   async function commit(group: Waiting<Item, Result>[]): Promise<void> {
@@ -30,19 +36,17 @@ export function sharedCommits<Item, Result>(
 
   async function drain(): Promise<void> {
     draining = true;
-    while (waiting.length > 0) {
+    while (!waiting.isEmpty) {
       // Lets the requests that have already reached the socket join in.
       await setImmediate();
-      let count = 0;
-      const overflow = waiting.findIndex(({ item }, at) => (count += recordsIn(item)) > RECORDS_PER_COMMIT && at > 0);
-      await commit(waiting.splice(0, overflow < 0 ? waiting.length : overflow));
+      await commit(waiting.take(RECORDS_PER_COMMIT));
     }
     draining = false;
   }
 
   return (item) =>
     new Promise((resolve, reject) => {
-      waiting.push({ item, resolve, reject });
+      waiting.add(callerOf(item), { item, records: recordsIn(item), resolve, reject });
       if (!draining) void drain();
     });
 }

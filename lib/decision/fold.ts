@@ -55,6 +55,8 @@ export interface RunFold {
   details: Stamps<Pick<Report, (typeof DETAILS)[number]>>;
   effects: ReportedEffect[];
   refusal?: Stamped<{ startedAt: number | null; reason: string | null; host: string | null }>;
+  /** Retention has removed records that are folded in here. None of them is dated after `until`. */
+  removed?: { at: number; until: number };
 }
 
 export const EMPTY_FOLD: RunFold = {

@@ -29,6 +29,7 @@ export async function decisionView(period: Period, now: Date): Promise<DecisionV
   const facts = await gateFactsOf(period, now);
   const decision = decide(facts, now.getTime());
   const { verdict, runs, deciding, checklist, gate, caps, approval, closure, review } = decision;
+  const removals = period.runs.flatMap(({ fold }) => fold.removed?.at ?? []);
   return {
     job: period.job.name,
     period: period.row.name,
@@ -36,6 +37,7 @@ export async function decisionView(period: Period, now: Date): Promise<DecisionV
     ...verdict,
     dueAt: period.row.dueAt?.toISOString() ?? null,
     since: period.row.since.toISOString(),
+    recordsRemovedAt: removals.length > 0 ? iso(Math.max(...removals)) : null,
     stages: stageMarks(facts.job.stages, deciding),
     runs: runs.map((run) => runView(period, facts.job, run)),
     decidingRunId: deciding && runs.includes(deciding) ? deciding.runId : null,

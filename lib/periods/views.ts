@@ -112,6 +112,8 @@ export interface DecisionView extends Verdict {
   version: number;
   dueAt: string | null;
   since: string;
+  /** When retention last removed records of it. Its verdict and what its runs did are kept. */
+  recordsRemovedAt: string | null;
   /** The period's own stage strip. */
   stages: StageMark[];
   /** Oldest first, refused starts included. */

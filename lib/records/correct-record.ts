@@ -9,8 +9,11 @@ import { Problem } from "@/lib/errors";
 import { prose } from "@/lib/fields";
 import { PERIOD_KEY, changePeriod, keyOf } from "@/lib/periods/change-period";
 import { addAuditEntry } from "@/lib/periods/period";
+import { withoutFreeText } from "@/lib/retention/tombstone";
 
 export const voidInput = z.object({ reason: prose() });
+
+const BLANKED = "[blanked]";
 
 /** Changes one record, and folds its run again from the records that are not void. */
 async function correct(
@@ -26,16 +29,23 @@ async function correct(
   await changePeriod(keyOf(found.run.period), entry.at, async ({ tx, period }) => {
     const run = period.runs.find((each) => each.id === found.run.id);
     if (!run) throw new Problem("out_of_date", "The record's run has just moved to another period. Try again.");
+    if (run.fold.removed && entry.action === "record.voided")
+      throw new Problem(
+        "conflict",
+        "This run's earlier records are past retention, so it cannot be judged again without this one. Close the period instead.",
+      );
     await tx.record.update({ where: { id }, data: change(await tx.record.findUniqueOrThrow({ where: { id } })) });
 
     const records = await tx.record.findMany({ where: { runRowId: run.id, voidedAt: null } });
-    run.fold = foldRecords(
-      records.map(({ report, receivedAt, sequence }) => ({
-        report: JSON.parse(report) as Report,
-        receivedAt: receivedAt.getTime(),
-        sequence,
-      })),
-    );
+    run.fold = run.fold.removed
+      ? withoutFreeText(run.fold, BLANKED)
+      : foldRecords(
+          records.map(({ report, receivedAt, sequence }) => ({
+            report: JSON.parse(report) as Report,
+            receivedAt: receivedAt.getTime(),
+            sequence,
+          })),
+        );
     period.unsaved.runs.add(run);
     addAuditEntry(period, { ...entry, detail: { recordId: id, runId: run.runId, ...entry.detail } });
   });
@@ -62,7 +72,7 @@ export async function blankRecord(actor: Actor, id: string, now: Date): Promise<
   requireRole(actor, "admin");
   await correct(id, { actor, action: "record.blanked", at: now }, (record) => {
     const report = JSON.parse(record.report) as Report;
-    for (const field of FREE_TEXT) report[field] &&= "[blanked]";
+    for (const field of FREE_TEXT) report[field] &&= BLANKED;
     report.notes &&= [];
     return { report: JSON.stringify(report) };
   });

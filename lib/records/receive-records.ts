@@ -1,4 +1,4 @@
-import { type Actor, requireJobAccess } from "@/lib/access/actor";
+import { type Actor, callerOf, requireJobAccess } from "@/lib/access/actor";
 import { write } from "@/lib/db/database";
 import { sharedCommits } from "@/lib/db/shared-commits";
 import type { RunRecord } from "./record-schema";
@@ -6,6 +6,7 @@ import { type Receipt, type Submission, storeRecords } from "./store-records";
 
 const submit = sharedCommits<Submission, Receipt>(
   (group) => write((tx) => storeRecords(tx, group, new Date())),
+  ({ actor }) => callerOf(actor),
   ({ records }) => records.length,
 );
 

@@ -9,6 +9,7 @@ import { takeReportedNotepad } from "@/lib/notepad/write-notepad";
 import { loadPeriods } from "@/lib/periods/load-periods";
 import { type Period, changeRow, newPeriod, periodId } from "@/lib/periods/period";
 import { settle } from "@/lib/periods/settle";
+import { isPastRetention } from "@/lib/retention/tombstone";
 import { addToRun, recordHash, seenKey } from "./add-to-run";
 import { cleanReport } from "./clean-record";
 import { followNamedPeriod } from "./move-run";
@@ -97,6 +98,11 @@ export async function storeRecords(
     periods.set(period.row.id, period);
     if (item.guessedBefore) followNamedPeriod(mustGet(periods, periodId(job, item.guessedBefore)), period, item, now);
 
+    if (isPastRetention(period.runs.find(({ runId }) => runId === item.runId)?.fold, item.report, item.imported)) {
+      receipt.duplicates += 1;
+      warn(receipt, [`The run "${item.runId}" is past retention, so its old records are not stored again.`]);
+      continue;
+    }
     const row = addToRun(period, item, seen, now);
     if (row) rows.push(row);
     if (row) changeRow(period, { history: item.imported });

@@ -4,6 +4,8 @@ import { join, resolve } from "node:path";
 import { z } from "zod";
 import { alertPace } from "@/lib/alerts/pace";
 import { parseInput } from "@/lib/errors";
+import { retentionDays } from "@/lib/retention/retention-days";
+import { limits } from "./limits";
 
 const environment = z.object({
   PORT: z.string().regex(/^\d+$/, "Give a port number.").transform(Number).pipe(z.number().max(65_535)).default(3000),
@@ -38,6 +40,8 @@ export interface Config {
 export function readConfig(): Config {
   // Read here too, so that a bad value stops the start and not the first alert.
   alertPace();
+  limits();
+  retentionDays();
   const env = parseInput(
     environment,
     Object.fromEntries(Object.entries(process.env).filter(([, value]) => value !== "")),

@@ -1,19 +1,25 @@
 import { type IncomingMessage, STATUS_CODES, type ServerResponse } from "node:http";
 import FindMyWay from "find-my-way";
+import { callerOf } from "@/lib/access/actor";
 import { Problem, STATUS_BY_CODE, isProblem, parseInput } from "@/lib/errors";
 import { log } from "@/lib/log";
-import { admit, requireOwnOrigin } from "./identify";
+import { inTurn } from "./caller-turns";
+import { admit, requireOriginWithCookie, requireOwnOrigin } from "./identify";
 import { readBytes, readJson } from "./read-body";
-import type { Route } from "./route";
+import { refuseUnread } from "./refuse-unread";
+import type { Call, Route } from "./route";
 
 function send(response: ServerResponse, status: number, type: string, value: unknown): void {
   const body = JSON.stringify(value);
+  const unread = (status === 413 || status === 429) && !response.req.complete;
+  if (unread || status === 408) response.setHeader("connection", "close");
   response.writeHead(status, {
     "content-type": type,
     "content-length": Buffer.byteLength(body),
     "cache-control": "no-store",
   });
-  response.end(body);
+  if (unread) refuseUnread(response, body);
+  else response.end(body);
 }
 
 function sendProblem(response: ServerResponse, error: unknown): void {
@@ -25,7 +31,6 @@ function sendProblem(response: ServerResponse, error: unknown): void {
     : { code: "unavailable", detail: "The server could not do this. Its log has the cause." };
   if (status === 401) response.setHeader("www-authenticate", "Bearer");
   if (isProblem(error) && error.retryAfterSeconds) response.setHeader("retry-after", error.retryAfterSeconds);
-  if (status === 413) response.setHeader("connection", "close");
   send(response, status, "application/problem+json", { title: STATUS_CODES[status], status, ...cause });
 }
 
@@ -65,7 +70,8 @@ export function apiHandler(routes: Route[], publicUrl: string | undefined): Requ
       const { route, params } = match(request);
       if (!route.ping) requireOwnOrigin(request, publicUrl);
       const actor = await admit(request, route);
-      const result = await route.handle({
+      if (route.who !== "public") requireOriginWithCookie(request);
+      const call: Call = {
         actor,
         params: route.params && parseInput(route.params, params),
         query: route.query && parseInput(route.query, queryOf(request.url ?? "")),
@@ -74,7 +80,10 @@ export function apiHandler(routes: Route[], publicUrl: string | undefined): Requ
         baseUrl: publicUrl ?? `http://${request.headers.host}`,
         request,
         response,
-      });
+      };
+      const result = await (route.who === "public" || route.outOfTurn || route.upload
+        ? route.handle(call)
+        : inTurn(callerOf(actor), () => route.handle({ ...call, now: new Date() })));
       if (!response.headersSent) send(response, route.status ?? 200, "application/json", result ?? {});
     } catch (error) {
       sendProblem(response, error);

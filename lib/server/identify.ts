@@ -10,9 +10,13 @@ export function sessionHeaders({ headers }: IncomingMessage): Headers {
   return new Headers({ cookie: headers.cookie ?? "", "user-agent": headers["user-agent"] ?? "" });
 }
 
+/** Any other scheme belongs to a proxy in front of us, and the browser's cookie still says who it is. */
+function bearerToken({ headers }: IncomingMessage): string | undefined {
+  return /^Bearer\s+(.*)$/i.exec(headers.authorization ?? "")?.[1];
+}
+
 export async function identify(request: IncomingMessage): Promise<Actor | null> {
-  // Any other scheme belongs to a proxy in front of us, and the browser's cookie still says who it is.
-  const [, token] = /^Bearer\s+(.*)$/i.exec(request.headers.authorization ?? "") ?? [];
+  const token = bearerToken(request);
   if (token !== undefined) return actorFromToken(token);
   return request.headers.cookie ? personFromHeaders(sessionHeaders(request)) : null;
 }
@@ -25,6 +29,17 @@ export function requireOwnOrigin({ method, headers }: IncomingMessage, publicUrl
   throw new Problem(
     "forbidden",
     "This request came from another site. If it did not, set RESUMEGATE_URL to the address in the browser.",
+  );
+}
+
+/** A write by cookie that names no site at all cannot be told from another site's, as behind a proxy that strips headers. */
+export function requireOriginWithCookie(request: IncomingMessage): void {
+  const { method, headers } = request;
+  if (method === "GET" || method === "HEAD" || headers.origin !== undefined) return;
+  if (headers["sec-fetch-site"] === "same-origin" || bearerToken(request) !== undefined) return;
+  throw new Problem(
+    "forbidden",
+    "A change made with a cookie needs an Origin header. Let the proxy pass it on, or send a token as Authorization: Bearer TOKEN.",
   );
 }
 

@@ -1,5 +1,6 @@
 import { changes } from "@/lib/changes";
 import { isProblem } from "@/lib/errors";
+import { holdOpen } from "./hold-open";
 import { admit } from "./identify";
 import type { Call, RouteSpec } from "./route";
 
@@ -13,11 +14,12 @@ export interface Stream {
 
 /** Server-sent events for as long as the caller is admitted. One who no longer is gets `farewell`, and the end. */
 export function openStream(
-  { request, response }: Call,
+  { actor, request, response }: Call,
   stopping: AbortSignal,
   callers: Pick<RouteSpec, "who" | "wallToken">,
   farewell: Parameters<Stream["send"]>,
 ): Stream {
+  holdOpen({ actor, response });
   response.writeHead(200, {
     "content-type": "text/event-stream",
     "cache-control": "no-store, no-transform",

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import type { Server } from "node:http";
 import { join } from "node:path";
 import { packageRoot } from "@/lib/package-root";
+import { setPolicy } from "./content-security-policy";
 import type { RequestHandler } from "./handle-api";
 
 export type PagesMode = "built" | "development" | "none";
@@ -28,5 +29,9 @@ export async function pageHandler(mode: PagesMode, httpServer: Server): Promise<
   const { default: next } = await import("next");
   const app = next({ dir: packageRoot(), dev: mode === "development", webpack: true, httpServer });
   await app.prepare();
-  return app.getRequestHandler();
+  const handle = app.getRequestHandler();
+  return (request, response) => {
+    setPolicy(request, response, mode === "development");
+    return handle(request, response);
+  };
 }

@@ -37,6 +37,8 @@ export interface RouteSpec<
   upload?: true;
   /** The address is the credential, so any site may call it. The route reads the body and answers in plain text itself. */
   ping?: true;
+  /** It takes none of its caller's turns: it has a fair queue of its own, or mostly waits. */
+  outOfTurn?: true;
   query?: Query;
   params?: Params;
   status?: 201;

@@ -11,11 +11,13 @@ import { log } from "@/lib/log";
 import { startSender } from "@/lib/outbox/start-sender";
 import { publicUrl } from "@/lib/public-url";
 import { startOrderSender } from "@/lib/resumes/send-orders";
+import { startRetention } from "@/lib/retention/start-retention";
 import { startN8nPoller } from "@/lib/sources/n8n/start-poller";
 import { startWatcher } from "@/lib/watcher/start-watcher";
 import { builtInExample } from "./built-in-example";
 import { type Config, localUrl, prepareDataDir } from "./config";
 import { type RequestHandler, apiHandler } from "./handle-api";
+import { limits } from "./limits";
 import { type PagesMode, pageHandler } from "./pages";
 import { routeTable } from "./routes/table";
 
@@ -55,7 +57,12 @@ export async function startServer(config: Config, pages: PagesMode): Promise<Run
   // It listens first, because with PORT=0 only that tells its address. Early requests wait for the rest.
   let open: (handler: RequestHandler) => void = () => undefined;
   const ready = new Promise<RequestHandler>((resolve) => (open = resolve));
-  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
+  const timeouts = {
+    keepAliveTimeout: KEEP_ALIVE_MS,
+    headersTimeout: limits().stallMs,
+    connectionsCheckingInterval: 1000,
+  };
+  const server = createServer(timeouts, (request, response) => {
     ready
       .then((handle) => handle(request, response))
       .catch((error: unknown) => {
@@ -75,6 +82,7 @@ export async function startServer(config: Config, pages: PagesMode): Promise<Run
     startOrderSender(),
     startN8nPoller(),
     startSender(),
+    startRetention(),
     startDeadMansSwitch(config.deadMansSwitch),
   ];
   const example = builtInExample(local, config.dataDir);

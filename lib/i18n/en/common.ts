@@ -105,6 +105,7 @@ export const common = {
     out_of_date: "New facts arrived first, so nothing was changed. Look again.",
     gate_closed: "The checklist does not allow this now.",
     conflict: "This does not fit how things stand now.",
+    too_slow: "The connection stalled, so nothing was changed. Try again.",
     too_large: "That is too large.",
     unavailable: "The server cannot do this at the moment.",
     too_many: "Too many tries. Wait a little.",

@@ -2,6 +2,11 @@ export const decision = {
   breadcrumb: "Breadcrumb",
   stages: "Stages",
   record: "The run's record",
+  retention: {
+    title: "This period's records are past retention",
+    kept: "Its reports, logs and heartbeats were removed. Its outcome, what each run did and its history are kept, so the work is not done a second time.",
+    removedAt: "Removed:",
+  },
   noRecord: "No run has reported on this period.",
   resumeUnderWay: "Resume under way",
   disputed: "The result is disputed",

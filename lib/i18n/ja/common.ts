@@ -109,6 +109,7 @@ export const common: Translation<typeof english> = {
     out_of_date: "先に新しい記録が届いたため、何も変更していません。内容を確認し直してください。",
     gate_closed: "現在のチェックリストでは、この操作はできません。",
     conflict: "現在の状態では、この操作はできません。",
+    too_slow: "通信が途中で止まったため、何も変更していません。もう一度お試しください。",
     too_large: "サイズが大きすぎます。",
     unavailable: "サーバーが一時的に処理できません。",
     too_many: "試行回数が多すぎます。少し待ってください。",

@@ -5,6 +5,11 @@ export const decision: Translation<typeof english> = {
   breadcrumb: "現在の位置",
   stages: "工程",
   record: "実行記録",
+  retention: {
+    title: "この対象期間の記録は、保存期間を過ぎました",
+    kept: "報告・ログ・ハートビートは削除しました。結果、各実行の内容、履歴は残しているため、同じ処理が二重に実行されることはありません。",
+    removedAt: "削除日時：",
+  },
   noRecord: "この対象期間の実行記録は届いていません。",
   resumeUnderWay: "再開の進行状況",
   disputed: "結果に異議が出ています",

@@ -38,7 +38,7 @@ function runImport(
 export function importRoutes(stopping: AbortSignal): Route[] {
   return [
     post("/api/v1/imports", IMPORT, (call) =>
-      takeUpload(call.request, call.response, (bytes) =>
+      takeUpload(call.request, (bytes) =>
         call.query.detail
           ? sendImportEvents(call.response, (send) => runImport(call, bytes, stopping, send) as Promise<ImportDetail>)
           : runImport(call, bytes, stopping),

@@ -4,11 +4,12 @@ import { readOrder } from "@/lib/resumes/find-order";
 import { orderResume, resumeInput } from "@/lib/resumes/order-resume";
 import { startInput, startOrder } from "@/lib/resumes/start-order";
 import { waitForOrders, waitInput } from "@/lib/resumes/wait-for-orders";
+import { holdOpen } from "@/lib/server/hold-open";
 import { admit } from "@/lib/server/identify";
 import { type Route, get, post } from "@/lib/server/route";
 import { FOR_HOSTS, byId } from "./params";
 
-const WAIT = { summary: "Wait for orders, as an agent", ...FOR_HOSTS, body: waitInput };
+const WAIT = { summary: "Wait for orders, as an agent", ...FOR_HOSTS, body: waitInput, outOfTurn: true } as const;
 
 export function orderRoutes(stopping: AbortSignal): Route[] {
   return [
@@ -27,12 +28,13 @@ export function orderRoutes(stopping: AbortSignal): Route[] {
       { summary: "Cancel an order that has not started", who: "responder", params: byId, body: cancelInput },
       ({ actor, params, body, now }) => cancelOrder(actor, params.id, body, now),
     ),
-    post("/api/v1/orders/wait", WAIT, ({ actor, body, now, request, response }) =>
-      waitForOrders(actor, body, now, {
+    post("/api/v1/orders/wait", WAIT, ({ actor, body, now, request, response }) => {
+      holdOpen({ actor, response });
+      return waitForOrders(actor, body, now, {
         isGone: () => response.destroyed || stopping.aborted,
         admitAgain: () => admit(request, WAIT),
-      }),
-    ),
+      });
+    }),
     post(
       "/api/v1/orders/{id}/claim",
       { summary: "Claim an order", ...FOR_HOSTS, params: byId, body: claimInput },

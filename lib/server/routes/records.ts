@@ -13,6 +13,7 @@ export const recordRoutes: Route[] = [
       summary: "Store one record or up to 1,000",
       who: "responder",
       jobToken: true,
+      outOfTurn: true,
       body: recordsBody,
       bodyShape: oneOrManyRecords,
     },

@@ -8,7 +8,10 @@ import { PINGER, type Stored, storePings } from "./store-pings";
 /** What Healthchecks gives a new check: a ping a day, and an hour's grace. */
 const NEW_CHECK = { ...pingedDefinition(3600), schedule: { everySeconds: 86_400 } };
 
-const submit = sharedCommits<Ping, Stored>((pings) => storePings(pings, () => new Date()));
+const submit = sharedCommits<Ping, Stored>(
+  (pings) => storePings(pings, () => new Date()),
+  ({ address }) => ("uuid" in address ? address.uuid : `${address.key}/${address.slug}`),
+);
 
 /** False where another ping has just made it. */
 function createCheck(slug: string, now: Date): Promise<boolean> {

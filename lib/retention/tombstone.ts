@@ -1,0 +1,22 @@
+import type { RunFold } from "@/lib/decision/fold";
+import type { Report } from "@/lib/decision/report";
+
+// A run's fold outlives its records, as its tombstone. Verdicts and leases read only folds, so neither can change.
+
+/** What the job wrote in its own words goes. A mark stays for a reason, because a row with one is a failed run. */
+export function withoutFreeText(fold: RunFold, mark: string): RunFold {
+  const { reason } = fold.details;
+  const details = { ...fold.details, notes: undefined, nextOwner: undefined, resumeWhen: undefined };
+  return { ...fold, details: { ...details, reason: reason && { ...reason, value: reason.value && mark } } };
+}
+
+export function tombstoneOf(fold: RunFold, lastArrival: number, now: Date): RunFold {
+  const until = Math.max(lastArrival, fold.seen?.last ?? 0, fold.removed?.until ?? 0);
+  return { ...withoutFreeText(fold, "[removed]"), removed: { at: now.getTime(), until } };
+}
+
+/** Whether this may be one of the removed records, sent again. It could reopen a closed period, or undo a void. */
+export function isPastRetention(fold: RunFold | undefined, { lastSeenAt }: Report, imported: boolean): boolean {
+  if (!fold?.removed) return false;
+  return lastSeenAt ? Date.parse(lastSeenAt) <= fold.removed.until : imported;
+}
