@@ -5,6 +5,7 @@ import { ORIGIN } from "@/lib/records/origin";
 import { runLookup } from "@/lib/records/place-records";
 import { recordWarnings } from "@/lib/records/record-warnings";
 import { type Receipt, warn } from "@/lib/records/store-records";
+import { isPastRetention, pastRetentionWarning } from "@/lib/retention/tombstone";
 import { type FileRow, fileRows } from "./file-rows";
 import { findCorrections } from "./find-corrections";
 import { type PeriodRows, batchesOf, isStandIn } from "./group-periods";
@@ -51,8 +52,13 @@ async function compareBatch(
   );
   const alike = groupBy(leftBehind, ({ lookup, hash }) => `${hash} ${lookup}`);
 
-  for (const { group, rows } of compared) {
+  for (const { group, rows: all } of compared) {
     const period = periods.get(idOf(group)) ?? newPeriod(group.job, group.period, now, null);
+    const rows = all.filter(({ runId, report }) => {
+      const past = isPastRetention(period.runs.find((run) => run.runId === runId)?.fold, report, true);
+      if (past) warn(result, [pastRetentionWarning(runId)]);
+      return !past;
+    });
     const added = rows.filter(({ isNew }) => isNew).length;
     result.accepted += added;
     result.duplicates += group.records.length - added;

@@ -9,7 +9,7 @@ import { takeReportedNotepad } from "@/lib/notepad/write-notepad";
 import { loadPeriods } from "@/lib/periods/load-periods";
 import { type Period, changeRow, newPeriod, periodId } from "@/lib/periods/period";
 import { settle } from "@/lib/periods/settle";
-import { isPastRetention } from "@/lib/retention/tombstone";
+import { isPastRetention, pastRetentionWarning } from "@/lib/retention/tombstone";
 import { addToRun, recordHash, seenKey } from "./add-to-run";
 import { cleanReport } from "./clean-record";
 import { followNamedPeriod } from "./move-run";
@@ -100,7 +100,7 @@ export async function storeRecords(
 
     if (isPastRetention(period.runs.find(({ runId }) => runId === item.runId)?.fold, item.report, item.imported)) {
       receipt.duplicates += 1;
-      warn(receipt, [`The run "${item.runId}" is past retention, so its old records are not stored again.`]);
+      warn(receipt, [pastRetentionWarning(item.runId)]);
       continue;
     }
     const row = addToRun(period, item, seen, now);

@@ -56,7 +56,7 @@ function offsetOf(document: Document, path: readonly PropertyKey[]): number {
   let offset = 0;
   for (const step of path) {
     if (isAlias(node)) node = node.resolve(document);
-    const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && `${key.value}` === String(step)) : null;
+    const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && String(key.value) === String(step)) : null;
     const start = isSeq(node) ? node.items[Number(step)] : pair?.key;
     if (!isNode(start)) break;
     offset = start.range?.[0] ?? offset;

@@ -43,14 +43,16 @@ export class ClaudeEvents implements AgentEvents {
 
   /** Never the tool's input, which may hold a secret. */
   private deny(denial: unknown): void {
-    const name = /^[\w.:-]{1,100}/.exec(String((denial as JsonObject | null)?.tool_name ?? ""))?.[0];
+    const tool = (denial as JsonObject | null)?.tool_name;
+    const name = typeof tool === "string" ? /^[\w.:-]{1,100}/.exec(tool)?.[0] : undefined;
     if (this.deniedTools.size < MOST_TOOLS) this.deniedTools.add(name ?? "a tool");
   }
 }
 
 function errorIn({ subtype, is_error: isError, num_turns: turns, result, errors }: JsonObject): string | undefined {
   if (subtype !== "success") {
-    return `got an error from Claude${quoted([subtype, ...(Array.isArray(errors) ? errors : [])].join(" "))}`;
+    const words = [subtype, ...(Array.isArray(errors) ? errors : [])].filter((word) => typeof word === "string");
+    return `got an error from Claude${quoted(words.join(" "))}`;
   }
   if (isError) return `got an error from Claude${quoted(result)}`;
   return turns === 0 ? "got a result for which Claude took no turn" : undefined;

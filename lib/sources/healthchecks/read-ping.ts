@@ -48,6 +48,11 @@ function readSignal(word = "0", bare: boolean): Pick<Ping, "signal" | "exitCode"
   return { signal: exitCode === 0 ? "success" : "fail", ...(!bare && { exitCode }) };
 }
 
+/** Something too short to be a key would be found all over the log, and multiply its size. */
+function withoutSecret(log: string, secret: string): string {
+  return secret.length < 16 ? log : log.replaceAll(secret, "[masked]");
+}
+
 /** `segments` are what follows `/ping/`. Gives the answer where it is no ping. */
 export function readPing(
   segments: string[],
@@ -75,6 +80,6 @@ export function readPing(
     stage: stage?.data,
     period: period?.data,
     // Viewers read logs, and a shell's trace shows the address that it calls.
-    log: body ? storable(body).replaceAll(secret, "[masked]") : undefined,
+    log: body ? withoutSecret(storable(body), secret) : undefined,
   };
 }
