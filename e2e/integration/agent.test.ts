@@ -85,6 +85,42 @@ test("a claimant killed with kill -9 leaves the order unknown and the gate locke
   expect([host.lines("saved"), host.lines("began").length, host.lines("sent")]).toEqual([[PERIOD], 1, [PERIOD]]);
 });
 
+test("an agent with --finish-within that is stopped finishes its resume, and takes no other", async () => {
+  const notify = `echo 1 >> began; ${waitsFor("go")}; ${SENDS}`;
+  const { host, personFor } = await stoppedJob("finishing", { notify, periods: ["running", "later"] });
+  const agent = host.start(["agent", "--finish-within", "600"]);
+  await agent.printed(/waiting for orders/);
+  await personFor("running").resume(NOT_SENT);
+  await expect.poll(() => host.lines("began")).toHaveLength(1);
+
+  const stopped = agent.stop();
+  await agent.printed(/takes no more orders/);
+  const later = await personFor("later").resume(NOT_SENT);
+  host.write("go");
+
+  expect(await stopped).toBe(0);
+  expect(await personFor("running").verdict()).toBe("ok/reported");
+  expect(host.lines("sent")).toEqual(["running"]);
+  expect(agent.output()).not.toContain(later);
+});
+
+test("a resume that outlasts --finish-within is ended and reported, with its effect unknown", async () => {
+  const { host, person } = await stoppedJob("outlasting", { notify: `echo $$ >> began; ${waitsFor("go")}` });
+  expect(await host.run(["agent", "--finish-within", "15m"])).toMatchObject({
+    code: 1,
+    output: expect.stringContaining("whole number of seconds"),
+  });
+  const agent = host.start(["agent", "--finish-within", "1"]);
+  await agent.printed(/waiting for orders/);
+  await person.resume(NOT_SENT);
+  await expect.poll(() => host.lines("began")).toHaveLength(1);
+
+  expect(await agent.stop()).toBe(0);
+  expect(groupIsAlive(Number(host.lines("began")[0]))).toBe(false);
+  expect(agent.output()).toContain("the runner was stopped (SIGTERM)");
+  expect(await person.verdict()).toBe("saved_not_notified/delivery_unknown");
+});
+
 test("an agent outlives a restart of the server, and does not repeat the order that it was running", async () => {
   const notify = `echo 1 >> began; ${waitsFor("go")}; ${SENDS}`;
   const { host, personFor } = await stoppedJob("restart", { notify, periods: ["before", "after"] });

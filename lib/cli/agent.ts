@@ -1,7 +1,26 @@
 import { hostname } from "node:os";
 import { runAgent } from "@/lib/runner/agent";
+import type { Host } from "@/lib/runner/host";
 import { thisHost } from "./this-host";
 
-export async function agent(jobs: string[], options: { config?: string; name?: string }): Promise<void> {
-  await runAgent(thisHost(), { name: options.name ?? hostname(), configFile: options.config, jobs });
+export interface AgentFlags {
+  config?: string;
+  name?: string;
+  finishWithin?: number;
+}
+
+/** Aborts that long after the host's own signal. */
+function afterGrace({ signal, say }: Host, seconds: number): AbortSignal {
+  const late = new AbortController();
+  signal.addEventListener("abort", () => {
+    say(`The agent takes no more orders. A resume that is running has ${seconds} s to finish.`);
+    setTimeout(() => late.abort(signal.reason), seconds * 1000).unref();
+  });
+  return late.signal;
+}
+
+export async function agent(jobs: string[], { config, name = hostname(), finishWithin }: AgentFlags): Promise<void> {
+  const host = thisHost();
+  const signal = finishWithin ? afterGrace(host, finishWithin) : host.signal;
+  await runAgent({ ...host, signal }, { name, configFile: config, jobs, until: host.signal });
 }

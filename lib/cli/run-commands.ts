@@ -1,5 +1,6 @@
-import { Option, type Command } from "commander";
+import { InvalidArgumentError, Option, type Command } from "commander";
 import type { WrapFlags } from "@/lib/runner/wrap/wrap-flags";
+import type { AgentFlags } from "./agent";
 
 type RunFlags = Partial<WrapFlags> & { config?: string };
 
@@ -46,8 +47,9 @@ export function addRunCommands(program: Command): void {
     .description("wait for resume orders, and carry them out on this host")
     .argument("[jobs...]", "the jobs to take orders for (default: all that this host has)")
     .option("--name <name>", "the name that the dashboard shows (default: the host's name)")
+    .option("--finish-within <seconds>", "when stopped, let running resumes go on this long (default: 0)", toSeconds)
     .addOption(configOption())
-    .action(async (jobs: string[], options: { config?: string; name?: string }) => {
+    .action(async (jobs: string[], options: AgentFlags) => {
       await (await import("./agent")).agent(jobs, options);
     });
 
@@ -63,6 +65,11 @@ export function addRunCommands(program: Command): void {
 
 function configOption(): Option {
   return new Option("--config <file>", "the file that lists the commands (default: resumegate.yaml, and wrapped jobs)");
+}
+
+function toSeconds(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= 86_400) return Number(text);
+  throw new InvalidArgumentError("Give a whole number of seconds, from 0 to 86400.");
 }
 
 function collect(value: string, earlier: string[] = []): string[] {
