@@ -1,4 +1,7 @@
 import { destination, pino } from "pino";
 
+// A full disk under the log must not end the server, nor fill its memory.
+const output = destination({ fd: 2, sync: true, maxLength: 1024 * 1024 }).on("error", () => undefined);
+
 /** Faults only, on standard error. Never give it a token, a link or a request's body. */
-export const log = pino({ base: null }, destination({ fd: 2, sync: true }));
+export const log = pino({ base: null }, output);

@@ -7,6 +7,8 @@ export const AUDIT_ACTIONS = [
   "period.closed",
   "period.verified",
   "period.disputed",
+  "period.restored",
+  "database.restored",
   "resume.ordered",
   "order.claimed",
   "order.started",

@@ -1,9 +1,11 @@
 import { InvalidArgumentError, Option } from "commander";
+import { addBackupCommands } from "./backup-commands";
 import { hostProgram, startProgram } from "./host-program";
 import { addSyncCommands } from "./sync-commands";
 
 const program = hostProgram();
 addSyncCommands(program);
+addBackupCommands(program);
 
 program
   .command("serve")

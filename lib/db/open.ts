@@ -1,12 +1,14 @@
-import { join } from "node:path";
+import { backUpBeforeMigrating } from "./backup/before-migrating";
+import { type Place, sqliteFile } from "./backup/connection";
 import { driver, setDriver } from "./database";
 
 /** Migrates and opens PostgreSQL if there is a URL, else the SQLite file. Only that database's client is loaded. */
-export async function openDatabase({ dataDir, databaseUrl }: { dataDir: string; databaseUrl?: string }): Promise<void> {
+export async function openDatabase({ dataDir, databaseUrl }: Place): Promise<void> {
+  await backUpBeforeMigrating({ dataDir, databaseUrl });
   setDriver(
     databaseUrl
       ? await (await import("./postgresql")).openPostgresql(databaseUrl)
-      : await (await import("./sqlite")).openSqlite(join(dataDir, "resumegate.db")),
+      : await (await import("./sqlite")).openSqlite(sqliteFile(dataDir)),
   );
 }
 

@@ -3,6 +3,7 @@ import pg from "pg";
 import { type Client, type Driver, TRANSACTION_LIMITS } from "./driver";
 import { PrismaClient } from "./generated/postgresql/client";
 import { CREATE_MIGRATION_TABLE, pendingMigrations } from "./migrations";
+import { startLifeline } from "./postgresql-lifeline";
 import { SESSION_SETTINGS } from "./postgresql-session";
 
 const CONNECT_MS = 10_000;
@@ -30,9 +31,10 @@ async function migrate(connectionString: string): Promise<void> {
 
 export async function openPostgresql(connectionString: string): Promise<Driver> {
   await migrate(connectionString);
+  const { stream, stop } = startLifeline(connectionString);
   const connect = (): Client =>
     new PrismaClient({
-      adapter: new PrismaPg({ ...SESSION_SETTINGS, connectionString, max: 8, connectionTimeoutMillis: 60_000 }),
+      adapter: new PrismaPg({ ...SESSION_SETTINGS, connectionString, stream, max: 8, connectionTimeoutMillis: 60_000 }),
     }) as unknown as Client;
   // Two pools, so that writers waiting for a lock cannot starve the pages.
   const [reader, writer] = [connect(), connect()];
@@ -61,6 +63,7 @@ export async function openPostgresql(connectionString: string): Promise<Driver> 
     },
     async close() {
       await Promise.all([reader.$disconnect(), writer.$disconnect()]);
+      stop();
     },
   };
 }

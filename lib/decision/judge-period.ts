@@ -1,5 +1,6 @@
 import { type ActOf, actsOf } from "./acts";
 import { standingClosure } from "./closure";
+import { forgottenRun } from "./forgotten-run";
 import { alsoWrote, judgeRuns, lastStartedOrder, silentOrderRuns } from "./judge-runs";
 import { type Stage, isWriting } from "./stages";
 import { type JudgedRun, type PeriodFacts, type Reason, type Verdict, isLive } from "./types";
@@ -69,7 +70,10 @@ function standingReview({ acts, orders, version }: PeriodFacts): PeriodJudgement
 export function judgePeriod(facts: PeriodFacts, now: number): PeriodJudgement {
   const runs = judgeRuns(facts, now);
   const counted = [...runs.filter((run) => run.status !== "refused" && !run.replaced), ...silentOrderRuns(facts)];
-  const found = fromRuns(facts.job.stages, counted) ?? { verdict: withoutRun(facts, now), deciding: null };
+  const known = fromRuns(facts.job.stages, counted) ?? { verdict: withoutRun(facts, now), deciding: null };
+  const forgotten = forgottenRun(facts, known.verdict);
+  if (forgotten) counted.push(forgotten);
+  const found = forgotten ? { verdict: forgotten.verdict, deciding: known.deciding ?? forgotten } : known;
   const closure = standingClosure(facts, runs);
   const review = standingReview(facts);
   const order = facts.orders.find(isLive);

@@ -2,7 +2,7 @@ import { EMPTY_FOLD } from "./fold";
 import { judgeRun } from "./judge-run";
 import { readRun } from "./read-run";
 import { isWriting, names } from "./stages";
-import type { JudgedRun, OrderFacts, PeriodFacts, RunMarks } from "./types";
+import type { JudgedRun, OrderFacts, PeriodFacts, Reason, RunMarks } from "./types";
 
 function oldestFirst(a: JudgedRun, b: JudgedRun): number {
   // A resume follows the runs that it replaces, whatever their hosts' clocks say.
@@ -34,18 +34,23 @@ export function judgeRuns({ job, period, runs, orders }: PeriodFacts, now: numbe
     .sort(oldestFirst);
 }
 
-/** An order that was claimed and never heard of again may have done anything, so it stands as a silent run. */
-export function silentOrderRuns({ job, period, orders }: PeriodFacts): JudgedRun[] {
-  const sinceLastStart = orders.slice(orders.findLastIndex((order) => order.runId !== null) + 1);
+/** A run of which nothing is known, so it may have done anything. */
+export function standInRun({ job, period }: PeriodFacts, runId: string, reason: Reason): JudgedRun {
+  return {
+    ...readRun({ stages: job.stages, period, runId, fold: EMPTY_FOLD }),
+    verdict: { state: "unknown", reason },
+    mayHaveWritten: names(job.stages.filter(isWriting)),
+    replaces: [],
+    replaced: false,
+  };
+}
+
+/** An order that was claimed and never heard of again stands as a silent run. */
+export function silentOrderRuns(facts: PeriodFacts): JudgedRun[] {
+  const sinceLastStart = facts.orders.slice(facts.orders.findLastIndex((order) => order.runId !== null) + 1);
   return sinceLastStart
     .filter((order) => order.status === "unknown")
-    .map((order) => ({
-      ...readRun({ stages: job.stages, period, runId: order.id, fold: EMPTY_FOLD }),
-      verdict: { state: "unknown", reason: "silent" },
-      mayHaveWritten: names(job.stages.filter(isWriting)),
-      replaces: [],
-      replaced: false,
-    }));
+    .map((order) => standInRun(facts, order.id, "silent"));
 }
 
 export function runMarks({ runs }: Pick<PeriodFacts, "runs">): RunMarks {

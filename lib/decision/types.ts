@@ -30,6 +30,7 @@ export const REASONS = [
   "silent",
   "overdue",
   "source_silent",
+  "restored",
   "reported_unknown",
   "contradiction",
   "no_detail",
@@ -223,6 +224,7 @@ export type ActDetail =
   | { kind: "dispute"; reason: string }
   | { kind: "cap_raise"; cap: keyof Caps; to: number; reason: string }
   | { kind: "repeat"; stage: string; reason: string }
+  | { kind: "restore"; backupAt: string }
   | { kind: "note"; text: string };
 
 /** Something that a person did to a period, at one of its versions. */

@@ -13,6 +13,7 @@ const AUDITED_AS: Record<ActDetail["kind"], AuditAction> = {
   dispute: "period.disputed",
   cap_raise: "cap.raised",
   repeat: "repeat.allowed",
+  restore: "period.restored",
   note: "note.added",
 };
 

@@ -7,6 +7,7 @@ import { type Calendar, dateOfSlot, dayOff } from "@/lib/schedule/calendar";
 import { periodOfSlot } from "@/lib/schedule/periods";
 import { nextSlot } from "@/lib/schedule/slots";
 import { type CronSchedule, type IntervalSchedule, isCron } from "@/lib/schedule/types";
+import { markForgotten, restoreOver } from "./forgotten";
 import { loadPeriods } from "./load-periods";
 import { type Period, changeRow, newPeriod, periodId } from "./period";
 import { settle } from "./settle";
@@ -89,12 +90,15 @@ export async function expectStarts(tx: Tx, jobs: Job[], now: Date, { history = f
     behind,
     expected.map(({ job, name }) => periodId(job, name)),
   );
+  const restores = expected.length > 0 ? await tx.restore.findMany({ orderBy: { id: "asc" } }) : [];
   for (const { job, name, slot } of expected) {
     const period: Period = periods.get(periodId(job, name)) ?? newPeriod(job, name, now, slot);
     // One whose grace still runs is news: nobody has missed it yet.
     const over = slot + job.definition.graceSeconds * 1000 < now.getTime();
     if (history && over && !periods.has(period.row.id)) changeRow(period, { history });
     if (!period.row.dueAt) changeRow(period, { slotAt: new Date(slot), dueAt: new Date(slot) });
+    const restore = period.row.state !== "ok" && restoreOver(restores, job, slot);
+    if (restore) markForgotten(period, restore, now);
     periods.set(period.row.id, period);
   }
   await saveJobs(tx, ...behind);

@@ -19,6 +19,9 @@ export const WROTE_NOTHING = {
   mayHaveWritten: false,
 } satisfies Prisma.PeriodWhereInput;
 
+/** Whether it ran before a restore or not, a later run covers it. */
+const FORGOTTEN_SLOT = { state: "unknown", reason: "restored", runs: { none: {} }, orders: { none: {} } };
+
 async function save(tx: Tx, periods: Period[]): Promise<void> {
   const changed = periods.filter(({ unsaved }) => unsaved.row).map(({ row }) => row);
   const runs = periods.flatMap(({ unsaved }) =>
@@ -63,7 +66,9 @@ async function closeCovered(tx: Tx, job: Job, touched: Touched, now: Date): Prom
   if (job.definition.catchUp !== "latest") return;
   const success = await tx.period.findFirst({ where: { jobId: job.id, state: "ok" }, orderBy: { sortAt: "desc" } });
   if (!success) return;
-  const rows = await tx.period.findMany({ where: { jobId: job.id, sortAt: { lt: success.sortAt }, ...WROTE_NOTHING } });
+  const rows = await tx.period.findMany({
+    where: { jobId: job.id, sortAt: { lt: success.sortAt }, OR: [WROTE_NOTHING, FORGOTTEN_SLOT] },
+  });
   const covered = await withFacts([job], rows);
   for (const period of covered) {
     addClosure(

@@ -19,6 +19,7 @@ export const END_CAUSES = [
   "source_down",
   "call_not_sent",
   "call_unanswered",
+  "restored",
 ] as const;
 
 export type EndCause = (typeof END_CAUSES)[number];

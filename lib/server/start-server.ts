@@ -5,6 +5,7 @@ import { createSessions } from "@/lib/access/create-sessions";
 import { changePeople, issueLink, needsSetup } from "@/lib/access/invitations";
 import { setSealingSecret } from "@/lib/access/sealing";
 import { setSessions } from "@/lib/access/sessions";
+import { finishRestore } from "@/lib/backup/finish-restore";
 import { closeDatabase, openDatabase } from "@/lib/db/open";
 import { startDeadMansSwitch } from "@/lib/health/dead-mans-switch";
 import { log } from "@/lib/log";
@@ -77,6 +78,7 @@ export async function startServer(config: Config, pages: PagesMode): Promise<Run
   await openDatabase(config);
   setSessions(createSessions({ secret, url }));
   setSealingSecret(secret);
+  await finishRestore(new Date());
   const background = [
     await startWatcher(),
     startOrderSender(),

@@ -57,7 +57,11 @@ export const history = {
     note: {
       added: "added a note",
     },
+    database: {
+      restored: "restored the database from a backup",
+    },
     period: {
+      restored: "restored this period from a backup",
       closed: "closed the period",
       verified: "verified the result",
       disputed: "disputed the result",

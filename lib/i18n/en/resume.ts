@@ -94,6 +94,7 @@ export const resume = {
     by_person: "A person cancelled it. Nothing ran.",
     declined: "The host declined it. Nothing ran.",
     answers_lapsed: "It expired: nothing started it before its answers lapsed.",
+    restored: "The database was restored from a backup. It may have run, and is not sent again.",
     claimant_silent: "A host took it and went silent. It may have run, and is not sent again.",
     probe_disagrees: "It was cancelled before it started, because the host's own check contradicted an answer.",
     webhook_not_sent: "It could not be sent to the webhook. Nothing ran.",

@@ -58,7 +58,11 @@ export const history: Translation<typeof english> = {
     note: {
       added: "がメモを追加しました",
     },
+    database: {
+      restored: "がデータベースをバックアップから復元しました",
+    },
     period: {
+      restored: "がこの期間をバックアップから復元しました",
       closed: "がクローズしました",
       verified: "が結果を確認しました",
       disputed: "が異議を出しました",

@@ -98,6 +98,7 @@ export const resume: Translation<typeof english> = {
     by_person: "手動で取り消されました。何も実行されていません。",
     declined: "ホストが実行を断りました。何も実行されていません。",
     answers_lapsed: "回答の有効期限までに始まらなかったため、失効しました。",
+    restored: "データベースがバックアップから復元されました。実行された可能性があるため、自動では再送しません。",
     claimant_silent: "ホストが受領したあと応答が途絶えました。実行された可能性があるため、自動では再送しません。",
     probe_disagrees: "ホストでの確認結果が回答と食い違ったため、開始前に取り消されました。",
     webhook_not_sent: "Webhookに送信できませんでした。何も実行されていません。",

@@ -1,0 +1,57 @@
+import { SYSTEM } from "@/lib/access/actor";
+import { audit } from "@/lib/audit/audit";
+import { driver, read, write } from "@/lib/db/database";
+import type { Restore, Tx } from "@/lib/db/driver";
+import { STOPPED_STATES } from "@/lib/decision/types";
+import { lockJobs } from "@/lib/jobs/lock-jobs";
+import { markForgotten } from "@/lib/periods/forgotten";
+import { loadPeriods } from "@/lib/periods/load-periods";
+import { settle } from "@/lib/periods/settle";
+import { endOrder, liveOrder } from "@/lib/resumes/order-changes";
+
+const OPEN_STATES = [...STOPPED_STATES, "resuming", "running", "due"];
+const BATCH = 250;
+
+async function doubtOpenPeriods(tx: Tx, restore: Restore, now: Date): Promise<void> {
+  const open = await tx.period.findMany({
+    where: { state: { in: OPEN_STATES } },
+    select: { id: true, job: { select: { name: true } } },
+  });
+  while (open.length > 0) {
+    const batch = open.splice(0, BATCH);
+    const jobs = await lockJobs(
+      tx,
+      batch.map(({ job }) => job.name),
+    );
+    const periods = [
+      ...(
+        await loadPeriods(
+          jobs.values(),
+          batch.map(({ id }) => id),
+        )
+      ).values(),
+    ];
+    // Not through `changePeriod`: it would first let an old order expire, as if it had certainly not run.
+    for (const period of periods) {
+      const order = liveOrder(period);
+      if (order) endOrder(period, order, { actor: SYSTEM, status: "unknown", cause: "restored" }, now);
+      markForgotten(period, restore, now);
+    }
+    await settle(tx, periods, now);
+  }
+}
+
+/** Anything may have happened since the backup to what was open in it. A server calls this before it does anything else. */
+export async function finishRestore(now: Date): Promise<void> {
+  const unfinished = { where: { finished: false } };
+  if ((await read().restore.count(unfinished)) === 0) return;
+  await write(async (tx) => {
+    await driver().lockName(tx, "restore");
+    for (const restore of await tx.restore.findMany(unfinished)) {
+      const detail = { backupAt: restore.backupAt.toISOString() };
+      await audit(tx, { actor: SYSTEM, action: "database.restored", at: now, detail });
+      await doubtOpenPeriods(tx, restore, now);
+      await tx.restore.update({ where: { id: restore.id }, data: { finished: true } });
+    }
+  });
+}

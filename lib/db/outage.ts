@@ -1,0 +1,26 @@
+/** SQLite's, the network's, PostgreSQL's classes 08, 53, 57P and 58 and its read-only standby, and Prisma's. */
+const CODES =
+  /^(SQLITE_(FULL|IOERR|CANTOPEN|READONLY|BUSY|CORRUPT|NOTADB).*|E(CONN[A-Z]+|TIMEDOUT|PIPE|HOSTUNREACH|NETUNREACH|NOTFOUND|AI_AGAIN|NOSPC)|(08|53|58)\w{3}|57P0\d|25006|3D000|P10(01|02|03|08|17)|P20(24|37))$/;
+/** What `pg` and Prisma raise without a code of its own. */
+const MESSAGES =
+  /^(Connection terminated|Client has encountered a connection error|timeout exceeded when trying to connect|Transaction API error: Unable to start)/;
+
+interface Wrapped {
+  code?: unknown;
+  originalCode?: unknown;
+  message?: unknown;
+  cause?: unknown;
+  meta?: { driverAdapterError?: unknown };
+}
+
+/** Whether the database is full or out of reach, so that the same request may work later. */
+export function isOutage(error: unknown): boolean {
+  if (typeof error !== "object" || error === null) return false;
+  const { code, originalCode, message, cause, meta } = error as Wrapped;
+  return (
+    [code, originalCode].some((each) => CODES.test(String(each))) ||
+    MESSAGES.test(String(message)) ||
+    isOutage(cause) ||
+    isOutage(meta?.driverAdapterError)
+  );
+}

@@ -1,0 +1,19 @@
+import { isOutage } from "@/lib/db/outage";
+import { Problem } from "@/lib/errors";
+import { log } from "@/lib/log";
+import { lastPass } from "@/lib/watcher/health";
+
+const RETRY_SECONDS = 5;
+
+/** The sign-in library hides why it could not read a session. */
+const isUnreadSession = (error: unknown): boolean =>
+  (error as { body?: { code?: string } } | null)?.body?.code === "FAILED_TO_GET_SESSION";
+
+/** The answer for a database that is full or lost. Health stays red until the watcher has written to it again. */
+export function asOutage(error: unknown): Problem | null {
+  if (!isOutage(error) && !isUnreadSession(error)) return null;
+  if (!lastPass.failed) log.error(error, "The database is full or out of reach. The server keeps trying.");
+  lastPass.failed = true;
+  const detail = "The database is full or out of reach. This may not have been stored: try again.";
+  return new Problem("unavailable", detail, [], RETRY_SECONDS);
+}

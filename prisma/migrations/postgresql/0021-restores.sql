@@ -1,0 +1,6 @@
+CREATE TABLE "Restore" (
+  "id" INTEGER NOT NULL PRIMARY KEY,
+  "backupAt" TIMESTAMP(3) NOT NULL,
+  "restoredAt" TIMESTAMP(3) NOT NULL,
+  "finished" BOOLEAN NOT NULL
+);

@@ -1,0 +1,6 @@
+CREATE TABLE "Restore" (
+  "id" INTEGER NOT NULL PRIMARY KEY,
+  "backupAt" DATETIME NOT NULL,
+  "restoredAt" DATETIME NOT NULL,
+  "finished" BOOLEAN NOT NULL
+);
