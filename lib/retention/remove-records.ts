@@ -7,17 +7,15 @@ import type { RunFold } from "@/lib/decision/fold";
 import { LIVE_ORDER_STATUSES } from "@/lib/decision/types";
 import { lockJobs } from "@/lib/jobs/lock-jobs";
 import type { Summary } from "@/lib/periods/cache-columns";
-import { removeEvidence } from "@/lib/sources/shared/evidence";
 import { tombstoneOf } from "./tombstone";
 
 const BATCH = 200;
 
 const SETTLED_RUN = {
   id: true,
-  runId: true,
   periodId: true,
   fold: true,
-  period: { select: { state: true, summary: true, jobId: true, job: { select: { name: true } } } },
+  period: { select: { state: true, summary: true, job: { select: { name: true } } } },
 } as const;
 
 type SettledRun = Prisma.RunGetPayload<{ select: typeof SETTLED_RUN }>;
@@ -54,7 +52,10 @@ async function settledRuns(tx: Tx, runRowIds: string[], before: Date): Promise<S
   return settled.filter((run) => !kept.has(run.periodId));
 }
 
-/** Removes one batch of what arrived before `before`. Gives the ID to go on after, or null at the end. */
+/**
+ * Removes one batch of what arrived before `before`. Gives the ID to go on after, or null at the end.
+ * A source's evidence stays: it is how a sync knows which runs it has told of.
+ */
 export async function removeRecords(after: string, before: Date, now: Date): Promise<string | null> {
   const found = await read().record.findMany({
     where: { id: { gt: after, lt: firstIdAt(before) } },
@@ -93,10 +94,6 @@ export async function removeRecords(after: string, before: Date, now: Date): Pro
       );
       await tx.record.deleteMany({ where: { id: { in: runs.flatMap(recordsOf).map(({ id }) => id) } } });
       await tx.probe.deleteMany({ where: { periodId: { in: runs.map(({ periodId }) => periodId) } } });
-      await removeEvidence(
-        tx,
-        runs.map(({ period, runId }) => ({ jobId: period.jobId, runId })),
-      );
       for (const name of names) announce("job", name);
     });
   }

@@ -25,7 +25,7 @@ const EMPTY_VARIABLE = /^[ \t]*\w+[ \t]*=\s*$/;
 const JOB = /^([ \t]*-?(@\S+|[\d*~]\S*(?:[ \t]+\S+){4})(?:[ \t]+|$))(.*)$/s;
 
 export function splitLines(text: string): string[] {
-  const lines = text.replace(/^\uFEFF/, "").split(/\r*\n/);
+  const lines = text.replace(/^\uFEFF/, "").split(/(?<!\r)\r*\n/);
   return lines.at(-1) === "" ? lines.slice(0, -1) : lines;
 }
 

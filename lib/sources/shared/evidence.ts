@@ -15,10 +15,6 @@ export function saveEvidence(tx: Tx, items: { jobId: number; runId?: string; evi
   );
 }
 
-export async function removeEvidence(tx: Tx, runs: { jobId: number; runId: string }[]): Promise<void> {
-  await tx.sourceEvidence.deleteMany({ where: { id: { in: runs.map(({ jobId, runId }) => idOf(jobId, runId)) } } });
-}
-
 export async function evidenceOf(jobId: number, runIds: string[]): Promise<JobSource["evidence"]> {
   const ids = ["", ...runIds].map((runId) => idOf(jobId, runId));
   const rows = await read().sourceEvidence.findMany({ where: { id: { in: ids } } });
