@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { setSealingSecret } from "@/lib/access/sealing";
 import { secretRow } from "@/lib/cluster/shared-secret";
+import { sqliteFile } from "@/lib/db/backup/connection";
 import { holdSqlite } from "@/lib/db/hold-sqlite";
 import { moveToPostgresql } from "@/lib/db/move-to-postgresql";
 import { closeDatabase, openDatabase } from "@/lib/db/open";
@@ -19,7 +19,7 @@ function checkUrl(url: string): void {
 export async function migrateTo(url: string): Promise<void> {
   checkUrl(url);
   const { dataDir } = readConfig();
-  const file = join(dataDir, "resumegate.db");
+  const file = sqliteFile(dataDir);
   if (!existsSync(file)) throw new Error(`There is no ${file}. Set RESUMEGATE_DATA_DIR as for the server.`);
   const secret = readSecret(dataDir);
   if (secret === null) throw new Error(`There is no secret in ${dataDir}. Set RESUMEGATE_SECRET as for the server.`);

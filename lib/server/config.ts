@@ -1,21 +1,21 @@
-import { randomBytes } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { mkdirSync } from "node:fs";
+import { resolve } from "node:path";
 import { z } from "zod";
 import { alertPace } from "@/lib/alerts/pace";
 import { parseInput } from "@/lib/errors";
 import { retentionDays } from "@/lib/retention/retention-days";
 import { limits } from "./limits";
+import { makeSecret, readSecret } from "./secret";
+
+const longSecret = z.string().regex(/^\S{32,}$/, "Use 32 characters or more, with no spaces.");
 
 const environment = z.object({
   PORT: z.string().regex(/^\d+$/, "Give a port number.").transform(Number).pipe(z.number().max(65_535)).default(3000),
   RESUMEGATE_HOST: z.string().default("127.0.0.1"),
   RESUMEGATE_DATA_DIR: z.string().default("data"),
   RESUMEGATE_URL: z.url({ protocol: /^https?$/, error: "Give an http or https address." }).optional(),
-  RESUMEGATE_ADMIN_TOKEN: z
-    .string()
-    .regex(/^\S{32,}$/, "Use 32 characters or more, with no spaces.")
-    .optional(),
+  RESUMEGATE_ADMIN_TOKEN: longSecret.optional(),
+  RESUMEGATE_SECRET: longSecret.optional(),
   RESUMEGATE_PING_URL: z.url({ protocol: /^https?$/, error: "Give an http or https address." }).optional(),
   RESUMEGATE_PING_SECONDS: z
     .string()
@@ -67,11 +67,5 @@ export function localUrl({ host, port }: Pick<Config, "host" | "port">): string 
 /** Makes the data folder, for its owner only, and gives the secret that signs session cookies. */
 export function prepareDataDir(dataDir: string): string {
   mkdirSync(dataDir, { recursive: true, mode: 0o700 });
-  const file = join(dataDir, "secret");
-  if (!existsSync(file)) {
-    // Renamed into place, so that a crash cannot leave an empty secret behind.
-    writeFileSync(`${file}.new`, randomBytes(32).toString("hex"), { mode: 0o600, flush: true });
-    renameSync(`${file}.new`, file);
-  }
-  return readFileSync(file, "utf8").trim();
+  return readSecret(dataDir) ?? makeSecret(dataDir);
 }

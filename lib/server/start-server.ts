@@ -2,10 +2,11 @@ import { once, setMaxListeners } from "node:events";
 import { type Server, createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { createSessions } from "@/lib/access/create-sessions";
-import { changePeople, issueLink, needsSetup } from "@/lib/access/invitations";
+import { issueSetupLink } from "@/lib/access/invitations";
 import { setSealingSecret } from "@/lib/access/sealing";
 import { setSessions } from "@/lib/access/sessions";
 import { finishRestore } from "@/lib/backup/finish-restore";
+import { joinServers } from "@/lib/cluster/join-servers";
 import { closeDatabase, openDatabase } from "@/lib/db/open";
 import { startDeadMansSwitch } from "@/lib/health/dead-mans-switch";
 import { log } from "@/lib/log";
@@ -78,6 +79,7 @@ export async function startServer(config: Config, pages: PagesMode): Promise<Run
   await openDatabase(config);
   setSessions(createSessions({ secret, url }));
   setSealingSecret(secret);
+  const servers = await joinServers(config.databaseUrl);
   await finishRestore(new Date());
   const background = [
     await startWatcher(),
@@ -90,7 +92,7 @@ export async function startServer(config: Config, pages: PagesMode): Promise<Run
   const example = builtInExample(local, config.dataDir);
   const api = apiHandler(routeTable({ stopping: stopping.signal, example }), config.publicUrl);
   const page = await pageHandler(pages, server);
-  const setupLink = (await needsSetup()) ? await changePeople((tx) => issueLink(tx, null, url, new Date())) : null;
+  const setupLink = await issueSetupLink(url, await servers.othersRun(), new Date());
 
   open((request, response) => {
     response.setHeader("x-content-type-options", "nosniff");
@@ -105,6 +107,7 @@ export async function startServer(config: Config, pages: PagesMode): Promise<Run
     await example.stop();
     stopping.abort();
     await Promise.all([closeGently(server), ...background.map((stopPart) => stopPart())]);
+    await servers.stop();
     await closeDatabase();
   }
   return { url: local, setupLink, stop };
