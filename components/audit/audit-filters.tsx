@@ -1,11 +1,12 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { usePreferences } from "@/components/shell/preferences-context";
-import { formatTime, fromLocalInput } from "@/components/time/format-time";
+import { fromLocalInput } from "@/components/time/local-time";
 import { Button } from "@/components/ui/button";
 import { type Option, SelectField, TextField } from "@/components/ui/fields";
 import { Form, type FormValues } from "@/components/ui/form";
 import { AUDIT_ACTIONS } from "@/lib/audit/views";
+import { formatTime } from "@/lib/format-time";
 import type { AuditParams } from "./audit-params";
 
 interface Props {

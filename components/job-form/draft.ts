@@ -1,4 +1,4 @@
-import { fromLocalInput } from "@/components/time/format-time";
+import { fromLocalInput } from "@/components/time/local-time";
 import type { Stage } from "@/lib/decision/stages";
 import type { CustomCheck } from "@/lib/decision/types";
 import type { JobDefinition, JobInput, ResumeWay } from "@/lib/jobs/definition";

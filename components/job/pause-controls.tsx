@@ -3,7 +3,7 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { callApi } from "@/components/api/call-api";
 import { usePreferences } from "@/components/shell/preferences-context";
-import { fromLocalInput, toLocalInput } from "@/components/time/format-time";
+import { fromLocalInput, toLocalInput } from "@/components/time/local-time";
 import { ActionButton } from "@/components/ui/action-button";
 import { Button } from "@/components/ui/button";
 import { TextArea, TextField } from "@/components/ui/fields";

@@ -4,7 +4,7 @@ import { NextIntlClientProvider } from "next-intl";
 import { NuqsAdapter } from "nuqs/adapters/next/app";
 import { type ReactNode, useEffect, useMemo, useState, useSyncExternalStore } from "react";
 import { Clock } from "@/components/time/clock";
-import { browserZone } from "@/components/time/format-time";
+import { browserZone } from "@/components/time/local-time";
 // Imported here, the messages travel once in a cached script and not with every page.
 import { MESSAGES } from "@/lib/i18n/messages";
 import { cookieName, type Preferences } from "./preferences";

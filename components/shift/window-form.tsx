@@ -3,11 +3,12 @@ import { useRouter } from "next/navigation";
 import { type ReactNode, useTransition } from "react";
 import { withQuery } from "@/components/api/call-api";
 import { usePreferences } from "@/components/shell/preferences-context";
-import { formatTime, fromLocalInput } from "@/components/time/format-time";
+import { fromLocalInput } from "@/components/time/local-time";
 import { Button, buttonClass } from "@/components/ui/button";
 import { TextField } from "@/components/ui/fields";
 import { Form, type FormValues } from "@/components/ui/form";
 import { Link } from "@/components/ui/link";
+import { formatTime } from "@/lib/format-time";
 
 export function WindowForm({ from, to }: { from?: string; to?: string }): ReactNode {
   const t = useTranslations("shift.choose");

@@ -1,8 +1,8 @@
 import { useTranslations } from "next-intl";
 import { createContext, type ReactNode, use } from "react";
 import { usePreferences } from "@/components/shell/preferences-context";
+import { formatTime } from "@/lib/format-time";
 import { useNow } from "./clock";
-import { formatTime } from "./format-time";
 import { useDuration } from "./use-duration";
 
 /** The zone of the job that the times inside belong to; null where it has none. */

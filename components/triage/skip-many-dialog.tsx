@@ -6,7 +6,7 @@ import { useAction } from "@/components/api/use-action";
 import { useApiRead } from "@/components/api/use-api-read";
 import { usePreferences } from "@/components/shell/preferences-context";
 import { useNow } from "@/components/time/clock";
-import { fromLocalInput, toLocalInput } from "@/components/time/format-time";
+import { fromLocalInput, toLocalInput } from "@/components/time/local-time";
 import { Button } from "@/components/ui/button";
 import { Dialog, DialogFoot } from "@/components/ui/dialog";
 import { FailureNotice } from "@/components/ui/failure-notice";

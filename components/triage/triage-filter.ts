@@ -3,7 +3,6 @@ import { parseAsPage, parseAsText } from "@/components/ui/list-params";
 import { STOPPED_STATES } from "@/lib/decision/types";
 
 export const SORTS = ["worst", "job", "state", "age"] as const;
-export type Sort = (typeof SORTS)[number];
 
 /** All that narrows or orders the list lives in the address, so a view can be shared. */
 export const triageFilter = {

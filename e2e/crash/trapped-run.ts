@@ -25,8 +25,6 @@ export interface Launch {
   scratch: string;
 }
 
-export type TrappedRun = ReturnType<typeof startTrapped>;
-
 /** Starts a command whose Node processes stop at the points named in `holds`, until they are killed or released. */
 export function startTrapped({ command: [program, ...args], cwd, env, scratch }: Launch, holds: string[] = []) {
   const folder = mkdtempSync(path.join(scratch, "trap-"));

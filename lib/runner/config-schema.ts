@@ -56,5 +56,4 @@ export const configSchema = z.strictObject(
 );
 
 export type ConfigFile = z.output<typeof configSchema>;
-export type JobConfig = ConfigFile["jobs"][string];
 export type StageConfig = z.output<typeof stage>;

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { formatTime } from "@/components/time/format-time";
+import { formatTime } from "@/lib/format-time";
 import { endHandoff } from "@/lib/handoffs/end-handoff";
 import { handOff, handoffInput } from "@/lib/handoffs/hand-off";
 import { readHandoffs } from "@/lib/handoffs/read-handoffs";

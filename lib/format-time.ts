@@ -34,17 +34,3 @@ export function formatTime(at: string | number, timeZone: string, withSeconds = 
   const zone = timeZoneName.replace("GMT", "UTC").replace(/\+0$/, "");
   return `${year}-${month}-${day} ${hour}:${minute}${withSeconds ? `:${second}` : ""} ${zone}`;
 }
-
-export function browserZone(): string {
-  return new Intl.DateTimeFormat().resolvedOptions().timeZone;
-}
-
-/** The value of a `datetime-local` input, which is in the browser's zone. */
-export function toLocalInput(at: string | number): string {
-  return formatTime(at, browserZone()).slice(0, 16).replace(" ", "T");
-}
-
-export function fromLocalInput(value: string): string | undefined {
-  const time = new Date(value);
-  return Number.isNaN(time.getTime()) ? undefined : time.toISOString();
-}
