@@ -8,6 +8,9 @@ export interface Admin extends Listening {
   call(method: string, path: string, body?: unknown): Promise<Response>;
 }
 
+/** One for all, because the parts may share a PostgreSQL database. */
+const SECRET = randomBytes(32).toString("hex");
+
 /** A real server. Never pass DATABASE_URL: that may be someone's real history. */
 export async function startServer(dataDir: string, databaseUrl = ""): Promise<Admin> {
   const adminToken = randomBytes(24).toString("hex");
@@ -17,6 +20,7 @@ export async function startServer(dataDir: string, databaseUrl = ""): Promise<Ad
     RESUMEGATE_URL: "",
     RESUMEGATE_DATA_DIR: dataDir,
     RESUMEGATE_ADMIN_TOKEN: adminToken,
+    RESUMEGATE_SECRET: SECRET,
     DATABASE_URL: databaseUrl,
   });
   async function call(method: string, path: string, body?: unknown): Promise<Response> {

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { CONNECTIONS, type DailyInstall, withDailyInstall } from "./daily-install";
+import { CONNECTIONS, type DailyInstall, prepareLoads, withDailyInstall } from "./daily-install";
 import { withServer } from "./install";
 import { JOBS, type Load, type Throughput, median, pingLoad, recordLoad } from "./load";
 import { PAGE_LOADS, timePages } from "./pages";
@@ -13,8 +13,9 @@ const SECONDS = 8;
 const IDLE_SECONDS = 30;
 
 export const RATES_METHOD = `${whole(JOBS)} daily jobs and 100 open stops, with the load on the same cores. Each record ends a new run in a new period, and
-pings go round all jobs. Both are answered only once synced. Medians of ${ROUNDS} rounds of ${SECONDS} s, and of ${PAGE_LOADS} page loads,
-taken in turns after a warm-up. The bare server only appends each request to a file and syncs.`;
+so does each ping, on ${whole(JOBS)} further checks that expect one a day. Both are answered only once synced.
+Medians of ${ROUNDS} rounds of ${SECONDS} s, and of ${PAGE_LOADS} page loads, in turns after a warm-up.
+The bare server only appends each request to a file and syncs.`;
 
 async function measureTriage({ triage, megabytes }: DailyInstall, { peer, short }: Settings): Promise<void> {
   const list = peer ? [{ url: peer.list, cookie: peer.cookie, shows: "checks-row" }] : [];
@@ -65,7 +66,7 @@ function singleRows(what: string, ours: Throughput, theirs: Throughput | undefin
 }
 
 async function measureLoads(install: DailyInstall, bareUrl: string, { peer, short }: Settings): Promise<void> {
-  const { pings, records, batches } = install.loads;
+  const { pings, records, batches } = await prepareLoads(install);
   const bare = recordLoad(bareUrl, "none", CONNECTIONS);
   const peerLoad = peer ? [pingLoad(peer.origin, peer.pingPaths, CONNECTIONS)] : [];
   const work = inTurns([pings, records, batches, bare, ...peerLoad], short);
@@ -86,7 +87,7 @@ async function measureLoads(install: DailyInstall, bareUrl: string, { peer, shor
 
 export function measureRates(settings: Settings): Promise<void> {
   const { scratch, peer } = settings;
-  return withDailyInstall(scratch, "rates", async (install) => {
+  return withDailyInstall(join(scratch, "rates"), async (install) => {
     row("", "Resumegate", peer ? `Healthchecks, ${whole(peer.pingPaths.length)} checks` : "", "goal");
     await measureTriage(install, settings);
     await withServer(startListening(["--import", "tsx", "bench/bare-server.ts", join(scratch, "bare.log")]), (bare) =>

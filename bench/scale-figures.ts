@@ -12,7 +12,8 @@ other periods, runs and records are copies of real rows, made in SQL. Medians of
 const SCREENS = [
   { name: "triage", path: "/", shows: "bench job" },
   { name: "decision", path: decisionPath(jobName(0), LAST_NIGHT), shows: "notify timed out" },
-  // The wall's page holds no data. This is what its stream sends.
+  { name: "wall, its page", path: "/wall", shows: "<html" },
+  // That page holds no data. This is what its stream sends.
   { name: "wall, its data", path: "/api/v1/wall", shows: "bench job" },
 ];
 

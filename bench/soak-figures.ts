@@ -1,4 +1,5 @@
-import { withDailyInstall } from "./daily-install";
+import { join } from "node:path";
+import { prepareLoads, withDailyInstall } from "./daily-install";
 import { median } from "./load";
 import { timeVisit } from "./pages";
 import { memoryDuring } from "./processes";
@@ -12,11 +13,12 @@ export const SOAK_METHOD = `${MINUTES} minutes at full speed: in each, 20 s of p
 Memory is read every second. Flat means that the last three minutes' median is within a tenth of that of minutes 2 to 4.`;
 
 export function measureSoak({ scratch, short }: Settings): Promise<void> {
-  return withDailyInstall(scratch, "soak", async (install) => {
+  return withDailyInstall(join(scratch, "soak"), async (install) => {
+    const loads = await prepareLoads(install);
     const seconds = short ? 1 : 20;
     let [stored, failed] = [0, 0];
     async function oneMinute(): Promise<void> {
-      for (const load of Object.values(install.loads)) {
+      for (const load of Object.values(loads)) {
         const { perSecond, errors } = await load(seconds);
         stored += perSecond * seconds;
         failed += errors;
