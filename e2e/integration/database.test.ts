@@ -1,9 +1,10 @@
+import { AsyncResource } from "node:async_hooks";
 import { setImmediate } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { driver, read, write } from "@/lib/db/database";
 import { Prisma } from "@/lib/db/generated/sqlite/client";
 import { queuedClient } from "@/lib/db/queued-client";
-import { query } from "@/lib/db/sql";
+import { findRows, query, saveRows } from "@/lib/db/sql";
 import { defineJob } from "@/lib/jobs/define-job";
 import { pauseJob } from "@/lib/jobs/pause-job";
 import { readJob } from "@/lib/jobs/read-job";
@@ -50,6 +51,27 @@ test("every commit is synced, on the connection that writes", async () => {
     query<object>(ON_POSTGRESQL ? "SELECT current_setting('synchronous_commit')" : "PRAGMA synchronous"),
   );
   expect(Object.values(setting!).map(String)).toEqual([ON_POSTGRESQL ? "on" : "2"]);
+});
+
+test("findRows gives what Prisma does, and an open transaction's rows only to that transaction", async () => {
+  const name = `日報 "a\\b" 😀`;
+  await defineJob(ADMIN, name, { schedule: { cron: "0 9 * * *", timeZone: "UTC" } }, now);
+  const [job] = await read().job.findMany({ where: { key: name } });
+  expect(await findRows("Job", "key", [name, name, "absent"])).toStrictEqual([job]);
+
+  const paused = async () => (await findRows("Job", "id", [job!.id]))[0]?.paused;
+  const pausedOutside = AsyncResource.bind(paused);
+  await write(async (tx) => {
+    await saveRows(tx, "Job", [{ ...job, paused: true }]);
+    expect([await paused(), await pausedOutside()]).toEqual([true, false]);
+  });
+  expect(await paused()).toBe(true);
+});
+
+test("a transaction that has ended can store nothing", async () => {
+  const ended = await write(async (tx) => ({ tx }));
+  await expect(saveRows(ended.tx, "Verification", [row("late").data])).rejects.toThrow(/transaction/i);
+  expect(await stored("late")).toBe(false);
 });
 
 test("the migrations make the columns that the models have", async () => {

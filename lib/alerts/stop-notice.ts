@@ -7,6 +7,7 @@ import type { Job } from "@/lib/jobs/job";
 import { decisionPath } from "@/lib/links";
 import type { Notice } from "@/lib/outbox/notice";
 import type { Summary } from "@/lib/periods/cache-columns";
+import { memoize } from "@/lib/schedule/memoize";
 import type { Telling } from "./next-step";
 import type { OpenStop } from "./open-stop";
 import { isStop } from "./phase";
@@ -22,9 +23,14 @@ const EVENTS: Record<Telling["why"], Notice["event"]> = {
   taken: "taken",
 };
 
-/** Swedish writes the year first, which both languages read. */
+/** Swedish writes the year first, which both languages read. Making a formatter costs more than the rest of a notice. */
+const formatIn = memoize(
+  100,
+  (timeZone: string) => new Intl.DateTimeFormat("sv", { timeZone, dateStyle: "short", timeStyle: "short" }),
+);
+
 function timeIn(timeZone: string, at: Date): string {
-  return `${at.toLocaleString("sv", { timeZone, dateStyle: "short", timeStyle: "short" })} (${timeZone})`;
+  return `${formatIn(timeZone).format(at)} (${timeZone})`;
 }
 
 /** What happened, then what not to do. Never the job's own words: they may come from its log. */

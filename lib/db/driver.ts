@@ -8,11 +8,20 @@ export type Tx = Prisma.TransactionClient;
 
 export type Row = { [column: string]: unknown };
 
+/** Our own SQL on Prisma's connection. Through Prisma, each statement is prepared afresh and each value converted twice. */
+export interface Direct {
+  select(sql: string, parameters: unknown[]): Row[];
+  /** Only inside a transaction. */
+  change(sql: string, json: string): void;
+}
+
 /** All that differs between SQLite and PostgreSQL. */
 export interface Driver {
   dialect: "sqlite" | "postgresql";
   reader: Client;
   transaction<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result>;
+  /** Only SQLite has it. `client` is the reader or a transaction. */
+  direct?(client: Tx): Direct;
   /** Holds the jobs with these keys against other writers until the transaction ends. */
   lockJobs(tx: Tx, keys: string[]): Promise<void>;
   /** Holds a name that stands for no row. */
@@ -24,5 +33,5 @@ export interface Driver {
   close(): Promise<void>;
 }
 
-/** An import is one transaction, so Prisma's limit of five seconds is far too short. */
+/** A writer may wait behind others, and a large change takes long, so Prisma's five seconds are far too short. */
 export const TRANSACTION_LIMITS = { maxWait: 60_000, timeout: 600_000 };

@@ -2,8 +2,28 @@ import { driver, read } from "./database";
 import type { Prisma, Row, Tx } from "./driver";
 
 /** For what Prisma cannot say. `sql` is ours and must suit both databases; users' text goes in `parameters`. */
-export function query<Result>(sql: string, ...parameters: unknown[]): Promise<Result[]> {
+export async function query<Result>(sql: string, ...parameters: unknown[]): Promise<Result[]> {
+  const direct = driver().direct?.(read());
+  if (direct) return direct.select(sql, parameters) as Result[];
   return read().$queryRawUnsafe<Result[]>(driver().placeholders(sql), ...parameters);
+}
+
+type ModelRow<Table extends Prisma.ModelName> = Prisma.TypeMap["model"][Table]["payload"]["scalars"];
+
+/** The whole rows whose column has one of these values, in no order. It is `findMany`, for the paths that every record takes. */
+export async function findRows<Table extends Prisma.ModelName>(
+  table: Table,
+  column: keyof ModelRow<Table> & string,
+  values: (string | number)[],
+): Promise<ModelRow<Table>[]> {
+  if (values.length === 0) return [];
+  if (driver().direct) {
+    const sql = `SELECT * FROM ${quoted(table)} WHERE ${quoted(column)} IN (SELECT value FROM json_each(?))`;
+    return query(sql, JSON.stringify(values));
+  }
+  const model = table.charAt(0).toLowerCase() + table.slice(1);
+  const models = read() as unknown as Record<string, { findMany(query: object): Promise<ModelRow<Table>[]> }>;
+  return (await models[model]?.findMany({ where: { [column]: { in: [...new Set(values)] } } })) ?? [];
 }
 
 /** A LIKE pattern for `text` anywhere, to be used with `ESCAPE '!'`. */
@@ -18,6 +38,12 @@ export function placesFor(values: unknown[]): string {
 
 const quoted = (name: string): string => `"${name}"`;
 
+async function change(tx: Tx, sql: string, json: string): Promise<void> {
+  const direct = driver().direct?.(tx);
+  if (direct) direct.change(sql, json);
+  else await tx.$executeRawUnsafe(sql, json);
+}
+
 async function insert(
   tx: Tx,
   table: Prisma.ModelName,
@@ -29,7 +55,7 @@ async function insert(
   const { select, json } = driver().rowSource(table, columns, rows);
   const into = `INSERT INTO ${quoted(table)} (${columns.map(quoted).join(", ")})`;
   // Without a WHERE, SQLite reads ON CONFLICT as part of a join.
-  await tx.$executeRawUnsafe(`${into} ${select} WHERE true ${onConflict(columns)}`, json);
+  await change(tx, `${into} ${select} WHERE true ${onConflict(columns)}`, json);
 }
 
 /** Inserts rows, or replaces those with the same ID, in one statement. Every row has the columns of the first. */
@@ -46,7 +72,8 @@ export async function updateRows(tx: Tx, table: Prisma.ModelName, rows: Row[]): 
   const columns = Object.keys(rows[0]);
   const { select, json } = driver().rowSource(table, columns, rows);
   const updates = columns.filter((name) => name !== "id").map((name) => `${quoted(name)} = sent.${quoted(name)}`);
-  await tx.$executeRawUnsafe(
+  await change(
+    tx,
     `WITH sent (${columns.map(quoted).join(", ")}) AS (${select})
      UPDATE ${quoted(table)} SET ${updates.join(", ")} FROM sent WHERE ${quoted(table)}."id" = sent."id"`,
     json,

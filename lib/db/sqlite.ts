@@ -1,8 +1,9 @@
 import { PrismaBetterSqlite3 } from "@prisma/adapter-better-sqlite3";
 import Sqlite from "better-sqlite3";
-import { type Client, type Driver, TRANSACTION_LIMITS } from "./driver";
+import { type Client, type Direct, type Driver, TRANSACTION_LIMITS } from "./driver";
 import { PrismaClient } from "./generated/sqlite/client";
 import { CREATE_MIGRATION_TABLE, pendingMigrations } from "./migrations";
+import { directTo } from "./sqlite-direct";
 
 function migrate(file: string): void {
   const database = new Sqlite(file);
@@ -23,9 +24,10 @@ function migrate(file: string): void {
   }
 }
 
-function connect(file: string, readonly: boolean): Client {
+async function connect(file: string, readonly: boolean): Promise<[Client, Direct]> {
   const adapter = new PrismaBetterSqlite3({ url: `file:${file}`, readonly }, { timestampFormat: "unixepoch-ms" });
-  return new PrismaClient({ adapter });
+  const direct = await directTo(adapter);
+  return [new PrismaClient({ adapter }), direct];
 }
 
 const FULL = 2;
@@ -41,9 +43,9 @@ export async function openSqlite(file: string): Promise<Driver> {
   migrate(file);
   // The adapter has one connection, and a statement sent outside a transaction joins whichever is open and is rolled
   // back with it. So the writer serves only queued transactions, and everything else reads on a read-only connection.
-  const writer = connect(file, false);
+  const [writer, writing] = await connect(file, false);
   await syncEveryCommit(writer);
-  const reader = connect(file, true);
+  const [reader, reading] = await connect(file, true);
   let queue: Promise<unknown> = Promise.resolve();
 
   return {
@@ -54,6 +56,7 @@ export async function openSqlite(file: string): Promise<Driver> {
       queue = result.catch(() => undefined);
       return result;
     },
+    direct: (client) => (client === reader ? reading : writing),
     // The queue admits one writer at a time, so there is nobody to lock out.
     lockJobs: () => Promise.resolve(),
     lockName: () => Promise.resolve(),

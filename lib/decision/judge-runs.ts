@@ -24,12 +24,11 @@ export function judgeRuns({ job, period, runs, orders }: PeriodFacts, now: numbe
     .map(({ runId, fold }): JudgedRun => {
       const order = carriedOut.find((each) => each.runId === runId);
       const run = readRun({ stages: job.stages, period, runId, fold, order });
-      return {
-        ...run,
-        ...judgeRun(job, run, now),
+      // Not a spread: adding fields to a spread copy costs V8 more than all of the judging.
+      return Object.assign(run, judgeRun(job, run, now), {
         replaces: order?.replaces.map(([id]) => id) ?? [],
         replaced: run.status !== "refused" && fold.lastSequence <= (marks.get(runId) ?? -1),
-      };
+      });
     })
     .sort(oldestFirst);
 }

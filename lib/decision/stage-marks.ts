@@ -18,5 +18,7 @@ function progressOf(stage: Stage, run: JudgedRun, isNext: boolean): StageProgres
 /** How far a run came, stage by stage. */
 export function stageMarks(stages: Stage[], run: JudgedRun | null): StageMark[] {
   const next = run && nextStage(stages, run);
-  return stages.map((stage) => ({ ...stage, progress: run ? progressOf(stage, run, stage === next) : "not_begun" }));
+  return stages.map((stage) =>
+    Object.assign({}, stage, { progress: run ? progressOf(stage, run, stage === next) : "not_begun" }),
+  );
 }

@@ -1,4 +1,5 @@
 import { read } from "@/lib/db/database";
+import { findRows } from "@/lib/db/sql";
 import { Problem } from "@/lib/errors";
 import { jobKey, storable } from "@/lib/fields";
 import { type Job, jobFromRow } from "./job";
@@ -10,6 +11,6 @@ export async function findJob(name: string): Promise<Job> {
 }
 
 export async function jobsById(ids: number[]): Promise<Map<number, Job>> {
-  const rows = await read().job.findMany({ where: { id: { in: [...new Set(ids)] } } });
+  const rows = await findRows("Job", "id", ids);
   return new Map(rows.map((row) => [row.id, jobFromRow(row)]));
 }

@@ -1,7 +1,7 @@
 import { announce } from "@/lib/changes";
 import { driver } from "@/lib/db/database";
 import type { Tx } from "@/lib/db/driver";
-import { insertMissingRows, saveRows } from "@/lib/db/sql";
+import { findRows, insertMissingRows, saveRows } from "@/lib/db/sql";
 import { jobKey } from "@/lib/fields";
 import { type ResumeWay, defaultDefinition } from "./definition";
 import { findJob } from "./find-job";
@@ -18,7 +18,7 @@ export async function lockJob(tx: Tx, name: string): Promise<Job> {
 export async function lockJobs(tx: Tx, names: string[]): Promise<Map<string, Job>> {
   const keys = [...new Set(names.map(jobKey))];
   await driver().lockJobs(tx, keys);
-  const rows = await tx.job.findMany({ where: { key: { in: keys } } });
+  const rows = await findRows("Job", "key", keys);
   return new Map(rows.map((row) => [row.key, jobFromRow(row)]));
 }
 

@@ -1,6 +1,5 @@
-import { read } from "@/lib/db/database";
 import type { Period as PeriodRecord } from "@/lib/db/driver";
-import { query } from "@/lib/db/sql";
+import { findRows, query } from "@/lib/db/sql";
 
 /** Each job's latest period, by job ID, with one index seek for each. */
 export async function latestPeriods(jobIds: number[]): Promise<Map<number, PeriodRecord>> {
@@ -10,6 +9,10 @@ export async function latestPeriods(jobIds: number[]): Promise<Map<number, Perio
      FROM "Job" j WHERE j."id" IN (${jobIds.map(() => "?").join(", ")})`,
     ...jobIds,
   );
-  const rows = await read().period.findMany({ where: { id: { in: latest.flatMap(({ id }) => id ?? []) } } });
+  const rows = await findRows(
+    "Period",
+    "id",
+    latest.flatMap(({ id }) => id ?? []),
+  );
   return new Map(rows.map((row) => [row.jobId, row]));
 }

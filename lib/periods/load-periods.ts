@@ -1,6 +1,6 @@
 import { groupBy, mustGet } from "@/lib/collections";
-import { read } from "@/lib/db/database";
 import type { Act as ActRow, Period as PeriodRecord } from "@/lib/db/driver";
+import { findRows } from "@/lib/db/sql";
 import type { RunFold } from "@/lib/decision/fold";
 import type { Act, ActDetail } from "@/lib/decision/types";
 import { Problem } from "@/lib/errors";
@@ -16,16 +16,14 @@ function actFromRow({ detail, at, version, byId, byName }: ActRow): Act {
 export async function withFacts(jobs: Iterable<Job>, rows: PeriodRecord[]): Promise<Period[]> {
   if (rows.length === 0) return [];
   const jobById = new Map([...jobs].map((job) => [job.id, job]));
-  const within = (some: PeriodRecord[]): { periodId: { in: string[] } } => ({
-    periodId: { in: some.map((row) => row.id) },
-  });
-  const byPeriod = <Row extends { periodId: string }>(all: Row[]): Map<string, Row[]> =>
-    groupBy(all, (row) => row.periodId);
+  const byPeriod = <Row extends { periodId: string }>(found: Row[]): Map<string, Row[]> =>
+    groupBy(found, (row) => row.periodId);
 
-  const handled = rows.filter((row) => row.handled);
-  const runs = byPeriod(await read().run.findMany({ where: within(rows) }));
-  const acts = byPeriod(handled.length > 0 ? await read().act.findMany({ where: within(handled) }) : []);
-  const orders = byPeriod(handled.length > 0 ? await read().order.findMany({ where: within(handled) }) : []);
+  const all = rows.map((row) => row.id);
+  const handled = rows.filter((row) => row.handled).map((row) => row.id);
+  const runs = byPeriod(await findRows("Run", "periodId", all));
+  const acts = byPeriod(await findRows("Act", "periodId", handled));
+  const orders = byPeriod(await findRows("Order", "periodId", handled));
   return rows.map((row) => ({
     job: mustGet(jobById, row.jobId),
     row,
@@ -38,7 +36,7 @@ export async function withFacts(jobs: Iterable<Job>, rows: PeriodRecord[]): Prom
 
 /** Those that exist, by ID. */
 export async function loadPeriods(jobs: Iterable<Job>, ids: string[]): Promise<Map<string, Period>> {
-  const rows = await read().period.findMany({ where: { id: { in: [...new Set(ids)] } } });
+  const rows = await findRows("Period", "id", ids);
   return new Map((await withFacts(jobs, rows)).map((period) => [period.row.id, period]));
 }
 

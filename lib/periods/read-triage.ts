@@ -1,6 +1,6 @@
 import { type Actor, requireRole } from "@/lib/access/actor";
 import { read } from "@/lib/db/database";
-import { containing, query } from "@/lib/db/sql";
+import { containing, findRows, query } from "@/lib/db/sql";
 import { STOPPED_STATES, type StoppedState } from "@/lib/decision/types";
 import { jobKey, storable } from "@/lib/fields";
 import { watcherHealth } from "@/lib/watcher/health";
@@ -71,7 +71,7 @@ async function foldedRows(filter: TriageFilter): Promise<Pick<Triage, "rows" | "
     ...parameters,
   );
   const ids = leaders.map(({ id }) => id);
-  const records = await read().period.findMany({ where: { id: { in: ids } } });
+  const records = await findRows("Period", "id", ids);
   records.sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id));
   const rows = (await periodRows(records)).map((row, at): TriageRow => ({
     ...row,

@@ -25,13 +25,14 @@ function reasonHead(reason: string): string {
 /** What is stored of a record: no secrets, bounded text, and the same JSON for the same content. */
 export function cleanReport(record: RunRecord): Report {
   const { reason, log, notepad } = record;
-  const names = { job: undefined, period: undefined, runId: undefined };
-  return {
-    ...record,
-    ...names,
+  // Not a spread, to which V8 adds fields slowly.
+  return Object.assign({}, record, {
+    job: undefined,
+    period: undefined,
+    runId: undefined,
     notepad: notepad && Object.fromEntries(Object.entries(notepad).sort(([a], [b]) => (a < b ? -1 : 1))),
     notes: record.notes?.map(maskSecrets),
     reason: reason && reasonHead(reason),
     log: log && logTail(log),
-  };
+  });
 }

@@ -1,5 +1,6 @@
-import { groupBy } from "@/lib/collections";
-import type { Tx } from "@/lib/db/driver";
+import { chunks, groupBy } from "@/lib/collections";
+import type { Run, Tx } from "@/lib/db/driver";
+import { placesFor, query } from "@/lib/db/sql";
 import { type Job, scheduleAt } from "@/lib/jobs/job";
 import { inferSlot, periodOfSlot } from "@/lib/schedule/periods";
 import { isCron } from "@/lib/schedule/types";
@@ -22,6 +23,9 @@ export function runLookup(job: Job, runId: string): string {
   return `${job.id}/${runId}`;
 }
 
+/** As many as one request can bring. */
+const MOST_LOOKUPS = 1000;
+
 const lookupOf = ({ job, record }: Unplaced): string => runLookup(job, record.runId);
 const nameIn = (periodId: string): string => periodId.slice(periodId.indexOf("/") + 1);
 
@@ -36,6 +40,17 @@ function inferPeriod({ job, record: { runId }, earlySeconds }: Unplaced, records
   return slot === null ? runId : periodOfSlot(schedule, period, slot);
 }
 
+type KnownRun = Pick<Run, "id" | "lookup" | "periodId" | "inferred">;
+
+async function runsOf(items: Unplaced[], condition = ""): Promise<KnownRun[]> {
+  const runs: KnownRun[] = [];
+  for (const lookups of chunks([...new Set(items.map(lookupOf))], MOST_LOOKUPS)) {
+    const sql = `SELECT "id", "lookup", "periodId", "inferred" FROM "Run" WHERE "lookup" IN (${placesFor(lookups)})`;
+    runs.push(...(await query<KnownRun>(`${sql} ${condition}`, ...lookups)));
+  }
+  return runs;
+}
+
 /** Finds each record's period: its own word, else its run's, else its order's, else the schedule's. */
 export async function placeRecords<Item extends Unplaced>(
   tx: Tx,
@@ -43,21 +58,8 @@ export async function placeRecords<Item extends Unplaced>(
   now: Date,
 ): Promise<(Item & Placement)[]> {
   const unnamed = items.filter(({ record }) => !record.period);
-  const select = { lookup: true, periodId: true, inferred: true, id: true };
-  const runsOf = async (
-    some: Item[],
-    inferred?: true,
-  ): Promise<{ lookup: string; periodId: string; inferred: boolean; id: string }[]> =>
-    some.length === 0
-      ? []
-      : tx.run.findMany({ where: { lookup: { in: [...new Set(some.map(lookupOf))] }, inferred }, select });
-  const runs = [
-    ...(await runsOf(unnamed)),
-    ...(await runsOf(
-      items.filter(({ record }) => record.period),
-      true,
-    )),
-  ];
+  const withPeriod = items.filter(({ record }) => record.period);
+  const runs = [...(await runsOf(unnamed)), ...(await runsOf(withPeriod, `AND "inferred" = TRUE`))];
   // IDs grow with time, so where a run ID was used in several periods the latest one stays in the map.
   const known = new Map(runs.sort((a, b) => (a.id < b.id ? -1 : 1)).map((run) => [run.lookup, run]));
 
@@ -83,6 +85,6 @@ export async function placeRecords<Item extends Unplaced>(
   const placements = new Map([...siblings].map(([lookup, group]) => [lookup, placeRun(group[0] as Item)]));
   return items.map((item) => {
     const placement = placements.get(lookupOf(item)) as Placement;
-    return { ...item, ...placement, period: item.record.period ?? placement.period };
+    return Object.assign({}, item, placement, { period: item.record.period ?? placement.period });
   });
 }

@@ -26,14 +26,17 @@ export async function stopTotals(): Promise<StopTotals> {
 
 /** Each stopped job with its worst stop, in Triage's order. */
 export async function stoppedJobs(): Promise<WallStop[]> {
-  // The sum keeps SQLite from grouping by the index of each job's history, which would walk every period there is.
-  const rows = await query<Omit<WallStop, "since" | "stops"> & { since: Date | bigint; stops: bigint }>(
-    `SELECT j."name" AS "job", p."name" AS "period", p."state", p."since", p."owner", p."stops" FROM (
-       SELECT "id", "jobId", "name", "state", "since", "owner", "rank",
-         ROW_NUMBER() OVER (PARTITION BY "jobId" + 0 ORDER BY "rank", "since", "id") AS "place",
-         COUNT(*) OVER (PARTITION BY "jobId" + 0) AS "stops"
-       FROM "Period" WHERE ${OPEN}
-     ) AS p JOIN "Job" j ON j."id" = p."jobId" WHERE p."place" = 1 ORDER BY p."rank", p."since", p."id"`,
+  // The sum keeps SQLite from starting at the jobs, which would walk every period there is.
+  const rows = await query<Omit<WallStop, "since" | "stops"> & { since: Date }>(
+    `SELECT j."name" AS "job", p."name" AS "period", p."state", p."since", p."owner"
+     FROM "Period" p JOIN "Job" j ON j."id" = p."jobId" + 0 WHERE p.${OPEN} ORDER BY p."rank", p."since", p."id"`,
   );
-  return rows.map((row) => ({ ...row, since: new Date(Number(row.since)).toISOString(), stops: Number(row.stops) }));
+  // Here and not in SQL, where a window takes twice as long.
+  const worst = new Map<string, WallStop>();
+  for (const { job, period, state, since, owner } of rows) {
+    const known = worst.get(job);
+    if (known) known.stops += 1;
+    else worst.set(job, { job, period, state, since: since.toISOString(), owner, stops: 1 });
+  }
+  return [...worst.values()];
 }

@@ -13,11 +13,11 @@ import type { Ping } from "./read-ping";
 export const PINGER: Actor = { kind: "job", id: "ping", name: "Ping", jobs: null };
 
 /** By job ID. With two for one job, a run cannot be told to be either's, and has to name its period. */
-async function ordersByHand(tx: Tx, now: Date): Promise<Map<number, string | undefined>> {
-  const orders = await tx.order.findMany({
-    where: { status: "issued", via: { in: ["by_hand", "manual"] }, expiresAt: { gt: now } },
-    select: { id: true, periodId: true },
-  });
+async function ordersByHand(now: Date): Promise<Map<number, string | undefined>> {
+  const orders = await query<{ id: string; periodId: string }>(
+    `SELECT "id", "periodId" FROM "Order" WHERE "status" = 'issued' AND "via" IN ('by_hand', 'manual') AND "expiresAt" > ?`,
+    now,
+  );
   const byJob = groupBy(orders, ({ periodId }) => Number.parseInt(periodId));
   return new Map([...byJob].map(([jobId, [only, another]]) => [jobId, another ? undefined : only?.id]));
 }
@@ -34,7 +34,7 @@ async function pairAndStore(tx: Tx, pings: [Ping, FoundCheck][], clock: () => Da
     `SELECT "jobKey", "pairing" FROM "PingCheck" WHERE "id" IN (${placesFor(ids)})`,
     ...ids,
   );
-  const orders = await ordersByHand(tx, now);
+  const orders = await ordersByHand(now);
   const states = new Map(
     rows.map(({ jobKey, pairing }): [string, Pinged] => {
       const { id, definition } = mustGet(jobs, jobKey);
