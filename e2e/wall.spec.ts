@@ -1,6 +1,15 @@
 import { AxeBuilder } from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
-import { button, expect, expectNoSidewaysScroll, serverForThisFile, signInAs, test, visit } from "./support/browser";
+import {
+  button,
+  expect,
+  expectNoSidewaysScroll,
+  serverForThisFile,
+  signInAs,
+  test,
+  visit,
+  watchForFaults,
+} from "./support/browser";
 import { addJobs, wallToken, withoutTable } from "./support/wall";
 import { replayWall } from "./support/wall-memory";
 
@@ -51,6 +60,7 @@ test("a link made in Settings opens the wall in its language, and revoking its t
   const link = await page.getByRole("group", { name: "Wall link" }).locator("pre").innerText();
 
   const display = await (await browser.newContext()).newPage();
+  const faults = await watchForFaults(display.context());
   await display.goto(link);
   await expect(display.getByText("ジョブが未登録のため、何も監視していません。")).toBeVisible();
   expect(display.url()).toBe(`${server.url}/wall`);
@@ -69,6 +79,7 @@ test("a link made in Settings opens the wall in its language, and revoking its t
   await openWall(display);
   expect(display.url()).toBe(`${server.url}/wall`);
   await display.context().close();
+  expect(faults).toEqual([]);
   await button(page, "I have copied it").click();
   await page.getByRole("link", { name: "Wall", exact: true }).click();
   await expect(page.getByRole("heading", { name: "3 jobs are stopped" })).toBeVisible();

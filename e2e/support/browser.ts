@@ -1,31 +1,37 @@
-import { test as base, expect, type Locator, type Page } from "@playwright/test";
+import { test as base, expect, type BrowserContext, type Locator, type Page } from "@playwright/test";
 import { type Demo, startDemo } from "./demo";
 import { startServer, type TestServer } from "./server";
 import { PASSWORD } from "./sessions";
 
 export { expect, PASSWORD };
 
-/** Every test also fails on a script error, a failed hydration, a pop-up from a name, a request to another host, or a breach of the content security policy. */
+/** Gathers script errors, failed hydrations, pop-ups, requests to other hosts and breaches of the content security policy. */
+export async function watchForFaults(context: BrowserContext): Promise<string[]> {
+  const faults: string[] = [];
+  context.on("weberror", (error) => faults.push(error.error().message));
+  await context.addInitScript(() =>
+    addEventListener("securitypolicyviolation", ({ violatedDirective, blockedURI, sourceFile }) =>
+      console.error(`POLICY_VIOLATION: ${violatedDirective} stopped ${blockedURI} in ${sourceFile}`),
+    ),
+  );
+  context.on("console", (message) => {
+    if (/MISSING_MESSAGE|FORMATTING_ERROR|INVALID_MESSAGE|POLICY_VIOLATION/.test(message.text()))
+      faults.push(message.text());
+  });
+  context.on("dialog", (dialog) => {
+    faults.push(`A pop-up said: ${dialog.message()}`);
+    void dialog.dismiss();
+  });
+  context.on("request", (request) => {
+    if (!/^http:\/\/(127\.0\.0\.1|localhost)[:/]/.test(request.url())) faults.push(`Asked for ${request.url()}`);
+  });
+  return faults;
+}
+
+/** Every test also fails on any of those faults. */
 export const test = base.extend({
   context: async ({ context }, use) => {
-    const faults: string[] = [];
-    context.on("weberror", (error) => faults.push(error.error().message));
-    await context.addInitScript(() =>
-      addEventListener("securitypolicyviolation", ({ violatedDirective, blockedURI, sourceFile }) =>
-        console.error(`POLICY_VIOLATION: ${violatedDirective} stopped ${blockedURI} in ${sourceFile}`),
-      ),
-    );
-    context.on("console", (message) => {
-      if (/MISSING_MESSAGE|FORMATTING_ERROR|INVALID_MESSAGE|POLICY_VIOLATION/.test(message.text()))
-        faults.push(message.text());
-    });
-    context.on("dialog", (dialog) => {
-      faults.push(`A pop-up said: ${dialog.message()}`);
-      void dialog.dismiss();
-    });
-    context.on("request", (request) => {
-      if (!/^http:\/\/(127\.0\.0\.1|localhost)[:/]/.test(request.url())) faults.push(`Asked for ${request.url()}`);
-    });
+    const faults = await watchForFaults(context);
     await use(context);
     expect(faults).toEqual([]);
   },

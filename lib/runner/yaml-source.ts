@@ -18,6 +18,10 @@ export function readYaml(file: string): YamlSource {
   const [flaw] = [...document.errors, ...document.warnings];
   if (flaw) throw errorAtOffset(flaw.pos[0], flaw.message);
   visit(document, {
+    Pair(_, { key }): void {
+      if (isMap(key) || isSeq(key))
+        throw errorAtOffset(key.range?.[0] ?? 0, "A list or a map cannot be a name. Put the name in quotes.");
+    },
     Alias(_, alias): void {
       if (!alias.resolve(document)) throw errorAtOffset(alias.range?.[0] ?? 0, `*${alias.source} has no anchor.`);
     },

@@ -22,7 +22,7 @@ test("a crontab is refused, or gives jobs with usable names and loses no line", 
       if (!plan) return;
       const names = plan.toCreate.map(({ name }) => name);
       expect(names.map((name) => jobName.safeParse(name).data)).toEqual([...new Set(names)]);
-      const given = splitLines(crontab);
+      const given = splitLines(crontab).map((line) => line.replace(/\r+$/, ""));
       const returned = splitLines(plan.answer.crontab);
       expect(returned.length).toBeGreaterThanOrEqual(given.length);
       const untouched = given.filter((_, at) => !plan.answer.jobs.some(({ line }) => line === at + 1));
