@@ -26,7 +26,7 @@ import { wallRoutes } from "./wall";
 export function routeTable({ stopping, example }: { stopping: AbortSignal; example: BuiltInExample }): Route[] {
   const routes: Route[] = [
     get("/api/v1/openapi.json", { summary: "This document", who: "public" }, async () =>
-      (await import("@/lib/server/openapi")).openApiDocument(routes),
+      (await import("@/lib/server/openapi/document")).openApiDocument(routes),
     ),
     get("/api/v1/events", { summary: "Server-sent events that name the jobs which changed", who: "viewer" }, (call) =>
       streamEvents(call, stopping),

@@ -1,21 +1,11 @@
-import { z } from "zod";
 import {
   type ZodOpenApiOperationObject,
   type ZodOpenApiPathsObject,
-  type ZodOpenApiResponseObject,
+  type ZodOpenApiResponsesObject,
   createDocument,
 } from "zod-openapi";
-import type { Route } from "./route";
-
-const problem = z
-  .object({
-    title: z.string(),
-    status: z.int(),
-    code: z.string(),
-    detail: z.string(),
-    errors: z.array(z.object({ path: z.string(), message: z.string() })).optional(),
-  })
-  .meta({ id: "Problem" });
+import type { Route } from "@/lib/server/route";
+import { ANSWERS, PING_ANSWERS, REFUSAL, SOME_JSON } from "./answers";
 
 function callers({ who, jobToken, wallToken }: Route): string {
   if (who === "public") return "Needs no token.";
@@ -24,15 +14,11 @@ function callers({ who, jobToken, wallToken }: Route): string {
   return `Needs the role ${who} or above${jobToken ? ", or a job token for the job" : ""}.`;
 }
 
-const plainText = (description: string): ZodOpenApiResponseObject => ({ description, content: { "text/plain": {} } });
-
-const PING_RESPONSES = {
-  200: plainText("`OK`: it is on disk."),
-  201: plainText("`Created`: so is the job that `create=1` made."),
-  400: plainText("`invalid url format`, `invalid uuid format`, `invalid stage` or `invalid period`."),
-  404: plainText("`not found`."),
-  409: plainText("`ambiguous slug`."),
-};
+function responses({ method, path, ping, status: usual = 200 }: Route): ZodOpenApiResponsesObject {
+  if (ping) return { ...PING_ANSWERS, default: REFUSAL };
+  const { status = usual, ...answer }: (typeof ANSWERS)[string] = ANSWERS[`${method} ${path}`] ?? SOME_JSON;
+  return { [status]: answer, default: REFUSAL };
+}
 
 function operation(route: Route): ZodOpenApiOperationObject {
   const json = route.body && { "application/json": { schema: route.bodyShape ?? route.body } };
@@ -44,15 +30,7 @@ function operation(route: Route): ZodOpenApiOperationObject {
     security: route.who === "public" ? [] : [{ token: [] }],
     requestParams: { ...(route.params && { path: route.params }), ...(route.query && { query: route.query }) },
     requestBody: content && { content },
-    responses: route.ping
-      ? PING_RESPONSES
-      : {
-          [route.status ?? 200]: { description: "Done." },
-          default: {
-            description: "Refused, with the cause.",
-            content: { "application/problem+json": { schema: problem } },
-          },
-        },
+    responses: responses(route),
   };
 }
 

@@ -1,0 +1,81 @@
+import { z } from "zod";
+import type { ZodOpenApiResponseObject as Answer } from "zod-openapi";
+import * as schemas from "./answer-schemas";
+
+const json = (description: string, schema: z.ZodType): Answer => ({
+  description,
+  content: { "application/json": { schema } },
+});
+
+const other = (description: string, ...types: string[]): Answer => ({
+  description,
+  content: Object.fromEntries(types.map((type) => [type, {}])),
+});
+
+const EMPTY = json("Done. The object is empty.", z.looseObject({}));
+const EXPORT = other(
+  "A file to save, in the `format` that was asked for. If a part of it fails, the connection is cut.",
+  "text/csv",
+  "application/jsonl",
+);
+
+export const PING_ANSWERS = {
+  200: other("`OK`: it is on disk.", "text/plain"),
+  201: other("`Created`: so is the job that `create=1` made.", "text/plain"),
+  400: other("`invalid url format`, `invalid uuid format`, `invalid stage` or `invalid period`.", "text/plain"),
+  404: other("`not found`.", "text/plain"),
+  409: other("`ambiguous slug`.", "text/plain"),
+};
+
+export const REFUSAL: Answer = {
+  description: "Refused, with the cause. A 429 has `Retry-After`.",
+  content: { "application/problem+json": { schema: schemas.problem } },
+};
+
+export const SOME_JSON = other("Done. The fields of this answer are not described here.", "application/json");
+
+/** By method and path. A route that is not here answers `SOME_JSON`. */
+export const ANSWERS: Record<string, Answer & { status?: 303 }> = {
+  "GET /api/health": json("The database takes writes, and the watcher is fresh. Otherwise it is 503.", schemas.health),
+  "POST /api/v1/users": json("The person, and the link to pass on.", schemas.invitation),
+  "POST /api/v1/tokens": json("The token, which is never shown again.", schemas.newToken),
+  "GET /api/v1/jobs": json("A page of jobs.", schemas.listOf(schemas.job)),
+  "GET /api/v1/jobs/{job}": json("The job. It can be edited and sent back.", schemas.job),
+  "PUT /api/v1/jobs/{job}": json("The job as it now stands, with `warnings`.", schemas.job),
+  "GET /api/v1/schedule": json("The next slots in UTC, and the period of each.", schemas.slots),
+  "POST /api/v1/records": json("They are on disk.", schemas.receipt),
+  "POST /api/v1/imports": {
+    description:
+      "The file is stored, unless `dryRun=true`. With `detail=true` the answer is JSON Lines, and its last line is a `result` or a `problem`.",
+    content: { "application/json": { schema: schemas.importAnswer }, "application/jsonl": {} },
+  },
+  "GET /api/v1/periods": json("A page of periods.", schemas.listOf(schemas.period)),
+  "GET /api/v1/decision": json("The decision, as of this moment.", schemas.decision),
+  "POST /api/v1/answers": json("The decision, with the answer in it.", schemas.decision),
+  "POST /api/v1/resumes": json("The order is stored.", schemas.newOrder),
+  "POST /api/v1/closures": EMPTY,
+  "POST /api/v1/approvals": EMPTY,
+  "POST /api/v1/handoffs": json("The hand-off is stored.", schemas.newHandoff),
+  "POST /api/v1/handoffs/{id}/signoff": json("The hand-off, with its review.", schemas.handoff),
+
+  "GET /api/v1/events": other(
+    "A stream. `change` is `{all, jobs}`: read those jobs again, or everything. `tick` and `health` come every 5 s.",
+    "text/event-stream",
+  ),
+  "GET /api/v1/wall/events": other(
+    "A stream. `wall` is what `GET /api/v1/wall` gives. `refused` ends it, once the caller may no longer read.",
+    "text/event-stream",
+  ),
+  "GET /api/v1/audit/export": EXPORT,
+  "GET /api/v1/records/export": EXPORT,
+  "GET /api/v1/imports/template": other("A file to save.", "text/csv"),
+  "GET /api/v1/shift": other(
+    "The report. As `md` or `csv` it is a file to save.",
+    "application/json",
+    "text/markdown",
+    "text/csv",
+  ),
+  "GET /api/v1/resumegate.mjs": other("The program.", "text/javascript"),
+  "GET /api/metrics": other("Prometheus' text format.", "text/plain"),
+  "GET /api/v1/single-sign-on/callback": { status: 303, description: "On to a page, signed in or with the cause." },
+};
