@@ -1,11 +1,15 @@
 import { randomUUID } from "node:crypto";
-import autocannon from "autocannon";
+import { Agent, request } from "node:http";
 
 export const JOBS = 1000;
 export const jobName = (index: number): string => `bench job ${index}`;
 
 export function median(values: number[]): number {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? NaN;
+}
+
+export function percentile(values: number[], rank: number): number {
+  return values.toSorted((a, b) => a - b)[Math.ceil((values.length * rank) / 100) - 1] ?? NaN;
 }
 
 /** Does the work for each index, a few at a time. */
@@ -38,6 +42,7 @@ function nextRecord(): object {
 }
 
 export interface Throughput {
+  accepted: number;
   perSecond: number;
   p99: number;
   errors: number;
@@ -45,30 +50,55 @@ export interface Throughput {
 
 export type Load = (seconds: number) => Promise<Throughput>;
 
-async function send(options: autocannon.Options, next: () => autocannon.Request, perRequest = 1): Promise<Throughput> {
-  const result = await autocannon({
-    ...options,
-    requests: [{ setupRequest: (request) => ({ ...request, ...next() }) }],
+interface Call {
+  url: string;
+  headers?: Record<string, string>;
+  body?: string;
+}
+
+function isAccepted(agent: Agent, { url, headers, body }: Call): Promise<boolean> {
+  return new Promise((resolve) => {
+    request(url, { agent, headers, method: body ? "POST" : "GET" }, (reply) =>
+      reply.resume().on("close", () => resolve(reply.complete && reply.statusCode === 200)),
+    )
+      .on("error", () => resolve(false))
+      .end(body);
   });
-  return {
-    perSecond: (result["2xx"] * perRequest) / result.duration,
-    p99: result.latency.p99,
-    errors: result.errors + result.non2xx,
+}
+
+/** Our own, because autocannon miscounts errors and times where a server closes each connection, as gunicorn does. */
+function loadOf(connections: number, perRequest: number, next: () => Call): Load {
+  return async (seconds) => {
+    const agent = new Agent({ keepAlive: true });
+    const times: number[] = [];
+    let errors = 0;
+    const began = performance.now();
+    async function keepSending(): Promise<void> {
+      while (performance.now() - began < seconds * 1000) {
+        const call = next();
+        const sentAt = performance.now();
+        if (await isAccepted(agent, call)) times.push(performance.now() - sentAt);
+        else errors += 1;
+      }
+    }
+    await Promise.all(Array.from({ length: connections }, keepSending));
+    agent.destroy();
+    const accepted = times.length * perRequest;
+    return { accepted, perSecond: (1000 * accepted) / (performance.now() - began), p99: percentile(times, 99), errors };
   };
 }
 
 export function recordLoad(url: string, token: string, connections: number, perRequest = 1): Load {
   const headers = { authorization: `Bearer ${token}`, "content-type": "application/json" };
-  const next = (): autocannon.Request => ({
+  return loadOf(connections, perRequest, () => ({
+    url: `${url}/api/v1/records`,
+    headers,
     body: JSON.stringify(perRequest === 1 ? nextRecord() : Array.from({ length: perRequest }, nextRecord)),
-  });
-  return (duration) =>
-    send({ url: `${url}/api/v1/records`, method: "POST", headers, connections, duration }, next, perRequest);
+  }));
 }
 
 /** Each has a run ID of its own, or a repeat would only join the run before it. */
 export function pingLoad(url: string, paths: string[], connections: number): Load {
   let count = 0;
-  return (duration) =>
-    send({ url, connections, duration }, () => ({ path: `${paths[count++ % paths.length]}?rid=${randomUUID()}` }));
+  return loadOf(connections, 1, () => ({ url: `${url}${paths[count++ % paths.length]}?rid=${randomUUID()}` }));
 }

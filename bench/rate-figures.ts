@@ -9,7 +9,7 @@ import type { Settings } from "./settings";
 import { NO_PEER, ms, row, verdict, whole } from "./sheet";
 
 const ROUNDS = 3;
-const SECONDS = 8;
+const SECONDS = 6;
 const IDLE_SECONDS = 30;
 
 export const RATES_METHOD = `${whole(JOBS)} daily jobs and 100 open stops, with the load on the same cores. Each record ends a new run in a new period, and
@@ -31,14 +31,11 @@ async function measureTriage({ triage, megabytes }: DailyInstall, { peer, short 
 async function inTurns(loads: Load[], short: boolean): Promise<Throughput[]> {
   const rounds = loads.map((): Throughput[] => []);
   for (const seconds of short ? [1, 2] : [2, ...Array<number>(ROUNDS).fill(SECONDS)])
-    for (const [side, load] of loads.entries()) {
-      rounds[side]?.push(await load(seconds));
-      // What was still queued at the end must not count against the next.
-      await setTimeout(500);
-    }
+    for (const [side, load] of loads.entries()) rounds[side]?.push(await load(seconds));
   return rounds.map((all) => ({
     perSecond: median(all.slice(1).map(({ perSecond }) => perSecond)),
     p99: median(all.slice(1).map(({ p99 }) => p99)),
+    accepted: all.reduce((sum, { accepted }) => sum + accepted, 0),
     errors: all.reduce((sum, { errors }) => sum + errors, 0),
   }));
 }
@@ -88,7 +85,7 @@ async function measureLoads(install: DailyInstall, bareUrl: string, { peer, shor
 export function measureRates(settings: Settings): Promise<void> {
   const { scratch, peer } = settings;
   return withDailyInstall(join(scratch, "rates"), async (install) => {
-    row("", "Resumegate", peer ? `Healthchecks, ${whole(peer.pingPaths.length)} checks` : "", "goal");
+    row("", "Resumegate", peer ? `Healthchecks (${whole(peer.pingPaths.length)})` : "", "goal");
     await measureTriage(install, settings);
     await withServer(startListening(["--import", "tsx", "bench/bare-server.ts", join(scratch, "bare.log")]), (bare) =>
       measureLoads(install, bare.url, settings),

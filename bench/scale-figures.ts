@@ -6,8 +6,8 @@ import { PAGE_LOADS, timePages } from "./pages";
 import type { Settings } from "./settings";
 import { ms, row, verdict, whole } from "./sheet";
 
-export const SCALE_METHOD = `Two servers on SQLite, each with an open stop on every tenth job. The jobs and two runs of each go through the API; the
-other periods, runs and records are copies of real rows, made in SQL. Medians of ${PAGE_LOADS} loads, in turns after a warm-up.`;
+export const SCALE_METHOD = `Two servers on SQLite, each with an open stop on every tenth job. Two runs of each job go through the API; the jobs and
+the other periods, runs and records are copies of real rows, made in SQL. Medians of ${PAGE_LOADS} loads, in turns after a warm-up.`;
 
 const SCREENS = [
   { name: "triage", path: "/", shows: "bench job" },

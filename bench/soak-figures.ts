@@ -19,8 +19,8 @@ export function measureSoak({ scratch, short }: Settings): Promise<void> {
     let [stored, failed] = [0, 0];
     async function oneMinute(): Promise<void> {
       for (const load of Object.values(loads)) {
-        const { perSecond, errors } = await load(seconds);
-        stored += perSecond * seconds;
+        const { accepted, errors } = await load(seconds);
+        stored += accepted;
         failed += errors;
         await timeVisit(install.triage);
       }
@@ -31,7 +31,7 @@ export function measureSoak({ scratch, short }: Settings): Promise<void> {
       const samples = await memoryDuring(install, oneMinute());
       minutes.push(samples);
       const memory = `${whole(median(samples))} MB, at most ${whole(Math.max(...samples))}`;
-      row(`  minute ${minutes.length}`, memory, `${whole((stored - before) / (3 * seconds))}/s`);
+      row(`  minute ${minutes.length}`, memory, `${whole(stored - before)} stored`);
     }
     const [early, late] = [median(minutes.slice(1, 4).flat()), median(minutes.slice(-3).flat())];
     const peak = Math.max(...minutes.flat());

@@ -1,7 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 import { largeSize, withGrownInstall } from "./grown-install";
 import { type Admin, STOP } from "./install";
-import { jobName, median } from "./load";
+import { jobName, median, percentile } from "./load";
 import type { Settings } from "./settings";
 import { ms, row, verdict, whole } from "./sheet";
 
@@ -59,7 +59,7 @@ export function measureWall(settings: Settings): Promise<void> {
     row("a scrape of the metrics", ms(median(scrapes)));
 
     const times = await measureArrivals(server, jobs / 10, settings.short ? 5 : RECORDS);
-    const p99 = times.toSorted((a, b) => a - b)[Math.ceil(times.length * 0.99) - 1] ?? NaN;
+    const p99 = percentile(times, 99);
     const goal = verdict("under 1 s", p99 < 1000);
     row(`a record to ${WALLS} open walls, 99th percentile`, ms(p99), `median ${ms(median(times))}`, goal);
   });
