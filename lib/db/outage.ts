@@ -5,7 +5,11 @@ const CODES =
 const MESSAGES =
   /^(Connection terminated|Client has encountered a connection error|timeout exceeded when trying to connect|Transaction API error: Unable to start)/;
 
+/** How Prisma's adapter names a failure of the network in a raw query. */
+const KINDS = /^(ConnectionClosed|DatabaseNotReachable|SocketTimeout)$/;
+
 interface Wrapped {
+  kind?: unknown;
   code?: unknown;
   originalCode?: unknown;
   message?: unknown;
@@ -16,9 +20,10 @@ interface Wrapped {
 /** Whether the database is full or out of reach, so that the same request may work later. */
 export function isOutage(error: unknown): boolean {
   if (typeof error !== "object" || error === null) return false;
-  const { code, originalCode, message, cause, meta } = error as Wrapped;
+  const { kind, code, originalCode, message, cause, meta } = error as Wrapped;
   return (
     [code, originalCode].some((each) => CODES.test(String(each))) ||
+    KINDS.test(String(kind)) ||
     MESSAGES.test(String(message)) ||
     isOutage(cause) ||
     isOutage(meta?.driverAdapterError)
