@@ -18,7 +18,7 @@ async function passwordLimits(attempt: Attempt, now: Date): Promise<Limit[]> {
 }
 
 /** For someone who has just proved who they are. It ends their own wait, and nobody else's. */
-export function welcomeAddress(attempt: Attempt, now: Date, counted: Limit[] = []): Promise<void> {
+function welcomeAddress(attempt: Attempt, now: Date, counted: Limit[] = []): Promise<void> {
   const { id } = pairLimit(attempt);
   const until = new Date(now.getTime() + KNOWN_FOR_MS);
   return write(async (tx) => {

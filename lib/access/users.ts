@@ -41,7 +41,7 @@ export async function listRecipients(actor: Actor): Promise<{ id: string; name: 
   return (await responders()).map(({ id, name }) => ({ id, name }));
 }
 
-export async function findUser(tx: Tx, where: { id: string } | { email: string }): Promise<User> {
+async function findUser(tx: Tx, where: { id: string } | { email: string }): Promise<User> {
   const user = await tx.user.findFirst({ where: { ...where, removedAt: null } });
   if (!user) throw new Problem("not_found", "There is no such person.");
   return user;

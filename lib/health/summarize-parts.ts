@@ -1,7 +1,7 @@
 import { type KindHealth, PART_KINDS, PART_STATUSES, type PartHealth } from "./views";
 
 /** Of two with the same status, the one that has been silent for longer comes first. */
-export function worstFirst(a: KindHealth, b: KindHealth): number {
+function worstFirst(a: KindHealth, b: KindHealth): number {
   return PART_STATUSES.indexOf(a.status) - PART_STATUSES.indexOf(b.status) || (a.at ?? "").localeCompare(b.at ?? "");
 }
 

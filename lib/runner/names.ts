@@ -6,7 +6,7 @@ export function jobKey(name: string): string {
 }
 
 /** What is wrong with a one-line name; null if nothing is. */
-export function nameFlaw(text: string, maxLength: number): string | null {
+function nameFlaw(text: string, maxLength: number): string | null {
   const name = text.trim();
   if (!name) return "This must not be empty.";
   if (name.length > maxLength) return `Use at most ${maxLength} characters.`;

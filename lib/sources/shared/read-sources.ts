@@ -25,7 +25,7 @@ export function sourceView(source: Source, now: Date): SourceView {
   };
 }
 
-export function liveSources(kind?: SourceKind): Promise<Source[]> {
+function liveSources(kind?: SourceKind): Promise<Source[]> {
   return read().source.findMany({ where: { kind, removedAt: null }, orderBy: { createdAt: "asc" } });
 }
 
