@@ -44,7 +44,11 @@ export function actorFromToken(token: string): Promise<Actor | null> {
   if (Math.abs(Date.now() - recent.since) > REMEMBER_MS)
     Object.assign(recent, { since: Date.now(), actors: new Map() });
   const hash = digest(token);
-  const actor = recent.actors.get(hash) ?? lookUp(hash);
+  const known = recent.actors.get(hash);
+  if (known) return known;
+  const actor = lookUp(hash);
+  // A failed look-up is not remembered, or it would outlast the outage.
+  actor.catch(() => recent.actors.delete(hash));
   recent.actors.set(hash, actor);
   return actor;
 }
