@@ -61,13 +61,15 @@ export async function fill(server: TestServer): Promise<string[]> {
   return [...ofPeriods, ...ofJob, "/users", "/tokens", "/calendars", "/imports", "/ping-key"];
 }
 
-/** Without what differs from one start to the next: the server's address and the time of the answer. */
+/** Without what does not come from the database: the server's address, and how far the holiday list goes. */
 export async function answersOf(server: TestServer, addresses: string[]) {
   const answers: Record<string, unknown> = {};
   for (const address of addresses) {
     const [path, search] = address.split("?");
     const answer = await server.ok("GET", path!, { query: Object.fromEntries(new URLSearchParams(search)) });
-    answers[address] = JSON.parse(JSON.stringify({ ...answer, now: undefined }).replaceAll(server.url, ""));
+    answers[address] = JSON.parse(
+      JSON.stringify({ ...answer, holidaysKnownUntil: undefined }).replaceAll(server.url, ""),
+    );
   }
   return answers;
 }

@@ -1,4 +1,5 @@
-// Saves this release's fixture, for SQLite or, with TEST_DATABASE_URL, for PostgreSQL.
+// Saves this release's fixture, for SQLite and, with TEST_DATABASE_URL, for PostgreSQL too.
+import { fork } from "node:child_process";
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
@@ -13,6 +14,11 @@ import { answersOf, fill } from "./fill";
 
 const LONG_ENOUGH_TO_BE_UNWATCHED_MS = 15_500;
 const ONLY_ON_POSTGRESQL = ["SharedSecret"];
+
+if (ON_POSTGRESQL)
+  fork(import.meta.filename, { env: { ...process.env, TEST_DATABASE_URL: "" } }).on("exit", (code) => {
+    if (code !== 0) process.exitCode = 1;
+  });
 
 const { version } = JSON.parse(readFileSync(join(import.meta.dirname, "../../package.json"), "utf8"));
 const folder = join(import.meta.dirname, version, ON_POSTGRESQL ? "postgresql" : "sqlite");
