@@ -1,0 +1,21 @@
+import { onTestFinished } from "vitest";
+import type { TestServer } from "./server";
+
+/** Reads a server's events until the test ends. Gives the data of those of one name that have come so far. */
+export async function listenTo(server: TestServer, path: string, event: string): Promise<any[]> {
+  const ending = new AbortController();
+  onTestFinished(() => ending.abort());
+  const headers = { authorization: `Bearer ${server.adminToken}` };
+  const { body } = await fetch(`${server.url}/api/v1${path}`, { headers, signal: ending.signal });
+  const heard: any[] = [];
+  void (async () => {
+    let rest = "";
+    for await (const part of body!.pipeThrough(new TextDecoderStream())) {
+      const blocks = (rest + part).split("\n\n");
+      rest = blocks.pop()!;
+      const start = `event: ${event}\ndata: `;
+      for (const block of blocks) if (block.startsWith(start)) heard.push(JSON.parse(block.slice(start.length)));
+    }
+  })().catch(() => undefined);
+  return heard;
+}
