@@ -5,9 +5,10 @@ import type { Report } from "@/lib/decision/report";
 
 /** What the job wrote in its own words goes. A mark stays for a reason, because a row with one is a failed run. */
 export function withoutFreeText(fold: RunFold, mark: string): RunFold {
-  const { reason } = fold.details;
-  const details = { ...fold.details, notes: undefined, nextOwner: undefined, resumeWhen: undefined };
-  return { ...fold, details: { ...details, reason: reason && { ...reason, value: reason.value && mark } } };
+  const details = { ...fold.details };
+  for (const field of ["notes", "nextOwner", "resumeWhen"] as const) delete details[field];
+  if (details.reason) details.reason = { ...details.reason, value: mark };
+  return { ...fold, details };
 }
 
 export function tombstoneOf(fold: RunFold, lastArrival: number, now: Date): RunFold {
