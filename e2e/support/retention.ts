@@ -1,0 +1,12 @@
+import { closeDatabase, openDatabase } from "@/lib/db/open";
+import { sweep } from "@/lib/retention/start-retention";
+import type { TestServer } from "./server";
+
+/** Runs `work` on the server's database from this process, as a second server would. */
+export async function besideServer<Result>(server: TestServer, work: () => Promise<Result>): Promise<Result> {
+  await openDatabase({ dataDir: server.dataDir, databaseUrl: server.environment.DATABASE_URL || undefined });
+  return work().finally(closeDatabase);
+}
+
+/** Removes what has arrived up to `time`, as the sweep 400 days after it does. */
+export const sweepUpTo = (time: number) => sweep(400, new Date(time + 400 * 86_400_000), new AbortController().signal);
