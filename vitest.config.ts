@@ -3,6 +3,8 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   resolve: { alias: { "@": import.meta.dirname } },
   test: {
+    // Most tests wait on other processes, so two files can run at once even on two cores.
+    maxWorkers: 2,
     // Generous limits: they only catch a hang. Speed is the benchmark's business.
     testTimeout: 120_000,
     hookTimeout: 120_000,
