@@ -34,7 +34,7 @@ const STEPS = [
     says: "Bundling the server and the command line",
     inputs: [LOCK, "examples", "lib", "package.json", "scripts/bundle.mjs", "scripts/bundle-runner.mjs"],
     output: "dist/cli.js",
-    command: [node, "scripts/bundle.mjs", "scripts/bundle-runner.mjs"],
+    command: [node, "scripts/bundle.mjs"],
   },
   {
     name: "pages",
