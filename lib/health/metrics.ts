@@ -1,7 +1,7 @@
 import { Gauge, Registry, collectDefaultMetrics } from "prom-client";
 import { type Actor, requireRole } from "@/lib/access/actor";
 import { stopTotals, stoppedJobs } from "@/lib/wall/open-stops";
-import { allTiles, countTiles } from "@/lib/wall/read-wall";
+import { allJobs } from "@/lib/wall/read-wall";
 import { TILE_KINDS } from "@/lib/wall/views";
 import { readParts } from "./read-parts";
 import { summarizeParts } from "./summarize-parts";
@@ -19,8 +19,7 @@ type Sample = [labels: Record<string, string>, value: number];
 export async function readMetrics(actor: Actor, now: Date): Promise<{ contentType: string; text: string }> {
   requireRole(actor, "viewer");
   const [totals, stops, parts] = await Promise.all([stopTotals(), stoppedJobs(), readParts(now)]);
-  const { stopped, quiet } = await allTiles(stops);
-  const jobs = countTiles([...stopped, ...quiet]);
+  const { counts: jobs } = await allJobs(stops);
 
   const registry = new Registry();
   function gauge(name: string, help: string, samples: Sample[]): void {

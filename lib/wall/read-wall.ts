@@ -13,33 +13,41 @@ export function requireWallAccess(actor: Actor): void {
   if (actor.kind !== "wall") requireRole(actor, "viewer");
 }
 
-/** Every job. A stopped one looks like its worst stop, whatever its latest period says. */
-export async function allTiles(stops: WallStop[]): Promise<{ stopped: Tile[]; quiet: Tile[] }> {
-  const names = new Set(stops.map(({ job }) => job));
-  return {
-    stopped: stops.map(({ job, state }) => [job, state]),
-    quiet: [...(await jobTiles(names))].filter(([job]) => !names.has(job)),
-  };
+interface AllJobs {
+  counts: Partial<Record<TileKind, number>>;
+  /** The jobs with no stop. Null where there are too many jobs to draw. */
+  quiet: Tile[] | null;
 }
 
-export function countTiles(tiles: Tile[]): Partial<Record<TileKind, number>> {
-  const counts: Partial<Record<TileKind, number>> = {};
-  for (const [, kind] of tiles) counts[kind] = (counts[kind] ?? 0) + 1;
-  return counts;
+/** Every job. A stopped one looks like its worst stop, whatever its latest period says. */
+export async function allJobs(stops: WallStop[]): Promise<AllJobs> {
+  const names = new Set(stops.map(({ job }) => job));
+  const counts = new Map<TileKind, number>();
+  const count = (kind: TileKind): unknown => counts.set(kind, (counts.get(kind) ?? 0) + 1);
+  for (const { state } of stops) count(state);
+  const quiet: Tile[] = [];
+  (await jobTiles(names)).forEach((kind, job) => {
+    if (names.has(job)) return;
+    count(kind);
+    if (quiet.length <= MOST_TILES) quiet.push([job, kind]);
+  });
+  return { counts: Object.fromEntries(counts), quiet: stops.length + quiet.length <= MOST_TILES ? quiet : null };
 }
 
 /** The same for every reader, so one read can serve them all. */
 export async function buildWall(now: Date): Promise<Wall> {
   const [{ counts }, stops, parts] = await Promise.all([stopTotals(), stoppedJobs(), readParts(now)]);
-  const { stopped, quiet } = await allTiles(stops);
-  const drawn = stopped.length + quiet.length <= MOST_TILES;
+  const { counts: jobs, quiet } = await allJobs(stops);
   return {
     at: now.toISOString(),
     counts,
     stops: stops.slice(0, STOPS_LISTED),
     stoppedJobs: stops.length,
-    jobs: countTiles([...stopped, ...quiet]),
-    tiles: drawn ? [...stopped.slice(STOPS_LISTED), ...quiet.sort(([a], [b]) => byName(a, b))] : null,
+    jobs,
+    tiles: quiet && [
+      ...stops.slice(STOPS_LISTED).map(({ job, state }): Tile => [job, state]),
+      ...quiet.sort(([a], [b]) => byName(a, b)),
+    ],
     health: summarizeParts(parts),
   };
 }
