@@ -142,8 +142,8 @@ export function addToFold(fold: RunFold, { report, receivedAt, sequence }: Arriv
     return { ...fold, refusal: later(fold.refusal, refusal) };
   }
 
-  const next: RunFold = {
-    ...fold,
+  // Not a spread, to which V8 adds fields slowly.
+  const next: RunFold = Object.assign({}, fold, {
     lastSequence: Math.max(fold.lastSequence, sequence),
     seen: {
       first: Math.min(fold.seen?.first ?? at, at),
@@ -156,7 +156,7 @@ export function addToFold(fold: RunFold, { report, receivedAt, sequence }: Arriv
     artifact: mergeFields(fold.artifact, report.artifact, stamp),
     details: mergeFields(fold.details, Object.fromEntries(DETAILS.map((key) => [key, report[key]])), stamp),
     effects: mergeEffects([...fold.effects, ...reportedEffects(report, stamp)]),
-  };
+  });
   if (startedAt !== null) {
     const { first = startedAt, last = startedAt } = fold.started ?? {};
     next.started = { first: Math.min(first, startedAt), last: Math.max(last, startedAt) };
