@@ -14,10 +14,10 @@ function callers({ who, jobToken, wallToken }: Route): string {
   return `Needs the role ${who} or above${jobToken ? ", or a job token for the job" : ""}.`;
 }
 
-function responses({ method, path, ping, status: usual = 200 }: Route): ZodOpenApiResponsesObject {
+function responses({ method, path, ping, status: usual }: Route): ZodOpenApiResponsesObject {
   if (ping) return { ...PING_ANSWERS, default: REFUSAL };
-  const { status = usual, ...answer }: (typeof ANSWERS)[string] = ANSWERS[`${method} ${path}`] ?? SOME_JSON;
-  return { [status]: answer, default: REFUSAL };
+  const { status, ...answer }: (typeof ANSWERS)[string] = ANSWERS[`${method} ${path}`] ?? SOME_JSON;
+  return { [status ?? usual ?? 200]: answer, default: REFUSAL };
 }
 
 function operation(route: Route): ZodOpenApiOperationObject {
