@@ -1,7 +1,10 @@
+import { setFlagsFromString } from "node:v8";
 import { readConfig } from "@/lib/server/config";
 import { startServer } from "@/lib/server/start-server";
 
 export async function serve({ pages, development }: { pages: boolean; development?: boolean }): Promise<void> {
+  // Left to itself, V8 lets the heap grow to four times what is in use before it collects.
+  setFlagsFromString("--heap-growing-percent=30");
   const server = await startServer(readConfig(), development ? "development" : pages ? "built" : "none");
   if (server.setupLink)
     console.log(`\nOpen this link to make the first admin. It works once, for 24 hours:\n\n  ${server.setupLink}\n`);

@@ -1,4 +1,3 @@
-import { setFlagsFromString } from "node:v8";
 import { Problem } from "@/lib/errors";
 
 // A file is held in memory while it is imported, so the bound is each server's own. Nothing else rests on it.
@@ -13,14 +12,11 @@ export async function takeTurn<Result>(work: () => Promise<Result>): Promise<Res
   if (running < AT_ONCE) running += 1;
   else if (waiting.length < MOST_WAITING) await new Promise<void>((resolve) => waiting.push(resolve));
   else throw new Problem("too_many", "Too many imports are waiting. Try again in a moment.", [], RETRY_SECONDS);
-  // Left to itself, V8 lets the heap grow to four times what is in use before it collects.
-  setFlagsFromString("--heap-growing-percent=30");
   try {
     return await work();
   } finally {
     const next = waiting.shift();
     if (next) next();
     else running -= 1;
-    if (running === 0) setFlagsFromString("--heap-growing-percent=0");
   }
 }

@@ -6,7 +6,9 @@ import type { Report } from "@/lib/decision/report";
 /** What the job wrote in its own words goes. A mark stays for a reason, because a row with one is a failed run. */
 export function withoutFreeText(fold: RunFold, mark: string): RunFold {
   const details = { ...fold.details };
-  for (const field of ["notes", "nextOwner", "resumeWhen"] as const) delete details[field];
+  delete details.notes;
+  delete details.nextOwner;
+  delete details.resumeWhen;
   if (details.reason) details.reason = { ...details.reason, value: mark };
   return { ...fold, details };
 }
