@@ -31,7 +31,7 @@ function selecting(statement: Statement): (parameters: unknown[]) => Row[] {
     });
 }
 
-/** Takes over the adapter's `connect`, so that Prisma gets the connection that is opened here. */
+/** Takes over the adapter's `connect`, so that both use one connection. `client` is not public, so Prisma is pinned. */
 export async function directTo(adapter: PrismaBetterSqlite3): Promise<Direct> {
   const connected = await adapter.connect();
   adapter.connect = () => Promise.resolve(connected);
