@@ -1,7 +1,7 @@
 import { Gauge, Registry, collectDefaultMetrics } from "prom-client";
 import { type Actor, requireRole } from "@/lib/access/actor";
-import { stopTotals, stoppedJobs } from "@/lib/wall/open-stops";
-import { allJobs } from "@/lib/wall/read-wall";
+import { jobTiles } from "@/lib/wall/job-tiles";
+import { readOpenStops } from "@/lib/wall/open-stops";
 import { TILE_KINDS } from "@/lib/wall/views";
 import { readParts } from "./read-parts";
 import { summarizeParts } from "./summarize-parts";
@@ -18,8 +18,8 @@ type Sample = [labels: Record<string, string>, value: number];
 /** In Prometheus's text format. Each call fills a registry of its own, so a series that has ended is gone. */
 export async function readMetrics(actor: Actor, now: Date): Promise<{ contentType: string; text: string }> {
   requireRole(actor, "viewer");
-  const [totals, stops, parts] = await Promise.all([stopTotals(), stoppedJobs(), readParts(now)]);
-  const { counts: jobs } = await allJobs(stops);
+  const [open, parts] = await Promise.all([readOpenStops(), readParts(now)]);
+  const { counts: jobs } = await jobTiles(open.jobs);
 
   const registry = new Registry();
   function gauge(name: string, help: string, samples: Sample[]): void {
@@ -37,17 +37,17 @@ export async function readMetrics(actor: Actor, now: Date): Promise<{ contentTyp
   gauge(
     "open_stops",
     "Open stops.",
-    Object.entries(totals.counts).map(([state, count]) => [{ state }, count]),
+    Object.entries(open.counts).map(([state, count]) => [{ state }, count]),
   );
-  gauge("unowned_stops", "Open stops that nobody has taken.", [[{}, totals.unowned]]);
+  gauge("unowned_stops", "Open stops that nobody has taken.", [[{}, open.unowned]]);
   gauge("oldest_stop_age_seconds", "The age of the oldest open stop, or 0.", [
-    [{}, Math.max(0, now.getTime() - (totals.oldestSince ?? now).getTime()) / 1000],
+    [{}, Math.max(0, now.getTime() - (open.oldestSince ?? now).getTime()) / 1000],
   ]);
   // Prometheus keeps the label `job` for itself.
   gauge(
     "job_open_stops",
     `Open stops of each of the worst ${MOST_JOBS_NAMED} jobs.`,
-    stops.slice(0, MOST_JOBS_NAMED).map(({ job, stops }) => [{ job_name: job }, stops]),
+    [...open.jobs.values()].slice(0, MOST_JOBS_NAMED).map(({ job, stops }) => [{ job_name: job }, stops]),
   );
   gauge(
     "parts",

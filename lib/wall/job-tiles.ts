@@ -1,10 +1,12 @@
 import { changes } from "@/lib/changes";
 import { query } from "@/lib/db/sql";
-import { type State, isStopped } from "@/lib/decision/types";
+import { STOPPED_STATES, type State } from "@/lib/decision/types";
 import { jobKey } from "@/lib/fields";
 import { oncePerProcess } from "@/lib/once-per-process";
-import type { TileKind } from "./views";
+import type { OpenStops } from "./open-stops";
+import type { Tile, TileKind } from "./views";
 
+const MOST_TILES = 1000;
 /** Beyond this many changed jobs, it reads them all. */
 const MOST_BY_NAME = 900;
 /** A command on the server's host raises no event here. Stops never wait for this: they are read each time. */
@@ -24,6 +26,8 @@ const cache = oncePerProcess("job-tiles", () => {
     stale: false,
     readAllAt: -Infinity,
     kinds: new Map<string, TileKind>(),
+    /** The same by kind, so that counting does not walk every job. */
+    names: new Map<TileKind, Set<string>>(),
     queue: Promise.resolve() as Promise<unknown>,
   };
   changes.on("job", (name) => void (tiles.changed.size <= MOST_BY_NAME && tiles.changed.add(name)));
@@ -50,29 +54,60 @@ async function readKinds(names?: string[]): Promise<[string, TileKind][]> {
   return rows.map((row) => [row.name, kindOf(row)]);
 }
 
-async function refresh(stopped: Set<string>): Promise<Map<string, TileKind>> {
+function remember(name: string, kind: TileKind): void {
+  const before = cache.kinds.get(name);
+  if (before) cache.names.get(before)?.delete(name);
+  cache.kinds.set(name, kind);
+  cache.names.set(kind, (cache.names.get(kind) ?? new Set<string>()).add(name));
+}
+
+async function refresh(stopped: OpenStops["jobs"]): Promise<void> {
   const names = new Set(cache.changed);
   const { stale } = cache;
   cache.changed.clear();
   cache.stale = false;
-  for (const [name, kind] of cache.kinds) if (isStopped(kind as State) && !stopped.has(name)) names.add(name);
+  for (const state of STOPPED_STATES)
+    for (const name of cache.names.get(state) ?? []) if (!stopped.has(name)) names.add(name);
   const began = performance.now();
+  const all = stale || names.size > MOST_BY_NAME || began - cache.readAllAt > TRUST_MS;
+  if (!all && names.size === 0) return;
   try {
-    if (stale || names.size > MOST_BY_NAME || began - cache.readAllAt > TRUST_MS)
-      Object.assign(cache, { kinds: new Map(await readKinds()), readAllAt: began });
-    else if (names.size > 0) for (const [name, kind] of await readKinds([...names])) cache.kinds.set(name, kind);
+    const kinds = await readKinds(all ? undefined : [...names]);
+    if (all) Object.assign(cache, { kinds: new Map(), names: new Map(), readAllAt: began });
+    for (const [name, kind] of kinds) remember(name, kind);
   } catch (error) {
     // What had changed is forgotten by now.
     cache.readAllAt = -Infinity;
     throw error;
   }
-  return cache.kinds;
 }
 
-/** How each job looks by its latest period. It reads only the jobs that changed since it was last asked. */
-export function jobTiles(stopped: Set<string>): Promise<ReadonlyMap<string, TileKind>> {
+export interface JobTiles {
+  /** Every job. A stopped one looks like its worst stop, whatever its latest period says. */
+  counts: Partial<Record<TileKind, number>>;
+  /** The jobs with no stop. Null where there are too many jobs to draw. */
+  quiet: Tile[] | null;
+}
+
+function tilesBeside(stopped: OpenStops["jobs"]): JobTiles {
+  const counts = new Map([...cache.names].map(([kind, names]) => [kind, names.size]));
+  let jobs = cache.kinds.size;
+  for (const { job, state } of stopped.values()) {
+    const latest = cache.kinds.get(job);
+    if (latest) counts.set(latest, (counts.get(latest) ?? 0) - 1);
+    else jobs += 1;
+    counts.set(state, (counts.get(state) ?? 0) + 1);
+  }
+  return {
+    counts: Object.fromEntries([...counts].filter(([, count]) => count > 0)),
+    quiet: jobs <= MOST_TILES ? [...cache.kinds].filter(([job]) => !stopped.has(job)) : null,
+  };
+}
+
+/** How each job looks. It reads only the jobs that changed since it was last asked. */
+export function jobTiles(stopped: OpenStops["jobs"]): Promise<JobTiles> {
   // One at a time, or a slow read could put an older state over a newer one.
-  const kinds = cache.queue.then(() => refresh(stopped));
-  cache.queue = kinds.catch(() => undefined);
-  return kinds;
+  const tiles = cache.queue.then(() => refresh(stopped)).then(() => tilesBeside(stopped));
+  cache.queue = tiles.catch(() => undefined);
+  return tiles;
 }

@@ -2,46 +2,25 @@ import { type Actor, requireRole } from "@/lib/access/actor";
 import { readParts } from "@/lib/health/read-parts";
 import { summarizeParts } from "@/lib/health/summarize-parts";
 import { jobTiles } from "./job-tiles";
-import { stopTotals, stoppedJobs } from "./open-stops";
-import type { Tile, TileKind, Wall, WallStop } from "./views";
+import { readOpenStops } from "./open-stops";
+import type { Tile, Wall } from "./views";
 
 const STOPS_LISTED = 6;
-const MOST_TILES = 1000;
 const byName = new Intl.Collator("en", { numeric: true }).compare;
 
 export function requireWallAccess(actor: Actor): void {
   if (actor.kind !== "wall") requireRole(actor, "viewer");
 }
 
-interface AllJobs {
-  counts: Partial<Record<TileKind, number>>;
-  /** The jobs with no stop. Null where there are too many jobs to draw. */
-  quiet: Tile[] | null;
-}
-
-/** Every job. A stopped one looks like its worst stop, whatever its latest period says. */
-export async function allJobs(stops: WallStop[]): Promise<AllJobs> {
-  const names = new Set(stops.map(({ job }) => job));
-  const counts = new Map<TileKind, number>();
-  const count = (kind: TileKind): unknown => counts.set(kind, (counts.get(kind) ?? 0) + 1);
-  for (const { state } of stops) count(state);
-  const quiet: Tile[] = [];
-  (await jobTiles(names)).forEach((kind, job) => {
-    if (names.has(job)) return;
-    count(kind);
-    if (quiet.length <= MOST_TILES) quiet.push([job, kind]);
-  });
-  return { counts: Object.fromEntries(counts), quiet: stops.length + quiet.length <= MOST_TILES ? quiet : null };
-}
-
 /** The same for every reader, so one read can serve them all. */
 export async function buildWall(now: Date): Promise<Wall> {
-  const [{ counts }, stops, parts] = await Promise.all([stopTotals(), stoppedJobs(), readParts(now)]);
-  const { counts: jobs, quiet } = await allJobs(stops);
+  const [open, parts] = await Promise.all([readOpenStops(), readParts(now)]);
+  const { counts: jobs, quiet } = await jobTiles(open.jobs);
+  const stops = [...open.jobs.values()];
   return {
     at: now.toISOString(),
-    counts,
-    stops: stops.slice(0, STOPS_LISTED),
+    counts: open.counts,
+    stops: stops.slice(0, STOPS_LISTED).map((stop) => ({ ...stop, since: stop.since.toISOString() })),
     stoppedJobs: stops.length,
     jobs,
     tiles: quiet && [
