@@ -1,15 +1,15 @@
 import { z } from "zod";
 import { type Actor, SYSTEM, requireRole } from "@/lib/access/actor";
+import { chunks } from "@/lib/collections";
 import { read } from "@/lib/db/database";
 import type { Prisma } from "@/lib/db/driver";
+import { IDS_AT_ONCE } from "@/lib/db/sql";
 import { pageOf, paging, readCursor } from "@/lib/paging";
 import type { Page } from "@/lib/periods/views";
 import { auditFilter, searchAudit } from "./search-audit";
 import type { AuditAction, AuditEntryView } from "./views";
 
 export const auditQuery = paging.extend(auditFilter.shape);
-
-const IDS_AT_ONCE = 500;
 
 /** Newest first. */
 export async function auditEntries(where: Prisma.AuditEntryWhereInput, take: number): Promise<AuditEntryView[]> {
@@ -25,11 +25,9 @@ export async function auditEntries(where: Prisma.AuditEntryWhereInput, take: num
   }));
 }
 
-/** In parts, because SQLite takes only so many parameters. */
 export async function entriesById(ids: number[]): Promise<AuditEntryView[]> {
   const entries: AuditEntryView[] = [];
-  for (let start = 0; start < ids.length; start += IDS_AT_ONCE)
-    entries.push(...(await auditEntries({ id: { in: ids.slice(start, start + IDS_AT_ONCE) } }, IDS_AT_ONCE)));
+  for (const some of chunks(ids, IDS_AT_ONCE)) entries.push(...(await auditEntries({ id: { in: some } }, some.length)));
   return entries;
 }
 

@@ -1,5 +1,9 @@
 import { driver, read } from "./database";
 import type { Prisma, Row, Tx } from "./driver";
+import { quoted } from "./tables";
+
+/** For an `in` list. SQLite takes 999 parameters, and Prisma cannot split a query that is ordered or grouped. */
+export const IDS_AT_ONCE = 500;
 
 /** For what Prisma cannot say. `sql` is ours and must suit both databases; users' text goes in `parameters`. */
 export async function query<Result>(sql: string, ...parameters: unknown[]): Promise<Result[]> {
@@ -35,8 +39,6 @@ export function containing(text: string): string {
 export function placesFor(values: unknown[]): string {
   return values.map(() => "?").join(", ") || "NULL";
 }
-
-const quoted = (name: string): string => `"${name}"`;
 
 async function change(tx: Tx, sql: string, json: string): Promise<void> {
   const direct = driver().direct?.(tx);

@@ -1,8 +1,8 @@
 import { announce } from "@/lib/changes";
-import { groupBy } from "@/lib/collections";
+import { chunks, groupBy } from "@/lib/collections";
 import { read, write } from "@/lib/db/database";
 import type { Prisma, Tx } from "@/lib/db/driver";
-import { updateRows } from "@/lib/db/sql";
+import { IDS_AT_ONCE, updateRows } from "@/lib/db/sql";
 import type { RunFold } from "@/lib/decision/fold";
 import { LIVE_ORDER_STATUSES } from "@/lib/decision/types";
 import { lockJobs } from "@/lib/jobs/lock-jobs";
@@ -36,12 +36,16 @@ async function settledRuns(tx: Tx, runRowIds: string[], before: Date): Promise<S
   const recent = { gte: before };
 
   const siblings = await tx.run.findMany({ where: { periodId }, select: { id: true, periodId: true } });
-  const heard = await tx.record.groupBy({
-    by: ["runRowId"],
-    where: { runRowId: { in: siblings.map(({ id }) => id) }, receivedAt: recent },
-  });
+  const heard = new Set<string>();
+  for (const some of chunks(siblings, IDS_AT_ONCE)) {
+    const found = await tx.record.groupBy({
+      by: ["runRowId"],
+      where: { runRowId: { in: some.map(({ id }) => id) }, receivedAt: recent },
+    });
+    for (const { runRowId } of found) heard.add(runRowId);
+  }
   const inUse = [
-    ...siblings.filter(({ id }) => heard.some(({ runRowId }) => runRowId === id)),
+    ...siblings.filter(({ id }) => heard.has(id)),
     ...(await tx.act.findMany({ where: { periodId, at: recent }, select })),
     ...(await tx.handoff.findMany({ where: { periodId, OR: [{ status: "open" }, { endedAt: recent }] }, select })),
     ...(await tx.order.findMany({ where: { periodId }, select: { ...select, status: true } })).filter(({ status }) =>
