@@ -5,7 +5,7 @@ import { Problem, STATUS_BY_CODE, isProblem, parseInput } from "@/lib/errors";
 import { log } from "@/lib/log";
 import { inTurn } from "./caller-turns";
 import { admit, requireOriginWithCookie, requireOwnOrigin } from "./identify";
-import { asOutage } from "./outage";
+import { asCollision, asOutage } from "./outage";
 import { readBytes, readJson } from "./read-body";
 import { refuseUnread } from "./refuse-unread";
 import type { Call, Route } from "./route";
@@ -87,7 +87,7 @@ export function apiHandler(routes: Route[], publicUrl: string | undefined): Requ
         : inTurn(callerOf(actor), () => route.handle({ ...call, now: new Date() })));
       if (!response.headersSent) send(response, route.status ?? 200, "application/json", result ?? {});
     } catch (error) {
-      sendProblem(response, asOutage(error) ?? error);
+      sendProblem(response, asOutage(error) ?? asCollision(error) ?? error);
     }
   };
 }

@@ -1,3 +1,4 @@
+import { isDeadlock } from "@/lib/db/deadlock";
 import { isOutage } from "@/lib/db/outage";
 import { Problem } from "@/lib/errors";
 import { log } from "@/lib/log";
@@ -16,4 +17,11 @@ export function asOutage(error: unknown): Problem | null {
   lastPass.failed = true;
   const detail = "The database is full or out of reach. This may not have been stored: try again.";
   return new Problem("unavailable", detail, [], RETRY_SECONDS);
+}
+
+/** The caller tries again, not `write`: a verb may have changed what it holds in memory. The database itself is well. */
+export function asCollision(error: unknown): Problem | null {
+  if (!isDeadlock(error)) return null;
+  log.warn(error, "Two changes waited for each other, so the database undid one.");
+  return new Problem("unavailable", "This collided with another change, and the database undid it. Try again.", [], 1);
 }
