@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { containing, query } from "@/lib/db/sql";
+import { containing, placesFor, query } from "@/lib/db/sql";
 import { identifier, instant, jobName, periodName, prose } from "@/lib/fields";
 import { LOCALES } from "@/lib/i18n/locales";
 import { translator } from "@/lib/i18n/translator";
@@ -42,7 +42,7 @@ function mentioning(word: string): Condition {
     [
       ...["actorName", "job", "period"].map((column) => like(column, word)),
       like("detail", JSON.stringify(word).slice(1, -1)),
-      ...(actions.length > 0 ? [[`"action" IN (${actions.map(() => "?").join(", ")})`, ...actions] as Condition] : []),
+      ...(actions.length > 0 ? [[`"action" IN (${placesFor(actions)})`, ...actions] as Condition] : []),
     ],
     "OR",
   );

@@ -1,5 +1,6 @@
 import { SYSTEM } from "@/lib/access/actor";
 import { audit } from "@/lib/audit/audit";
+import { chunks } from "@/lib/collections";
 import { driver, read, write } from "@/lib/db/database";
 import type { Restore, Tx } from "@/lib/db/driver";
 import { STOPPED_STATES } from "@/lib/decision/types";
@@ -17,8 +18,7 @@ async function doubtOpenPeriods(tx: Tx, restore: Restore, now: Date): Promise<vo
     where: { state: { in: OPEN_STATES } },
     select: { id: true, job: { select: { name: true } } },
   });
-  while (open.length > 0) {
-    const batch = open.splice(0, BATCH);
+  for (const batch of chunks(open, BATCH)) {
     const jobs = await lockJobs(
       tx,
       batch.map(({ job }) => job.name),

@@ -36,7 +36,7 @@ export function requireLeadToLoosen(person: Person, current: JobDefinition, next
   const raised = (Object.keys(current.caps) as (keyof Caps)[]).find(
     (cap) => (next.caps[cap] ?? Infinity) > (current.caps[cap] ?? Infinity),
   );
-  if (raised && current.caps[raised] !== null) throw new Problem("forbidden", `Only a lead can raise caps.${raised}.`);
+  if (raised) throw new Problem("forbidden", `Only a lead can raise caps.${raised}.`);
 }
 
 function firstLook({ schedule }: JobDefinition, from: number, now: Date): Date | null {

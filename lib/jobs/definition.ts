@@ -85,7 +85,7 @@ function distinct<Item>(keyOf: (item: Item) => string): (items: Item[]) => boole
   return (items) => new Set(items.map(keyOf)).size === items.length;
 }
 
-export const stageSchema = z
+const stageSchema = z
   .strictObject({ name: stageName, kind: z.enum(STAGE_KINDS), repeatSafe: z.enum(REPEAT_SAFE_GROUNDS).optional() })
   .refine((stage) => !stage.repeatSafe || isWriting(stage), {
     path: ["repeatSafe"],

@@ -1,12 +1,12 @@
 import type { Period as PeriodRecord } from "@/lib/db/driver";
-import { findRows, query } from "@/lib/db/sql";
+import { findRows, placesFor, query } from "@/lib/db/sql";
 
 /** Each job's latest period, by job ID, with one index seek for each. */
 export async function latestPeriods(jobIds: number[]): Promise<Map<number, PeriodRecord>> {
   if (jobIds.length === 0) return new Map();
   const latest = await query<{ id: string | null }>(
     `SELECT (SELECT p."id" FROM "Period" p WHERE p."jobId" = j."id" AND p."reason" <> 'no_runs' ORDER BY p."sortAt" DESC LIMIT 1) AS "id"
-     FROM "Job" j WHERE j."id" IN (${jobIds.map(() => "?").join(", ")})`,
+     FROM "Job" j WHERE j."id" IN (${placesFor(jobIds)})`,
     ...jobIds,
   );
   const rows = await findRows(

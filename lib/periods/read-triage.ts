@@ -1,6 +1,6 @@
 import { type Actor, requireRole } from "@/lib/access/actor";
 import { read } from "@/lib/db/database";
-import { containing, findRows, query } from "@/lib/db/sql";
+import { containing, findRows, placesFor, query } from "@/lib/db/sql";
 import { STOPPED_STATES, type StoppedState } from "@/lib/decision/types";
 import { jobKey, storable } from "@/lib/fields";
 import { watcherHealth } from "@/lib/watcher/health";
@@ -46,7 +46,7 @@ function stopsMatching({ search, from, job, states }: TriageFilter): Stops {
   }
   if (from) add(`p."since" >= ?`, from);
   if (job) add(`j."key" = ?`, jobKey(storable(job)));
-  if (states?.length) add(`p."state" IN (${states.map(() => "?").join(", ")})`, ...states);
+  if (states?.length) add(`p."state" IN (${placesFor(states)})`, ...states);
   return { sql: `FROM "Period" p JOIN "Job" j ON j."id" = p."jobId" WHERE ${conditions.join(" AND ")}`, parameters };
 }
 

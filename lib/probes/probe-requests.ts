@@ -1,5 +1,5 @@
 import { type Actor, requireRole } from "@/lib/access/actor";
-import { query } from "@/lib/db/sql";
+import { placesFor, query } from "@/lib/db/sql";
 import { judgePeriod } from "@/lib/decision/judge-period";
 import { isStopped } from "@/lib/decision/types";
 import { digest } from "@/lib/digest";
@@ -47,7 +47,7 @@ export async function probeRequests(
 ): Promise<ProbeRequest[]> {
   const open = await query<{ id: string; jobId: number | bigint }>(
     `SELECT p."id", p."jobId" FROM "Period" p JOIN "Job" j ON j."id" = p."jobId" + 0
-     WHERE p."rank" < ${FIRST_QUIET_RANK} AND j."key" IN (${jobs.map(() => "?").join(", ")}) AND NOT EXISTS (
+     WHERE p."rank" < ${FIRST_QUIET_RANK} AND j."key" IN (${placesFor(jobs)}) AND NOT EXISTS (
        SELECT 1 FROM "Probe" r WHERE r."periodId" = p."id" AND r."version" = p."version" AND r."round" = p."probeRound" AND r."agent" = ?
      ) ORDER BY p."probeRound" > 0 DESC, p."since" DESC LIMIT ${MOST_AT_ONCE + busy.length}`,
     ...jobs.map(jobKey),

@@ -47,7 +47,7 @@ export async function gatherShift({ from, to }: Window, now: Date): Promise<Shif
     from: from.toISOString(),
     to: to.toISOString(),
     madeAt: now.toISOString(),
-    watching: (await watcherHealth(now)).fresh,
+    watching: watcherHealth(now).fresh,
     ...content,
     seen: digest(JSON.stringify(content)),
     signature: null,

@@ -29,7 +29,7 @@ const DECISIONS: AuditAction[] = [
   "job.unpaused",
 ];
 
-const SAID = ["to", "toPeriod", "condition", "reason", "reference", "note", "text"];
+const SAID = ["to", "condition", "reason", "reference", "note", "text"];
 
 /** What people decided about stops, from the audit log. Oldest first. */
 export async function shiftDecisions(from: Date, to: Date, take: number): Promise<Part<ShiftDecision>> {
