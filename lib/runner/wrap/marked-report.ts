@@ -8,7 +8,7 @@ const MARK = /^\{"stage":.*\n/;
 /** The one report file of a wrapped command. What follows the last mark belongs to the stage that is running. */
 export class MarkedReport {
   private stageStart = 0;
-  private lastRead = "";
+  private lastRead: Buffer = Buffer.alloc(0);
   private report: StageReport = { effects: [] };
 
   constructor(readonly file: string) {}
@@ -18,20 +18,21 @@ export class MarkedReport {
   }
 
   get isEmpty(): boolean {
-    return !this.lastRead.replace(MARK, "");
+    return !this.lastRead.toString().replace(MARK, "");
   }
 
   /** The same object as before, if there is no news. Call it with `ended` before a mark. */
   async read(ended: boolean): Promise<StageReport> {
     try {
       if (statSync(this.file).size > MOST_BYTES) throw new Error("it is larger than 1 MiB");
-      const text = readFileSync(this.file).subarray(this.stageStart).toString("utf8");
-      const lines = ended ? text : text.slice(0, text.lastIndexOf("\n") + 1);
-      if (lines === this.lastRead) return this.report;
+      // Counted in bytes: text that is not UTF-8 changes its length when it is decoded.
+      const bytes = readFileSync(this.file).subarray(this.stageStart);
+      const lines = ended ? bytes : bytes.subarray(0, bytes.lastIndexOf("\n") + 1);
+      if (lines.equals(this.lastRead)) return this.report;
       this.lastRead = lines;
       if (this.isEmpty) return this.report;
       // Most commands say nothing, and need not wait for the schema library to load.
-      this.report = (await import("@/lib/runner/stage-report")).addLines(this.report, lines);
+      this.report = (await import("@/lib/runner/stage-report")).addLines(this.report, lines.toString());
     } catch (error) {
       if (ended) this.report = { flaw: causeOf(error), ...this.report };
     }
@@ -44,8 +45,8 @@ export class MarkedReport {
     } catch {
       // Only a probe reads the mark, and a full disk shows in the stage's own report.
     }
-    this.stageStart += Buffer.byteLength(this.lastRead);
-    this.lastRead = "";
+    this.stageStart += this.lastRead.length;
+    this.lastRead = Buffer.alloc(0);
     this.report = { effects: [] };
   }
 }

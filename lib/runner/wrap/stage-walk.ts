@@ -22,6 +22,8 @@ export class StageWalk {
   private readonly first: number;
   private position: number;
   private hasMarked = false;
+  /** A resume has not come to its first stage until the command marks it. */
+  private isSkipping: boolean;
   private lastNews = NOTHING_SAID;
 
   constructor(
@@ -31,6 +33,7 @@ export class StageWalk {
     private readonly reader: OutputReader | null,
   ) {
     this.first = this.position = plan.job.wrapped?.skips ? plan.firstStage : 0;
+    this.isSkipping = this.first > 0;
   }
 
   get stage(): Stage {
@@ -61,12 +64,15 @@ export class StageWalk {
     const { stages, wrapped } = this.plan.job;
     const wanted = stageIndex(stages, name);
     this.hasMarked = true;
-    if (wanted === this.position) return "go";
+    if (wanted === this.position) {
+      this.isSkipping = false;
+      return "go";
+    }
     if (wanted >= 0 && wanted < this.first) return "skip";
 
     const report = await this.report.read(true);
     if (wrapped?.skips && wanted > this.position && isNothingToDo(report)) return "skip";
-    if (wanted !== this.position + 1) {
+    if (this.isSkipping || wanted !== this.position + 1) {
       const flaw = wanted < 0 ? "is not one of its --stage options" : "does not come next";
       this.close(report, { how: "cut_short", cause: `was ended: the command marked "${name}", which ${flaw}` });
       this.doubt(stages.slice(this.position + 1, Math.max(wanted, 0)));
@@ -83,7 +89,7 @@ export class StageWalk {
     const report = await this.report.read(true);
     const later = this.plan.job.stages.slice(this.position + 1);
     const isClean = end.how === "exited" && end.code === 0;
-    const unreached = isNothingToDo(report) ? undefined : this.first > 0 && !this.hasMarked ? this.stage : later[0];
+    const unreached = isNothingToDo(report) ? undefined : this.isSkipping ? this.stage : later[0];
     const early = isClean && unreached ? `ended the command, which never marked "${unreached.name}"` : undefined;
 
     const agentsFault = end.how === "never_started" ? undefined : this.reader?.finish().fault;

@@ -1,0 +1,60 @@
+import { appendFileSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import type { Report } from "@/lib/decision/report";
+import type { Stage } from "@/lib/decision/stages";
+import type { CommandEnd } from "@/lib/runner/run-command";
+import type { RunPlan } from "@/lib/runner/run-plan";
+import type { RunReporter } from "@/lib/runner/run-reporter";
+import { MarkedReport } from "./marked-report";
+import { StageWalk } from "./stage-walk";
+
+const CLEAN_END: CommandEnd = { how: "exited", code: 0 };
+const STAGES: Stage[] = [
+  { name: "fetch", kind: "input" },
+  { name: "save", kind: "save" },
+  { name: "archive", kind: "save" },
+];
+
+async function beginAt(firstStage: number) {
+  const folder = mkdtempSync(path.join(tmpdir(), "stage-walk-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const report = new MarkedReport(path.join(folder, "report.jsonl"));
+  report.create();
+  const known: Report = {};
+  const plan = { job: { stages: STAGES, wrapped: { skips: true } }, period: "2026-10-02", firstStage };
+  const reporter = { learn: (facts: Report) => Object.assign(known, facts), mayStart: async () => null };
+  const walk = new StageWalk(plan as unknown as RunPlan, reporter as unknown as RunReporter, report, null);
+  await walk.begin();
+  return { walk, known, file: report.file };
+}
+
+test("a resume skips the stages before its first, and finishes the rest", async () => {
+  const { walk } = await beginAt(1);
+  expect([await walk.mark("fetch"), await walk.mark("save"), await walk.mark("archive")]).toEqual(["skip", "go", "go"]);
+  expect(await walk.finish(CLEAN_END)).toEqual({ status: "succeeded" });
+});
+
+test("a resume that exits with 0 at a skipped mark has not finished", async () => {
+  const { walk, known } = await beginAt(2);
+  expect(await walk.mark("fetch")).toBe("skip");
+  expect(await walk.finish(CLEAN_END)).toMatchObject({
+    status: "failed",
+    reason: expect.stringContaining('never marked "archive"'),
+  });
+  expect(known.lastStage).toBeUndefined();
+});
+
+test("a resume that leaves out its first stage is ended at the next mark", async () => {
+  const { walk, known } = await beginAt(1);
+  expect([await walk.mark("fetch"), await walk.mark("archive")]).toEqual(["skip", null]);
+  expect(await walk.finish(CLEAN_END)).toMatchObject({ status: "failed", failedStage: "save" });
+  expect(known.lastStage).toBeUndefined();
+});
+
+test("a note that is not UTF-8 does not damage the next stage's report", async () => {
+  const { walk, file } = await beginAt(0);
+  appendFileSync(file, Buffer.from('{"note":"données reçues"}\n', "latin1"));
+  expect([await walk.mark("save"), await walk.mark("archive")]).toEqual(["go", "go"]);
+});
