@@ -33,6 +33,7 @@ test.each<[string, string[], CommandEnd | null, string, boolean]>([
   ["that was refused may be trying again while it runs", [notDone], null, "default=unknown", false],
   ["that was refused and then timed out may have tried again", [notDone], timedOut, "default=unknown", true],
   ["whose shell tells of a kill may have tried again", [notDone], exited(137), "default=unknown", true],
+  ["that was ended by `timeout` may have tried again", [notDone], exited(124), "default=unknown", true],
   ["whose report is damaged may have said more", [notDone, '{"effect":'], exited(1), "default=unknown", true],
   ["that never started did nothing", [], neverStarted, "default=not_done", true],
   ["finishes with its own keys", [first, second], exited(0), "default=confirmed a=confirmed b=confirmed", false],

@@ -12,8 +12,8 @@ export function stageEffects(stage: Stage, report: StageReport, end: CommandEnd 
   if (end?.how === "never_started") return isWriting(stage) ? [whole("not_done")] : [];
 
   // A stage that was refused may have tried again, so "not done" counts only as its last word. Over 128 is how a shell
-  // tells of a killed child.
-  const hadLastWord = end?.how === "exited" && end.code <= 128 && !report.flaw;
+  // tells of a killed child, and 124 is how `timeout` does.
+  const hadLastWord = end?.how === "exited" && end.code <= 128 && end.code !== 124 && !report.flaw;
   const effects = report.effects.map((effect): Effect => ({
     ...effect,
     stage: stage.name,
