@@ -1,13 +1,13 @@
 import type { StdioOptions } from "node:child_process";
 import { fstatSync } from "node:fs";
 import type { OutputReader } from "@/lib/runner/ai/output-reader";
-import type { OutputTail } from "./output-tail";
+import type { LogTail } from "@/lib/runner/log-tail";
 import { openOutputTap } from "./output-tap";
 
 interface Wanted {
   passInput: boolean;
   showOutput: boolean;
-  log: OutputTail | null;
+  log: LogTail | null;
   reader: OutputReader | null;
 }
 
