@@ -49,22 +49,22 @@ export function syncFolderOf(file: string): void {
   }
 }
 
-export function readIfThere(file: string): string | null {
+/** Null only where the file is not there. One that may not be read is an error, never an absence. */
+export function ifThere<Result>(read: () => Result): Result | null {
   try {
-    return readFileSync(file, "utf8");
+    return read();
   } catch (error) {
-    if (isMissing(error)) return null;
+    if (["ENOENT", "ENOTDIR"].includes((error as NodeJS.ErrnoException).code ?? "")) return null;
     throw error;
   }
 }
 
+export function readIfThere(file: string): string | null {
+  return ifThere(() => readFileSync(file, "utf8"));
+}
+
 export function listIfThere(directory: string): string[] {
-  try {
-    return readdirSync(directory).sort();
-  } catch (error) {
-    if (isMissing(error)) return [];
-    throw error;
-  }
+  return ifThere(() => readdirSync(directory).sort()) ?? [];
 }
 
 /** For a write whose loss is safe, so that a full disk does not stop a run over it. */
@@ -74,8 +74,4 @@ export function bestEffort(write: () => void): void {
   } catch {
     // The caller has said why it can do without.
   }
-}
-
-export function isMissing(error: unknown): boolean {
-  return ["ENOENT", "ENOTDIR"].includes((error as NodeJS.ErrnoException).code ?? "");
 }

@@ -2,16 +2,6 @@ import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
-/** Null only where the file is not there. One that may not be read is an error, never an absence. */
-export function ifPresent<Result>(read: () => Result): Result | null {
-  try {
-    return read();
-  } catch (error) {
-    if (["ENOENT", "ENOTDIR"].includes((error as NodeJS.ErrnoException).code ?? "")) return null;
-    throw error;
-  }
-}
-
 /** Only its owner can enter it. */
 export const scratchFolder = (): string => mkdtempSync(join(tmpdir(), "resumegate-hermes-"));
 

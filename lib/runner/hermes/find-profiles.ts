@@ -1,10 +1,10 @@
-import { existsSync, readFileSync, readdirSync, realpathSync, statSync } from "node:fs";
+import { existsSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { parse } from "yaml";
+import { ifThere, listIfThere, readIfThere } from "@/lib/runner/durable-files";
 import type { Environment } from "@/lib/runner/host";
 import { isTimeZone } from "@/lib/schedule/zones";
-import { ifPresent } from "./files";
 
 export interface Profile {
   name: string;
@@ -21,17 +21,16 @@ export const isNamedProfile = (home: string): boolean => basename(dirname(home))
 /** The home itself comes first. Each other profile is a whole home inside it. */
 export function findProfiles(home: string): Profile[] {
   const folder = join(home, "profiles");
-  const others = (ifPresent(() => readdirSync(folder)) ?? [])
+  const others = listIfThere(folder)
     .filter((name) => !name.startsWith("."))
-    .sort()
     .map((name) => ({ name, home: join(folder, name) }))
-    .filter((profile) => ifPresent(() => statSync(profile.home))?.isDirectory());
+    .filter((profile) => ifThere(() => statSync(profile.home))?.isDirectory());
   return [{ name: isNamedProfile(home) ? basename(home) : "default", home }, ...others];
 }
 
 /** Only this one line is parsed: the file holds secrets, and a parser's error quotes its surroundings. */
 function configuredZone(home: string): string | undefined {
-  const config = ifPresent(() => readFileSync(join(home, "config.yaml"), "utf8")) ?? "";
+  const config = readIfThere(join(home, "config.yaml")) ?? "";
   const value = [...config.matchAll(/^\uFEFF?["']?timezone["']?[ \t]*:(.*)$/gm)].at(-1)?.[1] ?? "";
   const zone: unknown = parse(value, { logLevel: "silent" });
   return typeof zone === "string" ? zone.trim() : undefined;

@@ -35,7 +35,7 @@ function environment({ env }: Hermes, home: string): NodeJS.ProcessEnv {
 }
 
 /** A job's line begins with its ID, and its findings follow as a list. */
-export function readFindings(report: string): Map<string, string[]> {
+function readFindings(report: string): Map<string, string[]> {
   const findings = new Map<string, string[]>();
   let jobId = "";
   for (const line of stripVTControlCharacters(report).split(/\r?\n/)) {

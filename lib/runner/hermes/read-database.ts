@@ -2,8 +2,9 @@ import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import { causeOf } from "@/lib/runner/cause-of";
+import { ifThere } from "@/lib/runner/durable-files";
 import { pause } from "@/lib/runner/pause";
-import { ifPresent, scratchFolder } from "./files";
+import { scratchFolder } from "./files";
 import type { Fields } from "./values";
 
 /** The newest rows may be in the log alone, and a journal undoes a write that was left half done. */
@@ -18,7 +19,7 @@ export interface Table {
 type Tables = Partial<Record<string, Table>>;
 type Parts = (Buffer | null)[];
 
-const readParts = (file: string): Parts => SUFFIXES.map((suffix) => ifPresent(() => readFileSync(file + suffix)));
+const readParts = (file: string): Parts => SUFFIXES.map((suffix) => ifThere(() => readFileSync(file + suffix)));
 
 /** No lock is taken, so a copy counts only if a second reading finds the same bytes. */
 async function steadyParts(file: string, read: typeof readParts): Promise<Parts> {

@@ -1,7 +1,6 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { readIfThere } from "@/lib/runner/durable-files";
 import type { HermesJob, HermesSchedule } from "@/lib/sources/hermes/views";
-import { ifPresent } from "./files";
 import { type Fields, isFields, isoOf, momentOf, safeText, textOf } from "./values";
 
 export interface ListedJob {
@@ -60,7 +59,7 @@ function parse(file: string, text: string): unknown {
 /** Null where there is no such file. */
 export function readJobs(home: string, timeZone: string): ListedJob[] | null {
   const file = jobsFile(home);
-  const text = ifPresent(() => readFileSync(file, "utf8"));
+  const text = readIfThere(file);
   if (text === null) return null;
   const content = parse(file, text);
   const list = isFields(content) && "jobs" in content ? content.jobs : content;

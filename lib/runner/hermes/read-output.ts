@@ -1,7 +1,8 @@
 import { closeSync, fstatSync, lstatSync, openSync, readSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { ifThere } from "@/lib/runner/durable-files";
 import { type HermesOutput, MOST_OUTPUT_LENGTH } from "@/lib/sources/hermes/views";
-import { ifPresent, isPlainId } from "./files";
+import { isPlainId } from "./files";
 import { safeText } from "./values";
 
 /** The prompt stands before the response, and with its skills it can be long. */
@@ -13,8 +14,8 @@ export const outputFolder = (jobId: string): string => `cron/output/${jobId}`;
 /** Links are left out: one could lead to the secrets beside `cron/`. */
 export function listOutputs(home: string, jobId: string): string[] {
   const folder = join(home, outputFolder(jobId));
-  if (!isPlainId(jobId) || !ifPresent(() => lstatSync(folder))?.isDirectory()) return [];
-  const entries = ifPresent(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+  if (!isPlainId(jobId) || !ifThere(() => lstatSync(folder))?.isDirectory()) return [];
+  const entries = ifThere(() => readdirSync(folder, { withFileTypes: true })) ?? [];
   return entries.filter((entry) => entry.isFile()).map((entry) => entry.name);
 }
 
@@ -49,7 +50,7 @@ export function readResponse(content: string): { text: string; silent: boolean }
 
 /** Null where Hermes has pruned it meanwhile. */
 export function readOutput(home: string, file: string): HermesOutput | null {
-  const head = ifPresent(() => readHead(join(home, file), MOST_BYTES));
+  const head = ifThere(() => readHead(join(home, file), MOST_BYTES));
   if (!head) return null;
   const { text, silent } = readResponse(head.content);
   const cut = !head.whole || text.length > MOST_OUTPUT_LENGTH;
@@ -58,6 +59,6 @@ export function readOutput(home: string, file: string): HermesOutput | null {
 
 /** A job that has left jobs.json is still named in its output. */
 export function nameInOutput(home: string, file: string): string | null {
-  const content = ifPresent(() => readHead(join(home, file), 1024))?.content ?? "";
+  const content = ifThere(() => readHead(join(home, file), 1024))?.content ?? "";
   return /^# Cron Job: (.+?)(?: \(FAILED\))?$/m.exec(content)?.[1] ?? null;
 }

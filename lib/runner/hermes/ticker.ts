@@ -1,11 +1,10 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { ifPresent } from "./files";
+import { readIfThere } from "@/lib/runner/durable-files";
 
 const STALE_MS = 200_000;
 
 function readBeat(home: string, name: string): number | null {
-  const seconds = Number.parseFloat(ifPresent(() => readFileSync(join(home, "cron", name), "utf8")) ?? "");
+  const seconds = Number.parseFloat(readIfThere(join(home, "cron", name)) ?? "");
   return seconds > 0 && seconds < 1e11 ? seconds * 1000 : null;
 }
 

@@ -1,5 +1,5 @@
 import path from "node:path";
-import { readIfThere, replaceFile } from "@/lib/runner/durable-files";
+import { bestEffort, readIfThere, replaceFile } from "@/lib/runner/durable-files";
 import type { RunPlan } from "@/lib/runner/run-plan";
 
 export interface PeriodCommand {
@@ -18,10 +18,7 @@ export function periodCommand({ job, folder, orderId }: RunPlan): PeriodCommand 
   if (own !== null) return JSON.parse(own) as PeriodCommand;
 
   const latest = { command: job.wrapped?.command ?? [], directory: job.directory, env: job.env };
-  try {
-    replaceFile(file, JSON.stringify(latest));
-  } catch {
-    // A full disk must not keep the job from running.
-  }
+  // A full disk must not keep the job from running.
+  bestEffort(() => replaceFile(file, JSON.stringify(latest)));
   return latest;
 }

@@ -1,10 +1,10 @@
-import { mkdirSync, readdirSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import { homedir } from "node:os";
 import path from "node:path";
 import type { Stage } from "@/lib/decision/stages";
 import type { JobInput } from "@/lib/jobs/definition";
 import type { StageConfig } from "@/lib/runner/config-schema";
-import { isMissing, readIfThere, replaceFile } from "@/lib/runner/durable-files";
+import { listIfThere, readIfThere, replaceFile } from "@/lib/runner/durable-files";
 import type { Environment } from "@/lib/runner/host";
 import type { HostJob } from "@/lib/runner/load-config";
 import { jobKey } from "@/lib/runner/names";
@@ -63,13 +63,8 @@ export function rememberedJob(name: string, stateDirectory: string): HostJob | n
 
 export function rememberedJobs(stateDirectory: string): HostJob[] {
   const folder = path.join(stateDirectory, "wrapped");
-  try {
-    const names = readdirSync(folder).filter((name) => name.endsWith(".json"));
-    return names.flatMap((name) => readJobFile(path.join(folder, name), stateDirectory) ?? []);
-  } catch (error) {
-    if (isMissing(error)) return [];
-    throw error;
-  }
+  const names = listIfThere(folder).filter((name) => name.endsWith(".json"));
+  return names.flatMap((name) => readJobFile(path.join(folder, name), stateDirectory) ?? []);
 }
 
 function readJobFile(file: string, stateDirectory: string): HostJob | null {
