@@ -22,7 +22,7 @@ export async function takeLastLook(
   }
 
   const ahead = order.stages.slice(firstStage).filter(mustNotRepeat);
-  const findings = await Promise.all(ahead.map((stage) => runCheck(host, job, period, stage)));
+  const findings = await Promise.all(ahead.map((stage) => runCheck(host, job, period, stage.name)));
   const found = findings.find(({ result }) => result === "found");
   if (!found) return;
   const detail = found.detail ? ` (${found.detail})` : "";

@@ -38,7 +38,9 @@ export async function probePeriod(
       return probeInput(job, env, readOwnReports(folder(), job.stages));
     }),
     attempt("artifact", () => probeArtifacts(job, readOwnReports(folder(), job.stages))),
-    ...job.stages.filter((stage) => stage.check && isWriting(stage)).map((stage) => runCheck(host, job, period, stage)),
+    ...job.stages
+      .filter((stage) => stage.check && isWriting(stage))
+      .map((stage) => runCheck(host, job, period, stage.name)),
   ]);
   return [...processes, ...others.flat()];
 }

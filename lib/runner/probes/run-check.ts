@@ -15,9 +15,8 @@ export async function runCheck(
   host: Pick<Host, "env" | "signal">,
   job: HostJob,
   period: string,
-  wanted: string | { name: string },
+  name: string,
 ): Promise<Finding> {
-  const name = typeof wanted === "string" ? wanted : wanted.name;
   const stage = job.stages[stageIndex(job.stages, name)];
   const cannotTell = (detail: string): Finding => ({ probe: "check", stage: name, result: "cannot_tell", detail });
   if (!stage?.check) return cannotTell("This stage has no check command.");
