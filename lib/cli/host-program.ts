@@ -1,6 +1,6 @@
 import { Command } from "commander";
 import { causeOf } from "@/lib/runner/cause-of";
-import { addEvidenceCommands } from "./evidence-commands";
+import { addDrillCommand } from "./drill-command";
 import { EXIT_CODES } from "./exit-codes";
 import { addImportCommands } from "./import-commands";
 import { addReportCommands } from "./report-commands";
@@ -15,7 +15,7 @@ export function hostProgram(): Command {
   addReportCommands(program);
   addToolCommands(program);
   addImportCommands(program);
-  addEvidenceCommands(program);
+  addDrillCommand(program);
   return program;
 }
 

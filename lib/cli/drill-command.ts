@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 
-export function addEvidenceCommands(program: Command): void {
+export function addDrillCommand(program: Command): void {
   program
     .command("drill")
     .description("run the four tests that a job should pass before it is left alone, on its test destination")
