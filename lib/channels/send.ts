@@ -4,8 +4,6 @@ import type { Message, SendOutcome } from "./message";
 import { transportOf } from "./registry";
 import { storedSettings } from "./stored-settings";
 
-export { leastGapMs, tracksIncidents } from "./registry";
-
 /** One attempt, of at most `SEND_SECONDS`. It never throws. */
 export async function sendToChannel(channel: Channel, message: Message): Promise<SendOutcome> {
   try {

@@ -3,14 +3,13 @@ import { type Actor, requireRole } from "@/lib/access/actor";
 import { audit } from "@/lib/audit/audit";
 import { chunks } from "@/lib/collections";
 import { read, write } from "@/lib/db/database";
-import { query } from "@/lib/db/sql";
+import { placesFor, query } from "@/lib/db/sql";
 import type { Report } from "@/lib/decision/report";
 import { jobName } from "@/lib/fields";
 import { findJob } from "@/lib/jobs/find-job";
 import type { Job } from "@/lib/jobs/job";
 import { CSV_HEADER, type ExportLine, WRITE_LINE } from "./export-format";
 import { givingWay } from "./giving-way";
-import { marksFor } from "./stored-records";
 
 export const recordExportQuery = z.object({ job: jobName.optional(), format: z.enum(["csv", "jsonl"]).default("csv") });
 
@@ -29,7 +28,7 @@ async function linesOf(job: string, periodIds: string[]): Promise<ExportLine[]> 
   const rows = await query<Stored>(
     `SELECT c."id", p."name" AS "period", r."runId", c."receivedAt", c."report"
      FROM "Period" p JOIN "Run" r ON r."periodId" = p."id" JOIN "Record" c ON c."runRowId" = r."id"
-     WHERE p."id" IN (${marksFor(periodIds)}) AND c."voidedAt" IS NULL
+     WHERE p."id" IN (${placesFor(periodIds)}) AND c."voidedAt" IS NULL
      ORDER BY p."sortAt", p."id", r."id", c."sequence"`,
     ...periodIds,
   );

@@ -1,6 +1,6 @@
 import { chunks } from "@/lib/collections";
 import { read } from "@/lib/db/database";
-import { query } from "@/lib/db/sql";
+import { placesFor, query } from "@/lib/db/sql";
 import { ORIGIN, type TracedRecord } from "@/lib/records/origin";
 
 export interface StoredRecord {
@@ -20,10 +20,8 @@ const SELECT = `SELECT c."id", r."periodId", r."runId", r."lookup", c."sequence"
   FROM "Run" r JOIN "Record" c ON c."runRowId" = r."id"`;
 const VALUES_AT_ONCE = 400;
 
-export const marksFor = (values: unknown[]): string => values.map(() => "?").join(", ");
-
 export async function recordsInPeriods(ids: string[]): Promise<StoredRecord[]> {
-  return ids.length === 0 ? [] : query(`${SELECT} WHERE r."periodId" IN (${marksFor(ids)})`, ...ids);
+  return ids.length === 0 ? [] : query(`${SELECT} WHERE r."periodId" IN (${placesFor(ids)})`, ...ids);
 }
 
 /** Records with these contents under these run IDs, in whatever period. */
@@ -31,7 +29,7 @@ export async function recordsLike(rows: { lookup: string; hash: string }[]): Pro
   const found: StoredRecord[] = [];
   for (const some of chunks(rows, VALUES_AT_ONCE)) {
     // With the bare column, the database would seek every hash in every run.
-    const where = `r."lookup" IN (${marksFor(some)}) AND c."hash" || '' IN (${marksFor(some)})`;
+    const where = `r."lookup" IN (${placesFor(some)}) AND c."hash" || '' IN (${placesFor(some)})`;
     const values = [...some.map(({ lookup }) => lookup), ...some.map(({ hash }) => hash)];
     found.push(...(await query<StoredRecord>(`${SELECT} WHERE ${where}`, ...values)));
   }

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { LiveChannel } from "@/lib/channels/live-channels";
 import type { Message, MessageEvent } from "@/lib/channels/message";
-import { tracksIncidents } from "@/lib/channels/send";
+import { tracksIncidents } from "@/lib/channels/registry";
 import type { Delivery } from "@/lib/db/driver";
 import { publicUrl } from "@/lib/public-url";
 

@@ -1,5 +1,5 @@
 import type { LiveChannel } from "@/lib/channels/live-channels";
-import { tracksIncidents } from "@/lib/channels/send";
+import { tracksIncidents } from "@/lib/channels/registry";
 import { read } from "@/lib/db/database";
 import { keepsIncidents } from "./delivery";
 import type { Queue } from "./next-step";

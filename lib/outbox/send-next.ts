@@ -1,5 +1,6 @@
 import type { LiveChannel } from "@/lib/channels/live-channels";
-import { leastGapMs, sendToChannel } from "@/lib/channels/send";
+import { leastGapMs } from "@/lib/channels/registry";
+import { sendToChannel } from "@/lib/channels/send";
 import { read } from "@/lib/db/database";
 import { log } from "@/lib/log";
 import { LEASE_MS, leaseNext, renewLease } from "./lease";

@@ -4,8 +4,7 @@ import type { MessageEvent } from "@/lib/channels/message";
  * `held`: by quiet hours. `retrying`: an attempt has failed, and another follows. `failed`: a test that failed, or a
  * message that a working channel keeps refusing. `cancelled`: the channel was removed first.
  */
-export const DELIVERY_STATUSES = ["waiting", "held", "retrying", "sent", "failed", "cancelled"] as const;
-export type DeliveryStatus = (typeof DELIVERY_STATUSES)[number];
+export type DeliveryStatus = "waiting" | "held" | "retrying" | "sent" | "failed" | "cancelled";
 
 export interface DeliveryView {
   id: string;

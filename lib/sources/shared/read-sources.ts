@@ -25,8 +25,8 @@ export function sourceView(source: Source, now: Date): SourceView {
   };
 }
 
-function liveSources(kind?: SourceKind): Promise<Source[]> {
-  return read().source.findMany({ where: { kind, removedAt: null }, orderBy: { createdAt: "asc" } });
+function liveSources(): Promise<Source[]> {
+  return read().source.findMany({ where: { removedAt: null }, orderBy: { createdAt: "asc" } });
 }
 
 export async function sourceHealth(now: Date): Promise<PartHealth[]> {
