@@ -1,12 +1,11 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { usePreferences } from "@/components/shell/preferences-context";
-import { fromLocalInput } from "@/components/time/local-time";
+import { fromLocalInput, toLocalInput } from "@/components/time/local-time";
 import { Button } from "@/components/ui/button";
 import { type Option, SelectField, TextField } from "@/components/ui/fields";
 import { Form, type FormValues } from "@/components/ui/form";
 import { AUDIT_ACTIONS } from "@/lib/audit/views";
-import { formatTime } from "@/lib/format-time";
 import type { AuditParams } from "./audit-params";
 
 interface Props {
@@ -37,7 +36,7 @@ export function AuditFilters({ params, actors, onApply, onClear }: Props): React
   const actionWords = useTranslations("history.action");
   const { ownZone } = usePreferences();
   const { actor, action, job, period, from, to } = params;
-  const local = (at: string | null): string => (at ? formatTime(at, ownZone).slice(0, 16).replace(" ", "T") : "");
+  const local = (at: string | null): string => (at ? toLocalInput(at, ownZone) : "");
   // An address may name a token, which is not among the people.
   const unlisted: Option[] = actor && !actors.some(({ id }) => id === actor) ? [[actor, actor]] : [];
   const people: Option[] = [["", t("anyone")], ...actors.map(({ id, name }): Option => [id, name]), ...unlisted];

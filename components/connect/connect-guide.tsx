@@ -1,11 +1,12 @@
 import { clsx } from "clsx";
 import { KeyRound } from "lucide-react";
 import { useTranslations } from "next-intl";
-import { type ReactNode, useState, useSyncExternalStore } from "react";
+import { type ReactNode, useState } from "react";
 import { callApi } from "@/components/api/call-api";
 import { FormSection } from "@/components/job-form/form-section";
 import { WebhookSecret } from "@/components/job-form/webhook-secret";
 import { useHasRole } from "@/components/shell/reader";
+import { useBrowserValue } from "@/components/shell/use-browser-value";
 import { ActionButton } from "@/components/ui/action-button";
 import { PANEL } from "@/components/ui/card";
 import { CodeBlock } from "@/components/ui/code-block";
@@ -25,16 +26,11 @@ import {
 } from "./snippets";
 
 const LONGEST_TOKEN_NAME = 100;
-const neverChanges = (): (() => void) => () => {};
 
 export function ConnectGuide({ page: { job, publicUrl } }: { page: JobPage }): ReactNode {
   const t = useTranslations("connect");
   const isAdmin = useHasRole("admin");
-  const origin = useSyncExternalStore(
-    neverChanges,
-    () => location.origin,
-    () => "",
-  );
+  const origin = useBrowserValue(() => location.origin, "");
   const [token, setToken] = useState<string>();
   const url = publicUrl ?? origin;
 

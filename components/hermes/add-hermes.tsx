@@ -1,17 +1,12 @@
 import { useTranslations } from "next-intl";
-import { type ReactNode, useSyncExternalStore } from "react";
+import type { ReactNode } from "react";
+import { useBrowserValue } from "@/components/shell/use-browser-value";
 import { Card } from "@/components/ui/card";
 import { CodeBlock } from "@/components/ui/code-block";
 
-const never = (): (() => void) => () => undefined;
-
 export function AddHermes(): ReactNode {
   const t = useTranslations("hermes.add");
-  const url = useSyncExternalStore(
-    never,
-    () => location.origin,
-    () => "URL",
-  );
+  const url = useBrowserValue(() => location.origin, "URL");
   return (
     <Card title={t("title")}>
       <div className="space-y-3 text-sm">

@@ -2,21 +2,20 @@
 
 import { NextIntlClientProvider } from "next-intl";
 import { NuqsAdapter } from "nuqs/adapters/next/app";
-import { type ReactNode, useEffect, useMemo, useState, useSyncExternalStore } from "react";
+import { type ReactNode, useEffect, useMemo, useState } from "react";
 import { Clock } from "@/components/time/clock";
 import { browserZone } from "@/components/time/local-time";
 // Imported here, the messages travel once in a cached script and not with every page.
 import { MESSAGES } from "@/lib/i18n/messages";
 import { cookieName, type Preferences } from "./preferences";
 import { PreferencesContext, type PreferencesControl } from "./preferences-context";
+import { useBrowserValue } from "./use-browser-value";
 
 const YEAR_SECONDS = 365 * 86_400;
 
 function remember(name: keyof Preferences, value: string): void {
   document.cookie = `${cookieName(name)}=${encodeURIComponent(value)}; path=/; max-age=${YEAR_SECONDS}; samesite=lax`;
 }
-
-const neverChanges = (): (() => void) => () => {};
 
 interface Props {
   stored: Preferences;
@@ -26,7 +25,7 @@ interface Props {
 
 export function Document({ stored, serverNow, children }: Props): ReactNode {
   const [chosen, setChosen] = useState(stored);
-  const ownZone = useSyncExternalStore(neverChanges, browserZone, () => stored.ownZone);
+  const ownZone = useBrowserValue(browserZone, stored.ownZone);
   useEffect(() => remember("ownZone", ownZone), [ownZone]);
 
   const preferences = useMemo<PreferencesControl>(

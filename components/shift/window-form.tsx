@@ -3,20 +3,18 @@ import { useRouter } from "next/navigation";
 import { type ReactNode, useTransition } from "react";
 import { withQuery } from "@/components/api/call-api";
 import { usePreferences } from "@/components/shell/preferences-context";
-import { fromLocalInput } from "@/components/time/local-time";
+import { fromLocalInput, toLocalInput } from "@/components/time/local-time";
 import { Button, buttonClass } from "@/components/ui/button";
 import { TextField } from "@/components/ui/fields";
 import { Form, type FormValues } from "@/components/ui/form";
 import { Link } from "@/components/ui/link";
-import { formatTime } from "@/lib/format-time";
 
 export function WindowForm({ from, to }: { from?: string; to?: string }): ReactNode {
   const t = useTranslations("shift.choose");
   const router = useRouter();
   const { ownZone } = usePreferences();
   const [loading, startLoading] = useTransition();
-  const local = (at = ""): string =>
-    Number.isNaN(Date.parse(at)) ? "" : formatTime(at, ownZone).slice(0, 16).replace(" ", "T");
+  const local = (at = ""): string => (Number.isNaN(Date.parse(at)) ? "" : toLocalInput(at, ownZone));
 
   function show(values: FormValues): void {
     const window = { from: fromLocalInput(values.from ?? ""), to: fromLocalInput(values.to ?? "") };

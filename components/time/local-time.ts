@@ -5,8 +5,8 @@ export function browserZone(): string {
 }
 
 /** The value of a `datetime-local` input, which is in the browser's zone. */
-export function toLocalInput(at: string | number): string {
-  return formatTime(at, browserZone()).slice(0, 16).replace(" ", "T");
+export function toLocalInput(at: string | number, zone = browserZone()): string {
+  return formatTime(at, zone).slice(0, 16).replace(" ", "T");
 }
 
 export function fromLocalInput(value: string): string | undefined {
