@@ -34,16 +34,14 @@ test.concurrent("kill -9 between storing and sending, and between sending and ma
   t.expect(receiver.requests).toEqual([]);
 
   // The receiver has the message, and the server dies before it hears so.
-  const killed = new Promise(
-    (resolve) =>
-      (receiver.answer = () =>
-        server
-          .kill()
-          .then(resolve)
-          .then(() => "hang")),
-  );
-  await server.restart();
-  await killed;
+  const received = new Promise<void>((resolve) => {
+    receiver.answer = () => {
+      resolve();
+      return "hang";
+    };
+  });
+  await Promise.all([server.restart(), received]);
+  await server.kill();
   receiver.answer = () => ({ status: 200 });
   await server.restart();
   await t.expect.poll(() => history(id)).toMatchObject([{ event: "opened", status: "sent", attempts: 2 }]);
