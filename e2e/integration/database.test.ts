@@ -94,6 +94,14 @@ test("a change whose audit entry cannot be written is not made", async () => {
   expect((await readJob(ADMIN, "audited", now)).paused).toBe(false);
 });
 
+test("one statement takes a list as long as a source's 10,000 jobs", async () => {
+  await write((tx) => tx.verification.create(row("listed")));
+  const id = { in: ["listed", ...Array.from({ length: 10_000 }, (_, at) => `absent ${at}`)] };
+  const changed = await write((tx) => tx.verification.updateMany({ where: { id }, data: { value: "seen" } }));
+  const found = await read().verification.findMany({ where: { id, value: { not: "" } }, orderBy: { id: "asc" } });
+  expect([changed.count, found.length]).toEqual([1, 1]);
+});
+
 test("a database that a newer release has migrated is refused", async () => {
   const open = driver();
   await write((tx) => tx.$executeRawUnsafe(`INSERT INTO "Migration" VALUES ('9999-from-the-future.sql')`));

@@ -1,14 +1,14 @@
 import { announce } from "@/lib/changes";
 import { chunks, groupBy, mustGet } from "@/lib/collections";
 import type { Alert, Tx } from "@/lib/db/driver";
-import { saveRows } from "@/lib/db/sql";
+import { IDS_AT_ONCE, saveRows } from "@/lib/db/sql";
 import { type Job, wasPausedAt } from "@/lib/jobs/job";
 import { enqueue } from "@/lib/outbox/enqueue";
 import type { Notice } from "@/lib/outbox/notice";
 import { periodId } from "@/lib/periods/period";
 import type { Touched } from "./follow-periods";
 import { type Happened, type Telling, nextStep } from "./next-step";
-import { MOST_IDS, type OpenStop, openStopsByAlert } from "./open-stop";
+import { type OpenStop, openStopsByAlert } from "./open-stop";
 import { type Pace, alertPace } from "./pace";
 import { recoveryNotice } from "./recovery-notice";
 import { stopNotice } from "./stop-notice";
@@ -41,7 +41,7 @@ async function stopNotices(
 async function recoveryNotices(tx: Tx, closed: Alert[], touched: Touched): Promise<Notice[]> {
   if (closed.length === 0) return [];
   const counts = [];
-  for (const some of chunks(closed, MOST_IDS)) {
+  for (const some of chunks(closed, IDS_AT_ONCE)) {
     const where = { alertId: { in: some.map(({ id }) => id) } };
     const found = await tx.period.groupBy({ by: ["alertId", "reason"], where, _count: true });
     counts.push(...found);

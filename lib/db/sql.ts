@@ -2,7 +2,7 @@ import { driver, read } from "./database";
 import type { Prisma, Row, Tx } from "./driver";
 import { quoted } from "./tables";
 
-/** For an `in` list. SQLite takes 999 parameters, and Prisma cannot split a query that is ordered or grouped. */
+/** For an `in` list. A statement takes only so many parameters, and Prisma cannot split one that is ordered or grouped. */
 export const IDS_AT_ONCE = 500;
 
 /** For what Prisma cannot say. `sql` is ours and must suit both databases; users' text goes in `parameters`. */

@@ -4,6 +4,8 @@ import { memoize } from "@/lib/schedule/memoize";
 import type { Direct, Row } from "./driver";
 
 const STATEMENTS_KEPT = 200;
+/** SQLite's own limit. Prisma assumes the 999 of old versions, and refuses what it cannot split to fit. */
+const MOST_PARAMETERS = 32_766;
 
 /** By a column's declared type. SQLite keeps both as integers. */
 const READERS: Record<string, (stored: number) => unknown> = {
@@ -34,6 +36,7 @@ function selecting(statement: Statement): (parameters: unknown[]) => Row[] {
 /** Takes over the adapter's `connect`, so that both use one connection. `client` is not public, so Prisma is pinned. */
 export async function directTo(adapter: PrismaBetterSqlite3): Promise<Direct> {
   const connected = await adapter.connect();
+  connected.getConnectionInfo = () => ({ maxBindValues: MOST_PARAMETERS, supportsRelationJoins: false });
   adapter.connect = () => Promise.resolve(connected);
   const { client } = connected as unknown as { client: Database };
   const selects = memoize(STATEMENTS_KEPT, (sql: string) => selecting(client.prepare(sql)));
