@@ -3,7 +3,7 @@ import { setTimeout } from "node:timers/promises";
 import { type LiveChannel, liveChannels } from "@/lib/channels/live-channels";
 import { write } from "@/lib/db/database";
 import { saveRows } from "@/lib/db/sql";
-import { log } from "@/lib/log";
+import { namedTasks } from "@/lib/named-tasks";
 import { sendNext } from "./send-next";
 import { storeSummary } from "./summary/store-summary";
 
@@ -20,26 +20,10 @@ export function startSender(): () => Promise<void> {
   const stopping = new AbortController();
   setMaxListeners(0, stopping.signal);
   const rest = (ms: number): Promise<boolean> => setTimeout(ms, true, { signal: stopping.signal }).catch(() => false);
-  const tasks = new Map<string, Promise<void>>();
-  const broken = new Set<string>();
-
-  /** Logs a fault once, however long it lasts. */
-  async function attempt(name: string, work: () => Promise<unknown>): Promise<void> {
-    try {
-      await work();
-      broken.delete(name);
-    } catch (error) {
-      if (!broken.has(name)) log.error(error, `The sender failed at ${name}. It keeps trying.`);
-      broken.add(name);
-      await rest(REST_AFTER_FAULT_MS);
-    }
-  }
-
-  function begin(name: string, work: () => Promise<unknown>): void {
-    if (tasks.has(name)) return;
-    const task = attempt(name, work).finally(() => tasks.delete(name));
-    tasks.set(name, task);
-  }
+  const tasks = namedTasks(
+    (name) => `The sender failed at ${name}. It keeps trying.`,
+    () => rest(REST_AFTER_FAULT_MS),
+  );
 
   async function drain(channel: LiveChannel): Promise<void> {
     let turn = await sendNext(channel, clock);
@@ -51,20 +35,18 @@ export function startSender(): () => Promise<void> {
   let provedAt = 0;
   async function pass(): Promise<void> {
     const channels = await liveChannels();
-    for (const channel of channels) begin(`channel ${channel.id}`, () => drain(channel));
+    for (const channel of channels) tasks.begin(`channel ${channel.id}`, () => drain(channel));
     if (Math.abs(Date.now() - provedAt) < PROVE_EVERY_MS) return;
     provedAt = Date.now();
-    for (const channel of channels) begin(`summary ${channel.id}`, () => storeSummary(channel, clock()));
+    for (const channel of channels) tasks.begin(`summary ${channel.id}`, () => storeSummary(channel, clock()));
     await write((tx) => saveRows(tx, "SenderPass", [{ id: 1, at: clock() }]));
   }
 
-  const running = (async () => {
-    do await attempt("its pass", pass);
-    while (await rest(PASS_EVERY_MS));
-  })();
+  tasks.begin("its pass", pass);
+  const timer = setInterval(() => tasks.begin("its pass", pass), PASS_EVERY_MS);
   return async () => {
+    clearInterval(timer);
     stopping.abort();
-    await running;
-    await Promise.all(tasks.values());
+    await tasks.allEnded();
   };
 }

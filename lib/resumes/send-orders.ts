@@ -6,6 +6,7 @@ import type { Order } from "@/lib/db/driver";
 import type { PeriodKey } from "@/lib/fields";
 import type { ResumeWay } from "@/lib/jobs/definition";
 import { log } from "@/lib/log";
+import { namedTasks } from "@/lib/named-tasks";
 import { type LockedPeriod, PERIOD_KEY, changePeriod, keyOf } from "@/lib/periods/change-period";
 import { endOrder, liveOrder, markClaimed } from "./order-changes";
 import type { CallEnding, OrderCall } from "./order-sender";
@@ -56,24 +57,14 @@ async function send(id: string, key: PeriodKey): Promise<void> {
 
 /** Gives the function that stops it. */
 export function startOrderSender(): () => Promise<void> {
-  const underWay = new Map<string, Promise<void>>();
-  const track = (name: string, work: () => Promise<void>): void => {
-    if (underWay.has(name)) return;
-    const done = work().catch((error: unknown) =>
-      log.error(error, "The order sender failed. It sends no order twice."),
-    );
-    underWay.set(
-      name,
-      done.finally(() => underWay.delete(name)),
-    );
-  };
+  const tasks = namedTasks(() => "The order sender failed. It sends no order twice.");
   const look = (): void =>
-    track("look", async () => {
+    tasks.begin("look", async () => {
       const orders = await read().order.findMany({
         where: { status: "issued", via: { in: Object.keys(SENDERS) } },
         select: { id: true, period: PERIOD_KEY },
       });
-      for (const { id, period } of orders) track(id, () => send(id, keyOf(period)));
+      for (const { id, period } of orders) tasks.begin(id, () => send(id, keyOf(period)));
     });
 
   const timer = setInterval(look, LOOK_EVERY_MS);
@@ -81,6 +72,6 @@ export function startOrderSender(): () => Promise<void> {
   return async () => {
     clearInterval(timer);
     changes.off("work", look);
-    while (underWay.size > 0) await Promise.all(underWay.values());
+    await tasks.allEnded();
   };
 }

@@ -1,5 +1,5 @@
 import { read, write } from "@/lib/db/database";
-import { log } from "@/lib/log";
+import { namedTasks } from "@/lib/named-tasks";
 import { underLease } from "./poll-lease";
 import { syncN8n } from "./sync-n8n";
 
@@ -14,25 +14,17 @@ async function poll(id: string, stopping: AbortSignal): Promise<void> {
 /** Gives the function that stops it. Each n8n is read by itself, so that one which hangs holds up no other. */
 export function startN8nPoller(): () => Promise<void> {
   const stopping = new AbortController();
-  const underWay = new Map<string, Promise<void>>();
-  const track = (name: string, work: () => Promise<void>): void => {
-    if (underWay.has(name)) return;
-    const done = work().catch((error: unknown) => log.error(error, "Reading n8n failed."));
-    underWay.set(
-      name,
-      done.finally(() => underWay.delete(name)),
-    );
-  };
+  const tasks = namedTasks(() => "Reading n8n failed.");
   const look = async (): Promise<void> => {
     const now = new Date();
     const due = await read().n8nPoll.findMany({ where: { dueAt: { lte: now }, busyUntil: { lte: now } } });
-    for (const { id } of due) track(id, () => poll(id, stopping.signal));
+    for (const { id } of due) tasks.begin(id, () => poll(id, stopping.signal));
   };
 
-  const timer = setInterval(() => track("look", look), LOOK_EVERY_MS);
+  const timer = setInterval(() => tasks.begin("look", look), LOOK_EVERY_MS);
   return async () => {
     clearInterval(timer);
     stopping.abort();
-    while (underWay.size > 0) await Promise.all(underWay.values());
+    await tasks.allEnded();
   };
 }
