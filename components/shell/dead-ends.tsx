@@ -8,6 +8,7 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { Mono } from "@/components/ui/facts";
 import { Link } from "@/components/ui/link";
 import { PageTitle } from "./page-title";
+import { useReloadOnRecovery } from "./use-reload-on-recovery";
 
 export function NotFound(): ReactNode {
   const t = useTranslations("common.notFound");
@@ -24,6 +25,7 @@ export function NotFound(): ReactNode {
 
 export function PageFailed({ error }: { error: Error & { digest?: string } }): ReactNode {
   const t = useTranslations("common.failed");
+  useReloadOnRecovery();
   return (
     <EmptyState wholePage icon={TriangleAlert} tone="tone-red" title={t("title")}>
       <PageTitle>{t("title")}</PageTitle>

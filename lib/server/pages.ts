@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
-import type { Server } from "node:http";
+import type { Server, ServerResponse } from "node:http";
 import { join } from "node:path";
 import { packageRoot } from "@/lib/package-root";
+import { lastPass } from "@/lib/watcher/health";
 import { setPolicy } from "./content-security-policy";
 import type { RequestHandler } from "./handle-api";
 
@@ -14,6 +15,13 @@ export type PagesMode = "built" | "development" | "none";
 function takeBuiltConfig(): void {
   const built = readFileSync(join(packageRoot(), ".next", "required-server-files.json"), "utf8");
   process.env.__NEXT_PRIVATE_STANDALONE_CONFIG = JSON.stringify((JSON.parse(built) as { config: unknown }).config);
+}
+
+/** Next answers 500 to whatever a page throws. While the database is lost, that is an outage, as on the API. */
+function markOutage(response: ServerResponse): void {
+  const writeHead = response.writeHead.bind(response) as (status: number, ...rest: unknown[]) => ServerResponse;
+  response.writeHead = (status: number, ...rest: unknown[]) =>
+    writeHead(status === 500 && lastPass.failed ? 503 : status, ...rest);
 }
 
 export async function pageHandler(mode: PagesMode, httpServer: Server): Promise<RequestHandler> {
@@ -32,6 +40,7 @@ export async function pageHandler(mode: PagesMode, httpServer: Server): Promise<
   const handle = app.getRequestHandler();
   return (request, response) => {
     setPolicy(request, response, mode === "development");
+    markOutage(response);
     return handle(request, response);
   };
 }
