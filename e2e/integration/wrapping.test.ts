@@ -187,6 +187,18 @@ test("a script that skips stages is resumed by the agent, from another folder, w
   expect(host.read("did")).toBe("fetch\nsave\nnotify\n");
 });
 
+test("a period is checked by its own --check, though a later one was given another", async () => {
+  const host = await newHost();
+  await host.wrap("[ -e mended ] && touch monday", "--check", "[ -e monday ] || exit 3").ended;
+  const later = ["--period", "2026-10-03", "--check", "[ -e tuesday ] || exit 3", "--", "touch", "tuesday"];
+  expect((await host.start(["run", "--job", host.job, ...later]).ended).code).toBe(0);
+
+  host.write("mended");
+  await server.ok("POST", `/jobs/${encodeURIComponent(host.job)}/confirm`);
+  const resumed = await host.start(["resume", await host.person.resume({ "done:run": "no" })]).ended;
+  expect([resumed.code, existsSync(path.join(host.folder, "monday"))]).toEqual([0, true]);
+});
+
 test("without --skips, a resume that would save again is declined", async () => {
   const host = await newHost();
   host.write("go");
