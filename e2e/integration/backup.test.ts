@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { chownSync, existsSync, readFileSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { expect, onTestFinished, test } from "vitest";
@@ -54,6 +54,17 @@ test("a backup taken under load holds whole commits, and all that was acknowledg
   expect([counts[0]! >= before, counts[0]! % 20, statSync(file).mode & 0o777]).toEqual([true, 0, 0o600]);
   await expect(takeBackup(livePlace(), file)).rejects.toThrow("exists already");
   await expect(takeBackup(livePlace(), join(file, "x"))).rejects.toThrow("could not be written");
+});
+
+test.runIf(process.getuid?.() === 0)("root does not restore into another user's data folder", async () => {
+  const { file } = await takeBackup(livePlace());
+  const place = await newPlace();
+  chownSync(place.dataDir, 1000, 1000);
+  expect(await command(place.env, "restore", file)).toEqual({
+    code: 1,
+    output: expect.stringContaining("not as root"),
+  });
+  expect(readdirSync(place.dataDir)).toEqual([]);
 });
 
 test("after a restore elsewhere, live orders are unknown, answers are void, and the secret has come along", async () => {

@@ -6,6 +6,7 @@ import { readContents } from "@/lib/db/backup/contents";
 import { applyMigrations, loadBackup } from "@/lib/db/backup/load-backup";
 import { ownBackupFile, secretOf, writeBackup } from "@/lib/db/backup/write-backup";
 import { pendingMigrations } from "@/lib/db/migrations";
+import { refuseRootIn } from "./refuse-root";
 
 export interface Restored {
   takenAt: string;
@@ -47,6 +48,7 @@ async function noteRestore({ tables }: Connection, { takenAt }: Header): Promise
 
 /** All or nothing. The row that it leaves in `Restore` keeps any server from starting before `finishRestore` has run. */
 export async function restoreBackup(place: Place, file: string, { replace = false } = {}): Promise<Restored> {
+  refuseRootIn(place.dataDir);
   const header = await checkBackup(file, place);
   const secretFile = join(place.dataDir, "secret");
   mkdirSync(place.dataDir, { recursive: true, mode: 0o700 });

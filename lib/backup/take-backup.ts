@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { type Place, sqliteFile, withConnection } from "@/lib/db/backup/connection";
 import { readContents } from "@/lib/db/backup/contents";
 import { ownBackupFile, secretOf, writeBackup } from "@/lib/db/backup/write-backup";
+import { refuseRootIn } from "./refuse-root";
 
 /** One moment of the database, which a server may be writing to. It never migrates, and never overwrites a file. */
 export async function takeBackup(place: Place, target?: string): Promise<{ file: string; rows: number }> {
@@ -13,6 +14,7 @@ export async function takeBackup(place: Place, target?: string): Promise<{ file:
       `There is no secret in ${dataDir}. Set RESUMEGATE_DATA_DIR or RESUMEGATE_SECRET as for the server.`,
     );
   if (target && existsSync(target)) throw new Error(`${target} exists already. Give the name of a new file.`);
+  if (!target) refuseRootIn(dataDir);
 
   // Before the snapshot, so that all which the backup lacks came after this time.
   const takenAt = new Date();
