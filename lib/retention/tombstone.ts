@@ -10,7 +10,9 @@ export function withoutFreeText(fold: RunFold, mark: string): RunFold {
   delete details.nextOwner;
   delete details.resumeWhen;
   if (details.reason) details.reason = { ...details.reason, value: mark };
-  return { ...fold, details };
+  const { refusal } = fold;
+  if (!refusal?.value.reason) return { ...fold, details };
+  return { ...fold, details, refusal: { ...refusal, value: { ...refusal.value, reason: mark } } };
 }
 
 export function tombstoneOf(fold: RunFold, lastArrival: number, now: Date): RunFold {
