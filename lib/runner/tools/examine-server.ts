@@ -59,11 +59,12 @@ function examineClock(asked: number, serverTime: number, answered: number): Diag
   return (seconds > CLOCK_ERROR_SECONDS ? error : warning)(text);
 }
 
-function* compare({ name, definition }: HostJob, current: JobView | null, link: string): Generator<Diagnosis> {
+function* compare({ name, definition, wrapped }: HostJob, current: JobView | null, link: string): Generator<Diagnosis> {
+  // `apply` sends only the jobs of a resumegate.yaml.
+  const send = wrapped ? "Check its flags, let it run once" : "Run resumegate apply";
+  const see = wrapped ? `Compare its flags with ${link}` : "See resumegate apply --dry-run.";
   if (!current)
-    return yield warning(
-      `${name}: the server does not know it yet, so a missed start goes unnoticed. Run resumegate apply.`,
-    );
+    return yield warning(`${name}: the server does not know it yet, so a missed start goes unnoticed. ${send}.`);
 
   const changes = definitionChanges(current, definition);
   const stages = changes.find(({ field }) => field === "stages");
@@ -72,11 +73,10 @@ function* compare({ name, definition }: HostJob, current: JobView | null, link: 
   if (stages) {
     const text = `${name}: its stages are ${stages.to} here, and ${stages.from} on the server.`;
     yield current.confirmed
-      ? error(`${text} Run resumegate apply, and have a person accept the change at ${link}`)
-      : warning(`${text} Run resumegate apply.`);
+      ? error(`${text} ${send}, and have a person accept the change at ${link}`)
+      : warning(`${text} ${send}.`);
   }
-  if (others.length > 0)
-    yield warning(`${name}: the server differs in ${others.join(", ")}. See resumegate apply --dry-run.`);
+  if (others.length > 0) yield warning(`${name}: the server differs in ${others.join(", ")}. ${see}`);
   if (current.pendingChange) yield warning(`${name}: a change waits for a person, at ${link}`);
   if (!current.confirmed) yield warning(`${name}: no person has confirmed it yet, at ${link}`);
   if (current.resume.via === "agent" && !current.agent?.online) {
