@@ -30,7 +30,8 @@ export async function callApi<Answer = unknown>(method: Method, path: string, bo
     throw new ApiFailure("offline");
   });
   const answer = await response.json().catch(() => null);
-  if (response.ok) return answer as Answer;
+  // A proxy's own page, such as its sign-in, can come with a 200.
+  if (response.ok && answer !== null) return answer as Answer;
   const code = response.status === 429 ? "too_many" : (answer?.code ?? "fault");
   throw new ApiFailure(code, answer?.detail ?? `HTTP ${response.status}`, answer?.errors);
 }

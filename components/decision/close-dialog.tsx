@@ -15,6 +15,7 @@ export function CloseDialog({ as, trigger }: { as: "done" | "by_hand" | "skipped
       title={t(`${as}.title`)}
       description={t(`${as}.description`)}
       path="/closures"
+      onOpen={() => setEdits([])}
       body={(values) => ({ ...values, as, notepad: edits.length > 0 ? Object.fromEntries(edits) : undefined })}
     >
       <TextArea label={t("reason")} name="reason" defaultValue={as === "done" ? t("done.usualReason") : ""} required />
