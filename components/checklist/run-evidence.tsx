@@ -27,10 +27,10 @@ export function RunsEvidence(): ReactNode {
           </span>
         </Fact>
       ))}
-      {silentOrders.map(({ id, via, claimedBy }) => (
+      {silentOrders.map(({ id, via, claimedBy, endCause }) => (
         <Fact key={id} label={t("checklist.evidence.order")}>
-          {systemOf({ via })
-            ? t("resume.endCause.call_unanswered")
+          {endCause === "restored" || systemOf({ via })
+            ? t(`resume.endCause.${endCause === "restored" ? endCause : "call_unanswered"}`)
             : t(`checklist.evidence.${via === "webhook" ? "silentWebhook" : "silentOrder"}`, {
                 agent: claimedBy ?? "?",
               })}
