@@ -161,6 +161,18 @@ const SCRIPT = `
     echo notify >> did; resumegate effect confirmed --ref m1
   fi`;
 
+test("a script marks its stages where TMPDIR is too long for a socket", async () => {
+  const host = await newHost();
+  const parent = path.join(host.folder, "temporary");
+  const TMPDIR = path.join(parent, "long".repeat(30));
+  mkdirSync(TMPDIR, { recursive: true });
+  const script = `for name in fetch save notify; do resumegate stage $name; done; resumegate effect confirmed; ls "${parent}"`;
+  const args = ["run", "--job", host.job, "--period", PERIOD, ...STAGES, "--", "sh", "-c", script];
+  // A socket whose path was cut short would be made beside TMPDIR, under a name that every run shares.
+  expect(await host.start(args, { more: { TMPDIR } }).ended).toMatchObject({ stdout: `${path.basename(TMPDIR)}\n` });
+  expect(await host.last()).toMatchObject({ status: "succeeded", lastStage: "notify" });
+});
+
 test("a script that skips stages is resumed by the agent, from another folder, with no write repeated", async () => {
   const host = await newHost();
   const run = host.wrap(SCRIPT, ...STAGES, "--skips", "--resume", "agent");

@@ -1,7 +1,6 @@
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import type { IncomingMessage } from "node:http";
-import { tmpdir } from "node:os";
 import path from "node:path";
 import { jobPath } from "@/lib/links";
 import { causeOf } from "./cause-of";
@@ -9,10 +8,9 @@ import { bestEffort } from "./durable-files";
 import type { Host } from "./host";
 import { loadHttp, type Exchanged } from "./http-exchange";
 import { jobKey } from "./names";
+import { makeSocketFolder } from "./socket-folder";
 
 const MOST_CHARACTERS = 1024 * 1024;
-/** A longer path is cut short without a word, on macOS from 104 bytes. */
-const LONGEST_FOLDER_BYTES = 70;
 
 type Handler = (body: Record<string, unknown>) => Promise<{ status: number; body: object }>;
 
@@ -50,10 +48,7 @@ export async function openRunSocket(host: Host, job: string): Promise<RunSocket 
     response.writeHead(status, { "content-type": "application/json" }).end(text);
   });
   try {
-    // Only this user can enter the folder.
-    const folder = mkdtempSync(
-      path.join(Buffer.byteLength(tmpdir()) > LONGEST_FOLDER_BYTES ? "/tmp" : tmpdir(), "resumegate-"),
-    );
+    const folder = makeSocketFolder();
     closed.signal.addEventListener("abort", () => {
       server.close().closeAllConnections();
       bestEffort(() => rmSync(folder, { recursive: true }));

@@ -1,12 +1,12 @@
 import { once } from "node:events";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import { connect, createServer, type Socket } from "node:net";
-import { tmpdir } from "node:os";
 import path from "node:path";
 import { causeOf } from "@/lib/runner/cause-of";
 import { readIfThere } from "@/lib/runner/durable-files";
 import { identityOf, isAlive, type Identity } from "@/lib/runner/live-stages";
 import { signalGroup } from "@/lib/runner/process-group";
+import { makeSocketFolder } from "@/lib/runner/socket-folder";
 
 // How a wrapped script asks its runner whether a stage may begin: the name one way, and one word back.
 
@@ -23,8 +23,7 @@ export interface StageSocket {
 
 /** A name for which `answer` gives null waits until its script has been ended. */
 export async function openStageSocket(answer: (name: string) => Promise<StageAnswer | null>): Promise<StageSocket> {
-  // Not in the state folder: a socket's path holds only about 100 bytes.
-  const folder = mkdtempSync(path.join(tmpdir(), "resumegate-"));
+  const folder = makeSocketFolder();
   const socketPath = path.join(folder, "stage");
   const askers = new Set<Socket>();
   const server = createServer({ allowHalfOpen: true }, (asker) => {
