@@ -1,6 +1,7 @@
 import { headers } from "next/headers";
+import { configuredUrl } from "@/lib/public-url";
 
 /** The address to hand out, by the same rule as the API's. */
 export async function baseUrl(): Promise<string> {
-  return process.env.RESUMEGATE_URL?.replace(/\/+$/, "") || `http://${(await headers()).get("host")}`;
+  return configuredUrl() ?? `http://${(await headers()).get("host")}`;
 }

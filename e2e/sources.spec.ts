@@ -7,6 +7,7 @@ import { noteFailedSync, storeSync } from "@/lib/sources/shared/store-sync";
 import { expectAccessible } from "./support/accessible";
 import { button, expect, serverForThisFile, signInAs, test, throughDialog, visit } from "./support/browser";
 import { MESSAGE_LOST, answer, decisionUrl, report, resumeFrom, verdict } from "./support/browser-decision";
+import { startServer } from "./support/server";
 
 const server = serverForThisFile();
 test.beforeAll(() => openDatabase({ dataDir: server.dataDir, databaseUrl: server.environment.DATABASE_URL }));
@@ -76,4 +77,19 @@ test("a resume by hand says what to do and what counts as done, and shows no com
   await expectAccessible(page);
   await report(server, "branching", { runId: "second", status: "succeeded", lastStage: "notify" });
   await expect(page.getByRole("dialog")).toContainText("New run ended");
+});
+
+test("the Hermes command names the public address, or else the one that the browser came by", async ({ page }) => {
+  await signInAs(page, server, "viewer");
+  await visit(page, `${server.url}/settings/sources`);
+  await expect(page.getByText(`RESUMEGATE_URL=${server.url} RESUMEGATE_TOKEN`)).toBeVisible();
+
+  const proxied = await startServer({ pages: true, env: { RESUMEGATE_URL: "http://gate.invalid/" } });
+  try {
+    await signInAs(page, proxied, "viewer");
+    await visit(page, `${proxied.url}/settings/sources`);
+    await expect(page.getByText("RESUMEGATE_URL=http://gate.invalid RESUMEGATE_TOKEN")).toBeVisible();
+  } finally {
+    await proxied.stop();
+  }
 });

@@ -4,16 +4,16 @@ import { useBrowserValue } from "@/components/shell/use-browser-value";
 import { Card } from "@/components/ui/card";
 import { CodeBlock } from "@/components/ui/code-block";
 
-export function AddHermes(): ReactNode {
+export function AddHermes({ publicUrl }: { publicUrl: string | null }): ReactNode {
   const t = useTranslations("hermes.add");
-  const url = useBrowserValue(() => location.origin, "URL");
+  const origin = useBrowserValue(() => location.origin, "URL");
   return (
     <Card title={t("title")}>
       <div className="space-y-3 text-sm">
         <p>{t("lead")}</p>
         <CodeBlock
           label={t("command")}
-          text={`RESUMEGATE_URL=${url} RESUMEGATE_TOKEN=TOKEN resumegate sync hermes --watch`}
+          text={`RESUMEGATE_URL=${publicUrl ?? origin} RESUMEGATE_TOKEN=TOKEN resumegate sync hermes --watch`}
         />
         <p className="text-muted">{t("resumes")}</p>
       </div>

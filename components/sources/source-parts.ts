@@ -11,7 +11,7 @@ interface SourceParts {
   /** On the decision page, at the full width of the main column. It may call `useDecisionPage`. */
   Evidence?: ComponentType<{ source: JobSource }>;
   /** On the sources page: how to add one. Every role sees it. */
-  Add?: ComponentType;
+  Add?: ComponentType<{ publicUrl: string | null }>;
   /** In a source's row there, for admins. */
   Actions?: ComponentType<{ source: SourceView }>;
 }

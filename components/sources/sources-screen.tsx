@@ -16,7 +16,13 @@ import type { SourceListRow } from "@/lib/sources/shared/views";
 import { SourceCard } from "./source-card";
 import { SOURCE_PARTS } from "./source-parts";
 
-export function SourcesScreen({ sources }: { sources: SourceListRow[] }): ReactNode {
+export function SourcesScreen({
+  sources,
+  publicUrl,
+}: {
+  sources: SourceListRow[];
+  publicUrl: string | null;
+}): ReactNode {
   const t = useTranslations("sources");
   const importing = useTranslations("importing");
   const canImport = useHasRole("responder");
@@ -33,7 +39,7 @@ export function SourcesScreen({ sources }: { sources: SourceListRow[] }): ReactN
           </EmptyState>
         </div>
       )}
-      {Object.entries(SOURCE_PARTS).map(([kind, { Add }]) => Add && <Add key={kind} />)}
+      {Object.entries(SOURCE_PARTS).map(([kind, { Add }]) => Add && <Add key={kind} publicUrl={publicUrl} />)}
       {canImport && (
         <Card title={t("otherWays")}>
           <div className="flex flex-wrap gap-2">

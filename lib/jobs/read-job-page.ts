@@ -6,6 +6,7 @@ import { drillsOf } from "@/lib/drills/drills";
 import { FIRST_QUIET_RANK } from "@/lib/periods/cache-columns";
 import { periodRows } from "@/lib/periods/period-row";
 import type { PeriodRow } from "@/lib/periods/views";
+import { configuredUrl } from "@/lib/public-url";
 import { isCron } from "@/lib/schedule/types";
 import { sourceOfJob } from "@/lib/sources/shared/read-sources";
 import { findJob } from "./find-job";
@@ -38,6 +39,6 @@ export async function readJobPage(actor: Actor, name: string, now: Date): Promis
     openStops: await read().period.count({ where: { jobId: job.id, rank: { lt: FIRST_QUIET_RANK } } }),
     upcoming: isCron(schedule) ? upcomingSlots(schedule, period, calendar, now.getTime(), NEXT_SLOTS) : null,
     drill: (await drillsOf(job, 1))[0] ?? null,
-    publicUrl: process.env.RESUMEGATE_URL || null,
+    publicUrl: configuredUrl(),
   };
 }
