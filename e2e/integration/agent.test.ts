@@ -1,3 +1,5 @@
+import { readFileSync, readdirSync, writeFileSync } from "node:fs";
+import path from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { groupIsAlive } from "@/lib/runner/process-group";
 import { jobHost, says, waitsFor } from "../support/example-job-host";
@@ -32,6 +34,11 @@ async function stoppedJob(job: string, { notify = SENDS, via = "agent", periods 
 
 const order = (id: string) => server.ok("GET", `/orders/${id}`);
 
+async function setSilence(job: string, silenceSeconds: number) {
+  const { stages, resume } = await server.ok("GET", `/jobs/${job}`);
+  await server.ok("PUT", `/jobs/${job}`, { body: { stages, resume, silenceSeconds } });
+}
+
 test("two agents racing for each order run it once", async () => {
   const periods = ["p1", "p2", "p3", "p4", "p5"];
   const { host, personFor } = await stoppedJob("race", { periods });
@@ -54,10 +61,7 @@ test("a claimant killed with kill -9 leaves the order unknown and the gate locke
   await claimant.stop("SIGKILL");
 
   // Shortened only now, so that a slow machine cannot make the live run look silent.
-  const { stages, resume } = await server.ok("GET", "/jobs/killed");
-  const setSilence = (silenceSeconds: number) =>
-    server.ok("PUT", "/jobs/killed", { body: { stages, resume, silenceSeconds } });
-  await setSilence(1);
+  await setSilence("killed", 1);
   await expect.poll(async () => (await order(orderId)).status).toBe("unknown");
   expect(await person.decision()).toMatchObject({ state: "unknown", reason: "silent", gate: { action: "locked" } });
   expect(await person.post("/resumes", { fromStage: "notify", reason: "Again." })).toMatchObject({ status: 409 });
@@ -66,7 +70,7 @@ test("a claimant killed with kill -9 leaves the order unknown and the gate locke
   const group = Number(host.lines("began")[0]);
   expect(groupIsAlive(group)).toBe(true);
   configure(SENDS);
-  await setSilence(10);
+  await setSilence("killed", 10);
   await expect.poll(person.verdict).toBe("unknown/silent");
   const tooEarly = await person.resume(NOT_SENT);
   await host.startAgent("successor");
@@ -83,6 +87,33 @@ test("a claimant killed with kill -9 leaves the order unknown and the gate locke
   await person.resume(NOT_SENT);
   await expect.poll(person.verdict).toBe("ok/reported");
   expect([host.lines("saved"), host.lines("began").length, host.lines("sent")]).toEqual([[PERIOD], 1, [PERIOD]]);
+});
+
+test("a stage whose runner was killed before it could leave a marker still holds a resume back", async () => {
+  const { host, person, configure } = await stoppedJob("unmarked", { notify: `echo $$ >> began; ${waitsFor("go")}` });
+  const claimant = await host.startAgent("claimant");
+  const orderId = await person.resume(NOT_SENT);
+  await expect.poll(() => host.lines("began")).toHaveLength(1);
+  await claimant.stop("SIGKILL");
+
+  // The moment between the start and the marker is too short to aim at, so the marker is taken away.
+  const group = Number(host.lines("began")[0]);
+  const files = readdirSync(host.folder, { recursive: true, encoding: "utf8" });
+  for (const file of files.filter((name) => /\/running\/.+\.jsonl$/.test(name))) {
+    const lines = readFileSync(path.join(host.folder, file), "utf8").split("\n");
+    writeFileSync(path.join(host.folder, file), lines.filter((line) => !line.includes(`"pid":${group},`)).join("\n"));
+  }
+  await setSilence("unmarked", 1);
+  await expect.poll(async () => (await order(orderId)).status).toBe("unknown");
+  configure(SENDS);
+  await setSilence("unmarked", 10);
+  await expect.poll(person.verdict).toBe("unknown/silent");
+
+  const tooEarly = await person.resume(NOT_SENT);
+  await host.startAgent("successor");
+  await expect.poll(() => order(tooEarly)).toMatchObject({ status: "cancelled", endCause: "declined" });
+  expect((await order(tooEarly)).endNote).toContain(`still running on this host, as process group ${group}`);
+  expect(host.lines("sent")).toEqual([]);
 });
 
 test("an agent with --finish-within that is stopped finishes its resume, and takes no other", async () => {

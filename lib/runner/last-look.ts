@@ -12,7 +12,7 @@ export async function takeLastLook(
   order: OrderView,
 ): Promise<void> {
   // First, or a stage could write after its destination was looked at.
-  requireNoLiveStage(folder);
+  await requireNoLiveStage(folder);
   const mustNotRepeat = (stage: Stage): boolean =>
     isWriting(stage) && !stage.repeatSafe && !order.repeatStages.map(stageKey).includes(stageKey(stage.name));
 

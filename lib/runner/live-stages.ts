@@ -3,7 +3,8 @@ import { hostname } from "node:os";
 import path from "node:path";
 import { appendLine, bestEffort, listIfThere, readLines } from "./durable-files";
 import { startingFolder, type PeriodFolder, type StoredJob } from "./period-folder";
-import { groupIsAlive, identify, processIsAlive } from "./process-group";
+import { findStrays } from "./probes/find-strays";
+import { groupIsAlive, groupOf, identify, processIsAlive } from "./process-group";
 
 // A stage outlives a runner that is killed outright. Its marker lets a probe, and the next run of the period, see that.
 
@@ -65,16 +66,29 @@ export function liveStage(folder: PeriodFolder): string | null {
   const live = readMarkers(folder.running).find(
     (marker) => marker.stage !== undefined && !marker.ended && isAlive(marker, true),
   );
-  if (!live) return null;
-  return (
-    `Stage "${live.stage}" of run ${live.runId} is still running on this host, as process group ${live.pid}. ` +
-    "Wait for it or end it, then check what it did."
-  );
+  return live?.stage === undefined ? null : stillRunning(live.stage, live.runId, live.pid);
 }
 
-export function requireNoLiveStage(folder: PeriodFolder): void {
-  const cause = liveStage(folder);
+export async function requireNoLiveStage(folder: PeriodFolder): Promise<void> {
+  const cause = liveStage(folder) ?? (await unmarkedStage(folder));
   if (cause) throw new Error(cause);
+}
+
+/** A runner can be killed between starting a stage and marking it. One that ended its run had waited for every stage. */
+async function unmarkedStage(folder: PeriodFolder): Promise<string | null> {
+  const unended = readMarkers(folder.running).filter((marker) => marker.stage === undefined && !marker.ended);
+  for (const { what, runId, pid } of await findStrays(unended.map((marker) => marker.runId))) {
+    const group = groupOf(pid);
+    if (group !== null) return stillRunning(what, runId, group);
+  }
+  return null;
+}
+
+function stillRunning(stage: string, runId: string, group: number): string {
+  return (
+    `Stage "${stage}" of run ${runId} is still running on this host, as process group ${group}. ` +
+    "Wait for it or end it, then check what it did."
+  );
 }
 
 export function isAlive(identity: Identity, wholeGroup = false): boolean | null {

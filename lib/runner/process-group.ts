@@ -30,6 +30,11 @@ export function processIsAlive(pid: number): boolean {
   return readStat(pid)?.state !== "Z";
 }
 
+/** Null if it has ended, or where the system does not say. */
+export function groupOf(pid: number): number | null {
+  return readStat(pid)?.group ?? null;
+}
+
 /** Tells a process from a later one with the same ID. Each part is null where the system does not say. */
 export function identify(pid: number): { boot: string | null; pidSpace: string | null; startTime: string | null } {
   const startTime = readStat(pid)?.startTime ?? null;
