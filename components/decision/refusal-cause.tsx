@@ -2,7 +2,7 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { Link } from "@/components/ui/link";
 import { decision as english } from "@/lib/i18n/en/decision";
-import type { RefusalCause as Cause } from "@/lib/leases/views";
+import type { RefusalCause as Cause } from "@/lib/decision/report";
 import { decisionPath } from "@/lib/links";
 import { useDecisionPage } from "./decision-context";
 

@@ -1,4 +1,4 @@
-import type { Arrival, EffectState, Report } from "./report";
+import type { Arrival, EffectState, Report, StartRefusal } from "./report";
 
 /** A value and when it was reported. `sequence` is 0 where the record gave its own time, so arrival cannot matter. */
 export interface Stamped<Value> {
@@ -28,6 +28,9 @@ const DETAILS = [
   "costUsd",
   "notepad",
   "notes",
+  "stages",
+  "leftRunning",
+  "usedWorkFolder",
 ] as const;
 
 /**
@@ -54,7 +57,7 @@ export interface RunFold {
   artifact: Stamps<NonNullable<Report["artifact"]>>;
   details: Stamps<Pick<Report, (typeof DETAILS)[number]>>;
   effects: ReportedEffect[];
-  refusal?: Stamped<{ startedAt: number | null; reason: string | null; host: string | null }>;
+  refusal?: Stamped<{ startedAt: number | null; reason: string | null; host: string | null; why?: StartRefusal }>;
   /** Retention has removed records that are folded in here. None of them is dated after `until`. */
   removed?: { at: number; until: number };
 }
@@ -138,7 +141,7 @@ export function addToFold(fold: RunFold, { report, receivedAt, sequence }: Arriv
 
   // Kept apart: a second start that is refused under the same run ID must not blot out the run that did the work.
   if (status === "refused") {
-    const refusal = stamp({ startedAt, reason: report.reason ?? null, host: report.host ?? null });
+    const refusal = stamp({ startedAt, reason: report.reason ?? null, host: report.host ?? null, why: report.refusal });
     return { ...fold, refusal: later(fold.refusal, refusal) };
   }
 

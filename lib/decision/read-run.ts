@@ -136,6 +136,9 @@ export function readRun(source: RunSource): Run {
     costUsd: details.costUsd ?? null,
     orderId: order?.id ?? null,
     notes: details.notes ?? [],
+    refusal: refusal?.value.why ?? null,
+    leftRunning: details.leftRunning ?? 0,
+    usedWorkFolder: details.usedWorkFolder ?? false,
     // Only the run's own input and artifact are judged: a person has already vouched for what it inherits.
     emptyInput: input.rows === 0 && !input.emptyConfirmed,
     contradictions: contradictionsOf(source, { input, artifact, effects, reported, reached }),

@@ -1,3 +1,5 @@
+import type { Stage } from "./stages";
+
 export const RUN_STATUSES = ["running", "succeeded", "failed", "unknown", "refused"] as const;
 export const EFFECT_STATES = ["not_done", "confirmed", "unknown"] as const;
 export const ARTIFACT_CHECKS = ["passed", "failed", "unchecked"] as const;
@@ -26,6 +28,31 @@ export interface Effect {
   ref?: string;
 }
 
+export const REFUSAL_CAUSES = [
+  "running",
+  "done",
+  "closed",
+  "resuming",
+  "may_have_written",
+  "other_period_running",
+  "earlier_effect_unknown",
+] as const;
+
+export type RefusalCause = (typeof REFUSAL_CAUSES)[number];
+
+/** Why a start did no work, as a code that is worded where it is shown. */
+export interface StartRefusal {
+  cause: RefusalCause;
+  /** The period that stood in the way. */
+  period: string;
+  /** It was started at a terminal, or named its period itself. Otherwise a scheduler started it. */
+  by?: "terminal" | "name";
+  /** When the schedule expected that period to start. Set only where this start came at another time. */
+  expectedAt?: string;
+  /** Nobody has been told that its work was dropped, so its period is a stop at once. */
+  dropped?: boolean;
+}
+
 /** What one record says about its run. Times are RFC 3339. */
 export interface Report {
   status?: RunStatus;
@@ -47,6 +74,13 @@ export interface Report {
   exitCode?: number;
   costUsd?: number;
   log?: string;
+  /** The stages that the run has on its host. */
+  stages?: Pick<Stage, "name" | "kind">[];
+  refusal?: StartRefusal;
+  /** How many processes a finished command has left in the background. */
+  leftRunning?: number;
+  /** It has left files in the period's work folder, which a resume that reuses a stage needs. */
+  usedWorkFolder?: boolean;
 }
 
 /** A report as it was received. `sequence` counts the run's records from 1, in order of arrival. */

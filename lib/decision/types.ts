@@ -1,6 +1,6 @@
 import type { Disagreement, ProbeReport } from "./findings";
 import type { RunFold } from "./fold";
-import type { Artifact, Effect, Input, RunStatus } from "./report";
+import type { Artifact, Effect, Input, RunStatus, StartRefusal } from "./report";
 import type { Stage } from "./stages";
 
 /** In the order of the stop-and-resume table. */
@@ -151,6 +151,11 @@ export interface Run {
   orderId: string | null;
   /** What the job itself noted on the way. */
   notes: string[];
+  /** Why it was refused. Null for a run that worked, and for a refusal that gave no code. */
+  refusal: StartRefusal | null;
+  /** How many processes its command left in the background. */
+  leftRunning: number;
+  usedWorkFolder: boolean;
   /** Zero rows, reported by this run itself and not confirmed as really empty. */
   emptyInput: boolean;
   contradictions: Contradiction[];

@@ -3,7 +3,7 @@ import type { Job as JobRow, Period as PeriodRow } from "@/lib/db/driver";
 import { resumeWayOf } from "@/lib/resumes/ways";
 import { type Schedule, isCron } from "@/lib/schedule/types";
 import type { JobDefinition, ResumeWay } from "./definition";
-import type { JobView } from "./views";
+import type { HostView, JobView } from "./views";
 
 export interface Pause {
   from: number;
@@ -24,7 +24,14 @@ export interface FormerSchedule extends Pick<JobDefinition, "period"> {
   to: number;
 }
 
-export interface Job extends Omit<JobRow, "definition" | "pauses" | "formerSchedules" | "pendingChange" | "notepad"> {
+export interface JobHost extends HostView {
+  /** By run ID, the names of the variables whose values differ in this host's latest start. */
+  changedVariables: Record<string, string[]>;
+}
+
+type JsonColumn = "definition" | "pauses" | "formerSchedules" | "pendingChange" | "notepad" | "runner" | "hosts";
+
+export interface Job extends Omit<JobRow, JsonColumn> {
   definition: JobDefinition;
   /** Oldest first. Only the last can be open. */
   pauses: Pause[];
@@ -32,6 +39,8 @@ export interface Job extends Omit<JobRow, "definition" | "pauses" | "formerSched
   formerSchedules: FormerSchedule[];
   pendingChange: JobView["pendingChange"];
   notepad: JobView["notepad"];
+  runner: JobView["runner"];
+  hosts: JobHost[];
 }
 
 export function jobFromRow(row: JobRow): Job {
@@ -42,6 +51,8 @@ export function jobFromRow(row: JobRow): Job {
     formerSchedules: JSON.parse(row.formerSchedules ?? "[]") as Job["formerSchedules"],
     pendingChange: JSON.parse(row.pendingChange ?? "null") as Job["pendingChange"],
     notepad: JSON.parse(row.notepad ?? "null") as Job["notepad"],
+    runner: JSON.parse(row.runner ?? "null") as Job["runner"],
+    hosts: JSON.parse(row.hosts ?? "[]") as Job["hosts"],
   };
 }
 
@@ -57,6 +68,8 @@ export function rowFromJob<Fields extends Omit<Job, "id">>(job: Fields): Omit<Jo
     pauses: JSON.stringify(job.pauses),
     pendingChange: job.pendingChange && JSON.stringify(job.pendingChange),
     notepad: job.notepad && JSON.stringify(job.notepad),
+    runner: job.runner && JSON.stringify(job.runner),
+    hosts: job.hosts.length > 0 ? JSON.stringify(job.hosts) : null,
   };
 }
 
@@ -126,5 +139,7 @@ export function jobView(job: Job, reader: Actor, now: Date): JobView {
       seenAt: job.agentSeenAt.toISOString(),
       online: agentOnline(job, now),
     },
+    runner: job.runner,
+    hosts: job.hosts.map(({ key, name, seenAt, clockAheadSeconds }) => ({ key, name, seenAt, clockAheadSeconds })),
   };
 }

@@ -37,6 +37,8 @@ export function unconfirmedJob(name: string, via: ResumeWay, now: Date): Omit<Jo
     notepad: null,
     nextLookAt: null,
     webhookSecret: null,
+    runner: null,
+    hosts: [],
     agentName: null,
     agentSeenAt: null,
     sourceId: null,

@@ -4,6 +4,22 @@ import type { DayOff } from "@/lib/schedule/calendar";
 import type { JobSource } from "@/lib/sources/shared/views";
 import type { JobDefinition, JobInput, ResumeWay } from "./definition";
 
+/** `wrapped` is one command, and `stages` is a job of a resumegate.yaml. */
+export interface JobRunner {
+  kind: "wrapped" | "stages";
+  /** The command mentions RESUMEGATE_PERIOD, so it is taken to work on that period and not on today. */
+  mentionsPeriod?: boolean;
+}
+
+export interface HostView {
+  /** Tells apart two hosts that have one name. */
+  key: string;
+  name: string;
+  seenAt: string;
+  /** How far its clock was ahead of the server's at its latest start. Null where they were within a minute. */
+  clockAheadSeconds: number | null;
+}
+
 export interface JobView extends JobDefinition {
   name: string;
   /** A person has looked at the definition. Until then the job is never shown green. */
@@ -21,6 +37,10 @@ export interface JobView extends JobDefinition {
   source: { id: string; key: string; way: ResumeWay } | null;
   /** The agent that last asked for this job's orders. */
   agent: { name: string; seenAt: string; online: boolean } | null;
+  /** Null where no runner has been heard from, as for a job that is known only by its records. */
+  runner: JobRunner | null;
+  /** The hosts that have started it lately, the latest first. */
+  hosts: HostView[];
 }
 
 export interface UpcomingSlots {

@@ -1,9 +1,9 @@
 import type { Tx } from "@/lib/db/driver";
 import { judgePeriod } from "@/lib/decision/judge-period";
+import type { RefusalCause } from "@/lib/decision/report";
 import { FIRST_QUIET_RANK, quietRank } from "@/lib/periods/cache-columns";
 import { withFacts } from "@/lib/periods/load-periods";
 import { type Period, factsOf } from "@/lib/periods/period";
-import type { RefusalCause } from "./views";
 
 /** Another period of the same job that this one has to wait for. */
 export async function heldByOtherPeriod(

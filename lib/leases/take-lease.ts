@@ -4,6 +4,7 @@ import { mustGet } from "@/lib/collections";
 import { write } from "@/lib/db/database";
 import type { Tx } from "@/lib/db/driver";
 import { leaseLoss, leaseRefusal } from "@/lib/decision/lease";
+import type { RefusalCause } from "@/lib/decision/report";
 import { identifier, instant, jobKey, jobName, label, periodName } from "@/lib/fields";
 import { type Job, jobView } from "@/lib/jobs/job";
 import { lockOrCreateJobs } from "@/lib/jobs/lock-jobs";
@@ -13,7 +14,7 @@ import { rejudge } from "@/lib/periods/rejudge";
 import { placeRecords } from "@/lib/records/place-records";
 import { storeRecords } from "@/lib/records/store-records";
 import { heldByOtherPeriod } from "./other-periods";
-import type { LeaseAnswer, RefusalCause } from "./views";
+import type { LeaseAnswer } from "./views";
 
 export const leaseInput = z.object({
   job: jobName,

@@ -1,7 +1,6 @@
-import type { LeaseLoss, LeaseRefusal } from "@/lib/decision/lease";
+import type { LeaseLoss } from "@/lib/decision/lease";
+import type { RefusalCause } from "@/lib/decision/report";
 import type { JobView } from "@/lib/jobs/views";
-
-export type RefusalCause = LeaseRefusal | "other_period_running" | "earlier_effect_unknown";
 
 export interface LeaseAnswer {
   granted: boolean;

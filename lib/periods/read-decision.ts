@@ -25,6 +25,10 @@ export async function currentPeriod({ job: name, period: periodName }: PeriodKey
   return changePeriod({ job: name, period: periodName }, now, (locked) => locked.period);
 }
 
+function changedVariables({ job, runs }: Period): string[] {
+  return [...new Set(job.hosts.flatMap((host) => runs.flatMap(({ runId }) => host.changedVariables[runId] ?? [])))];
+}
+
 export async function decisionView(period: Period, now: Date): Promise<DecisionView> {
   const facts = await gateFactsOf(period, now);
   const decision = decide(facts, now.getTime());
@@ -50,6 +54,7 @@ export async function decisionView(period: Period, now: Date): Promise<DecisionV
     probes: probeView(period, facts.probes, now),
     doneStages: checklist.doneStages,
     repeatStages: checklist.repeatStages,
+    changedVariables: changedVariables(period),
     caps,
     approval: approval && { by: approval.by, at: iso(approval.at) },
     closure: closure && {

@@ -127,6 +127,8 @@ export interface DecisionView extends Verdict {
   doneStages: string[];
   /** Stages that a lead has allowed to be repeated. */
   repeatStages: string[];
+  /** The names of the variables whose values differ in the job's latest start. The values stay on the host. */
+  changedVariables: string[];
   caps: CapUsage;
   approval: { by: Author; at: string } | null;
   closure: { as: ClosedAs; reason: string; reference: string | null; by: Author; at: string } | null;

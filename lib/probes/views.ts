@@ -14,6 +14,8 @@ export interface ProbeRequest {
   state: StoppedState;
   dueAt: string | null;
   stages: Stage[];
+  /** The run whose output a person has asked to see. Without this, the host sends none. */
+  outputOf?: string;
   /** Oldest first, without refused starts. */
   runs: {
     runId: string;

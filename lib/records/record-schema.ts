@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { ARTIFACT_CHECKS, EFFECT_STATES, RUN_STATUSES } from "@/lib/decision/report";
+import { ARTIFACT_CHECKS, EFFECT_STATES, REFUSAL_CAUSES, RUN_STATUSES } from "@/lib/decision/report";
+import { STAGE_KINDS } from "@/lib/decision/stages";
 import { identifier, instant, jobName, label, periodName, stageName, storable } from "@/lib/fields";
 
 export const MOST_RECORDS_PER_REQUEST = 1000;
@@ -18,6 +19,11 @@ const effect = z.object({
   state: z.enum(EFFECT_STATES),
   ref: optional(label(2000)),
 });
+
+export const runStages = z
+  .array(z.object({ name: stageName, kind: z.enum(STAGE_KINDS) }))
+  .min(1)
+  .max(100);
 
 export const recordSchema = z
   .object({
@@ -57,6 +63,18 @@ export const recordSchema = z
     exitCode: optional(z.int()),
     costUsd: optional(z.number().min(0)),
     log: optional(output),
+    stages: optional(runStages),
+    refusal: optional(
+      z.object({
+        cause: z.enum(REFUSAL_CAUSES),
+        period: periodName,
+        by: z.enum(["terminal", "name"]).optional(),
+        expectedAt: instant.optional(),
+        dropped: z.boolean().optional(),
+      }),
+    ),
+    leftRunning: optional(z.int().min(0)),
+    usedWorkFolder: optional(z.boolean()),
   })
   .meta({ id: "Record" });
 

@@ -1,5 +1,5 @@
 import { v7 as uuid } from "uuid";
-import type { z } from "zod";
+import { z } from "zod";
 import { type Actor, requireRole } from "@/lib/access/actor";
 import { announce } from "@/lib/changes";
 import type { Order } from "@/lib/db/driver";
@@ -12,7 +12,11 @@ import { changePeriod, gateClosed } from "@/lib/periods/change-period";
 import { addAuditEntry, changeRow } from "@/lib/periods/period";
 import { resumeWayOf } from "./ways";
 
-export const resumeInput = versionedPeriodKey.extend({ fromStage: stageName, reason: prose() });
+export const resumeInput = versionedPeriodKey.extend({
+  fromStage: stageName,
+  reason: prose(),
+  latestEnv: z.boolean().optional(),
+});
 
 export async function orderResume(
   actor: Actor,
@@ -39,6 +43,7 @@ export async function orderResume(
       version: facts.version,
       pulse: pulse(decision.runs),
       laterSaved: facts.laterPeriodSaved,
+      latestEnv: input.latestEnv ?? false,
       reason: input.reason,
       byId: actor.id,
       byName: actor.name,
@@ -52,6 +57,7 @@ export async function orderResume(
       endedAt: null,
       endCause: null,
       endNote: null,
+      decline: null,
     };
     period.orders.push(order);
     period.unsaved.orders.add(order);
@@ -60,7 +66,7 @@ export async function orderResume(
       actor,
       action: "resume.ordered",
       at: now,
-      detail: { orderId: order.id, fromStage, reason: input.reason },
+      detail: { orderId: order.id, fromStage, reason: input.reason, latestEnv: input.latestEnv || undefined },
     });
     announce("work");
     return { orderId: order.id };

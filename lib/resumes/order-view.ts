@@ -12,6 +12,7 @@ export function orderView({ job, period }: PeriodKey, order: Order): OrderView {
     stages: JSON.parse(order.stages) as OrderView["stages"],
     inherits: { input, artifact },
     repeatStages: JSON.parse(order.repeats) as string[],
+    latestEnv: order.latestEnv,
     status: order.status as OrderView["status"],
     via: order.via as OrderView["via"],
     reason: order.reason,
@@ -25,5 +26,6 @@ export function orderView({ job, period }: PeriodKey, order: Order): OrderView {
     endedAt: order.endedAt?.toISOString() ?? null,
     endCause: order.endCause as OrderView["endCause"],
     endNote: order.endNote,
+    decline: JSON.parse(order.decline ?? "null") as OrderView["decline"],
   };
 }

@@ -24,6 +24,29 @@ export const END_CAUSES = [
 
 export type EndCause = (typeof END_CAUSES)[number];
 
+export const DECLINE_CODES = [
+  "outer_pipeline",
+  "input_not_kept",
+  "file_unusable",
+  "folder_gone",
+  "work_folder_gone",
+  "arguments_vary",
+  "variables_vary",
+  "other_arguments",
+  "no_environment",
+  "cannot_skip",
+  "stages_differ",
+  "still_running",
+  "result_found",
+] as const;
+
+/** Why a host ran nothing, as a code that is worded where it is shown. It holds no value and no argument. */
+export interface Decline {
+  code: (typeof DECLINE_CODES)[number];
+  /** The stage that it is about, or the names of the variables. */
+  subject?: string;
+}
+
 /** An order names a job, a period and a stage. It never carries a command. */
 export interface OrderView {
   id: string;
@@ -36,6 +59,8 @@ export interface OrderView {
   inherits: { input: Input; artifact: Artifact };
   /** Stages that a lead has allowed to be done a second time. */
   repeatStages: string[];
+  /** The host is to take the variables of the job's latest start, in place of the period's own. */
+  latestEnv: boolean;
   status: OrderStatus;
   via: JobDefinition["resume"]["via"];
   reason: string;
@@ -50,4 +75,5 @@ export interface OrderView {
   endCause: EndCause | null;
   /** The words of the person who cancelled it, or of the host that declined it. */
   endNote: string | null;
+  decline: Decline | null;
 }

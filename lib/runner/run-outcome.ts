@@ -1,5 +1,4 @@
-import type { Report } from "@/lib/decision/report";
-import type { RefusalCause } from "@/lib/leases/views";
+import type { RefusalCause, Report } from "@/lib/decision/report";
 
 /** What a run's last record adds, and the signal that ended a wrapped command. */
 export type Ending = Report & { signal?: NodeJS.Signals };

@@ -20,6 +20,8 @@ const NOT_DEFINITION: Record<Exclude<keyof JobView, keyof JobInput> | "paused", 
   resumeWay: true,
   source: true,
   agent: true,
+  runner: true,
+  hosts: true,
 };
 
 export function readJob(host: Host, name: string, patience: Patience = { giveUp: host.signal }): Promise<JobView> {

@@ -18,6 +18,8 @@ const READ_ONLY = [
   "pendingChange",
   "notepad",
   "agent",
+  "runner",
+  "hosts",
   "webhookSecretSet",
   "resumeWay",
   "source",
