@@ -43,7 +43,7 @@ export async function bundleRun() {
     outfile: "dist/run.js",
     banner: { js: "(function (require) {" },
     footer: { js: "})" },
-    external: Object.keys(dependencies).filter((name) => name !== "commander"),
+    external: Object.keys(dependencies).filter((name) => !["commander", "unbash"].includes(name)),
     supported: { "dynamic-import": false },
   });
   // V8 takes a cache only under the flags that it was written with, so the flag is put back first.
