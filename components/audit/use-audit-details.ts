@@ -11,7 +11,7 @@ export function useAuditDetails(): (entry: AuditEntryView) => string {
   const stageName = useStageName();
   const details = useEntryDetails((item) => {
     const fixed = FIXED_ITEMS.find((kind) => kind === item);
-    if (fixed) return t(`checklist.item.${fixed}.question`);
+    if (fixed) return t(`checklist.item.${fixed}.question`, { period: t("checklist.thisPeriod") });
     return item.startsWith("done:") ? t("audit.stageDone", { stage: stageName(item.slice("done:".length)) }) : item;
   });
   const roleName = (value: unknown): string | undefined => {

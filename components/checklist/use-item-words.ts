@@ -16,14 +16,15 @@ export interface ItemWords {
 export function useItemWords(): (item: string) => ItemWords {
   const t = useTranslations("checklist.item");
   const stageName = useStageName();
-  const { job } = useDecisionPage();
+  const { job, decision } = useDecisionPage();
   return (item) => {
-    const found = itemKind(item, job);
+    const found = itemKind(item, { stages: decision.stages, checks: job.checks });
     if (found.kind === "custom") {
       const { question, howToCheck } = found.check;
       return { question, short: question, how: howToCheck ?? null, trap: null, ifNo: t("custom.ifNo") };
     }
-    const word = (part: keyof ItemWords): string => t(`${found.kind}.${part}`, { stage: stageName(found.stage ?? "") });
+    const word = (part: keyof ItemWords): string =>
+      t(`${found.kind}.${part}`, { stage: stageName(found.stage ?? ""), period: decision.period });
     return {
       question: word("question"),
       short: word("short"),

@@ -17,11 +17,13 @@ export function isStopped(state: State): state is StoppedState {
 export const REASONS = [
   // not_started
   "no_start",
+  "start_refused",
   // stopped_at_input
   "empty_input",
   "input_failed",
   "compute_failed",
   "write_refused",
+  "failed",
   // saved_not_notified
   "delivery_unknown",
   "delivered",
@@ -274,6 +276,7 @@ export const FIXED_ITEMS = [
   "input_ready",
   "notepad_agrees",
   "newer_safe",
+  "same_work",
   "resend_allowed",
 ] as const;
 

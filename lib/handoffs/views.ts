@@ -6,7 +6,7 @@ export type HandoffStatus = "open" | "accepted" | "withdrawn" | "sent_back";
 /** A checklist item, with what is needed to word it after the job has changed. */
 export type Question =
   | { kind: "was_due" | "host_ready" | "not_running" | "input_ready" }
-  | { kind: "notepad_agrees" | "newer_safe" | "resend_allowed" }
+  | { kind: "notepad_agrees" | "newer_safe" | "same_work" | "resend_allowed" }
   | { kind: "saved" | "sent"; stage: string }
   | { kind: "custom"; text: string };
 

@@ -18,7 +18,7 @@ export function verdictWords(t: Translator, { state, reason }: Verdict): string 
 export function questionWords(t: Translator, question: Question): string {
   if (question.kind === "custom") return question.text;
   const stage = "stage" in question ? stageWords(t, question.stage) : "";
-  return t(`checklist.item.${question.kind}.question`, { stage });
+  return t(`checklist.item.${question.kind}.question`, { stage, period: t("checklist.thisPeriod") });
 }
 
 /** What it is about, what is known of it, and who says so. */

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { z } from "zod";
 import { type Actor, requireJobAccess } from "@/lib/access/actor";
 import { audit } from "@/lib/audit/audit";
 import { mustGet } from "@/lib/collections";
@@ -17,6 +18,12 @@ import { endPauseIfOver, setPause } from "./pause-job";
 import { splitTokenChange, withChanges } from "./token-change";
 import type { JobView } from "./views";
 import { withAddress } from "./webhook-settings";
+
+/** `runner` says that the definition is a host's own, and `apply` that a person asked for it to be sent. */
+export const definitionQuery = z.object({
+  runner: z.enum(["wrapped", "stages"]).optional(),
+  apply: z.stringbool().optional(),
+});
 
 /** A definition lifts only a pause that a definition set, and a token's never lifts a person's. */
 function mayLiftPause(job: Job, actor: Actor): boolean {
@@ -49,12 +56,14 @@ export async function defineJob(
   name: string,
   sent: JobInput,
   now: Date,
+  { runner }: z.infer<typeof definitionQuery> = {},
 ): Promise<JobView & { warnings: string[] }> {
   requireJobAccess(actor, name);
   return write(async (tx) => {
     const { jobs, created } = await lockOrCreateJobs(tx, [name], now);
     const job = mustGet(jobs, jobKey(name));
     await endPauseIfOver(tx, job, now);
+    if (runner && !job.runner) await saveJobs(tx, Object.assign(job, { runner: { kind: runner } }));
     const current = job.definition;
     const isPerson = actor.kind === "person";
     const warnings: string[] = [];

@@ -26,6 +26,7 @@ export const GUARDED_FIELDS = [
   "resume",
   "tags",
   "alerts",
+  "alertAfter",
   "lateSeconds",
 ];
 
@@ -41,6 +42,8 @@ export interface JobDefinition extends Omit<JobRules, "sourceTimes"> {
   tags: string[];
   /** Whether a stop pages someone at once, or waits for the daily summary. */
   alerts: "page" | "summary";
+  /** How many stops in a row it takes to alert. It applies only to stops that the next success would close. */
+  alertAfter: number;
   /** How late its records come by design, as from a laptop or a sheet. */
   lateSeconds: number;
   /** `url` and `timeoutSeconds` are a webhook's. An address can hold a secret, so only admins see it: others get null. */
@@ -50,6 +53,8 @@ export interface JobDefinition extends Omit<JobRules, "sourceTimes"> {
   /** For `input` and `compute` stages only. Each cap is for one run as a whole. */
   retry: { count: number; seconds: number; costUsd: number } | null;
   notepadReview: Record<(typeof NOTEPAD_QUESTIONS)[number], boolean> | null;
+  /** A person says that its command works on the period that it is given, and not on today. */
+  worksOnPeriod: boolean;
 }
 
 export function defaultDefinition(now: Date): JobDefinition {
@@ -70,11 +75,13 @@ export function defaultDefinition(now: Date): JobDefinition {
     urgent: false,
     tags: [],
     alerts: "page",
+    alertAfter: 1,
     lateSeconds: 0,
     resume: { via: "manual" },
     overlap: "hold",
     retry: null,
     notepadReview: null,
+    worksOnPeriod: false,
   };
 }
 
@@ -164,6 +171,7 @@ export const jobInput = z
     urgent: z.boolean(),
     tags: z.array(label(50)).max(20),
     alerts: z.enum(["page", "summary"]),
+    alertAfter: z.int().min(1).max(1000),
     lateSeconds: seconds(0),
     paused: z.boolean(),
     resume: resumeSchema,
@@ -172,6 +180,7 @@ export const jobInput = z
       .strictObject({ count: z.int().min(0).max(100), seconds: seconds(1), costUsd: z.number().min(0) })
       .nullable(),
     notepadReview: z.record(z.enum(NOTEPAD_QUESTIONS), z.boolean()).nullable(),
+    worksOnPeriod: z.boolean(),
   })
   .partial()
   .meta({ id: "JobDefinition" });

@@ -2,7 +2,7 @@ import { type Actor, hasRole } from "@/lib/access/actor";
 import type { Job as JobRow, Period as PeriodRow } from "@/lib/db/driver";
 import { resumeWayOf } from "@/lib/resumes/ways";
 import { type Schedule, isCron } from "@/lib/schedule/types";
-import type { JobDefinition, ResumeWay } from "./definition";
+import { type JobDefinition, type ResumeWay, defaultDefinition } from "./definition";
 import type { HostView, JobView } from "./views";
 
 export interface Pause {
@@ -46,7 +46,8 @@ export interface Job extends Omit<JobRow, JsonColumn> {
 export function jobFromRow(row: JobRow): Job {
   return {
     ...row,
-    definition: JSON.parse(row.definition) as Job["definition"],
+    // A definition that an earlier release stored lacks the fields that were added since.
+    definition: { ...defaultDefinition(row.createdAt), ...(JSON.parse(row.definition) as Partial<JobDefinition>) },
     pauses: JSON.parse(row.pauses) as Job["pauses"],
     formerSchedules: JSON.parse(row.formerSchedules ?? "[]") as Job["formerSchedules"],
     pendingChange: JSON.parse(row.pendingChange ?? "null") as Job["pendingChange"],

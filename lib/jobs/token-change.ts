@@ -28,8 +28,9 @@ export function withPersonsMarks(current: Stage[], sent: Stage[]): Stage[] {
 
 /** Splits what a job token sent into what applies at once and what waits. Fields that change nothing are in neither. */
 export function splitTokenChange(job: Job, input: JobInput): { direct: JobInput; waiting: JobInput } {
-  if (input.notepadReview !== undefined && !isDeepStrictEqual(input.notepadReview, job.definition.notepadReview)) {
-    throw new Problem("forbidden", "Only a person can answer notepadReview.");
+  for (const field of ["notepadReview", "worksOnPeriod"] as const) {
+    if (input[field] !== undefined && !isDeepStrictEqual(input[field], job.definition[field]))
+      throw new Problem("forbidden", `Only a person can answer ${field}.`);
   }
   const current = { ...job.definition, paused: openPause(job) !== null };
   const stages = input.stages && withPersonsMarks(current.stages, input.stages);

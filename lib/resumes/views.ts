@@ -7,6 +7,7 @@ export const END_CAUSES = [
   "run_ended",
   "new_facts",
   "newer_period_saved",
+  "day_passed",
   "job_paused",
   "by_person",
   "declined",

@@ -35,7 +35,7 @@ const stages = z
   });
 
 // These are a person's acts. In the file they would come back with every run.
-const job = jobInput.omit({ paused: true, notepadReview: true }).extend({
+const job = jobInput.omit({ paused: true, notepadReview: true, worksOnPeriod: true }).extend({
   stages,
   directory: label(4096).optional(),
   env: variables.optional(),

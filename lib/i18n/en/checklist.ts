@@ -10,6 +10,7 @@ export const checklist = {
   note: "What you saw (saved with your answer)",
   howToCheck: "How to check",
   trap: "The usual trap",
+  thisPeriod: "this period",
   void: "Void",
   lapsed: "Lapsed",
   lapsesAt: "Holds until <time></time>",
@@ -83,6 +84,13 @@ export const checklist = {
       how: "See where the job writes. A file or a row for each period is safe.",
       trap: "One shared “latest” file would be overwritten with older data.",
       ifNo: "It would harm a later period: repair it by hand, or skip it.",
+    },
+    same_work: {
+      question: "If this command starts now, will it work on {period} and not on today?",
+      short: "the day it works on",
+      how: "It gets the arguments and variables of its own start. See whether it also reads the clock, or takes whatever is newest.",
+      trap: "A script that calls date by itself would do today's work again, and this period would still turn green.",
+      ifNo: "It would work on another day: do this period's work by hand, or skip it.",
     },
     resend_allowed: {
       question: "Is sending now permitted?",

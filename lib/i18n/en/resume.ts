@@ -89,6 +89,8 @@ export const resume = {
   endCause: {
     run_ended: "Its run ended.",
     new_facts: "It was cancelled before it started, because new facts arrived.",
+    day_passed:
+      "It was cancelled before it started, because a new day or a later slot had come. The command might now work on that one.",
     newer_period_saved: "It was cancelled before it started, because a later period was saved.",
     job_paused: "It was cancelled before it started, because the job was paused.",
     by_person: "A person cancelled it. Nothing ran.",

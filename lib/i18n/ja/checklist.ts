@@ -13,6 +13,7 @@ export const checklist: Translation<typeof english> = {
   note: "確認した内容（回答と一緒に保存されます）",
   howToCheck: "確認のしかた",
   trap: "よくある落とし穴",
+  thisPeriod: "この対象期間",
   void: "無効",
   lapsed: "期限切れ",
   lapsesAt: "<time></time> まで有効",
@@ -86,6 +87,13 @@ export const checklist: Translation<typeof english> = {
       how: "ジョブの書き込み先を確かめます。対象期間ごとにファイルや行が分かれていれば安全です。",
       trap: "共通の「最新」ファイルは、古いデータで上書きされます。",
       ifNo: "後の対象期間を壊すおそれがあります。手作業で対応するか、見送ってください。",
+    },
+    same_work: {
+      question: "このコマンドを今実行すると、今日の分ではなく「{period}」の分を処理しますか？",
+      short: "処理される対象期間",
+      how: "引数と環境変数は当時の起動と同じものが渡されます。コマンド自身が現在時刻を読んだり、最新のデータを選んだりしていないかを確かめます。",
+      trap: "スクリプトの中でdateを呼んでいると、今日の分をもう一度処理したうえで、この対象期間が完了になります。",
+      ifNo: "別の日の分を処理してしまいます。この対象期間は手作業で対応するか、見送ってください。",
     },
     resend_allowed: {
       question: "今から送信してもよいですか？",

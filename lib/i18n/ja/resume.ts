@@ -93,6 +93,8 @@ export const resume: Translation<typeof english> = {
   endCause: {
     run_ended: "実行が終了しました。",
     new_facts: "開始前に新しい記録が届いたため、取り消されました。",
+    day_passed:
+      "開始前に日付が変わったか次の予定時刻が来たため、取り消されました。今実行すると、別の対象期間を処理するおそれがあります。",
     newer_period_saved: "開始前に後の対象期間が保存されたため、取り消されました。",
     job_paused: "開始前にジョブが一時停止されたため、取り消されました。",
     by_person: "手動で取り消されました。何も実行されていません。",

@@ -1,11 +1,12 @@
 import { z } from "zod";
 import { confirmJob, decidePendingChange, pendingChangeInput } from "@/lib/jobs/confirm-job";
-import { defineJob } from "@/lib/jobs/define-job";
+import { defineJob, definitionQuery } from "@/lib/jobs/define-job";
 import { jobInput } from "@/lib/jobs/definition";
 import { listJobs } from "@/lib/jobs/list-jobs";
 import { pauseInput, pauseJob, unpauseJob } from "@/lib/jobs/pause-job";
 import { previewSchedule, scheduleQuery } from "@/lib/jobs/preview-schedule";
 import { readCurrentPeriod, readJob } from "@/lib/jobs/read-job";
+import { safeToRunAgainInput, setSafeToRunAgain } from "@/lib/jobs/safe-to-run-again";
 import { makeWebhookSecret } from "@/lib/jobs/webhook-settings";
 import { paging } from "@/lib/paging";
 import { type Route, get, post, put } from "@/lib/server/route";
@@ -46,8 +47,25 @@ export const jobRoutes: Route[] = [
   ),
   put(
     "/api/v1/jobs/{job}",
-    { summary: "Create or replace a job", who: "responder", jobToken: true, params: byJob, body: definitionBody },
-    ({ actor, params, body, now }) => defineJob(actor, params.job, body, now),
+    {
+      summary: "Create or replace a job",
+      who: "responder",
+      jobToken: true,
+      params: byJob,
+      query: definitionQuery,
+      body: definitionBody,
+    },
+    ({ actor, params, query, body, now }) => defineJob(actor, params.job, body, now, query),
+  ),
+  put(
+    "/api/v1/jobs/{job}/safe-to-run-again",
+    {
+      summary: "Mark a job as safe to run again, or take that back",
+      who: "responder",
+      params: byJob,
+      body: safeToRunAgainInput,
+    },
+    ({ actor, params, body, now }) => setSafeToRunAgain(actor, params.job, body, now),
   ),
   get(
     "/api/v1/jobs/{job}/current-period",

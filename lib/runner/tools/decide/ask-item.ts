@@ -45,7 +45,7 @@ export async function askItem(
 
 function show(sitting: Sitting, decision: DecisionView, { item, answer, given, voided }: ChecklistItemView): void {
   const { checklist, terminal } = sitting.words;
-  const about = itemWords(sitting, item);
+  const about = itemWords(sitting, decision, item);
   const position = decision.checklist.findIndex((each) => each.item === item) + 1;
   printLine();
   printLine(`[${position}/${decision.checklist.length}] ${about.question}`);

@@ -69,6 +69,11 @@ export function recordedFacts({ words, job }: Sitting, decision: DecisionView, i
         [evidence.owner, run?.nextOwner],
         [evidence.resumeWhen, run?.resumeWhen],
       ];
+    case "same_work":
+      return [
+        [evidence.period, decision.period],
+        [evidence.dueAt, decision.dueAt],
+      ];
     case "custom":
       return [[evidence.period, decision.period]];
   }

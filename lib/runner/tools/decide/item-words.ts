@@ -1,3 +1,4 @@
+import type { DecisionView } from "@/lib/periods/views";
 import type { Sitting } from "./sitting";
 import { fill, type Words } from "./words";
 
@@ -13,15 +14,16 @@ export interface ItemWords {
   ifNo: string;
 }
 
-export function itemWords({ job, words }: Sitting, item: string): ItemWords {
+export function itemWords({ job, words }: Sitting, { period, stages }: DecisionView, item: string): ItemWords {
   const catalogue = words.checklist.item;
-  const stage = job.stages.find(({ name }) => item === `done:${name}`);
+  const stage = stages.find(({ name }) => item === `done:${name}`);
   const kind = (stage ? (stage.kind === "external" ? "sent" : "saved") : item) as keyof Catalogue;
   if (kind === "custom" || !Object.hasOwn(catalogue, kind)) {
     const { question = item, howToCheck } = job.checks.find(({ id }) => item === `check:${id}`) ?? {};
     return { kind: "custom", question, short: question, how: howToCheck, ifNo: catalogue.custom.ifNo };
   }
-  const part = (name: keyof Catalogue["saved"]): string => fill(catalogue[kind][name], { stage: stage?.name ?? "" });
+  const part = (name: keyof Catalogue["saved"]): string =>
+    fill(catalogue[kind][name], { stage: stage?.name ?? "", period });
   return {
     kind,
     stage: stage?.name,

@@ -80,13 +80,15 @@ function explainLock(sitting: Sitting, decision: DecisionView): void {
   const blockerWords: Partial<Record<string, string>> = gate.blocker;
   printLine(action === "hand_off" ? gate.unsafe : waitingFor.length > 0 ? gate.answeredNo : gate.blocked);
   const causes = [
-    ...handOffCauses.map(({ code, item }) => fill(gate.handOffCause[code], { item: itemWords(sitting, item).short })),
-    ...(action === "hand_off" ? [] : waitingFor.map((item) => itemWords(sitting, item).ifNo)),
+    ...handOffCauses.map(({ code, item }) =>
+      fill(gate.handOffCause[code], { item: itemWords(sitting, decision, item).short }),
+    ),
+    ...(action === "hand_off" ? [] : waitingFor.map((item) => itemWords(sitting, decision, item).ifNo)),
     ...blockers.map(({ code, message }) => blockerWords[code] ?? message),
   ];
   for (const cause of causes) printLine(`- ${cause}`);
   for (const item of new Set(disagreements.map((each) => each.item))) {
-    printLine(`- ${fill(terminal.disagrees, { item: itemWords(sitting, item).short })}`);
+    printLine(`- ${fill(terminal.disagrees, { item: itemWords(sitting, decision, item).short })}`);
     printFacts(probeFacts(sitting, decision, (probed) => probed === item));
   }
 }

@@ -1,0 +1,42 @@
+import { isDeepStrictEqual } from "node:util";
+import { z } from "zod";
+import { type Actor, requireRole } from "@/lib/access/actor";
+import { audit } from "@/lib/audit/audit";
+import { write } from "@/lib/db/database";
+import { REPEAT_SAFE_GROUNDS, type Stage, isWriting } from "@/lib/decision/stages";
+import { applyDefinition } from "./apply-definition";
+import type { JobDefinition } from "./definition";
+import { jobView, withoutAddress } from "./job";
+import { lockJob } from "./lock-jobs";
+import type { JobView } from "./views";
+
+export const safeToRunAgainInput = z.object({ ground: z.enum(REPEAT_SAFE_GROUNDS).nullable() });
+
+/** The definition with the switch on, or off where `ground` is null. A stage that has a ground of its own keeps it. */
+export function safeToRunAgain(definition: JobDefinition, ground: Stage["repeatSafe"] | null): JobDefinition {
+  const stages = definition.stages.map(({ repeatSafe, ...stage }) =>
+    ground && isWriting(stage) ? { ...stage, repeatSafe: repeatSafe ?? ground } : stage,
+  );
+  return { ...definition, stages, catchUp: ground ? "latest" : "each" };
+}
+
+export async function setSafeToRunAgain(
+  actor: Actor,
+  name: string,
+  { ground }: z.infer<typeof safeToRunAgainInput>,
+  now: Date,
+): Promise<JobView> {
+  requireRole(actor, "responder");
+  return write(async (tx) => {
+    const job = await lockJob(tx, name);
+    const next = safeToRunAgain(job.definition, ground);
+    if (!job.confirmed || !isDeepStrictEqual(next, job.definition)) {
+      // Otherwise its token could still change the stages that the person has just vouched for.
+      job.confirmed = true;
+      await applyDefinition(tx, job, next, now);
+      const detail = { definition: withoutAddress(next) };
+      await audit(tx, { actor, action: "job.defined", at: now, job: job.name, detail });
+    }
+    return jobView(job, actor, now);
+  });
+}
