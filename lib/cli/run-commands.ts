@@ -23,6 +23,9 @@ export function addRunCommands(program: Command): void {
     .option("--skips", "it leaves out a stage for which `resumegate stage` exits with 3")
     .option("--check <[stage:]command>", "looks for a writing stage's result: 0 found, 3 absent (repeatable)", collect)
     .option("--timeout <seconds>", "the time limit for the whole command")
+    .option("--ok-exit <codes>", "exit codes that mean success, such as 24 or 23,24", collect)
+    .option("--skip-exit <codes>", "exit codes that mean there was nothing to do", collect)
+    .addOption(new Option("--overlap <mode>", "whether it may start while it is running").choices(["allow", "hold"]))
     .addOption(new Option("--offline <mode>", "what to do with the server out of reach").choices(["run", "hold"]))
     .addOption(new Option("--resume <way>", "who carries out a resume").choices(["manual", "agent"]))
     .addOption(

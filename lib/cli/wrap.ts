@@ -25,8 +25,9 @@ export async function wrap(flags: WrapFlags, command: string[]): Promise<void> {
 
 /** The runner's own code stands only where the command did not fail by itself. */
 function endLikeTheCommand(outcome: RunOutcome): void {
-  const { exitCode, signal } = outcome.ending;
-  process.exitCode = signal ? 128 + constants.signals[signal] : exitCode || (outcome.stop ? exitCodeOf(outcome) : 0);
+  const { exitCode, ownExitCode, signal } = outcome.ending;
+  const code = ownExitCode ?? (exitCode || (outcome.stop ? exitCodeOf(outcome) : 0));
+  process.exitCode = signal ? 128 + constants.signals[signal] : code;
   if (!signal) return;
   process.once("exit", () => {
     // Node ignores or handles some signals itself. Taking away the last listener restores the system's default.

@@ -96,7 +96,7 @@ function planResume(host: Host, configFile: string | undefined, { order, silence
   if (firstStage < 0) throw new Error(`This host has no stage "${order.fromStage}".`);
 
   const folder = openPeriodFolder(job, order.period);
-  return { job, period: order.period, runId: newRunId(), orderId: order.id, firstStage, folder, silenceSeconds, retry };
+  return { job, period: order.period, runId: newRunId(), orderId: order.id, firstStage, folder, scratch: null, streams: null, silenceSeconds, retry };
 }
 
 function orderPath(id: string): string {

@@ -8,6 +8,8 @@ import { drillSchema } from "./drills/drill-schema";
 // A timer cannot be set much further ahead.
 const LONGEST_TIMEOUT_SECONDS = 20 * 86_400;
 
+const exitCodes = z.array(z.int().min(1).max(255), { error: "Give a list of exit codes, such as [24]." });
+
 const stageFields = z.strictObject({
   name: stageName,
   kind: z.enum(STAGE_KINDS, { error: `Give one of: ${STAGE_KINDS.join(", ")}.` }),
@@ -15,13 +17,20 @@ const stageFields = z.strictObject({
   timeoutSeconds: z.number().positive().max(LONGEST_TIMEOUT_SECONDS).optional(),
   env: variables.optional(),
   check: command.optional(),
+  okExit: exitCodes.optional(),
+  skipExit: exitCodes.optional(),
   output: z.enum(["claude", "codex", "text"], { error: "Give claude, codex or text." }).optional(),
 });
 
-const stage = stageFields.refine((fields) => !fields.check || isWriting(fields), {
-  path: ["check"],
-  error: "Only a save or external stage has a check.",
-});
+const stage = stageFields
+  .refine((fields) => !fields.check || isWriting(fields), {
+    path: ["check"],
+    error: "Only a save or external stage has a check.",
+  })
+  .refine(({ okExit, skipExit }) => !okExit?.some((code) => skipExit?.includes(code)), {
+    path: ["skipExit"],
+    error: "An exit code cannot be in both okExit and skipExit.",
+  });
 
 const stages = z
   .array(stage, { error: "Give a list of stages, each with name, kind and run." })

@@ -53,7 +53,7 @@ async function runUnder(lease: Lease, host: Host, job: HostJob, runId: string): 
   if (lease.now === null && job.offline === "run" && !diskFault) {
     host.say(`${lease.outage} The run goes on under this host's lock, and reports later.`);
   }
-  const plan = { job, period, runId, firstStage: 0, folder, silenceSeconds: rules.silenceSeconds, retry: rules.retry };
+  const plan = { job, period, runId, firstStage: 0, folder, scratch: null, streams: null, silenceSeconds: rules.silenceSeconds, retry: rules.retry };
   markRunner(plan);
   return conductRun(host, plan, reporter, guard.release);
 }

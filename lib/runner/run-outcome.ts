@@ -1,7 +1,11 @@
 import type { RefusalCause, Report } from "@/lib/decision/report";
 
-/** What a run's last record adds, and the signal that ended a wrapped command. */
-export type Ending = Report & { signal?: NodeJS.Signals };
+/** What a run's last record adds, and how a wrapped command itself ended, which is how its runner ends. */
+export type Ending = Report & {
+  signal?: NodeJS.Signals;
+  /** Set where it is not `exitCode`, as when a pipeline's first member failed and its last did not. */
+  ownExitCode?: number;
+};
 
 export interface Refusal {
   cause: RefusalCause;

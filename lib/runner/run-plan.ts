@@ -13,6 +13,12 @@ export interface RunPlan {
   /** The position of the first stage to run. */
   firstStage: number;
   folder: PeriodFolder;
+  /** For the run's sockets, pipes and passing files. Null where this host has no room for any. */
+  scratch: string | null;
+  /** The start's input and output. Null for a host inside another program, which has none of its own. */
+  streams: Streams | null;
+  /** That of the period's own start, in a resume. */
+  umask?: number;
   silenceSeconds: number;
   retry?: JobDefinition["retry"];
   /** Open while the stages run. */

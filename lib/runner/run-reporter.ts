@@ -94,8 +94,8 @@ export class RunReporter {
   /** Writes the last record. `onKept` is called as soon as the journal has had its turn. */
   async finish(ending: Ending, onKept?: () => void): Promise<RunOutcome> {
     clearInterval(this.heartbeat);
-    // The signal is for the command line alone.
-    this.learn({ ...ending, signal: undefined } as Report);
+    // These two are for the command line alone.
+    this.learn({ ...ending, signal: undefined, ownExitCode: undefined } as Report);
     const { fault } = this.keep();
     onKept?.();
     const unreported = await this.sender.close(fault ? "lastResort" : "brief").then(() => null, causeOf);

@@ -15,6 +15,9 @@ export interface WrapFlags extends Pick<Wrapping, "output"> {
   skips?: boolean;
   check?: string[];
   timeout?: string;
+  okExit?: string[];
+  skipExit?: string[];
+  overlap?: "hold" | "allow";
   offline?: Wrapping["offline"];
   resume?: "manual" | "agent";
   sendLog?: boolean;
@@ -29,6 +32,10 @@ export function readWrapFlags(flags: WrapFlags, command: string[], env: Environm
   const stages = flags.stage ? readStages(flags.stage) : ONE_STAGE;
   if (flags.skips && stages.length < 2) throw new Error("--skips needs two or more --stage.");
 
+  const [okExit, skipExit] = [readExitCodes("--ok-exit", flags.okExit), readExitCodes("--skip-exit", flags.skipExit)];
+  const inBoth = okExit?.find((code) => skipExit?.includes(code));
+  if (inBoth) throw new Error(`Exit code ${inBoth} cannot be in both --ok-exit and --skip-exit.`);
+
   const rule = readPeriodRule(flags);
   return {
     name: checkName("--job", flags.job),
@@ -40,7 +47,10 @@ export function readWrapFlags(flags: WrapFlags, command: string[], env: Environm
       ...readSchedule(flags, env),
       ...(rule && { period: rule }),
       ...(flags.resume && { resume: { via: flags.resume } }),
+      ...(flags.overlap && { overlap: flags.overlap }),
     },
+    okExit,
+    skipExit,
     skips: flags.skips ?? false,
     offline: flags.offline ?? "run",
     sendLog: flags.sendLog ?? false,
@@ -105,6 +115,16 @@ function readPeriodRule({ period = "", cron }: WrapFlags): PeriodRule | null {
   if (rest && !/^:[+-]?\d{1,3}$/.test(rest)) throw new Error(`--period ${period}: Give UNIT:OFFSET, such as day:-1.`);
   if (cron === undefined) throw new Error(`--period ${period} needs --cron, whose slots it turns into periods.`);
   return { unit, offset: Number(rest?.slice(1) ?? 0) };
+}
+
+/** 0 means success whatever the lists say, so it may be among the codes that do. */
+function readExitCodes(flag: "--ok-exit" | "--skip-exit", texts?: string[]): number[] | undefined {
+  const codes = texts?.flatMap((text) => text.trim().split(/\s*,\s*|\s+/));
+  const least = flag === "--ok-exit" ? 0 : 1;
+  if (codes?.some((code) => !/^\d+$/.test(code) || Number(code) < least || Number(code) > 255)) {
+    throw new Error(`${flag}: Give exit codes from 1 to 255, such as 24 or 23,24.`);
+  }
+  return codes?.map(Number).filter((code) => code > 0);
 }
 
 function readTimeout(text: string): number {

@@ -23,6 +23,8 @@ export interface Wrapping {
   sendLog: boolean;
   output?: StageConfig["output"];
   timeoutSeconds?: number;
+  okExit?: number[];
+  skipExit?: number[];
 }
 
 const FLAGS: Record<string, string> = { cron: "--cron", timeZone: "--time-zone", offset: "--period" };
@@ -34,11 +36,11 @@ export function userStateDirectory(env: Environment = process.env): string {
 }
 
 export function wrappedJob(wrapping: Wrapping, stateDirectory: string): HostJob {
-  const { name, command, directory, stages, skips, offline, sendLog, output, timeoutSeconds } = wrapping;
+  const { name, command, directory, stages, skips, offline, sendLog, output, timeoutSeconds, okExit, skipExit } = wrapping;
   return {
     name,
     definition: { ...wrapping.definition, stages: stages.map((stage) => ({ name: stage.name, kind: stage.kind })) },
-    stages: stages.map((stage) => ({ ...stage, run: command, output, timeoutSeconds })),
+    stages: stages.map((stage) => ({ ...stage, run: command, output, timeoutSeconds, okExit, skipExit })),
     directory,
     stateDirectory,
     env: wrapping.path ? { PATH: wrapping.path } : {},
