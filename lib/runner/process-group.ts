@@ -35,29 +35,34 @@ export function groupOf(pid: number): number | null {
   return readStat(pid)?.group ?? null;
 }
 
+/** Null for the first process, and where the system does not say. */
+export function parentOf(pid: number): number | null {
+  return readStat(pid)?.parent || null;
+}
+
 /** Tells a process from a later one with the same ID. Each part is null where the system does not say. */
 export function identify(pid: number): { boot: string | null; pidSpace: string | null; startTime: string | null } {
   const startTime = readStat(pid)?.startTime ?? null;
-  return { boot: readProc("sys/kernel/random/boot_id"), pidSpace: pidSpace(), startTime };
+  return { boot: readProc("sys/kernel/random/boot_id"), pidSpace: readProcLink("self/ns/pid"), startTime };
 }
 
-function pidSpace(): string | null {
+export function readProcLink(file: string): string | null {
   try {
-    return readlinkSync("/proc/self/ns/pid");
+    return readlinkSync(`/proc/${file}`);
   } catch {
     return null;
   }
 }
 
-function readStat(pid: number): { state?: string; group: number; startTime?: string } | null {
+function readStat(pid: number): { state?: string; parent: number; group: number; startTime?: string } | null {
   const stat = readProc(`${pid}/stat`);
   if (!stat) return null;
   // See proc_pid_stat(5). The fields are counted from after the name, which may itself hold spaces and brackets.
   const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-  return { state: fields[0], group: Number(fields[2]), startTime: fields[19] };
+  return { state: fields[0], parent: Number(fields[1]), group: Number(fields[2]), startTime: fields[19] };
 }
 
-function readProc(file: string): string | null {
+export function readProc(file: string): string | null {
   try {
     return readFileSync(`/proc/${file}`, "utf8").trim();
   } catch {

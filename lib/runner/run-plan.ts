@@ -3,6 +3,7 @@ import type { JobDefinition } from "@/lib/jobs/definition";
 import type { HostJob } from "./load-config";
 import type { PeriodFolder } from "./period-folder";
 import type { RunSocket } from "./run-socket";
+import type { Streams } from "./streams/streams";
 
 /** All that is settled before a run's first record. */
 export interface RunPlan {

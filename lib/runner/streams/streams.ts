@@ -1,0 +1,48 @@
+import { createHash } from "node:crypto";
+import type { FedInput } from "./fed-input";
+
+export type KeptInput =
+  | { kind: "none" }
+  | { kind: "file"; path: string; offset: number }
+  | { kind: "fed"; base64: string }
+  | { kind: "pipeline" }
+  | { kind: "lost" };
+
+export interface KeptFile {
+  kind: "file";
+  path: string;
+  append: boolean;
+  /** How much it held when the start began. */
+  sizeBefore: number;
+  sizeAfter: number;
+}
+
+/** `passing` only showed the output, as a terminal or cron's mail does. `lost` was a file that cannot be found again. */
+export type KeptOutput = KeptFile | { kind: "passing" } | { kind: "pipeline" } | { kind: "lost" };
+
+/** What a start's input and output were, as plain JSON. */
+export interface KeptStreams {
+  input: KeptInput;
+  output: KeptOutput;
+  errors: KeptOutput;
+}
+
+/** The input and output of one run. */
+export interface Streams {
+  /** They are this process's own, so it stands in for the command. */
+  isOwn: boolean;
+  /** A descriptor, what a scheduler feeds, or nothing. */
+  input: number | FedInput | null;
+  output: number;
+  errors: number;
+  /** As they are now. Ask before the run and again after it, also after `close`. */
+  kept(): KeptStreams;
+  close(): void;
+}
+
+/** Equal for two starts with the same files and the same input. */
+export function streamsSignature({ input, output, errors }: KeptStreams): string {
+  const read = input.kind === "fed" ? createHash("sha256").update(input.base64).digest("hex") : input;
+  const written = [output, errors].map((each) => (each.kind === "file" ? [each.path, each.append] : each.kind));
+  return JSON.stringify([read, ...written]);
+}
