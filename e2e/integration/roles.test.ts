@@ -25,7 +25,7 @@ const ALLOWED: [string[], string][] = [
     ["job", ...RESPONDER],
     "POST leases, POST leases/renew, POST probes, POST jobs/{job}/notepad, POST jobs/{job}/drills",
   ],
-  [RESPONDER, "POST probe-requests, GET people, PUT jobs/{job}/safe-to-run-again"],
+  [RESPONDER, "POST probe-requests, GET output, GET people, PUT jobs/{job}/safe-to-run-again"],
   [ADMIN, "POST jobs/{job}/webhook-secret"],
   [ADMIN, "GET channels/{id}/deliveries"],
   [VIEWER, "GET outbox"],

@@ -52,6 +52,7 @@ export const AUDIT_ACTIONS = [
   "job.drilled",
   "notepad.changed",
   "probe.requested",
+  "probe.output_requested",
   "user.invited",
   "user.joined",
   "user.linked",

@@ -14,6 +14,7 @@ export interface StoredReport extends ProbeReport {
 export async function probeReports({ id, version }: PeriodRecord): Promise<StoredReport[]> {
   const rows = await read().probe.findMany({
     where: { periodId: id, version },
+    select: { agent: true, at: true, round: true, findings: true },
     orderBy: [{ round: "asc" }, { id: "asc" }],
   });
   return [...new Map(rows.map((row) => [row.agent, row])).values()].map(({ agent, at, round, findings }) => ({

@@ -1,22 +1,27 @@
+import { z } from "zod";
 import { type Actor, requireRole } from "@/lib/access/actor";
 import { placesFor, query } from "@/lib/db/sql";
 import { judgePeriod } from "@/lib/decision/judge-period";
 import { isStopped } from "@/lib/decision/types";
 import { digest } from "@/lib/digest";
-import { type PeriodKey, jobKey } from "@/lib/fields";
+import { Problem } from "@/lib/errors";
+import { jobKey, periodKey } from "@/lib/fields";
 import { jobsById } from "@/lib/jobs/find-job";
 import { FIRST_QUIET_RANK } from "@/lib/periods/cache-columns";
 import { changePeriod, requireStopped } from "@/lib/periods/change-period";
 import { loadPeriods } from "@/lib/periods/load-periods";
 import { type Period, addAuditEntry, changeRow, factsOf } from "@/lib/periods/period";
+import { isOutputWanted, runWithOutput } from "./fetched-output";
 import type { ProbeRequest } from "./views";
 
 const MOST_AT_ONCE = 10;
 
-function requestFor(period: Period, now: Date): ProbeRequest | [] {
+export const probeRequestInput = periodKey.extend({ output: z.boolean().optional() });
+
+async function requestFor(period: Period, agent: string, now: Date): Promise<ProbeRequest | []> {
   const { id, name, version, probeRound: round, dueAt } = period.row;
   const facts = factsOf(period);
-  const { verdict, runs } = judgePeriod(facts, now.getTime());
+  const { verdict, runs, deciding } = judgePeriod(facts, now.getTime());
   if (!isStopped(verdict.state)) return [];
   return {
     id: digest(JSON.stringify([id, version, round])).slice(0, 22),
@@ -27,6 +32,7 @@ function requestFor(period: Period, now: Date): ProbeRequest | [] {
     state: verdict.state,
     dueAt: dueAt?.toISOString() ?? null,
     stages: facts.job.stages,
+    outputOf: (await isOutputWanted(period.row, agent)) ? runWithOutput({ runs, deciding }) : undefined,
     runs: runs
       .filter((run) => run.status !== "refused")
       .map(({ runId, status, host, finished, input, artifact }) => ({
@@ -59,16 +65,24 @@ export async function probeRequests(
     owners.values(),
     open.map(({ id }) => id),
   );
-  const requests = open.flatMap(({ id }) => periods.get(id) ?? []).flatMap((period) => requestFor(period, now));
+  const stops = open.flatMap(({ id }) => periods.get(id) ?? []);
+  const requests = (await Promise.all(stops.map((period) => requestFor(period, agent, now)))).flat();
   return requests.filter(({ id }) => !busy.includes(id)).slice(0, MOST_AT_ONCE);
 }
 
-/** "Check again". */
-export async function requestProbes(actor: Actor, key: PeriodKey, now: Date): Promise<void> {
+/** "Check again", or with `output`, "Show the output". */
+export async function requestProbes(actor: Actor, input: z.infer<typeof probeRequestInput>, now: Date): Promise<void> {
   requireRole(actor, "responder");
-  await changePeriod(key, now, ({ period, decision }) => {
+  await changePeriod(input, now, ({ period, decision }) => {
     requireStopped(decision);
-    changeRow(period, { probeRound: period.row.probeRound + 1 });
-    addAuditEntry(period, { actor, action: "probe.requested", at: now });
+    const probeRound = period.row.probeRound + 1;
+    if (!input.output) {
+      changeRow(period, { probeRound });
+      return addAuditEntry(period, { actor, action: "probe.requested", at: now });
+    }
+    const runId = runWithOutput(decision);
+    if (!runId) throw new Problem("conflict", "No run of this period has started, so there is no output.");
+    changeRow(period, { probeRound, outputRound: probeRound });
+    addAuditEntry(period, { actor, action: "probe.output_requested", at: now, detail: { runId } });
   });
 }

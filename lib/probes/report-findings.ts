@@ -7,6 +7,7 @@ import { badInput } from "@/lib/errors";
 import { identifier, instant, label, stageName, storable, versionedPeriodKey } from "@/lib/fields";
 import { changePeriod } from "@/lib/periods/change-period";
 import { maskSecrets } from "@/lib/records/mask-secrets";
+import { readableOutput } from "./readable-output";
 
 const count = z.int().min(0);
 
@@ -33,6 +34,7 @@ export const findingsInput = versionedPeriodKey.extend({
   round: z.int32().min(0),
   agent: label(255),
   findings: z.array(finding).max(500),
+  output: z.object({ runId: identifier, text: z.string().overwrite(readableOutput).nullable() }).optional(),
 });
 
 /** Findings void no answer and confirm none. They stand beside the items, and can only block. */
@@ -46,8 +48,10 @@ export async function reportFindings(actor: Actor, input: z.infer<typeof finding
       ...each,
       stage: each.stage && (stages[stageIndex(stages, each.stage)]?.name ?? each.stage),
     }));
+    // Output that nobody asked for is not stored.
+    const output = input.output && round >= (period.row.outputRound ?? Infinity) ? JSON.stringify(input.output) : null;
     await tx.probe.create({
-      data: { periodId: period.row.id, version, round, agent, at: now, findings: JSON.stringify(findings) },
+      data: { periodId: period.row.id, version, round, agent, at: now, findings: JSON.stringify(findings), output },
     });
     announce("job", period.job.name);
   });

@@ -33,3 +33,19 @@ export interface ProbeView {
   /** No agent has answered since the stop, or since "Check again". */
   waiting: boolean;
 }
+
+/** The end of a run's output. `text` is null where that host has none. */
+export interface HostOutput {
+  runId: string;
+  text: string | null;
+}
+
+/** What came of "Show the output". With `failed`, the agent answered and left the output out. */
+export interface OutputView {
+  status: "not_asked" | "waiting" | "fetched" | "none" | "failed";
+  runId: string | null;
+  text: string | null;
+  /** Who answered, and when. */
+  agent: string | null;
+  at: string | null;
+}

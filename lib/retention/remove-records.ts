@@ -97,7 +97,10 @@ export async function removeRecords(after: string, before: Date, now: Date): Pro
         })),
       );
       await tx.record.deleteMany({ where: { id: { in: runs.flatMap(recordsOf).map(({ id }) => id) } } });
-      await tx.probe.deleteMany({ where: { periodId: { in: runs.map(({ periodId }) => periodId) } } });
+      const periodIds = { in: [...summaries.keys()] };
+      await tx.probe.deleteMany({ where: { periodId: periodIds } });
+      // Without its answer, an old request for output would count as open if the period stopped again.
+      await tx.period.updateMany({ where: { id: periodIds, outputRound: { not: null } }, data: { outputRound: null } });
       for (const name of names) announce("job", name);
     });
   }

@@ -139,6 +139,7 @@ export const history = {
       changed: "changed the notepad",
     },
     probe: {
+      output_requested: "asked the host for the output",
       requested: "asked the host to check again",
     },
     user: {

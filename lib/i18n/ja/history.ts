@@ -140,6 +140,7 @@ export const history: Translation<typeof english> = {
       changed: "がノートパッドを変更しました",
     },
     probe: {
+      output_requested: "がホストに出力を要求しました",
       requested: "がホストに再確認を依頼しました",
     },
     user: {

@@ -9,7 +9,8 @@ import { leaseInput, takeLease } from "@/lib/leases/take-lease";
 import { historyQuery, listNotepad, listNotepadHistory, notepadQuery } from "@/lib/notepad/read-notepad";
 import { notepadInput, setNotepadKey } from "@/lib/notepad/write-notepad";
 import { packageRoot } from "@/lib/package-root";
-import { requestProbes } from "@/lib/probes/probe-requests";
+import { readOutput } from "@/lib/probes/fetched-output";
+import { probeRequestInput, requestProbes } from "@/lib/probes/probe-requests";
 import { findingsInput, reportFindings } from "@/lib/probes/report-findings";
 import { type Call, type Route, get, post } from "@/lib/server/route";
 import packageJson from "@/package.json";
@@ -55,8 +56,18 @@ export const hostRoutes: Route[] = [
   ),
   post(
     "/api/v1/probe-requests",
-    { summary: "Ask the agents to check a stop again", who: "responder", body: periodKey, status: 201 },
+    {
+      summary: "Ask the agents to check a stop again, or for its output",
+      who: "responder",
+      body: probeRequestInput,
+      status: 201,
+    },
     ({ actor, body, now }) => requestProbes(actor, body, now),
+  ),
+  get(
+    "/api/v1/output",
+    { summary: "The output that was fetched from a stop's host", who: "responder", query: periodKey },
+    ({ actor, query, now }) => readOutput(actor, query, now),
   ),
 
   get(
