@@ -6,13 +6,17 @@ import { useDecisionPage, versionedKey } from "@/components/decision/decision-co
 import { GatePanel } from "@/components/gate/gate-panel";
 import { ProbeStatus } from "@/components/probes/probe-status";
 import { NeedsRole } from "@/components/shell/needs-role";
+import { useHasRole } from "@/components/shell/reader";
 import { Card } from "@/components/ui/card";
 import { FailureNotice } from "@/components/ui/failure-notice";
 import { Notice } from "@/components/ui/notice";
 import { useKeys } from "@/components/ui/use-keys";
+import { doneItem } from "@/lib/decision/checklist";
 import type { Answer } from "@/lib/decision/types";
 import { AnswerButtons } from "./answer-buttons";
 import { ChecklistRow } from "./checklist-row";
+import { unansweredNotBegun } from "./not-begun";
+import { NotBegunRow } from "./not-begun-row";
 
 /** Gives a function that makes the focus and the view follow to the next open question. Someone else's answer moves neither. */
 function useFollowOpenItem(list: RefObject<HTMLElement | null>, openItem: string | undefined): () => void {
@@ -37,6 +41,7 @@ export function Checklist({ onResume }: { onResume: () => void }): ReactNode {
   const { decision } = useDecisionPage();
   const { checklist, version } = decision;
   const { run, busy, failure } = useAction();
+  const canAct = useHasRole("responder");
   const list = useRef<HTMLDivElement>(null);
 
   // A question that the person opened stays open until they answer it or the facts change.
@@ -57,6 +62,16 @@ export function Checklist({ onResume }: { onResume: () => void }): ReactNode {
     follow();
     if (await run(() => callApi("POST", "/answers", { ...versionedKey(decision), item, answer, note })))
       setPicked(undefined);
+  }
+
+  const notBegun = unansweredNotBegun(decision);
+  function confirmNotBegun(): void {
+    follow();
+    void run(async () => {
+      for (const stage of notBegun)
+        await callApi("POST", "/answers", { ...versionedKey(decision), item: doneItem(stage), answer: "no" });
+      setPicked(undefined);
+    });
   }
 
   const voided = checklist.find((entry) => !entry.answer && entry.voided)?.voided;
@@ -98,6 +113,7 @@ export function Checklist({ onResume }: { onResume: () => void }): ReactNode {
             </ChecklistRow>
           ))}
         </ol>
+        {canAct && notBegun.length > 1 && <NotBegunRow stages={notBegun} busy={busy} onConfirm={confirmNotBegun} />}
         <GatePanel onResume={onResume} />
       </div>
     </Card>

@@ -16,8 +16,9 @@ import { RunsEvidence, StageEvidence } from "./run-evidence";
 
 function ItemFacts({ item }: { item: string }): ReactNode {
   const t = useTranslations("checklist.evidence");
+  const sameWork = useTranslations("gate.sameWork");
   const duration = useDuration();
-  const { decision, job } = useDecisionPage();
+  const { decision, job, hasRunner } = useDecisionPage();
   const run = mainRun(decision);
   const found = itemKind(item, job);
   const jobSaid = run?.reason && (
@@ -47,7 +48,7 @@ function ItemFacts({ item }: { item: string }): ReactNode {
       return (
         <>
           <Fact label={t("resumeWay")}>
-            <AgentStatus job={job} />
+            <AgentStatus job={job} hasRunner={hasRunner} />
           </Fact>
           <RunsEvidence />
           {about}
@@ -100,6 +101,23 @@ function ItemFacts({ item }: { item: string }): ReactNode {
           <Fact label={t("laterPeriods")}>
             <Link href={jobPath(job.name)} className="link">
               {t("seeJob")}
+            </Link>
+          </Fact>
+        </>
+      );
+    case "same_work":
+      return (
+        <>
+          <Fact label={t("period")}>{decision.period}</Fact>
+          {decision.dueAt && (
+            <Fact label={t("dueAt")}>
+              <Time at={decision.dueAt} />
+            </Fact>
+          )}
+          {about}
+          <Fact label={sameWork("label")}>
+            <Link href={`${jobPath(job.name)}?tab=settings`} className="link">
+              {sameWork("link")}
             </Link>
           </Fact>
         </>

@@ -1,5 +1,6 @@
 import type { Stage } from "@/lib/decision/stages";
 import type { JobView } from "@/lib/jobs/views";
+import type { OrderView } from "@/lib/resumes/views";
 import { type CronSchedule, isCron, type Schedule } from "@/lib/schedule/types";
 import { shellWord } from "./shell-word";
 
@@ -14,15 +15,16 @@ chmod +x "${bin}/resumegate"
 export PATH="${bin}:$PATH"`;
 }
 
-type Wrapped = Pick<JobView, "name" | "schedule" | "stages">;
+type Wrapped = Pick<JobView, "name" | "schedule" | "stages"> & Partial<Pick<JobView, "period">>;
 
 /** The one stage that the runner gives a command with no --stage. */
 export const WHOLE_COMMAND: Stage = { name: "run", kind: "save" };
 
 /** It names the job's own stages, or the runner would ask to replace them. */
-export function wrapSnippet({ name, schedule, stages }: Wrapped): string {
+export function wrapSnippet({ name, schedule, period, stages }: Wrapped): string {
+  const rule = period && (period.unit !== "slot" || period.offset) ? ` --period ${period.unit}:${period.offset}` : "";
   const when = isCron(schedule)
-    ? ` --cron ${shellWord(schedule.cron)} --time-zone ${shellWord(schedule.timeZone)}`
+    ? ` --cron ${shellWord(schedule.cron)} --time-zone ${shellWord(schedule.timeZone)}${rule}`
     : "";
   const isWhole = stages.every((stage) => stage.name === WHOLE_COMMAND.name && stage.kind === WHOLE_COMMAND.kind);
   const parts = isWhole ? [] : stages.map((stage) => ` --stage ${shellWord(`${stage.name}:${stage.kind}`)}`);
@@ -47,10 +49,18 @@ export function fitsCrontab(schedule: Schedule | null): schedule is CronSchedule
 }
 
 /** Cron reads no profile, and takes a bare % for the end of the command. */
-export function crontabSnippet(job: Wrapped, cron: string, url: string, token: string): string {
+function crontabLine(job: Wrapped, cron: string): string {
   const command = wrapSnippet(job).replaceAll("\\%", "\\''%").replaceAll("%", "\\%");
+  return `${cron} PATH="${BIN}:$PATH" ${command}`;
+}
+
+export function changedLineSnippet(job: Wrapped): string {
+  return fitsCrontab(job.schedule) ? crontabLine(job, job.schedule.cron) : wrapSnippet(job);
+}
+
+export function crontabSnippet(job: Wrapped, cron: string, url: string, token: string): string {
   const variables = environmentSnippet(url, token).replace(/^export /gm, "");
-  return `${variables}\n${cron} PATH="${BIN}:$PATH" ${command}`;
+  return `${variables}\n${crontabLine(job, cron)}`;
 }
 
 export function environmentSnippet(url: string, token: string): string {
@@ -58,13 +68,28 @@ export function environmentSnippet(url: string, token: string): string {
 }
 
 /** Only the stages: the runner keeps whatever else was set on the job's page. A JSON string is a YAML one too. */
-export function configSnippet(job: string, stages: Stage[]): string {
+export function configSnippet(job: string, stages: Stage[], settings: string[] = []): string {
   const lines = stages.flatMap(({ name, kind }, index) => [
     `      - name: ${JSON.stringify(name)}`,
     `        kind: ${kind}`,
     `        run: ${scriptOf(name, index)}`,
   ]);
-  return ["jobs:", `  ${JSON.stringify(job)}:`, "    stages:", ...lines].join("\n");
+  return ["jobs:", `  ${JSON.stringify(job)}:`, ...settings, "    stages:", ...lines].join("\n");
+}
+
+export function changedConfigSnippet({ name, schedule, period, stages }: Required<Wrapped>): string {
+  const when = isCron(schedule)
+    ? `{ cron: ${JSON.stringify(schedule.cron)}, timeZone: ${JSON.stringify(schedule.timeZone)} }`
+    : schedule && `{ everySeconds: ${schedule.everySeconds} }`;
+  const settings = [`    schedule: ${when}`, `    period: { unit: ${period.unit}, offset: ${period.offset} }`];
+  return configSnippet(name, stages, settings);
+}
+
+export function logSnippet(job: string, period: string): string {
+  const flag = `--period ${shellWord(period)}`;
+  return job.startsWith("-")
+    ? `resumegate log ${flag} -- ${shellWord(job)}`
+    : `resumegate log ${shellWord(job)} ${flag}`;
 }
 
 export function runnerSnippet(command: "run" | "agent" | "drill" | "stage", name: string): string {
@@ -80,4 +105,18 @@ report() {
 }
 report '"status":"running","startedAt":"'"$(date -u +%Y-%m-%dT%H:%M:%SZ)"'"'
 if ./your-job.sh; then report '"status":"succeeded"'; else report '"status":"failed"'; fi`;
+}
+
+/** The run is named after the order, so sending it twice reports one run. */
+export function resumeRecordSnippet(url: string, { id, job, period }: OrderView): string {
+  const record = { job, period, runId: `resume-${id}`, orderId: id, status: "succeeded" };
+  return String.raw`curl -fsS ${shellWord(`${url.replace(/\/+$/, "")}/api/v1/records`)} \
+  -H "Authorization: Bearer $RESUMEGATE_TOKEN" \
+  -H 'Content-Type: application/json' \
+  -d ${shellWord(JSON.stringify(record))}`;
+}
+
+/** A POST, because an address may be set to take nothing else. */
+export function resumePingSnippet(address: string, { id }: OrderView): string {
+  return `curl -fsS -X POST ${shellWord(`${address}?order=${id}`)}`;
 }

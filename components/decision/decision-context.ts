@@ -1,9 +1,24 @@
 import { createContext, use } from "react";
 import type { DecisionPage, DecisionView, RunView } from "@/lib/periods/views";
+import type { OutputView } from "@/lib/probes/views";
 
-export const DecisionContext = createContext<DecisionPage | null>(null);
+/** What the page needs to know of the job and its host, to show its output and to say how a resume is carried out. */
+export interface HostFacts {
+  hasRunner: boolean;
+  /** Of the job as it is now, whose stages may no longer be this period's. */
+  safeToRunAgain: boolean;
+  /** Null for a viewer, and while nothing is stopped. */
+  output: OutputView | null;
+  /** Set while an order waits, for those who may see it. */
+  pingAddress: string | null;
+  publicUrl: string | null;
+  /** The running period that a waiting order is held for. */
+  heldByPeriod: string | null;
+}
 
-export function useDecisionPage(): DecisionPage {
+export const DecisionContext = createContext<(DecisionPage & HostFacts) | null>(null);
+
+export function useDecisionPage(): DecisionPage & HostFacts {
   const page = use(DecisionContext);
   if (!page) throw new Error("The decision is only known inside <DecisionScreen>.");
   return page;

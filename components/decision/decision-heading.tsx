@@ -9,11 +9,14 @@ import { Link } from "@/components/ui/link";
 import { isStopped } from "@/lib/decision/types";
 import { jobPath } from "@/lib/links";
 import { useDecisionPage } from "./decision-context";
+import { RefusalCause } from "./refusal-cause";
 import { useSentence } from "./use-sentence";
 
 export function DecisionHeading(): ReactNode {
   const t = useTranslations();
-  const { decision, job } = useDecisionPage();
+  const { decision, job, hasRunner } = useDecisionPage();
+  const refused =
+    decision.reason === "start_refused" ? decision.runs.findLast(({ status }) => status === "refused") : undefined;
   return (
     <div className="space-y-1.5">
       <nav aria-label={t("decision.breadcrumb")} className="flex flex-wrap items-center gap-x-1 text-sm text-muted">
@@ -30,13 +33,18 @@ export function DecisionHeading(): ReactNode {
       <h1 aria-live="polite" className="text-xl/7 font-semibold tracking-tight text-pretty sm:text-2xl/8">
         {useSentence()}
       </h1>
+      {refused && (
+        <p data-testid="refusal">
+          <RefusalCause run={refused} />
+        </p>
+      )}
       <div className="flex flex-wrap items-center gap-x-4 gap-y-1.5 text-sm text-muted">
         <span data-testid="verdict" className="flex items-center gap-2">
           <StateBadge verdict={decision} jobConfirmed={job.confirmed} />
           <Ago at={decision.since} />
         </span>
         {(isStopped(decision.state) || decision.state === "resuming") && !beyondItsSystem(decision.gate) && (
-          <AgentStatus job={job} />
+          <AgentStatus job={job} hasRunner={hasRunner} />
         )}
       </div>
     </div>

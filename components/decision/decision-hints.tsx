@@ -2,6 +2,7 @@ import { Archive, Ban, Globe, PowerOff } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { moveAdvice } from "@/components/probes/move-advice";
+import { EndCause } from "@/components/resume/end-cause";
 import { UnwatchedNotice } from "@/components/state/unwatched-notice";
 import { useStageName } from "@/components/state/use-stage-name";
 import { Byline, Time } from "@/components/time/time";
@@ -20,7 +21,8 @@ export function DecisionHints(): ReactNode {
   const stopped = isStopped(decision.state);
   const run = mainRun(decision);
   const order = decision.orders.at(-1);
-  const onlyRefusal = run ? undefined : decision.runs.at(-1);
+  // Where the refusal is the stop itself, its cause stands under the headline.
+  const onlyRefusal = run || decision.reason === "start_refused" ? undefined : decision.runs.at(-1);
   return (
     <>
       {decision.recordsRemovedAt && (
@@ -40,7 +42,7 @@ export function DecisionHints(): ReactNode {
       {onlyRefusal && (
         <Notice tone="tone-amber" icon={Ban} title={t("decision.refused.only")}>
           <p>
-            <RefusalCause reason={onlyRefusal.reason} />
+            <RefusalCause run={onlyRefusal} />
           </p>
         </Notice>
       )}
@@ -67,11 +69,10 @@ export function DecisionHints(): ReactNode {
             stage: stageName(order.fromStage),
           })}
         >
-          <p>
-            {t(`resume.endCause.${order.endCause}`)} {order.endNote}
-          </p>
+          <EndCause order={order} />
         </Notice>
       )}
+      {!!run?.leftRunning && <Notice>{t("decision.leftRunning", { count: run.leftRunning })}</Notice>}
       {!!run?.hoursOff && (
         <Notice tone="tone-amber" icon={Globe}>
           {t("decision.hoursOff", { hours: Math.abs(run.hoursOff) })}

@@ -10,6 +10,7 @@ import { Notes } from "@/components/history/notes";
 import { Records } from "@/components/history/records";
 import { RefusedStarts } from "@/components/history/refused-starts";
 import { Runs } from "@/components/history/runs";
+import { SafeSwitch } from "@/components/job/safe-switch";
 import { LiveRefresh } from "@/components/live/live-refresh";
 import { HostCard } from "@/components/probes/host-card";
 import { OrderProgress } from "@/components/resume/order-progress";
@@ -24,11 +25,12 @@ import type { Attention } from "@/lib/alerts/views";
 import { isLive, isStopped } from "@/lib/decision/types";
 import type { DecisionPage } from "@/lib/periods/views";
 import { isCron } from "@/lib/schedule/types";
-import { DecisionContext, mainRun } from "./decision-context";
+import { DecisionContext, type HostFacts, mainRun } from "./decision-context";
 import { DecisionHeading } from "./decision-heading";
 import { DecisionHints } from "./decision-hints";
 import { OtherWays } from "./other-ways";
 import { Outcome } from "./outcome";
+import { RunOutput } from "./run-output";
 import { RunRecord } from "./run-record";
 import { StageTimeline } from "./stage-timeline";
 import { StopTable } from "./stop-table";
@@ -36,7 +38,13 @@ import { StopTable } from "./stop-table";
 // On a phone the two columns dissolve, and the past moves below the facts.
 const COLUMN = "flex min-w-0 flex-col gap-4 max-lg:contents";
 
-export function DecisionScreen({ page, attention }: { page: DecisionPage; attention: Attention }): ReactNode {
+export function DecisionScreen({
+  page,
+  attention,
+}: {
+  page: DecisionPage & HostFacts;
+  attention: Attention;
+}): ReactNode {
   const t = useTranslations("decision");
   // Kept here, because the dialog outlives the checklist that opens it.
   const [resuming, setResuming] = useState(false);
@@ -52,6 +60,7 @@ export function DecisionScreen({ page, attention }: { page: DecisionPage; attent
         <DecisionHeading />
         <div className="grid grid-cols-1 gap-4 lg:grid-cols-[minmax(0,3fr)_minmax(0,2fr)] lg:items-start">
           <div className={COLUMN}>
+            {stopped && <RunOutput />}
             <AttentionPanel attention={attention} />
             {page.source && <SourceNotice source={page.source} />}
             <DecisionHints />
@@ -82,7 +91,8 @@ export function DecisionScreen({ page, attention }: { page: DecisionPage; attent
                 </p>
               )}
             </Card>
-            {stopped && <StopTable />}
+            {stopped && <SafeSwitch job={job.name} on={page.safeToRunAgain} />}
+            {stopped && decision.reason !== "failed" && <StopTable />}
             {stopped && <HostCard />}
             <Card title={t("record")}>
               {run ? <RunRecord run={run} /> : <p className="text-sm text-muted">{t("noRecord")}</p>}

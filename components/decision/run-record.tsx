@@ -53,6 +53,7 @@ export function RunRecord({ run }: { run: RunView }): ReactNode {
           </>
         )}
       </Fact>
+      {run.leftRunning > 0 && <Fact label={t("leftRunning")}>{t("processes", { count: run.leftRunning })}</Fact>}
       {run.notes.length > 0 && (
         <Fact label={t("notes")}>
           <ShortList items={[...run.notes.entries()]} shown={5} className="space-y-0.5 whitespace-pre-line">

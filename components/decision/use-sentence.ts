@@ -1,4 +1,5 @@
 import { useTranslations } from "next-intl";
+import { isByHand } from "@/components/resume/is-by-hand";
 import { systemOf } from "@/components/resume/system-of";
 import { useStageName } from "@/components/state/use-stage-name";
 import { sentenceStage } from "@/lib/decision/stop-stage";
@@ -8,7 +9,8 @@ import { useDecisionPage } from "./decision-context";
 export function useSentence(): string {
   const t = useTranslations();
   const stageName = useStageName();
-  const { state, reason, stages, orders } = useDecisionPage().decision;
+  const { decision, hasRunner } = useDecisionPage();
+  const { state, reason, stages, orders } = decision;
   const name = state === "resuming" ? orders.at(-1)?.fromStage : sentenceStage(state, stages)?.name;
   const stage = stageName(name ?? "");
   const order = orders.at(-1);
@@ -16,7 +18,7 @@ export function useSentence(): string {
     const system = systemOf(order);
     if (system) return t(`resume.called.${reason}`, { stage, system });
     if (order.via === "webhook") return t(`resume.webhook.${reason}`, { stage });
-    if (order.via === "by_hand") return t("resume.byHand.issued", { stage });
+    if (reason === "issued" && isByHand(order.via, hasRunner)) return t("resume.byHand.issued", { stage });
   }
   return t(`states.sentence.${reason}`, { stage });
 }

@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { CloseDialog } from "@/components/decision/close-dialog";
 import { useDecisionPage } from "@/components/decision/decision-context";
 import { HandoffDialog } from "@/components/handoff/handoff-dialog";
+import { oneStepStart } from "@/components/resume/one-step-start";
 import { useHasRole } from "@/components/shell/reader";
 import { useStageName } from "@/components/state/use-stage-name";
 import { Button } from "@/components/ui/button";
@@ -21,7 +22,8 @@ const MAIN_BUTTON = {
 function GateButton({ onResume }: { onResume: () => void }): ReactNode {
   const t = useTranslations("gate");
   const stageName = useStageName();
-  const { gate, handoffs } = useDecisionPage().decision;
+  const page = useDecisionPage();
+  const { gate, handoffs } = page.decision;
   const canAct = useHasRole("responder");
 
   if (canAct && gate.action === "close") {
@@ -58,8 +60,9 @@ function GateButton({ onResume }: { onResume: () => void }): ReactNode {
     );
     return canAct && <CloseDialog as="by_hand" trigger={trigger} />;
   }
-  const unlocked = canAct && gate.action === "resume";
-  const stage = gate.fromStage ?? gate.readyFrom;
+  const oneStep = oneStepStart(page);
+  const unlocked = canAct && (gate.action === "resume" || oneStep !== null);
+  const stage = gate.fromStage ?? gate.readyFrom ?? oneStep;
   return (
     <Button {...MAIN_BUTTON} disabled={!unlocked} onClick={onResume}>
       {unlocked ? <Play /> : <Lock />}

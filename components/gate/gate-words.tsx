@@ -2,6 +2,7 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { useItemWords } from "@/components/checklist/use-item-words";
 import { useDecisionPage } from "@/components/decision/decision-context";
+import { oneStepStart } from "@/components/resume/one-step-start";
 import { useStageName } from "@/components/state/use-stage-name";
 import { beyondItsSystem } from "./beyond-its-system";
 
@@ -23,8 +24,10 @@ export function GateWords(): ReactNode {
   const separator = useTranslations("common")("listSeparator");
   const stageName = useStageName();
   const wordsOf = useItemWords();
-  const { gate, checklist, approval, repeatStages, handoffs } = useDecisionPage().decision;
+  const page = useDecisionPage();
+  const { gate, checklist, approval, repeatStages, handoffs } = page.decision;
 
+  if (oneStepStart(page)) return <Words title={t("oneStep.title")} lines={[t("oneStep.body")]} />;
   if (gate.action === "resume") {
     const lines = [t("ready.body", { stage: stageName(gate.fromStage ?? "") })];
     if (repeatStages.length > 0)

@@ -5,6 +5,7 @@ import { Ago } from "@/components/time/time";
 import { Badge } from "@/components/ui/badge";
 import { Link } from "@/components/ui/link";
 import type { PartHealth } from "@/lib/health/views";
+import { useClockGap } from "./use-clock-gap";
 
 // Blue, because green is kept for a period that is done.
 const LOOKS = {
@@ -18,7 +19,9 @@ export function StatusBadge({ status }: Pick<PartHealth, "status">): ReactNode {
   return <Badge {...LOOKS[status]}>{t(`status.${status}`)}</Badge>;
 }
 
-export function PartRow({ part: { kind, name, status, at, cause } }: { part: PartHealth }): ReactNode {
+export function PartRow({ part }: { part: PartHealth }): ReactNode {
+  const { kind, name, status, at, cause, clockAheadSeconds } = part;
+  const clockGap = useClockGap();
   const t = useTranslations("health");
   const unrouted = kind === "channel" && name === null;
   return (
@@ -38,11 +41,12 @@ export function PartRow({ part: { kind, name, status, at, cause } }: { part: Par
             name
           )}
         </h2>
+        {clockAheadSeconds && <p className="text-sm">{clockGap(name ?? "", clockAheadSeconds)}</p>}
         <p className="text-sm text-muted">{t(unrouted ? "unrouted.body" : `meaning.${kind}.${status}`)}</p>
         {cause && status !== "ok" && <p className="mt-1 font-mono text-xs">{cause}</p>}
       </div>
       <p className="ml-auto pt-0.5 text-sm text-muted">
-        {at ? t.rich("lastGood", { ago: () => <Ago at={at} /> }) : !unrouted && t("noGoodSign")}
+        {at ? t.rich("lastGood", { ago: () => <Ago at={at} /> }) : !unrouted && kind !== "clock" && t("noGoodSign")}
       </p>
     </li>
   );

@@ -13,12 +13,12 @@ export function RefusedStarts(): ReactNode {
   return (
     <Card title={t("title")} aside={<span className="text-xs text-muted">{t("lead")}</span>}>
       <ShortList items={refused.toReversed()} shown={3} className="space-y-2 text-sm">
-        {({ runId, reason, host, lastSeenAt }) => (
-          <li key={runId}>
+        {(run) => (
+          <li key={run.runId}>
             <p>
-              <RefusalCause reason={reason} />
+              <RefusalCause run={run} />
             </p>
-            <Byline name={host ?? runId} at={lastSeenAt} />
+            <Byline name={run.host ?? run.runId} at={run.lastSeenAt} />
           </li>
         )}
       </ShortList>

@@ -19,6 +19,7 @@ export function AlertFields(props: DraftProps): ReactNode {
           word={(way) => t(`way.${way}`)}
           onChange={(alerts) => edit({ alerts })}
         />
+        <NumberField name="alertAfter" {...props} />
         <NumberField name="lateSeconds" {...props} />
       </div>
       <TextField

@@ -13,6 +13,7 @@ export type NumberField =
   | (typeof CAPS)[number]
   | (typeof RETRY_CAPS)[number]
   | "everySeconds"
+  | "alertAfter"
   | "lateSeconds"
   | "offset"
   | "timeoutSeconds";
@@ -33,6 +34,7 @@ export interface Draft extends Record<NumberField, string> {
   catchUp: JobDefinition["catchUp"];
   needsApproval: boolean;
   urgent: boolean;
+  worksOnPeriod: boolean;
   tags: string[];
   /** Beside `tags`, so that one with a comma in it is kept until the field is edited. */
   typedTags?: string;
@@ -74,8 +76,10 @@ export function draftOf(job: JobDefinition & { resumeWay?: ResumeWay }, ownZone:
     catchUp: job.catchUp,
     needsApproval: job.needsApproval,
     urgent: job.urgent,
+    worksOnPeriod: job.worksOnPeriod,
     tags: job.tags,
     alerts: job.alerts,
+    alertAfter: String(job.alertAfter),
     lateSeconds: String(job.lateSeconds),
     via: job.resumeWay ?? resume.via,
     webhookUrl: resume.url ?? "",
@@ -109,22 +113,30 @@ function retryOf({ retries, retryCount, retrySeconds, retryCostUsd }: Draft): Jo
   return retries ? { count: Number(retryCount), seconds: Number(retrySeconds), costUsd: Number(retryCostUsd) } : null;
 }
 
+export function hostFieldsOf(draft: Draft): Pick<JobDefinition, "schedule" | "period" | "stages"> {
+  return {
+    schedule: scheduleOf(draft),
+    period: { unit: draft.unit, offset: Number(draft.offset) },
+    stages: draft.stages,
+  };
+}
+
 /** Every field is sent, because saving replaces the definition. */
 export function inputOf(draft: Draft, currentSince?: string): JobInput {
   return {
     description: draft.description.trim() || null,
-    schedule: scheduleOf(draft),
-    period: { unit: draft.unit, offset: Number(draft.offset) },
+    ...hostFieldsOf(draft),
     since: fromLocalInput(draft.since) ?? currentSince,
     ...Object.fromEntries(TIME_LIMITS.map((limit) => [limit, Number(draft[limit])])),
     caps: Object.fromEntries(CAPS.map((cap) => [cap, draft[cap] === "" ? null : Number(draft[cap])])),
-    stages: draft.stages,
     checks: draft.checks.map((check) => ({ ...check, howToCheck: check.howToCheck?.trim() || undefined })),
     catchUp: draft.catchUp,
     needsApproval: draft.needsApproval,
     urgent: draft.urgent,
+    worksOnPeriod: draft.worksOnPeriod,
     tags: draft.tags,
     alerts: draft.alerts,
+    alertAfter: Number(draft.alertAfter),
     lateSeconds: Number(draft.lateSeconds),
     resume: resumeOf(draft),
     retry: retryOf(draft),

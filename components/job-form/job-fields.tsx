@@ -65,6 +65,14 @@ export function ResumeFields({ job, ...props }: DraftProps & { job?: JobView }):
         checked={draft.needsApproval}
         onChange={(event) => edit({ needsApproval: event.target.checked })}
       />
+      {(job?.runner?.kind === "wrapped" || job?.worksOnPeriod) && (
+        <CheckField
+          label={t("worksOnPeriod")}
+          hint={t("worksOnPeriodHint")}
+          checked={draft.worksOnPeriod}
+          onChange={(event) => edit({ worksOnPeriod: event.target.checked })}
+        />
+      )}
     </FormSection>
   );
 }

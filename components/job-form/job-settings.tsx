@@ -16,22 +16,26 @@ import type { JobView } from "@/lib/jobs/views";
 import { jobPath } from "@/lib/links";
 import { AlertFields } from "./alert-fields";
 import { CheckFields } from "./check-fields";
-import { type Draft, draftOf, inputOf } from "./draft";
+import { type Draft, draftOf, hostFieldsOf, inputOf } from "./draft";
+import { HostChange } from "./host-change";
 import { AboutFields, ResumeFields, TimingFields } from "./job-fields";
 import { RetryFields } from "./retry-fields";
 import { ScheduleFields } from "./schedule-fields";
 import { StageFields } from "./stage-fields";
 
-export function JobSettings({ job }: { job: JobView }): ReactNode {
+export function JobSettings({ job, hasRunner }: { job: JobView; hasRunner: boolean }): ReactNode {
   const t = useTranslations("jobForm");
   const canEdit = useHasRole("responder");
   // Only the edits are held, so a field that someone else changes meanwhile is not put back.
   const [edits, setEdits] = useState<Partial<Draft>>({});
   const [warnings, setWarnings] = useState<string[]>();
+  // Held from the first edit on, so that the new line for the host is still there after saving.
+  const [beforeEdits, setBeforeEdits] = useState<JobView>();
   const { run, busy, failure } = useAction();
   const draft = { ...draftOf(job, usePreferences().ownZone), ...edits };
 
   function edit(change: Partial<Draft>): void {
+    setBeforeEdits(beforeEdits ?? job);
     setEdits({ ...edits, ...change });
     setWarnings(undefined);
   }
@@ -57,6 +61,7 @@ export function JobSettings({ job }: { job: JobView }): ReactNode {
         <TimingFields draft={draft} edit={edit} />
         <CheckFields draft={draft} edit={edit} />
       </fieldset>
+      {hasRunner && beforeEdits && <HostChange job={job} before={beforeEdits} after={hostFieldsOf(draft)} />}
       <FailureNotice failure={failure} />
       {warnings && (
         <Notice role="status" tone={warnings.length > 0 ? "tone-amber" : "tone-blue"} icon={Check} title={t("saved")}>

@@ -18,7 +18,7 @@ export function NumberField({
       label={t(`${name}.label`)}
       hint={`${inWords || ""}${t(`${name}.hint`)}`}
       type="number"
-      min={name === "offset" ? undefined : 0}
+      min={name === "offset" ? undefined : name === "alertAfter" ? 1 : 0}
       step={name === "costUsd" || name === "retryCostUsd" ? "any" : 1}
       required={!optional}
       value={draft[name]}

@@ -1,18 +1,18 @@
 import { clsx } from "clsx";
-import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { lookOf } from "@/components/state/state-look";
+import { useLookWord } from "@/components/state/use-look-word";
 import { Link } from "@/components/ui/link";
 import { decisionPath } from "@/lib/links";
 import type { PeriodRow } from "@/lib/periods/views";
 
 export function HistoryStrip({ oldestFirst }: { oldestFirst: PeriodRow[] }): ReactNode {
-  const t = useTranslations("states.state");
+  const lookWord = useLookWord();
   return (
     <ol className="flex flex-wrap gap-1">
       {oldestFirst.map((row) => {
         const { word, tone, hollow, icon: Icon } = lookOf(row, row.jobConfirmed);
-        const words = `${row.period}: ${t(word)}`;
+        const words = `${row.period}: ${lookWord(word)}`;
         return (
           <li key={row.period}>
             <Link

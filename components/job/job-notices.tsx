@@ -1,7 +1,8 @@
-import { CircleDashed, CirclePause } from "lucide-react";
+import { CircleDashed, CirclePause, ClockAlert } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { callApi } from "@/components/api/call-api";
+import { useClockGap } from "@/components/health/use-clock-gap";
 import { useHasRole } from "@/components/shell/reader";
 import { useStageName } from "@/components/state/use-stage-name";
 import { Byline, useFormatTime } from "@/components/time/time";
@@ -17,6 +18,8 @@ export function JobNotices({ job }: { job: JobView }): ReactNode {
   const t = useTranslations();
   const stageName = useStageName();
   const formatTime = useFormatTime();
+  const clockGap = useClockGap();
+  const offHosts = job.hosts.filter(({ clockAheadSeconds }) => clockAheadSeconds);
   const canAct = useHasRole("responder");
   const confirm = (
     <ActionButton variant="primary" action={() => callApi("POST", `${jobPath(job.name)}/confirm`, {})}>
@@ -49,6 +52,17 @@ export function JobNotices({ job }: { job: JobView }): ReactNode {
           <p className="font-medium">
             {job.stages.map(({ name, kind }) => `${stageName(name)} (${t(`states.kind.${kind}`)})`).join(" → ")}
           </p>
+        </Notice>
+      )}
+      {offHosts.length > 0 && (
+        <Notice tone="tone-amber" icon={ClockAlert} title={t("health.clock.title")}>
+          {offHosts.map(({ key, name, seenAt, clockAheadSeconds }) => (
+            <p key={key}>
+              {clockGap(name, clockAheadSeconds ?? 0)}{" "}
+              <span className="text-muted">{t("health.clock.measured", { time: formatTime(seenAt) })}</span>
+            </p>
+          ))}
+          <p>{t("health.meaning.clock.error")}</p>
         </Notice>
       )}
       {job.pendingChange && <PendingChange job={job} pending={job.pendingChange} />}

@@ -8,6 +8,7 @@ import { stopsPath } from "@/components/triage/stops-path";
 import { Card, PANEL } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Link } from "@/components/ui/link";
+import { isSafeToRunAgain } from "@/lib/decision/safe-to-run-again";
 import type { JobPage } from "@/lib/jobs/views";
 import { decisionPath } from "@/lib/links";
 import type { PeriodRow } from "@/lib/periods/views";
@@ -17,6 +18,7 @@ import { DrillResults } from "./drill-results";
 import { DurationChart } from "./duration-chart";
 import { HistoryStrip } from "./history-strip";
 import { PeriodList } from "./period-list";
+import { SafeSwitch } from "./safe-switch";
 import { SlotList } from "./slot-list";
 
 function Figure({ label, children }: { label: string; children: ReactNode }): ReactNode {
@@ -76,7 +78,7 @@ function Periods({ periods }: { periods: PeriodRow[] }): ReactNode {
   );
 }
 
-export function JobOverview({ page }: { page: JobPage }): ReactNode {
+export function JobOverview({ page, hasRunner }: { page: JobPage; hasRunner: boolean }): ReactNode {
   const t = useTranslations("job");
   const formatTime = useFormatTime();
   const { job, openStops, upcoming } = page;
@@ -110,9 +112,10 @@ export function JobOverview({ page }: { page: JobPage }): ReactNode {
             )}
             {upcoming ? <SlotList upcoming={upcoming} /> : <p className="text-sm text-muted">{t("noSlots")}</p>}
           </Card>
+          <SafeSwitch job={job.name} on={isSafeToRunAgain(job)} />
           <AlertFacts job={job} />
           <Card title={t("resumeWay")}>
-            <AgentStatus job={job} />
+            <AgentStatus job={job} hasRunner={hasRunner} />
           </Card>
           <DrillResults job={job.name} drill={page.drill} />
         </div>

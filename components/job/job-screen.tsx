@@ -32,9 +32,10 @@ interface Props {
   notepad: NotepadPanel;
   /** Null for those who may not see them. */
   pings: PingAddresses | null;
+  hasRunner: boolean;
 }
 
-export function JobScreen({ page, notepad, pings }: Props): ReactNode {
+export function JobScreen({ page, notepad, pings, hasRunner }: Props): ReactNode {
   const t = useTranslations("job.tab");
   const [tab, setTab] = useQueryState("tab", tabParam);
   const canAct = useHasRole("responder");
@@ -73,14 +74,14 @@ export function JobScreen({ page, notepad, pings }: Props): ReactNode {
           ))}
         </Tabs.List>
         <Tabs.Content value="overview" className="space-y-3">
-          <JobOverview page={page} />
+          <JobOverview page={page} hasRunner={hasRunner} />
         </Tabs.Content>
         <Tabs.Content value="notepad">
           <NotepadTab job={job} notepad={notepad} />
         </Tabs.Content>
         {/* Kept while hidden, so that a look at another tab loses neither an edit nor a token that is shown once. */}
         <Tabs.Content forceMount value="settings" hidden={tab !== "settings"}>
-          <JobSettings job={job} />
+          <JobSettings job={job} hasRunner={hasRunner} />
         </Tabs.Content>
         <Tabs.Content forceMount value="connect" hidden={tab !== "connect"} className="space-y-3">
           {pings?.enabled && <AddressCard job={job.name} addresses={pings} />}

@@ -1,32 +1,38 @@
 import { clsx } from "clsx";
-import { Check, CircleDashed, LoaderCircle } from "lucide-react";
+import { Check, CircleDashed, Hourglass, LoaderCircle } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { callApi } from "@/components/api/call-api";
 import { shellWord } from "@/components/connect/shell-word";
 import { useDecisionPage } from "@/components/decision/decision-context";
+import { PeriodLink } from "@/components/decision/period-link";
 import { useSentence } from "@/components/decision/use-sentence";
 import { useHasRole } from "@/components/shell/reader";
 import { lookOf } from "@/components/state/state-look";
-import { useStageName } from "@/components/state/use-stage-name";
+import { useLookWord } from "@/components/state/use-look-word";
 import { Time } from "@/components/time/time";
 import { ActionButton } from "@/components/ui/action-button";
 import { CodeBlock } from "@/components/ui/code-block";
+import { Mono } from "@/components/ui/facts";
 import { Notice } from "@/components/ui/notice";
 import { isLive } from "@/lib/decision/types";
 import type { OrderView } from "@/lib/resumes/views";
 import { wayOfOrder } from "@/lib/resumes/ways";
+import { ByHandSteps } from "./by-hand-steps";
+import { EndCause } from "./end-cause";
+import { isByHand } from "./is-by-hand";
 import { systemOf } from "./system-of";
 
 function Steps({ order }: { order: OrderView }): ReactNode {
   const t = useTranslations("resume.step");
   const called = useTranslations("resume.called");
+  const { hasRunner } = useDecisionPage();
   const system = systemOf(order);
   const byHost = order.claimedBy ? t("claimedBy", { agent: order.claimedBy }) : t("claimed");
   const claimed = system ? called("step", { system }) : order.via === "webhook" ? t("posted") : byHost;
   const steps = [
     { at: order.issuedAt, words: t("ordered", { name: order.by.name }) },
-    ...(order.via === "by_hand" ? [] : [{ at: order.claimedAt, words: claimed }]),
+    ...(isByHand(order.via, hasRunner) && !order.claimedAt ? [] : [{ at: order.claimedAt, words: claimed }]),
     { at: order.startedAt, words: t("started") },
     { at: order.status === "finished" ? order.endedAt : null, words: t("ended") },
     // A run that was started by hand carries the order out without claiming it.
@@ -52,17 +58,13 @@ function Steps({ order }: { order: OrderView }): ReactNode {
 
 /** An order is not a success, so its end is worded from the period's own verdict. */
 function Ending({ order }: { order: OrderView }): ReactNode {
-  const t = useTranslations();
+  const lookWord = useLookWord();
   const sentence = useSentence();
   const { decision, job } = useDecisionPage();
   const { word, tone, icon } = lookOf(decision, job.confirmed);
   return (
-    <Notice tone={tone} icon={icon} title={t(`states.state.${word}`)}>
-      {order.endCause && order.endCause !== "run_ended" && (
-        <p>
-          {t(`resume.endCause.${order.endCause}`)} {order.endNote}
-        </p>
-      )}
+    <Notice tone={tone} icon={icon} title={lookWord(word)}>
+      {order.endCause && order.endCause !== "run_ended" && <EndCause order={order} />}
       <p>{sentence}</p>
     </Notice>
   );
@@ -71,26 +73,37 @@ function Ending({ order }: { order: OrderView }): ReactNode {
 function WhileWaiting({ order }: { order: OrderView }): ReactNode {
   const t = useTranslations("resume");
   const canAct = useHasRole("responder");
-  const { agent } = useDecisionPage().job;
-  const stageName = useStageName();
+  const {
+    job: { agent },
+    hasRunner,
+    heldByPeriod,
+  } = useDecisionPage();
   if (wayOfOrder(order).sent && order.status === "claimed")
     return <p className="text-sm text-muted">{t(order.via === "webhook" ? "webhook.sent" : "called.sent")}</p>;
-  const byCommand = order.status === "issued" && (order.via === "manual" || (order.via === "agent" && !agent?.online));
+  const byHand = order.status === "issued" && isByHand(order.via, hasRunner);
+  const byCommand =
+    order.status === "issued" && !byHand && (order.via === "manual" || (order.via === "agent" && !agent?.online));
   return (
     <>
       {order.via === "hermes" && !agent?.online && <Notice tone="tone-amber">{t("called.agentAway")}</Notice>}
-      {order.via === "by_hand" && (
-        <div className="space-y-2 text-sm">
-          <p className="font-medium">{t("byHand.lead", { stage: stageName(order.fromStage) })}</p>
-          <p>{t("byHand.counts", { period: order.period })}</p>
-          <p className="text-muted">{t("byHand.otherwise")}</p>
-        </div>
+      {heldByPeriod && (
+        <Notice tone="tone-amber" icon={Hourglass}>
+          {t.rich("held", { period: () => <PeriodLink period={heldByPeriod} /> })}
+        </Notice>
       )}
+      {byHand && <ByHandSteps order={order} />}
       {byCommand && (
         <div className="space-y-2 text-sm">
           <p>{t(order.via === "manual" ? "manual.lead" : "manual.agentAway")}</p>
           <CodeBlock label={t("manual.command")} text={`resumegate resume ${shellWord(order.id)}`} />
-          {order.via === "manual" && <p className="text-muted">{t("manual.orByHand")}</p>}
+          {order.via === "manual" && (
+            <p className="text-muted">
+              {t.rich("manual.orUsualCommand", {
+                period: shellWord(order.period),
+                code: (text) => <Mono>{text}</Mono>,
+              })}
+            </p>
+          )}
         </div>
       )}
       <div className="flex flex-wrap items-center justify-between gap-2">

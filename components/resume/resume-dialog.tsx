@@ -5,6 +5,8 @@ import { callApi } from "@/components/api/call-api";
 import { useAction } from "@/components/api/use-action";
 import { useDecisionPage, versionedKey } from "@/components/decision/decision-context";
 import { useSeenVersion } from "@/components/decision/seen-version";
+import { FindingList } from "@/components/probes/finding-list";
+import { sightingsOf } from "@/components/probes/sightings";
 import { useStageName } from "@/components/state/use-stage-name";
 import { Button } from "@/components/ui/button";
 import { Dialog, DialogFoot } from "@/components/ui/dialog";
@@ -12,26 +14,34 @@ import { FailureNotice } from "@/components/ui/failure-notice";
 import { SelectField, TextArea } from "@/components/ui/fields";
 import { Form } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
+import { LatestVariables } from "./latest-variables";
+import { oneStepStart } from "./one-step-start";
 import { OrderProgress } from "./order-progress";
 import { ResumePlan } from "./resume-plan";
 
 function ResumeSteps(): ReactNode {
   const t = useTranslations("resume");
   const stageName = useStageName();
-  const { decision } = useDecisionPage();
+  const page = useDecisionPage();
+  const { decision } = page;
   const { gate } = decision;
+  const oneStep = oneStepStart(page);
+  const [openedForOneStep] = useState(oneStep !== null);
   const { outdated } = useSeenVersion();
-  const [fromStage, setFromStage] = useState(gate.fromStage ?? "");
+  const [fromStage, setFromStage] = useState(gate.fromStage ?? oneStep ?? "");
   const [ownReason, setReason] = useState<string>();
-  const reason = ownReason ?? t("usualReason", { stage: stageName(fromStage) });
+  const reason = ownReason ?? t(openedForOneStep ? "oneStep.reason" : "usualReason", { stage: stageName(fromStage) });
+  const [latestEnv, setLatestEnv] = useState(false);
   const [orderId, setOrderId] = useState<string>();
   const { run, busy, failure } = useAction();
 
   async function order(): Promise<void> {
+    if (oneStep) await callApi("POST", "/answers", { ...versionedKey(decision), item: "not_running", answer: "yes" });
     const placed = await callApi<{ orderId: string }>("POST", "/resumes", {
       ...versionedKey(decision),
       fromStage,
       reason,
+      latestEnv,
     });
     setOrderId(placed.orderId);
   }
@@ -47,10 +57,18 @@ function ResumeSteps(): ReactNode {
   }
 
   const ordering = busy || !!orderId;
-  const shut = !ordering && (outdated || gate.action !== "resume" || !gate.startOptions.includes(fromStage));
+  const allowed = oneStep === fromStage || (gate.action === "resume" && gate.startOptions.includes(fromStage));
+  const shut = !ordering && (outdated || !allowed);
   return (
     <Form className="space-y-4" onSubmit={() => run(order)}>
       <ResumePlan fromStage={fromStage} />
+      <LatestVariables checked={latestEnv} onChange={setLatestEnv} />
+      {openedForOneStep && (
+        <div className="space-y-2">
+          <Notice>{t("oneStep.notRunning")}</Notice>
+          <FindingList sightings={sightingsOf(decision.probes).filter(({ item }) => item === "not_running")} />
+        </div>
+      )}
       {/* A text area, because Enter in a one-line field would confirm the resume. */}
       <TextArea
         label={t("reason")}
@@ -59,7 +77,7 @@ function ResumeSteps(): ReactNode {
         value={reason}
         onChange={(event) => setReason(event.target.value)}
       />
-      {gate.startOptions.length > 1 && (
+      {!openedForOneStep && gate.startOptions.length > 1 && (
         <SelectField
           label={t("startAt")}
           hint={t("startAtHint")}

@@ -9,6 +9,7 @@ import { useStageName } from "@/components/state/use-stage-name";
 import { Badge } from "@/components/ui/badge";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Reference } from "@/components/ui/linked-text";
+import { isByHand } from "./is-by-hand";
 
 const CAPS = ["resumes", "durationSeconds", "costUsd"] as const;
 const MOST_DESTINATIONS = 3;
@@ -19,7 +20,7 @@ export function ResumePlan({ fromStage }: { fromStage: string }): ReactNode {
   const separator = useTranslations("common")("listSeparator");
   const stageName = useStageName();
   const amount = useCapAmount();
-  const { decision, job } = useDecisionPage();
+  const { decision, job, hasRunner } = useDecisionPage();
   const start = job.stages.findIndex(({ name }) => name === fromStage);
   const sending = job.stages.slice(start).flatMap(({ name, kind }) => (kind === "external" ? [name] : []));
   const refs = mainRun(decision)?.effects.flatMap(({ stage, ref }) => (ref && sending.includes(stage) ? [ref] : []));
@@ -29,6 +30,16 @@ export function ResumePlan({ fromStage }: { fromStage: string }): ReactNode {
       ? []
       : [t(`left.${cap}`, { left: amount(cap, Math.max(0, limit - used)), limit: amount(cap, limit) })];
   });
+  const way = isByHand(job.resumeWay, hasRunner) ? "by_hand" : job.resumeWay;
+  const wholeCommand = job.stages.length === 1 || (job.runner?.kind === "wrapped" && start === 0);
+
+  /** "Nothing" is said only where the stages mark what sends, and none of those will run. */
+  function whatIsSent(): string {
+    if (wholeCommand) return t(mainRun(decision) ? "wholeCommandAgain" : "wholeCommand");
+    if (sending.length > 0)
+      return t("sentBy", { stages: sending.map(stageName).join(separator), period: decision.period });
+    return t(job.stages.some(({ kind }) => kind === "external") ? "nothingSent" : "noneMarked");
+  }
 
   return (
     <>
@@ -54,7 +65,7 @@ export function ResumePlan({ fromStage }: { fromStage: string }): ReactNode {
                     ? "repeats"
                     : kind === "external"
                       ? "sends"
-                      : kind === "save"
+                      : kind === "save" && job.stages.length > 1
                         ? "saves"
                         : "runs",
                 )}
@@ -65,11 +76,7 @@ export function ResumePlan({ fromStage }: { fromStage: string }): ReactNode {
       </ol>
       <Facts>
         <Fact label={t("sent")}>
-          <span className="block">
-            {sending.length > 0
-              ? t("sentBy", { stages: sending.map(stageName).join(separator), period: decision.period })
-              : t("nothingSent")}
-          </span>
+          <span className="block">{whatIsSent()}</span>
           {[...new Set(refs)].slice(0, MOST_DESTINATIONS).map((ref) => (
             <span key={ref} className="block text-xs">
               <Reference text={ref} />
@@ -78,10 +85,8 @@ export function ResumePlan({ fromStage }: { fromStage: string }): ReactNode {
         </Fact>
         <Fact label={t("caps")}>{capsLeft.join(separator) || t("noCaps")}</Fact>
       </Facts>
-      <AgentStatus job={job} />
-      {job.resumeWay !== "manual" && job.resumeWay !== "agent" && (
-        <p className="text-sm text-muted">{t(job.resumeWay)}</p>
-      )}
+      <AgentStatus job={job} hasRunner={hasRunner} />
+      {way !== "manual" && way !== "agent" && <p className="text-sm text-muted">{t(way)}</p>}
     </>
   );
 }

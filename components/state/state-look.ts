@@ -7,6 +7,7 @@ import {
   CircleHelp,
   CirclePause,
   CirclePlay,
+  CircleX,
   Clock,
   FileX2,
   type LucideIcon,
@@ -17,7 +18,7 @@ import type { Tone } from "@/components/ui/tone";
 import type { State, Verdict } from "@/lib/decision/types";
 
 export interface Look {
-  word: State | "reported" | "unconfirmed";
+  word: State | "failed" | "reported" | "unconfirmed";
   tone: Tone;
   icon: LucideIcon;
   hollow?: boolean;
@@ -42,5 +43,6 @@ export function lookOf({ state, reason }: Verdict, jobConfirmed: boolean): Look 
     return { word: "unconfirmed", tone: "tone-gray", icon: CircleDashed, hollow: true };
   if (state === "ok" && reason === "reported")
     return { word: "reported", tone: "tone-green", icon: Check, hollow: true };
+  if (reason === "failed") return { word: "failed", tone: "tone-orange", icon: CircleX };
   return { word: state, ...STATE_LOOKS[state] };
 }

@@ -7,8 +7,15 @@ import { STOPPED_STATES } from "@/lib/decision/types";
 import type { Triage } from "@/lib/periods/views";
 import type { TriageFilterControl } from "./use-triage-filter";
 
-export function StateCounts({ counts, filter }: { counts: Triage["counts"]; filter: TriageFilterControl }): ReactNode {
+export function StateCounts({
+  triage: { counts, rows },
+  filter,
+}: {
+  triage: Triage;
+  filter: TriageFilterControl;
+}): ReactNode {
   const t = useTranslations();
+  const anyFailed = rows.some(({ reason }) => reason === "failed");
   return (
     <div role="group" aria-label={t("triage.filterByState")} className="grid grid-cols-2 gap-2 sm:gap-3 lg:grid-cols-4">
       {STOPPED_STATES.map((state) => {
@@ -33,7 +40,7 @@ export function StateCounts({ counts, filter }: { counts: Triage["counts"]; filt
             <Icon className="text-tone sm:size-5" />
             <span className="text-lg font-semibold tabular-nums sm:text-xl">{counts[state]}</span>{" "}
             <span className="min-w-0 text-xs [word-break:auto-phrase] text-muted sm:text-sm">
-              {t(`states.state.${state}`)}
+              {t(anyFailed && state === "stopped_at_input" ? "triage.failedOrAtInput" : `states.state.${state}`)}
             </span>
           </button>
         );

@@ -44,6 +44,7 @@ export function JobCell({ stop }: { stop: TriageRow }): ReactNode {
 
 export function StateCell({ stop }: { stop: TriageRow }): ReactNode {
   const t = useTranslations("states.reason");
+  const safe = useTranslations("job.safe");
   return (
     <>
       <StateBadge verdict={stop} jobConfirmed={stop.jobConfirmed} /> {stop.unwatched && <UnwatchedBadge />}
@@ -51,7 +52,7 @@ export function StateCell({ stop }: { stop: TriageRow }): ReactNode {
         className="mt-0.5 line-clamp-2 wrap-anywhere text-muted lg:line-clamp-1"
         title={stop.stopReason ?? undefined}
       >
-        <span className="text-ink">{t(stop.reason)}</span>
+        <span className="text-ink">{stop.reason === "failed" ? safe("title") : t(stop.reason)}</span>
         {stop.stopReason && ` · ${stop.stopReason}`}
       </div>
     </>

@@ -58,7 +58,7 @@ function Stops({ triage, hasChannel }: Props): ReactNode {
       <PageHeading title={t("heading", { count: triage.openStops })} lead={<Coverage triage={triage} />} />
       <UnwatchedNotice spans={triage.unwatched} />
       {!hasChannel && <NoChannelNotice />}
-      <StateCounts counts={triage.counts} filter={filter} />
+      <StateCounts triage={triage} filter={filter} />
       <TriageToolbar filter={filter} />
       <div aria-busy={filter.loading} className={clsx(PANEL, "overflow-hidden")}>
         {triage.rows.length > 0 ? (

@@ -8,11 +8,11 @@ import { StopList } from "./stop-list";
 import { TileGrid } from "./tile-grid";
 import { TILE_LOOKS, useTileWord } from "./tile-look";
 
-function Counts({ counts }: Pick<Wall, "counts">): ReactNode {
-  const t = useTranslations("wall");
+function Counts({ counts, anyFailed }: Pick<Wall, "counts"> & { anyFailed: boolean }): ReactNode {
+  const t = useTranslations();
   const [word, format] = [useTileWord(), useFormatter()];
   return (
-    <ul aria-label={t("counts")} className="grid shrink-0 grid-cols-4 gap-[0.5em] portrait:grid-cols-2">
+    <ul aria-label={t("wall.counts")} className="grid shrink-0 grid-cols-4 gap-[0.5em] portrait:grid-cols-2">
       {STOPPED_STATES.map((state) => {
         const { tone, icon: Icon } = TILE_LOOKS[state];
         return (
@@ -28,7 +28,9 @@ function Counts({ counts }: Pick<Wall, "counts">): ReactNode {
               {format.number(counts[state])}
               <Icon className="text-[0.6em]" />
             </p>
-            <p className="mt-[0.1em] text-[1.1em] font-semibold portrait:text-[0.9em]">{word(state)}</p>
+            <p className="mt-[0.1em] text-[1.1em] font-semibold portrait:text-[0.9em]">
+              {anyFailed && state === "stopped_at_input" ? t("triage.failedOrAtInput") : word(state)}
+            </p>
           </li>
         );
       })}
@@ -63,7 +65,10 @@ export const Board = memo(function Board({ wall }: { wall: Wall }): ReactNode {
   if (total === 0) return <p className="m-auto text-center text-[1.6em] text-muted">{t("noJobs")}</p>;
   return (
     <>
-      <Counts counts={counts} />
+      <Counts
+        counts={counts}
+        anyFailed={stops.some(({ failed }) => failed) || !!tiles?.some(([, kind]) => kind === "failed")}
+      />
       <div className="flex min-h-0 flex-1 gap-[0.7em] portrait:flex-col">
         {stops.length > 0 && <StopList wall={wall} />}
         {tiles ? (

@@ -6,10 +6,17 @@ import { useDuration } from "@/components/time/use-duration";
 import type { Wall, WallStop } from "@/lib/wall/views";
 import { TILE_LOOKS, useTileWord } from "./tile-look";
 
-function StopRow({ stop: { job, period, state, since, owner, stops }, at }: { stop: WallStop; at: string }): ReactNode {
+function StopRow({
+  stop: { job, period, state, failed, since, owner, stops },
+  at,
+}: {
+  stop: WallStop;
+  at: string;
+}): ReactNode {
   const t = useTranslations();
   const [word, duration] = [useTileWord(), useDuration()];
-  const { tone, icon: Icon } = TILE_LOOKS[state];
+  const look = failed ? "failed" : state;
+  const { tone, icon: Icon } = TILE_LOOKS[look];
   const minutes = Math.floor((Date.parse(at) - Date.parse(since)) / 60_000);
   return (
     <li
@@ -23,7 +30,7 @@ function StopRow({ stop: { job, period, state, since, owner, stops }, at }: { st
       </p>
       <p className="flex min-w-0 gap-[0.6em] whitespace-nowrap">
         <span className="truncate">
-          <span className="mr-[0.6em] font-semibold text-tone">{word(state)}</span>
+          <span className="mr-[0.6em] font-semibold text-tone">{word(look)}</span>
           <span className="text-muted portrait:hidden">{period}</span>
         </span>
         {stops > 1 && <span className="font-semibold">{t("wall.moreStops", { count: stops - 1 })}</span>}

@@ -2,7 +2,7 @@ import { clsx } from "clsx";
 import { useTranslations } from "next-intl";
 import { type CSSProperties, type ReactNode, memo } from "react";
 import { type State, isStopped } from "@/lib/decision/types";
-import type { Tile, TileKind } from "@/lib/wall/views";
+import type { Tile, TileLook } from "@/lib/wall/views";
 import { TILE_LOOKS, useTileWord } from "./tile-look";
 
 /** Width over height: of the room for the tiles, and of a tile that carries a name. */
@@ -15,12 +15,12 @@ const JobTile = memo(function JobTile({
   named,
 }: {
   job: string;
-  kind: TileKind;
+  kind: TileLook;
   named: boolean;
 }): ReactNode {
   const word = useTileWord()(kind);
   const { tone, icon: Icon, hollow } = TILE_LOOKS[kind];
-  const stopped = isStopped(kind as State);
+  const stopped = kind === "failed" || isStopped(kind as State);
   const fill = stopped ? "bg-tone text-surface" : hollow ? "border-[0.06em] border-dashed border-tone" : "bg-tone/25";
   return (
     <li data-tile={kind} title={`${job}: ${word}`} className={clsx("@container-[size] rounded-[0.2em]", tone, fill)}>

@@ -5,6 +5,7 @@ import { outboxHealth } from "@/lib/outbox/health";
 import { sourceHealth } from "@/lib/sources/shared/read-sources";
 import { watcherPart } from "@/lib/watcher/health";
 import { agentHealth } from "./agents";
+import { clockHealth } from "./clocks";
 import { deadMansSwitchHealth } from "./dead-mans-switch";
 import type { PartHealth } from "./views";
 
@@ -15,6 +16,7 @@ const READERS: [PartHealth["kind"], Reader][] = [
   ["sender", outboxHealth],
   ["agent", agentHealth],
   ["source", sourceHealth],
+  ["clock", clockHealth],
   ["dead_mans_switch", deadMansSwitchHealth],
 ];
 

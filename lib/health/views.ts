@@ -1,4 +1,4 @@
-export const PART_KINDS = ["watcher", "sender", "channel", "agent", "source", "dead_mans_switch"] as const;
+export const PART_KINDS = ["watcher", "sender", "channel", "agent", "source", "clock", "dead_mans_switch"] as const;
 /** Worst first. */
 export const PART_STATUSES = ["error", "unknown", "ok"] as const;
 
@@ -11,6 +11,8 @@ export interface PartHealth {
   /** Its last good sign. */
   at: string | null;
   cause: string | null;
+  /** With `clock`: how far that host's clock is ahead of the server's. */
+  clockAheadSeconds?: number;
 }
 
 /** All the parts of one kind, as the worst of them, with no name or cause: a stranger may read it. */

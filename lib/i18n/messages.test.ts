@@ -2,9 +2,10 @@ import { createTranslator } from "next-intl";
 import { expect, test } from "vitest";
 import { AUDIT_ACTIONS } from "@/lib/audit/views";
 import { FINDING_RESULTS, PROBES } from "@/lib/decision/findings";
+import { REFUSAL_CAUSES } from "@/lib/decision/report";
 import { BLOCKERS, CONTRADICTIONS, REASONS, STATES } from "@/lib/decision/types";
 import { STATUS_BY_CODE } from "@/lib/errors";
-import { END_CAUSES } from "@/lib/resumes/views";
+import { DECLINE_CODES, END_CAUSES } from "@/lib/resumes/views";
 import { LOCALES } from "./locales";
 import { MESSAGES } from "./messages";
 
@@ -43,6 +44,8 @@ test.each([
   ["probes.finding", PROBES.flatMap((probe) => FINDING_RESULTS.map((result) => `${probe}.${result}`))],
   ["gate.blocker", BLOCKERS],
   ["resume.endCause", END_CAUSES],
+  ["resume.decline", DECLINE_CODES.flatMap((code) => [`${code}.cause`, `${code}.remedy`])],
+  ["decision.refused.cause", REFUSAL_CAUSES],
   ["history.action", AUDIT_ACTIONS],
   ["common.problem", Object.keys(STATUS_BY_CODE)],
 ])("%s words every code", (prefix, codes) => {

@@ -1,5 +1,5 @@
 import { query } from "@/lib/db/sql";
-import { STOPPED_STATES, type StoppedState } from "@/lib/decision/types";
+import { type Reason, STOPPED_STATES, type StoppedState } from "@/lib/decision/types";
 import { FIRST_QUIET_RANK } from "@/lib/periods/cache-columns";
 import type { WallStop } from "./views";
 
@@ -16,21 +16,22 @@ export interface OpenStops {
 /** From one read, so that the counts and the list always agree. */
 export async function readOpenStops(): Promise<OpenStops> {
   // The sum keeps SQLite from starting at the jobs, which would walk every period there is.
-  const rows = await query<Omit<StoppedJob, "stops">>(
-    `SELECT j."name" AS "job", p."name" AS "period", p."state", p."since", p."owner"
+  const rows = await query<Omit<StoppedJob, "stops"> & { reason: Reason }>(
+    `SELECT j."name" AS "job", p."name" AS "period", p."state", p."reason", p."since", p."owner"
      FROM "Period" p JOIN "Job" j ON j."id" = p."jobId" + 0
      WHERE p."rank" < ${FIRST_QUIET_RANK} ORDER BY p."rank", p."since", p."id"`,
   );
   const counts = Object.fromEntries(STOPPED_STATES.map((state) => [state, 0])) as OpenStops["counts"];
   const open: OpenStops = { counts, unowned: 0, oldestSince: null, jobs: new Map() };
   // Here and not in SQL, where a window takes twice as long.
-  for (const { job, period, state, since, owner } of rows) {
+  for (const { job, period, state, reason, since, owner } of rows) {
     counts[state] += 1;
     if (owner === null) open.unowned += 1;
     if (since.getTime() < (open.oldestSince?.getTime() ?? Infinity)) open.oldestSince = since;
     const worst = open.jobs.get(job);
     if (worst) worst.stops += 1;
-    else open.jobs.set(job, { job, period, state, since, owner, stops: 1 });
+    else
+      open.jobs.set(job, { job, period, state, since, owner, stops: 1, ...(reason === "failed" && { failed: true }) });
   }
   return open;
 }

@@ -19,13 +19,17 @@ export const TILE_KINDS = [
 ] as const satisfies readonly (State | "reported" | "unconfirmed" | "no_runs")[];
 
 export type TileKind = (typeof TILE_KINDS)[number];
-export type Tile = [job: string, kind: TileKind];
+/** A failure of a job that is safe to run again is counted as `stopped_at_input`, and has a look of its own. */
+export type TileLook = TileKind | "failed";
+export type Tile = [job: string, kind: TileLook];
 
 /** A job's worst open stop. */
 export interface WallStop {
   job: string;
   period: string;
   state: StoppedState;
+  /** Set where the stop is a failure of a job that is safe to run again. */
+  failed?: true;
   since: string;
   /** The person who has it. Never a name out of a record. */
   owner: string | null;

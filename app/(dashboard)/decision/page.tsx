@@ -8,12 +8,15 @@ import { parseInput } from "@/lib/errors";
 import { periodKey } from "@/lib/fields";
 import { readDecisionPage } from "@/lib/periods/read-decision-page";
 import type { RecordView } from "@/lib/periods/views";
+import { readableOutput } from "@/lib/probes/readable-output";
+import { readHostFacts } from "./read-host-facts";
 
 /** Each record may repeat a long log, and the page is read again at every change: keep each run's last. */
 function withLastLogs(newestFirst: RecordView[]): RecordView[] {
   return newestFirst.map((record) => {
     const last = newestFirst.find(({ runId, report }) => runId === record.runId && report.log);
-    return record === last ? record : { ...record, report: { ...record.report, log: undefined } };
+    const log = record === last ? readableOutput(record.report.log ?? "") : undefined;
+    return { ...record, report: { ...record.report, log } };
   });
 }
 
@@ -23,11 +26,12 @@ export default async function DecisionPage({ searchParams }: PageProps): Promise
   const key = { job: single(params.job), period: single(params.period) };
   const page = await orNotFound(() => readDecisionPage(person, parseInput(periodKey, key), new Date()));
   const attention = await readAttention(person, page.decision, new Date());
+  const hostFacts = await readHostFacts(person, page.decision, new Date());
   return (
     <DecisionScreen
       key={JSON.stringify(key)}
       attention={attention}
-      page={{ ...page, records: withLastLogs(page.records) }}
+      page={{ ...page, ...hostFacts, records: withLastLogs(page.records) }}
     />
   );
 }

@@ -14,6 +14,26 @@ export const decision = {
   voidHint: "If a record is simply wrong, void it under Records below.",
   hoursOff:
     "The run started {hours, plural, one {# hour} other {# hours}} off its slot, almost to the minute. The host's time zone may differ from the job's.",
+  leftRunning:
+    "The command left {count, plural, one {# process} other {# processes}} running in the background. That holds up no other period.",
+  output: {
+    title: "Output",
+    lastLines: "The last lines of the output",
+    exitCode: "Exit code {code}",
+    host: "on {host}",
+    showAll: "Show all of the output",
+    showEnd: "Show only the last lines",
+    show: "Show the output",
+    askAgain: "Ask again",
+    onHost: "It stays on the host until you ask. Secrets are masked, and your request is recorded.",
+    waiting: "Waiting for {agent} to send the output.",
+    none: "{agent} has no output of this run. It may have run on another host, or as another user.",
+    failed: "{agent} answered without the output. Upgrade and restart that agent, or read the output on the host.",
+    empty: "The run printed nothing.",
+    noAgent: "No agent is online to fetch the output. You can read it on the host.",
+    onTheHost: "On the job's host, as the job's user",
+    needsResponder: "Only responders and above can see the output that is kept on the host.",
+  },
   contradiction: {
     unknown_stage: "A record names the stage “{subject}”, which this job does not have.",
     artifact_failed_check: "The artifact failed its check.",
@@ -29,13 +49,14 @@ export const decision = {
     lead: "None of these did any work.",
     only: "The job did start, and was refused",
     noCause: "No cause was given.",
-    // Word for word as the server records them: that is how a record's cause is recognised.
+    unexpected: "It started at <started></started>, but the schedule expects <expected></expected>. ",
     cause: {
       running: "<period></period> is running already.",
       done: "<period></period> is done already.",
       closed: "<period></period> has been closed.",
       resuming: "A resume of <period></period> has been ordered.",
       may_have_written: "An earlier run of <period></period> may have written, so a person has to decide.",
+      stopped: "The server could not be reached, and had last said that <period></period> was stopped.",
       other_period_running: "The job is still running for <period></period>.",
       earlier_effect_unknown:
         "An operation for <period></period> may or may not have happened, and the notepad depends on it.",
@@ -78,6 +99,8 @@ export const decision = {
     effects: "External effects",
     reasonAndOwner: "Why, and who next",
     notes: "The run's notes",
+    leftRunning: "Left in the background",
+    processes: "{count, plural, one {# process} other {# processes}}",
     nextOwnerIs: "Next owner: {owner}",
     resumeWhenIs: "Resume when: {condition}",
   },

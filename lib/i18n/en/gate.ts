@@ -14,6 +14,18 @@ export const gate = {
     repeats: "A lead has allowed a repeat of: {stages}.",
     approved: "Approved by {name}.",
   },
+  oneStep: {
+    title: "This job is safe to run again",
+    body: "Resume it with one confirmation, or leave it for its next success to close.",
+  },
+  notBegun: {
+    lead: "The record shows these stages as not begun: {stages}.",
+    confirm: "Confirm all {count, number} as not done",
+  },
+  sameWork: {
+    label: "If it always does",
+    link: "Say so in the job's settings",
+  },
   allDone: {
     title: "It was all done already",
     body: "Record that, and run nothing.",

@@ -13,6 +13,7 @@ export const health = {
     channel: "Channel",
     agent: "Agent",
     source: "Source",
+    clock: "Clock",
     dead_mans_switch: "Dead-man's switch",
   },
   meaning: {
@@ -41,11 +42,23 @@ export const health = {
       unknown: "It has not been read yet.",
       error: "Its runs are not being read, so its jobs may be out of date.",
     },
+    clock: {
+      ok: "It agrees with the server's clock.",
+      unknown: "It has not been compared yet.",
+      error:
+        "The host's clock names each period, so runs may look early, late or missed. Check the time on both machines.",
+    },
     dead_mans_switch: {
       ok: "The outside monitor is taking this server's pings.",
       unknown: "No ping has been sent yet.",
       error: "Pings are failing, or are held back while the watcher or the sender is at fault.",
     },
+  },
+  clock: {
+    title: "The host's clock and the server's differ",
+    ahead: "The clock of {host} is {gap} ahead of the server's.",
+    behind: "The clock of {host} is {gap} behind the server's.",
+    measured: "Measured at its start of {time}.",
   },
   unrouted: {
     title: "Alerts that no channel hears",

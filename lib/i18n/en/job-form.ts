@@ -2,6 +2,18 @@ export const jobForm = {
   save: "Save settings",
   saved: "Saved.",
   voidsAnswers: "Changing the stages voids the answers on this job's open stops.",
+  host: {
+    title: "The job's host must change too",
+    body: "Saving changes only what Resumegate expects. The host keeps starting the job as before until you change it there.",
+    line: "Change its line to this. Keep your other flags, and your own command in place of ./your-job.sh.",
+    lineIfWrapped:
+      "If it is a wrapped command, change its line to this. Keep your other flags, and your own command in place of ./your-job.sh.",
+    lineLabel: "The new line",
+    file: "Change resumegate.yaml to this. Keep your other settings, and each stage's own command.",
+    fileIfAny:
+      "If it has a resumegate.yaml, change that to this. Keep your other settings, and each stage's own command.",
+    zone: "The host's scheduler must start it at “{cron}” in {zone}. Cron uses the host's own time zone.",
+  },
   about: {
     title: "The job",
     lead: "What someone who was just woken needs to know about it.",
@@ -73,6 +85,9 @@ export const jobForm = {
       hermes: "Hermes, which reruns the whole job",
       n8n: "n8n, which retries from the failed node",
     },
+    worksOnPeriod: "The command works on its own period, whenever it starts",
+    worksOnPeriodHint:
+      "For example, its date is an argument and it never reads the clock. A late resume then no longer asks about this.",
     needsApproval: "A lead must approve each resume",
     needsApprovalHint: "It takes two people: the lead must not be the one who answered.",
   },
@@ -138,6 +153,10 @@ export const jobForm = {
     graceSeconds: {
       label: "Grace (seconds)",
       hint: "How late a start may be.",
+    },
+    alertAfter: {
+      label: "Alert after (stops in a row)",
+      hint: "It counts only stops that the next success would close, as for a job that is safe to run again. Any other stop alerts at once.",
     },
     lateSeconds: {
       label: "Records come late by (seconds)",

@@ -17,6 +17,8 @@ export const job = {
   noSlots: "It has no fixed slots.",
   slotsWhilePaused: "None of these is expected while the job is paused.",
   lateBy: "Records come late by",
+  alertAfter: "Alerts after",
+  stopsInARow: "{count, number} stops in a row",
   daysOff: {
     label: "Days off:",
     holiday: "{date} ({name})",
@@ -110,12 +112,42 @@ export const job = {
     body: "A record or a host created it. It is never shown green until a person agrees with its schedule and these stages:",
     confirm: "Confirm the job",
   },
+  safe: {
+    title: "Safe to run again",
+    on: "On",
+    off: "Off",
+    whileOff:
+      "Turn this on for a job such as a poller or a sync, where a second run does no harm. Its failures then clear themselves.",
+    whileOn: "A failure is closed by the next success, can be skipped in bulk, and is resumed with one confirmation.",
+    ground: "Is it safe to repeat, and why?",
+    choose: "Choose a reason",
+    groundHint:
+      "It has to hold for everything that the job saves or sends. A job that sends mail or charges money is rarely safe.",
+    turnOn: {
+      title: "Mark this job as safe to run again",
+      description:
+        "Nobody will be asked what a failed run wrote, and each successful run counts as covering the periods that failed or were missed before it. This applies to the open stops too.",
+      submit: "Turn on",
+    },
+    turnOff: {
+      title: "Stop treating this job as safe to run again",
+      description:
+        "No stage will be marked as safe to repeat, and each period will need its own run. After a failure, a person confirms what was written.",
+      submit: "Turn off",
+    },
+  },
   pending: {
     title: "The host asks to change this job",
-    body: "These fields guard its resumes and its alerts, so they change only when a person agrees.",
+    body: "The host has other values than this page. They apply only when a person accepts them. If the values here are right, reject the change and correct the host's line or file.",
     field: "Field",
     now: "Now",
     proposed: "Proposed",
+    fields: {
+      schedule: "Schedule",
+      period: "Each run works on",
+      stages: "Stages",
+    },
+    withOffset: "{unit}, offset {offset, number}",
     accept: "Accept the change",
     reject: "Reject",
   },

@@ -11,6 +11,85 @@ export const resume = {
   expires: "Expires at <time></time> unless it has started.",
   lastOne: "The last resume, from “{stage}”, did not finish the work",
   lastUnknown: "It is not known what the last resume, from “{stage}”, did",
+  held: "This resume waits until the run of <period></period> has ended, because the job is set not to overlap.",
+  toManual:
+    "For a manual resume, first choose “A person, who pastes a command” in <settings>the job's settings</settings>.",
+  oneStep: {
+    reason: "The job is safe to run again.",
+    notRunning: "By confirming, you also say that no run of this period is still active.",
+  },
+  variables: {
+    changed: "These variables have other values in the job's latest start:",
+    useLatest: "Use the latest values",
+    useLatestHint:
+      "Choose this if you have fixed a setting since. Otherwise the resume uses this period's own values. No value leaves the host.",
+  },
+  decline: {
+    outer_pipeline: {
+      cause: "The command was one part of a pipeline, and the runner cannot start the other parts.",
+      remedy:
+        "For this period, order a manual resume and start the usual command with <code>--period {period}</code>. For later ones, put the whole pipeline inside <code>sh -c</code>.",
+    },
+    input_not_kept: {
+      cause: "The host could not keep what the command was given on its standard input.",
+      remedy:
+        "Order a manual resume, and start the usual command with the same input and <code>--period {period}</code>.",
+    },
+    file_unusable: {
+      cause: "The file that was the command's input or output is gone, or cannot be used in the same way.",
+      remedy: "Put the file back as it was and resume again, or do this period's work by hand.",
+    },
+    folder_gone: {
+      cause: "The folder that the command was started in is gone.",
+      remedy:
+        "Put the folder back and resume again. Or order a manual resume, and start the usual command with <code>--period {period}</code>.",
+    },
+    work_folder_gone: {
+      cause: "The resume would reuse “{subject}”, but the files that it left in the work folder are gone.",
+      remedy:
+        "Put the work folder back, or resume from that stage or an earlier one. If a stage that writes would run again, a lead has to allow that.",
+    },
+    arguments_vary: {
+      cause:
+        "This period never started on the host. The job's recent starts had differing or dated arguments, so the right ones are not known.",
+      remedy:
+        "Order a manual resume, and start the command yourself with this period's arguments and <code>--period {period}</code>.",
+    },
+    variables_vary: {
+      cause:
+        "This period never started on the host. These variables differed between the job's recent starts, or held a date: <code>{subject}</code>.",
+      remedy:
+        "If the latest values are right for this period, resume again and choose “Use the latest values”. Otherwise order a manual resume, and start the command yourself with this period's values and <code>--period {period}</code>.",
+    },
+    other_arguments: {
+      cause: "The command was started with other arguments than this period's own, so it would have done other work.",
+      remedy:
+        "Order the resume again. Then use the command that this page gives, or start the usual one with this period's own arguments.",
+    },
+    no_environment: {
+      cause: "This period was started before the runner was upgraded, so its variables were not kept.",
+      remedy:
+        "After the job's next start, resume again and choose “Use the latest values”. Or order a manual resume now, and start the usual command with <code>--period {period}</code>.",
+    },
+    cannot_skip: {
+      cause: "The command can only start from its top, so it would repeat “{subject}”.",
+      remedy:
+        "Do the rest by hand, or have a lead allow the repeat. If the script can skip finished stages, add <code>--skips</code> to its line.",
+    },
+    stages_differ: {
+      cause: "The job's stages on the host are not the ones that this resume was ordered for.",
+      remedy: "Make the host's line or resumegate.yaml agree with the job's settings, and resume again.",
+    },
+    still_running: {
+      cause: "A process of an earlier run is still alive on the host.",
+      remedy: "Wait for it to end, or end it yourself. Then check what it did before you resume again.",
+    },
+    result_found: {
+      cause: "The host found the result of “{subject}” already there, so the resume would have written it twice.",
+      remedy:
+        "Look at the destination. If the result is right, answer Yes for that stage. If it does not belong there, remove it and resume again.",
+    },
+  },
   webhook: {
     issued: "A resume from “{stage}” is about to be posted to the webhook.",
     claimed: "The order to resume from “{stage}” was posted to the webhook. No run has reported yet.",
@@ -25,9 +104,20 @@ export const resume = {
   },
   byHand: {
     issued: "A resume from “{stage}” is waiting for someone to start it by hand.",
-    lead: "Now start the job yourself, where it usually runs, from “{stage}” only.",
-    counts:
-      "It is done when the next run for {period} is recorded as a success: by its ping, its source's next sync, or a new row of the sheet.",
+    lead: "Now start the job yourself for {period}, where it usually runs, from “{stage}” only.",
+    counts: "It is done when its source reports the next run for {period} as a success.",
+    record: {
+      own: "If the job sends its own records or takes a lease, give it this <code>orderId</code> and skip step 2: <code>{id}</code>",
+      lead: "When it has succeeded, report that. RESUMEGATE_TOKEN must hold the job's token.",
+      label: "Record",
+      failed: "If it fails, send the same with <code>failed</code> in place of <code>succeeded</code>.",
+    },
+    ping: {
+      own: "If the job sends its own pings, add <code>?order={id}</code> to them and skip step 2.",
+      lead: "When it has succeeded, send this ping.",
+      label: "Ping",
+      failed: "If it fails, put <code>/fail</code> before the question mark.",
+    },
     otherwise: "If no record will come, cancel this resume afterwards and close the period as repaired by hand.",
   },
   shut: {
@@ -41,6 +131,7 @@ export const resume = {
     webhook: "A resume is posted to the job's webhook.",
     unsigned: "The job's webhook has no signing secret, so a resume cannot be sent. An admin can make one.",
     neverSeen: "No agent has connected for this job. You can paste a command instead.",
+    noRunner: "No agent or runner has connected for this job. To resume, you start it yourself.",
     by_hand: "Nothing here can start this job. To resume, you start it yourself, where it usually runs.",
     hermes: "A resume reruns the whole job with “hermes cron run”, through the agent {agent}, which is online.",
     hermesAway:
@@ -56,6 +147,9 @@ export const resume = {
     repeats: "Runs a second time",
     sent: "What is sent",
     sentBy: "What “{stages}” sends for {period}, once.",
+    wholeCommandAgain: "The whole command runs again, with anything that it sends.",
+    wholeCommand: "The whole command runs, with anything that it sends.",
+    noneMarked: "No stage is marked as sending. Anything that these stages do send goes out.",
     nothingSent: "Nothing.",
     caps: "Left of the caps",
     webhook: "It is posted once and never again. A timeout counts as Unknown, since the work may have begun.",
@@ -83,8 +177,8 @@ export const resume = {
     agentAway:
       "No agent is online. Start it, or run this on the job's host, in the folder with its resumegate.yaml if it has one.",
     command: "Command",
-    orByHand:
-      "No runner there? Start the job by hand, from that stage only. This period's next run carries out the order.",
+    orUsualCommand:
+      "Or start the job's usual command with <code>--period {period}</code>, which carries out this resume too. Do that where the host keeps nothing between runs, as in a container.",
   },
   endCause: {
     run_ended: "Its run ended.",

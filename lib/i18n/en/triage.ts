@@ -2,6 +2,7 @@ export const triage = {
   heading: "{count, plural, =0 {No open stops} one {# stop needs a decision} other {# stops need a decision}}",
   openStops: "Open stops",
   filterByState: "Filter by state",
+  failedOrAtInput: "Failed or stopped at input",
   search: "Search stops",
   lastNight: "Last night",
   since: "Since {time}",

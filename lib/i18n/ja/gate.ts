@@ -17,6 +17,18 @@ export const gate: Translation<typeof english> = {
     repeats: "責任者が繰り返しを許可した工程: {stages}",
     approved: "{name}が承認済みです。",
   },
+  oneStep: {
+    title: "再実行しても安全なジョブです",
+    body: "確認1回で再開できます。そのままにしても、次に成功するとクローズされます。",
+  },
+  notBegun: {
+    lead: "記録では、次の工程は未着手です: {stages}",
+    confirm: "{count, number}工程をまとめて未実施と確認",
+  },
+  sameWork: {
+    label: "常にそうなる場合",
+    link: "ジョブの設定で指定する",
+  },
   allDone: {
     title: "すべて完了済みでした",
     body: "何も実行せず、完了済みとして記録します。",

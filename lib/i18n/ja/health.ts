@@ -16,6 +16,7 @@ export const health: Translation<typeof english> = {
     channel: "通知先",
     agent: "エージェント",
     source: "取り込み元",
+    clock: "時計",
     dead_mans_switch: "外部の死活監視",
   },
   meaning: {
@@ -44,11 +45,23 @@ export const health: Translation<typeof english> = {
       unknown: "まだ読み取っていません。",
       error: "実行記録を読み取れていません。ジョブの表示が古い可能性があります。",
     },
+    clock: {
+      ok: "サーバーの時計と合っています。",
+      unknown: "まだ比較していません。",
+      error:
+        "対象期間はホストの時計で決まるため、実行が早すぎる・遅すぎる・開始漏れと表示されることがあります。両方の時刻を確認してください。",
+    },
     dead_mans_switch: {
       ok: "外部の監視サービスに生存通知が届いています。",
       unknown: "まだ生存通知を送っていません。",
       error: "生存通知に失敗しているか、監視または通知の送信に異常があるため送信を止めています。",
     },
+  },
+  clock: {
+    title: "ホストとサーバーの時計がずれています",
+    ahead: "{host} の時計は、サーバーより{gap}進んでいます。",
+    behind: "{host} の時計は、サーバーより{gap}遅れています。",
+    measured: "（{time} の起動時に計測）",
   },
   unrouted: {
     title: "届け先のない通知",

@@ -5,6 +5,17 @@ export const jobForm: Translation<typeof english> = {
   save: "設定を保存",
   saved: "保存しました。",
   voidsAnswers: "工程を変更すると、未対応の停止への回答は無効になります。",
+  host: {
+    title: "ジョブのホスト側の変更も必要です",
+    body: "保存して変わるのは、Resumegateが想定する内容だけです。ホスト側を変更するまで、ジョブはこれまでどおりに起動されます。",
+    line: "起動行を次のように変更してください。ほかのオプションは残し、./your-job.sh は実際のコマンドに置き換えます。",
+    lineIfWrapped:
+      "コマンドをラップしている場合は、起動行を次のように変更してください。ほかのオプションは残し、./your-job.sh は実際のコマンドに置き換えます。",
+    lineLabel: "新しい起動行",
+    file: "resumegate.yaml を次のように変更してください。ほかの設定と各工程のコマンドは残します。",
+    fileIfAny: "resumegate.yaml がある場合は、次のように変更してください。ほかの設定と各工程のコマンドは残します。",
+    zone: "ホストのスケジューラーは、{zone} の「{cron}」に起動する必要があります。cronはホスト自身のタイムゾーンで動きます。",
+  },
   about: {
     title: "ジョブ",
     lead: "夜中に起こされた人にも分かるように書きます。",
@@ -75,6 +86,9 @@ export const jobForm: Translation<typeof english> = {
       hermes: "Hermes（ジョブ全体を再実行する）",
       n8n: "n8n（失敗したノードから再試行する）",
     },
+    worksOnPeriod: "コマンドは、いつ実行しても当時の対象期間の分を処理する",
+    worksOnPeriodHint:
+      "日付を引数で受け取り、現在時刻を読まない場合などです。後日の再開でも、この点を確認しなくなります。",
     needsApproval: "再開のたびに責任者の承認を必要とする",
     needsApprovalHint: "回答した人とは別の責任者が承認するため、2人必要です。",
   },
@@ -139,6 +153,10 @@ export const jobForm: Translation<typeof english> = {
     graceSeconds: {
       label: "開始の猶予（秒）",
       hint: "開始の遅れをどこまで待つか。",
+    },
+    alertAfter: {
+      label: "アラートまでの連続停止回数",
+      hint: "「再実行しても安全」なジョブなど、次の成功でクローズされる停止だけを数えます。それ以外の停止はすぐに知らせます。",
     },
     lateSeconds: {
       label: "記録の遅れ（秒）",

@@ -5,6 +5,7 @@ export const triage: Translation<typeof english> = {
   heading: "{count, plural, =0 {未対応の停止はありません} other {判断が必要な停止が#件あります}}",
   openStops: "未対応の停止",
   filterByState: "状態で絞り込む",
+  failedOrAtInput: "失敗・入力で停止",
   search: "停止を検索",
   lastNight: "昨夜から",
   since: "{time} 以降",

@@ -7,8 +7,10 @@ import { JobScreen } from "@/components/job/job-screen";
 import { hasRole } from "@/lib/access/actor";
 import { parseInput } from "@/lib/errors";
 import { jobName } from "@/lib/fields";
+import { findJob } from "@/lib/jobs/find-job";
 import { readJobPage } from "@/lib/jobs/read-job-page";
 import { readNotepadPanel } from "@/lib/notepad/read-notepad-panel";
+import { hasRunner } from "@/lib/resumes/has-runner";
 import { readPingAddresses } from "@/lib/sources/healthchecks/ping-addresses";
 
 type Props = PageProps & { params: Promise<{ job: string }> };
@@ -24,5 +26,7 @@ export default async function JobPage({ params, searchParams }: Props): Promise<
   const [prefix, after, key, before] = [query.prefix, query.after, query.key, query.before].map(single);
   const notepad = await orNotFound(() => readNotepadPanel(person, page.job.name, { prefix, after, key, before }));
   const pings = hasRole(person, "responder") ? await readPingAddresses(person, page.job.name, await baseUrl()) : null;
-  return <JobScreen page={page} notepad={notepad} pings={pings} />;
+  return (
+    <JobScreen page={page} notepad={notepad} pings={pings} hasRunner={await hasRunner(await findJob(page.job.name))} />
+  );
 }

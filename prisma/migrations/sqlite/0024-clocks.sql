@@ -1,0 +1,1 @@
+CREATE INDEX "Job_clock_differs" ON "Job" ("id") WHERE REPLACE("hosts", '"clockAheadSeconds":null', '') LIKE '%"clockAheadSeconds":%';
