@@ -1,17 +1,56 @@
 import { hostname } from "node:os";
 import { carryOutOrder, claimOrder, readOrder } from "@/lib/runner/carry-out-order";
 import { findHostJob } from "@/lib/runner/host-jobs";
+import type { AsStarted } from "@/lib/runner/invocations/as-started";
 import { sayOutcome } from "@/lib/runner/say-outcome";
 import { exitCodeOf } from "./exit-codes";
+import { say } from "./say";
 import { thisHost } from "./this-host";
 
-export async function resume(orderId: string, options: { config?: string }): Promise<number> {
+export interface ResumeFlags {
+  config?: string;
+  env?: string[];
+  latestEnv?: boolean;
+}
+
+export async function resume(orderId: string, flags: ResumeFlags): Promise<number> {
+  const env = Object.fromEntries((flags.env ?? []).map(readVariable));
   const host = thisHost();
   const order = await readOrder(host, orderId);
   // Before the claim, so that pasting the command in the wrong folder does not use the order up.
-  findHostJob(options.config, order.job);
+  findHostJob(flags.config, order.job);
 
-  const outcome = await carryOutOrder(host, options.config, await claimOrder(host, order, hostname()));
+  const latestEnv = flags.latestEnv || order.latestEnv;
+  const outcome = await carryOutOrder(host, await claimOrder(host, order, hostname()), {
+    configFile: flags.config,
+    env,
+    latestEnv,
+    onReady(started, firstStage): void {
+      sayCommands(started, firstStage);
+      const changed = started.changed.filter((name) => !(name in env)).join(", ");
+      if (!changed) return;
+      say(
+        latestEnv
+          ? `These variables have their values from the job's latest start: ${changed}.`
+          : `These variables differ in the job's latest start, and keep this period's values: ${changed}. ` +
+              "To change them, give --latest-env or --env NAME=VALUE.",
+      );
+    },
+  });
   sayOutcome(host, outcome);
   return exitCodeOf(outcome);
+}
+
+function readVariable(text: string): [string, string] {
+  const [, name, value = ""] = /^([^=\s]+)=(.*)$/s.exec(text) ?? [];
+  if (!name) throw new Error("--env: Give NAME=VALUE, such as PGDATABASE=shop.");
+  return [name, value];
+}
+
+function sayCommands({ job }: AsStarted, firstStage: number): void {
+  const quoted = (word: string): string =>
+    /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+  const commands = job.wrapped ? [job.wrapped.command] : job.stages.slice(firstStage).map((stage) => stage.run);
+  for (const command of commands)
+    say(`About to run in ${job.directory}: ${typeof command === "string" ? command : command.map(quoted).join(" ")}`);
 }

@@ -1,6 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
 import type { WrapFlags } from "@/lib/runner/wrap/wrap-flags";
 import type { AgentFlags } from "./agent";
+import type { ResumeFlags } from "./resume";
 
 type RunFlags = Partial<WrapFlags> & { config?: string };
 
@@ -60,8 +61,10 @@ export function addRunCommands(program: Command): void {
     .command("resume")
     .description("carry out one resume order on this host")
     .argument("<order>", "the order's ID, as the decision page shows it")
+    .option("--env <name=value>", "set a variable, in place of the value that the period had (repeatable)", collect)
+    .option("--latest-env", "take the variables of the job's latest start")
     .addOption(configOption())
-    .action(async (order: string, options: { config?: string }) => {
+    .action(async (order: string, options: ResumeFlags) => {
       process.exitCode = await (await import("./resume")).resume(order, options);
     });
 }

@@ -3,6 +3,7 @@ import { runJob } from "@/lib/runner/run-job";
 import { sayOutcome } from "@/lib/runner/say-outcome";
 import { exitCodeOf } from "./exit-codes";
 import { thisHost } from "./this-host";
+import { thisStart } from "./this-start";
 
 export async function run(
   name: string,
@@ -10,7 +11,8 @@ export async function run(
 ): Promise<number> {
   const job = findHostJob(options.config, name);
   const host = thisHost();
-  const outcome = await runJob(host, { ...job, sendLog: options.sendLog ?? job.sendLog }, options.period);
+  const start = await thisStart(options.period, { withInput: false });
+  const outcome = await runJob(host, { ...job, sendLog: options.sendLog ?? job.sendLog }, start);
   sayOutcome(host, outcome);
   return exitCodeOf(outcome);
 }

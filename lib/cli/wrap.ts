@@ -6,11 +6,12 @@ import { sayOutcome } from "@/lib/runner/say-outcome";
 import { readWrapFlags, type WrapFlags } from "@/lib/runner/wrap/wrap-flags";
 import { remember, userStateDirectory, wrappedJob } from "@/lib/runner/wrap/wrapped-job";
 import { exitCodeOf } from "./exit-codes";
-import { thisHost } from "./this-host";
+import { wrappingHost } from "./this-host";
+import { thisStart } from "./this-start";
 
 export async function wrap(flags: WrapFlags, command: string[]): Promise<void> {
   const { period, ...wrapping } = readWrapFlags(flags, command, process.env);
-  const host = thisHost();
+  const host = wrappingHost();
   const stateDirectory = userStateDirectory();
   try {
     remember(wrapping, stateDirectory);
@@ -18,7 +19,11 @@ export async function wrap(flags: WrapFlags, command: string[]): Promise<void> {
     host.say(`Warning: this host could not note the command for a resume (${causeOf(error)}).`);
   }
 
-  const outcome = await runJob(host, wrappedJob(wrapping, stateDirectory), period);
+  const outcome = await runJob(
+    host,
+    wrappedJob(wrapping, stateDirectory),
+    await thisStart(period, { withInput: true }),
+  );
   sayOutcome(host, outcome, { quiet: true });
   endLikeTheCommand(outcome);
 }

@@ -34,6 +34,8 @@ export const REFUSAL_CAUSES = [
   "closed",
   "resuming",
   "may_have_written",
+  // Only a host says this: it could not ask, and had been told that the period was a stop.
+  "stopped",
   "other_period_running",
   "earlier_effect_unknown",
 ] as const;

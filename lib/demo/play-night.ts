@@ -33,7 +33,7 @@ export async function playNight(scene: Scene, job: HostJob, night: Night): Promi
   const deliverInput = (): string => writeSales(folder, job.name, period);
   const timeOut = (behaviour: Behaviour): Promise<unknown> => {
     chat.behave(job.name, behaviour);
-    return runJob(withEnv(host, SHORT_NOTIFY_TIMEOUT), job, period);
+    return runJob(withEnv(host, SHORT_NOTIFY_TIMEOUT), job, { period });
   };
 
   makeFolders(folder, job.name);
@@ -46,13 +46,13 @@ export async function playNight(scene: Scene, job: HostJob, night: Night): Promi
     case "history_unreadable":
       return timeOut({ nextSend: "timeout_after", historyReadable: false });
     case "input_late":
-      return runJob(host, job, period).then(deliverInput);
+      return runJob(host, job, { period }).then(deliverInput);
     case "killed_while_saving":
       return killWhileSaving(scene, job, period);
     case "never_started":
       return waitForWatcher(scene, job);
     case "healthy":
-      return runJob(host, job, period);
+      return runJob(host, job, { period });
     case "paused":
       return admin.callOnce("POST", `${jobPath(job.name)}/pause`, { body: { reason: "The campaign is over." } });
   }
@@ -65,7 +65,7 @@ async function killWhileSaving({ host, folder }: Scene, job: HostJob, period: st
     if (host.signal.aborted || statSync(file, { throwIfNoEntry: false })?.size) shutdown.abort("SIGTERM");
   }, LOOK_EVERY_MS);
   const slowDisk = withEnv({ ...host, signal: shutdown.signal }, { SAVE_PAUSE_SECONDS: "50" });
-  await runJob(slowDisk, job, period).finally(() => clearInterval(watch));
+  await runJob(slowDisk, job, { period }).finally(() => clearInterval(watch));
 }
 
 async function waitForWatcher({ admin, host }: Scene, job: HostJob): Promise<void> {

@@ -88,7 +88,7 @@ async function runOnce(host: Host, chat: Chat, configFile: string): Promise<stri
   // Before the run, so that not even a crash in the middle of it leads to a second.
   writeFileSync(marker, period, { flush: true });
   try {
-    await runJob(withEnv(host, SHORT_NOTIFY_TIMEOUT), job, period);
+    await runJob(withEnv(host, SHORT_NOTIFY_TIMEOUT), job, { period });
   } catch (error) {
     // It throws only if no stage has started.
     rmSync(marker);

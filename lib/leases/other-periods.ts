@@ -1,31 +1,36 @@
-import type { Tx } from "@/lib/db/driver";
+import { read } from "@/lib/db/database";
 import { judgePeriod } from "@/lib/decision/judge-period";
 import type { RefusalCause } from "@/lib/decision/report";
 import { FIRST_QUIET_RANK, quietRank } from "@/lib/periods/cache-columns";
 import { withFacts } from "@/lib/periods/load-periods";
 import { type Period, factsOf } from "@/lib/periods/period";
 
-/** Another period of the same job that this one has to wait for. */
+/**
+ * Another period of the same job that this one has to wait for. A resume waits only for one that is running: the
+ * person who ordered it has answered for the notepad.
+ */
 export async function heldByOtherPeriod(
-  tx: Tx,
-  { job, row }: Period,
+  { job, row }: Pick<Period, "job" | "row">,
+  start: "scheduled" | "resume",
   now: Date,
 ): Promise<{ cause: RefusalCause; period: string } | null> {
   const waitsForRuns = job.definition.overlap === "hold";
-  if (!waitsForRuns && !job.notepad) return null;
+  const waitsForEffects = job.notepad !== null && start === "scheduled";
+  if (!waitsForRuns && !waitsForEffects) return null;
   const moving = { rank: { in: [quietRank("resuming"), quietRank("running")] } };
   const stopped = { rank: { lt: FIRST_QUIET_RANK }, mayHaveWritten: true };
-  const rows = await tx.period.findMany({ where: { jobId: job.id, id: { not: row.id }, OR: [moving, stopped] } });
+  const rows = await read().period.findMany({ where: { jobId: job.id, id: { not: row.id }, OR: [moving, stopped] } });
 
   for (const other of await withFacts([job], rows)) {
     const { counted, verdict } = judgePeriod(factsOf(other), now.getTime());
     // An overdue run still has a heartbeat. A silent one holds only its own period, or one dead host would stop the job for good.
-    const live = counted.some((run) => run.verdict.reason === "running" || run.verdict.reason === "overdue");
-    if (waitsForRuns && live) return { cause: "other_period_running", period: other.row.name };
+    const live = counted.some((run) => ["running", "overdue"].includes(run.verdict.reason) && run.leftRunning === 0);
+    if (waitsForRuns && (live || verdict.reason === "claimed"))
+      return { cause: "other_period_running", period: other.row.name };
     const earlier = !row.slotAt || other.row.sortAt < row.slotAt;
     const inDoubt =
       verdict.state !== "running" && counted.some((run) => run.effects.some(({ state }) => state === "unknown"));
-    if (job.notepad && earlier && inDoubt) return { cause: "earlier_effect_unknown", period: other.row.name };
+    if (waitsForEffects && earlier && inDoubt) return { cause: "earlier_effect_unknown", period: other.row.name };
   }
   return null;
 }

@@ -1,28 +1,35 @@
-import { z } from "zod";
 import { type Actor, requireJobAccess } from "@/lib/access/actor";
 import { mustGet } from "@/lib/collections";
 import { write } from "@/lib/db/database";
-import type { Tx } from "@/lib/db/driver";
+import type { Order, Tx } from "@/lib/db/driver";
+import type { PeriodJudgement } from "@/lib/decision/judge-period";
 import { leaseLoss, leaseRefusal } from "@/lib/decision/lease";
 import type { RefusalCause } from "@/lib/decision/report";
-import { identifier, instant, jobKey, jobName, label, periodName } from "@/lib/fields";
+import { repeatedFromTop } from "@/lib/decision/start-stage";
+import { digest } from "@/lib/digest";
+import { Problem } from "@/lib/errors";
+import { jobKey } from "@/lib/fields";
 import { type Job, jobView } from "@/lib/jobs/job";
 import { lockOrCreateJobs } from "@/lib/jobs/lock-jobs";
+import { gateFactsOf } from "@/lib/periods/gate-facts";
 import { loadPeriods } from "@/lib/periods/load-periods";
-import { factsOf, newPeriod, periodId } from "@/lib/periods/period";
+import { type Period, factsOf, newPeriod, periodId } from "@/lib/periods/period";
 import { rejudge } from "@/lib/periods/rejudge";
+import { settle } from "@/lib/periods/settle";
 import { placeRecords } from "@/lib/records/place-records";
 import { storeRecords } from "@/lib/records/store-records";
+import { endOrder, liveOrder, markClaimed } from "@/lib/resumes/order-changes";
+import { orderView } from "@/lib/resumes/order-view";
+import { overtakenBy } from "@/lib/resumes/overtaken-by";
+import { periodOfStart } from "@/lib/schedule/start-period";
+import { knownRuns } from "./known-runs";
+import type { LeaseInput } from "./lease-input";
 import { heldByOtherPeriod } from "./other-periods";
+import { endDeadRuns, newsForHost, noteHost } from "./starting-host";
 import type { LeaseAnswer } from "./views";
 
-export const leaseInput = z.object({
-  job: jobName,
-  period: periodName.optional(),
-  runId: identifier,
-  host: label(255).optional(),
-  startedAt: instant.optional(),
-});
+/** A start that gives no time of its own is dated by the server, whose clock may be a little behind its host's. */
+const UNDATED_EARLY_SECONDS = 30;
 
 const MESSAGES: Record<RefusalCause, (period: string) => string> = {
   running: (period) => `${period} is running already.`,
@@ -30,39 +37,128 @@ const MESSAGES: Record<RefusalCause, (period: string) => string> = {
   closed: (period) => `${period} has been closed.`,
   resuming: (period) => `A resume of ${period} has been ordered.`,
   may_have_written: (period) => `An earlier run of ${period} may have written, so a person has to decide.`,
+  stopped: (period) => `${period} has stopped, and a person may be working on it.`,
   other_period_running: (period) => `The job is still running for ${period}.`,
   earlier_effect_unknown: (period) =>
     `An operation for ${period} may or may not have happened, and the notepad depends on it.`,
 };
 
-async function obstacle(
-  tx: Tx,
-  job: Job,
-  name: string,
-  runId: string,
-  now: Date,
-): Promise<{ cause: RefusalCause; period: string } | null> {
-  const [period = newPeriod(job, name, now)] = (await loadPeriods([job], [periodId(job, name)])).values();
-  const judgement = rejudge(period, now);
-  const facts = factsOf(period);
-  // The runner did not get our answer and asks again.
-  const own = judgement.counted.find((run) => run.runId === runId);
-  if (own?.verdict.state === "running" && own.lastStage === null && !leaseLoss(facts, judgement, runId)) return null;
+type Obstacle = { cause: RefusalCause; period: string } | null;
 
-  const cause = leaseRefusal(facts, judgement);
-  return cause ? { cause, period: name } : heldByOtherPeriod(tx, period, now);
+async function periodOf(tx: Tx, job: Job, input: LeaseInput, now: Date): Promise<Period> {
+  const { runId, runner, startedAt } = input;
+  const hostTime = runner?.hostTime ?? startedAt;
+  const scheduled = (): string =>
+    periodOfStart(job.definition, {
+      at: hostTime ? Date.parse(hostTime) : now.getTime(),
+      hostSchedule: runner?.schedule,
+      earlySeconds: hostTime ? undefined : UNDATED_EARLY_SECONDS,
+    })?.period ?? runId;
+  const record = { job: job.name, runId, period: input.period, orderId: input.orderId };
+  const [{ period: name } = { period: runId }] = await placeRecords(tx, [{ job, record, scheduled }], now);
+  const [period = newPeriod(job, name, now)] = (await loadPeriods([job], [periodId(job, name)])).values();
+  return period;
+}
+
+/** The order that waits for a person to start the job, if this start can begin where that order says. */
+async function orderToCarryOut(
+  tx: Tx,
+  actor: Actor,
+  period: Period,
+  { orderId, runner }: LeaseInput,
+  now: Date,
+): Promise<Order | undefined> {
+  const order = liveOrder(period);
+  if (order?.status !== "issued" || !["manual", "by_hand"].includes(order.via)) return undefined;
+  const view = orderView({ job: period.job.name, period: period.row.name }, order);
+  if (orderId ? orderId !== order.id : !runner?.canSkip && repeatedFromTop(view)) return undefined;
+
+  const cause = overtakenBy(order, await gateFactsOf(period, now), now);
+  if (!cause) return order;
+  endOrder(period, order, { actor, status: "cancelled", cause }, now);
+  await settle(tx, [period], now);
+  return undefined;
+}
+
+/** A start that did not get our answer asks again. */
+function isAskingAgain(period: Period, judgement: PeriodJudgement, runId: string): boolean {
+  const own = judgement.counted.find((run) => run.runId === runId);
+  return own?.verdict.state === "running" && own.lastStage === null && !leaseLoss(factsOf(period), judgement, runId);
+}
+
+async function decideStart(
+  tx: Tx,
+  actor: Actor,
+  period: Period,
+  input: LeaseInput,
+  now: Date,
+): Promise<{ order?: Order; obstacle: Obstacle }> {
+  const { runId, runner } = input;
+  if (isAskingAgain(period, rejudge(period, now), runId))
+    return { order: period.orders.find((order) => order.runId === runId), obstacle: null };
+  const live = liveOrder(period);
+  if (runner && live?.status === "claimed" && live.claimHash === digest(runner.claim))
+    return { order: live, obstacle: null };
+
+  const order = await orderToCarryOut(tx, actor, period, input, now);
+  if (order) {
+    const obstacle = await heldByOtherPeriod(period, "resume", now);
+    return obstacle ? { obstacle } : { order, obstacle };
+  }
+  const cause = leaseRefusal(factsOf(period), rejudge(period, now));
+  if (cause) return { obstacle: { cause, period: period.row.name } };
+  // It would leave out stages that nobody has vouched for.
+  if (input.orderId)
+    throw new Problem("conflict", `The order ${input.orderId} does not wait for a start of this period.`);
+  return { obstacle: await heldByOtherPeriod(period, "scheduled", now) };
 }
 
 /** Decides and records under one lock, so that of any number of starts one finds the period free. */
-export async function takeLease(actor: Actor, input: z.infer<typeof leaseInput>, now: Date): Promise<LeaseAnswer> {
+export async function takeLease(actor: Actor, input: LeaseInput, now: Date): Promise<LeaseAnswer> {
   requireJobAccess(actor, input.job);
+  const { runId, host, stages, startedAt, runner } = input;
   return write(async (tx) => {
     const job = mustGet((await lockOrCreateJobs(tx, [input.job], now)).jobs, jobKey(input.job));
-    const [{ period } = { period: input.runId }] = await placeRecords(tx, [{ job, record: input }], now);
-    const found = await obstacle(tx, job, period, input.runId, now);
-    const refusal = found && { ...found, message: MESSAGES[found.cause](found.period) };
-    const record = { ...input, period, status: refusal ? "refused" : "running", reason: refusal?.message } as const;
-    await storeRecords(tx, [{ actor, records: [record] }], now);
-    return { granted: !refusal, period, refusal, job: jobView(job, actor, now), now: new Date().toISOString() };
+    await noteHost(tx, job, input, now);
+    await endDeadRuns(tx, actor, job, runner?.deadRuns ?? [], now);
+    const period = await periodOf(tx, job, input, now);
+    const { order, obstacle } = await decideStart(tx, actor, period, input, now);
+    const runs = knownRuns(period, rejudge(period, now).runs).filter((run) => run.runId !== runId);
+
+    const key = { job: job.name, period: period.row.name };
+    const refusal = obstacle && { ...obstacle, message: MESSAGES[obstacle.cause](obstacle.period) };
+    // The runner has its own checks to make before a resume, so it claims the order and starts it afterwards.
+    const claims = order && runner;
+    if (claims) {
+      if (order.status === "issued") markClaimed(period, order, actor, { agent: host ?? "", claim: runner.claim }, now);
+      await settle(tx, [period], now);
+    } else {
+      const by = runner?.atTerminal ? "terminal" : input.period ? "name" : undefined;
+      const fields = obstacle
+        ? ({
+            status: "refused",
+            reason: refusal?.message,
+            refusal: { ...obstacle, by },
+            startedAt: startedAt ?? runner?.hostTime,
+          } as const)
+        : ({ status: "running", orderId: order?.id, stages, startedAt } as const);
+      await storeRecords(tx, [{ actor, records: [{ ...key, runId, host, ...fields }] }], now);
+    }
+    return {
+      granted: !refusal && !claims,
+      period: key.period,
+      refusal,
+      order: order ? orderView(key, order) : null,
+      runs,
+      job: jobView(job, actor, now),
+      forHost:
+        runner &&
+        (await newsForHost(
+          tx,
+          job,
+          runner.keptRuns.map(([id]) => id),
+        )),
+      now: new Date().toISOString(),
+    };
   });
 }

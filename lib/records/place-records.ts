@@ -10,6 +10,8 @@ export interface Unplaced {
   job: Job;
   record: RunRecord;
   earlySeconds?: number;
+  /** The period that the schedule gives it, where the caller knows better than its times tell. */
+  scheduled?: () => string;
 }
 
 export interface Placement {
@@ -40,12 +42,17 @@ function inferPeriod({ job, record: { runId }, earlySeconds }: Unplaced, records
   return slot === null ? runId : periodOfSlot(schedule, period, slot);
 }
 
-type KnownRun = Pick<Run, "id" | "lookup" | "periodId" | "inferred">;
+type KnownRun = Pick<Run, "id" | "runId" | "lookup" | "periodId" | "inferred">;
+
+/** The job's runs that have these IDs, in any period. */
+export function findRuns(job: Job, runIds: string[]): Promise<KnownRun[]> {
+  return runsOf(runIds.map((runId) => ({ job, record: { job: job.name, runId } })));
+}
 
 async function runsOf(items: Unplaced[], condition = ""): Promise<KnownRun[]> {
   const runs: KnownRun[] = [];
   for (const lookups of chunks([...new Set(items.map(lookupOf))], MOST_LOOKUPS)) {
-    const sql = `SELECT "id", "lookup", "periodId", "inferred" FROM "Run" WHERE "lookup" IN (${placesFor(lookups)})`;
+    const sql = `SELECT "id", "runId", "lookup", "periodId", "inferred" FROM "Run" WHERE "lookup" IN (${placesFor(lookups)})`;
     runs.push(...(await query<KnownRun>(`${sql} ${condition}`, ...lookups)));
   }
   return runs;
@@ -80,7 +87,7 @@ export async function placeRecords<Item extends Unplaced>(
     if (named)
       return { period: named, inferred: false, guessedBefore: run?.inferred ? nameIn(run.periodId) : undefined };
     if (run) return { period: nameIn(run.periodId), inferred: run.inferred };
-    return { period: inferPeriod(item, records, now), inferred: true };
+    return { period: item.scheduled?.() ?? inferPeriod(item, records, now), inferred: true };
   };
   const placements = new Map([...siblings].map(([lookup, group]) => [lookup, placeRun(group[0] as Item)]));
   return items.map((item) => {

@@ -10,12 +10,13 @@ import { loadPeriods } from "@/lib/periods/load-periods";
 import { type Period, changeRow, newPeriod, periodId } from "@/lib/periods/period";
 import { settle } from "@/lib/periods/settle";
 import { isPastRetention, pastRetentionWarning } from "@/lib/retention/tombstone";
-import { addToRun, recordHash, seenKey } from "./add-to-run";
+import { type Incoming, addToRun, recordHash, seenKey } from "./add-to-run";
 import { cleanReport } from "./clean-record";
 import { followNamedPeriod } from "./move-run";
 import { placeRecords } from "./place-records";
 import type { RunRecord } from "./record-schema";
 import { recordWarnings } from "./record-warnings";
+import { fileRefusal } from "./refused-start";
 
 export interface Submission {
   actor: Actor;
@@ -91,6 +92,12 @@ export async function storeRecords(
   const seen = await storedBefore(tx, periods.values(), items);
 
   const rows: Row[] = [];
+  const periodNamed = async (job: Job, name: string): Promise<Period> => {
+    const id = periodId(job, name);
+    const period = periods.get(id) ?? (await loadPeriods([job], [id])).get(id) ?? newPeriod(job, name, now);
+    periods.set(id, period);
+    return period;
+  };
 
   for (const item of items) {
     const { job, receipt } = item;
@@ -103,11 +110,19 @@ export async function storeRecords(
       warn(receipt, [pastRetentionWarning(item.runId)]);
       continue;
     }
-    const row = addToRun(period, item, seen, now);
-    if (row) rows.push(row);
-    if (row) changeRow(period, { history: item.imported });
-    if (row) await takeReportedNotepad(tx, job, item.actor, item.record, now);
-    receipt[row ? "accepted" : "duplicates"] += 1;
+    const { refusal, status } = item.report;
+    const filed: [Period, Incoming][] =
+      status === "refused" && refusal && refusal.dropped === undefined && !item.imported
+        ? await fileRefusal(period, item, refusal, (name) => periodNamed(job, name), now)
+        : [[period, item]];
+    const added = filed.flatMap(([place, incoming]) => {
+      const row = addToRun(place, incoming, seen, now);
+      if (row) changeRow(place, { history: item.imported });
+      return row ? [row] : [];
+    });
+    rows.push(...added);
+    if (added.length > 0) await takeReportedNotepad(tx, job, item.actor, item.record, now);
+    receipt[added.length > 0 ? "accepted" : "duplicates"] += 1;
     warn(receipt, recordWarnings(period, item.runId, item.report));
   }
 

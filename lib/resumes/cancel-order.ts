@@ -1,15 +1,18 @@
 import { z } from "zod";
 import { type Actor, requireRole } from "@/lib/access/actor";
 import { Problem } from "@/lib/errors";
-import { optionalProse, prose } from "@/lib/fields";
+import { label, optionalProse, prose } from "@/lib/fields";
 import { wasSent } from "@/lib/periods/period";
 import { claimed, requireClaim } from "./claim-order";
 import { withOrder, wrongStatus } from "./find-order";
 import { endOrder } from "./order-changes";
-import type { OrderView } from "./views";
+import { DECLINE_CODES, type OrderView } from "./views";
 
 export const cancelInput = z.object({ reason: optionalProse() });
-export const declineInput = claimed.extend({ reason: prose() });
+export const declineInput = claimed.extend({
+  reason: prose(),
+  decline: z.object({ code: z.enum(DECLINE_CODES), subject: label(2000).optional() }).optional(),
+});
 
 /** Safe even once it is claimed: the claimant runs nothing until its start is taken. */
 export async function cancelOrder(
@@ -40,16 +43,18 @@ export function doubtOrder(
   });
 }
 
-/** The claimant says that it ran nothing, and why. */
+/** The claimant says that it ran nothing, and why. Saying so again, after a lost answer, changes nothing. */
 export function declineOrder(
   actor: Actor,
   id: string,
-  { claim, reason }: z.infer<typeof declineInput>,
+  { claim, reason, decline }: z.infer<typeof declineInput>,
   now: Date,
 ): Promise<OrderView> {
   return withOrder(actor, id, now, (order, { period }) => {
     requireClaim(order, claim);
+    if (order.endCause === "declined") return;
     if (order.status !== "claimed") throw wrongStatus(order, "declined");
+    order.decline = decline ? JSON.stringify(decline) : null;
     endOrder(period, order, { actor, status: "cancelled", cause: "declined", note: reason }, now);
   });
 }

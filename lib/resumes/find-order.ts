@@ -34,13 +34,13 @@ export async function withOrder(
   actor: Actor,
   id: string,
   now: Date,
-  change: (order: Order, locked: LockedPeriod) => void,
+  change: (order: Order, locked: LockedPeriod) => void | Promise<void>,
 ): Promise<OrderView> {
   const key = await periodOfOrder(id);
   requireJobAccess(actor, key.job);
-  const changed = await changePeriod(key, now, (locked) => {
+  const changed = await changePeriod(key, now, async (locked) => {
     const order = orderIn(locked.period, id);
-    change(order, locked);
+    await change(order, locked);
     return order;
   });
   return orderView(key, changed);

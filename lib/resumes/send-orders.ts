@@ -5,6 +5,7 @@ import { read } from "@/lib/db/database";
 import type { Order } from "@/lib/db/driver";
 import type { PeriodKey } from "@/lib/fields";
 import type { ResumeWay } from "@/lib/jobs/definition";
+import { heldByOtherPeriod } from "@/lib/leases/other-periods";
 import { log } from "@/lib/log";
 import { namedTasks } from "@/lib/named-tasks";
 import { type LockedPeriod, PERIOD_KEY, changePeriod, keyOf } from "@/lib/periods/change-period";
@@ -16,8 +17,9 @@ import { SENDERS } from "./senders";
 const LOOK_EVERY_MS = 2000;
 const CALL_BROKE: CallEnding = { status: "unknown", cause: "call_unanswered" };
 
-/** Claims the order and gives its call, or cancels it where it cannot go out. */
+/** Claims the order and gives its call, or cancels it where it cannot go out. One that has to wait is left. */
 async function prepare(locked: LockedPeriod, order: Order, now: Date): Promise<OrderCall | null> {
+  if (await heldByOtherPeriod(locked.period, "resume", now)) return null;
   const claim = newSecret();
   const cause = overtakenBy(order, locked.facts, now);
   const sender = SENDERS[order.via as ResumeWay];
@@ -63,6 +65,7 @@ export function startOrderSender(): () => Promise<void> {
       const orders = await read().order.findMany({
         where: { status: "issued", via: { in: Object.keys(SENDERS) } },
         select: { id: true, period: PERIOD_KEY },
+        orderBy: { period: { sortAt: "asc" } },
       });
       for (const { id, period } of orders) tasks.begin(id, () => send(id, keyOf(period)));
     });

@@ -3,6 +3,7 @@ import type { Actor } from "@/lib/access/actor";
 import { write } from "@/lib/db/database";
 import { Problem } from "@/lib/errors";
 import { identifier, label } from "@/lib/fields";
+import { runStages } from "@/lib/records/record-schema";
 import { storeRecords } from "@/lib/records/store-records";
 import { claimed, requireClaim } from "./claim-order";
 import { readOrder, withOrder, wrongStatus } from "./find-order";
@@ -10,13 +11,17 @@ import { endOrder } from "./order-changes";
 import { overtakenBy } from "./overtaken-by";
 import type { OrderView } from "./views";
 
-export const startInput = claimed.extend({ runId: identifier, host: label(255).optional() });
+export const startInput = claimed.extend({
+  runId: identifier,
+  host: label(255).optional(),
+  stages: runStages.optional(),
+});
 
 /** The last check before anything runs. The run's first record is stored with it, so a start always leaves a trace. */
 export async function startOrder(
   actor: Actor,
   id: string,
-  { claim, runId, host }: z.infer<typeof startInput>,
+  { claim, runId, host, stages }: z.infer<typeof startInput>,
   now: Date,
 ): Promise<OrderView> {
   const view = await write(async (tx) => {
@@ -30,7 +35,11 @@ export async function startOrder(
     });
     if (checked.status !== "claimed") return checked;
     const { job, period } = checked;
-    await storeRecords(tx, [{ actor, records: [{ job, period, runId, status: "running", orderId: id, host }] }], now);
+    await storeRecords(
+      tx,
+      [{ actor, records: [{ job, period, runId, status: "running", orderId: id, host, stages }] }],
+      now,
+    );
     return readOrder(actor, id, now);
   });
   // Outside the transaction, so that a cancellation is kept. A claimant that lost the answer may ask again.

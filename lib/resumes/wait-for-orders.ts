@@ -3,9 +3,10 @@ import { type Actor, requireJobAccess } from "@/lib/access/actor";
 import { announce, changes } from "@/lib/changes";
 import { read, write } from "@/lib/db/database";
 import { jobKey, jobName, label } from "@/lib/fields";
-import { agentOnline } from "@/lib/jobs/job";
+import { agentOnline, jobFromRow } from "@/lib/jobs/job";
 import { lockJobs } from "@/lib/jobs/lock-jobs";
-import { PERIOD_KEY, keyOf } from "@/lib/periods/change-period";
+import { heldByOtherPeriod } from "@/lib/leases/other-periods";
+import { keyOf } from "@/lib/periods/change-period";
 import type { Page } from "@/lib/periods/views";
 import { probeRequests } from "@/lib/probes/probe-requests";
 import type { ProbeRequest } from "@/lib/probes/views";
@@ -37,13 +38,20 @@ function markOnline(agent: string, names: string[], now: Date): Promise<void> {
   });
 }
 
+/** Oldest period first. A job whose runs may not overlap is offered one at a time, once no other period is running. */
 async function issuedOrders(names: string[], via: string): Promise<OrderView[]> {
   const orders = await read().order.findMany({
     where: { status: "issued", via, period: { job: { key: { in: names.map(jobKey) } } } },
-    include: { period: PERIOD_KEY },
-    orderBy: { issuedAt: "asc" },
+    include: { period: { include: { job: true } } },
+    orderBy: [{ period: { sortAt: "asc" } }, { issuedAt: "asc" }],
   });
-  return orders.map((order) => orderView(keyOf(order.period), order));
+  const offered: typeof orders = [];
+  for (const order of orders) {
+    const job = jobFromRow(order.period.job);
+    const isQueued = job.definition.overlap === "hold" && offered.some(({ period }) => period.jobId === job.id);
+    if (!isQueued && !(await heldByOtherPeriod({ job, row: order.period }, "resume", new Date()))) offered.push(order);
+  }
+  return offered.map((order) => orderView(keyOf(order.period), order));
 }
 
 function nextChange(withinMs: number): Promise<void> {

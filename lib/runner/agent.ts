@@ -45,7 +45,7 @@ export async function runAgent(host: Host, options: AgentOptions): Promise<void>
       `Claimed order ${claim.order.id}: ${claim.order.job}, ${claim.order.period}, from ${claim.order.fromStage}`,
     );
     // Not awaited: a long resume must not keep another job's order waiting.
-    const run = carryOutOrder(host, configFile, claim)
+    const run = carryOutOrder(host, claim, { configFile })
       .then(
         (outcome) => sayOutcome(host, outcome),
         (error: unknown) => host.say(causeOf(error)),

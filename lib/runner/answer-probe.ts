@@ -3,24 +3,31 @@ import type { ProbeRequest } from "@/lib/probes/views";
 import { causeOf } from "./cause-of";
 import type { Host } from "./host";
 import { findHostJob } from "./host-jobs";
+import { keepHeldPeriod } from "./journal/known-job";
+import { jobFolder } from "./period-folder";
 import { probePeriod } from "./probes/probe-period";
 import { isRefused } from "./server-client";
+import { readKeptOutput } from "./streams/kept-output";
 
-/** Looks at a stop with the checks that the file holds now, and reports what it found. */
+/** Looks at a stop with the checks that the file holds now, and reports what it found. Output goes only where a person asked for it. */
 export async function answerProbe(
   host: Host,
   { name: agent, configFile }: { name: string; configFile?: string },
   request: ProbeRequest,
 ): Promise<void> {
-  const { job, period, version, round } = request;
+  const { job, period, version, round, outputOf } = request;
   let findings: Finding[];
+  let text: string | null = null;
   try {
-    findings = await probePeriod(host, findHostJob(configFile, job), request);
+    const hostJob = findHostJob(configFile, job);
+    keepHeldPeriod(jobFolder(hostJob), period, "stopped");
+    if (outputOf) text = readKeptOutput(hostJob, period, outputOf);
+    findings = await probePeriod(host, hostJob, request);
   } catch (error) {
     findings = [{ probe: "process", result: "cannot_tell", detail: causeOf(error) }];
   }
   if (host.signal.aborted) return;
-  const body = { job, period, version, round, agent, findings };
+  const body = { job, period, version, round, agent, findings, output: outputOf && { runId: outputOf, text } };
   await host.server.callOnce("POST", "/probes", { body }).catch((error: unknown) => {
     // The period has moved on, and is asked about again if it is still a stop.
     if (!isRefused(error, 409)) throw error;

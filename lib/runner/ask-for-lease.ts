@@ -1,52 +1,105 @@
+import { createHash } from "node:crypto";
 import { hostname } from "node:os";
-import type { JobView } from "@/lib/jobs/views";
+import type { LeaseInput } from "@/lib/leases/lease-input";
 import type { LeaseAnswer } from "@/lib/leases/views";
-import { jobPath } from "@/lib/links";
+import { isCron } from "@/lib/schedule/types";
 import { causeOf } from "./cause-of";
 import type { Host } from "./host";
-import { flushJobs } from "./journal/flush-journals";
-import { keepKnownJob, rulesOf, type RunRules } from "./journal/known-job";
+import { withoutTokens } from "./invocations/invocation";
+import { InvocationStore } from "./invocations/invocation-store";
+import { flushRuns } from "./journal/flush-journals";
+import { keepKnownJob, readKnownJob, rulesOf, type KnownJob, type RunRules } from "./journal/known-job";
 import type { HostJob } from "./load-config";
-import { patience } from "./patience";
+import { patienceAtStart } from "./patience";
 import { jobFolder } from "./period-folder";
-import type { Refusal } from "./run-outcome";
-import { describeStages, sameStages } from "./same-stages";
-import { sendDefinition } from "./send-definition";
-import { OutOfReach, NotResumegate } from "./server-client";
+import { RejectedDefinition, sendDefinition } from "./send-definition";
+import type { Patience } from "./server-client";
+import type { Start } from "./start";
+import { findDeadRuns, markReported } from "./start-traces";
 
-export type Lease = { period: string; rules: RunRules } & (
-  { now: string; refusal: Refusal | null } | { now: null; outage: string }
+/** The oldest may be a run that the server takes to be going on, and the newest may be of this same period. */
+const RUNS_SENT_FIRST = 10;
+const MOST_OWN_KEYS = 20;
+
+export type Lease = { period: string; rules: RunRules; startBy: number } & (
+  | { answer: LeaseAnswer }
+  | { answer: null; outage: string; /** Why it may not write without the server. */ hold: string | null }
 );
 
-/** The server's answer to a start or, with the server out of reach, the period as this host works it out. */
-export async function askForLease(host: Host, job: HostJob, runId: string, statedPeriod?: string): Promise<Lease> {
-  const waiting = patience(host, job.offline === "hold" ? "needed" : "brief");
+/**
+ * The server's answer to a start or, where there is none in time, the period as this host works it out. Whatever goes
+ * wrong on the way is an outage. It throws only for a job that has never been defined, and whose definition is wrong.
+ */
+export async function askForLease(host: Host, job: HostJob, start: Start): Promise<Lease> {
+  const known = readKnownJob(jobFolder(job));
+  const hold = reasonToHold(job, known);
+  const waiting = patienceAtStart(host, hold !== null);
+  const startBy = waiting.deadline;
   try {
-    const onServer = await sendDefinition(host, job, waiting);
-    keepKnownJob(jobFolder(job), { rules: rulesOf(onServer), sent: job.definition });
-    // First, or the server would grant a period that this host has run without it.
-    const { failures } = await flushJobs(host, jobFolder(job));
-    for (const failure of failures) host.say(`Warning: records of earlier runs still wait in the journal. ${failure}`);
-    requireAgreedStages(host, job, onServer);
+    keepKnownJob(jobFolder(job), await define(host, job, waiting));
+    // The rest of a backlog is sent while the job runs.
+    const few = (slips: string[]): string[] =>
+      slips.filter((_, index) => index < RUNS_SENT_FIRST || index >= slips.length - RUNS_SENT_FIRST);
+    await flushRuns(host, jobFolder(job), few, { ...waiting, deadline: (performance.now() + startBy) / 2 });
 
-    const body = { job: job.name, runId, period: statedPeriod, host: hostname() };
+    const body = await leaseRequest(host, job, start);
     const answer = await host.server.call<LeaseAnswer>("POST", "/leases", { ...waiting, body });
-    if (answer.granted !== true && !answer.refusal) throw new OutOfReach("The answer to the start was not a lease.");
-    return { period: answer.period, rules: answer.job, now: answer.now, refusal: answer.refusal };
+    takeNews(job, known, body.runner, answer);
+    return { period: answer.period, rules: answer.job, startBy, answer };
   } catch (error) {
-    if (!(error instanceof OutOfReach || error instanceof NotResumegate)) throw error;
+    if (error instanceof RejectedDefinition) throw error;
     const { offlineRules, scheduledPeriod } = await import("./journal/offline-rules");
     const rules = offlineRules(job);
     // Without a cron schedule each run is a period of its own.
-    return { period: statedPeriod ?? scheduledPeriod(rules) ?? runId, rules, now: null, outage: causeOf(error) };
+    const period = start.period ?? scheduledPeriod(job, rules, start.at) ?? start.runId;
+    return { period, rules, startBy, answer: null, outage: causeOf(error), hold };
   }
 }
 
-/** The server judges a run by its own list of stages, so a run of other stages would be misread. */
-function requireAgreedStages(host: Host, job: HostJob, onServer: JobView): void {
-  if (sameStages(job.stages, onServer.stages)) return;
-  throw new Error(
-    `Nothing was run: the change of stages from ${describeStages(onServer.stages)} to ${describeStages(job.stages)} ` +
-      `waits for a person to accept it at ${host.server.url}${jobPath(job.name)}`,
-  );
+function reasonToHold({ offline }: HostJob, { hasOtherHosts }: KnownJob): string | null {
+  if (offline) return offline === "hold" ? "the job has offline: hold" : null;
+  return hasOtherHosts ? "the job also runs on another host, which may be doing this work" : null;
+}
+
+async function define(host: Host, job: HostJob, waiting: Patience): Promise<KnownJob> {
+  const onServer = await sendDefinition(host, job, waiting).catch((error: unknown) => {
+    if (!(error instanceof RejectedDefinition) || !error.current) throw error;
+    host.say(`Warning: the server keeps its own definition of ${job.name}, and the job runs by that. ${error.message}`);
+    return error.current;
+  });
+  return { rules: rulesOf(onServer), sent: job.definition, unsent: undefined };
+}
+
+type RunnerRequest = LeaseInput & Required<Pick<LeaseInput, "runner">>;
+
+async function leaseRequest(host: Host, job: HostJob, start: Start): Promise<RunnerRequest> {
+  const { runId, period, claim, atTerminal } = start;
+  const { schedule } = job.definition;
+  const orNone = async <Item>(read: () => Item[] | Promise<Item[]>): Promise<Item[]> =>
+    Promise.resolve()
+      .then(read)
+      .catch(() => []);
+  const runner: RunnerRequest["runner"] = {
+    kind: job.wrapped ? "wrapped" : "stages",
+    mentionsPeriod: job.wrapped?.command.some((word) => word.includes("RESUMEGATE_PERIOD")) ?? false,
+    canSkip: job.wrapped?.skips ?? true,
+    claim,
+    // Two users or two state folders on one machine share no lock and no journal, so they count as two hosts.
+    hostKey: createHash("sha256").update(`${hostname()}\n${job.stateDirectory}`).digest("hex").slice(0, 16),
+    hostTime: new Date(start.at).toISOString(),
+    atTerminal,
+    schedule: isCron(schedule) ? { cron: schedule.cron, timeZone: schedule.timeZone } : undefined,
+    deadRuns: await orNone(() => findDeadRuns(job)),
+    keptRuns: await orNone(() => new InvocationStore(job).compareWith({ runId, env: withoutTokens(host.env) })),
+  };
+  return { job: job.name, runId, period, host: hostname(), stages: job.definition.stages, runner };
+}
+
+function takeNews(job: HostJob, known: KnownJob, sent: RunnerRequest["runner"], answer: LeaseAnswer): void {
+  const { hostKey, deadRuns } = sent;
+  const ownKeys = [hostKey, ...(known.ownKeys ?? []).filter((key) => key !== hostKey)].slice(0, MOST_OWN_KEYS);
+  const hasOtherHosts = answer.job.hosts?.some(({ key }) => !ownKeys.includes(key));
+  keepKnownJob(jobFolder(job), { ownKeys, hasOtherHosts, heldPeriods: answer.forHost?.heldPeriods });
+  markReported(job, deadRuns);
+  new InvocationStore(job).forget(answer.forHost?.settledRuns ?? []);
 }

@@ -6,6 +6,7 @@ import {
   readFileSync,
   readdirSync,
   renameSync,
+  rmSync,
   writeFileSync,
 } from "node:fs";
 import path from "node:path";
@@ -35,8 +36,13 @@ export function readLines<Line>(file: string): Line[] {
 /** A reader sees the old content or the new, also after a power failure. */
 export function replaceFile(file: string, text: string, mode = 0o600): void {
   const draft = `${file}.${process.pid}.draft`;
-  writeFileSync(draft, text, { mode, flush: true });
-  renameSync(draft, file);
+  try {
+    writeFileSync(draft, text, { mode, flush: true });
+    renameSync(draft, file);
+  } catch (error) {
+    bestEffort(() => rmSync(draft));
+    throw error;
+  }
 }
 
 /** A new file survives a power failure only once its folder does. */
@@ -67,11 +73,13 @@ export function listIfThere(directory: string): string[] {
   return ifThere(() => readdirSync(directory).sort()) ?? [];
 }
 
-/** For a write whose loss is safe, so that a full disk does not stop a run over it. */
-export function bestEffort(write: () => void): void {
+/** For a write whose loss is safe, so that a full disk does not stop a run over it. Gives whether it was made. */
+export function bestEffort(write: () => void): boolean {
   try {
     write();
+    return true;
   } catch {
     // The caller has said why it can do without.
+    return false;
   }
 }

@@ -1,8 +1,8 @@
-import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import path from "node:path";
-import { appendLine, bestEffort, listIfThere, readLines } from "./durable-files";
-import { startingFolder, type PeriodFolder, type StoredJob } from "./period-folder";
+import { Declined } from "./declined";
+import { appendLine, listIfThere, readLines } from "./durable-files";
+import type { PeriodFolder } from "./period-folder";
 import { findStrays } from "./probes/find-strays";
 import { groupIsAlive, groupOf, identify, processIsAlive } from "./process-group";
 
@@ -39,16 +39,6 @@ export function markProcess(folder: PeriodFolder, process: Pick<Marker, "runId" 
   appendLine(path.join(folder.running, `${process.runId}.jsonl`), { ...process, ...identityOf(process.pid) });
 }
 
-/** Leaves a trace of a runner that is killed between its lease and its first marker. Returns what removes the trace. */
-export function markStart(job: StoredJob, runId: string): () => void {
-  const file = path.join(startingFolder(job), `${runId}.jsonl`);
-  bestEffort(() => {
-    mkdirSync(path.dirname(file), { recursive: true });
-    writeFileSync(file, JSON.stringify({ runId, ...identityOf(process.pid) }));
-  });
-  return () => bestEffort(() => rmSync(file));
-}
-
 /** Every process that a run of this period has had on this host. */
 export function readProcesses(folder: PeriodFolder): RunProcess[] {
   // A start that lives may be for any period.
@@ -71,7 +61,7 @@ export function liveStage(folder: PeriodFolder): string | null {
 
 export async function requireNoLiveStage(folder: PeriodFolder): Promise<void> {
   const cause = liveStage(folder) ?? (await unmarkedStage(folder));
-  if (cause) throw new Error(cause);
+  if (cause) throw new Declined({ code: "still_running" }, cause);
 }
 
 /** A runner can be killed between starting a stage and marking it. One that ended its run had waited for every stage. */

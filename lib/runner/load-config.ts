@@ -4,6 +4,7 @@ import { jobKey, jobName } from "@/lib/fields";
 import type { JobInput } from "@/lib/jobs/definition";
 import { configSchema, type ConfigFile, type StageConfig } from "./config-schema";
 import type { DrillConfig } from "./drills/drill-schema";
+import type { Wrapping } from "./wrap/wrapped-job";
 import { readYaml, type YamlSource } from "./yaml-source";
 
 /** A job as this host knows it. */
@@ -16,13 +17,13 @@ export interface HostJob {
   stateDirectory: string;
   env: Record<string, string>;
   sendLog: boolean;
-  /** With the server out of reach: go on, or stop before the first write. */
-  offline: "run" | "hold";
+  /** With the server out of reach: go on, or stop before the first write. Unset, it goes on if no other host runs it. */
+  offline?: "run" | "hold";
   /** A path for the input probe, in which $RESUMEGATE_PERIOD stands for the period. */
   inputFile?: string;
   drill?: DrillConfig;
   /** Set where the job is one command, which marks its stages itself. `skips`: it leaves out those that it is told to. */
-  wrapped?: { command: string[]; skips: boolean };
+  wrapped?: Wrapping;
   /** Points at one of the job's settings in the file. */
   errorAt: YamlSource["errorAt"];
 }
@@ -42,7 +43,7 @@ export function loadConfig(configFile: string): Config {
   const folder = path.dirname(file);
   const stateDirectory = path.resolve(folder, parsed.data.stateDirectory ?? ".resumegate");
   const toHostJob = ([name, settings]: [string, ConfigFile["jobs"][string]]): HostJob => {
-    const { stages, directory = ".", env = {}, sendLog = false, offline = "run", ...rest } = settings;
+    const { stages, directory = ".", env = {}, sendLog = false, offline, ...rest } = settings;
     const { inputFile, drill, ...definition } = rest;
     return {
       name: name.trim(),

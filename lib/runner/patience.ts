@@ -13,3 +13,13 @@ const WAITS = {
 export function patience(host: Host, kind: keyof typeof WAITS): Patience {
   return { giveUp: host.signal, ...WAITS[kind] };
 }
+
+/**
+ * One limit for all that is asked before a job's command starts, so that no state of the server delays it by more.
+ * `held`: without an answer the job would not write, so it is worth waiting longer.
+ */
+export function patienceAtStart(host: Host, held: boolean): Patience & { deadline: number } {
+  const { retrySeconds } = WAITS[held ? "needed" : "brief"];
+  const seconds = Math.max(WAITS.brief.retrySeconds, host.server.retrySeconds ?? retrySeconds);
+  return { giveUp: host.signal, retrySeconds, deadline: performance.now() + seconds * 1000 };
+}

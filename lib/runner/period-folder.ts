@@ -12,7 +12,7 @@ export interface PeriodFolder {
   reports: string;
   /** For each run, the processes that it has had. */
   running: string;
-  /** Shared by the job's periods: runners that have asked for a lease and do not know their period yet. */
+  /** Shared by the job's periods: a trace of each runner, from before it knows its period until its run has ended. */
   starting: string;
 }
 
@@ -29,14 +29,19 @@ export function periodRoot(job: StoredJob, period: string): string {
   return path.join(jobFolder(job), folderName(period));
 }
 
-export function openPeriodFolder(job: StoredJob, period: string): PeriodFolder {
+/** Its paths, whether or not they exist. */
+export function periodFolder(job: StoredJob, period: string): PeriodFolder {
   const root = periodRoot(job, period);
-  const folder = {
+  return {
     work: path.join(root, "work"),
     reports: path.join(root, "reports"),
     running: path.join(root, "running"),
     starting: startingFolder(job),
   };
+}
+
+export function openPeriodFolder(job: StoredJob, period: string): PeriodFolder {
+  const folder = periodFolder(job, period);
   try {
     for (const part of Object.values(folder)) mkdirSync(part, { recursive: true });
   } catch (error) {

@@ -1,8 +1,8 @@
 import type { RenewalAnswer } from "@/lib/leases/views";
 import type { Host } from "./host";
-import { deliver, isRejection, noteSettled, outline } from "./journal/deliver";
+import { deliver, isRejection, noteSettled, outline, type FiledEntry } from "./journal/deliver";
 import { Journal } from "./journal/journal";
-import type { Entry, RunName, RunRecord } from "./journal/journal-file";
+import type { RunName, RunRecord } from "./journal/journal-file";
 import { sendUnsentDefinition } from "./journal/known-job";
 import { patience } from "./patience";
 import { jobFolder, type StoredJob } from "./period-folder";
@@ -15,7 +15,7 @@ export type Urgency = Parameters<typeof patience>[1] | "background";
 /** Takes one run's records to the journal, and from there to the server. */
 export class RecordSender {
   readonly journal: Journal;
-  private unsent: Entry[] = [];
+  private unsent: FiledEntry[] = [];
   private count = 0;
   private draining = false;
   private readonly closed = new AbortController();
@@ -32,7 +32,7 @@ export class RecordSender {
   /** Gives why the journal did not take it, or null. It waits to be sent either way. */
   add(record: RunRecord): string | null {
     const entry = { number: ++this.count, record };
-    this.unsent.push(entry);
+    this.unsent.push({ ...entry, file: this.journal.file });
     return this.journal.write(entry);
   }
 
@@ -49,12 +49,13 @@ export class RecordSender {
   }
 
   /** Stores the record and asks whether its run still holds the period. */
-  async renew(record: RunRecord, urgency: Urgency): Promise<RenewalAnswer> {
-    const ask = (sent: RunRecord): Promise<RenewalAnswer> => this.post("/leases/renew", { record: sent }, urgency);
+  async renew(record: RunRecord, urgency: Urgency, deadline?: number): Promise<RenewalAnswer> {
+    const ask = (sent: RunRecord): Promise<RenewalAnswer> =>
+      this.post("/leases/renew", { record: sent }, urgency, deadline);
     try {
       const answer = await ask(record);
       const taken = this.unsent.filter((entry) => entry.record === record);
-      if (taken.length > 0) noteSettled(this.journal.file, taken);
+      noteSettled(taken);
       this.forget(taken);
       return answer;
     } catch (error) {
@@ -72,19 +73,19 @@ export class RecordSender {
 
   private sendAll(urgency: Urgency): Promise<void> {
     const post = (records: RunRecord[]): Promise<unknown> => this.post("/records", records, urgency);
-    const onSettled = (entries: Entry[]): void => this.forget(entries);
-    return deliver({ host: this.host, file: this.journal.file, post, onSettled }, [...this.unsent]);
+    const onSettled = (entries: FiledEntry[]): void => this.forget(entries);
+    return deliver({ host: this.host, post, onSettled }, [...this.unsent]);
   }
 
-  private forget(entries: Entry[]): void {
+  private forget(entries: FiledEntry[]): void {
     this.unsent = this.unsent.filter((entry) => !entries.includes(entry));
   }
 
-  private async post<Answer>(path: string, body: object, urgency: Urgency): Promise<Answer> {
+  private async post<Answer>(path: string, body: object, urgency: Urgency, deadline?: number): Promise<Answer> {
     const { host } = this;
     const glance = { giveUp: AbortSignal.abort(), answerSeconds: GLANCE_SECONDS };
     const brief = urgency === "background" || (urgency === "brief" && this.outOfReach);
-    const waiting = brief ? glance : patience(host, urgency);
+    const waiting = { ...(brief ? glance : patience(host, urgency)), deadline };
     try {
       if (this.outOfReach) await sendUnsentDefinition(host, jobFolder(this.job), waiting);
       const answer = await (urgency === "background"

@@ -1,72 +1,163 @@
-import { mkdtempSync } from "node:fs";
-import { tmpdir } from "node:os";
-import path from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import type { KnownRun } from "@/lib/leases/views";
 import { askForLease, type Lease } from "./ask-for-lease";
 import { causeOf } from "./cause-of";
 import { conductRun, markRunner } from "./conduct-run";
+import { bestEffort } from "./durable-files";
 import type { Host } from "./host";
+import { withoutTokens } from "./invocations/invocation";
+import { InvocationStore } from "./invocations/invocation-store";
+import { flushRuns, sendAgain } from "./journal/flush-journals";
 import { guardPeriod, type Guard } from "./journal/guard-period";
-import { liveStage, markStart } from "./live-stages";
+import { lackedByServer, readPeriodJournals } from "./journal/journal-file";
+import { liveStage } from "./live-stages";
 import type { HostJob } from "./load-config";
 import { checkName } from "./names";
-import { openPeriodFolder, type PeriodFolder } from "./period-folder";
-import type { Refusal, RunOutcome } from "./run-outcome";
-import { newRunId } from "./run-plan";
+import { pause } from "./pause";
+import { jobFolder, openPeriodFolder, periodFolder, type PeriodFolder } from "./period-folder";
+import type { RunOutcome } from "./run-outcome";
 import { RunReporter, type Footing } from "./run-reporter";
+import { makeScratchFolder, removeScratchFolder } from "./scratch-folder";
+import { newStart, type Start } from "./start";
+import { traceStart } from "./start-traces";
+import type { KeptStreams } from "./streams/streams";
 
-/** Runs a job from its first stage, unless its period is taken. It throws only before any stage has started. */
-export async function runJob(host: Host, job: HostJob, givenPeriod?: string): Promise<RunOutcome> {
-  const statedPeriod = givenPeriod === undefined ? undefined : checkName("--period", givenPeriod);
-  const runId = newRunId();
-  const unmark = markStart(job, runId);
+/** Long enough for the command to have started. */
+const BACKLOG_AFTER_MS = 500;
+
+/**
+ * Runs a job from its first stage, unless its period is taken, or carries out the order that waits for this start.
+ * Trouble with this host's disk or with the server stops nothing. It throws only before any stage has started.
+ */
+export async function runJob(host: Host, job: HostJob, given: Partial<Start> = {}): Promise<RunOutcome> {
+  const start = newStart(given);
+  if (start.period !== undefined) start.period = checkName("--period", start.period);
+  const trace = traceStart(job, start.runId);
+  // Again after the lease and after the run, because input may still be coming.
+  const keepInvocation = invocationKeeper(host, job, start);
+  const diskFault = keepInvocation();
+  const scratch = makeScratchFolder();
   try {
-    return await runUnder(await askForLease(host, job, runId, statedPeriod), host, job, runId);
+    const lease = await askForLease(host, job, start);
+    trace.namePeriod(lease.period);
+    keepInvocation();
+    const { answer } = lease;
+    if (answer?.order) {
+      const { carryOutAsStarted } = await import("./carry-out-order");
+      const claim = { ...answer.job, order: answer.order, runs: answer.runs, claim: start.claim };
+      return await carryOutAsStarted(host, job, claim, start, scratch);
+    }
+    const sendBacklog = answer && startBacklog(host, job, start);
+    const outcome = await runUnder(lease, host, job, start, { scratch, diskFault });
+    if (!outcome.unreported) await sendBacklog?.();
+    return outcome;
   } finally {
-    unmark();
+    keepInvocation();
+    removeScratchFolder(scratch);
+    trace.remove();
   }
 }
 
-async function runUnder(lease: Lease, host: Host, job: HostJob, runId: string): Promise<RunOutcome> {
-  const { period, rules } = lease;
-  const reporterOn = (footing: Footing): RunReporter =>
-    new RunReporter(host, job, { job: job.name, period, runId }, footing);
-  if (lease.now !== null && lease.refusal) return reporterOn(footingOf(job, lease)).noteRefusal(lease.refusal);
+/** The function that it gives writes only what is new, and tells why the state folder did not take it. */
+function invocationKeeper(host: Host, job: HostJob, { runId, at, atTerminal, streams }: Start): () => string | null {
+  const fixed = { runId, startedAt: at, atTerminal, wrapping: job.wrapped ?? null, env: withoutTokens(host.env) };
+  let written: KeptStreams | undefined;
+  return () => {
+    const kept = streams?.kept();
+    if (!kept || isDeepStrictEqual(kept, written)) return null;
+    try {
+      new InvocationStore(job).keep({ ...fixed, umask: process.umask(), streams: kept });
+      written = kept;
+      return null;
+    } catch (error) {
+      return causeOf(error);
+    }
+  };
+}
 
-  let guard: Guard = { refusal: null, release: () => undefined };
-  let folder: PeriodFolder;
-  let diskFault: string | undefined;
-  try {
-    folder = openPeriodFolder(job, period);
-    guard = await guardPeriod(job, { ...rules, period, allowedBy: lease.now === null ? "nobody" : "lease" });
-  } catch (error) {
-    diskFault = causeOf(error);
-    host.say(`Warning: ${job.stateDirectory} cannot be used, so a resume will not find this run's work. ${diskFault}`);
-    folder = openPeriodFolder({ ...job, stateDirectory: mkdtempSync(path.join(tmpdir(), "resumegate-")) }, period);
-  }
+/** Sends the job's other waiting runs while this one goes on. The function that it gives waits until that is done. */
+function startBacklog(host: Host, job: HostJob, { runId }: Start): () => Promise<void> {
+  const runEnded = new AbortController();
+  const others = (slips: string[]): string[] => slips.filter((name) => !name.startsWith(runId));
+  const sent = pause(BACKLOG_AFTER_MS, runEnded.signal).then(() => flushRuns(host, jobFolder(job), others));
+  return async () => {
+    runEnded.abort();
+    for (const failure of (await sent).failures)
+      host.say(`Warning: records of earlier runs still wait in the journal. ${failure}`);
+  };
+}
 
-  const reporter = reporterOn(footingOf(job, lease, diskFault));
-  const refusal = guard.refusal ?? outlivedBy(folder, period);
-  if (refusal) {
-    guard.release();
-    return reporter.refuse(refusal);
-  }
-  if (lease.now === null && job.offline === "run" && !diskFault) {
-    host.say(`${lease.outage} The run goes on under this host's lock, and reports later.`);
-  }
-  const plan = { job, period, runId, firstStage: 0, folder, scratch: null, streams: null, silenceSeconds: rules.silenceSeconds, retry: rules.retry };
+async function runUnder(
+  lease: Lease,
+  host: Host,
+  job: HostJob,
+  start: Start,
+  { scratch, diskFault }: { scratch: string | null; diskFault: string | null },
+): Promise<RunOutcome> {
+  const { period, rules, answer } = lease;
+  const { runId, streams } = start;
+  const reporter = new RunReporter(host, job, { job: job.name, period, runId }, footingOf(job, lease));
+  const guard = answer?.refusal ? null : await askHost(host, job, lease);
+  const refusal = answer?.refusal ?? guard?.refusal;
+  if (refusal && answer) await remindServer(host, job, lease.period, answer.runs);
+  if (answer?.refusal) return reporter.noteRefusal(answer.refusal);
+  if (refusal) return reporter.refuse(refusal, start.atTerminal ? "terminal" : start.period ? "name" : undefined);
+
+  const folder = openFolder(host, job, period, scratch, diskFault);
+  if (!answer && !lease.hold) host.say(`${lease.outage} The run goes on under this host's lock, and reports later.`);
+  const { silenceSeconds, retry } = rules;
+  const plan = { job, period, runId, firstStage: 0, folder, scratch, streams, silenceSeconds, retry };
   markRunner(plan);
-  return conductRun(host, plan, reporter, guard.release);
+  return conductRun(host, plan, reporter, () => guard?.release());
 }
 
-function footingOf(job: HostJob, lease: Lease, diskFault?: string): Footing {
-  const needsServer =
-    job.offline === "hold" ? "the job has offline: hold" : diskFault ? "this host's journal cannot be used" : null;
-  if (lease.now !== null || !needsServer) return { allowedAt: lease.now, needsServer };
-  return { allowedAt: null, needsServer, held: `${needsServer}, so this run wrote nothing. ${lease.outage}` };
+/** What this host's own locks, journals and processes say. A state folder that cannot be read says nothing. */
+async function askHost(host: Host, job: HostJob, { period, rules, answer }: Lease): Promise<Guard> {
+  let guard: Guard = { refusal: null, release: () => undefined };
+  try {
+    guard = await guardPeriod(job, { ...rules, period, allowedBy: answer ? { runs: answer.runs ?? [] } : "nobody" });
+    // A stage of an earlier run may have outlived its runner.
+    const message = guard.refusal ? null : liveStage(periodFolder(job, period));
+    if (!message) return guard;
+    guard.release();
+    return { ...guard, refusal: { cause: "running", period, message } };
+  } catch (error) {
+    host.say(`Warning: this host's journal cannot be read, so the run goes on without it. ${causeOf(error)}`);
+    return guard;
+  }
 }
 
-/** A stage of an earlier run that has outlived its runner. */
-function outlivedBy(folder: PeriodFolder, period: string): Refusal | null {
-  const message = liveStage(folder);
-  return message ? { cause: "running", period, message } : null;
+/** After a restore the server may have forgotten the very runs for which the period cannot be started. */
+async function remindServer(host: Host, job: HostJob, period: string, known: KnownRun[] = []): Promise<void> {
+  try {
+    await sendAgain(host, lackedByServer(readPeriodJournals(job, period), known));
+  } catch (error) {
+    host.say(`Warning: this host has runs of ${period} that the server has not taken. ${causeOf(error)}`);
+  }
+}
+
+function openFolder(
+  host: Host,
+  job: HostJob,
+  period: string,
+  scratch: string | null,
+  diskFault: string | null,
+): PeriodFolder {
+  let fault = diskFault;
+  try {
+    if (!fault) return openPeriodFolder(job, period);
+  } catch (error) {
+    fault = causeOf(error);
+  }
+  host.say(`Warning: ${job.stateDirectory} cannot be used, so a resume will not find this run's work. ${fault}`);
+  const elsewhere = { ...job, stateDirectory: scratch ?? job.stateDirectory };
+  bestEffort(() => openPeriodFolder(elsewhere, period));
+  return periodFolder(elsewhere, period);
+}
+
+function footingOf(job: HostJob, lease: Lease): Footing {
+  const { startBy } = lease;
+  const needsServer = job.offline === "hold" ? "the job has offline: hold" : null;
+  if (lease.answer || !lease.hold) return { allowedAt: lease.answer?.now ?? null, needsServer, startBy };
+  return { allowedAt: null, needsServer, held: `${lease.hold}, so this run wrote nothing. ${lease.outage}` };
 }

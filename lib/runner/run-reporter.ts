@@ -1,6 +1,6 @@
 import { hostname } from "node:os";
 import type { LeaseLoss } from "@/lib/decision/lease";
-import type { Report } from "@/lib/decision/report";
+import type { Report, StartRefusal } from "@/lib/decision/report";
 import { isWriting, type Stage } from "@/lib/decision/stages";
 import { causeOf } from "./cause-of";
 import type { Host } from "./host";
@@ -9,7 +9,6 @@ import type { StoredJob } from "./period-folder";
 import { RecordSender } from "./record-sender";
 import type { Ending, Refusal, RunOutcome } from "./run-outcome";
 import { ServerClock } from "./server-clock";
-import { isServersWord } from "./server-client";
 
 const LONGEST_HEARTBEAT_SECONDS = 60;
 const HEARTBEATS_PER_SILENCE = 4;
@@ -28,6 +27,8 @@ export interface Footing {
   needsServer: string | null;
   /** Why it may not write at all. */
   held?: string;
+  /** When the command is to have started, by `performance.now()`, whatever the server does. */
+  startBy?: number;
 }
 
 /** Records one run. Each record holds all that is known, so a lost one costs nothing once the next arrives. */
@@ -40,10 +41,12 @@ export class RunReporter {
   private heartbeat?: NodeJS.Timeout;
   private beating = false;
   private barred: string | undefined;
+  private startBy: number | undefined;
+  private readonly stages: Report["stages"];
 
   constructor(
     private readonly host: Host,
-    job: StoredJob,
+    job: StoredJob & { stages: Stage[] },
     private readonly name: RunName,
     private readonly footing: Footing,
   ) {
@@ -51,6 +54,8 @@ export class RunReporter {
     this.clock.set(footing.allowedAt);
     this.startedAt = this.clock.next();
     this.barred = footing.held;
+    this.startBy = footing.startBy;
+    this.stages = job.stages.map(({ name, kind }) => ({ name, kind }));
   }
 
   learn(facts: Report): void {
@@ -67,21 +72,24 @@ export class RunReporter {
 
   /** Records that a stage is next. Null if it may start; else why not, to follow "was not started: ". */
   async mayStart(stage: Stage): Promise<string | null> {
+    const { startBy } = this;
+    this.startBy = undefined;
     if (!isWriting(stage)) {
       this.offer();
       return null;
     }
     if (this.barred) return this.barred;
 
-    const { record, fault } = this.keep();
-    const needsServer = fault ? `the journal did not take the record before it (${fault})` : this.footing.needsServer;
+    const { record } = this.keep();
+    const { needsServer } = this.footing;
     try {
-      const { held, cause, now } = await this.sender.renew(record, needsServer ? "needed" : "brief");
+      const asked = needsServer ? this.sender.renew(record, "needed") : this.sender.renew(record, "brief", startBy);
+      const { held, cause, now } = await asked;
       this.clock.set(now);
       if (!held) this.barred = `this run has lost its lease, because ${LOSSES[cause ?? "other_run"]}`;
       return this.barred ?? null;
     } catch (error) {
-      if (isServersWord(error)) return `the server refused to renew the lease. ${error.message}`;
+      // Only the server's own no stops a job. A refused token or a stranger's answer is an outage like any other.
       return needsServer && `${needsServer}. ${causeOf(error)}`;
     }
   }
@@ -104,8 +112,10 @@ export class RunReporter {
   }
 
   /** Ends a start that this host has refused. */
-  async refuse(refusal: Refusal): Promise<RunOutcome> {
-    return { ...(await this.finish({ status: "refused", reason: refusal.message })), refused: refusal };
+  async refuse(refusal: Refusal, by: StartRefusal["by"]): Promise<RunOutcome> {
+    const { cause, period, message } = refusal;
+    const outcome = await this.finish({ status: "refused", reason: message, refusal: { cause, period, by } });
+    return { ...outcome, refused: refusal };
   }
 
   /** The server has recorded its own refusal. The journal keeps it for a start that cannot ask. */
@@ -136,7 +146,7 @@ export class RunReporter {
 
   private snapshot(): RunRecord {
     // With a start time that the lease's record lacks, a refusal would be read as that of another run.
-    const startedAt = this.known.status === "refused" ? undefined : this.startedAt;
-    return { ...this.name, ...this.known, host: hostname(), startedAt, lastSeenAt: this.clock.next() };
+    const asRun = this.known.status === "refused" ? {} : { startedAt: this.startedAt, stages: this.stages };
+    return { ...this.name, ...this.known, host: hostname(), ...asRun, lastSeenAt: this.clock.next() };
   }
 }

@@ -28,28 +28,51 @@ export function readJob(host: Host, name: string, patience: Patience = { giveUp:
   return host.server.call("GET", jobPath(name), patience);
 }
 
-/** Brings the server's job up to date with the file, and gives the job as the server then has it. */
+/** The server will not take this definition. `current` is the job as it stays; null if there is none. */
+export class RejectedDefinition extends Error {
+  constructor(
+    message: string,
+    readonly current: JobView | null,
+  ) {
+    super(message);
+  }
+}
+
+/** Cron starts a line while its last run goes on, and wrapping it does not change that. */
+export const NEW_WRAPPED_JOB = { overlap: "allow" } satisfies JobInput;
+
+/**
+ * Brings the server's job up to date with the file, and gives the job as the server then has it. `apply` says that a
+ * person asked for this, where otherwise it is only the host's word.
+ */
 export async function sendDefinition(
   host: Host,
-  job: Pick<HostJob, "name" | "definition" | "errorAt">,
+  job: Pick<HostJob, "name" | "definition" | "errorAt"> & { wrapped?: unknown },
   patience: Patience = { giveUp: host.signal },
+  { apply = false } = {},
 ): Promise<JobView> {
   const current = await readJob(host, job.name, patience).catch((error: unknown) => {
     if (isRefused(error, 404)) return null;
     throw error;
   });
-  const wanted = current ? overlay(current, job.definition) : job.definition;
+  const wanted = current
+    ? overlay(current, job.definition)
+    : { ...(job.wrapped ? NEW_WRAPPED_JOB : {}), ...job.definition };
   // Sending it unchanged withdraws a change that still waits, which is right once the file has been put back.
   if (current && !current.pendingChange && isDeepStrictEqual(wanted, definitionOf(current))) return current;
 
   try {
     const options = { ...patience, body: wanted };
-    const saved = await host.server.call<JobView & { warnings: string[] }>("PUT", jobPath(job.name), options);
+    const path = `${jobPath(job.name)}?runner=${job.wrapped ? "wrapped" : "stages"}${apply ? "&apply=true" : ""}`;
+    const saved = await host.server.call<JobView & { warnings: string[] }>("PUT", path, options);
     for (const warning of saved.warnings) host.say(`Warning: ${warning}`);
     return saved;
   } catch (error) {
-    const flaw = isRefused(error, 400) ? error.errors[0] : undefined;
-    throw flaw ? job.errorAt(flaw.path.split(".").filter(Boolean), flaw.message) : error;
+    // A token that may read the job is refused here only for what the definition says.
+    if (!isRefused(error, 400, 409, ...(current ? [403] : []))) throw error;
+    const [flaw] = error.errors;
+    const { message } = flaw ? job.errorAt(flaw.path.split(".").filter(Boolean), flaw.message) : error;
+    throw new RejectedDefinition(message, current);
   }
 }
 

@@ -2,6 +2,7 @@ import type { FieldError } from "@/lib/errors";
 import { causeOf } from "./cause-of";
 import { exchange, type Exchanged } from "./http-exchange";
 import { pause } from "./pause";
+import { isAnswerTo, parseReply, problemDetail } from "./server-answers";
 
 const DEFAULT_RETRY_SECONDS = 60;
 const ANSWER_SECONDS = 15;
@@ -23,13 +24,9 @@ export class OutOfReach extends Error {}
 /** Something else answered, such as a proxy with no server behind it. */
 export class NotResumegate extends Refused {}
 
-/** Whether the server itself has said no, as against not having been reached. */
-export function isServersWord(error: unknown): error is Refused {
-  return error instanceof Refused && !(error instanceof NotResumegate);
-}
-
+/** Whether the server itself has said no, with one of these statuses. */
 export function isRefused(error: unknown, ...statuses: number[]): error is Refused {
-  return error instanceof Refused && statuses.includes(error.status);
+  return error instanceof Refused && !(error instanceof NotResumegate) && statuses.includes(error.status);
 }
 
 export interface ServerAddress {
@@ -37,6 +34,8 @@ export interface ServerAddress {
   token: string;
   /** How long to keep asking a server that is out of reach. */
   retrySeconds?: number;
+  /** Why the address or the token cannot be used, for a job that has to run all the same. */
+  flaw?: string;
 }
 
 interface CallOptions {
@@ -54,6 +53,8 @@ export interface Patience {
   /** For how long to ask again, unless the user has set that. */
   retrySeconds?: number;
   answerSeconds?: number;
+  /** When to stop waiting for an answer and asking again, by `performance.now()`. */
+  deadline?: number;
 }
 
 /** Calls paths under /api/v1. */
@@ -64,32 +65,40 @@ export class ServerClient {
     return this.address.url.replace(/\/+$/, "");
   }
 
+  /** The user's own limit on asking again, if they have set one. */
+  get retrySeconds(): number | undefined {
+    return this.address.retrySeconds;
+  }
+
   /** Asks again while the server is out of reach, so it is only for calls that are safe to repeat. */
   async call<Answer>(method: string, path: string, options: Patience & { body?: unknown }): Promise<Answer> {
-    const { body, answerSeconds, retrySeconds = DEFAULT_RETRY_SECONDS } = options;
-    const deadline = performance.now() + (this.address.retrySeconds ?? retrySeconds) * 1000;
+    const { body, answerSeconds = ANSWER_SECONDS, retrySeconds = DEFAULT_RETRY_SECONDS, deadline = Infinity } = options;
+    const lastTry = Math.min(deadline, performance.now() + (this.retrySeconds ?? retrySeconds) * 1000);
     for (let wait = 100; ; wait = Math.min(wait * 2, 2000)) {
+      const secondsLeft = Math.ceil((deadline - performance.now()) / 100) / 10;
+      if (secondsLeft <= 0) throw new OutOfReach(`The server at ${this.url} did not answer in time.`);
       try {
-        return await this.callOnce<Answer>(method, path, { body, answerSeconds });
+        return await this.callOnce<Answer>(method, path, { body, answerSeconds: Math.min(answerSeconds, secondsLeft) });
       } catch (error) {
-        if (error instanceof Refused || options.giveUp.aborted || performance.now() >= deadline) throw error;
-        await pause(Math.min(wait, deadline - performance.now()), options.giveUp);
+        if (error instanceof Refused || options.giveUp.aborted || performance.now() + wait >= lastTry) throw error;
+        await pause(wait, options.giveUp);
       }
     }
   }
 
   async callOnce<Answer>(method: string, path: string, options: CallOptions = {}): Promise<Answer> {
+    if (this.address.flaw) throw new NotResumegate(0, this.address.flaw);
     const { status, text } = await this.exchange(method, path, options);
-    const answer = parseObject(text);
-    if (status >= 200 && status < 300 && answer) return answer as Answer;
+    const reply = parseReply(text);
+    if (status >= 200 && status < 300 && reply && isAnswerTo(path, reply)) return reply as Answer;
 
-    const detail = typeof answer?.detail === "string" ? answer.detail : null;
+    const detail = problemDetail(status, reply);
     const said = `The server at ${this.url} answered ${status}`;
     if (status >= 500 || status === 408 || status === 429)
-      throw new OutOfReach(detail ? `${said}: ${detail}` : `${said}.`);
-    if (status === 401) throw new Refused(status, `The server at ${this.url} does not accept RESUMEGATE_TOKEN.`);
+      throw new OutOfReach(typeof reply?.detail === "string" ? `${said}: ${reply.detail}` : `${said}.`);
     if (!detail) throw new NotResumegate(status, `${said}, but not as Resumegate would. Is RESUMEGATE_URL right?`);
-    throw new Refused(status, detail, answer?.errors as FieldError[] | undefined);
+    if (status === 401) throw new Refused(status, `The server at ${this.url} does not accept RESUMEGATE_TOKEN.`);
+    throw new Refused(status, detail, reply?.errors as FieldError[] | undefined);
   }
 
   /** Gives the answer as it came, whatever its status. */
@@ -101,13 +110,5 @@ export class ServerClient {
     } catch (error) {
       throw new OutOfReach(`The server at ${this.url} is out of reach (${causeOf(error)}).`, { cause: error });
     }
-  }
-}
-
-function parseObject(text: string): Record<string, unknown> | null {
-  try {
-    return Object(JSON.parse(text || "{}")) as Record<string, unknown>;
-  } catch {
-    return null;
   }
 }

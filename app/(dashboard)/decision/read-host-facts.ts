@@ -1,7 +1,6 @@
 import { baseUrl } from "@/app/base-url";
 import type { HostFacts } from "@/components/decision/decision-context";
 import { type Person, hasRole } from "@/lib/access/actor";
-import { read } from "@/lib/db/database";
 import { isSafeToRunAgain } from "@/lib/decision/safe-to-run-again";
 import { isStopped } from "@/lib/decision/types";
 import { findJob } from "@/lib/jobs/find-job";
@@ -18,7 +17,7 @@ export async function readHostFacts(person: Person, decision: DecisionView, now:
   const canAct = hasRole(person, "responder");
   const orderWaits = decision.reason === "issued";
   const pings = canAct && orderWaits ? await readPingAddresses(person, decision.job, await baseUrl()) : null;
-  const held = orderWaits ? await heldByOtherPeriod(read(), await currentPeriod(decision, now), now) : null;
+  const held = orderWaits ? await heldByOtherPeriod(await currentPeriod(decision, now), "resume", now) : null;
   return {
     hasRunner: await hasRunner(job),
     safeToRunAgain: isSafeToRunAgain(job.definition),

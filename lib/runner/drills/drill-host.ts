@@ -40,7 +40,7 @@ export class DrillHost {
   /** As the scheduler would. */
   async start(stages: StageConfig[] = this.job.stages): Promise<DrillRun> {
     const job = findJob(loadConfig(this.configure(stages)), this.job.name);
-    return this.read(await runJob(this.host, job, this.period));
+    return this.read(await runJob(this.host, job, { period: this.period }));
   }
 
   /** As the agent would, once a person has seen that this stage is the first whose result is missing. */
@@ -48,8 +48,15 @@ export class DrillHost {
     const { name, stages } = this.job;
     const order = { id: "drill", job: name, period: this.period, fromStage, stages, repeatStages: [] };
     const retry = this.job.definition.retry ?? null;
-    const claim = { order: order as unknown as OrderView, claim: "drill", silenceSeconds: 3600, retry };
-    return carryOutOrder(this.host, this.configure(stages), claim);
+    const claim = {
+      order: order as unknown as OrderView,
+      claim: "drill",
+      silenceSeconds: 3600,
+      retry,
+      stages,
+      runs: this.standIn.ledger.runs(),
+    };
+    return carryOutOrder(this.host, claim, { configFile: this.configure(stages) });
   }
 
   close(): Promise<void> {

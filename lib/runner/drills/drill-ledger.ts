@@ -3,6 +3,7 @@ import { judgePeriod } from "@/lib/decision/judge-period";
 import { leaseRefusal, type LeaseRefusal } from "@/lib/decision/lease";
 import type { Report } from "@/lib/decision/report";
 import type { JobRules, JudgedRun, PeriodFacts } from "@/lib/decision/types";
+import type { KnownRun } from "@/lib/leases/views";
 
 /** One dummy period's records, in memory, judged by the server's own rules. */
 export class DrillLedger {
@@ -26,6 +27,10 @@ export class DrillLedger {
     const refusal = leaseRefusal(this.facts, judgePeriod(this.facts, Date.now()));
     this.add({ runId, status: refusal ? "refused" : "running" });
     return refusal;
+  }
+
+  runs(): KnownRun[] {
+    return judgePeriod(this.facts, Date.now()).runs.map((run) => ({ ...run, isResume: false }));
   }
 
   run(runId: string): JudgedRun | undefined {

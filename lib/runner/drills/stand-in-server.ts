@@ -27,7 +27,8 @@ export async function startStandIn(job: HostJob, period: string): Promise<StandI
   const token = randomBytes(24).toString("hex");
 
   async function answer(request: IncomingMessage): Promise<Answer> {
-    if (request.headers.authorization !== `Bearer ${token}`) return [401, { detail: "This is a drill." }];
+    if (request.headers.authorization !== `Bearer ${token}`)
+      return [401, { code: "unauthenticated", detail: "This is a drill." }];
     const { pathname, searchParams } = new URL(request.url ?? "", "http://127.0.0.1");
     const route = `${request.method} ${pathname.replace(/^\/api\/v1(\/jobs|\/orders)\/[^/]+|^\/api\/v1/, "$1")}`;
     const body = request.method === "GET" ? {} : Object(await json(request));
@@ -38,19 +39,20 @@ export async function startStandIn(job: HostJob, period: string): Promise<StandI
       case "PUT /jobs":
         return [200, { ...view, warnings: [] }];
       case "POST /leases": {
+        const runs = ledger.runs();
         const cause = ledger.takeLease(body.runId);
         const refusal = cause && { cause, period, message: `The lease was refused (${cause}).` };
-        return [200, { granted: !cause, period, refusal, job: view, now }];
+        return [200, { granted: !cause, period, refusal, runs, job: view, now }];
       }
       case "POST /leases/renew":
         ledger.add(body.record);
         return [200, { held: true, cause: null, now }];
       case "POST /records":
         for (const record of [body.records ?? body].flat()) ledger.add(record);
-        return [200, { warnings: [] }];
+        return [200, { accepted: 1, duplicates: 0, warnings: [] }];
       case "POST /orders/start":
       case "POST /orders/decline":
-        return [200, {}];
+        return [200, { id: "drill", period, status: "started", stages: rules.stages }];
       case "GET /jobs/notepad":
         return [200, notepad.list(searchParams)];
       case "POST /jobs/notepad": {
@@ -63,7 +65,10 @@ export async function startStandIn(job: HostJob, period: string): Promise<StandI
   }
 
   const server = createServer(async (request, response) => {
-    const [status, body] = await answer(request).catch((error: unknown): Answer => [400, { detail: causeOf(error) }]);
+    const [status, body] = await answer(request).catch((error: unknown): Answer => [
+      400,
+      { code: "bad_input", detail: causeOf(error) },
+    ]);
     response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");

@@ -2,7 +2,7 @@ import { hostname } from "node:os";
 import { storable } from "@/lib/fields";
 import { causeOf } from "@/lib/runner/cause-of";
 import type { Host } from "@/lib/runner/host";
-import { NotResumegate, isRefused } from "@/lib/runner/server-client";
+import { isRefused } from "@/lib/runner/server-client";
 import type { HermesOrder } from "@/lib/sources/hermes/views";
 import { isPlainId } from "./files";
 import { type CallEnd, callRun } from "./hermes-command";
@@ -75,7 +75,7 @@ export class Resumes {
         this.host.say(`${call.order.job}, ${call.order.period}: ${reason}`);
       } catch (error) {
         // The order has moved on: as a rule, its attempt has come.
-        if (!isRefused(error, 404, 409) || error instanceof NotResumegate) throw error;
+        if (!isRefused(error, 404, 409)) throw error;
       }
       this.calls.delete(call);
     }

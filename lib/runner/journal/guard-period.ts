@@ -1,8 +1,10 @@
 import path from "node:path";
 import type { Stage } from "@/lib/decision/stages";
+import type { KnownRun } from "@/lib/leases/views";
 import { jobFolder, periodRoot, type StoredJob } from "@/lib/runner/period-folder";
 import type { Refusal } from "@/lib/runner/run-outcome";
-import { readPeriodJournals } from "./journal-file";
+import { lackedByServer, readPeriodJournals } from "./journal-file";
+import { readKnownJob } from "./known-job";
 import { takeLock } from "./local-lock";
 
 export interface Guard {
@@ -13,14 +15,14 @@ export interface Guard {
 interface Start {
   period: string;
   stages: Stage[];
-  /** Who has allowed it so far. */
-  allowedBy: "lease" | "order" | "nobody";
+  /** Who has allowed it so far. A lease gives the runs that it took into account. */
+  allowedBy: { runs: KnownRun[] } | "order" | "nobody";
   overlap?: "hold" | "allow";
 }
 
 /**
  * This host's own say on a start. Runs that the server has allowed take the locks too, or one that cannot reach the
- * server would not see them. It throws if the state folder cannot be used.
+ * server would not see them. It throws if the state folder cannot be read.
  */
 export async function guardPeriod(job: StoredJob, start: Start): Promise<Guard> {
   const { period, allowedBy, overlap } = start;
@@ -32,7 +34,7 @@ export async function guardPeriod(job: StoredJob, start: Start): Promise<Guard> 
     const own = takeLock(path.join(periodRoot(job, period), "lock"), period, alone ? "held" : "free");
     if ("heldFor" in own) return { cause: "running", period, message: `${period} is running already on this host.` };
     held.push(own.release);
-    const inJournal = allowedBy === "order" ? null : await askJournals(job, start);
+    const inJournal = await askJournals(job, start);
     if (inJournal) return inJournal;
 
     const whole = takeLock(path.join(jobFolder(job), "lock"), period, "free");
@@ -53,9 +55,14 @@ export async function guardPeriod(job: StoredJob, start: Start): Promise<Guard> 
 }
 
 async function askJournals(job: StoredJob, { period, stages, allowedBy }: Start): Promise<Refusal | null> {
-  // A lease has taken into account all that the server was sent, and what people have decided since.
-  const journals = readPeriodJournals(job, period).filter(({ unsent }) => allowedBy === "nobody" || unsent.length > 0);
-  if (journals.length === 0) return null;
+  if (allowedBy === "order") return null;
+  const all = readPeriodJournals(job, period);
+  // A lease has taken into account the runs that the server knows, and what people have decided about them.
+  const journals = allowedBy === "nobody" ? all : lackedByServer(all, allowedBy.runs);
+  if (journals.length === 0 && allowedBy !== "nobody") return null;
   const { judgeJournals, standingRefusal } = await import("./judge-journals");
-  return judgeJournals(journals, stages, period) ?? (allowedBy === "nobody" ? standingRefusal(journals, period) : null);
+  return (
+    judgeJournals(journals, stages, period) ??
+    (allowedBy === "nobody" ? standingRefusal(journals, readKnownJob(jobFolder(job)), stages, period) : null)
+  );
 }

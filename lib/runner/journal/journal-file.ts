@@ -1,5 +1,6 @@
 import path from "node:path";
 import type { Report } from "@/lib/decision/report";
+import type { KnownRun } from "@/lib/leases/views";
 import { listIfThere, readLines } from "@/lib/runner/durable-files";
 import type { Identity } from "@/lib/runner/live-stages";
 import { folderName, periodRoot, type StoredJob } from "@/lib/runner/period-folder";
@@ -43,6 +44,8 @@ export function journalFile(jobFolder: string, { period, runId }: RunName): stri
 }
 
 export interface RunJournal {
+  runId: string;
+  file: string;
   entries: Entry[];
   unsent: Entry[];
   refusal?: Refusal;
@@ -52,11 +55,29 @@ export function readJournal(file: string): RunJournal {
   const lines = readLines<JournalLine>(file);
   const entries = lines.filter((line): line is Entry => !!line.record);
   const settled = new Set(lines.flatMap((line) => line.settled ?? []));
+  const unsent = entries.filter(({ number }) => !settled.has(number));
   const refusal = lines.find((line) => line.refusal)?.refusal;
-  return { entries, unsent: entries.filter(({ number }) => !settled.has(number)), refusal };
+  return { runId: path.basename(file, ".jsonl"), file, entries, unsent, refusal };
 }
 
+/** Oldest first. */
 export function readPeriodJournals(job: StoredJob, period: string): RunJournal[] {
   const folder = path.join(periodRoot(job, period), "journal");
   return listIfThere(folder).map((name) => readJournal(path.join(folder, name)));
+}
+
+export function hasEnded({ entries }: Pick<RunJournal, "entries">): boolean {
+  return entries.some(({ record }) => record.status !== "running");
+}
+
+export function hasWorked({ entries }: Pick<RunJournal, "entries">): boolean {
+  return entries.some(({ record }) => record.status !== "refused");
+}
+
+/** The runs of which the server knows less than this host: they were never sent, or a restore has wiped them out. */
+export function lackedByServer(journals: RunJournal[], known: KnownRun[]): RunJournal[] {
+  return journals.filter(hasWorked).filter((journal) => {
+    const run = known.find(({ runId }) => runId === journal.runId);
+    return !run || journal.unsent.length > 0 || (run.status === "running" && hasEnded(journal));
+  });
 }

@@ -1,10 +1,11 @@
 import { foldRecords } from "@/lib/decision/fold";
 import { readRun } from "@/lib/decision/read-run";
 import { judgeRun } from "@/lib/decision/judge-run";
-import type { Stage } from "@/lib/decision/stages";
+import { isWriting, type Stage } from "@/lib/decision/stages";
 import type { JobRules } from "@/lib/decision/types";
 import type { Refusal } from "@/lib/runner/run-outcome";
-import type { RunJournal } from "./journal-file";
+import { hasWorked, type RunJournal } from "./journal-file";
+import type { KnownJob } from "./known-job";
 
 /** Why these runs of a period rule out another from the first stage, by the server's own rules; null if they do not. */
 export function judgeJournals(journals: RunJournal[], stages: Stage[], period: string): Refusal | null {
@@ -32,12 +33,29 @@ export function judgeJournals(journals: RunJournal[], stages: Stage[], period: s
   return wrote ? { cause: "may_have_written", period, message } : null;
 }
 
-/** What the server last said against this period, unless this host has been allowed to run it since. */
-export function standingRefusal(journals: RunJournal[], period: string): Refusal | null {
-  const worked = ({ entries }: RunJournal): boolean => entries.some(({ record }) => record.status !== "refused");
+/**
+ * Why a start that cannot ask has to wait, by what the server last told this host; null if it need not. People may have
+ * acted on a stop since, so one that the server knows of is not started again without it, unless that can do no harm.
+ */
+export function standingRefusal(
+  journals: RunJournal[],
+  { heldPeriods = [] }: Pick<KnownJob, "heldPeriods">,
+  stages: Stage[],
+  period: string,
+): Refusal | null {
   const endOf = ({ entries }: RunJournal): string => entries.at(-1)?.record.lastSeenAt ?? "";
   const refusal = journals.findLast(
-    (each) => each.refusal?.period === period && !journals.some((run) => worked(run) && endOf(run) > endOf(each)),
+    (each) => each.refusal?.period === period && !journals.some((run) => hasWorked(run) && endOf(run) > endOf(each)),
   )?.refusal;
-  return refusal ? { ...refusal, message: `When it was last reached, the server said: ${refusal.message}` } : null;
+  if (refusal) return { ...refusal, message: `When it was last reached, the server said: ${refusal.message}` };
+
+  const isKnownStop = journals.some((run) => hasWorked(run) && run.unsent.length === 0);
+  const [, cause = isKnownStop ? "stopped" : null] = heldPeriods.find(([name]) => name === period) ?? [];
+  if (!cause || (cause === "stopped" && stages.every((stage) => stage.repeatSafe || !isWriting(stage)))) return null;
+  const state = cause === "resuming" ? "ordered to be resumed" : cause;
+  return {
+    cause,
+    period,
+    message: `When the server was last reached, ${period} was ${state}. It cannot be asked now.`,
+  };
 }

@@ -13,27 +13,33 @@ interface Holder extends Identity {
 
 export type Lock = { release(): void } | { heldFor: string };
 
-/** `ifUnseen` is for a holder on another host or in another container, whose life this host cannot see. */
+/**
+ * `ifUnseen` is for a holder on another host or in another container, whose life this host cannot see. On a disk that
+ * takes no more, a live holder still counts, and a start that finds none goes ahead without the lock.
+ */
 export function takeLock(folder: string, period: string, ifUnseen: "held" | "free"): Lock {
-  mkdirSync(folder, { recursive: true });
   const fileOf = (number: number): string => path.join(folder, String(number));
   const numbers = (): number[] => listIfThere(folder).map(Number).filter(Number.isInteger);
   const draft = path.join(folder, `${randomUUID()}.draft`);
-  writeFileSync(draft, JSON.stringify({ period, ...identityOf(process.pid) } satisfies Holder));
+  const hasDraft = bestEffort(() => {
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(draft, JSON.stringify({ period, ...identityOf(process.pid) } satisfies Holder));
+  });
   try {
     for (;;) {
       const highest = Math.max(0, ...numbers());
       const [holder] = readLines<Holder>(fileOf(highest));
       if (holder && (isAlive(holder) ?? ifUnseen === "held")) return { heldFor: holder.period };
+      if (!hasDraft) return { release: () => undefined };
 
       const own = highest + 1;
       // A slow start can win a number that has been used and cleared away since.
       if (!linkIfFree(draft, fileOf(own)) || numbers().some((number) => number > own)) continue;
       for (const old of numbers().filter((number) => number < own)) rmSync(fileOf(old), { force: true });
-      return { release: () => bestEffort(() => truncateSync(fileOf(own))) };
+      return { release: () => void bestEffort(() => truncateSync(fileOf(own))) };
     }
   } finally {
-    rmSync(draft, { force: true });
+    bestEffort(() => rmSync(draft, { force: true }));
   }
 }
 

@@ -2,9 +2,10 @@ import { isDeepStrictEqual } from "node:util";
 import { defaultDefinition } from "@/lib/jobs/definition";
 import type { HostJob } from "@/lib/runner/load-config";
 import { jobFolder } from "@/lib/runner/period-folder";
-import { sameStages } from "@/lib/runner/same-stages";
+import { sameStage } from "@/lib/runner/same-stages";
+import { NEW_WRAPPED_JOB } from "@/lib/runner/send-definition";
 import { scheduleErrors } from "@/lib/schedule/check-schedule";
-import { inferSlot, periodOfSlot } from "@/lib/schedule/periods";
+import { periodOfStart } from "@/lib/schedule/start-period";
 import { isCron } from "@/lib/schedule/types";
 import { keepKnownJob, readKnownJob, rulesOf, type RunRules } from "./known-job";
 
@@ -16,19 +17,20 @@ export function offlineRules(job: HostJob): RunRules {
   const changed = Object.entries(definition).filter(
     ([field, value]) => !isDeepStrictEqual(value, known.sent?.[field as keyof typeof definition]),
   );
-  const rules = rulesOf({ ...defaultDefinition(new Date()), ...known.rules, ...Object.fromEntries(changed) });
-  const [flaw] = isCron(rules.schedule) ? scheduleErrors(rules.schedule, rules.period, Date.now()) : [];
-  if (flaw) throw job.errorAt(flaw.path === "period" ? ["period"] : ["schedule", flaw.path], flaw.message);
+  const defaults = { ...defaultDefinition(new Date()), ...(job.wrapped && NEW_WRAPPED_JOB) };
+  const wanted = rulesOf({ ...defaults, ...known.rules, ...Object.fromEntries(changed) });
+  const [flaw] = isCron(wanted.schedule) ? scheduleErrors(wanted.schedule, wanted.period, Date.now()) : [];
+  if (flaw && !known.rules)
+    throw job.errorAt(flaw.path === "period" ? ["period"] : ["schedule", flaw.path], flaw.message);
 
-  keepKnownJob(jobFolder(job), { ...known, unsent: changed.length > 0 ? { name: job.name, definition } : undefined });
+  const unsent = changed.length > 0 ? { name: job.name, definition, isWrapped: !!job.wrapped } : undefined;
+  keepKnownJob(jobFolder(job), { unsent });
   // A person's `repeatSafe` marks are only in the server's list.
-  const marked = known.rules?.stages ?? [];
-  return { ...rules, stages: sameStages(job.stages, marked) ? marked : job.stages };
+  const stages = job.stages.map((stage) => known.rules?.stages.find((each) => sameStage(stage, each)) ?? stage);
+  return { ...((flaw && known.rules) || wanted), stages };
 }
 
-/** The period of a run that starts now; null without a cron schedule. */
-export function scheduledPeriod({ schedule, period, graceSeconds }: RunRules): string | null {
-  if (!isCron(schedule)) return null;
-  const slot = inferSlot(schedule, Date.now(), graceSeconds);
-  return slot === null ? null : periodOfSlot(schedule, period, slot);
+/** Null without a cron schedule. */
+export function scheduledPeriod(job: HostJob, rules: RunRules, at: number): string | null {
+  return periodOfStart(rules, { at, hostSchedule: job.definition.schedule })?.period ?? null;
 }

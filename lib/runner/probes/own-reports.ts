@@ -1,8 +1,8 @@
-import { readdirSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import path from "node:path";
 import type { Artifact, Input } from "@/lib/decision/report";
 import { stageIndex, type Stage } from "@/lib/decision/stages";
-import { readLines } from "@/lib/runner/durable-files";
+import { listIfThere, readLines } from "@/lib/runner/durable-files";
 import { folderName, type PeriodFolder } from "@/lib/runner/period-folder";
 
 const MOST_BYTES = 1024 * 1024;
@@ -24,7 +24,7 @@ interface Line {
 
 /** Oldest first. These are the only places from which a probe takes a location: the server could name any file. */
 export function readOwnReports(folder: PeriodFolder, stages: Stage[]): OwnReport[] {
-  return readdirSync(folder.reports)
+  return listIfThere(folder.reports)
     .map((name) => ({ name, stats: statSync(path.join(folder.reports, name)) }))
     .filter(({ stats }) => stats.isFile() && stats.size <= MOST_BYTES)
     .sort((one, other) => one.stats.mtimeMs - other.stats.mtimeMs)

@@ -3,9 +3,10 @@ import { isWriting } from "@/lib/decision/stages";
 import type { ProbeRequest } from "@/lib/probes/views";
 import { causeOf } from "@/lib/runner/cause-of";
 import type { Host } from "@/lib/runner/host";
+import { asStarted, ownInvocation, type AsStarted } from "@/lib/runner/invocations/as-started";
 import { readProcesses } from "@/lib/runner/live-stages";
 import type { HostJob } from "@/lib/runner/load-config";
-import { openPeriodFolder, type PeriodFolder } from "@/lib/runner/period-folder";
+import { periodFolder, type PeriodFolder } from "@/lib/runner/period-folder";
 import { stageEnvironment } from "@/lib/runner/stage-environment";
 import { readOwnReports } from "./own-reports";
 import { probeArtifacts } from "./probe-artifacts";
@@ -25,22 +26,36 @@ export async function probePeriod(
   job: HostJob,
   { period, dueAt, runs }: ProbeRequest,
 ): Promise<Finding[]> {
-  const folder = (): PeriodFolder => openPeriodFolder(job, period);
+  const folder = (): PeriodFolder => periodFolder(job, period);
   const runIds = runs.slice(-MOST_RUNS).map(({ runId }) => runId);
   // First, or a stage could write after its destination was looked at, and end before its process was.
   const processes = await attempt("process", () => probeProcesses(readProcesses(folder()), runIds));
 
+  // With other arguments or variables than the period's own, a look could find another day's result, or another database's.
+  const own = (): AsStarted => asStarted(host, job, period, runs);
+  const ranIn = (): HostJob => ({
+    ...job,
+    directory: ownInvocation(job, period, runs)?.wrapping?.directory ?? job.directory,
+  });
   const others = await Promise.all([
     attempt("host_up", () => probeHostUp(job.stateDirectory, dueAt)),
     attempt("input", () => {
+      const reports = readOwnReports(folder(), job.stages);
+      // Only a job of resumegate.yaml can name its input file with variables.
+      const started = job.inputFile ? own() : { env: host.env };
       const reader = job.stages.find(({ kind }) => kind === "input") ?? { name: "" };
-      const env = stageEnvironment(host, { job, period, folder: folder() }, reader);
-      return probeInput(job, env, readOwnReports(folder(), job.stages));
+      return probeInput(ranIn(), stageEnvironment(started, { job, period, folder: folder() }, reader), reports);
     }),
-    attempt("artifact", () => probeArtifacts(job, readOwnReports(folder(), job.stages))),
+    attempt("artifact", () => probeArtifacts(ranIn(), readOwnReports(folder(), job.stages))),
     ...job.stages
       .filter((stage) => stage.check && isWriting(stage))
-      .map((stage) => runCheck(host, job, period, stage.name)),
+      .map(async ({ name }) => {
+        const check = async (): Promise<Finding[]> => {
+          const started = own();
+          return [await runCheck({ ...host, env: started.env }, started.job, period, name)];
+        };
+        return (await attempt("check", check)).map((finding) => ({ ...finding, stage: name }));
+      }),
   ]);
   return [...processes, ...others.flat()];
 }

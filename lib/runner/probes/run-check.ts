@@ -3,9 +3,8 @@ import { stageIndex } from "@/lib/decision/stages";
 import { causeOf } from "@/lib/runner/cause-of";
 import type { Host } from "@/lib/runner/host";
 import type { HostJob } from "@/lib/runner/load-config";
-import { openPeriodFolder } from "@/lib/runner/period-folder";
+import { periodFolder } from "@/lib/runner/period-folder";
 import { stageEnvironment } from "@/lib/runner/stage-environment";
-import { periodCheck } from "@/lib/runner/wrap/period-command";
 import { askCommand } from "./ask-command";
 
 const LONGEST_CHECK_SECONDS = 30;
@@ -23,11 +22,10 @@ export async function runCheck(
   if (!stage?.check) return cannotTell("This stage has no check command.");
 
   try {
-    const folder = openPeriodFolder(job, period);
-    const own = job.wrapped && periodCheck(folder, stage.name);
     const { code, lastLine, ending } = await askCommand({
-      ...(own ?? { run: stage.check, directory: job.directory }),
-      env: stageEnvironment(host, { job, period, folder }, stage),
+      run: stage.check,
+      directory: job.directory,
+      env: stageEnvironment(host, { job, period, folder: periodFolder(job, period) }, stage),
       timeoutSeconds: Math.min(stage.timeoutSeconds ?? Infinity, LONGEST_CHECK_SECONDS),
       signal: host.signal,
     });

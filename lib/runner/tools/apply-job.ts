@@ -17,7 +17,7 @@ export interface Applied {
 /** Tells what the server really did, by reading the job before and after. */
 export async function applyJob(host: Host, job: HostJob): Promise<Applied> {
   const before = await findOnServer(host.server, job.name);
-  const after = await sendDefinition(host, job);
+  const after = await sendDefinition(host, job, undefined, { apply: true });
   const inFile = Object.keys(job.definition).map((field) => [field, after[field as keyof JobView]]);
   return {
     isNew: !before,

@@ -13,7 +13,6 @@ import type { RunReporter } from "@/lib/runner/run-reporter";
 import { stageEnvironment } from "@/lib/runner/stage-environment";
 import { childStreams } from "./child-streams";
 import { MarkedReport } from "./marked-report";
-import { periodCommand } from "./period-command";
 import { openStageSocket, type StageSocket } from "./stage-socket";
 import { StageWalk } from "./stage-walk";
 import { runChild, type ChildEnd } from "./wrapped-child";
@@ -25,7 +24,7 @@ export async function runWrapped(host: Host, plan: RunPlan, reporter: RunReporte
   const { job, folder, runId } = plan;
   const settings = job.stages[0] as StageConfig;
   const isFirstRun = plan.orderId === undefined;
-  const { command, directory, env } = periodCommand(plan);
+  const [command, { directory, env }] = [job.wrapped?.command ?? [], job];
   const log = job.sendLog ? new LogTail() : null;
   const reader = outputReader({ run: command, output: settings.output });
   const report = new MarkedReport(path.join(folder.reports, `${runId}-${folderName(settings.name)}.jsonl`));

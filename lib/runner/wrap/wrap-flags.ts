@@ -41,7 +41,6 @@ export function readWrapFlags(flags: WrapFlags, command: string[], env: Environm
     name: checkName("--job", flags.job),
     command,
     directory: process.cwd(),
-    path: env.PATH,
     stages: withChecks(stages, flags.check ?? []),
     definition: {
       ...readSchedule(flags, env),
@@ -52,7 +51,7 @@ export function readWrapFlags(flags: WrapFlags, command: string[], env: Environm
     okExit,
     skipExit,
     skips: flags.skips ?? false,
-    offline: flags.offline ?? "run",
+    offline: flags.offline,
     sendLog: flags.sendLog ?? false,
     output: flags.output,
     timeoutSeconds: flags.timeout === undefined ? undefined : readTimeout(flags.timeout),

@@ -10,16 +10,15 @@ import type { HostJob } from "@/lib/runner/load-config";
 import { jobKey } from "@/lib/runner/names";
 import { folderName } from "@/lib/runner/period-folder";
 
-/** All that this host remembers of a wrapped job. Of its environment, only the PATH on which the command was found. */
+/** A wrapped job, as its command line gives it. */
 export interface Wrapping {
   name: string;
   command: string[];
   directory: string;
-  path?: string;
   stages: (Stage & { check?: string })[];
   definition: JobInput;
   skips: boolean;
-  offline: HostJob["offline"];
+  offline?: HostJob["offline"];
   sendLog: boolean;
   output?: StageConfig["output"];
   timeoutSeconds?: number;
@@ -36,17 +35,18 @@ export function userStateDirectory(env: Environment = process.env): string {
 }
 
 export function wrappedJob(wrapping: Wrapping, stateDirectory: string): HostJob {
-  const { name, command, directory, stages, skips, offline, sendLog, output, timeoutSeconds, okExit, skipExit } = wrapping;
+  const { name, command, directory, stages, skips, offline, sendLog, output, timeoutSeconds, okExit, skipExit } =
+    wrapping;
   return {
     name,
     definition: { ...wrapping.definition, stages: stages.map((stage) => ({ name: stage.name, kind: stage.kind })) },
     stages: stages.map((stage) => ({ ...stage, run: command, output, timeoutSeconds, okExit, skipExit })),
     directory,
     stateDirectory,
-    env: wrapping.path ? { PATH: wrapping.path } : {},
+    env: {},
     sendLog,
     offline,
-    wrapped: { command, skips },
+    wrapped: wrapping,
     errorAt: (setting, cause) => new Error(`${FLAGS[String(setting.at(-1))] ?? setting.join(".")}: ${cause}`),
   };
 }

@@ -1,0 +1,61 @@
+import path from "node:path";
+import type { KnownRun } from "@/lib/leases/views";
+import { readLines } from "@/lib/runner/durable-files";
+import type { Host } from "@/lib/runner/host";
+import { hasWorked, readPeriodJournals } from "@/lib/runner/journal/journal-file";
+import type { HostJob } from "@/lib/runner/load-config";
+import { periodRoot } from "@/lib/runner/period-folder";
+import { wrappedJob } from "@/lib/runner/wrap/wrapped-job";
+import { chooseInvocation } from "./choose-invocation";
+import { changedVariables, type Invocation } from "./invocation";
+import { InvocationStore } from "./invocation-store";
+
+type PeriodRun = Pick<KnownRun, "runId" | "status"> & Partial<KnownRun>;
+
+export interface Repairs {
+  /** Take the variables of the job's latest start. */
+  latestEnv?: boolean;
+  /** Set these on top. */
+  env?: Record<string, string>;
+}
+
+/** A job and its surroundings as they were for one period. */
+export interface AsStarted extends Partial<Pick<Invocation, "streams" | "umask">> {
+  job: HostJob;
+  env: Host["env"];
+  /** The variables whose values differ in the job's latest start. */
+  changed: string[];
+}
+
+/** That of its latest run; else that of its first refused start. `runs` are those that the server knows. */
+export function ownInvocation(job: HostJob, period: string, runs: PeriodRun[]): Invocation | null {
+  const journals = readPeriodJournals(job, period);
+  const worked = [...runs.filter(({ status }) => status !== "refused"), ...journals.filter(hasWorked)];
+  const runIds = [...worked.toReversed(), ...runs, ...journals].map(({ runId }) => runId);
+  const own = new InvocationStore(job).find(runIds);
+  return own && !!own.wrapping === !!job.wrapped ? own : null;
+}
+
+/** For a resume and for a look at the destination alike. It throws where this host cannot tell how the period is run. */
+export function asStarted(
+  host: Pick<Host, "env">,
+  job: HostJob,
+  period: string,
+  runs: PeriodRun[],
+  { latestEnv = false, env: repaired }: Repairs = {},
+): AsStarted {
+  const own = ownInvocation(job, period, runs);
+  const last = new InvocationStore(job).latest();
+  const latest = last && !!last.wrapping === !!job.wrapped ? last : null;
+  // Release 0.1 kept a period's command here, and not its variables.
+  const [released] = own ? [] : readLines<{ command: string[] }>(path.join(periodRoot(job, period), "command.json"));
+  const unkept = released ?? (runs.some(({ isResume }) => !isResume) ? {} : null);
+  const chosen = chooseInvocation({ isWrapped: !!job.wrapped, own, latest, unkept, latestEnv });
+  return {
+    job: chosen?.wrapping ? wrappedJob(chosen.wrapping, job.stateDirectory) : job,
+    env: { ...(chosen?.env ?? host.env), ...repaired },
+    streams: own || job.wrapped ? chosen?.streams : undefined,
+    umask: chosen?.umask,
+    changed: own && latest ? changedVariables(own.env, latest.env) : [],
+  };
+}

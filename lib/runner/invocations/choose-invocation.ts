@@ -1,0 +1,88 @@
+import { isDeepStrictEqual } from "node:util";
+import { Declined } from "@/lib/runner/declined";
+import { streamsSignature } from "@/lib/runner/streams/streams";
+import type { Wrapping } from "@/lib/runner/wrap/wrapped-job";
+import { localDay, tellsOfWork, type Invocation } from "./invocation";
+
+const DAY_MS = 86_400_000;
+const BY_HAND =
+  "To do this period's work, order a manual resume, and start the job's usual command yourself with --period and " +
+  "that period's arguments.";
+
+export interface Choice {
+  isWrapped: boolean;
+  /** The period's own start on this host. */
+  own: Invocation | null;
+  /** The job's latest start on this host. */
+  latest: Invocation | null;
+  /** The period was started, but this host has not kept how. `command` is all that an earlier release kept. */
+  unkept: { command?: Wrapping["command"] } | null;
+  /** A person has asked for the latest start's variables. */
+  latestEnv: boolean;
+}
+
+/**
+ * What a resume runs with, so that it does the work of its own period. It throws where that cannot be guaranteed.
+ * Null is for a job of resumegate.yaml that this host has never started, which takes the resumer's own variables.
+ */
+export function chooseInvocation({ isWrapped, own, latest, unkept, latestEnv }: Choice): Invocation | null {
+  if (own) return latestEnv && latest ? { ...own, env: latest.env } : own;
+  if (!latest && !isWrapped) return null;
+  if (!latest || (unkept?.command && !latestEnv)) {
+    throw new Declined(
+      { code: "no_environment" },
+      "This host has not kept the variables that the job was started with. After the job's next start, resume it " +
+        `with the latest values. ${BY_HAND}`,
+    );
+  }
+
+  const isSameWork = unkept?.command
+    ? isDeepStrictEqual(unkept.command, latest.wrapping?.command)
+    : hasSteadyArguments(latest) && (!unkept || latest.recent.length > 1);
+  if (isWrapped && !isSameWork) {
+    throw new Declined(
+      { code: "arguments_vary" },
+      "This host has no start of this period, and the job's arguments, folder or files may differ from one start to " +
+        `the next, so those of the latest would do another period's work. ${BY_HAND}`,
+    );
+  }
+  const varying = latestEnv ? [] : varyingVariables(latest);
+  if (varying.length > 0) {
+    const subject = varying.slice(0, 20).join(", ").slice(0, 1000);
+    throw new Declined(
+      { code: "variables_vary", subject },
+      `This host has no start of this period, and these variables differ from one start to the next: ${subject}. ` +
+        "If the latest values are right for this period too, resume it with the latest values.",
+    );
+  }
+  return latest;
+}
+
+function hasSteadyArguments(latest: Invocation): boolean {
+  const { recent, wrapping, streams } = latest;
+  const words = [...(wrapping?.command ?? []), streamsSignature(streams)];
+  return recent.every(({ work }) => work === recent[0]?.work) && !words.some((word) => mayBeDated(latest, word));
+}
+
+function varyingVariables(latest: Invocation): string[] {
+  const { recent, env, atTerminal } = latest;
+  // One change is a repair. A terminal's variables, though, are a person's and not the job's.
+  const lastChanges = recent.slice(1).slice(atTerminal ? -1 : -2);
+  const changing = lastChanges[0]?.changed.filter((name) => lastChanges.every(({ changed }) => changed.includes(name)));
+  const dated = Object.keys(env).filter((name) => tellsOfWork(name) && mayBeDated(latest, env[name] ?? ""));
+  return [...new Set([...(changing ?? []), ...dated])];
+}
+
+/** Starts that all fell on one day cannot show that a word changes daily, so one with that day's date is taken to. */
+function mayBeDated({ recent, startedAt }: Invocation, text: string): boolean {
+  if (recent.some(({ day }) => day !== recent[0]?.day)) return false;
+  return [-DAY_MS, 0, DAY_MS].some((shift) => {
+    const [year, month, day] = localDay(startedAt + shift).split("-");
+    const orders = [
+      [year, month, day],
+      [day, month, year],
+      [month, day, year],
+    ];
+    return orders.some((parts) => new RegExp(parts.join("[-_/.]?")).test(text));
+  });
+}
