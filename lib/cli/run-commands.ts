@@ -39,6 +39,16 @@ export function addRunCommands(program: Command): void {
     });
 
   program
+    .command("log")
+    .description("print the end of the output of a job's latest failed run on this host")
+    .argument("<job>")
+    .option("--period <period>", "take the latest failed run of this period")
+    .addOption(configOption())
+    .action(async (job: string, options: { config?: string; period?: string }) => {
+      (await import("./log")).log(job, options);
+    });
+
+  program
     .command("flush")
     .description("send the records that wait in this host's journal")
     .addOption(configOption())

@@ -137,6 +137,7 @@ async function carryOut(host: Host, claimed: Claim, source: Source): Promise<Run
       runId,
       orderId: order.id,
       firstStage,
+      repeatStages: order.repeatStages,
       folder,
       scratch,
       streams,

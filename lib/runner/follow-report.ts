@@ -1,4 +1,4 @@
-import { readFileSync, statSync, writeFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { causeOf } from "./cause-of";
 import { addLines, type StageReport } from "./stage-report";
 
@@ -6,11 +6,10 @@ const LOOK_EVERY_MS = 200;
 const MOST_BYTES = 1024 * 1024;
 
 /**
- * Makes a stage's report file and reads it while the stage runs, so that what the stage has said reaches the server even
+ * Reads a stage's report file while the stage runs, so that what the stage has said reaches the server even
  * if the runner dies before it. The function that it returns stops that, and gives the whole report.
  */
 export function followReport(file: string, onNews: (report: StageReport) => void): () => StageReport {
-  writeFileSync(file, "");
   let report: StageReport = { effects: [] };
   let lastRead = "";
 

@@ -1,4 +1,16 @@
+import { spawn, type ChildProcess, type SpawnOptions } from "node:child_process";
 import { readFileSync, readdirSync, readlinkSync } from "node:fs";
+
+/** Starts a program as a process group of its own. */
+export function spawnGroup([program = "", ...args]: string[], options: SpawnOptions, umask?: number): ChildProcess {
+  // Node has no option for it, and the child takes ours as it is started.
+  const ours = umask === undefined ? undefined : process.umask(umask);
+  try {
+    return spawn(program, args, { ...options, detached: true });
+  } finally {
+    if (ours !== undefined) process.umask(ours);
+  }
+}
 
 export function signalGroup(group: number, signal: NodeJS.Signals): void {
   try {
@@ -9,16 +21,22 @@ export function signalGroup(group: number, signal: NodeJS.Signals): void {
 }
 
 export function groupIsAlive(group: number): boolean {
+  return groupSize(group) > 0;
+}
+
+/** How many processes of a group live. It is 1 for any number, where the system does not say. */
+export function groupSize(group: number): number {
   try {
     process.kill(-group, 0);
   } catch (error) {
     // EPERM: it lives, under another user.
-    return (error as NodeJS.ErrnoException).code === "EPERM";
+    return (error as NodeJS.ErrnoException).code === "EPERM" ? 1 : 0;
   }
-  if (!readStat(process.pid)) return true;
+  if (!readStat(process.pid)) return 1;
   // In a container with no init, dead orphans are never reaped, and they still answer to `kill`.
   const members = readdirSync("/proc").filter((name) => /^\d+$/.test(name));
-  return members.map((pid) => readStat(Number(pid))).some((stat) => stat?.group === group && stat.state !== "Z");
+  return members.map((pid) => readStat(Number(pid))).filter((stat) => stat?.group === group && stat.state !== "Z")
+    .length;
 }
 
 export function processIsAlive(pid: number): boolean {

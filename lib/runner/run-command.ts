@@ -1,14 +1,14 @@
-import { spawn, type ChildProcess } from "node:child_process";
+import type { ChildProcess, StdioOptions } from "node:child_process";
 import { once } from "node:events";
 import { causeOf } from "./cause-of";
 import type { Environment } from "./host";
-import type { LogTail } from "./log-tail";
+import { LogTail } from "./log-tail";
 import { pause } from "./pause";
-import { groupIsAlive, signalGroup } from "./process-group";
+import { groupIsAlive, groupSize, signalGroup, spawnGroup } from "./process-group";
 
 const KILL_AFTER_MS = 5000;
 const LAST_OUTPUT_MS = 1000;
-const OUTPUTS = ["stdout", "stderr"] as const;
+const LOOK_EVERY_MS = 100;
 
 export interface Command {
   /** A line for the shell, or a program and its arguments. */
@@ -17,63 +17,45 @@ export interface Command {
   env: Environment;
   timeoutSeconds?: number;
   signal: AbortSignal;
-  showOutput: boolean;
-  log: LogTail | null;
-  onStart(group: number): void;
-  /** Sees the output as it passes. */
-  readers?: Partial<Record<"stdout" | "stderr", { add(chunk: Buffer): void } | null>>;
+  /** What collects all that it prints, or the streams that it is to have. */
+  output: LogTail | StdioOptions;
+  umask?: number;
+  onStart?(group: number): void;
+  /** Told how many processes it has left in the background, and 0 once those have ended. */
+  onLeftRunning?(count: number): void;
 }
 
 /** `cause` completes a sentence that starts with the stage's name. */
 export type CommandEnd =
-  { how: "exited"; code: number } | { how: "cut_short"; cause: string } | { how: "never_started"; cause: string };
+  | { how: "exited"; code: number; cause?: string }
+  | { how: "cut_short" | "never_started" | "nothing_to_do"; cause: string };
 
 /** Runs a command as a process group of its own, and returns only when no process of that group is left. */
 export async function runCommand(command: Command): Promise<CommandEnd> {
   if (command.signal.aborted) {
     return { how: "never_started", cause: `was not started: the runner was stopped (${command.signal.reason})` };
   }
-  const groupEnded = new AbortController();
   let child: ChildProcess;
   try {
-    child = start(command, groupEnded.signal);
+    child = start(command);
     if (!child.pid) await once(child, "spawn");
   } catch (error) {
     return { how: "never_started", cause: `could not be started in ${command.directory}: ${causeOf(error)}` };
   }
-  return supervise(child, child.pid as number, command, groupEnded);
+  return supervise(child, child.pid as number, command);
 }
 
-function start({ run, directory, env, showOutput, log, readers = {} }: Command, groupEnded: AbortSignal): ChildProcess {
-  const [program = "", ...args] = typeof run === "string" ? ["/bin/sh", "-c", run] : run;
-  const outputs = OUTPUTS.map((name) => (log || readers[name] ? "pipe" : showOutput ? "inherit" : "ignore"));
-  const child = spawn(program, args, {
-    cwd: directory,
-    env: env as NodeJS.ProcessEnv,
-    detached: true,
-    stdio: ["ignore", ...outputs],
-  });
-  for (const name of OUTPUTS) {
-    const output = child[name];
-    // Little is left by then, and a slow reader of our own output must not cost the end of it.
-    groupEnded.addEventListener("abort", () => output?.resume());
-    output?.on("data", (chunk: Buffer) => {
-      log?.add(chunk);
-      readers[name]?.add(chunk);
-      if (!showOutput) return;
-      const hasRoom = process[name].write(chunk, () => output.resume());
-      if (!hasRoom && !groupEnded.aborted) output.pause();
-    });
-  }
+function start({ run, directory, env, output, umask }: Command): ChildProcess {
+  const words = typeof run === "string" ? ["/bin/sh", "-c", run] : run;
+  const isCollected = output instanceof LogTail;
+  const stdio: StdioOptions = isCollected ? ["ignore", "pipe", "pipe"] : output;
+  const child = spawnGroup(words, { cwd: directory, env: env as NodeJS.ProcessEnv, stdio }, umask);
+  if (isCollected)
+    for (const stream of [child.stdout, child.stderr]) stream?.on("data", (chunk: Buffer) => output.add(chunk));
   return child;
 }
 
-async function supervise(
-  child: ChildProcess,
-  group: number,
-  command: Command,
-  groupEnded: AbortController,
-): Promise<CommandEnd> {
+async function supervise(child: ChildProcess, group: number, command: Command): Promise<CommandEnd> {
   const { signal, timeoutSeconds } = command;
   const timers: NodeJS.Timeout[] = [];
   let cause: string | undefined;
@@ -86,18 +68,17 @@ async function supervise(
 
   signal.addEventListener("abort", interrupt);
   if (timeoutSeconds) timers.push(setTimeout(endGroup, timeoutSeconds * 1000, `timed out after ${timeoutSeconds} s`));
-  try {
-    command.onStart(group);
-  } catch (error) {
-    endGroup(`was ended: the runner could not keep track of it (${causeOf(error)})`);
-  }
+  command.onStart?.(group);
 
   const outputEnded = new AbortController();
   child.once("close", () => outputEnded.abort());
   const [code, killedBy] = (await once(child, "exit")) as [number | null, string | null];
   // What it left in the background may still write.
-  while (groupIsAlive(group)) await pause(100);
-  groupEnded.abort();
+  if (groupIsAlive(group)) await pause(LOOK_EVERY_MS);
+  const left = cause ? 0 : groupSize(group);
+  if (left) command.onLeftRunning?.(left);
+  while (groupIsAlive(group)) await pause(LOOK_EVERY_MS);
+  if (left) command.onLeftRunning?.(0);
   timers.forEach(clearTimeout);
   signal.removeEventListener("abort", interrupt);
 

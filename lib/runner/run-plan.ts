@@ -13,6 +13,8 @@ export interface RunPlan {
   orderId?: string;
   /** The position of the first stage to run. */
   firstStage: number;
+  /** The stages that the order allows a second time, although they have written. */
+  repeatStages?: string[];
   folder: PeriodFolder;
   /** For the run's sockets, pipes and passing files. Null where this host has no room for any. */
   scratch: string | null;

@@ -1,14 +1,11 @@
 import { once } from "node:events";
-import { rmSync } from "node:fs";
 import type { IncomingMessage } from "node:http";
 import path from "node:path";
 import { jobPath } from "@/lib/links";
 import { causeOf } from "./cause-of";
-import { bestEffort } from "./durable-files";
 import type { Host } from "./host";
 import { loadHttp, type Exchanged } from "./http-exchange";
 import { jobKey } from "./names";
-import { makeSocketFolder } from "./socket-folder";
 
 const MOST_CHARACTERS = 1024 * 1024;
 
@@ -23,7 +20,7 @@ export interface RunSocket {
 }
 
 /** Null, with a warning, where this host cannot make one. */
-export async function openRunSocket(host: Host, job: string): Promise<RunSocket | null> {
+export async function openRunSocket(host: Host, job: string, scratch: string | null): Promise<RunSocket | null> {
   const handlers = new Map<string, Handler>();
   const closed = new AbortController();
 
@@ -48,12 +45,9 @@ export async function openRunSocket(host: Host, job: string): Promise<RunSocket 
     response.writeHead(status, { "content-type": "application/json" }).end(text);
   });
   try {
-    const folder = makeSocketFolder();
-    closed.signal.addEventListener("abort", () => {
-      server.close().closeAllConnections();
-      bestEffort(() => rmSync(folder, { recursive: true }));
-    });
-    const socketPath = path.join(folder, "run.sock");
+    if (!scratch) throw new Error("no temporary folder has room");
+    closed.signal.addEventListener("abort", () => server.close().closeAllConnections());
+    const socketPath = path.join(scratch, "run.sock");
     await once(server.listen(socketPath), "listening");
     return {
       path: socketPath,

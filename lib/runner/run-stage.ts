@@ -1,32 +1,35 @@
-import path from "node:path";
 import { outputReader } from "./ai/output-reader";
-import { causeOf } from "./cause-of";
 import type { StageConfig } from "./config-schema";
 import type { Host } from "./host";
-import { markProcess } from "./live-stages";
 import type { LogTail } from "./log-tail";
-import { folderName } from "./period-folder";
 import { PermissionWatch } from "./permission-errors";
+import { readExit } from "./read-exit";
 import { runCommand, type CommandEnd } from "./run-command";
+import { NO_REPORT_FILE, makeReportFile, markStage } from "./run-files";
 import type { RunPlan } from "./run-plan";
 import { stageEnvironment } from "./stage-environment";
 import type { StageReport } from "./stage-report";
+import { childStreams } from "./streams/child-streams";
 
 export interface StageResult {
   report: StageReport;
   end: CommandEnd;
+  exitCode?: number;
   /** What an AI agent's output shows to have gone wrong, whatever its exit code. */
   fault?: string;
   /** It was refused a permission. */
   denied?: boolean;
+  /** What it reported has been lost. */
+  isUnfollowed?: boolean;
 }
 
 interface Attempt {
   /** From 1. */
   number: number;
   mayBeRetried: boolean;
-  log: LogTail | null;
+  log: LogTail;
   onNews(report: StageReport): void;
+  onLeftRunning(count: number): void;
 }
 
 export function neverStarted(why: string): StageResult {
@@ -37,37 +40,38 @@ export async function runStage(
   host: Host,
   plan: RunPlan,
   stage: StageConfig,
-  { number, mayBeRetried, log, onNews }: Attempt,
+  { number, mayBeRetried, log, onNews, onLeftRunning }: Attempt,
 ): Promise<StageResult> {
-  const { folder, runId } = plan;
-  const reportFile = path.join(
-    folder.reports,
-    `${runId}-${folderName(stage.name)}${number > 1 ? `.${number}` : ""}.jsonl`,
-  );
+  const reportFile = makeReportFile(plan, stage.name, number);
   // Loaded here, because it loads the schema library, which a wrapped command may never need.
   const { followReport } = await import("./follow-report");
-  let finishReport: () => StageReport;
-  try {
-    finishReport = followReport(reportFile, onNews);
-  } catch (error) {
-    return neverStarted(`its report file could not be made (${causeOf(error)})`);
-  }
+  const finishReport = followReport(reportFile, onNews);
 
   host.say(`Running ${stage.name} (${plan.job.name}, ${plan.period})`);
   const [agent, errors] = [outputReader(stage), mayBeRetried ? new PermissionWatch() : null];
-  const end = await runCommand({
+  const readers = { output: agent, errors };
+  const streams = await childStreams(plan, { input: null, showOutput: host.showOutput, log, readers });
+  const ownEnd = await runCommand({
     run: stage.run,
     directory: plan.job.directory,
     env: stageEnvironment(host, plan, stage, reportFile),
     timeoutSeconds: stage.timeoutSeconds,
     signal: host.signal,
-    showOutput: host.showOutput,
-    log,
-    readers: { stdout: agent, stderr: errors },
-    onStart: (group) => markProcess(folder, { runId, stage: stage.name, pid: group }),
+    output: streams.stdio,
+    umask: plan.umask,
+    onStart: (pid) => markStage(plan, { stage: stage.name, pid }),
+    onLeftRunning,
   });
-  const report = finishReport();
-  const said = end.how === "never_started" ? undefined : agent?.finish();
+  await streams.finish();
+  const { report, end } = readExit(plan, stage, finishReport(), ownEnd);
+  const said = end.how === "exited" || end.how === "cut_short" ? agent?.finish() : undefined;
   if (said?.costUsd !== undefined) report.costUsd = Math.max(said.costUsd, report.costUsd ?? 0);
-  return { report, end, fault: said?.fault, denied: said?.denied || errors?.saw(end, report.reason) };
+  return {
+    report,
+    end,
+    exitCode: ownEnd.how === "exited" ? ownEnd.code : undefined,
+    fault: said?.fault,
+    denied: said?.denied || errors?.saw(end, report.reason),
+    isUnfollowed: reportFile === NO_REPORT_FILE && end.how !== "never_started",
+  };
 }

@@ -1,9 +1,10 @@
 import type { StageConfig } from "./config-schema";
 import type { Host } from "./host";
-import { LogTail } from "./log-tail";
+import type { LogTail } from "./log-tail";
 import { pause } from "./pause";
 import { RetryBudget } from "./retry-budget";
 import { runFacts, type StageFacts } from "./run-facts";
+import { UNFOLLOWED, workFolderFacts } from "./run-files";
 import type { Ending } from "./run-outcome";
 import type { RunPlan } from "./run-plan";
 import type { RunReporter } from "./run-reporter";
@@ -15,10 +16,14 @@ const LONGEST_TIMER_SECONDS = 20 * 86_400;
 const FINISHED: Ending = { status: "succeeded", exitCode: 0 };
 
 /** Runs the plan's stages in order until one does not finish. */
-export async function runStages(host: Host, plan: RunPlan, reporter: RunReporter): Promise<Ending> {
-  const log = plan.job.sendLog ? new LogTail() : null;
+export async function runStages(host: Host, plan: RunPlan, reporter: RunReporter, log: LogTail): Promise<Ending> {
   const retries = new RetryBudget(plan.retry);
   const ended: StageFacts[] = [];
+  let unfollowed: string | undefined;
+  const onLeftRunning = (leftRunning: number): void => {
+    reporter.learn({ leftRunning });
+    reporter.offer();
+  };
 
   /** Gives the run's end, if this stage is it. */
   async function runWithRetries(stage: StageConfig, number = 1, limitSeconds?: number): Promise<Ending | null> {
@@ -33,18 +38,21 @@ export async function runStages(host: Host, plan: RunPlan, reporter: RunReporter
     const timeoutSeconds = limitSeconds
       ? Math.min(limitSeconds, stage.timeoutSeconds ?? LONGEST_TIMER_SECONDS)
       : stage.timeoutSeconds;
-    const attempt = { number, mayBeRetried: retries.covers(stage), log, onNews };
+    const attempt = { number, mayBeRetried: retries.covers(stage), log, onNews, onLeftRunning };
     const result = barred ? neverStarted(barred) : await runStage(host, plan, { ...stage, timeoutSeconds }, attempt);
 
     const { report, end, fault } = result;
-    const facts = runFacts([...ended, { stage, report, end }]);
+    const facts = { ...runFacts([...ended, { stage, report, end }]), ...workFolderFacts(plan) };
+    if (result.isUnfollowed) unfollowed ??= stage.name;
     const reason = stopReason(stage, plan.period, report, end, fault);
     const retry = reason && !host.signal.aborted ? retries.take(stage, result, facts.costUsd ?? 0) : { no: "" };
     if ("no" in retry) {
       ended.push({ stage, report, end });
-      reporter.learn(reason ? facts : { ...facts, lastStage: stage.name });
-      if (!reason) return report.input?.emptyConfirmed ? FINISHED : null;
-      const exitCode = end.how === "exited" ? end.code : undefined;
+      const hasFinished = !reason && end.how !== "nothing_to_do";
+      reporter.learn(hasFinished ? { ...facts, lastStage: stage.name } : facts);
+      if (hasFinished && !report.input?.emptyConfirmed) return null;
+      if (!reason) return FINISHED;
+      const { exitCode } = result;
       return { status: "failed", failedStage: stage.name, reason: `${reason} ${retry.no}`.trim(), exitCode };
     }
 
@@ -62,5 +70,7 @@ export async function runStages(host: Host, plan: RunPlan, reporter: RunReporter
 
   let ending: Ending | null = null;
   for (const stage of plan.job.stages.slice(plan.firstStage)) ending ??= await runWithRetries(stage);
-  return { ...(ending ?? FINISHED), log: log?.toString() };
+  if (!unfollowed) return ending ?? FINISHED;
+  const reason = `${ending?.reason ?? ""} Stage "${unfollowed}" ${UNFOLLOWED}.`.trim();
+  return { ...ending, status: "unknown", reason };
 }

@@ -9,7 +9,7 @@ export const DEFAULT_KEY = "default";
 /** The effects to record for a stage, from what it has said. `end` is null until it has ended. */
 export function stageEffects(stage: Stage, report: StageReport, end: CommandEnd | null): Effect[] {
   const whole = (state: EffectState): Effect => ({ key: DEFAULT_KEY, stage: stage.name, state });
-  if (end?.how === "never_started") return isWriting(stage) ? [whole("not_done")] : [];
+  if (end?.how === "never_started" || end?.how === "nothing_to_do") return isWriting(stage) ? [whole("not_done")] : [];
 
   // A stage that was refused may have tried again, so "not done" counts only as its last word. Over 128 is how a shell
   // tells of a killed child, and 124 is how `timeout` does.

@@ -28,6 +28,9 @@ export function stageEnvironment(
     RESUMEGATE_TOKEN: undefined,
     RESUMEGATE_ADMIN_TOKEN: undefined,
     RESUMEGATE_SECRET: undefined,
+    RESUMEGATE_JOB_TOKEN: undefined,
+    // Each of the rest is set or cleared, so that none is left from a run around this one.
+    RESUMEGATE_KEY: undefined,
     RESUMEGATE_RUN_SOCKET: plan.socket?.path,
     RESUMEGATE_STAGE_SOCKET: undefined,
     RESUMEGATE_JOB: plan.job.name,

@@ -10,15 +10,17 @@ export function stopReason(
   end: CommandEnd,
   outputFault?: string,
 ): string | null {
-  const cause = [endFault(end), outputFault].filter(Boolean).join(", and ") || reportFault(stage, period, report);
+  const faults = [endFault(end), outputFault].filter(Boolean).join(", and ");
+  const cause = faults || (end.how === "nothing_to_do" ? null : reportFault(stage, period, report));
   if (!cause) return null;
   const ours = `Stage "${stage.name}" ${cause.replace(/\.$/, "")}.`;
   return report.reason ? `${report.reason} (${ours})` : ours;
 }
 
 function endFault(end: CommandEnd): string | null {
+  if (end.how === "nothing_to_do") return null;
   if (end.how !== "exited") return end.cause;
-  return end.code === 0 ? null : `exited with code ${end.code}`;
+  return end.code === 0 ? null : (end.cause ?? `exited with code ${end.code}`);
 }
 
 /** An exit code of 0 is not proof. */

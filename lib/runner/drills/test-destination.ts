@@ -23,8 +23,8 @@ export class TestDestination {
     if (!this.drill.serve) return async () => undefined;
     const [ending, log] = [new AbortController(), new LogTail()];
     let hasEnded = false;
-    const command = { ...this.setting, run: this.drill.serve, signal: ending.signal, showOutput: false, log };
-    const ended = runCommand({ ...command, onStart: () => undefined }).finally(() => (hasEnded = true));
+    const command = { ...this.setting, run: this.drill.serve, signal: ending.signal, output: log };
+    const ended = runCommand(command).finally(() => (hasEnded = true));
     const stop = (): Promise<unknown> => {
       ending.abort("the trial is over");
       return ended;

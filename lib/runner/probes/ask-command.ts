@@ -14,7 +14,7 @@ export type Question = Pick<Command, "run" | "directory" | "env" | "signal"> & {
 /** Runs a short command for its exit code and the last line that it prints. */
 export async function askCommand(question: Question): Promise<Reply> {
   const log = new LogTail();
-  const end: CommandEnd = await runCommand({ ...question, showOutput: false, log, onStart: () => undefined });
+  const end: CommandEnd = await runCommand({ ...question, output: log });
   const lastLine = (`${log}`.trim().split("\n").at(-1) ?? "").trim().slice(0, 500);
   if (end.how !== "exited") return { code: null, lastLine, ending: end.cause };
   return { code: end.code, lastLine, ending: `exited with code ${end.code}` };

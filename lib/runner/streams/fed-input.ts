@@ -13,6 +13,8 @@ export class FedInput {
   private length = 0;
   private source?: Socket;
   isEnded = false;
+  /** Some of it may have gone to the command unseen. */
+  isMissed = false;
 
   static of(bytes: Buffer): FedInput {
     const input = new FedInput();
@@ -46,6 +48,10 @@ export class FedInput {
     return this.length <= MOST_INPUT_BYTES;
   }
 
+  get isEmpty(): boolean {
+    return this.isEnded && this.length === 0;
+  }
+
   /** Stops reading, and gives all that has come so far. */
   take(): Buffer {
     this.source?.destroy();
@@ -53,6 +59,7 @@ export class FedInput {
   }
 
   kept(): KeptInput {
+    if (this.isMissed) return { kind: "lost" };
     if (this.length === 0) return { kind: "none" };
     if (!this.isEnded || this.length > MOST_INPUT_BYTES) return { kind: "lost" };
     return { kind: "fed", base64: Buffer.concat(this.chunks).toString("base64") };

@@ -1,4 +1,4 @@
-import { appendFileSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { appendFileSync, readFileSync, statSync } from "node:fs";
 import { causeOf } from "@/lib/runner/cause-of";
 import type { StageReport } from "@/lib/runner/stage-report";
 
@@ -12,10 +12,6 @@ export class MarkedReport {
   private report: StageReport = { effects: [] };
 
   constructor(readonly file: string) {}
-
-  create(): void {
-    writeFileSync(this.file, "");
-  }
 
   get isEmpty(): boolean {
     return !this.lastRead.toString().replace(MARK, "");

@@ -1,83 +1,109 @@
 import path from "node:path";
 import { outputReader } from "@/lib/runner/ai/output-reader";
-import { causeOf } from "@/lib/runner/cause-of";
 import type { StageConfig } from "@/lib/runner/config-schema";
 import type { Host } from "@/lib/runner/host";
-import { markProcess } from "@/lib/runner/live-stages";
-import { LogTail } from "@/lib/runner/log-tail";
-import { folderName } from "@/lib/runner/period-folder";
+import type { LogTail } from "@/lib/runner/log-tail";
 import { signalGroup } from "@/lib/runner/process-group";
+import { NO_REPORT_FILE, UNFOLLOWED, makeReportFile, markStage } from "@/lib/runner/run-files";
 import type { Ending } from "@/lib/runner/run-outcome";
 import type { RunPlan } from "@/lib/runner/run-plan";
 import type { RunReporter } from "@/lib/runner/run-reporter";
+import type { WatchedLine } from "@/lib/runner/shell/watch-line";
 import { stageEnvironment } from "@/lib/runner/stage-environment";
-import { childStreams } from "./child-streams";
+import { childStreams } from "@/lib/runner/streams/child-streams";
 import { MarkedReport } from "./marked-report";
-import { openStageSocket, type StageSocket } from "./stage-socket";
+import { openStageSocket } from "./stage-socket";
 import { StageWalk } from "./stage-walk";
 import { runChild, type ChildEnd } from "./wrapped-child";
 
 const LOOK_EVERY_MS = 200;
+/** Stands for the exit code of a line that has none. Only its output counts then. */
+const KILLED = 128;
 
-/** Runs a wrapped job's one command. A first run stands in for the command; a resume has no input to pass on. */
-export async function runWrapped(host: Host, plan: RunPlan, reporter: RunReporter): Promise<Ending> {
-  const { job, folder, runId } = plan;
+/** Runs a wrapped job's one command. Where the runner was started in its place, it passes every signal on. */
+export async function runWrapped(host: Host, plan: RunPlan, reporter: RunReporter, log: LogTail): Promise<Ending> {
+  const { job } = plan;
   const settings = job.stages[0] as StageConfig;
-  const isFirstRun = plan.orderId === undefined;
-  const [command, { directory, env }] = [job.wrapped?.command ?? [], job];
-  const log = job.sendLog ? new LogTail() : null;
+  const standsIn = plan.streams?.isOwn ?? plan.orderId === undefined;
+  const command = job.wrapped?.command ?? [];
   const reader = outputReader({ run: command, output: settings.output });
-  const report = new MarkedReport(path.join(folder.reports, `${runId}-${folderName(settings.name)}.jsonl`));
+  const report = new MarkedReport(makeReportFile(plan, settings.name));
   const walk = new StageWalk(plan, reporter, report, reader);
+  const marker = { stage: walk.stage.name, pid: 0 };
   const inTurn = oneAtATime();
 
-  let group = 0;
   let isEndedByUs = false;
   const answer = async (name: string): ReturnType<StageWalk["mark"]> => {
     const word = await inTurn(() => walk.mark(name));
     // Not SIGTERM: a script that traps it would go on to the write that was just refused.
-    if (!word && group) signalGroup(group, "SIGKILL");
+    if (!word && marker.pid) signalGroup(marker.pid, "SIGKILL");
     isEndedByUs ||= !word;
     return word;
   };
+  const hasStages = job.stages.length > 1;
+  const socket = hasStages ? await openStageSocket(plan.scratch, answer) : null;
+  const isUnfollowed = hasStages && (!socket || report.file === NO_REPORT_FILE);
 
-  let socket: StageSocket | undefined;
-  let streams: ReturnType<typeof childStreams> | undefined;
+  // The pipes are made while the server answers.
+  const input = plan.streams ? plan.streams.input : standsIn ? 0 : null;
+  const [mayBegin, streams, line] = await Promise.all([
+    walk.begin(!!socket),
+    childStreams(plan, { input, showOutput: host.showOutput, log, readers: { output: reader } }),
+    watchLine(command, plan.scratch),
+  ]);
   const start = async (): Promise<ChildEnd> => {
-    try {
-      report.create();
-      if (job.stages.length > 1) socket = await openStageSocket(answer);
-      streams = childStreams({ passInput: isFirstRun, showOutput: host.showOutput, log, reader });
-    } catch (error) {
-      return notStarted(`the runner could not make its files (${causeOf(error)})`);
-    }
-    if (!(await walk.begin())) return notStarted("it was held back");
+    if (!mayBegin) return notStarted("it was held back");
     if (host.signal.aborted) return notStarted(`the runner was stopped (${host.signal.reason})`);
-
-    const variables = stageEnvironment(host, { ...plan, job: { ...job, env } }, walk.stage, report.file);
+    if (!socket && walk.needsMarks) return notStarted("with no room for a socket, it would repeat the finished stages");
     return runChild({
-      command,
-      directory,
-      env: { ...variables, RESUMEGATE_STAGE_SOCKET: socket?.path },
+      command: line?.command ?? command,
+      directory: job.directory,
+      env: { ...stageEnvironment(host, plan, walk.stage, report.file), RESUMEGATE_STAGE_SOCKET: socket?.path },
       stdio: streams.stdio,
+      umask: plan.umask,
       timeoutSeconds: settings.timeoutSeconds,
-      stop: isFirstRun ? null : host.signal,
-      onStart(pid): void {
-        group = pid;
-        markProcess(folder, { runId, stage: walk.stage.name, pid });
+      stop: standsIn ? null : host.signal,
+      onStart(child, pid): void {
+        marker.pid = pid;
+        streams.started(child);
+        markStage(plan, marker);
         socket?.serves(pid);
       },
     });
   };
 
   const looking = setInterval(() => void inTurn(() => walk.passOnNews()), LOOK_EVERY_MS);
-  const { end, ...exit } = await start().finally(() => {
+  const { end, leftRunning, ...exit } = await start().finally(() => {
     clearInterval(looking);
     socket?.close();
-    return streams?.drain();
+    return streams.finish();
   });
-  const ending = await inTurn(() => walk.finish(end));
-  return { ...ending, ...(!isEndedByUs && exit), log: log?.toString() };
+  const found = end.how === "never_started" ? undefined : line?.finish(exit.exitCode ?? KILLED);
+  log.addLines(found?.output ?? "");
+  const notes = leftRunning ? [leftRunningNote(leftRunning)] : [];
+  const unfollowed = isUnfollowed ? UNFOLLOWED : undefined;
+  const ending = await inTurn(() => walk.finish(end, { line: found, notes, unfollowed }));
+  // What a failed command left may still be at the period's work, so that keeps its marker and holds a resume back.
+  if (leftRunning && ending.status === "succeeded") markStage(plan, { ...marker, ended: true });
+  if (isEndedByUs) return ending;
+
+  const inner = end.how === "exited" && ending.status === "failed" ? found?.failed?.exitCode : undefined;
+  const codes = inner && !settings.okExit?.includes(inner) ? { exitCode: inner, ownExitCode: exit.exitCode } : {};
+  return { ...ending, ...exit, ...codes, leftRunning };
+}
+
+/** The shell parser is loaded only for a command that may be a shell's line. */
+async function watchLine(command: string[], scratch: string | null): Promise<WatchedLine | null> {
+  const isLine = /sh$/.test(path.basename(command[0] ?? "")) && command.some((word) => /^-\w*c/.test(word));
+  try {
+    return isLine ? (await import("@/lib/runner/shell/watch-line")).watchShellLine(command, scratch) : null;
+  } catch {
+    return null;
+  }
+}
+
+function leftRunningNote(count: number): string {
+  return `The command left ${count === 1 ? "one process" : `${count} processes`} running in the background.`;
 }
 
 function notStarted(why: string): ChildEnd {

@@ -1,12 +1,11 @@
 import { once } from "node:events";
-import { rmSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { connect, createServer, type Socket } from "node:net";
 import path from "node:path";
 import { causeOf } from "@/lib/runner/cause-of";
-import { readIfThere } from "@/lib/runner/durable-files";
+import { bestEffort, readIfThere } from "@/lib/runner/durable-files";
 import { identityOf, isAlive, type Identity } from "@/lib/runner/live-stages";
 import { signalGroup } from "@/lib/runner/process-group";
-import { makeSocketFolder } from "@/lib/runner/socket-folder";
 
 // How a wrapped script asks its runner whether a stage may begin: the name one way, and one word back.
 
@@ -21,10 +20,13 @@ export interface StageSocket {
   close(): void;
 }
 
-/** A name for which `answer` gives null waits until its script has been ended. */
-export async function openStageSocket(answer: (name: string) => Promise<StageAnswer | null>): Promise<StageSocket> {
-  const folder = makeSocketFolder();
-  const socketPath = path.join(folder, "stage");
+/** A name for which `answer` gives null waits until its script has been ended. Null where this host cannot make one. */
+export async function openStageSocket(
+  scratch: string | null,
+  answer: (name: string) => Promise<StageAnswer | null>,
+): Promise<StageSocket | null> {
+  if (!scratch) return null;
+  const socketPath = path.join(scratch, "stage");
   const askers = new Set<Socket>();
   const server = createServer({ allowHalfOpen: true }, (asker) => {
     askers.add(asker);
@@ -34,14 +36,13 @@ export async function openStageSocket(answer: (name: string) => Promise<StageAns
       .then((word) => word && asker.end(word))
       .catch(() => asker.destroy());
   });
-  await once(server.listen(socketPath), "listening");
+  if (!(await once(server.listen(socketPath), "listening").catch(() => null))) return null;
   return {
     path: socketPath,
-    serves: (group) => writeFileSync(groupFile(socketPath), JSON.stringify(identityOf(group))),
+    serves: (group) => bestEffort(() => writeFileSync(groupFile(socketPath), JSON.stringify(identityOf(group)))),
     close(): void {
       server.close();
       for (const asker of askers) asker.destroy();
-      rmSync(folder, { recursive: true, force: true });
     },
   };
 }

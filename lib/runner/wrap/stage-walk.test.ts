@@ -21,7 +21,6 @@ async function beginAt(firstStage: number) {
   const folder = mkdtempSync(path.join(tmpdir(), "stage-walk-"));
   onTestFinished(() => rmSync(folder, { recursive: true }));
   const report = new MarkedReport(path.join(folder, "report.jsonl"));
-  report.create();
   const known: Report = {};
   const plan = { job: { stages: STAGES, wrapped: { skips: true } }, period: "2026-10-02", firstStage };
   const reporter = { learn: (facts: Report) => Object.assign(known, facts), mayStart: async () => null };

@@ -1,8 +1,11 @@
 import type { Effect, Report } from "@/lib/decision/report";
 import { isWriting, stageIndex, type Stage } from "@/lib/decision/stages";
 import type { OutputReader } from "@/lib/runner/ai/output-reader";
+import type { StageConfig } from "@/lib/runner/config-schema";
+import { readExit, type LineEnd } from "@/lib/runner/read-exit";
 import type { CommandEnd } from "@/lib/runner/run-command";
 import { runFacts, type StageFacts } from "@/lib/runner/run-facts";
+import { workFolderFacts } from "@/lib/runner/run-files";
 import type { RunPlan } from "@/lib/runner/run-plan";
 import type { RunReporter } from "@/lib/runner/run-reporter";
 import { stageEffects } from "@/lib/runner/stage-effects";
@@ -13,6 +16,14 @@ import type { StageAnswer } from "./stage-socket";
 
 const CLEAN_END: CommandEnd = { how: "exited", code: 0 };
 const NOTHING_SAID: StageReport = { effects: [] };
+
+/** What the runner itself knows of a command that has ended. */
+interface Afterwards {
+  line?: LineEnd;
+  notes?: string[];
+  /** Why its exit code is no proof. It completes a sentence that starts with the stage's name. */
+  unfollowed?: string;
+}
 
 /** Follows one command through the stages that it marks, and keeps the run's record up to date. One call at a time. */
 export class StageWalk {
@@ -36,16 +47,21 @@ export class StageWalk {
     this.isSkipping = this.first > 0;
   }
 
-  get stage(): Stage {
-    return this.plan.job.stages[this.position] as Stage;
+  get stage(): StageConfig {
+    return this.plan.job.stages[this.position] as StageConfig;
   }
 
-  /** Whether the present stage is on record and may begin. */
-  async begin(): Promise<boolean> {
+  /** It counts on the command to ask before each stage, and to leave out those that are done. */
+  get needsMarks(): boolean {
+    return this.first > 0;
+  }
+
+  /** Whether the present stage is on record and may begin. A command that cannot ask is asked for up to its first write. */
+  async begin(canAsk = true): Promise<boolean> {
     this.report.mark(this.stage.name);
     // For an external stage, this is what sets its effect to unknown.
     this.learn(NOTHING_SAID);
-    const why = await this.reporter.mayStart(this.stage);
+    const why = await this.reporter.mayStart((!canAsk && this.plan.job.stages.find(isWriting)) || this.stage);
     if (why) this.close(NOTHING_SAID, { how: "never_started", cause: `was not started: ${why}` });
     return !why;
   }
@@ -84,18 +100,21 @@ export class StageWalk {
   }
 
   /** The run's last word, once the command has ended. */
-  async finish(end: CommandEnd): Promise<Report> {
+  async finish(ownEnd: CommandEnd, { line, notes = [], unfollowed }: Afterwards = {}): Promise<Report> {
     if (this.stop) return this.stop;
-    const report = await this.report.read(true);
+    const read = readExit(this.plan, this.stage, await this.report.read(true), ownEnd, line);
+    const { end } = read;
+    const report = notes.length ? { ...read.report, notes: [...(read.report.notes ?? []), ...notes] } : read.report;
     const later = this.plan.job.stages.slice(this.position + 1);
     const isClean = end.how === "exited" && end.code === 0;
     const unreached = isNothingToDo(report) ? undefined : this.isSkipping ? this.stage : later[0];
     const early = isClean && unreached ? `ended the command, which never marked "${unreached.name}"` : undefined;
 
-    const agentsFault = end.how === "never_started" ? undefined : this.reader?.finish().fault;
-    if (this.close(report, end, agentsFault ?? early)) return { status: "succeeded" };
+    const hasWorked = end.how !== "never_started" && end.how !== "nothing_to_do";
+    const fault = hasWorked ? (unfollowed ?? this.reader?.finish().fault ?? early) : undefined;
+    if (this.close(report, end, fault)) return { status: "succeeded" };
     // It may have done them without saying so, as when `resumegate` is not on cron's PATH.
-    if (early || (!this.hasMarked && end.how !== "never_started")) this.doubt(later);
+    if (early || (hasWorked && (unfollowed || !this.hasMarked))) this.doubt(later);
     return this.stop ?? {};
   }
 
@@ -107,7 +126,7 @@ export class StageWalk {
     const reasons = [stopReason(stage, this.plan.period, report, end), fault && `Stage "${stage.name}" ${fault}.`];
     const reason = reasons.filter(Boolean).join(" ");
     if (reason) this.stop = { status: "failed", failedStage: stage.name, reason };
-    else this.reporter.learn({ lastStage: stage.name });
+    else if (end.how !== "nothing_to_do") this.reporter.learn({ lastStage: stage.name });
     return !reason;
   }
 
@@ -119,7 +138,8 @@ export class StageWalk {
 
   private learn(running?: StageReport): void {
     const stages = running ? [...this.ended, { stage: this.stage, report: running, end: null }] : this.ended;
-    const facts = runFacts(this.plan.job.stages.length === 1 ? stages.map(withEffectsAsNotes) : stages);
+    const told = runFacts(this.plan.job.stages.length === 1 ? stages.map(withEffectsAsNotes) : stages);
+    const facts = { ...told, ...workFolderFacts(this.plan) };
     const agentsCost = this.reader?.soFar().costUsd;
     this.reporter.learn(agentsCost === undefined ? facts : { ...facts, costUsd: (facts.costUsd ?? 0) + agentsCost });
   }

@@ -1,13 +1,16 @@
-import { spawn, type StdioOptions } from "node:child_process";
+import type { ChildProcess, StdioOptions } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { causeOf } from "@/lib/runner/cause-of";
 import type { Environment } from "@/lib/runner/host";
 import { pause } from "@/lib/runner/pause";
-import { groupIsAlive, signalGroup } from "@/lib/runner/process-group";
+import { groupIsAlive, groupSize, signalGroup, spawnGroup } from "@/lib/runner/process-group";
 import type { CommandEnd } from "@/lib/runner/run-command";
 
 const KILL_AFTER_MS = 5000;
+/** For what only finishes the output, as does the `tee` of `exec > >(tee log)`. */
+const SETTLE_MS = 200;
+const LOOK_EVERY_MS = 20;
 /** As a terminal sends them. */
 const TO_THE_GROUP: NodeJS.Signals[] = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGWINCH"];
 /** A script's own `sleep` would die of these. */
@@ -21,25 +24,27 @@ export interface Child {
   directory: string;
   env: Environment;
   stdio: StdioOptions;
+  umask?: number;
   timeoutSeconds?: number;
   /** Ends the command when it aborts. Null passes this process's signals on instead, for the command to decide. */
   stop: AbortSignal | null;
-  onStart(group: number): void;
+  /** If it throws, the command is ended. */
+  onStart(started: ChildProcess, group: number): void;
 }
 
 export interface ChildEnd {
   end: CommandEnd;
   exitCode?: number;
   signal?: NodeJS.Signals;
+  leftRunning?: number;
 }
 
-/** Runs a command as a process group of its own, and returns only when no process of that group is left. */
+/** Runs a command as a process group of its own, until it exits. Only a command that is ended takes its group along. */
 export async function runChild(child: Child): Promise<ChildEnd> {
-  const [program = "", ...args] = child.command;
   const { directory, stdio, timeoutSeconds, stop } = child;
-  let started: ReturnType<typeof spawn>;
+  let started: ChildProcess;
   try {
-    started = spawn(program, args, { cwd: directory, env: child.env as NodeJS.ProcessEnv, stdio, detached: true });
+    started = spawnGroup(child.command, { cwd: directory, env: child.env as NodeJS.ProcessEnv, stdio }, child.umask);
     if (!started.pid) await once(started, "spawn");
   } catch (error) {
     return notStarted(child, error);
@@ -48,39 +53,49 @@ export async function runChild(child: Child): Promise<ChildEnd> {
   const group = started.pid as number;
   const undo: (() => void)[] = [];
   let cut: ChildEnd | undefined;
-  const after = (milliseconds: number, act: () => void): void => {
-    const timer = setTimeout(act, milliseconds);
+  let wasToldToEnd = false;
+  const endGroup = (): void => {
+    signalGroup(group, "SIGTERM");
+    const timer = setTimeout(signalGroup, KILL_AFTER_MS, group, "SIGKILL");
     undo.push(() => clearTimeout(timer));
   };
   const cutShort = (cause: string, exitCode?: number): void => {
     cut ??= { end: { how: "cut_short", cause }, exitCode };
-    signalGroup(group, "SIGTERM");
-    after(KILL_AFTER_MS, () => signalGroup(group, "SIGKILL"));
+    endGroup();
   };
   const interrupt = (): void => cutShort(`was ended: the runner was stopped (${stop?.reason})`);
 
   stop?.addEventListener("abort", interrupt);
   for (const signal of stop ? [] : [...TO_THE_GROUP, ...TO_THE_COMMAND]) {
-    const passOn = (): unknown => (TO_THE_GROUP.includes(signal) ? signalGroup(group, signal) : started.kill(signal));
+    const passOn = (): void => {
+      if (TO_THE_COMMAND.includes(signal)) return void started.kill(signal);
+      wasToldToEnd ||= signal !== "SIGWINCH";
+      signalGroup(group, signal);
+    };
     process.on(signal, passOn);
     undo.push(() => process.off(signal, passOn));
   }
-  if (timeoutSeconds)
-    after(timeoutSeconds * 1000, () => cutShort(`timed out after ${timeoutSeconds} s`, CODES.timedOut));
+  const timeOut = (): void => cutShort(`timed out after ${timeoutSeconds} s`, CODES.timedOut);
+  const timeLimit = timeoutSeconds ? setTimeout(timeOut, timeoutSeconds * 1000) : undefined;
   try {
-    child.onStart(group);
+    child.onStart(started, group);
   } catch (error) {
-    cutShort(`was ended: the runner could not keep track of it (${causeOf(error)})`);
+    cutShort(`was ended: ${causeOf(error)}`);
   }
 
   const [exitCode, signal] = (await once(started, "exit")) as [number, null] | [null, NodeJS.Signals];
-  // What it left in the background may still write.
-  while (groupIsAlive(group)) await pause(100);
   stop?.removeEventListener("abort", interrupt);
+  clearTimeout(timeLimit);
+  const isEnded = !!cut || (wasToldToEnd && exitCode !== 0);
+  // A shell's background processes ignore Ctrl-C.
+  if (isEnded && !cut) endGroup();
+  const until = isEnded ? Infinity : performance.now() + SETTLE_MS;
+  while (performance.now() < until && groupIsAlive(group)) await pause(LOOK_EVERY_MS);
   for (const step of undo) step();
   if (cut) return cut;
-  if (signal) return { end: { how: "cut_short", cause: `was killed by ${signal}` }, signal };
-  return { end: { how: "exited", code: exitCode }, exitCode };
+  const leftRunning = groupSize(group) || undefined;
+  if (signal) return { end: { how: "cut_short", cause: `was killed by ${signal}` }, signal, leftRunning };
+  return { end: { how: "exited", code: exitCode }, exitCode, leftRunning };
 }
 
 function notStarted({ command: [program], directory }: Child, error: unknown): ChildEnd {
