@@ -16,7 +16,7 @@ export function AttentionPanel({ attention }: { attention: Attention }): ReactNo
   const t = useTranslations("alerts");
   const reader = useReader();
   const { job, period, state } = useDecisionPage().decision;
-  const { owner, alert, othersUntaken } = attention;
+  const { owner, alert, alertAfter, othersUntaken } = attention;
   const stopped = isStopped(state);
   if (!stopped && !alert?.raisedAt) return null;
 
@@ -34,7 +34,11 @@ export function AttentionPanel({ attention }: { attention: Attention }): ReactNo
               {!owner ? t("nobody") : mine ? t("you") : t("owner", { name: owner.name })}
             </p>
           )}
-          {alert ? <AlertState {...attention} alert={alert} /> : <p>{t("history")}</p>}
+          {alert ? (
+            <AlertState {...attention} alert={alert} />
+          ) : (
+            <p>{alertAfter ? t("waitsForMore", { count: alertAfter }) : t("history")}</p>
+          )}
           {canTake && othersUntaken > 0 && <p>{t("takesOthers", { count: othersUntaken })}</p>}
         </div>
       </div>

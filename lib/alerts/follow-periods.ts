@@ -7,6 +7,7 @@ import type { Job } from "@/lib/jobs/job";
 import { type Period, changeRow } from "@/lib/periods/period";
 import type { Happened } from "./next-step";
 import { type Phase, SEVERITY, isStop, phaseOf } from "./phase";
+import { waitsForMoreStops } from "./stops-in-a-row";
 
 /** The jobs whose alerts have to be looked at, by ID. */
 export type Touched = Map<number, { job: Job; happened: Happened }>;
@@ -26,13 +27,14 @@ function pageAt({ job: { definition }, row }: Period, now: Date): Date {
 }
 
 /** Brings a period's alert columns in line with its verdict. Gives nothing where its alert need not hear of it. */
-function follow(period: Period, judgement: PeriodJudgement, now: Date): Happened | undefined {
+function follow(period: Period, judgement: PeriodJudgement, now: Date, inARow: boolean): Happened | undefined {
   const { row, unsaved } = period;
   const before = row.alertPhase as Phase | null;
-  const phase = phaseOf(judgement, row.mayHaveWritten);
+  const phase = phaseOf(judgement, row.mayHaveWritten && !row.harmless);
   // Once a person resumes it, it is today's work.
   if (phase === "resuming") changeRow(period, { history: false });
   if (!before && (!phase || SEVERITY[phase] === 0 || isHistory(period))) return undefined;
+  if (!inARow && waitsForMoreStops(period)) return undefined;
 
   const heldBack = row.pageAt !== null && row.pageAt > now;
   if (heldBack && row.history) {
@@ -93,17 +95,19 @@ async function joinAlerts(tx: Tx, periods: Period[], now: Date): Promise<void> {
 /**
  * Puts each new stop into its job's one open alert, before the periods are stored, and notes in `touched` which alerts
  * have to move on. Each period carries what its alert last saw, so healthy ones cost no statement.
+ * `inARow` says that these are as many stops as their job's `alertAfter` asks for.
  */
 export async function followPeriods(
   tx: Tx,
   judged: [Period, PeriodJudgement][],
   touched: Touched,
   now: Date,
+  inARow: boolean,
 ): Promise<void> {
   const joining: Period[] = [];
   for (const [period, judgement] of judged) {
     const wasOpen = period.row.alertPhase !== null;
-    const happened = follow(period, judgement, now);
+    const happened = follow(period, judgement, now, inARow);
     if (!happened) continue;
     if (!wasOpen) joining.push(period);
     const { job } = period;

@@ -5,6 +5,7 @@ import type { PeriodKey } from "@/lib/fields";
 import { hearing } from "@/lib/outbox/routing";
 import { currentPeriod } from "@/lib/periods/read-decision";
 import { alertViews } from "./list-alerts";
+import { waitsForMoreStops } from "./stops-in-a-row";
 import { STOPPED } from "./take-stop";
 import type { Attention } from "./views";
 
@@ -21,6 +22,7 @@ export async function readAttention(actor: Actor, key: PeriodKey, now: Date): Pr
       where: { jobId: job.id, id: { not: row.id }, ownerId: null, ...STOPPED },
     }),
     alert,
+    alertAfter: !row.history && waitsForMoreStops({ job, row }) ? job.definition.alertAfter : null,
     told: channels.flatMap(({ id, name }) => {
       const message = firstMessages.find(({ channelId }) => channelId === id);
       return message ? { channel: name, at: message.sentAt?.toISOString() ?? null } : [];

@@ -2,12 +2,14 @@ import type { Alert } from "@/lib/db/driver";
 import { DEFAULT_STAGES } from "@/lib/decision/stages";
 import { sentenceStage } from "@/lib/decision/stop-stage";
 import type { Reason, StoppedState } from "@/lib/decision/types";
+import type { Locale } from "@/lib/i18n/locales";
 import { type Translator, translator } from "@/lib/i18n/translator";
-import type { Job } from "@/lib/jobs/job";
+import { type Job, timeZoneOf } from "@/lib/jobs/job";
 import { decisionPath } from "@/lib/links";
 import type { Notice } from "@/lib/outbox/notice";
 import type { Summary } from "@/lib/periods/cache-columns";
 import { memoize } from "@/lib/schedule/memoize";
+import { causeLines } from "./cause-lines";
 import type { Telling } from "./next-step";
 import type { OpenStop } from "./open-stop";
 import { isStop } from "./phase";
@@ -34,19 +36,22 @@ function timeIn(timeZone: string, at: Date): string {
 }
 
 /** What happened, then what not to do. Never the job's own words: they may come from its log. */
-function facts(t: Translator, stop: OpenStop): { headline: string; lines: string[] } {
+function facts(t: Translator, stop: OpenStop, locale: Locale, timeZone: string): { headline: string; lines: string[] } {
   if (stop.alertPhase === "double_start") {
     const lines = [t("alerts.message.doubleStart.sentence"), t("alerts.message.doubleStart.caution")];
     return { headline: t("alerts.message.doubleStart.headline"), lines };
   }
   const [state, reason] = [stop.state as StoppedState, stop.reason as Reason];
-  const name = sentenceStage(state, (JSON.parse(stop.summary) as Summary).stages)?.name ?? "";
+  const { stages, cause } = JSON.parse(stop.summary) as Summary;
+  const name = sentenceStage(state, stages)?.name ?? "";
   const isDefault = DEFAULT_STAGES.some((stage) => stage.name === name);
   const stage = isDefault ? t(`states.defaultStage.${name as "save"}`) : name;
+  const hasOwnCaution = reason === "start_refused" || reason === "written_earlier" || reason === "failed";
+  const caution = hasOwnCaution ? t(`alerts.message.cautionFor.${reason}`) : t(`alerts.message.caution.${state}`);
   return {
     // The state alone would be "Unknown", or "Stopped at input" for a stop after the input.
     headline: state === "saved_not_notified" ? t(`states.state.${state}`) : t(`states.reason.${reason}`),
-    lines: [t(`states.sentence.${reason}`, { stage }), t(`alerts.message.caution.${state}`)],
+    lines: [t(`states.sentence.${reason}`, { stage }), caution, ...(cause ? causeLines(cause, locale, timeZone) : [])],
   };
 }
 
@@ -68,7 +73,7 @@ export function stopNotice({
     tags: job.definition.tags,
     words(locale, timeZone) {
       const t = translator(locale);
-      const { headline, lines } = facts(t, stop);
+      const { headline, lines } = facts(t, stop, locale, timeZoneOf(job) ?? timeZone);
       const owner = stop.owner ?? "";
       return {
         title: t(`alerts.message.title.${why}`, { job: job.name, headline, owner }),

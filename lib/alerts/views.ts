@@ -46,6 +46,8 @@ export interface Attention {
   othersUntaken: number;
   /** Null for history, and for a period that never stopped. */
   alert: AlertView | null;
+  /** How many stops in a row it takes, where that is why this one has no alert. */
+  alertAfter: number | null;
   /** While the alert is open: its channels, and when its first message reached each. */
   told: { channel: string; at: string | null }[];
   /** Whether any channel is told of this job. */

@@ -1,10 +1,19 @@
 import { actsOf } from "./acts";
 import { pulse } from "./freshness";
-import type { PeriodJudgement } from "./judge-period";
+import { type PeriodJudgement, ignoresEarlierWrites } from "./judge-period";
 import { hasEffect } from "./judge-run";
 import { alsoWrote } from "./judge-runs";
+import { isSafeToRunAgain } from "./safe-to-run-again";
 import { type Stage, isWriting, names } from "./stages";
-import { type ChecklistItem, FIXED_ITEMS, type GateFacts, type JobRules, type Reason, isStopped } from "./types";
+import {
+  type ChecklistItem,
+  FIXED_ITEMS,
+  type GateFacts,
+  type JobRules,
+  type JudgedRun,
+  type Reason,
+  isStopped,
+} from "./types";
 
 export interface Checklist {
   items: ChecklistItem[];
@@ -44,13 +53,20 @@ function readItem(facts: GateFacts, currentPulse: string, item: string, now: num
   return { item, answer: voided ? null : act.answer, given, voided, lapsesAt: voided ? null : lapsesAt };
 }
 
-function provedSent({ counted, review }: PeriodJudgement, { kind, name }: Stage): boolean {
+/** It may have sent again what its order said to reuse. */
+function mayHaveStrayed({ orderUnproven, contradictions }: JudgedRun): boolean {
+  return orderUnproven || contradictions.some(({ code }) => code === "order_not_followed");
+}
+
+function provedSent({ counted, earlierWrites, review }: PeriodJudgement, { kind, name }: Stage): boolean {
   if (kind !== "external" || review?.kind === "dispute") return false;
   return counted.some(
     (run) =>
+      !mayHaveStrayed(run) &&
       run.finished.includes(name) &&
       hasEffect(run, name, "confirmed") &&
-      !counted.some((other) => alsoWrote(run, other, name)),
+      !counted.some((other) => alsoWrote(run, other, name)) &&
+      !(ignoresEarlierWrites(run, counted) && earlierWrites.some(({ stage }) => stage === name)),
   );
 }
 
@@ -69,6 +85,20 @@ function safeStageDone({ counted }: PeriodJudgement, stage: string, laterDone: s
   return last && doneByAnother ? null : true;
 }
 
+/** The stages after the last one that is done. None, where all that follows it has finished and writes nothing. */
+export function stagesLeft(stages: Stage[], { counted }: PeriodJudgement, doneStages: string[]): Stage[] {
+  const remaining = stages.slice(stages.findLastIndex((stage) => doneStages.includes(stage.name)) + 1);
+  const finished = (stage: Stage): boolean =>
+    !isWriting(stage) && counted.some((run) => run.finished.includes(stage.name));
+  return doneStages.length > 0 && remaining.every(finished) ? [] : remaining;
+}
+
+/** With nothing to ask, a job that is safe to run again keeps only the writes that were plainly finished. */
+function plainlyDone(writing: Stage[], judgement: PeriodJudgement): string[] {
+  const firstUndone = writing.findIndex(({ name }) => resultInDoubt(judgement) || !safeStageDone(judgement, name, []));
+  return names(firstUndone < 0 ? writing : writing.slice(0, firstUndone));
+}
+
 export function buildChecklist(facts: GateFacts, judgement: PeriodJudgement, now: number): Checklist {
   const { state } = judgement.verdict;
   if (!isStopped(state)) return { items: [], doneStages: [], repeatStages: [] };
@@ -76,12 +106,20 @@ export function buildChecklist(facts: GateFacts, judgement: PeriodJudgement, now
   const currentPulse = pulse(judgement.runs);
   const read = (item: string): ChecklistItem => readItem(facts, currentPulse, item, now);
   const inQuestion = ({ name }: Stage): boolean =>
-    state !== "stopped_at_input" || judgement.counted.some((run) => run.mayHaveWritten.includes(name));
+    state !== "stopped_at_input" ||
+    judgement.counted.some((run) => run.mayHaveWritten.includes(name)) ||
+    judgement.earlierWrites.some(({ stage }) => stage === name);
   const repeatStages = actsOf(facts.acts, "repeat")
     .filter((act) => act.version === facts.version)
     .map((act) => act.stage);
 
   const writing = facts.job.stages.filter(isWriting);
+  if (isSafeToRunAgain(facts.job)) {
+    const firstRepeated = writing.findIndex(({ name }) => repeatStages.includes(name));
+    const doneStages = plainlyDone(firstRepeated < 0 ? writing : writing.slice(0, firstRepeated), judgement);
+    return { items: ["not_running", ...customItems(facts.job)].map(read), doneStages, repeatStages };
+  }
+
   const doneItems: ChecklistItem[] = [];
   const doneStages: string[] = [];
   // Last stage first, because a stage that is safe to repeat is done when a later one is.
@@ -107,6 +145,10 @@ export function buildChecklist(facts: GateFacts, judgement: PeriodJudgement, now
     ...doneItems,
     ...listed("notepad_agrees", facts.hasNotepad && doneItems.some((item) => item.answer !== "yes")),
     ...listed("newer_safe", facts.laterPeriodSaved && undone.some((stage) => stage.kind === "save")),
+    ...listed(
+      "same_work",
+      !!facts.mayWorkOnAnotherDay && stagesLeft(facts.job.stages, judgement, doneStages).length > 0,
+    ),
     ...listed(
       "resend_allowed",
       undone.some((stage) => stage.kind === "external" && inQuestion(stage)),

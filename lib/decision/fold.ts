@@ -45,6 +45,8 @@ export interface RunFold {
   /** The latest time that can be the run's own: not the arrival of a row that was written long after. */
   workedUntil?: number;
   started?: { first: number; last: number };
+  /** The stage that its first record gave as finished, and "" for none. Records of its end do not count. */
+  opening?: Stamped<string>;
   running?: Stamped<true>;
   /** The latest `running` that gave its own time. */
   runningUntil?: number;
@@ -85,6 +87,19 @@ function later<Value>(kept: Stamped<Value> | undefined, next: Stamped<Value>): S
   const order = compareStamps(next, kept) || TIE_ORDER.indexOf(next.value) - TIE_ORDER.indexOf(kept.value);
   if (order !== 0) return order > 0 ? next : kept;
   return JSON.stringify(next.value) > JSON.stringify(kept.value) ? next : kept;
+}
+
+/** In a tie, the one that claims less. */
+function earlier(kept: Stamped<string> | undefined, next: Stamped<string>): Stamped<string> {
+  return kept && (compareStamps(kept, next) || (kept.value < next.value ? -1 : 1)) < 0 ? kept : next;
+}
+
+/** A refusal that is told twice keeps the most that was said of it. */
+function mergeRefusals(kept: RunFold["refusal"], next: NonNullable<RunFold["refusal"]>): RunFold["refusal"] {
+  if (!kept) return next;
+  const weight = (why?: StartRefusal): string => (why ? `${Number(!!why.dropped)}${JSON.stringify(why)}` : "");
+  const why = weight(kept.value.why) > weight(next.value.why) ? kept.value.why : next.value.why;
+  return later({ ...kept, value: { ...kept.value, why } }, { ...next, value: { ...next.value, why } });
 }
 
 function mergeEffect(kept: ReportedEffect, next: ReportedEffect): ReportedEffect {
@@ -142,7 +157,7 @@ export function addToFold(fold: RunFold, { report, receivedAt, sequence }: Arriv
   // Kept apart: a second start that is refused under the same run ID must not blot out the run that did the work.
   if (status === "refused") {
     const refusal = stamp({ startedAt, reason: report.reason ?? null, host: report.host ?? null, why: report.refusal });
-    return { ...fold, refusal: later(fold.refusal, refusal) };
+    return { ...fold, refusal: mergeRefusals(fold.refusal, refusal) };
   }
 
   // Not a spread, to which V8 adds fields slowly.
@@ -165,6 +180,9 @@ export function addToFold(fold: RunFold, { report, receivedAt, sequence }: Arriv
     next.started = { first: Math.min(first, startedAt), last: Math.max(last, startedAt) };
   }
   if (report.lastSeenAt || (fold.running && !fold.end)) next.workedUntil = Math.max(fold.workedUntil ?? at, at);
+  // A fold that was stored without an opening cannot tell which of its records came first.
+  if ((!status || status === "running") && (fold.opening || !fold.running))
+    next.opening = earlier(fold.opening, stamp(report.lastStage ?? ""));
   if (status === "running") {
     next.running = later(fold.running, stamp(true));
     next.lastRunningSequence = Math.max(fold.lastRunningSequence, sequence);

@@ -1,4 +1,4 @@
-import { type Checklist, doneItem, isDoneItem, resultInDoubt } from "./checklist";
+import { type Checklist, doneItem, isDoneItem, resultInDoubt, stagesLeft } from "./checklist";
 import type { PeriodJudgement } from "./judge-period";
 import { hasEffect } from "./judge-run";
 import { type Stage, isWriting, names } from "./stages";
@@ -16,8 +16,11 @@ const NO_GATE: Gate = {
   repeatable: [],
 };
 
-function confirmedAt({ counted }: PeriodJudgement, stage: string): boolean {
-  return counted.some((run) => hasEffect(run, stage, "confirmed"));
+function confirmedAt({ counted, earlierWrites }: PeriodJudgement, stage: string): boolean {
+  return (
+    counted.some((run) => hasEffect(run, stage, "confirmed")) ||
+    earlierWrites.some((write) => write.stage === stage && write.confirmed)
+  );
 }
 
 function handOffCauses(stages: Stage[], judgement: PeriodJudgement, checklist: Checklist): HandOffCause[] {
@@ -73,11 +76,8 @@ export function gateFromAnswers(stages: Stage[], judgement: PeriodJudgement, che
   if (gate.handOffCauses.length > 0) return { ...gate, action: "hand_off" };
   if (gate.waitingFor.length > 0) return { ...gate, action: "locked" };
 
-  const remaining = stages.slice(stages.findLastIndex((stage) => doneStages.includes(stage.name)) + 1);
-  const nothingLeft = remaining.every(
-    (stage) => !isWriting(stage) && judgement.counted.some((run) => run.finished.includes(stage.name)),
-  );
-  if (doneStages.length > 0 && nothingLeft) return { ...gate, action: "close" };
+  const remaining = stagesLeft(stages, judgement, doneStages);
+  if (remaining.length === 0) return { ...gate, action: "close" };
 
   const options = startOptions(remaining, judgement);
   const fromStage = options[0] ?? null;

@@ -28,10 +28,10 @@ describe("with no run", () => {
     expect(new Ledger({}, { dueAt: NOW, pausedAtSlot: true }).wait(9000).verdict).toEqual(["paused", "paused"]);
   });
 
-  test("a refused start is no start", () => {
+  test("a period whose only start was refused says so", () => {
     expect(new Ledger({}, { dueAt: NOW }).record({ status: "refused" }).wait(301).verdict).toEqual([
       "not_started",
-      "no_start",
+      "start_refused",
     ]);
   });
 });

@@ -1,9 +1,14 @@
 import { type ActOf, actsOf } from "./acts";
 import { standingClosure } from "./closure";
+import { type EarlierWrite, earlierWrites } from "./earlier-writes";
 import { forgottenRun } from "./forgotten-run";
 import { alsoWrote, judgeRuns, lastStartedOrder, silentOrderRuns } from "./judge-runs";
+import { isSafeToRunAgain } from "./safe-to-run-again";
 import { type Stage, isWriting } from "./stages";
-import { type JudgedRun, type PeriodFacts, type Reason, type Verdict, isLive } from "./types";
+import { type JudgedRun, type PeriodFacts, type Reason, type Verdict, isLive, isStopped } from "./types";
+
+/** Raise it with each change that can give stored facts another verdict. The cached ones are then made again. */
+export const RULES_VERSION = 1;
 
 export interface PeriodJudgement {
   verdict: Verdict;
@@ -11,6 +16,8 @@ export interface PeriodJudgement {
   runs: JudgedRun[];
   /** The runs that bear on the verdict, with a stand-in for each order that went silent. */
   counted: JudgedRun[];
+  /** What replaced runs have left at the destinations, as far as anyone knows. */
+  earlierWrites: EarlierWrite[];
   deciding: JudgedRun | null;
   closure: ActOf<"closure"> | null;
   review: ActOf<"verification" | "dispute"> | null;
@@ -18,10 +25,12 @@ export interface PeriodJudgement {
 
 type Finding = Pick<PeriodJudgement, "verdict" | "deciding">;
 
-function withoutRun({ job, dueAt, pausedAtSlot, dayOff, runs }: PeriodFacts, now: number): Verdict {
-  // Nothing was expected and nothing is left: its records were voided, its run was moved, or it was refused on a day off.
-  if (dueAt === null && (runs.length === 0 || dayOff)) return { state: "closed", reason: "no_runs" };
+function withoutRun({ job, dueAt, pausedAtSlot, dayOff }: PeriodFacts, refused: JudgedRun[], now: number): Verdict {
   if (pausedAtSlot) return { state: "paused", reason: "paused" };
+  if (refused.some(({ refusal }) => refusal?.dropped)) return { state: "not_started", reason: "start_refused" };
+  // Nothing was expected and nothing is lost: its records were voided, its run was moved, or its refusals need no alert.
+  if (dueAt === null && (dayOff || refused.every(({ refusal }) => refusal)))
+    return { state: "closed", reason: "no_runs" };
   if (dueAt !== null && now <= dueAt + job.graceSeconds * 1000) return { state: "due", reason: "within_grace" };
   const { sourceTimes: source } = job;
   // Only a sync from after the grace shows that nothing started. Until one is overdue, it is waited for.
@@ -29,10 +38,17 @@ function withoutRun({ job, dueAt, pausedAtSlot, dayOff, runs }: PeriodFacts, now
     return now <= source.staleAt
       ? { state: "due", reason: "within_grace" }
       : { state: "unknown", reason: "source_silent" };
-  return { state: "not_started", reason: "no_start" };
+  return { state: "not_started", reason: refused.length > 0 ? "start_refused" : "no_start" };
 }
 
-function fromRuns(stages: Stage[], runs: JudgedRun[]): Finding | null {
+/** A resume writes only what a person has cleared or allowed. Any other run after it knew nothing of earlier writes. */
+export function ignoresEarlierWrites(run: JudgedRun, counted: JudgedRun[]): boolean {
+  return run.orderId === null && !counted.some((other) => other.replaces.includes(run.runId));
+}
+
+const WROTE_NOTHING: Reason[] = ["input_failed", "compute_failed", "write_refused"];
+
+function fromRuns(stages: Stage[], runs: JudgedRun[], earlier: EarlierWrite[]): Finding | null {
   const own = (run: JudgedRun | undefined): Finding | undefined => run && { verdict: run.verdict, deciding: run };
   const latestWith = (...reasons: Reason[]): JudgedRun | undefined =>
     runs.findLast((run) => reasons.includes(run.verdict.reason));
@@ -47,14 +63,24 @@ function fromRuns(stages: Stage[], runs: JudgedRun[]): Finding | null {
     return deciding && { verdict: { state: "unknown", reason }, deciding };
   };
 
+  const wroteAgain = runs.findLast(
+    (run) =>
+      ignoresEarlierWrites(run, runs) &&
+      onceOnly.some(({ name }) => run.finished.includes(name) && earlier.some(({ stage }) => stage === name)),
+  );
+
   const latest = runs.findLast((run) => run.mayHaveWritten.length > 0) ?? runs.at(-1);
   const sawRows = latest?.verdict.reason === "nothing_to_do" ? runs.findLast((run) => run.input.rows) : undefined;
+  const deciding = sawRows ?? latest;
   return (
     own(latestWith("running")) ??
     overlap("duplicate", (other, stage) => other.finished.includes(stage)) ??
     own(latestWith("silent", "overdue", "source_silent")) ??
     overlap("possible_duplicate", () => true) ??
-    own(sawRows ?? latest) ??
+    (wroteAgain && { verdict: { state: "unknown", reason: "possible_duplicate" }, deciding: wroteAgain }) ??
+    (deciding && earlier.length > 0 && WROTE_NOTHING.includes(deciding.verdict.reason)
+      ? { verdict: { state: "stopped_at_input", reason: "written_earlier" }, deciding }
+      : own(deciding)) ??
     null
   );
 }
@@ -70,7 +96,11 @@ function standingReview({ acts, orders, version }: PeriodFacts): PeriodJudgement
 export function judgePeriod(facts: PeriodFacts, now: number): PeriodJudgement {
   const runs = judgeRuns(facts, now);
   const counted = [...runs.filter((run) => run.status !== "refused" && !run.replaced), ...silentOrderRuns(facts)];
-  const known = fromRuns(facts.job.stages, counted) ?? { verdict: withoutRun(facts, now), deciding: null };
+  const earlier = earlierWrites(facts, runs);
+  const known = fromRuns(facts.job.stages, counted, earlier) ?? {
+    verdict: withoutRun(facts, runs, now),
+    deciding: null,
+  };
   const forgotten = forgottenRun(facts, known.verdict);
   if (forgotten) counted.push(forgotten);
   const found = forgotten ? { verdict: forgotten.verdict, deciding: known.deciding ?? forgotten } : known;
@@ -83,10 +113,21 @@ export function judgePeriod(facts: PeriodFacts, now: number): PeriodJudgement {
   else if (order) verdict = { state: "resuming", reason: order.status as Reason };
   else if (verdict.state === "ok" && review?.kind === "dispute") verdict = { state: "unknown", reason: "disputed" };
   else if (verdict.reason === "reported" && review) verdict = { state: "ok", reason: "verified" };
-  return { verdict, runs, counted, deciding: found.deciding, closure, review };
+  return { verdict, runs, counted, earlierWrites: earlier, deciding: found.deciding, closure, review };
 }
 
 /** Whether running the whole job again could do something a second time. */
-export function mayHaveWritten({ counted }: PeriodJudgement): boolean {
-  return counted.some((run) => run.mayHaveWritten.length > 0);
+export function mayHaveWritten({ counted, earlierWrites }: PeriodJudgement): boolean {
+  return earlierWrites.length > 0 || counted.some((run) => run.mayHaveWritten.length > 0);
+}
+
+/** Whether it is a stop that can be closed without a look: it wrote nothing, or it is over and safe to run again. */
+export function isHarmless({ job }: PeriodFacts, judgement: PeriodJudgement): boolean {
+  const { verdict, counted, review } = judgement;
+  if (!isStopped(verdict.state)) return false;
+  if (["not_started", "stopped_at_input"].includes(verdict.state) && !mayHaveWritten(judgement)) return true;
+  const mayStillRun = [verdict, ...counted.map((run) => run.verdict)].some(
+    ({ reason }) => reason === "overdue" || reason === "source_silent",
+  );
+  return isSafeToRunAgain(job) && !mayStillRun && review?.kind !== "dispute";
 }

@@ -1,4 +1,5 @@
 import type { EffectState } from "./report";
+import { isSafeToRunAgain } from "./safe-to-run-again";
 import { type Stage, isWriting, names } from "./stages";
 import type { JobRules, Reason, Run, Verdict } from "./types";
 
@@ -35,6 +36,7 @@ function blindSpot(job: JobRules, run: Run, now: number): Reason | null {
   }
   if (run.status === "unknown") return "reported_unknown";
   if (run.contradictions.length > 0) return "contradiction";
+  if (run.orderUnproven) return "order_unproven";
   const namesNothing =
     !run.lastStage && !run.failedStage && run.effects.every(({ stage }) => run.reused.includes(stage));
   return run.status === "failed" && job.stages.length > 1 && namesNothing ? "no_detail" : null;
@@ -71,8 +73,9 @@ function stop(stages: Stage[], run: Run, mayHaveWritten: string[]): Verdict {
   return { state: "stopped_at_input", reason };
 }
 
-export function judgeRun(job: JobRules, run: Run, now: number): RunJudgement {
-  if (run.status === "refused") return { verdict: { state: "not_started", reason: "no_start" }, mayHaveWritten: [] };
+function judgeStrictly(job: JobRules, run: Run, now: number): RunJudgement {
+  if (run.status === "refused")
+    return { verdict: { state: "not_started", reason: "start_refused" }, mayHaveWritten: [] };
 
   const writing = names(job.stages.filter(isWriting));
   const blind = blindSpot(job, run, now);
@@ -91,4 +94,13 @@ export function judgeRun(job: JobRules, run: Run, now: number): RunJudgement {
     (stage) => wrote(stage) || (stage === stoppedIn && !hasEffect(run, stage, "not_done")),
   );
   return { verdict: stop(job.stages, run, mayHaveWritten), mayHaveWritten };
+}
+
+/** Where a job is safe to run again, it makes no difference how far a failed run came. */
+export function judgeRun(job: JobRules, run: Run, now: number): RunJudgement {
+  const judged = judgeStrictly(job, run, now);
+  const plainFailure = run.status === "failed" && !run.emptyInput && run.contradictions.length === 0;
+  return plainFailure && isSafeToRunAgain(job)
+    ? { ...judged, verdict: { state: "stopped_at_input", reason: "failed" } }
+    : judged;
 }

@@ -1,6 +1,7 @@
 import { EMPTY_FOLD } from "./fold";
 import { judgeRun } from "./judge-run";
 import { readRun } from "./read-run";
+import { namesIn } from "./run-stages";
 import { isWriting, names } from "./stages";
 import type { JudgedRun, OrderFacts, PeriodFacts, Reason, RunMarks } from "./types";
 
@@ -15,17 +16,28 @@ export function lastStartedOrder(orders: OrderFacts[]): OrderFacts | undefined {
   return orders.findLast((order) => order.runId !== null);
 }
 
+/** A run that was voided takes its order's effect with it: the runs that it replaced count again. */
+export function carriedOutOrders({ orders, runs }: PeriodFacts): OrderFacts[] {
+  return orders.filter((order) => runs.some((run) => run.runId === order.runId));
+}
+
 /** Every run of the period with its own verdict, oldest first. */
-export function judgeRuns({ job, period, runs, orders }: PeriodFacts, now: number): JudgedRun[] {
-  // A run that was voided takes its order's effect with it: the runs that it replaced count again.
-  const carriedOut = orders.filter((order) => runs.some((run) => run.runId === order.runId));
+export function judgeRuns(facts: PeriodFacts, now: number): JudgedRun[] {
+  const { job, period, runs } = facts;
+  const carriedOut = carriedOutOrders(facts);
   const marks = new Map(carriedOut.at(-1)?.replaces);
   return runs
-    .map(({ runId, fold }): JudgedRun => {
+    .map(({ runId, fold, stages = job.stages }): JudgedRun => {
       const order = carriedOut.find((each) => each.runId === runId);
-      const run = readRun({ stages: job.stages, period, runId, fold, order });
+      const run = readRun({ stages, period, runId, fold, order });
+      const judged = judgeRun(stages === job.stages ? job : { ...job, stages }, run, now);
+      if (stages !== job.stages) {
+        // Under the period's names too, so that a stage's new name hides no write.
+        const aliases = judged.mayHaveWritten.flatMap((name) => namesIn(job.stages, stages, name));
+        judged.mayHaveWritten = [...new Set([...judged.mayHaveWritten, ...aliases])];
+      }
       // Not a spread: adding fields to a spread copy costs V8 more than all of the judging.
-      return Object.assign(run, judgeRun(job, run, now), {
+      return Object.assign(run, judged, {
         replaces: order?.replaces.map(([id]) => id) ?? [],
         replaced: run.status !== "refused" && fold.lastSequence <= (marks.get(runId) ?? -1),
       });

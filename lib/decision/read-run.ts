@@ -1,5 +1,6 @@
 import { type RunFold, compareStamps, mergeEffects, unstamp } from "./fold";
 import type { Artifact, Effect, Input, RunStatus } from "./report";
+import { startAfterReused } from "./run-stages";
 import { type Stage, isWriting, names, stageIndex } from "./stages";
 import type { Contradiction, OrderFacts, Run } from "./types";
 
@@ -9,7 +10,7 @@ export interface RunSource {
   runId: string;
   fold: RunFold;
   /** The order that this run carries out. */
-  order?: Pick<OrderFacts, "id" | "fromStage" | "inherits">;
+  order?: Pick<OrderFacts, "id" | "fromStage" | "stages" | "inherits">;
 }
 
 /** A refusal stands only for a start that did nothing else. */
@@ -54,9 +55,26 @@ interface OwnFacts {
   reached: number;
 }
 
-function contradictionsOf({ stages, period, fold, order }: RunSource, own: OwnFacts): Contradiction[] {
+function startOf({ stages, order }: RunSource): number {
+  if (!order) return 0;
+  const afterReused = startAfterReused(stages, order);
+  return afterReused >= 0 ? afterReused : stageIndex(stages, order.fromStage);
+}
+
+const isOnceOnly = (stage: Stage): boolean => isWriting(stage) && !stage.repeatSafe;
+
+/** A run shows where it began by opening with a reused stage as finished, as a ping of a stage's start does. */
+function isOrderUnproven({ stages, fold, order }: RunSource, start: number): boolean {
+  const lastReusedWrite = stages.slice(0, start).findLastIndex(isOnceOnly);
+  if (!order || lastReusedWrite < 0 || fold.details.orderId?.value === order.id) return false;
+  const openings = fold.opening ? [fold.opening.value] : fold.running ? fold.lastStages : [];
+  return !openings.map((name) => stageIndex(stages, name)).some((at) => at >= lastReusedWrite && at < start);
+}
+
+function contradictionsOf(source: RunSource, own: OwnFacts): Contradiction[] {
+  const { stages, period, fold, order } = source;
   const found: Contradiction[] = [];
-  const named = [...fold.lastStages, ...fold.failedStages, ...(order ? [order.fromStage] : [])];
+  const named = [...fold.lastStages, ...fold.failedStages, ...(order && startOf(source) < 0 ? [order.fromStage] : [])];
   for (const subject of new Set(named)) {
     if (stageIndex(stages, subject) < 0) found.push({ code: "unknown_stage", subject });
   }
@@ -76,21 +94,22 @@ function contradictionsOf({ stages, period, fold, order }: RunSource, own: OwnFa
   if (fold.started?.first !== fold.started?.last || ranAfterItsEnd) found.push({ code: "run_id_reused" });
   if (order) {
     // Started by hand from the top, it went through a write that the order said to reuse.
-    const passedAgain = stages.slice(Math.min(...own.reported) + 1, Math.max(0, stageIndex(stages, order.fromStage)));
-    const repeated = passedAgain.find((stage) => isWriting(stage) && !stage.repeatSafe);
+    const passedAgain = stages.slice(Math.min(...own.reported) + 1, Math.max(0, startOf(source)));
+    const repeated = passedAgain.find(isOnceOnly);
     if (repeated) found.push({ code: "order_not_followed", subject: repeated.name });
   }
   return found;
 }
 
-/** Reads a fold against the job's stages. */
+/** Reads a fold against the run's stages. */
 export function readRun(source: RunSource): Run {
   const { stages, runId, fold, order } = source;
   const positions = (list: string[]): number[] => list.map((name) => stageIndex(stages, name)).filter((at) => at >= 0);
   const failedAt = positions(fold.failedStages);
   const reported = [...positions(fold.lastStages), ...failedAt.map((at) => at - 1)];
   const ownLast = Math.max(-1, ...reported);
-  const start = order ? Math.max(0, stageIndex(stages, order.fromStage)) : 0;
+  const start = Math.max(0, startOf(source));
+  const orderUnproven = isOrderUnproven(source, start);
 
   const input = unstamp(fold.input);
   const artifact = unstamp(fold.artifact);
@@ -123,7 +142,7 @@ export function readRun(source: RunSource): Run {
     lastStage: stages[ownLast]?.name ?? fold.lastStages[0] ?? null,
     failedStage: furthestFailure > ownLast ? (stages[furthestFailure]?.name ?? null) : null,
     finished: finishedUpTo(reached + 1),
-    reused: finishedUpTo(start),
+    reused: orderUnproven && status !== "running" ? [] : finishedUpTo(start),
     input: { ...order?.inherits.input, ...input },
     artifact: { ...order?.inherits.artifact, ...artifact },
     effects: [...inheritedEffects, ...effects],
@@ -141,6 +160,7 @@ export function readRun(source: RunSource): Run {
     usedWorkFolder: details.usedWorkFolder ?? false,
     // Only the run's own input and artifact are judged: a person has already vouched for what it inherits.
     emptyInput: input.rows === 0 && !input.emptyConfirmed,
+    orderUnproven,
     contradictions: contradictionsOf(source, { input, artifact, effects, reported, reached }),
   };
 }

@@ -23,6 +23,7 @@ export const REASONS = [
   "input_failed",
   "compute_failed",
   "write_refused",
+  "written_earlier",
   "failed",
   // saved_not_notified
   "delivery_unknown",
@@ -35,6 +36,7 @@ export const REASONS = [
   "restored",
   "reported_unknown",
   "contradiction",
+  "order_unproven",
   "no_detail",
   "failed_after_last_stage",
   "partial_write",
@@ -86,6 +88,8 @@ export interface JobRules {
   /** No part of the definition, and set only where the job has a source. */
   sourceTimes?: SourceTimes;
   stages: Stage[];
+  /** `each`, unless given. */
+  catchUp?: "each" | "latest";
   graceSeconds: number;
   silenceSeconds: number;
   maxDurationSeconds: number;
@@ -160,6 +164,8 @@ export interface Run {
   usedWorkFolder: boolean;
   /** Zero rows, reported by this run itself and not confirmed as really empty. */
   emptyInput: boolean;
+  /** Its order reuses a write, and it has named neither that order nor the stage at which it began. */
+  orderUnproven: boolean;
   contradictions: Contradiction[];
 }
 
@@ -199,6 +205,8 @@ export interface OrderFacts {
   id: string;
   status: OrderStatus;
   fromStage: string;
+  /** The period's stages when it was issued. Its present ones, unless given. */
+  stages?: Stage[];
   /** The period's version and pulse when it was issued: it may start only while both are unchanged. */
   version: number;
   pulse: string;
@@ -239,6 +247,7 @@ export type Act = ActDetail & { at: number; version: number; by: Author };
 
 /** All that a period's verdict depends on. */
 export interface PeriodFacts {
+  /** Its stages are the period's, which the job may have changed since. */
   job: JobRules;
   period: string;
   version: number;
@@ -247,7 +256,8 @@ export interface PeriodFacts {
   pausedAtSlot: boolean;
   /** It has a slot, which the job's calendar leaves out. */
   dayOff?: boolean;
-  runs: { runId: string; fold: RunFold }[];
+  /** A run has the period's stages, unless it has its own. */
+  runs: { runId: string; fold: RunFold; stages?: Stage[] }[];
   /** Oldest first. */
   orders: OrderFacts[];
   /** Oldest first. */
@@ -267,6 +277,8 @@ export interface GateFacts extends PeriodFacts {
   retryableRuns?: string[];
   /** Its source has failed or gone stale, so there may be runs that are not known here. */
   sourceDown?: boolean;
+  /** Its command may work on "today", which is no longer the period's day or slot. */
+  mayWorkOnAnotherDay?: boolean;
 }
 
 export const FIXED_ITEMS = [

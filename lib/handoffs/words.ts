@@ -12,7 +12,9 @@ export function stageWords(t: Translator, stage: string): string {
 export function verdictWords(t: Translator, { state, reason }: Verdict): string {
   const words = { state: t(`states.state.${state}`), reason: t(`states.reason.${reason}`) };
   // "Done" alone would claim more than a run that only reported it.
-  return state === "ok" || words.state === words.reason ? words.reason : t("handoffs.verdict", words);
+  return state === "ok" || reason === "failed" || words.state === words.reason
+    ? words.reason
+    : t("handoffs.verdict", words);
 }
 
 export function questionWords(t: Translator, question: Question): string {

@@ -40,6 +40,11 @@ const COLUMNS = {
   receivedAt: "text",
   jobRules: "json",
   check: "text",
+  // A new column goes at the end, so that an export from before it can still be read and checked.
+  stages: "json",
+  refusal: "json",
+  leftRunning: "json",
+  usedWorkFolder: "json",
 } as const;
 
 type Fields = Record<string, unknown>;
@@ -49,6 +54,9 @@ const PATHS = Object.entries(COLUMNS).map(([name, kind]) => {
   return { outer, inner, kind };
 });
 export const CSV_HEADER = CSV_START + csvLine(Object.keys(COLUMNS));
+const CHECK_AT = Object.keys(COLUMNS).indexOf("check");
+/** As far as every export has it. */
+export const CSV_HEADER_START = CSV_START + csvLine(Object.keys(COLUMNS).slice(0, CHECK_AT + 1)).trimEnd();
 export const JSON_START = '{"recordId":';
 
 function valuesOf(line: ExportLine): unknown[] {
@@ -59,8 +67,10 @@ function valuesOf(line: ExportLine): unknown[] {
 }
 
 export function checkOf(line: ExportLine): string {
+  const values = valuesOf(line).toSpliced(CHECK_AT, 1);
+  const count = Math.max(CHECK_AT, values.findLastIndex((value) => value !== undefined) + 1);
   // The letter keeps a spreadsheet from taking it for a number or a formula.
-  return `c${digest(JSON.stringify(valuesOf(line).slice(0, -1))).slice(0, 11)}`;
+  return `c${digest(JSON.stringify(values.slice(0, count))).slice(0, 11)}`;
 }
 
 function cellOf(value: unknown): CsvCell {

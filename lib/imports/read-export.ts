@@ -6,7 +6,7 @@ import { instant } from "@/lib/fields";
 import { jobInput } from "@/lib/jobs/definition";
 import { ORIGIN, type TracedRecord } from "@/lib/records/origin";
 import { recordSchema } from "@/lib/records/record-schema";
-import { CSV_HEADER, type ExportLine, JSON_START, checkOf, lineFromCells } from "./export-format";
+import { CSV_HEADER_START, type ExportLine, JSON_START, checkOf, lineFromCells } from "./export-format";
 
 const BYTES_BETWEEN_PAUSES = 64 * 1024;
 const LINES_BETWEEN_PAUSES = 250;
@@ -22,7 +22,7 @@ function* partsOf(bytes: Buffer, from: number): Generator<Buffer> {
 }
 
 async function* csvLines(bytes: Buffer): AsyncGenerator<unknown> {
-  const rows = Readable.from(partsOf(bytes, Buffer.byteLength(CSV_HEADER))).pipe(parse({ record_delimiter: "\r\n" }));
+  const rows = Readable.from(partsOf(bytes, bytes.indexOf("\n") + 1)).pipe(parse({ record_delimiter: "\r\n" }));
   for await (const cells of rows) yield lineFromCells(cells as string[]);
 }
 
@@ -46,7 +46,11 @@ function untouched(line: unknown, now: Date): TracedRecord | null {
  * period's name. Null for any other file, and for an export that was edited or saved by a spreadsheet.
  */
 export async function readExport(bytes: Buffer, mostRows: number, now: Date): Promise<TracedRecord[] | null> {
-  const lines = startsWith(bytes, CSV_HEADER) ? csvLines(bytes) : startsWith(bytes, JSON_START) ? jsonLines(bytes) : [];
+  const lines = startsWith(bytes, CSV_HEADER_START)
+    ? csvLines(bytes)
+    : startsWith(bytes, JSON_START)
+      ? jsonLines(bytes)
+      : [];
   const records = new Map<string | undefined, TracedRecord>();
   let count = 0;
   try {

@@ -4,10 +4,14 @@ import { holdCalendars } from "@/lib/calendars/hold-calendars";
 import { requireCalendar } from "@/lib/calendars/read-calendars";
 import { chunks } from "@/lib/collections";
 import type { Tx } from "@/lib/db/driver";
-import type { Caps } from "@/lib/decision/types";
+import { type Stage, stageIndex } from "@/lib/decision/stages";
+import { type Caps, type State, isStopped } from "@/lib/decision/types";
 import { Problem, badInput } from "@/lib/errors";
+import { SETTLED_STATES } from "@/lib/periods/cache-columns";
 import { catchUp } from "@/lib/periods/expect-starts";
 import { withFacts } from "@/lib/periods/load-periods";
+import { changeRow, factsOf } from "@/lib/periods/period";
+import { pinsOf } from "@/lib/periods/period-stages";
 import { settle, supersede } from "@/lib/periods/settle";
 import { scheduleErrors } from "@/lib/schedule/check-schedule";
 import { nextSlot, slotsAfter } from "@/lib/schedule/slots";
@@ -18,7 +22,7 @@ import { saveJobs } from "./lock-jobs";
 
 const MOST_PAST_SLOTS = 10_000;
 const MOST_FORMER_SCHEDULES = 20;
-const SETTLED = ["ok", "closed", "paused"];
+const MOST_FORMER_STAGES = 200;
 
 export function checkSchedule({ schedule, period }: JobDefinition, now: Date): void {
   const errors = isCron(schedule) ? scheduleErrors(schedule, period, now.getTime()) : [];
@@ -64,6 +68,11 @@ function withFormerSchedule(job: Job, newFrom: number, now: Date): FormerSchedul
     .slice(-MOST_FORMER_SCHEDULES);
 }
 
+function withFormerStages({ formerStages, definition }: Job, next: Stage[]): Stage[] {
+  const had = [...formerStages, ...definition.stages.map(({ name, kind }) => ({ name, kind }))];
+  return had.filter(({ name }) => stageIndex(next, name) < 0).slice(-MOST_FORMER_STAGES);
+}
+
 /** A pinged job's grace is its silence limit, so the one follows the other until someone sets them apart. */
 async function withPingSilence(tx: Tx, { id, definition: current }: Job, next: JobDefinition): Promise<JobDefinition> {
   const tied = current.silenceSeconds === current.graceSeconds && next.silenceSeconds === current.silenceSeconds;
@@ -72,11 +81,18 @@ async function withPingSilence(tx: Tx, { id, definition: current }: Job, next: J
   return pinged ? { ...next, silenceSeconds: Math.max(1, next.graceSeconds) } : next;
 }
 
-/** Stores the job with a new definition, and judges its open periods by it. The past is not rewritten. */
-export async function applyDefinition(tx: Tx, job: Job, sent: JobDefinition, now: Date): Promise<void> {
+/** Stores the job with a new definition, and judges its open periods by it. The past is not rewritten: runs keep their stages. */
+export async function applyDefinition(
+  tx: Tx,
+  job: Job,
+  sent: JobDefinition,
+  now: Date,
+  { confirm = false } = {},
+): Promise<void> {
   await catchUp(tx, job, now);
   const next = await withPingSilence(tx, job, sent);
   const current = job.definition;
+  const before = { ...job };
   const differs = (...fields: (keyof JobDefinition)[]): boolean =>
     fields.some((field) => !isDeepStrictEqual(current[field], next[field]));
 
@@ -87,20 +103,32 @@ export async function applyDefinition(tx: Tx, job: Job, sent: JobDefinition, now
   if (differs("schedule", "period", "since"))
     job.formerSchedules = withFormerSchedule(job, differs("since") ? Date.parse(next.since) : now.getTime(), now);
   if (differs("stages")) {
-    const where = { jobId: job.id, state: { in: SETTLED }, frozenStages: null };
+    const where = { jobId: job.id, state: { in: SETTLED_STATES }, frozenStages: null };
     await tx.period.updateMany({ where, data: { frozenStages: JSON.stringify(current.stages) } });
+    job.formerStages = withFormerStages(job, next.stages);
   }
   // Only a `since` that was itself changed reaches back: a new schedule alone starts now.
   if (differs("schedule", "since", "graceSeconds")) {
     const since = Date.parse(next.since);
     job.nextLookAt = firstLook(next, differs("since") ? since : Math.max(since, now.getTime()), now);
   }
-  const rejudge = differs("stages", "graceSeconds", "silenceSeconds", "maxDurationSeconds", "urgent");
+  job.confirmed ||= confirm;
+  const rejudge =
+    job.confirmed !== before.confirmed ||
+    differs("stages", "graceSeconds", "silenceSeconds", "maxDurationSeconds", "urgent", "catchUp", "alertAfter");
   job.definition = next;
   await saveJobs(tx, job);
 
-  const open = rejudge ? await tx.period.findMany({ where: { jobId: job.id, state: { notIn: SETTLED } } }) : [];
-  for (const rows of chunks(open, 500)) await settle(tx, await withFacts([job], rows), now);
+  const open = rejudge ? await tx.period.findMany({ where: { jobId: job.id, state: { notIn: SETTLED_STATES } } }) : [];
+  for (const rows of chunks(open, 500)) {
+    const periods = await withFacts([job], rows);
+    for (const period of differs("stages") ? periods : []) {
+      const isOpenStop = isStopped(period.row.state as State) || period.row.state === "resuming";
+      const correction = before.confirmed ? undefined : next.stages;
+      changeRow(period, { pinnedStages: pinsOf(factsOf({ ...period, job: before }), isOpenStop, correction) });
+    }
+    await settle(tx, periods, now);
+  }
   await catchUp(tx, job, now, { history: differs("since") });
   await supersede(tx, job, now);
 }

@@ -5,10 +5,11 @@ import { write } from "@/lib/db/database";
 import { Problem } from "@/lib/errors";
 import { identifier } from "@/lib/fields";
 import { applyDefinition, checkSchedule, requireLeadToLoosen } from "./apply-definition";
+import { startingNow, withChanges, withPersonsMarks } from "./host-change";
 import { jobView, openPause, withoutAddress } from "./job";
 import { lockJob, saveJobs } from "./lock-jobs";
 import { setPause } from "./pause-job";
-import { withChanges, withPersonsMarks } from "./token-change";
+import { attribute, changedFields } from "./person-fields";
 import type { JobView } from "./views";
 
 export const pendingChangeInput = z.object({ id: identifier, accept: z.boolean() });
@@ -18,7 +19,7 @@ export async function confirmJob(actor: Actor, name: string, now: Date): Promise
   return write(async (tx) => {
     const job = await lockJob(tx, name);
     if (!job.confirmed) {
-      await saveJobs(tx, Object.assign(job, { confirmed: true }));
+      await applyDefinition(tx, job, job.definition, now, { confirm: true });
       await audit(tx, {
         actor,
         action: "job.confirmed",
@@ -44,6 +45,7 @@ export async function decidePendingChange(
     if (job.pendingChange?.id !== id)
       throw new Problem("out_of_date", "That change is no longer the one that waits. Read the job again.");
     const { change } = job.pendingChange;
+    if (!accept) job.rejectedChange = { ...job.rejectedChange, ...change };
     await saveJobs(tx, Object.assign(job, { pendingChange: null }));
     if (accept) {
       // The marks are read afresh: a person may have removed one while the change waited.
@@ -53,9 +55,10 @@ export async function decidePendingChange(
           job.definition.stages,
           change.stages.map(({ name, kind }) => ({ name, kind })),
         );
-      const next = withChanges(job.definition, { ...change, stages });
+      const next = withChanges(job.definition, startingNow(job.definition, { ...change, stages }, now));
       checkSchedule(next, now);
       requireLeadToLoosen(actor, job.definition, next);
+      await attribute(tx, job, changedFields(job.definition, next), "host");
       await applyDefinition(tx, job, next, now);
       if (change.paused) await setPause(tx, job, actor, { from: now.getTime(), reason: null, origin: "token" }, now);
       else if (change.paused === false && openPause(job)?.origin === "token") await setPause(tx, job, actor, null, now);

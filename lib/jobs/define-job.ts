@@ -9,13 +9,13 @@ import { digest } from "@/lib/digest";
 import { badInput } from "@/lib/errors";
 import { jobKey } from "@/lib/fields";
 import { WAYS } from "@/lib/resumes/ways";
-import { keepingCalendar } from "@/lib/schedule/types";
 import { applyDefinition, checkSchedule, requireLeadToLoosen } from "./apply-definition";
-import { type JobInput, type ResumeWay, defaultDefinition } from "./definition";
+import { type JobDefinition, type JobInput, type ResumeWay, defaultDefinition } from "./definition";
+import { hostChange, onlyFields, startingNow, waitingPart, withChanges } from "./host-change";
 import { type Job, jobView, openPause, withoutAddress } from "./job";
 import { lockOrCreateJobs, saveJobs } from "./lock-jobs";
 import { endPauseIfOver, setPause } from "./pause-job";
-import { splitTokenChange, withChanges } from "./token-change";
+import { attribute, changedFields, givenFields, personFieldsOf } from "./person-fields";
 import type { JobView } from "./views";
 import { withAddress } from "./webhook-settings";
 
@@ -36,56 +36,89 @@ function requireWayOfSource(job: Job, via: ResumeWay): void {
   throw badInput({ path: "resume.via", message: `This job is not one that ${via} runs and can resume.` });
 }
 
-async function propose(tx: Tx, job: Job, actor: Actor, sent: JobInput, change: JobInput, now: Date): Promise<void> {
+/** Keeps what waits as the job's pending change, but for what a person has rejected. Gives what the sender is told. */
+async function propose(
+  tx: Tx,
+  job: Job,
+  actor: Actor,
+  sent: JobInput,
+  waiting: JobInput,
+  now: Date,
+): Promise<string[]> {
+  const { pendingChange, rejectedChange } = job;
+  const isRejected = (field: keyof JobInput): boolean => isDeepStrictEqual(waiting[field], rejectedChange[field]);
+  const change = onlyFields(waiting, (field) => !isRejected(field));
   const id = digest(JSON.stringify(change));
-  const waiting = job.pendingChange;
+  // Once the host has let go of a value, it would be news again.
+  job.rejectedChange = onlyFields(rejectedChange, (field) => !(field in sent) || isRejected(field));
   if (Object.keys(change).length === 0) {
     // The job has gone back to what it had, so there is nothing left to decide.
-    if (waiting && Object.keys(waiting.change).every((field) => field in sent))
-      await saveJobs(tx, Object.assign(job, { pendingChange: null }));
-  } else if (id !== waiting?.id) {
+    if (Object.keys(pendingChange?.change ?? {}).every((field) => field in sent)) job.pendingChange = null;
+  } else if (id !== pendingChange?.id) {
     checkSchedule(withChanges(job.definition, change), now);
-    await saveJobs(tx, Object.assign(job, { pendingChange: { id, by: actor.name, at: now.toISOString(), change } }));
+    job.pendingChange = { id, by: actor.name, at: now.toISOString(), change };
     await audit(tx, { actor, action: "job.change_proposed", at: now, job: job.name, detail: { change } });
   }
+  if (job.pendingChange !== pendingChange || !isDeepStrictEqual(job.rejectedChange, rejectedChange))
+    await saveJobs(tx, job);
+
+  const [asked, rejected] = [change, onlyFields(waiting, isRejected)].map((part) => Object.keys(part).join(", "));
+  return [
+    ...(asked ? [`The change to ${asked} waits for a person to accept it.`] : []),
+    ...(rejected ? [`A person has rejected the change to ${rejected}, so the job keeps what it has.`] : []),
+  ];
 }
 
-/** A person's definition replaces the job's and confirms it. A job token's changes only the fields that it gives. */
+/** Where a person has given the job the values that its host asked for, nothing is left to decide. */
+function dropGranted(job: Job, next: JobDefinition): void {
+  if (!job.pendingChange) return;
+  const { change: asked } = job.pendingChange;
+  const change = onlyFields(asked, (field) => field === "paused" || !isDeepStrictEqual(asked[field], next[field]));
+  job.pendingChange =
+    Object.keys(change).length > 0 ? { ...job.pendingChange, id: digest(JSON.stringify(change)), change } : null;
+}
+
+/**
+ * A person's definition replaces the job's and confirms it. A host's changes only the fields that it gives, and undoes
+ * no person's edit, unless a person sends it with `apply`.
+ */
 export async function defineJob(
   actor: Actor,
   name: string,
   sent: JobInput,
   now: Date,
-  { runner }: z.infer<typeof definitionQuery> = {},
+  { runner, apply }: z.infer<typeof definitionQuery> = {},
 ): Promise<JobView & { warnings: string[] }> {
   requireJobAccess(actor, name);
   return write(async (tx) => {
     const { jobs, created } = await lockOrCreateJobs(tx, [name], now);
     const job = mustGet(jobs, jobKey(name));
+    const isNew = created.size > 0;
     await endPauseIfOver(tx, job, now);
     if (runner && !job.runner) await saveJobs(tx, Object.assign(job, { runner: { kind: runner } }));
     const current = job.definition;
     const isPerson = actor.kind === "person";
+    const isEdit = isPerson && !runner;
     const warnings: string[] = [];
 
     if (sent.resume) requireWayOfSource(job, sent.resume.via);
     const input = { ...sent, resume: sent.resume && withAddress(actor, current, sent.resume) };
-    if (!isPerson) input.schedule = keepingCalendar(current.schedule, sent.schedule);
     if (input.paused === false && !mayLiftPause(job, actor)) {
       delete input.paused;
       warnings.push("The job stays paused: a person paused it, so a person has to unpause it.");
     }
-    // A schedule that is added to an old job expects nothing from before today.
-    if (input.schedule && !current.schedule && Date.parse(input.since ?? current.since) === Date.parse(current.since))
-      input.since = now.toISOString();
-    const { direct, waiting } = isPerson ? { direct: input, waiting: {} } : splitTokenChange(job, input);
-    const next = withChanges(isPerson ? { ...defaultDefinition(now), since: current.since } : current, direct);
+    const change = isEdit ? input : hostChange(job, input);
+    const overrides = isEdit || (isPerson && apply);
+    const waiting = overrides ? {} : waitingPart(job, change, await personFieldsOf(tx, job), !isPerson);
+    const direct = onlyFields(change, (field) => !(field in waiting));
+    const base = isEdit ? { ...defaultDefinition(now), since: current.since } : current;
+    const next = withChanges(base, startingNow(current, direct, now));
     checkSchedule(next, now);
     if (isPerson && job.confirmed) requireLeadToLoosen(actor, current, next);
 
     if (direct.paused !== undefined) {
       // A job that is created paused was never meant to run, from its very first slot.
-      const from = created.size > 0 ? Math.min(Date.parse(next.since), now.getTime()) : now.getTime();
+      const from = isNew ? Math.min(Date.parse(next.since), now.getTime()) : now.getTime();
       await setPause(
         tx,
         job,
@@ -94,9 +127,13 @@ export async function defineJob(
         now,
       );
     }
-    if (created.size > 0 || !isDeepStrictEqual(current, next) || (isPerson && !job.confirmed)) {
-      job.confirmed ||= isPerson;
-      await applyDefinition(tx, job, next, now);
+    const isChanged = !isDeepStrictEqual(current, next);
+    // A host that says nothing new confirms nothing, whoever's token it has.
+    if (isNew || isChanged || (overrides && !job.confirmed)) {
+      const fields = isNew ? givenFields(sent) : changedFields(current, withChanges(base, direct));
+      await attribute(tx, job, fields, isEdit ? "person" : "host");
+      if (isEdit) dropGranted(job, next);
+      await applyDefinition(tx, job, next, now, { confirm: isPerson });
       await audit(tx, {
         actor,
         action: "job.defined",
@@ -105,9 +142,9 @@ export async function defineJob(
         detail: { definition: withoutAddress(next) },
       });
     }
-    if (!isPerson) await propose(tx, job, actor, sent, waiting, now);
-    if (Object.keys(waiting).length > 0)
-      warnings.push(`The change to ${Object.keys(waiting).join(", ")} waits for a person to accept it.`);
+    // `apply` asks again for what was rejected.
+    if (apply) job.rejectedChange = {};
+    if (!isEdit) warnings.push(...(await propose(tx, job, actor, sent, waiting, now)));
     return { ...jobView(job, actor, now), warnings };
   });
 }

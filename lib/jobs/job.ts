@@ -1,8 +1,9 @@
 import { type Actor, hasRole } from "@/lib/access/actor";
 import type { Job as JobRow, Period as PeriodRow } from "@/lib/db/driver";
+import type { Stage } from "@/lib/decision/stages";
 import { resumeWayOf } from "@/lib/resumes/ways";
 import { type Schedule, isCron } from "@/lib/schedule/types";
-import { type JobDefinition, type ResumeWay, defaultDefinition } from "./definition";
+import { type JobDefinition, type JobInput, type ResumeWay, defaultDefinition } from "./definition";
 import type { HostView, JobView } from "./views";
 
 export interface Pause {
@@ -29,7 +30,17 @@ export interface JobHost extends HostView {
   changedVariables: Record<string, string[]>;
 }
 
-type JsonColumn = "definition" | "pauses" | "formerSchedules" | "pendingChange" | "notepad" | "runner" | "hosts";
+type JsonColumn =
+  | "definition"
+  | "pauses"
+  | "formerSchedules"
+  | "formerStages"
+  | "personFields"
+  | "rejectedChange"
+  | "pendingChange"
+  | "notepad"
+  | "runner"
+  | "hosts";
 
 export interface Job extends Omit<JobRow, JsonColumn> {
   definition: JobDefinition;
@@ -37,6 +48,9 @@ export interface Job extends Omit<JobRow, JsonColumn> {
   pauses: Pause[];
   /** The latest few, oldest first. */
   formerSchedules: FormerSchedule[];
+  formerStages: Stage[];
+  personFields: string[] | null;
+  rejectedChange: JobInput;
   pendingChange: JobView["pendingChange"];
   notepad: JobView["notepad"];
   runner: JobView["runner"];
@@ -50,6 +64,9 @@ export function jobFromRow(row: JobRow): Job {
     definition: { ...defaultDefinition(row.createdAt), ...(JSON.parse(row.definition) as Partial<JobDefinition>) },
     pauses: JSON.parse(row.pauses) as Job["pauses"],
     formerSchedules: JSON.parse(row.formerSchedules ?? "[]") as Job["formerSchedules"],
+    formerStages: JSON.parse(row.formerStages ?? "[]") as Job["formerStages"],
+    personFields: JSON.parse(row.personFields ?? "null") as Job["personFields"],
+    rejectedChange: JSON.parse(row.rejectedChange ?? "{}") as Job["rejectedChange"],
     pendingChange: JSON.parse(row.pendingChange ?? "null") as Job["pendingChange"],
     notepad: JSON.parse(row.notepad ?? "null") as Job["notepad"],
     runner: JSON.parse(row.runner ?? "null") as Job["runner"],
@@ -65,6 +82,9 @@ export function rowFromJob<Fields extends Omit<Job, "id">>(job: Fields): Omit<Jo
     paused: pause !== null,
     pauseEndsAt: pause?.until ? new Date(pause.until) : null,
     formerSchedules: JSON.stringify(job.formerSchedules),
+    formerStages: JSON.stringify(job.formerStages),
+    personFields: job.personFields && JSON.stringify(job.personFields),
+    rejectedChange: JSON.stringify(job.rejectedChange),
     definition: JSON.stringify(job.definition),
     pauses: JSON.stringify(job.pauses),
     pendingChange: job.pendingChange && JSON.stringify(job.pendingChange),

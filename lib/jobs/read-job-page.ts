@@ -34,7 +34,8 @@ export async function readJobPage(actor: Actor, name: string, now: Date): Promis
     job: jobView(job, actor, now),
     source: await sourceOfJob(job, [], now),
     periods: await latest({ reason: { not: "no_runs" } }, HISTORY_LENGTH),
-    lastAttempt: (await latest({ runs: { some: {} }, reason: { notIn: ["no_runs", "no_start"] } }, 1))[0] ?? null,
+    lastAttempt:
+      (await latest({ runs: { some: {} }, reason: { notIn: ["no_runs", "no_start", "start_refused"] } }, 1))[0] ?? null,
     lastSuccess: (await latest({ state: "ok" }, 1))[0] ?? null,
     openStops: await read().period.count({ where: { jobId: job.id, rank: { lt: FIRST_QUIET_RANK } } }),
     upcoming: isCron(schedule) ? upcomingSlots(schedule, period, calendar, now.getTime(), NEXT_SLOTS) : null,

@@ -1,9 +1,11 @@
 import { type Actor, requireJobAccess } from "@/lib/access/actor";
-import { inferSlot, periodOfSlot } from "@/lib/schedule/periods";
-import { isCron } from "@/lib/schedule/types";
+import { periodOfStart } from "@/lib/schedule/start-period";
 import { findJob } from "./find-job";
 import { jobView } from "./job";
 import type { JobView } from "./views";
+
+/** The caller's clock may be a little ahead of ours. */
+const CLOCK_SLACK_SECONDS = 30;
 
 export async function readJob(actor: Actor, name: string, now: Date): Promise<JobView> {
   requireJobAccess(actor, name, "viewer");
@@ -16,8 +18,9 @@ export async function readCurrentPeriod(
   name: string,
   now: Date,
 ): Promise<{ period: string | null; slotAt: string | null }> {
-  const { schedule, period, graceSeconds } = await readJob(actor, name, now);
-  const slot = isCron(schedule) ? inferSlot(schedule, now.getTime(), graceSeconds) : null;
-  if (!isCron(schedule) || slot === null) return { period: null, slotAt: null };
-  return { period: periodOfSlot(schedule, period, slot), slotAt: new Date(slot).toISOString() };
+  const found = periodOfStart(await readJob(actor, name, now), {
+    at: now.getTime(),
+    earlySeconds: CLOCK_SLACK_SECONDS,
+  });
+  return { period: found?.period ?? null, slotAt: found && new Date(found.slot).toISOString() };
 }

@@ -8,6 +8,7 @@ import { applyDefinition } from "./apply-definition";
 import type { JobDefinition } from "./definition";
 import { jobView, withoutAddress } from "./job";
 import { lockJob } from "./lock-jobs";
+import { attribute } from "./person-fields";
 import type { JobView } from "./views";
 
 export const safeToRunAgainInput = z.object({ ground: z.enum(REPEAT_SAFE_GROUNDS).nullable() });
@@ -31,9 +32,9 @@ export async function setSafeToRunAgain(
     const job = await lockJob(tx, name);
     const next = safeToRunAgain(job.definition, ground);
     if (!job.confirmed || !isDeepStrictEqual(next, job.definition)) {
-      // Otherwise its token could still change the stages that the person has just vouched for.
-      job.confirmed = true;
-      await applyDefinition(tx, job, next, now);
+      await attribute(tx, job, ["catchUp"], "person");
+      // Unconfirmed, its token could still change the stages that the person has just vouched for.
+      await applyDefinition(tx, job, next, now, { confirm: true });
       const detail = { definition: withoutAddress(next) };
       await audit(tx, { actor, action: "job.defined", at: now, job: job.name, detail });
     }

@@ -1,12 +1,19 @@
 import type { Period as PeriodRecord } from "@/lib/db/driver";
 import { nextLookAt } from "@/lib/decision/freshness";
-import { type PeriodJudgement, mayHaveWritten } from "@/lib/decision/judge-period";
+import { type PeriodJudgement, RULES_VERSION, isHarmless, mayHaveWritten } from "@/lib/decision/judge-period";
+import type { StartRefusal } from "@/lib/decision/report";
+import { stagesOfRun } from "@/lib/decision/run-stages";
 import { stageMarks } from "@/lib/decision/stage-marks";
-import { type PeriodFacts, STATES, type State, isLive, isStopped } from "@/lib/decision/types";
+import { type JudgedRun, type PeriodFacts, STATES, type State, isLive, isStopped } from "@/lib/decision/types";
 import type { Period } from "./period";
 import type { PeriodRow } from "./views";
 
-export type Summary = Pick<PeriodRow, "stages" | "external" | "owner" | "stopReason" | "durationSeconds">;
+export interface Summary extends Pick<PeriodRow, "stages" | "external" | "owner" | "stopReason" | "durationSeconds"> {
+  /** What an alert says of the run or the refused start behind a stop. */
+  cause?: Pick<JudgedRun, "host" | "exitCode" | "beganAt"> & { refusal: StartRefusal | null };
+}
+
+export const SETTLED_STATES = ["ok", "closed", "paused"];
 
 /** Stops rank below this; the other states follow it in the order of `STATES`. */
 export const FIRST_QUIET_RANK = 10;
@@ -16,9 +23,14 @@ export function quietRank(state: State): number {
 }
 
 /** Worst first: urgent jobs, then a write in doubt. Age settles the rest. */
-function rankOf(judgement: PeriodJudgement, urgent: boolean): number {
+function rankOf(judgement: PeriodJudgement, urgent: boolean, harmless: boolean): number {
   const { state } = judgement.verdict;
-  return isStopped(state) ? (urgent ? 0 : 2) + (mayHaveWritten(judgement) ? 0 : 1) : quietRank(state);
+  return isStopped(state) ? (urgent ? 0 : 2) + (mayHaveWritten(judgement) && !harmless ? 0 : 1) : quietRank(state);
+}
+
+/** The first start that was dropped, else the latest that was refused. */
+function mainRefusal(refused: JudgedRun[]): JudgedRun | undefined {
+  return refused.find(({ refusal }) => refusal?.dropped) ?? refused.at(-1);
 }
 
 /** Taken from the facts, not the clock, so that an imported stop shows its real age. */
@@ -29,7 +41,10 @@ function stateBegan(
   if (closure) return closure.at;
   if (verdict.reason === "disputed") return review?.at;
   if (verdict.state === "resuming") return facts.orders.find(isLive)?.issuedAt;
-  if (!deciding) return facts.dueAt ?? runs[0]?.beganAt;
+  if (!deciding) {
+    const refused = mainRefusal(runs);
+    return refused?.refusal?.dropped ? refused.beganAt : (facts.dueAt ?? runs[0]?.beganAt);
+  }
   const silentOrder = facts.orders.find((order) => order.id === deciding.runId);
   if (silentOrder) return silentOrder.claimedAt ?? silentOrder.issuedAt;
   return verdict.state === "running" || verdict.reason === "overdue" ? deciding.beganAt : deciding.heardAt;
@@ -37,7 +52,8 @@ function stateBegan(
 
 const STOP_REASON_LENGTH = 200;
 
-export function summarize({ job }: PeriodFacts, { deciding, counted }: PeriodJudgement): Summary {
+export function summarize({ job }: PeriodFacts, { verdict, runs, deciding, counted }: PeriodJudgement): Summary {
+  const behind = isStopped(verdict.state) ? (deciding ?? mainRefusal(runs)) : undefined;
   const external = job.stages.filter((stage) => stage.kind === "external").map((stage) => stage.name);
   const states = counted.flatMap((run) =>
     run.effects.filter(({ stage }) => external.includes(stage)).map(({ state }) => state),
@@ -48,6 +64,7 @@ export function summarize({ job }: PeriodFacts, { deciding, counted }: PeriodJud
     owner: deciding?.nextOwner ?? null,
     stopReason: deciding?.reason?.slice(0, STOP_REASON_LENGTH) ?? null,
     durationSeconds: deciding?.durationSeconds ?? null,
+    cause: behind && { host: behind.host, exitCode: behind.exitCode, beganAt: behind.beganAt, refusal: behind.refusal },
   };
 }
 
@@ -60,21 +77,22 @@ export function cacheColumns(
 ): Partial<PeriodRecord> {
   const { verdict, closure } = judgement;
   const runs = judgement.runs.filter((run) => run.status !== "refused");
-  const saves = facts.job.stages.filter((stage) => stage.kind === "save");
+  const hasSaved = ({ runId, finished }: JudgedRun): boolean =>
+    stagesOfRun(facts, runId).some(({ name, kind }) => kind === "save" && finished.includes(name));
+  const harmless = isHarmless(facts, judgement);
   const activity = Math.max(closure?.at ?? 0, ...runs.map((run) => run.heardAt));
   const nextLook = nextLookAt(facts, judgement.runs, now.getTime());
   return {
     state: verdict.state,
     reason: verdict.reason,
-    rank: rankOf(judgement, job.definition.urgent),
+    rank: rankOf(judgement, job.definition.urgent, harmless),
     since: new Date(stateBegan(facts, judgement) ?? row.since),
     sortAt: row.slotAt ?? new Date(runs[0]?.beganAt ?? row.sortAt),
     activeAt: activity > 0 ? new Date(activity) : null,
-    saved:
-      closure?.as === "done" ||
-      closure?.as === "by_hand" ||
-      runs.some((run) => saves.some(({ name }) => run.finished.includes(name))),
+    saved: closure?.as === "done" || closure?.as === "by_hand" || runs.some(hasSaved),
     mayHaveWritten: mayHaveWritten(judgement),
+    harmless,
+    rulesVersion: RULES_VERSION,
     summary: JSON.stringify(summarize(facts, judgement)),
     nextLookAt: nextLook === null ? null : new Date(nextLook),
   };

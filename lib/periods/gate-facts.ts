@@ -5,6 +5,7 @@ import { type StoredReport, probeReports } from "@/lib/probes/probe-reports";
 import { WAYS, resumeWayOf } from "@/lib/resumes/ways";
 import { retryTargets } from "@/lib/sources/n8n/retry-target";
 import { isSourceDown } from "@/lib/sources/shared/read-sources";
+import { mayWorkOnAnotherDay } from "./another-day";
 import { type Period, factsOf } from "./period";
 
 export async function laterPeriodSaved({ row }: Period): Promise<boolean> {
@@ -22,6 +23,7 @@ export async function gateFactsOf(period: Period, now: Date): Promise<GateFacts 
     resumeScope: WAYS[way].scope,
     retryableRuns: way === "n8n" ? [...(await retryTargets(period.job, runIds)).keys()] : undefined,
     sourceDown: await isSourceDown(period.job, now),
+    mayWorkOnAnotherDay: mayWorkOnAnotherDay(period, now),
     hasNotepad: period.job.notepad !== null,
     laterPeriodSaved: await laterPeriodSaved(period),
     probes: await probeReports(period.row),

@@ -8,7 +8,7 @@ import { unwatchedOf } from "./unwatched";
 import type { PeriodRow } from "./views";
 
 export function periodRow(job: Job, row: PeriodRecord): PeriodRow {
-  const summary = JSON.parse(row.summary) as Summary;
+  const { stages, external, owner, stopReason, durationSeconds } = JSON.parse(row.summary) as Summary;
   return {
     job: job.name,
     period: row.name,
@@ -21,8 +21,11 @@ export function periodRow(job: Job, row: PeriodRecord): PeriodRow {
     at: row.sortAt.toISOString(),
     since: row.since.toISOString(),
     mayHaveWritten: row.mayHaveWritten,
-    ...summary,
-    owner: row.owner ?? summary.owner,
+    stages,
+    external,
+    stopReason,
+    durationSeconds,
+    owner: row.owner ?? owner,
     taken: row.ownerId !== null,
   };
 }

@@ -1,11 +1,14 @@
 import type { AuditEntry } from "@/lib/audit/audit";
 import type { Order, Period as PeriodRecord, Run } from "@/lib/db/driver";
 import type { RunFold } from "@/lib/decision/fold";
+import { RULES_VERSION } from "@/lib/decision/judge-period";
+import type { Stage } from "@/lib/decision/stages";
 import type { Act, JobRules, OrderFacts, PeriodFacts } from "@/lib/decision/types";
 import { type Job, isDayOff, isKnownToBeDue, wasPausedAt } from "@/lib/jobs/job";
 import { wayOfOrder } from "@/lib/resumes/ways";
 import { slotOfPeriod } from "@/lib/schedule/periods";
 import { isCron } from "@/lib/schedule/types";
+import { pinsOf, withStages } from "./period-stages";
 
 export interface StoredRun extends Omit<Run, "fold"> {
   fold: RunFold;
@@ -52,6 +55,7 @@ export function newPeriod(job: Job, name: string, now: Date, slot = slotOf(job, 
     slotAt,
     dueAt: slot !== null && isKnownToBeDue(job, slot) ? slotAt : null,
     frozenStages: null,
+    pinnedStages: null,
     handled: false,
     owner: null,
     ownerId: null,
@@ -72,6 +76,8 @@ export function newPeriod(job: Job, name: string, now: Date, slot = slotOf(job, 
     activeAt: null,
     saved: false,
     mayHaveWritten: false,
+    harmless: false,
+    rulesVersion: RULES_VERSION,
     summary: "",
     nextLookAt: null,
   };
@@ -90,10 +96,13 @@ export function addAuditEntry(period: Period, entry: Omit<AuditEntry, "job" | "p
   period.unsaved.audit.push({ ...entry, job: period.job.name, period: period.row.name });
 }
 
-export function rulesOf({ job, row }: Period): JobRules {
-  const rules = row.frozenStages
-    ? { ...job.definition, stages: JSON.parse(row.frozenStages) as JobRules["stages"] }
-    : job.definition;
+/** A settled period that has news is judged by the job's present marks and kinds again. Its runs keep their stages. */
+export function thaw(period: Period): void {
+  if (period.row.frozenStages) changeRow(period, { frozenStages: null, pinnedStages: pinsOf(factsOf(period), false) });
+}
+
+function rulesWith({ job, row }: Period, stages: Stage[]): JobRules {
+  const rules = stages === job.definition.stages ? job.definition : { ...job.definition, stages };
   const { sourceId, sourceSyncedAt, sourceStaleAt } = job;
   // Removing a source does not show that nothing ran in the time for which it was not read.
   if (!sourceStaleAt || (!sourceId && row.sortAt > sourceStaleAt)) return rules;
@@ -109,6 +118,7 @@ export function orderFacts(order: Order): OrderFacts {
     id: order.id,
     status: order.status as OrderFacts["status"],
     fromStage: order.fromStage,
+    stages: JSON.parse(order.stages) as Stage[],
     version: order.version,
     pulse: order.pulse,
     issuedAt: order.issuedAt.getTime(),
@@ -124,16 +134,21 @@ export function orderFacts(order: Order): OrderFacts {
 export function factsOf(period: Period): PeriodFacts {
   const { job, row } = period;
   const dueAt = row.dueAt?.getTime() ?? null;
+  const orders = period.orders.map(orderFacts);
+  const { runs, stages } = withStages(period, orders);
   return {
-    job: rulesOf(period),
+    job: rulesWith(period, stages),
     period: row.name,
     version: row.version,
     dueAt,
     pausedAtSlot: dueAt !== null && wasPausedAt(job, dueAt),
     dayOff: isDayOff(job, row),
-    // A run whose records are all void is no run.
-    runs: period.runs.filter(({ fold }) => fold.seen ?? fold.refusal),
-    orders: period.orders.map(orderFacts),
+    runs,
+    orders,
     acts: period.acts,
   };
+}
+
+export function rulesOf(period: Period): JobRules {
+  return factsOf(period).job;
 }

@@ -1,6 +1,7 @@
 import { type Actor, requireRole } from "@/lib/access/actor";
 import { actsOf } from "@/lib/decision/acts";
 import { decide } from "@/lib/decision/decide";
+import { stagesOfRun } from "@/lib/decision/run-stages";
 import { stageMarks } from "@/lib/decision/stage-marks";
 import type { PeriodKey } from "@/lib/fields";
 import { handoffsOf } from "@/lib/handoffs/list-handoffs";
@@ -43,7 +44,7 @@ export async function decisionView(period: Period, now: Date): Promise<DecisionV
     since: period.row.since.toISOString(),
     recordsRemovedAt: removals.length > 0 ? iso(Math.max(...removals)) : null,
     stages: stageMarks(facts.job.stages, deciding),
-    runs: runs.map((run) => runView(period, facts.job, run)),
+    runs: runs.map((run) => runView(period, { ...facts.job, stages: stagesOfRun(facts, run.runId) }, run)),
     decidingRunId: deciding && runs.includes(deciding) ? deciding.runId : null,
     checklist: checklist.items.map(({ given, lapsesAt, ...item }) => ({
       ...item,

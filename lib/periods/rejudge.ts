@@ -1,20 +1,28 @@
 import { SYSTEM } from "@/lib/access/actor";
 import { substance } from "@/lib/decision/freshness";
-import { type PeriodJudgement, judgePeriod } from "@/lib/decision/judge-period";
+import { type PeriodJudgement, RULES_VERSION, judgePeriod, mayHaveWritten } from "@/lib/decision/judge-period";
 import { orderEnding } from "@/lib/decision/orders";
-import { isStopped } from "@/lib/decision/types";
+import { type State, isStopped } from "@/lib/decision/types";
 import { digest } from "@/lib/digest";
 import { endOrder, liveOrder } from "@/lib/resumes/order-changes";
-import { cacheColumns } from "./cache-columns";
-import { type Period, changeRow, factsOf, orderFacts } from "./period";
+import { SETTLED_STATES, cacheColumns } from "./cache-columns";
+import { type Period, changeRow, factsOf, orderFacts, thaw } from "./period";
+
+/** Whether new rules alone have made a stop of it, or a worse one. Nothing has happened, so nobody is paged. */
+function isStoppedByNewRules({ row, unsaved }: Period, judgement: PeriodJudgement): boolean {
+  const hasNews = unsaved.row || unsaved.runs.size > 0 || unsaved.acts.length > 0;
+  if (row.rulesVersion >= RULES_VERSION || hasNews || !isStopped(judgement.verdict.state)) return false;
+  if (!isStopped(row.state as State)) return SETTLED_STATES.includes(row.state);
+  return row.alertPhase === null || row.mayHaveWritten !== mayHaveWritten(judgement);
+}
 
 /** Brings a period's version, its live order and its cached verdict in line with its facts at `now`, in memory. */
 export function rejudge(period: Period, now: Date): PeriodJudgement {
   const facts = factsOf(period);
   const judgement = judgePeriod(facts, now.getTime());
+  if (isStoppedByNewRules(period, judgement)) changeRow(period, { history: true });
   if (period.row.frozenStages && isStopped(judgement.verdict.state)) {
-    // It is open again, and a resume would run the job as it is now.
-    changeRow(period, { frozenStages: null });
+    thaw(period);
     return rejudge(period, now);
   }
   const current = digest(substance(facts, judgement.runs));

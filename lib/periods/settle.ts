@@ -1,6 +1,7 @@
 import { SYSTEM } from "@/lib/access/actor";
 import { advanceAlerts } from "@/lib/alerts/advance-alerts";
 import { type Touched, followPeriods } from "@/lib/alerts/follow-periods";
+import { stopsToAlert, waitsForMoreStops } from "@/lib/alerts/stops-in-a-row";
 import { audit } from "@/lib/audit/audit";
 import { announce } from "@/lib/changes";
 import type { Prisma, Tx } from "@/lib/db/driver";
@@ -13,11 +14,8 @@ import { withFacts } from "./load-periods";
 import { type Period, nothingUnsaved } from "./period";
 import { rejudge } from "./rejudge";
 
-/** Stops from which nothing can have been written. */
-export const WROTE_NOTHING = {
-  state: { in: ["not_started", "stopped_at_input"] },
-  mayHaveWritten: false,
-} satisfies Prisma.PeriodWhereInput;
+/** The rank is what the index finds them by. */
+export const HARMLESS = { rank: { lt: FIRST_QUIET_RANK }, harmless: true } satisfies Prisma.PeriodWhereInput;
 
 /** Whether it ran before a restore or not, a later run covers it. */
 const FORGOTTEN_SLOT = { state: "unknown", reason: "restored", runs: { none: {} }, orders: { none: {} } };
@@ -53,12 +51,13 @@ async function save(tx: Tx, periods: Period[]): Promise<void> {
   }
 }
 
-async function judge(tx: Tx, periods: Period[], touched: Touched, now: Date): Promise<void> {
+async function judge(tx: Tx, periods: Period[], touched: Touched, now: Date, inARow = false): Promise<void> {
   await followPeriods(
     tx,
     periods.map((period) => [period, rejudge(period, now)]),
     touched,
     now,
+    inARow,
   );
 }
 
@@ -67,7 +66,7 @@ async function closeCovered(tx: Tx, job: Job, touched: Touched, now: Date): Prom
   const success = await tx.period.findFirst({ where: { jobId: job.id, state: "ok" }, orderBy: { sortAt: "desc" } });
   if (!success) return;
   const rows = await tx.period.findMany({
-    where: { jobId: job.id, sortAt: { lt: success.sortAt }, OR: [WROTE_NOTHING, FORGOTTEN_SLOT] },
+    where: { jobId: job.id, sortAt: { lt: success.sortAt }, OR: [HARMLESS, FORGOTTEN_SLOT] },
   });
   const covered = await withFacts([job], rows);
   for (const period of covered) {
@@ -82,7 +81,13 @@ async function closeCovered(tx: Tx, job: Job, touched: Touched, now: Date): Prom
   await save(tx, covered);
 }
 
-/** Where each run covers what was missed, a success closes the earlier periods that wrote nothing. */
+async function alertStopsInARow(tx: Tx, job: Job, touched: Touched, now: Date): Promise<void> {
+  const stops = await withFacts([job], await stopsToAlert(tx, job, now));
+  await judge(tx, stops, touched, now, true);
+  await save(tx, stops);
+}
+
+/** Where each run covers what was missed, a success closes the earlier stops that are harmless. */
 export async function supersede(tx: Tx, job: Job, now: Date): Promise<void> {
   const touched: Touched = new Map();
   await closeCovered(tx, job, touched, now);
@@ -93,11 +98,11 @@ export async function supersede(tx: Tx, job: Job, now: Date): Promise<void> {
 export async function settle(tx: Tx, periods: Period[], now: Date): Promise<void> {
   const touched: Touched = new Map();
   await judge(tx, periods, touched, now);
-  const ended = periods.filter(
-    ({ row, unsaved }) => unsaved.row && ["ok", ...WROTE_NOTHING.state.in].includes(row.state),
-  );
+  const ended = periods.filter(({ row, unsaved }) => unsaved.row && (row.state === "ok" || row.harmless));
   await save(tx, periods);
   for (const job of new Set(ended.map((period) => period.job))) await closeCovered(tx, job, touched, now);
+  for (const job of new Set(periods.filter(waitsForMoreStops).map((period) => period.job)))
+    await alertStopsInARow(tx, job, touched, now);
   // Last, so that a stop which a later success has covered already pages nobody.
   await advanceAlerts(tx, touched, now);
 }

@@ -11,7 +11,7 @@ import { loadPeriods } from "./load-periods";
 import { periodId } from "./period";
 import { periodRows } from "./period-row";
 import { rejudge } from "./rejudge";
-import { WROTE_NOTHING, settle } from "./settle";
+import { HARMLESS, settle } from "./settle";
 import type { Page, PeriodRow } from "./views";
 
 const MOST_AT_ONCE = 1000;
@@ -19,20 +19,20 @@ const MOST_AT_ONCE = 1000;
 export const skippableQuery = z.object({ from: instant.optional(), to: instant.optional(), job: jobName.optional() });
 export const skipsInput = z.object({ periods: z.array(versionedPeriodKey).min(1).max(MOST_AT_ONCE), reason: prose() });
 
-/** Stops in a time window from which nothing was written, oldest first. Skipping them brings up the next thousand. */
+/** The harmless stops in a time window, oldest first. Skipping them brings up the next thousand. */
 export async function listSkippable(actor: Actor, query: z.infer<typeof skippableQuery>): Promise<Page<PeriodRow>> {
   requireRole(actor, "viewer");
   const jobId = query.job ? (await findJob(query.job)).id : undefined;
   const since = { gte: query.from && new Date(query.from), lte: query.to && new Date(query.to) };
   const rows = await read().period.findMany({
-    where: { jobId, since, ...WROTE_NOTHING },
+    where: { jobId, since, ...HARMLESS },
     orderBy: { since: "asc" },
     take: MOST_AT_ONCE,
   });
   return { items: await periodRows(rows), nextCursor: null };
 }
 
-/** Skips just the periods that the person saw. One that has changed since, or may have written, is left open. */
+/** Skips just the periods that the person saw. One that has changed since, or has a write that matters, is left open. */
 export async function skipMany(
   actor: Actor,
   input: z.infer<typeof skipsInput>,
@@ -55,7 +55,7 @@ export async function skipMany(
         judgement &&
         period.row.version === version &&
         isStopped(judgement.verdict.state) &&
-        !mayHaveWritten(judgement)
+        (period.row.harmless || !mayHaveWritten(judgement))
       ) {
         addClosure(period, actor, { as: "skipped", reason: input.reason }, now);
       } else left.push(key);

@@ -4,7 +4,7 @@ import type { Row } from "@/lib/db/driver";
 import { EMPTY_FOLD, type RunFold, addToFold, unstamp } from "@/lib/decision/fold";
 import type { Report } from "@/lib/decision/report";
 import { digest } from "@/lib/digest";
-import { type Period, type StoredRun, changeRow } from "@/lib/periods/period";
+import { type Period, type StoredRun, thaw } from "@/lib/periods/period";
 import { adoptOrder } from "@/lib/resumes/adopt-order";
 import { ORIGIN, type TracedRecord } from "./origin";
 import { runLookup } from "./place-records";
@@ -84,7 +84,7 @@ export function addToRun(period: Period, incoming: Incoming, seen: Set<string>, 
       now,
     );
     // A new run ran the job as it is now, so the period is no longer judged by the stages of its day.
-    changeRow(period, { frozenStages: null });
+    thaw(period);
   }
   period.unsaved.runs.add(Object.assign(run, { fold, recordCount: sequence }));
   return { id, runRowId: run.id, sequence, hash, receivedAt, senderId: actor.id, importId, report: json };

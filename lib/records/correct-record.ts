@@ -9,6 +9,7 @@ import { Problem } from "@/lib/errors";
 import { prose } from "@/lib/fields";
 import { PERIOD_KEY, changePeriod, keyOf } from "@/lib/periods/change-period";
 import { addAuditEntry } from "@/lib/periods/period";
+import { removeOutput } from "@/lib/probes/fetched-output";
 import { withoutFreeText } from "@/lib/retention/tombstone";
 
 export const voidInput = z.object({ reason: prose() });
@@ -35,6 +36,7 @@ async function correct(
         "This run's earlier records are past retention, so it cannot be judged again without this one. Close the period instead.",
       );
     await tx.record.update({ where: { id }, data: change(await tx.record.findUniqueOrThrow({ where: { id } })) });
+    if (entry.action === "record.blanked") await removeOutput(tx, period);
 
     const records = await tx.record.findMany({ where: { runRowId: run.id, voidedAt: null } });
     run.fold = run.fold.removed

@@ -9,11 +9,11 @@ import {
   type Period,
   type StoredRun,
   addAuditEntry,
-  changeRow,
   newPeriod,
   orderFacts,
   periodId,
   slotOf,
+  thaw,
 } from "@/lib/periods/period";
 import { settle } from "@/lib/periods/settle";
 import { adoptOrder } from "@/lib/resumes/adopt-order";
@@ -42,9 +42,9 @@ function move(from: Period, to: Period, run: StoredRun, actor: Actor, reason: st
     );
   from.runs = from.runs.filter((other) => other !== run);
   from.unsaved.runs.delete(run);
+  thaw(to);
   to.runs.push(run);
   to.unsaved.runs.add(Object.assign(run, { periodId: to.row.id }));
-  changeRow(to, { frozenStages: null });
   const detail = { runId, from: from.row.name, to: to.row.name, reason };
   for (const period of [from, to]) addAuditEntry(period, { actor, action: "run.moved", at: now, detail });
 }

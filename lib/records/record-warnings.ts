@@ -1,10 +1,11 @@
 import type { Report } from "@/lib/decision/report";
+import { stagesOfRun } from "@/lib/decision/run-stages";
 import { names, stageIndex } from "@/lib/decision/stages";
-import { type Period, rulesOf } from "@/lib/periods/period";
+import { type Period, factsOf } from "@/lib/periods/period";
 
 /** What the sender should know about a record that was stored all the same. */
 export function recordWarnings(period: Period, runId: string, report: Report): string[] {
-  const { stages } = rulesOf(period);
+  const stages = stagesOfRun(factsOf(period), runId);
   const job = period.job.name;
   const warnings = [report.lastStage, report.failedStage, ...(report.effects ?? []).map((effect) => effect.stage)]
     .filter((stage) => stage !== undefined && stageIndex(stages, stage) < 0)

@@ -12,6 +12,10 @@ export function overtakenBy(order: Order, facts: GateFacts, now: Date): EndCause
   const willSave = stages.slice(stageIndex(stages, order.fromStage)).some((stage) => stage.kind === "save");
   if (willSave && facts.laterPeriodSaved && !order.laterSaved) return "newer_period_saved";
   // A person can be quicker than the probes, so the gate is asked again as if this order had not been given.
-  const { gate } = decide({ ...facts, orders: facts.orders.filter(({ id }) => id !== order.id) }, now.getTime());
+  const { gate, checklist } = decide(
+    { ...facts, orders: facts.orders.filter(({ id }) => id !== order.id) },
+    now.getTime(),
+  );
+  if (checklist.items.some(({ item, answer }) => item === "same_work" && answer !== "yes")) return "day_passed";
   return gate.disagreements.length > 0 ? "probe_disagrees" : null;
 }

@@ -6,6 +6,7 @@ import { expectStarts } from "@/lib/periods/expect-starts";
 import { loadPeriods } from "@/lib/periods/load-periods";
 import { settle } from "@/lib/periods/settle";
 import { passSources } from "@/lib/sources/shared/pass-sources";
+import { passOutdated } from "./pass-outdated";
 
 const BATCH = 250;
 
@@ -51,4 +52,5 @@ export async function watchPass(now: Date, stopping: AbortSignal): Promise<void>
   // After the verdicts: a new stop is more pressing than a reminder.
   while (!stopping.aborted && (await passLostOwners(now, BATCH)) + (await passAlerts(now, BATCH)) > 0)
     await setImmediate();
+  if (!stopping.aborted) await passOutdated(now);
 }

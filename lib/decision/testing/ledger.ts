@@ -128,6 +128,7 @@ export class Ledger {
       id: `order-${facts.orders.length + 1}`,
       status: "issued",
       fromStage,
+      stages: facts.job.stages,
       version: facts.version,
       pulse: pulse(decision.runs),
       issuedAt: now,
@@ -147,9 +148,10 @@ export class Ledger {
     return this;
   }
 
-  start(runId: string) {
+  /** `first` is the run's first record. Unless given, it names the order, as a runner's does. */
+  start(runId: string, first: Report = { status: "running", orderId: this.facts.orders.at(-1)!.id }) {
     Object.assign(this.facts.orders.at(-1)!, { status: "started", runId, replaces: runMarks(this.facts) });
-    return this.record({ status: "running" }, runId);
+    return this.record(first, runId);
   }
 }
 

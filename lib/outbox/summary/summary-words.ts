@@ -25,8 +25,8 @@ export function summaryWords(
     t("digests.summary.stop", {
       job,
       period,
-      state: t(`states.state.${state}`),
-      reason: t(`states.reason.${reason}`),
+      state: t(`states.state.${reason === "failed" ? reason : state}`),
+      reason: reason === "failed" ? t("states.safeToRunAgain") : t(`states.reason.${reason}`),
       since: time(since),
       owner: owner ?? t("triage.noOwner"),
       others: stops - 1,

@@ -25,7 +25,7 @@ export interface Pinged {
   job: JobDefinition;
   pairing: Pairing;
   /** A resume that a person has ordered and is to start by hand. */
-  orderId?: string;
+  order?: { id: string; period: string };
 }
 
 const HELD_LOG_LENGTH = 10_000;
@@ -39,35 +39,39 @@ const iso = (time: number): string => new Date(time).toISOString();
 /** Without a cron schedule it names the period too, so it has to mean something to a person. */
 const newRunId = (now: number): string => `${iso(now).slice(0, 19)}Z-${randomUUID().slice(0, 8)}`;
 
-/** What only a run's first record carries. */
-function firstRecord(pinged: Pinged, ping: Ping, report: PingReport, slot: number | null, now: number): PingRecord {
-  const { job, pairing, orderId } = pinged;
+interface NewRun {
+  record: PingRecord;
+  slot: number | null;
+  orderId: string | undefined;
+}
+
+/** A run that is only guessed to be the resume gets the order's period, but not its ID: that would pass for proof. */
+function newRun(pinged: Pinged, ping: Ping, report: PingReport, earlySeconds: number, now: number): NewRun {
+  const { job, pairing, order } = pinged;
+  // A resume does not stand for the slot in which it happens to run.
+  const slot = ping.orderId ? null : slotAt(job, now, earlySeconds);
   // The run that the schedule expects is not the resume of an earlier period. A slot's second run is.
   const expected = isCron(job.schedule) && ![pairing.last, ...pairing.open].some((run) => run?.slot === slot);
   // An end with a rid can be late news of any old run.
-  const mayResume = !expected && !ping.period && (report.status === "running" || !ping.rid);
+  const mayResume = !expected && !ping.period && !ping.orderId && (report.status === "running" || !ping.rid);
+  const guessed = mayResume ? order : undefined;
   const log = [pairing.heldLog, report.log].filter(Boolean).join("\n") || undefined;
   delete pairing.heldLog;
-  if (mayResume) delete pinged.orderId;
-  return {
-    runId: ping.rid ?? newRunId(now),
-    period: ping.period,
-    orderId: mayResume ? orderId : undefined,
-    ...report,
-    log,
-  };
+  const orderId = ping.orderId ?? guessed?.id;
+  if (orderId === order?.id) delete pinged.order;
+  const record = { runId: ping.rid ?? newRunId(now), period: ping.period ?? guessed?.period, ...report, log };
+  return { record, slot, orderId };
 }
 
 function begin(pinged: Pinged, ping: Ping, report: PingReport, now: number): PingRecord[] {
   const { job, pairing } = pinged;
-  const slot = slotAt(job, now, job.graceSeconds);
-  const record = { ...firstRecord(pinged, ping, report, slot, now), startedAt: iso(now) };
+  const { record, slot, orderId } = newRun(pinged, ping, report, job.graceSeconds, now);
   // A silent run with no rid can get no end from here on.
   const kept = pairing.open.filter((run) => run.named || isAlive(job, run, now));
-  pairing.open = [...kept, { runId: record.runId, named: !!ping.rid, beganAt: now, heardAt: now, slot }].slice(
+  pairing.open = [...kept, { runId: record.runId, named: !!ping.rid, beganAt: now, heardAt: now, slot, orderId }].slice(
     -MOST_OPEN,
   );
-  return [record];
+  return [{ ...record, startedAt: iso(now) }];
 }
 
 /**
@@ -81,7 +85,7 @@ function endOpenRun(
   report: PingReport,
   now: number,
 ): PingRecord[] {
-  const { runId, slot, rivals = [] } = run;
+  const { runId, slot, orderId, rivals = [] } = run;
   const failed = report.status === "failed";
   const guessed = others.length + rivals.length > 0;
   const doubted = { status: "unknown", reason: MIXED } as const;
@@ -102,7 +106,7 @@ function endOpenRun(
       .slice(0, MOST_RIVALS);
   }
   pairing.open = pairing.open.filter((other) => other !== run);
-  pairing.last = { runId, at: now, slot, failed, times: 1, ...(guessed && { guessed }) };
+  pairing.last = { runId, at: now, slot, orderId, failed, times: 1, ...(guessed && { guessed }) };
   return records;
 }
 
@@ -112,16 +116,17 @@ function endAlone(pinged: Pinged, ping: Ping, report: PingReport, now: number): 
   const failed = report.status === "failed";
   const repeated = ping.rid
     ? last?.runId === ping.rid && last.failed === failed
-    : last && !pinged.orderId && !ping.period && repeatsLast(job, last, failed, now);
+    : ping.orderId
+      ? last?.orderId === ping.orderId && last.failed === failed
+      : last && !pinged.order && !ping.period && repeatsLast(job, last, failed, now);
   if (last && repeated) {
     last.times += 1;
     const notes = [...(last.guessed ? [GUESSED] : []), `This end was reported ${last.times} times, with no new start.`];
     // Saying it again cannot lift the doubt about whose end it was.
     return [{ runId: last.runId, ...(last.guessed ? { log: report.log } : report), notes }];
   }
-  const slot = slotAt(job, now, SLACK_SECONDS);
-  const record = firstRecord(pinged, ping, report, slot, now);
-  pairing.last = { runId: record.runId, at: now, slot, failed, times: 1 };
+  const { record, slot, orderId } = newRun(pinged, ping, report, SLACK_SECONDS, now);
+  pairing.last = { runId: record.runId, at: now, slot, orderId, failed, times: 1 };
   return [record];
 }
 
@@ -135,17 +140,21 @@ function logAlone({ job, pairing }: Pinged, { rid, log }: Ping, now: number): Pi
   return [];
 }
 
+function possibleRuns({ job, pairing }: Pinged, { rid, orderId }: Ping, now: number): OpenRun[] {
+  if (rid) return pairing.open.filter(({ runId }) => runId === rid);
+  return orderId ? pairing.open.filter((run) => run.orderId === orderId) : candidates(job, pairing, now);
+}
+
 /** Finds the run that a ping is about, and gives the records that it amounts to. */
 export function pairPing(pinged: Pinged, ping: Ping, now: number): PingRecord[] {
-  const { job, pairing } = pinged;
-  const { step, report } = pingReport(ping, job.stages);
-  const possible = ping.rid ? pairing.open.filter(({ runId }) => runId === ping.rid) : candidates(job, pairing, now);
+  const { step, report } = pingReport(ping, pinged.job.stages);
+  const possible = possibleRuns(pinged, ping, now);
   const run = possible.at(-1);
 
   if (step === "end")
     return run ? endOpenRun(pinged, run, possible.slice(0, -1), report, now) : endAlone(pinged, ping, report, now);
   if (!run) return step === "log" ? logAlone(pinged, ping, now) : begin(pinged, ping, report, now);
-  const resumes = ping.signal === "start" && !!pinged.orderId;
+  const resumes = ping.signal === "start" && !!pinged.order && !ping.orderId;
   if (!ping.rid && (step === "start" || resumes)) return begin(pinged, ping, report, now);
   run.heardAt = now;
   return [{ runId: run.runId, ...report }];

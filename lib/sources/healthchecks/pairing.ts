@@ -11,6 +11,8 @@ export interface OpenRun {
   heardAt: number;
   /** The slot that it works on, with a cron schedule. */
   slot: number | null;
+  /** The order that it has named, or was taken to carry out. */
+  orderId?: string;
   /** Ends that came while it ran and were given to later runs, though they may have been its own. */
   rivals?: { runId: string; failed: boolean }[];
 }
@@ -19,6 +21,7 @@ export interface EndedRun {
   runId: string;
   at: number;
   slot: number | null;
+  orderId?: string;
   failed: boolean;
   /** How often the end was reported. */
   times: number;

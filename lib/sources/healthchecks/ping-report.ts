@@ -3,7 +3,10 @@ import { maskSecrets } from "@/lib/records/mask-secrets";
 import type { RunRecord } from "@/lib/records/record-schema";
 import type { Ping } from "./read-ping";
 
-export type PingReport = Pick<RunRecord, "status" | "lastStage" | "failedStage" | "exitCode" | "reason" | "log">;
+export type PingReport = Pick<
+  RunRecord,
+  "status" | "lastStage" | "failedStage" | "exitCode" | "reason" | "log" | "orderId"
+>;
 
 /** What a ping is to its run. `progress` is a stage's news in a run that goes on. */
 export type Step = "start" | "progress" | "end" | "log";
@@ -20,8 +23,7 @@ function failure({ exitCode, log = "" }: Ping): string {
   return lastLine ? `${what}: ${lastLine}` : `${what}.`;
 }
 
-/** A failure names no effect: a ping cannot say what was written. A stage that the job lacks is passed on, to be shown. */
-export function pingReport(ping: Ping, stages: Stage[]): { step: Step; report: PingReport } {
+function stepOf(ping: Ping, stages: Stage[]): { step: Step; report: PingReport } {
   const { signal, stage, exitCode, log } = ping;
   const at = stage ? stageIndex(stages, stage) : -1;
   const progress = (lastStage: string | undefined): ReturnType<typeof pingReport> => ({
@@ -37,4 +39,10 @@ export function pingReport(ping: Ping, stages: Stage[]): { step: Step; report: P
   if (at >= 0 && at < stages.length - 1) return progress(stage);
   const lastStage = stage ?? (stages.length > 1 ? stages.at(-1)?.name : undefined);
   return { step: "end", report: { status: "succeeded", lastStage, exitCode, log } };
+}
+
+/** A failure names no effect: a ping cannot say what was written. A stage that the job lacks is passed on, to be shown. */
+export function pingReport(ping: Ping, stages: Stage[]): { step: Step; report: PingReport } {
+  const { step, report } = stepOf(ping, stages);
+  return { step, report: { ...report, orderId: ping.orderId } };
 }

@@ -11,10 +11,11 @@ export interface Ping {
   rid?: string;
   stage?: string;
   period?: string;
+  orderId?: string;
   log?: string;
 }
 
-/** What Healthchecks answers, word for word: clients compare these. The last two are for our own parameters. */
+/** What Healthchecks answers, word for word: clients compare these. The last three are for our own parameters. */
 export const STATUS_BY_ANSWER = {
   OK: 200,
   Created: 201,
@@ -24,6 +25,7 @@ export const STATUS_BY_ANSWER = {
   "ambiguous slug": 409,
   "invalid stage": 400,
   "invalid period": 400,
+  "invalid order": 400,
 } as const;
 
 export type PingAnswer = keyof typeof STATUS_BY_ANSWER;
@@ -38,6 +40,7 @@ export const pingQuery = z.object({
   create: given("1 makes the job, where the key is right and no job has the slug."),
   stage: given("The stage that begins, has finished or has failed."),
   period: given("The period that a new run works on, where it is not the schedule's."),
+  order: given("The ID of the resume order that the run carries out."),
 });
 
 function readSignal(word = "0", bare: boolean): Pick<Ping, "signal" | "exitCode"> | PingAnswer {
@@ -72,6 +75,7 @@ export function readPing(
   if (stage?.error) return "invalid stage";
   const period = query.period ? periodName.safeParse(query.period) : undefined;
   if (period?.error) return "invalid period";
+  if (query.order && !UUID.test(query.order)) return "invalid order";
   return {
     address: byUuid ? { uuid: secret.toLowerCase() } : { key: secret, slug, create: query.create === "1" },
     ...signal,
@@ -79,6 +83,7 @@ export function readPing(
     rid: query.rid?.toLowerCase(),
     stage: stage?.data,
     period: period?.data,
+    orderId: query.order?.toLowerCase() || undefined,
     // Viewers read logs, and a shell's trace shows the address that it calls.
     log: body ? withoutSecret(storable(body), secret) : undefined,
   };

@@ -13,13 +13,14 @@ import type { Ping } from "./read-ping";
 export const PINGER: Actor = { kind: "job", id: "ping", name: "Ping", jobs: null };
 
 /** By job ID. With two for one job, a run cannot be told to be either's, and has to name its period. */
-async function ordersByHand(now: Date): Promise<Map<number, string | undefined>> {
-  const orders = await query<{ id: string; periodId: string }>(
-    `SELECT "id", "periodId" FROM "Order" WHERE "status" = 'issued' AND "via" IN ('by_hand', 'manual') AND "expiresAt" > ?`,
+async function ordersByHand(now: Date): Promise<Map<number, Pinged["order"]>> {
+  const orders = await query<{ id: string; jobId: number; period: string }>(
+    `SELECT o."id", p."jobId", p."name" AS "period" FROM "Order" o JOIN "Period" p ON p."id" = o."periodId"
+     WHERE "status" = 'issued' AND "via" IN ('by_hand', 'manual') AND "expiresAt" > ?`,
     now,
   );
-  const byJob = groupBy(orders, ({ periodId }) => Number.parseInt(periodId));
-  return new Map([...byJob].map(([jobId, [only, another]]) => [jobId, another ? undefined : only?.id]));
+  const byJob = groupBy(orders, ({ jobId }) => Number(jobId));
+  return new Map([...byJob].map(([jobId, [only, another]]) => [jobId, another ? undefined : only]));
 }
 
 async function pairAndStore(tx: Tx, pings: [Ping, FoundCheck][], clock: () => Date): Promise<void> {
@@ -38,7 +39,7 @@ async function pairAndStore(tx: Tx, pings: [Ping, FoundCheck][], clock: () => Da
   const states = new Map(
     rows.map(({ jobKey, pairing }): [string, Pinged] => {
       const { id, definition } = mustGet(jobs, jobKey);
-      return [jobKey, { job: definition, pairing: JSON.parse(pairing) as Pairing, orderId: orders.get(id) }];
+      return [jobKey, { job: definition, pairing: JSON.parse(pairing) as Pairing, order: orders.get(id) }];
     }),
   );
 

@@ -45,9 +45,9 @@ export async function confirmNodes(
       return job.definition.stages.find(({ name, kind }) => isDeepStrictEqual({ name, kind }, stage)) ?? stage;
     });
     const { resume } = job.definition;
-    Object.assign(job, { confirmed: true, sourceWay: "n8n" });
+    job.sourceWay = "n8n";
     const next = { ...job.definition, stages, resume: resume.via === "by_hand" ? { via: "n8n" as const } : resume };
-    await applyDefinition(tx, job, next, now);
+    await applyDefinition(tx, job, next, now, { confirm: true });
     const state = { ...before, confirmed: true, emptyIsFine };
     await saveWorkflow(tx, row, state);
     const detail = { definition: withoutAddress(next), emptyIsFine };

@@ -16,7 +16,7 @@ export async function pickStop(sitting: Sitting): Promise<string | null> {
   const stops = items.filter(({ state }) => isStopped(state));
   if (stops.length === 0) return null;
   const describe = ({ period, state, reason }: PeriodRow): string =>
-    `${period}  ${words.states.state[state]}: ${words.states.reason[reason]}`;
+    `${period}  ${reason === "failed" ? "" : `${words.states.state[state]}: `}${words.states.reason[reason]}`;
   return (await pick(sitting, words.terminal.pickStop, stops, describe)).period;
 }
 

@@ -28,7 +28,7 @@ export function whatHappened({ words: { states, checklist } }: Sitting, decision
   const stage = state === "resuming" ? orders.at(-1)?.fromStage : stop?.name;
   const run = mainRun(decision);
   return [
-    `${job}, ${period}: ${states.state[state]}`,
+    `${job}, ${period}: ${states.state[reason === "failed" ? reason : state]}`,
     fill(states.sentence[reason], { stage: stage ?? "" }),
     stages.map(({ name, progress }) => `${name} (${states.progress[progress]})`).join(" > "),
     ...(run?.reason ? [`${checklist.evidence.jobSaid}: ${run.reason}`] : []),
