@@ -132,14 +132,13 @@ test.each([
   expect(await person.verdict()).toBe(verdict);
 });
 
-test("with no journal a run needs the server, and with neither it writes nothing", async () => {
+test("a run needs neither the journal nor the server, and says so where it had neither", async () => {
   const { host, args, person } = await setUpJob(server, "no-disk", { stages: [SAVES] });
   host.write(".resumegate", "a file where the folder should be");
-  const neither = await host.run(args, { ...(await cutOff()), TMPDIR: host.folder });
-  expect(neither).toMatchObject({ code: 2, output: expect.stringContaining("wrote nothing") });
-  expect(host.lines("saved")).toEqual([]);
-  expect(await host.run(args, { TMPDIR: host.folder })).toMatchObject({ code: 0 });
-  expect([host.lines("saved"), await person.verdict()]).toEqual([[PERIOD], "ok/reported"]);
+  const neither = await host.run(["run", "no-disk", "--period=other"], await cutOff());
+  expect(neither).toMatchObject({ code: 3, output: expect.stringContaining("is not recorded") });
+  expect(await host.run(args)).toMatchObject({ code: 0 });
+  expect([host.lines("saved"), await person.verdict()]).toEqual([["other", PERIOD], "ok/reported"]);
 });
 
 test("a record that the server rejects is named, holds up no other, and its outline gets through", async () => {
@@ -147,7 +146,7 @@ test("a record that the server rejects is named, holds up no other, and its outl
   const { host, args, person } = await setUpJob(server, "rejected", { stages: [noted] });
   for (const start of [args, ["run", "rejected", "--period=next"]]) await host.run(start, await cutOff());
   const picky = await proxyTo(server.url, async (_, forward, body) =>
-    body.includes("poison") ? Response.json({ detail: "Too large." }, { status: 413 }) : forward(),
+    body.includes("poison") ? Response.json({ code: "too_large", detail: "Too large." }, { status: 413 }) : forward(),
   );
 
   expect(await host.run(["flush"], picky)).toMatchObject({

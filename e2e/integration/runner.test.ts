@@ -163,18 +163,20 @@ test("the period comes from the schedule; without one, each run is a period of i
   expect(items.map((row: any) => row.period).sort()).toEqual(own.sort());
 });
 
-test("a change of a confirmed job's stages runs nothing until a person accepts it", async () => {
+test("a change of a confirmed job's stages waits for a person, and the job runs meanwhile", async () => {
   const save = stage("save", "save", "echo 1 >> saved");
   const { host, args } = await setUp("changed", { stages: [stage("fetch", "input", ":"), save] });
   await server.ok("PUT", "/jobs/changed", { body: { stages: [{ name: "save", kind: "save" }] } });
 
-  expect(await host.run(args)).toMatchObject({ code: 1, output: expect.stringContaining("waits for a person") });
-  expect(host.lines("saved")).toEqual([]);
-
-  const { pendingChange } = await server.ok("GET", "/jobs/changed");
-  await server.ok("POST", "/jobs/changed/pending-change", { body: { id: pendingChange.id, accept: true } });
-  expect(await host.run(args)).toMatchObject({ code: 0 });
+  expect(await host.run(args)).toMatchObject({ code: 0, output: expect.stringContaining("waits for a person") });
   expect(host.lines("saved")).toHaveLength(1);
+  expect(await server.ok("GET", "/decision", { query: { job: "changed", period: PERIOD } })).toMatchObject({
+    state: "ok",
+  });
+  expect(await server.ok("GET", "/jobs/changed")).toMatchObject({
+    stages: [{ name: "save" }],
+    pendingChange: { change: { stages: [{ name: "fetch" }, { name: "save" }] } },
+  });
 });
 
 test.each(["job", "person"])(
@@ -197,7 +199,7 @@ test.each(["job", "person"])(
   },
 );
 
-test("a bad file, cron line, period, token or address gets one line with the cause, and nothing runs", async () => {
+test("a bad file, cron line, period or address gets one line with the cause, and nothing runs", async () => {
   const { host, args } = await setUp("bad", {});
   const refusal = async (cause: RegExp, extra: string[] = [], env = {}) => {
     const { code, output } = await host.run([...args, ...extra], env);
@@ -212,7 +214,6 @@ test("a bad file, cron line, period, token or address gets one line with the cau
   host.write("resumegate.yaml", good);
   await refusal(/other\.yaml: There is no such file/, ["--config", "other.yaml"]);
   await refusal(/--period: This must not be empty/, ["--period", ""]);
-  await refusal(/does not accept RESUMEGATE_TOKEN/, [], { RESUMEGATE_TOKEN: "wrong" });
   await refusal(/RESUMEGATE_URL is not set/, [], { RESUMEGATE_URL: "" });
   expect(host.lines("saved")).toEqual([]);
   expect((await server.api("GET", "/jobs/bad")).status).toBe(404);

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { Declined } from "@/lib/runner/declined";
 import { streamsSignature } from "@/lib/runner/streams/streams";
 import type { Wrapping } from "@/lib/runner/wrap/wrapped-job";
-import { localDay, tellsOfWork, type Invocation } from "./invocation";
+import { localDay, tellsOfWork, type Invocation, type RecentStart } from "./invocation";
 
 const DAY_MS = 86_400_000;
 const BY_HAND =
@@ -58,26 +58,35 @@ export function chooseInvocation({ isWrapped, own, latest, unkept, latestEnv }: 
   return latest;
 }
 
-function hasSteadyArguments(latest: Invocation): boolean {
-  const { recent, wrapping, streams } = latest;
+function hasSteadyArguments({ recent, wrapping, streams, startedAt }: Invocation): boolean {
+  if (recent.some(({ work }) => work !== recent[0]?.work)) return false;
   const words = [...(wrapping?.command ?? []), streamsSignature(streams)];
-  return recent.every(({ work }) => work === recent[0]?.work) && !words.some((word) => mayBeDated(latest, word));
+  return spansDays(recent) || !words.some((word) => holdsDate(word, startedAt));
 }
 
-function varyingVariables(latest: Invocation): string[] {
-  const { recent, env, atTerminal } = latest;
-  // One change is a repair. A terminal's variables, though, are a person's and not the job's.
-  const lastChanges = recent.slice(1).slice(atTerminal ? -1 : -2);
-  const changing = lastChanges[0]?.changed.filter((name) => lastChanges.every(({ changed }) => changed.includes(name)));
-  const dated = Object.keys(env).filter((name) => tellsOfWork(name) && mayBeDated(latest, env[name] ?? ""));
-  return [...new Set([...(changing ?? []), ...dated])];
+function varyingVariables({ recent, env, atTerminal, startedAt }: Invocation): string[] {
+  const later = recent.slice(1);
+  const varies = (name: string): boolean => {
+    const lastChange = recent.findLastIndex(({ changed }, index) => index > 0 && changed.includes(name));
+    const changes = later.filter(({ changed }) => changed.includes(name)).length;
+    // One change among many starts is a repair. A terminal's variables, though, are a person's and not the job's.
+    if (changes > 1 || (lastChange === later.length && (atTerminal || later.length === 1))) return true;
+    return !spansDays(recent.slice(Math.max(0, lastChange))) && holdsDate(env[name] ?? "", startedAt);
+  };
+  return [...new Set([...Object.keys(env), ...later.flatMap(({ changed }) => changed)])]
+    .filter(tellsOfWork)
+    .filter(varies);
 }
 
-/** Starts that all fell on one day cannot show that a word changes daily, so one with that day's date is taken to. */
-function mayBeDated({ recent, startedAt }: Invocation, text: string): boolean {
-  if (recent.some(({ day }) => day !== recent[0]?.day)) return false;
+/** Only starts on two days can show that a word which looks like their date does not change with it. */
+function spansDays(starts: RecentStart[]): boolean {
+  return starts.some(({ day }) => day !== starts[0]?.day);
+}
+
+/** Yesterday's and tomorrow's count too, in the usual orders. */
+function holdsDate(text: string, time: number): boolean {
   return [-DAY_MS, 0, DAY_MS].some((shift) => {
-    const [year, month, day] = localDay(startedAt + shift).split("-");
+    const [year, month, day] = localDay(time + shift).split("-");
     const orders = [
       [year, month, day],
       [day, month, year],
