@@ -150,7 +150,7 @@ test("with overlap: hold a pasted resume waits for the running period, and keeps
   const host = await wrappingHost(server);
   await server.ok("PUT", `/jobs/${host.job}`, { body: { stages: ONE_STAGE, overlap: "hold" } });
   await host.start([DUMP], named("a"));
-  const running = host.start([`echo > began; touch fixed; ${UNTIL_GO}`], named("b"));
+  const running = host.start([`touch fixed; ${UNTIL_GO}; exit 1`], named("b"));
   await expect.poll(() => host.person("b").verdict()).toBe("running/running");
   const { order, ...held } = await resume(host, "a");
   expect([held.code, held.stderr, order.status]).toEqual([1, expect.stringContaining("still running for b"), "issued"]);

@@ -178,7 +178,7 @@ test.each(["online", "offline"])(
   "a start on a day that the schedule does not expect is a stop, with an alert that says why: %s",
   async (how) => {
     const host = await wrappingHost(server);
-    const [expected, stray] = [nine(-6), nine(0) - 9 * HOUR];
+    const [expected, stray] = [nine(-6), nine(0) - 9 * HOUR + 60_000];
     const flags = utc(`0 9 * * ${new Date(expected).getUTCDay()}`, "--period", "day");
     // Without the server, the first run is dated by the host's clock, as if six days had really passed.
     await host.start([WORK], { flags, at: expected + 1000, env: await cutOff() });

@@ -18,10 +18,11 @@ export function stopForRefusal(start: RefusedStart, judgement: PeriodJudgement):
   if (start.by === "terminal") return null;
   const worked = runs.filter((run) => run.status !== "refused");
   if (worked.length === 0 && !closure && verdict.state !== "resuming") return "own_period";
-  if (start.hasAlert) return null;
+  // A stop that was only history gets its alert from this start's record.
+  if (start.hasAlert || isStopped(verdict.state)) return null;
 
   const doneOrRunning = verdict.state === "ok" || verdict.state === "running" || (closure && closure.as !== "skipped");
   if (start.by === "name" && doneOrRunning) return null;
   const isSecondStart = worked.some((run) => Math.abs(start.at - run.beganAt) <= start.graceSeconds * 1000);
-  return isSecondStart && !isStopped(verdict.state) ? null : "extra_period";
+  return isSecondStart ? null : "extra_period";
 }
