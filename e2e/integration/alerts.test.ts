@@ -357,3 +357,62 @@ test.each(["each", "latest"])("a five-minute job failing every other time is one
     catchUp === "each" ? { openPeriods: 12 } : { closedAt: at(146).toISOString(), endings: { superseded: 12 } },
   ]);
 });
+
+test("a failed run's alert gives its exit code and its host", async () => {
+  const job = await newJob("exit code");
+  await job.record(1, { ...FAILED, exitCode: 23, host: "batch-1" });
+  expect((await job.messages())[0].lines).toContain("Exit code 23. Host: batch-1.");
+  expect((await job.messages("ja"))[0].lines).toContain("終了コード: 23 ホスト: batch-1");
+});
+
+test("a dropped start is a stop at once, and its alert names the cause", async () => {
+  const job = await newJob("dropped", { ...AT_ONE, lateSeconds: 7200 });
+  const refusal = { cause: "done", period: "2026-10-01", expectedAt: at(60 - DAY).toISOString() };
+  const start = { status: "refused", period: "2026-10-02", startedAt: at(61).toISOString() };
+  await job.record(61, { ...start, refusal: { ...refusal, dropped: true } });
+  // The host tells of the same start later, and knows less.
+  await job.record(62, { ...start, refusal });
+  expect(await readDecision(ADMIN, job.key("2026-10-02"), at(62))).toMatchObject({ reason: "start_refused" });
+  expect(await job.told()).toEqual(["61 opened"]);
+  const [[english], [japanese]] = [await job.messages(), await job.messages("ja")];
+  expect(english.title).toBe("dropped: Its start was refused");
+  expect(english.lines).toContain(
+    "Started on Friday 2 Oct 01:01 (UTC), but the schedule expects Thursday 1 Oct 01:00, and that period is done.",
+  );
+  expect(japanese.lines.join()).toMatch(/10月2日金曜日 01:01.*10月1日木曜日 01:00.*完了済み/);
+});
+
+test("with no due time, a refusal is a stop only if it was dropped or gave no code", async () => {
+  const job = await newJob("unscheduled refusals");
+  const refusal = { cause: "other_period_running", period: "z" };
+  await job.record(1, { status: "refused", refusal: { ...refusal, by: "terminal" } });
+  expect(await job.alerts()).toEqual([]);
+  await job.record(2, { status: "refused", period: "b" });
+  await job.record(3, { status: "refused", period: "c", refusal: { ...refusal, dropped: true } });
+  const reasons = ["a", "b", "c"].map(async (period) => (await readDecision(ADMIN, job.key(period), at(4))).reason);
+  expect(await Promise.all(reasons)).toEqual(["no_runs", "start_refused", "start_refused"]);
+});
+
+const POLLER = { stages: [{ name: "run", kind: "save", repeatSafe: "same_result" }], catchUp: "latest", alertAfter: 3 };
+
+test("stops that alertAfter holds back bring no reminder and no recovery", async () => {
+  const job = await newJob("held back", POLLER);
+  for (const minute of [1, 2]) await job.record(minute, { status: "failed", period: `p${minute}` });
+  await pass(2 * DAY);
+  expect(await readAttention(ADMIN, job.key("p2"), at(2 * DAY))).toMatchObject({ alert: null, alertAfter: 3 });
+  await job.record(2 * DAY, DONE);
+  await pass(3 * DAY);
+  expect([await job.told(), await job.alerts()]).toEqual([[], []]);
+});
+
+test.each([
+  ["a cron schedule", { cron: "0 1-3 2 10 *", timeZone: "UTC" }],
+  ["an interval", { everySeconds: 3600 }],
+])("alertAfter counts the starts that %s has missed", async (name, schedule) => {
+  const job = await newJob(`missed by ${name}`, { ...POLLER, schedule, since: at(1).toISOString() });
+  for (const minute of [70, 131]) await pass(minute);
+  expect(await job.told()).toEqual([]);
+  await pass(192);
+  expect(await job.told()).toEqual(["192 opened"]);
+  await pauseJob(ADMIN, job.key().job, {}, at(193));
+});

@@ -62,17 +62,22 @@ test("the preview warns of a line that runs sixty times a day", async () => {
   });
 });
 
-test("a change of stages voids an open stop's answers, and leaves finished periods as they were", async () => {
+test("a new stage leaves an open stop's answers, and finished periods, as they were", async () => {
   const stop = await newStop(server);
   const done = periodOf(server, stop.key.job, "2026-10-01");
   await done.record({ status: "succeeded", lastStage: "notify" });
   await stop.answer();
   const { stages } = await server.ok("GET", stop.jobPath);
   await put(stop.jobPath, { stages: [...stages, { name: "archive", kind: "save" }] });
-  expect((await stop.decision()).checklist[0].voided).toBe("new_facts");
+  expect((await stop.decision()).gate).toMatchObject({ action: "resume", fromStage: "notify" });
   expect(await done.verdict()).toBe("ok/reported");
   await done.post("/disputes");
-  expect((await done.decision()).checklist.map(({ item }: any) => item)).toContain("done:archive");
+  expect((await done.decision()).checklist.map(({ item }: any) => item)).toEqual([
+    "not_running",
+    "done:save",
+    "done:notify",
+    "resend_allowed",
+  ]);
 });
 
 test("a responder cannot lift by the job's settings what only a lead can lift", async () => {

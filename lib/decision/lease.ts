@@ -1,6 +1,7 @@
 import { actsOf } from "./acts";
-import type { PeriodJudgement } from "./judge-period";
+import { type PeriodJudgement, ignoresEarlierWrites } from "./judge-period";
 import { lastStartedOrder } from "./judge-runs";
+import { stagesOfRun } from "./run-stages";
 import type { Stage } from "./stages";
 import { type JudgedRun, type PeriodFacts, isLive } from "./types";
 
@@ -22,22 +23,34 @@ function standsInTheWay(run: JudgedRun, stages: Stage[]): boolean {
   );
 }
 
+function isRepeatSafe({ job }: PeriodFacts, stage: string): boolean {
+  return job.stages.some(({ name, repeatSafe }) => name === stage && repeatSafe);
+}
+
 /** Why a new run may not start from the first stage, or null if it may. */
-export function leaseRefusal(facts: PeriodFacts, { verdict, counted }: PeriodJudgement): LeaseRefusal | null {
+export function leaseRefusal(
+  facts: PeriodFacts,
+  { verdict, counted, earlierWrites }: PeriodJudgement,
+): LeaseRefusal | null {
   if (facts.orders.some(isLive)) return "resuming";
   if (verdict.state === "running") return "running";
   if (verdict.state === "ok") return "done";
   if (closedByPerson(facts)) return "closed";
-  return verdict.reason === "disputed" || counted.some((run) => standsInTheWay(run, facts.job.stages))
-    ? "may_have_written"
-    : null;
+  const wrote =
+    counted.some((run) => standsInTheWay(run, stagesOfRun(facts, run.runId))) ||
+    earlierWrites.some(({ stage }) => !isRepeatSafe(facts, stage));
+  return wrote || verdict.reason === "disputed" ? "may_have_written" : null;
 }
 
 /** Why a run may start no further writing stage, or null while it still holds the period. */
-export function leaseLoss(facts: PeriodFacts, { runs, counted }: PeriodJudgement, runId: string): LeaseLoss | null {
+export function leaseLoss(facts: PeriodFacts, judgement: PeriodJudgement, runId: string): LeaseLoss | null {
+  const { runs, counted, earlierWrites } = judgement;
   const run = runs.find((each) => each.runId === runId);
   if (!run || runs.some((other) => other.replaces.includes(runId))) return "replaced";
   if (closedByPerson(facts)) return "closed";
   const ahead = facts.job.stages.filter(({ name }) => !run.finished.includes(name));
+  const writtenBefore = ({ name, repeatSafe }: Stage): boolean =>
+    !repeatSafe && earlierWrites.some(({ stage }) => stage === name);
+  if (ignoresEarlierWrites(run, counted) && ahead.some(writtenBefore)) return "other_run";
   return counted.some((other) => other !== run && standsInTheWay(other, ahead)) ? "other_run" : null;
 }
