@@ -1,0 +1,44 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { test as base } from "./browser";
+import { BIN, type TestServer } from "./server";
+
+function jobHost(server: TestServer, token: string, home: string, children: ChildProcess[]) {
+  const env = {
+    HOME: home,
+    PATH: `${home}/bin:/usr/bin:/bin`,
+    RESUMEGATE_URL: server.url,
+    RESUMEGATE_TOKEN: token,
+  } as any;
+  const write = (name: string, text: string) => writeFileSync(join(home, name), text, { mode: 0o755 });
+  mkdirSync(join(home, "bin"));
+  write("bin/resumegate", `#!/bin/sh\nexec "${process.execPath}" "${BIN}" "$@"\n`);
+  function start(script: string) {
+    const child = spawn("sh", ["-c", script], { cwd: home, env, stdio: "ignore" });
+    children.push(child);
+    return child;
+  }
+  return {
+    write,
+    read: (name: string) => readFileSync(join(home, name), "utf8"),
+    /** Gives the exit code. */
+    sh: async (script: string): Promise<number> => (await once(start(script), "exit"))[0],
+    startAgent: () => void start("exec resumegate agent"),
+  };
+}
+
+/** Adds `newHost`: an empty home with the runner and a job token, which goes when the test ends. */
+export const test = base.extend<{ newHost: (server: TestServer) => Promise<ReturnType<typeof jobHost>> }>({
+  // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+  newHost: async ({}, provide) => {
+    const folder = mkdtempSync(join(tmpdir(), "resumegate-host-"));
+    const children: ChildProcess[] = [];
+    await provide(async (server) => jobHost(server, await server.jobToken(), mkdtempSync(join(folder, "h")), children));
+    const living = children.filter((child) => child.exitCode === null && child.signalCode === null);
+    await Promise.all(living.map((child) => child.kill() && once(child, "exit")));
+    rmSync(folder, { recursive: true, force: true });
+  },
+});
