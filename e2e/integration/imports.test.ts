@@ -168,6 +168,16 @@ describe.each(["csv", "jsonl"])("an export as %s", (format) => {
         external,
       })),
       { period: "own stage", runId: "1", status: "succeeded", lastStage: "mail" },
+      {
+        period: "its own stages",
+        runId: "1",
+        status: "succeeded",
+        lastStage: "upload",
+        stages: [{ name: "upload", kind: "save" }],
+        leftRunning: 2,
+        usedWorkFolder: false,
+      },
+      { period: "refused", runId: "1", status: "refused", refusal: { cause: "done", period: "again", dropped: true } },
       { period: "void", runId: "1", status: "failed" },
       { period: "void", runId: "1", status: "succeeded" },
     ].map((record) => ({ job, ...record }));
@@ -185,6 +195,7 @@ describe.each(["csv", "jsonl"])("an export as %s", (format) => {
     await server.ok("POST", "/records", { body: { job, period: "awkward 4", runId: "2", reason: "なし" } });
 
     const file = await download("/records/export", { job, format });
+    for (const field of ["stages", "refusal", "leftRunning", "usedWorkFolder"]) expect(String(file)).toContain(field);
     const count = body.length;
     expect(await upload(file)).toEqual({ accepted: 0, duplicates: count, warnings: [] });
     if (format === "csv")
