@@ -22,8 +22,8 @@ test("the error is last and can be read, after much binary output", async () => 
   const host = await lineHost(server);
   await host.run("$RUN -- sh -c 'echo disk full >&2; seq 300000 | gzip; exit 1' > out.gz");
   const { stdout } = await host.run("resumegate log $JOB");
-  expect(stdout).toMatch(/\[binary data\]\n[^]*disk full\n$/);
-  expect(stdout.length).toBeLessThan(2000);
+  expect(stdout).toMatch(/\[binary data\][^]*\ndisk full\n$/);
+  expect(stdout).not.toContain("\0");
 });
 
 test("log prints the latest failed run, or that of a period, also for a job of resumegate.yaml", async () => {

@@ -20,7 +20,12 @@ export class LogTail {
 
   /** Adds a whole output as lines of their own that a person can read. */
   addLines(output: Buffer | string): void {
-    const text = stripVTControlCharacters(output.toString().replace(BINARY, "[binary data]\n"));
+    const text = stripVTControlCharacters(
+      output
+        .toString()
+        .replace(BINARY, "[binary data]\n")
+        .replace(/\ufffd+/g, "\ufffd"),
+    );
     if (text) this.add(Buffer.from(text.endsWith("\n") ? text : `${text}\n`));
   }
 
