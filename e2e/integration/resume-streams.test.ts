@@ -26,6 +26,7 @@ test("a resume writes to the file that its start's output went to", async () => 
 test.each([
   ["$RUN -- ./export.sh >> out 2>&1", /^old\nhalf\nbroken\n(resumegate: .*\n)+row\nfine\n$/],
   ["$RUN -- ./export.sh > out 2>&1", /^row\nfine\n$/],
+  ["exec > out 2>&1; $RUN -- ./export.sh; echo next", /^half\n[^]*\nnext\nrow\nfine\n$/],
   ["$RUN -- ./export.sh 2>> out > /dev/null", /^old\nbroken\n(resumegate: .*\n)+fine\n$/],
   ["{ echo head; $RUN -- sh -c '[ -e mended ] || exit 1; echo row'; } > out", /^head\nrow\n$/],
 ])("a resume opens the file as `%s` did", async (line, content) => {
@@ -99,7 +100,8 @@ test.each([
   ["secret=$($RUN -- ./export.sh)", "outer_pipeline"],
   ["mkdir secret; $RUN -- ./export.sh > secret/out", "file_unusable"],
   ["mkdir secret; touch secret/in; $RUN -- ./export.sh < secret/in", "file_unusable"],
-  ["{ echo head; $RUN -- ./export.sh; echo foot; } > secret.csv", "file_unusable"],
+  ["{ echo head; $RUN -- ./export.sh; } > secret.csv", "file_unusable"],
+  ["{ $RUN -- ./export.sh; echo foot; } > secret.csv", "file_unusable"],
 ])("a resume of `%s` is declined as %s", async (line, code) => {
   const host = await newHost();
   await host.run(line);

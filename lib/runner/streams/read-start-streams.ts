@@ -1,6 +1,7 @@
 import { constants, existsSync, fstatSync } from "node:fs";
 import { kindOf, placeOf, readAt } from "./descriptor";
 import { FedInput, MOST_INPUT_BYTES } from "./fed-input";
+import { endHash } from "./output-file";
 import { inputNeededBy, pipeOrigin } from "./pipe-origin";
 import type { KeptInput, KeptOutput, Streams } from "./streams";
 
@@ -74,6 +75,7 @@ function readOutputFile(descriptor: number): () => KeptOutput {
     } catch {
       // A network disk may have gone.
     }
-    return { ...file, sizeBefore: size, sizeAfter };
+    const hash = file.append ? undefined : endHash(file.path, sizeAfter);
+    return { ...file, sizeBefore: size, sizeAfter, ...(hash && { endHash: hash }) };
   };
 }

@@ -3,6 +3,7 @@ import path from "node:path";
 import type { Decline } from "@/lib/resumes/views";
 import { bestEffort, ifThere } from "@/lib/runner/durable-files";
 import { FedInput } from "./fed-input";
+import { hasAdditions } from "./output-file";
 import type { KeptFile, KeptInput, KeptOutput, KeptStreams, Streams } from "./streams";
 
 const BY_HAND = "order a manual resume and start the usual command with --period.";
@@ -53,7 +54,7 @@ export function reopenStreams(kept: KeptStreams, { reusesStages }: Reuse): Strea
   };
   const openOutput = (output: KeptOutput, own: number): number => {
     if (output.kind !== "file") return own;
-    const startsOver = !output.append && output.sizeBefore === 0 && !reusesStages;
+    const startsOver = !output.append && output.sizeBefore === 0 && !reusesStages && !hasAdditions(output);
     const { O_WRONLY, O_CREAT, O_NOFOLLOW, O_TRUNC, O_APPEND } = constants;
     return open(output.path, O_WRONLY | O_CREAT | O_NOFOLLOW | (startsOver ? O_TRUNC : O_APPEND));
   };
@@ -107,9 +108,9 @@ function contentFault(file: KeptFile, { reusesStages }: Reuse): string | null {
   if (reusesStages) {
     return size < file.sizeAfter ? "The command's output file has lost what the reused stages wrote to it." : null;
   }
-  return file.sizeBefore === 0 || size === file.sizeBefore
+  return (file.sizeBefore === 0 ? !hasAdditions(file) : size === file.sizeBefore)
     ? null
-    : "Other commands wrote to the command's output file too, and it is no longer as the start found it.";
+    : "Others have written to the command's output file too, and a resume would destroy or mix up what they wrote.";
 }
 
 /** Node cannot seek. */

@@ -15,6 +15,8 @@ export interface KeptFile {
   /** How much it held when the start began. */
   sizeBefore: number;
   sizeAfter: number;
+  /** Of the last bytes that the start left in a file that a resume would empty. */
+  endHash?: string;
 }
 
 /** `passing` only showed the output, as a terminal or cron's mail does. `lost` was a file that cannot be found again. */
