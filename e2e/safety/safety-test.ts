@@ -29,7 +29,7 @@ export interface Options {
 
 /** The shapes take turns, and each round of them has other settings. */
 function planJobs(count: number): JobPlan[] {
-  const shapes = Object.keys(SHAPES) as Shape[];
+  const shapes = (Object.keys(SHAPES) as Shape[]).filter((shape) => shape !== "reporting");
   return Array.from({ length: count }, (_, number) => {
     const shape = shapes[number % shapes.length]!;
     const turn = number + Math.floor(number / shapes.length);

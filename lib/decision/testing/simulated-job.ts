@@ -1,89 +1,160 @@
-import type { Effect, Report } from "../report";
-import { type Stage, isWriting } from "../stages";
+import { STAGE_KINDS, type Stage, isWriting, stageIndex } from "../stages";
 import type { Answer } from "../types";
-import type { Ledger } from "./ledger";
+import { Dice } from "./histories/dice";
+import { History, type Installed, type JobPlan, SHAPES, type Shape, type Site } from "./histories/history";
+import { DAY, playDays } from "./histories/play-days";
+import type { Tally } from "./histories/tally";
+import { SimulatedHost } from "./simulated-host";
+import { SimulatedLine } from "./simulated-line";
+import { simulateReporter } from "./simulated-reporter";
+import { SimulatedServer } from "./simulated-server";
 
-/** A whole number from 0 to `below - 1`, from the test's seed. */
-export type Pick = (below: number) => number;
-
-/** What is really at each writing stage's destination. */
-export class Destinations {
-  readonly results = new Map<string, number>();
-  readonly halfWritten = new Set<string>();
-
-  has(stage: string) {
-    return (this.results.get(stage) ?? 0) > 0 && !this.halfWritten.has(stage);
-  }
-
-  /** What someone who looks would say. They clear away remains, and cannot vouch for a result that is there twice. */
-  look({ name, repeatSafe }: Stage): Answer {
-    if (!repeatSafe && (this.results.get(name) ?? 0) + Number(this.halfWritten.has(name)) > 1) return "cannot_tell";
-    if (this.halfWritten.delete(name)) this.results.delete(name);
-    return this.has(name) ? "yes" : "no";
-  }
+/** Any one to six stages, of which at least one writes. */
+function drawStages(dice: Dice): Stage[] {
+  const stages = Array.from({ length: 1 + dice.below(6) }, (_, index): Stage => {
+    const stage = { name: `s${index}`, kind: dice.pick(STAGE_KINDS) };
+    return isWriting(stage) && dice.oneIn(4) ? { ...stage, repeatSafe: "same_result" } : stage;
+  });
+  return stages.some(isWriting) ? stages : drawStages(dice);
 }
 
-const DEATHS = ["before", "refused", "during", "after_write", "after_stage"] as const;
-
-/**
- * Runs the job from a stage. It writes for real, can die at any point, with or without a last word, and its records
- * can be lost, doubled and reordered. Gives the once-only stages that it wrote although something was there already.
- */
-export function simulateRun(ledger: Ledger, world: Destinations, runId: string, from: number, pick: Pick): string[] {
-  const { stages } = ledger.facts.job;
-  const known: Report & { effects: Effect[] } = { startedAt: new Date(ledger.now).toISOString(), effects: [] };
-  const talkative = pick(4) > 0;
-  const outbox: Report[] = [];
-  const report = (extra: Report) =>
-    outbox.push({ ...structuredClone(known), lastSeenAt: new Date(ledger.wait(1).now).toISOString(), ...extra });
-  const setEffect = (stage: string, state: Effect["state"]) => {
-    if (talkative)
-      known.effects = [...known.effects.filter((effect) => effect.stage !== stage), { key: "default", stage, state }];
+function drawPlan(name: string, dice: Dice): JobPlan {
+  const shape = dice.pick(Object.keys(SHAPES) as Shape[]);
+  return {
+    name: `${shape}-${name}`,
+    shape,
+    stages: ["staged", "marked", "reporting"].includes(shape) ? drawStages(dice) : [{ name: "run", kind: "save" }],
+    hosts: SHAPES[shape].periods === "daily" && dice.oneIn(3) ? 2 : 1,
+    via: "agent",
+    overlap: dice.oneIn(shape === "files" ? 2 : 4) ? "hold" : "allow",
   };
-  const repeated: string[] = [];
+}
 
-  // The one record that is never lost: a run says that it has started before it acts.
-  report({ status: "running" });
-  ledger.record(outbox.pop()!, runId);
+/** One job with a server and hosts of its own. */
+function install(history: History): Installed & Site {
+  const { plan, dice } = history;
+  const server = new SimulatedServer(plan);
+  const hosts = Array.from({ length: plan.hosts }, (_, number) => new SimulatedHost(history, server, number));
+  const workOfRun = new Map<string, string>();
+  const declined = new Set<object>();
+  let trueTime = 0;
+  let isReporting = false;
 
-  const diesAt = pick(3) === 0 ? -1 : from + pick(stages.length - from);
-  const death = DEATHS[pick(DEATHS.length)];
-  let failedStage: string | undefined;
-  for (const [index, stage] of [...stages.entries()].slice(from)) {
-    const { name } = stage;
-    const dies = (...points: (typeof DEATHS)[number][]) => index === diesAt && points.includes(death!);
-    failedStage = name;
-    if (dies("before")) break;
-    if (stage.kind === "external") setEffect(name, "unknown");
-    report({ status: "running" });
-    if (isWriting(stage)) {
-      if (dies("refused")) {
-        setEffect(name, "not_done");
-        break;
-      }
-      if (!stage.repeatSafe && (world.results.has(name) || world.halfWritten.has(name))) repeated.push(name);
-      if (dies("during")) {
-        if (stage.kind === "save") world.halfWritten.add(name);
-        break;
-      }
-      if (stage.repeatSafe) world.halfWritten.delete(name);
-      world.results.set(name, (world.results.get(name) ?? 0) + 1);
-      if (dies("after_write")) break;
-      if (stage.kind === "external") setEffect(name, "confirmed");
-    } else if (dies("refused", "during", "after_write")) break;
-    known.lastStage = name;
-    failedStage = undefined;
-    if (dies("after_stage")) break;
+  function newRun(work: string): string {
+    // Everything takes a moment, so that no two runs begin at once.
+    server.now += 100;
+    const runId = `run-${String(workOfRun.size).padStart(3, "0")}`;
+    workOfRun.set(runId, work);
+    return runId;
   }
 
-  const lastWords: Report[] = [
-    { status: "failed" },
-    { status: "failed", failedStage },
-    { status: "unknown" },
-    { status: "running" },
-  ];
-  report(diesAt < 0 ? { status: "succeeded" } : lastWords[pick(lastWords.length)]!);
-  const delivered = outbox.flatMap((each) => Array<Report>([0, 1, 1, 1, 2][pick(5)]!).fill(each));
-  while (delivered.length > 0) ledger.record(delivered.splice(pick(delivered.length), 1)[0]!, runId);
-  return repeated;
+  async function report(period: string, run: Parameters<typeof simulateReporter>[2]): Promise<void> {
+    const wasReporting = isReporting;
+    isReporting = true;
+    await simulateReporter(history, server.period(period), run);
+    isReporting = wasReporting;
+  }
+
+  function decisionOf(period: string) {
+    const ledger = server.period(period);
+    const { dueAt } = ledger.facts;
+    const saved = (name: string) => server.judge(name).runs.some((run) => run.finished.length > 0);
+    Object.assign(ledger.facts, {
+      laterPeriodSaved: [...server.periods.keys()].some((name) => name > period && saved(name)),
+      mayWorkOnAnotherDay: SHAPES[plan.shape].wrapped && plan.shape !== "period" && dueAt !== null && server.now >= dueAt + DAY,
+    });
+    return ledger.decision;
+  }
+
+  return {
+    async setClock(time, serverAhead = 0) {
+      trueTime = time;
+      server.setClock(time + serverAhead);
+    },
+    async killServer() {
+      server.isUp = false;
+      history.struck("server killed");
+    },
+    startServer: async () => void (server.isUp = true),
+    backUp: async () => server.backUp(),
+    restore: async () => server.restore(),
+    flushJournals: async () => hosts.forEach((host) => host.flush()),
+    releaseOrphans: async () => hosts.flatMap((host) => host.orphans.splice(0)).forEach((goOn) => goOn()),
+
+    async start(start, mishap, another) {
+      const runId = newRun(start.work);
+      if (plan.shape !== "reporting") return hosts[start.host]!.start(runId, start, mishap, another);
+      const run = { runId, from: 0, inCommand: mishap.inCommand, another };
+      if (server.isUp && !isReporting && dice.oneIn(8)) {
+        history.tally.events.add("runs that asked nobody");
+        server.period(start.work).record({ status: "running" }, runId);
+        return report(start.work, { ...run, writer: "outsider" });
+      }
+      const request = { runId, host: start.host, hostTime: start.clock, deadRuns: [] };
+      const lease = new SimulatedLine(history, server, mishap.onLine).ask(() => server.takeLease(request))?.answer;
+      if (lease && !lease.refusal) await report(lease.period, { ...run, writer: "start" });
+    },
+    async carryOut(period, _, host, mishap, another) {
+      const runId = newRun(period);
+      const order = server.liveOrder(period);
+      if (!order || server.heldByOtherPeriod(period)) return;
+      if (plan.shape !== "reporting") {
+        if (await hosts[host]!.carryOut(runId, period, order, trueTime, mishap, another)) declined.add(order);
+        return;
+      }
+      const ledger = server.period(period).claim();
+      if (dice.oneIn(8)) return history.struck("claimant never heard of again");
+      ledger.start(runId);
+      const from = stageIndex(plan.stages, order.fromStage);
+      await report(period, { runId, orderId: order.id, from, writer: "resume", inCommand: mishap.inCommand, another });
+    },
+    confirm: async () => void (server.overlap = plan.overlap),
+    periods: async () =>
+      [...server.periods.keys()].sort().map((period) => ({
+        ...server.judge(period).verdict,
+        period,
+        work: plan.shape === "files" ? workOfRun.get(period.replace(/-refused$/, "")) : undefined,
+      })),
+    // Every stop has an alert. That one is really raised is for the test with a real server.
+    isAlerted: async () => true,
+    async read(period) {
+      const { verdict, checklist, gate } = decisionOf(period);
+      const { version, orders } = server.period(period).facts;
+      return {
+        ...verdict,
+        version,
+        checklist: checklist.items,
+        gate,
+        repeatStages: checklist.repeatStages,
+        orders: orders.map((order) => ({ ...order, endCause: declined.has(order) ? "declined" : null })),
+      };
+    },
+    async act(period, _, deed) {
+      const ledger = server.period(period);
+      if (deed.to === "answers") ledger.answer({ [deed.item]: deed.answer });
+      else if (deed.to === "resumes") ledger.order(deed.fromStage);
+      else if (deed.to === "closures") ledger.close(deed.as);
+      else if (deed.to === "repeats") ledger.act({ kind: "repeat", stage: deed.stage, reason: "" }, "lead");
+      else if (deed.to === "disputes") ledger.act({ kind: "dispute", reason: "" });
+    },
+    isRunning: () => isReporting || hosts.some((host) => host.live.size > 0),
+  };
+}
+
+export interface Simulation {
+  seed: string;
+  /** With the seed, it decides the whole history. */
+  number: number;
+  alwaysAnswers?: Answer;
+  trace?(line: string): void;
+}
+
+/** Plays one job through a good day and two bad ones, and adds what came of it to the tally. */
+export async function simulateHistory(tally: Tally, { seed, number, alwaysAnswers, trace }: Simulation): Promise<void> {
+  const dice = new Dice(`${seed} ${number}`);
+  const history = new History(drawPlan(String(number), dice), seed, tally, trace);
+  trace?.(JSON.stringify(history.plan));
+  const site = install(history);
+  history.job = site;
+  await playDays({ site, histories: [history], tally, dice, days: 2, forEach: (step) => step(history), alwaysAnswers });
 }

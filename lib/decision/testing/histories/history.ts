@@ -24,6 +24,8 @@ export const SHAPES = {
   named: { wrapped: true, periods: "named" },
   /** It has no schedule, and is started for each file that arrives. */
   files: { wrapped: true, periods: "one a start" },
+  /** It has no runner, and posts its own records. Only the simulation plays it. */
+  reporting: { wrapped: false, periods: "daily" },
 } as const;
 
 export type Shape = keyof typeof SHAPES;

@@ -8,7 +8,7 @@ import type { Tally } from "./tally";
 const SECOND = 1000;
 const MINUTE = 60 * SECOND;
 const HOUR = 60 * MINUTE;
-const DAY = 24 * HOUR;
+export const DAY = 24 * HOUR;
 
 /** A slot at each midnight, so that a slot's period is also the date that its commands read. */
 export const SCHEDULE = { cron: "0 0 * * *", timeZone: "UTC" };
