@@ -1,3 +1,4 @@
+import { pulse } from "../freshness";
 import { STAGE_KINDS, type Stage, isWriting, stageIndex } from "../stages";
 import type { Answer } from "../types";
 import { Dice } from "./histories/dice";
@@ -8,6 +9,8 @@ import { SimulatedHost } from "./simulated-host";
 import { SimulatedLine } from "./simulated-line";
 import { simulateReporter } from "./simulated-reporter";
 import { SimulatedServer } from "./simulated-server";
+
+const ON_CALL = { id: "on-call", name: "On call" };
 
 /** Any one to six stages, of which at least one writes. */
 function drawStages(dice: Dice): Stage[] {
@@ -129,9 +132,9 @@ function install(history: History): Installed & Site {
         orders: orders.map((order) => ({ ...order, endCause: declined.has(order) ? "declined" : null })),
       };
     },
-    async act(period, _, deed) {
+    async act(period, { version }, deed) {
       const ledger = server.period(period);
-      if (deed.to === "answers") ledger.answer({ [deed.item]: deed.answer });
+      if (deed.to === "answers") ledger.facts.acts.push({ ...deed, kind: "answer", pulse: pulse(server.judge(period).runs), at: server.now, version, by: ON_CALL });
       else if (deed.to === "resumes") ledger.order(deed.fromStage);
       else if (deed.to === "closures") ledger.close(deed.as);
       else if (deed.to === "repeats") ledger.act({ kind: "repeat", stage: deed.stage, reason: "" }, "lead");

@@ -1,15 +1,15 @@
 import type { KnownRun, NewsForHost } from "@/lib/leases/views";
 import type { RunRecord } from "@/lib/runner/journal/journal-file";
-import { periodOfSlot } from "@/lib/schedule/periods";
 import { periodOfStart, unscheduledPeriods } from "@/lib/schedule/start-period";
+import { nextLookAt } from "../freshness";
 import { type PeriodJudgement, judgePeriod } from "../judge-period";
 import { runMarks } from "../judge-runs";
 import { leaseLoss, leaseRefusal } from "../lease";
 import { stopForRefusal } from "../refusal";
 import type { RefusalCause, StartRefusal } from "../report";
-import { type OrderFacts, isLive, isStopped } from "../types";
+import { type OrderFacts, type PeriodFacts, isLive, isStopped } from "../types";
 import { type JobPlan, SHAPES } from "./histories/history";
-import { DAY, FIRST_DAY, SCHEDULE } from "./histories/play-days";
+import { DAY, FIRST_DAY, SCHEDULE, dateOf } from "./histories/play-days";
 import { DAILY_REPORT, Ledger } from "./ledger";
 
 export interface LeaseRequest {
@@ -39,6 +39,7 @@ export class SimulatedServer {
   readonly definition;
   periods = new Map<string, Ledger>();
   private nextSlot = FIRST_DAY;
+  private readonly judgements = new Map<Ledger, { judgement: PeriodJudgement; stamp: string; from: number; until: number }>();
   private readonly hosts = new Set<number>();
   private backup = { periods: this.periods, nextSlot: this.nextSlot };
 
@@ -56,19 +57,31 @@ export class SimulatedServer {
       ledger = new Ledger({ stages: this.plan.stages, caps }, { period: name, dueAt: slot });
       this.periods.set(name, ledger);
     }
-    const hasAged = Math.abs(ledger.now - this.now) > 60_000;
     ledger.now = this.now;
-    return hasAged ? ledger.wait(0) : ledger;
+    return ledger;
   }
 
+  /** Judging is most of a history's cost, so a judgement is kept until its facts change or its next look comes. */
   judge(name: string): PeriodJudgement {
-    return judgePeriod(this.period(name).facts, this.now);
+    const ledger = this.period(name);
+    const { facts } = ledger;
+    const kept = this.judgements.get(ledger);
+    const isTimely = kept && kept.from <= this.now && this.now < kept.until;
+    if (isTimely && kept.stamp === stampOf(facts)) return kept.judgement;
+
+    if (facts.orders.some(isLive)) ledger.wait(0);
+    const judgement = judgePeriod(facts, this.now);
+    const until = nextLookAt(facts, judgement.runs, this.now) ?? Infinity;
+    this.judgements.set(ledger, { judgement, stamp: stampOf(facts), from: this.now, until });
+    return judgement;
   }
 
   setClock(time: number): void {
     this.now = time;
     for (; this.definition.schedule && this.nextSlot <= time; this.nextSlot += DAY)
-      this.period(periodOfSlot(SCHEDULE, this.definition.period, this.nextSlot));
+      this.period(dateOf(this.nextSlot));
+    // As the watcher does: time alone can end an order.
+    for (const [name, { facts }] of this.periods) if (facts.orders.some(isLive)) this.judge(name);
   }
 
   /** As the runner works it out by itself too. */
@@ -150,6 +163,7 @@ export class SimulatedServer {
     const hasAlert = isStopped(before.verdict.state) || before.verdict.state === "resuming";
     const place = stopForRefusal({ by: refusal.by, at, graceSeconds: facts.job.graceSeconds, hasAlert }, before);
     ledger.record({ ...record, refusal: { ...refusal, dropped: place === "own_period" } }, runId);
+    this.judgements.delete(ledger);
     if (place !== "extra_period") return;
 
     const startedAt = record.startedAt ? Date.parse(record.startedAt) : at;
@@ -183,6 +197,11 @@ export class SimulatedServer {
 
 export function knownRuns({ runs }: PeriodJudgement): KnownRun[] {
   return runs.map(({ runId, status, orderId, usedWorkFolder }) => ({ runId, status, isResume: orderId !== null, usedWorkFolder }));
+}
+
+function stampOf({ runs, orders, acts, version }: PeriodFacts): string {
+  const records = runs.reduce((sum, { fold }) => sum + fold.lastSequence, runs.length);
+  return `${version} ${records} ${acts.findLastIndex(({ kind }) => kind !== "answer")} ${orders.length} ${orders.at(-1)?.status}`;
 }
 
 function copyOf(ledger: Ledger): Ledger {
