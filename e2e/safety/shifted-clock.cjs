@@ -9,7 +9,7 @@ delete process.env.SAFETY_CLOCK;
 const TrueDate = Date;
 const READ_EVERY_MS = 20;
 const isFile = Number.isNaN(Number(setting));
-let shift = Number(setting) - TrueDate.now();
+let shift = Number(setting) - performance.timeOrigin;
 let readAt = -Infinity;
 
 function now() {
