@@ -1,9 +1,9 @@
+import { appendFileSync } from "node:fs";
+import path from "node:path";
 import { Dice } from "@/lib/decision/testing/histories/dice";
 import { History, type JobPlan, SHAPES, type Shape } from "@/lib/decision/testing/histories/history";
 import { playDays } from "@/lib/decision/testing/histories/play-days";
 import { Tally } from "@/lib/decision/testing/histories/tally";
-import { appendFileSync } from "node:fs";
-import path from "node:path";
 import { installJob } from "./real-job";
 import { openRealSite } from "./real-site";
 
@@ -16,10 +16,13 @@ const THREE_STAGES = [
   { name: "notify", kind: "external" },
 ] as const;
 
+export const REAL_SHAPES = (Object.keys(SHAPES) as Shape[]).filter((shape) => shape !== "reporting");
+
 export interface Options {
   seed: string;
   jobs: number;
   days: number;
+  shapes?: Shape[];
   /** Keeps the hosts' folders, with a trace of each job, and says where. */
   keep?(folder: string): void;
   onDay?(day: number, tally: Tally): void;
@@ -28,8 +31,7 @@ export interface Options {
 }
 
 /** The shapes take turns, and each round of them has other settings. */
-function planJobs(count: number): JobPlan[] {
-  const shapes = (Object.keys(SHAPES) as Shape[]).filter((shape) => shape !== "reporting");
+function planJobs(count: number, shapes: Shape[]): JobPlan[] {
   return Array.from({ length: count }, (_, number) => {
     const shape = shapes[number % shapes.length]!;
     const turn = number + Math.floor(number / shapes.length);
@@ -44,11 +46,11 @@ function planJobs(count: number): JobPlan[] {
   });
 }
 
-export async function safetyTest({ seed, jobs, days, keep, onDay, signal }: Options): Promise<Tally> {
+export async function safetyTest({ seed, jobs, days, shapes = REAL_SHAPES, keep, onDay, signal }: Options): Promise<Tally> {
   const tally = new Tally();
   const traceOf = (name: string) => (line: string) =>
     appendFileSync(path.join(site.folder, `${name}.trace`), `${line}\n`);
-  const histories = planJobs(jobs).map((plan) => new History(plan, seed, tally, keep && traceOf(plan.name)));
+  const histories = planJobs(jobs, shapes).map((plan) => new History(plan, seed, tally, keep && traceOf(plan.name)));
   const site = await openRealSite(histories, tally);
   keep?.(site.folder);
 

@@ -11,17 +11,21 @@ async function simulate(count: number, more: Partial<Simulation> = {}): Promise<
   return tally;
 }
 
-test("no work is done twice, nothing is green without its work, and no start is dropped unheard", { timeout: 0 }, async () => {
-  const tally = await simulate(Number(HISTORIES ?? 1000));
-  if (HISTORIES) console.log(`Seed ${SEED}: ${HISTORIES} histories\n\n${tally}`);
-  expect(tally.examples).toEqual([]);
-  // A runner that refused everything, or a gate that always handed off, would be safe too, and useless.
-  expect(tally.shareOf(ENDINGS.start)).toBeGreaterThan(0.3);
-  expect(tally.shareOf(ENDINGS.resume)).toBeGreaterThan(0.3);
-  expect(tally.shareOf(ENDINGS.closed)).toBeGreaterThan(0.05);
-  expect(tally.shareOf(ENDINGS.declined) + tally.shareOf(ENDINGS.handedOff)).toBeLessThan(0.15);
-  expect(tally.shareOf(ENDINGS.missing)).toBeLessThan(0.02);
-});
+test(
+  "no work is done twice, nothing is green without its work, and no start is dropped unheard",
+  { timeout: 0 },
+  async () => {
+    const tally = await simulate(Number(HISTORIES ?? 1000));
+    if (HISTORIES) console.log(`Seed ${SEED}: ${HISTORIES} histories\n\n${tally}`);
+    expect(tally.examples).toEqual([]);
+    // A runner that refused everything, or a gate that always handed off, would be safe too, and useless.
+    expect(tally.shareOf(ENDINGS.start)).toBeGreaterThan(0.3);
+    expect(tally.shareOf(ENDINGS.resume)).toBeGreaterThan(0.3);
+    expect(tally.shareOf(ENDINGS.closed)).toBeGreaterThan(0.05);
+    expect(tally.shareOf(ENDINGS.declined) + tally.shareOf(ENDINGS.handedOff)).toBeLessThan(0.15);
+    expect(tally.shareOf(ENDINGS.missing)).toBeLessThan(0.02);
+  },
+);
 
 test.each([
   ["yes", "wronglyGreen"],

@@ -63,7 +63,8 @@ export async function simulateCommand(history: History, execution: Execution): P
       history.struck(blow);
       if (blow === "command fails" || blow === "command killed") {
         // The destination has plainly said no, and the stage says so.
-        if (blow === "command fails" && moment === "before" && isWriting(stage) && dice.oneIn(2)) setEffect(name, "not_done");
+        if (blow === "command fails" && moment === "before" && isWriting(stage) && dice.oneIn(2))
+          setEffect(name, "not_done");
         return fail() ?? null;
       }
       witness.isDead = true;
@@ -72,7 +73,11 @@ export async function simulateCommand(history: History, execution: Execution): P
       return dice.oneIn(2) ? goOn : (goOn() ?? null);
     }
     if (stage.kind === "external") setEffect(name, "confirmed");
-    known = { ...known, lastStage: name, ...(stage === plan.stages[0] && !isWriting(stage) && { usedWorkFolder: true }) };
+    known = {
+      ...known,
+      lastStage: name,
+      ...(stage === plan.stages[0] && !isWriting(stage) && { usedWorkFolder: true }),
+    };
   }
   witness.end({ ...known, status: "succeeded" });
   return null;

@@ -53,7 +53,13 @@ export class SimulatedHost {
     const invocation = this.keepInvocation(runId, work, clock);
     const line = new SimulatedLine(history, server, onLine);
     const deadRuns = [...this.killedRuns].filter((each) => !this.live.has(each));
-    const request = { runId, host: this.number, hostTime: clock, period: shape === "named" ? work : undefined, deadRuns };
+    const request = {
+      runId,
+      host: this.number,
+      hostTime: clock,
+      period: shape === "named" ? work : undefined,
+      deadRuns,
+    };
     const { hasOtherHosts } = this.known;
     // With no schedule, a start that is killed before anyone has heard of it leaves nothing to miss.
     this.flush(onLine?.trouble === "runner killed at a request" ? undefined : line);
@@ -74,7 +80,10 @@ export class SimulatedHost {
     history.trace?.(`refused: ${period}, ${refusal.cause}`);
     if (lease) this.sendAgain(line, period, lease.runs);
     const { journal, keep, send } = this.openJournal(run);
-    keep({ status: "refused", refusal: { cause: refusal.cause, period: refusal.period, by: request.period ? "name" : undefined } });
+    keep({
+      status: "refused",
+      refusal: { cause: refusal.cause, period: refusal.period, by: request.period ? "name" : undefined },
+    });
     if (lease?.refusal) Object.assign(journal, { refusal, unsent: [] });
     else send();
   }
@@ -103,7 +112,14 @@ export class SimulatedHost {
   }
 
   /** Gives whether it declined. */
-  async carryOut(runId: string, period: string, order: OrderFacts, time: number, mishap: Mishap, another: Run["another"]) {
+  async carryOut(
+    runId: string,
+    period: string,
+    order: OrderFacts,
+    time: number,
+    mishap: Mishap,
+    another: Run["another"],
+  ) {
     const { server, history } = this;
     const line = new SimulatedLine(history, server, mishap.onLine);
     const ledger = server.period(period);
@@ -122,7 +138,9 @@ export class SimulatedHost {
     } catch (error) {
       if (!(error instanceof Declined)) throw error;
       history.trace?.(`declined: ${error.decline.code}`);
-      return Boolean(line.ask(() => isClaimed(order) && Object.assign(order, { status: "cancelled" }) && ledger.wait(0)));
+      return Boolean(
+        line.ask(() => isClaimed(order) && Object.assign(order, { status: "cancelled" }) && ledger.wait(0)),
+      );
     }
 
     const started = line.ask(() => (isClaimed(order) && ledger.start(runId), order.runId === runId));
@@ -130,7 +148,18 @@ export class SimulatedHost {
     if (!started?.answer) return false;
     const clocks = { host: time, server: server.now };
     const { inCommand } = mishap;
-    await this.conduct({ runId, period, orderId: order.id, invocation, line, clocks, mayWrite: "with the server", from, inCommand, another });
+    await this.conduct({
+      runId,
+      period,
+      orderId: order.id,
+      invocation,
+      line,
+      clocks,
+      mayWrite: "with the server",
+      from,
+      inCommand,
+      another,
+    });
     return false;
   }
 
@@ -174,7 +203,12 @@ export class SimulatedHost {
     };
     const workOf = (stage: Stage) => this.workOf(run, stage);
     this.live.set(runId, period);
-    const orphan = await simulateCommand(this.history, { ...run, witness, workOf, writer: run.orderId ? "resume" : "start" });
+    const orphan = await simulateCommand(this.history, {
+      ...run,
+      witness,
+      workOf,
+      writer: run.orderId ? "resume" : "start",
+    });
     if (line.isDead && journal.entries.at(-1)?.record.status === "running") this.killedRuns.add(runId);
     if (orphan) this.orphans.push(() => (orphan(), this.live.delete(runId)));
     else this.live.delete(runId);
@@ -201,7 +235,10 @@ export class SimulatedHost {
       journal,
       keep(report: Report): RunRecord {
         const times = { lastSeenAt: new Date(++time).toISOString(), ...(report.status !== "refused" && { startedAt }) };
-        const entry = { number: journal.entries.length + 1, record: { job: "", period, runId, orderId, ...report, ...times } };
+        const entry = {
+          number: journal.entries.length + 1,
+          record: { job: "", period, runId, orderId, ...report, ...times },
+        };
         journal.entries.push(entry);
         journal.unsent.push(entry);
         return entry.record;

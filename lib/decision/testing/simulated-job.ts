@@ -64,7 +64,8 @@ function install(history: History): Installed & Site {
     const saved = (name: string) => server.judge(name).runs.some((run) => run.finished.length > 0);
     Object.assign(ledger.facts, {
       laterPeriodSaved: [...server.periods.keys()].some((name) => name > period && saved(name)),
-      mayWorkOnAnotherDay: SHAPES[plan.shape].wrapped && plan.shape !== "period" && dueAt !== null && server.now >= dueAt + DAY,
+      mayWorkOnAnotherDay:
+        SHAPES[plan.shape].wrapped && plan.shape !== "period" && dueAt !== null && server.now >= dueAt + DAY,
     });
     return ledger.decision;
   }
@@ -134,7 +135,15 @@ function install(history: History): Installed & Site {
     },
     async act(period, { version }, deed) {
       const ledger = server.period(period);
-      if (deed.to === "answers") ledger.facts.acts.push({ ...deed, kind: "answer", pulse: pulse(server.judge(period).runs), at: server.now, version, by: ON_CALL });
+      if (deed.to === "answers")
+        ledger.facts.acts.push({
+          ...deed,
+          kind: "answer",
+          pulse: pulse(server.judge(period).runs),
+          at: server.now,
+          version,
+          by: ON_CALL,
+        });
       else if (deed.to === "resumes") ledger.order(deed.fromStage);
       else if (deed.to === "closures") ledger.close(deed.as);
       else if (deed.to === "repeats") ledger.act({ kind: "repeat", stage: deed.stage, reason: "" }, "lead");

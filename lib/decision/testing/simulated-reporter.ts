@@ -17,7 +17,13 @@ export async function simulateReporter(history: History, ledger: Ledger, run: Re
   let time = ledger.now;
   const startedAt = new Date(time).toISOString();
   const report = ({ effects, ...known }: Report) =>
-    outbox.push({ ...known, ...(tellsEffects && { effects }), orderId, startedAt, lastSeenAt: new Date(++time).toISOString() });
+    outbox.push({
+      ...known,
+      ...(tellsEffects && { effects }),
+      orderId,
+      startedAt,
+      lastSeenAt: new Date(++time).toISOString(),
+    });
   const witness: Witness = {
     isDead: false,
     mayStart: (_, known) => report(known) > 0,

@@ -39,7 +39,10 @@ export class SimulatedServer {
   readonly definition;
   periods = new Map<string, Ledger>();
   private nextSlot = FIRST_DAY;
-  private readonly judgements = new Map<Ledger, { judgement: PeriodJudgement; stamp: string; from: number; until: number }>();
+  private readonly judgements = new Map<
+    Ledger,
+    { judgement: PeriodJudgement; stamp: string; from: number; until: number }
+  >();
   private readonly hosts = new Set<number>();
   private backup = { periods: this.periods, nextSlot: this.nextSlot };
 
@@ -78,8 +81,7 @@ export class SimulatedServer {
 
   setClock(time: number): void {
     this.now = time;
-    for (; this.definition.schedule && this.nextSlot <= time; this.nextSlot += DAY)
-      this.period(dateOf(this.nextSlot));
+    for (; this.definition.schedule && this.nextSlot <= time; this.nextSlot += DAY) this.period(dateOf(this.nextSlot));
     // As the watcher does: time alone can end an order.
     for (const [name, { facts }] of this.periods) if (facts.orders.some(isLive)) this.judge(name);
   }
@@ -196,7 +198,12 @@ export class SimulatedServer {
 }
 
 export function knownRuns({ runs }: PeriodJudgement): KnownRun[] {
-  return runs.map(({ runId, status, orderId, usedWorkFolder }) => ({ runId, status, isResume: orderId !== null, usedWorkFolder }));
+  return runs.map(({ runId, status, orderId, usedWorkFolder }) => ({
+    runId,
+    status,
+    isResume: orderId !== null,
+    usedWorkFolder,
+  }));
 }
 
 function stampOf({ runs, orders, acts, version }: PeriodFacts): string {
@@ -206,6 +213,10 @@ function stampOf({ runs, orders, acts, version }: PeriodFacts): string {
 
 function copyOf(ledger: Ledger): Ledger {
   const { runs, orders, acts } = ledger.facts;
-  const lists = { runs: runs.map((run) => ({ ...run })), orders: orders.map((order) => ({ ...order })), acts: [...acts] };
+  const lists = {
+    runs: runs.map((run) => ({ ...run })),
+    orders: orders.map((order) => ({ ...order })),
+    acts: [...acts],
+  };
   return Object.assign(Object.create(Ledger.prototype), ledger, { facts: { ...ledger.facts, ...lists } });
 }

@@ -1,5 +1,4 @@
-import type { Stage } from "../../stages";
-import { isWriting } from "../../stages";
+import { type Stage, isWriting } from "../../stages";
 import type { Answer, Gate, OrderStatus, Verdict } from "../../types";
 import { Destination } from "./destination";
 import { Dice } from "./dice";

@@ -34,7 +34,8 @@ const DRAWN_TIMINGS = [
 ] as const;
 
 const SERVER_CLOCKS = { "server's clock slow": -6 * MINUTE, "server's clock a day fast": DAY };
-const SERVER_DAYS = ["restore", "server down", "server's clock slow", "restore", "server's clock a day fast", "fine"];
+/** They take turns, so that any two days have a restore between them. */
+const SERVER_DAYS = ["restore", "server down", "restore", "server's clock slow", "restore", "server's clock a day fast"];
 
 export interface Play {
   site: Site;
