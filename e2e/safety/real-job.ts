@@ -22,7 +22,13 @@ interface Attempt {
   another(): Promise<void>;
 }
 
-export type RealJob = Awaited<ReturnType<typeof installJob>>;
+export interface RealJob extends Installed {
+  runners(): Runner[];
+  /** For an agent's requests about one of the job's orders. */
+  meddle: Meddler;
+  /** Takes a step of one of its commands, and gives whether that may go on. */
+  allow(command: Command, step: Step): Promise<boolean>;
+}
 
 /** The arguments and variables of the job's crontab line, as its shell would expand them for this start. */
 function crontabLine({ plan }: History, work: string): Pick<Launch, "args" | "env"> {
@@ -44,7 +50,7 @@ function crontabLine({ plan }: History, work: string): Pick<Launch, "args" | "en
 }
 
 /** One job on the real site. Its runners reach the server through a proxy of its own. */
-export async function installJob(site: RealSite, history: History) {
+export async function installJob(site: RealSite, history: History): Promise<RealJob> {
   const { plan, destination, dice } = history;
   const { name } = plan;
   const runners = new Set<Runner>();
@@ -76,8 +82,8 @@ export async function installJob(site: RealSite, history: History) {
     runners.add(runner);
     const killRunner = async () => ((await runner.kill()) ? ("runner" as const) : null);
     return during(mishap, { killRunner, another }, async () => {
-      history.trace?.(`exit: ${JSON.stringify(await runner.exited)}`);
-      await runner.exited;
+      const exit = await runner.exited;
+      history.trace?.(`exit: ${JSON.stringify(exit)}`);
       runners.delete(runner);
     });
   }
@@ -191,8 +197,8 @@ export async function installJob(site: RealSite, history: History) {
   return {
     ...installed,
     runners: () => [...runners],
-    meddle: (async (...request) => ordersHeld.then(() => meddle(...request))) satisfies Meddler as Meddler,
-    async allow(command: Command, { stage: stageName, moment, work }: Step): Promise<boolean> {
+    meddle: (...request) => ordersHeld.then(() => meddle(...request)),
+    async allow(command, { stage: stageName, moment, work }) {
       history.trace?.(`command ${command.pid} for ${work}: ${stageName}, ${moment} ${command.orderId}`);
       const stage = plan.stages.find((each) => each.name === stageName)!;
       if (moment === "half_written")

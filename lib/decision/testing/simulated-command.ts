@@ -26,7 +26,7 @@ export interface Execution {
  * Runs a job's stages from one of them. It writes to the destination, and can die at any moment. A stage that has lost
  * its runner is the last to run, and may linger: then this gives what lets it finish.
  */
-export async function simulateCommand(history: History, execution: Execution): Promise<(() => void) | null> {
+export async function simulateCommand(history: History, execution: Execution): Promise<(() => void) | undefined> {
   const { plan, destination, dice } = history;
   const { witness, inCommand, writer } = execution;
   let known: Report = { effects: [] };
@@ -37,16 +37,16 @@ export async function simulateCommand(history: History, execution: Execution): P
 
   for (const stage of plan.stages.slice(execution.from)) {
     const { name } = stage;
-    const fail = () => void witness.end({ ...known, status: "failed", failedStage: name });
+    const fail = (): undefined => void witness.end({ ...known, status: "failed", failedStage: name });
     if (stage.kind === "external") setEffect(name, "unknown");
     const mayStart = witness.mayStart(stage, { ...known, status: "running" });
-    if (witness.isDead) return null;
+    if (witness.isDead) return undefined;
     if (!mayStart) {
       setEffect(name, "not_done");
-      return fail() ?? null;
+      return fail();
     }
     const work = execution.workOf(stage);
-    if (work === null) return fail() ?? null;
+    if (work === null) return fail();
 
     let finishWrite: (() => void) | undefined;
     const beginWrite = () => (finishWrite ??= isWriting(stage) ? destination.write(work, stage, writer) : () => {});
@@ -65,12 +65,12 @@ export async function simulateCommand(history: History, execution: Execution): P
         // The destination has plainly said no, and the stage says so.
         if (blow === "command fails" && moment === "before" && isWriting(stage) && dice.oneIn(2))
           setEffect(name, "not_done");
-        return fail() ?? null;
+        return fail();
       }
       witness.isDead = true;
-      if (blow === "runner and command killed") return null;
+      if (blow === "runner and command killed") return undefined;
       const goOn = () => void (moment === "written" || beginWrite()());
-      return dice.oneIn(2) ? goOn : (goOn() ?? null);
+      return dice.oneIn(2) ? goOn : goOn();
     }
     if (stage.kind === "external") setEffect(name, "confirmed");
     known = {
@@ -80,5 +80,5 @@ export async function simulateCommand(history: History, execution: Execution): P
     };
   }
   witness.end({ ...known, status: "succeeded" });
-  return null;
+  return undefined;
 }

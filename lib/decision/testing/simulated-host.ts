@@ -26,7 +26,6 @@ interface Run extends Pick<Execution, "from" | "inCommand" | "another"> {
   line: SimulatedLine;
   /** The host's clock, and the server's where it has answered. */
   clocks: { host: number; server?: number };
-  /** It may write `alone`, only `with the server`, or `not at all`. */
   mayWrite: "alone" | "with the server" | "not at all";
 }
 
@@ -35,7 +34,7 @@ export class SimulatedHost {
   /** By run ID, the period of each command that lives here. */
   readonly live = new Map<string, string>();
   readonly orphans: (() => void)[] = [];
-  private readonly invocations: Invocation[] = [];
+  private invocations: Invocation[] = [];
   private readonly journals = new Map<string, RunJournal[]>();
   private readonly workFolders = new Map<string, string>();
   private readonly killedRuns = new Set<string>();
@@ -67,6 +66,7 @@ export class SimulatedHost {
     if (line.isDead) return void this.killedRuns.add(runId);
     if (lease) {
       this.known = lease;
+      this.invocations = this.invocations.filter((each) => each === invocation || !lease.settledRuns.includes(each.runId));
       for (const each of deadRuns) this.killedRuns.delete(each);
     }
 
@@ -111,7 +111,6 @@ export class SimulatedHost {
     return { cause: "other_period_running", period: running[0], message: "" };
   }
 
-  /** Gives whether it declined. */
   async carryOut(
     runId: string,
     period: string,
@@ -122,8 +121,7 @@ export class SimulatedHost {
   ) {
     const { server, history } = this;
     const line = new SimulatedLine(history, server, mishap.onLine);
-    const ledger = server.period(period);
-    if (!line.ask(() => order.status === "issued" && ledger.claim())) return false;
+    if (!line.ask(() => server.claim(period))) return;
     const runs = knownRuns(server.judge(period));
     const from = stageIndex(history.plan.stages, order.fromStage);
     let invocation: Invocation | null;
@@ -132,35 +130,22 @@ export class SimulatedHost {
       this.known = { ...this.known, heldPeriods: [[period, "resuming"], ...this.known.heldPeriods] };
       if ([...this.live.values()].includes(period)) throw new Declined({ code: "still_running" }, "");
       this.flush(line);
-      if (!this.sendAgain(line, period, runs)) return false;
+      if (!this.sendAgain(line, period, runs)) return;
       if (from > 0 && runs.some((run) => run.usedWorkFolder) && !this.workFolders.has(period))
         throw new Declined({ code: "work_folder_gone" }, "");
     } catch (error) {
       if (!(error instanceof Declined)) throw error;
       history.trace?.(`declined: ${error.decline.code}`);
-      return Boolean(
-        line.ask(() => isClaimed(order) && Object.assign(order, { status: "cancelled" }) && ledger.wait(0)),
-      );
+      line.ask(() => server.decline(period));
+      return;
     }
 
-    const started = line.ask(() => (isClaimed(order) && ledger.start(runId), order.runId === runId));
+    const started = line.ask(() => server.startOrder(period, runId));
     if (line.isDead) this.killedRuns.add(runId);
-    if (!started?.answer) return false;
+    if (!started?.answer) return;
     const clocks = { host: time, server: server.now };
-    const { inCommand } = mishap;
-    await this.conduct({
-      runId,
-      period,
-      orderId: order.id,
-      invocation,
-      line,
-      clocks,
-      mayWrite: "with the server",
-      from,
-      inCommand,
-      another,
-    });
-    return false;
+    const run = { runId, period, orderId: order.id, invocation, line, clocks, from, another };
+    await this.conduct({ ...run, mayWrite: "with the server", inCommand: mishap.inCommand });
   }
 
   private chooseInvocation(period: string, runs: KnownRun[]): Invocation | null {
@@ -189,7 +174,10 @@ export class SimulatedHost {
         line.isDead = isDead;
       },
       mayStart: (stage, known) => {
-        if (!isWriting(stage)) return Boolean(journal.entries.length > 0 || keep(known));
+        if (!isWriting(stage)) {
+          if (journal.entries.length === 0) keep(known);
+          return true;
+        }
         if (mayWrite === "not at all") return false;
         const record = keep(known);
         const renewal = line.ask(() => this.server.renew(record));
@@ -210,8 +198,12 @@ export class SimulatedHost {
       writer: run.orderId ? "resume" : "start",
     });
     if (line.isDead && journal.entries.at(-1)?.record.status === "running") this.killedRuns.add(runId);
-    if (orphan) this.orphans.push(() => (orphan(), this.live.delete(runId)));
-    else this.live.delete(runId);
+    const end = () => {
+      orphan?.();
+      this.live.delete(runId);
+    };
+    if (orphan) this.orphans.push(end);
+    else end();
   }
 
   /** What the command makes of the arguments, variables, date and folder that it was given. */
@@ -264,5 +256,3 @@ export class SimulatedHost {
     return this.deliver(line, lackedByServer(this.journals.get(period) ?? [], known), "entries");
   }
 }
-
-const isClaimed = (order: OrderFacts) => order.status === "claimed";

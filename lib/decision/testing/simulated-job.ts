@@ -39,7 +39,6 @@ function install(history: History): Installed & Site {
   const server = new SimulatedServer(plan);
   const hosts = Array.from({ length: plan.hosts }, (_, number) => new SimulatedHost(history, server, number));
   const workOfRun = new Map<string, string>();
-  const declined = new Set<object>();
   let trueTime = 0;
   let isReporting = false;
 
@@ -102,10 +101,7 @@ function install(history: History): Installed & Site {
       const runId = newRun(period);
       const order = server.liveOrder(period);
       if (!order || server.heldByOtherPeriod(period)) return;
-      if (plan.shape !== "reporting") {
-        if (await hosts[host]!.carryOut(runId, period, order, trueTime, mishap, another)) declined.add(order);
-        return;
-      }
+      if (plan.shape !== "reporting") return hosts[host]!.carryOut(runId, period, order, trueTime, mishap, another);
       const ledger = server.period(period).claim();
       if (dice.oneIn(8)) return history.struck("claimant never heard of again");
       ledger.start(runId);
@@ -130,7 +126,7 @@ function install(history: History): Installed & Site {
         checklist: checklist.items,
         gate,
         repeatStages: checklist.repeatStages,
-        orders: orders.map((order) => ({ ...order, endCause: declined.has(order) ? "declined" : null })),
+        orders: orders.map((order) => ({ ...order, endCause: server.declined.has(order) ? "declined" : null })),
       };
     },
     async act(period, { version }, deed) {

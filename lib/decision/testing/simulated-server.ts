@@ -21,12 +21,11 @@ export interface LeaseRequest {
   deadRuns: string[];
 }
 
-export interface Lease {
+export interface Lease extends NewsForHost {
   period: string;
   refusal: { cause: RefusalCause; period: string } | null;
   runs: KnownRun[];
   hasOtherHosts: boolean;
-  heldPeriods: NewsForHost["heldPeriods"];
 }
 
 const HELD = { ok: "done", closed: "closed", resuming: "resuming" } as const;
@@ -38,6 +37,7 @@ export class SimulatedServer {
   overlap: JobPlan["overlap"] = "allow";
   readonly definition;
   periods = new Map<string, Ledger>();
+  readonly declined = new Set<OrderFacts>();
   private nextSlot = FIRST_DAY;
   private readonly judgements = new Map<
     Ledger,
@@ -110,13 +110,21 @@ export class SimulatedServer {
         ? { ...key, status: "refused", refusal: { ...refusal, by }, startedAt: new Date(hostTime).toISOString() }
         : { ...key, status: "running" },
     );
-    const heldPeriods = [...this.periods.keys()].flatMap((name): Lease["heldPeriods"] => {
-      const { state } = this.judge(name).verdict;
-      const held = isStopped(state) ? "stopped" : HELD[state as keyof typeof HELD];
-      return held ? [[name, held]] : [];
-    });
     const runs = knownRuns(judgement).filter((run) => run.runId !== runId);
-    return { period, refusal, runs, hasOtherHosts: this.hosts.size > 1, heldPeriods };
+    return { period, refusal, runs, hasOtherHosts: this.hosts.size > 1, ...this.newsForHost() };
+  }
+
+  private newsForHost(): NewsForHost {
+    const heldPeriods: NewsForHost["heldPeriods"] = [];
+    const settled: string[] = [];
+    const open: string[] = [];
+    for (const name of this.periods.keys()) {
+      const { verdict, runs } = this.judge(name);
+      const held = isStopped(verdict.state) ? "stopped" : HELD[verdict.state as keyof typeof HELD];
+      if (held) heldPeriods.push([name, held]);
+      (held === "done" || held === "closed" ? settled : open).push(...runs.map(({ runId }) => runId));
+    }
+    return { heldPeriods, settledRuns: settled.filter((runId) => !open.includes(runId)) };
   }
 
   heldByOtherPeriod(own: string): Lease["refusal"] {
@@ -176,6 +184,25 @@ export class SimulatedServer {
 
   liveOrder(period: string): OrderFacts | undefined {
     return this.period(period).facts.orders.find(isLive);
+  }
+
+  // Each of these three is safe to ask again.
+
+  claim(period: string): void {
+    if (this.liveOrder(period)?.status === "issued") this.period(period).claim();
+  }
+
+  decline(period: string): void {
+    const order = this.liveOrder(period);
+    if (!order) return;
+    this.declined.add(order);
+    order.status = "cancelled";
+    this.period(period).wait(0);
+  }
+
+  startOrder(period: string, runId: string): boolean {
+    if (this.liveOrder(period)?.status === "claimed") this.period(period).start(runId);
+    return this.liveOrder(period)?.runId === runId;
   }
 
   backUp(): void {
