@@ -88,7 +88,9 @@ function install(history: History): Installed & Site {
       const runId = newRun(start.work);
       if (plan.shape !== "reporting") return hosts[start.host]!.start(runId, start, mishap, another);
       const run = { runId, from: 0, inCommand: mishap.inCommand, another };
-      if (server.isUp && !isReporting && dice.oneIn(8)) {
+      // Nobody could tell such a run's success from that of a run which a restore has forgotten.
+      const isRestored = server.periods.get(start.work)?.facts.acts.some(({ kind }) => kind === "restore");
+      if (server.isUp && !isReporting && !isRestored && dice.oneIn(8)) {
         history.tally.events.add("runs that asked nobody");
         server.period(start.work).record({ status: "running" }, runId);
         return report(start.work, { ...run, writer: "outsider" });
