@@ -17,25 +17,15 @@ import { test } from "./support/browser-host";
 const server = serverForThisFile();
 const decisionOf = (job: string) => server.ok("GET", "/decision", { query: { job, period: PERIOD } });
 const copied = (page: Page) => page.getByRole("dialog").locator("pre").innerText();
-/** The period is long past, so the checklist of a wrapped job asks about the day. */
-const NOTHING_WRITTEN = { not_running: "Yes", "done:run": "No", same_work: "Yes" };
+const NOTHING_WRITTEN = { not_running: "Yes", "done:run": "No" };
 
 test.beforeEach(({ page }) => signInAs(page, server, "admin"));
-
-/** Answers whichever of these the checklist asks. */
-async function answerAsked(page: Page, job: string, answers: Record<string, string>) {
-  for (;;) {
-    const open = (await decisionOf(job)).checklist.find((entry: any) => !entry.answer);
-    if (!open) return;
-    await answer(page, { [open.item]: answers[open.item]! });
-  }
-}
 
 test("the dialog of a plain wrapped command says that all of it runs again", async ({ page, newHost }) => {
   const host = await newHost(server);
   await host.sh(`resumegate run --job mailer --period ${PERIOD} -- false`);
   await visit(page, decisionUrl(server, "mailer"));
-  await answerAsked(page, "mailer", NOTHING_WRITTEN);
+  await answer(page, NOTHING_WRITTEN);
   await button(page, "Resume from run").click();
 
   const dialog = page.getByRole("dialog");
@@ -105,7 +95,7 @@ test("a repaired variable is named, and its latest value is used only when chose
   await host.sh(`BUCKET=old-bucket resumegate run --job upload --period ${PERIOD} -- ./upload.sh`);
   await host.sh("BUCKET=new-bucket resumegate run --job upload --period 2026-10-03 -- ./upload.sh");
   await visit(page, decisionUrl(server, "upload"));
-  await answerAsked(page, "upload", { ...NOTHING_WRITTEN, newer_safe: "Yes" });
+  await answer(page, { ...NOTHING_WRITTEN, newer_safe: "Yes" });
   await button(page, "Resume from run").click();
 
   await expect(page.getByRole("dialog")).toContainText("BUCKET");
@@ -121,7 +111,7 @@ test("a declined resume gives its cause and its remedy on the stop's page", asyn
   const host = await newHost(server);
   await host.sh(`mkdir gone && cd gone && resumegate run --job moved --period ${PERIOD} -- false; rmdir ../gone`);
   await visit(page, decisionUrl(server, "moved"));
-  await answerAsked(page, "moved", NOTHING_WRITTEN);
+  await answer(page, NOTHING_WRITTEN);
   await resumeFrom(page, "run");
   await host.sh(await copied(page));
 
@@ -129,14 +119,41 @@ test("a declined resume gives its cause and its remedy on the stop's page", asyn
   await expect(page.getByText("The folder that the command was started in is gone.")).toBeVisible();
   await expect(page.getByText(/^Put the folder back/)).toContainText(`--period ${PERIOD}`);
   await expectAccessible(page);
+
+  await answer(page, NOTHING_WRITTEN);
+  await resumeFrom(page, "run");
+  await expect(page.getByRole("dialog")).toContainText("The host declined the last resume.");
+  await host.sh(`resumegate run --job moved --period ${PERIOD} -- false`);
+  expect((await decisionOf("moved")).orders.at(-1).runId).not.toBeNull();
 });
 
 test("a start that was dropped says why, under the headline", async ({ page }) => {
   const refusal = { cause: "done", period: "2026-09-26", expectedAt: "2026-09-26T00:00:00Z", dropped: true };
   await report(server, "weekly", { status: "refused", reason: "The server's own words.", refusal });
   await visit(page, decisionUrl(server, "weekly"));
-  await expect(verdict(page)).toHaveText("Not started");
-  await expect(page.getByTestId("refusal")).toHaveText(/the schedule expects 2026-09-26.*2026-09-26 is done already/);
+  await expect(verdict(page)).toHaveText("Start refused");
+  await expect(page.getByTestId("refusal")).toHaveText(/the schedule expects 2026-09-26.*2026-09-26 was done already/);
   await expect(page.getByText("The server's own words.")).toBeHidden();
   await expectAccessible(page);
+});
+
+test("a late resume of a wrapped command asks which day it works on", async ({ page, newHost }) => {
+  const host = await newHost(server);
+  await host.sh("resumegate run --job dated --cron '0 3 * * *' --time-zone UTC --period day -- false");
+  await host.sh(`resumegate run --job dated --period ${PERIOD} -- false`);
+  await visit(page, decisionUrl(server, "dated"));
+  await answer(page, NOTHING_WRITTEN);
+  await expect(checklistItem(page, "same_work")).toContainText(`will it work on ${PERIOD} and not on today?`);
+  await expectAccessible(page);
+  await checklistItem(page, "same_work").getByRole("link", { name: "Say so in the job's settings" }).click();
+  await expect(page.getByLabel("The command works on its own period")).toBeVisible();
+});
+
+test("a resume that waits for another period's run says so", async ({ page }) => {
+  await visit(page, await savedNotNotified(server, "held", { overlap: "hold" }));
+  await report(server, "held", { period: "2026-10-03", runId: "20261003T000002Z-9f3a1c7e", status: "running" });
+  await answer(page, MESSAGE_LOST);
+  await resumeFrom(page, "notify");
+  await expect(page.getByRole("dialog")).toContainText("waits until the run of 2026-10-03 has ended");
+  await expect(page.getByRole("dialog").locator("pre")).toHaveText(/^resumegate resume /);
 });

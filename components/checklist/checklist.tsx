@@ -42,6 +42,8 @@ export function Checklist({ onResume }: { onResume: () => void }): ReactNode {
   const { checklist, version } = decision;
   const { run, busy, failure } = useAction();
   const canAct = useHasRole("responder");
+  // Answers that were void already must not scroll the error out of sight.
+  const [versionAtLoad] = useState(version);
   const list = useRef<HTMLDivElement>(null);
 
   // A question that the person opened stays open until they answer it or the facts change.
@@ -85,7 +87,7 @@ export function Checklist({ onResume }: { onResume: () => void }): ReactNode {
     <Card flush title={t("title")} aside={progress}>
       <div ref={list}>
         {voided && (
-          <div key={version} ref={bringIntoView} className="mx-4 mb-3">
+          <div key={version} ref={version === versionAtLoad ? undefined : bringIntoView} className="mx-4 mb-3">
             <Notice role="alert" tone="tone-amber" title={t(`voided.${voided}.title`)}>
               {t(`voided.${voided}.body`)}
             </Notice>

@@ -92,7 +92,7 @@ export function DecisionScreen({
               )}
             </Card>
             {stopped && <SafeSwitch job={job.name} on={page.safeToRunAgain} />}
-            {stopped && decision.reason !== "failed" && <StopTable />}
+            {stopped && decision.reason !== "failed" && decision.reason !== "start_refused" && <StopTable />}
             {stopped && <HostCard />}
             <Card title={t("record")}>
               {run ? <RunRecord run={run} /> : <p className="text-sm text-muted">{t("noRecord")}</p>}

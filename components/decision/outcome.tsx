@@ -70,7 +70,7 @@ export function Outcome(): ReactNode {
   const { decision, job } = useDecisionPage();
   const canAct = useHasRole("responder");
   const { word, tone, hollow, icon: Icon } = lookOf(decision, job.confirmed);
-  if (word === "failed") return null;
+  if (word === "failed" || word === "start_refused") return null;
   if (word !== "reported" && word !== "unconfirmed" && isStopped(word)) return null;
   return (
     <section aria-labelledby="outcome" className={clsx(PANEL, tone, "flex gap-4 p-4 sm:p-5")}>

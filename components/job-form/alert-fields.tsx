@@ -21,7 +21,6 @@ export function AlertFields(props: DraftProps): ReactNode {
         />
         <NumberField name="alertAfter" {...props} />
         <NumberField name="lateSeconds" {...props} />
-      </div>
       <TextField
         label={t("tags")}
         hint={t("tagsHint")}
@@ -34,6 +33,7 @@ export function AlertFields(props: DraftProps): ReactNode {
           })
         }
       />
+      </div>
     </FormSection>
   );
 }

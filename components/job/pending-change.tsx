@@ -74,7 +74,7 @@ export function PendingChange({
         <tbody>
           {(Object.keys(pending.change) as (keyof JobInput)[]).map((field) => (
             <tr key={field} className="border-t border-line align-top *:py-2 *:pr-3 *:whitespace-pre-line">
-              <th scope="row" className="font-medium">
+              <th scope="row" className="font-medium max-sm:pr-1! max-sm:text-xs/5">
                 {fieldName(field)}
               </th>
               <td className="text-muted">

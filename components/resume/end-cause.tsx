@@ -7,7 +7,7 @@ import { jobPath } from "@/lib/links";
 import type { Decline, OrderView } from "@/lib/resumes/views";
 
 /** Their remedy is a resume that a person starts, which an agent would take first and decline again. */
-const NEEDS_MANUAL: Decline["code"][] = [
+export const NEEDS_MANUAL: Decline["code"][] = [
   "outer_pipeline",
   "input_not_kept",
   "folder_gone",

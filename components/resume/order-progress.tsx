@@ -3,7 +3,6 @@ import { Check, CircleDashed, Hourglass, LoaderCircle } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { callApi } from "@/components/api/call-api";
-import { shellWord } from "@/components/connect/shell-word";
 import { useDecisionPage } from "@/components/decision/decision-context";
 import { PeriodLink } from "@/components/decision/period-link";
 import { useSentence } from "@/components/decision/use-sentence";
@@ -12,13 +11,12 @@ import { lookOf } from "@/components/state/state-look";
 import { useLookWord } from "@/components/state/use-look-word";
 import { Time } from "@/components/time/time";
 import { ActionButton } from "@/components/ui/action-button";
-import { CodeBlock } from "@/components/ui/code-block";
-import { Mono } from "@/components/ui/facts";
 import { Notice } from "@/components/ui/notice";
 import { isLive } from "@/lib/decision/types";
 import type { OrderView } from "@/lib/resumes/views";
 import { wayOfOrder } from "@/lib/resumes/ways";
 import { ByHandSteps } from "./by-hand-steps";
+import { CommandSteps } from "./command-steps";
 import { EndCause } from "./end-cause";
 import { isByHand } from "./is-by-hand";
 import { systemOf } from "./system-of";
@@ -92,20 +90,7 @@ function WhileWaiting({ order }: { order: OrderView }): ReactNode {
         </Notice>
       )}
       {byHand && <ByHandSteps order={order} />}
-      {byCommand && (
-        <div className="space-y-2 text-sm">
-          <p>{t(order.via === "manual" ? "manual.lead" : "manual.agentAway")}</p>
-          <CodeBlock label={t("manual.command")} text={`resumegate resume ${shellWord(order.id)}`} />
-          {order.via === "manual" && (
-            <p className="text-muted">
-              {t.rich("manual.orUsualCommand", {
-                period: shellWord(order.period),
-                code: (text) => <Mono>{text}</Mono>,
-              })}
-            </p>
-          )}
-        </div>
-      )}
+      {byCommand && <CommandSteps order={order} />}
       <div className="flex flex-wrap items-center justify-between gap-2">
         <p className="text-xs text-muted">{t.rich("expires", { time: () => <Time at={order.expiresAt} /> })}</p>
         {canAct && (

@@ -31,14 +31,15 @@ export function ResumePlan({ fromStage }: { fromStage: string }): ReactNode {
       : [t(`left.${cap}`, { left: amount(cap, Math.max(0, limit - used)), limit: amount(cap, limit) })];
   });
   const way = isByHand(job.resumeWay, hasRunner) ? "by_hand" : job.resumeWay;
-  const wholeCommand = job.stages.length === 1 || (job.runner?.kind === "wrapped" && start === 0);
+  const wrapped = job.runner?.kind === "wrapped";
+  const wholeCommand = job.stages.length === 1 || (wrapped && start === 0);
 
   /** "Nothing" is said only where the stages mark what sends, and none of those will run. */
   function whatIsSent(): string {
     if (wholeCommand) return t(mainRun(decision) ? "wholeCommandAgain" : "wholeCommand");
     if (sending.length > 0)
       return t("sentBy", { stages: sending.map(stageName).join(separator), period: decision.period });
-    return t(job.stages.some(({ kind }) => kind === "external") ? "nothingSent" : "noneMarked");
+    return t(!wrapped && job.stages.some(({ kind }) => kind === "external") ? "nothingSent" : "noneMarked");
   }
 
   return (
@@ -77,6 +78,7 @@ export function ResumePlan({ fromStage }: { fromStage: string }): ReactNode {
       <Facts>
         <Fact label={t("sent")}>
           <span className="block">{whatIsSent()}</span>
+          {!wholeCommand && wrapped && <span className="block">{t("fromTopUnlessSkips")}</span>}
           {[...new Set(refs)].slice(0, MOST_DESTINATIONS).map((ref) => (
             <span key={ref} className="block text-xs">
               <Reference text={ref} />

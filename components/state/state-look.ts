@@ -1,5 +1,6 @@
 import {
   Archive,
+  Ban,
   CalendarX2,
   Check,
   CircleCheck,
@@ -16,9 +17,10 @@ import {
 } from "lucide-react";
 import type { Tone } from "@/components/ui/tone";
 import type { State, Verdict } from "@/lib/decision/types";
+import type { OwnLook } from "@/lib/wall/views";
 
 export interface Look {
-  word: State | "failed" | "reported" | "unconfirmed";
+  word: State | OwnLook | "reported" | "unconfirmed";
   tone: Tone;
   icon: LucideIcon;
   hollow?: boolean;
@@ -43,6 +45,7 @@ export function lookOf({ state, reason }: Verdict, jobConfirmed: boolean): Look 
     return { word: "unconfirmed", tone: "tone-gray", icon: CircleDashed, hollow: true };
   if (state === "ok" && reason === "reported")
     return { word: "reported", tone: "tone-green", icon: Check, hollow: true };
-  if (reason === "failed") return { word: "failed", tone: "tone-orange", icon: CircleX };
+  if (reason === "failed") return { word: reason, tone: "tone-orange", icon: CircleX };
+  if (reason === "start_refused") return { word: reason, tone: "tone-violet", icon: Ban };
   return { word: state, ...STATE_LOOKS[state] };
 }

@@ -3,5 +3,8 @@ import type { Look } from "./state-look";
 
 export function useLookWord(): (word: Look["word"]) => string {
   const t = useTranslations("states");
-  return (word) => (word === "failed" ? t("reason.failed") : t(`state.${word}`));
+  return (word) => {
+    if (word === "failed") return t("reason.failed");
+    return word === "start_refused" ? t("runStatus.refused") : t(`state.${word}`);
+  };
 }

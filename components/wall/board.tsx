@@ -67,7 +67,7 @@ export const Board = memo(function Board({ wall }: { wall: Wall }): ReactNode {
     <>
       <Counts
         counts={counts}
-        anyFailed={stops.some(({ failed }) => failed) || !!tiles?.some(([, kind]) => kind === "failed")}
+        anyFailed={stops.some(({ look }) => look === "failed") || !!tiles?.some(([, kind]) => kind === "failed")}
       />
       <div className="flex min-h-0 flex-1 gap-[0.7em] portrait:flex-col">
         {stops.length > 0 && <StopList wall={wall} />}

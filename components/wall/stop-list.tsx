@@ -7,7 +7,7 @@ import type { Wall, WallStop } from "@/lib/wall/views";
 import { TILE_LOOKS, useTileWord } from "./tile-look";
 
 function StopRow({
-  stop: { job, period, state, failed, since, owner, stops },
+  stop: { job, period, state, look: ownLook, since, owner, stops },
   at,
 }: {
   stop: WallStop;
@@ -15,7 +15,7 @@ function StopRow({
 }): ReactNode {
   const t = useTranslations();
   const [word, duration] = [useTileWord(), useDuration()];
-  const look = failed ? "failed" : state;
+  const look = ownLook ?? state;
   const { tone, icon: Icon } = TILE_LOOKS[look];
   const minutes = Math.floor((Date.parse(at) - Date.parse(since)) / 60_000);
   return (

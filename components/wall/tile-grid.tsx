@@ -20,7 +20,7 @@ const JobTile = memo(function JobTile({
 }): ReactNode {
   const word = useTileWord()(kind);
   const { tone, icon: Icon, hollow } = TILE_LOOKS[kind];
-  const stopped = kind === "failed" || isStopped(kind as State);
+  const stopped = kind === "failed" || kind === "start_refused" || isStopped(kind as State);
   const fill = stopped ? "bg-tone text-surface" : hollow ? "border-[0.06em] border-dashed border-tone" : "bg-tone/25";
   return (
     <li data-tile={kind} title={`${job}: ${word}`} className={clsx("@container-[size] rounded-[0.2em]", tone, fill)}>

@@ -7,6 +7,7 @@ import type { TileLook } from "@/lib/wall/views";
 export const TILE_LOOKS: Record<TileLook, Omit<Look, "word">> = {
   ...STATE_LOOKS,
   failed: lookOf({ state: "stopped_at_input", reason: "failed" }, true),
+  start_refused: lookOf({ state: "not_started", reason: "start_refused" }, true),
   reported: lookOf({ state: "ok", reason: "reported" }, true),
   unconfirmed: lookOf({ state: "ok", reason: "reported" }, false),
   no_runs: { tone: "tone-gray", icon: Minus, hollow: true },

@@ -28,10 +28,11 @@ export async function readOpenStops(): Promise<OpenStops> {
     counts[state] += 1;
     if (owner === null) open.unowned += 1;
     if (since.getTime() < (open.oldestSince?.getTime() ?? Infinity)) open.oldestSince = since;
+    const look = reason === "failed" || reason === "start_refused" ? reason : undefined;
     const worst = open.jobs.get(job);
     if (worst) worst.stops += 1;
     else
-      open.jobs.set(job, { job, period, state, since, owner, stops: 1, ...(reason === "failed" && { failed: true }) });
+      open.jobs.set(job, { job, period, state, since, owner, stops: 1, look });
   }
   return open;
 }

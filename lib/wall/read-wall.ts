@@ -24,7 +24,7 @@ export async function buildWall(now: Date): Promise<Wall> {
     stoppedJobs: stops.length,
     jobs,
     tiles: quiet && [
-      ...stops.slice(STOPS_LISTED).map(({ job, state, failed }): Tile => [job, failed ? "failed" : state]),
+      ...stops.slice(STOPS_LISTED).map(({ job, state, look }): Tile => [job, look ?? state]),
       ...quiet.sort(([a], [b]) => byName(a, b)),
     ],
     health: summarizeParts(parts),

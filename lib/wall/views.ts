@@ -1,4 +1,4 @@
-import type { State, StoppedState } from "@/lib/decision/types";
+import type { Reason, State, StoppedState } from "@/lib/decision/types";
 import type { KindHealth } from "@/lib/health/views";
 
 /** How a job looks at a glance. The last three are kinds of "not known to be done". */
@@ -19,8 +19,9 @@ export const TILE_KINDS = [
 ] as const satisfies readonly (State | "reported" | "unconfirmed" | "no_runs")[];
 
 export type TileKind = (typeof TILE_KINDS)[number];
-/** A failure of a job that is safe to run again is counted as `stopped_at_input`, and has a look of its own. */
-export type TileLook = TileKind | "failed";
+/** The reasons that their state's name would misdescribe. They are counted with that state, and shown as themselves. */
+export type OwnLook = Extract<Reason, "failed" | "start_refused">;
+export type TileLook = TileKind | OwnLook;
 export type Tile = [job: string, kind: TileLook];
 
 /** A job's worst open stop. */
@@ -28,8 +29,7 @@ export interface WallStop {
   job: string;
   period: string;
   state: StoppedState;
-  /** Set where the stop is a failure of a job that is safe to run again. */
-  failed?: true;
+  look?: OwnLook;
   since: string;
   /** The person who has it. Never a name out of a record. */
   owner: string | null;

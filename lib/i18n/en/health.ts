@@ -58,7 +58,7 @@ export const health = {
     title: "The host's clock and the server's differ",
     ahead: "The clock of {host} is {gap} ahead of the server's.",
     behind: "The clock of {host} is {gap} behind the server's.",
-    measured: "Measured at its start of {time}.",
+    measured: "Measured at {time}.",
   },
   unrouted: {
     title: "Alerts that no channel hears",

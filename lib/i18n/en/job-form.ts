@@ -1,7 +1,7 @@
 export const jobForm = {
   save: "Save settings",
   saved: "Saved.",
-  voidsAnswers: "Changing the stages voids the answers on this job's open stops.",
+  voidsAnswers: "Changing what a stage does, or whether it is safe to repeat, voids the answers on open stops.",
   host: {
     title: "The job's host must change too",
     body: "Saving changes only what Resumegate expects. The host keeps starting the job as before until you change it there.",

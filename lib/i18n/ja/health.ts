@@ -61,7 +61,7 @@ export const health: Translation<typeof english> = {
     title: "ホストとサーバーの時計がずれています",
     ahead: "{host} の時計は、サーバーより{gap}進んでいます。",
     behind: "{host} の時計は、サーバーより{gap}遅れています。",
-    measured: "（{time} の起動時に計測）",
+    measured: "（{time} に計測）",
   },
   unrouted: {
     title: "届け先のない通知",

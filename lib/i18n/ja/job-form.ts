@@ -4,7 +4,7 @@ import type { Translation } from "../translation";
 export const jobForm: Translation<typeof english> = {
   save: "設定を保存",
   saved: "保存しました。",
-  voidsAnswers: "工程を変更すると、未対応の停止への回答は無効になります。",
+  voidsAnswers: "工程の種類や「繰り返しても安全か」を変更すると、未対応の停止への回答は無効になります。",
   host: {
     title: "ジョブのホスト側の変更も必要です",
     body: "保存して変わるのは、Resumegateが想定する内容だけです。ホスト側を変更するまで、ジョブはこれまでどおりに起動されます。",
