@@ -5,7 +5,7 @@ import type { RunPlan } from "./run-plan";
 import type { LineFindings } from "./shell/watch-line";
 import type { StageReport } from "./stage-report";
 
-export type LineEnd = Pick<LineFindings, "failed" | "nothingToDo">;
+export type LineEnd = Pick<LineFindings, "failed" | "nothingToDo" | "foundNothing">;
 
 interface StageEnd {
   report: StageReport;
@@ -20,7 +20,7 @@ export function readExit(
   { name, okExit = [], skipExit = [] }: StageConfig,
   report: StageReport,
   end: CommandEnd,
-  { failed, nothingToDo }: LineEnd = {},
+  { failed, nothingToDo, foundNothing }: LineEnd = {},
 ): StageEnd {
   if (end.how !== "exited") return { report, end };
   const noted = (cause: string): StageReport => ({
@@ -38,7 +38,10 @@ export function readExit(
   if (nothingToDo && !mayHaveActed) {
     return idle(IDLE_LINES[nothingToDo], plan.orderId ? "The period's work is still to be done" : null);
   }
-  const exits = [...(failed ? [{ code: failed.exitCode, cause: failed.cause }] : []), { code: end.code }];
+  const exits = [
+    ...(failed ? [{ code: failed.exitCode, cause: failed.cause }] : []),
+    { code: foundNothing ? 0 : end.code },
+  ];
   const notOk = exits.filter(({ code }) => code !== 0 && !okExit.includes(code));
   const [failure, skip] = [notOk.find(({ code }) => !skipExit.includes(code)), notOk[0]];
   if (failure) return { report, end: { how: "exited", ...failure } };

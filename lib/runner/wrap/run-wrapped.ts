@@ -49,7 +49,7 @@ export async function runWrapped(host: Host, plan: RunPlan, reporter: RunReporte
   const [mayBegin, streams, line] = await Promise.all([
     walk.begin(!!socket),
     childStreams(plan, { input, showOutput: host.showOutput, log, readers: { output: reader } }),
-    watchLine(command, plan.scratch),
+    watchLine(command, plan.scratch, host.env),
   ]);
   const start = async (): Promise<ChildEnd> => {
     if (!mayBegin) return notStarted("it was held back");
@@ -78,7 +78,7 @@ export async function runWrapped(host: Host, plan: RunPlan, reporter: RunReporte
     socket?.close();
     return streams.finish();
   });
-  const found = end.how === "never_started" ? undefined : line?.finish(exit.exitCode ?? KILLED);
+  const found = end.how === "never_started" ? undefined : line?.finish(exit.exitCode ?? KILLED, settings.okExit);
   log.addLines(found?.output ?? "");
   const notes = leftRunning ? [leftRunningNote(leftRunning)] : [];
   const unfollowed = isUnfollowed ? UNFOLLOWED : undefined;
@@ -92,11 +92,12 @@ export async function runWrapped(host: Host, plan: RunPlan, reporter: RunReporte
   return { ...ending, ...exit, ...codes, leftRunning };
 }
 
-/** The shell parser is loaded only for a command that may be a shell's line. */
-async function watchLine(command: string[], scratch: string | null): Promise<WatchedLine | null> {
-  const isLine = /sh$/.test(path.basename(command[0] ?? "")) && command.some((word) => /^-\w*c/.test(word));
+/** The shell parser is loaded only for a command that may hold a shell's line or a lock. */
+async function watchLine(command: string[], scratch: string | null, env: Host["env"]): Promise<WatchedLine | null> {
+  const isLine = command.some((word) => word.endsWith("sh")) && command.some((word) => /^-\w*c/.test(word));
+  if (!isLine && !command.some((word) => path.basename(word) === "flock")) return null;
   try {
-    return isLine ? (await import("@/lib/runner/shell/watch-line")).watchShellLine(command, scratch) : null;
+    return (await import("@/lib/runner/shell/watch-line")).watchShellLine(command, scratch, env);
   } catch {
     return null;
   }
