@@ -208,6 +208,26 @@ test("a second start within the grace, and one that names a done period, are ref
   expect(await host.verdicts()).toEqual({ [period]: "ok/reported" });
 });
 
+test("a start whose refusal is lost on the way asks again, and is still refused", async () => {
+  const host = await wrappingHost(server);
+  const other = await wrappingHost(server, host.job);
+  const flags = utc("0 9 1 1 *");
+  await host.start([WORK], { flags });
+  await server.ok("PUT", `/jobs/${host.job}`, {
+    body: { ...(await server.ok("GET", `/jobs/${host.job}`)), graceSeconds: 0 },
+  });
+  let leases = 0;
+  const losing = await proxyTo(server.url, async (route, forward) => {
+    const reply = await forward();
+    return route.endsWith("/leases") && ++leases === 1 ? "drop" : reply;
+  });
+  expect(await other.start([WORK], { flags, env: { ...losing, RESUMEGATE_RETRY_SECONDS: "30" } })).toMatchObject({
+    code: 75,
+  });
+  expect([leases, other.lines("done")]).toEqual([2, []]);
+  expect(Object.values(await host.verdicts()).sort()).toEqual(["not_started/start_refused", "ok/reported"]);
+});
+
 test("a new wrapped job may overlap, and with hold the refused start is a stop that names its cause", async () => {
   const host = await wrappingHost(server);
   const first = host.start([`${WORK}; ${UNTIL_GO}`], named("a"));

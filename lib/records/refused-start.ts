@@ -47,5 +47,6 @@ export async function fileRefusal(
     // Each dropped start may have had its own arguments, so two never share a period.
     if (extra.runs.length === 0 && extra.acts.length === 0) break;
   }
-  return [[period, marked(false)], ...(extra ? [[extra, marked(true)] satisfies [Period, Incoming]] : [])];
+  // Its own period comes last. A start that asks again is placed where its run ID was seen last, and the extra one is free.
+  return [...(extra ? [[extra, marked(true)] satisfies [Period, Incoming]] : []), [period, marked(false)]];
 }
