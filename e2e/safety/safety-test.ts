@@ -46,7 +46,15 @@ function planJobs(count: number, shapes: Shape[]): JobPlan[] {
   });
 }
 
-export async function safetyTest({ seed, jobs, days, shapes = REAL_SHAPES, keep, onDay, signal }: Options): Promise<Tally> {
+export async function safetyTest({
+  seed,
+  jobs,
+  days,
+  shapes = REAL_SHAPES,
+  keep,
+  onDay,
+  signal,
+}: Options): Promise<Tally> {
   const tally = new Tally();
   const traceOf = (name: string) => (line: string) =>
     appendFileSync(path.join(site.folder, `${name}.trace`), `${line}\n`);

@@ -1,8 +1,8 @@
 import type { KnownRun } from "@/lib/leases/views";
 import { Declined } from "@/lib/runner/declined";
-import { chooseInvocation } from "@/lib/runner/invocations/choose-invocation";
+import { chooseInvocation, ownRunIds } from "@/lib/runner/invocations/choose-invocation";
 import { type Invocation, withHistory } from "@/lib/runner/invocations/invocation";
-import { type RunJournal, type RunRecord, hasWorked, lackedByServer } from "@/lib/runner/journal/journal-file";
+import { type RunJournal, type RunRecord, lackedByServer } from "@/lib/runner/journal/journal-file";
 import { judgeJournals, standingRefusal } from "@/lib/runner/journal/judge-journals";
 import type { Refusal } from "@/lib/runner/run-outcome";
 import type { Wrapping } from "@/lib/runner/wrap/wrapped-job";
@@ -66,7 +66,9 @@ export class SimulatedHost {
     if (line.isDead) return void this.killedRuns.add(runId);
     if (lease) {
       this.known = lease;
-      this.invocations = this.invocations.filter((each) => each === invocation || !lease.settledRuns.includes(each.runId));
+      this.invocations = this.invocations.filter(
+        (each) => each === invocation || !lease.settledRuns.includes(each.runId),
+      );
       for (const each of deadRuns) this.killedRuns.delete(each);
     }
 
@@ -149,10 +151,8 @@ export class SimulatedHost {
   }
 
   private chooseInvocation(period: string, runs: KnownRun[]): Invocation | null {
-    const journals = this.journals.get(period) ?? [];
-    const worked = [...runs.filter(({ status }) => status !== "refused"), ...journals.filter(hasWorked)];
-    const own = [...worked.toReversed(), ...runs, ...journals]
-      .map(({ runId }) => this.invocations.find((each) => each.runId === runId))
+    const own = ownRunIds(runs, this.journals.get(period) ?? [])
+      .map((runId) => this.invocations.find((each) => each.runId === runId))
       .find(Boolean);
     return chooseInvocation({
       isWrapped: SHAPES[this.history.plan.shape].wrapped,

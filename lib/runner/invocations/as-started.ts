@@ -1,16 +1,13 @@
 import path from "node:path";
-import type { KnownRun } from "@/lib/leases/views";
 import { readLines } from "@/lib/runner/durable-files";
 import type { Host } from "@/lib/runner/host";
-import { hasWorked, readPeriodJournals } from "@/lib/runner/journal/journal-file";
+import { readPeriodJournals } from "@/lib/runner/journal/journal-file";
 import type { HostJob } from "@/lib/runner/load-config";
 import { periodRoot } from "@/lib/runner/period-folder";
 import { wrappedJob } from "@/lib/runner/wrap/wrapped-job";
-import { chooseInvocation } from "./choose-invocation";
+import { chooseInvocation, ownRunIds, type PeriodRun } from "./choose-invocation";
 import { changedVariables, type Invocation } from "./invocation";
 import { InvocationStore } from "./invocation-store";
-
-type PeriodRun = Pick<KnownRun, "runId" | "status"> & Partial<KnownRun>;
 
 export interface Repairs {
   /** Take the variables of the job's latest start. */
@@ -27,12 +24,9 @@ export interface AsStarted extends Partial<Pick<Invocation, "streams" | "umask">
   changed: string[];
 }
 
-/** That of its latest run; else that of its first refused start. `runs` are those that the server knows. */
+/** `runs` are those that the server knows. */
 export function ownInvocation(job: HostJob, period: string, runs: PeriodRun[]): Invocation | null {
-  const journals = readPeriodJournals(job, period);
-  const worked = [...runs.filter(({ status }) => status !== "refused"), ...journals.filter(hasWorked)];
-  const runIds = [...worked.toReversed(), ...runs, ...journals].map(({ runId }) => runId);
-  const own = new InvocationStore(job).find(runIds);
+  const own = new InvocationStore(job).find(ownRunIds(runs, readPeriodJournals(job, period)));
   return own && !!own.wrapping === !!job.wrapped ? own : null;
 }
 

@@ -1,5 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
+import type { KnownRun } from "@/lib/leases/views";
 import { Declined } from "@/lib/runner/declined";
+import { hasWorked, type RunJournal } from "@/lib/runner/journal/journal-file";
 import { streamsSignature } from "@/lib/runner/streams/streams";
 import type { Wrapping } from "@/lib/runner/wrap/wrapped-job";
 import { localDay, tellsOfWork, type Invocation, type RecentStart } from "./invocation";
@@ -8,6 +10,14 @@ const DAY_MS = 86_400_000;
 const BY_HAND =
   "To do this period's work, order a manual resume, and start the job's usual command yourself with --period and " +
   "that period's arguments.";
+
+export type PeriodRun = Pick<KnownRun, "runId" | "status"> & Partial<KnownRun>;
+
+/** Whose start stands for the period, best first: its latest run's, else its first refused start's. */
+export function ownRunIds(runs: PeriodRun[], journals: RunJournal[]): string[] {
+  const worked = [...runs.filter(({ status }) => status !== "refused"), ...journals.filter(hasWorked)];
+  return [...worked.toReversed(), ...runs, ...journals].map(({ runId }) => runId);
+}
 
 export interface Choice {
   isWrapped: boolean;
@@ -69,9 +79,10 @@ function varyingVariables({ recent, env, atTerminal, startedAt }: Invocation): s
   const varies = (name: string): boolean => {
     const lastChange = recent.findLastIndex(({ changed }, index) => index > 0 && changed.includes(name));
     const changes = later.filter(({ changed }) => changed.includes(name)).length;
+    const looksDated = holdsDate(env[name] ?? "", startedAt);
+    if (looksDated && (changes > 0 || !spansDays(recent))) return true;
     // One change among many starts is a repair. A terminal's variables, though, are a person's and not the job's.
-    if (changes > 1 || (lastChange === later.length && (atTerminal || later.length === 1))) return true;
-    return !spansDays(recent.slice(Math.max(0, lastChange))) && holdsDate(env[name] ?? "", startedAt);
+    return changes > 1 || (lastChange === later.length && (atTerminal || later.length === 1));
   };
   return [...new Set([...Object.keys(env), ...later.flatMap(({ changed }) => changed)])]
     .filter(tellsOfWork)

@@ -35,7 +35,14 @@ const DRAWN_TIMINGS = [
 
 const SERVER_CLOCKS = { "server's clock slow": -6 * MINUTE, "server's clock a day fast": DAY };
 /** They take turns, so that any two days have a restore between them. */
-const SERVER_DAYS = ["restore", "server down", "restore", "server's clock slow", "restore", "server's clock a day fast"];
+const SERVER_DAYS = [
+  "restore",
+  "server down",
+  "restore",
+  "server's clock slow",
+  "restore",
+  "server's clock a day fast",
+];
 
 export interface Play {
   site: Site;
