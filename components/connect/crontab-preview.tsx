@@ -1,20 +1,29 @@
 import { useTranslations } from "next-intl";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import type { ApiFailure } from "@/components/api/call-api";
+import { GroundField } from "@/components/job/ground-field";
 import { ScheduleWords } from "@/components/job/schedule-words";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { FailureNotice } from "@/components/ui/failure-notice";
+import { CheckField } from "@/components/ui/fields";
 import { Form, type FormValues } from "@/components/ui/form";
 import type { CrontabImport, CrontabJob } from "@/lib/sources/crontab/views";
 import { CrontabNotes, CrontabProblems } from "./crontab-remarks";
 
-function JobRow({ job, isRefused }: { job: CrontabJob; isRefused: boolean }): ReactNode {
+interface RowProps {
+  job: CrontabJob;
+  isRefused: boolean;
+  isSafe: boolean;
+  onSafe: (isSafe: boolean) => void;
+}
+
+function JobRow({ job, isRefused, isSafe, onSafe }: RowProps): ReactNode {
   const t = useTranslations("crontab.preview");
   const line = String(job.line);
   return (
-    <li className="grid grid-cols-1 gap-x-5 gap-y-2 px-4 py-3 text-sm md:grid-cols-[18rem_minmax(0,1fr)]">
+    <li className="grid grid-cols-1 gap-x-5 gap-y-2 px-4 py-3 text-sm md:grid-cols-[18rem_minmax(0,1fr)_auto]">
       {job.renamable ? (
         <div className="space-y-1">
           <input
@@ -45,6 +54,15 @@ function JobRow({ job, isRefused }: { job: CrontabJob; isRefused: boolean }): Re
         </p>
         <p className="font-mono text-xs wrap-anywhere text-muted">{job.command}</p>
       </div>
+      {job.status === "new" && (
+        <CheckField
+          label={t("safe")}
+          aria-label={t("safeLine", { line })}
+          className="md:pt-1.5"
+          checked={isSafe}
+          onChange={(event) => onSafe(event.target.checked)}
+        />
+      )}
     </li>
   );
 }
@@ -53,27 +71,54 @@ interface Props {
   answer: CrontabImport;
   busy: boolean;
   failure: ApiFailure | null;
-  /** With the names by line. */
-  onSubmit: (names: FormValues) => void;
+  /** Both are by line. */
+  onSubmit: (choices: { names: FormValues; safeToRunAgain: FormValues }) => void;
 }
 
 export function CrontabPreview({ answer: { jobs, problems, notes }, busy, failure, onSubmit }: Props): ReactNode {
   const t = useTranslations("crontab.preview");
   const refused = jobs.filter(({ line }) => failure?.errors.some(({ path }) => path === `names.${line}`));
+  const newLines = jobs.filter(({ status }) => status === "new").map(({ line }) => line);
+  const [ticked, setTicked] = useState<number[]>([]);
+  const safe = newLines.filter((line) => ticked.includes(line));
+  const allSafe = newLines.length > 1 && (
+    <CheckField
+      label={t("allSafe")}
+      checked={safe.length === newLines.length}
+      onChange={(event) => setTicked(event.target.checked ? newLines : [])}
+    />
+  );
   return (
-    <Form className="space-y-3" onSubmit={onSubmit}>
+    <Form
+      className="space-y-3"
+      onSubmit={({ ground, ...names }) =>
+        onSubmit({ names, safeToRunAgain: Object.fromEntries(safe.map((line) => [line, ground])) })
+      }
+    >
       <CrontabProblems problems={problems} />
-      <Card flush title={t("title", { count: jobs.length })}>
+      <Card flush title={t("title", { count: jobs.length })} aside={allSafe}>
         {jobs.length === 0 ? (
           <p className="px-4 pb-4 text-sm text-muted">{t("empty")}</p>
         ) : (
           <ul className="divide-y divide-line border-t border-line">
             {jobs.map((job) => (
-              <JobRow key={job.line} job={job} isRefused={refused.includes(job)} />
+              <JobRow
+                key={job.line}
+                job={job}
+                isRefused={refused.includes(job)}
+                isSafe={safe.includes(job.line)}
+                onSafe={(isSafe) => setTicked(isSafe ? [...safe, job.line] : safe.filter((line) => line !== job.line))}
+              />
             ))}
           </ul>
         )}
       </Card>
+      {safe.length > 0 && (
+        <Card title={t("safeTitle", { count: safe.length })}>
+          <p className="mb-3 text-sm text-muted">{t("safeLead")}</p>
+          <GroundField />
+        </Card>
+      )}
       <CrontabNotes notes={notes} />
       <FailureNotice failure={refused.length > 0 ? null : failure} />
       {jobs.length > 0 && (
@@ -82,7 +127,7 @@ export function CrontabPreview({ answer: { jobs, problems, notes }, busy, failur
             {t(refused.length > 0 ? "notCreated" : "overlap")}
           </p>
           <Button type="submit" variant="primary" size="large" busy={busy}>
-            {t("submit", { count: jobs.filter(({ status }) => status === "new").length })}
+            {t("submit", { count: newLines.length })}
           </Button>
         </div>
       )}

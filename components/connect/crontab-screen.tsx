@@ -28,9 +28,10 @@ interface Step {
   isDone: boolean;
 }
 
-function bodyOf({ crontab, timeZone, users, prefix, ignoreCronTz }: FormValues): object {
+function bodyOf({ crontab, timeZone, users, prefix, ignoreCronTz, sameJobs }: FormValues): object {
   const userColumn = users === "detect" ? undefined : users === "yes";
-  return { crontab, timeZone, userColumn, prefix: prefix?.trim() || undefined, ignoreCronTz: Boolean(ignoreCronTz) };
+  const switches = { ignoreCronTz: Boolean(ignoreCronTz), sameJobs: Boolean(sameJobs) };
+  return { crontab, timeZone, userColumn, prefix: prefix?.trim() || undefined, ...switches };
 }
 
 function CrontabSteps(): ReactNode {
@@ -83,7 +84,10 @@ function CrontabSteps(): ReactNode {
           <TextField label={t("prefix")} hint={t("prefixHint")} name="prefix" maxLength={100} autoComplete="off" />
         </div>
         <div className="flex flex-wrap items-end justify-between gap-3">
-          <CheckField label={t("ignoreCronTz")} hint={t("ignoreCronTzHint")} name="ignoreCronTz" />
+          <div className="space-y-2">
+            <CheckField label={t("ignoreCronTz")} hint={t("ignoreCronTzHint")} name="ignoreCronTz" />
+            <CheckField label={t("sameJobs")} hint={t("sameJobsHint")} name="sameJobs" />
+          </div>
           <Button type="submit" variant={step ? undefined : "primary"} busy={busy && !step}>
             {t("preview")}
           </Button>
@@ -94,7 +98,7 @@ function CrontabSteps(): ReactNode {
           answer={step.answer}
           busy={busy}
           failure={failure}
-          onSubmit={(names) => run(() => send({ ...step.body, names }, false))}
+          onSubmit={(choices) => run(() => send({ ...step.body, ...choices }, false))}
         />
       ) : (
         <FailureNotice failure={failure} title={failure?.errors[0]?.path === "userColumn" ? t("unsure") : undefined} />

@@ -21,18 +21,18 @@ export function AlertFields(props: DraftProps): ReactNode {
         />
         <NumberField name="alertAfter" {...props} />
         <NumberField name="lateSeconds" {...props} />
-      <TextField
-        label={t("tags")}
-        hint={t("tagsHint")}
-        autoCapitalize="off"
-        value={draft.typedTags ?? draft.tags.join(", ")}
-        onChange={({ target: { value } }) =>
-          edit({
-            typedTags: value,
-            tags: [...new Set(value.split(/[,、，]/).map((tag) => tag.trim()))].filter(Boolean),
-          })
-        }
-      />
+        <TextField
+          label={t("tags")}
+          hint={t("tagsHint")}
+          autoCapitalize="off"
+          value={draft.typedTags ?? draft.tags.join(", ")}
+          onChange={({ target: { value } }) =>
+            edit({
+              typedTags: value,
+              tags: [...new Set(value.split(/[,、，]/).map((tag) => tag.trim()))].filter(Boolean),
+            })
+          }
+        />
       </div>
     </FormSection>
   );

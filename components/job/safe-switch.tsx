@@ -3,15 +3,13 @@ import type { ReactNode } from "react";
 import { callApi } from "@/components/api/call-api";
 import { useHasRole } from "@/components/shell/reader";
 import { Card } from "@/components/ui/card";
-import { SelectField } from "@/components/ui/fields";
 import { FormDialog } from "@/components/ui/form-dialog";
-import { REPEAT_SAFE_GROUNDS } from "@/lib/decision/stages";
 import { jobPath } from "@/lib/links";
+import { GroundField } from "./ground-field";
 
 /** For pollers and syncs. Switching it on asks why a repeat does no harm. */
 export function SafeSwitch({ job, on }: { job: string; on: boolean }): ReactNode {
   const t = useTranslations("job.safe");
-  const groundName = useTranslations("jobForm.stages.ground");
   const canAct = useHasRole("responder");
   const change = on ? "turnOff" : "turnOn";
   const trigger = (
@@ -37,15 +35,7 @@ export function SafeSwitch({ job, on }: { job: string; on: boolean }): ReactNode
       submitLabel={t(`${change}.submit`)}
       onSubmit={({ ground = null }) => callApi("PUT", `${jobPath(job)}/safe-to-run-again`, { ground })}
     >
-      {!on && (
-        <SelectField
-          label={t("ground")}
-          hint={t("groundHint")}
-          name="ground"
-          required
-          options={[["", t("choose")], ...REPEAT_SAFE_GROUNDS.map((ground) => [ground, groundName(ground)] as const)]}
-        />
-      )}
+      {!on && <GroundField />}
     </FormDialog>
   );
   return (

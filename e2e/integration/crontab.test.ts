@@ -96,6 +96,56 @@ test("importing again adds nothing, and an unrelated job of the same name is lef
   expect(namesIn(await send(text, { prefix: "web2" }))).toEqual(["web2-backup new", "web2-sweep new"]);
 });
 
+test("the same line on two hosts makes two jobs, unless a person says that they are one", async () => {
+  const env = { RESUMEGATE_URL: server.url, RESUMEGATE_TOKEN: await server.jobToken() };
+  const [one, two, three] = [shellHost(), shellHost(), shellHost()];
+  const jobOn = async (host: typeof one, ...flags: string[]) =>
+    /--job (\S+)/.exec((await host.run([host.resumegate, "crontab", ...flags], env, "@daily /srv/rotate")).stdout)?.[1];
+  expect([await jobOn(one), await jobOn(two), await jobOn(one)]).toEqual(["rotate", "rotate-2", "rotate"]);
+  expect(await jobOn(three, "--same-jobs")).toBe("rotate");
+  const pasted = await send("@daily /srv/rotate", { sameJobs: false });
+  expect([namesIn(pasted), pasted.json.notes]).toMatchObject([["rotate-3 new"], [{ code: "otherHost" }]]);
+});
+
+test("a person marks new jobs as safe to run again while importing them", async () => {
+  const host = shellHost();
+  const token = await server.jobToken();
+  const env = { RESUMEGATE_URL: server.url, RESUMEGATE_TOKEN: server.adminToken, RESUMEGATE_JOB_TOKEN: token };
+  const text = "@hourly /srv/inbox\n@daily /srv/bill\n@hourly /srv/mirror\n";
+  const pipe = (safe: string, more = {}) =>
+    host.run([host.resumegate, "crontab", "--safe", safe], { ...env, ...more }, text);
+  for (const [ended, cause] of [
+    [await pipe("1=harmless"), "The grounds are"],
+    [await pipe("9=same_result"), "Line 9 makes no new job"],
+    [await pipe("1=same_result", { RESUMEGATE_TOKEN: token }), "Only a person"],
+  ] as const)
+    expect(ended).toMatchObject({ code: 1, stdout: text, stderr: expect.stringContaining(cause) });
+
+  expect((await pipe("1,3=same_result")).code).toBe(0);
+  const marks = await Promise.all(["inbox", "bill", "mirror"].map(job));
+  expect(marks.map(({ json }) => [json.catchUp, json.stages[0].repeatSafe])).toEqual([
+    ["latest", "same_result"],
+    ["each", undefined],
+    ["latest", "same_result"],
+  ]);
+});
+
+test.each([
+  ["/bin/false | gzip > dump.gz", 0, "unknown/partial_write"],
+  ["yes | head -n 1 | grep z", 1, "ok/reported"],
+  [String.raw`[ "$(date -d tomorrow +\%d)" -eq 32 ] && /bin/echo month-end`, 1, "ok/nothing_to_do"],
+  ["[ -d / ] && /bin/false", 1, "unknown/partial_write"],
+  ["flock -n held /bin/echo polled", 1, "ok/nothing_to_do"],
+  ["flock -n free /bin/false", 1, "unknown/partial_write"],
+])("the imported line `%s` still exits with %i, and is %s", async (line, code, verdict) => {
+  const host = shellHost();
+  const crontab = await wrapped(host, `@daily ${line}`);
+  const holding = { ...host, run: (words: string[], env = {}) => host.run(["flock", "-o", "held", ...words], env) };
+  expect(await asCron(holding, crontab)).toMatchObject({ code, stdout: "" });
+  const { items } = await server.ok("GET", "/periods", { query: { job: /--job (\S+)/.exec(crontab)![1]! } });
+  expect(items.map(({ state, reason }) => `${state}/${reason}`)).toEqual([verdict]);
+});
+
 test("imports at the same moment make one job", async () => {
   const answers = await Promise.all([1, 2, 3, 4].map(() => send("@daily /srv/race.sh")));
   const made = answers.filter(({ status }) => status !== 409).flatMap(namesIn);

@@ -170,7 +170,7 @@ test("a change of a confirmed job's stages waits for a person, and the job runs 
 
   expect(await host.run(args)).toMatchObject({ code: 0, output: expect.stringContaining("waits for a person") });
   expect(host.lines("saved")).toHaveLength(1);
-  expect(await server.ok("GET", "/decision", { query: { job: "changed", period: PERIOD } })).toMatchObject({
+  expect(await server.ok("GET", "/decision", { query: { job: "changed", period: "2026-10-02" } })).toMatchObject({
     state: "ok",
   });
   expect(await server.ok("GET", "/jobs/changed")).toMatchObject({

@@ -1,10 +1,13 @@
 import { readFileSync } from "node:fs";
 import { buffer } from "node:stream/consumers";
 import type { Actor } from "@/lib/access/actor";
+import { REPEAT_SAFE_GROUNDS } from "@/lib/decision/stages";
 import { causeOf } from "@/lib/runner/cause-of";
+import { hostKey } from "@/lib/runner/host-key";
 import { readServerAddress } from "@/lib/runner/server-address";
 import { ServerClient, isRefused } from "@/lib/runner/server-client";
 import { hostZone } from "@/lib/runner/wrap/wrap-flags";
+import { userStateDirectory } from "@/lib/runner/wrap/wrapped-job";
 import { type CrontabImport, withToken } from "@/lib/sources/crontab/views";
 import { say } from "./say";
 
@@ -13,7 +16,10 @@ export interface CrontabFlags {
   userColumn?: boolean;
   ignoreCronTz?: boolean;
   prefix?: string;
+  host?: string;
+  sameJobs?: boolean;
   name?: string[];
+  safe?: string[];
   runner?: string;
   dryRun?: boolean;
 }
@@ -50,14 +56,26 @@ function readName(text: string): [string, string] {
   return [line, name];
 }
 
-async function send(text: string, { name = [], runner, timeZone, ...flags }: CrontabFlags): Promise<CrontabImport> {
+function readSafe(text: string): [string, string][] {
+  const [, lines, ground] = /^(\d+(?:,\d+)*)=(.*)$/.exec(text.replace(/\s/g, "")) ?? [];
+  if (!lines || !ground || !REPEAT_SAFE_GROUNDS.some((each) => each === ground))
+    throw new Error(
+      `--safe: Give LINES=GROUND, such as 3,4=same_result. The grounds are: ${REPEAT_SAFE_GROUNDS.join(", ")}.`,
+    );
+  return lines.split(",").map((line) => [line, ground]);
+}
+
+async function send(text: string, given: CrontabFlags): Promise<CrontabImport> {
+  const { name = [], safe, host, runner, timeZone, ...flags } = given;
   const address = readServerAddress(process.env);
   const server = new ServerClient(address);
   const body = {
     ...flags,
     crontab: text,
     timeZone: timeZone ?? hostZone(),
+    host: host ?? hostKey(userStateDirectory()),
     names: Object.fromEntries(name.map(readName)),
+    safeToRunAgain: safe && Object.fromEntries(safe.flatMap(readSafe)),
     // Cron's PATH seldom has Node.
     runner: runner ? [runner] : [process.execPath, process.argv[1]],
   };
@@ -73,7 +91,7 @@ async function send(text: string, { name = [], runner, timeZone, ...flags }: Cro
   if (!preview.needsToken) return post(false);
 
   const token = process.env.RESUMEGATE_JOB_TOKEN?.trim() || address.token;
-  // A crontab with a wrong token runs nothing, and a person's token would let each job answer its own checklist.
+  // A crontab with a wrong token reports nothing, and a person's token would let each job answer its own checklist.
   const owner = await new ServerClient({ ...address, token }).callOnce<Actor>("GET", "/me").catch((error: unknown) => {
     if (!isRefused(error, 401)) throw error;
   });

@@ -1,10 +1,10 @@
-import { createHash } from "node:crypto";
 import { hostname } from "node:os";
 import type { LeaseInput } from "@/lib/leases/lease-input";
 import type { LeaseAnswer } from "@/lib/leases/views";
 import { isCron } from "@/lib/schedule/types";
 import { causeOf } from "./cause-of";
 import type { Host } from "./host";
+import { hostKey } from "./host-key";
 import { withoutTokens } from "./invocations/invocation";
 import { InvocationStore } from "./invocations/invocation-store";
 import { flushRuns } from "./journal/flush-journals";
@@ -84,8 +84,7 @@ async function leaseRequest(host: Host, job: HostJob, start: Start): Promise<Run
     mentionsPeriod: job.wrapped?.command.some((word) => word.includes("RESUMEGATE_PERIOD")) ?? false,
     canSkip: job.wrapped?.skips ?? true,
     claim,
-    // Two users or two state folders on one machine share no lock and no journal, so they count as two hosts.
-    hostKey: createHash("sha256").update(`${hostname()}\n${job.stateDirectory}`).digest("hex").slice(0, 16),
+    hostKey: hostKey(job.stateDirectory),
     hostTime: new Date(start.at).toISOString(),
     atTerminal,
     schedule: isCron(schedule) ? { cron: schedule.cron, timeZone: schedule.timeZone } : undefined,
@@ -96,10 +95,9 @@ async function leaseRequest(host: Host, job: HostJob, start: Start): Promise<Run
 }
 
 function takeNews(job: HostJob, known: KnownJob, sent: RunnerRequest["runner"], answer: LeaseAnswer): void {
-  const { hostKey, deadRuns } = sent;
-  const ownKeys = [hostKey, ...(known.ownKeys ?? []).filter((key) => key !== hostKey)].slice(0, MOST_OWN_KEYS);
+  const ownKeys = [...new Set([sent.hostKey, ...(known.ownKeys ?? [])])].slice(0, MOST_OWN_KEYS);
   const hasOtherHosts = answer.job.hosts?.some(({ key }) => !ownKeys.includes(key));
   keepKnownJob(jobFolder(job), { ownKeys, hasOtherHosts, heldPeriods: answer.forHost?.heldPeriods });
-  markReported(job, deadRuns);
+  markReported(job, sent.deadRuns);
   new InvocationStore(job).forget(answer.forHost?.settledRuns ?? []);
 }

@@ -31,8 +31,7 @@ export async function readOpenStops(): Promise<OpenStops> {
     const look = reason === "failed" || reason === "start_refused" ? reason : undefined;
     const worst = open.jobs.get(job);
     if (worst) worst.stops += 1;
-    else
-      open.jobs.set(job, { job, period, state, since, owner, stops: 1, look });
+    else open.jobs.set(job, { job, period, state, since, owner, stops: 1, look });
   }
   return open;
 }

@@ -10,7 +10,9 @@ export const crontab = {
     users: { detect: "Detect", yes: "Yes, as in /etc/cron.d", no: "No, as in crontab -l" },
     unsure: "Choose whether the lines have a user column",
     prefix: "Name prefix (optional)",
-    prefixHint: "Such as the host's name, where several hosts have the same lines.",
+    prefixHint: "It begins each job's name. The host's name makes a good one.",
+    sameJobs: "Lines that were imported before are the same jobs",
+    sameJobsHint: "Tick this for the same crontab again, or where only one of several hosts should run each start.",
     ignoreCronTz: "This cron ignores CRON_TZ",
     ignoreCronTzHint: "The cron of Debian and Ubuntu does. Cronie, as on Red Hat, obeys it.",
     preview: "Preview",
@@ -24,6 +26,11 @@ export const crontab = {
     otherName: "This name is taken, or cannot be used. Choose another.",
     notCreated: "Nothing was created. Change the names that are marked.",
     user: "as {user}",
+    safe: "Safe to run again",
+    safeLine: "Safe to run again: line {line}",
+    allSafe: "All are safe to run again",
+    safeTitle: "{count, plural, one {# job} other {# jobs}} will be marked as safe to run again",
+    safeLead: "Nobody will be asked what a failed run wrote, and the next success closes the failure.",
     atBoot: "At boot",
     status: { new: "New", known: "Imported before", wrapped: "Wrapped already" },
     problems: "{count, plural, one {# line gets} other {# lines get}} no job, and will come back unchanged",
@@ -45,7 +52,7 @@ export const crontab = {
     tokenHint: "An admin makes one in Settings. It is filled in below, and not sent.",
     tokenName: "Crontab",
     makeToken: "Make a token for these jobs",
-    needsToken: "Fill in a job token first. Without one, the wrapped lines run nothing.",
+    needsToken: "Fill in a job token first. Without one, the jobs run but cannot report, so each start looks missed.",
     wrapped: "Wrapped crontab",
   },
   problem: {
@@ -65,17 +72,16 @@ export const crontab = {
   note: {
     cronTz:
       "The schedule follows CRON_TZ. The cron of Debian and Ubuntu ignores that variable: if yours does, say so when you import, or starts will be missed or refused.",
-    knownLine:
-      "The same line was imported before, and gets that job. If this is another host's crontab, give a prefix, or only one of the hosts will run each time.",
+    knownLine: "The same line was imported before, and gets that job. If two hosts have it, only one runs each start.",
+    otherHost:
+      "The same line was imported before. It gets a new job, as another host's line should. If it is meant to be the same job, say so and import again.",
     ownToken:
-      "It uses the token that the crontab has already. Unless that token is for this job too, the line will not run.",
-    frequent: "It runs very often. Each failed or missed run is a stop of its own.",
+      "It uses the token that the crontab has already. Unless that token is for this job too, its runs are not reported.",
+    frequent:
+      "It runs very often. Unless it is marked as safe to run again, each failed or missed run is a stop of its own.",
     reboot: "@reboot has no schedule, so a missed start is not noticed.",
-    background:
-      "The run lasts until what & started has ended, and its failure is not seen. Start a daemon with setsid.",
-    input: "What follows % is the command's input, as before. A resume does not get it.",
-    variables: "A resume gets PATH, but none of the crontab's other variables. Set them where you resume.",
-    hidesFailure: "The command ends in success whatever happens, so its failure is not seen.",
+    background: "The run ends when the line does, so a failure of what & started is not seen.",
+    hidesFailure: "The line ignores its command's failure, so that failure is not a stop.",
     userColumn:
       "Each user needs a home that it can write to, or a RESUMEGATE_STATE_DIR of its own. The file will hold a token, so let only root read it.",
     retimed: "Its time fields differ from its --cron. Make them agree.",

@@ -150,7 +150,8 @@ export const resume = {
     wholeCommandAgain: "The whole command runs again, with anything that it sends.",
     wholeCommand: "The whole command runs, with anything that it sends.",
     noneMarked: "None of the stages that run is marked as sending. Anything that they do send goes out.",
-    fromTopUnlessSkips: "If its line has no --skips, the whole command runs again, with anything that it sends. The host declines where that would repeat an unsafe write.",
+    fromTopUnlessSkips:
+      "If its line has no --skips, the whole command runs again, with anything that it sends. The host declines where that would repeat an unsafe write.",
     nothingSent: "Nothing.",
     caps: "Left of the caps",
     webhook: "It is posted once and never again. A timeout counts as Unknown, since the work may have begun.",
@@ -178,7 +179,8 @@ export const resume = {
     agentAway:
       "No agent is online. Start it, or run this on the job's host, in the folder with its resumegate.yaml if it has one.",
     command: "Command",
-    declinedBefore: "The host declined the last resume. Unless you have fixed the cause, do not use the command below. Start the job's usual command with <code>--period {period}</code>, which carries out this resume.",
+    declinedBefore:
+      "The host declined the last resume. Unless you have fixed the cause, do not use the command below. Start the job's usual command with <code>--period {period}</code>, which carries out this resume.",
     orUsualCommand:
       "Or start the job's usual command with <code>--period {period}</code>, which carries out this resume too. Do that where the host keeps nothing between runs, as in a container.",
   },

@@ -13,7 +13,9 @@ export const crontab: Translation<typeof english> = {
     users: { detect: "自動で判定", yes: "あり（/etc/cron.d）", no: "なし（crontab -l）" },
     unsure: "ユーザー列があるかどうかを選んでください",
     prefix: "名前の接頭辞（任意）",
-    prefixHint: "複数のホストに同じ行があるときは、ホスト名などを入れます。",
+    prefixHint: "各ジョブ名の先頭に付きます。ホスト名などを入れます。",
+    sameJobs: "取り込み済みの行は同じジョブとして扱う",
+    sameJobsHint: "同じcrontabを取り込み直すときや、複数のホストのうち1台だけで実行したいときに選びます。",
     ignoreCronTz: "このcronはCRON_TZを無視する",
     ignoreCronTzHint: "DebianとUbuntuのcronは無視します。Red Hat系のcronieは従います。",
     preview: "プレビュー",
@@ -27,6 +29,11 @@ export const crontab: Translation<typeof english> = {
     otherName: "使用中か、使えない名前です。別の名前にしてください。",
     notCreated: "まだ登録していません。エラーの出ている名前を変えてください。",
     user: "実行ユーザー {user}",
+    safe: "再実行しても安全",
+    safeLine: "再実行しても安全：{line}行目",
+    allSafe: "すべて再実行しても安全",
+    safeTitle: "{count, plural, other {#件のジョブを「再実行しても安全」にします}}",
+    safeLead: "失敗した実行が何を書き込んだかは確認せず、次の成功でその失敗をクローズします。",
     atBoot: "起動時",
     status: { new: "新規", known: "取り込み済み", wrapped: "ラップ済み" },
     problems: "{count, plural, other {#行はジョブにせず、そのまま返します}}",
@@ -48,7 +55,8 @@ export const crontab: Translation<typeof english> = {
     tokenHint: "管理者が設定画面で発行します。下の内容に埋め込むだけで、送信はしません。",
     tokenName: "crontab",
     makeToken: "これらのジョブのトークンを発行",
-    needsToken: "先にジョブトークンを入力してください。トークンがないと、ラップした行は何も実行しません。",
+    needsToken:
+      "先にジョブトークンを入力してください。トークンがないと、ジョブは動いても報告できず、毎回未実行と判定されます。",
     wrapped: "ラップ済みのcrontab",
   },
   problem: {
@@ -69,15 +77,14 @@ export const crontab: Translation<typeof english> = {
     cronTz:
       "スケジュールはCRON_TZに従います。DebianとUbuntuのcronはこの変数を無視するため、該当する場合は取り込むときに指定してください。指定しないと、未実行と判定したり、開始を拒否したりします。",
     knownLine:
-      "同じ行を取り込み済みのため、そのジョブを使います。別のホストのcrontabなら接頭辞を付けてください。付けないと、毎回どちらか一方のホストでしか実行されません。",
-    ownToken: "crontabにすでにあるトークンを使います。このジョブが対象に含まれていないと、この行は実行されません。",
-    frequent: "実行間隔が短い行です。失敗や未実行は、1回ごとに別の停止になります。",
+      "同じ行を取り込み済みのため、そのジョブを使います。2台のホストにある場合は、毎回どちらか一方だけが実行します。",
+    otherHost:
+      "同じ行を取り込み済みです。別のホストの行として、新しいジョブにします。同じジョブにしたい場合は、そう指定して取り込み直してください。",
+    ownToken: "crontabにすでにあるトークンを使います。このジョブが対象に含まれていないと、実行結果を報告できません。",
+    frequent: "実行間隔が短い行です。「再実行しても安全」にしない限り、失敗や未実行は1回ごとに別の停止になります。",
     reboot: "@reboot にはスケジュールがないため、開始しなかったことは検知できません。",
-    background:
-      "& で起動した処理が終わるまで実行中のままになり、その失敗は検知できません。常駐させるなら setsid で起動します。",
-    input: "% 以降は、これまでどおりコマンドの標準入力になります。再開のときには渡しません。",
-    variables: "再開のときに引き継ぐ変数はPATHだけです。ほかの変数は、再開する環境で設定してください。",
-    hidesFailure: "結果にかかわらず正常終了するコマンドのため、失敗を検知できません。",
+    background: "行が終わった時点で実行も終了とするため、& で起動した処理の失敗は検知できません。",
+    hidesFailure: "コマンドの失敗を無視する行のため、その失敗は停止になりません。",
     userColumn:
       "各ユーザーに、書き込めるホームか専用のRESUMEGATE_STATE_DIRが必要です。ファイルにはトークンが入るので、rootだけが読めるようにしてください。",
     retimed: "時刻欄と --cron が食い違っています。同じ内容にしてください。",

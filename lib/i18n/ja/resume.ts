@@ -154,7 +154,8 @@ export const resume: Translation<typeof english> = {
     wholeCommandAgain: "コマンド全体をもう一度実行します。コマンドが送信するものは、すべて再び送信されます。",
     wholeCommand: "コマンド全体を実行します。コマンドが送信するものは、すべて送信されます。",
     noneMarked: "実行する工程に「外部に送る」ものはありません。実際に何かを送信する場合は、そのまま送信されます。",
-    fromTopUnlessSkips: "起動行に --skips がなければ、送信も含めてコマンド全体をもう一度実行します。安全でない書き込みを繰り返す場合は、ホストが実行を断ります。",
+    fromTopUnlessSkips:
+      "起動行に --skips がなければ、送信も含めてコマンド全体をもう一度実行します。安全でない書き込みを繰り返す場合は、ホストが実行を断ります。",
     nothingSent: "なし",
     caps: "上限までの残り",
     webhook:
@@ -183,7 +184,8 @@ export const resume: Translation<typeof english> = {
     agentAway:
       "オンラインのエージェントがありません。起動するか、ジョブのホストで（resumegate.yaml があればそのフォルダーから）次を実行してください。",
     command: "コマンド",
-    declinedBefore: "前回の再開はホストに断られました。原因を直していなければ、下のコマンドは使わず、いつものコマンドに <code>--period {period}</code> を付けて実行してください。この再開として扱われます。",
+    declinedBefore:
+      "前回の再開はホストに断られました。原因を直していなければ、下のコマンドは使わず、いつものコマンドに <code>--period {period}</code> を付けて実行してください。この再開として扱われます。",
     orUsualCommand:
       "いつものコマンドに <code>--period {period}</code> を付けて実行しても、この再開として扱われます。コンテナなど、実行の情報がホストに残らない場合はこちらを使ってください。",
   },

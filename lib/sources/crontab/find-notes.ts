@@ -1,25 +1,29 @@
+import { parse, type SyntaxNode } from "unbash";
+import { commandsIn, nodesIn, wordsOf } from "@/lib/runner/shell/syntax";
 import { mostRunsPerDay } from "@/lib/schedule/check-schedule";
 import type { Named } from "./name-jobs";
 import { splitInput } from "./read-lines";
-import { tokensOf } from "./shell-words";
 import type { CrontabNote } from "./views";
 
 const EVERY_FIVE_MINUTES = 288;
-/** The runner keeps PATH and the shell for a resume, and the rest are for cron or for the runner. */
-const NOT_FOR_THE_COMMAND = /^(PATH|SHELL|MAILTO|MAILFROM|CRON_TZ|RESUMEGATE_\w+)$/;
 
-const tokens = ({ command }: Named): string[] => tokensOf(splitInput(command).command);
+const nodesOf = ({ command }: Named): SyntaxNode[] => nodesIn(parse(splitInput(command).command));
+
+function ignoresFailure(node: SyntaxNode): boolean {
+  if (node.type !== "AndOr" || node.operators.at(-1) !== "||") return false;
+  const [first = [], ...others] = commandsIn(node).map(wordsOf);
+  return !/^(test|\[)$/.test(first[0] ?? "") && /^(true|:|exit 0)$/.test(others.at(-1)?.join(" ") ?? "");
+}
 
 const WHEN_WRAPPING: Partial<Record<CrontabNote, (job: Named) => unknown>> = {
   knownLine: ({ status }) => status === "known",
+  otherHost: ({ status, wasImported }) => status === "new" && wasImported,
   ownToken: ({ variables }) => variables.RESUMEGATE_TOKEN,
   userColumn: ({ user }) => user,
-  hidesFailure: (job) => /(\|\||;) (true|:|exit 0)$/.test(tokens(job).join(" ")),
-  background: (job) => tokens(job).includes("&"),
+  hidesFailure: (job) => nodesOf(job).some(ignoresFailure),
+  background: (job) => nodesOf(job).some((node) => node.type === "Statement" && node.background),
   frequent: ({ schedule }) => schedule && mostRunsPerDay(schedule) > EVERY_FIVE_MINUTES,
   reboot: ({ schedule }) => !schedule,
-  input: ({ command }) => splitInput(command).input,
-  variables: ({ variables }) => Object.keys(variables).some((name) => !NOT_FOR_THE_COMMAND.test(name)),
 };
 
 export function findNotes(jobs: Named[], hostZone: string): { code: CrontabNote; lines: number[] }[] {

@@ -2,17 +2,22 @@ import { z } from "zod";
 import { type Actor, requireJobAccess, requireRole } from "@/lib/access/actor";
 import { keyedDigest } from "@/lib/access/sealing";
 import { audit } from "@/lib/audit/audit";
-import { mustGet } from "@/lib/collections";
+import { groupBy, mustGet } from "@/lib/collections";
 import { read, write } from "@/lib/db/database";
 import type { Tx } from "@/lib/db/driver";
+import { REPEAT_SAFE_GROUNDS } from "@/lib/decision/stages";
 import { Problem, badInput } from "@/lib/errors";
 import { jobKey, label } from "@/lib/fields";
 import { applyDefinition } from "@/lib/jobs/apply-definition";
 import { type JobDefinition, defaultDefinition } from "@/lib/jobs/definition";
 import { lockOrCreateJobs } from "@/lib/jobs/lock-jobs";
+import { attribute } from "@/lib/jobs/person-fields";
+import { safeToRunAgain } from "@/lib/jobs/safe-to-run-again";
 import type { Existing, Named } from "./name-jobs";
 import { planImport } from "./plan-import";
 import { type CrontabImport, LONGEST_CRONTAB } from "./views";
+
+const lineNumber = z.string().regex(/^\d+$/);
 
 export const crontabInput = z.strictObject({
   crontab: z.string().max(LONGEST_CRONTAB),
@@ -20,10 +25,15 @@ export const crontabInput = z.strictObject({
   userColumn: z.boolean().optional(),
   ignoreCronTz: z.boolean().optional(),
   prefix: label(100).optional(),
-  names: z.record(z.string().regex(/^\d+$/), z.string()).optional(),
+  host: label(255).optional(),
+  sameJobs: z.boolean().optional(),
+  names: z.record(lineNumber, z.string()).optional(),
+  safeToRunAgain: z.record(lineNumber, z.enum(REPEAT_SAFE_GROUNDS)).optional(),
   runner: z.array(label(300)).min(1).max(5).optional(),
   dryRun: z.boolean().optional(),
 });
+
+type Input = z.infer<typeof crontabInput>;
 
 /** A line's mark is in the entry that defined its job, where no later change to the job can lose it. */
 async function readExisting(): Promise<Existing> {
@@ -34,10 +44,13 @@ async function readExisting(): Promise<Existing> {
     select: { job: true, detail: true },
     orderBy: { id: "asc" },
   });
-  const markIn = (detail: string): string => (JSON.parse(detail) as { crontabLine: string }).crontabLine;
+  const imports = entries.map(({ job, detail }) => {
+    const { crontabLine, crontabHost } = JSON.parse(detail) as { crontabLine: string; crontabHost?: string };
+    return { job: job ?? "", mark: crontabLine, hostMark: crontabHost };
+  });
   return {
     keys: new Set(jobs.map(({ key }) => key)),
-    imported: new Map(entries.map(({ job, detail }) => [markIn(detail), job ?? ""])),
+    imported: groupBy(imports, ({ mark }) => mark),
     markOf: keyedDigest,
   };
 }
@@ -47,7 +60,7 @@ function definitionOf({ schedule }: Named, now: Date): JobDefinition {
   return { ...defaultDefinition(now), schedule, stages: [{ name: "run", kind: "save" }], overlap: "allow" };
 }
 
-async function createJobs(tx: Tx, actor: Actor, lines: Named[], now: Date): Promise<void> {
+async function createJobs(tx: Tx, actor: Actor, lines: Named[], input: Input, now: Date): Promise<void> {
   const { jobs, created } = await lockOrCreateJobs(
     tx,
     lines.map(({ name }) => name),
@@ -60,27 +73,31 @@ async function createJobs(tx: Tx, actor: Actor, lines: Named[], now: Date): Prom
       throw new Problem("conflict", `The job "${job.name}" was made just now. Nothing was imported: try again.`);
     }
     job.confirmed = actor.kind === "person";
-    const definition = definitionOf(line, now);
+    const ground = input.safeToRunAgain?.[line.line] ?? null;
+    const definition = safeToRunAgain(definitionOf(line, now), ground);
+    if (ground) await attribute(tx, job, ["catchUp"], "person");
     await applyDefinition(tx, job, definition, now);
-    const detail = { crontabLine: line.mark, definition };
+    const detail = { crontabLine: line.mark, crontabHost: input.host && keyedDigest(input.host), definition };
     await audit(tx, { actor, action: "job.defined", at: now, job: job.name, detail });
   }
 }
 
 /** Of the crontab, only names, schedules and marks are kept. No job that exists is changed. */
-export async function importCrontab(
-  actor: Actor,
-  input: z.infer<typeof crontabInput>,
-  serverUrl: string,
-  now: Date,
-): Promise<CrontabImport> {
+export async function importCrontab(actor: Actor, input: Input, serverUrl: string, now: Date): Promise<CrontabImport> {
   if (actor.kind !== "job") requireRole(actor, "responder");
   const { answer, toCreate } = planImport(input, await readExisting(), serverUrl, now);
   for (const { name, status } of answer.jobs) if (status !== "wrapped") requireJobAccess(actor, name);
+  for (const line of Object.keys(input.safeToRunAgain ?? {})) {
+    if (actor.kind !== "person") throw new Problem("forbidden", "Only a person can mark a job as safe to run again.");
+    if (!toCreate.some((job) => job.line === Number(line))) {
+      const message = `Line ${line} makes no new job. For a job that exists, use the switch on its page.`;
+      throw badInput({ path: `safeToRunAgain.${line}`, message });
+    }
+  }
   if (input.dryRun) return answer;
 
   const badNames = answer.problems.filter(({ code }) => code === "badName" || code === "nameTaken");
   if (badNames.length > 0) throw badInput(...badNames.map(({ line, message }) => ({ path: `names.${line}`, message })));
-  if (toCreate.length > 0) await write((tx) => createJobs(tx, actor, toCreate, now));
+  if (toCreate.length > 0) await write((tx) => createJobs(tx, actor, toCreate, input, now));
   return answer;
 }

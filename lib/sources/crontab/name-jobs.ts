@@ -5,8 +5,12 @@ import { suggestName } from "./suggest-name";
 import type { CrontabJob } from "./views";
 
 export interface Naming {
-  /** Begins each name, and tells one host's lines from the same lines on another. */
+  /** Begins each name. */
   prefix?: string;
+  /** Tells one host's lines from the same lines on another. */
+  host?: string;
+  /** A person's word on lines that were imported before: these are the same jobs, or they are not. */
+  sameJobs?: boolean;
   /** A person's names, by line number. */
   names?: Record<string, string>;
 }
@@ -15,13 +19,15 @@ export interface Existing {
   /** The keys of all jobs. */
   keys: Set<string>;
   /** The jobs that earlier imports made, by their lines' marks. */
-  imported: Map<string, string>;
+  imported: Map<string, { job: string; hostMark?: string }[]>;
   /** Gives the same mark for the same text, and nothing of the text away. */
   markOf(text: string): string;
 }
 
 export interface Named extends Entry, Pick<CrontabJob, "name" | "status" | "renamable"> {
   mark: string;
+  /** An earlier import, for any host, had the same line. */
+  wasImported?: boolean;
 }
 
 function marksOf(entries: Entry[], prefix: string, { markOf }: Existing): string[] {
@@ -34,6 +40,13 @@ function marksOf(entries: Entry[], prefix: string, { markOf }: Existing): string
   });
 }
 
+/** Two hosts that shared a job by mistake would each run only the starts that the other missed. */
+function knownJob(mark: string, { host, sameJobs }: Naming, { imported, markOf }: Existing): string | undefined {
+  const earlier = sameJobs === false ? [] : (imported.get(mark) ?? []);
+  const own = earlier.findLast(({ hostMark }) => hostMark === (host && markOf(host)));
+  return (own ?? (sameJobs ? earlier[0] : undefined))?.job;
+}
+
 /** A line gets an existing job only if an import of that same line made it, or the line itself names it. */
 export function nameJobs(entries: Entry[], naming: Naming, existing: Existing): (Named | Flaw)[] {
   const { prefix = "", names = {} } = naming;
@@ -41,6 +54,10 @@ export function nameJobs(entries: Entry[], naming: Naming, existing: Existing): 
   const taken = new Set(existing.keys);
   const take = (name: string): boolean => !taken.has(jobKey(name)) && Boolean(taken.add(jobKey(name)));
   const ofWrapped = new Set(entries.flatMap(({ wrapping }) => (wrapping ? jobKey(wrapping.name) : [])));
+
+  const fresh = (entry: Entry, mark: string, name: string): Named => {
+    return { ...entry, mark, name, status: "new", renamable: true, wasImported: existing.imported.has(mark) };
+  };
 
   function settled(entry: Entry, mark: string): Named | Flaw | null {
     const { wrapping, schedule, line } = entry;
@@ -50,7 +67,7 @@ export function nameJobs(entries: Entry[], naming: Naming, existing: Existing): 
       const isNew = isOurs && jobName.safeParse(wrapping.name).success && take(wrapping.name);
       return { ...entry, mark, name: wrapping.name, status: isNew ? "new" : "wrapped", renamable: false };
     }
-    const known = existing.imported.get(mark);
+    const known = knownJob(mark, naming, existing);
     // Two lines of one job would refuse each other's starts.
     if (known && !ofWrapped.has(jobKey(known)))
       return { ...entry, mark, name: known, status: "known", renamable: false };
@@ -58,14 +75,14 @@ export function nameJobs(entries: Entry[], naming: Naming, existing: Existing): 
     const { data: name, error } = jobName.safeParse(names[line]);
     if (error) return { line, code: "badName", detail: error.issues[0]?.message };
     if (ofWrapped.has(jobKey(name)) || !take(name)) return { line, code: "nameTaken" };
-    return { ...entry, mark, name, status: "new", renamable: true };
+    return fresh(entry, mark, name);
   }
 
   function suggested(entry: Entry, mark: string): Named {
     const base = [prefix, suggestName(splitInput(entry.command).command)].filter(Boolean).join("-");
     let name = base;
     for (let count = 2; ofWrapped.has(jobKey(name)) || !take(name); count++) name = `${base}-${count}`;
-    return { ...entry, mark, name, status: "new", renamable: true };
+    return fresh(entry, mark, name);
   }
 
   const first = entries.map((entry, at) => settled(entry, marks[at] ?? ""));

@@ -26,6 +26,12 @@ test.each([
   ["/srv/run_backup.sh hunter", "run-backup"],
   ["curl https://example.com/ping/hunter", "curl"],
   ["python3 -c 'login(\"hunter\")'", "python3"],
+  ["/bin/bash -l -c 'cd /srv/shop && bundle exec rake prices:refresh --silent'", "rake-prices-refresh"],
+  ["bash --login -eo pipefail -c 'pg_dump shop | gzip > f'", "pg-dump"],
+  ["sh -e /srv/tidy.sh", "tidy"],
+  ['[ "$(date -d tomorrow +\\%d)" -eq 1 ] && /srv/close-month', "close-month"],
+  ["if [ -f /tmp/go ]; then sudo -u app /srv/load.sh; fi", "load"],
+  ["(flock -n 9 || exit 1; /srv/poll) 9> /tmp/lock", "poll"],
   ["true", "cron-job"],
 ])("%s is named %s", (command, name) => {
   expect(suggestName(command)).toBe(name);
@@ -139,7 +145,8 @@ test.each([
   ["@daily /a &", ["background"]],
   ["RESUMEGATE_TOKEN=old\n@daily /a", ["ownToken"]],
   ["@daily /a || true", ["hidesFailure"]],
-  ["A=1\n@reboot /a%text", ["reboot", "input", "variables"]],
+  ["@daily [ -f x ] && /a || true", []],
+  ["A=1\n@reboot /a%text", ["reboot"]],
   ["@daily resumegate run --job a --cron @hourly -- /a", ["retimed"]],
 ])("%j is noted as %j", (text, codes) => {
   expect(plan(text).notes.map(({ code }) => code)).toEqual(codes);

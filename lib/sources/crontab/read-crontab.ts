@@ -1,9 +1,10 @@
 import { badInput } from "@/lib/errors";
+import { POSIX_SHELL } from "@/lib/runner/shell/syntax";
 import { isTimeZone, scheduleErrors } from "@/lib/schedule/check-schedule";
 import { type Flaw, type JobLine, readLines, splitInput, splitLines } from "./read-lines";
 import { hasUserColumn, splitUser } from "./user-column";
 import type { CrontabJob } from "./views";
-import { POSIX_SHELL, type Wrapping, readWrapping } from "./wrap-line";
+import { type Wrapping, readWrapping } from "./wrap-line";
 
 export interface Reading {
   /** The host's zone. */

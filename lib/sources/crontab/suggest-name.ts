@@ -1,10 +1,11 @@
 import { maskSecrets } from "@/lib/records/mask-secrets";
-import { commandsOf } from "./shell-words";
+import { behindLauncher, readFlockCall, readShellCall } from "@/lib/runner/shell/launchers";
+import { commandsOf } from "@/lib/runner/shell/syntax";
 
 /** They prepare or guard the work, and are not it. */
-const PRELUDE = /^(cd|\.|source|export|set|umask|ulimit|test|\[\[?|sleep|true|:|command|mkdir|if|fi|for|done)$/;
+const PRELUDE = /^(cd|\.|source|export|set|umask|ulimit|test|\[\[?|sleep|true|:|command|mkdir|exit|if|for)$/;
 /** They run the command that follows their own options. */
-const LAUNCHER = /^(env|exec|nice|ionice|nohup|setsid|time|timeout|flock|chronic|sudo|run-one|then|do)$/;
+const LAUNCHER = /^(env|exec|nice|ionice|nohup|setsid|time|timeout|flock|chronic|sudo|run-one)$/;
 /** Their first argument says more than their own name. */
 const INTERPRETER =
   /^((ba|da|z|k)?sh|(php|python|ruby|perl)[\d.]*|node|npx|java|Rscript|bundle|exec|uv|poetry|run[_-](script|rake|task|parts))$/;
@@ -22,22 +23,24 @@ function stem(word: string): string {
   return (word.split("/").findLast(Boolean) ?? "").replace(/\.(sh|bash|php|py|rb|pl|[cm]?js|ts|jar|R)$/, "");
 }
 
-function afterLauncher([launcher = "", ...words]: string[]): string[] {
-  const takesValue = (option = ""): boolean => /^-[nuwEks]$/.test(option) && !(launcher === "flock" && option === "-n");
-  const first = words.findIndex((word, at) => !/^(-|\d+[smhd]?$)/.test(word) && !takesValue(words[at - 1]));
-  return first < 0 ? [] : words.slice(launcher === "flock" ? first + 1 : first);
+/** For a launcher that the runner does not follow, and whose options it therefore does not know. */
+function behindOptions(words: string[]): number {
+  const first = words.findIndex((word, at) => at > 0 && !word.startsWith("-") && !/^-[ug]$/.test(words[at - 1] ?? ""));
+  return first < 0 ? words.length : first;
 }
 
 function nameParts(words: string[]): string[] {
-  const [word, next = "", ...more] = words;
+  const [word, next = ""] = words;
   if (word === undefined) return [];
   const program = stem(word);
   if (/^\w+=/.test(word)) return nameParts(words.slice(1));
-  if (word === "-c") return partsOfLine(next);
   if (PRELUDE.test(program)) return [];
-  if (LAUNCHER.test(program)) return nameParts(afterLauncher([program, ...words.slice(1)]));
-  if (program.endsWith("sh") && /^-\w*c$/.test(next)) return partsOfLine(more[0] ?? "");
-  const argument = words.slice(/^(-[mfqu]|-jar|--report|run)$/.test(next) ? 2 : 1);
+  const flock = readFlockCall(words);
+  const lineAt = flock?.isLine ? flock.commandAt : readShellCall(words)?.lineAt;
+  if (lineAt) return partsOfLine(words[lineAt] ?? "");
+  if (flock) return nameParts(words.slice(flock.commandAt ?? words.length));
+  if (LAUNCHER.test(program)) return nameParts(words.slice(behindLauncher(words) ?? behindOptions(words)));
+  const argument = words.slice(/^(-[mfqulex]+|-jar|--report|--login|run)$/.test(next) ? 2 : 1);
   const isPlain = /^[\p{L}\p{N}_./~$:{}][\p{L}\p{N}_./~$:{} -]*$/u.test(argument[0] ?? "");
   if (isPlain && INTERPRETER.test(program)) return nameParts(argument);
   return isPlain && TOOL.test(program) ? [program, stem(argument[0] ?? "")] : [program];

@@ -22,12 +22,11 @@ export type LineProblem =
 export type CrontabNote =
   | "cronTz"
   | "knownLine"
+  | "otherHost"
   | "ownToken"
   | "frequent"
   | "reboot"
   | "background"
-  | "input"
-  | "variables"
   | "hidesFailure"
   | "userColumn"
   | "retimed"

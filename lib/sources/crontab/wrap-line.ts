@@ -1,17 +1,9 @@
+import { commandsOf, quote } from "@/lib/runner/shell/syntax";
 import { splitInput } from "./read-lines";
-import { commandsOf } from "./shell-words";
 import type { CrontabJob } from "./views";
 
 /** In bytes, input included. Debian's cron refuses a whole crontab for one longer command. */
 export const LONGEST_COMMAND = 998;
-
-/** The shells that read single quotes as `quote` writes them. */
-export const POSIX_SHELL = /(^|\/)(a|ba|da|k|mk|z)?sh$/;
-
-/** Cron's escapes are left as they are, so each cron undoes them in its own way, as it did before. */
-function quote(text: string): string {
-  return `'${text.replaceAll("'", String.raw`'\''`)}'`;
-}
 
 /** Text of ours, as one word that neither cron nor the shell changes. No backslash is left beside another, or a %. */
 export function cronWord(text: string): string {
@@ -25,7 +17,10 @@ interface Wrapper extends Pick<CrontabJob, "name" | "schedule"> {
   shell: string;
 }
 
-/** The whole command goes to a second shell, so that `cd`, pipes, redirections and a comment stay inside the run. */
+/**
+ * The whole command goes to a second shell, so that `cd`, pipes, redirections and a comment stay inside the run. Cron's
+ * escapes are left as they are, so each cron undoes them in its own way, as it did before.
+ */
 export function wrapCommand(text: string, { runner, name, schedule, shell }: Wrapper): string {
   const { command, input } = splitInput(text);
   const when = schedule ? ` --cron ${cronWord(schedule.cron)} --time-zone ${cronWord(schedule.timeZone)}` : "";
