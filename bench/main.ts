@@ -17,7 +17,11 @@ const PARTS = {
   scale: { measure: measureScale, method: SCALE_METHOD },
   wall: { measure: measureWall, method: WALL_METHOD },
   soak: { measure: measureSoak, method: SOAK_METHOD },
-  wrap: { measure: measureWrapping, method: "Wraps `true` against a real server, in turns with a bare Node start." },
+  wrap: {
+    measure: measureWrapping,
+    method:
+      "Wraps `true` against a real server, in turns with a bare Node start. Then the server hangs, or a backlog waits.",
+  },
   alerts: { measure: measureAlerts, method: "Starts are missed on a real server, which also sends to a channel." },
   import: { measure: measureImport, method: "One sheet is uploaded three times, while pages and heartbeats go on." },
 };

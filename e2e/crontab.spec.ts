@@ -37,6 +37,9 @@ test("a pasted crontab is previewed, renamed, and given back with a token", asyn
   await expectAccessible(page);
   await expectNoSidewaysScroll(page);
   await name.fill("日報");
+  await page.getByLabel("Safe to run again: line 2").check();
+  await page.getByLabel("Is it safe to repeat, and why?").selectOption("same_result");
+  await expectAccessible(page);
   await button(page, "Create 1 job").click();
 
   await button(page, "Make a token for these jobs").click();
@@ -44,9 +47,10 @@ test("a pasted crontab is previewed, renamed, and given back with a token", asyn
   await expect(crontab).toContainText("RESUMEGATE_TOKEN=rg_");
   await expect(crontab).toContainText("0 9 * * * deploy /usr/local/bin/resumegate run --job '日報'");
   const token = /RESUMEGATE_TOKEN=(\S+)/.exec(await crontab.innerText())![1];
-  expect((await server.ok("GET", `/jobs/${encodeURIComponent("日報")}`, { token })).schedule.timeZone).toBe(
-    "Asia/Tokyo",
-  );
+  expect(await server.ok("GET", `/jobs/${encodeURIComponent("日報")}`, { token })).toMatchObject({
+    schedule: { timeZone: "Asia/Tokyo" },
+    stages: [{ repeatSafe: "same_result" }],
+  });
   await expectAccessible(page);
   await expectNoSidewaysScroll(page);
 });

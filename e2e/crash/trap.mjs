@@ -7,10 +7,13 @@ import { syncBuiltinESMExports } from "node:module";
 
 const { folder, holds } = JSON.parse(process.env.CRASH_TRAP);
 const { existsSync, openSync, writeSync } = fs;
-const log = openSync(`${folder}/reached.jsonl`, "a");
+// A resume has the variables of its start, and so loads this too.
+const isResume = Boolean(process.env.RESUMEGATE_ORDER_ID);
+const log = isResume ? null : openSync(`${folder}/reached.jsonl`, "a");
 const stage = process.env.RESUMEGATE_STAGE;
 
 function reach(step, more) {
+  if (isResume) return;
   const name = `${stage ?? "runner"}: ${step}`;
   writeSync(log, `${JSON.stringify({ name, stage, pid: process.pid, ...more })}\n`);
   while (holds.includes(name) && existsSync(folder) && !existsSync(`${folder}/go`)) {

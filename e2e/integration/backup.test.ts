@@ -109,8 +109,8 @@ test("after a restore elsewhere, live orders are unknown, answers are void, and 
 
   // Fresh answers count, and the resume that they allow is judged by its own records.
   await there(answered).answer();
-  expect((await there(answered).post("/resumes", { fromStage: "notify" })).status).toBeLessThan(300);
-  await there(answered).record({ runId: "b", status: "succeeded", startedAt: ago(0) });
+  const { orderId } = (await there(answered).post("/resumes", { fromStage: "notify" })).json;
+  await there(answered).record({ runId: "b", orderId, status: "succeeded", startedAt: ago(0) });
   await there(started).record({ runId: "b", status: "succeeded" });
   for (const stop of [answered, started]) expect(await there(stop).verdict()).toBe("ok/reported");
   expect(receiver.requests).toHaveLength(1);

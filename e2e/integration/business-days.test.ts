@@ -85,8 +85,8 @@ test("a calendar that leaves out every slot previews none", async () => {
 });
 
 test("a job's token keeps the calendar by leaving it out, and takes it away with null", async () => {
-  await defineJob(ADMIN, "hosted", weekdays, tokyo("09 08:00"));
   const token = { kind: "job", id: "host", name: "Host", jobs: null } as Actor;
+  await defineJob(token, "hosted", weekdays, tokyo("09 08:00"));
   const plain = { cron: "0 10 * * 1-5", timeZone: "Asia/Tokyo" };
   const send = async (schedule: object) =>
     (await defineJob(token, "hosted", jobInput.parse({ schedule }), tokyo("09 08:01"))).schedule;

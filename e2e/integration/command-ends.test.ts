@@ -82,9 +82,19 @@ test("a resume that finds nothing to do does not hide what an earlier run saved"
 
 test("a guard that says no on the day of a resume leaves the period stopped", async () => {
   const host = await lineHost(server);
-  await host.run("$RUN -- sh -c '[ ! -e mended ] && ls /no/such/folder'");
+  await host.run("$RUN --guards -- sh -c '[ ! -e mended ] && ls /no/such/folder'");
   expect((await host.resume()).code).toBe(2);
   expect(await host.person.verdict()).toBe("stopped_at_input/write_refused");
+});
+
+test.each([
+  ["-- sh -c 'test -f input.csv && ls'", "unknown/partial_write"],
+  ["-- sh -c 'echo down | grep up'", "unknown/partial_write"],
+  ["--guards -- sh -c 'test -f input.csv && ls'", "ok/nothing_to_do"],
+  ["-- flock -o lock flock -n lock ls", "ok/nothing_to_do"],
+])("wrapped by hand, `%s` is %s", async (rest, verdict) => {
+  const host = await lineHost(server);
+  expect([(await host.run(`$RUN ${rest}`)).code, await host.person.verdict()]).toEqual([1, verdict]);
 });
 
 test("a pipeline's failed member is on record, while the runner exits as the line does", async () => {

@@ -176,6 +176,7 @@ describe.each(["csv", "jsonl"])("an export as %s", (format) => {
         stages: [{ name: "upload", kind: "save" }],
         leftRunning: 2,
         usedWorkFolder: false,
+        skippedBy: "lock",
       },
       { period: "refused", runId: "1", status: "refused", refusal: { cause: "done", period: "again", dropped: true } },
       { period: "void", runId: "1", status: "failed" },

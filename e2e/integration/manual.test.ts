@@ -29,12 +29,15 @@ const linksOf = (page: string) =>
     anchor,
   }));
 
-test.each([...READMES, ...MANUAL, ...pagesIn("examples/daily-report")])("each link in %s leads somewhere", (page) => {
-  const broken = linksOf(page).filter(
-    ({ file, anchor }) => !existsSync(join(ROOT, file)) || (anchor && !anchorsOf(file).includes(anchor)),
-  );
-  expect(broken.map(({ written }) => written)).toEqual([]);
-});
+test.each([...READMES, "CHANGELOG.md", ...MANUAL, ...pagesIn("examples/daily-report")])(
+  "each link in %s leads somewhere",
+  (page) => {
+    const broken = linksOf(page).filter(
+      ({ file, anchor }) => !existsSync(join(ROOT, file)) || (anchor && !anchorsOf(file).includes(anchor)),
+    );
+    expect(broken.map(({ written }) => written)).toEqual([]);
+  },
+);
 
 test.each(READMES)("%s links every page of the manual", (readme) => {
   const linked = linksOf(readme).map(({ file }) => file);

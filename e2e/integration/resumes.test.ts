@@ -111,9 +111,10 @@ describe("claiming and starting", () => {
 });
 
 describe("a job that cannot name its order", () => {
-  test("the period's first new run carries out a manual one", async () => {
+  test("the period's first new run carries out a manual one, if it says where it began", async () => {
     const stop = await ordered();
-    await stop.record({ runId: "by-hand", status: "succeeded", startedAt: ago(0), external: "confirmed" });
+    await stop.record({ runId: "by-hand", status: "running", startedAt: ago(0), lastStage: "save" });
+    await stop.record({ runId: "by-hand", status: "succeeded", lastStage: "notify", external: "confirmed" });
     expect(await stop.decision()).toMatchObject({
       state: "ok",
       runs: [{ replaced: true }, { reused: ["fetch", "aggregate", "save"] }],

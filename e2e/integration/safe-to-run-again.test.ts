@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { ago, newJob, periodOf, periodsOf, useServer } from "../support/stops";
+import { wrappingHost } from "../support/wrapping-host";
 
 const server = useServer();
 
@@ -47,6 +48,27 @@ test("with alertAfter 3, four failures in nine raise no alert and leave nothing 
   expect(await job.alerts()).toEqual([]);
   await job.play("f");
   expect(await job.alerts()).toMatchObject([{ status: "calling", openPeriods: 3 }]);
+});
+
+test("a wrapped poller clears its failures, but not by a start that its guard or its lock has ended", async () => {
+  const host = await wrappingHost(server);
+  await server.ok("PUT", `/jobs/${host.job}`, { body: { ...POLLER, alertAfter: 3 } });
+  const alerts = async () => (await server.ok("GET", "/alerts", { query: { job: host.job } })).items;
+  const lines = {
+    f: "exit 1",
+    s: "true",
+    g: "[ 1 = 2 ] && /bin/true",
+    l: "flock -o lock flock -n lock /bin/true",
+  };
+  async function play(runs: string) {
+    for (const letter of runs) await host.start([lines[letter]], { flags: ["--guards"] });
+    return Object.values(await host.verdicts()).filter((verdict) => !/^(ok|closed)/.test(verdict));
+  }
+  expect([await play("sfsffsfss"), await alerts()]).toEqual([[], []]);
+  expect([await play("fgfl"), await alerts()]).toEqual([Array(2).fill("stopped_at_input/failed"), []]);
+  await play("f");
+  expect(await alerts()).toMatchObject([{ status: "calling", openPeriods: 3 }]);
+  expect(await play("s")).toEqual([]);
 });
 
 test("a failure is resumed with one confirmation, besides the job's own checks", async () => {

@@ -174,13 +174,16 @@ test("an order is cancelled at its claim if the source has failed since", async 
   expect(await readOrder(ADMIN, id, at("09:03"))).toMatchObject({ status: "cancelled" });
 });
 
-test("no host can claim a resume by hand, and the period's next run carries it out", async () => {
+test("no host can claim a resume by hand, and the period's next run ends it, for a person to confirm", async () => {
   const { sync, resume, decision } = await newSource("by_hand");
   await sync("09:01", [{ status: "failed", lastStage: "save", external: "not_done" }]);
   const id = await resume("09:02", UNSENT, "notify");
   await expect(claimOrder(ADMIN, id, { agent: "host" }, at("09:02"))).rejects.toThrow("by hand");
   await sync("09:04", [{ runId: "b", status: "succeeded", lastStage: "notify" }]);
-  expect(await decision("09:04")).toMatchObject({ state: "ok", orders: [{ via: "by_hand", status: "finished" }] });
+  expect(await decision("09:04")).toMatchObject({
+    reason: "order_unproven",
+    orders: [{ via: "by_hand", status: "finished" }],
+  });
 });
 
 test("neither a token nor a source can loosen a confirmed job, and only a source's job can resume through it", async () => {

@@ -58,7 +58,8 @@ test.each<[string, (response: ServerResponse) => void]>([
   await stop.resume();
   await expect.poll(stop.outcome).toBe("unknown/webhook_unanswered");
   expect(await stop.decision()).toMatchObject({ state: "unknown", gate: { action: "locked" } });
-  await stop.record({ runId: "late", status: "succeeded", external: "confirmed" });
+  await stop.record({ runId: "late", status: "running", lastStage: "save" });
+  await stop.record({ runId: "late", status: "succeeded", lastStage: "notify", external: "confirmed" });
   expect([await stop.verdict(), stop.received.length]).toEqual(["ok/verified", 1]);
 });
 

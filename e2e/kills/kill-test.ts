@@ -27,7 +27,8 @@ export async function killTest({ kills, seed, onKill }: KillOptions) {
   }
 
   try {
-    for (const job of JOBS) await server.ok("PUT", `/jobs/${job}`, { body: { resume: { via: "agent" } } });
+    for (const job of JOBS)
+      await server.ok("PUT", `/jobs/${job}`, { body: { resume: { via: "agent" }, overlap: "allow" } });
     for (let kill = 1; kill <= kills; kill += 1) {
       const first = periods.length;
       let killed = false;

@@ -22,6 +22,7 @@ function jobHost(server: TestServer, token: string, home: string, children: Chil
     return child;
   }
   return {
+    home,
     write,
     read: (name: string) => readFileSync(join(home, name), "utf8"),
     /** Gives the exit code. */

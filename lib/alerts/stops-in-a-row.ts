@@ -2,6 +2,7 @@ import type { Period as PeriodRecord, Tx } from "@/lib/db/driver";
 import { isSafeToRunAgain } from "@/lib/decision/safe-to-run-again";
 import type { Job } from "@/lib/jobs/job";
 import { FIRST_QUIET_RANK } from "@/lib/periods/cache-columns";
+import { lastSuccess } from "@/lib/periods/last-success";
 import type { Period } from "@/lib/periods/period";
 import { isCron } from "@/lib/schedule/types";
 
@@ -20,7 +21,7 @@ function stopsIn({ definition }: Job, row: PeriodRecord, until: Date, now: Date)
 
 /** The stops that waited, once there are enough of them since the job's last success. */
 export async function stopsToAlert(tx: Tx, job: Job, now: Date): Promise<PeriodRecord[]> {
-  const success = await tx.period.findFirst({ where: { jobId: job.id, state: "ok" }, orderBy: { sortAt: "desc" } });
+  const success = await lastSuccess(tx, job);
   const latest = await tx.period.findMany({
     where: {
       jobId: job.id,

@@ -26,6 +26,7 @@ export function addRunCommands(program: Command): void {
     .option("--timeout <seconds>", "the time limit for the whole command")
     .option("--ok-exit <codes>", "exit codes that mean success, such as 24 or 23,24", collect)
     .option("--skip-exit <codes>", "exit codes that mean there was nothing to do", collect)
+    .option("--guards", "in a shell line, a test that says no, or a last grep that finds nothing, is no failure")
     .addOption(new Option("--overlap <mode>", "whether it may start while it is running").choices(["allow", "hold"]))
     .addOption(new Option("--offline <mode>", "what to do with the server out of reach").choices(["run", "hold"]))
     .addOption(new Option("--resume <way>", "who carries out a resume").choices(["manual", "agent"]))

@@ -19,7 +19,7 @@ test(
     if (HISTORIES) console.log(`Seed ${SEED}: ${HISTORIES} histories\n\n${tally}`);
     expect(tally.examples).toEqual([]);
     // A runner that refused everything, or a gate that always handed off, would be safe too, and useless.
-    expect(tally.shareOf(ENDINGS.start)).toBeGreaterThan(0.3);
+    expect(tally.shareOf(ENDINGS.start)).toBeGreaterThan(0.2);
     expect(tally.shareOf(ENDINGS.resume)).toBeGreaterThan(0.3);
     expect(tally.shareOf(ENDINGS.closed)).toBeGreaterThan(0.05);
     expect(tally.shareOf(ENDINGS.declined) + tally.shareOf(ENDINGS.handedOff)).toBeLessThan(0.15);

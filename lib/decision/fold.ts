@@ -31,6 +31,7 @@ const DETAILS = [
   "stages",
   "leftRunning",
   "usedWorkFolder",
+  "skippedBy",
 ] as const;
 
 /**

@@ -158,6 +158,7 @@ export function readRun(source: RunSource): Run {
     refusal: refusal?.value.why ?? null,
     leftRunning: details.leftRunning ?? 0,
     usedWorkFolder: details.usedWorkFolder ?? false,
+    skippedBy: details.skippedBy ?? null,
     // Only the run's own input and artifact are judged: a person has already vouched for what it inherits.
     emptyInput: input.rows === 0 && !input.emptyConfirmed,
     orderUnproven,

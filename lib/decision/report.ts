@@ -83,6 +83,8 @@ export interface Report {
   leftRunning?: number;
   /** It has left files in the period's work folder, which a resume that reuses a stage needs. */
   usedWorkFolder?: boolean;
+  /** What in its shell line kept the job from beginning. */
+  skippedBy?: "guard" | "lock";
 }
 
 /** A report as it was received. `sequence` counts the run's records from 1, in order of arrival. */

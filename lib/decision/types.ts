@@ -1,6 +1,6 @@
 import type { Disagreement, ProbeReport } from "./findings";
 import type { RunFold } from "./fold";
-import type { Artifact, Effect, Input, RunStatus, StartRefusal } from "./report";
+import type { Artifact, Effect, Input, Report, RunStatus, StartRefusal } from "./report";
 import type { Stage } from "./stages";
 
 /** In the order of the stop-and-resume table. */
@@ -162,6 +162,7 @@ export interface Run {
   /** How many processes its command left in the background. */
   leftRunning: number;
   usedWorkFolder: boolean;
+  skippedBy: NonNullable<Report["skippedBy"]> | null;
   /** Zero rows, reported by this run itself and not confirmed as really empty. */
   emptyInput: boolean;
   /** Its order reuses a write, and it has named neither that order nor the stage at which it began. */

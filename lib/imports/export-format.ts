@@ -45,6 +45,7 @@ const COLUMNS = {
   refusal: "json",
   leftRunning: "json",
   usedWorkFolder: "json",
+  skippedBy: "text",
 } as const;
 
 type Fields = Record<string, unknown>;

@@ -10,6 +10,7 @@ import type { Job } from "@/lib/jobs/job";
 import { logStops } from "@/lib/shifts/log-stops";
 import { addClosure } from "./add-act";
 import { FIRST_QUIET_RANK } from "./cache-columns";
+import { lastSuccess } from "./last-success";
 import { withFacts } from "./load-periods";
 import { type Period, nothingUnsaved } from "./period";
 import { rejudge } from "./rejudge";
@@ -63,7 +64,7 @@ async function judge(tx: Tx, periods: Period[], touched: Touched, now: Date, inA
 
 async function closeCovered(tx: Tx, job: Job, touched: Touched, now: Date): Promise<void> {
   if (job.definition.catchUp !== "latest") return;
-  const success = await tx.period.findFirst({ where: { jobId: job.id, state: "ok" }, orderBy: { sortAt: "desc" } });
+  const success = await lastSuccess(tx, job);
   if (!success) return;
   const rows = await tx.period.findMany({
     where: { jobId: job.id, sortAt: { lt: success.sortAt }, OR: [HARMLESS, FORGOTTEN_SLOT] },

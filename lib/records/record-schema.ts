@@ -75,6 +75,7 @@ export const recordSchema = z
     ),
     leftRunning: optional(z.int().min(0)),
     usedWorkFolder: optional(z.boolean()),
+    skippedBy: optional(z.enum(["guard", "lock"])),
   })
   .meta({ id: "Record" });
 

@@ -119,7 +119,7 @@ async function carryOut(host: Host, claimed: Claim, source: Source): Promise<Run
     started = source.find();
     const { job, env, umask } = started;
     keepHeldPeriod(jobFolder(job), period, "resuming");
-    const firstStage = firstStageOf(job, order, claimed.stages);
+    const firstStage = firstStageOf(job, order, claimed.stages, claimed.runs);
     const guard = await guardPeriod(job, { period, stages: order.stages, allowedBy: "order" });
     if (guard.refusal) throw new Declined({ code: "still_running" }, guard.refusal.message);
     release = guard.release;

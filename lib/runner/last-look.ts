@@ -21,12 +21,13 @@ function standsFor(ours: Stage | undefined, theirs: Stage): boolean {
 
 /**
  * The position at which this host begins the order. Its stages have to be those of the order, or those that a person has
- * given the job since, so long as the reused ones are unchanged.
+ * given the job since, so long as the reused ones are unchanged. Any stages will do for a period that has never run.
  */
-export function firstStageOf({ stages }: HostJob, order: OrderView, jobStages: Stage[]): number {
+export function firstStageOf({ stages }: HostJob, order: OrderView, jobStages: Stage[], runs: KnownRun[]): number {
   const beginsWith = (list: Stage[]): boolean => list.every((stage, index) => standsFor(stages[index], stage));
   const isAll = (list: Stage[]): boolean => list.length === stages.length && beginsWith(list);
   const first = stageIndex(order.stages, order.fromStage);
+  if (first === 0 && runs.every(({ status }) => status === "refused")) return 0;
   const isSince = isAll(jobStages) && beginsWith(order.stages.slice(0, first)) && first < stages.length;
   if (first >= 0 && (isAll(order.stages) || isSince)) return first;
   throw new Declined(

@@ -20,9 +20,13 @@ export function readExit(
   { name, okExit = [], skipExit = [] }: StageConfig,
   report: StageReport,
   end: CommandEnd,
-  { failed, nothingToDo, foundNothing }: LineEnd = {},
+  line: LineEnd = {},
 ): StageEnd {
   if (end.how !== "exited") return { report, end };
+  const hasGuards = plan.job.wrapped?.guards;
+  const { failed } = line;
+  const nothingToDo = hasGuards || line.nothingToDo === "lock" ? line.nothingToDo : undefined;
+  const foundNothing = hasGuards && line.foundNothing;
   const noted = (cause: string): StageReport => ({
     ...report,
     notes: [...(report.notes ?? []), `Stage "${name}" ${cause}.`],
@@ -30,7 +34,7 @@ export function readExit(
   const idle = (why: string, objection: string | null): StageEnd => {
     if (objection) return { report, end: { how: "never_started", cause: `did no work, because ${why}. ${objection}` } };
     const cause = `had nothing to do: ${why}`;
-    return { report: noted(cause), end: { how: "nothing_to_do", cause } };
+    return { report: noted(cause), end: { how: "nothing_to_do", cause, skippedBy: nothingToDo } };
   };
   const mayHaveActed = !!report.flaw || !!report.artifact || report.effects.some(({ state }) => state !== "not_done");
 

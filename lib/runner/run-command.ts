@@ -1,5 +1,6 @@
 import type { ChildProcess, StdioOptions } from "node:child_process";
 import { once } from "node:events";
+import type { Report } from "@/lib/decision/report";
 import { causeOf } from "./cause-of";
 import type { Environment } from "./host";
 import { LogTail } from "./log-tail";
@@ -28,7 +29,8 @@ export interface Command {
 /** `cause` completes a sentence that starts with the stage's name. */
 export type CommandEnd =
   | { how: "exited"; code: number; cause?: string }
-  | { how: "cut_short" | "never_started" | "nothing_to_do"; cause: string };
+  | { how: "cut_short" | "never_started"; cause: string }
+  | { how: "nothing_to_do"; cause: string; skippedBy?: Report["skippedBy"] };
 
 /** Runs a command as a process group of its own, and returns only when no process of that group is left. */
 export async function runCommand(command: Command): Promise<CommandEnd> {

@@ -21,6 +21,7 @@ export function runFacts(stages: readonly StageFacts[]): Report {
     if (effects.length) facts.effects = [...(facts.effects ?? []), ...effects];
     if (report.input) facts.input = { ...facts.input, ...report.input };
     if (end?.how === "nothing_to_do") facts.input = { ...facts.input, rows: 0, emptyConfirmed: true };
+    if (end?.how === "nothing_to_do" && end.skippedBy) facts.skippedBy = end.skippedBy;
     if (report.artifact) facts.artifact = addArtifact(facts.artifact, report.artifact);
     if (report.costUsd !== undefined) facts.costUsd = (facts.costUsd ?? 0) + report.costUsd;
     if (report.notes) facts.notes = [...(facts.notes ?? []), ...report.notes].slice(-MOST_NOTES);

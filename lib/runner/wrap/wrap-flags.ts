@@ -17,6 +17,7 @@ export interface WrapFlags extends Pick<Wrapping, "output"> {
   timeout?: string;
   okExit?: string[];
   skipExit?: string[];
+  guards?: boolean;
   overlap?: "hold" | "allow";
   offline?: Wrapping["offline"];
   resume?: "manual" | "agent";
@@ -50,6 +51,7 @@ export function readWrapFlags(flags: WrapFlags, command: string[], env: Environm
     },
     okExit,
     skipExit,
+    guards: flags.guards,
     skips: flags.skips ?? false,
     offline: flags.offline,
     sendLog: flags.sendLog ?? false,

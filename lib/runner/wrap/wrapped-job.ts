@@ -24,6 +24,8 @@ export interface Wrapping {
   timeoutSeconds?: number;
   okExit?: number[];
   skipExit?: number[];
+  /** Its line's tests decide whether there is work. Otherwise they may be checks, whose "no" is a failure. */
+  guards?: boolean;
 }
 
 const FLAGS: Record<string, string> = { cron: "--cron", timeZone: "--time-zone", offset: "--period" };

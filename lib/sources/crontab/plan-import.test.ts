@@ -151,3 +151,15 @@ test.each([
 ])("%j is noted as %j", (text, codes) => {
   expect(plan(text).notes.map(({ code }) => code)).toEqual(codes);
 });
+
+test.each([
+  ["[ -f x ] && /a", true],
+  ["flock -n lock -c 'cd /; test -f x && /a'", true],
+  ["bash -lc '[[ -f x ]] && /a'", true],
+  ["/a | grep -v noise", true],
+  ["/a test | grep -q fine", false],
+])("%j is wrapped with --guards: %s", (command, expected) => {
+  const { crontab } = plan(`@daily ${command}`, { userColumn: false });
+  expect(crontab.includes(" --guards -- ")).toBe(expected);
+  expect(plan(crontab, { userColumn: false }).jobs).toMatchObject([{ status: "new", renamable: false }]);
+});

@@ -1,3 +1,4 @@
+import { hasGuard } from "@/lib/runner/shell/has-guard";
 import { commandsOf, quote } from "@/lib/runner/shell/syntax";
 import { splitInput } from "./read-lines";
 import type { CrontabJob } from "./views";
@@ -24,7 +25,8 @@ interface Wrapper extends Pick<CrontabJob, "name" | "schedule"> {
 export function wrapCommand(text: string, { runner, name, schedule, shell }: Wrapper): string {
   const { command, input } = splitInput(text);
   const when = schedule ? ` --cron ${cronWord(schedule.cron)} --time-zone ${cronWord(schedule.timeZone)}` : "";
-  return `${runner} run --job ${cronWord(name)}${when} -- ${cronWord(shell)} -c ${quote(command)}${input}`;
+  const guards = hasGuard(command) ? " --guards" : "";
+  return `${runner} run --job ${cronWord(name)}${when}${guards} -- ${cronWord(shell)} -c ${quote(command)}${input}`;
 }
 
 export interface Wrapping {
@@ -47,7 +49,10 @@ export function readWrapping(text: string): Wrapping | null {
     if (run < 0) continue;
 
     const end = words.indexOf("--", run);
-    const options = words.slice(run + 1, end < 0 ? undefined : end).flatMap((word) => word.split(/(?<=^--[\w-]+)=/));
+    const options = words
+      .slice(run + 1, end < 0 ? undefined : end)
+      .filter((word) => word !== "--guards")
+      .flatMap((word) => word.split(/(?<=^--[\w-]+)=/));
     const option = (flag: string): string | undefined => options.find((_, at) => options[at - 1] === flag);
     const fromFile = options.find(
       (word, at) => !word.startsWith("--") && !/^--(config|period)$/.test(options[at - 1] ?? ""),

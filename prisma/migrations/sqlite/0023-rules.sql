@@ -3,6 +3,7 @@ ALTER TABLE "Job" ADD COLUMN "personFields" TEXT;
 ALTER TABLE "Job" ADD COLUMN "rejectedChange" TEXT;
 ALTER TABLE "Period" ADD COLUMN "pinnedStages" TEXT;
 ALTER TABLE "Period" ADD COLUMN "harmless" BOOLEAN NOT NULL DEFAULT FALSE;
+ALTER TABLE "Period" ADD COLUMN "idle" BOOLEAN NOT NULL DEFAULT FALSE;
 ALTER TABLE "Period" ADD COLUMN "rulesVersion" INTEGER NOT NULL DEFAULT 0;
 CREATE INDEX "Period_rules" ON "Period" ("rulesVersion", "sortAt");
 
