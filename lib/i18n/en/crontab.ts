@@ -47,7 +47,7 @@ export const crontab = {
     forEveryone: "As root",
     forOneUser: "As the crontab's user",
     crontab: "2. Replace the crontab",
-    crontabLead: "Keep a copy of the old one. This text is not stored: import again to get it back.",
+    crontabLead: "Keep a copy of the old one. This text is not stored: to get it back, import again as the same jobs.",
     token: "Job token",
     tokenHint: "An admin makes one in Settings. It is filled in below, and not sent.",
     tokenName: "Crontab",

@@ -64,6 +64,7 @@ test.each([
   ["@daily root /a\n@daily deploy /b", true],
   ["@daily deploy cd /srv && ./a", true],
   ["@daily php /srv/a.php", false],
+  ["@daily pg_dump shop | gzip > f", false],
   ["@daily report --all", false],
   ["@daily report /srv\n@daily /b", false],
 ])("the user column of %j is %s", (text, expected) => {

@@ -15,7 +15,7 @@ const TOOL =
 const LONGEST_NAME = 60;
 
 export function isKnownProgram(word: string): boolean {
-  const common = /^(echo|printf|cat|curl|wget|find|rm|cp|mv|tar|rsync|touch|date|logrotate|resumegate)$/;
+  const common = /^(echo|printf|cat|curl|wget|find|rm|cp|mv|tar|rsync|touch|date|logrotate|psql|\w*dump(all)?|gzip|aws|resumegate)$/;
   return [PRELUDE, LAUNCHER, INTERPRETER, TOOL, common].some((pattern) => pattern.test(word));
 }
 
