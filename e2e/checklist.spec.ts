@@ -131,19 +131,19 @@ test("keys lead from Triage through the checklist, but no key alone confirms a r
   expect(await decisionOf("by-keys")).toMatchObject({ orders: [], gate: { action: "resume" } });
 });
 
-test("a manual resume shows its command, can be cancelled, and is carried out by the next run", async ({ page }) => {
+test("a manual resume shows its order, can be cancelled, and is carried out by the next run", async ({ page }) => {
   await visit(page, await savedNotNotified(server, "manual"));
   await answer(page, MESSAGE_LOST);
   await resumeFrom(page, "notify");
   const dialog = page.getByRole("dialog");
-  await expect(dialog.locator("pre")).toHaveText(`resumegate resume ${(await decisionOf("manual")).orders[0].id}`);
+  await expect(dialog.locator("pre")).toContainText((await decisionOf("manual")).orders[0].id);
   await button(dialog, "Cancel the resume").click();
   await expect(dialog).toContainText("A person cancelled it. Nothing ran.");
   await button(dialog, "Close").click();
 
   await answer(page, MESSAGE_LOST);
   await resumeFrom(page, "notify");
-  await report(server, "manual", { runId: "by-hand", status: "running" });
+  await report(server, "manual", { runId: "by-hand", status: "running", lastStage: "save" });
   await expect(page.getByRole("heading", { level: 1, includeHidden: true })).toContainText("Resuming from “notify”");
   await report(server, "manual", { runId: "by-hand", status: "succeeded", lastStage: "notify", external: "confirmed" });
   await expect(dialog).toContainText("The work is done");

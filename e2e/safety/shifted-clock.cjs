@@ -1,6 +1,6 @@
 // Preloaded into the server, the agents and each runner, which stay as they are. SAFETY_CLOCK is the time that the clock
 // shows as the process starts, or a file that says how far it is shifted now.
-const { readFileSync } = require("node:fs");
+const { readFileSync } = process.getBuiltinModule("node:fs");
 
 const setting = process.env.SAFETY_CLOCK;
 // A runner keeps its variables for a resume, and this one is not the job's.

@@ -50,7 +50,8 @@ export const crontab: Translation<typeof english> = {
     forEveryone: "rootで実行",
     forOneUser: "crontabのユーザーで実行",
     crontab: "2. crontabを入れ替える",
-    crontabLead: "元のcrontabは控えておいてください。この内容は保存しません。必要になったら、同じジョブとして取り込み直します。",
+    crontabLead:
+      "元のcrontabは控えておいてください。この内容は保存しません。必要になったら、同じジョブとして取り込み直します。",
     token: "ジョブトークン",
     tokenHint: "管理者が設定画面で発行します。下の内容に埋め込むだけで、送信はしません。",
     tokenName: "crontab",

@@ -1,7 +1,7 @@
-import { behindLauncher, readFlockCall, readShellCall } from "./launchers";
+import { behindLauncher, readFlockCall, readShellCall } from "@/lib/shell/launchers";
+import { type Step, roleOfProgram } from "@/lib/shell/steps";
+import { POSIX_SHELL, programOf } from "@/lib/shell/syntax";
 import { type Line, type LineWatch, dialectOf } from "./line-watch";
-import { type Step, roleOfProgram } from "./steps";
-import { POSIX_SHELL, programOf } from "./syntax";
 
 /** Any other option could make the shell print our code, or refuse it. */
 const HARMLESS_OPTION =

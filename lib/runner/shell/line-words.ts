@@ -1,7 +1,7 @@
 import type { Command, DoubleQuotedChild, Word, WordPart } from "unbash";
+import { quote, wordsOf } from "@/lib/shell/syntax";
 import type { CommandWords } from "./inner-commands";
 import type { Changes, Line, LineWatch } from "./line-watch";
-import { quote, wordsOf } from "./syntax";
 
 /** A value made of these alone cannot change how the inner line is parsed. */
 const HARMLESS_VALUE = "A-Za-z0-9_./:@+,%-";

@@ -1,7 +1,7 @@
 import type { Command, Redirect, Redirected, Word } from "unbash";
+import { LOG_NAME } from "@/lib/shell/steps";
+import { type Replacement, commandsIn, nodesIn, quote, replaceIn, wordsOf } from "@/lib/shell/syntax";
 import type { Changes, Line, LineWatch } from "./line-watch";
-import { LOG_NAME } from "./steps";
-import { type Replacement, commandsIn, nodesIn, quote, replaceIn, wordsOf } from "./syntax";
 
 const DATA_NAME = /\.(sql|dump|dmp|bak|csv|tsv|json|jsonl|ndjson|xml|ldif|rdb|tar|tgz|gz|bz2|xz|zst|zip|gpg)$/i;
 const PRINTS_DATA = /(^|\/)(\w*[_-]?dump(all|data)?(\.\w+)?|mongoexport|slapcat|tar|gzip|zcat|bzip2|xz|zstd|gpg)$/;

@@ -1,10 +1,10 @@
-import type { AndOr, Command, CommandNode, CompoundList, Pipeline, PipelineNode, Statement, SyntaxNode } from "unbash";
+import type { AndOr, Command, CommandNode, CompoundList, PipelineNode, Statement, SyntaxNode } from "unbash";
+import { type Step, type Use, cutOffCodes, isFilter, isWork, roleOf } from "@/lib/shell/steps";
+import { type Replacement, commandsIn, parseExactly, programOf, replaceIn, wordsOf } from "@/lib/shell/syntax";
 import { watchInnerCommands } from "./inner-commands";
 import type { Changes, Line, LineWatch } from "./line-watch";
 import { wordsInLine } from "./line-words";
 import { watchRedirections } from "./redirections";
-import { type Step, type Use, cutOffCodes, isFilter, isWork, roleOf } from "./steps";
-import { type Replacement, commandsIn, parseExactly, programOf, replaceIn, wordsOf } from "./syntax";
 import { aside } from "./trace";
 import { isWatchable } from "./watchable";
 

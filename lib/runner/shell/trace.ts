@@ -1,8 +1,8 @@
 import { readFileSync, statSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { bestEffort } from "@/lib/runner/durable-files";
-import type { Step } from "./steps";
-import { quote } from "./syntax";
+import type { Step } from "@/lib/shell/steps";
+import { quote } from "@/lib/shell/syntax";
 
 const FIRST_LINE = "trace";
 

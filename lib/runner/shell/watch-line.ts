@@ -1,11 +1,11 @@
 import type { Environment } from "@/lib/runner/host";
+import { parseExactly } from "@/lib/shell/syntax";
 import { openDiscardPipe } from "./discarded-output";
 import { type CommandWords, watchInnerCommands } from "./inner-commands";
 import { type Judgement, judgeLine } from "./judge-line";
 import { LineWatch } from "./line-watch";
 import { readOwnLogs } from "./own-logs";
 import { rewriteLine } from "./rewrite-line";
-import { parseExactly } from "./syntax";
 
 /** Linux starts no command with an argument of more than 128 KiB. */
 const LONGEST_ARGUMENT_BYTES = 100_000;

@@ -1,6 +1,6 @@
 import type { ParsedScript, SyntaxNode } from "unbash";
+import { nodesIn, programOf, wordsOf } from "@/lib/shell/syntax";
 import type { Line } from "./line-watch";
-import { nodesIn, programOf, wordsOf } from "./syntax";
 
 /** With these the line could see our code, or be ended by our writing. */
 const SEES_US = /\b(DEBUG|BASH_COMMAND|BASH_SUBSHELL|BASH_XTRACEFD|BASH_EXECUTION_STRING)\b(?!=)/;

@@ -37,8 +37,7 @@ export function userStateDirectory(env: Environment = process.env): string {
 }
 
 export function wrappedJob(wrapping: Wrapping, stateDirectory: string): HostJob {
-  const { name, command, directory, stages, skips, offline, sendLog, output, timeoutSeconds, okExit, skipExit } =
-    wrapping;
+  const { name, command, directory, stages, offline, sendLog, output, timeoutSeconds, okExit, skipExit } = wrapping;
   return {
     name,
     definition: { ...wrapping.definition, stages: stages.map((stage) => ({ name: stage.name, kind: stage.kind })) },

@@ -1,5 +1,5 @@
 import { parse, type SyntaxNode } from "unbash";
-import { commandsIn, nodesIn, wordsOf } from "@/lib/runner/shell/syntax";
+import { commandsIn, nodesIn, wordsOf } from "@/lib/shell/syntax";
 import { mostRunsPerDay } from "@/lib/schedule/check-schedule";
 import type { Named } from "./name-jobs";
 import { splitInput } from "./read-lines";

@@ -1,5 +1,5 @@
 import { badInput } from "@/lib/errors";
-import { POSIX_SHELL } from "@/lib/runner/shell/syntax";
+import { POSIX_SHELL } from "@/lib/shell/syntax";
 import { isTimeZone, scheduleErrors } from "@/lib/schedule/check-schedule";
 import { type Flaw, type JobLine, readLines, splitInput, splitLines } from "./read-lines";
 import { hasUserColumn, splitUser } from "./user-column";

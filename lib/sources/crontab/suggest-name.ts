@@ -1,6 +1,6 @@
 import { maskSecrets } from "@/lib/records/mask-secrets";
-import { behindLauncher, readFlockCall, readShellCall } from "@/lib/runner/shell/launchers";
-import { commandsOf } from "@/lib/runner/shell/syntax";
+import { behindLauncher, readFlockCall, readShellCall } from "@/lib/shell/launchers";
+import { commandsOf } from "@/lib/shell/syntax";
 
 /** They prepare or guard the work, and are not it. */
 const PRELUDE = /^(cd|\.|source|export|set|umask|ulimit|test|\[\[?|sleep|true|:|command|mkdir|exit|if|for)$/;
@@ -15,7 +15,8 @@ const TOOL =
 const LONGEST_NAME = 60;
 
 export function isKnownProgram(word: string): boolean {
-  const common = /^(echo|printf|cat|curl|wget|find|rm|cp|mv|tar|rsync|touch|date|logrotate|psql|\w*dump(all)?|gzip|aws|resumegate)$/;
+  const common =
+    /^(echo|printf|cat|curl|wget|find|rm|cp|mv|tar|rsync|touch|date|logrotate|psql|\w*dump(all)?|gzip|aws|resumegate)$/;
   return [PRELUDE, LAUNCHER, INTERPRETER, TOOL, common].some((pattern) => pattern.test(word));
 }
 

@@ -1,5 +1,5 @@
-import { hasGuard } from "@/lib/runner/shell/has-guard";
-import { commandsOf, quote } from "@/lib/runner/shell/syntax";
+import { hasGuard } from "@/lib/shell/has-guard";
+import { commandsOf, quote } from "@/lib/shell/syntax";
 import { splitInput } from "./read-lines";
 import type { CrontabJob } from "./views";
 

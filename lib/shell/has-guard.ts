@@ -1,6 +1,6 @@
 import { parse } from "unbash";
 import { isFilter } from "./steps";
-import { commandsIn, nodesIn, programOf, wordsOf } from "./syntax";
+import { commandsIn, nodesIn, programOf, wordsOf } from "@/lib/shell/syntax";
 
 /** Whether the line, or one that it hands to another shell, has a test or a grep that `--guards` would apply to. */
 export function hasGuard(line: string): boolean {

@@ -1,5 +1,5 @@
 import type { Command, Pipeline } from "unbash";
-import { commandsIn, programOf, wordsOf } from "./syntax";
+import { commandsIn, programOf, wordsOf } from "@/lib/shell/syntax";
 
 export type Role =
   /** Any program that is not known to be one of the others. */
