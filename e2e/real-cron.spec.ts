@@ -38,7 +38,6 @@ BUCKET=${host.home}/remote/backups
   expect(await host.sh("resumegate crontab old.crontab > new.crontab")).toBe(0);
   const job = "pg-dump";
   await server.ok("POST", `/jobs/${job}/confirm`);
-  host.startAgent();
 
   const seen = new Set<string>();
   async function openNextStop(): Promise<string> {
@@ -48,6 +47,7 @@ BUCKET=${host.home}/remote/backups
       )?.period;
     await underCron(host.read("new.crontab"), () => expect.poll(find, { timeout: 150_000 }).toBeTruthy());
     const period = await find();
+    if (seen.size === 0) host.startAgent();
     seen.add(period);
     await visit(page, decisionUrl(server, job, period));
     await button(page, "Show the output").click();
@@ -76,7 +76,7 @@ BUCKET=${host.home}/remote/backups
   sql("postgres", "ALTER DATABASE shop ALLOW_CONNECTIONS false");
   const first = await openNextStop();
   await expect(output).toContainText('database "shop" is not currently accepting connections');
-  await expect(page.getByText('"pg_dump" exited with code 1').first()).toBeVisible();
+  await expect(output).toContainText('"pg_dump" exited with code 1');
   sql("postgres", "ALTER DATABASE shop ALLOW_CONNECTIONS true");
   await resume(first);
   const pasted = await page.getByRole("dialog").locator("pre").innerText();

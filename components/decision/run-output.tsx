@@ -103,6 +103,7 @@ export function RunOutput(): ReactNode {
   );
   return (
     <Card title={t("title")} aside={facts}>
+      {hasRunner && run.reason && <p className="mb-2.5 line-clamp-3 text-sm wrap-anywhere">{run.reason}</p>}
       {text ? <LastLines text={text} /> : output && <FetchOutput output={output} />}
       {!text && !canAct && <p className="text-sm text-muted">{t("needsResponder")}</p>}
     </Card>

@@ -97,6 +97,19 @@ test.each([
   expect([(await host.run(`$RUN ${rest}`)).code, await host.person.verdict()]).toEqual([1, verdict]);
 });
 
+test.each([
+  ["$RUN -- flock -o lock flock -n lock true", ""],
+  ["$RUN --skip-exit 9 -- sh -c 'exit 9'", ""],
+  ["$RUN --guards -- sh -c '[ -e input ] && ls'", "RESUMEGATE_URL="],
+])("after `%s` has done nothing, the period's next start runs, once", async (line, variables) => {
+  const host = await lineHost(server);
+  await host.run(line);
+  const again = async () => (await host.run(`${variables} $RUN -- echo worked`)).stdout;
+  expect([await again(), await again()]).toEqual(["worked\n", ""]);
+  await host.run("resumegate flush");
+  expect(await host.person.verdict()).toBe("ok/reported");
+});
+
 test("a pipeline's failed member is on record, while the runner exits as the line does", async () => {
   const line = `-- sh -c 'sh -c "exit 24" | cat'`;
   const [strict, lenient] = [await lineHost(server), await lineHost(server)];

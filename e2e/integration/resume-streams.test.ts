@@ -97,6 +97,8 @@ test.each([
 test.each([
   ["echo secret | $RUN -- ./export.sh", "outer_pipeline"],
   ["$RUN -- ./export.sh | gzip > secret.gz", "outer_pipeline"],
+  ["resumegate run --job $JOB --period 2026-10-02 -- ./export.sh > half && mv half secret.csv", "outer_pipeline"],
+  ["echo monday > in; $RUN -- ./copy.sh < in; echo friday > in", "file_unusable"],
   ["secret=$($RUN -- ./export.sh)", "outer_pipeline"],
   ["mkdir secret; $RUN -- ./export.sh > secret/out", "file_unusable"],
   ["mkdir secret; touch secret/in; $RUN -- ./export.sh < secret/in", "file_unusable"],
@@ -111,6 +113,27 @@ test.each([
   expect(order.endNote).toContain("--period");
   expect(order.endNote).not.toContain("secret");
 });
+
+test("an && inside the wrapped line, or before the runner, is no reason to decline", async () => {
+  const host = await newHost();
+  await host.run(`cd . && resumegate run --job $JOB --period ${PERIOD} -- sh -c './export.sh && echo more'; exit`);
+  expect(await host.resume()).toMatchObject({ code: 0, stdout: "row\nmore\n" });
+});
+
+test.each(["", "RESUMEGATE_URL="])(
+  "a refused start whose > has emptied a finished period's file makes that period a stop: %s",
+  async (variables) => {
+    const host = await newHost();
+    host.write("mended", "");
+    await host.run("$RUN -- ./export.sh > out.csv");
+    expect((await host.run(`${variables} $RUN -- ./export.sh > out.csv`)).code).toBe(75);
+    await host.run("resumegate flush");
+    expect([host.read("out.csv"), await host.person.verdict()]).toEqual(["", "unknown/disputed"]);
+    expect((await server.ok("GET", "/alerts", { query: { job: host.job } })).items).toHaveLength(1);
+    await host.resume();
+    expect([host.read("out.csv"), await host.person.verdict()]).toEqual(["row\n", "ok/reported"]);
+  },
+);
 
 test("a resume makes its files with its start's umask", async () => {
   const host = await newHost();

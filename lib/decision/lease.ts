@@ -30,11 +30,12 @@ function isRepeatSafe({ job }: PeriodFacts, stage: string): boolean {
 /** Why a new run may not start from the first stage, or null if it may. */
 export function leaseRefusal(
   facts: PeriodFacts,
-  { verdict, counted, earlierWrites }: PeriodJudgement,
+  { verdict, counted, earlierWrites, deciding }: PeriodJudgement,
 ): LeaseRefusal | null {
   if (facts.orders.some(isLive)) return "resuming";
   if (verdict.state === "running") return "running";
-  if (verdict.state === "ok") return "done";
+  // A start that was skipped has done nothing that the next could do twice.
+  if (verdict.state === "ok" && !deciding?.skippedBy) return "done";
   if (closedByPerson(facts)) return "closed";
   const wrote =
     counted.some((run) => standsInTheWay(run, stagesOfRun(facts, run.runId))) ||

@@ -51,6 +51,8 @@ export interface StartRefusal {
   by?: "terminal" | "name";
   /** When the schedule expected that period to start. Set only where this start came at another time. */
   expectedAt?: string;
+  /** The run whose output file its shell has emptied, for a command that then did not run. */
+  emptiedOutputOf?: string;
   /** Nobody has been told that its work was dropped, so its period is a stop at once. */
   dropped?: boolean;
 }
@@ -83,8 +85,8 @@ export interface Report {
   leftRunning?: number;
   /** It has left files in the period's work folder, which a resume that reuses a stage needs. */
   usedWorkFolder?: boolean;
-  /** What in its shell line kept the job from beginning. */
-  skippedBy?: "guard" | "lock";
+  /** Why it did no work: a guard or a lock in its shell line, or an exit code that says so. */
+  skippedBy?: "guard" | "lock" | "exit_code";
 }
 
 /** A report as it was received. `sequence` counts the run's records from 1, in order of arrival. */

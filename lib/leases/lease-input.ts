@@ -24,6 +24,7 @@ export const leaseInput = z.object({
       /** The host's clock as the runner started. Its records go by the server's, so this is not `startedAt`. */
       hostTime: instant,
       atTerminal: z.boolean(),
+      emptiedOutputOf: identifier.optional(),
       schedule: z.object({ cron: label(200), timeZone: label(100) }).optional(),
       /** Runs that began on this host, and of which no process is left. */
       deadRuns: z.array(identifier).max(100),

@@ -92,7 +92,7 @@ export async function newsForHost(tx: Tx, job: Job, keptRuns: string[]): Promise
       .map(([runId]) => runId),
     heldPeriods: recent.flatMap(({ name, state, reason }) => {
       const cause = isStopped(state as State) ? "stopped" : HELD[state as State];
-      return cause && reason !== "no_runs" ? [[name, cause]] : [];
+      return cause && reason !== "no_runs" && reason !== "nothing_to_do" ? [[name, cause]] : [];
     }),
   };
 }

@@ -138,7 +138,7 @@ export async function takeLease(actor: Actor, input: LeaseInput, now: Date): Pro
         ? ({
             status: "refused",
             reason: refusal?.message,
-            refusal: { ...obstacle, by },
+            refusal: { ...obstacle, by, emptiedOutputOf: runner?.emptiedOutputOf },
             startedAt: startedAt ?? runner?.hostTime,
           } as const)
         : ({ status: "running", orderId: order?.id, stages, startedAt } as const);

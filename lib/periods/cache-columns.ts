@@ -92,7 +92,7 @@ export function cacheColumns(
     saved: closure?.as === "done" || closure?.as === "by_hand" || runs.some(hasSaved),
     mayHaveWritten: mayHaveWritten(judgement),
     harmless,
-    idle: verdict.reason === "nothing_to_do" && !!judgement.deciding?.skippedBy,
+    idle: verdict.reason === "nothing_to_do" && ["guard", "lock"].includes(judgement.deciding?.skippedBy ?? ""),
     rulesVersion: RULES_VERSION,
     summary: JSON.stringify(summarize(facts, judgement)),
     nextLookAt: nextLook === null ? null : new Date(nextLook),

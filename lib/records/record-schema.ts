@@ -70,12 +70,13 @@ export const recordSchema = z
         period: periodName,
         by: z.enum(["terminal", "name"]).optional(),
         expectedAt: instant.optional(),
+        emptiedOutputOf: identifier.optional(),
         dropped: z.boolean().optional(),
       }),
     ),
     leftRunning: optional(z.int().min(0)),
     usedWorkFolder: optional(z.boolean()),
-    skippedBy: optional(z.enum(["guard", "lock"])),
+    skippedBy: optional(z.enum(["guard", "lock", "exit_code"])),
   })
   .meta({ id: "Record" });
 

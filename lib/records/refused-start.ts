@@ -1,9 +1,14 @@
+import { SYSTEM } from "@/lib/access/actor";
 import { judgePeriod } from "@/lib/decision/judge-period";
 import { stopForRefusal } from "@/lib/decision/refusal";
 import type { StartRefusal } from "@/lib/decision/report";
+import { addAct } from "@/lib/periods/add-act";
 import { type Period, factsOf } from "@/lib/periods/period";
 import { unscheduledPeriods } from "@/lib/schedule/start-period";
 import type { Incoming } from "./add-to-run";
+
+const EMPTIED =
+  "The job was started again and refused, but the > in its line had already emptied this period's output file.";
 
 /**
  * Where a refused start goes on record: in its own period, and in an extra one if its own cannot show that its work was
@@ -25,7 +30,11 @@ export async function fileRefusal(
   // A host may refuse a start that the server had granted, which then is a run here already.
   const before = judgePeriod({ ...facts, runs: facts.runs.filter((run) => run.runId !== runId) }, now.getTime());
   const at = report.lastSeenAt ? Date.parse(report.lastSeenAt) : now.getTime();
-  const place = stopForRefusal({ by: refusal.by, at, graceSeconds, hasAlert: period.row.alertPhase !== null }, before);
+  const hasLostOutput =
+    before.verdict.state === "ok" && before.runs.some((run) => run.runId === refusal.emptiedOutputOf);
+  if (hasLostOutput) addAct(period, SYSTEM, { kind: "dispute", reason: EMPTIED }, now);
+  const hasAlert = hasLostOutput || period.row.alertPhase !== null;
+  const place = stopForRefusal({ by: refusal.by, at, graceSeconds, hasAlert }, before);
 
   const startedAt = report.startedAt ? Date.parse(report.startedAt) : at;
   const { slotAt, name } = period.row;

@@ -70,10 +70,15 @@ async function define(host: Host, job: HostJob, waiting: Patience): Promise<Know
   return { rules: rulesOf(onServer), sent: job.definition, unsent: undefined };
 }
 
+/** A line that also asks `date` for today may use its period for no more than a log's name. */
+function goesByPeriod(command: string): boolean {
+  return command.includes("RESUMEGATE_PERIOD") && !/\bdate\s+(-u\s+)?["']?(\+|-I)/.test(command);
+}
+
 type RunnerRequest = LeaseInput & Required<Pick<LeaseInput, "runner">>;
 
 async function leaseRequest(host: Host, job: HostJob, start: Start): Promise<RunnerRequest> {
-  const { runId, period, claim, atTerminal } = start;
+  const { runId, period, claim, atTerminal, emptiedOutputOf } = start;
   const { schedule } = job.definition;
   const orNone = async <Item>(read: () => Item[] | Promise<Item[]>): Promise<Item[]> =>
     Promise.resolve()
@@ -81,12 +86,13 @@ async function leaseRequest(host: Host, job: HostJob, start: Start): Promise<Run
       .catch(() => []);
   const runner: RunnerRequest["runner"] = {
     kind: job.wrapped ? "wrapped" : "stages",
-    mentionsPeriod: job.wrapped?.command.some((word) => word.includes("RESUMEGATE_PERIOD")) ?? false,
+    mentionsPeriod: goesByPeriod(job.wrapped?.command.join(" ") ?? ""),
     canSkip: job.wrapped?.skips ?? true,
     claim,
     hostKey: hostKey(job.stateDirectory),
     hostTime: new Date(start.at).toISOString(),
     atTerminal,
+    emptiedOutputOf,
     schedule: isCron(schedule) ? { cron: schedule.cron, timeZone: schedule.timeZone } : undefined,
     deadRuns: await orNone(() => findDeadRuns(job)),
     keptRuns: await orNone(() => new InvocationStore(job).compareWith({ runId, env: withoutTokens(host.env) })),

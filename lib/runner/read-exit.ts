@@ -34,7 +34,7 @@ export function readExit(
   const idle = (why: string, objection: string | null): StageEnd => {
     if (objection) return { report, end: { how: "never_started", cause: `did no work, because ${why}. ${objection}` } };
     const cause = `had nothing to do: ${why}`;
-    return { report: noted(cause), end: { how: "nothing_to_do", cause, skippedBy: nothingToDo } };
+    return { report: noted(cause), end: { how: "nothing_to_do", cause, skippedBy: nothingToDo ?? "exit_code" } };
   };
   const mayHaveActed = !!report.flaw || !!report.artifact || report.effects.some(({ state }) => state !== "not_done");
 

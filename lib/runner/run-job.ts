@@ -20,7 +20,7 @@ import { RunReporter, type Footing } from "./run-reporter";
 import { makeScratchFolder, removeScratchFolder } from "./scratch-folder";
 import { newStart, type Start } from "./start";
 import { traceStart } from "./start-traces";
-import type { KeptStreams } from "./streams/streams";
+import { hasEmptied, type KeptStreams } from "./streams/streams";
 
 /** Long enough for the command to have started. */
 const BACKLOG_AFTER_MS = 500;
@@ -33,6 +33,11 @@ export async function runJob(host: Host, job: HostJob, given: Partial<Start> = {
   const start = newStart(given);
   if (start.period !== undefined) start.period = checkName("--period", start.period);
   const trace = traceStart(job, start.runId);
+  bestEffort(() => {
+    const before = new InvocationStore(job).latest();
+    if (before && start.streams && hasEmptied(start.streams.kept(), before.streams))
+      start.emptiedOutputOf = before.runId;
+  });
   // Again after the lease and after the run, because input may still be coming.
   const keepInvocation = invocationKeeper(host, job, start);
   const diskFault = keepInvocation();
@@ -101,7 +106,10 @@ async function runUnder(
   const refusal = answer?.refusal ?? guard?.refusal;
   if (refusal && answer) await remindServer(host, job, lease.period, answer.runs);
   if (answer?.refusal) return reporter.noteRefusal(answer.refusal);
-  if (refusal) return reporter.refuse(refusal, start.atTerminal ? "terminal" : start.period ? "name" : undefined);
+  if (refusal) {
+    const by = start.atTerminal ? "terminal" : start.period ? "name" : undefined;
+    return reporter.refuse(refusal, { by, emptiedOutputOf: start.emptiedOutputOf });
+  }
 
   const folder = openFolder(host, job, period, scratch, diskFault);
   if (!answer && !lease.hold) host.say(`${lease.outage} The run goes on under this host's lock, and reports later.`);

@@ -112,9 +112,9 @@ export class RunReporter {
   }
 
   /** Ends a start that this host has refused. */
-  async refuse(refusal: Refusal, by: StartRefusal["by"]): Promise<RunOutcome> {
+  async refuse(refusal: Refusal, how: Pick<StartRefusal, "by" | "emptiedOutputOf">): Promise<RunOutcome> {
     const { cause, period, message } = refusal;
-    const outcome = await this.finish({ status: "refused", reason: message, refusal: { cause, period, by } });
+    const outcome = await this.finish({ status: "refused", reason: message, refusal: { cause, period, ...how } });
     return { ...outcome, refused: refusal };
   }
 

@@ -44,7 +44,8 @@ export class ServedJobs {
     const served = all.filter(({ name }) => !this.forbidden.has(name));
     if (served.length > 0) return served;
     throw new Error(
-      `This host has no job: there is no ${DEFAULT_CONFIG_FILE} in this folder, and this user has wrapped no command.`,
+      `This host has no job: there is no ${DEFAULT_CONFIG_FILE} in this folder, and this user has wrapped no command. ` +
+        "Start the agent after a wrapped job's first run.",
     );
   }
 }

@@ -12,6 +12,8 @@ export interface Start {
   atTerminal: boolean;
   /** Null for a start inside another program, of which nothing is kept for a resume. */
   streams: Streams | null;
+  /** The run whose output file this start's shell has just emptied. */
+  emptiedOutputOf?: string;
   /** The secret with which it claims an order that is waiting for it. */
   claim: string;
 }

@@ -1,4 +1,4 @@
-import type { Command, Pipeline } from "unbash";
+import type { Command, Pipeline, SyntaxNode } from "unbash";
 import { commandsIn, programOf, wordsOf } from "@/lib/shell/syntax";
 
 export type Role =
@@ -10,6 +10,8 @@ export type Role =
   | "tidying"
   /** It prepares the work or talks about it. Its failure counts only if the line depends on it. */
   | "minor"
+  /** Work in `$(…)` or `<(…)`, whose exit code the shell drops. */
+  | "value"
   | "cd"
   | "test"
   | "exit"
@@ -42,6 +44,8 @@ export interface Step extends Use {
   /** The step that ends with this one's exit code, if this is the last to run in it. */
   within: number | null;
   program?: string;
+  /** For a value: the lowest exit code that is a failure. */
+  failsFrom?: number;
   /** For a lock. */
   heldCode?: number;
   /** For a pipeline: the exit codes of a writer whose reader has had enough. */
@@ -65,7 +69,8 @@ const ROLES: [Role, RegExp][] = [
 ];
 const SETTINGS_FILE = /env|profile|rc$|activate|conf|vars|[nr]vm/i;
 /** In `$(…)`, these only work out a value. */
-const ONLY_READS = /^(cal|cat|cut|awk|sed|tr|wc|head|tail|ls|id|hostname|whoami|pwd|basename|dirname|stat|expr|grep)$/;
+const ONLY_READS =
+  /^(cal|cat|cut|awk|sed|tr|wc|head|tail|ls|id|hostname|whoami|pwd|basename|dirname|stat|expr|grep|find|du|sort|uniq)$/;
 
 export const LOG_NAME = /(\b|_)(logs?|out|err|errors?|stderr)(\b|_)|^\/dev\/(null|stdout)$/i;
 
@@ -89,10 +94,28 @@ export function roleOf(command: Command): Role {
       !each.descriptor &&
       !LOG_NAME.test(each.target?.value ?? ""),
   );
-  const runsWork = commandsIn(command)
+  return workIn(command) || (makesFile && programOf(words) !== "exec") ? "work" : "minor";
+}
+
+/** The first program in it that does more than work out a value. */
+export function workIn(node: SyntaxNode): string | undefined {
+  const words = commandsIn(node)
     .map(wordsOf)
-    .some((inner) => roleOfProgram(inner) === "work" && !ONLY_READS.test(programOf(inner)));
-  return runsWork || (makesFile && programOf(words) !== "exec") ? "work" : "minor";
+    .find((each) => roleOfProgram(each) === "work" && !ONLY_READS.test(programOf(each)));
+  return words && programOf(words);
+}
+
+/** As in `date +%d | grep -q 01`. */
+export function isDateTest(node: SyntaxNode): boolean {
+  if (node.type !== "Pipeline") return false;
+  const [first = "", ...others] = node.commands.map((each) =>
+    each.type === "Command" ? programOf(wordsOf(each)) : "",
+  );
+  return (
+    /^(date|n?cal)$/.test(first) &&
+    GREP.test(others.at(-1) ?? "") &&
+    others.slice(0, -1).every((each) => ONLY_READS.test(each))
+  );
 }
 
 export function isWork(role: Role): boolean {

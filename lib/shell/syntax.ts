@@ -45,6 +45,14 @@ export function commandsOf(line: string): string[][] {
   return commands.filter((words) => words.length > 0);
 }
 
+/** The words of each command that an `&&` follows. */
+export function commandsBeforeAnd(line: string): string[][] {
+  return nodesIn(parse(line))
+    .flatMap((node) => (node.type === "AndOr" ? node.commands.filter((_, at) => node.operators[at] === "&&") : []))
+    .flatMap(commandsIn)
+    .map(wordsOf);
+}
+
 export function programOf(words: string[]): string {
   return path.posix.basename(words[0] ?? "");
 }

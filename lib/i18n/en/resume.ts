@@ -26,9 +26,10 @@ export const resume = {
   },
   decline: {
     outer_pipeline: {
-      cause: "The command was one part of a pipeline, and the runner cannot start the other parts.",
+      cause:
+        "The command was one part of a pipeline or of a line with &&, and the runner cannot start the other parts.",
       remedy:
-        "For this period, order a manual resume and start the usual command with <code>--period {period}</code>. For later ones, put the whole pipeline inside <code>sh -c</code>.",
+        "For this period, order a manual resume and start the usual command with <code>--period {period}</code>. For later ones, put the whole line inside <code>sh -c</code>.",
     },
     input_not_kept: {
       cause: "The host could not keep what the command was given on its standard input.",
@@ -105,7 +106,8 @@ export const resume = {
   byHand: {
     issued: "A resume from “{stage}” is waiting for someone to start it by hand.",
     lead: "Now start the job yourself for {period}, where it usually runs, from “{stage}” only.",
-    counts: "It is done when its source reports the next run for {period} as a success.",
+    counts:
+      "The resume ends when its source reports the next run for {period}. If a finished write was to be left out, you then confirm what that run did.",
     record: {
       own: "If the job sends its own records or takes a lease, give it this <code>orderId</code> and skip step 2: <code>{id}</code>",
       lead: "When it has succeeded, report that. RESUMEGATE_TOKEN must hold the job's token.",

@@ -29,9 +29,9 @@ export const resume: Translation<typeof english> = {
   },
   decline: {
     outer_pipeline: {
-      cause: "このコマンドはパイプラインの一部で、ランナーは残りの部分を起動できません。",
+      cause: "このコマンドはパイプラインまたは && でつないだ行の一部で、ランナーは残りの部分を起動できません。",
       remedy:
-        "この対象期間は手動の再開を指示し、いつものコマンドに <code>--period {period}</code> を付けて実行してください。今後のために、パイプライン全体を <code>sh -c</code> の中に入れてください。",
+        "この対象期間は手動の再開を指示し、いつものコマンドに <code>--period {period}</code> を付けて実行してください。今後のために、行全体を <code>sh -c</code> の中に入れてください。",
     },
     input_not_kept: {
       cause: "コマンドの標準入力に渡された内容を、ホストが保存できていません。",
@@ -109,7 +109,8 @@ export const resume: Translation<typeof english> = {
   byHand: {
     issued: "「{stage}」からの再開は、手動での実行を待っています。",
     lead: "いつもの場所で、{period} の「{stage}」以降だけを手動で実行してください。",
-    counts: "{period} の次の実行が、取り込み元から成功として届くと完了です。",
+    counts:
+      "{period} の次の実行が取り込み元から届くと、再開は終了します。完了済みの書き込みを省く再開では、その実行の結果をあとで確認します。",
     record: {
       own: "ジョブが自分で記録を送るかリースを取る場合は、次の <code>orderId</code> を渡し、手順2は省きます: <code>{id}</code>",
       lead: "成功したら、次の記録を送ります。RESUMEGATE_TOKEN にジョブのトークンを設定しておいてください。",

@@ -4,9 +4,9 @@ import { Declined } from "@/lib/runner/declined";
 import { hasWorked, type RunJournal } from "@/lib/runner/journal/journal-file";
 import { streamsSignature } from "@/lib/runner/streams/streams";
 import type { Wrapping } from "@/lib/runner/wrap/wrapped-job";
-import { localDay, tellsOfWork, type Invocation, type RecentStart } from "./invocation";
+import { holdsDate } from "./holds-date";
+import { tellsOfWork, type Invocation, type RecentStart } from "./invocation";
 
-const DAY_MS = 86_400_000;
 const BY_HAND =
   "To do this period's work, order a manual resume, and start the job's usual command yourself with --period and " +
   "that period's arguments.";
@@ -92,17 +92,4 @@ function varyingVariables({ recent, env, atTerminal, startedAt }: Invocation): s
 /** Only starts on two days can show that a word which looks like their date does not change with it. */
 function spansDays(starts: RecentStart[]): boolean {
   return starts.some(({ day }) => day !== starts[0]?.day);
-}
-
-/** Yesterday's and tomorrow's count too, in the usual orders. */
-function holdsDate(text: string, time: number): boolean {
-  return [-DAY_MS, 0, DAY_MS].some((shift) => {
-    const [year, month, day] = localDay(time + shift).split("-");
-    const orders = [
-      [year, month, day],
-      [day, month, year],
-      [month, day, year],
-    ];
-    return orders.some((parts) => new RegExp(parts.join("[-_/.]?")).test(text));
-  });
 }

@@ -19,10 +19,11 @@ export function judgeJournals(journals: RunJournal[], stages: Stage[], period: s
     if (entries.length === 0 || run.status === "refused") return [];
     return {
       status: run.status,
+      skippedBy: run.skippedBy,
       ...judgeRun({ stages, silenceSeconds: 0, maxDurationSeconds: 0 } as JobRules, run, Date.now()),
     };
   });
-  if (runs.some(({ verdict }) => verdict.state === "ok")) {
+  if (runs.some(({ verdict, skippedBy }) => verdict.state === "ok" && !skippedBy)) {
     return { cause: "done", period, message: `${period} is done already, by this host's journal.` };
   }
   const wrote = runs.some(
@@ -49,7 +50,8 @@ export function standingRefusal(
   )?.refusal;
   if (refusal) return { ...refusal, message: `When it was last reached, the server said: ${refusal.message}` };
 
-  const isKnownStop = journals.some((run) => hasWorked(run) && run.unsent.length === 0);
+  const wasSkipped = ({ entries }: RunJournal): boolean => !!entries.at(-1)?.record.skippedBy;
+  const isKnownStop = journals.some((run) => hasWorked(run) && !wasSkipped(run) && run.unsent.length === 0);
   const [, cause = isKnownStop ? "stopped" : null] = heldPeriods.find(([name]) => name === period) ?? [];
   if (!cause || (cause === "stopped" && stages.every((stage) => stage.repeatSafe || !isWriting(stage)))) return null;
   const state = cause === "resuming" ? "ordered to be resumed" : cause;

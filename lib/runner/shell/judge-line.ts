@@ -2,6 +2,7 @@ import { type Step, isWork } from "@/lib/shell/steps";
 import type { TraceEvent } from "./trace";
 
 const NOT_FOUND = 127;
+const BROKEN_PIPE = 141;
 
 export interface Judgement {
   /** A failure that the line's own exit code hides. `cause` completes 'Stage "run" …' and holds no argument. */
@@ -52,7 +53,8 @@ export function judgeLine(steps: Step[], events: TraceEvent[], exitCode: number,
   if (didWork || (exitCode !== 0 && !isDecline(last))) return {};
   if (ends.some(isHeld)) return { nothingToDo: "lock" };
   // A test with nothing behind it is a check, and its exit code is the job's result.
-  const guards = (test: Step): boolean => steps.some(({ id, role }) => id > test.id && role !== "test");
+  const guards = (test: Step): boolean =>
+    steps.some(({ id, role }) => id > test.id && role !== "test" && role !== "value");
   return begun.some((step) => step.role === "test" && guards(step)) ? { nothingToDo: "guard" } : {};
 }
 
@@ -105,6 +107,7 @@ function isDecline(end: End): boolean {
 }
 
 function isFailure({ origin, status }: End): boolean {
+  if (origin.role === "value") return status >= (origin.failsFrom ?? 1) && status !== BROKEN_PIPE;
   if (origin.role === "minor" || origin.role === "tidying") return Boolean(origin.isNeeded);
   return origin.role === "question" ? status > 1 : origin.role !== "loop";
 }

@@ -1,10 +1,11 @@
 import type { AndOr, Command, CommandNode, CompoundList, PipelineNode, Statement, SyntaxNode } from "unbash";
-import { type Step, type Use, cutOffCodes, isFilter, isWork, roleOf } from "@/lib/shell/steps";
+import { type Step, type Use, cutOffCodes, isDateTest, isFilter, isWork, roleOf } from "@/lib/shell/steps";
 import { type Replacement, commandsIn, parseExactly, programOf, replaceIn, wordsOf } from "@/lib/shell/syntax";
 import { watchInnerCommands } from "./inner-commands";
 import type { Changes, Line, LineWatch } from "./line-watch";
 import { wordsInLine } from "./line-words";
 import { watchRedirections } from "./redirections";
+import { watchSubstitutions } from "./substitutions";
 import { aside } from "./trace";
 import { isWatchable } from "./watchable";
 
@@ -122,9 +123,10 @@ class Rewriter {
     if (others.length === 0) return prefixes + this.command(first, { ...place, pos: start });
 
     this.watch.isWorthwhile = true;
-    const whole = this.watch.addStep("group", place.within, use);
+    const isGuard = isDateTest(node) && (use.isNeeded || use.isHandled);
+    const whole = this.watch.addStep(isGuard ? "test" : "group", place.within, use);
     whole.cutOffCodes = cutOffCodes(node, /^ksh/.test(programOf([this.line.shell])));
-    const members = node.commands.map((member, at) => {
+    const members = (isGuard ? [] : node.commands).map((member, at) => {
       const pos = at === 0 ? start : member.pos;
       const text =
         at < others.length
@@ -161,6 +163,7 @@ class Rewriter {
     else changes.replacements.push(...this.inside(node, { ...place, within: step, pos: undefined }));
     const keepsOutput = node.type === "Redirected" || (node.type === "Command" && role !== "test");
     if (keepsOutput && (isWork(role) || !place.isInLoop)) watchRedirections(node, line, watch, changes);
+    watchSubstitutions(node, step, line, watch, changes);
     watch.isWorthwhile ||= step.role === "test";
 
     const before = aside(changes.before, changes.moved);

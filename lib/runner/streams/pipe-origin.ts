@@ -46,6 +46,21 @@ export function inputNeededBy(shell: number): "script" | "lines" | null {
   return READING_LOOP.test((scriptOf(shell) ?? "").split(" -- ")[0] ?? "") ? "lines" : null;
 }
 
+/** Whether a line such as `resumegate run … && upload` has started this process. A script is not looked into. */
+export async function isContinuedInLine(): Promise<boolean> {
+  const shell = process.ppid;
+  const line = SHELL.test(programOf(shell)) && runsLine(shell) ? operandsOf(shell)[0] : undefined;
+  if (!line || !/--job.*&&/s.test(line)) return false;
+  const syntax = await import("@/lib/shell/syntax");
+  return syntax
+    .commandsBeforeAnd(line)
+    .some((words) => words.includes("run") && words.some((word) => /^--job\b/.test(word)));
+}
+
+function runsLine(shell: number): boolean {
+  return wordsOf(shell).some((word) => /^-[a-z]*c[a-z]*$/.test(word));
+}
+
 function wordsOf(pid: number): string[] {
   return (readProc(`${pid}/cmdline`) ?? "").split("\0").slice(0, -1);
 }
@@ -66,7 +81,7 @@ function operandsOf(shell: number): string[] {
 function scriptOf(shell: number): string | null {
   const [operand] = operandsOf(shell);
   if (operand === undefined) return null;
-  if (wordsOf(shell).some((word) => /^-[a-z]*c[a-z]*$/.test(word))) return operand;
+  if (runsLine(shell)) return operand;
   try {
     const file = path.resolve(`/proc/${shell}/cwd`, operand);
     const stats = statSync(file);

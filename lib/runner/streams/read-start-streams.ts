@@ -1,8 +1,9 @@
 import { constants, existsSync, fstatSync } from "node:fs";
 import { kindOf, placeOf, readAt } from "./descriptor";
 import { FedInput, MOST_INPUT_BYTES } from "./fed-input";
+import { fileStamp } from "./file-stamp";
 import { endHash } from "./output-file";
-import { inputNeededBy, pipeOrigin } from "./pipe-origin";
+import { inputNeededBy, isContinuedInLine, pipeOrigin } from "./pipe-origin";
 import type { KeptInput, KeptOutput, Streams } from "./streams";
 
 const NONE = { kind: "none" } as const;
@@ -16,13 +17,14 @@ const PASSING = { kind: "passing" } as const;
 export async function readStartStreams({ withInput }: { withInput: boolean }): Promise<Streams> {
   const [output, errors] = [readOutput(1, withInput), readOutput(2, withInput)];
   const input = withInput ? await readInput().catch(() => LOST) : NONE;
+  const isContinued = (withInput && (await isContinuedInLine().catch(() => false))) || undefined;
   const isFed = input instanceof FedInput;
   return {
     isOwn: true,
     input: isFed ? input : withInput ? 0 : null,
     output: 1,
     errors: 2,
-    kept: () => ({ input: isFed ? input.kept() : input, output: output(), errors: errors() }),
+    kept: () => ({ input: isFed ? input.kept() : input, output: output(), errors: errors(), isContinued }),
     close: () => undefined,
   };
 }
@@ -45,7 +47,7 @@ async function readInput(): Promise<KeptInput | FedInput> {
 function readInputFile(): KeptInput {
   const [place, { nlink, size }] = [placeOf(0), fstatSync(0)];
   if (!place) return LOST;
-  if (nlink > 0) return { kind: "file", path: place.path, offset: place.offset };
+  if (nlink > 0) return { kind: "file", path: place.path, offset: place.offset, stamp: fileStamp(0) };
   // A file that is already deleted, as for a long here-document.
   return size - place.offset > MOST_INPUT_BYTES ? LOST : FedInput.of(readAt(0, place.offset, size)).kept();
 }

@@ -1,8 +1,9 @@
-import { accessSync, closeSync, constants, lstatSync, openSync, readSync, statSync } from "node:fs";
+import { accessSync, closeSync, constants, fstatSync, lstatSync, openSync, readSync, statSync } from "node:fs";
 import path from "node:path";
 import type { Decline } from "@/lib/resumes/views";
 import { bestEffort, ifThere } from "@/lib/runner/durable-files";
 import { FedInput } from "./fed-input";
+import { fileStamp } from "./file-stamp";
 import { hasAdditions } from "./output-file";
 import type { KeptFile, KeptInput, KeptOutput, KeptStreams, Streams } from "./streams";
 
@@ -23,10 +24,10 @@ export interface Obstacle {
 /** Why a resume cannot have the input and output of its start; null if it can. It changes nothing. */
 export function streamsObstacle(kept: KeptStreams, reuse: Reuse = { reusesStages: false }): Obstacle | null {
   const { input, output, errors } = kept;
-  if ([input, output, errors].some(({ kind }) => kind === "pipeline")) {
+  if (kept.isContinued || [input, output, errors].some(({ kind }) => kind === "pipeline")) {
     const message =
-      "The command was part of an outer pipeline, which a resume cannot run again. " +
-      `Put the pipeline inside the wrapped command, as in: -- sh -c 'dump | gzip'. For this period, ${BY_HAND}`;
+      "The command was part of an outer pipeline or of a line with &&, which a resume cannot run again. " +
+      `Put the whole line inside the wrapped command, as in: -- sh -c 'dump | gzip'. For this period, ${BY_HAND}`;
     return { decline: { code: "outer_pipeline" }, message };
   }
   if (input.kind === "lost") {
@@ -80,9 +81,10 @@ function isShared({ output, errors }: KeptStreams): boolean {
 function inputFault(input: KeptInput): string | null {
   if (input.kind !== "file") return null;
   try {
-    accessSync(input.path, constants.R_OK);
-    const stats = statSync(input.path);
-    return stats.isFile() && stats.size >= input.offset ? null : "The command's input file has been replaced.";
+    const descriptor = openSync(input.path, constants.O_RDONLY | constants.O_NONBLOCK);
+    const isSame = fstatSync(descriptor).isFile() && fileStamp(descriptor) === input.stamp;
+    closeSync(descriptor);
+    return isSame ? null : "The command's input file has changed since, and may now be another period's.";
   } catch {
     return "The command's input file is gone, or this user may not read it.";
   }

@@ -3,7 +3,7 @@ import type { FedInput } from "./fed-input";
 
 export type KeptInput =
   | { kind: "none" }
-  | { kind: "file"; path: string; offset: number }
+  | { kind: "file"; path: string; offset: number; stamp: string }
   | { kind: "fed"; base64: string }
   | { kind: "pipeline" }
   | { kind: "lost" };
@@ -27,6 +27,8 @@ export interface KeptStreams {
   input: KeptInput;
   output: KeptOutput;
   errors: KeptOutput;
+  /** Its shell line goes on with `&&`, so its failure has left more undone than the command. */
+  isContinued?: true;
 }
 
 /** The input and output of one run. */
@@ -47,4 +49,11 @@ export function streamsSignature({ input, output, errors }: KeptStreams): string
   const read = input.kind === "fed" ? createHash("sha256").update(input.base64).digest("hex") : input;
   const written = [output, errors].map((each) => (each.kind === "file" ? [each.path, each.append] : each.kind));
   return JSON.stringify([read, ...written]);
+}
+
+/** Whether a start's `>` has wiped what the start before it wrote there. A file that errors go to as well is a log. */
+export function hasEmptied({ output, errors }: KeptStreams, before: KeptStreams): boolean {
+  if (output.kind !== "file" || before.output.kind !== "file" || output.append || output.sizeBefore > 0) return false;
+  const isLog = errors.kind === "file" && errors.path === output.path;
+  return !isLog && before.output.path === output.path && before.output.sizeAfter > 0;
 }

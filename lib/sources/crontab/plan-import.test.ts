@@ -32,6 +32,7 @@ test.each([
   ['[ "$(date -d tomorrow +\\%d)" -eq 1 ] && /srv/close-month', "close-month"],
   ["if [ -f /tmp/go ]; then sudo -u app /srv/load.sh; fi", "load"],
   ["(flock -n 9 || exit 1; /srv/poll) 9> /tmp/lock", "poll"],
+  ["date +\\%d | grep -q 01 && /opt/monthly.sh", "monthly"],
   ["true", "cron-job"],
 ])("%s is named %s", (command, name) => {
   expect(suggestName(command)).toBe(name);
@@ -158,6 +159,7 @@ test.each([
   ["flock -n lock -c 'cd /; test -f x && /a'", true],
   ["bash -lc '[[ -f x ]] && /a'", true],
   ["/a | grep -v noise", true],
+  ["date | grep -q Mon && /a", true],
   ["/a test | grep -q fine", false],
 ])("%j is wrapped with --guards: %s", (command, expected) => {
   const { crontab } = plan(`@daily ${command}`, { userColumn: false });

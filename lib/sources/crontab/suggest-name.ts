@@ -3,7 +3,8 @@ import { behindLauncher, readFlockCall, readShellCall } from "@/lib/shell/launch
 import { commandsOf } from "@/lib/shell/syntax";
 
 /** They prepare or guard the work, and are not it. */
-const PRELUDE = /^(cd|\.|source|export|set|umask|ulimit|test|\[\[?|sleep|true|:|command|mkdir|exit|if|for)$/;
+const PRELUDE =
+  /^(cd|\.|source|export|set|umask|ulimit|test|\[\[?|sleep|true|:|command|mkdir|date|n?cal|e?grep|exit|if|for)$/;
 /** They run the command that follows their own options. */
 const LAUNCHER = /^(env|exec|nice|ionice|nohup|setsid|time|timeout|flock|chronic|sudo|run-one)$/;
 /** Their first argument says more than their own name. */
