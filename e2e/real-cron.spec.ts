@@ -62,7 +62,7 @@ BUCKET=${host.home}/remote/backups
     await resumeFrom(page, "run");
   }
   async function expectOneBackupOfTheShop(restoreTo: string) {
-    await expect(verdict(page)).toHaveText("Done");
+    await expect(verdict(page)).toHaveText("Reported done");
     const bucket = join(host.home, "remote/backups");
     expect(readdirSync(bucket)).toEqual(["shop.sql.gz"]);
     sql("postgres", `CREATE DATABASE ${restoreTo}`);
