@@ -71,16 +71,30 @@ function provedSent({ counted, earlierWrites, review }: PeriodJudgement, { kind,
 }
 
 /**
- * Whether a stage that is safe to repeat is done, or null where only a person can tell. The last run to touch it
- * decides, because it may have died half-way through writing over a good result. For the same reason a later stage
- * that is done vouches for it only if no other run can have done that later stage.
+ * Whether a stage that is safe to repeat is done, or null where only a person can tell. Any run that did not finish it may
+ * have died half-way through writing over a good result, and clocks can be wrong about which run came last. For the same
+ * reason a later stage that is done vouches for it only if no other run can have done that later stage.
  */
-function safeStageDone({ counted }: PeriodJudgement, stage: string, laterDone: string[]): boolean | null {
-  const last = counted.findLast((run) => run.mayHaveWritten.includes(stage));
-  if (last?.finished.includes(stage) && !DOUBTFUL_REASONS.includes(last.verdict.reason)) return true;
+function safeStageDone(
+  { counted, earlierWrites }: PeriodJudgement,
+  stage: string,
+  laterDone: string[],
+): boolean | null {
+  const writers = counted.filter((run) => run.mayHaveWritten.includes(stage));
+  const last = writers.at(-1);
+  if (last?.finished.includes(stage) && !DOUBTFUL_REASONS.includes(last.verdict.reason)) {
+    const mayBeTorn =
+      writers.some((run) => !run.finished.includes(stage) && !last.replaces.includes(run.runId)) ||
+      (earlierWrites.some((write) => write.stage === stage) && last.replaces.length === 0);
+    if (!mayBeTorn) return true;
+    return laterDone.length === 0 ? false : null;
+  }
   if (laterDone.length === 0) return false;
+  // A restore may have forgotten any number of runs.
   const doneByAnother = counted.some(
-    (run) => run !== last && laterDone.some((later) => run.mayHaveWritten.includes(later)),
+    (run) =>
+      (run !== last || run.verdict.reason === "restored") &&
+      laterDone.some((later) => run.mayHaveWritten.includes(later)),
   );
   return last && doneByAnother ? null : true;
 }

@@ -53,7 +53,7 @@ function install(history: History): Installed & Site {
   async function report(period: string, run: Parameters<typeof simulateReporter>[2]): Promise<void> {
     const wasReporting = isReporting;
     isReporting = true;
-    await simulateReporter(history, server.period(period), run);
+    await simulateReporter(history, server.period(period), run, trueTime + workOfRun.size * 100);
     isReporting = wasReporting;
   }
 

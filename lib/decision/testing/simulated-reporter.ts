@@ -7,14 +7,14 @@ type Reporting = Pick<Execution, "from" | "writer" | "inCommand" | "another"> & 
 
 /**
  * Runs a job that has no runner, and posts its own records. They can be lost, doubled and reordered, and its last word
- * can be vague. Only the record of its start, which comes before this, is never lost.
+ * can be vague. Only the record of its start, which comes before this, is never lost. It dates them by a clock of its own.
  */
-export async function simulateReporter(history: History, ledger: Ledger, run: Reporting): Promise<void> {
+export async function simulateReporter(history: History, ledger: Ledger, run: Reporting, clock: number): Promise<void> {
   const { dice } = history;
   const { runId, orderId } = run;
   const tellsEffects = !dice.oneIn(4);
   const outbox: Report[] = [];
-  let time = ledger.now;
+  let time = clock;
   const startedAt = new Date(time).toISOString();
   const report = ({ effects, ...known }: Report) =>
     outbox.push({

@@ -101,7 +101,10 @@ async function workOn(history: History, shift: Shift, period: string, work: stri
     if (wantsRepeat && gate.repeatable.length > 0 && gate.action !== "locked") {
       wantsRepeat = false;
       allowed = gate.repeatable.slice(dice.oneIn(3) ? -1 : 0);
-      for (const stage of allowed) await act({ to: "repeats", stage });
+      for (const stage of history.writing.filter(({ name }) => allowed.includes(name))) {
+        await act({ to: "repeats", stage: stage.name });
+        destination.allowRepeat(work, stage, true);
+      }
       tally.events.add("repeats that a lead allowed");
       continue;
     }
@@ -112,10 +115,9 @@ async function workOn(history: History, shift: Shift, period: string, work: stri
       await act({ to: "closures", as: "done" });
     } else if (gate.action === "resume" && !wasDeclined) {
       if (resumes++ === MOST_RESUMES_A_SHIFT) return;
-      for (const stage of history.writing) {
-        if (allowed.includes(stage.name) || !page.repeatStages.includes(stage.name))
-          destination.allowRepeat(work, stage, allowed.includes(stage.name));
-      }
+      // A leave that new facts have voided allows nothing.
+      for (const stage of history.writing)
+        if (!page.repeatStages.includes(stage.name)) destination.allowRepeat(work, stage, false);
       history.handled.set(work, "resumed");
       await act({ to: "resumes", fromStage: dice.pick(gate.startOptions) });
     } else if (gate.disagreements.length > 0) {
