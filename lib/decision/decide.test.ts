@@ -156,3 +156,26 @@ describe("blockers", () => {
     expect(blockersOf(ledger.answer({ not_running: "yes" }, "lead"))).toEqual(["needs_approval"]);
   });
 });
+
+describe("a stage that is safe to repeat, and may be torn,", () => {
+  const stages: Stage[] = [
+    { name: "save", kind: "save", repeatSafe: "same_result" },
+    { name: "mail", kind: "external" },
+  ];
+  const dated = (seconds: number) => ({ lastSeenAt: new Date(NOW - seconds * 1000).toISOString() });
+
+  test("is not reused because a clock dates the run that finished it later", () => {
+    const period = new Ledger({ stages })
+      .record({ status: "failed", lastStage: "save", external: "not_done", ...dated(60) }, "finished it")
+      .record({ status: "failed", failedStage: "save", ...dated(360) }, "tore it, by a slow clock")
+      .answer({ not_running: "yes", "done:mail": "no", resend_allowed: "yes" });
+    expect(period.decision.gate.fromStage).toBe("save");
+  });
+
+  test("is asked about after a restore, though the stage after it is done", () => {
+    const period = new Ledger({ stages }, { dueAt: NOW - 3_600_000 })
+      .act({ kind: "restore", backupAt: "" })
+      .answer({ not_running: "yes", "done:mail": "yes" });
+    expect(period.items).toContain("done:save");
+  });
+});
