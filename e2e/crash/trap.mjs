@@ -7,13 +7,13 @@ import { syncBuiltinESMExports } from "node:module";
 
 const { folder, holds } = JSON.parse(process.env.CRASH_TRAP);
 const { existsSync, openSync, writeSync } = fs;
-// A resume has the variables of its start, and so loads this too.
-const isResume = Boolean(process.env.RESUMEGATE_ORDER_ID);
-const log = isResume ? null : openSync(`${folder}/reached.jsonl`, "a");
-const stage = process.env.RESUMEGATE_STAGE;
+const { RESUMEGATE_STAGE: stage, RESUMEGATE_ORDER_ID: order, RESUMEGATE_REPORT_FILE: reportFile } = process.env;
+// A resume and a check have the variables of their period's start, and so load this too.
+const isRecovery = Boolean(order || (stage && !reportFile));
+const log = isRecovery ? null : openSync(`${folder}/reached.jsonl`, "a");
 
 function reach(step, more) {
-  if (isResume) return;
+  if (isRecovery) return;
   const name = `${stage ?? "runner"}: ${step}`;
   writeSync(log, `${JSON.stringify({ name, stage, pid: process.pid, ...more })}\n`);
   while (holds.includes(name) && existsSync(folder) && !existsSync(`${folder}/go`)) {
