@@ -1,13 +1,12 @@
 // The runner stands in front of every job, so its start counts. Both bundles take Node's own modules with `require`,
 // which loads only what is used, where `import` loads all that a module exports.
-import { readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
 import { build } from "esbuild";
 
 /** @type {import("esbuild").BuildOptions} */
 const runner = {
-  entryPoints: ["lib/cli/one-file.ts"],
   bundle: true,
   format: "iife",
   platform: "node",
@@ -16,9 +15,31 @@ const runner = {
   // Names stay, for stack traces.
   minifyWhitespace: true,
   minifySyntax: true,
+  supported: { "dynamic-import": false },
 };
 
-const REQUIRE = 'import { createRequire } from "node:module"; const require = createRequire(import.meta.url);';
+/** Most starts need none of these, and they are most of the code. */
+const LARGE_PACKAGES = ["zod", "yaml", "unbash"];
+
+const LOADER = `#!/usr/bin/env node
+// Each comment line below this code is one part of the program. Node parses only the parts that a start asks for.
+import { createRequire } from "node:module";
+const requireOutside = createRequire(import.meta.url);
+const lines = requireOutside("node:fs").readFileSync(new URL(import.meta.url), "latin1").split("\\n");
+const modules = new Map();
+function require(name) {
+  const mark = "//part " + name + " ";
+  const line = lines.find((each) => each.startsWith(mark));
+  if (!line) return requireOutside(name);
+  if (!modules.has(name)) {
+    modules.set(name, {});
+    const source = JSON.parse(line.slice(mark.length));
+    requireOutside("node:vm").compileFunction(source, ["module", "require"], { filename: name })(modules.get(name), require);
+  }
+  return modules.get(name).exports;
+}
+require(process.argv[2] === "run" ? "resumegate-run" : "resumegate");
+`;
 
 /** Zod's other languages would be a quarter of the file. @type {import("esbuild").Plugin} */
 const zodInEnglish = {
@@ -29,10 +50,30 @@ const zodInEnglish = {
     })),
 };
 
+/** @param {string} name @param {import("esbuild").BuildOptions} options @returns {Promise<string>} */
+async function partLine(name, options) {
+  const { outputFiles } = await build({ ...runner, ...options, write: false });
+  const text = JSON.stringify(outputFiles[0]?.text);
+  const ascii = text.replace(/[^ -~]/g, (wide) => `\\u${wide.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  return `//part ${name} ${ascii}\n`;
+}
+
 /** The file that the server hands out. */
 export async function bundleOneFile() {
-  const banner = { js: `#!/usr/bin/env node\n${REQUIRE}` };
-  await build({ ...runner, outfile: "dist/resumegate.mjs", banner, plugins: [zodInEnglish] });
+  const parts = await Promise.all([
+    partLine("resumegate-run", { entryPoints: ["lib/cli/run-only.ts"], external: LARGE_PACKAGES }),
+    partLine("resumegate", { entryPoints: ["lib/cli/one-file.ts"], external: LARGE_PACKAGES }),
+    ...LARGE_PACKAGES.map((name) =>
+      partLine(name, {
+        stdin: { contents: `export * from "${name}";`, resolveDir: "." },
+        format: "cjs",
+        minifyIdentifiers: true,
+        plugins: [zodInEnglish],
+      }),
+    ),
+  ]);
+  mkdirSync("dist", { recursive: true });
+  writeFileSync("dist/resumegate.mjs", LOADER + parts.join(""), { mode: 0o755 });
 }
 
 /** What bin/resumegate.js runs for `run`: a function of `require`, with its compiled code beside it. */
@@ -40,11 +81,11 @@ export async function bundleRun() {
   const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
   await build({
     ...runner,
+    entryPoints: ["lib/cli/run-only.ts"],
     outfile: "dist/run.js",
     banner: { js: "(function (require) {" },
     footer: { js: "})" },
     external: Object.keys(dependencies).filter((name) => !["commander", "unbash"].includes(name)),
-    supported: { "dynamic-import": false },
   });
   // V8 takes a cache only under the flags that it was written with, so the flag is put back first.
   setFlagsFromString("--no-lazy");

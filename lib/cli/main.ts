@@ -1,6 +1,7 @@
 import { InvalidArgumentError, Option } from "commander";
 import { addBackupCommands } from "./backup-commands";
-import { hostProgram, startProgram } from "./host-program";
+import { hostProgram } from "./host-program";
+import { startProgram } from "./program";
 import { addSyncCommands } from "./sync-commands";
 
 const program = hostProgram();

@@ -1,4 +1,5 @@
-import { hostProgram, startProgram } from "./host-program";
+import { hostProgram } from "./host-program";
+import { startProgram } from "./program";
 
 const program = hostProgram();
 
