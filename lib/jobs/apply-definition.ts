@@ -45,10 +45,7 @@ export function requireLeadToLoosen(person: Person, current: JobDefinition, next
 
 function firstLook({ schedule }: JobDefinition, from: number, now: Date): Date | null {
   if (!isCron(schedule)) return schedule && now;
-  if (
-    from < now.getTime() &&
-    (slotsAfter(schedule, from - 1, MOST_PAST_SLOTS + 1)[MOST_PAST_SLOTS] ?? Infinity) <= now.getTime()
-  ) {
+  if (slotsAfter(schedule, from - 1, MOST_PAST_SLOTS + 1, now.getTime()).length > MOST_PAST_SLOTS) {
     throw badInput({
       path: "since",
       message: `More than ${MOST_PAST_SLOTS} slots have passed since then. Give a later time.`,

@@ -137,3 +137,8 @@ test.each(CLOCK_CHANGES)("slots in $timeZone agree with a daemon that wakes each
   });
   fc.assert(agrees, { seed: 1, numRuns: 100 });
 });
+
+test("no slot past a given time is worked out, however many are asked for", () => {
+  const [first, second] = ["2026-10-03T09:00:00Z", "2027-10-03T09:00:00Z"].map(Date.parse);
+  expect(slotsAfter({ cron: "0 9 3 10 *", timeZone: "UTC" }, first - 1, 10_001, second)).toEqual([first, second]);
+});

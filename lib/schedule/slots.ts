@@ -45,11 +45,11 @@ export function previousSlot(schedule: CronSchedule, atOrBefore: number): number
   return wall === null ? null : firstReaching(zone, wall);
 }
 
-export function slotsAfter(schedule: CronSchedule, after: number, count: number): number[] {
+export function slotsAfter(schedule: CronSchedule, after: number, count: number, until = Infinity): number[] {
   const slots: number[] = [];
   while (slots.length < count) {
     const slot = nextSlot(schedule, slots.at(-1) ?? after);
-    if (slot === null) break;
+    if (slot === null || slot > until) break;
     slots.push(slot);
   }
   return slots;
