@@ -12,6 +12,8 @@ export default defineConfig({
   testDir: "e2e",
   testMatch: "*.spec.ts",
   workers: 1,
+  // A page has frozen once, beyond even a screenshot, and could not be made to again. A second try is listed as flaky.
+  retries: 1,
   forbidOnly: !!process.env.CI,
   reporter: "list",
   // Generous limits: they only catch a hang.
