@@ -50,6 +50,7 @@ describe("what 0.1.0 stored", () => {
   test("gets the verdicts of today's rules, with no answer voided, nobody paged and no edit undone", async () => {
     const place = await newPlace();
     await place.load(file);
+    writeFileSync(join(place.dataDir, "secret"), (await readHeader(file)).secret!);
     const upgradedAt = new Date();
     const server = await place.serve({ RESUMEGATE_RETENTION_DAYS: "0" });
     const listed = async () => {
