@@ -12,7 +12,7 @@ export default defineConfig({
   testDir: "e2e",
   testMatch: "*.spec.ts",
   workers: 1,
-  // A page has frozen once, beyond even a screenshot, and could not be made to again. A second try is listed as flaky.
+  // A frozen page fails a whole run. A test that needs its second try is listed as flaky.
   retries: 1,
   forbidOnly: !!process.env.CI,
   reporter: "list",

@@ -5,7 +5,7 @@ import { bestEffort, ifThere } from "@/lib/runner/durable-files";
 import { FedInput } from "./fed-input";
 import { fileStamp } from "./file-stamp";
 import { hasAdditions } from "./output-file";
-import type { KeptFile, KeptInput, KeptOutput, KeptStreams, Streams } from "./streams";
+import { isShared, type KeptFile, type KeptInput, type KeptOutput, type KeptStreams, type Streams } from "./streams";
 
 const BY_HAND = "order a manual resume and start the usual command with --period.";
 const SKIP_BYTES = 1024 * 1024;
@@ -72,10 +72,6 @@ export function reopenStreams(kept: KeptStreams, { reusesStages }: Reuse): Strea
     const { code } = error as NodeJS.ErrnoException;
     throw new Error(`A file of the command's input or output could not be opened again (${code}).`, { cause: error });
   }
-}
-
-function isShared({ output, errors }: KeptStreams): boolean {
-  return output.kind === "file" && errors.kind === "file" && output.path === errors.path;
 }
 
 function inputFault(input: KeptInput): string | null {

@@ -51,9 +51,13 @@ export function streamsSignature({ input, output, errors }: KeptStreams): string
   return JSON.stringify([read, ...written]);
 }
 
+export function isShared({ output, errors }: KeptStreams): boolean {
+  return output.kind === "file" && errors.kind === "file" && output.path === errors.path;
+}
+
 /** Whether a start's `>` has wiped what the start before it wrote there. A file that errors go to as well is a log. */
-export function hasEmptied({ output, errors }: KeptStreams, before: KeptStreams): boolean {
+export function hasEmptied(start: KeptStreams, before: KeptStreams): boolean {
+  const { output } = start;
   if (output.kind !== "file" || before.output.kind !== "file" || output.append || output.sizeBefore > 0) return false;
-  const isLog = errors.kind === "file" && errors.path === output.path;
-  return !isLog && before.output.path === output.path && before.output.sizeAfter > 0;
+  return !isShared(start) && before.output.path === output.path && before.output.sizeAfter > 0;
 }
