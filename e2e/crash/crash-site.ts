@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { startChat } from "@/examples/daily-report/chat/server.mjs";
@@ -6,6 +6,7 @@ import { makeFolders } from "@/examples/daily-report/folders.mjs";
 import { writeSales } from "@/examples/daily-report/sales.mjs";
 import { writeExampleConfig } from "@/lib/demo/example-config";
 import { loadConfig, type HostJob } from "@/lib/runner/load-config";
+import { removeFolder } from "../support/clean-up";
 import { RESUMEGATE_BIN, startNode } from "../support/example-process";
 import { startServer } from "../support/server";
 import type { Desk } from "./recover";
@@ -52,7 +53,7 @@ export async function openCrashSite(lanes: number) {
     async close() {
       await agent.stop();
       await Promise.all([server.stop(), chat.stop()]);
-      rmSync(folder, { recursive: true, force: true, maxRetries: 10 });
+      await removeFolder(folder);
     },
   };
 }

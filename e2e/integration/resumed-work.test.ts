@@ -2,6 +2,7 @@ import { execFileSync, spawn } from "node:child_process";
 import { mkdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import path from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { endProcess } from "../support/clean-up";
 import { proxyTo } from "../support/meddling-proxy";
 import { newStop, useServer } from "../support/stops";
 import { DAY, HOUR, UNTIL_GO, wrappingHost } from "../support/wrapping-host";
@@ -28,7 +29,7 @@ function startAgent(host: Host) {
     env: { HOME: host.home, ...host.address } as any,
     stdio: "ignore",
   });
-  onTestFinished(() => void agent.kill());
+  onTestFinished(() => endProcess(agent));
 }
 
 async function resume(host: Host, period: string, ...flags: string[]) {

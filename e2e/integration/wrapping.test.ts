@@ -1,20 +1,12 @@
 import { spawn } from "node:child_process";
 import { createHash, randomUUID } from "node:crypto";
 import { once } from "node:events";
-import {
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import { groupIsAlive } from "@/lib/runner/process-group";
+import { endProcess, removeFolder } from "../support/clean-up";
 import { onCall } from "../support/example-on-call";
 import { BIN } from "../support/server";
 import { useServer } from "../support/stops";
@@ -24,7 +16,7 @@ const STAGES = ["--stage=fetch:input", "--stage=save:save", "--stage=notify:exte
 const WAIT = "until [ -e go ]; do sleep 0.05; done";
 const server = useServer();
 const scratch = realpathSync(mkdtempSync(path.join(tmpdir(), "resumegate-wrap-")));
-afterAll(() => rmSync(scratch, { recursive: true, force: true }));
+afterAll(() => removeFolder(scratch));
 
 /** An empty folder on a host whose PATH has `resumegate`. */
 async function newHost(program = BIN) {
@@ -45,7 +37,7 @@ async function newHost(program = BIN) {
 
   function start(args: string[], { cwd = folder, more = {} } = {}) {
     const child = spawn(process.execPath, [program, ...args], { cwd, env: { ...env, ...more } as any });
-    onTestFinished(() => void child.kill());
+    onTestFinished(() => endProcess(child));
     const printed = { stdout: "", stderr: "" };
     for (const name of ["stdout", "stderr"] as const) child[name].on("data", (text) => (printed[name] += text));
     return { child, printed, ended: once(child, "close").then(([code, signal]) => ({ code, signal, ...printed })) };

@@ -8,6 +8,7 @@ import type { History, Site } from "@/lib/decision/testing/histories/history";
 import { FIRST_DAY, dateOf } from "@/lib/decision/testing/histories/play-days";
 import type { Tally } from "@/lib/decision/testing/histories/tally";
 import { until } from "../crash/until";
+import { removeFolder } from "../support/clean-up";
 import { type Meddler, startProxy } from "../support/proxy";
 import { BIN, type CallOptions, startServer } from "../support/server";
 import { startDestinationService } from "./destination-service";
@@ -178,7 +179,7 @@ export async function openRealSite(histories: History[], tally: Tally) {
       await Promise.all([...agents, ...[...jobs.values()].flatMap((job) => job.runners())].map((each) => each.kill()));
       await comeback?.catch(() => undefined);
       await server.stop();
-      if (!keepFiles) rmSync(folder, { recursive: true, force: true, maxRetries: 10 });
+      if (!keepFiles) await removeFolder(folder);
     },
   };
 }

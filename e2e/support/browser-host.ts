@@ -1,9 +1,10 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test as base } from "./browser";
+import { endProcess, removeFolder } from "./clean-up";
 import { BIN, type TestServer } from "./server";
 
 function jobHost(server: TestServer, token: string, home: string, children: ChildProcess[]) {
@@ -38,8 +39,7 @@ export const test = base.extend<{ newHost: (server: TestServer) => Promise<Retur
     const folder = mkdtempSync(join(tmpdir(), "resumegate-host-"));
     const children: ChildProcess[] = [];
     await provide(async (server) => jobHost(server, await server.jobToken(), mkdtempSync(join(folder, "h")), children));
-    const living = children.filter((child) => child.exitCode === null && child.signalCode === null);
-    await Promise.all(living.map((child) => child.kill() && once(child, "exit")));
-    rmSync(folder, { recursive: true, force: true });
+    await Promise.all(children.map((child) => endProcess(child)));
+    await removeFolder(folder);
   },
 });

@@ -1,8 +1,9 @@
-import { existsSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { onTestFinished } from "vitest";
 import { stringify } from "yaml";
+import { removeFolder } from "./clean-up";
 import { RESUMEGATE_BIN, startNode, type Started } from "./example-process";
 
 export interface JobHost {
@@ -24,7 +25,7 @@ export function jobHost(url: string, token: string): JobHost {
   const started: Started[] = [];
   onTestFinished(async () => {
     await Promise.all(started.map((command) => command.stop()));
-    rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+    await removeFolder(folder);
   });
 
   const host: JobHost = {

@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { onTestFinished } from "vitest";
+import { endProcess } from "./clean-up";
 import { onCall } from "./example-on-call";
 import type { TestServer } from "./server";
 import { shellHost } from "./shell-host";
@@ -28,7 +29,7 @@ export async function lineHost(server: TestServer) {
   /** Its input stays open until the test ends it. */
   function start(line: string, shell = "/bin/sh") {
     const child = spawn(shell, ["-c", line], { cwd: home, env: env as any });
-    onTestFinished(() => void child.kill());
+    onTestFinished(() => endProcess(child));
     child.stdin.on("error", () => undefined);
     const printed = { stdout: "", stderr: "" };
     for (const name of ["stdout", "stderr"] as const)

@@ -1,10 +1,10 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { randomBytes, randomUUID } from "node:crypto";
-import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { endProcess } from "./clean-up";
 import { createDatabase } from "./database";
 
 export const BIN = fileURLToPath(new URL("../../bin/resumegate.js", import.meta.url));
@@ -57,11 +57,7 @@ export async function startServer({ pages = false, env = {} as Record<string, st
     });
   }
 
-  async function kill(signal: NodeJS.Signals = "SIGKILL") {
-    if (child.exitCode !== null || child.signalCode !== null) return;
-    child.kill(signal);
-    await once(child, "exit");
-  }
+  const kill = (signal: NodeJS.Signals = "SIGKILL") => endProcess(child, signal);
 
   const url = await launch("0");
 

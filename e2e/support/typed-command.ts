@@ -1,12 +1,13 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { expect, onTestFinished } from "vitest";
+import { endProcess } from "./clean-up";
 import { RESUMEGATE_BIN } from "./example-process";
 
 /** The command line with someone at its keyboard. It sees only the variables that it is given. */
 export function typedCommand(args: string[], env: Record<string, string> = {}, cwd?: string) {
   const child = spawn(process.execPath, [RESUMEGATE_BIN, ...args], { cwd, env: env as NodeJS.ProcessEnv });
-  onTestFinished(() => void child.kill());
+  onTestFinished(() => endProcess(child));
   let output = "";
   for (const stream of [child.stdout, child.stderr]) stream.setEncoding("utf8").on("data", (text) => (output += text));
   // It may have ended before it read anything.
