@@ -37,6 +37,35 @@ export function readShellCall(words: string[]): ShellCall | null {
   return at < words.length && options.some((option) => /^-[a-z]*c/i.test(option)) ? { lineAt: at, options } : null;
 }
 
+export interface RepeatedCall {
+  commandAt: number;
+  /** The text that each input takes the place of. */
+  placeholder?: string;
+}
+
+const XARGS_SWITCH = /^(-[0rtx]+|--(null|no-run-if-empty|verbose|exit|(max-\w+|arg-file|delimiter)=.+))$/;
+const XARGS_SETTING = /^-[0rtx]*([adEILnPs])(.*)$/;
+
+/** Reads `xargs COMMAND` and `find -exec COMMAND`. Null also for an option that is not known here. */
+export function readRepeatedCall(words: string[]): RepeatedCall | null {
+  if (programOf(words) === "find") {
+    const commandAt = words.findIndex((word) => /^-exec(dir)?$/.test(word)) + 1;
+    return commandAt > 0 ? { commandAt, placeholder: "{}" } : null;
+  }
+  if (programOf(words) !== "xargs") return null;
+  let placeholder: string | undefined;
+  let at = 1;
+  for (; words[at]?.startsWith("-"); at++) {
+    const option = (words[at] ?? "").replace(/^(-i|--replace)$/, "-I{}").replace(/^--replace=/, "-I");
+    if (XARGS_SWITCH.test(option)) continue;
+    const [, letter, attached] = XARGS_SETTING.exec(option) ?? [];
+    if (!letter) return null;
+    const value = attached || words[++at];
+    if (letter === "I") placeholder = value;
+  }
+  return { commandAt: at, placeholder };
+}
+
 export interface FlockCall {
   /** The exit code that says that the lock is held. Null where flock waits for as long as it takes. */
   heldCode: number | null;

@@ -10,7 +10,7 @@ export type Role =
   | "tidying"
   /** It prepares the work or talks about it. Its failure counts only if the line depends on it. */
   | "minor"
-  /** Work in `$(…)` or `<(…)`, whose exit code the shell drops. */
+  /** Work in `$(…)`, backticks or `<(…)`, whose exit code the shell drops. */
   | "value"
   | "cd"
   | "test"
@@ -70,7 +70,7 @@ const ROLES: [Role, RegExp][] = [
 const SETTINGS_FILE = /env|profile|rc$|activate|conf|vars|[nr]vm/i;
 /** In `$(…)`, these only work out a value. */
 const ONLY_READS =
-  /^(cal|cat|cut|awk|sed|tr|wc|head|tail|ls|id|hostname|whoami|pwd|basename|dirname|stat|expr|grep|find|du|sort|uniq)$/;
+  /^(cal|cat|cut|awk|sed|tr|wc|head|tail|ls|id|hostname|whoami|pwd|basename|dirname|stat|expr|grep|find|du|sort|uniq|ps|lsof|fuser)$/;
 
 export const LOG_NAME = /(\b|_)(logs?|out|err|errors?|stderr)(\b|_)|^\/dev\/(null|stdout)$/i;
 
@@ -126,7 +126,8 @@ export function isWork(role: Role): boolean {
  * SIGPIPE, as most shells and as ksh give it. Before a reader that stops early, also the codes of curl and Python,
  * which catch that signal, and the 1 that comes of ksh's pipes being sockets.
  */
-export function cutOffCodes({ commands }: Pipeline, isKsh: boolean): number[] {
+export function cutOffCodes({ commands }: Pipeline, shell: string): number[] {
+  const isKsh = programOf([shell]).startsWith("ksh");
   const stopsEarly = (words: string[]): boolean =>
     programOf(words) === "head" || (GREP.test(programOf(words)) && words.some((word) => /^-[a-zA-Z]*[qm]/.test(word)));
   const isCutShort = commands.slice(1).flatMap(commandsIn).map(wordsOf).some(stopsEarly);

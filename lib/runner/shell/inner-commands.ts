@@ -1,6 +1,6 @@
-import { behindLauncher, readFlockCall, readShellCall } from "@/lib/shell/launchers";
+import { behindLauncher, readFlockCall, readRepeatedCall, readShellCall } from "@/lib/shell/launchers";
 import { type Step, roleOfProgram } from "@/lib/shell/steps";
-import { POSIX_SHELL, programOf } from "@/lib/shell/syntax";
+import { POSIX_SHELL, commandsOf, programOf } from "@/lib/shell/syntax";
 import { type Line, type LineWatch, dialectOf } from "./line-watch";
 
 /** Any other option could make the shell print our code, or refuse it. */
@@ -45,6 +45,18 @@ export function watchInnerCommands(words: CommandWords, step: Step, around: Surr
   const call = readShellCall(own);
   if (call) return watchLine(from + call.lineAt, own[0] ?? "", call.options, step);
 
+  // Only a text that is a line as it is typed, and that does not ask how the command before it ended.
+  if (line && step.program === "eval" && own.length === 2 && /^(?!.*\$\{?[?_])[^$`].*[|;]/s.test(own[1] ?? ""))
+    return watchLine(from + 1, line.shell, line.isTraced ? ["-x"] : [], step);
+
+  const repeated = readRepeatedCall(own);
+  // Elsewhere, xargs cuts an argument with a placeholder at 255 bytes.
+  if (repeated && process.platform === "linux" && readShellCall(own.slice(repeated.commandAt))) {
+    // Its exit code goes to xargs or find, and is judged as theirs.
+    const each = watch.addStep("work", null, { isHandled: true, isIgnored: step.isIgnored });
+    return watchInnerCommands(words, each, keeping(repeated.placeholder, around), from + repeated.commandAt);
+  }
+
   const flock = readFlockCall(own);
   if (!flock) return;
   const lock = own[flock.lockAt] ?? "";
@@ -69,6 +81,21 @@ export function watchInnerCommands(words: CommandWords, step: Step, around: Surr
   else if (job !== step) words.insert(at, signAndRun(sign, own[0] ?? "", line));
   if (flock.isLine) watchLine(at, flockShell, [], job);
   else watchInnerCommands(words, job, around, at);
+}
+
+/** An input must go to the same places as before, and must not be a command, which could be a list of several. */
+function keeping(placeholder: string | undefined, around: Surroundings): Surroundings {
+  if (!placeholder) return around;
+  const count = (text: string): number => text.split(placeholder).length;
+  return {
+    ...around,
+    rewriteLine(line, within): string | null {
+      if (/[$`]/.test(placeholder) || commandsOf(line.source).some(([name]) => name?.includes(placeholder)))
+        return null;
+      const rewritten = around.rewriteLine(line, within);
+      return rewritten !== null && count(rewritten) === count(line.source) ? rewritten : null;
+    },
+  };
 }
 
 /**

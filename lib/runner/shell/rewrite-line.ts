@@ -1,4 +1,13 @@
-import type { AndOr, Command, CommandNode, CompoundList, PipelineNode, Statement, SyntaxNode } from "unbash";
+import type {
+  AndOr,
+  Command,
+  CommandNode,
+  CompoundList,
+  Function as ShellFunction,
+  PipelineNode,
+  Statement,
+  SyntaxNode,
+} from "unbash";
 import { type Step, type Use, cutOffCodes, isDateTest, isFilter, isWork, roleOf } from "@/lib/shell/steps";
 import { type Replacement, commandsIn, parseExactly, programOf, replaceIn, wordsOf } from "@/lib/shell/syntax";
 import { watchInnerCommands } from "./inner-commands";
@@ -11,6 +20,8 @@ import { isWatchable } from "./watchable";
 
 /** Any command of ours would overwrite it. */
 const PIPESTATUS = /pipestatus/i;
+/** A function that is printed or exported would take our code to a shell that lacks the rest of it. */
+const SHOWS_FUNCTIONS = /\b((export|declare|typeset)\s+-\w*f|set\s+-\w*a|allexport|type\s|command\s+-V|functions\b)/;
 
 interface Place {
   within: Step;
@@ -125,7 +136,7 @@ class Rewriter {
     this.watch.isWorthwhile = true;
     const isGuard = isDateTest(node) && (use.isNeeded || use.isHandled);
     const whole = this.watch.addStep(isGuard ? "test" : "group", place.within, use);
-    whole.cutOffCodes = cutOffCodes(node, /^ksh/.test(programOf([this.line.shell])));
+    whole.cutOffCodes = cutOffCodes(node, this.line.shell);
     const members = (isGuard ? [] : node.commands).map((member, at) => {
       const pos = at === 0 ? start : member.pos;
       const text =
@@ -152,7 +163,8 @@ class Rewriter {
   private command(node: CommandNode, place: Place, endsPipeline = false): string {
     const { watch, line } = this;
     const range = { pos: place.pos ?? node.pos, end: node.end };
-    if (node.type === "Function" || node.type === "Coproc") return this.textOf(range);
+    if (node.type === "Coproc") return this.textOf(range);
+    if (node.type === "Function") return replaceIn(line.source, range, this.functionBody(node.body));
     const role = node.type === "Command" ? roleOf(node) : roleOfCompound(node);
     // A loop of built-in commands can turn a million times.
     if (role === "minor" && place.isInLoop) return this.textOf(range);
@@ -171,6 +183,13 @@ class Rewriter {
     // `aside` passes the exit code on, so the same operator leads from it to the command.
     if (place.lastAfter && node.type === "Command" && role !== "test") return `${before} ${place.lastAfter} ${text}`;
     return `{ ${before}; ${text}; ${aside([watch.trace.ended(step)])}; }`;
+  }
+
+  /** Its last exit code is judged where it is called, which may be in a loop. */
+  private functionBody(body: ShellFunction["body"]): Replacement[] {
+    if (body.type === "CompoundList" || SHOWS_FUNCTIONS.test(this.line.source)) return [];
+    const use = { isHandled: true };
+    return this.inside(body, { within: this.watch.addStep("group", null, use), use, isInLoop: true });
   }
 
   private simple(node: Command, step: Step, changes: Changes, endsPipeline: boolean): void {

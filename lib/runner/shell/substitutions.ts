@@ -1,13 +1,17 @@
-import { type CommandNode, type SyntaxNode, forEachChild } from "unbash";
-import { type Step, workIn } from "@/lib/shell/steps";
+import { type CommandNode, type ParsedScript, type Pipeline, type SyntaxNode, forEachChild } from "unbash";
+import { type Step, cutOffCodes, workIn } from "@/lib/shell/steps";
+import { type Replacement, replaceIn } from "@/lib/shell/syntax";
 import type { Changes, Line, LineWatch } from "./line-watch";
 import { aside } from "./trace";
 
-const OPENING = /^[$<]\((?!\()/;
+type Substitution = Extract<SyntaxNode, { type: "CommandExpansion" | "ProcessSubstitution" }>;
 
-function outermostIn(node: SyntaxNode): SyntaxNode[] {
+/** Backticks are written as `$(…)`, whose end a comment or a here-document would swallow. */
+const WATCHABLE = /^[$<]\((?!\()|^`(?!#|.*([\s;]#|\n))/s;
+
+function outermostIn(node: SyntaxNode): Substitution[] {
   if (node.type === "CommandExpansion" || node.type === "ProcessSubstitution") return [node];
-  const found: SyntaxNode[] = [];
+  const found: Substitution[] = [];
   forEachChild(node, (child) => void found.push(...outermostIn(child)));
   return found;
 }
@@ -15,11 +19,12 @@ function outermostIn(node: SyntaxNode): SyntaxNode[] {
 function wordsThatAreUsed(node: CommandNode): readonly SyntaxNode[] {
   if (node.type === "Redirected") return wordsThatAreUsed(node.command);
   if (node.type === "For") return node.wordlist ?? [];
-  if (node.type === "Command") return [...node.args, ...node.redirects.filter(({ type }) => type === "Redirect")];
+  if (node.type === "Case") return [node.word];
+  if (node.type === "Command") return [...node.prefix, ...node.suffix].filter(({ type }) => type !== "HereDoc");
   return node.type === "TestCommand" ? [node] : [];
 }
 
-/** The shell goes on with an empty value where `for db in $(list)` fails, so each such command notes its own end. */
+/** The shell goes on with an empty value where `for db in $(list | sort)` fails, so such work notes its own end. */
 export function watchSubstitutions(
   node: CommandNode,
   step: Step,
@@ -27,15 +32,80 @@ export function watchSubstitutions(
   watch: LineWatch,
   changes: Changes,
 ): void {
-  if (line.isTraced || step.isIgnored) return;
-  for (const part of wordsThatAreUsed(node).flatMap(outermostIn)) {
-    const program = workIn(part);
-    const isMoved = changes.replacements.some(({ pos, end }) => pos <= part.pos && part.pos < end);
-    if (!program || isMoved || !OPENING.test(line.source.slice(part.pos, part.end))) continue;
-    // In a test, 1 may be the answer.
-    const value = watch.addStep("value", null, { program, failsFrom: step.role === "test" ? 2 : 1 });
-    const text = ` ${aside([watch.trace.began(value), watch.trace.endedOnExit(value)])}; `;
-    changes.replacements.push({ pos: part.pos + 2, end: part.pos + 2, text });
-    watch.isWorthwhile = true;
+  // The `|| exit 0` behind a test is for its answer, and not for the failure to get one.
+  if (line.isTraced || (step.isIgnored && step.role !== "test")) return;
+  const isMoved = (part: Substitution): boolean =>
+    changes.replacements.some(({ pos, end }) => pos <= part.pos && part.pos < end);
+  const parts = wordsThatAreUsed(node).flatMap(outermostIn);
+  // `name=$(job)` ends with the job's exit code, which the line may handle.
+  const passedOn = node.type === "Command" && !node.name ? parts.at(-1) : undefined;
+  // In a test, 1 may be the answer.
+  const values = new ValueWatch(line, watch, step.role === "test" || node.type === "Case" ? 2 : 1);
+  for (const part of parts.filter((each) => !isMoved(each)))
+    changes.replacements.push(...values.substitution(part, line.source, part === passedOn ? step : undefined));
+}
+
+class ValueWatch {
+  constructor(
+    private readonly line: Line,
+    private readonly watch: LineWatch,
+    private readonly failsFrom: number,
+  ) {}
+
+  /** `assignment` is the step that ends with this substitution's exit code. */
+  substitution(part: Substitution, outer: string, assignment?: Step): Replacement[] {
+    const { pos, end, script } = part;
+    if (!script || !workIn(part) || !WATCHABLE.test(outer.slice(pos, end))) return [];
+    // Backticks with escapes in them have a source of their own.
+    const source = script.source ?? outer;
+    const opening = outer[pos] === "`" ? 1 : 2;
+    const range = script.source ? { pos: 0, end: source.length } : { pos: pos + opening, end: end - 1 };
+    const hidden = this.hiddenIn(script, source, assignment);
+    if (assignment && hidden.length === 0) return [];
+    const note = assignment ? "" : this.notesOwnEnd(part);
+    return [{ pos, end, text: `${outer[pos] === "<" ? "<" : "$"}( ${note}${replaceIn(source, range, hidden)})` }];
+  }
+
+  /** The work whose failure does not reach the script's exit code. With `||` or `$?` the script has a way of its own. */
+  private hiddenIn({ commands: statements }: ParsedScript, source: string, assignment?: Step): Replacement[] {
+    const { trace } = this.watch;
+    return statements.flatMap(({ command, background }, at) => {
+      if (background || (command.type === "AndOr" && command.operators.includes("||"))) return [];
+      const inner = (command.type === "AndOr" ? command.commands : [command]).flatMap((each) =>
+        each.type === "Pipeline" ? this.pipeline(each, source, assignment) : this.nested(each, source),
+      );
+      const next = statements[at + 1];
+      if (!next || !workIn(command) || /\$\?/.test(source.slice(next.pos, next.end))) return inner;
+      const text = `${replaceIn(source, command, inner)}; ${aside([trace.ended(this.addValue(command))])}`;
+      return { pos: command.pos, end: command.end, text };
+    });
+  }
+
+  private pipeline(node: Pipeline, source: string, assignment?: Step): Replacement[] {
+    if (node.prefixes.length > 0 || /pipestatus/i.test(this.line.source)) return [];
+    const whole = assignment ?? this.watch.addStep("value", null);
+    whole.cutOffCodes = [...(whole.cutOffCodes ?? []), ...cutOffCodes(node, this.line.shell)];
+    return node.commands.flatMap((member) => {
+      const inner = this.nested(member, source);
+      if (member === node.commands.at(-1) || !workIn(member)) return inner;
+      const text = `( ${this.notesOwnEnd(member, whole)}( ${replaceIn(source, member, inner)} ) )`;
+      return { pos: member.pos, end: member.end, text };
+    });
+  }
+
+  private nested(node: CommandNode, source: string): Replacement[] {
+    if (node.type === "Command" && !node.name) return [];
+    return wordsThatAreUsed(node)
+      .flatMap(outermostIn)
+      .flatMap((part) => this.substitution(part, source));
+  }
+
+  private notesOwnEnd(node: SyntaxNode, pipeline?: Step): string {
+    return `${aside([this.watch.trace.endedOnExit(this.addValue(node, pipeline))])}; `;
+  }
+
+  private addValue(node: SyntaxNode, pipeline?: Step): Step {
+    this.watch.isWorthwhile = true;
+    return this.watch.addStep("value", null, { program: workIn(node), failsFrom: this.failsFrom, feeds: pipeline?.id });
   }
 }
