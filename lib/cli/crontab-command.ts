@@ -1,7 +1,6 @@
 import type { Command } from "commander";
 import type { CrontabFlags } from "./crontab";
-
-const collect = (text: string, earlier: string[] = []): string[] => [...earlier, text];
+import { collect } from "./program";
 
 export function addCrontabCommand(program: Command): void {
   program

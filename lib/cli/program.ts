@@ -7,6 +7,11 @@ export function newProgram(): Command {
   return new Command("resumegate").description("Takes a stopped scheduled job to done, exactly once.");
 }
 
+/** For an option that may be repeated. */
+export function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
 export function startProgram(program: Command): void {
   program.parseAsync().catch((error: unknown) => {
     say(causeOf(error));

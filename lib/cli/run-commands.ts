@@ -2,6 +2,7 @@ import { InvalidArgumentError, Option, type Command } from "commander";
 import type { WrapFlags } from "@/lib/runner/wrap/wrap-flags";
 import type { AgentFlags } from "./agent";
 import type { ResumeFlags } from "./resume";
+import { collect } from "./program";
 
 type RunFlags = Partial<WrapFlags> & { config?: string };
 
@@ -87,10 +88,6 @@ function configOption(): Option {
 function toSeconds(text: string): number {
   if (/^\d+$/.test(text) && Number(text) <= 86_400) return Number(text);
   throw new InvalidArgumentError("Give a whole number of seconds, from 0 to 86400.");
-}
-
-function collect(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value];
 }
 
 /** Without them, an option meant for the command could be taken for one of ours. */

@@ -4,6 +4,7 @@ import type { ApplyFlags } from "./apply";
 import { addCrontabCommand } from "./crontab-command";
 import type { NotepadFlags } from "./notepad";
 import type { OnceFlags } from "./once";
+import { collect } from "./program";
 
 export function addToolCommands(program: Command): void {
   addSetUpCommands(program);
@@ -17,10 +18,6 @@ export function addToolCommands(program: Command): void {
     .action(async (job: string, flags: { period?: string }) => {
       process.exitCode = await (await import("./decide")).decide(job, flags);
     });
-}
-
-function collect(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value];
 }
 
 function addSetUpCommands(program: Command): void {
