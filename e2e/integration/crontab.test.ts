@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { shellHost } from "../support/shell-host";
 import { useServer } from "../support/stops";
 
-const server = useServer();
+const server = useServer({ env: { RESUMEGATE_TRUSTED_PROXIES: "127.0.0.1" } });
 const send = (crontab: string, more = {}, token?: string) =>
   server.api("POST", "/crontabs", { body: { crontab, timeZone: "UTC", ...more }, token });
 const job = (name: string) => server.api("GET", `/jobs/${encodeURIComponent(name)}`);
@@ -105,6 +105,14 @@ test("the same line on two hosts makes two jobs, unless a person says that they 
   expect(await jobOn(three, "--same-jobs")).toBe("rotate");
   const pasted = await send("@daily /srv/rotate", { sameJobs: false });
   expect([namesIn(pasted), pasted.json.notes]).toMatchObject([["rotate-3 new"], [{ code: "otherHost" }]]);
+});
+
+test("calls that name no host are told apart by their address", async () => {
+  const body = { crontab: "@daily /srv/vacuum", timeZone: "UTC" };
+  const from = async (address: string) =>
+    namesIn(await server.api("POST", "/crontabs", { body, headers: { "x-forwarded-for": address } }))[0];
+  const found = [await from("192.0.2.1"), await from("192.0.2.2"), await from("192.0.2.1")];
+  expect(found).toEqual(["vacuum new", "vacuum-2 new", "vacuum known"]);
 });
 
 test("a person marks new jobs as safe to run again while importing them", async () => {

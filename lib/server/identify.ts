@@ -1,7 +1,10 @@
 import type { IncomingMessage } from "node:http";
 import { type Actor, requireRole } from "@/lib/access/actor";
 import { actorFromToken, personFromHeaders } from "@/lib/access/authenticate";
+import { clientAddress } from "@/lib/access/client-address";
+import { accessSettings } from "@/lib/access/settings";
 import { Problem } from "@/lib/errors";
+import { log } from "@/lib/log";
 import type { RouteSpec } from "./route";
 import { wallFromCookie } from "./wall-cookie";
 
@@ -19,6 +22,18 @@ export async function identify(request: IncomingMessage): Promise<Actor | null> 
   const token = bearerToken(request);
   if (token !== undefined) return actorFromToken(token);
   return request.headers.cookie ? personFromHeaders(sessionHeaders(request)) : null;
+}
+
+let warnedOfProxy = false;
+
+export function addressOf({ socket, headers }: IncomingMessage): string {
+  const forwardedFor = String(headers["x-forwarded-for"] ?? "");
+  const { trustedProxies } = accessSettings();
+  if (forwardedFor && trustedProxies.rules.length === 0 && !warnedOfProxy) {
+    warnedOfProxy = true;
+    log.warn("A request came through a proxy. Set RESUMEGATE_TRUSTED_PROXIES, or everyone counts as one address.");
+  }
+  return clientAddress(socket.remoteAddress ?? "", forwardedFor, trustedProxies);
 }
 
 /** A browser sends its cookie whichever site asks it to, but always says which site that was. */

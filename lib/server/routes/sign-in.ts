@@ -1,30 +1,15 @@
 import { z } from "zod";
-import { clientAddress } from "@/lib/access/client-address";
 import { acceptInput, acceptInvitation, emailAddress } from "@/lib/access/invitations";
 import { sameSitePath } from "@/lib/access/same-site-path";
 import { type SingleSignOn, sessions } from "@/lib/access/sessions";
-import { accessSettings } from "@/lib/access/settings";
 import { limitLink, limitPassword, limitSignOn } from "@/lib/access/sign-in-limits";
 import { CALLBACK_PATH } from "@/lib/access/single-sign-on";
 import { Problem } from "@/lib/errors";
-import { log } from "@/lib/log";
-import { sessionHeaders } from "@/lib/server/identify";
+import { addressOf, sessionHeaders } from "@/lib/server/identify";
 import { type Call, type Route, get, post, remove } from "@/lib/server/route";
 
 const signInInput = z.object({ email: emailAddress, password: z.string().max(128) });
 const signOnInput = z.object({ next: z.string().max(8000).optional() });
-
-let warnedOfProxy = false;
-
-function addressOf({ request: { socket, headers } }: Call): string {
-  const forwardedFor = String(headers["x-forwarded-for"] ?? "");
-  const { trustedProxies } = accessSettings();
-  if (forwardedFor && trustedProxies.rules.length === 0 && !warnedOfProxy) {
-    warnedOfProxy = true;
-    log.warn("A sign-in came through a proxy. Set RESUMEGATE_TRUSTED_PROXIES, or everyone counts as one address.");
-  }
-  return clientAddress(socket.remoteAddress ?? "", forwardedFor, trustedProxies);
-}
 
 async function signIn({ request, response }: Call, email: string, password: string): Promise<{ email: string }> {
   response.setHeader("set-cookie", await sessions().signIn(email, password, sessionHeaders(request)));
@@ -40,7 +25,7 @@ function singleSignOn(): SingleSignOn {
 export const signInRoutes: Route[] = [
   post("/api/v1/session", { summary: "Sign in", who: "public", body: signInInput }, (call) => {
     const { email, password } = call.body;
-    return limitPassword({ email, address: addressOf(call) }, call.now, () => signIn(call, email, password));
+    return limitPassword({ email, address: addressOf(call.request) }, call.now, () => signIn(call, email, password));
   }),
   remove("/api/v1/session", { summary: "Sign out", who: "public" }, async ({ request, response }) => {
     response.setHeader("set-cookie", await sessions().signOut(sessionHeaders(request)));
@@ -49,7 +34,7 @@ export const signInRoutes: Route[] = [
     "/api/v1/invitations/accept",
     { summary: "Use a set-up or invitation link, and sign in", who: "public", body: acceptInput },
     async (call) => {
-      const email = await limitLink(addressOf(call), call.now, () => acceptInvitation(call.body, call.now));
+      const email = await limitLink(addressOf(call.request), call.now, () => acceptInvitation(call.body, call.now));
       return signIn(call, email, call.body.password);
     },
   ),
@@ -58,7 +43,7 @@ export const signInRoutes: Route[] = [
     { summary: "Begin single sign-on, and get the provider's address", who: "public", body: signOnInput },
     async (call) => {
       const signOn = singleSignOn();
-      await limitSignOn(addressOf(call), call.now);
+      await limitSignOn(addressOf(call.request), call.now);
       const { url, cookies } = await signOn.start(sameSitePath(call.body.next), sessionHeaders(call.request));
       call.response.setHeader("set-cookie", cookies);
       return { url };

@@ -33,7 +33,7 @@ export const crontabInput = z.strictObject({
   dryRun: z.boolean().optional(),
 });
 
-type Input = z.infer<typeof crontabInput>;
+type Input = z.infer<typeof crontabInput> & { address: string };
 
 /** A line's mark is in the entry that defined its job, where no later change to the job can lose it. */
 async function readExisting(): Promise<Existing> {
@@ -77,7 +77,7 @@ async function createJobs(tx: Tx, actor: Actor, lines: Named[], input: Input, no
     const definition = safeToRunAgain(definitionOf(line, now), ground);
     if (ground) await attribute(tx, job, ["catchUp"], "person");
     await applyDefinition(tx, job, definition, now);
-    const detail = { crontabLine: line.mark, crontabHost: input.host && keyedDigest(input.host), definition };
+    const detail = { crontabLine: line.mark, crontabHost: keyedDigest(input.host ?? input.address), definition };
     await audit(tx, { actor, action: "job.defined", at: now, job: job.name, detail });
   }
 }

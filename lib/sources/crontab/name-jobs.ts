@@ -9,6 +9,8 @@ export interface Naming {
   prefix?: string;
   /** Tells one host's lines from the same lines on another. */
   host?: string;
+  /** The caller's, which stands for a host that is not named. */
+  address?: string;
   /** A person's word on lines that were imported before: these are the same jobs, or they are not. */
   sameJobs?: boolean;
   /** A person's names, by line number. */
@@ -41,9 +43,13 @@ function marksOf(entries: Entry[], prefix: string, { markOf }: Existing): string
 }
 
 /** Two hosts that shared a job by mistake would each run only the starts that the other missed. */
-function knownJob(mark: string, { host, sameJobs }: Naming, { imported, markOf }: Existing): string | undefined {
+function knownJob(
+  mark: string,
+  { host, address = "", sameJobs }: Naming,
+  { imported, markOf }: Existing,
+): string | undefined {
   const earlier = sameJobs === false ? [] : (imported.get(mark) ?? []);
-  const own = earlier.findLast(({ hostMark }) => hostMark === (host && markOf(host)));
+  const own = earlier.findLast(({ hostMark }) => (hostMark ? hostMark === markOf(host ?? address) : !host));
   return (own ?? (sameJobs ? earlier[0] : undefined))?.job;
 }
 
