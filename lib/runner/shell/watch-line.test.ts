@@ -294,7 +294,6 @@ describe.each(["/bin/sh", "/bin/bash"])("%s does the same, watched or not", (she
     "[[ 1 = 2 || a = a ]] && job",
     "ulimit -f 0; echo a; echo b",
     "set -v; job | cat",
-    'echo "`job | sed "s/d/\\"/"`" `job # why` `job | sed s/\\\\\\\\/x/` "$(job | cat # why\n)"',
     'echo "$(stamp | cat <<E\n$DB\nE\n)" $( (job; job) | cat) "$(set -e; bad; job)"',
     "f() { job | cat; echo $# $1; bad; return; }; f a b; echo $?; type f",
     "f() { echo $?; job | cat; }; trap f EXIT; bad",
@@ -305,6 +304,15 @@ describe.each(["/bin/sh", "/bin/bash"])("%s does the same, watched or not", (she
     "echo 日本語🙂 | cat; echo é >> é.log 2>&1",
   ])("%j", async (line) => {
     await workplace().compare([shell, "-c", line]);
+  });
+
+  test.each([
+    'echo "`job | sed "s/d/ x /"`" "`job | sed \\"s/d/ x /\\"`"',
+    "echo `job | sed 's/d/\\\\\\\\/'` `job | sed s/d/\\$DB/`",
+    'echo `job | sed s/d/\\"/` `job \\`job | cat\\` | cat`',
+    'echo `job # why` "$(job | cat # why\n)"',
+  ])("backticks and comments in %j", async (line) => {
+    expect((await workplace().compare([shell, "-c", line])).isWatched).toBe(true);
   });
 
   test("lines that are put together at random", async () => {
