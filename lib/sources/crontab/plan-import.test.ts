@@ -27,6 +27,8 @@ test.each([
   ["curl https://example.com/ping/hunter", "curl"],
   ["python3 -c 'login(\"hunter\")'", "python3"],
   ["/bin/bash -l -c 'cd /srv/shop && bundle exec rake prices:refresh --silent'", "rake-prices-refresh"],
+  ["echo shop | xargs -I{} sh -c 'pg_dump {} | gzip > {}.gz'", "pg-dump"],
+  ["echo starting; /srv/report.sh", "report"],
   ["bash --login -eo pipefail -c 'pg_dump shop | gzip > f'", "pg-dump"],
   ["sh -e /srv/tidy.sh", "tidy"],
   ['[ "$(date -d tomorrow +\\%d)" -eq 1 ] && /srv/close-month', "close-month"],

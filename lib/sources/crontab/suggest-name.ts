@@ -1,10 +1,12 @@
 import { maskSecrets } from "@/lib/records/mask-secrets";
-import { behindLauncher, readFlockCall, readShellCall } from "@/lib/shell/launchers";
+import { behindLauncher, readFlockCall, readRepeatedCall, readShellCall } from "@/lib/shell/launchers";
 import { commandsOf } from "@/lib/shell/syntax";
 
 /** They prepare or guard the work, and are not it. */
 const PRELUDE =
   /^(cd|\.|source|export|set|umask|ulimit|test|\[\[?|sleep|true|:|command|mkdir|date|n?cal|e?grep|exit|if|for)$/;
+/** They announce or feed the work, where the line has any other. */
+const FEEDER = /^(echo|printf|cat|ls|seq)$/;
 /** They run the command that follows their own options. */
 const LAUNCHER = /^(env|exec|nice|ionice|nohup|setsid|time|timeout|flock|chronic|sudo|run-one)$/;
 /** Their first argument says more than their own name. */
@@ -41,6 +43,8 @@ function nameParts(words: string[]): string[] {
   const lineAt = flock?.isLine ? flock.commandAt : readShellCall(words)?.lineAt;
   if (lineAt) return partsOfLine(words[lineAt] ?? "");
   if (flock) return nameParts(words.slice(flock.commandAt ?? words.length));
+  const repeated = program === "xargs" && readRepeatedCall(words);
+  if (repeated) return nameParts(words.slice(repeated.commandAt));
   if (LAUNCHER.test(program)) return nameParts(words.slice(behindLauncher(words) ?? behindOptions(words)));
   const argument = words.slice(/^(-[mfqulex]+|-jar|--report|--login|run)$/.test(next) ? 2 : 1);
   const isPlain = /^[\p{L}\p{N}_./~$:{}][\p{L}\p{N}_./~$:{} -]*$/u.test(argument[0] ?? "");
@@ -49,8 +53,10 @@ function nameParts(words: string[]): string[] {
 }
 
 function partsOfLine(command: string): string[] {
-  const named = commandsOf(command).map(nameParts);
-  return named.find((parts) => parts.length > 0) ?? [];
+  const named = commandsOf(command)
+    .map(nameParts)
+    .filter((parts) => parts.length > 0);
+  return named.find(([program = ""]) => !FEEDER.test(program)) ?? named[0] ?? [];
 }
 
 /** A name is stored and shown, so it is made of programs, scripts and tasks only: any other argument may be a secret. */
