@@ -2,6 +2,7 @@ import { behindLauncher, readFlockCall, readRepeatedCall, readShellCall } from "
 import { type Step, roleOfProgram } from "@/lib/shell/steps";
 import { POSIX_SHELL, commandsOf, programOf } from "@/lib/shell/syntax";
 import { type Line, type LineWatch, dialectOf } from "./line-watch";
+import { OF_LAST_COMMAND } from "./trace";
 
 /** Any other option could make the shell print our code, or refuse it. */
 const HARMLESS_OPTION =
@@ -45,9 +46,7 @@ export function watchInnerCommands(words: CommandWords, step: Step, around: Surr
   const call = readShellCall(own);
   if (call) return watchLine(from + call.lineAt, own[0] ?? "", call.options, step);
 
-  // Only a text that is a line as it is typed, and that does not ask how the command before it ended.
-  if (line && step.program === "eval" && own.length === 2 && /^(?!.*\$\{?[?_])[^$`].*[|;]/s.test(own[1] ?? ""))
-    return watchLine(from + 1, line.shell, line.isTraced ? ["-x"] : [], step);
+  if (line && evaluatesLine(own)) return watchLine(from + 1, line.shell, line.isTraced ? ["-x"] : [], step);
 
   const repeated = readRepeatedCall(own);
   // Elsewhere, xargs cuts an argument with a placeholder at 255 bytes.
@@ -81,6 +80,12 @@ export function watchInnerCommands(words: CommandWords, step: Step, around: Surr
   else if (job !== step) words.insert(at, signAndRun(sign, own[0] ?? "", line));
   if (flock.isLine) watchLine(at, flockShell, [], job);
   else watchInnerCommands(words, job, around, at);
+}
+
+/** An `eval` of several commands that are typed out, and that do not ask about the command before them. */
+function evaluatesLine(words: string[]): boolean {
+  const text = words[1] ?? "";
+  return programOf(words) === "eval" && words.length === 2 && /^[^$`].*[|;]/s.test(text) && !OF_LAST_COMMAND.test(text);
 }
 
 /** An input must go to the same places as before, and must not be a command, which could be a list of several. */

@@ -2,6 +2,7 @@ import type { Command, DoubleQuotedChild, Word, WordPart } from "unbash";
 import { quote, wordsOf } from "@/lib/shell/syntax";
 import type { CommandWords } from "./inner-commands";
 import type { Changes, Line, LineWatch } from "./line-watch";
+import { OF_LAST_COMMAND } from "./trace";
 
 /** A value made of these alone cannot change how the inner line is parsed. */
 const HARMLESS_VALUE = "A-Za-z0-9_./:@+,%-";
@@ -46,7 +47,7 @@ function rewriteWord(
   const textOf = (part: WordPart | DoubleQuotedChild, isQuoted: boolean): string | null => {
     if (part.type === "Literal" || part.type === "SingleQuoted") return part.value;
     if (part.type === "DoubleQuoted") return joined(part.parts.map((each) => textOf(each, true)));
-    const canMove = VARIABLE.test(part.text) || (part.type === "CommandExpansion" && !/\$\{?[?_]/.test(part.text));
+    const canMove = VARIABLE.test(part.text) || (part.type === "CommandExpansion" && !OF_LAST_COMMAND.test(part.text));
     if (!isQuoted || !canMove || line.isTraced) return null;
     const name = watch.newVariable();
     values.set(name, part.text);

@@ -2,6 +2,7 @@ import type { Command, Redirect, Redirected, Word } from "unbash";
 import { LOG_NAME } from "@/lib/shell/steps";
 import { type Replacement, commandsIn, nodesIn, quote, replaceIn, wordsOf } from "@/lib/shell/syntax";
 import type { Changes, Line, LineWatch } from "./line-watch";
+import { OF_LAST_COMMAND } from "./trace";
 
 const DATA_NAME = /\.(sql|dump|dmp|bak|csv|tsv|json|jsonl|ndjson|xml|ldif|rdb|tar|tgz|gz|bz2|xz|zst|zip|gpg)$/i;
 const PRINTS_DATA = /(^|\/)(\w*[_-]?dump(all|data)?(\.\w+)?|mongoexport|slapcat|tar|gzip|zcat|bzip2|xz|zstd|gpg)$/;
@@ -61,7 +62,7 @@ function noteLog({ target, operator }: ToFile, line: Line, watch: LineWatch, cha
   const word = replaceIn(line.source, target, uses);
 
   const runsMore = /\$\(|`/.test(word) || nodesIn(target).some(({ type }) => type === "ProcessSubstitution");
-  const cannotMove = substitutions.length > 0 && (line.isTraced || /\$\{?[?_]/.test(target.text));
+  const cannotMove = substitutions.length > 0 && (line.isTraced || OF_LAST_COMMAND.test(target.text));
   if (runsMore || cannotMove) return;
   changes.moved.push(...replacements.map(({ name, code }) => `${name}=${code}`));
   changes.replacements.push(...uses);

@@ -15,11 +15,9 @@ import type { Changes, Line, LineWatch } from "./line-watch";
 import { wordsInLine } from "./line-words";
 import { watchRedirections } from "./redirections";
 import { watchSubstitutions } from "./substitutions";
-import { aside } from "./trace";
+import { PIPESTATUS, aside } from "./trace";
 import { isWatchable } from "./watchable";
 
-/** Any command of ours would overwrite it. */
-const PIPESTATUS = /pipestatus/i;
 /** A function that is printed or exported would take our code to a shell that lacks the rest of it. */
 const SHOWS_FUNCTIONS = /\b((export|declare|typeset)\s+-\w*f|set\s+-\w*a|allexport|type\s|command\s+-V|functions\b)/;
 
@@ -163,7 +161,6 @@ class Rewriter {
   private command(node: CommandNode, place: Place, endsPipeline = false): string {
     const { watch, line } = this;
     const range = { pos: place.pos ?? node.pos, end: node.end };
-    if (node.type === "Coproc") return this.textOf(range);
     if (node.type === "Function") return replaceIn(line.source, range, this.functionBody(node.body));
     const role = node.type === "Command" ? roleOf(node) : roleOfCompound(node);
     // A loop of built-in commands can turn a million times.

@@ -2,7 +2,7 @@ import { type CommandNode, type ParsedScript, type Pipeline, type SyntaxNode, fo
 import { type Step, cutOffCodes, workIn } from "@/lib/shell/steps";
 import { type Replacement, replaceIn } from "@/lib/shell/syntax";
 import type { Changes, Line, LineWatch } from "./line-watch";
-import { aside } from "./trace";
+import { PIPESTATUS, aside } from "./trace";
 
 type Substitution = Extract<SyntaxNode, { type: "CommandExpansion" | "ProcessSubstitution" }>;
 
@@ -16,12 +16,13 @@ function outermostIn(node: SyntaxNode): Substitution[] {
   return found;
 }
 
-function wordsThatAreUsed(node: CommandNode): readonly SyntaxNode[] {
-  if (node.type === "Redirected") return wordsThatAreUsed(node.command);
-  if (node.type === "For") return node.wordlist ?? [];
-  if (node.type === "Case") return [node.word];
-  if (node.type === "Command") return [...node.prefix, ...node.suffix].filter(({ type }) => type !== "HereDoc");
-  return node.type === "TestCommand" ? [node] : [];
+function usedSubstitutions(node: CommandNode): Substitution[] {
+  if (node.type === "Redirected") return usedSubstitutions(node.command);
+  if (node.type === "For") return (node.wordlist ?? []).flatMap(outermostIn);
+  if (node.type === "Case") return outermostIn(node.word);
+  if (node.type === "Command")
+    return [...node.prefix, ...node.suffix].filter(({ type }) => type !== "HereDoc").flatMap(outermostIn);
+  return node.type === "TestCommand" ? outermostIn(node) : [];
 }
 
 /** The shell goes on with an empty value where `for db in $(list | sort)` fails, so such work notes its own end. */
@@ -36,7 +37,7 @@ export function watchSubstitutions(
   if (line.isTraced || (step.isIgnored && step.role !== "test")) return;
   const isMoved = (part: Substitution): boolean =>
     changes.replacements.some(({ pos, end }) => pos <= part.pos && part.pos < end);
-  const parts = wordsThatAreUsed(node).flatMap(outermostIn);
+  const parts = usedSubstitutions(node);
   // `name=$(job)` ends with the job's exit code, which the line may handle.
   const passedOn = node.type === "Command" && !node.name ? parts.at(-1) : undefined;
   // In a test, 1 may be the answer.
@@ -82,7 +83,7 @@ class ValueWatch {
   }
 
   private pipeline(node: Pipeline, source: string, assignment?: Step): Replacement[] {
-    if (node.prefixes.length > 0 || /pipestatus/i.test(this.line.source)) return [];
+    if (node.prefixes.length > 0 || PIPESTATUS.test(this.line.source)) return [];
     const whole = assignment ?? this.watch.addStep("value", null);
     whole.cutOffCodes = [...(whole.cutOffCodes ?? []), ...cutOffCodes(node, this.line.shell)];
     return node.commands.flatMap((member) => {
@@ -95,9 +96,7 @@ class ValueWatch {
 
   private nested(node: CommandNode, source: string): Replacement[] {
     if (node.type === "Command" && !node.name) return [];
-    return wordsThatAreUsed(node)
-      .flatMap(outermostIn)
-      .flatMap((part) => this.substitution(part, source));
+    return usedSubstitutions(node).flatMap((part) => this.substitution(part, source));
   }
 
   private notesOwnEnd(node: SyntaxNode, pipeline?: Step): string {

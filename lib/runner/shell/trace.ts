@@ -6,6 +6,11 @@ import { quote } from "@/lib/shell/syntax";
 
 const FIRST_LINE = "trace";
 
+/** Any command of ours would overwrite it. */
+export const PIPESTATUS = /pipestatus/i;
+/** `$?` and `$_`, whose values depend on where the code stands. */
+export const OF_LAST_COMMAND = /\$\{?[?_]/;
+
 /** A step began, or, with a status, ended. */
 export interface TraceEvent {
   id: number;
