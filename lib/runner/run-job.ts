@@ -20,7 +20,7 @@ import { RunReporter, type Footing } from "./run-reporter";
 import { makeScratchFolder, removeScratchFolder } from "./scratch-folder";
 import { newStart, type Start } from "./start";
 import { traceStart } from "./start-traces";
-import { hasEmptied, type KeptStreams } from "./streams/streams";
+import { emptiedFile, type KeptStreams } from "./streams/streams";
 
 /** Long enough for the command to have started. */
 const BACKLOG_AFTER_MS = 500;
@@ -33,11 +33,7 @@ export async function runJob(host: Host, job: HostJob, given: Partial<Start> = {
   const start = newStart(given);
   if (start.period !== undefined) start.period = checkName("--period", start.period);
   const trace = traceStart(job, start.runId);
-  bestEffort(() => {
-    const before = new InvocationStore(job).latest();
-    if (before && start.streams && hasEmptied(start.streams.kept(), before.streams))
-      start.emptiedOutputOf = before.runId;
-  });
+  bestEffort(() => (start.emptiedOutputOf = runWithEmptiedOutput(job, start)));
   // Again after the lease and after the run, because input may still be coming.
   const keepInvocation = invocationKeeper(host, job, start);
   const diskFault = keepInvocation();
@@ -61,6 +57,14 @@ export async function runJob(host: Host, job: HostJob, given: Partial<Start> = {
     removeScratchFolder(scratch);
     trace.remove();
   }
+}
+
+/** The start before this one, if this one's `>` has wiped what it wrote. */
+function runWithEmptiedOutput(job: HostJob, { streams }: Start): string | undefined {
+  const emptied = streams && emptiedFile(streams.kept());
+  const before = emptied ? new InvocationStore(job).latest() : null;
+  const output = before?.streams.output;
+  return output?.kind === "file" && output.path === emptied && output.sizeAfter > 0 ? before?.runId : undefined;
 }
 
 /** The function that it gives writes only what is new, and tells why the state folder did not take it. */

@@ -55,9 +55,8 @@ export function isShared({ output, errors }: KeptStreams): boolean {
   return output.kind === "file" && errors.kind === "file" && output.path === errors.path;
 }
 
-/** Whether a start's `>` has wiped what the start before it wrote there. A file that errors go to as well is a log. */
-export function hasEmptied(start: KeptStreams, before: KeptStreams): boolean {
+/** The file that a start's `>` has left empty. A file that errors go to as well is a log, and does not count. */
+export function emptiedFile(start: KeptStreams): string | null {
   const { output } = start;
-  if (output.kind !== "file" || before.output.kind !== "file" || output.append || output.sizeBefore > 0) return false;
-  return !isShared(start) && before.output.path === output.path && before.output.sizeAfter > 0;
+  return output.kind === "file" && !output.append && output.sizeBefore === 0 && !isShared(start) ? output.path : null;
 }
