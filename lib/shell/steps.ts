@@ -118,6 +118,12 @@ export function isDateTest(node: SyntaxNode): boolean {
   );
 }
 
+/** As a fallback, it says that the failure does not matter. */
+export function doesNothing(node?: SyntaxNode): boolean {
+  const words = node?.type === "Command" ? wordsOf(node) : [];
+  return /^(true|:|exit 0)$/.test([programOf(words), ...words.slice(1)].join(" "));
+}
+
 export function isWork(role: Role): boolean {
   return ["work", "question", "tidying", "loop"].includes(role);
 }

@@ -8,7 +8,7 @@ import type {
   Statement,
   SyntaxNode,
 } from "unbash";
-import { type Step, type Use, cutOffCodes, isDateTest, isFilter, isWork, roleOf } from "@/lib/shell/steps";
+import { type Step, type Use, cutOffCodes, doesNothing, isDateTest, isFilter, isWork, roleOf } from "@/lib/shell/steps";
 import { type Replacement, commandsIn, parseExactly, programOf, replaceIn, wordsOf } from "@/lib/shell/syntax";
 import { watchInnerCommands } from "./inner-commands";
 import type { Changes, Line, LineWatch } from "./line-watch";
@@ -53,8 +53,6 @@ function inheritedUse(step: Step, watch: LineWatch): Use {
 }
 
 const programAt = (node?: SyntaxNode): string => (node?.type === "Command" ? programOf(wordsOf(node)) : "");
-const doesNothing = (node?: SyntaxNode): boolean =>
-  node?.type === "Command" && /^(true|:|exit 0)$/.test([programAt(node), ...wordsOf(node).slice(1)].join(" "));
 const endsIn = (node: SyntaxNode | undefined, program: string): boolean =>
   programAt(node?.type === "BraceGroup" ? node.body.commands.at(-1)?.command : node) === program;
 

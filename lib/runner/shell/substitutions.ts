@@ -1,5 +1,12 @@
-import { type CommandNode, type ParsedScript, type Pipeline, type SyntaxNode, forEachChild } from "unbash";
-import { type Step, cutOffCodes, workIn } from "@/lib/shell/steps";
+import {
+  type CommandNode,
+  type CompoundList,
+  type Pipeline,
+  type Statement,
+  type SyntaxNode,
+  forEachChild,
+} from "unbash";
+import { type Step, cutOffCodes, doesNothing, workIn } from "@/lib/shell/steps";
 import { type Replacement, replaceIn } from "@/lib/shell/syntax";
 import type { Changes, Line, LineWatch } from "./line-watch";
 import { PIPESTATUS, aside } from "./trace";
@@ -23,6 +30,15 @@ function usedSubstitutions(node: CommandNode): Substitution[] {
   if (node.type === "Command")
     return [...node.prefix, ...node.suffix].filter(({ type }) => type !== "HereDoc").flatMap(outermostIn);
   return node.type === "TestCommand" ? outermostIn(node) : [];
+}
+
+/** Without the conditions, whose exit codes are answers. */
+function bodiesOf(node: CommandNode): (CompoundList | undefined)[] {
+  if (node.type === "Redirected") return bodiesOf(node.command);
+  if (node.type === "If") return [...[node, ...node.elif].map((branch) => branch.then), node.else];
+  if (node.type === "Case") return node.items.map(({ body }) => body);
+  const isGroup = node.type === "Subshell" || node.type === "BraceGroup";
+  return isGroup || node.type === "For" || node.type === "ArithmeticFor" || node.type === "While" ? [node.body] : [];
 }
 
 /** The shell goes on with an empty value where `for db in $(list | sort)` fails, so such work notes its own end. */
@@ -61,30 +77,33 @@ class ValueWatch {
     const source = script.source ?? outer;
     const opening = outer[pos] === "`" ? 1 : 2;
     const range = script.source ? { pos: 0, end: source.length } : { pos: pos + opening, end: end - 1 };
-    const hidden = this.hiddenIn(script, source, assignment);
+    const hidden = this.hiddenIn(script.commands, source, assignment);
     if (assignment && hidden.length === 0) return [];
     const note = assignment ? "" : this.notesOwnEnd(part);
     return [{ pos, end, text: `${outer[pos] === "<" ? "<" : "$"}( ${note}${replaceIn(source, range, hidden)})` }];
   }
 
-  /** The work whose failure does not reach the script's exit code. With `||` or `$?` the script has a way of its own. */
-  private hiddenIn({ commands: statements }: ParsedScript, source: string, assignment?: Step): Replacement[] {
-    const { trace } = this.watch;
+  /** The work whose failure reaches neither the last exit code, nor an `||` or a `$?` that would handle it. */
+  private hiddenIn(statements: readonly Statement[], source: string, assignment?: Step): Replacement[] {
     return statements.flatMap(({ command, background }, at) => {
-      if (background || (command.type === "AndOr" && command.operators.includes("||"))) return [];
-      const inner = (command.type === "AndOr" ? command.commands : [command]).flatMap((each) =>
-        each.type === "Pipeline" ? this.pipeline(each, source, assignment) : this.nested(each, source),
-      );
+      const parts = command.type === "AndOr" ? command.commands : [command];
+      const isHandled = command.type === "AndOr" && command.operators.includes("||");
+      if (background || (isHandled && doesNothing(parts.at(-1)))) return [];
+      const inner = parts.flatMap((each) => {
+        if (each.type !== "Pipeline") return this.nested(each, source);
+        if (!isHandled) return this.pipeline(each, source, assignment ?? this.watch.addStep("value", null));
+        const whole = this.watch.addStep("value", null, { isHandled });
+        return this.withEndNoted(each, whole, source, this.pipeline(each, source, whole));
+      });
       const next = statements[at + 1];
-      if (!next || !workIn(command) || /\$\?/.test(source.slice(next.pos, next.end))) return inner;
-      const text = `${replaceIn(source, command, inner)}; ${aside([trace.ended(this.addValue(command))])}`;
-      return { pos: command.pos, end: command.end, text };
+      if (!next || isHandled || !workIn(command) || /\$\?/.test(source.slice(next.pos, next.end))) return inner;
+      return this.withEndNoted(command, this.addValue(command), source, inner);
     });
   }
 
-  private pipeline(node: Pipeline, source: string, assignment?: Step): Replacement[] {
+  /** `whole` is the step that ends as the pipeline does. */
+  private pipeline(node: Pipeline, source: string, whole: Step): Replacement[] {
     if (node.prefixes.length > 0 || PIPESTATUS.test(this.line.source)) return [];
-    const whole = assignment ?? this.watch.addStep("value", null);
     whole.cutOffCodes = [...(whole.cutOffCodes ?? []), ...cutOffCodes(node, this.line.shell)];
     return node.commands.flatMap((member) => {
       const inner = this.nested(member, source);
@@ -96,7 +115,15 @@ class ValueWatch {
 
   private nested(node: CommandNode, source: string): Replacement[] {
     if (node.type === "Command" && !node.name) return [];
-    return usedSubstitutions(node).flatMap((part) => this.substitution(part, source));
+    return [
+      ...usedSubstitutions(node).flatMap((part) => this.substitution(part, source)),
+      ...bodiesOf(node).flatMap((body) => this.hiddenIn(body?.commands ?? [], source)),
+    ];
+  }
+
+  private withEndNoted(node: SyntaxNode, step: Step, source: string, inner: Replacement[]): Replacement {
+    const text = `{ ${replaceIn(source, node, inner)}; ${aside([this.watch.trace.ended(step)])}; }`;
+    return { pos: node.pos, end: node.end, text };
   }
 
   private notesOwnEnd(node: SyntaxNode, pipeline?: Step): string {
