@@ -269,6 +269,8 @@ export interface PeriodFacts {
 export interface GateFacts extends PeriodFacts {
   jobPaused: boolean;
   hasNotepad: boolean;
+  /** Its notepad was restored from a backup, and nobody has confirmed the values. */
+  notepadHeld?: boolean;
   laterPeriodSaved: boolean;
   handoffOpen: boolean;
   probes: ProbeReport[];
@@ -313,6 +315,7 @@ export const BLOCKERS = [
   "handoff_open",
   "probe_disagrees",
   "source_down",
+  "notepad_restored",
   "only_whole_job",
   "only_failed_stage",
 ] as const;

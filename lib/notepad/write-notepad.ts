@@ -10,6 +10,7 @@ import { identifier, jobKey, storable } from "@/lib/fields";
 import type { Job } from "@/lib/jobs/job";
 import { lockOrCreateJobs, saveJobs } from "@/lib/jobs/lock-jobs";
 import type { RunRecord } from "@/lib/records/record-schema";
+import { requireUsableNotepad } from "./notepad-hold";
 import { LIVE_KEYS, entryOf } from "./read-notepad";
 import type { NotepadEntry } from "./views";
 
@@ -106,6 +107,7 @@ export async function setNotepadKey(
   const { key, value, expect, runId } = input;
   return write(async (tx) => {
     const job = mustGet((await lockOrCreateJobs(tx, [name], now)).jobs, jobKey(name));
+    await requireUsableNotepad(actor, job);
     const present = async (): Promise<NotepadEntry | null> => {
       const change = await tx.notepadChange.findFirst({ where: { jobId: job.id, key, ...LIVE_KEYS } });
       return change && entryOf(change);

@@ -54,6 +54,7 @@ export const decision = {
       running: "<period></period> was running already.",
       done: "<period></period> was done already.",
       closed: "<period></period> had been closed.",
+      notepad_restored: "The job's notepad had been restored from a backup, and nobody had confirmed its values.",
       resuming: "A resume of <period></period> had been ordered.",
       may_have_written: "An earlier run of <period></period> may have written, so a person had to decide.",
       stopped: "The server could not be reached, and had last said that <period></period> was stopped.",

@@ -63,6 +63,7 @@ export const history = {
     period: {
       restored: "restored this period from a backup",
       closed: "closed the period",
+      reopened: "reopened the period",
       verified: "verified the result",
       disputed: "disputed the result",
     },
@@ -137,6 +138,7 @@ export const history = {
     },
     notepad: {
       changed: "changed the notepad",
+      confirmed: "confirmed the restored notepad",
     },
     probe: {
       output_requested: "asked the host for the output",
@@ -145,6 +147,9 @@ export const history = {
     user: {
       invited: "invited a person",
       joined: "joined",
+      reset_link_made: "made a password reset link",
+      password_reset: "set a new password",
+      access_reviewed: "reviewed people and tokens after a restore",
       linked: "linked their single sign-on account",
       role_changed: "changed a role",
       removed: "removed a person",

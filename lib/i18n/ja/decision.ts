@@ -59,6 +59,7 @@ export const decision: Translation<typeof english> = {
       running: "<period></period> はすでに実行中でした。",
       done: "<period></period> はすでに完了していました。",
       closed: "<period></period> はクローズ済みでした。",
+      notepad_restored: "ノートパッドがバックアップから復元されたあと、値がまだ確認されていませんでした。",
       resuming: "<period></period> には再開の指示が出ていました。",
       may_have_written: "<period></period> の以前の実行が書き込んだ可能性があり、人の判断が必要でした。",
       stopped: "サーバーに接続できず、<period></period> は最後の確認時に停止中でした。",

@@ -64,6 +64,7 @@ export const history: Translation<typeof english> = {
     period: {
       restored: "がこの期間をバックアップから復元しました",
       closed: "がクローズしました",
+      reopened: "がクローズを取り消しました",
       verified: "が結果を確認しました",
       disputed: "が異議を出しました",
     },
@@ -138,6 +139,7 @@ export const history: Translation<typeof english> = {
     },
     notepad: {
       changed: "がノートパッドを変更しました",
+      confirmed: "が復元されたノートパッドを確認しました",
     },
     probe: {
       output_requested: "がホストに出力を要求しました",
@@ -146,6 +148,9 @@ export const history: Translation<typeof english> = {
     user: {
       invited: "がメンバーを招待しました",
       joined: "が参加しました",
+      reset_link_made: "がパスワード再設定のリンクを発行しました",
+      password_reset: "がパスワードを再設定しました",
+      access_reviewed: "が復元後のメンバーとトークンを確認しました",
       linked: "がシングルサインオンのアカウントを連携しました",
       role_changed: "が権限を変更しました",
       removed: "がメンバーを削除しました",
