@@ -86,3 +86,9 @@ export interface HandoffsPage {
 }
 
 export type WaitingCounts = Record<"toAccept" | "sentBack" | "toSign" | "toApprove", number>;
+
+/** Where a resume stands with the leads. */
+export interface ApprovalRequest {
+  /** Some lead has answered no item, and so can approve. */
+  approverExists: boolean;
+}
