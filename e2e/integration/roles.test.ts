@@ -37,7 +37,7 @@ const ALLOWED: [string[], string][] = [
   ],
   [
     RESPONDER,
-    "POST answers, POST resumes, POST closures, POST skips, POST verifications, POST disputes, POST notes, POST orders/{id}/cancel",
+    "POST answers, POST resumes, POST closures, POST skips, POST reopenings, POST verifications, POST disputes, POST notes, POST orders/{id}/cancel",
   ],
   [
     RESPONDER,

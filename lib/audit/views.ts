@@ -1,6 +1,7 @@
 export const AUDIT_ACTIONS = [
   "answer.given",
   "approval.given",
+  "approval.declined",
   "cap.raised",
   "repeat.allowed",
   "note.added",
@@ -10,6 +11,7 @@ export const AUDIT_ACTIONS = [
   "period.disputed",
   "period.restored",
   "database.restored",
+  "clock.set_back",
   "resume.ordered",
   "order.claimed",
   "order.started",
@@ -19,6 +21,7 @@ export const AUDIT_ACTIONS = [
   "handoff.withdrawn",
   "handoff.signed_off",
   "handoff.sent_back",
+  "handoff.returned",
   "stop.taken",
   "stop.released",
   "channel.created",

@@ -39,7 +39,7 @@ export function resultInDoubt({ verdict, review }: PeriodJudgement): boolean {
   return DOUBTFUL_REASONS.includes(verdict.reason) || review?.kind === "dispute";
 }
 
-function readItem(facts: GateFacts, currentPulse: string, item: string, now: number): ChecklistItem {
+export function readItem(facts: GateFacts, currentPulse: string, item: string, now: number): ChecklistItem {
   const act = actsOf(facts.acts, "answer").findLast((answer) => answer.item === item);
   if (!act) return { item, answer: null, given: null, voided: null, lapsesAt: null };
 

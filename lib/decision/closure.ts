@@ -1,5 +1,5 @@
 import { type ActOf, actsOf } from "./acts";
-import type { JudgedRun, PeriodFacts } from "./types";
+import type { Act, JudgedRun, PeriodFacts } from "./types";
 
 /** Each write that the runs tell of, as text, so that a closure can keep what was known when it was made. */
 export function knownWrites(runs: JudgedRun[]): string[] {
@@ -11,13 +11,27 @@ export function knownWrites(runs: JudgedRun[]): string[] {
   );
 }
 
-/** The last closure, unless a record has since told of a live run or of a write that the person did not know of. */
+/** Whether a person has reopened the period, and nobody has closed it since. */
+export function isReopened(acts: readonly Act[]): boolean {
+  return actsOf(acts, "closure", "reopening").at(-1)?.kind === "reopening";
+}
+
+/** The closures that keep a plain start out. An undone skip does not, but whoever closed it as done may have done the work. */
+export function bindingClosures(acts: readonly Act[]): ActOf<"closure">[] {
+  const turns = actsOf(acts, "closure", "reopening");
+  const undone = (closure: ActOf<"closure">): boolean =>
+    (closure.as === "skipped" || closure.as === "superseded") &&
+    turns[turns.indexOf(closure) + 1]?.kind === "reopening";
+  return actsOf(turns, "closure").filter((closure) => !undone(closure));
+}
+
+/** The last closure, unless it was undone, or a record has since told of a live run or of a write that was not known. */
 export function standingClosure(facts: PeriodFacts, runs: JudgedRun[]): ActOf<"closure"> | null {
   const closure = actsOf(facts.acts, "closure").at(-1);
-  if (!closure) return null;
+  if (!closure || isReopened(facts.acts)) return null;
   const marks = new Map(closure.marks);
   const known = new Set(closure.writes);
-  const reopened = facts.runs.some(({ runId, fold }) => {
+  const overtaken = facts.runs.some(({ runId, fold }) => {
     const mark = marks.get(runId) ?? 0;
     const run = runs.find((each) => each.runId === runId);
     if (!run || run.status === "refused" || fold.lastSequence <= mark) return false;
@@ -27,5 +41,5 @@ export function standingClosure(facts: PeriodFacts, runs: JudgedRun[]): ActOf<"c
       knownWrites([run]).some((write) => !known.has(write))
     );
   });
-  return reopened ? null : closure;
+  return overtaken ? null : closure;
 }

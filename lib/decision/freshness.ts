@@ -14,7 +14,7 @@ export function substance({ job, orders, acts }: PeriodFacts, runs: JudgedRun[])
         [run.input, run.artifact, run.effects, Object.entries(run.notepad ?? {}).sort()],
       ]),
     orders.filter((order) => !isLive(order)).length,
-    actsOf(acts, "dispute", "restore").length,
+    actsOf(acts, "dispute", "restore", "reopening").length,
   ]);
 }
 

@@ -1,4 +1,4 @@
-import { actsOf } from "./acts";
+import { bindingClosures } from "./closure";
 import { type PeriodJudgement, ignoresEarlierWrites } from "./judge-period";
 import { lastStartedOrder } from "./judge-runs";
 import { stagesOfRun } from "./run-stages";
@@ -13,7 +13,7 @@ export type LeaseLoss = "replaced" | "closed" | "other_run";
 /** A record can reopen a closed period for a person to look at, but only their order lets it run again. */
 function closedByPerson({ acts, orders }: PeriodFacts): boolean {
   const lastResume = lastStartedOrder(orders)?.version ?? -1;
-  return actsOf(acts, "closure").some((closure) => closure.version > lastResume);
+  return bindingClosures(acts).some((closure) => closure.version > lastResume);
 }
 
 /** A run that has not ended may yet write, however safe its stages are to repeat one after another. */

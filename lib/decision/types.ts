@@ -235,7 +235,9 @@ export type ClosedAs = "done" | "by_hand" | "skipped" | "superseded";
 export type ActDetail =
   | { kind: "answer"; item: string; answer: Answer; pulse: string; note?: string }
   | { kind: "approval"; fromStage: string; answers: [item: string, answer: Answer][] }
+  | { kind: "decline"; reason: string }
   | { kind: "closure"; as: ClosedAs; reason: string; reference?: string; marks: RunMarks; writes: string[] }
+  | { kind: "reopening"; reason: string }
   | { kind: "verification"; note?: string }
   | { kind: "dispute"; reason: string }
   | { kind: "cap_raise"; cap: keyof Caps; to: number; reason: string }

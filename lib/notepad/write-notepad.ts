@@ -72,7 +72,7 @@ export async function writeNotepad(
   job.notepad = Object.fromEntries(latest.map(({ key, value }) => [key, value ?? ""]));
   await saveJobs(tx, job);
   // A job's own changes are its daily work, and have the notepad's history. A person's is a decision.
-  if (actor.kind === "person" && !reported) {
+  if (actor.kind === "person" && !reported && changed.length > 0) {
     await audit(tx, {
       actor,
       action: "notepad.changed",
@@ -82,6 +82,21 @@ export async function writeNotepad(
       detail: { keys: changed.map(([key]) => key) },
     });
   }
+}
+
+/** Refuses unless each key holds the value that the caller saw, or null for none. The job must be locked. */
+export async function requireNotepadValues(
+  tx: Tx,
+  job: Job,
+  expected: [key: string, value: string | null][],
+): Promise<void> {
+  const present = await tx.notepadChange.findMany({
+    where: { jobId: job.id, key: { in: expected.map(([key]) => key) }, ...LIVE_KEYS },
+  });
+  const byKey = new Map(present.map(({ key, value }) => [key, value]));
+  const differing = expected.find(([key, value]) => (byKey.get(key) ?? null) !== value);
+  if (differing)
+    throw new Problem("conflict", `The notepad's "${differing[0]}" is not what you expected. Read it again.`);
 }
 
 export async function takeReportedNotepad(
@@ -108,14 +123,9 @@ export async function setNotepadKey(
   return write(async (tx) => {
     const job = mustGet((await lockOrCreateJobs(tx, [name], now)).jobs, jobKey(name));
     await requireUsableNotepad(actor, job);
-    const present = async (): Promise<NotepadEntry | null> => {
-      const change = await tx.notepadChange.findFirst({ where: { jobId: job.id, key, ...LIVE_KEYS } });
-      return change && entryOf(change);
-    };
-    if (expect !== undefined && expect !== ((await present())?.value ?? null)) {
-      throw new Problem("conflict", `The notepad's "${key}" is not what you expected. Read it again.`);
-    }
+    if (expect !== undefined) await requireNotepadValues(tx, job, [[key, expect]]);
     await writeNotepad(tx, job, actor, [[key, value]], { at: now, runId });
-    return { entry: await present() };
+    const change = await tx.notepadChange.findFirst({ where: { jobId: job.id, key, ...LIVE_KEYS } });
+    return { entry: change && entryOf(change) };
   });
 }

@@ -8,7 +8,9 @@ import { type Period, addAuditEntry, changeRow, factsOf } from "./period";
 const AUDITED_AS: Record<ActDetail["kind"], AuditAction> = {
   answer: "answer.given",
   approval: "approval.given",
+  decline: "approval.declined",
   closure: "period.closed",
+  reopening: "period.reopened",
   verification: "period.verified",
   dispute: "period.disputed",
   cap_raise: "cap.raised",

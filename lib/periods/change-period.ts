@@ -20,6 +20,14 @@ export interface LockedPeriod {
   decision: Decision;
 }
 
+export function requireVersion({ row: { version } }: Period, seen: number): void {
+  if (seen === version) return;
+  throw new Problem(
+    "out_of_date",
+    `The facts have changed: this period is at version ${version}, not ${seen}. Read it again.`,
+  );
+}
+
 /** The frame of every verb on one period: lock, decide afresh, check the version if one is given, change, settle. */
 export function changePeriod<Result>(
   key: PeriodKey & { version?: number },
@@ -31,13 +39,7 @@ export function changePeriod<Result>(
     await catchUp(tx, job, now);
     const period = await loadPeriod(job, key.period);
     rejudge(period, now);
-    const { version } = period.row;
-    if (key.version !== undefined && key.version !== version) {
-      throw new Problem(
-        "out_of_date",
-        `The facts have changed: this period is at version ${version}, not ${key.version}. Read it again.`,
-      );
-    }
+    if (key.version !== undefined) requireVersion(period, key.version);
     const facts = await gateFactsOf(period, now);
     const result = await change({ tx, period, facts, decision: decide(facts, now.getTime()) });
     await settle(tx, [period], now);

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { type Actor, requireRole } from "@/lib/access/actor";
 import { optionalProse, prose, versionedPeriodKey } from "@/lib/fields";
-import { notepadKey, notepadValue, writeNotepad } from "@/lib/notepad/write-notepad";
+import { notepadKey, notepadValue, requireNotepadValues, writeNotepad } from "@/lib/notepad/write-notepad";
 import { addClosure } from "./add-act";
 import { changePeriod, gateClosed, requireStopped } from "./change-period";
 
@@ -11,6 +11,8 @@ export const closureInput = versionedPeriodKey.extend({
   reference: optionalProse(),
   /** For a notepad that lags behind the destination. */
   notepad: z.record(notepadKey, notepadValue).optional(),
+  /** What the caller saw in those keys, or null for a key that was not there. */
+  notepadExpect: z.record(notepadKey, notepadValue.nullable()).optional(),
 });
 
 /** Runs nothing. `done` needs the checklist's proof; the other two are the way out that is always open. */
@@ -19,6 +21,7 @@ export async function closePeriod(actor: Actor, input: z.infer<typeof closureInp
   await changePeriod(input, now, async ({ tx, period, decision }) => {
     requireStopped(decision);
     if (input.as === "done" && decision.gate.action !== "close") throw gateClosed(decision, "closing as done");
+    if (input.notepadExpect) await requireNotepadValues(tx, period.job, Object.entries(input.notepadExpect));
     addClosure(period, actor, { as: input.as, reason: input.reason, reference: input.reference }, now);
     if (input.notepad)
       await writeNotepad(tx, period.job, actor, Object.entries(input.notepad), { at: now, period: period.row.name });

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { type Actor, requireRole } from "@/lib/access/actor";
-import { doneItem, isDoneItem, possibleItems } from "@/lib/decision/checklist";
+import { doneItem, isDoneItem, possibleItems, readItem } from "@/lib/decision/checklist";
 import { pulse } from "@/lib/decision/freshness";
 import { stageIndex } from "@/lib/decision/stages";
-import { ANSWERS, type JobRules } from "@/lib/decision/types";
-import { badInput } from "@/lib/errors";
+import { ANSWERS, type ChecklistItem, type JobRules } from "@/lib/decision/types";
+import { Problem, badInput } from "@/lib/errors";
 import { label, optionalProse, versionedPeriodKey } from "@/lib/fields";
 import { askForApproval } from "@/lib/handoffs/approvals";
 import { addAct } from "./add-act";
@@ -16,6 +16,8 @@ export const answerInput = versionedPeriodKey.extend({
   item: label(200),
   answer: z.enum(ANSWERS),
   note: optionalProse(),
+  /** The answer that the caller saw standing, or null for none. */
+  expect: z.enum(ANSWERS).nullable().optional(),
 });
 
 /** An item need not be listed yet, because answers may come in any order. */
@@ -27,18 +29,27 @@ function knownItem(job: JobRules, asked: string): string {
   throw badInput({ path: "item", message: `This job has no such item. It has: ${possible.join(", ")}.` });
 }
 
+/** Two people who look at one thing and disagree must find that out, so the later answer does not simply win. */
+function requireNoUnseenAnswer(
+  actor: Actor,
+  { answer: standing, given }: ChecklistItem,
+  { answer, expect }: z.infer<typeof answerInput>,
+): void {
+  if (expect === undefined || !standing || !given || given.by.id === actor.id) return;
+  if (standing === answer || standing === expect) return;
+  const note = given.note ? ` Their note: ${given.note}` : "";
+  throw new Problem("out_of_date", `${given.by.name} has just answered "${standing}", so yours was not stored.${note}`);
+}
+
 export async function giveAnswer(actor: Actor, input: z.infer<typeof answerInput>, now: Date): Promise<DecisionView> {
   requireRole(actor, "responder");
   await changePeriod(input, now, async (locked) => {
     const { period, facts, decision } = locked;
     const item = knownItem(facts.job, input.item);
     requireStopped(decision);
-    addAct(
-      period,
-      actor,
-      { kind: "answer", item, answer: input.answer, note: input.note, pulse: pulse(decision.runs) },
-      now,
-    );
+    const currentPulse = pulse(decision.runs);
+    requireNoUnseenAnswer(actor, readItem(facts, currentPulse, item, now.getTime()), input);
+    addAct(period, actor, { kind: "answer", item, answer: input.answer, note: input.note, pulse: currentPulse }, now);
     await askForApproval(locked, now);
   });
   return readDecision(actor, input, now);

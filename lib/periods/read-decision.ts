@@ -3,7 +3,9 @@ import { actsOf } from "@/lib/decision/acts";
 import { decide } from "@/lib/decision/decide";
 import { stagesOfRun } from "@/lib/decision/run-stages";
 import { stageMarks } from "@/lib/decision/stage-marks";
+import { voidCause } from "@/lib/decision/void-cause";
 import type { PeriodKey } from "@/lib/fields";
+import { approvalRequestOf } from "@/lib/handoffs/approval-request";
 import { handoffsOf } from "@/lib/handoffs/list-handoffs";
 import { findJob } from "@/lib/jobs/find-job";
 import { probeView } from "@/lib/probes/probe-reports";
@@ -14,6 +16,7 @@ import { gateFactsOf } from "./gate-facts";
 import { loadPeriod } from "./load-periods";
 import type { Period } from "./period";
 import { runView } from "./run-view";
+import { skippedTogether } from "./skipped-together";
 import type { DecisionView } from "./views";
 
 const iso = (time: number): string => new Date(time).toISOString();
@@ -51,6 +54,7 @@ export async function decisionView(period: Period, now: Date): Promise<DecisionV
       given: given && { ...given, at: iso(given.at) },
       lapsesAt: lapsesAt === null ? null : iso(lapsesAt),
     })),
+    voidCause: voidCause(facts),
     gate,
     probes: probeView(period, facts.probes, now),
     doneStages: checklist.doneStages,
@@ -58,12 +62,14 @@ export async function decisionView(period: Period, now: Date): Promise<DecisionV
     changedVariables: changedVariables(period),
     caps,
     approval: approval && { by: approval.by, at: iso(approval.at) },
+    approvalRequest: await approvalRequestOf(facts),
     closure: closure && {
       as: closure.as,
       reason: closure.reason,
       reference: closure.reference ?? null,
       by: closure.by,
       at: iso(closure.at),
+      batchSize: Math.max(1, (await skippedTogether(closure)).length),
     },
     review: review && {
       kind: review.kind,

@@ -1,22 +1,16 @@
 import { type Actor, requireRole } from "@/lib/access/actor";
 import { read } from "@/lib/db/database";
-import { containing, findRows, placesFor, query } from "@/lib/db/sql";
-import { STOPPED_STATES, type StoppedState } from "@/lib/decision/types";
-import { jobKey, storable } from "@/lib/fields";
+import { findRows, query } from "@/lib/db/sql";
+import { STOPPED_STATES } from "@/lib/decision/types";
 import { watcherHealth } from "@/lib/watcher/health";
 import { unwatchedSpans } from "@/lib/watcher/unwatched-spans";
 import { FIRST_QUIET_RANK } from "./cache-columns";
 import { periodRows } from "./period-row";
 import { countJobs, quietJobs } from "./quiet-jobs";
+import { type StopFilter, stopsMatching } from "./stops-matching";
 import type { Triage, TriageRow } from "./views";
 
-export interface TriageFilter {
-  search?: string;
-  states?: StoppedState[];
-  /** Only what stopped at or after this time. */
-  from?: Date;
-  /** One job's stops, each in a row of its own. */
-  job?: string;
+export interface TriageFilter extends StopFilter {
   sort?: keyof typeof ORDERS;
   descending?: boolean;
   /** From 1. */
@@ -28,30 +22,9 @@ const PAGE_SIZE = 50;
 const RECENT_MS = 3 * 86_400_000;
 const ORDERS = { worst: ["rank", "since"], job: ["key", "since"], age: ["since"], state: ["state", "rank", "since"] };
 
-interface Stops {
-  sql: string;
-  parameters: unknown[];
-}
-
-function stopsMatching({ search, from, job, states }: TriageFilter): Stops {
-  const conditions = [`p."rank" < ${FIRST_QUIET_RANK}`];
-  const parameters: unknown[] = [];
-  const add = (condition: string, ...values: unknown[]): void => {
-    conditions.push(condition);
-    parameters.push(...values);
-  };
-  if (search?.trim()) {
-    const like = ['j."key"', 'p."name"', 'p."owner"'].map((column) => `lower(${column}) LIKE lower(?) ESCAPE '!'`);
-    add(`(${like.join(" OR ")})`, ...like.map(() => containing(jobKey(storable(search)))));
-  }
-  if (from) add(`p."since" >= ?`, from);
-  if (job) add(`j."key" = ?`, jobKey(storable(job)));
-  if (states?.length) add(`p."state" IN (${placesFor(states)})`, ...states);
-  return { sql: `FROM "Period" p JOIN "Job" j ON j."id" = p."jobId" WHERE ${conditions.join(" AND ")}`, parameters };
-}
-
 async function foldedRows(filter: TriageFilter): Promise<Pick<Triage, "rows" | "total">> {
   const { sql, parameters } = stopsMatching(filter);
+  // One job's stops have a row each.
   // The sum keeps SQLite from grouping by the index of each job's history, which would walk every period there is.
   const fold = filter.job ? `p."id"` : `p."jobId" + 0`;
   const order = [...ORDERS[filter.sort ?? "worst"], "id"].map(

@@ -6,6 +6,7 @@ import { audit } from "@/lib/audit/audit";
 import { announce } from "@/lib/changes";
 import type { Prisma, Tx } from "@/lib/db/driver";
 import { insertRows, saveRows } from "@/lib/db/sql";
+import { isReopened } from "@/lib/decision/closure";
 import type { Job } from "@/lib/jobs/job";
 import { logStops } from "@/lib/shifts/log-stops";
 import { addClosure } from "./add-act";
@@ -69,7 +70,8 @@ async function closeCovered(tx: Tx, job: Job, touched: Touched, now: Date): Prom
   const rows = await tx.period.findMany({
     where: { jobId: job.id, sortAt: { lt: success.sortAt }, OR: [HARMLESS, FORGOTTEN_SLOT] },
   });
-  const covered = await withFacts([job], rows);
+  // A period that a person reopened is theirs to close. The same success would close it again at once.
+  const covered = (await withFacts([job], rows)).filter(({ acts }) => !isReopened(acts));
   for (const period of covered) {
     addClosure(
       period,

@@ -1,38 +1,79 @@
 import { z } from "zod";
 import { type Actor, requireRole } from "@/lib/access/actor";
-import { read, write } from "@/lib/db/database";
-import { mayHaveWritten } from "@/lib/decision/judge-period";
-import { isStopped } from "@/lib/decision/types";
-import { type PeriodKey, instant, jobKey, jobName, prose, versionedPeriodKey } from "@/lib/fields";
-import { findJob } from "@/lib/jobs/find-job";
-import { lockJobs } from "@/lib/jobs/lock-jobs";
+import { write } from "@/lib/db/database";
+import { findRows, query } from "@/lib/db/sql";
+import { STOPPED_STATES } from "@/lib/decision/types";
+import { type PeriodKey, instant, jobName, prose, versionedPeriodKey } from "@/lib/fields";
+import { findJob, jobsById } from "@/lib/jobs/find-job";
 import { addClosure } from "./add-act";
-import { loadPeriods } from "./load-periods";
-import { periodId } from "./period";
+import { withFacts } from "./load-periods";
+import { lockPeriods } from "./lock-periods";
+import type { Period } from "./period";
 import { periodRows } from "./period-row";
 import { rejudge } from "./rejudge";
-import { HARMLESS, settle } from "./settle";
-import type { Page, PeriodRow } from "./views";
+import { settle } from "./settle";
+import { readSkipCautions } from "./skip-cautions";
+import { stopsMatching } from "./stops-matching";
+import { SKIP_CAUTIONS, type Skippable } from "./views";
 
 const MOST_AT_ONCE = 1000;
 
-export const skippableQuery = z.object({ from: instant.optional(), to: instant.optional(), job: jobName.optional() });
-export const skipsInput = z.object({ periods: z.array(versionedPeriodKey).min(1).max(MOST_AT_ONCE), reason: prose() });
+export const skippableQuery = z.object({
+  from: instant.optional(),
+  to: instant.optional(),
+  job: jobName.optional(),
+  /** As in Triage's search box: a part of a job's, a period's or an owner's name. */
+  q: z.string().max(200).optional(),
+  /** Stopped states, with commas between them. */
+  state: z
+    .string()
+    .max(200)
+    .transform((list) => list.split(","))
+    .pipe(z.array(z.enum(STOPPED_STATES)))
+    .optional(),
+});
 
-/** The harmless stops in a time window, oldest first. Skipping them brings up the next thousand. */
-export async function listSkippable(actor: Actor, query: z.infer<typeof skippableQuery>): Promise<Page<PeriodRow>> {
+const stopToSkip = versionedPeriodKey.extend({
+  /** The cautions that the person has seen, and skips it in spite of. */
+  despite: z.array(z.enum(SKIP_CAUTIONS)).max(SKIP_CAUTIONS.length).optional(),
+});
+export const skipsInput = z.object({ periods: z.array(stopToSkip).min(1).max(MOST_AT_ONCE), reason: prose() });
+
+/** The harmless stops that match, oldest first. Skipping them brings up the next thousand. */
+export async function listSkippable(
+  actor: Actor,
+  { from, to, job, q, state }: z.infer<typeof skippableQuery>,
+  now: Date,
+): Promise<Skippable> {
   requireRole(actor, "viewer");
-  const jobId = query.job ? (await findJob(query.job)).id : undefined;
-  const since = { gte: query.from && new Date(query.from), lte: query.to && new Date(query.to) };
-  const rows = await read().period.findMany({
-    where: { jobId, since, ...HARMLESS },
-    orderBy: { since: "asc" },
-    take: MOST_AT_ONCE,
+  const { sql, parameters } = stopsMatching({
+    search: q?.trim(),
+    states: state,
+    from: from ? new Date(from) : undefined,
+    to: to ? new Date(to) : undefined,
+    job: job && (await findJob(job)).name,
   });
-  return { items: await periodRows(rows), nextCursor: null };
+  const [counted] = await query<{ stops: bigint; harmless: bigint }>(
+    `SELECT COUNT(*) AS "stops", COUNT(*) FILTER (WHERE p."harmless") AS "harmless" ${sql}`,
+    ...parameters,
+  );
+  const found = await query<{ id: string }>(
+    `SELECT p."id" ${sql} AND p."harmless" ORDER BY p."since", p."id" LIMIT ${MOST_AT_ONCE}`,
+    ...parameters,
+  );
+  const ids = found.map(({ id }) => id);
+  const rows = (await findRows("Period", "id", ids)).sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id));
+  const periods = await withFacts((await jobsById(rows.map(({ jobId }) => jobId))).values(), rows);
+  const cautions = periods.map(await readSkipCautions(periods, now));
+  return {
+    items: (await periodRows(rows)).map((row, at) => ({ ...row, cautions: cautions[at] ?? [] })),
+    nextCursor: null,
+    more: Math.max(0, Number(counted?.harmless) - MOST_AT_ONCE),
+    unsafe: Number(counted?.stops) - Number(counted?.harmless),
+  };
 }
 
-/** Skips just the periods that the person saw. One that has changed since, or has a write that matters, is left open. */
+/** Skips just the periods that the person saw. One that has changed since, or has a caution they did not see, is left open. */
 export async function skipMany(
   actor: Actor,
   input: z.infer<typeof skipsInput>,
@@ -40,27 +81,22 @@ export async function skipMany(
 ): Promise<{ skipped: number; left: PeriodKey[] }> {
   requireRole(actor, "responder");
   return write(async (tx) => {
-    const jobs = await lockJobs(
-      tx,
-      input.periods.map(({ job }) => job),
-    );
-    const idOf = (key: PeriodKey): string => periodId(jobs.get(jobKey(key.job)) ?? { id: 0 }, key.period);
-    const periods = await loadPeriods(jobs.values(), input.periods.map(idOf));
+    const periods = await lockPeriods(tx, input.periods);
+    const cautionsOf = await readSkipCautions(periods.all, now);
+
+    function isAsSeen(period: Period, { version, despite = [] }: z.infer<typeof stopToSkip>): boolean {
+      rejudge(period, now);
+      const { row } = period;
+      return row.version === version && row.harmless && cautionsOf(period).every(({ code }) => despite.includes(code));
+    }
 
     const left: PeriodKey[] = [];
-    for (const { version, ...key } of input.periods) {
-      const period = periods.get(idOf(key));
-      const judgement = period && rejudge(period, now);
-      if (
-        judgement &&
-        period.row.version === version &&
-        isStopped(judgement.verdict.state) &&
-        (period.row.harmless || !mayHaveWritten(judgement))
-      ) {
-        addClosure(period, actor, { as: "skipped", reason: input.reason }, now);
-      } else left.push(key);
+    for (const stop of input.periods) {
+      const period = periods.find(stop);
+      if (period && isAsSeen(period, stop)) addClosure(period, actor, { as: "skipped", reason: input.reason }, now);
+      else left.push({ job: stop.job, period: stop.period });
     }
-    await settle(tx, [...periods.values()], now);
+    await settle(tx, periods.all, now);
     return { skipped: input.periods.length - left.length, left };
   });
 }

@@ -11,8 +11,9 @@ import type {
   StoppedState,
   Verdict,
 } from "@/lib/decision/types";
+import type { VoidCause } from "@/lib/decision/void-cause";
 import type { AuditEntryView } from "@/lib/audit/views";
-import type { HandoffView } from "@/lib/handoffs/views";
+import type { ApprovalRequest, HandoffView } from "@/lib/handoffs/views";
 import type { JobView } from "@/lib/jobs/views";
 import type { ProbeView } from "@/lib/probes/views";
 import type { OrderView } from "@/lib/resumes/views";
@@ -56,6 +57,25 @@ export interface PeriodRow extends Verdict {
 export interface TriageRow extends PeriodRow {
   /** How many more of this job's periods match the filter, folded into this row. */
   folded: number;
+}
+
+export const SKIP_CAUTIONS = ["taken", "handed_off", "answered", "noted", "artifact"] as const;
+
+/** Why a stop is skipped in bulk only if it is asked for by name. */
+export interface SkipCaution {
+  code: (typeof SKIP_CAUTIONS)[number];
+  person: Author | null;
+}
+
+export interface SkippableRow extends PeriodRow {
+  cautions: SkipCaution[];
+}
+
+export interface Skippable extends Page<SkippableRow> {
+  /** Stops that match and could be skipped too, but do not fit in one list. */
+  more: number;
+  /** Stops that match but may have written, or may still be running. Each needs a decision of its own. */
+  unsafe: number;
 }
 
 export interface WatcherHealth {
@@ -121,6 +141,8 @@ export interface DecisionView extends Verdict {
   /** The run whose verdict is the period's; null with no run, or where an order went silent. */
   decidingRunId: string | null;
   checklist: ChecklistItemView[];
+  /** What lies behind the answers that are void for `new_facts`. */
+  voidCause: VoidCause | null;
   gate: Gate;
   probes: ProbeView;
   /** Writing stages that count as done. */
@@ -131,7 +153,16 @@ export interface DecisionView extends Verdict {
   changedVariables: string[];
   caps: CapUsage;
   approval: { by: Author; at: string } | null;
-  closure: { as: ClosedAs; reason: string; reference: string | null; by: Author; at: string } | null;
+  approvalRequest: ApprovalRequest | null;
+  closure: {
+    as: ClosedAs;
+    reason: string;
+    reference: string | null;
+    by: Author;
+    at: string;
+    /** How many periods, this one included, were skipped with it and are still closed. */
+    batchSize: number;
+  } | null;
   /** The verification or dispute that stands. */
   review: { kind: "verification" | "dispute"; text: string | null; by: Author; at: string } | null;
   /** Oldest first. */

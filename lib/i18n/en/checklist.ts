@@ -16,8 +16,36 @@ export const checklist = {
   lapsesAt: "Holds until <time></time>",
   voided: {
     new_facts: {
-      title: "New facts arrived, so the earlier answers are void",
+      title: "The records or the stages have changed, so the earlier answers are void",
       body: "They were about what was known before. Check each one again.",
+    },
+    resume_cancelled: {
+      title: "The resume did not start, so the earlier answers are void",
+      body: "Answers allow one resume request only. Check each one again.",
+    },
+    resume_expired: {
+      title: "The resume request expired, so the earlier answers are void",
+      body: "Answers allow one resume request only. Check each one again.",
+    },
+    resume_ran: {
+      title: "A resume has run since, so the earlier answers are void",
+      body: "They were about the time before it. Check each one again.",
+    },
+    resume_unknown: {
+      title: "A resume may have run since, so the earlier answers are void",
+      body: "They were about the time before it. Check each one again.",
+    },
+    dispute: {
+      title: "The result was disputed, so the earlier answers are void",
+      body: "They were given before the dispute. Check each one again.",
+    },
+    restore: {
+      title: "A backup was restored, so the earlier answers are void",
+      body: "Things may have happened after the backup was taken. Check each one again.",
+    },
+    reopening: {
+      title: "The period was reopened, so the earlier answers are void",
+      body: "Things may have changed while it was closed. Check each one again.",
     },
     heartbeat: {
       title: "A run has just shown a sign of life",

@@ -47,6 +47,7 @@ export const history = {
     },
     approval: {
       given: "approved the resume",
+      declined: "declined to approve the resume",
     },
     cap: {
       raised: "raised a cap",
@@ -56,6 +57,9 @@ export const history = {
     },
     note: {
       added: "added a note",
+    },
+    clock: {
+      set_back: "noticed that the server's clock was set back",
     },
     database: {
       restored: "restored the database from a backup",
@@ -81,6 +85,7 @@ export const history = {
       withdrawn: "withdrew the hand-off",
       signed_off: "signed off the hand-off",
       sent_back: "sent the hand-off back",
+      returned: "returned the hand-off to its author",
     },
     stop: {
       taken: "took the stop",

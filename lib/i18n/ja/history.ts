@@ -48,6 +48,7 @@ export const history: Translation<typeof english> = {
     },
     approval: {
       given: "が再開を承認しました",
+      declined: "が再開を却下しました",
     },
     cap: {
       raised: "が上限を引き上げました",
@@ -57,6 +58,9 @@ export const history: Translation<typeof english> = {
     },
     note: {
       added: "がメモを追加しました",
+    },
+    clock: {
+      set_back: "がサーバーの時計の巻き戻りを検知しました",
     },
     database: {
       restored: "がデータベースをバックアップから復元しました",
@@ -82,6 +86,7 @@ export const history: Translation<typeof english> = {
       withdrawn: "が引き継ぎを取り下げました",
       signed_off: "が引き継ぎを承認しました",
       sent_back: "が引き継ぎを差し戻しました",
+      returned: "が引き継ぎを依頼者に戻しました",
     },
     stop: {
       taken: "が対応を引き受けました",

@@ -7,6 +7,7 @@ import { answerInput, giveAnswer } from "@/lib/periods/give-answer";
 import { listPeriods, periodsQuery } from "@/lib/periods/list-periods";
 import { capRaiseInput, raiseCap } from "@/lib/periods/raise-cap";
 import { readDecision } from "@/lib/periods/read-decision";
+import { reopenPeriod, reopeningInput } from "@/lib/periods/reopen-period";
 import { disputeInput, disputePeriod, verificationInput, verifyPeriod } from "@/lib/periods/review-period";
 import { listSkippable, skipMany, skippableQuery, skipsInput } from "@/lib/periods/skip-many";
 import { type Route, get, post } from "@/lib/server/route";
@@ -35,12 +36,17 @@ export const decisionRoutes: Route[] = [
   get(
     "/api/v1/skippable",
     { summary: "List the stops that wrote nothing", who: "viewer", query: skippableQuery },
-    ({ actor, query }) => listSkippable(actor, query),
+    ({ actor, query, now }) => listSkippable(actor, query, now),
   ),
   post(
     "/api/v1/skips",
     { summary: "Skip many stops that wrote nothing", who: "responder", body: skipsInput },
     ({ actor, body, now }) => skipMany(actor, body, now),
+  ),
+  post(
+    "/api/v1/reopenings",
+    { summary: "Reopen a closed period, or its whole batch", who: "responder", body: reopeningInput, status: 201 },
+    ({ actor, body, now }) => reopenPeriod(actor, body, now),
   ),
   post(
     "/api/v1/verifications",

@@ -38,7 +38,10 @@ export async function askItem(
     if (typed === "c") return { next: await checkAgain(sitting, decision), settled: false };
     if (typed === "" && asked.answer) return { next: await readDecision(sitting, decision.period), settled: true };
     const answer = ANSWERS.get(typed);
-    if (answer) return { next: await act(sitting, "/answers", decision, { item: asked.item, answer }), settled: true };
+    if (answer) {
+      const given = { item: asked.item, answer, expect: asked.answer };
+      return { next: await act(sitting, "/answers", decision, given), settled: true };
+    }
     printLine(`  ${terminal.notAnAnswer}`);
   }
 }
@@ -58,6 +61,7 @@ function show(sitting: Sitting, decision: DecisionView, { item, answer, given, v
   if (voided && voided !== "new_facts") printLine(`  ${checklist.voided[voided].title}`);
   if (answer && given)
     printLine(`  ${fill(terminal.stands, { name: given.by.name, answer: checklist.answer[answer] })}`);
+  if (answer && given?.note) printLine(`    ${given.note}`);
 }
 
 async function checkAgain(sitting: Sitting, { job, period }: DecisionView): Promise<DecisionView> {

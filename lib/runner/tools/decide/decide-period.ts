@@ -39,7 +39,7 @@ export async function decidePeriod(first: Sitting, period: string): Promise<void
       printLine(error.message);
     }
     const now = await readDecision(sitting, period);
-    if (now.version !== decision.version) printLine(sitting.words.checklist.voided.new_facts.title);
+    if (now.version !== decision.version) printLine(sitting.words.checklist.voided[now.voidCause ?? "new_facts"].title);
     sitting = { ...sitting, job: await readJobView(sitting.server, sitting.job.name) };
   }
 }

@@ -1,0 +1,37 @@
+import { groupBy } from "@/lib/collections";
+import { findRows } from "@/lib/db/sql";
+import { actsOf } from "@/lib/decision/acts";
+import { judgeRuns } from "@/lib/decision/judge-runs";
+import { type Period, factsOf } from "./period";
+import type { SkipCaution } from "./views";
+
+/** Gives, for each of these stops, the signs that somebody is working on it or that it left something behind. */
+export async function readSkipCautions(periods: Period[], now: Date): Promise<(period: Period) => SkipCaution[]> {
+  const ids = periods.map(({ row }) => row.id);
+  const standing = (await findRows("Handoff", "periodId", ids)).filter(
+    ({ status }) => status === "open" || status === "accepted",
+  );
+  const handoffs = groupBy(standing, ({ periodId }) => periodId);
+
+  return (period) => {
+    const { row, acts } = period;
+    const handoff = handoffs
+      .get(row.id)
+      ?.toSorted((a, b) => a.createdAt.getTime() - b.createdAt.getTime())
+      .at(-1);
+    const answer = actsOf(acts, "answer").at(-1);
+    const note = actsOf(acts, "note").at(-1);
+    const hasArtifact = judgeRuns(factsOf(period), now.getTime()).some(
+      ({ artifact }) => Object.keys(artifact).length > 0,
+    );
+
+    const cautions: SkipCaution[] = [];
+    if (handoff) cautions.push({ code: "handed_off", person: { id: handoff.toId, name: handoff.toName } });
+    if (row.ownerId && row.ownerId !== handoff?.toId)
+      cautions.push({ code: "taken", person: { id: row.ownerId, name: row.owner ?? "" } });
+    if (answer) cautions.push({ code: "answered", person: answer.by });
+    if (note) cautions.push({ code: "noted", person: note.by });
+    if (hasArtifact) cautions.push({ code: "artifact", person: null });
+    return cautions;
+  };
+}
