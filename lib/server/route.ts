@@ -29,6 +29,8 @@ export interface RouteSpec<
   /** A wall token may call it too, or the cookie that it was swapped for. */
   wallToken?: true;
   body?: Body;
+  /** Fields of the body or query that are not masked: a secret that is given on purpose, or text that is not stored. */
+  verbatim?: readonly string[];
   /** For the OpenAPI document, where `body` does its own parsing. */
   bodyShape?: z.ZodType;
   /** The body is a file's bytes, not JSON. */
