@@ -2,7 +2,9 @@ import { announce } from "@/lib/changes";
 import { driver } from "@/lib/db/database";
 import type { Tx } from "@/lib/db/driver";
 import { findRows, insertMissingRows, saveRows } from "@/lib/db/sql";
+import { badInput } from "@/lib/errors";
 import { jobKey } from "@/lib/fields";
+import { maskName } from "@/lib/records/mask-secrets";
 import { type ResumeWay, defaultDefinition } from "./definition";
 import { findJob } from "./find-job";
 import { type Job, jobFromRow, rowFromJob } from "./job";
@@ -23,6 +25,12 @@ export async function lockJobs(tx: Tx, names: string[]): Promise<Map<string, Job
 }
 
 export function unconfirmedJob(name: string, via: ResumeWay, now: Date): Omit<Job, "id"> {
+  // It cannot be masked like other names: tokens, links and hosts all find the job by it.
+  if (maskName(name) !== name)
+    throw badInput({
+      path: "job",
+      message: "A job's name is shown to everyone, so it cannot hold a password or a token.",
+    });
   return {
     key: jobKey(name),
     name,

@@ -7,6 +7,7 @@ import { identifier } from "@/lib/fields";
 import { findJob } from "@/lib/jobs/find-job";
 import { pageOf, paging, readCursor } from "@/lib/paging";
 import type { Page } from "@/lib/periods/views";
+import { requireUsableNotepad } from "./notepad-hold";
 import type { NotepadChange, NotepadEntry } from "./views";
 
 export const historyQuery = paging.extend({ key: identifier.optional() });
@@ -26,6 +27,7 @@ export async function listNotepad(
 ): Promise<Page<NotepadEntry>> {
   requireJobAccess(actor, name, "viewer");
   const job = await findJob(name);
+  await requireUsableNotepad(actor, job);
   // Not LIKE, which takes % and _ in a prefix for wildcards, and on SQLite ignores case.
   const found = await query<{ id: number | bigint }>(
     `SELECT "id" FROM "NotepadChange" WHERE "jobId" = ? AND "key" ${key ? "=" : ">"} ? AND "current" AND "value" IS NOT NULL

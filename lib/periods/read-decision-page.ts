@@ -28,7 +28,7 @@ export async function readDecisionPage(actor: Actor, key: PeriodKey, now: Date):
     ),
     records: await recordsOf(period.row.id, MOST_SHOWN),
     history: await auditEntries({ job: period.job.name, period: period.row.name }, MOST_SHOWN),
-    people: people.map(({ id, name }) => ({ id, name })),
+    people: people.map(({ id, name, joined }) => ({ id, name, joined })),
     unwatched: (await unwatchedOf([period]))[0] ?? null,
     otherLeadExists: people.some(({ id, role }) => id !== actor.id && role !== "responder"),
   };

@@ -1,5 +1,6 @@
 import type { Report } from "@/lib/decision/report";
-import { maskSecrets } from "./mask-secrets";
+import { maskFields } from "./mask-fields";
+import { maskName, maskSecrets } from "./mask-secrets";
 import type { RunRecord } from "./record-schema";
 
 const LOG_BYTES = 64 * 1024;
@@ -22,11 +23,17 @@ function reasonHead(reason: string): string {
   return masked.length <= REASON_LENGTH ? masked : `${masked.slice(0, REASON_LENGTH).replace(/\p{Surrogate}$/u, "")}…`;
 }
 
+/** The names by which a record is filed, and which its report leaves out. */
+export function withMaskedNames<Sent extends RunRecord>(record: Sent): Sent {
+  const [period, runId] = [record.period && maskName(record.period), maskName(record.runId)];
+  return period === record.period && runId === record.runId ? record : { ...record, period, runId };
+}
+
 /** What is stored of a record: no secrets, bounded text, and the same JSON for the same content. */
 export function cleanReport(record: RunRecord): Report {
   const { reason, log, notepad } = record;
   // Not a spread, to which V8 adds fields slowly.
-  return Object.assign({}, record, {
+  const report = Object.assign({}, record, {
     job: undefined,
     period: undefined,
     runId: undefined,
@@ -35,4 +42,5 @@ export function cleanReport(record: RunRecord): Report {
     reason: reason && reasonHead(reason),
     log: log && logTail(log),
   });
+  return maskFields(report, ["reason", "log"]);
 }

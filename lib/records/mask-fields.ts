@@ -7,7 +7,7 @@ const NAME_FIELD =
 function masked(value: unknown, field: string, verbatim: readonly string[]): unknown {
   if (typeof value === "string") return NAME_FIELD.test(field) ? maskName(value) : maskCredentials(value);
   if (Array.isArray(value)) return value.map((each) => masked(each, field, verbatim));
-  if (typeof value !== "object" || value === null || Object.getPrototypeOf(value) !== Object.prototype) return value;
+  if (typeof value !== "object" || value === null || value instanceof Date) return value;
   const entries = Object.entries(value).map(([key, each]) =>
     // An input's ID is its address, which only people read.
     verbatim.includes(key) ? [key, each] : [maskName(key), masked(each, field === "input" ? "" : key, verbatim)],

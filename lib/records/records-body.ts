@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { stopEarly } from "@/lib/stop-early";
 import { MOST_RECORDS_PER_REQUEST, type RunRecord, recordSchema } from "./record-schema";
 
 const batch = z.array(recordSchema);
@@ -25,7 +26,7 @@ export const recordsBody = z.unknown().transform((body, context): { records: Run
     });
     return z.NEVER;
   }
-  const parsed = (Array.isArray(body) ? batch : recordSchema).safeParse(body);
+  const parsed = stopEarly(Array.isArray(body) ? batch : recordSchema).safeParse(body);
   if (parsed.success)
     return { records: [parsed.data].flat(), warnings: unknownFieldWarnings([body].flat() as object[]) };
   for (const { path, message } of parsed.error.issues) context.addIssue({ code: "custom", path, message });

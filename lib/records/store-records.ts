@@ -11,7 +11,7 @@ import { type Period, changeRow, newPeriod, periodId } from "@/lib/periods/perio
 import { settle } from "@/lib/periods/settle";
 import { isPastRetention, pastRetentionWarning } from "@/lib/retention/tombstone";
 import { type Incoming, addToRun, recordHash, seenKey } from "./add-to-run";
-import { cleanReport } from "./clean-record";
+import { cleanReport, withMaskedNames } from "./clean-record";
 import { followNamedPeriod } from "./move-run";
 import { placeRecords } from "./place-records";
 import type { RunRecord } from "./record-schema";
@@ -68,7 +68,7 @@ export async function storeRecords(
   const names = submissions.flatMap(({ records }) => records.map((record) => record.job));
   const jobs = locked ?? (await lockOrCreateJobs(tx, names, now)).jobs;
   const unplaced = receipts.flatMap(({ submission: { actor, records, imported = false, earlySeconds }, receipt }) =>
-    records.map((record) => {
+    records.map(withMaskedNames).map((record) => {
       const report = cleanReport(record);
       const job = mustGet(jobs, jobKey(record.job));
       return {
