@@ -11,11 +11,9 @@ import { ActionButton } from "@/components/ui/action-button";
 import { buttonClass } from "@/components/ui/button";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
-import type { Blocker } from "@/lib/decision/types";
+import type { Caps } from "@/lib/decision/types";
 import { jobPath } from "@/lib/links";
 import { RaiseCapDialog } from "./raise-cap-dialog";
-
-const CAP_OF_BLOCKER = { cap_resumes: "resumes", cap_duration: "durationSeconds", cap_cost: "costUsd" } as const;
 
 interface Lift {
   words: ReactNode;
@@ -59,22 +57,36 @@ export function Blockers(): ReactNode {
   const isLead = useHasRole("lead");
   const approvalLift = useApprovalLift();
 
-  function liftOf(code: Blocker["code"]): Lift {
-    if (code === "needs_approval") return approvalLift;
-    if (code === "probe_disagrees") return { words: <Disagreements />, control: <CheckAgain /> };
-    if (code === "source_down") return { words: t("lift.source") };
-    if (code === "only_whole_job") return { words: t("lift.wholeJob") };
-    if (code === "only_failed_stage") return { words: t("lift.failedStage") };
-    if (code === "handoff_open") return { words: t("lift.handoff") };
-    if (code === "paused") return { words: t("lift.paused"), control: canAct && <UnpauseButton job={job.name} /> };
-    return { words: t("lift.cap"), control: isLead && <RaiseCapDialog cap={CAP_OF_BLOCKER[code]} /> };
-  }
+  const capLift = (cap: keyof Caps): Lift => ({
+    words: t("lift.cap"),
+    control: isLead && <RaiseCapDialog cap={cap} />,
+  });
+  const notepadLink = (
+    <Link href={`${jobPath(job.name)}?tab=notepad`} className={buttonClass()}>
+      {t("lift.openNotepad")}
+    </Link>
+  );
+  const lifts = {
+    paused: { words: t("lift.paused"), control: canAct && <UnpauseButton job={job.name} /> },
+    cap_resumes: capLift("resumes"),
+    cap_duration: capLift("durationSeconds"),
+    cap_cost: capLift("costUsd"),
+    needs_approval: approvalLift,
+    handoff_open: { words: t("lift.handoff") },
+    probe_disagrees: { words: <Disagreements />, control: <CheckAgain /> },
+    source_down: { words: t("lift.source") },
+    notepad_restored: { words: t("lift.notepad"), control: notepadLink },
+    retry_pending: { words: t("lift.retry") },
+    delivery_queued: { words: t("lift.queued") },
+    only_whole_job: { words: t("lift.wholeJob") },
+    only_failed_stage: { words: t("lift.failedStage") },
+  };
 
   if (action !== "locked" || blockers.length === 0) return null;
   return (
     <div className="space-y-2 border-t border-line p-4">
       {blockers.map(({ code }) => {
-        const { words, control } = liftOf(code);
+        const { words, control }: Lift = lifts[code];
         return (
           <Notice key={code} tone="tone-amber" icon={Lock} title={t(`blocker.${code}`)} actions={control}>
             {words}

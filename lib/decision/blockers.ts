@@ -1,5 +1,15 @@
 import { type ActOf, actsOf } from "./acts";
-import type { Answer, Blocker, CapUsage, Caps, ChecklistItem, GateFacts, JudgedRun } from "./types";
+import {
+  type Answer,
+  BLOCKERS,
+  type Blocker,
+  type CapUsage,
+  type Caps,
+  type ChecklistItem,
+  type Gate,
+  type GateFacts,
+  type JudgedRun,
+} from "./types";
 
 export function capUsage({ job, orders, acts }: GateFacts, runs: JudgedRun[]): CapUsage {
   const attempts = runs.filter((run) => run.status !== "refused");
@@ -48,7 +58,7 @@ export function standingApproval(
   return unchanged ? approval : null;
 }
 
-const MESSAGES: Record<Blocker["code"], string> = {
+const MESSAGES = {
   paused: "The job is paused. Unpause it to resume.",
   cap_resumes: "This period has used all its resumes. A lead can raise the cap for it.",
   cap_duration: "This period's runs have used all their time. A lead can raise the cap for it.",
@@ -57,6 +67,9 @@ const MESSAGES: Record<Blocker["code"], string> = {
   handoff_open: "A hand-off is open. Its recipient can accept it, or its author can withdraw it.",
   probe_disagrees: "The host's own check contradicts an answer. Correct the answer, or check again.",
   source_down: "The job's source is not being read, so it may have runs that are not known here.",
+  notepad_restored: "The job's notepad was restored from a backup. Confirm its values on the job's Notepad tab.",
+  retry_pending: "The job's source is about to rerun this by itself. Wait for that, or pause the job there.",
+  delivery_queued: "The job's source has queued the result and delivers it by itself. Do not send it again.",
   only_whole_job:
     "This job can only be rerun whole, and part of it is done. Do the rest by hand, then close the period.",
   only_failed_stage:
@@ -64,12 +77,12 @@ const MESSAGES: Record<Blocker["code"], string> = {
 };
 
 export function findBlockers(
-  facts: GateFacts,
+  facts: GateFacts & { queuedAtSource?: "retry" | "delivery" },
   caps: CapUsage,
   { approved, contradicted, possible }: Record<"approved" | "contradicted" | "possible", boolean>,
 ): Blocker[] {
   const usedUp = ({ used, limit }: CapUsage[keyof Caps]): boolean => limit !== null && used >= limit;
-  const holds: Record<Blocker["code"], boolean> = {
+  const holds = {
     paused: facts.jobPaused,
     cap_resumes: usedUp(caps.resumes),
     cap_duration: usedUp(caps.durationSeconds),
@@ -78,10 +91,16 @@ export function findBlockers(
     handoff_open: facts.handoffOpen,
     probe_disagrees: contradicted,
     source_down: facts.sourceDown ?? false,
-    only_whole_job: !possible && facts.resumeScope === "whole_job",
+    notepad_restored: facts.notepadHeld ?? false,
+    retry_pending: facts.queuedAtSource === "retry",
+    delivery_queued: facts.queuedAtSource === "delivery",
+    only_whole_job: !possible && facts.resumeScope === "whole_job" && !facts.queuedAtSource,
     only_failed_stage: !possible && facts.resumeScope === "failed_stage",
   };
-  return (Object.keys(holds) as Blocker["code"][])
-    .filter((code) => holds[code])
-    .map((code) => ({ code, message: MESSAGES[code] }));
+  return BLOCKERS.filter((code) => holds[code]).map((code) => ({ code, message: MESSAGES[code] }));
+}
+
+/** What keeps a stop from being closed in any way: its work would be done a second time after the person's. */
+export function closingBlocker({ blockers }: Pick<Gate, "blockers">): Blocker | undefined {
+  return blockers.find(({ code }) => (code as string) === "retry_pending");
 }

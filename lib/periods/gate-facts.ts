@@ -1,6 +1,7 @@
 import { read } from "@/lib/db/database";
 import type { GateFacts } from "@/lib/decision/types";
 import { openPause } from "@/lib/jobs/job";
+import { isNotepadHeld } from "@/lib/notepad/notepad-hold";
 import { type StoredReport, probeReports } from "@/lib/probes/probe-reports";
 import { WAYS, resumeWayOf } from "@/lib/resumes/ways";
 import { retryTargets } from "@/lib/sources/n8n/retry-target";
@@ -25,6 +26,7 @@ export async function gateFactsOf(period: Period, now: Date): Promise<GateFacts 
     sourceDown: await isSourceDown(period.job, now),
     mayWorkOnAnotherDay: mayWorkOnAnotherDay(period, now),
     hasNotepad: period.job.notepad !== null,
+    notepadHeld: await isNotepadHeld(period.job),
     laterPeriodSaved: await laterPeriodSaved(period),
     probes: await probeReports(period.row),
     handoffOpen: (await read().handoff.count({ where: { periodId: period.row.id, status: "open" } })) > 0,

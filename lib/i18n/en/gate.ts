@@ -50,11 +50,19 @@ export const gate = {
     probe_disagrees: "The host's own check disagrees.",
     handoff_open: "A hand-off is open.",
     source_down: "The job's source is not being read.",
+    notepad_restored: "The job's notepad was restored from a backup.",
+    retry_pending: "Hermes is about to rerun this by itself.",
+    delivery_queued: "Hermes has queued the result, and delivers it by itself.",
     only_whole_job: "Hermes can only rerun the whole job, and its work is already done.",
     only_failed_stage: "n8n cannot resume this safely.",
   },
   lift: {
     source: "There may be runs that are not known here. This lifts with the source's next good sync.",
+    notepad: "Compare its values with the destination, correct them, and confirm them.",
+    openNotepad: "Open the notepad",
+    retry:
+      "Until then it cannot be resumed or closed, or the work would be done twice. To take over, pause the job in Hermes.",
+    queued: "Do not send it again. Once you see that it has arrived, answer Yes and close this period as done.",
     wholeJob:
       "A rerun would do the work a second time. Check whether the result arrived. If it did not, send the saved output by hand, then close this period.",
     failedStage:

@@ -53,11 +53,19 @@ export const gate: Translation<typeof english> = {
     probe_disagrees: "ホストでの確認結果と食い違っています。",
     handoff_open: "引き継ぎがまだ受領されていません。",
     source_down: "ジョブの取り込み元を読み取れていません。",
+    notepad_restored: "ノートパッドがバックアップから復元されました。",
+    retry_pending: "Hermesが自動で再実行する予定です。",
+    delivery_queued: "結果はHermesの配信待ちに入っており、自動で配信されます。",
     only_whole_job: "Hermesはジョブ全体の再実行しかできませんが、作業はすでに済んでいます。",
     only_failed_stage: "n8nでは安全に再開できません。",
   },
   lift: {
     source: "ここに届いていない実行があるかもしれません。次に同期が成功すると解除されます。",
+    notepad: "値を送信先や保存先と照らし合わせて修正し、確認済みにしてください。",
+    openNotepad: "ノートパッドを開く",
+    retry:
+      "作業が二重になるため、それまでは再開もクローズもできません。自分で対応する場合は、Hermesでジョブを一時停止してください。",
+    queued: "送り直さないでください。届いたことを確認できたら「はい」と答え、完了としてクローズします。",
     wholeJob:
       "再実行すると同じ作業を繰り返します。結果が届いているかを確かめ、届いていなければ保存済みの出力を手作業で送ってからクローズしてください。",
     failedStage:

@@ -27,6 +27,13 @@ export interface Incident {
   lastSeenAt: string | null;
 }
 
+/** A rerun that Hermes has planned by itself, off the job's schedule. */
+export interface PendingRetry {
+  /** The attempt that failed. */
+  of: string;
+  at: string;
+}
+
 export interface HermesJob {
   id: string;
   name: string;
@@ -38,6 +45,7 @@ export interface HermesJob {
   pausedReason: string | null;
   deliver: string | null;
   nextRunAt: string | null;
+  pendingRetry?: PendingRetry;
   /** Null where it could not be read. */
   notepad: NotepadEntry[] | null;
   incidents: Incident[];
