@@ -5,6 +5,7 @@ import { InputValue } from "@/components/decision/run-values";
 import { AgentStatus } from "@/components/job/agent-status";
 import { ScheduleWords } from "@/components/job/schedule-words";
 import { NotepadValues } from "@/components/notepad/notepad-values";
+import { useHasRole } from "@/components/shell/reader";
 import { Ago, Time } from "@/components/time/time";
 import { useDuration } from "@/components/time/use-duration";
 import { Fact, Facts } from "@/components/ui/facts";
@@ -17,6 +18,8 @@ import { RunsEvidence, StageEvidence } from "./run-evidence";
 function ItemFacts({ item }: { item: string }): ReactNode {
   const t = useTranslations("checklist.evidence");
   const sameWork = useTranslations("gate.sameWork");
+  const notepad = useTranslations("notepad");
+  const seesNotepad = useHasRole("responder");
   const duration = useDuration();
   const { decision, job, hasRunner } = useDecisionPage();
   const run = mainRun(decision);
@@ -79,6 +82,7 @@ function ItemFacts({ item }: { item: string }): ReactNode {
       );
     }
     case "notepad_agrees":
+      if (!seesNotepad) return <Fact label={t("notepadNow")}>{notepad("forResponders")}</Fact>;
       return (
         <>
           <Fact label={t("notepadNow")}>{job.notepad && <NotepadValues notepad={job.notepad} />}</Fact>

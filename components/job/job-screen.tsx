@@ -9,6 +9,7 @@ import { JobSettings } from "@/components/job-form/job-settings";
 import { LiveRefresh } from "@/components/live/live-refresh";
 import { NotepadTab } from "@/components/notepad/notepad-tab";
 import { AddressCard } from "@/components/pings/address-card";
+import { NeedsRole } from "@/components/shell/needs-role";
 import { PageTitle } from "@/components/shell/page-title";
 import { useHasRole } from "@/components/shell/reader";
 import { SourceNotice } from "@/components/sources/source-notice";
@@ -29,8 +30,8 @@ const tabParam = parseAsStringLiteral(TABS).withDefault("overview");
 
 interface Props {
   page: JobPage;
-  notepad: NotepadPanel;
-  /** Null for those who may not see them. */
+  /** This and `pings` are null for those who may not see them. */
+  notepad: NotepadPanel | null;
   pings: PingAddresses | null;
   hasRunner: boolean;
 }
@@ -77,7 +78,7 @@ export function JobScreen({ page, notepad, pings, hasRunner }: Props): ReactNode
           <JobOverview page={page} hasRunner={hasRunner} />
         </Tabs.Content>
         <Tabs.Content value="notepad">
-          <NotepadTab job={job} notepad={notepad} />
+          <NeedsRole role="responder">{notepad && <NotepadTab job={job} notepad={notepad} />}</NeedsRole>
         </Tabs.Content>
         {/* Kept while hidden, so that a look at another tab loses neither an edit nor a token that is shown once. */}
         <Tabs.Content forceMount value="settings" hidden={tab !== "settings"}>

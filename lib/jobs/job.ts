@@ -1,6 +1,7 @@
 import { type Actor, hasRole } from "@/lib/access/actor";
 import type { Job as JobRow, Period as PeriodRow } from "@/lib/db/driver";
 import type { Stage } from "@/lib/decision/stages";
+import { forReader } from "@/lib/records/job-data";
 import { resumeWayOf } from "@/lib/resumes/ways";
 import { type Schedule, isCron } from "@/lib/schedule/types";
 import { type JobDefinition, type JobInput, type ResumeWay, defaultDefinition } from "./definition";
@@ -151,7 +152,7 @@ export function jobView(job: Job, reader: Actor, now: Date): JobView {
       reason: pause.reason,
     },
     pendingChange: job.pendingChange,
-    notepad: job.notepad,
+    ...forReader(reader, { notepad: job.notepad }),
     webhookSecretSet: job.webhookSecret !== null,
     resumeWay: resumeWayOf(job),
     source: job.sourceId ? { id: job.sourceId, key: job.sourceKey ?? "", way: job.sourceWay as ResumeWay } : null,

@@ -7,6 +7,7 @@ import { FIRST_QUIET_RANK } from "@/lib/periods/cache-columns";
 import { periodRows } from "@/lib/periods/period-row";
 import type { PeriodRow } from "@/lib/periods/views";
 import { configuredUrl } from "@/lib/public-url";
+import { forReader } from "@/lib/records/job-data";
 import { isCron } from "@/lib/schedule/types";
 import { sourceOfJob } from "@/lib/sources/shared/read-sources";
 import { findJob } from "./find-job";
@@ -32,7 +33,7 @@ export async function readJobPage(actor: Actor, name: string, now: Date): Promis
   const [calendar = null] = (await loadCalendars([calendarOf(job) ?? []].flat())).values();
   return {
     job: jobView(job, actor, now),
-    source: await sourceOfJob(job, [], now),
+    source: forReader(actor, await sourceOfJob(job, [], now)),
     periods: await latest({ reason: { not: "no_runs" } }, HISTORY_LENGTH),
     lastAttempt:
       (await latest({ runs: { some: {} }, reason: { notIn: ["no_runs", "no_start", "start_refused"] } }, 1))[0] ?? null,

@@ -12,7 +12,12 @@ export async function readNotepadPanel(
   { prefix, after, key, before }: Partial<Record<"prefix" | "after" | "key" | "before", string>>,
 ): Promise<NotepadPanel> {
   return {
-    keys: await listNotepad(actor, job, { prefix: prefix && storable(prefix), cursor: after, limit: PAGE_SIZE }),
+    keys: await listNotepad(
+      actor,
+      job,
+      { prefix: prefix && storable(prefix), cursor: after, limit: PAGE_SIZE },
+      "shown",
+    ),
     changes: await listNotepadHistory(actor, job, { key: key && storable(key), cursor: before, limit: PAGE_SIZE }),
   };
 }

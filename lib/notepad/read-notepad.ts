@@ -8,6 +8,7 @@ import { findJob } from "@/lib/jobs/find-job";
 import { pageOf, paging, readCursor } from "@/lib/paging";
 import type { Page } from "@/lib/periods/views";
 import { requireUsableNotepad } from "./notepad-hold";
+import { exactEntry, storedKey } from "./stored-entry";
 import type { NotepadChange, NotepadEntry } from "./views";
 
 export const historyQuery = paging.extend({ key: identifier.optional() });
@@ -15,17 +16,23 @@ export const notepadQuery = historyQuery.extend({ prefix: identifier.optional() 
 
 export const LIVE_KEYS = { current: true, value: { not: null } };
 
-export function entryOf({ key, value, at, by }: ChangeRow): NotepadEntry {
+function shownEntry({ key, value, at, by }: ChangeRow): NotepadEntry {
   return { key, value: value ?? "", at: at.toISOString(), by };
 }
 
-/** By key. */
+/** As the job wrote it. */
+export function entryOf(change: ChangeRow): NotepadEntry {
+  return { ...shownEntry(change), ...exactEntry(change) };
+}
+
+/** By key. A job needs the exact entries, and a page shows them with their secrets masked. */
 export async function listNotepad(
   actor: Actor,
   name: string,
   { key, prefix = "", cursor, limit }: z.infer<typeof notepadQuery>,
+  as: "exact" | "shown" = "exact",
 ): Promise<Page<NotepadEntry>> {
-  requireJobAccess(actor, name, "viewer");
+  requireJobAccess(actor, name);
   const job = await findJob(name);
   await requireUsableNotepad(actor, job);
   // Not LIKE, which takes % and _ in a prefix for wildcards, and on SQLite ignores case.
@@ -33,12 +40,14 @@ export async function listNotepad(
     `SELECT "id" FROM "NotepadChange" WHERE "jobId" = ? AND "key" ${key ? "=" : ">"} ? AND "current" AND "value" IS NOT NULL
      AND substr("key", 1, ${[...prefix].length}) = ? ORDER BY "key" LIMIT ${limit + 1}`,
     job.id,
-    key ?? readCursor(identifier, cursor) ?? "",
+    key ? await storedKey(job.id, key) : (readCursor(identifier, cursor) ?? ""),
     prefix,
   );
   const ids = found.map(({ id }) => Number(id));
   const rows = await read().notepadChange.findMany({ where: { id: { in: ids } } });
-  return pageOf(rows.sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id)).map(entryOf), limit, (entry) => entry.key);
+  rows.sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id));
+  const page = pageOf(rows, limit, (row) => row.key);
+  return { ...page, items: page.items.map(as === "exact" ? entryOf : shownEntry) };
 }
 
 /** Newest first. */
@@ -47,11 +56,12 @@ export async function listNotepadHistory(
   name: string,
   { key, cursor, limit }: z.infer<typeof historyQuery>,
 ): Promise<Page<NotepadChange>> {
-  requireJobAccess(actor, name, "viewer");
-  const where = { jobId: (await findJob(name)).id, key, id: { lt: readCursor(z.int32(), cursor) } };
+  requireJobAccess(actor, name);
+  const { id: jobId } = await findJob(name);
+  const where = { jobId, key: key && (await storedKey(jobId, key)), id: { lt: readCursor(z.int32(), cursor) } };
   const rows = await read().notepadChange.findMany({ where, orderBy: { id: "desc" }, take: limit + 1 });
   return pageOf(
-    rows.map((row) => ({ id: row.id, ...entryOf(row), value: row.value, runId: row.runId })),
+    rows.map((row) => ({ id: row.id, ...shownEntry(row), value: row.value, runId: row.runId })),
     limit,
     (change) => change.id,
   );

@@ -3,6 +3,7 @@ import { responders } from "@/lib/access/users";
 import { auditEntries } from "@/lib/audit/list-audit";
 import type { PeriodKey } from "@/lib/fields";
 import { jobView, scheduleAt } from "@/lib/jobs/job";
+import { forReader } from "@/lib/records/job-data";
 import { recordsOf } from "@/lib/records/list-records";
 import { sourceOfJob } from "@/lib/sources/shared/read-sources";
 import { rulesOf } from "./period";
@@ -18,7 +19,7 @@ export async function readDecisionPage(actor: Actor, key: PeriodKey, now: Date):
   const people = await responders();
   // The checklist asks whether it was really due, so it shows the schedule of that time.
   const { schedule } = scheduleAt(period.job, (period.row.slotAt ?? now).getTime());
-  return {
+  return forReader(actor, {
     decision: await decisionView(period, now),
     job: { ...jobView(period.job, actor, now), schedule, stages: rulesOf(period).stages },
     source: await sourceOfJob(
@@ -31,5 +32,5 @@ export async function readDecisionPage(actor: Actor, key: PeriodKey, now: Date):
     people: people.map(({ id, name, joined }) => ({ id, name, joined })),
     unwatched: (await unwatchedOf([period]))[0] ?? null,
     otherLeadExists: people.some(({ id, role }) => id !== actor.id && role !== "responder"),
-  };
+  });
 }

@@ -10,6 +10,7 @@ import { findJob } from "@/lib/jobs/find-job";
 import { pageOf, paging, readCursor } from "@/lib/paging";
 import { periodId } from "@/lib/periods/period";
 import type { Page, RecordView } from "@/lib/periods/views";
+import { forReader } from "./job-data";
 
 export const recordsQuery = periodKey.extend(paging.shape);
 
@@ -35,7 +36,7 @@ export async function listRecords(actor: Actor, query: z.infer<typeof recordsQue
   requireRole(actor, "viewer");
   const period = periodId(await findJob(query.job), query.period);
   return pageOf(
-    await recordsOf(period, query.limit + 1, readCursor(identifier, query.cursor)),
+    forReader(actor, await recordsOf(period, query.limit + 1, readCursor(identifier, query.cursor))),
     query.limit,
     (record) => record.id,
   );

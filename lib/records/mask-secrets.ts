@@ -172,10 +172,16 @@ export function maskCredentials(text: string): string {
   return masked.length > room ? masked.slice(0, room).replace(/\p{Surrogate}$/u, "") : masked;
 }
 
-/** A name that holds a secret gives way to a digest of all of it, so that two such names are still told apart. */
+const MASKED_NAME = /\[masked]#[\da-f]{12}$/;
+
+/** From its first secret on, a name gives way to a digest of all of it, so that two such names are still told apart. */
 export function maskName(name: string): string {
-  if (mask(name, IN_NAMES) === name) return name;
-  return `[masked ${createHash("sha256").update(name).digest("hex").slice(0, 12)}]`;
+  const masked = mask(name, IN_NAMES);
+  if (masked === name || MASKED_NAME.test(name)) return name;
+  const [before = ""] = masked.split(MASK, 1);
+  // The shortest limit on a name is a tag's 50 characters.
+  const head = before.slice(0, Math.max(name.length, 50) - 21).replace(/\p{Surrogate}$/u, "");
+  return `${head}${MASK}#${createHash("sha256").update(name).digest("hex").slice(0, 12)}`;
 }
 
 export function maskPingAddresses(text: string): string {

@@ -1,5 +1,5 @@
 import { spawn, type ChildProcess, type SpawnOptions } from "node:child_process";
-import { readFileSync, readdirSync, readlinkSync } from "node:fs";
+import { existsSync, readFileSync, readdirSync, readlinkSync } from "node:fs";
 
 /** Starts a program as a process group of its own. */
 export function spawnGroup([program = "", ...args]: string[], options: SpawnOptions, umask?: number): ChildProcess {
@@ -10,6 +10,14 @@ export function spawnGroup([program = "", ...args]: string[], options: SpawnOpti
   } finally {
     if (ours !== undefined) process.umask(ours);
   }
+}
+
+/** Node's own message quotes the program, and a word that is no program may be a password, as in `DB_KEY=x ./job.sh`. */
+export function whyNotStarted(error: unknown, directory: string): string {
+  const { code = "an unknown error" } = error as NodeJS.ErrnoException;
+  if (!existsSync(directory)) return `could not be started: the folder ${directory} is gone`;
+  const known: Record<string, string> = { ENOENT: "was not found", EACCES: "is not executable" };
+  return `could not be started: its program ${known[code] ?? `failed with ${code}`}`;
 }
 
 export function signalGroup(group: number, signal: NodeJS.Signals): void {

@@ -1,11 +1,10 @@
 import type { ChildProcess, StdioOptions } from "node:child_process";
 import { once } from "node:events";
 import type { Report } from "@/lib/decision/report";
-import { causeOf } from "./cause-of";
 import type { Environment } from "./host";
 import { LogTail } from "./log-tail";
 import { pause } from "./pause";
-import { groupIsAlive, groupSize, signalGroup, spawnGroup } from "./process-group";
+import { groupIsAlive, groupSize, signalGroup, spawnGroup, whyNotStarted } from "./process-group";
 
 const KILL_AFTER_MS = 5000;
 const LAST_OUTPUT_MS = 1000;
@@ -42,7 +41,7 @@ export async function runCommand(command: Command): Promise<CommandEnd> {
     child = start(command);
     if (!child.pid) await once(child, "spawn");
   } catch (error) {
-    return { how: "never_started", cause: `could not be started in ${command.directory}: ${causeOf(error)}` };
+    return { how: "never_started", cause: whyNotStarted(error, command.directory) };
   }
   return supervise(child, child.pid as number, command);
 }

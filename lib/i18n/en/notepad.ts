@@ -2,6 +2,7 @@ export const notepad = {
   key: "Key",
   value: "Value",
   keys: "Keys",
+  forResponders: "Only a responder or above can see it.",
   empty: "Empty",
   search: "Keys that start with",
   noKeys: "The notepad is empty. A job keeps its place here between runs, such as the last item that it finished.",

@@ -1,10 +1,9 @@
 import type { ChildProcess, StdioOptions } from "node:child_process";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
 import { causeOf } from "@/lib/runner/cause-of";
 import type { Environment } from "@/lib/runner/host";
 import { pause } from "@/lib/runner/pause";
-import { groupIsAlive, groupSize, signalGroup, spawnGroup } from "@/lib/runner/process-group";
+import { groupIsAlive, groupSize, signalGroup, spawnGroup, whyNotStarted } from "@/lib/runner/process-group";
 import type { CommandEnd } from "@/lib/runner/run-command";
 
 const KILL_AFTER_MS = 5000;
@@ -28,6 +27,7 @@ export interface Child {
   timeoutSeconds?: number;
   /** Ends the command when it aborts. Null passes this process's signals on instead, for the command to decide. */
   stop: AbortSignal | null;
+  say?(message: string): void;
   /** If it throws, the command is ended. */
   onStart(started: ChildProcess, group: number): void;
 }
@@ -98,9 +98,10 @@ export async function runChild(child: Child): Promise<ChildEnd> {
   return { end: { how: "exited", code: exitCode }, exitCode, leftRunning };
 }
 
-function notStarted({ command: [program], directory }: Child, error: unknown): ChildEnd {
+function notStarted({ command: [program], directory, say }: Child, error: unknown): ChildEnd {
   const isMissing = (error as NodeJS.ErrnoException).code === "ENOENT";
-  const missing = existsSync(directory) ? `"${program}" was not found` : `the folder ${directory} is gone`;
-  const cause = `could not be started: ${isMissing ? missing : causeOf(error)}`;
+  // As a shell would. This stays on the host, while the cause goes into the record.
+  say?.(`Could not start "${program}".`);
+  const cause = whyNotStarted(error, directory);
   return { end: { how: "never_started", cause }, exitCode: isMissing ? CODES.notFound : CODES.notExecutable };
 }

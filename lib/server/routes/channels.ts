@@ -12,12 +12,12 @@ export const channelRoutes: Route[] = [
   })),
   post(
     "/api/v1/channels",
-    { summary: "Add a channel", who: "admin", body: channelInput, status: 201 },
+    { summary: "Add a channel", who: "admin", body: channelInput, verbatim: ["settings"], status: 201 },
     ({ actor, body, now }) => createChannel(actor, body, now),
   ),
   patch(
     "/api/v1/channels/{id}",
-    { summary: "Change a channel", who: "admin", params: byId, body: channelChange },
+    { summary: "Change a channel", who: "admin", params: byId, body: channelChange, verbatim: ["settings"] },
     ({ actor, params, body, now }) => changeChannel(actor, params.id, body, now),
   ),
   post(

@@ -5,7 +5,13 @@ import { crontabInput, importCrontab } from "@/lib/sources/crontab/import-cronta
 export const crontabRoutes: Route[] = [
   post(
     "/api/v1/crontabs",
-    { summary: "Make jobs of a crontab, and wrap its lines", who: "responder", jobToken: true, body: crontabInput },
+    {
+      summary: "Make jobs of a crontab, and wrap its lines",
+      who: "responder",
+      jobToken: true,
+      body: crontabInput,
+      verbatim: ["crontab", "names"],
+    },
     ({ actor, body, request, baseUrl, now }) =>
       importCrontab(actor, { ...body, address: addressOf(request) }, baseUrl, now),
   ),

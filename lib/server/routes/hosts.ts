@@ -17,7 +17,8 @@ import { type Call, type Route, get, post } from "@/lib/server/route";
 import packageJson from "@/package.json";
 import { FOR_HOSTS, byJob } from "./params";
 
-const READ_BY_HOSTS = { who: "viewer", jobToken: true, params: byJob } as const;
+/** The notepad masks and seals its entries itself. */
+const NOTEPAD = { ...FOR_HOSTS, params: byJob, verbatim: ["key", "prefix", "value", "expect"] } as const;
 
 async function sendFile({ response }: Call, path: string, type: string): Promise<void> {
   const content = await readFile(join(packageRoot(), path)).catch(() => {
@@ -41,12 +42,19 @@ export const hostRoutes: Route[] = [
     ({ now }) => ({ now, version: packageJson.version, hostId: hostId() }),
   ),
 
-  post("/api/v1/leases", { summary: "Ask to run a period", ...FOR_HOSTS, body: leaseInput }, ({ actor, body, now }) =>
-    takeLease(actor, body, now),
+  post(
+    "/api/v1/leases",
+    { summary: "Ask to run a period", ...FOR_HOSTS, body: leaseInput, verbatim: ["claim"] },
+    ({ actor, body, now }) => takeLease(actor, body, now),
   ),
   post(
     "/api/v1/leases/renew",
-    { summary: "Store a record, and ask whether its run may go on", ...FOR_HOSTS, body: renewalInput },
+    {
+      summary: "Store a record, and ask whether its run may go on",
+      ...FOR_HOSTS,
+      body: renewalInput,
+      verbatim: ["log", "reason"],
+    },
     ({ actor, body, now }) => renewLease(actor, body, now),
   ),
 
@@ -73,22 +81,24 @@ export const hostRoutes: Route[] = [
 
   get(
     "/api/v1/jobs/{job}/notepad",
-    { summary: "List the notepad's keys", ...READ_BY_HOSTS, query: notepadQuery },
+    { summary: "List the notepad's keys", ...NOTEPAD, query: notepadQuery },
     ({ actor, params, query }) => listNotepad(actor, params.job, query),
   ),
   post(
     "/api/v1/jobs/{job}/notepad",
-    { summary: "Set or delete a key", ...FOR_HOSTS, params: byJob, body: notepadInput },
+    { summary: "Set or delete a key", ...NOTEPAD, body: notepadInput },
     ({ actor, params, body, now }) => setNotepadKey(actor, params.job, body, now),
   ),
   get(
     "/api/v1/jobs/{job}/notepad/history",
-    { summary: "List the notepad's changes, newest first", ...READ_BY_HOSTS, query: historyQuery },
+    { summary: "List the notepad's changes, newest first", ...NOTEPAD, query: historyQuery },
     ({ actor, params, query }) => listNotepadHistory(actor, params.job, query),
   ),
 
-  get("/api/v1/jobs/{job}/drills", { summary: "List the latest drills", ...READ_BY_HOSTS }, ({ actor, params }) =>
-    listDrills(actor, params.job),
+  get(
+    "/api/v1/jobs/{job}/drills",
+    { summary: "List the latest drills", who: "viewer", jobToken: true, params: byJob },
+    ({ actor, params }) => listDrills(actor, params.job),
   ),
   post(
     "/api/v1/jobs/{job}/drills",

@@ -54,6 +54,7 @@ export const jobRoutes: Route[] = [
       params: byJob,
       query: definitionQuery,
       body: definitionBody,
+      verbatim: ["url"],
     },
     ({ actor, params, query, body, now }) => defineJob(actor, params.job, body, now, query),
   ),

@@ -11,6 +11,8 @@ import { FOR_HOSTS, byId } from "./params";
 
 const WAIT = { summary: "Wait for orders, as an agent", ...FOR_HOSTS, body: waitInput, outOfTurn: true } as const;
 
+const WITH_CLAIM = { ...FOR_HOSTS, params: byId, verbatim: ["claim"] } as const;
+
 export function orderRoutes(stopping: AbortSignal): Route[] {
   return [
     post(
@@ -37,25 +39,24 @@ export function orderRoutes(stopping: AbortSignal): Route[] {
     }),
     post(
       "/api/v1/orders/{id}/claim",
-      { summary: "Claim an order", ...FOR_HOSTS, params: byId, body: claimInput },
+      { summary: "Claim an order", ...WITH_CLAIM, body: claimInput },
       ({ actor, params, body, now }) => claimOrder(actor, params.id, body, now),
     ),
     post(
       "/api/v1/orders/{id}/start",
-      { summary: "Start a claimed order", ...FOR_HOSTS, params: byId, body: startInput },
+      { summary: "Start a claimed order", ...WITH_CLAIM, body: startInput },
       ({ actor, params, body, now }) => startOrder(actor, params.id, body, now),
     ),
     post(
       "/api/v1/orders/{id}/decline",
-      { summary: "Give up a claimed order, having run nothing", ...FOR_HOSTS, params: byId, body: declineInput },
+      { summary: "Give up a claimed order, having run nothing", ...WITH_CLAIM, body: declineInput },
       ({ actor, params, body, now }) => declineOrder(actor, params.id, body, now),
     ),
     post(
       "/api/v1/orders/{id}/unknown",
       {
         summary: "End a claimed order whose call may have started a run",
-        ...FOR_HOSTS,
-        params: byId,
+        ...WITH_CLAIM,
         body: declineInput,
       },
       ({ actor, params, body, now }) => doubtOrder(actor, params.id, body, now),

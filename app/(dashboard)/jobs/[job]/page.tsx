@@ -24,8 +24,11 @@ export default async function JobPage({ params, searchParams }: Props): Promise<
     readJobPage(person, parseInput(jobName, decodeURIComponent(encoded)), new Date()),
   );
   const [prefix, after, key, before] = [query.prefix, query.after, query.key, query.before].map(single);
-  const notepad = await orNotFound(() => readNotepadPanel(person, page.job.name, { prefix, after, key, before }));
-  const pings = hasRole(person, "responder") ? await readPingAddresses(person, page.job.name, await baseUrl()) : null;
+  const canAct = hasRole(person, "responder");
+  const notepad = canAct
+    ? await orNotFound(() => readNotepadPanel(person, page.job.name, { prefix, after, key, before }))
+    : null;
+  const pings = canAct ? await readPingAddresses(person, page.job.name, await baseUrl()) : null;
   return (
     <JobScreen page={page} notepad={notepad} pings={pings} hasRunner={await hasRunner(await findJob(page.job.name))} />
   );

@@ -1,0 +1,1 @@
+ALTER TABLE "NotepadChange" ADD COLUMN "sealed" TEXT;
