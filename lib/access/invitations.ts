@@ -29,6 +29,10 @@ export const acceptInput = z.object({
 /** People who can sign in. */
 export const JOINED = { removedAt: null, accounts: { some: {} } };
 
+export async function hasJoined(tx: Tx, userId: string): Promise<boolean> {
+  return (await tx.account.count({ where: { userId } })) > 0;
+}
+
 /** Changes to people take turns, so that two at once cannot remove the last admin or make two first ones. */
 export function changePeople<Result>(change: (tx: Tx) => Promise<Result>): Promise<Result> {
   return write(async (tx) => {
@@ -97,6 +101,7 @@ export async function acceptInvitation(input: z.infer<typeof acceptInput>, now: 
     if (!invitation) throw spent;
     const { id, name, email, role } =
       invitation.user ?? (await addUser(tx, { ...parseInput(nameAndEmail, input), role: "admin" }, now));
+    const action = (await hasJoined(tx, id)) ? "user.password_reset" : "user.joined";
     await tx.invitation.update({ where: { hash: digest(input.token) }, data: { usedAt: now } });
     await tx.session.deleteMany({ where: { userId: id } });
     await tx.account.deleteMany({ where: { userId: id, providerId: "credential" } });
@@ -113,7 +118,7 @@ export async function acceptInvitation(input: z.infer<typeof acceptInput>, now: 
     });
     await audit(tx, {
       actor: { kind: "person", id, name, role: role as Role },
-      action: "user.joined",
+      action,
       at: now,
       detail: { role },
     });

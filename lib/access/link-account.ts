@@ -3,7 +3,7 @@ import { audit } from "@/lib/audit/audit";
 import { read } from "@/lib/db/database";
 import type { User } from "@/lib/db/driver";
 import type { Role } from "./actor";
-import { changePeople } from "./invitations";
+import { changePeople, hasJoined } from "./invitations";
 
 export const PROVIDER_ID = "oidc";
 
@@ -26,7 +26,7 @@ export async function linkAccount(identity: Identity, now: Date): Promise<void> 
     if (!user) return;
     const { accountId, email } = identity;
     const actor = { kind: "person", id: user.id, name: user.name, role: user.role as Role } as const;
-    if ((await tx.account.count({ where: { userId: user.id } })) === 0) {
+    if (!(await hasJoined(tx, user.id))) {
       // Their link has done its job, and whoever found it later could set a password with it.
       await tx.invitation.deleteMany({ where: { userId: user.id, usedAt: null } });
       await audit(tx, { actor, action: "user.joined", at: now, detail: { role: user.role } });

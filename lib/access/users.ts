@@ -4,7 +4,7 @@ import { read } from "@/lib/db/database";
 import type { Prisma, Tx, User } from "@/lib/db/driver";
 import { Problem } from "@/lib/errors";
 import { type Actor, ROLES, type Role, SYSTEM, requireRole } from "./actor";
-import { JOINED, addUser, changePeople, issueLink, nameAndEmail } from "./invitations";
+import { JOINED, addUser, changePeople, hasJoined, issueLink, nameAndEmail } from "./invitations";
 import type { UserView } from "./views";
 
 export const roleInput = z.object({ role: z.enum(ROLES) });
@@ -35,10 +35,10 @@ export function responders(): Promise<UserView[]> {
   return users({ role: { not: "viewer" } });
 }
 
-/** Names only, for choosing who takes a hand-off. */
-export async function listRecipients(actor: Actor): Promise<{ id: string; name: string }[]> {
+/** No addresses: it is for choosing who takes a hand-off. */
+export async function listRecipients(actor: Actor): Promise<Pick<UserView, "id" | "name" | "joined">[]> {
   requireRole(actor, "responder");
-  return (await responders()).map(({ id, name }) => ({ id, name }));
+  return (await responders()).map(({ id, name, joined }) => ({ id, name, joined }));
 }
 
 async function findUser(tx: Tx, where: { id: string } | { email: string }): Promise<User> {
@@ -54,7 +54,8 @@ async function invite(
   baseUrl: string,
   now: Date,
 ): Promise<{ id: string; inviteUrl: string }> {
-  await audit(tx, { actor, action: "user.invited", at: now, detail: { userId: id, name, role } });
+  const action = (await hasJoined(tx, id)) ? "user.reset_link_made" : "user.invited";
+  await audit(tx, { actor, action, at: now, detail: { userId: id, name, role } });
   return { id, inviteUrl: await issueLink(tx, id, baseUrl, now) };
 }
 
