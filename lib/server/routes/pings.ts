@@ -57,7 +57,12 @@ export const pingRoutes: Route[] = [
   ),
   post(
     "/api/v1/ping-key",
-    { summary: "Replace the ping key with your own, or with a random one", who: "admin", body: pingKeyInput },
+    {
+      summary: "Replace the ping key with your own, or with a random one",
+      who: "admin",
+      body: pingKeyInput,
+      verbatim: ["key"],
+    },
     ({ actor, body, baseUrl, now }) => setPingKey(actor, body, baseUrl, now),
   ),
   get(
@@ -77,7 +82,13 @@ export const pingRoutes: Route[] = [
   ),
   post(
     "/api/v1/imports/healthchecks",
-    { summary: "Import Healthchecks' list of checks", who: "responder", body: checksReply, query: importChecksQuery },
+    {
+      summary: "Import Healthchecks' list of checks",
+      who: "responder",
+      body: checksReply,
+      query: importChecksQuery,
+      verbatim: ["ping_url", "uuid"],
+    },
     ({ actor, body, query, now }) => importChecks(actor, body, query, now),
   ),
 ];
