@@ -48,13 +48,14 @@ export async function runStage(
   const finishReport = followReport(reportFile, onNews);
 
   host.say(`Running ${stage.name} (${plan.job.name}, ${plan.period})`);
-  const [agent, errors] = [outputReader(stage), mayBeRetried ? new PermissionWatch() : null];
-  const readers = { output: agent, errors };
+  const env = stageEnvironment(host, plan, stage, reportFile);
+  const [agent, errors] = [outputReader(stage, env), mayBeRetried ? new PermissionWatch() : null];
+  const readers = { output: [agent], errors: [errors, agent?.errors] };
   const streams = await childStreams(plan, { input: null, showOutput: host.showOutput, log, readers });
   const ownEnd = await runCommand({
     run: stage.run,
     directory: plan.job.directory,
-    env: stageEnvironment(host, plan, stage, reportFile),
+    env,
     timeoutSeconds: stage.timeoutSeconds,
     signal: host.signal,
     output: streams.stdio,

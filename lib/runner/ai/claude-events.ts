@@ -1,36 +1,49 @@
-import { quoted, type AgentAccount, type AgentEvents } from "./agent-account";
+import { failure, quoted, type AgentEvents } from "./agent-account";
+import { DeniedTools } from "./denied-tools";
 import type { JsonObject } from "./json-objects";
 
-const MOST_TOOLS = 10;
 const MOST_CONVERSATIONS = 10_000;
+/** What `--disallowedTools` leaves out is in no list of denials. */
+const DISABLED_TOOL = /^Error: No such tool available: (\S+)\. \1 is disabled/;
+const ENDED_BY_HOOK: unknown[] = ["hook_stopped", "stop_hook_prevented", "tool_deferred"];
+/** For releases that give no `terminal_reason`. */
+const EARLY_STOP_REASONS: unknown[] = ["tool_deferred", "refusal", "max_tokens"];
 
 /** Reads `claude -p --output-format json` and `stream-json`. */
 export class ClaudeEvents implements AgentEvents {
   private readonly costs = new Map<unknown, number>();
-  private readonly deniedTools = new Set<string>();
-  private error?: string;
+  private readonly deniedTools = new DeniedTools();
+  private fault?: string;
+  private endedByHook = false;
   private answered = false;
 
   add(event: JsonObject): void {
     if (event.type === "system" && event.subtype === "init") this.answered = false;
-    if (event.type === "system" && event.subtype === "permission_denied") this.deny(event);
+    if (event.type === "system" && event.subtype === "permission_denied") this.deniedTools.add(event.tool_name);
+    const disabled = typeof event.tool_use_result === "string" && DISABLED_TOOL.exec(event.tool_use_result);
+    if (disabled) this.deniedTools.add(disabled[1]);
     if (event.type !== "result") return;
 
     this.answered = true;
     this.addCost(event);
-    this.error ??= errorIn(event);
-    if (Array.isArray(event.permission_denials)) event.permission_denials.forEach((denial) => this.deny(denial));
+    this.fault ??= faultIn(event);
+    this.endedByHook ||= ENDED_BY_HOOK.includes(endingOf(event));
+    for (const denial of Array.isArray(event.permission_denials) ? event.permission_denials : [])
+      this.deniedTools.add((denial as JsonObject | null)?.tool_name);
   }
 
-  account(ended: boolean): AgentAccount {
-    const denied = this.deniedTools.size > 0;
-    const faults = [
-      denied && `was denied the use of ${[...this.deniedTools].join(", ")}`,
-      this.error,
-      ended && !this.answered && "printed no result of Claude's, so what it did is unknown",
-    ];
-    const costUsd = this.costs.size ? [...this.costs.values()].reduce((sum, cost) => sum + cost) : undefined;
-    return { costUsd, fault: faults.filter(Boolean).join(", and ") || undefined, denied };
+  account(): ReturnType<AgentEvents["account"]> {
+    const faults = [this.deniedTools.fault, this.fault].filter(Boolean);
+    return {
+      costUsd: this.costs.size ? [...this.costs.values()].reduce((sum, cost) => sum + cost) : undefined,
+      denied: this.deniedTools.fault !== undefined || this.endedByHook,
+      signs: [
+        faults.length > 0 && failure(faults.join(", and ")),
+        this.answered
+          ? { means: "success" }
+          : { means: "ended", reason: "printed no result of Claude's, so what it did is unknown" },
+      ],
+    };
   }
 
   /** Each result holds the cost of its whole conversation so far. */
@@ -40,20 +53,22 @@ export class ClaudeEvents implements AgentEvents {
     if (isNamed) this.costs.set(session, Math.max(cost, this.costs.get(session) ?? 0));
     else this.costs.set(null, cost + (this.costs.get(null) ?? 0));
   }
-
-  /** Never the tool's input, which may hold a secret. */
-  private deny(denial: unknown): void {
-    const tool = (denial as JsonObject | null)?.tool_name;
-    const name = typeof tool === "string" ? /^[\w.:-]{1,100}/.exec(tool)?.[0] : undefined;
-    if (this.deniedTools.size < MOST_TOOLS) this.deniedTools.add(name ?? "a tool");
-  }
 }
 
-function errorIn({ subtype, is_error: isError, num_turns: turns, result, errors }: JsonObject): string | undefined {
+function endingOf({ terminal_reason: terminal, stop_reason: stop }: JsonObject): unknown {
+  return terminal ?? (EARLY_STOP_REASONS.includes(stop) ? stop : "completed");
+}
+
+/** `subtype: "success"` says only that Claude Code itself did not break down. */
+function faultIn(event: JsonObject): string | undefined {
+  const { subtype, is_error: isError, num_turns: turns, result, errors } = event;
   if (subtype !== "success") {
     const words = [subtype, ...(Array.isArray(errors) ? errors : [])].filter((word) => typeof word === "string");
     return `got an error from Claude${quoted(words.join(" "))}`;
   }
   if (isError) return `got an error from Claude${quoted(result)}`;
+  const ending = endingOf(event);
+  if (ENDED_BY_HOOK.includes(ending)) return `was stopped by one of Claude's hooks${quoted(ending)}`;
+  if (ending !== "completed") return `was left unfinished by Claude${quoted(ending)}`;
   return turns === 0 ? "got a result for which Claude took no turn" : undefined;
 }

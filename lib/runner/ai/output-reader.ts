@@ -1,23 +1,49 @@
+import { judgeOutcome } from "@/lib/records/success";
 import type { StageConfig } from "@/lib/runner/config-schema";
-import type { AgentAccount } from "./agent-account";
+import type { Environment } from "@/lib/runner/host";
+import type { AgentAccount, AgentEvents } from "./agent-account";
 import { ClaudeEvents } from "./claude-events";
 import { CodexEvents } from "./codex-events";
 import { detectAgent } from "./detect-agent";
 import { JsonObjects } from "./json-objects";
+import { LogLines } from "./log-lines";
 
 export interface OutputReader {
-  /** Takes standard output only. */
+  /** Takes standard output. */
   add(chunk: Buffer): void;
+  /** Takes standard error. Null where the agent says nothing there that counts. */
+  errors: { add(chunk: Buffer): void } | null;
+  /** Until the output has ended, a missing result is no fault. */
   soFar(): AgentAccount;
   finish(): AgentAccount;
 }
 
+function judged(events: AgentEvents, ended: boolean): AgentAccount {
+  const { signs, ...account } = events.account();
+  return { ...account, fault: judgeOutcome([...signs, !ended && { means: "running" }]).reason };
+}
+
 /** Null for a stage that runs no AI agent. */
-export function outputReader(stage: Pick<StageConfig, "run" | "output">): OutputReader | null {
+export function outputReader(stage: Pick<StageConfig, "run" | "output">, env: Environment = {}): OutputReader | null {
   const agent = stage.output ?? detectAgent(stage.run);
   if (agent !== "claude" && agent !== "codex") return null;
 
-  const events = agent === "claude" ? new ClaudeEvents() : new CodexEvents();
+  const events: AgentEvents = agent === "claude" ? new ClaudeEvents() : new CodexEvents(env);
   const objects = new JsonObjects((object) => events.add(object));
-  return { add: (chunk) => objects.add(chunk), soFar: () => events.account(false), finish: () => events.account(true) };
+  const followLog = (): LogLines | null =>
+    events.addLogLine ? new LogLines((line) => events.addLogLine?.(line)) : null;
+  // After 2>&1, the log is among the events.
+  const [logInOutput, log] = [followLog(), followLog()];
+  return {
+    add(chunk): void {
+      objects.add(chunk);
+      logInOutput?.add(chunk);
+    },
+    errors: log,
+    soFar: () => judged(events, false),
+    finish(): AgentAccount {
+      for (const lines of [logInOutput, log]) lines?.endLine();
+      return judged(events, true);
+    },
+  };
 }

@@ -23,7 +23,7 @@ interface Wanted {
   /** Gets the end of the command's output once it has ended, with the error output last. */
   log: LogTail;
   /** Each has to see all of an output, as it passes. */
-  readers: { output?: Reader | null; errors?: Reader | null };
+  readers: Record<"output" | "errors", (Reader | null | undefined)[]>;
 }
 
 export interface ChildStreams {
@@ -36,7 +36,7 @@ export interface ChildStreams {
 /** One output of the command, and how its end is learnt. */
 interface Route {
   target: number | null;
-  reader?: Reader | null;
+  readers: Reader[];
   isTapped: boolean;
   readAdded?: (() => Buffer) | null;
 }
@@ -49,7 +49,11 @@ export async function childStreams(
   const [output, errors] = streams ? [streams.output, streams.errors] : showOutput ? [1, 2] : [null, null];
   // After 2>&1, one pipe keeps the lines in their order. Where nobody reads them, the errors are better kept apart.
   const isShared =
-    !readers.output && output !== null && errors !== null && isSameFile(output, errors) && kindOf(output) !== "null";
+    !readers.output.some(Boolean) &&
+    output !== null &&
+    errors !== null &&
+    isSameFile(output, errors) &&
+    kindOf(output) !== "null";
   const routes = [
     ...(isShared ? [] : [routeTo(output, readers.output, job.sendLog)]),
     routeTo(errors, readers.errors, job.sendLog),
@@ -78,20 +82,20 @@ export async function childStreams(
   };
 }
 
-function routeTo(target: number | null, reader: Reader | null | undefined, sendsLog: boolean): Route {
+function routeTo(target: number | null, wanted: Wanted["readers"]["output"], sendsLog: boolean): Route {
   const kind = target === null ? "null" : kindOf(target);
-  const route = { target: kind === "null" ? null : target, reader };
-  if (reader || kind === "null" || kind === "pipe") return { ...route, isTapped: true };
+  const route = { target: kind === "null" ? null : target, readers: wanted.filter((reader) => !!reader) };
+  if (route.readers.length > 0 || kind === "null" || kind === "pipe") return { ...route, isTapped: true };
   const readAdded = kind === "file" ? watchOutputFile(target as number) : null;
   return { ...route, isTapped: sendsLog && !readAdded, readAdded };
 }
 
 function follow(
-  { target, reader, readAdded }: Route,
+  { target, readers, readAdded }: Route,
   pipe: Pipe | undefined,
 ): { stdio: Stdio; tail(): Promise<Buffer> } {
   const seen = new LogTail();
-  const tap = pipe && openOutputTap(pipe, target, (chunk) => [seen, reader].forEach((each) => each?.add(chunk)));
+  const tap = pipe && openOutputTap(pipe, target, (chunk) => [seen, ...readers].forEach((each) => each.add(chunk)));
   return {
     stdio: tap?.descriptor ?? target ?? "ignore",
     async tail(): Promise<Buffer> {

@@ -26,7 +26,7 @@ export async function runWrapped(host: Host, plan: RunPlan, reporter: RunReporte
   const settings = job.stages[0] as StageConfig;
   const standsIn = plan.streams?.isOwn ?? plan.orderId === undefined;
   const command = job.wrapped?.command ?? [];
-  const reader = outputReader({ run: command, output: settings.output });
+  const reader = outputReader({ run: command, output: settings.output }, { ...host.env, ...job.env });
   const report = new MarkedReport(makeReportFile(plan, settings.name));
   const walk = new StageWalk(plan, reporter, report, reader);
   const marker = { stage: walk.stage.name, pid: 0 };
@@ -48,7 +48,12 @@ export async function runWrapped(host: Host, plan: RunPlan, reporter: RunReporte
   const input = plan.streams ? plan.streams.input : standsIn ? 0 : null;
   const [mayBegin, streams, line] = await Promise.all([
     walk.begin(!!socket),
-    childStreams(plan, { input, showOutput: host.showOutput, log, readers: { output: reader } }),
+    childStreams(plan, {
+      input,
+      showOutput: host.showOutput,
+      log,
+      readers: { output: [reader], errors: [reader?.errors] },
+    }),
     watchLine(command, plan.scratch, host.env),
   ]);
   const start = async (): Promise<ChildEnd> => {
@@ -61,6 +66,7 @@ export async function runWrapped(host: Host, plan: RunPlan, reporter: RunReporte
       env: { ...stageEnvironment(host, plan, walk.stage, report.file), RESUMEGATE_STAGE_SOCKET: socket?.path },
       stdio: streams.stdio,
       umask: plan.umask,
+      say: host.say,
       timeoutSeconds: settings.timeoutSeconds,
       stop: standsIn ? null : host.signal,
       onStart(child, pid): void {
