@@ -15,7 +15,7 @@ import { PINGS_PATH } from "./pings-link";
 export function AddressCard({ job, addresses }: { job: string; addresses: PingAddresses }): ReactNode {
   const t = useTranslations("pings.address");
   const shared = useTranslations("pings");
-  const { enabled, byUuid, bySlug, slug, postOnly } = addresses;
+  const { enabled, byUuid, bySlug, slug, postOnly, keywords } = addresses;
   const change = (body: object): Promise<unknown> => callApi("POST", `${jobPath(job)}/ping-addresses`, body);
   const slugTitle = t(enabled ? "changeSlug" : "make");
   return (
@@ -38,6 +38,16 @@ export function AddressCard({ job, addresses }: { job: string; addresses: PingAd
           </p>
         )}
         {postOnly && <Notice>{t("postOnly")}</Notice>}
+        {keywords && (
+          <Notice title={t("keywords.title")}>
+            {(["failure", "success", "start"] as const)
+              .filter((kind) => keywords[kind].length > 0)
+              .map((kind) => (
+                <p key={kind}>{t(`keywords.${kind}`, { words: keywords[kind].join(", ") })}</p>
+              ))}
+            <p>{t("keywords.other")}</p>
+          </Notice>
+        )}
         <div className="flex flex-wrap gap-2">
           <FormDialog
             trigger={<Button>{slugTitle}</Button>}

@@ -167,7 +167,7 @@ test("the list is previewed, says what is lost, expects nothing of the past, and
   expect(await verdicts("日次 集計")).toEqual([]);
   expect(await server.ok("GET", path("日次 集計 (2)"))).toMatchObject({ paused: true });
   expect(await ping(`${KEY}/twin`)).toBe("409 ambiguous slug");
-  expect(await ping(checks[1].uuid)).toBe("200 OK");
+  expect(await ping(checks[1].uuid)).toMatch(/^405 not recorded/);
   expect(await verdicts("日次 集計 (2)")).toEqual([]);
   await ping(checks[1].uuid, { method: "POST" });
   expect(await verdicts("日次 集計 (2)")).toEqual(["ok/reported"]);

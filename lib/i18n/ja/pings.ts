@@ -29,7 +29,7 @@ export const pings: Translation<typeof english> = {
       "OnCalendar 形式のスケジュールは引き継げません。スケジュールを設定するまで、実行漏れは検知されません。",
     unreadable_schedule:
       "このスケジュールまたはタイムゾーンは使えません。スケジュールを設定するまで、実行漏れは検知されません。",
-    keywords: "キーワードによる判定は引き継げません。本文にかかわらず、アドレスだけで判定します。",
+    keywords: "キーワードによる判定を引き継ぎます。どのキーワードも含まない ping は成功になりません。",
     email: "メールによる ping とそのフィルターは引き継げません。",
     tags: "一部のタグを省きます。タグは50文字以内、20個までです。",
     description: "説明は500文字までに切り詰めます。",
@@ -65,7 +65,14 @@ export const pings: Translation<typeof english> = {
     byUuid: "UUID で送る",
     bySlug: "キーとスラッグで送る",
     needsKey: "スラッグは {slug} です。使うには <link>ping キーを設定</link>してください。",
-    postOnly: "Healthchecks での設定どおり、POST だけを記録し、ほかは無視します。",
+    postOnly: "Healthchecks での設定どおり、POST だけを記録し、ほかは拒否します。",
+    keywords: {
+      title: "Healthchecks での設定どおり、本文のキーワードで判定します",
+      failure: "失敗: {words}",
+      success: "成功: {words}",
+      start: "開始: {words}",
+      other: "どのキーワードも含まない ping は成功になりません。",
+    },
     make: "アドレスを作成",
     makeDescription:
       "ping には定期的な生存報告がないため、このジョブの「開始の猶予」を「無応答の上限」としても使います。",

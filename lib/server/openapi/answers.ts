@@ -23,7 +23,9 @@ export const PING_ANSWERS = {
   200: other("`OK`: it is on disk.", "text/plain"),
   201: other("`Created`: so is the job that `create=1` made.", "text/plain"),
   400: other("`invalid url format`, `invalid uuid format`, `invalid stage` or `invalid period`.", "text/plain"),
+  403: other("Not recorded: a GET or HEAD from a browser, a link preview or a crawler.", "text/plain"),
   404: other("`not found`.", "text/plain"),
+  405: other("Not recorded: the job takes only POST.", "text/plain"),
   409: other("`ambiguous slug`.", "text/plain"),
 };
 

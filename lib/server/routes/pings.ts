@@ -1,11 +1,18 @@
 import { z } from "zod";
 import { readTail } from "@/lib/server/read-body";
-import { type Route, get, post, put } from "@/lib/server/route";
+import { type Call, type Route, get, post, put } from "@/lib/server/route";
 import { importChecks, importChecksQuery } from "@/lib/sources/healthchecks/import-checks";
+import { isLinkVisit } from "@/lib/sources/healthchecks/link-visitors";
 import { addressInput, readPingAddresses, setPingAddresses } from "@/lib/sources/healthchecks/ping-addresses";
 import { pingKeyInput, readPingKey, setPingKey } from "@/lib/sources/healthchecks/ping-key";
 import { checksReply } from "@/lib/sources/healthchecks/read-checks";
-import { STATUS_BY_ANSWER, pingQuery, readPing } from "@/lib/sources/healthchecks/read-ping";
+import {
+  ONLY_A_VISIT,
+  type PingAnswer,
+  STATUS_BY_ANSWER,
+  pingQuery,
+  readPing,
+} from "@/lib/sources/healthchecks/read-ping";
 import { receivePing } from "@/lib/sources/healthchecks/receive-ping";
 import { byJob } from "./params";
 
@@ -22,6 +29,21 @@ const ADDRESSES = [
   { names: ["key", "slug", "signal"], summary: "Report start, fail, log or an exit status by slug" },
 ];
 
+async function answerPing({
+  params,
+  query,
+  now,
+  request,
+}: Call<unknown, z.infer<typeof pingQuery>, Record<string, string>>): Promise<PingAnswer> {
+  if (isLinkVisit(request.method, request.headers)) return ONLY_A_VISIT;
+  const ping = readPing(Object.values(params), query, {
+    posted: request.method === "POST",
+    body: await readTail(request, 2 * BODY_LIMIT),
+    parameters: new URLSearchParams(/\?.*/.exec(request.url ?? "")?.[0]),
+  });
+  return typeof ping === "string" ? ping : receivePing(ping, now);
+}
+
 const protocolRoutes = ADDRESSES.flatMap(({ names, summary }) =>
   [get, post, put].map((method) =>
     method(
@@ -33,15 +55,15 @@ const protocolRoutes = ADDRESSES.flatMap(({ names, summary }) =>
         params: z.object(Object.fromEntries(names.map((name) => [name, z.string()]))),
         query: pingQuery,
       },
-      async ({ params, query, now, request, response }) => {
-        const sent = { posted: request.method === "POST", body: await readTail(request, 2 * BODY_LIMIT) };
-        const ping = readPing(Object.values(params), query, sent);
-        const answer = typeof ping === "string" ? ping : await receivePing(ping, now);
+      async (call) => {
+        const { response } = call;
+        const answer = await answerPing(call);
         const status = STATUS_BY_ANSWER[answer];
         response.writeHead(status, {
           "content-type": "text/plain; charset=utf-8",
           "content-length": answer.length,
           "cache-control": "no-store",
+          ...(status === 405 && { allow: "POST" }),
           ...(status < 300 && { "ping-body-limit": BODY_LIMIT, "access-control-allow-origin": "*" }),
         });
         response.end(answer);

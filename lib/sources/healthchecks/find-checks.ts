@@ -8,6 +8,8 @@ import type { Ping } from "./read-ping";
 export interface FoundCheck {
   jobKey: string;
   postOnly: boolean;
+  /** JSON */
+  keywords: string | null;
 }
 
 /** `missing`: the key is right, and no job has the slug. */
@@ -23,8 +25,8 @@ export async function findChecks(addresses: Ping["address"][]): Promise<Found[]>
   const slugs = wanted.flatMap(({ slug }) => slug ?? []);
   // In SQL, because Prisma takes longer to build this query than the database takes to answer it.
   const rows = await query<FoundCheck & Pick<PingCheck, "uuidHash" | "slug">>(
-    `SELECT "jobKey", "postOnly", "uuidHash", "slug" FROM "PingCheck" WHERE "uuidHash" IN (${placesFor(hashes)})
-     UNION SELECT "jobKey", "postOnly", "uuidHash", "slug" FROM "PingCheck" WHERE "slug" IN (${placesFor(slugs)})`,
+    `SELECT "jobKey", "postOnly", "keywords", "uuidHash", "slug" FROM "PingCheck" WHERE "uuidHash" IN (${placesFor(hashes)})
+     UNION SELECT "jobKey", "postOnly", "keywords", "uuidHash", "slug" FROM "PingCheck" WHERE "slug" IN (${placesFor(slugs)})`,
     ...hashes,
     ...slugs,
   );

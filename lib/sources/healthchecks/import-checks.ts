@@ -25,10 +25,14 @@ async function importCheck(tx: Tx, actor: Actor, { check, job: name, action }: P
   const columns = {
     importedAs: check.uniqueKey,
     postOnly: check.postOnly,
-    ...(check.uuid ? uuidColumns(check.uuid) : { standIn: true }),
+    keywords: check.keywords && JSON.stringify(check.keywords),
   };
-  if (existing) await tx.pingCheck.update({ where: { id: existing.id }, data: columns });
-  else await addCheck(tx, await findJob(name), { ...columns, slug: check.slug });
+  const held = existing && (await tx.pingCheck.findUnique({ where: { id: existing.id } }));
+  // The UUID that an earlier import gave may have been replaced since, on purpose.
+  const keepsUuid = held?.importedAs && !held.standIn;
+  const uuid = keepsUuid ? {} : check.uuid ? uuidColumns(check.uuid) : { standIn: true };
+  if (existing) await tx.pingCheck.update({ where: { id: existing.id }, data: { ...columns, ...uuid } });
+  else await addCheck(tx, await findJob(name), { ...columns, ...uuid, slug: check.slug });
   await audit(tx, { actor, action: "ping.check_imported", at: now, job: name, detail: { slug: check.slug } });
 }
 

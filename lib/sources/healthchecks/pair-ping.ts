@@ -86,7 +86,7 @@ function endOpenRun(
   now: number,
 ): PingRecord[] {
   const { runId, slot, orderId, rivals = [] } = run;
-  const failed = report.status === "failed";
+  const failed = report.status !== "succeeded";
   const guessed = others.length + rivals.length > 0;
   const doubted = { status: "unknown", reason: MIXED } as const;
   const records: PingRecord[] = [
@@ -113,7 +113,7 @@ function endOpenRun(
 function endAlone(pinged: Pinged, ping: Ping, report: PingReport, now: number): PingRecord[] {
   const { job, pairing } = pinged;
   const { last } = pairing;
-  const failed = report.status === "failed";
+  const failed = report.status !== "succeeded";
   const repeated = ping.rid
     ? last?.runId === ping.rid && last.failed === failed
     : ping.orderId

@@ -33,6 +33,7 @@ export async function readPingAddresses(actor: Actor, name: string, baseUrl: str
     bySlug: key && slug && `${base}${key}/${slug}`,
     slug,
     postOnly: check?.postOnly ?? false,
+    keywords: JSON.parse(check?.keywords ?? "null") as PingAddresses["keywords"],
   };
 }
 

@@ -1,6 +1,7 @@
 import { type Stage, stageIndex } from "@/lib/decision/stages";
 import { maskSecrets } from "@/lib/records/mask-secrets";
 import type { RunRecord } from "@/lib/records/record-schema";
+import { type Verdict, judgeOutcome } from "@/lib/records/success";
 import type { Ping } from "./read-ping";
 
 export type PingReport = Pick<
@@ -11,7 +12,15 @@ export type PingReport = Pick<
 /** What a ping is to its run. `progress` is a stage's news in a run that goes on. */
 export type Step = "start" | "progress" | "end" | "log";
 
-function failure({ exitCode, log = "" }: Ping): string {
+/** A start or a log line claims no success, so only a failure beside it changes what it is. */
+function outcomeOf({ signal, signs, exitCode }: Ping): Verdict {
+  if (signal === "start" || signal === "log")
+    return judgeOutcome([{ means: "running" }, ...signs.filter(({ means }) => means === "failure")]);
+  const reason = exitCode ? `Exit status ${exitCode}` : "The job reported a failure";
+  return judgeOutcome([signal === "fail" ? { means: "failure", reason } : { means: "success" }, ...signs]);
+}
+
+function withLastLine(what: string, log = ""): string {
   const lastLine = maskSecrets(log)
     .trim()
     .split("\n")
@@ -19,7 +28,6 @@ function failure({ exitCode, log = "" }: Ping): string {
     ?.trim()
     .slice(0, 200)
     .replace(/\p{Surrogate}$/u, "");
-  const what = exitCode ? `Exit status ${exitCode}` : "The job reported a failure";
   return lastLine ? `${what}: ${lastLine}` : `${what}.`;
 }
 
@@ -31,11 +39,14 @@ function stepOf(ping: Ping, stages: Stage[]): { step: Step; report: PingReport }
     report: { status: "running", lastStage, log },
   });
 
-  if (signal === "fail")
-    return { step: "end", report: { status: "failed", failedStage: stage, exitCode, reason: failure(ping), log } };
-  if (signal === "start")
-    return at > 0 ? progress(stages[at - 1]?.name) : { step: "start", report: { status: "running", log } };
+  const { status, reason = "" } = outcomeOf(ping);
+  if (status === "failed" || status === "unknown") {
+    const failedStage = status === "failed" ? stage : undefined;
+    return { step: "end", report: { status, failedStage, exitCode, reason: withLastLine(reason, log), log } };
+  }
   if (signal === "log") return stage ? progress(stage) : { step: "log", report: { log } };
+  if (status === "running")
+    return at > 0 ? progress(stages[at - 1]?.name) : { step: "start", report: { status: "running", log } };
   if (at >= 0 && at < stages.length - 1) return progress(stage);
   const lastStage = stage ?? (stages.length > 1 ? stages.at(-1)?.name : undefined);
   return { step: "end", report: { status: "succeeded", lastStage, exitCode, log } };

@@ -16,7 +16,7 @@ export async function planImport(checks: Check[]): Promise<Planned[]> {
   const nameByKey = new Map(jobs.map(({ key, name }) => [key, name]));
   const takenKeys = new Set(nameByKey.keys());
   const rows = await read().pingCheck.findMany({
-    select: { jobKey: true, slug: true, importedAs: true, standIn: true },
+    select: { jobKey: true, slug: true, importedAs: true, standIn: true, keywords: true },
   });
   const here = rows.map((row) => ({ ...row, job: nameByKey.get(row.jobKey) ?? row.jobKey }));
   const imported = new Map(here.map((row) => [row.importedAs, row]));
@@ -26,7 +26,7 @@ export async function planImport(checks: Check[]): Promise<Planned[]> {
     const { uniqueKey, slug } = check;
     const known = imported.get(uniqueKey);
     if (known) {
-      const action = known.standIn && check.uuid ? "link" : "known";
+      const action = (known.standIn && check.uuid) || (check.keywords && !known.keywords) ? "link" : "known";
       known.standIn &&= !check.uuid;
       return { check, job: known.job, action, notes: [] };
     }
@@ -34,6 +34,7 @@ export async function planImport(checks: Check[]): Promise<Planned[]> {
     const early = slug ? bySlug.get(slug)?.find((row) => !row.importedAs) : undefined;
     const job = early?.job ?? freeName(check.name, takenKeys);
     const row = Object.assign(early ?? { job, jobKey: jobKey(job), slug }, {
+      keywords: check.keywords && JSON.stringify(check.keywords),
       importedAs: uniqueKey,
       standIn: !check.uuid,
     });

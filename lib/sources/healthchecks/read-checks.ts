@@ -7,6 +7,7 @@ import { maskPingAddresses } from "@/lib/records/mask-secrets";
 import { scheduleErrors } from "@/lib/schedule/check-schedule";
 import type { Schedule } from "@/lib/schedule/types";
 import { pingedDefinition } from "./checks";
+import type { Keywords } from "./keywords";
 import { SLUG, UUID } from "./read-ping";
 import type { CheckNote } from "./views";
 
@@ -18,6 +19,9 @@ const text = z
   .string()
   .nullish()
   .transform((value) => storable(value ?? "").trim());
+const keywordList = text
+  .refine((list) => list.length <= 1000, "Give at most 1,000 characters.")
+  .transform((list) => list.split(",").flatMap((word) => word.trim() || []));
 const seconds = z
   .int({ error: "Give a whole number of seconds." })
   .min(0)
@@ -38,6 +42,10 @@ const checkSchema = z.object({
   ping_url: text,
   unique_key: text.refine((key) => /^([0-9a-f]{40})?$/.test(key), "Give 40 hexadecimal digits."),
   filter_http_body: z.boolean().nullish(),
+  filter_default_fail: z.boolean().nullish(),
+  failure_kw: keywordList,
+  success_kw: keywordList,
+  start_kw: keywordList,
   filter_subject: z.boolean().nullish(),
   filter_body: z.boolean().nullish(),
 });
@@ -58,6 +66,7 @@ export interface Check {
   name: string;
   slug: string | null;
   postOnly: boolean;
+  keywords: Keywords | null;
   definition: JobInput;
   notes: CheckNote[];
 }
@@ -65,6 +74,11 @@ export interface Check {
 /** Healthchecks' own rule: the SHA-1 of the UUID's first half. */
 function uniqueKeyOf(uuid: string): string {
   return createHash("sha1").update(uuid.replaceAll("-", "").slice(0, 16)).digest("hex");
+}
+
+function keywordsOf(sent: Sent): Keywords | null {
+  const { failure_kw: failure, success_kw: success, start_kw: start } = sent;
+  return sent.filter_http_body ? { failure, success, start, failByDefault: sent.filter_default_fail ?? false } : null;
 }
 
 function scheduleOf({ schedule: cron, tz, timeout }: Sent, now: Date): Schedule | CheckNote {
@@ -107,6 +121,7 @@ function readCheck(sent: Sent, at: number, now: Date): Check {
     name: names.find((name) => jobName.safeParse(name).success) ?? `check-${uniqueKey.slice(0, 8)}`,
     slug: sent.slug || null,
     postOnly: sent.methods === "POST",
+    keywords: keywordsOf(sent),
     definition: {
       ...pingedDefinition(sent.grace),
       schedule: typeof schedule === "string" ? null : schedule,

@@ -1,11 +1,16 @@
 import { z } from "zod";
 import { periodName, stageName, storable } from "@/lib/fields";
+import type { Sign } from "@/lib/records/success";
+import { statusSigns } from "./status-parameters";
 
 export type Signal = "start" | "success" | "fail" | "log";
 
 export interface Ping {
   address: { uuid: string } | { key: string; slug: string; create: boolean };
+  /** What its address says. */
   signal: Signal;
+  /** What else it says of how the run went. */
+  signs: Sign[];
   posted: boolean;
   exitCode?: number;
   rid?: string;
@@ -15,7 +20,11 @@ export interface Ping {
   log?: string;
 }
 
-/** What Healthchecks answers, word for word: clients compare these. The last three are for our own parameters. */
+export const ONLY_A_VISIT =
+  "not recorded: this came from a browser, a link preview or a crawler. Use curl, or send a POST.";
+export const ONLY_POST = "not recorded: this job takes only POST";
+
+/** What Healthchecks answers, word for word: clients compare these. From "invalid stage" on, they are our own. */
 export const STATUS_BY_ANSWER = {
   OK: 200,
   Created: 201,
@@ -26,6 +35,8 @@ export const STATUS_BY_ANSWER = {
   "invalid stage": 400,
   "invalid period": 400,
   "invalid order": 400,
+  [ONLY_A_VISIT]: 403,
+  [ONLY_POST]: 405,
 } as const;
 
 export type PingAnswer = keyof typeof STATUS_BY_ANSWER;
@@ -41,6 +52,8 @@ export const pingQuery = z.object({
   stage: given("The stage that begins, has finished or has failed."),
   period: given("The period that a new run works on, where it is not the schedule's."),
   order: given("The ID of the resume order that the run carries out."),
+  status: given("As for Uptime Kuma: `up` is a success, `down` a failure, and any other word neither."),
+  msg: given("A last line for the log."),
 });
 
 function readSignal(word = "0", bare: boolean): Pick<Ping, "signal" | "exitCode"> | PingAnswer {
@@ -60,7 +73,7 @@ function withoutSecret(log: string, secret: string): string {
 export function readPing(
   segments: string[],
   query: z.infer<typeof pingQuery>,
-  { posted, body }: { posted: boolean; body: string },
+  { posted, body, parameters }: { posted: boolean; body: string; parameters?: URLSearchParams },
 ): Ping | PingAnswer {
   const [secret = "", slug = ""] = segments;
   const byUuid = UUID.test(secret);
@@ -76,15 +89,17 @@ export function readPing(
   const period = query.period ? periodName.safeParse(query.period) : undefined;
   if (period?.error) return "invalid period";
   if (query.order && !UUID.test(query.order)) return "invalid order";
+  const log = [body, query.msg].filter(Boolean).join("\n");
   return {
     address: byUuid ? { uuid: secret.toLowerCase() } : { key: secret, slug, create: query.create === "1" },
     ...signal,
+    signs: parameters ? statusSigns(parameters) : [],
     posted,
     rid: query.rid?.toLowerCase(),
     stage: stage?.data,
     period: period?.data,
     orderId: query.order?.toLowerCase() || undefined,
     // Viewers read logs, and a shell's trace shows the address that it calls.
-    log: body ? withoutSecret(storable(body), secret) : undefined,
+    log: log ? withoutSecret(storable(log), secret) : undefined,
   };
 }

@@ -6,9 +6,10 @@ import { placesFor, query, updateRows } from "@/lib/db/sql";
 import { lockJobs } from "@/lib/jobs/lock-jobs";
 import { type Submission, storeRecords } from "@/lib/records/store-records";
 import { type Found, type FoundCheck, findChecks } from "./find-checks";
+import { type Keywords, filterPing } from "./keywords";
 import { type Pinged, pairPing } from "./pair-ping";
 import { type Pairing, SLACK_SECONDS } from "./pairing";
-import type { Ping } from "./read-ping";
+import { ONLY_POST, type Ping } from "./read-ping";
 
 export const PINGER: Actor = { kind: "job", id: "ping", name: "Ping", jobs: null };
 
@@ -57,16 +58,19 @@ async function pairAndStore(tx: Tx, pings: [Ping, FoundCheck][], clock: () => Da
   );
 }
 
-export type Stored = Exclude<Found, FoundCheck> | "OK";
+export type Stored = Exclude<Found, FoundCheck> | "OK" | typeof ONLY_POST;
 
 /** Stores any number of pings, in their order, in one commit and a fixed number of statements. */
 export async function storePings(pings: Ping[], clock: () => Date): Promise<Stored[]> {
   const found = await findChecks(pings.map(({ address }) => address));
-  const taken = pings.flatMap((ping, at): [Ping, FoundCheck][] => {
-    const check = found[at];
-    // As in Healthchecks, a check that asks for POST says OK to a link preview's GET, and does not count it.
-    return typeof check === "object" && (ping.posted || !check.postOnly) ? [[ping, check]] : [];
+  const taken: [Ping, FoundCheck][] = [];
+  const answers = pings.map((ping, at): Stored => {
+    const check = found[at] ?? "not found";
+    if (typeof check === "string") return check;
+    if (check.postOnly && !ping.posted) return ONLY_POST;
+    taken.push([check.keywords ? filterPing(ping, JSON.parse(check.keywords) as Keywords) : ping, check]);
+    return "OK";
   });
   if (taken.length > 0) await write((tx) => pairAndStore(tx, taken, clock));
-  return found.map((check) => (typeof check === "object" ? "OK" : check));
+  return answers;
 }

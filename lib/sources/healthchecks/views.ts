@@ -1,4 +1,5 @@
 import type { Schedule } from "@/lib/schedule/types";
+import type { Keywords } from "./keywords";
 
 /** A job's addresses. Each is null where there is none, or where it was sealed with another data folder's secret. */
 export interface PingAddresses {
@@ -7,6 +8,7 @@ export interface PingAddresses {
   bySlug: string | null;
   slug: string | null;
   postOnly: boolean;
+  keywords: Keywords | null;
 }
 
 export interface PingKeyView {
@@ -34,7 +36,7 @@ export type CheckNote =
 export interface CheckRow {
   job: string;
   slug: string | null;
-  /** `link` gives a job that is here already its UUID, and its settings if no person has confirmed them. */
+  /** `link` gives a job that is here already its UUID and keywords, and its settings if no person has confirmed them. */
   action: "add" | "link" | "known";
   schedule: Schedule | null;
   graceSeconds: number;

@@ -1,0 +1,1 @@
+ALTER TABLE "PingCheck" ADD COLUMN "keywords" TEXT;
