@@ -2,6 +2,7 @@ import { z } from "zod";
 import { type Actor, requireRole } from "@/lib/access/actor";
 import { digest } from "@/lib/digest";
 import { label } from "@/lib/fields";
+import { maskFields } from "@/lib/records/mask-fields";
 import { compareWithStored } from "./compare-with-stored";
 import { groupPeriods } from "./group-periods";
 import { readFile, readingChoices } from "./read-file";
@@ -53,7 +54,7 @@ export async function importFile(
       });
 
   const answer: ImportAnswer = { accepted, duplicates: total - accepted, warnings: [...warnings, ...found.warnings] };
-  if (query.dryRun) answer.records = query.detail ? records.slice(0, RECORDS_PREVIEWED) : records;
+  if (query.dryRun) answer.records = query.detail ? maskFields(records.slice(0, RECORDS_PREVIEWED)) : records;
   const correctionCount = found.corrections.size;
   if (query.detail)
     return { ...answer, correctionCount, corrections: [...found.corrections.values()].slice(0, CORRECTIONS_LISTED) };

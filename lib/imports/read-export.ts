@@ -4,8 +4,11 @@ import { CsvError, parse } from "csv-parse";
 import { z } from "zod";
 import { instant } from "@/lib/fields";
 import { jobInput } from "@/lib/jobs/definition";
+import { withMaskedNames } from "@/lib/records/clean-record";
+import { maskFields } from "@/lib/records/mask-fields";
 import { ORIGIN, type TracedRecord } from "@/lib/records/origin";
 import { recordSchema } from "@/lib/records/record-schema";
+import { stopEarly } from "@/lib/stop-early";
 import { CSV_HEADER_START, type ExportLine, JSON_START, checkOf, lineFromCells } from "./export-format";
 
 const BYTES_BETWEEN_PAUSES = 64 * 1024;
@@ -35,10 +38,11 @@ function* jsonLines(bytes: Buffer): Generator<unknown> {
 }
 
 function untouched(line: unknown, now: Date): TracedRecord | null {
-  const [record, own] = [recordSchema.safeParse(line).data, arrival.safeParse(line).data];
+  const [record, own] = [stopEarly(recordSchema).safeParse(line).data, stopEarly(arrival).safeParse(line).data];
   if (!record || !own || own.check !== checkOf(line as ExportLine)) return null;
   const receivedAt = new Date(Math.min(Date.parse(own.receivedAt), now.getTime()));
-  return { ...record, [ORIGIN]: { exported: { id: own.recordId, receivedAt, jobRules: own.jobRules } } };
+  const exported = { id: own.recordId, receivedAt, jobRules: maskFields(own.jobRules) };
+  return { ...withMaskedNames(record), [ORIGIN]: { exported } };
 }
 
 /**

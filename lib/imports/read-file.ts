@@ -2,6 +2,7 @@ import { z } from "zod";
 import { read } from "@/lib/db/database";
 import { jobKey } from "@/lib/fields";
 import { jobFromRow, timeZoneOf } from "@/lib/jobs/job";
+import { withMaskedNames } from "@/lib/records/clean-record";
 import type { TracedRecord } from "@/lib/records/origin";
 import { isTimeZone } from "@/lib/schedule/check-schedule";
 import { FIELDS } from "@/lib/sources/sheet/columns";
@@ -57,7 +58,7 @@ export async function readFile(
   tell({ layout: sheet.layout });
   const records: TracedRecord[] = [];
   for await (const batch of sheet.batches()) {
-    for (const { record } of batch) records.push(record);
+    for (const { record } of batch) records.push(withMaskedNames(record));
     tell({ progress: { step: "reading", share: records.length / sheet.rowCount } });
   }
   return { records, warnings: sheet.warnings };

@@ -5,11 +5,13 @@ import { addN8n, changeN8n, n8nChange, n8nInput } from "@/lib/sources/n8n/save-n
 import { syncNow } from "@/lib/sources/n8n/sync-now";
 import { byId, byJob } from "./params";
 
+const verbatim = ["url", "apiKey"];
+
 export function n8nRoutes(stopping: AbortSignal): Route[] {
   return [
     post(
       "/api/v1/n8n",
-      { summary: "Add an n8n as a source", who: "admin", body: n8nInput, status: 201 },
+      { summary: "Add an n8n as a source", who: "admin", body: n8nInput, verbatim, status: 201 },
       ({ actor, body, now }) => addN8n(actor, body, now),
     ),
     get(
@@ -19,7 +21,7 @@ export function n8nRoutes(stopping: AbortSignal): Route[] {
     ),
     patch(
       "/api/v1/n8n/{id}",
-      { summary: "Change an n8n's address, key or time zone", who: "admin", params: byId, body: n8nChange },
+      { summary: "Change an n8n's address, key or time zone", who: "admin", params: byId, body: n8nChange, verbatim },
       ({ actor, params, body, now }) => changeN8n(actor, params.id, body, now),
     ),
     post("/api/v1/n8n/{id}/sync", { summary: "Read an n8n now", who: "responder", params: byId }, ({ actor, params }) =>

@@ -16,6 +16,8 @@ export const recordRoutes: Route[] = [
       outOfTurn: true,
       body: recordsBody,
       bodyShape: oneOrManyRecords,
+      // storeRecords masks them.
+      verbatim: ["records"],
     },
     async ({ actor, body }) => {
       const receipt = await receiveRecords(actor, body.records);

@@ -1,5 +1,7 @@
 import { z } from "zod";
 import { type Delivery, getOnce, postOnce } from "@/lib/outgoing/post-once";
+import { maskFields } from "@/lib/records/mask-fields";
+import { stopEarly } from "@/lib/stop-early";
 import { type Execution, type Header, type Workflow, executionReply, headerReply, workflowReply } from "./replies";
 
 export interface Access {
@@ -58,8 +60,8 @@ async function get<Reply>(access: Access, path: string, query: Query, schema: z.
   if (reply.outcome !== "answered") throw new N8nFault(`n8n could not be reached: ${reply.cause}.`);
   if (reply.status === 404) return null;
   if (reply.status !== 200) throw new N8nFault(refusal(reply.status));
-  const parsed = schema.safeParse(parseJson(reply.body));
-  if (parsed.success) return parsed.data;
+  const parsed = stopEarly(schema).safeParse(parseJson(reply.body));
+  if (parsed.success) return maskFields(parsed.data, ["nextCursor", "parameters"]);
   throw new Unreadable(`n8n's reply to ${path} is not understood, at "${parsed.error.issues[0]?.path.join(".")}".`);
 }
 

@@ -1,5 +1,6 @@
 import { type FieldError, isProblem } from "@/lib/errors";
 import { type RunRecord, recordSchema } from "@/lib/records/record-schema";
+import { stopEarly } from "@/lib/stop-early";
 import type { Field } from "./columns";
 import { type Cell, type Row, quote, textOf } from "./rows";
 import { isTimeOfDay, readTimeOfDay } from "./time-of-day";
@@ -53,7 +54,7 @@ export function readRow(row: Row, context: Omit<ValueContext, "typedByHand">): R
   }
   if (errors.length > 0) return { errors };
 
-  const result = recordSchema.safeParse(nest(values));
+  const result = stopEarly(recordSchema).safeParse(nest(values));
   if (result.success) return { record: result.data };
   return { errors: result.error.issues.map(({ path, message }) => schemaError(row, path.join("."), message)) };
 }
