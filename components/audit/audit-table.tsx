@@ -2,6 +2,7 @@ import { ChevronRight } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
 import { withQuery } from "@/components/api/call-api";
+import { useEntryAction } from "@/components/history/use-entry-action";
 import { Time } from "@/components/time/time";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
@@ -15,9 +16,10 @@ const COLUMNS = ["at", "what", "where", "entry"] as const;
 
 function AuditRow({ entry }: { entry: AuditEntryView }): ReactNode {
   const t = useTranslations();
+  const action = useEntryAction()(entry);
   const details = useAuditDetails()(entry);
   const [open, setOpen] = useState(false);
-  const { id, at, action, actor, job, period, detail } = entry;
+  const { id, at, actor, job, period, detail } = entry;
   return (
     <tr className="align-baseline">
       <td className="whitespace-nowrap text-muted max-lg:text-xs lg:w-0">
@@ -25,7 +27,7 @@ function AuditRow({ entry }: { entry: AuditEntryView }): ReactNode {
       </td>
       <td className="wrap-anywhere max-lg:order-1 max-lg:w-full">
         <p>
-          <span className="font-medium">{actor.name}</span> {t(`history.action.${action}`)}{" "}
+          <span className="font-medium">{actor.name}</span> {action}{" "}
           {detail.selfSigned === true && <Badge tone="tone-amber">{t("shift.selfSigned")}</Badge>}{" "}
           {actor.tokenId && <Badge hollow>{t("audit.viaToken")}</Badge>}
           {actor.kind === "job" && <Badge hollow>{t("audit.jobToken")}</Badge>}

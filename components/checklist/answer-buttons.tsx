@@ -1,9 +1,10 @@
-import { Check, CircleHelp, MessageSquarePlus, X } from "lucide-react";
+import { Check, CircleHelp, X } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { type ReactNode, useEffect, useState } from "react";
+import { useDecisionPage } from "@/components/decision/decision-context";
 import { Button } from "@/components/ui/button";
-import { TextField } from "@/components/ui/fields";
 import { KeyHint } from "@/components/ui/kbd";
+import { unlessTypingFollows } from "@/components/ui/typing";
 import { useKeys } from "@/components/ui/use-keys";
 import { ANSWERS, type Answer } from "@/lib/decision/types";
 
@@ -15,74 +16,57 @@ export const ANSWER_LOOKS = {
 
 const SETTLE_MS = 400;
 
+/** A press that was meant for other facts or for the question before must not count, so new ones are deaf for a moment. */
+function useSettled(): boolean {
+  const { version } = useDecisionPage().decision;
+  const [settledAt, setSettledAt] = useState<number>();
+  useEffect(() => {
+    const timer = setTimeout(() => setSettledAt(version), SETTLE_MS);
+    return () => clearTimeout(timer);
+  }, [version]);
+  return settledAt === version;
+}
+
 interface Props {
   current: Answer | null;
   busy: boolean;
-  onAnswer: (answer: Answer, note: string | undefined) => void;
+  disabled: boolean;
+  /** Whether y, n and u answer this question. */
+  keys: boolean;
+  onAnswer: (answer: Answer) => void;
+  children: ReactNode;
 }
 
-/** A press that was meant for the question before must not answer this one, so a new question is deaf for a moment. */
-function useSettled(): boolean {
-  const [settled, setSettled] = useState(false);
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(true), SETTLE_MS);
-    return () => clearTimeout(timer);
-  }, []);
-  return settled;
-}
-
-export function AnswerButtons({ current, busy, onAnswer }: Props): ReactNode {
+export function AnswerButtons({ current, busy, disabled, keys, onAnswer, children }: Props): ReactNode {
   const t = useTranslations("checklist");
-  const ready = useSettled() && !busy;
-  const [note, setNote] = useState<string>();
+  const ready = useSettled() && !busy && !disabled;
 
-  function give(answer: Answer): void {
-    if (ready) onAnswer(answer, note?.trim() || undefined);
-  }
-
-  useKeys(
-    Object.fromEntries(
-      ANSWERS.map((answer) => [ANSWER_LOOKS[answer].key, (event: KeyboardEvent) => event.repeat || give(answer)]),
-    ),
-  );
+  const onKey = (answer: Answer) => (event: KeyboardEvent) =>
+    ready && !event.repeat && unlessTypingFollows(() => onAnswer(answer));
+  useKeys(keys ? Object.fromEntries(ANSWERS.map((answer) => [ANSWER_LOOKS[answer].key, onKey(answer)])) : {});
 
   return (
-    <div className="space-y-3">
-      {note !== undefined && (
-        <TextField
-          autoFocus
-          label={t("note")}
-          maxLength={2000}
-          value={note}
-          onChange={(event) => setNote(event.target.value)}
-        />
-      )}
-      <div className="flex flex-wrap items-center gap-2">
-        {ANSWERS.map((answer) => {
-          const { icon: Icon, key } = ANSWER_LOOKS[answer];
-          return (
-            <Button
-              key={answer}
-              size="large"
-              aria-keyshortcuts={key}
-              aria-pressed={current === answer}
-              aria-disabled={!ready || undefined}
-              onClick={() => give(answer)}
-              className="aria-pressed:border-accent aria-pressed:text-accent max-sm:grow max-sm:px-2"
-            >
-              <Icon />
-              {t(`answer.${answer}`)}
-              <KeyHint>{key}</KeyHint>
-            </Button>
-          );
-        })}
-        {note === undefined && (
-          <Button variant="quiet" size="small" className="sm:ml-auto" onClick={() => setNote("")}>
-            <MessageSquarePlus />
-            {t("addNote")}
+    <div className="flex flex-wrap items-center gap-2">
+      {ANSWERS.map((answer) => {
+        const { icon: Icon, key } = ANSWER_LOOKS[answer];
+        return (
+          <Button
+            key={answer}
+            size="large"
+            aria-keyshortcuts={keys ? key : undefined}
+            aria-pressed={current === answer}
+            aria-disabled={(!ready && !disabled) || undefined}
+            disabled={disabled}
+            onClick={() => ready && onAnswer(answer)}
+            className="aria-pressed:border-accent aria-pressed:text-accent max-sm:grow max-sm:px-2"
+          >
+            <Icon />
+            {t(`answer.${answer}`)}
+            {keys && <KeyHint>{key}</KeyHint>}
           </Button>
-        )}
-      </div>
+        );
+      })}
+      {children}
     </div>
   );
 }

@@ -74,7 +74,7 @@ export function ChecklistRow({ entry, number, open, onOpen, children }: Props): 
   const { question } = useItemWords()(entry.item);
   const { answer, given } = entry;
   const t = useTranslations("probes");
-  const { probes, gate } = useDecisionPage().decision;
+  const { probes, gate, checklist } = useDecisionPage().decision;
   const sightings = sightingsOf(probes).filter(({ item }) => item === entry.item);
   const contradicted = gate.disagreements.some(({ item }) => item === entry.item);
   return (
@@ -125,7 +125,7 @@ export function ChecklistRow({ entry, number, open, onOpen, children }: Props): 
       </h3>
       {open && (
         <div role="group" aria-labelledby={questionId} className="space-y-2.5 px-4 pb-3.5 sm:pl-12.5">
-          <Guidance entry={entry} sightings={sightings} />
+          {checklist.includes(entry) && <Guidance entry={entry} sightings={sightings} />}
           {children}
         </div>
       )}

@@ -1,8 +1,6 @@
 import { useTranslations } from "next-intl";
 import { type ReactNode, type RefObject, useEffect, useRef, useState } from "react";
-import { callApi } from "@/components/api/call-api";
-import { useAction } from "@/components/api/use-action";
-import { useDecisionPage, versionedKey } from "@/components/decision/decision-context";
+import { useDecisionPage } from "@/components/decision/decision-context";
 import { GatePanel } from "@/components/gate/gate-panel";
 import { ProbeStatus } from "@/components/probes/probe-status";
 import { NeedsRole } from "@/components/shell/needs-role";
@@ -10,13 +8,21 @@ import { useHasRole } from "@/components/shell/reader";
 import { Card } from "@/components/ui/card";
 import { FailureNotice } from "@/components/ui/failure-notice";
 import { Notice } from "@/components/ui/notice";
+import { isField } from "@/components/ui/typing";
 import { useKeys } from "@/components/ui/use-keys";
 import { doneItem } from "@/lib/decision/checklist";
-import type { Answer } from "@/lib/decision/types";
-import { AnswerButtons } from "./answer-buttons";
+import { isStopped } from "@/lib/decision/types";
+import { AnswerForm } from "./answer-form";
 import { ChecklistRow } from "./checklist-row";
 import { unansweredNotBegun } from "./not-begun";
 import { NotBegunRow } from "./not-begun-row";
+import { useAnswerNotes } from "./use-answer-notes";
+import { useAnswering } from "./use-answering";
+
+/** Nothing takes the focus or the view from someone who has moved on to a field or a dialog. */
+function isWriting(): boolean {
+  return isField(document.activeElement) || !!document.querySelector("[role=dialog]");
+}
 
 /** Gives a function that makes the focus and the view follow to the next open question. Someone else's answer moves neither. */
 function useFollowOpenItem(list: RefObject<HTMLElement | null>, openItem: string | undefined): () => void {
@@ -24,6 +30,7 @@ function useFollowOpenItem(list: RefObject<HTMLElement | null>, openItem: string
   useEffect(() => {
     if (!following.current) return;
     following.current = false;
+    if (isWriting()) return;
     const heading = list.current?.querySelector<HTMLElement>("[aria-expanded=true]");
     const gate = list.current?.querySelector<HTMLElement>("[data-gate]");
     (heading ?? gate)?.focus({ preventScroll: true });
@@ -33,14 +40,17 @@ function useFollowOpenItem(list: RefObject<HTMLElement | null>, openItem: string
 }
 
 function bringIntoView(element: HTMLElement | null): void {
-  element?.scrollIntoView({ block: "nearest" });
+  if (!isWriting()) element?.scrollIntoView({ block: "nearest" });
 }
 
+/** Shown while the period is stopped, and after that for as long as a note on one of its questions is unsaved. */
 export function Checklist({ onResume }: { onResume: () => void }): ReactNode {
   const t = useTranslations("checklist");
   const { decision } = useDecisionPage();
   const { checklist, version } = decision;
-  const { run, busy, failure } = useAction();
+  const stopped = isStopped(decision.state);
+  const answering = useAnswering();
+  const notes = useAnswerNotes(checklist);
   const canAct = useHasRole("responder");
   // Answers that were void already must not scroll the error out of sight.
   const [versionAtLoad] = useState(version);
@@ -49,7 +59,8 @@ export function Checklist({ onResume }: { onResume: () => void }): ReactNode {
   // A question that the person opened stays open until they answer it or the facts change.
   const [picked, setPicked] = useState<{ item: string; version: number }>();
   const pickedEntry = checklist.find(({ item }) => item === picked?.item && version === picked.version);
-  const open = pickedEntry ?? checklist.find(({ answer }) => !answer);
+  const hasNote = ({ item }: { item: string }): boolean => notes.textOf(item) !== undefined;
+  const open = pickedEntry ?? checklist.find(hasNote) ?? checklist.find(({ answer }) => !answer);
   const follow = useFollowOpenItem(list, open?.item);
 
   function step(by: number): void {
@@ -60,23 +71,26 @@ export function Checklist({ onResume }: { onResume: () => void }): ReactNode {
   }
   useKeys({ j: () => step(1), k: () => step(-1) });
 
-  async function give(item: string, answer: Answer, note: string | undefined): Promise<void> {
+  function moveOn(): void {
     follow();
-    if (await run(() => callApi("POST", "/answers", { ...versionedKey(decision), item, answer, note })))
-      setPicked(undefined);
+    setPicked(undefined);
+  }
+
+  async function awaitAnswer(item: string, stored: Promise<boolean>): Promise<void> {
+    setPicked({ item, version });
+    if (!(await stored)) return;
+    notes.drop(item);
+    moveOn();
   }
 
   const notBegun = unansweredNotBegun(decision);
-  function confirmNotBegun(): void {
-    follow();
-    void run(async () => {
-      for (const stage of notBegun)
-        await callApi("POST", "/answers", { ...versionedKey(decision), item: doneItem(stage), answer: "no" });
-      setPicked(undefined);
-    });
+  async function confirmNotBegun(): Promise<void> {
+    if (await answering.giveAll(notBegun.map(doneItem), "no")) moveOn();
   }
 
-  const voided = checklist.find((entry) => !entry.answer && entry.voided)?.voided;
+  if (!stopped && !notes.any) return null;
+  const voidedAs = checklist.find((entry) => !entry.answer && entry.voided)?.voided;
+  const voided = voidedAs === "new_facts" ? (decision.voidCause ?? voidedAs) : voidedAs;
   const answered = checklist.filter(({ answer }) => answer).length;
   const progress = (
     <span role="status" className="text-sm text-muted tabular-nums">
@@ -84,7 +98,7 @@ export function Checklist({ onResume }: { onResume: () => void }): ReactNode {
     </span>
   );
   return (
-    <Card flush title={t("title")} aside={progress}>
+    <Card flush title={t("title")} aside={stopped && progress}>
       <div ref={list}>
         {voided && (
           <div key={version} ref={version === versionAtLoad ? undefined : bringIntoView} className="mx-4 mb-3">
@@ -93,30 +107,27 @@ export function Checklist({ onResume }: { onResume: () => void }): ReactNode {
             </Notice>
           </div>
         )}
-        <FailureNotice failure={failure} className="mx-4 mb-3" />
-        <ProbeStatus />
+        <FailureNotice failure={answering.failure} className="mx-4 mb-3" />
+        {stopped && <ProbeStatus />}
         <ol>
-          {checklist.map((entry, index) => (
+          {notes.rows.map((entry, index) => (
             <ChecklistRow
               key={entry.item}
               entry={entry}
               number={index + 1}
-              open={entry === open}
+              open={entry === open || hasNote(entry)}
               onOpen={() => setPicked({ item: entry.item, version })}
             >
               <NeedsRole role="responder">
-                <AnswerButtons
-                  key={version}
-                  current={entry.answer}
-                  busy={busy}
-                  onAnswer={(answer, note) => give(entry.item, answer, note)}
-                />
+                <AnswerForm {...{ entry, notes, answering }} onAttempt={(stored) => awaitAnswer(entry.item, stored)} />
               </NeedsRole>
             </ChecklistRow>
           ))}
         </ol>
-        {canAct && notBegun.length > 1 && <NotBegunRow stages={notBegun} busy={busy} onConfirm={confirmNotBegun} />}
-        <GatePanel onResume={onResume} />
+        {canAct && notBegun.length > 1 && (
+          <NotBegunRow stages={notBegun} busy={answering.busy} onConfirm={confirmNotBegun} />
+        )}
+        {stopped && <GatePanel onResume={onResume} />}
       </div>
     </Card>
   );

@@ -1,28 +1,45 @@
 import { useTranslations } from "next-intl";
 import { type ReactElement, type ReactNode, useState } from "react";
-import { CatchUpFields, type NotepadEdits } from "@/components/notepad/catch-up-fields";
+import { CatchUpFields, type NotepadEdit } from "@/components/notepad/catch-up-fields";
+import { Dialog } from "@/components/ui/dialog";
 import { TextArea, TextField } from "@/components/ui/fields";
 import { useDecisionPage } from "./decision-context";
-import { PeriodDialog } from "./period-dialog";
+import { PeriodForm } from "./period-dialog";
 
-export function CloseDialog({ as, trigger }: { as: "done" | "by_hand" | "skipped"; trigger: ReactElement }): ReactNode {
+type Way = "done" | "by_hand" | "skipped";
+
+function notepadFields(edits: NotepadEdit[]): object {
+  if (edits.length === 0) return {};
+  return {
+    notepad: Object.fromEntries(edits.map(({ key, value }) => [key, value])),
+    notepadExpect: Object.fromEntries(edits.map(({ key, seen }) => [key, seen])),
+  };
+}
+
+function CloseForm({ as }: { as: Way }): ReactNode {
   const t = useTranslations("ways");
-  const { notepad } = useDecisionPage().job;
-  const [edits, setEdits] = useState<NotepadEdits>([]);
+  const { name, notepad } = useDecisionPage().job;
+  const [edits, setEdits] = useState<NotepadEdit[]>([]);
   return (
-    <PeriodDialog
-      trigger={trigger}
-      title={t(`${as}.title`)}
-      description={t(`${as}.description`)}
+    <PeriodForm
+      submitLabel={t(`${as}.title`)}
       path="/closures"
-      onOpen={() => setEdits([])}
-      body={(values) => ({ ...values, as, notepad: edits.length > 0 ? Object.fromEntries(edits) : undefined })}
+      body={(values) => ({ ...values, as, ...notepadFields(edits) })}
     >
       <TextArea label={t("reason")} name="reason" defaultValue={as === "done" ? t("done.usualReason") : ""} required />
       {as === "by_hand" && (
         <TextField label={t("by_hand.reference")} hint={t("by_hand.referenceHint")} name="reference" required />
       )}
-      {notepad && as !== "skipped" && <CatchUpFields notepad={notepad} edits={edits} onChange={setEdits} />}
-    </PeriodDialog>
+      {notepad && as !== "skipped" && <CatchUpFields job={name} notepad={notepad} edits={edits} onChange={setEdits} />}
+    </PeriodForm>
+  );
+}
+
+export function CloseDialog({ as, trigger }: { as: Way; trigger: ReactElement }): ReactNode {
+  const t = useTranslations("ways");
+  return (
+    <Dialog trigger={trigger} title={t(`${as}.title`)} description={t(`${as}.description`)}>
+      <CloseForm as={as} />
+    </Dialog>
   );
 }

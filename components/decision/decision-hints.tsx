@@ -2,7 +2,7 @@ import { Archive, Ban, Globe, PowerOff } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { moveAdvice } from "@/components/probes/move-advice";
-import { EndCause } from "@/components/resume/end-cause";
+import { LastResume } from "@/components/resume/last-resume";
 import { UnwatchedNotice } from "@/components/state/unwatched-notice";
 import { useStageName } from "@/components/state/use-stage-name";
 import { Byline, Time } from "@/components/time/time";
@@ -62,16 +62,7 @@ export function DecisionHints(): ReactNode {
           <Byline name={review.by.name} at={review.at} />
         </Notice>
       )}
-      {stopped && order?.endCause && (
-        <Notice
-          tone="tone-amber"
-          title={t(order.status === "unknown" ? "resume.lastUnknown" : "resume.lastOne", {
-            stage: stageName(order.fromStage),
-          })}
-        >
-          <EndCause order={order} />
-        </Notice>
-      )}
+      {stopped && order?.endCause && <LastResume order={order} />}
       {!!run?.leftRunning && <Notice>{t("decision.leftRunning", { count: run.leftRunning })}</Notice>}
       {!!run?.hoursOff && (
         <Notice tone="tone-amber" icon={Globe}>

@@ -30,6 +30,7 @@ import { DecisionHeading } from "./decision-heading";
 import { DecisionHints } from "./decision-hints";
 import { OtherWays } from "./other-ways";
 import { Outcome } from "./outcome";
+import { PeriodDialogHost } from "./period-changes";
 import { RunOutput } from "./run-output";
 import { RunRecord } from "./run-record";
 import { StageTimeline } from "./stage-timeline";
@@ -46,7 +47,6 @@ export function DecisionScreen({
   attention: Attention;
 }): ReactNode {
   const t = useTranslations("decision");
-  // Kept here, because the dialog outlives the checklist that opens it.
   const [resuming, setResuming] = useState(false);
   const { decision, job } = page;
   const stopped = isStopped(decision.state);
@@ -55,52 +55,54 @@ export function DecisionScreen({
   return (
     <DecisionContext value={page}>
       <JobZone value={isCron(job.schedule) ? job.schedule.timeZone : null}>
-        <PageTitle>{`${job.name} ${decision.period}`}</PageTitle>
-        <LiveRefresh job={job.name} />
-        <DecisionHeading />
-        <div className="grid grid-cols-1 gap-4 lg:grid-cols-[minmax(0,3fr)_minmax(0,2fr)] lg:items-start">
-          <div className={COLUMN}>
-            {stopped && <RunOutput />}
-            <AttentionPanel attention={attention} />
-            {page.source && <SourceNotice source={page.source} />}
-            <DecisionHints />
-            <HandoffNotice />
-            {page.source && <SourceEvidence source={page.source} />}
-            {stopped && <Checklist onResume={() => setResuming(true)} />}
-            {stopped && <OtherWays />}
-            {liveOrder && (
-              <Card title={t("resumeUnderWay")}>
-                <OrderProgress order={liveOrder} />
+        <PeriodDialogHost>
+          <PageTitle>{`${job.name} ${decision.period}`}</PageTitle>
+          <LiveRefresh job={job.name} />
+          <DecisionHeading />
+          <div className="grid grid-cols-1 gap-4 lg:grid-cols-[minmax(0,3fr)_minmax(0,2fr)] lg:items-start">
+            <div className={COLUMN}>
+              {stopped && <RunOutput />}
+              <AttentionPanel attention={attention} />
+              {page.source && <SourceNotice source={page.source} />}
+              <DecisionHints />
+              <HandoffNotice />
+              {page.source && <SourceEvidence source={page.source} />}
+              <Checklist onResume={() => setResuming(true)} />
+              {stopped && <OtherWays />}
+              {liveOrder && (
+                <Card title={t("resumeUnderWay")}>
+                  <OrderProgress order={liveOrder} />
+                </Card>
+              )}
+              {!stopped && !liveOrder && <Outcome />}
+              <div className="flex min-w-0 flex-col gap-4 max-lg:order-last">
+                <Notes />
+                <Runs />
+                <RefusedStarts />
+                <Records />
+                <History />
+              </div>
+            </div>
+            <div className={COLUMN}>
+              <Card title={t("stages")}>
+                <StageTimeline stages={decision.stages} />
+                {job.description && (
+                  <p className="mt-3 border-t border-line pt-3 text-sm text-muted">
+                    <LinkedText text={job.description} />
+                  </p>
+                )}
               </Card>
-            )}
-            {!stopped && !liveOrder && <Outcome />}
-            <div className="flex min-w-0 flex-col gap-4 max-lg:order-last">
-              <Notes />
-              <Runs />
-              <RefusedStarts />
-              <Records />
-              <History />
+              {stopped && <SafeSwitch job={job.name} on={page.safeToRunAgain} />}
+              {stopped && decision.reason !== "failed" && decision.reason !== "start_refused" && <StopTable />}
+              {stopped && <HostCard />}
+              <Card title={t("record")}>
+                {run ? <RunRecord run={run} /> : <p className="text-sm text-muted">{t("noRecord")}</p>}
+              </Card>
+              {!stopped && <StopTable />}
             </div>
           </div>
-          <div className={COLUMN}>
-            <Card title={t("stages")}>
-              <StageTimeline stages={decision.stages} />
-              {job.description && (
-                <p className="mt-3 border-t border-line pt-3 text-sm text-muted">
-                  <LinkedText text={job.description} />
-                </p>
-              )}
-            </Card>
-            {stopped && <SafeSwitch job={job.name} on={page.safeToRunAgain} />}
-            {stopped && decision.reason !== "failed" && decision.reason !== "start_refused" && <StopTable />}
-            {stopped && <HostCard />}
-            <Card title={t("record")}>
-              {run ? <RunRecord run={run} /> : <p className="text-sm text-muted">{t("noRecord")}</p>}
-            </Card>
-            {!stopped && <StopTable />}
-          </div>
-        </div>
-        <ResumeDialog open={resuming} onOpenChange={setResuming} />
+          <ResumeDialog open={resuming} onOpenChange={setResuming} />
+        </PeriodDialogHost>
       </JobZone>
     </DecisionContext>
   );

@@ -7,6 +7,7 @@ import { useStageName } from "@/components/state/use-stage-name";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { SelectField, TextArea } from "@/components/ui/fields";
+import { closingBlocker } from "@/lib/decision/blockers";
 import { CloseDialog } from "./close-dialog";
 import { useDecisionPage } from "./decision-context";
 import { PeriodDialog } from "./period-dialog";
@@ -39,6 +40,32 @@ function RepeatDialog({ stages }: { stages: string[] }): ReactNode {
   );
 }
 
+function ClosingDialogs(): ReactNode {
+  const t = useTranslations("ways");
+  return (
+    <>
+      <CloseDialog
+        as="by_hand"
+        trigger={
+          <Button>
+            <Wrench />
+            {t("by_hand.open")}
+          </Button>
+        }
+      />
+      <CloseDialog
+        as="skipped"
+        trigger={
+          <Button>
+            <SkipForward />
+            {t("skipped.open")}
+          </Button>
+        }
+      />
+    </>
+  );
+}
+
 /** The ways out that are open whatever the checklist says. */
 export function OtherWays(): ReactNode {
   const t = useTranslations("ways");
@@ -59,24 +86,7 @@ export function OtherWays(): ReactNode {
             }
           />
         )}
-        <CloseDialog
-          as="by_hand"
-          trigger={
-            <Button>
-              <Wrench />
-              {t("by_hand.open")}
-            </Button>
-          }
-        />
-        <CloseDialog
-          as="skipped"
-          trigger={
-            <Button>
-              <SkipForward />
-              {t("skipped.open")}
-            </Button>
-          }
-        />
+        {!closingBlocker(gate) && <ClosingDialogs />}
         {isLead && gate.repeatable.length > 0 && <RepeatDialog stages={gate.repeatable} />}
       </div>
       {!isLead && gate.repeatable.length > 0 && <p className="mt-3 text-xs text-muted">{t("repeat.needsLead")}</p>}

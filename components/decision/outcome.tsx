@@ -13,6 +13,7 @@ import { isStopped } from "@/lib/decision/types";
 import { jobPath } from "@/lib/links";
 import { useDecisionPage } from "./decision-context";
 import { PeriodDialog } from "./period-dialog";
+import { ReopenDialogs } from "./reopen-dialogs";
 
 function ReviewButtons({ verified }: { verified: boolean }): ReactNode {
   const t = useTranslations("ways");
@@ -43,6 +44,7 @@ function ReviewButtons({ verified }: { verified: boolean }): ReactNode {
 
 function Statement(): ReactNode {
   const t = useTranslations("decision.outcome");
+  const batch = useTranslations("ways.reopen.batch");
   const { state, closure, review, dueAt } = useDecisionPage().decision;
   if (state === "closed" && closure) {
     return (
@@ -50,6 +52,9 @@ function Statement(): ReactNode {
         <LinkedText text={closure.reason} />
         {closure.reference && <Reference text={closure.reference} />}
         <Byline name={closure.by.name} at={closure.at} />
+        {closure.batchSize > 1 && (
+          <p className="text-xs text-muted">{batch("lead", { count: closure.batchSize - 1 })}</p>
+        )}
       </div>
     );
   }
@@ -100,6 +105,7 @@ export function Outcome(): ReactNode {
               {t("decision.outcome.back")}
             </Link>
           )}
+          {canAct && decision.closure && <ReopenDialogs batchSize={decision.closure.batchSize} />}
           {canAct && decision.state === "ok" && (
             <ReviewButtons verified={decision.reason === "verified" || decision.review?.kind === "verification"} />
           )}

@@ -1,32 +1,44 @@
-import type { ReactNode } from "react";
+import { useTranslations } from "next-intl";
+import { type ReactNode, useState } from "react";
 import { callApi } from "@/components/api/call-api";
+import { Dialog } from "@/components/ui/dialog";
+import { useOpenDialog } from "@/components/ui/dialog-frame";
 import type { FormValues } from "@/components/ui/form";
-import { FormDialog, type FormDialogProps } from "@/components/ui/form-dialog";
+import { DialogForm, type DialogFormProps, type FormDialogProps } from "@/components/ui/form-dialog";
+import { isStopped } from "@/lib/decision/types";
 import { useDecisionPage, versionedKey } from "./decision-context";
-import { OutdatedNotice, useSeenVersion } from "./seen-version";
+import { TooLate } from "./too-late";
 
-type Props = Omit<FormDialogProps, "onSubmit" | "blocked"> & {
+interface PeriodAct {
   path: string;
   /** The request besides the period and its version; the form's own fields, unless given. */
   body?: (values: FormValues) => object;
-};
+}
 
-/** One act on the period, as the person saw it when they opened the dialog. */
-export function PeriodDialog({ path, body = (values) => values, onOpen, children, ...dialog }: Props): ReactNode {
+type FormProps = PeriodAct & Omit<DialogFormProps, "onSubmit" | "obstacle">;
+
+/** One act on the period. Each is offered for a stop, or else in one state only. */
+export function PeriodForm({ path, body = (values) => values, ...form }: FormProps): ReactNode {
+  const t = useTranslations("ways.tooLate");
   const { decision } = useDecisionPage();
-  const seen = useSeenVersion();
+  const { close } = useOpenDialog();
+  const phase = isStopped(decision.state) ? "stopped" : decision.state;
+  const [openedIn] = useState(phase);
   return (
-    <FormDialog
-      {...dialog}
-      blocked={seen.outdated}
-      onOpen={() => {
-        seen.catchUp();
-        onOpen?.();
-      }}
+    <DialogForm
+      {...form}
+      obstacle={phase !== openedIn && <TooLate title={t("action")} onSaved={close} />}
       onSubmit={(values) => callApi("POST", path, { ...versionedKey(decision), ...body(values) })}
-    >
-      {children}
-      <OutdatedNotice {...seen} />
-    </FormDialog>
+    />
+  );
+}
+
+type Props = PeriodAct & Omit<FormDialogProps, "onSubmit" | "onOpen">;
+
+export function PeriodDialog({ trigger, title, description, wide, ...form }: Props): ReactNode {
+  return (
+    <Dialog {...{ trigger, title, description, wide }}>
+      <PeriodForm {...form} submitLabel={form.submitLabel ?? title} />
+    </Dialog>
   );
 }

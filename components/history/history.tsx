@@ -5,26 +5,28 @@ import { useDecisionPage } from "@/components/decision/decision-context";
 import { Time } from "@/components/time/time";
 import { Card } from "@/components/ui/card";
 import { ShortList } from "@/components/ui/short-list";
+import { useEntryAction } from "./use-entry-action";
 import { useEntryDetails } from "./use-entry-details";
 
 export function History(): ReactNode {
   const t = useTranslations("history");
   const wordsOf = useItemWords();
+  const action = useEntryAction();
   const details = useEntryDetails((item) => wordsOf(item).question);
   const { history } = useDecisionPage();
   return (
     <Card title={t("title")}>
       {history.length === 0 && <p className="text-sm text-muted">{t("empty")}</p>}
       <ShortList items={history} shown={8} className="space-y-2.5 text-sm">
-        {({ id, at, action, actor, detail }) => (
-          <li key={id} className="flex flex-wrap justify-between gap-x-4">
+        {(entry) => (
+          <li key={entry.id} className="flex flex-wrap justify-between gap-x-4">
             <span className="min-w-0">
-              <span className="font-medium">{actor.name}</span> {t(`action.${action}`)}
+              <span className="font-medium">{entry.actor.name}</span> {action(entry)}
             </span>
             <span className="text-xs/5 text-muted">
-              <Time at={at} withSeconds />
+              <Time at={entry.at} withSeconds />
             </span>
-            <span className="w-full text-muted">{details(detail)}</span>
+            <span className="w-full text-muted">{details(entry.detail)}</span>
           </li>
         )}
       </ShortList>

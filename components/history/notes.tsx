@@ -18,7 +18,9 @@ export function Notes(): ReactNode {
   const { run, busy, failure } = useAction();
 
   async function add({ text }: FormValues, form: HTMLFormElement): Promise<void> {
-    if (await run(() => callApi("POST", "/notes", { job, period, text }))) form.reset();
+    const added = await run(() => callApi("POST", "/notes", { job, period, text }));
+    // The person may have typed on while it was being sent.
+    if (added && new FormData(form).get("text") === text) form.reset();
   }
 
   if (!canWrite && notes.length === 0) return null;

@@ -4,22 +4,30 @@ import { type ReactNode, useState } from "react";
 import { callApi } from "@/components/api/call-api";
 import { useAction } from "@/components/api/use-action";
 import { useDecisionPage, versionedKey } from "@/components/decision/decision-context";
-import { useSeenVersion } from "@/components/decision/seen-version";
+import { TooLate } from "@/components/decision/too-late";
 import { FindingList } from "@/components/probes/finding-list";
 import { sightingsOf } from "@/components/probes/sightings";
 import { useStageName } from "@/components/state/use-stage-name";
 import { Button } from "@/components/ui/button";
 import { Dialog, DialogFoot } from "@/components/ui/dialog";
+import { useOpenDialog } from "@/components/ui/dialog-frame";
 import { FailureNotice } from "@/components/ui/failure-notice";
 import { SelectField, TextArea } from "@/components/ui/fields";
 import { Form } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
+import { useChangesBehindDialog } from "@/components/ui/unseen-changes";
+import { isStopped } from "@/lib/decision/types";
 import { LatestVariables } from "./latest-variables";
 import { oneStepStart } from "./one-step-start";
 import { OrderProgress } from "./order-progress";
 import { ResumePlan } from "./resume-plan";
 
-function ResumeSteps(): ReactNode {
+interface OwnReason {
+  ownReason: string | undefined;
+  setReason: (reason: string | undefined) => void;
+}
+
+function ResumeSteps({ ownReason, setReason }: OwnReason): ReactNode {
   const t = useTranslations("resume");
   const stageName = useStageName();
   const page = useDecisionPage();
@@ -27,16 +35,22 @@ function ResumeSteps(): ReactNode {
   const { gate } = decision;
   const oneStep = oneStepStart(page);
   const [openedForOneStep] = useState(oneStep !== null);
-  const { outdated } = useSeenVersion();
+  const { close } = useOpenDialog();
+  const { unread, notice } = useChangesBehindDialog();
   const [fromStage, setFromStage] = useState(gate.fromStage ?? oneStep ?? "");
-  const [ownReason, setReason] = useState<string>();
   const reason = ownReason ?? t(openedForOneStep ? "oneStep.reason" : "usualReason", { stage: stageName(fromStage) });
   const [latestEnv, setLatestEnv] = useState(false);
   const [orderId, setOrderId] = useState<string>();
   const { run, busy, failure } = useAction();
 
   async function order(): Promise<void> {
-    if (oneStep) await callApi("POST", "/answers", { ...versionedKey(decision), item: "not_running", answer: "yes" });
+    if (oneStep)
+      await callApi("POST", "/answers", {
+        ...versionedKey(decision),
+        item: "not_running",
+        answer: "yes",
+        expect: null,
+      });
     const placed = await callApi<{ orderId: string }>("POST", "/resumes", {
       ...versionedKey(decision),
       fromStage,
@@ -44,6 +58,12 @@ function ResumeSteps(): ReactNode {
       latestEnv,
     });
     setOrderId(placed.orderId);
+    setReason(undefined);
+  }
+
+  function closeWithReasonSaved(): void {
+    setReason(undefined);
+    close();
   }
 
   const placed = decision.orders.find(({ id }) => id === orderId);
@@ -58,7 +78,8 @@ function ResumeSteps(): ReactNode {
 
   const ordering = busy || !!orderId;
   const allowed = oneStep === fromStage || (gate.action === "resume" && gate.startOptions.includes(fromStage));
-  const shut = !ordering && (outdated || !allowed);
+  const shut = !ordering && !allowed;
+  const stopped = isStopped(decision.state);
   return (
     <Form className="space-y-4" onSubmit={() => run(order)}>
       <ResumePlan fromStage={fromStage} />
@@ -87,14 +108,16 @@ function ResumeSteps(): ReactNode {
           options={gate.startOptions.map((stage) => [stage, stageName(stage)])}
         />
       )}
-      {shut && (
+      {shut && !stopped && <TooLate title={t("shut.title")} onSaved={closeWithReasonSaved} />}
+      {shut && stopped && (
         <Notice role="alert" tone="tone-amber" title={t("shut.title")}>
           {t("shut.body")}
         </Notice>
       )}
+      {!ordering && allowed && notice}
       <FailureNotice failure={failure} />
       <DialogFoot>
-        <Button type="submit" variant="primary" busy={ordering} disabled={shut}>
+        <Button type="submit" variant="primary" busy={ordering} disabled={shut || (unread && !ordering)}>
           {!ordering && <Play />}
           {t("confirm", { stage: stageName(fromStage) })}
         </Button>
@@ -106,9 +129,11 @@ function ResumeSteps(): ReactNode {
 export function ResumeDialog(props: { open: boolean; onOpenChange: (open: boolean) => void }): ReactNode {
   const t = useTranslations("resume");
   const { job, period } = useDecisionPage().decision;
+  // Kept while the dialog is closed, because new facts send the person back to the checklist.
+  const [ownReason, setReason] = useState<string>();
   return (
     <Dialog readFirst {...props} title={t("title", { job })} description={t("description", { period })}>
-      <ResumeSteps />
+      <ResumeSteps {...{ ownReason, setReason }} />
     </Dialog>
   );
 }

@@ -6,6 +6,7 @@ import type { ReactNode } from "react";
 import { FaultSign } from "@/components/health/fault-sign";
 import { LiveProvider } from "@/components/live/live-provider";
 import { LiveDot, TroubleBanner, useTrouble } from "@/components/live/live-status";
+import { DialogHost } from "@/components/ui/dialog-host";
 import { Link } from "@/components/ui/link";
 import { AccountMenu } from "./account-menu";
 import { KeyHelp } from "./key-help";
@@ -32,25 +33,27 @@ export function AppShell({ reader, children }: { reader: Reader; children: React
   return (
     <ReaderContext value={reader}>
       <LiveProvider>
-        <TroubleBanner />
-        <header className="border-b border-line bg-surface print:hidden">
-          <a href="#main" className="fixed top-2 left-2 z-50 rounded-md bg-surface px-3 py-2 not-focus:sr-only">
-            {t("skip")}
-          </a>
-          <div className={clsx(COLUMN, "flex flex-wrap items-center gap-x-5")}>
-            <Link href="/" className="flex h-12 items-center">
-              <Logo />
-            </Link>
-            <Navigation />
-            <div className="-mr-3 ml-auto flex items-center">
-              <LiveDot />
-              <KeyHelp />
-              <AccountMenu />
+        <DialogHost>
+          <TroubleBanner />
+          <header className="border-b border-line bg-surface print:hidden">
+            <a href="#main" className="fixed top-2 left-2 z-50 rounded-md bg-surface px-3 py-2 not-focus:sr-only">
+              {t("skip")}
+            </a>
+            <div className={clsx(COLUMN, "flex flex-wrap items-center gap-x-5")}>
+              <Link href="/" className="flex h-12 items-center">
+                <Logo />
+              </Link>
+              <Navigation />
+              <div className="-mr-3 ml-auto flex items-center">
+                <LiveDot />
+                <KeyHelp />
+                <AccountMenu />
+              </div>
             </div>
-          </div>
-        </header>
-        <FaultSign />
-        <Main>{children}</Main>
+          </header>
+          <FaultSign />
+          <Main>{children}</Main>
+        </DialogHost>
       </LiveProvider>
     </ReaderContext>
   );

@@ -5,97 +5,84 @@ import { callApi, withQuery } from "@/components/api/call-api";
 import { useAction } from "@/components/api/use-action";
 import { useApiRead } from "@/components/api/use-api-read";
 import { usePreferences } from "@/components/shell/preferences-context";
-import { useNow } from "@/components/time/clock";
-import { fromLocalInput, toLocalInput } from "@/components/time/local-time";
+import { fromLocalInput } from "@/components/time/local-time";
 import { Button } from "@/components/ui/button";
 import { Dialog, DialogFoot } from "@/components/ui/dialog";
+import { Disclosure } from "@/components/ui/disclosure";
 import { FailureNotice } from "@/components/ui/failure-notice";
 import { TextArea, TextField } from "@/components/ui/fields";
 import { Form } from "@/components/ui/form";
-import { Notice } from "@/components/ui/notice";
 import type { PeriodKey } from "@/lib/fields";
-import type { PeriodRow } from "@/lib/periods/views";
-import { lastEvening } from "./last-evening";
-import { SkippableList, stopId } from "./skippable-list";
+import type { Skippable, SkippableRow } from "@/lib/periods/views";
+import { type Outcome, SkipOutcome } from "./skip-outcome";
+import { SkippableList, stopId, withoutCautions } from "./skippable-list";
+import type { TriageFilterControl } from "./use-triage-filter";
 
-const MINUTE_MS = 60_000;
+type View = Pick<TriageFilterControl, "q" | "state" | "job" | "from">;
 
-interface Scope {
-  job: string | null;
-  from: Date | null;
+interface TimeWindow {
+  from: string;
+  to: string;
 }
 
-interface Outcome {
-  skipped: number;
-  left: PeriodKey[];
+/** The window can only narrow what Triage shows. */
+function skippablePath({ q, state, job, from }: View, window: TimeWindow): string {
+  const starts = [from?.toISOString(), fromLocalInput(window.from)].filter(Boolean).sort();
+  return withQuery("/skippable", { q, state: state.join(), job, from: starts.at(-1), to: fromLocalInput(window.to) });
 }
 
-function SkipOutcome({ skipped, left }: Outcome): ReactNode {
+async function skip(chosen: SkippableRow[], reason: string | undefined): Promise<Outcome> {
+  const periods = chosen.map(({ job, period, version, cautions }) => ({
+    job,
+    period,
+    version,
+    despite: cautions.map(({ code }) => code),
+  }));
+  const { left } = await callApi<{ left: PeriodKey[] }>("POST", "/skips", { periods, reason });
+  const leftIds = new Set(left.map(stopId));
+  return { skipped: periods.filter((stop) => !leftIds.has(stopId(stop))), left };
+}
+
+function SkipManyForm({ view }: { view: View }): ReactNode {
   const t = useTranslations("triage.skip");
-  return (
-    <div className="space-y-4">
-      <Notice
-        role="status"
-        tone={left.length > 0 ? "tone-amber" : "tone-blue"}
-        title={t("skipped", { count: skipped })}
-      >
-        {left.length > 0 && <p>{t("left", { count: left.length })}</p>}
-        {left.map((stop) => (
-          <p key={stopId(stop)}>
-            {stop.job} · {stop.period}
-          </p>
-        ))}
-      </Notice>
-      <DialogFoot leave={t("done")} />
-    </div>
-  );
-}
-
-function SkipManyForm(scope: Scope): ReactNode {
-  const t = useTranslations("triage.skip");
-  const now = useNow();
   const { ownZone } = usePreferences();
-  const [from, setFrom] = useState(() => toLocalInput((scope.from ?? lastEvening(now)).getTime()));
-  const [to, setTo] = useState(() => toLocalInput(now + 2 * MINUTE_MS));
-  const [kept, setKept] = useState<ReadonlySet<string>>(new Set());
+  const [window, setWindow] = useState<TimeWindow>({ from: "", to: "" });
   const [outcome, setOutcome] = useState<Outcome>();
   const { run, busy, failure } = useAction();
 
-  const window = { from: fromLocalInput(from), to: fromLocalInput(to) };
-  const complete = !!window.from && !!window.to;
-  const found = useApiRead<{ items: PeriodRow[] }>(
-    complete ? withQuery("/skippable", { ...window, job: scope.job }) : null,
-  );
-  const chosen = found.data?.items.filter((stop) => !kept.has(stopId(stop))) ?? [];
-
-  async function skip(reason: string | undefined): Promise<void> {
-    const periods = chosen.map(({ job, period, version }) => ({ job, period, version }));
-    setOutcome(await callApi<Outcome>("POST", "/skips", { periods, reason }));
-  }
+  const found = useApiRead<Skippable>(skippablePath(view, window));
+  const { items: stops = [], more = 0, unsafe = 0 } = found.data ?? {};
+  // By ID, so that a change of the window undoes no tick.
+  const [chosenIds, setChosenIds] = useState<ReadonlySet<string>>();
+  const chosen = chosenIds ? stops.filter((stop) => chosenIds.has(stopId(stop))) : withoutCautions(stops);
 
   if (outcome) return <SkipOutcome {...outcome} />;
   return (
-    <Form className="space-y-4" onSubmit={({ reason }) => run(() => skip(reason))}>
-      <div className="grid gap-3 sm:grid-cols-2">
-        <TextField
-          label={t("from")}
-          hint={ownZone}
-          type="datetime-local"
-          required
-          value={from}
-          onChange={(event) => setFrom(event.target.value)}
-        />
-        <TextField
-          label={t("to")}
-          hint={ownZone}
-          type="datetime-local"
-          required
-          value={to}
-          onChange={(event) => setTo(event.target.value)}
-        />
-      </div>
-      {scope.job && <p className="text-sm text-muted">{t("onlyJob", { job: scope.job })}</p>}
-      {complete && !found.failure && <SkippableList stops={found.data?.items} kept={kept} onKept={setKept} />}
+    <Form className="space-y-4" onSubmit={({ reason }) => run(async () => setOutcome(await skip(chosen, reason)))}>
+      {stops.length > 0 && (
+        <SkippableList stops={stops} chosen={chosen} onChoose={(next) => setChosenIds(new Set(next.map(stopId)))} />
+      )}
+      {stops.length === 0 && !found.failure && (
+        <p role="status" className="rounded-lg bg-sunken p-6 text-center text-sm text-muted">
+          {t(found.data ? "none" : "looking")}
+        </p>
+      )}
+      {unsafe > 0 && <p className="text-sm text-muted">{t("unsafe", { count: unsafe })}</p>}
+      {more > 0 && <p className="text-sm text-muted">{t("more", { count: more })}</p>}
+      <Disclosure summary={t("narrow")}>
+        <div className="grid gap-3 sm:grid-cols-2">
+          {(["from", "to"] as const).map((end) => (
+            <TextField
+              key={end}
+              label={t(end)}
+              hint={ownZone}
+              type="datetime-local"
+              value={window[end]}
+              onChange={(event) => setWindow({ ...window, [end]: event.target.value })}
+            />
+          ))}
+        </div>
+      </Disclosure>
       <TextArea label={t("reason")} name="reason" rows={2} required />
       <FailureNotice failure={found.failure ?? failure} />
       <DialogFoot>
@@ -107,7 +94,7 @@ function SkipManyForm(scope: Scope): ReactNode {
   );
 }
 
-export function SkipManyDialog(scope: Scope): ReactNode {
+export function SkipManyDialog({ view }: { view: View }): ReactNode {
   const t = useTranslations("triage.skip");
   const trigger = (
     <Button>
@@ -116,8 +103,8 @@ export function SkipManyDialog(scope: Scope): ReactNode {
     </Button>
   );
   return (
-    <Dialog wide title={t("title")} description={t("description")} trigger={trigger}>
-      <SkipManyForm {...scope} />
+    <Dialog wide readFirst title={t("title")} description={t("description")} trigger={trigger}>
+      <SkipManyForm view={view} />
     </Dialog>
   );
 }

@@ -49,7 +49,7 @@ export function TriageToolbar({ filter }: { filter: TriageFilterControl }): Reac
       )}
       {canSkip && (
         <div className="sm:ml-auto">
-          <SkipManyDialog job={filter.job} from={filter.from} />
+          <SkipManyDialog view={filter} />
         </div>
       )}
     </div>

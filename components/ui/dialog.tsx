@@ -1,63 +1,50 @@
-import { clsx } from "clsx";
-import { X } from "lucide-react";
 import { useTranslations } from "next-intl";
-import { Dialog as Radix } from "radix-ui";
-import { type ReactElement, type ReactNode, useRef } from "react";
+import { Dialog as Radix, Slot } from "radix-ui";
+import { type ReactElement, type ReactNode, use, useId, useLayoutEffect, useRef, useState } from "react";
+import { JobZone } from "@/components/time/time";
 import { Button } from "./button";
+import type { DialogLook } from "./dialog-frame";
+import { useDialogHost } from "./dialog-host";
 
-interface DialogProps {
-  title: string;
-  description: string;
+export interface DialogProps extends DialogLook {
   trigger?: ReactElement;
-  wide?: boolean;
-  /** The focus starts on the dialog itself and not in a field: no key acts, and no phone keyboard covers it. */
-  readFirst?: boolean;
   open?: boolean;
   onOpenChange?: (open: boolean) => void;
-  children?: ReactNode;
 }
 
-/** Its children are mounted when it opens, so their state starts afresh each time. */
-export function Dialog(props: DialogProps): ReactNode {
-  const { title, description, trigger, wide, readFirst, open, onOpenChange, children } = props;
-  const t = useTranslations("common");
-  const opener = useRef<HTMLElement>(null);
+/**
+ * Its children are mounted when it opens, so their state starts afresh each time. The `DialogHost` draws them, and they
+ * outlive the component that renders this one: keep what the person enters in the children, not in that component.
+ */
+export function Dialog({ trigger, open: controlled, onOpenChange, children, ...look }: DialogProps): ReactNode {
+  const id = useId();
+  const host = useDialogHost();
+  const zone = use(JobZone);
+  const button = useRef<HTMLElement>(null);
+  const [ownOpen, setOwnOpen] = useState(false);
+  const open = controlled ?? ownOpen;
 
-  function onOpened(event: Event): void {
-    opener.current = document.activeElement as HTMLElement;
-    if (!readFirst) return;
-    event.preventDefault();
-    (event.target as HTMLElement).focus();
+  function toggle(opening: boolean): void {
+    setOwnOpen(opening);
+    onOpenChange?.(opening);
   }
 
+  useLayoutEffect(() => {
+    if (!open) return;
+    host.show(id, {
+      look: { ...look, children: <JobZone value={zone}>{children}</JobZone> },
+      opener: button.current ?? (document.activeElement as HTMLElement | null),
+      onClose: () => toggle(false),
+    });
+  });
+  useLayoutEffect(() => (open ? () => host.detach(id) : host.hide(id)), [host, id, open]);
+
   return (
-    <Radix.Root open={open} onOpenChange={onOpenChange}>
-      {trigger && <Radix.Trigger asChild>{trigger}</Radix.Trigger>}
-      <Radix.Portal>
-        <Radix.Overlay className="fixed inset-0 z-40 flex items-start justify-center overflow-y-auto bg-black/50 p-3 sm:py-[8vh]">
-          <Radix.Content
-            onOpenAutoFocus={onOpened}
-            // With no trigger of its own, Radix would not know where to put the focus back.
-            onCloseAutoFocus={() => trigger ?? opener.current?.focus()}
-            // A stray click must not throw away what was typed.
-            onInteractOutside={(event) => event.preventDefault()}
-            className={clsx(
-              "relative w-full min-w-0 rounded-xl border border-line bg-surface p-4 shadow-2xl outline-none sm:p-5",
-              wide ? "max-w-2xl" : "max-w-lg",
-            )}
-          >
-            <Radix.Title className="pr-9 text-lg font-semibold">{title}</Radix.Title>
-            <Radix.Description className="mt-1 mb-4 text-sm text-muted">{description}</Radix.Description>
-            {children}
-            <Radix.Close asChild>
-              <Button variant="quiet" size="small" aria-label={t("closeDialog")} className="absolute top-4 right-3">
-                <X />
-              </Button>
-            </Radix.Close>
-          </Radix.Content>
-        </Radix.Overlay>
-      </Radix.Portal>
-    </Radix.Root>
+    trigger && (
+      <Slot.Root ref={button} aria-haspopup="dialog" aria-expanded={open} onClick={() => toggle(true)}>
+        {trigger}
+      </Slot.Root>
+    )
   );
 }
 

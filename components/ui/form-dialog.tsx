@@ -1,50 +1,58 @@
-import { type ReactElement, type ReactNode, useState } from "react";
+import type { ReactElement, ReactNode } from "react";
 import { useAction } from "@/components/api/use-action";
 import { Button } from "./button";
 import { Dialog, DialogFoot } from "./dialog";
+import { useOpenDialog } from "./dialog-frame";
 import { FailureNotice } from "./failure-notice";
 import { Form, type FormValues } from "./form";
+import { useChangesBehindDialog } from "./unseen-changes";
 
-export interface FormDialogProps {
-  trigger: ReactElement;
-  title: string;
-  description: string;
-  /** The title, unless given. */
-  submitLabel?: string;
+export interface DialogFormProps {
+  submitLabel: string;
   danger?: boolean;
-  wide?: boolean;
   blocked?: boolean;
-  onOpen?: () => void;
+  /** Shown once the action has become impossible. */
+  obstacle?: ReactNode;
   onSubmit: (values: FormValues) => Promise<unknown>;
   children?: ReactNode;
 }
 
-function DialogForm({ onDone, ...props }: FormDialogProps & { onDone: () => void }): ReactNode {
+/** Makes one write and closes its dialog. A refusal leaves it open with what was typed. */
+export function DialogForm({ submitLabel, danger, blocked, obstacle, onSubmit, children }: DialogFormProps): ReactNode {
   const { run, busy, failure } = useAction();
+  const { close } = useOpenDialog();
+  const { unread, notice } = useChangesBehindDialog();
+  // The page may show the result of this very write before its answer is in.
+  const held = !busy && (blocked || unread || !!obstacle);
   return (
-    <Form className="space-y-4" onSubmit={async (values) => (await run(() => props.onSubmit(values))) && onDone()}>
-      {props.children}
+    <Form className="space-y-4" onSubmit={async (values) => (await run(() => onSubmit(values))) && close()}>
+      {children}
+      {!busy && (obstacle || notice)}
       <FailureNotice failure={failure} />
       <DialogFoot>
-        <Button type="submit" variant={props.danger ? "danger" : "primary"} busy={busy} disabled={props.blocked}>
-          {props.submitLabel ?? props.title}
+        <Button type="submit" variant={danger ? "danger" : "primary"} busy={busy} disabled={held}>
+          {submitLabel}
         </Button>
       </DialogFoot>
     </Form>
   );
 }
 
-/** Asks for a few words, makes one write, and closes. A refusal leaves it open with what was typed. */
-export function FormDialog(props: FormDialogProps): ReactNode {
-  const { trigger, title, description, wide, onOpen } = props;
-  const [open, setOpen] = useState(false);
-  function toggle(opening: boolean): void {
-    if (opening) onOpen?.();
-    setOpen(opening);
-  }
+export interface FormDialogProps extends Omit<DialogFormProps, "submitLabel" | "obstacle"> {
+  trigger: ReactElement;
+  title: string;
+  description: string;
+  /** The title, unless given. */
+  submitLabel?: string;
+  wide?: boolean;
+  onOpen?: () => void;
+}
+
+/** Asks for a few words, makes one write, and closes. */
+export function FormDialog({ trigger, title, description, wide, onOpen, ...form }: FormDialogProps): ReactNode {
   return (
-    <Dialog {...{ trigger, title, description, wide, open }} onOpenChange={toggle}>
-      <DialogForm {...props} onDone={() => setOpen(false)} />
+    <Dialog {...{ trigger, title, description, wide }} onOpenChange={(open) => open && onOpen?.()}>
+      <DialogForm {...form} submitLabel={form.submitLabel ?? title} />
     </Dialog>
   );
 }

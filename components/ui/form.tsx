@@ -15,8 +15,6 @@ export function Form({ onSubmit, ...form }: Props): ReactNode {
       {...form}
       onSubmit={(event) => {
         event.preventDefault();
-        // React passes a dialog's events up to whatever form its trigger stands in.
-        event.stopPropagation();
         const filled = [...new FormData(event.currentTarget)].filter(([, value]) => typeof value === "string" && value);
         onSubmit(Object.fromEntries(filled) as FormValues, event.currentTarget);
       }}

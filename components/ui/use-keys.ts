@@ -1,9 +1,6 @@
 import { useEffect, useEffectEvent } from "react";
 import { usePreferences } from "@/components/shell/preferences-context";
-
-function isTyping(target: EventTarget | null): boolean {
-  return target instanceof Element && target.matches("input, textarea, select");
-}
+import { isTyping, watchTyping } from "./typing";
 
 /** Single-key shortcuts. They rest while the person types, or a dialog is open, or the person has turned them off. */
 export function useKeys(handlers: Record<string, (event: KeyboardEvent) => void>): void {
@@ -11,10 +8,11 @@ export function useKeys(handlers: Record<string, (event: KeyboardEvent) => void>
   const onKey = useEffectEvent((event: KeyboardEvent) => {
     const handler = Object.hasOwn(handlers, event.key) ? handlers[event.key] : undefined;
     if (!handler || event.metaKey || event.ctrlKey || event.altKey || event.isComposing) return;
-    if (isTyping(event.target) || document.querySelector("[role=dialog]")) return;
+    if (isTyping() || document.querySelector("[role=dialog]")) return;
     event.preventDefault();
     handler(event);
   });
+  useEffect(watchTyping, []);
   useEffect(() => {
     if (!enabled) return;
     const listener = (event: KeyboardEvent): void => onKey(event);

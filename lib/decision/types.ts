@@ -282,6 +282,8 @@ export interface GateFacts extends PeriodFacts {
   retryableRuns?: string[];
   /** Its source has failed or gone stale, so there may be runs that are not known here. */
   sourceDown?: boolean;
+  /** What its source is going to do for it by itself. */
+  queuedAtSource?: "retry" | "delivery";
   /** Its command may work on "today", which is no longer the period's day or slot. */
   mayWorkOnAnotherDay?: boolean;
 }
@@ -318,6 +320,8 @@ export const BLOCKERS = [
   "probe_disagrees",
   "source_down",
   "notepad_restored",
+  "retry_pending",
+  "delivery_queued",
   "only_whole_job",
   "only_failed_stage",
 ] as const;

@@ -1,5 +1,7 @@
 import { z } from "zod";
 import { type Actor, requireRole } from "@/lib/access/actor";
+import { closingBlocker } from "@/lib/decision/blockers";
+import { Problem } from "@/lib/errors";
 import { optionalProse, prose, versionedPeriodKey } from "@/lib/fields";
 import { notepadKey, notepadValue, requireNotepadValues, writeNotepad } from "@/lib/notepad/write-notepad";
 import { addClosure } from "./add-act";
@@ -20,6 +22,8 @@ export async function closePeriod(actor: Actor, input: z.infer<typeof closureInp
   requireRole(actor, "responder");
   await changePeriod(input, now, async ({ tx, period, decision }) => {
     requireStopped(decision);
+    const blocker = closingBlocker(decision.gate);
+    if (blocker) throw new Problem("gate_closed", blocker.message);
     if (input.as === "done" && decision.gate.action !== "close") throw gateClosed(decision, "closing as done");
     if (input.notepadExpect) await requireNotepadValues(tx, period.job, Object.entries(input.notepadExpect));
     addClosure(period, actor, { as: input.as, reason: input.reason, reference: input.reference }, now);

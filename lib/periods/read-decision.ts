@@ -9,6 +9,7 @@ import { approvalRequestOf } from "@/lib/handoffs/approval-request";
 import { handoffsOf } from "@/lib/handoffs/list-handoffs";
 import { findJob } from "@/lib/jobs/find-job";
 import { probeView } from "@/lib/probes/probe-reports";
+import { forReader } from "@/lib/records/job-data";
 import { orderView } from "@/lib/resumes/order-view";
 import { changePeriod } from "./change-period";
 import { isBehind } from "./expect-starts";
@@ -86,5 +87,5 @@ export async function decisionView(period: Period, now: Date): Promise<DecisionV
 
 export async function readDecision(actor: Actor, key: PeriodKey, now: Date): Promise<DecisionView> {
   requireRole(actor, "viewer");
-  return decisionView(await currentPeriod(key, now), now);
+  return forReader(actor, await decisionView(await currentPeriod(key, now), now));
 }

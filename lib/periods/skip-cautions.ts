@@ -2,6 +2,7 @@ import { groupBy } from "@/lib/collections";
 import { findRows } from "@/lib/db/sql";
 import { actsOf } from "@/lib/decision/acts";
 import { judgeRuns } from "@/lib/decision/judge-runs";
+import { queuedAtSource } from "@/lib/sources/hermes/queued-work";
 import { type Period, factsOf } from "./period";
 import type { SkipCaution } from "./views";
 
@@ -12,6 +13,8 @@ export async function readSkipCautions(periods: Period[], now: Date): Promise<(p
     ({ status }) => status === "open" || status === "accepted",
   );
   const handoffs = groupBy(standing, ({ periodId }) => periodId);
+  const retried = new Set<Period>();
+  for (const period of periods) if ((await queuedAtSource(period, now)) === "retry") retried.add(period);
 
   return (period) => {
     const { row, acts } = period;
@@ -26,6 +29,7 @@ export async function readSkipCautions(periods: Period[], now: Date): Promise<(p
     );
 
     const cautions: SkipCaution[] = [];
+    if (retried.has(period)) cautions.push({ code: "retry_pending", person: null });
     if (handoff) cautions.push({ code: "handed_off", person: { id: handoff.toId, name: handoff.toName } });
     if (row.ownerId && row.ownerId !== handoff?.toId)
       cautions.push({ code: "taken", person: { id: row.ownerId, name: row.owner ?? "" } });

@@ -87,7 +87,8 @@ export async function skipMany(
     function isAsSeen(period: Period, { version, despite = [] }: z.infer<typeof stopToSkip>): boolean {
       rejudge(period, now);
       const { row } = period;
-      return row.version === version && row.harmless && cautionsOf(period).every(({ code }) => despite.includes(code));
+      const overruled = new Set<string>(despite);
+      return row.version === version && row.harmless && cautionsOf(period).every(({ code }) => overruled.has(code));
     }
 
     const left: PeriodKey[] = [];

@@ -61,9 +61,9 @@ export interface TriageRow extends PeriodRow {
 
 export const SKIP_CAUTIONS = ["taken", "handed_off", "answered", "noted", "artifact"] as const;
 
-/** Why a stop is skipped in bulk only if it is asked for by name. */
+/** Why a stop is left out of a bulk skip. A person can skip it in spite of any but `retry_pending`. */
 export interface SkipCaution {
-  code: (typeof SKIP_CAUTIONS)[number];
+  code: (typeof SKIP_CAUTIONS)[number] | "retry_pending";
   person: Author | null;
 }
 
@@ -190,7 +190,7 @@ export interface DecisionPage {
   /** Who did what: the newest 100, newest first. */
   history: AuditEntryView[];
   /** Who can take a hand-off, the reader included. */
-  people: Author[];
+  people: (Author & { joined: boolean })[];
   /** Whether a lead other than the reader exists. */
   otherLeadExists: boolean;
   /** Set where the period was due while no server was watching. */

@@ -102,7 +102,7 @@ export const common = {
     forbidden: "You are not allowed to do this.",
     not_found: "That no longer exists.",
     method_not_allowed: "The server does not offer this. Reload the page.",
-    out_of_date: "New facts arrived first, so nothing was changed. Look again.",
+    out_of_date: "Something changed just before, so this was not saved. Look again.",
     gate_closed: "The checklist does not allow this now.",
     conflict: "This does not fit how things stand now.",
     too_slow: "The connection stalled, so nothing was changed. Try again.",

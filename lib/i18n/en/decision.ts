@@ -32,7 +32,7 @@ export const decision = {
     empty: "The run printed nothing.",
     noAgent: "No agent is online to fetch the output. You can read it on the host.",
     onTheHost: "On the job's host, as the job's user",
-    needsResponder: "Only responders and above can see the output that is kept on the host.",
+    needsResponder: "Only responders and above can see what a job printed.",
   },
   contradiction: {
     unknown_stage: "A record names the stage “{subject}”, which this job does not have.",

@@ -41,6 +41,14 @@ export const history = {
         "For a secret or personal data that slipped in. Its free text, such as the reason and the log, is erased for good.",
     },
   },
+  resumeEnded: {
+    finished: "recorded the end of the resumed run",
+    cancelled: "cancelled the resume",
+    declined: "declined to run the resume",
+    expired: "let the resume request expire",
+    unknown: "marked the resume's outcome as unknown",
+  },
+  tookOver: "took the stop over from {name}",
   action: {
     answer: {
       given: "answered",
@@ -75,9 +83,9 @@ export const history = {
       ordered: "ordered a resume",
     },
     order: {
-      claimed: "took the order",
+      claimed: "picked up the resume request",
       started: "started the new run",
-      ended: "ended the order",
+      ended: "ended a resume request",
     },
     handoff: {
       created: "handed off",

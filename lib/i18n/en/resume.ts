@@ -9,8 +9,14 @@ export const resume = {
   leave: "Close",
   cancel: "Cancel the resume",
   expires: "Expires at <time></time> unless it has started.",
-  lastOne: "The last resume, from “{stage}”, did not finish the work",
-  lastUnknown: "It is not known what the last resume, from “{stage}”, did",
+  last: {
+    declined: "The host declined the last resume, from “{stage}”",
+    cancelled: "The last resume, from “{stage}”, never started",
+    expired: "The last resume, from “{stage}”, expired before it started",
+    unknown: "It is not known what the last resume, from “{stage}”, did",
+    succeeded: "The last resume, from “{stage}”, ran and reported success",
+    failed: "The last resume, from “{stage}”, ran and failed",
+  },
   held: "This resume waits until the run of <period></period> has ended, because the job is set not to overlap.",
   toManual:
     "For a manual resume, first choose “A person, who pastes a command” in <settings>the job's settings</settings>.",
@@ -124,7 +130,7 @@ export const resume = {
   },
   shut: {
     title: "This resume is no longer allowed",
-    body: "Something changed while this was open. Close it and look at the page again.",
+    body: "Something changed while this was open. Close it and look at the page again. The reason that you typed is kept.",
   },
   way: {
     manual: "To resume, you paste one command on the job's host.",

@@ -3,8 +3,34 @@ export const ways = {
   lead: "None of these runs anything.",
   reason: "Reason",
   outdated: {
-    title: "New facts arrived while this was open",
+    title: "Something changed while this was open",
+    detached: "The page no longer shows what you opened this from. Check that you still want to do it.",
+    record: "The run's record as it is now",
     seen: "I have read this",
+  },
+  tooLate: {
+    action: "This can no longer be done",
+    save: "Save my text as a note",
+  },
+  notepadChanged: {
+    title: "This key has a value that you may not have seen",
+    holds: "It now holds <value></value>",
+    deleted: "It has been deleted.",
+    keep: "Leave it as it is",
+    replace: "Replace it with mine",
+  },
+  reopen: {
+    open: "Reopen…",
+    title: "Reopen this period",
+    description:
+      "It returns to Triage with a fresh checklist, and its alerts start again. Nothing runs, and the closure stays in the history.",
+    batch: {
+      open: "Reopen all {count, number}…",
+      title: "Reopen the whole batch",
+      description:
+        "The {count, number} periods that were skipped together return to Triage, and their alerts start again. Nothing runs.",
+      lead: "It was skipped together with {count, plural, one {# other period} other {# other periods}}.",
+    },
   },
   done: {
     title: "Close as done",

@@ -37,7 +37,7 @@ export const decision: Translation<typeof english> = {
     noAgent:
       "出力を取得できるエージェントがオンラインではありません。ホストで、ジョブと同じユーザーとして確認できます。",
     onTheHost: "ジョブのホストで実行",
-    needsResponder: "ホストに残っている出力は、対応者以上の権限で確認できます。",
+    needsResponder: "ジョブの出力は、対応者以上の権限で確認できます。",
   },
   contradiction: {
     unknown_stage: "このジョブにない工程「{subject}」が記録されています。",

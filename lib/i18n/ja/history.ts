@@ -42,6 +42,14 @@ export const history: Translation<typeof english> = {
       description: "秘密情報や個人情報が紛れ込んだ場合に使います。停止理由やログなどの自由記述を完全に消去します。",
     },
   },
+  resumeEnded: {
+    finished: "が再開した実行の終了を記録しました",
+    cancelled: "が再開を取り消しました",
+    declined: "が再開の実行を断りました",
+    expired: "が再開指示を期限切れにしました",
+    unknown: "が再開の結果を不明として記録しました",
+  },
+  tookOver: "が {name} から対応を引き取りました",
   action: {
     answer: {
       given: "が回答しました",

@@ -12,8 +12,14 @@ export const resume: Translation<typeof english> = {
   leave: "閉じる",
   cancel: "再開を取り消す",
   expires: "<time></time> までに始まらなければ失効します。",
-  lastOne: "前回の再開（「{stage}」から）では完了しませんでした",
-  lastUnknown: "前回の再開（「{stage}」から）の結果は分かりません",
+  last: {
+    declined: "前回の再開（「{stage}」から）はホストが実行を断りました",
+    cancelled: "前回の再開（「{stage}」から）は開始されませんでした",
+    expired: "前回の再開（「{stage}」から）は開始前に失効しました",
+    unknown: "前回の再開（「{stage}」から）の結果は分かりません",
+    succeeded: "前回の再開（「{stage}」から）は実行され、成功が報告されています",
+    failed: "前回の再開（「{stage}」から）は実行されましたが、失敗しました",
+  },
   held: "このジョブは同時に実行しない設定のため、<period></period> の実行が終わるまで再開を待ちます。",
   toManual:
     "手動で再開するには、先に<settings>ジョブの設定</settings>で「人（コマンドを貼り付ける）」を選んでください。",
@@ -127,7 +133,7 @@ export const resume: Translation<typeof english> = {
   },
   shut: {
     title: "この再開はできなくなりました",
-    body: "入力中に状況が変わりました。閉じてページを確認し直してください。",
+    body: "入力中に状況が変わりました。閉じてページを確認し直してください。入力した理由は残ります。",
   },
   way: {
     manual: "再開するときは、ジョブのホストでコマンドを1つ実行します。",

@@ -6,8 +6,33 @@ export const ways: Translation<typeof english> = {
   lead: "どれを選んでも何も実行されません。",
   reason: "理由",
   outdated: {
-    title: "入力中に新しい記録が届きました",
+    title: "入力中に状況が変わりました",
+    detached: "この操作の対象は、ページ上で変更されたか表示されなくなりました。続けてよいか確認してください。",
+    record: "現在の実行記録",
     seen: "確認しました",
+  },
+  tooLate: {
+    action: "この操作はできなくなりました",
+    save: "入力内容をメモとして保存",
+  },
+  notepadChanged: {
+    title: "このキーには未確認の値があります",
+    holds: "現在の値: <value></value>",
+    deleted: "このキーは削除されました。",
+    keep: "そのままにする",
+    replace: "入力した値で置き換える",
+  },
+  reopen: {
+    open: "クローズを取り消す…",
+    title: "クローズを取り消す",
+    description:
+      "この対象期間はトリアージに戻り、チェックリストと通知が最初からやり直しになります。何も実行されず、クローズした記録は履歴に残ります。",
+    batch: {
+      open: "{count, number}件すべて取り消す…",
+      title: "まとめて取り消す",
+      description: "まとめて見送った{count, number}件がトリアージに戻り、通知も再び始まります。何も実行されません。",
+      lead: "ほかの{count, number}件とまとめて見送られました。",
+    },
   },
   done: {
     title: "完了済みとしてクローズ",

@@ -1,0 +1,71 @@
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { useItemWords } from "@/components/checklist/use-item-words";
+import { useEntryAction } from "@/components/history/use-entry-action";
+import { useEntryDetails } from "@/components/history/use-entry-details";
+import { useReader } from "@/components/shell/reader";
+import { DialogHost } from "@/components/ui/dialog-host";
+import { Disclosure } from "@/components/ui/disclosure";
+import { ShortList } from "@/components/ui/short-list";
+import { type Facts, PageFacts } from "@/components/ui/unseen-changes";
+import type { AuditEntryView } from "@/lib/audit/views";
+import { mainRun, useDecisionPage } from "./decision-context";
+import { RunRecord } from "./run-record";
+import { useSentence } from "./use-sentence";
+
+interface Mark {
+  version: number;
+  reason: string;
+  /** The newest history entry by somebody else. */
+  entryId?: number;
+}
+
+function useOthersEntries(): AuditEntryView[] {
+  const reader = useReader();
+  return useDecisionPage().history.filter(({ actor }) => actor.id !== reader.id);
+}
+
+function PeriodChanges({ since }: { since: string }): ReactNode {
+  const t = useTranslations("ways.outdated");
+  const { version, entryId = Infinity } = JSON.parse(since) as Mark;
+  const { decision } = useDecisionPage();
+  const wordsOf = useItemWords();
+  const action = useEntryAction();
+  const details = useEntryDetails((item) => wordsOf(item).question);
+  const entries = useOthersEntries().filter(({ id }) => id > entryId);
+  const run = version === decision.version ? undefined : mainRun(decision);
+  return (
+    <>
+      <p>{useSentence()}</p>
+      <ShortList items={entries} shown={3} className="space-y-1 empty:hidden">
+        {(entry) => (
+          <li key={entry.id} className="wrap-anywhere">
+            <span className="font-medium">{entry.actor.name}</span> {action(entry)}
+            <span className="block text-muted">{details(entry.detail)}</span>
+          </li>
+        )}
+      </ShortList>
+      {run && (
+        <Disclosure summary={t("record")}>
+          <RunRecord run={run} />
+        </Disclosure>
+      )}
+    </>
+  );
+}
+
+/** The period's facts and verdict, and with `entryId` what others have done too. */
+export function usePeriodFacts(entryId?: number): Facts {
+  const { version, reason } = useDecisionPage().decision;
+  return { mark: JSON.stringify({ version, reason, entryId } satisfies Mark), Changes: PeriodChanges };
+}
+
+/** A dialog covers the page, so each one says what has happened to the period since it was opened. */
+export function PeriodDialogHost({ children }: { children: ReactNode }): ReactNode {
+  const facts = usePeriodFacts(useOthersEntries()[0]?.id ?? 0);
+  return (
+    <PageFacts value={facts}>
+      <DialogHost>{children}</DialogHost>
+    </PageFacts>
+  );
+}

@@ -1,0 +1,44 @@
+import { useTranslations } from "next-intl";
+import { type ComponentType, createContext, type ReactNode, use, useState } from "react";
+import { Button } from "./button";
+import { useOpenDialog } from "./dialog-frame";
+import { Notice } from "./notice";
+
+export interface Facts {
+  /** Differs whenever a person should look again before they act. */
+  mark: string;
+  Changes: ComponentType<{ since: string }>;
+}
+
+/** A page whose dialogs act on live facts gives them here, above its `DialogHost`. */
+export const PageFacts = createContext<Facts | null>(null);
+
+interface Unseen {
+  /** While this holds, the action waits. */
+  unread: boolean;
+  notice: ReactNode;
+}
+
+/** Holds an action back once its facts have changed, until the person has read how. It watches while `facts` are given. */
+export function useUnseenChanges(facts: Facts | null, detached = false): Unseen {
+  const t = useTranslations("ways.outdated");
+  const mark = facts?.mark;
+  const [seen, setSeen] = useState({ mark, detached });
+  if ((mark === undefined) !== (seen.mark === undefined)) setSeen({ mark, detached });
+  const changes = facts && seen.mark !== undefined && seen.mark !== mark && <facts.Changes since={seen.mark} />;
+  if (!changes && (!detached || seen.detached)) return { unread: false, notice: null };
+  const read = <Button onClick={() => setSeen({ mark, detached })}>{t("seen")}</Button>;
+  return {
+    unread: true,
+    notice: (
+      <Notice role="alert" tone="tone-amber" title={t("title")}>
+        {changes || <p>{t("detached")}</p>}
+        <div className="pt-1">{read}</div>
+      </Notice>
+    ),
+  };
+}
+
+export function useChangesBehindDialog(): Unseen {
+  return useUnseenChanges(use(PageFacts), useOpenDialog().detached);
+}
