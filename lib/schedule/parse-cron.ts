@@ -2,6 +2,7 @@ import { CronPattern } from "croner";
 import { badInput } from "@/lib/errors";
 import { memoize } from "./memoize";
 import { NICKNAMES } from "./nicknames";
+import { adviseOnLongLine } from "./other-dialects";
 
 export interface CronFields {
   /** Ascending. */
@@ -53,18 +54,28 @@ function splitFields(cron: string): string[] {
   const line = cron.normalize("NFKC").trim();
   const texts = (line.startsWith("@") ? expandNickname(line) : line).split(/\s+/).filter(Boolean);
   if (texts.length === FIELDS.length) return texts;
-  const hint = texts.length > FIELDS.length ? " Leave out any seconds, year or command." : "";
+  const hint = texts.length > FIELDS.length ? ` ${adviseOnLongLine(texts, isValid)}` : "";
   return refuse(
     `A cron line has five fields (minute, hour, day of month, month, day of week), and this has ${texts.length}.${hint}`,
+  );
+}
+
+function respellWeekdays(text: string): string {
+  return (
+    text
+      // A step with no end runs up to 7, so `1/2` takes in Sunday. Croner stops at 6.
+      .replace(/(?<=^|,)(\w+)\//g, "$1-7/")
+      // Croner reads SUN at a range's end as 7, even in `0-SUN`.
+      .replace(/(?<=^|,)0+-sun/gi, "0-0")
+      // Cronie reads 0 there as 7, as in `fri-0`.
+      .replace(/(?<=^|,)(?!0+-|sun-)(\w+)-0+(?=,|$)/gi, "$1-7")
   );
 }
 
 /** Says in Croner's terms what it would refuse, or read in another way than cron. */
 function respell(text: string, field: Field): string {
   if (text === "?") return "*";
-  // A step with no end runs up to 7, so `1/2` takes in Sunday. Croner stops at 6.
-  // And it reads SUN at a range's end as 7, even in `0-SUN`.
-  const ended = field.most === 7 ? text.replace(/(?<=^|,)(\w+)\//g, "$1-7/").replace(/(?<=^|,)0+-sun/gi, "0-0") : text;
+  const ended = field.most === 7 ? respellWeekdays(text) : text;
   // A step longer than its field fires on the first value only.
   return ended.replace(/(?<=\/)\d+/g, (step) => String(Math.min(Number(step), field.size)));
 }
@@ -77,6 +88,9 @@ function tryPattern(texts: string[]): CronPattern | null {
     return null;
   }
 }
+
+const respellAll = (typed: string[]): string[] => FIELDS.map((field, index) => respell(typed[index] ?? "", field));
+const isValid = (typed: string[]): boolean => tryPattern(respellAll(typed)) !== null;
 
 function causeIn(text: string, { least, most, examples }: Field): string {
   const outside = text.match(/(?<![/#\d])\d+/g)?.find((value) => Number(value) < least || Number(value) > most);
@@ -104,7 +118,7 @@ const toBits = (flags: number[]): number => toValues(flags).reduce((bits, value)
 /** Throws a `bad_input` problem that names the field and the cause. */
 export const parseCron = memoize(20_000, (cron: string): CronFields => {
   const typed = splitFields(cron);
-  const texts = FIELDS.map((field, index) => respell(typed[index] ?? "", field));
+  const texts = respellAll(typed);
   const pattern = tryPattern(texts) ?? refuseBadField(typed);
   const [anyMinute, anyHour, anyDay, , anyWeekday] = texts.map((text) => text.startsWith("*"));
   return {

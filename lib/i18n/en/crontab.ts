@@ -62,7 +62,7 @@ export const crontab = {
     noCommand: "It has a schedule, but no command.",
     noUser: "It needs a user and then a command.",
     badSchedule: "Its schedule cannot be used.",
-    otherDialect: "Cron has five time fields, in ASCII, with no seconds, L, # or question mark.",
+    otherDialect: "Cron has five time fields, in ASCII, with no seconds, year, L, # or question mark.",
     badZone: "The CRON_TZ above it is not a zone such as Asia/Tokyo.",
     otherShell: "The SHELL above it is not sh, bash, dash, ksh or zsh, so it cannot be quoted safely.",
     tooLong: "Wrapped, its command would pass cron's limit of 998 bytes. Move the command into a script.",
@@ -85,6 +85,7 @@ export const crontab = {
     userColumn:
       "Each user needs a home that it can write to, or a RESUMEGATE_STATE_DIR of its own. The file will hold a token, so let only root read it.",
     retimed: "Its time fields differ from its --cron. Make them agree.",
-    lineEnds: "Windows line ends were removed. Cron would take them for part of each command.",
+    lineEnds:
+      "The lines ended in carriage returns, as on Windows or an old Mac. Cron does not take those for line ends, so they were replaced.",
   },
 } as const;

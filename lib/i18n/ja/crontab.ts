@@ -67,7 +67,7 @@ export const crontab: Translation<typeof english> = {
     noCommand: "スケジュールだけで、コマンドがありません。",
     noUser: "ユーザー名とコマンドの両方が必要です。",
     badSchedule: "このスケジュールは使えません。",
-    otherDialect: "cronの時刻欄は半角で5つです。秒、L、#、? は使えません。",
+    otherDialect: "cronの時刻欄は半角で5つです。秒、年、L、#、? は使えません。",
     badZone: "この行より上のCRON_TZが、Asia/Tokyo のようなタイムゾーン名ではありません。",
     otherShell: "この行より上のSHELLが sh、bash、dash、ksh、zsh のどれでもないため、安全にラップできません。",
     tooLong: "ラップするとcronの上限（998バイト）を超えます。コマンドをスクリプトに移してください。",
@@ -89,6 +89,6 @@ export const crontab: Translation<typeof english> = {
     userColumn:
       "各ユーザーに、書き込めるホームか専用のRESUMEGATE_STATE_DIRが必要です。ファイルにはトークンが入るので、rootだけが読めるようにしてください。",
     retimed: "時刻欄と --cron が食い違っています。同じ内容にしてください。",
-    lineEnds: "Windowsの改行コードを取り除きました。残すと、cronがコマンドの一部として扱います。",
+    lineEnds: "Windowsや古いMacの改行コード（CR）をLFに直しました。cronはCRを改行として扱いません。",
   },
 };

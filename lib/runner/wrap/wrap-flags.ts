@@ -3,6 +3,7 @@ import { STAGE_KINDS, isWriting, stageKey, type Stage } from "@/lib/decision/sta
 import type { JobInput } from "@/lib/jobs/definition";
 import type { Environment } from "@/lib/runner/host";
 import { checkName } from "@/lib/runner/names";
+import { graceForRandomDelay } from "@/lib/schedule/random-delay";
 import { PERIOD_UNITS, type PeriodRule } from "@/lib/schedule/types";
 import type { Wrapping } from "./wrapped-job";
 
@@ -88,10 +89,12 @@ function withChecks(stages: Stage[], texts: string[]): Wrapping["stages"] {
   return stages.map((stage) => ({ ...stage, check: checks.get(stage) }));
 }
 
-function readSchedule({ cron, timeZone }: WrapFlags, env: Environment): Pick<JobInput, "schedule"> {
+function readSchedule({ cron, timeZone }: WrapFlags, env: Environment): Pick<JobInput, "schedule" | "graceSeconds"> {
   if (cron === undefined && timeZone !== undefined) throw new Error("--time-zone needs --cron.");
   if (cron === undefined) return {};
-  return { schedule: { cron: checkName("--cron", cron), timeZone: timeZone ?? (env.CRON_TZ || hostZone()) } };
+  const schedule = { cron: checkName("--cron", cron), timeZone: timeZone ?? (env.CRON_TZ || hostZone()) };
+  const graceSeconds = graceForRandomDelay(env.RANDOM_DELAY);
+  return { schedule, ...(graceSeconds && { graceSeconds }) };
 }
 
 /** Cron keeps the system's zone, whatever TZ a crontab sets. */

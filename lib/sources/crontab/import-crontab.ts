@@ -13,6 +13,7 @@ import { type JobDefinition, defaultDefinition } from "@/lib/jobs/definition";
 import { lockOrCreateJobs } from "@/lib/jobs/lock-jobs";
 import { attribute } from "@/lib/jobs/person-fields";
 import { safeToRunAgain } from "@/lib/jobs/safe-to-run-again";
+import { graceForRandomDelay } from "@/lib/schedule/random-delay";
 import type { Existing, Named } from "./name-jobs";
 import { planImport } from "./plan-import";
 import { type CrontabImport, LONGEST_CRONTAB } from "./views";
@@ -56,8 +57,10 @@ async function readExisting(): Promise<Existing> {
 }
 
 /** One stage, as the runner reports a wrapped command. Cron starts a line while its last run goes on, so that stays. */
-function definitionOf({ schedule }: Named, now: Date): JobDefinition {
-  return { ...defaultDefinition(now), schedule, stages: [{ name: "run", kind: "save" }], overlap: "allow" };
+function definitionOf({ schedule, variables }: Named, now: Date): JobDefinition {
+  const defaults = defaultDefinition(now);
+  const graceSeconds = graceForRandomDelay(variables.RANDOM_DELAY) ?? defaults.graceSeconds;
+  return { ...defaults, schedule, graceSeconds, stages: [{ name: "run", kind: "save" }], overlap: "allow" };
 }
 
 async function createJobs(tx: Tx, actor: Actor, lines: Named[], input: Input, now: Date): Promise<void> {

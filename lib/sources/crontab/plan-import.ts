@@ -62,7 +62,8 @@ export function planImport(
     ),
     ...lines,
   ];
-  const lineEnds = input.crontab.includes("\r\n") ? [{ code: "lineEnds" as const, lines: [] }] : [];
+  const hadOtherLineEnds = input.crontab.split("\r").length > read.lines.join().split("\r").length;
+  const lineEnds = hadOtherLineEnds ? [{ code: "lineEnds" as const, lines: [] }] : [];
   const answer: CrontabImport = {
     jobs: jobs.map(({ line, name, status, renamable, schedule, user, command }) => {
       return { line, name, status, renamable, schedule, user, command };

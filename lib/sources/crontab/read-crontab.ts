@@ -1,6 +1,7 @@
 import { badInput } from "@/lib/errors";
 import { POSIX_SHELL } from "@/lib/shell/syntax";
 import { isTimeZone, scheduleErrors } from "@/lib/schedule/check-schedule";
+import { leadingTimeFields } from "@/lib/schedule/other-dialects";
 import { type Flaw, type JobLine, readLines, splitInput, splitLines } from "./read-lines";
 import { hasUserColumn, splitUser } from "./user-column";
 import type { CrontabJob } from "./views";
@@ -47,11 +48,19 @@ function readSchedule({ line, when, variables }: JobLine, reading: Reading, now:
   return NOT_CRON.test(when) ? { line, code: "otherDialect" } : schedule;
 }
 
+/** Cron takes a sixth field for the command, which then fails at each start. */
+function extraFieldFlaw({ line, when, rest }: JobLine, now: Date): Flaw[] {
+  const extra = leadingTimeFields(rest.split(/[ \t]+/, 3));
+  if (extra.length === 0 || when.startsWith("@")) return [];
+  const schedule = { cron: [when, ...extra].join(" "), timeZone: "UTC" };
+  const [error] = scheduleErrors(schedule, { unit: "slot", offset: 0 }, now.getTime());
+  return [{ line, code: "otherDialect", detail: error?.message }];
+}
+
 function readEntry(job: JobLine, reading: Reading, now: Date): Entry | Flaw {
   const { line, when, variables, rest } = job;
   const schedule = readSchedule(job, reading, now);
   if (schedule && "code" in schedule) return schedule;
-  if (/^[*?][\s/]/.test(rest)) return { line, code: "otherDialect" };
   const split = reading.userColumn ? splitUser(rest) : { user: null, gap: "", command: rest };
   if (!split) return { line, code: "noUser" };
   // Cronie's "mail only on failure" is an option of cron's, and no part of the command.
@@ -77,8 +86,11 @@ export function readCrontab(text: string, reading: Reading, now: Date): Crontab 
   const long = lines.findIndex((line) => line.length > LONGEST_LINE);
   if (long >= 0)
     refuse("crontab", `Line ${long + 1} has more than ${LONGEST_LINE} characters, which cron would not take.`);
-  const { jobs, flaws } = readLines(lines);
-  if (jobs.length > MOST_JOBS) refuse("crontab", `It has more than ${MOST_JOBS} job lines. Import it in parts.`);
+  const { jobs: jobLines, flaws } = readLines(lines);
+  if (jobLines.length > MOST_JOBS) refuse("crontab", `It has more than ${MOST_JOBS} job lines. Import it in parts.`);
+  // Before the user column is looked for, where a sixth field would pass for a user.
+  const extraFields = jobLines.flatMap((job) => extraFieldFlaw(job, now));
+  const jobs = jobLines.filter((job) => !extraFields.some(({ line }) => line === job.line));
 
   const userColumn =
     reading.userColumn ??
@@ -89,5 +101,5 @@ export function readCrontab(text: string, reading: Reading, now: Date): Crontab 
     );
   const read = jobs.map((job) => readEntry(job, { ...reading, userColumn }, now));
   const entries = read.filter((each): each is Entry => !("code" in each));
-  return { lines, entries, flaws: [...flaws, ...read.filter((each) => "code" in each)], userColumn };
+  return { lines, entries, flaws: [...flaws, ...extraFields, ...read.filter((each) => "code" in each)], userColumn };
 }

@@ -24,8 +24,10 @@ const EMPTY_VARIABLE = /^[ \t]*\w+[ \t]*=\s*$/;
 // Cronie takes a dash before the line for "do not log it".
 const JOB = /^([ \t]*-?(@\S+|[\d*~]\S*(?:[ \t]+\S+){4})(?:[ \t]+|$))(.*)$/s;
 
+/** Also at Windows' line ends, and at the classic Mac's, where those are all that the text has. */
 export function splitLines(text: string): string[] {
-  const lines = text.replace(/^\uFEFF/, "").split(/(?<!\r)\r*\n/);
+  const lineEnd = text.trimEnd().includes("\n") ? /(?<!\r)\r*\n/ : /\r\n?|\n/;
+  const lines = text.replace(/^\uFEFF/, "").split(lineEnd);
   return lines.at(-1) === "" ? lines.slice(0, -1) : lines;
 }
 
@@ -35,7 +37,8 @@ export function readLines(lines: string[]): { jobs: JobLine[]; flaws: Flaw[] } {
   const flaws: Flaw[] = [];
   let variables: Record<string, string> = {};
   for (const [index, text] of lines.entries()) {
-    if (/^[ \t]*(#|$)/.test(text)) continue;
+    // A stray carriage return can hide a job line inside a comment.
+    if (/^[ \t]*(#[^\r]*)?$/.test(text)) continue;
     const line = index + 1;
     const [name, value = ""] = (VARIABLE.exec(text) ?? []).slice(1).filter((part) => part !== undefined);
     const [, head, when, rest = ""] = JOB.exec(text) ?? [];
