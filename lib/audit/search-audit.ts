@@ -4,6 +4,7 @@ import { identifier, instant, jobName, periodName, prose } from "@/lib/fields";
 import { LOCALES } from "@/lib/i18n/locales";
 import { translator } from "@/lib/i18n/translator";
 import { findJob } from "@/lib/jobs/find-job";
+import { RESUME_ENDINGS } from "./resume-endings";
 import { AUDIT_ACTIONS } from "./views";
 
 export const auditFilter = z.object({
@@ -33,16 +34,20 @@ function joined(conditions: Condition[], by: "AND" | "OR"): Condition {
 
 /** People search for what the page shows, so an action matches by its words in either language too. */
 function mentioning(word: string): Condition {
-  const actions = AUDIT_ACTIONS.filter((action) =>
-    [action, ...LOCALES.map((locale) => translator(locale)(`history.action.${action}`))].some((words) =>
-      words.toLowerCase().includes(word.toLowerCase()),
-    ),
+  const mentions = (text: string): boolean => text.toLowerCase().includes(word.toLowerCase());
+  const translators = LOCALES.map((locale) => translator(locale));
+  const actions = AUDIT_ACTIONS.filter(
+    (action) => mentions(action) || translators.some((t) => mentions(t(`history.action.${action}`))),
   );
+  const endings = RESUME_ENDINGS.filter(({ ending }) =>
+    translators.some((t) => mentions(t(`history.resumeEnded.${ending}`))),
+  ).map(({ field, ending }) => joined([[`"action" = 'order.ended'`], like("detail", `"${field}":"${ending}"`)], "AND"));
   return joined(
     [
       ...["actorName", "job", "period"].map((column) => like(column, word)),
       like("detail", JSON.stringify(word).slice(1, -1)),
       ...(actions.length > 0 ? [[`"action" IN (${placesFor(actions)})`, ...actions] as Condition] : []),
+      ...endings,
     ],
     "OR",
   );

@@ -48,7 +48,6 @@ export const history = {
     expired: "let the resume request expire",
     unknown: "marked the resume's outcome as unknown",
   },
-  tookOver: "took the stop over from {name}",
   action: {
     answer: {
       given: "answered",

@@ -49,7 +49,6 @@ export const history: Translation<typeof english> = {
     expired: "が再開指示を期限切れにしました",
     unknown: "が再開の結果を不明として記録しました",
   },
-  tookOver: "が {name} から対応を引き取りました",
   action: {
     answer: {
       given: "が回答しました",
