@@ -1,10 +1,40 @@
 import { randomUUID } from "node:crypto";
+import pg from "pg";
 
 /** Names this process to PostgreSQL, and to the other servers. */
 export const SERVER_NAME = `resumegate ${randomUUID()}`;
 
-export const SESSION_SETTINGS = {
+export const SESSION_SETTINGS: pg.PoolConfig = {
   application_name: SERVER_NAME,
   // No transaction of ours waits for anything but the database. One that sits idle is a frozen server's, and holds locks.
-  idle_in_transaction_session_timeout: 10_000,
+  // Set by a statement, because a pooler refuses a start-up parameter that it does not know.
+  onConnect: (client) => client.query("SET idle_in_transaction_session_timeout = '10s'"),
 };
+
+const PATIENCE_MS = 10_000;
+
+async function backendsOf(client: pg.Client): Promise<Set<number | undefined>> {
+  const ask = async (): Promise<number | undefined> =>
+    (await client.query<{ pid: number }>("SELECT pg_backend_pid() AS pid")).rows[0]?.pid;
+  return new Set([await ask(), await ask()]);
+}
+
+/**
+ * LISTEN, settings and the backup's lock all belong to a session, and a pooler in transaction mode would lose them without
+ * a word. It shows when one connection reaches two backends, or two connections reach the same one.
+ */
+export async function requireOwnSession(client: pg.Client, connectionString: string): Promise<void> {
+  const other = new pg.Client({ connectionString, connectionTimeoutMillis: PATIENCE_MS, query_timeout: PATIENCE_MS });
+  other.on("error", () => undefined);
+  try {
+    await other.connect();
+    const [ours, theirs] = [await backendsOf(client), await backendsOf(other)];
+    if (ours.size === 1 && theirs.size === 1 && new Set([...ours, ...theirs]).size === 2) return;
+  } finally {
+    await other.end();
+  }
+  throw new Error(
+    "DATABASE_URL leads to a pooler in transaction or statement mode, where LISTEN and session locks do not work. " +
+      "Set pool_mode = session for this database, or connect to PostgreSQL itself.",
+  );
+}

@@ -1,13 +1,16 @@
 import { setTimeout } from "node:timers/promises";
 import pg from "pg";
+import { requireOwnSession } from "@/lib/db/postgresql-session";
 import { postgresqlTables } from "@/lib/db/postgresql-tables";
 import { quoted } from "@/lib/db/tables";
 import type { Connection, Purpose } from "./connection";
 
 const CONNECT_MS = 10_000;
 const MIGRATIONS_LOCK = "hashtextextended('migrations', 0)";
+/** A pooler keeps the sessions that its clients have left, and resets each with DISCARD ALL. */
 const OTHER_SESSIONS = `SELECT 1 FROM pg_stat_activity
-  WHERE datname = current_database() AND pid <> pg_backend_pid() AND usename IS NOT NULL`;
+  WHERE datname = current_database() AND pid <> pg_backend_pid() AND usename IS NOT NULL
+    AND NOT coalesce(state = 'idle' AND query IN ('DISCARD ALL', ''), false)`;
 const TRIGGER_FUNCTIONS = `SELECT DISTINCT tgfoid::regprocedure::text AS "name" FROM pg_trigger
   WHERE NOT tgisinternal AND tgrelid = ANY($1::regclass[])`;
 
@@ -31,10 +34,14 @@ export async function connectPostgresql(connectionString: string, purpose: Purpo
   // The next query fails with the cause.
   client.on("error", () => undefined);
   await client.connect();
-  await begin(client, purpose).catch(async (error: unknown) => {
+  try {
+    // A server's start comes through here too, to see whether it has to back up before it migrates.
+    await requireOwnSession(client, connectionString);
+    await begin(client, purpose);
+  } catch (error) {
     await client.end();
     throw error;
-  });
+  }
   const run = async (sql: string): Promise<void> => void (await client.query(sql));
   return {
     dialect: "postgresql",
