@@ -12,15 +12,29 @@ const STAMPS = "node_modules/.cache/resumegate";
 const LOCK = "package-lock.json";
 const node = process.execPath;
 
-/** @type {{name: string, says: string, inputs: string[], output?: string, command: string[]}[]} */
+/** SQLite's addon is compiled for one major version of Node, and `npm install` leaves it as it is after an upgrade. */
+const sqliteLoads = () => spawnSync(node, ["-e", 'new (require("better-sqlite3"))(":memory:")']).status === 0;
+
+/**
+ * A step is done if `isDone` says so, or if its output was made from today's inputs, and for today's `madeFor`.
+ * @type {{name: string, says: string, inputs: string[], madeFor?: string, output?: string, isDone?: () => boolean, command: string[]}[]}
+ */
 const STEPS = [
   {
     name: "install",
     says: "Installing packages (a few minutes, where SQLite has to be compiled)",
     inputs: [LOCK],
+    madeFor: `${process.platform} ${process.arch}`,
     output: "node_modules/.package-lock.json",
     // `npm pack --dry-run` would hand its flag down to this install.
     command: ["npm", "install", "--no-save", "--include=dev", "--no-audit", "--no-fund", "--dry-run=false"],
+  },
+  {
+    name: "rebuild",
+    says: `Rebuilding SQLite for Node ${process.version} (a few minutes, where it has to be compiled)`,
+    inputs: [],
+    isDone: sqliteLoads,
+    command: ["npm", "rebuild", "better-sqlite3", "--dry-run=false"],
   },
   {
     name: "generate",
@@ -33,6 +47,8 @@ const STEPS = [
     name: "bundle",
     says: "Bundling the server and the command line",
     inputs: [LOCK, "examples", "lib", "package.json", "scripts/bundle.mjs", "scripts/bundle-runner.mjs"],
+    // The runner's compiled code is cached for one version of Node.
+    madeFor: process.version,
     output: "dist/cli.js",
     command: [node, "scripts/bundle.mjs"],
   },
@@ -75,9 +91,10 @@ if (steps.length === 0) {
   process.exit(2);
 }
 
-for (const { name, says, inputs, output, command } of steps) {
+for (const { name, says, inputs, madeFor = "", output, isDone, command } of steps) {
+  if (isDone?.()) continue;
   const stamp = join(STAMPS, name);
-  const wanted = fingerprint(inputs);
+  const wanted = fingerprint(inputs) + madeFor;
   if (output && existsSync(output) && existsSync(stamp) && readFileSync(stamp, "utf8") === wanted) continue;
 
   console.error(`${says}…`);
