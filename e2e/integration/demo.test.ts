@@ -83,6 +83,10 @@ test("the first job gets its drill, and passes", async () => {
   await expect.poll(drills, { timeout: 100_000 }).toMatchObject([{ results: Array(4).fill({ outcome: "passed" }) }]);
 });
 
+test("none of this has printed a warning", () => {
+  expect(demo.output()).not.toContain("Warning");
+});
+
 test("a port that is taken gets a clear error", async () => {
   const second = startNode([RESUMEGATE_BIN, "demo", "--no-pages", "--port", new URL(demo.url).port]);
   expect(await second.exited).toBe(1);

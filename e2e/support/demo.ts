@@ -31,6 +31,8 @@ export interface Demo {
   count(job: string, period?: string): Promise<Counts>;
   /** `nextSend` holds for one message. */
   setChat(job: string, behaviour: Behaviour): Promise<void>;
+  /** What it has printed. */
+  output(): string;
   /** Presses Ctrl-C, and gives the exit code. */
   stop(): Promise<number | null>;
 }
@@ -77,6 +79,7 @@ export async function startDemo({ pages = true } = {}): Promise<Demo> {
       });
       if (!response.ok) throw new Error(await response.text());
     },
+    output: () => demo.output(),
     stop: () => demo.stop("SIGINT"),
   };
 }

@@ -1,4 +1,4 @@
-import { once } from "node:events";
+import { once, setMaxListeners } from "node:events";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import path from "node:path";
@@ -35,6 +35,8 @@ type CleanUp = () => Promise<unknown>;
 /** Runs until `signal` aborts, and leaves no process or file behind. */
 export async function runDemo(options: DemoOptions): Promise<void> {
   const ending = new AbortController();
+  // All the jobs' commands and probes listen at once.
+  setMaxListeners(0, ending.signal);
   options.signal.addEventListener("abort", () => ending.abort(options.signal.reason));
   const cleanUps: CleanUp[] = [];
   try {
