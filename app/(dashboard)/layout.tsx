@@ -1,7 +1,10 @@
 import type { ReactNode } from "react";
 import { currentPerson } from "@/app/session";
+import { RestoreHolds } from "@/components/restore/restore-holds";
 import { AppShell } from "@/components/shell/app-shell";
 import { ROLES, hasRole } from "@/lib/access/actor";
+import { awaitsReview } from "@/lib/access/locked-access";
+import { jobsWithHeldNotepads } from "@/lib/notepad/notepad-hold";
 
 export default async function DashboardLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
   const person = await currentPerson();
@@ -9,6 +12,10 @@ export default async function DashboardLayout({ children }: { children: ReactNod
   if (!person) return children;
   const { id, name, role } = person;
   return (
-    <AppShell reader={{ id, name, role, roles: ROLES.filter((held) => hasRole(person, held)) }}>{children}</AppShell>
+    <AppShell reader={{ id, name, role, roles: ROLES.filter((held) => hasRole(person, held)) }}>
+      <RestoreHolds accessLocked={await awaitsReview()} notepads={await jobsWithHeldNotepads()}>
+        {children}
+      </RestoreHolds>
+    </AppShell>
   );
 }

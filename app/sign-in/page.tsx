@@ -4,6 +4,7 @@ import { type PageProps, single } from "@/app/search-params";
 import { currentPerson } from "@/app/session";
 import { SignInScreen } from "@/components/access/sign-in-screen";
 import { needsSetup } from "@/lib/access/invitations";
+import { awaitsReview } from "@/lib/access/locked-access";
 import { sameSitePath } from "@/lib/access/same-site-path";
 import { signOnView } from "@/lib/access/sessions";
 import { signOnRefusal } from "@/lib/access/sign-on-refusals";
@@ -16,6 +17,7 @@ export default async function SignInPage({ searchParams }: PageProps): Promise<R
     <SignInScreen
       next={next}
       needsSetup={await needsSetup()}
+      accessLocked={await awaitsReview()}
       signOn={signOnView()}
       refusal={signOnRefusal(single(params.error))}
     />

@@ -17,12 +17,14 @@ import { SignOnButton } from "./sign-on-button";
 interface Props {
   next: string;
   needsSetup: boolean;
+  accessLocked: boolean;
   signOn: SignOnView | null;
   refusal: SignOnRefusal | null;
 }
 
-export function SignInScreen({ next, needsSetup, signOn, refusal }: Props): ReactNode {
+export function SignInScreen({ next, needsSetup, accessLocked, signOn, refusal }: Props): ReactNode {
   const t = useTranslations("access");
+  const restore = useTranslations("restore.access");
   const { run, busy, failure } = useAction({ refresh: false });
 
   async function signIn(values: FormValues): Promise<void> {
@@ -35,6 +37,11 @@ export function SignInScreen({ next, needsSetup, signOn, refusal }: Props): Reac
       {needsSetup && (
         <Notice tone="tone-blue" title={t("signIn.noAdmin")}>
           {t("signIn.useSetupLink")}
+        </Notice>
+      )}
+      {accessLocked && !needsSetup && (
+        <Notice tone="tone-amber" title={restore("title")}>
+          <p>{restore.rich("signIn", { code: (words) => <code className="whitespace-nowrap">{words}</code> })}</p>
         </Notice>
       )}
       {refusal && !failure && (

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { ConfirmNotepad } from "@/components/restore/confirm-notepad";
 import type { JobView } from "@/lib/jobs/views";
 import type { NotepadPanel } from "@/lib/notepad/views";
 import { NotepadHistory } from "./notepad-history";
@@ -9,6 +10,7 @@ export function NotepadTab({ job, notepad }: { job: JobView; notepad: NotepadPan
   return (
     <div className="grid grid-cols-1 items-start gap-3 lg:grid-cols-3">
       <div className="space-y-3 lg:col-span-2">
+        <ConfirmNotepad job={job.name} />
         <NotepadKeys job={job.name} keys={notepad.keys} />
         <NotepadHistory changes={notepad.changes} />
       </div>

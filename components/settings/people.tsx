@@ -2,6 +2,7 @@ import { UserPlus } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { callApi } from "@/components/api/call-api";
+import { LockedBadge } from "@/components/restore/access-review";
 import { useReader } from "@/components/shell/reader";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
@@ -39,7 +40,13 @@ function RoleField({ role }: { role: Role }): ReactNode {
   );
 }
 
-function PersonRow({ user: { id, name, email, role, joined }, reveal }: { user: UserView; reveal: Reveal }): ReactNode {
+function PersonRow({
+  user: { id, name, email, role, joined, locked },
+  reveal,
+}: {
+  user: UserView;
+  reveal: Reveal;
+}): ReactNode {
   const t = useTranslations("settings.people");
   const roleName = useTranslations("common.role");
   const isReader = useReader().id === id;
@@ -64,6 +71,7 @@ function PersonRow({ user: { id, name, email, role, joined }, reveal }: { user: 
           <Badge>{roleName(role)}</Badge>
           {isReader && <Badge tone="tone-blue">{t("you")}</Badge>}
           {!joined && <Badge hollow>{t("invited")}</Badge>}
+          {locked && <LockedBadge />}
         </p>
         <p className="text-sm text-muted">{email}</p>
       </div>

@@ -2,6 +2,7 @@
 
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
+import { AccessReview } from "@/components/restore/access-review";
 import type { TokenView, UserView } from "@/lib/access/views";
 import { People } from "./people";
 import { type Secret, SecretDialog } from "./secret-dialog";
@@ -13,6 +14,7 @@ export function SettingsScreen({ users, tokens }: { users: UserView[]; tokens: T
   const [secret, setSecret] = useState<Secret>();
   return (
     <SettingsFrame tab="people" lead={t("lead")}>
+      <AccessReview users={users} tokens={tokens} />
       <People users={users} reveal={setSecret} />
       <Tokens tokens={tokens} users={users} reveal={setSecret} />
       {secret && <SecretDialog secret={secret} onClose={() => setSecret(undefined)} />}

@@ -2,6 +2,7 @@ import { KeyRound } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
 import { callApi } from "@/components/api/call-api";
+import { LockedBadge } from "@/components/restore/access-review";
 import { Byline } from "@/components/time/time";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
@@ -62,7 +63,11 @@ function NewTokenDialog({ users, reveal }: { users: UserView[]; reveal: (secret:
   );
 }
 
-function TokenRow({ token: { id, name, kind, user, jobs, createdBy, createdAt } }: { token: TokenView }): ReactNode {
+function TokenRow({
+  token: { id, name, kind, user, jobs, createdBy, createdAt, locked },
+}: {
+  token: TokenView;
+}): ReactNode {
   const t = useTranslations("settings.tokens");
   const scope = kind === "job" ? (jobs?.join(", ") ?? t("allJobs")) : user?.name;
   return (
@@ -71,6 +76,7 @@ function TokenRow({ token: { id, name, kind, user, jobs, createdBy, createdAt } 
         <p className="flex flex-wrap items-center gap-x-2">
           <span className="min-w-0 font-medium">{name}</span>
           <Badge>{t(`kind.${kind}`)}</Badge>
+          {locked && <LockedBadge />}
           <span className="min-w-0 text-sm text-muted">{scope}</span>
         </p>
         <Byline name={createdBy} at={createdAt} />

@@ -67,7 +67,7 @@ test.runIf(process.getuid?.() === 0)("root does not restore into another user's 
   expect(readdirSync(place.dataDir)).toEqual([]);
 });
 
-test("after a restore elsewhere, live orders are unknown, answers are void, and the secret has come along", async () => {
+test("after a restore elsewhere, live orders are unknown, answers are void, and sessions have ended", async () => {
   const receiver = await startReceiver();
   onTestFinished(receiver.stop);
   const { cookie } = await joinedPerson(server, "viewer");
@@ -105,7 +105,7 @@ test("after a restore elsewhere, live orders are unknown, answers are void, and 
   ]);
   expect((await there(answered).post("/resumes", { fromStage: "notify" })).json.code).toBe("gate_closed");
   expect(await there(answered).history()).toContain("period.restored");
-  expect((await restored.api("GET", "/me", { token: null, headers: { cookie } })).status).toBe(200);
+  expect((await restored.api("GET", "/me", { token: null, headers: { cookie } })).status).toBe(401);
 
   // Fresh answers count, and the resume that they allow is judged by its own records.
   await there(answered).answer();

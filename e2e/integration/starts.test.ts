@@ -270,6 +270,7 @@ test("after a restore, a period that this host has run is not run again, and the
 
   await command(place.env, "restore", file);
   const restored = await place.serve();
+  await restored.ok("POST", "/access-review");
   for (const period of ["done", "failed"])
     expect(await host.start([WORK], { ...named(period), env: { RESUMEGATE_URL: restored.url } })).toMatchObject({
       code: 75,

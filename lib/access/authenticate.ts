@@ -2,15 +2,19 @@ import { changes } from "@/lib/changes";
 import { read } from "@/lib/db/database";
 import type { User } from "@/lib/db/driver";
 import { digest } from "@/lib/digest";
+import { Problem } from "@/lib/errors";
 import { jobKey } from "@/lib/fields";
 import { oncePerProcess } from "@/lib/once-per-process";
 import type { Actor, Person, Role } from "./actor";
+import { ACCESS_LOCKED } from "./locked-access";
 import { sessions } from "./sessions";
 
 const ADMIN_TOKEN: Person = { kind: "person", id: "admin-token", name: "Admin token", role: "admin" };
 
 function personFrom(user: User | null): Person | null {
-  return user && !user.removedAt ? { kind: "person", id: user.id, name: user.name, role: user.role as Role } : null;
+  return user && !user.removedAt && !user.lockedAt
+    ? { kind: "person", id: user.id, name: user.name, role: user.role as Role }
+    : null;
 }
 
 /** Who the session cookie stands for. The role is read each time, so a change takes effect at once. */
@@ -23,6 +27,7 @@ async function lookUp(hash: string): Promise<Actor | null> {
   if (process.env.RESUMEGATE_ADMIN_TOKEN && hash === digest(process.env.RESUMEGATE_ADMIN_TOKEN)) return ADMIN_TOKEN;
   const token = await read().token.findUnique({ where: { hash }, include: { user: true } });
   if (!token || token.revokedAt) return null;
+  if (token.lockedAt) throw new Problem("unauthenticated", ACCESS_LOCKED);
   const { id, name } = token;
   if (token.kind === "wall") return { kind: "wall", id, name };
   if (token.kind === "job")

@@ -1,7 +1,9 @@
 import { isAPIError } from "better-auth/api";
 import { betterAuth } from "better-auth/minimal";
+import { read } from "@/lib/db/database";
 import { Problem } from "@/lib/errors";
 import { type Site, libraryOptions } from "./library-options";
+import { ACCESS_LOCKED, LOCKED_PEOPLE } from "./locked-access";
 import type { Sessions } from "./sessions";
 import { accessSettings } from "./settings";
 import { createSingleSignOn } from "./single-sign-on";
@@ -15,6 +17,8 @@ export function createSessions(site: Site): Sessions {
     async signIn(email, password, headers) {
       try {
         const reply = await auth.api.signInEmail({ body: { email, password }, headers, returnHeaders: true });
+        if (await read().user.count({ where: { email, ...LOCKED_PEOPLE } }))
+          throw new Problem("forbidden", ACCESS_LOCKED);
         return reply.headers.getSetCookie();
       } catch (error) {
         if (isAPIError(error) && error.statusCode < 500)

@@ -86,7 +86,11 @@ export async function addUser(tx: Tx, person: { name: string; email: string; rol
   // A sign-in that was under way when they were removed may have left a session, which must not come back to life.
   await tx.session.deleteMany({ where: { user: { email } } });
   const create = { ...person, id: uuid(), emailVerified: false, createdAt: now, updatedAt: now };
-  return tx.user.upsert({ where: { email }, create, update: { ...person, removedAt: null, updatedAt: now } });
+  return tx.user.upsert({
+    where: { email },
+    create,
+    update: { ...person, removedAt: null, lockedAt: null, updatedAt: now },
+  });
 }
 
 /** Uses up the link and sets the password. Whoever was signed in with the old one is signed out. */
@@ -103,6 +107,8 @@ export async function acceptInvitation(input: z.infer<typeof acceptInput>, now: 
       invitation.user ?? (await addUser(tx, { ...parseInput(nameAndEmail, input), role: "admin" }, now));
     const action = (await hasJoined(tx, id)) ? "user.password_reset" : "user.joined";
     await tx.invitation.update({ where: { hash: digest(input.token) }, data: { usedAt: now } });
+    // A restore ends every link, so this one is an admin's word, or the host's, that the person still belongs here.
+    await tx.user.update({ where: { id }, data: { lockedAt: null } });
     await tx.session.deleteMany({ where: { userId: id } });
     await tx.account.deleteMany({ where: { userId: id, providerId: "credential" } });
     await tx.account.create({

@@ -26,7 +26,7 @@ export async function listTokens(actor: Actor): Promise<TokenView[]> {
     include: { user: { select: { id: true, name: true } } },
     orderBy: { id: "desc" },
   });
-  return rows.map(({ id, name, kind, user, jobs, createdBy, createdAt }) => ({
+  return rows.map(({ id, name, kind, user, jobs, createdBy, createdAt, lockedAt }) => ({
     id,
     name,
     kind: kind as TokenKind,
@@ -34,6 +34,7 @@ export async function listTokens(actor: Actor): Promise<TokenView[]> {
     jobs: JSON.parse(jobs ?? "null") as string[] | null,
     createdBy,
     createdAt: createdAt.toISOString(),
+    locked: lockedAt !== null,
   }));
 }
 

@@ -16,12 +16,13 @@ async function users(where: Prisma.UserWhereInput): Promise<UserView[]> {
     include: { accounts: { select: { id: true } } },
     orderBy: { name: "asc" },
   });
-  return rows.map(({ id, name, email, role, accounts }) => ({
+  return rows.map(({ id, name, email, role, accounts, lockedAt }) => ({
     id,
     name,
     email,
     role: role as Role,
     joined: accounts.length > 0,
+    locked: lockedAt !== null,
   }));
 }
 

@@ -7,6 +7,8 @@ export interface UserView {
   role: Role;
   /** False until they have used their invitation, or single sign-on. */
   joined: boolean;
+  /** By a restore, until an admin's review. */
+  locked: boolean;
 }
 
 export interface TokenView {
@@ -17,6 +19,7 @@ export interface TokenView {
   jobs: string[] | null;
   createdBy: string;
   createdAt: string;
+  locked: boolean;
 }
 
 /** What a link is for. The set-up link has no person yet: whoever opens it names the first admin. */

@@ -1,10 +1,12 @@
 import { SYSTEM } from "@/lib/access/actor";
+import { ACCESS_LOCKED, HOW_TO_REVIEW, awaitsReview } from "@/lib/access/locked-access";
 import { audit } from "@/lib/audit/audit";
 import { chunks } from "@/lib/collections";
 import { driver, read, write } from "@/lib/db/database";
 import type { Restore, Tx } from "@/lib/db/driver";
 import { STOPPED_STATES } from "@/lib/decision/types";
 import { lockJobs } from "@/lib/jobs/lock-jobs";
+import { log } from "@/lib/log";
 import { markForgotten } from "@/lib/periods/forgotten";
 import { loadPeriods } from "@/lib/periods/load-periods";
 import { settle } from "@/lib/periods/settle";
@@ -43,6 +45,7 @@ async function doubtOpenPeriods(tx: Tx, restore: Restore, now: Date): Promise<vo
 
 /** Anything may have happened since the backup to what was open in it. A server calls this before it does anything else. */
 export async function finishRestore(now: Date): Promise<void> {
+  if (await awaitsReview()) log.warn(`${ACCESS_LOCKED} ${HOW_TO_REVIEW}`);
   const unfinished = { where: { finished: false } };
   if ((await read().restore.count(unfinished)) === 0) return;
   await write(async (tx) => {

@@ -4,22 +4,43 @@ import { type Header, readHeader, readRows } from "@/lib/db/backup/backup-file";
 import { type Connection, type Place, withConnection } from "@/lib/db/backup/connection";
 import { readContents } from "@/lib/db/backup/contents";
 import { applyMigrations, loadBackup } from "@/lib/db/backup/load-backup";
+import { type NamedRow, nameRow, readNamedRows } from "@/lib/db/backup/named-rows";
 import { ownBackupFile, secretOf, writeBackup } from "@/lib/db/backup/write-backup";
 import { pendingMigrations } from "@/lib/db/migrations";
+import { holdNotepads, jobsWithNotepads } from "./hold-notepads";
 import { refuseRootIn } from "./refuse-root";
+import { type PresentAccess, carryAccessOver, lockAccess, readPresentAccess } from "./restore-access";
 
 export interface Restored {
   takenAt: string;
   rows: number;
   /** The backup of what was there before. */
   replaced: string | null;
+  /** Null unless people and tokens wait for a review. The admins' addresses, of whom one has to begin it. */
+  lockedOut: string[] | null;
+  heldNotepads: number;
+}
+
+interface Checked {
+  header: Header;
+  lastAuditEntry?: NamedRow;
+}
+
+/** What is kept of the data that was there. */
+interface Replaced {
+  file: string;
+  access: PresentAccess | null;
+  notepads: Set<unknown>;
 }
 
 /** Reads the file to its end, so that a bad one is refused before anything is touched. */
-async function checkBackup(file: string, { dataDir, databaseUrl }: Place): Promise<Header> {
+async function checkBackup(file: string, { dataDir, databaseUrl }: Place): Promise<Checked> {
   const header = await readHeader(file);
   pendingMigrations(databaseUrl ? "postgresql" : "sqlite", header.migrations);
-  for await (const batch of readRows(file)) void batch;
+  let lastAuditEntry: NamedRow | undefined;
+  for await (const { table, rows } of readRows(file))
+    for (const entry of table.name === "AuditEntry" ? rows.map((row) => nameRow(table, row)) : [])
+      if (Number(entry.id) > Number(lastAuditEntry?.id ?? 0)) lastAuditEntry = entry;
   const comesWithIt = header.secret !== null && !process.env.RESUMEGATE_SECRET;
   if (!comesWithIt && header.secretDigest && header.secretDigest !== secretOf(dataDir).secretDigest) {
     const remedy = header.secret
@@ -27,17 +48,23 @@ async function checkBackup(file: string, { dataDir, databaseUrl }: Place): Promi
       : "Set RESUMEGATE_SECRET as it was";
     throw new Error(`This backup was taken with another secret. ${remedy}.`);
   }
-  return header;
+  return { header, lastAuditEntry };
 }
 
-async function makeRoom(connection: Connection, dataDir: string, replace: boolean): Promise<string | null> {
+async function makeRoom(
+  connection: Connection,
+  dataDir: string,
+  { lastAuditEntry }: Checked,
+  replace: boolean,
+): Promise<Replaced | null> {
   const contents = await readContents(connection);
   if (!contents) return null;
   if (!replace) throw new Error("There is data here already. Add --replace to back it up and then replace it.");
   const file = ownBackupFile(dataDir, "before-restore");
   await writeBackup(connection, contents, { file, dataDir, takenAt: new Date() });
+  const [access, notepads] = [await readPresentAccess(connection, lastAuditEntry), await jobsWithNotepads(connection)];
   await connection.drop([contents.migrationTable, ...contents.tables]);
-  return file;
+  return { file, access, notepads };
 }
 
 async function noteRestore({ tables }: Connection, { takenAt }: Header): Promise<void> {
@@ -46,20 +73,31 @@ async function noteRestore({ tables }: Connection, { takenAt }: Header): Promise
   await tables.insert(table, [[await tables.count(table), Date.parse(takenAt), Date.now(), false]]);
 }
 
+async function lockedAdmins({ tables }: Connection): Promise<Restored["lockedOut"]> {
+  const people = await readNamedRows(tables, "User", (user) => !!user.lockedAt && !user.removedAt);
+  const tokens = await readNamedRows(tables, "Token", (token) => !!token.lockedAt && !token.revokedAt);
+  if (people.length + tokens.length === 0) return null;
+  return people.filter(({ role }) => role === "admin").map(({ email }) => String(email));
+}
+
 /** All or nothing. The row that it leaves in `Restore` keeps any server from starting before `finishRestore` has run. */
 export async function restoreBackup(place: Place, file: string, { replace = false } = {}): Promise<Restored> {
   refuseRootIn(place.dataDir);
-  const header = await checkBackup(file, place);
+  const checked = await checkBackup(file, place);
+  const { header } = checked;
   const secretFile = join(place.dataDir, "secret");
   mkdirSync(place.dataDir, { recursive: true, mode: 0o700 });
   return withConnection(place, "alone", async (connection) => {
-    const replaced = await makeRoom(connection, place.dataDir, replace);
+    const replaced = await makeRoom(connection, place.dataDir, checked, replace);
     const rows = await loadBackup(connection, file, header);
     await applyMigrations(connection, pendingMigrations(connection.dialect, header.migrations));
     await noteRestore(connection, header);
+    await (replaced?.access ? carryAccessOver(connection, replaced.access) : lockAccess(connection));
+    const lockedOut = await lockedAdmins(connection);
+    const heldNotepads = await holdNotepads(connection, replaced?.notepads ?? new Set(), Date.parse(header.takenAt));
     if (header.secret) writeFileSync(`${secretFile}.new`, header.secret, { mode: 0o600, flush: true });
     await connection.run("COMMIT");
     if (header.secret) renameSync(`${secretFile}.new`, secretFile);
-    return { takenAt: header.takenAt, rows, replaced };
+    return { takenAt: header.takenAt, rows, replaced: replaced?.file ?? null, lockedOut, heldNotepads };
   });
 }

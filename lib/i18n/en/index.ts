@@ -21,6 +21,7 @@ import { n8n } from "./n8n";
 import { notepad } from "./notepad";
 import { pings } from "./pings";
 import { probes } from "./probes";
+import { restore } from "./restore";
 import { resume } from "./resume";
 import { settings } from "./settings";
 import { shift } from "./shift";
@@ -54,6 +55,7 @@ export const en = {
   notepad,
   pings,
   probes,
+  restore,
   resume,
   settings,
   shift,

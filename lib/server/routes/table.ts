@@ -19,6 +19,7 @@ import { orderRoutes } from "./orders";
 import { peopleRoutes } from "./people";
 import { pingRoutes } from "./pings";
 import { recordRoutes } from "./records";
+import { restoreRoutes } from "./restores";
 import { sourceRoutes } from "./sources";
 import { wallRoutes } from "./wall";
 
@@ -44,6 +45,7 @@ export function routeTable({ stopping, example }: { stopping: AbortSignal; examp
     ...decisionRoutes,
     ...orderRoutes(stopping),
     ...peopleRoutes,
+    ...restoreRoutes,
     ...alertRoutes,
     ...auditRoutes,
     ...calendarRoutes,

@@ -1,0 +1,27 @@
+import { useTranslations } from "next-intl";
+import { type ReactNode, use } from "react";
+import { callApi } from "@/components/api/call-api";
+import { Button } from "@/components/ui/button";
+import { FormDialog } from "@/components/ui/form-dialog";
+import { Notice } from "@/components/ui/notice";
+import { jobPath } from "@/lib/links";
+import { HeldNotepads } from "./restore-holds";
+
+export function ConfirmNotepad({ job }: { job: string }): ReactNode {
+  const t = useTranslations("restore.confirm");
+  if (!use(HeldNotepads).includes(job)) return null;
+  const dialog = (
+    <FormDialog
+      trigger={<Button variant="primary">{t("open")}</Button>}
+      title={t("question", { job })}
+      description={t("description")}
+      submitLabel={t("open")}
+      onSubmit={() => callApi("POST", `${jobPath(job)}/notepad/confirm`, {})}
+    />
+  );
+  return (
+    <Notice tone="tone-blue" title={t("title")} actions={dialog}>
+      {t("steps")}
+    </Notice>
+  );
+}
