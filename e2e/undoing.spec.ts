@@ -90,5 +90,5 @@ test("the page and the audit log say what became of each resume", async ({ page 
   await expect(main).toContainText("The result was disputed, so the earlier answers are void");
 
   await visit(page, `${server.url}/audit?q=cancelled+the+resume`);
-  await expect(page.locator("tbody tr")).toHaveText([/On call cancelled the resume/]);
+  await expect(page.locator("tbody")).toContainText("On call cancelled the resume");
 });

@@ -62,7 +62,7 @@ const ALLOWED: [string[], string][] = [
   [RESPONDER, "POST stops/take, POST stops/release"],
   [VIEWER, "GET handoffs, GET shift"],
   [LEAD, "POST handoffs/{id}/signoff, POST handoffs/{id}/send-back, POST shift/signoff"],
-  [LEAD, "POST approvals, POST cap-raises, POST repeats, GET audit, GET audit/export"],
+  [LEAD, "POST approvals, POST declines, POST cap-raises, POST repeats, GET audit, GET audit/export"],
   [ADMIN, "GET users, POST users, PATCH users/{id}, DELETE users/{id}, POST users/{id}/invitation"],
   [ADMIN, "GET channels, POST channels, PATCH channels/{id}, DELETE channels/{id}, POST channels/{id}/test"],
   [ADMIN, "GET tokens, POST tokens, DELETE tokens/{id}, POST records/{id}/blank"],

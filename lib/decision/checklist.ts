@@ -39,6 +39,9 @@ export function resultInDoubt({ verdict, review }: PeriodJudgement): boolean {
   return DOUBTFUL_REASONS.includes(verdict.reason) || review?.kind === "dispute";
 }
 
+/** An answer that is dated further ahead was timed by a fast clock, so its age is not known. */
+const CLOCK_SKEW_MS = 30_000;
+
 export function readItem(facts: GateFacts, currentPulse: string, item: string, now: number): ChecklistItem {
   const act = actsOf(facts.acts, "answer").findLast((answer) => answer.item === item);
   if (!act) return { item, answer: null, given: null, voided: null, lapsesAt: null };
@@ -47,7 +50,7 @@ export function readItem(facts: GateFacts, currentPulse: string, item: string, n
   let voided: ChecklistItem["voided"] = null;
   if (act.version !== facts.version) voided = "new_facts";
   else if (item === "not_running" && act.pulse !== currentPulse) voided = "heartbeat";
-  else if (lapsesAt !== null && now > lapsesAt) voided = "lapsed";
+  else if (lapsesAt !== null && (now > lapsesAt || act.at > now + CLOCK_SKEW_MS)) voided = "lapsed";
 
   const given = { answer: act.answer, by: act.by, at: act.at, note: act.note ?? null };
   return { item, answer: voided ? null : act.answer, given, voided, lapsesAt: voided ? null : lapsesAt };
