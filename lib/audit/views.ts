@@ -36,6 +36,7 @@ export const AUDIT_ACTIONS = [
   "shift.signed_off",
   "audit.exported",
   "record.voided",
+  "record.unvoided",
   "record.blanked",
   "record.exported",
   "run.moved",

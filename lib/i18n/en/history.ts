@@ -30,9 +30,14 @@ export const history = {
     void: {
       open: "Void…",
       title: "Void this record",
-      description:
-        "It stays in the history but no longer counts, and the period is judged again. This cannot be undone.",
+      description: "It stays in the history but no longer counts, and the period is judged again.",
       reason: "Why it is wrong",
+    },
+    unvoid: {
+      open: "Undo the void…",
+      title: "Let this record count again",
+      description: "The period is judged again with it. The history keeps both steps.",
+      reason: "Why it is right after all",
     },
     blank: {
       open: "Blank its text…",
@@ -127,6 +132,7 @@ export const history = {
     },
     record: {
       voided: "voided a record",
+      unvoided: "undid the voiding of a record",
       exported: "exported records",
       blanked: "blanked a record's text",
     },

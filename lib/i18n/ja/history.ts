@@ -33,8 +33,14 @@ export const history: Translation<typeof english> = {
     void: {
       open: "無効にする…",
       title: "この記録を無効にする",
-      description: "履歴には残りますが判定には使われず、対象期間を判定し直します。元には戻せません。",
+      description: "履歴には残りますが判定には使われず、対象期間を判定し直します。",
       reason: "誤りである理由",
+    },
+    unvoid: {
+      open: "無効化を取り消す…",
+      title: "この記録を有効に戻す",
+      description: "この記録を含めて対象期間を判定し直します。どちらの操作も履歴に残ります。",
+      reason: "有効に戻す理由",
     },
     blank: {
       open: "自由記述を消去…",
@@ -128,6 +134,7 @@ export const history: Translation<typeof english> = {
     },
     record: {
       voided: "が記録を無効にしました",
+      unvoided: "が記録の無効化を取り消しました",
       exported: "が記録を書き出しました",
       blanked: "が記録の自由記述を消去しました",
     },
