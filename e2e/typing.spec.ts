@@ -141,7 +141,11 @@ const allSent = (job) => answerAll(job, "yes");
 
 const DIALOGS_OF_A_STOP: DialogCase[] = [
   { opener: "Hand off…", field: "What would allow a resume" },
-  { opener: "Hand off", field: "What would allow a resume", prepare: (job) => answers(job, "done:save", "cannot_tell")() },
+  {
+    opener: "Hand off",
+    field: "What would allow a resume",
+    prepare: (job) => answers(job, "done:save", "cannot_tell")(),
+  },
   { opener: "Repaired by hand…", field: "Reason" },
   { opener: "Repaired by hand…", field: "Reference" },
   { opener: "Repaired by hand…", field: "Key", prepare: withNotepad, within: "Update a key" },
@@ -268,7 +272,9 @@ test("an answer that differs from a colleague's shows theirs, and is stored only
     { times: 1 },
   );
   await button(row, "No").click();
-  await expect(row.getByRole("alert")).toContainText(/Colleague has answered “Yes”.*No process left/, { timeout: 10_000 });
+  await expect(row.getByRole("alert")).toContainText(/Colleague has answered “Yes”.*No process left/, {
+    timeout: 10_000,
+  });
   await expectAccessible(page);
   await button(row, "Keep “Yes”").click();
   expect(await actsBy("differs", me)).toEqual([]);
@@ -287,7 +293,10 @@ test("closing does not put back a notepad value that the job has moved on", asyn
   await button(page, "Close as done").click();
   await button(page, "Update a key").click();
   await page.getByLabel("New value").fill("7");
-  await server.ok("POST", "/jobs/cursor/notepad", { token: await server.jobToken(), body: { key: "last", value: "9" } });
+  await server.ok("POST", "/jobs/cursor/notepad", {
+    token: await server.jobToken(),
+    body: { key: "last", value: "9" },
+  });
   const dialog = page.getByRole("dialog");
   await expect(dialog).toContainText("last = 9");
 
@@ -298,4 +307,18 @@ test("closing does not put back a notepad value that the job has moved on", asyn
   await throughDialog(button(dialog, "Leave it as it is"));
   await expect(verdict(page)).toHaveText("Closed");
   expect((await server.ok("GET", "/jobs/cursor")).notepad).toEqual({ last: "9" });
+});
+
+test("a setting that a colleague changes while it is being edited is replaced only knowingly", async ({ page }) => {
+  await server.ok("PUT", "/jobs/edited", { body: { description: "First" } });
+  await visit(page, `${server.url}/jobs/edited?tab=settings`);
+  await page.getByLabel("Description").fill("Mine");
+  await server.ok("PUT", "/jobs/edited", { token: colleague.token, body: { description: "Theirs" } });
+  await expect(page.getByText("Theirs")).toBeVisible();
+  await expect(button(page, "Save settings")).toBeDisabled({ timeout: 5000 });
+  await button(page, "I have read this").click();
+  await button(page, "Save settings").click();
+  await expect(page.getByText("Saved.")).toBeVisible();
+  await expect(page.getByText("Something changed while this was open")).toBeHidden();
+  expect((await server.ok("GET", "/jobs/edited")).description).toBe("Mine");
 });

@@ -12,6 +12,7 @@ import { PANEL } from "@/components/ui/card";
 import { FailureNotice } from "@/components/ui/failure-notice";
 import { Form } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
+import { editedFacts, useUnseenChanges } from "@/components/ui/unseen-changes";
 import type { JobView } from "@/lib/jobs/views";
 import { jobPath } from "@/lib/links";
 import { AlertFields } from "./alert-fields";
@@ -32,10 +33,21 @@ export function JobSettings({ job, hasRunner }: { job: JobView; hasRunner: boole
   // Held from the first edit on, so that the new line for the host is still there after saving.
   const [beforeEdits, setBeforeEdits] = useState<JobView>();
   const { run, busy, failure } = useAction();
-  const draft = { ...draftOf(job, usePreferences().ownZone), ...edits };
+  const { ownZone } = usePreferences();
+  const stored = draftOf(job, ownZone);
+  const draft = { ...stored, ...edits };
+  // What each edited field held when the person began on it.
+  const [replaced, setReplaced] = useState<Partial<Draft>>({});
+  const edited = Object.keys(edits) as (keyof Draft)[];
+  const overtaken = edited
+    .filter((field) => JSON.stringify(stored[field]) !== JSON.stringify(replaced[field]))
+    .map((field) => [field, stored[field]]);
+  const { unread, notice } = useUnseenChanges(busy || edited.length === 0 ? null : editedFacts(overtaken));
 
   function edit(change: Partial<Draft>): void {
     setBeforeEdits(beforeEdits ?? job);
+    const begun = (Object.keys(change) as (keyof Draft)[]).filter((field) => !(field in edits));
+    setReplaced({ ...replaced, ...Object.fromEntries(begun.map((field) => [field, stored[field]])) });
     setEdits({ ...edits, ...change });
     setWarnings(undefined);
   }
@@ -62,6 +74,7 @@ export function JobSettings({ job, hasRunner }: { job: JobView; hasRunner: boole
         <CheckFields draft={draft} edit={edit} />
       </fieldset>
       {hasRunner && beforeEdits && <HostChange job={job} before={beforeEdits} after={hostFieldsOf(draft)} />}
+      {notice}
       <FailureNotice failure={failure} />
       {warnings && (
         <Notice role="status" tone={warnings.length > 0 ? "tone-amber" : "tone-blue"} icon={Check} title={t("saved")}>
@@ -76,7 +89,7 @@ export function JobSettings({ job, hasRunner }: { job: JobView; hasRunner: boole
       {canEdit && (
         <div className="flex flex-wrap items-center justify-end gap-3">
           {edits.stages && <p className="text-sm text-muted">{t("voidsAnswers")}</p>}
-          <Button type="submit" variant="primary" size="large" busy={busy}>
+          <Button type="submit" variant="primary" size="large" busy={busy} disabled={unread}>
             {t("save")}
           </Button>
         </div>

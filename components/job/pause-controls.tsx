@@ -41,6 +41,7 @@ export function PauseDialog({ job: { name, pause } }: { job: JobView }): ReactNo
       }
       title={t(pause ? "changeTitle" : "title")}
       description={t("description")}
+      editing={pause}
       onSubmit={({ reason, until = "" }) =>
         callApi("POST", `${jobPath(name)}/pause`, { reason, until: fromLocalInput(until) })
       }

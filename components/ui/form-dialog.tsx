@@ -11,6 +11,8 @@ export interface DialogFormProps {
   submitLabel: string;
   danger?: boolean;
   blocked?: boolean;
+  /** What the fields were filled from. If somebody else changes it, the person is told before they replace it. */
+  editing?: unknown;
   /** Shown once the action has become impossible. */
   obstacle?: ReactNode;
   onSubmit: (values: FormValues) => Promise<unknown>;
@@ -18,10 +20,11 @@ export interface DialogFormProps {
 }
 
 /** Makes one write and closes its dialog. A refusal leaves it open with what was typed. */
-export function DialogForm({ submitLabel, danger, blocked, obstacle, onSubmit, children }: DialogFormProps): ReactNode {
+export function DialogForm(props: DialogFormProps): ReactNode {
+  const { submitLabel, danger, blocked, editing, obstacle, onSubmit, children } = props;
   const { run, busy, failure } = useAction();
   const { close } = useOpenDialog();
-  const { unread, notice } = useChangesBehindDialog();
+  const { unread, notice } = useChangesBehindDialog(editing);
   // The page may show the result of this very write before its answer is in.
   const held = !busy && (blocked || unread || !!obstacle);
   return (

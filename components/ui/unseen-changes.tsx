@@ -39,6 +39,18 @@ export function useUnseenChanges(facts: Facts | null, detached = false): Unseen 
   };
 }
 
-export function useChangesBehindDialog(): Unseen {
-  return useUnseenChanges(use(PageFacts), useOpenDialog().detached);
+function EditedMeanwhile(): ReactNode {
+  const t = useTranslations("ways.outdated");
+  return <p>{t("edited")}</p>;
+}
+
+/** The facts of a form that was filled from `editing`. */
+export function editedFacts(editing: unknown): Facts {
+  return { mark: JSON.stringify(editing), Changes: EditedMeanwhile };
+}
+
+/** `editing` is what the dialog's fields were filled from, where it has such a thing. */
+export function useChangesBehindDialog(editing?: unknown): Unseen {
+  const ofPage = use(PageFacts);
+  return useUnseenChanges(editing === undefined ? ofPage : editedFacts(editing), useOpenDialog().detached);
 }

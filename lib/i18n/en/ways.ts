@@ -5,6 +5,7 @@ export const ways = {
   outdated: {
     title: "Something changed while this was open",
     detached: "The page no longer shows what you opened this from. Check that you still want to do it.",
+    edited: "Somebody else has changed what you are editing. Saving replaces their change with yours.",
     record: "The run's record as it is now",
     seen: "I have read this",
   },

@@ -8,6 +8,7 @@ export const ways: Translation<typeof english> = {
   outdated: {
     title: "入力中に状況が変わりました",
     detached: "この操作の対象は、ページ上で変更されたか表示されなくなりました。続けてよいか確認してください。",
+    edited: "編集中の内容を、ほかの人が変更しました。保存すると、その変更はあなたの入力で置き換えられます。",
     record: "現在の実行記録",
     seen: "確認しました",
   },
