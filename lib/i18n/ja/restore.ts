@@ -1,4 +1,7 @@
-export const restore = {
+import type { restore as english } from "../en/restore";
+import type { Translation } from "../translation";
+
+export const restore: Translation<typeof english> = {
   locked: "ロック中",
   access: {
     title: "復元したため、メンバーとトークンをロックしています",
@@ -28,4 +31,4 @@ export const restore = {
     question: "{job} のノートパッドを確認済みにしますか？",
     description: "ジョブはこの値を前提に再び動きます。古い値が残っていると、同じ処理を繰り返すおそれがあります。",
   },
-} as const;
+};
