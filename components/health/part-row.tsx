@@ -24,6 +24,7 @@ export function PartRow({ part }: { part: PartHealth }): ReactNode {
   const clockGap = useClockGap();
   const t = useTranslations("health");
   const unrouted = kind === "channel" && name === null;
+  const nameless = unrouted ? "unrouted" : kind === "clock" && name === null ? "serverClock" : null;
   return (
     <li data-part={kind} className="flex flex-wrap items-start gap-x-4 gap-y-1 px-4 py-3">
       <div className="sm:w-24">
@@ -31,7 +32,7 @@ export function PartRow({ part }: { part: PartHealth }): ReactNode {
       </div>
       <div className="min-w-0 flex-1 max-sm:order-last max-sm:basis-full">
         <h2 className="font-medium">
-          {t(unrouted ? "unrouted.title" : `kind.${kind}`)}
+          {t(nameless ? `${nameless}.title` : `kind.${kind}`)}
           {name !== null && " · "}
           {kind === "source" && name !== null ? (
             <Link href="/settings/sources" className="link underline">
@@ -42,7 +43,7 @@ export function PartRow({ part }: { part: PartHealth }): ReactNode {
           )}
         </h2>
         {clockAheadSeconds && <p className="text-sm">{clockGap(name ?? "", clockAheadSeconds)}</p>}
-        <p className="text-sm text-muted">{t(unrouted ? "unrouted.body" : `meaning.${kind}.${status}`)}</p>
+        <p className="text-sm text-muted">{t(nameless ? `${nameless}.body` : `meaning.${kind}.${status}`)}</p>
         {cause && status !== "ok" && <p className="mt-1 font-mono text-xs">{cause}</p>}
       </div>
       <p className="ml-auto pt-0.5 text-sm text-muted">

@@ -1,5 +1,7 @@
+import { read } from "@/lib/db/database";
 import { query } from "@/lib/db/sql";
 import type { HostView } from "@/lib/jobs/views";
+import { horizon } from "@/lib/watcher/clock/future";
 import type { PartHealth } from "./views";
 
 /** Word for word the condition of the index "Job_clock_differs", so that other jobs are not read. */
@@ -9,8 +11,16 @@ const FORGET_AFTER_MS = 25 * 3_600_000;
 /** A wrong server clock marks every job, and these are enough to say so. */
 const MOST_JOBS = 500;
 
+/** The watcher leaves a pass that is dated ahead only where it cannot tell that its own clock is the right one. */
+async function serverClock(now: Date): Promise<PartHealth[]> {
+  const pass = await read().watcherPass.findUnique({ where: { id: 1 } });
+  if (!pass || pass.at <= horizon(now)) return [];
+  const cause = `This server's clock says ${now.toISOString()}, and the database was in use at ${pass.at.toISOString()}.`;
+  return [{ kind: "clock", name: null, status: "error", at: null, cause }];
+}
+
 /** Each host whose clock differed from the server's at a recent start. */
-export async function clockHealth(now: Date): Promise<PartHealth[]> {
+async function hostClocks(now: Date): Promise<PartHealth[]> {
   const rows = await query<{ hosts: string }>(`SELECT "hosts" FROM "Job" WHERE ${CLOCK_DIFFERS} LIMIT ${MOST_JOBS}`);
   const starts = rows
     .flatMap(({ hosts }) => JSON.parse(hosts) as HostView[])
@@ -20,4 +30,8 @@ export async function clockHealth(now: Date): Promise<PartHealth[]> {
   return latest.flatMap(({ name, clockAheadSeconds }): PartHealth[] =>
     clockAheadSeconds ? [{ kind: "clock", name, status: "error", at: null, cause: null, clockAheadSeconds }] : [],
   );
+}
+
+export async function clockHealth(now: Date): Promise<PartHealth[]> {
+  return [...(await serverClock(now)), ...(await hostClocks(now))];
 }

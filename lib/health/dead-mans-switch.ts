@@ -4,6 +4,8 @@ import { oncePerProcess } from "@/lib/once-per-process";
 import { outboxHealth } from "@/lib/outbox/health";
 import { postOnce } from "@/lib/outgoing/post-once";
 import { watcherHealth } from "@/lib/watcher/health";
+import { allAlertsFail } from "./alert-path";
+import { clockHealth } from "./clocks";
 import type { PartHealth } from "./views";
 
 interface Settings {
@@ -27,16 +29,16 @@ const pings = oncePerProcess("dead-mans-switch", () => ({
 export async function deadMansSwitchHealth(now: Date): Promise<PartHealth[]> {
   const { everyMs, startedAt, takenAt, failure } = pings;
   if (everyMs === null) return [];
-  const stale = now.getTime() - (takenAt?.getTime() ?? startedAt) > everyMs + SLACK_MS;
+  const stale = Math.abs(now.getTime() - (takenAt?.getTime() ?? startedAt)) > everyMs + SLACK_MS;
   const status = failure || stale ? "error" : takenAt ? "ok" : "unknown";
   return [{ kind: "dead_mans_switch", name: null, status, at: takenAt?.toISOString() ?? null, cause: failure }];
 }
 
-/** The time of the watcher's last pass, if both it and the sender are known to be well. */
+/** The time of the watcher's last pass, if it is known to be well and an alert could reach someone. */
 async function lastGoodPass(): Promise<string | null> {
-  const parts = await outboxHealth(new Date()).catch(() => []);
+  const parts = await Promise.all([outboxHealth(new Date()), clockHealth(new Date())]).catch(() => null);
   const { fresh, lastPassAt } = watcherHealth(new Date());
-  return fresh && parts.some(({ kind, status }) => kind === "sender" && status === "ok") ? lastPassAt : null;
+  return fresh && parts && !allAlertsFail(parts.flat()) ? lastPassAt : null;
 }
 
 async function ping(url: string): Promise<void> {

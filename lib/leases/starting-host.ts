@@ -81,7 +81,7 @@ export async function newsForHost(tx: Tx, job: Job, keptRuns: string[]): Promise
   );
   const settled = new Set(periods.filter(({ state }) => SETTLED.includes(state)).map(({ id }) => id));
   const recent = await tx.period.findMany({
-    where: { jobId: job.id },
+    where: { jobId: job.id, reason: { not: "no_runs" } },
     orderBy: { sortAt: "desc" },
     take: RECENT_PERIODS,
     select: { name: true, state: true, reason: true },
@@ -92,7 +92,7 @@ export async function newsForHost(tx: Tx, job: Job, keptRuns: string[]): Promise
       .map(([runId]) => runId),
     heldPeriods: recent.flatMap(({ name, state, reason }) => {
       const cause = isStopped(state as State) ? "stopped" : HELD[state as State];
-      return cause && reason !== "no_runs" && reason !== "nothing_to_do" ? [[name, cause]] : [];
+      return cause && reason !== "nothing_to_do" ? [[name, cause]] : [];
     }),
   };
 }

@@ -2,6 +2,7 @@ import { type LiveChannel, liveChannels } from "@/lib/channels/live-channels";
 import { read } from "@/lib/db/database";
 import type { ChannelState } from "@/lib/db/driver";
 import type { PartHealth } from "@/lib/health/views";
+import { horizon, isRecent } from "@/lib/watcher/clock/future";
 import { quietUntil } from "./quiet-hours";
 import { dueSummary, summaryId } from "./summary/due-summary";
 
@@ -13,7 +14,7 @@ const MOST_READ = 100;
 async function senderPart(now: Date): Promise<PartHealth> {
   const pass = await read().senderPass.findUnique({ where: { id: 1 } });
   if (!pass) return { kind: "sender", name: null, status: "unknown", at: null, cause: null };
-  const fresh = now.getTime() - pass.at.getTime() < SENDER_STALE_AFTER_MS;
+  const fresh = isRecent(pass.at, now, SENDER_STALE_AFTER_MS);
   const cause = fresh ? null : "No server is sending alerts.";
   return { kind: "sender", name: null, status: fresh ? "ok" : "error", at: pass.at.toISOString(), cause };
 }
@@ -21,7 +22,7 @@ async function senderPart(now: Date): Promise<PartHealth> {
 /** A channel is stale when something should have reached it a while ago, and nothing has since. */
 async function staleness(channel: LiveChannel, okAt: Date | null, now: Date): Promise<string | null> {
   const before = new Date(now.getTime() - OVERDUE_AFTER_MS);
-  if (okAt && okAt > before) return null;
+  if (okAt && isRecent(okAt, now, OVERDUE_AFTER_MS)) return null;
   const summary = dueSummary(channel, before);
   if (summary && (okAt ?? 0) < summary.at && !(await summaryWasSent(channel, summary.day))) {
     return "Its daily summary has not gone out.";
@@ -29,7 +30,12 @@ async function staleness(channel: LiveChannel, okAt: Date | null, now: Date): Pr
   if (quietUntil(channel.rules, now) || quietUntil(channel.rules, before)) return null;
   const overdue = await read().delivery.findFirst({
     // A burst's recoveries wait for each other on purpose.
-    where: { channelId: channel.id, status: "waiting", event: { not: "recovered" }, dueAt: { lt: before } },
+    where: {
+      channelId: channel.id,
+      status: "waiting",
+      event: { not: "recovered" },
+      OR: [{ dueAt: { lt: before } }, { createdAt: { gt: horizon(now) } }],
+    },
     select: { id: true },
   });
   return overdue && "A message is overdue.";

@@ -49,6 +49,19 @@ function move(from: Period, to: Period, run: StoredRun, actor: Actor, reason: st
   for (const period of [from, to]) addAuditEntry(period, { actor, action: "run.moved", at: now, detail });
 }
 
+/** Says whether it has moved. */
+export function moveIfInferred(
+  from: Period,
+  to: Period,
+  run: StoredRun,
+  { actor, reason }: { actor: Actor; reason: string },
+  now: Date,
+): boolean {
+  if (obstacle(from, to, run)) return false;
+  move(from, to, run, actor, reason, now);
+  return true;
+}
+
 /** A guess gives way to a record that names the run's period, unless that record tells of another start. */
 export function followNamedPeriod(
   guessed: Period,
@@ -57,10 +70,10 @@ export function followNamedPeriod(
   now: Date,
 ): void {
   const run = guessed.runs.find(({ runId }) => runId === record.runId);
-  if (!run || obstacle(guessed, named, run)) return;
+  if (!run) return;
   const { startedAt } = record.report;
   if (startedAt && run.fold.started && Date.parse(startedAt) !== run.fold.started.first) return;
-  move(guessed, named, run, record.actor, "A later record named its period.", now);
+  moveIfInferred(guessed, named, run, { actor: record.actor, reason: "A later record named its period." }, now);
 }
 
 /** For a run whose period was inferred, and inferred wrongly. */

@@ -1,6 +1,7 @@
 import type { PartHealth } from "@/lib/health/views";
 import { oncePerProcess } from "@/lib/once-per-process";
 import type { WatcherHealth } from "@/lib/periods/views";
+import { isRecent } from "./clock/future";
 
 const STALE_AFTER_MS = 20_000;
 
@@ -11,7 +12,7 @@ export function watcherHealth(now: Date): WatcherHealth {
   const { at, failed } = lastPass;
   return {
     lastPassAt: at?.toISOString() ?? null,
-    fresh: at !== null && !failed && now.getTime() - at.getTime() < STALE_AFTER_MS,
+    fresh: at !== null && !failed && isRecent(at, now, STALE_AFTER_MS),
   };
 }
 

@@ -51,7 +51,7 @@ export const health = {
     dead_mans_switch: {
       ok: "The outside monitor is taking this server's pings.",
       unknown: "No ping has been sent yet.",
-      error: "Pings are failing, or are held back while the watcher or the sender is at fault.",
+      error: "Pings are failing, or are held back while no alert could go out.",
     },
   },
   clock: {
@@ -59,6 +59,10 @@ export const health = {
     ahead: "The clock of {host} is {gap} ahead of the server's.",
     behind: "The clock of {host} is {gap} behind the server's.",
     measured: "Measured at {time}.",
+  },
+  serverClock: {
+    title: "This server's clock",
+    body: "It is behind the times in the database, so missed starts and reminders may not be noticed. Check the time on each server.",
   },
   unrouted: {
     title: "Alerts that no channel hears",

@@ -54,7 +54,7 @@ export const health: Translation<typeof english> = {
     dead_mans_switch: {
       ok: "外部の監視サービスに生存通知が届いています。",
       unknown: "まだ生存通知を送っていません。",
-      error: "生存通知に失敗しているか、監視または通知の送信に異常があるため送信を止めています。",
+      error: "生存通知に失敗しているか、通知を届けられない状態のため送信を止めています。",
     },
   },
   clock: {
@@ -62,6 +62,10 @@ export const health: Translation<typeof english> = {
     ahead: "{host} の時計は、サーバーより{gap}進んでいます。",
     behind: "{host} の時計は、サーバーより{gap}遅れています。",
     measured: "（{time} に計測）",
+  },
+  serverClock: {
+    title: "このサーバーの時計",
+    body: "データベースに記録された時刻より遅れているため、開始漏れの検知やリマインドが止まるおそれがあります。各サーバーの時刻を確認してください。",
   },
   unrouted: {
     title: "届け先のない通知",

@@ -25,7 +25,7 @@ export const problem = object({
 }).meta({ id: "Problem" });
 
 export const health = object({
-  status: z.literal("ok"),
+  status: z.enum(["ok", "degraded"]),
   watcher: object({ lastPassAt: time.nullable(), fresh: z.boolean() }),
   parts: z.array(object({ kind: z.enum(PART_KINDS), status: z.enum(PART_STATUSES), at: time.nullable() })),
 });

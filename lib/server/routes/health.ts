@@ -1,3 +1,4 @@
+import { someAlertsFail } from "@/lib/health/alert-path";
 import { listParts, readParts } from "@/lib/health/read-parts";
 import { summarizeParts } from "@/lib/health/summarize-parts";
 import { type Call, type Route, get } from "@/lib/server/route";
@@ -5,8 +6,10 @@ import { watcherHealth } from "@/lib/watcher/health";
 
 /** A refusal here carries the parts too: that is when they are wanted most. */
 async function answerHealth({ now, response }: Call): Promise<unknown> {
-  const found = { watcher: watcherHealth(now), parts: summarizeParts(await readParts(now)) };
-  if (found.watcher.fresh) return { status: "ok", ...found };
+  const [watcher, parts] = [watcherHealth(now), await readParts(now)];
+  const found = { watcher, parts: summarizeParts(parts) };
+  // Still 200: a supervisor that restarted the server, or took it out of service, would not mend a channel.
+  if (watcher.fresh) return { status: someAlertsFail(parts) ? "degraded" : "ok", ...found };
   const detail = `The watcher cannot finish a pass and write it down. Its last good pass: ${found.watcher.lastPassAt ?? "none"}.`;
   return response
     .writeHead(503, { "content-type": "application/problem+json", "cache-control": "no-store" })
