@@ -22,7 +22,11 @@ function DeliveryRow({ delivery }: { delivery: DeliveryView }): ReactNode {
   const formatTime = useFormatTime();
   const { at, event, title, to, folded, status, attempts, cause, nextAttemptAt } = delivery;
   const about = [t(`event.${event}`), to && t("to", { address: to }), folded && t("folded")];
-  const course = [status !== "sent" && cause, attempts > 1 && t("attempts", { count: attempts })];
+  const course = [
+    status === "sent" && cause && t("simplified"),
+    cause,
+    attempts > 1 && t("attempts", { count: attempts }),
+  ];
   return (
     <tr className="align-top">
       <td className="whitespace-nowrap text-muted lg:w-56">

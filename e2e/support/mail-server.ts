@@ -1,20 +1,19 @@
 import { execFileSync } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import type { AddressInfo } from "node:net";
 import { type ParsedMail, simpleParser } from "mailparser";
 import { SMTPServer, type SMTPServerOptions } from "smtp-server";
 
-const pem = execFileSync(
-  "openssl",
-  "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout - -subj /CN=test -addext subjectAltName=IP:127.0.0.1".split(
-    " ",
-  ),
-  { encoding: "utf8", stdio: "pipe" },
-);
-const certificateAt = pem.indexOf("-----BEGIN CERTIFICATE");
-
 /** Self-signed, so it is trusted only by a server that is given it. */
-export const CERTIFICATE = { key: pem.slice(0, certificateAt), cert: pem.slice(certificateAt) };
+export function makeCertificate(name = "IP:127.0.0.1") {
+  const command = `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout - -subj /CN=${randomUUID()} -addext subjectAltName=${name}`;
+  const pem = execFileSync("openssl", command.split(" "), { encoding: "utf8", stdio: "pipe" });
+  const certificateAt = pem.indexOf("-----BEGIN CERTIFICATE");
+  return { key: pem.slice(0, certificateAt), cert: pem.slice(certificateAt) };
+}
+
+export const CERTIFICATE = makeCertificate();
 
 export type MailServer = Awaited<ReturnType<typeof startMailServer>>;
 

@@ -31,6 +31,7 @@ const teamsMessage = z.object({
   attachments: z.tuple([
     z.object({
       contentType: z.literal("application/vnd.microsoft.card.adaptive"),
+      contentUrl: z.null(),
       content: z.object({ type: z.literal("AdaptiveCard"), version: z.string(), body: z.array(z.any()).min(1) }),
     }),
   ]),
@@ -136,4 +137,23 @@ export function startService({ answer, rate }: Service) {
     taken.push(request.at);
     return answer(request);
   });
+}
+
+/** PagerDuty with its incidents: a trigger notifies only where its key has none that is open, acknowledged or not. */
+export async function startPagerDuty() {
+  const incidents: { key: string; summary: string; status: "triggered" | "acknowledged" | "resolved" }[] = [];
+  const receiver = await startService({
+    ...SERVICES.pagerduty,
+    answer(request) {
+      const answer = SERVICES.pagerduty.answer(request);
+      if (answer.status !== 202) return answer;
+      const { event_action: action, dedup_key: key, payload } = request.json;
+      const open = incidents.find((incident) => incident.key === key && incident.status !== "resolved");
+      if (action === "trigger" && !open) incidents.push({ key, summary: payload.summary, status: "triggered" });
+      if (action === "acknowledge" && open) open.status = "acknowledged";
+      if (action === "resolve" && open) open.status = "resolved";
+      return answer;
+    },
+  });
+  return { incidents, settings: SERVICES.pagerduty.settings(receiver.url), stop: receiver.stop };
 }

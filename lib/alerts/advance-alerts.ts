@@ -3,6 +3,7 @@ import { chunks, groupBy, mustGet } from "@/lib/collections";
 import type { Alert, Tx } from "@/lib/db/driver";
 import { IDS_AT_ONCE, saveRows } from "@/lib/db/sql";
 import { type Job, wasPausedAt } from "@/lib/jobs/job";
+import { dropReminders } from "@/lib/outbox/drop-reminders";
 import { enqueue } from "@/lib/outbox/enqueue";
 import type { Notice } from "@/lib/outbox/notice";
 import { periodId } from "@/lib/periods/period";
@@ -10,6 +11,7 @@ import type { Touched } from "./follow-periods";
 import { type Happened, type Telling, nextStep } from "./next-step";
 import { type OpenStop, openStopsByAlert } from "./open-stop";
 import { type Pace, alertPace } from "./pace";
+import { isStop } from "./phase";
 import { recoveryNotice } from "./recovery-notice";
 import { stopNotice } from "./stop-notice";
 
@@ -81,6 +83,15 @@ export async function advanceAlerts(tx: Tx, touched: Touched, now: Date): Promis
   });
   const closed = alerts.filter((alert) => alert.closedAt);
   const notices = [...(await stopNotices(tx, told)), ...(await recoveryNotices(tx, closed, touched))];
+  // These have no stop left, and their recovery waits for a run to end or for the job to stay well.
+  const lulled = alerts.filter(
+    ({ id, raisedAt, closedAt }) => raisedAt && !closedAt && !stops.get(id)?.some((stop) => isStop(stop.alertPhase)),
+  );
+  await dropReminders(
+    tx,
+    lulled.map(({ id }) => id),
+    now,
+  );
   await saveRows(tx, "Alert", alerts);
   if (notices.length > 0) await enqueue(tx, notices, now);
 }

@@ -28,6 +28,8 @@ export interface Message {
   about: { job: string; period: string | null; state: string | null; reason: string | null } | null;
   /** A person's own e-mail address. An e-mail channel sends to it instead of its list. */
   to: string | null;
+  /** It must page, though the incident that its key has opened may be acknowledged. */
+  pagesAgain?: boolean;
 }
 
 /** A cause never holds an address or a secret: people other than admins read it. */

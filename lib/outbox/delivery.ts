@@ -39,6 +39,9 @@ export function newDelivery({ content, ...fields }: Fields, now: Date): NewDeliv
   };
 }
 
+/** A person's own messages have a key apart, so that one bad address holds up nothing that is meant for the list. */
+export const personKey = (key: string): string => `${key}/person`;
+
 export function contentOf(row: Pick<Delivery, "content">): Content {
   return JSON.parse(row.content) as Content;
 }

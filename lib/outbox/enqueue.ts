@@ -2,7 +2,8 @@ import { type LiveChannel, liveChannels } from "@/lib/channels/live-channels";
 import { groupBy } from "@/lib/collections";
 import type { Notice as NoticeRow, Tx } from "@/lib/db/driver";
 import { insertRows } from "@/lib/db/sql";
-import { type NewDelivery, newDelivery } from "./delivery";
+import { type NewDelivery, newDelivery, personKey } from "./delivery";
+import { dropReminders } from "./drop-reminders";
 import type { Notice } from "./notice";
 import { router } from "./routing";
 
@@ -49,8 +50,7 @@ export async function enqueue(tx: Tx, notices: Notice[], now: Date): Promise<voi
     if (raises) followers.set(key, [...told, ...targets.map(({ id }) => id)]);
 
     const mailer = person && mailerFor(notice);
-    // A key of its own, so that one bad address holds up nothing that is meant for the list.
-    if (mailer) own.push({ ...deliveryOf(notice, mailer, now), key: `${key}/person`, to: person });
+    if (mailer) own.push({ ...deliveryOf(notice, mailer, now), key: personKey(key), to: person });
 
     deliveries.push(...own);
     const unheard = raises && own.length === 0;
@@ -58,6 +58,8 @@ export async function enqueue(tx: Tx, notices: Notice[], now: Date): Promise<voi
     if (event === "recovered" || (raises && !unheard)) noLongerUnheard.push(key);
   }
 
+  const answered = notices.filter(({ event }) => event === "taken" || event === "recovered").map(({ key }) => key);
+  await dropReminders(tx, answered, now);
   await insertRows(tx, "Notice", stored);
   await insertRows(tx, "Delivery", deliveries);
   if (noLongerUnheard.length === 0) return;

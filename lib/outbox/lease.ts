@@ -1,12 +1,14 @@
 import { randomUUID } from "node:crypto";
 import type { LiveChannel } from "@/lib/channels/live-channels";
 import type { Message } from "@/lib/channels/message";
+import { tracksIncidents } from "@/lib/channels/registry";
 import { write } from "@/lib/db/database";
 import type { ChannelState, Delivery } from "@/lib/db/driver";
 import { ensureState } from "./channel-state";
 import { messageOf } from "./delivery";
 import { fold } from "./fold";
 import { nextStep } from "./next-step";
+import { pagesAgain } from "./pages-again";
 import { readQueue } from "./read-queue";
 
 /** Short, and renewed while a send lasts, so that a crash holds a channel up only briefly. */
@@ -42,7 +44,9 @@ export function leaseNext(channel: LiveChannel, now: Date): Promise<Lease | null
       ? await fold(tx, channel, step, now)
       : await tx.delivery.findUniqueOrThrow({ where: { id: step.rows[0].id } });
     await tx.delivery.update({ where: { id: row.id }, data: { attempts: { increment: 1 }, triedAt: now } });
-    return { id, state, row, message: messageOf(row, step.fold ? row.key : step.key) };
+    const message = messageOf(row, step.fold ? row.key : step.key);
+    if (tracksIncidents(channel.kind)) message.pagesAgain = await pagesAgain(tx, row);
+    return { id, state, row, message };
   });
 }
 

@@ -3,11 +3,11 @@ import { write } from "@/lib/db/database";
 import type { ChannelState, Delivery } from "@/lib/db/driver";
 import { closeAlerts } from "./fold";
 import type { Lease } from "./lease";
+import { type Attempt, MOST_REFUSALS } from "./send-or-simplify";
 
 const BACK_OFF_MS = { first: 1000, longest: 60_000, refused: 300_000, longestAsked: 3_600_000 };
 /** Being asked to slow down is no fault until it goes on. */
 const TOLERATED_ASKS = 2;
-const MOST_REFUSALS = 3;
 
 const after = (now: Date, ms: number): Date => new Date(now.getTime() + ms);
 
@@ -23,8 +23,8 @@ function stateAfter({ state }: Lease, outcome: SendOutcome, gapMs: number, now: 
   };
 }
 
-function rowAfter({ row, state }: Lease, outcome: SendOutcome, now: Date): Partial<Delivery> {
-  if (outcome.outcome === "sent") return { status: "sent", sentAt: now, cause: null };
+function rowAfter({ row, state }: Lease, outcome: Attempt, now: Date): Partial<Delivery> {
+  if (outcome.outcome === "sent") return { status: "sent", sentAt: now, cause: outcome.simplifiedFor ?? null };
   if (outcome.outcome === "failed") return { cause: outcome.cause };
   if (outcome.final) return { status: "failed", cause: outcome.cause };
   // Only a channel that has taken another message since the last refusal shows that the fault is this message's own.
@@ -35,7 +35,7 @@ function rowAfter({ row, state }: Lease, outcome: SendOutcome, now: Date): Parti
 }
 
 /** Records an attempt's outcome and gives the lease back. */
-export function mark(lease: Lease, outcome: SendOutcome, gapMs: number, now: Date): Promise<void> {
+export function mark(lease: Lease, outcome: Attempt, gapMs: number, now: Date): Promise<void> {
   const { row } = lease;
   return write(async (tx) => {
     const { count: stillHeld } = await tx.channelState.updateMany({

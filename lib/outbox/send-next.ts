@@ -1,12 +1,12 @@
 import type { LiveChannel } from "@/lib/channels/live-channels";
 import { leastGapMs } from "@/lib/channels/registry";
-import { sendToChannel } from "@/lib/channels/send";
 import { read } from "@/lib/db/database";
 import { log } from "@/lib/log";
 import { LEASE_MS, leaseNext, renewLease } from "./lease";
 import { mark } from "./mark";
 import { nextStep } from "./next-step";
 import { readQueue } from "./read-queue";
+import { sendOrSimplify } from "./send-or-simplify";
 
 export interface Turn {
   attempted: boolean;
@@ -32,7 +32,7 @@ export async function sendNext(channel: LiveChannel, clock: () => Date): Promise
   const renewing = setInterval(() => {
     renewLease(lease, clock()).catch((error: unknown) => log.error(error, "The sender could not renew its lease."));
   }, LEASE_MS / 4);
-  const outcome = await sendToChannel(settings, lease.message).finally(() => clearInterval(renewing));
+  const outcome = await sendOrSimplify(settings, lease, channel.rules.locale).finally(() => clearInterval(renewing));
   await mark(lease, outcome, leastGapMs(channel.kind), clock());
   return { attempted: true, waiting };
 }

@@ -2,7 +2,7 @@ import type { MessageEvent } from "@/lib/channels/message";
 
 /**
  * `held`: by quiet hours. `retrying`: an attempt has failed, and another follows. `failed`: a test that failed, or a
- * message that a working channel keeps refusing. `cancelled`: the channel was removed first.
+ * message that a working channel keeps refusing. `cancelled`: the channel was removed first, or a reminder was outdated.
  */
 export type DeliveryStatus = "waiting" | "held" | "retrying" | "sent" | "failed" | "cancelled";
 
@@ -19,7 +19,7 @@ export interface DeliveryView {
   /** It went, or will go, as part of one message about many jobs. */
   folded: boolean;
   attempts: number;
-  /** Why the last attempt failed. */
+  /** Why the last attempt failed. With `sent`, why only a title and a link went. */
   cause: string | null;
   at: string;
   sentAt: string | null;

@@ -27,10 +27,15 @@ const MEANINGS: Record<string, string> = {
   ETLS: "STARTTLS failed or is not offered",
 };
 
+/** Exchange Online says so with 5.7.30, or with one kind of 5.7.139. A new password would not help. */
+const NO_PASSWORDS = "the server takes no password for this mailbox: send through a relay or a connector";
+
 /** Never the error's own message, which quotes the server and names addresses. */
 function causeOf({ code, responseCode, message }: Error & { code?: string; responseCode?: number }): string {
   if (message === LINK_LOCAL) return message;
   if (/certificate/i.test(message) && !responseCode) return "The server's certificate is not trusted";
+  if (/\b5\.7\.(30\b|139 .* is disabled)/.test(message) && responseCode)
+    return `SMTP ${responseCode} (${NO_PASSWORDS})`;
   if (/wrong version number/i.test(message)) return "The server does not speak TLS on this port";
   return `${responseCode ? `SMTP ${responseCode}` : (code ?? "SMTP failed")}${code && MEANINGS[code] ? ` (${MEANINGS[code]})` : ""}`;
 }

@@ -1,5 +1,6 @@
+import { setTimeout } from "node:timers/promises";
 import { z } from "zod";
-import type { MessageEvent } from "@/lib/channels/message";
+import type { MessageEvent, SendOutcome } from "@/lib/channels/message";
 import { type ServicePost, postMessage } from "@/lib/channels/post-message";
 import { baseAddress, originOf } from "@/lib/channels/setting-schemas";
 import { bytes, fit, inert, inertLines, linkWithin } from "@/lib/channels/text";
@@ -8,6 +9,7 @@ import { digest } from "@/lib/digest";
 import { label } from "@/lib/fields";
 
 const BASE_URL = "https://events.pagerduty.com";
+const GAP_MS = 500;
 const MOST = { key: 255, summary: 1024, details: 60_000, link: 4000 };
 
 /** A change event is listed on the service. It opens no incident and notifies nobody. */
@@ -36,9 +38,9 @@ export const pagerduty = transport({
     { name: "baseUrl", type: "text", preset: BASE_URL },
   ],
   host: ({ baseUrl }) => originOf(baseUrl),
-  leastGapMs: 500,
+  leastGapMs: GAP_MS,
   tracksIncidents: true,
-  send({ baseUrl, routingKey }, message) {
+  async send({ baseUrl, routingKey }, message) {
     const [action, link] = [ACTIONS[message.event], linkWithin(message, MOST.link)];
     const links = link ? [{ href: link.url, text: link.label }] : [];
     const payload = {
@@ -55,15 +57,16 @@ export const pagerduty = transport({
       });
     }
     const severity = message.urgent ? "critical" : "warning";
-    return postMessage({
-      url: `${baseUrl}/v2/enqueue`,
-      read,
-      body: {
-        routing_key: routingKey,
-        event_action: action,
-        dedup_key: bytes(message.key) > MOST.key ? digest(message.key) : message.key,
-        ...(action === "trigger" && { payload: { ...payload, severity }, links }),
-      },
-    });
+    const key = bytes(message.key) > MOST.key ? digest(message.key) : message.key;
+    const post = (event: object): Promise<SendOutcome> =>
+      postMessage({ url: `${baseUrl}/v2/enqueue`, read, body: { routing_key: routingKey, dedup_key: key, ...event } });
+    if (action !== "trigger") return post({ event_action: action });
+    if (message.pagesAgain) {
+      // An acknowledged incident ignores triggers. Once it is resolved, the same key opens a new one.
+      const resolved = await post({ event_action: "resolve" });
+      if (resolved.outcome !== "sent") return resolved;
+      await setTimeout(GAP_MS);
+    }
+    return post({ event_action: action, payload: { ...payload, severity }, links });
   },
 });

@@ -36,7 +36,8 @@ export const teams = transport({
       url,
       body: {
         type: "message",
-        attachments: [{ contentType: "application/vnd.microsoft.card.adaptive", content: card }],
+        // Some workflows check their input against a schema that requires `contentUrl`.
+        attachments: [{ contentType: "application/vnd.microsoft.card.adaptive", contentUrl: null, content: card }],
       },
       // The older connectors answer 200, and name the real status in the body.
       read: ({ status, body }) => ({ status: Number(/returned HTTP error ([45]\d\d)/.exec(body)?.[1] ?? status) }),

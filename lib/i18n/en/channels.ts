@@ -128,6 +128,7 @@ export const channels = {
       handoff: "Hand-off",
       test: "Test",
     },
+    simplified: "As a title and a link only",
     folded: "Part of one message about many jobs",
     to: "To {address}",
     attempts: "{count, number} attempts",

@@ -2,6 +2,7 @@ export const digests = {
   item: "• {text}",
   more: "…and {count, number} more",
   openTriage: "Open triage",
+  refused: "Resumegate has a message that this channel would not take",
   burst: {
     title: {
       opened: "{count, number} jobs have stopped",

@@ -132,6 +132,7 @@ export const channels: Translation<typeof english> = {
       handoff: "引き継ぎ",
       test: "テスト",
     },
+    simplified: "件名とリンクのみ送信",
     folded: "ほかのジョブと1通にまとめて通知",
     to: "宛先 {address}",
     attempts: "{count, number}回試行",

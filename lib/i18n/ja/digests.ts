@@ -5,6 +5,7 @@ export const digests: Translation<typeof english> = {
   item: "・{text}",
   more: "ほか{count, number}件",
   openTriage: "トリアージを開く",
+  refused: "この通知先に送れなかったResumegateの通知があります",
   burst: {
     title: {
       opened: "{count, number}件のジョブが止まりました",
