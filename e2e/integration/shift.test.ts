@@ -46,8 +46,15 @@ test("it has the window's stops, recovered ones too, and older ones only while t
   const [recovered, old, oldClosed] = [await newJob(server), await newJob(server), await newJob(server)];
   await recovered.record({ status: "failed", failedStage: "fetch", startedAt: ago(900), lastSeenAt: ago(800) });
   await recovered.record({ runId: "b", status: "succeeded" });
-  for (const stop of [old, oldClosed])
-    await stop.record({ ...timedOut(), startedAt: ago(9000), lastSeenAt: ago(8000) });
+  // Imported, because a live record would page, and so belong to this window too.
+  const rows = [old, oldClosed].map(({ key }) => ({
+    ...key,
+    runId: "a",
+    ...timedOut(),
+    startedAt: ago(9000),
+    lastSeenAt: ago(8000),
+  }));
+  await server.ok("POST", "/imports", { raw: rows.map((row) => JSON.stringify(row)).join("\n") });
   await oldClosed.post("/closures", { as: "skipped", reason: "Nobody needs it" });
 
   const report = await read({ from: ago(3600) });

@@ -1,10 +1,19 @@
 import type { Period as PeriodRecord } from "@/lib/db/driver";
 import { nextLookAt } from "@/lib/decision/freshness";
 import { type PeriodJudgement, RULES_VERSION, isHarmless, mayHaveWritten } from "@/lib/decision/judge-period";
+import { runDeadlines } from "@/lib/decision/judge-run";
 import type { StartRefusal } from "@/lib/decision/report";
 import { stagesOfRun } from "@/lib/decision/run-stages";
 import { stageMarks } from "@/lib/decision/stage-marks";
-import { type JudgedRun, type PeriodFacts, STATES, type State, isLive, isStopped } from "@/lib/decision/types";
+import {
+  type JudgedRun,
+  type PeriodFacts,
+  type Reason,
+  STATES,
+  type State,
+  isLive,
+  isStopped,
+} from "@/lib/decision/types";
 import type { Period } from "./period";
 import type { PeriodRow } from "./views";
 
@@ -33,6 +42,15 @@ function mainRefusal(refused: JudgedRun[]): JudgedRun | undefined {
   return refused.find(({ refusal }) => refusal?.dropped) ?? refused.at(-1);
 }
 
+/** Stops that no record tells of: they begin when a deadline passes. */
+const BY_DEADLINE: Reason[] = ["silent", "overdue", "source_silent"];
+
+function missedAt({ job, dueAt }: PeriodFacts, reason: Reason): number | undefined {
+  if (dueAt === null) return undefined;
+  const staleAt = reason === "source_silent" ? job.sourceTimes?.staleAt : undefined;
+  return Math.max(dueAt + job.graceSeconds * 1000, staleAt ?? 0);
+}
+
 /** Taken from the facts, not the clock, so that an imported stop shows its real age. */
 function stateBegan(
   facts: PeriodFacts,
@@ -43,11 +61,13 @@ function stateBegan(
   if (verdict.state === "resuming") return facts.orders.find(isLive)?.issuedAt;
   if (!deciding) {
     const refused = mainRefusal(runs);
-    return refused?.refusal?.dropped ? refused.beganAt : (facts.dueAt ?? runs[0]?.beganAt);
+    if (refused?.refusal?.dropped) return refused.beganAt;
+    return (isStopped(verdict.state) ? missedAt(facts, verdict.reason) : facts.dueAt) ?? runs[0]?.beganAt;
   }
   const silentOrder = facts.orders.find((order) => order.id === deciding.runId);
   if (silentOrder) return silentOrder.claimedAt ?? silentOrder.issuedAt;
-  return verdict.state === "running" || verdict.reason === "overdue" ? deciding.beganAt : deciding.heardAt;
+  if (BY_DEADLINE.includes(verdict.reason)) return Math.min(...Object.values(runDeadlines(facts.job, deciding)));
+  return verdict.state === "running" ? deciding.beganAt : deciding.heardAt;
 }
 
 const STOP_REASON_LENGTH = 200;
@@ -88,7 +108,7 @@ export function cacheColumns(
     rank: rankOf(judgement, job.definition.urgent, harmless),
     since: new Date(stateBegan(facts, judgement) ?? row.since),
     sortAt: row.slotAt ?? new Date(runs[0]?.beganAt ?? row.sortAt),
-    activeAt: activity > 0 ? new Date(activity) : null,
+    activeAt: activity > 0 ? new Date(Math.min(activity, now.getTime())) : null,
     saved: closure?.as === "done" || closure?.as === "by_hand" || runs.some(hasSaved),
     mayHaveWritten: mayHaveWritten(judgement),
     harmless,

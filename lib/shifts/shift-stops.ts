@@ -30,7 +30,10 @@ export async function shiftStops(from: Date, to: Date, take: number): Promise<Pa
 
 /** Worst first, as on Triage. A stop is never left out for having changed since the window's end. */
 export async function openItems(to: Date, take: number): Promise<Part<OpenItem>> {
-  const where = { rank: { lt: FIRST_QUIET_RANK }, OR: [{ since: { lt: to } }, { sortAt: { lt: to } }] };
+  const where = {
+    rank: { lt: FIRST_QUIET_RANK },
+    OR: [{ since: { lt: to } }, { stops: { some: { at: { lt: to } } } }],
+  };
   const rows = await read().period.findMany({
     where,
     orderBy: [{ rank: "asc" }, { since: "asc" }, { id: "asc" }],

@@ -1,0 +1,1 @@
+CREATE INDEX "Stop_period" ON "Stop" ("periodId", "at");
