@@ -1,9 +1,13 @@
+import type { RefusalCause } from "@/lib/decision/report";
 import type { Locale } from "@/lib/i18n/locales";
 import { translator } from "@/lib/i18n/translator";
 import type { Summary } from "@/lib/periods/cache-columns";
 import { memoize } from "@/lib/schedule/memoize";
 
 type Cause = NonNullable<Summary["cause"]>;
+
+/** Causes that are not about the period that the schedule expected. */
+const NOT_OF_THE_PERIOD: RefusalCause[] = ["other_period_running", "earlier_effect_unknown", "notepad_restored"];
 
 const FIELDS = { weekday: "long", day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" } as const;
 const english = memoize(100, (timeZone: string) => new Intl.DateTimeFormat("en-GB", { ...FIELDS, timeZone }));
@@ -23,9 +27,7 @@ function refusalLine({ refusal, beganAt }: Cause, locale: Locale, zone: string):
   const t = translator(locale);
   const started = dayAndTime(beganAt, locale, zone);
   const causeOf = (period: string): string => t(`alerts.message.refused.cause.${refusal.cause}`, { period });
-  // These two are about another period than the one that the schedule expected.
-  const isOfAnother = refusal.cause === "other_period_running" || refusal.cause === "earlier_effect_unknown";
-  if (!refusal.expectedAt || isOfAnother) {
+  if (!refusal.expectedAt || NOT_OF_THE_PERIOD.includes(refusal.cause)) {
     const cause = causeOf(t("alerts.message.refused.period", { period: refusal.period }));
     return t("alerts.message.refused.started", { started, zone, cause });
   }

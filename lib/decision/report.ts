@@ -38,6 +38,7 @@ export const REFUSAL_CAUSES = [
   "stopped",
   "other_period_running",
   "earlier_effect_unknown",
+  "notepad_restored",
 ] as const;
 
 export type RefusalCause = (typeof REFUSAL_CAUSES)[number];

@@ -11,6 +11,7 @@ import { Problem } from "@/lib/errors";
 import { jobKey } from "@/lib/fields";
 import { type Job, jobView } from "@/lib/jobs/job";
 import { lockOrCreateJobs } from "@/lib/jobs/lock-jobs";
+import { NOTEPAD_HELD, isNotepadHeld } from "@/lib/notepad/notepad-hold";
 import { gateFactsOf } from "@/lib/periods/gate-facts";
 import { loadPeriods } from "@/lib/periods/load-periods";
 import { type Period, factsOf, newPeriod, periodId } from "@/lib/periods/period";
@@ -41,6 +42,7 @@ const MESSAGES: Record<RefusalCause, (period: string) => string> = {
   other_period_running: (period) => `The job is still running for ${period}.`,
   earlier_effect_unknown: (period) =>
     `An operation for ${period} may or may not have happened, and the notepad depends on it.`,
+  notepad_restored: () => NOTEPAD_HELD,
 };
 
 type Obstacle = { cause: RefusalCause; period: string } | null;
@@ -110,6 +112,7 @@ async function decideStart(
   // It would leave out stages that nobody has vouched for.
   if (input.orderId)
     throw new Problem("conflict", `The order ${input.orderId} does not wait for a start of this period.`);
+  if (await isNotepadHeld(period.job)) return { obstacle: { cause: "notepad_restored", period: period.row.name } };
   return { obstacle: await heldByOtherPeriod(period, "scheduled", now) };
 }
 

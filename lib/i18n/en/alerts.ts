@@ -38,6 +38,7 @@ export const alerts = {
         resuming: "a resume of {period} has been ordered",
         may_have_written: "an earlier run of {period} may have written",
         other_period_running: "the job is still running for {period}",
+        notepad_restored: "the job's notepad was restored from a backup, and nobody has confirmed its values",
         earlier_effect_unknown: "an operation of {period} is in doubt, and the notepad depends on it",
         stopped: "the host could not reach the server, and knew {period} as a stop",
       },

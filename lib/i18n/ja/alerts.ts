@@ -40,6 +40,7 @@ export const alerts: Translation<typeof english> = {
         resuming: "{period}には再開が指示されています",
         may_have_written: "{period}は以前の実行が書き込んだ可能性があります",
         other_period_running: "{period}の実行がまだ続いています",
+        notepad_restored: "バックアップから復元されたノートパッドの値が、まだ確認されていません",
         earlier_effect_unknown: "{period}に結果不明の処理があり、ノートパッドがそれに依存しています",
         stopped: "ホストはサーバーに接続できず、{period}は停止中と把握していました",
       },
