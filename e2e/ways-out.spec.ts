@@ -43,7 +43,7 @@ test("a hand-off locks the resume until it is withdrawn or accepted, by oneself 
   await answer(page, MESSAGE_LOST);
 
   for (const [to, ending] of [
-    ["Morning shift", "Withdraw"],
+    ["Morning shift (has not joined)", "Withdraw"],
     ["Myself, for later (Night shift)", "Accept"],
   ]) {
     await button(page, "Hand off…").click();

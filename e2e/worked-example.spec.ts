@@ -75,7 +75,9 @@ test("the history cannot be read: it is handed off, and nothing runs", async ({ 
   await answer(page, { "done:notify": "Can't tell" });
 
   await expect(page.getByText("It is not safe to resume")).toBeVisible();
-  await throughDialog(button(page, "Hand off"));
+  await button(page, "Hand off").click();
+  await page.getByLabel("To", { exact: true }).selectOption({ index: 1 });
+  await button(page.getByRole("dialog"), "Hand off").click();
   await expect(page.getByText("Handed off to Day shift")).toBeVisible();
   await expect(button(page, "Resume")).toBeDisabled();
   const { json } = await demo.api("GET", `/decision?${new URLSearchParams({ job, period: await demo.period(job) })}`);

@@ -11,7 +11,7 @@ import { PANEL } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Link } from "@/components/ui/link";
 import { PageHeading } from "@/components/ui/page-heading";
-import { HANDOFF_LISTS, type HandoffsPage, type WaitingApproval } from "@/lib/handoffs/views";
+import { HANDOFF_LISTS, type HandoffsPage, type Ruling, type WaitingApproval } from "@/lib/handoffs/views";
 import { stageWords } from "@/lib/handoffs/words";
 import { decisionPath } from "@/lib/links";
 import { HandoffCard, PeriodHeading } from "./handoff-card";
@@ -33,33 +33,67 @@ function Group({ title, count, children }: { title: string; count: number; child
   );
 }
 
-function Approval({ approval }: { approval: WaitingApproval }): ReactNode {
-  const t = useTranslator();
-  const { job, period, fromStage, answeredByReader } = approval;
+interface ResumeProps {
+  resume: WaitingApproval | Ruling;
+  /** The words of the link to its decision page, where the reader has something to do there. */
+  next: string | null;
+  children: ReactNode;
+}
+
+function Resume({ resume, next, children }: ResumeProps): ReactNode {
+  const { job, period } = resume;
   return (
     <article className={clsx(PANEL, "flex flex-wrap items-center justify-between gap-3 p-4")}>
       <div className="min-w-0 space-y-1">
         <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
           <PeriodHeading job={job} period={period} />
-          <StateBadge verdict={approval} jobConfirmed />
+          <StateBadge verdict={resume} jobConfirmed />
         </div>
-        <p className="text-sm">{t("handoffs.approvals.from", { stage: stageWords(t, fromStage) })}</p>
-        {answeredByReader && <p className="text-sm text-muted">{t("handoffs.approvals.yours")}</p>}
+        {children}
       </div>
-      {!answeredByReader && (
+      {next && (
         <Link href={decisionPath(job, period)} className={buttonClass({ variant: "primary" })}>
-          {t("handoffs.approvals.open")}
+          {next}
         </Link>
       )}
     </article>
   );
 }
 
-export function HandoffsScreen({ page: { lists, approvals, otherLeadExists } }: { page: HandoffsPage }): ReactNode {
+function Approval({ approval }: { approval: WaitingApproval }): ReactNode {
+  const t = useTranslator();
+  const { fromStage, answeredByReader } = approval;
+  return (
+    <Resume resume={approval} next={answeredByReader ? null : t("handoffs.approvals.open")}>
+      <p className="text-sm">{t("handoffs.approvals.from", { stage: stageWords(t, fromStage) })}</p>
+      {answeredByReader && <p className="text-sm text-muted">{t("handoffs.approvals.yours")}</p>}
+    </Resume>
+  );
+}
+
+function Ruled({ ruling }: { ruling: Ruling }): ReactNode {
+  const t = useTranslator();
+  const { by, declinedFor } = ruling;
+  return (
+    <Resume resume={ruling} next={t("handoffs.open")}>
+      <p className="text-sm wrap-anywhere">
+        {declinedFor === null
+          ? t("handoffs.rulings.approved", { name: by.name })
+          : t("handoffs.rulings.declined", { name: by.name, reason: declinedFor })}
+      </p>
+    </Resume>
+  );
+}
+
+export function HandoffsScreen({
+  page: { lists, approvals, rulings, otherLeadExists },
+}: {
+  page: HandoffsPage;
+}): ReactNode {
   const t = useTranslator();
   const toApprove = approvals.filter(({ answeredByReader }) => !answeredByReader).length;
-  const count = lists.toAccept.total + lists.sentBack.total + lists.toSign.total + toApprove;
-  const empty = approvals.length === 0 && HANDOFF_LISTS.every((name) => lists[name].total === 0);
+  const count = lists.toAccept.total + lists.sentBack.total + lists.toSign.total + toApprove + rulings.length;
+  const empty = approvals.length + rulings.length === 0 && HANDOFF_LISTS.every((name) => lists[name].total === 0);
   return (
     <>
       <PageTitle>{count > 0 ? `(${count}) ${t("handoffs.title")}` : t("handoffs.title")}</PageTitle>
@@ -77,6 +111,11 @@ export function HandoffsScreen({ page: { lists, approvals, otherLeadExists } }: 
           </EmptyState>
         </div>
       )}
+      <Group title={t("handoffs.rulings.title")} count={rulings.length}>
+        {rulings.map((ruling) => (
+          <Ruled key={decisionPath(ruling.job, ruling.period)} ruling={ruling} />
+        ))}
+      </Group>
       <Group title={t("handoffs.approvals.title")} count={approvals.length}>
         {approvals.map((approval) => (
           <Approval key={decisionPath(approval.job, approval.period)} approval={approval} />

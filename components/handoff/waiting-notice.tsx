@@ -8,7 +8,7 @@ import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import type { WaitingCounts } from "@/lib/handoffs/views";
 
-const KINDS = ["toAccept", "sentBack", "toApprove", "toSign"] as const;
+const KINDS = ["toAccept", "sentBack", "approved", "declined", "toApprove", "toSign"] as const;
 
 /** On the first page after signing in, for someone whom no message has reached. */
 export function WaitingNotice({ counts }: { counts: WaitingCounts }): ReactNode {

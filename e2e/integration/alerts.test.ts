@@ -226,7 +226,10 @@ test("a taken stop that sits for a day goes to the lead, and one whose owner is 
 test("a hand-off gives the stop an owner, and so ends the reminders", async () => {
   const job = await newJob("handed");
   await job.record(0, FAILED);
-  await handOff(ADMIN, { ...job.key(), to: (await person("Next")).id, condition: "The input is back" }, at(1));
+  const { id } = await person("Next");
+  const account = { id, userId: id, accountId: id, providerId: "credential", createdAt: at(0), updatedAt: at(0) };
+  await write((tx) => tx.account.create({ data: account }));
+  await handOff(ADMIN, { ...job.key(), to: id, condition: "The input is back" }, at(1));
   await pass(120);
   expect(await job.alerts(120)).toMatchObject([{ status: "taken", owners: ["Next"], remindedAt: null }]);
 });

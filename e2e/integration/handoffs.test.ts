@@ -124,7 +124,8 @@ test("sending back needs a reason, and gives the stop to its author until they h
   expect([await handoff.owner(), await handoff.listFor(night)]).toEqual(["Night", ["sentBack"]]);
   expect((await handoff.act("accept", day)).status).toBe(409);
 
-  expect((await handoff.post("/handoffs", { to: day.id, condition: "#reports" }, night.token)).status).toBe(201);
+  const { json: again } = await handoff.post("/handoffs", { to: day.id, condition: "#reports" }, night.token);
+  await server.ok("POST", `/handoffs/${again.id}/accept`, { token: day.token });
   expect([await handoff.owner(), await handoff.listFor(night)]).toEqual(["Day", ["finished"]]);
 });
 

@@ -1,6 +1,8 @@
 import { SYSTEM } from "@/lib/access/actor";
 import { read, write } from "@/lib/db/database";
 import type { Tx } from "@/lib/db/driver";
+import { CAN_ACT } from "@/lib/handoffs/pass-on";
+import { returnHandoffs } from "@/lib/handoffs/return-handoffs";
 import type { Job } from "@/lib/jobs/job";
 import { lockJobs } from "@/lib/jobs/lock-jobs";
 import { withFacts } from "@/lib/periods/load-periods";
@@ -33,14 +35,17 @@ export async function passAlerts(now: Date, take: number): Promise<number> {
   return due.length;
 }
 
-/** Gives back the stops of people who can no longer act on them. A pass also catches one taken during the removal. */
+/** Gives back the hand-offs and stops of people who can no longer act. A pass also catches one made during the removal. */
 export async function passLostOwners(now: Date, take: number): Promise<number> {
   const gone = await read().user.findMany({
-    where: { OR: [{ removedAt: { not: null } }, { role: "viewer" }] },
+    where: { NOT: CAN_ACT },
     select: { id: true },
   });
   if (gone.length === 0) return 0;
-  const orphaned = { ownerId: { in: gone.map(({ id }) => id) }, ...STOPPED };
+  const ids = gone.map(({ id }) => id);
+  const returned = await returnHandoffs(ids, now, take);
+  if (returned > 0) return returned;
+  const orphaned = { ownerId: { in: ids }, ...STOPPED };
   const found = await read().period.findMany({ where: orphaned, select: { id: true, jobId: true }, take });
   if (found.length === 0) return 0;
   await write(async (tx) => {

@@ -1,36 +1,50 @@
-import type { Actor } from "@/lib/access/actor";
+import { type Actor, hasRole } from "@/lib/access/actor";
 import { read } from "@/lib/db/database";
 import { hasAnswered } from "@/lib/decision/blockers";
 import { type Decision, decide } from "@/lib/decision/decide";
+import type { GateFacts } from "@/lib/decision/types";
 import { FIRST_QUIET_RANK } from "@/lib/periods/cache-columns";
 import type { LockedPeriod } from "@/lib/periods/change-period";
+import { standingDecline } from "./approval-request";
 import { decideEach } from "./list-handoffs";
 import { tellToApprove } from "./tell";
-import type { WaitingApproval } from "./views";
+import type { HandoffsPage } from "./views";
 
-/** The stage that a lead could approve now, if any. */
-function stageToApprove({ gate }: Decision): string | null {
-  return gate.blockers.some(({ code }) => code === "needs_approval") ? gate.readyFrom : null;
+/** The stage that waits for a lead's word now, if any. */
+function stageToApprove(facts: GateFacts, { gate }: Decision): string | null {
+  return gate.blockers.some(({ code }) => code === "needs_approval") && !standingDecline(facts) ? gate.readyFrom : null;
 }
 
 /** Call it after adding an act. It tells the leads if that act was the one that left the resume waiting for them. */
 export async function askForApproval(locked: LockedPeriod, now: Date): Promise<void> {
   if (!locked.facts.job.needsApproval) return;
-  const stage = stageToApprove(decide({ ...locked.facts, acts: locked.period.acts }, now.getTime()));
-  if (stage !== null && stage !== stageToApprove(locked.decision)) await tellToApprove(locked, stage, now);
+  const facts = { ...locked.facts, acts: locked.period.acts };
+  const before = stageToApprove({ ...facts, acts: facts.acts.slice(0, -1) }, locked.decision);
+  const stage = stageToApprove(facts, decide(facts, now.getTime()));
+  if (stage !== null && stage !== before) await tellToApprove(locked, stage, now);
 }
 
-/** Oldest first. */
-export async function waitingApprovals(actor: Actor, now: Date): Promise<WaitingApproval[]> {
+/** What waits for a lead's word, and what a lead has said of the reader's own answers. Oldest first. */
+export async function readApprovals(actor: Actor, now: Date): Promise<Pick<HandoffsPage, "approvals" | "rulings">> {
+  const found: Pick<HandoffsPage, "approvals" | "rulings"> = { approvals: [], rulings: [] };
+  const isLead = hasRole(actor, "lead");
   const rows = await read().period.findMany({
     // The text only narrows the search. The decision below has the last word.
-    where: { rank: { lt: FIRST_QUIET_RANK }, handled: true, job: { definition: { contains: '"needsApproval":true' } } },
+    where: {
+      rank: { lt: FIRST_QUIET_RANK },
+      handled: true,
+      job: { definition: { contains: '"needsApproval":true' } },
+      ...(!isLead && { acts: { some: { byId: actor.id } } }),
+    },
     orderBy: { since: "asc" },
   });
-  return [...(await decideEach(rows, now)).values()].flatMap(({ period, facts, decision }) => {
-    const fromStage = stageToApprove(decision);
-    if (fromStage === null) return [];
-    const key = { job: period.job.name, period: period.row.name };
-    return [{ ...key, ...decision.verdict, fromStage, answeredByReader: hasAnswered(facts, actor.id) }];
-  });
+  for (const { period, facts, decision } of (await decideEach(rows, now)).values()) {
+    const about = { job: period.job.name, period: period.row.name, ...decision.verdict };
+    const [fromStage, answeredByReader] = [stageToApprove(facts, decision), hasAnswered(facts, actor.id)];
+    if (isLead && fromStage !== null) found.approvals.push({ ...about, fromStage, answeredByReader });
+    const decline = standingDecline(facts);
+    const by = (decline ?? decision.approval)?.by;
+    if (by && answeredByReader) found.rulings.push({ ...about, by, declinedFor: decline?.reason ?? null });
+  }
+  return found;
 }

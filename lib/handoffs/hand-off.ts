@@ -3,7 +3,7 @@ import type { z } from "zod";
 import { type Actor, requireRole } from "@/lib/access/actor";
 import { responders } from "@/lib/access/users";
 import { Problem, badInput } from "@/lib/errors";
-import { identifier, periodKey, prose } from "@/lib/fields";
+import { identifier, prose, versionedPeriodKey } from "@/lib/fields";
 import { changePeriod, requireStopped } from "@/lib/periods/change-period";
 import { addAuditEntry } from "@/lib/periods/period";
 import { setOwner } from "@/lib/periods/set-owner";
@@ -11,14 +11,16 @@ import { handoffView } from "./handoff-view";
 import { takeSnapshot } from "./snapshot";
 import { tellHandedOff } from "./tell";
 
-export const handoffInput = periodKey.extend({ to: identifier, condition: prose() });
+export const handoffInput = versionedPeriodKey
+  .partial({ version: true })
+  .extend({ to: identifier, condition: prose() });
 
 /** Someone who works alone can hand a stop to themselves, to keep the condition with it. */
 export async function handOff(actor: Actor, input: z.infer<typeof handoffInput>, now: Date): Promise<{ id: string }> {
   requireRole(actor, "responder");
   return changePeriod(input, now, async (locked) => {
     const { tx, period, facts, decision } = locked;
-    const to = [actor, ...(await responders())].find((person) => person.id === input.to);
+    const to = [{ ...actor, joined: true }, ...(await responders())].find((person) => person.id === input.to);
     if (!to) throw badInput({ path: "to", message: "Give the ID of a responder, a lead or an admin." });
     requireStopped(decision);
     if (facts.handoffOpen)
@@ -39,7 +41,8 @@ export async function handOff(actor: Actor, input: z.infer<typeof handoffInput>,
         createdAt: now,
       },
     });
-    setOwner(period, to, now);
+    // Someone who cannot sign in yet is not on it, so the alert goes on calling until they accept.
+    if (to.joined || period.row.ownerId !== null) setOwner(period, to.joined ? to : null, now);
     addAuditEntry(period, {
       actor,
       action: "handoff.created",

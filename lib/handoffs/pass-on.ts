@@ -1,6 +1,8 @@
 import type { LockedPeriod } from "@/lib/periods/change-period";
 import { setOwner } from "@/lib/periods/set-owner";
 
+export const CAN_ACT = { removedAt: null, role: { not: "viewer" } };
+
 /** Gives the stop of a hand-off that ends to the person with the ID `next`, unless a third has taken it since. */
 export async function passOn(
   { tx, period }: LockedPeriod,
@@ -10,6 +12,5 @@ export async function passOn(
 ): Promise<void> {
   const { ownerId } = period.row;
   if (ownerId !== null && (ownerId !== recipient || ownerId === next)) return;
-  // Someone who has been removed since cannot have it.
-  setOwner(period, next === null ? null : await tx.user.findFirst({ where: { id: next, removedAt: null } }), now);
+  setOwner(period, next === null ? null : await tx.user.findFirst({ where: { id: next, ...CAN_ACT } }), now);
 }

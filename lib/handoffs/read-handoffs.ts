@@ -2,7 +2,7 @@ import { type Actor, hasRole, requireRole } from "@/lib/access/actor";
 import { read } from "@/lib/db/database";
 import type { Prisma } from "@/lib/db/driver";
 import { FIRST_QUIET_RANK } from "@/lib/periods/cache-columns";
-import { waitingApprovals } from "./approvals";
+import { readApprovals } from "./approvals";
 import { listHandoffs } from "./list-handoffs";
 import { otherLeadExists } from "./other-lead";
 import { HANDOFF_LISTS, type HandoffList, type HandoffsPage, type WaitingCounts } from "./views";
@@ -35,7 +35,7 @@ async function conditions(actor: Actor, otherLead: boolean): Promise<Record<Hand
   const toSign: Where = { ...STANDING, leadReview: null, ...(otherLead && { fromId: { not: actor.id } }) };
   return {
     toAccept: { status: "open", toId: actor.id, ...STOPPED },
-    sentBack: await latest({ status: "sent_back", fromId: actor.id }),
+    sentBack: await latest({ status: { in: ["sent_back", "returned"] }, fromId: actor.id }),
     toSign: hasRole(actor, "lead") ? toSign : NOTHING,
     held: await latest({ status: "accepted", toId: actor.id }),
     others: { ...STANDING, OR: [{ leadReview: null }, STOPPED] },
@@ -54,8 +54,7 @@ export async function readHandoffs(actor: Actor, now: Date): Promise<HandoffsPag
     const total = await read().handoff.count({ where });
     lists[name] = { total, items: total > 0 ? await listHandoffs({ where, orderBy: { id }, take }, now) : [] };
   }
-  const approvals = hasRole(actor, "lead") ? await waitingApprovals(actor, now) : [];
-  return { lists, approvals, otherLeadExists: otherLead };
+  return { lists, ...(await readApprovals(actor, now)), otherLeadExists: otherLead };
 }
 
 /** What only this person, or a lead such as they, can move on. */
@@ -64,11 +63,13 @@ export async function countWaiting(actor: Actor, now: Date): Promise<WaitingCoun
   const isLead = hasRole(actor, "lead");
   const fits = await conditions(actor, isLead && (await otherLeadExists(actor)));
   const count = (name: HandoffList): Promise<number> => read().handoff.count({ where: fits[name] });
-  const approvals = isLead ? await waitingApprovals(actor, now) : [];
+  const { approvals, rulings } = await readApprovals(actor, now);
   return {
     toAccept: await count("toAccept"),
     sentBack: await count("sentBack"),
     toSign: await count("toSign"),
     toApprove: approvals.filter(({ answeredByReader }) => !answeredByReader).length,
+    approved: rulings.filter(({ declinedFor }) => declinedFor === null).length,
+    declined: rulings.filter(({ declinedFor }) => declinedFor !== null).length,
   };
 }

@@ -37,6 +37,7 @@ async function review(
       decision,
     );
     if (handoff.status === "withdrawn") throw new Problem("conflict", "This hand-off was withdrawn.");
+    if (handoff.status === "returned") throw new Problem("conflict", "This hand-off has returned to its author.");
     if (handoff.review) {
       const done = handoff.review.outcome === "signed_off" ? "signed this hand-off off" : "sent this hand-off back";
       throw new Problem("conflict", `${handoff.review.by.name} has already ${done}.`);

@@ -1,9 +1,11 @@
 import type { Tx } from "@/lib/db/driver";
+import { actsOf } from "@/lib/decision/acts";
 import { type Translator, translator } from "@/lib/i18n/translator";
 import { decisionPath } from "@/lib/links";
 import { enqueue } from "@/lib/outbox/enqueue";
 import type { Notice } from "@/lib/outbox/notice";
 import type { LockedPeriod } from "@/lib/periods/change-period";
+import { CAN_ACT } from "./pass-on";
 import type { HandoffView } from "./views";
 import { pointWords, stageWords, verdictWords } from "./words";
 
@@ -28,9 +30,17 @@ function notice(
   };
 }
 
-async function toPerson(tx: Tx, handoff: HandoffView, id: string): Promise<Parameters<typeof notice>[1]> {
-  const user = await tx.user.findFirst({ where: { id, removedAt: null } });
-  return { key: `handoff/${handoff.id}`, audience: "on_call", person: user?.email };
+async function toPerson(tx: Tx, key: string, id: string | undefined): Promise<Parameters<typeof notice>[1]> {
+  const user = id ? await tx.user.findFirst({ where: { id, ...CAN_ACT } }) : null;
+  return { key, audience: "on_call", person: user?.email };
+}
+
+const handoffKey = ({ id }: HandoffView): string => `handoff/${id}`;
+const approvalKey = ({ period }: LockedPeriod): string => `approval/${period.row.id}`;
+
+/** Whoever completed the checklist is the one who waits for the lead. */
+function toAsker(locked: LockedPeriod): ReturnType<typeof toPerson> {
+  return toPerson(locked.tx, approvalKey(locked), actsOf(locked.facts.acts, "answer").at(-1)?.by.id);
 }
 
 function frozenLines(t: Translator, { snapshot, condition }: HandoffView): string[] {
@@ -45,7 +55,7 @@ function frozenLines(t: Translator, { snapshot, condition }: HandoffView): strin
 /** Tells its recipient, unless they wrote it, and the leads. */
 export async function tellHandedOff(locked: LockedPeriod, handoff: HandoffView, now: Date): Promise<void> {
   const names = { from: handoff.from.name, to: handoff.to.name };
-  const forRecipient = notice(locked, await toPerson(locked.tx, handoff, handoff.to.id), (t, about) => ({
+  const forRecipient = notice(locked, await toPerson(locked.tx, handoffKey(handoff), handoff.to.id), (t, about) => ({
     title: t("handoffs.message.handedOff", { ...about, ...names }),
     lines: [t("handoffs.message.accept"), ...frozenLines(t, handoff)],
   }));
@@ -58,7 +68,7 @@ export async function tellHandedOff(locked: LockedPeriod, handoff: HandoffView, 
 
 export async function tellWithdrawn(locked: LockedPeriod, handoff: HandoffView, by: string, now: Date): Promise<void> {
   if (handoff.to.id === handoff.from.id) return;
-  const told = notice(locked, await toPerson(locked.tx, handoff, handoff.to.id), (t, about) => ({
+  const told = notice(locked, await toPerson(locked.tx, handoffKey(handoff), handoff.to.id), (t, about) => ({
     title: t("handoffs.message.withdrawn", { ...about, by }),
     lines: [t("handoffs.message.notYours", { to: handoff.to.name })],
   }));
@@ -71,20 +81,52 @@ export async function tellSentBack(
   { by, reason }: { by: string; reason: string },
   now: Date,
 ): Promise<void> {
-  const told = notice(locked, await toPerson(locked.tx, handoff, handoff.from.id), (t, about) => ({
+  const told = notice(locked, await toPerson(locked.tx, handoffKey(handoff), handoff.from.id), (t, about) => ({
     title: t("handoffs.message.sentBack", { ...about, by, from: handoff.from.name }),
     lines: [t("handoffs.message.reason", { reason }), t("handoffs.message.notYours", { to: handoff.to.name })],
   }));
   await enqueue(locked.tx, [told], now);
 }
 
+export async function tellReturned(locked: LockedPeriod, handoff: HandoffView, now: Date): Promise<void> {
+  const told = notice(locked, await toPerson(locked.tx, handoffKey(handoff), handoff.from.id), (t, about) => ({
+    title: t("handoffs.message.returned", { ...about, from: handoff.from.name }),
+    lines: [t("handoffs.message.recipientGone", { to: handoff.to.name }), ...frozenLines(t, handoff)],
+  }));
+  await enqueue(locked.tx, [told], now);
+}
+
 export async function tellToApprove(locked: LockedPeriod, fromStage: string, now: Date): Promise<void> {
-  const told = notice(locked, { key: `approval/${locked.period.row.id}`, audience: "lead" }, (t, about) => ({
+  const told = notice(locked, { key: approvalKey(locked), audience: "lead" }, (t, about) => ({
     title: t("handoffs.message.toApprove", about),
     lines: [
       verdictWords(t, locked.decision.verdict),
       t("handoffs.message.approve", { stage: stageWords(t, fromStage) }),
     ],
+  }));
+  await enqueue(locked.tx, [told], now);
+}
+
+export async function tellApproved(
+  locked: LockedPeriod,
+  { by, fromStage }: { by: string; fromStage: string },
+  now: Date,
+): Promise<void> {
+  const told = notice(locked, await toAsker(locked), (t, about) => ({
+    title: t("handoffs.message.approved", { ...about, by }),
+    lines: [t("handoffs.message.resumeNow", { stage: stageWords(t, fromStage) })],
+  }));
+  await enqueue(locked.tx, [told], now);
+}
+
+export async function tellDeclined(
+  locked: LockedPeriod,
+  { by, reason }: { by: string; reason: string },
+  now: Date,
+): Promise<void> {
+  const told = notice(locked, await toAsker(locked), (t, about) => ({
+    title: t("handoffs.message.declined", { ...about, by }),
+    lines: [t("handoffs.message.reason", { reason }), t("handoffs.message.staysLocked")],
   }));
   await enqueue(locked.tx, [told], now);
 }

@@ -1,7 +1,8 @@
 import type { EffectState } from "@/lib/decision/report";
 import type { Answer, Author, StageMark, StageProgress, Verdict } from "@/lib/decision/types";
 
-export type HandoffStatus = "open" | "accepted" | "withdrawn" | "sent_back";
+/** `returned`: its recipient was removed, or made a viewer. */
+export type HandoffStatus = "open" | "accepted" | "withdrawn" | "sent_back" | "returned";
 
 /** A checklist item, with what is needed to word it after the job has changed. */
 export type Question =
@@ -58,7 +59,7 @@ export interface HandoffView {
 }
 
 export function awaitsSignOff({ status, review }: Pick<HandoffView, "status" | "review">): boolean {
-  return review === null && status !== "withdrawn";
+  return review === null && (status === "open" || status === "accepted");
 }
 
 export interface ListedHandoff extends HandoffView {
@@ -75,6 +76,15 @@ export interface WaitingApproval extends Verdict {
   answeredByReader: boolean;
 }
 
+/** A lead's word on a resume whose checklist the reader filled in. */
+export interface Ruling extends Verdict {
+  job: string;
+  period: string;
+  by: Author;
+  /** Null for an approval. */
+  declinedFor: string | null;
+}
+
 export const HANDOFF_LISTS = ["toAccept", "sentBack", "toSign", "held", "others", "finished"] as const;
 export type HandoffList = (typeof HANDOFF_LISTS)[number];
 
@@ -82,13 +92,15 @@ export interface HandoffsPage {
   /** Each hand-off is in the first list that it fits. */
   lists: Record<HandoffList, { items: ListedHandoff[]; total: number }>;
   approvals: WaitingApproval[];
+  rulings: Ruling[];
   otherLeadExists: boolean;
 }
 
-export type WaitingCounts = Record<"toAccept" | "sentBack" | "toSign" | "toApprove", number>;
+export type WaitingCounts = Record<"toAccept" | "sentBack" | "toSign" | "toApprove" | "approved" | "declined", number>;
 
 /** Where a resume stands with the leads. */
 export interface ApprovalRequest {
-  /** Some lead has answered no item, and so can approve. */
-  approverExists: boolean;
+  /** The leads who have answered no item, and so can approve or decline. */
+  approverIds: string[];
+  declined: { by: Author; at: string; reason: string } | null;
 }

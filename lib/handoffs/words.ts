@@ -1,6 +1,6 @@
 import type { Verdict } from "@/lib/decision/types";
 import type { Translator } from "@/lib/i18n/translator";
-import type { Change, HandoffView, Point, Question } from "./views";
+import { type Change, type HandoffView, type Point, type Question, awaitsSignOff } from "./views";
 
 // Plain text, shared by the pages, the messages and the shift report's files.
 
@@ -81,11 +81,11 @@ export function changeWords(t: Translator, change: Change): string {
 }
 
 export function statusWords(t: Translator, { status, to, from }: HandoffView): string {
-  return t(`handoffs.status.${status}`, { name: status === "sent_back" ? from.name : to.name });
+  return t(`handoffs.status.${status}`, { name: status === "sent_back" ? from.name : to.name, from: from.name });
 }
 
-/** Null for one that was withdrawn before any lead saw it. */
+/** Null for one that ended before any lead saw it. */
 export function reviewWords(t: Translator, { status, review }: HandoffView): string | null {
-  if (!review) return status === "withdrawn" ? null : t("handoffs.review.waiting");
+  if (!review) return awaitsSignOff({ status, review }) ? t("handoffs.review.waiting") : null;
   return t(`handoffs.review.${review.selfSigned ? "selfSigned" : review.outcome}`, { name: review.by.name });
 }

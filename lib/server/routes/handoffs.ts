@@ -6,6 +6,7 @@ import { readHandoffs } from "@/lib/handoffs/read-handoffs";
 import { sendBackHandoff, sendBackInput, signOffHandoff, signOffInput } from "@/lib/handoffs/review-handoff";
 import { LOCALES } from "@/lib/i18n/locales";
 import { translator } from "@/lib/i18n/translator";
+import { declineInput, declineResume } from "@/lib/periods/approve-resume";
 import { sendDownload } from "@/lib/server/download";
 import { type Route, get, post } from "@/lib/server/route";
 import { readShift, shiftQuery } from "@/lib/shifts/read-shift";
@@ -47,6 +48,11 @@ export const handoffRoutes: Route[] = [
     "/api/v1/handoffs/{id}/send-back",
     { summary: "Send a hand-off back to its author", who: "lead", params: byId, body: sendBackInput },
     ({ actor, params, body, now }) => sendBackHandoff(actor, params.id, body, now),
+  ),
+  post(
+    "/api/v1/declines",
+    { summary: "Decline a resume that waits for approval", who: "lead", body: declineInput, status: 201 },
+    ({ actor, body, now }) => declineResume(actor, body, now),
   ),
   get(
     "/api/v1/shift",

@@ -64,8 +64,10 @@ async function offerClose(sitting: Sitting, decision: DecisionView): Promise<voi
 async function offerHandOff(sitting: Sitting, decision: DecisionView): Promise<void> {
   const { server, words } = sitting;
   explainLock(sitting, decision);
-  const { items: people } = await server.callOnce<{ items: Author[] }>("GET", "/people");
-  const to = await pick(sitting, words.terminal.pickPerson, people, ({ name }) => name);
+  const { items: people } = await server.callOnce<{ items: (Author & { joined?: boolean })[] }>("GET", "/people");
+  const to = await pick(sitting, words.terminal.pickPerson, people, ({ name, joined }) =>
+    joined === false ? fill(words.terminal.notJoined, { name }) : name,
+  );
   printLine(`${words.gate.handOff}: ${to.name}`);
   const condition = await confirm(sitting, "hand off", words.terminal.condition);
   await server.callOnce("POST", "/handoffs", {
