@@ -12,7 +12,7 @@ export interface Admin extends Listening {
 const SECRET = randomBytes(32).toString("hex");
 
 /** A real server. Never pass DATABASE_URL: that may be someone's real history. */
-export async function startServer(dataDir: string, databaseUrl = ""): Promise<Admin> {
+export async function startServer(dataDir: string, databaseUrl = "", env: Record<string, string> = {}): Promise<Admin> {
   const adminToken = randomBytes(24).toString("hex");
   const server = await startListening(["bin/resumegate.js", "serve"], {
     PORT: "0",
@@ -22,6 +22,7 @@ export async function startServer(dataDir: string, databaseUrl = ""): Promise<Ad
     RESUMEGATE_ADMIN_TOKEN: adminToken,
     RESUMEGATE_SECRET: SECRET,
     DATABASE_URL: databaseUrl,
+    ...env,
   });
   async function call(method: string, path: string, body?: unknown): Promise<Response> {
     const reply = await fetch(`${server.url}/api/v1${path}`, {

@@ -5,6 +5,7 @@ import { measureAlerts } from "./alert-figures";
 import { measureImport } from "./import-figures";
 import { findPeer } from "./peer";
 import { RATES_METHOD, measureRates } from "./rate-figures";
+import { REFUSALS_METHOD, measureRefusals } from "./refusal-figures";
 import { SCALE_METHOD, measureScale } from "./scale-figures";
 import type { Settings } from "./settings";
 import { describeMachine, machineLoad, whole } from "./sheet";
@@ -22,6 +23,7 @@ const PARTS = {
     method:
       "Wraps `true` against a real server, in turns with a bare Node start. Then the server hangs, or a backlog waits.",
   },
+  refusals: { measure: measureRefusals, method: REFUSALS_METHOD },
   alerts: { measure: measureAlerts, method: "Starts are missed on a real server, which also sends to a channel." },
   import: { measure: measureImport, method: "One sheet is uploaded three times, while pages and heartbeats go on." },
 };

@@ -1,10 +1,10 @@
 import { useTranslations } from "next-intl";
 import type { ReactElement, ReactNode } from "react";
-import { ApiFailure, callApi } from "@/components/api/call-api";
+import { ApiFailure, asFailure, callApi, withQuery } from "@/components/api/call-api";
 import { CheckField, TextArea, TextField } from "@/components/ui/fields";
 import type { FormValues } from "@/components/ui/form";
 import { FormDialog } from "@/components/ui/form-dialog";
-import { type CalendarDays, type CalendarList, type CalendarView, JAPAN, calendarKey } from "@/lib/calendars/views";
+import { type CalendarDays, type CalendarView, JAPAN } from "@/lib/calendars/views";
 import { readDates } from "./read-dates";
 import { useWeekdayName } from "./use-weekday-name";
 
@@ -21,15 +21,13 @@ export function CalendarDialog({ calendar, trigger }: { calendar?: CalendarView;
 
   async function save(values: FormValues): Promise<void> {
     const name = calendar?.name ?? values.name ?? "";
-    // Saving replaces a calendar, so a name that is taken must be refused first.
-    const others = calendar ? [] : (await callApi<CalendarList>("GET", "/calendars")).items;
-    if (others.some((other) => calendarKey(other.name) === calendarKey(name)))
-      throw new ApiFailure("conflict", t("taken"));
-    await callApi("PUT", calendarPath(name), {
+    await callApi("PUT", withQuery(calendarPath(name), { create: !calendar }), {
       holidays: values.holidays ? JAPAN : null,
       weekdaysOff: WEEK.filter((weekday) => values[`weekday${weekday}`]),
       daysOff: readDates(values.daysOff),
       workingDays: readDates(values.workingDays),
+    }).catch((error: unknown) => {
+      throw asFailure(error).code === "conflict" ? new ApiFailure("conflict", t("taken")) : error;
     });
   }
 

@@ -95,11 +95,11 @@ test("a job token and a viewer are refused before any question", async () => {
 });
 
 test("text from a job, a probe or a person cannot steer the terminal", async () => {
-  const text = (source: string) => `${source}\u001b[2J\u009b1A\r\u202e\u0007.`;
+  const text = (source: string) => `${source}\u202e\u001b[2J\u009b1A\r\u0007\u001b.`;
   const stop = await newStop(server, { resume: { via: "agent" }, checks: [{ id: "a", question: text("check") }] });
   await stop.record({ lastSeenAt: ago(1), reason: text("reason") });
   await hostFinds(stop, { probe: "check", stage: "notify", result: "absent", detail: text("probe") });
   const { output } = await decide(stop).finish(...UNSENT);
-  for (const source of ["check", "reason", "probe"]) expect(output).toContain(`${source}\\u001b[2J`);
+  for (const source of ["check", "reason", "probe"]) expect(output).toContain(`${source}\\u202e`);
   expect(output.replaceAll("\n", "")).not.toMatch(/[\p{Cc}\u202e]/u);
 });

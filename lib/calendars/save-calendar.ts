@@ -1,6 +1,6 @@
 import { type Actor, requireRole } from "@/lib/access/actor";
 import { audit } from "@/lib/audit/audit";
-import { write } from "@/lib/db/database";
+import { driver, write } from "@/lib/db/database";
 import { saveRows } from "@/lib/db/sql";
 import { Problem } from "@/lib/errors";
 import { lockJobs } from "@/lib/jobs/lock-jobs";
@@ -11,8 +11,14 @@ import { type CalendarDays, type CalendarView, JAPAN, calendarKey } from "./view
 
 const tidy = <Item>(items: Item[]): Item[] => [...new Set(items)].sort();
 
-/** Creates or replaces. It holds from now on: slots that have passed keep what the calendar said then. */
-export async function saveCalendar(actor: Actor, name: string, input: CalendarInput, now: Date): Promise<CalendarView> {
+/** Creates, or replaces unless `create` is set. It holds from now on: slots that have passed keep what the calendar said then. */
+export async function saveCalendar(
+  actor: Actor,
+  name: string,
+  input: CalendarInput,
+  now: Date,
+  { create = false } = {},
+): Promise<CalendarView> {
   requireRole(actor, "responder");
   const id = calendarKey(name);
   if (id === JAPAN)
@@ -28,6 +34,9 @@ export async function saveCalendar(actor: Actor, name: string, input: CalendarIn
     workingDays: tidy(input.workingDays),
   };
   return write(async (tx) => {
+    await driver().lockName(tx, `calendar ${id}`);
+    if (create && (await tx.calendar.count({ where: { id } })) > 0)
+      throw new Problem("conflict", `A calendar named "${name}" exists already.`);
     const behind = await lockJobs(tx, await jobsOnCalendar(name, { nextLookAt: { lte: now } }));
     for (const job of behind.values()) await catchUp(tx, job, now);
     await saveRows(tx, "Calendar", [{ id, name, days: JSON.stringify(days) }]);

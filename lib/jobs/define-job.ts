@@ -3,10 +3,10 @@ import { z } from "zod";
 import { type Actor, requireJobAccess } from "@/lib/access/actor";
 import { audit } from "@/lib/audit/audit";
 import { mustGet } from "@/lib/collections";
-import { write } from "@/lib/db/database";
+import { driver, write } from "@/lib/db/database";
 import type { Tx } from "@/lib/db/driver";
 import { digest } from "@/lib/digest";
-import { badInput } from "@/lib/errors";
+import { Problem, badInput } from "@/lib/errors";
 import { jobKey } from "@/lib/fields";
 import { WAYS } from "@/lib/resumes/ways";
 import { applyDefinition, checkSchedule, requireLeadToLoosen } from "./apply-definition";
@@ -19,10 +19,14 @@ import { attribute, changedFields, givenFields, personFieldsOf } from "./person-
 import type { JobView } from "./views";
 import { withAddress } from "./webhook-settings";
 
-/** `runner` says that the definition is a host's own, and `apply` that a person asked for it to be sent. */
+/**
+ * `runner` says that the definition is a host's own, `apply` that a person asked for it to be sent, and `create` that
+ * it must not replace a job.
+ */
 export const definitionQuery = z.object({
   runner: z.enum(["wrapped", "stages"]).optional(),
   apply: z.stringbool().optional(),
+  create: z.stringbool().optional(),
 });
 
 /** A definition lifts only a pause that a definition set, and a token's never lifts a person's. */
@@ -85,15 +89,20 @@ function dropGranted(job: Job, next: JobDefinition): void {
 export async function defineJob(
   actor: Actor,
   name: string,
-  sent: JobInput,
+  { name: sentName, ...sent }: JobInput & { name?: string },
   now: Date,
-  { runner, apply }: z.infer<typeof definitionQuery> = {},
+  { runner, apply, create }: z.infer<typeof definitionQuery> = {},
 ): Promise<JobView & { warnings: string[] }> {
   requireJobAccess(actor, name);
+  if (sentName !== undefined && jobKey(sentName) !== jobKey(name))
+    throw badInput({ path: "name", message: `This is the address of "${name}", and a job cannot be renamed.` });
   return write(async (tx) => {
+    // A job that is not there yet has no row to lock.
+    if (create) await driver().lockName(tx, `job ${jobKey(name)}`);
     const { jobs, created } = await lockOrCreateJobs(tx, [name], now);
     const job = mustGet(jobs, jobKey(name));
     const isNew = created.size > 0;
+    if (create && !isNew) throw new Problem("conflict", `A job named "${job.name}" exists already.`);
     await endPauseIfOver(tx, job, now);
     if (runner && !job.runner) await saveJobs(tx, Object.assign(job, { runner: { kind: runner } }));
     const current = job.definition;

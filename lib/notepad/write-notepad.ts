@@ -3,7 +3,7 @@ import { type Actor, requireJobAccess } from "@/lib/access/actor";
 import { audit } from "@/lib/audit/audit";
 import { mustGet } from "@/lib/collections";
 import { write } from "@/lib/db/database";
-import type { Tx } from "@/lib/db/driver";
+import type { NotepadChange, Tx } from "@/lib/db/driver";
 import { insertRows } from "@/lib/db/sql";
 import { Problem } from "@/lib/errors";
 import { identifier, jobKey, storable } from "@/lib/fields";
@@ -12,6 +12,7 @@ import { lockOrCreateJobs, saveJobs } from "@/lib/jobs/lock-jobs";
 import type { RunRecord } from "@/lib/records/record-schema";
 import { requireUsableNotepad } from "./notepad-hold";
 import { LIVE_KEYS, entryOf } from "./read-notepad";
+import { holdsValue, requireWholeValue, storedEntry, storedKey } from "./stored-entry";
 import type { NotepadEntry } from "./views";
 
 const KEYS_ON_THE_JOB = 50;
@@ -45,24 +46,37 @@ export async function writeNotepad(
   origin: Origin,
 ): Promise<void> {
   const { at, runId = null, period, reported } = origin;
+  const entries = [];
+  for (const [key, given] of wanted) entries.push({ given, ...(await storedEntry(job.id, key, given)) });
   const present = await tx.notepadChange.findMany({
-    where: { jobId: job.id, current: true, key: { in: wanted.map(([key]) => key) } },
+    where: { jobId: job.id, current: true, key: { in: entries.map(({ key }) => key) } },
   });
   const byKey = new Map(present.map((change) => [change.key, change]));
-  const changed = wanted.filter(([key, value]) => {
+  const changed = entries.filter(({ key, given }) => {
     const last = byKey.get(key);
-    return (last?.value ?? null) !== value && !(reported && last && last.at > at);
+    return !holdsValue(last, given) && !(reported && last && last.at > at);
   });
+  if (actor.kind === "person" && !reported)
+    for (const { key, given } of changed) requireWholeValue(byKey.get(key), given);
   if (changed.length === 0 && (job.notepad || !reported)) return;
 
   await tx.notepadChange.updateMany({
-    where: { id: { in: changed.flatMap(([key]) => byKey.get(key)?.id ?? []) } },
+    where: { id: { in: changed.flatMap(({ key }) => byKey.get(key)?.id ?? []) } },
     data: { current: false },
   });
   await insertRows(
     tx,
     "NotepadChange",
-    changed.map(([key, value]) => ({ jobId: job.id, key, value, current: true, at, by: actor.name, runId })),
+    changed.map(({ key, value, sealed }) => ({
+      jobId: job.id,
+      key,
+      value,
+      sealed,
+      current: true,
+      at,
+      by: actor.name,
+      runId,
+    })),
   );
   const latest = await tx.notepadChange.findMany({
     where: { jobId: job.id, ...LIVE_KEYS },
@@ -79,9 +93,14 @@ export async function writeNotepad(
       at,
       job: job.name,
       period,
-      detail: { keys: changed.map(([key]) => key) },
+      detail: { keys: changed.map(({ key }) => key) },
     });
   }
+}
+
+async function liveChange(tx: Tx, job: Job, key: string): Promise<NotepadChange | undefined> {
+  const where = { jobId: job.id, key: await storedKey(job.id, key), ...LIVE_KEYS };
+  return (await tx.notepadChange.findFirst({ where })) ?? undefined;
 }
 
 /** Refuses unless each key holds the value that the caller saw, or null for none. The job must be locked. */
@@ -90,13 +109,11 @@ export async function requireNotepadValues(
   job: Job,
   expected: [key: string, value: string | null][],
 ): Promise<void> {
-  const present = await tx.notepadChange.findMany({
-    where: { jobId: job.id, key: { in: expected.map(([key]) => key) }, ...LIVE_KEYS },
-  });
-  const byKey = new Map(present.map(({ key, value }) => [key, value]));
-  const differing = expected.find(([key, value]) => (byKey.get(key) ?? null) !== value);
-  if (differing)
-    throw new Problem("conflict", `The notepad's "${differing[0]}" is not what you expected. Read it again.`);
+  for (const [key, value] of expected) {
+    const present = await liveChange(tx, job, key);
+    if (!holdsValue(present, value))
+      throw new Problem("conflict", `The notepad's "${present?.key ?? key}" is not what you expected. Read it again.`);
+  }
 }
 
 export async function takeReportedNotepad(
@@ -125,7 +142,7 @@ export async function setNotepadKey(
     await requireUsableNotepad(actor, job);
     if (expect !== undefined) await requireNotepadValues(tx, job, [[key, expect]]);
     await writeNotepad(tx, job, actor, [[key, value]], { at: now, runId });
-    const change = await tx.notepadChange.findFirst({ where: { jobId: job.id, key, ...LIVE_KEYS } });
-    return { entry: change && entryOf(change) };
+    const change = await liveChange(tx, job, key);
+    return { entry: change ? entryOf(change) : null };
   });
 }

@@ -13,6 +13,10 @@ function optional<Schema extends z.ZodType>(schema: Schema): z.ZodOptional<z.Zod
 const output = z.string().overwrite(storable);
 const notepadValue = z.union([output.max(4000), z.number().transform(String), z.boolean().transform(String)]);
 
+const notepad = z
+  .record(identifier, notepadValue)
+  .refine((entries) => Object.keys(entries).length <= 10_000, "Give at most 10,000 keys in one record.");
+
 const effect = z.object({
   key: optional(identifier),
   stage: optional(stageName),
@@ -53,7 +57,7 @@ export const recordSchema = z
     ),
     external: optional(z.enum(EFFECT_STATES)),
     effects: optional(z.array(effect).max(10_000)),
-    notepad: optional(z.record(identifier, notepadValue)),
+    notepad: optional(notepad),
     notes: optional(z.array(output.max(2000)).max(100)),
     reason: optional(output),
     nextOwner: optional(output.max(200)),

@@ -1,5 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 import { log } from "@/lib/log";
+import { steadyTime } from "@/lib/watcher/clock/steady-time";
 import { removeDeliveries } from "./remove-deliveries";
 import { removeRecords } from "./remove-records";
 import { retentionDays } from "./retention-days";
@@ -26,9 +27,9 @@ export function startRetention(): () => Promise<void> {
   const running = (async () => {
     if (days === null) return;
     do {
-      await sweep(days, new Date(), stopping.signal).catch((error: unknown) =>
-        log.error(error, "Old records could not be removed. It is tried again in an hour."),
-      );
+      await steadyTime(new Date())
+        .then((now) => sweep(days, now, stopping.signal))
+        .catch((error: unknown) => log.error(error, "Old records could not be removed. It is tried again in an hour."));
     } while (await rest(SWEEP_EVERY_MS, stopping.signal));
   })();
   return () => {

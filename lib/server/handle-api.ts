@@ -3,6 +3,8 @@ import FindMyWay from "find-my-way";
 import { callerOf } from "@/lib/access/actor";
 import { Problem, STATUS_BY_CODE, isProblem, parseInput } from "@/lib/errors";
 import { log } from "@/lib/log";
+import { maskFields } from "@/lib/records/mask-fields";
+import { stopEarly } from "@/lib/stop-early";
 import { inTurn } from "./caller-turns";
 import { admit, requireOriginWithCookie, requireOwnOrigin } from "./identify";
 import { asCollision, asOutage } from "./outage";
@@ -43,6 +45,21 @@ function queryOf(url: string): Record<string, string> {
   );
 }
 
+/** What a caller sent, as its verb may see it. */
+function withoutSecrets<Sent>(route: Route, sent: Sent): Sent {
+  // What the other public routes take is a credential.
+  if (route.who === "public" && !route.ping) return sent;
+  // A job's name is checked when the job is made, and only a job's own calls name a new period. The notepad seals
+  // what it has to give back.
+  const lookedUp = ["job", "jobs", ...(route.jobToken || route.ping ? [] : ["period"])];
+  return maskFields(sent, [...lookedUp, "notepad", "notepadExpect", ...(route.verbatim ?? [])]);
+}
+
+async function bodyOf(route: Route, request: IncomingMessage): Promise<unknown> {
+  if (route.bytes) return readBytes(request);
+  return route.body && withoutSecrets(route, parseInput(stopEarly(route.body), await readJson(request)));
+}
+
 export type RequestHandler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
 
 /** Finds the route, admits the caller, parses, calls, answers. */
@@ -75,8 +92,8 @@ export function apiHandler(routes: Route[], publicUrl: string | undefined): Requ
       const call: Call = {
         actor,
         params: route.params && parseInput(route.params, params),
-        query: route.query && parseInput(route.query, queryOf(request.url ?? "")),
-        body: route.bytes ? await readBytes(request) : route.body && parseInput(route.body, await readJson(request)),
+        query: route.query && withoutSecrets(route, parseInput(route.query, queryOf(request.url ?? ""))),
+        body: await bodyOf(route, request),
         now: new Date(),
         baseUrl: publicUrl ?? `http://${request.headers.host}`,
         request,

@@ -1,11 +1,10 @@
 import type { IncomingMessage } from "node:http";
 import { Problem, badInput } from "@/lib/errors";
-import { nestsDeeperThan } from "./json-depth";
+import { shapeFault } from "./json-shape";
 import { limits } from "./limits";
 
 const MEGABYTE = 1024 * 1024;
 const BODY_LIMIT = 5 * MEGABYTE;
-const MOST_LEVELS = 64;
 
 const cutOff = (): Problem => badInput({ path: "body", message: "The connection closed before the body ended." });
 
@@ -70,8 +69,8 @@ const utf8 = new TextDecoder("utf-8", { fatal: true });
 
 /** An empty body stands for `{}`. */
 export function parseJson(bytes: Buffer): unknown {
-  if (nestsDeeperThan(MOST_LEVELS, bytes))
-    throw badInput({ path: "body", message: `The JSON is nested deeper than the limit of ${MOST_LEVELS} levels.` });
+  const fault = shapeFault(bytes);
+  if (fault) throw badInput({ path: "body", message: fault });
   try {
     return bytes.length === 0 ? {} : JSON.parse(utf8.decode(bytes));
   } catch (error) {

@@ -11,8 +11,14 @@ export const calendarRoutes: Route[] = [
   get("/api/v1/calendars", { summary: "List calendars", who: "viewer" }, ({ actor }) => listCalendars(actor)),
   put(
     "/api/v1/calendars/{name}",
-    { summary: "Create or replace a calendar", who: "responder", params: byName, body: calendarInput },
-    ({ actor, params, body, now }) => saveCalendar(actor, params.name, body, now),
+    {
+      summary: "Create or replace a calendar",
+      who: "responder",
+      params: byName,
+      query: z.object({ create: z.stringbool().optional() }),
+      body: calendarInput,
+    },
+    ({ actor, params, query, body, now }) => saveCalendar(actor, params.name, body, now, query),
   ),
   remove(
     "/api/v1/calendars/{name}",

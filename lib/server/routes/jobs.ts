@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { jobName } from "@/lib/fields";
 import { confirmJob, decidePendingChange, pendingChangeInput } from "@/lib/jobs/confirm-job";
 import { defineJob, definitionQuery } from "@/lib/jobs/define-job";
 import { jobInput } from "@/lib/jobs/definition";
@@ -13,7 +14,6 @@ import { type Route, get, post, put } from "@/lib/server/route";
 import { byJob } from "./params";
 
 const READ_ONLY = [
-  "name",
   "confirmed",
   "pause",
   "pendingChange",
@@ -27,13 +27,23 @@ const READ_ONLY = [
   "warnings",
 ];
 
-/** So that what GET gave can be edited and sent back. */
+/** So that what GET gave can be edited and sent back. The name stays, for the verb to check. */
 const definitionBody = z.preprocess(
-  (body) =>
-    body && typeof body === "object" && !Array.isArray(body)
-      ? Object.fromEntries(Object.entries(body).filter(([field]) => !READ_ONLY.includes(field)))
-      : body,
-  jobInput,
+  (body, context) => {
+    if (!body || typeof body !== "object" || Array.isArray(body)) return body;
+    const fields = Object.keys(body);
+    const readOnly = fields.filter((field) => READ_ONLY.includes(field));
+    // It would be taken for an empty definition, and wipe the job's.
+    if (readOnly[0] && fields.every((field) => field === "name" || readOnly.includes(field)))
+      context.addIssue({
+        code: "custom",
+        path: [readOnly[0]],
+        message: "This is read-only, and the body has nothing else.",
+      });
+    for (const field of readOnly) delete (body as Record<string, unknown>)[field];
+    return body;
+  },
+  jobInput.extend({ name: jobName.optional().meta({ description: "If given, the name in the address." }) }),
 );
 
 export const jobRoutes: Route[] = [

@@ -1,0 +1,139 @@
+import { request } from "node:http";
+import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { type JsonSchema, bodyRoutes, choicesOf, sample, valuesOf } from "@/e2e/support/schema-samples";
+import { type Admin, startServer, withServer } from "./install";
+import type { Settings } from "./settings";
+import { whole } from "./sheet";
+
+export const REFUSALS_METHOD = `A server with a 512 MB heap is sent wrong bodies of 5 MB on every route that takes JSON, made from its OpenAPI document:
+each list and map is filled with wrong items, or with right ones and a wrong last one, and each text is made huge. Files of
+100 MB go to the import. /api/health is asked every 20 ms meanwhile. The times include sending the body.`;
+
+const MEGABYTE = 1024 * 1024;
+const BODY_BYTES = 5 * MEGABYTE - 4096;
+// Just inside the limits that are checked before a body is parsed.
+const MOST_FIELDS = 10_000;
+const MOST_CONTAINERS = 349_000;
+const WRONG_ITEMS = ["1", "-1", "{}", "[]", '""'];
+
+type Body = [kind: string, json: string];
+
+const least = (schema: JsonSchema): string => JSON.stringify(sample(schema, () => "1", false));
+
+/** Ways to fill `bytes` with a value that `given` refuses. */
+function* wrongValues(given: JsonSchema, bytes: number): Generator<Body> {
+  for (const schema of choicesOf(given)) {
+    const item = schema.items ?? valuesOf(schema);
+    if (item) yield* wrongCollections(schema, item, bytes);
+    else if (schema.properties) {
+      const right = sample(schema, () => "1", false) as object;
+      for (const [name, field] of Object.entries(schema.properties))
+        for (const [kind, json] of wrongValues(field, bytes))
+          yield [`${name} ${kind}`, JSON.stringify({ ...right, [name]: "HERE" }).replace('"HERE"', () => json)];
+    } else if (bytes === BODY_BYTES) yield ["as a huge text", `"${"password=a ".repeat(bytes / 11)}\\u0000"`];
+  }
+}
+
+function* wrongCollections(schema: JsonSchema, item: JsonSchema, bytes: number): Generator<Body> {
+  const filled = (each: string, most = Infinity, last = each): string => {
+    const room = Math.min(
+      most,
+      schema.items ? (/^[[{]/.test(each) ? (MOST_CONTAINERS * bytes) / BODY_BYTES : Infinity) : MOST_FIELDS,
+      Math.floor(bytes / (each.length + (schema.items ? 1 : 10))),
+    );
+    const items = [...Array<string>(Math.max(0, Math.floor(room) - 1)).fill(each), last];
+    return schema.items ? `[${items.join()}]` : `{${items.map((value, at) => `"${at}":${value}`).join()}}`;
+  };
+  for (const wrong of WRONG_ITEMS)
+    yield [`full of ${wrong}`, filled(wrong, bytes === BODY_BYTES ? Infinity : schema.maxItems)];
+  yield ["right but for the last", filled(least(item), schema.maxItems, "[[]]")];
+  if (bytes < BODY_BYTES) return;
+  const many = Math.min(100, schema.maxItems ?? 100);
+  for (const [kind, json] of wrongValues(item, bytes / many - 1000)) {
+    yield [`× ${many}, each with ${kind}`, filled(json, many)];
+    if (kind.endsWith("the last"))
+      yield [`× ${many}, with ${kind} of all`, filled(json.replace(/,("\d+":)?\[\[]]/, ""), many, json)];
+  }
+}
+
+function* wrongBodies(schema: JsonSchema): Generator<Body> {
+  const keys = Array.from({ length: MOST_FIELDS }, (_, at) => `"${"k".repeat(500)}${at}":1`);
+  yield ["unknown fields", `{${keys.join()}}`];
+  yield* wrongValues(schema, BODY_BYTES);
+}
+
+function* wrongFiles(bytes: number): Generator<Body> {
+  const rows = (head: string, row: string): string => head + row.repeat((bytes - head.length - 1) / row.length);
+  const record = JSON.stringify({ job: "a", runId: "1", status: "failed", effects: Array<number>(10_000).fill(1) });
+  yield ["JSON lines with wrong effects", rows("", `${record}\n`)];
+  yield ["a JSON list with wrong effects", `${rows("[", `${record},`).slice(0, -1)}]`];
+  yield ["a sheet with wrong cells", rows("job,period,status,startedAt\n", `a,${"1".repeat(500)},what,when\n`)];
+  yield ["one endless row", rows("", "a,")];
+}
+
+function send({ url, adminToken }: Admin, method: string, path: string, body: Buffer): Promise<number> {
+  const headers = { authorization: `Bearer ${adminToken}`, "content-length": body.length };
+  return new Promise((resolve, reject) => {
+    request(url + path.replace(/\{\w+\}/g, "a"), { method, headers }, (reply) =>
+      reply.resume().on("end", () => resolve(reply.statusCode ?? 0)),
+    )
+      .on("error", reject)
+      .end(body);
+  });
+}
+
+/** The time of an answer, and the longest wait for /api/health during it. */
+async function timed(
+  server: Admin,
+  sending: () => Promise<number>,
+): Promise<Record<"status" | "ms" | "health", number>> {
+  const began = performance.now();
+  const answered = sending().then((status) => ({ status, ms: performance.now() - began }));
+  for (let health = 0; ;) {
+    const asked = performance.now();
+    await (await fetch(`${server.url}/api/health`)).text();
+    health = Math.max(health, performance.now() - asked);
+    const answer = await Promise.race([answered, setTimeout(20, null)]);
+    if (answer) return { ...answer, health };
+  }
+}
+
+export function measureRefusals({ scratch, short }: Settings): Promise<void> {
+  const env = { NODE_OPTIONS: "--max-old-space-size=512" };
+  return withServer(startServer(join(scratch, "refusals"), "", env), async (server) => {
+    const routes = (await bodyRoutes(server.url))
+      .slice(0, short ? 1 : Infinity)
+      .map(({ method, path, schema }) => ({ method, path, bodies: wrongBodies(schema) }));
+    routes.push({ method: "POST", path: "/api/v1/imports", bodies: wrongFiles((short ? 1 : 100) * MEGABYTE) });
+
+    const worst = [];
+    let [refused, longestHealth] = [0, 0];
+    for (const { method, path, bodies } of routes) {
+      const answers = [];
+      for (const [kind, json] of bodies) {
+        const body = Buffer.from(json);
+        answers.push({
+          route: `${method} ${path}`,
+          kind,
+          ...(await timed(server, () => send(server, method, path, body))),
+        });
+      }
+      const failed = answers.find(({ status }) => status >= 500);
+      if (failed) throw new Error(`${failed.route} answered ${failed.status} to ${failed.kind}.`);
+      // A field that is unknown, or cut, is no reason to refuse on every route.
+      const refusals = answers.filter(({ status }) => status >= 400);
+      refused += refusals.length;
+      longestHealth = Math.max(longestHealth, ...answers.map(({ health }) => health));
+      worst.push(...refusals.sort((a, b) => b.ms - a.ms).slice(0, 1));
+    }
+    for (const { route, kind, ms } of worst.sort((a, b) => b.ms - a.ms).slice(0, 10))
+      console.log(`${whole(ms).padStart(7)} ms  ${route}: ${kind}`);
+    console.log(
+      `\n${refused} bodies were refused on ${routes.length} routes. Above is the slowest of each of the slowest routes.`,
+    );
+    console.log(
+      `/api/health waited ${whole(longestHealth)} ms at most. The server ended at ${whole(await server.megabytes())} MB.`,
+    );
+  });
+}
