@@ -40,6 +40,7 @@ export function ChannelDialog({ trigger, fields, channel }: Props): ReactNode {
         title={channel ? t("edit.title", { name: channel.name }) : t("add.title")}
         description={t(channel ? "edit.description" : "add.description")}
         submitLabel={t(channel ? "edit.submit" : "add.submit")}
+        editing={channel}
         onSubmit={save}
       >
         <div className="grid gap-4 sm:grid-cols-2">

@@ -80,10 +80,11 @@ export async function waitForOrders(
   caller: Caller,
 ): Promise<Page<OrderView> & { probes: ProbeRequest[] }> {
   for (const job of input.jobs) requireJobAccess(actor, job);
+  // Not by the wall clock, whose step back would hold the poll open for as long.
+  const deadline = performance.now() + input.waitSeconds * 1000;
   await markOnline(input.agent, input.jobs, now);
-  const deadline = now.getTime() + input.waitSeconds * 1000;
   for (;;) {
-    const left = Math.ceil(deadline - Date.now());
+    const left = Math.ceil(deadline - performance.now());
     // Listening starts before the query, or an order issued between the two would wait for the next round.
     const woken = nextChange(Math.max(0, Math.min(left, ASK_AGAIN_MS)));
     const items = await issuedOrders(input.jobs, input.via);
