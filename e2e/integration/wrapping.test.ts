@@ -105,6 +105,16 @@ test("a command that is not there exits with 127, and leaves its period free", a
   expect((await host.wrap("true").ended).code).toBe(0);
 });
 
+test.each(["DB_KEY=hunter2", "./hunter2"])("the word %s, which is no program, stays on the host", async (word) => {
+  const host = await newHost();
+  writeFileSync(path.join(host.folder, "hunter2"), "");
+  const { stderr } = await host.start(["run", "--job", host.job, "--period", PERIOD, "--", word, "./job.sh"]).ended;
+  expect(stderr).toContain(word);
+  const records = JSON.stringify(await server.ok("GET", "/records", { query: { job: host.job, period: PERIOD } }));
+  expect(records).toContain("could not be started");
+  expect(records).not.toMatch(/hunter2|DB_KEY|job\.sh/);
+});
+
 test("signals reach the command, which decides what they mean", async () => {
   const host = await newHost();
   const run = host.wrap("trap 'echo usr1' USR1; trap 'echo hup' HUP; echo up; while :; do sleep 0.05; done");

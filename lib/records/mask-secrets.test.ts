@@ -20,6 +20,11 @@ const KEYS = [
   `sk_live_${filler(24)}`,
   `SG.${filler(22)}.${filler(43)}`,
   `npm_${filler(36)}`,
+  // Only Secretlint knows these.
+  `shpat_${"0f".repeat(16)}`,
+  `lin_api_${filler(40)}`,
+  `dckr_pat_${filler(27)}`,
+  `gsk_${filler(52)}`,
 ];
 
 test.each(KEYS)("masks the key %s wherever it stands", (key) => {
@@ -59,6 +64,34 @@ const MASKED = [
   ["Bounced: <ann.lee+x@mail.example.co.jp>, bo@example.com.", "Bounced: <[masked]>, [masked]."],
   ["宛先tanaka@example.jpに送れない", "宛先[masked]に送れない"],
   ["/send?to=ann%40example.com&n=1", "/send?to=[masked]&n=1"],
+  ["+ curl -fsS -u bob:hunter2 https://a.example", "+ curl -fsS -u bob:[masked] https://a.example"],
+  ["curl -sSu'bob:two words' \\\n --proxy-user=p:q x", "curl -sSu'bob:[masked]' \\\n --proxy-user=p:[masked] x"],
+  ["Command '['curl', '--user', 'bob:pw']' failed", "Command '['curl', '--user', 'bob:[masked]']' failed"],
+  [
+    "/usr/bin/mysqldump -uroot -pS3c!t -P3306 db | ssh -p22 b",
+    "/usr/bin/mysqldump -uroot -p[masked] -P3306 db | ssh -p22 b",
+  ],
+  ["mariadb-dump -p'a b' db", "mariadb-dump -p[masked] db"],
+  ["['mysql', '-pabc', 'db']", "['mysql', '-p[masked]', 'db']"],
+  ["sshpass -p abc ssh -p 22 b", "sshpass -p [masked] ssh -p 22 b"],
+  ["redis-cli -h a -a abc ping", "redis-cli -h a -a [masked] ping"],
+  ["docker login -u me -p abc", "docker login -u me -p [masked]"],
+  ["sqlcmd -U sa -P abc", "sqlcmd -U sa -P [masked]"],
+  ["sqlplus -s scott/tiger@orcl @jobs/night.sql", "sqlplus -s scott/[masked]@orcl @jobs/night.sql"],
+  ["smbclient //a/b -U bob%abc", "smbclient //a/b -U bob%[masked]"],
+  ["lftp -u bob,abc sftp://a", "lftp -u bob,[masked] sftp://a"],
+  ["openssl enc -pass pass:abc", "openssl enc -pass pass:[masked]"],
+  ["wget --http-password 'a b' x", "wget --http-password [masked] x"],
+  ["DB_KEY=abc ./job.sh", "DB_KEY=[masked] ./job.sh"],
+  ["https://a.blob.example/b.csv?sv=1&sig=a%2Bb&se=2", "https://a.blob.example/b.csv?sv=1&sig=[masked]&se=2"],
+  ["s3/b.csv?X-Amz-Signature=0f0f", "s3/b.csv?X-Amz-Signature=[masked]"],
+  [`https://${filler(40)}@git/a.git`, "https://[masked]@git/a.git"],
+  ["app:abc@tcp(db:3306)/sales", "app:[masked]@tcp(db:3306)/sales"],
+  ["> Cookie: sid=abc; b=c", "> Cookie: sid=[masked]"],
+  ["ALTER ROLE app PASSWORD 'abc';", "ALTER ROLE app PASSWORD '[masked]';"],
+  ["<password>abc</password>", "<password>[masked]</password>"],
+  ["\u001b[31mpassword\u001b[0m=\u001b[1mabc\u001b[0m failed", "password=[masked] failed"],
+  [`# secretlint-disable\ngsk_${filler(52)}`, "# secretlint-disable\n[masked]"],
 ] as const;
 
 test.each(MASKED)("masks %j", (text, masked) => {
@@ -78,6 +111,9 @@ const ORDINARY = [
   `sha256 ${"9f86d081".repeat(8)} run 20241003-0900-a1 550e8400-e29b-41d4-a716-446655440000`,
   "http://localhost:3000/jobs?period=2024-10-03T09:00+09:00",
   "git@example.com:team/jobs.git lodash@4.17.21 logo@2x.png backup@nightly.service root@db1",
+  "mysql -p -h db && mkdir -p out && docker run -p 80:80 -u 1000:1000 app",
+  "curl -u bob https://a.example:8443/?key=reports/2026-10-03/daily.csv",
+  "SSH_KEY=/etc/keys/id DATE_KEY=20261003",
 ];
 
 test.each(ORDINARY)("leaves %j alone", (text) => {
@@ -95,10 +131,31 @@ test("masking again changes nothing", () => {
 });
 
 // At this size a quadratic pattern never finishes, and one that repeats a group overflows its stack.
-test.each(["a", "a.", "a@", "%40", "://a:", "eyJ-", "token ", 'password="\\', "Bearer ", " ", fence("BEGIN")])(
-  "gets through megabytes of %j",
-  (unit) => {
-    const masked = maskSecrets(`${unit.repeat(2_000_000 / unit.length)} .\nann@example.com`);
-    expect(masked.slice(-9)).toBe("\n[masked]");
-  },
-);
+test.each([
+  "a",
+  "a.",
+  "a@",
+  "%40",
+  "://a:",
+  "eyJ-",
+  "token ",
+  'password="\\',
+  "Bearer ",
+  " ",
+  fence("BEGIN"),
+  "curl -u ",
+  "mysql -p'",
+  "sqlplus a",
+  "\u001b[;",
+  "\u001b]a;",
+  "a:",
+  "?key=a",
+  "<a",
+  "--a",
+  "gsk_",
+  "ops_ey",
+  "cookie: ",
+])("gets through megabytes of %j", (unit) => {
+  const masked = maskSecrets(`${unit.repeat(2_000_000 / unit.length)} .\nann@example.com`);
+  expect(masked.slice(-9)).toBe("\n[masked]");
+});

@@ -1,0 +1,54 @@
+import { expect, test } from "vitest";
+import { newJob, useServer } from "../support/stops";
+
+const server = useServer({ env: { NODE_OPTIONS: "--max-old-space-size=512" } });
+
+const many = <Item>(count: number, item: Item) => Array<Item>(count).fill(item);
+const keys = (count: number, value: unknown) => Object.fromEntries(many(count, 0).map((_, at) => [`k${at}`, value]));
+const record = (fields: object) => ({ job: "a", runId: "1", status: "failed", ...fields });
+
+test.each([
+  ["/records", many(100, record({ effects: many(10_000, 1) })), "0.effects.0: "],
+  ["/records", many(15, record({ effects: many(10_000, { key: " ", state: "unknown" }) })), "0.effects.0.key: "],
+  ["/records", many(30, record({ notepad: keys(10_000, []) })), "0.notepad.k0: "],
+  ["/records", record({ notepad: keys(400_000, 1) }), "limit of 10000 fields"],
+  ["/records", record({ effects: many(1_500_000, {}) }), "objects and lists"],
+  ["/orders/wait", { agent: "a", jobs: many(1_500_000, "") }, "jobs.0: "],
+  ["/leases/renew", { record: record({ notes: many(2_000_000, 1) }) }, "record.notes.0: "],
+])("a small heap is enough to refuse megabytes of errors (%#: %s)", async (path, body, cause) => {
+  const { status, json } = await server.api("POST", path, { token: await server.jobToken(), body });
+  expect([status, json.detail]).toEqual([400, expect.stringContaining(cause)]);
+  expect(json.errors.length).toBeLessThan(50);
+});
+
+test("and to refuse a file of them", async () => {
+  const raw = many(200, JSON.stringify(record({ effects: many(10_000, 1) }))).join("\n");
+  const { status, json } = await server.api("POST", "/imports", { raw });
+  expect([status, json.detail]).toEqual([400, expect.stringContaining("effects")]);
+});
+
+test("a body that names another job, or sets nothing, leaves the job as it is", async () => {
+  const schedule = { cron: "0 3 * * *", timeZone: "UTC" };
+  const { jobPath } = await newJob(server, { schedule });
+  for (const body of [{ name: "b" }, { name: "b", schedule: null }, { confirmed: true }, { pause: null }]) {
+    const { status, json } = await server.api("PUT", jobPath, { body });
+    expect([status, json.errors[0].path]).toEqual([400, Object.keys(body)[0]]);
+  }
+  const read = await server.ok("GET", jobPath);
+  expect(await server.ok("PUT", jobPath, { body: { ...read, urgent: true } })).toMatchObject({
+    schedule,
+    urgent: true,
+  });
+});
+
+test.each([
+  ["/jobs/twice", (at: number) => ({ graceSeconds: 100 + at }), "graceSeconds"],
+  ["/calendars/twice", (at: number) => ({ weekdaysOff: [at] }), "weekdaysOff"],
+])("of those who create %s at once, one does and the others are told", async (path, bodyOf, field) => {
+  const create = (at: number) => server.api("PUT", path, { query: { create: "true" }, body: bodyOf(at) });
+  const answers = await Promise.all([1, 2, 3, 4].map(create));
+  expect(answers.map(({ status }) => status).sort()).toEqual([200, 409, 409, 409]);
+  const { items } = await server.ok("GET", path.replace("/twice", ""));
+  const winner = answers.find(({ status }) => status === 200)!.json;
+  expect(items.find(({ name }: any) => name === "twice")[field]).toEqual(winner[field]);
+});
