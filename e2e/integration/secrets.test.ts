@@ -104,7 +104,12 @@ test("no field of what a host sends leaks", async () => {
   const send = (path: string, body: object) => server.ok("POST", path, { token, body });
   const { version } = await stop.decision();
   await send("/probes", { ...fullOfSecrets("POST /probes", stop.key), version, round: 0 });
-  await send(`${stop.jobPath}/drills`, fullOfSecrets("POST /jobs/{job}/drills"));
+  const drill = fullOfSecrets("POST /jobs/{job}/drills");
+  const drills = ["input_missing", "destination_unwritable", "notify_fails", "double_start"];
+  await send(`${stop.jobPath}/drills`, {
+    ...drill,
+    results: drills.map((name) => ({ ...drill.results[0], drill: name })),
+  });
   await send(`${stop.jobPath}/notepad`, { ...fullOfSecrets("POST /jobs/{job}/notepad"), expect: null });
   await send("/orders/wait", { ...fullOfSecrets("POST /orders/wait", { "jobs.0": job }), waitSeconds: 0 });
   const schedule = { "runner.schedule.cron": "0 0 * * *", "runner.schedule.timeZone": "UTC" };
@@ -140,8 +145,13 @@ test.each(["JSON", "CSV"])("no field of an import in %s leaks, and a second impo
   const csv = `${row(cells.map(([name]) => name))}\n${row(cells.map(([, value]) => value))}\n`;
   const file = { raw: format === "CSV" ? csv : JSON.stringify([record]), query: { name: secretIn("a file's name") } };
 
-  const preview = await server.ok("POST", "/imports", { ...file, query: { dryRun: "true", detail: "true" } });
-  expect(JSON.stringify(preview.records)).not.toContain("PLANTED");
+  const preview = await fetch(`${server.url}/api/v1/imports?dryRun=true&detail=true`, {
+    method: "POST",
+    headers: { authorization: `Bearer ${server.adminToken}` },
+    body: file.raw,
+  });
+  const { result } = JSON.parse((await preview.text()).trim().split("\n").at(-1)!);
+  expect(JSON.stringify(result.records)).not.toContain("PLANTED");
   expect((await server.ok("POST", "/imports", file)).accepted).toBe(1);
   expect((await server.ok("POST", "/imports", file)).accepted).toBe(0);
   await expectNoLeak(job);

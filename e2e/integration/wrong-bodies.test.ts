@@ -14,7 +14,7 @@ test.each([
   ["/records", record({ notepad: keys(400_000, 1) }), "limit of 10000 fields"],
   ["/records", record({ effects: many(1_500_000, {}) }), "objects and lists"],
   ["/orders/wait", { agent: "a", jobs: many(1_500_000, "") }, "jobs.0: "],
-  ["/leases/renew", { record: record({ notes: many(2_000_000, 1) }) }, "record.notes.0: "],
+  ["/leases/renew", { record: record({ period: "a", notes: many(2_000_000, 1) }) }, "record.notes.0: "],
 ])("a small heap is enough to refuse megabytes of errors (%#: %s)", async (path, body, cause) => {
   const { status, json } = await server.api("POST", path, { token: await server.jobToken(), body });
   expect([status, json.detail]).toEqual([400, expect.stringContaining(cause)]);

@@ -2,7 +2,7 @@ import { maskCredentials, maskName } from "./mask-secrets";
 
 /** Fields whose values are looked up and compared, so that two different ones must stay different. */
 const NAME_FIELD =
-  /^(?:period|to|names?|key|item|id|tags|calendar|node|line|stages?|lastNodeExecuted|emptiedOutputOf)$|(?:Id|Period|Stages?|Node|Runs)$/;
+  /^(?:jobs|period|to|names?|key|item|id|tags|calendar|node|line|stages?|lastNodeExecuted|emptiedOutputOf)$|(?:Id|Period|Stages?|Node|Runs)$/;
 
 function masked(value: unknown, field: string, verbatim: readonly string[]): unknown {
   if (typeof value === "string") return NAME_FIELD.test(field) ? maskName(value) : maskCredentials(value);

@@ -1,3 +1,4 @@
+// Held at 12.0, the last release that runs on Node 20.
 import { rules } from "@secretlint/secretlint-rule-preset-recommend";
 import type { SecretLintRuleContext, SecretLintSourceCode } from "@secretlint/types";
 
@@ -10,13 +11,12 @@ let found: (readonly number[])[] = [];
 const context = {
   sharedOptions: {},
   createTranslator: () => () => undefined,
+  // A "secretlint-disable" in a log must not switch the masking off.
+  ignore: () => undefined,
   report: ({ range }: { range: readonly number[] }) => found.push(range),
 } as unknown as SecretLintRuleContext;
 
-// Its filters would let a comment in a log switch the masking off.
-const scanners = rules
-  .filter(({ meta }) => meta.type === "scanner")
-  .map((rule) => rule.create(context, { enableIDScanRule: false }));
+const scanners = rules.map((rule) => rule.create(context, {}));
 
 /** Replaces the keys that Secretlint's recommended rules know by their shape. */
 export function maskVendorKeys(text: string, mask: string): string {
@@ -25,11 +25,12 @@ export function maskVendorKeys(text: string, mask: string): string {
   const source = { content: text.replace(NOT_OF_A_KEY, " ") } as SecretLintSourceCode;
   found = [];
   for (const scanner of scanners) void scanner.file?.(source);
+  if (found.length === 0) return text;
 
-  let [masked, read] = ["", 0];
-  for (const [start = 0, end = 0] of found.sort(([a = 0], [b = 0]) => a - b)) {
-    if (start >= read) masked += text.slice(read, start) + mask;
-    read = Math.max(read, end);
-  }
-  return masked + text.slice(read);
+  // The whole word goes, because a key can be longer than its rule knows.
+  const isKey = new Uint8Array(text.length);
+  for (const [start, end] of found) isKey.fill(1, start, end);
+  return text.replace(/[\w+-]+/g, (word, at: number) =>
+    isKey.subarray(at, at + word.length).includes(1) ? mask : word,
+  );
 }

@@ -51,7 +51,7 @@ function withoutSecrets<Sent>(route: Route, sent: Sent): Sent {
   if (route.who === "public" && !route.ping) return sent;
   // A job's name is checked when the job is made, and only a job's own calls name a new period. The notepad seals
   // what it has to give back.
-  const lookedUp = ["job", "jobs", ...(route.jobToken || route.ping ? [] : ["period"])];
+  const lookedUp = ["job", ...(route.jobToken || route.ping ? [] : ["period"])];
   return maskFields(sent, [...lookedUp, "notepad", "notepadExpect", ...(route.verbatim ?? [])]);
 }
 
