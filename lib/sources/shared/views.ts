@@ -25,3 +25,8 @@ export interface JobSource extends SourceView {
   /** In the shapes in which its kind saved them. `runs` is by run ID. */
   evidence: { job: unknown; runs: Record<string, unknown> };
 }
+
+export interface Expirable {
+  /** Its words went with its run's records, or were blanked. */
+  expired?: boolean;
+}
