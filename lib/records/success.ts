@@ -23,16 +23,18 @@ export interface Verdict {
   reason?: string;
 }
 
-/** Clocks are stepped, and times are rounded to the minute. */
-const SLACK_MS = 300_000;
+/** A clock may be set back during a run. */
+const CLOCK_STEP_MS = 300_000;
+/** A scheduler may fire a little early. Any more, and the next slot of a frequent job would pass. */
+const EARLY_MS = 60_000;
 
 /** Why a run's own times cannot all be true; undefined where they can. */
 export function contradictionIn({ dueAt, startedAt, endedAt }: ClaimedTimes): string | undefined {
   if (endedAt === undefined) return undefined;
   const at = (time: number): string => new Date(time).toISOString();
-  if (startedAt !== undefined && startedAt > endedAt + SLACK_MS)
+  if (startedAt !== undefined && startedAt > endedAt + CLOCK_STEP_MS)
     return `It says that it ended at ${at(endedAt)}, before it started at ${at(startedAt)}.`;
-  if (dueAt !== undefined && dueAt > endedAt + SLACK_MS)
+  if (dueAt !== undefined && dueAt > endedAt + EARLY_MS)
     return `It says that it ended at ${at(endedAt)}, before it was due at ${at(dueAt)}.`;
   return undefined;
 }

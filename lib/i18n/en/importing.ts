@@ -108,6 +108,8 @@ export const importing = {
     period: "Period",
     runId: "Run ID",
     status: "Status",
+    outcome: "Outcome",
+    error: "Error",
     startedAt: "Started",
     startDate: "Start date",
     lastSeenAt: "Last seen",

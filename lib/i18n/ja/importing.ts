@@ -109,6 +109,8 @@ export const importing: Translation<typeof english> = {
     period: "対象期間",
     runId: "実行ID",
     status: "状態",
+    outcome: "結果",
+    error: "エラー",
     startedAt: "開始",
     startDate: "開始日",
     lastSeenAt: "最後に確認できた時刻",

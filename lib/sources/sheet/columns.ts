@@ -2,12 +2,37 @@ import type { ColumnMapping } from "./layout";
 import { isZoneName } from "./times";
 import { vocabulary } from "./words";
 
-/** A record's fields by their path in the API, and `startDate` and `timeZone`, which only complete the row's times. */
+/**
+ * A record's fields by their path in the API. `outcome` and `error` only bear on the row's status, and `startDate` and
+ * `timeZone` only complete its times.
+ */
 const HEADERS = {
   job: ["job name", "仕事名", "仕事", "ジョブ", "ジョブ名"],
   period: ["target period", "対象期間", "期間", "対象日"],
   runId: ["run", "run no", "run number", "execution id", "実行ID", "実行番号"],
   status: ["run status", "状態", "ステータス"],
+  outcome: [
+    "conclusion",
+    "result",
+    "state",
+    "success",
+    "succeeded",
+    "結果",
+    "実行結果",
+    "処理結果",
+    "成否",
+    "終了状態",
+  ],
+  error: [
+    "errors",
+    "error message",
+    "exception",
+    "failed",
+    "failure reason",
+    "エラー",
+    "エラー内容",
+    "エラーメッセージ",
+  ],
   startedAt: ["started", "start", "start time", "開始", "開始時刻", "開始日時"],
   lastSeenAt: ["last seen", "最後に確認できた時刻", "最終確認時刻", "最終確認日時", "最終確認", "最後に確認した時刻"],
   lastStage: ["last successful stage", "last successful step", "最後に成功した工程", "最終成功工程"],
@@ -29,7 +54,7 @@ const HEADERS = {
   resumeWhen: ["resume condition", "再開条件"],
   orderId: [],
   host: ["ホスト"],
-  exitCode: ["終了コード"],
+  exitCode: ["return code", "終了コード", "戻り値", "リターンコード"],
   costUsd: [],
   log: ["ログ"],
   startDate: ["run date", "開始日", "実行日"],
@@ -47,7 +72,7 @@ export interface Column {
   zone?: string;
 }
 
-const fieldNamed = vocabulary<Field>(HEADERS);
+export const fieldNamed = vocabulary<Field>(HEADERS);
 
 const LONGEST_HEADER = 200;
 

@@ -2,6 +2,7 @@ import { type FieldError, isProblem } from "@/lib/errors";
 import { type RunRecord, recordSchema } from "@/lib/records/record-schema";
 import { stopEarly } from "@/lib/stop-early";
 import type { Field } from "./columns";
+import { OUTCOME_FIELDS, withOutcome } from "./read-outcome";
 import { type Cell, type Row, quote, textOf } from "./rows";
 import { isTimeOfDay, readTimeOfDay } from "./time-of-day";
 import { type ValueContext, readValue } from "./values";
@@ -35,6 +36,7 @@ export function readRow(row: Row, context: Omit<ValueContext, "typedByHand">): R
   const rowZone = textOf(row, "timeZone");
   for (const cell of row.cells) {
     const { field, zone } = cell.column;
+    if (OUTCOME_FIELDS.includes(field)) continue;
     try {
       const { orders, importZone, jobZone, midnightIs } = context;
       const writtenZone = zone ?? rowZone;
@@ -55,6 +57,12 @@ export function readRow(row: Row, context: Omit<ValueContext, "typedByHand">): R
   if (errors.length > 0) return { errors };
 
   const result = stopEarly(recordSchema).safeParse(nest(values));
-  if (result.success) return { record: result.data };
-  return { errors: result.error.issues.map(({ path, message }) => schemaError(row, path.join("."), message)) };
+  if (!result.success)
+    return { errors: result.error.issues.map(({ path, message }) => schemaError(row, path.join("."), message)) };
+  try {
+    return { record: withOutcome(result.data, row) };
+  } catch (error) {
+    if (!isProblem(error, "bad_input")) throw error;
+    return { errors: error.errors };
+  }
 }

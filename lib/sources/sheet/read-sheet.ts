@@ -5,6 +5,7 @@ import { cellsUnder } from "./cells";
 import { type Column, namingWith } from "./columns";
 import { addSamples, layoutOf, requireChoices, warningsOf } from "./describe-table";
 import type { SheetChoices, SheetLayout } from "./layout";
+import { readingOf } from "./outcome-signs";
 import { type Progress, inBatches } from "./pauses";
 import { readRow } from "./read-row";
 import { readTable } from "./read-table";
@@ -43,13 +44,25 @@ const MOST_ERRORS = 1000;
 /** The share of opening that goes to splitting the file into rows. */
 const SPLITTING = 0.8;
 
-function toRow(place: string, values: unknown[], columns: Column[][], { format }: Table): Row | FieldError[] {
+type UnknownColumn = Omit<Row["unknown"][number], "value"> & { index: number };
+
+function toRow(
+  place: string,
+  values: unknown[],
+  columns: Column[][],
+  { format }: Table,
+  unknown: UnknownColumn[] = [],
+): Row | FieldError[] {
   try {
     const cells: Cell[] = [];
     columns.forEach((under, index) => {
       if (under.length > 0) cells.push(...cellsUnder(under, values[index], format !== "json", place));
     });
-    return { place, cells };
+    return {
+      place,
+      cells,
+      unknown: unknown.map(({ header, reading, index }) => ({ header, reading, value: values[index] })),
+    };
   } catch (error) {
     if (isProblem(error, "bad_input")) return error.errors;
     throw error;
@@ -80,6 +93,9 @@ export async function openSheet(file: Uint8Array, options: SheetOptions): Promis
     onProgress?.(SPLITTING + ((1 - SPLITTING) * surveyed) / table.rowCount);
   }
   const layout = layoutOf(table, samples, naming, mapping);
+  const unknown = layout.columns
+    .filter((column) => column.unknown)
+    .map(({ header }) => ({ header, reading: readingOf(header), index: table.headers.indexOf(header) }));
   const orders = options.dateOrder ? [options.dateOrder] : dates.orders;
 
   function read(row: Row): ReturnType<typeof readRow> {
@@ -95,7 +111,7 @@ export async function openSheet(file: Uint8Array, options: SheetOptions): Promis
     for await (const batch of inBatches(table.rows())) {
       const records: PlacedRecord[] = [];
       for (const { place, values } of batch) {
-        const row = toRow(place, values, columns, table);
+        const row = toRow(place, values, columns, table, unknown);
         const result = "cells" in row ? read(row) : { errors: row };
         if ("record" in result) records.push({ place, record: result.record });
         else errors.push(...result.errors.slice(0, MOST_ERRORS - errors.length));

@@ -2,6 +2,7 @@ import { inspect } from "node:util";
 import { badInput } from "@/lib/errors";
 import type { Column, Field } from "./columns";
 import type { SheetLayout } from "./layout";
+import type { Reading } from "./outcome-signs";
 import { isBlank } from "./words";
 
 export interface Cell {
@@ -15,6 +16,8 @@ export interface Row {
   /** Where a person would look for it: "Row 5", "Line 2". */
   place: string;
   cells: Cell[];
+  /** Its values in the columns that are neither known nor mapped. */
+  unknown: { header: string; reading: Reading; value: unknown }[];
 }
 
 /** What each file format is read into, before any header or value is interpreted. */

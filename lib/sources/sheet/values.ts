@@ -21,14 +21,6 @@ function oneOf(spellings: Record<string, string[]>): (text: string) => string {
   return (text: string): string => find(text) ?? refuse(`Use one of ${choices.join(", ")}.`);
 }
 
-const readStatus = oneOf({
-  running: ["実行中", "処理中", "in progress"],
-  succeeded: ["成功", "完了", "正常終了", "success", "ok", "completed"],
-  failed: ["失敗", "異常終了", "エラー", "failure", "error"],
-  unknown: ["状態不明", "不明"],
-  refused: ["拒否"],
-});
-
 // "Failed" and "done" are left out: a failed send may have arrived, and a finished one may not have.
 const readEffectState = oneOf({
   not_done: ["未実施", "未送信", "not sent"],
@@ -82,7 +74,6 @@ function readStage(text: string, { typedByHand }: ValueContext): string {
 const READERS: Partial<Record<Field, Reader>> = {
   period: readPeriod,
   runId: readRunId,
-  status: readStatus,
   startedAt: readTime,
   lastSeenAt: readTime,
   lastStage: readStage,
