@@ -9,7 +9,12 @@ import type { ExecutionView, NodeView, RunEvidence } from "@/lib/sources/n8n/vie
 const STATUSES = ["new", "running", "waiting", "success", "error", "crashed", "canceled", "gone"] as const;
 const NOT_ENDED: readonly string[] = STATUSES.slice(0, 3);
 /** None is green: n8n's word is not proof. */
-const TONES: Record<NodeView["state"], Tone> = { finished: "tone-gray", failed: "tone-red", cut_off: "tone-amber" };
+const TONES: Record<NodeView["state"], Tone> = {
+  finished: "tone-gray",
+  failed: "tone-red",
+  cut_off: "tone-amber",
+  withheld: "tone-amber",
+};
 
 export function ExecutionLine({ id, status, startedAt, retryOf }: ExecutionView & Partial<RunEvidence>): ReactNode {
   const t = useTranslations("n8n");
@@ -46,7 +51,7 @@ function NodeRow({ node: { name, state, startedAt, milliseconds, times, error } 
 
 export function ExecutionNodes({ execution }: { execution: RunEvidence }): ReactNode {
   const t = useTranslations("n8n.evidence");
-  const { nodes, status } = execution;
+  const { nodes, status, expired } = execution;
   return (
     <div className="space-y-1.5">
       <ExecutionLine {...execution} />
@@ -57,7 +62,7 @@ export function ExecutionNodes({ execution }: { execution: RunEvidence }): React
           ))}
         </ol>
       ) : (
-        <p className="text-muted">{t(NOT_ENDED.includes(status) ? "notEnded" : "noNodes")}</p>
+        <p className="text-muted">{t(expired ? "expired" : NOT_ENDED.includes(status) ? "notEnded" : "noNodes")}</p>
       )}
     </div>
   );

@@ -132,9 +132,13 @@ export async function startN8n() {
     const id = Number(digits);
     if (retry) n8n.retries.push(id);
     if (!isSeen(id)) return answer({ message: "Not Found" }, 404);
-    const { workflowId, createdAt, data, workflowData } = executions.get(id);
+    const { workflowId, createdAt, data, workflowData, dataTooLargeToDisplay } = executions.get(id);
     if (retry) return void n8n.onRetry(execute(workflowId, { retryOf: id, status: "running" }), response);
-    answer({ ...header(id), createdAt, ...(query.get("includeData") === "true" && { data, workflowData }) });
+    answer({
+      ...header(id),
+      createdAt,
+      ...(query.get("includeData") === "true" && { data, workflowData, dataTooLargeToDisplay }),
+    });
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;

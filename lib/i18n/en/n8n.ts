@@ -57,7 +57,8 @@ export const n8n = {
     execution: "Execution {id}",
     retryOf: "a retry of {id}",
     notEnded: "Its nodes are shown once it has ended.",
-    noNodes: "n8n gave no nodes for it.",
+    noNodes: "n8n gave no nodes for it. It leaves them out where the data is large.",
+    expired: "Its nodes are no longer kept here.",
     none: "n8n has shown no execution for this period.",
     times: "{count, number} times",
     fromEditor: "Started in n8n's editor since",
@@ -74,5 +75,5 @@ export const n8n = {
     gone: "No longer in n8n",
     unknown: "Unknown",
   },
-  node: { finished: "Finished", failed: "Failed", cut_off: "Cut off" },
+  node: { finished: "Finished", failed: "Failed", cut_off: "Cut off", withheld: "Redacted: may have failed" },
 } as const;

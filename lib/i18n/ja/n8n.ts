@@ -59,7 +59,8 @@ export const n8n: Translation<typeof english> = {
     execution: "実行{id}",
     retryOf: "実行{id}の再試行",
     notEnded: "ノードは実行が終わると表示されます。",
-    noNodes: "n8nからノードの記録を取得できませんでした。",
+    noNodes: "n8nからノードの記録を取得できませんでした。データが大きい実行では省略されます。",
+    expired: "ノードの記録は、ここにはもう残っていません。",
     none: "この対象期間の実行は、n8nから届いていません。",
     times: "{count, number}回",
     fromEditor: "その後、n8nのエディターから実行されています",
@@ -76,5 +77,5 @@ export const n8n: Translation<typeof english> = {
     gone: "n8nに記録なし",
     unknown: "不明",
   },
-  node: { finished: "完了", failed: "失敗", cut_off: "中断" },
+  node: { finished: "完了", failed: "失敗", cut_off: "中断", withheld: "非表示のため成否不明" },
 };

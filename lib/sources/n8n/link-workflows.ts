@@ -5,7 +5,7 @@ import type { Stage } from "@/lib/decision/stages";
 import { jobName } from "@/lib/fields";
 import { applyDefinition } from "@/lib/jobs/apply-definition";
 import { type Job, withoutAddress } from "@/lib/jobs/job";
-import type { CronSchedule } from "@/lib/schedule/types";
+import type { Schedule } from "@/lib/schedule/types";
 import { actorOf, linkJob } from "@/lib/sources/shared/link-job";
 import { type LineNode, readLine } from "./read-line";
 import { readSchedule } from "./read-schedule";
@@ -24,7 +24,7 @@ const ONE_STAGE: Stage[] = [{ name: "run", kind: "save" }];
 /** The two clocks may differ, and news that is taken for history pages nobody. */
 const CLOCK_SLACK_MS = 600_000;
 
-const cronOf = (schedule: WorkflowState["schedule"] = null): CronSchedule | null =>
+const watchable = (schedule: WorkflowState["schedule"] = null): Schedule | null =>
   typeof schedule === "string" ? null : schedule;
 
 /** A node counts as writing, unless it is just as it was when its stage was given another kind. */
@@ -60,7 +60,7 @@ async function link(
   now: Date,
 ): Promise<N8nWorkflow> {
   const [before, actor] = [row && stateOf(row), actorOf(source)];
-  const schedule = cronOf(state.schedule);
+  const schedule = watchable(state.schedule);
   const job = await linkJob(
     tx,
     source,
@@ -68,7 +68,7 @@ async function link(
       key: workflow.id,
       name: jobName.safeParse(workflow.name).data ?? workflow.id,
       way: state.confirmed ? "n8n" : "by_hand",
-      definition: isDeepStrictEqual(cronOf(before?.schedule), schedule) ? {} : { schedule },
+      definition: isDeepStrictEqual(watchable(before?.schedule), schedule) ? {} : { schedule },
     },
     actor,
     now,

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { scheduleErrors } from "@/lib/schedule/check-schedule";
-import type { CronSchedule } from "@/lib/schedule/types";
+import type { Schedule } from "@/lib/schedule/types";
+import { eitherDay, fullDayFields } from "@/lib/sources/shared/either-day";
 import type { Node, Workflow } from "./replies";
 
 /** Why a workflow's missed starts cannot be noticed by themselves. */
@@ -27,10 +28,12 @@ function fromExpression(expression: string): string | null {
   const fields = expression.trim().split(/\s+/);
   // A sixth field, in front, is the second.
   if (fields.length === 6 && /^\d+$/.test(fields[0] ?? "")) fields.shift();
-  const [, , day = "", , weekday = ""] = fields;
-  // With a step in one of the two day fields, n8n joins them by "or", and cron by "and".
-  const differs = day !== "*" && weekday !== "*" && (day.startsWith("*") || weekday.startsWith("*"));
-  return fields.length === 5 && !differs ? fields.join(" ") : null;
+  if (fields.length !== 5) return null;
+  const [minute, hour, day = "", month, weekday = ""] = fields;
+  // n8n takes a field that leaves out no day for a star, however it is spelt.
+  const full = fullDayFields(day, weekday);
+  const [days, weekdays] = eitherDay(full.day ? "*" : day, full.weekday ? "*" : weekday);
+  return [minute, hour, days, month, weekdays].join(" ");
 }
 
 /** "Every 3 days" and the like count from n8n's own memory of the last run, which no cron line can say. */
@@ -51,13 +54,17 @@ export function readSchedule(
   settings: Workflow["settings"],
   usualZone: string,
   now: Date,
-): CronSchedule | NoSchedule {
+): Schedule | NoSchedule {
   if (!triggers.some(({ type }) => /\.(scheduleTrigger|cron|interval)$/.test(type))) return "no_trigger";
   // Every good run would look like a missed one.
   if (settings?.saveDataSuccessExecution === "none") return "not_saved";
   const [only] = triggers.length === 1 && triggers[0]?.type.endsWith(".scheduleTrigger") ? triggers : [];
   const read = only && parameters.safeParse(only.parameters ?? {}).data;
-  const cron = read && cronOf(read.rule.interval[0]);
+  const [each] = read?.rule.interval ?? [];
+  // Minutes that do not divide an hour are counted from the last start.
+  if (each?.field === "minutes" && each.minutesInterval > 0 && 60 % each.minutesInterval !== 0)
+    return { everySeconds: each.minutesInterval * 60 };
+  const cron = each && cronOf(each);
   if (!cron) return "not_exact";
   const timeZone = settings?.timezone && settings.timezone !== "DEFAULT" ? settings.timezone : usualZone;
   const errors = scheduleErrors({ cron, timeZone }, { unit: "slot", offset: 0 }, now.getTime());

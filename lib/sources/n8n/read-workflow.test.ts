@@ -50,7 +50,7 @@ test.each<[object, string | null]>([
   [{ field: "months", triggerAtDayOfMonth: 25 }, "0 0 25 * *"],
   [{ field: "cronExpression", expression: "30 0 9 * * 1-5" }, "0 9 * * 1-5"],
   [{ field: "cronExpression", expression: "*/10 * * * * *" }, null],
-  [{ field: "cronExpression", expression: "0 9 */2 * 1" }, null],
+  [{ field: "cronExpression", expression: "0 9 */2 * 1" }, "0 9 1-31/2 * 1"],
   [{ field: "cronExpression", expression: "={{ $vars.a }} 1 2" }, null],
   [{ field: "seconds" }, null],
   [{ field: "hours", hoursInterval: 5 }, null],

@@ -50,22 +50,31 @@ export const headerReply = z.object({
 });
 
 const failure = z.object({ message: z.string().nullish().catch(null) });
-const item = z.object({ error: z.unknown().optional(), json: z.object({ error: z.unknown().optional() }).catch({}) });
+const marked = z.object({ error: z.unknown().optional() });
+/** A redacted item has an empty `json`, and keeps only a mark of its `error`. */
+const item = marked.extend({ json: marked.catch({}), redaction: marked.nullish() });
+/** What a redaction leaves of an error. */
+const redactedError = z.object({ type: z.string().nullish(), httpCode: z.coerce.string().nullish() }).nullish();
 
 const nodeRun = z.object({
   startTime: z.number().nullish(),
   executionTime: z.number().nullish(),
   executionStatus: z.string().nullish(),
   error: failure.nullish(),
+  redactedError,
   data: z.object({ main: z.array(z.array(item.nullable()).nullable()).nullish() }).nullish(),
 });
 
 export const executionReply = headerReply.extend({
   workflowData: graph.nullish(),
+  /** Its `data` is then that of an execution in which nothing ran. */
+  dataTooLargeToDisplay: z.boolean().nullish(),
   data: z
     .object({
+      redactionInfo: z.object({ isRedacted: z.boolean().nullish() }).nullish(),
       resultData: z.object({
         error: failure.nullish(),
+        redactedError,
         lastNodeExecuted: z.string().nullish(),
         runData: z.record(z.string(), z.array(nodeRun.nullable())),
       }),
@@ -75,6 +84,7 @@ export const executionReply = headerReply.extend({
 
 export type Node = z.output<typeof node>;
 export type Graph = z.output<typeof graph>;
+export type Item = z.output<typeof item>;
 export type NodeRun = z.output<typeof nodeRun>;
 export type Workflow = z.output<typeof workflowReply>;
 export type Header = z.output<typeof headerReply>;

@@ -60,7 +60,7 @@ type Words = Ending & Pick<RunRecord, "startedAt" | "lastSeenAt">;
 /** What there is to tell of an execution now, if anything. It notes on the row what was told. */
 function wordsOf(
   row: N8nExecution,
-  { id, summary }: Sighting,
+  { id, header, summary }: Sighting,
   job: Job,
   workflow: N8nWorkflow,
   now: Date,
@@ -79,7 +79,8 @@ function wordsOf(
     row.heardAt = now;
     return { status: "running", ...start };
   }
-  const ending = readEnding(row.status, summary, job.definition.stages, stateOf(workflow).emptyIsFine);
+  const times = { startedAt: header?.startedAt?.getTime(), endedAt: row.stoppedAt?.getTime() };
+  const ending = readEnding(row.status, summary, job.definition.stages, stateOf(workflow).emptyIsFine, times);
   row.failedStage = ending.failedStage ?? null;
   // The end must be the latest word, whatever the two clocks say.
   row.heardAt = new Date(Math.max((row.stoppedAt ?? now).getTime(), (row.heardAt?.getTime() ?? 0) + 1));

@@ -1,10 +1,11 @@
 import type { Stage } from "@/lib/decision/stages";
-import type { SourceView } from "@/lib/sources/shared/views";
+import type { Expirable, SourceView } from "@/lib/sources/shared/views";
 import type { NoSchedule } from "./read-schedule";
 
 export interface NodeView {
   name: string;
-  state: "finished" | "failed" | "cut_off";
+  /** `withheld`: it would pass an error on as an item, and n8n has redacted its items. */
+  state: "finished" | "failed" | "cut_off" | "withheld";
   startedAt: string | null;
   milliseconds: number;
   /** More than one in a loop. */
@@ -20,7 +21,7 @@ export interface ExecutionView {
 }
 
 /** A run's evidence: its latest execution. */
-export interface RunEvidence extends ExecutionView {
+export interface RunEvidence extends ExecutionView, Expirable {
   retryOf: number | null;
   /** Null until it has ended, and where n8n gave none. */
   nodes: NodeView[] | null;

@@ -1,6 +1,6 @@
 import type { N8nWorkflow, Tx } from "@/lib/db/driver";
 import { digest } from "@/lib/digest";
-import type { CronSchedule } from "@/lib/schedule/types";
+import type { Schedule } from "@/lib/schedule/types";
 import { saveEvidence } from "@/lib/sources/shared/evidence";
 import type { LineNode } from "./read-line";
 import type { NoSchedule } from "./read-schedule";
@@ -13,7 +13,7 @@ export interface WorkflowState {
   confirmed: boolean;
   emptyIsFine: boolean;
   /** Null until the workflow has been seen active. */
-  schedule: CronSchedule | NoSchedule | null;
+  schedule: Schedule | NoSchedule | null;
   fromEditor: ExecutionView[];
 }
 
