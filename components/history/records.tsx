@@ -16,11 +16,19 @@ import { FormDialog } from "@/components/ui/form-dialog";
 import { ShortList } from "@/components/ui/short-list";
 import type { RecordView } from "@/lib/periods/views";
 
-function RecordDialog({ id, act, children }: { id: string; act: "void" | "blank"; children?: ReactNode }): ReactNode {
+function RecordDialog({
+  id,
+  act,
+  children,
+}: {
+  id: string;
+  act: "void" | "unvoid" | "blank";
+  children?: ReactNode;
+}): ReactNode {
   const t = useTranslations("history.records");
   return (
     <FormDialog
-      danger
+      danger={act !== "unvoid"}
       trigger={<Button size="small">{t(`${act}.open`)}</Button>}
       title={t(`${act}.title`)}
       description={t(`${act}.description`)}
@@ -35,7 +43,8 @@ function RecordEntry({ record: { id, runId, receivedAt, report, voided } }: { re
   const t = useTranslations("history.records");
   const statusName = useTranslations("states.runStatus");
   const stageName = useStageName();
-  const canVoid = useHasRole("responder") && !voided;
+  const canVoid = useHasRole("responder");
+  const voiding = voided ? "unvoid" : "void";
   const canBlank = useHasRole("admin");
   const { status } = report;
   const summary = (
@@ -60,8 +69,8 @@ function RecordEntry({ record: { id, runId, receivedAt, report, voided } }: { re
       )}
       <div className="flex flex-wrap gap-2">
         {canVoid && (
-          <RecordDialog id={id} act="void">
-            <TextArea label={t("void.reason")} name="reason" required />
+          <RecordDialog key={voiding} id={id} act={voiding}>
+            <TextArea label={t(`${voiding}.reason`)} name="reason" required />
           </RecordDialog>
         )}
         {canBlank && <RecordDialog id={id} act="blank" />}

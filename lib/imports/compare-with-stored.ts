@@ -2,15 +2,15 @@ import { groupBy } from "@/lib/collections";
 import { loadPeriods } from "@/lib/periods/load-periods";
 import { newPeriod, periodId } from "@/lib/periods/period";
 import { ORIGIN } from "@/lib/records/origin";
-import { runLookup } from "@/lib/records/place-records";
 import { recordWarnings } from "@/lib/records/record-warnings";
 import { type Receipt, warn } from "@/lib/records/store-records";
 import { isPastRetention, pastRetentionWarning } from "@/lib/retention/tombstone";
-import { type FileRow, fileRows } from "./file-rows";
-import { findCorrections } from "./find-corrections";
+import { type FileRow, contentKey, fileRows } from "./file-rows";
+import { findCorrections, findPutBack } from "./find-corrections";
 import { type PeriodRows, batchesOf, isStandIn } from "./group-periods";
 import { givingWay } from "./giving-way";
-import { type StoredRecord, recordsInPeriods, recordsLike, withoutKnownExports } from "./stored-records";
+import { type OtherJobs, sameSheetAs } from "./same-sheet";
+import { type StrayRecord, anyCorrectable, recordsInPeriods, recordsLike, withoutKnownExports } from "./stored-records";
 import type { Correction } from "./views";
 
 export interface Comparison extends Receipt {
@@ -20,15 +20,19 @@ export interface Comparison extends Receipt {
   corrections: Map<string, Correction>;
 }
 
+interface WholeFile {
+  periods: Map<string, PeriodRows>;
+  canCorrect: boolean;
+  /** The earlier imports that had any of its rows. */
+  sharingRows: Set<string>;
+  /** By the record's ID. */
+  ofOtherJobs: Map<string, OtherJobs>;
+}
+
 const ROWS_AT_ONCE = 250;
 const idOf = ({ job, period }: PeriodRows): string => periodId(job, period);
 
-async function compareBatch(
-  batch: PeriodRows[],
-  file: Map<string, PeriodRows>,
-  result: Comparison,
-  now: Date,
-): Promise<void> {
+async function compareBatch(batch: PeriodRows[], file: WholeFile, result: Comparison, now: Date): Promise<void> {
   const known = batch.filter(({ job }) => !isStandIn(job));
   const periods = await loadPeriods(new Set(known.map(({ job }) => job)), known.map(idOf));
   const stored = groupBy(await recordsInPeriods([...periods.keys()]), (record) => record.periodId);
@@ -38,19 +42,16 @@ async function compareBatch(
     rows: fileRows(
       group.records.filter((record) => unknown.has(record)),
       stored.get(idOf(group)) ?? [],
-      isStandIn(group.job),
+      isStandIn(group.job) && !file.canCorrect,
     ),
   }));
   // Without a start time, two periods' runs can be alike in every field.
-  const dated = compared.flatMap(({ group: { job }, rows }) =>
-    rows.flatMap(({ runId, hash, report }) =>
-      report.startedAt && !isStandIn(job) ? { lookup: runLookup(job, runId), hash } : [],
-    ),
-  );
+  const dated = file.canCorrect ? compared.flatMap(({ rows }) => rows.filter(({ report }) => report.startedAt)) : [];
   const leftBehind = (await recordsLike(dated)).filter(
-    (old) => !file.get(old.periodId)?.records.some(({ runId }) => runId === old.runId),
+    (old) => !file.periods.get(old.periodId)?.records.some(({ runId }) => runId === old.runId),
   );
-  const alike = groupBy(leftBehind, ({ lookup, hash }) => `${hash} ${lookup}`);
+  const alike = groupBy(leftBehind, contentKey);
+  const strays = (row: FileRow): StrayRecord[] => alike.get(contentKey(row)) ?? [];
 
   for (const { group, rows: all } of compared) {
     const period = periods.get(idOf(group)) ?? newPeriod(group.job, group.period, now, null);
@@ -59,6 +60,14 @@ async function compareBatch(
       if (past) warn(result, [pastRetentionWarning(runId)]);
       return !past;
     });
+    const evidence = { period, rows, stored: stored.get(idOf(group)) ?? [], strays };
+    for (const { twin } of rows) if (twin?.importId) file.sharingRows.add(twin.importId);
+    // An export is a copy of history, and corrects nothing.
+    const corrects = file.canCorrect && !group.records[0]?.[ORIGIN]?.exported;
+    for (const row of corrects ? findPutBack(evidence) : []) {
+      row.record[ORIGIN] = { putBack: true };
+      Object.assign(row, { twin: undefined, isNew: true });
+    }
     const added = rows.filter(({ isNew }) => isNew).length;
     result.accepted += added;
     result.duplicates += group.records.length - added;
@@ -66,28 +75,36 @@ async function compareBatch(
     for (const { runId, report, twin } of rows) {
       warn(result, recordWarnings(period, runId, report));
       if (twin?.voidReason)
-        warn(result, [`A row of the run "${runId}" of "${group.job.name}" was voided earlier, and stays void.`]);
+        warn(result, [
+          `A row of the run "${runId}" of "${group.job.name}" was voided earlier, and stays void. To let it count, undo the void on its period's page.`,
+        ]);
     }
-    // An export is a copy of history, and corrects nothing.
-    if (isStandIn(group.job) || group.records[0]?.[ORIGIN]?.exported) continue;
-    const strays = ({ runId, hash }: FileRow): StoredRecord[] =>
-      alike.get(`${hash} ${runLookup(group.job, runId)}`) ?? [];
-    for (const correction of findCorrections({ period, rows, stored: stored.get(idOf(group)) ?? [], strays }))
+    for (const correction of corrects ? findCorrections(evidence) : [])
       result.corrections.set(correction.recordId, correction);
+    for (const { id, importId, job: from } of rows.flatMap(strays))
+      if (from !== group.job.name) file.ofOtherJobs.set(id, { importId, from, to: group.job.name });
   }
 }
 
 /** What storing the file would do. It only reads, so it holds up no writer. */
 export async function compareWithStored(
   groups: PeriodRows[],
+  name: string | undefined,
   now: Date,
   onProgress: (rows: number) => void,
 ): Promise<Comparison> {
   const result: Comparison = { accepted: 0, duplicates: 0, warnings: [], changed: [], corrections: new Map() };
-  const file = new Map(groups.filter(({ job }) => !isStandIn(job)).map((group) => [idOf(group), group]));
+  const file: WholeFile = {
+    periods: new Map(groups.filter(({ job }) => !isStandIn(job)).map((group) => [idOf(group), group])),
+    canCorrect: await anyCorrectable(),
+    sharingRows: new Set(),
+    ofOtherJobs: new Map(),
+  };
   for (const batch of batchesOf(groups, ({ records }) => records.length, ROWS_AT_ONCE)) {
     await givingWay(() => compareBatch(batch, file, result, now));
     onProgress(result.accepted + result.duplicates);
   }
+  const isSameSheet = await sameSheetAs(name, file.sharingRows);
+  for (const [id, other] of file.ofOtherJobs) if (!isSameSheet(other)) result.corrections.delete(id);
   return result;
 }

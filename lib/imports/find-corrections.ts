@@ -2,8 +2,8 @@ import { groupBy } from "@/lib/collections";
 import type { Report } from "@/lib/decision/report";
 import { type Period, rulesOf } from "@/lib/periods/period";
 import { type FileRow, contentKey } from "./file-rows";
-import { changesBetween, corrects } from "./replaces";
-import type { StoredRecord } from "./stored-records";
+import { changesBetween, corrects, isLaterState, tellsOfStop } from "./replaces";
+import type { StoredRecord, StrayRecord } from "./stored-records";
 import type { Correction, FieldChange } from "./views";
 
 interface Evidence {
@@ -11,7 +11,7 @@ interface Evidence {
   rows: FileRow[];
   stored: StoredRecord[];
   /** Records elsewhere that have a row's run ID and content, and whose run the file no longer has there. */
-  strays: (row: FileRow) => StoredRecord[];
+  strays: (row: FileRow) => StrayRecord[];
 }
 
 const periodOf = ({ periodId }: StoredRecord): string => periodId.slice(periodId.indexOf("/") + 1);
@@ -22,8 +22,8 @@ const periodOf = ({ periodId }: StoredRecord): string => periodId.slice(periodId
  */
 export function findCorrections({ period, rows, stored, strays }: Evidence): Correction[] {
   const found: Correction[] = [];
-  const offer = (old: StoredRecord, changes: FieldChange[]): void =>
-    void found.push({ recordId: old.id, job: period.job.name, period: periodOf(old), runId: old.runId, changes });
+  const offer = (old: StoredRecord, changes: FieldChange[], job = period.job.name): void =>
+    void found.push({ recordId: old.id, job, period: periodOf(old), runId: old.runId, changes });
   const inFile = new Set(rows.map(contentKey));
   const live = rows.filter(({ twin }) => !twin?.voidReason);
   const byRun = groupBy(live, ({ runId }) => runId);
@@ -40,11 +40,39 @@ export function findCorrections({ period, rows, stored, strays }: Evidence): Cor
     if (renamed) offer(old, [{ field: "runId", from: old.runId, to: renamed.runId }]);
   }
   for (const row of live) {
-    for (const old of strays(row))
-      if (old.report && cameAfter(row, old))
-        offer(old, [{ field: "period", from: periodOf(old), to: period.row.name }]);
+    for (const old of strays(row).filter((each) => cameAfter(row, each))) {
+      const moves = [
+        { field: "job", from: old.job, to: period.job.name },
+        { field: "period", from: periodOf(old), to: period.row.name },
+      ];
+      offer(
+        old,
+        moves.filter(({ from, to }) => from !== to),
+        old.job,
+      );
+    }
   }
   return found;
+}
+
+/**
+ * The stops that are back in the file, which no longer has what had replaced them. A success that was voided is not among
+ * them: an old copy of the sheet looks just the same, so only a person lets that count again.
+ */
+export function findPutBack({ period, rows, stored, strays }: Evidence): FileRow[] {
+  const inFile = new Set(rows.map(contentKey));
+  const leftOut = stored.filter((old) => old.report && !inFile.has(contentKey(old)));
+  return rows.filter((row) => {
+    const { twin, report, runId, hash } = row;
+    if (!twin?.importId || !tellsOfStop(report)) return false;
+    const tookItsPlace = (old: StoredRecord): boolean => {
+      const sameRun = old.periodId === twin.periodId && old.runId === runId;
+      if (!sameRun) return !!twin.voidReason && !!report.startedAt && old.hash === hash;
+      const later = JSON.parse(old.report ?? "") as Report;
+      return (!!twin.voidReason || !isLaterState(later, report)) && corrects(rulesOf(period).stages, report, later);
+    };
+    return [...leftOut, ...strays(row)].some((old) => old.id > twin.id && tookItsPlace(old));
+  });
 }
 
 /** IDs grow with time. */

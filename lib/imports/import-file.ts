@@ -43,7 +43,7 @@ export async function importFile(
 
   const { records, warnings } = await readFile(bytes, query, now, tell);
   const total = records.length;
-  const found = await compareWithStored(await groupPeriods(records, now), now, (rows) =>
+  const found = await compareWithStored(await groupPeriods(records, now), query.name, now, (rows) =>
     tell({ progress: { step: "comparing", share: rows / total } }),
   );
   const accepted = query.dryRun

@@ -27,6 +27,10 @@ const isOpen = ({ status, reason }: Report): boolean => (status ? status === "ru
 /** Not a number where either is missing. */
 const timeBetween = (from?: string, to?: string): number => Date.parse(to ?? "") - Date.parse(from ?? "");
 
+export const tellsOfStop = (report: Report): boolean => !isOpen(report) && report.status !== "succeeded";
+export const isLaterState = (report: Report, than: Report): boolean =>
+  timeBetween(than.lastSeenAt, report.lastSeenAt) > 0;
+
 /** Whether both can be true of one run, first the one and then the other. */
 function followsOn(stages: Stage[], first: Report, then: Report): boolean {
   const stagesGained =

@@ -40,7 +40,7 @@ function valuesOf({ end, input, artifact, details, effects }: RunFold): string {
  * second send that is `unknown` after a refused one. It is a mere repeat only if the run has ended and it changes nothing.
  */
 function isRepeat({ record, report, imported }: Incoming, before: RunFold, after: RunFold): boolean {
-  if (!report.lastSeenAt && record[ORIGIN]?.exported) return false;
+  if (record[ORIGIN]?.putBack || (!report.lastSeenAt && record[ORIGIN]?.exported)) return false;
   if (report.lastSeenAt || imported || report.status === "refused") return true;
   const ended = before.end ?? (!before.running && before.details.reason);
   return !!ended && valuesOf(before) === valuesOf(after);

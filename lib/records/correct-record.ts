@@ -3,7 +3,7 @@ import { type Actor, requireRole } from "@/lib/access/actor";
 import type { AuditEntry } from "@/lib/audit/audit";
 import { read } from "@/lib/db/database";
 import type { Prisma, Record as RecordRow } from "@/lib/db/driver";
-import { foldRecords } from "@/lib/decision/fold";
+import { type RunFold, type Stamped, foldRecords } from "@/lib/decision/fold";
 import type { Report } from "@/lib/decision/report";
 import { Problem } from "@/lib/errors";
 import { prose } from "@/lib/fields";
@@ -11,10 +11,31 @@ import { PERIOD_KEY, changePeriod, keyOf } from "@/lib/periods/change-period";
 import { addAuditEntry } from "@/lib/periods/period";
 import { removeOutput } from "@/lib/probes/fetched-output";
 import { withoutFreeText } from "@/lib/retention/tombstone";
+import { expireEvidence } from "@/lib/sources/shared/evidence";
 
 export const voidInput = z.object({ reason: prose() });
 
 const BLANKED = "[blanked]";
+
+const blankedValues = (notepad: Record<string, string>): Record<string, string> =>
+  Object.fromEntries(Object.keys(notepad).map((key) => [key, BLANKED]));
+
+/** For a run that can no longer be folded again from its records. */
+function blankedFold(whole: RunFold): RunFold {
+  const fold = withoutFreeText(whole, BLANKED);
+  const { input, artifact, details, effects } = fold;
+  const blanked = (text?: Stamped<string>): Stamped<string> | undefined => text && { ...text, value: BLANKED };
+  return {
+    ...fold,
+    input: { ...input, ...(input.id && { id: blanked(input.id) }) },
+    artifact: { ...artifact, ...(artifact.location && { location: blanked(artifact.location) }) },
+    details: {
+      ...details,
+      ...(details.notepad && { notepad: { ...details.notepad, value: blankedValues(details.notepad.value) } }),
+    },
+    effects: effects.map((effect) => ({ ...effect, ref: blanked(effect.ref) })),
+  };
+}
 
 /** Changes one record, and folds its run again from the records that are not void. */
 async function correct(
@@ -30,17 +51,20 @@ async function correct(
   await changePeriod(keyOf(found.run.period), entry.at, async ({ tx, period }) => {
     const run = period.runs.find((each) => each.id === found.run.id);
     if (!run) throw new Problem("out_of_date", "The record's run has just moved to another period. Try again.");
-    if (run.fold.removed && entry.action === "record.voided")
+    if (run.fold.removed && entry.action !== "record.blanked")
       throw new Problem(
         "conflict",
-        "This run's earlier records are past retention, so it cannot be judged again without this one. Close the period instead.",
+        "This run's earlier records are past retention, so it cannot be judged again. Close the period instead.",
       );
     await tx.record.update({ where: { id }, data: change(await tx.record.findUniqueOrThrow({ where: { id } })) });
-    if (entry.action === "record.blanked") await removeOutput(tx, period);
+    if (entry.action === "record.blanked") {
+      await removeOutput(tx, period);
+      await expireEvidence(tx, [run.lookup]);
+    }
 
     const records = await tx.record.findMany({ where: { runRowId: run.id, voidedAt: null } });
     run.fold = run.fold.removed
-      ? withoutFreeText(run.fold, BLANKED)
+      ? blankedFold(run.fold)
       : foldRecords(
           records.map(({ report, receivedAt, sequence }) => ({
             report: JSON.parse(report) as Report,
@@ -67,6 +91,20 @@ export async function voidRecord(
   });
 }
 
+/** The audit log keeps who had voided it, and why. */
+export async function unvoidRecord(
+  actor: Actor,
+  id: string,
+  { reason }: z.infer<typeof voidInput>,
+  now: Date,
+): Promise<void> {
+  requireRole(actor, "responder");
+  await correct(id, { actor, action: "record.unvoided", at: now, detail: { reason } }, (record) => {
+    if (!record.voidedAt) throw new Problem("conflict", "This record is not void.");
+    return { voidedAt: null, voidedBy: null, voidReason: null };
+  });
+}
+
 const FREE_TEXT = ["reason", "log", "nextOwner", "resumeWhen"] as const;
 
 /** For a secret or personal data that slipped in. A mark stays, because a row with a reason is a failed run. */
@@ -76,6 +114,10 @@ export async function blankRecord(actor: Actor, id: string, now: Date): Promise<
     const report = JSON.parse(record.report) as Report;
     for (const field of FREE_TEXT) report[field] &&= BLANKED;
     report.notes &&= [];
+    report.notepad &&= blankedValues(report.notepad);
+    if (report.input) report.input.id &&= BLANKED;
+    if (report.artifact) report.artifact.location &&= BLANKED;
+    for (const effect of report.effects ?? []) effect.ref &&= BLANKED;
     return { report: JSON.stringify(report) };
   });
 }

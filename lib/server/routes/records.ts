@@ -1,4 +1,4 @@
-import { blankRecord, voidInput, voidRecord } from "@/lib/records/correct-record";
+import { blankRecord, unvoidRecord, voidInput, voidRecord } from "@/lib/records/correct-record";
 import { listRecords, recordsQuery } from "@/lib/records/list-records";
 import { moveInput, moveRun } from "@/lib/records/move-run";
 import { receiveRecords } from "@/lib/records/receive-records";
@@ -33,6 +33,11 @@ export const recordRoutes: Route[] = [
     "/api/v1/records/{id}/void",
     { summary: "Void a wrong record", who: "responder", params: byId, body: voidInput },
     ({ actor, params, body, now }) => voidRecord(actor, params.id, body, now),
+  ),
+  post(
+    "/api/v1/records/{id}/unvoid",
+    { summary: "Let a void record count again", who: "responder", params: byId, body: voidInput },
+    ({ actor, params, body, now }) => unvoidRecord(actor, params.id, body, now),
   ),
   post(
     "/api/v1/records/{id}/blank",
