@@ -1,51 +1,22 @@
 import { Lock } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { callApi } from "@/components/api/call-api";
-import { useDecisionPage, versionedKey } from "@/components/decision/decision-context";
+import { useDecisionPage } from "@/components/decision/decision-context";
+import { useApprovalLift } from "@/components/handoff/use-approval-lift";
 import { UnpauseButton } from "@/components/job/pause-controls";
 import { CheckAgain } from "@/components/probes/check-again";
 import { Disagreements } from "@/components/probes/disagreements";
-import { useHasRole, useReader } from "@/components/shell/reader";
-import { ActionButton } from "@/components/ui/action-button";
+import { useHasRole } from "@/components/shell/reader";
 import { buttonClass } from "@/components/ui/button";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
-import type { Caps } from "@/lib/decision/types";
+import type { Blocker, Caps } from "@/lib/decision/types";
 import { jobPath } from "@/lib/links";
 import { RaiseCapDialog } from "./raise-cap-dialog";
 
 interface Lift {
   words: ReactNode;
   control?: ReactNode;
-}
-
-function useApprovalLift(): Lift {
-  const t = useTranslations("gate.lift");
-  const reader = useReader();
-  const isLead = useHasRole("lead");
-  const { decision, job, otherLeadExists } = useDecisionPage();
-  const answeredHere = decision.checklist.some(({ answer, given }) => answer && given?.by.id === reader.id);
-
-  if (!decision.gate.readyFrom) return { words: t("approvalLater") };
-  if (isLead && !answeredHere) {
-    const approve = (): Promise<unknown> => callApi("POST", "/approvals", versionedKey(decision));
-    return {
-      words: t("approvalYours"),
-      control: (
-        <ActionButton variant="primary" action={approve}>
-          {t("approve")}
-        </ActionButton>
-      ),
-    };
-  }
-  if (otherLeadExists) return { words: t("approvalAsk") };
-  const settings = (
-    <Link href={`${jobPath(job.name)}?tab=settings`} className={buttonClass()}>
-      {t("jobSettings")}
-    </Link>
-  );
-  return { words: t("approvalAlone"), control: isLead && settings };
 }
 
 /** Each thing that holds a resume back whatever the answers are, with what would lift it. */
@@ -66,7 +37,7 @@ export function Blockers(): ReactNode {
       {t("lift.openNotepad")}
     </Link>
   );
-  const lifts = {
+  const lifts: Record<Blocker["code"], Lift> = {
     paused: { words: t("lift.paused"), control: canAct && <UnpauseButton job={job.name} /> },
     cap_resumes: capLift("resumes"),
     cap_duration: capLift("durationSeconds"),
@@ -86,7 +57,7 @@ export function Blockers(): ReactNode {
   return (
     <div className="space-y-2 border-t border-line p-4">
       {blockers.map(({ code }) => {
-        const { words, control }: Lift = lifts[code];
+        const { words, control } = lifts[code];
         return (
           <Notice key={code} tone="tone-amber" icon={Lock} title={t(`blocker.${code}`)} actions={control}>
             {words}

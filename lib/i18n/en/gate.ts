@@ -74,7 +74,7 @@ export const gate = {
     approvalYours: "You answered none of the items. Read the answers above, and approve if you agree.",
     approvalAsk: "It is listed on the leads' Hand-offs page. A lead who answered none of the items can approve.",
     approvalAlone:
-      "There is no other lead. A lead can turn approval off in the job's settings, or an admin can invite a second one. You can also repair it by hand or skip it.",
+      "There is no other lead who answered none of the items. A lead can turn approval off in the job's settings, or an admin can invite another. You can also repair it by hand or skip it.",
     approve: "Approve",
     jobSettings: "Job settings",
   },
