@@ -7,6 +7,7 @@ import type { AttemptEvidence } from "@/lib/sources/hermes/views";
 export function SavedOutput({ attempt }: { attempt: AttemptEvidence | undefined }): ReactNode {
   const t = useTranslations("hermes.output");
   const output = attempt?.output;
+  if (attempt?.expired) return <p className="text-muted">{t("expired")}</p>;
   if (!output) return <p className="text-muted">{t(!attempt ? "noAttempt" : attempt.alive ? "notYet" : "none")}</p>;
   return (
     <>

@@ -58,7 +58,7 @@ export function standingApproval(
   return unchanged ? approval : null;
 }
 
-const MESSAGES = {
+const MESSAGES: Record<Blocker["code"], string> = {
   paused: "The job is paused. Unpause it to resume.",
   cap_resumes: "This period has used all its resumes. A lead can raise the cap for it.",
   cap_duration: "This period's runs have used all their time. A lead can raise the cap for it.",
@@ -77,12 +77,12 @@ const MESSAGES = {
 };
 
 export function findBlockers(
-  facts: GateFacts & { queuedAtSource?: "retry" | "delivery" },
+  facts: GateFacts,
   caps: CapUsage,
   { approved, contradicted, possible }: Record<"approved" | "contradicted" | "possible", boolean>,
 ): Blocker[] {
   const usedUp = ({ used, limit }: CapUsage[keyof Caps]): boolean => limit !== null && used >= limit;
-  const holds = {
+  const holds: Record<Blocker["code"], boolean> = {
     paused: facts.jobPaused,
     cap_resumes: usedUp(caps.resumes),
     cap_duration: usedUp(caps.durationSeconds),
@@ -102,5 +102,5 @@ export function findBlockers(
 
 /** What keeps a stop from being closed in any way: its work would be done a second time after the person's. */
 export function closingBlocker({ blockers }: Pick<Gate, "blockers">): Blocker | undefined {
-  return blockers.find(({ code }) => (code as string) === "retry_pending");
+  return blockers.find(({ code }) => code === "retry_pending");
 }

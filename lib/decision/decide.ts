@@ -30,11 +30,13 @@ export function decide(facts: GateFacts, now: number): Decision {
       contradicted: disagreements.length > 0,
       possible: scoped.possible,
     });
-    // Closing runs nothing, so only one blocker bears on it: the host saying that the work is not there.
+    // Closing runs nothing, so few blockers bear on it: the host saying that the work is not there, and a rerun to come.
     gate = {
       ...gate,
       disagreements,
-      blockers: blockers.filter(({ code }) => gate.action !== "close" || code === "probe_disagrees"),
+      blockers: blockers.filter(
+        ({ code }) => gate.action !== "close" || code === "probe_disagrees" || code === "retry_pending",
+      ),
     };
   }
   if (gate.action !== "hand_off" && gate.blockers.length > 0) {

@@ -4,6 +4,7 @@ import { openPause } from "@/lib/jobs/job";
 import { isNotepadHeld } from "@/lib/notepad/notepad-hold";
 import { type StoredReport, probeReports } from "@/lib/probes/probe-reports";
 import { WAYS, resumeWayOf } from "@/lib/resumes/ways";
+import { queuedAtSource } from "@/lib/sources/hermes/queued-work";
 import { retryTargets } from "@/lib/sources/n8n/retry-target";
 import { isSourceDown } from "@/lib/sources/shared/read-sources";
 import { mayWorkOnAnotherDay } from "./another-day";
@@ -24,6 +25,7 @@ export async function gateFactsOf(period: Period, now: Date): Promise<GateFacts 
     resumeScope: WAYS[way].scope,
     retryableRuns: way === "n8n" ? [...(await retryTargets(period.job, runIds)).keys()] : undefined,
     sourceDown: await isSourceDown(period.job, now),
+    queuedAtSource: await queuedAtSource(period, now),
     mayWorkOnAnotherDay: mayWorkOnAnotherDay(period, now),
     hasNotepad: period.job.notepad !== null,
     notepadHeld: await isNotepadHeld(period.job),

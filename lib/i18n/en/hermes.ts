@@ -1,6 +1,7 @@
 export const hermes = {
   title: "What Hermes has",
   unlisted: "Hermes no longer lists this job, so it cannot rerun it.",
+  forResponders: "Responders and above can read this.",
   ledger: {
     title: "Ledger",
     none: "The ledger showed no attempt for this period at the last good sync.",
@@ -12,6 +13,7 @@ export const hermes = {
     alive: "{pid}, still alive",
     gone: "{pid}, gone",
     delivery: "Delivery",
+    rerun: "Rerun due",
   },
   status: { claimed: "Claimed", running: "Running", completed: "Completed", failed: "Failed", unknown: "Unknown" },
   cutOff: "{status}, with no process",
@@ -29,6 +31,7 @@ export const hermes = {
     saved: "Saved output",
     none: "No output file. A run that crashes leaves none, and Hermes removes old ones.",
     notYet: "Hermes writes it when the run ends.",
+    expired: "It is no longer kept here.",
     noAttempt: "No attempt, so no output.",
     silent: "It had nothing to report.",
     cut: "This is only its beginning. Take the rest from the file.",
@@ -38,6 +41,10 @@ export const hermes = {
     body: "Check whether it reached {target}. If not, send the saved output by hand, then close this period.",
     target: "its destination",
     masked: "Anything that looks like a secret is masked here. The file on {host} is whole.",
+  },
+  queued: {
+    title: "The work is done, and its delivery is in Hermes' queue.",
+    body: "Hermes delivers it to {target} by itself. If it does not arrive, check that the chat there is open.",
   },
   notepad: {
     title: "Notepad",

@@ -4,6 +4,7 @@ import type { Translation } from "../translation";
 export const hermes: Translation<typeof english> = {
   title: "Hermesの記録",
   unlisted: "このジョブはHermesの一覧にもうないため、再実行できません。",
+  forResponders: "対応者以上の権限で閲覧できます。",
   ledger: {
     title: "実行台帳",
     none: "最後に同期した時点で、この対象期間の実行は台帳にありませんでした。",
@@ -15,6 +16,7 @@ export const hermes: Translation<typeof english> = {
     alive: "{pid}（動作中）",
     gone: "{pid}（終了済み）",
     delivery: "配信",
+    rerun: "再実行予定",
   },
   status: { claimed: "受付済み", running: "実行中", completed: "完了", failed: "失敗", unknown: "不明" },
   cutOff: "{status}のまま中断",
@@ -32,6 +34,7 @@ export const hermes: Translation<typeof english> = {
     saved: "保存された出力",
     none: "出力ファイルがありません。異常終了した実行は出力を残さず、古い出力はHermesが削除します。",
     notYet: "実行が終わると書き出されます。",
+    expired: "出力は、ここにはもう残っていません。",
     noAttempt: "実行がないため、出力もありません。",
     silent: "報告する内容はありませんでした。",
     cut: "表示は冒頭のみです。続きはファイルを参照してください。",
@@ -41,6 +44,10 @@ export const hermes: Translation<typeof english> = {
     body: "{target} に届いているか確認してください。届いていなければ、保存された出力を手作業で送ってから、この対象期間をクローズします。",
     target: "配信先",
     masked: "機密情報らしき部分は伏せてあります。全文は {host} のファイルにあります。",
+  },
+  queued: {
+    title: "処理は完了し、Hermesの配信待ちになっています。",
+    body: "{target} へはHermesが自動で配信します。届かない場合は、配信先のチャットが開いているか確認してください。",
   },
   notepad: {
     title: "ノートパッド",

@@ -1,10 +1,8 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
-import { parse } from "yaml";
-import { ifThere, listIfThere, readIfThere } from "@/lib/runner/durable-files";
+import { ifThere, listIfThere } from "@/lib/runner/durable-files";
 import type { Environment } from "@/lib/runner/host";
-import { isTimeZone } from "@/lib/schedule/zones";
 
 export interface Profile {
   name: string;
@@ -28,16 +26,8 @@ export function findProfiles(home: string): Profile[] {
   return [{ name: isNamedProfile(home) ? basename(home) : "default", home }, ...others];
 }
 
-/** Only this one line is parsed: the file holds secrets, and a parser's error quotes its surroundings. */
-function configuredZone(home: string): string | undefined {
-  const config = readIfThere(join(home, "config.yaml")) ?? "";
-  const value = [...config.matchAll(/^\uFEFF?["']?timezone["']?[ \t]*:(.*)$/gm)].at(-1)?.[1] ?? "";
-  const zone: unknown = parse(value, { logLevel: "silent" });
-  return typeof zone === "string" ? zone.trim() : undefined;
-}
+/** The home that holds the others. */
+export const rootOf = (home: string): string => (isNamedProfile(home) ? dirname(dirname(home)) : home);
 
-/** Like Hermes, it falls back on the host's zone where the one that is named does not exist. */
-export function zoneOf({ home }: Profile, env: Environment): string {
-  const named = env.HERMES_TIMEZONE?.trim() || configuredZone(home);
-  return named && isTimeZone(named) ? named : Intl.DateTimeFormat().resolvedOptions().timeZone;
-}
+/** Every profile of the same Hermes, this one too. */
+export const profilesBeside = (home: string): Profile[] => findProfiles(rootOf(home));

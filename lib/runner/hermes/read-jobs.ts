@@ -7,6 +7,9 @@ export interface ListedJob {
   job: Omit<HermesJob, "notepad" | "incidents" | "findings">;
   lastRunAt: number | null;
   lastDeliveryError: string | null;
+  lastDeliveryUnverified: boolean;
+  /** A rerun off the schedule that Hermes has noted. The note outlives the rerun if that crashes, or is called off. */
+  plannedRerun: { at: number; reachedNoModel: boolean } | null;
 }
 
 export const jobsFile = (home: string): string => join(home, "cron", "jobs.json");
@@ -18,6 +21,14 @@ function scheduleOf(schedule: unknown, timeZone: string): HermesSchedule {
   if (kind === "interval" && Number(minutes) > 0) return { kind, minutes: Number(minutes) };
   if (kind === "once" && runAt) return { kind, runAt };
   return { kind: "other", text: JSON.stringify(schedule ?? null) };
+}
+
+function plannedRerun(entry: Fields, timeZone: string): ListedJob["plannedRerun"] {
+  const { unreachable_retry: ladder, quota_hold_until, quota_hold_cron_expr, next_run_at } = entry;
+  // A hold for a provider's quota names the cron line only where it ends in a rerun, and not at a slot.
+  const planned = isFields(ladder) ? (ladder.at ?? next_run_at) : quota_hold_cron_expr && quota_hold_until;
+  const at = momentOf(planned, timeZone)?.at;
+  return at === undefined ? null : { at, reachedNoModel: isFields(ladder) };
 }
 
 function readJob(id: string, entry: Fields, timeZone: string): ListedJob {
@@ -36,6 +47,8 @@ function readJob(id: string, entry: Fields, timeZone: string): ListedJob {
     },
     lastRunAt: momentOf(entry.last_run_at, timeZone)?.at ?? null,
     lastDeliveryError: safeText(entry.last_delivery_error),
+    lastDeliveryUnverified: [entry.last_delivery_unverified].flat().some(Boolean),
+    plannedRerun: plannedRerun(entry, timeZone),
   };
 }
 

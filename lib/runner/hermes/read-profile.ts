@@ -3,7 +3,6 @@ import { groupBy } from "@/lib/collections";
 import { causeOf } from "@/lib/runner/cause-of";
 import type { Environment } from "@/lib/runner/host";
 import { formatOffset } from "@/lib/schedule/wall-clock";
-import { zoneNamed } from "@/lib/schedule/zones";
 import {
   type HermesAttempt,
   type HermesJob,
@@ -12,11 +11,14 @@ import {
   MOST_NOTEPAD_KEYS,
   type NotepadEntry,
 } from "@/lib/sources/hermes/views";
-import { type Profile, zoneOf } from "./find-profiles";
+import type { Profile } from "./find-profiles";
+import { findReruns } from "./find-reruns";
+import { fitsZone, zonesOf } from "./find-zone";
 import { matchOutputs } from "./match-outputs";
 import { readTables, requireColumns } from "./read-database";
+import { readDeliveries } from "./read-deliveries";
 import { type ListedJob, jobsFile, readJobs } from "./read-jobs";
-import { type LedgerRow, hasEnded, readLedger } from "./read-ledger";
+import { type LedgerRow, readLedger } from "./read-ledger";
 import { listOutputs, nameInOutput, outputFolder } from "./read-output";
 import { tickerFault } from "./ticker";
 import { type Fields, isoOf, momentOf, safeText, textOf } from "./values";
@@ -64,18 +66,6 @@ function incidentsOf(rows: Fields[], timeZone: string): Incident[] {
     .slice(0, MOST_INCIDENTS);
 }
 
-/** jobs.json tells of the last run that got as far as its delivery, and is written just before that run's end. */
-function placeDeliveryError({ lastRunAt, lastDeliveryError }: ListedJob, rows: LedgerRow[]): void {
-  const owners = rows.filter(({ attempt, claimed, finished }) =>
-    lastRunAt === null
-      ? hasEnded(attempt.status)
-      : claimed.at <= lastRunAt && lastRunAt <= (finished?.at ?? Infinity) + 2000,
-  );
-  const owner = owners.findLast(({ attempt }) => hasEnded(attempt.status));
-  if (owner && (owner.attempt.deliveryOutcome ?? "failed") === "failed")
-    owner.attempt.deliveryError = lastDeliveryError;
-}
-
 function unlistedJob(home: string, id: string, outputs: string[]): ListedJob["job"] {
   const latest = outputs.sort().at(-1);
   const name = (latest && nameInOutput(home, `${outputFolder(id)}/${latest}`)) || id;
@@ -84,9 +74,9 @@ function unlistedJob(home: string, id: string, outputs: string[]): ListedJob["jo
 
 /** Hermes may have its zone from a file that is not read here. Its own times show that. */
 function zoneWarnings(latest: LedgerRow | undefined, timeZone: string): string[] {
-  if (!latest || zoneNamed(timeZone)(latest.claimed.at).offset === latest.claimed.offset) return [];
+  if (!latest || fitsZone(latest.claimed, timeZone)) return [];
   return [
-    `Schedules are read in ${timeZone}, but Hermes' latest attempt is dated ${formatOffset(latest.claimed.offset)}. If it runs in another zone, set HERMES_TIMEZONE here too.`,
+    `Schedules are read in ${timeZone}, but Hermes' latest attempt is dated ${formatOffset(latest.claimed.offset)}. If it runs in another zone, name that as timezone in its config.yaml.`,
   ];
 }
 
@@ -94,9 +84,11 @@ function zoneWarnings(latest: LedgerRow | undefined, timeZone: string): string[]
 export async function readProfile(profile: Profile, env: Environment): Promise<ProfileReading | null> {
   const { home } = profile;
   const now = Date.now();
-  const timeZone = zoneOf(profile, env);
+  const zones = zonesOf(profile, env);
   // The ledger first: by the time that an attempt has ended there, its output and its delivery's error are on disk.
-  const { rows = [], incidents = [], faults = [] } = (await readLedger(home, timeZone)) ?? {};
+  const { rows = [], incidents = [], faults = [] } = (await readLedger(home, zones[0])) ?? {};
+  const latest = rows.at(-1);
+  const timeZone = zones.find((zone) => latest && fitsZone(latest.claimed, zone)) ?? zones[0];
   const listed = readJobs(home, timeZone);
   if (rows.length === 0 && faults.length > 0) throw new Error(faults.join(" "));
   if (rows.length === 0 && !listed?.length) return null;
@@ -115,11 +107,12 @@ export async function readProfile(profile: Profile, env: Environment): Promise<P
     const mine = (row: Fields): boolean => textOf(row.job_id) === id;
     const entry = listed.find(({ job }) => job.id === id);
     const outputs = listOutputs(home, id);
-    if (entry) placeDeliveryError(entry, own);
+    readDeliveries(home, entry, own);
     for (const [attempt, name] of matchOutputs(own, outputs, timeZone))
       outputFiles.set(attempt, `${outputFolder(id)}/${name}`);
     return {
       ...(entry?.job ?? unlistedJob(home, id, outputs)),
+      pendingRetry: entry && findReruns(entry, own, timeZone, now),
       notepad: notepads ? notepadOf(notepads.filter(mine), timeZone) : null,
       incidents: incidentsOf(incidents.filter(mine), timeZone),
       findings: null,
@@ -133,6 +126,6 @@ export async function readProfile(profile: Profile, env: Environment): Promise<P
     jobs,
     attempts: rows.map(({ attempt }) => ({ attempt, outputFile: outputFiles.get(attempt.id) ?? null })),
     faults: ticker ? [ticker, ...faults] : faults,
-    warnings: zoneWarnings(rows.at(-1), timeZone),
+    warnings: zoneWarnings(latest, timeZone),
   };
 }

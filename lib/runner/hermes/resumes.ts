@@ -23,6 +23,7 @@ function objection(jobId: string, { jobs, attempts }: ProfileReading): string | 
   if (!job?.listed || !isPlainId(jobId)) return "Hermes no longer has this job.";
   if (job.paused) return "The job is paused in Hermes.";
   if (!job.schedule) return "The job has had all of its runs in Hermes.";
+  if (job.pendingRetry) return "Hermes is about to rerun the job by itself.";
   return live ? `Attempt ${live.id} of this job is not over: its process, ${live.pid}, is still alive.` : null;
 }
 

@@ -4,6 +4,7 @@ import type { JobInput } from "@/lib/jobs/definition";
 import { scheduleErrors } from "@/lib/schedule/check-schedule";
 import type { CronSchedule, Schedule } from "@/lib/schedule/types";
 import { DAY } from "@/lib/schedule/wall-clock";
+import { fromCroniter } from "./from-croniter";
 import type { HermesJob, HermesSchedule } from "./views";
 
 /** An agent can do anything while it runs, so the run counts as a write. */
@@ -38,7 +39,7 @@ export function scheduleOf(
   if (given.kind === "other") return { schedule: null, trouble: `Its schedule, ${given.text}, is of an unknown kind.` };
   if (given.kind === "interval")
     return { schedule: { everySeconds: Math.ceil(Math.min(given.minutes, LONGEST_MINUTES) * 60) } };
-  const schedule = given.kind === "cron" ? { cron: given.expr.trim(), timeZone } : onlyOnce(given.runAt, now);
+  const schedule = given.kind === "cron" ? { cron: fromCroniter(given.expr), timeZone } : onlyOnce(given.runAt, now);
   const [error] = schedule ? scheduleErrors(schedule, { unit: "slot", offset: 0 }, now.getTime()) : [];
   return error ? { schedule: null, trouble: `Its schedule, ${schedule?.cron}: ${error.message}` } : { schedule };
 }

@@ -1,12 +1,15 @@
 import type { Tx } from "@/lib/db/driver";
 import { type Job, scheduleAt } from "@/lib/jobs/job";
+import { findRuns } from "@/lib/records/place-records";
+import { contradictionIn } from "@/lib/records/success";
 import { inferSlot, periodOfSlot } from "@/lib/schedule/periods";
 import { isCron } from "@/lib/schedule/types";
-import type { HermesAttempt } from "./views";
+import type { HermesAttempt, PendingRetry } from "./views";
 
 /** Hermes adds its row as soon as it has started. Anything later is somebody else's run. */
 const ANSWER_MS = 600_000;
 const CLOCK_SLACK_MS = 60_000;
+const LATE_RETRY_MS = 3_600_000;
 const SCHEDULERS = ["builtin", "external"];
 
 export interface Placement {
@@ -17,21 +20,75 @@ export interface Placement {
 interface Clocks {
   /** When Hermes meant to start the job next, as of the sync before. */
   nextRunAt: string | null;
+  /** Likewise. */
+  pendingRetry: PendingRetry | undefined;
   /** The server's clock, less the host's. */
   skew: number;
 }
 
-function wasScheduled({ scheduledAt, source, claimedAt }: HermesAttempt, nextRunAt: string | null): boolean {
-  if (scheduledAt) return true;
+/** Some versions of Hermes stamp a run by hand with the slot that is still to come. */
+function slotOf({ scheduledAt, claimedAt }: HermesAttempt): number | null {
+  const dueAt = scheduledAt ? Date.parse(scheduledAt) : undefined;
+  return dueAt === undefined || contradictionIn({ dueAt, endedAt: Date.parse(claimedAt) }) ? null : dueAt;
+}
+
+function wasScheduled(attempt: HermesAttempt, nextRunAt: string | null): boolean {
+  if (slotOf(attempt) !== null) return true;
+  const { source, claimedAt } = attempt;
   return SCHEDULERS.includes(source ?? "") && nextRunAt !== null && Date.parse(nextRunAt) <= Date.parse(claimedAt);
 }
 
-function slotPeriod(job: Job, { scheduledAt }: HermesAttempt): string | undefined {
-  if (!scheduledAt) return undefined;
-  const { schedule, period } = scheduleAt(job, Date.parse(scheduledAt));
+function slotPeriod(job: Job, attempt: HermesAttempt): string | undefined {
+  const dueAt = slotOf(attempt);
+  if (dueAt === null) return undefined;
+  const { schedule, period } = scheduleAt(job, dueAt);
   if (!isCron(schedule)) return undefined;
-  const slot = inferSlot(schedule, Date.parse(scheduledAt), 0);
+  const slot = inferSlot(schedule, dueAt, 0);
   return slot === null ? undefined : periodOfSlot(schedule, period, slot);
+}
+
+/** The next attempt takes the place of a pending rerun, unless Hermes has moved on to a later start. */
+function isRerun({ at }: PendingRetry, { scheduledAt, claimedAt }: HermesAttempt): boolean {
+  return Date.parse(scheduledAt ?? claimedAt) <= Date.parse(at) + (scheduledAt ? 1000 : LATE_RETRY_MS);
+}
+
+/** A rerun belongs to the period of the attempt that failed, whenever it runs. */
+async function placeReruns(
+  job: Job,
+  attempts: HermesAttempt[],
+  placements: Map<string, Placement>,
+  pending: PendingRetry | undefined,
+): Promise<void> {
+  for (const [at, attempt] of attempts.entries()) {
+    const failed = attempt.retryOf ?? (at === 0 && pending && isRerun(pending, attempt) ? pending.of : undefined);
+    if (!failed || placements.get(attempt.id)?.orderId) continue;
+    const [run] = await findRuns(job, [failed]);
+    const stored = run?.periodId.slice(run.periodId.indexOf("/") + 1);
+    // Without a cron schedule, a run's period is named by its ID.
+    const period = stored ?? placements.get(failed)?.period ?? (isCron(job.definition.schedule) ? undefined : failed);
+    if (period) placements.set(attempt.id, { period });
+  }
+}
+
+async function placeAnswer(
+  tx: Tx,
+  job: Job,
+  attempts: HermesAttempt[],
+  placements: Map<string, Placement>,
+  { nextRunAt, skew }: Clocks,
+): Promise<void> {
+  const order = await tx.order.findFirst({
+    where: { via: "hermes", status: { in: ["claimed", "unknown", "started", "finished"] }, period: { jobId: job.id } },
+    orderBy: { claimedAt: "desc" },
+    include: { period: { select: { name: true } } },
+  });
+  const calledAt = order?.runId === null && order.claimedAt?.getTime();
+  if (!order || !calledAt) return;
+  const answer = attempts.find((attempt) => {
+    const after = Date.parse(attempt.claimedAt) + skew - calledAt;
+    return after >= -CLOCK_SLACK_MS && after <= ANSWER_MS && !wasScheduled(attempt, nextRunAt);
+  });
+  if (answer) placements.set(answer.id, { period: order.period.name, orderId: order.id });
 }
 
 /**
@@ -42,21 +99,11 @@ export async function placeAttempts(
   tx: Tx,
   job: Job,
   attempts: HermesAttempt[],
-  { nextRunAt, skew }: Clocks,
+  clocks: Clocks,
 ): Promise<Map<string, Placement>> {
   const placements = new Map(attempts.map((each): [string, Placement] => [each.id, { period: slotPeriod(job, each) }]));
   if (attempts.length === 0) return placements;
-  const order = await tx.order.findFirst({
-    where: { via: "hermes", status: { in: ["claimed", "unknown", "started", "finished"] }, period: { jobId: job.id } },
-    orderBy: { claimedAt: "desc" },
-    include: { period: { select: { name: true } } },
-  });
-  const calledAt = order?.runId === null && order.claimedAt?.getTime();
-  if (!order || !calledAt) return placements;
-  const answer = attempts.find((attempt) => {
-    const after = Date.parse(attempt.claimedAt) + skew - calledAt;
-    return after >= -CLOCK_SLACK_MS && after <= ANSWER_MS && !wasScheduled(attempt, nextRunAt);
-  });
-  if (answer) placements.set(answer.id, { period: order.period.name, orderId: order.id });
+  await placeAnswer(tx, job, attempts, placements, clocks);
+  await placeReruns(job, attempts, placements, clocks.pendingRetry);
   return placements;
 }

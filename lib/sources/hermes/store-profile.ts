@@ -19,7 +19,15 @@ interface JobNews {
 
 /** What is left to say of a job that Hermes has forgotten altogether. */
 function gone(before: JobEvidence): HermesJob {
-  return { ...before, listed: false, schedule: null, paused: false, nextRunAt: null, findings: null };
+  return {
+    ...before,
+    pendingRetry: undefined,
+    listed: false,
+    schedule: null,
+    paused: false,
+    nextRunAt: null,
+    findings: null,
+  };
 }
 
 async function newsOf(
@@ -42,21 +50,27 @@ async function newsOf(
     linked && { job: linked, evidence: before },
   );
   const news: JobNews = { records: [], evidence: [], warning };
-  if (!isDeepStrictEqual(before, evidence)) news.evidence.push({ jobId: job.id, evidence });
+  if (!isDeepStrictEqual(before, JSON.parse(JSON.stringify(evidence)))) news.evidence.push({ jobId: job.id, evidence });
 
   // A source that was removed and has come back finds its jobs again, with all that was known of their attempts.
   const { runs } = stored ?? (await evidenceOf(job.id, ids));
   const knownAttempts = new Map(Object.entries(runs) as [string, AttemptEvidence][]);
   const readAt = Date.parse(sync.readAt);
-  const clocks = { nextRunAt: before?.nextRunAt ?? null, skew: now.getTime() - readAt };
+  const clocks = {
+    nextRunAt: before?.nextRunAt ?? null,
+    pendingRetry: before?.pendingRetry,
+    skew: now.getTime() - readAt,
+  };
   const fresh = attempts.filter(({ id }) => !knownAttempts.has(id));
   const placements = await placeAttempts(tx, job, fresh, clocks);
   for (const attempt of attempts) {
     const { id: runId } = attempt;
     const known = knownAttempts.get(runId);
-    const read = readAttempt(attempt, known, { deliver: found.deliver, delivers: evidence.delivers, readAt });
-    if (read?.record)
-      news.records.push({ job: job.name, runId, ...placements.get(runId), ...read.record, host: sync.host });
+    const placement = placements.get(runId);
+    // A resume's attempt is vouched for by its order, so the slot that Hermes stamps it with does not count against it.
+    const seen = placement?.orderId ? { ...attempt, scheduledAt: null } : attempt;
+    const read = readAttempt(seen, known, { deliver: found.deliver, delivers: evidence.delivers, readAt });
+    if (read?.record) news.records.push({ job: job.name, runId, ...placement, ...read.record, host: sync.host });
     if (read && !isDeepStrictEqual(known, read.evidence))
       news.evidence.push({ jobId: job.id, runId, evidence: read.evidence });
   }

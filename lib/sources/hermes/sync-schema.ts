@@ -37,6 +37,7 @@ const job = z.object({
   pausedReason: text(500).nullable(),
   deliver: text(500).nullable(),
   nextRunAt: time,
+  pendingRetry: z.object({ of: identifier, at: instant }).optional(),
   notepad: z
     .array(z.object({ key: text(200), value: text(), updatedAt: time }))
     .max(MOST_NOTEPAD_KEYS)
@@ -61,6 +62,9 @@ const attempt = z.object({
   error: text().nullable(),
   deliveryOutcome: text(50).nullable(),
   deliveryError: text().nullable(),
+  deliveryUnverified: z.boolean().optional(),
+  reachedNoModel: z.boolean().optional(),
+  retryOf: identifier.optional(),
   output: z
     .object({ file: text(500), text: text(MOST_OUTPUT_LENGTH), cut: z.boolean(), silent: z.boolean() })
     .nullable(),

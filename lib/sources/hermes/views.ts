@@ -1,5 +1,7 @@
 // What Hermes' host sends, and what the pages get. Times are RFC 3339.
 
+import type { Expirable } from "@/lib/sources/shared/views";
+
 export const MOST_OUTPUT_LENGTH = 32_000;
 export const MOST_TEXT_LENGTH = 4000;
 export const MOST_NOTEPAD_KEYS = 200;
@@ -80,6 +82,12 @@ export interface HermesAttempt {
   error: string | null;
   deliveryOutcome: string | null;
   deliveryError: string | null;
+  /** A target took the message, and gave no receipt for it. */
+  deliveryUnverified?: boolean;
+  /** It failed before it reached a model, so the agent did nothing. */
+  reachedNoModel?: boolean;
+  /** The failed attempt that Hermes reran with this one. */
+  retryOf?: string;
   output: HermesOutput | null;
 }
 
@@ -117,7 +125,7 @@ export interface SyncReceipt {
 /** What became of an attempt's delivery. Before Hermes noted it, `not_recorded` is all that can be said of most. */
 export type Delivery = "failed" | "no_target" | "queued" | "unconfirmed" | "delivered" | "none" | "not_recorded";
 
-export interface AttemptEvidence extends HermesAttempt {
+export interface AttemptEvidence extends HermesAttempt, Expirable {
   /** Null unless it completed. */
   delivery: Delivery | null;
   /** What its last record said, and that record's time. */
