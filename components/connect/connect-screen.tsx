@@ -5,7 +5,7 @@ import { Check, Hourglass } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState, useTransition } from "react";
-import { ApiFailure, asFailure, callApi, withQuery } from "@/components/api/call-api";
+import { callApi, withQuery } from "@/components/api/call-api";
 import { useAction } from "@/components/api/use-action";
 import { AlertFields } from "@/components/job-form/alert-fields";
 import { type Draft, draftOf, inputOf } from "@/components/job-form/draft";
@@ -32,13 +32,6 @@ import { ConnectGuide } from "./connect-guide";
 import { CrontabLink } from "./crontab-link";
 import { WHOLE_COMMAND } from "./snippets";
 
-/** Saving replaces a job, so a name that is taken must be refused first. */
-async function createJob(name: string, draft: Draft): Promise<void> {
-  const failure = await callApi("GET", jobPath(name)).then(() => new ApiFailure("conflict"), asFailure);
-  if (failure.code !== "not_found") throw failure;
-  await callApi("PUT", jobPath(name), inputOf(draft));
-}
-
 export function DefineJob({ defaults }: { defaults: JobDefinition }): ReactNode {
   const t = useTranslations("connect");
   const router = useRouter();
@@ -49,7 +42,8 @@ export function DefineJob({ defaults }: { defaults: JobDefinition }): ReactNode 
   const edit = (change: Partial<Draft>): void => setEdits({ ...edits, ...change });
 
   async function define(job: string): Promise<void> {
-    if (await run(() => createJob(job, draft))) startLeaving(() => router.push(withQuery("/connect", { job })));
+    const create = (): Promise<unknown> => callApi("PUT", withQuery(jobPath(job), { create: true }), inputOf(draft));
+    if (await run(create)) startLeaving(() => router.push(withQuery("/connect", { job })));
   }
 
   return (
