@@ -4,17 +4,6 @@ import { z } from "zod";
 
 const ENOUGH_ERRORS = 20;
 
-type Key = string | number;
-
-/** Checks items until enough is wrong to tell the sender, and adds the errors to `context`. */
-function parseItems(keys: Iterable<Key>, parse: (key: Key) => z.ZodError | undefined, context: z.RefinementCtx): void {
-  for (const key of keys) {
-    for (const issue of parse(key)?.issues ?? [])
-      context.issues.push({ ...issue, input: undefined, path: [key, ...issue.path] } as z.core.$ZodRawIssue);
-    if (context.issues.length >= ENOUGH_ERRORS) return;
-  }
-}
-
 function list(schema: z.ZodArray): z.ZodType {
   const item = stopEarly(schema.element as z.ZodType);
   const checks = (schema.def.checks ?? []) as z.core.$ZodChecks[];
@@ -24,33 +13,15 @@ function list(schema: z.ZodArray): z.ZodType {
       if (!Array.isArray(sent)) return sent;
       // One item too many is all that the list's own check needs.
       const items: unknown[] = sent.slice(0, Math.min(sent.length, ...most) + 1);
-      const parse = (at: Key): z.ZodError | undefined => {
-        const { data, error } = item.safeParse(items[at as number]);
-        items[at as number] = data;
-        return error;
-      };
-      parseItems(items.keys(), parse, context);
+      for (let at = 0; at < items.length && context.issues.length < ENOUGH_ERRORS; at++) {
+        const { data, error } = item.safeParse(items[at]);
+        items[at] = data;
+        for (const issue of error?.issues.slice(0, ENOUGH_ERRORS) ?? [])
+          context.issues.push({ ...issue, input: undefined, path: [at, ...issue.path] } as z.core.$ZodRawIssue);
+      }
       return items;
     },
     schema.clone({ ...schema.def, element: z.unknown() }),
-  );
-}
-
-function map(schema: z.ZodRecord): z.ZodType {
-  const [keyType, valueType] = [schema.keyType as z.ZodType, stopEarly(schema.valueType as z.ZodType)];
-  return z.preprocess(
-    (sent, context) => {
-      if (typeof sent !== "object" || sent === null || Array.isArray(sent)) return sent;
-      const values = { ...sent } as Record<Key, unknown>;
-      const parse = (key: Key): z.ZodError | undefined => {
-        const { data, error } = valueType.safeParse(values[key]);
-        values[key] = data;
-        return keyType.safeParse(key).error ?? error;
-      };
-      parseItems(Object.keys(values), parse, context);
-      return values;
-    },
-    schema.clone({ ...schema.def, valueType: z.unknown() }),
   );
 }
 
@@ -65,11 +36,9 @@ function withParts(schema: z.ZodType): z.ZodType {
 
 const made = new WeakMap<z.ZodType, z.ZodType>();
 
-/** A schema that takes and gives the same, but leaves each list and map at its first few errors. */
+/** A schema that takes and gives the same, but leaves each list at its first few errors. */
 export function stopEarly<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema>> {
-  const bounded =
-    made.get(schema) ??
-    (schema instanceof z.ZodArray ? list(schema) : schema instanceof z.ZodRecord ? map(schema) : withParts(schema));
+  const bounded = made.get(schema) ?? (schema instanceof z.ZodArray ? list(schema) : withParts(schema));
   made.set(schema, bounded);
   return bounded as z.ZodType<z.output<Schema>>;
 }

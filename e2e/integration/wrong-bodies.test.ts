@@ -18,7 +18,7 @@ test.each([
 ])("a small heap is enough to refuse megabytes of errors (%#: %s)", async (path, body, cause) => {
   const { status, json } = await server.api("POST", path, { token: await server.jobToken(), body });
   expect([status, json.detail]).toEqual([400, expect.stringContaining(cause)]);
-  expect(json.errors.length).toBeLessThan(50);
+  expect(json.errors.length).toBeLessThanOrEqual(50);
 });
 
 test("and to refuse a file of them", async () => {

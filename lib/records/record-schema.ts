@@ -13,9 +13,15 @@ function optional<Schema extends z.ZodType>(schema: Schema): z.ZodOptional<z.Zod
 const output = z.string().overwrite(storable);
 const notepadValue = z.union([output.max(4000), z.number().transform(String), z.boolean().transform(String)]);
 
-const notepad = z
-  .record(identifier, notepadValue)
-  .refine((entries) => Object.keys(entries).length <= 10_000, "Give at most 10,000 keys in one record.");
+// Counted first, because each wrong value would be an error of its own.
+const notepad = z.preprocess(
+  (sent, context) => {
+    if (typeof sent === "object" && Object.keys(sent ?? {}).length > 10_000)
+      context.addIssue("Give at most 10,000 keys in one record.");
+    return sent;
+  },
+  z.record(identifier, notepadValue),
+);
 
 const effect = z.object({
   key: optional(identifier),
