@@ -7,6 +7,7 @@ import type { RunFold } from "@/lib/decision/fold";
 import { LIVE_ORDER_STATUSES } from "@/lib/decision/types";
 import { lockJobs } from "@/lib/jobs/lock-jobs";
 import type { Summary } from "@/lib/periods/cache-columns";
+import { expireEvidence } from "@/lib/sources/shared/evidence";
 import { tombstoneOf } from "./tombstone";
 
 const BATCH = 200;
@@ -14,6 +15,7 @@ const BATCH = 200;
 const SETTLED_RUN = {
   id: true,
   periodId: true,
+  lookup: true,
   fold: true,
   period: { select: { state: true, summary: true, job: { select: { name: true } } } },
 } as const;
@@ -56,10 +58,7 @@ async function settledRuns(tx: Tx, runRowIds: string[], before: Date): Promise<S
   return settled.filter((run) => !kept.has(run.periodId));
 }
 
-/**
- * Removes one batch of what arrived before `before`. Gives the ID to go on after, or null at the end.
- * A source's evidence stays: it is how a sync knows which runs it has told of.
- */
+/** Removes one batch of what arrived before `before`. Gives the ID to go on after, or null at the end. */
 export async function removeRecords(after: string, before: Date, now: Date): Promise<string | null> {
   const found = await read().record.findMany({
     where: { id: { gt: after, lt: firstIdAt(before) } },
@@ -97,6 +96,10 @@ export async function removeRecords(after: string, before: Date, now: Date): Pro
         })),
       );
       await tx.record.deleteMany({ where: { id: { in: runs.flatMap(recordsOf).map(({ id }) => id) } } });
+      await expireEvidence(
+        tx,
+        runs.map(({ lookup }) => lookup),
+      );
       const periodIds = { in: [...summaries.keys()] };
       await tx.probe.deleteMany({ where: { periodId: periodIds } });
       // Without its answer, an old request for output would count as open if the period stopped again.
