@@ -107,7 +107,11 @@ test("a job with a notepad holds until a person has confirmed the restored value
   expect((await server.api("GET", `${stop.jobPath}/notepad`, { token })).status).toBe(409);
   expect((await note(stop, "11")).status).toBe(409);
   const period = periodOf(server, stop.key.job, stop.key.period);
-  expect((await period.answer()).gate).toMatchObject({ action: "locked", blockers: [{ code: "notepad_restored" }] });
+  await period.answer();
+  expect((await period.answer({ notepad_agrees: "yes" })).gate).toMatchObject({
+    action: "locked",
+    blockers: [{ code: "notepad_restored" }],
+  });
   expect((await server.api("POST", `${stop.jobPath}/notepad/confirm`, { token })).status).toBe(403);
 
   await note(stop, "20", server.adminToken);
