@@ -12,6 +12,7 @@ import { useUnseenChanges } from "@/components/ui/unseen-changes";
 import type { Answer } from "@/lib/decision/types";
 import type { ChecklistItemView } from "@/lib/periods/views";
 import { AnswerButtons } from "./answer-buttons";
+import { bringIntoView } from "./bring-into-view";
 import type { AnswerNotes } from "./use-answer-notes";
 import type { Answering, Disagreement } from "./use-answering";
 
@@ -25,17 +26,20 @@ function ConfirmChange({ mine, theirs, busy, onKeep, onChange }: ConfirmProps): 
   const t = useTranslations("checklist");
   const words = { name: theirs.by.name, theirs: t(`answer.${theirs.answer}`), mine: t(`answer.${mine}`) };
   return (
-    <Notice role="alert" tone="tone-amber" title={t("disagreement.title", words)}>
-      {theirs.note && <p className="wrap-anywhere italic">{theirs.note}</p>}
-      <Byline name={theirs.by.name} at={theirs.at} />
-      <p>{t("disagreement.body", words)}</p>
-      <div className="flex flex-wrap gap-2 pt-1">
-        <Button onClick={onKeep}>{t("disagreement.keep", words)}</Button>
-        <Button busy={busy} onClick={onChange}>
-          {t("disagreement.change", words)}
-        </Button>
-      </div>
-    </Notice>
+    // The margin keeps it clear of the gate panel, which sticks to the bottom of the window.
+    <div ref={bringIntoView} className="scroll-mb-28">
+      <Notice role="alert" tone="tone-amber" title={t("disagreement.title", words)}>
+        {theirs.note && <p className="wrap-anywhere italic">{theirs.note}</p>}
+        <Byline name={theirs.by.name} at={theirs.at} />
+        <p>{t("disagreement.body", words)}</p>
+        <div className="flex flex-wrap gap-2 pt-1">
+          <Button onClick={onKeep}>{t("disagreement.keep", words)}</Button>
+          <Button busy={busy} onClick={onChange}>
+            {t("disagreement.change", words)}
+          </Button>
+        </div>
+      </Notice>
+    </div>
   );
 }
 

@@ -8,21 +8,16 @@ import { useHasRole } from "@/components/shell/reader";
 import { Card } from "@/components/ui/card";
 import { FailureNotice } from "@/components/ui/failure-notice";
 import { Notice } from "@/components/ui/notice";
-import { isField } from "@/components/ui/typing";
 import { useKeys } from "@/components/ui/use-keys";
 import { doneItem } from "@/lib/decision/checklist";
 import { isStopped } from "@/lib/decision/types";
 import { AnswerForm } from "./answer-form";
+import { bringIntoView, isWriting } from "./bring-into-view";
 import { ChecklistRow } from "./checklist-row";
 import { unansweredNotBegun } from "./not-begun";
 import { NotBegunRow } from "./not-begun-row";
 import { useAnswerNotes } from "./use-answer-notes";
 import { useAnswering } from "./use-answering";
-
-/** Nothing takes the focus or the view from someone who has moved on to a field or a dialog. */
-function isWriting(): boolean {
-  return isField(document.activeElement) || !!document.querySelector("[role=dialog]");
-}
 
 /** Gives a function that makes the focus and the view follow to the next open question. Someone else's answer moves neither. */
 function useFollowOpenItem(list: RefObject<HTMLElement | null>, openItem: string | undefined): () => void {
@@ -37,10 +32,6 @@ function useFollowOpenItem(list: RefObject<HTMLElement | null>, openItem: string
     (heading?.closest("li") ?? gate)?.scrollIntoView({ block: "nearest" });
   }, [list, openItem]);
   return () => void (following.current = true);
-}
-
-function bringIntoView(element: HTMLElement | null): void {
-  if (!isWriting()) element?.scrollIntoView({ block: "nearest" });
 }
 
 /** Shown while the period is stopped, and after that for as long as a note on one of its questions is unsaved. */

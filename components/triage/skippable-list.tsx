@@ -33,7 +33,7 @@ export function SkippableList({ stops, chosen, onChoose }: Props): ReactNode {
   return (
     <div className="space-y-1.5">
       <div className="flex flex-wrap items-center gap-1.5">
-        <p role="status" className="mr-auto text-sm font-medium">
+        <p role="status" className="mr-auto text-sm font-medium max-sm:w-full">
           {t("selected", { chosen: chosen.length, total: stops.length })}
         </p>
         {clear.length > 0 && (

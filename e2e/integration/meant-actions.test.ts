@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { startReceiver } from "../support/receiver";
+import { PASSWORD } from "../support/sessions";
 import { UNSENT, ago, newJob, newStop, periodOf, useServer } from "../support/stops";
 import { typedCommand } from "../support/typed-command";
 
@@ -91,7 +92,9 @@ describe("reopening", () => {
       gate: { action: "locked" },
     });
     expect((await stop.history()).slice(-2)).toEqual(["period.closed", "period.reopened"]);
-    expect((await server.ok("GET", "/periods", { query: { job: stop.key.job } })).items).toMatchObject([{ taken: false }]);
+    expect((await server.ok("GET", "/periods", { query: { job: stop.key.job } })).items).toMatchObject([
+      { taken: false },
+    ]);
     expect((await server.ok("GET", "/alerts", { query: { job: stop.key.job, open: true } })).items).toHaveLength(1);
     await expect.poll(() => told().filter((type) => type === told()[0])).toHaveLength(2);
 
@@ -177,4 +180,22 @@ test("a closure is refused whole where the notepad no longer holds what the pers
   expect([await stop.verdict(), await notepad()]).toEqual(["saved_not_notified/delivery_unknown", { last: "9" }]);
   expect(await close({ last: "9", item: null })).toBe(201);
   expect(await notepad()).toEqual({ last: "7", item: "sent" });
+});
+
+test("the audit log tells a password reset from an invitation", async () => {
+  const { id, inviteUrl } = await server.person("responder");
+  const setPassword = async (link: string) => {
+    const body = { token: new URL(link).searchParams.get("token"), password: PASSWORD };
+    await server.ok("POST", "/invitations/accept", { token: null, headers: { origin: server.url }, body });
+  };
+  await setPassword(inviteUrl);
+  await setPassword((await server.ok("POST", `/users/${id}/invitation`, { body: {} })).inviteUrl);
+
+  const { items } = await server.ok("GET", "/audit", { query: { q: "user.", limit: 4 } });
+  expect(items.map(({ action }: any) => action).reverse()).toEqual([
+    "user.invited",
+    "user.joined",
+    "user.reset_link_made",
+    "user.password_reset",
+  ]);
 });
