@@ -26,6 +26,7 @@ export function CalendarDialog({ calendar, trigger }: { calendar?: CalendarView;
       weekdaysOff: WEEK.filter((weekday) => values[`weekday${weekday}`]),
       daysOff: readDates(values.daysOff),
       workingDays: readDates(values.workingDays),
+      expect: calendar,
     }).catch((error: unknown) => {
       throw asFailure(error).code === "conflict" ? new ApiFailure("conflict", t("taken")) : error;
     });
@@ -37,6 +38,7 @@ export function CalendarDialog({ calendar, trigger }: { calendar?: CalendarView;
       title={calendar ? t("editTitle", { name: calendar.name }) : t("addTitle")}
       description={t("fromNowOn")}
       submitLabel={t("save")}
+      editing={calendar}
       onSubmit={save}
     >
       {!calendar && (

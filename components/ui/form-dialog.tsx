@@ -5,7 +5,7 @@ import { Dialog, DialogFoot } from "./dialog";
 import { useOpenDialog } from "./dialog-frame";
 import { FailureNotice } from "./failure-notice";
 import { Form, type FormValues } from "./form";
-import { useChangesBehindDialog } from "./unseen-changes";
+import { type Facts, editedFacts, useChangesBehindDialog } from "./unseen-changes";
 
 export interface DialogFormProps {
   submitLabel: string;
@@ -13,6 +13,8 @@ export interface DialogFormProps {
   blocked?: boolean;
   /** What the fields were filled from. If somebody else changes it, the person is told before they replace it. */
   editing?: unknown;
+  /** For a dialog that acts on other facts than its page gives. */
+  facts?: Facts;
   /** Shown once the action has become impossible. */
   obstacle?: ReactNode;
   onSubmit: (values: FormValues) => Promise<unknown>;
@@ -21,10 +23,10 @@ export interface DialogFormProps {
 
 /** Makes one write and closes its dialog. A refusal leaves it open with what was typed. */
 export function DialogForm(props: DialogFormProps): ReactNode {
-  const { submitLabel, danger, blocked, editing, obstacle, onSubmit, children } = props;
+  const { submitLabel, danger, blocked, editing, facts, obstacle, onSubmit, children } = props;
   const { run, busy, failure } = useAction();
   const { close } = useOpenDialog();
-  const { unread, notice } = useChangesBehindDialog(editing);
+  const { unread, notice } = useChangesBehindDialog(editing === undefined ? facts : editedFacts(editing));
   // The page may show the result of this very write before its answer is in.
   const held = !busy && (blocked || unread || !!obstacle);
   return (

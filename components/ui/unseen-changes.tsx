@@ -49,8 +49,8 @@ export function editedFacts(editing: unknown): Facts {
   return { mark: JSON.stringify(editing), Changes: EditedMeanwhile };
 }
 
-/** `editing` is what the dialog's fields were filled from, where it has such a thing. */
-export function useChangesBehindDialog(editing?: unknown): Unseen {
+/** It watches the page's facts, unless the dialog has its own. */
+export function useChangesBehindDialog(own?: Facts): Unseen {
   const ofPage = use(PageFacts);
-  return useUnseenChanges(editing === undefined ? ofPage : editedFacts(editing), useOpenDialog().detached);
+  return useUnseenChanges(own ?? ofPage, useOpenDialog().detached);
 }

@@ -199,3 +199,12 @@ test("the audit log tells a password reset from an invitation", async () => {
     "user.password_reset",
   ]);
 });
+
+test("a calendar that has changed since it was read is not replaced", async () => {
+  const save = (body: object) => server.api("PUT", "/calendars/office", { body });
+  const read = (await save({ daysOff: ["2026-12-29"] })).json;
+  const theirs = await save({ daysOff: ["2026-12-29", "2026-12-30"], expect: read });
+  expect(theirs.status).toBe(200);
+  expect((await save({ daysOff: ["2026-12-29", "2027-01-04"], expect: read })).json.code).toBe("out_of_date");
+  expect((await server.ok("GET", "/calendars")).items).toContainEqual(theirs.json);
+});

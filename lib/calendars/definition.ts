@@ -11,15 +11,21 @@ const dates = z
   .max(5000)
   .default([]);
 
+const days = z.object({
+  holidays: z
+    .literal(JAPAN, { error: `Give "${JAPAN}" for Japan's public holidays, or null.` })
+    .nullable()
+    .default(null),
+  weekdaysOff: z.array(z.int().min(0).max(7)).max(8).default([]),
+  daysOff: dates,
+  workingDays: dates,
+});
+
 export const calendarInput = z
   .strictObject({
-    holidays: z
-      .literal(JAPAN, { error: `Give "${JAPAN}" for Japan's public holidays, or null.` })
-      .nullable()
-      .default(null),
-    weekdaysOff: z.array(z.int().min(0).max(7)).max(8).default([]),
-    daysOff: dates,
-    workingDays: dates,
+    ...days.shape,
+    /** The calendar as the caller read it. One that has changed since is not replaced. */
+    expect: days.optional(),
     // So that what GET gave can be edited and sent back.
     name: z.string().optional(),
     builtIn: z.boolean().optional(),

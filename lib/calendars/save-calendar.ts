@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { type Actor, requireRole } from "@/lib/access/actor";
 import { audit } from "@/lib/audit/audit";
 import { driver, write } from "@/lib/db/database";
@@ -35,8 +36,10 @@ export async function saveCalendar(
   };
   return write(async (tx) => {
     await driver().lockName(tx, `calendar ${id}`);
-    if (create && (await tx.calendar.count({ where: { id } })) > 0)
-      throw new Problem("conflict", `A calendar named "${name}" exists already.`);
+    const stored = await tx.calendar.findUnique({ where: { id } });
+    if (create && stored) throw new Problem("conflict", `A calendar named "${name}" exists already.`);
+    if (input.expect && !isDeepStrictEqual(input.expect, stored && JSON.parse(stored.days)))
+      throw new Problem("out_of_date", "Somebody else has changed this calendar. Read it again.");
     const behind = await lockJobs(tx, await jobsOnCalendar(name, { nextLookAt: { lte: now } }));
     for (const job of behind.values()) await catchUp(tx, job, now);
     await saveRows(tx, "Calendar", [{ id, name, days: JSON.stringify(days) }]);
