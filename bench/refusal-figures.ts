@@ -8,7 +8,7 @@ import { whole } from "./sheet";
 
 export const REFUSALS_METHOD = `A server with a 512 MB heap is sent wrong bodies of 5 MB on every route that takes JSON, made from its OpenAPI document:
 each list and map is filled with wrong items, or with right ones and a wrong last one, and each text is made huge. Files of
-100 MB go to the import. /api/health is asked every 20 ms meanwhile. The times include sending the body.`;
+5 and 100 MB go to the import. /api/health is asked every 20 ms meanwhile. The times include sending the body.`;
 
 const MEGABYTE = 1024 * 1024;
 const BODY_BYTES = 5 * MEGABYTE - 4096;
@@ -69,6 +69,8 @@ function* wrongFiles(bytes: number): Generator<Body> {
   yield ["JSON lines with wrong effects", rows("", `${record}\n`)];
   yield ["a JSON list with wrong effects", `${rows("[", `${record},`).slice(0, -1)}]`];
   yield ["a sheet with wrong cells", rows("job,period,status,startedAt\n", `a,${"1".repeat(500)},what,when\n`)];
+  const right = Array.from({ length: 100_000 }, (_, at) => `a,${at},succeeded\n`);
+  yield ["a sheet whose last row of 100,000 is wrong", `job,period,status\n${right.join("")}a,last,what\n`];
   yield ["one endless row", rows("", "a,")];
 }
 
@@ -83,57 +85,60 @@ function send({ url, adminToken }: Admin, method: string, path: string, body: Bu
   });
 }
 
-/** The time of an answer, and the longest wait for /api/health during it. */
-async function timed(
-  server: Admin,
-  sending: () => Promise<number>,
-): Promise<Record<"status" | "ms" | "health", number>> {
+interface Answer {
+  name: string;
+  status: number;
+  ms: number;
+  /** The longest wait for /api/health meanwhile. */
+  health: number;
+}
+
+async function timed(server: Admin, method: string, path: string, [kind, json]: Body): Promise<Answer> {
+  const [name, body] = [`${method} ${path}: ${kind}`, Buffer.from(json)];
   const began = performance.now();
-  const answered = sending().then((status) => ({ status, ms: performance.now() - began }));
+  const answered = send(server, method, path, body).then((status) => ({ status, ms: performance.now() - began }));
   for (let health = 0; ;) {
     const asked = performance.now();
     await (await fetch(`${server.url}/api/health`)).text();
     health = Math.max(health, performance.now() - asked);
     const answer = await Promise.race([answered, setTimeout(20, null)]);
-    if (answer) return { ...answer, health };
+    if (answer && answer.status >= 500) throw new Error(`${name} was answered ${answer.status}.`);
+    if (answer) return { name, ...answer, health };
   }
+}
+
+function print(title: string, answers: Answer[], shown: number): void {
+  const health = Math.max(...answers.map((answer) => answer.health));
+  console.log(`${title}: ${answers.length}. /api/health waited ${whole(health)} ms at most. The slowest:`);
+  for (const { name, status, ms } of answers.toSorted((a, b) => b.ms - a.ms).slice(0, shown))
+    console.log(`${whole(ms).padStart(7)} ms  ${status}  ${name}`);
 }
 
 export function measureRefusals({ scratch, short }: Settings): Promise<void> {
   const env = { NODE_OPTIONS: "--max-old-space-size=512" };
   return withServer(startServer(join(scratch, "refusals"), "", env), async (server) => {
-    const routes = (await bodyRoutes(server.url))
-      .slice(0, short ? 1 : Infinity)
-      .map(({ method, path, schema }) => ({ method, path, bodies: wrongBodies(schema) }));
-    routes.push({ method: "POST", path: "/api/v1/imports", bodies: wrongFiles((short ? 1 : 100) * MEGABYTE) });
+    const routes = (await bodyRoutes(server.url)).slice(short ? -1 : 0);
+    const answers: Answer[] = [];
+    for (const { method, path, schema } of routes)
+      for (const body of wrongBodies(schema)) answers.push(await timed(server, method, path, body));
+    print(
+      `Bodies that ${routes.length} routes refused`,
+      answers.filter(({ status }) => status >= 400),
+      5,
+    );
+    // A text that is cut, or a number in a notepad, is no reason to refuse.
+    print(
+      "Bodies that were taken",
+      answers.filter(({ status }) => status < 400),
+      3,
+    );
 
-    const worst = [];
-    let [refused, longestHealth] = [0, 0];
-    for (const { method, path, bodies } of routes) {
-      const answers = [];
-      for (const [kind, json] of bodies) {
-        const body = Buffer.from(json);
-        answers.push({
-          route: `${method} ${path}`,
-          kind,
-          ...(await timed(server, () => send(server, method, path, body))),
-        });
-      }
-      const failed = answers.find(({ status }) => status >= 500);
-      if (failed) throw new Error(`${failed.route} answered ${failed.status} to ${failed.kind}.`);
-      // A field that is unknown, or cut, is no reason to refuse on every route.
-      const refusals = answers.filter(({ status }) => status >= 400);
-      refused += refusals.length;
-      longestHealth = Math.max(longestHealth, ...answers.map(({ health }) => health));
-      worst.push(...refusals.sort((a, b) => b.ms - a.ms).slice(0, 1));
+    for (const megabytes of short ? [1] : [5, 100]) {
+      const files: Answer[] = [];
+      for (const file of wrongFiles(megabytes * MEGABYTE))
+        files.push(await timed(server, "POST", "/api/v1/imports", file));
+      print(`Files of up to ${megabytes} MB`, files, files.length);
     }
-    for (const { route, kind, ms } of worst.sort((a, b) => b.ms - a.ms).slice(0, 10))
-      console.log(`${whole(ms).padStart(7)} ms  ${route}: ${kind}`);
-    console.log(
-      `\n${refused} bodies were refused on ${routes.length} routes. Above is the slowest of each of the slowest routes.`,
-    );
-    console.log(
-      `/api/health waited ${whole(longestHealth)} ms at most. The server ended at ${whole(await server.megabytes())} MB.`,
-    );
+    console.log(`The server ended at ${whole(await server.megabytes())} MB.`);
   });
 }
