@@ -1,6 +1,6 @@
 import { PenLine } from "lucide-react";
 import { useTranslations } from "next-intl";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { callApi } from "@/components/api/call-api";
 import { useReader } from "@/components/shell/reader";
 import { Button } from "@/components/ui/button";
@@ -13,10 +13,7 @@ import { Changes } from "./handoff-facts";
 export function SignOffDialog({ handoff }: { handoff: HandoffView }): ReactNode {
   const t = useTranslations();
   const reader = useReader();
-  // The page updates behind the dialog. The signature is for what the lead has read.
-  const [seen, setSeen] = useState(handoff.seen);
-  const catchUp = (): void => setSeen(handoff.seen);
-  const outdated = seen !== handoff.seen;
+  const { id, seen } = handoff;
   return (
     <FormDialog
       trigger={
@@ -27,21 +24,13 @@ export function SignOffDialog({ handoff }: { handoff: HandoffView }): ReactNode 
       }
       title={t("handoffs.signOff.title")}
       description={t("handoffs.signOff.description")}
-      blocked={outdated}
-      onOpen={catchUp}
-      onSubmit={({ note }) => callApi("POST", `/handoffs/${handoff.id}/signoff`, { note, seen })}
+      // The signature is for what the lead has read. The dialog lists the changes itself.
+      facts={{ mark: seen, Changes: () => null }}
+      onSubmit={({ note }) => callApi("POST", `/handoffs/${id}/signoff`, { note, seen })}
     >
       <Changes handoff={handoff} />
       {handoff.from.id === reader.id && <Notice>{t("handoffs.signOff.self")}</Notice>}
       <TextArea label={t("handoffs.signOff.note")} name="note" />
-      {outdated && (
-        <Notice
-          role="alert"
-          tone="tone-amber"
-          title={t("ways.outdated.title")}
-          actions={<Button onClick={catchUp}>{t("ways.outdated.seen")}</Button>}
-        />
-      )}
     </FormDialog>
   );
 }

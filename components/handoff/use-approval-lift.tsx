@@ -29,12 +29,16 @@ function Declined({ declined }: { declined: NonNullable<ApprovalRequest["decline
 function ApprovalButtons(): ReactNode {
   const t = useTranslations();
   const { decision } = useDecisionPage();
+  const declined = !!decision.approvalRequest?.declined;
   return (
     <>
-      <ActionButton variant="primary" action={() => callApi("POST", "/approvals", versionedKey(decision))}>
+      <ActionButton
+        variant={declined ? undefined : "primary"}
+        action={() => callApi("POST", "/approvals", versionedKey(decision))}
+      >
         {t("gate.lift.approve")}
       </ActionButton>
-      {!decision.approvalRequest?.declined && (
+      {!declined && (
         <PeriodDialog
           trigger={<Button>{t("handoffs.decline.open")}</Button>}
           title={t("handoffs.decline.title")}
