@@ -2,7 +2,7 @@
 import { rules } from "@secretlint/secretlint-rule-preset-recommend";
 import type { SecretLintRuleContext, SecretLintSourceCode } from "@secretlint/types";
 
-const COULD_BE_A_KEY = /[\w.+/=-]{20}/;
+const COULD_BE_A_KEY = /[\w-]{20}/;
 const NOT_OF_A_KEY = /[^\w.+/=-]/g;
 
 let found: (readonly number[])[] = [];
