@@ -79,7 +79,7 @@ export default tseslint.config(
   ),
   mayNotImport(
     ["lib/runner/**"],
-    `^@/(app|components|lib/(db|server|${VERBS.join("|")})/(?!definition|views|hermes/views|record-schema|mask-secrets))`,
+    `^@/(app|components|lib/(db|server|${VERBS.join("|")})/(?!definition|views|hermes/views|record-schema|mask-secrets|success))`,
     "The runner speaks HTTP and imports no server code.",
   ),
   mayNotImport(["components/**"], "^@/(app|lib/(db|server|cli|runner))/", "Components get their data from a page."),
