@@ -8,7 +8,7 @@ import { type Stage, isWriting } from "./stages";
 import { type JudgedRun, type PeriodFacts, type Reason, type Verdict, isLive, isStopped } from "./types";
 
 /** Raise it with each change that can give stored facts another verdict. The cached ones are then made again. */
-export const RULES_VERSION = 1;
+export const RULES_VERSION = 2;
 
 export interface PeriodJudgement {
   verdict: Verdict;
