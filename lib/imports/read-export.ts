@@ -8,11 +8,11 @@ import { withMaskedNames } from "@/lib/records/clean-record";
 import { maskFields } from "@/lib/records/mask-fields";
 import { ORIGIN, type TracedRecord } from "@/lib/records/origin";
 import { recordSchema } from "@/lib/records/record-schema";
+import { MS_BETWEEN_PAUSES } from "@/lib/sources/sheet/pauses";
 import { stopEarly } from "@/lib/stop-early";
 import { CSV_HEADER_START, type ExportLine, JSON_START, checkOf, lineFromCells } from "./export-format";
 
 const BYTES_BETWEEN_PAUSES = 64 * 1024;
-const LINES_BETWEEN_PAUSES = 250;
 const jobRules = jobInput.pick({ stages: true, silenceSeconds: true, maxDurationSeconds: true }).required();
 const arrival = z.object({ recordId: z.uuid(), receivedAt: instant, jobRules: jobRules.optional(), check: z.string() });
 
@@ -57,12 +57,15 @@ export async function readExport(bytes: Buffer, mostRows: number, now: Date): Pr
       : [];
   const records = new Map<string | undefined, TracedRecord>();
   let count = 0;
+  let pausedAt = performance.now();
   try {
     for await (const line of lines) {
       const record = untouched(line, now);
       if (!record || ++count > mostRows) return null;
       records.set(record[ORIGIN]?.exported?.id, record);
-      if (count % LINES_BETWEEN_PAUSES === 0) await setImmediate();
+      if (performance.now() - pausedAt < MS_BETWEEN_PAUSES) continue;
+      await setImmediate();
+      pausedAt = performance.now();
     }
   } catch (error) {
     if (error instanceof SyntaxError || error instanceof CsvError) return null;

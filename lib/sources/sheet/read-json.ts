@@ -71,6 +71,7 @@ export async function readJson(file: Buffer, onProgress?: Progress): Promise<Tab
   }
 
   // Any record may bring a key of its own, so all of them are looked at before the columns are known.
-  for await (const batch of inBatches(spans.entries())) batch.forEach(([index, span]) => rowOf(span, index));
-  return { format: "json", headers: [...keys.keys()], rowCount: spans.length, rows, warnings: [] };
+  let rowCount = 0;
+  for await (const batch of inBatches(rows())) rowCount += batch.length;
+  return { format: "json", headers: [...keys.keys()], rowCount, rows, warnings: [] };
 }

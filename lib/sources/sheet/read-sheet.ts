@@ -7,7 +7,7 @@ import { addSamples, layoutOf, requireChoices, warningsOf } from "./describe-tab
 import type { SheetChoices, SheetLayout } from "./layout";
 import { readingOf } from "./outcome-signs";
 import { type Progress, inBatches } from "./pauses";
-import { readRow } from "./read-row";
+import { type RowResult, readRow } from "./read-row";
 import { readTable } from "./read-table";
 import { type Cell, type Row, type Table, refuse, textOf } from "./rows";
 import { DateSurvey, isSurveyed } from "./survey";
@@ -98,21 +98,26 @@ export async function openSheet(file: Uint8Array, options: SheetOptions): Promis
     .map(({ header }) => ({ header, reading: readingOf(header), index: table.headers.indexOf(header) }));
   const orders = options.dateOrder ? [options.dateOrder] : dates.orders;
 
-  function read(row: Row): ReturnType<typeof readRow> {
+  function read(row: Row): RowResult {
     const job = textOf(row, "job");
     const jobZone = job === undefined ? undefined : zoneOfJob(job);
     return readRow(row, { orders, importZone, jobZone, midnightIs: dates.midnightOf(job) });
+  }
+
+  function* results(): Generator<{ place: string; result: RowResult }> {
+    for (const { place, values } of table.rows()) {
+      const row = toRow(place, values, columns, table, unknown);
+      yield { place, result: "cells" in row ? read(row) : { errors: row } };
+    }
   }
 
   async function* batches(): AsyncGenerator<PlacedRecord[]> {
     if (table.headers.length > 0) requireChoices(layout);
     if (table.rowCount === 0) refuse("The file has no records.");
     const errors: FieldError[] = [];
-    for await (const batch of inBatches(table.rows())) {
+    for await (const batch of inBatches(results())) {
       const records: PlacedRecord[] = [];
-      for (const { place, values } of batch) {
-        const row = toRow(place, values, columns, table, unknown);
-        const result = "cells" in row ? read(row) : { errors: row };
+      for (const { place, result } of batch) {
         if ("record" in result) records.push({ place, record: result.record });
         else errors.push(...result.errors.slice(0, MOST_ERRORS - errors.length));
       }
