@@ -11,6 +11,7 @@ test.each([
   ["status,conclusion", "completed,timed_out", "failed"],
   ["status,conclusion", "completed,skipped", "unknown"],
   ["status,conclusion", "completed,", "unknown"],
+  ["state,conclusion", "completed,", "unknown"],
   ["status,conclusion", "in_progress,", "running"],
   ["status,result,reason", "completed,succeeded,schedule", "succeeded"],
   ["status,result", "completed,partiallySucceeded", "failed"],
@@ -67,6 +68,7 @@ test("a column that is mapped to the outcome is read", async () => {
   expect((await recordOf(file, { mapping: { verdict: "outcome" } }))!.status).toBe("failed");
 });
 
-test("a word for the end, with nothing beside it, is refused", async () => {
+test("a word for the end, with nothing beside it, is refused, and so is a status with no word", async () => {
   await expect(read(csv("status", "Finished"))).rejects.toThrow("only that the run ended");
+  await expect(read(json({ status: { phase: 3 } }))).rejects.toThrow("Use one of");
 });

@@ -24,8 +24,40 @@ function ask({ place }: Row, { header, value }: FoundSign, cause: string): never
 function signsOf({ cells }: Row): FoundSign[] {
   return cells.flatMap(({ column: { field, header }, value }) => {
     const reading = field === "error" || field === "exitCode" ? field : OUTCOME_FIELDS.includes(field) && "outcome";
-    return reading ? signsIn(header, value, reading).map((sign) => ({ ...sign, field, header, value })) : [];
+    const signs: CellSign[] = reading ? signsIn(header, value, reading) : [];
+    if (field === "status" && signs.length === 0 && value !== null && typeof value === "object")
+      signs.push({ means: undefined });
+    return signs.map((sign) => ({ ...sign, field, header, value }));
   });
+}
+
+function requireReadableStatus(row: Row, found: FoundSign[]): void {
+  const stated = found.filter(({ field }) => field === "status");
+  const unread = stated.find(({ means }) => !means);
+  if (unread) ask(row, unread, `Use one of ${STATUSES}.`);
+  const couldTell = row.cells.some(
+    ({ column: { field } }) => field === "outcome" || field === "error" || field === "exitCode",
+  );
+  if (stated[0] && !couldTell && stated.every(({ means }) => means === "ended"))
+    ask(
+      row,
+      stated[0],
+      "This says only that the run ended. Write succeeded or failed, or map the column that tells which to outcome.",
+    );
+}
+
+/** `completed` is a success only where the row has no other place to say how it went. */
+function settled({ means, reason, field, header }: FoundSign, { cells }: Row, record: RunRecord): Sign | null {
+  if (means === "completed" && !record.reason && !record.failedStage) {
+    if (!cells.some(({ column }) => column.field === "outcome" && column.header !== header))
+      return { means: "success" };
+  }
+  if (means === "completed" || means === "ended")
+    return { means: "ended", reason: `${reason} Nothing says that it succeeded.` };
+  // A status of its own needs no explaining.
+  return means
+    ? { means: means === "refused" ? "unknown" : means, reason: field === "status" ? undefined : reason }
+    : null;
 }
 
 /** A column that nobody has mapped is not read, so a row that it speaks against cannot pass for a success. */
@@ -55,38 +87,19 @@ const instantOf = (time?: string): number | undefined => (time ? Date.parse(time
 /** The record with the status that all of its row's signs give. Throws a `bad_input` problem where a person must say. */
 export function withOutcome(record: RunRecord, row: Row): RunRecord {
   const found = signsOf(row);
-  const stated = found.filter(({ field }) => field === "status");
-  const unread = stated.find(({ means }) => !means);
-  if (unread) ask(row, unread, `Use one of ${STATUSES}.`);
-  if (stated.some(({ means }) => means === "refused")) return inOrder({ ...record, status: "refused" });
-  const hasColumn = (...fields: Field[]): boolean => row.cells.some(({ column }) => fields.includes(column.field));
-  const ended = stated.find(({ means }) => means === "ended");
-  if (ended && stated.length === 1 && !hasColumn("outcome", "error", "exitCode"))
-    ask(
-      row,
-      ended,
-      "This says only that the run ended. Write succeeded or failed, or map the column that tells which to outcome.",
-    );
-
-  const signs = found.flatMap(({ means, reason, field }): Sign[] => {
-    // Exit code 0 settles how a run ended. It does not say that one has.
-    if (!means || (field === "exitCode" && means === "success" && found.length === 1)) return [];
-    const standsAlone = (field !== "status" || !hasColumn("outcome")) && !record.reason && !record.failedStage;
-    if (means === "completed" && standsAlone) return [{ means: "success" }];
-    if (means === "completed" || means === "ended")
-      return [{ means: "ended", reason: `${reason} Nothing says that it succeeded.` }];
-    // A status of its own needs no explaining.
-    return [{ means: means === "refused" ? "unknown" : means, reason: field === "status" ? undefined : reason }];
-  });
-  const verdict =
-    signs.length > 0 &&
-    judgeOutcome(signs, { startedAt: instantOf(record.startedAt), endedAt: instantOf(record.lastSeenAt) });
+  requireReadableStatus(row, found);
+  if (found.some(({ field, means }) => field === "status" && means === "refused"))
+    return inOrder({ ...record, status: "refused" });
+  const signs = found.flatMap((sign) => settled(sign, row, record) ?? []);
+  // Exit code 0 settles how a run ended. It does not say that one has.
+  const saysNothing = found.every(({ field, means }) => !means || (field === "exitCode" && means === "success"));
+  const nothingAgainst = signs.every(({ means }) => means === "success" || means === "ended");
   // With no status and no reason, its stages alone can make it a success.
-  if (verdict ? verdict.status === "succeeded" : !record.reason) requireNoDoubt(row, found);
-  if (!verdict) return record;
-  return inOrder({
-    ...record,
-    status: verdict.status,
-    reason: record.reason ?? (verdict.reason && storable(verdict.reason)),
+  if (saysNothing ? !record.reason : nothingAgainst) requireNoDoubt(row, found);
+  if (saysNothing) return record;
+  const { status, reason } = judgeOutcome(signs, {
+    startedAt: instantOf(record.startedAt),
+    endedAt: instantOf(record.lastSeenAt),
   });
+  return inOrder({ ...record, status, reason: record.reason ?? (reason && storable(reason)) });
 }
