@@ -3,6 +3,7 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { mainRun, useDecisionPage } from "@/components/decision/decision-context";
 import { useHasRole } from "@/components/shell/reader";
+import { useFormatTime } from "@/components/time/time";
 import { Card } from "@/components/ui/card";
 import { Mono } from "@/components/ui/facts";
 import { Notice } from "@/components/ui/notice";
@@ -38,26 +39,29 @@ export function HermesEvidence({ source: { evidence } }: { source: JobSource }):
   const t = useTranslations("hermes");
   const { decision } = useDecisionPage();
   const canRead = useHasRole("responder");
+  const formatTime = useFormatTime();
   const job = evidence.job as JobEvidence | null;
   if (!job) return null;
   const attempts = decision.runs.flatMap(({ runId }) => (evidence.runs[runId] as AttemptEvidence | undefined) ?? []);
   const main = attempts.find(({ id }) => id === mainRun(decision)?.runId) ?? attempts.at(-1);
   const others = attempts.filter((attempt) => attempt !== main).reverse();
+  const retry = job.pendingRetry;
   const withheld = <p className="text-muted">{t("forResponders")}</p>;
   return (
     <Card title={t("title")} aside={<Mono>{`${job.profile} / ${job.id}`}</Mono>}>
       <div className="@container space-y-3 text-sm">
         {decision.state === "saved_not_notified" && <DeliveryAdvice job={job} attempt={main} />}
+        {retry && attempts.some(({ id }) => id === retry.of) && (
+          <Notice tone="tone-amber" icon={Hourglass} title={t("rerun.title", { time: formatTime(retry.at) })}>
+            {t("rerun.body")}
+          </Notice>
+        )}
         <div className="grid gap-4 @lg:grid-cols-[minmax(0,4fr)_minmax(0,5fr)_minmax(0,3fr)]">
           <Column title={t("ledger.title")}>
-            {main ? (
-              <LedgerEntry attempt={main} retry={job.pendingRetry} />
-            ) : (
-              <p className="text-muted">{t("ledger.none")}</p>
-            )}
+            {main ? <LedgerEntry attempt={main} /> : <p className="text-muted">{t("ledger.none")}</p>}
             {others.map((attempt) => (
               <div key={attempt.id} className="border-t border-line pt-2">
-                <LedgerEntry attempt={attempt} retry={job.pendingRetry} />
+                <LedgerEntry attempt={attempt} />
               </div>
             ))}
           </Column>

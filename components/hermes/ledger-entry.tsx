@@ -4,7 +4,7 @@ import { Time } from "@/components/time/time";
 import { Badge } from "@/components/ui/badge";
 import { Fact, Facts, Mono } from "@/components/ui/facts";
 import type { Tone } from "@/components/ui/tone";
-import type { AttemptEvidence, PendingRetry } from "@/lib/sources/hermes/views";
+import type { AttemptEvidence } from "@/lib/sources/hermes/views";
 
 const TONES = {
   claimed: "tone-blue",
@@ -23,7 +23,7 @@ function Status({ attempt: { status, alive } }: { attempt: AttemptEvidence }): R
   return <Badge tone={TONES[known]}>{word}</Badge>;
 }
 
-export function LedgerEntry({ attempt, retry }: { attempt: AttemptEvidence; retry?: PendingRetry }): ReactNode {
+export function LedgerEntry({ attempt }: { attempt: AttemptEvidence }): ReactNode {
   const t = useTranslations("hermes");
   const { id, status, claimedAt, finishedAt, pid, alive, delivery } = attempt;
   const error = attempt.error ?? attempt.deliveryError;
@@ -45,11 +45,6 @@ export function LedgerEntry({ attempt, retry }: { attempt: AttemptEvidence; retr
         {alive !== null && (
           <Fact label={t("ledger.process")}>
             {t(alive ? "ledger.alive" : "ledger.gone", { pid: String(pid ?? "?") })}
-          </Fact>
-        )}
-        {retry?.of === id && (
-          <Fact label={t("ledger.rerun")}>
-            <Time at={retry.at} />
           </Fact>
         )}
         {delivery && <Fact label={t("ledger.delivery")}>{t(`delivery.${delivery}`)}</Fact>}

@@ -13,7 +13,6 @@ export const hermes = {
     alive: "{pid}, still alive",
     gone: "{pid}, gone",
     delivery: "Delivery",
-    rerun: "Rerun due",
   },
   status: { claimed: "Claimed", running: "Running", completed: "Completed", failed: "Failed", unknown: "Unknown" },
   cutOff: "{status}, with no process",
@@ -42,6 +41,7 @@ export const hermes = {
     target: "its destination",
     masked: "Anything that looks like a secret is masked here. The file on {host} is whole.",
   },
+  rerun: { title: "Hermes reruns this at {time}.", body: "The rerun counts for this period." },
   queued: {
     title: "The work is done, and its delivery is in Hermes' queue.",
     body: "Hermes delivers it to {target} by itself. If it does not arrive, check that the chat there is open.",

@@ -16,7 +16,6 @@ export const hermes: Translation<typeof english> = {
     alive: "{pid}（動作中）",
     gone: "{pid}（終了済み）",
     delivery: "配信",
-    rerun: "再実行予定",
   },
   status: { claimed: "受付済み", running: "実行中", completed: "完了", failed: "失敗", unknown: "不明" },
   cutOff: "{status}のまま中断",
@@ -45,6 +44,7 @@ export const hermes: Translation<typeof english> = {
     target: "配信先",
     masked: "機密情報らしき部分は伏せてあります。全文は {host} のファイルにあります。",
   },
+  rerun: { title: "Hermesが {time} に再実行します。", body: "再実行の結果は、この対象期間に反映されます。" },
   queued: {
     title: "処理は完了し、Hermesの配信待ちになっています。",
     body: "{target} へはHermesが自動で配信します。届かない場合は、配信先のチャットが開いているか確認してください。",
