@@ -57,7 +57,7 @@ test.each([
   [csv("status,build_result", "completed,degraded"), "build_result"],
   [csv("status,last_exit_status", "completed,137"), "last_exit_status"],
   [csv("status,result", "completed,see the log"), "result"],
-  [json({ status: "completed", run: { steps: [{ exit_code: 1 }] } }), "run"],
+  [json({ status: "completed", details: { steps: [{ exit_code: 1 }] } }), "details"],
 ])("%j is refused until a person says what %s means", async (file, header) => {
   await expect(read(file)).rejects.toMatchObject({ errors: [{ path: expect.stringContaining(`column "${header}"`) }] });
   expect((await recordOf(file, { mapping: { [header]: null } }))!.status).toBe("succeeded");
