@@ -5,7 +5,7 @@ export const notepad: Translation<typeof english> = {
   key: "キー",
   value: "値",
   keys: "キーの一覧",
-  forResponders: "対応者以上のロールの人だけが見られます。",
+  forResponders: "「対応者」以上の権限がある人だけが見られます。",
   empty: "空です",
   search: "キーを前方一致で検索",
   noKeys: "ノートパッドは空です。最後に処理した項目など、ジョブが次の実行へ引き継ぐ処理位置を記録します。",

@@ -27,7 +27,7 @@ export interface Child {
   timeoutSeconds?: number;
   /** Ends the command when it aborts. Null passes this process's signals on instead, for the command to decide. */
   stop: AbortSignal | null;
-  say?(message: string): void;
+  say(message: string): void;
   /** If it throws, the command is ended. */
   onStart(started: ChildProcess, group: number): void;
 }
@@ -101,7 +101,7 @@ export async function runChild(child: Child): Promise<ChildEnd> {
 function notStarted({ command: [program], directory, say }: Child, error: unknown): ChildEnd {
   const isMissing = (error as NodeJS.ErrnoException).code === "ENOENT";
   // As a shell would. This stays on the host, while the cause goes into the record.
-  say?.(`Could not start "${program}".`);
+  say(`Could not start "${program}".`);
   const cause = whyNotStarted(error, directory);
   return { end: { how: "never_started", cause }, exitCode: isMissing ? CODES.notFound : CODES.notExecutable };
 }
