@@ -43,7 +43,7 @@ const ALLOWED: [string[], string][] = [
   ],
   [
     RESPONDER,
-    "POST handoffs, POST handoffs/{id}/accept, POST handoffs/{id}/withdraw, POST imports, POST records/{id}/void, POST runs/move",
+    "POST handoffs, POST handoffs/{id}/accept, POST handoffs/{id}/withdraw, POST imports, POST records/{id}/void, POST records/{id}/unvoid, POST runs/move",
   ],
   [
     RESPONDER,
