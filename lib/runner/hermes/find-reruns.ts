@@ -1,7 +1,6 @@
+import { scheduleErrors } from "@/lib/schedule/check-schedule";
 import { inferSlot } from "@/lib/schedule/periods";
-import { type Schedule, isCron } from "@/lib/schedule/types";
-import { scheduleOf } from "@/lib/sources/hermes/job-definition";
-import type { PendingRetry } from "@/lib/sources/hermes/views";
+import type { HermesSchedule, PendingRetry } from "@/lib/sources/hermes/views";
 import type { ListedJob } from "./read-jobs";
 import type { LedgerRow } from "./read-ledger";
 
@@ -12,21 +11,23 @@ const PLANNING_MS = 5000;
 /** Its ticker moves the next start on, and only then adds the rerun's row. */
 const TICK_MS = 120_000;
 
-function startsBetween(schedule: Schedule, from: number, to: number): boolean {
-  return isCron(schedule)
-    ? (inferSlot(schedule, to, 0) ?? 0) > from
-    : schedule.everySeconds * 1000 <= to - from + PLANNING_MS;
+/** Whether the schedule may have a start of its own in so short a time, for which the minute and the hour are enough. */
+function mayStartBetween(schedule: HermesSchedule, timeZone: string, from: number, to: number): boolean {
+  if (schedule.kind === "interval") return schedule.minutes * 60_000 <= to - from + PLANNING_MS;
+  if (schedule.kind !== "cron") return true;
+  const daily = { cron: `${schedule.expr.trim().split(/\s+/, 2).join(" ")} * * *`, timeZone };
+  return scheduleErrors(daily, { unit: "slot", offset: 0 }, to).length > 0 || (inferSlot(daily, to, 0) ?? 0) > from;
 }
 
 /** The ledger does not mark a rerun. It is a start that was due just one wait after a failure, and is not the schedule's. */
-function markPastReruns(rows: LedgerRow[], schedule: Schedule): void {
+function markPastReruns(rows: LedgerRow[], schedule: HermesSchedule, timeZone: string): void {
   let reruns = 0;
   rows.forEach(({ attempt }, at) => {
     const before = rows[at - 1];
     const failedAt = before?.attempt.status === "failed" ? (before.finished?.at ?? NaN) : NaN;
     const dueAt = Date.parse(attempt.scheduledAt ?? "");
     const afterWait = Math.abs(dueAt - failedAt - (WAITS_MS[reruns] ?? NaN)) <= PLANNING_MS;
-    if (before && afterWait && !startsBetween(schedule, failedAt, dueAt)) {
+    if (before && afterWait && !mayStartBetween(schedule, timeZone, failedAt, dueAt)) {
       attempt.retryOf = before.attempt.id;
       before.attempt.reachedNoModel = true;
       reruns += 1;
@@ -41,8 +42,7 @@ export function findReruns(
   timeZone: string,
   now: number,
 ): PendingRetry | undefined {
-  const { schedule } = scheduleOf(job.schedule, timeZone, new Date(now));
-  if (schedule) markPastReruns(rows, schedule);
+  if (job.schedule) markPastReruns(rows, job.schedule, timeZone);
   const last = rows.at(-1);
   if (!plannedRerun || last?.attempt.status !== "failed") return undefined;
   const { at, reachedNoModel } = plannedRerun;
