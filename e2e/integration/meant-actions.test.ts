@@ -22,8 +22,8 @@ async function earlyStops<Name extends string>(...names: Name[]) {
   return { q, stops, list };
 }
 
-const skip = (rows: any[], extra = (_: any) => ({})) => {
-  const periods = rows.map((row) => ({ job: row.job, period: row.period, version: row.version, ...extra(row) }));
+const skip = (rows: any[], extra?: (row: any) => object) => {
+  const periods = rows.map((row) => ({ job: row.job, period: row.period, version: row.version, ...extra?.(row) }));
   return server.ok("POST", "/skips", { body: { periods, reason: "outage" } });
 };
 const periodsIn = (rows: any[]) => rows.map(({ period }) => period).sort();

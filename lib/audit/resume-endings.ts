@@ -9,7 +9,10 @@ export const RESUME_ENDINGS = [
   { field: "status", ending: "unknown" },
 ] as const;
 
-export function resumeEnding({ action, detail }: AuditEntryView): (typeof RESUME_ENDINGS)[number]["ending"] | undefined {
+export function resumeEnding({
+  action,
+  detail,
+}: AuditEntryView): (typeof RESUME_ENDINGS)[number]["ending"] | undefined {
   if (action !== "order.ended") return undefined;
   return RESUME_ENDINGS.find(({ field, ending }) => detail[field] === ending)?.ending;
 }
