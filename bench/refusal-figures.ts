@@ -68,9 +68,9 @@ function* wrongFiles(bytes: number): Generator<Body> {
   const record = JSON.stringify({ job: "a", runId: "1", status: "failed", effects: Array<number>(10_000).fill(1) });
   yield ["JSON lines with wrong effects", rows("", `${record}\n`)];
   yield ["a JSON list with wrong effects", `${rows("[", `${record},`).slice(0, -1)}]`];
-  yield ["a sheet with wrong cells", rows("job,period,status,startedAt\n", `a,${"1".repeat(500)},what,when\n`)];
+  yield ["a sheet with wrong cells", rows("job,runId,status,startedAt\n", `a,${"1".repeat(600)},what,when\n`)];
   const right = Array.from({ length: 100_000 }, (_, at) => `a,${at},succeeded\n`);
-  yield ["a sheet whose last row of 100,000 is wrong", `job,period,status\n${right.join("")}a,last,what\n`];
+  yield ["a sheet whose last row of 100,000 is wrong", `job,runId,status\n${right.join("")}a,last,what\n`];
   yield ["one endless row", rows("", "a,")];
 }
 

@@ -1,8 +1,9 @@
 import { expect, onTestFinished, test, vi } from "vitest";
+import { newN8n } from "../support/n8n-source";
 import { startReceiver } from "../support/receiver";
 import type { TestServer } from "../support/server";
 import { PATIENTLY, shiftedServer } from "../support/shifted-server";
-import { periodOf, periodsOf } from "../support/stops";
+import { periodOf, periodsOf, timedOut } from "../support/stops";
 
 vi.setConfig({ testTimeout: 120_000 });
 
@@ -107,6 +108,30 @@ test("what was stored by the fast clock holds nothing back, though the server wa
   expect(await periodOf(server, "working", "a").verdict()).toBe("unknown/silent");
   expect((await server.ok("GET", "/jobs/working")).agent.online).toBe(false);
   expect(await signIn()).toBe(401);
+});
+
+test("a source that the fast clock read can go stale, and the answers and order that it dated lapse", async () => {
+  const { server, stepTo } = await shiftedServer(today("10:00"));
+  await stepTo(today("10:01"));
+  await stepTo(tomorrow("10:01"));
+  const { n8n } = await newN8n(server);
+  const [ordered, answered] = [periodOf(server, "ordered", "a"), periodOf(server, "answered", "a")];
+  for (const stop of [ordered, answered]) {
+    await define(server, stop.key.job);
+    await stop.record(timedOut());
+    expect((await stop.answer()).gate.action).toBe("resume");
+  }
+  expect((await ordered.post("/resumes", { fromStage: "notify" })).status).toBe(201);
+
+  n8n.trouble = (response) => void response.writeHead(500).end();
+  await stepTo(today("10:02"));
+  await stepTo(today("11:00"));
+  const source = async () => (await server.ok("GET", "/sources")).items[0];
+  await expect
+    .poll(source, PATIENTLY)
+    .toMatchObject({ status: "error", syncedAt: expect.stringMatching(/^2027-03-02/) });
+  expect((await ordered.decision()).orders).toMatchObject([{ status: "expired" }]);
+  expect((await answered.decision()).gate.action).not.toBe("resume");
 });
 
 test("a run that only seemed silent is running again, and its real failure pages", async () => {

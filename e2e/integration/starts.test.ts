@@ -299,6 +299,17 @@ test("two hosts that share a job both hold without the server, unless told to ru
   expect(await one.start([WORK], { flags: ["--period=told", "--offline=run"], env })).toMatchObject({ code: 0 });
 });
 
+test("a host learns of another that has only ever run without the server", async () => {
+  const one = await wrappingHost(server);
+  const other = await wrappingHost(server, one.job);
+  const env = await cutOff();
+  await one.start([":"], { ...named("a"), env });
+  await one.cli(["flush"]);
+  expect(await other.start([":"], named("a"))).toMatchObject({ code: 75 });
+  const held = await other.start([WORK], { ...named("b"), env });
+  expect(held).toMatchObject({ code: 2, stderr: expect.stringContaining("another host") });
+});
+
 test("a state folder that has moved, as a container's volume does, is still one host", async () => {
   const host = await wrappingHost(server);
   const folders = ["first", "second"].map((name) => ({ RESUMEGATE_STATE_DIR: path.join(host.home, name) }));

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { hostname } from "node:os";
 import type { LeaseInput } from "@/lib/leases/lease-input";
 import type { LeaseAnswer } from "@/lib/leases/views";
@@ -8,6 +9,7 @@ import { hostKey } from "./host-key";
 import { withoutTokens } from "./invocations/invocation";
 import { InvocationStore } from "./invocations/invocation-store";
 import { flushRuns } from "./journal/flush-journals";
+import { journalFile } from "./journal/journal-file";
 import { keepKnownJob, readKnownJob, rulesOf, type KnownJob, type RunRules } from "./journal/known-job";
 import type { HostJob } from "./load-config";
 import { patienceAtStart } from "./patience";
@@ -100,9 +102,15 @@ async function leaseRequest(host: Host, job: HostJob, start: Start): Promise<Run
   return { job: job.name, runId, period, host: hostname(), stages: job.definition.stages, runner };
 }
 
+/** The server lists only the hosts that have asked it for a lease, and a host that was cut off then has not. */
+function ranElsewhere(job: HostJob, { period, runs = [] }: LeaseAnswer): boolean {
+  const isOwn = (runId: string): boolean => existsSync(journalFile(jobFolder(job), { job: job.name, period, runId }));
+  return runs.some(({ runId, status }) => status !== null && status !== "refused" && !isOwn(runId));
+}
+
 function takeNews(job: HostJob, known: KnownJob, sent: RunnerRequest["runner"], answer: LeaseAnswer): void {
   const ownKeys = [...new Set([sent.hostKey, ...(known.ownKeys ?? [])])].slice(0, MOST_OWN_KEYS);
-  const hasOtherHosts = answer.job.hosts?.some(({ key }) => !ownKeys.includes(key));
+  const hasOtherHosts = answer.job.hosts?.some(({ key }) => !ownKeys.includes(key)) || ranElsewhere(job, answer);
   keepKnownJob(jobFolder(job), { ownKeys, hasOtherHosts, heldPeriods: answer.forHost?.heldPeriods });
   markReported(job, sent.deadRuns);
   new InvocationStore(job).forget(answer.forHost?.settledRuns ?? []);

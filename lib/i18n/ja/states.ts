@@ -25,7 +25,7 @@ export const states: Translation<typeof english> = {
     empty_input: "入力が0件",
     input_failed: "入力を取得できなかった",
     compute_failed: "書き込み前に失敗",
-    write_refused: "書き込みを拒否された",
+    write_refused: "書き込む前に失敗した",
     written_earlier: "書き込み後の再開が停止",
     failed: "失敗",
     delivery_unknown: "届いたか不明",
@@ -65,7 +65,7 @@ export const states: Translation<typeof english> = {
     empty_input: "入力が0件でした。本当に0件だったかは確認されていません。",
     input_failed: "「{stage}」で入力を取得できずに止まりました。何も書き込まれていません。",
     compute_failed: "「{stage}」で止まりました。何も書き込まれていません。",
-    write_refused: "「{stage}」で書き込みを拒否されました。何も書き込まれていません。",
+    write_refused: "「{stage}」で、何も書き込まないうちに止まりました。",
     written_earlier:
       "「{stage}」で止まりました。この実行は何も書き込んでいませんが、以前の実行が書き込み済みか、その可能性があります。",
     failed: "実行は失敗しました。再実行しても安全なジョブのため、次に成功すると自動でクローズされます。",

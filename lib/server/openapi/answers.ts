@@ -57,6 +57,7 @@ export const ANSWERS: Record<string, Answer & { status?: 303 }> = {
   "POST /api/v1/resumes": json("The order is stored.", schemas.newOrder),
   "POST /api/v1/closures": EMPTY,
   "POST /api/v1/approvals": EMPTY,
+  "POST /api/v1/declines": EMPTY,
   "POST /api/v1/handoffs": json("The hand-off is stored.", schemas.newHandoff),
   "POST /api/v1/handoffs/{id}/signoff": json("The hand-off, with its review.", schemas.handoff),
 

@@ -43,7 +43,10 @@ export function textOf(row: Row, field: Field): string | undefined {
 }
 
 export function quote(value: unknown): string {
-  const text = typeof value === "string" ? value : inspect(value, { depth: 1, breakLength: Infinity });
+  const text =
+    typeof value === "string"
+      ? value
+      : inspect(value, { depth: 1, breakLength: Infinity, compact: true, maxArrayLength: 20 });
   return `"${text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text}"`;
 }
 
