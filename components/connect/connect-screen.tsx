@@ -5,7 +5,7 @@ import { Check, Hourglass } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState, useTransition } from "react";
-import { callApi, withQuery } from "@/components/api/call-api";
+import { ApiFailure, callApi, withQuery } from "@/components/api/call-api";
 import { useAction } from "@/components/api/use-action";
 import { AlertFields } from "@/components/job-form/alert-fields";
 import { type Draft, draftOf, inputOf } from "@/components/job-form/draft";
@@ -73,7 +73,11 @@ export function DefineJob({ defaults }: { defaults: JobDefinition }): ReactNode 
             <RetryFields draft={draft} edit={edit} />
             <ResumeFields draft={draft} edit={edit} />
           </div>
-          <FailureNotice failure={failure} title={failure?.code === "conflict" ? t("define.taken") : undefined} />
+          {failure?.code === "conflict" ? (
+            <FailureNotice failure={new ApiFailure("conflict")} title={t("define.taken")} />
+          ) : (
+            <FailureNotice failure={failure} />
+          )}
           <div className="flex justify-end">
             <Button type="submit" variant="primary" size="large" busy={busy || leaving}>
               {t("define.submit")}

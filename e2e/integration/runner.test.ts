@@ -72,7 +72,7 @@ test("a confirmed empty input ends the run well, with nothing written", async ()
 
 test("a program that is not there has written nothing", async () => {
   const { host, args, person } = await setUp("no-program", { stages: [stage("save", "save", ["./no-such-program"])] });
-  expect(await host.run(args)).toMatchObject({ code: 2, output: expect.stringContaining("ENOENT") });
+  expect(await host.run(args)).toMatchObject({ code: 2, output: expect.stringContaining("was not found") });
   expect(await person.verdict()).toBe("stopped_at_input/write_refused");
 });
 

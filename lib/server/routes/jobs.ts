@@ -40,8 +40,7 @@ const definitionBody = z.preprocess(
         path: [readOnly[0]],
         message: "This is read-only, and the body has nothing else.",
       });
-    for (const field of readOnly) delete (body as Record<string, unknown>)[field];
-    return body;
+    return readOnly[0] ? Object.fromEntries(Object.entries(body).filter(([field]) => !readOnly.includes(field))) : body;
   },
   jobInput.extend({ name: jobName.optional().meta({ description: "If given, the name in the address." }) }),
 );
