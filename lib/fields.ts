@@ -38,6 +38,11 @@ export function storable(text: string): string {
   return text.replace(new RegExp(UNSTORABLE, "gu"), "\uFFFD");
 }
 
+/** The beginning of a text, without half of a character at its end. */
+export function cutTo(text: string, length: number): string {
+  return text.slice(0, length).replace(/\p{Surrogate}$/u, "");
+}
+
 /** Two spellings with the same key name the same job. */
 export function jobKey(name: string): string {
   return name.normalize("NFKC").trim();

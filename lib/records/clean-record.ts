@@ -1,4 +1,5 @@
 import type { Report } from "@/lib/decision/report";
+import { cutTo } from "@/lib/fields";
 import { maskFields } from "./mask-fields";
 import { maskName, maskSecrets } from "./mask-secrets";
 import type { RunRecord } from "./record-schema";
@@ -20,7 +21,7 @@ function logTail(log: string): string {
 
 function reasonHead(reason: string): string {
   const masked = maskSecrets(reason.slice(0, 2 * REASON_LENGTH));
-  return masked.length <= REASON_LENGTH ? masked : `${masked.slice(0, REASON_LENGTH).replace(/\p{Surrogate}$/u, "")}…`;
+  return masked.length <= REASON_LENGTH ? masked : `${cutTo(masked, REASON_LENGTH)}…`;
 }
 
 /** The names by which a record is filed, and which its report leaves out. */

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { stripVTControlCharacters } from "node:util";
+import { cutTo } from "@/lib/fields";
 import { maskCommandLines } from "./mask-command-lines";
 import { maskVendorKeys } from "./mask-vendor-keys";
 
@@ -169,7 +170,7 @@ export function maskSecrets(text: string): string {
 export function maskCredentials(text: string): string {
   const masked = mask(text, IN_TEXT);
   const room = Math.max(text.length, 200);
-  return masked.length > room ? masked.slice(0, room).replace(/\p{Surrogate}$/u, "") : masked;
+  return masked.length > room ? cutTo(masked, room) : masked;
 }
 
 const MASKED_NAME = /\[masked]#[\da-f]{12}$/;
@@ -180,7 +181,7 @@ export function maskName(name: string): string {
   if (masked === name || MASKED_NAME.test(name)) return name;
   const [before = ""] = masked.split(MASK, 1);
   // The shortest limit on a name is a tag's 50 characters.
-  const head = before.slice(0, Math.max(name.length, 50) - 21).replace(/\p{Surrogate}$/u, "");
+  const head = cutTo(before, Math.max(name.length, 50) - 21);
   return `${head}${MASK}#${createHash("sha256").update(name).digest("hex").slice(0, 12)}`;
 }
 

@@ -1,4 +1,5 @@
 import { type Stage, stageIndex } from "@/lib/decision/stages";
+import { cutTo } from "@/lib/fields";
 import { maskSecrets } from "@/lib/records/mask-secrets";
 import type { RunRecord } from "@/lib/records/record-schema";
 import { type Verdict, judgeOutcome } from "@/lib/records/success";
@@ -21,13 +22,7 @@ function outcomeOf({ signal, signs, exitCode }: Ping): Verdict {
 }
 
 function withLastLine(what: string, log = ""): string {
-  const lastLine = maskSecrets(log)
-    .trim()
-    .split("\n")
-    .at(-1)
-    ?.trim()
-    .slice(0, 200)
-    .replace(/\p{Surrogate}$/u, "");
+  const lastLine = cutTo(maskSecrets(log).trim().split("\n").at(-1)?.trim() ?? "", 200);
   return lastLine ? `${what}: ${lastLine}` : `${what}.`;
 }
 

@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import { z } from "zod";
 import { badInput } from "@/lib/errors";
-import { jobName, label, storable } from "@/lib/fields";
+import { cutTo, jobName, label, storable } from "@/lib/fields";
 import type { JobInput } from "@/lib/jobs/definition";
-import { maskPingAddresses } from "@/lib/records/mask-secrets";
+import { MASK, maskPingAddresses } from "@/lib/records/mask-secrets";
 import { scheduleErrors } from "@/lib/schedule/check-schedule";
 import type { Schedule } from "@/lib/schedule/types";
 import { pingedDefinition } from "./checks";
@@ -90,20 +90,18 @@ function scheduleOf({ schedule: cron, tz, timeout }: Sent, now: Date): Schedule 
   return errors.length > 0 ? "unreadable_schedule" : schedule;
 }
 
-const cut = (words: string, length: number): string => words.slice(0, length).replace(/\p{Surrogate}$/u, "");
-
 function readCheck(sent: Sent, at: number, now: Date): Check {
   // Older versions give the UUID only as the end of the address.
   const uuid = [sent.uuid, sent.ping_url.slice(-36)].find((value) => UUID.test(value))?.toLowerCase() ?? null;
   const uniqueKey = uuid ? uniqueKeyOf(uuid) : sent.unique_key;
   if (!uniqueKey) throw badInput({ path: `checks.${at}`, message: "It has no uuid, ping_url or unique_key." });
-  const forViewers = (words: string): string => maskPingAddresses(uuid ? words.replaceAll(uuid, "[masked]") : words);
+  const forViewers = (words: string): string => maskPingAddresses(uuid ? words.replaceAll(uuid, MASK) : words);
 
   const schedule = scheduleOf(sent, now);
   const sentTags = [...new Set(forViewers(sent.tags).split(/\s+/).filter(Boolean))];
   const tags = sentTags.filter((tag) => label(50).safeParse(tag).success).slice(0, MOST_TAGS);
   const description = forViewers(sent.desc);
-  const names = [cut(forViewers(sent.name).replace(/[\s\p{Cc}]+/gu, " "), 150).trim(), sent.slug];
+  const names = [cutTo(forViewers(sent.name).replace(/[\s\p{Cc}]+/gu, " "), 150).trim(), sent.slug];
   const notes: (CheckNote | false | null | undefined)[] = [
     !uuid && "no_uuid",
     typeof schedule === "string" && schedule,
@@ -125,7 +123,7 @@ function readCheck(sent: Sent, at: number, now: Date): Check {
     definition: {
       ...pingedDefinition(sent.grace),
       schedule: typeof schedule === "string" ? null : schedule,
-      description: cut(description, DESCRIPTION_LENGTH) || null,
+      description: cutTo(description, DESCRIPTION_LENGTH) || null,
       tags,
       ...(sent.status === "paused" && { paused: true }),
     },

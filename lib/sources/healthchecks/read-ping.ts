@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { periodName, stageName, storable } from "@/lib/fields";
+import { MASK } from "@/lib/records/mask-secrets";
 import type { Sign } from "@/lib/records/success";
 import { statusSigns } from "./status-parameters";
 
@@ -66,7 +67,7 @@ function readSignal(word = "0", bare: boolean): Pick<Ping, "signal" | "exitCode"
 
 /** Something too short to be a key would be found all over the log, and multiply its size. */
 function withoutSecret(log: string, secret: string): string {
-  return secret.length < 16 ? log : log.replaceAll(secret, "[masked]");
+  return secret.length < 16 ? log : log.replaceAll(secret, MASK);
 }
 
 /** `segments` are what follows `/ping/`. Gives the answer where it is no ping. */
