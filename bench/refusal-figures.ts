@@ -2,13 +2,14 @@ import { request } from "node:http";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { type JsonSchema, bodyRoutes, choicesOf, sample, valuesOf } from "@/e2e/support/schema-samples";
+import { sheetData, workbook } from "@/lib/sources/sheet/testing/workbook";
 import { type Admin, startServer, withServer } from "./install";
 import type { Settings } from "./settings";
 import { whole } from "./sheet";
 
 export const REFUSALS_METHOD = `A server with a 512 MB heap is sent wrong bodies of 5 MB on every route that takes JSON, made from its OpenAPI document:
 each list and map is filled with wrong items, or with right ones and a wrong last one, and each text is made huge. Files of
-5 and 100 MB go to the import. /api/health is asked every 20 ms meanwhile. The times include sending the body.`;
+5 and 100 MB go to the import, wrong from their first row or only in their last. /api/health is asked every 20 ms meanwhile. The times include sending the body.`;
 
 const MEGABYTE = 1024 * 1024;
 const BODY_BYTES = 5 * MEGABYTE - 4096;
@@ -17,12 +18,13 @@ const MOST_FIELDS = 10_000;
 const MOST_CONTAINERS = 349_000;
 const WRONG_ITEMS = ["1", "-1", "{}", "[]", '""'];
 
-type Body = [kind: string, json: string];
+type Body = [kind: string, content: string | Buffer];
+type JsonBody = [kind: string, json: string];
 
 const least = (schema: JsonSchema): string => JSON.stringify(sample(schema, () => "1", false));
 
 /** Ways to fill `bytes` with a value that `given` refuses. */
-function* wrongValues(given: JsonSchema, bytes: number): Generator<Body> {
+function* wrongValues(given: JsonSchema, bytes: number): Generator<JsonBody> {
   for (const schema of choicesOf(given)) {
     const item = schema.items ?? valuesOf(schema);
     if (item) yield* wrongCollections(schema, item, bytes);
@@ -35,7 +37,7 @@ function* wrongValues(given: JsonSchema, bytes: number): Generator<Body> {
   }
 }
 
-function* wrongCollections(schema: JsonSchema, item: JsonSchema, bytes: number): Generator<Body> {
+function* wrongCollections(schema: JsonSchema, item: JsonSchema, bytes: number): Generator<JsonBody> {
   const filled = (each: string, most = Infinity, last = each): string => {
     const room = Math.min(
       most,
@@ -63,15 +65,37 @@ function* wrongBodies(schema: JsonSchema): Generator<Body> {
   yield* wrongValues(schema, BODY_BYTES);
 }
 
-function* wrongFiles(bytes: number): Generator<Body> {
-  const rows = (head: string, row: string): string => head + row.repeat((bytes - head.length - 1) / row.length);
-  const record = JSON.stringify({ job: "a", runId: "1", status: "failed", effects: Array<number>(10_000).fill(1) });
+const filledWith = (bytes: number, head: string, row: string, last = ""): string =>
+  head + row.repeat(Math.min(199_000, (bytes - head.length - last.length - 1) / row.length)) + last;
+const jsonRecord = (fields: object): string => JSON.stringify({ job: "a", runId: "1", status: "failed", ...fields });
+
+function* wrongFromTheStart(bytes: number): Generator<Body> {
+  const rows = (head: string, row: string): string => filledWith(bytes, head, row);
+  const record = jsonRecord({ effects: Array<number>(10_000).fill(1) });
   yield ["JSON lines with wrong effects", rows("", `${record}\n`)];
   yield ["a JSON list with wrong effects", `${rows("[", `${record},`).slice(0, -1)}]`];
   yield ["a sheet with wrong cells", rows("job,runId,status,startedAt\n", `a,${"1".repeat(600)},what,when\n`)];
-  const right = Array.from({ length: 100_000 }, (_, at) => `a,${at},succeeded\n`);
-  yield ["a sheet whose last row of 100,000 is wrong", `job,runId,status\n${right.join("")}a,last,what\n`];
-  yield ["one endless row", rows("", "a,")];
+  yield ["a sheet with unknown columns", rows("what,when\n", `a,${"1".repeat(600)}\n`)];
+  yield ["typed records with wrong values", rows("", `job: a\nrunId: ${"1".repeat(600)}\nstatus: what\n\n`)];
+  yield ["JSON lines of empty effects", rows("", `${jsonRecord({ effects: Array<object>(300_000).fill({}) })}\n`)];
+  yield ["one endless row", "a,".repeat(bytes / 2 - 1)];
+}
+
+function* wrongAtTheEnd(bytes: number): Generator<Body> {
+  const [header, last] = ["job,runId,status,log\n", "a,1,what,\n"];
+  const effects = Array<object>(10_000).fill({ state: "unknown" });
+  const notepad = Object.fromEntries(Array.from({ length: 10_000 }, (_, at) => [at.toString(36), 1]));
+  const lines = (fields: object): string =>
+    filledWith(bytes, "", `${jsonRecord(fields)}\n`, jsonRecord({ status: "what" }));
+  yield ["a sheet", filledWith(bytes, header, `a,1,failed,${"x".repeat(bytes / 200_000)}\n`, last)];
+  yield ["JSON lines with many effects", lines({ effects })];
+  yield ["JSON lines with many notepad keys", lines({ notepad })];
+  const rows = Array<string[]>(Math.floor((6 * bytes) / MEGABYTE)).fill(["a", "1", '<c t="s"><v>0</v></c>']);
+  const sheets = { Runs: sheetData([["job", "runId", "effects"], ...rows, ["a", "1", "what"]]) };
+  yield [
+    "a workbook that repeats one text of effects",
+    workbook({ strings: [`<t>${JSON.stringify(effects)}</t>`], sheets }),
+  ];
 }
 
 function send({ url, adminToken }: Admin, method: string, path: string, body: Buffer): Promise<number> {
@@ -93,8 +117,8 @@ interface Answer {
   health: number;
 }
 
-async function timed(server: Admin, method: string, path: string, [kind, json]: Body): Promise<Answer> {
-  const [name, body] = [`${method} ${path}: ${kind}`, Buffer.from(json)];
+async function timed(server: Admin, method: string, path: string, [kind, content]: Body): Promise<Answer> {
+  const [name, body] = [`${method} ${path}: ${kind}`, Buffer.from(content)];
   const began = performance.now();
   const answered = send(server, method, path, body).then((status) => ({ status, ms: performance.now() - began }));
   for (let health = 0; ;) {
@@ -133,11 +157,14 @@ export function measureRefusals({ scratch, short }: Settings): Promise<void> {
       3,
     );
 
+    const kinds = { "from their first row": wrongFromTheStart, "only in their last row": wrongAtTheEnd };
     for (const megabytes of short ? [1] : [5, 100]) {
-      const files: Answer[] = [];
-      for (const file of wrongFiles(megabytes * MEGABYTE))
-        files.push(await timed(server, "POST", "/api/v1/imports", file));
-      print(`Files of up to ${megabytes} MB`, files, files.length);
+      for (const [where, wrongFiles] of Object.entries(kinds)) {
+        const files: Answer[] = [];
+        for (const file of wrongFiles(megabytes * MEGABYTE))
+          files.push(await timed(server, "POST", "/api/v1/imports", file));
+        print(`Files of up to ${megabytes} MB, wrong ${where}`, files, files.length);
+      }
     }
     console.log(`The server ended at ${whole(await server.megabytes())} MB.`);
   });

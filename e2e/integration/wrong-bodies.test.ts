@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { sheetData, workbook } from "@/lib/sources/sheet/testing/workbook";
 import { newJob, useServer } from "../support/stops";
 
 const server = useServer({ env: { NODE_OPTIONS: "--max-old-space-size=512" } });
@@ -25,6 +26,34 @@ test("and to refuse a file of them", async () => {
   const raw = many(200, JSON.stringify(record({ effects: many(10_000, 1) }))).join("\n");
   const { status, json } = await server.api("POST", "/imports", { raw });
   expect([status, json.detail]).toEqual([400, expect.stringContaining("effects")]);
+});
+
+const effects = many(10_000, { state: "unknown" });
+const lines = (count: number, fields: object) =>
+  many(count, 0)
+    .map((_, at) => JSON.stringify(record({ runId: `${at}`, ...fields })))
+    .join("\n");
+const oneTextInEveryRow = () =>
+  workbook({
+    strings: [`<t>${JSON.stringify(effects)}</t>`],
+    sheets: {
+      Runs: sheetData([
+        ["job", "runId", "effects"],
+        ...many(660, 0).map((_, at) => ["a", `${at}`, '<c t="s"><v>0</v></c>']),
+      ]),
+    },
+  });
+
+test.each([
+  ["a small workbook that unfolds to millions of effects", oneTextInEveryRow, 413, "too little memory"],
+  ["one period of millions of effects", () => lines(150, { period: "p", effects }), 413, "too little memory"],
+  ["records of a million empty effects", () => lines(20, { effects: many(1_300_000, {}) }), 400, "objects and lists"],
+  ["records with a huge field of their own", () => lines(20, { own: keys(300_000, 1) }), 400, "10000 fields"],
+])("%s is refused, and the next file imports", async (name, file, status, cause) => {
+  const answer = await server.api("POST", "/imports", { raw: file() });
+  expect([answer.status, answer.json.detail]).toEqual([status, expect.stringContaining(cause)]);
+  const next = await server.ok("POST", "/imports", { raw: lines(3, { job: name, effects }) });
+  expect(next.accepted).toBe(3);
 });
 
 test("a body that names another job, or sets nothing, leaves the job as it is", async () => {

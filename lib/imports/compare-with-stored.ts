@@ -5,9 +5,10 @@ import { ORIGIN } from "@/lib/records/origin";
 import { recordWarnings } from "@/lib/records/record-warnings";
 import { type Receipt, warn } from "@/lib/records/store-records";
 import { isPastRetention, pastRetentionWarning } from "@/lib/retention/tombstone";
+import { checkMemory } from "@/lib/sources/sheet/memory";
 import { type FileRow, contentKey, fileRows } from "./file-rows";
 import { findCorrections, findPutBack } from "./find-corrections";
-import { type PeriodRows, batchesOf, isStandIn } from "./group-periods";
+import { type PeriodRows, batchesOf, isStandIn, weightOf } from "./group-periods";
 import { givingWay } from "./giving-way";
 import { type OtherJobs, sameSheetAs } from "./same-sheet";
 import { type StrayRecord, anyCorrectable, recordsInPeriods, recordsLike, withoutKnownExports } from "./stored-records";
@@ -100,7 +101,8 @@ export async function compareWithStored(
     sharingRows: new Set(),
     ofOtherJobs: new Map(),
   };
-  for (const batch of batchesOf(groups, ({ records }) => records.length, ROWS_AT_ONCE)) {
+  for (const batch of batchesOf(groups, weightOf, ROWS_AT_ONCE)) {
+    checkMemory();
     await givingWay(() => compareBatch(batch, file, result, now));
     onProgress(result.accepted + result.duplicates);
   }

@@ -1,4 +1,3 @@
-import { setImmediate } from "node:timers/promises";
 import { chunks, groupBy, mustGet } from "@/lib/collections";
 import { read } from "@/lib/db/database";
 import { badInput } from "@/lib/errors";
@@ -8,17 +7,28 @@ import { unconfirmedJob } from "@/lib/jobs/lock-jobs";
 import { ORIGIN, type TracedRecord } from "@/lib/records/origin";
 import { placeRecords } from "@/lib/records/place-records";
 import { isCron } from "@/lib/schedule/types";
+import { bytesOnHeap, checkMemory } from "@/lib/sources/sheet/memory";
+import { inBatches, pause } from "@/lib/sources/sheet/pauses";
 
 /** All that a file says about one period, in the file's order. It is stored whole or not at all. */
 export interface PeriodRows {
   job: Job;
   period: string;
   records: TracedRecord[];
+  /** About what its records take of the heap. */
+  bytes: number;
 }
 
 const ROWS_AT_ONCE = 500;
 /** A period is judged as a whole at each change. So many runs mean that the wrong column was taken for the period. */
 const MOST_RUNS_IN_A_PERIOD = 1000;
+const BYTES_OF_A_PLAIN_ROW = 8 * 1024;
+/** While a period is stored, its records are also held masked, as JSON, and folded into their runs. */
+const COPIES_IN_A_COMMIT = 4;
+
+/** Its rows, with a large one counted as several. */
+export const weightOf = ({ records, bytes }: PeriodRows): number =>
+  Math.max(records.length, bytes / BYTES_OF_A_PLAIN_ROW);
 
 /** Whole groups, about `size` rows at a time. */
 export function* batchesOf<Group>(
@@ -45,7 +55,7 @@ async function jobsByKey(keys: string[], now: Date): Promise<Map<string, Job>> {
     for (const row of await read().job.findMany({ where: { key: { in: some } } })) jobs.set(row.key, jobFromRow(row));
     for (const key of some)
       if (!jobs.has(key)) jobs.set(key, { ...unconfirmedJob(key, "by_hand", now), id: -1 - jobs.size });
-    await setImmediate();
+    await pause();
   }
   return jobs;
 }
@@ -60,7 +70,7 @@ async function inferPeriods(job: Job, records: TracedRecord[], now: Date): Promi
   for (const batch of batchesOf(runs, (run) => run.length, ROWS_AT_ONCE)) {
     const items = batch.flat().map((record) => ({ job, record }));
     for (const { record, period } of await placeRecords(read(), items, now)) periods.set(record, period);
-    await setImmediate();
+    await pause();
   }
   return periods;
 }
@@ -87,6 +97,10 @@ function checkRuns({ job, period, records }: PeriodRows): void {
   });
 }
 
+function* weighed(job: Job, byPeriod: Map<string, TracedRecord[]>): Generator<PeriodRows> {
+  for (const [period, records] of byPeriod) yield { job, period, records, bytes: bytesOnHeap(records) };
+}
+
 /** Job by job, so that one commit locks few of them. */
 export async function groupPeriods(records: TracedRecord[], now: Date): Promise<PeriodRows[]> {
   const byJob = groupBy(records, ({ job }) => jobKey(job));
@@ -97,10 +111,13 @@ export async function groupPeriods(records: TracedRecord[], now: Date): Promise<
     if (isStandIn(job)) Object.assign(job.definition, own[0]?.[ORIGIN]?.exported?.jobRules);
     const inferred = await inferPeriods(job, own, now);
     const byPeriod = groupBy(own, (record) => record.period ?? mustGet(inferred, record));
-    const groups = [...byPeriod].map(([period, rows]) => ({ job, period, records: rows }));
+    const groups: PeriodRows[] = [];
+    for await (const batch of inBatches(weighed(job, byPeriod))) groups.push(...batch);
     groups.forEach(checkRuns);
     all.push(oldestFirst(job, groups));
-    await setImmediate();
+    await pause();
   }
-  return all.flat();
+  const groups = all.flat();
+  checkMemory(groups.reduce((most, { bytes }) => Math.max(most, bytes), 0) * COPIES_IN_A_COMMIT);
+  return groups;
 }

@@ -3,6 +3,7 @@ import { type Actor, requireRole } from "@/lib/access/actor";
 import { digest } from "@/lib/digest";
 import { label } from "@/lib/fields";
 import { maskFields } from "@/lib/records/mask-fields";
+import { checkMemory } from "@/lib/sources/sheet/memory";
 import { compareWithStored } from "./compare-with-stored";
 import { groupPeriods } from "./group-periods";
 import { readFile, readingChoices } from "./read-file";
@@ -43,7 +44,8 @@ export async function importFile(
 
   const { records, warnings } = await readFile(bytes, query, now, tell);
   const total = records.length;
-  const found = await compareWithStored(await groupPeriods(records, now), query.name, now, (rows) =>
+  const periods = await groupPeriods(records, now);
+  const found = await compareWithStored(periods, query.name, now, (rows) =>
     tell({ progress: { step: "comparing", share: rows / total } }),
   );
   const accepted = query.dryRun
@@ -54,6 +56,8 @@ export async function importFile(
       });
 
   const answer: ImportAnswer = { accepted, duplicates: total - accepted, warnings: [...warnings, ...found.warnings] };
+  // Such an answer is a second copy of every record.
+  if (query.dryRun && !query.detail) checkMemory(periods.reduce((sum, { bytes }) => sum + bytes, 0));
   if (query.dryRun) answer.records = query.detail ? maskFields(records.slice(0, RECORDS_PREVIEWED)) : records;
   const correctionCount = found.corrections.size;
   if (query.detail)

@@ -1,5 +1,4 @@
 import { Readable } from "node:stream";
-import { setImmediate } from "node:timers/promises";
 import { CsvError, parse } from "csv-parse";
 import { z } from "zod";
 import { instant } from "@/lib/fields";
@@ -8,7 +7,7 @@ import { withMaskedNames } from "@/lib/records/clean-record";
 import { maskFields } from "@/lib/records/mask-fields";
 import { ORIGIN, type TracedRecord } from "@/lib/records/origin";
 import { recordSchema } from "@/lib/records/record-schema";
-import { MS_BETWEEN_PAUSES } from "@/lib/sources/sheet/pauses";
+import { MS_BETWEEN_PAUSES, pause } from "@/lib/sources/sheet/pauses";
 import { stopEarly } from "@/lib/stop-early";
 import { CSV_HEADER_START, type ExportLine, JSON_START, checkOf, lineFromCells } from "./export-format";
 
@@ -64,7 +63,7 @@ export async function readExport(bytes: Buffer, mostRows: number, now: Date): Pr
       if (!record || ++count > mostRows) return null;
       records.set(record[ORIGIN]?.exported?.id, record);
       if (performance.now() - pausedAt < MS_BETWEEN_PAUSES) continue;
-      await setImmediate();
+      await pause();
       pausedAt = performance.now();
     }
   } catch (error) {

@@ -11,7 +11,7 @@ import { lockOrCreateJobs, saveJobs } from "@/lib/jobs/lock-jobs";
 import { ORIGIN } from "@/lib/records/origin";
 import { storeRecords } from "@/lib/records/store-records";
 import { givingWay } from "./giving-way";
-import { type PeriodRows, batchesOf } from "./group-periods";
+import { type PeriodRows, batchesOf, weightOf } from "./group-periods";
 import { withoutKnownExports } from "./stored-records";
 
 /** Bounds how long heartbeats, leases, answers and the watcher wait behind an import. */
@@ -88,7 +88,7 @@ export async function storeFile(file: FileToStore): Promise<number> {
   const { actor, name = null, digest, total, changed, clock } = file;
   const now = clock();
   const rowsIn = (groups: PeriodRows[]): number => groups.reduce((sum, { records }) => sum + records.length, 0);
-  const batches = [...batchesOf(changed, ({ records }) => records.length, ROWS_PER_COMMIT)];
+  const batches = [...batchesOf(changed, weightOf, ROWS_PER_COMMIT)];
   const done = total - rowsIn(changed);
   let row: Import = {
     id: uuid(),

@@ -1,6 +1,6 @@
 import type { IncomingMessage } from "node:http";
 import { Problem, badInput } from "@/lib/errors";
-import { shapeFault } from "./json-shape";
+import { shapeFault } from "@/lib/json-shape";
 import { limits } from "./limits";
 
 const MEGABYTE = 1024 * 1024;

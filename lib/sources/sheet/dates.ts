@@ -1,5 +1,5 @@
 import { formatDate } from "@/lib/schedule/wall-clock";
-import { refuse } from "./rows";
+import { Unsettled, refuse } from "./rows";
 
 export const DATE_ORDERS = ["day first", "month first", "year first"] as const;
 export type DateOrder = (typeof DATE_ORDERS)[number];
@@ -91,5 +91,7 @@ export function settleDate({ readings }: WrittenDate, orders: DateOrder[]): numb
   const fix = "Write dates year first, as in 2026-10-02.";
   if (midnight === undefined) refuse(`This file's dates do not all put the day and the month in one order. ${fix}`);
   if (other === undefined) return midnight;
-  return refuse(`This could be ${formatDate(midnight)} or ${formatDate(other)}, and no other date settles it. ${fix}`);
+  throw new Unsettled(
+    `This could be ${formatDate(midnight)} or ${formatDate(other)}, and no other date settles it. ${fix}`,
+  );
 }

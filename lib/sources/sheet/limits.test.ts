@@ -27,7 +27,7 @@ test.each([
   ["unpacked bytes", () => bomb(3000 * MEGABYTE), "unpack to at most"],
   ["copies of one shared text", repeatedText, "unpack to at most"],
   ["rows", () => `job,runId\n${"a,1\n".repeat(rows)}`, "200,000 rows"],
-  ["JSON records", () => "{}\n".repeat(rows + 1), "200,000 rows"],
+  ["JSON records", () => '{"job":"a","runId":"1"}\n'.repeat(rows + 1), "200,000 rows"],
   ["columns", () => `job,runId${",x".repeat(columns)}\na,1`, "256 columns"],
   [
     "columns in a workbook",

@@ -1,7 +1,7 @@
 import { formatDate, formatMinute, twoDigits } from "@/lib/schedule/wall-clock";
 import { zoneNamed } from "@/lib/schedule/zones";
 import { MONTH_NAME, findDate, plainDateText, settleDate } from "./dates";
-import { refuse } from "./rows";
+import { Unsettled, refuse } from "./rows";
 import { type TimeContext, placeInZone, readClock } from "./times";
 
 export interface PeriodContext extends TimeContext {
@@ -34,7 +34,7 @@ export const isTimedPeriod = (rest: string): boolean => TIME_OF_DAY.test(rest) &
 function slotName(midnight: number, rest: string, context: PeriodContext): string {
   if (isMidnight(rest) && context.midnightIs === "day") return formatDate(midnight);
   if (isMidnight(rest) && !context.midnightIs) {
-    refuse("This could be the whole day or the run at midnight. Leave the time out, or add its offset.");
+    throw new Unsettled("This could be the whole day or the run at midnight. Leave the time out, or add its offset.");
   }
   const { wall, offset } = placeInZone(midnight, readClock(rest), context);
   const jobOffset = context.jobZone ? zoneNamed(context.jobZone)(wall - offset).offset : offset;

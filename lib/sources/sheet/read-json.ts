@@ -1,9 +1,12 @@
+import { shapeFault } from "@/lib/json-shape";
 import { checkLimit } from "./limits";
-import { type Progress, inBatches } from "./pauses";
+import { type Extent, inBatches } from "./pauses";
 import { type Table, quote, refuse } from "./rows";
 import { type Span, splitJson } from "./split-json";
 
 const BYTES_AT_EACH_END = 10_000;
+/** A shorter record cannot be over a limit on its shape. */
+const BYTES_OF_ANY_SHAPE = 40_000;
 const LIST_START = /^\s*(\{\s*"(?:records|runs|rows|items|data)"\s*:\s*)?\[/;
 
 export function looksLikeJson(text: Buffer): boolean {
@@ -46,14 +49,16 @@ function flatten(record: Record<string, unknown>): [string, unknown][] {
 }
 
 /** One record, an array of them, or one on each line. */
-export async function readJson(file: Buffer, onProgress?: Progress): Promise<Table> {
+export async function readJson(file: Buffer, extent: Extent): Promise<Table> {
   const list = insideList(file);
   const text = list?.inside ?? file;
-  const spans = await splitJson(text, list?.line ?? 1, onProgress);
+  const spans = await splitJson(text, list?.line ?? 1, extent);
   const keys = new Map<string, number>();
 
   function rowOf({ start, end, line }: Span, index: number): { place: string; values: unknown[] } {
     const place = list ? `Record ${index + 1}` : `Line ${line}`;
+    const fault = end - start > BYTES_OF_ANY_SHAPE && shapeFault(text.subarray(start, end));
+    if (fault) refuse(fault, place);
     // Files that were joined have a byte order mark where each began, which trimming takes off.
     const record = parseRecord(text.toString("utf8", start, end).trim(), line);
     if (!isObject(record)) refuse(`${quote(record)}: A record must be a JSON object.`, place);

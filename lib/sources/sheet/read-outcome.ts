@@ -3,13 +3,15 @@ import { type RunRecord, recordSchema } from "@/lib/records/record-schema";
 import { type Sign, judgeOutcome } from "@/lib/records/success";
 import type { Field } from "./columns";
 import { type CellSign, signsIn } from "./outcome-signs";
-import { type Row, quote, refuse } from "./rows";
+import { type Row, Unsettled, quote, refuse } from "./rows";
 
 /** The fields that together give a row's status, and are not stored as they are. */
 export const OUTCOME_FIELDS: Field[] = ["status", "outcome", "error"];
 
 const STATUSES = "running (実行中), succeeded (成功), failed (失敗), unknown (状態不明), refused (拒否)";
 const ASK = "Map this column to outcome if it tells how the run went, or else leave it out.";
+const ONLY_ENDED =
+  "This says only that the run ended. Write succeeded or failed, or map the column that tells which to outcome.";
 
 interface FoundSign extends CellSign {
   field?: Field;
@@ -17,9 +19,11 @@ interface FoundSign extends CellSign {
   value: unknown;
 }
 
-function ask({ place }: Row, { header, value }: FoundSign, cause: string): never {
-  return refuse(`${quote(value)}: ${cause}`, `${place}, column ${quote(header)}`);
+function about({ place }: Row, { header, value }: FoundSign, cause: string): [message: string, place: string] {
+  return [`${quote(value)}: ${cause}`, `${place}, column ${quote(header)}`];
 }
+
+const ask = (row: Row, sign: FoundSign, cause: string): never => refuse(...about(row, sign, cause));
 
 function signsOf({ cells }: Row): FoundSign[] {
   return cells.flatMap(({ column: { field, header }, value }) => {
@@ -38,12 +42,9 @@ function requireReadableStatus(row: Row, found: FoundSign[]): void {
   const couldTell = row.cells.some(
     ({ column: { field } }) => field === "outcome" || field === "error" || field === "exitCode",
   );
+  // In JSON, any later record may bring the column that tells.
   if (stated[0] && !couldTell && stated.every(({ means }) => means === "ended"))
-    ask(
-      row,
-      stated[0],
-      "This says only that the run ended. Write succeeded or failed, or map the column that tells which to outcome.",
-    );
+    throw new Unsettled(...about(row, stated[0], ONLY_ENDED));
 }
 
 /** `completed` is a success only where the row has no other place to say how it went. */

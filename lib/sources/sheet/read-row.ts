@@ -3,7 +3,7 @@ import { type RunRecord, recordSchema } from "@/lib/records/record-schema";
 import { stopEarly } from "@/lib/stop-early";
 import type { Field } from "./columns";
 import { OUTCOME_FIELDS, withOutcome } from "./read-outcome";
-import { type Cell, type Row, quote, textOf } from "./rows";
+import { type Cell, type Row, Unsettled, quote, textOf } from "./rows";
 import { isTimeOfDay, readTimeOfDay } from "./time-of-day";
 import { type ValueContext, readValue } from "./values";
 
@@ -30,7 +30,13 @@ function nest(values: Map<Field, unknown>): Record<string, unknown> {
   return record;
 }
 
-export function readRow(row: Row, context: Omit<ValueContext, "typedByHand">): RowResult {
+interface RowContext extends Omit<ValueContext, "typedByHand"> {
+  /** Only the file's start has been read. A row that the rest could settle then gives no record and no error. */
+  moreFollows: boolean;
+}
+
+export function readRow(row: Row, context: RowContext): RowResult {
+  const mustWait = (error: unknown): boolean => context.moreFollows && error instanceof Unsettled;
   const values = new Map<Field, unknown>();
   const errors: FieldError[] = [];
   const rowZone = textOf(row, "timeZone");
@@ -51,6 +57,7 @@ export function readRow(row: Row, context: Omit<ValueContext, "typedByHand">): R
       values.set(field, value);
     } catch (error) {
       if (!isProblem(error, "bad_input")) throw error;
+      if (mustWait(error)) return { errors };
       errors.push(cellError(row, cell, error.message));
     }
   }
@@ -63,6 +70,6 @@ export function readRow(row: Row, context: Omit<ValueContext, "typedByHand">): R
     return { record: withOutcome(result.data, row) };
   } catch (error) {
     if (!isProblem(error, "bad_input")) throw error;
-    return { errors: error.errors };
+    return { errors: mustWait(error) ? [] : error.errors };
   }
 }

@@ -179,12 +179,16 @@ test("a long file comes in batches, with its progress, and lets the event loop t
   const sheet = await openSheet(file, { zoneOfJob: () => undefined, onProgress: (done) => fractions.push(done) });
   expect(fractions).toEqual(fractions.toSorted());
   expect(fractions.at(-1)).toBe(1);
-  const events: string[] = [];
+  const places: string[] = [];
+  let turned = true;
   for await (const batch of sheet.batches()) {
-    events.push(`${batch[0]?.place}: ${batch.length}`);
-    setImmediate(() => events.push("turn"));
+    expect(turned).toBe(true);
+    expect(batch.length).toBeLessThanOrEqual(500);
+    places.push(...batch.map(({ place }) => place));
+    turned = false;
+    setImmediate(() => (turned = true));
   }
-  expect(events).toEqual(["Row 2: 500", "turn", "Row 502: 500", "turn", "Row 1002: 200"]);
+  expect(places).toEqual(Array.from({ length: 1200 }, (_, at) => `Row ${at + 2}`));
 });
 
 describe("refuses", () => {

@@ -2,13 +2,13 @@ import { type FieldError, badInput, isProblem } from "@/lib/errors";
 import type { RunRecord } from "@/lib/records/record-schema";
 import { zoneNamed } from "@/lib/schedule/zones";
 import { cellsUnder } from "./cells";
-import { type Column, namingWith } from "./columns";
+import { type Column, type Naming, namingWith } from "./columns";
 import { addSamples, layoutOf, requireChoices, warningsOf } from "./describe-table";
 import type { SheetChoices, SheetLayout } from "./layout";
 import { readingOf } from "./outcome-signs";
 import { type Progress, inBatches } from "./pauses";
 import { type RowResult, readRow } from "./read-row";
-import { readTable } from "./read-table";
+import { type FileTable, openFile } from "./read-table";
 import { type Cell, type Row, type Table, refuse, textOf } from "./rows";
 import { DateSurvey, isSurveyed } from "./survey";
 
@@ -69,14 +69,14 @@ function toRow(
   }
 }
 
-/** Finds a file's format and columns. It succeeds with columns that are unknown or missing, so that they can be mapped. */
-export async function openSheet(file: Uint8Array, options: SheetOptions): Promise<OpenedSheet> {
+async function sheetOf(
+  table: FileTable,
+  naming: Naming,
+  options: SheetOptions,
+  moreFollows: boolean,
+): Promise<OpenedSheet> {
   const { mapping = {}, zoneOfJob, onProgress } = options;
   const importZone = options.timeZone || undefined;
-  if (importZone) zoneNamed(importZone);
-  const naming = namingWith(mapping);
-  const bytes = Buffer.from(file.buffer, file.byteOffset, file.byteLength);
-  const table = await readTable(bytes, options, naming, (fraction) => onProgress?.(fraction * SPLITTING));
   const columns = table.headers.map(naming);
 
   const dates = new DateSurvey();
@@ -101,7 +101,7 @@ export async function openSheet(file: Uint8Array, options: SheetOptions): Promis
   function read(row: Row): RowResult {
     const job = textOf(row, "job");
     const jobZone = job === undefined ? undefined : zoneOfJob(job);
-    return readRow(row, { orders, importZone, jobZone, midnightIs: dates.midnightOf(job) });
+    return readRow(row, { orders, importZone, jobZone, midnightIs: dates.midnightOf(job), moreFollows });
   }
 
   function* results(): Generator<{ place: string; result: RowResult }> {
@@ -130,10 +130,43 @@ export async function openSheet(file: Uint8Array, options: SheetOptions): Promis
   return { layout, warnings: warningsOf(table, layout), rowCount: table.rowCount, batches };
 }
 
-/** Reads a whole file or none of it: any bad row throws a `bad_input` problem with its place, column and value. */
-export async function readSheet(bytes: Uint8Array, options: SheetOptions): Promise<SheetResult> {
-  const { layout, warnings, batches } = await openSheet(bytes, options);
+async function recordsOf({ batches }: OpenedSheet): Promise<RunRecord[]> {
   const records: RunRecord[] = [];
   for await (const batch of batches()) records.push(...batch.map(({ record }) => record));
-  return { records, warnings, layout };
+  return records;
+}
+
+/**
+ * Finds a file's format and columns. It succeeds with columns that are unknown or missing, so that they can be mapped. Of a
+ * large file that is refused for its first rows, the rest is not read.
+ */
+export async function openSheet(file: Uint8Array, options: SheetOptions): Promise<OpenedSheet> {
+  if (options.timeZone) zoneNamed(options.timeZone);
+  const naming = namingWith(options.mapping ?? {});
+  const { start, readWhole } = await openFile(
+    Buffer.from(file.buffer, file.byteOffset, file.byteLength),
+    options,
+    naming,
+  );
+  if (start?.rowCount) {
+    const firstRows = await sheetOf(start, naming, { ...options, onProgress: undefined }, true);
+    try {
+      await recordsOf(firstRows);
+    } catch (refusal) {
+      // The layout is still given, so that a person can map the columns.
+      return {
+        ...firstRows,
+        batches() {
+          throw refusal;
+        },
+      };
+    }
+  }
+  return sheetOf(await readWhole((fraction) => options.onProgress?.(fraction * SPLITTING)), naming, options, false);
+}
+
+/** Reads a whole file or none of it: any bad row throws a `bad_input` problem with its place, column and value. */
+export async function readSheet(bytes: Uint8Array, options: SheetOptions): Promise<SheetResult> {
+  const sheet = await openSheet(bytes, options);
+  return { records: await recordsOf(sheet), warnings: sheet.warnings, layout: sheet.layout };
 }

@@ -3,7 +3,7 @@ import { decodeText } from "./decode-text";
 import type { SheetChoices, SheetLayout } from "./layout";
 import { checkLimit } from "./limits";
 import { refuseOtherFiles } from "./other-files";
-import type { Progress } from "./pauses";
+import type { Extent, Progress } from "./pauses";
 import { looksLikeCards, readCards } from "./read-cards";
 import { readGrid } from "./read-grid";
 import { looksLikeJson, readJson } from "./read-json";
@@ -14,6 +14,14 @@ import { readWorkbook } from "./xlsx/read-workbook";
 
 export type FileTable = Table & Pick<SheetLayout, "encoding" | "worksheets" | "worksheet" | "needsWorksheet">;
 
+export interface OpenedFile {
+  /** The first rows of a large text. A workbook has none, because its merged cells are listed after its rows. */
+  start?: FileTable;
+  readWhole(onProgress: Progress): Promise<FileTable>;
+}
+
+const LARGE_BYTES = 512 * 1024;
+const START_BYTES = 64 * 1024;
 const FENCE_BYTES = 40;
 const WESTERN_WARNING =
   "The file was read as Western European (windows-1252). If its letters look wrong, choose its encoding.";
@@ -25,25 +33,33 @@ function withoutFence(text: Buffer): Buffer {
   return start && end ? text.subarray(start.length, -end.length) : text;
 }
 
-async function readText(text: Buffer, naming: Naming, onProgress: Progress): Promise<Table> {
-  if (looksLikeJson(text)) return readJson(text, onProgress);
+async function readText(text: Buffer, naming: Naming, extent: Extent): Promise<Table> {
+  if (looksLikeJson(text)) return readJson(text, extent);
   const { delimiter, isTable } = await findDelimiter(text, naming);
-  if (!isTable && looksLikeCards(text, naming)) return readCards(text, naming, onProgress);
-  return readGrid(await splitDelimited(text, delimiter, onProgress), "delimited", naming);
+  if (!isTable && looksLikeCards(text, naming)) return readCards(text, naming, extent);
+  return readGrid(await splitDelimited(text, delimiter, extent), "delimited", naming);
 }
 
 /** The one place that knows the formats. Each is told by its content, never by the file's name. */
-export async function readTable(
-  bytes: Buffer,
-  choices: SheetChoices,
-  naming: Naming,
-  onProgress: Progress,
-): Promise<FileTable> {
+export async function openFile(bytes: Buffer, choices: SheetChoices, naming: Naming): Promise<OpenedFile> {
   checkLimit("bytes", bytes.length);
-  if (isZip(bytes)) return { ...(await readWorkbook(bytes, choices.worksheet, naming, onProgress)), encoding: null };
+  if (isZip(bytes)) {
+    return {
+      readWhole: async (onProgress) => ({
+        ...(await readWorkbook(bytes, choices.worksheet, naming, onProgress)),
+        encoding: null,
+      }),
+    };
+  }
   refuseOtherFiles(bytes);
   const { text, encoding } = await decodeText(bytes, choices.encoding);
-  const table = await readText(withoutFence(text), naming, onProgress);
-  if (encoding === "windows-1252" && !choices.encoding) table.warnings.unshift(WESTERN_WARNING);
-  return { ...table, encoding, worksheets: [], worksheet: null, needsWorksheet: false };
+  async function read(extent: Extent): Promise<FileTable> {
+    const table = await readText(withoutFence(text), naming, extent);
+    if (encoding === "windows-1252" && !choices.encoding) table.warnings.unshift(WESTERN_WARNING);
+    return { ...table, encoding, worksheets: [], worksheet: null, needsWorksheet: false };
+  }
+  return {
+    start: text.length > LARGE_BYTES ? await read({ mostBytes: START_BYTES }) : undefined,
+    readWhole: (onProgress) => read({ mostBytes: Infinity, onProgress }),
+  };
 }

@@ -1,5 +1,5 @@
 import { inspect } from "node:util";
-import { badInput } from "@/lib/errors";
+import { Problem, badInput } from "@/lib/errors";
 import type { Column, Field } from "./columns";
 import type { SheetLayout } from "./layout";
 import type { Reading } from "./outcome-signs";
@@ -53,4 +53,11 @@ export function quote(value: unknown): string {
 /** A cell's reader leaves `place` out: the row and the column are added by its caller. */
 export function refuse(message: string, place = ""): never {
   throw badInput({ path: place, message });
+}
+
+/** The refusal of something that another row of the file could have settled. */
+export class Unsettled extends Problem {
+  constructor(message: string, place = "") {
+    super("bad_input", message, [{ path: place, message }]);
+  }
 }

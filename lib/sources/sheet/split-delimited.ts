@@ -4,8 +4,8 @@ import { isProblem } from "@/lib/errors";
 import type { Naming } from "./columns";
 import { ROWS_SEARCHED_FOR_HEADER, findHeader } from "./find-header";
 import { Grid, type GridRow, textsOf } from "./grid";
-import { checkLimit } from "./limits";
-import { type Progress, inSlices } from "./pauses";
+import { SHEET_LIMITS, checkLimit } from "./limits";
+import { type Extent, inSlices } from "./pauses";
 import { holdsRecords } from "./read-grid";
 import { refuse } from "./rows";
 
@@ -20,22 +20,25 @@ const FIX_QUOTES = 'Put a cell that has quotes in quotes, and double those insid
 async function split(
   text: Buffer,
   options: Options,
-  onProgress?: Progress,
+  { mostBytes, onProgress }: Extent,
 ): Promise<{ rows: GridRow[]; brokenRow?: number }> {
   const grid = new Grid();
   let number = 0;
   let bytesInRow = 0;
+  const enough = new AbortController();
   const parser = parse({
     record_delimiter: ["\r\n", "\n", "\r"],
     relax_column_count: true,
     skip_empty_lines: true,
     trim: true,
     ...options,
-    on_record: (texts: string[], { records, empty_lines }) => {
+    on_record: (texts: string[], { records, empty_lines, bytes }) => {
       number = records + empty_lines;
       bytesInRow = 0;
       grid.add(number, texts);
       checkLimit("rows", number / EMPTY_ROWS_PER_ROW);
+      // Fewer rows could be the top of a form, whose labels go down its first column.
+      if (bytes > mostBytes && grid.rows.length > SHEET_LIMITS.columns) enough.abort();
       return null;
     },
   });
@@ -47,17 +50,18 @@ async function split(
     }
   }
   try {
-    await pipeline(slices(), parser.resume());
+    await pipeline(slices(), parser.resume(), { signal: enough.signal });
     return { rows: grid.rows };
   } catch (error) {
+    if (enough.signal.aborted) return { rows: grid.rows };
     if (!(error instanceof CsvError)) throw error;
     return { rows: grid.rows, brokenRow: Number(error.records) + Number(error.empty_lines) + 1 };
   }
 }
 
 /** Lets a typed `5" disk` through, but not a quote that was left open and has swallowed the next row. */
-async function splitWithStrayQuotes(text: Buffer, delimiter: string): Promise<GridRow[]> {
-  const { rows, brokenRow } = await split(text, { delimiter, relax_quotes: true });
+async function splitWithStrayQuotes(text: Buffer, delimiter: string, { mostBytes }: Extent): Promise<GridRow[]> {
+  const { rows, brokenRow } = await split(text, { delimiter, relax_quotes: true }, { mostBytes });
   const swallowing = rows.find((row) => textsOf(row).some((cell) => cell.startsWith('"') && /[\r\n]/.test(cell)));
   const broken = swallowing?.number ?? brokenRow;
   return broken ? refuse(`A quote is not closed where its cell ends. ${FIX_QUOTES}`, `Row ${broken}`) : rows;
@@ -71,11 +75,13 @@ export async function findDelimiter(text: Buffer, naming: Naming): Promise<{ del
   const start = Buffer.from((head.match(/[^\r\n]+/g) ?? []).slice(0, ROWS_SEARCHED_FOR_HEADER * 2).join("\n"));
   const trials = [];
   for (const delimiter of DELIMITERS) {
-    const trial = await split(start, { delimiter, relax_quotes: true }).catch((error: unknown) => {
-      // Under the right delimiter, the split of the whole file reports the limit.
-      if (isProblem(error)) return null;
-      throw error;
-    });
+    const trial = await split(start, { delimiter, relax_quotes: true }, { mostBytes: Infinity }).catch(
+      (error: unknown) => {
+        // Under the right delimiter, the split of the whole file reports the limit.
+        if (isProblem(error)) return null;
+        throw error;
+      },
+    );
     const rows = trial?.rows ?? [];
     const header = findHeader(rows, naming);
     const isTable = Boolean(header?.complete) || holdsRecords(rows, naming);
@@ -93,8 +99,8 @@ export async function findDelimiter(text: Buffer, naming: Naming): Promise<{ del
   );
 }
 
-export async function splitDelimited(text: Buffer, delimiter: string, onProgress?: Progress): Promise<GridRow[]> {
+export async function splitDelimited(text: Buffer, delimiter: string, extent: Extent): Promise<GridRow[]> {
   const table = text.subarray(Buffer.byteLength(SEPARATOR_LINE.exec(text.toString("utf8", 0, 300))?.[0] ?? ""));
-  const { rows, brokenRow } = await split(table, { delimiter }, onProgress);
-  return brokenRow ? splitWithStrayQuotes(table, delimiter) : rows;
+  const { rows, brokenRow } = await split(table, { delimiter }, extent);
+  return brokenRow ? splitWithStrayQuotes(table, delimiter, extent) : rows;
 }

@@ -1,5 +1,5 @@
 import { checkLimit } from "./limits";
-import { type Progress, inSlices } from "./pauses";
+import { type Extent, inSlices } from "./pauses";
 
 /** Where one record's text is in its file. */
 export interface Span {
@@ -26,7 +26,7 @@ export function checkNesting(text: string): void {
  * Finds the values that follow one another in a text, so that each can be parsed by itself: parsing a large file
  * whole would hold up the server. It checks the limits, and leaves the syntax to the parser.
  */
-export async function splitJson(text: Buffer, firstLine: number, onProgress?: Progress): Promise<Span[]> {
+export async function splitJson(text: Buffer, firstLine: number, { mostBytes, onProgress }: Extent): Promise<Span[]> {
   const spans: Span[] = [];
   const now = { at: -1, line: firstLine, depth: 0, inString: false, escaped: false, lastMark: 0, lastByte: 0 };
   let open: Span | undefined;
@@ -66,6 +66,7 @@ export async function splitJson(text: Buffer, firstLine: number, onProgress?: Pr
 
   for await (const slice of inSlices(text, onProgress)) {
     slice.forEach(read);
+    if (now.at > mostBytes && spans.length > 0) return spans;
     if (open) checkLimit("rowBytes", now.at - open.start, `Line ${open.line}`);
   }
   close(text.length);
