@@ -3,15 +3,21 @@ import { runInNewContext } from "node:vm";
 import { Problem } from "@/lib/errors";
 
 // What is used includes garbage, so it is collected before the answer is no. The gap keeps such collections rare.
-const COLLECT_ABOVE = 0.72;
-const FULL_ABOVE = 0.62;
+const COLLECT_ABOVE = 0.78;
+const FULL_ABOVE = 0.68;
 const BYTES_PER_VALUE = 100;
 const BYTES_PER_CHARACTER = 2;
+const MEGABYTE = 1024 * 1024;
 
-function shareUsed(more: number): number {
-  const { used_heap_size: used, heap_size_limit: limit } = getHeapStatistics();
-  return (used + more) / limit;
+/** V8's limit includes the space for new objects. That is up to a tenth of it, but far more beside a small chosen size. */
+function bytesForKeptObjects(): number {
+  const options = [process.env.NODE_OPTIONS, ...process.execArgv].join(" ");
+  const chosen = Number([...options.matchAll(/--max.old.space.size=(\d+)/g)].at(-1)?.[1]) * MEGABYTE;
+  return chosen || getHeapStatistics().heap_size_limit * 0.9;
 }
+
+const HEAP_BYTES = bytesForKeptObjects();
+const shareUsed = (more: number): number => (getHeapStatistics().used_heap_size + more) / HEAP_BYTES;
 
 /** A heap that fills up ends the server, and a file inside every limit can unfold to many times its size. */
 export function checkMemory(bytesNeeded = 0): void {
