@@ -1,7 +1,7 @@
 import { type Naming, fieldsNamed } from "./columns";
 import { Grid, textsOf } from "./grid";
 import { checkLimit } from "./limits";
-import { type Extent, inSlices } from "./pauses";
+import { type Extent, type Progress, inSlices } from "./pauses";
 import { type Table, quote, refuse } from "./rows";
 
 const BYTES_SEARCHED_FOR_LABELS = 10_000;
@@ -33,7 +33,7 @@ export function looksLikeCards(text: Buffer, naming: Naming): boolean {
   );
 }
 
-async function* linesOf(text: Buffer, { onProgress }: Extent): AsyncGenerator<string[]> {
+async function* linesOf(text: Buffer, onProgress?: Progress): AsyncGenerator<string[]> {
   const decoder = new TextDecoder();
   let rest = "";
   for await (const slice of inSlices(text, onProgress)) {
@@ -93,12 +93,12 @@ class Cards {
 }
 
 /** Records typed as `label：value` lines. */
-export async function readCards(text: Buffer, naming: Naming, extent: Extent): Promise<Table> {
+export async function readCards(text: Buffer, naming: Naming, { mostBytes, onProgress }: Extent): Promise<Table> {
   const cards = new Cards(naming);
   let line = 0;
-  for await (const lines of linesOf(text.subarray(0, extent.mostBytes), extent))
+  for await (const lines of linesOf(text.subarray(0, mostBytes), onProgress))
     lines.forEach((each) => cards.read(each, ++line));
-  if (text.length <= extent.mostBytes) cards.finish();
+  if (text.length <= mostBytes) cards.finish();
   const { grid, labels, warnings } = cards;
   function* rows(): ReturnType<Table["rows"]> {
     for (const row of grid.rows) yield { place: `Record at line ${row.number}`, values: textsOf(row) };

@@ -5,8 +5,6 @@ import { type Table, quote, refuse } from "./rows";
 import { type Span, splitJson } from "./split-json";
 
 const BYTES_AT_EACH_END = 10_000;
-/** A shorter record cannot be over a limit on its shape. */
-const BYTES_OF_ANY_SHAPE = 40_000;
 const LIST_START = /^\s*(\{\s*"(?:records|runs|rows|items|data)"\s*:\s*)?\[/;
 
 export function looksLikeJson(text: Buffer): boolean {
@@ -55,10 +53,10 @@ export async function readJson(file: Buffer, extent: Extent): Promise<Table> {
   const spans = await splitJson(text, list?.line ?? 1, extent);
   const keys = new Map<string, number>();
 
+  const placeOf = (line: number, index: number): string => (list ? `Record ${index + 1}` : `Line ${line}`);
+
   function rowOf({ start, end, line }: Span, index: number): { place: string; values: unknown[] } {
-    const place = list ? `Record ${index + 1}` : `Line ${line}`;
-    const fault = end - start > BYTES_OF_ANY_SHAPE && shapeFault(text.subarray(start, end));
-    if (fault) refuse(fault, place);
+    const place = placeOf(line, index);
     // Files that were joined have a byte order mark where each began, which trimming takes off.
     const record = parseRecord(text.toString("utf8", start, end).trim(), line);
     if (!isObject(record)) refuse(`${quote(record)}: A record must be a JSON object.`, place);
@@ -75,8 +73,15 @@ export async function readJson(file: Buffer, extent: Extent): Promise<Table> {
     for (const [index, span] of spans.entries()) yield rowOf(span, index);
   }
 
+  function* checkedRows(): ReturnType<Table["rows"]> {
+    for (const [index, span] of spans.entries()) {
+      const fault = shapeFault(text.subarray(span.start, span.end));
+      yield fault ? refuse(fault, placeOf(span.line, index)) : rowOf(span, index);
+    }
+  }
+
   // Any record may bring a key of its own, so all of them are looked at before the columns are known.
   let rowCount = 0;
-  for await (const batch of inBatches(rows())) rowCount += batch.length;
+  for await (const batch of inBatches(checkedRows())) rowCount += batch.length;
   return { format: "json", headers: [...keys.keys()], rowCount, rows, warnings: [] };
 }

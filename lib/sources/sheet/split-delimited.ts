@@ -20,7 +20,7 @@ const FIX_QUOTES = 'Put a cell that has quotes in quotes, and double those insid
 async function split(
   text: Buffer,
   options: Options,
-  { mostBytes, onProgress }: Extent,
+  { mostBytes, onProgress }: Extent = { mostBytes: Infinity },
 ): Promise<{ rows: GridRow[]; brokenRow?: number }> {
   const grid = new Grid();
   let number = 0;
@@ -75,13 +75,11 @@ export async function findDelimiter(text: Buffer, naming: Naming): Promise<{ del
   const start = Buffer.from((head.match(/[^\r\n]+/g) ?? []).slice(0, ROWS_SEARCHED_FOR_HEADER * 2).join("\n"));
   const trials = [];
   for (const delimiter of DELIMITERS) {
-    const trial = await split(start, { delimiter, relax_quotes: true }, { mostBytes: Infinity }).catch(
-      (error: unknown) => {
-        // Under the right delimiter, the split of the whole file reports the limit.
-        if (isProblem(error)) return null;
-        throw error;
-      },
-    );
+    const trial = await split(start, { delimiter, relax_quotes: true }).catch((error: unknown) => {
+      // Under the right delimiter, the split of the whole file reports the limit.
+      if (isProblem(error)) return null;
+      throw error;
+    });
     const rows = trial?.rows ?? [];
     const header = findHeader(rows, naming);
     const isTable = Boolean(header?.complete) || holdsRecords(rows, naming);
