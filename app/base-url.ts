@@ -1,5 +1,5 @@
 import { headers } from "next/headers";
-import { configuredUrl } from "@/lib/public-url";
+import { configuredUrl } from "@/lib/base/public-url";
 
 /** The address to hand out, by the same rule as the API's. */
 export async function baseUrl(): Promise<string> {

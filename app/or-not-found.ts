@@ -1,5 +1,5 @@
 import { notFound } from "next/navigation";
-import { isProblem } from "@/lib/errors";
+import { isProblem } from "@/lib/base/errors";
 
 /** A name that cannot exist is as absent as one that does not. */
 export async function orNotFound<View>(read: () => Promise<View>): Promise<View> {

@@ -1,9 +1,9 @@
 import { headers } from "next/headers";
 import { redirect } from "next/navigation";
 import { cache } from "react";
-import type { Person } from "@/lib/access/actor";
-import { personFromHeaders } from "@/lib/access/authenticate";
-import { type SearchParams, toQuery } from "./search-params";
+import type { Person } from "@/lib/platform/access/actor";
+import { personFromHeaders } from "@/lib/platform/access/authenticate";
+import { toQuery, type SearchParams } from "./search-params";
 
 export const currentPerson = cache(async (): Promise<Person | null> => personFromHeaders(await headers()));
 

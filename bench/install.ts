@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
-import { chunks } from "@/lib/collections";
+import { chunks } from "@/lib/base/collections";
 import { forEachIndex, jobName } from "./load";
-import { type Listening, startListening } from "./processes";
+import { startListening, type Listening } from "./processes";
 
 export interface Admin extends Listening {
   adminToken: string;

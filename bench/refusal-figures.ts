@@ -1,9 +1,9 @@
 import { request } from "node:http";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { type JsonSchema, bodyRoutes, choicesOf, sample, valuesOf } from "@/e2e/support/schema-samples";
-import { sheetData, workbook } from "@/lib/sources/sheet/testing/workbook";
-import { type Admin, startServer, withServer } from "./install";
+import { bodyRoutes, choicesOf, sample, valuesOf, type JsonSchema } from "@/e2e/support/schema-samples";
+import { sheetData, workbook } from "@/lib/connectors/sheet/testing/workbook";
+import { startServer, withServer, type Admin } from "./install";
 import type { Settings } from "./settings";
 import { whole } from "./sheet";
 

@@ -1,6 +1,6 @@
-import { decisionPath } from "@/lib/links";
+import { decisionPath } from "@/lib/protocol/links";
 import { RUNS_EACH, largeSize, withGrownInstall } from "./grown-install";
-import { type Admin, LAST_NIGHT, signIn } from "./install";
+import { LAST_NIGHT, signIn, type Admin } from "./install";
 import { jobName } from "./load";
 import { PAGE_LOADS, timePages } from "./pages";
 import type { Settings } from "./settings";

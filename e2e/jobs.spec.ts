@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { DRILLS } from "@/lib/drills/views";
+import { DRILLS } from "@/lib/protocol/drills";
 import { button, expect, serverForThisFile, signInAs, test, throughDialog, visit } from "./support/browser";
 import { decisionUrl, PERIOD, report, savedNotNotified, verdict } from "./support/browser-decision";
 

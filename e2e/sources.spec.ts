@@ -1,9 +1,9 @@
-import { SYSTEM } from "@/lib/access/actor";
-import { write } from "@/lib/db/database";
-import { closeDatabase, openDatabase } from "@/lib/db/open";
-import { type SourceJob, actorOf, linkJob } from "@/lib/sources/shared/link-job";
-import { findOrAddSource } from "@/lib/sources/shared/save-source";
-import { noteFailedSync, storeSync } from "@/lib/sources/shared/store-sync";
+import { actorOf, linkJob, type SourceJob } from "@/lib/connectors/framework/link-job";
+import { findOrAddSource } from "@/lib/connectors/framework/save-source";
+import { noteFailedSync, storeSync } from "@/lib/connectors/framework/store-sync";
+import { SYSTEM } from "@/lib/platform/access/actor";
+import { write } from "@/lib/platform/database/database";
+import { closeDatabase, openDatabase } from "@/lib/platform/database/open";
 import { expectAccessible } from "./support/accessible";
 import { button, expect, serverForThisFile, signInAs, test, throughDialog, visit } from "./support/browser";
 import { MESSAGE_LOST, answer, decisionUrl, report, resumeFrom, verdict } from "./support/browser-decision";

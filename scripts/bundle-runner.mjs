@@ -61,8 +61,8 @@ async function partLine(name, options) {
 /** The file that the server hands out. */
 export async function bundleOneFile() {
   const parts = await Promise.all([
-    partLine("resumegate-run", { entryPoints: ["lib/cli/run-only.ts"], external: LARGE_PACKAGES }),
-    partLine("resumegate", { entryPoints: ["lib/cli/one-file.ts"], external: LARGE_PACKAGES }),
+    partLine("resumegate-run", { entryPoints: ["lib/entry/cli/run-only.ts"], external: LARGE_PACKAGES }),
+    partLine("resumegate", { entryPoints: ["lib/entry/cli/one-file.ts"], external: LARGE_PACKAGES }),
     ...LARGE_PACKAGES.map((name) =>
       partLine(name, {
         stdin: { contents: `export * from "${name}";`, resolveDir: "." },
@@ -81,7 +81,7 @@ export async function bundleRun() {
   const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
   await build({
     ...runner,
-    entryPoints: ["lib/cli/run-only.ts"],
+    entryPoints: ["lib/entry/cli/run-only.ts"],
     outfile: "dist/run.js",
     banner: { js: "(function (require) {" },
     footer: { js: "})" },

@@ -10,15 +10,15 @@ rmSync("dist", { recursive: true, force: true });
 await Promise.all([
   build({
     ...forNode,
-    entryPoints: { cli: "lib/cli/main.ts" },
+    entryPoints: { cli: "lib/entry/cli/main.ts" },
     outdir: "dist",
     // Each command is a chunk of its own, so a host's command never loads the server.
     splitting: true,
     packages: "external",
   }),
-  build({ ...forNode, entryPoints: ["lib/client/index.ts"], outfile: "dist/client.js" }),
+  build({ ...forNode, entryPoints: ["lib/runner/client/index.ts"], outfile: "dist/client.js" }),
   bundleOneFile(),
   bundleRun(),
 ]);
 
-copyFileSync("lib/client/api.d.ts", "dist/client.d.ts");
+copyFileSync("lib/runner/client/api.d.ts", "dist/client.d.ts");

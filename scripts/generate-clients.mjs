@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 
-const OUTPUT = "lib/db/generated";
+const OUTPUT = "lib/platform/database/generated";
 // The one source of both clients. The tables themselves come from prisma/migrations.
 const models = readdirSync("prisma/models")
   .map((file) => readFileSync(`prisma/models/${file}`, "utf8"))

@@ -40,7 +40,7 @@ const STEPS = [
     name: "generate",
     says: "Generating the database clients",
     inputs: [LOCK, "prisma/models", "scripts/generate-clients.mjs"],
-    output: "lib/db/generated/postgresql/client.ts",
+    output: "lib/platform/database/generated/postgresql/client.ts",
     command: [node, "scripts/generate-clients.mjs"],
   },
   {

@@ -2,9 +2,9 @@ import type { ReactNode } from "react";
 import { currentPerson } from "@/app/session";
 import { RestoreHolds } from "@/components/restore/restore-holds";
 import { AppShell } from "@/components/shell/app-shell";
-import { ROLES, hasRole } from "@/lib/access/actor";
-import { awaitsReview } from "@/lib/access/locked-access";
-import { jobsWithHeldNotepads } from "@/lib/notepad/notepad-hold";
+import { jobsWithHeldNotepads } from "@/lib/core/notepad/notepad-hold";
+import { ROLES, hasRole } from "@/lib/platform/access/actor";
+import { awaitsReview } from "@/lib/platform/access/locked-access";
 
 export default async function DashboardLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
   const person = await currentPerson();

@@ -4,9 +4,9 @@ import { requirePerson } from "@/app/session";
 import { WaitingNotice } from "@/components/handoff/waiting-notice";
 import { loadTriageFilter } from "@/components/triage/triage-filter";
 import { TriageScreen } from "@/components/triage/triage-screen";
-import { countWaiting } from "@/lib/handoffs/read-handoffs";
-import { liveChannels } from "@/lib/channels/live-channels";
-import { readTriage } from "@/lib/periods/read-triage";
+import { liveChannels } from "@/lib/features/channels/live-channels";
+import { countWaiting } from "@/lib/features/handoffs/read-handoffs";
+import { readTriage } from "@/lib/views/triage/read-triage";
 
 const MOST_QUIET_JOBS = 24;
 

@@ -1,9 +1,9 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { type PageProps, single } from "@/app/search-params";
+import { single, type PageProps } from "@/app/search-params";
 import { JoinScreen } from "@/components/access/join-screen";
-import { readInvitation } from "@/lib/access/invitations";
-import { signOnView } from "@/lib/access/sessions";
+import { readInvitation } from "@/lib/platform/access/invitations";
+import { signOnView } from "@/lib/platform/access/sessions";
 
 export const metadata: Metadata = { referrer: "strict-origin" };
 

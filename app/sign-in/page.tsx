@@ -1,13 +1,13 @@
 import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
-import { type PageProps, single } from "@/app/search-params";
+import { single, type PageProps } from "@/app/search-params";
 import { currentPerson } from "@/app/session";
 import { SignInScreen } from "@/components/access/sign-in-screen";
-import { needsSetup } from "@/lib/access/invitations";
-import { awaitsReview } from "@/lib/access/locked-access";
-import { sameSitePath } from "@/lib/access/same-site-path";
-import { signOnView } from "@/lib/access/sessions";
-import { signOnRefusal } from "@/lib/access/sign-on-refusals";
+import { needsSetup } from "@/lib/platform/access/invitations";
+import { awaitsReview } from "@/lib/platform/access/locked-access";
+import { sameSitePath } from "@/lib/platform/access/same-site-path";
+import { signOnView } from "@/lib/platform/access/sessions";
+import { signOnRefusal } from "@/lib/protocol/sign-on-refusals";
 
 export default async function SignInPage({ searchParams }: PageProps): Promise<ReactNode> {
   const params = await searchParams;

@@ -8,7 +8,7 @@ import { Button, buttonClass } from "@/components/ui/button";
 import { TextField } from "@/components/ui/fields";
 import { Form, type FormValues } from "@/components/ui/form";
 import { Link } from "@/components/ui/link";
-import type { InvitationView, SignOnView } from "@/lib/access/views";
+import type { InvitationView, SignOnView } from "@/lib/protocol/access";
 import { Entrance } from "./entrance";
 import { EntranceFailure } from "./entrance-failure";
 import { SignOnButton } from "./sign-on-button";

@@ -1,7 +1,7 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { useFormatTime } from "@/components/time/time";
-import type { AlertView, Attention } from "@/lib/alerts/views";
+import type { AlertView, Attention } from "@/lib/protocol/alerts";
 
 /** Who has been told, when, and what comes next. */
 export function AlertState({ alert, told, routed }: Attention & { alert: AlertView }): ReactNode {

@@ -7,8 +7,8 @@ import { useDecisionPage } from "@/components/decision/decision-context";
 import { useReader } from "@/components/shell/reader";
 import { ActionButton } from "@/components/ui/action-button";
 import { PANEL } from "@/components/ui/card";
-import type { Attention } from "@/lib/alerts/views";
-import { isStopped } from "@/lib/decision/types";
+import type { Attention } from "@/lib/protocol/alerts";
+import { isStopped } from "@/lib/rules/decision/types";
 import { AlertState } from "./alert-state";
 import { TakeButton } from "./take-button";
 

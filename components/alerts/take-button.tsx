@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { callApi } from "@/components/api/call-api";
 import { ActionButton } from "@/components/ui/action-button";
 import type { ButtonLook } from "@/components/ui/button";
-import type { PeriodKey } from "@/lib/fields";
+import type { PeriodKey } from "@/lib/base/fields";
 
 type Props = PeriodKey & ButtonLook & { takeOver?: boolean; className?: string; "aria-label"?: string };
 

@@ -1,4 +1,4 @@
-import type { FieldError, ProblemCode } from "@/lib/errors";
+import type { FieldError, ProblemCode } from "@/lib/base/errors";
 
 export type FailureCode = ProblemCode | "offline" | "too_many" | "fault";
 

@@ -3,9 +3,9 @@ import type { ReactNode } from "react";
 import { usePreferences } from "@/components/shell/preferences-context";
 import { fromLocalInput, toLocalInput } from "@/components/time/local-time";
 import { Button } from "@/components/ui/button";
-import { type Option, SelectField, TextField } from "@/components/ui/fields";
+import { SelectField, TextField, type Option } from "@/components/ui/fields";
 import { Form, type FormValues } from "@/components/ui/form";
-import { AUDIT_ACTIONS } from "@/lib/audit/views";
+import { AUDIT_ACTIONS } from "@/lib/protocol/audit";
 import type { AuditParams } from "./audit-params";
 
 interface Props {

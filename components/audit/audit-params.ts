@@ -1,6 +1,6 @@
-import { type inferParserType, createLoader, createParser, parseAsStringLiteral } from "nuqs/server";
+import { createLoader, createParser, parseAsStringLiteral, type inferParserType } from "nuqs/server";
 import { parseAsText } from "@/components/ui/list-params";
-import { AUDIT_ACTIONS } from "@/lib/audit/views";
+import { AUDIT_ACTIONS } from "@/lib/protocol/audit";
 
 const parseAsInstant = createParser({
   parse(text) {

@@ -1,6 +1,6 @@
 import { ChevronRight } from "lucide-react";
 import { useTranslations } from "next-intl";
-import { type ReactNode, useState } from "react";
+import { useState, type ReactNode } from "react";
 import { withQuery } from "@/components/api/call-api";
 import { useEntryAction } from "@/components/history/use-entry-action";
 import { Time } from "@/components/time/time";
@@ -8,8 +8,8 @@ import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Link } from "@/components/ui/link";
 import { TableHead } from "@/components/ui/table-head";
-import type { AuditEntryView } from "@/lib/audit/views";
-import { decisionPath, jobPath } from "@/lib/links";
+import type { AuditEntryView } from "@/lib/protocol/audit";
+import { decisionPath, jobPath } from "@/lib/protocol/links";
 import { useAuditDetails } from "./use-audit-details";
 
 const COLUMNS = ["at", "what", "where", "entry"] as const;

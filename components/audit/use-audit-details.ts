@@ -1,9 +1,9 @@
 import { useTranslations } from "next-intl";
 import { useEntryDetails } from "@/components/history/use-entry-details";
 import { useStageName } from "@/components/state/use-stage-name";
-import { ROLES } from "@/lib/access/actor";
-import type { AuditEntryView } from "@/lib/audit/views";
-import { FIXED_ITEMS } from "@/lib/decision/types";
+import { ROLES } from "@/lib/platform/access/actor";
+import type { AuditEntryView } from "@/lib/protocol/audit";
+import { FIXED_ITEMS } from "@/lib/rules/decision/types";
 
 /** As in a period's history, but with no job at hand, and for entries about people, tokens and channels too. */
 export function useAuditDetails(): (entry: AuditEntryView) => string {

@@ -7,7 +7,7 @@ import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Fact, Facts, Mono } from "@/components/ui/facts";
 import { FormDialog } from "@/components/ui/form-dialog";
-import type { CalendarView } from "@/lib/calendars/views";
+import type { CalendarView } from "@/lib/protocol/calendars";
 import { CalendarDialog, calendarPath } from "./calendar-dialog";
 import { useWeekdayName } from "./use-weekday-name";
 

@@ -4,7 +4,7 @@ import { ApiFailure, asFailure, callApi, withQuery } from "@/components/api/call
 import { CheckField, TextArea, TextField } from "@/components/ui/fields";
 import type { FormValues } from "@/components/ui/form";
 import { FormDialog } from "@/components/ui/form-dialog";
-import { type CalendarDays, type CalendarView, JAPAN } from "@/lib/calendars/views";
+import { JAPAN, type CalendarDays, type CalendarView } from "@/lib/protocol/calendars";
 import { readDates } from "./read-dates";
 import { useWeekdayName } from "./use-weekday-name";
 

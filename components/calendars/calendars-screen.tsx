@@ -8,7 +8,7 @@ import { useHasRole } from "@/components/shell/reader";
 import { Button } from "@/components/ui/button";
 import { PANEL } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
-import type { CalendarList } from "@/lib/calendars/views";
+import type { CalendarList } from "@/lib/protocol/calendars";
 import { CalendarCard } from "./calendar-card";
 import { CalendarDialog } from "./calendar-dialog";
 

@@ -1,13 +1,13 @@
 import { useTranslations } from "next-intl";
-import { type ReactElement, type ReactNode, useState } from "react";
+import { useState, type ReactElement, type ReactNode } from "react";
 import { callApi } from "@/components/api/call-api";
-import { type Secret, SecretDialog } from "@/components/settings/secret-dialog";
+import { SecretDialog, type Secret } from "@/components/settings/secret-dialog";
 import { ChoiceField } from "@/components/ui/choice-field";
 import { TextField } from "@/components/ui/fields";
 import type { FormValues } from "@/components/ui/form";
 import { FormDialog } from "@/components/ui/form-dialog";
-import type { ChannelKind, FieldsByKind } from "@/lib/channels/registry";
-import type { ChannelView, SavedChannel } from "@/lib/channels/views";
+import type { ChannelKind, FieldsByKind } from "@/lib/features/channels/registry";
+import type { ChannelView, SavedChannel } from "@/lib/protocol/channels";
 import { formBody } from "./form-body";
 import { RuleFields } from "./rule-fields";
 import { SettingInput } from "./setting-input";

@@ -8,9 +8,9 @@ import { SettingsFrame } from "@/components/settings/settings-frame";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
-import type { FieldsByKind } from "@/lib/channels/registry";
-import type { ChannelView } from "@/lib/channels/views";
-import type { PartHealth } from "@/lib/health/views";
+import type { FieldsByKind } from "@/lib/features/channels/registry";
+import type { ChannelView } from "@/lib/protocol/channels";
+import type { PartHealth } from "@/lib/protocol/health";
 import { ChannelDialog } from "./channel-dialog";
 import { ChannelRow } from "./channel-row";
 

@@ -4,7 +4,7 @@ import { Time, useFormatTime } from "@/components/time/time";
 import { Badge } from "@/components/ui/badge";
 import { TableHead } from "@/components/ui/table-head";
 import type { Tone } from "@/components/ui/tone";
-import type { DeliveryStatus, DeliveryView } from "@/lib/outbox/views";
+import type { DeliveryStatus, DeliveryView } from "@/lib/protocol/deliveries";
 
 const COLUMNS = ["at", "message", "status"] as const;
 

@@ -1,5 +1,5 @@
 import type { FormValues } from "@/components/ui/form";
-import type { SettingField } from "@/lib/channels/views";
+import type { SettingField } from "@/lib/protocol/channels";
 
 function linesOf(text = "", between = /\n/): string[] {
   return text

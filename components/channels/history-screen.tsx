@@ -7,11 +7,11 @@ import { LiveRefresh } from "@/components/live/live-refresh";
 import { SettingsFrame } from "@/components/settings/settings-frame";
 import { Card } from "@/components/ui/card";
 import { CursorPager } from "@/components/ui/cursor-pager";
-import type { FieldsByKind } from "@/lib/channels/registry";
-import type { ChannelView } from "@/lib/channels/views";
-import type { PartHealth } from "@/lib/health/views";
-import type { DeliveryView } from "@/lib/outbox/views";
-import type { Page } from "@/lib/periods/views";
+import type { FieldsByKind } from "@/lib/features/channels/registry";
+import type { ChannelView } from "@/lib/protocol/channels";
+import type { DeliveryView } from "@/lib/protocol/deliveries";
+import type { PartHealth } from "@/lib/protocol/health";
+import type { Page } from "@/lib/protocol/periods";
 import { ChannelRow } from "./channel-row";
 import { DeliveryTable } from "./delivery-table";
 

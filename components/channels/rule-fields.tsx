@@ -1,10 +1,10 @@
 import { useLocale, useTranslations } from "next-intl";
-import { type ReactNode, useState } from "react";
+import { useState, type ReactNode } from "react";
 import { usePreferences } from "@/components/shell/preferences-context";
 import { ZoneField } from "@/components/time/zone-field";
 import { CheckField, SelectField, TextArea, TextField } from "@/components/ui/fields";
-import type { Audience, ChannelRules } from "@/lib/channels/rules";
 import { LOCALES, LOCALE_NAMES } from "@/lib/i18n/locales";
+import type { Audience, ChannelRules } from "@/lib/protocol/channel-rules";
 
 const AUDIENCES: Audience[] = ["on_call", "lead"];
 

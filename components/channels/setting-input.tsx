@@ -2,7 +2,7 @@ import { clsx } from "clsx";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { CheckField, SelectField, TextArea, TextField } from "@/components/ui/fields";
-import type { ChannelView, SettingField } from "@/lib/channels/views";
+import type { ChannelView, SettingField } from "@/lib/protocol/channels";
 
 const WIDE = ["url", "secret", "baseUrl", "routingKey", "to"];
 

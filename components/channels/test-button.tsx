@@ -1,11 +1,11 @@
 import { Check, Send } from "lucide-react";
 import { useTranslations } from "next-intl";
-import { type ReactNode, useState } from "react";
+import { useState, type ReactNode } from "react";
 import { callApi } from "@/components/api/call-api";
 import { ActionButton } from "@/components/ui/action-button";
 import { Notice } from "@/components/ui/notice";
-import type { SendOutcome } from "@/lib/channels/message";
-import type { ChannelView } from "@/lib/channels/views";
+import type { ChannelView } from "@/lib/protocol/channels";
+import type { SendOutcome } from "@/lib/protocol/message";
 
 /** Put it in a wrapping row: the result takes the next line. */
 export function TestButton({ channel: { id, kind } }: { channel: ChannelView }): ReactNode {

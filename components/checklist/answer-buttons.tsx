@@ -1,12 +1,12 @@
 import { Check, CircleHelp, X } from "lucide-react";
 import { useTranslations } from "next-intl";
-import { type ReactNode, useEffect, useState } from "react";
+import { useEffect, useState, type ReactNode } from "react";
 import { useDecisionPage } from "@/components/decision/decision-context";
 import { Button } from "@/components/ui/button";
 import { KeyHint } from "@/components/ui/kbd";
 import { unlessTypingFollows } from "@/components/ui/typing";
 import { useKeys } from "@/components/ui/use-keys";
-import { ANSWERS, type Answer } from "@/lib/decision/types";
+import { ANSWERS, type Answer } from "@/lib/rules/decision/types";
 
 export const ANSWER_LOOKS = {
   yes: { icon: Check, key: "y", tone: "tone-blue" },

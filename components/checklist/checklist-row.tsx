@@ -1,14 +1,14 @@
 import { clsx } from "clsx";
 import { Check, Search, TriangleAlert } from "lucide-react";
 import { useTranslations } from "next-intl";
-import { type ReactNode, useId } from "react";
+import { useId, type ReactNode } from "react";
 import { useDecisionPage } from "@/components/decision/decision-context";
 import { FindingList, FindingSummary } from "@/components/probes/finding-list";
-import { type Sighting, sightingsOf } from "@/components/probes/sightings";
+import { sightingsOf, type Sighting } from "@/components/probes/sightings";
 import { Byline, Time } from "@/components/time/time";
 import { Badge } from "@/components/ui/badge";
 import { LinkedText } from "@/components/ui/linked-text";
-import type { ChecklistItemView } from "@/lib/periods/views";
+import type { ChecklistItemView } from "@/lib/protocol/periods";
 import { ANSWER_LOOKS } from "./answer-buttons";
 import { Evidence } from "./evidence";
 import { useItemWords } from "./use-item-words";

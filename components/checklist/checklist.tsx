@@ -1,5 +1,5 @@
 import { useTranslations } from "next-intl";
-import { type ReactNode, type RefObject, useEffect, useRef, useState } from "react";
+import { useEffect, useRef, useState, type ReactNode, type RefObject } from "react";
 import { useDecisionPage } from "@/components/decision/decision-context";
 import { GatePanel } from "@/components/gate/gate-panel";
 import { ProbeStatus } from "@/components/probes/probe-status";
@@ -9,8 +9,8 @@ import { Card } from "@/components/ui/card";
 import { FailureNotice } from "@/components/ui/failure-notice";
 import { Notice } from "@/components/ui/notice";
 import { useKeys } from "@/components/ui/use-keys";
-import { doneItem } from "@/lib/decision/checklist";
-import { isStopped } from "@/lib/decision/types";
+import { doneItem } from "@/lib/rules/decision/checklist";
+import { isStopped } from "@/lib/rules/decision/types";
 import { AnswerForm } from "./answer-form";
 import { bringIntoView, isWriting } from "./bring-into-view";
 import { ChecklistRow } from "./checklist-row";

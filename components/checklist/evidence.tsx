@@ -11,8 +11,8 @@ import { useDuration } from "@/components/time/use-duration";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Link } from "@/components/ui/link";
 import { LinkedText } from "@/components/ui/linked-text";
-import { jobPath } from "@/lib/links";
-import { itemKind } from "@/lib/decision/item-kind";
+import { jobPath } from "@/lib/protocol/links";
+import { itemKind } from "@/lib/rules/decision/item-kind";
 import { RunsEvidence, StageEvidence } from "./run-evidence";
 
 function ItemFacts({ item }: { item: string }): ReactNode {

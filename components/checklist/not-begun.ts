@@ -1,7 +1,7 @@
 import { sightingsOf } from "@/components/probes/sightings";
-import { doneItem } from "@/lib/decision/checklist";
-import type { StageMark } from "@/lib/decision/types";
-import type { DecisionView } from "@/lib/periods/views";
+import type { DecisionView } from "@/lib/protocol/periods";
+import { doneItem } from "@/lib/rules/decision/checklist";
+import type { StageMark } from "@/lib/rules/decision/types";
 
 /** The stages still asked about that no run has begun, by every record, and of which the host has found nothing. */
 export function unansweredNotBegun({ stages, runs, orders, reason, checklist, probes }: DecisionView): string[] {

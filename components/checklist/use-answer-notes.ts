@@ -1,5 +1,5 @@
 import { useState } from "react";
-import type { ChecklistItemView } from "@/lib/periods/views";
+import type { ChecklistItemView } from "@/lib/protocol/periods";
 
 interface NoteInProgress {
   item: string;

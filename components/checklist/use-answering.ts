@@ -1,10 +1,10 @@
 import { useState } from "react";
-import { type ApiFailure, callApi } from "@/components/api/call-api";
+import { callApi, type ApiFailure } from "@/components/api/call-api";
 import { useAction } from "@/components/api/use-action";
 import { useDecisionPage, versionedKey } from "@/components/decision/decision-context";
 import { useReader } from "@/components/shell/reader";
-import type { Answer } from "@/lib/decision/types";
-import type { ChecklistItemView } from "@/lib/periods/views";
+import type { ChecklistItemView } from "@/lib/protocol/periods";
+import type { Answer } from "@/lib/rules/decision/types";
 
 export interface Disagreement {
   mine: Answer;

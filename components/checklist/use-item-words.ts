@@ -1,7 +1,7 @@
 import { useTranslations } from "next-intl";
 import { useDecisionPage } from "@/components/decision/decision-context";
 import { useStageName } from "@/components/state/use-stage-name";
-import { itemKind } from "@/lib/decision/item-kind";
+import { itemKind } from "@/lib/rules/decision/item-kind";
 
 export interface ItemWords {
   question: string;

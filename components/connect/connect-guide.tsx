@@ -1,7 +1,7 @@
 import { clsx } from "clsx";
 import { KeyRound } from "lucide-react";
 import { useTranslations } from "next-intl";
-import { type ReactNode, useState } from "react";
+import { useState, type ReactNode } from "react";
 import { callApi } from "@/components/api/call-api";
 import { FormSection } from "@/components/job-form/form-section";
 import { WebhookSecret } from "@/components/job-form/webhook-secret";
@@ -11,8 +11,8 @@ import { ActionButton } from "@/components/ui/action-button";
 import { PANEL } from "@/components/ui/card";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Notice } from "@/components/ui/notice";
-import type { JobPage } from "@/lib/jobs/views";
-import { TOKEN_PLACEHOLDER } from "@/lib/sources/crontab/views";
+import { TOKEN_PLACEHOLDER } from "@/lib/protocol/crontab";
+import type { JobPage } from "@/lib/protocol/jobs";
 import {
   configSnippet,
   crontabSnippet,

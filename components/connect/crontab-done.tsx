@@ -1,7 +1,7 @@
 import { clsx } from "clsx";
 import { Check, KeyRound } from "lucide-react";
 import { useTranslations } from "next-intl";
-import { type ReactNode, useState } from "react";
+import { useState, type ReactNode } from "react";
 import { callApi } from "@/components/api/call-api";
 import { FormSection } from "@/components/job-form/form-section";
 import { useHasRole } from "@/components/shell/reader";
@@ -12,7 +12,7 @@ import { CodeBlock } from "@/components/ui/code-block";
 import { TextField } from "@/components/ui/fields";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
-import { type CrontabImport, SHARED_BIN, withToken } from "@/lib/sources/crontab/views";
+import { SHARED_BIN, withToken, type CrontabImport } from "@/lib/protocol/crontab";
 import { CrontabNotes, CrontabProblems } from "./crontab-remarks";
 import { downloadSnippet } from "./snippets";
 

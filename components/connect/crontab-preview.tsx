@@ -1,5 +1,5 @@
 import { useTranslations } from "next-intl";
-import { type ReactNode, useState } from "react";
+import { useState, type ReactNode } from "react";
 import type { ApiFailure } from "@/components/api/call-api";
 import { GroundField } from "@/components/job/ground-field";
 import { ScheduleWords } from "@/components/job/schedule-words";
@@ -9,7 +9,7 @@ import { Card } from "@/components/ui/card";
 import { FailureNotice } from "@/components/ui/failure-notice";
 import { CheckField } from "@/components/ui/fields";
 import { Form, type FormValues } from "@/components/ui/form";
-import type { CrontabImport, CrontabJob } from "@/lib/sources/crontab/views";
+import type { CrontabImport, CrontabJob } from "@/lib/protocol/crontab";
 import { CrontabNotes, CrontabProblems } from "./crontab-remarks";
 
 interface RowProps {

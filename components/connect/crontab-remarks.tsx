@@ -1,7 +1,7 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { Notice } from "@/components/ui/notice";
-import type { CrontabImport } from "@/lib/sources/crontab/views";
+import type { CrontabImport } from "@/lib/protocol/crontab";
 
 export function CrontabProblems({ problems }: Pick<CrontabImport, "problems">): ReactNode {
   const t = useTranslations("crontab");

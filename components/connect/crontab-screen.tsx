@@ -2,7 +2,7 @@
 
 import { clsx } from "clsx";
 import { useTranslations } from "next-intl";
-import { type ReactNode, useState } from "react";
+import { useState, type ReactNode } from "react";
 import { callApi } from "@/components/api/call-api";
 import { useAction } from "@/components/api/use-action";
 import { NeedsRole } from "@/components/shell/needs-role";
@@ -15,7 +15,7 @@ import { FailureNotice } from "@/components/ui/failure-notice";
 import { CheckField, SelectField, TextArea, TextField } from "@/components/ui/fields";
 import { Form, type FormValues } from "@/components/ui/form";
 import { PageHeading } from "@/components/ui/page-heading";
-import { type CrontabImport, LONGEST_CRONTAB } from "@/lib/sources/crontab/views";
+import { LONGEST_CRONTAB, type CrontabImport } from "@/lib/protocol/crontab";
 import { CrontabDone } from "./crontab-done";
 import { CrontabPreview } from "./crontab-preview";
 

@@ -1,7 +1,7 @@
-import type { Stage } from "@/lib/decision/stages";
-import type { JobView } from "@/lib/jobs/views";
-import type { OrderView } from "@/lib/resumes/views";
-import { type CronSchedule, isCron, type Schedule } from "@/lib/schedule/types";
+import type { JobView } from "@/lib/protocol/jobs";
+import type { OrderView } from "@/lib/protocol/orders";
+import type { Stage } from "@/lib/rules/decision/stages";
+import { isCron, type CronSchedule, type Schedule } from "@/lib/rules/schedule/types";
 import { shellWord } from "./shell-word";
 
 const BIN = "$HOME/.local/bin";

@@ -1,6 +1,6 @@
 import { createContext, use } from "react";
-import type { DecisionPage, DecisionView, RunView } from "@/lib/periods/views";
-import type { OutputView } from "@/lib/probes/views";
+import type { DecisionPage, DecisionView, RunView } from "@/lib/protocol/periods";
+import type { OutputView } from "@/lib/protocol/probes";
 
 /** What the page needs to know of the job and its host, to show its output and to say how a resume is carried out. */
 export interface HostFacts {

@@ -8,7 +8,7 @@ import { useStageName } from "@/components/state/use-stage-name";
 import { Byline, Time } from "@/components/time/time";
 import { LinkedText } from "@/components/ui/linked-text";
 import { Notice } from "@/components/ui/notice";
-import { isStopped } from "@/lib/decision/types";
+import { isStopped } from "@/lib/rules/decision/types";
 import { mainRun, useDecisionPage } from "./decision-context";
 import { RefusalCause } from "./refusal-cause";
 

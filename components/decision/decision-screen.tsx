@@ -1,7 +1,7 @@
 "use client";
 
 import { useTranslations } from "next-intl";
-import { type ReactNode, useState } from "react";
+import { useState, type ReactNode } from "react";
 import { AttentionPanel } from "@/components/alerts/attention-panel";
 import { Checklist } from "@/components/checklist/checklist";
 import { HandoffNotice } from "@/components/handoff/handoff-notice";
@@ -21,11 +21,11 @@ import { SourceNotice } from "@/components/sources/source-notice";
 import { JobZone } from "@/components/time/time";
 import { Card } from "@/components/ui/card";
 import { LinkedText } from "@/components/ui/linked-text";
-import type { Attention } from "@/lib/alerts/views";
-import { isLive, isStopped } from "@/lib/decision/types";
-import type { DecisionPage } from "@/lib/periods/views";
-import { isCron } from "@/lib/schedule/types";
-import { DecisionContext, type HostFacts, mainRun } from "./decision-context";
+import type { Attention } from "@/lib/protocol/alerts";
+import type { DecisionPage } from "@/lib/protocol/periods";
+import { isLive, isStopped } from "@/lib/rules/decision/types";
+import { isCron } from "@/lib/rules/schedule/types";
+import { DecisionContext, mainRun, type HostFacts } from "./decision-context";
 import { DecisionHeading } from "./decision-heading";
 import { DecisionHints } from "./decision-hints";
 import { OtherWays } from "./other-ways";

@@ -7,7 +7,7 @@ import { useStageName } from "@/components/state/use-stage-name";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { SelectField, TextArea } from "@/components/ui/fields";
-import { closingBlocker } from "@/lib/decision/blockers";
+import { closingBlocker } from "@/lib/rules/decision/blockers";
 import { CloseDialog } from "./close-dialog";
 import { useDecisionPage } from "./decision-context";
 import { PeriodDialog } from "./period-dialog";

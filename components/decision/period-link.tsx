@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Link } from "@/components/ui/link";
-import { decisionPath } from "@/lib/links";
+import { decisionPath } from "@/lib/protocol/links";
 import { useDecisionPage } from "./decision-context";
 
 /** Names a period of this job within a sentence, as a link unless it is the page's own. */

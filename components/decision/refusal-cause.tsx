@@ -1,7 +1,7 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { Time } from "@/components/time/time";
-import type { RunView } from "@/lib/periods/views";
+import type { RunView } from "@/lib/protocol/periods";
 import { PeriodLink } from "./period-link";
 
 /** Why a start did no work. A record that gave no code has only its own words. */

@@ -1,6 +1,6 @@
 import { LoaderCircle, SquareTerminal } from "lucide-react";
 import { useTranslations } from "next-intl";
-import { type ReactNode, useState } from "react";
+import { useState, type ReactNode } from "react";
 import { callApi } from "@/components/api/call-api";
 import { logSnippet } from "@/components/connect/snippets";
 import { useHasRole } from "@/components/shell/reader";
@@ -8,7 +8,7 @@ import { ActionButton } from "@/components/ui/action-button";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { CodeBlock } from "@/components/ui/code-block";
-import type { OutputView } from "@/lib/probes/views";
+import type { OutputView } from "@/lib/protocol/probes";
 import { mainRun, useDecisionPage } from "./decision-context";
 
 const LINES_SHOWN = 8;

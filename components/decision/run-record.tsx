@@ -5,7 +5,7 @@ import { Time } from "@/components/time/time";
 import { useDuration } from "@/components/time/use-duration";
 import { Fact, Facts, Mono } from "@/components/ui/facts";
 import { ShortList } from "@/components/ui/short-list";
-import type { RunView } from "@/lib/periods/views";
+import type { RunView } from "@/lib/protocol/periods";
 import { useDecisionPage } from "./decision-context";
 import { ArtifactValue, EffectsValue, InputValue } from "./run-values";
 

@@ -4,7 +4,7 @@ import { EffectBadge } from "@/components/state/effect-badge";
 import { Time } from "@/components/time/time";
 import { Badge } from "@/components/ui/badge";
 import { Reference } from "@/components/ui/linked-text";
-import type { Artifact, Effect, Input } from "@/lib/decision/report";
+import type { Artifact, Effect, Input } from "@/lib/rules/decision/report";
 
 const MOST_EFFECTS = 10;
 const DOUBTFUL_FIRST = { unknown: 0, not_done: 1, confirmed: 2 };

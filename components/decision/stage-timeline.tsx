@@ -3,7 +3,7 @@ import { Check, LoaderCircle, Recycle, X } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { useStageName } from "@/components/state/use-stage-name";
-import type { StageMark, StageProgress } from "@/lib/decision/types";
+import type { StageMark, StageProgress } from "@/lib/rules/decision/types";
 
 const MARKS: Record<StageProgress, { look: string; sign: ReactNode }> = {
   finished: { look: "border-muted bg-muted text-surface", sign: <Check /> },

@@ -3,7 +3,7 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { STATE_LOOKS } from "@/components/state/state-look";
 import { Card } from "@/components/ui/card";
-import { STOPPED_STATES } from "@/lib/decision/types";
+import { STOPPED_STATES } from "@/lib/rules/decision/types";
 import { useDecisionPage } from "./decision-context";
 
 export function StopTable(): ReactNode {

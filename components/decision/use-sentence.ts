@@ -2,7 +2,7 @@ import { useTranslations } from "next-intl";
 import { isByHand } from "@/components/resume/is-by-hand";
 import { systemOf } from "@/components/resume/system-of";
 import { useStageName } from "@/components/state/use-stage-name";
-import { sentenceStage } from "@/lib/decision/stop-stage";
+import { sentenceStage } from "@/lib/rules/decision/stop-stage";
 import { useDecisionPage } from "./decision-context";
 
 /** What happened, in one sentence. */

@@ -1,4 +1,4 @@
-import type { Gate } from "@/lib/decision/types";
+import type { Gate } from "@/lib/rules/decision/types";
 
 /** The job's own system cannot do what is left, so the way out is by hand. */
 export function beyondItsSystem({ action, blockers }: Gate): boolean {

@@ -10,8 +10,8 @@ import { useHasRole } from "@/components/shell/reader";
 import { buttonClass } from "@/components/ui/button";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
-import type { Blocker, Caps } from "@/lib/decision/types";
-import { jobPath } from "@/lib/links";
+import { jobPath } from "@/lib/protocol/links";
+import type { Blocker, Caps } from "@/lib/rules/decision/types";
 import { RaiseCapDialog } from "./raise-cap-dialog";
 
 interface Lift {

@@ -4,7 +4,7 @@ import { useDecisionPage } from "@/components/decision/decision-context";
 import { PeriodDialog } from "@/components/decision/period-dialog";
 import { Button } from "@/components/ui/button";
 import { TextArea, TextField } from "@/components/ui/fields";
-import type { Caps } from "@/lib/decision/types";
+import type { Caps } from "@/lib/rules/decision/types";
 import { useCapAmount } from "./use-cap-amount";
 
 export function RaiseCapDialog({ cap }: { cap: keyof Caps }): ReactNode {

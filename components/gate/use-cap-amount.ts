@@ -1,5 +1,5 @@
 import { useDuration } from "@/components/time/use-duration";
-import type { Caps } from "@/lib/decision/types";
+import type { Caps } from "@/lib/rules/decision/types";
 
 export function useCapAmount(): (cap: keyof Caps, amount: number) => string {
   const duration = useDuration();

@@ -7,7 +7,7 @@ import { ActionButton } from "@/components/ui/action-button";
 import { Button } from "@/components/ui/button";
 import { TextArea } from "@/components/ui/fields";
 import { FormDialog } from "@/components/ui/form-dialog";
-import { type HandoffView, awaitsSignOff } from "@/lib/handoffs/views";
+import { awaitsSignOff, type HandoffView } from "@/lib/protocol/handoffs";
 import { SignOffDialog } from "./sign-off-dialog";
 
 function SendBackDialog({ handoff: { id, from } }: { handoff: HandoffView }): ReactNode {

@@ -5,8 +5,8 @@ import { StageStrip } from "@/components/state/stage-strip";
 import { LinkedText } from "@/components/ui/linked-text";
 import { Notice } from "@/components/ui/notice";
 import type { Tone } from "@/components/ui/tone";
-import type { HandoffView, Point } from "@/lib/handoffs/views";
-import { changeWords, pointParts, verdictWords } from "@/lib/handoffs/words";
+import { changeWords, pointParts, verdictWords } from "@/lib/features/handoffs/words";
+import type { HandoffView, Point } from "@/lib/protocol/handoffs";
 import { useTranslator } from "./use-translator";
 
 interface PointsProps {

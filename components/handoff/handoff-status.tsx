@@ -2,8 +2,8 @@ import { Forward, Hourglass, PenLine, Undo2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { Byline, Time } from "@/components/time/time";
 import { LinkedText } from "@/components/ui/linked-text";
-import type { HandoffView } from "@/lib/handoffs/views";
-import { reviewWords, statusWords } from "@/lib/handoffs/words";
+import { reviewWords, statusWords } from "@/lib/features/handoffs/words";
+import type { HandoffView } from "@/lib/protocol/handoffs";
 import { useTranslator } from "./use-translator";
 
 const REVIEW_ICONS = { waiting: Hourglass, signed_off: PenLine, sent_back: Undo2 };

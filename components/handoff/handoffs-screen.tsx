@@ -2,7 +2,7 @@
 
 import { clsx } from "clsx";
 import { FileText, Forward } from "lucide-react";
-import { type ReactNode, useId } from "react";
+import { useId, type ReactNode } from "react";
 import { LiveRefresh } from "@/components/live/live-refresh";
 import { PageTitle } from "@/components/shell/page-title";
 import { StateBadge } from "@/components/state/state-badge";
@@ -11,9 +11,9 @@ import { PANEL } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Link } from "@/components/ui/link";
 import { PageHeading } from "@/components/ui/page-heading";
-import { HANDOFF_LISTS, type HandoffsPage, type Ruling, type WaitingApproval } from "@/lib/handoffs/views";
-import { stageWords } from "@/lib/handoffs/words";
-import { decisionPath } from "@/lib/links";
+import { stageWords } from "@/lib/features/handoffs/words";
+import { HANDOFF_LISTS, type HandoffsPage, type Ruling, type WaitingApproval } from "@/lib/protocol/handoffs";
+import { decisionPath } from "@/lib/protocol/links";
 import { HandoffCard, PeriodHeading } from "./handoff-card";
 import { useTranslator } from "./use-translator";
 

@@ -7,7 +7,7 @@ import { Button } from "@/components/ui/button";
 import { TextArea } from "@/components/ui/fields";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { Notice } from "@/components/ui/notice";
-import type { HandoffView } from "@/lib/handoffs/views";
+import type { HandoffView } from "@/lib/protocol/handoffs";
 import { Changes } from "./handoff-facts";
 
 export function SignOffDialog({ handoff }: { handoff: HandoffView }): ReactNode {

@@ -10,8 +10,8 @@ import { Button, buttonClass } from "@/components/ui/button";
 import { TextArea } from "@/components/ui/fields";
 import { Link } from "@/components/ui/link";
 import { LinkedText } from "@/components/ui/linked-text";
-import type { ApprovalRequest } from "@/lib/handoffs/views";
-import { jobPath } from "@/lib/links";
+import type { ApprovalRequest } from "@/lib/protocol/handoffs";
+import { jobPath } from "@/lib/protocol/links";
 
 function Declined({ declined }: { declined: NonNullable<ApprovalRequest["declined"]> }): ReactNode {
   const t = useTranslations("handoffs.decline");

@@ -6,7 +6,7 @@ import type { ReactNode } from "react";
 import { buttonClass } from "@/components/ui/button";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
-import type { WaitingCounts } from "@/lib/handoffs/views";
+import type { WaitingCounts } from "@/lib/protocol/handoffs";
 
 const KINDS = ["toAccept", "sentBack", "approved", "declined", "toApprove", "toSign"] as const;
 

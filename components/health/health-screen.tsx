@@ -2,13 +2,13 @@
 
 import { useTranslations } from "next-intl";
 import { useRouter } from "next/navigation";
-import { type ReactNode, useEffect } from "react";
+import { useEffect, type ReactNode } from "react";
 import { useLive } from "@/components/live/live-provider";
 import { PageTitle } from "@/components/shell/page-title";
 import { PANEL } from "@/components/ui/card";
 import { Notice } from "@/components/ui/notice";
 import { PageHeading } from "@/components/ui/page-heading";
-import { PART_STATUSES, type PartHealth } from "@/lib/health/views";
+import { PART_STATUSES, type PartHealth } from "@/lib/protocol/health";
 import { PartRow } from "./part-row";
 
 export function HealthScreen({ parts }: { parts: PartHealth[] }): ReactNode {

@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { Ago } from "@/components/time/time";
 import { Badge } from "@/components/ui/badge";
 import { Link } from "@/components/ui/link";
-import type { PartHealth } from "@/lib/health/views";
+import type { PartHealth } from "@/lib/protocol/health";
 import { useClockGap } from "./use-clock-gap";
 
 // Blue, because green is kept for a period that is done.

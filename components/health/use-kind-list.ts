@@ -1,5 +1,5 @@
 import { useTranslations } from "next-intl";
-import type { KindHealth } from "@/lib/health/views";
+import type { KindHealth } from "@/lib/protocol/health";
 
 /** Names the kinds of part that have this status: "Channel, Agent". Empty where none has. */
 export function useKindList(health: KindHealth[], status: KindHealth["status"]): string {

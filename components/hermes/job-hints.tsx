@@ -5,7 +5,7 @@ import { Time } from "@/components/time/time";
 import { Badge } from "@/components/ui/badge";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Notice } from "@/components/ui/notice";
-import type { Incident } from "@/lib/sources/hermes/views";
+import type { Incident } from "@/lib/protocol/hermes/views";
 
 const INCIDENT_STATES = ["detected", "alerted", "closed", "resolved"] as const;
 

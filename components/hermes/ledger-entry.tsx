@@ -4,7 +4,7 @@ import { Time } from "@/components/time/time";
 import { Badge } from "@/components/ui/badge";
 import { Fact, Facts, Mono } from "@/components/ui/facts";
 import type { Tone } from "@/components/ui/tone";
-import type { AttemptEvidence } from "@/lib/sources/hermes/views";
+import type { AttemptEvidence } from "@/lib/protocol/hermes/views";
 
 const TONES = {
   claimed: "tone-blue",

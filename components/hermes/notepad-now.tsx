@@ -2,7 +2,7 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { Time } from "@/components/time/time";
 import { Disclosure } from "@/components/ui/disclosure";
-import type { NotepadEntry } from "@/lib/sources/hermes/views";
+import type { NotepadEntry } from "@/lib/protocol/hermes/views";
 
 const MOST_SHOWN = 4;
 

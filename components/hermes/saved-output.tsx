@@ -2,7 +2,7 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Mono } from "@/components/ui/facts";
-import type { AttemptEvidence } from "@/lib/sources/hermes/views";
+import type { AttemptEvidence } from "@/lib/protocol/hermes/views";
 
 export function SavedOutput({ attempt }: { attempt: AttemptEvidence | undefined }): ReactNode {
   const t = useTranslations("hermes.output");

@@ -14,7 +14,7 @@ import { Disclosure } from "@/components/ui/disclosure";
 import { TextArea } from "@/components/ui/fields";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { ShortList } from "@/components/ui/short-list";
-import type { RecordView } from "@/lib/periods/views";
+import type { RecordView } from "@/lib/protocol/periods";
 
 function RecordDialog({
   id,

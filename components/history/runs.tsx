@@ -16,8 +16,8 @@ import { Disclosure } from "@/components/ui/disclosure";
 import { TextArea, TextField } from "@/components/ui/fields";
 import type { FormValues } from "@/components/ui/form";
 import { FormDialog } from "@/components/ui/form-dialog";
-import { decisionPath } from "@/lib/links";
-import type { RunView } from "@/lib/periods/views";
+import { decisionPath } from "@/lib/protocol/links";
+import type { RunView } from "@/lib/protocol/periods";
 
 function MoveRunDialog({ runId }: { runId: string }): ReactNode {
   const t = useTranslations("history.move");

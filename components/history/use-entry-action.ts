@@ -1,6 +1,6 @@
 import { useTranslations } from "next-intl";
-import { resumeEnding } from "@/lib/audit/resume-endings";
-import type { AuditEntryView } from "@/lib/audit/views";
+import type { AuditEntryView } from "@/lib/protocol/audit";
+import { resumeEnding } from "@/lib/protocol/resume-endings";
 
 /** What an entry's actor did, in words. */
 export function useEntryAction(): (entry: AuditEntryView) => string {

@@ -1,8 +1,8 @@
 import { useTranslations } from "next-intl";
 import { useStageName } from "@/components/state/use-stage-name";
-import type { AuditEntryView } from "@/lib/audit/views";
-import { ANSWERS, REASONS } from "@/lib/decision/types";
-import { END_CAUSES } from "@/lib/resumes/views";
+import type { AuditEntryView } from "@/lib/protocol/audit";
+import { END_CAUSES } from "@/lib/protocol/orders";
+import { ANSWERS, REASONS } from "@/lib/rules/decision/types";
 
 /** The few details of an entry that a reader wants, in words. */
 export function useEntryDetails(questionOf: (item: string) => string): (detail: AuditEntryView["detail"]) => string {

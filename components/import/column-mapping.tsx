@@ -3,10 +3,10 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { Card } from "@/components/ui/card";
 import { Disclosure } from "@/components/ui/disclosure";
-import { type Option, SelectField } from "@/components/ui/fields";
+import { SelectField, type Option } from "@/components/ui/fields";
 import { Notice } from "@/components/ui/notice";
-import type { Field } from "@/lib/sources/sheet/columns";
-import type { ColumnMapping as Mapping, SheetColumn, SheetLayout } from "@/lib/sources/sheet/layout";
+import type { Field } from "@/lib/connectors/sheet/columns";
+import type { ColumnMapping as Mapping, SheetColumn, SheetLayout } from "@/lib/protocol/sheet-layout";
 import { useFieldName } from "./use-field-name";
 
 interface Props {

@@ -1,12 +1,12 @@
 import { useTranslations } from "next-intl";
-import { type ReactNode, useState } from "react";
+import { useState, type ReactNode } from "react";
 import { callApi } from "@/components/api/call-api";
 import { useAction } from "@/components/api/use-action";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { FailureNotice } from "@/components/ui/failure-notice";
-import type { Correction, ImportDetail } from "@/lib/imports/views";
+import type { Correction, ImportDetail } from "@/lib/protocol/imports";
 import { useFieldName } from "./use-field-name";
 import { useValueName } from "./use-value-name";
 

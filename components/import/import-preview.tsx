@@ -5,7 +5,7 @@ import { useStageName } from "@/components/state/use-stage-name";
 import { Time } from "@/components/time/time";
 import { Mono } from "@/components/ui/facts";
 import { TableHead } from "@/components/ui/table-head";
-import type { RunRecord } from "@/lib/records/record-schema";
+import type { RunRecord } from "@/lib/protocol/record-schema";
 
 const COLUMNS = ["job", "period", "runId", "status", "startedAt", "lastStage", "external", "reason"] as const;
 

@@ -1,6 +1,6 @@
 import { clsx } from "clsx";
 import { useTranslations } from "next-intl";
-import { type ReactNode, useState } from "react";
+import { useState, type ReactNode } from "react";
 import { usePreferences } from "@/components/shell/preferences-context";
 import { ZoneField } from "@/components/time/zone-field";
 import { Button } from "@/components/ui/button";
@@ -8,7 +8,7 @@ import { PANEL } from "@/components/ui/card";
 import { Disclosure } from "@/components/ui/disclosure";
 import { TextArea, TextField } from "@/components/ui/fields";
 import { Form } from "@/components/ui/form";
-import type { Field } from "@/lib/sources/sheet/columns";
+import type { Field } from "@/lib/connectors/sheet/columns";
 import { ColumnMapping } from "./column-mapping";
 import { ImportOutcome } from "./import-outcome";
 import { ReadingChoices } from "./reading-choices";

@@ -1,6 +1,6 @@
 import { useFormatter, useTranslations } from "next-intl";
-import { type ReactNode, useId } from "react";
-import type { ImportProgress } from "@/lib/imports/views";
+import { useId, type ReactNode } from "react";
+import type { ImportProgress } from "@/lib/protocol/imports";
 
 export function ProgressBar({
   progress: { step, share },

@@ -1,8 +1,8 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { Disclosure } from "@/components/ui/disclosure";
-import { type Option, SelectField } from "@/components/ui/fields";
-import { ENCODINGS, type SheetLayout } from "@/lib/sources/sheet/layout";
+import { SelectField, type Option } from "@/components/ui/fields";
+import { ENCODINGS, type SheetLayout } from "@/lib/protocol/sheet-layout";
 import type { Choices } from "./send-file";
 
 interface Props {

@@ -5,7 +5,7 @@ import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { Notice } from "@/components/ui/notice";
 import type { Tone } from "@/components/ui/tone";
-import type { ImportView } from "@/lib/imports/views";
+import type { ImportView } from "@/lib/protocol/imports";
 
 const TONES: Record<ImportView["status"], Tone> = {
   storing: "tone-blue",

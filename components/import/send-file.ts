@@ -1,7 +1,7 @@
 import { ApiFailure, withQuery } from "@/components/api/call-api";
-import type { ImportDetail, ImportEvent } from "@/lib/imports/views";
-import type { SheetChoices } from "@/lib/sources/sheet/layout";
-import { SHEET_LIMITS } from "@/lib/sources/sheet/limits";
+import { SHEET_LIMITS } from "@/lib/connectors/sheet/limits";
+import type { ImportDetail, ImportEvent } from "@/lib/protocol/imports";
+import type { SheetChoices } from "@/lib/protocol/sheet-layout";
 
 export type Choices = SheetChoices & { timeZone?: string };
 

@@ -1,9 +1,9 @@
 import { useRouter } from "next/navigation";
 import { useRef, useState } from "react";
-import { type ApiFailure, asFailure } from "@/components/api/call-api";
-import type { ImportDetail, ImportProgress } from "@/lib/imports/views";
-import type { SheetLayout } from "@/lib/sources/sheet/layout";
-import { type Choices, sendFile } from "./send-file";
+import { asFailure, type ApiFailure } from "@/components/api/call-api";
+import type { ImportDetail, ImportProgress } from "@/lib/protocol/imports";
+import type { SheetLayout } from "@/lib/protocol/sheet-layout";
+import { sendFile, type Choices } from "./send-file";
 
 /** What was sent is kept with its answer, so that the import stores exactly what the preview showed. */
 export interface Attempt {

@@ -1,7 +1,7 @@
 import { useTranslations } from "next-intl";
 import { useStageName } from "@/components/state/use-stage-name";
 import { useFormatTime } from "@/components/time/time";
-import type { EffectState, RunStatus } from "@/lib/decision/report";
+import type { EffectState, RunStatus } from "@/lib/rules/decision/report";
 
 /** A field's value in the words that the other pages use. */
 export function useValueName(): (field: string, value: string | null) => string {

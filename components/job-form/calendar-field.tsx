@@ -1,9 +1,9 @@
 import { useTranslations } from "next-intl";
-import { type ReactNode, useEffect, useState } from "react";
+import { useEffect, useState, type ReactNode } from "react";
 import { useApiRead } from "@/components/api/use-api-read";
 import { SelectField } from "@/components/ui/fields";
 import { Link } from "@/components/ui/link";
-import { type CalendarList, JAPAN, calendarKey } from "@/lib/calendars/views";
+import { JAPAN, calendarKey, type CalendarList } from "@/lib/protocol/calendars";
 import type { DraftProps } from "./draft";
 
 export function CalendarField({ draft, edit }: DraftProps): ReactNode {

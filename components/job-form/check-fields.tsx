@@ -3,7 +3,7 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { TextField } from "@/components/ui/fields";
-import type { CustomCheck } from "@/lib/decision/types";
+import type { CustomCheck } from "@/lib/rules/decision/types";
 import type { DraftProps } from "./draft";
 import { FormSection } from "./form-section";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { defaultDefinition, jobInput } from "@/lib/jobs/definition";
+import { defaultDefinition, jobInput } from "@/lib/protocol/job-definition";
 import { draftOf, inputOf } from "./draft";
 
 const defaults = defaultDefinition(new Date("2026-10-01T00:00:00Z"));

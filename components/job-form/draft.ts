@@ -1,8 +1,8 @@
 import { fromLocalInput } from "@/components/time/local-time";
-import type { Stage } from "@/lib/decision/stages";
-import type { CustomCheck } from "@/lib/decision/types";
-import type { JobDefinition, JobInput, ResumeWay } from "@/lib/jobs/definition";
-import { isCron, type PeriodRule, type Schedule } from "@/lib/schedule/types";
+import type { JobDefinition, JobInput, ResumeWay } from "@/lib/protocol/job-definition";
+import type { Stage } from "@/lib/rules/decision/stages";
+import type { CustomCheck } from "@/lib/rules/decision/types";
+import { isCron, type PeriodRule, type Schedule } from "@/lib/rules/schedule/types";
 
 export const TIME_LIMITS = ["graceSeconds", "silenceSeconds", "maxDurationSeconds", "answerTtlSeconds"] as const;
 export const CAPS = ["resumes", "durationSeconds", "costUsd"] as const;

@@ -3,9 +3,9 @@ import type { ReactNode } from "react";
 import { changedConfigSnippet, changedLineSnippet } from "@/components/connect/snippets";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Notice } from "@/components/ui/notice";
-import type { JobDefinition } from "@/lib/jobs/definition";
-import type { JobView } from "@/lib/jobs/views";
-import { isCron } from "@/lib/schedule/types";
+import type { JobDefinition } from "@/lib/protocol/job-definition";
+import type { JobView } from "@/lib/protocol/jobs";
+import { isCron } from "@/lib/rules/schedule/types";
 
 type OnHost = Pick<JobDefinition, "schedule" | "period" | "stages">;
 

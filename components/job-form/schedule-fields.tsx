@@ -1,9 +1,9 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { ZoneField } from "@/components/time/zone-field";
-import { TextField } from "@/components/ui/fields";
-import { PERIOD_UNITS } from "@/lib/schedule/types";
 import { ChoiceField } from "@/components/ui/choice-field";
+import { TextField } from "@/components/ui/fields";
+import { PERIOD_UNITS } from "@/lib/rules/schedule/types";
 import { CalendarField } from "./calendar-field";
 import type { DraftProps } from "./draft";
 import { FormSection } from "./form-section";

@@ -7,7 +7,7 @@ import { SlotList } from "@/components/job/slot-list";
 import { JobZone } from "@/components/time/time";
 import { FailureNotice } from "@/components/ui/failure-notice";
 import { Notice } from "@/components/ui/notice";
-import type { SchedulePreview as Preview } from "@/lib/jobs/views";
+import type { SchedulePreview as Preview } from "@/lib/protocol/jobs";
 import type { Draft } from "./draft";
 
 // More often than hourly is as likely a star in the wrong place as a wish.

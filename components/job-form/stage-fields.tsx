@@ -2,9 +2,9 @@ import { ArrowUp, Plus, Trash2 } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
-import { TextField } from "@/components/ui/fields";
-import { isWriting, REPEAT_SAFE_GROUNDS, type Stage, STAGE_KINDS } from "@/lib/decision/stages";
 import { ChoiceField } from "@/components/ui/choice-field";
+import { TextField } from "@/components/ui/fields";
+import { isWriting, REPEAT_SAFE_GROUNDS, STAGE_KINDS, type Stage } from "@/lib/rules/decision/stages";
 import type { DraftProps } from "./draft";
 import { FormSection } from "./form-section";
 

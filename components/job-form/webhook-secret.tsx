@@ -1,14 +1,14 @@
 import { KeyRound } from "lucide-react";
 import { useTranslations } from "next-intl";
-import { type ReactNode, useState } from "react";
+import { useState, type ReactNode } from "react";
 import { callApi } from "@/components/api/call-api";
 import { SecretDialog } from "@/components/settings/secret-dialog";
 import { useHasRole } from "@/components/shell/reader";
 import { Button } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { Notice } from "@/components/ui/notice";
-import type { JobView } from "@/lib/jobs/views";
-import { jobPath } from "@/lib/links";
+import type { JobView } from "@/lib/protocol/jobs";
+import { jobPath } from "@/lib/protocol/links";
 
 export function WebhookSecret({ job }: { job: JobView }): ReactNode {
   const t = useTranslations("jobForm.webhook.secret");

@@ -2,7 +2,7 @@ import { Hand, Radio, RadioOff, SquareTerminal, Webhook, Workflow } from "lucide
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { Ago } from "@/components/time/time";
-import type { JobView } from "@/lib/jobs/views";
+import type { JobView } from "@/lib/protocol/jobs";
 
 const ICONS = {
   manual: SquareTerminal,

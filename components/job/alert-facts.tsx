@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { useDuration } from "@/components/time/use-duration";
 import { Card } from "@/components/ui/card";
 import { Fact, Facts } from "@/components/ui/facts";
-import type { JobView } from "@/lib/jobs/views";
+import type { JobView } from "@/lib/protocol/jobs";
 
 export function AlertFacts({ job: { alerts, alertAfter, lateSeconds, tags } }: { job: JobView }): ReactNode {
   const t = useTranslations();

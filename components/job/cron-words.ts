@@ -1,7 +1,7 @@
-import cronstrue from "cronstrue";
 import "cronstrue/locales/ja";
+import cronstrue from "cronstrue";
 import type { Locale } from "@/lib/i18n/locales";
-import { NICKNAMES } from "@/lib/schedule/nicknames";
+import { NICKNAMES } from "@/lib/rules/schedule/nicknames";
 
 /** The line as five fields in plain ASCII, as the server reads it. */
 function fieldsOf(cron: string): string[] {

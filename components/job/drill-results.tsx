@@ -7,7 +7,7 @@ import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Notice } from "@/components/ui/notice";
-import type { DrillView } from "@/lib/drills/views";
+import type { DrillView } from "@/lib/protocol/drills";
 
 const LOOKS = {
   passed: { tone: "tone-green", icon: Check },

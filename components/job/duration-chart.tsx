@@ -3,7 +3,7 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { lookOf } from "@/components/state/state-look";
 import { useDuration } from "@/components/time/use-duration";
-import type { PeriodRow } from "@/lib/periods/views";
+import type { PeriodRow } from "@/lib/protocol/periods";
 
 export function DurationChart({ oldestFirst }: { oldestFirst: PeriodRow[] }): ReactNode {
   const t = useTranslations("job.durations");

@@ -1,7 +1,7 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { SelectField } from "@/components/ui/fields";
-import { REPEAT_SAFE_GROUNDS } from "@/lib/decision/stages";
+import { REPEAT_SAFE_GROUNDS } from "@/lib/rules/decision/stages";
 
 /** Asks why a job is safe to run again. The form gets the answer as `ground`. */
 export function GroundField(): ReactNode {

@@ -3,8 +3,8 @@ import type { ReactNode } from "react";
 import { lookOf } from "@/components/state/state-look";
 import { useLookWord } from "@/components/state/use-look-word";
 import { Link } from "@/components/ui/link";
-import { decisionPath } from "@/lib/links";
-import type { PeriodRow } from "@/lib/periods/views";
+import { decisionPath } from "@/lib/protocol/links";
+import type { PeriodRow } from "@/lib/protocol/periods";
 
 export function HistoryStrip({ oldestFirst }: { oldestFirst: PeriodRow[] }): ReactNode {
   const lookWord = useLookWord();

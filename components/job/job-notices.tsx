@@ -8,8 +8,8 @@ import { useStageName } from "@/components/state/use-stage-name";
 import { Byline, useFormatTime } from "@/components/time/time";
 import { ActionButton } from "@/components/ui/action-button";
 import { Notice } from "@/components/ui/notice";
-import type { JobView } from "@/lib/jobs/views";
-import { jobPath } from "@/lib/links";
+import type { JobView } from "@/lib/protocol/jobs";
+import { jobPath } from "@/lib/protocol/links";
 import { PauseDialog, UnpauseButton } from "./pause-controls";
 import { PendingChange } from "./pending-change";
 

@@ -8,8 +8,8 @@ import { ActionButton } from "@/components/ui/action-button";
 import { Button } from "@/components/ui/button";
 import { TextArea, TextField } from "@/components/ui/fields";
 import { FormDialog } from "@/components/ui/form-dialog";
-import type { JobView } from "@/lib/jobs/views";
-import { jobPath } from "@/lib/links";
+import type { JobView } from "@/lib/protocol/jobs";
+import { jobPath } from "@/lib/protocol/links";
 
 function PauseFields({ pause }: Pick<JobView, "pause">): ReactNode {
   const t = useTranslations("job.pause");

@@ -6,10 +6,10 @@ import { useStageName } from "@/components/state/use-stage-name";
 import { Byline } from "@/components/time/time";
 import { ActionButton } from "@/components/ui/action-button";
 import { Card } from "@/components/ui/card";
-import type { JobInput } from "@/lib/jobs/definition";
-import type { JobView } from "@/lib/jobs/views";
-import { jobPath } from "@/lib/links";
-import { isCron } from "@/lib/schedule/types";
+import type { JobInput } from "@/lib/protocol/job-definition";
+import type { JobView } from "@/lib/protocol/jobs";
+import { jobPath } from "@/lib/protocol/links";
+import { isCron } from "@/lib/rules/schedule/types";
 import { ScheduleWords } from "./schedule-words";
 
 /** As in a job's file, one line for each item of a list. */

@@ -7,8 +7,8 @@ import { Time } from "@/components/time/time";
 import { useDuration } from "@/components/time/use-duration";
 import { RowLink, useRowKeys } from "@/components/ui/row-link";
 import { TableHead } from "@/components/ui/table-head";
-import { decisionPath } from "@/lib/links";
-import type { PeriodRow } from "@/lib/periods/views";
+import { decisionPath } from "@/lib/protocol/links";
+import type { PeriodRow } from "@/lib/protocol/periods";
 
 const COLUMNS = ["period", "state", "stages", "at", "duration"] as const;
 

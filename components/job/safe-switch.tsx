@@ -4,7 +4,7 @@ import { callApi } from "@/components/api/call-api";
 import { useHasRole } from "@/components/shell/reader";
 import { Card } from "@/components/ui/card";
 import { FormDialog } from "@/components/ui/form-dialog";
-import { jobPath } from "@/lib/links";
+import { jobPath } from "@/lib/protocol/links";
 import { GroundField } from "./ground-field";
 
 /** For pollers and syncs. Switching it on asks why a repeat does no harm. */

@@ -1,8 +1,8 @@
 import { useLocale, useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { useDuration } from "@/components/time/use-duration";
-import { JAPAN, calendarKey } from "@/lib/calendars/views";
-import { isCron, type Schedule } from "@/lib/schedule/types";
+import { JAPAN, calendarKey } from "@/lib/protocol/calendars";
+import { isCron, type Schedule } from "@/lib/rules/schedule/types";
 import { commonSchedule, cronInWords } from "./cron-words";
 
 export function ScheduleWords({ schedule }: { schedule: Schedule | null }): ReactNode {

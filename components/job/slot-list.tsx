@@ -2,7 +2,7 @@ import { useLocale, useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { Time } from "@/components/time/time";
 import { Notice } from "@/components/ui/notice";
-import type { UpcomingSlots } from "@/lib/jobs/views";
+import type { UpcomingSlots } from "@/lib/protocol/jobs";
 
 const MOST_DAYS_OFF = 6;
 

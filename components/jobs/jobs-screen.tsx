@@ -4,7 +4,7 @@ import { clsx } from "clsx";
 import { Cable, CalendarDays, Plug, Plus, SearchX } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { debounce, useQueryStates } from "nuqs";
-import { type ReactNode, useTransition } from "react";
+import { useTransition, type ReactNode } from "react";
 import { LiveRefresh } from "@/components/live/live-refresh";
 import { PageTitle } from "@/components/shell/page-title";
 import { useHasRole } from "@/components/shell/reader";
@@ -15,7 +15,7 @@ import { Link, LoadingBar } from "@/components/ui/link";
 import { PageHeading } from "@/components/ui/page-heading";
 import { Pager } from "@/components/ui/pager";
 import { SearchBox } from "@/components/ui/search-box";
-import type { JobListRow } from "@/lib/jobs/views";
+import type { JobListRow } from "@/lib/protocol/jobs";
 import { jobsFilter } from "./jobs-filter";
 import { JobsTable } from "./jobs-table";
 

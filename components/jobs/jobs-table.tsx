@@ -5,8 +5,8 @@ import { JobBadge } from "@/components/state/job-badge";
 import { Badge } from "@/components/ui/badge";
 import { RowLink, useRowKeys } from "@/components/ui/row-link";
 import { TableHead } from "@/components/ui/table-head";
-import type { JobListRow } from "@/lib/jobs/views";
-import { jobPath } from "@/lib/links";
+import type { JobListRow } from "@/lib/protocol/jobs";
+import { jobPath } from "@/lib/protocol/links";
 
 const COLUMNS = ["job", "schedule", "latest", "attention"] as const;
 

@@ -1,8 +1,8 @@
 import { usePathname } from "next/navigation";
-import { createContext, type ReactNode, use, useEffect, useState, useSyncExternalStore } from "react";
+import { createContext, use, useEffect, useState, useSyncExternalStore, type ReactNode } from "react";
 import { asFailure, callApi } from "@/components/api/call-api";
-import type { KindHealth } from "@/lib/health/views";
-import type { WatcherHealth } from "@/lib/periods/views";
+import type { KindHealth } from "@/lib/protocol/health";
+import type { WatcherHealth } from "@/lib/protocol/periods";
 import { followEvents } from "./event-stream";
 
 export interface Change {

@@ -6,7 +6,7 @@ import { ZoneField } from "@/components/time/zone-field";
 import { Button } from "@/components/ui/button";
 import { TextField } from "@/components/ui/fields";
 import { FormDialog } from "@/components/ui/form-dialog";
-import type { N8nView } from "@/lib/sources/n8n/views";
+import type { N8nView } from "@/lib/connectors/n8n/views";
 
 /** With no source, it adds one. */
 export function ConnectionDialog({ source }: { source?: N8nView }): ReactNode {

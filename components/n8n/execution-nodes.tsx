@@ -4,7 +4,7 @@ import { Time } from "@/components/time/time";
 import { useDuration } from "@/components/time/use-duration";
 import { Badge } from "@/components/ui/badge";
 import type { Tone } from "@/components/ui/tone";
-import type { ExecutionView, NodeView, RunEvidence } from "@/lib/sources/n8n/views";
+import type { ExecutionView, NodeView, RunEvidence } from "@/lib/connectors/n8n/views";
 
 const STATUSES = ["new", "running", "waiting", "success", "error", "crashed", "canceled", "gone"] as const;
 const NOT_ENDED: readonly string[] = STATUSES.slice(0, 3);

@@ -6,8 +6,8 @@ import { Button } from "@/components/ui/button";
 import { CheckField, SelectField } from "@/components/ui/fields";
 import type { FormValues } from "@/components/ui/form";
 import { FormDialog } from "@/components/ui/form-dialog";
-import { STAGE_KINDS, type Stage } from "@/lib/decision/stages";
-import type { WorkflowView } from "@/lib/sources/n8n/views";
+import type { WorkflowView } from "@/lib/connectors/n8n/views";
+import { STAGE_KINDS, type Stage } from "@/lib/rules/decision/stages";
 
 interface Props {
   job: string;

@@ -2,7 +2,7 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { buttonClass } from "@/components/ui/button";
 import { Link } from "@/components/ui/link";
-import type { SourceView } from "@/lib/sources/shared/views";
+import type { SourceView } from "@/lib/protocol/sources";
 
 export function WorkflowsLink({ source }: { source: SourceView }): ReactNode {
   const t = useTranslations("n8n");

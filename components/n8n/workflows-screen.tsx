@@ -14,8 +14,8 @@ import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
-import { jobPath } from "@/lib/links";
-import type { N8nView } from "@/lib/sources/n8n/views";
+import type { N8nView } from "@/lib/connectors/n8n/views";
+import { jobPath } from "@/lib/protocol/links";
 import { ConnectionDialog } from "./connection-dialog";
 import { WorkflowFacts } from "./workflow-facts";
 

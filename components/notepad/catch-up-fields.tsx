@@ -1,15 +1,15 @@
 import { Plus, Trash2 } from "lucide-react";
 import { useTranslations } from "next-intl";
-import { type ReactNode, useId, useState } from "react";
+import { useId, useState, type ReactNode } from "react";
 import { withQuery } from "@/components/api/call-api";
 import { useApiRead } from "@/components/api/use-api-read";
 import { Button } from "@/components/ui/button";
 import { Mono } from "@/components/ui/facts";
 import { TextField } from "@/components/ui/fields";
 import { Notice } from "@/components/ui/notice";
-import { jobPath } from "@/lib/links";
-import type { NotepadEntry } from "@/lib/notepad/views";
-import type { Page } from "@/lib/periods/views";
+import { jobPath } from "@/lib/protocol/links";
+import type { NotepadEntry } from "@/lib/protocol/notepad";
+import type { Page } from "@/lib/protocol/periods";
 import { NotepadValues } from "./notepad-values";
 
 export interface NotepadEdit {

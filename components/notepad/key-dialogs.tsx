@@ -1,12 +1,12 @@
 import { Pencil, Plus, Trash2 } from "lucide-react";
 import { useTranslations } from "next-intl";
-import { type ReactNode, useState } from "react";
+import { useState, type ReactNode } from "react";
 import { callApi } from "@/components/api/call-api";
 import { Button } from "@/components/ui/button";
 import { TextArea, TextField } from "@/components/ui/fields";
 import { FormDialog } from "@/components/ui/form-dialog";
-import { jobPath } from "@/lib/links";
-import type { NotepadEntry } from "@/lib/notepad/views";
+import { jobPath } from "@/lib/protocol/links";
+import type { NotepadEntry } from "@/lib/protocol/notepad";
 import { NotepadValues } from "./notepad-values";
 
 /** Each change names the value that the person saw, so that it cannot undo what a run has written meanwhile. */

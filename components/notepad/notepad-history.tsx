@@ -1,12 +1,12 @@
 import { useTranslations } from "next-intl";
-import { type ReactNode, useEffect, useRef } from "react";
+import { useEffect, useRef, type ReactNode } from "react";
 import { Byline } from "@/components/time/time";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { CursorPager } from "@/components/ui/cursor-pager";
 import { Mono } from "@/components/ui/facts";
-import type { NotepadPanel } from "@/lib/notepad/views";
+import type { NotepadPanel } from "@/lib/protocol/notepad";
 import { useNotepadPlace } from "./use-notepad-place";
 
 export function NotepadHistory({ changes }: { changes: NotepadPanel["changes"] }): ReactNode {

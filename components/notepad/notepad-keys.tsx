@@ -7,7 +7,7 @@ import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { CursorPager } from "@/components/ui/cursor-pager";
 import { SearchBox } from "@/components/ui/search-box";
-import type { NotepadPanel } from "@/lib/notepad/views";
+import type { NotepadPanel } from "@/lib/protocol/notepad";
 import { AddKeyDialog, KeyDialogs } from "./key-dialogs";
 import { useNotepadPlace } from "./use-notepad-place";
 

@@ -1,6 +1,6 @@
 import { Check, CircleHelp, NotebookPen } from "lucide-react";
 import { useTranslations } from "next-intl";
-import { type ReactNode, startTransition, useState } from "react";
+import { startTransition, useState, type ReactNode } from "react";
 import { callApi } from "@/components/api/call-api";
 import { useAction } from "@/components/api/use-action";
 import { draftOf, inputOf } from "@/components/job-form/draft";
@@ -11,8 +11,8 @@ import { FailureNotice } from "@/components/ui/failure-notice";
 import { CheckField } from "@/components/ui/fields";
 import { Form } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
-import type { JobView } from "@/lib/jobs/views";
-import { jobPath } from "@/lib/links";
+import type { JobView } from "@/lib/protocol/jobs";
+import { jobPath } from "@/lib/protocol/links";
 
 type Answers = NonNullable<JobView["notepadReview"]>;
 

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { ConfirmNotepad } from "@/components/restore/confirm-notepad";
-import type { JobView } from "@/lib/jobs/views";
-import type { NotepadPanel } from "@/lib/notepad/views";
+import type { JobView } from "@/lib/protocol/jobs";
+import type { NotepadPanel } from "@/lib/protocol/notepad";
 import { NotepadHistory } from "./notepad-history";
 import { NotepadKeys } from "./notepad-keys";
 import { NotepadReview } from "./notepad-review";

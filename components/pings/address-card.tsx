@@ -8,8 +8,8 @@ import { TextField } from "@/components/ui/fields";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
-import { jobPath } from "@/lib/links";
-import type { PingAddresses } from "@/lib/sources/healthchecks/views";
+import type { PingAddresses } from "@/lib/connectors/healthchecks/views";
+import { jobPath } from "@/lib/protocol/links";
 import { PINGS_PATH } from "./pings-link";
 
 export function AddressCard({ job, addresses }: { job: string; addresses: PingAddresses }): ReactNode {

@@ -5,7 +5,7 @@ import { ScheduleWords } from "@/components/job/schedule-words";
 import { useDuration } from "@/components/time/use-duration";
 import { Badge } from "@/components/ui/badge";
 import { ShortList } from "@/components/ui/short-list";
-import type { CheckRow } from "@/lib/sources/healthchecks/views";
+import type { CheckRow } from "@/lib/connectors/healthchecks/views";
 
 const SHOWN = 20;
 

@@ -1,6 +1,6 @@
 import { Check } from "lucide-react";
 import { useTranslations } from "next-intl";
-import { type ReactNode, useState } from "react";
+import { useState, type ReactNode } from "react";
 import { callApi, withQuery } from "@/components/api/call-api";
 import { useAction } from "@/components/api/use-action";
 import { Button, buttonClass } from "@/components/ui/button";
@@ -11,7 +11,7 @@ import { TextArea, TextField } from "@/components/ui/fields";
 import { Form } from "@/components/ui/form";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
-import type { ChecksImported } from "@/lib/sources/healthchecks/views";
+import type { ChecksImported } from "@/lib/connectors/healthchecks/views";
 import { CheckList } from "./check-list";
 
 const SAVE_THE_LIST = 'curl -H "X-Api-Key: $KEY" https://healthchecks.io/api/v3/checks/ > checks.json';

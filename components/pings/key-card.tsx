@@ -8,7 +8,7 @@ import { CodeBlock } from "@/components/ui/code-block";
 import { TextField } from "@/components/ui/fields";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { Notice } from "@/components/ui/notice";
-import type { PingKeyView } from "@/lib/sources/healthchecks/views";
+import type { PingKeyView } from "@/lib/connectors/healthchecks/views";
 
 export function KeyCard({ pingKey: { set, key } }: { pingKey: PingKeyView }): ReactNode {
   const t = useTranslations("pings");

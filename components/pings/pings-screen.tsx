@@ -7,7 +7,7 @@ import { PageTitle } from "@/components/shell/page-title";
 import { Card } from "@/components/ui/card";
 import { CodeBlock } from "@/components/ui/code-block";
 import { PageHeading } from "@/components/ui/page-heading";
-import type { PingKeyView } from "@/lib/sources/healthchecks/views";
+import type { PingKeyView } from "@/lib/connectors/healthchecks/views";
 import { ImportCard } from "./import-card";
 import { KeyCard } from "./key-card";
 

@@ -2,7 +2,7 @@ import { Check, CircleHelp, History, Minus, TriangleAlert } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
-import type { Finding } from "@/lib/decision/findings";
+import type { Finding } from "@/lib/rules/decision/findings";
 import type { Sighting } from "./sightings";
 
 const LOOKS = {

@@ -1,4 +1,4 @@
-import type { DecisionView } from "@/lib/periods/views";
+import type { DecisionView } from "@/lib/protocol/periods";
 import { sightingsOf } from "./sightings";
 
 export type MoveAdvice = "mayHelp" | "willNot" | "unknown";

@@ -1,6 +1,6 @@
-import { doneItem } from "@/lib/decision/checklist";
-import type { Finding } from "@/lib/decision/findings";
-import type { ProbeView } from "@/lib/probes/views";
+import type { ProbeView } from "@/lib/protocol/probes";
+import { doneItem } from "@/lib/rules/decision/checklist";
+import type { Finding } from "@/lib/rules/decision/findings";
 
 /** A finding, with who saw it and when. */
 export interface Sighting extends Finding {

@@ -5,7 +5,7 @@ import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { Notice } from "@/components/ui/notice";
-import type { TokenView, UserView } from "@/lib/access/views";
+import type { TokenView, UserView } from "@/lib/protocol/access";
 
 export function LockedBadge(): ReactNode {
   return <Badge tone="tone-amber">{useTranslations("restore")("locked")}</Badge>;

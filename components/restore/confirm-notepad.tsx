@@ -1,10 +1,10 @@
 import { useTranslations } from "next-intl";
-import { type ReactNode, use } from "react";
+import { use, type ReactNode } from "react";
 import { callApi } from "@/components/api/call-api";
 import { Button } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { Notice } from "@/components/ui/notice";
-import { jobPath } from "@/lib/links";
+import { jobPath } from "@/lib/protocol/links";
 import { HeldNotepads } from "./restore-holds";
 
 export function ConfirmNotepad({ job }: { job: string }): ReactNode {

@@ -2,12 +2,12 @@
 
 import { useTranslations } from "next-intl";
 import { usePathname } from "next/navigation";
-import { type ReactNode, createContext } from "react";
+import { createContext, type ReactNode } from "react";
 import { useHasRole } from "@/components/shell/reader";
 import { buttonClass } from "@/components/ui/button";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
-import { jobPath } from "@/lib/links";
+import { jobPath } from "@/lib/protocol/links";
 
 const MOST_JOBS_NAMED = 10;
 

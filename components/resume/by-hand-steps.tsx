@@ -6,7 +6,7 @@ import { useBrowserValue } from "@/components/shell/use-browser-value";
 import { useStageName } from "@/components/state/use-stage-name";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Mono } from "@/components/ui/facts";
-import type { OrderView } from "@/lib/resumes/views";
+import type { OrderView } from "@/lib/protocol/orders";
 
 /** For a job that no runner starts: what to run, and how to report it so that it counts as this resume. */
 export function ByHandSteps({ order }: { order: OrderView }): ReactNode {

@@ -5,7 +5,7 @@ import { useDecisionPage } from "@/components/decision/decision-context";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Mono } from "@/components/ui/facts";
 import { Notice } from "@/components/ui/notice";
-import type { OrderView } from "@/lib/resumes/views";
+import type { OrderView } from "@/lib/protocol/orders";
 import { NEEDS_MANUAL } from "./end-cause";
 
 /** For a job with a runner, where no agent will take the order. */

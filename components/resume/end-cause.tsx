@@ -3,8 +3,8 @@ import type { ReactNode } from "react";
 import { useDecisionPage } from "@/components/decision/decision-context";
 import { useStageName } from "@/components/state/use-stage-name";
 import { Link } from "@/components/ui/link";
-import { jobPath } from "@/lib/links";
-import type { Decline, OrderView } from "@/lib/resumes/views";
+import { jobPath } from "@/lib/protocol/links";
+import type { Decline, OrderView } from "@/lib/protocol/orders";
 
 /** Their remedy is a resume that a person starts, which an agent would take first and decline again. */
 export const NEEDS_MANUAL: Decline["code"][] = [

@@ -3,8 +3,8 @@ import type { ReactNode } from "react";
 import { useDecisionPage } from "@/components/decision/decision-context";
 import { useStageName } from "@/components/state/use-stage-name";
 import { Notice } from "@/components/ui/notice";
-import type { RunView } from "@/lib/periods/views";
-import type { OrderView } from "@/lib/resumes/views";
+import type { OrderView } from "@/lib/protocol/orders";
+import type { RunView } from "@/lib/protocol/periods";
 import { EndCause } from "./end-cause";
 
 type Outcome = "declined" | "cancelled" | "expired" | "unknown" | "succeeded" | "failed";

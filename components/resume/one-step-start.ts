@@ -1,4 +1,4 @@
-import type { DecisionPage } from "@/lib/periods/views";
+import type { DecisionPage } from "@/lib/protocol/periods";
 
 /**
  * Where a job that is safe to run again would start, if all that its gate waits for is the word that nothing is running.

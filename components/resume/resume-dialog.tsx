@@ -1,6 +1,6 @@
 import { Play } from "lucide-react";
 import { useTranslations } from "next-intl";
-import { type ReactNode, useState } from "react";
+import { useState, type ReactNode } from "react";
 import { callApi } from "@/components/api/call-api";
 import { useAction } from "@/components/api/use-action";
 import { useDecisionPage, versionedKey } from "@/components/decision/decision-context";
@@ -16,7 +16,7 @@ import { SelectField, TextArea } from "@/components/ui/fields";
 import { Form } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
 import { useChangesBehindDialog } from "@/components/ui/unseen-changes";
-import { isStopped } from "@/lib/decision/types";
+import { isStopped } from "@/lib/rules/decision/types";
 import { LatestVariables } from "./latest-variables";
 import { oneStepStart } from "./one-step-start";
 import { OrderProgress } from "./order-progress";

@@ -1,5 +1,5 @@
-import type { OrderView } from "@/lib/resumes/views";
-import { SOURCES } from "@/lib/sources/registry";
+import { SOURCES } from "@/lib/connectors/registry/registry";
+import type { OrderView } from "@/lib/protocol/orders";
 
 /** The name of the source that is asked to carry the order out, if one is. */
 export function systemOf({ via }: Pick<OrderView, "via">): string | null {

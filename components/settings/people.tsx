@@ -10,8 +10,8 @@ import { Card } from "@/components/ui/card";
 import { SelectField, TextField } from "@/components/ui/fields";
 import type { FormValues } from "@/components/ui/form";
 import { FormDialog, type FormDialogProps } from "@/components/ui/form-dialog";
-import type { Role } from "@/lib/access/actor";
-import type { UserView } from "@/lib/access/views";
+import type { Role } from "@/lib/platform/access/actor";
+import type { UserView } from "@/lib/protocol/access";
 import type { Secret } from "./secret-dialog";
 
 type Reveal = (secret: Secret) => void;

@@ -6,7 +6,7 @@ import { NeedsRole } from "@/components/shell/needs-role";
 import { PageTitle } from "@/components/shell/page-title";
 import { Link } from "@/components/ui/link";
 import { PageHeading } from "@/components/ui/page-heading";
-import type { Role } from "@/lib/access/actor";
+import type { Role } from "@/lib/platform/access/actor";
 
 const TABS = [
   { name: "people", href: "/settings" },

@@ -1,11 +1,11 @@
 "use client";
 
 import { useTranslations } from "next-intl";
-import { type ReactNode, useState } from "react";
+import { useState, type ReactNode } from "react";
 import { AccessReview } from "@/components/restore/access-review";
-import type { TokenView, UserView } from "@/lib/access/views";
+import type { TokenView, UserView } from "@/lib/protocol/access";
 import { People } from "./people";
-import { type Secret, SecretDialog } from "./secret-dialog";
+import { SecretDialog, type Secret } from "./secret-dialog";
 import { SettingsFrame } from "./settings-frame";
 import { Tokens } from "./tokens";
 

@@ -1,6 +1,6 @@
 import { KeyRound } from "lucide-react";
 import { useTranslations } from "next-intl";
-import { type ReactNode, useState } from "react";
+import { useState, type ReactNode } from "react";
 import { callApi } from "@/components/api/call-api";
 import { LockedBadge } from "@/components/restore/access-review";
 import { Byline } from "@/components/time/time";
@@ -11,8 +11,8 @@ import { ChoiceField } from "@/components/ui/choice-field";
 import { SelectField, TextArea, TextField } from "@/components/ui/fields";
 import type { FormValues } from "@/components/ui/form";
 import { FormDialog } from "@/components/ui/form-dialog";
-import type { TokenKind } from "@/lib/access/actor";
-import type { TokenView, UserView } from "@/lib/access/views";
+import type { TokenKind } from "@/lib/platform/access/actor";
+import type { TokenView, UserView } from "@/lib/protocol/access";
 import type { Secret } from "./secret-dialog";
 
 function NewTokenDialog({ users, reveal }: { users: UserView[]; reveal: (secret: Secret) => void }): ReactNode {

@@ -4,7 +4,7 @@ import { Lock } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { Notice } from "@/components/ui/notice";
-import type { Role } from "@/lib/access/actor";
+import type { Role } from "@/lib/platform/access/actor";
 import { useReader } from "./reader";
 
 /** Shows its children to those who have the role, and says why not to the others. */

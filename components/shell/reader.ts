@@ -1,5 +1,5 @@
 import { createContext, use } from "react";
-import type { Role } from "@/lib/access/actor";
+import type { Role } from "@/lib/platform/access/actor";
 
 /** The person who is signed in. It only shapes the page: the server checks each act again. */
 export interface Reader {

@@ -1,11 +1,11 @@
 import { clsx } from "clsx";
 import { useTranslations } from "next-intl";
-import { type ReactNode, useId } from "react";
+import { useId, type ReactNode } from "react";
 import { PeriodHeading } from "@/components/handoff/handoff-card";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Link } from "@/components/ui/link";
-import { decisionPath } from "@/lib/links";
-import type { Column, Section, TextRow } from "@/lib/shifts/shift-text";
+import type { Column, Section, TextRow } from "@/lib/features/shifts/shift-text";
+import { decisionPath } from "@/lib/protocol/links";
 
 function Cell({ row, column }: { row: TextRow; column: Column }): ReactNode {
   if (column !== "job" || !row.job || !row.period) return row[column];

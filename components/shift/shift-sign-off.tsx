@@ -1,7 +1,7 @@
 import { PenLine } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { useRouter } from "next/navigation";
-import { type ReactNode, useState } from "react";
+import { useState, type ReactNode } from "react";
 import { callApi, withQuery } from "@/components/api/call-api";
 import { useReader } from "@/components/shell/reader";
 import { Button } from "@/components/ui/button";
@@ -9,8 +9,8 @@ import { TextArea } from "@/components/ui/fields";
 import type { FormValues } from "@/components/ui/form";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { Notice } from "@/components/ui/notice";
-import { awaitsSignOff } from "@/lib/handoffs/views";
-import type { ShiftPage, ShiftReport } from "@/lib/shifts/views";
+import { awaitsSignOff } from "@/lib/protocol/handoffs";
+import type { ShiftPage, ShiftReport } from "@/lib/protocol/shifts";
 
 /** It stands at the report's end, so that the lead has passed all that they sign. */
 export function ShiftSignOff({ report, otherLeadExists }: ShiftPage): ReactNode {

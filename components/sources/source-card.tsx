@@ -8,9 +8,9 @@ import { Card } from "@/components/ui/card";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
-import { jobPath } from "@/lib/links";
-import { SOURCES } from "@/lib/sources/registry";
-import type { SourceListRow } from "@/lib/sources/shared/views";
+import { SOURCES } from "@/lib/connectors/registry/registry";
+import { jobPath } from "@/lib/protocol/links";
+import type { SourceListRow } from "@/lib/protocol/sources";
 import { SOURCE_PARTS } from "./source-parts";
 import { LastSync, SourceTrouble } from "./source-state";
 

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { JobSource } from "@/lib/sources/shared/views";
+import type { JobSource } from "@/lib/protocol/sources";
 import { SOURCE_PARTS } from "./source-parts";
 
 export function SourceEvidence({ source }: { source: JobSource }): ReactNode {

@@ -4,8 +4,8 @@ import type { ReactNode } from "react";
 import { buttonClass } from "@/components/ui/button";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
-import { SOURCES } from "@/lib/sources/registry";
-import type { SourceView } from "@/lib/sources/shared/views";
+import { SOURCES } from "@/lib/connectors/registry/registry";
+import type { SourceView } from "@/lib/protocol/sources";
 import { LastSync, SourceTrouble } from "./source-state";
 
 /** Where a job's runs come from: one quiet line while that is well, and a warning when it is not. */

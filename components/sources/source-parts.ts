@@ -4,8 +4,8 @@ import { HermesEvidence } from "@/components/hermes/hermes-evidence";
 import { AddN8n } from "@/components/n8n/add-n8n";
 import { N8nEvidence } from "@/components/n8n/n8n-evidence";
 import { WorkflowsLink } from "@/components/n8n/workflows-link";
-import type { SourceKind } from "@/lib/sources/registry";
-import type { JobSource, SourceView } from "@/lib/sources/shared/views";
+import type { SourceKind } from "@/lib/connectors/registry/registry";
+import type { JobSource, SourceView } from "@/lib/protocol/sources";
 
 interface SourceParts {
   /** On the decision page, at the full width of the main column. It may call `useDecisionPage`. */

@@ -1,7 +1,7 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { Ago } from "@/components/time/time";
-import type { SourceView } from "@/lib/sources/shared/views";
+import type { SourceView } from "@/lib/protocol/sources";
 
 export function LastSync({ source: { syncedAt } }: { source: SourceView }): ReactNode {
   const t = useTranslations("sources");

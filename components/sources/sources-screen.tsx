@@ -12,7 +12,7 @@ import { buttonClass } from "@/components/ui/button";
 import { Card, PANEL } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Link } from "@/components/ui/link";
-import type { SourceListRow } from "@/lib/sources/shared/views";
+import type { SourceListRow } from "@/lib/protocol/sources";
 import { SourceCard } from "./source-card";
 import { SOURCE_PARTS } from "./source-parts";
 

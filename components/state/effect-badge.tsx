@@ -2,7 +2,7 @@ import { Check, CircleHelp, Minus } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
-import type { EffectState } from "@/lib/decision/report";
+import type { EffectState } from "@/lib/rules/decision/report";
 
 const LOOKS = {
   not_done: { tone: "tone-gray", icon: Minus },

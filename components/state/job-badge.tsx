@@ -2,7 +2,7 @@ import { CirclePause } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
-import type { Verdict } from "@/lib/decision/types";
+import type { Verdict } from "@/lib/rules/decision/types";
 import { StateBadge } from "./state-badge";
 
 interface Props {

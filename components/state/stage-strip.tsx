@@ -1,7 +1,7 @@
 import { clsx } from "clsx";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import type { StageMark, StageProgress } from "@/lib/decision/types";
+import type { StageMark, StageProgress } from "@/lib/rules/decision/types";
 import { useStageName } from "./use-stage-name";
 
 // Each differs in fill as well as in colour.

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
-import type { Verdict } from "@/lib/decision/types";
+import type { Verdict } from "@/lib/rules/decision/types";
 import { lookOf } from "./state-look";
 import { useLookWord } from "./use-look-word";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { REASONS, STATES } from "@/lib/decision/types";
+import { REASONS, STATES } from "@/lib/rules/decision/types";
 import { lookOf } from "./state-look";
 
 const greenStates = (jobConfirmed) =>

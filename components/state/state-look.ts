@@ -11,13 +11,13 @@ import {
   CircleX,
   Clock,
   FileX2,
-  type LucideIcon,
   MailWarning,
   StepForward,
+  type LucideIcon,
 } from "lucide-react";
 import type { Tone } from "@/components/ui/tone";
-import type { State, Verdict } from "@/lib/decision/types";
-import type { OwnLook } from "@/lib/wall/views";
+import type { OwnLook } from "@/lib/protocol/wall";
+import type { State, Verdict } from "@/lib/rules/decision/types";
 
 export interface Look {
   word: State | OwnLook | "reported" | "unconfirmed";

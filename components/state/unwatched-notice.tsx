@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { useFormatTime } from "@/components/time/time";
 import { useDuration } from "@/components/time/use-duration";
 import { Notice } from "@/components/ui/notice";
-import type { UnwatchedSpan } from "@/lib/watcher/views";
+import type { UnwatchedSpan } from "@/lib/protocol/watcher";
 
 const MOST_SHOWN = 3;
 

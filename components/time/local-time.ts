@@ -1,4 +1,4 @@
-import { formatTime } from "@/lib/format-time";
+import { formatTime } from "@/lib/base/format-time";
 
 export function browserZone(): string {
   return new Intl.DateTimeFormat().resolvedOptions().timeZone;

@@ -1,7 +1,7 @@
 import { useTranslations } from "next-intl";
-import { createContext, type ReactNode, use } from "react";
+import { createContext, use, type ReactNode } from "react";
 import { usePreferences } from "@/components/shell/preferences-context";
-import { formatTime } from "@/lib/format-time";
+import { formatTime } from "@/lib/base/format-time";
 import { useNow } from "./clock";
 import { useDuration } from "./use-duration";
 

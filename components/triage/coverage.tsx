@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { useLive } from "@/components/live/live-provider";
 import { useFormatTime } from "@/components/time/time";
 import { Link } from "@/components/ui/link";
-import type { Triage } from "@/lib/periods/views";
+import type { Triage } from "@/lib/protocol/periods";
 
 /** What was checked, and when, and what was not: an empty list alone would prove nothing. */
 export function Coverage({ triage: { jobs, watcher } }: { triage: Triage }): ReactNode {

@@ -4,8 +4,8 @@ import type { ReactNode } from "react";
 import { JobBadge } from "@/components/state/job-badge";
 import { PANEL } from "@/components/ui/card";
 import { Link } from "@/components/ui/link";
-import { decisionPath, jobPath } from "@/lib/links";
-import type { Triage } from "@/lib/periods/views";
+import { decisionPath, jobPath } from "@/lib/protocol/links";
+import type { Triage } from "@/lib/protocol/periods";
 
 export function QuietJobs({ triage: { quietJobs, jobs } }: { triage: Triage }): ReactNode {
   const t = useTranslations("triage");

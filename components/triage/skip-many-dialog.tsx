@@ -1,6 +1,6 @@
 import { SkipForward } from "lucide-react";
 import { useTranslations } from "next-intl";
-import { type ReactNode, useState } from "react";
+import { useState, type ReactNode } from "react";
 import { callApi, withQuery } from "@/components/api/call-api";
 import { useAction } from "@/components/api/use-action";
 import { useApiRead } from "@/components/api/use-api-read";
@@ -12,9 +12,9 @@ import { Disclosure } from "@/components/ui/disclosure";
 import { FailureNotice } from "@/components/ui/failure-notice";
 import { TextArea, TextField } from "@/components/ui/fields";
 import { Form } from "@/components/ui/form";
-import type { PeriodKey } from "@/lib/fields";
-import type { Skippable, SkippableRow } from "@/lib/periods/views";
-import { type Outcome, SkipOutcome } from "./skip-outcome";
+import type { PeriodKey } from "@/lib/base/fields";
+import type { Skippable, SkippableRow } from "@/lib/protocol/periods";
+import { SkipOutcome, type Outcome } from "./skip-outcome";
 import { SkippableList, stopId, withoutCautions } from "./skippable-list";
 import type { TriageFilterControl } from "./use-triage-filter";
 

@@ -1,6 +1,6 @@
 import { Undo2 } from "lucide-react";
 import { useTranslations } from "next-intl";
-import { type ReactNode, useState } from "react";
+import { useState, type ReactNode } from "react";
 import { callApi } from "@/components/api/call-api";
 import { useAction } from "@/components/api/use-action";
 import { Button } from "@/components/ui/button";
@@ -8,7 +8,7 @@ import { DialogFoot } from "@/components/ui/dialog";
 import { FailureNotice } from "@/components/ui/failure-notice";
 import { Notice } from "@/components/ui/notice";
 import { ShortList } from "@/components/ui/short-list";
-import type { PeriodKey } from "@/lib/fields";
+import type { PeriodKey } from "@/lib/base/fields";
 import { stopId } from "./skippable-list";
 
 export interface Outcome {

@@ -3,8 +3,8 @@ import type { ReactNode } from "react";
 import { useReader } from "@/components/shell/reader";
 import { StateBadge } from "@/components/state/state-badge";
 import { Button } from "@/components/ui/button";
-import type { PeriodKey } from "@/lib/fields";
-import type { SkippableRow } from "@/lib/periods/views";
+import type { PeriodKey } from "@/lib/base/fields";
+import type { SkippableRow } from "@/lib/protocol/periods";
 
 export function stopId({ job, period }: PeriodKey): string {
   return `${job}\n${period}`;

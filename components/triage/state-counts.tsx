@@ -3,8 +3,8 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { STATE_LOOKS } from "@/components/state/state-look";
 import { PANEL } from "@/components/ui/card";
-import { STOPPED_STATES } from "@/lib/decision/types";
-import type { Triage } from "@/lib/periods/views";
+import type { Triage } from "@/lib/protocol/periods";
+import { STOPPED_STATES } from "@/lib/rules/decision/types";
 import type { TriageFilterControl } from "./use-triage-filter";
 
 export function StateCounts({

@@ -11,9 +11,9 @@ import { useStageName } from "@/components/state/use-stage-name";
 import { Badge } from "@/components/ui/badge";
 import { Link } from "@/components/ui/link";
 import { RowLink } from "@/components/ui/row-link";
-import { stopStage } from "@/lib/decision/stop-stage";
-import { decisionPath } from "@/lib/links";
-import type { TriageRow } from "@/lib/periods/views";
+import { decisionPath } from "@/lib/protocol/links";
+import type { TriageRow } from "@/lib/protocol/periods";
+import { stopStage } from "@/lib/rules/decision/stop-stage";
 import { stopsPath } from "./stops-path";
 
 export function JobCell({ stop }: { stop: TriageRow }): ReactNode {

@@ -1,6 +1,6 @@
 import { createLoader, parseAsArrayOf, parseAsBoolean, parseAsIsoDateTime, parseAsStringLiteral } from "nuqs/server";
 import { parseAsPage, parseAsText } from "@/components/ui/list-params";
-import { STOPPED_STATES } from "@/lib/decision/types";
+import { STOPPED_STATES } from "@/lib/rules/decision/types";
 
 export const SORTS = ["worst", "job", "state", "age"] as const;
 

@@ -14,13 +14,13 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { LoadingBar } from "@/components/ui/link";
 import { PageHeading } from "@/components/ui/page-heading";
 import { Pager } from "@/components/ui/pager";
-import type { Triage } from "@/lib/periods/views";
+import type { Triage } from "@/lib/protocol/periods";
 import { Coverage } from "./coverage";
 import { QuietJobs } from "./quiet-jobs";
 import { StateCounts } from "./state-counts";
 import { TriageTable } from "./triage-table";
 import { TriageToolbar } from "./triage-toolbar";
-import { type TriageFilterControl, useTriageFilter } from "./use-triage-filter";
+import { useTriageFilter, type TriageFilterControl } from "./use-triage-filter";
 import { useExample, Welcome } from "./welcome";
 
 function NoRows({ triage, filter }: { triage: Triage; filter: TriageFilterControl }): ReactNode {

@@ -4,7 +4,7 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { Ago, JobZone } from "@/components/time/time";
 import { useRowKeys } from "@/components/ui/row-link";
-import type { TriageRow } from "@/lib/periods/views";
+import type { TriageRow } from "@/lib/protocol/periods";
 import { ExternalCell, JobCell, OwnerCell, StagesCell, StateCell } from "./triage-cells";
 import { SORTS } from "./triage-filter";
 import type { TriageFilterControl } from "./use-triage-filter";

@@ -1,17 +1,17 @@
 import { clsx } from "clsx";
-import { FileUp, FlaskConical, type LucideIcon, Plug } from "lucide-react";
+import { FileUp, FlaskConical, Plug, type LucideIcon } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { useRouter } from "next/navigation";
-import { type ReactNode, useTransition } from "react";
+import { useTransition, type ReactNode } from "react";
 import { callApi } from "@/components/api/call-api";
-import { type Action, useAction } from "@/components/api/use-action";
+import { useAction, type Action } from "@/components/api/use-action";
 import { NeedsRole } from "@/components/shell/needs-role";
 import { Button, buttonClass } from "@/components/ui/button";
 import { PANEL } from "@/components/ui/card";
 import { FailureNotice } from "@/components/ui/failure-notice";
 import { Link } from "@/components/ui/link";
-import type { PeriodKey } from "@/lib/fields";
-import { decisionPath } from "@/lib/links";
+import type { PeriodKey } from "@/lib/base/fields";
+import { decisionPath } from "@/lib/protocol/links";
 
 export type Example = Omit<Action, "run"> & { start: () => void };
 

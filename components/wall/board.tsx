@@ -1,8 +1,8 @@
 import { clsx } from "clsx";
 import { useFormatter, useTranslations } from "next-intl";
-import { type ReactNode, memo } from "react";
-import { STOPPED_STATES, type State, isStopped } from "@/lib/decision/types";
-import { TILE_KINDS, type Wall } from "@/lib/wall/views";
+import { memo, type ReactNode } from "react";
+import { TILE_KINDS, type Wall } from "@/lib/protocol/wall";
+import { STOPPED_STATES, isStopped, type State } from "@/lib/rules/decision/types";
 import { JobBars } from "./job-bars";
 import { StopList } from "./stop-list";
 import { TileGrid } from "./tile-grid";

@@ -1,6 +1,6 @@
 import { asFailure, callApi } from "@/components/api/call-api";
 import { followEvents } from "@/components/live/event-stream";
-import type { Wall } from "@/lib/wall/views";
+import type { Wall } from "@/lib/protocol/wall";
 
 /** The server sends the wall at least every two seconds. */
 export const SILENCE_MS = 10_000;

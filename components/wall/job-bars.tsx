@@ -1,6 +1,6 @@
 import { useFormatter, useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { TILE_KINDS, type Wall } from "@/lib/wall/views";
+import { TILE_KINDS, type Wall } from "@/lib/protocol/wall";
 import { TILE_LOOKS, useTileWord } from "./tile-look";
 
 /** In place of tiles, where there are too many jobs for a tile to be seen. */

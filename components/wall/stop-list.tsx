@@ -3,7 +3,7 @@ import { UserRound, UserRoundX } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { useDuration } from "@/components/time/use-duration";
-import type { Wall, WallStop } from "@/lib/wall/views";
+import type { Wall, WallStop } from "@/lib/protocol/wall";
 import { TILE_LOOKS, useTileWord } from "./tile-look";
 
 function StopRow({

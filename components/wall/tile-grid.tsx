@@ -1,8 +1,8 @@
 import { clsx } from "clsx";
 import { useTranslations } from "next-intl";
-import { type CSSProperties, type ReactNode, memo } from "react";
-import { type State, isStopped } from "@/lib/decision/types";
-import type { Tile, TileLook } from "@/lib/wall/views";
+import { memo, type CSSProperties, type ReactNode } from "react";
+import type { Tile, TileLook } from "@/lib/protocol/wall";
+import { isStopped, type State } from "@/lib/rules/decision/types";
 import { TILE_LOOKS, useTileWord } from "./tile-look";
 
 /** Width over height: of the room for the tiles, and of a tile that carries a name. */

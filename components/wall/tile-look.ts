@@ -1,8 +1,8 @@
 import { Minus } from "lucide-react";
 import { useTranslations } from "next-intl";
-import { type Look, STATE_LOOKS, lookOf } from "@/components/state/state-look";
+import { STATE_LOOKS, lookOf, type Look } from "@/components/state/state-look";
 import { useLookWord } from "@/components/state/use-look-word";
-import type { TileLook } from "@/lib/wall/views";
+import type { TileLook } from "@/lib/protocol/wall";
 
 export const TILE_LOOKS: Record<TileLook, Omit<Look, "word">> = {
   ...STATE_LOOKS,

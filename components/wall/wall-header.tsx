@@ -4,7 +4,7 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { useKindList } from "@/components/health/use-kind-list";
 import { useDuration } from "@/components/time/use-duration";
-import type { Wall } from "@/lib/wall/views";
+import type { Wall } from "@/lib/protocol/wall";
 
 export type Trouble = "lost" | "watcher";
 

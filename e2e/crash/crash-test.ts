@@ -1,4 +1,4 @@
-import type { DecisionView } from "@/lib/periods/views";
+import type { DecisionView } from "@/lib/protocol/periods";
 import { countResults, type Counts } from "../support/example-counts";
 import { openCrashSite, type CrashSite } from "./crash-site";
 import { describeKill, holdsOf, planKills, type Kill } from "./kills";

@@ -1,6 +1,6 @@
-import type { Finding } from "@/lib/decision/findings";
-import { isStopped } from "@/lib/decision/types";
-import type { DecisionView } from "@/lib/periods/views";
+import type { DecisionView } from "@/lib/protocol/periods";
+import type { Finding } from "@/lib/rules/decision/findings";
+import { isStopped } from "@/lib/rules/decision/types";
 import type { Call } from "../support/example-on-call";
 import { until } from "./until";
 

@@ -1,9 +1,9 @@
 import { parse } from "csv-parse/sync";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { audit } from "@/lib/audit/audit";
-import { exportAudit } from "@/lib/audit/export-audit";
-import { read, write } from "@/lib/db/database";
-import { closeDatabase, openDatabase } from "@/lib/db/open";
+import { audit } from "@/lib/platform/audit/audit";
+import { read, write } from "@/lib/platform/database/database";
+import { closeDatabase, openDatabase } from "@/lib/platform/database/open";
+import { exportAudit } from "@/lib/views/audit/export-audit";
 import { ON_POSTGRESQL } from "../support/database";
 import { ADMIN } from "../support/in-process";
 import { periodOf, timedOut, useServer } from "../support/stops";

@@ -1,14 +1,14 @@
 import { expect, test } from "vitest";
-import type { Actor } from "@/lib/access/actor";
-import { calendarInput } from "@/lib/calendars/definition";
-import { listCalendars } from "@/lib/calendars/read-calendars";
-import { removeCalendar } from "@/lib/calendars/remove-calendar";
-import { saveCalendar } from "@/lib/calendars/save-calendar";
-import { parseInput } from "@/lib/errors";
-import { defineJob } from "@/lib/jobs/define-job";
-import { jobInput } from "@/lib/jobs/definition";
-import { previewSchedule, scheduleQuery } from "@/lib/jobs/preview-schedule";
-import { takeLease } from "@/lib/leases/take-lease";
+import { parseInput } from "@/lib/base/errors";
+import { listCalendars } from "@/lib/core/calendars/read-calendars";
+import { calendarInput } from "@/lib/core/definitions/calendar-definition";
+import { defineJob } from "@/lib/core/definitions/define-job";
+import { removeCalendar } from "@/lib/core/definitions/remove-calendar";
+import { saveCalendar } from "@/lib/core/definitions/save-calendar";
+import { previewSchedule, scheduleQuery } from "@/lib/core/jobs/preview-schedule";
+import { takeLease } from "@/lib/core/leases/take-lease";
+import type { Actor } from "@/lib/platform/access/actor";
+import { jobInput } from "@/lib/protocol/job-definition";
 import { ADMIN, useDatabase } from "../support/in-process";
 import { daily, inTokyo } from "../support/scheduled-job";
 

@@ -1,13 +1,13 @@
 import { expect, test } from "vitest";
-import { auditEntries } from "@/lib/audit/list-audit";
-import { defineJob } from "@/lib/jobs/define-job";
-import { pauseJob, unpauseJob } from "@/lib/jobs/pause-job";
-import { readJob } from "@/lib/jobs/read-job";
-import { closePeriod } from "@/lib/periods/close-period";
-import { giveAnswer } from "@/lib/periods/give-answer";
-import { readDecisionPage } from "@/lib/periods/read-decision-page";
-import { moveRun } from "@/lib/records/move-run";
-import { orderResume } from "@/lib/resumes/order-resume";
+import { defineJob } from "@/lib/core/definitions/define-job";
+import { pauseJob, unpauseJob } from "@/lib/core/jobs/pause-job";
+import { readJob } from "@/lib/core/jobs/read-job";
+import { orderResume } from "@/lib/core/orders/order-resume";
+import { moveRun } from "@/lib/core/records/move-run";
+import { closePeriod } from "@/lib/features/decisions/close-period";
+import { giveAnswer } from "@/lib/features/decisions/give-answer";
+import { auditEntries } from "@/lib/views/audit/list-audit";
+import { readDecisionPage } from "@/lib/views/decision/read-decision-page";
 import { ADMIN, useDatabase } from "../support/in-process";
 import { daily, inTokyo } from "../support/scheduled-job";
 

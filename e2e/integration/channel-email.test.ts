@@ -1,8 +1,8 @@
 import { once } from "node:events";
-import { type AddressInfo, createServer } from "node:net";
+import { createServer, type AddressInfo } from "node:net";
 import type { SMTPServerOptions } from "smtp-server";
 import { expect, onTestFinished, test } from "vitest";
-import { mailOnce } from "@/lib/outgoing/mail-once";
+import { mailOnce } from "@/lib/platform/outgoing/mail-once";
 import { HOSTILE, LINK, MESSAGE, sendThrough } from "../support/channel-messages";
 import { startMailServer } from "../support/mail-server";
 

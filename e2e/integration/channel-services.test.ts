@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { MESSAGE_EVENTS, type Message } from "@/lib/channels/message";
-import { CHANNEL_KINDS } from "@/lib/channels/registry";
+import { CHANNEL_KINDS } from "@/lib/features/channels/registry";
+import { MESSAGE_EVENTS, type Message } from "@/lib/protocol/message";
 import { HOSTILE, LINK, MESSAGE, sendThrough } from "../support/channel-messages";
-import { type Answer, type Receiver, startReceiver } from "../support/receiver";
+import { startReceiver, type Answer, type Receiver } from "../support/receiver";
 import { SECRET, SERVICES } from "../support/strict-services";
 
 type Kind = keyof typeof SERVICES;

@@ -1,13 +1,13 @@
 import { expect, test } from "vitest";
-import { write } from "@/lib/db/database";
-import { defineJob } from "@/lib/jobs/define-job";
-import { jobInput } from "@/lib/jobs/definition";
-import { pauseJob } from "@/lib/jobs/pause-job";
-import { outboxHealth } from "@/lib/outbox/health";
-import { storeSummary } from "@/lib/outbox/summary/store-summary";
-import { recordSchema } from "@/lib/records/record-schema";
-import { storeRecords } from "@/lib/records/store-records";
-import { lastPass } from "@/lib/watcher/health";
+import { defineJob } from "@/lib/core/definitions/define-job";
+import { pauseJob } from "@/lib/core/jobs/pause-job";
+import { storeRecords } from "@/lib/core/records/store-records";
+import { outboxHealth } from "@/lib/features/outbox/health";
+import { storeSummary } from "@/lib/features/summary/store-summary";
+import { lastPass } from "@/lib/features/watcher/health";
+import { write } from "@/lib/platform/database/database";
+import { jobInput } from "@/lib/protocol/job-definition";
+import { recordSchema } from "@/lib/protocol/record-schema";
 import { ADMIN } from "../support/in-process";
 import { useOutbox } from "../support/outbox";
 

@@ -1,13 +1,13 @@
 import { AsyncResource } from "node:async_hooks";
 import { setImmediate } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { driver, read, write } from "@/lib/db/database";
-import { Prisma } from "@/lib/db/generated/sqlite/client";
-import { queuedClient } from "@/lib/db/queued-client";
-import { findRows, query, saveRows } from "@/lib/db/sql";
-import { defineJob } from "@/lib/jobs/define-job";
-import { pauseJob } from "@/lib/jobs/pause-job";
-import { readJob } from "@/lib/jobs/read-job";
+import { defineJob } from "@/lib/core/definitions/define-job";
+import { pauseJob } from "@/lib/core/jobs/pause-job";
+import { readJob } from "@/lib/core/jobs/read-job";
+import { driver, read, write } from "@/lib/platform/database/database";
+import { Prisma } from "@/lib/platform/database/generated/sqlite/client";
+import { queuedClient } from "@/lib/platform/database/queued-client";
+import { findRows, query, saveRows } from "@/lib/platform/database/sql";
 import { ON_POSTGRESQL } from "../support/database";
 import { ADMIN, useDatabase } from "../support/in-process";
 

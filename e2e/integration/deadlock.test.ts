@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { read, write } from "@/lib/db/database";
-import { lockOrCreateJobs } from "@/lib/jobs/lock-jobs";
-import { asCollision, asOutage } from "@/lib/server/outage";
+import { lockOrCreateJobs } from "@/lib/core/jobs/lock-jobs";
+import { asCollision, asOutage } from "@/lib/entry/server/outage";
+import { read, write } from "@/lib/platform/database/database";
 import { ON_POSTGRESQL } from "../support/database";
 import { useDatabase } from "../support/in-process";
 

@@ -1,13 +1,13 @@
 import { expect, test } from "vitest";
-import { defineJob } from "@/lib/jobs/define-job";
-import { pauseJob } from "@/lib/jobs/pause-job";
-import { readJob } from "@/lib/jobs/read-job";
-import { listPeriods } from "@/lib/periods/list-periods";
-import { readDecisionPage } from "@/lib/periods/read-decision-page";
-import { readTriage } from "@/lib/periods/read-triage";
-import { recordPass } from "@/lib/watcher/record-pass";
-import { startWatcher } from "@/lib/watcher/start-watcher";
-import { unwatchedSpans } from "@/lib/watcher/unwatched-spans";
+import { defineJob } from "@/lib/core/definitions/define-job";
+import { pauseJob } from "@/lib/core/jobs/pause-job";
+import { readJob } from "@/lib/core/jobs/read-job";
+import { unwatchedSpans } from "@/lib/core/periods/unwatched-spans";
+import { recordPass } from "@/lib/features/watcher/record-pass";
+import { startWatcher } from "@/lib/features/watcher/start-watcher";
+import { readDecisionPage } from "@/lib/views/decision/read-decision-page";
+import { listPeriods } from "@/lib/views/triage/list-periods";
+import { readTriage } from "@/lib/views/triage/read-triage";
 import { ADMIN, useDatabase } from "../support/in-process";
 
 useDatabase();

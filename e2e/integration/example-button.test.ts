@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { EXAMPLE_JOB, startExample } from "@/lib/demo/try-example";
+import { EXAMPLE_JOB, startExample } from "@/lib/entry/demo/try-example";
 import { countResults } from "../support/example-counts";
 import { onCall } from "../support/example-on-call";
 import { startServer } from "../support/server";

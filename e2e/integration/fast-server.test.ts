@@ -1,12 +1,12 @@
 import { expect, onTestFinished, test } from "vitest";
-import { clockHealth } from "@/lib/health/clocks";
-import { defineJob } from "@/lib/jobs/define-job";
-import { readTriage } from "@/lib/periods/read-triage";
-import { DAY } from "@/lib/schedule/wall-clock";
-import { steadyTime } from "@/lib/watcher/clock/steady-time";
-import { recordPass } from "@/lib/watcher/record-pass";
-import { startWatcher } from "@/lib/watcher/start-watcher";
-import { watchPass } from "@/lib/watcher/watch-pass";
+import { defineJob } from "@/lib/core/definitions/define-job";
+import { clockHealth } from "@/lib/features/health/clocks";
+import { recordPass } from "@/lib/features/watcher/record-pass";
+import { startWatcher } from "@/lib/features/watcher/start-watcher";
+import { watchPass } from "@/lib/features/watcher/watch-pass";
+import { steadyTime } from "@/lib/platform/database/steady-time";
+import { DAY } from "@/lib/rules/schedule/wall-clock";
+import { readTriage } from "@/lib/views/triage/read-triage";
 import { ADMIN, useDatabase } from "../support/in-process";
 
 useDatabase();

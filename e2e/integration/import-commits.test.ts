@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { read, write } from "@/lib/db/database";
-import { exportRecords } from "@/lib/imports/export-records";
-import { importFile } from "@/lib/imports/import-file";
-import { listImports } from "@/lib/imports/list-imports";
-import { receiveRecords } from "@/lib/records/receive-records";
+import { exportRecords } from "@/lib/connectors/imports/export-records";
+import { importFile } from "@/lib/connectors/imports/import-file";
+import { listImports } from "@/lib/connectors/imports/list-imports";
+import { receiveRecords } from "@/lib/core/records/receive-records";
+import { read, write } from "@/lib/platform/database/database";
 import { ADMIN, useDatabase } from "../support/in-process";
 
 useDatabase();

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { changePeople, issueLink, readInvitation } from "@/lib/access/invitations";
-import { inviteUser } from "@/lib/access/users";
+import { changePeople, issueLink, readInvitation } from "@/lib/platform/access/invitations";
+import { inviteUser } from "@/lib/platform/access/users";
 import { ADMIN, useDatabase } from "../support/in-process";
 
 useDatabase();

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { read } from "@/lib/db/database";
-import { readDecisionPage } from "@/lib/periods/read-decision-page";
-import { listRecords } from "@/lib/records/list-records";
-import { receiveRecords } from "@/lib/records/receive-records";
+import { receiveRecords } from "@/lib/core/records/receive-records";
+import { read } from "@/lib/platform/database/database";
+import { listRecords } from "@/lib/views/decision/list-records";
+import { readDecisionPage } from "@/lib/views/decision/read-decision-page";
 import { ADMIN, useDatabase } from "../support/in-process";
 import { sweepUpTo } from "../support/retention";
 

@@ -1,7 +1,7 @@
 import { Validator } from "@seriousme/openapi-schema-validator";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { beforeAll, expect, test } from "vitest";
-import { ANSWERS } from "@/lib/server/openapi/answers";
+import { ANSWERS } from "@/lib/entry/server/openapi/answers";
 import { UNSENT, newStop, timedOut, useServer } from "../support/stops";
 
 const server = useServer();

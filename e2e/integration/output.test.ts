@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { read } from "@/lib/db/database";
+import { read } from "@/lib/platform/database/database";
 import { besideServer, sweepUpTo } from "../support/retention";
 import { newStop, timedOut, useServer } from "../support/stops";
 

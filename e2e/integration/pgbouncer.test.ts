@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { closeDatabase, openDatabase } from "@/lib/db/open";
-import { query } from "@/lib/db/sql";
+import { closeDatabase, openDatabase } from "@/lib/platform/database/open";
+import { query } from "@/lib/platform/database/sql";
 import { command, newPlace } from "../support/backups";
 import { ON_POSTGRESQL } from "../support/database";
 import { HAS_PGBOUNCER, behindPgBouncer } from "../support/pgbouncer";

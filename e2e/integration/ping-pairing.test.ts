@@ -1,15 +1,15 @@
 import { randomUUID } from "node:crypto";
 import { expect, test } from "vitest";
-import { setSealingSecret } from "@/lib/access/sealing";
-import { read } from "@/lib/db/database";
-import { defineJob } from "@/lib/jobs/define-job";
-import { giveAnswer } from "@/lib/periods/give-answer";
-import { orderResume } from "@/lib/resumes/order-resume";
-import { importChecks } from "@/lib/sources/healthchecks/import-checks";
-import { checksReply } from "@/lib/sources/healthchecks/read-checks";
-import { type Ping, readPing } from "@/lib/sources/healthchecks/read-ping";
-import { storePings } from "@/lib/sources/healthchecks/store-pings";
-import { watchPass } from "@/lib/watcher/watch-pass";
+import { importChecks } from "@/lib/connectors/healthchecks/import-checks";
+import { checksReply } from "@/lib/connectors/healthchecks/read-checks";
+import { readPing, type Ping } from "@/lib/connectors/healthchecks/read-ping";
+import { storePings } from "@/lib/connectors/healthchecks/store-pings";
+import { defineJob } from "@/lib/core/definitions/define-job";
+import { orderResume } from "@/lib/core/orders/order-resume";
+import { giveAnswer } from "@/lib/features/decisions/give-answer";
+import { watchPass } from "@/lib/features/watcher/watch-pass";
+import { setSealingSecret } from "@/lib/platform/access/sealing";
+import { read } from "@/lib/platform/database/database";
 import { ADMIN, useDatabase } from "../support/in-process";
 import { listedCheck } from "../support/pings";
 

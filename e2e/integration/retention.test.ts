@@ -1,8 +1,8 @@
 import { setTimeout } from "node:timers/promises";
 import { v7 as uuid } from "uuid";
 import { expect, test } from "vitest";
-import { read, write } from "@/lib/db/database";
-import { newDelivery } from "@/lib/outbox/delivery";
+import { newDelivery } from "@/lib/features/outbox/delivery";
+import { read, write } from "@/lib/platform/database/database";
 import { besideServer, sweepUpTo } from "../support/retention";
 import { ago, newJob, periodOf, periodsOf, timedOut, useServer } from "../support/stops";
 

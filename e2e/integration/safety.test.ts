@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { ENDINGS } from "@/lib/decision/testing/histories/play-days";
+import { ENDINGS } from "@/lib/rules/decision/testing/histories/play-days";
 import { safetyTest } from "../safety/safety-test";
 
 // One job of each shape for two days. `npm run safety` plays many more.

@@ -1,15 +1,15 @@
 import { randomUUID } from "node:crypto";
 import { expect, test } from "vitest";
-import { write } from "@/lib/db/database";
-import type { Answer } from "@/lib/decision/types";
-import { defineJob } from "@/lib/jobs/define-job";
-import { lockJob, saveJobs } from "@/lib/jobs/lock-jobs";
-import type { JobRunner } from "@/lib/jobs/views";
-import { giveAnswer } from "@/lib/periods/give-answer";
-import { claimOrder } from "@/lib/resumes/claim-order";
-import { readOrder } from "@/lib/resumes/find-order";
-import { orderResume } from "@/lib/resumes/order-resume";
-import { startOrder } from "@/lib/resumes/start-order";
+import { defineJob } from "@/lib/core/definitions/define-job";
+import { lockJob, saveJobs } from "@/lib/core/jobs/lock-jobs";
+import { claimOrder } from "@/lib/core/orders/claim-order";
+import { readOrder } from "@/lib/core/orders/find-order";
+import { orderResume } from "@/lib/core/orders/order-resume";
+import { startOrder } from "@/lib/core/orders/start-order";
+import { giveAnswer } from "@/lib/features/decisions/give-answer";
+import { write } from "@/lib/platform/database/database";
+import type { JobRunner } from "@/lib/protocol/jobs";
+import type { Answer } from "@/lib/rules/decision/types";
 import { ADMIN, useDatabase } from "../support/in-process";
 import { daily, inTokyo } from "../support/scheduled-job";
 

@@ -5,10 +5,20 @@ import { shellHost } from "../support/shell-host";
 
 test("after an upgrade of Node, a built checkout rebuilds its addon and its bundles, once", async () => {
   const { home, write, run } = shellHost();
-  for (const folder of ["bin", "scripts", "dist", "lib/db/generated/postgresql", "node_modules/better-sqlite3"])
+  for (const folder of [
+    "bin",
+    "scripts",
+    "dist",
+    "lib/platform/database/generated/postgresql",
+    "node_modules/better-sqlite3",
+  ])
     mkdirSync(path.join(home, folder), { recursive: true });
   cpSync(path.join(import.meta.dirname, "../../scripts/set-up.mjs"), path.join(home, "scripts/set-up.mjs"));
-  for (const output of ["node_modules/.package-lock.json", "lib/db/generated/postgresql/client.ts", "dist/cli.js"])
+  for (const output of [
+    "node_modules/.package-lock.json",
+    "lib/platform/database/generated/postgresql/client.ts",
+    "dist/cli.js",
+  ])
     write(output, "");
 
   // Stand-ins that note what was run. As in npm, only the first install and a rebuild compile the addon.

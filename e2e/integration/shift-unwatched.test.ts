@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
+import { readShift } from "@/lib/features/shifts/read-shift";
+import { shiftMarkdown } from "@/lib/features/shifts/shift-files";
+import { shiftText } from "@/lib/features/shifts/shift-text";
+import { recordPass } from "@/lib/features/watcher/record-pass";
 import { translator } from "@/lib/i18n/translator";
-import { readShift } from "@/lib/shifts/read-shift";
-import { shiftMarkdown } from "@/lib/shifts/shift-files";
-import { shiftText } from "@/lib/shifts/shift-text";
-import { recordPass } from "@/lib/watcher/record-pass";
 import { ADMIN, useDatabase } from "../support/in-process";
 
 useDatabase();

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { limitPassword } from "@/lib/access/sign-in-limits";
+import { limitPassword } from "@/lib/platform/access/sign-in-limits";
 import { ON_POSTGRESQL } from "../support/database";
 import { useDatabase } from "../support/in-process";
 import { startServer } from "../support/server";

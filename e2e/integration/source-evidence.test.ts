@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from "vitest";
-import { read } from "@/lib/db/database";
+import { read } from "@/lib/platform/database/database";
 import { hermesHome, startSync } from "../support/hermes-home";
 import { newN8n } from "../support/n8n-source";
 import { besideServer, sweepUpTo } from "../support/retention";

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { readParts } from "@/lib/health/read-parts";
-import { defineJob } from "@/lib/jobs/define-job";
-import { waitForOrders } from "@/lib/resumes/wait-for-orders";
-import { startWatcher } from "@/lib/watcher/start-watcher";
+import { defineJob } from "@/lib/core/definitions/define-job";
+import { waitForOrders } from "@/lib/core/orders/wait-for-orders";
+import { readParts } from "@/lib/features/health/read-parts";
+import { startWatcher } from "@/lib/features/watcher/start-watcher";
 import { ADMIN, useDatabase } from "../support/in-process";
 
 useDatabase();

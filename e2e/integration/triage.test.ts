@@ -1,9 +1,9 @@
 import { beforeAll, expect, test } from "vitest";
-import { listJobRows } from "@/lib/jobs/list-jobs";
-import { readJobPage } from "@/lib/jobs/read-job-page";
-import { readDecisionPage } from "@/lib/periods/read-decision-page";
-import { type TriageFilter, readTriage } from "@/lib/periods/read-triage";
-import { receiveRecords } from "@/lib/records/receive-records";
+import { receiveRecords } from "@/lib/core/records/receive-records";
+import { readDecisionPage } from "@/lib/views/decision/read-decision-page";
+import { listJobRows } from "@/lib/views/jobs/list-jobs";
+import { readJobPage } from "@/lib/views/jobs/read-job-page";
+import { readTriage, type TriageFilter } from "@/lib/views/triage/read-triage";
 import { ADMIN, useDatabase } from "../support/in-process";
 import { ago } from "../support/stops";
 

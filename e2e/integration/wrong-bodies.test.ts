@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { sheetData, workbook } from "@/lib/sources/sheet/testing/workbook";
+import { sheetData, workbook } from "@/lib/connectors/sheet/testing/workbook";
 import { newJob, useServer } from "../support/stops";
 
 const server = useServer({ env: { NODE_OPTIONS: "--max-old-space-size=512" } });

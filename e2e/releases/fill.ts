@@ -1,4 +1,4 @@
-import { DRILLS } from "@/lib/drills/views";
+import { DRILLS } from "@/lib/protocol/drills";
 import { until } from "../crash/until";
 import { API_KEY, report, startN8n } from "../support/n8n";
 import { startReceiver } from "../support/receiver";

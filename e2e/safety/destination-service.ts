@@ -1,7 +1,7 @@
 import { once } from "node:events";
-import { type AddressInfo, type Socket, createServer } from "node:net";
+import { createServer, type AddressInfo, type Socket } from "node:net";
 import { createInterface } from "node:readline";
-import type { Moment } from "@/lib/decision/testing/histories/mishaps";
+import type { Moment } from "@/lib/rules/decision/testing/histories/mishaps";
 
 /** One live work.sh. */
 export interface Command {

@@ -1,5 +1,5 @@
 import { setTimeout } from "node:timers/promises";
-import type { Mishap } from "@/lib/decision/testing/histories/mishaps";
+import type { Mishap } from "@/lib/rules/decision/testing/histories/mishaps";
 import type { Meddler } from "../support/proxy";
 
 /** Longer than a start waits. */

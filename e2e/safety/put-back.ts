@@ -27,7 +27,7 @@ const FAULTS: Record<string, Fault> = {
   "forgotten-write": {
     edits: [
       {
-        file: "lib/decision/earlier-writes.ts",
+        file: "lib/rules/decision/earlier-writes.ts",
         text: "return renamed(writes, stages, facts.job.stages);",
         with: "return [];",
       },
@@ -37,7 +37,11 @@ const FAULTS: Record<string, Fault> = {
   // A start within the grace before the next slot takes that slot.
   "late-start": {
     edits: [
-      { file: "lib/schedule/start-period.ts", text: "const EARLY_SECONDS = 5;", with: "const EARLY_SECONDS = 300;" },
+      {
+        file: "lib/rules/schedule/start-period.ts",
+        text: "const EARLY_SECONDS = 5;",
+        with: "const EARLY_SECONDS = 300;",
+      },
     ],
     shapes: "argument,variable,today",
   },

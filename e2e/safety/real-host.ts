@@ -3,8 +3,8 @@ import { once } from "node:events";
 import { closeSync, copyFileSync, mkdirSync, openSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { stringify } from "yaml";
-import type { JobPlan } from "@/lib/decision/testing/histories/history";
-import { SCHEDULE } from "@/lib/decision/testing/histories/play-days";
+import type { JobPlan } from "@/lib/rules/decision/testing/histories/history";
+import { SCHEDULE } from "@/lib/rules/decision/testing/histories/play-days";
 import { BIN } from "../support/server";
 
 export const SHIFTED_CLOCK = path.join(import.meta.dirname, "shifted-clock.cjs");

@@ -1,9 +1,9 @@
 import { setTimeout } from "node:timers/promises";
-import { type History, type Installed, SHAPES, type Start } from "@/lib/decision/testing/histories/history";
-import type { Mishap } from "@/lib/decision/testing/histories/mishaps";
-import { SCHEDULE, dateOf } from "@/lib/decision/testing/histories/play-days";
-import { isLive } from "@/lib/decision/types";
-import type { DecisionView, PeriodRow } from "@/lib/periods/views";
+import type { DecisionView, PeriodRow } from "@/lib/protocol/periods";
+import { SHAPES, type History, type Installed, type Start } from "@/lib/rules/decision/testing/histories/history";
+import type { Mishap } from "@/lib/rules/decision/testing/histories/mishaps";
+import { SCHEDULE, dateOf } from "@/lib/rules/decision/testing/histories/play-days";
+import { isLive } from "@/lib/rules/decision/types";
 import type { Meddler } from "../support/proxy";
 import type { Command, Step } from "./destination-service";
 import { meddleWith, passOn } from "./meddle";

@@ -1,9 +1,9 @@
 import { appendFileSync } from "node:fs";
 import path from "node:path";
-import { Dice } from "@/lib/decision/testing/histories/dice";
-import { History, type JobPlan, SHAPES, type Shape } from "@/lib/decision/testing/histories/history";
-import { playDays } from "@/lib/decision/testing/histories/play-days";
-import { Tally } from "@/lib/decision/testing/histories/tally";
+import { Dice } from "@/lib/rules/decision/testing/histories/dice";
+import { History, SHAPES, type JobPlan, type Shape } from "@/lib/rules/decision/testing/histories/history";
+import { playDays } from "@/lib/rules/decision/testing/histories/play-days";
+import { Tally } from "@/lib/rules/decision/testing/histories/tally";
 import { installJob } from "./real-job";
 import { openRealSite } from "./real-site";
 

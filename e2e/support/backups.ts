@@ -4,9 +4,9 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
-import { readHeader } from "@/lib/db/backup/backup-file";
-import { withConnection } from "@/lib/db/backup/connection";
-import { loadBackup } from "@/lib/db/backup/load-backup";
+import { readHeader } from "@/lib/platform/database/backup/backup-file";
+import { withConnection } from "@/lib/platform/database/backup/connection";
+import { loadBackup } from "@/lib/platform/database/backup/load-backup";
 import { createDatabase } from "./database";
 import { BIN, startServer } from "./server";
 

@@ -1,5 +1,5 @@
 import type { Behaviour } from "../../examples/daily-report/chat/routes.mjs";
-import { type Counts, countResults } from "./example-counts";
+import { countResults, type Counts } from "./example-counts";
 import { RESUMEGATE_BIN, startNode } from "./example-process";
 
 /** The demo's jobs, by the night that each one had. */

@@ -2,8 +2,8 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll } from "vitest";
-import type { Person } from "@/lib/access/actor";
-import { closeDatabase, openDatabase } from "@/lib/db/open";
+import type { Person } from "@/lib/platform/access/actor";
+import { closeDatabase, openDatabase } from "@/lib/platform/database/open";
 import { createDatabase } from "./database";
 
 export const ADMIN: Person = { kind: "person", id: "test-admin", name: "Test admin", role: "admin" };

@@ -1,13 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { afterAll, afterEach, beforeAll } from "vitest";
-import { setSealingSecret } from "@/lib/access/sealing";
-import { liveChannels } from "@/lib/channels/live-channels";
-import { removeChannel } from "@/lib/channels/remove-channel";
-import { channelInput, createChannel } from "@/lib/channels/save-channel";
-import { sendNext } from "@/lib/outbox/send-next";
-import { publicUrl } from "@/lib/public-url";
+import { publicUrl } from "@/lib/base/public-url";
+import { liveChannels } from "@/lib/features/channels/live-channels";
+import { removeChannel } from "@/lib/features/channels/remove-channel";
+import { channelInput, createChannel } from "@/lib/features/channels/save-channel";
+import { sendNext } from "@/lib/features/outbox/send-next";
+import { setSealingSecret } from "@/lib/platform/access/sealing";
 import { ADMIN, useDatabase } from "./in-process";
-import { type Receiver, startReceiver } from "./receiver";
+import { startReceiver, type Receiver } from "./receiver";
 
 /** The outbox in the test's own process, with a real receiver, a clock to set, and no channel left from the last test. */
 export function useOutbox(start: string) {

@@ -1,5 +1,5 @@
-import { closeDatabase, openDatabase } from "@/lib/db/open";
-import { sweep } from "@/lib/retention/start-retention";
+import { sweep } from "@/lib/features/retention/start-retention";
+import { closeDatabase, openDatabase } from "@/lib/platform/database/open";
 import type { TestServer } from "./server";
 
 /** Runs `work` on the server's database from this process, as a second server would. */

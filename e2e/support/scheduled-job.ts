@@ -1,10 +1,10 @@
-import { write } from "@/lib/db/database";
-import { defineJob } from "@/lib/jobs/define-job";
-import { endPauses } from "@/lib/jobs/end-pauses";
-import { listPeriods } from "@/lib/periods/list-periods";
-import { readDecision } from "@/lib/periods/read-decision";
-import { storeRecords } from "@/lib/records/store-records";
-import { watchPass } from "@/lib/watcher/watch-pass";
+import { defineJob } from "@/lib/core/definitions/define-job";
+import { endPauses } from "@/lib/core/jobs/end-pauses";
+import { readDecision } from "@/lib/core/periods/read-decision";
+import { storeRecords } from "@/lib/core/records/store-records";
+import { watchPass } from "@/lib/features/watcher/watch-pass";
+import { write } from "@/lib/platform/database/database";
+import { listPeriods } from "@/lib/views/triage/list-periods";
 import { ADMIN } from "./in-process";
 
 /** Moves a job through a month of 2026 in Tokyo, with times written `day hh:mm[:ss]`. It needs `useDatabase`. */

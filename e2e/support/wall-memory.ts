@@ -1,8 +1,8 @@
 import { once } from "node:events";
-import { type ServerResponse, createServer, request } from "node:http";
+import { createServer, request, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import type { Page } from "@playwright/test";
-import { TILE_KINDS, type Wall } from "@/lib/wall/views";
+import { TILE_KINDS, type Wall } from "@/lib/protocol/wall";
 
 /** No two are alike: names, owners and states come and go, so whatever the page kept of one would add up. */
 function varied(wall: Wall, n: number): Wall {

@@ -1,11 +1,11 @@
 import { createTranslator } from "next-intl";
 import { expect, test } from "vitest";
-import { AUDIT_ACTIONS } from "@/lib/audit/views";
-import { FINDING_RESULTS, PROBES } from "@/lib/decision/findings";
-import { REFUSAL_CAUSES } from "@/lib/decision/report";
-import { BLOCKERS, CONTRADICTIONS, REASONS, STATES } from "@/lib/decision/types";
-import { STATUS_BY_CODE } from "@/lib/errors";
-import { DECLINE_CODES, END_CAUSES } from "@/lib/resumes/views";
+import { STATUS_BY_CODE } from "@/lib/base/errors";
+import { AUDIT_ACTIONS } from "@/lib/protocol/audit";
+import { DECLINE_CODES, END_CAUSES } from "@/lib/protocol/orders";
+import { FINDING_RESULTS, PROBES } from "@/lib/rules/decision/findings";
+import { REFUSAL_CAUSES } from "@/lib/rules/decision/report";
+import { BLOCKERS, CONTRADICTIONS, REASONS, STATES } from "@/lib/rules/decision/types";
 import { LOCALES } from "./locales";
 import { MESSAGES } from "./messages";
 

@@ -1,5 +1,5 @@
-import type { ProbeRequest } from "@/lib/probes/views";
-import type { OrderView } from "@/lib/resumes/views";
+import type { OrderView } from "@/lib/protocol/orders";
+import type { ProbeRequest } from "@/lib/protocol/probes";
 import { answerProbe } from "./answer-probe";
 import { carryOutOrder, claimOrder, type Claim } from "./carry-out-order";
 import { causeOf } from "./cause-of";

@@ -1,5 +1,5 @@
-import type { Finding } from "@/lib/decision/findings";
-import type { ProbeRequest } from "@/lib/probes/views";
+import type { ProbeRequest } from "@/lib/protocol/probes";
+import type { Finding } from "@/lib/rules/decision/findings";
 import { causeOf } from "./cause-of";
 import type { Host } from "./host";
 import { findHostJob } from "./host-jobs";

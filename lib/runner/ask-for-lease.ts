@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { hostname } from "node:os";
-import type { LeaseInput } from "@/lib/leases/lease-input";
-import type { LeaseAnswer } from "@/lib/leases/views";
-import { isCron } from "@/lib/schedule/types";
+import type { LeaseInput } from "@/lib/protocol/lease-input";
+import type { LeaseAnswer } from "@/lib/protocol/leases";
+import { isCron } from "@/lib/rules/schedule/types";
 import { causeOf } from "./cause-of";
 import type { Host } from "./host";
 import { hostKey } from "./host-key";

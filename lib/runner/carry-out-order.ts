@@ -1,8 +1,8 @@
 import { hostname } from "node:os";
 import { isDeepStrictEqual } from "node:util";
-import type { JobView } from "@/lib/jobs/views";
-import type { KnownRun } from "@/lib/leases/views";
-import type { OrderView } from "@/lib/resumes/views";
+import type { JobView } from "@/lib/protocol/jobs";
+import type { KnownRun } from "@/lib/protocol/leases";
+import type { OrderView } from "@/lib/protocol/orders";
 import { causeOf } from "./cause-of";
 import { conductRun, markRunner } from "./conduct-run";
 import { Declined } from "./declined";

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { STAGE_KINDS, isWriting, stageKey } from "@/lib/decision/stages";
-import { label, stageName } from "@/lib/fields";
-import { jobInput } from "@/lib/jobs/definition";
+import { label, stageName } from "@/lib/base/fields";
+import { jobInput } from "@/lib/protocol/job-definition";
+import { STAGE_KINDS, isWriting, stageKey } from "@/lib/rules/decision/stages";
 import { command, variables } from "./drills/command-fields";
 import { drillSchema } from "./drills/drill-schema";
 

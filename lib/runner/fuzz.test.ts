@@ -4,8 +4,8 @@ import path from "node:path";
 import fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
 import { parse } from "yaml";
-import { damaged, fuzz, withWrongPart } from "@/lib/fuzz/fuzz";
-import { recordSchema } from "@/lib/records/record-schema";
+import { damaged, fuzz, withWrongPart } from "@/lib/base/testing/fuzz";
+import { recordSchema } from "@/lib/protocol/record-schema";
 import { outputReader } from "./ai/output-reader";
 import { loadConfig } from "./load-config";
 

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
-import { isWriting, stageIndex, stageKey, type Stage } from "@/lib/decision/stages";
-import { mustNotRepeat, repeatedFromTop } from "@/lib/decision/start-stage";
-import type { KnownRun } from "@/lib/leases/views";
-import type { OrderView } from "@/lib/resumes/views";
+import type { KnownRun } from "@/lib/protocol/leases";
+import type { OrderView } from "@/lib/protocol/orders";
+import { isWriting, stageIndex, stageKey, type Stage } from "@/lib/rules/decision/stages";
+import { mustNotRepeat, repeatedFromTop } from "@/lib/rules/decision/start-stage";
 import { Declined } from "./declined";
 import { listIfThere } from "./durable-files";
 import type { Host } from "./host";

@@ -1,7 +1,7 @@
 import path from "node:path";
 import type { z } from "zod";
-import { jobKey, jobName } from "@/lib/fields";
-import type { JobInput } from "@/lib/jobs/definition";
+import { jobKey, jobName } from "@/lib/base/fields";
+import type { JobInput } from "@/lib/protocol/job-definition";
 import { configSchema, type ConfigFile, type StageConfig } from "./config-schema";
 import type { DrillConfig } from "./drills/drill-schema";
 import type { Wrapping } from "./wrap/wrapped-job";

@@ -1,4 +1,4 @@
-import { isWriting } from "@/lib/decision/stages";
+import { isWriting } from "@/lib/rules/decision/stages";
 import type { StageConfig } from "./config-schema";
 import type { CommandEnd } from "./run-command";
 import type { RunPlan } from "./run-plan";

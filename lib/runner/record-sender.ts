@@ -1,4 +1,4 @@
-import type { RenewalAnswer } from "@/lib/leases/views";
+import type { RenewalAnswer } from "@/lib/protocol/leases";
 import type { Host } from "./host";
 import { deliver, isRejection, noteSettled, outline, type FiledEntry } from "./journal/deliver";
 import { Journal } from "./journal/journal";

@@ -1,4 +1,4 @@
-import { isWriting, type Stage } from "@/lib/decision/stages";
+import { isWriting, type Stage } from "@/lib/rules/decision/stages";
 import type { RunPlan } from "./run-plan";
 import type { StageResult } from "./run-stage";
 

@@ -1,6 +1,6 @@
 import type { ChildProcess, StdioOptions } from "node:child_process";
 import { once } from "node:events";
-import type { Report } from "@/lib/decision/report";
+import type { Report } from "@/lib/rules/decision/report";
 import type { Environment } from "./host";
 import { LogTail } from "./log-tail";
 import { pause } from "./pause";

@@ -1,5 +1,5 @@
-import type { Artifact, Report } from "@/lib/decision/report";
-import type { Stage } from "@/lib/decision/stages";
+import type { Artifact, Report } from "@/lib/rules/decision/report";
+import type { Stage } from "@/lib/rules/decision/stages";
 import type { CommandEnd } from "./run-command";
 import { stageEffects } from "./stage-effects";
 import type { StageReport } from "./stage-report";

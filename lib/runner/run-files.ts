@@ -1,6 +1,6 @@
 import { readdirSync, truncateSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import type { Report } from "@/lib/decision/report";
+import type { Report } from "@/lib/rules/decision/report";
 import { bestEffort } from "./durable-files";
 import { markProcess } from "./live-stages";
 import { folderName } from "./period-folder";

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import type { KnownRun } from "@/lib/leases/views";
+import type { KnownRun } from "@/lib/protocol/leases";
 import { askForLease, type Lease } from "./ask-for-lease";
 import { causeOf } from "./cause-of";
 import { conductRun, markRunner } from "./conduct-run";

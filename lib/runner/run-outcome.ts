@@ -1,4 +1,4 @@
-import type { RefusalCause, Report } from "@/lib/decision/report";
+import type { RefusalCause, Report } from "@/lib/rules/decision/report";
 
 /** What a run's last record adds, and how a wrapped command itself ended, which is how its runner ends. */
 export type Ending = Report & {

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import type { JobDefinition } from "@/lib/jobs/definition";
+import type { JobDefinition } from "@/lib/protocol/job-definition";
 import type { HostJob } from "./load-config";
 import type { PeriodFolder } from "./period-folder";
 import type { RunSocket } from "./run-socket";

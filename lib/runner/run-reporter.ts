@@ -1,7 +1,7 @@
 import { hostname } from "node:os";
-import type { LeaseLoss } from "@/lib/decision/lease";
-import type { Report, StartRefusal } from "@/lib/decision/report";
-import { isWriting, type Stage } from "@/lib/decision/stages";
+import type { LeaseLoss } from "@/lib/rules/decision/lease";
+import type { Report, StartRefusal } from "@/lib/rules/decision/report";
+import { isWriting, type Stage } from "@/lib/rules/decision/stages";
 import { causeOf } from "./cause-of";
 import type { Host } from "./host";
 import type { RunName, RunRecord } from "./journal/journal-file";

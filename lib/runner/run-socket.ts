@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import type { IncomingMessage } from "node:http";
 import path from "node:path";
-import { jobPath } from "@/lib/links";
+import { jobPath } from "@/lib/protocol/links";
 import { causeOf } from "./cause-of";
 import type { Host } from "./host";
 import { loadHttp, type Exchanged } from "./http-exchange";

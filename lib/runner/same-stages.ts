@@ -1,4 +1,4 @@
-import { stageKey, type Stage } from "@/lib/decision/stages";
+import { stageKey, type Stage } from "@/lib/rules/decision/stages";
 
 /** The same names and kinds, in the same order. */
 export function sameStages(ours: readonly Stage[], theirs: readonly Stage[]): boolean {

@@ -1,4 +1,4 @@
-import { decisionPath } from "@/lib/links";
+import { decisionPath } from "@/lib/protocol/links";
 import type { Host } from "./host";
 import type { RunOutcome } from "./run-outcome";
 

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
-import type { JobInput } from "@/lib/jobs/definition";
-import type { JobView } from "@/lib/jobs/views";
-import { jobPath } from "@/lib/links";
-import { keepingCalendar } from "@/lib/schedule/types";
+import type { JobInput } from "@/lib/protocol/job-definition";
+import type { JobView } from "@/lib/protocol/jobs";
+import { jobPath } from "@/lib/protocol/links";
+import { keepingCalendar } from "@/lib/rules/schedule/types";
 import type { Host } from "./host";
 import type { HostJob } from "./load-config";
 import { sameStage } from "./same-stages";

@@ -1,4 +1,4 @@
-import { jobPath } from "@/lib/links";
+import { jobPath } from "@/lib/protocol/links";
 import type { Host } from "./host";
 import { DEFAULT_CONFIG_FILE, findHostJob, listHostJobs } from "./host-jobs";
 import type { HostJob } from "./load-config";

@@ -1,4 +1,4 @@
-import { STATUS_BY_CODE } from "@/lib/errors";
+import { STATUS_BY_CODE } from "@/lib/base/errors";
 
 // A proxy, a captive portal or another service can answer in the server's place, and with any status. So an answer
 // counts only if it has the fields of that call's answer. No schema library: it takes too long to load.

@@ -1,4 +1,4 @@
-import type { FieldError } from "@/lib/errors";
+import type { FieldError } from "@/lib/base/errors";
 import { causeOf } from "./cause-of";
 import { exchange, type Exchanged } from "./http-exchange";
 import { pause } from "./pause";

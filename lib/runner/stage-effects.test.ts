@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import type { Stage } from "@/lib/decision/stages";
+import type { Stage } from "@/lib/rules/decision/stages";
 import type { CommandEnd } from "./run-command";
 import { stageEffects } from "./stage-effects";
 import { addLines } from "./stage-report";

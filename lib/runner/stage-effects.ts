@@ -1,5 +1,5 @@
-import type { Effect, EffectState } from "@/lib/decision/report";
-import { isWriting, type Stage } from "@/lib/decision/stages";
+import type { Effect, EffectState } from "@/lib/rules/decision/report";
+import { isWriting, type Stage } from "@/lib/rules/decision/stages";
 import type { CommandEnd } from "./run-command";
 import type { StageReport } from "./stage-report";
 

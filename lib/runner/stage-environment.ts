@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { stageKey } from "@/lib/decision/stages";
+import { stageKey } from "@/lib/rules/decision/stages";
 import type { StageConfig } from "./config-schema";
 import type { Environment, Host } from "./host";
 import { jobKey } from "./names";

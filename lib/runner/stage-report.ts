@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { ARTIFACT_CHECKS, EFFECT_STATES, type Effect, type Report } from "@/lib/decision/report";
-import { identifier, instant, label, periodName } from "@/lib/fields";
+import { identifier, instant, label, periodName } from "@/lib/base/fields";
+import { ARTIFACT_CHECKS, EFFECT_STATES, type Effect, type Report } from "@/lib/rules/decision/report";
 import { DEFAULT_KEY } from "./stage-effects";
 
 const MOST_EFFECTS = 1000;

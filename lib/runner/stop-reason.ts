@@ -1,4 +1,4 @@
-import { isWriting, type Stage } from "@/lib/decision/stages";
+import { isWriting, type Stage } from "@/lib/rules/decision/stages";
 import type { CommandEnd } from "./run-command";
 import type { StageReport } from "./stage-report";
 

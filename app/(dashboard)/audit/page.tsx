@@ -4,9 +4,9 @@ import type { PageProps } from "@/app/search-params";
 import { requirePerson } from "@/app/session";
 import { givenParams, loadAuditParams } from "@/components/audit/audit-params";
 import { AuditScreen } from "@/components/audit/audit-screen";
-import { hasRole } from "@/lib/access/actor";
-import { auditQuery, listAudit, listAuditActors } from "@/lib/audit/list-audit";
-import { isProblem, parseInput } from "@/lib/errors";
+import { isProblem, parseInput } from "@/lib/base/errors";
+import { hasRole } from "@/lib/platform/access/actor";
+import { auditQuery, listAudit, listAuditActors } from "@/lib/views/audit/list-audit";
 
 const PAGE_SIZE = 50;
 

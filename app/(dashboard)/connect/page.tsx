@@ -1,12 +1,12 @@
 import type { ReactNode } from "react";
 import { orNotFound } from "@/app/or-not-found";
-import { type PageProps, single } from "@/app/search-params";
+import { single, type PageProps } from "@/app/search-params";
 import { requirePerson } from "@/app/session";
 import { ConnectHost, DefineJob } from "@/components/connect/connect-screen";
-import { parseInput } from "@/lib/errors";
-import { jobName } from "@/lib/fields";
-import { defaultDefinition } from "@/lib/jobs/definition";
-import { readJobPage } from "@/lib/jobs/read-job-page";
+import { parseInput } from "@/lib/base/errors";
+import { jobName } from "@/lib/base/fields";
+import { defaultDefinition } from "@/lib/protocol/job-definition";
+import { readJobPage } from "@/lib/views/jobs/read-job-page";
 
 export default async function ConnectPage({ searchParams }: PageProps): Promise<ReactNode> {
   const params = await searchParams;

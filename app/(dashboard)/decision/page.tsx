@@ -1,14 +1,14 @@
 import type { ReactNode } from "react";
 import { orNotFound } from "@/app/or-not-found";
-import { type PageProps, single } from "@/app/search-params";
+import { single, type PageProps } from "@/app/search-params";
 import { requirePerson } from "@/app/session";
 import { DecisionScreen } from "@/components/decision/decision-screen";
-import { readAttention } from "@/lib/alerts/read-attention";
-import { parseInput } from "@/lib/errors";
-import { periodKey } from "@/lib/fields";
-import { readDecisionPage } from "@/lib/periods/read-decision-page";
-import type { RecordView } from "@/lib/periods/views";
-import { readableOutput } from "@/lib/probes/readable-output";
+import { parseInput } from "@/lib/base/errors";
+import { periodKey } from "@/lib/base/fields";
+import { readableOutput } from "@/lib/core/probes/readable-output";
+import { readAttention } from "@/lib/features/alerts/read-attention";
+import type { RecordView } from "@/lib/protocol/periods";
+import { readDecisionPage } from "@/lib/views/decision/read-decision-page";
 import { readHostFacts } from "./read-host-facts";
 
 /** Each record may repeat a long log, and the page is read again at every change: keep each run's last. */

@@ -1,16 +1,16 @@
 import { baseUrl } from "@/app/base-url";
 import type { HostFacts } from "@/components/decision/decision-context";
-import { type Person, hasRole } from "@/lib/access/actor";
-import { isSafeToRunAgain } from "@/lib/decision/safe-to-run-again";
-import { isStopped } from "@/lib/decision/types";
-import { findJob } from "@/lib/jobs/find-job";
-import { heldByOtherPeriod } from "@/lib/leases/other-periods";
-import { currentPeriod } from "@/lib/periods/read-decision";
-import type { DecisionView } from "@/lib/periods/views";
-import { readOutput } from "@/lib/probes/fetched-output";
-import { configuredUrl } from "@/lib/public-url";
-import { hasRunner } from "@/lib/resumes/has-runner";
-import { readPingAddresses } from "@/lib/sources/healthchecks/ping-addresses";
+import { configuredUrl } from "@/lib/base/public-url";
+import { readPingAddresses } from "@/lib/connectors/healthchecks/ping-addresses";
+import { findJob } from "@/lib/core/jobs/find-job";
+import { heldByOtherPeriod } from "@/lib/core/leases/other-periods";
+import { hasRunner } from "@/lib/core/orders/has-runner";
+import { currentPeriod } from "@/lib/core/periods/read-decision";
+import { readOutput } from "@/lib/core/probes/fetched-output";
+import { hasRole, type Person } from "@/lib/platform/access/actor";
+import type { DecisionView } from "@/lib/protocol/periods";
+import { isSafeToRunAgain } from "@/lib/rules/decision/safe-to-run-again";
+import { isStopped } from "@/lib/rules/decision/types";
 
 export async function readHostFacts(person: Person, decision: DecisionView, now: Date): Promise<HostFacts> {
   const job = await findJob(decision.job);

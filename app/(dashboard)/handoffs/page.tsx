@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { requirePerson } from "@/app/session";
 import { HandoffsScreen } from "@/components/handoff/handoffs-screen";
-import { readHandoffs } from "@/lib/handoffs/read-handoffs";
+import { readHandoffs } from "@/lib/features/handoffs/read-handoffs";
 
 export default async function HandoffsPage(): Promise<ReactNode> {
   const person = await requirePerson("/handoffs");

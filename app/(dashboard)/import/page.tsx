@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import { requirePerson } from "@/app/session";
 import { ImportScreen } from "@/components/import/import-screen";
-import { hasRole } from "@/lib/access/actor";
-import { listImports } from "@/lib/imports/list-imports";
-import { FIELDS } from "@/lib/sources/sheet/columns";
+import { listImports } from "@/lib/connectors/imports/list-imports";
+import { FIELDS } from "@/lib/connectors/sheet/columns";
+import { hasRole } from "@/lib/platform/access/actor";
 
 export default async function ImportPage(): Promise<ReactNode> {
   const person = await requirePerson("/import");

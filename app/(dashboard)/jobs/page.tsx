@@ -3,7 +3,7 @@ import type { PageProps } from "@/app/search-params";
 import { requirePerson } from "@/app/session";
 import { loadJobsFilter } from "@/components/jobs/jobs-filter";
 import { JobsScreen } from "@/components/jobs/jobs-screen";
-import { listJobRows } from "@/lib/jobs/list-jobs";
+import { listJobRows } from "@/lib/views/jobs/list-jobs";
 
 export default async function JobsPage({ searchParams }: PageProps): Promise<ReactNode> {
   const params = await searchParams;

@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import { requirePerson } from "@/app/session";
 import { SettingsScreen } from "@/components/settings/settings-screen";
-import { hasRole } from "@/lib/access/actor";
-import { listTokens } from "@/lib/access/tokens";
-import { listUsers } from "@/lib/access/users";
+import { hasRole } from "@/lib/platform/access/actor";
+import { listTokens } from "@/lib/platform/access/tokens";
+import { listUsers } from "@/lib/platform/access/users";
 
 export default async function SettingsPage(): Promise<ReactNode> {
   const person = await requirePerson("/settings");

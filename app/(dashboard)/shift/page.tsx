@@ -1,14 +1,14 @@
-import "@/components/shift/print.css";
 import { cookies } from "next/headers";
 import type { ReactNode } from "react";
 import { orNotFound } from "@/app/or-not-found";
-import { type PageProps, single } from "@/app/search-params";
+import { single, type PageProps } from "@/app/search-params";
 import { requirePerson } from "@/app/session";
 import { cookieName } from "@/components/shell/preferences";
 import { ShiftScreen } from "@/components/shift/shift-screen";
-import { isProblem, parseInput } from "@/lib/errors";
-import { isTimeZone } from "@/lib/schedule/zones";
-import { readShiftPage, shiftQuery } from "@/lib/shifts/read-shift";
+import { isProblem, parseInput } from "@/lib/base/errors";
+import { readShiftPage, shiftQuery } from "@/lib/features/shifts/read-shift";
+import { isTimeZone } from "@/lib/rules/schedule/zones";
+import "@/components/shift/print.css";
 
 export default async function ShiftPage({ searchParams }: PageProps): Promise<ReactNode> {
   const params = await searchParams;

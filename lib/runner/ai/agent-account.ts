@@ -1,4 +1,4 @@
-import type { Sign } from "@/lib/records/success";
+import type { Sign } from "@/lib/rules/decision/success";
 import type { JsonObject } from "./json-objects";
 
 /** What an agent's output says of its work. */

@@ -1,4 +1,4 @@
-import { judgeOutcome } from "@/lib/records/success";
+import { judgeOutcome } from "@/lib/rules/decision/success";
 import type { StageConfig } from "@/lib/runner/config-schema";
 import type { Environment } from "@/lib/runner/host";
 import type { AgentAccount, AgentEvents } from "./agent-account";

@@ -1,4 +1,4 @@
-import { isWriting } from "@/lib/decision/stages";
+import { isWriting } from "@/lib/rules/decision/stages";
 import { causeOf } from "@/lib/runner/cause-of";
 import type { DrillRun } from "./drill-host";
 import type { Counts } from "./test-destination";

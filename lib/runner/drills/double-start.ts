@@ -1,4 +1,4 @@
-import { isWriting } from "@/lib/decision/stages";
+import { isWriting } from "@/lib/rules/decision/stages";
 import type { Counts } from "./test-destination";
 import { describeCounts, type InTrial, type Trial } from "./trial";
 import { failed, passed, sameCounts, type Verdict } from "./verdict";

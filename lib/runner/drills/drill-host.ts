@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import type { OrderView } from "@/lib/resumes/views";
+import type { OrderView } from "@/lib/protocol/orders";
 import { carryOutOrder } from "@/lib/runner/carry-out-order";
 import type { StageConfig } from "@/lib/runner/config-schema";
 import type { Host } from "@/lib/runner/host";

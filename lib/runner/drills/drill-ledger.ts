@@ -1,9 +1,9 @@
-import { EMPTY_FOLD, addToFold } from "@/lib/decision/fold";
-import { judgePeriod } from "@/lib/decision/judge-period";
-import { leaseRefusal, type LeaseRefusal } from "@/lib/decision/lease";
-import type { Report } from "@/lib/decision/report";
-import type { JobRules, JudgedRun, PeriodFacts } from "@/lib/decision/types";
-import type { KnownRun } from "@/lib/leases/views";
+import type { KnownRun } from "@/lib/protocol/leases";
+import { EMPTY_FOLD, addToFold } from "@/lib/rules/decision/fold";
+import { judgePeriod } from "@/lib/rules/decision/judge-period";
+import { leaseRefusal, type LeaseRefusal } from "@/lib/rules/decision/lease";
+import type { Report } from "@/lib/rules/decision/report";
+import type { JobRules, JudgedRun, PeriodFacts } from "@/lib/rules/decision/types";
 
 /** One dummy period's records, in memory, judged by the server's own rules. */
 export class DrillLedger {

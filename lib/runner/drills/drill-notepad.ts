@@ -1,5 +1,5 @@
-import type { NotepadEntry } from "@/lib/notepad/views";
-import type { Page } from "@/lib/periods/views";
+import type { NotepadEntry } from "@/lib/protocol/notepad";
+import type { Page } from "@/lib/protocol/periods";
 
 /** An empty notepad for one trial, so that a drill neither reads nor changes the job's real one. */
 export class DrillNotepad {

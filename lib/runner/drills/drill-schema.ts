@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { periodName } from "@/lib/fields";
+import { periodName } from "@/lib/base/fields";
 import { command, variables } from "./command-fields";
 
 const destination = z.strictObject({

@@ -1,6 +1,6 @@
 import { randomBytes, randomInt } from "node:crypto";
-import { periodOfSlot } from "@/lib/schedule/periods";
-import { nextSlot } from "@/lib/schedule/slots";
+import { periodOfSlot } from "@/lib/rules/schedule/periods";
+import { nextSlot } from "@/lib/rules/schedule/slots";
 import type { DrilledJob } from "./require-drill";
 
 /** Shaped like the job's own, but long past. It varies, because a test service may remember idempotency keys. */

@@ -1,4 +1,4 @@
-import { isWriting } from "@/lib/decision/stages";
+import { isWriting } from "@/lib/rules/decision/stages";
 import type { Environment } from "@/lib/runner/host";
 import type { HostJob } from "@/lib/runner/load-config";
 import type { DrillConfig } from "./drill-schema";

@@ -1,7 +1,7 @@
 import { hostname } from "node:os";
-import { isWriting, type Stage } from "@/lib/decision/stages";
-import { DRILLS, type DrillInput } from "@/lib/drills/views";
-import { jobPath } from "@/lib/links";
+import { DRILLS, type DrillInput } from "@/lib/protocol/drills";
+import { jobPath } from "@/lib/protocol/links";
+import { isWriting, type Stage } from "@/lib/rules/decision/stages";
 import { causeOf } from "@/lib/runner/cause-of";
 import type { HostJob } from "@/lib/runner/load-config";
 import type { ServerClient } from "@/lib/runner/server-client";

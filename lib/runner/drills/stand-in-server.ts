@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
-import { defaultDefinition } from "@/lib/jobs/definition";
+import { defaultDefinition } from "@/lib/protocol/job-definition";
 import { causeOf } from "@/lib/runner/cause-of";
 import type { HostJob } from "@/lib/runner/load-config";
 import { DrillLedger } from "./drill-ledger";

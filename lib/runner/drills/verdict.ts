@@ -1,4 +1,4 @@
-import type { DrillInput } from "@/lib/drills/views";
+import type { DrillInput } from "@/lib/protocol/drills";
 import type { Counts } from "./test-destination";
 
 export type Verdict = Omit<DrillInput["results"][number], "drill">;

@@ -1,6 +1,6 @@
-import { scheduleErrors } from "@/lib/schedule/check-schedule";
-import { inferSlot } from "@/lib/schedule/periods";
-import type { HermesSchedule, PendingRetry } from "@/lib/sources/hermes/views";
+import type { HermesSchedule, PendingRetry } from "@/lib/protocol/hermes/views";
+import { scheduleErrors } from "@/lib/rules/schedule/check-schedule";
+import { inferSlot } from "@/lib/rules/schedule/periods";
 import type { ListedJob } from "./read-jobs";
 import type { LedgerRow } from "./read-ledger";
 

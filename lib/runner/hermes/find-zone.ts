@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { parse } from "yaml";
+import { isTimeZone, zoneNamed } from "@/lib/rules/schedule/zones";
 import { readIfThere } from "@/lib/runner/durable-files";
 import type { Environment } from "@/lib/runner/host";
-import { isTimeZone, zoneNamed } from "@/lib/schedule/zones";
-import { type Profile, isNamedProfile, profilesBeside, rootOf } from "./find-profiles";
+import { isNamedProfile, profilesBeside, rootOf, type Profile } from "./find-profiles";
 import { readFields } from "./read-fields";
 import type { Moment } from "./values";
 

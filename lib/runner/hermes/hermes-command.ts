@@ -12,9 +12,9 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
+import { MOST_FINDINGS } from "@/lib/protocol/hermes/views";
 import { causeOf } from "@/lib/runner/cause-of";
 import type { Environment } from "@/lib/runner/host";
-import { MOST_FINDINGS } from "@/lib/sources/hermes/views";
 import { scratchFolder } from "./files";
 import { isNamedProfile } from "./find-profiles";
 import { jobsFile } from "./read-jobs";

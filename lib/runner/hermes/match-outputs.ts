@@ -1,5 +1,5 @@
-import { instantsShowing, zoneNamed } from "@/lib/schedule/zones";
-import { type LedgerRow, hasEnded } from "./read-ledger";
+import { instantsShowing, zoneNamed } from "@/lib/rules/schedule/zones";
+import { hasEnded, type LedgerRow } from "./read-ledger";
 
 const NAME = /^(\d{4}-\d\d-\d\d)_(\d\d)-(\d\d)-(\d\d)[\w.-]*\.md$/;
 const toSecond = (time: number): number => Math.floor(time / 1000) * 1000;

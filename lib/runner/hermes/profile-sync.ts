@@ -1,16 +1,16 @@
 import { hostname } from "node:os";
-import { causeOf } from "@/lib/runner/cause-of";
-import type { Host } from "@/lib/runner/host";
 import {
+  MOST_ATTEMPTS_AT_ONCE,
   type HermesAttempt,
   type HermesSync,
-  MOST_ATTEMPTS_AT_ONCE,
   type SyncReceipt,
-} from "@/lib/sources/hermes/views";
+} from "@/lib/protocol/hermes/views";
+import { causeOf } from "@/lib/runner/cause-of";
+import type { Host } from "@/lib/runner/host";
 import type { Profile } from "./find-profiles";
-import { type Hermes, askDoctor } from "./hermes-command";
+import { askDoctor, type Hermes } from "./hermes-command";
 import { readOutput } from "./read-output";
-import { type ProfileReading, readProfile } from "./read-profile";
+import { readProfile, type ProfileReading } from "./read-profile";
 
 const MOST_BYTES_AT_ONCE = 2_000_000;
 const ASK_DOCTOR_AGAIN_MS = 600_000;

@@ -1,7 +1,7 @@
 import { join } from "node:path";
+import type { HermesJob, HermesSchedule } from "@/lib/protocol/hermes/views";
 import { readIfThere } from "@/lib/runner/durable-files";
-import type { HermesJob, HermesSchedule } from "@/lib/sources/hermes/views";
-import { type Fields, isFields, isoOf, momentOf, safeText, textOf } from "./values";
+import { isFields, isoOf, momentOf, safeText, textOf, type Fields } from "./values";
 
 export interface ListedJob {
   job: Omit<HermesJob, "notepad" | "incidents" | "findings">;

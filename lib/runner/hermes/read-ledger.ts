@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import type { HermesAttempt } from "@/lib/sources/hermes/views";
+import type { HermesAttempt } from "@/lib/protocol/hermes/views";
 import { ownerLives } from "./owner-process";
 import { readTables, requireColumns } from "./read-database";
-import { type Fields, type Moment, isoOf, momentOf, safeText, textOf } from "./values";
+import { isoOf, momentOf, safeText, textOf, type Fields, type Moment } from "./values";
 
 const STILL_ALIVE = "Owner process is still alive";
 

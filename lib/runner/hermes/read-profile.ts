@@ -1,27 +1,27 @@
 import { join } from "node:path";
-import { groupBy } from "@/lib/collections";
-import { causeOf } from "@/lib/runner/cause-of";
-import type { Environment } from "@/lib/runner/host";
-import { formatOffset } from "@/lib/schedule/wall-clock";
+import { groupBy } from "@/lib/base/collections";
 import {
+  MOST_INCIDENTS,
+  MOST_NOTEPAD_KEYS,
   type HermesAttempt,
   type HermesJob,
   type Incident,
-  MOST_INCIDENTS,
-  MOST_NOTEPAD_KEYS,
   type NotepadEntry,
-} from "@/lib/sources/hermes/views";
+} from "@/lib/protocol/hermes/views";
+import { formatOffset } from "@/lib/rules/schedule/wall-clock";
+import { causeOf } from "@/lib/runner/cause-of";
+import type { Environment } from "@/lib/runner/host";
 import type { Profile } from "./find-profiles";
 import { findReruns } from "./find-reruns";
 import { fitsZone, zonesOf } from "./find-zone";
 import { matchOutputs } from "./match-outputs";
 import { readTables, requireColumns } from "./read-database";
 import { readDeliveries } from "./read-deliveries";
-import { type ListedJob, jobsFile, readJobs } from "./read-jobs";
-import { type LedgerRow, readLedger } from "./read-ledger";
+import { jobsFile, readJobs, type ListedJob } from "./read-jobs";
+import { readLedger, type LedgerRow } from "./read-ledger";
 import { listOutputs, nameInOutput, outputFolder } from "./read-output";
 import { tickerFault } from "./ticker";
-import { type Fields, isoOf, momentOf, safeText, textOf } from "./values";
+import { isoOf, momentOf, safeText, textOf, type Fields } from "./values";
 
 export interface ProfileReading {
   timeZone: string;

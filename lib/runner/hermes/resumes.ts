@@ -1,11 +1,11 @@
 import { hostname } from "node:os";
-import { storable } from "@/lib/fields";
+import { storable } from "@/lib/base/fields";
+import type { HermesOrder } from "@/lib/protocol/hermes/views";
 import { causeOf } from "@/lib/runner/cause-of";
 import type { Host } from "@/lib/runner/host";
 import { isRefused } from "@/lib/runner/server-client";
-import type { HermesOrder } from "@/lib/sources/hermes/views";
 import { isPlainId } from "./files";
-import { type CallEnd, callRun } from "./hermes-command";
+import { callRun, type CallEnd } from "./hermes-command";
 import type { ProfileSync } from "./profile-sync";
 import type { ProfileReading } from "./read-profile";
 

@@ -1,6 +1,6 @@
-import { maskSecrets } from "@/lib/records/mask-secrets";
-import { firstReaching, zoneNamed } from "@/lib/schedule/zones";
-import { MOST_TEXT_LENGTH } from "@/lib/sources/hermes/views";
+import { maskSecrets } from "@/lib/base/mask-secrets";
+import { MOST_TEXT_LENGTH } from "@/lib/protocol/hermes/views";
+import { firstReaching, zoneNamed } from "@/lib/rules/schedule/zones";
 
 export type Fields = Record<string, unknown>;
 

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import type { KnownRun } from "@/lib/leases/views";
+import type { KnownRun } from "@/lib/protocol/leases";
 import { Declined } from "@/lib/runner/declined";
 import { hasWorked, type RunJournal } from "@/lib/runner/journal/journal-file";
 import { streamsSignature } from "@/lib/runner/streams/streams";

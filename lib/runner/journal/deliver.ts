@@ -1,5 +1,5 @@
 import { appendFileSync } from "node:fs";
-import { groupBy } from "@/lib/collections";
+import { groupBy } from "@/lib/base/collections";
 import { appendLine, bestEffort } from "@/lib/runner/durable-files";
 import type { Host } from "@/lib/runner/host";
 import { Refused, isRefused } from "@/lib/runner/server-client";

@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import path from "node:path";
-import { chunks } from "@/lib/collections";
+import { chunks } from "@/lib/base/collections";
 import { causeOf } from "@/lib/runner/cause-of";
 import { listIfThere, readLines } from "@/lib/runner/durable-files";
 import type { Host } from "@/lib/runner/host";

@@ -1,6 +1,6 @@
 import path from "node:path";
-import type { Stage } from "@/lib/decision/stages";
-import type { KnownRun } from "@/lib/leases/views";
+import type { KnownRun } from "@/lib/protocol/leases";
+import type { Stage } from "@/lib/rules/decision/stages";
 import { jobFolder, periodRoot, type StoredJob } from "@/lib/runner/period-folder";
 import type { Refusal } from "@/lib/runner/run-outcome";
 import { lackedByServer, readPeriodJournals } from "./journal-file";

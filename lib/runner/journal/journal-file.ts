@@ -1,6 +1,6 @@
 import path from "node:path";
-import type { Report } from "@/lib/decision/report";
-import type { KnownRun } from "@/lib/leases/views";
+import type { KnownRun } from "@/lib/protocol/leases";
+import type { Report } from "@/lib/rules/decision/report";
 import { listIfThere, readLines } from "@/lib/runner/durable-files";
 import type { Identity } from "@/lib/runner/live-stages";
 import { folderName, periodRoot, type StoredJob } from "@/lib/runner/period-folder";

@@ -1,8 +1,8 @@
-import { foldRecords } from "@/lib/decision/fold";
-import { readRun } from "@/lib/decision/read-run";
-import { judgeRun } from "@/lib/decision/judge-run";
-import { isWriting, type Stage } from "@/lib/decision/stages";
-import type { JobRules } from "@/lib/decision/types";
+import { foldRecords } from "@/lib/rules/decision/fold";
+import { judgeRun } from "@/lib/rules/decision/judge-run";
+import { readRun } from "@/lib/rules/decision/read-run";
+import { isWriting, type Stage } from "@/lib/rules/decision/stages";
+import type { JobRules } from "@/lib/rules/decision/types";
 import type { Refusal } from "@/lib/runner/run-outcome";
 import { hasWorked, type RunJournal } from "./journal-file";
 import type { KnownJob } from "./known-job";

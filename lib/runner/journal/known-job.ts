@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import path from "node:path";
-import type { JobDefinition, JobInput } from "@/lib/jobs/definition";
-import type { NewsForHost } from "@/lib/leases/views";
+import type { JobDefinition, JobInput } from "@/lib/protocol/job-definition";
+import type { NewsForHost } from "@/lib/protocol/leases";
 import { bestEffort, readIfThere, replaceFile } from "@/lib/runner/durable-files";
 import type { Host } from "@/lib/runner/host";
 import { RejectedDefinition, sendDefinition } from "@/lib/runner/send-definition";

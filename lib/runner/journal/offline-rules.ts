@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
-import { defaultDefinition } from "@/lib/jobs/definition";
+import { defaultDefinition } from "@/lib/protocol/job-definition";
+import { scheduleErrors } from "@/lib/rules/schedule/check-schedule";
+import { periodOfStart } from "@/lib/rules/schedule/start-period";
+import { isCron } from "@/lib/rules/schedule/types";
 import type { HostJob } from "@/lib/runner/load-config";
 import { jobFolder } from "@/lib/runner/period-folder";
 import { sameStage } from "@/lib/runner/same-stages";
 import { NEW_WRAPPED_JOB } from "@/lib/runner/send-definition";
-import { scheduleErrors } from "@/lib/schedule/check-schedule";
-import { periodOfStart } from "@/lib/schedule/start-period";
-import { isCron } from "@/lib/schedule/types";
 import { keepKnownJob, readKnownJob, rulesOf, type RunRules } from "./known-job";
 
 /** The rules as the server would give them, as far as this host knows. A changed definition is kept for sending. */

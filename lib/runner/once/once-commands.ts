@@ -1,8 +1,8 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import type { Item, OnceOptions } from "@/lib/client/api";
-import { Refusal } from "@/lib/client/once-errors";
 import { causeOf } from "@/lib/runner/cause-of";
+import type { Item, OnceOptions } from "@/lib/runner/client/api";
+import { Refusal } from "@/lib/runner/client/once-errors";
 
 const ABSENT = 3;
 /** EX_NOPERM. Few programs end with it by accident, as many do with a small number. */

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import path from "node:path";
-import type { Artifact, Input } from "@/lib/decision/report";
-import { stageIndex, type Stage } from "@/lib/decision/stages";
+import type { Artifact, Input } from "@/lib/rules/decision/report";
+import { stageIndex, type Stage } from "@/lib/rules/decision/stages";
 import { listIfThere, readLines } from "@/lib/runner/durable-files";
 import { folderName, type PeriodFolder } from "@/lib/runner/period-folder";
 

@@ -1,6 +1,6 @@
 import path from "node:path";
 import { fileURLToPath } from "node:url";
-import type { Finding } from "@/lib/decision/findings";
+import type { Finding } from "@/lib/rules/decision/findings";
 import type { HostJob } from "@/lib/runner/load-config";
 import { lookAtFile } from "./look-at-file";
 import type { OwnReport } from "./own-reports";

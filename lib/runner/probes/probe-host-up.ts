@@ -1,4 +1,4 @@
-import type { Finding } from "@/lib/decision/findings";
+import type { Finding } from "@/lib/rules/decision/findings";
 import { readPowerLog, type PowerEvent } from "./power-log";
 import { readSightings, thisBoot, type Boot, type Span } from "./sightings";
 

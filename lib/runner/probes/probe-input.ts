@@ -1,5 +1,5 @@
 import path from "node:path";
-import type { Finding } from "@/lib/decision/findings";
+import type { Finding } from "@/lib/rules/decision/findings";
 import type { Environment } from "@/lib/runner/host";
 import type { HostJob } from "@/lib/runner/load-config";
 import { fillVariables } from "./fill-variables";

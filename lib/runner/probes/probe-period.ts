@@ -1,6 +1,6 @@
-import type { Finding } from "@/lib/decision/findings";
-import { isWriting } from "@/lib/decision/stages";
-import type { ProbeRequest } from "@/lib/probes/views";
+import type { ProbeRequest } from "@/lib/protocol/probes";
+import type { Finding } from "@/lib/rules/decision/findings";
+import { isWriting } from "@/lib/rules/decision/stages";
 import { causeOf } from "@/lib/runner/cause-of";
 import type { Host } from "@/lib/runner/host";
 import { asStarted, ownInvocation, type AsStarted } from "@/lib/runner/invocations/as-started";

@@ -1,4 +1,4 @@
-import type { Finding } from "@/lib/decision/findings";
+import type { Finding } from "@/lib/rules/decision/findings";
 import type { RunProcess } from "@/lib/runner/live-stages";
 import { findStrays } from "./find-strays";
 

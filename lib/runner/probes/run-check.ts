@@ -1,5 +1,5 @@
-import type { Finding } from "@/lib/decision/findings";
-import { stageIndex } from "@/lib/decision/stages";
+import type { Finding } from "@/lib/rules/decision/findings";
+import { stageIndex } from "@/lib/rules/decision/stages";
 import { causeOf } from "@/lib/runner/cause-of";
 import type { Host } from "@/lib/runner/host";
 import type { HostJob } from "@/lib/runner/load-config";

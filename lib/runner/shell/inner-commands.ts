@@ -1,7 +1,7 @@
-import { behindLauncher, readFlockCall, readRepeatedCall, readShellCall } from "@/lib/shell/launchers";
-import { type Step, roleOfProgram } from "@/lib/shell/steps";
-import { POSIX_SHELL, commandsOf, programOf } from "@/lib/shell/syntax";
-import { type Line, type LineWatch, dialectOf } from "./line-watch";
+import { behindLauncher, readFlockCall, readRepeatedCall, readShellCall } from "@/lib/rules/shell/launchers";
+import { roleOfProgram, type Step } from "@/lib/rules/shell/steps";
+import { POSIX_SHELL, commandsOf, programOf } from "@/lib/rules/shell/syntax";
+import { dialectOf, type Line, type LineWatch } from "./line-watch";
 import { OF_LAST_COMMAND } from "./trace";
 
 /** Any other option could make the shell print our code, or refuse it. */

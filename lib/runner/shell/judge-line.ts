@@ -1,4 +1,4 @@
-import { type Step, isWork } from "@/lib/shell/steps";
+import { isWork, type Step } from "@/lib/rules/shell/steps";
 import type { TraceEvent } from "./trace";
 
 const NOT_FOUND = 127;

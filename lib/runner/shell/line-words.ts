@@ -1,5 +1,5 @@
 import type { Command, DoubleQuotedChild, Word, WordPart } from "unbash";
-import { quote, wordsOf } from "@/lib/shell/syntax";
+import { quote, wordsOf } from "@/lib/rules/shell/syntax";
 import type { CommandWords } from "./inner-commands";
 import type { Changes, Line, LineWatch } from "./line-watch";
 import { OF_LAST_COMMAND } from "./trace";

@@ -1,6 +1,6 @@
 import type { Command, Redirect, Redirected, Word } from "unbash";
-import { LOG_NAME } from "@/lib/shell/steps";
-import { type Replacement, commandsIn, nodesIn, quote, replaceIn, wordsOf } from "@/lib/shell/syntax";
+import { LOG_NAME } from "@/lib/rules/shell/steps";
+import { commandsIn, nodesIn, quote, replaceIn, wordsOf, type Replacement } from "@/lib/rules/shell/syntax";
 import type { Changes, Line, LineWatch } from "./line-watch";
 import { OF_LAST_COMMAND } from "./trace";
 

@@ -8,8 +8,17 @@ import type {
   Statement,
   SyntaxNode,
 } from "unbash";
-import { type Step, type Use, cutOffCodes, doesNothing, isDateTest, isFilter, isWork, roleOf } from "@/lib/shell/steps";
-import { type Replacement, commandsIn, parseExactly, programOf, replaceIn, wordsOf } from "@/lib/shell/syntax";
+import {
+  cutOffCodes,
+  doesNothing,
+  isDateTest,
+  isFilter,
+  isWork,
+  roleOf,
+  type Step,
+  type Use,
+} from "@/lib/rules/shell/steps";
+import { commandsIn, parseExactly, programOf, replaceIn, wordsOf, type Replacement } from "@/lib/rules/shell/syntax";
 import { watchInnerCommands } from "./inner-commands";
 import type { Changes, Line, LineWatch } from "./line-watch";
 import { wordsInLine } from "./line-words";

@@ -1,13 +1,13 @@
 import {
+  forEachChild,
   type CommandNode,
   type CompoundList,
   type Pipeline,
   type Statement,
   type SyntaxNode,
-  forEachChild,
 } from "unbash";
-import { type Step, cutOffCodes, doesNothing, workIn } from "@/lib/shell/steps";
-import { type Replacement, replaceIn } from "@/lib/shell/syntax";
+import { cutOffCodes, doesNothing, workIn, type Step } from "@/lib/rules/shell/steps";
+import { replaceIn, type Replacement } from "@/lib/rules/shell/syntax";
 import type { Changes, Line, LineWatch } from "./line-watch";
 import { PIPESTATUS, aside } from "./trace";
 

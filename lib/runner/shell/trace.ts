@@ -1,8 +1,8 @@
 import { readFileSync, statSync, writeFileSync } from "node:fs";
 import path from "node:path";
+import type { Step } from "@/lib/rules/shell/steps";
+import { quote } from "@/lib/rules/shell/syntax";
 import { bestEffort } from "@/lib/runner/durable-files";
-import type { Step } from "@/lib/shell/steps";
-import { quote } from "@/lib/shell/syntax";
 
 const FIRST_LINE = "trace";
 

@@ -1,8 +1,8 @@
+import { parseExactly } from "@/lib/rules/shell/syntax";
 import type { Environment } from "@/lib/runner/host";
-import { parseExactly } from "@/lib/shell/syntax";
 import { openDiscardPipe } from "./discarded-output";
-import { type CommandWords, watchInnerCommands } from "./inner-commands";
-import { type Judgement, judgeLine } from "./judge-line";
+import { watchInnerCommands, type CommandWords } from "./inner-commands";
+import { judgeLine, type Judgement } from "./judge-line";
 import { LineWatch } from "./line-watch";
 import { readOwnLogs } from "./own-logs";
 import { rewriteLine } from "./rewrite-line";

@@ -1,5 +1,5 @@
 import type { ParsedScript, SyntaxNode } from "unbash";
-import { nodesIn, programOf, wordsOf } from "@/lib/shell/syntax";
+import { nodesIn, programOf, wordsOf } from "@/lib/rules/shell/syntax";
 import type { Line } from "./line-watch";
 
 /** With these the line could see our code, or be ended by our writing. */

@@ -51,7 +51,7 @@ export async function isContinuedInLine(): Promise<boolean> {
   const shell = process.ppid;
   const line = SHELL.test(programOf(shell)) && runsLine(shell) ? operandsOf(shell)[0] : undefined;
   if (!line || !/--job.*&&/s.test(line)) return false;
-  const syntax = await import("@/lib/shell/syntax");
+  const syntax = await import("@/lib/rules/shell/syntax");
   return syntax
     .commandsBeforeAnd(line)
     .some((words) => words.includes("run") && words.some((word) => /^--job\b/.test(word)));

@@ -1,6 +1,6 @@
 import { accessSync, closeSync, constants, fstatSync, lstatSync, openSync, readSync, statSync } from "node:fs";
 import path from "node:path";
-import type { Decline } from "@/lib/resumes/views";
+import type { Decline } from "@/lib/protocol/orders";
 import { bestEffort, ifThere } from "@/lib/runner/durable-files";
 import { FedInput } from "./fed-input";
 import { fileStamp } from "./file-stamp";

@@ -1,6 +1,6 @@
-import type { Actor } from "@/lib/access/actor";
-import { GUARDED_FIELDS } from "@/lib/jobs/definition";
-import type { JobView } from "@/lib/jobs/views";
+import type { Actor } from "@/lib/platform/access/actor";
+import { GUARDED_FIELDS } from "@/lib/protocol/job-definition";
+import type { JobView } from "@/lib/protocol/jobs";
 import type { Host } from "@/lib/runner/host";
 import type { HostJob } from "@/lib/runner/load-config";
 import { sendDefinition } from "@/lib/runner/send-definition";

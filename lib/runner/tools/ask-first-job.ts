@@ -1,4 +1,4 @@
-import { isWriting, stageKey } from "@/lib/decision/stages";
+import { isWriting, stageKey } from "@/lib/rules/decision/stages";
 import type { StageConfig } from "@/lib/runner/config-schema";
 import * as first from "./first-config";
 import { printLine } from "./plain-text";

@@ -1,12 +1,12 @@
-import type { Stage } from "@/lib/decision/stages";
-import type { JobInput } from "@/lib/jobs/definition";
-import type { JobView } from "@/lib/jobs/views";
-import { jobPath } from "@/lib/links";
+import type { JobInput } from "@/lib/protocol/job-definition";
+import type { JobView } from "@/lib/protocol/jobs";
+import { jobPath } from "@/lib/protocol/links";
+import type { Stage } from "@/lib/rules/decision/stages";
+import { scheduleErrors } from "@/lib/rules/schedule/check-schedule";
+import { isCron, keepingCalendar } from "@/lib/rules/schedule/types";
 import type { HostJob } from "@/lib/runner/load-config";
 import { describeStages, sameStages } from "@/lib/runner/same-stages";
 import { isRefused, type ServerClient } from "@/lib/runner/server-client";
-import { scheduleErrors } from "@/lib/schedule/check-schedule";
-import { isCron, keepingCalendar } from "@/lib/schedule/types";
 
 export interface Change {
   field: keyof JobInput;

@@ -1,6 +1,6 @@
 import { constants, existsSync, statSync } from "node:fs";
 import path from "node:path";
-import { isWriting } from "@/lib/decision/stages";
+import { isWriting } from "@/lib/rules/decision/stages";
 import { causeOf } from "@/lib/runner/cause-of";
 import type { Environment } from "@/lib/runner/host";
 import type { HostJob } from "@/lib/runner/load-config";

@@ -1,8 +1,8 @@
-import type { Actor } from "@/lib/access/actor";
-import { jobKey } from "@/lib/fields";
-import { hostId } from "@/lib/host-id";
-import type { JobView } from "@/lib/jobs/views";
-import { jobPath } from "@/lib/links";
+import { jobKey } from "@/lib/base/fields";
+import { hostId } from "@/lib/base/host-id";
+import type { Actor } from "@/lib/platform/access/actor";
+import type { JobView } from "@/lib/protocol/jobs";
+import { jobPath } from "@/lib/protocol/links";
 import { causeOf } from "@/lib/runner/cause-of";
 import type { Environment } from "@/lib/runner/host";
 import type { HostJob } from "@/lib/runner/load-config";

@@ -1,9 +1,9 @@
 import { Document } from "yaml";
-import { STAGE_KINDS, isWriting } from "@/lib/decision/stages";
-import { jobName, stageName } from "@/lib/fields";
+import { jobName, stageName } from "@/lib/base/fields";
+import { STAGE_KINDS, isWriting } from "@/lib/rules/decision/stages";
+import { scheduleErrors } from "@/lib/rules/schedule/check-schedule";
+import { PERIOD_UNITS, type CronSchedule, type PeriodRule } from "@/lib/rules/schedule/types";
 import { configSchema, type StageConfig } from "@/lib/runner/config-schema";
-import { scheduleErrors } from "@/lib/schedule/check-schedule";
-import { PERIOD_UNITS, type CronSchedule, type PeriodRule } from "@/lib/schedule/types";
 
 export interface FirstJob {
   name: string;

@@ -1,7 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
-import type { ImportDetail, ImportEvent, ImportProgress } from "@/lib/imports/views";
+import type { ImportDetail, ImportEvent, ImportProgress } from "@/lib/protocol/imports";
 import { causeOf } from "@/lib/runner/cause-of";
 import { loadHttp } from "@/lib/runner/http-exchange";
 import { NotResumegate, OutOfReach, Refused, type ServerAddress } from "@/lib/runner/server-client";

@@ -1,5 +1,5 @@
-import type { Effect, Report } from "@/lib/decision/report";
-import { isWriting, stageIndex, type Stage } from "@/lib/decision/stages";
+import type { Effect, Report } from "@/lib/rules/decision/report";
+import { isWriting, stageIndex, type Stage } from "@/lib/rules/decision/stages";
 import type { OutputReader } from "@/lib/runner/ai/output-reader";
 import type { StageConfig } from "@/lib/runner/config-schema";
 import { readExit, type LineEnd } from "@/lib/runner/read-exit";

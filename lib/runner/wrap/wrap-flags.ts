@@ -1,10 +1,10 @@
 import { readlinkSync } from "node:fs";
-import { STAGE_KINDS, isWriting, stageKey, type Stage } from "@/lib/decision/stages";
-import type { JobInput } from "@/lib/jobs/definition";
+import type { JobInput } from "@/lib/protocol/job-definition";
+import { STAGE_KINDS, isWriting, stageKey, type Stage } from "@/lib/rules/decision/stages";
+import { graceForRandomDelay } from "@/lib/rules/schedule/random-delay";
+import { PERIOD_UNITS, type PeriodRule } from "@/lib/rules/schedule/types";
 import type { Environment } from "@/lib/runner/host";
 import { checkName } from "@/lib/runner/names";
-import { graceForRandomDelay } from "@/lib/schedule/random-delay";
-import { PERIOD_UNITS, type PeriodRule } from "@/lib/schedule/types";
 import type { Wrapping } from "./wrapped-job";
 
 export interface WrapFlags extends Pick<Wrapping, "output"> {

@@ -1,8 +1,8 @@
 import { mkdirSync } from "node:fs";
 import { homedir } from "node:os";
 import path from "node:path";
-import type { Stage } from "@/lib/decision/stages";
-import type { JobInput } from "@/lib/jobs/definition";
+import type { JobInput } from "@/lib/protocol/job-definition";
+import type { Stage } from "@/lib/rules/decision/stages";
 import type { StageConfig } from "@/lib/runner/config-schema";
 import { listIfThere, readIfThere, replaceFile } from "@/lib/runner/durable-files";
 import type { Environment } from "@/lib/runner/host";

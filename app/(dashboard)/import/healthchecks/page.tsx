@@ -2,8 +2,8 @@ import type { ReactNode } from "react";
 import { baseUrl } from "@/app/base-url";
 import { requirePerson } from "@/app/session";
 import { PingsScreen } from "@/components/pings/pings-screen";
-import { hasRole } from "@/lib/access/actor";
-import { readPingKey } from "@/lib/sources/healthchecks/ping-key";
+import { readPingKey } from "@/lib/connectors/healthchecks/ping-key";
+import { hasRole } from "@/lib/platform/access/actor";
 
 export default async function HealthchecksPage(): Promise<ReactNode> {
   const person = await requirePerson("/import/healthchecks");

@@ -1,17 +1,17 @@
 import type { ReactNode } from "react";
 import { baseUrl } from "@/app/base-url";
 import { orNotFound } from "@/app/or-not-found";
-import { type PageProps, single } from "@/app/search-params";
+import { single, type PageProps } from "@/app/search-params";
 import { requirePerson } from "@/app/session";
 import { JobScreen } from "@/components/job/job-screen";
-import { hasRole } from "@/lib/access/actor";
-import { parseInput } from "@/lib/errors";
-import { jobName } from "@/lib/fields";
-import { findJob } from "@/lib/jobs/find-job";
-import { readJobPage } from "@/lib/jobs/read-job-page";
-import { readNotepadPanel } from "@/lib/notepad/read-notepad-panel";
-import { hasRunner } from "@/lib/resumes/has-runner";
-import { readPingAddresses } from "@/lib/sources/healthchecks/ping-addresses";
+import { parseInput } from "@/lib/base/errors";
+import { jobName } from "@/lib/base/fields";
+import { readPingAddresses } from "@/lib/connectors/healthchecks/ping-addresses";
+import { findJob } from "@/lib/core/jobs/find-job";
+import { hasRunner } from "@/lib/core/orders/has-runner";
+import { hasRole } from "@/lib/platform/access/actor";
+import { readNotepadPanel } from "@/lib/views/decision/read-notepad-panel";
+import { readJobPage } from "@/lib/views/jobs/read-job-page";
 
 type Props = PageProps & { params: Promise<{ job: string }> };
 

@@ -2,10 +2,10 @@ import type { ReactNode } from "react";
 import { requirePerson } from "@/app/session";
 import { ChannelsScreen } from "@/components/channels/channels-screen";
 import { SettingsFrame } from "@/components/settings/settings-frame";
-import { hasRole } from "@/lib/access/actor";
-import { listChannels } from "@/lib/channels/list-channels";
-import { fieldsByKind } from "@/lib/channels/registry";
-import { outboxHealth } from "@/lib/outbox/health";
+import { listChannels } from "@/lib/features/channels/list-channels";
+import { fieldsByKind } from "@/lib/features/channels/registry";
+import { outboxHealth } from "@/lib/features/outbox/health";
+import { hasRole } from "@/lib/platform/access/actor";
 
 export default async function ChannelsPage(): Promise<ReactNode> {
   const person = await requirePerson("/settings/channels");

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { requirePerson } from "@/app/session";
 import { SourcesScreen } from "@/components/sources/sources-screen";
-import { configuredUrl } from "@/lib/public-url";
-import { listSources } from "@/lib/sources/shared/read-sources";
+import { configuredUrl } from "@/lib/base/public-url";
+import { listSources } from "@/lib/core/sources/read-sources";
 
 export default async function SourcesPage(): Promise<ReactNode> {
   const person = await requirePerson("/settings/sources");

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Answer } from "@/lib/decision/types";
-import type { ChecklistItemView, DecisionView } from "@/lib/periods/views";
+import type { ChecklistItemView, DecisionView } from "@/lib/protocol/periods";
+import type { Answer } from "@/lib/rules/decision/types";
 import { printLine } from "@/lib/runner/tools/plain-text";
 import { Left } from "@/lib/runner/tools/prompter";
 import { probeFacts, recordedFacts, type Fact } from "./evidence";

@@ -1,5 +1,5 @@
-import { isStopped } from "@/lib/decision/types";
-import type { DecisionView, Page, PeriodRow } from "@/lib/periods/views";
+import type { DecisionView, Page, PeriodRow } from "@/lib/protocol/periods";
+import { isStopped } from "@/lib/rules/decision/types";
 import { isRefused } from "@/lib/runner/server-client";
 import { printLine } from "@/lib/runner/tools/plain-text";
 import { Left } from "@/lib/runner/tools/prompter";

@@ -1,5 +1,5 @@
-import type { Finding } from "@/lib/decision/findings";
-import type { DecisionView, RunView } from "@/lib/periods/views";
+import type { DecisionView, RunView } from "@/lib/protocol/periods";
+import type { Finding } from "@/lib/rules/decision/findings";
 import type { ItemWords } from "./item-words";
 import type { Sitting } from "./sitting";
 import { fill, type Words } from "./words";

@@ -1,4 +1,4 @@
-import type { DecisionView } from "@/lib/periods/views";
+import type { DecisionView } from "@/lib/protocol/periods";
 import type { Sitting } from "./sitting";
 import { fill, type Words } from "./words";
 

@@ -1,7 +1,7 @@
-import type { Author } from "@/lib/decision/types";
-import { prose } from "@/lib/fields";
-import { decisionPath } from "@/lib/links";
-import type { DecisionView } from "@/lib/periods/views";
+import { prose } from "@/lib/base/fields";
+import { decisionPath } from "@/lib/protocol/links";
+import type { DecisionView } from "@/lib/protocol/periods";
+import type { Author } from "@/lib/rules/decision/types";
 import { printLine } from "@/lib/runner/tools/plain-text";
 import { Left } from "@/lib/runner/tools/prompter";
 import { printFacts } from "./ask-item";

@@ -1,6 +1,6 @@
-import type { JobView } from "@/lib/jobs/views";
-import { jobPath } from "@/lib/links";
-import type { DecisionView } from "@/lib/periods/views";
+import type { JobView } from "@/lib/protocol/jobs";
+import { jobPath } from "@/lib/protocol/links";
+import type { DecisionView } from "@/lib/protocol/periods";
 import type { ServerClient } from "@/lib/runner/server-client";
 import { printLine } from "@/lib/runner/tools/plain-text";
 import { Left, type Prompter } from "@/lib/runner/tools/prompter";

@@ -1,14 +1,14 @@
 import type { ReactNode } from "react";
 import { orNotFound } from "@/app/or-not-found";
-import { type PageProps, single } from "@/app/search-params";
+import { single, type PageProps } from "@/app/search-params";
 import { requirePerson } from "@/app/session";
 import { HistoryScreen } from "@/components/channels/history-screen";
 import { SettingsFrame } from "@/components/settings/settings-frame";
-import { hasRole } from "@/lib/access/actor";
-import { readChannel } from "@/lib/channels/list-channels";
-import { fieldsByKind } from "@/lib/channels/registry";
-import { outboxHealth } from "@/lib/outbox/health";
-import { listDeliveries } from "@/lib/outbox/list-deliveries";
+import { readChannel } from "@/lib/features/channels/list-channels";
+import { fieldsByKind } from "@/lib/features/channels/registry";
+import { outboxHealth } from "@/lib/features/outbox/health";
+import { listDeliveries } from "@/lib/features/outbox/list-deliveries";
+import { hasRole } from "@/lib/platform/access/actor";
 
 type Props = PageProps & { params: Promise<{ id: string }> };
 

@@ -1,0 +1,105 @@
+import { badInput } from "@/lib/base/errors";
+import type { CrontabJob } from "@/lib/protocol/crontab";
+import { isTimeZone, scheduleErrors } from "@/lib/rules/schedule/check-schedule";
+import { leadingTimeFields } from "@/lib/rules/schedule/other-dialects";
+import { POSIX_SHELL } from "@/lib/rules/shell/syntax";
+import { readLines, splitInput, splitLines, type Flaw, type JobLine } from "./read-lines";
+import { hasUserColumn, splitUser } from "./user-column";
+import { readWrapping, type Wrapping } from "./wrap-line";
+
+export interface Reading {
+  /** The host's zone. */
+  timeZone: string;
+  /** Left out, it is told from the lines. */
+  userColumn?: boolean;
+  /** For a cron that ignores it, as Debian's does. */
+  ignoreCronTz?: boolean;
+}
+
+export interface Entry extends Pick<CrontabJob, "line" | "schedule" | "user" | "command"> {
+  /** All before the command, as it was typed. */
+  head: string;
+  when: string;
+  shell: string;
+  variables: JobLine["variables"];
+  wrapping: Wrapping | null;
+}
+
+export interface Crontab {
+  lines: string[];
+  entries: Entry[];
+  flaws: Flaw[];
+  userColumn: boolean;
+}
+
+const MOST_LINES = 2000;
+const MOST_JOBS = 500;
+const LONGEST_LINE = 4000;
+/** A job's own schedule may have these, but cron refuses them or reads them in another way. */
+const NOT_CRON = /[#?]|(^|[\s,\d])L|[^ -~]/i;
+
+function readSchedule({ line, when, variables }: JobLine, reading: Reading, now: Date): Entry["schedule"] | Flaw {
+  if (when === "@reboot") return null;
+  const timeZone = (!reading.ignoreCronTz && variables.CRON_TZ) || reading.timeZone;
+  if (!isTimeZone(timeZone)) return { line, code: "badZone" };
+  const schedule = { cron: when, timeZone };
+  const [error] = scheduleErrors(schedule, { unit: "slot", offset: 0 }, now.getTime());
+  if (error || when.length > 200) return { line, code: "badSchedule", detail: error?.message };
+  return NOT_CRON.test(when) ? { line, code: "otherDialect" } : schedule;
+}
+
+/** Cron takes a sixth field for the command, which then fails at each start. */
+function extraFieldFlaw({ line, when, rest }: JobLine, now: Date): Flaw[] {
+  const extra = leadingTimeFields(rest.split(/[ \t]+/, 3));
+  if (extra.length === 0 || when.startsWith("@")) return [];
+  const schedule = { cron: [when, ...extra].join(" "), timeZone: "UTC" };
+  const [error] = scheduleErrors(schedule, { unit: "slot", offset: 0 }, now.getTime());
+  return [{ line, code: "otherDialect", detail: error?.message }];
+}
+
+function readEntry(job: JobLine, reading: Reading, now: Date): Entry | Flaw {
+  const { line, when, variables, rest } = job;
+  const schedule = readSchedule(job, reading, now);
+  if (schedule && "code" in schedule) return schedule;
+  const split = reading.userColumn ? splitUser(rest) : { user: null, gap: "", command: rest };
+  if (!split) return { line, code: "noUser" };
+  // Cronie's "mail only on failure" is an option of cron's, and no part of the command.
+  const [option = ""] = /^-n[ \t]+/.exec(split.command) ?? [];
+  const command = split.command.slice(option.length);
+  if (/^\s*(#|$)/.test(splitInput(command).command)) return { line, code: "noCommand" };
+
+  const wrapping = readWrapping(command);
+  const shell = variables.SHELL || "/bin/sh";
+  if (!wrapping && !POSIX_SHELL.test(shell)) return { line, code: "otherShell" };
+  const head = job.head + split.gap + option;
+  return { line, head, when, schedule, user: split.user, command, shell, variables, wrapping };
+}
+
+function refuse(path: string, message: string): never {
+  throw badInput({ path, message });
+}
+
+export function readCrontab(text: string, reading: Reading, now: Date): Crontab {
+  if (!isTimeZone(reading.timeZone)) refuse("timeZone", "Give a zone such as Asia/Tokyo or UTC.");
+  const lines = splitLines(text);
+  if (lines.length > MOST_LINES) refuse("crontab", `It has more than ${MOST_LINES} lines. Import it in parts.`);
+  const long = lines.findIndex((line) => line.length > LONGEST_LINE);
+  if (long >= 0)
+    refuse("crontab", `Line ${long + 1} has more than ${LONGEST_LINE} characters, which cron would not take.`);
+  const { jobs: jobLines, flaws } = readLines(lines);
+  if (jobLines.length > MOST_JOBS) refuse("crontab", `It has more than ${MOST_JOBS} job lines. Import it in parts.`);
+  // Before the user column is looked for, where a sixth field would pass for a user.
+  const extraFields = jobLines.flatMap((job) => extraFieldFlaw(job, now));
+  const jobs = jobLines.filter((job) => !extraFields.some(({ line }) => line === job.line));
+
+  const userColumn =
+    reading.userColumn ??
+    hasUserColumn(jobs) ??
+    refuse(
+      "userColumn",
+      "The word after each schedule could be a user or a program. Say whether there is a user column.",
+    );
+  const read = jobs.map((job) => readEntry(job, { ...reading, userColumn }, now));
+  const entries = read.filter((each): each is Entry => !("code" in each));
+  return { lines, entries, flaws: [...flaws, ...extraFields, ...read.filter((each) => "code" in each)], userColumn };
+}

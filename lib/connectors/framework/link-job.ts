@@ -1,0 +1,63 @@
+import { mustGet } from "@/lib/base/collections";
+import { Problem } from "@/lib/base/errors";
+import { jobKey } from "@/lib/base/fields";
+import { defineJob } from "@/lib/core/definitions/define-job";
+import type { Job } from "@/lib/core/jobs/job";
+import { lockJob, lockOrCreateJobs, saveJobs } from "@/lib/core/jobs/lock-jobs";
+import { requireJobAccess, type Actor } from "@/lib/platform/access/actor";
+import type { Source, Tx } from "@/lib/platform/database/driver";
+import type { JobInput, ResumeWay } from "@/lib/protocol/job-definition";
+
+export interface SourceJob {
+  /** Its ID in the source. */
+  key: string;
+  /** A valid job name. A job keeps the name that it first got. */
+  name: string;
+  /** The resume that the source can do for it. */
+  way: Extract<ResumeWay, "hermes" | "n8n" | "by_hand">;
+  definition: Omit<JobInput, "resume">;
+}
+
+/** Who a source's records and definitions are from, where no token sent them. */
+export function actorOf({ id, name }: Source): Actor {
+  return { kind: "job", id, name, jobs: null };
+}
+
+/** A job with runs of its own is another job, whatever its name. */
+async function isFree(tx: Tx, job: Job, key: string): Promise<boolean> {
+  if (job.sourceId) return false;
+  return (
+    job.sourceKey === key ||
+    !(await tx.period.findFirst({ where: { jobId: job.id, runs: { some: {} } }, select: { id: true } }))
+  );
+}
+
+async function jobFor(tx: Tx, source: Source, { key, name, way }: SourceJob, actor: Actor, now: Date): Promise<Job> {
+  const linked = await tx.job.findFirst({ where: { sourceId: source.id, sourceKey: key }, select: { name: true } });
+  if (linked) return lockJob(tx, linked.name);
+  const qualified = (...parts: string[]): string =>
+    `${[...name].slice(0, 55).join("")} (${parts.map((part) => [...part].slice(0, 20).join("")).join(" ")})`;
+  for (const candidate of [name, qualified(key), qualified(source.name, key)]) {
+    requireJobAccess(actor, candidate);
+    const job = mustGet((await lockOrCreateJobs(tx, [candidate], now, way)).jobs, jobKey(candidate));
+    if (await isFree(tx, job, key)) return job;
+  }
+  throw new Problem("conflict", `Other jobs have the name "${name}". Rename it in ${source.name}.`);
+}
+
+/**
+ * Finds or makes the job, and defines it as a job token would: once a person has confirmed it, a change to what guards
+ * it waits for a person. `actor` is whoever sent the sync, and must have access to the job.
+ */
+export async function linkJob(tx: Tx, source: Source, found: SourceJob, actor: Actor, now: Date): Promise<Job> {
+  const job = await jobFor(tx, source, found, actor, now);
+  requireJobAccess(actor, job.name);
+  if (job.sourceId !== source.id || job.sourceWay !== found.way) {
+    const { id: sourceId, staleAt: sourceStaleAt } = source;
+    await saveJobs(tx, { ...job, sourceId, sourceKey: found.key, sourceWay: found.way, sourceStaleAt });
+  }
+  // Where the job was made when its source could do nothing for it, `by_hand` was no person's choice.
+  const resume = job.sourceWay === "by_hand" && found.way !== "by_hand" ? { resume: { via: found.way } } : {};
+  await defineJob(actorOf(source), job.name, { ...found.definition, ...resume }, now);
+  return lockJob(tx, job.name);
+}

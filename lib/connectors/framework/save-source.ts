@@ -1,0 +1,59 @@
+import { v7 as uuid } from "uuid";
+import { SOURCES, type SourceKind } from "@/lib/connectors/registry/registry";
+import { lockSource } from "@/lib/core/sources/lock-source";
+import type { Actor } from "@/lib/platform/access/actor";
+import { seal, unseal } from "@/lib/platform/access/sealing";
+import { audit } from "@/lib/platform/audit/audit";
+import { announce } from "@/lib/platform/database/changes";
+import { driver } from "@/lib/platform/database/database";
+import type { Source, Tx } from "@/lib/platform/database/driver";
+
+// Each kind has its own rule for who may add one, so the caller authorises.
+
+interface NewSource {
+  kind: SourceKind;
+  name: string;
+  settings?: unknown;
+  staleSeconds?: number;
+}
+
+/** One that has this kind and name already is given back unchanged. */
+export async function findOrAddSource(
+  tx: Tx,
+  actor: Actor,
+  { kind, name, settings, staleSeconds = SOURCES[kind].staleSeconds }: NewSource,
+  now: Date,
+): Promise<{ source: Source; added: boolean }> {
+  await driver().lockName(tx, `source-name/${kind}/${name}`);
+  const known = await tx.source.findFirst({ where: { kind, name, removedAt: null } });
+  if (known) return { source: known, added: false };
+  const sealed = settings === undefined ? null : seal(JSON.stringify(settings));
+  const staleAt = new Date(now.getTime() + staleSeconds * 1000);
+  const source = await tx.source.create({
+    data: { id: uuid(), kind, name, sealed, staleSeconds, staleAt, createdAt: now },
+  });
+  await audit(tx, { actor, action: "source.added", at: now, detail: { kind, name } });
+  announce("job", name);
+  return { source, added: true };
+}
+
+export async function changeSourceSettings(
+  tx: Tx,
+  actor: Actor,
+  id: string,
+  settings: unknown,
+  now: Date,
+): Promise<Source> {
+  const { kind, name } = await lockSource(tx, id);
+  await audit(tx, { actor, action: "source.changed", at: now, detail: { kind, name } });
+  return tx.source.update({ where: { id }, data: { sealed: seal(JSON.stringify(settings)) } });
+}
+
+/** Null where there are none, or they were sealed with another data folder's secret. */
+export function settingsOf({ sealed }: Source): unknown {
+  return JSON.parse((sealed && unseal(sealed)) ?? "null");
+}
+
+export function bookmarkOf({ bookmark }: Source): unknown {
+  return JSON.parse(bookmark ?? "null");
+}

@@ -1,0 +1,73 @@
+import { storable } from "@/lib/base/fields";
+import { maskSecrets } from "@/lib/base/mask-secrets";
+import { lockJobsOf, lockSource } from "@/lib/core/sources/lock-source";
+import { announce } from "@/lib/platform/database/changes";
+import { write } from "@/lib/platform/database/database";
+import type { Source, Tx } from "@/lib/platform/database/driver";
+import { lookAgain } from "./look-again";
+import { tellDown, tellRecovered } from "./tell";
+
+const FAULT_LENGTH = 500;
+
+const cleanFault = (fault: string): string => storable(maskSecrets(fault).slice(0, FAULT_LENGTH));
+
+export interface GoodSync {
+  /** When the reading began: every run that had started by then is in it. */
+  readAt: Date;
+  /** Kept as it is, unless given. */
+  bookmark?: unknown;
+  /** It was read in full, and is itself in trouble, as with a scheduler that has stopped. */
+  fault?: string | null;
+  /** Jobs that could not be read, by their IDs in the source. Their slots stay unknown. */
+  unreadKeys?: string[];
+}
+
+/** Stores a complete reading: `store` links the jobs and adds the records, and only then do missing runs count as missed. */
+export function storeSync<Result>(
+  id: string,
+  { readAt, bookmark, fault = null, unreadKeys = [] }: GoodSync,
+  now: Date,
+  store: (tx: Tx, sync: { source: Source; first: boolean }) => Promise<Result>,
+): Promise<Result> {
+  return write(async (tx) => {
+    const before = await lockSource(tx, id);
+    const first = before.syncedAt === null;
+    const syncedAt = new Date(Math.max(Math.min(readAt.getTime(), now.getTime()), before.syncedAt?.getTime() ?? 0));
+    const staleAt = new Date(now.getTime() + before.staleSeconds * 1000);
+    const wasRead = ({ sourceKey }: { sourceKey: string | null }): boolean => !unreadKeys.includes(sourceKey ?? "");
+    const readIds = async (): Promise<number[]> => (await lockJobsOf(tx, before)).filter(wasRead).map((job) => job.id);
+
+    // First, or a run that this sync shows to be alive would be judged by the outage that it ends.
+    await tx.job.updateMany({ where: { id: { in: await readIds() } }, data: { sourceStaleAt: staleAt } });
+    const result = await store(tx, { source: { ...before, staleAt }, first });
+    await tx.job.updateMany({ where: { id: { in: await readIds() } }, data: { sourceSyncedAt: syncedAt } });
+    const source = await tx.source.update({
+      where: { id },
+      data: {
+        syncedAt,
+        staleAt,
+        failedAt: null,
+        fault: fault && cleanFault(fault),
+        bookmark: JSON.stringify(bookmark),
+      },
+    });
+    const jobs = await lockJobsOf(tx, source);
+    await lookAgain(tx, jobs.filter(wasRead), now, { history: first });
+
+    if (!fault) await tellRecovered(tx, source, "recovered", now);
+    else if (!first) await tellDown(tx, source, now);
+    if (first || before.fault !== source.fault || before.staleAt < now)
+      for (const { name } of [source, ...jobs]) announce("job", name);
+    return result;
+  });
+}
+
+/** `fault` is shown to viewers, so it holds no address. People are told once the source has gone stale. */
+export function noteFailedSync(id: string, fault: string, now: Date): Promise<void> {
+  return write(async (tx) => {
+    const before = await lockSource(tx, id);
+    const source = await tx.source.update({ where: { id }, data: { failedAt: now, fault: cleanFault(fault) } });
+    if (before.failedAt && before.fault === source.fault) return;
+    for (const { name } of [source, ...(await lockJobsOf(tx, source))]) announce("job", name);
+  });
+}

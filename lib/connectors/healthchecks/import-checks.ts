@@ -1,0 +1,85 @@
+import { setImmediate } from "node:timers/promises";
+import { z } from "zod";
+import { chunks } from "@/lib/base/collections";
+import { defineJob } from "@/lib/core/definitions/define-job";
+import { findJob } from "@/lib/core/jobs/find-job";
+import { lockJob } from "@/lib/core/jobs/lock-jobs";
+import { pings as words } from "@/lib/i18n/en/pings";
+import { requireRole, type Actor } from "@/lib/platform/access/actor";
+import { audit } from "@/lib/platform/audit/audit";
+import type { Tx } from "@/lib/platform/database/driver";
+import { addCheck, changeChecks, uuidColumns } from "./checks";
+import { planImport, type Planned } from "./plan-import";
+import { readChecks, type Check, type checksReply } from "./read-checks";
+import type { ChecksImported } from "./views";
+
+export const importChecksQuery = z.object({ dryRun: z.stringbool().default(false) });
+
+/** Keeps each commit short, so that pings are answered in between. */
+const CHECKS_PER_COMMIT = 50;
+
+async function importCheck(tx: Tx, actor: Actor, { check, job: name, action }: Planned, now: Date): Promise<void> {
+  const existing = action === "link" ? await lockJob(tx, name) : null;
+  // Its schedule starts now, so nothing is expected of the past and nobody is paged for it.
+  if (!existing?.confirmed) await defineJob(actor, name, { ...check.definition, since: now.toISOString() }, now);
+  const columns = {
+    importedAs: check.uniqueKey,
+    postOnly: check.postOnly,
+    keywords: check.keywords && JSON.stringify(check.keywords),
+  };
+  const held = existing && (await tx.pingCheck.findUnique({ where: { id: existing.id } }));
+  // The UUID that an earlier import gave may have been replaced since, on purpose.
+  const keepsUuid = held?.importedAs && !held.standIn;
+  const uuid = keepsUuid ? {} : check.uuid ? uuidColumns(check.uuid) : { standIn: true };
+  if (existing) await tx.pingCheck.update({ where: { id: existing.id }, data: { ...columns, ...uuid } });
+  else await addCheck(tx, await findJob(name), { ...columns, ...uuid, slug: check.slug });
+  await audit(tx, { actor, action: "ping.check_imported", at: now, job: name, detail: { slug: check.slug } });
+}
+
+async function importSome(actor: Actor, checks: Check[], now: Date): Promise<Planned[]> {
+  await setImmediate();
+  return changeChecks(async (tx) => {
+    // Planned again under the lock: someone else may be importing the same list.
+    const plan = await planImport(checks);
+    for (const planned of plan) if (planned.action !== "known") await importCheck(tx, actor, planned, now);
+    return plan;
+  });
+}
+
+/** Makes a job of each check. One that was imported before is left as it is, with whatever people have changed since. */
+export async function importChecks(
+  actor: Actor,
+  reply: z.output<typeof checksReply>,
+  { dryRun }: z.infer<typeof importChecksQuery>,
+  now: Date,
+): Promise<ChecksImported> {
+  requireRole(actor, "responder");
+  const plan = await planImport(readChecks(reply, now));
+  for (const some of dryRun
+    ? []
+    : chunks(
+        plan.filter(({ action }) => action !== "known"),
+        CHECKS_PER_COMMIT,
+      )) {
+    const done = await importSome(
+      actor,
+      some.map(({ check }) => check),
+      now,
+    );
+    done.forEach(({ job, action }, at) => Object.assign(some[at] as Planned, { job, action }));
+  }
+  const count = (wanted: Planned["action"]): number => plan.filter(({ action }) => action === wanted).length;
+  return {
+    added: count("add"),
+    linked: count("link"),
+    known: count("known"),
+    checks: plan.map(({ check: { slug, definition }, job, action, notes }) => ({
+      job,
+      slug,
+      action,
+      schedule: definition.schedule ?? null,
+      graceSeconds: definition.graceSeconds ?? 0,
+      notes: notes.map((code) => ({ code, message: words.note[code] })),
+    })),
+  };
+}

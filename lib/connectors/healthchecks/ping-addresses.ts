@@ -1,0 +1,81 @@
+import { z } from "zod";
+import { Problem } from "@/lib/base/errors";
+import { applyDefinition } from "@/lib/core/definitions/apply-definition";
+import { findJob } from "@/lib/core/jobs/find-job";
+import type { Job } from "@/lib/core/jobs/job";
+import { lockJob } from "@/lib/core/jobs/lock-jobs";
+import { requireRole, type Actor } from "@/lib/platform/access/actor";
+import { unseal } from "@/lib/platform/access/sealing";
+import { audit } from "@/lib/platform/audit/audit";
+import { read } from "@/lib/platform/database/database";
+import type { Tx } from "@/lib/platform/database/driver";
+import type { JobDefinition } from "@/lib/protocol/job-definition";
+import { addCheck, changeChecks, uuidColumns } from "./checks";
+import { readPingKey } from "./ping-key";
+import { SLUG } from "./read-ping";
+import type { PingAddresses } from "./views";
+
+export const addressInput = z.strictObject({
+  slug: z.string().trim().regex(SLUG, "A slug is up to 100 of a-z, 0-9, hyphens and underscores.").nullish(),
+  /** Replaces the UUID. The old one stops working at once. */
+  rotate: z.boolean().optional(),
+});
+
+/** Whoever has an address can report for the job, so it is for those who may do that anyway. */
+export async function readPingAddresses(actor: Actor, name: string, baseUrl: string): Promise<PingAddresses> {
+  const { key, baseUrl: base } = await readPingKey(actor, baseUrl);
+  const check = await read().pingCheck.findUnique({ where: { id: (await findJob(name)).id } });
+  const uuid = check && unseal(check.sealedUuid);
+  const slug = check?.slug ?? null;
+  return {
+    enabled: check !== null,
+    byUuid: uuid && base + uuid,
+    bySlug: key && slug && `${base}${key}/${slug}`,
+    slug,
+    postOnly: check?.postOnly ?? false,
+    keywords: JSON.parse(check?.keywords ?? "null") as PingAddresses["keywords"],
+  };
+}
+
+async function requireFreeSlug(tx: Tx, job: Job, slug: string): Promise<void> {
+  const other = await tx.pingCheck.findFirst({ where: { slug, id: { not: job.id } } });
+  if (other) throw new Problem("conflict", `The job "${other.jobKey}" has the slug "${slug}". Choose another.`);
+}
+
+async function forPings(tx: Tx, { id, definition }: Job): Promise<JobDefinition> {
+  // A job that has never reported has no runner to take a pasted command.
+  const byHand = definition.resume.via === "manual" && !(await tx.run.findFirst({ where: { period: { jobId: id } } }));
+  return {
+    ...definition,
+    silenceSeconds: Math.max(1, definition.graceSeconds),
+    ...(byHand && { resume: { via: "by_hand" } }),
+  };
+}
+
+/** Gives a job its addresses, or changes them. */
+export async function setPingAddresses(
+  actor: Actor,
+  name: string,
+  { slug, rotate }: z.infer<typeof addressInput>,
+  baseUrl: string,
+  now: Date,
+): Promise<PingAddresses> {
+  requireRole(actor, "responder");
+  return changeChecks(async (tx) => {
+    const job = await lockJob(tx, name);
+    const check = await tx.pingCheck.findUnique({ where: { id: job.id } });
+    const newSlug = slug !== undefined && slug !== check?.slug;
+    if (slug && newSlug) await requireFreeSlug(tx, job, slug);
+    if (!check) {
+      await addCheck(tx, job, { slug });
+      await applyDefinition(tx, job, await forPings(tx, job), now);
+    } else if (newSlug || rotate) {
+      await tx.pingCheck.update({ where: { id: job.id }, data: { slug, ...(rotate && uuidColumns()) } });
+    }
+    if (!check || newSlug || rotate) {
+      const action = check && rotate ? "ping.uuid_rotated" : "ping.address_set";
+      await audit(tx, { actor, action, at: now, job: job.name, detail: { slug } });
+    }
+    return readPingAddresses(actor, name, baseUrl);
+  });
+}

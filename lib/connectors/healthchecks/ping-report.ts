@@ -1,0 +1,54 @@
+import { cutTo } from "@/lib/base/fields";
+import { maskSecrets } from "@/lib/base/mask-secrets";
+import type { RunRecord } from "@/lib/protocol/record-schema";
+import { stageIndex, type Stage } from "@/lib/rules/decision/stages";
+import { judgeOutcome, type Verdict } from "@/lib/rules/decision/success";
+import type { Ping } from "./read-ping";
+
+export type PingReport = Pick<
+  RunRecord,
+  "status" | "lastStage" | "failedStage" | "exitCode" | "reason" | "log" | "orderId"
+>;
+
+/** What a ping is to its run. `progress` is a stage's news in a run that goes on. */
+export type Step = "start" | "progress" | "end" | "log";
+
+/** A start or a log line claims no success, so only a failure beside it changes what it is. */
+function outcomeOf({ signal, signs, exitCode }: Ping): Verdict {
+  if (signal === "start" || signal === "log")
+    return judgeOutcome([{ means: "running" }, ...signs.filter(({ means }) => means === "failure")]);
+  const reason = exitCode ? `Exit status ${exitCode}` : "The job reported a failure";
+  return judgeOutcome([signal === "fail" ? { means: "failure", reason } : { means: "success" }, ...signs]);
+}
+
+function withLastLine(what: string, log = ""): string {
+  const lastLine = cutTo(maskSecrets(log).trim().split("\n").at(-1)?.trim() ?? "", 200);
+  return lastLine ? `${what}: ${lastLine}` : `${what}.`;
+}
+
+function stepOf(ping: Ping, stages: Stage[]): { step: Step; report: PingReport } {
+  const { signal, stage, exitCode, log } = ping;
+  const at = stage ? stageIndex(stages, stage) : -1;
+  const progress = (lastStage: string | undefined): ReturnType<typeof pingReport> => ({
+    step: "progress",
+    report: { status: "running", lastStage, log },
+  });
+
+  const { status, reason = "" } = outcomeOf(ping);
+  if (status === "failed" || status === "unknown") {
+    const failedStage = status === "failed" ? stage : undefined;
+    return { step: "end", report: { status, failedStage, exitCode, reason: withLastLine(reason, log), log } };
+  }
+  if (signal === "log") return stage ? progress(stage) : { step: "log", report: { log } };
+  if (status === "running")
+    return at > 0 ? progress(stages[at - 1]?.name) : { step: "start", report: { status: "running", log } };
+  if (at >= 0 && at < stages.length - 1) return progress(stage);
+  const lastStage = stage ?? (stages.length > 1 ? stages.at(-1)?.name : undefined);
+  return { step: "end", report: { status: "succeeded", lastStage, exitCode, log } };
+}
+
+/** A failure names no effect: a ping cannot say what was written. A stage that the job lacks is passed on, to be shown. */
+export function pingReport(ping: Ping, stages: Stage[]): { step: Step; report: PingReport } {
+  const { step, report } = stepOf(ping, stages);
+  return { step, report: { ...report, orderId: ping.orderId } };
+}

@@ -1,0 +1,112 @@
+import { groupBy } from "@/lib/base/collections";
+import { checkMemory } from "@/lib/connectors/sheet/memory";
+import { loadPeriods } from "@/lib/core/periods/load-periods";
+import { newPeriod, periodId } from "@/lib/core/periods/period";
+import { ORIGIN } from "@/lib/core/records/origin";
+import { recordWarnings } from "@/lib/core/records/record-warnings";
+import { warn, type Receipt } from "@/lib/core/records/store-records";
+import { isPastRetention, pastRetentionWarning } from "@/lib/core/records/tombstone";
+import type { Correction } from "@/lib/protocol/imports";
+import { contentKey, fileRows, type FileRow } from "./file-rows";
+import { findCorrections, findPutBack } from "./find-corrections";
+import { givingWay } from "./giving-way";
+import { batchesOf, isStandIn, weightOf, type PeriodRows } from "./group-periods";
+import { sameSheetAs, type OtherJobs } from "./same-sheet";
+import { anyCorrectable, recordsInPeriods, recordsLike, withoutKnownExports, type StrayRecord } from "./stored-records";
+
+export interface Comparison extends Receipt {
+  /** The periods that have something new. */
+  changed: PeriodRows[];
+  /** By the ID of the record that is replaced. */
+  corrections: Map<string, Correction>;
+}
+
+interface WholeFile {
+  periods: Map<string, PeriodRows>;
+  canCorrect: boolean;
+  /** The earlier imports that had any of its rows. */
+  sharingRows: Set<string>;
+  /** By the record's ID. */
+  ofOtherJobs: Map<string, OtherJobs>;
+}
+
+const ROWS_AT_ONCE = 250;
+const idOf = ({ job, period }: PeriodRows): string => periodId(job, period);
+
+async function compareBatch(batch: PeriodRows[], file: WholeFile, result: Comparison, now: Date): Promise<void> {
+  const known = batch.filter(({ job }) => !isStandIn(job));
+  const periods = await loadPeriods(new Set(known.map(({ job }) => job)), known.map(idOf));
+  const stored = groupBy(await recordsInPeriods([...periods.keys()]), (record) => record.periodId);
+  const unknown = new Set(await withoutKnownExports(batch.flatMap(({ records }) => records)));
+  const compared = batch.map((group) => ({
+    group,
+    rows: fileRows(
+      group.records.filter((record) => unknown.has(record)),
+      stored.get(idOf(group)) ?? [],
+      isStandIn(group.job) && !file.canCorrect,
+    ),
+  }));
+  // Without a start time, two periods' runs can be alike in every field.
+  const dated = file.canCorrect ? compared.flatMap(({ rows }) => rows.filter(({ report }) => report.startedAt)) : [];
+  const leftBehind = (await recordsLike(dated)).filter(
+    (old) => !file.periods.get(old.periodId)?.records.some(({ runId }) => runId === old.runId),
+  );
+  const alike = groupBy(leftBehind, contentKey);
+  const strays = (row: FileRow): StrayRecord[] => alike.get(contentKey(row)) ?? [];
+
+  for (const { group, rows: all } of compared) {
+    const period = periods.get(idOf(group)) ?? newPeriod(group.job, group.period, now, null);
+    const rows = all.filter(({ runId, report }) => {
+      const past = isPastRetention(period.runs.find((run) => run.runId === runId)?.fold, report, true);
+      if (past) warn(result, [pastRetentionWarning(runId)]);
+      return !past;
+    });
+    const evidence = { period, rows, stored: stored.get(idOf(group)) ?? [], strays };
+    for (const { twin } of rows) if (twin?.importId) file.sharingRows.add(twin.importId);
+    // An export is a copy of history, and corrects nothing.
+    const corrects = file.canCorrect && !group.records[0]?.[ORIGIN]?.exported;
+    for (const row of corrects ? findPutBack(evidence) : []) {
+      row.record[ORIGIN] = { putBack: true };
+      Object.assign(row, { twin: undefined, isNew: true });
+    }
+    const added = rows.filter(({ isNew }) => isNew).length;
+    result.accepted += added;
+    result.duplicates += group.records.length - added;
+    if (added > 0) result.changed.push(group);
+    for (const { runId, report, twin } of rows) {
+      warn(result, recordWarnings(period, runId, report));
+      if (twin?.voidReason)
+        warn(result, [
+          `A row of the run "${runId}" of "${group.job.name}" was voided earlier, and stays void. To let it count, undo the void on its period's page.`,
+        ]);
+    }
+    for (const correction of corrects ? findCorrections(evidence) : [])
+      result.corrections.set(correction.recordId, correction);
+    for (const { id, importId, job: from } of rows.flatMap(strays))
+      if (from !== group.job.name) file.ofOtherJobs.set(id, { importId, from, to: group.job.name });
+  }
+}
+
+/** What storing the file would do. It only reads, so it holds up no writer. */
+export async function compareWithStored(
+  groups: PeriodRows[],
+  name: string | undefined,
+  now: Date,
+  onProgress: (rows: number) => void,
+): Promise<Comparison> {
+  const result: Comparison = { accepted: 0, duplicates: 0, warnings: [], changed: [], corrections: new Map() };
+  const file: WholeFile = {
+    periods: new Map(groups.filter(({ job }) => !isStandIn(job)).map((group) => [idOf(group), group])),
+    canCorrect: await anyCorrectable(),
+    sharingRows: new Set(),
+    ofOtherJobs: new Map(),
+  };
+  for (const batch of batchesOf(groups, weightOf, ROWS_AT_ONCE)) {
+    checkMemory();
+    await givingWay(() => compareBatch(batch, file, result, now));
+    onProgress(result.accepted + result.duplicates);
+  }
+  const isSameSheet = await sameSheetAs(name, file.sharingRows);
+  for (const [id, other] of file.ofOtherJobs) if (!isSameSheet(other)) result.corrections.delete(id);
+  return result;
+}

@@ -1,0 +1,81 @@
+import { groupBy } from "@/lib/base/collections";
+import { rulesOf, type Period } from "@/lib/core/periods/period";
+import type { Correction, FieldChange } from "@/lib/protocol/imports";
+import type { Report } from "@/lib/rules/decision/report";
+import { contentKey, type FileRow } from "./file-rows";
+import { changesBetween, corrects, isLaterState, tellsOfStop } from "./replaces";
+import type { StoredRecord, StrayRecord } from "./stored-records";
+
+interface Evidence {
+  period: Period;
+  rows: FileRow[];
+  stored: StoredRecord[];
+  /** Records elsewhere that have a row's run ID and content, and whose run the file no longer has there. */
+  strays: (row: FileRow) => StrayRecord[];
+}
+
+const periodOf = ({ periodId }: StoredRecord): string => periodId.slice(periodId.indexOf("/") + 1);
+
+/**
+ * The imported records that the file no longer has, and that one of its rows corrects. A row that is stored already
+ * still does, so an offer that was passed over comes again.
+ */
+export function findCorrections({ period, rows, stored, strays }: Evidence): Correction[] {
+  const found: Correction[] = [];
+  const offer = (old: StoredRecord, changes: FieldChange[], job = period.job.name): void =>
+    void found.push({ recordId: old.id, job, period: periodOf(old), runId: old.runId, changes });
+  const inFile = new Set(rows.map(contentKey));
+  const live = rows.filter(({ twin }) => !twin?.voidReason);
+  const byRun = groupBy(live, ({ runId }) => runId);
+
+  for (const old of stored) {
+    if (!old.report || inFile.has(contentKey(old))) continue;
+    const earlier = JSON.parse(old.report) as Report;
+    const ofRun = byRun.get(old.runId);
+    const newer = ofRun?.filter(({ twin }) => !twin || twin.sequence > old.sequence) ?? [];
+    // One row that it fits with is enough to let it stand.
+    if (newer[0] && newer.every(({ report }) => corrects(rulesOf(period).stages, report, earlier)))
+      offer(old, changesBetween(earlier, newer[0].report));
+    const renamed = !ofRun && live.find((row) => row.report.startedAt && row.hash === old.hash && cameAfter(row, old));
+    if (renamed) offer(old, [{ field: "runId", from: old.runId, to: renamed.runId }]);
+  }
+  for (const row of live) {
+    for (const old of strays(row).filter((each) => cameAfter(row, each))) {
+      const moves = [
+        { field: "job", from: old.job, to: period.job.name },
+        { field: "period", from: periodOf(old), to: period.row.name },
+      ];
+      offer(
+        old,
+        moves.filter(({ from, to }) => from !== to),
+        old.job,
+      );
+    }
+  }
+  return found;
+}
+
+/**
+ * The stops that are back in the file, which no longer has what had replaced them. A success that was voided is not among
+ * them: an old copy of the sheet looks just the same, so only a person lets that count again.
+ */
+export function findPutBack({ period, rows, stored, strays }: Evidence): FileRow[] {
+  const inFile = new Set(rows.map(contentKey));
+  const leftOut = stored.filter((old) => old.report && !inFile.has(contentKey(old)));
+  return rows.filter((row) => {
+    const { twin, report, runId, hash } = row;
+    if (!twin?.importId || !tellsOfStop(report)) return false;
+    const tookItsPlace = (old: StoredRecord): boolean => {
+      const sameRun = old.periodId === twin.periodId && old.runId === runId;
+      if (!sameRun) return !!twin.voidReason && !!report.startedAt && old.hash === hash;
+      const later = JSON.parse(old.report ?? "") as Report;
+      return (!!twin.voidReason || !isLaterState(later, report)) && corrects(rulesOf(period).stages, report, later);
+    };
+    return [...leftOut, ...strays(row)].some((old) => old.id > twin.id && tookItsPlace(old));
+  });
+}
+
+/** IDs grow with time. */
+function cameAfter({ twin }: FileRow, old: StoredRecord): boolean {
+  return !twin || twin.id > old.id;
+}

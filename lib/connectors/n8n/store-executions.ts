@@ -1,0 +1,164 @@
+import { mustGet } from "@/lib/base/collections";
+import { actorOf } from "@/lib/connectors/framework/link-job";
+import { scheduleAt, type Job } from "@/lib/core/jobs/job";
+import { storeRecords, type Submission } from "@/lib/core/records/store-records";
+import { saveEvidence } from "@/lib/core/sources/evidence";
+import { lockJobsOf } from "@/lib/core/sources/lock-source";
+import { announce } from "@/lib/platform/database/changes";
+import type { N8nExecution, N8nWorkflow, Source, Tx } from "@/lib/platform/database/driver";
+import { saveRows } from "@/lib/platform/database/sql";
+import type { RunRecord } from "@/lib/protocol/record-schema";
+import { inferSlot, periodOfSlot } from "@/lib/rules/schedule/periods";
+import { isCron } from "@/lib/rules/schedule/types";
+import { placeRetry, type Place } from "./place-retry";
+import { GONE, readEnding, type Ending } from "./read-ending";
+import type { Header } from "./replies";
+import { rowId } from "./settings";
+import type { Summary } from "./summarize";
+import type { ExecutionView, RunEvidence } from "./views";
+import { saveWorkflow, stateOf } from "./workflow-state";
+
+export interface Sighting {
+  id: number;
+  workflowId: string;
+  /** Null where n8n no longer has it. */
+  header: Header | null;
+  summary: Summary | null;
+}
+
+const MOST_FROM_EDITOR = 5;
+
+export const isOpen = (status: string): boolean => ["new", "running", "waiting"].includes(status);
+export const isFromEditor = ({ mode }: Header): boolean => ["manual", "evaluation", "internal"].includes(mode);
+
+/** n8n starts at some second of the slot's minute. Left to be inferred, a late one could pass for the next slot's run. */
+function periodOfMinute(job: Job, startedAt: Date): string | undefined {
+  const { schedule, period } = scheduleAt(job, startedAt.getTime());
+  if (!isCron(schedule)) return undefined;
+  const slot = inferSlot(schedule, startedAt.getTime(), 0);
+  return slot !== null && startedAt.getTime() - slot < 60_000 ? periodOfSlot(schedule, period, slot) : undefined;
+}
+
+async function firstSight(
+  tx: Tx,
+  job: Job,
+  header: Header,
+  parent: N8nExecution | undefined,
+  now: Date,
+): Promise<Place & Pick<N8nExecution, "startedAt" | "ranAsOf">> {
+  const { id, retryOf } = header;
+  const startedAt = header.createdAt ?? header.startedAt ?? header.stoppedAt ?? now;
+  if (parent) return { ...(await placeRetry(tx, job, parent, { id, startedAt })), startedAt, ranAsOf: parent.ranAsOf };
+  const place = { runId: isFromEditor(header) ? null : String(id), doubt: null, startedAt };
+  // What it retries is gone. By its own time it would pass for the run of a later slot.
+  if (retryOf) return { ...place, period: `execution-${retryOf}`, ranAsOf: new Date(0) };
+  return { ...place, period: periodOfMinute(job, startedAt), ranAsOf: startedAt };
+}
+
+type Words = Ending & Pick<RunRecord, "startedAt" | "lastSeenAt">;
+
+/** What there is to tell of an execution now, if anything. It notes on the row what was told. */
+function wordsOf(
+  row: N8nExecution,
+  { id, header, summary }: Sighting,
+  job: Job,
+  workflow: N8nWorkflow,
+  now: Date,
+): Words | null {
+  const continues = row.runId !== String(id);
+  // A second start, or `running` after an end, would read as a run ID that was used twice.
+  const start = continues ? {} : { startedAt: row.startedAt.toISOString() };
+  if (row.open && continues) {
+    if (row.heardAt) return null;
+    row.heardAt = row.startedAt;
+    const reason = `It is being retried in n8n, as execution ${id}.`;
+    return { status: "unknown", lastSeenAt: row.startedAt.toISOString(), reason };
+  }
+  if (row.open) {
+    if (row.heardAt && now.getTime() - row.heardAt.getTime() < (job.definition.silenceSeconds * 1000) / 3) return null;
+    row.heardAt = now;
+    return { status: "running", ...start };
+  }
+  const times = { startedAt: header?.startedAt?.getTime(), endedAt: row.stoppedAt?.getTime() };
+  const ending = readEnding(row.status, summary, job.definition.stages, stateOf(workflow).emptyIsFine, times);
+  row.failedStage = ending.failedStage ?? null;
+  // The end must be the latest word, whatever the two clocks say.
+  row.heardAt = new Date(Math.max((row.stoppedAt ?? now).getTime(), (row.heardAt?.getTime() ?? 0) + 1));
+  const words = { ...ending, ...start, lastSeenAt: row.heardAt.toISOString() };
+  if (ending.status !== "succeeded") return words;
+  if (row.doubt) return { ...words, status: "unknown", reason: row.doubt };
+  return continues ? { ...words, reason: ending.reason ?? `It was retried in n8n, as execution ${id}.` } : words;
+}
+
+function noteFromEditor(tx: Tx, workflow: N8nWorkflow, view: ExecutionView): Promise<N8nWorkflow> {
+  const state = stateOf(workflow);
+  const all = [...state.fromEditor.filter(({ id }) => id !== view.id), view].sort((a, b) => a.id - b.id);
+  return saveWorkflow(tx, workflow, { ...state, fromEditor: all.slice(-MOST_FROM_EDITOR) });
+}
+
+/** Turns sightings, oldest first, into records. One that has been stored with its end is never stored again. */
+export async function storeExecutions(
+  tx: Tx,
+  source: Source,
+  workflows: Map<string, N8nWorkflow>,
+  sightings: Sighting[],
+  now: Date,
+): Promise<void> {
+  if (sightings.length === 0) return;
+  const idOf = (id: string | number): string => rowId(source.id, id);
+  const jobs = new Map((await lockJobsOf(tx, source)).map((job) => [job.id, job]));
+  const ids = sightings.flatMap(({ id, header }) => [id, header?.retryOf ?? id].map(idOf));
+  const rows = new Map((await tx.n8nExecution.findMany({ where: { id: { in: ids } } })).map((row) => [row.id, row]));
+  const evidence: { jobId: number; runId: string; evidence: RunEvidence }[] = [];
+  const submissions: Submission[] = [];
+  const flush = async (): Promise<unknown> => submissions.length > 0 && storeRecords(tx, submissions.splice(0), now);
+
+  for (const sighting of sightings) {
+    const { id, workflowId, header, summary } = sighting;
+    const [workflow, known] = [workflows.get(idOf(workflowId)), rows.get(idOf(id))];
+    if (!workflow || known?.open === false) continue;
+    const job = mustGet(jobs, workflow.jobId);
+    const parent = header?.retryOf ? rows.get(idOf(header.retryOf)) : undefined;
+    // A retry is placed by its parent's run.
+    if (parent && !known) await flush();
+    const base = known ?? (header && (await firstSight(tx, job, header, parent, now)));
+    if (!base) continue;
+    if (parent) parent.retried = true;
+
+    const status = header?.status ?? GONE;
+    const { period, orderId, ...kept } = base as Place & typeof base;
+    const row: N8nExecution = {
+      ...{
+        id: idOf(id),
+        sourceId: source.id,
+        workflowId,
+        jobId: job.id,
+        heardAt: null,
+        failedStage: null,
+        retried: false,
+      },
+      ...kept,
+      status,
+      open: isOpen(status),
+      stoppedAt: isOpen(status) ? null : (header?.stoppedAt ?? null),
+    };
+    rows.set(row.id, row);
+    const view = { id, status, startedAt: row.startedAt.toISOString() };
+    if (status !== known?.status) {
+      announce("job", job.name);
+      const more = { retryOf: header?.retryOf ?? null, nodes: summary?.nodes ?? null };
+      if (row.runId === null) workflows.set(workflow.id, await noteFromEditor(tx, workflow, view));
+      else evidence.push({ jobId: job.id, runId: row.runId, evidence: { ...view, ...more } });
+    }
+    const words = row.runId !== null && wordsOf(row, sighting, job, workflow, now);
+    if (!words || row.runId === null) continue;
+    submissions.push({
+      actor: actorOf(source),
+      records: [{ job: job.name, runId: row.runId, period, orderId, ...words }],
+      imported: source.syncedAt === null || (row.stoppedAt !== null && row.stoppedAt < workflow.watchedFrom),
+    });
+  }
+  await flush();
+  await saveRows(tx, "N8nExecution", [...rows.values()]);
+  await saveEvidence(tx, evidence);
+}

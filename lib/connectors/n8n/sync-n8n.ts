@@ -1,0 +1,137 @@
+import { chunks } from "@/lib/base/collections";
+import { isProblem } from "@/lib/base/errors";
+import { log } from "@/lib/base/log";
+import { bookmarkOf } from "@/lib/connectors/framework/save-source";
+import { noteFailedSync, storeSync } from "@/lib/connectors/framework/store-sync";
+import { lockJobsOf, lockSource } from "@/lib/core/sources/lock-source";
+import { read, write } from "@/lib/platform/database/database";
+import type { N8nExecution, Source, Tx } from "@/lib/platform/database/driver";
+import { N8nFault, listWorkflows, readExecution, readHeader, type Access } from "./api";
+import { findExecutions, nextBookmark, type Bookmark } from "./find-executions";
+import { linkWorkflows } from "./link-workflows";
+import type { Header, Workflow } from "./replies";
+import { UNSEALABLE, executionIdOf, findN8n, rowId, storedSettings } from "./settings";
+import { isFromEditor, isOpen, storeExecutions, type Sighting } from "./store-executions";
+import { summarize } from "./summarize";
+
+/** Bounds one commit, and what a backlog loses if its reading breaks off. */
+const EXECUTIONS_PER_COMMIT = 100;
+
+async function storedRows(sourceId: string, ids: number[]): Promise<Map<number, N8nExecution>> {
+  const rows = await read().n8nExecution.findMany({ where: { sourceId, open: true } });
+  for (const some of chunks(ids, 500))
+    rows.push(
+      ...(await read().n8nExecution.findMany({ where: { id: { in: some.map((id) => rowId(sourceId, id)) } } })),
+    );
+  return new Map(rows.map((row) => [executionIdOf(row), row]));
+}
+
+/** As after a restore of n8n's database, when its new executions would all pass for known ones. */
+function isAnother(row: N8nExecution, { workflowId, startedAt }: Header): boolean {
+  return workflowId !== row.workflowId || (!!row.stoppedAt && !!startedAt && startedAt > row.stoppedAt);
+}
+
+/** Oldest first: the new ones, those that a new one retries, and those that were under way, however old. */
+async function whatToRead(access: Access, sourceId: string, found: Map<number, Header>): Promise<Sighting[]> {
+  const stored = await storedRows(sourceId, [...found.keys()]);
+  const wanted = new Map<number, Sighting>();
+  for (const [id, row] of stored) {
+    const header = found.get(id) ?? (await readHeader(access, id));
+    if (header && isAnother(row, header))
+      throw new N8nFault("n8n has given an execution's ID to another. If it was set up anew, add it as a new source.");
+    if (row.open) wanted.set(id, { id, workflowId: row.workflowId, header, summary: null });
+  }
+  const fresh = [...found.values()].filter(({ id }) => !stored.has(id));
+  for (const header of fresh) {
+    const { id, workflowId, retryOf } = header;
+    wanted.set(id, { id, workflowId, header, summary: null });
+    const isNew = retryOf && !found.has(retryOf) && !wanted.has(retryOf) && !stored.has(retryOf);
+    const parent = isNew && (await readHeader(access, retryOf));
+    if (parent) fresh.push(parent);
+  }
+  return [...wanted.values()].sort((a, b) => a.id - b.id);
+}
+
+/** Without the data, which must not pile up in memory. */
+function headerOf({ id, workflowId, mode, status, retryOf, createdAt, startedAt, stoppedAt }: Header): Header {
+  return { id, workflowId, mode, status, retryOf, createdAt, startedAt, stoppedAt };
+}
+
+async function withData(access: Access, sighting: Sighting): Promise<Sighting> {
+  if (!sighting.header || isOpen(sighting.header.status) || isFromEditor(sighting.header)) return sighting;
+  const execution = await readExecution(access, sighting.id);
+  if (!execution) return sighting;
+  return { ...sighting, header: headerOf(execution), summary: summarize(execution) };
+}
+
+/** A workflow that the key has lost sight of looks just like one that never starts. */
+async function unseen({ id }: Source, workflows: Workflow[]): Promise<{ unreadKeys: string[]; fault: string | null }> {
+  const seen = new Set(workflows.map((workflow) => workflow.id));
+  const select = { name: true, sourceKey: true, paused: true };
+  const jobs = await read().job.findMany({ where: { sourceId: id }, select });
+  const lost = jobs.filter(({ sourceKey }) => !seen.has(sourceKey ?? ""));
+  const names = lost.filter(({ paused }) => !paused).map(({ name }) => `"${name}"`);
+  return {
+    unreadKeys: lost.map(({ sourceKey }) => sourceKey ?? ""),
+    fault:
+      names.length > 0
+        ? `The API key no longer sees these workflows. Pause the job of any that was deleted: ${names.join(", ")}.`
+        : null,
+  };
+}
+
+async function readAndStore(source: Source, stopping: AbortSignal): Promise<void> {
+  const settings = storedSettings(source);
+  if (!settings) throw new N8nFault(UNSEALABLE);
+  const access = { ...settings, signal: stopping };
+  const [readAt, before] = [new Date(), bookmarkOf(source) as Bookmark | null];
+  // Workflows second, so that every execution's workflow is among them.
+  const found = await findExecutions(access, before);
+  const workflows = await listWorkflows(access);
+  const sightings = await whatToRead(access, source.id, found);
+
+  const ran = new Set(
+    sightings.flatMap(({ header }) => (header && !isFromEditor(header) && !header.retryOf ? header.workflowId : [])),
+  );
+  const store = async (tx: Tx, locked: Source, some: Sighting[], now: Date): Promise<void> => {
+    const linked = await linkWorkflows(tx, locked, { workflows, ran, timeZone: settings.timeZone }, now);
+    await storeExecutions(tx, locked, linked, some, now);
+  };
+  let batch: Sighting[] = [];
+  for (const sighting of sightings) {
+    batch.push(await withData(access, sighting));
+    if (batch.length < EXECUTIONS_PER_COMMIT) continue;
+    await write(async (tx) => {
+      const locked = await lockSource(tx, source.id);
+      await lockJobsOf(tx, locked);
+      await store(tx, locked, batch, new Date());
+    });
+    batch = [];
+  }
+  const lost = await unseen(source, workflows);
+  const next = nextBookmark(before, found.keys());
+  // What an unseen workflow runs meanwhile must still lie ahead of the bookmark when it is seen again.
+  const sync = {
+    readAt,
+    ...lost,
+    bookmark: lost.fault && before ? { ...next, held: before.held ?? before.settled } : next,
+  };
+  const now = new Date();
+  await storeSync(source.id, sync, now, (tx, { source: locked }) => store(tx, locked, batch, now));
+}
+
+/** One whole reading. Whatever goes wrong becomes the source's fault, and moves no bookmark. */
+export async function syncN8n(id: string, stopping: AbortSignal): Promise<void> {
+  try {
+    await readAndStore(await findN8n(id), stopping);
+  } catch (error) {
+    if (stopping.aborted || isProblem(error, "not_found")) return;
+    const expected = error instanceof N8nFault || isProblem(error);
+    if (!expected) log.error(error, "Reading n8n failed.");
+    await noteFailedSync(
+      id,
+      expected ? error.message : "Its runs could not be stored. See the server's log.",
+      new Date(),
+    );
+  }
+}

@@ -1,0 +1,60 @@
+import type { Sign } from "@/lib/rules/decision/success";
+import { fieldNamed } from "./columns";
+import { outcomeWord, truthWord, type OutcomeWord } from "./outcome-words";
+import { quote } from "./rows";
+import { isBlank, wordKey } from "./words";
+
+/** How a value is to be read. Of `other`, only a word for failure says anything. */
+export type Reading = "outcome" | "error" | "exitCode" | "other";
+
+export interface CellSign extends Omit<Sign, "means"> {
+  /** Undefined for a value that should tell the outcome, and is not understood. */
+  means: OutcomeWord | undefined;
+}
+
+const LONGEST_WORD = 40;
+const LONGEST_NAME = 200;
+const NAME_ENDS: [RegExp, Reading][] = [
+  [/((exit|return|error)(code|status|level)|^rc|^exit|終了コード|戻り値)$/, "exitCode"],
+  [
+    /(errors?|exceptions?|failures?|failed|エラー|失敗)(message|msg|text|details?|count|reason|内容|件数|数|有無)?$/,
+    "error",
+  ],
+  [/(result|outcome|conclusion|status|state|success|successful|^ok|結果|状態|ステータス)$/, "outcome"],
+];
+
+/** By the name of a column, or of a field inside a JSON value: `build_result`, `lastError`. */
+export function readingOf(name: string): Reading {
+  if (name.length > LONGEST_NAME) return "other";
+  const field = fieldNamed(name);
+  if (field === "outcome" || field === "error" || field === "exitCode") return field;
+  const key = wordKey(name);
+  return NAME_ENDS.find(([end]) => end.test(key))?.[1] ?? "other";
+}
+
+function signOfText(name: string, text: string, reading: Reading): CellSign[] {
+  const word = text.length <= LONGEST_WORD ? outcomeWord(text) : undefined;
+  if (reading === "other" && word !== "failure") return [];
+  const truth = text.length <= LONGEST_WORD ? truthWord(text) : undefined;
+  const reason = `${quote(name)} is ${quote(text)}.`;
+  const number = /^-?\d+$/.test(text) ? Number(text) : undefined;
+  if (reading === "error") {
+    if (number === 0 || truth === "false" || word === "success") return [];
+    return [{ means: "failure", reason: number === undefined && !truth && !word ? text : reason }];
+  }
+  if (reading === "exitCode" && number !== undefined) return [{ means: number === 0 ? "success" : "failure", reason }];
+  return [{ means: word ?? (truth && (truth === "true" ? "success" : "failure")), reason }];
+}
+
+/** All that a value says of how its run went, at any depth of JSON. */
+export function signsIn(name: string, value: unknown, reading: Reading): CellSign[] {
+  if (value === null || value === undefined) return [];
+  if (typeof value !== "object") {
+    const text = String(value).trim();
+    return isBlank(text) ? [] : signOfText(name, text, reading);
+  }
+  if (reading === "error")
+    return Object.keys(value).length === 0 ? [] : [{ means: "failure", reason: `${quote(name)} is ${quote(value)}.` }];
+  if (Array.isArray(value)) return value.flatMap((each) => signsIn(name, each, reading));
+  return Object.entries(value).flatMap(([key, each]) => signsIn(`${name}.${key}`, each, readingOf(key)));
+}

@@ -1,0 +1,87 @@
+import { shapeFault } from "@/lib/base/json-shape";
+import { checkLimit } from "./limits";
+import { inBatches, type Extent } from "./pauses";
+import { quote, refuse, type Table } from "./rows";
+import { splitJson, type Span } from "./split-json";
+
+const BYTES_AT_EACH_END = 10_000;
+const LIST_START = /^\s*(\{\s*"(?:records|runs|rows|items|data)"\s*:\s*)?\[/;
+
+export function looksLikeJson(text: Buffer): boolean {
+  return /^\s*(?:\/\/.*[\r\n]\s*)?(\{|\[\s*[{\]])/.test(text.toString("utf8", 0, BYTES_AT_EACH_END));
+}
+
+function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+const countLines = (text: string): number => text.split("\n").length;
+
+function parseRecord(text: string, line: number): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    const cause = (error as SyntaxError).message.replace(/\s+/g, " ");
+    const position = Number(/position (\d+)/.exec(cause)?.[1] ?? 0);
+    return refuse(`This is not valid JSON: ${cause}`, `Line ${line + countLines(text.slice(0, position)) - 1}`);
+  }
+}
+
+/** What is between the brackets of `[…]` or `{"records": […]}`; null if the file is no such list. */
+function insideList(text: Buffer): { inside: Buffer; line: number } | null {
+  const [start, wrapper] = LIST_START.exec(text.toString("utf8", 0, BYTES_AT_EACH_END)) ?? [];
+  if (!start) return null;
+  const tail = text.subarray(-BYTES_AT_EACH_END).toString("latin1");
+  const [end] = (wrapper ? /\]\s*\}\s*$/ : /\]\s*$/).exec(tail) ?? [];
+  if (!end) refuse("This is not valid JSON: the file must end where its list of records does. It may be cut short.");
+  return { inside: text.subarray(Buffer.byteLength(start), -end.length), line: countLines(start) };
+}
+
+/** Names what is inside `input` and `artifact` as a table's header would: `input.rows`. */
+function flatten(record: Record<string, unknown>): [string, unknown][] {
+  return Object.entries(record).flatMap(([key, value]): [string, unknown][] =>
+    isObject(value) && /^(input|artifact)$/i.test(key)
+      ? Object.entries(value).map(([innerKey, inner]) => [`${key}.${innerKey}`, inner])
+      : [[key, value]],
+  );
+}
+
+/** One record, an array of them, or one on each line. */
+export async function readJson(file: Buffer, extent: Extent): Promise<Table> {
+  const list = insideList(file);
+  const text = list?.inside ?? file;
+  const spans = await splitJson(text, list?.line ?? 1, extent);
+  const keys = new Map<string, number>();
+
+  const placeOf = (line: number, index: number): string => (list ? `Record ${index + 1}` : `Line ${line}`);
+
+  function rowOf({ start, end, line }: Span, index: number): { place: string; values: unknown[] } {
+    const place = placeOf(line, index);
+    // Files that were joined have a byte order mark where each began, which trimming takes off.
+    const record = parseRecord(text.toString("utf8", start, end).trim(), line);
+    if (!isObject(record)) refuse(`${quote(record)}: A record must be a JSON object.`, place);
+    const values: unknown[] = [];
+    for (const [key, value] of flatten(record)) {
+      if (!keys.has(key)) checkLimit("columns", keys.set(key, keys.size).size, place);
+      if (typeof value === "string") checkLimit("cellLength", value.length, place);
+      values[keys.get(key) as number] = value;
+    }
+    return { place, values };
+  }
+
+  function* rows(): ReturnType<Table["rows"]> {
+    for (const [index, span] of spans.entries()) yield rowOf(span, index);
+  }
+
+  function* checkedRows(): ReturnType<Table["rows"]> {
+    for (const [index, span] of spans.entries()) {
+      const fault = shapeFault(text.subarray(span.start, span.end));
+      yield fault ? refuse(fault, placeOf(span.line, index)) : rowOf(span, index);
+    }
+  }
+
+  // Any record may bring a key of its own, so all of them are looked at before the columns are known.
+  let rowCount = 0;
+  for await (const batch of inBatches(checkedRows())) rowCount += batch.length;
+  return { format: "json", headers: [...keys.keys()], rowCount, rows, warnings: [] };
+}

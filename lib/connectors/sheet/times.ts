@@ -1,0 +1,103 @@
+import { HOUR, MINUTE, formatOffset } from "@/lib/rules/schedule/wall-clock";
+import { instantsShowing, isTimeZone, zoneNamed } from "@/lib/rules/schedule/zones";
+import { findDate, plainDateText, settleDate, type DateOrder } from "./dates";
+import { quote, refuse } from "./rows";
+
+export interface TimeContext {
+  orders: DateOrder[];
+  /** For a time that names no zone, in order of precedence. The first is the row's or the column's. */
+  writtenZone?: string;
+  importZone?: string;
+  jobZone?: string;
+}
+
+export interface WrittenClock {
+  sinceMidnight: number;
+  /** With its dot, or empty. */
+  fraction: string;
+  zone: string;
+}
+
+export interface ZonedTime {
+  wall: number;
+  offset: number;
+}
+
+const CLOCK = new RegExp(
+  String.raw`^(?:T|,? ?(?:at )?)(?<before>午前|午後)? ?(?<hour>\d\d?)(?:[:時](?<minute>\d\d?)分?|時)` +
+    String.raw`(?:(?::|(?<=分))(?<second>\d\d?)(?:[.,](?<fraction>\d{1,9}))?秒?)? ?(?<after>[ap]\.?m\.?(?![a-z]))? ?(?<zone>.*)$`,
+  "i",
+);
+const OFFSET = /^(?:UTC|GMT)? ?([+-])([01]?\d)(?::?([0-5]\d))?(?: ?[[(][^\])]+[\])]| [A-Z]{3,4})?$/i;
+const UNIX_TIME = /^1\d{9}(\d{3})?$/;
+
+// Other abbreviations name several zones (CST, IST), or are written all year round (EST, CET).
+const FIXED_ZONES = new Map([
+  ["Z", 0],
+  ["UTC", 0],
+  ["GMT", 0],
+  ["JST", 9 * HOUR],
+  ["日本時間", 9 * HOUR],
+]);
+
+function fixedOffset(zone: string): number | undefined {
+  const [, sign, hours, minutes = 0] = OFFSET.exec(zone) ?? [];
+  if (!sign) return FIXED_ZONES.get(zone.toUpperCase());
+  return (sign === "-" ? -1 : 1) * (Number(hours) * HOUR + Number(minutes) * MINUTE);
+}
+
+/** Also true of an abbreviation that cannot be read, so that its times are refused and not read in another zone. */
+export function isZoneName(text: string): boolean {
+  return fixedOffset(text) !== undefined || /^[A-Z]{1,3}T$/.test(text) || isTimeZone(text);
+}
+
+export function readClock(text: string): WrittenClock {
+  const parts = CLOCK.exec(text)?.groups ?? refuse("Give a date and a time of day, such as 2026-10-02 09:00.");
+  const [hour, minute, second] = [Number(parts.hour), Number(parts.minute ?? 0), Number(parts.second ?? 0)];
+  const half = parts.before ?? parts.after;
+  if (hour > (half ? 12 : 23) || minute > 59 || second > 59) refuse("There is no such time of day.");
+  if (half === "午前" && hour === 12) refuse("午前12時 could be noon or midnight. Use the 24-hour clock.");
+  const hours = half ? (hour % 12) + (/^(p|午後)/i.test(half) ? 12 : 0) : hour;
+  return {
+    sinceMidnight: hours * HOUR + minute * MINUTE + second * 1000,
+    fraction: parts.fraction ? `.${parts.fraction}` : "",
+    zone: (parts.zone ?? "").replace(/^\((.*)\)$/, "$1"),
+  };
+}
+
+function offsetInNamedZone(zone: string, wall: number): number {
+  const [instant, again] = instantsShowing(zoneNamed(zone), wall);
+  if (instant === undefined) refuse(`The clocks in ${zone} skipped this time. Check it, or add its offset.`);
+  if (again === undefined) return wall - instant;
+  const offsets = `${formatOffset(wall - instant)} or ${formatOffset(wall - again)}`;
+  return refuse(`The clocks in ${zone} showed this time twice. Add its offset, ${offsets}.`);
+}
+
+function offsetInWrittenZone(zone: string, wall: number): number {
+  const fixed = fixedOffset(zone);
+  if (fixed !== undefined) return fixed;
+  if (zone.includes("/") && isTimeZone(zone)) return offsetInNamedZone(zone, wall);
+  return refuse(`${quote(zone)} does not name one time zone. Give an offset, such as +09:00, or an IANA name.`);
+}
+
+export function placeInZone(midnight: number, clock: WrittenClock, context: TimeContext): ZonedTime {
+  const wall = midnight + clock.sinceMidnight;
+  const written = clock.zone || context.writtenZone;
+  if (written) return { wall, offset: offsetInWrittenZone(written, wall) };
+  const zone = context.importZone ?? context.jobZone;
+  if (zone) return { wall, offset: offsetInNamedZone(zone, wall) };
+  return refuse(
+    "Neither this time nor its job has a time zone. Choose one for the import, or add an offset such as +09:00.",
+  );
+}
+
+/** Gives RFC 3339. */
+export function readTime(text: string, context: TimeContext): string {
+  const digits = plainDateText(text);
+  if (UNIX_TIME.test(digits)) return new Date(Number(digits.padEnd(13, "0"))).toISOString();
+  const date = findDate(text) ?? refuse("Give a date with its year and a time of day, such as 2026-10-02 09:00.");
+  const midnight = settleDate(date, context.orders);
+  const clock = readClock(date.rest);
+  const { wall, offset } = placeInZone(midnight, clock, context);
+  return new Date(wall).toISOString().slice(0, 19) + clock.fraction + (clock.zone === "Z" ? "Z" : formatOffset(offset));
+}

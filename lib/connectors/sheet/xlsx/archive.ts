@@ -1,0 +1,72 @@
+import { promisify } from "node:util";
+import { crc32 } from "node:zlib";
+import yauzl, { type Entry, type ZipFile } from "yauzl";
+import { checkLimit } from "@/lib/connectors/sheet/limits";
+import type { Progress } from "@/lib/connectors/sheet/pauses";
+import { refuse } from "@/lib/connectors/sheet/rows";
+
+const MOST_PARTS = 10_000;
+
+/** A workbook's parts, by their paths in lower case. */
+export interface Archive {
+  has(path: string): boolean;
+  read(path: string, onProgress?: Progress): AsyncGenerator<Buffer>;
+}
+
+export const isZip = (bytes: Buffer): boolean => ["504b0304", "504b0506"].includes(bytes.toString("hex", 0, 4));
+
+export function refuseDamaged(cause: unknown): never {
+  const detail = (cause instanceof Error ? cause.message : String(cause)).slice(0, 200);
+  return refuse(`This workbook is damaged or cut short (${detail}). Open it in a spreadsheet and save it again.`);
+}
+
+function listEntries(zip: ZipFile): Promise<Entry[]> {
+  return new Promise((resolve, reject) => {
+    const entries: Entry[] = [];
+    zip.on("entry", (entry: Entry) => {
+      entries.push(entry);
+      zip.readEntry();
+    });
+    zip.on("end", () => resolve(entries));
+    zip.on("error", reject);
+    zip.readEntry();
+  });
+}
+
+/** The sizes that it declares are checked before anything is unpacked, and a part that outgrows its own is cut off. */
+export async function openArchive(bytes: Buffer): Promise<Archive> {
+  const open = promisify<Buffer, yauzl.Options, ZipFile>(yauzl.fromBuffer);
+  const zip = await open(bytes, { lazyEntries: true, validateEntrySizes: true }).catch(refuseDamaged);
+  if (zip.entryCount > MOST_PARTS) refuse("This zip file has too many parts to be a workbook.");
+  const entries = await listEntries(zip).catch(refuseDamaged);
+  checkLimit(
+    "unpackedBytes",
+    entries.reduce((sum, entry) => sum + entry.uncompressedSize, 0),
+  );
+  if (entries.some((entry) => entry.isEncrypted())) refuse("This file is encrypted. Import a copy with no password.");
+  const byPath = new Map(entries.map((entry) => [entry.fileName.toLowerCase(), entry]));
+  const openStream = promisify<Entry, AsyncIterable<Buffer>>(zip.openReadStream.bind(zip));
+
+  async function* unpack(entry: Entry): AsyncGenerator<Buffer> {
+    try {
+      yield* await openStream(entry);
+    } catch (error) {
+      refuseDamaged(error);
+    }
+  }
+
+  async function* read(path: string, onProgress?: Progress): AsyncGenerator<Buffer> {
+    const entry = byPath.get(path) ?? refuseDamaged(`${path} is missing`);
+    let checksum = 0;
+    let size = 0;
+    for await (const chunk of unpack(entry)) {
+      checksum = crc32(chunk, checksum);
+      size += chunk.length;
+      onProgress?.(size / entry.uncompressedSize);
+      yield chunk;
+    }
+    if (checksum !== entry.crc32) refuseDamaged(`${path} fails its checksum`);
+  }
+
+  return { has: (path) => byPath.has(path), read };
+}

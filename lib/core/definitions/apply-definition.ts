@@ -1,0 +1,131 @@
+import { isDeepStrictEqual } from "node:util";
+import { chunks } from "@/lib/base/collections";
+import { Problem, badInput } from "@/lib/base/errors";
+import { holdCalendars } from "@/lib/core/calendars/hold-calendars";
+import { requireCalendar } from "@/lib/core/calendars/read-calendars";
+import { calendarOf, type FormerSchedule, type Job } from "@/lib/core/jobs/job";
+import { saveJobs } from "@/lib/core/jobs/lock-jobs";
+import { SETTLED_STATES } from "@/lib/core/periods/cache-columns";
+import { catchUp } from "@/lib/core/periods/expect-starts";
+import { withFacts } from "@/lib/core/periods/load-periods";
+import { changeRow, factsOf } from "@/lib/core/periods/period";
+import { pinsOf } from "@/lib/core/periods/period-stages";
+import { settle, supersede } from "@/lib/core/periods/settle";
+import { hasRole, type Person } from "@/lib/platform/access/actor";
+import type { Tx } from "@/lib/platform/database/driver";
+import type { JobDefinition } from "@/lib/protocol/job-definition";
+import { stageIndex, type Stage } from "@/lib/rules/decision/stages";
+import { isStopped, type Caps, type State } from "@/lib/rules/decision/types";
+import { scheduleErrors } from "@/lib/rules/schedule/check-schedule";
+import { nextSlot, slotsAfter } from "@/lib/rules/schedule/slots";
+import { isCron } from "@/lib/rules/schedule/types";
+
+const MOST_PAST_SLOTS = 10_000;
+const MOST_FORMER_SCHEDULES = 20;
+const MOST_FORMER_STAGES = 200;
+
+export function checkSchedule({ schedule, period }: JobDefinition, now: Date): void {
+  const errors = isCron(schedule) ? scheduleErrors(schedule, period, now.getTime()) : [];
+  if (errors.length === 0) return;
+  throw badInput(
+    ...errors.map(({ path, message }) => ({ path: path === "period" ? path : `schedule.${path}`, message })),
+  );
+}
+
+/** Only a lead can lift these blockers for one period, so only a lead can lift them for the job. */
+export function requireLeadToLoosen(person: Person, current: JobDefinition, next: JobDefinition): void {
+  if (hasRole(person, "lead")) return;
+  if (current.needsApproval && !next.needsApproval)
+    throw new Problem("forbidden", "Only a lead can turn needsApproval off.");
+  const raised = (Object.keys(current.caps) as (keyof Caps)[]).find(
+    (cap) => (next.caps[cap] ?? Infinity) > (current.caps[cap] ?? Infinity),
+  );
+  if (raised) throw new Problem("forbidden", `Only a lead can raise caps.${raised}.`);
+}
+
+function firstLook({ schedule }: JobDefinition, from: number, now: Date): Date | null {
+  if (!isCron(schedule)) return schedule && now;
+  if (slotsAfter(schedule, from - 1, MOST_PAST_SLOTS + 1, now.getTime()).length > MOST_PAST_SLOTS) {
+    throw badInput({
+      path: "since",
+      message: `More than ${MOST_PAST_SLOTS} slots have passed since then. Give a later time.`,
+    });
+  }
+  const slot = nextSlot(schedule, from - 1);
+  return slot === null ? null : new Date(slot);
+}
+
+/** A `since` that reaches back says that the new schedule held from then. */
+function withFormerSchedule(job: Job, newFrom: number, now: Date): FormerSchedule[] {
+  const { schedule, period, since } = job.definition;
+  const from = job.formerSchedules.at(-1)?.to ?? Date.parse(since);
+  return [...job.formerSchedules, ...(schedule ? [{ schedule, period, from, to: now.getTime() }] : [])]
+    .map((former) => ({ ...former, to: Math.min(former.to, newFrom) }))
+    .filter((former) => former.from < former.to)
+    .slice(-MOST_FORMER_SCHEDULES);
+}
+
+function withFormerStages({ formerStages, definition }: Job, next: Stage[]): Stage[] {
+  const had = [...formerStages, ...definition.stages.map(({ name, kind }) => ({ name, kind }))];
+  return had.filter(({ name }) => stageIndex(next, name) < 0).slice(-MOST_FORMER_STAGES);
+}
+
+/** A pinged job's grace is its silence limit, so the one follows the other until someone sets them apart. */
+async function withPingSilence(tx: Tx, { id, definition: current }: Job, next: JobDefinition): Promise<JobDefinition> {
+  const tied = current.silenceSeconds === current.graceSeconds && next.silenceSeconds === current.silenceSeconds;
+  if (!tied || next.graceSeconds === current.graceSeconds) return next;
+  const pinged = await tx.pingCheck.findUnique({ where: { id }, select: { id: true } });
+  return pinged ? { ...next, silenceSeconds: Math.max(1, next.graceSeconds) } : next;
+}
+
+/** Stores the job with a new definition, and judges its open periods by it. The past is not rewritten: runs keep their stages. */
+export async function applyDefinition(
+  tx: Tx,
+  job: Job,
+  sent: JobDefinition,
+  now: Date,
+  { confirm = false } = {},
+): Promise<void> {
+  await catchUp(tx, job, now);
+  const next = await withPingSilence(tx, job, sent);
+  const current = job.definition;
+  const before = { ...job };
+  const differs = (...fields: (keyof JobDefinition)[]): boolean =>
+    fields.some((field) => !isDeepStrictEqual(current[field], next[field]));
+
+  if (isCron(next.schedule) && next.schedule.calendar && next.schedule.calendar !== calendarOf(job)) {
+    await holdCalendars(tx);
+    await requireCalendar(next.schedule.calendar, "schedule.calendar");
+  }
+  if (differs("schedule", "period", "since"))
+    job.formerSchedules = withFormerSchedule(job, differs("since") ? Date.parse(next.since) : now.getTime(), now);
+  if (differs("stages")) {
+    const where = { jobId: job.id, state: { in: SETTLED_STATES }, frozenStages: null };
+    await tx.period.updateMany({ where, data: { frozenStages: JSON.stringify(current.stages) } });
+    job.formerStages = withFormerStages(job, next.stages);
+  }
+  // Only a `since` that was itself changed reaches back: a new schedule alone starts now.
+  if (differs("schedule", "since", "graceSeconds")) {
+    const since = Date.parse(next.since);
+    job.nextLookAt = firstLook(next, differs("since") ? since : Math.max(since, now.getTime()), now);
+  }
+  job.confirmed ||= confirm;
+  const rejudge =
+    job.confirmed !== before.confirmed ||
+    differs("stages", "graceSeconds", "silenceSeconds", "maxDurationSeconds", "urgent", "catchUp", "alertAfter");
+  job.definition = next;
+  await saveJobs(tx, job);
+
+  const open = rejudge ? await tx.period.findMany({ where: { jobId: job.id, state: { notIn: SETTLED_STATES } } }) : [];
+  for (const rows of chunks(open, 500)) {
+    const periods = await withFacts([job], rows);
+    for (const period of differs("stages") ? periods : []) {
+      const isOpenStop = isStopped(period.row.state as State) || period.row.state === "resuming";
+      const correction = before.confirmed ? undefined : next.stages;
+      changeRow(period, { pinnedStages: pinsOf(factsOf({ ...period, job: before }), isOpenStop, correction) });
+    }
+    await settle(tx, periods, now);
+  }
+  await catchUp(tx, job, now, { history: differs("since") });
+  await supersede(tx, job, now);
+}

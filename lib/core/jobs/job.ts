@@ -1,0 +1,167 @@
+import { hasRole, type Actor } from "@/lib/platform/access/actor";
+import type { Job as JobRow, Period as PeriodRow } from "@/lib/platform/database/driver";
+import { defaultDefinition, type JobDefinition, type JobInput, type ResumeWay } from "@/lib/protocol/job-definition";
+import type { HostView, JobView } from "@/lib/protocol/jobs";
+import type { Stage } from "@/lib/rules/decision/stages";
+import { isCron, type Schedule } from "@/lib/rules/schedule/types";
+import { forReader } from "./job-data";
+import { resumeWayOf } from "./ways";
+
+export interface Pause {
+  from: number;
+  /** Set once it has been lifted. */
+  to: number | null;
+  /** When it ends by itself. */
+  until?: number;
+  by: string;
+  reason: string | null;
+  /** How it was set, which decides who can lift it and how. */
+  origin: "person" | "person_definition" | "token";
+}
+
+/** A schedule that has been replaced, and the time in which it held. */
+export interface FormerSchedule extends Pick<JobDefinition, "period"> {
+  schedule: Schedule;
+  from: number;
+  to: number;
+}
+
+export interface JobHost extends HostView {
+  /** By run ID, the names of the variables whose values differ in this host's latest start. */
+  changedVariables: Record<string, string[]>;
+}
+
+type JsonColumn =
+  | "definition"
+  | "pauses"
+  | "formerSchedules"
+  | "formerStages"
+  | "personFields"
+  | "rejectedChange"
+  | "pendingChange"
+  | "notepad"
+  | "runner"
+  | "hosts";
+
+export interface Job extends Omit<JobRow, JsonColumn> {
+  definition: JobDefinition;
+  /** Oldest first. Only the last can be open. */
+  pauses: Pause[];
+  /** The latest few, oldest first. */
+  formerSchedules: FormerSchedule[];
+  formerStages: Stage[];
+  personFields: string[] | null;
+  rejectedChange: JobInput;
+  pendingChange: JobView["pendingChange"];
+  notepad: JobView["notepad"];
+  runner: JobView["runner"];
+  hosts: JobHost[];
+}
+
+export function jobFromRow(row: JobRow): Job {
+  return {
+    ...row,
+    // A definition that an earlier release stored lacks the fields that were added since.
+    definition: { ...defaultDefinition(row.createdAt), ...(JSON.parse(row.definition) as Partial<JobDefinition>) },
+    pauses: JSON.parse(row.pauses) as Job["pauses"],
+    formerSchedules: JSON.parse(row.formerSchedules ?? "[]") as Job["formerSchedules"],
+    formerStages: JSON.parse(row.formerStages ?? "[]") as Job["formerStages"],
+    personFields: JSON.parse(row.personFields ?? "null") as Job["personFields"],
+    rejectedChange: JSON.parse(row.rejectedChange ?? "{}") as Job["rejectedChange"],
+    pendingChange: JSON.parse(row.pendingChange ?? "null") as Job["pendingChange"],
+    notepad: JSON.parse(row.notepad ?? "null") as Job["notepad"],
+    runner: JSON.parse(row.runner ?? "null") as Job["runner"],
+    hosts: JSON.parse(row.hosts ?? "[]") as Job["hosts"],
+  };
+}
+
+export function rowFromJob<Fields extends Omit<Job, "id">>(job: Fields): Omit<JobRow, "id"> {
+  const pause = openPause(job);
+  return {
+    ...job,
+    watched: job.definition.schedule !== null,
+    paused: pause !== null,
+    pauseEndsAt: pause?.until ? new Date(pause.until) : null,
+    formerSchedules: JSON.stringify(job.formerSchedules),
+    formerStages: JSON.stringify(job.formerStages),
+    personFields: job.personFields && JSON.stringify(job.personFields),
+    rejectedChange: JSON.stringify(job.rejectedChange),
+    definition: JSON.stringify(job.definition),
+    pauses: JSON.stringify(job.pauses),
+    pendingChange: job.pendingChange && JSON.stringify(job.pendingChange),
+    notepad: job.notepad && JSON.stringify(job.notepad),
+    runner: job.runner && JSON.stringify(job.runner),
+    hosts: job.hosts.length > 0 ? JSON.stringify(job.hosts) : null,
+  };
+}
+
+export function openPause({ pauses }: Pick<Job, "pauses">): Pause | null {
+  const last = pauses.at(-1);
+  return last?.to === null ? last : null;
+}
+
+export function wasPausedAt({ pauses }: Job, time: number): boolean {
+  return pauses.some(({ from, to, until }) => from <= time && time < (to ?? until ?? Infinity));
+}
+
+export function calendarOf({ definition: { schedule } }: Job): string | null {
+  return (isCron(schedule) && schedule.calendar) || null;
+}
+
+/** With a calendar, only the watcher says so, as it passes the slot: the calendar can change until then, and not after. */
+export function isKnownToBeDue(job: Job, slot: number): boolean {
+  return slot >= Date.parse(job.definition.since) && !calendarOf(job);
+}
+
+/** The reverse, for a period: it has a slot, and the watcher has not made it due. */
+export function isDayOff(job: Job, { slotAt, dueAt }: Pick<PeriodRow, "slotAt" | "dueAt">): boolean {
+  return slotAt !== null && dueAt === null && calendarOf(job) !== null;
+}
+
+/** So that a record which arrives after a change is still placed by the schedule under which its run began. */
+export function scheduleAt(job: Job, time: number): Pick<JobDefinition, "schedule" | "period"> {
+  return job.formerSchedules.find(({ from, to }) => from <= time && time < to) ?? job.definition;
+}
+
+export function timeZoneOf({ definition: { schedule } }: Job): string | null {
+  return isCron(schedule) ? schedule.timeZone : null;
+}
+
+/** An agent asks again at least every 25 seconds. */
+const AGENT_ONLINE_MS = 45_000;
+
+export function agentOnline({ agentSeenAt }: Pick<Job, "agentSeenAt">, now: Date): boolean {
+  return agentSeenAt !== null && now.getTime() - agentSeenAt.getTime() < AGENT_ONLINE_MS;
+}
+
+export function withoutAddress(definition: JobDefinition): JobDefinition {
+  return definition.resume.url ? { ...definition, resume: { ...definition.resume, url: null } } : definition;
+}
+
+export function jobView(job: Job, reader: Actor, now: Date): JobView {
+  const pause = openPause(job);
+  return {
+    name: job.name,
+    ...(hasRole(reader, "admin") ? job.definition : withoutAddress(job.definition)),
+    confirmed: job.confirmed,
+    paused: pause !== null,
+    pause: pause && {
+      since: new Date(pause.from).toISOString(),
+      until: pause.until ? new Date(pause.until).toISOString() : null,
+      by: pause.by,
+      reason: pause.reason,
+    },
+    pendingChange: job.pendingChange,
+    ...forReader(reader, { notepad: job.notepad }),
+    webhookSecretSet: job.webhookSecret !== null,
+    resumeWay: resumeWayOf(job),
+    source: job.sourceId ? { id: job.sourceId, key: job.sourceKey ?? "", way: job.sourceWay as ResumeWay } : null,
+    agent: job.agentSeenAt && {
+      name: job.agentName ?? "",
+      seenAt: job.agentSeenAt.toISOString(),
+      online: agentOnline(job, now),
+    },
+    runner: job.runner,
+    hosts: job.hosts.map(({ key, name, seenAt, clockAheadSeconds }) => ({ key, name, seenAt, clockAheadSeconds })),
+  };
+}

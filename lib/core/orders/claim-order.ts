@@ -1,0 +1,57 @@
+import { z } from "zod";
+import { digest } from "@/lib/base/digest";
+import { Problem } from "@/lib/base/errors";
+import { identifier, label } from "@/lib/base/fields";
+import { wayOfOrder } from "@/lib/core/jobs/ways";
+import { knownRuns } from "@/lib/core/leases/known-runs";
+import { heldByOtherPeriod } from "@/lib/core/leases/other-periods";
+import { endOrder, markClaimed } from "@/lib/core/periods/order-changes";
+import { overtakenBy } from "@/lib/core/periods/overtaken-by";
+import type { Actor } from "@/lib/platform/access/actor";
+import { newSecret } from "@/lib/platform/access/secrets";
+import type { Order } from "@/lib/platform/database/driver";
+import type { KnownRun } from "@/lib/protocol/leases";
+import type { OrderView } from "@/lib/protocol/orders";
+import { withOrder, wrongStatus } from "./find-order";
+
+export const claimInput = z.object({
+  agent: label(255),
+  /** A secret of the claimant's own making. With it, asking again after a lost answer is safe. */
+  claim: identifier.min(16).optional(),
+});
+export const claimed = z.object({ claim: identifier });
+
+/** Of all who ask, one gets the claim. Two agents may share a token and a name, so the claim is a secret of its own. */
+export async function claimOrder(
+  actor: Actor,
+  id: string,
+  { agent, claim = newSecret() }: z.infer<typeof claimInput>,
+  now: Date,
+): Promise<{ order: OrderView; claim: string; runs: KnownRun[] }> {
+  let runs: KnownRun[] = [];
+  const view = await withOrder(actor, id, now, async (order, { period, facts, decision }) => {
+    runs = knownRuns(period, decision.runs);
+    if (order.status === "claimed" && order.claimHash === digest(claim)) return;
+    const { claimant, sent } = wayOfOrder(order);
+    if (claimant === "server")
+      throw new Problem("conflict", `This order goes out by ${order.via}, and its claim with it.`);
+    if (!claimant) throw new Problem("conflict", "This order is carried out by hand. The period's next run takes it.");
+    if (order.status !== "issued") throw wrongStatus(order, "claimed");
+    const other = await heldByOtherPeriod(period, "resume", now);
+    if (other)
+      throw new Problem(
+        "conflict",
+        `The job is still running for ${other.period}, and its runs may not overlap. The order waits.`,
+      );
+    // Where no start follows the claim, this is the last check before anything runs.
+    const cause = sent && overtakenBy(order, facts, now);
+    if (cause) endOrder(period, order, { actor, status: "cancelled", cause }, now);
+    else markClaimed(period, order, actor, { agent, claim }, now);
+  });
+  if (view.status !== "claimed") throw wrongStatus(view, "claimed");
+  return { order: view, claim, runs };
+}
+
+export function requireClaim(order: Order, claim: string): void {
+  if (order.claimHash !== digest(claim)) throw new Problem("conflict", "This order was not claimed with that claim.");
+}

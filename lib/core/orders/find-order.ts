@@ -1,0 +1,51 @@
+import { Problem } from "@/lib/base/errors";
+import type { PeriodKey } from "@/lib/base/fields";
+import { PERIOD_KEY, changePeriod, keyOf, type LockedPeriod } from "@/lib/core/periods/change-period";
+import { orderView } from "@/lib/core/periods/order-view";
+import type { Period } from "@/lib/core/periods/period";
+import { currentPeriod } from "@/lib/core/periods/read-decision";
+import { requireJobAccess, type Actor } from "@/lib/platform/access/actor";
+import { read } from "@/lib/platform/database/database";
+import type { Order } from "@/lib/platform/database/driver";
+import type { OrderView } from "@/lib/protocol/orders";
+
+const noSuchOrder = (id: string): Problem => new Problem("not_found", `There is no order "${id}".`);
+
+async function periodOfOrder(id: string): Promise<PeriodKey> {
+  const order = await read().order.findUnique({ where: { id }, select: { period: PERIOD_KEY } });
+  if (!order) throw noSuchOrder(id);
+  return keyOf(order.period);
+}
+
+function orderIn(period: Period, id: string): Order {
+  const order = period.orders.find((each) => each.id === id);
+  if (!order) throw noSuchOrder(id);
+  return order;
+}
+
+export async function readOrder(actor: Actor, id: string, now: Date): Promise<OrderView> {
+  const key = await periodOfOrder(id);
+  requireJobAccess(actor, key.job, "viewer");
+  return orderView(key, orderIn(await currentPeriod(key, now), id));
+}
+
+/** Changes an order under its period's lock. By then an order whose facts or time ran out has already ended. */
+export async function withOrder(
+  actor: Actor,
+  id: string,
+  now: Date,
+  change: (order: Order, locked: LockedPeriod) => void | Promise<void>,
+): Promise<OrderView> {
+  const key = await periodOfOrder(id);
+  requireJobAccess(actor, key.job);
+  const changed = await changePeriod(key, now, async (locked) => {
+    const order = orderIn(locked.period, id);
+    await change(order, locked);
+    return order;
+  });
+  return orderView(key, changed);
+}
+
+export function wrongStatus({ status, endCause }: Pick<Order, "status" | "endCause">, wanted: string): Problem {
+  return new Problem("conflict", `This order cannot be ${wanted}: it is ${status}${endCause ? ` (${endCause})` : ""}.`);
+}

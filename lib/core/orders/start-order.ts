@@ -1,0 +1,48 @@
+import type { z } from "zod";
+import { Problem } from "@/lib/base/errors";
+import { identifier, label } from "@/lib/base/fields";
+import { endOrder } from "@/lib/core/periods/order-changes";
+import { overtakenBy } from "@/lib/core/periods/overtaken-by";
+import { storeRecords } from "@/lib/core/records/store-records";
+import type { Actor } from "@/lib/platform/access/actor";
+import { write } from "@/lib/platform/database/database";
+import type { OrderView } from "@/lib/protocol/orders";
+import { runStages } from "@/lib/protocol/record-schema";
+import { claimed, requireClaim } from "./claim-order";
+import { readOrder, withOrder, wrongStatus } from "./find-order";
+
+export const startInput = claimed.extend({
+  runId: identifier,
+  host: label(255).optional(),
+  stages: runStages.optional(),
+});
+
+/** The last check before anything runs. The run's first record is stored with it, so a start always leaves a trace. */
+export async function startOrder(
+  actor: Actor,
+  id: string,
+  { claim, runId, host, stages }: z.infer<typeof startInput>,
+  now: Date,
+): Promise<OrderView> {
+  const view = await write(async (tx) => {
+    const checked = await withOrder(actor, id, now, (order, { period, facts }) => {
+      requireClaim(order, claim);
+      if (order.status !== "claimed") return;
+      if (period.runs.some((run) => run.runId === runId))
+        throw new Problem("conflict", `This period already has a run "${runId}".`);
+      const cause = overtakenBy(order, facts, now);
+      if (cause) endOrder(period, order, { actor, status: "cancelled", cause }, now);
+    });
+    if (checked.status !== "claimed") return checked;
+    const { job, period } = checked;
+    await storeRecords(
+      tx,
+      [{ actor, records: [{ job, period, runId, status: "running", orderId: id, host, stages }] }],
+      now,
+    );
+    return readOrder(actor, id, now);
+  });
+  // Outside the transaction, so that a cancellation is kept. A claimant that lost the answer may ask again.
+  if (view.status !== "started" || view.runId !== runId) throw wrongStatus(view, "started");
+  return view;
+}

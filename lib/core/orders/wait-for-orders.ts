@@ -1,0 +1,97 @@
+import { z } from "zod";
+import { jobKey, jobName, label } from "@/lib/base/fields";
+import { agentOnline, jobFromRow } from "@/lib/core/jobs/job";
+import { lockJobs } from "@/lib/core/jobs/lock-jobs";
+import { heldByOtherPeriod } from "@/lib/core/leases/other-periods";
+import { keyOf } from "@/lib/core/periods/change-period";
+import { orderView } from "@/lib/core/periods/order-view";
+import { probeRequests } from "@/lib/core/probes/probe-requests";
+import { requireJobAccess, type Actor } from "@/lib/platform/access/actor";
+import { announce, changes } from "@/lib/platform/database/changes";
+import { read, write } from "@/lib/platform/database/database";
+import type { OrderView } from "@/lib/protocol/orders";
+import type { Page } from "@/lib/protocol/periods";
+import type { ProbeRequest } from "@/lib/protocol/probes";
+
+export const waitInput = z.object({
+  agent: label(255),
+  jobs: z.array(jobName).min(1).max(500),
+  waitSeconds: z.number().min(0).max(25).default(25),
+  /** The orders that it can carry out. */
+  via: z.enum(["agent", "hermes"]).default("agent"),
+  /** It also wants to hear of stops to probe, but for those that it is `busy` with. */
+  probes: z.boolean().default(false),
+  busy: z.array(z.string().max(100)).max(1000).default([]),
+});
+
+/** Word of an order issued through another server can be held up, so the database is asked this often too. */
+const ASK_AGAIN_MS = 2000;
+
+function markOnline(agent: string, names: string[], now: Date): Promise<void> {
+  return write(async (tx) => {
+    const jobs = [...(await lockJobs(tx, names)).values()];
+    await tx.job.updateMany({
+      where: { id: { in: jobs.map((job) => job.id) } },
+      data: { agentName: agent, agentSeenAt: now },
+    });
+    for (const job of jobs) if (!agentOnline(job, now)) announce("job", job.name);
+  });
+}
+
+/** Oldest period first. A job whose runs may not overlap is offered one at a time, once no other period is running. */
+async function issuedOrders(names: string[], via: string): Promise<OrderView[]> {
+  const orders = await read().order.findMany({
+    where: { status: "issued", via, period: { job: { key: { in: names.map(jobKey) } } } },
+    include: { period: { include: { job: true } } },
+    orderBy: [{ period: { sortAt: "asc" } }, { issuedAt: "asc" }],
+  });
+  const offered: typeof orders = [];
+  for (const order of orders) {
+    const job = jobFromRow(order.period.job);
+    const isQueued = job.definition.overlap === "hold" && offered.some(({ period }) => period.jobId === job.id);
+    if (!isQueued && !(await heldByOtherPeriod({ job, row: order.period }, "resume", new Date()))) offered.push(order);
+  }
+  return offered.map((order) => orderView(keyOf(order.period), order));
+}
+
+function nextChange(withinMs: number): Promise<void> {
+  return new Promise((resolve) => {
+    const wake = (): void => {
+      clearTimeout(timer);
+      changes.off("work", wake).off("access", wake);
+      resolve();
+    };
+    const timer = setTimeout(wake, withinMs).unref();
+    changes.on("work", wake).on("access", wake);
+  });
+}
+
+interface Caller {
+  isGone(): boolean;
+  /** Throws if they have lost their token or their role since they began to wait. */
+  admitAgain(): Promise<unknown>;
+}
+
+/** A long poll. It hands nothing over: an order is an agent's only once that agent has claimed it. */
+export async function waitForOrders(
+  actor: Actor,
+  input: z.infer<typeof waitInput>,
+  now: Date,
+  caller: Caller,
+): Promise<Page<OrderView> & { probes: ProbeRequest[] }> {
+  for (const job of input.jobs) requireJobAccess(actor, job);
+  // Not by the wall clock, whose step back would hold the poll open for as long.
+  const deadline = performance.now() + input.waitSeconds * 1000;
+  await markOnline(input.agent, input.jobs, now);
+  for (;;) {
+    const left = Math.ceil(deadline - performance.now());
+    // Listening starts before the query, or an order issued between the two would wait for the next round.
+    const woken = nextChange(Math.max(0, Math.min(left, ASK_AGAIN_MS)));
+    const items = await issuedOrders(input.jobs, input.via);
+    const probes = input.probes ? await probeRequests(input, new Date()) : [];
+    if (items.length + probes.length > 0 || left <= 0) return { items, probes, nextCursor: null };
+    await woken;
+    if (caller.isGone()) return { items: [], probes: [], nextCursor: null };
+    await caller.admitAgain();
+  }
+}

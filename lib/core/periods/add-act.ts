@@ -1,0 +1,48 @@
+import type { Actor } from "@/lib/platform/access/actor";
+import type { AuditAction } from "@/lib/protocol/audit";
+import { knownWrites } from "@/lib/rules/decision/closure";
+import { judgeRuns, runMarks } from "@/lib/rules/decision/judge-runs";
+import type { ActDetail, ClosedAs } from "@/lib/rules/decision/types";
+import { addAuditEntry, changeRow, factsOf, type Period } from "./period";
+
+const AUDITED_AS: Record<ActDetail["kind"], AuditAction> = {
+  answer: "answer.given",
+  approval: "approval.given",
+  decline: "approval.declined",
+  closure: "period.closed",
+  reopening: "period.reopened",
+  verification: "period.verified",
+  dispute: "period.disputed",
+  cap_raise: "cap.raised",
+  repeat: "repeat.allowed",
+  restore: "period.restored",
+  note: "note.added",
+};
+
+const BOOKKEEPING = { kind: undefined, pulse: undefined, marks: undefined, writes: undefined };
+
+/** Adds what someone did to a period, with its audit entry. */
+export function addAct(period: Period, actor: Actor, detail: ActDetail, now: Date): void {
+  const { version } = period.row;
+  const act = { ...detail, at: now.getTime(), version, by: { id: actor.id, name: actor.name } };
+  period.acts.push(act);
+  period.unsaved.acts.push(act);
+  changeRow(period, { handled: true });
+  addAuditEntry(period, {
+    actor,
+    action: AUDITED_AS[detail.kind],
+    at: now,
+    detail: { ...detail, ...BOOKKEEPING, version },
+  });
+}
+
+export function addClosure(
+  period: Period,
+  actor: Actor,
+  closure: { as: ClosedAs; reason: string; reference?: string },
+  now: Date,
+): void {
+  const facts = factsOf(period);
+  const known = { marks: runMarks(facts), writes: knownWrites(judgeRuns(facts, now.getTime())) };
+  addAct(period, actor, { kind: "closure", ...closure, ...known }, now);
+}

@@ -1,0 +1,120 @@
+import type { Period as PeriodRecord } from "@/lib/platform/database/driver";
+import type { PeriodRow } from "@/lib/protocol/periods";
+import { nextLookAt } from "@/lib/rules/decision/freshness";
+import { RULES_VERSION, isHarmless, mayHaveWritten, type PeriodJudgement } from "@/lib/rules/decision/judge-period";
+import { runDeadlines } from "@/lib/rules/decision/judge-run";
+import type { StartRefusal } from "@/lib/rules/decision/report";
+import { stagesOfRun } from "@/lib/rules/decision/run-stages";
+import { stageMarks } from "@/lib/rules/decision/stage-marks";
+import {
+  STATES,
+  isLive,
+  isStopped,
+  type JudgedRun,
+  type PeriodFacts,
+  type Reason,
+  type State,
+} from "@/lib/rules/decision/types";
+import type { Period } from "./period";
+
+export interface Summary extends Pick<PeriodRow, "stages" | "external" | "owner" | "stopReason" | "durationSeconds"> {
+  /** What an alert says of the run or the refused start behind a stop. */
+  cause?: Pick<JudgedRun, "host" | "exitCode" | "beganAt"> & { refusal: StartRefusal | null };
+}
+
+export const SETTLED_STATES = ["ok", "closed", "paused"];
+
+/** Stops rank below this; the other states follow it in the order of `STATES`. */
+export const FIRST_QUIET_RANK = 10;
+
+export function quietRank(state: State): number {
+  return FIRST_QUIET_RANK + STATES.indexOf(state);
+}
+
+/** Worst first: urgent jobs, then a write in doubt. Age settles the rest. */
+function rankOf(judgement: PeriodJudgement, urgent: boolean, harmless: boolean): number {
+  const { state } = judgement.verdict;
+  return isStopped(state) ? (urgent ? 0 : 2) + (mayHaveWritten(judgement) && !harmless ? 0 : 1) : quietRank(state);
+}
+
+/** The first start that was dropped, else the latest that was refused. */
+function mainRefusal(refused: JudgedRun[]): JudgedRun | undefined {
+  return refused.find(({ refusal }) => refusal?.dropped) ?? refused.at(-1);
+}
+
+/** Stops that no record tells of: they begin when a deadline passes. */
+const BY_DEADLINE: Reason[] = ["silent", "overdue", "source_silent"];
+
+function missedAt({ job, dueAt }: PeriodFacts, reason: Reason): number | undefined {
+  if (dueAt === null) return undefined;
+  const staleAt = reason === "source_silent" ? job.sourceTimes?.staleAt : undefined;
+  return Math.max(dueAt + job.graceSeconds * 1000, staleAt ?? 0);
+}
+
+/** Taken from the facts, not the clock, so that an imported stop shows its real age. */
+function stateBegan(
+  facts: PeriodFacts,
+  { verdict, closure, review, deciding, runs }: PeriodJudgement,
+): number | undefined {
+  if (closure) return closure.at;
+  if (verdict.reason === "disputed") return review?.at;
+  if (verdict.state === "resuming") return facts.orders.find(isLive)?.issuedAt;
+  if (!deciding) {
+    const refused = mainRefusal(runs);
+    if (refused?.refusal?.dropped) return refused.beganAt;
+    return (isStopped(verdict.state) ? missedAt(facts, verdict.reason) : facts.dueAt) ?? runs[0]?.beganAt;
+  }
+  const silentOrder = facts.orders.find((order) => order.id === deciding.runId);
+  if (silentOrder) return silentOrder.claimedAt ?? silentOrder.issuedAt;
+  if (BY_DEADLINE.includes(verdict.reason)) return Math.min(...Object.values(runDeadlines(facts.job, deciding)));
+  return verdict.state === "running" ? deciding.beganAt : deciding.heardAt;
+}
+
+const STOP_REASON_LENGTH = 200;
+
+export function summarize({ job }: PeriodFacts, { verdict, runs, deciding, counted }: PeriodJudgement): Summary {
+  const behind = isStopped(verdict.state) ? (deciding ?? mainRefusal(runs)) : undefined;
+  const external = job.stages.filter((stage) => stage.kind === "external").map((stage) => stage.name);
+  const states = counted.flatMap((run) =>
+    run.effects.filter(({ stage }) => external.includes(stage)).map(({ state }) => state),
+  );
+  return {
+    stages: stageMarks(job.stages, deciding),
+    external: (["unknown", "not_done", "confirmed"] as const).find((state) => states.includes(state)) ?? null,
+    owner: deciding?.nextOwner ?? null,
+    stopReason: deciding?.reason?.slice(0, STOP_REASON_LENGTH) ?? null,
+    durationSeconds: deciding?.durationSeconds ?? null,
+    cause: behind && { host: behind.host, exitCode: behind.exitCode, beganAt: behind.beganAt, refusal: behind.refusal },
+  };
+}
+
+/** What lists and the watcher read, so that they need not judge each period. */
+export function cacheColumns(
+  { job, row }: Period,
+  facts: PeriodFacts,
+  judgement: PeriodJudgement,
+  now: Date,
+): Partial<PeriodRecord> {
+  const { verdict, closure } = judgement;
+  const runs = judgement.runs.filter((run) => run.status !== "refused");
+  const hasSaved = ({ runId, finished }: JudgedRun): boolean =>
+    stagesOfRun(facts, runId).some(({ name, kind }) => kind === "save" && finished.includes(name));
+  const harmless = isHarmless(facts, judgement);
+  const activity = Math.max(closure?.at ?? 0, ...runs.map((run) => run.heardAt));
+  const nextLook = nextLookAt(facts, judgement.runs, now.getTime());
+  return {
+    state: verdict.state,
+    reason: verdict.reason,
+    rank: rankOf(judgement, job.definition.urgent, harmless),
+    since: new Date(stateBegan(facts, judgement) ?? row.since),
+    sortAt: row.slotAt ?? new Date(runs[0]?.beganAt ?? row.sortAt),
+    activeAt: activity > 0 ? new Date(Math.min(activity, now.getTime())) : null,
+    saved: closure?.as === "done" || closure?.as === "by_hand" || runs.some(hasSaved),
+    mayHaveWritten: mayHaveWritten(judgement),
+    harmless,
+    idle: verdict.reason === "nothing_to_do" && ["guard", "lock"].includes(judgement.deciding?.skippedBy ?? ""),
+    rulesVersion: RULES_VERSION,
+    summary: JSON.stringify(summarize(facts, judgement)),
+    nextLookAt: nextLook === null ? null : new Date(nextLook),
+  };
+}

@@ -1,0 +1,74 @@
+import { Problem } from "@/lib/base/errors";
+import type { PeriodKey } from "@/lib/base/fields";
+import { lockJob } from "@/lib/core/jobs/lock-jobs";
+import { write } from "@/lib/platform/database/database";
+import type { Tx } from "@/lib/platform/database/driver";
+import { decide, type Decision } from "@/lib/rules/decision/decide";
+import { isStopped, type GateFacts } from "@/lib/rules/decision/types";
+import { catchUp } from "./expect-starts";
+import { gateFactsOf } from "./gate-facts";
+import { loadPeriod } from "./load-periods";
+import type { Period } from "./period";
+import { rejudge } from "./rejudge";
+import { settle } from "./settle";
+
+export interface LockedPeriod {
+  tx: Tx;
+  period: Period;
+  facts: GateFacts;
+  /** The page's decision may be minutes old. This one is made under the lock, and only this one counts. */
+  decision: Decision;
+}
+
+export function requireVersion({ row: { version } }: Period, seen: number): void {
+  if (seen === version) return;
+  throw new Problem(
+    "out_of_date",
+    `The facts have changed: this period is at version ${version}, not ${seen}. Read it again.`,
+  );
+}
+
+/** The frame of every verb on one period: lock, decide afresh, check the version if one is given, change, settle. */
+export function changePeriod<Result>(
+  key: PeriodKey & { version?: number },
+  now: Date,
+  change: (locked: LockedPeriod) => Result | Promise<Result>,
+): Promise<Result> {
+  return write(async (tx) => {
+    const job = await lockJob(tx, key.job);
+    await catchUp(tx, job, now);
+    const period = await loadPeriod(job, key.period);
+    rejudge(period, now);
+    if (key.version !== undefined) requireVersion(period, key.version);
+    const facts = await gateFactsOf(period, now);
+    const result = await change({ tx, period, facts, decision: decide(facts, now.getTime()) });
+    await settle(tx, [period], now);
+    return result;
+  });
+}
+
+/** The key of the period with this ID, for verbs that start from an order, a hand-off or a record. */
+export const PERIOD_KEY = { select: { name: true, job: { select: { name: true } } } } as const;
+
+export function keyOf(period: { name: string; job: { name: string } }): PeriodKey {
+  return { job: period.job.name, period: period.name };
+}
+
+export function requireStopped({ verdict }: Decision): void {
+  if (!isStopped(verdict.state))
+    throw new Problem("gate_closed", `This period is not stopped: it is ${verdict.state}.`);
+}
+
+export function gateClosed({ gate, verdict }: Decision, wanted: string): Problem {
+  const why = {
+    none: `the period is ${verdict.state}, not stopped`,
+    locked:
+      gate.waitingFor.length > 0
+        ? `it waits for ${gate.waitingFor.join(", ")}`
+        : gate.blockers.map(({ message }) => message).join(" "),
+    hand_off: "the answers leave doubt, so hand it off",
+    close: "everything is done already, so close it",
+    resume: `it allows a resume from ${gate.startOptions.join(" or ")}`,
+  }[gate.action];
+  return new Problem("gate_closed", `The gate does not allow ${wanted}: ${why.replace(/\.$/, "")}.`);
+}

@@ -1,0 +1,47 @@
+import { groupBy, mustGet } from "@/lib/base/collections";
+import { Problem } from "@/lib/base/errors";
+import { storable } from "@/lib/base/fields";
+import type { Job } from "@/lib/core/jobs/job";
+import type { Act as ActRow, Period as PeriodRecord } from "@/lib/platform/database/driver";
+import { findRows } from "@/lib/platform/database/sql";
+import type { RunFold } from "@/lib/rules/decision/fold";
+import type { Act, ActDetail } from "@/lib/rules/decision/types";
+import { nothingUnsaved, periodId, type Period } from "./period";
+
+function actFromRow({ detail, at, version, byId, byName }: ActRow): Act {
+  return { ...(JSON.parse(detail) as ActDetail), at: at.getTime(), version, by: { id: byId, name: byName } };
+}
+
+/** Any number of periods in a fixed number of queries. `jobs` must hold the job of each. */
+export async function withFacts(jobs: Iterable<Job>, rows: PeriodRecord[]): Promise<Period[]> {
+  if (rows.length === 0) return [];
+  const jobById = new Map([...jobs].map((job) => [job.id, job]));
+  const byPeriod = <Row extends { periodId: string }>(found: Row[]): Map<string, Row[]> =>
+    groupBy(found, (row) => row.periodId);
+
+  const all = rows.map((row) => row.id);
+  const handled = rows.filter((row) => row.handled).map((row) => row.id);
+  const runs = byPeriod(await findRows("Run", "periodId", all));
+  const acts = byPeriod(await findRows("Act", "periodId", handled));
+  const orders = byPeriod(await findRows("Order", "periodId", handled));
+  return rows.map((row) => ({
+    job: mustGet(jobById, row.jobId),
+    row,
+    runs: (runs.get(row.id) ?? []).map((run) => ({ ...run, fold: JSON.parse(run.fold) as RunFold })),
+    acts: (acts.get(row.id) ?? []).sort((a, b) => a.id - b.id).map(actFromRow),
+    orders: (orders.get(row.id) ?? []).sort((a, b) => a.number - b.number),
+    unsaved: nothingUnsaved(),
+  }));
+}
+
+/** Those that exist, by ID. */
+export async function loadPeriods(jobs: Iterable<Job>, ids: string[]): Promise<Map<string, Period>> {
+  const rows = await findRows("Period", "id", ids);
+  return new Map((await withFacts(jobs, rows)).map((period) => [period.row.id, period]));
+}
+
+export async function loadPeriod(job: Job, name: string): Promise<Period> {
+  const [period] = (await loadPeriods([job], [periodId(job, storable(name))])).values();
+  if (!period) throw new Problem("not_found", `The job "${job.name}" has no period "${name}".`);
+  return period;
+}

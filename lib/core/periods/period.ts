@@ -1,0 +1,155 @@
+import { isDayOff, isKnownToBeDue, wasPausedAt, type Job } from "@/lib/core/jobs/job";
+import { wayOfOrder } from "@/lib/core/jobs/ways";
+import type { AuditEntry } from "@/lib/platform/audit/audit";
+import type { Order, Period as PeriodRecord, Run } from "@/lib/platform/database/driver";
+import type { RunFold } from "@/lib/rules/decision/fold";
+import { RULES_VERSION } from "@/lib/rules/decision/judge-period";
+import type { Stage } from "@/lib/rules/decision/stages";
+import type { Act, JobRules, OrderFacts, PeriodFacts } from "@/lib/rules/decision/types";
+import { slotOfPeriod } from "@/lib/rules/schedule/periods";
+import { isCron } from "@/lib/rules/schedule/types";
+import { pinsOf, withStages } from "./period-stages";
+
+export interface StoredRun extends Omit<Run, "fold"> {
+  fold: RunFold;
+}
+
+/** A period with all its facts, in memory. A verb changes it, and `settle` judges it again and stores what changed. */
+export interface Period {
+  job: Job;
+  row: PeriodRecord;
+  runs: StoredRun[];
+  /** Oldest first. */
+  orders: Order[];
+  acts: Act[];
+  unsaved: {
+    row: boolean;
+    runs: Set<StoredRun>;
+    orders: Set<Order>;
+    acts: Act[];
+    audit: AuditEntry[];
+    /** How its owner has changed, for its alert. */
+    owner?: "taken" | "assigned" | "released";
+  };
+}
+
+export function periodId(job: Pick<Job, "id">, name: string): string {
+  return `${job.id}/${name}`;
+}
+
+export function nothingUnsaved(): Period["unsaved"] {
+  return { row: false, runs: new Set(), orders: new Set(), acts: [], audit: [] };
+}
+
+export function slotOf({ definition: { schedule, period } }: Job, name: string): number | null {
+  return isCron(schedule) ? slotOfPeriod(schedule, period, name) : null;
+}
+
+/** Its cached columns are placeholders until it is settled. */
+export function newPeriod(job: Job, name: string, now: Date, slot = slotOf(job, name)): Period {
+  const slotAt = slot === null ? null : new Date(slot);
+  const row: PeriodRecord = {
+    id: periodId(job, name),
+    jobId: job.id,
+    name,
+    slotAt,
+    dueAt: slot !== null && isKnownToBeDue(job, slot) ? slotAt : null,
+    frozenStages: null,
+    pinnedStages: null,
+    handled: false,
+    owner: null,
+    ownerId: null,
+    ownedAt: null,
+    history: false,
+    alertId: null,
+    alertPhase: null,
+    pageAt: null,
+    probeRound: 0,
+    outputRound: null,
+    version: 0,
+    substance: "",
+    state: "",
+    reason: "",
+    rank: 0,
+    since: now,
+    sortAt: now,
+    activeAt: null,
+    saved: false,
+    mayHaveWritten: false,
+    harmless: false,
+    idle: false,
+    rulesVersion: RULES_VERSION,
+    summary: "",
+    nextLookAt: null,
+  };
+  return { job, row, runs: [], orders: [], acts: [], unsaved: { ...nothingUnsaved(), row: true } };
+}
+
+export function changeRow(period: Period, change: Partial<PeriodRecord>): void {
+  const same = ([column, value]: [string, unknown]): boolean =>
+    period.row[column as keyof PeriodRecord]?.valueOf() === value?.valueOf();
+  if (Object.entries(change).every(same)) return;
+  Object.assign(period.row, change);
+  period.unsaved.row = true;
+}
+
+export function addAuditEntry(period: Period, entry: Omit<AuditEntry, "job" | "period">): void {
+  period.unsaved.audit.push({ ...entry, job: period.job.name, period: period.row.name });
+}
+
+/** A settled period that has news is judged by the job's present marks and kinds again. Its runs keep their stages. */
+export function thaw(period: Period): void {
+  if (period.row.frozenStages) changeRow(period, { frozenStages: null, pinnedStages: pinsOf(factsOf(period), false) });
+}
+
+function rulesWith({ job, row }: Period, stages: Stage[]): JobRules {
+  const rules = stages === job.definition.stages ? job.definition : { ...job.definition, stages };
+  const { sourceId, sourceSyncedAt, sourceStaleAt } = job;
+  // Removing a source does not show that nothing ran in the time for which it was not read.
+  if (!sourceStaleAt || (!sourceId && row.sortAt > sourceStaleAt)) return rules;
+  return { ...rules, sourceTimes: { syncedAt: sourceSyncedAt?.getTime() ?? null, staleAt: sourceStaleAt.getTime() } };
+}
+
+export function wasSent(order: Order): boolean {
+  return wayOfOrder(order).sent && order.claimedAt !== null;
+}
+
+export function orderFacts(order: Order): OrderFacts {
+  return {
+    id: order.id,
+    status: order.status as OrderFacts["status"],
+    fromStage: order.fromStage,
+    stages: JSON.parse(order.stages) as Stage[],
+    version: order.version,
+    pulse: order.pulse,
+    issuedAt: order.issuedAt.getTime(),
+    expiresAt: order.expiresAt.getTime(),
+    claimedAt: order.claimedAt?.getTime() ?? null,
+    sent: wasSent(order),
+    runId: order.runId,
+    inherits: JSON.parse(order.inherits) as OrderFacts["inherits"],
+    replaces: JSON.parse(order.replaces) as OrderFacts["replaces"],
+  };
+}
+
+export function factsOf(period: Period): PeriodFacts {
+  const { job, row } = period;
+  const dueAt = row.dueAt?.getTime() ?? null;
+  const orders = period.orders.map(orderFacts);
+  const { runs, stages } = withStages(period, orders);
+  return {
+    job: rulesWith(period, stages),
+    period: row.name,
+    version: row.version,
+    dueAt,
+    pausedAtSlot: dueAt !== null && wasPausedAt(job, dueAt),
+    dayOff: isDayOff(job, row),
+    runs,
+    orders,
+    acts: period.acts,
+  };
+}
+
+export function rulesOf(period: Period): JobRules {
+  return factsOf(period).job;
+}

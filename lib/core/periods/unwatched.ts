@@ -1,0 +1,28 @@
+import type { Job } from "@/lib/core/jobs/job";
+import type { Period as PeriodRecord } from "@/lib/platform/database/driver";
+import type { UnwatchedSpan } from "@/lib/protocol/watcher";
+import { unwatchedSpans } from "./unwatched-spans";
+
+interface JobsPeriod {
+  job: Job;
+  row: PeriodRecord;
+}
+
+/** When a record would have had to arrive: at the slot, or, for a start that is missing, by the end of its grace. */
+function windowOf({ job, row }: JobsPeriod): [from: number, to: number] | null {
+  if (!row.dueAt || row.state === "paused") return null;
+  const slot = row.dueAt.getTime();
+  return [slot, row.state === "not_started" ? slot + job.definition.graceSeconds * 1000 : slot];
+}
+
+/** For each period, the span in which it was due with no server watching, if any. One query for all. */
+export async function unwatchedOf(periods: JobsPeriod[]): Promise<(UnwatchedSpan | null)[]> {
+  const windows = periods.map(windowOf);
+  const times = windows.flatMap((window) => window ?? []);
+  const spans =
+    times.length > 0 ? await unwatchedSpans(new Date(Math.min(...times)), new Date(Math.max(...times))) : [];
+  return windows.map(
+    (window) =>
+      (window && spans.find(({ from, to }) => Date.parse(from) < window[1] && window[0] <= Date.parse(to))) ?? null,
+  );
+}

@@ -1,0 +1,88 @@
+import { z } from "zod";
+import { digest } from "@/lib/base/digest";
+import { Problem } from "@/lib/base/errors";
+import { jobKey, periodKey } from "@/lib/base/fields";
+import { jobsById } from "@/lib/core/jobs/find-job";
+import { FIRST_QUIET_RANK } from "@/lib/core/periods/cache-columns";
+import { changePeriod, requireStopped } from "@/lib/core/periods/change-period";
+import { loadPeriods } from "@/lib/core/periods/load-periods";
+import { addAuditEntry, changeRow, factsOf, type Period } from "@/lib/core/periods/period";
+import { requireRole, type Actor } from "@/lib/platform/access/actor";
+import { placesFor, query } from "@/lib/platform/database/sql";
+import type { ProbeRequest } from "@/lib/protocol/probes";
+import { judgePeriod } from "@/lib/rules/decision/judge-period";
+import { isStopped } from "@/lib/rules/decision/types";
+import { isOutputWanted, runWithOutput } from "./fetched-output";
+
+const MOST_AT_ONCE = 10;
+
+export const probeRequestInput = periodKey.extend({ output: z.boolean().optional() });
+
+async function requestFor(period: Period, agent: string, now: Date): Promise<ProbeRequest | []> {
+  const { id, name, version, probeRound: round, dueAt } = period.row;
+  const facts = factsOf(period);
+  const { verdict, runs, deciding } = judgePeriod(facts, now.getTime());
+  if (!isStopped(verdict.state)) return [];
+  return {
+    id: digest(JSON.stringify([id, version, round])).slice(0, 22),
+    job: period.job.name,
+    period: name,
+    version,
+    round,
+    state: verdict.state,
+    dueAt: dueAt?.toISOString() ?? null,
+    stages: facts.job.stages,
+    outputOf: (await isOutputWanted(period.row, agent)) ? runWithOutput({ runs, deciding }) : undefined,
+    runs: runs
+      .filter((run) => run.status !== "refused")
+      .map(({ runId, status, host, finished, input, artifact }) => ({
+        runId,
+        status,
+        host,
+        finished,
+        input,
+        artifact,
+      })),
+  };
+}
+
+/** The stops that this agent has not looked at as they now are: first those that a person asked about, then the newest. */
+export async function probeRequests(
+  { agent, jobs, busy }: { agent: string; jobs: string[]; busy: string[] },
+  now: Date,
+): Promise<ProbeRequest[]> {
+  const open = await query<{ id: string; jobId: number | bigint }>(
+    `SELECT p."id", p."jobId" FROM "Period" p JOIN "Job" j ON j."id" = p."jobId" + 0
+     WHERE p."rank" < ${FIRST_QUIET_RANK} AND j."key" IN (${placesFor(jobs)}) AND NOT EXISTS (
+       SELECT 1 FROM "Probe" r WHERE r."periodId" = p."id" AND r."version" = p."version" AND r."round" = p."probeRound" AND r."agent" = ?
+     ) ORDER BY p."probeRound" > 0 DESC, p."since" DESC LIMIT ${MOST_AT_ONCE + busy.length}`,
+    ...jobs.map(jobKey),
+    agent,
+  );
+  if (open.length === 0) return [];
+  const owners = await jobsById(open.map(({ jobId }) => Number(jobId)));
+  const periods = await loadPeriods(
+    owners.values(),
+    open.map(({ id }) => id),
+  );
+  const stops = open.flatMap(({ id }) => periods.get(id) ?? []);
+  const requests = (await Promise.all(stops.map((period) => requestFor(period, agent, now)))).flat();
+  return requests.filter(({ id }) => !busy.includes(id)).slice(0, MOST_AT_ONCE);
+}
+
+/** "Check again", or with `output`, "Show the output". */
+export async function requestProbes(actor: Actor, input: z.infer<typeof probeRequestInput>, now: Date): Promise<void> {
+  requireRole(actor, "responder");
+  await changePeriod(input, now, ({ period, decision }) => {
+    requireStopped(decision);
+    const probeRound = period.row.probeRound + 1;
+    if (!input.output) {
+      changeRow(period, { probeRound });
+      return addAuditEntry(period, { actor, action: "probe.requested", at: now });
+    }
+    const runId = runWithOutput(decision);
+    if (!runId) throw new Problem("conflict", "No run of this period has started, so there is no output.");
+    changeRow(period, { probeRound, outputRound: probeRound });
+    addAuditEntry(period, { actor, action: "probe.output_requested", at: now, detail: { runId } });
+  });
+}

@@ -1,0 +1,58 @@
+import { z } from "zod";
+import { badInput } from "@/lib/base/errors";
+import { identifier, instant, label, stageName, storable, versionedPeriodKey } from "@/lib/base/fields";
+import { maskSecrets } from "@/lib/base/mask-secrets";
+import { changePeriod } from "@/lib/core/periods/change-period";
+import { requireJobAccess, type Actor } from "@/lib/platform/access/actor";
+import { announce } from "@/lib/platform/database/changes";
+import { FINDING_RESULTS, PROBES, type Finding } from "@/lib/rules/decision/findings";
+import { stageIndex } from "@/lib/rules/decision/stages";
+import { readableOutput } from "./readable-output";
+
+const count = z.int().min(0);
+
+/** What a host's command printed. It is cut, not refused, or one long line would lose every finding with it. */
+export const hostText = z.string().overwrite((text) => storable(maskSecrets(text.slice(0, 4000)).slice(0, 2000)));
+
+const finding = z
+  .object({
+    stage: stageName,
+    runId: identifier,
+    detail: hostText,
+    location: z.string().max(4096).overwrite(storable),
+    modifiedAt: instant,
+    bytes: count,
+    rows: count,
+    sha256: z.string().max(64),
+    bootedAt: instant,
+    pids: z.array(count).max(1000),
+  })
+  .partial()
+  .extend({ probe: z.enum(PROBES), result: z.enum(FINDING_RESULTS) }) satisfies z.ZodType<Finding>;
+
+export const findingsInput = versionedPeriodKey.extend({
+  round: z.int32().min(0),
+  agent: label(255),
+  findings: z.array(finding).max(500),
+  output: z.object({ runId: identifier, text: z.string().overwrite(readableOutput).nullable() }).optional(),
+});
+
+/** Findings void no answer and confirm none. They stand beside the items, and can only block. */
+export async function reportFindings(actor: Actor, input: z.infer<typeof findingsInput>, now: Date): Promise<void> {
+  requireJobAccess(actor, input.job);
+  await changePeriod(input, now, async ({ tx, period, facts }) => {
+    const { version, round, agent } = input;
+    if (round > period.row.probeRound) throw badInput({ path: "round", message: "Give the round of the request." });
+    const { stages } = facts.job;
+    const findings = input.findings.map((each) => ({
+      ...each,
+      stage: each.stage && (stages[stageIndex(stages, each.stage)]?.name ?? each.stage),
+    }));
+    // Output that nobody asked for is not stored.
+    const output = input.output && round >= (period.row.outputRound ?? Infinity) ? JSON.stringify(input.output) : null;
+    await tx.probe.create({
+      data: { periodId: period.row.id, version, round, agent, at: now, findings: JSON.stringify(findings), output },
+    });
+    announce("job", period.job.name);
+  });
+}

@@ -1,0 +1,91 @@
+import { v7 as uuid } from "uuid";
+import { digest } from "@/lib/base/digest";
+import { thaw, type Period, type StoredRun } from "@/lib/core/periods/period";
+import type { Actor } from "@/lib/platform/access/actor";
+import type { Row } from "@/lib/platform/database/driver";
+import { EMPTY_FOLD, addToFold, unstamp, type RunFold } from "@/lib/rules/decision/fold";
+import type { Report } from "@/lib/rules/decision/report";
+import { adoptOrder } from "./adopt-order";
+import { ORIGIN, type TracedRecord } from "./origin";
+import { runLookup } from "./place-records";
+
+export interface Incoming {
+  actor: Actor;
+  runId: string;
+  inferred: boolean;
+  imported: boolean;
+  record: TracedRecord;
+  report: Report;
+  /** The report as it is stored. */
+  json: string;
+}
+
+export const recordHash = (json: string): string => digest(json).slice(0, 22);
+
+/** Stands for one content in one run, in the set of what is stored already. */
+export const seenKey = (runRowId: string, hash: string): string => `${runRowId} ${hash}`;
+
+function valuesOf({ end, input, artifact, details, effects }: RunFold): string {
+  return JSON.stringify([
+    end?.value,
+    unstamp(input),
+    unstamp(artifact),
+    unstamp(details),
+    effects.map(({ state }) => state.value),
+  ]);
+}
+
+/**
+ * A record with no time of its own is dated by its arrival, so the same words again can be news: a heartbeat, or a
+ * second send that is `unknown` after a refused one. It is a mere repeat only if the run has ended and it changes nothing.
+ */
+function isRepeat({ record, report, imported }: Incoming, before: RunFold, after: RunFold): boolean {
+  if (record[ORIGIN]?.putBack || (!report.lastSeenAt && record[ORIGIN]?.exported)) return false;
+  if (report.lastSeenAt || imported || report.status === "refused") return true;
+  const ended = before.end ?? (!before.running && before.details.reason);
+  return !!ended && valuesOf(before) === valuesOf(after);
+}
+
+function runFor(period: Period, { runId, inferred }: Incoming): StoredRun {
+  const known = period.runs.find((run) => run.runId === runId);
+  if (known) return known;
+  const run = {
+    id: uuid(),
+    periodId: period.row.id,
+    runId,
+    lookup: runLookup(period.job, runId),
+    inferred,
+    recordCount: 0,
+    fold: EMPTY_FOLD,
+  };
+  period.runs.push(run);
+  return run;
+}
+
+/** Folds a record into its run, in memory. Gives the row to store, or null for a duplicate. */
+export function addToRun(period: Period, incoming: Incoming, seen: Set<string>, now: Date): Row | null {
+  const { actor, report, json } = incoming;
+  const run = runFor(period, incoming);
+  if (run.inferred && !incoming.inferred) period.unsaved.runs.add(Object.assign(run, { inferred: false }));
+
+  const sequence = run.recordCount + 1;
+  const { importId = null, exported } = incoming.record[ORIGIN] ?? {};
+  const { id, receivedAt } = exported ?? { id: uuid(), receivedAt: now };
+  const fold = addToFold(run.fold, { report, receivedAt: receivedAt.getTime(), sequence });
+  const hash = recordHash(json);
+  if (seen.has(seenKey(run.id, hash)) && isRepeat(incoming, run.fold, fold)) return null;
+  seen.add(seenKey(run.id, hash));
+
+  if (fold.seen && !run.fold.seen) {
+    adoptOrder(
+      period,
+      actor,
+      { runId: run.runId, beganAt: fold.started?.first ?? fold.seen.first, orderId: report.orderId },
+      now,
+    );
+    // A new run ran the job as it is now, so the period is no longer judged by the stages of its day.
+    thaw(period);
+  }
+  period.unsaved.runs.add(Object.assign(run, { fold, recordCount: sequence }));
+  return { id, runRowId: run.id, sequence, hash, receivedAt, senderId: actor.id, importId, report: json };
+}

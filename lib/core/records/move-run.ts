@@ -1,0 +1,100 @@
+import type { z } from "zod";
+import { Problem, badInput } from "@/lib/base/errors";
+import { identifier, periodKey, periodName, prose } from "@/lib/base/fields";
+import { changePeriod } from "@/lib/core/periods/change-period";
+import { loadPeriods } from "@/lib/core/periods/load-periods";
+import {
+  addAuditEntry,
+  newPeriod,
+  orderFacts,
+  periodId,
+  slotOf,
+  thaw,
+  type Period,
+  type StoredRun,
+} from "@/lib/core/periods/period";
+import { settle } from "@/lib/core/periods/settle";
+import { requireRole, type Actor } from "@/lib/platform/access/actor";
+import type { Report } from "@/lib/rules/decision/report";
+import { isCron } from "@/lib/rules/schedule/types";
+import { adoptOrder } from "./adopt-order";
+
+export const moveInput = periodKey.extend({ runId: identifier, toPeriod: periodName, reason: prose() });
+
+function obstacle(from: Period, to: Period, run: StoredRun): string | null {
+  if (!run.inferred) return "A record names this run's period. Void that record instead.";
+  if (to.runs.some(({ runId }) => runId === run.runId))
+    return `The period "${to.row.name}" already has a run with this ID.`;
+  const inResume = from.orders
+    .map(orderFacts)
+    .some(({ runId, replaces }) => runId === run.runId || replaces.some(([id]) => id === run.runId));
+  return inResume ? "A resume rests on this run, so it has to stay." : null;
+}
+
+function move(from: Period, to: Period, run: StoredRun, actor: Actor, reason: string, now: Date): void {
+  const { runId, fold } = run;
+  if (fold.seen)
+    adoptOrder(
+      to,
+      actor,
+      { runId, beganAt: fold.started?.first ?? fold.seen.first, orderId: fold.details.orderId?.value },
+      now,
+    );
+  from.runs = from.runs.filter((other) => other !== run);
+  from.unsaved.runs.delete(run);
+  thaw(to);
+  to.runs.push(run);
+  to.unsaved.runs.add(Object.assign(run, { periodId: to.row.id }));
+  const detail = { runId, from: from.row.name, to: to.row.name, reason };
+  for (const period of [from, to]) addAuditEntry(period, { actor, action: "run.moved", at: now, detail });
+}
+
+/** Says whether it has moved. */
+export function moveIfInferred(
+  from: Period,
+  to: Period,
+  run: StoredRun,
+  { actor, reason }: { actor: Actor; reason: string },
+  now: Date,
+): boolean {
+  if (obstacle(from, to, run)) return false;
+  move(from, to, run, actor, reason, now);
+  return true;
+}
+
+/** A guess gives way to a record that names the run's period, unless that record tells of another start. */
+export function followNamedPeriod(
+  guessed: Period,
+  named: Period,
+  record: { actor: Actor; runId: string; report: Report },
+  now: Date,
+): void {
+  const run = guessed.runs.find(({ runId }) => runId === record.runId);
+  if (!run) return;
+  const { startedAt } = record.report;
+  if (startedAt && run.fold.started && Date.parse(startedAt) !== run.fold.started.first) return;
+  moveIfInferred(guessed, named, run, { actor: record.actor, reason: "A later record named its period." }, now);
+}
+
+/** For a run whose period was inferred, and inferred wrongly. */
+export async function moveRun(actor: Actor, input: z.infer<typeof moveInput>, now: Date): Promise<void> {
+  requireRole(actor, "responder");
+  await changePeriod(input, now, async ({ tx, period }) => {
+    const { job } = period;
+    const run = period.runs.find(({ runId }) => runId === input.runId);
+    if (!run) throw new Problem("not_found", `This period has no run "${input.runId}".`);
+    const [existing] = (await loadPeriods([job], [periodId(job, input.toPeriod)])).values();
+    if (!existing && isCron(job.definition.schedule) && slotOf(job, input.toPeriod) === null) {
+      throw badInput({
+        path: "toPeriod",
+        message: `This is not a period of the job's schedule. Write it like "${period.row.name}".`,
+      });
+    }
+    const target = existing ?? newPeriod(job, input.toPeriod, now);
+    const refusal = obstacle(period, target, run);
+    if (refusal) throw new Problem("conflict", refusal);
+    move(period, target, run, actor, input.reason, now);
+    // Together, so that neither is judged against the other's old verdict.
+    await settle(tx, [period, target], now);
+  });
+}

@@ -1,0 +1,61 @@
+import { addAct } from "@/lib/core/periods/add-act";
+import { factsOf, type Period } from "@/lib/core/periods/period";
+import { SYSTEM } from "@/lib/platform/access/actor";
+import { judgePeriod } from "@/lib/rules/decision/judge-period";
+import { stopForRefusal } from "@/lib/rules/decision/refusal";
+import type { StartRefusal } from "@/lib/rules/decision/report";
+import { unscheduledPeriods } from "@/lib/rules/schedule/start-period";
+import type { Incoming } from "./add-to-run";
+
+const EMPTIED =
+  "The job was started again and refused, but the > in its line had already emptied this period's output file.";
+
+/**
+ * Where a refused start goes on record: in its own period, and in an extra one if its own cannot show that its work was
+ * dropped. Nowhere if it is on record already. The server's refusals and a host's own both come through here.
+ */
+export async function fileRefusal(
+  period: Period,
+  item: Incoming,
+  refusal: StartRefusal,
+  periodNamed: (name: string) => Promise<Period>,
+  now: Date,
+): Promise<[Period, Incoming][]> {
+  const { runId, report } = item;
+  if (period.runs.some((run) => run.runId === runId && run.fold.refusal)) return [];
+
+  const { definition } = period.job;
+  const { graceSeconds } = definition;
+  const facts = factsOf(period);
+  // A host may refuse a start that the server had granted, which then is a run here already.
+  const before = judgePeriod({ ...facts, runs: facts.runs.filter((run) => run.runId !== runId) }, now.getTime());
+  const at = report.lastSeenAt ? Date.parse(report.lastSeenAt) : now.getTime();
+  const hasLostOutput =
+    before.verdict.state === "ok" && before.runs.some((run) => run.runId === refusal.emptiedOutputOf);
+  if (hasLostOutput) addAct(period, SYSTEM, { kind: "dispute", reason: EMPTIED }, now);
+  const hasAlert = hasLostOutput || period.row.alertPhase !== null;
+  const place = stopForRefusal({ by: refusal.by, at, graceSeconds, hasAlert }, before);
+
+  const startedAt = report.startedAt ? Date.parse(report.startedAt) : at;
+  const { slotAt, name } = period.row;
+  const isOffSchedule =
+    !refusal.by && refusal.period === name && slotAt && Math.abs(startedAt - slotAt.getTime()) > graceSeconds * 1000;
+  const marked = (dropped: boolean): Incoming => {
+    const filed = {
+      ...report,
+      refusal: { ...refusal, ...(isOffSchedule && { expectedAt: slotAt.toISOString() }), dropped },
+    };
+    return { ...item, report: filed, json: JSON.stringify(filed) };
+  };
+  if (place !== "extra_period") return [[period, marked(place !== null)]];
+
+  let extra: Period | undefined;
+  for (const candidate of [...unscheduledPeriods(definition, startedAt), runId, `${runId}-refused`]) {
+    if (candidate === name) continue;
+    extra = await periodNamed(candidate);
+    // Each dropped start may have had its own arguments, so two never share a period.
+    if (extra.runs.length === 0 && extra.acts.length === 0) break;
+  }
+  // Its own period comes last. A start that asks again is placed where its run ID was seen last, and the extra one is free.
+  return [...(extra ? [[extra, marked(true)] satisfies [Period, Incoming]] : []), [period, marked(false)]];
+}

@@ -1,0 +1,132 @@
+import { mustGet } from "@/lib/base/collections";
+import { jobKey } from "@/lib/base/fields";
+import type { Job } from "@/lib/core/jobs/job";
+import { lockOrCreateJobs } from "@/lib/core/jobs/lock-jobs";
+import { takeReportedNotepad } from "@/lib/core/notepad/write-notepad";
+import { loadPeriods } from "@/lib/core/periods/load-periods";
+import { changeRow, newPeriod, periodId, type Period } from "@/lib/core/periods/period";
+import { settle } from "@/lib/core/periods/settle";
+import type { Actor } from "@/lib/platform/access/actor";
+import type { Row, Tx } from "@/lib/platform/database/driver";
+import { insertRows } from "@/lib/platform/database/sql";
+import type { RunRecord } from "@/lib/protocol/record-schema";
+import { addToRun, recordHash, seenKey, type Incoming } from "./add-to-run";
+import { cleanReport, withMaskedNames } from "./clean-record";
+import { followNamedPeriod } from "./move-run";
+import { placeRecords } from "./place-records";
+import { recordWarnings } from "./record-warnings";
+import { fileRefusal } from "./refused-start";
+import { isPastRetention, pastRetentionWarning } from "./tombstone";
+
+export interface Submission {
+  actor: Actor;
+  records: RunRecord[];
+  /** History, as from a file or a source's first sync: it is stored and judged, and pages nobody. */
+  imported?: boolean;
+  /** How long before its slot a run with no period can be heard of. The job's grace, unless given. */
+  earlySeconds?: number;
+}
+
+export interface Receipt {
+  accepted: number;
+  duplicates: number;
+  warnings: string[];
+}
+
+const MOST_WARNINGS = 50;
+
+export function warn(receipt: Receipt, warnings: string[]): void {
+  for (const warning of warnings) {
+    if (receipt.warnings.length < MOST_WARNINGS && !receipt.warnings.includes(warning)) receipt.warnings.push(warning);
+  }
+}
+
+/** Which of these contents are stored already, for runs that exist. */
+async function storedBefore(tx: Tx, periods: Iterable<Period>, items: { json: string }[]): Promise<Set<string>> {
+  const runRowId = { in: [...periods].flatMap(({ runs }) => runs.map((run) => run.id)) };
+  if (runRowId.in.length === 0) return new Set();
+  // Matching both lists costs a seek for every pair, so with many records it is cheaper to read the runs' hashes.
+  const hash = items.length <= 64 ? { in: items.map(({ json }) => recordHash(json)) } : undefined;
+  const rows = await tx.record.findMany({ where: { runRowId, hash }, select: { runRowId: true, hash: true } });
+  return new Set(rows.map((row) => seenKey(row.runRowId, row.hash)));
+}
+
+/**
+ * Stores any number of senders' records in a fixed number of statements, and gives each sender its receipt.
+ * `locked` is for a caller that holds all of their jobs already.
+ */
+export async function storeRecords(
+  tx: Tx,
+  submissions: Submission[],
+  now: Date,
+  locked?: Map<string, Job>,
+): Promise<Receipt[]> {
+  const receipts = submissions.map((submission) => ({
+    submission,
+    receipt: { accepted: 0, duplicates: 0, warnings: [] } as Receipt,
+  }));
+  const names = submissions.flatMap(({ records }) => records.map((record) => record.job));
+  const jobs = locked ?? (await lockOrCreateJobs(tx, names, now)).jobs;
+  const unplaced = receipts.flatMap(({ submission: { actor, records, imported = false, earlySeconds }, receipt }) =>
+    records.map(withMaskedNames).map((record) => {
+      const report = cleanReport(record);
+      const job = mustGet(jobs, jobKey(record.job));
+      return {
+        job,
+        record,
+        runId: record.runId,
+        report,
+        json: JSON.stringify(report),
+        actor,
+        imported,
+        earlySeconds,
+        receipt,
+      };
+    }),
+  );
+  const items = await placeRecords(tx, unplaced, now);
+  const ids = items.flatMap(({ job, period, guessedBefore }) =>
+    [period, guessedBefore ?? period].map((name) => periodId(job, name)),
+  );
+  const periods = await loadPeriods(jobs.values(), ids);
+  const seen = await storedBefore(tx, periods.values(), items);
+
+  const rows: Row[] = [];
+  const periodNamed = async (job: Job, name: string): Promise<Period> => {
+    const id = periodId(job, name);
+    const period = periods.get(id) ?? (await loadPeriods([job], [id])).get(id) ?? newPeriod(job, name, now);
+    periods.set(id, period);
+    return period;
+  };
+
+  for (const item of items) {
+    const { job, receipt } = item;
+    const period = periods.get(periodId(job, item.period)) ?? newPeriod(job, item.period, now);
+    periods.set(period.row.id, period);
+    if (item.guessedBefore) followNamedPeriod(mustGet(periods, periodId(job, item.guessedBefore)), period, item, now);
+
+    if (isPastRetention(period.runs.find(({ runId }) => runId === item.runId)?.fold, item.report, item.imported)) {
+      receipt.duplicates += 1;
+      warn(receipt, [pastRetentionWarning(item.runId)]);
+      continue;
+    }
+    const { refusal, status } = item.report;
+    const filed: [Period, Incoming][] =
+      status === "refused" && refusal && refusal.dropped === undefined && !item.imported
+        ? await fileRefusal(period, item, refusal, (name) => periodNamed(job, name), now)
+        : [[period, item]];
+    const added = filed.flatMap(([place, incoming]) => {
+      const row = addToRun(place, incoming, seen, now);
+      if (row) changeRow(place, { history: item.imported });
+      return row ? [row] : [];
+    });
+    rows.push(...added);
+    if (added.length > 0) await takeReportedNotepad(tx, job, item.actor, item.record, now);
+    receipt[added.length > 0 ? "accepted" : "duplicates"] += 1;
+    warn(receipt, recordWarnings(period, item.runId, item.report));
+  }
+
+  await settle(tx, [...periods.values()], now);
+  await insertRows(tx, "Record", rows);
+  return receipts.map(({ receipt }) => receipt);
+}

@@ -1,0 +1,43 @@
+import { read } from "@/lib/platform/database/database";
+import type { Tx } from "@/lib/platform/database/driver";
+import { saveRows } from "@/lib/platform/database/sql";
+import type { JobSource } from "@/lib/protocol/sources";
+
+const idOf = (jobId: number, runId = ""): string => `${jobId}/${runId}`;
+
+/** About the job where there is no `runId`. It replaces what was there. Mask secrets first. */
+export function saveEvidence(tx: Tx, items: { jobId: number; runId?: string; evidence: unknown }[]): Promise<void> {
+  const latest = new Map(items.map(({ jobId, runId, evidence }) => [idOf(jobId, runId), JSON.stringify(evidence)]));
+  return saveRows(
+    tx,
+    "SourceEvidence",
+    [...latest].map(([id, evidence]) => ({ id, evidence })),
+  );
+}
+
+export async function evidenceOf(jobId: number, runIds: string[]): Promise<JobSource["evidence"]> {
+  const ids = ["", ...runIds].map((runId) => idOf(jobId, runId));
+  const rows = await read().sourceEvidence.findMany({ where: { id: { in: ids } } });
+  const found = new Map(rows.map(({ id, evidence }) => [id, JSON.parse(evidence) as unknown]));
+  const runs = runIds.map((runId) => [runId, found.get(idOf(jobId, runId))] as const);
+  return {
+    job: found.get(idOf(jobId)) ?? null,
+    runs: Object.fromEntries(runs.filter(([, each]) => each !== undefined)),
+  };
+}
+
+/** The fields of a run's evidence, in any kind of source, that hold the job's own words. */
+const WITHOUT_WORDS = { output: null, error: null, deliveryError: null, nodes: null, expired: true };
+
+/**
+ * Takes the words out of these runs' evidence, which is filed under the run's `lookup`. Its IDs and times stay: they
+ * are how a sync knows that it has told of the run, and must not bring it again.
+ */
+export async function expireEvidence(tx: Tx, lookups: string[]): Promise<void> {
+  const rows = await tx.sourceEvidence.findMany({ where: { id: { in: lookups } } });
+  await saveRows(
+    tx,
+    "SourceEvidence",
+    rows.map(({ id, evidence }) => ({ id, evidence: JSON.stringify({ ...JSON.parse(evidence), ...WITHOUT_WORDS }) })),
+  );
+}

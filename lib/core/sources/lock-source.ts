@@ -1,0 +1,25 @@
+import { Problem } from "@/lib/base/errors";
+import type { Job } from "@/lib/core/jobs/job";
+import { lockJobs } from "@/lib/core/jobs/lock-jobs";
+import { driver } from "@/lib/platform/database/database";
+import type { Source, Tx } from "@/lib/platform/database/driver";
+
+/** Always before its jobs' locks. */
+export async function lockSource(tx: Tx, id: string): Promise<Source> {
+  await driver().lockName(tx, `source/${id}`);
+  const source = await tx.source.findFirst({ where: { id, removedAt: null } });
+  if (!source) throw new Problem("not_found", `There is no source "${id}".`);
+  return source;
+}
+
+export async function lockJobsOf(tx: Tx, { id }: Source): Promise<Job[]> {
+  const rows = await tx.job.findMany({ where: { sourceId: id }, select: { name: true } });
+  return [
+    ...(
+      await lockJobs(
+        tx,
+        rows.map(({ name }) => name),
+      )
+    ).values(),
+  ];
+}

@@ -1,0 +1,75 @@
+import type { SourceKind } from "@/lib/connectors/registry/registry";
+import type { Job } from "@/lib/core/jobs/job";
+import { requireRole, type Actor } from "@/lib/platform/access/actor";
+import { read } from "@/lib/platform/database/database";
+import type { Source } from "@/lib/platform/database/driver";
+import type { PartHealth } from "@/lib/protocol/health";
+import type { JobSource, SourceListRow, SourceView } from "@/lib/protocol/sources";
+import { evidenceOf } from "./evidence";
+
+const MOST_JOBS_LISTED = 50;
+
+export function sourceView(source: Source, now: Date): SourceView {
+  const { id, kind, name, syncedAt, staleAt, staleSeconds, failedAt, fault } = source;
+  const trouble = failedAt ? "failed" : now > staleAt ? "stale" : fault ? "reported" : null;
+  const status = trouble ? "error" : syncedAt ? "ok" : "unknown";
+  return {
+    id,
+    kind: kind as SourceKind,
+    name,
+    status,
+    trouble,
+    fault,
+    syncedAt: syncedAt?.toISOString() ?? null,
+    staleSeconds,
+  };
+}
+
+function liveSources(): Promise<Source[]> {
+  return read().source.findMany({ where: { removedAt: null }, orderBy: { createdAt: "asc" } });
+}
+
+export async function sourceHealth(now: Date): Promise<PartHealth[]> {
+  return (await liveSources()).map((source) => {
+    const { name, status, syncedAt, fault } = sourceView(source, now);
+    return { kind: "source", name, status, at: syncedAt, cause: fault };
+  });
+}
+
+export async function listSources(actor: Actor, now: Date): Promise<SourceListRow[]> {
+  requireRole(actor, "viewer");
+  const rows: SourceListRow[] = [];
+  for (const source of await liveSources()) {
+    const where = { sourceId: source.id };
+    const jobs = await read().job.findMany({
+      where,
+      select: { name: true },
+      orderBy: { key: "asc" },
+      take: MOST_JOBS_LISTED,
+    });
+    rows.push({
+      ...sourceView(source, now),
+      jobs: jobs.map(({ name }) => name),
+      jobCount: await read().job.count({ where }),
+    });
+  }
+  return rows;
+}
+
+async function viewOfJob({ sourceId }: Job, now: Date): Promise<SourceView | null> {
+  const source = sourceId && (await read().source.findUnique({ where: { id: sourceId } }));
+  return source ? sourceView(source, now) : null;
+}
+
+export async function sourceOfJob(job: Job, runIds: string[], now: Date): Promise<JobSource | null> {
+  const view = await viewOfJob(job, now);
+  return view && { ...view, evidence: await evidenceOf(job.id, runIds) };
+}
+
+/** One that is read, and only reports trouble of its own, hides no run. */
+export async function isSourceDown(job: Job, now: Date): Promise<boolean> {
+  // Its own time can be up while the source is well: the syncs could not read this job.
+  if (job.sourceId && job.sourceStaleAt && now > job.sourceStaleAt) return true;
+  const view = await viewOfJob(job, now);
+  return view !== null && view.status !== "ok" && view.trouble !== "reported";
+}

@@ -1,0 +1,34 @@
+import type { Actor } from "@/lib/platform/access/actor";
+import { readServerAddress } from "@/lib/runner/server-address";
+import { ServerClient } from "@/lib/runner/server-client";
+import { decidePeriod, pickStop } from "@/lib/runner/tools/decide/decide-period";
+import { readJobView } from "@/lib/runner/tools/decide/sitting";
+import { fill, wordsFor } from "@/lib/runner/tools/decide/words";
+import { printLine } from "@/lib/runner/tools/plain-text";
+import { Left, openPrompter } from "@/lib/runner/tools/prompter";
+
+const STILL_OPEN = 2;
+
+export async function decide(name: string, options: { period?: string }): Promise<number> {
+  const words = wordsFor(process.env);
+  if (!process.env.RESUMEGATE_TOKEN?.trim()) throw new Error(words.terminal.needsToken);
+  const server = new ServerClient(readServerAddress(process.env));
+  const actor = await server.callOnce<Actor>("GET", "/me");
+  if (actor.kind !== "person") throw new Error(fill(words.terminal.needsPerson, { kind: actor.kind }));
+  if (actor.role === "viewer") throw new Error(words.terminal.needsResponder);
+
+  const job = await readJobView(server, name);
+  const sitting = { server, words, job, prompter: openPrompter() };
+  try {
+    const period = options.period ?? (await pickStop(sitting));
+    if (period === null) printLine(fill(words.terminal.noStops, { job: job.name }));
+    else await decidePeriod(sitting, period);
+    return 0;
+  } catch (error) {
+    if (!(error instanceof Left)) throw error;
+    printLine(words.terminal.left);
+    return STILL_OPEN;
+  } finally {
+    sitting.prompter.close();
+  }
+}

@@ -1,0 +1,25 @@
+import { runDemo, type ReadyDemo } from "@/lib/entry/demo/run-demo";
+import { stopSignal } from "./stop-signal";
+
+export async function demo({ port = 0, pages }: { port?: number; pages: boolean }): Promise<void> {
+  const signal = stopSignal();
+  console.log("Running a night of example jobs...");
+  await runDemo({ port, pages, signal, onReady: (ready) => console.log(welcome(ready)) });
+}
+
+function welcome({ link, url, email, password, chatUrl, folder }: ReadyDemo): string {
+  return `
+  Open:       ${link}
+
+Start with daily-report: its file was saved, and its notification timed out.
+The agent has looked at both, and its findings stand beside the checklist.
+The link signs you in once. After that, or in another browser:
+
+  Dashboard:  ${url}
+  E-mail:     ${email}
+  Password:   ${password}
+  Chat:       ${chatUrl}
+  Files:      ${folder}
+
+Ctrl-C stops everything and removes the files.`;
+}

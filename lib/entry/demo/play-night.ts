@@ -1,0 +1,78 @@
+import { statSync } from "node:fs";
+import type { Behaviour } from "@/examples/daily-report/chat/routes.mjs";
+import type { Chat } from "@/examples/daily-report/chat/server.mjs";
+import { makeFolders } from "@/examples/daily-report/folders.mjs";
+import { reportFile } from "@/examples/daily-report/places.mjs";
+import { writeSales } from "@/examples/daily-report/sales.mjs";
+import { jobPath } from "@/lib/protocol/links";
+import type { Page, PeriodRow } from "@/lib/protocol/periods";
+import type { Host } from "@/lib/runner/host";
+import type { HostJob } from "@/lib/runner/load-config";
+import { pause } from "@/lib/runner/pause";
+import { runJob } from "@/lib/runner/run-job";
+import type { ServerClient } from "@/lib/runner/server-client";
+import type { Night } from "./demo-jobs";
+import { SHORT_NOTIFY_TIMEOUT, withEnv } from "./example-host";
+
+const LOOK_EVERY_MS = 50;
+const WATCHER_PATIENCE_MS = 60_000;
+
+export interface Scene {
+  admin: ServerClient;
+  host: Host;
+  chat: Chat;
+  folder: string;
+}
+
+/** Defines the job as a person, which confirms it, and makes its night happen. No record is written by hand. */
+export async function playNight(scene: Scene, job: HostJob, night: Night): Promise<unknown> {
+  const { admin, host, chat, folder } = scene;
+  await admin.callOnce("PUT", jobPath(job.name), { body: job.definition });
+  const { period } = await admin.callOnce<{ period: string }>("GET", `${jobPath(job.name)}/current-period`);
+
+  const deliverInput = (): string => writeSales(folder, job.name, period);
+  const timeOut = (behaviour: Behaviour): Promise<unknown> => {
+    chat.behave(job.name, behaviour);
+    return runJob(withEnv(host, SHORT_NOTIFY_TIMEOUT), job, { period });
+  };
+
+  makeFolders(folder, job.name);
+  if (night !== "input_late") deliverInput();
+  switch (night) {
+    case "message_lost":
+      return timeOut({ nextSend: "timeout_before" });
+    case "message_arrived":
+      return timeOut({ nextSend: "timeout_after" });
+    case "history_unreadable":
+      return timeOut({ nextSend: "timeout_after", historyReadable: false });
+    case "input_late":
+      return runJob(host, job, { period }).then(deliverInput);
+    case "killed_while_saving":
+      return killWhileSaving(scene, job, period);
+    case "never_started":
+      return waitForWatcher(scene, job);
+    case "healthy":
+      return runJob(host, job, { period });
+    case "paused":
+      return admin.callOnce("POST", `${jobPath(job.name)}/pause`, { body: { reason: "The campaign is over." } });
+  }
+}
+
+async function killWhileSaving({ host, folder }: Scene, job: HostJob, period: string): Promise<void> {
+  const shutdown = new AbortController();
+  const file = reportFile(folder, job.name, period, 1);
+  const watch = setInterval(() => {
+    if (host.signal.aborted || statSync(file, { throwIfNoEntry: false })?.size) shutdown.abort("SIGTERM");
+  }, LOOK_EVERY_MS);
+  const slowDisk = withEnv({ ...host, signal: shutdown.signal }, { SAVE_PAUSE_SECONDS: "50" });
+  await runJob(slowDisk, job, { period }).finally(() => clearInterval(watch));
+}
+
+async function waitForWatcher({ admin, host }: Scene, job: HostJob): Promise<void> {
+  const missed = `/periods?${new URLSearchParams({ job: job.name, state: "not_started" })}`;
+  const deadline = performance.now() + WATCHER_PATIENCE_MS;
+  while (!host.signal.aborted && !(await admin.callOnce<Page<PeriodRow>>("GET", missed)).items.length) {
+    if (performance.now() > deadline) throw new Error(`The watcher did not notice that ${job.name} missed its start.`);
+    await pause(LOOK_EVERY_MS, host.signal);
+  }
+}

@@ -1,0 +1,110 @@
+import { STATUS_CODES, type IncomingMessage, type ServerResponse } from "node:http";
+import FindMyWay from "find-my-way";
+import { Problem, STATUS_BY_CODE, isProblem, parseInput } from "@/lib/base/errors";
+import { log } from "@/lib/base/log";
+import { maskFields } from "@/lib/base/mask-fields";
+import { stopEarly } from "@/lib/base/stop-early";
+import { callerOf } from "@/lib/platform/access/actor";
+import { inTurn } from "./caller-turns";
+import { admit, requireOriginWithCookie, requireOwnOrigin } from "./identify";
+import { asCollision, asOutage } from "./outage";
+import { readBytes, readJson } from "./read-body";
+import { refuseUnread } from "./refuse-unread";
+import type { Call, Route } from "./route";
+
+function send(response: ServerResponse, status: number, type: string, value: unknown): void {
+  const body = JSON.stringify(value);
+  const unread = (status === 413 || status === 429) && !response.req.complete;
+  if (unread || status === 408) response.setHeader("connection", "close");
+  response.writeHead(status, {
+    "content-type": type,
+    "content-length": Buffer.byteLength(body),
+    "cache-control": "no-store",
+  });
+  if (unread) refuseUnread(response, body);
+  else response.end(body);
+}
+
+function sendProblem(response: ServerResponse, error: unknown): void {
+  if (!isProblem(error)) log.error(error, "A request failed.");
+  if (response.headersSent) return void response.destroy();
+  const status = isProblem(error) ? STATUS_BY_CODE[error.code] : 500;
+  const cause = isProblem(error)
+    ? { code: error.code, detail: error.message, errors: error.errors.length > 0 ? error.errors : undefined }
+    : { code: "unavailable", detail: "The server could not do this. Its log has the cause." };
+  if (status === 401) response.setHeader("www-authenticate", "Bearer");
+  if (isProblem(error) && error.retryAfterSeconds) response.setHeader("retry-after", error.retryAfterSeconds);
+  send(response, status, "application/problem+json", { title: STATUS_CODES[status], status, ...cause });
+}
+
+/** A parameter with no value counts as absent. */
+function queryOf(url: string): Record<string, string> {
+  const start = url.indexOf("?");
+  return Object.fromEntries(
+    [...new URLSearchParams(start < 0 ? "" : url.slice(start))].filter(([, value]) => value !== ""),
+  );
+}
+
+/** What a caller sent, as its verb may see it. */
+function withoutSecrets<Sent>(route: Route, sent: Sent): Sent {
+  // What the other public routes take is a credential.
+  if (route.who === "public" && !route.ping) return sent;
+  // A job's name is checked when the job is made, and only a job's own calls name a new period. The notepad seals
+  // what it has to give back.
+  const lookedUp = ["job", ...(route.jobToken || route.ping ? [] : ["period"])];
+  return maskFields(sent, [...lookedUp, "notepad", "notepadExpect", ...(route.verbatim ?? [])]);
+}
+
+async function bodyOf(route: Route, request: IncomingMessage): Promise<unknown> {
+  if (route.bytes) return readBytes(request);
+  return route.body && withoutSecrets(route, parseInput(stopEarly(route.body), await readJson(request)));
+}
+
+export type RequestHandler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
+
+/** Finds the route, admits the caller, parses, calls, answers. */
+export function apiHandler(routes: Route[], publicUrl: string | undefined): RequestHandler {
+  const router = FindMyWay({ maxParamLength: 8000, querystringParser: () => ({}) });
+  for (const route of routes) router.on(route.method, route.path.replace(/\{(\w+)\}/g, ":$1"), () => undefined, route);
+
+  function match({ method = "GET", url = "" }: IncomingMessage): { route: Route; params: unknown } {
+    // Ping clients join their addresses loosely, and often leave a slash at the end.
+    const path = url.replace(/^(\/ping\/[^?]+)\/(?=\?|$)/, "$1");
+    const found = router.find((method === "HEAD" ? "GET" : method) as Route["method"], path);
+    if (found?.store) return { route: found.store as Route, params: { ...found.params } };
+    const others = (["GET", "POST", "PUT", "PATCH", "DELETE"] as const).filter(
+      (other) => router.find(other, url)?.store,
+    );
+    if (others.length > 0)
+      throw new Problem("method_not_allowed", `This address takes ${others.join(", ")}, not ${method}.`);
+    throw new Problem(
+      "not_found",
+      "There is no such route. A name in a path must be percent-encoded, % and / included.",
+    );
+  }
+
+  return async (request, response) => {
+    try {
+      const { route, params } = match(request);
+      if (!route.ping) requireOwnOrigin(request, publicUrl);
+      const actor = await admit(request, route);
+      if (route.who !== "public") requireOriginWithCookie(request);
+      const call: Call = {
+        actor,
+        params: route.params && parseInput(route.params, params),
+        query: route.query && withoutSecrets(route, parseInput(route.query, queryOf(request.url ?? ""))),
+        body: await bodyOf(route, request),
+        now: new Date(),
+        baseUrl: publicUrl ?? `http://${request.headers.host}`,
+        request,
+        response,
+      };
+      const result = await (route.who === "public" || route.outOfTurn || route.upload
+        ? route.handle(call)
+        : inTurn(callerOf(actor), () => route.handle({ ...call, now: new Date() })));
+      if (!response.headersSent) send(response, route.status ?? 200, "application/json", result ?? {});
+    } catch (error) {
+      sendProblem(response, asOutage(error) ?? asCollision(error) ?? error);
+    }
+  };
+}

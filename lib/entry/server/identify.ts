@@ -1,0 +1,73 @@
+import type { IncomingMessage } from "node:http";
+import { Problem } from "@/lib/base/errors";
+import { log } from "@/lib/base/log";
+import { requireRole, type Actor } from "@/lib/platform/access/actor";
+import { actorFromToken, personFromHeaders } from "@/lib/platform/access/authenticate";
+import { clientAddress } from "@/lib/platform/access/client-address";
+import { accessSettings } from "@/lib/platform/access/settings";
+import type { RouteSpec } from "./route";
+import { wallFromCookie } from "./wall-cookie";
+
+/** The headers that sign-in reads. */
+export function sessionHeaders({ headers }: IncomingMessage): Headers {
+  return new Headers({ cookie: headers.cookie ?? "", "user-agent": headers["user-agent"] ?? "" });
+}
+
+/** Any other scheme belongs to a proxy in front of us, and the browser's cookie still says who it is. */
+function bearerToken({ headers }: IncomingMessage): string | undefined {
+  return /^Bearer\s+(.*)$/i.exec(headers.authorization ?? "")?.[1];
+}
+
+export async function identify(request: IncomingMessage): Promise<Actor | null> {
+  const token = bearerToken(request);
+  if (token !== undefined) return actorFromToken(token);
+  return request.headers.cookie ? personFromHeaders(sessionHeaders(request)) : null;
+}
+
+let warnedOfProxy = false;
+
+export function addressOf({ socket, headers }: IncomingMessage): string {
+  const forwardedFor = String(headers["x-forwarded-for"] ?? "");
+  const { trustedProxies } = accessSettings();
+  if (forwardedFor && trustedProxies.rules.length === 0 && !warnedOfProxy) {
+    warnedOfProxy = true;
+    log.warn("A request came through a proxy. Set RESUMEGATE_TRUSTED_PROXIES, or everyone counts as one address.");
+  }
+  return clientAddress(socket.remoteAddress ?? "", forwardedFor, trustedProxies);
+}
+
+/** A browser sends its cookie whichever site asks it to, but always says which site that was. */
+export function requireOwnOrigin({ method, headers }: IncomingMessage, publicUrl: string | undefined): void {
+  if (method === "GET" || headers.origin === undefined || headers["sec-fetch-site"] === "same-origin") return;
+  const from = URL.canParse(headers.origin) ? new URL(headers.origin) : null;
+  if (from && (from.host === headers.host || from.origin === (publicUrl && new URL(publicUrl).origin))) return;
+  throw new Problem(
+    "forbidden",
+    "This request came from another site. If it did not, set RESUMEGATE_URL to the address in the browser.",
+  );
+}
+
+/** A write by cookie that names no site at all cannot be told from another site's, as behind a proxy that strips headers. */
+export function requireOriginWithCookie(request: IncomingMessage): void {
+  const { method, headers } = request;
+  if (method === "GET" || method === "HEAD" || headers.origin !== undefined) return;
+  if (headers["sec-fetch-site"] === "same-origin" || bearerToken(request) !== undefined) return;
+  throw new Problem(
+    "forbidden",
+    "A change made with a cookie needs an Origin header. Let the proxy pass it on, or send a token as Authorization: Bearer TOKEN.",
+  );
+}
+
+const NOBODY: Actor = { kind: "system", id: "nobody", name: "Nobody" };
+
+export async function admit(
+  request: IncomingMessage,
+  { who, jobToken, wallToken }: Pick<RouteSpec, "who" | "jobToken" | "wallToken">,
+): Promise<Actor> {
+  if (who === "public") return NOBODY;
+  const actor = (await identify(request)) ?? (wallToken && (await wallFromCookie(request)));
+  if (!actor) throw new Problem("unauthenticated", "Sign in, or send a valid token as Authorization: Bearer TOKEN.");
+  const byToken = (jobToken && actor.kind === "job") || (wallToken && actor.kind === "wall");
+  if (who !== "anyone" && !byToken) requireRole(actor, who);
+  return actor;
+}

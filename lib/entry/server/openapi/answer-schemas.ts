@@ -1,0 +1,93 @@
+import { z } from "zod";
+import { STATUS_BY_CODE, type ProblemCode } from "@/lib/base/errors";
+import { PART_KINDS, PART_STATUSES } from "@/lib/protocol/health";
+import { RESUME_WAYS } from "@/lib/protocol/job-definition";
+import { RUN_STATUSES } from "@/lib/rules/decision/report";
+import { STAGE_KINDS } from "@/lib/rules/decision/stages";
+import { ANSWERS, BLOCKERS, REASONS, STATES } from "@/lib/rules/decision/types";
+import { PERIOD_UNITS } from "@/lib/rules/schedule/types";
+
+// The fields that another program may rely on. An answer has more, for the pages, so every object is open.
+const object = z.looseObject;
+const text = z.string();
+const time = z.iso.datetime({ offset: true });
+const person = object({ id: text, name: text });
+const verdict = { state: z.enum(STATES), reason: z.enum(REASONS) };
+
+export const listOf = (item: z.ZodType): z.ZodType => object({ items: z.array(item), nextCursor: text.nullable() });
+
+export const problem = object({
+  title: text,
+  status: z.int(),
+  code: z.enum(Object.keys(STATUS_BY_CODE) as ProblemCode[]),
+  detail: text,
+  errors: z.array(object({ path: text, message: text })).optional(),
+}).meta({ id: "Problem" });
+
+export const health = object({
+  status: z.enum(["ok", "degraded"]),
+  watcher: object({ lastPassAt: time.nullable(), fresh: z.boolean() }),
+  parts: z.array(object({ kind: z.enum(PART_KINDS), status: z.enum(PART_STATUSES), at: time.nullable() })),
+});
+
+export const invitation = object({ id: text, inviteUrl: text });
+export const newToken = object({ id: text, token: text });
+export const newOrder = object({ orderId: text });
+export const newHandoff = object({ id: text });
+export const slots = object({ slots: z.array(time), periods: z.array(text) });
+
+export const job = object({
+  name: text,
+  confirmed: z.boolean(),
+  schedule: z.union([object({ cron: text, timeZone: text }), object({ everySeconds: z.int() })]).nullable(),
+  period: object({ unit: z.enum(PERIOD_UNITS), offset: z.int() }),
+  since: time,
+  graceSeconds: z.int(),
+  silenceSeconds: z.int(),
+  maxDurationSeconds: z.int(),
+  answerTtlSeconds: z.int(),
+  stages: z.array(object({ name: text, kind: z.enum(STAGE_KINDS), repeatSafe: text.optional() })),
+  caps: object({ resumes: z.int().nullable(), durationSeconds: z.int().nullable(), costUsd: z.number().nullable() }),
+  catchUp: z.enum(["each", "latest"]),
+  needsApproval: z.boolean(),
+  paused: z.boolean(),
+  resume: object({ via: z.enum(RESUME_WAYS), url: text.nullish() }),
+  resumeWay: z.enum(RESUME_WAYS),
+}).meta({ id: "Job" });
+
+export const receipt = object({ accepted: z.int(), duplicates: z.int(), warnings: z.array(text) });
+export const importAnswer = receipt.extend({
+  records: z
+    .array(object({ job: text, runId: text }))
+    .optional()
+    .meta({ description: "With `dryRun=true` only: the records as they were read." }),
+});
+
+export const period = object({ job: text, period: text, version: z.int(), ...verdict }).meta({ id: "Period" });
+
+export const decision = object({
+  ...period.shape,
+  runs: z.array(object({ runId: text, status: z.enum(RUN_STATUSES), lastStage: text.nullable() })),
+  checklist: z.array(object({ item: text, answer: z.enum(ANSWERS).nullable() })),
+  gate: object({
+    action: z.enum(["none", "locked", "hand_off", "close", "resume"]),
+    fromStage: text.nullable(),
+    blockers: z.array(object({ code: z.enum(BLOCKERS), message: text })),
+  }),
+}).meta({ id: "Decision" });
+
+export const handoff = object({
+  id: text,
+  job: text,
+  period: text,
+  status: z.enum(["open", "accepted", "withdrawn", "sent_back"]),
+  from: person,
+  to: person,
+  condition: text,
+  review: object({
+    outcome: z.enum(["signed_off", "sent_back"]),
+    by: person,
+    at: time,
+    selfSigned: z.boolean(),
+  }).nullable(),
+}).meta({ id: "Handoff" });

@@ -1,0 +1,18 @@
+import { reportFault } from "@/lib/connectors/hermes/report-fault";
+import { syncProfile } from "@/lib/connectors/hermes/sync-profile";
+import { faultInput, syncInput } from "@/lib/connectors/hermes/sync-schema";
+import { post, type Route } from "@/lib/entry/server/route";
+import { FOR_HOSTS } from "./params";
+
+export const hermesRoutes: Route[] = [
+  post(
+    "/api/v1/hermes/syncs",
+    { summary: "Store a reading of one Hermes profile", ...FOR_HOSTS, body: syncInput },
+    ({ actor, body, now }) => syncProfile(actor, body, now),
+  ),
+  post(
+    "/api/v1/hermes/faults",
+    { summary: "Report that a Hermes profile cannot be read", ...FOR_HOSTS, body: faultInput },
+    ({ actor, body, now }) => reportFault(actor, body, now),
+  ),
+];

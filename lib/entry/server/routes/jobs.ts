@@ -1,0 +1,115 @@
+import { z } from "zod";
+import { jobName } from "@/lib/base/fields";
+import { confirmJob, decidePendingChange, pendingChangeInput } from "@/lib/core/definitions/confirm-job";
+import { defineJob, definitionQuery } from "@/lib/core/definitions/define-job";
+import { safeToRunAgainInput, setSafeToRunAgain } from "@/lib/core/definitions/safe-to-run-again";
+import { makeWebhookSecret } from "@/lib/core/definitions/webhook-settings";
+import { pauseInput, pauseJob, unpauseJob } from "@/lib/core/jobs/pause-job";
+import { previewSchedule, scheduleQuery } from "@/lib/core/jobs/preview-schedule";
+import { readCurrentPeriod, readJob } from "@/lib/core/jobs/read-job";
+import { get, post, put, type Route } from "@/lib/entry/server/route";
+import { paging } from "@/lib/platform/database/paging";
+import { jobInput } from "@/lib/protocol/job-definition";
+import { listJobs } from "@/lib/views/jobs/list-jobs";
+import { byJob } from "./params";
+
+const READ_ONLY = [
+  "confirmed",
+  "pause",
+  "pendingChange",
+  "notepad",
+  "agent",
+  "runner",
+  "hosts",
+  "webhookSecretSet",
+  "resumeWay",
+  "source",
+  "warnings",
+];
+
+/** So that what GET gave can be edited and sent back. The name stays, for the verb to check. */
+const definitionBody = z.preprocess(
+  (body, context) => {
+    if (!body || typeof body !== "object" || Array.isArray(body)) return body;
+    const fields = Object.keys(body);
+    const readOnly = fields.filter((field) => READ_ONLY.includes(field));
+    // It would be taken for an empty definition, and wipe the job's.
+    if (readOnly[0] && fields.every((field) => field === "name" || readOnly.includes(field)))
+      context.addIssue({
+        code: "custom",
+        path: [readOnly[0]],
+        message: "This is read-only, and the body has nothing else.",
+      });
+    return readOnly[0] ? Object.fromEntries(Object.entries(body).filter(([field]) => !readOnly.includes(field))) : body;
+  },
+  jobInput.extend({ name: jobName.optional().meta({ description: "If given, the name in the address." }) }),
+);
+
+export const jobRoutes: Route[] = [
+  get("/api/v1/jobs", { summary: "List jobs", who: "viewer", query: paging }, ({ actor, query, now }) =>
+    listJobs(actor, query, now),
+  ),
+  get(
+    "/api/v1/jobs/{job}",
+    { summary: "Read a job", who: "viewer", jobToken: true, params: byJob },
+    ({ actor, params, now }) => readJob(actor, params.job, now),
+  ),
+  put(
+    "/api/v1/jobs/{job}",
+    {
+      summary: "Create or replace a job",
+      who: "responder",
+      jobToken: true,
+      params: byJob,
+      query: definitionQuery,
+      body: definitionBody,
+      verbatim: ["url"],
+    },
+    ({ actor, params, query, body, now }) => defineJob(actor, params.job, body, now, query),
+  ),
+  put(
+    "/api/v1/jobs/{job}/safe-to-run-again",
+    {
+      summary: "Mark a job as safe to run again, or take that back",
+      who: "responder",
+      params: byJob,
+      body: safeToRunAgainInput,
+    },
+    ({ actor, params, body, now }) => setSafeToRunAgain(actor, params.job, body, now),
+  ),
+  get(
+    "/api/v1/jobs/{job}/current-period",
+    { summary: "The period of a run that starts now", who: "viewer", jobToken: true, params: byJob },
+    ({ actor, params, now }) => readCurrentPeriod(actor, params.job, now),
+  ),
+  post(
+    "/api/v1/jobs/{job}/confirm",
+    { summary: "Confirm a job's definition", who: "responder", params: byJob },
+    ({ actor, params, now }) => confirmJob(actor, params.job, now),
+  ),
+  post(
+    "/api/v1/jobs/{job}/pending-change",
+    { summary: "Accept or reject a job token's change", who: "responder", params: byJob, body: pendingChangeInput },
+    ({ actor, params, body, now }) => decidePendingChange(actor, params.job, body, now),
+  ),
+  post(
+    "/api/v1/jobs/{job}/pause",
+    { summary: "Pause a job", who: "responder", params: byJob, body: pauseInput },
+    ({ actor, params, body, now }) => pauseJob(actor, params.job, body, now),
+  ),
+  post(
+    "/api/v1/jobs/{job}/unpause",
+    { summary: "Lift a pause", who: "responder", params: byJob },
+    ({ actor, params, now }) => unpauseJob(actor, params.job, now),
+  ),
+  post(
+    "/api/v1/jobs/{job}/webhook-secret",
+    { summary: "Make a new signing secret, shown once", who: "admin", params: byJob, status: 201 },
+    ({ actor, params, now }) => makeWebhookSecret(actor, params.job, now),
+  ),
+  get(
+    "/api/v1/schedule",
+    { summary: "Preview a cron line's slots", who: "viewer", jobToken: true, query: scheduleQuery },
+    ({ query, now }) => previewSchedule(query, now),
+  ),
+];

@@ -1,0 +1,65 @@
+import { cancelInput, cancelOrder, declineInput, declineOrder, doubtOrder } from "@/lib/core/orders/cancel-order";
+import { claimInput, claimOrder } from "@/lib/core/orders/claim-order";
+import { readOrder } from "@/lib/core/orders/find-order";
+import { orderResume, resumeInput } from "@/lib/core/orders/order-resume";
+import { startInput, startOrder } from "@/lib/core/orders/start-order";
+import { waitForOrders, waitInput } from "@/lib/core/orders/wait-for-orders";
+import { holdOpen } from "@/lib/entry/server/hold-open";
+import { admit } from "@/lib/entry/server/identify";
+import { get, post, type Route } from "@/lib/entry/server/route";
+import { FOR_HOSTS, byId } from "./params";
+
+const WAIT = { summary: "Wait for orders, as an agent", ...FOR_HOSTS, body: waitInput, outOfTurn: true } as const;
+
+const WITH_CLAIM = { ...FOR_HOSTS, params: byId, verbatim: ["claim"] } as const;
+
+export function orderRoutes(stopping: AbortSignal): Route[] {
+  return [
+    post(
+      "/api/v1/resumes",
+      { summary: "Order one resume", who: "responder", body: resumeInput, status: 201 },
+      ({ actor, body, now }) => orderResume(actor, body, now),
+    ),
+    get(
+      "/api/v1/orders/{id}",
+      { summary: "Read an order", who: "viewer", jobToken: true, params: byId },
+      ({ actor, params, now }) => readOrder(actor, params.id, now),
+    ),
+    post(
+      "/api/v1/orders/{id}/cancel",
+      { summary: "Cancel an order that has not started", who: "responder", params: byId, body: cancelInput },
+      ({ actor, params, body, now }) => cancelOrder(actor, params.id, body, now),
+    ),
+    post("/api/v1/orders/wait", WAIT, ({ actor, body, now, request, response }) => {
+      holdOpen({ actor, response });
+      return waitForOrders(actor, body, now, {
+        isGone: () => response.destroyed || stopping.aborted,
+        admitAgain: () => admit(request, WAIT),
+      });
+    }),
+    post(
+      "/api/v1/orders/{id}/claim",
+      { summary: "Claim an order", ...WITH_CLAIM, body: claimInput },
+      ({ actor, params, body, now }) => claimOrder(actor, params.id, body, now),
+    ),
+    post(
+      "/api/v1/orders/{id}/start",
+      { summary: "Start a claimed order", ...WITH_CLAIM, body: startInput },
+      ({ actor, params, body, now }) => startOrder(actor, params.id, body, now),
+    ),
+    post(
+      "/api/v1/orders/{id}/decline",
+      { summary: "Give up a claimed order, having run nothing", ...WITH_CLAIM, body: declineInput },
+      ({ actor, params, body, now }) => declineOrder(actor, params.id, body, now),
+    ),
+    post(
+      "/api/v1/orders/{id}/unknown",
+      {
+        summary: "End a claimed order whose call may have started a run",
+        ...WITH_CLAIM,
+        body: declineInput,
+      },
+      ({ actor, params, body, now }) => doubtOrder(actor, params.id, body, now),
+    ),
+  ];
+}

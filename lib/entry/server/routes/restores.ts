@@ -1,0 +1,17 @@
+import { confirmNotepad } from "@/lib/core/notepad/confirm-notepad";
+import { post, type Route } from "@/lib/entry/server/route";
+import { finishReview } from "@/lib/platform/access/finish-review";
+import { byJob } from "./params";
+
+export const restoreRoutes: Route[] = [
+  post(
+    "/api/v1/access-review",
+    { summary: "Unlock the people and tokens that a restore has locked", who: "admin" },
+    ({ actor, now }) => finishReview(actor, now),
+  ),
+  post(
+    "/api/v1/jobs/{job}/notepad/confirm",
+    { summary: "Confirm a restored notepad, so that its job starts again", who: "responder", params: byJob },
+    ({ actor, params, now }) => confirmNotepad(actor, params.job, now),
+  ),
+];

@@ -1,0 +1,16 @@
+import { removeSource } from "@/lib/connectors/framework/remove-source";
+import { listSources } from "@/lib/core/sources/read-sources";
+import { get, remove, type Route } from "@/lib/entry/server/route";
+import { byId } from "./params";
+
+export const sourceRoutes: Route[] = [
+  get("/api/v1/sources", { summary: "List sources, with their health", who: "viewer" }, async ({ actor, now }) => ({
+    items: await listSources(actor, now),
+    nextCursor: null,
+  })),
+  remove(
+    "/api/v1/sources/{id}",
+    { summary: "Remove a source, and pause its jobs", who: "admin", params: byId },
+    ({ actor, params, now }) => removeSource(actor, params.id, now),
+  ),
+];

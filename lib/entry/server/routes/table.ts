@@ -1,0 +1,63 @@
+import type { BuiltInExample } from "@/lib/entry/server/built-in-example";
+import { streamEvents } from "@/lib/entry/server/event-stream";
+import { get, post, type Route } from "@/lib/entry/server/route";
+import { alertRoutes } from "./alerts";
+import { auditRoutes } from "./audit";
+import { calendarRoutes } from "./calendars";
+import { channelRoutes } from "./channels";
+import { crontabRoutes } from "./crontabs";
+import { decisionRoutes } from "./decisions";
+import { deliveryRoutes } from "./deliveries";
+import { handoffRoutes } from "./handoffs";
+import { healthRoutes } from "./health";
+import { hermesRoutes } from "./hermes";
+import { hostRoutes } from "./hosts";
+import { importRoutes } from "./imports";
+import { jobRoutes } from "./jobs";
+import { n8nRoutes } from "./n8n";
+import { orderRoutes } from "./orders";
+import { peopleRoutes } from "./people";
+import { pingRoutes } from "./pings";
+import { recordRoutes } from "./records";
+import { restoreRoutes } from "./restores";
+import { sourceRoutes } from "./sources";
+import { wallRoutes } from "./wall";
+
+/** Every route there is. The OpenAPI document, and the test of each route against each role, come from it. */
+export function routeTable({ stopping, example }: { stopping: AbortSignal; example: BuiltInExample }): Route[] {
+  const routes: Route[] = [
+    get("/api/v1/openapi.json", { summary: "This document", who: "public" }, async () =>
+      (await import("@/lib/entry/server/openapi/document")).openApiDocument(routes),
+    ),
+    get("/api/v1/events", { summary: "Server-sent events that name the jobs which changed", who: "viewer" }, (call) =>
+      streamEvents(call, stopping),
+    ),
+    post(
+      "/api/v1/example",
+      { summary: "Run the built-in example up to its stop", who: "responder" },
+      ({ actor, now }) => example.tryIt(actor, now),
+    ),
+    ...recordRoutes,
+    ...importRoutes(stopping),
+    ...pingRoutes,
+    ...jobRoutes,
+    ...hostRoutes,
+    ...decisionRoutes,
+    ...orderRoutes(stopping),
+    ...peopleRoutes,
+    ...restoreRoutes,
+    ...alertRoutes,
+    ...auditRoutes,
+    ...calendarRoutes,
+    ...channelRoutes,
+    ...crontabRoutes,
+    ...deliveryRoutes,
+    ...handoffRoutes,
+    ...healthRoutes,
+    ...hermesRoutes,
+    ...n8nRoutes(stopping),
+    ...sourceRoutes,
+    ...wallRoutes(stopping),
+  ];
+  return routes;
+}

@@ -1,0 +1,97 @@
+import { chunks, groupBy, mustGet } from "@/lib/base/collections";
+import { wasPausedAt, type Job } from "@/lib/core/jobs/job";
+import { periodId } from "@/lib/core/periods/period";
+import { dropReminders } from "@/lib/features/outbox/drop-reminders";
+import { enqueue } from "@/lib/features/outbox/enqueue";
+import type { Notice } from "@/lib/features/outbox/notice";
+import { announce } from "@/lib/platform/database/changes";
+import type { Alert, Tx } from "@/lib/platform/database/driver";
+import { IDS_AT_ONCE, saveRows } from "@/lib/platform/database/sql";
+import type { Touched } from "./follow-periods";
+import { nextStep, type Happened, type Telling } from "./next-step";
+import { openStopsByAlert, type OpenStop } from "./open-stop";
+import { alertPace, type Pace } from "./pace";
+import { isStop } from "./phase";
+import { recoveryNotice } from "./recovery-notice";
+import { stopNotice } from "./stop-notice";
+
+export function mutedBy(job: Job, now: Date): "paused" | "summary" | null {
+  if (wasPausedAt(job, now.getTime())) return "paused";
+  return job.definition.alerts === "summary" ? "summary" : null;
+}
+
+function isFrequent({ definition: { schedule }, nextLookAt }: Job, happened: Happened, pace: Pace, now: Date): boolean {
+  // With no schedule to go by, a stop that the next run has covered is the sign.
+  if (!schedule) return !!happened.superseded;
+  return nextLookAt !== null && nextLookAt.getTime() - now.getTime() <= pace.calm;
+}
+
+async function stopNotices(
+  tx: Tx,
+  told: (Telling & { alert: Alert; job: Job; open: OpenStop[] })[],
+): Promise<Notice[]> {
+  const ownerIds = [...new Set(told.flatMap(({ why, stop }) => (why !== "taken" && stop.ownerId) || []))];
+  const owners =
+    ownerIds.length > 0 ? await tx.user.findMany({ where: { id: { in: ownerIds }, removedAt: null } }) : [];
+  return told.map((telling) => {
+    const owner = telling.why === "taken" ? undefined : owners.find(({ id }) => id === telling.stop.ownerId);
+    return { ...stopNotice(telling), person: owner?.email };
+  });
+}
+
+/** Also notes in each alert how its periods ended. */
+async function recoveryNotices(tx: Tx, closed: Alert[], touched: Touched): Promise<Notice[]> {
+  if (closed.length === 0) return [];
+  const counts = [];
+  for (const some of chunks(closed, IDS_AT_ONCE)) {
+    const where = { alertId: { in: some.map(({ id }) => id) } };
+    const found = await tx.period.groupBy({ by: ["alertId", "reason"], where, _count: true });
+    counts.push(...found);
+  }
+  const byAlert = groupBy(counts, (count) => count.alertId);
+  for (const alert of closed) {
+    alert.endings = JSON.stringify(Object.fromEntries((byAlert.get(alert.id) ?? []).map((n) => [n.reason, n._count])));
+  }
+  const raised = closed.filter((alert) => alert.raisedAt);
+  const idOf = (alert: Alert): string => periodId({ id: alert.jobId }, alert.period);
+  const rows = await tx.period.findMany({ where: { id: { in: raised.map(idOf) } } });
+  const byId = new Map(rows.map((row) => [row.id, row]));
+  return raised.map((alert) => recoveryNotice(alert, mustGet(touched, alert.jobId).job, mustGet(byId, idOf(alert))));
+}
+
+/** Moves these jobs' open alerts on, and stores what is to be told with them. The jobs must be locked. */
+export async function advanceAlerts(tx: Tx, touched: Touched, now: Date): Promise<void> {
+  if (touched.size === 0) return;
+  const pace = alertPace();
+  const alerts = await tx.alert.findMany({ where: { jobId: { in: [...touched.keys()] }, closedAt: null } });
+  const stops = await openStopsByAlert(
+    tx,
+    alerts.map(({ id }) => id),
+  );
+  const told = alerts.flatMap((alert) => {
+    const { job, happened } = mustGet(touched, alert.jobId);
+    const open = stops.get(alert.id) ?? [];
+    const muted = mutedBy(job, now) !== null;
+    const tellings = nextStep(
+      alert,
+      { open, happened, muted, frequent: isFrequent(job, happened, pace, now) },
+      pace,
+      now,
+    );
+    if (tellings.length > 0 || alert.closedAt) announce("job", job.name);
+    return tellings.map((telling) => ({ ...telling, alert, job, open }));
+  });
+  const closed = alerts.filter((alert) => alert.closedAt);
+  const notices = [...(await stopNotices(tx, told)), ...(await recoveryNotices(tx, closed, touched))];
+  // These have no stop left, and their recovery waits for a run to end or for the job to stay well.
+  const lulled = alerts.filter(
+    ({ id, raisedAt, closedAt }) => raisedAt && !closedAt && !stops.get(id)?.some((stop) => isStop(stop.alertPhase)),
+  );
+  await dropReminders(
+    tx,
+    lulled.map(({ id }) => id),
+    now,
+  );
+  await saveRows(tx, "Alert", alerts);
+  if (notices.length > 0) await enqueue(tx, notices, now);
+}

@@ -1,0 +1,92 @@
+import { timeZoneOf, type Job } from "@/lib/core/jobs/job";
+import type { Summary } from "@/lib/core/periods/cache-columns";
+import type { Notice } from "@/lib/features/outbox/notice";
+import type { Locale } from "@/lib/i18n/locales";
+import { translator, type Translator } from "@/lib/i18n/translator";
+import type { Alert } from "@/lib/platform/database/driver";
+import { decisionPath } from "@/lib/protocol/links";
+import { DEFAULT_STAGES } from "@/lib/rules/decision/stages";
+import { sentenceStage } from "@/lib/rules/decision/stop-stage";
+import type { Reason, StoppedState } from "@/lib/rules/decision/types";
+import { memoize } from "@/lib/rules/schedule/memoize";
+import { causeLines } from "./cause-lines";
+import type { Telling } from "./next-step";
+import type { OpenStop } from "./open-stop";
+import { isStop } from "./phase";
+
+const EVENTS: Record<Telling["why"], Notice["event"]> = {
+  stopped: "opened",
+  worse: "opened",
+  resumeStopped: "opened",
+  released: "opened",
+  reminder: "reminder",
+  untaken: "escalated",
+  stale: "escalated",
+  taken: "taken",
+};
+
+/** Swedish writes the year first, which both languages read. Making a formatter costs more than the rest of a notice. */
+const formatIn = memoize(
+  100,
+  (timeZone: string) => new Intl.DateTimeFormat("sv", { timeZone, dateStyle: "short", timeStyle: "short" }),
+);
+
+function timeIn(timeZone: string, at: Date): string {
+  return `${formatIn(timeZone).format(at)} (${timeZone})`;
+}
+
+/** What happened, then what not to do. Never the job's own words: they may come from its log. */
+function facts(t: Translator, stop: OpenStop, locale: Locale, timeZone: string): { headline: string; lines: string[] } {
+  if (stop.alertPhase === "double_start") {
+    const lines = [t("alerts.message.doubleStart.sentence"), t("alerts.message.doubleStart.caution")];
+    return { headline: t("alerts.message.doubleStart.headline"), lines };
+  }
+  const [state, reason] = [stop.state as StoppedState, stop.reason as Reason];
+  const { stages, cause } = JSON.parse(stop.summary) as Summary;
+  const name = sentenceStage(state, stages)?.name ?? "";
+  const isDefault = DEFAULT_STAGES.some((stage) => stage.name === name);
+  const stage = isDefault ? t(`states.defaultStage.${name as "save"}`) : name;
+  const hasOwnCaution = reason === "start_refused" || reason === "written_earlier" || reason === "failed";
+  const caution = hasOwnCaution ? t(`alerts.message.cautionFor.${reason}`) : t(`alerts.message.caution.${state}`);
+  return {
+    // The state alone would be "Unknown", or "Stopped at input" for a stop after the input.
+    headline: state === "saved_not_notified" ? t(`states.state.${state}`) : t(`states.reason.${reason}`),
+    lines: [t(`states.sentence.${reason}`, { stage }), caution, ...(cause ? causeLines(cause, locale, timeZone) : [])],
+  };
+}
+
+export function stopNotice({
+  why,
+  stop,
+  alert,
+  job,
+  open,
+}: Telling & { alert: Alert; job: Job; open: OpenStop[] }): Notice {
+  const event = EVENTS[why];
+  const others = open.filter((other) => other !== stop && isStop(other.alertPhase)).length;
+  return {
+    key: alert.id,
+    event,
+    audience: event === "escalated" ? "lead" : "on_call",
+    urgent: job.definition.urgent,
+    about: { job: job.name, period: stop.name, state: stop.state, reason: stop.reason },
+    tags: job.definition.tags,
+    words(locale, timeZone) {
+      const t = translator(locale);
+      const { headline, lines } = facts(t, stop, locale, timeZoneOf(job) ?? timeZone);
+      const owner = stop.owner ?? "";
+      return {
+        title: t(`alerts.message.title.${why}`, { job: job.name, headline, owner }),
+        lines: [
+          ...(why === "taken" ? [t("alerts.message.stillOpen"), ...lines.slice(1)] : lines),
+          t("alerts.message.period", { period: stop.name, time: timeIn(timeZone, stop.since) }),
+          ...(stop.ownedAt && why !== "taken"
+            ? [t("alerts.message.owner", { owner, time: timeIn(timeZone, stop.ownedAt) })]
+            : []),
+          ...(others > 0 ? [t("alerts.message.others", { count: others })] : []),
+        ],
+        link: { path: decisionPath(job.name, stop.name), label: t("alerts.message.link") },
+      };
+    },
+  };
+}

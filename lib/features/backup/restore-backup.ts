@@ -1,0 +1,103 @@
+import { mkdirSync, renameSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { readHeader, readRows, type Header } from "@/lib/platform/database/backup/backup-file";
+import { withConnection, type Connection, type Place } from "@/lib/platform/database/backup/connection";
+import { readContents } from "@/lib/platform/database/backup/contents";
+import { applyMigrations, loadBackup } from "@/lib/platform/database/backup/load-backup";
+import { nameRow, readNamedRows, type NamedRow } from "@/lib/platform/database/backup/named-rows";
+import { ownBackupFile, secretOf, writeBackup } from "@/lib/platform/database/backup/write-backup";
+import { pendingMigrations } from "@/lib/platform/database/migrations";
+import { holdNotepads, jobsWithNotepads } from "./hold-notepads";
+import { refuseRootIn } from "./refuse-root";
+import { carryAccessOver, lockAccess, readPresentAccess, type PresentAccess } from "./restore-access";
+
+export interface Restored {
+  takenAt: string;
+  rows: number;
+  /** The backup of what was there before. */
+  replaced: string | null;
+  /** Null unless people and tokens wait for a review. The admins' addresses, of whom one has to begin it. */
+  lockedOut: string[] | null;
+  heldNotepads: number;
+}
+
+interface Checked {
+  header: Header;
+  lastAuditEntry?: NamedRow;
+}
+
+/** What is kept of the data that was there. */
+interface Replaced {
+  file: string;
+  access: PresentAccess | null;
+  notepads: Set<unknown>;
+}
+
+/** Reads the file to its end, so that a bad one is refused before anything is touched. */
+async function checkBackup(file: string, { dataDir, databaseUrl }: Place): Promise<Checked> {
+  const header = await readHeader(file);
+  pendingMigrations(databaseUrl ? "postgresql" : "sqlite", header.migrations);
+  let lastAuditEntry: NamedRow | undefined;
+  for await (const { table, rows } of readRows(file))
+    for (const entry of table.name === "AuditEntry" ? rows.map((row) => nameRow(table, row)) : [])
+      if (Number(entry.id) > Number(lastAuditEntry?.id ?? 0)) lastAuditEntry = entry;
+  const comesWithIt = header.secret !== null && !process.env.RESUMEGATE_SECRET;
+  if (!comesWithIt && header.secretDigest && header.secretDigest !== secretOf(dataDir).secretDigest) {
+    const remedy = header.secret
+      ? "Unset RESUMEGATE_SECRET: the backup has its own"
+      : "Set RESUMEGATE_SECRET as it was";
+    throw new Error(`This backup was taken with another secret. ${remedy}.`);
+  }
+  return { header, lastAuditEntry };
+}
+
+async function makeRoom(
+  connection: Connection,
+  dataDir: string,
+  { lastAuditEntry }: Checked,
+  replace: boolean,
+): Promise<Replaced | null> {
+  const contents = await readContents(connection);
+  if (!contents) return null;
+  if (!replace) throw new Error("There is data here already. Add --replace to back it up and then replace it.");
+  const file = ownBackupFile(dataDir, "before-restore");
+  await writeBackup(connection, contents, { file, dataDir, takenAt: new Date() });
+  const [access, notepads] = [await readPresentAccess(connection, lastAuditEntry), await jobsWithNotepads(connection)];
+  await connection.drop([contents.migrationTable, ...contents.tables]);
+  return { file, access, notepads };
+}
+
+async function noteRestore({ tables }: Connection, { takenAt }: Header): Promise<void> {
+  const table = (await tables.list()).find(({ name }) => name === "Restore");
+  if (!table) throw new Error("The migrations made no table for restores.");
+  await tables.insert(table, [[await tables.count(table), Date.parse(takenAt), Date.now(), false]]);
+}
+
+async function lockedAdmins({ tables }: Connection): Promise<Restored["lockedOut"]> {
+  const people = await readNamedRows(tables, "User", (user) => !!user.lockedAt && !user.removedAt);
+  const tokens = await readNamedRows(tables, "Token", (token) => !!token.lockedAt && !token.revokedAt);
+  if (people.length + tokens.length === 0) return null;
+  return people.filter(({ role }) => role === "admin").map(({ email }) => String(email));
+}
+
+/** All or nothing. The row that it leaves in `Restore` keeps any server from starting before `finishRestore` has run. */
+export async function restoreBackup(place: Place, file: string, { replace = false } = {}): Promise<Restored> {
+  refuseRootIn(place.dataDir);
+  const checked = await checkBackup(file, place);
+  const { header } = checked;
+  const secretFile = join(place.dataDir, "secret");
+  mkdirSync(place.dataDir, { recursive: true, mode: 0o700 });
+  return withConnection(place, "alone", async (connection) => {
+    const replaced = await makeRoom(connection, place.dataDir, checked, replace);
+    const rows = await loadBackup(connection, file, header);
+    await applyMigrations(connection, pendingMigrations(connection.dialect, header.migrations));
+    await noteRestore(connection, header);
+    await (replaced?.access ? carryAccessOver(connection, replaced.access) : lockAccess(connection));
+    const lockedOut = await lockedAdmins(connection);
+    const heldNotepads = await holdNotepads(connection, replaced?.notepads ?? new Set(), Date.parse(header.takenAt));
+    if (header.secret) writeFileSync(`${secretFile}.new`, header.secret, { mode: 0o600, flush: true });
+    await connection.run("COMMIT");
+    if (header.secret) renameSync(`${secretFile}.new`, secretFile);
+    return { takenAt: header.takenAt, rows, replaced: replaced?.file ?? null, lockedOut, heldNotepads };
+  });
+}

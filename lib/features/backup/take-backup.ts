@@ -1,0 +1,27 @@
+import { existsSync } from "node:fs";
+import { sqliteFile, withConnection, type Place } from "@/lib/platform/database/backup/connection";
+import { readContents } from "@/lib/platform/database/backup/contents";
+import { ownBackupFile, secretOf, writeBackup } from "@/lib/platform/database/backup/write-backup";
+import { refuseRootIn } from "./refuse-root";
+
+/** One moment of the database, which a server may be writing to. It never migrates, and never overwrites a file. */
+export async function takeBackup(place: Place, target?: string): Promise<{ file: string; rows: number }> {
+  const { dataDir, databaseUrl } = place;
+  if (!databaseUrl && !existsSync(sqliteFile(dataDir)))
+    throw new Error(`There is no database in ${dataDir}. Set RESUMEGATE_DATA_DIR or DATABASE_URL as for the server.`);
+  if (!secretOf(dataDir).secretDigest)
+    throw new Error(
+      `There is no secret in ${dataDir}. Set RESUMEGATE_DATA_DIR or RESUMEGATE_SECRET as for the server.`,
+    );
+  if (target && existsSync(target)) throw new Error(`${target} exists already. Give the name of a new file.`);
+  if (!target) refuseRootIn(dataDir);
+
+  // Before the snapshot, so that all which the backup lacks came after this time.
+  const takenAt = new Date();
+  return withConnection(place, "snapshot", async (connection) => {
+    const contents = await readContents(connection);
+    if (!contents) throw new Error("Resumegate has never used this database, so there is nothing to back up.");
+    const file = target ?? ownBackupFile(dataDir, "resumegate");
+    return { file, rows: await writeBackup(connection, contents, { file, dataDir, takenAt }) };
+  });
+}

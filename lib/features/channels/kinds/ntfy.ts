@@ -1,0 +1,43 @@
+import { z } from "zod";
+import { label } from "@/lib/base/fields";
+import { numberIn, postMessage } from "@/lib/features/channels/post-message";
+import { accessToken, baseAddress, originOf } from "@/lib/features/channels/setting-schemas";
+import { fit, inert, inertLines, jsonBytes, linkWithin } from "@/lib/features/channels/text";
+import { transport } from "@/lib/features/channels/transport";
+
+const BASE_URL = "https://ntfy.sh";
+// A message of 4,096 bytes becomes an attachment, and the whole request may have twice that.
+const MOST = { title: 250, message: 4000, link: 2500 };
+const PRIORITY = { low: 2, usual: 3, high: 4 };
+
+export const ntfy = transport({
+  settings: z.strictObject({
+    topic: label(64).regex(/^[\w-]*$/, "A topic has only letters, digits, - and _."),
+    token: accessToken.optional(),
+    baseUrl: baseAddress(BASE_URL),
+  }),
+  fields: [
+    // On a public server, whoever knows the topic can read it.
+    { name: "topic", type: "secret" },
+    { name: "token", type: "secret", optional: true },
+    { name: "baseUrl", type: "text", preset: BASE_URL },
+  ],
+  host: ({ baseUrl }) => originOf(baseUrl),
+  leastGapMs: 1000,
+  send({ baseUrl, topic, token }, message) {
+    const title = fit(inert(message.title), MOST.title, { size: jsonBytes });
+    return postMessage({
+      // As JSON to the root, because a title in a header would not survive in Japanese.
+      url: `${baseUrl}/`,
+      headers: token ? { authorization: `Bearer ${token}` } : {},
+      body: {
+        topic,
+        title,
+        message: fit(inertLines(message), MOST.message, { size: jsonBytes }) || title,
+        priority: message.urgent ? PRIORITY.high : message.event === "summary" ? PRIORITY.low : PRIORITY.usual,
+        click: linkWithin(message, MOST.link)?.url,
+      },
+      read: (reply) => ({ code: numberIn(reply, "code")?.toString() }),
+    });
+  },
+});

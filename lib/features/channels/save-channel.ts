@@ -1,0 +1,93 @@
+import { v7 as uuid } from "uuid";
+import { z } from "zod";
+import { badInput } from "@/lib/base/errors";
+import { label } from "@/lib/base/fields";
+import { requireRole, type Actor } from "@/lib/platform/access/actor";
+import { seal } from "@/lib/platform/access/sealing";
+import { audit } from "@/lib/platform/audit/audit";
+import type { Channel, Tx } from "@/lib/platform/database/driver";
+import { channelRules } from "@/lib/protocol/channel-rules";
+import type { SavedChannel } from "@/lib/protocol/channels";
+import { retryNow } from "./channel-state";
+import { changeChannels, findChannel } from "./find-channel";
+import { channelView } from "./list-channels";
+import { CHANNEL_KINDS, transportOf } from "./registry";
+import { mergeSettings, storedSettings } from "./stored-settings";
+import type { Settings } from "./transport";
+
+const name = label(100);
+const settings = z.record(z.string(), z.unknown());
+
+export const channelInput = z.strictObject({
+  name,
+  kind: z.enum(CHANNEL_KINDS),
+  settings,
+  rules: channelRules.prefault({}),
+});
+
+/** `rules` are replaced as a whole. */
+export const channelChange = z.strictObject({
+  name: name.optional(),
+  settings: settings.optional(),
+  rules: channelRules.optional(),
+});
+
+/** Faults and the audit log tell channels apart by their names. */
+async function requireFreeName(tx: Tx, id: string, name: string): Promise<void> {
+  if (await tx.channel.count({ where: { name, removedAt: null, id: { not: id } } })) {
+    throw badInput({ path: "name", message: "Another channel has this name." });
+  }
+}
+
+function withMadeSecret(channel: Channel, saved: Settings, ...known: (Settings | null | undefined)[]): SavedChannel {
+  const made = typeof saved.secret === "string" && known.every((each) => each?.secret !== saved.secret);
+  return { ...channelView(channel), ...(made && { secret: saved.secret as string }) };
+}
+
+export async function createChannel(
+  actor: Actor,
+  { name, kind, rules, settings: sent }: z.output<typeof channelInput>,
+  now: Date,
+): Promise<SavedChannel> {
+  requireRole(actor, "admin");
+  const [id, settings] = [uuid(), mergeSettings(transportOf(kind), null, sent)];
+  return changeChannels(async (tx) => {
+    await requireFreeName(tx, id, name);
+    const channel = await tx.channel.create({
+      data: { id, name, kind, sealed: seal(JSON.stringify(settings)), rules: JSON.stringify(rules), createdAt: now },
+    });
+    await audit(tx, { actor, action: "channel.created", at: now, detail: { channelId: id, name, kind, rules } });
+    return withMadeSecret(channel, settings, sent);
+  });
+}
+
+export async function changeChannel(
+  actor: Actor,
+  id: string,
+  { name, rules, settings: sent }: z.output<typeof channelChange>,
+  now: Date,
+): Promise<SavedChannel> {
+  requireRole(actor, "admin");
+  return changeChannels(async (tx) => {
+    const before = await findChannel(id);
+    if (name) await requireFreeName(tx, id, name);
+    const [transport, stored] = [transportOf(before.kind), storedSettings(before)];
+    const settings = sent ? mergeSettings(transport, stored, sent) : stored;
+    const channel = await tx.channel.update({
+      where: { id },
+      data: { name, rules: rules && JSON.stringify(rules), sealed: sent && seal(JSON.stringify(settings)) },
+    });
+    // Their names only: leads read the audit log.
+    const changedSettings = transport.fields
+      .map((field) => field.name)
+      .filter((field) => JSON.stringify(settings?.[field]) !== JSON.stringify(stored?.[field]));
+    if (changedSettings.length > 0) {
+      // That the old settings worked says nothing of the new ones.
+      await tx.channelState.updateMany({ where: { id }, data: { okAt: null } });
+      await retryNow(tx, id, now);
+    }
+    const detail = { channelId: id, name: channel.name, kind: channel.kind, rules, changedSettings };
+    await audit(tx, { actor, action: "channel.changed", at: now, detail });
+    return withMadeSecret(channel, settings ?? {}, sent, stored);
+  });
+}

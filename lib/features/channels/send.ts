@@ -1,0 +1,21 @@
+import { log } from "@/lib/base/log";
+import type { Channel } from "@/lib/platform/database/driver";
+import type { Message, SendOutcome } from "@/lib/protocol/message";
+import { transportOf } from "./registry";
+import { storedSettings } from "./stored-settings";
+
+/** One attempt, of at most `SEND_SECONDS`. It never throws. */
+export async function sendToChannel(channel: Channel, message: Message): Promise<SendOutcome> {
+  try {
+    if (channel.removedAt) return { outcome: "refused", cause: "The channel was removed" };
+    const settings = storedSettings(channel);
+    if (!settings)
+      return { outcome: "refused", cause: "Its settings cannot be decrypted. An admin must give them again" };
+    return await transportOf(channel.kind).send(settings, message);
+  } catch (error) {
+    // Only the error's name: its message and fields could hold the address.
+    const name = error instanceof Error ? error.name : typeof error;
+    log.error({ channel: channel.id, kind: channel.kind, name }, "A message could not be made ready for its channel.");
+    return { outcome: "failed", cause: `A fault in Resumegate (${name})` };
+  }
+}

@@ -1,0 +1,32 @@
+import type { z } from "zod";
+import { Problem } from "@/lib/base/errors";
+import { optionalProse, prose, versionedPeriodKey } from "@/lib/base/fields";
+import { addAct } from "@/lib/core/periods/add-act";
+import { changePeriod } from "@/lib/core/periods/change-period";
+import { requireRole, type Actor } from "@/lib/platform/access/actor";
+import type { ActDetail } from "@/lib/rules/decision/types";
+
+export const verificationInput = versionedPeriodKey.extend({ note: optionalProse() });
+export const disputeInput = versionedPeriodKey.extend({ reason: prose() });
+
+async function review(
+  actor: Actor,
+  key: z.infer<typeof versionedPeriodKey>,
+  detail: ActDetail,
+  now: Date,
+): Promise<void> {
+  requireRole(actor, "responder");
+  await changePeriod(key, now, ({ period, decision: { verdict } }) => {
+    if (verdict.state !== "ok")
+      throw new Problem("gate_closed", `Only an ok period can be reviewed. This one is ${verdict.state}.`);
+    addAct(period, actor, detail, now);
+  });
+}
+
+export function verifyPeriod(actor: Actor, input: z.infer<typeof verificationInput>, now: Date): Promise<void> {
+  return review(actor, input, { kind: "verification", note: input.note }, now);
+}
+
+export function disputePeriod(actor: Actor, input: z.infer<typeof disputeInput>, now: Date): Promise<void> {
+  return review(actor, input, { kind: "dispute", reason: input.reason }, now);
+}

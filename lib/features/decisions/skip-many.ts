@@ -1,0 +1,103 @@
+import { z } from "zod";
+import { instant, jobName, prose, versionedPeriodKey, type PeriodKey } from "@/lib/base/fields";
+import { findJob, jobsById } from "@/lib/core/jobs/find-job";
+import { addClosure } from "@/lib/core/periods/add-act";
+import { withFacts } from "@/lib/core/periods/load-periods";
+import { lockPeriods } from "@/lib/core/periods/lock-periods";
+import type { Period } from "@/lib/core/periods/period";
+import { periodRows } from "@/lib/core/periods/period-row";
+import { rejudge } from "@/lib/core/periods/rejudge";
+import { settle } from "@/lib/core/periods/settle";
+import { readSkipCautions } from "@/lib/core/periods/skip-cautions";
+import { stopsMatching } from "@/lib/core/periods/stops-matching";
+import { requireRole, type Actor } from "@/lib/platform/access/actor";
+import { write } from "@/lib/platform/database/database";
+import { findRows, query } from "@/lib/platform/database/sql";
+import { SKIP_CAUTIONS, type Skippable } from "@/lib/protocol/periods";
+import { STOPPED_STATES } from "@/lib/rules/decision/types";
+
+const MOST_AT_ONCE = 1000;
+
+export const skippableQuery = z.object({
+  from: instant.optional(),
+  to: instant.optional(),
+  job: jobName.optional(),
+  /** As in Triage's search box: a part of a job's, a period's or an owner's name. */
+  q: z.string().max(200).optional(),
+  /** Stopped states, with commas between them. */
+  state: z
+    .string()
+    .max(200)
+    .transform((list) => list.split(","))
+    .pipe(z.array(z.enum(STOPPED_STATES)))
+    .optional(),
+});
+
+const stopToSkip = versionedPeriodKey.extend({
+  /** The cautions that the person has seen, and skips it in spite of. */
+  despite: z.array(z.enum(SKIP_CAUTIONS)).max(SKIP_CAUTIONS.length).optional(),
+});
+export const skipsInput = z.object({ periods: z.array(stopToSkip).min(1).max(MOST_AT_ONCE), reason: prose() });
+
+/** The harmless stops that match, oldest first. Skipping them brings up the next thousand. */
+export async function listSkippable(
+  actor: Actor,
+  { from, to, job, q, state }: z.infer<typeof skippableQuery>,
+  now: Date,
+): Promise<Skippable> {
+  requireRole(actor, "viewer");
+  const { sql, parameters } = stopsMatching({
+    search: q?.trim(),
+    states: state,
+    from: from ? new Date(from) : undefined,
+    to: to ? new Date(to) : undefined,
+    job: job && (await findJob(job)).name,
+  });
+  const [counted] = await query<{ stops: bigint; harmless: bigint }>(
+    `SELECT COUNT(*) AS "stops", COUNT(*) FILTER (WHERE p."harmless") AS "harmless" ${sql}`,
+    ...parameters,
+  );
+  const found = await query<{ id: string }>(
+    `SELECT p."id" ${sql} AND p."harmless" ORDER BY p."since", p."id" LIMIT ${MOST_AT_ONCE}`,
+    ...parameters,
+  );
+  const ids = found.map(({ id }) => id);
+  const rows = (await findRows("Period", "id", ids)).sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id));
+  const periods = await withFacts((await jobsById(rows.map(({ jobId }) => jobId))).values(), rows);
+  const cautions = periods.map(await readSkipCautions(periods, now));
+  return {
+    items: (await periodRows(rows)).map((row, at) => ({ ...row, cautions: cautions[at] ?? [] })),
+    nextCursor: null,
+    more: Math.max(0, Number(counted?.harmless) - MOST_AT_ONCE),
+    unsafe: Number(counted?.stops) - Number(counted?.harmless),
+  };
+}
+
+/** Skips just the periods that the person saw. One that has changed since, or has a caution they did not see, is left open. */
+export async function skipMany(
+  actor: Actor,
+  input: z.infer<typeof skipsInput>,
+  now: Date,
+): Promise<{ skipped: number; left: PeriodKey[] }> {
+  requireRole(actor, "responder");
+  return write(async (tx) => {
+    const periods = await lockPeriods(tx, input.periods);
+    const cautionsOf = await readSkipCautions(periods.all, now);
+
+    function isAsSeen(period: Period, { version, despite = [] }: z.infer<typeof stopToSkip>): boolean {
+      rejudge(period, now);
+      const { row } = period;
+      const overruled = new Set<string>(despite);
+      return row.version === version && row.harmless && cautionsOf(period).every(({ code }) => overruled.has(code));
+    }
+
+    const left: PeriodKey[] = [];
+    for (const stop of input.periods) {
+      const period = periods.find(stop);
+      if (period && isAsSeen(period, stop)) addClosure(period, actor, { as: "skipped", reason: input.reason }, now);
+      else left.push({ job: stop.job, period: stop.period });
+    }
+    await settle(tx, periods.all, now);
+    return { skipped: input.periods.length - left.length, left };
+  });
+}

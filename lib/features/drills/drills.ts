@@ -1,0 +1,61 @@
+import { z } from "zod";
+import { label } from "@/lib/base/fields";
+import { findJob } from "@/lib/core/jobs/find-job";
+import type { Job } from "@/lib/core/jobs/job";
+import { lockJob } from "@/lib/core/jobs/lock-jobs";
+import { hostText } from "@/lib/core/probes/report-findings";
+import { requireJobAccess, type Actor } from "@/lib/platform/access/actor";
+import { audit } from "@/lib/platform/audit/audit";
+import { read, write } from "@/lib/platform/database/database";
+import { DRILLS, type DrillInput, type DrillView } from "@/lib/protocol/drills";
+import type { Page } from "@/lib/protocol/periods";
+
+const HISTORY_LENGTH = 20;
+
+export const drillInput = z.object({
+  host: label(255),
+  results: z
+    .array(
+      z.object({
+        drill: z.enum(DRILLS),
+        outcome: z.enum(["passed", "failed", "skipped", "cannot_tell"]),
+        detail: hostText,
+      }),
+    )
+    .refine(
+      (results) =>
+        results.length === DRILLS.length && DRILLS.every((name) => results.some(({ drill }) => drill === name)),
+      `Give one result for each of ${DRILLS.join(", ")}.`,
+    ),
+  destinationRefusesDuplicates: z.boolean().nullable(),
+}) satisfies z.ZodType<DrillInput>;
+
+const stagesOf = ({ definition }: Job): string =>
+  JSON.stringify(definition.stages.map(({ name, kind }) => [name, kind]));
+
+export async function reportDrill(actor: Actor, name: string, report: DrillInput, now: Date): Promise<void> {
+  requireJobAccess(actor, name);
+  await write(async (tx) => {
+    const job = await lockJob(tx, name);
+    await tx.drill.create({
+      data: { jobId: job.id, at: now, by: actor.name, stages: stagesOf(job), report: JSON.stringify(report) },
+    });
+    await audit(tx, { actor, action: "job.drilled", at: now, job: job.name });
+  });
+}
+
+/** Newest first. */
+export async function drillsOf(job: Job, take: number): Promise<DrillView[]> {
+  const rows = await read().drill.findMany({ where: { jobId: job.id }, orderBy: { id: "desc" }, take });
+  return rows.map(({ report, at, by, stages }) => ({
+    ...(JSON.parse(report) as DrillInput),
+    at: at.toISOString(),
+    by,
+    outdated: stages !== stagesOf(job),
+  }));
+}
+
+export async function listDrills(actor: Actor, name: string): Promise<Page<DrillView>> {
+  requireJobAccess(actor, name, "viewer");
+  return { items: await drillsOf(await findJob(name), HISTORY_LENGTH), nextCursor: null };
+}

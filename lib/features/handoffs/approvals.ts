@@ -1,0 +1,50 @@
+import { FIRST_QUIET_RANK } from "@/lib/core/periods/cache-columns";
+import type { LockedPeriod } from "@/lib/core/periods/change-period";
+import { hasRole, type Actor } from "@/lib/platform/access/actor";
+import { read } from "@/lib/platform/database/database";
+import type { HandoffsPage } from "@/lib/protocol/handoffs";
+import { hasAnswered } from "@/lib/rules/decision/blockers";
+import { decide, type Decision } from "@/lib/rules/decision/decide";
+import type { GateFacts } from "@/lib/rules/decision/types";
+import { standingDecline } from "./approval-request";
+import { decideEach } from "./list-handoffs";
+import { tellToApprove } from "./tell";
+
+/** The stage that waits for a lead's word now, if any. */
+function stageToApprove(facts: GateFacts, { gate }: Decision): string | null {
+  return gate.blockers.some(({ code }) => code === "needs_approval") && !standingDecline(facts) ? gate.readyFrom : null;
+}
+
+/** Call it after adding an act. It tells the leads if that act was the one that left the resume waiting for them. */
+export async function askForApproval(locked: LockedPeriod, now: Date): Promise<void> {
+  if (!locked.facts.job.needsApproval) return;
+  const facts = { ...locked.facts, acts: locked.period.acts };
+  const before = stageToApprove({ ...facts, acts: facts.acts.slice(0, -1) }, locked.decision);
+  const stage = stageToApprove(facts, decide(facts, now.getTime()));
+  if (stage !== null && stage !== before) await tellToApprove(locked, stage, now);
+}
+
+/** What waits for a lead's word, and what a lead has said of the reader's own answers. Oldest first. */
+export async function readApprovals(actor: Actor, now: Date): Promise<Pick<HandoffsPage, "approvals" | "rulings">> {
+  const found: Pick<HandoffsPage, "approvals" | "rulings"> = { approvals: [], rulings: [] };
+  const isLead = hasRole(actor, "lead");
+  const rows = await read().period.findMany({
+    // The text only narrows the search. The decision below has the last word.
+    where: {
+      rank: { lt: FIRST_QUIET_RANK },
+      handled: true,
+      job: { definition: { contains: '"needsApproval":true' } },
+      ...(!isLead && { acts: { some: { byId: actor.id } } }),
+    },
+    orderBy: { since: "asc" },
+  });
+  for (const { period, facts, decision } of (await decideEach(rows, now)).values()) {
+    const about = { job: period.job.name, period: period.row.name, ...decision.verdict };
+    const [fromStage, answeredByReader] = [stageToApprove(facts, decision), hasAnswered(facts, actor.id)];
+    if (isLead && fromStage !== null) found.approvals.push({ ...about, fromStage, answeredByReader });
+    const decline = standingDecline(facts);
+    const by = (decline ?? decision.approval)?.by;
+    if (by && answeredByReader) found.rulings.push({ ...about, by, declinedFor: decline?.reason ?? null });
+  }
+  return found;
+}

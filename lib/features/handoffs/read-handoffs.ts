@@ -1,0 +1,75 @@
+import { FIRST_QUIET_RANK } from "@/lib/core/periods/cache-columns";
+import { hasRole, requireRole, type Actor } from "@/lib/platform/access/actor";
+import { read } from "@/lib/platform/database/database";
+import type { Prisma } from "@/lib/platform/database/driver";
+import { HANDOFF_LISTS, type HandoffList, type HandoffsPage, type WaitingCounts } from "@/lib/protocol/handoffs";
+import { readApprovals } from "./approvals";
+import { listHandoffs } from "./list-handoffs";
+import { otherLeadExists } from "./other-lead";
+
+type Where = Prisma.HandoffWhereInput;
+
+const MOST_LISTED = 50;
+const MOST_FINISHED = 20;
+
+const STOPPED: Where = { period: { rank: { lt: FIRST_QUIET_RANK } } };
+const STANDING: Where = { status: { in: ["open", "accepted"] } };
+const NOTHING: Where = { id: { in: [] } };
+
+/** Those that the same period has no later hand-off than. */
+async function latest(where: Where): Promise<Where> {
+  const rows = await read().handoff.findMany({
+    where: { ...where, ...STOPPED },
+    select: {
+      id: true,
+      period: { select: { handoffs: { where: { status: { not: "withdrawn" } }, select: { id: true } } } },
+    },
+  });
+  return {
+    id: { in: rows.filter(({ id, period }) => period.handoffs.every((each) => each.id <= id)).map(({ id }) => id) },
+  };
+}
+
+/** What each list would hold, were it the only one. */
+async function conditions(actor: Actor, otherLead: boolean): Promise<Record<HandoffList, Where>> {
+  const toSign: Where = { ...STANDING, leadReview: null, ...(otherLead && { fromId: { not: actor.id } }) };
+  return {
+    toAccept: { status: "open", toId: actor.id, ...STOPPED },
+    sentBack: await latest({ status: { in: ["sent_back", "returned"] }, fromId: actor.id }),
+    toSign: hasRole(actor, "lead") ? toSign : NOTHING,
+    held: await latest({ status: "accepted", toId: actor.id }),
+    others: { ...STANDING, OR: [{ leadReview: null }, STOPPED] },
+    finished: { id: { not: "" } },
+  };
+}
+
+export async function readHandoffs(actor: Actor, now: Date): Promise<HandoffsPage> {
+  requireRole(actor, "viewer");
+  const otherLead = await otherLeadExists(actor);
+  const fits = await conditions(actor, otherLead);
+  const lists = {} as HandoffsPage["lists"];
+  for (const [position, name] of HANDOFF_LISTS.entries()) {
+    const where = { AND: [fits[name], ...HANDOFF_LISTS.slice(0, position).map((earlier) => ({ NOT: fits[earlier] }))] };
+    const [id, take] = name === "finished" ? (["desc", MOST_FINISHED] as const) : (["asc", MOST_LISTED] as const);
+    const total = await read().handoff.count({ where });
+    lists[name] = { total, items: total > 0 ? await listHandoffs({ where, orderBy: { id }, take }, now) : [] };
+  }
+  return { lists, ...(await readApprovals(actor, now)), otherLeadExists: otherLead };
+}
+
+/** What only this person, or a lead such as they, can move on. */
+export async function countWaiting(actor: Actor, now: Date): Promise<WaitingCounts> {
+  requireRole(actor, "viewer");
+  const isLead = hasRole(actor, "lead");
+  const fits = await conditions(actor, isLead && (await otherLeadExists(actor)));
+  const count = (name: HandoffList): Promise<number> => read().handoff.count({ where: fits[name] });
+  const { approvals, rulings } = await readApprovals(actor, now);
+  return {
+    toAccept: await count("toAccept"),
+    sentBack: await count("sentBack"),
+    toSign: await count("toSign"),
+    toApprove: approvals.filter(({ answeredByReader }) => !answeredByReader).length,
+    approved: rulings.filter(({ declinedFor }) => declinedFor === null).length,
+    declined: rulings.filter(({ declinedFor }) => declinedFor !== null).length,
+  };
+}

@@ -1,0 +1,91 @@
+import type { Translator } from "@/lib/i18n/translator";
+import { awaitsSignOff, type Change, type HandoffView, type Point, type Question } from "@/lib/protocol/handoffs";
+import type { Verdict } from "@/lib/rules/decision/types";
+
+// Plain text, shared by the pages, the messages and the shift report's files.
+
+export function stageWords(t: Translator, stage: string): string {
+  const known = (["fetch", "aggregate", "save", "notify"] as const).find((name) => name === stage);
+  return known ? t(`states.defaultStage.${known}`) : stage;
+}
+
+export function verdictWords(t: Translator, { state, reason }: Verdict): string {
+  const words = { state: t(`states.state.${state}`), reason: t(`states.reason.${reason}`) };
+  // "Done" alone would claim more than a run that only reported it.
+  return state === "ok" || reason === "failed" || words.state === words.reason
+    ? words.reason
+    : t("handoffs.verdict", words);
+}
+
+export function questionWords(t: Translator, question: Question): string {
+  if (question.kind === "custom") return question.text;
+  const stage = "stage" in question ? stageWords(t, question.stage) : "";
+  return t(`checklist.item.${question.kind}.question`, { stage, period: t("checklist.thisPeriod") });
+}
+
+/** What it is about, what is known of it, and who says so. */
+export function pointParts(t: Translator, point: Point): { subject: string; finding: string; source?: string } {
+  switch (point.kind) {
+    case "answer":
+      return {
+        subject: questionWords(t, point.question),
+        finding: t(`checklist.answer.${point.answer}`),
+        source: point.note ? `${point.by}: ${point.note}` : point.by,
+      };
+    case "unanswered":
+      return {
+        subject: questionWords(t, point.question),
+        finding: t(point.stale ? "handoffs.point.stale" : "handoffs.point.unanswered"),
+      };
+    case "recorded":
+      return {
+        subject: t("handoffs.point.stage", { stage: stageWords(t, point.stage) }),
+        finding: t("handoffs.point.recorded"),
+      };
+    case "effects":
+      return { subject: t("handoffs.point.effects", point), finding: t(`states.effect.${point.state}`) };
+  }
+}
+
+export function pointWords(t: Translator, point: Point): string {
+  const { subject, finding, source } = pointParts(t, point);
+  return source ? t("handoffs.point.sourced", { subject, finding, source }) : `${subject} → ${finding}`;
+}
+
+export function changeWords(t: Translator, change: Change): string {
+  const arrow = (subject: string, from: string | number, to: string | number): string =>
+    t("handoffs.change.arrow", { subject, from: String(from), to: String(to) });
+  switch (change.kind) {
+    case "verdict":
+      return arrow(t("handoffs.change.verdict"), verdictWords(t, change.from), verdictWords(t, change.to));
+    case "stage":
+      return arrow(
+        t("handoffs.point.stage", { stage: stageWords(t, change.stage) }),
+        t(`states.progress.${change.from}`),
+        t(`states.progress.${change.to}`),
+      );
+    case "effects":
+      return arrow(t("handoffs.change.effects", { state: t(`states.effect.${change.state}`) }), change.from, change.to);
+    case "runs":
+      return arrow(t("handoffs.change.runs"), change.from, change.to);
+    case "answer":
+      return t("handoffs.change.answer", {
+        question: questionWords(t, change.question),
+        from: t(change.from ? `checklist.answer.${change.from}` : "handoffs.point.unanswered"),
+        to: t(`checklist.answer.${change.to}`),
+        name: change.by,
+      });
+    default:
+      return t(`handoffs.change.${change.kind}`);
+  }
+}
+
+export function statusWords(t: Translator, { status, to, from }: HandoffView): string {
+  return t(`handoffs.status.${status}`, { name: status === "sent_back" ? from.name : to.name, from: from.name });
+}
+
+/** Null for one that ended before any lead saw it. */
+export function reviewWords(t: Translator, { status, review }: HandoffView): string | null {
+  if (!review) return awaitsSignOff({ status, review }) ? t("handoffs.review.waiting") : null;
+  return t(`handoffs.review.${review.selfSigned ? "selfSigned" : review.outcome}`, { name: review.by.name });
+}

@@ -1,0 +1,18 @@
+import type { PartHealth } from "@/lib/protocol/health";
+
+/** The server's own clock has no name. A host's does not keep an alert from going out. */
+const isServersOwn = ({ kind, name }: PartHealth): boolean => kind === "sender" || (kind === "clock" && name === null);
+
+/** Whether some alert may not be raised, or may not arrive. */
+export function someAlertsFail(parts: PartHealth[]): boolean {
+  return parts.some((part) => part.status === "error" && (isServersOwn(part) || part.kind === "channel"));
+}
+
+/** Whether nothing that goes wrong could be told to anyone, though there are channels to tell. */
+export function allAlertsFail(parts: PartHealth[]): boolean {
+  const channels = parts.filter(({ kind, name }) => kind === "channel" && name !== null);
+  return (
+    parts.some((part) => isServersOwn(part) && part.status !== "ok") ||
+    (channels.length > 0 && channels.every(({ status }) => status === "error"))
+  );
+}

@@ -1,0 +1,37 @@
+import { read } from "@/lib/platform/database/database";
+import { horizon } from "@/lib/platform/database/future";
+import { query } from "@/lib/platform/database/sql";
+import type { PartHealth } from "@/lib/protocol/health";
+import type { HostView } from "@/lib/protocol/jobs";
+
+/** Word for word the condition of the index "Job_clock_differs", so that other jobs are not read. */
+const CLOCK_DIFFERS = `REPLACE("hosts", '"clockAheadSeconds":null', '') LIKE '%"clockAheadSeconds":%'`;
+/** Longer than a daily job's gap. A host that has been retired or put right then stops showing as a fault. */
+const FORGET_AFTER_MS = 25 * 3_600_000;
+/** A wrong server clock marks every job, and these are enough to say so. */
+const MOST_JOBS = 500;
+
+/** The watcher leaves a pass that is dated ahead only where it cannot tell that its own clock is the right one. */
+async function serverClock(now: Date): Promise<PartHealth[]> {
+  const pass = await read().watcherPass.findUnique({ where: { id: 1 } });
+  if (!pass || pass.at <= horizon(now)) return [];
+  const cause = `This server's clock says ${now.toISOString()}, and the database was in use at ${pass.at.toISOString()}.`;
+  return [{ kind: "clock", name: null, status: "error", at: null, cause }];
+}
+
+/** Each host whose clock differed from the server's at a recent start. */
+async function hostClocks(now: Date): Promise<PartHealth[]> {
+  const rows = await query<{ hosts: string }>(`SELECT "hosts" FROM "Job" WHERE ${CLOCK_DIFFERS} LIMIT ${MOST_JOBS}`);
+  const starts = rows
+    .flatMap(({ hosts }) => JSON.parse(hosts) as HostView[])
+    .filter(({ seenAt }) => now.getTime() - Date.parse(seenAt) < FORGET_AFTER_MS)
+    .sort((a, b) => a.seenAt.localeCompare(b.seenAt));
+  const latest = [...new Map(starts.map((host) => [host.key, host])).values()];
+  return latest.flatMap(({ name, clockAheadSeconds }): PartHealth[] =>
+    clockAheadSeconds ? [{ kind: "clock", name, status: "error", at: null, cause: null, clockAheadSeconds }] : [],
+  );
+}
+
+export async function clockHealth(now: Date): Promise<PartHealth[]> {
+  return [...(await serverClock(now)), ...(await hostClocks(now))];
+}

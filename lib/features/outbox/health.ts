@@ -1,0 +1,73 @@
+import { liveChannels, type LiveChannel } from "@/lib/features/channels/live-channels";
+import { read } from "@/lib/platform/database/database";
+import type { ChannelState } from "@/lib/platform/database/driver";
+import { horizon, isRecent } from "@/lib/platform/database/future";
+import type { PartHealth } from "@/lib/protocol/health";
+import { dueSummary, summaryId } from "./due-summary";
+import { quietUntil } from "./quiet-hours";
+
+const SENDER_STALE_AFTER_MS = 20_000;
+const OVERDUE_AFTER_MS = 300_000;
+const MOST_NAMED = 3;
+const MOST_READ = 100;
+
+async function senderPart(now: Date): Promise<PartHealth> {
+  const pass = await read().senderPass.findUnique({ where: { id: 1 } });
+  if (!pass) return { kind: "sender", name: null, status: "unknown", at: null, cause: null };
+  const fresh = isRecent(pass.at, now, SENDER_STALE_AFTER_MS);
+  const cause = fresh ? null : "No server is sending alerts.";
+  return { kind: "sender", name: null, status: fresh ? "ok" : "error", at: pass.at.toISOString(), cause };
+}
+
+/** A channel is stale when something should have reached it a while ago, and nothing has since. */
+async function staleness(channel: LiveChannel, okAt: Date | null, now: Date): Promise<string | null> {
+  const before = new Date(now.getTime() - OVERDUE_AFTER_MS);
+  if (okAt && isRecent(okAt, now, OVERDUE_AFTER_MS)) return null;
+  const summary = dueSummary(channel, before);
+  if (summary && (okAt ?? 0) < summary.at && !(await summaryWasSent(channel, summary.day))) {
+    return "Its daily summary has not gone out.";
+  }
+  if (quietUntil(channel.rules, now) || quietUntil(channel.rules, before)) return null;
+  const overdue = await read().delivery.findFirst({
+    // A burst's recoveries wait for each other on purpose.
+    where: {
+      channelId: channel.id,
+      status: "waiting",
+      event: { not: "recovered" },
+      OR: [{ dueAt: { lt: before } }, { createdAt: { gt: horizon(now) } }],
+    },
+    select: { id: true },
+  });
+  return overdue && "A message is overdue.";
+}
+
+async function summaryWasSent(channel: LiveChannel, day: string): Promise<boolean> {
+  return (await read().delivery.count({ where: { messageId: summaryId(channel, day), status: "sent" } })) > 0;
+}
+
+async function channelPart(channel: LiveChannel, state: ChannelState | undefined, now: Date): Promise<PartHealth> {
+  const okAt = state?.okAt ?? null;
+  const cause = state?.cause ?? (await staleness(channel, okAt, now));
+  const status = cause ? "error" : okAt ? "ok" : "unknown";
+  return { kind: "channel", name: channel.name, status, at: okAt?.toISOString() ?? null, cause };
+}
+
+/** A part with no name stands for the channel that is missing. With no channels at all, that may well be a choice. */
+async function unheardPart(anyChannel: boolean): Promise<PartHealth[]> {
+  const rows = await read().notice.findMany({ where: { unheard: true }, select: { job: true }, take: MOST_READ });
+  if (rows.length === 0) return [];
+  const jobs = [...new Set(rows.map(({ job }) => job))];
+  const cause = `No channel hears of: ${jobs.slice(0, MOST_NAMED).join(", ")}${jobs.length > MOST_NAMED ? " and others" : ""}`;
+  return [{ kind: "channel", name: null, status: anyChannel ? "error" : "unknown", at: null, cause }];
+}
+
+/** The sender, and each channel. It is read from the database, so every server says the same. */
+export async function outboxHealth(now: Date): Promise<PartHealth[]> {
+  const channels = await liveChannels();
+  const states = new Map((await read().channelState.findMany()).map((state) => [state.id, state]));
+  return [
+    await senderPart(now),
+    ...(await Promise.all(channels.map((channel) => channelPart(channel, states.get(channel.id), now)))),
+    ...(await unheardPart(channels.length > 0)),
+  ];
+}

@@ -1,0 +1,57 @@
+import { randomUUID } from "node:crypto";
+import { ensureState } from "@/lib/features/channels/channel-state";
+import type { LiveChannel } from "@/lib/features/channels/live-channels";
+import { tracksIncidents } from "@/lib/features/channels/registry";
+import { write } from "@/lib/platform/database/database";
+import type { ChannelState, Delivery } from "@/lib/platform/database/driver";
+import type { Message } from "@/lib/protocol/message";
+import { messageOf } from "./delivery";
+import { fold } from "./fold";
+import { nextStep } from "./next-step";
+import { pagesAgain } from "./pages-again";
+import { readQueue } from "./read-queue";
+
+/** Short, and renewed while a send lasts, so that a crash holds a channel up only briefly. */
+export const LEASE_MS = 10_000;
+
+export interface Lease {
+  id: string;
+  /** Both as they were before this attempt. */
+  state: ChannelState;
+  row: Delivery;
+  message: Message;
+}
+
+const leaseEnd = (now: Date): Date => new Date(now.getTime() + LEASE_MS);
+
+/** The whole channel is leased, not one message: that keeps its order and its rate, however many servers send. */
+export function leaseNext(channel: LiveChannel, now: Date): Promise<Lease | null> {
+  return write(async (tx) => {
+    const id = randomUUID();
+    await ensureState(tx, channel.id);
+    const [state] = await tx.channelState.updateManyAndReturn({
+      where: { id: channel.id, busyUntil: { lte: now } },
+      data: { leaseId: id, busyUntil: leaseEnd(now) },
+    });
+    if (!state) return null;
+
+    const step = nextStep(await readQueue(channel, state.failures, now), now);
+    if (!step) {
+      await tx.channelState.update({ where: { id: channel.id }, data: { leaseId: null, busyUntil: now } });
+      return null;
+    }
+    const row = step.fold
+      ? await fold(tx, channel, step, now)
+      : await tx.delivery.findUniqueOrThrow({ where: { id: step.rows[0].id } });
+    await tx.delivery.update({ where: { id: row.id }, data: { attempts: { increment: 1 }, triedAt: now } });
+    const message = messageOf(row, step.fold ? row.key : step.key);
+    if (tracksIncidents(channel.kind)) message.pagesAgain = await pagesAgain(tx, row);
+    return { id, state, row, message };
+  });
+}
+
+export async function renewLease({ id, row }: Lease, now: Date): Promise<void> {
+  await write((tx) =>
+    tx.channelState.updateMany({ where: { id: row.channelId, leaseId: id }, data: { busyUntil: leaseEnd(now) } }),
+  );
+}

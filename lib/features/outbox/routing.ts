@@ -1,0 +1,34 @@
+import { jobKey } from "@/lib/base/fields";
+import type { LiveChannel } from "@/lib/features/channels/live-channels";
+import type { ChannelRules } from "@/lib/protocol/channel-rules";
+import type { Notice } from "./notice";
+
+const tagKey = (tag: string): string => jobKey(tag).toLowerCase();
+
+/** Gives the test of whether a channel with these rules hears of a job. */
+export function hearing(rules: Pick<ChannelRules, "jobs" | "tags">): (job: string, tags: string[]) => boolean {
+  const [jobs, wanted] = [new Set(rules.jobs.map(jobKey)), new Set(rules.tags.map(tagKey))];
+  return (job, tags) =>
+    jobs.size + wanted.size === 0 || jobs.has(jobKey(job)) || tags.some((tag) => wanted.has(tagKey(tag)));
+}
+
+export interface Router {
+  /** Its audience's channels for the job. Where there is none, the other audience's: someone must hear. */
+  channelsFor(notice: Notice): LiveChannel[];
+  /** The e-mail channel through which to tell its person. */
+  mailerFor(notice: Notice): LiveChannel | undefined;
+}
+
+export function router(channels: LiveChannel[]): Router {
+  const tests = channels.map((channel) => ({ channel, hears: hearing(channel.rules) }));
+  const ofJob = ({ about, tags }: Notice): LiveChannel[] =>
+    tests.filter(({ hears }) => hears(about.job, tags)).map(({ channel }) => channel);
+  return {
+    channelsFor(notice) {
+      const all = ofJob(notice);
+      const own = all.filter(({ rules }) => rules.audience === notice.audience);
+      return own.length > 0 ? own : all;
+    },
+    mailerFor: (notice) => [...ofJob(notice), ...channels].find(({ kind }) => kind === "email"),
+  };
+}

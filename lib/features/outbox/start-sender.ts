@@ -1,0 +1,52 @@
+import { setMaxListeners } from "node:events";
+import { setTimeout } from "node:timers/promises";
+import { namedTasks } from "@/lib/base/named-tasks";
+import { liveChannels, type LiveChannel } from "@/lib/features/channels/live-channels";
+import { storeSummary } from "@/lib/features/summary/store-summary";
+import { write } from "@/lib/platform/database/database";
+import { saveRows } from "@/lib/platform/database/sql";
+import { sendNext } from "./send-next";
+
+const PASS_EVERY_MS = 500;
+const PROVE_EVERY_MS = 5000;
+const REST_AFTER_FAULT_MS = 5000;
+const LONGEST_REST_MS = 5000;
+const REST_MS_PER_ROW = 0.5;
+
+const clock = (): Date => new Date();
+
+/** Gives the function that stops it. Each channel has a task of its own, so one that hangs delays no other. */
+export function startSender(): () => Promise<void> {
+  const stopping = new AbortController();
+  setMaxListeners(0, stopping.signal);
+  const rest = (ms: number): Promise<boolean> => setTimeout(ms, true, { signal: stopping.signal }).catch(() => false);
+  const tasks = namedTasks(
+    (name) => `The sender failed at ${name}. It keeps trying.`,
+    () => rest(REST_AFTER_FAULT_MS),
+  );
+
+  async function drain(channel: LiveChannel): Promise<void> {
+    let turn = await sendNext(channel, clock);
+    while (turn.attempted && !stopping.signal.aborted) turn = await sendNext(channel, clock);
+    // Thousands of held messages are not worth reading twice a second.
+    if (turn.waiting > 0) await rest(Math.min(turn.waiting * REST_MS_PER_ROW, LONGEST_REST_MS));
+  }
+
+  let provedAt = 0;
+  async function pass(): Promise<void> {
+    const channels = await liveChannels();
+    for (const channel of channels) tasks.begin(`channel ${channel.id}`, () => drain(channel));
+    if (Math.abs(Date.now() - provedAt) < PROVE_EVERY_MS) return;
+    provedAt = Date.now();
+    for (const channel of channels) tasks.begin(`summary ${channel.id}`, () => storeSummary(channel, clock()));
+    await write((tx) => saveRows(tx, "SenderPass", [{ id: 1, at: clock() }]));
+  }
+
+  tasks.begin("its pass", pass);
+  const timer = setInterval(() => tasks.begin("its pass", pass), PASS_EVERY_MS);
+  return async () => {
+    clearInterval(timer);
+    stopping.abort();
+    await tasks.allEnded();
+  };
+}

@@ -1,0 +1,160 @@
+import {
+  changeWords,
+  pointWords,
+  questionWords,
+  reviewWords,
+  stageWords,
+  statusWords,
+  verdictWords,
+} from "@/lib/features/handoffs/words";
+import type { Translator } from "@/lib/i18n/translator";
+import type { ListedHandoff } from "@/lib/protocol/handoffs";
+import type { Part, ShiftDecision, ShiftReport } from "@/lib/protocol/shifts";
+
+export const SECTIONS = ["unwatched", "open", "handoffs", "stops", "decisions"] as const;
+
+export const COLUMNS = [
+  "at",
+  "until",
+  "job",
+  "period",
+  "stoppedAs",
+  "state",
+  "owner",
+  "what",
+  "details",
+  "confirmed",
+  "unknown",
+  "condition",
+  "changes",
+  "review",
+] as const;
+export type Column = (typeof COLUMNS)[number];
+export type TextRow = Partial<Record<Column, string>>;
+
+export interface Section {
+  name: (typeof SECTIONS)[number];
+  title: string;
+  columns: Column[];
+  rows: TextRow[];
+  /** That it is empty, or cut short. */
+  remark: string | null;
+}
+
+/** The report in plain words. The page, the Markdown and the CSV all show this, so they cannot disagree. */
+export interface ShiftText {
+  title: string;
+  facts: [label: string, text: string][];
+  sections: Section[];
+}
+
+type Time = (at: string) => string;
+
+function decisionRow(t: Translator, time: Time, decision: ShiftDecision): TextRow {
+  const { at, job, period, by, action, answer, closedAs, stage, selfSigned, said } = decision;
+  const details = [
+    answer && `${questionWords(t, answer.question)} → ${t(`checklist.answer.${answer.answer}`)}`,
+    closedAs && t(`states.reason.${closedAs}`),
+    stage && stageWords(t, stage),
+    selfSigned && t("shift.selfSigned"),
+    ...said,
+  ];
+  const what = t("shift.did", { name: by, action: t(`history.action.${action}`) });
+  return { at: time(at), job, period: period ?? "", what, details: details.filter(Boolean).join(" · ") };
+}
+
+function handoffRow(t: Translator, time: Time, handoff: ListedHandoff): TextRow {
+  const { job, period, from, to, snapshot, current, review } = handoff;
+  return {
+    at: time(handoff.createdAt),
+    job,
+    period,
+    what: t("handoffs.fromTo", { from: from.name, to: to.name }),
+    details: statusWords(t, handoff),
+    stoppedAs: verdictWords(t, snapshot),
+    state: verdictWords(t, current),
+    owner: current.owner ?? t("handoffs.nobody"),
+    confirmed: snapshot.confirmed.map((point) => pointWords(t, point)).join("\n") || t("handoffs.noneConfirmed"),
+    unknown: snapshot.unknown.map((point) => pointWords(t, point)).join("\n") || t("handoffs.noneUnknown"),
+    condition: handoff.condition,
+    changes: handoff.changes.map((change) => changeWords(t, change)).join("\n"),
+    review: [reviewWords(t, handoff), review && time(review.at), review?.note].filter(Boolean).join(" · "),
+  };
+}
+
+function signatureWords(t: Translator, time: Time, { signature }: ShiftReport): string {
+  if (!signature) return t("shift.unsigned");
+  const signed = t(`handoffs.review.${signature.selfSigned ? "selfSigned" : "signed_off"}`, {
+    name: signature.by.name,
+  });
+  return [signed, time(signature.at), signature.note].filter(Boolean).join(" · ");
+}
+
+export function shiftText(report: ShiftReport, t: Translator, time: Time): ShiftText {
+  function section<Item>(
+    name: Section["name"],
+    part: Part<Item>,
+    columns: Column[],
+    row: (item: Item) => TextRow,
+  ): Section {
+    const { items, total } = part;
+    const cut = total > items.length ? t("handoffs.more", { shown: items.length, total }) : null;
+    const remark = total === 0 ? t(`shift.none.${name}`) : cut;
+    return { name, title: t(`shift.section.${name}`, { count: total }), columns, rows: items.map(row), remark };
+  }
+  const nobody = t("handoffs.nobody");
+  const { unwatched } = report;
+  const facts: ShiftText["facts"] = [
+    [t("shift.window"), t("shift.span", { from: time(report.from), to: time(report.to) })],
+    [t("shift.asOf"), time(report.madeAt)],
+    [t("shift.column.review"), signatureWords(t, time, report)],
+  ];
+  if (!report.watching) facts.push([t("shift.warning"), t("shift.notWatching")]);
+  return {
+    title: t("shift.title"),
+    facts,
+    sections: [
+      section("unwatched", { items: unwatched, total: unwatched.length }, ["at", "until", "details"], (span) => ({
+        at: time(span.from),
+        until: time(span.to),
+        details: t("shift.unwatched"),
+      })),
+      section("open", report.open, ["at", "job", "period", "state", "owner"], (item) => ({
+        at: time(item.since),
+        job: item.job,
+        period: item.period,
+        state: verdictWords(t, item),
+        owner: item.owner ?? nobody,
+      })),
+      section(
+        "handoffs",
+        report.handoffs,
+        [
+          "at",
+          "what",
+          "details",
+          "stoppedAs",
+          "confirmed",
+          "unknown",
+          "condition",
+          "changes",
+          "state",
+          "owner",
+          "review",
+        ],
+        (handoff) => handoffRow(t, time, handoff),
+      ),
+      section("stops", report.stops, ["at", "job", "period", "stoppedAs", "state", "owner"], (stop) => ({
+        at: time(stop.at),
+        job: stop.job,
+        period: stop.period,
+        stoppedAs: verdictWords(t, stop.stoppedAs),
+        state: verdictWords(t, stop.current),
+        owner: stop.owner ?? nobody,
+      })),
+      section("decisions", report.decisions, ["at", "job", "period", "what", "details"], (decision) =>
+        decisionRow(t, time, decision),
+      ),
+    ],
+  };
+}

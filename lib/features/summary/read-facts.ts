@@ -1,0 +1,127 @@
+import { jobFromRow, openPause, type Job } from "@/lib/core/jobs/job";
+import { FIRST_QUIET_RANK, quietRank } from "@/lib/core/periods/cache-columns";
+import { unwatchedSpans } from "@/lib/core/periods/unwatched-spans";
+import type { LiveChannel } from "@/lib/features/channels/live-channels";
+import { readParts } from "@/lib/features/health/read-parts";
+import { hearing } from "@/lib/features/outbox/routing";
+import { read } from "@/lib/platform/database/database";
+import type { PartHealth } from "@/lib/protocol/health";
+import type { UnwatchedSpan } from "@/lib/protocol/watcher";
+import type { Reason, StoppedState } from "@/lib/rules/decision/types";
+import { DAY } from "@/lib/rules/schedule/wall-clock";
+
+export interface StoppedJob {
+  job: string;
+  /** Of its worst stop. */
+  period: string;
+  state: StoppedState;
+  reason: Reason;
+  rank: number;
+  since: Date;
+  owner: string | null;
+  stops: number;
+}
+
+export interface SummaryFacts {
+  from: Date;
+  to: Date;
+  jobs: number;
+  /** Periods that ended between `from` and `to`. `unconfirmed` are done, but by a job that nobody has confirmed. */
+  ended: { verified: number; reported: number; unconfirmed: number; closed: number };
+  underWay: number;
+  /** Worst first. */
+  stopped: StoppedJob[];
+  paused: { job: string; since: Date; reason: string | null }[];
+  unconfirmed: string[];
+  unscheduled: string[];
+  /** Those that are not known to be well. */
+  parts: PartHealth[];
+  unwatched: UnwatchedSpan[];
+}
+
+const BATCH = 500;
+/** A period is found by its slot, which can lie well before its end. */
+const SLOT_BEFORE_END_MS = 3 * DAY;
+
+async function* jobsHeardBy({ rules }: LiveChannel): AsyncGenerator<Job[]> {
+  const hears = hearing(rules);
+  for (let after = 0; ;) {
+    const rows = await read().job.findMany({ where: { id: { gt: after } }, orderBy: { id: "asc" }, take: BATCH });
+    const last = rows.at(-1);
+    if (!last) return;
+    after = last.id;
+    yield rows.map(jobFromRow).filter(({ name, definition }) => hears(name, definition.tags ?? []));
+  }
+}
+
+async function countEnded(facts: SummaryFacts, jobs: Job[]): Promise<void> {
+  const unconfirmed = new Set(jobs.filter((job) => !job.confirmed).map(({ id }) => id));
+  const groups = await read().period.groupBy({
+    by: ["jobId", "state", "reason"],
+    where: {
+      jobId: { in: jobs.map(({ id }) => id) },
+      sortAt: { gte: new Date(facts.from.getTime() - SLOT_BEFORE_END_MS) },
+      since: { gt: facts.from, lte: facts.to },
+      state: { in: ["ok", "closed"] },
+    },
+    _count: true,
+  });
+  for (const { jobId, state, reason, _count: count } of groups) {
+    if (reason === "no_runs") continue;
+    const done = unconfirmed.has(jobId) ? "unconfirmed" : reason === "reported" ? "reported" : "verified";
+    facts.ended[state === "closed" ? "closed" : done] += count;
+  }
+}
+
+async function addOpenPeriods(facts: SummaryFacts, names: Map<number, string>): Promise<void> {
+  const rows = await read().period.findMany({
+    where: { rank: { lte: quietRank("due") } },
+    orderBy: [{ rank: "asc" }, { since: "asc" }],
+    select: { jobId: true, name: true, state: true, reason: true, rank: true, since: true, owner: true },
+  });
+  const byJob = new Map<string, StoppedJob>();
+  for (const { jobId, name: period, state, reason, ...row } of rows) {
+    const job = names.get(jobId);
+    if (job === undefined) continue;
+    const worst = byJob.get(job);
+    if (row.rank >= FIRST_QUIET_RANK) facts.underWay += 1;
+    else if (worst) worst.stops += 1;
+    else byJob.set(job, { ...row, job, period, state: state as StoppedState, reason: reason as Reason, stops: 1 });
+  }
+  facts.stopped = [...byJob.values()];
+}
+
+/** The one place that reads every job: once a day for a channel, a batch at a time. */
+export async function readFacts(channel: LiveChannel, from: Date, to: Date): Promise<SummaryFacts> {
+  // Whoever reads the summary has seen the sender and this channel work.
+  const provesItself = ({ kind, name }: PartHealth): boolean =>
+    kind === "sender" || (kind === "channel" && name === channel.name);
+  const facts: SummaryFacts = {
+    from,
+    to,
+    jobs: 0,
+    ended: { verified: 0, reported: 0, unconfirmed: 0, closed: 0 },
+    underWay: 0,
+    stopped: [],
+    paused: [],
+    unconfirmed: [],
+    unscheduled: [],
+    parts: (await readParts(to)).filter((part) => part.status !== "ok" && !provesItself(part)),
+    unwatched: await unwatchedSpans(from, to),
+  };
+  const names = new Map<number, string>();
+  for await (const jobs of jobsHeardBy(channel)) {
+    for (const job of jobs) {
+      const pause = openPause(job);
+      names.set(job.id, job.name);
+      if (pause) facts.paused.push({ job: job.name, since: new Date(pause.from), reason: pause.reason });
+      if (!job.confirmed) facts.unconfirmed.push(job.name);
+      if (!job.watched) facts.unscheduled.push(job.name);
+    }
+    await countEnded(facts, jobs);
+  }
+  facts.jobs = names.size;
+  facts.paused.sort((a, b) => a.since.getTime() - b.since.getTime());
+  await addOpenPeriods(facts, names);
+  return facts;
+}

@@ -1,0 +1,56 @@
+import { setImmediate } from "node:timers/promises";
+import { passSources } from "@/lib/connectors/framework/pass-sources";
+import { lockJobs } from "@/lib/core/jobs/lock-jobs";
+import { expectStarts } from "@/lib/core/periods/expect-starts";
+import { loadPeriods } from "@/lib/core/periods/load-periods";
+import { settle } from "@/lib/core/periods/settle";
+import { passAlerts, passLostOwners } from "@/lib/features/alerts/pass-alerts";
+import { read, write } from "@/lib/platform/database/database";
+import { passOutdated } from "./pass-outdated";
+
+const BATCH = 250;
+
+const dueBy = (now: Date) =>
+  ({ where: { nextLookAt: { lte: now } }, orderBy: { nextLookAt: "asc" }, take: BATCH }) as const;
+
+async function passJobs(now: Date): Promise<number> {
+  const due = await read().job.findMany({ ...dueBy(now), select: { name: true } });
+  if (due.length === 0) return 0;
+  await write(async (tx) => {
+    const jobs = await lockJobs(
+      tx,
+      due.map((job) => job.name),
+    );
+    await expectStarts(tx, [...jobs.values()], now);
+  });
+  return due.length;
+}
+
+async function passPeriods(now: Date): Promise<number> {
+  const due = await read().period.findMany({ ...dueBy(now), select: { id: true, job: { select: { name: true } } } });
+  if (due.length === 0) return 0;
+  await write(async (tx) => {
+    const jobs = await lockJobs(
+      tx,
+      due.map(({ job }) => job.name),
+    );
+    const periods = await loadPeriods(
+      jobs.values(),
+      due.map(({ id }) => id),
+    );
+    // Another server may have judged them meanwhile, at a later time than `now`. A verdict must not go back.
+    const stillDue = [...periods.values()].filter(({ row }) => row.nextLookAt !== null && row.nextLookAt <= now);
+    await settle(tx, stillDue, now);
+  });
+  return due.length;
+}
+
+/** Moves time forward to `now`. It reads only what the "next look" indexes say is due, never every job. */
+export async function watchPass(now: Date, stopping: AbortSignal): Promise<void> {
+  while (!stopping.aborted && (await passJobs(now)) + (await passPeriods(now)) > 0) await setImmediate();
+  await passSources(now);
+  // After the verdicts: a new stop is more pressing than a reminder.
+  while (!stopping.aborted && (await passLostOwners(now, BATCH)) + (await passAlerts(now, BATCH)) > 0)
+    await setImmediate();
+  if (!stopping.aborted) await passOutdated(now);
+}

@@ -1,0 +1,33 @@
+import { isAPIError } from "better-auth/api";
+import { betterAuth } from "better-auth/minimal";
+import { Problem } from "@/lib/base/errors";
+import { read } from "@/lib/platform/database/database";
+import { libraryOptions, type Site } from "./library-options";
+import { ACCESS_LOCKED, LOCKED_PEOPLE } from "./locked-access";
+import type { Sessions } from "./sessions";
+import { accessSettings } from "./settings";
+import { createSingleSignOn } from "./single-sign-on";
+
+/** None of the library's own routes is mounted: they would let anyone sign up. Our routes call the few that we need. */
+export function createSessions(site: Site): Sessions {
+  const auth = betterAuth({ ...libraryOptions(site), emailAndPassword: { enabled: true, disableSignUp: true } });
+  const { provider } = accessSettings();
+  return {
+    userId: async (headers) => (await auth.api.getSession({ headers }))?.user.id ?? null,
+    async signIn(email, password, headers) {
+      try {
+        const reply = await auth.api.signInEmail({ body: { email, password }, headers, returnHeaders: true });
+        if (await read().user.count({ where: { email, ...LOCKED_PEOPLE } }))
+          throw new Problem("forbidden", ACCESS_LOCKED);
+        return reply.headers.getSetCookie();
+      } catch (error) {
+        if (isAPIError(error) && error.statusCode < 500)
+          throw new Problem("unauthenticated", "The e-mail address or the password is wrong.");
+        throw error;
+      }
+    },
+    signOut: async (headers) => (await auth.api.signOut({ headers, returnHeaders: true })).headers.getSetCookie(),
+    hashPassword: async (password) => (await auth.$context).password.hash(password),
+    singleSignOn: provider && createSingleSignOn(site, provider),
+  };
+}

@@ -1,0 +1,124 @@
+import { z } from "zod";
+import { Problem } from "@/lib/base/errors";
+import { audit } from "@/lib/platform/audit/audit";
+import { read } from "@/lib/platform/database/database";
+import type { Prisma, Tx, User } from "@/lib/platform/database/driver";
+import type { UserView } from "@/lib/protocol/access";
+import { ROLES, SYSTEM, requireRole, type Actor, type Role } from "./actor";
+import { JOINED, addUser, changePeople, hasJoined, issueLink, nameAndEmail } from "./invitations";
+
+export const roleInput = z.object({ role: z.enum(ROLES) });
+export const userInput = nameAndEmail.extend(roleInput.shape);
+
+async function users(where: Prisma.UserWhereInput): Promise<UserView[]> {
+  const rows = await read().user.findMany({
+    where: { ...where, removedAt: null },
+    include: { accounts: { select: { id: true } } },
+    orderBy: { name: "asc" },
+  });
+  return rows.map(({ id, name, email, role, accounts, lockedAt }) => ({
+    id,
+    name,
+    email,
+    role: role as Role,
+    joined: accounts.length > 0,
+    locked: lockedAt !== null,
+  }));
+}
+
+export async function listUsers(actor: Actor): Promise<UserView[]> {
+  requireRole(actor, "admin");
+  return users({});
+}
+
+/** Everyone who can act on a stop. */
+export function responders(): Promise<UserView[]> {
+  return users({ role: { not: "viewer" } });
+}
+
+/** No addresses: it is for choosing who takes a hand-off. */
+export async function listRecipients(actor: Actor): Promise<Pick<UserView, "id" | "name" | "joined">[]> {
+  requireRole(actor, "responder");
+  return (await responders()).map(({ id, name, joined }) => ({ id, name, joined }));
+}
+
+async function findUser(tx: Tx, where: { id: string } | { email: string }): Promise<User> {
+  const user = await tx.user.findFirst({ where: { ...where, removedAt: null } });
+  if (!user) throw new Problem("not_found", "There is no such person.");
+  return user;
+}
+
+async function invite(
+  tx: Tx,
+  actor: Actor,
+  { id, name, role }: User,
+  baseUrl: string,
+  now: Date,
+): Promise<{ id: string; inviteUrl: string }> {
+  const action = (await hasJoined(tx, id)) ? "user.reset_link_made" : "user.invited";
+  await audit(tx, { actor, action, at: now, detail: { userId: id, name, role } });
+  return { id, inviteUrl: await issueLink(tx, id, baseUrl, now) };
+}
+
+export async function inviteUser(
+  actor: Actor,
+  input: z.infer<typeof userInput>,
+  baseUrl: string,
+  now: Date,
+): ReturnType<typeof invite> {
+  requireRole(actor, "admin");
+  return changePeople(async (tx) => invite(tx, actor, await addUser(tx, input, now), baseUrl, now));
+}
+
+/** For a lost link or a forgotten password. `SYSTEM` is whoever can run a command on the server's own host. */
+export async function inviteAgain(
+  actor: Actor,
+  who: Parameters<typeof findUser>[1],
+  baseUrl: string,
+  now: Date,
+): ReturnType<typeof invite> {
+  if (actor !== SYSTEM) requireRole(actor, "admin");
+  return changePeople(async (tx) => invite(tx, actor, await findUser(tx, who), baseUrl, now));
+}
+
+async function keepAnAdmin(tx: Tx, leaving: User): Promise<void> {
+  const admins = await tx.user.findMany({ where: { role: "admin", ...JOINED }, take: 2 });
+  if (admins.length === 1 && admins[0]?.id === leaving.id)
+    throw new Problem("conflict", "This is the last admin. Make another one first.");
+}
+
+export async function changeRole(
+  actor: Actor,
+  id: string,
+  { role }: z.infer<typeof roleInput>,
+  now: Date,
+): Promise<void> {
+  requireRole(actor, "admin");
+  await changePeople(async (tx) => {
+    const user = await findUser(tx, { id });
+    if (role !== "admin") await keepAnAdmin(tx, user);
+    await tx.user.update({ where: { id }, data: { role, updatedAt: now } });
+    await audit(tx, {
+      actor,
+      action: "user.role_changed",
+      at: now,
+      detail: { userId: id, name: user.name, from: user.role, to: role },
+    });
+  });
+}
+
+/** Every way in goes. The person's row stays, because the history names them. */
+export async function removeUser(actor: Actor, id: string, now: Date): Promise<void> {
+  requireRole(actor, "admin");
+  await changePeople(async (tx) => {
+    const user = await findUser(tx, { id });
+    await keepAnAdmin(tx, user);
+    const where = { userId: id };
+    await tx.user.update({ where: { id }, data: { removedAt: now, updatedAt: now } });
+    await tx.session.deleteMany({ where });
+    await tx.account.deleteMany({ where });
+    await tx.invitation.deleteMany({ where });
+    await tx.token.updateMany({ where: { ...where, revokedAt: null }, data: { revokedAt: now } });
+    await audit(tx, { actor, action: "user.removed", at: now, detail: { userId: id, name: user.name } });
+  });
+}

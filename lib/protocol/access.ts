@@ -1,0 +1,31 @@
+import type { Role, TokenKind } from "@/lib/platform/access/actor";
+
+export interface UserView {
+  id: string;
+  name: string;
+  email: string;
+  role: Role;
+  /** False until they have used their invitation, or single sign-on. */
+  joined: boolean;
+  /** By a restore, until an admin's review. */
+  locked: boolean;
+}
+
+export interface TokenView {
+  id: string;
+  name: string;
+  kind: TokenKind;
+  user: { id: string; name: string } | null;
+  jobs: string[] | null;
+  createdBy: string;
+  createdAt: string;
+  locked: boolean;
+}
+
+/** What a link is for. The set-up link has no person yet: whoever opens it names the first admin. */
+export type InvitationView = { kind: "setup" } | { kind: "invitation"; name: string; email: string; role: Role };
+
+export interface SignOnView {
+  /** What people call the provider. */
+  name: string | null;
+}

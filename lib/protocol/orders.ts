@@ -1,0 +1,80 @@
+import type { Artifact, Input } from "@/lib/rules/decision/report";
+import type { Stage } from "@/lib/rules/decision/stages";
+import type { Author, OrderStatus } from "@/lib/rules/decision/types";
+import type { JobDefinition } from "./job-definition";
+
+export const END_CAUSES = [
+  "run_ended",
+  "new_facts",
+  "newer_period_saved",
+  "day_passed",
+  "job_paused",
+  "by_person",
+  "declined",
+  "answers_lapsed",
+  "claimant_silent",
+  "run_silent",
+  "probe_disagrees",
+  "webhook_not_sent",
+  "webhook_unanswered",
+  "source_down",
+  "call_not_sent",
+  "call_unanswered",
+  "restored",
+] as const;
+
+export type EndCause = (typeof END_CAUSES)[number];
+
+export const DECLINE_CODES = [
+  "outer_pipeline",
+  "input_not_kept",
+  "file_unusable",
+  "folder_gone",
+  "work_folder_gone",
+  "arguments_vary",
+  "variables_vary",
+  "other_arguments",
+  "no_environment",
+  "cannot_skip",
+  "stages_differ",
+  "still_running",
+  "result_found",
+] as const;
+
+/** Why a host ran nothing, as a code that is worded where it is shown. It holds no value and no argument. */
+export interface Decline {
+  code: (typeof DECLINE_CODES)[number];
+  /** The stage that it is about, or the names of the variables. */
+  subject?: string;
+}
+
+/** An order names a job, a period and a stage. It never carries a command. */
+export interface OrderView {
+  id: string;
+  job: string;
+  period: string;
+  fromStage: string;
+  /** The stages as the person saw them. A host whose own list differs declines the order. */
+  stages: Stage[];
+  /** What the new run takes over from the earlier ones. */
+  inherits: { input: Input; artifact: Artifact };
+  /** Stages that a lead has allowed to be done a second time. */
+  repeatStages: string[];
+  /** The host is to take the variables of the job's latest start, in place of the period's own. */
+  latestEnv: boolean;
+  status: OrderStatus;
+  via: JobDefinition["resume"]["via"];
+  reason: string;
+  by: Author;
+  issuedAt: string;
+  expiresAt: string;
+  claimedAt: string | null;
+  claimedBy: string | null;
+  startedAt: string | null;
+  runId: string | null;
+  endedAt: string | null;
+  endCause: EndCause | null;
+  /** The words of the person who cancelled it, or of the host that declined it. */
+  endNote: string | null;
+  decline: Decline | null;
+}

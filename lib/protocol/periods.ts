@@ -1,0 +1,200 @@
+import type { EffectState, Report } from "@/lib/rules/decision/report";
+import type {
+  Author,
+  CapUsage,
+  ChecklistItem,
+  ClosedAs,
+  Gate,
+  JudgedRun,
+  StageMark,
+  State,
+  StoppedState,
+  Verdict,
+} from "@/lib/rules/decision/types";
+import type { VoidCause } from "@/lib/rules/decision/void-cause";
+import type { AuditEntryView } from "./audit";
+import type { ApprovalRequest, HandoffView } from "./handoffs";
+import type { JobView } from "./jobs";
+import type { OrderView } from "./orders";
+import type { ProbeView } from "./probes";
+import type { JobSource } from "./sources";
+import type { UnwatchedSpan } from "./watcher";
+
+// Every time in a view is an RFC 3339 string in UTC.
+
+export interface Page<Item> {
+  items: Item[];
+  nextCursor: string | null;
+}
+
+export interface PeriodRow extends Verdict {
+  job: string;
+  period: string;
+  version: number;
+  /** The job's zone, where it has a cron schedule. */
+  timeZone: string | null;
+  jobConfirmed: boolean;
+  urgent: boolean;
+  /** Its slot, else its first run's start. */
+  at: string;
+  /** Since when it has been in this state. */
+  since: string;
+  stages: StageMark[];
+  /** The least settled state among the external stages' effects; null where none is recorded. */
+  external: EffectState | null;
+  /** Some run may have written, so a plain rerun could do it twice. */
+  mayHaveWritten: boolean;
+  owner: string | null;
+  /** A person has it. Without this, `owner` is only whom the run named. */
+  taken: boolean;
+  /** The job's own words for why it stopped, cut short. */
+  stopReason: string | null;
+  durationSeconds: number | null;
+  /** Set where it was due while no server was watching, so a record may have been lost. */
+  unwatched?: UnwatchedSpan;
+}
+
+export interface TriageRow extends PeriodRow {
+  /** How many more of this job's periods match the filter, folded into this row. */
+  folded: number;
+}
+
+export const SKIP_CAUTIONS = ["taken", "handed_off", "answered", "noted", "artifact"] as const;
+
+/** Why a stop is left out of a bulk skip. A person can skip it in spite of any but `retry_pending`. */
+export interface SkipCaution {
+  code: (typeof SKIP_CAUTIONS)[number] | "retry_pending";
+  person: Author | null;
+}
+
+export interface SkippableRow extends PeriodRow {
+  cautions: SkipCaution[];
+}
+
+export interface Skippable extends Page<SkippableRow> {
+  /** Stops that match and could be skipped too, but do not fit in one list. */
+  more: number;
+  /** Stops that match but may have written, or may still be running. Each needs a decision of its own. */
+  unsafe: number;
+}
+
+export interface WatcherHealth {
+  lastPassAt: string | null;
+  fresh: boolean;
+}
+
+export interface Triage {
+  /** One row per job: its worst period that matches. */
+  rows: TriageRow[];
+  /** Rows on all pages. */
+  total: number;
+  pageSize: number;
+  /** Periods in each stopped state, within the search and the time window. */
+  counts: Record<StoppedState, number>;
+  /** All open stops, whatever the filter: the number for the tab's title. */
+  openStops: number;
+  /** Jobs with nothing stopped, each with its latest period: the first 60, those in motion or paused first. */
+  quietJobs: { job: string; confirmed: boolean; paused: boolean; watched: boolean; latest: PeriodRow | null }[];
+  jobs: {
+    total: number;
+    quiet: number;
+    watched: number;
+    paused: number;
+    unconfirmed: number;
+    withPendingChange: number;
+  };
+  watcher: WatcherHealth;
+  /** The times in the last three days when no server was watching, oldest first. */
+  unwatched: UnwatchedSpan[];
+  now: string;
+}
+
+export interface RunView extends Omit<JudgedRun, "startedAt" | "beganAt" | "lastSeenAt" | "heardAt"> {
+  startedAt: string | null;
+  lastSeenAt: string;
+  stages: StageMark[];
+  /** No record named the period, so a person may move this run to another. */
+  periodInferred: boolean;
+  /** Seconds after its slot, where that is more than the grace. */
+  lateSeconds: number | null;
+  /** Where the start is a whole number of hours from its slot: a hint at the host's time zone. */
+  hoursOff: number | null;
+}
+
+export interface ChecklistItemView extends Omit<ChecklistItem, "given" | "lapsesAt"> {
+  given: (Omit<NonNullable<ChecklistItem["given"]>, "at"> & { at: string }) | null;
+  lapsesAt: string | null;
+}
+
+export interface DecisionView extends Verdict {
+  job: string;
+  period: string;
+  version: number;
+  dueAt: string | null;
+  since: string;
+  /** When retention last removed records of it. Its verdict and what its runs did are kept. */
+  recordsRemovedAt: string | null;
+  /** The period's own stage strip. */
+  stages: StageMark[];
+  /** Oldest first, refused starts included. */
+  runs: RunView[];
+  /** The run whose verdict is the period's; null with no run, or where an order went silent. */
+  decidingRunId: string | null;
+  checklist: ChecklistItemView[];
+  /** What lies behind the answers that are void for `new_facts`. */
+  voidCause: VoidCause | null;
+  gate: Gate;
+  probes: ProbeView;
+  /** Writing stages that count as done. */
+  doneStages: string[];
+  /** Stages that a lead has allowed to be repeated. */
+  repeatStages: string[];
+  /** The names of the variables whose values differ in the job's latest start. The values stay on the host. */
+  changedVariables: string[];
+  caps: CapUsage;
+  approval: { by: Author; at: string } | null;
+  approvalRequest: ApprovalRequest | null;
+  closure: {
+    as: ClosedAs;
+    reason: string;
+    reference: string | null;
+    by: Author;
+    at: string;
+    /** How many periods, this one included, were skipped with it and are still closed. */
+    batchSize: number;
+  } | null;
+  /** The verification or dispute that stands. */
+  review: { kind: "verification" | "dispute"; text: string | null; by: Author; at: string } | null;
+  /** Oldest first. */
+  orders: OrderView[];
+  handoffs: HandoffView[];
+  notes: { text: string; by: Author; at: string }[];
+  now: string;
+}
+
+export interface RecordView {
+  id: string;
+  runId: string;
+  receivedAt: string;
+  report: Report;
+  voided: { reason: string; by: string; at: string } | null;
+}
+
+/** All that the decision page shows. */
+export interface DecisionPage {
+  source: JobSource | null;
+  decision: DecisionView;
+  job: JobView;
+  /** The newest 100, newest first. */
+  records: RecordView[];
+  /** Who did what: the newest 100, newest first. */
+  history: AuditEntryView[];
+  /** Who can take a hand-off, the reader included. */
+  people: (Author & { joined: boolean })[];
+  /** Whether a lead other than the reader exists. */
+  otherLeadExists: boolean;
+  /** Set where the period was due while no server was watching. */
+  unwatched: UnwatchedSpan | null;
+}
+
+export type StateCounts = Partial<Record<State, number>>;

@@ -1,0 +1,79 @@
+import type { Answer, Author, Reason, Verdict } from "@/lib/rules/decision/types";
+import type { AuditAction } from "./audit";
+import type { ListedHandoff, Question } from "./handoffs";
+import type { UnwatchedSpan } from "./watcher";
+
+export const LONGEST_SHIFT_DAYS = 31;
+
+/** The first few hundred, and how many there are. */
+export interface Part<Item> {
+  items: Item[];
+  total: number;
+}
+
+export interface ShiftStop {
+  job: string;
+  period: string;
+  at: string;
+  stoppedAs: Verdict;
+  current: Verdict;
+  owner: string | null;
+}
+
+export interface OpenItem extends Verdict {
+  job: string;
+  period: string;
+  since: string;
+  owner: string | null;
+}
+
+export interface ShiftDecision {
+  at: string;
+  action: AuditAction;
+  by: string;
+  job: string;
+  period: string | null;
+  answer: { question: Question; answer: Answer } | null;
+  closedAs: Reason | null;
+  stage: string | null;
+  selfSigned: boolean;
+  /** What people wrote: a recipient, a condition, a reason, a note. */
+  said: string[];
+}
+
+export interface Signature {
+  id: string;
+  from: string;
+  to: string;
+  by: Author;
+  at: string;
+  note: string | null;
+  selfSigned: boolean;
+}
+
+export interface ShiftReport {
+  /** `from` is in the window and `to` is not. */
+  from: string;
+  to: string;
+  /** States and open items are as of this moment. */
+  madeAt: string;
+  unwatched: UnwatchedSpan[];
+  /** False where no server was checking schedules at `madeAt`, a time that `unwatched` does not hold yet. */
+  watching: boolean;
+  stops: Part<ShiftStop>;
+  decisions: Part<ShiftDecision>;
+  /** Those made in the window. */
+  handoffs: Part<ListedHandoff>;
+  /** All that stopped before the window's end and is stopped still, however long ago. */
+  open: Part<OpenItem>;
+  /** Names the content. A sign-off that gives another is refused. */
+  seen: string;
+  signature: Signature | null;
+}
+
+export interface ShiftPage {
+  report: ShiftReport;
+  /** The latest signed reports. */
+  signed: Signature[];
+  otherLeadExists: boolean;
+}

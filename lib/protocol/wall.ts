@@ -1,0 +1,54 @@
+import type { Reason, State, StoppedState } from "@/lib/rules/decision/types";
+import type { KindHealth } from "./health";
+
+/** How a job looks at a glance. The last three are kinds of "not known to be done". */
+export const TILE_KINDS = [
+  "unknown",
+  "saved_not_notified",
+  "stopped_at_input",
+  "not_started",
+  "resuming",
+  "running",
+  "due",
+  "paused",
+  "closed",
+  "ok",
+  "reported",
+  "unconfirmed",
+  "no_runs",
+] as const satisfies readonly (State | "reported" | "unconfirmed" | "no_runs")[];
+
+export type TileKind = (typeof TILE_KINDS)[number];
+/** The reasons that their state's name would misdescribe. They are counted with that state, and shown as themselves. */
+export type OwnLook = Extract<Reason, "failed" | "start_refused">;
+export type TileLook = TileKind | OwnLook;
+export type Tile = [job: string, kind: TileLook];
+
+/** A job's worst open stop. */
+export interface WallStop {
+  job: string;
+  period: string;
+  state: StoppedState;
+  look?: OwnLook;
+  since: string;
+  /** The person who has it. Never a name out of a record. */
+  owner: string | null;
+  /** The job's open stops, this one included. */
+  stops: number;
+}
+
+/** All that a wall token can read: names, states and times, and no text of any record, log or note. */
+export interface Wall {
+  /** When it was read from the database. */
+  at: string;
+  /** Open stops in each state. */
+  counts: Record<StoppedState, number>;
+  /** The worst few, one for each job. */
+  stops: WallStop[];
+  stoppedJobs: number;
+  /** All jobs, by how each looks. */
+  jobs: Partial<Record<TileKind, number>>;
+  /** The jobs that are not in `stops`: stopped ones first, then by name. Null where there are too many to draw. */
+  tiles: Tile[] | null;
+  health: KindHealth[];
+}

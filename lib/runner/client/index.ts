@@ -1,0 +1,12 @@
+import type * as Api from "./api";
+import { idempotencyKey } from "./item";
+import { notepad } from "./notepad";
+import { once } from "./once";
+import { OnceError, Refusal } from "./once-errors";
+import { artifact, effect, input, note, stage } from "./report";
+
+export { OnceError, Refusal, artifact, effect, idempotencyKey, input, note, notepad, once, stage };
+
+/** Fails to compile when the code falls short of the published types. */
+type Keeps<Code extends typeof Api> = Code;
+export type Client = Keeps<typeof import("./.")>;

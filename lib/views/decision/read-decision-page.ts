@@ -1,0 +1,36 @@
+import type { PeriodKey } from "@/lib/base/fields";
+import { jobView, scheduleAt } from "@/lib/core/jobs/job";
+import { forReader } from "@/lib/core/jobs/job-data";
+import { rulesOf } from "@/lib/core/periods/period";
+import { currentPeriod, decisionView } from "@/lib/core/periods/read-decision";
+import { unwatchedOf } from "@/lib/core/periods/unwatched";
+import { sourceOfJob } from "@/lib/core/sources/read-sources";
+import { requireRole, type Actor } from "@/lib/platform/access/actor";
+import { responders } from "@/lib/platform/access/users";
+import type { DecisionPage } from "@/lib/protocol/periods";
+import { auditEntries } from "@/lib/views/audit/list-audit";
+import { recordsOf } from "./list-records";
+
+const MOST_SHOWN = 100;
+
+export async function readDecisionPage(actor: Actor, key: PeriodKey, now: Date): Promise<DecisionPage> {
+  requireRole(actor, "viewer");
+  const period = await currentPeriod(key, now);
+  const people = await responders();
+  // The checklist asks whether it was really due, so it shows the schedule of that time.
+  const { schedule } = scheduleAt(period.job, (period.row.slotAt ?? now).getTime());
+  return forReader(actor, {
+    decision: await decisionView(period, now),
+    job: { ...jobView(period.job, actor, now), schedule, stages: rulesOf(period).stages },
+    source: await sourceOfJob(
+      period.job,
+      period.runs.map(({ runId }) => runId),
+      now,
+    ),
+    records: await recordsOf(period.row.id, MOST_SHOWN),
+    history: await auditEntries({ job: period.job.name, period: period.row.name }, MOST_SHOWN),
+    people: people.map(({ id, name, joined }) => ({ id, name, joined })),
+    unwatched: (await unwatchedOf([period]))[0] ?? null,
+    otherLeadExists: people.some(({ id, role }) => id !== actor.id && role !== "responder"),
+  });
+}

@@ -1,0 +1,79 @@
+import { FIRST_QUIET_RANK } from "@/lib/core/periods/cache-columns";
+import { periodRows } from "@/lib/core/periods/period-row";
+import { stopsMatching, type StopFilter } from "@/lib/core/periods/stops-matching";
+import { unwatchedSpans } from "@/lib/core/periods/unwatched-spans";
+import { watcherHealth } from "@/lib/features/watcher/health";
+import { requireRole, type Actor } from "@/lib/platform/access/actor";
+import { read } from "@/lib/platform/database/database";
+import { findRows, query } from "@/lib/platform/database/sql";
+import type { Triage, TriageRow } from "@/lib/protocol/periods";
+import { STOPPED_STATES } from "@/lib/rules/decision/types";
+import { countJobs, quietJobs } from "./quiet-jobs";
+
+export interface TriageFilter extends StopFilter {
+  sort?: keyof typeof ORDERS;
+  descending?: boolean;
+  /** From 1. */
+  page?: number;
+}
+
+const PAGE_SIZE = 50;
+/** Long enough for Monday morning to hear of Friday night. */
+const RECENT_MS = 3 * 86_400_000;
+const ORDERS = { worst: ["rank", "since"], job: ["key", "since"], age: ["since"], state: ["state", "rank", "since"] };
+
+async function foldedRows(filter: TriageFilter): Promise<Pick<Triage, "rows" | "total">> {
+  const { sql, parameters } = stopsMatching(filter);
+  // One job's stops have a row each.
+  // The sum keeps SQLite from grouping by the index of each job's history, which would walk every period there is.
+  const fold = filter.job ? `p."id"` : `p."jobId" + 0`;
+  const order = [...ORDERS[filter.sort ?? "worst"], "id"].map(
+    (column) => `"${column}" ${filter.descending ? "DESC" : "ASC"}`,
+  );
+  const [counted] = await query<{ total: bigint }>(`SELECT COUNT(DISTINCT ${fold}) AS "total" ${sql}`, ...parameters);
+  const total = Number(counted?.total ?? 0);
+  // A page past the end, as when its last stop has just been closed, shows the last page rather than "nothing is open".
+  const page = Math.max(1, Math.min(Math.trunc(filter.page ?? 1) || 1, Math.ceil(total / PAGE_SIZE)));
+  const leaders = await query<{ id: string; stops: bigint }>(
+    `SELECT "id", "stops" FROM (
+       SELECT p."id", p."rank", p."since", p."state", j."key",
+         ROW_NUMBER() OVER (PARTITION BY ${fold} ORDER BY p."rank", p."since", p."id") AS "place",
+         COUNT(*) OVER (PARTITION BY ${fold}) AS "stops"
+       ${sql}
+     ) AS "ranked" WHERE "place" = 1 ORDER BY ${order.join(", ")} LIMIT ${PAGE_SIZE} OFFSET ${(page - 1) * PAGE_SIZE}`,
+    ...parameters,
+  );
+  const ids = leaders.map(({ id }) => id);
+  const records = await findRows("Period", "id", ids);
+  records.sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id));
+  const rows = (await periodRows(records)).map((row, at): TriageRow => ({
+    ...row,
+    folded: Number(leaders[at]?.stops ?? 1) - 1,
+  }));
+  return { rows, total };
+}
+
+async function countByState(filter: TriageFilter): Promise<Triage["counts"]> {
+  const { sql, parameters } = stopsMatching({ ...filter, states: [] });
+  const found = await query<{ state: string; count: bigint }>(
+    `SELECT p."state", COUNT(*) AS "count" ${sql} GROUP BY p."state"`,
+    ...parameters,
+  );
+  const counts = STOPPED_STATES.map((state) => [state, Number(found.find((row) => row.state === state)?.count ?? 0)]);
+  return Object.fromEntries(counts) as Triage["counts"];
+}
+
+export async function readTriage(actor: Actor, filter: TriageFilter, now: Date): Promise<Triage> {
+  requireRole(actor, "viewer");
+  return {
+    ...(await foldedRows(filter)),
+    pageSize: PAGE_SIZE,
+    counts: await countByState(filter),
+    openStops: await read().period.count({ where: { rank: { lt: FIRST_QUIET_RANK } } }),
+    quietJobs: await quietJobs(filter.search),
+    jobs: await countJobs(),
+    watcher: watcherHealth(now),
+    unwatched: await unwatchedSpans(new Date(now.getTime() - RECENT_MS), now),
+    now: now.toISOString(),
+  };
+}
