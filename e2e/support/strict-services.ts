@@ -2,7 +2,7 @@ import { Webhook } from "standardwebhooks";
 import { z } from "zod";
 import { startReceiver, type Answer, type Received } from "./receiver";
 
-// Stand-ins that refuse what each service's documents say it refuses. Written from those, not from lib/features/channels.
+// Stand-ins that refuse what each service's documents say it refuses. Written from those, not from our channels.
 
 export const SECRET = "s3cr3t0123456789abcdef0123456789";
 export const SIGNING_SECRET = `whsec_${Buffer.from(SECRET).toString("base64")}`;

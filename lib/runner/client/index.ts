@@ -9,4 +9,4 @@ export { OnceError, Refusal, artifact, effect, idempotencyKey, input, note, note
 
 /** Fails to compile when the code falls short of the published types. */
 type Keeps<Code extends typeof Api> = Code;
-export type Client = Keeps<typeof import("./.")>;
+export type Client = Keeps<typeof import("./index")>;
