@@ -1,10 +1,10 @@
 import "@fontsource-variable/inter";
-import "./globals.css";
 import type { Metadata } from "next";
 import { cookies, headers } from "next/headers";
 import type { ReactNode } from "react";
 import { Document } from "@/components/shell/document";
-import { parsePreferences } from "@/components/shell/preferences";
+import { parsePreferences } from "@/components/ui/preferences";
+import "./globals.css";
 
 // Titles are set by each screen, in the reader's language.
 export const metadata: Metadata = { icons: "/icon.svg", robots: "noindex" };

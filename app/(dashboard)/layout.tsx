@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { currentPerson } from "@/app/session";
-import { RestoreHolds } from "@/components/restore/restore-holds";
 import { AppShell } from "@/components/shell/app-shell";
+import { RestoreHolds } from "@/components/shell/restore-holds";
 import { jobsWithHeldNotepads } from "@/lib/core/notepad/notepad-hold";
 import { ROLES, hasRole } from "@/lib/platform/access/actor";
 import { awaitsReview } from "@/lib/platform/access/locked-access";

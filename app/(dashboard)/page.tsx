@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { PageProps } from "@/app/search-params";
 import { requirePerson } from "@/app/session";
-import { WaitingNotice } from "@/components/handoff/waiting-notice";
+import { WaitingNotice } from "@/components/handoffs/waiting-notice";
 import { loadTriageFilter } from "@/components/triage/triage-filter";
 import { TriageScreen } from "@/components/triage/triage-screen";
 import { liveChannels } from "@/lib/features/channels/live-channels";

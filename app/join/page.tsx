@@ -1,7 +1,7 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { single, type PageProps } from "@/app/search-params";
-import { JoinScreen } from "@/components/access/join-screen";
+import { JoinScreen } from "@/components/shell/sign-in/join-screen";
 import { readInvitation } from "@/lib/platform/access/invitations";
 import { signOnView } from "@/lib/platform/access/sessions";
 

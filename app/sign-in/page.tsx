@@ -2,7 +2,7 @@ import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
 import { single, type PageProps } from "@/app/search-params";
 import { currentPerson } from "@/app/session";
-import { SignInScreen } from "@/components/access/sign-in-screen";
+import { SignInScreen } from "@/components/shell/sign-in/sign-in-screen";
 import { needsSetup } from "@/lib/platform/access/invitations";
 import { awaitsReview } from "@/lib/platform/access/locked-access";
 import { sameSitePath } from "@/lib/platform/access/same-site-path";

@@ -1,10 +1,10 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { usePreferences } from "@/components/shell/preferences-context";
-import { fromLocalInput, toLocalInput } from "@/components/time/local-time";
 import { Button } from "@/components/ui/button";
 import { SelectField, TextField, type Option } from "@/components/ui/fields";
 import { Form, type FormValues } from "@/components/ui/form";
+import { fromLocalInput, toLocalInput } from "@/components/ui/local-time";
+import { usePreferences } from "@/components/ui/preferences-context";
 import { AUDIT_ACTIONS } from "@/lib/protocol/audit";
 import type { AuditParams } from "./audit-params";
 

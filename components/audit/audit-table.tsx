@@ -1,13 +1,13 @@
 import { ChevronRight } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { useState, type ReactNode } from "react";
-import { withQuery } from "@/components/api/call-api";
-import { useEntryAction } from "@/components/history/use-entry-action";
-import { Time } from "@/components/time/time";
+import { useEntryAction } from "@/components/periods/use-entry-action";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
+import { withQuery } from "@/components/ui/call-api";
 import { Link } from "@/components/ui/link";
 import { TableHead } from "@/components/ui/table-head";
+import { Time } from "@/components/ui/time";
 import type { AuditEntryView } from "@/lib/protocol/audit";
 import { decisionPath, jobPath } from "@/lib/protocol/links";
 import { useAuditDetails } from "./use-audit-details";

@@ -1,6 +1,6 @@
 import { useTranslations } from "next-intl";
-import { useEntryDetails } from "@/components/history/use-entry-details";
-import { useStageName } from "@/components/state/use-stage-name";
+import { useEntryDetails } from "@/components/periods/use-entry-details";
+import { useStageName } from "@/components/periods/use-stage-name";
 import { ROLES } from "@/lib/platform/access/actor";
 import type { AuditEntryView } from "@/lib/protocol/audit";
 import { FIXED_ITEMS } from "@/lib/rules/decision/types";

@@ -1,16 +1,16 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { useItemWords } from "@/components/checklist/use-item-words";
-import { useEntryAction } from "@/components/history/use-entry-action";
-import { useEntryDetails } from "@/components/history/use-entry-details";
+import { mainRun, useDecisionPage } from "@/components/periods/decision-context";
+import { useEntryAction } from "@/components/periods/use-entry-action";
+import { useEntryDetails } from "@/components/periods/use-entry-details";
 import { useReader } from "@/components/shell/reader";
 import { DialogHost } from "@/components/ui/dialog-host";
 import { Disclosure } from "@/components/ui/disclosure";
 import { ShortList } from "@/components/ui/short-list";
 import { PageFacts, type Facts } from "@/components/ui/unseen-changes";
 import type { AuditEntryView } from "@/lib/protocol/audit";
-import { mainRun, useDecisionPage } from "./decision-context";
 import { RunRecord } from "./run-record";
+import { useItemWords } from "./use-item-words";
 import { useSentence } from "./use-sentence";
 
 interface Mark {

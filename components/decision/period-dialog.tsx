@@ -1,12 +1,12 @@
 import { useTranslations } from "next-intl";
 import { useState, type ReactNode } from "react";
-import { callApi } from "@/components/api/call-api";
+import { useDecisionPage, versionedKey } from "@/components/periods/decision-context";
+import { callApi } from "@/components/ui/call-api";
 import { Dialog } from "@/components/ui/dialog";
 import { useOpenDialog } from "@/components/ui/dialog-frame";
 import type { FormValues } from "@/components/ui/form";
 import { DialogForm, type DialogFormProps, type FormDialogProps } from "@/components/ui/form-dialog";
 import { isStopped } from "@/lib/rules/decision/types";
-import { useDecisionPage, versionedKey } from "./decision-context";
 import { TooLate } from "./too-late";
 
 interface PeriodAct {

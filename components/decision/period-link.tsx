@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
+import { useDecisionPage } from "@/components/periods/decision-context";
 import { Link } from "@/components/ui/link";
 import { decisionPath } from "@/lib/protocol/links";
-import { useDecisionPage } from "./decision-context";
 
 /** Names a period of this job within a sentence, as a link unless it is the page's own. */
 export function PeriodLink({ period }: { period: string }): ReactNode {

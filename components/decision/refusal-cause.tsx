@@ -1,6 +1,6 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { Time } from "@/components/time/time";
+import { Time } from "@/components/ui/time";
 import type { RunView } from "@/lib/protocol/periods";
 import { PeriodLink } from "./period-link";
 

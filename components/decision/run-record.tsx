@@ -1,12 +1,12 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { useStageName } from "@/components/state/use-stage-name";
-import { Time } from "@/components/time/time";
-import { useDuration } from "@/components/time/use-duration";
+import { useDecisionPage } from "@/components/periods/decision-context";
+import { useStageName } from "@/components/periods/use-stage-name";
 import { Fact, Facts, Mono } from "@/components/ui/facts";
 import { ShortList } from "@/components/ui/short-list";
+import { Time } from "@/components/ui/time";
+import { useDuration } from "@/components/ui/use-duration";
 import type { RunView } from "@/lib/protocol/periods";
-import { useDecisionPage } from "./decision-context";
 import { ArtifactValue, EffectsValue, InputValue } from "./run-values";
 
 const ASIDE = "block text-xs text-muted";

@@ -1,9 +1,9 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { EffectBadge } from "@/components/state/effect-badge";
-import { Time } from "@/components/time/time";
+import { EffectBadge } from "@/components/periods/effect-badge";
 import { Badge } from "@/components/ui/badge";
 import { Reference } from "@/components/ui/linked-text";
+import { Time } from "@/components/ui/time";
 import type { Artifact, Effect, Input } from "@/lib/rules/decision/report";
 
 const MOST_EFFECTS = 10;

@@ -1,11 +1,11 @@
 import { useTranslations } from "next-intl";
 import type { MouseEvent, ReactNode } from "react";
-import { callApi } from "@/components/api/call-api";
-import { useAction } from "@/components/api/use-action";
+import { useDecisionPage } from "@/components/periods/decision-context";
 import { Button } from "@/components/ui/button";
+import { callApi } from "@/components/ui/call-api";
 import { FailureNotice } from "@/components/ui/failure-notice";
 import { Notice } from "@/components/ui/notice";
-import { useDecisionPage } from "./decision-context";
+import { useAction } from "@/components/ui/use-action";
 import { useSentence } from "./use-sentence";
 
 const NOTE_LENGTH = 2000;

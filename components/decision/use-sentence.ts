@@ -1,9 +1,9 @@
 import { useTranslations } from "next-intl";
-import { isByHand } from "@/components/resume/is-by-hand";
-import { systemOf } from "@/components/resume/system-of";
-import { useStageName } from "@/components/state/use-stage-name";
+import { useDecisionPage } from "@/components/periods/decision-context";
+import { useStageName } from "@/components/periods/use-stage-name";
 import { sentenceStage } from "@/lib/rules/decision/stop-stage";
-import { useDecisionPage } from "./decision-context";
+import { isByHand } from "./is-by-hand";
+import { systemOf } from "./system-of";
 
 /** What happened, in one sentence. */
 export function useSentence(): string {

@@ -3,11 +3,11 @@
 import { useTranslations } from "next-intl";
 import { useRouter } from "next/navigation";
 import { useEffect, type ReactNode } from "react";
-import { useLive } from "@/components/live/live-provider";
-import { PageTitle } from "@/components/shell/page-title";
+import { useLive } from "@/components/shell/live-provider";
 import { PANEL } from "@/components/ui/card";
 import { Notice } from "@/components/ui/notice";
 import { PageHeading } from "@/components/ui/page-heading";
+import { PageTitle } from "@/components/ui/page-title";
 import { PART_STATUSES, type PartHealth } from "@/lib/protocol/health";
 import { PartRow } from "./part-row";
 

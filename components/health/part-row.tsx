@@ -1,9 +1,9 @@
 import { Activity, CircleDashed, TriangleAlert } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { Ago } from "@/components/time/time";
 import { Badge } from "@/components/ui/badge";
 import { Link } from "@/components/ui/link";
+import { Ago } from "@/components/ui/time";
 import type { PartHealth } from "@/lib/protocol/health";
 import { useClockGap } from "./use-clock-gap";
 

@@ -1,5 +1,5 @@
 import { useTranslations } from "next-intl";
-import { useDuration } from "@/components/time/use-duration";
+import { useDuration } from "@/components/ui/use-duration";
 
 /** Words how far a host's clock is from the server's. */
 export function useClockGap(): (host: string, aheadSeconds: number) => string {

@@ -2,7 +2,7 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Dialog, DialogFoot } from "@/components/ui/dialog";
-import { WallLinkField } from "@/components/wall/wall-link-field";
+import { WallLinkField } from "./wall-link-field";
 
 export interface Secret {
   kind: "link" | "token" | "wall" | "webhook";

@@ -2,12 +2,12 @@ import { ChevronDown, CircleUserRound, LogOut } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { Popover } from "radix-ui";
 import type { ReactNode } from "react";
-import { callApi } from "@/components/api/call-api";
-import { useAction } from "@/components/api/use-action";
 import { Button } from "@/components/ui/button";
+import { callApi } from "@/components/ui/call-api";
 import { FailureNotice } from "@/components/ui/failure-notice";
+import { KEY_CHOICES, THEMES, ZONE_CHOICES } from "@/components/ui/preferences";
+import { useAction } from "@/components/ui/use-action";
 import { LanguageSwitch, PreferenceSwitch } from "./preference-switch";
-import { KEY_CHOICES, THEMES, ZONE_CHOICES } from "./preferences";
 import { useReader } from "./reader";
 
 async function signOut(): Promise<void> {

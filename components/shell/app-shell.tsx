@@ -3,16 +3,16 @@
 import { clsx } from "clsx";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { FaultSign } from "@/components/health/fault-sign";
-import { LiveProvider } from "@/components/live/live-provider";
-import { LiveDot, TroubleBanner, useTrouble } from "@/components/live/live-status";
 import { DialogHost } from "@/components/ui/dialog-host";
 import { Link } from "@/components/ui/link";
 import { AccountMenu } from "./account-menu";
+import { FaultSign } from "./fault-sign";
 import { KeyHelp } from "./key-help";
+import { LiveProvider } from "./live-provider";
+import { LiveDot, TroubleBanner, useTrouble } from "./live-status";
 import { Logo } from "./logo";
 import { Navigation } from "./navigation";
-import { type Reader, ReaderContext } from "./reader";
+import { ReaderContext, type Reader } from "./reader";
 
 const COLUMN = "mx-auto w-full max-w-7xl px-4 sm:px-6";
 

@@ -7,7 +7,7 @@ import { Button, buttonClass } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Mono } from "@/components/ui/facts";
 import { Link } from "@/components/ui/link";
-import { PageTitle } from "./page-title";
+import { PageTitle } from "@/components/ui/page-title";
 import { useReloadOnRecovery } from "./use-reload-on-recovery";
 
 export function NotFound(): ReactNode {

@@ -2,14 +2,15 @@
 
 import { NextIntlClientProvider } from "next-intl";
 import { NuqsAdapter } from "nuqs/adapters/next/app";
-import { type ReactNode, useEffect, useMemo, useState } from "react";
-import { Clock } from "@/components/time/clock";
-import { browserZone } from "@/components/time/local-time";
+import { useEffect, useMemo, useState, type ReactNode } from "react";
+import { Clock } from "@/components/ui/clock";
+import { browserZone } from "@/components/ui/local-time";
+
 // Imported here, the messages travel once in a cached script and not with every page.
 import { MESSAGES } from "@/lib/i18n/messages";
-import { cookieName, type Preferences } from "./preferences";
-import { PreferencesContext, type PreferencesControl } from "./preferences-context";
-import { useBrowserValue } from "./use-browser-value";
+import { cookieName, type Preferences } from "@/components/ui/preferences";
+import { PreferencesContext, type PreferencesControl } from "@/components/ui/preferences-context";
+import { useBrowserValue } from "@/components/ui/use-browser-value";
 
 const YEAR_SECONDS = 365 * 86_400;
 

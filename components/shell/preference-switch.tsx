@@ -1,8 +1,8 @@
 import { useTranslations } from "next-intl";
-import { type ReactNode, useId } from "react";
+import { useId, type ReactNode } from "react";
+import type { Preferences } from "@/components/ui/preferences";
+import { usePreferences } from "@/components/ui/preferences-context";
 import { LOCALE_NAMES, LOCALES } from "@/lib/i18n/locales";
-import type { Preferences } from "./preferences";
-import { usePreferences } from "./preferences-context";
 
 interface Props<Name extends keyof Preferences> {
   name: Name;

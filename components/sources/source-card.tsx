@@ -1,9 +1,9 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { callApi } from "@/components/api/call-api";
 import { StatusBadge } from "@/components/health/part-row";
 import { useHasRole } from "@/components/shell/reader";
 import { Button } from "@/components/ui/button";
+import { callApi } from "@/components/ui/call-api";
 import { Card } from "@/components/ui/card";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { Link } from "@/components/ui/link";

@@ -1,11 +1,11 @@
 import type { ComponentType } from "react";
-import { AddHermes } from "@/components/hermes/add-hermes";
-import { HermesEvidence } from "@/components/hermes/hermes-evidence";
-import { AddN8n } from "@/components/n8n/add-n8n";
-import { N8nEvidence } from "@/components/n8n/n8n-evidence";
-import { WorkflowsLink } from "@/components/n8n/workflows-link";
 import type { SourceKind } from "@/lib/connectors/registry/registry";
 import type { JobSource, SourceView } from "@/lib/protocol/sources";
+import { AddHermes } from "./hermes/add-hermes";
+import { HermesEvidence } from "./hermes/hermes-evidence";
+import { AddN8n } from "./n8n/add-n8n";
+import { N8nEvidence } from "./n8n/n8n-evidence";
+import { WorkflowsLink } from "./n8n/workflows-link";
 
 interface SourceParts {
   /** On the decision page, at the full width of the main column. It may call `useDecisionPage`. */

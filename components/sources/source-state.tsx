@@ -1,6 +1,6 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { Ago } from "@/components/time/time";
+import { Ago } from "@/components/ui/time";
 import type { SourceView } from "@/lib/protocol/sources";
 
 export function LastSync({ source: { syncedAt } }: { source: SourceView }): ReactNode {

@@ -3,10 +3,10 @@
 import { Cable } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { CrontabLink } from "@/components/connect/crontab-link";
-import { LiveRefresh } from "@/components/live/live-refresh";
-import { PingsLink } from "@/components/pings/pings-link";
 import { SettingsFrame } from "@/components/settings/settings-frame";
+import { CrontabLink } from "@/components/shell/crontab-link";
+import { LiveRefresh } from "@/components/shell/live-refresh";
+import { PingsLink } from "@/components/shell/pings-link";
 import { useHasRole } from "@/components/shell/reader";
 import { buttonClass } from "@/components/ui/button";
 import { Card, PANEL } from "@/components/ui/card";

@@ -1,8 +1,8 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { useLive } from "@/components/live/live-provider";
-import { useFormatTime } from "@/components/time/time";
+import { useLive } from "@/components/shell/live-provider";
 import { Link } from "@/components/ui/link";
+import { useFormatTime } from "@/components/ui/time";
 import type { Triage } from "@/lib/protocol/periods";
 
 /** What was checked, and when, and what was not: an empty list alone would prove nothing. */

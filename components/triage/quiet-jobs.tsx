@@ -1,7 +1,7 @@
 import { clsx } from "clsx";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { JobBadge } from "@/components/state/job-badge";
+import { JobBadge } from "@/components/periods/job-badge";
 import { PANEL } from "@/components/ui/card";
 import { Link } from "@/components/ui/link";
 import { decisionPath, jobPath } from "@/lib/protocol/links";

@@ -1,13 +1,13 @@
 import { Undo2 } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { useState, type ReactNode } from "react";
-import { callApi } from "@/components/api/call-api";
-import { useAction } from "@/components/api/use-action";
 import { Button } from "@/components/ui/button";
+import { callApi } from "@/components/ui/call-api";
 import { DialogFoot } from "@/components/ui/dialog";
 import { FailureNotice } from "@/components/ui/failure-notice";
 import { Notice } from "@/components/ui/notice";
 import { ShortList } from "@/components/ui/short-list";
+import { useAction } from "@/components/ui/use-action";
 import type { PeriodKey } from "@/lib/base/fields";
 import { stopId } from "./skippable-list";
 

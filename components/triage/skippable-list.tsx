@@ -1,7 +1,7 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
+import { StateBadge } from "@/components/periods/state-badge";
 import { useReader } from "@/components/shell/reader";
-import { StateBadge } from "@/components/state/state-badge";
 import { Button } from "@/components/ui/button";
 import type { PeriodKey } from "@/lib/base/fields";
 import type { SkippableRow } from "@/lib/protocol/periods";

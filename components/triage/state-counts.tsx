@@ -1,7 +1,7 @@
 import { clsx } from "clsx";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { STATE_LOOKS } from "@/components/state/state-look";
+import { STATE_LOOKS } from "@/components/periods/state-look";
 import { PANEL } from "@/components/ui/card";
 import type { Triage } from "@/lib/protocol/periods";
 import { STOPPED_STATES } from "@/lib/rules/decision/types";

@@ -1,20 +1,20 @@
 import { Layers, Siren } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { TakeButton } from "@/components/alerts/take-button";
+import { EffectBadge } from "@/components/periods/effect-badge";
+import { StageStrip } from "@/components/periods/stage-strip";
+import { StateBadge } from "@/components/periods/state-badge";
+import { stopsPath } from "@/components/periods/stops-path";
+import { TakeButton } from "@/components/periods/take-button";
+import { UnwatchedBadge } from "@/components/periods/unwatched-badge";
+import { useStageName } from "@/components/periods/use-stage-name";
 import { useHasRole } from "@/components/shell/reader";
-import { EffectBadge } from "@/components/state/effect-badge";
-import { StageStrip } from "@/components/state/stage-strip";
-import { StateBadge } from "@/components/state/state-badge";
-import { UnwatchedBadge } from "@/components/state/unwatched-badge";
-import { useStageName } from "@/components/state/use-stage-name";
 import { Badge } from "@/components/ui/badge";
 import { Link } from "@/components/ui/link";
 import { RowLink } from "@/components/ui/row-link";
 import { decisionPath } from "@/lib/protocol/links";
 import type { TriageRow } from "@/lib/protocol/periods";
 import { stopStage } from "@/lib/rules/decision/stop-stage";
-import { stopsPath } from "./stops-path";
 
 export function JobCell({ stop }: { stop: TriageRow }): ReactNode {
   const t = useTranslations("triage");

@@ -2,8 +2,8 @@ import { createColumnHelper, tableFeatures, useTable } from "@tanstack/react-tab
 import { ArrowDown, ArrowUp, ChevronsUpDown } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { Ago, JobZone } from "@/components/time/time";
 import { useRowKeys } from "@/components/ui/row-link";
+import { Ago, JobZone } from "@/components/ui/time";
 import type { TriageRow } from "@/lib/protocol/periods";
 import { ExternalCell, JobCell, OwnerCell, StagesCell, StateCell } from "./triage-cells";
 import { SORTS } from "./triage-filter";

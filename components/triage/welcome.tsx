@@ -3,13 +3,13 @@ import { FileUp, FlaskConical, Plug, type LucideIcon } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { useRouter } from "next/navigation";
 import { useTransition, type ReactNode } from "react";
-import { callApi } from "@/components/api/call-api";
-import { useAction, type Action } from "@/components/api/use-action";
 import { NeedsRole } from "@/components/shell/needs-role";
 import { Button, buttonClass } from "@/components/ui/button";
+import { callApi } from "@/components/ui/call-api";
 import { PANEL } from "@/components/ui/card";
 import { FailureNotice } from "@/components/ui/failure-notice";
 import { Link } from "@/components/ui/link";
+import { useAction, type Action } from "@/components/ui/use-action";
 import type { PeriodKey } from "@/lib/base/fields";
 import { decisionPath } from "@/lib/protocol/links";
 

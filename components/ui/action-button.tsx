@@ -1,7 +1,7 @@
 import type { ComponentProps, ReactNode } from "react";
-import { useAction } from "@/components/api/use-action";
 import { Button } from "./button";
 import { FailureNotice } from "./failure-notice";
+import { useAction } from "./use-action";
 
 type Props = Omit<ComponentProps<typeof Button>, "onClick" | "busy"> & { action: () => Promise<unknown> };
 

@@ -1,10 +1,10 @@
 import { useTranslations } from "next-intl";
 import { Dialog as Radix, Slot } from "radix-ui";
-import { type ReactElement, type ReactNode, use, useId, useLayoutEffect, useRef, useState } from "react";
-import { JobZone } from "@/components/time/time";
+import { use, useId, useLayoutEffect, useRef, useState, type ReactElement, type ReactNode } from "react";
 import { Button } from "./button";
 import type { DialogLook } from "./dialog-frame";
 import { useDialogHost } from "./dialog-host";
+import { JobZone } from "./time";
 
 export interface DialogProps extends DialogLook {
   trigger?: ReactElement;

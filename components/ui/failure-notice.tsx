@@ -1,6 +1,6 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import type { ApiFailure } from "@/components/api/call-api";
+import type { ApiFailure } from "./call-api";
 import { Notice } from "./notice";
 
 interface Props {

@@ -1,11 +1,11 @@
 import type { ReactElement, ReactNode } from "react";
-import { useAction } from "@/components/api/use-action";
 import { Button } from "./button";
 import { Dialog, DialogFoot } from "./dialog";
 import { useOpenDialog } from "./dialog-frame";
 import { FailureNotice } from "./failure-notice";
 import { Form, type FormValues } from "./form";
-import { type Facts, editedFacts, useChangesBehindDialog } from "./unseen-changes";
+import { editedFacts, useChangesBehindDialog, type Facts } from "./unseen-changes";
+import { useAction } from "./use-action";
 
 export interface DialogFormProps {
   submitLabel: string;

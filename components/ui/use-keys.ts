@@ -1,5 +1,5 @@
 import { useEffect, useEffectEvent } from "react";
-import { usePreferences } from "@/components/shell/preferences-context";
+import { usePreferences } from "./preferences-context";
 import { isTyping, watchTyping } from "./typing";
 
 /** Single-key shortcuts. They rest while the person types, or a dialog is open, or the person has turned them off. */

@@ -1,5 +1,5 @@
-import { asFailure, callApi } from "@/components/api/call-api";
-import { followEvents } from "@/components/live/event-stream";
+import { asFailure, callApi } from "@/components/ui/call-api";
+import { followEvents } from "@/components/ui/event-stream";
 import type { Wall } from "@/lib/protocol/wall";
 
 /** The server sends the wall at least every two seconds. */

@@ -2,7 +2,7 @@ import { clsx } from "clsx";
 import { UserRound, UserRoundX } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { useDuration } from "@/components/time/use-duration";
+import { useDuration } from "@/components/ui/use-duration";
 import type { Wall, WallStop } from "@/lib/protocol/wall";
 import { TILE_LOOKS, useTileWord } from "./tile-look";
 

@@ -1,7 +1,7 @@
 import { Minus } from "lucide-react";
 import { useTranslations } from "next-intl";
-import { STATE_LOOKS, lookOf, type Look } from "@/components/state/state-look";
-import { useLookWord } from "@/components/state/use-look-word";
+import { STATE_LOOKS, lookOf, type Look } from "@/components/periods/state-look";
+import { useLookWord } from "@/components/periods/use-look-word";
 import type { TileLook } from "@/lib/protocol/wall";
 
 export const TILE_LOOKS: Record<TileLook, Omit<Look, "word">> = {

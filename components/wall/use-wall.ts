@@ -1,6 +1,6 @@
 import { useEffect, useEffectEvent, useState } from "react";
-import { usePreferences } from "@/components/shell/preferences-context";
-import { CONNECTING, type Feed, followWall } from "./follow-wall";
+import { usePreferences } from "@/components/ui/preferences-context";
+import { CONNECTING, followWall, type Feed } from "./follow-wall";
 import { takeWallLink } from "./wall-link";
 
 export function useWall(): Feed {

@@ -2,8 +2,8 @@ import { clsx } from "clsx";
 import { TriangleAlert } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { useKindList } from "@/components/health/use-kind-list";
-import { useDuration } from "@/components/time/use-duration";
+import { useKindList } from "@/components/shell/use-kind-list";
+import { useDuration } from "@/components/ui/use-duration";
 import type { Wall } from "@/lib/protocol/wall";
 
 export type Trouble = "lost" | "watcher";

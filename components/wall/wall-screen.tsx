@@ -3,12 +3,12 @@
 import { clsx } from "clsx";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { PageTitle } from "@/components/shell/page-title";
+import { PageTitle } from "@/components/ui/page-title";
 import { Board } from "./board";
 import { SILENCE_MS } from "./follow-wall";
 import { NoAccess } from "./no-access";
 import { useSecondsSince, useWall } from "./use-wall";
-import { type Trouble, WallHeader } from "./wall-header";
+import { WallHeader, type Trouble } from "./wall-header";
 
 // Everything inside is sized in em, so the picture is the same on a screen of any size.
 const SCREEN =

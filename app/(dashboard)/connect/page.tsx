@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { orNotFound } from "@/app/or-not-found";
 import { single, type PageProps } from "@/app/search-params";
 import { requirePerson } from "@/app/session";
-import { ConnectHost, DefineJob } from "@/components/connect/connect-screen";
+import { ConnectHost, DefineJob } from "@/components/jobs/connect/connect-screen";
 import { parseInput } from "@/lib/base/errors";
 import { jobName } from "@/lib/base/fields";
 import { defaultDefinition } from "@/lib/protocol/job-definition";

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { orNotFound } from "@/app/or-not-found";
 import { single, type PageProps } from "@/app/search-params";
 import { requirePerson } from "@/app/session";
-import { DecisionScreen } from "@/components/decision/decision-screen";
+import { DecisionScreen } from "@/components/decision/page/decision-screen";
 import { parseInput } from "@/lib/base/errors";
 import { periodKey } from "@/lib/base/fields";
 import { readableOutput } from "@/lib/core/probes/readable-output";

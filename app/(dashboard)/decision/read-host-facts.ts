@@ -1,5 +1,5 @@
 import { baseUrl } from "@/app/base-url";
-import type { HostFacts } from "@/components/decision/decision-context";
+import type { HostFacts } from "@/components/periods/decision-context";
 import { configuredUrl } from "@/lib/base/public-url";
 import { readPingAddresses } from "@/lib/connectors/healthchecks/ping-addresses";
 import { findJob } from "@/lib/core/jobs/find-job";

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { requirePerson } from "@/app/session";
-import { HandoffsScreen } from "@/components/handoff/handoffs-screen";
+import { HandoffsScreen } from "@/components/handoffs/handoffs-screen";
 import { readHandoffs } from "@/lib/features/handoffs/read-handoffs";
 
 export default async function HandoffsPage(): Promise<ReactNode> {

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { requirePerson } from "@/app/session";
-import { ImportScreen } from "@/components/import/import-screen";
+import { ImportScreen } from "@/components/imports/sheet/import-screen";
 import { listImports } from "@/lib/connectors/imports/list-imports";
 import { FIELDS } from "@/lib/connectors/sheet/columns";
 import { hasRole } from "@/lib/platform/access/actor";

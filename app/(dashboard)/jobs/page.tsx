@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import type { PageProps } from "@/app/search-params";
 import { requirePerson } from "@/app/session";
-import { loadJobsFilter } from "@/components/jobs/jobs-filter";
-import { JobsScreen } from "@/components/jobs/jobs-screen";
+import { loadJobsFilter } from "@/components/jobs/list/jobs-filter";
+import { JobsScreen } from "@/components/jobs/list/jobs-screen";
 import { listJobRows } from "@/lib/views/jobs/list-jobs";
 
 export default async function JobsPage({ searchParams }: PageProps): Promise<ReactNode> {

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { requirePerson } from "@/app/session";
-import { SettingsScreen } from "@/components/settings/settings-screen";
+import { SettingsScreen } from "@/components/settings/access/settings-screen";
 import { hasRole } from "@/lib/platform/access/actor";
 import { listTokens } from "@/lib/platform/access/tokens";
 import { listUsers } from "@/lib/platform/access/users";

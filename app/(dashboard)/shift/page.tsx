@@ -3,12 +3,12 @@ import type { ReactNode } from "react";
 import { orNotFound } from "@/app/or-not-found";
 import { single, type PageProps } from "@/app/search-params";
 import { requirePerson } from "@/app/session";
-import { cookieName } from "@/components/shell/preferences";
-import { ShiftScreen } from "@/components/shift/shift-screen";
+import { ShiftScreen } from "@/components/handoffs/shift/shift-screen";
+import { cookieName } from "@/components/ui/preferences";
 import { isProblem, parseInput } from "@/lib/base/errors";
 import { readShiftPage, shiftQuery } from "@/lib/features/shifts/read-shift";
 import { isTimeZone } from "@/lib/rules/schedule/zones";
-import "@/components/shift/print.css";
+import "@/components/handoffs/shift/print.css";
 
 export default async function ShiftPage({ searchParams }: PageProps): Promise<ReactNode> {
   const params = await searchParams;

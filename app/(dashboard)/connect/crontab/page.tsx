@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { requirePerson } from "@/app/session";
-import { CrontabScreen } from "@/components/connect/crontab-screen";
+import { CrontabScreen } from "@/components/imports/crontab/crontab-screen";
 
 export default async function CrontabPage(): Promise<ReactNode> {
   await requirePerson("/connect/crontab");

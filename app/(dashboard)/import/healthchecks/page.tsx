@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { baseUrl } from "@/app/base-url";
 import { requirePerson } from "@/app/session";
-import { PingsScreen } from "@/components/pings/pings-screen";
+import { PingsScreen } from "@/components/imports/healthchecks/pings-screen";
 import { readPingKey } from "@/lib/connectors/healthchecks/ping-key";
 import { hasRole } from "@/lib/platform/access/actor";
 

@@ -3,7 +3,7 @@ import { baseUrl } from "@/app/base-url";
 import { orNotFound } from "@/app/or-not-found";
 import { single, type PageProps } from "@/app/search-params";
 import { requirePerson } from "@/app/session";
-import { JobScreen } from "@/components/job/job-screen";
+import { JobScreen } from "@/components/jobs/page/job-screen";
 import { parseInput } from "@/lib/base/errors";
 import { jobName } from "@/lib/base/fields";
 import { readPingAddresses } from "@/lib/connectors/healthchecks/ping-addresses";

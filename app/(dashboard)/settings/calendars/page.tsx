@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { PageProps } from "@/app/search-params";
 import { requirePerson } from "@/app/session";
-import { CalendarsScreen } from "@/components/calendars/calendars-screen";
+import { CalendarsScreen } from "@/components/settings/calendars/calendars-screen";
 import { listCalendars } from "@/lib/core/calendars/read-calendars";
 
 export default async function CalendarsPage({ searchParams }: PageProps): Promise<ReactNode> {

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { requirePerson } from "@/app/session";
-import { ChannelsScreen } from "@/components/channels/channels-screen";
+import { ChannelsScreen } from "@/components/settings/channels/channels-screen";
 import { SettingsFrame } from "@/components/settings/settings-frame";
 import { listChannels } from "@/lib/features/channels/list-channels";
 import { fieldsByKind } from "@/lib/features/channels/registry";

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { orNotFound } from "@/app/or-not-found";
 import { single, type PageProps } from "@/app/search-params";
 import { requirePerson } from "@/app/session";
-import { HistoryScreen } from "@/components/channels/history-screen";
+import { HistoryScreen } from "@/components/settings/channels/history-screen";
 import { SettingsFrame } from "@/components/settings/settings-frame";
 import { readChannel } from "@/lib/features/channels/list-channels";
 import { fieldsByKind } from "@/lib/features/channels/registry";

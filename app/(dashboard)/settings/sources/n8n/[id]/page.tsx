@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { orNotFound } from "@/app/or-not-found";
 import { requirePerson } from "@/app/session";
-import { WorkflowsScreen } from "@/components/n8n/workflows-screen";
+import { WorkflowsScreen } from "@/components/sources/n8n/workflows-screen";
 import { readN8n } from "@/lib/connectors/n8n/read-n8n";
 
 export default async function N8nPage({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {

@@ -1,0 +1,36 @@
+import { useTranslations } from "next-intl";
+import type { ReactElement, ReactNode } from "react";
+import { PeriodDialog } from "@/components/decision/period-dialog";
+import { useItemWords } from "@/components/decision/use-item-words";
+import { useDecisionPage } from "@/components/periods/decision-context";
+import { useReader } from "@/components/shell/reader";
+import { SelectField, TextArea, type Option } from "@/components/ui/fields";
+
+export function HandoffDialog({ trigger }: { trigger: ReactElement }): ReactNode {
+  const t = useTranslations("ways.handoff");
+  const recipient = useTranslations("handoffs.recipient");
+  const reader = useReader();
+  const wordsOf = useItemWords();
+  const { decision, people } = useDecisionPage();
+  const others = people
+    .filter(({ id }) => id !== reader.id)
+    .map(({ id, name, joined }): Option => [id, joined ? name : recipient("notJoined", { name })]);
+  const unsettled = [...new Set(decision.gate.handOffCauses.map(({ item }) => wordsOf(item).question))];
+  return (
+    <PeriodDialog trigger={trigger} title={t("title")} description={t("description")} path="/handoffs">
+      <SelectField
+        label={t("to")}
+        name="to"
+        hint={people.some(({ joined }) => !joined) && recipient("notJoinedHint")}
+        options={[["", recipient("choose")], ...others, [reader.id, t("myself", { name: reader.name })]]}
+        required
+      />
+      <TextArea
+        label={t("condition")}
+        name="condition"
+        defaultValue={unsettled.length > 0 ? t("usualCondition", { questions: unsettled.join(" ") }) : ""}
+        required
+      />
+    </PeriodDialog>
+  );
+}

@@ -1,0 +1,106 @@
+import { MessageSquareOff, MessageSquarePlus } from "lucide-react";
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { usePeriodFacts } from "@/components/decision/period-changes";
+import { TooLate } from "@/components/decision/too-late";
+import { useDecisionPage } from "@/components/periods/decision-context";
+import { Button } from "@/components/ui/button";
+import { TextField } from "@/components/ui/fields";
+import { Notice } from "@/components/ui/notice";
+import { Byline } from "@/components/ui/time";
+import { useUnseenChanges } from "@/components/ui/unseen-changes";
+import type { ChecklistItemView } from "@/lib/protocol/periods";
+import type { Answer } from "@/lib/rules/decision/types";
+import { AnswerButtons } from "./answer-buttons";
+import { bringIntoView } from "./bring-into-view";
+import type { AnswerNotes } from "./use-answer-notes";
+import type { Answering, Disagreement } from "./use-answering";
+
+interface ConfirmProps extends Disagreement {
+  busy: boolean;
+  onKeep: () => void;
+  onChange: () => void;
+}
+
+function ConfirmChange({ mine, theirs, busy, onKeep, onChange }: ConfirmProps): ReactNode {
+  const t = useTranslations("checklist");
+  const words = { name: theirs.by.name, theirs: t(`answer.${theirs.answer}`), mine: t(`answer.${mine}`) };
+  return (
+    // The margin keeps it clear of the gate panel, which sticks to the bottom of the window.
+    <div ref={bringIntoView} className="scroll-mb-28">
+      <Notice role="alert" tone="tone-amber" title={t("disagreement.title", words)}>
+        {theirs.note && <p className="wrap-anywhere italic">{theirs.note}</p>}
+        <Byline name={theirs.by.name} at={theirs.at} />
+        <p>{t("disagreement.body", words)}</p>
+        <div className="flex flex-wrap gap-2 pt-1">
+          <Button onClick={onKeep}>{t("disagreement.keep", words)}</Button>
+          <Button busy={busy} onClick={onChange}>
+            {t("disagreement.change", words)}
+          </Button>
+        </div>
+      </Notice>
+    </div>
+  );
+}
+
+interface Props {
+  entry: ChecklistItemView;
+  notes: AnswerNotes;
+  answering: Answering;
+  /** Is given the attempt to store an answer. */
+  onAttempt: (stored: Promise<boolean>) => void;
+}
+
+export function AnswerForm({ entry, notes, answering, onAttempt }: Props): ReactNode {
+  const t = useTranslations("checklist");
+  const { item } = entry;
+  const asked = useDecisionPage().decision.checklist.includes(entry);
+  const text = notes.textOf(item);
+  const noting = text !== undefined;
+  // Someone who is typing does not watch the page.
+  const facts = usePeriodFacts();
+  const { unread, notice } = useUnseenChanges(noting ? facts : null);
+  const disagreement = unread ? null : answering.disagreementOn(entry);
+  const submit = (store: Answering["give"], answer: Answer): void =>
+    onAttempt(store(entry, answer, text?.trim() || undefined));
+
+  return (
+    <form className="space-y-3" onSubmit={(event) => event.preventDefault()}>
+      {noting && (
+        <TextField
+          autoFocus
+          label={t("note")}
+          maxLength={2000}
+          value={text}
+          onChange={(event) => notes.write(item, event.target.value)}
+        />
+      )}
+      <AnswerButtons
+        current={entry.answer}
+        busy={answering.busy}
+        disabled={!asked || unread}
+        keys={!notes.any}
+        onAnswer={(answer) => submit(answering.give, answer)}
+      >
+        <Button
+          variant="quiet"
+          size="small"
+          className="sm:ml-auto"
+          onClick={() => (noting ? notes.drop(item) : notes.write(item, ""))}
+        >
+          {noting ? <MessageSquareOff /> : <MessageSquarePlus />}
+          {t(noting ? "dropNote" : "addNote")}
+        </Button>
+      </AnswerButtons>
+      {asked ? notice : <TooLate title={t("notAsked")} onSaved={() => notes.drop(item)} />}
+      {disagreement && (
+        <ConfirmChange
+          {...disagreement}
+          busy={answering.busy}
+          onKeep={answering.giveWay}
+          onChange={() => submit(answering.overrule, disagreement.mine)}
+        />
+      )}
+    </form>
+  );
+}

@@ -1,0 +1,125 @@
+import { useTranslations } from "next-intl";
+import { useEffect, useRef, useState, type ReactNode, type RefObject } from "react";
+import { ProbeStatus } from "@/components/decision/findings/probe-status";
+import { GatePanel } from "@/components/decision/gate/gate-panel";
+import { useDecisionPage } from "@/components/periods/decision-context";
+import { NeedsRole } from "@/components/shell/needs-role";
+import { useHasRole } from "@/components/shell/reader";
+import { Card } from "@/components/ui/card";
+import { FailureNotice } from "@/components/ui/failure-notice";
+import { Notice } from "@/components/ui/notice";
+import { useKeys } from "@/components/ui/use-keys";
+import { doneItem } from "@/lib/rules/decision/checklist";
+import { isStopped } from "@/lib/rules/decision/types";
+import { AnswerForm } from "./answer-form";
+import { bringIntoView, isWriting } from "./bring-into-view";
+import { ChecklistRow } from "./checklist-row";
+import { unansweredNotBegun } from "./not-begun";
+import { NotBegunRow } from "./not-begun-row";
+import { useAnswerNotes } from "./use-answer-notes";
+import { useAnswering } from "./use-answering";
+
+/** Gives a function that makes the focus and the view follow to the next open question. Someone else's answer moves neither. */
+function useFollowOpenItem(list: RefObject<HTMLElement | null>, openItem: string | undefined): () => void {
+  const following = useRef(false);
+  useEffect(() => {
+    if (!following.current) return;
+    following.current = false;
+    if (isWriting()) return;
+    const heading = list.current?.querySelector<HTMLElement>("[aria-expanded=true]");
+    const gate = list.current?.querySelector<HTMLElement>("[data-gate]");
+    (heading ?? gate)?.focus({ preventScroll: true });
+    (heading?.closest("li") ?? gate)?.scrollIntoView({ block: "nearest" });
+  }, [list, openItem]);
+  return () => void (following.current = true);
+}
+
+/** Shown while the period is stopped, and after that for as long as a note on one of its questions is unsaved. */
+export function Checklist({ onResume }: { onResume: () => void }): ReactNode {
+  const t = useTranslations("checklist");
+  const { decision } = useDecisionPage();
+  const { checklist, version } = decision;
+  const stopped = isStopped(decision.state);
+  const answering = useAnswering();
+  const notes = useAnswerNotes(checklist);
+  const canAct = useHasRole("responder");
+  // Answers that were void already must not scroll the error out of sight.
+  const [versionAtLoad] = useState(version);
+  const list = useRef<HTMLDivElement>(null);
+
+  // A question that the person opened stays open until they answer it or the facts change.
+  const [picked, setPicked] = useState<{ item: string; version: number }>();
+  const pickedEntry = checklist.find(({ item }) => item === picked?.item && version === picked.version);
+  const hasNote = ({ item }: { item: string }): boolean => notes.textOf(item) !== undefined;
+  const open = pickedEntry ?? checklist.find(hasNote) ?? checklist.find(({ answer }) => !answer);
+  const follow = useFollowOpenItem(list, open?.item);
+
+  function step(by: number): void {
+    const next = checklist[(open ? checklist.indexOf(open) : checklist.length) + by];
+    if (!next) return;
+    follow();
+    setPicked({ item: next.item, version });
+  }
+  useKeys({ j: () => step(1), k: () => step(-1) });
+
+  function moveOn(): void {
+    follow();
+    setPicked(undefined);
+  }
+
+  async function awaitAnswer(item: string, stored: Promise<boolean>): Promise<void> {
+    setPicked({ item, version });
+    if (!(await stored)) return;
+    notes.drop(item);
+    moveOn();
+  }
+
+  const notBegun = unansweredNotBegun(decision);
+  async function confirmNotBegun(): Promise<void> {
+    if (await answering.giveAll(notBegun.map(doneItem), "no")) moveOn();
+  }
+
+  if (!stopped && !notes.any) return null;
+  const voidedAs = checklist.find((entry) => !entry.answer && entry.voided)?.voided;
+  const voided = voidedAs === "new_facts" ? (decision.voidCause ?? voidedAs) : voidedAs;
+  const answered = checklist.filter(({ answer }) => answer).length;
+  const progress = (
+    <span role="status" className="text-sm text-muted tabular-nums">
+      {t("progress", { answered, total: checklist.length })}
+    </span>
+  );
+  return (
+    <Card flush title={t("title")} aside={stopped && progress}>
+      <div ref={list}>
+        {voided && (
+          <div key={version} ref={version === versionAtLoad ? undefined : bringIntoView} className="mx-4 mb-3">
+            <Notice role="alert" tone="tone-amber" title={t(`voided.${voided}.title`)}>
+              {t(`voided.${voided}.body`)}
+            </Notice>
+          </div>
+        )}
+        <FailureNotice failure={answering.failure} className="mx-4 mb-3" />
+        {stopped && <ProbeStatus />}
+        <ol>
+          {notes.rows.map((entry, index) => (
+            <ChecklistRow
+              key={entry.item}
+              entry={entry}
+              number={index + 1}
+              open={entry === open || hasNote(entry)}
+              onOpen={() => setPicked({ item: entry.item, version })}
+            >
+              <NeedsRole role="responder">
+                <AnswerForm {...{ entry, notes, answering }} onAttempt={(stored) => awaitAnswer(entry.item, stored)} />
+              </NeedsRole>
+            </ChecklistRow>
+          ))}
+        </ol>
+        {canAct && notBegun.length > 1 && (
+          <NotBegunRow stages={notBegun} busy={answering.busy} onConfirm={confirmNotBegun} />
+        )}
+        {stopped && <GatePanel onResume={onResume} />}
+      </div>
+    </Card>
+  );
+}

@@ -1,0 +1,97 @@
+import { clsx } from "clsx";
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { useDecisionPage } from "@/components/periods/decision-context";
+import { useStageName } from "@/components/periods/use-stage-name";
+import { useHasRole } from "@/components/shell/reader";
+import { Badge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { callApi } from "@/components/ui/call-api";
+import { Card } from "@/components/ui/card";
+import { CodeBlock } from "@/components/ui/code-block";
+import { Disclosure } from "@/components/ui/disclosure";
+import { TextArea } from "@/components/ui/fields";
+import { FormDialog } from "@/components/ui/form-dialog";
+import { ShortList } from "@/components/ui/short-list";
+import { Byline, Time } from "@/components/ui/time";
+import type { RecordView } from "@/lib/protocol/periods";
+
+function RecordDialog({
+  id,
+  act,
+  children,
+}: {
+  id: string;
+  act: "void" | "unvoid" | "blank";
+  children?: ReactNode;
+}): ReactNode {
+  const t = useTranslations("history.records");
+  return (
+    <FormDialog
+      danger={act !== "unvoid"}
+      trigger={<Button size="small">{t(`${act}.open`)}</Button>}
+      title={t(`${act}.title`)}
+      description={t(`${act}.description`)}
+      onSubmit={(values) => callApi("POST", `/records/${id}/${act}`, values)}
+    >
+      {children}
+    </FormDialog>
+  );
+}
+
+function RecordEntry({ record: { id, runId, receivedAt, report, voided } }: { record: RecordView }): ReactNode {
+  const t = useTranslations("history.records");
+  const statusName = useTranslations("states.runStatus");
+  const stageName = useStageName();
+  const canVoid = useHasRole("responder");
+  const voiding = voided ? "unvoid" : "void";
+  const canBlank = useHasRole("admin");
+  const { status } = report;
+  const summary = (
+    <>
+      <span className={clsx(voided && "text-muted line-through")}>
+        {status === "running" || !status ? t(status ?? "noStatus") : statusName(status)}
+      </span>
+      {report.lastStage && <span className="text-muted">{t("after", { stage: stageName(report.lastStage) })}</span>}
+      {voided && <Badge hollow>{t("voided")}</Badge>}
+      <span className="text-xs text-muted sm:ml-auto">
+        <Time at={receivedAt} withSeconds />
+      </span>
+    </>
+  );
+  return (
+    <Disclosure summary={summary}>
+      <CodeBlock label={runId} text={JSON.stringify({ ...report, log: undefined }, null, 2)} />
+      {voided && (
+        <p className="text-sm">
+          {voided.reason} <Byline name={voided.by} at={voided.at} />
+        </p>
+      )}
+      <div className="flex flex-wrap gap-2">
+        {canVoid && (
+          <RecordDialog key={voiding} id={id} act={voiding}>
+            <TextArea label={t(`${voiding}.reason`)} name="reason" required />
+          </RecordDialog>
+        )}
+        {canBlank && <RecordDialog id={id} act="blank" />}
+      </div>
+    </Disclosure>
+  );
+}
+
+export function Records(): ReactNode {
+  const t = useTranslations("history.records");
+  const { records } = useDecisionPage();
+  if (records.length === 0) return null;
+  return (
+    <Card title={t("title")}>
+      <ShortList items={records} shown={3}>
+        {(record) => (
+          <li key={record.id}>
+            <RecordEntry record={record} />
+          </li>
+        )}
+      </ShortList>
+    </Card>
+  );
+}

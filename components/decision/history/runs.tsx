@@ -1,0 +1,84 @@
+import { useTranslations } from "next-intl";
+import { useRouter } from "next/navigation";
+import type { ReactNode } from "react";
+import { RunRecord } from "@/components/decision/run-record";
+import { useDecisionPage } from "@/components/periods/decision-context";
+import { StageStrip } from "@/components/periods/stage-strip";
+import { useHasRole } from "@/components/shell/reader";
+import { Badge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { callApi } from "@/components/ui/call-api";
+import { Card } from "@/components/ui/card";
+import { CodeBlock } from "@/components/ui/code-block";
+import { Disclosure } from "@/components/ui/disclosure";
+import { TextArea, TextField } from "@/components/ui/fields";
+import type { FormValues } from "@/components/ui/form";
+import { FormDialog } from "@/components/ui/form-dialog";
+import { Time } from "@/components/ui/time";
+import { useDuration } from "@/components/ui/use-duration";
+import { decisionPath } from "@/lib/protocol/links";
+import type { RunView } from "@/lib/protocol/periods";
+
+function MoveRunDialog({ runId }: { runId: string }): ReactNode {
+  const t = useTranslations("history.move");
+  const router = useRouter();
+  const { job, period } = useDecisionPage().decision;
+
+  async function move({ toPeriod = "", reason }: FormValues): Promise<void> {
+    await callApi("POST", "/runs/move", { job, period, runId, toPeriod, reason });
+    router.push(decisionPath(job, toPeriod.trim()));
+  }
+
+  return (
+    <FormDialog
+      trigger={<Button size="small">{t("open")}</Button>}
+      title={t("title")}
+      description={t("description")}
+      onSubmit={move}
+    >
+      <TextField label={t("toPeriod")} hint={t("toPeriodHint", { period })} name="toPeriod" required />
+      <TextArea label={t("reason")} name="reason" required />
+    </FormDialog>
+  );
+}
+
+function RunEntry({ run }: { run: RunView }): ReactNode {
+  const t = useTranslations();
+  const duration = useDuration();
+  const canMove = useHasRole("responder") && run.periodInferred;
+  const log = useDecisionPage().records.find(({ runId, report }) => runId === run.runId && report.log)?.report.log;
+  const summary = (
+    <>
+      <StageStrip stages={run.stages} />
+      <span className="font-medium">{t(`states.runStatus.${run.status}`)}</span>
+      {run.orderId && <Badge>{t("history.runs.resume")}</Badge>}
+      {run.replaced && <Badge hollow>{t("history.runs.replaced")}</Badge>}
+      {run.periodInferred && <Badge hollow>{t("history.runs.inferred")}</Badge>}
+      {log && <Badge>{t("history.runs.log")}</Badge>}
+      <span className="text-xs text-muted sm:ml-auto">
+        {run.durationSeconds !== null && `${duration(run.durationSeconds)} · `}
+        <Time at={run.startedAt ?? run.lastSeenAt} />
+      </span>
+    </>
+  );
+  return (
+    <Disclosure summary={summary}>
+      <RunRecord run={run} />
+      {log && <CodeBlock label={t("history.runs.log")} text={log} />}
+      {canMove && <MoveRunDialog runId={run.runId} />}
+    </Disclosure>
+  );
+}
+
+export function Runs(): ReactNode {
+  const t = useTranslations("history.runs");
+  const runs = useDecisionPage().decision.runs.filter(({ status }) => status !== "refused");
+  if (runs.length === 0) return null;
+  return (
+    <Card title={t("title")}>
+      {runs.toReversed().map((run) => (
+        <RunEntry key={run.runId} run={run} />
+      ))}
+    </Card>
+  );
+}

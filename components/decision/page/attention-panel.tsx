@@ -1,0 +1,51 @@
+import { clsx } from "clsx";
+import { Bell, UserCheck } from "lucide-react";
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { useDecisionPage } from "@/components/periods/decision-context";
+import { TakeButton } from "@/components/periods/take-button";
+import { useReader } from "@/components/shell/reader";
+import { ActionButton } from "@/components/ui/action-button";
+import { callApi } from "@/components/ui/call-api";
+import { PANEL } from "@/components/ui/card";
+import type { Attention } from "@/lib/protocol/alerts";
+import { isStopped } from "@/lib/rules/decision/types";
+import { AlertState } from "./alert-state";
+
+export function AttentionPanel({ attention }: { attention: Attention }): ReactNode {
+  const t = useTranslations("alerts");
+  const reader = useReader();
+  const { job, period, state } = useDecisionPage().decision;
+  const { owner, alert, alertAfter, othersUntaken } = attention;
+  const stopped = isStopped(state);
+  if (!stopped && !alert?.raisedAt) return null;
+
+  const mine = owner?.id === reader.id;
+  const canTake = stopped && !mine && reader.roles.includes("responder");
+  const canRelease = stopped && owner && (mine || reader.roles.includes("lead"));
+  const Icon = stopped && owner ? UserCheck : Bell;
+  return (
+    <section aria-label={t("attention")} className={clsx(PANEL, "flex flex-wrap items-center gap-2 px-4 py-3 text-sm")}>
+      <div className="flex min-w-0 flex-1 basis-66 gap-2.5">
+        <Icon className={clsx("mt-0.5", stopped && owner ? "text-accent" : "text-muted")} />
+        <div className="min-w-0 space-y-0.5 wrap-anywhere text-muted">
+          {stopped && (
+            <p aria-live="polite" className="font-semibold text-ink">
+              {!owner ? t("nobody") : mine ? t("you") : t("owner", { name: owner.name })}
+            </p>
+          )}
+          {alert ? (
+            <AlertState {...attention} alert={alert} />
+          ) : (
+            <p>{alertAfter ? t("waitsForMore", { count: alertAfter }) : t("history")}</p>
+          )}
+          {canTake && othersUntaken > 0 && <p>{t("takesOthers", { count: othersUntaken })}</p>}
+        </div>
+      </div>
+      {canTake && <TakeButton job={job} period={period} takeOver={!!owner} variant={owner ? "plain" : "primary"} />}
+      {canRelease && (
+        <ActionButton action={() => callApi("POST", "/stops/release", { job, period })}>{t("release")}</ActionButton>
+      )}
+    </section>
+  );
+}

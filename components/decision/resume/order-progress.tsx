@@ -1,0 +1,114 @@
+import { clsx } from "clsx";
+import { Check, CircleDashed, Hourglass, LoaderCircle } from "lucide-react";
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { isByHand } from "@/components/decision/is-by-hand";
+import { PeriodLink } from "@/components/decision/period-link";
+import { systemOf } from "@/components/decision/system-of";
+import { useSentence } from "@/components/decision/use-sentence";
+import { useDecisionPage } from "@/components/periods/decision-context";
+import { lookOf } from "@/components/periods/state-look";
+import { useLookWord } from "@/components/periods/use-look-word";
+import { useHasRole } from "@/components/shell/reader";
+import { ActionButton } from "@/components/ui/action-button";
+import { callApi } from "@/components/ui/call-api";
+import { Notice } from "@/components/ui/notice";
+import { Time } from "@/components/ui/time";
+import { wayOfOrder } from "@/lib/core/jobs/ways";
+import type { OrderView } from "@/lib/protocol/orders";
+import { isLive } from "@/lib/rules/decision/types";
+import { ByHandSteps } from "./by-hand-steps";
+import { CommandSteps } from "./command-steps";
+import { EndCause } from "./end-cause";
+
+function Steps({ order }: { order: OrderView }): ReactNode {
+  const t = useTranslations("resume.step");
+  const called = useTranslations("resume.called");
+  const { hasRunner } = useDecisionPage();
+  const system = systemOf(order);
+  const byHost = order.claimedBy ? t("claimedBy", { agent: order.claimedBy }) : t("claimed");
+  const claimed = system ? called("step", { system }) : order.via === "webhook" ? t("posted") : byHost;
+  const steps = [
+    { at: order.issuedAt, words: t("ordered", { name: order.by.name }) },
+    ...(isByHand(order.via, hasRunner) && !order.claimedAt ? [] : [{ at: order.claimedAt, words: claimed }]),
+    { at: order.startedAt, words: t("started") },
+    { at: order.status === "finished" ? order.endedAt : null, words: t("ended") },
+    // A run that was started by hand carries the order out without claiming it.
+  ].filter(({ at }, index, all) => at || (isLive(order) && !all.slice(index).some((later) => later.at)));
+  const awaited = steps.find(({ at }) => !at);
+  return (
+    <ol className="space-y-2 text-sm">
+      {steps.map((step) => {
+        const Icon = step.at ? Check : step === awaited ? LoaderCircle : CircleDashed;
+        return (
+          <li key={step.words} className={clsx("flex flex-wrap items-center gap-x-2.5", !step.at && "text-muted")}>
+            <Icon
+              className={clsx(step === awaited && "animate-spin", (step.at || step === awaited) && "text-accent")}
+            />
+            <span className="min-w-0 flex-1">{step.words}</span>
+            <span className="text-xs text-muted">{step.at ? <Time at={step.at} withSeconds /> : t("notYet")}</span>
+          </li>
+        );
+      })}
+    </ol>
+  );
+}
+
+/** An order is not a success, so its end is worded from the period's own verdict. */
+function Ending({ order }: { order: OrderView }): ReactNode {
+  const lookWord = useLookWord();
+  const sentence = useSentence();
+  const { decision, job } = useDecisionPage();
+  const { word, tone, icon } = lookOf(decision, job.confirmed);
+  return (
+    <Notice tone={tone} icon={icon} title={lookWord(word)}>
+      {order.endCause && order.endCause !== "run_ended" && <EndCause order={order} />}
+      <p>{sentence}</p>
+    </Notice>
+  );
+}
+
+function WhileWaiting({ order }: { order: OrderView }): ReactNode {
+  const t = useTranslations("resume");
+  const canAct = useHasRole("responder");
+  const {
+    job: { agent },
+    hasRunner,
+    heldByPeriod,
+  } = useDecisionPage();
+  if (wayOfOrder(order).sent && order.status === "claimed")
+    return <p className="text-sm text-muted">{t(order.via === "webhook" ? "webhook.sent" : "called.sent")}</p>;
+  const byHand = order.status === "issued" && isByHand(order.via, hasRunner);
+  const byCommand =
+    order.status === "issued" && !byHand && (order.via === "manual" || (order.via === "agent" && !agent?.online));
+  return (
+    <>
+      {order.via === "hermes" && !agent?.online && <Notice tone="tone-amber">{t("called.agentAway")}</Notice>}
+      {heldByPeriod && (
+        <Notice tone="tone-amber" icon={Hourglass}>
+          {t.rich("held", { period: () => <PeriodLink period={heldByPeriod} /> })}
+        </Notice>
+      )}
+      {byHand && <ByHandSteps order={order} />}
+      {byCommand && <CommandSteps order={order} />}
+      <div className="flex flex-wrap items-center justify-between gap-2">
+        <p className="text-xs text-muted">{t.rich("expires", { time: () => <Time at={order.expiresAt} /> })}</p>
+        {canAct && (
+          <ActionButton size="small" action={() => callApi("POST", `/orders/${order.id}/cancel`, {})}>
+            {t("cancel")}
+          </ActionButton>
+        )}
+      </div>
+    </>
+  );
+}
+
+export function OrderProgress({ order }: { order: OrderView }): ReactNode {
+  return (
+    <div aria-live="polite" className="space-y-4">
+      <Steps order={order} />
+      {(order.status === "issued" || order.status === "claimed") && <WhileWaiting order={order} />}
+      {!isLive(order) && <Ending order={order} />}
+    </div>
+  );
+}

@@ -1,0 +1,107 @@
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { WebhookSecret } from "@/components/jobs/webhook-secret";
+import { useHasRole } from "@/components/shell/reader";
+import { ChoiceField } from "@/components/ui/choice-field";
+import { CheckField, TextArea, TextField } from "@/components/ui/fields";
+import { FormSection } from "@/components/ui/form-section";
+import { usePreferences } from "@/components/ui/preferences-context";
+import type { ResumeWay } from "@/lib/protocol/job-definition";
+import type { JobView } from "@/lib/protocol/jobs";
+import { CAPS, TIME_LIMITS, type DraftProps } from "./draft";
+import { NumberField } from "./number-field";
+import { WebhookFields } from "./webhook-fields";
+
+export function AboutFields({ draft, edit, children }: DraftProps & { children?: ReactNode }): ReactNode {
+  const t = useTranslations("jobForm.about");
+  return (
+    <FormSection title={t("title")} lead={t("lead")}>
+      {children}
+      <TextArea
+        label={t("description")}
+        hint={t("descriptionHint")}
+        rows={2}
+        maxLength={500}
+        value={draft.description}
+        onChange={(event) => edit({ description: event.target.value })}
+      />
+      <CheckField
+        label={t("urgent")}
+        hint={t("urgentHint")}
+        checked={draft.urgent}
+        onChange={(event) => edit({ urgent: event.target.checked })}
+      />
+    </FormSection>
+  );
+}
+
+/** `job` is absent until it has first been saved. */
+export function ResumeFields({ job, ...props }: DraftProps & { job?: JobView }): ReactNode {
+  const t = useTranslations("jobForm.resume");
+  const offerWebhook = useHasRole("admin") || job?.resume.via === "webhook";
+  const { draft, edit } = props;
+  // A source's job has no runner, so it is offered only what its source can do.
+  const own: ResumeWay[] = job?.source ? [job.source.way] : ["manual", "agent"];
+  const choices = new Set<ResumeWay>([...own, "by_hand", ...(offerWebhook ? (["webhook"] as const) : []), draft.via]);
+  return (
+    <FormSection title={t("title")} lead={t("lead")}>
+      <ChoiceField
+        label={t("via.label")}
+        value={draft.via}
+        choices={[...choices]}
+        word={(via) => t(`via.${via}`)}
+        onChange={(via) => edit({ via })}
+      />
+      {draft.via === "webhook" && <WebhookFields {...props} />}
+      {draft.via === "webhook" && job && <WebhookSecret job={job} />}
+      <div className="grid gap-4 sm:grid-cols-3">
+        {CAPS.map((cap) => (
+          <NumberField key={cap} name={cap} optional {...props} />
+        ))}
+      </div>
+      <CheckField
+        label={t("needsApproval")}
+        hint={t("needsApprovalHint")}
+        checked={draft.needsApproval}
+        onChange={(event) => edit({ needsApproval: event.target.checked })}
+      />
+      {(job?.runner?.kind === "wrapped" || job?.worksOnPeriod) && (
+        <CheckField
+          label={t("worksOnPeriod")}
+          hint={t("worksOnPeriodHint")}
+          checked={draft.worksOnPeriod}
+          onChange={(event) => edit({ worksOnPeriod: event.target.checked })}
+        />
+      )}
+    </FormSection>
+  );
+}
+
+export function TimingFields(props: DraftProps): ReactNode {
+  const t = useTranslations("jobForm.timing");
+  const { ownZone } = usePreferences();
+  const { draft, edit } = props;
+  return (
+    <FormSection title={t("title")} lead={t("lead")}>
+      <div className="grid gap-4 sm:grid-cols-2">
+        {TIME_LIMITS.map((limit) => (
+          <NumberField key={limit} name={limit} {...props} />
+        ))}
+        <ChoiceField
+          label={t("catchUp.label")}
+          value={draft.catchUp}
+          choices={["each", "latest"]}
+          word={(way) => t(`catchUp.${way}`)}
+          onChange={(catchUp) => edit({ catchUp })}
+        />
+        <TextField
+          label={t("since")}
+          hint={t("sinceHint", { zone: ownZone })}
+          type="datetime-local"
+          value={draft.since}
+          onChange={(event) => edit({ since: event.target.value })}
+        />
+      </div>
+    </FormSection>
+  );
+}

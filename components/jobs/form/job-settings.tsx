@@ -1,0 +1,99 @@
+import { clsx } from "clsx";
+import { Check } from "lucide-react";
+import { useTranslations } from "next-intl";
+import { startTransition, useState, type ReactNode } from "react";
+import { NeedsRole } from "@/components/shell/needs-role";
+import { useHasRole } from "@/components/shell/reader";
+import { Button } from "@/components/ui/button";
+import { callApi } from "@/components/ui/call-api";
+import { PANEL } from "@/components/ui/card";
+import { FailureNotice } from "@/components/ui/failure-notice";
+import { Form } from "@/components/ui/form";
+import { Notice } from "@/components/ui/notice";
+import { usePreferences } from "@/components/ui/preferences-context";
+import { editedFacts, useUnseenChanges } from "@/components/ui/unseen-changes";
+import { useAction } from "@/components/ui/use-action";
+import type { JobView } from "@/lib/protocol/jobs";
+import { jobPath } from "@/lib/protocol/links";
+import { AlertFields } from "./alert-fields";
+import { CheckFields } from "./check-fields";
+import { draftOf, hostFieldsOf, inputOf, type Draft } from "./draft";
+import { HostChange } from "./host-change";
+import { AboutFields, ResumeFields, TimingFields } from "./job-fields";
+import { RetryFields } from "./retry-fields";
+import { ScheduleFields } from "./schedule-fields";
+import { StageFields } from "./stage-fields";
+
+export function JobSettings({ job, hasRunner }: { job: JobView; hasRunner: boolean }): ReactNode {
+  const t = useTranslations("jobForm");
+  const canEdit = useHasRole("responder");
+  // Only the edits are held, so a field that someone else changes meanwhile is not put back.
+  const [edits, setEdits] = useState<Partial<Draft>>({});
+  const [warnings, setWarnings] = useState<string[]>();
+  // Held from the first edit on, so that the new line for the host is still there after saving.
+  const [beforeEdits, setBeforeEdits] = useState<JobView>();
+  const { run, busy, failure } = useAction();
+  const { ownZone } = usePreferences();
+  const stored = draftOf(job, ownZone);
+  const draft = { ...stored, ...edits };
+  // What each edited field held when the person began on it.
+  const [replaced, setReplaced] = useState<Partial<Draft>>({});
+  const edited = Object.keys(edits) as (keyof Draft)[];
+  const overtaken = edited
+    .filter((field) => JSON.stringify(stored[field]) !== JSON.stringify(replaced[field]))
+    .map((field) => [field, stored[field]]);
+  const { unread, notice } = useUnseenChanges(busy || edited.length === 0 ? null : editedFacts(overtaken));
+
+  function edit(change: Partial<Draft>): void {
+    setBeforeEdits(beforeEdits ?? job);
+    const begun = (Object.keys(change) as (keyof Draft)[]).filter((field) => !(field in edits));
+    setReplaced({ ...replaced, ...Object.fromEntries(begun.map((field) => [field, stored[field]])) });
+    setEdits({ ...edits, ...change });
+    setWarnings(undefined);
+  }
+
+  async function save(): Promise<void> {
+    const put = async (): Promise<void> =>
+      setWarnings(
+        (await callApi<{ warnings: string[] }>("PUT", jobPath(job.name), inputOf(draft, job.since))).warnings,
+      );
+    if (await run(put)) startTransition(() => setEdits({}));
+  }
+
+  return (
+    <Form className="space-y-3" onSubmit={save}>
+      <NeedsRole role="responder" />
+      <fieldset disabled={!canEdit} className={clsx(PANEL, "divide-y divide-line")}>
+        <AboutFields draft={draft} edit={edit} />
+        <ScheduleFields draft={draft} edit={edit} />
+        <AlertFields draft={draft} edit={edit} />
+        <StageFields draft={draft} edit={edit} />
+        <RetryFields draft={draft} edit={edit} />
+        <ResumeFields draft={draft} edit={edit} job={job} />
+        <TimingFields draft={draft} edit={edit} />
+        <CheckFields draft={draft} edit={edit} />
+      </fieldset>
+      {hasRunner && beforeEdits && <HostChange job={job} before={beforeEdits} after={hostFieldsOf(draft)} />}
+      {notice}
+      <FailureNotice failure={failure} />
+      {warnings && (
+        <Notice role="status" tone={warnings.length > 0 ? "tone-amber" : "tone-blue"} icon={Check} title={t("saved")}>
+          {warnings.length > 0 &&
+            warnings.map((warning) => (
+              <p key={warning} lang="en">
+                {warning}
+              </p>
+            ))}
+        </Notice>
+      )}
+      {canEdit && (
+        <div className="flex flex-wrap items-center justify-end gap-3">
+          {edits.stages && <p className="text-sm text-muted">{t("voidsAnswers")}</p>}
+          <Button type="submit" variant="primary" size="large" busy={busy} disabled={unread}>
+            {t("save")}
+          </Button>
+        </div>
+      )}
+    </Form>
+  );
+}

@@ -1,0 +1,125 @@
+import { clsx } from "clsx";
+import { Hourglass } from "lucide-react";
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { AgentStatus } from "@/components/jobs/agent-status";
+import { SafeSwitch } from "@/components/jobs/safe-switch";
+import { SlotList } from "@/components/jobs/slot-list";
+import { StateBadge } from "@/components/periods/state-badge";
+import { stopsPath } from "@/components/periods/stops-path";
+import { Card, PANEL } from "@/components/ui/card";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Link } from "@/components/ui/link";
+import { Ago, useFormatTime } from "@/components/ui/time";
+import type { JobPage } from "@/lib/protocol/jobs";
+import { decisionPath } from "@/lib/protocol/links";
+import type { PeriodRow } from "@/lib/protocol/periods";
+import { isSafeToRunAgain } from "@/lib/rules/decision/safe-to-run-again";
+import { AlertFacts } from "./alert-facts";
+import { DrillResults } from "./drill-results";
+import { DurationChart } from "./duration-chart";
+import { HistoryStrip } from "./history-strip";
+import { PeriodList } from "./period-list";
+
+function Figure({ label, children }: { label: string; children: ReactNode }): ReactNode {
+  return (
+    <div className={clsx(PANEL, "px-4 py-3")}>
+      <dt className="mb-1 text-xs font-medium text-muted">{label}</dt>
+      <dd className="flex flex-wrap items-center gap-x-2 gap-y-1">{children}</dd>
+    </div>
+  );
+}
+
+function PeriodFigure({ label, row }: { label: string; row: PeriodRow | null }): ReactNode {
+  const t = useTranslations("job");
+  return (
+    <Figure label={label}>
+      {row ? (
+        <>
+          <Link href={decisionPath(row.job, row.period)} className="link min-w-0 font-medium">
+            {row.period}
+          </Link>
+          <StateBadge verdict={row} jobConfirmed={row.jobConfirmed} />
+          <span className="text-xs text-muted">
+            <Ago at={row.since} />
+          </span>
+        </>
+      ) : (
+        t("never")
+      )}
+    </Figure>
+  );
+}
+
+function Periods({ periods }: { periods: PeriodRow[] }): ReactNode {
+  const t = useTranslations("job");
+  const oldestFirst = periods.toReversed();
+  if (periods.length === 0) {
+    return (
+      <div className={PANEL}>
+        <EmptyState icon={Hourglass} title={t("noPeriods.title")}>
+          {t("noPeriods.body")}
+        </EmptyState>
+      </div>
+    );
+  }
+  return (
+    <>
+      <Card title={t("history")} aside={<span className="text-xs text-muted">{t("oldestFirst")}</span>}>
+        <HistoryStrip oldestFirst={oldestFirst} />
+      </Card>
+      <Card title={t("durations.title")}>
+        <DurationChart oldestFirst={oldestFirst} />
+      </Card>
+      <Card flush title={t("periods.title")} className="overflow-hidden">
+        <PeriodList periods={periods} />
+      </Card>
+    </>
+  );
+}
+
+export function JobOverview({ page, hasRunner }: { page: JobPage; hasRunner: boolean }): ReactNode {
+  const t = useTranslations("job");
+  const formatTime = useFormatTime();
+  const { job, openStops, upcoming } = page;
+  return (
+    <>
+      <dl className="grid grid-cols-1 gap-3 md:grid-cols-3">
+        <PeriodFigure label={t("lastAttempt")} row={page.lastAttempt} />
+        <PeriodFigure label={t("lastSuccess")} row={page.lastSuccess} />
+        <Figure label={t("openStops")}>
+          {openStops > 0 ? (
+            <Link href={stopsPath(job.name)} className="link font-medium">
+              {t("list.openStops", { count: openStops })}
+            </Link>
+          ) : (
+            t("noStops")
+          )}
+        </Figure>
+      </dl>
+      <div className="grid grid-cols-1 items-start gap-3 lg:grid-cols-3">
+        <div className="space-y-3 lg:col-span-2">
+          <Periods periods={page.periods} />
+        </div>
+        <div className="space-y-3">
+          <Card title={t("nextSlots")}>
+            {job.paused && (
+              <p className="mb-2 text-sm text-muted">
+                {job.pause?.until
+                  ? t("slotsUntilPauseEnds", { time: formatTime(job.pause.until) })
+                  : t("slotsWhilePaused")}
+              </p>
+            )}
+            {upcoming ? <SlotList upcoming={upcoming} /> : <p className="text-sm text-muted">{t("noSlots")}</p>}
+          </Card>
+          <SafeSwitch job={job.name} on={isSafeToRunAgain(job)} />
+          <AlertFacts job={job} />
+          <Card title={t("resumeWay")}>
+            <AgentStatus job={job} hasRunner={hasRunner} />
+          </Card>
+          <DrillResults job={job.name} drill={page.drill} />
+        </div>
+      </div>
+    </>
+  );
+}

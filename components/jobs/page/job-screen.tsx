@@ -1,0 +1,95 @@
+"use client";
+
+import { useTranslations } from "next-intl";
+import { parseAsStringLiteral, useQueryState } from "nuqs";
+import { Tabs } from "radix-ui";
+import type { ReactNode } from "react";
+import { AddressCard } from "@/components/jobs/connect/address-card";
+import { ConnectGuide } from "@/components/jobs/connect/connect-guide";
+import { JobSettings } from "@/components/jobs/form/job-settings";
+import { NotepadTab } from "@/components/jobs/notepad/notepad-tab";
+import { PauseDialog } from "@/components/jobs/pause-controls";
+import { ScheduleWords } from "@/components/jobs/schedule-words";
+import { LiveRefresh } from "@/components/shell/live-refresh";
+import { NeedsRole } from "@/components/shell/needs-role";
+import { useHasRole } from "@/components/shell/reader";
+import { SourceNotice } from "@/components/sources/source-notice";
+import { LinkedText } from "@/components/ui/linked-text";
+import { PageHeading } from "@/components/ui/page-heading";
+import { PageTitle } from "@/components/ui/page-title";
+import { JobZone } from "@/components/ui/time";
+import type { PingAddresses } from "@/lib/connectors/healthchecks/views";
+import type { JobPage } from "@/lib/protocol/jobs";
+import type { NotepadPanel } from "@/lib/protocol/notepad";
+import { isCron } from "@/lib/rules/schedule/types";
+import { JobNotices } from "./job-notices";
+import { JobOverview } from "./job-overview";
+
+const TABS = ["overview", "notepad", "settings", "connect"] as const;
+const tabParam = parseAsStringLiteral(TABS).withDefault("overview");
+
+interface Props {
+  page: JobPage;
+  /** This and `pings` are null for those who may not see them. */
+  notepad: NotepadPanel | null;
+  pings: PingAddresses | null;
+  hasRunner: boolean;
+}
+
+export function JobScreen({ page, notepad, pings, hasRunner }: Props): ReactNode {
+  const t = useTranslations("job.tab");
+  const [tab, setTab] = useQueryState("tab", tabParam);
+  const canAct = useHasRole("responder");
+  const { job } = page;
+  const lead = (
+    <div className="space-y-0.5 text-sm">
+      <p className="text-ink">
+        <ScheduleWords schedule={job.schedule} />
+      </p>
+      {job.description && <LinkedText text={job.description} />}
+    </div>
+  );
+  return (
+    <JobZone value={isCron(job.schedule) ? job.schedule.timeZone : null}>
+      <PageTitle>{job.name}</PageTitle>
+      <LiveRefresh job={job.name} />
+      <PageHeading title={job.name} lead={lead}>
+        {canAct && !job.paused && <PauseDialog job={job} />}
+      </PageHeading>
+      {page.source && (
+        <div className="mb-3">
+          <SourceNotice source={page.source} />
+        </div>
+      )}
+      <JobNotices job={job} />
+      <Tabs.Root value={tab} onValueChange={(value) => setTab(tabParam.parse(value))}>
+        <Tabs.List className="mb-4 flex gap-5 border-b border-line">
+          {TABS.map((name) => (
+            <Tabs.Trigger
+              key={name}
+              value={name}
+              className="-mb-px border-b-2 border-transparent py-2 font-medium text-muted hover:text-ink aria-selected:border-action aria-selected:text-ink"
+            >
+              {t(name)}
+            </Tabs.Trigger>
+          ))}
+        </Tabs.List>
+        <Tabs.Content value="overview" className="space-y-3">
+          <JobOverview page={page} hasRunner={hasRunner} />
+        </Tabs.Content>
+        <Tabs.Content value="notepad">
+          <NeedsRole role="responder">{notepad && <NotepadTab job={job} notepad={notepad} />}</NeedsRole>
+        </Tabs.Content>
+        {/* Kept while hidden, so that a look at another tab loses neither an edit nor a token that is shown once. */}
+        <Tabs.Content forceMount value="settings" hidden={tab !== "settings"}>
+          <JobSettings job={job} hasRunner={hasRunner} />
+        </Tabs.Content>
+        <Tabs.Content forceMount value="connect" hidden={tab !== "connect"} className="space-y-3">
+          {pings?.enabled && <AddressCard job={job.name} addresses={pings} />}
+          <ConnectGuide page={page} />
+          {pings?.enabled === false && <AddressCard job={job.name} addresses={pings} />}
+        </Tabs.Content>
+      </Tabs.Root>
+    </JobZone>
+  );
+}

@@ -1,0 +1,83 @@
+import { useTranslations } from "next-intl";
+import type { ReactElement, ReactNode } from "react";
+import { ApiFailure, asFailure, callApi, withQuery } from "@/components/ui/call-api";
+import { CheckField, TextArea, TextField } from "@/components/ui/fields";
+import type { FormValues } from "@/components/ui/form";
+import { FormDialog } from "@/components/ui/form-dialog";
+import { JAPAN, type CalendarDays, type CalendarView } from "@/lib/protocol/calendars";
+import { readDates } from "./read-dates";
+import { useWeekdayName } from "./use-weekday-name";
+
+const WEEK = [1, 2, 3, 4, 5, 6, 0];
+const NEW: CalendarDays = { holidays: null, weekdaysOff: [0, 6], daysOff: [], workingDays: [] };
+
+export const calendarPath = (name: string): string => `/calendars/${encodeURIComponent(name)}`;
+
+/** Without `calendar` it adds one. */
+export function CalendarDialog({ calendar, trigger }: { calendar?: CalendarView; trigger: ReactElement }): ReactNode {
+  const t = useTranslations("calendars");
+  const weekdayName = useWeekdayName();
+  const days = calendar ?? NEW;
+
+  async function save(values: FormValues): Promise<void> {
+    const name = calendar?.name ?? values.name ?? "";
+    await callApi("PUT", withQuery(calendarPath(name), { create: !calendar }), {
+      holidays: values.holidays ? JAPAN : null,
+      weekdaysOff: WEEK.filter((weekday) => values[`weekday${weekday}`]),
+      daysOff: readDates(values.daysOff),
+      workingDays: readDates(values.workingDays),
+      expect: calendar,
+    }).catch((error: unknown) => {
+      throw asFailure(error).code === "conflict" ? new ApiFailure("conflict", t("taken")) : error;
+    });
+  }
+
+  return (
+    <FormDialog
+      trigger={trigger}
+      title={calendar ? t("editTitle", { name: calendar.name }) : t("addTitle")}
+      description={t("fromNowOn")}
+      submitLabel={t("save")}
+      editing={calendar}
+      onSubmit={save}
+    >
+      {!calendar && (
+        <TextField
+          label={t("name")}
+          name="name"
+          maxLength={100}
+          pattern="(?!\s*\.{0,2}\s*$).*"
+          autoComplete="off"
+          required
+        />
+      )}
+      <fieldset>
+        <legend className="mb-1 text-sm font-medium">{t("weekdaysOff")}</legend>
+        <div className="grid grid-cols-4 gap-y-1 sm:flex sm:flex-wrap sm:gap-x-4">
+          {WEEK.map((weekday) => (
+            <CheckField
+              key={weekday}
+              label={weekdayName(weekday)}
+              name={`weekday${weekday}`}
+              defaultChecked={days.weekdaysOff.includes(weekday)}
+            />
+          ))}
+        </div>
+      </fieldset>
+      <CheckField label={t("withHolidays")} name="holidays" defaultChecked={days.holidays !== null} />
+      <div className="grid gap-4 sm:grid-cols-2">
+        {(["daysOff", "workingDays"] as const).map((list) => (
+          <TextArea
+            key={list}
+            label={t(list)}
+            hint={t(`${list}Hint`)}
+            name={list}
+            rows={5}
+            maxLength={undefined}
+            defaultValue={days[list].join("\n")}
+          />
+        ))}
+      </div>
+    </FormDialog>
+  );
+}
