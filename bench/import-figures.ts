@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { setTimeout } from "node:timers/promises";
 import { csvFile } from "@/lib/base/csv";
 import type { ImportDetail } from "@/lib/protocol/imports";
-import { uploadFile } from "@/lib/runner/tools/upload-file";
+import { uploadFile } from "@/lib/runner/server/upload-file";
 import { signIn, startServer } from "./install";
 import { median } from "./load";
 import type { Settings } from "./settings";

@@ -2,7 +2,7 @@
 import { writeFileSync } from "node:fs";
 import path from "node:path";
 import { format, resolveConfig } from "prettier";
-import { configJsonSchema } from "@/lib/runner/tools/json-schema";
+import { configJsonSchema } from "@/lib/runner/config/json-schema";
 
 const filepath = path.resolve(import.meta.dirname, "../public/resumegate.schema.json");
 const style = await resolveConfig(filepath);

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { configSchema } from "@/lib/runner/config-schema";
+import { configSchema } from "@/lib/runner/config/config-schema";
 import { configSnippet, crontabSnippet, runnerSnippet } from "./snippets";
 
 const NAMES = ["daily-report", "it's $(echo x) `echo y` $HOME", 'a "b" \\n; c', "日次集計/東京", "* ~ #1: {x}", "true"];

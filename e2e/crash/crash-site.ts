@@ -5,7 +5,7 @@ import { startChat } from "@/examples/daily-report/chat/server.mjs";
 import { makeFolders } from "@/examples/daily-report/folders.mjs";
 import { writeSales } from "@/examples/daily-report/sales.mjs";
 import { writeExampleConfig } from "@/lib/entry/demo/example-config";
-import { loadConfig, type HostJob } from "@/lib/runner/load-config";
+import { loadConfig, type HostJob } from "@/lib/runner/config/load-config";
 import { removeFolder } from "../support/clean-up";
 import { RESUMEGATE_BIN, startNode } from "../support/example-process";
 import { startServer } from "../support/server";

@@ -1,6 +1,6 @@
 import { mkdtempSync } from "node:fs";
 import path from "node:path";
-import type { HostJob } from "@/lib/runner/load-config";
+import type { HostJob } from "@/lib/runner/config/load-config";
 import type { Kill } from "./kills";
 import { startTrapped, type Point } from "./trapped-run";
 

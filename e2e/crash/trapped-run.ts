@@ -2,8 +2,8 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { readLines } from "@/lib/runner/durable-files";
-import { processIsAlive } from "@/lib/runner/process-group";
+import { readLines } from "@/lib/runner/system/durable-files";
+import { processIsAlive } from "@/lib/runner/system/process-group";
 import { until } from "./until";
 
 const TRAP = new URL("trap.mjs", import.meta.url).href;

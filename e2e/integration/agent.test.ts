@@ -1,7 +1,7 @@
 import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { groupIsAlive } from "@/lib/runner/process-group";
+import { groupIsAlive } from "@/lib/runner/system/process-group";
 import { jobHost, says, waitsFor } from "../support/example-job-host";
 import { onCall } from "../support/example-on-call";
 import { startServer, type TestServer } from "../support/server";

@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
-import { processIsAlive } from "@/lib/runner/process-group";
+import { processIsAlive } from "@/lib/runner/system/process-group";
 import { PERIOD, lineHost } from "../support/line-host";
 import { useServer } from "../support/stops";
 

@@ -8,7 +8,7 @@ import { makeFolders } from "@/examples/daily-report/folders.mjs";
 import { reportFile } from "@/examples/daily-report/places.mjs";
 import { writeExampleConfig } from "@/lib/entry/demo/example-config";
 import { exampleHost } from "@/lib/entry/demo/example-host";
-import { loadConfig } from "@/lib/runner/load-config";
+import { loadConfig } from "@/lib/runner/config/load-config";
 import { runCheck } from "@/lib/runner/probes/run-check";
 
 const [JOB, PERIOD] = ["daily-report", "2026-10-02"];

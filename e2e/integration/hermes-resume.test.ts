@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { processIsAlive } from "@/lib/runner/process-group";
+import { processIsAlive } from "@/lib/runner/system/process-group";
 import { hermesHome, startSync } from "../support/hermes-home";
 import { periodOf, periodsOf, useServer } from "../support/stops";
 

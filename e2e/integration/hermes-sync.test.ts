@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { identify } from "@/lib/runner/process-group";
+import { identify } from "@/lib/runner/system/process-group";
 import { hermesHome, hermesTime, startSync } from "../support/hermes-home";
 import { periodOf, periodsOf, useServer } from "../support/stops";
 

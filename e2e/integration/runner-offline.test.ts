@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { groupIsAlive } from "@/lib/runner/process-group";
+import { groupIsAlive } from "@/lib/runner/system/process-group";
 import { says, waitsFor } from "../support/example-job-host";
 import { onCall } from "../support/example-on-call";
 import { proxyTo } from "../support/meddling-proxy";

@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import path from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { groupIsAlive } from "@/lib/runner/process-group";
+import { groupIsAlive } from "@/lib/runner/system/process-group";
 import { jobHost, says, waitsFor } from "../support/example-job-host";
 import { setUpJob, stage } from "../support/runner-job";
 import { startServer, type TestServer } from "../support/server";

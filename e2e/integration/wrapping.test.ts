@@ -5,7 +5,7 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, symlink
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { afterAll, expect, onTestFinished, test } from "vitest";
-import { groupIsAlive } from "@/lib/runner/process-group";
+import { groupIsAlive } from "@/lib/runner/system/process-group";
 import { endProcess, removeFolder } from "../support/clean-up";
 import { onCall } from "../support/example-on-call";
 import { BIN } from "../support/server";

@@ -1,6 +1,6 @@
 import { hostname } from "node:os";
-import { runAgent } from "@/lib/runner/agent";
-import type { Host } from "@/lib/runner/host";
+import type { Host } from "@/lib/runner/config/host";
+import { runAgent } from "@/lib/runner/runs/agent";
 import { thisHost } from "./this-host";
 
 export interface AgentFlags {

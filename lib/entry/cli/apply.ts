@@ -1,10 +1,10 @@
 import type { Actor } from "@/lib/platform/access/actor";
 import { jobPath } from "@/lib/protocol/links";
-import { causeOf } from "@/lib/runner/cause-of";
-import { findJob, loadConfig } from "@/lib/runner/load-config";
-import { applyJob, previewJob, type Applied } from "@/lib/runner/tools/apply-job";
-import type { Change } from "@/lib/runner/tools/definition-changes";
-import { printLine } from "@/lib/runner/tools/plain-text";
+import { findJob, loadConfig } from "@/lib/runner/config/load-config";
+import { applyJob, previewJob, type Applied } from "@/lib/runner/setup/apply-job";
+import type { Change } from "@/lib/runner/setup/definition-changes";
+import { causeOf } from "@/lib/runner/system/cause-of";
+import { printLine } from "@/lib/runner/system/plain-text";
 import { say } from "./say";
 import { thisHost } from "./this-host";
 

@@ -3,12 +3,12 @@ import { buffer } from "node:stream/consumers";
 import type { Actor } from "@/lib/platform/access/actor";
 import { withToken, type CrontabImport } from "@/lib/protocol/crontab";
 import { REPEAT_SAFE_GROUNDS } from "@/lib/rules/decision/stages";
-import { causeOf } from "@/lib/runner/cause-of";
-import { hostKey } from "@/lib/runner/host-key";
-import { readServerAddress } from "@/lib/runner/server-address";
-import { ServerClient, isRefused } from "@/lib/runner/server-client";
-import { hostZone } from "@/lib/runner/wrap/wrap-flags";
-import { userStateDirectory } from "@/lib/runner/wrap/wrapped-job";
+import { hostKey } from "@/lib/runner/config/host-key";
+import { hostZone } from "@/lib/runner/config/wrap-flags";
+import { userStateDirectory } from "@/lib/runner/config/wrapped-job";
+import { readServerAddress } from "@/lib/runner/server/server-address";
+import { ServerClient, isRefused } from "@/lib/runner/server/server-client";
+import { causeOf } from "@/lib/runner/system/cause-of";
 import { say } from "./say";
 
 export interface CrontabFlags {

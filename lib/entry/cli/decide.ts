@@ -1,11 +1,11 @@
 import type { Actor } from "@/lib/platform/access/actor";
-import { readServerAddress } from "@/lib/runner/server-address";
-import { ServerClient } from "@/lib/runner/server-client";
-import { decidePeriod, pickStop } from "@/lib/runner/tools/decide/decide-period";
-import { readJobView } from "@/lib/runner/tools/decide/sitting";
-import { fill, wordsFor } from "@/lib/runner/tools/decide/words";
-import { printLine } from "@/lib/runner/tools/plain-text";
-import { Left, openPrompter } from "@/lib/runner/tools/prompter";
+import { decidePeriod, pickStop } from "@/lib/runner/decide/decide-period";
+import { readJobView } from "@/lib/runner/decide/sitting";
+import { fill, wordsFor } from "@/lib/runner/decide/words";
+import { readServerAddress } from "@/lib/runner/server/server-address";
+import { ServerClient } from "@/lib/runner/server/server-client";
+import { printLine } from "@/lib/runner/system/plain-text";
+import { Left, openPrompter } from "@/lib/runner/system/prompter";
 
 const STILL_OPEN = 2;
 

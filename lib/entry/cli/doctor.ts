@@ -1,10 +1,10 @@
-import { causeOf } from "@/lib/runner/cause-of";
-import { listHostJobs } from "@/lib/runner/host-jobs";
-import type { HostJob } from "@/lib/runner/load-config";
-import { error, ok, type Diagnosis } from "@/lib/runner/tools/diagnosis";
-import { examineJob, examineStateFolder } from "@/lib/runner/tools/examine-job";
-import { examineServer } from "@/lib/runner/tools/examine-server";
-import { printLine } from "@/lib/runner/tools/plain-text";
+import { listHostJobs } from "@/lib/runner/config/host-jobs";
+import type { HostJob } from "@/lib/runner/config/load-config";
+import { error, ok, type Diagnosis } from "@/lib/runner/setup/diagnosis";
+import { examineJob, examineStateFolder } from "@/lib/runner/setup/examine-job";
+import { examineServer } from "@/lib/runner/setup/examine-server";
+import { causeOf } from "@/lib/runner/system/cause-of";
+import { printLine } from "@/lib/runner/system/plain-text";
 
 export async function doctor(options: { config?: string }): Promise<number> {
   const counts = { ok: 0, warning: 0, error: 0 };

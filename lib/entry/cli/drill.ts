@@ -1,8 +1,8 @@
-import { causeOf } from "@/lib/runner/cause-of";
+import { findHostJob } from "@/lib/runner/config/host-jobs";
 import { runDrills, sendDrillReport, type DrillReport, type DrillResult } from "@/lib/runner/drills/run-drills";
-import { findHostJob } from "@/lib/runner/host-jobs";
-import { readServerAddress } from "@/lib/runner/server-address";
-import { ServerClient } from "@/lib/runner/server-client";
+import { readServerAddress } from "@/lib/runner/server/server-address";
+import { ServerClient } from "@/lib/runner/server/server-client";
+import { causeOf } from "@/lib/runner/system/cause-of";
 import { say } from "./say";
 import { stopSignal } from "./stop-signal";
 

@@ -1,4 +1,4 @@
-import type { RunOutcome } from "@/lib/runner/run-outcome";
+import type { RunOutcome } from "@/lib/runner/reporting/run-outcome";
 
 /** `refused` is EX_TEMPFAIL of sysexits.h. */
 export const EXIT_CODES = { finished: 0, error: 1, stopped: 2, finishedUnreported: 3, refused: 75 } as const;

@@ -1,6 +1,6 @@
-import { listHostJobs } from "@/lib/runner/host-jobs";
-import { flushJournals } from "@/lib/runner/journal/flush-journals";
-import { userStateDirectory } from "@/lib/runner/wrap/wrapped-job";
+import { listHostJobs } from "@/lib/runner/config/host-jobs";
+import { userStateDirectory } from "@/lib/runner/config/wrapped-job";
+import { flushJournals } from "@/lib/runner/reporting/flush-journals";
 import { EXIT_CODES } from "./exit-codes";
 import { thisHost } from "./this-host";
 

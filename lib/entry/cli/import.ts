@@ -2,10 +2,10 @@ import { readFile } from "node:fs/promises";
 import { basename } from "node:path";
 import { buffer } from "node:stream/consumers";
 import type { ImportDetail, ImportProgress } from "@/lib/protocol/imports";
-import { readServerAddress } from "@/lib/runner/server-address";
-import { Refused, ServerClient } from "@/lib/runner/server-client";
-import { printLine } from "@/lib/runner/tools/plain-text";
-import { uploadFile } from "@/lib/runner/tools/upload-file";
+import { readServerAddress } from "@/lib/runner/server/server-address";
+import { Refused, ServerClient } from "@/lib/runner/server/server-client";
+import { uploadFile } from "@/lib/runner/server/upload-file";
+import { printLine } from "@/lib/runner/system/plain-text";
 import { say } from "./say";
 
 export interface ImportFlags {

@@ -1,5 +1,5 @@
-import { findHostJob } from "@/lib/runner/host-jobs";
-import { latestKeptOutput } from "@/lib/runner/streams/kept-output";
+import { findHostJob } from "@/lib/runner/config/host-jobs";
+import { latestKeptOutput } from "@/lib/runner/state/kept-output";
 import { say } from "./say";
 
 export function log(name: string, { config, period }: { config?: string; period?: string }): void {

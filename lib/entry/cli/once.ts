@@ -1,7 +1,7 @@
 import type { OnceFailure } from "@/lib/runner/client/api";
 import { once as doOnce } from "@/lib/runner/client/once";
+import { onceCommands } from "@/lib/runner/client/once-commands";
 import { OnceError } from "@/lib/runner/client/once-errors";
-import { onceCommands } from "@/lib/runner/once/once-commands";
 import { say } from "./say";
 import { stopSignal } from "./stop-signal";
 

@@ -1,5 +1,5 @@
 import { Command } from "commander";
-import { causeOf } from "@/lib/runner/cause-of";
+import { causeOf } from "@/lib/runner/system/cause-of";
 import { EXIT_CODES } from "./exit-codes";
 import { say } from "./say";
 

@@ -3,7 +3,7 @@ import { createReadStream, statSync, type Stats } from "node:fs";
 import path from "node:path";
 import type { Artifact, EffectState } from "@/lib/rules/decision/report";
 import { artifact, effect, input, note, stage } from "@/lib/runner/client/report";
-import { checkName } from "@/lib/runner/names";
+import { checkName } from "@/lib/runner/config/names";
 
 const SKIP = 3;
 const LONGEST_TEXT = 2000;

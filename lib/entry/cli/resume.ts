@@ -1,8 +1,8 @@
 import { hostname } from "node:os";
-import { carryOutOrder, claimOrder, readOrder } from "@/lib/runner/carry-out-order";
-import { findHostJob } from "@/lib/runner/host-jobs";
+import { findHostJob } from "@/lib/runner/config/host-jobs";
 import type { AsStarted } from "@/lib/runner/invocations/as-started";
-import { sayOutcome } from "@/lib/runner/say-outcome";
+import { sayOutcome } from "@/lib/runner/reporting/say-outcome";
+import { carryOutOrder, claimOrder, readOrder } from "@/lib/runner/runs/carry-out-order";
 import { exitCodeOf } from "./exit-codes";
 import { say } from "./say";
 import { thisHost } from "./this-host";

@@ -1,8 +1,8 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
-import type { WrapFlags } from "@/lib/runner/wrap/wrap-flags";
+import type { WrapFlags } from "@/lib/runner/config/wrap-flags";
 import type { AgentFlags } from "./agent";
-import type { ResumeFlags } from "./resume";
 import { collect } from "./program";
+import type { ResumeFlags } from "./resume";
 
 type RunFlags = Partial<WrapFlags> & { config?: string };
 

@@ -1,6 +1,6 @@
-import { findHostJob } from "@/lib/runner/host-jobs";
-import { runJob } from "@/lib/runner/run-job";
-import { sayOutcome } from "@/lib/runner/say-outcome";
+import { findHostJob } from "@/lib/runner/config/host-jobs";
+import { sayOutcome } from "@/lib/runner/reporting/say-outcome";
+import { runJob } from "@/lib/runner/runs/run-job";
 import { exitCodeOf } from "./exit-codes";
 import { thisHost } from "./this-host";
 import { thisStart } from "./this-start";

@@ -1,7 +1,7 @@
-import { causeOf } from "@/lib/runner/cause-of";
-import type { Host } from "@/lib/runner/host";
-import { readServerAddress } from "@/lib/runner/server-address";
-import { type ServerAddress, ServerClient } from "@/lib/runner/server-client";
+import type { Host } from "@/lib/runner/config/host";
+import { readServerAddress } from "@/lib/runner/server/server-address";
+import { ServerClient, type ServerAddress } from "@/lib/runner/server/server-client";
+import { causeOf } from "@/lib/runner/system/cause-of";
 import { say } from "./say";
 import { stopSignal } from "./stop-signal";
 

@@ -1,5 +1,5 @@
 import { isatty } from "node:tty";
-import type { Start } from "@/lib/runner/start";
+import type { Start } from "@/lib/runner/runs/start";
 import { readStartStreams } from "@/lib/runner/streams/read-start-streams";
 
 /** This process as a job's start. Only a wrapped command is given its input. */

@@ -1,10 +1,10 @@
 import { constants } from "node:os";
-import { causeOf } from "@/lib/runner/cause-of";
-import { runJob } from "@/lib/runner/run-job";
-import type { RunOutcome } from "@/lib/runner/run-outcome";
-import { sayOutcome } from "@/lib/runner/say-outcome";
-import { readWrapFlags, type WrapFlags } from "@/lib/runner/wrap/wrap-flags";
-import { remember, userStateDirectory, wrappedJob } from "@/lib/runner/wrap/wrapped-job";
+import { readWrapFlags, type WrapFlags } from "@/lib/runner/config/wrap-flags";
+import { remember, userStateDirectory, wrappedJob } from "@/lib/runner/config/wrapped-job";
+import type { RunOutcome } from "@/lib/runner/reporting/run-outcome";
+import { sayOutcome } from "@/lib/runner/reporting/say-outcome";
+import { runJob } from "@/lib/runner/runs/run-job";
+import { causeOf } from "@/lib/runner/system/cause-of";
 import { exitCodeOf } from "./exit-codes";
 import { wrappingHost } from "./this-host";
 import { thisStart } from "./this-start";

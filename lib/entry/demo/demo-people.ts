@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import type { Role } from "@/lib/platform/access/actor";
-import type { ServerClient } from "@/lib/runner/server-client";
+import type { ServerClient } from "@/lib/runner/server/server-client";
 
 export interface Credentials {
   email: string;

@@ -3,7 +3,7 @@ import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import path from "node:path";
 import { packageRoot } from "@/lib/base/package-root";
-import { LogTail } from "@/lib/runner/log-tail";
+import { LogTail } from "@/lib/runner/system/log-tail";
 
 export interface DemoServer {
   url: string;

@@ -1,7 +1,7 @@
 import path from "node:path";
-import { runAgent } from "@/lib/runner/agent";
-import type { Environment, Host } from "@/lib/runner/host";
-import { ServerClient, type ServerAddress } from "@/lib/runner/server-client";
+import type { Environment, Host } from "@/lib/runner/config/host";
+import { runAgent } from "@/lib/runner/runs/agent";
+import { ServerClient, type ServerAddress } from "@/lib/runner/server/server-client";
 
 /** Makes a run that is bound to time out do so quickly. A resume waits as long as usual. */
 export const SHORT_NOTIFY_TIMEOUT = { NOTIFY_TIMEOUT_SECONDS: "1" };

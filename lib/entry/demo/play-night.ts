@@ -6,11 +6,11 @@ import { reportFile } from "@/examples/daily-report/places.mjs";
 import { writeSales } from "@/examples/daily-report/sales.mjs";
 import { jobPath } from "@/lib/protocol/links";
 import type { Page, PeriodRow } from "@/lib/protocol/periods";
-import type { Host } from "@/lib/runner/host";
-import type { HostJob } from "@/lib/runner/load-config";
-import { pause } from "@/lib/runner/pause";
-import { runJob } from "@/lib/runner/run-job";
-import type { ServerClient } from "@/lib/runner/server-client";
+import type { Host } from "@/lib/runner/config/host";
+import type { HostJob } from "@/lib/runner/config/load-config";
+import { runJob } from "@/lib/runner/runs/run-job";
+import type { ServerClient } from "@/lib/runner/server/server-client";
+import { pause } from "@/lib/runner/system/pause";
 import type { Night } from "./demo-jobs";
 import { SHORT_NOTIFY_TIMEOUT, withEnv } from "./example-host";
 

@@ -1,6 +1,6 @@
 import type { DecisionView, Page, PeriodRow } from "@/lib/protocol/periods";
-import { pause } from "@/lib/runner/pause";
-import type { ServerClient } from "@/lib/runner/server-client";
+import type { ServerClient } from "@/lib/runner/server/server-client";
+import { pause } from "@/lib/runner/system/pause";
 
 const LOOK_EVERY_MS = 100;
 const PATIENCE_MS = 60_000;

@@ -1,4 +1,4 @@
-import type { Environment } from "@/lib/runner/host";
+import type { Environment } from "@/lib/runner/config/host";
 import { failure, quoted, type AgentEvents } from "./agent-account";
 import { logsDenial, transcriptShowsDenial } from "./codex-denials";
 import { DeniedTools } from "./denied-tools";

@@ -1,6 +1,6 @@
 import { judgeOutcome } from "@/lib/rules/decision/success";
-import type { StageConfig } from "@/lib/runner/config-schema";
-import type { Environment } from "@/lib/runner/host";
+import type { StageConfig } from "@/lib/runner/config/config-schema";
+import type { Environment } from "@/lib/runner/config/host";
 import type { AgentAccount, AgentEvents } from "./agent-account";
 import { ClaudeEvents } from "./claude-events";
 import { CodexEvents } from "./codex-events";

@@ -1,5 +1,5 @@
-import { causeOf } from "@/lib/runner/cause-of";
-import type { Environment } from "@/lib/runner/host";
+import type { Environment } from "@/lib/runner/config/host";
+import { causeOf } from "@/lib/runner/system/cause-of";
 import type { Item, Notepad, OnceOptions, OnceResult, Sighting } from "./api";
 import { itemOf } from "./item";
 import { notepad } from "./notepad";

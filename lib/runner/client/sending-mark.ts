@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { hostname } from "node:os";
-import type { Environment } from "@/lib/runner/host";
+import type { Environment } from "@/lib/runner/config/host";
 
 /** Unlike any other, so that its maker can tell it from a rival's. */
 export function newMark(env: Environment): string {

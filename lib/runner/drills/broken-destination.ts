@@ -1,5 +1,5 @@
 import { isWriting } from "@/lib/rules/decision/stages";
-import { causeOf } from "@/lib/runner/cause-of";
+import { causeOf } from "@/lib/runner/system/cause-of";
 import type { DrillRun } from "./drill-host";
 import type { Counts } from "./test-destination";
 import { describeCounts, type Trial } from "./trial";

@@ -1,13 +1,13 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import type { OrderView } from "@/lib/protocol/orders";
-import { carryOutOrder } from "@/lib/runner/carry-out-order";
-import type { StageConfig } from "@/lib/runner/config-schema";
-import type { Host } from "@/lib/runner/host";
-import { findJob, loadConfig, type HostJob } from "@/lib/runner/load-config";
-import { runJob } from "@/lib/runner/run-job";
-import type { RunOutcome } from "@/lib/runner/run-outcome";
-import { ServerClient } from "@/lib/runner/server-client";
+import type { StageConfig } from "@/lib/runner/config/config-schema";
+import type { Host } from "@/lib/runner/config/host";
+import { findJob, loadConfig, type HostJob } from "@/lib/runner/config/load-config";
+import type { RunOutcome } from "@/lib/runner/reporting/run-outcome";
+import { carryOutOrder } from "@/lib/runner/runs/carry-out-order";
+import { runJob } from "@/lib/runner/runs/run-job";
+import { ServerClient } from "@/lib/runner/server/server-client";
 import { startStandIn, type StandIn } from "./stand-in-server";
 
 export type Surroundings = Omit<Host, "server">;

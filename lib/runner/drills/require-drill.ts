@@ -1,7 +1,7 @@
 import { isWriting } from "@/lib/rules/decision/stages";
-import type { Environment } from "@/lib/runner/host";
-import type { HostJob } from "@/lib/runner/load-config";
-import type { DrillConfig } from "./drill-schema";
+import type { DrillConfig } from "@/lib/runner/config/drill-schema";
+import type { Environment } from "@/lib/runner/config/host";
+import type { HostJob } from "@/lib/runner/config/load-config";
 
 export type DrilledJob = HostJob & { drill: DrillConfig };
 

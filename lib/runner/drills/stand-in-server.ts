@@ -4,8 +4,8 @@ import { createServer, type IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import { defaultDefinition } from "@/lib/protocol/job-definition";
-import { causeOf } from "@/lib/runner/cause-of";
-import type { HostJob } from "@/lib/runner/load-config";
+import type { HostJob } from "@/lib/runner/config/load-config";
+import { causeOf } from "@/lib/runner/system/cause-of";
 import { DrillLedger } from "./drill-ledger";
 import { DrillNotepad } from "./drill-notepad";
 

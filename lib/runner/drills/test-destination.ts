@@ -1,8 +1,8 @@
-import { LogTail } from "@/lib/runner/log-tail";
-import { pause } from "@/lib/runner/pause";
-import { askCommand, type Question } from "@/lib/runner/probes/ask-command";
-import { runCommand } from "@/lib/runner/run-command";
-import type { DrillConfig } from "./drill-schema";
+import type { DrillConfig } from "@/lib/runner/config/drill-schema";
+import { askCommand, type Question } from "@/lib/runner/system/ask-command";
+import { LogTail } from "@/lib/runner/system/log-tail";
+import { pause } from "@/lib/runner/system/pause";
+import { runCommand } from "@/lib/runner/system/run-command";
 
 const LONGEST_COMMAND_SECONDS = 120;
 

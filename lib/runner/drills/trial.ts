@@ -1,8 +1,8 @@
 import { mkdir, mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import type { Environment } from "@/lib/runner/host";
-import { fillVariables } from "@/lib/runner/probes/fill-variables";
+import type { Environment } from "@/lib/runner/config/host";
+import { fillVariables } from "@/lib/runner/system/fill-variables";
 import { DrillHost, type Surroundings } from "./drill-host";
 import { dummyPeriod } from "./dummy-period";
 import type { DrilledJob } from "./require-drill";

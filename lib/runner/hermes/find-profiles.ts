@@ -1,8 +1,8 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
-import { ifThere, listIfThere } from "@/lib/runner/durable-files";
-import type { Environment } from "@/lib/runner/host";
+import type { Environment } from "@/lib/runner/config/host";
+import { ifThere, listIfThere } from "@/lib/runner/system/durable-files";
 
 export interface Profile {
   name: string;

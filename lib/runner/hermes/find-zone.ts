@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { parse } from "yaml";
 import { isTimeZone, zoneNamed } from "@/lib/rules/schedule/zones";
-import { readIfThere } from "@/lib/runner/durable-files";
-import type { Environment } from "@/lib/runner/host";
+import type { Environment } from "@/lib/runner/config/host";
+import { readIfThere } from "@/lib/runner/system/durable-files";
 import { isNamedProfile, profilesBeside, rootOf, type Profile } from "./find-profiles";
 import { readFields } from "./read-fields";
 import type { Moment } from "./values";

@@ -13,8 +13,8 @@ import {
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { MOST_FINDINGS } from "@/lib/protocol/hermes/views";
-import { causeOf } from "@/lib/runner/cause-of";
-import type { Environment } from "@/lib/runner/host";
+import type { Environment } from "@/lib/runner/config/host";
+import { causeOf } from "@/lib/runner/system/cause-of";
 import { scratchFolder } from "./files";
 import { isNamedProfile } from "./find-profiles";
 import { jobsFile } from "./read-jobs";

@@ -1,5 +1,5 @@
 import { hostname } from "node:os";
-import type { Host } from "@/lib/runner/host";
+import type { Host } from "@/lib/runner/config/host";
 import { findHome, findProfiles } from "./find-profiles";
 import { ProfileSync, type SyncResult } from "./profile-sync";
 

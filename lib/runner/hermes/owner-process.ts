@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { uptime } from "node:os";
-import { identify, processIsAlive } from "@/lib/runner/process-group";
+import { identify, processIsAlive } from "@/lib/runner/system/process-group";
 
 /** Hermes allows its own two readings of a start to differ by this many hundredths of a second. */
 const DRIFT = 200;

@@ -5,8 +5,8 @@ import {
   type HermesSync,
   type SyncReceipt,
 } from "@/lib/protocol/hermes/views";
-import { causeOf } from "@/lib/runner/cause-of";
-import type { Host } from "@/lib/runner/host";
+import type { Host } from "@/lib/runner/config/host";
+import { causeOf } from "@/lib/runner/system/cause-of";
 import type { Profile } from "./find-profiles";
 import { askDoctor, type Hermes } from "./hermes-command";
 import { readOutput } from "./read-output";

@@ -1,9 +1,9 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import Database from "better-sqlite3";
-import { causeOf } from "@/lib/runner/cause-of";
-import { ifThere } from "@/lib/runner/durable-files";
-import { pause } from "@/lib/runner/pause";
+import { causeOf } from "@/lib/runner/system/cause-of";
+import { ifThere } from "@/lib/runner/system/durable-files";
+import { pause } from "@/lib/runner/system/pause";
 import { scratchFolder } from "./files";
 import type { Fields } from "./values";
 

@@ -1,7 +1,7 @@
 import { closeSync, fstatSync, lstatSync, openSync, readSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { MOST_OUTPUT_LENGTH, type HermesOutput } from "@/lib/protocol/hermes/views";
-import { ifThere } from "@/lib/runner/durable-files";
+import { ifThere } from "@/lib/runner/system/durable-files";
 import { isPlainId } from "./files";
 import { safeText } from "./values";
 

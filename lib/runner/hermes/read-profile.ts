@@ -9,8 +9,8 @@ import {
   type NotepadEntry,
 } from "@/lib/protocol/hermes/views";
 import { formatOffset } from "@/lib/rules/schedule/wall-clock";
-import { causeOf } from "@/lib/runner/cause-of";
-import type { Environment } from "@/lib/runner/host";
+import type { Environment } from "@/lib/runner/config/host";
+import { causeOf } from "@/lib/runner/system/cause-of";
 import type { Profile } from "./find-profiles";
 import { findReruns } from "./find-reruns";
 import { fitsZone, zonesOf } from "./find-zone";

@@ -1,9 +1,9 @@
 import { hostname } from "node:os";
 import { storable } from "@/lib/base/fields";
 import type { HermesOrder } from "@/lib/protocol/hermes/views";
-import { causeOf } from "@/lib/runner/cause-of";
-import type { Host } from "@/lib/runner/host";
-import { isRefused } from "@/lib/runner/server-client";
+import type { Host } from "@/lib/runner/config/host";
+import { isRefused } from "@/lib/runner/server/server-client";
+import { causeOf } from "@/lib/runner/system/cause-of";
 import { isPlainId } from "./files";
 import { callRun, type CallEnd } from "./hermes-command";
 import type { ProfileSync } from "./profile-sync";

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { readIfThere } from "@/lib/runner/durable-files";
+import { readIfThere } from "@/lib/runner/system/durable-files";
 
 const STALE_MS = 200_000;
 

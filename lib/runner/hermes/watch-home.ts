@@ -1,8 +1,8 @@
-import { causeOf } from "@/lib/runner/cause-of";
-import type { Host } from "@/lib/runner/host";
-import { pause } from "@/lib/runner/pause";
-import { Refused, isRefused } from "@/lib/runner/server-client";
-import { type HomeSync, complaints, summary } from "./home-sync";
+import type { Host } from "@/lib/runner/config/host";
+import { Refused, isRefused } from "@/lib/runner/server/server-client";
+import { causeOf } from "@/lib/runner/system/cause-of";
+import { pause } from "@/lib/runner/system/pause";
+import { complaints, summary, type HomeSync } from "./home-sync";
 import { Resumes } from "./resumes";
 
 /** Syncs and carries out resumes until it is stopped or its token is refused. A run that Hermes has begun goes on. */

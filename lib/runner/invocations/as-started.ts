@@ -1,10 +1,10 @@
 import path from "node:path";
-import { readLines } from "@/lib/runner/durable-files";
-import type { Host } from "@/lib/runner/host";
-import { readPeriodJournals } from "@/lib/runner/journal/journal-file";
-import type { HostJob } from "@/lib/runner/load-config";
-import { periodRoot } from "@/lib/runner/period-folder";
-import { wrappedJob } from "@/lib/runner/wrap/wrapped-job";
+import type { Host } from "@/lib/runner/config/host";
+import type { HostJob } from "@/lib/runner/config/load-config";
+import { wrappedJob } from "@/lib/runner/config/wrapped-job";
+import { readPeriodJournals } from "@/lib/runner/state/journal-file";
+import { periodRoot } from "@/lib/runner/state/period-folder";
+import { readLines } from "@/lib/runner/system/durable-files";
 import { chooseInvocation, ownRunIds, type PeriodRun } from "./choose-invocation";
 import { changedVariables, type Invocation } from "./invocation";
 import { InvocationStore } from "./invocation-store";

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import type { KnownRun } from "@/lib/protocol/leases";
-import { Declined } from "@/lib/runner/declined";
-import { hasWorked, type RunJournal } from "@/lib/runner/journal/journal-file";
+import type { Wrapping } from "@/lib/runner/config/wrapped-job";
+import { Declined } from "@/lib/runner/state/declined";
+import { hasWorked, type RunJournal } from "@/lib/runner/state/journal-file";
 import { streamsSignature } from "@/lib/runner/streams/streams";
-import type { Wrapping } from "@/lib/runner/wrap/wrapped-job";
 import { holdsDate } from "./holds-date";
 import { tellsOfWork, type Invocation, type RecentStart } from "./invocation";
 

@@ -1,7 +1,7 @@
 import { mkdirSync, rmSync } from "node:fs";
 import path from "node:path";
-import { bestEffort, listIfThere, readLines, replaceFile } from "@/lib/runner/durable-files";
-import { jobFolder, type StoredJob } from "@/lib/runner/period-folder";
+import { jobFolder, type StoredJob } from "@/lib/runner/state/period-folder";
+import { bestEffort, listIfThere, readLines, replaceFile } from "@/lib/runner/system/durable-files";
 import { changedVariables, withHistory, type Invocation } from "./invocation";
 
 // One file for each start, which only this user can read. It is written before the start knows its period, so that a

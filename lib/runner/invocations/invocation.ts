@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
-import type { Environment } from "@/lib/runner/host";
+import type { Environment } from "@/lib/runner/config/host";
+import type { Wrapping } from "@/lib/runner/config/wrapped-job";
 import { streamsSignature, type KeptStreams } from "@/lib/runner/streams/streams";
-import type { Wrapping } from "@/lib/runner/wrap/wrapped-job";
 
 /** How a job was started once: all that a resume needs to do the same work. It never leaves the host. */
 export interface Invocation {

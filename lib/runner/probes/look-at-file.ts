@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { constants } from "node:fs";
 import { lstat, open, opendir, stat } from "node:fs/promises";
 import path from "node:path";
-import { causeOf } from "@/lib/runner/cause-of";
+import { causeOf } from "@/lib/runner/system/cause-of";
 
 const LONGEST_LOOK_SECONDS = 30;
 const NEWLINE = 0x0a;

@@ -2,8 +2,8 @@ import { statSync } from "node:fs";
 import path from "node:path";
 import type { Artifact, Input } from "@/lib/rules/decision/report";
 import { stageIndex, type Stage } from "@/lib/rules/decision/stages";
-import { listIfThere, readLines } from "@/lib/runner/durable-files";
-import { folderName, type PeriodFolder } from "@/lib/runner/period-folder";
+import { folderName, type PeriodFolder } from "@/lib/runner/state/period-folder";
+import { listIfThere, readLines } from "@/lib/runner/system/durable-files";
 
 const MOST_BYTES = 1024 * 1024;
 

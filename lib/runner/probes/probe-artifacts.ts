@@ -1,7 +1,7 @@
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Finding } from "@/lib/rules/decision/findings";
-import type { HostJob } from "@/lib/runner/load-config";
+import type { HostJob } from "@/lib/runner/config/load-config";
 import { lookAtFile } from "./look-at-file";
 import type { OwnReport } from "./own-reports";
 

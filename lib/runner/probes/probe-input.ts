@@ -1,8 +1,8 @@
 import path from "node:path";
 import type { Finding } from "@/lib/rules/decision/findings";
-import type { Environment } from "@/lib/runner/host";
-import type { HostJob } from "@/lib/runner/load-config";
-import { fillVariables } from "./fill-variables";
+import type { Environment } from "@/lib/runner/config/host";
+import type { HostJob } from "@/lib/runner/config/load-config";
+import { fillVariables } from "@/lib/runner/system/fill-variables";
 import { lookAtFile } from "./look-at-file";
 import type { OwnReport } from "./own-reports";
 

@@ -5,12 +5,12 @@ import { mkdirSync, mkdtempSync, rmSync, symlinkSync, utimesSync, writeFileSync 
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { appendLine } from "@/lib/runner/durable-files";
-import { identityOf, markProcess } from "@/lib/runner/live-stages";
-import { loadConfig } from "@/lib/runner/load-config";
-import { folderName, openPeriodFolder } from "@/lib/runner/period-folder";
-import { groupIsAlive, signalGroup } from "@/lib/runner/process-group";
-import { newRunId } from "@/lib/runner/run-plan";
+import { loadConfig } from "@/lib/runner/config/load-config";
+import { newRunId } from "@/lib/runner/stages/run-plan";
+import { identityOf, markProcess } from "@/lib/runner/state/live-stages";
+import { folderName, openPeriodFolder } from "@/lib/runner/state/period-folder";
+import { appendLine } from "@/lib/runner/system/durable-files";
+import { groupIsAlive, signalGroup } from "@/lib/runner/system/process-group";
 import { probePeriod } from "./probe-period";
 
 /** A job in a folder of its own, with one run of `period` on the server's record. */

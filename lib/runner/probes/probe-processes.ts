@@ -1,6 +1,6 @@
 import type { Finding } from "@/lib/rules/decision/findings";
-import type { RunProcess } from "@/lib/runner/live-stages";
-import { findStrays } from "./find-strays";
+import { findStrays } from "@/lib/runner/state/find-strays";
+import type { RunProcess } from "@/lib/runner/state/live-stages";
 
 const MOST_NAMED = 20;
 

@@ -1,11 +1,11 @@
 import type { Finding } from "@/lib/rules/decision/findings";
 import { stageIndex } from "@/lib/rules/decision/stages";
-import { causeOf } from "@/lib/runner/cause-of";
-import type { Host } from "@/lib/runner/host";
-import type { HostJob } from "@/lib/runner/load-config";
-import { periodFolder } from "@/lib/runner/period-folder";
-import { stageEnvironment } from "@/lib/runner/stage-environment";
-import { askCommand } from "./ask-command";
+import type { Host } from "@/lib/runner/config/host";
+import type { HostJob } from "@/lib/runner/config/load-config";
+import { stageEnvironment } from "@/lib/runner/stages/stage-environment";
+import { periodFolder } from "@/lib/runner/state/period-folder";
+import { askCommand } from "@/lib/runner/system/ask-command";
+import { causeOf } from "@/lib/runner/system/cause-of";
 
 const LONGEST_CHECK_SECONDS = 30;
 const RESULTS: Record<number, Finding["result"]> = { 0: "found", 3: "absent" };

@@ -1,8 +1,8 @@
 import { mkdirSync } from "node:fs";
 import { hostname, uptime } from "node:os";
 import path from "node:path";
-import { readLines, replaceFile } from "@/lib/runner/durable-files";
-import { folderName } from "@/lib/runner/period-folder";
+import { folderName } from "@/lib/runner/state/period-folder";
+import { readLines, replaceFile } from "@/lib/runner/system/durable-files";
 
 const NOTE_EVERY_MS = 60_000;
 const LONGEST_GAP_MS = 2.5 * NOTE_EVERY_MS;

@@ -1,8 +1,8 @@
 import { execFileSync, spawn } from "node:child_process";
 import { closeSync, constants, openSync, readSync, rmSync } from "node:fs";
 import { Socket, type SocketConstructorOpts } from "node:net";
-import { bestEffort } from "@/lib/runner/durable-files";
-import { LogTail } from "@/lib/runner/log-tail";
+import { bestEffort } from "@/lib/runner/system/durable-files";
+import { LogTail } from "@/lib/runner/system/log-tail";
 
 const BUFFER_BYTES = 64 * 1024;
 /** As much as a pipe can hold. A daemon may write on for ever. */

@@ -2,7 +2,7 @@ import { realpathSync } from "node:fs";
 import path from "node:path";
 import type { Role, Step, Use } from "@/lib/rules/shell/steps";
 import type { Replacement } from "@/lib/rules/shell/syntax";
-import type { Environment } from "@/lib/runner/host";
+import type { Environment } from "@/lib/runner/config/host";
 import { Trace } from "./trace";
 
 /** What is gathered while a command and the lines in it are rewritten. */

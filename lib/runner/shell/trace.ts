@@ -2,7 +2,7 @@ import { readFileSync, statSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import type { Step } from "@/lib/rules/shell/steps";
 import { quote } from "@/lib/rules/shell/syntax";
-import { bestEffort } from "@/lib/runner/durable-files";
+import { bestEffort } from "@/lib/runner/system/durable-files";
 
 const FIRST_LINE = "trace";
 

@@ -1,5 +1,5 @@
 import { parseExactly } from "@/lib/rules/shell/syntax";
-import type { Environment } from "@/lib/runner/host";
+import type { Environment } from "@/lib/runner/config/host";
 import { openDiscardPipe } from "./discarded-output";
 import { watchInnerCommands, type CommandWords } from "./inner-commands";
 import { judgeLine, type Judgement } from "./judge-line";

@@ -1,7 +1,7 @@
 import type { ChildProcess } from "node:child_process";
 import type { Socket } from "node:net";
-import { LogTail } from "@/lib/runner/log-tail";
-import type { RunPlan } from "@/lib/runner/run-plan";
+import type { RunPlan } from "@/lib/runner/stages/run-plan";
+import { LogTail } from "@/lib/runner/system/log-tail";
 import { isSameFile, kindOf } from "./descriptor";
 import { FedInput } from "./fed-input";
 import { feedInput } from "./feed-input";

@@ -1,6 +1,6 @@
 import { fstatSync, readSync, statSync } from "node:fs";
 import { isatty } from "node:tty";
-import { readProc, readProcLink } from "@/lib/runner/process-group";
+import { readProc, readProcLink } from "@/lib/runner/system/process-group";
 
 export type DescriptorKind = "file" | "pipe" | "terminal" | "null" | "device";
 

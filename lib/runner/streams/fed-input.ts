@@ -1,6 +1,6 @@
 import { Socket, type SocketConstructorOpts } from "node:net";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { pause } from "@/lib/runner/pause";
+import { pause } from "@/lib/runner/system/pause";
 import type { KeptInput } from "./streams";
 
 export const MOST_INPUT_BYTES = 1024 * 1024;

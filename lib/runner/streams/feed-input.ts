@@ -1,5 +1,5 @@
 import type { Socket } from "node:net";
-import { pause } from "@/lib/runner/pause";
+import { pause } from "@/lib/runner/system/pause";
 import type { FedInput } from "./fed-input";
 import { startHelper } from "./helper-shell";
 

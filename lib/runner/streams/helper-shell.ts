@@ -1,6 +1,6 @@
 import { spawn, type StdioOptions } from "node:child_process";
 import type { Socket } from "node:net";
-import { signalGroup } from "@/lib/runner/process-group";
+import { signalGroup } from "@/lib/runner/system/process-group";
 
 type Target = number | "ignore" | Socket;
 

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { closeSync, constants, existsSync, fchmodSync, openSync, rmSync } from "node:fs";
 import path from "node:path";
-import { bestEffort } from "@/lib/runner/durable-files";
+import { bestEffort } from "@/lib/runner/system/durable-files";
 import { helperEnvironment, startHelper } from "./helper-shell";
 
 const LONGEST_WAIT_MS = 1000;

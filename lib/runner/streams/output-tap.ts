@@ -1,7 +1,7 @@
 import { write } from "node:fs";
 import { Socket, type SocketConstructorOpts } from "node:net";
 import { promisify } from "node:util";
-import { pause } from "@/lib/runner/pause";
+import { pause } from "@/lib/runner/system/pause";
 import { startHelper } from "./helper-shell";
 import { closeEnds, type Pipe } from "./make-pipes";
 

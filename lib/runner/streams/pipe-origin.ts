@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import path from "node:path";
-import { parentOf, readProc, readProcLink } from "@/lib/runner/process-group";
+import { parentOf, readProc, readProcLink } from "@/lib/runner/system/process-group";
 
 const SHELL = /^-?(sh|ash|dash|bash|zsh|m?ksh(93)?|t?csh|fish)([-.\d]*)$/;
 const CRON = /^crond?$/i;

@@ -1,7 +1,7 @@
 import { accessSync, closeSync, constants, fstatSync, lstatSync, openSync, readSync, statSync } from "node:fs";
 import path from "node:path";
 import type { Decline } from "@/lib/protocol/orders";
-import { bestEffort, ifThere } from "@/lib/runner/durable-files";
+import { bestEffort, ifThere } from "@/lib/runner/system/durable-files";
 import { FedInput } from "./fed-input";
 import { fileStamp } from "./file-stamp";
 import { hasAdditions } from "./output-file";

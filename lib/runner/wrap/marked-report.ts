@@ -1,6 +1,6 @@
 import { appendFileSync, readFileSync, statSync } from "node:fs";
-import { causeOf } from "@/lib/runner/cause-of";
-import type { StageReport } from "@/lib/runner/stage-report";
+import type { StageReport } from "@/lib/runner/stages/stage-report";
+import { causeOf } from "@/lib/runner/system/cause-of";
 
 const MOST_BYTES = 1024 * 1024;
 const MARK = /^\{"stage":.*\n/;
@@ -28,7 +28,7 @@ export class MarkedReport {
       this.lastRead = lines;
       if (this.isEmpty) return this.report;
       // Most commands say nothing, and need not wait for the schema library to load.
-      this.report = (await import("@/lib/runner/stage-report")).addLines(this.report, lines.toString());
+      this.report = (await import("@/lib/runner/stages/stage-report")).addLines(this.report, lines.toString());
     } catch (error) {
       if (ended) this.report = { flaw: causeOf(error), ...this.report };
     }

@@ -2,10 +2,10 @@ import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { connect, createServer, type Socket } from "node:net";
 import path from "node:path";
-import { causeOf } from "@/lib/runner/cause-of";
-import { bestEffort, readIfThere } from "@/lib/runner/durable-files";
-import { identityOf, isAlive, type Identity } from "@/lib/runner/live-stages";
-import { signalGroup } from "@/lib/runner/process-group";
+import { identityOf, isAlive, type Identity } from "@/lib/runner/state/live-stages";
+import { causeOf } from "@/lib/runner/system/cause-of";
+import { bestEffort, readIfThere } from "@/lib/runner/system/durable-files";
+import { signalGroup } from "@/lib/runner/system/process-group";
 
 // How a wrapped script asks its runner whether a stage may begin: the name one way, and one word back.
 

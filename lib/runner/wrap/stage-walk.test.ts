@@ -4,9 +4,9 @@ import path from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import type { Report } from "@/lib/rules/decision/report";
 import type { Stage } from "@/lib/rules/decision/stages";
-import type { CommandEnd } from "@/lib/runner/run-command";
-import type { RunPlan } from "@/lib/runner/run-plan";
-import type { RunReporter } from "@/lib/runner/run-reporter";
+import type { RunReporter } from "@/lib/runner/reporting/run-reporter";
+import type { RunPlan } from "@/lib/runner/stages/run-plan";
+import type { CommandEnd } from "@/lib/runner/system/run-command";
 import { MarkedReport } from "./marked-report";
 import { StageWalk } from "./stage-walk";
 

@@ -1,16 +1,16 @@
 import type { Effect, Report } from "@/lib/rules/decision/report";
 import { isWriting, stageIndex, type Stage } from "@/lib/rules/decision/stages";
 import type { OutputReader } from "@/lib/runner/ai/output-reader";
-import type { StageConfig } from "@/lib/runner/config-schema";
-import { readExit, type LineEnd } from "@/lib/runner/read-exit";
-import type { CommandEnd } from "@/lib/runner/run-command";
-import { runFacts, type StageFacts } from "@/lib/runner/run-facts";
-import { workFolderFacts } from "@/lib/runner/run-files";
-import type { RunPlan } from "@/lib/runner/run-plan";
-import type { RunReporter } from "@/lib/runner/run-reporter";
-import { stageEffects } from "@/lib/runner/stage-effects";
-import type { StageReport } from "@/lib/runner/stage-report";
-import { stopReason } from "@/lib/runner/stop-reason";
+import type { StageConfig } from "@/lib/runner/config/config-schema";
+import type { RunReporter } from "@/lib/runner/reporting/run-reporter";
+import { readExit, type LineEnd } from "@/lib/runner/stages/read-exit";
+import { runFacts, type StageFacts } from "@/lib/runner/stages/run-facts";
+import { workFolderFacts } from "@/lib/runner/stages/run-files";
+import type { RunPlan } from "@/lib/runner/stages/run-plan";
+import { stageEffects } from "@/lib/runner/stages/stage-effects";
+import type { StageReport } from "@/lib/runner/stages/stage-report";
+import { stopReason } from "@/lib/runner/stages/stop-reason";
+import type { CommandEnd } from "@/lib/runner/system/run-command";
 import type { MarkedReport } from "./marked-report";
 import type { StageAnswer } from "./stage-socket";
 

@@ -1,10 +1,10 @@
 import type { ChildProcess, StdioOptions } from "node:child_process";
 import { once } from "node:events";
-import { causeOf } from "@/lib/runner/cause-of";
-import type { Environment } from "@/lib/runner/host";
-import { pause } from "@/lib/runner/pause";
-import { groupIsAlive, groupSize, signalGroup, spawnGroup, whyNotStarted } from "@/lib/runner/process-group";
-import type { CommandEnd } from "@/lib/runner/run-command";
+import type { Environment } from "@/lib/runner/config/host";
+import { causeOf } from "@/lib/runner/system/cause-of";
+import { pause } from "@/lib/runner/system/pause";
+import { groupIsAlive, groupSize, signalGroup, spawnGroup, whyNotStarted } from "@/lib/runner/system/process-group";
+import type { CommandEnd } from "@/lib/runner/system/run-command";
 
 const KILL_AFTER_MS = 5000;
 /** For what only finishes the output, as does the `tee` of `exec > >(tee log)`. */

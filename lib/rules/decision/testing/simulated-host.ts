@@ -1,11 +1,11 @@
 import type { KnownRun } from "@/lib/protocol/leases";
-import { Declined } from "@/lib/runner/declined";
+import type { Wrapping } from "@/lib/runner/config/wrapped-job";
 import { chooseInvocation, ownRunIds } from "@/lib/runner/invocations/choose-invocation";
 import { withHistory, type Invocation } from "@/lib/runner/invocations/invocation";
-import { lackedByServer, type RunJournal, type RunRecord } from "@/lib/runner/journal/journal-file";
-import { judgeJournals, standingRefusal } from "@/lib/runner/journal/judge-journals";
-import type { Refusal } from "@/lib/runner/run-outcome";
-import type { Wrapping } from "@/lib/runner/wrap/wrapped-job";
+import type { Refusal } from "@/lib/runner/reporting/run-outcome";
+import { judgeJournals, standingRefusal } from "@/lib/runner/runs/judge-journals";
+import { Declined } from "@/lib/runner/state/declined";
+import { lackedByServer, type RunJournal, type RunRecord } from "@/lib/runner/state/journal-file";
 import type { Report } from "../report";
 import { isWriting, stageIndex, type Stage } from "../stages";
 import type { OrderFacts } from "../types";

@@ -1,0 +1,109 @@
+import { prose } from "@/lib/base/fields";
+import { decisionPath } from "@/lib/protocol/links";
+import type { DecisionView } from "@/lib/protocol/periods";
+import type { Author } from "@/lib/rules/decision/types";
+import { printLine } from "@/lib/runner/system/plain-text";
+import { Left } from "@/lib/runner/system/prompter";
+import { printFacts } from "./ask-item";
+import { probeFacts } from "./evidence";
+import { itemWords } from "./item-words";
+import { act, keyword, pick, type Sitting } from "./sitting";
+import { fill } from "./words";
+
+/** Offers the one way that the gate allows. It returns only when the person has taken it. */
+export async function offerWay(sitting: Sitting, decision: DecisionView): Promise<void> {
+  const { action, blockers } = decision.gate;
+  printLine();
+  if (action === "resume") return offerResume(sitting, decision);
+  if (action === "close") return offerClose(sitting, decision);
+  const isHandedOff = decision.handoffs.some(({ status }) => status === "open");
+  if (action === "hand_off" && !isHandedOff) return offerHandOff(sitting, decision);
+
+  explainLock(sitting, decision);
+  if (isHandedOff && !blockers.some(({ code }) => code === "handoff_open"))
+    printLine(`- ${sitting.words.gate.blocker.handoff_open}`);
+  printLine(fill(sitting.words.terminal.otherWays, { link: linkTo(sitting, decision) }));
+  throw new Left();
+}
+
+async function offerResume(sitting: Sitting, decision: DecisionView): Promise<void> {
+  const { gate, terminal } = sitting.words;
+  printLine(gate.ready.title);
+  const fromStage = await pick(sitting, terminal.pickStage, decision.gate.startOptions, (stage) => stage);
+  const toRun = decision.stages.slice(decision.stages.findIndex(({ name }) => name === fromStage));
+  const list = (message: string, names: string[]): void => {
+    if (names.length > 0) printLine(fill(message, { stages: names.join(", ") }));
+  };
+  printLine(fill(gate.ready.body, { stage: fromStage }));
+  list(
+    terminal.willRun,
+    toRun.map(({ name }) => name),
+  );
+  list(
+    terminal.willSend,
+    toRun.filter(({ kind }) => kind === "external").map(({ name }) => name),
+  );
+  list(gate.ready.repeats, decision.repeatStages);
+
+  const reason = await confirm(sitting, "resume", terminal.reason);
+  const { orderId } = await act<{ orderId: string }>(sitting, "/resumes", decision, { fromStage, reason });
+  printLine(`${terminal.ordered} ${linkTo(sitting, decision)}`);
+  const { resumeWay, agent } = sitting.job;
+  if (resumeWay === "manual" || (resumeWay === "agent" && !agent?.online))
+    printLine(fill(terminal.runThis, { order: orderId }));
+}
+
+async function offerClose(sitting: Sitting, decision: DecisionView): Promise<void> {
+  const { gate, terminal } = sitting.words;
+  printLine(gate.allDone.title);
+  printLine(gate.allDone.body);
+  await act(sitting, "/closures", decision, { as: "done", reason: await confirm(sitting, "close", terminal.reason) });
+  printLine(terminal.closed);
+}
+
+async function offerHandOff(sitting: Sitting, decision: DecisionView): Promise<void> {
+  const { server, words } = sitting;
+  explainLock(sitting, decision);
+  const { items: people } = await server.callOnce<{ items: (Author & { joined?: boolean })[] }>("GET", "/people");
+  const to = await pick(sitting, words.terminal.pickPerson, people, ({ name, joined }) =>
+    joined === false ? fill(words.terminal.notJoined, { name }) : name,
+  );
+  printLine(`${words.gate.handOff}: ${to.name}`);
+  const condition = await confirm(sitting, "hand off", words.terminal.condition);
+  await server.callOnce("POST", "/handoffs", {
+    body: { job: decision.job, period: decision.period, to: to.id, condition },
+  });
+  printLine(fill(words.terminal.handedOff, { name: to.name }));
+}
+
+function explainLock(sitting: Sitting, decision: DecisionView): void {
+  const { gate, terminal } = sitting.words;
+  const { action, waitingFor, handOffCauses, blockers, disagreements } = decision.gate;
+  const blockerWords: Partial<Record<string, string>> = gate.blocker;
+  printLine(action === "hand_off" ? gate.unsafe : waitingFor.length > 0 ? gate.answeredNo : gate.blocked);
+  const causes = [
+    ...handOffCauses.map(({ code, item }) =>
+      fill(gate.handOffCause[code], { item: itemWords(sitting, decision, item).short }),
+    ),
+    ...(action === "hand_off" ? [] : waitingFor.map((item) => itemWords(sitting, decision, item).ifNo)),
+    ...blockers.map(({ code, message }) => blockerWords[code] ?? message),
+  ];
+  for (const cause of causes) printLine(`- ${cause}`);
+  for (const item of new Set(disagreements.map((each) => each.item))) {
+    printLine(`- ${fill(terminal.disagrees, { item: itemWords(sitting, decision, item).short })}`);
+    printFacts(probeFacts(sitting, decision, (probed) => probed === item));
+  }
+}
+
+/** A whole word, so that one y too many orders nothing. Then the person's own words, for the history. */
+async function confirm({ prompter, words }: Sitting, word: string, question: string): Promise<string> {
+  if (keyword(await prompter.ask(fill(words.terminal.confirm, { word }))) !== word) throw new Left();
+  return prompter.askUntil(question, (text) => {
+    if (!prose().safeParse(text).success) throw new Error(words.terminal.giveText);
+    return text;
+  });
+}
+
+function linkTo({ server }: Sitting, { job, period }: DecisionView): string {
+  return server.url + decisionPath(job, period);
+}

@@ -1,0 +1,137 @@
+import type { OrderView } from "@/lib/protocol/orders";
+import type { ProbeRequest } from "@/lib/protocol/probes";
+import type { Host } from "@/lib/runner/config/host";
+import { keepSightings } from "@/lib/runner/probes/sightings";
+import { flushJobs } from "@/lib/runner/reporting/flush-journals";
+import { sayOutcome } from "@/lib/runner/reporting/say-outcome";
+import { Refused, isRefused } from "@/lib/runner/server/server-client";
+import { jobFolder } from "@/lib/runner/state/period-folder";
+import { causeOf } from "@/lib/runner/system/cause-of";
+import { pause } from "@/lib/runner/system/pause";
+import { answerProbe } from "./answer-probe";
+import { carryOutOrder, claimOrder, type Claim } from "./carry-out-order";
+import { ServedJobs } from "./served-jobs";
+
+const WAIT_SECONDS = 10;
+const ASK_AGAIN_MS = 1000;
+const MOST_PROBES_AT_ONCE = 4;
+
+export interface AgentOptions {
+  name: string;
+  configFile?: string;
+  /** Every job that this host has, if empty. */
+  jobs?: string[];
+  /** Stops it taking orders but lets its runs finish. By default the host's signal, which ends the runs too. */
+  until?: AbortSignal;
+  /** Called each time that the server answers after it has not. */
+  onOnline?(): void;
+}
+
+interface Work {
+  items: OrderView[];
+  probes: ProbeRequest[];
+}
+
+/** Takes orders and probes stops until it is stopped or its token is refused, and returns when its runs have ended. */
+export async function runAgent(host: Host, options: AgentOptions): Promise<void> {
+  const { name, configFile, until = host.signal } = options;
+  const jobs = new ServedJobs(host, options);
+  const taken = new Set<string>();
+  const probing = new Map<string, Promise<void>>();
+  const runs = new Set<Promise<void>>();
+
+  const start = (claim: Claim): void => {
+    host.say(
+      `Claimed order ${claim.order.id}: ${claim.order.job}, ${claim.order.period}, from ${claim.order.fromStage}`,
+    );
+    // Not awaited: a long resume must not keep another job's order waiting.
+    const run = carryOutOrder(host, claim, { configFile })
+      .then(
+        (outcome) => sayOutcome(host, outcome),
+        (error: unknown) => host.say(causeOf(error)),
+      )
+      .finally(() => runs.delete(run));
+    runs.add(run);
+  };
+  const probe = (request: ProbeRequest): void => {
+    // An agent that has just been stopped would report checks that it cut short itself.
+    const answered = answerProbe({ ...host, signal: until }, options, request)
+      .catch(async (error: unknown) => {
+        if (!until.aborted)
+          host.say(`The findings for ${request.job}, ${request.period} were not sent. ${causeOf(error)}`);
+        await pause(WAIT_SECONDS * 1000, until);
+      })
+      .finally(() => probing.delete(request.id));
+    probing.set(request.id, answered);
+  };
+
+  const stopSightings = keepSightings(() => jobs.list.map((job) => job.stateDirectory));
+  try {
+    for await (const { items, probes } of waitingWork(host, options, jobs, () => [...probing.keys()])) {
+      // A server restored from a backup may offer an order again.
+      for (const order of items.filter(({ id }) => !taken.has(id))) {
+        if (until.aborted) break;
+        try {
+          start(await claimOrder(host, order, name));
+          taken.add(order.id);
+        } catch (error) {
+          host.say(`Did not get order ${order.id}. ${causeOf(error)}`);
+        }
+      }
+      const room = MOST_PROBES_AT_ONCE - probing.size;
+      probes.slice(0, room).forEach(probe);
+      // The rest come back at once.
+      if (probes.length > room) await Promise.race([...probing.values(), pause(ASK_AGAIN_MS, until)]);
+    }
+  } finally {
+    stopSightings();
+    await Promise.all([...runs, ...probing.values()]);
+  }
+}
+
+async function* waitingWork(
+  host: Host,
+  options: AgentOptions,
+  jobs: ServedJobs,
+  busy: () => string[],
+): AsyncGenerator<Work> {
+  const { name: agent, until = host.signal } = options;
+  let online: boolean | null = null;
+  let offered: string[] = [];
+  let askingAgain = false;
+
+  while (!until.aborted) {
+    // The first request comes straight back, so that a bad address or token shows at once.
+    const waitSeconds = online ? WAIT_SECONDS : 0;
+    const names = jobs.list.map((job) => job.name);
+    const body = { agent, jobs: names, waitSeconds, probes: true, busy: busy() };
+    let work: Work;
+    try {
+      work = await host.server.callOnce("POST", "/orders/wait", { body, signal: until, holdSeconds: waitSeconds });
+    } catch (error) {
+      if (until.aborted) return;
+      if (isRefused(error, 403) && (await jobs.dropForbidden())) continue;
+      // Once it has worked, only a refused token is final: a proxy says all sorts of things while a server restarts.
+      if (isRefused(error, 401, 403) || (online === null && error instanceof Refused)) throw error;
+      if (online !== false) host.say(`${causeOf(error)} The agent keeps trying.`);
+      online = false;
+      await pause(ASK_AGAIN_MS, until);
+      continue;
+    }
+
+    if (!online) {
+      host.say(`Agent ${agent} is waiting for orders for: ${names.join(", ")}`);
+      options.onOnline?.();
+    }
+    online = true;
+    jobs.readAgain();
+    const { taken, rejected } = await flushJobs(host, ...jobs.list.map(jobFolder));
+    // With those records the stops may be others, so it asks once more before it probes.
+    askingAgain = !askingAgain && taken + rejected > 0;
+    yield askingAgain ? { ...work, probes: [] } : work;
+
+    // An order that could not be claimed comes back at once, and must not make the agent spin.
+    if (work.items.some((order) => offered.includes(order.id))) await pause(ASK_AGAIN_MS, until);
+    offered = work.items.map((order) => order.id);
+  }
+}

@@ -1,0 +1,117 @@
+import { existsSync } from "node:fs";
+import { hostname } from "node:os";
+import type { LeaseInput } from "@/lib/protocol/lease-input";
+import type { LeaseAnswer } from "@/lib/protocol/leases";
+import { isCron } from "@/lib/rules/schedule/types";
+import type { Host } from "@/lib/runner/config/host";
+import { hostKey } from "@/lib/runner/config/host-key";
+import type { HostJob } from "@/lib/runner/config/load-config";
+import { patienceAtStart } from "@/lib/runner/config/patience";
+import { RejectedDefinition, sendDefinition } from "@/lib/runner/config/send-definition";
+import { withoutTokens } from "@/lib/runner/invocations/invocation";
+import { InvocationStore } from "@/lib/runner/invocations/invocation-store";
+import { flushRuns } from "@/lib/runner/reporting/flush-journals";
+import type { Patience } from "@/lib/runner/server/server-client";
+import { journalFile } from "@/lib/runner/state/journal-file";
+import { keepKnownJob, readKnownJob, rulesOf, type KnownJob, type RunRules } from "@/lib/runner/state/known-job";
+import { jobFolder } from "@/lib/runner/state/period-folder";
+import { findDeadRuns, markReported } from "@/lib/runner/state/start-traces";
+import { causeOf } from "@/lib/runner/system/cause-of";
+import type { Start } from "./start";
+
+/** The oldest may be a run that the server takes to be going on, and the newest may be of this same period. */
+const RUNS_SENT_FIRST = 10;
+const MOST_OWN_KEYS = 20;
+
+export type Lease = { period: string; rules: RunRules; startBy: number } & (
+  | { answer: LeaseAnswer }
+  | { answer: null; outage: string; /** Why it may not write without the server. */ hold: string | null }
+);
+
+/**
+ * The server's answer to a start or, where there is none in time, the period as this host works it out. Whatever goes
+ * wrong on the way is an outage. It throws only for a job that has never been defined, and whose definition is wrong.
+ */
+export async function askForLease(host: Host, job: HostJob, start: Start): Promise<Lease> {
+  const known = readKnownJob(jobFolder(job));
+  const hold = reasonToHold(job, known);
+  const waiting = patienceAtStart(host, hold !== null);
+  const startBy = waiting.deadline;
+  try {
+    keepKnownJob(jobFolder(job), await define(host, job, waiting));
+    // The rest of a backlog is sent while the job runs.
+    const few = (slips: string[]): string[] =>
+      slips.filter((_, index) => index < RUNS_SENT_FIRST || index >= slips.length - RUNS_SENT_FIRST);
+    await flushRuns(host, jobFolder(job), few, { ...waiting, deadline: (performance.now() + startBy) / 2 });
+
+    const body = await leaseRequest(host, job, start);
+    const answer = await host.server.call<LeaseAnswer>("POST", "/leases", { ...waiting, body });
+    takeNews(job, known, body.runner, answer);
+    return { period: answer.period, rules: answer.job, startBy, answer };
+  } catch (error) {
+    if (error instanceof RejectedDefinition) throw error;
+    const { offlineRules, scheduledPeriod } = await import("./offline-rules");
+    const rules = offlineRules(job);
+    // Without a cron schedule each run is a period of its own.
+    const period = start.period ?? scheduledPeriod(job, rules, start.at) ?? start.runId;
+    return { period, rules, startBy, answer: null, outage: causeOf(error), hold };
+  }
+}
+
+function reasonToHold({ offline }: HostJob, { hasOtherHosts }: KnownJob): string | null {
+  if (offline) return offline === "hold" ? "the job has offline: hold" : null;
+  return hasOtherHosts ? "the job also runs on another host, which may be doing this work" : null;
+}
+
+async function define(host: Host, job: HostJob, waiting: Patience): Promise<KnownJob> {
+  const onServer = await sendDefinition(host, job, waiting).catch((error: unknown) => {
+    if (!(error instanceof RejectedDefinition) || !error.current) throw error;
+    host.say(`Warning: the server keeps its own definition of ${job.name}, and the job runs by that. ${error.message}`);
+    return error.current;
+  });
+  return { rules: rulesOf(onServer), sent: job.definition, unsent: undefined };
+}
+
+/** A line that also asks `date` for today may use its period for no more than a log's name. */
+function goesByPeriod(command: string): boolean {
+  return command.includes("RESUMEGATE_PERIOD") && !/\bdate\s+(-u\s+)?["']?(\+|-I)/.test(command);
+}
+
+type RunnerRequest = LeaseInput & Required<Pick<LeaseInput, "runner">>;
+
+async function leaseRequest(host: Host, job: HostJob, start: Start): Promise<RunnerRequest> {
+  const { runId, period, claim, atTerminal, emptiedOutputOf } = start;
+  const { schedule } = job.definition;
+  const orNone = async <Item>(read: () => Item[] | Promise<Item[]>): Promise<Item[]> =>
+    Promise.resolve()
+      .then(read)
+      .catch(() => []);
+  const runner: RunnerRequest["runner"] = {
+    kind: job.wrapped ? "wrapped" : "stages",
+    mentionsPeriod: goesByPeriod(job.wrapped?.command.join(" ") ?? ""),
+    canSkip: job.wrapped?.skips ?? true,
+    claim,
+    hostKey: hostKey(job.stateDirectory),
+    hostTime: new Date(start.at).toISOString(),
+    atTerminal,
+    emptiedOutputOf,
+    schedule: isCron(schedule) ? { cron: schedule.cron, timeZone: schedule.timeZone } : undefined,
+    deadRuns: await orNone(() => findDeadRuns(job)),
+    keptRuns: await orNone(() => new InvocationStore(job).compareWith({ runId, env: withoutTokens(host.env) })),
+  };
+  return { job: job.name, runId, period, host: hostname(), stages: job.definition.stages, runner };
+}
+
+/** The server lists only the hosts that have asked it for a lease, and a host that was cut off then has not. */
+function ranElsewhere(job: HostJob, { period, runs = [] }: LeaseAnswer): boolean {
+  const isOwn = (runId: string): boolean => existsSync(journalFile(jobFolder(job), { job: job.name, period, runId }));
+  return runs.some(({ runId, status }) => status !== null && status !== "refused" && !isOwn(runId));
+}
+
+function takeNews(job: HostJob, known: KnownJob, sent: RunnerRequest["runner"], answer: LeaseAnswer): void {
+  const ownKeys = [...new Set([sent.hostKey, ...(known.ownKeys ?? [])])].slice(0, MOST_OWN_KEYS);
+  const hasOtherHosts = answer.job.hosts?.some(({ key }) => !ownKeys.includes(key)) || ranElsewhere(job, answer);
+  keepKnownJob(jobFolder(job), { ownKeys, hasOtherHosts, heldPeriods: answer.forHost?.heldPeriods });
+  markReported(job, sent.deadRuns);
+  new InvocationStore(job).forget(answer.forHost?.settledRuns ?? []);
+}

@@ -1,0 +1,196 @@
+import { hostname } from "node:os";
+import { isDeepStrictEqual } from "node:util";
+import type { JobView } from "@/lib/protocol/jobs";
+import type { KnownRun } from "@/lib/protocol/leases";
+import type { OrderView } from "@/lib/protocol/orders";
+import type { Host } from "@/lib/runner/config/host";
+import { findHostJob } from "@/lib/runner/config/host-jobs";
+import type { HostJob } from "@/lib/runner/config/load-config";
+import { readJob } from "@/lib/runner/config/send-definition";
+import { asStarted, ownInvocation, type AsStarted, type Repairs } from "@/lib/runner/invocations/as-started";
+import { flushJobs, sendAgain } from "@/lib/runner/reporting/flush-journals";
+import type { RunOutcome } from "@/lib/runner/reporting/run-outcome";
+import { RunReporter, type Footing } from "@/lib/runner/reporting/run-reporter";
+import { newRunId, type RunPlan } from "@/lib/runner/stages/run-plan";
+import { Declined } from "@/lib/runner/state/declined";
+import { lackedByServer, readPeriodJournals } from "@/lib/runner/state/journal-file";
+import { keepHeldPeriod } from "@/lib/runner/state/known-job";
+import { jobFolder, openPeriodFolder } from "@/lib/runner/state/period-folder";
+import { traceStart, type StartTrace } from "@/lib/runner/state/start-traces";
+import { reopenStreams, streamsObstacle, type Reuse } from "@/lib/runner/streams/reopen-streams";
+import { causeOf } from "@/lib/runner/system/cause-of";
+import { makeScratchFolder, removeScratchFolder } from "@/lib/runner/system/scratch-folder";
+import { conductRun, markRunner } from "./conduct-run";
+import { guardPeriod } from "./guard-period";
+import { firstStageOf, requireFolders, takeLastLook } from "./last-look";
+import { newClaim, type Start } from "./start";
+
+export interface Claim extends Pick<JobView, "silenceSeconds" | "retry" | "stages"> {
+  order: OrderView;
+  /** The period's runs, as the server knows them. */
+  runs: KnownRun[];
+  /** The secret that only the claimant has. */
+  claim: string;
+}
+
+export interface ResumeOptions extends Repairs {
+  configFile?: string;
+  /** Called with what is about to run, once nothing on this host speaks against it. */
+  onReady?(started: AsStarted, firstStage: number): void;
+}
+
+/** Where a resume gets its command and surroundings from. `find` throws if the order is to be declined. */
+interface Source extends Pick<RunPlan, "runId" | "scratch">, Pick<ResumeOptions, "onReady"> {
+  find(): AsStarted;
+  /** The input and output of a start that carries out the order itself. */
+  ownStreams?: RunPlan["streams"];
+}
+
+export function readOrder(host: Host, id: string): Promise<OrderView> {
+  return host.server.call("GET", orderPath(id), { giveUp: host.signal });
+}
+
+/** Of all who ask, the server gives an order to one. The others get a 409. */
+export async function claimOrder(host: Host, order: OrderView, agent: string): Promise<Claim> {
+  // Read first: from the claim on, time is counted against the claimant.
+  const { silenceSeconds, retry, stages } = await readJob(host, order.job);
+  // The secret is ours, so the server knows us again if its first answer is lost.
+  const options = { body: { agent, claim: newClaim() }, giveUp: host.signal };
+  const claimed = await host.server.call<Pick<Claim, "order" | "claim" | "runs">>(
+    "POST",
+    `${orderPath(order.id)}/claim`,
+    options,
+  );
+  return { ...claimed, silenceSeconds, retry, stages };
+}
+
+/** Runs a claimed order as its period was started on this host. It throws only before any stage has started. */
+export async function carryOutOrder(host: Host, claimed: Claim, options: ResumeOptions): Promise<RunOutcome> {
+  const { order, runs } = claimed;
+  const [runId, scratch] = [newRunId(), makeScratchFolder()];
+  let trace: StartTrace | undefined;
+  const find = (): AsStarted => {
+    const job = findHostJob(options.configFile, order.job);
+    trace = traceStart(job, runId);
+    trace.namePeriod(order.period);
+    return asStarted(host, job, order.period, runs, { ...options, latestEnv: options.latestEnv || order.latestEnv });
+  };
+  try {
+    return await carryOut(host, claimed, { find, runId, scratch, onReady: options.onReady });
+  } finally {
+    removeScratchFolder(scratch);
+    trace?.remove();
+  }
+}
+
+/** Runs a claimed order with the command that has just been started, as in a container with no memory of the job. */
+export function carryOutAsStarted(
+  host: Host,
+  job: HostJob,
+  claimed: Claim,
+  { runId, streams }: Start,
+  scratch: string | null,
+): Promise<RunOutcome> {
+  const find = (): AsStarted => {
+    const own = ownInvocation(job, claimed.order.period, claimed.runs);
+    if (!own || isDeepStrictEqual(own.wrapping?.command, job.wrapped?.command))
+      return { job, env: host.env, changed: [] };
+    throw new Declined(
+      { code: "other_arguments" },
+      "The command was started with other arguments than this period's own, so it might do other work. " +
+        "Order the resume again, and carry it out with resumegate resume.",
+    );
+  };
+  return carryOut(host, claimed, { find, runId, scratch, ownStreams: streams });
+}
+
+async function carryOut(host: Host, claimed: Claim, source: Source): Promise<RunOutcome> {
+  const { order, claim, silenceSeconds, retry } = claimed;
+  const { period } = order;
+  const { runId, scratch } = source;
+  const post = (verb: string, body: object): Promise<OrderView> =>
+    host.server.call("POST", `${orderPath(order.id)}/${verb}`, { body: { claim, ...body }, giveUp: host.signal });
+
+  let started: AsStarted;
+  let plan: RunPlan;
+  let release = (): void => undefined;
+  try {
+    if (host.signal.aborted) throw new Error("The runner was being stopped.");
+    started = source.find();
+    const { job, env, umask } = started;
+    keepHeldPeriod(jobFolder(job), period, "resuming");
+    const firstStage = firstStageOf(job, order, claimed.stages, claimed.runs);
+    const guard = await guardPeriod(job, { period, stages: order.stages, allowedBy: "order" });
+    if (guard.refusal) throw new Declined({ code: "still_running" }, guard.refusal.message);
+    release = guard.release;
+    await requireAllSent(host, job, claimed);
+    requireFolders(job, order, firstStage, claimed.runs);
+    const obstacle = started.streams && streamsObstacle(started.streams, reuseOf(job, firstStage));
+    if (obstacle) throw new Declined(obstacle.decline, obstacle.message);
+    await takeLastLook({ ...host, env }, job, order, firstStage);
+
+    const folder = openPeriodFolder(job, period);
+    const streams = source.ownStreams ?? null;
+    plan = {
+      job,
+      period,
+      runId,
+      orderId: order.id,
+      firstStage,
+      repeatStages: order.repeatStages,
+      folder,
+      scratch,
+      streams,
+      umask,
+      silenceSeconds,
+      retry,
+    };
+    source.onReady?.(started, firstStage);
+  } catch (error) {
+    release();
+    await post("decline", {
+      reason: causeOf(error).slice(0, 2000),
+      decline: error instanceof Declined ? error.decline : undefined,
+    });
+    throw new Error(`Order ${order.id} was declined, and nothing was run. ${causeOf(error)}`, { cause: error });
+  }
+
+  const { job, firstStage } = plan;
+  markRunner(plan);
+  // The server checks once more that the facts are those that the person saw. Only its yes allows running.
+  const { startedAt } = await post("start", { runId, host: hostname(), stages: job.definition.stages }).catch(
+    (error: unknown) => {
+      markRunner(plan, true);
+      release();
+      throw new Error(`Order ${order.id} was not started, and nothing was run. ${causeOf(error)}`, { cause: error });
+    },
+  );
+  const footing: Footing = {
+    allowedAt: startedAt ?? new Date().toISOString(),
+    needsServer: "a resume needs the server",
+  };
+  try {
+    // Only now, because opening an output file may empty it.
+    if (started.streams) plan.streams = reopenStreams(started.streams, reuseOf(job, firstStage));
+  } catch (error) {
+    footing.held = `the period's input or output file could not be opened (${(error as NodeJS.ErrnoException).code})`;
+  }
+  const reporter = new RunReporter(host, job, { job: job.name, period, runId, orderId: order.id }, footing);
+  return conductRun({ ...host, env: started.env }, plan, reporter, release);
+}
+
+function reuseOf({ wrapped }: HostJob, firstStage: number): Reuse {
+  return { reusesStages: firstStage > 0 && wrapped?.skips !== false };
+}
+
+/** A record that the person has not seen makes the server cancel the order. */
+async function requireAllSent(host: Host, job: HostJob, { order, runs }: Claim): Promise<void> {
+  await flushJobs(host, jobFolder(job));
+  await sendAgain(host, lackedByServer(readPeriodJournals(job, order.period), runs)).catch((error: unknown) => {
+    throw new Error(`This host has records of the period that the server has not taken. ${causeOf(error)}`);
+  });
+}
+
+function orderPath(id: string): string {
+  return `/orders/${encodeURIComponent(id)}`;
+}

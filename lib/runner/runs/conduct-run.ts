@@ -1,0 +1,46 @@
+import type { Host } from "@/lib/runner/config/host";
+import type { Ending, RunOutcome } from "@/lib/runner/reporting/run-outcome";
+import type { RunReporter } from "@/lib/runner/reporting/run-reporter";
+import { workFolderFacts } from "@/lib/runner/stages/run-files";
+import type { RunPlan } from "@/lib/runner/stages/run-plan";
+import { openRunSocket } from "@/lib/runner/stages/run-socket";
+import { keepOutput } from "@/lib/runner/state/kept-output";
+import { markProcess } from "@/lib/runner/state/live-stages";
+import { causeOf } from "@/lib/runner/system/cause-of";
+import { bestEffort } from "@/lib/runner/system/durable-files";
+import { LogTail } from "@/lib/runner/system/log-tail";
+
+/** Without the marker, a probe says that it cannot tell. */
+export function markRunner({ folder, runId }: RunPlan, ended?: true): void {
+  bestEffort(() => markProcess(folder, { runId, pid: process.pid, ended }));
+}
+
+/** Takes a run that has been allowed to its last record. `release` frees this host's locks. */
+export async function conductRun(
+  host: Host,
+  plan: RunPlan,
+  reporter: RunReporter,
+  release: () => void,
+): Promise<RunOutcome> {
+  const socket = await openRunSocket(host, plan.job.name, plan.scratch);
+  reporter.startHeartbeat(plan.silenceSeconds);
+  const log = new LogTail();
+  const ending = await runCommands(host, { ...plan, socket }, reporter, log).catch((error: unknown): Ending => ({
+    status: "unknown",
+    reason: `The runner itself failed: ${causeOf(error)}`,
+  }));
+  socket?.close();
+  plan.streams?.close();
+  if (ending.status !== "succeeded") keepOutput(plan.job, { period: plan.period, runId: plan.runId, text: `${log}` });
+  reporter.learn({ ...workFolderFacts(plan), ...(plan.job.sendLog && { log: `${log}` }) });
+  // Before the server hears of the end, or a probe or a next start could find the run still here.
+  return reporter.finish(ending, () => {
+    markRunner(plan, true);
+    release();
+  });
+}
+
+async function runCommands(host: Host, plan: RunPlan, reporter: RunReporter, log: LogTail): Promise<Ending> {
+  if (plan.job.wrapped) return (await import("@/lib/runner/wrap/run-wrapped")).runWrapped(host, plan, reporter, log);
+  return (await import("@/lib/runner/stages/run-stages")).runStages(host, plan, reporter, log);
+}

@@ -1,0 +1,175 @@
+import { isDeepStrictEqual } from "node:util";
+import type { KnownRun } from "@/lib/protocol/leases";
+import type { Host } from "@/lib/runner/config/host";
+import type { HostJob } from "@/lib/runner/config/load-config";
+import { checkName } from "@/lib/runner/config/names";
+import { withoutTokens } from "@/lib/runner/invocations/invocation";
+import { InvocationStore } from "@/lib/runner/invocations/invocation-store";
+import { flushRuns, sendAgain } from "@/lib/runner/reporting/flush-journals";
+import type { RunOutcome } from "@/lib/runner/reporting/run-outcome";
+import { RunReporter, type Footing } from "@/lib/runner/reporting/run-reporter";
+import { lackedByServer, readPeriodJournals } from "@/lib/runner/state/journal-file";
+import { liveStage } from "@/lib/runner/state/live-stages";
+import { jobFolder, openPeriodFolder, periodFolder, type PeriodFolder } from "@/lib/runner/state/period-folder";
+import { traceStart } from "@/lib/runner/state/start-traces";
+import { emptiedFile, type KeptStreams } from "@/lib/runner/streams/streams";
+import { causeOf } from "@/lib/runner/system/cause-of";
+import { bestEffort } from "@/lib/runner/system/durable-files";
+import { pause } from "@/lib/runner/system/pause";
+import { makeScratchFolder, removeScratchFolder } from "@/lib/runner/system/scratch-folder";
+import { askForLease, type Lease } from "./ask-for-lease";
+import { conductRun, markRunner } from "./conduct-run";
+import { guardPeriod, type Guard } from "./guard-period";
+import { newStart, type Start } from "./start";
+
+/** Long enough for the command to have started. */
+const BACKLOG_AFTER_MS = 500;
+
+/**
+ * Runs a job from its first stage, unless its period is taken, or carries out the order that waits for this start.
+ * Trouble with this host's disk or with the server stops nothing. It throws only before any stage has started.
+ */
+export async function runJob(host: Host, job: HostJob, given: Partial<Start> = {}): Promise<RunOutcome> {
+  const start = newStart(given);
+  if (start.period !== undefined) start.period = checkName("--period", start.period);
+  const trace = traceStart(job, start.runId);
+  bestEffort(() => (start.emptiedOutputOf = runWithEmptiedOutput(job, start)));
+  // Again after the lease and after the run, because input may still be coming.
+  const keepInvocation = invocationKeeper(host, job, start);
+  const diskFault = keepInvocation();
+  const scratch = makeScratchFolder();
+  try {
+    const lease = await askForLease(host, job, start);
+    trace.namePeriod(lease.period);
+    keepInvocation();
+    const { answer } = lease;
+    if (answer?.order) {
+      const { carryOutAsStarted } = await import("./carry-out-order");
+      const claim = { ...answer.job, order: answer.order, runs: answer.runs, claim: start.claim };
+      return await carryOutAsStarted(host, job, claim, start, scratch);
+    }
+    const sendBacklog = answer && startBacklog(host, job, start);
+    const outcome = await runUnder(lease, host, job, start, { scratch, diskFault });
+    if (!outcome.unreported) await sendBacklog?.();
+    return outcome;
+  } finally {
+    keepInvocation();
+    removeScratchFolder(scratch);
+    trace.remove();
+  }
+}
+
+/** The start before this one, if this one's `>` has wiped what it wrote. */
+function runWithEmptiedOutput(job: HostJob, { streams }: Start): string | undefined {
+  const emptied = streams && emptiedFile(streams.kept());
+  const before = emptied ? new InvocationStore(job).latest() : null;
+  const output = before?.streams.output;
+  return output?.kind === "file" && output.path === emptied && output.sizeAfter > 0 ? before?.runId : undefined;
+}
+
+/** The function that it gives writes only what is new, and tells why the state folder did not take it. */
+function invocationKeeper(host: Host, job: HostJob, { runId, at, atTerminal, streams }: Start): () => string | null {
+  const fixed = { runId, startedAt: at, atTerminal, wrapping: job.wrapped ?? null, env: withoutTokens(host.env) };
+  let written: KeptStreams | undefined;
+  return () => {
+    const kept = streams?.kept();
+    if (!kept || isDeepStrictEqual(kept, written)) return null;
+    try {
+      new InvocationStore(job).keep({ ...fixed, umask: process.umask(), streams: kept });
+      written = kept;
+      return null;
+    } catch (error) {
+      return causeOf(error);
+    }
+  };
+}
+
+/** Sends the job's other waiting runs while this one goes on. The function that it gives waits until that is done. */
+function startBacklog(host: Host, job: HostJob, { runId }: Start): () => Promise<void> {
+  const runEnded = new AbortController();
+  const others = (slips: string[]): string[] => slips.filter((name) => !name.startsWith(runId));
+  const sent = pause(BACKLOG_AFTER_MS, runEnded.signal).then(() => flushRuns(host, jobFolder(job), others));
+  return async () => {
+    runEnded.abort();
+    for (const failure of (await sent).failures)
+      host.say(`Warning: records of earlier runs still wait in the journal. ${failure}`);
+  };
+}
+
+async function runUnder(
+  lease: Lease,
+  host: Host,
+  job: HostJob,
+  start: Start,
+  { scratch, diskFault }: { scratch: string | null; diskFault: string | null },
+): Promise<RunOutcome> {
+  const { period, rules, answer } = lease;
+  const { runId, streams } = start;
+  const reporter = new RunReporter(host, job, { job: job.name, period, runId }, footingOf(job, lease));
+  const guard = answer?.refusal ? null : await askHost(host, job, lease);
+  const refusal = answer?.refusal ?? guard?.refusal;
+  if (refusal && answer) await remindServer(host, job, lease.period, answer.runs);
+  if (answer?.refusal) return reporter.noteRefusal(answer.refusal);
+  if (refusal) {
+    const by = start.atTerminal ? "terminal" : start.period ? "name" : undefined;
+    return reporter.refuse(refusal, { by, emptiedOutputOf: start.emptiedOutputOf });
+  }
+
+  const folder = openFolder(host, job, period, scratch, diskFault);
+  if (!answer && !lease.hold) host.say(`${lease.outage} The run goes on under this host's lock, and reports later.`);
+  const { silenceSeconds, retry } = rules;
+  const plan = { job, period, runId, firstStage: 0, folder, scratch, streams, silenceSeconds, retry };
+  markRunner(plan);
+  return conductRun(host, plan, reporter, () => guard?.release());
+}
+
+/** What this host's own locks, journals and processes say. A state folder that cannot be read says nothing. */
+async function askHost(host: Host, job: HostJob, { period, rules, answer }: Lease): Promise<Guard> {
+  let guard: Guard = { refusal: null, release: () => undefined };
+  try {
+    guard = await guardPeriod(job, { ...rules, period, allowedBy: answer ? { runs: answer.runs ?? [] } : "nobody" });
+    // A stage of an earlier run may have outlived its runner.
+    const message = guard.refusal ? null : liveStage(periodFolder(job, period));
+    if (!message) return guard;
+    guard.release();
+    return { ...guard, refusal: { cause: "running", period, message } };
+  } catch (error) {
+    host.say(`Warning: this host's journal cannot be read, so the run goes on without it. ${causeOf(error)}`);
+    return guard;
+  }
+}
+
+/** After a restore the server may have forgotten the very runs for which the period cannot be started. */
+async function remindServer(host: Host, job: HostJob, period: string, known: KnownRun[] = []): Promise<void> {
+  try {
+    await sendAgain(host, lackedByServer(readPeriodJournals(job, period), known));
+  } catch (error) {
+    host.say(`Warning: this host has runs of ${period} that the server has not taken. ${causeOf(error)}`);
+  }
+}
+
+function openFolder(
+  host: Host,
+  job: HostJob,
+  period: string,
+  scratch: string | null,
+  diskFault: string | null,
+): PeriodFolder {
+  let fault = diskFault;
+  try {
+    if (!fault) return openPeriodFolder(job, period);
+  } catch (error) {
+    fault = causeOf(error);
+  }
+  host.say(`Warning: ${job.stateDirectory} cannot be used, so a resume will not find this run's work. ${fault}`);
+  const elsewhere = { ...job, stateDirectory: scratch ?? job.stateDirectory };
+  bestEffort(() => openPeriodFolder(elsewhere, period));
+  return periodFolder(elsewhere, period);
+}
+
+function footingOf(job: HostJob, lease: Lease): Footing {
+  const { startBy } = lease;
+  const needsServer = job.offline === "hold" ? "the job has offline: hold" : null;
+  if (lease.answer || !lease.hold) return { allowedAt: lease.answer?.now ?? null, needsServer, startBy };
+  return { allowedAt: null, needsServer, held: `${lease.hold}, so this run wrote nothing. ${lease.outage}` };
+}

@@ -1,0 +1,114 @@
+import type { FieldError } from "@/lib/base/errors";
+import { causeOf } from "@/lib/runner/system/cause-of";
+import { pause } from "@/lib/runner/system/pause";
+import { exchange, type Exchanged } from "./http-exchange";
+import { isAnswerTo, parseReply, problemDetail } from "./server-answers";
+
+const DEFAULT_RETRY_SECONDS = 60;
+const ANSWER_SECONDS = 15;
+
+/** The server answered, and asking again would not change its answer. */
+export class Refused extends Error {
+  constructor(
+    readonly status: number,
+    detail: string,
+    readonly errors: FieldError[] = [],
+  ) {
+    super(detail);
+  }
+}
+
+/** No answer came, or one that says to try later. */
+export class OutOfReach extends Error {}
+
+/** Something else answered, such as a proxy with no server behind it. */
+export class NotResumegate extends Refused {}
+
+/** Whether the server itself has said no, with one of these statuses. */
+export function isRefused(error: unknown, ...statuses: number[]): error is Refused {
+  return error instanceof Refused && !(error instanceof NotResumegate) && statuses.includes(error.status);
+}
+
+export interface ServerAddress {
+  url: string;
+  token: string;
+  /** How long to keep asking a server that is out of reach. */
+  retrySeconds?: number;
+  /** Why the address or the token cannot be used, for a job that has to run all the same. */
+  flaw?: string;
+}
+
+interface CallOptions {
+  body?: unknown;
+  /** Abandons the request. */
+  signal?: AbortSignal;
+  /** How long the server may hold the request on purpose. */
+  holdSeconds?: number;
+  answerSeconds?: number;
+}
+
+export interface Patience {
+  /** Ends the asking again, but not a request that is under way. */
+  giveUp: AbortSignal;
+  /** For how long to ask again, unless the user has set that. */
+  retrySeconds?: number;
+  answerSeconds?: number;
+  /** When to stop waiting for an answer and asking again, by `performance.now()`. */
+  deadline?: number;
+}
+
+/** Calls paths under /api/v1. */
+export class ServerClient {
+  constructor(private readonly address: ServerAddress) {}
+
+  get url(): string {
+    return this.address.url.replace(/\/+$/, "");
+  }
+
+  /** The user's own limit on asking again, if they have set one. */
+  get retrySeconds(): number | undefined {
+    return this.address.retrySeconds;
+  }
+
+  /** Asks again while the server is out of reach, so it is only for calls that are safe to repeat. */
+  async call<Answer>(method: string, path: string, options: Patience & { body?: unknown }): Promise<Answer> {
+    const { body, answerSeconds = ANSWER_SECONDS, retrySeconds = DEFAULT_RETRY_SECONDS, deadline = Infinity } = options;
+    const lastTry = Math.min(deadline, performance.now() + (this.retrySeconds ?? retrySeconds) * 1000);
+    for (let wait = 100; ; wait = Math.min(wait * 2, 2000)) {
+      const secondsLeft = Math.ceil((deadline - performance.now()) / 100) / 10;
+      if (secondsLeft <= 0) throw new OutOfReach(`The server at ${this.url} did not answer in time.`);
+      try {
+        return await this.callOnce<Answer>(method, path, { body, answerSeconds: Math.min(answerSeconds, secondsLeft) });
+      } catch (error) {
+        if (error instanceof Refused || options.giveUp.aborted || performance.now() + wait >= lastTry) throw error;
+        await pause(wait, options.giveUp);
+      }
+    }
+  }
+
+  async callOnce<Answer>(method: string, path: string, options: CallOptions = {}): Promise<Answer> {
+    if (this.address.flaw) throw new NotResumegate(0, this.address.flaw);
+    const { status, text } = await this.exchange(method, path, options);
+    const reply = parseReply(text);
+    if (status >= 200 && status < 300 && reply && isAnswerTo(path, reply)) return reply as Answer;
+
+    const detail = problemDetail(status, reply);
+    const said = `The server at ${this.url} answered ${status}`;
+    if (status >= 500 || status === 408 || status === 429)
+      throw new OutOfReach(typeof reply?.detail === "string" ? `${said}: ${reply.detail}` : `${said}.`);
+    if (!detail) throw new NotResumegate(status, `${said}, but not as Resumegate would. Is RESUMEGATE_URL right?`);
+    if (status === 401) throw new Refused(status, `The server at ${this.url} does not accept RESUMEGATE_TOKEN.`);
+    throw new Refused(status, detail, reply?.errors as FieldError[] | undefined);
+  }
+
+  /** Gives the answer as it came, whatever its status. */
+  async exchange(method: string, path: string, options: CallOptions = {}): Promise<Exchanged> {
+    const { body, signal, holdSeconds = 0, answerSeconds = ANSWER_SECONDS } = options;
+    try {
+      const request = { method, token: this.address.token, body, signal, seconds: answerSeconds + holdSeconds };
+      return await exchange(`${this.url}/api/v1${path}`, request);
+    } catch (error) {
+      throw new OutOfReach(`The server at ${this.url} is out of reach (${causeOf(error)}).`, { cause: error });
+    }
+  }
+}

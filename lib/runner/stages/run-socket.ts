@@ -1,0 +1,75 @@
+import { once } from "node:events";
+import type { IncomingMessage } from "node:http";
+import path from "node:path";
+import { jobPath } from "@/lib/protocol/links";
+import type { Host } from "@/lib/runner/config/host";
+import { jobKey } from "@/lib/runner/config/names";
+import { loadHttp, type Exchanged } from "@/lib/runner/server/http-exchange";
+import { causeOf } from "@/lib/runner/system/cause-of";
+
+const MOST_CHARACTERS = 1024 * 1024;
+
+type Handler = (body: Record<string, unknown>) => Promise<{ status: number; body: object }>;
+
+/** How a stage, which has no token, reaches its own job's notepad and nothing else. */
+export interface RunSocket {
+  path: string;
+  /** Adds a route, as a POST under /api/v1. */
+  answer(route: string, handler: Handler): void;
+  close(): void;
+}
+
+/** Null, with a warning, where this host cannot make one. */
+export async function openRunSocket(host: Host, job: string, scratch: string | null): Promise<RunSocket | null> {
+  const handlers = new Map<string, Handler>();
+  const closed = new AbortController();
+
+  async function answer(request: IncomingMessage): Promise<Exchanged> {
+    const { pathname, search } = new URL(request.url ?? "", "http://runner");
+    const isPost = request.method === "POST";
+    const body = isPost ? await readBody(request) : undefined;
+    const handled = body && (await handlers.get(pathname)?.(body));
+    if (handled) return { status: handled.status, text: JSON.stringify(handled.body) };
+
+    const [, name, part] = /^\/api\/v1\/jobs\/([^/]+)(\/notepad(?:\/history)?)$/.exec(pathname) ?? [];
+    if (!name || jobKey(decodeURIComponent(name)) !== jobKey(job) || (!isPost && request.method !== "GET")) {
+      return problem(403, "forbidden", `Inside a run, only the notepad of "${job}" can be reached.`);
+    }
+    return host.server
+      .exchange(isPost ? "POST" : "GET", `${jobPath(job)}${part}${search}`, { body, signal: closed.signal })
+      .catch((error: unknown) => problem(503, "unavailable", causeOf(error)));
+  }
+
+  const server = loadHttp().createServer(async (request, response) => {
+    const { status, text } = await answer(request).catch((error: unknown) => problem(400, "bad_input", causeOf(error)));
+    response.writeHead(status, { "content-type": "application/json" }).end(text);
+  });
+  try {
+    if (!scratch) throw new Error("no temporary folder has room");
+    closed.signal.addEventListener("abort", () => server.close().closeAllConnections());
+    const socketPath = path.join(scratch, "run.sock");
+    await once(server.listen(socketPath), "listening");
+    return {
+      path: socketPath,
+      answer: (route, handler) => void handlers.set(`/api/v1${route}`, handler),
+      close: () => closed.abort(),
+    };
+  } catch (error) {
+    closed.abort();
+    host.say(`Warning: this run cannot reach its notepad, for want of a socket (${causeOf(error)}).`);
+    return null;
+  }
+}
+
+async function readBody(request: IncomingMessage): Promise<Record<string, unknown>> {
+  let text = "";
+  for await (const chunk of request.setEncoding("utf8")) {
+    text += chunk as string;
+    if (text.length > MOST_CHARACTERS) throw new Error("The request is too large.");
+  }
+  return Object(JSON.parse(text)) as Record<string, unknown>;
+}
+
+function problem(status: number, code: string, detail: string): Exchanged {
+  return { status, text: JSON.stringify({ code, detail }) };
+}

@@ -1,0 +1,78 @@
+import { outputReader } from "@/lib/runner/ai/output-reader";
+import type { StageConfig } from "@/lib/runner/config/config-schema";
+import type { Host } from "@/lib/runner/config/host";
+import { childStreams } from "@/lib/runner/streams/child-streams";
+import type { LogTail } from "@/lib/runner/system/log-tail";
+import { runCommand, type CommandEnd } from "@/lib/runner/system/run-command";
+import { PermissionWatch } from "./permission-errors";
+import { readExit } from "./read-exit";
+import { NO_REPORT_FILE, makeReportFile, markStage } from "./run-files";
+import type { RunPlan } from "./run-plan";
+import { stageEnvironment } from "./stage-environment";
+import type { StageReport } from "./stage-report";
+
+export interface StageResult {
+  report: StageReport;
+  end: CommandEnd;
+  exitCode?: number;
+  /** What an AI agent's output shows to have gone wrong, whatever its exit code. */
+  fault?: string;
+  /** It was refused a permission. */
+  denied?: boolean;
+  /** What it reported has been lost. */
+  isUnfollowed?: boolean;
+}
+
+interface Attempt {
+  /** From 1. */
+  number: number;
+  mayBeRetried: boolean;
+  log: LogTail;
+  onNews(report: StageReport): void;
+  onLeftRunning(count: number): void;
+}
+
+export function neverStarted(why: string): StageResult {
+  return { report: { effects: [] }, end: { how: "never_started", cause: `was not started: ${why}` } };
+}
+
+export async function runStage(
+  host: Host,
+  plan: RunPlan,
+  stage: StageConfig,
+  { number, mayBeRetried, log, onNews, onLeftRunning }: Attempt,
+): Promise<StageResult> {
+  const reportFile = makeReportFile(plan, stage.name, number);
+  // Loaded here, because it loads the schema library, which a wrapped command may never need.
+  const { followReport } = await import("./follow-report");
+  const finishReport = followReport(reportFile, onNews);
+
+  host.say(`Running ${stage.name} (${plan.job.name}, ${plan.period})`);
+  const env = stageEnvironment(host, plan, stage, reportFile);
+  const [agent, errors] = [outputReader(stage, env), mayBeRetried ? new PermissionWatch() : null];
+  const readers = { output: [agent], errors: [errors, agent?.errors] };
+  const streams = await childStreams(plan, { input: null, showOutput: host.showOutput, log, readers });
+  const ownEnd = await runCommand({
+    run: stage.run,
+    directory: plan.job.directory,
+    env,
+    timeoutSeconds: stage.timeoutSeconds,
+    signal: host.signal,
+    output: streams.stdio,
+    umask: plan.umask,
+    onStart: (pid) => markStage(plan, { stage: stage.name, pid }),
+    onLeftRunning,
+  });
+  await streams.finish();
+  const { report, end } = readExit(plan, stage, finishReport(), ownEnd);
+  const said = end.how === "exited" || end.how === "cut_short" ? agent?.finish() : undefined;
+  if (said?.costUsd !== undefined) report.costUsd = Math.max(said.costUsd, report.costUsd ?? 0);
+  return {
+    report,
+    end,
+    exitCode: ownEnd.how === "exited" ? ownEnd.code : undefined,
+    fault: said?.fault,
+    denied: said?.denied || errors?.saw(end, report.reason),
+    isUnfollowed: reportFile === NO_REPORT_FILE && end.how !== "never_started",
+  };
+}

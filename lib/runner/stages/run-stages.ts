@@ -1,0 +1,76 @@
+import type { StageConfig } from "@/lib/runner/config/config-schema";
+import type { Host } from "@/lib/runner/config/host";
+import type { Ending } from "@/lib/runner/reporting/run-outcome";
+import type { RunReporter } from "@/lib/runner/reporting/run-reporter";
+import type { LogTail } from "@/lib/runner/system/log-tail";
+import { pause } from "@/lib/runner/system/pause";
+import { RetryBudget } from "./retry-budget";
+import { runFacts, type StageFacts } from "./run-facts";
+import { UNFOLLOWED, workFolderFacts } from "./run-files";
+import type { RunPlan } from "./run-plan";
+import { neverStarted, runStage } from "./run-stage";
+import type { StageReport } from "./stage-report";
+import { stopReason } from "./stop-reason";
+
+const LONGEST_TIMER_SECONDS = 20 * 86_400;
+const FINISHED: Ending = { status: "succeeded", exitCode: 0 };
+
+/** Runs the plan's stages in order until one does not finish. */
+export async function runStages(host: Host, plan: RunPlan, reporter: RunReporter, log: LogTail): Promise<Ending> {
+  const retries = new RetryBudget(plan.retry);
+  const ended: StageFacts[] = [];
+  let unfollowed: string | undefined;
+  const onLeftRunning = (leftRunning: number): void => {
+    reporter.learn({ leftRunning });
+    reporter.offer();
+  };
+
+  /** Gives the run's end, if this stage is it. */
+  async function runWithRetries(stage: StageConfig, number = 1, limitSeconds?: number): Promise<Ending | null> {
+    const learn = (report: StageReport): void => reporter.learn(runFacts([...ended, { stage, report, end: null }]));
+    const onNews = (report: StageReport): void => {
+      learn(report);
+      reporter.offer();
+    };
+    // For an external stage, this is what sets its effect to unknown.
+    learn({ effects: [] });
+    const barred = await reporter.mayStart(stage);
+    const timeoutSeconds = limitSeconds
+      ? Math.min(limitSeconds, stage.timeoutSeconds ?? LONGEST_TIMER_SECONDS)
+      : stage.timeoutSeconds;
+    const attempt = { number, mayBeRetried: retries.covers(stage), log, onNews, onLeftRunning };
+    const result = barred ? neverStarted(barred) : await runStage(host, plan, { ...stage, timeoutSeconds }, attempt);
+
+    const { report, end, fault } = result;
+    const facts = { ...runFacts([...ended, { stage, report, end }]), ...workFolderFacts(plan) };
+    if (result.isUnfollowed) unfollowed ??= stage.name;
+    const reason = stopReason(stage, plan.period, report, end, fault);
+    const retry = reason && !host.signal.aborted ? retries.take(stage, result, facts.costUsd ?? 0) : { no: "" };
+    if ("no" in retry) {
+      ended.push({ stage, report, end });
+      const hasFinished = !reason && end.how !== "nothing_to_do";
+      reporter.learn(hasFinished ? { ...facts, lastStage: stage.name } : facts);
+      if (hasFinished && !report.input?.emptyConfirmed) return null;
+      if (!reason) return FINISHED;
+      const { exitCode } = result;
+      return { status: "failed", failedStage: stage.name, reason: `${reason} ${retry.no}`.trim(), exitCode };
+    }
+
+    // Of a failed try, only its cost and its notes count.
+    const note = `Try ${number} failed, and is retried: ${reason}`.slice(0, 2000);
+    ended.push({
+      stage,
+      end,
+      report: { effects: [], costUsd: report.costUsd, notes: [...(report.notes ?? []), note] },
+    });
+    host.say(note);
+    await pause(retry.waitSeconds * 1000, host.signal);
+    return runWithRetries(stage, number + 1, retry.limitSeconds);
+  }
+
+  let ending: Ending | null = null;
+  for (const stage of plan.job.stages.slice(plan.firstStage)) ending ??= await runWithRetries(stage);
+  if (!unfollowed) return ending ?? FINISHED;
+  const reason = `${ending?.reason ?? ""} Stage "${unfollowed}" ${UNFOLLOWED}.`.trim();
+  return { ...ending, status: "unknown", reason };
+}

@@ -1,0 +1,85 @@
+import { mkdirSync } from "node:fs";
+import path from "node:path";
+import type { JobDefinition, JobInput } from "@/lib/protocol/job-definition";
+import type { NewsForHost } from "@/lib/protocol/leases";
+import type { Host } from "@/lib/runner/config/host";
+import { RejectedDefinition, sendDefinition } from "@/lib/runner/config/send-definition";
+import type { Patience } from "@/lib/runner/server/server-client";
+import { bestEffort, readIfThere, replaceFile } from "@/lib/runner/system/durable-files";
+
+/** What a run needs of its job's definition. */
+export type RunRules = Pick<
+  JobDefinition,
+  "schedule" | "period" | "graceSeconds" | "silenceSeconds" | "stages" | "overlap" | "retry"
+>;
+
+export interface KnownJob {
+  /** As the server last gave them, for a run that cannot ask. */
+  rules?: RunRules;
+  /** The definition that this host had sent by then. */
+  sent?: JobInput;
+  /** The definition of a run that could not send it. */
+  unsent?: { name: string; definition: JobInput; isWrapped?: boolean };
+  /** The keys that this state folder has started the job under. A container gets a new name each time. */
+  ownKeys?: string[];
+  /** The server knew of another host that starts the job. */
+  hasOtherHosts?: boolean;
+  /** The latest periods that the server has said are stopped, done, closed or ordered. */
+  heldPeriods?: NewsForHost["heldPeriods"];
+}
+
+const MOST_HELD_PERIODS = 100;
+
+const fileOf = (jobFolder: string): string => path.join(jobFolder, "job.json");
+
+export function readKnownJob(jobFolder: string): KnownJob {
+  try {
+    return JSON.parse(readIfThere(fileOf(jobFolder)) ?? "{}") as KnownJob;
+  } catch {
+    return {};
+  }
+}
+
+/** Adds to what is known. Without it, a run falls back on its own definition. */
+export function keepKnownJob(jobFolder: string, news: KnownJob): void {
+  bestEffort(() => {
+    const text = JSON.stringify({ ...readKnownJob(jobFolder), ...news });
+    if (readIfThere(fileOf(jobFolder)) === text) return;
+    mkdirSync(jobFolder, { recursive: true });
+    replaceFile(fileOf(jobFolder), text);
+  });
+}
+
+/** For what an agent hears between the job's starts. The next start that reaches the server brings the whole list. */
+export function keepHeldPeriod(jobFolder: string, ...held: NewsForHost["heldPeriods"][number]): void {
+  const others = readKnownJob(jobFolder).heldPeriods?.filter(([period]) => period !== held[0]) ?? [];
+  keepKnownJob(jobFolder, { heldPeriods: [held, ...others].slice(0, MOST_HELD_PERIODS) });
+}
+
+export function rulesOf({
+  schedule,
+  period,
+  graceSeconds,
+  silenceSeconds,
+  stages,
+  overlap,
+  retry,
+}: RunRules): RunRules {
+  return { schedule, period, graceSeconds, silenceSeconds, stages, overlap, retry };
+}
+
+/** Comes before any record of an offline run, which the server would otherwise judge by other stages. */
+export async function sendUnsentDefinition(host: Host, jobFolder: string, patience: Patience): Promise<void> {
+  const { unsent } = readKnownJob(jobFolder);
+  if (!unsent) return;
+  const { name, definition, isWrapped } = unsent;
+  const errorAt = (setting: PropertyKey[], cause: string): Error => new Error(`${setting.join(".")}: ${cause}`);
+  try {
+    const rules = rulesOf(await sendDefinition(host, { name, definition, errorAt, wrapped: isWrapped }, patience));
+    keepKnownJob(jobFolder, { rules, sent: definition, unsent: undefined });
+  } catch (error) {
+    if (!(error instanceof RejectedDefinition)) throw error;
+    host.say(`The server rejected the definition of ${name}, and gets the records without it. ${error.message}`);
+    keepKnownJob(jobFolder, { unsent: undefined });
+  }
+}

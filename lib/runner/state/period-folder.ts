@@ -1,0 +1,61 @@
+import { createHash } from "node:crypto";
+import { mkdirSync } from "node:fs";
+import path from "node:path";
+import { jobKey } from "@/lib/runner/config/names";
+import { causeOf } from "@/lib/runner/system/cause-of";
+
+/** What this host keeps for one job and period. It outlives the run, so that a resume can reuse finished work. */
+export interface PeriodFolder {
+  /** The stages' own. */
+  work: string;
+  /** One report file per run and stage. */
+  reports: string;
+  /** For each run, the processes that it has had. */
+  running: string;
+  /** Shared by the job's periods: a trace of each runner, from before it knows its period until its run has ended. */
+  starting: string;
+}
+
+export interface StoredJob {
+  name: string;
+  stateDirectory: string;
+}
+
+export function jobFolder(job: StoredJob): string {
+  return path.join(job.stateDirectory, "jobs", folderName(jobKey(job.name)));
+}
+
+export function periodRoot(job: StoredJob, period: string): string {
+  return path.join(jobFolder(job), folderName(period));
+}
+
+/** Its paths, whether or not they exist. */
+export function periodFolder(job: StoredJob, period: string): PeriodFolder {
+  const root = periodRoot(job, period);
+  return {
+    work: path.join(root, "work"),
+    reports: path.join(root, "reports"),
+    running: path.join(root, "running"),
+    starting: startingFolder(job),
+  };
+}
+
+export function openPeriodFolder(job: StoredJob, period: string): PeriodFolder {
+  const folder = periodFolder(job, period);
+  try {
+    for (const part of Object.values(folder)) mkdirSync(part, { recursive: true });
+  } catch (error) {
+    throw new Error(`The work folder could not be made (${causeOf(error)}).`, { cause: error });
+  }
+  return folder;
+}
+
+export function startingFolder(job: StoredJob): string {
+  return path.join(jobFolder(job), "starting");
+}
+
+/** One harmless path segment for any text: a readable start, and a hash that keeps like names apart. */
+export function folderName(name: string): string {
+  const readable = name.replace(/[^\w-]/g, "_").slice(0, 40);
+  return `${readable}-${createHash("sha256").update(name).digest("hex").slice(0, 12)}`;
+}

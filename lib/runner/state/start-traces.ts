@@ -1,0 +1,63 @@
+import { appendFileSync, mkdirSync, renameSync, rmSync } from "node:fs";
+import path from "node:path";
+import { bestEffort, listIfThere, readLines } from "@/lib/runner/system/durable-files";
+import { findStrays } from "./find-strays";
+import { hasEnded, journalFile, readJournal } from "./journal-file";
+import { identityOf, isAlive, liveStage, type Identity } from "./live-stages";
+import { jobFolder, periodFolder, startingFolder, type StoredJob } from "./period-folder";
+
+// A runner removes its trace when its run has ended. One that is left behind is how the next start, and a probe, learn
+// that a runner was killed or that the host went down.
+
+const UNREPORTED = ".jsonl";
+const MOST_DEAD_RUNS = 100;
+
+interface Trace extends Identity {
+  runId: string;
+  period?: string;
+}
+
+export interface StartTrace {
+  namePeriod(period: string): void;
+  remove(): void;
+}
+
+const fileOf = (job: StoredJob, runId: string): string => path.join(startingFolder(job), `${runId}${UNREPORTED}`);
+
+export function traceStart(job: StoredJob, runId: string): StartTrace {
+  const file = fileOf(job, runId);
+  const identity = identityOf(process.pid);
+  const write = (period?: string): void =>
+    void bestEffort(() => {
+      mkdirSync(path.dirname(file), { recursive: true });
+      appendFileSync(file, `\n${JSON.stringify({ runId, period, ...identity } satisfies Trace)}`);
+    });
+  write();
+  return { namePeriod: write, remove: () => void bestEffort(() => rmSync(file)) };
+}
+
+/** The job's runs that began on this host, did not end, and have no process left. */
+export async function findDeadRuns(job: StoredJob): Promise<string[]> {
+  const folder = startingFolder(job);
+  const orphans = listIfThere(folder)
+    .filter((name) => name.endsWith(UNREPORTED))
+    .flatMap((name) => readLines<Trace>(path.join(folder, name)).at(-1) ?? [])
+    .filter((trace) => isAlive(trace) === false)
+    .slice(-MOST_DEAD_RUNS);
+  if (orphans.length === 0) return [];
+
+  const strays = await findStrays(orphans.map(({ runId }) => runId));
+  return orphans.flatMap(({ runId, period }) => {
+    if (period && hasEnded(readJournal(journalFile(jobFolder(job), { job: job.name, period, runId })))) {
+      markReported(job, [runId]);
+      return [];
+    }
+    const lives = strays.some((stray) => stray.runId === runId) || (period && liveStage(periodFolder(job, period)));
+    return lives ? [] : runId;
+  });
+}
+
+/** The traces stay for the probes, under a name that the next start passes over. */
+export function markReported(job: StoredJob, runIds: string[]): void {
+  for (const runId of runIds) bestEffort(() => renameSync(fileOf(job, runId), `${fileOf(job, runId)}.reported`));
+}
