@@ -1,5 +1,5 @@
 # From the top of the checkout: docker build -f deploy/Dockerfile -t resumegate .
-ARG NODE_VERSION=20
+ARG NODE_VERSION=24
 
 # The full image has the compiler that SQLite may need.
 FROM node:${NODE_VERSION}-bookworm AS build

@@ -1,16 +1,22 @@
 // Installs the package in an empty folder, and takes the worked example from its failure to green with it.
-// With no argument it installs the packed file. Given a git URL, such as "git+file://$PWD", it installs that commit.
+// With no argument it packs this checkout. It also takes a packed file's full path, or a git URL such as "git+file://$PWD".
+// It uses the Node on PATH, and `--node 24` makes it fail under any other major version.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { parseArgs } from "node:util";
 import { countResults } from "./support/example-counts";
 import { onCall, type Call } from "./support/example-on-call";
 import { startNode, type Started } from "./support/example-process";
 
+const { values: options, positionals } = parseArgs({
+  options: { node: { type: "string", default: process.versions.node.split(".")[0]! } },
+  allowPositionals: true,
+});
 const [JOB, PERIOD] = ["daily-report", "2026-10-02"];
 const scratch = mkdtempSync(path.join(tmpdir(), "resumegate-packed-"));
 const folder = path.join(scratch, "empty");
@@ -19,8 +25,12 @@ const example = path.join(folder, "node_modules/resumegate/examples", JOB);
 const adminToken = randomBytes(24).toString("hex");
 const started: Started[] = [];
 
+// Each process that `start` starts, and each Node that those start, writes down which version it is.
+const [witness, versions] = [path.join(scratch, "witness.cjs"), path.join(scratch, "versions")];
+const WITNESS = `require("node:fs").appendFileSync(${JSON.stringify(versions)}, process.version + " " + process.argv[2] + "\\n");`;
+
 function start(cwd: string, args: string[], env: Record<string, string> = {}): Started {
-  started.push(startNode(args, { cwd, env }));
+  started.push(startNode(args, { cwd, env: { ...env, NODE_OPTIONS: `--require ${JSON.stringify(witness)}` } }));
   return started.at(-1)!;
 }
 
@@ -35,6 +45,13 @@ function pack(): string {
 
 function install(source: string): void {
   mkdirSync(folder);
+  // SQLite is compiled against this Node's own headers. Optimising it would take five times as long.
+  Object.assign(process.env, {
+    npm_config_build_from_source: "true",
+    npm_config_nodedir: path.resolve(process.execPath, "../.."),
+    CFLAGS: "-O0",
+    CXXFLAGS: "-O0",
+  });
   npm(folder, "install", "--prefix", folder, "--no-audit", "--no-fund", "--prefer-offline", source);
   // Called as a shell would call it, which needs its first line and its mode to be right.
   assert.match(execFileSync(bin, ["--help"], { encoding: "utf8" }), /serve/);
@@ -103,13 +120,25 @@ async function checkExample(url: string): Promise<void> {
   console.log("The installed example went from its failure to green, with one file and one message.");
 }
 
+function checkNode(): void {
+  const lines = readFileSync(versions, "utf8").trim().split("\n");
+  for (const line of lines) assert.ok(line.startsWith(`v${options.node}.`), `Not Node ${options.node}: ${line}`);
+  for (const command of ["serve", "run", "agent"]) {
+    const line = lines.find((each) => each.endsWith(` ${command}`));
+    assert.ok(line, `"${command}" did not say which Node it ran on.`);
+    console.log(`"${command}" ran on Node ${line.split(" ")[0]}.`);
+  }
+}
+
 try {
-  install(process.argv[2] ?? pack());
+  install(positionals[0] ?? pack());
+  writeFileSync(witness, WITNESS);
   const server = start(folder, [bin, "serve"], { PORT: "0", RESUMEGATE_ADMIN_TOKEN: adminToken });
   const url = (await server.printed(/listening on (http\S+)\s/))[1]!;
   await checkPage((await server.printed(/(http\S+\/join\?token=\S+)\s/))[1]!);
   await checkOneFileAndClient(url);
   await checkExample(url);
+  checkNode();
 } catch (error) {
   for (const command of started) console.error(command.output());
   throw error;

@@ -30,18 +30,18 @@ const STEPS = [
     command: ["npm", "install", "--no-save", "--include=dev", "--no-audit", "--no-fund", "--dry-run=false"],
   },
   {
-    name: "rebuild",
-    says: `Rebuilding SQLite for Node ${process.version} (a few minutes, where it has to be compiled)`,
-    inputs: [],
-    isDone: sqliteLoads,
-    command: ["npm", "rebuild", "better-sqlite3", "--dry-run=false"],
-  },
-  {
     name: "generate",
     says: "Generating the database clients",
     inputs: [LOCK, "prisma/models", "scripts/generate-clients.mjs"],
     output: "lib/platform/database/generated/postgresql/client.ts",
     command: [node, "scripts/generate-clients.mjs"],
+  },
+  {
+    name: "sqlite",
+    says: `Building SQLite for Node ${process.version} (a few minutes, where it has to be compiled)`,
+    inputs: [],
+    isDone: sqliteLoads,
+    command: ["npm", "rebuild", "better-sqlite3", "--dry-run=false"],
   },
   {
     name: "bundle",
