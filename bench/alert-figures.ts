@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import type { NoticeView } from "@/lib/protocol/deliveries";
+import type { NoticeView } from "@/lib/protocol/channels";
 import type { Page } from "@/lib/protocol/periods";
 import { startServer, type Admin } from "./install";
 import { forEachIndex, median } from "./load";

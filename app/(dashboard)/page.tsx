@@ -4,7 +4,7 @@ import { requirePerson } from "@/app/session";
 import { WaitingNotice } from "@/components/handoffs/waiting-notice";
 import { loadTriageFilter } from "@/components/triage/triage-filter";
 import { TriageScreen } from "@/components/triage/triage-screen";
-import { liveChannels } from "@/lib/features/channels/live-channels";
+import { liveChannels } from "@/lib/features/channels/read-channels";
 import { countWaiting } from "@/lib/features/handoffs/read-handoffs";
 import { readTriage } from "@/lib/views/triage/read-triage";
 

@@ -7,7 +7,7 @@ import { needsSetup } from "@/lib/platform/access/invitations";
 import { awaitsReview } from "@/lib/platform/access/locked-access";
 import { sameSitePath } from "@/lib/platform/access/same-site-path";
 import { signOnView } from "@/lib/platform/access/sessions";
-import { signOnRefusal } from "@/lib/protocol/sign-on-refusals";
+import { signOnRefusal } from "@/lib/protocol/access";
 
 export default async function SignInPage({ searchParams }: PageProps): Promise<ReactNode> {
   const params = await searchParams;

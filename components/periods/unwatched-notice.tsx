@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { Notice } from "@/components/ui/notice";
 import { useFormatTime } from "@/components/ui/time";
 import { useDuration } from "@/components/ui/use-duration";
-import type { UnwatchedSpan } from "@/lib/protocol/watcher";
+import type { UnwatchedSpan } from "@/lib/protocol/health";
 
 const MOST_SHOWN = 3;
 

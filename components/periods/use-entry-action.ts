@@ -1,6 +1,5 @@
 import { useTranslations } from "next-intl";
-import type { AuditEntryView } from "@/lib/protocol/audit";
-import { resumeEnding } from "@/lib/protocol/resume-endings";
+import { resumeEnding, type AuditEntryView } from "@/lib/protocol/audit";
 
 /** What an entry's actor did, in words. */
 export function useEntryAction(): (entry: AuditEntryView) => string {

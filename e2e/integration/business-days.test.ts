@@ -1,11 +1,9 @@
 import { expect, test } from "vitest";
 import { parseInput } from "@/lib/base/errors";
-import { listCalendars } from "@/lib/core/calendars/read-calendars";
-import { calendarInput } from "@/lib/core/definitions/calendar-definition";
+import { listCalendars } from "@/lib/core/calendars/calendars";
+import { calendarInput, removeCalendar, saveCalendar } from "@/lib/core/definitions/change-calendar";
 import { defineJob } from "@/lib/core/definitions/define-job";
-import { removeCalendar } from "@/lib/core/definitions/remove-calendar";
-import { saveCalendar } from "@/lib/core/definitions/save-calendar";
-import { previewSchedule, scheduleQuery } from "@/lib/core/jobs/preview-schedule";
+import { previewSchedule, scheduleQuery } from "@/lib/core/jobs/upcoming-slots";
 import { takeLease } from "@/lib/core/leases/take-lease";
 import type { Actor } from "@/lib/platform/access/actor";
 import { jobInput } from "@/lib/protocol/job-definition";

@@ -1,13 +1,13 @@
 import { expect, test } from "vitest";
 import { defineJob } from "@/lib/core/definitions/define-job";
-import { pauseJob, unpauseJob } from "@/lib/core/jobs/pause-job";
-import { readJob } from "@/lib/core/jobs/read-job";
+import { pauseJob, unpauseJob } from "@/lib/core/jobs/pauses";
 import { orderResume } from "@/lib/core/orders/order-resume";
 import { moveRun } from "@/lib/core/records/move-run";
 import { closePeriod } from "@/lib/features/decisions/close-period";
 import { giveAnswer } from "@/lib/features/decisions/give-answer";
 import { auditEntries } from "@/lib/views/audit/list-audit";
 import { readDecisionPage } from "@/lib/views/decision/read-decision-page";
+import { readJob } from "@/lib/views/jobs/read-job";
 import { ADMIN, useDatabase } from "../support/in-process";
 import { daily, inTokyo } from "../support/scheduled-job";
 

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { CHANNEL_KINDS } from "@/lib/features/channels/registry";
-import { MESSAGE_EVENTS, type Message } from "@/lib/protocol/message";
+import { MESSAGE_EVENTS, type Message } from "@/lib/protocol/channels";
 import { HOSTILE, LINK, MESSAGE, sendThrough } from "../support/channel-messages";
 import { startReceiver, type Answer, type Receiver } from "../support/receiver";
 import { SECRET, SERVICES } from "../support/strict-services";

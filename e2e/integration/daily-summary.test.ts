@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { defineJob } from "@/lib/core/definitions/define-job";
-import { pauseJob } from "@/lib/core/jobs/pause-job";
+import { pauseJob } from "@/lib/core/jobs/pauses";
 import { storeRecords } from "@/lib/core/records/store-records";
 import { outboxHealth } from "@/lib/features/outbox/health";
 import { storeSummary } from "@/lib/features/summary/store-summary";

@@ -2,12 +2,12 @@ import { AsyncResource } from "node:async_hooks";
 import { setImmediate } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { defineJob } from "@/lib/core/definitions/define-job";
-import { pauseJob } from "@/lib/core/jobs/pause-job";
-import { readJob } from "@/lib/core/jobs/read-job";
+import { pauseJob } from "@/lib/core/jobs/pauses";
 import { driver, read, write } from "@/lib/platform/database/database";
 import { Prisma } from "@/lib/platform/database/generated/sqlite/client";
 import { queuedClient } from "@/lib/platform/database/queued-client";
 import { findRows, query, saveRows } from "@/lib/platform/database/sql";
+import { readJob } from "@/lib/views/jobs/read-job";
 import { ON_POSTGRESQL } from "../support/database";
 import { ADMIN, useDatabase } from "../support/in-process";
 

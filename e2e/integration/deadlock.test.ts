@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { lockOrCreateJobs } from "@/lib/core/jobs/lock-jobs";
-import { asCollision, asOutage } from "@/lib/entry/server/outage";
+import { lockOrCreateJobs } from "@/lib/core/jobs/load-jobs";
+import { asCollision, asOutage } from "@/lib/entry/server/failures";
 import { read, write } from "@/lib/platform/database/database";
 import { ON_POSTGRESQL } from "../support/database";
 import { useDatabase } from "../support/in-process";

@@ -1,11 +1,10 @@
 import { expect, test } from "vitest";
 import { defineJob } from "@/lib/core/definitions/define-job";
-import { pauseJob } from "@/lib/core/jobs/pause-job";
-import { readJob } from "@/lib/core/jobs/read-job";
-import { unwatchedSpans } from "@/lib/core/periods/unwatched-spans";
-import { recordPass } from "@/lib/features/watcher/record-pass";
-import { startWatcher } from "@/lib/features/watcher/start-watcher";
+import { pauseJob } from "@/lib/core/jobs/pauses";
+import { unwatchedSpans } from "@/lib/core/periods/unwatched";
+import { recordPass, startWatcher } from "@/lib/features/watcher/start-watcher";
 import { readDecisionPage } from "@/lib/views/decision/read-decision-page";
+import { readJob } from "@/lib/views/jobs/read-job";
 import { listPeriods } from "@/lib/views/triage/list-periods";
 import { readTriage } from "@/lib/views/triage/read-triage";
 import { ADMIN, useDatabase } from "../support/in-process";

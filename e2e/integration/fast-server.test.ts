@@ -1,8 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
 import { defineJob } from "@/lib/core/definitions/define-job";
-import { clockHealth } from "@/lib/features/health/clocks";
-import { recordPass } from "@/lib/features/watcher/record-pass";
-import { startWatcher } from "@/lib/features/watcher/start-watcher";
+import { clockHealth } from "@/lib/features/health/host-health";
+import { recordPass, startWatcher } from "@/lib/features/watcher/start-watcher";
 import { watchPass } from "@/lib/features/watcher/watch-pass";
 import { steadyTime } from "@/lib/platform/database/steady-time";
 import { DAY } from "@/lib/rules/schedule/wall-clock";

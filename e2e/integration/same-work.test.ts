@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { expect, test } from "vitest";
 import { defineJob } from "@/lib/core/definitions/define-job";
-import { lockJob, saveJobs } from "@/lib/core/jobs/lock-jobs";
+import { lockJob, saveJobs } from "@/lib/core/jobs/load-jobs";
 import { claimOrder } from "@/lib/core/orders/claim-order";
 import { readOrder } from "@/lib/core/orders/find-order";
 import { orderResume } from "@/lib/core/orders/order-resume";

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { readShift } from "@/lib/features/shifts/read-shift";
 import { shiftMarkdown } from "@/lib/features/shifts/shift-files";
 import { shiftText } from "@/lib/features/shifts/shift-text";
-import { recordPass } from "@/lib/features/watcher/record-pass";
+import { recordPass } from "@/lib/features/watcher/start-watcher";
 import { translator } from "@/lib/i18n/translator";
 import { ADMIN, useDatabase } from "../support/in-process";
 

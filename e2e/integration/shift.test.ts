@@ -1,6 +1,6 @@
 import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
-import { lastNightBegan } from "@/lib/features/shifts/last-night";
+import { lastNightBegan } from "@/lib/features/shifts/read-shift";
 import { ago, newJob, newStop, periodOf, timedOut, useServer } from "../support/stops";
 
 const server = useServer();

@@ -19,7 +19,7 @@ import { watchPass } from "@/lib/features/watcher/watch-pass";
 import { read, write } from "@/lib/platform/database/database";
 import type { JobInput } from "@/lib/protocol/job-definition";
 import { readDecisionPage } from "@/lib/views/decision/read-decision-page";
-import { readJobPage } from "@/lib/views/jobs/read-job-page";
+import { readJobPage } from "@/lib/views/jobs/read-job";
 import { ADMIN } from "../support/in-process";
 import { useOutbox } from "../support/outbox";
 

@@ -2,7 +2,7 @@ import { beforeAll, expect, test } from "vitest";
 import { receiveRecords } from "@/lib/core/records/receive-records";
 import { readDecisionPage } from "@/lib/views/decision/read-decision-page";
 import { listJobRows } from "@/lib/views/jobs/list-jobs";
-import { readJobPage } from "@/lib/views/jobs/read-job-page";
+import { readJobPage } from "@/lib/views/jobs/read-job";
 import { readTriage, type TriageFilter } from "@/lib/views/triage/read-triage";
 import { ADMIN, useDatabase } from "../support/in-process";
 import { ago } from "../support/stops";

@@ -1,7 +1,7 @@
 import { transportOf } from "@/lib/features/channels/registry";
 import { sendToChannel } from "@/lib/features/channels/send";
 import { seal, setSealingSecret } from "@/lib/platform/access/sealing";
-import type { Message } from "@/lib/protocol/message";
+import type { Message } from "@/lib/protocol/channels";
 
 export const LINK = "http://127.0.0.1:3000/decision?job=%E6%97%A5%E6%AC%A1&period=2026-10-03";
 

@@ -1,9 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { afterAll, afterEach, beforeAll } from "vitest";
 import { publicUrl } from "@/lib/base/public-url";
-import { liveChannels } from "@/lib/features/channels/live-channels";
-import { removeChannel } from "@/lib/features/channels/remove-channel";
-import { channelInput, createChannel } from "@/lib/features/channels/save-channel";
+import { liveChannels } from "@/lib/features/channels/read-channels";
+import { removeChannel, channelInput, createChannel } from "@/lib/features/channels/save-channel";
 import { sendNext } from "@/lib/features/outbox/send-next";
 import { setSealingSecret } from "@/lib/platform/access/sealing";
 import { ADMIN, useDatabase } from "./in-process";

@@ -1,4 +1,4 @@
-import { sweep } from "@/lib/features/retention/start-retention";
+import { sweep } from "@/lib/features/retention/retention";
 import { closeDatabase, openDatabase } from "@/lib/platform/database/open";
 import type { TestServer } from "./server";
 

@@ -1,5 +1,5 @@
 import { defineJob } from "@/lib/core/definitions/define-job";
-import { endPauses } from "@/lib/core/jobs/end-pauses";
+import { endPauses } from "@/lib/core/jobs/pauses";
 import { readDecision } from "@/lib/core/periods/read-decision";
 import { storeRecords } from "@/lib/core/records/store-records";
 import { watchPass } from "@/lib/features/watcher/watch-pass";

@@ -1,5 +1,5 @@
 import { destination, pino } from "pino";
-import { maskFields } from "./mask-fields";
+import { maskFields } from "./mask-secrets";
 
 // A full disk under the log must not end the server, nor fill its memory.
 const output = destination({ fd: 2, sync: true, maxLength: 1024 * 1024 }).on("error", () => undefined);

@@ -17,3 +17,9 @@ export interface PartHealth {
 
 /** All the parts of one kind, as the worst of them, with no name or cause: a stranger may read it. */
 export type KindHealth = Pick<PartHealth, "kind" | "status" | "at">;
+
+/** A time in which no server was watching. */
+export interface UnwatchedSpan {
+  from: string;
+  to: string;
+}

@@ -14,11 +14,11 @@ import type {
 import type { VoidCause } from "@/lib/rules/decision/void-cause";
 import type { AuditEntryView } from "./audit";
 import type { ApprovalRequest, HandoffView } from "./handoffs";
+import type { UnwatchedSpan } from "./health";
 import type { JobView } from "./jobs";
 import type { OrderView } from "./orders";
 import type { ProbeView } from "./probes";
 import type { JobSource } from "./sources";
-import type { UnwatchedSpan } from "./watcher";
 
 // Every time in a view is an RFC 3339 string in UTC.
 

@@ -1,7 +1,7 @@
 import type { Answer, Author, Reason, Verdict } from "@/lib/rules/decision/types";
 import type { AuditAction } from "./audit";
 import type { ListedHandoff, Question } from "./handoffs";
-import type { UnwatchedSpan } from "./watcher";
+import type { UnwatchedSpan } from "./health";
 
 export const LONGEST_SHIFT_DAYS = 31;
 

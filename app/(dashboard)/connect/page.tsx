@@ -6,7 +6,7 @@ import { ConnectHost, DefineJob } from "@/components/jobs/connect/connect-screen
 import { parseInput } from "@/lib/base/errors";
 import { jobName } from "@/lib/base/fields";
 import { defaultDefinition } from "@/lib/protocol/job-definition";
-import { readJobPage } from "@/lib/views/jobs/read-job-page";
+import { readJobPage } from "@/lib/views/jobs/read-job";
 
 export default async function ConnectPage({ searchParams }: PageProps): Promise<ReactNode> {
   const params = await searchParams;

@@ -5,7 +5,7 @@ import { requirePerson } from "@/app/session";
 import { DecisionScreen } from "@/components/decision/page/decision-screen";
 import { parseInput } from "@/lib/base/errors";
 import { periodKey } from "@/lib/base/fields";
-import { readableOutput } from "@/lib/core/probes/readable-output";
+import { readableOutput } from "@/lib/core/probes/fetched-output";
 import { readAttention } from "@/lib/features/alerts/read-attention";
 import type { RecordView } from "@/lib/protocol/periods";
 import { readDecisionPage } from "@/lib/views/decision/read-decision-page";

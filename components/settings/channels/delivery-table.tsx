@@ -4,7 +4,7 @@ import { Badge } from "@/components/ui/badge";
 import { TableHead } from "@/components/ui/table-head";
 import { Time, useFormatTime } from "@/components/ui/time";
 import type { Tone } from "@/components/ui/tone";
-import type { DeliveryStatus, DeliveryView } from "@/lib/protocol/deliveries";
+import type { DeliveryStatus, DeliveryView } from "@/lib/protocol/channels";
 
 const COLUMNS = ["at", "message", "status"] as const;
 

@@ -4,7 +4,7 @@ import { CheckField, SelectField, TextArea, TextField } from "@/components/ui/fi
 import { usePreferences } from "@/components/ui/preferences-context";
 import { ZoneField } from "@/components/ui/zone-field";
 import { LOCALES, LOCALE_NAMES } from "@/lib/i18n/locales";
-import type { Audience, ChannelRules } from "@/lib/protocol/channel-rules";
+import type { Audience, ChannelRules } from "@/lib/protocol/channels";
 
 const AUDIENCES: Audience[] = ["on_call", "lead"];
 

@@ -1,7 +1,7 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { LOCALE_NAMES } from "@/lib/i18n/locales";
-import type { ChannelRules } from "@/lib/protocol/channel-rules";
+import type { ChannelRules } from "@/lib/protocol/channels";
 
 const MOST_NAMES = 3;
 

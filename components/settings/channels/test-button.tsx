@@ -4,8 +4,7 @@ import { useState, type ReactNode } from "react";
 import { ActionButton } from "@/components/ui/action-button";
 import { callApi } from "@/components/ui/call-api";
 import { Notice } from "@/components/ui/notice";
-import type { ChannelView } from "@/lib/protocol/channels";
-import type { SendOutcome } from "@/lib/protocol/message";
+import type { ChannelView, SendOutcome } from "@/lib/protocol/channels";
 
 /** Put it in a wrapping row: the result takes the next line. */
 export function TestButton({ channel: { id, kind } }: { channel: ChannelView }): ReactNode {

@@ -3,7 +3,7 @@ import { Problem } from "@/lib/base/errors";
 import { jobKey } from "@/lib/base/fields";
 import { defineJob } from "@/lib/core/definitions/define-job";
 import type { Job } from "@/lib/core/jobs/job";
-import { lockJob, lockOrCreateJobs, saveJobs } from "@/lib/core/jobs/lock-jobs";
+import { lockJob, lockOrCreateJobs, saveJobs } from "@/lib/core/jobs/load-jobs";
 import { requireJobAccess, type Actor } from "@/lib/platform/access/actor";
 import type { Source, Tx } from "@/lib/platform/database/driver";
 import type { JobInput, ResumeWay } from "@/lib/protocol/job-definition";

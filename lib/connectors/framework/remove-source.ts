@@ -1,5 +1,5 @@
-import { saveJobs } from "@/lib/core/jobs/lock-jobs";
-import { setPause } from "@/lib/core/jobs/pause-job";
+import { saveJobs } from "@/lib/core/jobs/load-jobs";
+import { setPause } from "@/lib/core/jobs/pauses";
 import { lockJobsOf, lockSource } from "@/lib/core/sources/lock-source";
 import { requireRole, type Actor } from "@/lib/platform/access/actor";
 import { audit } from "@/lib/platform/audit/audit";

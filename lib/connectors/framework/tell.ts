@@ -1,6 +1,6 @@
 import { v7 as uuid } from "uuid";
 import { enqueue } from "@/lib/features/outbox/enqueue";
-import type { Notice } from "@/lib/features/outbox/notice";
+import type { Notice } from "@/lib/features/outbox/routing";
 import { translator } from "@/lib/i18n/translator";
 import type { Source, Tx } from "@/lib/platform/database/driver";
 

@@ -1,9 +1,8 @@
 import { z } from "zod";
 import { Problem } from "@/lib/base/errors";
 import { applyDefinition } from "@/lib/core/definitions/apply-definition";
-import { findJob } from "@/lib/core/jobs/find-job";
 import type { Job } from "@/lib/core/jobs/job";
-import { lockJob } from "@/lib/core/jobs/lock-jobs";
+import { findJob, lockJob } from "@/lib/core/jobs/load-jobs";
 import { requireRole, type Actor } from "@/lib/platform/access/actor";
 import { unseal } from "@/lib/platform/access/sealing";
 import { audit } from "@/lib/platform/audit/audit";

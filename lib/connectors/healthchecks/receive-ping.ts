@@ -1,5 +1,5 @@
 import { defineJob } from "@/lib/core/definitions/define-job";
-import { findJob } from "@/lib/core/jobs/find-job";
+import { findJob } from "@/lib/core/jobs/load-jobs";
 import { sharedCommits } from "@/lib/platform/database/shared-commits";
 import { addCheck, changeChecks, freeName, pingedDefinition } from "./checks";
 import type { Ping, PingAnswer } from "./read-ping";

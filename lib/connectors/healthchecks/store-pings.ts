@@ -1,5 +1,5 @@
 import { groupBy, mustGet } from "@/lib/base/collections";
-import { lockJobs } from "@/lib/core/jobs/lock-jobs";
+import { lockJobs } from "@/lib/core/jobs/load-jobs";
 import { storeRecords, type Submission } from "@/lib/core/records/store-records";
 import type { Actor } from "@/lib/platform/access/actor";
 import { write } from "@/lib/platform/database/database";

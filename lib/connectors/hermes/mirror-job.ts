@@ -1,7 +1,7 @@
 import { digest } from "@/lib/base/digest";
 import { actorOf, linkJob } from "@/lib/connectors/framework/link-job";
 import { openPause, type Job } from "@/lib/core/jobs/job";
-import { setPause } from "@/lib/core/jobs/pause-job";
+import { setPause } from "@/lib/core/jobs/pauses";
 import { notepadKey, writeNotepad } from "@/lib/core/notepad/write-notepad";
 import type { Actor } from "@/lib/platform/access/actor";
 import type { Source, Tx } from "@/lib/platform/database/driver";

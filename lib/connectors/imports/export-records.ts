@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { chunks } from "@/lib/base/collections";
 import { jobName } from "@/lib/base/fields";
-import { findJob } from "@/lib/core/jobs/find-job";
 import type { Job } from "@/lib/core/jobs/job";
+import { findJob } from "@/lib/core/jobs/load-jobs";
 import { requireRole, type Actor } from "@/lib/platform/access/actor";
 import { audit } from "@/lib/platform/audit/audit";
 import { read, write } from "@/lib/platform/database/database";

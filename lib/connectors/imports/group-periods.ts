@@ -4,7 +4,7 @@ import { jobKey } from "@/lib/base/fields";
 import { bytesOnHeap, checkMemory } from "@/lib/connectors/sheet/memory";
 import { inBatches, pause } from "@/lib/connectors/sheet/pauses";
 import { jobFromRow, type Job } from "@/lib/core/jobs/job";
-import { unconfirmedJob } from "@/lib/core/jobs/lock-jobs";
+import { unconfirmedJob } from "@/lib/core/jobs/load-jobs";
 import { ORIGIN, type TracedRecord } from "@/lib/core/records/origin";
 import { placeRecords } from "@/lib/core/records/place-records";
 import { read } from "@/lib/platform/database/database";

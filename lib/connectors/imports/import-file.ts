@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { digest } from "@/lib/base/digest";
 import { label } from "@/lib/base/fields";
-import { maskFields } from "@/lib/base/mask-fields";
+import { maskFields } from "@/lib/base/mask-secrets";
 import { checkMemory } from "@/lib/connectors/sheet/memory";
 import { requireRole, type Actor } from "@/lib/platform/access/actor";
 import type { ImportAnswer, ImportDetail, ImportEvent } from "@/lib/protocol/imports";

@@ -2,7 +2,7 @@ import { Readable } from "node:stream";
 import { CsvError, parse } from "csv-parse";
 import { z } from "zod";
 import { instant } from "@/lib/base/fields";
-import { maskFields } from "@/lib/base/mask-fields";
+import { maskFields } from "@/lib/base/mask-secrets";
 import { stopEarly } from "@/lib/base/stop-early";
 import { MS_BETWEEN_PAUSES, pause } from "@/lib/connectors/sheet/pauses";
 import { withMaskedNames } from "@/lib/core/records/clean-record";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { maskFields } from "@/lib/base/mask-fields";
+import { maskFields } from "@/lib/base/mask-secrets";
 import { stopEarly } from "@/lib/base/stop-early";
 import { getOnce, postOnce, type Delivery } from "@/lib/platform/outgoing/post-once";
 import { executionReply, headerReply, workflowReply, type Execution, type Header, type Workflow } from "./replies";

@@ -4,7 +4,7 @@ import { Problem, badInput } from "@/lib/base/errors";
 import { identifier } from "@/lib/base/fields";
 import { applyDefinition } from "@/lib/core/definitions/apply-definition";
 import { withoutAddress } from "@/lib/core/jobs/job";
-import { lockJob } from "@/lib/core/jobs/lock-jobs";
+import { lockJob } from "@/lib/core/jobs/load-jobs";
 import { requireRole, type Actor } from "@/lib/platform/access/actor";
 import { audit } from "@/lib/platform/audit/audit";
 import { write } from "@/lib/platform/database/database";

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { Problem } from "@/lib/base/errors";
 import { label } from "@/lib/base/fields";
 import { settingsOf } from "@/lib/connectors/framework/save-source";
-import { webAddress } from "@/lib/features/channels/setting-schemas";
+import { webAddress } from "@/lib/features/channels/transport";
 import { read } from "@/lib/platform/database/database";
 import type { Source } from "@/lib/platform/database/driver";
 import { isTimeZone } from "@/lib/rules/schedule/zones";

@@ -1,10 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { chunks } from "@/lib/base/collections";
 import { Problem, badInput } from "@/lib/base/errors";
-import { holdCalendars } from "@/lib/core/calendars/hold-calendars";
-import { requireCalendar } from "@/lib/core/calendars/read-calendars";
+import { holdCalendars, requireCalendar } from "@/lib/core/calendars/calendars";
 import { calendarOf, type FormerSchedule, type Job } from "@/lib/core/jobs/job";
-import { saveJobs } from "@/lib/core/jobs/lock-jobs";
+import { saveJobs } from "@/lib/core/jobs/load-jobs";
 import { SETTLED_STATES } from "@/lib/core/periods/cache-columns";
 import { catchUp } from "@/lib/core/periods/expect-starts";
 import { withFacts } from "@/lib/core/periods/load-periods";

@@ -2,15 +2,14 @@ import { z } from "zod";
 import { Problem } from "@/lib/base/errors";
 import { identifier } from "@/lib/base/fields";
 import { jobView, openPause, withoutAddress } from "@/lib/core/jobs/job";
-import { lockJob, saveJobs } from "@/lib/core/jobs/lock-jobs";
-import { setPause } from "@/lib/core/jobs/pause-job";
+import { lockJob, saveJobs } from "@/lib/core/jobs/load-jobs";
+import { setPause } from "@/lib/core/jobs/pauses";
 import { requireRole, type Actor } from "@/lib/platform/access/actor";
 import { audit } from "@/lib/platform/audit/audit";
 import { write } from "@/lib/platform/database/database";
 import type { JobView } from "@/lib/protocol/jobs";
 import { applyDefinition, checkSchedule, requireLeadToLoosen } from "./apply-definition";
-import { startingNow, withChanges, withPersonsMarks } from "./host-change";
-import { attribute, changedFields } from "./person-fields";
+import { startingNow, withChanges, withPersonsMarks, attribute, changedFields } from "./host-change";
 
 export const pendingChangeInput = z.object({ id: identifier, accept: z.boolean() });
 

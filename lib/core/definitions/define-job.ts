@@ -5,8 +5,8 @@ import { digest } from "@/lib/base/digest";
 import { Problem, badInput } from "@/lib/base/errors";
 import { jobKey } from "@/lib/base/fields";
 import { jobView, openPause, withoutAddress, type Job } from "@/lib/core/jobs/job";
-import { lockOrCreateJobs, saveJobs } from "@/lib/core/jobs/lock-jobs";
-import { endPauseIfOver, setPause } from "@/lib/core/jobs/pause-job";
+import { lockOrCreateJobs, saveJobs } from "@/lib/core/jobs/load-jobs";
+import { endPauseIfOver, setPause } from "@/lib/core/jobs/pauses";
 import { WAYS } from "@/lib/core/jobs/ways";
 import { requireJobAccess, type Actor } from "@/lib/platform/access/actor";
 import { audit } from "@/lib/platform/audit/audit";
@@ -15,8 +15,17 @@ import type { Tx } from "@/lib/platform/database/driver";
 import { defaultDefinition, type JobDefinition, type JobInput, type ResumeWay } from "@/lib/protocol/job-definition";
 import type { JobView } from "@/lib/protocol/jobs";
 import { applyDefinition, checkSchedule, requireLeadToLoosen } from "./apply-definition";
-import { hostChange, onlyFields, startingNow, waitingPart, withChanges } from "./host-change";
-import { attribute, changedFields, givenFields, personFieldsOf } from "./person-fields";
+import {
+  hostChange,
+  onlyFields,
+  startingNow,
+  waitingPart,
+  withChanges,
+  attribute,
+  changedFields,
+  givenFields,
+  personFieldsOf,
+} from "./host-change";
 import { withAddress } from "./webhook-settings";
 
 /**

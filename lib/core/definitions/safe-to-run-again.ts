@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { jobView, withoutAddress } from "@/lib/core/jobs/job";
-import { lockJob } from "@/lib/core/jobs/lock-jobs";
+import { lockJob } from "@/lib/core/jobs/load-jobs";
 import { requireRole, type Actor } from "@/lib/platform/access/actor";
 import { audit } from "@/lib/platform/audit/audit";
 import { write } from "@/lib/platform/database/database";
@@ -9,7 +9,7 @@ import type { JobDefinition } from "@/lib/protocol/job-definition";
 import type { JobView } from "@/lib/protocol/jobs";
 import { REPEAT_SAFE_GROUNDS, isWriting, type Stage } from "@/lib/rules/decision/stages";
 import { applyDefinition } from "./apply-definition";
-import { attribute } from "./person-fields";
+import { attribute } from "./host-change";
 
 export const safeToRunAgainInput = z.object({ ground: z.enum(REPEAT_SAFE_GROUNDS).nullable() });
 

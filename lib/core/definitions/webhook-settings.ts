@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { Problem, badInput } from "@/lib/base/errors";
-import { lockJob, saveJobs } from "@/lib/core/jobs/lock-jobs";
+import { lockJob, saveJobs } from "@/lib/core/jobs/load-jobs";
 import { hasRole, requireRole, type Actor } from "@/lib/platform/access/actor";
 import { seal } from "@/lib/platform/access/sealing";
 import { audit } from "@/lib/platform/audit/audit";

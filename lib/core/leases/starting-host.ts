@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { groupBy } from "@/lib/base/collections";
 import type { Job, JobHost } from "@/lib/core/jobs/job";
-import { saveJobs } from "@/lib/core/jobs/lock-jobs";
+import { saveJobs } from "@/lib/core/jobs/load-jobs";
 import { loadPeriods } from "@/lib/core/periods/load-periods";
 import { factsOf } from "@/lib/core/periods/period";
 import { findRuns } from "@/lib/core/records/place-records";
@@ -9,8 +9,7 @@ import { storeRecords } from "@/lib/core/records/store-records";
 import type { Actor } from "@/lib/platform/access/actor";
 import type { Tx } from "@/lib/platform/database/driver";
 import { findRows } from "@/lib/platform/database/sql";
-import type { LeaseInput } from "@/lib/protocol/lease-input";
-import type { NewsForHost } from "@/lib/protocol/leases";
+import type { LeaseInput, NewsForHost } from "@/lib/protocol/leases";
 import { judgeRuns } from "@/lib/rules/decision/judge-runs";
 import type { RefusalCause } from "@/lib/rules/decision/report";
 import { isStopped, type State } from "@/lib/rules/decision/types";

@@ -1,15 +1,14 @@
+import { z } from "zod";
 import { mustGet } from "@/lib/base/collections";
 import { digest } from "@/lib/base/digest";
 import { Problem } from "@/lib/base/errors";
-import { jobKey } from "@/lib/base/fields";
+import { jobKey, periodName } from "@/lib/base/fields";
 import { jobView, type Job } from "@/lib/core/jobs/job";
-import { lockOrCreateJobs } from "@/lib/core/jobs/lock-jobs";
+import { lockOrCreateJobs, findJob } from "@/lib/core/jobs/load-jobs";
 import { NOTEPAD_HELD, isNotepadHeld } from "@/lib/core/notepad/notepad-hold";
 import { gateFactsOf } from "@/lib/core/periods/gate-facts";
-import { loadPeriods } from "@/lib/core/periods/load-periods";
-import { endOrder, liveOrder, markClaimed } from "@/lib/core/periods/order-changes";
-import { orderView } from "@/lib/core/periods/order-view";
-import { overtakenBy } from "@/lib/core/periods/overtaken-by";
+import { loadPeriods, loadPeriod } from "@/lib/core/periods/load-periods";
+import { endOrder, liveOrder, markClaimed, orderView, overtakenBy } from "@/lib/core/periods/orders";
 import { factsOf, newPeriod, periodId, type Period } from "@/lib/core/periods/period";
 import { rejudge } from "@/lib/core/periods/rejudge";
 import { settle } from "@/lib/core/periods/settle";
@@ -18,15 +17,14 @@ import { storeRecords } from "@/lib/core/records/store-records";
 import { requireJobAccess, type Actor } from "@/lib/platform/access/actor";
 import { write } from "@/lib/platform/database/database";
 import type { Order, Tx } from "@/lib/platform/database/driver";
-import type { LeaseInput } from "@/lib/protocol/lease-input";
-import type { LeaseAnswer } from "@/lib/protocol/leases";
-import type { PeriodJudgement } from "@/lib/rules/decision/judge-period";
+import type { LeaseInput, LeaseAnswer, RenewalAnswer } from "@/lib/protocol/leases";
+import { recordSchema } from "@/lib/protocol/record-schema";
+import { judgePeriod, type PeriodJudgement } from "@/lib/rules/decision/judge-period";
 import { leaseLoss, leaseRefusal } from "@/lib/rules/decision/lease";
 import type { RefusalCause } from "@/lib/rules/decision/report";
 import { repeatedFromTop } from "@/lib/rules/decision/start-stage";
 import { periodOfStart } from "@/lib/rules/schedule/start-period";
-import { knownRuns } from "./known-runs";
-import { heldByOtherPeriod } from "./other-periods";
+import { knownRuns, heldByOtherPeriod } from "./other-runs";
 import { endDeadRuns, newsForHost, noteHost } from "./starting-host";
 
 /** A start that gives no time of its own is dated by the server, whose clock may be a little behind its host's. */
@@ -163,5 +161,22 @@ export async function takeLease(actor: Actor, input: LeaseInput, now: Date): Pro
         )),
       now: new Date().toISOString(),
     };
+  });
+}
+
+export const renewalInput = z.object({ record: recordSchema.extend({ period: periodName }) });
+
+/** The record comes first, in the same transaction: it cancels any order that has not started, so a yes leaves no gap. */
+export async function renewLease(
+  actor: Actor,
+  { record }: z.infer<typeof renewalInput>,
+  now: Date,
+): Promise<RenewalAnswer> {
+  requireJobAccess(actor, record.job);
+  return write(async (tx) => {
+    await storeRecords(tx, [{ actor, records: [record] }], now);
+    const facts = factsOf(await loadPeriod(await findJob(record.job), record.period));
+    const cause = leaseLoss(facts, judgePeriod(facts, now.getTime()), record.runId);
+    return { held: cause === null, cause, now: new Date().toISOString() };
   });
 }

@@ -1,6 +1,9 @@
 import { Problem } from "@/lib/base/errors";
 import type { Job } from "@/lib/core/jobs/job";
-import type { Actor } from "@/lib/platform/access/actor";
+import { lockJob } from "@/lib/core/jobs/load-jobs";
+import { requireRole, type Actor } from "@/lib/platform/access/actor";
+import { audit } from "@/lib/platform/audit/audit";
+import { write } from "@/lib/platform/database/database";
 import { query } from "@/lib/platform/database/sql";
 
 export const NOTEPAD_HELD =
@@ -21,4 +24,17 @@ export async function jobsWithHeldNotepads(): Promise<string[]> {
     `SELECT "name" FROM "Job" JOIN "NotepadHold" ON "jobId" = "id" ORDER BY 1`,
   );
   return jobs.map(({ name }) => name);
+}
+
+/** A person's word that a restored notepad agrees with the destination. It lets the job start again. */
+export async function confirmNotepad(actor: Actor, name: string, now: Date): Promise<void> {
+  requireRole(actor, "responder");
+  await write(async (tx) => {
+    const job = await lockJob(tx, name);
+    const hold = await tx.notepadHold.findUnique({ where: { jobId: job.id } });
+    if (!hold) throw new Problem("conflict", "This job's notepad is not waiting to be confirmed.");
+    await tx.notepadHold.delete({ where: { jobId: job.id } });
+    const detail = { backupAt: hold.backupAt.toISOString() };
+    await audit(tx, { actor, action: "notepad.confirmed", at: now, job: job.name, detail });
+  });
 }

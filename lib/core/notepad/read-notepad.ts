@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { identifier } from "@/lib/base/fields";
-import { findJob } from "@/lib/core/jobs/find-job";
+import { findJob } from "@/lib/core/jobs/load-jobs";
 import { requireJobAccess, type Actor } from "@/lib/platform/access/actor";
 import { read } from "@/lib/platform/database/database";
 import type { NotepadChange as ChangeRow } from "@/lib/platform/database/driver";

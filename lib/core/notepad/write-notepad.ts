@@ -3,7 +3,7 @@ import { mustGet } from "@/lib/base/collections";
 import { Problem } from "@/lib/base/errors";
 import { identifier, jobKey, storable } from "@/lib/base/fields";
 import type { Job } from "@/lib/core/jobs/job";
-import { lockOrCreateJobs, saveJobs } from "@/lib/core/jobs/lock-jobs";
+import { lockOrCreateJobs, saveJobs } from "@/lib/core/jobs/load-jobs";
 import { requireJobAccess, type Actor } from "@/lib/platform/access/actor";
 import { audit } from "@/lib/platform/audit/audit";
 import { write } from "@/lib/platform/database/database";

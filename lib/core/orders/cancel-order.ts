@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { Problem } from "@/lib/base/errors";
 import { label, optionalProse, prose } from "@/lib/base/fields";
-import { endOrder } from "@/lib/core/periods/order-changes";
+import { endOrder } from "@/lib/core/periods/orders";
 import { wasSent } from "@/lib/core/periods/period";
 import { requireRole, type Actor } from "@/lib/platform/access/actor";
 import { DECLINE_CODES, type OrderView } from "@/lib/protocol/orders";

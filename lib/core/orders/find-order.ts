@@ -1,7 +1,7 @@
 import { Problem } from "@/lib/base/errors";
 import type { PeriodKey } from "@/lib/base/fields";
 import { PERIOD_KEY, changePeriod, keyOf, type LockedPeriod } from "@/lib/core/periods/change-period";
-import { orderView } from "@/lib/core/periods/order-view";
+import { orderView } from "@/lib/core/periods/orders";
 import type { Period } from "@/lib/core/periods/period";
 import { currentPeriod } from "@/lib/core/periods/read-decision";
 import { requireJobAccess, type Actor } from "@/lib/platform/access/actor";

@@ -1,12 +1,11 @@
 import type { PeriodKey } from "@/lib/base/fields";
 import { log } from "@/lib/base/log";
 import { namedTasks } from "@/lib/base/named-tasks";
-import { heldByOtherPeriod } from "@/lib/core/leases/other-periods";
+import { heldByOtherPeriod } from "@/lib/core/leases/other-runs";
 import { PERIOD_KEY, changePeriod, keyOf, type LockedPeriod } from "@/lib/core/periods/change-period";
-import { endOrder, liveOrder, markClaimed } from "@/lib/core/periods/order-changes";
-import { overtakenBy } from "@/lib/core/periods/overtaken-by";
+import { endOrder, liveOrder, markClaimed, overtakenBy } from "@/lib/core/periods/orders";
 import { SYSTEM } from "@/lib/platform/access/actor";
-import { newSecret } from "@/lib/platform/access/secrets";
+import { newSecret } from "@/lib/platform/access/sealing";
 import { changes } from "@/lib/platform/database/changes";
 import { read } from "@/lib/platform/database/database";
 import type { Order } from "@/lib/platform/database/driver";

@@ -1,8 +1,7 @@
 import type { z } from "zod";
 import { Problem } from "@/lib/base/errors";
 import { identifier, label } from "@/lib/base/fields";
-import { endOrder } from "@/lib/core/periods/order-changes";
-import { overtakenBy } from "@/lib/core/periods/overtaken-by";
+import { endOrder, overtakenBy } from "@/lib/core/periods/orders";
 import { storeRecords } from "@/lib/core/records/store-records";
 import type { Actor } from "@/lib/platform/access/actor";
 import { write } from "@/lib/platform/database/database";

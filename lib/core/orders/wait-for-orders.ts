@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { jobKey, jobName, label } from "@/lib/base/fields";
 import { agentOnline, jobFromRow } from "@/lib/core/jobs/job";
-import { lockJobs } from "@/lib/core/jobs/lock-jobs";
-import { heldByOtherPeriod } from "@/lib/core/leases/other-periods";
+import { lockJobs } from "@/lib/core/jobs/load-jobs";
+import { heldByOtherPeriod } from "@/lib/core/leases/other-runs";
 import { keyOf } from "@/lib/core/periods/change-period";
-import { orderView } from "@/lib/core/periods/order-view";
+import { orderView } from "@/lib/core/periods/orders";
 import { probeRequests } from "@/lib/core/probes/probe-requests";
 import { requireJobAccess, type Actor } from "@/lib/platform/access/actor";
 import { announce, changes } from "@/lib/platform/database/changes";

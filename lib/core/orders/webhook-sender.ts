@@ -1,5 +1,5 @@
 import { Webhook } from "standardwebhooks";
-import { orderView } from "@/lib/core/periods/order-view";
+import { orderView } from "@/lib/core/periods/orders";
 import { unseal } from "@/lib/platform/access/sealing";
 import { postOnce } from "@/lib/platform/outgoing/post-once";
 import { endingOf, type OrderSender } from "./order-sender";

@@ -2,7 +2,7 @@ import type { Actor } from "@/lib/platform/access/actor";
 import type { AuditAction } from "@/lib/protocol/audit";
 import { knownWrites } from "@/lib/rules/decision/closure";
 import { judgeRuns, runMarks } from "@/lib/rules/decision/judge-runs";
-import type { ActDetail, ClosedAs } from "@/lib/rules/decision/types";
+import type { ActDetail, ClosedAs, Author } from "@/lib/rules/decision/types";
 import { addAuditEntry, changeRow, factsOf, type Period } from "./period";
 
 const AUDITED_AS: Record<ActDetail["kind"], AuditAction> = {
@@ -45,4 +45,10 @@ export function addClosure(
   const facts = factsOf(period);
   const known = { marks: runMarks(facts), writes: knownWrites(judgeRuns(facts, now.getTime())) };
   addAct(period, actor, { kind: "closure", ...closure, ...known }, now);
+}
+
+/** The one way to say who has a stop, for taking it and for a hand-off: the later one wins. Null for nobody. */
+export function setOwner(period: Period, owner: Author | null, now: Date): void {
+  changeRow(period, { owner: owner?.name ?? null, ownerId: owner?.id ?? null, ownedAt: owner && now });
+  period.unsaved.owner = owner ? "assigned" : "released";
 }

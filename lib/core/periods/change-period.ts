@@ -1,6 +1,6 @@
 import { Problem } from "@/lib/base/errors";
 import type { PeriodKey } from "@/lib/base/fields";
-import { lockJob } from "@/lib/core/jobs/lock-jobs";
+import { lockJob } from "@/lib/core/jobs/load-jobs";
 import { write } from "@/lib/platform/database/database";
 import type { Tx } from "@/lib/platform/database/driver";
 import { decide, type Decision } from "@/lib/rules/decision/decide";

@@ -1,6 +1,6 @@
-import { loadCalendars } from "@/lib/core/calendars/read-calendars";
+import { loadCalendars } from "@/lib/core/calendars/calendars";
 import { calendarOf, type Job } from "@/lib/core/jobs/job";
-import { saveJobs } from "@/lib/core/jobs/lock-jobs";
+import { saveJobs } from "@/lib/core/jobs/load-jobs";
 import type { Tx } from "@/lib/platform/database/driver";
 import { calendarKey } from "@/lib/protocol/calendars";
 import { dateOfSlot, dayOff, type Calendar } from "@/lib/rules/schedule/calendar";

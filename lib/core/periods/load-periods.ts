@@ -1,9 +1,10 @@
 import { groupBy, mustGet } from "@/lib/base/collections";
 import { Problem } from "@/lib/base/errors";
-import { storable } from "@/lib/base/fields";
+import { storable, jobKey, type PeriodKey } from "@/lib/base/fields";
 import type { Job } from "@/lib/core/jobs/job";
-import type { Act as ActRow, Period as PeriodRecord } from "@/lib/platform/database/driver";
-import { findRows } from "@/lib/platform/database/sql";
+import { lockJobs } from "@/lib/core/jobs/load-jobs";
+import type { Act as ActRow, Period as PeriodRecord, Tx } from "@/lib/platform/database/driver";
+import { findRows, placesFor, query } from "@/lib/platform/database/sql";
 import type { RunFold } from "@/lib/rules/decision/fold";
 import type { Act, ActDetail } from "@/lib/rules/decision/types";
 import { nothingUnsaved, periodId, type Period } from "./period";
@@ -44,4 +45,41 @@ export async function loadPeriod(job: Job, name: string): Promise<Period> {
   const [period] = (await loadPeriods([job], [periodId(job, storable(name))])).values();
   if (!period) throw new Problem("not_found", `The job "${job.name}" has no period "${name}".`);
   return period;
+}
+
+interface LockedPeriods {
+  all: Period[];
+  find: (key: PeriodKey) => Period | undefined;
+}
+
+/** For a verb on the periods of many jobs. Those that do not exist are left out. */
+export async function lockPeriods(tx: Tx, keys: PeriodKey[]): Promise<LockedPeriods> {
+  const jobs = await lockJobs(
+    tx,
+    keys.map(({ job }) => job),
+  );
+  const idOf = (key: PeriodKey): string => periodId(jobs.get(jobKey(key.job)) ?? { id: 0 }, key.period);
+  const periods = await loadPeriods(jobs.values(), keys.map(idOf));
+  return { all: [...periods.values()], find: (key) => periods.get(idOf(key)) };
+}
+
+/** Each job's latest period, by job ID, with one index seek for each. */
+export async function latestPeriods(jobIds: number[]): Promise<Map<number, PeriodRecord>> {
+  if (jobIds.length === 0) return new Map();
+  const latest = await query<{ id: string | null }>(
+    `SELECT (SELECT p."id" FROM "Period" p WHERE p."jobId" = j."id" AND p."reason" <> 'no_runs' ORDER BY p."sortAt" DESC LIMIT 1) AS "id"
+     FROM "Job" j WHERE j."id" IN (${placesFor(jobIds)})`,
+    ...jobIds,
+  );
+  const rows = await findRows(
+    "Period",
+    "id",
+    latest.flatMap(({ id }) => id ?? []),
+  );
+  return new Map(rows.map((row) => [row.jobId, row]));
+}
+
+/** The latest period whose run has looked at the job's work and found it done. A start that a guard ended has not. */
+export function lastSuccess(tx: Tx, job: Job): Promise<PeriodRecord | null> {
+  return tx.period.findFirst({ where: { jobId: job.id, state: "ok", idle: false }, orderBy: { sortAt: "desc" } });
 }

@@ -1,6 +1,6 @@
 import { mustGet } from "@/lib/base/collections";
-import { jobsById } from "@/lib/core/jobs/find-job";
 import { timeZoneOf, type Job } from "@/lib/core/jobs/job";
+import { jobsById } from "@/lib/core/jobs/load-jobs";
 import type { Period as PeriodRecord } from "@/lib/platform/database/driver";
 import type { PeriodRow } from "@/lib/protocol/periods";
 import type { Reason, State } from "@/lib/rules/decision/types";

@@ -1,7 +1,7 @@
 import type { PeriodKey } from "@/lib/base/fields";
-import { findJob } from "@/lib/core/jobs/find-job";
 import { forReader } from "@/lib/core/jobs/job-data";
-import { approvalRequestOf } from "@/lib/features/handoffs/approval-request";
+import { findJob } from "@/lib/core/jobs/load-jobs";
+import { approvalRequestOf } from "@/lib/features/handoffs/approvals";
 import { handoffsOf } from "@/lib/features/handoffs/list-handoffs";
 import { requireRole, type Actor } from "@/lib/platform/access/actor";
 import type { DecisionView } from "@/lib/protocol/periods";
@@ -14,7 +14,7 @@ import { changePeriod } from "./change-period";
 import { isBehind } from "./expect-starts";
 import { gateFactsOf } from "./gate-facts";
 import { loadPeriod } from "./load-periods";
-import { orderView } from "./order-view";
+import { orderView } from "./orders";
 import type { Period } from "./period";
 import { probeView } from "./probe-reports";
 import { runView } from "./run-view";

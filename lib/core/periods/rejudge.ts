@@ -5,7 +5,7 @@ import { RULES_VERSION, judgePeriod, mayHaveWritten, type PeriodJudgement } from
 import { orderEnding } from "@/lib/rules/decision/orders";
 import { isStopped, type State } from "@/lib/rules/decision/types";
 import { SETTLED_STATES, cacheColumns } from "./cache-columns";
-import { endOrder, liveOrder } from "./order-changes";
+import { endOrder, liveOrder } from "./orders";
 import { changeRow, factsOf, orderFacts, thaw, type Period } from "./period";
 
 /** Whether new rules alone have made a stop of it, or a worse one. Nothing has happened, so nobody is paged. */

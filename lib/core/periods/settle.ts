@@ -2,7 +2,7 @@ import type { Job } from "@/lib/core/jobs/job";
 import { advanceAlerts } from "@/lib/features/alerts/advance-alerts";
 import { followPeriods, type Touched } from "@/lib/features/alerts/follow-periods";
 import { stopsToAlert, waitsForMoreStops } from "@/lib/features/alerts/stops-in-a-row";
-import { logStops } from "@/lib/features/shifts/log-stops";
+import { logStops } from "@/lib/features/shifts/shift-stops";
 import { SYSTEM } from "@/lib/platform/access/actor";
 import { audit } from "@/lib/platform/audit/audit";
 import { announce } from "@/lib/platform/database/changes";
@@ -11,8 +11,7 @@ import { insertRows, saveRows } from "@/lib/platform/database/sql";
 import { isReopened } from "@/lib/rules/decision/closure";
 import { addClosure } from "./add-act";
 import { FIRST_QUIET_RANK } from "./cache-columns";
-import { lastSuccess } from "./last-success";
-import { withFacts } from "./load-periods";
+import { lastSuccess, withFacts } from "./load-periods";
 import { nothingUnsaved, type Period } from "./period";
 import { rejudge } from "./rejudge";
 

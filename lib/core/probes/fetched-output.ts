@@ -1,4 +1,6 @@
-import type { PeriodKey } from "@/lib/base/fields";
+import { stripVTControlCharacters } from "node:util";
+import { storable, type PeriodKey } from "@/lib/base/fields";
+import { maskSecrets } from "@/lib/base/mask-secrets";
 import { changeRow, factsOf, type Period } from "@/lib/core/periods/period";
 import { currentPeriod } from "@/lib/core/periods/read-decision";
 import { requireRole, type Actor } from "@/lib/platform/access/actor";
@@ -6,6 +8,17 @@ import { read } from "@/lib/platform/database/database";
 import type { Period as PeriodRecord, Tx } from "@/lib/platform/database/driver";
 import type { HostOutput, OutputView } from "@/lib/protocol/probes";
 import { judgePeriod, type PeriodJudgement } from "@/lib/rules/decision/judge-period";
+
+const MOST_CHARACTERS = 64 * 1024;
+
+/**
+ * The end of what a command printed, without colour codes or secrets. The codes go first, because one can stand inside
+ * a secret. A margin is masked beyond what is kept, so that the cut leaves no half of one.
+ */
+export function readableOutput(printed: string): string {
+  const plain = stripVTControlCharacters(printed.slice(-2 * MOST_CHARACTERS)).replace(/\r\n?/g, "\n");
+  return storable(maskSecrets(plain).slice(-MOST_CHARACTERS)).trimEnd();
+}
 
 /** The run that the verdict rests on, else the latest that really started. */
 export function runWithOutput({ runs, deciding }: Pick<PeriodJudgement, "runs" | "deciding">): string | undefined {

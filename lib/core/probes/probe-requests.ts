@@ -2,7 +2,7 @@ import { z } from "zod";
 import { digest } from "@/lib/base/digest";
 import { Problem } from "@/lib/base/errors";
 import { jobKey, periodKey } from "@/lib/base/fields";
-import { jobsById } from "@/lib/core/jobs/find-job";
+import { jobsById } from "@/lib/core/jobs/load-jobs";
 import { FIRST_QUIET_RANK } from "@/lib/core/periods/cache-columns";
 import { changePeriod, requireStopped } from "@/lib/core/periods/change-period";
 import { loadPeriods } from "@/lib/core/periods/load-periods";

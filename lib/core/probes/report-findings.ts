@@ -7,7 +7,7 @@ import { requireJobAccess, type Actor } from "@/lib/platform/access/actor";
 import { announce } from "@/lib/platform/database/changes";
 import { FINDING_RESULTS, PROBES, type Finding } from "@/lib/rules/decision/findings";
 import { stageIndex } from "@/lib/rules/decision/stages";
-import { readableOutput } from "./readable-output";
+import { readableOutput } from "./fetched-output";
 
 const count = z.int().min(0);
 

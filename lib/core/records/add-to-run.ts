@@ -1,11 +1,12 @@
 import { v7 as uuid } from "uuid";
 import { digest } from "@/lib/base/digest";
-import { thaw, type Period, type StoredRun } from "@/lib/core/periods/period";
+import { markStarted } from "@/lib/core/periods/orders";
+import { thaw, wasSent, type Period, type StoredRun } from "@/lib/core/periods/period";
+import { rejudge } from "@/lib/core/periods/rejudge";
 import type { Actor } from "@/lib/platform/access/actor";
-import type { Row } from "@/lib/platform/database/driver";
+import type { Row, Order } from "@/lib/platform/database/driver";
 import { EMPTY_FOLD, addToFold, unstamp, type RunFold } from "@/lib/rules/decision/fold";
 import type { Report } from "@/lib/rules/decision/report";
-import { adoptOrder } from "./adopt-order";
 import { ORIGIN, type TracedRecord } from "./origin";
 import { runLookup } from "./place-records";
 
@@ -88,4 +89,35 @@ export function addToRun(period: Period, incoming: Incoming, seen: Set<string>, 
   }
   period.unsaved.runs.add(Object.assign(run, { fold, recordCount: sequence }));
   return { id, runRowId: run.id, sequence, hash, receivedAt, senderId: actor.id, importId, report: json };
+}
+
+/** Sheets give times to the minute, and hosts' clocks differ a little. */
+const CLOCK_SLACK_MS = 60_000;
+
+interface NewRun {
+  runId: string;
+  beganAt: number;
+  orderId: string | undefined;
+}
+
+function carriesOut(order: Order, run: NewRun): boolean {
+  // An order that fell silent was still being carried out, as its run now shows.
+  if (run.orderId) return run.orderId === order.id && ["issued", "claimed", "unknown"].includes(order.status);
+  // A run from before the order is late news, not the resume. It cancels the order like any new fact.
+  const open = wasSent(order)
+    ? ["claimed", "unknown"].includes(order.status)
+    : ["manual", "by_hand"].includes(order.via) && order.status === "issued";
+  return open && run.beganAt >= order.issuedAt.getTime() - CLOCK_SLACK_MS;
+}
+
+/** Lets a run that is about to get its first record carry out the period's order, if it is the run for it. */
+export function adoptOrder(period: Period, actor: Actor, run: NewRun, now: Date): void {
+  const order = period.orders.at(-1);
+  if (!order || order.runId !== null) return;
+  // Earlier records of the same batch may have cancelled it.
+  rejudge(period, now);
+  // Its own end made one new version. Any other means that the facts have moved on.
+  const factsUnchanged =
+    order.endCause !== "new_facts" && period.row.version <= order.version + (order.status === "unknown" ? 1 : 0);
+  if (factsUnchanged && carriesOut(order, run)) markStarted(period, order, actor, run.runId, now);
 }

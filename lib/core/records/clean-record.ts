@@ -1,6 +1,5 @@
 import { cutTo } from "@/lib/base/fields";
-import { maskFields } from "@/lib/base/mask-fields";
-import { maskName, maskSecrets } from "@/lib/base/mask-secrets";
+import { maskFields, maskName, maskSecrets } from "@/lib/base/mask-secrets";
 import type { RunRecord } from "@/lib/protocol/record-schema";
 import type { Report } from "@/lib/rules/decision/report";
 

@@ -5,7 +5,7 @@ import { maskSecrets } from "@/lib/base/mask-secrets";
 import { damaged, fuzz, unlessRefused, withWrongPart } from "@/lib/base/testing/fuzz";
 import { foldRecords } from "@/lib/rules/decision/fold";
 import { cleanReport } from "./clean-record";
-import { recordsBody } from "./records-body";
+import { recordsBody } from "./receive-records";
 
 const RECORD = {
   job: "日次集計",

@@ -17,7 +17,7 @@ import { settle } from "@/lib/core/periods/settle";
 import { requireRole, type Actor } from "@/lib/platform/access/actor";
 import type { Report } from "@/lib/rules/decision/report";
 import { isCron } from "@/lib/rules/schedule/types";
-import { adoptOrder } from "./adopt-order";
+import { adoptOrder } from "./add-to-run";
 
 export const moveInput = periodKey.extend({ runId: identifier, toPeriod: periodName, reason: prose() });
 

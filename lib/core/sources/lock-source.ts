@@ -1,6 +1,6 @@
 import { Problem } from "@/lib/base/errors";
 import type { Job } from "@/lib/core/jobs/job";
-import { lockJobs } from "@/lib/core/jobs/lock-jobs";
+import { lockJobs } from "@/lib/core/jobs/load-jobs";
 import { driver } from "@/lib/platform/database/database";
 import type { Source, Tx } from "@/lib/platform/database/driver";
 

@@ -14,7 +14,7 @@ export type Night =
   | "healthy"
   | "paused";
 
-export interface DemoJob {
+interface DemoJob {
   name: string;
   night: Night;
   /** What differs from the example's own definition. */

@@ -17,7 +17,7 @@ import { SHORT_NOTIFY_TIMEOUT, withEnv } from "./example-host";
 const LOOK_EVERY_MS = 50;
 const WATCHER_PATIENCE_MS = 60_000;
 
-export interface Scene {
+interface Scene {
   admin: ServerClient;
   host: Host;
   chat: Chat;

@@ -1,4 +1,4 @@
-import { MOST_REQUESTS_WAITING, tooMuchWaiting } from "@/lib/base/too-much-waiting";
+import { MOST_REQUESTS_WAITING, tooMuchWaiting } from "@/lib/base/errors";
 
 const MOST_AT_ONCE = 16;
 

@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { z } from "zod";
 import { parseInput } from "@/lib/base/errors";
 import { alertPace } from "@/lib/features/alerts/pace";
-import { retentionDays } from "@/lib/features/retention/retention-days";
+import { retentionDays } from "@/lib/features/retention/retention";
 import { limits } from "./limits";
 import { makeSecret, readSecret } from "./secret";
 

@@ -2,14 +2,13 @@ import { STATUS_CODES, type IncomingMessage, type ServerResponse } from "node:ht
 import FindMyWay from "find-my-way";
 import { Problem, STATUS_BY_CODE, isProblem, parseInput } from "@/lib/base/errors";
 import { log } from "@/lib/base/log";
-import { maskFields } from "@/lib/base/mask-fields";
+import { maskFields } from "@/lib/base/mask-secrets";
 import { stopEarly } from "@/lib/base/stop-early";
 import { callerOf } from "@/lib/platform/access/actor";
 import { inTurn } from "./caller-turns";
+import { asCollision, asOutage, refuseUnread } from "./failures";
 import { admit, requireOriginWithCookie, requireOwnOrigin } from "./identify";
-import { asCollision, asOutage } from "./outage";
 import { readBytes, readJson } from "./read-body";
-import { refuseUnread } from "./refuse-unread";
 import type { Call, Route } from "./route";
 
 function send(response: ServerResponse, status: number, type: string, value: unknown): void {

@@ -1,4 +1,4 @@
-import type { IncomingMessage } from "node:http";
+import type { IncomingMessage, ServerResponse } from "node:http";
 import { Problem } from "@/lib/base/errors";
 import { log } from "@/lib/base/log";
 import { requireRole, type Actor } from "@/lib/platform/access/actor";
@@ -6,7 +6,32 @@ import { actorFromToken, personFromHeaders } from "@/lib/platform/access/authent
 import { clientAddress } from "@/lib/platform/access/client-address";
 import { accessSettings } from "@/lib/platform/access/settings";
 import type { RouteSpec } from "./route";
-import { wallFromCookie } from "./wall-cookie";
+
+/** The longest that browsers keep a cookie. Each time the wall connects, it begins again. */
+const KEEP_SECONDS = 400 * 86_400;
+
+export function wallCookie({ headers }: IncomingMessage): string | undefined {
+  return /(?:^|;\s*)resumegate-wall=([\w-]+)/.exec(headers.cookie ?? "")?.[1];
+}
+
+/** Any other kind of token counts for nothing here. */
+export async function wallFromToken(token: string | undefined): Promise<Actor | null> {
+  const actor = token ? await actorFromToken(token) : null;
+  return actor?.kind === "wall" ? actor : null;
+}
+
+function wallFromCookie(request: IncomingMessage): Promise<Actor | null> {
+  return wallFromToken(wallCookie(request));
+}
+
+/** The cookie holds the token itself, so revoking one ends the other. */
+export function setWallCookie(response: ServerResponse, token: string, baseUrl: string): void {
+  const secure = baseUrl.startsWith("https:") ? "; Secure" : "";
+  response.setHeader(
+    "set-cookie",
+    `resumegate-wall=${token}; Path=/api/v1/wall; Max-Age=${KEEP_SECONDS}; HttpOnly; SameSite=Lax${secure}`,
+  );
+}
 
 /** The headers that sign-in reads. */
 export function sessionHeaders({ headers }: IncomingMessage): Headers {

@@ -1,5 +1,6 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import type { z } from "zod";
+import { z } from "zod";
+import { identifier, jobName } from "@/lib/base/fields";
 import type { Actor, Role } from "@/lib/platform/access/actor";
 
 type Parsed<Schema> = Schema extends z.ZodType ? z.output<Schema> : undefined;
@@ -73,3 +74,9 @@ export const post = maker("POST");
 export const put = maker("PUT");
 export const patch = maker("PATCH");
 export const remove = maker("DELETE");
+
+export const byId = z.object({ id: identifier });
+export const byJob = z.object({ job: jobName });
+
+/** What a job's host does. A person can do it too, to stand in for one. */
+export const FOR_HOSTS = { who: "responder", jobToken: true } as const;

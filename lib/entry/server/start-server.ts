@@ -8,7 +8,7 @@ import { startOrderSender } from "@/lib/core/orders/send-orders";
 import { finishRestore } from "@/lib/features/backup/finish-restore";
 import { startDeadMansSwitch } from "@/lib/features/health/dead-mans-switch";
 import { startSender } from "@/lib/features/outbox/start-sender";
-import { startRetention } from "@/lib/features/retention/start-retention";
+import { startRetention } from "@/lib/features/retention/retention";
 import { startWatcher } from "@/lib/features/watcher/start-watcher";
 import { createSessions } from "@/lib/platform/access/create-sessions";
 import { issueSetupLink } from "@/lib/platform/access/invitations";

@@ -1,17 +1,15 @@
 import { chunks, groupBy, mustGet } from "@/lib/base/collections";
 import { wasPausedAt, type Job } from "@/lib/core/jobs/job";
 import { periodId } from "@/lib/core/periods/period";
-import { dropReminders } from "@/lib/features/outbox/drop-reminders";
-import { enqueue } from "@/lib/features/outbox/enqueue";
-import type { Notice } from "@/lib/features/outbox/notice";
+import { dropReminders, enqueue } from "@/lib/features/outbox/enqueue";
+import type { Notice } from "@/lib/features/outbox/routing";
 import { announce } from "@/lib/platform/database/changes";
 import type { Alert, Tx } from "@/lib/platform/database/driver";
 import { IDS_AT_ONCE, saveRows } from "@/lib/platform/database/sql";
 import type { Touched } from "./follow-periods";
 import { nextStep, type Happened, type Telling } from "./next-step";
-import { openStopsByAlert, type OpenStop } from "./open-stop";
+import { openStopsByAlert, isStop, type OpenStop } from "./open-stop";
 import { alertPace, type Pace } from "./pace";
-import { isStop } from "./phase";
 import { recoveryNotice } from "./recovery-notice";
 import { stopNotice } from "./stop-notice";
 

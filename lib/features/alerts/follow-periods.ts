@@ -6,7 +6,7 @@ import type { Alert, Tx } from "@/lib/platform/database/driver";
 import { insertRows } from "@/lib/platform/database/sql";
 import type { PeriodJudgement } from "@/lib/rules/decision/judge-period";
 import type { Happened } from "./next-step";
-import { SEVERITY, isStop, phaseOf, type Phase } from "./phase";
+import { SEVERITY, isStop, phaseOf, type Phase } from "./open-stop";
 import { waitsForMoreStops } from "./stops-in-a-row";
 
 /** The jobs whose alerts have to be looked at, by ID. */

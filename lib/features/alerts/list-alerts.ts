@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { mustGet } from "@/lib/base/collections";
 import { jobName } from "@/lib/base/fields";
-import { findJob, jobsById } from "@/lib/core/jobs/find-job";
 import type { Job } from "@/lib/core/jobs/job";
+import { findJob, jobsById } from "@/lib/core/jobs/load-jobs";
 import { requireRole, type Actor } from "@/lib/platform/access/actor";
 import { read } from "@/lib/platform/database/database";
 import type { Alert } from "@/lib/platform/database/driver";
@@ -10,8 +10,7 @@ import { pageOf, paging, readCursor } from "@/lib/platform/database/paging";
 import type { AlertStatus, AlertView, Endings } from "@/lib/protocol/alerts";
 import type { Page } from "@/lib/protocol/periods";
 import { mutedBy } from "./advance-alerts";
-import { openStopsByAlert, type OpenStop } from "./open-stop";
-import { isStop } from "./phase";
+import { openStopsByAlert, isStop, type OpenStop } from "./open-stop";
 
 export const alertsQuery = paging.extend({ job: jobName.optional(), open: z.stringbool().optional() });
 

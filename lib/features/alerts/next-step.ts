@@ -1,7 +1,6 @@
 import type { Alert } from "@/lib/platform/database/driver";
-import type { OpenStop } from "./open-stop";
+import { SEVERITY, isStop, type OpenStop } from "./open-stop";
 import type { Pace } from "./pace";
-import { SEVERITY, isStop } from "./phase";
 
 const MOST_REMINDERS = 3;
 

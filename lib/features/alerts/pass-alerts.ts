@@ -1,9 +1,9 @@
 import type { Job } from "@/lib/core/jobs/job";
-import { lockJobs } from "@/lib/core/jobs/lock-jobs";
+import { lockJobs } from "@/lib/core/jobs/load-jobs";
 import { withFacts } from "@/lib/core/periods/load-periods";
 import { settle } from "@/lib/core/periods/settle";
-import { CAN_ACT } from "@/lib/features/handoffs/pass-on";
-import { returnHandoffs } from "@/lib/features/handoffs/return-handoffs";
+import { returnHandoffs } from "@/lib/features/handoffs/end-handoff";
+import { CAN_ACT } from "@/lib/features/handoffs/people";
 import { SYSTEM } from "@/lib/platform/access/actor";
 import { read, write } from "@/lib/platform/database/database";
 import type { Tx } from "@/lib/platform/database/driver";

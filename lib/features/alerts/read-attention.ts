@@ -1,6 +1,6 @@
 import type { PeriodKey } from "@/lib/base/fields";
 import { currentPeriod } from "@/lib/core/periods/read-decision";
-import { liveChannels } from "@/lib/features/channels/live-channels";
+import { liveChannels } from "@/lib/features/channels/read-channels";
 import { hearing } from "@/lib/features/outbox/routing";
 import { requireRole, type Actor } from "@/lib/platform/access/actor";
 import { read } from "@/lib/platform/database/database";

@@ -1,5 +1,5 @@
 import type { Job } from "@/lib/core/jobs/job";
-import type { Notice } from "@/lib/features/outbox/notice";
+import type { Notice } from "@/lib/features/outbox/routing";
 import { translator } from "@/lib/i18n/translator";
 import type { Alert, Period as PeriodRecord } from "@/lib/platform/database/driver";
 import type { Endings } from "@/lib/protocol/alerts";

@@ -1,6 +1,6 @@
 import type { Job } from "@/lib/core/jobs/job";
 import { FIRST_QUIET_RANK } from "@/lib/core/periods/cache-columns";
-import { lastSuccess } from "@/lib/core/periods/last-success";
+import { lastSuccess } from "@/lib/core/periods/load-periods";
 import type { Period } from "@/lib/core/periods/period";
 import type { Period as PeriodRecord, Tx } from "@/lib/platform/database/driver";
 import { isSafeToRunAgain } from "@/lib/rules/decision/safe-to-run-again";

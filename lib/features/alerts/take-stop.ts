@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { Problem } from "@/lib/base/errors";
 import { periodKey } from "@/lib/base/fields";
+import { setOwner } from "@/lib/core/periods/add-act";
 import { FIRST_QUIET_RANK } from "@/lib/core/periods/cache-columns";
 import { changePeriod, requireStopped, type LockedPeriod } from "@/lib/core/periods/change-period";
 import { withFacts } from "@/lib/core/periods/load-periods";
 import { addAuditEntry, type Period } from "@/lib/core/periods/period";
-import { setOwner } from "@/lib/core/periods/set-owner";
 import { settle } from "@/lib/core/periods/settle";
 import { hasRole, requireRole, type Actor, type Person } from "@/lib/platform/access/actor";
 import type { Prisma } from "@/lib/platform/database/driver";

@@ -1,9 +1,9 @@
 import { chunks } from "@/lib/base/collections";
 import { log } from "@/lib/base/log";
-import { lockJobs } from "@/lib/core/jobs/lock-jobs";
+import { lockJobs } from "@/lib/core/jobs/load-jobs";
 import { markForgotten } from "@/lib/core/periods/forgotten";
 import { loadPeriods } from "@/lib/core/periods/load-periods";
-import { endOrder, liveOrder } from "@/lib/core/periods/order-changes";
+import { endOrder, liveOrder } from "@/lib/core/periods/orders";
 import { settle } from "@/lib/core/periods/settle";
 import { SYSTEM } from "@/lib/platform/access/actor";
 import { ACCESS_LOCKED, HOW_TO_REVIEW, awaitsReview } from "@/lib/platform/access/locked-access";

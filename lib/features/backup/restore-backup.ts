@@ -4,12 +4,29 @@ import { readHeader, readRows, type Header } from "@/lib/platform/database/backu
 import { withConnection, type Connection, type Place } from "@/lib/platform/database/backup/connection";
 import { readContents } from "@/lib/platform/database/backup/contents";
 import { applyMigrations, loadBackup } from "@/lib/platform/database/backup/load-backup";
-import { nameRow, readNamedRows, type NamedRow } from "@/lib/platform/database/backup/named-rows";
+import { insertNamedRows, readNamedRows, nameRow, type NamedRow } from "@/lib/platform/database/backup/named-rows";
 import { ownBackupFile, secretOf, writeBackup } from "@/lib/platform/database/backup/write-backup";
 import { pendingMigrations } from "@/lib/platform/database/migrations";
-import { holdNotepads, jobsWithNotepads } from "./hold-notepads";
-import { refuseRootIn } from "./refuse-root";
 import { carryAccessOver, lockAccess, readPresentAccess, type PresentAccess } from "./restore-access";
+import { refuseRootIn } from "./take-backup";
+
+/** The keys of the jobs that have a notepad. */
+async function jobsWithNotepads({ tables }: Connection): Promise<Set<unknown>> {
+  return new Set((await readNamedRows(tables, "Job", ({ notepad }) => !!notepad)).map(({ key }) => key));
+}
+
+/**
+ * Holds each job that has a notepad in the backup, or had one in the database that was replaced. A source's job is left
+ * out: its notepad is only a copy, which is read again. Gives the number of jobs.
+ */
+async function holdNotepads(connection: Connection, hadOne: Set<unknown>, backupAt: number): Promise<number> {
+  const { tables } = connection;
+  const jobs = await readNamedRows(tables, "Job", (job) => !job.sourceId && (!!job.notepad || hadOne.has(job.key)));
+  const holds = new Map(jobs.map(({ id }) => [id, { jobId: id, backupAt }]));
+  for (const { jobId } of await readNamedRows(tables, "NotepadHold")) holds.delete(jobId);
+  await insertNamedRows(tables, "NotepadHold", [...holds.values()]);
+  return jobs.length;
+}
 
 export interface Restored {
   takenAt: string;

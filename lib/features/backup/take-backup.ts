@@ -1,8 +1,14 @@
-import { existsSync } from "node:fs";
+import { statSync, existsSync } from "node:fs";
 import { sqliteFile, withConnection, type Place } from "@/lib/platform/database/backup/connection";
 import { readContents } from "@/lib/platform/database/backup/contents";
 import { ownBackupFile, secretOf, writeBackup } from "@/lib/platform/database/backup/write-backup";
-import { refuseRootIn } from "./refuse-root";
+
+/** Root would leave a secret or a folder that the server cannot use, and that shows only at its next start. */
+export function refuseRootIn(dataDir: string): void {
+  const owner = statSync(dataDir, { throwIfNoEntry: false })?.uid ?? 0;
+  if (process.getuid?.() === 0 && owner !== 0)
+    throw new Error(`${dataDir} belongs to user ${owner}. Run this as that user, not as root.`);
+}
 
 /** One moment of the database, which a server may be writing to. It never migrates, and never overwrites a file. */
 export async function takeBackup(place: Place, target?: string): Promise<{ file: string; rows: number }> {

@@ -1,5 +1,5 @@
 import { postOnce, type Reply } from "@/lib/platform/outgoing/post-once";
-import type { SendOutcome } from "@/lib/protocol/message";
+import type { SendOutcome } from "@/lib/protocol/channels";
 import { SEND_SECONDS } from "./transport";
 
 const REPLY_BYTES = 4096;

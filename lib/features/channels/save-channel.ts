@@ -6,11 +6,9 @@ import { requireRole, type Actor } from "@/lib/platform/access/actor";
 import { seal } from "@/lib/platform/access/sealing";
 import { audit } from "@/lib/platform/audit/audit";
 import type { Channel, Tx } from "@/lib/platform/database/driver";
-import { channelRules } from "@/lib/protocol/channel-rules";
-import type { SavedChannel } from "@/lib/protocol/channels";
+import { channelRules, type SavedChannel } from "@/lib/protocol/channels";
 import { retryNow } from "./channel-state";
-import { changeChannels, findChannel } from "./find-channel";
-import { channelView } from "./list-channels";
+import { changeChannels, findChannel, channelView } from "./read-channels";
 import { CHANNEL_KINDS, transportOf } from "./registry";
 import { mergeSettings, storedSettings } from "./stored-settings";
 import type { Settings } from "./transport";
@@ -89,5 +87,15 @@ export async function changeChannel(
     const detail = { channelId: id, name: channel.name, kind: channel.kind, rules, changedSettings };
     await audit(tx, { actor, action: "channel.changed", at: now, detail });
     return withMadeSecret(channel, settings ?? {}, sent, stored);
+  });
+}
+
+/** Its history stays, and its secrets do not. */
+export async function removeChannel(actor: Actor, id: string, now: Date): Promise<void> {
+  requireRole(actor, "admin");
+  await changeChannels(async (tx) => {
+    const { name, kind } = await findChannel(id);
+    await tx.channel.update({ where: { id }, data: { removedAt: now, sealed: seal("null") } });
+    await audit(tx, { actor, action: "channel.removed", at: now, detail: { channelId: id, name, kind } });
   });
 }

@@ -1,6 +1,6 @@
 import { log } from "@/lib/base/log";
 import type { Channel } from "@/lib/platform/database/driver";
-import type { Message, SendOutcome } from "@/lib/protocol/message";
+import type { Message, SendOutcome } from "@/lib/protocol/channels";
 import { transportOf } from "./registry";
 import { storedSettings } from "./stored-settings";
 

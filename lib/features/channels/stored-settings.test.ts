@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { seal, setSealingSecret } from "@/lib/platform/access/sealing";
-import { channelView } from "./list-channels";
+import { channelView } from "./read-channels";
 import { transportOf } from "./registry";
 import { sendToChannel } from "./send";
 import { mergeSettings } from "./stored-settings";

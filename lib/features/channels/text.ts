@@ -1,4 +1,4 @@
-import type { Message } from "@/lib/protocol/message";
+import type { Message } from "@/lib/protocol/channels";
 
 const BREAK = "\u200B";
 // Control characters, line breaks of every kind, and the marks that turn the direction of what follows.

@@ -1,11 +1,21 @@
 import { z } from "zod";
 import { Problem } from "@/lib/base/errors";
 import { optionalProse, prose, versionedPeriodKey } from "@/lib/base/fields";
+import { findJob } from "@/lib/core/jobs/load-jobs";
 import { notepadKey, notepadValue, requireNotepadValues, writeNotepad } from "@/lib/core/notepad/write-notepad";
-import { addClosure } from "@/lib/core/periods/add-act";
-import { changePeriod, gateClosed, requireStopped } from "@/lib/core/periods/change-period";
+import { addClosure, addAct } from "@/lib/core/periods/add-act";
+import { changePeriod, gateClosed, requireStopped, requireVersion } from "@/lib/core/periods/change-period";
+import { loadPeriod, lockPeriods } from "@/lib/core/periods/load-periods";
+import { changeRow, factsOf, type Period } from "@/lib/core/periods/period";
+import { rejudge } from "@/lib/core/periods/rejudge";
+import { settle } from "@/lib/core/periods/settle";
+import { isSameBatch, skippedTogether } from "@/lib/core/periods/skipped-together";
 import { requireRole, type Actor } from "@/lib/platform/access/actor";
+import { write } from "@/lib/platform/database/database";
+import { findRows } from "@/lib/platform/database/sql";
+import type { ActOf } from "@/lib/rules/decision/acts";
 import { closingBlocker } from "@/lib/rules/decision/blockers";
+import { judgePeriod } from "@/lib/rules/decision/judge-period";
 
 export const closureInput = versionedPeriodKey.extend({
   as: z.enum(["done", "by_hand", "skipped"]),
@@ -29,5 +39,56 @@ export async function closePeriod(actor: Actor, input: z.infer<typeof closureInp
     addClosure(period, actor, { as: input.as, reason: input.reason, reference: input.reference }, now);
     if (input.notepad)
       await writeNotepad(tx, period.job, actor, Object.entries(input.notepad), { at: now, period: period.row.name });
+  });
+}
+
+export const reopeningInput = versionedPeriodKey.extend({
+  reason: prose(),
+  /** Also the periods that the same "Skip many" closed, and that are still closed by it. */
+  wholeBatch: z.boolean().optional(),
+});
+
+function requireClosure(period: Period, now: Date): ActOf<"closure"> {
+  const { closure, verdict } = judgePeriod(factsOf(period), now.getTime());
+  if (closure) return closure;
+  throw new Problem("gate_closed", `There is no closure to undo: this period is ${verdict.state} (${verdict.reason}).`);
+}
+
+/** Whoever had a stop was done with it, so its alert calls for somebody again. An open hand-off still has its recipient. */
+async function forgetOwners(periods: Period[]): Promise<void> {
+  const ids = periods.map(({ row }) => row.id);
+  const waiting = (await findRows("Handoff", "periodId", ids)).filter(({ status }) => status === "open");
+  for (const period of periods) {
+    if (!waiting.some(({ periodId }) => periodId === period.row.id))
+      changeRow(period, { owner: null, ownerId: null, ownedAt: null });
+  }
+}
+
+/** Undoes a closure by a new act. Each period is then judged as a new stop is: it alerts, and its checklist starts afresh. */
+export async function reopenPeriod(
+  actor: Actor,
+  input: z.infer<typeof reopeningInput>,
+  now: Date,
+): Promise<{ reopened: number }> {
+  requireRole(actor, "responder");
+  // Read before any lock, because all the jobs of a batch have to be locked at once.
+  const closure = requireClosure(await loadPeriod(await findJob(input.job), input.period), now);
+  const batch = input.wholeBatch ? await skippedTogether(closure) : [];
+
+  return write(async (tx) => {
+    const periods = await lockPeriods(tx, [input, ...batch]);
+    const reopened = periods.all.filter((period) => {
+      const standing = rejudge(period, now).closure;
+      return standing && isSameBatch(standing, closure);
+    });
+    const named = periods.find(input);
+    if (!named || !reopened.includes(named))
+      throw new Problem("out_of_date", "This period has just been reopened. Read it again.");
+    requireVersion(named, input.version);
+
+    for (const period of reopened) addAct(period, actor, { kind: "reopening", reason: input.reason }, now);
+    await forgetOwners(reopened);
+    await settle(tx, periods.all, now);
+    return { reopened: reopened.length };
   });
 }

@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import { Problem } from "@/lib/base/errors";
-import { optionalProse, prose, versionedPeriodKey } from "@/lib/base/fields";
+import { optionalProse, prose, versionedPeriodKey, periodKey } from "@/lib/base/fields";
 import { addAct } from "@/lib/core/periods/add-act";
 import { changePeriod } from "@/lib/core/periods/change-period";
 import { requireRole, type Actor } from "@/lib/platform/access/actor";
@@ -29,4 +29,11 @@ export function verifyPeriod(actor: Actor, input: z.infer<typeof verificationInp
 
 export function disputePeriod(actor: Actor, input: z.infer<typeof disputeInput>, now: Date): Promise<void> {
   return review(actor, input, { kind: "dispute", reason: input.reason }, now);
+}
+
+export const noteInput = periodKey.extend({ text: prose() });
+
+export async function addNote(actor: Actor, input: z.infer<typeof noteInput>, now: Date): Promise<void> {
+  requireRole(actor, "responder");
+  await changePeriod(input, now, ({ period }) => addAct(period, actor, { kind: "note", text: input.text }, now));
 }

@@ -1,19 +1,21 @@
 import { z } from "zod";
+import { groupBy } from "@/lib/base/collections";
 import { instant, jobName, prose, versionedPeriodKey, type PeriodKey } from "@/lib/base/fields";
-import { findJob, jobsById } from "@/lib/core/jobs/find-job";
+import { queuedAtSource } from "@/lib/connectors/hermes/queued-work";
+import { findJob, jobsById } from "@/lib/core/jobs/load-jobs";
 import { addClosure } from "@/lib/core/periods/add-act";
-import { withFacts } from "@/lib/core/periods/load-periods";
-import { lockPeriods } from "@/lib/core/periods/lock-periods";
-import type { Period } from "@/lib/core/periods/period";
+import { withFacts, lockPeriods } from "@/lib/core/periods/load-periods";
+import { factsOf, type Period } from "@/lib/core/periods/period";
 import { periodRows } from "@/lib/core/periods/period-row";
 import { rejudge } from "@/lib/core/periods/rejudge";
 import { settle } from "@/lib/core/periods/settle";
-import { readSkipCautions } from "@/lib/core/periods/skip-cautions";
 import { stopsMatching } from "@/lib/core/periods/stops-matching";
 import { requireRole, type Actor } from "@/lib/platform/access/actor";
 import { write } from "@/lib/platform/database/database";
 import { findRows, query } from "@/lib/platform/database/sql";
-import { SKIP_CAUTIONS, type Skippable } from "@/lib/protocol/periods";
+import { SKIP_CAUTIONS, type Skippable, type SkipCaution } from "@/lib/protocol/periods";
+import { actsOf } from "@/lib/rules/decision/acts";
+import { judgeRuns } from "@/lib/rules/decision/judge-runs";
 import { STOPPED_STATES } from "@/lib/rules/decision/types";
 
 const MOST_AT_ONCE = 1000;
@@ -100,4 +102,38 @@ export async function skipMany(
     await settle(tx, periods.all, now);
     return { skipped: input.periods.length - left.length, left };
   });
+}
+
+/** Gives, for each of these stops, the signs that somebody is working on it or that it left something behind. */
+async function readSkipCautions(periods: Period[], now: Date): Promise<(period: Period) => SkipCaution[]> {
+  const ids = periods.map(({ row }) => row.id);
+  const standing = (await findRows("Handoff", "periodId", ids)).filter(
+    ({ status }) => status === "open" || status === "accepted",
+  );
+  const handoffs = groupBy(standing, ({ periodId }) => periodId);
+  const retried = new Set<Period>();
+  for (const period of periods) if ((await queuedAtSource(period, now)) === "retry") retried.add(period);
+
+  return (period) => {
+    const { row, acts } = period;
+    const handoff = handoffs
+      .get(row.id)
+      ?.toSorted((a, b) => a.createdAt.getTime() - b.createdAt.getTime())
+      .at(-1);
+    const answer = actsOf(acts, "answer").at(-1);
+    const note = actsOf(acts, "note").at(-1);
+    const hasArtifact = judgeRuns(factsOf(period), now.getTime()).some(
+      ({ artifact }) => Object.keys(artifact).length > 0,
+    );
+
+    const cautions: SkipCaution[] = [];
+    if (retried.has(period)) cautions.push({ code: "retry_pending", person: null });
+    if (handoff) cautions.push({ code: "handed_off", person: { id: handoff.toId, name: handoff.toName } });
+    if (row.ownerId && row.ownerId !== handoff?.toId)
+      cautions.push({ code: "taken", person: { id: row.ownerId, name: row.owner ?? "" } });
+    if (answer) cautions.push({ code: "answered", person: answer.by });
+    if (note) cautions.push({ code: "noted", person: note.by });
+    if (hasArtifact) cautions.push({ code: "artifact", person: null });
+    return cautions;
+  };
 }

@@ -1,8 +1,7 @@
 import { z } from "zod";
 import { label } from "@/lib/base/fields";
-import { findJob } from "@/lib/core/jobs/find-job";
 import type { Job } from "@/lib/core/jobs/job";
-import { lockJob } from "@/lib/core/jobs/lock-jobs";
+import { findJob, lockJob } from "@/lib/core/jobs/load-jobs";
 import { hostText } from "@/lib/core/probes/report-findings";
 import { requireJobAccess, type Actor } from "@/lib/platform/access/actor";
 import { audit } from "@/lib/platform/audit/audit";

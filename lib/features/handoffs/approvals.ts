@@ -1,14 +1,32 @@
 import { FIRST_QUIET_RANK } from "@/lib/core/periods/cache-columns";
 import type { LockedPeriod } from "@/lib/core/periods/change-period";
 import { hasRole, type Actor } from "@/lib/platform/access/actor";
+import { responders } from "@/lib/platform/access/users";
 import { read } from "@/lib/platform/database/database";
-import type { HandoffsPage } from "@/lib/protocol/handoffs";
+import type { ApprovalRequest, HandoffsPage } from "@/lib/protocol/handoffs";
+import { actsOf, type ActOf } from "@/lib/rules/decision/acts";
 import { hasAnswered } from "@/lib/rules/decision/blockers";
 import { decide, type Decision } from "@/lib/rules/decision/decide";
 import type { GateFacts } from "@/lib/rules/decision/types";
-import { standingDecline } from "./approval-request";
 import { decideEach } from "./list-handoffs";
 import { tellToApprove } from "./tell";
+
+/** A lead's No stands until the period changes, another lead approves, or someone asks anew by answering an item. */
+function standingDecline({ acts, version }: Pick<GateFacts, "acts" | "version">): ActOf<"decline"> | null {
+  const last = actsOf(acts, "answer", "repeat", "approval", "decline").at(-1);
+  return last?.kind === "decline" && last.version === version ? last : null;
+}
+
+/** Null for a job that needs no approval. */
+export async function approvalRequestOf(facts: GateFacts): Promise<ApprovalRequest | null> {
+  if (!facts.job.needsApproval) return null;
+  const leads = (await responders()).filter(({ role }) => role !== "responder");
+  const decline = standingDecline(facts);
+  return {
+    approverIds: leads.map(({ id }) => id).filter((id) => !hasAnswered(facts, id)),
+    declined: decline && { by: decline.by, at: new Date(decline.at).toISOString(), reason: decline.reason },
+  };
+}
 
 /** The stage that waits for a lead's word now, if any. */
 function stageToApprove(facts: GateFacts, { gate }: Decision): string | null {

@@ -1,6 +1,6 @@
 import { mustGet } from "@/lib/base/collections";
-import { jobsById } from "@/lib/core/jobs/find-job";
 import { timeZoneOf } from "@/lib/core/jobs/job";
+import { jobsById } from "@/lib/core/jobs/load-jobs";
 import { gateFactsOf } from "@/lib/core/periods/gate-facts";
 import { withFacts } from "@/lib/core/periods/load-periods";
 import type { Period } from "@/lib/core/periods/period";

@@ -5,7 +5,7 @@ import type { Prisma } from "@/lib/platform/database/driver";
 import { HANDOFF_LISTS, type HandoffList, type HandoffsPage, type WaitingCounts } from "@/lib/protocol/handoffs";
 import { readApprovals } from "./approvals";
 import { listHandoffs } from "./list-handoffs";
-import { otherLeadExists } from "./other-lead";
+import { otherLeadExists } from "./people";
 
 type Where = Prisma.HandoffWhereInput;
 

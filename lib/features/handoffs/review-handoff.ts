@@ -8,8 +8,7 @@ import { read } from "@/lib/platform/database/database";
 import type { HandoffView, LeadReview } from "@/lib/protocol/handoffs";
 import { isStopped } from "@/lib/rules/decision/types";
 import { handoffView, type StoredReview } from "./handoff-view";
-import { otherLeadExists } from "./other-lead";
-import { passOn } from "./pass-on";
+import { otherLeadExists, passOn } from "./people";
 import { tellSentBack } from "./tell";
 
 export const signOffInput = z.object({ note: optionalProse(), seen: identifier.optional() });

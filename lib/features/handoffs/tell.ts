@@ -1,12 +1,12 @@
 import type { LockedPeriod } from "@/lib/core/periods/change-period";
 import { enqueue } from "@/lib/features/outbox/enqueue";
-import type { Notice } from "@/lib/features/outbox/notice";
+import type { Notice } from "@/lib/features/outbox/routing";
 import { translator, type Translator } from "@/lib/i18n/translator";
 import type { Tx } from "@/lib/platform/database/driver";
 import type { HandoffView } from "@/lib/protocol/handoffs";
 import { decisionPath } from "@/lib/protocol/links";
 import { actsOf } from "@/lib/rules/decision/acts";
-import { CAN_ACT } from "./pass-on";
+import { CAN_ACT } from "./people";
 import { pointWords, stageWords, verdictWords } from "./words";
 
 type Words = (t: Translator, about: { job: string; period: string }) => { title: string; lines: string[] };

@@ -5,8 +5,8 @@ import { outboxHealth } from "@/lib/features/outbox/health";
 import { watcherHealth } from "@/lib/features/watcher/health";
 import { postOnce } from "@/lib/platform/outgoing/post-once";
 import type { PartHealth } from "@/lib/protocol/health";
-import { allAlertsFail } from "./alert-path";
-import { clockHealth } from "./clocks";
+import { clockHealth } from "./host-health";
+import { allAlertsFail } from "./overall";
 
 interface Settings {
   url: string;

@@ -5,9 +5,8 @@ import { outboxHealth } from "@/lib/features/outbox/health";
 import { watcherPart } from "@/lib/features/watcher/health";
 import { requireRole, type Actor } from "@/lib/platform/access/actor";
 import type { PartHealth } from "@/lib/protocol/health";
-import { agentHealth } from "./agents";
-import { clockHealth } from "./clocks";
 import { deadMansSwitchHealth } from "./dead-mans-switch";
+import { agentHealth, clockHealth } from "./host-health";
 
 type Reader = (now: Date) => Promise<PartHealth[]>;
 

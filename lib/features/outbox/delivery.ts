@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { publicUrl } from "@/lib/base/public-url";
-import type { LiveChannel } from "@/lib/features/channels/live-channels";
+import type { LiveChannel } from "@/lib/features/channels/read-channels";
 import { tracksIncidents } from "@/lib/features/channels/registry";
 import type { Delivery } from "@/lib/platform/database/driver";
-import type { Message, MessageEvent } from "@/lib/protocol/message";
+import type { Message, MessageEvent } from "@/lib/protocol/channels";
 
 export interface Content extends Pick<Message, "title" | "lines" | "about"> {
   /** A path, so that a waiting message follows a change of the server's address. */

@@ -1,11 +1,36 @@
-import { groupBy } from "@/lib/base/collections";
-import { liveChannels, type LiveChannel } from "@/lib/features/channels/live-channels";
-import type { Notice as NoticeRow, Tx } from "@/lib/platform/database/driver";
-import { insertRows } from "@/lib/platform/database/sql";
-import { newDelivery, personKey, type NewDelivery } from "./delivery";
-import { dropReminders } from "./drop-reminders";
-import type { Notice } from "./notice";
-import { router } from "./routing";
+import { chunks, groupBy } from "@/lib/base/collections";
+import { liveChannels, type LiveChannel } from "@/lib/features/channels/read-channels";
+import type { Tx, Notice as NoticeRow } from "@/lib/platform/database/driver";
+import { IDS_AT_ONCE, insertRows } from "@/lib/platform/database/sql";
+import { personKey, newDelivery, type NewDelivery } from "./delivery";
+import { quietUntil } from "./quiet-hours";
+import { router, type Notice } from "./routing";
+
+/** Longer than a message waits for others to join it. */
+const HELD_UP_AFTER_MS = 60_000;
+
+/** For alerts that need nobody any more: the reminders that quiet hours or an outage have held up are no longer true. */
+export async function dropReminders(tx: Tx, keys: string[], now: Date): Promise<void> {
+  if (keys.length === 0) return;
+  const channels = await liveChannels();
+  const quiet = channels.filter(({ rules }) => quietUntil(rules, now));
+  for (const some of chunks(keys, IDS_AT_ONCE / 2)) {
+    await tx.delivery.updateMany({
+      where: {
+        channelId: { in: channels.map(({ id }) => id) },
+        status: "waiting",
+        key: { in: [...some, ...some.map(personKey)] },
+        event: { in: ["reminder", "escalated"] },
+        foldedInto: null,
+        OR: [
+          { channelId: { in: quiet.map(({ id }) => id) } },
+          { createdAt: { lt: new Date(now.getTime() - HELD_UP_AFTER_MS) } },
+        ],
+      },
+      data: { status: "cancelled" },
+    });
+  }
+}
 
 const RAISES: Notice["event"][] = ["opened", "reminder", "escalated"];
 

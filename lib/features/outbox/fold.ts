@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { chunks } from "@/lib/base/collections";
-import type { LiveChannel } from "@/lib/features/channels/live-channels";
+import type { LiveChannel } from "@/lib/features/channels/read-channels";
 import { translator } from "@/lib/i18n/translator";
 import type { Delivery, Tx } from "@/lib/platform/database/driver";
 import { contentOf, newDelivery, type Content } from "./delivery";
 import { FOLD_PREFIX, type Step } from "./next-step";
-import type { Notice } from "./notice";
+import type { Notice } from "./routing";
 
 type Fold = Extract<Step, { fold: true }>;
 type FoldedEvent = Exclude<Notice["event"], "handoff">;

@@ -1,10 +1,10 @@
-import { liveChannels, type LiveChannel } from "@/lib/features/channels/live-channels";
+import { liveChannels, type LiveChannel } from "@/lib/features/channels/read-channels";
 import { read } from "@/lib/platform/database/database";
 import type { ChannelState } from "@/lib/platform/database/driver";
 import { horizon, isRecent } from "@/lib/platform/database/future";
 import type { PartHealth } from "@/lib/protocol/health";
-import { dueSummary, summaryId } from "./due-summary";
 import { quietUntil } from "./quiet-hours";
+import { dueSummary, summaryId } from "./summary-times";
 
 const SENDER_STALE_AFTER_MS = 20_000;
 const OVERDUE_AFTER_MS = 300_000;

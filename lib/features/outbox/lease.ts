@@ -1,15 +1,53 @@
 import { randomUUID } from "node:crypto";
 import { ensureState } from "@/lib/features/channels/channel-state";
-import type { LiveChannel } from "@/lib/features/channels/live-channels";
+import type { LiveChannel } from "@/lib/features/channels/read-channels";
 import { tracksIncidents } from "@/lib/features/channels/registry";
-import { write } from "@/lib/platform/database/database";
-import type { ChannelState, Delivery } from "@/lib/platform/database/driver";
-import type { Message } from "@/lib/protocol/message";
-import { messageOf } from "./delivery";
+import { read, write } from "@/lib/platform/database/database";
+import type { Delivery, Tx, ChannelState } from "@/lib/platform/database/driver";
+import type { Message } from "@/lib/protocol/channels";
+import { keepsIncidents, messageOf } from "./delivery";
 import { fold } from "./fold";
-import { nextStep } from "./next-step";
-import { pagesAgain } from "./pages-again";
-import { readQueue } from "./read-queue";
+import { nextStep, type Queue } from "./next-step";
+import { quietUntil } from "./quiet-hours";
+
+/**
+ * Whether this message calls for a person under a key whose incident may be acknowledged, and so would page nobody.
+ * People also acknowledge in the service itself, unseen, so every new stop counts.
+ */
+export async function pagesAgain(tx: Tx, { id, channelId, key, messageId, event, open }: Delivery): Promise<boolean> {
+  if (open || key === messageId) return false;
+  if (event === "opened" || event === "burst") return true;
+  if (event !== "reminder" && event !== "escalated") return false;
+  const last = await tx.delivery.findFirst({
+    where: { channelId, status: "sent", id: { lt: id }, key },
+    orderBy: { id: "desc" },
+    select: { event: true },
+  });
+  return last?.event === "taken";
+}
+
+export async function readQueue(channel: LiveChannel, failures: number, now: Date): Promise<Queue> {
+  const channelId = channel.id;
+  const waiting = await read().delivery.findMany({
+    where: { channelId, status: "waiting" },
+    omit: { content: true, channelId: true, status: true, cause: true, createdAt: true, sentAt: true },
+    orderBy: { id: "asc" },
+  });
+  const members = waiting.some(({ open }) => !open)
+    ? await read().delivery.findMany({
+        where: { open: true, channelId, foldedInto: { not: null } },
+        select: { key: true, foldedInto: true },
+      })
+    : [];
+  return {
+    waiting,
+    burstOf: new Map(members.flatMap(({ key, foldedInto }) => (foldedInto ? [[key, foldedInto]] : []))),
+    keepsIncidents: keepsIncidents(channel),
+    pagesByItself: tracksIncidents(channel.kind),
+    quiet: quietUntil(channel.rules, now) !== null,
+    failing: failures > 0,
+  };
+}
 
 /** Short, and renewed while a send lasts, so that a crash holds a channel up only briefly. */
 export const LEASE_MS = 10_000;

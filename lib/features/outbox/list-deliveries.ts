@@ -3,10 +3,8 @@ import { Problem } from "@/lib/base/errors";
 import { requireRole, type Actor } from "@/lib/platform/access/actor";
 import { read } from "@/lib/platform/database/database";
 import type { Delivery } from "@/lib/platform/database/driver";
-import { pageOf, readCursor } from "@/lib/platform/database/paging";
-import { channelRules } from "@/lib/protocol/channel-rules";
-import type { DeliveryView } from "@/lib/protocol/deliveries";
-import type { MessageEvent } from "@/lib/protocol/message";
+import { pageOf, readCursor, paging } from "@/lib/platform/database/paging";
+import { channelRules, type DeliveryView, type MessageEvent, type NoticeView } from "@/lib/protocol/channels";
 import type { Page } from "@/lib/protocol/periods";
 import { contentOf } from "./delivery";
 import { breaksQuiet, quietUntil } from "./quiet-hours";
@@ -66,4 +64,22 @@ export async function listDeliveries(
   });
   const { items, nextCursor } = pageOf(rows, limit, ({ id }) => id);
   return { items: items.map((row) => deliveryView(row, circumstances)), nextCursor };
+}
+
+export const noticeQuery = paging.extend({ unheard: z.stringbool().optional() });
+
+/** Newest first. */
+export async function listNotices(
+  actor: Actor,
+  { unheard, cursor, limit }: z.infer<typeof noticeQuery>,
+): Promise<Page<NoticeView>> {
+  requireRole(actor, "viewer");
+  const rows = await read().notice.findMany({
+    where: { unheard, id: { lt: readCursor(z.int32(), cursor) } },
+    omit: { unheard: true },
+    orderBy: { id: "desc" },
+    take: limit + 1,
+  });
+  const views = rows.map((row) => ({ ...row, event: row.event as MessageEvent, at: row.at.toISOString() }));
+  return pageOf(views, limit, ({ id }) => id);
 }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { dueSummary } from "./due-summary";
 import { quietUntil } from "./quiet-hours";
+import { dueSummary } from "./summary-times";
 
 const [TOKYO, NEW_YORK] = ["Asia/Tokyo", "America/New_York"];
 

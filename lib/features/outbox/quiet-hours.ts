@@ -1,5 +1,5 @@
 import type { Delivery } from "@/lib/platform/database/driver";
-import type { ChannelRules } from "@/lib/protocol/channel-rules";
+import type { ChannelRules } from "@/lib/protocol/channels";
 import { DAY, HOUR, MINUTE, floorTo } from "@/lib/rules/schedule/wall-clock";
 import { firstReaching, furthestWall, zoneNamed } from "@/lib/rules/schedule/zones";
 

@@ -1,7 +1,23 @@
 import { jobKey } from "@/lib/base/fields";
-import type { LiveChannel } from "@/lib/features/channels/live-channels";
-import type { ChannelRules } from "@/lib/protocol/channel-rules";
-import type { Notice } from "./notice";
+import type { LiveChannel } from "@/lib/features/channels/read-channels";
+import type { Locale } from "@/lib/i18n/locales";
+import type { Audience, Message, MessageEvent, ChannelRules } from "@/lib/protocol/channels";
+
+/** Something that people should be told. The outbox decides where and when. */
+export interface Notice {
+  /** Notices with one key reach each channel in the order in which they were stored. */
+  key: string;
+  event: Extract<MessageEvent, "opened" | "reminder" | "escalated" | "taken" | "recovered" | "handoff">;
+  /** With no lead's channel for the job, a notice for the lead goes to on-call's. */
+  audience: Audience;
+  urgent: boolean;
+  about: NonNullable<Message["about"]>;
+  /** The job's, for routing. */
+  tags: string[];
+  /** The e-mail address of a person who is told as well, through an e-mail channel. */
+  person?: string;
+  words(locale: Locale, timeZone: string): Pick<Message, "title" | "lines"> & { link: { path: string; label: string } };
+}
 
 const tagKey = (tag: string): string => jobKey(tag).toLowerCase();
 
@@ -12,7 +28,7 @@ export function hearing(rules: Pick<ChannelRules, "jobs" | "tags">): (job: strin
     jobs.size + wanted.size === 0 || jobs.has(jobKey(job)) || tags.some((tag) => wanted.has(tagKey(tag)));
 }
 
-export interface Router {
+interface Router {
   /** Its audience's channels for the job. Where there is none, the other audience's: someone must hear. */
   channelsFor(notice: Notice): LiveChannel[];
   /** The e-mail channel through which to tell its person. */

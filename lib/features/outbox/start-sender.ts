@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout } from "node:timers/promises";
 import { namedTasks } from "@/lib/base/named-tasks";
-import { liveChannels, type LiveChannel } from "@/lib/features/channels/live-channels";
+import { liveChannels, type LiveChannel } from "@/lib/features/channels/read-channels";
 import { storeSummary } from "@/lib/features/summary/store-summary";
 import { write } from "@/lib/platform/database/database";
 import { saveRows } from "@/lib/platform/database/sql";

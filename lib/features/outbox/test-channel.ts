@@ -1,13 +1,36 @@
 import { v7 as uuid } from "uuid";
-import { findChannel } from "@/lib/features/channels/find-channel";
+import { ensureState, retryNow } from "@/lib/features/channels/channel-state";
+import { findChannel } from "@/lib/features/channels/read-channels";
 import { sendToChannel } from "@/lib/features/channels/send";
 import { translator } from "@/lib/i18n/translator";
 import { requireRole, type Actor } from "@/lib/platform/access/actor";
 import { audit } from "@/lib/platform/audit/audit";
 import { write } from "@/lib/platform/database/database";
-import type { ChannelRules } from "@/lib/protocol/channel-rules";
-import type { Message, SendOutcome } from "@/lib/protocol/message";
-import { recordTest } from "./record-test";
+import type { Tx } from "@/lib/platform/database/driver";
+import type { Message, SendOutcome, ChannelRules } from "@/lib/protocol/channels";
+import { newDelivery } from "./delivery";
+
+/** Puts a test in the channel's history and health. It is never retried; one that arrives sets waiting messages going. */
+async function recordTest(
+  tx: Tx,
+  channelId: string,
+  { title, lines, about, to }: Message,
+  outcome: SendOutcome,
+  now: Date,
+): Promise<void> {
+  const cause = outcome.outcome === "sent" ? null : outcome.cause;
+  const result = cause === null ? { status: "sent", sentAt: now } : { status: "failed", cause };
+  const content = { title, lines, about, link: null };
+  await ensureState(tx, channelId);
+  await tx.channelState.update({
+    where: { id: channelId },
+    data: cause === null ? { failures: 0, cause, okAt: now } : { cause },
+  });
+  await tx.delivery.create({
+    data: newDelivery({ channelId, event: "test", content, to, attempts: 1, triedAt: now, ...result }, now),
+  });
+  if (cause === null) await retryNow(tx, channelId, now);
+}
 
 /** Goes out at once, whatever the channel's quiet hours: someone is waiting to see it. */
 export async function testChannel(actor: Actor, id: string, baseUrl: string, now: Date): Promise<SendOutcome> {

@@ -1,5 +1,5 @@
 import { chunks, groupBy } from "@/lib/base/collections";
-import { lockJobs } from "@/lib/core/jobs/lock-jobs";
+import { lockJobs } from "@/lib/core/jobs/load-jobs";
 import type { Summary } from "@/lib/core/periods/cache-columns";
 import { tombstoneOf } from "@/lib/core/records/tombstone";
 import { expireEvidence } from "@/lib/core/sources/evidence";

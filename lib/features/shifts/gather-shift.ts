@@ -2,7 +2,7 @@ import { z } from "zod";
 import { digest } from "@/lib/base/digest";
 import { badInput } from "@/lib/base/errors";
 import { instant } from "@/lib/base/fields";
-import { unwatchedSpans } from "@/lib/core/periods/unwatched-spans";
+import { unwatchedSpans } from "@/lib/core/periods/unwatched";
 import { listHandoffs } from "@/lib/features/handoffs/list-handoffs";
 import { watcherHealth } from "@/lib/features/watcher/health";
 import { read } from "@/lib/platform/database/database";

@@ -1,14 +1,23 @@
 import { z } from "zod";
 import { Problem } from "@/lib/base/errors";
 import { identifier, instant, label } from "@/lib/base/fields";
-import { otherLeadExists } from "@/lib/features/handoffs/other-lead";
+import { otherLeadExists } from "@/lib/features/handoffs/people";
 import { requireRole, type Actor } from "@/lib/platform/access/actor";
 import { read } from "@/lib/platform/database/database";
 import type { SignedShift } from "@/lib/platform/database/driver";
 import type { ShiftPage, ShiftReport, Signature } from "@/lib/protocol/shifts";
-import { zoneNamed } from "@/lib/rules/schedule/zones";
+import { DAY, HOUR, floorTo } from "@/lib/rules/schedule/wall-clock";
+import { firstReaching, zoneNamed } from "@/lib/rules/schedule/zones";
 import { gatherShift, readWindow } from "./gather-shift";
-import { lastNightBegan } from "./last-night";
+
+const EVENING = 18 * HOUR;
+
+/** As on Triage, "last night" begins at 18:00 yesterday by the reader's clock. */
+export function lastNightBegan(timeZone: string, now: Date): string {
+  const zone = zoneNamed(timeZone);
+  const today = floorTo(now.getTime() + zone(now.getTime()).offset, DAY);
+  return new Date(firstReaching(zone, today - DAY + EVENING)).toISOString();
+}
 
 const MOST_SIGNED = 30;
 

@@ -1,9 +1,9 @@
 import { v7 as uuid } from "uuid";
 import type { z } from "zod";
 import { Problem, badInput } from "@/lib/base/errors";
-import { lockJobs } from "@/lib/core/jobs/lock-jobs";
+import { lockJobs } from "@/lib/core/jobs/load-jobs";
 import { PERIOD_KEY } from "@/lib/core/periods/change-period";
-import { otherLeadExists } from "@/lib/features/handoffs/other-lead";
+import { otherLeadExists } from "@/lib/features/handoffs/people";
 import { signOffHandoff, signOffInput } from "@/lib/features/handoffs/review-handoff";
 import { requireRole, type Actor } from "@/lib/platform/access/actor";
 import { audit } from "@/lib/platform/audit/audit";

@@ -1,12 +1,11 @@
 import { jobFromRow, openPause, type Job } from "@/lib/core/jobs/job";
 import { FIRST_QUIET_RANK, quietRank } from "@/lib/core/periods/cache-columns";
-import { unwatchedSpans } from "@/lib/core/periods/unwatched-spans";
-import type { LiveChannel } from "@/lib/features/channels/live-channels";
+import { unwatchedSpans } from "@/lib/core/periods/unwatched";
+import type { LiveChannel } from "@/lib/features/channels/read-channels";
 import { readParts } from "@/lib/features/health/read-parts";
 import { hearing } from "@/lib/features/outbox/routing";
 import { read } from "@/lib/platform/database/database";
-import type { PartHealth } from "@/lib/protocol/health";
-import type { UnwatchedSpan } from "@/lib/protocol/watcher";
+import type { PartHealth, UnwatchedSpan } from "@/lib/protocol/health";
 import type { Reason, StoppedState } from "@/lib/rules/decision/types";
 import { DAY } from "@/lib/rules/schedule/wall-clock";
 

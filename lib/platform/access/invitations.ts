@@ -9,7 +9,7 @@ import { driver, read, write } from "@/lib/platform/database/database";
 import type { Tx, User } from "@/lib/platform/database/driver";
 import type { InvitationView } from "@/lib/protocol/access";
 import type { Role } from "./actor";
-import { newSecret } from "./secrets";
+import { newSecret } from "./sealing";
 import { sessions } from "./sessions";
 
 const HOUR_MS = 3_600_000;

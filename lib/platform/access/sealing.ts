@@ -36,3 +36,8 @@ export function unseal(sealed: string): string | null {
 export function keyedDigest(text: string): string {
   return createHmac("sha256", sealing.key).update(text).digest("base64url");
 }
+
+/** 256 random bits. Nobody can guess that, so a plain SHA-256 is enough to store it by. */
+export function newSecret(): string {
+  return randomBytes(32).toString("base64url");
+}

@@ -8,7 +8,7 @@ import { read } from "@/lib/platform/database/database";
 import type { TokenView } from "@/lib/protocol/access";
 import { requireRole, type Actor, type TokenKind } from "./actor";
 import { changePeople } from "./invitations";
-import { newSecret } from "./secrets";
+import { newSecret } from "./sealing";
 
 const name = label(100);
 

@@ -1,14 +1,24 @@
-import { BlockList, isIP } from "node:net";
+import { lookup } from "node:dns";
+import { BlockList, isIP, type LookupFunction } from "node:net";
 
-const LINK_LOCAL = new BlockList();
-LINK_LOCAL.addSubnet("169.254.0.0", 16);
-LINK_LOCAL.addSubnet("fe80::", 10, "ipv6");
+const ADDRESSES = new BlockList();
+ADDRESSES.addSubnet("169.254.0.0", 16);
+ADDRESSES.addSubnet("fe80::", 10, "ipv6");
 // Not link-local by its range, but it is where EC2 serves the same credentials over IPv6.
-LINK_LOCAL.addAddress("fd00:ec2::254", "ipv6");
+ADDRESSES.addAddress("fd00:ec2::254", "ipv6");
 
 /** Where a cloud host hands out its own credentials. `host` is as in a URL; a name is judged once it is resolved. */
 export function isLinkLocal(host: string): boolean {
   const address = host.replace(/^\[|\]$/g, "");
   const family = isIP(address);
-  return family !== 0 && LINK_LOCAL.check(address, family === 6 ? "ipv6" : "ipv4");
+  return family !== 0 && ADDRESSES.check(address, family === 6 ? "ipv6" : "ipv4");
 }
+
+export const LINK_LOCAL = "The address is link-local";
+
+/** Checks the very addresses that the socket will use, so that a name cannot resolve one way for us and another for it. */
+export const guardedLookup: LookupFunction = (host, options, done) =>
+  lookup(host, options, (error, found, family) => {
+    const addresses = typeof found === "string" ? [found] : (found ?? []).map(({ address }) => address);
+    done(error ?? (addresses.some(isLinkLocal) ? new Error(LINK_LOCAL) : null), found, family);
+  });

@@ -1,8 +1,7 @@
 import { once } from "node:events";
 import { connect } from "node:net";
 import type { SendMailOptions } from "nodemailer";
-import { LINK_LOCAL, guardedLookup } from "./guarded-lookup";
-import { isLinkLocal } from "./link-local";
+import { LINK_LOCAL, guardedLookup, isLinkLocal } from "./link-local";
 
 export const MAIL_SECURITY = ["starttls", "tls", "none"] as const;
 

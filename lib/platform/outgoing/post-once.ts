@@ -1,7 +1,6 @@
-import { type IncomingHttpHeaders, request as httpRequest } from "node:http";
+import { request as httpRequest, type IncomingHttpHeaders } from "node:http";
 import { request as httpsRequest } from "node:https";
-import { LINK_LOCAL, guardedLookup } from "./guarded-lookup";
-import { isLinkLocal } from "./link-local";
+import { LINK_LOCAL, guardedLookup, isLinkLocal } from "./link-local";
 
 export interface Reply {
   status: number;

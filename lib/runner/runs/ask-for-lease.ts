@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { hostname } from "node:os";
-import type { LeaseInput } from "@/lib/protocol/lease-input";
-import type { LeaseAnswer } from "@/lib/protocol/leases";
+import type { LeaseInput, LeaseAnswer } from "@/lib/protocol/leases";
 import { isCron } from "@/lib/rules/schedule/types";
 import type { Host } from "@/lib/runner/config/host";
 import { hostKey } from "@/lib/runner/config/host-key";

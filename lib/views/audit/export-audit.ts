@@ -5,8 +5,7 @@ import { requireRole, type Actor } from "@/lib/platform/access/actor";
 import { audit } from "@/lib/platform/audit/audit";
 import { write } from "@/lib/platform/database/database";
 import type { AuditEntryView } from "@/lib/protocol/audit";
-import { entriesById } from "./list-audit";
-import { auditFilter, searchAudit } from "./search-audit";
+import { entriesById, auditFilter, searchAudit } from "./list-audit";
 
 export const exportQuery = auditFilter.extend({ format: z.enum(["csv", "jsonl"]).default("csv") });
 

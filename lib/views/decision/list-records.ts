@@ -1,8 +1,8 @@
 import type { z } from "zod";
 import { chunks } from "@/lib/base/collections";
 import { identifier, periodKey } from "@/lib/base/fields";
-import { findJob } from "@/lib/core/jobs/find-job";
 import { forReader } from "@/lib/core/jobs/job-data";
+import { findJob } from "@/lib/core/jobs/load-jobs";
 import { periodId } from "@/lib/core/periods/period";
 import { requireRole, type Actor } from "@/lib/platform/access/actor";
 import { read } from "@/lib/platform/database/database";

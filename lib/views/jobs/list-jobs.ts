@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { mustGet } from "@/lib/base/collections";
 import { jobKey, storable } from "@/lib/base/fields";
-import { jobsById } from "@/lib/core/jobs/find-job";
 import { jobFromRow, jobView } from "@/lib/core/jobs/job";
+import { jobsById } from "@/lib/core/jobs/load-jobs";
 import { FIRST_QUIET_RANK } from "@/lib/core/periods/cache-columns";
-import { latestPeriods } from "@/lib/core/periods/latest-periods";
+import { latestPeriods } from "@/lib/core/periods/load-periods";
 import { periodRow } from "@/lib/core/periods/period-row";
 import { requireRole, type Actor } from "@/lib/platform/access/actor";
 import { read } from "@/lib/platform/database/database";

@@ -1,6 +1,6 @@
 import { Gauge, Registry, collectDefaultMetrics } from "prom-client";
+import { summarizeParts } from "@/lib/features/health/overall";
 import { readParts } from "@/lib/features/health/read-parts";
-import { summarizeParts } from "@/lib/features/health/summarize-parts";
 import { requireRole, type Actor } from "@/lib/platform/access/actor";
 import { PART_KINDS, PART_STATUSES } from "@/lib/protocol/health";
 import { TILE_KINDS } from "@/lib/protocol/wall";

@@ -1,6 +1,8 @@
+import { log } from "@/lib/base/log";
+import { summarizeParts } from "@/lib/features/health/overall";
 import { readParts } from "@/lib/features/health/read-parts";
-import { summarizeParts } from "@/lib/features/health/summarize-parts";
 import { requireRole, type Actor } from "@/lib/platform/access/actor";
+import { changes } from "@/lib/platform/database/changes";
 import type { Tile, Wall } from "@/lib/protocol/wall";
 import { jobTiles } from "./job-tiles";
 import { readOpenStops } from "./open-stops";
@@ -8,12 +10,12 @@ import { readOpenStops } from "./open-stops";
 const STOPS_LISTED = 6;
 const byName = new Intl.Collator("en", { numeric: true }).compare;
 
-export function requireWallAccess(actor: Actor): void {
+function requireWallAccess(actor: Actor): void {
   if (actor.kind !== "wall") requireRole(actor, "viewer");
 }
 
 /** The same for every reader, so one read can serve them all. */
-export async function buildWall(now: Date): Promise<Wall> {
+async function buildWall(now: Date): Promise<Wall> {
   const [open, parts] = await Promise.all([readOpenStops(), readParts(now)]);
   const { counts: jobs, quiet } = await jobTiles(open.jobs);
   const stops = [...open.jobs.values()];
@@ -34,4 +36,66 @@ export async function buildWall(now: Date): Promise<Wall> {
 export async function readWall(actor: Actor, now: Date): Promise<Wall> {
   requireWallAccess(actor);
   return buildWall(now);
+}
+
+/** A wall that hears nothing for a few of these turns grey. */
+const IDLE_MS = 2000;
+const LEAST_GAP_MS = 200;
+/** After a slow read it rests this many times as long, so that walls cannot crowd out records. */
+const REST_FACTOR = 3;
+
+type Follower = (json: string) => void;
+
+const followers = new Set<Follower>();
+const feed = {
+  reading: false,
+  again: false,
+  failing: false,
+  restUntil: 0,
+  timer: undefined as NodeJS.Timeout | undefined,
+};
+
+async function publish(): Promise<void> {
+  if (followers.size === 0) return;
+  Object.assign(feed, { reading: true, again: false });
+  const began = performance.now();
+  try {
+    const json = JSON.stringify(await buildWall(new Date()));
+    for (const follower of followers) follower(json);
+    feed.failing = false;
+  } catch (error) {
+    // Nothing is sent, so the walls age and turn grey.
+    if (!feed.failing) log.error(error, "The wall could not be read. It keeps trying.");
+    feed.failing = true;
+  }
+  const ended = performance.now();
+  const rest = Math.min(IDLE_MS, Math.max(LEAST_GAP_MS, (ended - began) * REST_FACTOR));
+  Object.assign(feed, { reading: false, restUntil: ended + rest });
+  publishIn(feed.again ? rest : IDLE_MS);
+}
+
+function publishIn(milliseconds: number): void {
+  clearTimeout(feed.timer);
+  feed.timer = setTimeout(() => void publish(), milliseconds).unref();
+}
+
+function publishSoon(): void {
+  if (feed.again) return;
+  feed.again = true;
+  if (!feed.reading) publishIn(Math.max(0, feed.restUntil - performance.now()));
+}
+
+/** Gives the wall as JSON whenever it may have changed, read once for all who follow. Returns the way to stop. */
+export function followWall(actor: Actor, follower: Follower): () => void {
+  requireWallAccess(actor);
+  if (followers.size === 0) {
+    feed.again = false;
+    changes.on("job", publishSoon).on("anything", publishSoon);
+  }
+  followers.add(follower);
+  publishSoon();
+  return () => {
+    followers.delete(follower);
+    if (followers.size === 0) changes.off("job", publishSoon).off("anything", publishSoon);
+  };
 }

@@ -7,11 +7,11 @@ import { JobScreen } from "@/components/jobs/page/job-screen";
 import { parseInput } from "@/lib/base/errors";
 import { jobName } from "@/lib/base/fields";
 import { readPingAddresses } from "@/lib/connectors/healthchecks/ping-addresses";
-import { findJob } from "@/lib/core/jobs/find-job";
+import { findJob } from "@/lib/core/jobs/load-jobs";
 import { hasRunner } from "@/lib/core/orders/has-runner";
 import { hasRole } from "@/lib/platform/access/actor";
 import { readNotepadPanel } from "@/lib/views/decision/read-notepad-panel";
-import { readJobPage } from "@/lib/views/jobs/read-job-page";
+import { readJobPage } from "@/lib/views/jobs/read-job";
 
 type Props = PageProps & { params: Promise<{ job: string }> };
 

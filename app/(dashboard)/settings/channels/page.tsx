@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { requirePerson } from "@/app/session";
 import { ChannelsScreen } from "@/components/settings/channels/channels-screen";
 import { SettingsFrame } from "@/components/settings/settings-frame";
-import { listChannels } from "@/lib/features/channels/list-channels";
+import { listChannels } from "@/lib/features/channels/read-channels";
 import { fieldsByKind } from "@/lib/features/channels/registry";
 import { outboxHealth } from "@/lib/features/outbox/health";
 import { hasRole } from "@/lib/platform/access/actor";

@@ -1,4 +1,4 @@
-import { sendDownload } from "@/lib/entry/server/download";
+import { sendDownload } from "@/lib/entry/server/file-transfers";
 import { admit } from "@/lib/entry/server/identify";
 import { get, type Route } from "@/lib/entry/server/route";
 import { exportAudit, exportQuery } from "@/lib/views/audit/export-audit";

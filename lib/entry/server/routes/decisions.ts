@@ -1,14 +1,17 @@
 import { periodKey, versionedPeriodKey } from "@/lib/base/fields";
 import { readDecision } from "@/lib/core/periods/read-decision";
 import { get, post, type Route } from "@/lib/entry/server/route";
-import { addNote, noteInput } from "@/lib/features/decisions/add-note";
-import { allowRepeat, repeatInput } from "@/lib/features/decisions/allow-repeat";
-import { approveResume } from "@/lib/features/decisions/approve-resume";
-import { closePeriod, closureInput } from "@/lib/features/decisions/close-period";
+import { allowRepeat, repeatInput, approveResume, capRaiseInput, raiseCap } from "@/lib/features/decisions/approvals";
+import { closePeriod, closureInput, reopenPeriod, reopeningInput } from "@/lib/features/decisions/close-period";
 import { answerInput, giveAnswer } from "@/lib/features/decisions/give-answer";
-import { capRaiseInput, raiseCap } from "@/lib/features/decisions/raise-cap";
-import { reopenPeriod, reopeningInput } from "@/lib/features/decisions/reopen-period";
-import { disputeInput, disputePeriod, verificationInput, verifyPeriod } from "@/lib/features/decisions/review-period";
+import {
+  addNote,
+  noteInput,
+  disputeInput,
+  disputePeriod,
+  verificationInput,
+  verifyPeriod,
+} from "@/lib/features/decisions/review-period";
 import { listSkippable, skipMany, skippableQuery, skipsInput } from "@/lib/features/decisions/skip-many";
 import { listPeriods, periodsQuery } from "@/lib/views/triage/list-periods";
 

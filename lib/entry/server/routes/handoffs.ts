@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { formatTime } from "@/lib/base/format-time";
-import { sendDownload } from "@/lib/entry/server/download";
-import { get, post, type Route } from "@/lib/entry/server/route";
-import { declineInput, declineResume } from "@/lib/features/decisions/approve-resume";
+import { sendDownload } from "@/lib/entry/server/file-transfers";
+import { get, post, byId, type Route } from "@/lib/entry/server/route";
+import { declineInput, declineResume } from "@/lib/features/decisions/approvals";
 import { endHandoff } from "@/lib/features/handoffs/end-handoff";
 import { handOff, handoffInput } from "@/lib/features/handoffs/hand-off";
 import { readHandoffs } from "@/lib/features/handoffs/read-handoffs";
@@ -13,7 +13,6 @@ import { shiftText } from "@/lib/features/shifts/shift-text";
 import { shiftSignOffInput, signOffShift } from "@/lib/features/shifts/sign-off-shift";
 import { LOCALES } from "@/lib/i18n/locales";
 import { translator } from "@/lib/i18n/translator";
-import { byId } from "./params";
 
 const shiftFileQuery = shiftQuery.extend({
   format: z.enum(["json", "md", "csv"]).default("json"),

@@ -1,7 +1,6 @@
 import { get, type Call, type Route } from "@/lib/entry/server/route";
-import { someAlertsFail } from "@/lib/features/health/alert-path";
+import { someAlertsFail, summarizeParts } from "@/lib/features/health/overall";
 import { listParts, readParts } from "@/lib/features/health/read-parts";
-import { summarizeParts } from "@/lib/features/health/summarize-parts";
 import { watcherHealth } from "@/lib/features/watcher/health";
 
 /** A refusal here carries the parts too: that is when they are wanted most. */

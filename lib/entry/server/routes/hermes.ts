@@ -1,8 +1,7 @@
 import { reportFault } from "@/lib/connectors/hermes/report-fault";
 import { syncProfile } from "@/lib/connectors/hermes/sync-profile";
 import { faultInput, syncInput } from "@/lib/connectors/hermes/sync-schema";
-import { post, type Route } from "@/lib/entry/server/route";
-import { FOR_HOSTS } from "./params";
+import { post, FOR_HOSTS, type Route } from "@/lib/entry/server/route";
 
 export const hermesRoutes: Route[] = [
   post(

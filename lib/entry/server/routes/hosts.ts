@@ -4,18 +4,16 @@ import { Problem } from "@/lib/base/errors";
 import { periodKey } from "@/lib/base/fields";
 import { hostId } from "@/lib/base/host-id";
 import { packageRoot } from "@/lib/base/package-root";
-import { renewLease, renewalInput } from "@/lib/core/leases/renew-lease";
-import { takeLease } from "@/lib/core/leases/take-lease";
+import { renewLease, renewalInput, takeLease } from "@/lib/core/leases/take-lease";
 import { historyQuery, listNotepad, listNotepadHistory, notepadQuery } from "@/lib/core/notepad/read-notepad";
 import { notepadInput, setNotepadKey } from "@/lib/core/notepad/write-notepad";
 import { readOutput } from "@/lib/core/probes/fetched-output";
 import { probeRequestInput, requestProbes } from "@/lib/core/probes/probe-requests";
 import { findingsInput, reportFindings } from "@/lib/core/probes/report-findings";
-import { get, post, type Call, type Route } from "@/lib/entry/server/route";
+import { get, post, FOR_HOSTS, byJob, type Call, type Route } from "@/lib/entry/server/route";
 import { drillInput, listDrills, reportDrill } from "@/lib/features/drills/drills";
-import { leaseInput } from "@/lib/protocol/lease-input";
+import { leaseInput } from "@/lib/protocol/leases";
 import packageJson from "@/package.json";
-import { FOR_HOSTS, byJob } from "./params";
 
 /** The notepad masks and seals its entries itself. */
 const NOTEPAD = { ...FOR_HOSTS, params: byJob, verbatim: ["key", "prefix", "value", "expect"] } as const;

@@ -4,11 +4,9 @@ import { exportRecords, recordExportQuery } from "@/lib/connectors/imports/expor
 import { importFile, importQuery } from "@/lib/connectors/imports/import-file";
 import { listImports } from "@/lib/connectors/imports/list-imports";
 import { templateFile } from "@/lib/connectors/imports/template";
-import { sendDownload } from "@/lib/entry/server/download";
+import { sendDownload, sendImportEvents, takeUpload } from "@/lib/entry/server/file-transfers";
 import { admit } from "@/lib/entry/server/identify";
-import { sendImportEvents } from "@/lib/entry/server/import-events";
 import { get, post, type Call, type Route } from "@/lib/entry/server/route";
-import { takeUpload } from "@/lib/entry/server/take-upload";
 import type { ImportAnswer, ImportDetail, ImportEvent } from "@/lib/protocol/imports";
 
 const IMPORT = { summary: "Import a file of records", who: "responder", upload: true, query: importQuery } as const;

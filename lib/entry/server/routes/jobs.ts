@@ -1,17 +1,18 @@
 import { z } from "zod";
 import { jobName } from "@/lib/base/fields";
+import { listCalendars } from "@/lib/core/calendars/calendars";
+import { calendarInput, calendarName, removeCalendar, saveCalendar } from "@/lib/core/definitions/change-calendar";
 import { confirmJob, decidePendingChange, pendingChangeInput } from "@/lib/core/definitions/confirm-job";
 import { defineJob, definitionQuery } from "@/lib/core/definitions/define-job";
 import { safeToRunAgainInput, setSafeToRunAgain } from "@/lib/core/definitions/safe-to-run-again";
 import { makeWebhookSecret } from "@/lib/core/definitions/webhook-settings";
-import { pauseInput, pauseJob, unpauseJob } from "@/lib/core/jobs/pause-job";
-import { previewSchedule, scheduleQuery } from "@/lib/core/jobs/preview-schedule";
-import { readCurrentPeriod, readJob } from "@/lib/core/jobs/read-job";
-import { get, post, put, type Route } from "@/lib/entry/server/route";
+import { pauseInput, pauseJob, unpauseJob } from "@/lib/core/jobs/pauses";
+import { previewSchedule, scheduleQuery } from "@/lib/core/jobs/upcoming-slots";
+import { get, post, put, byJob, remove, type Route } from "@/lib/entry/server/route";
 import { paging } from "@/lib/platform/database/paging";
 import { jobInput } from "@/lib/protocol/job-definition";
 import { listJobs } from "@/lib/views/jobs/list-jobs";
-import { byJob } from "./params";
+import { readCurrentPeriod, readJob } from "@/lib/views/jobs/read-job";
 
 const READ_ONLY = [
   "confirmed",
@@ -111,5 +112,27 @@ export const jobRoutes: Route[] = [
     "/api/v1/schedule",
     { summary: "Preview a cron line's slots", who: "viewer", jobToken: true, query: scheduleQuery },
     ({ query, now }) => previewSchedule(query, now),
+  ),
+];
+
+const byName = z.object({ name: calendarName });
+
+export const calendarRoutes: Route[] = [
+  get("/api/v1/calendars", { summary: "List calendars", who: "viewer" }, ({ actor }) => listCalendars(actor)),
+  put(
+    "/api/v1/calendars/{name}",
+    {
+      summary: "Create or replace a calendar",
+      who: "responder",
+      params: byName,
+      query: z.object({ create: z.stringbool().optional() }),
+      body: calendarInput,
+    },
+    ({ actor, params, query, body, now }) => saveCalendar(actor, params.name, body, now, query),
+  ),
+  remove(
+    "/api/v1/calendars/{name}",
+    { summary: "Remove a calendar that no job follows", who: "responder", params: byName },
+    ({ actor, params, now }) => removeCalendar(actor, params.name, now),
   ),
 ];

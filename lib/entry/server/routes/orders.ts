@@ -4,10 +4,9 @@ import { readOrder } from "@/lib/core/orders/find-order";
 import { orderResume, resumeInput } from "@/lib/core/orders/order-resume";
 import { startInput, startOrder } from "@/lib/core/orders/start-order";
 import { waitForOrders, waitInput } from "@/lib/core/orders/wait-for-orders";
-import { holdOpen } from "@/lib/entry/server/hold-open";
 import { admit } from "@/lib/entry/server/identify";
-import { get, post, type Route } from "@/lib/entry/server/route";
-import { FOR_HOSTS, byId } from "./params";
+import { get, post, FOR_HOSTS, byId, type Route } from "@/lib/entry/server/route";
+import { holdOpen } from "@/lib/entry/server/streams";
 
 const WAIT = { summary: "Wait for orders, as an agent", ...FOR_HOSTS, body: waitInput, outOfTurn: true } as const;
 

@@ -13,8 +13,7 @@ import {
 } from "@/lib/connectors/healthchecks/read-ping";
 import { receivePing } from "@/lib/connectors/healthchecks/receive-ping";
 import { readTail } from "@/lib/entry/server/read-body";
-import { get, post, put, type Call, type Route } from "@/lib/entry/server/route";
-import { byJob } from "./params";
+import { get, post, put, byJob, type Call, type Route } from "@/lib/entry/server/route";
 
 /** What a record keeps of a log. Twice as much is read, so that a secret across the cut is still masked. */
 const BODY_LIMIT = 64 * 1024;

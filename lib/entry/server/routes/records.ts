@@ -1,10 +1,8 @@
 import { blankRecord, unvoidRecord, voidInput, voidRecord } from "@/lib/core/records/correct-record";
 import { moveInput, moveRun } from "@/lib/core/records/move-run";
-import { receiveRecords } from "@/lib/core/records/receive-records";
-import { oneOrManyRecords, recordsBody } from "@/lib/core/records/records-body";
-import { get, post, type Route } from "@/lib/entry/server/route";
+import { receiveRecords, oneOrManyRecords, recordsBody } from "@/lib/core/records/receive-records";
+import { get, post, byId, type Route } from "@/lib/entry/server/route";
 import { listRecords, recordsQuery } from "@/lib/views/decision/list-records";
-import { byId } from "./params";
 
 export const recordRoutes: Route[] = [
   post(

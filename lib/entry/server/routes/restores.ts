@@ -1,7 +1,6 @@
-import { confirmNotepad } from "@/lib/core/notepad/confirm-notepad";
-import { post, type Route } from "@/lib/entry/server/route";
+import { confirmNotepad } from "@/lib/core/notepad/notepad-hold";
+import { post, byJob, type Route } from "@/lib/entry/server/route";
 import { finishReview } from "@/lib/platform/access/finish-review";
-import { byJob } from "./params";
 
 export const restoreRoutes: Route[] = [
   post(

@@ -1,7 +1,6 @@
 import { removeSource } from "@/lib/connectors/framework/remove-source";
 import { listSources } from "@/lib/core/sources/read-sources";
-import { get, remove, type Route } from "@/lib/entry/server/route";
-import { byId } from "./params";
+import { get, remove, byId, type Route } from "@/lib/entry/server/route";
 
 export const sourceRoutes: Route[] = [
   get("/api/v1/sources", { summary: "List sources, with their health", who: "viewer" }, async ({ actor, now }) => ({

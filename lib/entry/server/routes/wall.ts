@@ -1,10 +1,9 @@
 import { z } from "zod";
 import { Problem } from "@/lib/base/errors";
-import { openStream } from "@/lib/entry/server/open-stream";
+import { setWallCookie, wallCookie, wallFromToken } from "@/lib/entry/server/identify";
 import { get, post, type Call, type Route } from "@/lib/entry/server/route";
-import { setWallCookie, wallCookie, wallFromToken } from "@/lib/entry/server/wall-cookie";
-import { followWall } from "@/lib/views/wall/follow-wall";
-import { readWall } from "@/lib/views/wall/read-wall";
+import { openStream } from "@/lib/entry/server/streams";
+import { followWall, readWall } from "@/lib/views/wall/read-wall";
 
 const READERS = { who: "viewer", wallToken: true } as const;
 

@@ -1,9 +1,8 @@
 import { z } from "zod";
 import { label } from "@/lib/base/fields";
 import { postMessage } from "@/lib/features/channels/post-message";
-import { accessToken, baseAddress, originOf } from "@/lib/features/channels/setting-schemas";
 import { bytes, fit, inert, inertLines, linkWithin } from "@/lib/features/channels/text";
-import { transport } from "@/lib/features/channels/transport";
+import { accessToken, baseAddress, originOf, transport } from "@/lib/features/channels/transport";
 
 const BASE_URL = "https://api.chatwork.com";
 // Together under the limit of 65,535, whether that counts characters or bytes.

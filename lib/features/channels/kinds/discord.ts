@@ -1,8 +1,7 @@
 import { z } from "zod";
 import { numberIn, postMessage } from "@/lib/features/channels/post-message";
-import { originOf, webAddress } from "@/lib/features/channels/setting-schemas";
 import { fit, inert, inertLines, linkWithin } from "@/lib/features/channels/text";
-import { transport } from "@/lib/features/channels/transport";
+import { originOf, webAddress, transport } from "@/lib/features/channels/transport";
 
 const MOST_CHARACTERS = 2000;
 const SUPPRESS_EMBEDS = 1 << 2;

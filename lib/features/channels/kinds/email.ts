@@ -2,9 +2,8 @@ import { isIP } from "node:net";
 import { z } from "zod";
 import { digest } from "@/lib/base/digest";
 import { label } from "@/lib/base/fields";
-import { NOT_LINK_LOCAL } from "@/lib/features/channels/setting-schemas";
 import { fit, inert, inertLines, linkWithin } from "@/lib/features/channels/text";
-import { SEND_SECONDS, transport } from "@/lib/features/channels/transport";
+import { NOT_LINK_LOCAL, SEND_SECONDS, transport } from "@/lib/features/channels/transport";
 import { isLinkLocal } from "@/lib/platform/outgoing/link-local";
 import { MAIL_SECURITY, mailOnce } from "@/lib/platform/outgoing/mail-once";
 

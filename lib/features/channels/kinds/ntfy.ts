@@ -1,9 +1,8 @@
 import { z } from "zod";
 import { label } from "@/lib/base/fields";
 import { numberIn, postMessage } from "@/lib/features/channels/post-message";
-import { accessToken, baseAddress, originOf } from "@/lib/features/channels/setting-schemas";
 import { fit, inert, inertLines, jsonBytes, linkWithin } from "@/lib/features/channels/text";
-import { transport } from "@/lib/features/channels/transport";
+import { accessToken, baseAddress, originOf, transport } from "@/lib/features/channels/transport";
 
 const BASE_URL = "https://ntfy.sh";
 // A message of 4,096 bytes becomes an attachment, and the whole request may have twice that.

@@ -3,10 +3,9 @@ import { z } from "zod";
 import { digest } from "@/lib/base/digest";
 import { label } from "@/lib/base/fields";
 import { postMessage, type ServicePost } from "@/lib/features/channels/post-message";
-import { baseAddress, originOf } from "@/lib/features/channels/setting-schemas";
 import { bytes, fit, inert, inertLines, linkWithin } from "@/lib/features/channels/text";
-import { transport } from "@/lib/features/channels/transport";
-import type { MessageEvent, SendOutcome } from "@/lib/protocol/message";
+import { baseAddress, originOf, transport } from "@/lib/features/channels/transport";
+import type { MessageEvent, SendOutcome } from "@/lib/protocol/channels";
 
 const BASE_URL = "https://events.pagerduty.com";
 const GAP_MS = 500;

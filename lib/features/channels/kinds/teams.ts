@@ -1,8 +1,7 @@
 import { z } from "zod";
 import { postMessage } from "@/lib/features/channels/post-message";
-import { originOf, webAddress } from "@/lib/features/channels/setting-schemas";
 import { breakAfter, fit, inert, jsonBytes, linkWithin } from "@/lib/features/channels/text";
-import { transport } from "@/lib/features/channels/transport";
+import { originOf, webAddress, transport } from "@/lib/features/channels/transport";
 
 // The limit is 28 KB, and Teams counts two bytes for each character of the whole card.
 const MOST = { title: 1000, lines: 6000, link: 2000, paragraphs: 40 };

@@ -2,8 +2,7 @@ import { randomBytes } from "node:crypto";
 import { Webhook } from "standardwebhooks";
 import { z } from "zod";
 import { postMessage } from "@/lib/features/channels/post-message";
-import { originOf, webAddress } from "@/lib/features/channels/setting-schemas";
-import { transport } from "@/lib/features/channels/transport";
+import { originOf, webAddress, transport } from "@/lib/features/channels/transport";
 
 const SECRET = /^whsec_(?=.{32,88}$)([A-Za-z\d+/]{4})*([A-Za-z\d+/]{2}==|[A-Za-z\d+/]{3}=)?$/;
 

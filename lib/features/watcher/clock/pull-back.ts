@@ -1,19 +1,70 @@
 import { chunks } from "@/lib/base/collections";
-import { lockJobs } from "@/lib/core/jobs/lock-jobs";
-import { liveChannels } from "@/lib/features/channels/live-channels";
-import { freeEarlySummaries } from "@/lib/features/outbox/free-early-summaries";
+import type { Job } from "@/lib/core/jobs/job";
+import { lockJobs } from "@/lib/core/jobs/load-jobs";
+import { advanceAlerts } from "@/lib/features/alerts/advance-alerts";
+import type { Touched } from "@/lib/features/alerts/follow-periods";
+import { liveChannels } from "@/lib/features/channels/read-channels";
+import { freeEarlySummaries } from "@/lib/features/outbox/summary-times";
 import { SYSTEM } from "@/lib/platform/access/actor";
 import { audit } from "@/lib/platform/audit/audit";
 import { driver, read, write } from "@/lib/platform/database/database";
-import type { Tx } from "@/lib/platform/database/driver";
+import type { Prisma, Tx } from "@/lib/platform/database/driver";
 import { horizon } from "@/lib/platform/database/future";
 import { saveRows } from "@/lib/platform/database/sql";
-import { OTHER_TIMES, OUTBOX_TIMES, pullBackColumns } from "./plain-columns";
-import { pullBackAlerts } from "./pull-back-alerts";
+import { quoted } from "@/lib/platform/database/tables";
+import { MINUTE } from "@/lib/rules/schedule/wall-clock";
 import { pullBackJobs } from "./pull-back-jobs";
 import { pullBackPeriods } from "./pull-back-periods";
 import { pullBackSources } from "./pull-back-sources";
 import type { Step } from "./step";
+
+type Column<Table extends Prisma.ModelName> = keyof Prisma.TypeMap["model"][Table]["payload"]["scalars"];
+
+/** `reachMs` is how far ahead the column may rightly be. */
+type TimeColumn = { [Table in Prisma.ModelName]: [Table, Column<Table>, reachMs?: number] }[Prisma.ModelName];
+
+const OUTBOX_TIMES: TimeColumn[] = [
+  ["Delivery", "dueAt"],
+  ["Delivery", "triedAt"],
+  ["ChannelState", "busyUntil"],
+  ["ChannelState", "okAt"],
+];
+
+/** Add a column here if work waits for it, or if it is a sign of life. */
+const OTHER_TIMES: TimeColumn[] = [
+  ["Channel", "createdAt"],
+  ["Delivery", "createdAt"],
+  ["N8nPoll", "dueAt"],
+  ["N8nPoll", "busyUntil"],
+  ["N8nWorkflow", "watchedFrom"],
+  ["Import", "heardAt"],
+  ["Probe", "at"],
+  ["AttemptCount", "until", 15 * MINUTE],
+];
+
+async function pullBackColumns(tx: Tx, columns: TimeColumn[], now: Date): Promise<void> {
+  for (const [table, column, reachMs = 0] of columns) {
+    const furthest = new Date(now.getTime() + reachMs);
+    const sql = `UPDATE ${quoted(table)} SET ${quoted(column)} = ? WHERE ${quoted(column)} > ?`;
+    await tx.$executeRawUnsafe(driver().placeholders(sql), furthest, horizon(furthest));
+  }
+}
+
+/** `relieved` are the jobs that had stops which never were. Their alerts start afresh, so that a real stop is news. */
+async function pullBackAlerts(tx: Tx, jobs: Job[], relieved: Set<number>, now: Date): Promise<void> {
+  const alerts = await tx.alert.findMany({ where: { jobId: { in: jobs.map(({ id }) => id) }, closedAt: null } });
+  const isAhead = (time: Date | null): boolean => time !== null && time > horizon(now);
+  for (const alert of alerts) {
+    for (const column of ["openedAt", "raisedAt", "callingAt", "calmAt"] as const)
+      if (isAhead(alert[column])) alert[column] = now;
+    // What was sent too soon is owed again at its own time.
+    for (const column of ["remindedAt", "escalatedAt"] as const) if (isAhead(alert[column])) alert[column] = null;
+    if (relieved.has(alert.jobId)) alert.calmAt = null;
+  }
+  await saveRows(tx, "Alert", alerts);
+  const touched: Touched = new Map(jobs.map((job) => [job.id, { job, happened: { attended: relieved.has(job.id) } }]));
+  await advanceAlerts(tx, touched, now);
+}
 
 const JOBS_AT_ONCE = 50;
 

@@ -4,7 +4,7 @@ import { single, type PageProps } from "@/app/search-params";
 import { requirePerson } from "@/app/session";
 import { HistoryScreen } from "@/components/settings/channels/history-screen";
 import { SettingsFrame } from "@/components/settings/settings-frame";
-import { readChannel } from "@/lib/features/channels/list-channels";
+import { readChannel } from "@/lib/features/channels/read-channels";
 import { fieldsByKind } from "@/lib/features/channels/registry";
 import { outboxHealth } from "@/lib/features/outbox/health";
 import { listDeliveries } from "@/lib/features/outbox/list-deliveries";

@@ -1,0 +1,39 @@
+import type { ServerResponse } from "node:http";
+import { Problem } from "@/lib/base/errors";
+import { log } from "@/lib/base/log";
+import { lastPass } from "@/lib/features/watcher/health";
+import { isDeadlock } from "@/lib/platform/database/deadlock";
+import { isOutage } from "@/lib/platform/database/outage";
+
+const RETRY_SECONDS = 5;
+
+/** The sign-in library hides why it could not read a session. */
+const isUnreadSession = (error: unknown): boolean =>
+  (error as { body?: { code?: string } } | null)?.body?.code === "FAILED_TO_GET_SESSION";
+
+/** The answer for a database that is full or lost. Health stays red until the watcher has written to it again. */
+export function asOutage(error: unknown): Problem | null {
+  if (!isOutage(error) && !isUnreadSession(error)) return null;
+  if (!lastPass.failed) log.error(error, "The database is full or out of reach. The server keeps trying.");
+  lastPass.failed = true;
+  const detail = "The database is full or out of reach. This may not have been stored: try again.";
+  return new Problem("unavailable", detail, [], RETRY_SECONDS);
+}
+
+/** The caller tries again, not `write`: a verb may have changed what it holds in memory. The database itself is well. */
+export function asCollision(error: unknown): Problem | null {
+  if (!isDeadlock(error)) return null;
+  log.warn(error, "Two changes waited for each other, so the database undid one.");
+  return new Problem("unavailable", "This collided with another change, and the database undid it. Try again.", [], 1);
+}
+
+const LINGER_MS = 10_000;
+
+/** A client that is cut off while it sends sees a broken pipe. So it gets the whole answer now, and time to read it. */
+export function refuseUnread(response: ServerResponse, body: string): void {
+  response.write(body);
+  const end = (): void => void response.end();
+  const timer = setTimeout(end, LINGER_MS).unref();
+  response.on("close", () => clearTimeout(timer));
+  response.req.on("end", end).resume();
+}

@@ -1,0 +1,82 @@
+import { z } from "zod";
+import { Problem, badInput } from "@/lib/base/errors";
+import { prose, versionedPeriodKey, stageName } from "@/lib/base/fields";
+import { addAct } from "@/lib/core/periods/add-act";
+import { changePeriod, gateClosed, requireStopped, type LockedPeriod } from "@/lib/core/periods/change-period";
+import { askForApproval } from "@/lib/features/handoffs/approvals";
+import { tellApproved, tellDeclined } from "@/lib/features/handoffs/tell";
+import { requireRole, type Actor } from "@/lib/platform/access/actor";
+import { answerValues, hasAnswered } from "@/lib/rules/decision/blockers";
+
+export const declineInput = versionedPeriodKey.extend({ reason: prose() });
+
+/** The stage from which the resume would start, if this lead may rule on it. */
+function stageToRuleOn({ facts, decision }: LockedPeriod, lead: Actor, wanted: string): string {
+  if (hasAnswered(facts, lead.id))
+    throw new Problem("forbidden", "You answered an item of this checklist, so another lead has to approve.");
+  if (decision.gate.readyFrom === null) throw gateClosed(decision, wanted);
+  return decision.gate.readyFrom;
+}
+
+export async function approveResume(actor: Actor, input: z.infer<typeof versionedPeriodKey>, now: Date): Promise<void> {
+  requireRole(actor, "lead");
+  await changePeriod(input, now, async (locked) => {
+    const { period, facts, decision } = locked;
+    const fromStage = stageToRuleOn(locked, actor, "an approval");
+    addAct(period, actor, { kind: "approval", fromStage, answers: answerValues(decision.checklist.items) }, now);
+    if (facts.job.needsApproval && !decision.approval) await tellApproved(locked, { by: actor.name, fromStage }, now);
+  });
+}
+
+export async function declineResume(actor: Actor, input: z.infer<typeof declineInput>, now: Date): Promise<void> {
+  requireRole(actor, "lead");
+  await changePeriod(input, now, async (locked) => {
+    const { period, facts, decision } = locked;
+    // It would look like a lock, and be none.
+    if (!facts.job.needsApproval) throw new Problem("conflict", "This job's resumes need no approval.");
+    stageToRuleOn(locked, actor, "declining a resume");
+    if (decision.approval)
+      throw new Problem("conflict", `${decision.approval.by.name} has already approved this resume.`);
+    const { reason } = input;
+    addAct(period, actor, { kind: "decline", reason }, now);
+    await tellDeclined(locked, { by: actor.name, reason }, now);
+  });
+}
+
+export const repeatInput = versionedPeriodKey.extend({ stage: stageName, reason: prose() });
+
+/** The one way to do a write a second time on purpose, as when a wrong report has to be sent again. */
+export async function allowRepeat(actor: Actor, input: z.infer<typeof repeatInput>, now: Date): Promise<void> {
+  requireRole(actor, "lead");
+  await changePeriod(input, now, async (locked) => {
+    const { period, decision } = locked;
+    const { stage, reason } = input;
+    if (!decision.gate.repeatable.includes(stage)) {
+      throw new Problem(
+        "gate_closed",
+        `"${stage}" can be repeated only if it was done, and every item is answered yes or no.`,
+      );
+    }
+    addAct(period, actor, { kind: "repeat", stage, reason }, now);
+    await askForApproval(locked, now);
+  });
+}
+
+export const capRaiseInput = versionedPeriodKey.extend({
+  cap: z.enum(["resumes", "durationSeconds", "costUsd"]),
+  to: z.number().positive(),
+  reason: prose(),
+});
+
+/** For this period only. */
+export async function raiseCap(actor: Actor, input: z.infer<typeof capRaiseInput>, now: Date): Promise<void> {
+  requireRole(actor, "lead");
+  await changePeriod(input, now, ({ period, decision }) => {
+    requireStopped(decision);
+    const { cap, to, reason } = input;
+    const { limit } = decision.caps[cap];
+    if (limit === null) throw badInput({ path: "cap", message: "This job has no such cap." });
+    if (to <= limit) throw badInput({ path: "to", message: `Give more than the present cap, ${limit}.` });
+    addAct(period, actor, { kind: "cap_raise", cap, to, reason }, now);
+  });
+}

@@ -1,0 +1,68 @@
+import { agentOnline } from "@/lib/core/jobs/job";
+import { read } from "@/lib/platform/database/database";
+import { horizon } from "@/lib/platform/database/future";
+import { query } from "@/lib/platform/database/sql";
+import type { PartHealth } from "@/lib/protocol/health";
+import type { HostView } from "@/lib/protocol/jobs";
+
+/** Word for word the condition of the index "Job_needs_agent", so that other jobs are not read. */
+const NEEDS_AGENT = `"definition" LIKE '%"via":"agent"%' AND NOT "paused"`;
+const COLUMNS = `"agentName" AS "name", MAX("agentSeenAt") AS "seenAt"`;
+/** A silent agent that no job needs for its resumes is taken as retired after this. */
+const RETIRED_AFTER_MS = 3_600_000;
+
+interface Row {
+  name: string | null;
+  seenAt: Date | bigint | number | null;
+}
+
+function partOf({ name, seenAt }: Row, now: Date): PartHealth {
+  if (seenAt === null) return { kind: "agent", name, status: "unknown", at: null, cause: null };
+  const agentSeenAt = new Date(Number(seenAt));
+  const status = agentOnline({ agentSeenAt }, now) ? "ok" : "error";
+  return { kind: "agent", name, status, at: agentSeenAt.toISOString(), cause: null };
+}
+
+/** Each agent by name. One with no name stands for the jobs whose agent has never called. */
+export async function agentHealth(now: Date): Promise<PartHealth[]> {
+  const recent = await query<Row>(
+    `SELECT ${COLUMNS} FROM "Job" WHERE "agentSeenAt" > ? GROUP BY "agentName"`,
+    new Date(now.getTime() - RETIRED_AFTER_MS),
+  );
+  const needed = await query<Row>(`SELECT ${COLUMNS} FROM "Job" WHERE ${NEEDS_AGENT} GROUP BY "agentName"`);
+  // Where an agent is in both, the job that it has stopped asking for decides.
+  const byName = new Map([...recent, ...needed].map((row) => [row.name, row]));
+  return [...byName.values()].sort((a, b) => (a.name ?? "").localeCompare(b.name ?? "")).map((row) => partOf(row, now));
+}
+
+/** Word for word the condition of the index "Job_clock_differs", so that other jobs are not read. */
+const CLOCK_DIFFERS = `REPLACE("hosts", '"clockAheadSeconds":null', '') LIKE '%"clockAheadSeconds":%'`;
+/** Longer than a daily job's gap. A host that has been retired or put right then stops showing as a fault. */
+const FORGET_AFTER_MS = 25 * 3_600_000;
+/** A wrong server clock marks every job, and these are enough to say so. */
+const MOST_JOBS = 500;
+
+/** The watcher leaves a pass that is dated ahead only where it cannot tell that its own clock is the right one. */
+async function serverClock(now: Date): Promise<PartHealth[]> {
+  const pass = await read().watcherPass.findUnique({ where: { id: 1 } });
+  if (!pass || pass.at <= horizon(now)) return [];
+  const cause = `This server's clock says ${now.toISOString()}, and the database was in use at ${pass.at.toISOString()}.`;
+  return [{ kind: "clock", name: null, status: "error", at: null, cause }];
+}
+
+/** Each host whose clock differed from the server's at a recent start. */
+async function hostClocks(now: Date): Promise<PartHealth[]> {
+  const rows = await query<{ hosts: string }>(`SELECT "hosts" FROM "Job" WHERE ${CLOCK_DIFFERS} LIMIT ${MOST_JOBS}`);
+  const starts = rows
+    .flatMap(({ hosts }) => JSON.parse(hosts) as HostView[])
+    .filter(({ seenAt }) => now.getTime() - Date.parse(seenAt) < FORGET_AFTER_MS)
+    .sort((a, b) => a.seenAt.localeCompare(b.seenAt));
+  const latest = [...new Map(starts.map((host) => [host.key, host])).values()];
+  return latest.flatMap(({ name, clockAheadSeconds }): PartHealth[] =>
+    clockAheadSeconds ? [{ kind: "clock", name, status: "error", at: null, cause: null, clockAheadSeconds }] : [],
+  );
+}
+
+export async function clockHealth(now: Date): Promise<PartHealth[]> {
+  return [...(await serverClock(now)), ...(await hostClocks(now))];
+}
