@@ -1,5 +1,5 @@
 import { actorOf, linkJob, type SourceJob } from "@/lib/connectors/framework/link-job";
-import { findOrAddSource } from "@/lib/connectors/framework/save-source";
+import { findOrAddSource } from "@/lib/connectors/framework/manage-sources";
 import { noteFailedSync, storeSync } from "@/lib/connectors/framework/store-sync";
 import { SYSTEM } from "@/lib/platform/access/actor";
 import { write } from "@/lib/platform/database/database";

@@ -1,4 +1,4 @@
-import { SOURCES } from "@/lib/connectors/registry/registry";
+import { SOURCES } from "@/lib/connectors/registry";
 import type { OrderView } from "@/lib/protocol/orders";
 
 /** The name of the source that is asked to carry the order out, if one is. */

@@ -8,7 +8,7 @@ import { Card } from "@/components/ui/card";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
-import { SOURCES } from "@/lib/connectors/registry/registry";
+import { SOURCES } from "@/lib/connectors/registry";
 import { jobPath } from "@/lib/protocol/links";
 import type { SourceListRow } from "@/lib/protocol/sources";
 import { SOURCE_PARTS } from "./source-parts";

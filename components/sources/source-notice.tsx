@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { buttonClass } from "@/components/ui/button";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
-import { SOURCES } from "@/lib/connectors/registry/registry";
+import { SOURCES } from "@/lib/connectors/registry";
 import type { SourceView } from "@/lib/protocol/sources";
 import { LastSync, SourceTrouble } from "./source-state";
 

@@ -1,5 +1,5 @@
 import type { ComponentType } from "react";
-import type { SourceKind } from "@/lib/connectors/registry/registry";
+import type { SourceKind } from "@/lib/connectors/registry";
 import type { JobSource, SourceView } from "@/lib/protocol/sources";
 import { AddHermes } from "./hermes/add-hermes";
 import { HermesEvidence } from "./hermes/hermes-evidence";

@@ -1,8 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { expect, test } from "vitest";
 import { actorOf, linkJob, type SourceJob } from "@/lib/connectors/framework/link-job";
-import { removeSource } from "@/lib/connectors/framework/remove-source";
-import { findOrAddSource } from "@/lib/connectors/framework/save-source";
+import { removeSource, findOrAddSource } from "@/lib/connectors/framework/manage-sources";
 import { noteFailedSync, storeSync, type GoodSync } from "@/lib/connectors/framework/store-sync";
 import { decidePendingChange, confirmJob } from "@/lib/core/definitions/confirm-job";
 import { defineJob } from "@/lib/core/definitions/define-job";

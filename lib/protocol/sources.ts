@@ -1,4 +1,4 @@
-import type { SourceKind } from "@/lib/connectors/registry/registry";
+import type { SourceKind } from "@/lib/connectors/registry";
 import type { PartHealth } from "./health";
 
 export interface SourceView {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { type CrontabInput, planImport } from "./plan-import";
+import { planImport, type CrontabInput } from "./plan-import";
 import { suggestName } from "./suggest-name";
 
 const NOW = new Date("2026-10-03T00:00:00Z");

@@ -3,9 +3,27 @@ import type { CrontabJob } from "@/lib/protocol/crontab";
 import { isTimeZone, scheduleErrors } from "@/lib/rules/schedule/check-schedule";
 import { leadingTimeFields } from "@/lib/rules/schedule/other-dialects";
 import { POSIX_SHELL } from "@/lib/rules/shell/syntax";
-import { readLines, splitInput, splitLines, type Flaw, type JobLine } from "./read-lines";
-import { hasUserColumn, splitUser } from "./user-column";
+import { readLines, splitInput, splitLines, type JobLine, type Flaw } from "./read-lines";
+import { isKnownProgram } from "./suggest-name";
 import { readWrapping, type Wrapping } from "./wrap-line";
+
+const USER = /^([\w][\w.-]*\$?)[ \t]+(?=\S)/;
+const SYSTEM_ACCOUNT = /^(root|www-data|nobody|daemon|apache|ubuntu|ec2-user)$/;
+
+function splitUser(rest: string): { user: string; gap: string; command: string } | null {
+  const [gap, user] = USER.exec(rest) ?? [];
+  return gap && user ? { user, gap, command: rest.slice(gap.length) } : null;
+}
+
+/** Null where the lines do not settle it: `deploy /srv/report` may be a user and a program, or a program and a file. */
+function hasUserColumn(lines: JobLine[]): boolean | null {
+  const split = lines.filter(({ rest }) => rest).map(({ rest }) => splitUser(rest));
+  if (split.some((each) => each && SYSTEM_ACCOUNT.test(each.user))) return true;
+  if (split.every((each) => !each || isKnownProgram(each.user))) return false;
+  if (split.some((each) => !each || /^[-<>|&;\d]/.test(each.command))) return false;
+  const beginsCommand = (command: string): boolean => readWrapping(command) !== null || /^(cd|test|\[) /.test(command);
+  return split.some((each) => each && beginsCommand(each.command)) ? true : null;
+}
 
 export interface Reading {
   /** The host's zone. */

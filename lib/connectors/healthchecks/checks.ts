@@ -2,11 +2,11 @@ import { randomUUID } from "node:crypto";
 import { digest } from "@/lib/base/digest";
 import { jobKey } from "@/lib/base/fields";
 import type { Job } from "@/lib/core/jobs/job";
+import type { Pairing } from "@/lib/core/records/ping-pairing";
 import { seal } from "@/lib/platform/access/sealing";
 import { driver, write } from "@/lib/platform/database/database";
 import type { PingCheck, Tx } from "@/lib/platform/database/driver";
 import type { JobInput } from "@/lib/protocol/job-definition";
-import type { Pairing } from "./pairing";
 
 const DAY_SECONDS = 86_400;
 

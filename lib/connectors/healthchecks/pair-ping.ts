@@ -1,9 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { storable } from "@/lib/base/fields";
 import { maskSecrets } from "@/lib/base/mask-secrets";
-import type { JobDefinition } from "@/lib/protocol/job-definition";
-import type { RunRecord } from "@/lib/protocol/record-schema";
-import { isCron } from "@/lib/rules/schedule/types";
 import {
   MOST_OPEN,
   SLACK_SECONDS,
@@ -14,11 +11,14 @@ import {
   slotAt,
   type OpenRun,
   type Pairing,
-} from "./pairing";
+} from "@/lib/core/records/ping-pairing";
+import type { JobDefinition } from "@/lib/protocol/job-definition";
+import type { RunRecord } from "@/lib/protocol/record-schema";
+import { isCron } from "@/lib/rules/schedule/types";
 import { pingReport, type PingReport } from "./ping-report";
 import type { Ping } from "./read-ping";
 
-export type PingRecord = Omit<RunRecord, "job">;
+type PingRecord = Omit<RunRecord, "job">;
 
 /** A job as its pings find it. `pairPing` changes it. */
 export interface Pinged {

@@ -7,8 +7,7 @@ import type { JobInput } from "@/lib/protocol/job-definition";
 import { scheduleErrors } from "@/lib/rules/schedule/check-schedule";
 import type { Schedule } from "@/lib/rules/schedule/types";
 import { pingedDefinition } from "./checks";
-import type { Keywords } from "./keywords";
-import { SLUG, UUID } from "./read-ping";
+import { SLUG, UUID, type Keywords } from "./read-ping";
 import type { CheckNote } from "./views";
 
 const MOST_CHECKS = 10_000;

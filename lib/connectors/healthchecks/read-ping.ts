@@ -1,10 +1,44 @@
 import { z } from "zod";
 import { periodName, stageName, storable } from "@/lib/base/fields";
 import { MASK } from "@/lib/base/mask-secrets";
-import type { Sign } from "@/lib/rules/decision/success";
-import { statusSigns } from "./status-parameters";
+import type { Meaning, Sign } from "@/lib/rules/decision/success";
 
-export type Signal = "start" | "success" | "fail" | "log";
+// Other services' clients say in the query how the job went, and often keep doing so when only their address is changed.
+
+type Reader = (value: string) => Meaning | undefined;
+
+function words(meanings: Record<string, Meaning>): Reader {
+  const byWord = new Map(Object.entries(meanings));
+  return (value) => byWord.get(value);
+}
+
+const exitStatus: Reader = (value) => (/^-?\d+$/.test(value) ? (Number(value) ? "failure" : "success") : undefined);
+
+const READERS = new Map<string, Reader>([
+  // Uptime Kuma, which takes nothing but `up` for a success
+  ["status", words({ up: "success", down: "failure" })],
+  // Cronitor
+  ["state", words({ run: "running", complete: "success", ok: "success", fail: "failure" })],
+  ["status_code", exitStatus],
+  // Gatus
+  ["success", words({ true: "success", false: "failure" })],
+  // Dead Man's Snitch
+  ["s", exitStatus],
+]);
+
+/** Every value counts, so that a `status=up` left in a copied address cannot hide a `status=down`. */
+function statusSigns(parameters: URLSearchParams): Sign[] {
+  return [...parameters].flatMap(([name, value]): Sign[] => {
+    const read = READERS.get(name);
+    if (!read || !value) return [];
+    const means = read(value);
+    if (means) return [{ means, reason: `The job reported ${name}=${value.slice(0, 20)}` }];
+    const shown = /^[\w-]{1,20}$/.test(value) ? `${name}=${value}` : `a ${name}`;
+    return [{ means: "unknown", reason: `The job reported ${shown}, which is not known to mean success` }];
+  });
+}
+
+type Signal = "start" | "success" | "fail" | "log";
 
 export interface Ping {
   address: { uuid: string } | { key: string; slug: string; create: boolean };
@@ -103,4 +137,26 @@ export function readPing(
     // Viewers read logs, and a shell's trace shows the address that it calls.
     log: log ? withoutSecret(storable(log), secret) : undefined,
   };
+}
+
+/** A check's filter on the body of its pings, as it was set in Healthchecks. */
+export interface Keywords {
+  failure: string[];
+  success: string[];
+  start: string[];
+  /** A body that has none of them is a failure. */
+  failByDefault: boolean;
+}
+
+/** In Healthchecks' order, and case-sensitive as there. Keywords never overrule a ping that says it is no success. */
+export function filterPing(ping: Ping, { failure, success, start, failByDefault }: Keywords): Ping {
+  if (ping.signal !== "success") return ping;
+  const found = (keywords: string[]): string | undefined => keywords.find((word) => ping.log?.includes(word));
+  const failed = (reason: string): Ping => ({ ...ping, signs: [{ means: "failure", reason }, ...ping.signs] });
+  const word = found(failure);
+  if (word) return failed(`The ping has the failure keyword "${word}"`);
+  if (found(success)) return ping;
+  if (found(start)) return { ...ping, signal: "start" };
+  if (failByDefault) return failed("The ping has none of the job's keywords");
+  return { ...ping, signs: [...ping.signs, { means: "unknown", reason: "The ping has none of the job's keywords" }] };
 }

@@ -1,17 +1,53 @@
 import { groupBy, mustGet } from "@/lib/base/collections";
-import { lockJobs } from "@/lib/core/jobs/load-jobs";
+import { digest } from "@/lib/base/digest";
+import { defineJob } from "@/lib/core/definitions/define-job";
+import { findJob, lockJobs } from "@/lib/core/jobs/load-jobs";
+import { SLACK_SECONDS, type Pairing } from "@/lib/core/records/ping-pairing";
 import { storeRecords, type Submission } from "@/lib/core/records/store-records";
 import type { Actor } from "@/lib/platform/access/actor";
-import { write } from "@/lib/platform/database/database";
-import type { Tx } from "@/lib/platform/database/driver";
+import { write, read } from "@/lib/platform/database/database";
+import type { Tx, PingCheck } from "@/lib/platform/database/driver";
+import { sharedCommits } from "@/lib/platform/database/shared-commits";
 import { placesFor, query, updateRows } from "@/lib/platform/database/sql";
-import { findChecks, type Found, type FoundCheck } from "./find-checks";
-import { filterPing, type Keywords } from "./keywords";
+import { addCheck, changeChecks, freeName, pingedDefinition } from "./checks";
 import { pairPing, type Pinged } from "./pair-ping";
-import { SLACK_SECONDS, type Pairing } from "./pairing";
-import { ONLY_POST, type Ping } from "./read-ping";
+import { filterPing, ONLY_POST, type Keywords, type Ping, type PingAnswer } from "./read-ping";
 
-export const PINGER: Actor = { kind: "job", id: "ping", name: "Ping", jobs: null };
+interface FoundCheck {
+  jobKey: string;
+  postOnly: boolean;
+  /** JSON */
+  keywords: string | null;
+}
+
+/** `missing`: the key is right, and no job has the slug. */
+type Found = FoundCheck | "not found" | "ambiguous slug" | "missing";
+
+/** Any number of addresses in at most two queries, with no lock: an unknown one never holds up a writer. */
+async function findChecks(addresses: Ping["address"][]): Promise<Found[]> {
+  const keyHash = addresses.some((address) => "key" in address) ? (await read().pingKey.findFirst())?.hash : undefined;
+  const wanted = addresses.map((address) =>
+    "uuid" in address ? { hash: digest(address.uuid) } : digest(address.key) === keyHash ? { slug: address.slug } : {},
+  );
+  const hashes = wanted.flatMap(({ hash }) => hash ?? []);
+  const slugs = wanted.flatMap(({ slug }) => slug ?? []);
+  // In SQL, because Prisma takes longer to build this query than the database takes to answer it.
+  const rows = await query<FoundCheck & Pick<PingCheck, "uuidHash" | "slug">>(
+    `SELECT "jobKey", "postOnly", "keywords", "uuidHash", "slug" FROM "PingCheck" WHERE "uuidHash" IN (${placesFor(hashes)})
+     UNION SELECT "jobKey", "postOnly", "keywords", "uuidHash", "slug" FROM "PingCheck" WHERE "slug" IN (${placesFor(slugs)})`,
+    ...hashes,
+    ...slugs,
+  );
+  const byHash = new Map(rows.map((row) => [row.uuidHash, row]));
+  const bySlug = groupBy(rows, (row) => row.slug);
+  return wanted.map(({ hash, slug }) => {
+    if (!slug) return byHash.get(hash ?? "") ?? "not found";
+    const [check, another] = bySlug.get(slug) ?? [];
+    return another ? "ambiguous slug" : (check ?? "missing");
+  });
+}
+
+const PINGER: Actor = { kind: "job", id: "ping", name: "Ping", jobs: null };
 
 /** By job ID. With two for one job, a run cannot be told to be either's, and has to name its period. */
 async function ordersByHand(now: Date): Promise<Map<number, Pinged["order"]>> {
@@ -58,7 +94,7 @@ async function pairAndStore(tx: Tx, pings: [Ping, FoundCheck][], clock: () => Da
   );
 }
 
-export type Stored = Exclude<Found, FoundCheck> | "OK" | typeof ONLY_POST;
+type Stored = Exclude<Found, FoundCheck> | "OK" | typeof ONLY_POST;
 
 /** Stores any number of pings, in their order, in one commit and a fixed number of statements. */
 export async function storePings(pings: Ping[], clock: () => Date): Promise<Stored[]> {
@@ -73,4 +109,35 @@ export async function storePings(pings: Ping[], clock: () => Date): Promise<Stor
   });
   if (taken.length > 0) await write((tx) => pairAndStore(tx, taken, clock));
   return answers;
+}
+
+/** What Healthchecks gives a new check: a ping a day, and an hour's grace. */
+const NEW_CHECK = { ...pingedDefinition(3600), schedule: { everySeconds: 86_400 } };
+
+const submit = sharedCommits<Ping, Stored>(
+  (pings) => storePings(pings, () => new Date()),
+  ({ address }) => ("uuid" in address ? address.uuid : `${address.key}/${address.slug}`),
+);
+
+/** False where another ping has just made it. */
+function createCheck(slug: string, now: Date): Promise<boolean> {
+  return changeChecks(async (tx) => {
+    if (await tx.pingCheck.findFirst({ where: { slug } })) return false;
+    const alike = await tx.job.findMany({ where: { key: { startsWith: slug } }, select: { key: true } });
+    const name = freeName(slug, new Set(alike.map(({ key }) => key)));
+    await defineJob(PINGER, name, NEW_CHECK, now);
+    await addCheck(tx, await findJob(name), { slug });
+    return true;
+  });
+}
+
+/** Resolves once the ping is on disk. */
+export async function receivePing(ping: Ping, now: Date): Promise<PingAnswer> {
+  const { address } = ping;
+  const stored = await submit(ping);
+  if (stored !== "missing") return stored;
+  if (!("slug" in address && address.create)) return "not found";
+  const created = await createCheck(address.slug, now);
+  const again = await submit(ping);
+  return again === "missing" ? "not found" : again === "OK" && created ? "Created" : again;
 }

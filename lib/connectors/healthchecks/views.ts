@@ -1,5 +1,5 @@
 import type { Schedule } from "@/lib/rules/schedule/types";
-import type { Keywords } from "./keywords";
+import type { Keywords } from "./read-ping";
 
 /** A job's addresses. Each is null where there is none, or where it was sealed with another data folder's secret. */
 export interface PingAddresses {

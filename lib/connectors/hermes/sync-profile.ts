@@ -1,14 +1,22 @@
-import { findOrAddSource } from "@/lib/connectors/framework/save-source";
-import { storeSync } from "@/lib/connectors/framework/store-sync";
+import type { z } from "zod";
+import { Problem } from "@/lib/base/errors";
+import { findOrAddSource } from "@/lib/connectors/framework/manage-sources";
+import { storeSync, noteFailedSync } from "@/lib/connectors/framework/store-sync";
 import { agentOnline } from "@/lib/core/jobs/job";
 import { lockJobsOf, lockSource } from "@/lib/core/sources/lock-source";
-import type { Actor } from "@/lib/platform/access/actor";
+import { requireRole, type Actor } from "@/lib/platform/access/actor";
 import { announce } from "@/lib/platform/database/changes";
 import { write } from "@/lib/platform/database/database";
 import type { Source, Tx } from "@/lib/platform/database/driver";
 import type { HermesOrder, HermesSync, SyncReceipt } from "@/lib/protocol/hermes/views";
 import { storeProfile } from "./store-profile";
-import { requireSyncAccess } from "./sync-access";
+import type { faultInput } from "./sync-schema";
+
+/** A sync makes jobs whose names nobody knows beforehand, so a token that lists its jobs cannot do it. */
+function requireSyncAccess(actor: Actor): void {
+  if (actor.kind !== "job") return requireRole(actor, "responder");
+  if (actor.jobs) throw new Problem("forbidden", "A sync of Hermes needs a job token that is for every job.");
+}
 
 /** A sync that watches is its jobs' agent. It is told of their orders, and has to claim each before it acts. */
 async function ordersForAgent(tx: Tx, source: Source, agentName: string, now: Date): Promise<HermesOrder[]> {
@@ -44,5 +52,21 @@ export async function syncProfile(actor: Actor, sync: HermesSync, now: Date): Pr
       ...(await storeProfile({ tx, actor, source, sync, now })),
       orders: sync.watching ? await ordersForAgent(tx, source, sync.host, now) : [],
     }));
+  });
+}
+
+/** The host could not read a profile. Its jobs stay as they were last seen. */
+export async function reportFault(
+  actor: Actor,
+  { source: name, fault, ifKnown }: z.infer<typeof faultInput>,
+  now: Date,
+): Promise<{ noted: boolean }> {
+  requireSyncAccess(actor);
+  return write(async (tx) => {
+    const source = ifKnown
+      ? await tx.source.findFirst({ where: { kind: "hermes", name, removedAt: null } })
+      : (await findOrAddSource(tx, actor, { kind: "hermes", name }, now)).source;
+    if (source) await noteFailedSync(source.id, fault, now);
+    return { noted: source !== null };
   });
 }

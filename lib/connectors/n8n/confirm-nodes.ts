@@ -9,9 +9,8 @@ import { requireRole, type Actor } from "@/lib/platform/access/actor";
 import { audit } from "@/lib/platform/audit/audit";
 import { write } from "@/lib/platform/database/database";
 import { STAGE_KINDS, type Stage } from "@/lib/rules/decision/stages";
-import { rowId } from "./settings";
+import { rowId, lineId, saveWorkflow, stateOf, workflowView } from "./stored-rows";
 import type { WorkflowView } from "./views";
-import { lineId, saveWorkflow, stateOf, workflowView } from "./workflow-state";
 
 export const nodesInput = z.strictObject({
   /** Names the line that the person looked at. */

@@ -7,11 +7,9 @@ import { audit } from "@/lib/platform/audit/audit";
 import type { N8nWorkflow, Source, Tx } from "@/lib/platform/database/driver";
 import type { Stage } from "@/lib/rules/decision/stages";
 import type { Schedule } from "@/lib/rules/schedule/types";
-import { readLine, type LineNode } from "./read-line";
-import { readSchedule } from "./read-schedule";
+import { readLine, readSchedule, type LineNode } from "./read-workflow";
 import type { Workflow } from "./replies";
-import { rowId } from "./settings";
-import { saveWorkflow, stateOf, type WorkflowState } from "./workflow-state";
+import { rowId, saveWorkflow, stateOf, type WorkflowState } from "./stored-rows";
 
 interface Reading {
   workflows: Workflow[];

@@ -3,9 +3,8 @@ import { jobFromRow } from "@/lib/core/jobs/job";
 import { sourceView } from "@/lib/core/sources/read-sources";
 import { hasRole, requireRole, type Actor } from "@/lib/platform/access/actor";
 import { read } from "@/lib/platform/database/database";
-import { findN8n, storedSettings } from "./settings";
+import { findN8n, storedSettings, stateOf, workflowView } from "./stored-rows";
 import type { N8nView } from "./views";
-import { stateOf, workflowView } from "./workflow-state";
 
 export async function readN8n(actor: Actor, id: string, now: Date): Promise<N8nView> {
   requireRole(actor, "viewer");

@@ -1,9 +1,7 @@
 import { expect, test } from "vitest";
-import { readEnding } from "./read-ending";
-import { readLine } from "./read-line";
-import { readSchedule } from "./read-schedule";
+import { readEnding, summarize } from "./read-execution";
+import { readLine, readSchedule } from "./read-workflow";
 import { executionReply } from "./replies";
-import { summarize } from "./summarize";
 
 const node = (name: string, type = "set", more = {}) => ({ name, type: `n8n-nodes-base.${type}`, ...more });
 const main = (...outputs: string[][]) => ({ main: outputs.map((names) => names.map((name) => ({ node: name }))) });

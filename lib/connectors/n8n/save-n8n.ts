@@ -1,14 +1,14 @@
 import type { z } from "zod";
 import { badInput, parseInput } from "@/lib/base/errors";
 import { label } from "@/lib/base/fields";
-import { changeSourceSettings, findOrAddSource } from "@/lib/connectors/framework/save-source";
+import { changeSourceSettings, findOrAddSource } from "@/lib/connectors/framework/manage-sources";
+import { readAgainBy } from "@/lib/connectors/framework/poller";
 import { sourceView } from "@/lib/core/sources/read-sources";
 import { requireRole, type Actor } from "@/lib/platform/access/actor";
 import { write } from "@/lib/platform/database/database";
 import type { SourceView } from "@/lib/protocol/sources";
 import { N8nFault, listExecutions, listWorkflows } from "./api";
-import { readAgainBy } from "./poll-lease";
-import { findN8n, n8nSettings, storedSettings, type N8nSettings } from "./settings";
+import { findN8n, n8nSettings, storedSettings, type N8nSettings } from "./stored-rows";
 
 export const n8nInput = n8nSettings.extend({ name: label(100) });
 export const n8nChange = n8nSettings.partial();

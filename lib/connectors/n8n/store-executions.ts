@@ -1,22 +1,69 @@
 import { mustGet } from "@/lib/base/collections";
 import { actorOf } from "@/lib/connectors/framework/link-job";
 import { scheduleAt, type Job } from "@/lib/core/jobs/job";
+import { wayOfOrder } from "@/lib/core/jobs/ways";
+import { runLookup } from "@/lib/core/records/place-records";
 import { storeRecords, type Submission } from "@/lib/core/records/store-records";
 import { saveEvidence } from "@/lib/core/sources/evidence";
 import { lockJobsOf } from "@/lib/core/sources/lock-source";
 import { announce } from "@/lib/platform/database/changes";
-import type { N8nExecution, N8nWorkflow, Source, Tx } from "@/lib/platform/database/driver";
+import type { N8nExecution, Order, Tx, N8nWorkflow, Source } from "@/lib/platform/database/driver";
 import { saveRows } from "@/lib/platform/database/sql";
 import type { RunRecord } from "@/lib/protocol/record-schema";
+import { isWriting } from "@/lib/rules/decision/stages";
 import { inferSlot, periodOfSlot } from "@/lib/rules/schedule/periods";
 import { isCron } from "@/lib/rules/schedule/types";
-import { placeRetry, type Place } from "./place-retry";
-import { GONE, readEnding, type Ending } from "./read-ending";
+import { GONE, readEnding, type Ending, type Summary } from "./read-execution";
 import type { Header } from "./replies";
-import { rowId } from "./settings";
-import type { Summary } from "./summarize";
+import { rowId, saveWorkflow, stateOf } from "./stored-rows";
 import type { ExecutionView, RunEvidence } from "./views";
-import { saveWorkflow, stateOf } from "./workflow-state";
+
+export interface Place extends Pick<N8nExecution, "runId" | "doubt"> {
+  period?: string;
+  orderId?: string;
+}
+
+/** The two clocks may differ. */
+const CLOCK_SLACK_MS = 60_000;
+
+function awaitsRun(order: Order, startedAt: Date): boolean {
+  const waiting = wayOfOrder(order).sent
+    ? order.claimedAt && ["claimed", "unknown"].includes(order.status)
+    : order.status === "issued";
+  return !!waiting && order.runId === null && startedAt.getTime() >= order.issuedAt.getTime() - CLOCK_SLACK_MS;
+}
+
+/**
+ * A retry belongs to the period of what it retries, whenever it runs. It is a new run where it carries out an order,
+ * and where it is a second retry, which then shows as a duplicate. Otherwise it continues the run: as one of its own,
+ * it would seem to have done again the nodes that it only took over.
+ */
+async function placeRetry(
+  tx: Tx,
+  job: Job,
+  parent: N8nExecution,
+  { id, startedAt }: { id: number; startedAt: Date },
+): Promise<Place> {
+  if (parent.runId === null) return { runId: null, doubt: null };
+  const run = await tx.run.findFirst({
+    where: { lookup: runLookup(job, parent.runId) },
+    orderBy: { id: "desc" },
+    select: { period: { select: { name: true, orders: { orderBy: { number: "desc" }, take: 1 } } } },
+  });
+  const own = { runId: String(id), period: run?.period.name, doubt: null };
+  if (parent.retried) return own;
+
+  const [order] = run?.period.orders ?? [];
+  if (order && awaitsRun(order, startedAt)) {
+    const elsewhere = parent.failedStage !== null && parent.failedStage !== order.fromStage;
+    const doubt = `The order was to start at "${order.fromStage}", but n8n's retry started at "${parent.failedStage}".`;
+    return { ...own, orderId: order.id, doubt: elsewhere ? doubt : null };
+  }
+  const stage = job.definition.stages.find(({ name }) => name === parent.failedStage);
+  const harmless = stage && (!isWriting(stage) || stage.repeatSafe);
+  const doubt = "It was retried in n8n, and succeeded. The node that had failed may have written twice.";
+  return { runId: parent.runId, doubt: parent.doubt ?? (harmless ? null : doubt) };
+}
 
 export interface Sighting {
   id: number;

@@ -1,6 +1,6 @@
 import type { Expirable, SourceView } from "@/lib/protocol/sources";
 import type { Stage } from "@/lib/rules/decision/stages";
-import type { NoSchedule } from "./read-schedule";
+import type { NoSchedule } from "./read-workflow";
 
 export interface NodeView {
   name: string;

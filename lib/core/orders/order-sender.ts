@@ -1,6 +1,9 @@
+import { Webhook } from "standardwebhooks";
 import type { LockedPeriod } from "@/lib/core/periods/change-period";
+import { orderView } from "@/lib/core/periods/orders";
+import { unseal } from "@/lib/platform/access/sealing";
 import type { Order } from "@/lib/platform/database/driver";
-import type { Delivery } from "@/lib/platform/outgoing/post-once";
+import { postOnce, type Delivery } from "@/lib/platform/outgoing/post-once";
 import type { EndCause } from "@/lib/protocol/orders";
 
 /** `cancelled` only where it is certain that nothing began. */
@@ -26,3 +29,29 @@ export function endingOf(delivery: Delivery, as: "webhook" | "call"): CallEnding
   const note = delivery.outcome === "answered" ? `HTTP ${delivery.status}` : delivery.cause;
   return { status: "unknown", cause: `${as}_unanswered`, note };
 }
+
+const DEFAULT_TIMEOUT_SECONDS = 15;
+
+export const webhookSender: OrderSender = ({ period: { job, row } }, { order, claim, now }) => {
+  const { url, timeoutSeconds = DEFAULT_TIMEOUT_SECONDS } = job.definition.resume;
+  const secret = job.webhookSecret && unseal(job.webhookSecret);
+  if (!url || !secret) {
+    const note = `The job has no ${url ? "signing secret" : "webhook address"}. An admin can set one on its page.`;
+    return { status: "cancelled", cause: "webhook_not_sent", note };
+  }
+  // Written only when it is called, by when the order shows its claim.
+  return async () => {
+    const body = JSON.stringify({
+      type: "resume.ordered",
+      timestamp: now.toISOString(),
+      data: { order: orderView({ job: job.name, period: row.name }, order), claim },
+    });
+    const headers = {
+      "content-type": "application/json",
+      "webhook-id": order.id,
+      "webhook-timestamp": String(Math.floor(now.getTime() / 1000)),
+      "webhook-signature": new Webhook(secret).sign(order.id, now, body),
+    };
+    return endingOf(await postOnce({ url, headers, body, timeoutSeconds }), "webhook");
+  };
+};

@@ -1,7 +1,6 @@
-import { retrySender } from "@/lib/connectors/n8n/retry-sender";
+import { retrySender } from "@/lib/connectors/n8n/retry";
 import type { ResumeWay } from "@/lib/protocol/job-definition";
-import type { OrderSender } from "./order-sender";
-import { webhookSender } from "./webhook-sender";
+import { webhookSender, type OrderSender } from "./order-sender";
 
 /** The ways whose orders the server itself sends. */
 export const SENDERS: Partial<Record<ResumeWay, OrderSender>> = {

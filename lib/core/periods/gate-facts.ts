@@ -1,5 +1,5 @@
 import { queuedAtSource } from "@/lib/connectors/hermes/queued-work";
-import { retryTargets } from "@/lib/connectors/n8n/retry-target";
+import { retryTargets } from "@/lib/connectors/n8n/retry";
 import { openPause } from "@/lib/core/jobs/job";
 import { WAYS, resumeWayOf } from "@/lib/core/jobs/ways";
 import { isNotepadHeld } from "@/lib/core/notepad/notepad-hold";

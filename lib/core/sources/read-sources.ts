@@ -1,4 +1,4 @@
-import type { SourceKind } from "@/lib/connectors/registry/registry";
+import type { SourceKind } from "@/lib/connectors/registry";
 import type { Job } from "@/lib/core/jobs/job";
 import { requireRole, type Actor } from "@/lib/platform/access/actor";
 import { read } from "@/lib/platform/database/database";

@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError } from "commander";
 import type { HomeOptions } from "@/lib/runner/hermes/home-sync";
+import { EXIT_CODES } from "./exit-codes";
 
 /** A slower sync would not count as an agent that is online. */
 const MOST_SECONDS = 30;
@@ -22,7 +23,9 @@ export function addSyncCommands(program: Command): void {
     .option("--every <seconds>", "with --watch, the time between two syncs", parseSeconds, 5)
     .option("--name <name>", "the source's name (default: this host's name and the home's path)")
     .option("--command <file>", "the hermes command (default: hermes)")
-    .action(async (options: HomeOptions & { every: number }) => {
-      process.exitCode = await (await import("./sync-hermes")).syncHermes(options);
+    .action(async (options: HomeOptions) => {
+      const { syncHome } = await import("@/lib/runner/hermes/home-sync");
+      const { thisHost } = await import("./this-host");
+      process.exitCode = (await syncHome(thisHost(), options)) ? EXIT_CODES.finished : EXIT_CODES.error;
     });
 }

@@ -3,7 +3,7 @@ import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { log } from "@/lib/base/log";
 import { publicUrl } from "@/lib/base/public-url";
-import { startN8nPoller } from "@/lib/connectors/n8n/start-poller";
+import { startN8nPoller } from "@/lib/connectors/framework/poller";
 import { startOrderSender } from "@/lib/core/orders/send-orders";
 import { finishRestore } from "@/lib/features/backup/finish-restore";
 import { startDeadMansSwitch } from "@/lib/features/health/dead-mans-switch";

@@ -1,11 +1,11 @@
 import { setImmediate } from "node:timers/promises";
-import { passSources } from "@/lib/connectors/framework/pass-sources";
 import { lockJobs } from "@/lib/core/jobs/load-jobs";
 import { quietRank } from "@/lib/core/periods/cache-columns";
 import { expectStarts } from "@/lib/core/periods/expect-starts";
 import { loadPeriods } from "@/lib/core/periods/load-periods";
 import { settle } from "@/lib/core/periods/settle";
 import { passAlerts, passLostOwners } from "@/lib/features/alerts/pass-alerts";
+import { passSources } from "@/lib/features/alerts/source-alerts";
 import { read, write } from "@/lib/platform/database/database";
 import { RULES_VERSION } from "@/lib/rules/decision/judge-period";
 

@@ -15,10 +15,9 @@ import { stripVTControlCharacters } from "node:util";
 import { MOST_FINDINGS } from "@/lib/protocol/hermes/views";
 import type { Environment } from "@/lib/runner/config/host";
 import { causeOf } from "@/lib/runner/system/cause-of";
-import { scratchFolder } from "./files";
 import { isNamedProfile } from "./find-profiles";
 import { jobsFile } from "./read-jobs";
-import { safeText } from "./values";
+import { scratchFolder, safeText } from "./values";
 
 const DOCTOR_MS = 20_000;
 const MOST_SAID_BYTES = 4096;

@@ -1,7 +1,11 @@
 import { hostname } from "node:os";
 import type { Host } from "@/lib/runner/config/host";
+import { Refused, isRefused } from "@/lib/runner/server/server-client";
+import { causeOf } from "@/lib/runner/system/cause-of";
+import { pause } from "@/lib/runner/system/pause";
 import { findHome, findProfiles } from "./find-profiles";
 import { ProfileSync, type SyncResult } from "./profile-sync";
+import { Resumes } from "./resumes";
 
 export interface HomeOptions {
   home?: string;
@@ -10,15 +14,17 @@ export interface HomeOptions {
   /** The `hermes` command. */
   command?: string;
   watch?: boolean;
+  /** With `watch`, the seconds between two syncs. */
+  every: number;
 }
 
-export interface ProfileResult {
+interface ProfileResult {
   sync: ProfileSync;
   result: SyncResult;
 }
 
 /** Every profile of one home. Each is a source of its own, because each has its own ledger and ticker. */
-export class HomeSync {
+class HomeSync {
   readonly home: string;
   private readonly syncs = new Map<string, ProfileSync>();
 
@@ -61,7 +67,7 @@ export class HomeSync {
 }
 
 /** What a person should be told of a result, besides its figures. */
-export function complaints(result: SyncResult): string[] {
+function complaints(result: SyncResult): string[] {
   if (result.outcome === "synced")
     return [...result.reading.faults, ...result.reading.warnings, ...result.receipt.warnings];
   return result.outcome === "unreadable" ? [result.fault] : [];
@@ -72,4 +78,53 @@ export function summary({ sync, result }: ProfileResult): string {
   if (result.outcome !== "synced") return `${name}: ${result.outcome === "empty" ? "no jobs" : "not synced"}`;
   const { reading, receipt } = result;
   return `${name}: jobs ${reading.jobs.length} (${receipt.newJobs} new), attempts ${reading.attempts.length}, new records ${receipt.records}`;
+}
+
+/** Syncs and carries out resumes until it is stopped or its token is refused. A run that Hermes has begun goes on. */
+async function watchHome(host: Host, home: HomeSync, everySeconds: number): Promise<void> {
+  const resumes = new Resumes(host);
+  let said = new Set<string>();
+  let hasWorked = false;
+
+  while (!host.signal.aborted) {
+    const standing = new Set<string>();
+    const sayOnce = (line: string): void => {
+      if (!said.has(line)) host.say(line);
+      standing.add(line);
+    };
+    try {
+      for await (const synced of home.run()) {
+        const { sync, result } = synced;
+        if (!hasWorked || (result.outcome === "synced" && result.receipt.records > 0)) host.say(summary(synced));
+        for (const line of complaints(result)) sayOnce(`${sync.settings.profile.name}: ${line}`);
+        if (result.outcome !== "synced") continue;
+        for (const order of result.receipt.orders) await resumes.carryOut(order, sync, result.reading);
+        await resumes.reportEnds(sync, result.reading);
+      }
+      sayOnce(`Watching ${home.home}, and waiting for resumes.`);
+      hasWorked = true;
+    } catch (error) {
+      // Once it has worked, only a refused token is final: a proxy says all sorts of things while a server restarts.
+      if (isRefused(error, 401, 403) || (!hasWorked && error instanceof Refused)) throw error;
+      sayOnce(`${causeOf(error)} The sync keeps trying.`);
+    }
+    said = standing;
+    await pause(everySeconds * 1000, host.signal);
+  }
+}
+
+/** Says whether every profile was read. With `watch` it goes on until it is stopped. */
+export async function syncHome(host: Host, options: HomeOptions): Promise<boolean> {
+  const home = new HomeSync(host, options);
+  if (options.watch) {
+    await watchHome(host, home, options.every);
+    return true;
+  }
+  let allRead = true;
+  for await (const synced of home.run()) {
+    process.stdout.write(`${summary(synced)}\n`);
+    for (const line of complaints(synced.result)) host.say(`${synced.sync.settings.profile.name}: ${line}`);
+    allRead &&= synced.result.outcome !== "unreadable";
+  }
+  return allRead;
 }

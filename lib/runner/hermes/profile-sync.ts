@@ -18,7 +18,7 @@ const ASK_DOCTOR_AGAIN_MS = 600_000;
 const SEND_ALL_AGAIN_MS = 3_600_000;
 const ANSWER_SECONDS = 120;
 
-export interface SyncSettings {
+interface SyncSettings {
   source: string;
   profile: Profile;
   hermes: Hermes;

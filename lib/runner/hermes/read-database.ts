@@ -4,8 +4,7 @@ import Database from "better-sqlite3";
 import { causeOf } from "@/lib/runner/system/cause-of";
 import { ifThere } from "@/lib/runner/system/durable-files";
 import { pause } from "@/lib/runner/system/pause";
-import { scratchFolder } from "./files";
-import type { Fields } from "./values";
+import { scratchFolder, type Fields } from "./values";
 
 /** The newest rows may be in the log alone, and a journal undoes a write that was left half done. */
 const SUFFIXES = ["", "-wal", "-journal"];

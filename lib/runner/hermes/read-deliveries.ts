@@ -2,9 +2,9 @@ import { createHash } from "node:crypto";
 import { join } from "node:path";
 import type { HermesAttempt } from "@/lib/protocol/hermes/views";
 import { profilesBeside, type Profile } from "./find-profiles";
-import { readFields } from "./read-fields";
 import type { ListedJob } from "./read-jobs";
 import { hasEnded, type LedgerRow } from "./read-ledger";
+import { readFields } from "./values";
 
 /** jobs.json is written just before its run's end. */
 const WRITING_MS = 2000;

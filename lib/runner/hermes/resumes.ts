@@ -4,10 +4,10 @@ import type { HermesOrder } from "@/lib/protocol/hermes/views";
 import type { Host } from "@/lib/runner/config/host";
 import { isRefused } from "@/lib/runner/server/server-client";
 import { causeOf } from "@/lib/runner/system/cause-of";
-import { isPlainId } from "./files";
 import { callRun, type CallEnd } from "./hermes-command";
 import type { ProfileSync } from "./profile-sync";
 import type { ProfileReading } from "./read-profile";
+import { isPlainId } from "./values";
 
 interface Call {
   order: HermesOrder;

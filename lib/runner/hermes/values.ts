@@ -1,3 +1,6 @@
+import { readFileSync, mkdtempSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { maskSecrets } from "@/lib/base/mask-secrets";
 import { MOST_TEXT_LENGTH } from "@/lib/protocol/hermes/views";
 import { firstReaching, zoneNamed } from "@/lib/rules/schedule/zones";
@@ -35,3 +38,19 @@ export function momentOf(value: unknown, timeZone: string): Moment | null {
 }
 
 export const isoOf = (moment: Moment | null): string | null => moment && new Date(moment.at).toISOString();
+
+/** A JSON object that only adds to what the ledger says. Null where it is missing or cannot be read. */
+export function readFields(file: string): Fields | null {
+  try {
+    const content: unknown = JSON.parse(readFileSync(file, "utf8").replace(/^\uFEFF/, ""));
+    return isFields(content) ? content : null;
+  } catch {
+    return null;
+  }
+}
+
+/** Only its owner can enter it. */
+export const scratchFolder = (): string => mkdtempSync(join(tmpdir(), "resumegate-hermes-"));
+
+/** Whether a job's ID can stand as a folder's name and as a command's argument. */
+export const isPlainId = (id: string): boolean => /^[\p{L}\p{N}_][\p{L}\p{N}_.:-]*$/u.test(id);

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { baseUrl } from "@/app/base-url";
 import { requirePerson } from "@/app/session";
 import { PingsScreen } from "@/components/imports/healthchecks/pings-screen";
-import { readPingKey } from "@/lib/connectors/healthchecks/ping-key";
+import { readPingKey } from "@/lib/connectors/healthchecks/ping-addresses";
 import { hasRole } from "@/lib/platform/access/actor";
 
 export default async function HealthchecksPage(): Promise<ReactNode> {

@@ -1,5 +1,4 @@
-import { reportFault } from "@/lib/connectors/hermes/report-fault";
-import { syncProfile } from "@/lib/connectors/hermes/sync-profile";
+import { reportFault, syncProfile } from "@/lib/connectors/hermes/sync-profile";
 import { faultInput, syncInput } from "@/lib/connectors/hermes/sync-schema";
 import { post, FOR_HOSTS, type Route } from "@/lib/entry/server/route";
 

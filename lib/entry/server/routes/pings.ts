@@ -1,8 +1,14 @@
 import { z } from "zod";
 import { importChecks, importChecksQuery } from "@/lib/connectors/healthchecks/import-checks";
 import { isLinkVisit } from "@/lib/connectors/healthchecks/link-visitors";
-import { addressInput, readPingAddresses, setPingAddresses } from "@/lib/connectors/healthchecks/ping-addresses";
-import { pingKeyInput, readPingKey, setPingKey } from "@/lib/connectors/healthchecks/ping-key";
+import {
+  addressInput,
+  readPingAddresses,
+  setPingAddresses,
+  pingKeyInput,
+  readPingKey,
+  setPingKey,
+} from "@/lib/connectors/healthchecks/ping-addresses";
 import { checksReply } from "@/lib/connectors/healthchecks/read-checks";
 import {
   ONLY_A_VISIT,
@@ -11,7 +17,7 @@ import {
   readPing,
   type PingAnswer,
 } from "@/lib/connectors/healthchecks/read-ping";
-import { receivePing } from "@/lib/connectors/healthchecks/receive-ping";
+import { receivePing } from "@/lib/connectors/healthchecks/store-pings";
 import { readTail } from "@/lib/entry/server/read-body";
 import { get, post, put, byJob, type Call, type Route } from "@/lib/entry/server/route";
 

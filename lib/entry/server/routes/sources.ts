@@ -1,4 +1,4 @@
-import { removeSource } from "@/lib/connectors/framework/remove-source";
+import { removeSource } from "@/lib/connectors/framework/manage-sources";
 import { listSources } from "@/lib/core/sources/read-sources";
 import { get, remove, byId, type Route } from "@/lib/entry/server/route";
 

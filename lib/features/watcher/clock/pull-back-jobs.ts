@@ -1,7 +1,7 @@
 import { mustGet } from "@/lib/base/collections";
-import { SLACK_SECONDS, slotAt, type Pairing } from "@/lib/connectors/healthchecks/pairing";
 import type { Job, Pause } from "@/lib/core/jobs/job";
 import { saveJobs } from "@/lib/core/jobs/load-jobs";
+import { SLACK_SECONDS, slotAt, type Pairing } from "@/lib/core/records/ping-pairing";
 import type { Tx } from "@/lib/platform/database/driver";
 import { updateRows } from "@/lib/platform/database/sql";
 import { nextSlot } from "@/lib/rules/schedule/slots";

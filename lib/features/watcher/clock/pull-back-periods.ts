@@ -1,5 +1,4 @@
 import { chunks } from "@/lib/base/collections";
-import { SLACK_SECONDS, slotAt } from "@/lib/connectors/healthchecks/pairing";
 import type { Job } from "@/lib/core/jobs/job";
 import { addAct } from "@/lib/core/periods/add-act";
 import { quietRank } from "@/lib/core/periods/cache-columns";
@@ -9,6 +8,7 @@ import { newPeriod, periodId, changeRow, type Period, type StoredRun } from "@/l
 import { rejudge } from "@/lib/core/periods/rejudge";
 import { settle } from "@/lib/core/periods/settle";
 import { moveIfInferred } from "@/lib/core/records/move-run";
+import { SLACK_SECONDS, slotAt } from "@/lib/core/records/ping-pairing";
 import { SYSTEM } from "@/lib/platform/access/actor";
 import type { Record as RecordRow, Tx } from "@/lib/platform/database/driver";
 import { horizon } from "@/lib/platform/database/future";

@@ -17,7 +17,7 @@ export interface OpenRun {
   rivals?: { runId: string; failed: boolean }[];
 }
 
-export interface EndedRun {
+interface EndedRun {
   runId: string;
   at: number;
   slot: number | null;

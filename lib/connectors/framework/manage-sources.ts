@@ -1,12 +1,16 @@
 import { v7 as uuid } from "uuid";
-import { SOURCES, type SourceKind } from "@/lib/connectors/registry/registry";
-import { lockSource } from "@/lib/core/sources/lock-source";
-import type { Actor } from "@/lib/platform/access/actor";
+import { SOURCES, type SourceKind } from "@/lib/connectors/registry";
+import { saveJobs } from "@/lib/core/jobs/load-jobs";
+import { setPause } from "@/lib/core/jobs/pauses";
+import { lockSource, lockJobsOf } from "@/lib/core/sources/lock-source";
+import { tellRecovered } from "@/lib/features/alerts/source-alerts";
+import { requireRole, type Actor } from "@/lib/platform/access/actor";
 import { seal, unseal } from "@/lib/platform/access/sealing";
 import { audit } from "@/lib/platform/audit/audit";
 import { announce } from "@/lib/platform/database/changes";
-import { driver } from "@/lib/platform/database/database";
+import { driver, write } from "@/lib/platform/database/database";
 import type { Source, Tx } from "@/lib/platform/database/driver";
+import { lookAgain } from "./store-sync";
 
 // Each kind has its own rule for who may add one, so the caller authorises.
 
@@ -56,4 +60,26 @@ export function settingsOf({ sealed }: Source): unknown {
 
 export function bookmarkOf({ bookmark }: Source): unknown {
   return JSON.parse(bookmark ?? "null");
+}
+
+/** Its jobs keep their history, and are paused: with nothing to read them, each slot would look missed. */
+export async function removeSource(actor: Actor, id: string, now: Date): Promise<{ pausedJobs: number }> {
+  requireRole(actor, "admin");
+  return write(async (tx) => {
+    const source = await lockSource(tx, id);
+    const jobs = await lockJobsOf(tx, source);
+    for (const job of jobs) {
+      Object.assign(job, { sourceId: null, sourceWay: null, sourceStaleAt: now });
+      // As a token's pause, which the source can lift if it is added again.
+      const reason = `Its source, ${source.name}, was removed.`;
+      await setPause(tx, job, actor, { from: now.getTime(), reason, origin: "token" }, now);
+    }
+    await saveJobs(tx, ...jobs);
+    await lookAgain(tx, jobs, now, { history: false });
+    await tellRecovered(tx, source, "removed", now);
+    await tx.source.update({ where: { id }, data: { removedAt: now, sealed: null, bookmark: null } });
+    await audit(tx, { actor, action: "source.removed", at: now, detail: { kind: source.kind, name: source.name } });
+    announce("job", source.name);
+    return { pausedJobs: jobs.length };
+  });
 }

@@ -1,7 +1,10 @@
 import { v7 as uuid } from "uuid";
+import { lockJobsOf } from "@/lib/core/sources/lock-source";
 import { enqueue } from "@/lib/features/outbox/enqueue";
 import type { Notice } from "@/lib/features/outbox/routing";
 import { translator } from "@/lib/i18n/translator";
+import { announce } from "@/lib/platform/database/changes";
+import { driver, read, write } from "@/lib/platform/database/database";
 import type { Source, Tx } from "@/lib/platform/database/driver";
 
 type News = "down" | "recovered" | "removed";
@@ -37,4 +40,19 @@ export async function tellRecovered(tx: Tx, source: Source, news: Exclude<News, 
   if (!source.alertKey) return;
   await tx.source.update({ where: { id: source.id }, data: { alertKey: null } });
   await enqueue(tx, [noticeOf(source, source.alertKey, news)], now);
+}
+
+/** Tells people of each source that has gone stale. */
+export async function passSources(now: Date): Promise<void> {
+  const untold = { removedAt: null, alertKey: null, staleAt: { lt: now } };
+  for (const { id } of await read().source.findMany({ where: untold, select: { id: true } })) {
+    await write(async (tx) => {
+      await driver().lockName(tx, `source/${id}`);
+      // A sync, a removal or another server may have come first.
+      const source = await tx.source.findFirst({ where: { id, ...untold } });
+      if (!source) return;
+      await tellDown(tx, source, now);
+      for (const { name } of [source, ...(await lockJobsOf(tx, source))]) announce("job", name);
+    });
+  }
 }

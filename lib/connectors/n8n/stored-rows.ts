@@ -1,11 +1,16 @@
 import { z } from "zod";
+import { digest } from "@/lib/base/digest";
 import { Problem } from "@/lib/base/errors";
 import { label } from "@/lib/base/fields";
-import { settingsOf } from "@/lib/connectors/framework/save-source";
+import { settingsOf } from "@/lib/connectors/framework/manage-sources";
+import { saveEvidence } from "@/lib/core/sources/evidence";
 import { webAddress } from "@/lib/features/channels/transport";
 import { read } from "@/lib/platform/database/database";
-import type { Source } from "@/lib/platform/database/driver";
+import type { Source, N8nWorkflow, Tx } from "@/lib/platform/database/driver";
+import type { Schedule } from "@/lib/rules/schedule/types";
 import { isTimeZone } from "@/lib/rules/schedule/zones";
+import type { LineNode, NoSchedule } from "./read-workflow";
+import type { ExecutionView, WorkflowView } from "./views";
 
 export const n8nSettings = z.strictObject({
   url: webAddress
@@ -34,3 +39,36 @@ export async function findN8n(id: string): Promise<Source> {
 export const rowId = (sourceId: string, id: string | number): string => `${sourceId}/${id}`;
 
 export const executionIdOf = ({ id }: { id: string }): number => Number(id.slice(id.indexOf("/") + 1));
+
+export interface WorkflowState {
+  active: boolean;
+  line: LineNode[] | null;
+  /** Any change to the line takes it back. */
+  confirmed: boolean;
+  emptyIsFine: boolean;
+  /** Null until the workflow has been seen active. */
+  schedule: Schedule | NoSchedule | null;
+  fromEditor: ExecutionView[];
+}
+
+export const stateOf = ({ state }: N8nWorkflow): WorkflowState => JSON.parse(state) as WorkflowState;
+
+export const lineId = (line: LineNode[]): string => digest(JSON.stringify(line));
+
+export function workflowView({ line, schedule, ...state }: WorkflowState): WorkflowView {
+  return {
+    ...state,
+    line: line && { id: lineId(line), nodes: line.map(({ name, type }) => ({ name, type })) },
+    noSchedule: typeof schedule === "string" ? schedule : null,
+  };
+}
+
+export async function saveWorkflow(
+  tx: Tx,
+  row: Omit<N8nWorkflow, "state">,
+  state: WorkflowState,
+): Promise<N8nWorkflow> {
+  const data = { ...row, state: JSON.stringify(state) };
+  await saveEvidence(tx, [{ jobId: row.jobId, evidence: workflowView(state) }]);
+  return tx.n8nWorkflow.upsert({ where: { id: row.id }, create: data, update: data });
+}

@@ -1,7 +1,7 @@
 import { chunks } from "@/lib/base/collections";
 import { isProblem } from "@/lib/base/errors";
 import { log } from "@/lib/base/log";
-import { bookmarkOf } from "@/lib/connectors/framework/save-source";
+import { bookmarkOf } from "@/lib/connectors/framework/manage-sources";
 import { noteFailedSync, storeSync } from "@/lib/connectors/framework/store-sync";
 import { lockJobsOf, lockSource } from "@/lib/core/sources/lock-source";
 import { read, write } from "@/lib/platform/database/database";
@@ -9,10 +9,10 @@ import type { N8nExecution, Source, Tx } from "@/lib/platform/database/driver";
 import { N8nFault, listWorkflows, readExecution, readHeader, type Access } from "./api";
 import { findExecutions, nextBookmark, type Bookmark } from "./find-executions";
 import { linkWorkflows } from "./link-workflows";
+import { summarize } from "./read-execution";
 import type { Header, Workflow } from "./replies";
-import { UNSEALABLE, executionIdOf, findN8n, rowId, storedSettings } from "./settings";
 import { isFromEditor, isOpen, storeExecutions, type Sighting } from "./store-executions";
-import { summarize } from "./summarize";
+import { UNSEALABLE, executionIdOf, findN8n, rowId, storedSettings } from "./stored-rows";
 
 /** Bounds one commit, and what a backlog loses if its reading breaks off. */
 const EXECUTIONS_PER_COMMIT = 100;

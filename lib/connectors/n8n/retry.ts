@@ -1,10 +1,24 @@
-import { bookmarkOf } from "@/lib/connectors/framework/save-source";
+import { bookmarkOf } from "@/lib/connectors/framework/manage-sources";
+import { readAgainBy } from "@/lib/connectors/framework/poller";
+import type { Job } from "@/lib/core/jobs/job";
 import { endingOf, type CallEnding, type OrderSender } from "@/lib/core/orders/order-sender";
+import { read } from "@/lib/platform/database/database";
+import type { N8nExecution } from "@/lib/platform/database/driver";
 import { N8nFault, postRetry, readHeader, refusal, type Access } from "./api";
 import { findExecutions, type Bookmark } from "./find-executions";
-import { readAgainBy } from "./poll-lease";
-import { retryTargets } from "./retry-target";
-import { UNSEALABLE, executionIdOf, storedSettings } from "./settings";
+import { rowId, stateOf, UNSEALABLE, executionIdOf, storedSettings } from "./stored-rows";
+
+/** By run ID, the execution that a retry would start from. A run that is left out cannot be retried. */
+export async function retryTargets(job: Job, runIds: string[]): Promise<Map<string, N8nExecution>> {
+  const { id: jobId, sourceId, sourceKey } = job;
+  const workflow =
+    sourceId && (await read().n8nWorkflow.findUnique({ where: { id: rowId(sourceId, sourceKey ?? "") } }));
+  if (!workflow || !stateOf(workflow).confirmed) return new Map();
+  const rows = await read().n8nExecution.findMany({ where: { jobId, sourceId, runId: { in: runIds } } });
+  // A retry runs the workflow as it was, and the person has confirmed it as it is.
+  const fit = rows.filter((row) => row.failedStage !== null && !row.retried && row.ranAsOf >= workflow.editedAt);
+  return new Map(fit.map((row) => [row.runId ?? "", row]));
+}
 
 const DEFAULT_TIMEOUT_SECONDS = 15;
 /** Soon enough to see a slow retry running before its call times out. */
