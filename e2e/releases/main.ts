@@ -6,7 +6,7 @@ import { setTimeout } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { restoreBackup } from "@/lib/features/backup/restore-backup";
 import { takeBackup } from "@/lib/features/backup/take-backup";
-import { readRows } from "@/lib/platform/database/backup/backup-file";
+import { readRows } from "@/lib/platform/database/backup-file";
 import { ON_POSTGRESQL } from "../support/database";
 import { startOpenIdProvider } from "../support/openid-provider";
 import { startServer } from "../support/server";

@@ -4,9 +4,9 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
-import { readHeader } from "@/lib/platform/database/backup/backup-file";
-import { withConnection } from "@/lib/platform/database/backup/connection";
+import { readHeader } from "@/lib/platform/database/backup-file";
 import { loadBackup } from "@/lib/platform/database/backup/load-backup";
+import { withConnection } from "@/lib/platform/database/connection";
 import { createDatabase } from "./database";
 import { BIN, startServer } from "./server";
 

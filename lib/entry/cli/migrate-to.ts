@@ -3,11 +3,11 @@ import { readConfig } from "@/lib/entry/server/config";
 import { readSecret } from "@/lib/entry/server/secret";
 import { setSealingSecret } from "@/lib/platform/access/sealing";
 import { secretRow } from "@/lib/platform/cluster/shared-secret";
-import { sqliteFile } from "@/lib/platform/database/backup/connection";
+import { sqliteFile } from "@/lib/platform/database/connection";
 import { holdSqlite } from "@/lib/platform/database/hold-sqlite";
-import { moveToPostgresql } from "@/lib/platform/database/move-to-postgresql";
 import { closeDatabase, openDatabase } from "@/lib/platform/database/open";
-import { sqliteTables } from "@/lib/platform/database/sqlite-tables";
+import { moveToPostgresql } from "@/lib/platform/database/postgresql/move-from-sqlite";
+import { sqliteTables } from "@/lib/platform/database/sqlite/connection";
 
 /** A raw "/", "?" or "#" in a password would make part of it the host or the database's name, which errors quote. */
 function checkUrl(url: string): void {

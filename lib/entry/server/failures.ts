@@ -3,7 +3,7 @@ import { Problem } from "@/lib/base/errors";
 import { log } from "@/lib/base/log";
 import { lastPass } from "@/lib/features/watcher/health";
 import { isDeadlock } from "@/lib/platform/database/deadlock";
-import { isOutage } from "@/lib/platform/database/outage";
+import { isOutage } from "@/lib/platform/database/errors";
 
 const RETRY_SECONDS = 5;
 

@@ -1,6 +1,6 @@
 import { agentOnline } from "@/lib/core/jobs/job";
+import { horizon } from "@/lib/platform/database/clock-skew";
 import { read } from "@/lib/platform/database/database";
-import { horizon } from "@/lib/platform/database/future";
 import { query } from "@/lib/platform/database/sql";
 import type { PartHealth } from "@/lib/protocol/health";
 import type { HostView } from "@/lib/protocol/jobs";

@@ -1,7 +1,7 @@
 import { liveChannels, type LiveChannel } from "@/lib/features/channels/read-channels";
+import { horizon, isRecent } from "@/lib/platform/database/clock-skew";
 import { read } from "@/lib/platform/database/database";
 import type { ChannelState } from "@/lib/platform/database/driver";
-import { horizon, isRecent } from "@/lib/platform/database/future";
 import type { PartHealth } from "@/lib/protocol/health";
 import { quietUntil } from "./quiet-hours";
 import { dueSummary, summaryId } from "./summary-times";

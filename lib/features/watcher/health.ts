@@ -1,5 +1,5 @@
 import { oncePerProcess } from "@/lib/base/once-per-process";
-import { isRecent } from "@/lib/platform/database/future";
+import { isRecent } from "@/lib/platform/database/clock-skew";
 import type { PartHealth } from "@/lib/protocol/health";
 import type { WatcherHealth } from "@/lib/protocol/periods";
 

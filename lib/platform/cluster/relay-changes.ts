@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { log } from "@/lib/base/log";
 import { emitChange, relay, type Change } from "@/lib/platform/database/changes";
-import { openBroadcast, type Broadcast } from "@/lib/platform/database/postgresql-broadcast";
-import { SERVER_NAME } from "@/lib/platform/database/postgresql-session";
+import { openBroadcast, type Broadcast } from "@/lib/platform/database/postgresql/broadcast";
+import { SERVER_NAME } from "@/lib/platform/database/postgresql/session";
 import { addChange, noNews, payloadsOf, readPayload } from "./news";
 
 /** Changes gather for this long between two sends, so their number adds no statements. */

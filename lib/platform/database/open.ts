@@ -1,5 +1,5 @@
 import { backUpBeforeMigrating } from "./backup/before-migrating";
-import { type Place, sqliteFile } from "./backup/connection";
+import { sqliteFile, type Place } from "./connection";
 import { driver, setDriver } from "./database";
 
 /** Migrates and opens PostgreSQL if there is a URL, else the SQLite file. Only that database's client is loaded. */
@@ -7,8 +7,8 @@ export async function openDatabase({ dataDir, databaseUrl }: Place): Promise<voi
   await backUpBeforeMigrating({ dataDir, databaseUrl });
   setDriver(
     databaseUrl
-      ? await (await import("./postgresql")).openPostgresql(databaseUrl)
-      : await (await import("./sqlite")).openSqlite(sqliteFile(dataDir)),
+      ? await (await import("./postgresql/driver")).openPostgresql(databaseUrl)
+      : await (await import("./sqlite/driver")).openSqlite(sqliteFile(dataDir)),
   );
 }
 

@@ -1,6 +1,6 @@
 import { log } from "@/lib/base/log";
+import { horizon } from "@/lib/platform/database/clock-skew";
 import { read } from "@/lib/platform/database/database";
-import { horizon } from "@/lib/platform/database/future";
 import { DAY } from "@/lib/rules/schedule/wall-clock";
 import { pullBack, releaseOutbox } from "./pull-back";
 import type { Step } from "./step";

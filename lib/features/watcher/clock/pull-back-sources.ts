@@ -1,6 +1,6 @@
 import { lockJobsOf, lockSource } from "@/lib/core/sources/lock-source";
+import { horizon } from "@/lib/platform/database/clock-skew";
 import { read, write } from "@/lib/platform/database/database";
-import { horizon } from "@/lib/platform/database/future";
 import { trueTime, type Step } from "./step";
 
 /** A sync that is dated ahead would vouch for runs that it cannot have seen, and its source would never go stale. */

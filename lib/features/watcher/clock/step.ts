@@ -1,4 +1,4 @@
-import { horizon } from "@/lib/platform/database/future";
+import { horizon } from "@/lib/platform/database/clock-skew";
 
 /** The server's clock has gone back. */
 export interface Step {

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
+import { sqliteFile, withConnection, type Place } from "@/lib/platform/database/connection";
 import { pendingMigrations } from "@/lib/platform/database/migrations";
-import { sqliteFile, withConnection, type Place } from "./connection";
 import { readContents } from "./contents";
 import { ownBackupFile, writeBackup } from "./write-backup";
 

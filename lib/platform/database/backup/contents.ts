@@ -1,6 +1,6 @@
+import type { Connection } from "@/lib/platform/database/connection";
 import { pendingMigrations } from "@/lib/platform/database/migrations";
 import type { Table } from "@/lib/platform/database/tables";
-import type { Connection } from "./connection";
 
 export interface Contents {
   migrations: string[];

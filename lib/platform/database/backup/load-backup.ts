@@ -1,6 +1,6 @@
+import { readRows, type Header } from "@/lib/platform/database/backup-file";
+import type { Connection } from "@/lib/platform/database/connection";
 import { CREATE_MIGRATION_TABLE, pendingMigrations, type Migration } from "@/lib/platform/database/migrations";
-import { readRows, type Header } from "./backup-file";
-import type { Connection } from "./connection";
 
 export async function applyMigrations(connection: Connection, migrations: Migration[]): Promise<void> {
   await connection.run(CREATE_MIGRATION_TABLE);

@@ -1,9 +1,9 @@
 import { setTimeout } from "node:timers/promises";
 import pg from "pg";
-import { requireOwnSession } from "@/lib/platform/database/postgresql-session";
-import { postgresqlTables } from "@/lib/platform/database/postgresql-tables";
+import type { Connection, Purpose } from "@/lib/platform/database/connection";
+import { postgresqlTables } from "@/lib/platform/database/postgresql/connection";
+import { requireOwnSession } from "@/lib/platform/database/postgresql/session";
 import { quoted } from "@/lib/platform/database/tables";
-import type { Connection, Purpose } from "./connection";
 
 const CONNECT_MS = 10_000;
 const MIGRATIONS_LOCK = "hashtextextended('migrations', 0)";

@@ -1,7 +1,7 @@
 import Sqlite from "better-sqlite3";
-import { sqliteTables } from "@/lib/platform/database/sqlite-tables";
+import type { Connection, Purpose } from "@/lib/platform/database/connection";
+import { sqliteTables } from "@/lib/platform/database/sqlite/connection";
 import { quoted } from "@/lib/platform/database/tables";
-import type { Connection, Purpose } from "./connection";
 
 function begin(database: Sqlite.Database, purpose: Purpose): void {
   if (purpose === "snapshot") return void database.exec("BEGIN");

@@ -4,8 +4,8 @@ import { dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
 import { digest } from "@/lib/base/digest";
-import type { Header, Line } from "./backup-file";
-import type { Connection } from "./connection";
+import type { Header, Line } from "@/lib/platform/database/backup-file";
+import type { Connection } from "@/lib/platform/database/connection";
 import type { Contents } from "./contents";
 
 export function secretOf(dataDir: string): Pick<Header, "secret" | "secretDigest"> {

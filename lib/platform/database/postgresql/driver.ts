@@ -1,10 +1,10 @@
 import { PrismaPg } from "@prisma/adapter-pg";
 import pg from "pg";
-import { TRANSACTION_LIMITS, type Client, type Driver } from "./driver";
+import { TRANSACTION_LIMITS, type Client, type Driver } from "@/lib/platform/database/driver";
+import { CREATE_MIGRATION_TABLE, pendingMigrations } from "@/lib/platform/database/migrations";
 import { PrismaClient } from "./generated/postgresql/client";
-import { CREATE_MIGRATION_TABLE, pendingMigrations } from "./migrations";
-import { startLifeline } from "./postgresql-lifeline";
-import { SESSION_SETTINGS } from "./postgresql-session";
+import { startLifeline } from "./lifeline";
+import { SESSION_SETTINGS } from "./session";
 
 const CONNECT_MS = 10_000;
 const LOCK_NAME = "SELECT pg_advisory_xact_lock(hashtextextended($1, 0))::text";

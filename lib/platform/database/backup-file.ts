@@ -2,7 +2,7 @@ import { createReadStream } from "node:fs";
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { z } from "zod";
-import type { Table, Values } from "@/lib/platform/database/tables";
+import type { Table, Values } from "./tables";
 
 // A backup is gzipped JSON Lines: the header, then each table followed by its rows, then the number of rows.
 // It is the same from either database. Later releases must go on reading it.

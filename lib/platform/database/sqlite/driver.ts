@@ -1,9 +1,9 @@
 import { PrismaBetterSqlite3 } from "@prisma/adapter-better-sqlite3";
 import Sqlite from "better-sqlite3";
-import { TRANSACTION_LIMITS, type Client, type Direct, type Driver } from "./driver";
+import { TRANSACTION_LIMITS, type Client, type Direct, type Driver } from "@/lib/platform/database/driver";
+import { CREATE_MIGRATION_TABLE, pendingMigrations } from "@/lib/platform/database/migrations";
+import { directTo } from "./adapter";
 import { PrismaClient } from "./generated/sqlite/client";
-import { CREATE_MIGRATION_TABLE, pendingMigrations } from "./migrations";
-import { directTo } from "./sqlite-direct";
 
 function migrate(file: string): void {
   const database = new Sqlite(file);

@@ -1,14 +1,14 @@
 import type { Database } from "better-sqlite3";
 import {
-  type Column,
   PAGE_ROWS,
-  type Table,
-  type Tables,
-  type Values,
   columnList,
   parentsFirst,
   quoted,
-} from "./tables";
+  type Column,
+  type Table,
+  type Tables,
+  type Values,
+} from "@/lib/platform/database/tables";
 
 const TYPES: Record<string, Column["type"]> = { BOOLEAN: "boolean", DATETIME: "time" };
 

@@ -1,5 +1,13 @@
 import type { ClientBase } from "pg";
-import { PAGE_ROWS, type Table, type Tables, type Values, columnList, parentsFirst, quoted } from "./tables";
+import {
+  PAGE_ROWS,
+  columnList,
+  parentsFirst,
+  quoted,
+  type Table,
+  type Tables,
+  type Values,
+} from "@/lib/platform/database/tables";
 
 const CATALOGUE = `
   SELECT t.relname AS "name",

@@ -1,7 +1,7 @@
 import pg from "pg";
-import { CREATE_MIGRATION_TABLE, pendingMigrations } from "./migrations";
-import { postgresqlTables } from "./postgresql-tables";
-import type { Table, Tables } from "./tables";
+import { CREATE_MIGRATION_TABLE, pendingMigrations } from "@/lib/platform/database/migrations";
+import type { Table, Tables } from "@/lib/platform/database/tables";
+import { postgresqlTables } from "./connection";
 
 const CONNECT_MS = 10_000;
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import type { Driver } from "@/lib/platform/database/driver";
-import type { Table, Tables } from "@/lib/platform/database/tables";
+import type { Driver } from "./driver";
+import type { Table, Tables } from "./tables";
 
 /** Where an install keeps its data. */
 export interface Place {
@@ -28,8 +28,8 @@ export async function withConnection<Result>(
   work: (connection: Connection) => Promise<Result>,
 ): Promise<Result> {
   const connection = databaseUrl
-    ? await (await import("./postgresql-connection")).connectPostgresql(databaseUrl, purpose)
-    : (await import("./sqlite-connection")).connectSqlite(sqliteFile(dataDir), purpose);
+    ? await (await import("./backup/postgresql-connection")).connectPostgresql(databaseUrl, purpose)
+    : (await import("./backup/sqlite-connection")).connectSqlite(sqliteFile(dataDir), purpose);
   try {
     return await work(connection);
   } finally {
