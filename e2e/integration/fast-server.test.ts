@@ -3,7 +3,7 @@ import { defineJob } from "@/lib/core/definitions/define-job";
 import { clockHealth } from "@/lib/features/health/host-health";
 import { recordPass, startWatcher } from "@/lib/features/watcher/start-watcher";
 import { watchPass } from "@/lib/features/watcher/watch-pass";
-import { steadyTime } from "@/lib/platform/database/steady-time";
+import { steadyTime } from "@/lib/platform/database/clock-skew";
 import { DAY } from "@/lib/rules/schedule/wall-clock";
 import { readTriage } from "@/lib/views/triage/read-triage";
 import { ADMIN, useDatabase } from "../support/in-process";

@@ -2,8 +2,7 @@ import type { ServerResponse } from "node:http";
 import { Problem } from "@/lib/base/errors";
 import { log } from "@/lib/base/log";
 import { lastPass } from "@/lib/features/watcher/health";
-import { isDeadlock } from "@/lib/platform/database/deadlock";
-import { isOutage } from "@/lib/platform/database/errors";
+import { isDeadlock, isOutage } from "@/lib/platform/database/errors";
 
 const RETRY_SECONDS = 5;
 

@@ -1,7 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import { insertNamedRows, readNamedRows, type NamedRow } from "@/lib/platform/database/backup/named-rows";
 import type { Connection } from "@/lib/platform/database/connection";
-import { quoted } from "@/lib/platform/database/tables";
+import { insertNamedRows, readNamedRows, quoted, type NamedRow } from "@/lib/platform/database/tables";
 
 // A backup holds people and tokens that may have been removed since. A restore must not let them back in.
 

@@ -1,12 +1,17 @@
 import { mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { readHeader, readRows, type Header } from "@/lib/platform/database/backup-file";
-import { readContents } from "@/lib/platform/database/backup/contents";
-import { applyMigrations, loadBackup } from "@/lib/platform/database/backup/load-backup";
-import { insertNamedRows, readNamedRows, nameRow, type NamedRow } from "@/lib/platform/database/backup/named-rows";
-import { ownBackupFile, secretOf, writeBackup } from "@/lib/platform/database/backup/write-backup";
-import { withConnection, type Connection, type Place } from "@/lib/platform/database/connection";
-import { pendingMigrations } from "@/lib/platform/database/migrations";
+import {
+  readHeader,
+  readRows,
+  loadBackup,
+  ownBackupFile,
+  secretOf,
+  writeBackup,
+  type Header,
+} from "@/lib/platform/database/backup-file";
+import { readContents, withConnection, type Connection, type Place } from "@/lib/platform/database/connection";
+import { applyMigrations, pendingMigrations } from "@/lib/platform/database/migrations";
+import { insertNamedRows, readNamedRows, nameRow, type NamedRow } from "@/lib/platform/database/tables";
 import { carryAccessOver, lockAccess, readPresentAccess, type PresentAccess } from "./restore-access";
 import { refuseRootIn } from "./take-backup";
 

@@ -1,7 +1,6 @@
 import { statSync, existsSync } from "node:fs";
-import { readContents } from "@/lib/platform/database/backup/contents";
-import { ownBackupFile, secretOf, writeBackup } from "@/lib/platform/database/backup/write-backup";
-import { sqliteFile, withConnection, type Place } from "@/lib/platform/database/connection";
+import { ownBackupFile, secretOf, writeBackup } from "@/lib/platform/database/backup-file";
+import { readContents, sqliteFile, withConnection, type Place } from "@/lib/platform/database/connection";
 
 /** Root would leave a secret or a folder that the server cannot use, and that shows only at its next start. */
 export function refuseRootIn(dataDir: string): void {

@@ -1,6 +1,6 @@
 import type { LiveChannel } from "@/lib/features/channels/read-channels";
+import { horizon } from "@/lib/platform/database/clock-skew";
 import { write } from "@/lib/platform/database/database";
-import { horizon } from "@/lib/platform/database/future";
 import { DAY, floorTo, formatDate } from "@/lib/rules/schedule/wall-clock";
 import { firstReaching, furthestWall, zoneNamed } from "@/lib/rules/schedule/zones";
 import { sinceMidnight } from "./quiet-hours";

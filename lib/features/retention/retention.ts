@@ -2,8 +2,8 @@ import { setTimeout } from "node:timers/promises";
 import { z } from "zod";
 import { parseInput } from "@/lib/base/errors";
 import { log } from "@/lib/base/log";
+import { steadyTime } from "@/lib/platform/database/clock-skew";
 import { read, write } from "@/lib/platform/database/database";
-import { steadyTime } from "@/lib/platform/database/steady-time";
 import { removeRecords } from "./remove-records";
 
 // A day's summary is known to be sent by its delivery, which therefore has to outlive the day.

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { Driver } from "./driver";
+import { pendingMigrations } from "./migrations";
 import type { Table, Tables } from "./tables";
 
 /** Where an install keeps its data. */
@@ -28,11 +29,37 @@ export async function withConnection<Result>(
   work: (connection: Connection) => Promise<Result>,
 ): Promise<Result> {
   const connection = databaseUrl
-    ? await (await import("./backup/postgresql-connection")).connectPostgresql(databaseUrl, purpose)
-    : (await import("./backup/sqlite-connection")).connectSqlite(sqliteFile(dataDir), purpose);
+    ? await (await import("./postgresql/connection")).connectPostgresql(databaseUrl, purpose)
+    : (await import("./sqlite/connection")).connectSqlite(sqliteFile(dataDir), purpose);
   try {
     return await work(connection);
   } finally {
     await connection.close();
   }
+}
+
+export interface Contents {
+  migrations: string[];
+  /** Resumegate's own, without `Migration`. */
+  tables: Table[];
+  migrationTable: Table;
+}
+
+/** Null where Resumegate has never used the database. */
+export async function readContents({ dialect, tables }: Connection): Promise<Contents | null> {
+  const all = await tables.list();
+  const migrationTable = all.find(({ name }) => name === "Migration");
+  if (!migrationTable) return null;
+  const migrations: string[] = [];
+  for await (const page of tables.pages(migrationTable)) migrations.push(...page.map(([name]) => String(name)));
+
+  // Another program's tables are left alone. After a newer release, there is no telling which those are.
+  const known = pendingMigrations(dialect, []);
+  const newer = migrations.some((applied) => !known.some(({ name }) => name === applied));
+  const own = ({ name }: Table): boolean => newer || known.some(({ sql }) => sql.includes(`"${name}"`));
+  return {
+    migrations: migrations.sort(),
+    tables: all.filter((table) => table !== migrationTable && own(table)),
+    migrationTable,
+  };
 }

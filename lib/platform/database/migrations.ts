@@ -5,7 +5,7 @@ import type { Driver } from "./driver";
 
 export const CREATE_MIGRATION_TABLE = `CREATE TABLE IF NOT EXISTS "Migration" ("name" TEXT NOT NULL PRIMARY KEY)`;
 
-export interface Migration {
+interface Migration {
   name: string;
   sql: string;
 }
@@ -21,4 +21,15 @@ export function pendingMigrations(dialect: Driver["dialect"], applied: string[])
   return known
     .filter((name) => !applied.includes(name))
     .map((name) => ({ name, sql: readFileSync(join(folder, name), "utf8") }));
+}
+
+export async function applyMigrations(
+  connection: { run(sql: string): Promise<unknown> },
+  migrations: Migration[],
+): Promise<void> {
+  await connection.run(CREATE_MIGRATION_TABLE);
+  for (const { name, sql } of migrations) {
+    await connection.run(sql);
+    await connection.run(`INSERT INTO "Migration" VALUES ('${name}')`);
+  }
 }

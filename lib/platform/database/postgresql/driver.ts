@@ -2,7 +2,7 @@ import { PrismaPg } from "@prisma/adapter-pg";
 import pg from "pg";
 import { TRANSACTION_LIMITS, type Client, type Driver } from "@/lib/platform/database/driver";
 import { CREATE_MIGRATION_TABLE, pendingMigrations } from "@/lib/platform/database/migrations";
-import { PrismaClient } from "./generated/postgresql/client";
+import { PrismaClient } from "@/lib/platform/database/generated/postgresql/client";
 import { startLifeline } from "./lifeline";
 import { SESSION_SETTINGS } from "./session";
 

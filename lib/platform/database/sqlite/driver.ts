@@ -3,7 +3,7 @@ import Sqlite from "better-sqlite3";
 import { TRANSACTION_LIMITS, type Client, type Direct, type Driver } from "@/lib/platform/database/driver";
 import { CREATE_MIGRATION_TABLE, pendingMigrations } from "@/lib/platform/database/migrations";
 import { directTo } from "./adapter";
-import { PrismaClient } from "./generated/sqlite/client";
+import { PrismaClient } from "@/lib/platform/database/generated/sqlite/client";
 
 function migrate(file: string): void {
   const database = new Sqlite(file);
