@@ -1,7 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { PageFailed } from "@/components/shell/dead-ends";
+import { PageFailed } from "@/components/shell/error-pages";
 
 export default function LayoutFailed({ error }: { error: Error }): ReactNode {
   return (

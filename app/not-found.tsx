@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { NotFound } from "@/components/shell/dead-ends";
+import { NotFound } from "@/components/shell/error-pages";
 
 export default function UnknownAddress(): ReactNode {
   return (

@@ -1,3 +1,3 @@
 "use client";
 
-export { PageFailed as default } from "@/components/shell/dead-ends";
+export { PageFailed as default } from "@/components/shell/error-pages";

@@ -1,1 +1,1 @@
-export { NotFound as default } from "@/components/shell/dead-ends";
+export { NotFound as default } from "@/components/shell/error-pages";

@@ -5,34 +5,109 @@ import { Download, ScrollText, SearchX } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { debounce, useQueryStates } from "nuqs";
 import { useTransition, type ReactNode } from "react";
-import { NeedsRole } from "@/components/shell/needs-role";
-import { useHasRole } from "@/components/shell/reader";
-import { buttonClass } from "@/components/ui/button";
+import { NeedsRole, useHasRole } from "@/components/shell/reader";
+import { Button, buttonClass } from "@/components/ui/button";
 import { withQuery } from "@/components/ui/call-api";
 import { PANEL } from "@/components/ui/card";
-import { CursorPager } from "@/components/ui/cursor-pager";
 import { EmptyState } from "@/components/ui/empty-state";
+import { SelectField, TextField, type Option } from "@/components/ui/fields";
+import { Form, type FormValues } from "@/components/ui/form";
 import { LoadingBar } from "@/components/ui/link";
-import { PageHeading } from "@/components/ui/page-heading";
-import { PageTitle } from "@/components/ui/page-title";
+import { fromLocalInput, toLocalInput } from "@/components/ui/local-time";
+import { PageHeading, PageTitle } from "@/components/ui/page-heading";
+import { CursorPager } from "@/components/ui/pagers";
+import { usePreferences } from "@/components/ui/preferences-context";
 import { SearchBox } from "@/components/ui/search-box";
-import type { AuditEntryView } from "@/lib/protocol/audit";
+import { AUDIT_ACTIONS, type AuditEntryView } from "@/lib/protocol/audit";
 import type { Page } from "@/lib/protocol/periods";
-import { AuditFilters } from "./audit-filters";
-import { auditParams, givenParams } from "./audit-params";
+import { auditParams, givenParams, type AuditParams } from "./audit-params";
 import { AuditTable } from "./audit-table";
+
+interface chosenInProps {
+  params: AuditParams;
+  actors: { id: string; name: string }[];
+  onApply: (chosen: Omit<AuditParams, "q" | "cursor">) => void;
+  onClear?: () => void;
+}
+
+function chosenIn({ actor, action, job, period, from = "", to = "" }: FormValues): Parameters<chosenInProps["onApply"]>[0] {
+  return {
+    actor: actor ?? null,
+    action: AUDIT_ACTIONS.find((known) => known === action) ?? null,
+    job: job ?? null,
+    period: period ?? null,
+    from: fromLocalInput(from) ?? null,
+    to: fromLocalInput(to) ?? null,
+  };
+}
+
+/** An action's words follow a name: "handed off", "が引き継ぎました". */
+function standingAlone(words: string): string {
+  return words.replace(/^が/, "").replace(/^./, (first) => first.toUpperCase());
+}
+
+export function AuditFilters({ params, actors, onApply, onClear }: chosenInProps): ReactNode {
+  const t = useTranslations("audit.filter");
+  const actionWords = useTranslations("history.action");
+  const { ownZone } = usePreferences();
+  const { actor, action, job, period, from, to } = params;
+  const local = (at: string | null): string => (at ? toLocalInput(at, ownZone) : "");
+  // An address may name a token, which is not among the people.
+  const unlisted: Option[] = actor && !actors.some(({ id }) => id === actor) ? [[actor, actor]] : [];
+  const people: Option[] = [["", t("anyone")], ...actors.map(({ id, name }): Option => [id, name]), ...unlisted];
+  const actions: Option[] = [
+    ["", t("anyAction")],
+    ...AUDIT_ACTIONS.map((code): Option => [code, standingAlone(actionWords(code))]),
+  ];
+
+  return (
+    <Form aria-label={t("title")} className="space-y-3" onSubmit={(values) => onApply(chosenIn(values))}>
+      {/* The key fills the fields afresh when the address changes, as after Back or Clear. */}
+      <div
+        key={JSON.stringify([actor, action, job, period, from, to, ownZone])}
+        className="grid grid-cols-2 gap-3 md:grid-cols-3 xl:grid-cols-[repeat(4,minmax(0,1fr))_auto_auto]"
+      >
+        <SelectField label={t("actor")} name="actor" defaultValue={actor ?? ""} options={people} />
+        <SelectField label={t("action")} name="action" defaultValue={action ?? ""} options={actions} />
+        <TextField label={t("job")} name="job" defaultValue={job ?? ""} maxLength={200} />
+        <TextField label={t("period")} name="period" defaultValue={period ?? ""} maxLength={200} />
+        <TextField
+          label={t("from")}
+          name="from"
+          type="datetime-local"
+          defaultValue={local(from)}
+          className="max-sm:col-span-2"
+        />
+        <TextField
+          label={t("to")}
+          name="to"
+          type="datetime-local"
+          defaultValue={local(to)}
+          className="max-sm:col-span-2"
+        />
+      </div>
+      <div className="flex flex-wrap items-center gap-2">
+        <Button type="submit" variant="primary">
+          {t("apply")}
+        </Button>
+        {onClear && <Button onClick={onClear}>{t("clear")}</Button>}
+        <span className="ml-auto text-xs text-muted">{t("zone", { zone: ownZone })}</span>
+      </div>
+    </Form>
+  );
+}
 
 const WHILE_TYPING = { limitUrlUpdates: debounce(400) };
 const FORMATS = ["csv", "jsonl"] as const;
 
-interface Props {
+interface AuditScreenProps {
   /** Null where the filter names no job that exists. */
   page: Page<AuditEntryView> | null;
   actors: { id: string; name: string }[];
 }
 
 /** It does not follow changes: rows that move under someone who is reading them help nobody. */
-export function AuditScreen({ page, actors }: Props): ReactNode {
+export function AuditScreen({ page, actors }: AuditScreenProps): ReactNode {
   const t = useTranslations("audit");
   const mayRead = useHasRole("lead");
   const [loading, startTransition] = useTransition();

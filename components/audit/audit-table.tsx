@@ -1,16 +1,43 @@
 import { ChevronRight } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { useState, type ReactNode } from "react";
-import { useEntryAction } from "@/components/periods/use-entry-action";
+import { useEntryDetails, useEntryAction } from "@/components/periods/history-words";
+import { useStageName } from "@/components/periods/stages";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { withQuery } from "@/components/ui/call-api";
 import { Link } from "@/components/ui/link";
-import { TableHead } from "@/components/ui/table-head";
+import { TableHead } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
+import { ROLES } from "@/lib/platform/access/actor";
 import type { AuditEntryView } from "@/lib/protocol/audit";
 import { decisionPath, jobPath } from "@/lib/protocol/links";
-import { useAuditDetails } from "./use-audit-details";
+import { FIXED_ITEMS } from "@/lib/rules/decision/types";
+
+/** As in a period's history, but with no job at hand, and for entries about people, tokens and channels too. */
+export function useAuditDetails(): (entry: AuditEntryView) => string {
+  const t = useTranslations();
+  const stageName = useStageName();
+  const details = useEntryDetails((item) => {
+    const fixed = FIXED_ITEMS.find((kind) => kind === item);
+    if (fixed) return t(`checklist.item.${fixed}.question`, { period: t("checklist.thisPeriod") });
+    return item.startsWith("done:") ? t("audit.stageDone", { stage: stageName(item.slice("done:".length)) }) : item;
+  });
+  const roleName = (value: unknown): string | undefined => {
+    const role = ROLES.find((known) => known === value);
+    return role && t(`common.role.${role}`);
+  };
+
+  return ({ action, detail }) => {
+    if (action === "audit.exported") return String(detail.format).toUpperCase();
+    const more = action.startsWith("user.")
+      ? [detail.role, detail.from, detail.to].map(roleName).filter(Boolean).join(" → ")
+      : details(detail);
+    // A channel's name is among the details already.
+    const name = "channelId" in detail ? null : detail.name;
+    return [name, detail.email, more].filter((part) => part && typeof part === "string").join(" · ");
+  };
+}
 
 const COLUMNS = ["at", "what", "where", "entry"] as const;
 

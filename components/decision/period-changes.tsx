@@ -1,17 +1,15 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { mainRun, useDecisionPage } from "@/components/periods/decision-context";
-import { useEntryAction } from "@/components/periods/use-entry-action";
-import { useEntryDetails } from "@/components/periods/use-entry-details";
+import { useEntryAction, useEntryDetails } from "@/components/periods/history-words";
 import { useReader } from "@/components/shell/reader";
-import { DialogHost } from "@/components/ui/dialog-host";
-import { Disclosure } from "@/components/ui/disclosure";
-import { ShortList } from "@/components/ui/short-list";
+import { DialogHost } from "@/components/ui/dialog";
+import { Disclosure, ShortList } from "@/components/ui/disclosure";
 import { PageFacts, type Facts } from "@/components/ui/unseen-changes";
 import type { AuditEntryView } from "@/lib/protocol/audit";
+import { useSentence } from "./period-words";
 import { RunRecord } from "./run-record";
 import { useItemWords } from "./use-item-words";
-import { useSentence } from "./use-sentence";
 
 interface Mark {
   version: number;

@@ -1,13 +1,54 @@
 import { useTranslations } from "next-intl";
-import { useState, type ReactNode } from "react";
+import { useState, type MouseEvent, type ReactNode } from "react";
 import { useDecisionPage, versionedKey } from "@/components/periods/decision-context";
+import { Button } from "@/components/ui/button";
 import { callApi } from "@/components/ui/call-api";
-import { Dialog } from "@/components/ui/dialog";
-import { useOpenDialog } from "@/components/ui/dialog-frame";
+import { Dialog, useOpenDialog } from "@/components/ui/dialog";
 import type { FormValues } from "@/components/ui/form";
 import { DialogForm, type DialogFormProps, type FormDialogProps } from "@/components/ui/form-dialog";
+import { FailureNotice, Notice } from "@/components/ui/notice";
+import { useAction } from "@/components/ui/use-api";
 import { isStopped } from "@/lib/rules/decision/types";
-import { TooLate } from "./too-late";
+import { useSentence } from "./period-words";
+
+const NOTE_LENGTH = 2000;
+
+/** What the fields of a form hold. More than one note can take is split over several. */
+function notesFrom(form: HTMLFormElement | null): string[] {
+  const fields = form?.querySelectorAll<HTMLInputElement>("textarea, input:not([type])") ?? [];
+  const texts = [...fields].map(({ value }) => value.trim()).filter(Boolean);
+  const whole = texts.join("\n");
+  return whole && whole.length <= NOTE_LENGTH ? [whole] : texts;
+}
+
+/** Stands in a form whose action is no longer possible, and offers to keep what was typed there. */
+export function TooLate({ title, onSaved }: { title: string; onSaved: () => void }): ReactNode {
+  const t = useTranslations("ways.tooLate");
+  const { job, period } = useDecisionPage().decision;
+  const { run, busy, failure } = useAction();
+
+  async function save({ currentTarget }: MouseEvent<HTMLButtonElement>): Promise<void> {
+    const notes = notesFrom(currentTarget.form);
+    const saved = await run(async () => {
+      for (const text of notes) await callApi("POST", "/notes", { job, period, text });
+    });
+    if (saved) onSaved();
+  }
+
+  return (
+    <>
+      <Notice role="alert" tone="tone-amber" title={title}>
+        <p>{useSentence()}</p>
+        <div className="pt-1">
+          <Button busy={busy} onClick={save}>
+            {t("save")}
+          </Button>
+        </div>
+      </Notice>
+      <FailureNotice failure={failure} />
+    </>
+  );
+}
 
 interface PeriodAct {
   path: string;

@@ -1,4 +1,4 @@
-import { useDuration } from "@/components/ui/use-duration";
+import { useDuration } from "@/components/ui/time";
 import type { Caps } from "@/lib/rules/decision/types";
 
 export function useCapAmount(): (cap: keyof Caps, amount: number) => string {

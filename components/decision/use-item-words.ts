@@ -1,6 +1,6 @@
 import { useTranslations } from "next-intl";
 import { useDecisionPage } from "@/components/periods/decision-context";
-import { useStageName } from "@/components/periods/use-stage-name";
+import { useStageName } from "@/components/periods/stages";
 import { itemKind } from "@/lib/rules/decision/item-kind";
 
 export interface ItemWords {

@@ -1,7 +1,7 @@
 import { clsx } from "clsx";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { StateBadge } from "@/components/periods/state-badge";
+import { StateBadge } from "@/components/periods/badges";
 import { PANEL } from "@/components/ui/card";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Link } from "@/components/ui/link";
@@ -10,8 +10,7 @@ import type { ListedHandoff } from "@/lib/protocol/handoffs";
 import { decisionPath } from "@/lib/protocol/links";
 import { isStopped } from "@/lib/rules/decision/types";
 import { HandoffActions } from "./handoff-actions";
-import { HandoffFacts } from "./handoff-facts";
-import { HandoffStatus } from "./handoff-status";
+import { HandoffFacts, HandoffStatus } from "./handoff-facts";
 
 export function PeriodHeading({ job, period }: { job: string; period: string }): ReactNode {
   return (

@@ -3,11 +3,10 @@
 import { useTranslations } from "next-intl";
 import { useRouter } from "next/navigation";
 import { useEffect, type ReactNode } from "react";
-import { useLive } from "@/components/shell/live-provider";
+import { useLive } from "@/components/shell/live";
 import { PANEL } from "@/components/ui/card";
 import { Notice } from "@/components/ui/notice";
-import { PageHeading } from "@/components/ui/page-heading";
-import { PageTitle } from "@/components/ui/page-title";
+import { PageHeading, PageTitle } from "@/components/ui/page-heading";
 import { PART_STATUSES, type PartHealth } from "@/lib/protocol/health";
 import { PartRow } from "./part-row";
 

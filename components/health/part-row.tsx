@@ -3,9 +3,16 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Link } from "@/components/ui/link";
-import { Ago } from "@/components/ui/time";
+import { useDuration, Ago } from "@/components/ui/time";
 import type { PartHealth } from "@/lib/protocol/health";
-import { useClockGap } from "./use-clock-gap";
+
+/** Words how far a host's clock is from the server's. */
+export function useClockGap(): (host: string, aheadSeconds: number) => string {
+  const t = useTranslations("health.clock");
+  const duration = useDuration();
+  return (host, aheadSeconds) =>
+    t(aheadSeconds > 0 ? "ahead" : "behind", { host, gap: duration(Math.abs(aheadSeconds)) });
+}
 
 // Blue, because green is kept for a period that is done.
 const LOOKS = {

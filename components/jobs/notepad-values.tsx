@@ -1,7 +1,7 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
+import { ShortList } from "@/components/ui/disclosure";
 import { Mono } from "@/components/ui/facts";
-import { ShortList } from "@/components/ui/short-list";
 
 export function NotepadValues({ notepad }: { notepad: Record<string, string> }): ReactNode {
   const t = useTranslations("notepad");

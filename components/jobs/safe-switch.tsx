@@ -3,9 +3,25 @@ import type { ReactNode } from "react";
 import { useHasRole } from "@/components/shell/reader";
 import { callApi } from "@/components/ui/call-api";
 import { Card } from "@/components/ui/card";
+import { SelectField } from "@/components/ui/fields";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { jobPath } from "@/lib/protocol/links";
-import { GroundField } from "./ground-field";
+import { REPEAT_SAFE_GROUNDS } from "@/lib/rules/decision/stages";
+
+/** Asks why a job is safe to run again. The form gets the answer as `ground`. */
+export function GroundField(): ReactNode {
+  const t = useTranslations("job.safe");
+  const groundName = useTranslations("jobForm.stages.ground");
+  return (
+    <SelectField
+      label={t("ground")}
+      hint={t("groundHint")}
+      name="ground"
+      required
+      options={[["", t("choose")], ...REPEAT_SAFE_GROUNDS.map((ground) => [ground, groundName(ground)] as const)]}
+    />
+  );
+}
 
 /** For pollers and syncs. Switching it on asks why a repeat does no harm. */
 export function SafeSwitch({ job, on }: { job: string; on: boolean }): ReactNode {

@@ -1,9 +1,52 @@
+import "cronstrue/locales/ja";
+import cronstrue from "cronstrue";
 import { useLocale, useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { useDuration } from "@/components/ui/use-duration";
+import { useDuration } from "@/components/ui/time";
+import type { Locale } from "@/lib/i18n/locales";
 import { JAPAN, calendarKey } from "@/lib/protocol/calendars";
+import { NICKNAMES } from "@/lib/rules/schedule/nicknames";
 import { isCron, type Schedule } from "@/lib/rules/schedule/types";
-import { commonSchedule, cronInWords } from "./cron-words";
+
+/** The line as five fields in plain ASCII, as the server reads it. */
+function fieldsOf(cron: string): string[] {
+  const line = cron.normalize("NFKC").trim();
+  return (NICKNAMES.get(line.toLowerCase()) ?? line).split(/\s+/);
+}
+
+const EVERY_DAY = /^\*$/;
+const MONDAY_TO_FRIDAY = /^(1|mon)-(5|fri)$/i;
+
+/** The commonest schedules get words of our own, because the library's leave out "every day". */
+export function commonSchedule(cron: string): { kind: "daily" | "weekdays"; time: string } | null {
+  const [, minute, hour, days = ""] = /^(\d+) (\d+) \* \* (\S+)$/.exec(fieldsOf(cron).join(" ")) ?? [];
+  const kind = EVERY_DAY.test(days) ? "daily" : MONDAY_TO_FRIDAY.test(days) && "weekdays";
+  return minute && hour && kind ? { kind, time: `${hour.padStart(2, "0")}:${minute.padStart(2, "0")}` } : null;
+}
+
+/** The library's Japanese follows the English word for word. */
+const JAPANESE: [RegExp, string][] = [
+  [/次において実施 ?/g, ""],
+  [/(\d\d:\d\d) と (\d\d:\d\d) の間/g, "$1〜$2"],
+  [/月の (\d+) 日目/g, "毎月$1日"],
+  [/、〜と /g, "と"],
+  [/ にのみ/g, "のみ"],
+  [/最終日に/g, "最終日"],
+  [/, /g, "、"],
+  [/ (?=[^ -~])|(?<=[^ -~]) /g, ""],
+];
+
+export function cronInWords(cron: string, locale: Locale): string {
+  const fields = fieldsOf(cron);
+  // As in Debian's cron, a day must match both day fields where either starts with a star.
+  const logicalAndDayFields = [fields[2], fields[4]].some((field) => field?.startsWith("*"));
+  try {
+    const words = cronstrue.toString(fields.join(" "), { locale, use24HourTimeFormat: true, logicalAndDayFields });
+    return locale === "ja" ? JAPANESE.reduce((text, [from, to]) => text.replace(from, to), words) : words;
+  } catch {
+    return cron;
+  }
+}
 
 export function ScheduleWords({ schedule }: { schedule: Schedule | null }): ReactNode {
   const t = useTranslations("job.schedule");

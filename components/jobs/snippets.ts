@@ -2,7 +2,11 @@ import type { JobView } from "@/lib/protocol/jobs";
 import type { OrderView } from "@/lib/protocol/orders";
 import type { Stage } from "@/lib/rules/decision/stages";
 import { isCron, type CronSchedule, type Schedule } from "@/lib/rules/schedule/types";
-import { shellWord } from "./shell-word";
+
+/** Text as one word of a POSIX shell, in which nothing is expanded or run. */
+export function shellWord(text: string): string {
+  return /^[\w@%+:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", String.raw`'\''`)}'`;
+}
 
 const BIN = "$HOME/.local/bin";
 

@@ -15,7 +15,8 @@ import {
   StepForward,
   type LucideIcon,
 } from "lucide-react";
-import type { Tone } from "@/components/ui/tone";
+import { useTranslations } from "next-intl";
+import type { Tone } from "@/components/ui/badge";
 import type { OwnLook } from "@/lib/protocol/wall";
 import type { State, Verdict } from "@/lib/rules/decision/types";
 
@@ -48,4 +49,12 @@ export function lookOf({ state, reason }: Verdict, jobConfirmed: boolean): Look 
   if (reason === "failed") return { word: reason, tone: "tone-orange", icon: CircleX };
   if (reason === "start_refused") return { word: reason, tone: "tone-violet", icon: Ban };
   return { word: state, ...STATE_LOOKS[state] };
+}
+
+export function useLookWord(): (word: Look["word"]) => string {
+  const t = useTranslations("states");
+  return (word) => {
+    if (word === "failed") return t("reason.failed");
+    return word === "start_refused" ? t("runStatus.refused") : t(`state.${word}`);
+  };
 }

@@ -1,8 +1,27 @@
-import { useTranslations } from "next-intl";
-import type { ReactNode } from "react";
+import { useLocale, useTranslations } from "next-intl";
+import { useState, type ReactNode } from "react";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Dialog, DialogFoot } from "@/components/ui/dialog";
-import { WallLinkField } from "./wall-link-field";
+import { ChoiceField } from "@/components/ui/fields";
+import { wallLink } from "@/components/wall/wall-link";
+import { LOCALES, LOCALE_NAMES } from "@/lib/i18n/locales";
+
+export function WallLinkField({ token }: { token: string }): ReactNode {
+  const t = useTranslations("wall.link");
+  const [locale, setLocale] = useState(useLocale());
+  return (
+    <>
+      <ChoiceField
+        label={t("language")}
+        value={locale}
+        choices={LOCALES}
+        word={(each) => LOCALE_NAMES[each]}
+        onChange={setLocale}
+      />
+      <CodeBlock label={t("label")} text={wallLink(location.origin, token, locale)} />
+    </>
+  );
+}
 
 export interface Secret {
   kind: "link" | "token" | "wall" | "webhook";

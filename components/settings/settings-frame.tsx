@@ -2,10 +2,9 @@
 
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { NeedsRole } from "@/components/shell/needs-role";
+import { NeedsRole } from "@/components/shell/reader";
 import { Link } from "@/components/ui/link";
-import { PageHeading } from "@/components/ui/page-heading";
-import { PageTitle } from "@/components/ui/page-title";
+import { PageHeading, PageTitle } from "@/components/ui/page-heading";
 import type { Role } from "@/lib/platform/access/actor";
 
 const TABS = [

@@ -1,18 +1,146 @@
 "use client";
 
 import { clsx } from "clsx";
+import { Keyboard, ChevronDown, CircleUserRound, LogOut } from "lucide-react";
 import { useTranslations } from "next-intl";
-import type { ReactNode } from "react";
-import { DialogHost } from "@/components/ui/dialog-host";
+import { usePathname } from "next/navigation";
+import { Popover } from "radix-ui";
+import { useState, type ReactNode } from "react";
+import { Button } from "@/components/ui/button";
+import { callApi } from "@/components/ui/call-api";
+import { Dialog, DialogHost } from "@/components/ui/dialog";
 import { Link } from "@/components/ui/link";
-import { AccountMenu } from "./account-menu";
-import { FaultSign } from "./fault-sign";
-import { KeyHelp } from "./key-help";
-import { LiveProvider } from "./live-provider";
-import { LiveDot, TroubleBanner, useTrouble } from "./live-status";
+import { FailureNotice } from "@/components/ui/notice";
+import { KEY_CHOICES, THEMES, ZONE_CHOICES } from "@/components/ui/preferences";
+import { KEY_CAP, useKeys } from "@/components/ui/shortcuts";
+import { useAction } from "@/components/ui/use-api";
+import { LiveProvider } from "./live";
+import { FaultSign, LiveDot, TroubleBanner, useTrouble } from "./live-status";
 import { Logo } from "./logo";
-import { Navigation } from "./navigation";
-import { ReaderContext, type Reader } from "./reader";
+import { LanguageSwitch, PreferenceSwitch } from "./preference-switch";
+import { useReader, ReaderContext, type Reader } from "./reader";
+
+const PLACES = [
+  { name: "triage", href: "/", within: /^\/(decision)?$/, role: "viewer" },
+  { name: "handoffs", href: "/handoffs", within: /^\/(handoffs|shift)/, role: "viewer" },
+  { name: "jobs", href: "/jobs", within: /^\/(jobs|connect)/, role: "viewer" },
+  { name: "import", href: "/import", within: /^\/import/, role: "responder" },
+  { name: "health", href: "/health", within: /^\/health/, role: "viewer" },
+  { name: "wall", href: "/wall", within: /^\/wall/, role: "viewer" },
+  { name: "audit", href: "/audit", within: /^\/audit/, role: "lead" },
+  { name: "settings", href: "/settings", within: /^\/settings/, role: "admin" },
+] as const;
+
+export function Navigation(): ReactNode {
+  const t = useTranslations("common.navigation");
+  const path = usePathname();
+  const { roles } = useReader();
+  return (
+    <nav
+      aria-label={t("label")}
+      className="flex flex-wrap gap-0.5 max-lg:order-last max-lg:w-full max-lg:pb-1.5 max-sm:grid max-sm:grid-cols-4 sm:max-lg:-ml-2.5"
+    >
+      {PLACES.filter(({ role }) => roles.includes(role)).map(({ name, href, within }) => (
+        <Link
+          key={name}
+          href={href}
+          aria-current={within.test(path) ? "page" : undefined}
+          className="rounded-md py-1.5 text-center text-sm font-medium whitespace-nowrap sm:px-2.5 text-muted hover:text-ink aria-[current]:bg-sunken aria-[current]:text-ink"
+        >
+          {t(name)}
+        </Link>
+      ))}
+    </nav>
+  );
+}
+
+const KEYS = { down: "j", up: "k", open: "Enter", search: "/", yes: "y", no: "n", cannotTell: "u", help: "?" } as const;
+
+export function KeyHelp(): ReactNode {
+  const t = useTranslations("common.keys");
+  const [open, setOpen] = useState(false);
+  useKeys({ "?": () => setOpen(true) });
+  const trigger = (
+    <Button variant="quiet" aria-label={t("title")} aria-keyshortcuts="?" className="max-md:hidden">
+      <Keyboard />
+    </Button>
+  );
+  return (
+    <Dialog title={t("title")} description={t("description")} trigger={trigger} open={open} onOpenChange={setOpen}>
+      <dl className="divide-y divide-line text-sm">
+        {(Object.keys(KEYS) as (keyof typeof KEYS)[]).map((meaning) => (
+          <div key={meaning} className="flex justify-between py-2">
+            <dt>{t(meaning)}</dt>
+            <dd>
+              <kbd className={KEY_CAP}>{KEYS[meaning]}</kbd>
+            </dd>
+          </div>
+        ))}
+      </dl>
+    </Dialog>
+  );
+}
+
+async function signOut(): Promise<void> {
+  await callApi("DELETE", "/session");
+  location.assign("/sign-in");
+}
+
+export function AccountMenu(): ReactNode {
+  const t = useTranslations("common.preferences");
+  const roleName = useTranslations("common.role");
+  const { name, role } = useReader();
+  const { run, busy, failure } = useAction({ refresh: false });
+  return (
+    <Popover.Root>
+      <Popover.Trigger asChild>
+        <Button variant="quiet">
+          <CircleUserRound />
+          <span className="max-w-32 truncate max-md:sr-only">{name}</span>
+          <span className="sr-only">{t("title")}</span>
+          <ChevronDown className="size-3.5" />
+        </Button>
+      </Popover.Trigger>
+      <Popover.Portal>
+        <Popover.Content
+          aria-label={t("title")}
+          align="end"
+          sideOffset={6}
+          collisionPadding={8}
+          className="z-40 w-80 space-y-3 rounded-xl border border-line bg-surface p-4 shadow-xl outline-none"
+        >
+          <p className="font-semibold">
+            {name} <span className="ml-1 text-sm font-normal text-muted">{roleName(role)}</span>
+          </p>
+          <LanguageSwitch />
+          <PreferenceSwitch
+            name="zone"
+            label={t("zone.label")}
+            choices={ZONE_CHOICES}
+            word={(zone) => t(`zone.${zone}`)}
+          />
+          <PreferenceSwitch
+            name="theme"
+            label={t("theme.label")}
+            choices={THEMES}
+            word={(theme) => t(`theme.${theme}`)}
+          />
+          <PreferenceSwitch
+            name="keys"
+            label={t("keys.label")}
+            choices={KEY_CHOICES}
+            word={(keys) => t(`keys.${keys}`)}
+          />
+          <FailureNotice failure={failure} />
+          <Button className="w-full" busy={busy} onClick={() => run(signOut)}>
+            <LogOut />
+            {t("signOut")}
+          </Button>
+        </Popover.Content>
+      </Popover.Portal>
+    </Popover.Root>
+  );
+}
 
 const COLUMN = "mx-auto w-full max-w-7xl px-4 sm:px-6";
 

@@ -3,8 +3,8 @@
 import { NextIntlClientProvider } from "next-intl";
 import { NuqsAdapter } from "nuqs/adapters/next/app";
 import { useEffect, useMemo, useState, type ReactNode } from "react";
-import { Clock } from "@/components/ui/clock";
 import { browserZone } from "@/components/ui/local-time";
+import { Clock } from "@/components/ui/time";
 
 // Imported here, the messages travel once in a cached script and not with every page.
 import { MESSAGES } from "@/lib/i18n/messages";

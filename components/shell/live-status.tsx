@@ -1,8 +1,11 @@
 import { clsx } from "clsx";
 import { TriangleAlert } from "lucide-react";
 import { useTranslations } from "next-intl";
+import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
-import { useLive } from "./live-provider";
+import { Link } from "@/components/ui/link";
+import type { KindHealth } from "@/lib/protocol/health";
+import { useLive } from "./live";
 
 type Trouble = "lost" | "signed_out" | "watcher";
 
@@ -45,5 +48,38 @@ export function LiveDot(): ReactNode {
       <span className={clsx("size-1.5 rounded-full bg-tone", tone)} />
       {t(word)}
     </span>
+  );
+}
+
+/** Names the kinds of part that have this status: "Channel, Agent". Empty where none has. */
+export function useKindList(health: KindHealth[], status: KindHealth["status"]): string {
+  const t = useTranslations();
+  return health
+    .filter((part) => part.status === status)
+    .map(({ kind }) => t(`health.kind.${kind}`))
+    .join(t("common.listSeparator"));
+}
+
+export function FaultSign(): ReactNode {
+  const t = useTranslations("health");
+  const kinds = useKindList(useLive().health, "error");
+  const onHealthPage = usePathname() === "/health";
+  if (!kinds) return null;
+  return (
+    <div
+      role="status"
+      data-fault
+      className="tone-red flex justify-center gap-2 border-b border-tone/20 bg-tone-soft px-4 py-1.5 text-sm font-medium text-tone print:hidden"
+    >
+      <TriangleAlert className="mt-0.5" />
+      <p>
+        {t("sign", { kinds })}
+        {!onHealthPage && (
+          <Link href="/health" className="ml-3 whitespace-nowrap underline">
+            {t("see")}
+          </Link>
+        )}
+      </p>
+    </div>
   );
 }

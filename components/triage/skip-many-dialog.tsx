@@ -1,22 +1,70 @@
-import { SkipForward } from "lucide-react";
+import { Undo2, SkipForward } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { useState, type ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { callApi, withQuery } from "@/components/ui/call-api";
-import { Dialog, DialogFoot } from "@/components/ui/dialog";
-import { Disclosure } from "@/components/ui/disclosure";
-import { FailureNotice } from "@/components/ui/failure-notice";
+import { DialogFoot, Dialog } from "@/components/ui/dialog";
+import { ShortList, Disclosure } from "@/components/ui/disclosure";
 import { TextArea, TextField } from "@/components/ui/fields";
 import { Form } from "@/components/ui/form";
 import { fromLocalInput } from "@/components/ui/local-time";
+import { FailureNotice, Notice } from "@/components/ui/notice";
 import { usePreferences } from "@/components/ui/preferences-context";
-import { useAction } from "@/components/ui/use-action";
-import { useApiRead } from "@/components/ui/use-api-read";
+import { useAction, useApiRead } from "@/components/ui/use-api";
 import type { PeriodKey } from "@/lib/base/fields";
 import type { Skippable, SkippableRow } from "@/lib/protocol/periods";
-import { SkipOutcome, type Outcome } from "./skip-outcome";
-import { SkippableList, stopId, withoutCautions } from "./skippable-list";
-import type { TriageFilterControl } from "./use-triage-filter";
+import type { TriageFilterControl } from "./filter-controls";
+import { stopId, SkippableList, withoutCautions } from "./skippable-list";
+
+export interface Outcome {
+  skipped: (PeriodKey & { version: number })[];
+  left: PeriodKey[];
+}
+
+export function SkipOutcome({ skipped, left }: Outcome): ReactNode {
+  const t = useTranslations("triage.skip");
+  const { run, busy, failure } = useAction();
+  const [reopened, setReopened] = useState<number>();
+  const [oneOfBatch] = skipped;
+
+  async function undo(): Promise<void> {
+    const body = { ...oneOfBatch, wholeBatch: true, reason: t("undoReason") };
+    setReopened((await callApi<{ reopened: number }>("POST", "/reopenings", body)).reopened);
+  }
+
+  return (
+    <div className="space-y-4">
+      {reopened === undefined ? (
+        <Notice
+          role="status"
+          tone={left.length > 0 ? "tone-amber" : "tone-blue"}
+          title={t("skipped", { count: skipped.length })}
+        >
+          {oneOfBatch && <p>{t("undoLater")}</p>}
+          {left.length > 0 && <p>{t("left", { count: left.length })}</p>}
+          <ShortList items={left} shown={5}>
+            {(stop) => (
+              <li key={stopId(stop)}>
+                {stop.job} · {stop.period}
+              </li>
+            )}
+          </ShortList>
+        </Notice>
+      ) : (
+        <Notice role="status" tone="tone-blue" title={t("reopened", { count: reopened })} />
+      )}
+      <FailureNotice failure={failure} />
+      <DialogFoot leave={t("done")}>
+        {oneOfBatch && reopened === undefined && (
+          <Button busy={busy} onClick={() => run(undo)}>
+            {!busy && <Undo2 />}
+            {t("undo")}
+          </Button>
+        )}
+      </DialogFoot>
+    </div>
+  );
+}
 
 type View = Pick<TriageFilterControl, "q" | "state" | "job" | "from">;
 

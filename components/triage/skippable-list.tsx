@@ -1,6 +1,6 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { StateBadge } from "@/components/periods/state-badge";
+import { StateBadge } from "@/components/periods/badges";
 import { useReader } from "@/components/shell/reader";
 import { Button } from "@/components/ui/button";
 import type { PeriodKey } from "@/lib/base/fields";

@@ -1,27 +1,97 @@
 "use client";
 
 import { clsx } from "clsx";
-import { Inbox, SearchX } from "lucide-react";
+import { BellOff, Inbox, SearchX } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { UnwatchedNotice } from "@/components/periods/unwatched-notice";
-import { LiveRefresh } from "@/components/shell/live-refresh";
-import { Button } from "@/components/ui/button";
+import { JobBadge } from "@/components/periods/badges";
+import { UnwatchedNotice } from "@/components/periods/unwatched";
+import { useLive, LiveRefresh } from "@/components/shell/live";
+import { useHasRole } from "@/components/shell/reader";
+import { buttonClass, Button } from "@/components/ui/button";
 import { PANEL } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
-import { LoadingBar } from "@/components/ui/link";
-import { PageHeading } from "@/components/ui/page-heading";
-import { PageTitle } from "@/components/ui/page-title";
-import { Pager } from "@/components/ui/pager";
+import { Link, LoadingBar } from "@/components/ui/link";
+import { Notice } from "@/components/ui/notice";
+import { PageHeading, PageTitle } from "@/components/ui/page-heading";
+import { Pager } from "@/components/ui/pagers";
+import { useFormatTime } from "@/components/ui/time";
+import { decisionPath, jobPath } from "@/lib/protocol/links";
 import type { Triage } from "@/lib/protocol/periods";
-import { Coverage } from "./coverage";
-import { NoChannelNotice } from "./no-channel-notice";
-import { QuietJobs } from "./quiet-jobs";
-import { StateCounts } from "./state-counts";
+import { StateCounts, useTriageFilter, type TriageFilterControl } from "./filter-controls";
 import { TriageTable } from "./triage-table";
 import { TriageToolbar } from "./triage-toolbar";
-import { useTriageFilter, type TriageFilterControl } from "./use-triage-filter";
 import { useExample, Welcome } from "./welcome";
+
+/** What was checked, and when, and what was not: an empty list alone would prove nothing. */
+export function Coverage({ triage: { jobs, watcher } }: { triage: Triage }): ReactNode {
+  const t = useTranslations("triage.coverage");
+  const formatTime = useFormatTime();
+  const { lastPassAt } = useLive().watcher ?? watcher;
+  const toReview = (["unconfirmed", "withPendingChange"] as const).filter((kind) => jobs[kind] > 0);
+  return (
+    <p className="flex flex-wrap gap-x-3 text-sm">
+      <span>{t("watched", { watched: jobs.watched, total: jobs.total })}</span>
+      {jobs.paused > 0 && <span>{t("paused", { count: jobs.paused })}</span>}
+      <span>{lastPassAt ? t("checkedAt", { time: formatTime(lastPassAt, true) }) : t("neverChecked")}</span>
+      {toReview.map((kind) => (
+        <Link key={kind} href="/jobs" className="link min-h-6">
+          {t(kind, { count: jobs[kind] })}
+        </Link>
+      ))}
+    </p>
+  );
+}
+
+export function NoChannelNotice(): ReactNode {
+  const t = useTranslations("alerts.noChannel");
+  const admin = useHasRole("admin");
+  const add = (
+    <Link href="/settings/channels" className={buttonClass({ size: "small" })}>
+      {t("action")}
+    </Link>
+  );
+  return (
+    <Notice tone="tone-amber" icon={BellOff} actions={admin && add}>
+      <p>
+        {t("body")} {!admin && t("askAdmin")}
+      </p>
+    </Notice>
+  );
+}
+
+export function QuietJobs({ triage: { quietJobs, jobs } }: { triage: Triage }): ReactNode {
+  const t = useTranslations("triage");
+  if (quietJobs.length === 0) return null;
+  return (
+    <section aria-labelledby="quiet-jobs" className="pt-1">
+      <div className="mb-2 flex items-baseline justify-between gap-3">
+        <h2 id="quiet-jobs" className="font-semibold">
+          {t("quietJobs")} <span className="ml-1 font-normal text-muted">{jobs.quiet}</span>
+        </h2>
+        <Link href="/jobs" className="link text-sm">
+          {t("allJobs")}
+        </Link>
+      </div>
+      <ul className="grid grid-cols-1 gap-2 sm:grid-cols-2 sm:gap-3 lg:grid-cols-4">
+        {quietJobs.map(({ job, watched, latest, ...standing }) => (
+          <li key={job}>
+            <Link
+              href={latest?.state === "resuming" ? decisionPath(job, latest.period) : jobPath(job)}
+              className={clsx(PANEL, "block h-full px-3 py-2.5 hover:border-edge")}
+            >
+              <span className="mb-1 block truncate font-medium">{job}</span>
+              <span className="flex items-center gap-2">
+                <JobBadge latest={latest} {...standing} />
+                <span className="truncate text-xs text-muted">{watched ? latest?.period : t("notWatched")}</span>
+              </span>
+            </Link>
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}
 
 function NoRows({ triage, filter }: { triage: Triage; filter: TriageFilterControl }): ReactNode {
   const t = useTranslations("triage");

@@ -3,12 +3,18 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { useHasRole } from "@/components/shell/reader";
 import { Button } from "@/components/ui/button";
-import { useNow } from "@/components/ui/clock";
 import { SearchBox } from "@/components/ui/search-box";
-import { useFormatTime } from "@/components/ui/time";
-import { lastEvening } from "./last-evening";
+import { useNow, useFormatTime } from "@/components/ui/time";
+import type { TriageFilterControl } from "./filter-controls";
 import { SkipManyDialog } from "./skip-many-dialog";
-import type { TriageFilterControl } from "./use-triage-filter";
+
+const EVENING_HOUR = 18;
+
+/** "Last night" begins at 18:00 yesterday, by the reader's own clock. */
+export function lastEvening(now: number): Date {
+  const today = new Date(now);
+  return new Date(today.getFullYear(), today.getMonth(), today.getDate() - 1, EVENING_HOUR);
+}
 
 function AppliedFilter({ onRemove, children }: { onRemove: () => void; children: string }): ReactNode {
   const t = useTranslations("triage");

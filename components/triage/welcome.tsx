@@ -3,13 +3,13 @@ import { FileUp, FlaskConical, Plug, type LucideIcon } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { useRouter } from "next/navigation";
 import { useTransition, type ReactNode } from "react";
-import { NeedsRole } from "@/components/shell/needs-role";
+import { NeedsRole } from "@/components/shell/reader";
 import { Button, buttonClass } from "@/components/ui/button";
 import { callApi } from "@/components/ui/call-api";
 import { PANEL } from "@/components/ui/card";
-import { FailureNotice } from "@/components/ui/failure-notice";
 import { Link } from "@/components/ui/link";
-import { useAction, type Action } from "@/components/ui/use-action";
+import { FailureNotice } from "@/components/ui/notice";
+import { useAction, type Action } from "@/components/ui/use-api";
 import type { PeriodKey } from "@/lib/base/fields";
 import { decisionPath } from "@/lib/protocol/links";
 

@@ -1,7 +1,7 @@
 import type { ComponentProps, ReactNode } from "react";
 import { Button } from "./button";
-import { FailureNotice } from "./failure-notice";
-import { useAction } from "./use-action";
+import { FailureNotice } from "./notice";
+import { useAction } from "./use-api";
 
 type Props = Omit<ComponentProps<typeof Button>, "onClick" | "busy"> & { action: () => Promise<unknown> };
 

@@ -1,7 +1,9 @@
 import { clsx } from "clsx";
 import type { LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Tone } from "./tone";
+
+/** The classes are in app/globals.css. */
+export type Tone = `tone-${"gray" | "blue" | "green" | "amber" | "orange" | "red" | "violet"}`;
 
 interface Props {
   tone?: Tone;

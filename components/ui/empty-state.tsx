@@ -1,7 +1,7 @@
 import { clsx } from "clsx";
 import type { LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Tone } from "./tone";
+import type { Tone } from "./badge";
 
 interface Props {
   icon: LucideIcon;

@@ -1,5 +1,5 @@
 import { clsx } from "clsx";
-import { type ComponentProps, type ReactNode, useId } from "react";
+import { useId, useState, type ComponentProps, type ReactNode } from "react";
 
 interface Labelled {
   label: string;
@@ -77,5 +77,48 @@ export function CheckField({ label, hint, className, ...input }: Labelled & Comp
         {hint && <span className="block text-xs text-muted">{hint}</span>}
       </span>
     </label>
+  );
+}
+
+interface Props<Choice extends string> {
+  label: string;
+  hint?: string;
+  value: Choice;
+  choices: readonly Choice[];
+  word: (choice: Choice) => string;
+  onChange: (choice: Choice) => void;
+}
+
+/** A select over a fixed set of codes. */
+export function ChoiceField<Choice extends string>({ choices, word, onChange, ...field }: Props<Choice>): ReactNode {
+  return (
+    <SelectField
+      {...field}
+      options={choices.map((choice) => [choice, word(choice)])}
+      onChange={(event) => onChange(event.target.value as Choice)}
+    />
+  );
+}
+
+/** Suggestions come on focus: the browser's list of zones differs from the server's, and is long. */
+export function ZoneField(field: ComponentProps<typeof TextField>): ReactNode {
+  const listId = useId();
+  const [zones, setZones] = useState<string[]>([]);
+  return (
+    <>
+      <TextField
+        required
+        list={listId}
+        autoComplete="off"
+        spellCheck={false}
+        onFocus={() => setZones([...new Set(["UTC", ...Intl.supportedValuesOf("timeZone")])])}
+        {...field}
+      />
+      <datalist id={listId}>
+        {zones.map((zone) => (
+          <option key={zone} value={zone} />
+        ))}
+      </datalist>
+    </>
   );
 }

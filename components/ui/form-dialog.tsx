@@ -1,11 +1,10 @@
 import type { ReactElement, ReactNode } from "react";
 import { Button } from "./button";
-import { Dialog, DialogFoot } from "./dialog";
-import { useOpenDialog } from "./dialog-frame";
-import { FailureNotice } from "./failure-notice";
+import { Dialog, DialogFoot, useOpenDialog } from "./dialog";
 import { Form, type FormValues } from "./form";
+import { FailureNotice } from "./notice";
 import { editedFacts, useChangesBehindDialog, type Facts } from "./unseen-changes";
-import { useAction } from "./use-action";
+import { useAction } from "./use-api";
 
 export interface DialogFormProps {
   submitLabel: string;

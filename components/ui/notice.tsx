@@ -1,9 +1,11 @@
 import { clsx } from "clsx";
-import { Info, type LucideIcon, TriangleAlert } from "lucide-react";
+import { Info, TriangleAlert, type LucideIcon } from "lucide-react";
+import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import type { Tone } from "./tone";
+import type { Tone } from "./badge";
+import type { ApiFailure } from "./call-api";
 
-interface Props {
+interface NoticeProps {
   tone?: Tone;
   icon?: LucideIcon;
   title?: ReactNode;
@@ -13,7 +15,7 @@ interface Props {
   children?: ReactNode;
 }
 
-export function Notice({ tone = "tone-gray", icon, title, role, actions, className, children }: Props): ReactNode {
+export function Notice({ tone = "tone-gray", icon, title, role, actions, className, children }: NoticeProps): ReactNode {
   const Icon = icon ?? (tone === "tone-red" || tone === "tone-amber" ? TriangleAlert : Info);
   return (
     <div
@@ -33,5 +35,35 @@ export function Notice({ tone = "tone-gray", icon, title, role, actions, classNa
       </div>
       {actions}
     </div>
+  );
+}
+
+interface FailureNoticeProps {
+  failure: ApiFailure | null | undefined;
+  /** Replaces the general wording of the failure's code. */
+  title?: string;
+  className?: string;
+}
+
+/** Says in the reader's language what kind of failure it was, with the server's own words beneath. */
+export function FailureNotice({ failure, title, className }: FailureNoticeProps): ReactNode {
+  const t = useTranslations("common.problem");
+  if (!failure) return null;
+  const heading = title ?? t(t.has(failure.code) ? failure.code : "fault");
+  return (
+    <Notice role="alert" tone="tone-red" title={heading} className={className}>
+      {failure.errors.length > 0 ? (
+        <ul lang="en" className="space-y-0.5">
+          {failure.errors.map(({ path, message }, index) => (
+            <li key={index}>
+              {path && <span className="font-medium">{path}: </span>}
+              {message}
+            </li>
+          ))}
+        </ul>
+      ) : (
+        failure.message && failure.message !== heading && <p lang="en">{failure.message}</p>
+      )}
+    </Notice>
   );
 }

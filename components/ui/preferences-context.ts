@@ -1,4 +1,5 @@
 import { createContext, use } from "react";
+import { translator, type Translator } from "@/lib/i18n/translator";
 import type { Preferences } from "./preferences";
 
 export interface PreferencesControl extends Preferences {
@@ -11,4 +12,9 @@ export function usePreferences(): PreferencesControl {
   const preferences = use(PreferencesContext);
   if (!preferences) throw new Error("Preferences are only known inside <Document>.");
   return preferences;
+}
+
+/** For words that a page shares with messages and files. */
+export function useTranslator(): Translator {
+  return translator(usePreferences().locale);
 }

@@ -1,7 +1,6 @@
 import { Search } from "lucide-react";
-import { type ReactNode, useRef } from "react";
-import { KeyHint } from "./kbd";
-import { useKeys } from "./use-keys";
+import { useRef, type ReactNode } from "react";
+import { KeyHint, useKeys } from "./shortcuts";
 
 interface Props {
   label: string;

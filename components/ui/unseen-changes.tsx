@@ -1,7 +1,7 @@
 import { useTranslations } from "next-intl";
-import { type ComponentType, createContext, type ReactNode, use, useState } from "react";
+import { createContext, use, useState, type ComponentType, type ReactNode } from "react";
 import { Button } from "./button";
-import { useOpenDialog } from "./dialog-frame";
+import { useOpenDialog } from "./dialog";
 import { Notice } from "./notice";
 
 export interface Facts {

@@ -1,14 +1,102 @@
 "use client";
 
 import { clsx } from "clsx";
+import { Lock, TriangleAlert } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { PageTitle } from "@/components/ui/page-title";
+import { useKindList } from "@/components/shell/live-status";
+import { PageTitle } from "@/components/ui/page-heading";
+import { useDuration } from "@/components/ui/time";
+import type { Wall } from "@/lib/protocol/wall";
 import { Board } from "./board";
-import { SILENCE_MS } from "./follow-wall";
-import { NoAccess } from "./no-access";
-import { useSecondsSince, useWall } from "./use-wall";
-import { WallHeader, type Trouble } from "./wall-header";
+import { SILENCE_MS, useSecondsSince, useWall } from "./use-wall";
+
+export function NoAccess(): ReactNode {
+  const t = useTranslations("wall.refused");
+  return (
+    <div role="alert" className="m-auto flex max-w-[38em] flex-col items-center gap-[0.8em] text-center">
+      <Lock className="text-[3em] text-muted" />
+      <h1 className="text-[2em] font-semibold">{t("title")}</h1>
+      <p className="leading-normal text-muted">{t("body")}</p>
+      <a href="/sign-in?next=%2Fwall" className="link">
+        {t("signIn")}
+      </a>
+    </div>
+  );
+}
+
+export type Trouble = "lost" | "watcher";
+
+function Banner({ trouble }: { trouble: Trouble }): ReactNode {
+  const t = useTranslations("wall.trouble");
+  return (
+    <div role="alert" className="flex min-w-0 flex-1 items-center gap-x-[1em] portrait:basis-full portrait:flex-wrap">
+      <h1 className="flex shrink-0 items-center gap-[0.3em] text-[2.3em] font-bold">
+        <TriangleAlert />
+        {t(`${trouble}.title`)}
+      </h1>
+      <p className="text-[1.1em] font-semibold text-balance">{t(`${trouble}.body`)}</p>
+    </div>
+  );
+}
+
+function Headline({ wall }: { wall: Wall | null }): ReactNode {
+  const t = useTranslations();
+  const faults = useKindList(wall?.health ?? [], "error");
+  const unheard = useKindList(wall?.health ?? [], "unknown");
+  return (
+    <>
+      <h1 className="flex shrink-0 items-center gap-[0.4em] text-[2em] font-semibold tracking-tight portrait:basis-full portrait:text-[1.5em]">
+        <a href="/" className="shrink-0">
+          <img src="/icon.svg" alt="Resumegate" className="size-[1.2em]" />
+        </a>
+        {wall ? t("wall.summary", { stopped: wall.stoppedJobs }) : t("wall.connecting")}
+      </h1>
+      <div role="status" className="flex min-w-0 flex-1 landscape:justify-end">
+        {faults ? (
+          <p
+            data-fault
+            className="flex items-center gap-[0.4em] rounded-[0.4em] bg-red-700 px-[0.6em] py-[0.3em] text-[1.1em] font-semibold text-white"
+          >
+            <TriangleAlert />
+            {t("health.sign", { kinds: faults })}
+          </p>
+        ) : (
+          unheard && <p className="text-[0.8em] text-muted">{t("health.unheard", { kinds: unheard })}</p>
+        )}
+      </div>
+    </>
+  );
+}
+
+export function WallHeader({
+  wall,
+  age,
+  trouble,
+}: {
+  wall: Wall | null;
+  age: number;
+  trouble: Trouble | null;
+}): ReactNode {
+  const t = useTranslations("wall");
+  const duration = useDuration();
+  // With the watcher stopped, fresh reads still come, but what they say is only as new as its last pass.
+  const passAt = trouble === "watcher" && wall?.health.find(({ kind }) => kind === "watcher")?.at;
+  const behind = wall && passAt ? Math.round((Date.parse(wall.at) - Date.parse(passAt)) / 1000) : 0;
+  return (
+    <header
+      className={clsx(
+        "flex min-h-[3.8em] shrink-0 items-center gap-x-[1em] gap-y-[0.3em] portrait:flex-wrap",
+        trouble && "rounded-[0.5em] bg-red-700 px-[0.8em] py-[0.3em] text-white",
+      )}
+    >
+      {trouble ? <Banner trouble={trouble} /> : <Headline wall={wall} />}
+      <p data-age className={clsx("shrink-0 text-[1.1em] tabular-nums", trouble ? "font-bold" : "text-muted")}>
+        {wall ? t(passAt ? "checked" : "age", { duration: duration(age + behind) }) : t("never")}
+      </p>
+    </header>
+  );
+}
 
 // Everything inside is sized in em, so the picture is the same on a screen of any size.
 const SCREEN =

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { readLines } from "@/lib/runner/system/durable-files";
+import { readLines } from "@/lib/runner/system/files";
 import { processIsAlive } from "@/lib/runner/system/process-group";
 import { until } from "./until";
 

@@ -3,7 +3,7 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { PeriodDialog } from "@/components/decision/period-dialog";
 import { useDecisionPage } from "@/components/periods/decision-context";
-import { useStageName } from "@/components/periods/use-stage-name";
+import { useStageName } from "@/components/periods/stages";
 import { useHasRole } from "@/components/shell/reader";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";

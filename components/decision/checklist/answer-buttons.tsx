@@ -3,9 +3,7 @@ import { useTranslations } from "next-intl";
 import { useEffect, useState, type ReactNode } from "react";
 import { useDecisionPage } from "@/components/periods/decision-context";
 import { Button } from "@/components/ui/button";
-import { KeyHint } from "@/components/ui/kbd";
-import { unlessTypingFollows } from "@/components/ui/typing";
-import { useKeys } from "@/components/ui/use-keys";
+import { KeyHint, unlessTypingFollows, useKeys } from "@/components/ui/shortcuts";
 import { ANSWERS, type Answer } from "@/lib/rules/decision/types";
 
 export const ANSWER_LOOKS = {

@@ -2,19 +2,27 @@ import { MessageSquareOff, MessageSquarePlus } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { usePeriodFacts } from "@/components/decision/period-changes";
-import { TooLate } from "@/components/decision/too-late";
+import { TooLate } from "@/components/decision/period-dialog";
 import { useDecisionPage } from "@/components/periods/decision-context";
 import { Button } from "@/components/ui/button";
 import { TextField } from "@/components/ui/fields";
 import { Notice } from "@/components/ui/notice";
+import { isField } from "@/components/ui/shortcuts";
 import { Byline } from "@/components/ui/time";
 import { useUnseenChanges } from "@/components/ui/unseen-changes";
 import type { ChecklistItemView } from "@/lib/protocol/periods";
 import type { Answer } from "@/lib/rules/decision/types";
 import { AnswerButtons } from "./answer-buttons";
-import { bringIntoView } from "./bring-into-view";
-import type { AnswerNotes } from "./use-answer-notes";
-import type { Answering, Disagreement } from "./use-answering";
+import type { AnswerNotes, Answering, Disagreement } from "./use-answering";
+
+/** Nothing takes the focus or the view from someone who is in a field or a dialog. */
+export function isWriting(): boolean {
+  return isField(document.activeElement) || !!document.querySelector("[role=dialog]");
+}
+
+export function bringIntoView(element: HTMLElement | null): void {
+  if (!isWriting()) element?.scrollIntoView({ block: "nearest" });
+}
 
 interface ConfirmProps extends Disagreement {
   busy: boolean;

@@ -3,7 +3,7 @@ import { Check, Search, TriangleAlert } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { useId, type ReactNode } from "react";
 import { FindingList, FindingSummary } from "@/components/decision/findings/finding-list";
-import { sightingsOf, type Sighting } from "@/components/decision/findings/sightings";
+import { sightingsOf, type Sighting } from "@/components/decision/findings/host-findings";
 import { useItemWords } from "@/components/decision/use-item-words";
 import { useDecisionPage } from "@/components/periods/decision-context";
 import { Badge } from "@/components/ui/badge";

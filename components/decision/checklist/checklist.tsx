@@ -3,21 +3,16 @@ import { useEffect, useRef, useState, type ReactNode, type RefObject } from "rea
 import { ProbeStatus } from "@/components/decision/findings/probe-status";
 import { GatePanel } from "@/components/decision/gate/gate-panel";
 import { useDecisionPage } from "@/components/periods/decision-context";
-import { NeedsRole } from "@/components/shell/needs-role";
-import { useHasRole } from "@/components/shell/reader";
+import { NeedsRole, useHasRole } from "@/components/shell/reader";
 import { Card } from "@/components/ui/card";
-import { FailureNotice } from "@/components/ui/failure-notice";
-import { Notice } from "@/components/ui/notice";
-import { useKeys } from "@/components/ui/use-keys";
+import { FailureNotice, Notice } from "@/components/ui/notice";
+import { useKeys } from "@/components/ui/shortcuts";
 import { doneItem } from "@/lib/rules/decision/checklist";
 import { isStopped } from "@/lib/rules/decision/types";
-import { AnswerForm } from "./answer-form";
-import { bringIntoView, isWriting } from "./bring-into-view";
+import { AnswerForm, bringIntoView, isWriting } from "./answer-form";
 import { ChecklistRow } from "./checklist-row";
-import { unansweredNotBegun } from "./not-begun";
-import { NotBegunRow } from "./not-begun-row";
-import { useAnswerNotes } from "./use-answer-notes";
-import { useAnswering } from "./use-answering";
+import { unansweredNotBegun, NotBegunRow } from "./not-begun";
+import { useAnswerNotes, useAnswering } from "./use-answering";
 
 /** Gives a function that makes the focus and the view follow to the next open question. Someone else's answer moves neither. */
 function useFollowOpenItem(list: RefObject<HTMLElement | null>, openItem: string | undefined): () => void {

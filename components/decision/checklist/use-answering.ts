@@ -2,7 +2,7 @@ import { useState } from "react";
 import { useDecisionPage, versionedKey } from "@/components/periods/decision-context";
 import { useReader } from "@/components/shell/reader";
 import { callApi, type ApiFailure } from "@/components/ui/call-api";
-import { useAction } from "@/components/ui/use-action";
+import { useAction } from "@/components/ui/use-api";
 import type { ChecklistItemView } from "@/lib/protocol/periods";
 import type { Answer } from "@/lib/rules/decision/types";
 
@@ -66,5 +66,42 @@ export function useAnswering(): Answering {
     disagreementOn: (entry) =>
       pending?.item === entry.item && pending.answer ? differing(entry, pending.answer) : null,
     giveWay: () => setPressed(pending && { ...pending, answer: null }),
+  };
+}
+
+interface NoteInProgress {
+  item: string;
+  /** Its question's place in the list when it was begun. */
+  place: number;
+  text: string;
+}
+
+export interface AnswerNotes {
+  /** The checklist, and the questions that have left it while a note on them was being written. */
+  rows: ChecklistItemView[];
+  any: boolean;
+  textOf: (item: string) => string | undefined;
+  write: (item: string, text: string) => void;
+  drop: (item: string) => void;
+}
+
+/** A note in progress keeps its question on the page, whatever happens to the checklist. */
+export function useAnswerNotes(checklist: ChecklistItemView[]): AnswerNotes {
+  const [notes, setNotes] = useState<NoteInProgress[]>([]);
+  const noteOn = (item: string): NoteInProgress | undefined => notes.find((note) => note.item === item);
+  const rows = [...checklist];
+  for (const { item, place } of notes.toSorted((a, b) => a.place - b.place)) {
+    if (!rows.some((row) => row.item === item))
+      rows.splice(place, 0, { item, answer: null, given: null, voided: null, lapsesAt: null });
+  }
+  return {
+    rows,
+    any: notes.length > 0,
+    textOf: (item) => noteOn(item)?.text,
+    write(item, text) {
+      const place = noteOn(item)?.place ?? rows.findIndex((row) => row.item === item);
+      setNotes([...notes.filter((note) => note.item !== item), { item, place, text }]);
+    },
+    drop: (item) => setNotes((last) => last.filter((note) => note.item !== item)),
   };
 }

@@ -1,10 +1,41 @@
+import { Check, CircleHelp, History, Minus, TriangleAlert } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { useStageName } from "@/components/periods/use-stage-name";
+import { useDecisionPage } from "@/components/periods/decision-context";
+import { useStageName } from "@/components/periods/stages";
+import { Badge } from "@/components/ui/badge";
+import { Card } from "@/components/ui/card";
 import { Mono } from "@/components/ui/facts";
 import { Byline, Time } from "@/components/ui/time";
-import { FindingBadge } from "./finding-badge";
-import type { Sighting } from "./sightings";
+import type { Finding } from "@/lib/rules/decision/findings";
+import { moveAdvice, sightingsOf, type Sighting } from "./host-findings";
+
+const LOOKS = {
+  settled: { tone: "tone-blue", icon: Check },
+  missing: { tone: "tone-gray", icon: Minus },
+  wrong: { tone: "tone-red", icon: TriangleAlert },
+  changed: { tone: "tone-amber", icon: TriangleAlert },
+  unknown: { tone: "tone-amber", icon: CircleHelp },
+  lapsed: { tone: "tone-gray", icon: History, hollow: true },
+} as const;
+
+function lookOf({ probe, result, bytes, rows }: Finding): keyof typeof LOOKS {
+  if (result === "cannot_tell") return "unknown";
+  if (result === "differs") return probe === "input" ? "changed" : "wrong";
+  if (probe === "process") return result === "found" ? "wrong" : "settled";
+  if (result === "found") return bytes === 0 || rows === 0 ? "changed" : "settled";
+  return probe === "artifact" || probe === "check" ? "missing" : "wrong";
+}
+
+export function FindingBadge({ sighting }: { sighting: Sighting }): ReactNode {
+  const t = useTranslations("probes");
+  const words = t(`finding.${sighting.probe}.${sighting.result}`);
+  return (
+    <Badge {...LOOKS[sighting.lapsed ? "lapsed" : lookOf(sighting)]}>
+      {sighting.lapsed ? t("lapsedFinding", { finding: words }) : words}
+    </Badge>
+  );
+}
 
 function Measures({ sighting }: { sighting: Sighting }): ReactNode {
   const t = useTranslations();
@@ -51,4 +82,23 @@ export function FindingList({ sightings, withStage }: { sightings: Sighting[]; w
 export function FindingSummary({ sightings }: { sightings: Sighting[] }): ReactNode {
   const kinds = new Map(sightings.map((each) => [`${each.probe} ${each.result} ${each.lapsed}`, each]));
   return [...kinds].map(([kind, sighting]) => <FindingBadge key={kind} sighting={sighting} />);
+}
+
+/** The findings that no question of this stop asks about, and whether the host is to blame. */
+export function HostCard(): ReactNode {
+  const t = useTranslations("probes");
+  const { decision } = useDecisionPage();
+  const asked = decision.checklist.map(({ item }) => item);
+  const others = sightingsOf(decision.probes).filter(({ item }) => !item || !asked.includes(item));
+  const advice = moveAdvice(decision);
+  // A host that was off is said above the checklist.
+  if (advice === "mayHelp" && others.length === 0) return null;
+  return (
+    <Card title={t("host")}>
+      <div className="space-y-2.5">
+        {advice !== "mayHelp" && <p className="text-sm text-muted">{t(`move.${advice}`)}</p>}
+        <FindingList withStage sightings={others} />
+      </div>
+    </Card>
+  );
 }

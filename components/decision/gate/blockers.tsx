@@ -1,18 +1,72 @@
 import { Lock } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { CheckAgain } from "@/components/decision/findings/check-again";
+import { CheckAgain } from "@/components/decision/findings/probe-status";
+import { PeriodDialog } from "@/components/decision/period-dialog";
+import { useCapAmount } from "@/components/decision/use-cap-amount";
+import { useItemWords } from "@/components/decision/use-item-words";
 import { UnpauseButton } from "@/components/jobs/pause-controls";
 import { useDecisionPage } from "@/components/periods/decision-context";
 import { useHasRole } from "@/components/shell/reader";
-import { buttonClass } from "@/components/ui/button";
+import { Button, buttonClass } from "@/components/ui/button";
+import { TextArea, TextField } from "@/components/ui/fields";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { jobPath } from "@/lib/protocol/links";
-import type { Blocker, Caps } from "@/lib/rules/decision/types";
-import { Disagreements } from "./disagreements";
-import { RaiseCapDialog } from "./raise-cap-dialog";
+import type { Caps, Blocker } from "@/lib/rules/decision/types";
 import { useApprovalLift } from "./use-approval-lift";
+
+export function RaiseCapDialog({ cap }: { cap: keyof Caps }): ReactNode {
+  const t = useTranslations("ways");
+  const amount = useCapAmount();
+  const { used, limit } = useDecisionPage().decision.caps[cap];
+  return (
+    <PeriodDialog
+      trigger={<Button>{t("raiseCap.open")}</Button>}
+      title={t("raiseCap.title")}
+      description={t("raiseCap.description")}
+      path="/cap-raises"
+      body={({ to, reason }) => ({ cap, to: Number(to), reason })}
+    >
+      <TextField
+        label={t(`raiseCap.${cap}`)}
+        hint={t("raiseCap.usage", { used: amount(cap, used), limit: amount(cap, limit ?? 0) })}
+        name="to"
+        type="number"
+        min={0}
+        step={cap === "costUsd" ? "any" : 1}
+        defaultValue={cap === "resumes" ? used + 1 : Math.ceil(used * 2)}
+        required
+      />
+      <TextArea label={t("reason")} name="reason" required />
+    </PeriodDialog>
+  );
+}
+
+/** Which answer each finding contradicts, and what lifts that. */
+export function Disagreements(): ReactNode {
+  const t = useTranslations();
+  const wordsOf = useItemWords();
+  const { gate, checklist } = useDecisionPage().decision;
+  const found = gate.disagreements.map(({ item, probe, result }) => {
+    const answer = checklist.find((entry) => entry.item === item)?.answer;
+    const about = { item: wordsOf(item).short, finding: t(`probes.finding.${probe}.${result}`) };
+    const line = answer
+      ? t("probes.disagrees.answer", { ...about, answer: t(`checklist.answer.${answer}`) })
+      : t("probes.disagrees.record", about);
+    return { line, lift: t(answer ? "probes.disagrees.liftAnswer" : "probes.disagrees.liftRecord") };
+  });
+  return (
+    <>
+      {[...new Set(found.map(({ line }) => line))].map((line) => (
+        <p key={line}>{line}</p>
+      ))}
+      {[...new Set(found.map(({ lift }) => lift))].map((lift) => (
+        <p key={lift}>{lift}</p>
+      ))}
+    </>
+  );
+}
 
 interface Lift {
   words: ReactNode;

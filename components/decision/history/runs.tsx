@@ -1,21 +1,21 @@
 import { useTranslations } from "next-intl";
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
+import { RefusalCause } from "@/components/decision/period-words";
 import { RunRecord } from "@/components/decision/run-record";
 import { useDecisionPage } from "@/components/periods/decision-context";
-import { StageStrip } from "@/components/periods/stage-strip";
+import { StageStrip } from "@/components/periods/stages";
 import { useHasRole } from "@/components/shell/reader";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { callApi } from "@/components/ui/call-api";
 import { Card } from "@/components/ui/card";
 import { CodeBlock } from "@/components/ui/code-block";
-import { Disclosure } from "@/components/ui/disclosure";
+import { Disclosure, ShortList } from "@/components/ui/disclosure";
 import { TextArea, TextField } from "@/components/ui/fields";
 import type { FormValues } from "@/components/ui/form";
 import { FormDialog } from "@/components/ui/form-dialog";
-import { Time } from "@/components/ui/time";
-import { useDuration } from "@/components/ui/use-duration";
+import { Time, useDuration, Byline } from "@/components/ui/time";
 import { decisionPath } from "@/lib/protocol/links";
 import type { RunView } from "@/lib/protocol/periods";
 
@@ -79,6 +79,26 @@ export function Runs(): ReactNode {
       {runs.toReversed().map((run) => (
         <RunEntry key={run.runId} run={run} />
       ))}
+    </Card>
+  );
+}
+
+export function RefusedStarts(): ReactNode {
+  const t = useTranslations("decision.refused");
+  const refused = useDecisionPage().decision.runs.filter(({ status }) => status === "refused");
+  if (refused.length === 0) return null;
+  return (
+    <Card title={t("title")} aside={<span className="text-xs text-muted">{t("lead")}</span>}>
+      <ShortList items={refused.toReversed()} shown={3} className="space-y-2 text-sm">
+        {(run) => (
+          <li key={run.runId}>
+            <p>
+              <RefusalCause run={run} />
+            </p>
+            <Byline name={run.host ?? run.runId} at={run.lastSeenAt} />
+          </li>
+        )}
+      </ShortList>
     </Card>
   );
 }

@@ -1,12 +1,12 @@
 import { Archive, Ban, Globe, PowerOff } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { moveAdvice } from "@/components/decision/findings/move-advice";
-import { RefusalCause } from "@/components/decision/refusal-cause";
-import { LastResume } from "@/components/decision/resume/last-resume";
+import { moveAdvice } from "@/components/decision/findings/host-findings";
+import { RefusalCause } from "@/components/decision/period-words";
+import { LastResume } from "@/components/decision/resume/order-end";
 import { mainRun, useDecisionPage } from "@/components/periods/decision-context";
-import { UnwatchedNotice } from "@/components/periods/unwatched-notice";
-import { useStageName } from "@/components/periods/use-stage-name";
+import { useStageName } from "@/components/periods/stages";
+import { UnwatchedNotice } from "@/components/periods/unwatched";
 import { LinkedText } from "@/components/ui/linked-text";
 import { Notice } from "@/components/ui/notice";
 import { Byline, Time } from "@/components/ui/time";

@@ -1,40 +1,83 @@
 "use client";
 
+import { ChevronRight } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { useState, type ReactNode } from "react";
 import { OtherWays } from "@/components/decision/actions/other-ways";
 import { Outcome } from "@/components/decision/actions/outcome";
 import { Checklist } from "@/components/decision/checklist/checklist";
-import { HostCard } from "@/components/decision/findings/host-card";
-import { History } from "@/components/decision/history/history";
-import { Notes } from "@/components/decision/history/notes";
+import { HostCard } from "@/components/decision/findings/finding-list";
+import { History, Notes } from "@/components/decision/history/history";
 import { Records } from "@/components/decision/history/records";
-import { RefusedStarts } from "@/components/decision/history/refused-starts";
-import { Runs } from "@/components/decision/history/runs";
+import { RefusedStarts, Runs } from "@/components/decision/history/runs";
 import { PeriodDialogHost } from "@/components/decision/period-changes";
+import { RefusalCause, useSentence } from "@/components/decision/period-words";
+import { beyondItsSystem } from "@/components/decision/resume-ways";
 import { OrderProgress } from "@/components/decision/resume/order-progress";
 import { ResumeDialog } from "@/components/decision/resume/resume-dialog";
 import { RunRecord } from "@/components/decision/run-record";
+import { AgentStatus } from "@/components/jobs/agent-status";
 import { SafeSwitch } from "@/components/jobs/safe-switch";
-import { DecisionContext, mainRun, type HostFacts } from "@/components/periods/decision-context";
-import { LiveRefresh } from "@/components/shell/live-refresh";
+import { StateBadge } from "@/components/periods/badges";
+import { useDecisionPage, DecisionContext, mainRun, type HostFacts } from "@/components/periods/decision-context";
+import { LiveRefresh } from "@/components/shell/live";
 import { SourceEvidence } from "@/components/sources/source-evidence";
 import { SourceNotice } from "@/components/sources/source-notice";
 import { Card } from "@/components/ui/card";
+import { Link } from "@/components/ui/link";
 import { LinkedText } from "@/components/ui/linked-text";
-import { PageTitle } from "@/components/ui/page-title";
-import { JobZone } from "@/components/ui/time";
+import { PageTitle } from "@/components/ui/page-heading";
+import { Ago, JobZone } from "@/components/ui/time";
 import type { Attention } from "@/lib/protocol/alerts";
+import { jobPath } from "@/lib/protocol/links";
 import type { DecisionPage } from "@/lib/protocol/periods";
-import { isLive, isStopped } from "@/lib/rules/decision/types";
+import { isStopped, isLive } from "@/lib/rules/decision/types";
 import { isCron } from "@/lib/rules/schedule/types";
 import { AttentionPanel } from "./attention-panel";
-import { DecisionHeading } from "./decision-heading";
 import { DecisionHints } from "./decision-hints";
 import { HandoffNotice } from "./handoff-notice";
 import { RunOutput } from "./run-output";
 import { StageTimeline } from "./stage-timeline";
 import { StopTable } from "./stop-table";
+
+export function DecisionHeading(): ReactNode {
+  const t = useTranslations();
+  const { decision, job, hasRunner } = useDecisionPage();
+  const refused =
+    decision.reason === "start_refused" ? decision.runs.findLast(({ status }) => status === "refused") : undefined;
+  return (
+    <div className="space-y-1.5">
+      <nav aria-label={t("decision.breadcrumb")} className="flex flex-wrap items-center gap-x-1 text-sm text-muted">
+        <Link href="/" className="py-0.5 hover:text-ink hover:underline">
+          {t("common.navigation.triage")}
+        </Link>
+        <ChevronRight className="size-3.5" />
+        <Link href={jobPath(job.name)} className="min-w-0 py-0.5 font-medium text-ink hover:underline">
+          {job.name}
+        </Link>
+        <ChevronRight className="size-3.5" />
+        <span className="min-w-0 text-ink">{decision.period}</span>
+      </nav>
+      <h1 aria-live="polite" className="text-xl/7 font-semibold tracking-tight text-pretty sm:text-2xl/8">
+        {useSentence()}
+      </h1>
+      {refused && (
+        <p data-testid="refusal">
+          <RefusalCause run={refused} />
+        </p>
+      )}
+      <div className="flex flex-wrap items-center gap-x-4 gap-y-1.5 text-sm text-muted">
+        <span data-testid="verdict" className="flex items-center gap-2">
+          <StateBadge verdict={decision} jobConfirmed={job.confirmed} />
+          <Ago at={decision.since} />
+        </span>
+        {(isStopped(decision.state) || decision.state === "resuming") && !beyondItsSystem(decision.gate) && (
+          <AgentStatus job={job} hasRunner={hasRunner} />
+        )}
+      </div>
+    </div>
+  );
+}
 
 // On a phone the two columns dissolve, and the past moves below the facts.
 const COLUMN = "flex min-w-0 flex-col gap-4 max-lg:contents";

@@ -1,8 +1,7 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { HandoffActions } from "@/components/handoffs/handoff-actions";
-import { HandoffFacts } from "@/components/handoffs/handoff-facts";
-import { HandoffStatus } from "@/components/handoffs/handoff-status";
+import { HandoffFacts, HandoffStatus } from "@/components/handoffs/handoff-facts";
 import { useDecisionPage } from "@/components/periods/decision-context";
 import { Card } from "@/components/ui/card";
 import { Disclosure } from "@/components/ui/disclosure";

@@ -2,7 +2,7 @@ import { clsx } from "clsx";
 import { Check, LoaderCircle, Recycle, X } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { useStageName } from "@/components/periods/use-stage-name";
+import { useStageName } from "@/components/periods/stages";
 import type { StageMark, StageProgress } from "@/lib/rules/decision/types";
 
 const MARKS: Record<StageProgress, { look: string; sign: ReactNode }> = {

@@ -2,13 +2,11 @@ import { clsx } from "clsx";
 import { Check, CircleDashed, Hourglass, LoaderCircle } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { isByHand } from "@/components/decision/is-by-hand";
-import { PeriodLink } from "@/components/decision/period-link";
+import { PeriodLink, useSentence } from "@/components/decision/period-words";
+import { isByHand } from "@/components/decision/resume-ways";
 import { systemOf } from "@/components/decision/system-of";
-import { useSentence } from "@/components/decision/use-sentence";
 import { useDecisionPage } from "@/components/periods/decision-context";
-import { lookOf } from "@/components/periods/state-look";
-import { useLookWord } from "@/components/periods/use-look-word";
+import { lookOf, useLookWord } from "@/components/periods/state-look";
 import { useHasRole } from "@/components/shell/reader";
 import { ActionButton } from "@/components/ui/action-button";
 import { callApi } from "@/components/ui/call-api";
@@ -17,9 +15,8 @@ import { Time } from "@/components/ui/time";
 import { wayOfOrder } from "@/lib/core/jobs/ways";
 import type { OrderView } from "@/lib/protocol/orders";
 import { isLive } from "@/lib/rules/decision/types";
-import { ByHandSteps } from "./by-hand-steps";
-import { CommandSteps } from "./command-steps";
-import { EndCause } from "./end-cause";
+import { ByHandSteps, CommandSteps } from "./manual-steps";
+import { EndCause } from "./order-end";
 
 function Steps({ order }: { order: OrderView }): ReactNode {
   const t = useTranslations("resume.step");

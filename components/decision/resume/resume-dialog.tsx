@@ -2,25 +2,50 @@ import { Play } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { useState, type ReactNode } from "react";
 import { FindingList } from "@/components/decision/findings/finding-list";
-import { sightingsOf } from "@/components/decision/findings/sightings";
-import { oneStepStart } from "@/components/decision/one-step-start";
-import { TooLate } from "@/components/decision/too-late";
+import { sightingsOf } from "@/components/decision/findings/host-findings";
+import { TooLate } from "@/components/decision/period-dialog";
+import { oneStepStart } from "@/components/decision/resume-ways";
 import { useDecisionPage, versionedKey } from "@/components/periods/decision-context";
-import { useStageName } from "@/components/periods/use-stage-name";
+import { useStageName } from "@/components/periods/stages";
 import { Button } from "@/components/ui/button";
 import { callApi } from "@/components/ui/call-api";
-import { Dialog, DialogFoot } from "@/components/ui/dialog";
-import { useOpenDialog } from "@/components/ui/dialog-frame";
-import { FailureNotice } from "@/components/ui/failure-notice";
-import { SelectField, TextArea } from "@/components/ui/fields";
+import { Dialog, DialogFoot, useOpenDialog } from "@/components/ui/dialog";
+import { CheckField, SelectField, TextArea } from "@/components/ui/fields";
 import { Form } from "@/components/ui/form";
-import { Notice } from "@/components/ui/notice";
+import { FailureNotice, Notice } from "@/components/ui/notice";
 import { useChangesBehindDialog } from "@/components/ui/unseen-changes";
-import { useAction } from "@/components/ui/use-action";
+import { useAction } from "@/components/ui/use-api";
 import { isStopped } from "@/lib/rules/decision/types";
-import { LatestVariables } from "./latest-variables";
 import { OrderProgress } from "./order-progress";
 import { ResumePlan } from "./resume-plan";
+
+/** A resume has the variables of its own period, unless a person wants a setting that has been repaired since. */
+export function LatestVariables(props: { checked: boolean; onChange: (checked: boolean) => void }): ReactNode {
+  const t = useTranslations("resume.variables");
+  const { changedVariables, orders } = useDecisionPage().decision;
+  const lacksOwn = orders.some(
+    ({ decline }) => decline?.code === "variables_vary" || decline?.code === "no_environment",
+  );
+  if (changedVariables.length === 0 && !lacksOwn) return null;
+  return (
+    <div className="space-y-2 rounded-lg bg-sunken px-3 py-2.5 text-sm">
+      {changedVariables.length > 0 && (
+        <p>
+          {t("changed")}
+          <span className="block font-mono text-xs/5 font-medium wrap-anywhere">{changedVariables.join(", ")}</span>
+        </p>
+      )}
+      <CheckField
+        label={t("useLatest")}
+        hint={t("useLatestHint")}
+        checked={props.checked}
+        onChange={(event) => props.onChange(event.target.checked)}
+        // Enter in a form's checkbox would confirm the resume.
+        onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
+      />
+    </div>
+  );
+}
 
 interface OwnReason {
   ownReason: string | undefined;

@@ -2,26 +2,65 @@
 
 import { clsx } from "clsx";
 import { Download, PenLine, Printer } from "lucide-react";
-import type { ReactNode } from "react";
-import { LiveRefresh } from "@/components/shell/live-refresh";
+import { useTranslations } from "next-intl";
+import { useRouter } from "next/navigation";
+import { useTransition, type ReactNode } from "react";
+import { LiveRefresh } from "@/components/shell/live";
 import { useHasRole } from "@/components/shell/reader";
 import { Button, buttonClass } from "@/components/ui/button";
 import { withQuery } from "@/components/ui/call-api";
 import { Card, PANEL } from "@/components/ui/card";
+import { ShortList } from "@/components/ui/disclosure";
 import { Fact, Facts } from "@/components/ui/facts";
+import { TextField } from "@/components/ui/fields";
+import { Form, type FormValues } from "@/components/ui/form";
 import { Link } from "@/components/ui/link";
+import { fromLocalInput, toLocalInput } from "@/components/ui/local-time";
 import { Notice } from "@/components/ui/notice";
-import { PageHeading } from "@/components/ui/page-heading";
-import { PageTitle } from "@/components/ui/page-title";
-import { usePreferences } from "@/components/ui/preferences-context";
-import { ShortList } from "@/components/ui/short-list";
+import { PageHeading, PageTitle } from "@/components/ui/page-heading";
+import { usePreferences, useTranslator } from "@/components/ui/preferences-context";
 import { useFormatTime } from "@/components/ui/time";
-import { useTranslator } from "@/components/ui/use-translator";
 import { shiftText } from "@/lib/features/shifts/shift-text";
 import { LONGEST_SHIFT_DAYS, type ShiftPage, type ShiftReport, type Signature } from "@/lib/protocol/shifts";
 import { ShiftSection } from "./shift-section";
 import { ShiftSignOff } from "./shift-sign-off";
-import { WindowForm } from "./window-form";
+
+export function WindowForm({ from, to }: { from?: string; to?: string }): ReactNode {
+  const t = useTranslations("shift.choose");
+  const router = useRouter();
+  const { ownZone } = usePreferences();
+  const [loading, startLoading] = useTransition();
+  const local = (at = ""): string => (Number.isNaN(Date.parse(at)) ? "" : toLocalInput(at, ownZone));
+
+  function show(values: FormValues): void {
+    const window = { from: fromLocalInput(values.from ?? ""), to: fromLocalInput(values.to ?? "") };
+    startLoading(() => router.push(withQuery("/shift", window)));
+  }
+  return (
+    <Form
+      key={`${local(from)}/${local(to)}`}
+      onSubmit={show}
+      className="flex flex-wrap items-end gap-x-3 gap-y-2 print:hidden"
+    >
+      <TextField
+        type="datetime-local"
+        label={t("from")}
+        name="from"
+        defaultValue={local(from)}
+        required
+        className="max-sm:w-full"
+      />
+      <TextField type="datetime-local" label={t("to")} name="to" defaultValue={local(to)} className="max-sm:w-full" />
+      <Button type="submit" busy={loading}>
+        {t("show")}
+      </Button>
+      <Link href="/shift" className={buttonClass({ variant: "quiet" })}>
+        {t("lastNight")}
+      </Link>
+      <p className="w-full text-xs text-muted">{t("hint")}</p>
+    </Form>
+  );
+}
 
 const signedPath = ({ id }: Signature): string => withQuery("/shift", { id });
 

@@ -10,11 +10,11 @@ import { callApi } from "@/components/ui/call-api";
 import { PANEL } from "@/components/ui/card";
 import { CodeBlock } from "@/components/ui/code-block";
 import { TextField } from "@/components/ui/fields";
-import { FormSection } from "@/components/ui/form-section";
+import { FormSection } from "@/components/ui/form";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { SHARED_BIN, withToken, type CrontabImport } from "@/lib/protocol/crontab";
-import { CrontabNotes, CrontabProblems } from "./crontab-remarks";
+import { CrontabNotes, CrontabProblems } from "./crontab-preview";
 
 export function CrontabDone({ answer }: { answer: CrontabImport }): ReactNode {
   const t = useTranslations("crontab.done");

@@ -1,16 +1,49 @@
 import { useTranslations } from "next-intl";
 import { useState, type ReactNode } from "react";
-import { GroundField } from "@/components/jobs/ground-field";
+import { GroundField } from "@/components/jobs/safe-switch";
 import { ScheduleWords } from "@/components/jobs/schedule-words";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import type { ApiFailure } from "@/components/ui/call-api";
 import { Card } from "@/components/ui/card";
-import { FailureNotice } from "@/components/ui/failure-notice";
 import { CheckField } from "@/components/ui/fields";
 import { Form, type FormValues } from "@/components/ui/form";
+import { Notice, FailureNotice } from "@/components/ui/notice";
 import type { CrontabImport, CrontabJob } from "@/lib/protocol/crontab";
-import { CrontabNotes, CrontabProblems } from "./crontab-remarks";
+
+export function CrontabProblems({ problems }: Pick<CrontabImport, "problems">): ReactNode {
+  const t = useTranslations("crontab");
+  if (problems.length === 0) return null;
+  return (
+    <Notice role="alert" tone="tone-red" title={t("preview.problems", { count: problems.length })}>
+      {problems.map(({ line, code, detail }) => (
+        <p key={line}>
+          <span className="font-medium">{t("preview.line", { line: String(line) })}: </span>
+          {t(`problem.${code}`)} {detail && <span lang="en">{detail}</span>}
+        </p>
+      ))}
+    </Notice>
+  );
+}
+
+export function CrontabNotes({ notes }: Pick<CrontabImport, "notes">): ReactNode {
+  const t = useTranslations("crontab");
+  if (notes.length === 0) return null;
+  return (
+    <Notice tone="tone-amber" title={t("preview.notes")}>
+      {notes.map(({ code, lines }) => (
+        <p key={code}>
+          {lines.length > 0 && (
+            <span className="font-medium">
+              {t("preview.lines", { count: lines.length, lines: lines.join(", ") })}:{" "}
+            </span>
+          )}
+          {t(`note.${code}`)}
+        </p>
+      ))}
+    </Notice>
+  );
+}
 
 interface RowProps {
   job: CrontabJob;

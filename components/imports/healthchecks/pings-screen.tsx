@@ -2,14 +2,46 @@
 
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { NeedsRole } from "@/components/shell/needs-role";
+import { useHasRole, NeedsRole } from "@/components/shell/reader";
+import { Button } from "@/components/ui/button";
+import { callApi } from "@/components/ui/call-api";
 import { Card } from "@/components/ui/card";
 import { CodeBlock } from "@/components/ui/code-block";
-import { PageHeading } from "@/components/ui/page-heading";
-import { PageTitle } from "@/components/ui/page-title";
+import { TextField } from "@/components/ui/fields";
+import { FormDialog } from "@/components/ui/form-dialog";
+import { Notice } from "@/components/ui/notice";
+import { PageHeading, PageTitle } from "@/components/ui/page-heading";
 import type { PingKeyView } from "@/lib/connectors/healthchecks/views";
 import { ImportCard } from "./import-card";
-import { KeyCard } from "./key-card";
+
+export function KeyCard({ pingKey: { set, key } }: { pingKey: PingKeyView }): ReactNode {
+  const t = useTranslations("pings");
+  const isAdmin = useHasRole("admin");
+  const title = t(set ? "key.replace" : "key.set");
+  return (
+    <Card title={t("key.title")}>
+      <div className="space-y-3">
+        <p className="text-sm text-muted">{t("key.body")}</p>
+        {key && <CodeBlock label={t("key.label")} text={key} />}
+        {set && !key && <Notice tone="tone-amber">{t("unreadable")}</Notice>}
+        {!set && <Notice>{t("key.none")}</Notice>}
+        {isAdmin ? (
+          <FormDialog
+            danger={set}
+            trigger={<Button>{title}</Button>}
+            title={title}
+            description={t("key.description")}
+            onSubmit={(values) => callApi("POST", "/ping-key", values)}
+          >
+            <TextField label={t("key.own")} hint={t("key.ownHint")} name="key" autoComplete="off" spellCheck={false} />
+          </FormDialog>
+        ) : (
+          <p className="text-sm text-muted">{t("key.adminOnly")}</p>
+        )}
+      </div>
+    </Card>
+  );
+}
 
 /** `pingKey` is null for those who may not see it. */
 export function PingsScreen({ pingKey }: { pingKey: PingKeyView | null }): ReactNode {

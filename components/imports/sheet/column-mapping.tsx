@@ -7,7 +7,7 @@ import { SelectField, type Option } from "@/components/ui/fields";
 import { Notice } from "@/components/ui/notice";
 import type { Field } from "@/lib/connectors/sheet/columns";
 import type { ColumnMapping as Mapping, SheetColumn, SheetLayout } from "@/lib/protocol/sheet-layout";
-import { useFieldName } from "./use-field-name";
+import { useFieldName } from "./field-words";
 
 interface Props {
   layout: SheetLayout;

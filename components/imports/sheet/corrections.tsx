@@ -4,11 +4,10 @@ import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { callApi } from "@/components/ui/call-api";
 import { Card } from "@/components/ui/card";
-import { FailureNotice } from "@/components/ui/failure-notice";
-import { useAction } from "@/components/ui/use-action";
+import { FailureNotice } from "@/components/ui/notice";
+import { useAction } from "@/components/ui/use-api";
 import type { Correction, ImportDetail } from "@/lib/protocol/imports";
-import { useFieldName } from "./use-field-name";
-import { useValueName } from "./use-value-name";
+import { useFieldName, useValueName } from "./field-words";
 
 function Changes({ correction: { job, period, runId, changes } }: { correction: Correction }): ReactNode {
   const fieldName = useFieldName();

@@ -3,9 +3,9 @@ import { useTranslations } from "next-intl";
 import { useId, useState, type ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
-import { FailureNotice } from "@/components/ui/failure-notice";
 import { TextField } from "@/components/ui/fields";
-import { useApiRead } from "@/components/ui/use-api-read";
+import { FailureNotice } from "@/components/ui/notice";
+import { useApiRead } from "@/components/ui/use-api";
 
 const FORMATS = { csv: "CSV", jsonl: "JSON Lines" };
 

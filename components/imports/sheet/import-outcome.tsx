@@ -1,15 +1,88 @@
 import { Check } from "lucide-react";
-import { useTranslations } from "next-intl";
-import type { ReactNode } from "react";
+import { useFormatter, useTranslations } from "next-intl";
+import { useId, type ReactNode } from "react";
+import { EffectBadge } from "@/components/periods/badges";
+import { useStageName } from "@/components/periods/stages";
 import { Button, buttonClass } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
-import { FailureNotice } from "@/components/ui/failure-notice";
+import { Mono } from "@/components/ui/facts";
 import { Link } from "@/components/ui/link";
-import { Notice } from "@/components/ui/notice";
+import { FailureNotice, Notice } from "@/components/ui/notice";
+import { TableHead } from "@/components/ui/table";
+import { Time } from "@/components/ui/time";
+import type { ImportProgress } from "@/lib/protocol/imports";
+import type { RunRecord } from "@/lib/protocol/record-schema";
 import { Corrections } from "./corrections";
-import { ImportPreview } from "./import-preview";
-import { ProgressBar } from "./progress-bar";
 import type { Attempt } from "./use-import";
+
+export function ProgressBar({
+  progress: { step, share },
+  dryRun,
+}: {
+  progress: ImportProgress;
+  dryRun: boolean;
+}): ReactNode {
+  const t = useTranslations("importing.progress");
+  const format = useFormatter();
+  const labelId = useId();
+  return (
+    <div className="space-y-1.5 text-sm">
+      <div className="flex justify-between gap-4">
+        <span id={labelId} role="status" className="font-medium">
+          {t(step)}
+        </span>
+        <span className="text-muted tabular-nums">{format.number(share, { style: "percent" })}</span>
+      </div>
+      <div
+        role="progressbar"
+        aria-labelledby={labelId}
+        aria-valuenow={Math.round(share * 100)}
+        className="h-2 overflow-hidden rounded-full bg-line"
+      >
+        <div className="h-full bg-action" style={{ width: `${Math.max(1, share * 100)}%` }} />
+      </div>
+      {!dryRun && step === "storing" && <p className="text-xs text-muted">{t("mayLeave")}</p>}
+    </div>
+  );
+}
+
+const COLUMNS = ["job", "period", "runId", "status", "startedAt", "lastStage", "external", "reason"] as const;
+
+export function ImportPreview({ records, total }: { records: RunRecord[]; total: number }): ReactNode {
+  const t = useTranslations("importing");
+  const statusName = useTranslations("states.runStatus");
+  const stageName = useStageName();
+  return (
+    <>
+      <table className="data-table stacked">
+        <TableHead headings={COLUMNS.map((column) => t(`field.${column}`))} />
+        <tbody>
+          {records.map((record, index) => (
+            <tr key={index}>
+              <td className="font-medium wrap-anywhere">{record.job}</td>
+              <td className="wrap-anywhere">{record.period}</td>
+              <td>
+                <Mono>{record.runId}</Mono>
+              </td>
+              <td>{record.status && statusName(record.status)}</td>
+              <td>{record.startedAt && <Time at={record.startedAt} />}</td>
+              <td>{record.lastStage && stageName(record.lastStage)}</td>
+              <td>{record.external && <EffectBadge state={record.external} />}</td>
+              <td className="max-w-xs">
+                {record.reason && <span className="line-clamp-2 wrap-anywhere">{record.reason}</span>}
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {total > records.length && (
+        <p className="border-t border-line px-4 py-2.5 text-xs text-muted">
+          {t("more", { count: total - records.length })}
+        </p>
+      )}
+    </>
+  );
+}
 
 const MOST_WARNINGS = 20;
 

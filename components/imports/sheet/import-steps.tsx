@@ -1,21 +1,94 @@
 import { clsx } from "clsx";
-import { useTranslations } from "next-intl";
+import { Download } from "lucide-react";
+import { useLocale, useTranslations } from "next-intl";
 import { useState, type ReactNode } from "react";
-import { Button } from "@/components/ui/button";
-import { PANEL } from "@/components/ui/card";
+import { buttonClass, Button } from "@/components/ui/button";
+import { Card, PANEL } from "@/components/ui/card";
+import { CodeBlock } from "@/components/ui/code-block";
 import { Disclosure } from "@/components/ui/disclosure";
-import { TextArea, TextField } from "@/components/ui/fields";
+import { SelectField, TextArea, TextField, ZoneField, type Option } from "@/components/ui/fields";
 import { Form } from "@/components/ui/form";
 import { usePreferences } from "@/components/ui/preferences-context";
-import { ZoneField } from "@/components/ui/zone-field";
 import type { Field } from "@/lib/connectors/sheet/columns";
+import { ENCODINGS, type SheetLayout } from "@/lib/protocol/sheet-layout";
 import { ColumnMapping } from "./column-mapping";
 import { ImportOutcome } from "./import-outcome";
-import { ReadingChoices } from "./reading-choices";
 import { RecordDialog } from "./record-dialog";
-import type { Choices } from "./send-file";
-import { StartingPoints } from "./starting-points";
-import { useImport } from "./use-import";
+import { useImport, type Choices } from "./use-import";
+
+export const SAMPLE_CSV = `job,period,runId,status,startedAt,lastSeenAt,lastStage,external,reason
+daily-report,2026-10-02,a1,failed,2026-10-03 09:00,2026-10-03 09:04,save,unknown,notify timed out`;
+
+/** For a team that has no sheet yet. The reader's own language comes first. */
+export function StartingPoints({ children }: { children: ReactNode }): ReactNode {
+  const t = useTranslations("importing.format");
+  const languages = useLocale() === "ja" ? (["ja", "en"] as const) : (["en", "ja"] as const);
+  return (
+    <Card title={t("title")}>
+      <p className="mb-3 max-w-3xl text-sm text-muted">{t("body")}</p>
+      <CodeBlock label="runs.csv" text={SAMPLE_CSV} />
+      <div className="mt-3 flex flex-wrap gap-2">
+        {languages.map((language) => (
+          <a key={language} href={`/api/v1/imports/template?language=${language}`} download className={buttonClass()}>
+            <Download />
+            {t(`template.${language}`)}
+          </a>
+        ))}
+        {children}
+      </div>
+    </Card>
+  );
+}
+
+interface Props {
+  layout: SheetLayout | undefined;
+  choices: Choices;
+  onChange: (change: Choices) => void;
+}
+
+/** For what a file does not say about itself. */
+export function ReadingChoices({ layout, choices, onChange }: Props): ReactNode {
+  const t = useTranslations("importing.reading");
+  const select = (
+    name: "worksheet" | "encoding" | "dateOrder",
+    options: Option[],
+    value = choices[name] ?? "",
+  ): ReactNode => (
+    <SelectField
+      label={t(name)}
+      options={options}
+      value={value}
+      onChange={(event) => onChange({ [name]: event.target.value || undefined })}
+    />
+  );
+  const worksheets = layout?.worksheets ?? [];
+  const unchosen: Option[] = layout?.needsWorksheet ? [["", t("chooseWorksheet")]] : [];
+  const found = layout?.encoding && !choices.encoding ? t("found", { encoding: layout.encoding }) : t("automatic");
+  return (
+    <>
+      {worksheets.length > 1 && (
+        <div className="max-w-xs">
+          {select(
+            "worksheet",
+            [...unchosen, ...worksheets.map((name): Option => [name, name])],
+            choices.worksheet ?? (layout?.needsWorksheet ? "" : (layout?.worksheet ?? "")),
+          )}
+        </div>
+      )}
+      <Disclosure summary={t("title")}>
+        <div className="grid max-w-2xl gap-4 sm:grid-cols-2">
+          {select("encoding", [["", found], ...ENCODINGS.map((name): Option => [name, name])])}
+          {select("dateOrder", [
+            ["", t("automatic")],
+            ["day first", t("dayFirst")],
+            ["month first", t("monthFirst")],
+            ["year first", t("yearFirst")],
+          ])}
+        </div>
+      </Disclosure>
+    </>
+  );
+}
 
 export function ImportSteps({ fields }: { fields: Field[] }): ReactNode {
   const t = useTranslations("importing");

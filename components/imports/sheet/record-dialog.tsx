@@ -2,15 +2,13 @@ import { PenLine } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
-import { SelectField, TextArea, TextField, type Option } from "@/components/ui/fields";
+import { SelectField, TextArea, TextField, ZoneField, type Option } from "@/components/ui/fields";
 import type { FormValues } from "@/components/ui/form";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { usePreferences } from "@/components/ui/preferences-context";
-import { ZoneField } from "@/components/ui/zone-field";
 import { EFFECT_STATES, RUN_STATUSES } from "@/lib/rules/decision/report";
-import { sendFile } from "./send-file";
-import { useFieldName } from "./use-field-name";
-import type { Attempt } from "./use-import";
+import { useFieldName } from "./field-words";
+import { sendFile, type Attempt } from "./use-import";
 
 /** One record typed by hand. It goes the way of a file with one row, so it is read, corrected and audited alike. */
 export function RecordDialog({

@@ -19,7 +19,7 @@ import { ActionButton } from "@/components/ui/action-button";
 import { callApi } from "@/components/ui/call-api";
 import { PANEL } from "@/components/ui/card";
 import { CodeBlock } from "@/components/ui/code-block";
-import { FormSection } from "@/components/ui/form-section";
+import { FormSection } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
 import { useBrowserValue } from "@/components/ui/use-browser-value";
 import { TOKEN_PLACEHOLDER } from "@/lib/protocol/crontab";

@@ -1,16 +1,38 @@
+import { Lock } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { WebhookSecret } from "@/components/jobs/webhook-secret";
 import { useHasRole } from "@/components/shell/reader";
-import { ChoiceField } from "@/components/ui/choice-field";
-import { CheckField, TextArea, TextField } from "@/components/ui/fields";
-import { FormSection } from "@/components/ui/form-section";
+import { TextField, ChoiceField, CheckField, TextArea } from "@/components/ui/fields";
+import { FormSection } from "@/components/ui/form";
+import { Notice } from "@/components/ui/notice";
 import { usePreferences } from "@/components/ui/preferences-context";
 import type { ResumeWay } from "@/lib/protocol/job-definition";
 import type { JobView } from "@/lib/protocol/jobs";
-import { CAPS, TIME_LIMITS, type DraftProps } from "./draft";
+import { CAPS, TIME_LIMITS, RETRY_CAPS, type DraftProps } from "./draft";
 import { NumberField } from "./number-field";
-import { WebhookFields } from "./webhook-fields";
+
+export function WebhookFields(props: DraftProps): ReactNode {
+  const t = useTranslations("jobForm.webhook");
+  const { draft, edit } = props;
+  if (!useHasRole("admin")) return <Notice icon={Lock}>{t("adminsOnly")}</Notice>;
+  return (
+    <div className="grid gap-4 sm:grid-cols-3">
+      <TextField
+        className="sm:col-span-2"
+        label={t("url")}
+        hint={t("urlHint")}
+        type="url"
+        maxLength={2000}
+        autoComplete="off"
+        required
+        value={draft.webhookUrl}
+        onChange={(event) => edit({ webhookUrl: event.target.value })}
+      />
+      <NumberField name="timeoutSeconds" optional {...props} />
+    </div>
+  );
+}
 
 export function AboutFields({ draft, edit, children }: DraftProps & { children?: ReactNode }): ReactNode {
   const t = useTranslations("jobForm.about");
@@ -102,6 +124,67 @@ export function TimingFields(props: DraftProps): ReactNode {
           onChange={(event) => edit({ since: event.target.value })}
         />
       </div>
+    </FormSection>
+  );
+}
+
+export function AlertFields(props: DraftProps): ReactNode {
+  const t = useTranslations("jobForm.alerts");
+  const { draft, edit } = props;
+  return (
+    <FormSection title={t("title")} lead={t("lead")}>
+      <div className="grid gap-4 sm:grid-cols-2">
+        <ChoiceField
+          label={t("way.label")}
+          value={draft.alerts}
+          choices={["page", "summary"]}
+          word={(way) => t(`way.${way}`)}
+          onChange={(alerts) => edit({ alerts })}
+        />
+        <NumberField name="alertAfter" {...props} />
+        <NumberField name="lateSeconds" {...props} />
+        <TextField
+          label={t("tags")}
+          hint={t("tagsHint")}
+          autoCapitalize="off"
+          value={draft.typedTags ?? draft.tags.join(", ")}
+          onChange={({ target: { value } }) =>
+            edit({
+              typedTags: value,
+              tags: [...new Set(value.split(/[,、，]/).map((tag) => tag.trim()))].filter(Boolean),
+            })
+          }
+        />
+      </div>
+    </FormSection>
+  );
+}
+
+export function RetryFields(props: DraftProps): ReactNode {
+  const t = useTranslations("jobForm.retry");
+  const { draft, edit } = props;
+  return (
+    <FormSection title={t("title")} lead={t("lead")}>
+      <CheckField
+        label={t("retries")}
+        hint={t("retriesHint")}
+        checked={draft.retries}
+        onChange={(event) => edit({ retries: event.target.checked })}
+      />
+      {draft.retries && (
+        <div className="grid gap-4 sm:grid-cols-3">
+          {RETRY_CAPS.map((cap) => (
+            <NumberField key={cap} name={cap} {...props} />
+          ))}
+        </div>
+      )}
+      <ChoiceField
+        label={t("overlap.label")}
+        value={draft.overlap}
+        choices={["hold", "allow"]}
+        word={(overlap) => t(`overlap.${overlap}`)}
+        onChange={(overlap) => edit({ overlap })}
+      />
     </FormSection>
   );
 }

@@ -2,27 +2,59 @@ import { clsx } from "clsx";
 import { Check } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { startTransition, useState, type ReactNode } from "react";
-import { NeedsRole } from "@/components/shell/needs-role";
-import { useHasRole } from "@/components/shell/reader";
+import { changedConfigSnippet, changedLineSnippet } from "@/components/jobs/snippets";
+import { NeedsRole, useHasRole } from "@/components/shell/reader";
 import { Button } from "@/components/ui/button";
 import { callApi } from "@/components/ui/call-api";
 import { PANEL } from "@/components/ui/card";
-import { FailureNotice } from "@/components/ui/failure-notice";
+import { CodeBlock } from "@/components/ui/code-block";
 import { Form } from "@/components/ui/form";
-import { Notice } from "@/components/ui/notice";
+import { Notice, FailureNotice } from "@/components/ui/notice";
 import { usePreferences } from "@/components/ui/preferences-context";
 import { editedFacts, useUnseenChanges } from "@/components/ui/unseen-changes";
-import { useAction } from "@/components/ui/use-action";
+import { useAction } from "@/components/ui/use-api";
+import type { JobDefinition } from "@/lib/protocol/job-definition";
 import type { JobView } from "@/lib/protocol/jobs";
 import { jobPath } from "@/lib/protocol/links";
-import { AlertFields } from "./alert-fields";
-import { CheckFields } from "./check-fields";
+import { isCron } from "@/lib/rules/schedule/types";
 import { draftOf, hostFieldsOf, inputOf, type Draft } from "./draft";
-import { HostChange } from "./host-change";
-import { AboutFields, ResumeFields, TimingFields } from "./job-fields";
-import { RetryFields } from "./retry-fields";
+import { AlertFields, AboutFields, ResumeFields, TimingFields, RetryFields } from "./job-fields";
+import { CheckFields, StageFields } from "./list-fields";
 import { ScheduleFields } from "./schedule-fields";
-import { StageFields } from "./stage-fields";
+
+type OnHost = Pick<JobDefinition, "schedule" | "period" | "stages">;
+
+/** What the host has its own copy of. A calendar and a stage's ground for repeating are kept only here. */
+function hostsCopy({ schedule, period, stages }: OnHost): string {
+  const when = isCron(schedule) ? [schedule.cron.trim(), schedule.timeZone] : schedule;
+  return JSON.stringify([when, period.unit, period.offset, stages.map(({ name, kind }) => [name, kind])]);
+}
+
+/** Saving changes what is expected. Only the host's own line changes what happens. */
+export function HostChange({ job, before, after }: { job: JobView; before: OnHost; after: OnHost }): ReactNode {
+  const t = useTranslations("jobForm.host");
+  if (hostsCopy(before) === hostsCopy(after)) return null;
+  const changed = { ...after, name: job.name };
+  const kind = job.runner?.kind;
+  return (
+    <Notice role="status" tone="tone-amber" title={t("title")}>
+      <p>{t("body")}</p>
+      {kind !== "stages" && (
+        <div className="space-y-1 pt-1">
+          <p>{t(kind ? "line" : "lineIfWrapped")}</p>
+          <CodeBlock label={t("lineLabel")} text={changedLineSnippet(changed)} />
+        </div>
+      )}
+      {kind !== "wrapped" && (
+        <div className="space-y-1 pt-1">
+          <p>{t(kind ? "file" : "fileIfAny")}</p>
+          <CodeBlock label="resumegate.yaml" text={changedConfigSnippet(changed)} />
+        </div>
+      )}
+      {isCron(after.schedule) && <p>{t("zone", { cron: after.schedule.cron, zone: after.schedule.timeZone })}</p>}
+    </Notice>
+  );
+}
 
 export function JobSettings({ job, hasRunner }: { job: JobView; hasRunner: boolean }): ReactNode {
   const t = useTranslations("jobForm");

@@ -1,7 +1,7 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { TextField } from "@/components/ui/fields";
-import { useDuration } from "@/components/ui/use-duration";
+import { useDuration } from "@/components/ui/time";
 import type { DraftProps, NumberField as Name } from "./draft";
 
 export function NumberField({

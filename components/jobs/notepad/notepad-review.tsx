@@ -6,11 +6,10 @@ import { useHasRole } from "@/components/shell/reader";
 import { Button } from "@/components/ui/button";
 import { callApi } from "@/components/ui/call-api";
 import { Card } from "@/components/ui/card";
-import { FailureNotice } from "@/components/ui/failure-notice";
 import { CheckField } from "@/components/ui/fields";
 import { Form } from "@/components/ui/form";
-import { Notice } from "@/components/ui/notice";
-import { useAction } from "@/components/ui/use-action";
+import { FailureNotice, Notice } from "@/components/ui/notice";
+import { useAction } from "@/components/ui/use-api";
 import type { JobView } from "@/lib/protocol/jobs";
 import { jobPath } from "@/lib/protocol/links";
 

@@ -1,9 +1,9 @@
 import { CircleDashed, CirclePause, ClockAlert } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { useClockGap } from "@/components/health/use-clock-gap";
+import { useClockGap } from "@/components/health/part-row";
 import { PauseDialog, UnpauseButton } from "@/components/jobs/pause-controls";
-import { useStageName } from "@/components/periods/use-stage-name";
+import { useStageName } from "@/components/periods/stages";
 import { useHasRole } from "@/components/shell/reader";
 import { ActionButton } from "@/components/ui/action-button";
 import { callApi } from "@/components/ui/call-api";

@@ -5,21 +5,34 @@ import type { ReactNode } from "react";
 import { AgentStatus } from "@/components/jobs/agent-status";
 import { SafeSwitch } from "@/components/jobs/safe-switch";
 import { SlotList } from "@/components/jobs/slot-list";
-import { StateBadge } from "@/components/periods/state-badge";
+import { StateBadge } from "@/components/periods/badges";
 import { stopsPath } from "@/components/periods/stops-path";
 import { Card, PANEL } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
+import { Fact, Facts } from "@/components/ui/facts";
 import { Link } from "@/components/ui/link";
-import { Ago, useFormatTime } from "@/components/ui/time";
-import type { JobPage } from "@/lib/protocol/jobs";
+import { useDuration, Ago, useFormatTime } from "@/components/ui/time";
+import type { JobView, JobPage } from "@/lib/protocol/jobs";
 import { decisionPath } from "@/lib/protocol/links";
 import type { PeriodRow } from "@/lib/protocol/periods";
 import { isSafeToRunAgain } from "@/lib/rules/decision/safe-to-run-again";
-import { AlertFacts } from "./alert-facts";
 import { DrillResults } from "./drill-results";
-import { DurationChart } from "./duration-chart";
-import { HistoryStrip } from "./history-strip";
-import { PeriodList } from "./period-list";
+import { DurationChart, HistoryStrip, PeriodList } from "./period-history";
+
+export function AlertFacts({ job: { alerts, alertAfter, lateSeconds, tags } }: { job: JobView }): ReactNode {
+  const t = useTranslations();
+  const duration = useDuration();
+  return (
+    <Card title={t("jobForm.alerts.title")}>
+      <Facts>
+        <Fact label={t("jobForm.alerts.way.label")}>{t(`jobForm.alerts.way.${alerts}`)}</Fact>
+        {alertAfter > 1 && <Fact label={t("job.alertAfter")}>{t("job.stopsInARow", { count: alertAfter })}</Fact>}
+        {lateSeconds > 0 && <Fact label={t("job.lateBy")}>{duration(lateSeconds)}</Fact>}
+        {tags.length > 0 && <Fact label={t("jobForm.alerts.tags")}>{tags.join(", ")}</Fact>}
+      </Facts>
+    </Card>
+  );
+}
 
 function Figure({ label, children }: { label: string; children: ReactNode }): ReactNode {
   return (

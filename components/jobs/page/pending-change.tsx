@@ -1,8 +1,8 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { ScheduleWords } from "@/components/jobs/schedule-words";
-import { useStageName } from "@/components/periods/use-stage-name";
-import { NeedsRole } from "@/components/shell/needs-role";
+import { useStageName } from "@/components/periods/stages";
+import { NeedsRole } from "@/components/shell/reader";
 import { ActionButton } from "@/components/ui/action-button";
 import { callApi } from "@/components/ui/call-api";
 import { Card } from "@/components/ui/card";

@@ -1,12 +1,30 @@
-import { useTranslations } from "next-intl";
+import { useLocale, useTranslations } from "next-intl";
 import type { ReactElement, ReactNode } from "react";
 import { ApiFailure, asFailure, callApi, withQuery } from "@/components/ui/call-api";
 import { CheckField, TextArea, TextField } from "@/components/ui/fields";
 import type { FormValues } from "@/components/ui/form";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { JAPAN, type CalendarDays, type CalendarView } from "@/lib/protocol/calendars";
-import { readDates } from "./read-dates";
-import { useWeekdayName } from "./use-weekday-name";
+
+/** Dates as they are typed or pasted from a sheet. What is no date is passed on as it is, for the server to name. */
+export function readDates(text = ""): string[] {
+  return text
+    .normalize("NFKC")
+    .split(/[\s,;、]+/)
+    .filter(Boolean)
+    .map((word) => {
+      const [, year, month, day] = /^(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?$/.exec(word) ?? [];
+      return year && month && day ? `${year}-${month.padStart(2, "0")}-${day.padStart(2, "0")}` : word;
+    });
+}
+
+const A_SUNDAY = Date.UTC(2023, 0, 1);
+
+/** 0 is Sunday. */
+export function useWeekdayName(): (weekday: number) => string {
+  const format = new Intl.DateTimeFormat(useLocale(), { weekday: "short", timeZone: "UTC" });
+  return (weekday) => format.format(A_SUNDAY + weekday * 86_400_000);
+}
 
 const WEEK = [1, 2, 3, 4, 5, 6, 0];
 const NEW: CalendarDays = { holidays: null, weekdaysOff: [0, 6], daysOff: [], workingDays: [] };

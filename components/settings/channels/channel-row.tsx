@@ -1,7 +1,8 @@
-import { Check, CircleHelp, TriangleAlert } from "lucide-react";
+import { Check, Send, CircleHelp, TriangleAlert } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { useRouter } from "next/navigation";
-import type { ReactNode } from "react";
+import { useState, type ReactNode } from "react";
+import { ActionButton } from "@/components/ui/action-button";
 import { Badge } from "@/components/ui/badge";
 import { Button, buttonClass } from "@/components/ui/button";
 import { callApi } from "@/components/ui/call-api";
@@ -10,11 +11,67 @@ import { FormDialog } from "@/components/ui/form-dialog";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import type { FieldsByKind } from "@/lib/features/channels/registry";
+import { LOCALE_NAMES } from "@/lib/i18n/locales";
+import type { ChannelRules } from "@/lib/protocol/channel-rules";
 import type { ChannelView } from "@/lib/protocol/channels";
 import type { PartHealth } from "@/lib/protocol/health";
+import type { SendOutcome } from "@/lib/protocol/message";
 import { ChannelDialog } from "./channel-dialog";
-import { RulesBrief } from "./rules-brief";
-import { TestButton } from "./test-button";
+
+const MOST_NAMES = 3;
+
+export function RulesBrief({ rules }: { rules: ChannelRules }): ReactNode {
+  const t = useTranslations("channels");
+  const { audience, jobs, tags, summaryAt, quietHours, timeZone, locale } = rules;
+
+  function some(all: string[]): string {
+    const names = all.slice(0, MOST_NAMES).join(", ");
+    return all.length > MOST_NAMES ? t("brief.more", { names, count: all.length - MOST_NAMES }) : names;
+  }
+
+  const parts = [
+    t(`audience.${audience}`),
+    jobs.length + tags.length === 0 && t("brief.everyJob"),
+    jobs.length > 0 && t("brief.jobs", { names: some(jobs) }),
+    tags.length > 0 && t("brief.tags", { names: some(tags) }),
+    summaryAt ? t("brief.summary", { time: summaryAt }) : t("brief.noSummary"),
+    quietHours && t("brief.quiet", quietHours),
+    timeZone,
+    LOCALE_NAMES[locale],
+  ];
+  return <p className="text-sm text-muted">{parts.filter(Boolean).join(" · ")}</p>;
+}
+
+/** Put it in a wrapping row: the result takes the next line. */
+export function TestButton({ channel: { id, kind } }: { channel: ChannelView }): ReactNode {
+  const t = useTranslations("channels");
+  const [result, setResult] = useState<SendOutcome>();
+
+  async function send(): Promise<void> {
+    setResult(undefined);
+    setResult(await callApi<SendOutcome>("POST", `/channels/${id}/test`, {}));
+  }
+
+  const accepted = kind === "email" ? "test.sentEmail" : kind === "webhook" ? "test.sentWebhook" : "test.sent";
+  return (
+    <>
+      <ActionButton size="small" action={send}>
+        <Send />
+        {t("test.open")}
+      </ActionButton>
+      {result?.outcome === "sent" && (
+        <Notice role="status" tone="tone-green" icon={Check} className="order-last w-full">
+          {t(accepted, { service: t(`kind.${kind}`) })}
+        </Notice>
+      )}
+      {result && result.outcome !== "sent" && (
+        <Notice role="alert" tone="tone-red" title={t(`test.${result.outcome}`)} className="order-last w-full">
+          <p lang="en">{result.cause}</p>
+        </Notice>
+      )}
+    </>
+  );
+}
 
 const LOOKS = {
   ok: { tone: "tone-green", icon: Check },

@@ -4,15 +4,72 @@ import { useTranslations } from "next-intl";
 import { useQueryState } from "nuqs";
 import type { ReactNode } from "react";
 import { SettingsFrame } from "@/components/settings/settings-frame";
-import { LiveRefresh } from "@/components/shell/live-refresh";
+import { LiveRefresh } from "@/components/shell/live";
+import { Badge, type Tone } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
-import { CursorPager } from "@/components/ui/cursor-pager";
+import { CursorPager } from "@/components/ui/pagers";
+import { TableHead } from "@/components/ui/table";
+import { Time, useFormatTime } from "@/components/ui/time";
 import type { FieldsByKind } from "@/lib/features/channels/registry";
 import type { ChannelView, DeliveryView } from "@/lib/protocol/channels";
+import type { DeliveryStatus } from "@/lib/protocol/deliveries";
 import type { PartHealth } from "@/lib/protocol/health";
 import type { Page } from "@/lib/protocol/periods";
 import { ChannelRow } from "./channel-row";
-import { DeliveryTable } from "./delivery-table";
+
+const COLUMNS = ["at", "message", "status"] as const;
+
+const TONES: Record<DeliveryStatus, Tone> = {
+  waiting: "tone-blue",
+  held: "tone-gray",
+  retrying: "tone-amber",
+  sent: "tone-green",
+  failed: "tone-red",
+  cancelled: "tone-gray",
+};
+
+function DeliveryRow({ delivery }: { delivery: DeliveryView }): ReactNode {
+  const t = useTranslations("channels.history");
+  const formatTime = useFormatTime();
+  const { at, event, title, to, folded, status, attempts, cause, nextAttemptAt } = delivery;
+  const about = [t(`event.${event}`), to && t("to", { address: to }), folded && t("folded")];
+  const course = [
+    status === "sent" && cause && t("simplified"),
+    cause,
+    attempts > 1 && t("attempts", { count: attempts }),
+  ];
+  return (
+    <tr className="align-top">
+      <td className="whitespace-nowrap text-muted lg:w-56">
+        <Time at={at} withSeconds />
+      </td>
+      <td className="wrap-anywhere max-lg:w-full">
+        <p>{title}</p>
+        <p className="text-xs text-muted">{about.filter(Boolean).join(" · ")}</p>
+      </td>
+      <td className="lg:w-64">
+        <Badge tone={TONES[status]}>{t(`status.${status}`)}</Badge>
+        <p className="mt-0.5 text-xs text-muted empty:hidden">{course.filter(Boolean).join(" · ")}</p>
+        {nextAttemptAt && <p className="text-xs text-muted">{t("next", { time: formatTime(nextAttemptAt, true) })}</p>}
+      </td>
+    </tr>
+  );
+}
+
+export function DeliveryTable({ deliveries }: { deliveries: DeliveryView[] }): ReactNode {
+  const t = useTranslations("channels.history");
+  if (deliveries.length === 0) return <p className="border-t border-line px-4 py-6 text-sm text-muted">{t("none")}</p>;
+  return (
+    <table className="data-table stacked">
+      <TableHead headings={COLUMNS.map((column) => t(`column.${column}`))} />
+      <tbody>
+        {deliveries.map((delivery) => (
+          <DeliveryRow key={delivery.id} delivery={delivery} />
+        ))}
+      </tbody>
+    </table>
+  );
+}
 
 interface Props {
   channel: ChannelView;

@@ -7,11 +7,9 @@ import { callApi } from "@/components/ui/call-api";
 import { TextField } from "@/components/ui/fields";
 import { Form, type FormValues } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
-import { useAction } from "@/components/ui/use-action";
+import { useAction } from "@/components/ui/use-api";
 import type { SignOnView, SignOnRefusal } from "@/lib/protocol/access";
-import { Entrance } from "./entrance";
-import { EntranceFailure } from "./entrance-failure";
-import { SignOnButton } from "./sign-on-button";
+import { Entrance, EntranceFailure, SignOnButton } from "./entrance";
 
 interface Props {
   next: string;

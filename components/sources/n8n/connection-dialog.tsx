@@ -2,10 +2,9 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { callApi } from "@/components/ui/call-api";
-import { TextField } from "@/components/ui/fields";
+import { TextField, ZoneField } from "@/components/ui/fields";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { usePreferences } from "@/components/ui/preferences-context";
-import { ZoneField } from "@/components/ui/zone-field";
 import type { N8nView } from "@/lib/connectors/n8n/views";
 
 /** With no source, it adds one. */

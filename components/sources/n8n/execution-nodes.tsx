@@ -1,9 +1,7 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { Badge } from "@/components/ui/badge";
-import { Time } from "@/components/ui/time";
-import type { Tone } from "@/components/ui/tone";
-import { useDuration } from "@/components/ui/use-duration";
+import { Badge, type Tone } from "@/components/ui/badge";
+import { Time, useDuration } from "@/components/ui/time";
 import type { ExecutionView, NodeView, RunEvidence } from "@/lib/connectors/n8n/views";
 
 const STATUSES = ["new", "running", "waiting", "success", "error", "crashed", "canceled", "gone"] as const;

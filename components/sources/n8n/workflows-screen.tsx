@@ -5,7 +5,7 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { StatusBadge } from "@/components/health/part-row";
 import { SettingsFrame } from "@/components/settings/settings-frame";
-import { LiveRefresh } from "@/components/shell/live-refresh";
+import { LiveRefresh } from "@/components/shell/live";
 import { useHasRole } from "@/components/shell/reader";
 import { LastSync, SourceTrouble } from "@/components/sources/source-state";
 import { ActionButton } from "@/components/ui/action-button";

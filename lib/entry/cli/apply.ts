@@ -1,10 +1,9 @@
 import type { Actor } from "@/lib/platform/access/actor";
 import { jobPath } from "@/lib/protocol/links";
 import { findJob, loadConfig } from "@/lib/runner/config/load-config";
-import { applyJob, previewJob, type Applied } from "@/lib/runner/setup/apply-job";
-import type { Change } from "@/lib/runner/setup/definition-changes";
+import { applyJob, previewJob, type Applied, type Change } from "@/lib/runner/setup/apply-job";
 import { causeOf } from "@/lib/runner/system/cause-of";
-import { printLine } from "@/lib/runner/system/plain-text";
+import { printLine } from "@/lib/runner/system/terminal";
 import { say } from "./say";
 import { thisHost } from "./this-host";
 

@@ -3,11 +3,10 @@ import { buffer } from "node:stream/consumers";
 import type { Actor } from "@/lib/platform/access/actor";
 import { withToken, type CrontabImport } from "@/lib/protocol/crontab";
 import { REPEAT_SAFE_GROUNDS } from "@/lib/rules/decision/stages";
-import { hostKey } from "@/lib/runner/config/host-key";
+import { hostKey } from "@/lib/runner/config/host";
 import { hostZone } from "@/lib/runner/config/wrap-flags";
 import { userStateDirectory } from "@/lib/runner/config/wrapped-job";
-import { readServerAddress } from "@/lib/runner/server/server-address";
-import { ServerClient, isRefused } from "@/lib/runner/server/server-client";
+import { readServerAddress, ServerClient, isRefused } from "@/lib/runner/server/server-client";
 import { causeOf } from "@/lib/runner/system/cause-of";
 import { say } from "./say";
 

@@ -1,11 +1,9 @@
 import type { Actor } from "@/lib/platform/access/actor";
 import { decidePeriod, pickStop } from "@/lib/runner/decide/decide-period";
-import { readJobView } from "@/lib/runner/decide/sitting";
+import { readJobView } from "@/lib/runner/decide/session";
 import { fill, wordsFor } from "@/lib/runner/decide/words";
-import { readServerAddress } from "@/lib/runner/server/server-address";
-import { ServerClient } from "@/lib/runner/server/server-client";
-import { printLine } from "@/lib/runner/system/plain-text";
-import { Left, openPrompter } from "@/lib/runner/system/prompter";
+import { readServerAddress, ServerClient } from "@/lib/runner/server/server-client";
+import { printLine, Left, openPrompter } from "@/lib/runner/system/terminal";
 
 const STILL_OPEN = 2;
 

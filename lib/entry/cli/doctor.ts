@@ -1,10 +1,7 @@
-import { listHostJobs } from "@/lib/runner/config/host-jobs";
-import type { HostJob } from "@/lib/runner/config/load-config";
-import { error, ok, type Diagnosis } from "@/lib/runner/setup/diagnosis";
-import { examineJob, examineStateFolder } from "@/lib/runner/setup/examine-job";
-import { examineServer } from "@/lib/runner/setup/examine-server";
+import { listHostJobs, type HostJob } from "@/lib/runner/config/load-config";
+import { error, ok, examineJob, examineStateFolder, examineServer, type Diagnosis } from "@/lib/runner/setup/examine";
 import { causeOf } from "@/lib/runner/system/cause-of";
-import { printLine } from "@/lib/runner/system/plain-text";
+import { printLine } from "@/lib/runner/system/terminal";
 
 export async function doctor(options: { config?: string }): Promise<number> {
   const counts = { ok: 0, warning: 0, error: 0 };

@@ -1,7 +1,6 @@
-import { findHostJob } from "@/lib/runner/config/host-jobs";
+import { findHostJob } from "@/lib/runner/config/load-config";
 import { runDrills, sendDrillReport, type DrillReport, type DrillResult } from "@/lib/runner/drills/run-drills";
-import { readServerAddress } from "@/lib/runner/server/server-address";
-import { ServerClient } from "@/lib/runner/server/server-client";
+import { readServerAddress, ServerClient } from "@/lib/runner/server/server-client";
 import { causeOf } from "@/lib/runner/system/cause-of";
 import { say } from "./say";
 import { stopSignal } from "./stop-signal";

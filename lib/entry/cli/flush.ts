@@ -1,6 +1,6 @@
-import { listHostJobs } from "@/lib/runner/config/host-jobs";
+import { listHostJobs } from "@/lib/runner/config/load-config";
 import { userStateDirectory } from "@/lib/runner/config/wrapped-job";
-import { flushJournals } from "@/lib/runner/reporting/flush-journals";
+import { flushJournals } from "@/lib/runner/reporting/deliver";
 import { EXIT_CODES } from "./exit-codes";
 import { thisHost } from "./this-host";
 

@@ -2,10 +2,9 @@ import { readFile } from "node:fs/promises";
 import { basename } from "node:path";
 import { buffer } from "node:stream/consumers";
 import type { ImportDetail, ImportProgress } from "@/lib/protocol/imports";
-import { readServerAddress } from "@/lib/runner/server/server-address";
-import { Refused, ServerClient } from "@/lib/runner/server/server-client";
+import { readServerAddress, Refused, ServerClient } from "@/lib/runner/server/server-client";
 import { uploadFile } from "@/lib/runner/server/upload-file";
-import { printLine } from "@/lib/runner/system/plain-text";
+import { printLine } from "@/lib/runner/system/terminal";
 import { say } from "./say";
 
 export interface ImportFlags {

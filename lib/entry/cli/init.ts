@@ -1,12 +1,15 @@
 import { constants, lstatSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { readServerAddress } from "@/lib/runner/server/server-address";
-import { askFirstJob } from "@/lib/runner/setup/ask-first-job";
-import { mayAccess } from "@/lib/runner/setup/examine-command";
-import { firstConfig, type FirstJob } from "@/lib/runner/setup/first-config";
-import { readInitFlags, type InitFlags } from "@/lib/runner/setup/init-flags";
-import { printLine } from "@/lib/runner/system/plain-text";
-import { Left, openPrompter } from "@/lib/runner/system/prompter";
+import { readServerAddress } from "@/lib/runner/server/server-client";
+import { mayAccess } from "@/lib/runner/setup/examine";
+import {
+  askFirstJob,
+  firstConfig,
+  readInitFlags,
+  type FirstJob,
+  type InitFlags,
+} from "@/lib/runner/setup/first-config";
+import { printLine, Left, openPrompter } from "@/lib/runner/system/terminal";
 
 const DEFAULT_SERVER = "http://localhost:3000";
 

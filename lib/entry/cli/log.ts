@@ -1,4 +1,4 @@
-import { findHostJob } from "@/lib/runner/config/host-jobs";
+import { findHostJob } from "@/lib/runner/config/load-config";
 import { latestKeptOutput } from "@/lib/runner/state/kept-output";
 import { say } from "./say";
 

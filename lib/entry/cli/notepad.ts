@@ -1,6 +1,6 @@
 import type { Notepad } from "@/lib/runner/client/api";
 import { notepad as openNotepad } from "@/lib/runner/client/notepad";
-import { plainText } from "@/lib/runner/system/plain-text";
+import { plainText } from "@/lib/runner/system/terminal";
 import { say } from "./say";
 
 export interface NotepadFlags {

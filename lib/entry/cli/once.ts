@@ -1,7 +1,6 @@
 import type { OnceFailure } from "@/lib/runner/client/api";
-import { once as doOnce } from "@/lib/runner/client/once";
+import { once as doOnce, OnceError } from "@/lib/runner/client/once";
 import { onceCommands } from "@/lib/runner/client/once-commands";
-import { OnceError } from "@/lib/runner/client/once-errors";
 import { say } from "./say";
 import { stopSignal } from "./stop-signal";
 

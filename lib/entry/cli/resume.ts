@@ -1,7 +1,7 @@
 import { hostname } from "node:os";
-import { findHostJob } from "@/lib/runner/config/host-jobs";
+import { findHostJob } from "@/lib/runner/config/load-config";
 import type { AsStarted } from "@/lib/runner/invocations/as-started";
-import { sayOutcome } from "@/lib/runner/reporting/say-outcome";
+import { sayOutcome } from "@/lib/runner/reporting/run-outcome";
 import { carryOutOrder, claimOrder, readOrder } from "@/lib/runner/runs/carry-out-order";
 import { exitCodeOf } from "./exit-codes";
 import { say } from "./say";

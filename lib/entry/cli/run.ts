@@ -1,5 +1,5 @@
-import { findHostJob } from "@/lib/runner/config/host-jobs";
-import { sayOutcome } from "@/lib/runner/reporting/say-outcome";
+import { findHostJob } from "@/lib/runner/config/load-config";
+import { sayOutcome } from "@/lib/runner/reporting/run-outcome";
 import { runJob } from "@/lib/runner/runs/run-job";
 import { exitCodeOf } from "./exit-codes";
 import { thisHost } from "./this-host";

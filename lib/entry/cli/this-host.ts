@@ -1,6 +1,5 @@
 import type { Host } from "@/lib/runner/config/host";
-import { readServerAddress } from "@/lib/runner/server/server-address";
-import { ServerClient, type ServerAddress } from "@/lib/runner/server/server-client";
+import { readServerAddress, ServerClient, type ServerAddress } from "@/lib/runner/server/server-client";
 import { causeOf } from "@/lib/runner/system/cause-of";
 import { say } from "./say";
 import { stopSignal } from "./stop-signal";

@@ -1,5 +1,5 @@
 import { Option, type Command } from "commander";
-import type { InitFlags } from "@/lib/runner/setup/init-flags";
+import type { InitFlags } from "@/lib/runner/setup/first-config";
 import type { ApplyFlags } from "./apply";
 import { addCrontabCommand } from "./crontab-command";
 import type { NotepadFlags } from "./notepad";

@@ -1,8 +1,7 @@
 import { constants } from "node:os";
 import { readWrapFlags, type WrapFlags } from "@/lib/runner/config/wrap-flags";
 import { remember, userStateDirectory, wrappedJob } from "@/lib/runner/config/wrapped-job";
-import type { RunOutcome } from "@/lib/runner/reporting/run-outcome";
-import { sayOutcome } from "@/lib/runner/reporting/say-outcome";
+import { sayOutcome, type RunOutcome } from "@/lib/runner/reporting/run-outcome";
 import { runJob } from "@/lib/runner/runs/run-job";
 import { causeOf } from "@/lib/runner/system/cause-of";
 import { exitCodeOf } from "./exit-codes";

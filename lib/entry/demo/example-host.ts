@@ -1,7 +1,8 @@
 import path from "node:path";
-import type { Environment, Host } from "@/lib/runner/config/host";
+import type { Host } from "@/lib/runner/config/host";
 import { runAgent } from "@/lib/runner/runs/agent";
 import { ServerClient, type ServerAddress } from "@/lib/runner/server/server-client";
+import type { Environment } from "@/lib/runner/system/environment";
 
 /** Makes a run that is bound to time out do so quickly. A resume waits as long as usual. */
 export const SHORT_NOTIFY_TIMEOUT = { NOTIFY_TIMEOUT_SECONDS: "1" };

@@ -1,5 +1,4 @@
-import { failure, quoted, type AgentEvents } from "./agent-account";
-import { DeniedTools } from "./denied-tools";
+import { failure, quoted, DeniedTools, type AgentEvents } from "./agent-account";
 import type { JsonObject } from "./json-objects";
 
 const MOST_CONVERSATIONS = 10_000;

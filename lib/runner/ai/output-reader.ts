@@ -1,12 +1,11 @@
 import { judgeOutcome } from "@/lib/rules/decision/success";
 import type { StageConfig } from "@/lib/runner/config/config-schema";
-import type { Environment } from "@/lib/runner/config/host";
+import type { Environment } from "@/lib/runner/system/environment";
 import type { AgentAccount, AgentEvents } from "./agent-account";
 import { ClaudeEvents } from "./claude-events";
 import { CodexEvents } from "./codex-events";
 import { detectAgent } from "./detect-agent";
 import { JsonObjects } from "./json-objects";
-import { LogLines } from "./log-lines";
 
 export interface OutputReader {
   /** Takes standard output. */
@@ -46,4 +45,25 @@ export function outputReader(stage: Pick<StageConfig, "run" | "output">, env: En
       return judged(events, true);
     },
   };
+}
+
+const LONGEST_LINE = 2000;
+
+/** Gives the start of each line of a stream that is no part of a JSON object. */
+export class LogLines {
+  private line = "";
+
+  constructor(private readonly onLine: (line: string) => void) {}
+
+  add(chunk: Buffer): void {
+    for (const [at, part] of chunk.toString("latin1").split("\n").entries()) {
+      if (at > 0) this.endLine();
+      this.line += part.slice(0, LONGEST_LINE - this.line.length);
+    }
+  }
+
+  endLine(): void {
+    if (!/^\s*[{"]/.test(this.line)) this.onLine(this.line);
+    this.line = "";
+  }
 }

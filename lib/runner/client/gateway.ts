@@ -2,9 +2,9 @@ import http from "node:http";
 import https from "node:https";
 import { text as readText } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Environment } from "@/lib/runner/config/host";
-import { readServerAddress } from "@/lib/runner/server/server-address";
+import { readServerAddress } from "@/lib/runner/server/server-client";
 import { causeOf } from "@/lib/runner/system/cause-of";
+import type { Environment } from "@/lib/runner/system/environment";
 
 const DEFAULT_RETRY_SECONDS = 10;
 const ANSWER_SECONDS = 30;

@@ -1,8 +1,7 @@
 import type * as Api from "./api";
 import { idempotencyKey } from "./item";
 import { notepad } from "./notepad";
-import { once } from "./once";
-import { OnceError, Refusal } from "./once-errors";
+import { once, OnceError, Refusal } from "./once";
 import { artifact, effect, input, note, stage } from "./report";
 
 export { OnceError, Refusal, artifact, effect, idempotencyKey, input, note, notepad, once, stage };

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { causeOf } from "@/lib/runner/system/cause-of";
 import type { Item, OnceOptions } from "./api";
-import { Refusal } from "./once-errors";
+import { Refusal } from "./once";
 
 const ABSENT = 3;
 /** EX_NOPERM. Few programs end with it by accident, as many do with a small number. */

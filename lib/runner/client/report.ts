@@ -1,5 +1,5 @@
 import { appendFileSync } from "node:fs";
-import type { Environment } from "@/lib/runner/config/host";
+import type { Environment } from "@/lib/runner/system/environment";
 import { askToBegin } from "@/lib/runner/wrap/stage-socket";
 import type * as Api from "./api";
 

@@ -1,9 +1,47 @@
 import { z } from "zod";
-import { label, stageName } from "@/lib/base/fields";
+import { periodName, label, stageName } from "@/lib/base/fields";
 import { jobInput } from "@/lib/protocol/job-definition";
 import { STAGE_KINDS, isWriting, stageKey } from "@/lib/rules/decision/stages";
-import { command, variables } from "./command-fields";
-import { drillSchema } from "./drill-schema";
+
+const text = z
+  .string({ error: "Give text. Put a number, true or false in quotes." })
+  .refine((value) => !value.includes("\0"), "NUL is not allowed.");
+
+const NO_COMMAND = "Give a command: a line for the shell, or a list of a program and its arguments, all as text.";
+export const command = z
+  .union([text, z.array(text)], { error: NO_COMMAND })
+  .refine((run) => (typeof run === "string" ? run : run[0])?.trim(), NO_COMMAND);
+
+export const variables = z
+  .record(z.string(), text, { error: "Give variables, each as NAME: value." })
+  .superRefine((env, context) => {
+    for (const name of Object.keys(env).filter((key) => !/^(?!RESUMEGATE_)[A-Za-z_]\w*$/.test(key))) {
+      const message = "Name a variable with letters, digits and _. Names that start with RESUMEGATE_ are the runner's.";
+      context.addIssue({ code: "custom", path: [name], message });
+    }
+  });
+
+const destination = z.strictObject({
+  count: command.describe("Prints how many of the period's results are at the test destination."),
+  break: command.describe("Makes the test destination refuse the next write."),
+  repair: command.optional().describe("Undoes break, if the fault does not pass by itself."),
+});
+
+export const drillSchema = z.strictObject({
+  env: variables
+    .refine((env) => Object.keys(env).length > 0, "Give the variables that point the job at its test destination.")
+    .describe("Points the job at the dummy input and the test destination. $RESUMEGATE_DRILL_DIR is a scratch folder."),
+  period: periodName.optional().describe("The dummy period. Default: one of the schedule's, long past."),
+  serve: command.optional().describe("Runs in the background during each trial. It prints a line when it is ready."),
+  setUp: command.describe("Puts the dummy input in place, and empties the test destination."),
+  removeInput: command.optional().describe("Takes the dummy input away. A job with an input stage needs it."),
+  tearDown: command.optional().describe("Runs after each trial."),
+  destinations: z
+    .record(z.string(), destination, { error: "Give each writing stage's name, with count and break under it." })
+    .describe("One for each save or external stage, by its name."),
+});
+
+export type DrillConfig = z.output<typeof drillSchema>;
 
 // A timer cannot be set much further ahead.
 const LONGEST_TIMEOUT_SECONDS = 20 * 86_400;

@@ -1,3 +1,5 @@
+import { createHash } from "node:crypto";
+
 // The server's rules for names, without the schema library, which takes longer to load than a wrapped run may.
 
 /** Two spellings with the same key name the same job. */
@@ -18,4 +20,10 @@ export function checkName(what: string, text: string, maxLength = 200): string {
   const flaw = nameFlaw(text, maxLength);
   if (flaw) throw new Error(`${what}: ${flaw}`);
   return text.trim();
+}
+
+/** One harmless path segment for any text: a readable start, and a hash that keeps like names apart. */
+export function folderName(name: string): string {
+  const readable = name.replace(/[^\w-]/g, "_").slice(0, 40);
+  return `${readable}-${createHash("sha256").update(name).digest("hex").slice(0, 12)}`;
 }

@@ -2,11 +2,24 @@ import { isDeepStrictEqual } from "node:util";
 import type { JobInput } from "@/lib/protocol/job-definition";
 import type { JobView } from "@/lib/protocol/jobs";
 import { jobPath } from "@/lib/protocol/links";
+import { stageKey, type Stage } from "@/lib/rules/decision/stages";
 import { keepingCalendar } from "@/lib/rules/schedule/types";
 import { isRefused, type Patience } from "@/lib/runner/server/server-client";
 import type { Host } from "./host";
 import type { HostJob } from "./load-config";
-import { sameStage } from "./same-stages";
+
+/** The same names and kinds, in the same order. */
+export function sameStages(ours: readonly Stage[], theirs: readonly Stage[]): boolean {
+  return ours.length === theirs.length && ours.every((stage, index) => sameStage(stage, theirs[index]));
+}
+
+export function sameStage(ours: Stage, theirs: Stage | undefined): boolean {
+  return !!theirs && stageKey(ours.name) === stageKey(theirs.name) && ours.kind === theirs.kind;
+}
+
+export function describeStages(stages: readonly Stage[]): string {
+  return stages.map(({ name, kind }) => `${name} (${kind})`).join(", ");
+}
 
 // The rest of a job's view is its definition. Typed so that a new field of the view has to be placed.
 const NOT_DEFINITION: Record<Exclude<keyof JobView, keyof JobInput> | "paused", true> = {

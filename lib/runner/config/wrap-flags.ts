@@ -3,7 +3,7 @@ import type { JobInput } from "@/lib/protocol/job-definition";
 import { STAGE_KINDS, isWriting, stageKey, type Stage } from "@/lib/rules/decision/stages";
 import { graceForRandomDelay } from "@/lib/rules/schedule/random-delay";
 import { PERIOD_UNITS, type PeriodRule } from "@/lib/rules/schedule/types";
-import type { Environment } from "./host";
+import type { Environment } from "@/lib/runner/system/environment";
 import { checkName } from "./names";
 import type { Wrapping } from "./wrapped-job";
 

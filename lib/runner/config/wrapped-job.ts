@@ -3,12 +3,11 @@ import { homedir } from "node:os";
 import path from "node:path";
 import type { JobInput } from "@/lib/protocol/job-definition";
 import type { Stage } from "@/lib/rules/decision/stages";
-import { folderName } from "@/lib/runner/state/period-folder";
-import { listIfThere, readIfThere, replaceFile } from "@/lib/runner/system/durable-files";
+import type { Environment } from "@/lib/runner/system/environment";
+import { listIfThere, readIfThere, replaceFile } from "@/lib/runner/system/files";
 import type { StageConfig } from "./config-schema";
-import type { Environment } from "./host";
 import type { HostJob } from "./load-config";
-import { jobKey } from "./names";
+import { folderName, jobKey } from "./names";
 
 /** A wrapped job, as its command line gives it. */
 export interface Wrapping {

@@ -1,11 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ChecklistItemView, DecisionView } from "@/lib/protocol/periods";
 import type { Answer } from "@/lib/rules/decision/types";
-import { printLine } from "@/lib/runner/system/plain-text";
-import { Left } from "@/lib/runner/system/prompter";
-import { probeFacts, recordedFacts, type Fact } from "./evidence";
-import { itemWords } from "./item-words";
-import { act, keyword, readDecision, type Sitting } from "./sitting";
+import { printLine, Left } from "@/lib/runner/system/terminal";
+import { probeFacts, recordedFacts, itemWords, type Fact } from "./evidence";
+import { act, keyword, readDecision, type Sitting } from "./session";
 import { fill } from "./words";
 
 const PROBE_WAIT_SECONDS = 20;

@@ -1,12 +1,11 @@
 import type { DecisionView, Page, PeriodRow } from "@/lib/protocol/periods";
 import { isStopped } from "@/lib/rules/decision/types";
 import { isRefused } from "@/lib/runner/server/server-client";
-import { printLine } from "@/lib/runner/system/plain-text";
-import { Left } from "@/lib/runner/system/prompter";
+import { printLine, Left } from "@/lib/runner/system/terminal";
 import { askItem } from "./ask-item";
 import { whatHappened } from "./evidence";
 import { offerWay } from "./offer-way";
-import { keyword, pick, readDecision, readJobView, type Sitting } from "./sitting";
+import { keyword, pick, readDecision, readJobView, type Sitting } from "./session";
 
 /** Null where the job has no open stop. */
 export async function pickStop(sitting: Sitting): Promise<string | null> {

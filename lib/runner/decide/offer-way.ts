@@ -2,12 +2,10 @@ import { prose } from "@/lib/base/fields";
 import { decisionPath } from "@/lib/protocol/links";
 import type { DecisionView } from "@/lib/protocol/periods";
 import type { Author } from "@/lib/rules/decision/types";
-import { printLine } from "@/lib/runner/system/plain-text";
-import { Left } from "@/lib/runner/system/prompter";
+import { printLine, Left } from "@/lib/runner/system/terminal";
 import { printFacts } from "./ask-item";
-import { probeFacts } from "./evidence";
-import { itemWords } from "./item-words";
-import { act, keyword, pick, type Sitting } from "./sitting";
+import { probeFacts, itemWords } from "./evidence";
+import { act, keyword, pick, type Sitting } from "./session";
 import { fill } from "./words";
 
 /** Offers the one way that the gate allows. It returns only when the person has taken it. */

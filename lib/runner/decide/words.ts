@@ -5,7 +5,7 @@ import { checklist as checklistJa } from "@/lib/i18n/ja/checklist";
 import { gate as gateJa } from "@/lib/i18n/ja/gate";
 import { states as statesJa } from "@/lib/i18n/ja/states";
 import type { Translation } from "@/lib/i18n/translation";
-import type { Environment } from "@/lib/runner/config/host";
+import type { Environment } from "@/lib/runner/system/environment";
 
 // The questions are the pages' own. Only what belongs to a terminal is worded here.
 

@@ -5,14 +5,19 @@ import { isWriting, type Stage } from "@/lib/rules/decision/stages";
 import type { HostJob } from "@/lib/runner/config/load-config";
 import type { ServerClient } from "@/lib/runner/server/server-client";
 import { causeOf } from "@/lib/runner/system/cause-of";
-import { drillBrokenDestination } from "./broken-destination";
-import { drillDoubleStart, refusesDuplicates } from "./double-start";
 import type { Surroundings } from "./drill-host";
-import { drillMissingInput } from "./input-missing";
-import { requireDrill } from "./require-drill";
+import {
+  drillBrokenDestination,
+  drillDoubleStart,
+  refusesDuplicates,
+  drillMissingInput,
+  cannotTell,
+  passed,
+  skipped,
+  type Verdict,
+} from "./scenarios";
 import type { Counts } from "./test-destination";
-import { describeCounts, inTrial, type InTrial, type Trial } from "./trial";
-import { cannotTell, passed, skipped, type Verdict } from "./verdict";
+import { requireDrill, describeCounts, inTrial, type InTrial, type Trial } from "./trial";
 
 export type DrillResult = DrillInput["results"][number];
 

@@ -4,10 +4,16 @@ import { createServer, type IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import { defaultDefinition } from "@/lib/protocol/job-definition";
+import type { KnownRun } from "@/lib/protocol/leases";
+import type { NotepadEntry } from "@/lib/protocol/notepad";
+import type { Page } from "@/lib/protocol/periods";
+import { EMPTY_FOLD, addToFold } from "@/lib/rules/decision/fold";
+import { judgePeriod } from "@/lib/rules/decision/judge-period";
+import { leaseRefusal, type LeaseRefusal } from "@/lib/rules/decision/lease";
+import type { Report } from "@/lib/rules/decision/report";
+import type { JobRules, JudgedRun, PeriodFacts } from "@/lib/rules/decision/types";
 import type { HostJob } from "@/lib/runner/config/load-config";
 import { causeOf } from "@/lib/runner/system/cause-of";
-import { DrillLedger } from "./drill-ledger";
-import { DrillNotepad } from "./drill-notepad";
 
 export interface StandIn {
   url: string;
@@ -78,4 +84,57 @@ export async function startStandIn(job: HostJob, period: string): Promise<StandI
     ledger,
     stop: () => new Promise((resolve) => server.close(() => resolve()).closeAllConnections()),
   };
+}
+
+/** One dummy period's records, in memory, judged by the server's own rules. */
+export class DrillLedger {
+  private readonly facts: PeriodFacts;
+  private arrivals = 0;
+
+  constructor(job: JobRules, period: string) {
+    this.facts = { job, period, version: 0, dueAt: null, pausedAtSlot: false, runs: [], orders: [], acts: [] };
+  }
+
+  add(report: Report & { runId: string }): void {
+    const run = this.facts.runs.find(({ runId }) => runId === report.runId) ?? {
+      runId: report.runId,
+      fold: EMPTY_FOLD,
+    };
+    if (run.fold === EMPTY_FOLD) this.facts.runs.push(run);
+    run.fold = addToFold(run.fold, { report, receivedAt: Date.now(), sequence: ++this.arrivals });
+  }
+
+  takeLease(runId: string): LeaseRefusal | null {
+    const refusal = leaseRefusal(this.facts, judgePeriod(this.facts, Date.now()));
+    this.add({ runId, status: refusal ? "refused" : "running" });
+    return refusal;
+  }
+
+  runs(): KnownRun[] {
+    return judgePeriod(this.facts, Date.now()).runs.map((run) => ({ ...run, isResume: false }));
+  }
+
+  run(runId: string): JudgedRun | undefined {
+    return judgePeriod(this.facts, Date.now()).runs.find((run) => run.runId === runId);
+  }
+}
+
+/** An empty notepad for one trial, so that a drill neither reads nor changes the job's real one. */
+export class DrillNotepad {
+  private readonly entries = new Map<string, NotepadEntry>();
+
+  list(query: URLSearchParams): Page<NotepadEntry> {
+    const wanted = ({ key }: NotepadEntry): boolean =>
+      key === (query.get("key") ?? key) && key.startsWith(query.get("prefix") ?? "");
+    return { items: [...this.entries.values()].filter(wanted), nextCursor: null };
+  }
+
+  /** Null where the key's value is not the expected one. */
+  set(change: { key: string; value: string | null; expect?: string | null }): { entry: NotepadEntry | null } | null {
+    const { key, value, expect } = change;
+    if (expect !== undefined && expect !== (this.entries.get(key)?.value ?? null)) return null;
+    if (value === null) this.entries.delete(key);
+    else this.entries.set(key, { key, value, at: new Date().toISOString(), by: "drill" });
+    return { entry: this.entries.get(key) ?? null };
+  }
 }

@@ -1,8 +1,7 @@
-import type { DrillConfig } from "@/lib/runner/config/drill-schema";
-import { askCommand, type Question } from "@/lib/runner/system/ask-command";
+import type { DrillConfig } from "@/lib/runner/config/config-schema";
 import { LogTail } from "@/lib/runner/system/log-tail";
 import { pause } from "@/lib/runner/system/pause";
-import { runCommand } from "@/lib/runner/system/run-command";
+import { askCommand, runCommand, type Question } from "@/lib/runner/system/run-command";
 
 const LONGEST_COMMAND_SECONDS = 120;
 

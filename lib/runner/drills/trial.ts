@@ -1,12 +1,43 @@
+import { randomBytes, randomInt } from "node:crypto";
 import { mkdir, mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import type { Environment } from "@/lib/runner/config/host";
-import { fillVariables } from "@/lib/runner/system/fill-variables";
+import { isWriting } from "@/lib/rules/decision/stages";
+import { periodOfSlot } from "@/lib/rules/schedule/periods";
+import { nextSlot } from "@/lib/rules/schedule/slots";
+import type { DrillConfig } from "@/lib/runner/config/config-schema";
+import type { HostJob } from "@/lib/runner/config/load-config";
+import { fillVariables, type Environment } from "@/lib/runner/system/environment";
 import { DrillHost, type Surroundings } from "./drill-host";
-import { dummyPeriod } from "./dummy-period";
-import type { DrilledJob } from "./require-drill";
 import { TestDestination, type Counts } from "./test-destination";
+
+export type DrilledJob = HostJob & { drill: DrillConfig };
+
+/** Without a test destination for every write, a drill would break and fill the real ones. */
+export function requireDrill(job: HostJob, env: Environment): DrilledJob {
+  const { drill } = job;
+  if (!drill) {
+    throw new Error(
+      `Nothing was run: ${job.name} has no drill section. A drill breaks things on purpose, so it needs a dummy input ` +
+        'and a test destination, given under "drill:" in resumegate.yaml.',
+    );
+  }
+  const writing = job.stages.filter(isWriting).map(({ name }) => name);
+  const stray = Object.keys(drill.destinations).find((name) => !writing.includes(name));
+  if (stray) throw job.errorAt(["drill", "destinations", stray], "There is no save or external stage of this name.");
+  const lacking = writing.find((name) => !Object.hasOwn(drill.destinations, name));
+  if (lacking) throw job.errorAt(["drill", "destinations"], `Give a test destination for "${lacking}" too.`);
+  if (!drill.removeInput && job.stages.some(({ kind }) => kind === "input")) {
+    throw job.errorAt(["drill"], "Give removeInput, the command that takes the dummy input away.");
+  }
+
+  const isReal = (own?: Environment): boolean =>
+    Object.entries(drill.env).every(([name, value]) => (own?.[name] ?? job.env[name] ?? env[name]) === value);
+  if (job.stages.filter(isWriting).some((stage) => isReal(stage.env))) {
+    throw job.errorAt(["drill", "env"], "A real run has these same values, so the drill would write where it does.");
+  }
+  return { ...job, drill };
+}
 
 /** One go at the job, with its dummy input in place and nothing at its test destination. */
 export interface Trial {
@@ -79,4 +110,13 @@ function pointAtDummies(job: DrilledJob, known: Environment): DrilledJob {
   );
   const stages = job.stages.map((stage) => ({ ...stage, env: { ...stage.env, ...env } }));
   return { ...job, env: { ...job.env, ...env }, stages };
+}
+
+/** Shaped like the job's own, but long past. It varies, because a test service may remember idempotency keys. */
+export function dummyPeriod({ drill, definition }: DrilledJob): string {
+  if (drill.period) return drill.period;
+  const { schedule, period = { unit: "slot", offset: 0 } } = definition;
+  if (!schedule || !("cron" in schedule)) return `drill-${randomBytes(4).toString("hex")}`;
+  const someTime = randomInt(Date.UTC(1990, 0), Date.UTC(2010, 0));
+  return periodOfSlot(schedule, period, nextSlot(schedule, someTime) ?? someTime);
 }

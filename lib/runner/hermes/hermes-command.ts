@@ -13,8 +13,8 @@ import {
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { MOST_FINDINGS } from "@/lib/protocol/hermes/views";
-import type { Environment } from "@/lib/runner/config/host";
 import { causeOf } from "@/lib/runner/system/cause-of";
+import type { Environment } from "@/lib/runner/system/environment";
 import { isNamedProfile } from "./find-profiles";
 import { jobsFile } from "./read-jobs";
 import { scratchFolder, safeText } from "./values";

@@ -2,7 +2,7 @@ import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import { causeOf } from "@/lib/runner/system/cause-of";
-import { ifThere } from "@/lib/runner/system/durable-files";
+import { ifThere } from "@/lib/runner/system/files";
 import { pause } from "@/lib/runner/system/pause";
 import { scratchFolder, type Fields } from "./values";
 

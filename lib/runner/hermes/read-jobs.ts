@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { HermesJob, HermesSchedule } from "@/lib/protocol/hermes/views";
-import { readIfThere } from "@/lib/runner/system/durable-files";
+import { readIfThere } from "@/lib/runner/system/files";
 import { isFields, isoOf, momentOf, safeText, textOf, type Fields } from "./values";
 
 export interface ListedJob {

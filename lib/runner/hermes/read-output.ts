@@ -2,7 +2,7 @@ import { closeSync, fstatSync, lstatSync, openSync, readSync, readdirSync } from
 import { join } from "node:path";
 import { MOST_OUTPUT_LENGTH, type HermesOutput } from "@/lib/protocol/hermes/views";
 import { instantsShowing, zoneNamed } from "@/lib/rules/schedule/zones";
-import { ifThere } from "@/lib/runner/system/durable-files";
+import { ifThere } from "@/lib/runner/system/files";
 import { hasEnded, type LedgerRow } from "./read-ledger";
 import { isPlainId, safeText } from "./values";
 

@@ -9,9 +9,9 @@ import {
   type NotepadEntry,
 } from "@/lib/protocol/hermes/views";
 import { formatOffset } from "@/lib/rules/schedule/wall-clock";
-import type { Environment } from "@/lib/runner/config/host";
 import { causeOf } from "@/lib/runner/system/cause-of";
 import { readIfThere } from "@/lib/runner/system/durable-files";
+import type { Environment } from "@/lib/runner/system/environment";
 import { fitsZone, zonesOf, type Profile } from "./find-profiles";
 import { findReruns } from "./find-reruns";
 import { readTables, requireColumns } from "./read-database";

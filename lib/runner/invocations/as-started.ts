@@ -2,12 +2,11 @@ import path from "node:path";
 import type { Host } from "@/lib/runner/config/host";
 import type { HostJob } from "@/lib/runner/config/load-config";
 import { wrappedJob } from "@/lib/runner/config/wrapped-job";
-import { readPeriodJournals } from "@/lib/runner/state/journal-file";
+import { readPeriodJournals } from "@/lib/runner/state/journal";
 import { periodRoot } from "@/lib/runner/state/period-folder";
-import { readLines } from "@/lib/runner/system/durable-files";
+import { readLines } from "@/lib/runner/system/files";
 import { chooseInvocation, ownRunIds, type PeriodRun } from "./choose-invocation";
-import { changedVariables, type Invocation } from "./invocation";
-import { InvocationStore } from "./invocation-store";
+import { changedVariables, InvocationStore, type Invocation } from "./invocation";
 
 export interface Repairs {
   /** Take the variables of the job's latest start. */

@@ -2,9 +2,15 @@ import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { readPowerLog, type PowerEvent } from "./power-log";
-import { judgeHostUp, probeHostUp } from "./probe-host-up";
-import { addSighting, keepSightings, readSightings } from "./sightings";
+import {
+  readPowerLog,
+  judgeHostUp,
+  probeHostUp,
+  addSighting,
+  keepSightings,
+  readSightings,
+  type PowerEvent,
+} from "./probe-host-up";
 
 const hour = (count: number) => Date.UTC(2026, 9, 3, count);
 const event = (what: PowerEvent["what"], at: number) => ({ what, at: hour(at) });

@@ -1,6 +1,11 @@
+import { execFile } from "node:child_process";
+import { mkdirSync } from "node:fs";
+import { hostname, uptime } from "node:os";
+import path from "node:path";
+import { promisify } from "node:util";
 import type { Finding } from "@/lib/rules/decision/findings";
-import { readPowerLog, type PowerEvent } from "./power-log";
-import { readSightings, thisBoot, type Boot, type Span } from "./sightings";
+import { folderName } from "@/lib/runner/config/names";
+import { readLines, replaceFile } from "@/lib/runner/system/files";
 
 const iso = (time: number): string => new Date(time).toISOString();
 
@@ -35,4 +40,77 @@ export function judgeHostUp(slot: number, boot: Boot, sightings: Span[], power: 
   const lastSeen = sightings.findLast(({ to }) => to < slot);
   const seen = lastSeen ? ` The agent last saw it up at ${iso(lastSeen.to)}.` : "";
   return say("cannot_tell", `It was booted after the slot, and nothing shows whether it was up before.${seen}`);
+}
+
+export interface PowerEvent {
+  what: "reboot" | "shutdown";
+  at: number;
+}
+
+const EVENT = /^(reboot|shutdown) +system .*?(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d[+-]\d\d:?\d\d)/gm;
+
+/** The boots and orderly shutdowns in the system's login records (wtmp), oldest first. None where it keeps none. */
+export async function readPowerLog(file?: string): Promise<PowerEvent[]> {
+  const args = ["-x", "--time-format", "iso", ...(file ? ["-f", file] : []), "reboot", "shutdown"];
+  const env = { PATH: "/usr/bin:/bin", LC_ALL: "C" } as unknown as NodeJS.ProcessEnv;
+  const { stdout } = await promisify(execFile)("last", args, { env, timeout: 5000 }).catch(() => ({ stdout: "" }));
+  return [...stdout.matchAll(EVENT)]
+    .map(([, what, time = ""]) => ({ what: what as PowerEvent["what"], at: Date.parse(time) }))
+    .reverse();
+}
+
+const NOTE_EVERY_MS = 60_000;
+const LONGEST_GAP_MS = 2.5 * NOTE_EVERY_MS;
+const KEPT_SPANS = 200;
+
+/** A stretch of time through which this host is known to have been up and awake. */
+export interface Span {
+  from: number;
+  to: number;
+}
+
+export interface Boot {
+  at: number;
+  /** How long it has been suspended since. */
+  sleptMs: number;
+}
+
+export function thisBoot(): Boot {
+  const upMs = uptime() * 1000;
+  // Uptime counts through a suspend, and the monotonic clock does not.
+  const sleptMs = upMs - Number(process.hrtime.bigint() / 1_000_000n);
+  return { at: Math.round(Date.now() - upMs), sleptMs: sleptMs > 5000 ? sleptMs : 0 };
+}
+
+function fileOf(stateDirectory: string): string {
+  return path.join(stateDirectory, "sightings", `${folderName(hostname())}.jsonl`);
+}
+
+export function readSightings(stateDirectory: string): Span[] {
+  return readLines<Span>(fileOf(stateDirectory));
+}
+
+export function addSighting(spans: Span[], boot: Boot, now: number): Span[] {
+  const last = spans.at(-1);
+  const sameBoot = last && last.to >= boot.at;
+  if (sameBoot && (!boot.sleptMs || now - last.to <= LONGEST_GAP_MS)) return spans.with(-1, { ...last, to: now });
+  return [...spans, { from: boot.sleptMs ? now : boot.at, to: now }].slice(-KEPT_SPANS);
+}
+
+/** Notes each minute that the host is up, so that it can say so after a later boot. Returns what stops it. */
+export function keepSightings(stateDirectories: () => string[]): () => void {
+  const note = (): void => {
+    try {
+      for (const directory of new Set(stateDirectories())) {
+        const spans = addSighting(readSightings(directory), thisBoot(), Date.now());
+        mkdirSync(path.dirname(fileOf(directory)), { recursive: true });
+        replaceFile(fileOf(directory), spans.map((span) => `${JSON.stringify(span)}\n`).join(""));
+      }
+    } catch {
+      // Without a sighting, the probe says that it cannot tell.
+    }
+  };
+  note();
+  const timer = setInterval(note, NOTE_EVERY_MS).unref();
+  return () => clearInterval(timer);
 }

@@ -6,10 +6,11 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { loadConfig } from "@/lib/runner/config/load-config";
+import { folderName } from "@/lib/runner/config/names";
 import { newRunId } from "@/lib/runner/stages/run-plan";
-import { identityOf, markProcess } from "@/lib/runner/state/live-stages";
-import { folderName, openPeriodFolder } from "@/lib/runner/state/period-folder";
-import { appendLine } from "@/lib/runner/system/durable-files";
+import { openPeriodFolder } from "@/lib/runner/state/period-folder";
+import { identityOf, markProcess } from "@/lib/runner/state/process-markers";
+import { appendLine } from "@/lib/runner/system/files";
 import { groupIsAlive, signalGroup } from "@/lib/runner/system/process-group";
 import { probePeriod } from "./probe-period";
 

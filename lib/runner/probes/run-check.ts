@@ -4,8 +4,8 @@ import type { Host } from "@/lib/runner/config/host";
 import type { HostJob } from "@/lib/runner/config/load-config";
 import { stageEnvironment } from "@/lib/runner/stages/stage-environment";
 import { periodFolder } from "@/lib/runner/state/period-folder";
-import { askCommand } from "@/lib/runner/system/ask-command";
 import { causeOf } from "@/lib/runner/system/cause-of";
+import { askCommand } from "@/lib/runner/system/run-command";
 
 const LONGEST_CHECK_SECONDS = 30;
 const RESULTS: Record<number, Finding["result"]> = { 0: "found", 3: "absent" };

@@ -1,8 +1,6 @@
 import type { RenewalAnswer } from "@/lib/protocol/leases";
-import type { Host } from "@/lib/runner/config/host";
-import { patience } from "@/lib/runner/config/patience";
-import { Journal } from "@/lib/runner/state/journal";
-import type { RunName, RunRecord } from "@/lib/runner/state/journal-file";
+import { patience, type Host } from "@/lib/runner/config/host";
+import { Journal, type RunName, type RunRecord } from "@/lib/runner/state/journal";
 import { sendUnsentDefinition } from "@/lib/runner/state/known-job";
 import { jobFolder, type StoredJob } from "@/lib/runner/state/period-folder";
 import { deliver, isRejection, noteSettled, outline, type FiledEntry } from "./deliver";

@@ -1,4 +1,7 @@
-import type { RefusalCause, Report } from "@/lib/rules/decision/report";
+import { decisionPath } from "@/lib/protocol/links";
+import type { Report } from "@/lib/rules/decision/report";
+import type { Host } from "@/lib/runner/config/host";
+import type { Refusal } from "@/lib/runner/state/journal";
 
 /** What a run's last record adds, and how a wrapped command itself ended, which is how its runner ends. */
 export type Ending = Report & {
@@ -6,13 +9,6 @@ export type Ending = Report & {
   /** Set where it is not `exitCode`, as when a pipeline's first member failed and its last did not. */
   ownExitCode?: number;
 };
-
-export interface Refusal {
-  cause: RefusalCause;
-  message: string;
-  /** The one to look at: the start's own, or another that holds it up. */
-  period: string;
-}
 
 export interface RunOutcome {
   job: string;
@@ -26,4 +22,20 @@ export interface RunOutcome {
   unreported: string | null;
   /** Its last record is in this host's journal. */
   journaled: boolean;
+}
+
+/** `quiet` says nothing of a run that finished and is reported, since cron mails whatever a job prints. */
+export function sayOutcome(host: Host, outcome: RunOutcome, { quiet = false } = {}): void {
+  const { job, period, stop, refused, unreported, journaled } = outcome;
+  const link = `${host.server.url}${decisionPath(job, refused?.period ?? period)}`;
+  if (refused) host.say(`Refused, and nothing was run (${job}, ${period}): ${stop} See ${link}`);
+  else if (stop) host.say(`Stopped (${job}, ${period}): ${stop}`);
+  else if (!quiet) host.say(`Finished (${job}, ${period})`);
+
+  if (unreported && journaled) {
+    host.say(
+      `Its records wait in this host's journal for the next run, the agent or "resumegate flush". ${unreported}`,
+    );
+  } else if (unreported) host.say(`The run's end is not recorded, so the server cannot show it. ${unreported}`);
+  if (!refused && (stop || (unreported && !journaled))) host.say(`Do not just run it again. Decide at ${link}`);
 }

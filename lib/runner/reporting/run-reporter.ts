@@ -3,12 +3,28 @@ import type { LeaseLoss } from "@/lib/rules/decision/lease";
 import type { Report, StartRefusal } from "@/lib/rules/decision/report";
 import { isWriting, type Stage } from "@/lib/rules/decision/stages";
 import type { Host } from "@/lib/runner/config/host";
-import type { RunName, RunRecord } from "@/lib/runner/state/journal-file";
+import type { RunName, RunRecord, Refusal } from "@/lib/runner/state/journal";
 import type { StoredJob } from "@/lib/runner/state/period-folder";
 import { causeOf } from "@/lib/runner/system/cause-of";
 import { RecordSender } from "./record-sender";
-import type { Ending, Refusal, RunOutcome } from "./run-outcome";
-import { ServerClock } from "./server-clock";
+import type { Ending, RunOutcome } from "./run-outcome";
+
+/** The server's time as far as this host knows it, so that a wrong clock here does not make a live run look silent. */
+export class ServerClock {
+  private offsetMs = 0;
+  private last = 0;
+
+  /** Takes the time from an answer that has just come. */
+  set(serverTime: string | null | undefined): void {
+    if (serverTime) this.offsetMs = Date.parse(serverTime) - Date.now();
+  }
+
+  /** Records are ordered by this time, so it moves forward even if the clock does not. */
+  next(): string {
+    this.last = Math.max(Date.now() + this.offsetMs, this.last + 1);
+    return new Date(this.last).toISOString();
+  }
+}
 
 const LONGEST_HEARTBEAT_SECONDS = 60;
 const HEARTBEATS_PER_SILENCE = 4;

@@ -1,16 +1,20 @@
+import { jobPath } from "@/lib/protocol/links";
 import type { OrderView } from "@/lib/protocol/orders";
 import type { ProbeRequest } from "@/lib/protocol/probes";
+import type { Finding } from "@/lib/rules/decision/findings";
 import type { Host } from "@/lib/runner/config/host";
-import { keepSightings } from "@/lib/runner/probes/sightings";
-import { flushJobs } from "@/lib/runner/reporting/flush-journals";
-import { sayOutcome } from "@/lib/runner/reporting/say-outcome";
+import { findHostJob, DEFAULT_CONFIG_FILE, listHostJobs, type HostJob } from "@/lib/runner/config/load-config";
+import { keepSightings } from "@/lib/runner/probes/probe-host-up";
+import { probePeriod } from "@/lib/runner/probes/probe-period";
+import { flushJobs } from "@/lib/runner/reporting/deliver";
+import { sayOutcome } from "@/lib/runner/reporting/run-outcome";
 import { Refused, isRefused } from "@/lib/runner/server/server-client";
+import { readKeptOutput } from "@/lib/runner/state/kept-output";
+import { keepHeldPeriod } from "@/lib/runner/state/known-job";
 import { jobFolder } from "@/lib/runner/state/period-folder";
 import { causeOf } from "@/lib/runner/system/cause-of";
 import { pause } from "@/lib/runner/system/pause";
-import { answerProbe } from "./answer-probe";
 import { carryOutOrder, claimOrder, type Claim } from "./carry-out-order";
-import { ServedJobs } from "./served-jobs";
 
 const WAIT_SECONDS = 10;
 const ASK_AGAIN_MS = 1000;
@@ -133,5 +137,77 @@ async function* waitingWork(
     // An order that could not be claimed comes back at once, and must not make the agent spin.
     if (work.items.some((order) => offered.includes(order.id))) await pause(ASK_AGAIN_MS, until);
     offered = work.items.map((order) => order.id);
+  }
+}
+
+/** Looks at a stop with the checks that the file holds now, and reports what it found. Output goes only where a person asked for it. */
+export async function answerProbe(
+  host: Host,
+  { name: agent, configFile }: { name: string; configFile?: string },
+  request: ProbeRequest,
+): Promise<void> {
+  const { job, period, version, round, outputOf } = request;
+  let findings: Finding[];
+  let text: string | null = null;
+  try {
+    const hostJob = findHostJob(configFile, job);
+    keepHeldPeriod(jobFolder(hostJob), period, "stopped");
+    if (outputOf) text = readKeptOutput(hostJob, period, outputOf);
+    findings = await probePeriod(host, hostJob, request);
+  } catch (error) {
+    findings = [{ probe: "process", result: "cannot_tell", detail: causeOf(error) }];
+  }
+  if (host.signal.aborted) return;
+  const body = { job, period, version, round, agent, findings, output: outputOf && { runId: outputOf, text } };
+  await host.server.callOnce("POST", "/probes", { body }).catch((error: unknown) => {
+    // The period has moved on, and is asked about again if it is still a stop.
+    if (!isRefused(error, 409)) throw error;
+  });
+}
+
+/** The jobs that an agent works for. */
+export class ServedJobs {
+  list: HostJob[];
+  private readonly forbidden = new Set<string>();
+
+  constructor(
+    private readonly host: Host,
+    private readonly wanted: { configFile?: string; jobs?: string[] },
+  ) {
+    this.list = this.read();
+  }
+
+  readAgain(): void {
+    try {
+      this.list = this.read();
+    } catch {
+      // The file may be half-way through an edit. An order that meets it broken is declined, with the cause.
+    }
+  }
+
+  /** A user's wrapped jobs may each have a token of their own. Gives whether some were dropped and others are left. */
+  async dropForbidden(): Promise<boolean> {
+    if (this.wanted.jobs?.length) return false;
+    const dropped: string[] = [];
+    for (const { name } of this.list.filter((job) => job.wrapped)) {
+      const answer = await this.host.server.exchange("GET", jobPath(name)).catch(() => null);
+      if (answer?.status === 403) dropped.push(name);
+    }
+    if (dropped.length === 0 || dropped.length === this.list.length) return false;
+    this.host.say(`The token is not for ${dropped.join(", ")}, so this agent leaves that to another.`);
+    for (const name of dropped) this.forbidden.add(name);
+    this.list = this.list.filter(({ name }) => !this.forbidden.has(name));
+    return true;
+  }
+
+  private read(): HostJob[] {
+    const { configFile, jobs = [] } = this.wanted;
+    const all = jobs.length > 0 ? jobs.map((name) => findHostJob(configFile, name)) : listHostJobs(configFile);
+    const served = all.filter(({ name }) => !this.forbidden.has(name));
+    if (served.length > 0) return served;
+    throw new Error(
+      `This host has no job: there is no ${DEFAULT_CONFIG_FILE} in this folder, and this user has wrapped no command. ` +
+        "Start the agent after a wrapped job's first run.",
+    );
   }
 }

@@ -1,13 +1,12 @@
 import type { Host } from "@/lib/runner/config/host";
 import type { Ending, RunOutcome } from "@/lib/runner/reporting/run-outcome";
 import type { RunReporter } from "@/lib/runner/reporting/run-reporter";
-import { workFolderFacts } from "@/lib/runner/stages/run-files";
-import type { RunPlan } from "@/lib/runner/stages/run-plan";
+import { workFolderFacts, type RunPlan } from "@/lib/runner/stages/run-plan";
 import { openRunSocket } from "@/lib/runner/stages/run-socket";
 import { keepOutput } from "@/lib/runner/state/kept-output";
-import { markProcess } from "@/lib/runner/state/live-stages";
+import { markProcess } from "@/lib/runner/state/process-markers";
 import { causeOf } from "@/lib/runner/system/cause-of";
-import { bestEffort } from "@/lib/runner/system/durable-files";
+import { bestEffort } from "@/lib/runner/system/files";
 import { LogTail } from "@/lib/runner/system/log-tail";
 
 /** Without the marker, a probe says that it cannot tell. */

@@ -3,8 +3,7 @@ import { judgeRun } from "@/lib/rules/decision/judge-run";
 import { readRun } from "@/lib/rules/decision/read-run";
 import { isWriting, type Stage } from "@/lib/rules/decision/stages";
 import type { JobRules } from "@/lib/rules/decision/types";
-import type { Refusal } from "@/lib/runner/reporting/run-outcome";
-import { hasWorked, type RunJournal } from "@/lib/runner/state/journal-file";
+import { hasWorked, type RunJournal, type Refusal } from "@/lib/runner/state/journal";
 import type { KnownJob } from "@/lib/runner/state/known-job";
 
 /** Why these runs of a period rule out another from the first stage, by the server's own rules; null if they do not. */

@@ -5,13 +5,13 @@ import { isWriting, stageIndex, stageKey, type Stage } from "@/lib/rules/decisio
 import { mustNotRepeat, repeatedFromTop } from "@/lib/rules/decision/start-stage";
 import type { Host } from "@/lib/runner/config/host";
 import type { HostJob } from "@/lib/runner/config/load-config";
-import { describeStages } from "@/lib/runner/config/same-stages";
+import { describeStages } from "@/lib/runner/config/send-definition";
 import { runCheck } from "@/lib/runner/probes/run-check";
 import { Declined } from "@/lib/runner/state/declined";
-import { hasWorked, readPeriodJournals } from "@/lib/runner/state/journal-file";
-import { requireNoLiveStage } from "@/lib/runner/state/live-stages";
+import { hasWorked, readPeriodJournals } from "@/lib/runner/state/journal";
 import { periodFolder } from "@/lib/runner/state/period-folder";
-import { listIfThere } from "@/lib/runner/system/durable-files";
+import { requireNoLiveStage } from "@/lib/runner/state/process-markers";
+import { listIfThere } from "@/lib/runner/system/files";
 
 /** The server counts a stage that no person has confirmed as a save, so the host's may be of a milder kind. */
 function standsFor(ours: Stage | undefined, theirs: Stage): boolean {

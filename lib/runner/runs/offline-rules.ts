@@ -4,8 +4,7 @@ import { scheduleErrors } from "@/lib/rules/schedule/check-schedule";
 import { periodOfStart } from "@/lib/rules/schedule/start-period";
 import { isCron } from "@/lib/rules/schedule/types";
 import type { HostJob } from "@/lib/runner/config/load-config";
-import { sameStage } from "@/lib/runner/config/same-stages";
-import { NEW_WRAPPED_JOB } from "@/lib/runner/config/send-definition";
+import { sameStage, NEW_WRAPPED_JOB } from "@/lib/runner/config/send-definition";
 import { keepKnownJob, readKnownJob, rulesOf, type RunRules } from "@/lib/runner/state/known-job";
 import { jobFolder } from "@/lib/runner/state/period-folder";
 

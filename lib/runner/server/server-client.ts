@@ -1,8 +1,48 @@
-import type { FieldError } from "@/lib/base/errors";
+import { STATUS_BY_CODE, type FieldError } from "@/lib/base/errors";
 import { causeOf } from "@/lib/runner/system/cause-of";
+import type { Environment } from "@/lib/runner/system/environment";
 import { pause } from "@/lib/runner/system/pause";
 import { exchange, type Exchanged } from "./http-exchange";
-import { isAnswerTo, parseReply, problemDetail } from "./server-answers";
+
+// A proxy, a captive portal or another service can answer in the server's place, and with any status. So an answer
+// counts only if it has the fields of that call's answer. No schema library: it takes too long to load.
+
+type Fields = Record<string, "string" | "number" | "boolean" | "object">;
+
+const ORDER: Fields = { id: "string", period: "string", status: "string", stages: "object" };
+
+const ANSWERS: [RegExp, Fields][] = [
+  [/^\/jobs\/[^/]+$/, { name: "string", stages: "object", period: "object", silenceSeconds: "number" }],
+  [/^\/leases$/, { granted: "boolean", period: "string", job: "object", now: "string" }],
+  [/^\/leases\/renew$/, { held: "boolean", now: "string" }],
+  [/^\/records$/, { accepted: "number", duplicates: "number" }],
+  [/^\/orders\/wait$/, { items: "object", probes: "object" }],
+  [/^\/orders\/[^/]+\/claim$/, { order: "object", claim: "string" }],
+  [/^\/orders\//, ORDER],
+];
+
+export type Reply = Record<string, unknown>;
+
+export function parseReply(text: string): Reply | null {
+  try {
+    const value: unknown = JSON.parse(text);
+    return typeof value === "object" ? (value as Reply | null) : null;
+  } catch {
+    return null;
+  }
+}
+
+export function isAnswerTo(path: string, reply: Reply): boolean {
+  const [route = ""] = path.split("?");
+  const [, fields = {}] = ANSWERS.find(([pattern]) => pattern.test(route)) ?? [];
+  return Object.entries(fields).every(([name, type]) => typeof reply[name] === type && reply[name] !== null);
+}
+
+/** The server's own words for a refusal; null if something else gave this status. */
+export function problemDetail(status: number, reply: Reply | null): string | null {
+  const isOurs = STATUS_BY_CODE[reply?.code as keyof typeof STATUS_BY_CODE] === status;
+  return isOurs && typeof reply?.detail === "string" ? reply.detail : null;
+}
 
 const DEFAULT_RETRY_SECONDS = 60;
 const ANSWER_SECONDS = 15;
@@ -111,4 +151,21 @@ export class ServerClient {
       throw new OutOfReach(`The server at ${this.url} is out of reach (${causeOf(error)}).`, { cause: error });
     }
   }
+}
+
+/** There is no default address: a token goes only where it was told to. */
+export function readServerAddress(env: Environment): ServerAddress {
+  const url = env.RESUMEGATE_URL?.trim();
+  if (!url) throw new Error("RESUMEGATE_URL is not set. Give the server's address, such as https://gate.example.com.");
+  if (!/^https?:\/\/[^@?#]+$/i.test(url) || !URL.canParse(url)) {
+    throw new Error("RESUMEGATE_URL must be an http:// or https:// address, with no password or query in it.");
+  }
+
+  const token = env.RESUMEGATE_TOKEN?.trim();
+  if (!token) throw new Error("RESUMEGATE_TOKEN is not set. Give a job token, which an admin can make.");
+  if (!/^[\x20-\x7e]+$/.test(token)) throw new Error("RESUMEGATE_TOKEN holds characters that no token has.");
+
+  const retry = env.RESUMEGATE_RETRY_SECONDS?.trim();
+  if (retry && !/^\d+$/.test(retry)) throw new Error("RESUMEGATE_RETRY_SECONDS must be a whole number of seconds.");
+  return { url, token, retrySeconds: retry ? Number(retry) : undefined };
 }

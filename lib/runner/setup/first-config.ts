@@ -1,9 +1,11 @@
 import { Document } from "yaml";
 import { jobName, stageName } from "@/lib/base/fields";
-import { STAGE_KINDS, isWriting } from "@/lib/rules/decision/stages";
+import { STAGE_KINDS, isWriting, stageKey } from "@/lib/rules/decision/stages";
 import { scheduleErrors } from "@/lib/rules/schedule/check-schedule";
 import { PERIOD_UNITS, type CronSchedule, type PeriodRule } from "@/lib/rules/schedule/types";
 import { configSchema, type StageConfig } from "@/lib/runner/config/config-schema";
+import { causeOf } from "@/lib/runner/system/cause-of";
+import { printLine, type Prompter } from "@/lib/runner/system/terminal";
 
 export interface FirstJob {
   name: string;
@@ -89,4 +91,139 @@ export function firstConfig({ name, schedule, period, retry, stages }: FirstJob,
   }
   // A reader that merges keys must not take a job named << for a merge.
   return document.toString({ lineWidth: 0 }).replace(/^ {2}<<:/m, '  "<<":');
+}
+
+export interface InitFlags {
+  config: string;
+  job?: string;
+  cron?: string;
+  timeZone?: string;
+  periodUnit?: string;
+  periodOffset?: string;
+  stage?: string[];
+  check?: string[];
+  retryCount?: string;
+  retrySeconds?: string;
+  retryCost?: string;
+}
+
+export function readInitFlags(flags: InitFlags): Partial<FirstJob> {
+  return {
+    name: flags.job === undefined ? undefined : read("--job", flags.job, readJobName),
+    ...readSchedule(flags),
+    stages: readStages(flags),
+    retry: readRetry(flags),
+  };
+}
+
+function read<Given, Value>(flag: string, given: Given, reader: (given: Given) => Value): Value {
+  try {
+    return reader(given);
+  } catch (error) {
+    throw new Error(`${flag}: ${causeOf(error)}`, { cause: error });
+  }
+}
+
+function readSchedule({ cron, timeZone, periodUnit, periodOffset }: InitFlags): Partial<FirstJob> {
+  if (cron === undefined) {
+    if (timeZone ?? periodUnit ?? periodOffset) throw new Error("A time zone or a period needs --cron.");
+    return {};
+  }
+  const period = {
+    unit: read("--period-unit", periodUnit ?? "slot", readUnit),
+    offset: read("--period-offset", periodOffset ?? "0", readOffset),
+  };
+  const schedule = checkedSchedule({ cron, timeZone: timeZone ?? hostTimeZone() }, period);
+  return { schedule, period: (periodUnit ?? periodOffset) ? period : undefined };
+}
+
+function readStages({ stage = [], check = [] }: InitFlags): StageConfig[] | undefined {
+  const stages = stage.map((given) =>
+    read("--stage", given, (text): StageConfig => {
+      const [, name, kind = "", run = ""] = /^([^:]*):([^:]*):(.*)$/s.exec(text) ?? [];
+      if (name === undefined) throw new Error("Give NAME:KIND:COMMAND, such as fetch:input:./fetch.sh.");
+      return { name: readStageName(name), kind: readKind(kind), run: readCommand(run) };
+    }),
+  );
+  for (const text of check) {
+    const checked = stages.find(({ name }) => text.startsWith(`${name}:`));
+    if (!checked) throw new Error("--check: Give STAGE:COMMAND, with the name of a --stage.");
+    checked.check = read("--check", text.slice(checked.name.length + 1), readCommand);
+  }
+  return stages.length > 0 ? stages : undefined;
+}
+
+function readRetry({ retryCount, retrySeconds, retryCost }: InitFlags): FirstJob["retry"] {
+  if ((retryCount ?? retrySeconds ?? retryCost) === undefined) return undefined;
+  if (retryCount === undefined || retrySeconds === undefined || retryCost === undefined) {
+    throw new Error("Retries need all three caps: --retry-count, --retry-seconds and --retry-cost.");
+  }
+  return {
+    count: read("--retry-count", retryCount, readRetryCount),
+    seconds: read("--retry-seconds", retrySeconds, readRetrySeconds),
+    costUsd: read("--retry-cost", retryCost, readCost),
+  };
+}
+
+/** Asks for all that the flags left open. */
+export async function askFirstJob(prompter: Prompter, given: Partial<FirstJob>): Promise<FirstJob> {
+  const name = given.name ?? (await prompter.askUntil("The job's name:", readJobName));
+  const { schedule, period } = given.schedule ? given : await askSchedule(prompter);
+  const stages = given.stages ?? (await askStages(prompter));
+  return { name, schedule, period, stages, retry: given.retry ?? (await askRetry(prompter)) };
+}
+
+async function askSchedule({ askUntil }: Prompter): Promise<Pick<FirstJob, "schedule" | "period">> {
+  const cron = await askUntil(
+    "Its cron schedule, such as 0 9 * * * (Enter for none):",
+    (text) => text && checkedSchedule({ cron: text, timeZone: "UTC" }).cron,
+  );
+  if (!cron) return {};
+  const zone = hostTimeZone();
+  const schedule = await askUntil(`The schedule's time zone [${zone}]:`, (text) =>
+    checkedSchedule({ cron, timeZone: text || zone }),
+  );
+  const unit = await askUntil(
+    "What one run covers: slot (its start time), hour, day, week or month [slot]:",
+    (text) => {
+      const chosen = readUnit(text || "slot");
+      checkedSchedule(schedule, { unit: chosen, offset: 0 });
+      return chosen;
+    },
+  );
+  if (unit === "slot") return { schedule };
+  const offset = await askUntil(`Which ${unit}: 0 for the present one, -1 for the one before [0]:`, (text) =>
+    readOffset(text || "0"),
+  );
+  return { schedule, period: { unit, offset } };
+}
+
+async function askStages({ ask, askUntil }: Prompter): Promise<StageConfig[]> {
+  printLine(
+    "Now its stages, in order. Each reads (input), works (compute), keeps a result (save) or sends (external).",
+  );
+  const stages: StageConfig[] = [];
+  for (;;) {
+    const question = `Name of stage ${stages.length + 1}${stages.length > 0 ? " (Enter if there is no more)" : ""}:`;
+    const name = await askUntil(question, (text) => {
+      if (stages.some((stage) => stageKey(stage.name) === stageKey(text))) throw new Error("That name is taken.");
+      return !text && stages.length > 0 ? null : readStageName(text);
+    });
+    if (name === null) return stages;
+    const kind = await askUntil("  Its kind (input, compute, save or external):", readKind);
+    const run = await askUntil("  Its command:", readCommand);
+    const check = isWriting({ name, kind })
+      ? await ask("  A command that looks for its result: exit 0 if there, 3 if certainly not (Enter for none):")
+      : "";
+    stages.push({ name, kind, run, check: check || undefined });
+  }
+}
+
+async function askRetry({ askUntil }: Prompter): Promise<FirstJob["retry"]> {
+  printLine("Only input and compute stages are retried, within three caps for the whole run.");
+  return {
+    count: await askUntil("  Retries at most [0]:", (text) => readRetryCount(text || "0")),
+    seconds: await askUntil("  Seconds at most [600]:", (text) => readRetrySeconds(text || "600")),
+    costUsd: await askUntil("  US dollars at most [0]:", (text) => readCost(text || "0")),
+  };
 }

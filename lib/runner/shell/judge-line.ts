@@ -1,5 +1,5 @@
 import { isWork, type Step } from "@/lib/rules/shell/steps";
-import type { TraceEvent } from "./trace";
+import type { TraceEvent } from "./line-watch";
 
 const NOT_FOUND = 127;
 const BROKEN_PIPE = 141;

@@ -8,8 +8,7 @@ import {
 } from "unbash";
 import { cutOffCodes, doesNothing, workIn, type Step } from "@/lib/rules/shell/steps";
 import { replaceIn, type Replacement } from "@/lib/rules/shell/syntax";
-import type { Changes, Line, LineWatch } from "./line-watch";
-import { PIPESTATUS, aside } from "./trace";
+import { PIPESTATUS, aside, type Changes, type Line, type LineWatch } from "./line-watch";
 
 type Substitution = Extract<SyntaxNode, { type: "CommandExpansion" | "ProcessSubstitution" }>;
 

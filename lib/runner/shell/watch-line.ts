@@ -1,10 +1,9 @@
 import { parseExactly } from "@/lib/rules/shell/syntax";
-import type { Environment } from "@/lib/runner/config/host";
-import { openDiscardPipe } from "./discarded-output";
+import type { Environment } from "@/lib/runner/system/environment";
 import { watchInnerCommands, type CommandWords } from "./inner-commands";
 import { judgeLine, type Judgement } from "./judge-line";
+import { openDiscardPipe, readOwnLogs } from "./line-output";
 import { LineWatch } from "./line-watch";
-import { readOwnLogs } from "./own-logs";
 import { rewriteLine } from "./rewrite-line";
 
 /** Linux starts no command with an argument of more than 128 KiB. */

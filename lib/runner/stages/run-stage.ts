@@ -4,10 +4,8 @@ import type { Host } from "@/lib/runner/config/host";
 import { childStreams } from "@/lib/runner/streams/child-streams";
 import type { LogTail } from "@/lib/runner/system/log-tail";
 import { runCommand, type CommandEnd } from "@/lib/runner/system/run-command";
-import { PermissionWatch } from "./permission-errors";
 import { readExit } from "./read-exit";
-import { NO_REPORT_FILE, makeReportFile, markStage } from "./run-files";
-import type { RunPlan } from "./run-plan";
+import { NO_REPORT_FILE, makeReportFile, markStage, type RunPlan } from "./run-plan";
 import { stageEnvironment } from "./stage-environment";
 import type { StageReport } from "./stage-report";
 
@@ -44,7 +42,7 @@ export async function runStage(
 ): Promise<StageResult> {
   const reportFile = makeReportFile(plan, stage.name, number);
   // Loaded here, because it loads the schema library, which a wrapped command may never need.
-  const { followReport } = await import("./follow-report");
+  const { followReport } = await import("./stage-report");
   const finishReport = followReport(reportFile, onNews);
 
   host.say(`Running ${stage.name} (${plan.job.name}, ${plan.period})`);
@@ -75,4 +73,27 @@ export async function runStage(
     denied: said?.denied || errors?.saw(end, report.reason),
     isUnfollowed: reportFile === NO_REPORT_FILE && end.how !== "never_started",
   };
+}
+
+/** EX_NOPERM of sysexits.h, and the shell's "cannot execute". */
+const EXIT_CODES = [77, 126];
+const WORDS =
+  /\bEACCES\b|\bEPERM\b|permission[ _]?(denied|error)|operation not permitted|access[ _]?(is )?denied|unauthori[sz]ed|not authori[sz]ed|forbidden|authentication failed|insufficient[ _](privilege|permission|scope)|(http(\/[\d.]+)?|status( code)?|error|code|answered)\W{1,3}40[13]\b|許可がありません|許可されていない|権限がありません|アクセスが拒否/i;
+const OVERLAP_BYTES = 100;
+
+/** Looks through a stage's standard error for a refused permission. A false alarm costs only a retry. */
+export class PermissionWatch {
+  private seen = false;
+  private last = Buffer.alloc(0);
+
+  add(chunk: Buffer): void {
+    if (this.seen) return;
+    const bytes = Buffer.concat([this.last, chunk]);
+    this.seen = WORDS.test(bytes.toString());
+    this.last = bytes.subarray(-OVERLAP_BYTES);
+  }
+
+  saw(end: CommandEnd, reportedReason = ""): boolean {
+    return this.seen || WORDS.test(reportedReason) || (end.how === "exited" && EXIT_CODES.includes(end.code));
+  }
 }

@@ -1,16 +1,14 @@
+import { isWriting, type Stage } from "@/lib/rules/decision/stages";
 import type { StageConfig } from "@/lib/runner/config/config-schema";
 import type { Host } from "@/lib/runner/config/host";
 import type { Ending } from "@/lib/runner/reporting/run-outcome";
 import type { RunReporter } from "@/lib/runner/reporting/run-reporter";
 import type { LogTail } from "@/lib/runner/system/log-tail";
 import { pause } from "@/lib/runner/system/pause";
-import { RetryBudget } from "./retry-budget";
-import { runFacts, type StageFacts } from "./run-facts";
-import { UNFOLLOWED, workFolderFacts } from "./run-files";
-import type { RunPlan } from "./run-plan";
-import { neverStarted, runStage } from "./run-stage";
+import { UNFOLLOWED, workFolderFacts, type RunPlan } from "./run-plan";
+import { neverStarted, runStage, type StageResult } from "./run-stage";
+import { runFacts, stopReason, type StageFacts } from "./stage-outcome";
 import type { StageReport } from "./stage-report";
-import { stopReason } from "./stop-reason";
 
 const LONGEST_TIMER_SECONDS = 20 * 86_400;
 const FINISHED: Ending = { status: "succeeded", exitCode: 0 };
@@ -73,4 +71,40 @@ export async function runStages(host: Host, plan: RunPlan, reporter: RunReporter
   if (!unfollowed) return ending ?? FINISHED;
   const reason = `${ending?.reason ?? ""} Stage "${unfollowed}" ${UNFOLLOWED}.`.trim();
   return { ...ending, status: "unknown", reason };
+}
+
+const FIRST_WAIT_SECONDS = 0.25;
+const LONGEST_WAIT_SECONDS = 30;
+
+/** `no` is a sentence to add to the stop's reason, or empty where no retry was to be expected. */
+export type RetryAnswer = { no: string } | { waitSeconds: number; limitSeconds: number };
+
+/** The job's three caps, each for the run as a whole. */
+export class RetryBudget {
+  private readonly began = performance.now();
+  private used = 0;
+
+  constructor(private readonly caps: RunPlan["retry"]) {}
+
+  covers(stage: Stage): boolean {
+    return !!this.caps?.count && !isWriting(stage);
+  }
+
+  /** Takes one retry for a stage that did not finish, if it may have one. */
+  take(stage: Stage, { report, end, denied }: StageResult, runCostUsd: number): RetryAnswer {
+    const { caps } = this;
+    if (!caps || !this.covers(stage) || end.how === "never_started") return { no: "" };
+    if (denied) return { no: "A permission error is never retried." };
+    // A line that cannot be read may have told of an effect.
+    if (report.effects.length > 0 || report.flaw) return { no: "It may have written, so it is not retried." };
+    if (this.used >= caps.count) return { no: `The run has used all its retries (${caps.count}).` };
+    if (runCostUsd > 0 && runCostUsd >= caps.costUsd) {
+      return { no: `The run has reached the cost that allows a retry ($${caps.costUsd}).` };
+    }
+    const waitSeconds = Math.min(FIRST_WAIT_SECONDS * 2 ** this.used, LONGEST_WAIT_SECONDS);
+    const limitSeconds = Math.floor((caps.seconds - waitSeconds) * 10 - (performance.now() - this.began) / 100) / 10;
+    if (limitSeconds <= 0) return { no: `The run has used the time that allows a retry (${caps.seconds} s).` };
+    this.used += 1;
+    return { waitSeconds, limitSeconds };
+  }
 }

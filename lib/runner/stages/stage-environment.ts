@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
 import { stageKey } from "@/lib/rules/decision/stages";
 import type { StageConfig } from "@/lib/runner/config/config-schema";
-import type { Environment, Host } from "@/lib/runner/config/host";
+import type { Host } from "@/lib/runner/config/host";
 import { jobKey } from "@/lib/runner/config/names";
+import type { Environment } from "@/lib/runner/system/environment";
 import type { RunPlan } from "./run-plan";
 
 /** The same in the first run, in each retry and in each resume, on any host. */

@@ -1,7 +1,8 @@
 import { mkdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { bestEffort, ifThere, listIfThere, readIfThere } from "@/lib/runner/system/durable-files";
-import { folderName, jobFolder, type StoredJob } from "./period-folder";
+import { folderName } from "@/lib/runner/config/names";
+import { bestEffort, ifThere, listIfThere, readIfThere } from "@/lib/runner/system/files";
+import { jobFolder, type StoredJob } from "./period-folder";
 
 const MOST_OUTPUTS = 100;
 

@@ -5,7 +5,7 @@ import type { NewsForHost } from "@/lib/protocol/leases";
 import type { Host } from "@/lib/runner/config/host";
 import { RejectedDefinition, sendDefinition } from "@/lib/runner/config/send-definition";
 import type { Patience } from "@/lib/runner/server/server-client";
-import { bestEffort, readIfThere, replaceFile } from "@/lib/runner/system/durable-files";
+import { bestEffort, readIfThere, replaceFile } from "@/lib/runner/system/files";
 
 /** What a run needs of its job's definition. */
 export type RunRules = Pick<

@@ -1,7 +1,6 @@
-import { createHash } from "node:crypto";
 import { mkdirSync } from "node:fs";
 import path from "node:path";
-import { jobKey } from "@/lib/runner/config/names";
+import { jobKey, folderName } from "@/lib/runner/config/names";
 import { causeOf } from "@/lib/runner/system/cause-of";
 
 /** What this host keeps for one job and period. It outlives the run, so that a resume can reuse finished work. */
@@ -52,10 +51,4 @@ export function openPeriodFolder(job: StoredJob, period: string): PeriodFolder {
 
 export function startingFolder(job: StoredJob): string {
   return path.join(jobFolder(job), "starting");
-}
-
-/** One harmless path segment for any text: a readable start, and a hash that keeps like names apart. */
-export function folderName(name: string): string {
-  const readable = name.replace(/[^\w-]/g, "_").slice(0, 40);
-  return `${readable}-${createHash("sha256").update(name).digest("hex").slice(0, 12)}`;
 }

@@ -1,10 +1,9 @@
 import { appendFileSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import path from "node:path";
-import { bestEffort, listIfThere, readLines } from "@/lib/runner/system/durable-files";
-import { findStrays } from "./find-strays";
-import { hasEnded, journalFile, readJournal } from "./journal-file";
-import { identityOf, isAlive, liveStage, type Identity } from "./live-stages";
+import { bestEffort, listIfThere, readLines } from "@/lib/runner/system/files";
+import { hasEnded, journalFile, readJournal } from "./journal";
 import { jobFolder, periodFolder, startingFolder, type StoredJob } from "./period-folder";
+import { findStrays, identityOf, isAlive, liveStage, type Identity } from "./process-markers";
 
 // A runner removes its trace when its run has ended. One that is left behind is how the next start, and a probe, learn
 // that a runner was killed or that the host went down.

@@ -1,13 +1,10 @@
 import type { ChildProcess } from "node:child_process";
 import type { Socket } from "node:net";
-import type { RunPlan } from "@/lib/runner/stages/run-plan";
 import { LogTail } from "@/lib/runner/system/log-tail";
 import { isSameFile, kindOf } from "./descriptor";
-import { FedInput } from "./fed-input";
-import { feedInput } from "./feed-input";
-import { closeEnds, makePipes, type Pipe } from "./make-pipes";
+import { FedInput, feedInput } from "./fed-input";
 import { watchOutputFile } from "./output-file";
-import { openOutputTap } from "./output-tap";
+import { closeEnds, makePipes, openOutputTap, type Pipe } from "./pipes";
 import type { Streams } from "./streams";
 
 type Stdio = number | "ignore" | "pipe";
@@ -43,7 +40,7 @@ interface Route {
 
 /** The command gets the run's own streams. Only what could not be read afterwards goes through the runner. */
 export async function childStreams(
-  { streams, scratch, job }: Pick<RunPlan, "streams" | "scratch" | "job">,
+  { streams, scratch, job }: { streams: Streams | null; scratch: string | null; job: { sendLog: boolean } },
   { input, showOutput, log, readers }: Wanted,
 ): Promise<ChildStreams> {
   const [output, errors] = streams ? [streams.output, streams.errors] : showOutput ? [1, 2] : [null, null];

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { fstatSync, readSync, statSync } from "node:fs";
 import { isatty } from "node:tty";
 import { readProc, readProcLink } from "@/lib/runner/system/process-group";
@@ -29,4 +30,16 @@ export function placeOf(descriptor: number): { path: string; offset: number; fla
 export function readAt(descriptor: number, from: number, to: number): Buffer {
   const bytes = Buffer.allocUnsafe(Math.max(to - from, 0));
   return bytes.subarray(0, readSync(descriptor, bytes, 0, bytes.length, from));
+}
+
+/** Reading more would delay the start. */
+const MOST_HASHED_BYTES = 4 * 1024 * 1024;
+
+/** It changes when the file's content does. That of a large file also changes when the file is only touched. */
+export function fileStamp(descriptor: number): string {
+  const { size, mtimeMs } = fstatSync(descriptor);
+  if (size > MOST_HASHED_BYTES) return `${size} ${mtimeMs}`;
+  return createHash("sha256")
+    .update(readAt(descriptor, 0, size))
+    .digest("hex");
 }

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { closeSync, constants, fstatSync, openSync } from "node:fs";
-import { bestEffort } from "@/lib/runner/system/durable-files";
+import { bestEffort } from "@/lib/runner/system/files";
 import { KEPT_BYTES } from "@/lib/runner/system/log-tail";
 import { readAt } from "./descriptor";
 import type { KeptFile } from "./streams";

@@ -1,7 +1,6 @@
 import { constants, existsSync, fstatSync } from "node:fs";
-import { kindOf, placeOf, readAt } from "./descriptor";
+import { kindOf, placeOf, readAt, fileStamp } from "./descriptor";
 import { FedInput, MOST_INPUT_BYTES } from "./fed-input";
-import { fileStamp } from "./file-stamp";
 import { endHash } from "./output-file";
 import { inputNeededBy, isContinuedInLine, pipeOrigin } from "./pipe-origin";
 import type { KeptInput, KeptOutput, Streams } from "./streams";

@@ -1,9 +1,9 @@
 import { accessSync, closeSync, constants, fstatSync, lstatSync, openSync, readSync, statSync } from "node:fs";
 import path from "node:path";
 import type { Decline } from "@/lib/protocol/orders";
-import { bestEffort, ifThere } from "@/lib/runner/system/durable-files";
+import { bestEffort, ifThere } from "@/lib/runner/system/files";
+import { fileStamp } from "./descriptor";
 import { FedInput } from "./fed-input";
-import { fileStamp } from "./file-stamp";
 import { hasAdditions } from "./output-file";
 import { isShared, type KeptFile, type KeptInput, type KeptOutput, type KeptStreams, type Streams } from "./streams";
 

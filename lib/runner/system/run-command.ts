@@ -1,7 +1,7 @@
 import type { ChildProcess, StdioOptions } from "node:child_process";
 import { once } from "node:events";
 import type { Report } from "@/lib/rules/decision/report";
-import type { Environment } from "@/lib/runner/config/host";
+import type { Environment } from "./environment";
 import { LogTail } from "./log-tail";
 import { pause } from "./pause";
 import { groupIsAlive, groupSize, signalGroup, spawnGroup, whyNotStarted } from "./process-group";
@@ -89,4 +89,23 @@ async function supervise(child: ChildProcess, group: number, command: Command): 
 
   if (cause) return { how: "cut_short", cause };
   return code === null ? { how: "cut_short", cause: `was killed by ${killedBy}` } : { how: "exited", code };
+}
+
+export interface Reply {
+  /** Null unless it exited by itself. */
+  code: number | null;
+  lastLine: string;
+  /** How it ended, to follow the command's name in a sentence. */
+  ending: string;
+}
+
+export type Question = Pick<Command, "run" | "directory" | "env" | "signal"> & { timeoutSeconds: number };
+
+/** Runs a short command for its exit code and the last line that it prints. */
+export async function askCommand(question: Question): Promise<Reply> {
+  const log = new LogTail();
+  const end: CommandEnd = await runCommand({ ...question, output: log });
+  const lastLine = (`${log}`.trim().split("\n").at(-1) ?? "").trim().slice(0, 500);
+  if (end.how !== "exited") return { code: null, lastLine, ending: end.cause };
+  return { code: end.code, lastLine, ending: `exited with code ${end.code}` };
 }

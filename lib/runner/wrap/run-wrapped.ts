@@ -5,15 +5,13 @@ import type { Host } from "@/lib/runner/config/host";
 import type { Ending } from "@/lib/runner/reporting/run-outcome";
 import type { RunReporter } from "@/lib/runner/reporting/run-reporter";
 import type { WatchedLine } from "@/lib/runner/shell/watch-line";
-import { NO_REPORT_FILE, UNFOLLOWED, makeReportFile, markStage } from "@/lib/runner/stages/run-files";
-import type { RunPlan } from "@/lib/runner/stages/run-plan";
+import { NO_REPORT_FILE, UNFOLLOWED, makeReportFile, markStage, type RunPlan } from "@/lib/runner/stages/run-plan";
 import { stageEnvironment } from "@/lib/runner/stages/stage-environment";
 import { childStreams } from "@/lib/runner/streams/child-streams";
 import type { LogTail } from "@/lib/runner/system/log-tail";
 import { signalGroup } from "@/lib/runner/system/process-group";
-import { MarkedReport } from "./marked-report";
 import { openStageSocket } from "./stage-socket";
-import { StageWalk } from "./stage-walk";
+import { MarkedReport, StageWalk } from "./stage-walk";
 import { runChild, type ChildEnd } from "./wrapped-child";
 
 const LOOK_EVERY_MS = 200;

@@ -2,9 +2,9 @@ import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { connect, createServer, type Socket } from "node:net";
 import path from "node:path";
-import { identityOf, isAlive, type Identity } from "@/lib/runner/state/live-stages";
+import { identityOf, isAlive, type Identity } from "@/lib/runner/state/process-markers";
 import { causeOf } from "@/lib/runner/system/cause-of";
-import { bestEffort, readIfThere } from "@/lib/runner/system/durable-files";
+import { bestEffort, readIfThere } from "@/lib/runner/system/files";
 import { signalGroup } from "@/lib/runner/system/process-group";
 
 // How a wrapped script asks its runner whether a stage may begin: the name one way, and one word back.

@@ -7,8 +7,7 @@ import type { Stage } from "@/lib/rules/decision/stages";
 import type { RunReporter } from "@/lib/runner/reporting/run-reporter";
 import type { RunPlan } from "@/lib/runner/stages/run-plan";
 import type { CommandEnd } from "@/lib/runner/system/run-command";
-import { MarkedReport } from "./marked-report";
-import { StageWalk } from "./stage-walk";
+import { MarkedReport, StageWalk } from "./stage-walk";
 
 const CLEAN_END: CommandEnd = { how: "exited", code: 0 };
 const STAGES: Stage[] = [

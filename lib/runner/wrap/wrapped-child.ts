@@ -1,7 +1,7 @@
 import type { ChildProcess, StdioOptions } from "node:child_process";
 import { once } from "node:events";
-import type { Environment } from "@/lib/runner/config/host";
 import { causeOf } from "@/lib/runner/system/cause-of";
+import type { Environment } from "@/lib/runner/system/environment";
 import { pause } from "@/lib/runner/system/pause";
 import { groupIsAlive, groupSize, signalGroup, spawnGroup, whyNotStarted } from "@/lib/runner/system/process-group";
 import type { CommandEnd } from "@/lib/runner/system/run-command";

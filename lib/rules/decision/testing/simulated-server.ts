@@ -1,6 +1,6 @@
 import type { KnownRun, NewsForHost } from "@/lib/protocol/leases";
 import { periodOfStart, unscheduledPeriods } from "@/lib/rules/schedule/start-period";
-import type { RunRecord } from "@/lib/runner/state/journal-file";
+import type { RunRecord } from "@/lib/runner/state/journal";
 import { nextLookAt } from "../freshness";
 import { judgePeriod, type PeriodJudgement } from "../judge-period";
 import { runMarks } from "../judge-runs";

@@ -1,0 +1,57 @@
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { useDecisionPage } from "@/components/periods/decision-context";
+import { useStageName } from "@/components/periods/stages";
+import { Link } from "@/components/ui/link";
+import { Time } from "@/components/ui/time";
+import { decisionPath } from "@/lib/protocol/links";
+import type { RunView } from "@/lib/protocol/periods";
+import { sentenceStage } from "@/lib/rules/decision/stop-stage";
+import { isByHand } from "./resume-ways";
+import { systemOf } from "./system-of";
+
+/** What happened, in one sentence. */
+export function useSentence(): string {
+  const t = useTranslations();
+  const stageName = useStageName();
+  const { decision, hasRunner } = useDecisionPage();
+  const { state, reason, stages, orders } = decision;
+  const name = state === "resuming" ? orders.at(-1)?.fromStage : sentenceStage(state, stages)?.name;
+  const stage = stageName(name ?? "");
+  const order = orders.at(-1);
+  if (order && (reason === "issued" || reason === "claimed")) {
+    const system = systemOf(order);
+    if (system) return t(`resume.called.${reason}`, { stage, system });
+    if (order.via === "webhook") return t(`resume.webhook.${reason}`, { stage });
+    if (reason === "issued" && isByHand(order.via, hasRunner)) return t("resume.byHand.issued", { stage });
+  }
+  return t(`states.sentence.${reason}`, { stage });
+}
+
+/** Names a period of this job within a sentence, as a link unless it is the page's own. */
+export function PeriodLink({ period }: { period: string }): ReactNode {
+  const { decision } = useDecisionPage();
+  if (period === decision.period) return period;
+  return (
+    <Link href={decisionPath(decision.job, period)} className="link underline">
+      {period}
+    </Link>
+  );
+}
+
+/** Why a start did no work. A record that gave no code has only its own words. */
+export function RefusalCause({ run: { refusal, reason, startedAt, lastSeenAt } }: { run: RunView }): ReactNode {
+  const t = useTranslations("decision.refused");
+  if (!refusal) return reason ?? t("noCause");
+  const { cause, period, expectedAt } = refusal;
+  return (
+    <>
+      {expectedAt &&
+        t.rich("unexpected", {
+          started: () => <Time at={startedAt ?? lastSeenAt} />,
+          expected: () => <Time at={expectedAt} />,
+        })}
+      {t.rich(`cause.${cause}`, { period: () => <PeriodLink period={period} /> })}
+    </>
+  );
+}

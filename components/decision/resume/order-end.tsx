@@ -1,0 +1,74 @@
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { useDecisionPage } from "@/components/periods/decision-context";
+import { useStageName } from "@/components/periods/stages";
+import { Link } from "@/components/ui/link";
+import { Notice } from "@/components/ui/notice";
+import { jobPath } from "@/lib/protocol/links";
+import type { Decline, OrderView } from "@/lib/protocol/orders";
+import type { RunView } from "@/lib/protocol/periods";
+
+/** Their remedy is a resume that a person starts, which an agent would take first and decline again. */
+export const NEEDS_MANUAL: Decline["code"][] = [
+  "outer_pipeline",
+  "input_not_kept",
+  "folder_gone",
+  "arguments_vary",
+  "variables_vary",
+  "no_environment",
+];
+
+/** Why an order ended, and what to do where its host declined it. */
+export function EndCause({ order: { endCause, endNote, decline, period } }: { order: OrderView }): ReactNode {
+  const t = useTranslations("resume");
+  const stageName = useStageName();
+  const { job } = useDecisionPage();
+  if (!endCause) return null;
+  if (!decline) {
+    return (
+      <p>
+        {t(`endCause.${endCause}`)} {endNote}
+      </p>
+    );
+  }
+  const values = {
+    period,
+    subject: stageName(decline.subject ?? ""),
+    code: (text: ReactNode) => <code className="font-mono text-xs wrap-anywhere">{text}</code>,
+  };
+  const settings = (text: ReactNode): ReactNode => (
+    <Link href={`${jobPath(job.name)}?tab=settings`} className="link underline">
+      {text}
+    </Link>
+  );
+  return (
+    <>
+      <p>{t(`endCause.${endCause}`)}</p>
+      <p className="font-medium">{t.rich(`decline.${decline.code}.cause`, values)}</p>
+      <p>{t.rich(`decline.${decline.code}.remedy`, values)}</p>
+      {job.resumeWay === "agent" && NEEDS_MANUAL.includes(decline.code) && <p>{t.rich("toManual", { settings })}</p>}
+    </>
+  );
+}
+
+type Outcome = "declined" | "cancelled" | "expired" | "unknown" | "succeeded" | "failed";
+
+function outcomeOf({ status, endCause, runId }: OrderView, runs: RunView[]): Outcome {
+  if (endCause === "declined") return "declined";
+  if (status === "cancelled" || status === "expired") return status;
+  // The run's records may have come in after its order was given up on, or have been voided.
+  const ran = runs.find((run) => run.runId === runId)?.status;
+  return ran === "succeeded" || ran === "failed" ? ran : "unknown";
+}
+
+/** What became of the latest resume of a period that is stopped again. */
+export function LastResume({ order }: { order: OrderView }): ReactNode {
+  const t = useTranslations("resume.last");
+  const stage = useStageName()(order.fromStage);
+  const outcome = outcomeOf(order, useDecisionPage().decision.runs);
+  return (
+    <Notice tone={outcome === "succeeded" ? "tone-gray" : "tone-amber"} title={t(outcome, { stage })}>
+      {order.endCause !== "run_ended" && <EndCause order={order} />}
+    </Notice>
+  );
+}

@@ -1,0 +1,39 @@
+import { useTranslations } from "next-intl";
+import type { AuditEntryView } from "@/lib/protocol/audit";
+import { END_CAUSES } from "@/lib/protocol/orders";
+import { resumeEnding } from "@/lib/protocol/resume-endings";
+import { ANSWERS, REASONS } from "@/lib/rules/decision/types";
+import { useStageName } from "./stages";
+
+/** What an entry's actor did, in words. */
+export function useEntryAction(): (entry: AuditEntryView) => string {
+  const t = useTranslations("history");
+  return (entry) => {
+    const ending = resumeEnding(entry);
+    return t(ending ? `resumeEnded.${ending}` : `action.${entry.action}`);
+  };
+}
+
+/** The few details of an entry that a reader wants, in words. */
+export function useEntryDetails(questionOf: (item: string) => string): (detail: AuditEntryView["detail"]) => string {
+  const t = useTranslations();
+  const stageName = useStageName();
+  return (detail) => {
+    const text = (name: string): string => (typeof detail[name] === "string" ? detail[name] : "");
+    const answer = ANSWERS.find((code) => code === detail.answer);
+    const closedAs = REASONS.find((code) => code === detail.as);
+    const endCause = END_CAUSES.find((code) => code === detail.cause);
+    return [
+      "channelId" in detail && text("name"),
+      answer && `${questionOf(text("item"))} → ${t(`checklist.answer.${answer}`)}`,
+      closedAs && t(`states.reason.${closedAs}`),
+      endCause && t(`resume.endCause.${endCause}`),
+      stageName(text("fromStage") || text("stage")),
+      typeof detail.to === "number" && String(detail.to),
+      Array.isArray(detail.keys) && detail.keys.join(t("common.listSeparator")),
+      ...["to", "toPeriod", "condition", "reason", "note", "text"].map(text),
+    ]
+      .filter(Boolean)
+      .join(" · ");
+  };
+}

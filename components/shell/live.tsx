@@ -1,0 +1,120 @@
+import { usePathname, useRouter } from "next/navigation";
+import { createContext, use, useEffect, useState, useSyncExternalStore, type ReactNode } from "react";
+import { asFailure, callApi } from "@/components/ui/call-api";
+import { followEvents } from "@/components/ui/event-stream";
+import type { KindHealth } from "@/lib/protocol/health";
+import type { WatcherHealth } from "@/lib/protocol/periods";
+
+export interface Change {
+  all: boolean;
+  jobs: string[];
+}
+
+interface Connection {
+  status: "connecting" | "live" | "lost" | "signed_out";
+  watcher: WatcherHealth | null;
+  health: KindHealth[];
+}
+
+interface Live extends Connection {
+  listeners: Set<(change: Change) => void>;
+}
+
+// The server ticks every five seconds.
+const SILENCE_MS = 16_000;
+
+const CONNECTING: Connection = { status: "connecting", watcher: null, health: [] };
+const LiveContext = createContext<Live>({ ...CONNECTING, listeners: new Set() });
+
+function onVisibilityChange(notify: () => void): () => void {
+  document.addEventListener("visibilitychange", notify);
+  return () => document.removeEventListener("visibilitychange", notify);
+}
+
+async function whyLost(): Promise<Connection["status"]> {
+  const failure = await callApi("GET", "/me").then(() => null, asFailure);
+  return failure?.code === "unauthenticated" ? "signed_out" : "lost";
+}
+
+export function LiveProvider({ children }: { children: ReactNode }): ReactNode {
+  const [connection, setConnection] = useState(CONNECTING);
+  const [listeners] = useState<Live["listeners"]>(() => new Set());
+  const hidden = useSyncExternalStore(
+    onVisibilityChange,
+    () => document.hidden,
+    () => false,
+  );
+  // A browser allows six connections to a host. Of the hidden tabs only Triage keeps one, for the count in its title.
+  const wanted = usePathname() === "/" || !hidden;
+
+  useEffect(() => {
+    if (!wanted) return;
+    const stop = followEvents({
+      path: "/events",
+      silenceMs: SILENCE_MS,
+      on: {
+        tick: (watcher: WatcherHealth) => setConnection((last) => ({ ...last, status: "live", watcher })),
+        health: (health: KindHealth[]) => setConnection((last) => ({ ...last, health })),
+        change: (change: Change) => listeners.forEach((listener) => listener(change)),
+      },
+      onLost: async () => {
+        setConnection((last) => (last.status === "signed_out" ? last : { ...last, status: "lost" }));
+        const status = await whyLost();
+        // Into the sign-in form, so that nothing stays on the screen of someone who was removed.
+        if (status === "signed_out") location.reload();
+        setConnection((last) => (last.status === "lost" ? { ...last, status } : last));
+      },
+    });
+    return () => {
+      stop();
+      setConnection(CONNECTING);
+    };
+  }, [wanted, listeners]);
+
+  return <LiveContext value={{ ...connection, listeners }}>{children}</LiveContext>;
+}
+
+export function useLive(): Live {
+  return use(LiveContext);
+}
+
+const ONE_JOB_GAP_MS = 400;
+const ALL_JOBS_GAP_MS = 1500;
+// Some things change with time alone: an answer lapses, an agent goes quiet.
+const IDLE_MS = 20_000;
+
+/** Reads the page again when the job changes, or any job where none is named. */
+export function LiveRefresh({ job }: { job?: string }): null {
+  const router = useRouter();
+  const { status, listeners } = useLive();
+
+  useEffect(() => {
+    // With the server away, a refresh would replace the page by the browser's error page.
+    if (status !== "live") return;
+    const gap = job === undefined ? ALL_JOBS_GAP_MS : ONE_JOB_GAP_MS;
+    let refreshedAt = -Infinity;
+    let timer: ReturnType<typeof setTimeout>;
+
+    function refresh(): void {
+      refreshedAt = performance.now();
+      timer = setTimeout(refresh, IDLE_MS);
+      router.refresh();
+    }
+
+    function onChange({ all, jobs }: Change): void {
+      if (job !== undefined && !all && !jobs.includes(job)) return;
+      clearTimeout(timer);
+      timer = setTimeout(refresh, Math.max(0, refreshedAt + gap - performance.now()));
+    }
+
+    // Something may have happened before we listened: while reconnecting, or since the Back button's copy was made.
+    timer = setTimeout(refresh, ONE_JOB_GAP_MS);
+    listeners.add(onChange);
+    return () => {
+      listeners.delete(onChange);
+      clearTimeout(timer);
+    };
+  }, [job, status, listeners, router]);
+
+  return null;
+}

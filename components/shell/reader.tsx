@@ -1,0 +1,36 @@
+"use client";
+
+import { Lock } from "lucide-react";
+import { useTranslations } from "next-intl";
+import { createContext, use, type ReactNode } from "react";
+import { Notice } from "@/components/ui/notice";
+import type { Role } from "@/lib/platform/access/actor";
+
+/** The person who is signed in. It only shapes the page: the server checks each act again. */
+export interface Reader {
+  id: string;
+  name: string;
+  role: Role;
+  /** Their own role and those below it. */
+  roles: Role[];
+}
+
+export const ReaderContext = createContext<Reader | null>(null);
+
+export function useReader(): Reader {
+  const reader = use(ReaderContext);
+  if (!reader) throw new Error("The reader is only known inside <AppShell>.");
+  return reader;
+}
+
+export function useHasRole(role: Role): boolean {
+  return useReader().roles.includes(role);
+}
+
+/** Shows its children to those who have the role, and says why not to the others. */
+export function NeedsRole({ role, children }: { role: Role; children?: ReactNode }): ReactNode {
+  const t = useTranslations("common");
+  const reader = useReader();
+  if (reader.roles.includes(role)) return children;
+  return <Notice icon={Lock}>{t("needsRole", { needed: t(`role.${role}`), own: t(`role.${reader.role}`) })}</Notice>;
+}

@@ -1,0 +1,54 @@
+import { ChevronLeft, ChevronRight, ChevronsLeft } from "lucide-react";
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { Button } from "./button";
+
+interface PagerProps {
+  page: number;
+  pageSize: number;
+  total: number;
+  onPage: (page: number) => void;
+}
+
+export function Pager({ page, pageSize, total, onPage }: PagerProps): ReactNode {
+  const t = useTranslations("common.pager");
+  const pages = Math.max(1, Math.ceil(total / pageSize));
+  if (pages === 1 && page === 1) return null;
+  return (
+    <nav aria-label={t("label")} className="flex items-center justify-end gap-2 text-sm text-muted">
+      <span className="mr-1 tabular-nums">{t("position", { page, pages })}</span>
+      <Button disabled={page <= 1} onClick={() => onPage(Math.min(page - 1, pages))}>
+        <ChevronLeft />
+        {t("previous")}
+      </Button>
+      <Button disabled={page >= pages} onClick={() => onPage(page + 1)}>
+        {t("next")}
+        <ChevronRight />
+      </Button>
+    </nav>
+  );
+}
+
+interface CursorPagerProps {
+  cursor: string | null;
+  nextCursor: string | null;
+  onCursor: (cursor: string | null) => void;
+}
+
+/** For a list whose length is not known. */
+export function CursorPager({ cursor, nextCursor, onCursor }: CursorPagerProps): ReactNode {
+  const t = useTranslations("common.pager");
+  if (!cursor && !nextCursor) return null;
+  return (
+    <div className="mt-3 flex justify-end gap-2">
+      <Button size="small" disabled={!cursor} onClick={() => onCursor(null)}>
+        <ChevronsLeft />
+        {t("first")}
+      </Button>
+      <Button size="small" disabled={!nextCursor} onClick={() => onCursor(nextCursor)}>
+        {t("next")}
+        <ChevronRight />
+      </Button>
+    </div>
+  );
+}

@@ -1,0 +1,50 @@
+import type { JobView } from "@/lib/protocol/jobs";
+import { jobPath } from "@/lib/protocol/links";
+import type { DecisionView } from "@/lib/protocol/periods";
+import type { ServerClient } from "@/lib/runner/server/server-client";
+import { printLine, Left, type Prompter } from "@/lib/runner/system/terminal";
+import { fill, type Words } from "./words";
+
+/** One person at one terminal, deciding about one job. */
+export interface Sitting {
+  server: ServerClient;
+  prompter: Prompter;
+  words: Words;
+  job: JobView;
+}
+
+export function readJobView(server: ServerClient, name: string): Promise<JobView> {
+  return server.callOnce("GET", jobPath(name));
+}
+
+export function readDecision({ server, job }: Sitting, period: string): Promise<DecisionView> {
+  return server.callOnce("GET", `/decision?${new URLSearchParams({ job: job.name, period })}`);
+}
+
+/** Names the facts that the person saw, so that the server refuses an act on older ones. Never sent twice. */
+export function act<Answer>({ server }: Sitting, path: string, seen: DecisionView, fields: object): Promise<Answer> {
+  const { job, period, version } = seen;
+  return server.callOnce("POST", path, { body: { job, period, version, ...fields } });
+}
+
+/** A Japanese keyboard may be left in full-width mode. */
+export function keyword(typed: string): string {
+  return typed.normalize("NFKC").toLowerCase();
+}
+
+export async function pick<Item>(
+  { prompter, words }: Sitting,
+  question: string,
+  items: Item[],
+  describe: (item: Item) => string,
+): Promise<Item> {
+  if (items.length === 1) return items[0] as Item;
+  items.forEach((item, index) => printLine(`  ${index + 1}. ${describe(item)}`));
+  for (;;) {
+    const typed = keyword(await prompter.ask(question));
+    if (typed === "q") throw new Left();
+    const item = items[Number(typed) - 1];
+    if (item !== undefined) return item;
+    printLine(fill(words.terminal.pickFrom, { most: items.length }));
+  }
+}

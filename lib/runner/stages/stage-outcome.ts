@@ -1,0 +1,103 @@
+import type { Artifact, Report, Effect, EffectState } from "@/lib/rules/decision/report";
+import { isWriting, type Stage } from "@/lib/rules/decision/stages";
+import type { CommandEnd } from "@/lib/runner/system/run-command";
+import type { StageReport } from "./stage-report";
+
+const MOST_NOTES = 100;
+
+export interface StageFacts {
+  stage: Stage;
+  report: StageReport;
+  /** Null until it has ended. */
+  end: CommandEnd | null;
+}
+
+/** What the stages so far have said, as the fields of a record. */
+export function runFacts(stages: readonly StageFacts[]): Report {
+  const facts: Report = {};
+  for (const { stage, report, end } of stages) {
+    const effects = stageEffects(stage, report, end);
+    if (effects.length) facts.effects = [...(facts.effects ?? []), ...effects];
+    if (report.input) facts.input = { ...facts.input, ...report.input };
+    if (end?.how === "nothing_to_do") facts.input = { ...facts.input, rows: 0, emptyConfirmed: true };
+    if (end?.how === "nothing_to_do" && end.skippedBy) facts.skippedBy = end.skippedBy;
+    if (report.artifact) facts.artifact = addArtifact(facts.artifact, report.artifact);
+    if (report.costUsd !== undefined) facts.costUsd = (facts.costUsd ?? 0) + report.costUsd;
+    if (report.notes) facts.notes = [...(facts.notes ?? []), ...report.notes].slice(-MOST_NOTES);
+    if (report.notepad) facts.notepad = { ...facts.notepad, ...report.notepad };
+    if (report.nextOwner) facts.nextOwner = report.nextOwner;
+    if (report.resumeWhen) facts.resumeWhen = report.resumeWhen;
+  }
+  return facts;
+}
+
+/** One artifact's passed check says nothing of the next. */
+function addArtifact(earlier: Artifact | undefined, later: Artifact): Artifact {
+  const isAnother = earlier?.location && later.location && earlier.location !== later.location;
+  return isAnother ? { check: "unchecked", ...later } : { ...earlier, ...later };
+}
+
+/** The effect that stands for a stage as a whole, and the key of one that names none. */
+export const DEFAULT_KEY = "default";
+
+/** The effects to record for a stage, from what it has said. `end` is null until it has ended. */
+export function stageEffects(stage: Stage, report: StageReport, end: CommandEnd | null): Effect[] {
+  const whole = (state: EffectState): Effect => ({ key: DEFAULT_KEY, stage: stage.name, state });
+  if (end?.how === "never_started" || end?.how === "nothing_to_do") return isWriting(stage) ? [whole("not_done")] : [];
+
+  // A stage that was refused may have tried again, so "not done" counts only as its last word. Over 128 is how a shell
+  // tells of a killed child, and 124 is how `timeout` does.
+  const hadLastWord = end?.how === "exited" && end.code <= 128 && end.code !== 124 && !report.flaw;
+  const effects = report.effects.map((effect): Effect => ({
+    ...effect,
+    stage: stage.name,
+    state: effect.state === "not_done" && !hadLastWord ? "unknown" : effect.state,
+  }));
+  const allAre = (state: EffectState): boolean =>
+    effects.length > 0 && effects.every((effect) => effect.state === state);
+
+  // A confirmed save could never be taken back, not even by a person who has removed a bad file.
+  if (stage.kind === "save") return allAre("not_done") ? effects : [];
+  if (stage.kind !== "external") return end ? effects : [];
+
+  if (effects.some((effect) => effect.key === DEFAULT_KEY)) return effects;
+  // Where the stage names its own effects, only its clean end shows that it made no others.
+  if (hadLastWord && end.code === 0 && allAre("confirmed")) return [whole("confirmed"), ...effects];
+  return [whole(allAre("not_done") ? "not_done" : "unknown"), ...effects];
+}
+
+/** Why the run cannot go on after this stage, with the stage's own words first; null if the stage has finished. */
+export function stopReason(
+  stage: Stage,
+  period: string,
+  report: StageReport,
+  end: CommandEnd,
+  outputFault?: string,
+): string | null {
+  const faults = [endFault(end), outputFault].filter(Boolean).join(", and ");
+  const cause = faults || (end.how === "nothing_to_do" ? null : reportFault(stage, period, report));
+  if (!cause) return null;
+  const ours = `Stage "${stage.name}" ${cause.replace(/\.$/, "")}.`;
+  return report.reason ? `${report.reason} (${ours})` : ours;
+}
+
+function endFault(end: CommandEnd): string | null {
+  if (end.how === "nothing_to_do") return null;
+  if (end.how !== "exited") return end.cause;
+  return end.code === 0 ? null : (end.cause ?? `exited with code ${end.code}`);
+}
+
+/** An exit code of 0 is not proof. */
+function reportFault(stage: Stage, period: string, { flaw, input, artifact, effects }: StageReport): string | null {
+  if (flaw) return `wrote a report that cannot be read: ${flaw}`;
+  if (input?.rows === 0 && !input.emptyConfirmed) return "found no rows, and did not confirm that there are none";
+  if (input?.rows && input.emptyConfirmed) return "reported both rows and an empty input";
+  if (artifact?.check === "failed") return "left an artifact that failed its check";
+  if (artifact?.period && artifact.period !== period) return `left an artifact for another period, ${artifact.period}`;
+  if (!isWriting(stage) && effects.length) return `reported an effect, but its kind is ${stage.kind}`;
+
+  if (effects.some((effect) => effect.state === "unknown")) return "exited with code 0, but left an effect unknown";
+  if (effects.some((effect) => effect.state === "not_done")) return "exited with code 0, but left an effect not done";
+  if (stage.kind === "external" && !effects.length) return "exited with code 0, but did not confirm its effect";
+  return null;
+}
