@@ -30,7 +30,14 @@ interface chosenInProps {
   onClear?: () => void;
 }
 
-function chosenIn({ actor, action, job, period, from = "", to = "" }: FormValues): Parameters<chosenInProps["onApply"]>[0] {
+function chosenIn({
+  actor,
+  action,
+  job,
+  period,
+  from = "",
+  to = "",
+}: FormValues): Parameters<chosenInProps["onApply"]>[0] {
   return {
     actor: actor ?? null,
     action: AUDIT_ACTIONS.find((known) => known === action) ?? null,
@@ -46,7 +53,7 @@ function standingAlone(words: string): string {
   return words.replace(/^が/, "").replace(/^./, (first) => first.toUpperCase());
 }
 
-export function AuditFilters({ params, actors, onApply, onClear }: chosenInProps): ReactNode {
+function AuditFilters({ params, actors, onApply, onClear }: chosenInProps): ReactNode {
   const t = useTranslations("audit.filter");
   const actionWords = useTranslations("history.action");
   const { ownZone } = usePreferences();

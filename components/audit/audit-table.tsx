@@ -15,7 +15,7 @@ import { decisionPath, jobPath } from "@/lib/protocol/links";
 import { FIXED_ITEMS } from "@/lib/rules/decision/types";
 
 /** As in a period's history, but with no job at hand, and for entries about people, tokens and channels too. */
-export function useAuditDetails(): (entry: AuditEntryView) => string {
+function useAuditDetails(): (entry: AuditEntryView) => string {
   const t = useTranslations();
   const stageName = useStageName();
   const details = useEntryDetails((item) => {

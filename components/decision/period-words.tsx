@@ -6,7 +6,7 @@ import { Link } from "@/components/ui/link";
 import { Time } from "@/components/ui/time";
 import { decisionPath } from "@/lib/protocol/links";
 import type { RunView } from "@/lib/protocol/periods";
-import { sentenceStage } from "@/lib/rules/decision/stop-stage";
+import { sentenceStage } from "@/lib/rules/decision/stage-marks";
 import { isByHand } from "./resume-ways";
 import { systemOf } from "./system-of";
 

@@ -1,7 +1,7 @@
 import { useTranslations } from "next-intl";
 import { useDecisionPage } from "@/components/periods/decision-context";
 import { useStageName } from "@/components/periods/stages";
-import { itemKind } from "@/lib/rules/decision/item-kind";
+import { itemKind } from "@/lib/rules/decision/checklist";
 
 export interface ItemWords {
   question: string;

@@ -11,7 +11,7 @@ import { Notice } from "@/components/ui/notice";
 import { awaitsSignOff, type HandoffView } from "@/lib/protocol/handoffs";
 import { Changes } from "./handoff-facts";
 
-export function SignOffDialog({ handoff }: { handoff: HandoffView }): ReactNode {
+function SignOffDialog({ handoff }: { handoff: HandoffView }): ReactNode {
   const t = useTranslations();
   const reader = useReader();
   const { id, seen } = handoff;

@@ -1,7 +1,6 @@
 import { useTranslations } from "next-intl";
-import type { AuditEntryView } from "@/lib/protocol/audit";
+import { resumeEnding, type AuditEntryView } from "@/lib/protocol/audit";
 import { END_CAUSES } from "@/lib/protocol/orders";
-import { resumeEnding } from "@/lib/protocol/resume-endings";
 import { ANSWERS, REASONS } from "@/lib/rules/decision/types";
 import { useStageName } from "./stages";
 

@@ -6,7 +6,7 @@ import { ChoiceField } from "@/components/ui/fields";
 import { wallLink } from "@/components/wall/wall-link";
 import { LOCALES, LOCALE_NAMES } from "@/lib/i18n/locales";
 
-export function WallLinkField({ token }: { token: string }): ReactNode {
+function WallLinkField({ token }: { token: string }): ReactNode {
   const t = useTranslations("wall.link");
   const [locale, setLocale] = useState(useLocale());
   return (

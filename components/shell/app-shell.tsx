@@ -31,7 +31,7 @@ const PLACES = [
   { name: "settings", href: "/settings", within: /^\/settings/, role: "admin" },
 ] as const;
 
-export function Navigation(): ReactNode {
+function Navigation(): ReactNode {
   const t = useTranslations("common.navigation");
   const path = usePathname();
   const { roles } = useReader();
@@ -56,7 +56,7 @@ export function Navigation(): ReactNode {
 
 const KEYS = { down: "j", up: "k", open: "Enter", search: "/", yes: "y", no: "n", cannotTell: "u", help: "?" } as const;
 
-export function KeyHelp(): ReactNode {
+function KeyHelp(): ReactNode {
   const t = useTranslations("common.keys");
   const [open, setOpen] = useState(false);
   useKeys({ "?": () => setOpen(true) });
@@ -86,7 +86,7 @@ async function signOut(): Promise<void> {
   location.assign("/sign-in");
 }
 
-export function AccountMenu(): ReactNode {
+function AccountMenu(): ReactNode {
   const t = useTranslations("common.preferences");
   const roleName = useTranslations("common.role");
   const { name, role } = useReader();

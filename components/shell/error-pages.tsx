@@ -12,7 +12,7 @@ import { PageTitle } from "@/components/ui/page-heading";
 const ASK_EVERY_MS = 3000;
 
 /** Reloads once the server, having failed this page, serves it again. A fault in the browser alone never starts a loop. */
-export function useReloadOnRecovery(): void {
+function useReloadOnRecovery(): void {
   useEffect(() => {
     let [hasFailed, isShown] = [false, true];
     async function watch(): Promise<void> {

@@ -21,7 +21,7 @@ export interface Outcome {
   left: PeriodKey[];
 }
 
-export function SkipOutcome({ skipped, left }: Outcome): ReactNode {
+function SkipOutcome({ skipped, left }: Outcome): ReactNode {
   const t = useTranslations("triage.skip");
   const { run, busy, failure } = useAction();
   const [reopened, setReopened] = useState<number>();

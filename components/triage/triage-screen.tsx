@@ -24,7 +24,7 @@ import { TriageToolbar } from "./triage-toolbar";
 import { useExample, Welcome } from "./welcome";
 
 /** What was checked, and when, and what was not: an empty list alone would prove nothing. */
-export function Coverage({ triage: { jobs, watcher } }: { triage: Triage }): ReactNode {
+function Coverage({ triage: { jobs, watcher } }: { triage: Triage }): ReactNode {
   const t = useTranslations("triage.coverage");
   const formatTime = useFormatTime();
   const { lastPassAt } = useLive().watcher ?? watcher;
@@ -43,7 +43,7 @@ export function Coverage({ triage: { jobs, watcher } }: { triage: Triage }): Rea
   );
 }
 
-export function NoChannelNotice(): ReactNode {
+function NoChannelNotice(): ReactNode {
   const t = useTranslations("alerts.noChannel");
   const admin = useHasRole("admin");
   const add = (
@@ -60,7 +60,7 @@ export function NoChannelNotice(): ReactNode {
   );
 }
 
-export function QuietJobs({ triage: { quietJobs, jobs } }: { triage: Triage }): ReactNode {
+function QuietJobs({ triage: { quietJobs, jobs } }: { triage: Triage }): ReactNode {
   const t = useTranslations("triage");
   if (quietJobs.length === 0) return null;
   return (

@@ -14,11 +14,11 @@ import { RowLink, useRowKeys } from "@/components/ui/table";
 import { Ago, JobZone } from "@/components/ui/time";
 import { decisionPath } from "@/lib/protocol/links";
 import type { TriageRow } from "@/lib/protocol/periods";
-import { stopStage } from "@/lib/rules/decision/stop-stage";
+import { stopStage } from "@/lib/rules/decision/stage-marks";
 import type { TriageFilterControl } from "./filter-controls";
 import { SORTS } from "./triage-filter";
 
-export function JobCell({ stop }: { stop: TriageRow }): ReactNode {
+function JobCell({ stop }: { stop: TriageRow }): ReactNode {
   const t = useTranslations("triage");
   return (
     <>
@@ -44,7 +44,7 @@ export function JobCell({ stop }: { stop: TriageRow }): ReactNode {
   );
 }
 
-export function StateCell({ stop }: { stop: TriageRow }): ReactNode {
+function StateCell({ stop }: { stop: TriageRow }): ReactNode {
   const t = useTranslations("states.reason");
   const safe = useTranslations("job.safe");
   return (
@@ -61,7 +61,7 @@ export function StateCell({ stop }: { stop: TriageRow }): ReactNode {
   );
 }
 
-export function StagesCell({ stop }: { stop: TriageRow }): ReactNode {
+function StagesCell({ stop }: { stop: TriageRow }): ReactNode {
   const stageName = useStageName();
   const stage = stopStage(stop.stages);
   return (
@@ -78,12 +78,12 @@ function Absent({ children }: { children: string }): ReactNode {
   return <span className="text-xs text-muted max-lg:hidden">{children}</span>;
 }
 
-export function ExternalCell({ stop }: { stop: TriageRow }): ReactNode {
+function ExternalCell({ stop }: { stop: TriageRow }): ReactNode {
   const t = useTranslations("triage");
   return stop.external ? <EffectBadge state={stop.external} /> : <Absent>{t("noEffect")}</Absent>;
 }
 
-export function OwnerCell({ stop }: { stop: TriageRow }): ReactNode {
+function OwnerCell({ stop }: { stop: TriageRow }): ReactNode {
   const t = useTranslations();
   const canTake = useHasRole("responder");
   const { job, period, owner, taken } = stop;

@@ -1,6 +1,6 @@
 import type { FieldError, ProblemCode } from "@/lib/base/errors";
 
-export type FailureCode = ProblemCode | "offline" | "too_many" | "fault";
+type FailureCode = ProblemCode | "offline" | "too_many" | "fault";
 
 export class ApiFailure extends Error {
   constructor(

@@ -7,7 +7,7 @@ import { createContext, use, useState, useId, useLayoutEffect, useRef, type Reac
 import { Button } from "./button";
 import { JobZone } from "./time";
 
-export interface DialogLook {
+interface DialogLook {
   title: string;
   description: string;
   wide?: boolean;
@@ -35,7 +35,7 @@ function focusFrame(event: Event): void {
   (event.target as HTMLElement).focus();
 }
 
-export function DialogFrame(props: DialogLook & OpenDialog & { opener: HTMLElement | null }): ReactNode {
+function DialogFrame(props: DialogLook & OpenDialog & { opener: HTMLElement | null }): ReactNode {
   const { title, description, wide, readFirst, detached, close, opener, children } = props;
   const t = useTranslations("common");
   return (
@@ -91,7 +91,7 @@ type Dialogs = Record<string, HostedDialog>;
 
 const HostContext = createContext<Host | null>(null);
 
-export function useDialogHost(): Host {
+function useDialogHost(): Host {
   const host = use(HostContext);
   if (!host) throw new Error("A <Dialog> needs a <DialogHost> above it.");
   return host;
@@ -146,7 +146,7 @@ export function DialogHost({ children }: { children: ReactNode }): ReactNode {
   );
 }
 
-export interface DialogProps extends DialogLook {
+interface DialogProps extends DialogLook {
   trigger?: ReactElement;
   open?: boolean;
   onOpenChange?: (open: boolean) => void;

@@ -4,12 +4,12 @@ import type { ReactNode } from "react";
 // ASCII only, because Japanese text runs on after an address with no space.
 const WEB_ADDRESS = /https?:\/\/[!#-;=?-[\]_a-z~]*[\w/=#&%+-]/gi;
 
-export interface TextPiece {
+interface TextPiece {
   text: string;
   isLink: boolean;
 }
 
-export function isWebAddress(text: string): boolean {
+function isWebAddress(text: string): boolean {
   return /^https?:\/\/\S+$/i.test(text) && URL.canParse(text);
 }
 

@@ -15,7 +15,15 @@ interface NoticeProps {
   children?: ReactNode;
 }
 
-export function Notice({ tone = "tone-gray", icon, title, role, actions, className, children }: NoticeProps): ReactNode {
+export function Notice({
+  tone = "tone-gray",
+  icon,
+  title,
+  role,
+  actions,
+  className,
+  children,
+}: NoticeProps): ReactNode {
   const Icon = icon ?? (tone === "tone-red" || tone === "tone-amber" ? TriangleAlert : Info);
   return (
     <div

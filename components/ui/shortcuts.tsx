@@ -43,7 +43,7 @@ function afterShortcuts(event: KeyboardEvent): void {
 }
 
 /** Safe to call again: a listener is added only once. */
-export function watchTyping(): void {
+function watchTyping(): void {
   addEventListener("keydown", beforeShortcuts, { capture: true });
   addEventListener("keydown", afterShortcuts);
   addEventListener("focusin", endTyping);
@@ -51,7 +51,7 @@ export function watchTyping(): void {
 }
 
 /** Typing goes on after its field has gone, until the person clicks, moves the focus or presses Escape. */
-export function isTyping(): boolean {
+function isTyping(): boolean {
   return isField(document.activeElement) || lastField?.isConnected === false || performance.now() < textUntil;
 }
 

@@ -49,7 +49,7 @@ function StopRow({
   );
 }
 
-export function StopList({ wall: { stops, stoppedJobs, at } }: { wall: Wall }): ReactNode {
+function StopList({ wall: { stops, stoppedJobs, at } }: { wall: Wall }): ReactNode {
   const t = useTranslations("wall");
   return (
     <section aria-label={t("stops")} className="flex min-w-0 flex-col gap-[0.3em] landscape:flex-1">

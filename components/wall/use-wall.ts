@@ -9,7 +9,7 @@ import { takeWallLink } from "./wall-link";
 export const SILENCE_MS = 10_000;
 const RETRY_MS = 2000;
 
-export interface Feed {
+interface Feed {
   status: "connecting" | "live" | "lost" | "refused";
   /** The last that was received. Nothing earlier is kept. */
   wall: Wall | null;

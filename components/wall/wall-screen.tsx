@@ -11,7 +11,7 @@ import type { Wall } from "@/lib/protocol/wall";
 import { Board } from "./board";
 import { SILENCE_MS, useSecondsSince, useWall } from "./use-wall";
 
-export function NoAccess(): ReactNode {
+function NoAccess(): ReactNode {
   const t = useTranslations("wall.refused");
   return (
     <div role="alert" className="m-auto flex max-w-[38em] flex-col items-center gap-[0.8em] text-center">
@@ -69,15 +69,7 @@ function Headline({ wall }: { wall: Wall | null }): ReactNode {
   );
 }
 
-export function WallHeader({
-  wall,
-  age,
-  trouble,
-}: {
-  wall: Wall | null;
-  age: number;
-  trouble: Trouble | null;
-}): ReactNode {
+function WallHeader({ wall, age, trouble }: { wall: Wall | null; age: number; trouble: Trouble | null }): ReactNode {
   const t = useTranslations("wall");
   const duration = useDuration();
   // With the watcher stopped, fresh reads still come, but what they say is only as new as its last pass.

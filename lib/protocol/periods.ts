@@ -1,3 +1,4 @@
+import type { VoidCause } from "@/lib/rules/decision/acts";
 import type { EffectState, Report } from "@/lib/rules/decision/report";
 import type {
   Author,
@@ -11,7 +12,6 @@ import type {
   StoppedState,
   Verdict,
 } from "@/lib/rules/decision/types";
-import type { VoidCause } from "@/lib/rules/decision/void-cause";
 import type { AuditEntryView } from "./audit";
 import type { ApprovalRequest, HandoffView } from "./handoffs";
 import type { UnwatchedSpan } from "./health";

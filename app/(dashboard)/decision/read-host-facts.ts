@@ -9,7 +9,7 @@ import { currentPeriod } from "@/lib/core/periods/read-decision";
 import { readOutput } from "@/lib/core/probes/fetched-output";
 import { hasRole, type Person } from "@/lib/platform/access/actor";
 import type { DecisionView } from "@/lib/protocol/periods";
-import { isSafeToRunAgain } from "@/lib/rules/decision/safe-to-run-again";
+import { isSafeToRunAgain } from "@/lib/rules/decision/stages";
 import { isStopped } from "@/lib/rules/decision/types";
 
 export async function readHostFacts(person: Person, decision: DecisionView, now: Date): Promise<HostFacts> {

@@ -15,7 +15,7 @@ import { jobPath } from "@/lib/protocol/links";
 import type { NotepadEntry } from "@/lib/protocol/notepad";
 import type { Page } from "@/lib/protocol/periods";
 
-export interface NotepadEdit {
+interface NotepadEdit {
   key: string;
   value: string;
   /** What the person saw in the key. The server refuses to replace anything else. */
@@ -67,7 +67,7 @@ interface Props {
 }
 
 /** Closing runs nothing, so a notepad that stopped short of the finished work stays behind unless a person moves it. */
-export function CatchUpFields({ job, notepad, edits, onChange }: Props): ReactNode {
+function CatchUpFields({ job, notepad, edits, onChange }: Props): ReactNode {
   const t = useTranslations("notepad");
   const keysId = useId();
   const unedited = Object.keys(notepad).filter((key) => !edits.some((edit) => edit.key === key));

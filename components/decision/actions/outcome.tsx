@@ -15,7 +15,7 @@ import { Byline, Time } from "@/components/ui/time";
 import { jobPath } from "@/lib/protocol/links";
 import { isStopped } from "@/lib/rules/decision/types";
 
-export function ReopenDialogs({ batchSize: count }: { batchSize: number }): ReactNode {
+function ReopenDialogs({ batchSize: count }: { batchSize: number }): ReactNode {
   const t = useTranslations("ways");
   const reason = <TextArea label={t("reason")} name="reason" required />;
   return (

@@ -12,10 +12,10 @@ import { Link } from "@/components/ui/link";
 import { LinkedText } from "@/components/ui/linked-text";
 import { Ago, Time, useDuration } from "@/components/ui/time";
 import { jobPath } from "@/lib/protocol/links";
-import { itemKind } from "@/lib/rules/decision/item-kind";
+import { itemKind } from "@/lib/rules/decision/checklist";
 
 /** Whatever could still be at work: each run, and each order that went silent. */
-export function RunsEvidence(): ReactNode {
+function RunsEvidence(): ReactNode {
   const t = useTranslations();
   const { decision } = useDecisionPage();
   const runs = decision.runs.filter(({ status }) => status !== "refused");
@@ -49,7 +49,7 @@ export function RunsEvidence(): ReactNode {
 }
 
 /** What each run that still counts said about one writing stage. */
-export function StageEvidence({ stage, saves }: { stage: string; saves: boolean }): ReactNode {
+function StageEvidence({ stage, saves }: { stage: string; saves: boolean }): ReactNode {
   const t = useTranslations();
   const runs = useDecisionPage().decision.runs.filter(({ replaced, status }) => !replaced && status !== "refused");
   if (runs.length === 0) return <Fact label={t("checklist.evidence.run")}>{null}</Fact>;

@@ -27,7 +27,7 @@ function lookOf({ probe, result, bytes, rows }: Finding): keyof typeof LOOKS {
   return probe === "artifact" || probe === "check" ? "missing" : "wrong";
 }
 
-export function FindingBadge({ sighting }: { sighting: Sighting }): ReactNode {
+function FindingBadge({ sighting }: { sighting: Sighting }): ReactNode {
   const t = useTranslations("probes");
   const words = t(`finding.${sighting.probe}.${sighting.result}`);
   return (

@@ -25,7 +25,7 @@ export function sightingsOf({ reports }: ProbeView): Sighting[] {
   );
 }
 
-export type MoveAdvice = "mayHelp" | "willNot" | "unknown";
+type MoveAdvice = "mayHelp" | "willNot" | "unknown";
 
 /** Whether another host would have avoided this stop. Only a host that was off is a reason to move. */
 export function moveAdvice({ probes, runs }: Pick<DecisionView, "probes" | "runs">): MoveAdvice {

@@ -16,7 +16,7 @@ import { jobPath } from "@/lib/protocol/links";
 import type { Caps, Blocker } from "@/lib/rules/decision/types";
 import { useApprovalLift } from "./use-approval-lift";
 
-export function RaiseCapDialog({ cap }: { cap: keyof Caps }): ReactNode {
+function RaiseCapDialog({ cap }: { cap: keyof Caps }): ReactNode {
   const t = useTranslations("ways");
   const amount = useCapAmount();
   const { used, limit } = useDecisionPage().decision.caps[cap];
@@ -44,7 +44,7 @@ export function RaiseCapDialog({ cap }: { cap: keyof Caps }): ReactNode {
 }
 
 /** Which answer each finding contradicts, and what lifts that. */
-export function Disagreements(): ReactNode {
+function Disagreements(): ReactNode {
   const t = useTranslations();
   const wordsOf = useItemWords();
   const { gate, checklist } = useDecisionPage().decision;

@@ -24,7 +24,7 @@ function Words({ title, lines }: { title: string; lines: string[] }): ReactNode 
   );
 }
 
-export function GateWords(): ReactNode {
+function GateWords(): ReactNode {
   const t = useTranslations("gate");
   const separator = useTranslations("common")("listSeparator");
   const stageName = useStageName();

@@ -13,7 +13,7 @@ import type { AlertView, Attention } from "@/lib/protocol/alerts";
 import { isStopped } from "@/lib/rules/decision/types";
 
 /** Who has been told, when, and what comes next. */
-export function AlertState({ alert, told, routed }: Attention & { alert: AlertView }): ReactNode {
+function AlertState({ alert, told, routed }: Attention & { alert: AlertView }): ReactNode {
   const t = useTranslations("alerts");
   const formatTime = useFormatTime();
   const { status, nextAt } = alert;

@@ -40,7 +40,7 @@ import { RunOutput } from "./run-output";
 import { StageTimeline } from "./stage-timeline";
 import { StopTable } from "./stop-table";
 
-export function DecisionHeading(): ReactNode {
+function DecisionHeading(): ReactNode {
   const t = useTranslations();
   const { decision, job, hasRunner } = useDecisionPage();
   const refused =

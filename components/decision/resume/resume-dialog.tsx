@@ -20,7 +20,7 @@ import { OrderProgress } from "./order-progress";
 import { ResumePlan } from "./resume-plan";
 
 /** A resume has the variables of its own period, unless a person wants a setting that has been repaired since. */
-export function LatestVariables(props: { checked: boolean; onChange: (checked: boolean) => void }): ReactNode {
+function LatestVariables(props: { checked: boolean; onChange: (checked: boolean) => void }): ReactNode {
   const t = useTranslations("resume.variables");
   const { changedVariables, orders } = useDecisionPage().decision;
   const lacksOwn = orders.some(

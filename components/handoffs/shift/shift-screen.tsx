@@ -25,7 +25,7 @@ import { LONGEST_SHIFT_DAYS, type ShiftPage, type ShiftReport, type Signature } 
 import { ShiftSection } from "./shift-section";
 import { ShiftSignOff } from "./shift-sign-off";
 
-export function WindowForm({ from, to }: { from?: string; to?: string }): ReactNode {
+function WindowForm({ from, to }: { from?: string; to?: string }): ReactNode {
   const t = useTranslations("shift.choose");
   const router = useRouter();
   const { ownZone } = usePreferences();

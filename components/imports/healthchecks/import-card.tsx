@@ -19,7 +19,7 @@ import type { CheckRow, ChecksImported } from "@/lib/connectors/healthchecks/vie
 const SHOWN = 20;
 
 /** Those that lose something come first. */
-export function CheckList({ checks }: { checks: CheckRow[] }): ReactNode {
+function CheckList({ checks }: { checks: CheckRow[] }): ReactNode {
   const t = useTranslations("pings");
   const duration = useDuration();
   const rows = checks.map((check, at) => ({ ...check, at })).sort((a, b) => b.notes.length - a.notes.length);

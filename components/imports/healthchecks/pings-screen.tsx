@@ -14,7 +14,7 @@ import { PageHeading, PageTitle } from "@/components/ui/page-heading";
 import type { PingKeyView } from "@/lib/connectors/healthchecks/views";
 import { ImportCard } from "./import-card";
 
-export function KeyCard({ pingKey: { set, key } }: { pingKey: PingKeyView }): ReactNode {
+function KeyCard({ pingKey: { set, key } }: { pingKey: PingKeyView }): ReactNode {
   const t = useTranslations("pings");
   const isAdmin = useHasRole("admin");
   const title = t(set ? "key.replace" : "key.set");

@@ -15,13 +15,7 @@ import type { RunRecord } from "@/lib/protocol/record-schema";
 import { Corrections } from "./corrections";
 import type { Attempt } from "./use-import";
 
-export function ProgressBar({
-  progress: { step, share },
-  dryRun,
-}: {
-  progress: ImportProgress;
-  dryRun: boolean;
-}): ReactNode {
+function ProgressBar({ progress: { step, share }, dryRun }: { progress: ImportProgress; dryRun: boolean }): ReactNode {
   const t = useTranslations("importing.progress");
   const format = useFormatter();
   const labelId = useId();
@@ -48,7 +42,7 @@ export function ProgressBar({
 
 const COLUMNS = ["job", "period", "runId", "status", "startedAt", "lastStage", "external", "reason"] as const;
 
-export function ImportPreview({ records, total }: { records: RunRecord[]; total: number }): ReactNode {
+function ImportPreview({ records, total }: { records: RunRecord[]; total: number }): ReactNode {
   const t = useTranslations("importing");
   const statusName = useTranslations("states.runStatus");
   const stageName = useStageName();

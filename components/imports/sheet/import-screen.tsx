@@ -21,7 +21,7 @@ const TONES: Record<ImportView["status"], Tone> = {
   finished_later: "tone-gray",
 };
 
-export function CutOffNotices({ imports }: { imports: ImportView[] }): ReactNode {
+function CutOffNotices({ imports }: { imports: ImportView[] }): ReactNode {
   const t = useTranslations("importing.recent");
   // A sheet that has grown since is other bytes, but the same name.
   const redone = ({ id, name }: ImportView): boolean =>
@@ -35,7 +35,7 @@ export function CutOffNotices({ imports }: { imports: ImportView[] }): ReactNode
     ));
 }
 
-export function RecentImports({ imports }: { imports: ImportView[] }): ReactNode {
+function RecentImports({ imports }: { imports: ImportView[] }): ReactNode {
   const t = useTranslations("importing.recent");
   return (
     <Card title={t("title")}>

@@ -16,11 +16,11 @@ import { ImportOutcome } from "./import-outcome";
 import { RecordDialog } from "./record-dialog";
 import { useImport, type Choices } from "./use-import";
 
-export const SAMPLE_CSV = `job,period,runId,status,startedAt,lastSeenAt,lastStage,external,reason
+const SAMPLE_CSV = `job,period,runId,status,startedAt,lastSeenAt,lastStage,external,reason
 daily-report,2026-10-02,a1,failed,2026-10-03 09:00,2026-10-03 09:04,save,unknown,notify timed out`;
 
 /** For a team that has no sheet yet. The reader's own language comes first. */
-export function StartingPoints({ children }: { children: ReactNode }): ReactNode {
+function StartingPoints({ children }: { children: ReactNode }): ReactNode {
   const t = useTranslations("importing.format");
   const languages = useLocale() === "ja" ? (["ja", "en"] as const) : (["en", "ja"] as const);
   return (
@@ -47,7 +47,7 @@ interface Props {
 }
 
 /** For what a file does not say about itself. */
-export function ReadingChoices({ layout, choices, onChange }: Props): ReactNode {
+function ReadingChoices({ layout, choices, onChange }: Props): ReactNode {
   const t = useTranslations("importing.reading");
   const select = (
     name: "worksheet" | "encoding" | "dateOrder",

@@ -12,7 +12,7 @@ import type { JobView } from "@/lib/protocol/jobs";
 import { CAPS, TIME_LIMITS, RETRY_CAPS, type DraftProps } from "./draft";
 import { NumberField } from "./number-field";
 
-export function WebhookFields(props: DraftProps): ReactNode {
+function WebhookFields(props: DraftProps): ReactNode {
   const t = useTranslations("jobForm.webhook");
   const { draft, edit } = props;
   if (!useHasRole("admin")) return <Notice icon={Lock}>{t("adminsOnly")}</Notice>;

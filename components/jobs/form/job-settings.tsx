@@ -31,7 +31,7 @@ function hostsCopy({ schedule, period, stages }: OnHost): string {
 }
 
 /** Saving changes what is expected. Only the host's own line changes what happens. */
-export function HostChange({ job, before, after }: { job: JobView; before: OnHost; after: OnHost }): ReactNode {
+function HostChange({ job, before, after }: { job: JobView; before: OnHost; after: OnHost }): ReactNode {
   const t = useTranslations("jobForm.host");
   if (hostsCopy(before) === hostsCopy(after)) return null;
   const changed = { ...after, name: job.name };

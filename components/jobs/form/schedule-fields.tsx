@@ -15,7 +15,7 @@ import { PERIOD_UNITS } from "@/lib/rules/schedule/types";
 import type { DraftProps, Draft } from "./draft";
 import { NumberField } from "./number-field";
 
-export function CalendarField({ draft, edit }: DraftProps): ReactNode {
+function CalendarField({ draft, edit }: DraftProps): ReactNode {
   const t = useTranslations("calendars");
   // Read again on coming back from the tab in which they are edited.
   const [visit, setVisit] = useState(0);

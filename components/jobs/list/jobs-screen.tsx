@@ -24,7 +24,7 @@ import { jobsFilter } from "./jobs-filter";
 
 const COLUMNS = ["job", "schedule", "latest", "attention"] as const;
 
-export function JobsTable({ rows }: { rows: JobListRow[] }): ReactNode {
+function JobsTable({ rows }: { rows: JobListRow[] }): ReactNode {
   const t = useTranslations("job.list");
   useRowKeys();
   return (

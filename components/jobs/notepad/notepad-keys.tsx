@@ -27,7 +27,7 @@ function change(job: string, body: { key?: string; value: string | null; expect:
   return callApi("POST", `${jobPath(job)}/notepad`, body);
 }
 
-export function AddKeyDialog({ job }: { job: string }): ReactNode {
+function AddKeyDialog({ job }: { job: string }): ReactNode {
   const t = useTranslations("notepad");
   return (
     <FormDialog
@@ -47,7 +47,7 @@ export function AddKeyDialog({ job }: { job: string }): ReactNode {
   );
 }
 
-export function KeyDialogs({ job, entry: { key, value } }: { job: string; entry: NotepadEntry }): ReactNode {
+function KeyDialogs({ job, entry: { key, value } }: { job: string; entry: NotepadEntry }): ReactNode {
   const t = useTranslations("notepad");
   const [seen, setSeen] = useState(value);
   return (

@@ -16,7 +16,7 @@ import type { NotepadPanel } from "@/lib/protocol/notepad";
 import { useNotepadPlace, NotepadKeys } from "./notepad-keys";
 import { NotepadReview } from "./notepad-review";
 
-export function ConfirmNotepad({ job }: { job: string }): ReactNode {
+function ConfirmNotepad({ job }: { job: string }): ReactNode {
   const t = useTranslations("restore.confirm");
   if (!use(HeldNotepads).includes(job)) return null;
   const dialog = (
@@ -35,7 +35,7 @@ export function ConfirmNotepad({ job }: { job: string }): ReactNode {
   );
 }
 
-export function NotepadHistory({ changes }: { changes: NotepadPanel["changes"] }): ReactNode {
+function NotepadHistory({ changes }: { changes: NotepadPanel["changes"] }): ReactNode {
   const t = useTranslations("notepad");
   const [{ key, before }, go] = useNotepadPlace();
   const top = useRef<HTMLDivElement>(null);

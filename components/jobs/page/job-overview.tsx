@@ -15,11 +15,11 @@ import { useDuration, Ago, useFormatTime } from "@/components/ui/time";
 import type { JobView, JobPage } from "@/lib/protocol/jobs";
 import { decisionPath } from "@/lib/protocol/links";
 import type { PeriodRow } from "@/lib/protocol/periods";
-import { isSafeToRunAgain } from "@/lib/rules/decision/safe-to-run-again";
+import { isSafeToRunAgain } from "@/lib/rules/decision/stages";
 import { DrillResults } from "./drill-results";
 import { DurationChart, HistoryStrip, PeriodList } from "./period-history";
 
-export function AlertFacts({ job: { alerts, alertAfter, lateSeconds, tags } }: { job: JobView }): ReactNode {
+function AlertFacts({ job: { alerts, alertAfter, lateSeconds, tags } }: { job: JobView }): ReactNode {
   const t = useTranslations();
   const duration = useDuration();
   return (

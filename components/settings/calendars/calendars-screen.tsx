@@ -50,7 +50,7 @@ function Words({ words }: { words: string[] }): ReactNode {
   );
 }
 
-export function CalendarCard({ calendar, knownUntil }: { calendar: CalendarView; knownUntil: string }): ReactNode {
+function CalendarCard({ calendar, knownUntil }: { calendar: CalendarView; knownUntil: string }): ReactNode {
   const t = useTranslations("calendars");
   const canEdit = useHasRole("responder");
   const weekdayName = useWeekdayName();

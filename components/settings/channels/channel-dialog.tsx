@@ -9,8 +9,7 @@ import { FormDialog } from "@/components/ui/form-dialog";
 import { usePreferences } from "@/components/ui/preferences-context";
 import type { ChannelKind, FieldsByKind } from "@/lib/features/channels/registry";
 import { LOCALES, LOCALE_NAMES } from "@/lib/i18n/locales";
-import type { Audience, ChannelRules } from "@/lib/protocol/channel-rules";
-import type { SettingField, ChannelView, SavedChannel } from "@/lib/protocol/channels";
+import type { Audience, ChannelRules, SettingField, ChannelView, SavedChannel } from "@/lib/protocol/channels";
 
 function linesOf(text = "", between = /\n/): string[] {
   return text
@@ -29,7 +28,7 @@ function settingOf({ name, type }: SettingField, values: FormValues): unknown {
 }
 
 /** The channel's form, as the API takes it. */
-export function formBody(fields: SettingField[], values: FormValues): object {
+function formBody(fields: SettingField[], values: FormValues): object {
   const { name, audience, jobs, tags, locale, timeZone, summaryAt = null, quietFrom, quietTo } = values;
   return {
     name,
@@ -48,7 +47,7 @@ export function formBody(fields: SettingField[], values: FormValues): object {
 
 const WIDE = ["url", "secret", "baseUrl", "routingKey", "to"];
 
-export function SettingInput({ field, channel }: { field: SettingField; channel?: ChannelView }): ReactNode {
+function SettingInput({ field, channel }: { field: SettingField; channel?: ChannelView }): ReactNode {
   const t = useTranslations("channels");
   const { name, type, optional, choices = [], preset } = field;
   const stored = channel?.settings[name] ?? preset ?? "";
@@ -102,7 +101,7 @@ function Optional(props: { label: string; hint: string; initially: boolean; chil
 }
 
 /** A new channel starts in the reader's language and zone. */
-export function RuleFields({ rules }: { rules?: ChannelRules }): ReactNode {
+function RuleFields({ rules }: { rules?: ChannelRules }): ReactNode {
   const t = useTranslations("channels.rules");
   const audienceName = useTranslations("channels.audience");
   const [locale, { ownZone }] = [useLocale(), usePreferences()];

@@ -12,15 +12,13 @@ import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import type { FieldsByKind } from "@/lib/features/channels/registry";
 import { LOCALE_NAMES } from "@/lib/i18n/locales";
-import type { ChannelRules } from "@/lib/protocol/channel-rules";
-import type { ChannelView } from "@/lib/protocol/channels";
+import type { ChannelRules, ChannelView, SendOutcome } from "@/lib/protocol/channels";
 import type { PartHealth } from "@/lib/protocol/health";
-import type { SendOutcome } from "@/lib/protocol/message";
 import { ChannelDialog } from "./channel-dialog";
 
 const MOST_NAMES = 3;
 
-export function RulesBrief({ rules }: { rules: ChannelRules }): ReactNode {
+function RulesBrief({ rules }: { rules: ChannelRules }): ReactNode {
   const t = useTranslations("channels");
   const { audience, jobs, tags, summaryAt, quietHours, timeZone, locale } = rules;
 
@@ -43,7 +41,7 @@ export function RulesBrief({ rules }: { rules: ChannelRules }): ReactNode {
 }
 
 /** Put it in a wrapping row: the result takes the next line. */
-export function TestButton({ channel: { id, kind } }: { channel: ChannelView }): ReactNode {
+function TestButton({ channel: { id, kind } }: { channel: ChannelView }): ReactNode {
   const t = useTranslations("channels");
   const [result, setResult] = useState<SendOutcome>();
 

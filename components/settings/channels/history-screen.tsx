@@ -11,8 +11,7 @@ import { CursorPager } from "@/components/ui/pagers";
 import { TableHead } from "@/components/ui/table";
 import { Time, useFormatTime } from "@/components/ui/time";
 import type { FieldsByKind } from "@/lib/features/channels/registry";
-import type { ChannelView, DeliveryView } from "@/lib/protocol/channels";
-import type { DeliveryStatus } from "@/lib/protocol/deliveries";
+import type { ChannelView, DeliveryView, DeliveryStatus } from "@/lib/protocol/channels";
 import type { PartHealth } from "@/lib/protocol/health";
 import type { Page } from "@/lib/protocol/periods";
 import { ChannelRow } from "./channel-row";
@@ -56,7 +55,7 @@ function DeliveryRow({ delivery }: { delivery: DeliveryView }): ReactNode {
   );
 }
 
-export function DeliveryTable({ deliveries }: { deliveries: DeliveryView[] }): ReactNode {
+function DeliveryTable({ deliveries }: { deliveries: DeliveryView[] }): ReactNode {
   const t = useTranslations("channels.history");
   if (deliveries.length === 0) return <p className="border-t border-line px-4 py-6 text-sm text-muted">{t("none")}</p>;
   return (

@@ -1,5 +1,5 @@
 import type { CrontabJob } from "@/lib/protocol/crontab";
-import { hasGuard } from "@/lib/rules/shell/has-guard";
+import { hasGuard } from "@/lib/rules/shell/steps";
 import { commandsOf, quote } from "@/lib/rules/shell/syntax";
 import { splitInput } from "./read-lines";
 

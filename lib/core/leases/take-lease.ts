@@ -22,7 +22,7 @@ import { recordSchema } from "@/lib/protocol/record-schema";
 import { judgePeriod, type PeriodJudgement } from "@/lib/rules/decision/judge-period";
 import { leaseLoss, leaseRefusal } from "@/lib/rules/decision/lease";
 import type { RefusalCause } from "@/lib/rules/decision/report";
-import { repeatedFromTop } from "@/lib/rules/decision/start-stage";
+import { repeatedFromTop } from "@/lib/rules/decision/stages";
 import { periodOfStart } from "@/lib/rules/schedule/start-period";
 import { knownRuns, heldByOtherPeriod } from "./other-runs";
 import { endDeadRuns, newsForHost, noteHost } from "./starting-host";

@@ -1,6 +1,6 @@
 import type { Actor } from "@/lib/platform/access/actor";
 import type { AuditAction } from "@/lib/protocol/audit";
-import { knownWrites } from "@/lib/rules/decision/closure";
+import { knownWrites } from "@/lib/rules/decision/acts";
 import { judgeRuns, runMarks } from "@/lib/rules/decision/judge-runs";
 import type { ActDetail, ClosedAs, Author } from "@/lib/rules/decision/types";
 import { addAuditEntry, changeRow, factsOf, type Period } from "./period";

@@ -8,7 +8,7 @@ import { audit } from "@/lib/platform/audit/audit";
 import { announce } from "@/lib/platform/database/changes";
 import type { Prisma, Tx } from "@/lib/platform/database/driver";
 import { insertRows, saveRows } from "@/lib/platform/database/sql";
-import { isReopened } from "@/lib/rules/decision/closure";
+import { isReopened } from "@/lib/rules/decision/acts";
 import { addClosure } from "./add-act";
 import { FIRST_QUIET_RANK } from "./cache-columns";
 import { lastSuccess, withFacts } from "./load-periods";

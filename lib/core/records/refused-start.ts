@@ -2,7 +2,7 @@ import { addAct } from "@/lib/core/periods/add-act";
 import { factsOf, type Period } from "@/lib/core/periods/period";
 import { SYSTEM } from "@/lib/platform/access/actor";
 import { judgePeriod } from "@/lib/rules/decision/judge-period";
-import { stopForRefusal } from "@/lib/rules/decision/refusal";
+import { stopForRefusal } from "@/lib/rules/decision/lease";
 import type { StartRefusal } from "@/lib/rules/decision/report";
 import { unscheduledPeriods } from "@/lib/rules/schedule/start-period";
 import type { Incoming } from "./add-to-run";

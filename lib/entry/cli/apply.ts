@@ -4,7 +4,7 @@ import { findJob, loadConfig } from "@/lib/runner/config/load-config";
 import { applyJob, previewJob, type Applied, type Change } from "@/lib/runner/setup/apply-job";
 import { causeOf } from "@/lib/runner/system/cause-of";
 import { printLine } from "@/lib/runner/system/terminal";
-import { say } from "./say";
+import { say } from "./program";
 import { thisHost } from "./this-host";
 
 export interface ApplyFlags {

@@ -8,7 +8,7 @@ import { hostZone } from "@/lib/runner/config/wrap-flags";
 import { userStateDirectory } from "@/lib/runner/config/wrapped-job";
 import { readServerAddress, ServerClient, isRefused } from "@/lib/runner/server/server-client";
 import { causeOf } from "@/lib/runner/system/cause-of";
-import { say } from "./say";
+import { say } from "./program";
 
 export interface CrontabFlags {
   timeZone?: string;

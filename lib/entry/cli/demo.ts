@@ -1,5 +1,5 @@
 import { runDemo, type ReadyDemo } from "@/lib/entry/demo/run-demo";
-import { stopSignal } from "./stop-signal";
+import { stopSignal } from "./program";
 
 export async function demo({ port = 0, pages }: { port?: number; pages: boolean }): Promise<void> {
   const signal = stopSignal();

@@ -2,8 +2,7 @@ import { findHostJob } from "@/lib/runner/config/load-config";
 import { runDrills, sendDrillReport, type DrillReport, type DrillResult } from "@/lib/runner/drills/run-drills";
 import { readServerAddress, ServerClient } from "@/lib/runner/server/server-client";
 import { causeOf } from "@/lib/runner/system/cause-of";
-import { say } from "./say";
-import { stopSignal } from "./stop-signal";
+import { say, stopSignal } from "./program";
 
 const EXIT_CODES = { passed: 0, notPassed: 2, passedUnreported: 3 } as const;
 

@@ -1,7 +1,7 @@
 import { listHostJobs } from "@/lib/runner/config/load-config";
 import { userStateDirectory } from "@/lib/runner/config/wrapped-job";
 import { flushJournals } from "@/lib/runner/reporting/deliver";
-import { EXIT_CODES } from "./exit-codes";
+import { EXIT_CODES } from "./program";
 import { thisHost } from "./this-host";
 
 export async function flush(options: { config?: string }): Promise<number> {

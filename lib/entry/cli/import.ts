@@ -5,7 +5,7 @@ import type { ImportDetail, ImportProgress } from "@/lib/protocol/imports";
 import { readServerAddress, Refused, ServerClient } from "@/lib/runner/server/server-client";
 import { uploadFile } from "@/lib/runner/server/upload-file";
 import { printLine } from "@/lib/runner/system/terminal";
-import { say } from "./say";
+import { say } from "./program";
 
 export interface ImportFlags {
   dryRun?: boolean;

@@ -1,6 +1,6 @@
 import { findHostJob } from "@/lib/runner/config/load-config";
 import { latestKeptOutput } from "@/lib/runner/state/kept-output";
-import { say } from "./say";
+import { say } from "./program";
 
 export function log(name: string, { config, period }: { config?: string; period?: string }): void {
   const job = findHostJob(config, name);

@@ -1,12 +1,27 @@
 import { InvalidArgumentError, Option } from "commander";
-import { addBackupCommands } from "./backup-commands";
 import { hostProgram } from "./host-program";
 import { startProgram } from "./program";
 import { addSyncCommands } from "./sync-commands";
 
 const program = hostProgram();
 addSyncCommands(program);
-addBackupCommands(program);
+
+program
+  .command("backup")
+  .description("save the database and its secret in one file (on the server's host; the server may be running)")
+  .argument("[file]", "a new file (default: one in the data folder's backups)")
+  .action(async (file: string | undefined) => {
+    await (await import("./maintenance")).backup(file);
+  });
+
+program
+  .command("restore")
+  .description("put a backup back (on the server's host; the server must be stopped)")
+  .argument("<file>")
+  .option("--replace", "back up the data that is there, and then replace it")
+  .action(async (file: string, flags: { replace?: boolean }) => {
+    await (await import("./maintenance")).restore(file, flags);
+  });
 
 program
   .command("serve")
@@ -21,7 +36,7 @@ program
   .description("print a fresh sign-in link for a person who is locked out (on the server's host)")
   .argument("<email>")
   .action(async (email: string) => {
-    await (await import("./invite")).invite(email);
+    await (await import("./maintenance")).invite(email);
   });
 
 program
@@ -29,14 +44,14 @@ program
   .description("move a stopped SQLite install into an empty PostgreSQL database (on the server's host)")
   .argument("<url>", "a postgresql:// URL; its password may be given in PGPASSWORD instead")
   .action(async (url: string) => {
-    await (await import("./migrate-to")).migrateTo(url);
+    await (await import("./maintenance")).migrateTo(url);
   });
 
 program
   .command("adopt-secret")
   .description("make this host's secret the one that the PostgreSQL database goes with, where the old one is lost")
   .action(async () => {
-    await (await import("./adopt-secret")).adoptThisSecret();
+    await (await import("./maintenance")).adoptThisSecret();
   });
 
 program

@@ -1,7 +1,7 @@
 import type { Notepad } from "@/lib/runner/client/api";
 import { notepad as openNotepad } from "@/lib/runner/client/notepad";
 import { plainText } from "@/lib/runner/system/terminal";
-import { say } from "./say";
+import { say } from "./program";
 
 export interface NotepadFlags {
   json?: boolean;

@@ -3,8 +3,7 @@ import { findHostJob } from "@/lib/runner/config/load-config";
 import type { AsStarted } from "@/lib/runner/invocations/as-started";
 import { sayOutcome } from "@/lib/runner/reporting/run-outcome";
 import { carryOutOrder, claimOrder, readOrder } from "@/lib/runner/runs/carry-out-order";
-import { exitCodeOf } from "./exit-codes";
-import { say } from "./say";
+import { exitCodeOf, say } from "./program";
 import { thisHost } from "./this-host";
 
 export interface ResumeFlags {

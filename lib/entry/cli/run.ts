@@ -1,9 +1,8 @@
 import { findHostJob } from "@/lib/runner/config/load-config";
 import { sayOutcome } from "@/lib/runner/reporting/run-outcome";
 import { runJob } from "@/lib/runner/runs/run-job";
-import { exitCodeOf } from "./exit-codes";
-import { thisHost } from "./this-host";
-import { thisStart } from "./this-start";
+import { exitCodeOf } from "./program";
+import { thisHost, thisStart } from "./this-host";
 
 export async function run(
   name: string,

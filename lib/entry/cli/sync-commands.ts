@@ -1,6 +1,6 @@
-import { type Command, InvalidArgumentError } from "commander";
+import { InvalidArgumentError, type Command } from "commander";
 import type { HomeOptions } from "@/lib/runner/hermes/home-sync";
-import { EXIT_CODES } from "./exit-codes";
+import { EXIT_CODES } from "./program";
 
 /** A slower sync would not count as an agent that is online. */
 const MOST_SECONDS = 30;

@@ -4,9 +4,8 @@ import { remember, userStateDirectory, wrappedJob } from "@/lib/runner/config/wr
 import { sayOutcome, type RunOutcome } from "@/lib/runner/reporting/run-outcome";
 import { runJob } from "@/lib/runner/runs/run-job";
 import { causeOf } from "@/lib/runner/system/cause-of";
-import { exitCodeOf } from "./exit-codes";
-import { wrappingHost } from "./this-host";
-import { thisStart } from "./this-start";
+import { exitCodeOf } from "./program";
+import { wrappingHost, thisStart } from "./this-host";
 
 export async function wrap(flags: WrapFlags, command: string[]): Promise<void> {
   const { period, ...wrapping } = readWrapFlags(flags, command, process.env);

@@ -3,7 +3,7 @@ import { FIRST_QUIET_RANK } from "@/lib/core/periods/cache-columns";
 import { lastSuccess } from "@/lib/core/periods/load-periods";
 import type { Period } from "@/lib/core/periods/period";
 import type { Period as PeriodRecord, Tx } from "@/lib/platform/database/driver";
-import { isSafeToRunAgain } from "@/lib/rules/decision/safe-to-run-again";
+import { isSafeToRunAgain } from "@/lib/rules/decision/stages";
 import { isCron } from "@/lib/rules/schedule/types";
 
 /** A stop that `alertAfter` keeps out of the job's alert, so that no reminder and no recovery can tell of it either. */

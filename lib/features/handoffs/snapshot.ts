@@ -1,6 +1,6 @@
 import type { HandoffView, Point, Question } from "@/lib/protocol/handoffs";
+import { itemKind } from "@/lib/rules/decision/checklist";
 import type { Decision } from "@/lib/rules/decision/decide";
-import { itemKind } from "@/lib/rules/decision/item-kind";
 import { EFFECT_STATES, type EffectState } from "@/lib/rules/decision/report";
 import { stageMarks } from "@/lib/rules/decision/stage-marks";
 import type { ChecklistItem, CustomCheck, GateFacts, JobRules, StageMark, Verdict } from "@/lib/rules/decision/types";

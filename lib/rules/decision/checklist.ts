@@ -1,18 +1,18 @@
 import { actsOf } from "./acts";
 import { pulse } from "./freshness";
-import { type PeriodJudgement, ignoresEarlierWrites } from "./judge-period";
+import { ignoresEarlierWrites, type PeriodJudgement } from "./judge-period";
 import { hasEffect } from "./judge-run";
 import { alsoWrote } from "./judge-runs";
-import { isSafeToRunAgain } from "./safe-to-run-again";
-import { type Stage, isWriting, names } from "./stages";
+import { isSafeToRunAgain, isWriting, names, type Stage } from "./stages";
 import {
-  type ChecklistItem,
   FIXED_ITEMS,
+  isStopped,
+  type ChecklistItem,
   type GateFacts,
   type JobRules,
   type JudgedRun,
   type Reason,
-  isStopped,
+  type CustomCheck,
 } from "./types";
 
 export interface Checklist {
@@ -173,4 +173,18 @@ export function buildChecklist(facts: GateFacts, judgement: PeriodJudgement, now
     ...customItems(facts.job).map(read),
   ];
   return { items, doneStages, repeatStages };
+}
+
+type ItemKind =
+  | { kind: (typeof FIXED_ITEMS)[number]; stage?: undefined }
+  | { kind: "saved" | "sent"; stage: string }
+  | { kind: "custom"; check: CustomCheck };
+
+/** Reads an item's code. One that the job no longer has, as in its history, keeps its code as its words. */
+export function itemKind(item: string, { stages, checks }: Pick<JobRules, "stages" | "checks">): ItemKind {
+  const fixed = FIXED_ITEMS.find((kind) => kind === item);
+  if (fixed) return { kind: fixed };
+  const stage = stages.find(({ name }) => item === `done:${name}`);
+  if (stage) return { kind: stage.kind === "external" ? "sent" : "saved", stage: stage.name };
+  return { kind: "custom", check: checks.find(({ id }) => item === `check:${id}`) ?? { id: item, question: item } };
 }

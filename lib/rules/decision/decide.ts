@@ -1,10 +1,9 @@
 import type { ActOf } from "./acts";
 import { capUsage, findBlockers, standingApproval } from "./blockers";
-import { type Checklist, buildChecklist } from "./checklist";
+import { buildChecklist, type Checklist } from "./checklist";
 import { findDisagreements } from "./disagreements";
-import { gateFromAnswers } from "./gate";
-import { type PeriodJudgement, judgePeriod } from "./judge-period";
-import { withinScope } from "./resume-scope";
+import { gateFromAnswers, withinScope } from "./gate";
+import { judgePeriod, type PeriodJudgement } from "./judge-period";
 import type { CapUsage, Gate, GateFacts } from "./types";
 
 export interface Decision extends PeriodJudgement {

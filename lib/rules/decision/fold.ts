@@ -8,7 +8,7 @@ export interface Stamped<Value> {
 }
 
 /** `stage` is null where the record left it to the job's stages. */
-export interface ReportedEffect {
+interface ReportedEffect {
   stage: string | null;
   key: string;
   state: Stamped<EffectState>;

@@ -1,8 +1,8 @@
-import { type Checklist, doneItem, isDoneItem, resultInDoubt, stagesLeft } from "./checklist";
+import { doneItem, isDoneItem, resultInDoubt, stagesLeft, type Checklist } from "./checklist";
 import type { PeriodJudgement } from "./judge-period";
 import { hasEffect } from "./judge-run";
-import { type Stage, isWriting, names } from "./stages";
-import { type Gate, type HandOffCause, isStopped } from "./types";
+import { isWriting, names, stageIndex, type Stage } from "./stages";
+import { isStopped, type Gate, type HandOffCause, type GateFacts } from "./types";
 
 const NO_GATE: Gate = {
   action: "none",
@@ -82,4 +82,32 @@ export function gateFromAnswers(stages: Stage[], judgement: PeriodJudgement, che
   const options = startOptions(remaining, judgement);
   const fromStage = options[0] ?? null;
   return { ...gate, action: "resume", fromStage, readyFrom: fromStage, startOptions: options };
+}
+
+/** Null where no start can be carried out, whatever the remaining answers are. */
+function onlyStart(facts: GateFacts, { verdict, deciding }: PeriodJudgement, { doneStages }: Checklist): string | null {
+  const { stages } = facts.job;
+  if (facts.resumeScope === "whole_job")
+    return verdict.state === "saved_not_notified" || doneStages.length > 0 ? null : (stages[0]?.name ?? null);
+  const failed =
+    deciding?.status === "failed" && (facts.retryableRuns?.includes(deciding.runId) ?? true) && deciding.failedStage;
+  return (failed && stages[stageIndex(stages, failed)]?.name) || null;
+}
+
+/** Narrows the gate to the one start that the job's system can do. `possible` is false where that start is not safe. */
+export function withinScope(
+  gate: Gate,
+  facts: GateFacts,
+  judgement: PeriodJudgement,
+  checklist: Checklist,
+): { gate: Gate; possible: boolean } {
+  if ((facts.resumeScope ?? "any_stage") === "any_stage") return { gate, possible: true };
+  const start = onlyStart(facts, judgement, checklist);
+  // Where the state alone rules a rerun out, a lead's leave to repeat a stage would unlock nothing.
+  if (facts.resumeScope === "whole_job" && judgement.verdict.state === "saved_not_notified")
+    return { gate: { ...gate, readyFrom: null, repeatable: [] }, possible: false };
+  if (gate.action !== "resume") return { gate, possible: start !== null };
+  return start !== null && gate.startOptions.includes(start)
+    ? { gate: { ...gate, fromStage: start, readyFrom: start, startOptions: [start] }, possible: true }
+    : { gate: { ...gate, readyFrom: null }, possible: false };
 }

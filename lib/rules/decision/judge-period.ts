@@ -1,11 +1,8 @@
-import { type ActOf, actsOf } from "./acts";
-import { standingClosure } from "./closure";
-import { type EarlierWrite, earlierWrites } from "./earlier-writes";
-import { forgottenRun } from "./forgotten-run";
-import { alsoWrote, judgeRuns, lastStartedOrder, silentOrderRuns } from "./judge-runs";
-import { isSafeToRunAgain } from "./safe-to-run-again";
-import { type Stage, isWriting } from "./stages";
-import { type JudgedRun, type PeriodFacts, type Reason, type Verdict, isLive, isStopped } from "./types";
+import { actsOf, standingClosure, type ActOf } from "./acts";
+import { earlierWrites, type EarlierWrite } from "./earlier-writes";
+import { forgottenRun, alsoWrote, judgeRuns, lastStartedOrder, silentOrderRuns } from "./judge-runs";
+import { isSafeToRunAgain, isWriting, type Stage } from "./stages";
+import { isLive, isStopped, type JudgedRun, type PeriodFacts, type Reason, type Verdict } from "./types";
 
 /** Raise it with each change that can give stored facts another verdict. The cached ones are then made again. */
 export const RULES_VERSION = 2;

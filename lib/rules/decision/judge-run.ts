@@ -1,9 +1,8 @@
 import type { EffectState } from "./report";
-import { isSafeToRunAgain } from "./safe-to-run-again";
-import { type Stage, isWriting, names } from "./stages";
+import { isSafeToRunAgain, isWriting, names, type Stage } from "./stages";
 import type { JobRules, Reason, Run, Verdict } from "./types";
 
-export interface RunJudgement {
+interface RunJudgement {
   verdict: Verdict;
   mayHaveWritten: string[];
 }

@@ -1,9 +1,18 @@
+import { actsOf } from "./acts";
 import { EMPTY_FOLD } from "./fold";
 import { judgeRun } from "./judge-run";
 import { readRun } from "./read-run";
 import { namesIn } from "./run-stages";
 import { isWriting, names } from "./stages";
-import type { JudgedRun, OrderFacts, PeriodFacts, Reason, RunMarks } from "./types";
+import {
+  isStopped,
+  type JudgedRun,
+  type OrderFacts,
+  type PeriodFacts,
+  type Reason,
+  type RunMarks,
+  type Verdict,
+} from "./types";
 
 function oldestFirst(a: JudgedRun, b: JudgedRun): number {
   // A resume follows the runs that it replaces, whatever their hosts' clocks say.
@@ -46,7 +55,7 @@ export function judgeRuns(facts: PeriodFacts, now: number): JudgedRun[] {
 }
 
 /** A run of which nothing is known, so it may have done anything. */
-export function standInRun({ job, period }: PeriodFacts, runId: string, reason: Reason): JudgedRun {
+function standInRun({ job, period }: PeriodFacts, runId: string, reason: Reason): JudgedRun {
   return {
     ...readRun({ stages: job.stages, period, runId, fold: EMPTY_FOLD }),
     verdict: { state: "unknown", reason },
@@ -73,4 +82,15 @@ export function alsoWrote(run: JudgedRun, other: JudgedRun, stage: string): bool
   const takenFrom = (heir: JudgedRun, source: JudgedRun): boolean =>
     heir.reused.includes(stage) && heir.replaces.includes(source.runId);
   return other !== run && other.mayHaveWritten.includes(stage) && !takenFrom(run, other) && !takenFrom(other, run);
+}
+
+/**
+ * A restore may have wiped out a run that did anything. It stands in for that run until a resume has started, and
+ * gives way where the records that are known show the period to be running or done.
+ */
+export function forgottenRun(facts: PeriodFacts, { state }: Verdict): JudgedRun | null {
+  const restore = actsOf(facts.acts, "restore").at(-1);
+  if (!restore || (!isStopped(state) && state !== "due")) return null;
+  if ((lastStartedOrder(facts.orders)?.version ?? -1) > restore.version) return null;
+  return { ...standInRun(facts, "forgotten in a restore", "restored"), heardAt: restore.at };
 }

@@ -3,7 +3,7 @@ import type { PeriodJudgement } from "./judge-period";
 import { type Stage, names, stageIndex } from "./stages";
 import type { Inheritance, JudgedRun, OrderFacts, OrderStatus, PeriodFacts } from "./types";
 
-export interface OrderEnding {
+interface OrderEnding {
   status: OrderStatus;
   cause: "run_ended" | "run_silent" | "new_facts" | "claimant_silent" | "answers_lapsed";
 }

@@ -4,7 +4,7 @@ import { startAfterReused } from "./run-stages";
 import { type Stage, isWriting, names, stageIndex } from "./stages";
 import type { Contradiction, OrderFacts, Run } from "./types";
 
-export interface RunSource {
+interface RunSource {
   stages: Stage[];
   period: string;
   runId: string;

@@ -1,6 +1,5 @@
 import type { RunFold } from "./fold";
-import { isSafeToRunAgain } from "./safe-to-run-again";
-import { type Stage, isWriting, stageIndex } from "./stages";
+import { isSafeToRunAgain, isWriting, stageIndex, type Stage } from "./stages";
 import type { JobRules, OrderFacts, PeriodFacts } from "./types";
 
 // A run is judged by the stages that it ran with. What each of them may do is for the job's definition to say.

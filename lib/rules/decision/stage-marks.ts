@@ -1,6 +1,6 @@
 import { nextStage } from "./judge-run";
-import { type Stage, isWriting } from "./stages";
-import type { JudgedRun, StageMark, StageProgress } from "./types";
+import { isWriting, type Stage } from "./stages";
+import type { JudgedRun, StageMark, StageProgress, State } from "./types";
 
 function progressOf(stage: Stage, run: JudgedRun, isNext: boolean): StageProgress {
   const { state, reason } = run.verdict;
@@ -23,4 +23,16 @@ export function stageMarks(stages: Stage[], run: JudgedRun | null): StageMark[] 
   return stages.map((stage) =>
     Object.assign({}, stage, { progress: run ? progressOf(stage, run, stage === next) : "not_begun" }),
   );
+}
+
+/** The stage at which the work stands: the first that is neither finished nor reused. */
+export function stopStage(stages: StageMark[]): StageMark | undefined {
+  const left = stages.filter(({ progress }) => progress !== "finished" && progress !== "reused");
+  return left.find(({ progress }) => progress !== "not_begun") ?? left[0];
+}
+
+/** The stage that the sentence on what happened names. */
+export function sentenceStage(state: State, stages: StageMark[]): StageMark | undefined {
+  const unsent = stages.filter(({ kind }) => kind === "external");
+  return (state === "saved_not_notified" ? stopStage(unsent) : undefined) ?? stopStage(stages) ?? stages.at(-1);
 }

@@ -48,3 +48,24 @@ export function isWriting(stage: Stage): boolean {
 export function names(stages: readonly Stage[]): string[] {
   return stages.map((stage) => stage.name);
 }
+
+/** A poller or a sync: no stage minds a repeat, and each run covers what earlier ones missed. */
+export function isSafeToRunAgain({ stages, catchUp }: { stages: Stage[]; catchUp?: "each" | "latest" }): boolean {
+  return catchUp === "latest" && stages.every((stage) => !isWriting(stage) || stage.repeatSafe !== undefined);
+}
+
+interface Ordered {
+  stages: Stage[];
+  fromStage: string;
+  repeatStages: string[];
+}
+
+/** Whether doing the stage under this order, where it is done already, would be work done twice. */
+export function mustNotRepeat(stage: Stage, { repeatStages }: Pick<Ordered, "repeatStages">): boolean {
+  return isWriting(stage) && !stage.repeatSafe && !repeatStages.map(stageKey).includes(stageKey(stage.name));
+}
+
+/** The first stage that a job would do twice if it met this order by starting from its top. */
+export function repeatedFromTop(order: Ordered): Stage | undefined {
+  return order.stages.slice(0, stageIndex(order.stages, order.fromStage)).find((stage) => mustNotRepeat(stage, order));
+}

@@ -100,7 +100,7 @@ export interface JobRules {
 }
 
 /** For a job whose runs are read from another system: all is known up to `syncedAt`, and news is overdue after `staleAt`. */
-export interface SourceTimes {
+interface SourceTimes {
   syncedAt: number | null;
   staleAt: number;
 }
@@ -186,7 +186,7 @@ export interface JudgedRun extends Run {
 }
 
 export const LIVE_ORDER_STATUSES = ["issued", "claimed", "started"] as const;
-export const ORDER_STATUSES = [...LIVE_ORDER_STATUSES, "finished", "cancelled", "expired", "unknown"] as const;
+const ORDER_STATUSES = [...LIVE_ORDER_STATUSES, "finished", "cancelled", "expired", "unknown"] as const;
 export type OrderStatus = (typeof ORDER_STATUSES)[number];
 
 export function isLive(order: { status: OrderStatus }): boolean {

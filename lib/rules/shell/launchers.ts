@@ -23,7 +23,7 @@ export function behindLauncher(words: string[]): number | null {
   return at < words.length ? at : null;
 }
 
-export interface ShellCall {
+interface ShellCall {
   lineAt: number;
   options: string[];
 }
@@ -37,7 +37,7 @@ export function readShellCall(words: string[]): ShellCall | null {
   return at < words.length && options.some((option) => /^-[a-z]*c/i.test(option)) ? { lineAt: at, options } : null;
 }
 
-export interface RepeatedCall {
+interface RepeatedCall {
   commandAt: number;
   /** The text that each input takes the place of. */
   placeholder?: string;
@@ -66,7 +66,7 @@ export function readRepeatedCall(words: string[]): RepeatedCall | null {
   return { commandAt: at, placeholder };
 }
 
-export interface FlockCall {
+interface FlockCall {
   /** The exit code that says that the lock is held. Null where flock waits for as long as it takes. */
   heldCode: number | null;
   lockAt: number;

@@ -1,5 +1,5 @@
-import type { Command, Pipeline, SyntaxNode } from "unbash";
-import { commandsIn, programOf, wordsOf } from "./syntax";
+import { parse, type Command, type Pipeline, type SyntaxNode } from "unbash";
+import { commandsIn, programOf, wordsOf, nodesIn } from "./syntax";
 
 export type Role =
   /** Any program that is not known to be one of the others. */
@@ -148,4 +148,15 @@ export function isFilter(command: Command): boolean {
     (each) => each.type === "Redirect" && !each.descriptor && each.target?.value === "/dev/null",
   );
   return GREP.test(programOf(words)) && !isQuiet && !isDiscarded;
+}
+
+/** Whether the line, or one that it hands to another shell, has a test or a grep that `--guards` would apply to. */
+export function hasGuard(line: string): boolean {
+  const script = parse(line);
+  if (nodesIn(script).some((node) => /^(Test|Arithmetic)Command$/.test(node.type) || isDateTest(node))) return true;
+  return commandsIn(script).some((command) => {
+    const words = wordsOf(command);
+    const innerLines = words.filter((_, at) => /^(-\w*c|--command)$/.test(words[at - 1] ?? ""));
+    return /^(test|\[)$/.test(programOf(words)) || isFilter(command) || innerLines.some(hasGuard);
+  });
 }

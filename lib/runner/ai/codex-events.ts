@@ -84,7 +84,7 @@ const FAILED_COMMAND = /^Process exited with code [1-9]|"exit_code":[1-9]/m;
 /** What the sandboxes of Linux and of macOS make a program say. */
 const SANDBOX = /read-only file system|operation not permitted/i;
 
-export function logsDenial(line: string): boolean {
+function logsDenial(line: string): boolean {
   return LOGGED.test(line);
 }
 
@@ -116,7 +116,7 @@ function readTranscript(env: Environment, threadId: string): string {
   }
 }
 
-export function transcriptShowsDenial(env: Environment, threadId: string, since: number): boolean {
+function transcriptShowsDenial(env: Environment, threadId: string, since: number): boolean {
   return readTranscript(env, threadId)
     .split("\n")
     .flatMap((line) => answersIn(line, since))

@@ -50,7 +50,7 @@ export function outputReader(stage: Pick<StageConfig, "run" | "output">, env: En
 const LONGEST_LINE = 2000;
 
 /** Gives the start of each line of a stream that is no part of a JSON object. */
-export class LogLines {
+class LogLines {
   private line = "";
 
   constructor(private readonly onLine: (line: string) => void) {}

@@ -25,7 +25,7 @@ export interface Call {
 }
 
 /** The way to the server: inside a run the runner's socket, which holds the token, and otherwise its address. */
-export interface Gateway {
+interface Gateway {
   name: string;
   ask(call: Call): Promise<Answer>;
 }

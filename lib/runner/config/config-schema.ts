@@ -27,7 +27,7 @@ const destination = z.strictObject({
   repair: command.optional().describe("Undoes break, if the fault does not pass by itself."),
 });
 
-export const drillSchema = z.strictObject({
+const drillSchema = z.strictObject({
   env: variables
     .refine((env) => Object.keys(env).length > 0, "Give the variables that point the job at its test destination.")
     .describe("Points the job at the dummy input and the test destination. $RESUMEGATE_DRILL_DIR is a scratch folder."),

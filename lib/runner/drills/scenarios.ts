@@ -12,7 +12,7 @@ export const failed = (detail: string): Verdict => ({ outcome: "failed", detail 
 export const skipped = (detail: string): Verdict => ({ outcome: "skipped", detail });
 export const cannotTell = (detail: string): Verdict => ({ outcome: "cannot_tell", detail });
 
-export function sameCounts(one: Counts, other: Counts): boolean {
+function sameCounts(one: Counts, other: Counts): boolean {
   return Object.entries(one).every(([stage, count]) => other[stage] === count);
 }
 

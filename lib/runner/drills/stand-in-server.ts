@@ -87,7 +87,7 @@ export async function startStandIn(job: HostJob, period: string): Promise<StandI
 }
 
 /** One dummy period's records, in memory, judged by the server's own rules. */
-export class DrillLedger {
+class DrillLedger {
   private readonly facts: PeriodFacts;
   private arrivals = 0;
 
@@ -120,7 +120,7 @@ export class DrillLedger {
 }
 
 /** An empty notepad for one trial, so that a drill neither reads nor changes the job's real one. */
-export class DrillNotepad {
+class DrillNotepad {
   private readonly entries = new Map<string, NotepadEntry>();
 
   list(query: URLSearchParams): Page<NotepadEntry> {

@@ -11,7 +11,7 @@ import { fillVariables, type Environment } from "@/lib/runner/system/environment
 import { DrillHost, type Surroundings } from "./drill-host";
 import { TestDestination, type Counts } from "./test-destination";
 
-export type DrilledJob = HostJob & { drill: DrillConfig };
+type DrilledJob = HostJob & { drill: DrillConfig };
 
 /** Without a test destination for every write, a drill would break and fill the real ones. */
 export function requireDrill(job: HostJob, env: Environment): DrilledJob {
@@ -113,7 +113,7 @@ function pointAtDummies(job: DrilledJob, known: Environment): DrilledJob {
 }
 
 /** Shaped like the job's own, but long past. It varies, because a test service may remember idempotency keys. */
-export function dummyPeriod({ drill, definition }: DrilledJob): string {
+function dummyPeriod({ drill, definition }: DrilledJob): string {
   if (drill.period) return drill.period;
   const { schedule, period = { unit: "slot", offset: 0 } } = definition;
   if (!schedule || !("cron" in schedule)) return `drill-${randomBytes(4).toString("hex")}`;

@@ -3,9 +3,8 @@ import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { parse } from "yaml";
 import { isTimeZone, zoneNamed } from "@/lib/rules/schedule/zones";
-import { readIfThere } from "@/lib/runner/system/durable-files";
 import type { Environment } from "@/lib/runner/system/environment";
-import { ifThere, listIfThere } from "@/lib/runner/system/files";
+import { readIfThere, ifThere, listIfThere } from "@/lib/runner/system/files";
 import { readFields, type Moment } from "./values";
 
 export interface Profile {

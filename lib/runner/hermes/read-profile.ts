@@ -10,8 +10,8 @@ import {
 } from "@/lib/protocol/hermes/views";
 import { formatOffset } from "@/lib/rules/schedule/wall-clock";
 import { causeOf } from "@/lib/runner/system/cause-of";
-import { readIfThere } from "@/lib/runner/system/durable-files";
 import type { Environment } from "@/lib/runner/system/environment";
+import { readIfThere } from "@/lib/runner/system/files";
 import { fitsZone, zonesOf, type Profile } from "./find-profiles";
 import { findReruns } from "./find-reruns";
 import { readTables, requireColumns } from "./read-database";

@@ -7,7 +7,7 @@ import { causeOf } from "@/lib/runner/system/cause-of";
 const LONGEST_LOOK_SECONDS = 30;
 const NEWLINE = 0x0a;
 
-export type FileLook =
+type FileLook =
   | { result: "found"; modifiedAt: string; bytes: number; lines: number; sha256: string }
   | { result: "absent" | "cannot_tell"; detail: string };
 

@@ -92,7 +92,7 @@ function requireOneName(name: string, value: string): void {
 const MOST_BYTES = 1024 * 1024;
 
 /** What one stage of one run wrote into its report file on this host. */
-export interface OwnReport {
+interface OwnReport {
   stage: string;
   /** No later than the stage's start. */
   beganAt: number;

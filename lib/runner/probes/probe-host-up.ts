@@ -69,13 +69,13 @@ export interface Span {
   to: number;
 }
 
-export interface Boot {
+interface Boot {
   at: number;
   /** How long it has been suspended since. */
   sleptMs: number;
 }
 
-export function thisBoot(): Boot {
+function thisBoot(): Boot {
   const upMs = uptime() * 1000;
   // Uptime counts through a suspend, and the monotonic clock does not.
   const sleptMs = upMs - Number(process.hrtime.bigint() / 1_000_000n);

@@ -68,7 +68,7 @@ async function attempt(probe: Finding["probe"], look: () => Promise<Finding[]>):
 const MOST_NAMED = 20;
 
 /** One finding for each run that the server names, and for any other that lives here. */
-export async function probeProcesses(marked: RunProcess[], runIds: string[]): Promise<Finding[]> {
+async function probeProcesses(marked: RunProcess[], runIds: string[]): Promise<Finding[]> {
   const strays = await findStrays([...runIds, ...marked.map(({ runId }) => runId)]);
   const processes = [...marked, ...strays.filter(({ pid }) => !marked.some((each) => each.alive && each.pid === pid))];
   const live = processes.filter(({ alive }) => alive).map(({ runId }) => runId);

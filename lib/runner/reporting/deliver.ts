@@ -100,7 +100,7 @@ function batches(entries: FiledEntry[]): FiledEntry[][] {
 const MOST_FAILURES = 3;
 const RUNS_AT_ONCE = 100;
 
-export interface Flushed {
+interface Flushed {
   taken: number;
   rejected: number;
   /** Why some records still wait. */

@@ -8,7 +8,7 @@ import { deliver, isRejection, noteSettled, outline, type FiledEntry } from "./d
 /** A server that was just out of reach gets one short try, so that an outage is waited for only once. */
 const GLANCE_SECONDS = 2;
 
-export type Urgency = Parameters<typeof patience>[1] | "background";
+type Urgency = Parameters<typeof patience>[1] | "background";
 
 /** Takes one run's records to the journal, and from there to the server. */
 export class RecordSender {

@@ -10,7 +10,7 @@ import { RecordSender } from "./record-sender";
 import type { Ending, RunOutcome } from "./run-outcome";
 
 /** The server's time as far as this host knows it, so that a wrong clock here does not make a live run look silent. */
-export class ServerClock {
+class ServerClock {
   private offsetMs = 0;
   private last = 0;
 

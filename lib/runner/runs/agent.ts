@@ -20,7 +20,7 @@ const WAIT_SECONDS = 10;
 const ASK_AGAIN_MS = 1000;
 const MOST_PROBES_AT_ONCE = 4;
 
-export interface AgentOptions {
+interface AgentOptions {
   name: string;
   configFile?: string;
   /** Every job that this host has, if empty. */
@@ -141,7 +141,7 @@ async function* waitingWork(
 }
 
 /** Looks at a stop with the checks that the file holds now, and reports what it found. Output goes only where a person asked for it. */
-export async function answerProbe(
+async function answerProbe(
   host: Host,
   { name: agent, configFile }: { name: string; configFile?: string },
   request: ProbeRequest,
@@ -166,7 +166,7 @@ export async function answerProbe(
 }
 
 /** The jobs that an agent works for. */
-export class ServedJobs {
+class ServedJobs {
   list: HostJob[];
   private readonly forbidden = new Set<string>();
 

@@ -32,7 +32,7 @@ export interface Claim extends Pick<JobView, "silenceSeconds" | "retry" | "stage
   claim: string;
 }
 
-export interface ResumeOptions extends Repairs {
+interface ResumeOptions extends Repairs {
   configFile?: string;
   /** Called with what is about to run, once nothing on this host speaks against it. */
   onReady?(started: AsStarted, firstStage: number): void;

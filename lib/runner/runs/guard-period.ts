@@ -82,7 +82,7 @@ export type Lock = { release(): void } | { heldFor: string };
  * `ifUnseen` is for a holder on another host or in another container, whose life this host cannot see. On a disk that
  * takes no more, a live holder still counts, and a start that finds none goes ahead without the lock.
  */
-export function takeLock(folder: string, period: string, ifUnseen: "held" | "free"): Lock {
+function takeLock(folder: string, period: string, ifUnseen: "held" | "free"): Lock {
   const fileOf = (number: number): string => path.join(folder, String(number));
   const numbers = (): number[] => listIfThere(folder).map(Number).filter(Number.isInteger);
   const draft = path.join(folder, `${randomUUID()}.draft`);

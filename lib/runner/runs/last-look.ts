@@ -1,8 +1,14 @@
 import { existsSync } from "node:fs";
 import type { KnownRun } from "@/lib/protocol/leases";
 import type { OrderView } from "@/lib/protocol/orders";
-import { isWriting, stageIndex, stageKey, type Stage } from "@/lib/rules/decision/stages";
-import { mustNotRepeat, repeatedFromTop } from "@/lib/rules/decision/start-stage";
+import {
+  isWriting,
+  stageIndex,
+  stageKey,
+  mustNotRepeat,
+  repeatedFromTop,
+  type Stage,
+} from "@/lib/rules/decision/stages";
 import type { Host } from "@/lib/runner/config/host";
 import type { HostJob } from "@/lib/runner/config/load-config";
 import { describeStages } from "@/lib/runner/config/send-definition";

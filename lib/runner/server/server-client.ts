@@ -23,7 +23,7 @@ const ANSWERS: [RegExp, Fields][] = [
 
 export type Reply = Record<string, unknown>;
 
-export function parseReply(text: string): Reply | null {
+function parseReply(text: string): Reply | null {
   try {
     const value: unknown = JSON.parse(text);
     return typeof value === "object" ? (value as Reply | null) : null;
@@ -32,14 +32,14 @@ export function parseReply(text: string): Reply | null {
   }
 }
 
-export function isAnswerTo(path: string, reply: Reply): boolean {
+function isAnswerTo(path: string, reply: Reply): boolean {
   const [route = ""] = path.split("?");
   const [, fields = {}] = ANSWERS.find(([pattern]) => pattern.test(route)) ?? [];
   return Object.entries(fields).every(([name, type]) => typeof reply[name] === type && reply[name] !== null);
 }
 
 /** The server's own words for a refusal; null if something else gave this status. */
-export function problemDetail(status: number, reply: Reply | null): string | null {
+function problemDetail(status: number, reply: Reply | null): string | null {
   const isOurs = STATUS_BY_CODE[reply?.code as keyof typeof STATUS_BY_CODE] === status;
   return isOurs && typeof reply?.detail === "string" ? reply.detail : null;
 }

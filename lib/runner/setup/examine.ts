@@ -76,7 +76,7 @@ const INTERPRETER = /^(node|python[\d.]*|ruby|perl|php|(ba|da|z)?sh)$/;
 const PLAIN_WORD = /^[\p{L}\p{N}_./+-]+$/u;
 
 /** Runs none of it. Of a shell line, only the syntax and the first program can be judged that way. */
-export function examineCommand(run: string | string[], directory: string, env: Environment): Diagnosis | null {
+function examineCommand(run: string | string[], directory: string, env: Environment): Diagnosis | null {
   const shell = (...args: string[]): { status: number | null; stderr: string } =>
     spawnSync("/bin/sh", args, { cwd: directory, env: env as NodeJS.ProcessEnv, encoding: "utf8" });
   if (typeof run === "string") {

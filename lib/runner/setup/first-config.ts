@@ -23,8 +23,8 @@ function readName(schema: typeof jobName, text: string): string {
   return data;
 }
 
-export const readJobName = (text: string): string => readName(jobName, text);
-export const readStageName = (text: string): string => readName(stageName, text);
+const readJobName = (text: string): string => readName(jobName, text);
+const readStageName = (text: string): string => readName(stageName, text);
 
 function readChoice<Choice extends string>(choices: readonly Choice[], text: string): Choice {
   const choice = choices.find((each) => each === text);
@@ -32,10 +32,10 @@ function readChoice<Choice extends string>(choices: readonly Choice[], text: str
   return choice;
 }
 
-export const readKind = (text: string): StageConfig["kind"] => readChoice(STAGE_KINDS, text);
-export const readUnit = (text: string): PeriodRule["unit"] => readChoice(PERIOD_UNITS, text);
+const readKind = (text: string): StageConfig["kind"] => readChoice(STAGE_KINDS, text);
+const readUnit = (text: string): PeriodRule["unit"] => readChoice(PERIOD_UNITS, text);
 
-export function readCommand(text: string): string {
+function readCommand(text: string): string {
   if (!text.trim()) throw new Error("Give a command.");
   return text;
 }
@@ -48,24 +48,21 @@ function wholeNumber(least: number, most: number): (text: string) => number {
 }
 
 export const readOffset = wholeNumber(-366, 366);
-export const readRetryCount = wholeNumber(0, 100);
-export const readRetrySeconds = wholeNumber(1, 366 * 86_400);
+const readRetryCount = wholeNumber(0, 100);
+const readRetrySeconds = wholeNumber(1, 366 * 86_400);
 
-export function readCost(text: string): number {
+function readCost(text: string): number {
   if (!/^\d{1,9}(\.\d+)?$/.test(text)) throw new Error("Give an amount in US dollars, such as 0 or 1.50.");
   return Number(text);
 }
 
-export function checkedSchedule(
-  schedule: CronSchedule,
-  period: PeriodRule = { unit: "slot", offset: 0 },
-): CronSchedule {
+function checkedSchedule(schedule: CronSchedule, period: PeriodRule = { unit: "slot", offset: 0 }): CronSchedule {
   const [flaw] = scheduleErrors(schedule, period, Date.now());
   if (flaw) throw new Error(flaw.message);
   return schedule;
 }
 
-export function hostTimeZone(): string {
+function hostTimeZone(): string {
   return Intl.DateTimeFormat().resolvedOptions().timeZone ?? "UTC";
 }
 

@@ -284,7 +284,7 @@ function isObstacle(node: SyntaxNode, { source, dialect }: Line): boolean {
 }
 
 /** Whether our code can be put into the line without changing what it does. */
-export function isWatchable(script: ParsedScript, line: Line): boolean {
+function isWatchable(script: ParsedScript, line: Line): boolean {
   const endsInEscape = /(?<!\\)(\\\\)*\\$/.test(line.source);
   return !endsInEscape && !SEES_US.test(line.source) && !nodesIn(script).some((node) => isObstacle(node, line));
 }

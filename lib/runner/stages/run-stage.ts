@@ -82,7 +82,7 @@ const WORDS =
 const OVERLAP_BYTES = 100;
 
 /** Looks through a stage's standard error for a refused permission. A false alarm costs only a retry. */
-export class PermissionWatch {
+class PermissionWatch {
   private seen = false;
   private last = Buffer.alloc(0);
 

@@ -77,10 +77,10 @@ const FIRST_WAIT_SECONDS = 0.25;
 const LONGEST_WAIT_SECONDS = 30;
 
 /** `no` is a sentence to add to the stop's reason, or empty where no retry was to be expected. */
-export type RetryAnswer = { no: string } | { waitSeconds: number; limitSeconds: number };
+type RetryAnswer = { no: string } | { waitSeconds: number; limitSeconds: number };
 
 /** The job's three caps, each for the run as a whole. */
-export class RetryBudget {
+class RetryBudget {
   private readonly began = performance.now();
   private used = 0;
 

@@ -23,7 +23,7 @@ interface Wanted {
   readers: Record<"output" | "errors", (Reader | null | undefined)[]>;
 }
 
-export interface ChildStreams {
+interface ChildStreams {
   stdio: Stdio[];
   started(child: ChildProcess): void;
   /** Call it when the command has ended, or will not be started. */

@@ -3,7 +3,7 @@ import { fstatSync, readSync, statSync } from "node:fs";
 import { isatty } from "node:tty";
 import { readProc, readProcLink } from "@/lib/runner/system/process-group";
 
-export type DescriptorKind = "file" | "pipe" | "terminal" | "null" | "device";
+type DescriptorKind = "file" | "pipe" | "terminal" | "null" | "device";
 
 /** A socket counts as a pipe. */
 export function kindOf(descriptor: number): DescriptorKind {

@@ -8,7 +8,7 @@ const CHANGES_USER = /^(sudo|su|runuser|doas)$/;
 const READING_LOOP = /\b(while|until)\b.*\bread\b/;
 const LONGEST_SCRIPT_BYTES = 1024 * 1024;
 
-export interface PipeOrigin {
+interface PipeOrigin {
   /** `unknown` is another user's shell, whose descriptors are hidden. */
   maker: "shell" | "cron" | "program" | "unknown";
   /** The shells above this process that have the same pipe. */

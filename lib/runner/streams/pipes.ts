@@ -10,7 +10,7 @@ import { signalGroup } from "@/lib/runner/system/process-group";
 
 type Target = number | "ignore" | Socket;
 
-export interface Helper {
+interface Helper {
   /** The helper's descriptor 3. It ends when this process does. */
   line: Socket;
   end(): void;
@@ -31,7 +31,7 @@ export function startHelper(script: string, input: Target, output: Target): Help
   }
 }
 
-export function helperEnvironment(): NodeJS.ProcessEnv {
+function helperEnvironment(): NodeJS.ProcessEnv {
   return { PATH: `/usr/bin:/bin:${process.env.PATH}` } as unknown as NodeJS.ProcessEnv;
 }
 
@@ -102,7 +102,7 @@ const LAST_OUTPUT_MS = 300;
 /** Passes the output on once the runner has gone without a word, so that no writer gets SIGPIPE because of us. */
 const STANDBY = "read _ <&3 || exec cat 3<&-";
 
-export interface OutputTap {
+interface OutputTap {
   /** For the child to write to. */
   descriptor: number;
   /** Call it when the command has ended. It returns once what was printed until then has been passed on. */

@@ -13,7 +13,7 @@ const LONGEST_NAME = 1000;
 
 export type StageAnswer = "go" | "skip";
 
-export interface StageSocket {
+interface StageSocket {
   path: string;
   /** Names the process group to end if the runner is gone when it asks. */
   serves(group: number): void;

@@ -18,7 +18,7 @@ const TO_THE_COMMAND: NodeJS.Signals[] = ["SIGUSR1", "SIGUSR2", "SIGALRM"];
 /** The codes that a shell and `timeout` give. */
 const CODES = { timedOut: 124, notExecutable: 126, notFound: 127 };
 
-export interface Child {
+interface Child {
   command: string[];
   directory: string;
   env: Environment;

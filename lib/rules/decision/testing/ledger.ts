@@ -1,5 +1,5 @@
+import { knownWrites } from "../acts";
 import { answerValues } from "../blockers";
-import { knownWrites } from "../closure";
 import { decide } from "../decide";
 import { EMPTY_FOLD, addToFold } from "../fold";
 import { pulse, substance } from "../freshness";
@@ -8,13 +8,13 @@ import { inheritance, orderEnding } from "../orders";
 import type { Report } from "../report";
 import { DEFAULT_STAGES } from "../stages";
 import {
+  isLive,
   type ActDetail,
   type Answer,
   type ClosedAs,
   type GateFacts,
   type JobRules,
   type OrderFacts,
-  isLive,
 } from "../types";
 
 export const NOW = Date.parse("2026-10-03T01:00:00Z");
