@@ -5,7 +5,7 @@ import type { ReactNode } from "react";
 import { useDuration } from "@/components/ui/time";
 import type { Locale } from "@/lib/i18n/locales";
 import { JAPAN, calendarKey } from "@/lib/protocol/calendars";
-import { NICKNAMES } from "@/lib/rules/schedule/nicknames";
+import { NICKNAMES } from "@/lib/rules/schedule/dialects";
 import { isCron, type Schedule } from "@/lib/rules/schedule/types";
 
 /** The line as five fields in plain ASCII, as the server reads it. */

@@ -14,7 +14,7 @@ import type { Tx } from "@/lib/platform/database/driver";
 import { LONGEST_CRONTAB, type CrontabImport } from "@/lib/protocol/crontab";
 import { defaultDefinition, type JobDefinition } from "@/lib/protocol/job-definition";
 import { REPEAT_SAFE_GROUNDS } from "@/lib/rules/decision/stages";
-import { graceForRandomDelay } from "@/lib/rules/schedule/random-delay";
+import { graceForRandomDelay } from "@/lib/rules/schedule/dialects";
 import type { Existing, Named } from "./name-jobs";
 import { planImport } from "./plan-import";
 

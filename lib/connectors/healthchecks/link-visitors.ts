@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders } from "node:http";
 import crawlers from "crawler-user-agents";
-import { memoize } from "@/lib/rules/schedule/memoize";
+import { memoize } from "@/lib/base/collections";
 
 // A ping address is a link, and whatever meets a link fetches it: a chat for its preview, a mail scanner, a browser.
 

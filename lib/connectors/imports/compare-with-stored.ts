@@ -1,17 +1,23 @@
 import { groupBy } from "@/lib/base/collections";
-import { checkMemory } from "@/lib/connectors/sheet/memory";
+import { checkMemory, givingWay } from "@/lib/connectors/sheet/pauses";
 import { loadPeriods } from "@/lib/core/periods/load-periods";
 import { newPeriod, periodId } from "@/lib/core/periods/period";
 import { ORIGIN } from "@/lib/core/records/origin";
 import { recordWarnings, warn, type Receipt } from "@/lib/core/records/store-records";
 import { isPastRetention, pastRetentionWarning } from "@/lib/core/records/tombstone";
 import type { Correction } from "@/lib/protocol/imports";
-import { contentKey, fileRows, type FileRow } from "./file-rows";
-import { findCorrections, findPutBack } from "./find-corrections";
-import { givingWay } from "./giving-way";
+import { findCorrections, findPutBack, sameSheetAs, type OtherJobs } from "./find-corrections";
 import { batchesOf, isStandIn, weightOf, type PeriodRows } from "./group-periods";
-import { sameSheetAs, type OtherJobs } from "./same-sheet";
-import { anyCorrectable, recordsInPeriods, recordsLike, withoutKnownExports, type StrayRecord } from "./stored-records";
+import {
+  contentKey,
+  fileRows,
+  anyCorrectable,
+  recordsInPeriods,
+  recordsLike,
+  withoutKnownExports,
+  type FileRow,
+  type StrayRecord,
+} from "./stored-records";
 
 export interface Comparison extends Receipt {
   /** The periods that have something new. */

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { chunks } from "@/lib/base/collections";
 import { jobName } from "@/lib/base/fields";
+import { givingWay } from "@/lib/connectors/sheet/pauses";
 import type { Job } from "@/lib/core/jobs/job";
 import { findJob } from "@/lib/core/jobs/load-jobs";
 import { requireRole, type Actor } from "@/lib/platform/access/actor";
@@ -9,7 +10,6 @@ import { read, write } from "@/lib/platform/database/database";
 import { placesFor, query } from "@/lib/platform/database/sql";
 import type { Report } from "@/lib/rules/decision/report";
 import { CSV_HEADER, WRITE_LINE, type ExportLine } from "./export-format";
-import { givingWay } from "./giving-way";
 
 export const recordExportQuery = z.object({ job: jobName.optional(), format: z.enum(["csv", "jsonl"]).default("csv") });
 

@@ -2,6 +2,7 @@ import { v7 as uuid } from "uuid";
 import { mustGet } from "@/lib/base/collections";
 import { Problem } from "@/lib/base/errors";
 import { log } from "@/lib/base/log";
+import { givingWay } from "@/lib/connectors/sheet/pauses";
 import { lockOrCreateJobs, saveJobs } from "@/lib/core/jobs/load-jobs";
 import { ORIGIN } from "@/lib/core/records/origin";
 import { storeRecords } from "@/lib/core/records/store-records";
@@ -10,7 +11,6 @@ import { audit } from "@/lib/platform/audit/audit";
 import { write } from "@/lib/platform/database/database";
 import type { Import, Tx } from "@/lib/platform/database/driver";
 import { saveRows } from "@/lib/platform/database/sql";
-import { givingWay } from "./giving-way";
 import { batchesOf, weightOf, type PeriodRows } from "./group-periods";
 import { withoutKnownExports } from "./stored-records";
 

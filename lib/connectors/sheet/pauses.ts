@@ -1,5 +1,7 @@
-import { setImmediate } from "node:timers/promises";
-import { checkMemory } from "./memory";
+import { setImmediate, setTimeout } from "node:timers/promises";
+import { getHeapStatistics, setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
+import { Problem } from "@/lib/base/errors";
 
 const ITEMS_BETWEEN_PAUSES = 500;
 export const MS_BETWEEN_PAUSES = 10;
@@ -40,4 +42,51 @@ export async function* inSlices(bytes: Buffer, onProgress?: Progress): AsyncGene
     yield bytes.subarray(start, start + BYTES_BETWEEN_PAUSES);
     await pause();
   }
+}
+
+// What is used includes garbage, so it is collected before the answer is no. The gap keeps such collections rare.
+const COLLECT_ABOVE = 0.78;
+const FULL_ABOVE = 0.68;
+const BYTES_PER_VALUE = 100;
+const BYTES_PER_CHARACTER = 2;
+const MEGABYTE = 1024 * 1024;
+
+/** V8's limit includes the space for new objects. That is up to a tenth of it, but far more beside a small chosen size. */
+function bytesForKeptObjects(): number {
+  const options = [process.env.NODE_OPTIONS, ...process.execArgv].join(" ");
+  const chosen = Number([...options.matchAll(/--max.old.space.size=(\d+)/g)].at(-1)?.[1]) * MEGABYTE;
+  return chosen || getHeapStatistics().heap_size_limit * 0.9;
+}
+
+const HEAP_BYTES = bytesForKeptObjects();
+const shareUsed = (more: number): number => (getHeapStatistics().used_heap_size + more) / HEAP_BYTES;
+
+/** A heap that fills up ends the server, and a file inside every limit can unfold to many times its size. */
+export function checkMemory(bytesNeeded = 0): void {
+  if (shareUsed(bytesNeeded) < COLLECT_ABOVE) return;
+  setFlagsFromString("--expose-gc");
+  runInNewContext("gc()");
+  if (shareUsed(bytesNeeded) < FULL_ABOVE) return;
+  const advice = "Import it in parts, or give the server a larger heap with NODE_OPTIONS=--max-old-space-size.";
+  throw new Problem("too_large", `The server has too little memory free for this file. ${advice}`);
+}
+
+/** About how much of the heap a copy of some JSON data takes. */
+export function bytesOnHeap(value: unknown): number {
+  if (typeof value === "string") return BYTES_PER_VALUE + value.length * BYTES_PER_CHARACTER;
+  const parts = typeof value === "object" && value ? Object.values(value) : [];
+  return parts.reduce((sum: number, part) => sum + bytesOnHeap(part), BYTES_PER_VALUE);
+}
+
+const SHARE_LEFT_TO_OTHERS = 0.1;
+
+/**
+ * Does one step of long work, then rests. SQLite's calls never yield, and a page needs many turns of the event loop:
+ * with only one turn between steps, it would wait for as many steps.
+ */
+export async function givingWay<Result>(step: () => Promise<Result>): Promise<Result> {
+  const began = performance.now();
+  const result = await step();
+  await setTimeout(Math.min(100, (performance.now() - began) * SHARE_LEFT_TO_OTHERS));
+  return result;
 }

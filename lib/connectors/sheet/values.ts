@@ -1,8 +1,8 @@
 import { DEFAULT_STAGES, stageIndex, stageKey } from "@/lib/rules/decision/stages";
 import type { Field } from "./columns";
 import { readPeriod, type PeriodContext } from "./period-names";
+import { checkNesting } from "./read-json";
 import { NO_RESULT, refuse } from "./rows";
-import { checkNesting } from "./split-json";
 import { readTime } from "./times";
 import { isBlank, plainText, vocabulary } from "./words";
 

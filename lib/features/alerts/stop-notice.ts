@@ -1,3 +1,4 @@
+import { memoize } from "@/lib/base/collections";
 import { timeZoneOf, type Job } from "@/lib/core/jobs/job";
 import type { Summary } from "@/lib/core/periods/cache-columns";
 import type { Notice } from "@/lib/features/outbox/routing";
@@ -9,7 +10,6 @@ import type { RefusalCause } from "@/lib/rules/decision/report";
 import { sentenceStage } from "@/lib/rules/decision/stage-marks";
 import { DEFAULT_STAGES } from "@/lib/rules/decision/stages";
 import type { Reason, StoppedState } from "@/lib/rules/decision/types";
-import { memoize } from "@/lib/rules/schedule/memoize";
 import type { Telling } from "./next-step";
 import { isStop, type OpenStop } from "./open-stop";
 

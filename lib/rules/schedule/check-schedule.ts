@@ -1,5 +1,5 @@
+import { memoize } from "@/lib/base/collections";
 import { isProblem, type FieldError } from "@/lib/base/errors";
-import { memoize } from "./memoize";
 import { parseCron } from "./parse-cron";
 import { periodOfSlot } from "./periods";
 import { nextSlot } from "./slots";

@@ -1,8 +1,7 @@
 import { CronPattern } from "croner";
+import { memoize } from "@/lib/base/collections";
 import { badInput } from "@/lib/base/errors";
-import { memoize } from "./memoize";
-import { NICKNAMES } from "./nicknames";
-import { adviseOnLongLine } from "./other-dialects";
+import { adviseOnLongLine, NICKNAMES } from "./dialects";
 
 export interface CronFields {
   /** Ascending. */

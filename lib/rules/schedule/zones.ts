@@ -1,5 +1,5 @@
+import { memoize } from "@/lib/base/collections";
 import { badInput } from "@/lib/base/errors";
-import { memoize } from "./memoize";
 import { DAY, MINUTE, parseOffset } from "./wall-clock";
 
 /** A span of time, `end` excluded, with one offset from UTC. Its neighbour may have the same offset. */

@@ -1,7 +1,7 @@
 import { readlinkSync } from "node:fs";
 import type { JobInput } from "@/lib/protocol/job-definition";
 import { STAGE_KINDS, isWriting, stageKey, type Stage } from "@/lib/rules/decision/stages";
-import { graceForRandomDelay } from "@/lib/rules/schedule/random-delay";
+import { graceForRandomDelay } from "@/lib/rules/schedule/dialects";
 import { PERIOD_UNITS, type PeriodRule } from "@/lib/rules/schedule/types";
 import type { Environment } from "@/lib/runner/system/environment";
 import { checkName } from "./names";

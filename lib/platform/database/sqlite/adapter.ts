@@ -1,7 +1,7 @@
 import type { PrismaBetterSqlite3 } from "@prisma/adapter-better-sqlite3";
 import type { Database, Statement } from "better-sqlite3";
+import { memoize } from "@/lib/base/collections";
 import type { Direct, Row } from "@/lib/platform/database/driver";
-import { memoize } from "@/lib/rules/schedule/memoize";
 
 const STATEMENTS_KEPT = 200;
 /** SQLite's own limit. Prisma assumes the 999 of old versions, and refuses what it cannot split to fit. */

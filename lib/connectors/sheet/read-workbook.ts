@@ -1,16 +1,12 @@
 import { posix } from "node:path";
-import type { Naming } from "@/lib/connectors/sheet/columns";
-import { ROWS_SEARCHED_FOR_HEADER, findHeader } from "@/lib/connectors/sheet/find-header";
-import { SAVE_AS } from "@/lib/connectors/sheet/other-files";
-import type { Progress } from "@/lib/connectors/sheet/pauses";
-import { holdsRecords, readGrid } from "@/lib/connectors/sheet/read-grid";
-import type { FileTable } from "@/lib/connectors/sheet/read-table";
-import { quote, refuse } from "@/lib/connectors/sheet/rows";
-import { openArchive, refuseDamaged, type Archive } from "./archive";
+import type { Naming } from "./columns";
 import { EPOCHS, readNumberFormats } from "./number-formats";
-import { readWorksheet, type Shared } from "./read-worksheet";
-import { readXml } from "./read-xml";
-import { readSharedStrings } from "./strings";
+import type { Progress } from "./pauses";
+import { ROWS_SEARCHED_FOR_HEADER, findHeader, holdsRecords, readGrid } from "./read-grid";
+import { SAVE_AS, type FileTable } from "./read-table";
+import { readWorksheet, readSharedStrings, type Shared } from "./read-worksheet";
+import { quote, refuse } from "./rows";
+import { openArchive, refuseDamaged, readXml, type Archive } from "./workbook-archive";
 
 const MOST_LINKS = 2000;
 

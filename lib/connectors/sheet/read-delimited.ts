@@ -2,11 +2,10 @@ import { pipeline } from "node:stream/promises";
 import { CsvError, parse, type Options } from "csv-parse";
 import { isProblem } from "@/lib/base/errors";
 import type { Naming } from "./columns";
-import { ROWS_SEARCHED_FOR_HEADER, findHeader } from "./find-header";
 import { Grid, textsOf, type GridRow } from "./grid";
 import { SHEET_LIMITS, checkLimit } from "./limits";
 import { inSlices, type Extent } from "./pauses";
-import { holdsRecords } from "./read-grid";
+import { ROWS_SEARCHED_FOR_HEADER, findHeader, holdsRecords } from "./read-grid";
 import { refuse } from "./rows";
 
 const DELIMITERS = [",", "\t", ";", "|"];

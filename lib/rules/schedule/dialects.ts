@@ -69,3 +69,25 @@ export function adviseOnLongLine(words: string[], isValid: (fields: string[]) =>
     .filter(Boolean)
     .join(" ");
 }
+
+export const NICKNAMES = new Map([
+  ["@hourly", "0 * * * *"],
+  ["@daily", "0 0 * * *"],
+  ["@midnight", "0 0 * * *"],
+  ["@weekly", "0 0 * * 0"],
+  ["@monthly", "0 0 1 * *"],
+  ["@yearly", "0 0 1 1 *"],
+  ["@annually", "0 0 1 1 *"],
+]);
+
+const LONGEST_DELAY_MINUTES = 24 * 60;
+const SPARE_MINUTES = 5;
+
+/**
+ * The grace for a line under cronie's RANDOM_DELAY, which starts it up to that many minutes late. Undefined where cronie
+ * would not delay it. Like cronie, this reads the number that the value begins with.
+ */
+export function graceForRandomDelay(value = ""): number | undefined {
+  const minutes = Number.parseInt(value, 10);
+  return minutes > 0 && minutes <= LONGEST_DELAY_MINUTES ? (minutes + SPARE_MINUTES) * 60 : undefined;
+}

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { layoutOf, read } from "@/lib/connectors/sheet/testing/read";
-import { sheetData, workbook, zipFile, type WorkbookParts } from "@/lib/connectors/sheet/testing/workbook";
+import { layoutOf, read } from "./testing/read";
+import { sheetData, workbook, zipFile, type WorkbookParts } from "./testing/workbook";
 
 const number = (value: number | string) => `<c s="1"><v>${value}</v></c>`;
 const runs = (runId: string) =>

@@ -1,6 +1,5 @@
 import { DAY } from "@/lib/rules/schedule/wall-clock";
-import { refuseDamaged } from "./archive";
-import { readXml } from "./read-xml";
+import { refuseDamaged, readXml } from "./workbook-archive";
 
 /** What a cell's format says that its number is. `pattern` is for IDs, such as `0000` or `"R-"000`. */
 export type NumberFormat = { kind: "number" | "month" | "date" | "time" } | { kind: "padded"; pattern: string[] };
