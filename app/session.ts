@@ -1,8 +1,8 @@
 import { headers } from "next/headers";
 import { redirect } from "next/navigation";
 import { cache } from "react";
-import type { Person } from "@/lib/platform/access/actor";
 import { personFromHeaders } from "@/lib/platform/access/authenticate";
+import type { Person } from "@/lib/protocol/access";
 import { toQuery, type SearchParams } from "./search-params";
 
 export const currentPerson = cache(async (): Promise<Person | null> => personFromHeaders(await headers()));

@@ -1,6 +1,7 @@
 import { actorOf, linkJob, type SourceJob } from "@/lib/connectors/framework/link-job";
 import { findOrAddSource } from "@/lib/connectors/framework/manage-sources";
 import { noteFailedSync, storeSync } from "@/lib/connectors/framework/store-sync";
+import { wireLayers } from "@/lib/entry/server/wire-layers";
 import { SYSTEM } from "@/lib/platform/access/actor";
 import { write } from "@/lib/platform/database/database";
 import { closeDatabase, openDatabase } from "@/lib/platform/database/open";
@@ -10,6 +11,7 @@ import { MESSAGE_LOST, answer, decisionUrl, report, resumeFrom, verdict } from "
 import { startServer } from "./support/server";
 
 const server = serverForThisFile();
+test.beforeAll(wireLayers);
 test.beforeAll(() => openDatabase({ dataDir: server.dataDir, databaseUrl: server.environment.DATABASE_URL }));
 test.afterAll(() => closeDatabase());
 

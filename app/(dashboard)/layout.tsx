@@ -3,8 +3,9 @@ import { currentPerson } from "@/app/session";
 import { AppShell } from "@/components/shell/app-shell";
 import { RestoreHolds } from "@/components/shell/restore-holds";
 import { jobsWithHeldNotepads } from "@/lib/core/notepad/notepad-hold";
-import { ROLES, hasRole } from "@/lib/platform/access/actor";
+import { hasRole } from "@/lib/platform/access/actor";
 import { awaitsReview } from "@/lib/platform/access/locked-access";
+import { ROLES } from "@/lib/protocol/access";
 
 export default async function DashboardLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
   const person = await currentPerson();

@@ -9,7 +9,7 @@ import { withQuery } from "@/components/ui/call-api";
 import { Link } from "@/components/ui/link";
 import { TableHead } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
-import { ROLES } from "@/lib/platform/access/actor";
+import { ROLES } from "@/lib/protocol/access";
 import type { AuditEntryView } from "@/lib/protocol/audit";
 import { decisionPath, jobPath } from "@/lib/protocol/links";
 import { FIXED_ITEMS } from "@/lib/rules/decision/types";

@@ -5,7 +5,7 @@ import type { ReactNode } from "react";
 import { NeedsRole } from "@/components/shell/reader";
 import { Link } from "@/components/ui/link";
 import { PageHeading, PageTitle } from "@/components/ui/page-heading";
-import type { Role } from "@/lib/platform/access/actor";
+import type { Role } from "@/lib/protocol/access";
 
 const TABS = [
   { name: "people", href: "/settings" },

@@ -4,7 +4,7 @@ import { Lock } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { createContext, use, type ReactNode } from "react";
 import { Notice } from "@/components/ui/notice";
-import type { Role } from "@/lib/platform/access/actor";
+import type { Role } from "@/lib/protocol/access";
 
 /** The person who is signed in. It only shapes the page: the server checks each act again. */
 export interface Reader {

@@ -5,7 +5,7 @@ import { calendarInput, removeCalendar, saveCalendar } from "@/lib/core/definiti
 import { defineJob } from "@/lib/core/definitions/define-job";
 import { previewSchedule, scheduleQuery } from "@/lib/core/jobs/upcoming-slots";
 import { takeLease } from "@/lib/core/leases/take-lease";
-import type { Actor } from "@/lib/platform/access/actor";
+import type { Actor } from "@/lib/protocol/access";
 import { jobInput } from "@/lib/protocol/job-definition";
 import { ADMIN, useDatabase } from "../support/in-process";
 import { daily, inTokyo } from "../support/scheduled-job";

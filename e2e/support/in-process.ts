@@ -2,14 +2,16 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll } from "vitest";
-import type { Person } from "@/lib/platform/access/actor";
+import { wireLayers } from "@/lib/entry/server/wire-layers";
 import { closeDatabase, openDatabase } from "@/lib/platform/database/open";
+import type { Person } from "@/lib/protocol/access";
 import { createDatabase } from "./database";
 
 export const ADMIN: Person = { kind: "person", id: "test-admin", name: "Test admin", role: "admin" };
 
 /** A real database in the test's own process, for tests that call the verbs and so can choose the time. */
 export function useDatabase() {
+  wireLayers();
   const dataDir = mkdtempSync(join(tmpdir(), "resumegate-test-"));
   let database: Awaited<ReturnType<typeof createDatabase>>;
   const reopen = () => openDatabase({ dataDir, databaseUrl: database.url });

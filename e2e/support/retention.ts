@@ -1,9 +1,11 @@
+import { wireLayers } from "@/lib/entry/server/wire-layers";
 import { sweep } from "@/lib/features/retention/retention";
 import { closeDatabase, openDatabase } from "@/lib/platform/database/open";
 import type { TestServer } from "./server";
 
 /** Runs `work` on the server's database from this process, as a second server would. */
 export async function besideServer<Result>(server: TestServer, work: () => Promise<Result>): Promise<Result> {
+  wireLayers();
   await openDatabase({ dataDir: server.dataDir, databaseUrl: server.environment.DATABASE_URL || undefined });
   return work().finally(closeDatabase);
 }

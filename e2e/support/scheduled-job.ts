@@ -1,9 +1,9 @@
 import { defineJob } from "@/lib/core/definitions/define-job";
 import { endPauses } from "@/lib/core/jobs/pauses";
-import { readDecision } from "@/lib/core/periods/read-decision";
 import { storeRecords } from "@/lib/core/records/store-records";
 import { watchPass } from "@/lib/features/watcher/watch-pass";
 import { write } from "@/lib/platform/database/database";
+import { readDecision } from "@/lib/views/decision/read-decision";
 import { listPeriods } from "@/lib/views/triage/list-periods";
 import { ADMIN } from "./in-process";
 

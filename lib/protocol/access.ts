@@ -1,4 +1,28 @@
-import type { Role, TokenKind } from "@/lib/platform/access/actor";
+/** Each role can do what those before it can. */
+export const ROLES = ["viewer", "responder", "lead", "admin"] as const;
+export type Role = (typeof ROLES)[number];
+
+export const TOKEN_KINDS = ["user", "job", "wall"] as const;
+export type TokenKind = (typeof TOKEN_KINDS)[number];
+
+export interface Person {
+  kind: "person";
+  id: string;
+  name: string;
+  role: Role;
+  /** Set where they act through an API token. */
+  tokenId?: string;
+}
+
+export interface JobActor {
+  kind: "job";
+  id: string;
+  name: string;
+  /** Job keys; null for every job. */
+  jobs: string[] | null;
+}
+
+export type Actor = Person | JobActor | { kind: "wall" | "system"; id: string; name: string };
 
 export interface UserView {
   id: string;

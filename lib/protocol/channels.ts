@@ -1,9 +1,14 @@
 import { z } from "zod";
 import { jobName, label } from "@/lib/base/fields";
-import type { ChannelKind } from "@/lib/features/channels/registry";
+import type { en } from "@/lib/i18n/en";
 import { LOCALES } from "@/lib/i18n/locales";
-import type { MailServer } from "@/lib/platform/outgoing/mail-once";
 import { isTimeZone } from "@/lib/rules/schedule/zones";
+
+/** A kind needs a name in the messages, and a line in the registry of channels. */
+export type ChannelKind = keyof (typeof en)["channels"]["kind"];
+
+export const MAIL_SECURITY = ["starttls", "tls", "none"] as const;
+export type MailSecurity = (typeof MAIL_SECURITY)[number];
 
 export const AUDIENCES = ["on_call", "lead"] as const;
 export type Audience = (typeof AUDIENCES)[number];
@@ -91,10 +96,12 @@ export interface SettingField {
   /** A secret is stored and never shown again. */
   type: "text" | "secret" | "number" | "list" | "choice";
   optional?: true;
-  choices?: readonly MailServer["security"][];
+  choices?: readonly MailSecurity[];
   /** What a new channel starts with. */
   preset?: string;
 }
+
+export type FieldsByKind = Record<ChannelKind, SettingField[]>;
 
 export interface ChannelView {
   id: string;

@@ -5,9 +5,10 @@ import { readPingAddresses } from "@/lib/connectors/healthchecks/ping-addresses"
 import { findJob } from "@/lib/core/jobs/load-jobs";
 import { heldByOtherPeriod } from "@/lib/core/leases/other-runs";
 import { hasRunner } from "@/lib/core/orders/has-runner";
-import { currentPeriod } from "@/lib/core/periods/read-decision";
+import { currentPeriod } from "@/lib/core/periods/change-period";
 import { readOutput } from "@/lib/core/probes/fetched-output";
-import { hasRole, type Person } from "@/lib/platform/access/actor";
+import { hasRole } from "@/lib/platform/access/actor";
+import type { Person } from "@/lib/protocol/access";
 import type { DecisionView } from "@/lib/protocol/periods";
 import { isSafeToRunAgain } from "@/lib/rules/decision/stages";
 import { isStopped } from "@/lib/rules/decision/types";

@@ -10,8 +10,7 @@ import { Card } from "@/components/ui/card";
 import { SelectField, TextField } from "@/components/ui/fields";
 import type { FormValues } from "@/components/ui/form";
 import { FormDialog, type FormDialogProps } from "@/components/ui/form-dialog";
-import type { Role } from "@/lib/platform/access/actor";
-import type { UserView } from "@/lib/protocol/access";
+import type { Role, UserView } from "@/lib/protocol/access";
 import { LockedBadge } from "./access-review";
 
 type Reveal = (secret: Secret) => void;

@@ -10,8 +10,7 @@ import { ChoiceField, SelectField, TextArea, TextField } from "@/components/ui/f
 import type { FormValues } from "@/components/ui/form";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { Byline } from "@/components/ui/time";
-import type { TokenKind } from "@/lib/platform/access/actor";
-import type { TokenView, UserView } from "@/lib/protocol/access";
+import type { TokenKind, TokenView, UserView } from "@/lib/protocol/access";
 import { LockedBadge } from "./access-review";
 
 function NewTokenDialog({ users, reveal }: { users: UserView[]; reveal: (secret: Secret) => void }): ReactNode {

@@ -7,9 +7,16 @@ import { CheckField, SelectField, TextArea, TextField, ZoneField, ChoiceField } 
 import type { FormValues } from "@/components/ui/form";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { usePreferences } from "@/components/ui/preferences-context";
-import type { ChannelKind, FieldsByKind } from "@/lib/features/channels/registry";
 import { LOCALES, LOCALE_NAMES } from "@/lib/i18n/locales";
-import type { Audience, ChannelRules, SettingField, ChannelView, SavedChannel } from "@/lib/protocol/channels";
+import type {
+  ChannelKind,
+  FieldsByKind,
+  Audience,
+  ChannelRules,
+  SettingField,
+  ChannelView,
+  SavedChannel,
+} from "@/lib/protocol/channels";
 
 function linesOf(text = "", between = /\n/): string[] {
   return text

@@ -10,9 +10,8 @@ import { Mono } from "@/components/ui/facts";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
-import type { FieldsByKind } from "@/lib/features/channels/registry";
 import { LOCALE_NAMES } from "@/lib/i18n/locales";
-import type { ChannelRules, ChannelView, SendOutcome } from "@/lib/protocol/channels";
+import type { FieldsByKind, ChannelRules, ChannelView, SendOutcome } from "@/lib/protocol/channels";
 import type { PartHealth } from "@/lib/protocol/health";
 import { ChannelDialog } from "./channel-dialog";
 

@@ -4,8 +4,9 @@ import { jobKey } from "@/lib/base/fields";
 import { defineJob } from "@/lib/core/definitions/define-job";
 import type { Job } from "@/lib/core/jobs/job";
 import { lockJob, lockOrCreateJobs, saveJobs } from "@/lib/core/jobs/load-jobs";
-import { requireJobAccess, type Actor } from "@/lib/platform/access/actor";
+import { requireJobAccess } from "@/lib/platform/access/actor";
 import type { Source, Tx } from "@/lib/platform/database/driver";
+import type { Actor } from "@/lib/protocol/access";
 import type { JobInput, ResumeWay } from "@/lib/protocol/job-definition";
 
 export interface SourceJob {

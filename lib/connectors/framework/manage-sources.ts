@@ -4,12 +4,13 @@ import { saveJobs } from "@/lib/core/jobs/load-jobs";
 import { setPause } from "@/lib/core/jobs/pauses";
 import { lockSource, lockJobsOf } from "@/lib/core/sources/lock-source";
 import { tellRecovered } from "@/lib/features/alerts/source-alerts";
-import { requireRole, type Actor } from "@/lib/platform/access/actor";
+import { requireRole } from "@/lib/platform/access/actor";
 import { seal, unseal } from "@/lib/platform/access/sealing";
 import { audit } from "@/lib/platform/audit/audit";
 import { announce } from "@/lib/platform/database/changes";
 import { driver, write } from "@/lib/platform/database/database";
 import type { Source, Tx } from "@/lib/platform/database/driver";
+import type { Actor } from "@/lib/protocol/access";
 import { lookAgain } from "./store-sync";
 
 // Each kind has its own rule for who may add one, so the caller authorises.

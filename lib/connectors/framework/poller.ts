@@ -6,8 +6,9 @@ import { namedTasks } from "@/lib/base/named-tasks";
 import { syncN8n } from "@/lib/connectors/n8n/poll";
 import { findN8n } from "@/lib/connectors/n8n/stored-rows";
 import { sourceView } from "@/lib/core/sources/read-sources";
-import { requireRole, type Actor } from "@/lib/platform/access/actor";
+import { requireRole } from "@/lib/platform/access/actor";
 import { write, read } from "@/lib/platform/database/database";
+import type { Actor } from "@/lib/protocol/access";
 import type { SourceView } from "@/lib/protocol/sources";
 
 const POLL_EVERY_MS = 30_000;

@@ -4,10 +4,11 @@ import { jobName } from "@/lib/base/fields";
 import { givingWay } from "@/lib/connectors/sheet/pauses";
 import type { Job } from "@/lib/core/jobs/job";
 import { findJob } from "@/lib/core/jobs/load-jobs";
-import { requireRole, type Actor } from "@/lib/platform/access/actor";
+import { requireRole } from "@/lib/platform/access/actor";
 import { audit } from "@/lib/platform/audit/audit";
 import { read, write } from "@/lib/platform/database/database";
 import { placesFor, query } from "@/lib/platform/database/sql";
+import type { Actor } from "@/lib/protocol/access";
 import type { Report } from "@/lib/rules/decision/report";
 import { CSV_HEADER, WRITE_LINE, type ExportLine } from "./export-format";
 

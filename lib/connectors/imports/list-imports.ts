@@ -1,6 +1,7 @@
-import { requireRole, type Actor } from "@/lib/platform/access/actor";
+import { requireRole } from "@/lib/platform/access/actor";
 import { read } from "@/lib/platform/database/database";
 import type { Import } from "@/lib/platform/database/driver";
+import type { Actor } from "@/lib/protocol/access";
 import type { ImportView } from "@/lib/protocol/imports";
 
 const SHOWN = 10;

@@ -6,11 +6,11 @@ import { givingWay } from "@/lib/connectors/sheet/pauses";
 import { lockOrCreateJobs, saveJobs } from "@/lib/core/jobs/load-jobs";
 import { ORIGIN } from "@/lib/core/records/origin";
 import { storeRecords } from "@/lib/core/records/store-records";
-import type { Actor } from "@/lib/platform/access/actor";
 import { audit } from "@/lib/platform/audit/audit";
 import { write } from "@/lib/platform/database/database";
 import type { Import, Tx } from "@/lib/platform/database/driver";
 import { saveRows } from "@/lib/platform/database/sql";
+import type { Actor } from "@/lib/protocol/access";
 import { batchesOf, weightOf, type PeriodRows } from "./group-periods";
 import { withoutKnownExports } from "./stored-records";
 

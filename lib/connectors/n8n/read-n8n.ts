@@ -1,8 +1,9 @@
 import { mustGet } from "@/lib/base/collections";
 import { jobFromRow } from "@/lib/core/jobs/job";
 import { sourceView } from "@/lib/core/sources/read-sources";
-import { hasRole, requireRole, type Actor } from "@/lib/platform/access/actor";
+import { hasRole, requireRole } from "@/lib/platform/access/actor";
 import { read } from "@/lib/platform/database/database";
+import type { Actor } from "@/lib/protocol/access";
 import { findN8n, storedSettings, stateOf, workflowView } from "./stored-rows";
 import type { N8nView } from "./views";
 

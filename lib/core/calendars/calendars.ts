@@ -1,7 +1,8 @@
 import { badInput } from "@/lib/base/errors";
-import { requireRole, type Actor } from "@/lib/platform/access/actor";
+import { requireRole } from "@/lib/platform/access/actor";
 import { read, driver } from "@/lib/platform/database/database";
 import type { Calendar as CalendarRow, Tx } from "@/lib/platform/database/driver";
+import type { Actor } from "@/lib/protocol/access";
 import { JAPAN, calendarKey, type CalendarDays, type CalendarList, type CalendarView } from "@/lib/protocol/calendars";
 import type { Holidays, Calendar } from "@/lib/rules/schedule/calendar";
 

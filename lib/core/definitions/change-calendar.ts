@@ -6,11 +6,12 @@ import { holdCalendars } from "@/lib/core/calendars/calendars";
 import { calendarOf, jobFromRow } from "@/lib/core/jobs/job";
 import { lockJobs } from "@/lib/core/jobs/load-jobs";
 import { catchUp } from "@/lib/core/periods/expect-starts";
-import { requireRole, type Actor } from "@/lib/platform/access/actor";
+import { requireRole } from "@/lib/platform/access/actor";
 import { audit } from "@/lib/platform/audit/audit";
 import { read, driver, write } from "@/lib/platform/database/database";
 import type { Prisma } from "@/lib/platform/database/driver";
 import { saveRows } from "@/lib/platform/database/sql";
+import type { Actor } from "@/lib/protocol/access";
 import { JAPAN, calendarKey, type CalendarDays, type CalendarView } from "@/lib/protocol/calendars";
 
 export const calendarName = label(100)

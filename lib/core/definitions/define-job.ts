@@ -8,10 +8,11 @@ import { jobView, openPause, withoutAddress, type Job } from "@/lib/core/jobs/jo
 import { lockOrCreateJobs, saveJobs } from "@/lib/core/jobs/load-jobs";
 import { endPauseIfOver, setPause } from "@/lib/core/jobs/pauses";
 import { WAYS } from "@/lib/core/jobs/ways";
-import { requireJobAccess, type Actor } from "@/lib/platform/access/actor";
+import { requireJobAccess } from "@/lib/platform/access/actor";
 import { audit } from "@/lib/platform/audit/audit";
 import { driver, write } from "@/lib/platform/database/database";
 import type { Tx } from "@/lib/platform/database/driver";
+import type { Actor } from "@/lib/protocol/access";
 import { defaultDefinition, type JobDefinition, type JobInput, type ResumeWay } from "@/lib/protocol/job-definition";
 import type { JobView } from "@/lib/protocol/jobs";
 import { applyDefinition, checkSchedule, requireLeadToLoosen } from "./apply-definition";

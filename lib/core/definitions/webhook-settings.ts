@@ -1,11 +1,12 @@
 import { randomBytes } from "node:crypto";
 import { Problem, badInput } from "@/lib/base/errors";
 import { lockJob, saveJobs } from "@/lib/core/jobs/load-jobs";
-import { hasRole, requireRole, type Actor } from "@/lib/platform/access/actor";
+import { hasRole, requireRole } from "@/lib/platform/access/actor";
 import { seal } from "@/lib/platform/access/sealing";
 import { audit } from "@/lib/platform/audit/audit";
 import { write } from "@/lib/platform/database/database";
 import { isLinkLocal } from "@/lib/platform/outgoing/link-local";
+import type { Actor } from "@/lib/protocol/access";
 import type { JobDefinition } from "@/lib/protocol/job-definition";
 
 type Resume = JobDefinition["resume"];

@@ -1,4 +1,5 @@
-import { hasRole, type Actor } from "@/lib/platform/access/actor";
+import { hasRole } from "@/lib/platform/access/actor";
+import type { Actor } from "@/lib/protocol/access";
 
 /** What a job printed or keeps. It can hold business data, and secrets that no rule knows. */
 const JOB_DATA: Record<string, null | undefined> = { log: undefined, output: null, notepad: null };

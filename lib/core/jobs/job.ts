@@ -1,5 +1,6 @@
-import { hasRole, type Actor } from "@/lib/platform/access/actor";
+import { hasRole } from "@/lib/platform/access/actor";
 import type { Job as JobRow, Period as PeriodRow } from "@/lib/platform/database/driver";
+import type { Actor } from "@/lib/protocol/access";
 import { defaultDefinition, type JobDefinition, type JobInput, type ResumeWay } from "@/lib/protocol/job-definition";
 import type { HostView, JobView } from "@/lib/protocol/jobs";
 import type { Stage } from "@/lib/rules/decision/stages";

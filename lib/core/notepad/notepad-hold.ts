@@ -1,10 +1,11 @@
 import { Problem } from "@/lib/base/errors";
 import type { Job } from "@/lib/core/jobs/job";
 import { lockJob } from "@/lib/core/jobs/load-jobs";
-import { requireRole, type Actor } from "@/lib/platform/access/actor";
+import { requireRole } from "@/lib/platform/access/actor";
 import { audit } from "@/lib/platform/audit/audit";
 import { write } from "@/lib/platform/database/database";
 import { query } from "@/lib/platform/database/sql";
+import type { Actor } from "@/lib/protocol/access";
 
 export const NOTEPAD_HELD =
   "The job's notepad was restored from a backup. A person has to confirm its values on the job's Notepad tab.";

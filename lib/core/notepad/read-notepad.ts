@@ -1,11 +1,12 @@
 import { z } from "zod";
 import { identifier } from "@/lib/base/fields";
 import { findJob } from "@/lib/core/jobs/load-jobs";
-import { requireJobAccess, type Actor } from "@/lib/platform/access/actor";
+import { requireJobAccess } from "@/lib/platform/access/actor";
 import { read } from "@/lib/platform/database/database";
 import type { NotepadChange as ChangeRow } from "@/lib/platform/database/driver";
 import { pageOf, paging, readCursor } from "@/lib/platform/database/paging";
 import { query } from "@/lib/platform/database/sql";
+import type { Actor } from "@/lib/protocol/access";
 import type { NotepadChange, NotepadEntry } from "@/lib/protocol/notepad";
 import type { Page } from "@/lib/protocol/periods";
 import { requireUsableNotepad } from "./notepad-hold";

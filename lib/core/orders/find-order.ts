@@ -1,12 +1,12 @@
 import { Problem } from "@/lib/base/errors";
 import type { PeriodKey } from "@/lib/base/fields";
-import { PERIOD_KEY, changePeriod, keyOf, type LockedPeriod } from "@/lib/core/periods/change-period";
+import { PERIOD_KEY, changePeriod, keyOf, currentPeriod, type LockedPeriod } from "@/lib/core/periods/change-period";
 import { orderView } from "@/lib/core/periods/orders";
 import type { Period } from "@/lib/core/periods/period";
-import { currentPeriod } from "@/lib/core/periods/read-decision";
-import { requireJobAccess, type Actor } from "@/lib/platform/access/actor";
+import { requireJobAccess } from "@/lib/platform/access/actor";
 import { read } from "@/lib/platform/database/database";
 import type { Order } from "@/lib/platform/database/driver";
+import type { Actor } from "@/lib/protocol/access";
 import type { OrderView } from "@/lib/protocol/orders";
 
 const noSuchOrder = (id: string): Problem => new Problem("not_found", `There is no order "${id}".`);

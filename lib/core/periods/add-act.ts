@@ -1,4 +1,4 @@
-import type { Actor } from "@/lib/platform/access/actor";
+import type { Actor } from "@/lib/protocol/access";
 import type { AuditAction } from "@/lib/protocol/audit";
 import { knownWrites } from "@/lib/rules/decision/acts";
 import { judgeRuns, runMarks } from "@/lib/rules/decision/judge-runs";

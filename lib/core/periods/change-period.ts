@@ -1,11 +1,11 @@
 import { Problem } from "@/lib/base/errors";
 import type { PeriodKey } from "@/lib/base/fields";
-import { lockJob } from "@/lib/core/jobs/load-jobs";
+import { lockJob, findJob } from "@/lib/core/jobs/load-jobs";
 import { write } from "@/lib/platform/database/database";
 import type { Tx } from "@/lib/platform/database/driver";
 import { decide, type Decision } from "@/lib/rules/decision/decide";
 import { isStopped, type GateFacts } from "@/lib/rules/decision/types";
-import { catchUp } from "./expect-starts";
+import { catchUp, isBehind } from "./expect-starts";
 import { gateFactsOf } from "./gate-facts";
 import { loadPeriod } from "./load-periods";
 import type { Period } from "./period";
@@ -45,6 +45,14 @@ export function changePeriod<Result>(
     await settle(tx, [period], now);
     return result;
   });
+}
+
+/** Where time has passed a deadline that the watcher has not reached yet, this does the watcher's work first. */
+export async function currentPeriod({ job: name, period: periodName }: PeriodKey, now: Date): Promise<Period> {
+  const job = await findJob(name);
+  const period = isBehind(job, now) ? null : await loadPeriod(job, periodName);
+  if (period && !(period.row.nextLookAt && period.row.nextLookAt <= now)) return period;
+  return changePeriod({ job: name, period: periodName }, now, (locked) => locked.period);
 }
 
 /** The key of the period with this ID, for verbs that start from an order, a hand-off or a record. */

@@ -1,7 +1,7 @@
 import { digest } from "@/lib/base/digest";
 import type { PeriodKey } from "@/lib/base/fields";
-import type { Actor } from "@/lib/platform/access/actor";
 import type { Order } from "@/lib/platform/database/driver";
+import type { Actor } from "@/lib/protocol/access";
 import type { EndCause, OrderView } from "@/lib/protocol/orders";
 import { decide } from "@/lib/rules/decision/decide";
 import { runMarks } from "@/lib/rules/decision/judge-runs";

@@ -1,16 +1,14 @@
 import type { Job } from "@/lib/core/jobs/job";
-import { advanceAlerts } from "@/lib/features/alerts/advance-alerts";
-import { followPeriods, type Touched } from "@/lib/features/alerts/follow-periods";
-import { stopsToAlert, waitsForMoreStops } from "@/lib/features/alerts/stops-in-a-row";
-import { logStops } from "@/lib/features/shifts/shift-stops";
 import { SYSTEM } from "@/lib/platform/access/actor";
 import { audit } from "@/lib/platform/audit/audit";
 import { announce } from "@/lib/platform/database/changes";
 import type { Prisma, Tx } from "@/lib/platform/database/driver";
 import { insertRows, saveRows } from "@/lib/platform/database/sql";
 import { isReopened } from "@/lib/rules/decision/acts";
+import type { PeriodJudgement } from "@/lib/rules/decision/judge-period";
 import { addClosure } from "./add-act";
 import { FIRST_QUIET_RANK } from "./cache-columns";
+import { periodListeners, type PeriodListener } from "./listeners";
 import { lastSuccess, withFacts } from "./load-periods";
 import { nothingUnsaved, type Period } from "./period";
 import { rejudge } from "./rejudge";
@@ -21,7 +19,7 @@ export const HARMLESS = { rank: { lt: FIRST_QUIET_RANK }, harmless: true } satis
 /** Whether it ran before a restore or not, a later run covers it. */
 const FORGOTTEN_SLOT = { state: "unknown", reason: "restored", runs: { none: {} }, orders: { none: {} } };
 
-async function save(tx: Tx, periods: Period[]): Promise<void> {
+async function save(tx: Tx, periods: Period[], listeners: PeriodListener[]): Promise<void> {
   const changed = periods.filter(({ unsaved }) => unsaved.row).map(({ row }) => row);
   const runs = periods.flatMap(({ unsaved }) =>
     [...unsaved.runs].map((run) => ({ ...run, fold: JSON.stringify(run.fold) })),
@@ -37,7 +35,7 @@ async function save(tx: Tx, periods: Period[]): Promise<void> {
     })),
   );
   await saveRows(tx, "Period", changed);
-  await logStops(tx, changed);
+  for (const listener of listeners) await listener.stored?.(changed);
   await saveRows(tx, "Run", runs);
   await insertRows(tx, "Act", acts);
   // One by one and oldest first: an order has to end before the index lets the next one in.
@@ -52,20 +50,11 @@ async function save(tx: Tx, periods: Period[]): Promise<void> {
   }
 }
 
-async function judge(tx: Tx, periods: Period[], touched: Touched, now: Date, inARow = false): Promise<void> {
-  await followPeriods(
-    tx,
-    periods.map((period) => [period, rejudge(period, now)]),
-    touched,
-    now,
-    inARow,
-  );
-}
-
-async function closeCovered(tx: Tx, job: Job, touched: Touched, now: Date): Promise<void> {
-  if (job.definition.catchUp !== "latest") return;
+/** Closes the earlier stops that the job's last success covers, and gives them to be stored. */
+async function closeCovered(tx: Tx, job: Job, now: Date): Promise<Period[]> {
+  if (job.definition.catchUp !== "latest") return [];
   const success = await lastSuccess(tx, job);
-  if (!success) return;
+  if (!success) return [];
   const rows = await tx.period.findMany({
     where: { jobId: job.id, sortAt: { lt: success.sortAt }, OR: [HARMLESS, FORGOTTEN_SLOT] },
   });
@@ -79,32 +68,32 @@ async function closeCovered(tx: Tx, job: Job, touched: Touched, now: Date): Prom
       now,
     );
   }
-  await judge(tx, covered, touched, now);
-  await save(tx, covered);
+  return covered;
 }
 
-async function alertStopsInARow(tx: Tx, job: Job, touched: Touched, now: Date): Promise<void> {
-  const stops = await withFacts([job], await stopsToAlert(tx, job, now));
-  await judge(tx, stops, touched, now, true);
-  await save(tx, stops);
+/** Judges the periods again and stores all that changed. Their jobs must be locked. */
+export async function settle(tx: Tx, periods: Period[], now: Date, alsoCoverIn: Job[] = []): Promise<void> {
+  const listeners = periodListeners(tx, now);
+  async function judge(some: Period[]): Promise<void> {
+    const judged = some.map((period): [Period, PeriodJudgement] => [period, rejudge(period, now)]);
+    for (const listener of listeners) await listener.judged?.(judged);
+  }
+  async function store(more: Period[]): Promise<void> {
+    if (more.length === 0) return;
+    await judge(more);
+    await save(tx, more, listeners);
+  }
+
+  await judge(periods);
+  const ended = periods.filter(({ row, unsaved }) => unsaved.row && (row.state === "ok" || row.harmless));
+  await save(tx, periods, listeners);
+  for (const job of new Set([...ended.map(({ job }) => job), ...alsoCoverIn]))
+    await store(await closeCovered(tx, job, now));
+  // Last, so that a stop which a later success has covered already pages nobody.
+  for (const listener of listeners) await listener.settled?.(periods, store);
 }
 
 /** Where each run covers what was missed, a success closes the earlier stops that are harmless. */
-export async function supersede(tx: Tx, job: Job, now: Date): Promise<void> {
-  const touched: Touched = new Map();
-  await closeCovered(tx, job, touched, now);
-  await advanceAlerts(tx, touched, now);
-}
-
-/** Judges the periods again and stores all that changed, with its alerts. Their jobs must be locked. */
-export async function settle(tx: Tx, periods: Period[], now: Date): Promise<void> {
-  const touched: Touched = new Map();
-  await judge(tx, periods, touched, now);
-  const ended = periods.filter(({ row, unsaved }) => unsaved.row && (row.state === "ok" || row.harmless));
-  await save(tx, periods);
-  for (const job of new Set(ended.map((period) => period.job))) await closeCovered(tx, job, touched, now);
-  for (const job of new Set(periods.filter(waitsForMoreStops).map((period) => period.job)))
-    await alertStopsInARow(tx, job, touched, now);
-  // Last, so that a stop which a later success has covered already pages nobody.
-  await advanceAlerts(tx, touched, now);
+export function supersede(tx: Tx, job: Job, now: Date): Promise<void> {
+  return settle(tx, [], now, [job]);
 }

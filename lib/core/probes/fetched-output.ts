@@ -1,11 +1,12 @@
 import { stripVTControlCharacters } from "node:util";
 import { storable, type PeriodKey } from "@/lib/base/fields";
 import { maskSecrets } from "@/lib/base/mask-secrets";
+import { currentPeriod } from "@/lib/core/periods/change-period";
 import { changeRow, factsOf, type Period } from "@/lib/core/periods/period";
-import { currentPeriod } from "@/lib/core/periods/read-decision";
-import { requireRole, type Actor } from "@/lib/platform/access/actor";
+import { requireRole } from "@/lib/platform/access/actor";
 import { read } from "@/lib/platform/database/database";
 import type { Period as PeriodRecord, Tx } from "@/lib/platform/database/driver";
+import type { Actor } from "@/lib/protocol/access";
 import type { HostOutput, OutputView } from "@/lib/protocol/probes";
 import { judgePeriod, type PeriodJudgement } from "@/lib/rules/decision/judge-period";
 

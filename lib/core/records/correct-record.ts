@@ -5,10 +5,11 @@ import { PERIOD_KEY, changePeriod, keyOf } from "@/lib/core/periods/change-perio
 import { addAuditEntry } from "@/lib/core/periods/period";
 import { removeOutput } from "@/lib/core/probes/fetched-output";
 import { expireEvidence } from "@/lib/core/sources/evidence";
-import { requireRole, type Actor } from "@/lib/platform/access/actor";
+import { requireRole } from "@/lib/platform/access/actor";
 import type { AuditEntry } from "@/lib/platform/audit/audit";
 import { read } from "@/lib/platform/database/database";
 import type { Prisma, Record as RecordRow } from "@/lib/platform/database/driver";
+import type { Actor } from "@/lib/protocol/access";
 import { foldRecords, type RunFold, type Stamped } from "@/lib/rules/decision/fold";
 import type { Report } from "@/lib/rules/decision/report";
 import { withoutFreeText } from "./tombstone";

@@ -14,7 +14,8 @@ import {
   type StoredRun,
 } from "@/lib/core/periods/period";
 import { settle } from "@/lib/core/periods/settle";
-import { requireRole, type Actor } from "@/lib/platform/access/actor";
+import { requireRole } from "@/lib/platform/access/actor";
+import type { Actor } from "@/lib/protocol/access";
 import type { Report } from "@/lib/rules/decision/report";
 import { isCron } from "@/lib/rules/schedule/types";
 import { adoptOrder } from "./add-to-run";

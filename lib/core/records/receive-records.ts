@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { stopEarly } from "@/lib/base/stop-early";
-import { callerOf, requireJobAccess, type Actor } from "@/lib/platform/access/actor";
+import { callerOf, requireJobAccess } from "@/lib/platform/access/actor";
 import { write } from "@/lib/platform/database/database";
 import { sharedCommits } from "@/lib/platform/database/shared-commits";
+import type { Actor } from "@/lib/protocol/access";
 import { MOST_RECORDS_PER_REQUEST, recordSchema, type RunRecord } from "@/lib/protocol/record-schema";
 import { storeRecords, type Receipt, type Submission } from "./store-records";
 

@@ -1,8 +1,9 @@
 import type { SourceKind } from "@/lib/connectors/registry";
 import type { Job } from "@/lib/core/jobs/job";
-import { requireRole, type Actor } from "@/lib/platform/access/actor";
+import { requireRole } from "@/lib/platform/access/actor";
 import { read } from "@/lib/platform/database/database";
 import type { Source } from "@/lib/platform/database/driver";
+import type { Actor } from "@/lib/protocol/access";
 import type { PartHealth } from "@/lib/protocol/health";
 import type { JobSource, SourceListRow, SourceView } from "@/lib/protocol/sources";
 import { evidenceOf } from "./evidence";

@@ -1,4 +1,4 @@
-import type { Actor } from "@/lib/platform/access/actor";
+import type { Actor } from "@/lib/protocol/access";
 import { jobPath } from "@/lib/protocol/links";
 import { findJob, loadConfig } from "@/lib/runner/config/load-config";
 import { applyJob, previewJob, type Applied, type Change } from "@/lib/runner/setup/apply-job";

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { buffer } from "node:stream/consumers";
-import type { Actor } from "@/lib/platform/access/actor";
+import type { Actor } from "@/lib/protocol/access";
 import { withToken, type CrontabImport } from "@/lib/protocol/crontab";
 import { REPEAT_SAFE_GROUNDS } from "@/lib/rules/decision/stages";
 import { hostKey } from "@/lib/runner/config/host";

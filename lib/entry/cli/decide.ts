@@ -1,4 +1,4 @@
-import type { Actor } from "@/lib/platform/access/actor";
+import type { Actor } from "@/lib/protocol/access";
 import { decidePeriod, pickStop } from "@/lib/runner/decide/decide-period";
 import { readJobView } from "@/lib/runner/decide/session";
 import { fill, wordsFor } from "@/lib/runner/decide/words";

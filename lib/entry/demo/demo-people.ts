@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import type { Role } from "@/lib/platform/access/actor";
+import type { Role } from "@/lib/protocol/access";
 import type { ServerClient } from "@/lib/runner/server/server-client";
 
 export interface Credentials {

@@ -4,9 +4,10 @@ import type { PeriodKey } from "@/lib/base/fields";
 import { log } from "@/lib/base/log";
 import { confirmJob } from "@/lib/core/definitions/confirm-job";
 import type { Example } from "@/lib/entry/demo/try-example";
-import { SYSTEM, requireRole, type Actor } from "@/lib/platform/access/actor";
+import { SYSTEM, requireRole } from "@/lib/platform/access/actor";
 import { endToken, issueToken } from "@/lib/platform/access/tokens";
 import { read } from "@/lib/platform/database/database";
+import type { Actor } from "@/lib/protocol/access";
 
 const TOKEN_NAME = "Built-in example";
 

@@ -1,10 +1,11 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { Problem } from "@/lib/base/errors";
 import { log } from "@/lib/base/log";
-import { requireRole, type Actor } from "@/lib/platform/access/actor";
+import { requireRole } from "@/lib/platform/access/actor";
 import { actorFromToken, personFromHeaders } from "@/lib/platform/access/authenticate";
 import { clientAddress } from "@/lib/platform/access/client-address";
 import { accessSettings } from "@/lib/platform/access/settings";
+import type { Actor } from "@/lib/protocol/access";
 import type { RouteSpec } from "./route";
 
 /** The longest that browsers keep a cookie. Each time the wall connects, it begins again. */

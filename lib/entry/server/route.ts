@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { z } from "zod";
 import { identifier, jobName } from "@/lib/base/fields";
-import type { Actor, Role } from "@/lib/platform/access/actor";
+import type { Role, Actor } from "@/lib/protocol/access";
 
 type Parsed<Schema> = Schema extends z.ZodType ? z.output<Schema> : undefined;
 

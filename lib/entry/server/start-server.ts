@@ -9,6 +9,7 @@ import { finishRestore } from "@/lib/features/backup/finish-restore";
 import { startDeadMansSwitch } from "@/lib/features/health/dead-mans-switch";
 import { startSender } from "@/lib/features/outbox/start-sender";
 import { startRetention } from "@/lib/features/retention/retention";
+import { storeSummary } from "@/lib/features/summary/store-summary";
 import { startWatcher } from "@/lib/features/watcher/start-watcher";
 import { createSessions } from "@/lib/platform/access/create-sessions";
 import { issueSetupLink } from "@/lib/platform/access/invitations";
@@ -22,6 +23,7 @@ import { apiHandler, type RequestHandler } from "./handle-api";
 import { limits } from "./limits";
 import { pageHandler, type PagesMode } from "./pages";
 import { routeTable } from "./routes/table";
+import { wireLayers } from "./wire-layers";
 
 export interface RunningServer {
   url: string;
@@ -76,6 +78,7 @@ export async function startServer(config: Config, pages: PagesMode): Promise<Run
   const url = config.publicUrl ?? local;
 
   publicUrl.value = url;
+  wireLayers();
   await openDatabase(config);
   setSessions(createSessions({ secret, url }));
   setSealingSecret(secret);
@@ -85,7 +88,7 @@ export async function startServer(config: Config, pages: PagesMode): Promise<Run
     await startWatcher(),
     startOrderSender(),
     startN8nPoller(),
-    startSender(),
+    startSender(storeSummary),
     startRetention(),
     startDeadMansSwitch(config.deadMansSwitch),
   ];

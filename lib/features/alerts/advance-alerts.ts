@@ -6,12 +6,14 @@ import type { Notice } from "@/lib/features/outbox/routing";
 import { announce } from "@/lib/platform/database/changes";
 import type { Alert, Tx } from "@/lib/platform/database/driver";
 import { IDS_AT_ONCE, saveRows } from "@/lib/platform/database/sql";
-import type { Touched } from "./follow-periods";
 import { nextStep, type Happened, type Telling } from "./next-step";
 import { openStopsByAlert, isStop, type OpenStop } from "./open-stop";
 import { alertPace, type Pace } from "./pace";
 import { recoveryNotice } from "./recovery-notice";
 import { stopNotice } from "./stop-notice";
+
+/** The jobs whose alerts have to be looked at, by ID. */
+export type Touched = Map<number, { job: Job; happened: Happened }>;
 
 export function mutedBy(job: Job, now: Date): "paused" | "summary" | null {
   if (wasPausedAt(job, now.getTime())) return "paused";

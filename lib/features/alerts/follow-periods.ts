@@ -1,16 +1,15 @@
 import { v7 as uuid } from "uuid";
 import { mustGet } from "@/lib/base/collections";
-import type { Job } from "@/lib/core/jobs/job";
+import type { PeriodListener } from "@/lib/core/periods/listeners";
+import { withFacts } from "@/lib/core/periods/load-periods";
 import { changeRow, type Period } from "@/lib/core/periods/period";
 import type { Alert, Tx } from "@/lib/platform/database/driver";
 import { insertRows } from "@/lib/platform/database/sql";
 import type { PeriodJudgement } from "@/lib/rules/decision/judge-period";
+import { advanceAlerts, type Touched } from "./advance-alerts";
 import type { Happened } from "./next-step";
 import { SEVERITY, isStop, phaseOf, type Phase } from "./open-stop";
-import { waitsForMoreStops } from "./stops-in-a-row";
-
-/** The jobs whose alerts have to be looked at, by ID. */
-export type Touched = Map<number, { job: Job; happened: Happened }>;
+import { waitsForMoreStops, stopsToAlert } from "./stops-in-a-row";
 
 /** Stops that a late record would take back. */
 const UNHEARD = ["no_start", "silent", "overdue"];
@@ -97,7 +96,7 @@ async function joinAlerts(tx: Tx, periods: Period[], now: Date): Promise<void> {
  * have to move on. Each period carries what its alert last saw, so healthy ones cost no statement.
  * `inARow` says that these are as many stops as their job's `alertAfter` asks for.
  */
-export async function followPeriods(
+async function followPeriods(
   tx: Tx,
   judged: [Period, PeriodJudgement][],
   touched: Touched,
@@ -114,4 +113,18 @@ export async function followPeriods(
     touched.set(job.id, { job, happened: { ...happened, ...touched.get(job.id)?.happened } });
   }
   if (joining.length > 0) await joinAlerts(tx, joining, now);
+}
+
+export function alertListener(tx: Tx, now: Date): PeriodListener {
+  const touched: Touched = new Map();
+  let inARow = false;
+  return {
+    judged: (judged) => followPeriods(tx, judged, touched, now, inARow),
+    async settled(periods, store) {
+      inARow = true;
+      for (const job of new Set(periods.filter(waitsForMoreStops).map((period) => period.job)))
+        await store(await withFacts([job], await stopsToAlert(tx, job, now)));
+      await advanceAlerts(tx, touched, now);
+    },
+  };
 }

@@ -1,9 +1,10 @@
 import type { PeriodKey } from "@/lib/base/fields";
-import { currentPeriod } from "@/lib/core/periods/read-decision";
+import { currentPeriod } from "@/lib/core/periods/change-period";
 import { liveChannels } from "@/lib/features/channels/read-channels";
 import { hearing } from "@/lib/features/outbox/routing";
-import { requireRole, type Actor } from "@/lib/platform/access/actor";
+import { requireRole } from "@/lib/platform/access/actor";
 import { read } from "@/lib/platform/database/database";
+import type { Actor } from "@/lib/protocol/access";
 import type { Attention } from "@/lib/protocol/alerts";
 import { alertViews } from "./list-alerts";
 import { waitsForMoreStops } from "./stops-in-a-row";

@@ -7,8 +7,9 @@ import { changePeriod, requireStopped, type LockedPeriod } from "@/lib/core/peri
 import { withFacts } from "@/lib/core/periods/load-periods";
 import { addAuditEntry, type Period } from "@/lib/core/periods/period";
 import { settle } from "@/lib/core/periods/settle";
-import { hasRole, requireRole, type Actor, type Person } from "@/lib/platform/access/actor";
+import { hasRole, requireRole } from "@/lib/platform/access/actor";
 import type { Prisma } from "@/lib/platform/database/driver";
+import type { Actor, Person } from "@/lib/protocol/access";
 
 export const STOPPED = { rank: { lt: FIRST_QUIET_RANK } } satisfies Prisma.PeriodWhereInput;
 

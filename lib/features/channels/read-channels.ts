@@ -1,9 +1,10 @@
 import { Problem } from "@/lib/base/errors";
-import { requireRole, type Actor } from "@/lib/platform/access/actor";
+import { requireRole } from "@/lib/platform/access/actor";
 import { driver, read, write } from "@/lib/platform/database/database";
 import type { Channel, Tx } from "@/lib/platform/database/driver";
-import type { ChannelRules, ChannelView } from "@/lib/protocol/channels";
-import { transportOf, type ChannelKind } from "./registry";
+import type { Actor } from "@/lib/protocol/access";
+import type { ChannelRules, ChannelView, ChannelKind } from "@/lib/protocol/channels";
+import { transportOf } from "./registry";
 import { storedSettings } from "./stored-settings";
 
 export async function findChannel(id: string): Promise<Channel> {

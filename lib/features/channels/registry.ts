@@ -1,4 +1,4 @@
-import type { SettingField } from "@/lib/protocol/channels";
+import type { ChannelKind, FieldsByKind } from "@/lib/protocol/channels";
 import { chatwork } from "./kinds/chatwork";
 import { discord } from "./kinds/discord";
 import { email } from "./kinds/email";
@@ -9,7 +9,7 @@ import { teams } from "./kinds/teams";
 import { webhook } from "./kinds/webhook";
 import type { Transport } from "./transport";
 
-const TRANSPORTS = {
+const TRANSPORTS: Record<ChannelKind, Transport> = {
   email,
   slack,
   discord,
@@ -18,9 +18,8 @@ const TRANSPORTS = {
   ntfy,
   pagerduty,
   webhook,
-} satisfies Record<string, Transport>;
+};
 
-export type ChannelKind = keyof typeof TRANSPORTS;
 export const CHANNEL_KINDS = Object.keys(TRANSPORTS) as ChannelKind[];
 
 export function transportOf(kind: string): Transport {
@@ -36,8 +35,6 @@ export function leastGapMs(kind: string): number {
 export function tracksIncidents(kind: string): boolean {
   return transportOf(kind).tracksIncidents ?? false;
 }
-
-export type FieldsByKind = Record<ChannelKind, SettingField[]>;
 
 export function fieldsByKind(): FieldsByKind {
   return Object.fromEntries(CHANNEL_KINDS.map((kind) => [kind, transportOf(kind).fields])) as FieldsByKind;

@@ -5,7 +5,8 @@ import { addAct } from "@/lib/core/periods/add-act";
 import { changePeriod, gateClosed, requireStopped, type LockedPeriod } from "@/lib/core/periods/change-period";
 import { askForApproval } from "@/lib/features/handoffs/approvals";
 import { tellApproved, tellDeclined } from "@/lib/features/handoffs/tell";
-import { requireRole, type Actor } from "@/lib/platform/access/actor";
+import { requireRole } from "@/lib/platform/access/actor";
+import type { Actor } from "@/lib/protocol/access";
 import { answerValues, hasAnswered } from "@/lib/rules/decision/blockers";
 
 export const declineInput = versionedPeriodKey.extend({ reason: prose() });

@@ -3,10 +3,9 @@ import { Problem, badInput } from "@/lib/base/errors";
 import { label, optionalProse, versionedPeriodKey } from "@/lib/base/fields";
 import { addAct } from "@/lib/core/periods/add-act";
 import { changePeriod, requireStopped } from "@/lib/core/periods/change-period";
-import { readDecision } from "@/lib/core/periods/read-decision";
 import { askForApproval } from "@/lib/features/handoffs/approvals";
-import { requireRole, type Actor } from "@/lib/platform/access/actor";
-import type { DecisionView } from "@/lib/protocol/periods";
+import { requireRole } from "@/lib/platform/access/actor";
+import type { Actor } from "@/lib/protocol/access";
 import { doneItem, isDoneItem, possibleItems, readItem } from "@/lib/rules/decision/checklist";
 import { pulse } from "@/lib/rules/decision/freshness";
 import { stageIndex } from "@/lib/rules/decision/stages";
@@ -41,7 +40,7 @@ function requireNoUnseenAnswer(
   throw new Problem("out_of_date", `${given.by.name} has just answered "${standing}", so yours was not stored.${note}`);
 }
 
-export async function giveAnswer(actor: Actor, input: z.infer<typeof answerInput>, now: Date): Promise<DecisionView> {
+export async function giveAnswer(actor: Actor, input: z.infer<typeof answerInput>, now: Date): Promise<void> {
   requireRole(actor, "responder");
   await changePeriod(input, now, async (locked) => {
     const { period, facts, decision } = locked;
@@ -52,5 +51,4 @@ export async function giveAnswer(actor: Actor, input: z.infer<typeof answerInput
     addAct(period, actor, { kind: "answer", item, answer: input.answer, note: input.note, pulse: currentPulse }, now);
     await askForApproval(locked, now);
   });
-  return readDecision(actor, input, now);
 }

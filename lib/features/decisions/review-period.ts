@@ -3,7 +3,8 @@ import { Problem } from "@/lib/base/errors";
 import { optionalProse, prose, versionedPeriodKey, periodKey } from "@/lib/base/fields";
 import { addAct } from "@/lib/core/periods/add-act";
 import { changePeriod } from "@/lib/core/periods/change-period";
-import { requireRole, type Actor } from "@/lib/platform/access/actor";
+import { requireRole } from "@/lib/platform/access/actor";
+import type { Actor } from "@/lib/protocol/access";
 import type { ActDetail } from "@/lib/rules/decision/types";
 
 export const verificationInput = versionedPeriodKey.extend({ note: optionalProse() });

@@ -3,9 +3,10 @@ import { label } from "@/lib/base/fields";
 import type { Job } from "@/lib/core/jobs/job";
 import { findJob, lockJob } from "@/lib/core/jobs/load-jobs";
 import { hostText } from "@/lib/core/probes/report-findings";
-import { requireJobAccess, type Actor } from "@/lib/platform/access/actor";
+import { requireJobAccess } from "@/lib/platform/access/actor";
 import { audit } from "@/lib/platform/audit/audit";
 import { read, write } from "@/lib/platform/database/database";
+import type { Actor } from "@/lib/protocol/access";
 import { DRILLS, type DrillInput, type DrillView } from "@/lib/protocol/drills";
 import type { Page } from "@/lib/protocol/periods";
 

@@ -1,8 +1,9 @@
 import { FIRST_QUIET_RANK } from "@/lib/core/periods/cache-columns";
 import type { LockedPeriod } from "@/lib/core/periods/change-period";
-import { hasRole, type Actor } from "@/lib/platform/access/actor";
+import { hasRole } from "@/lib/platform/access/actor";
 import { responders } from "@/lib/platform/access/users";
 import { read } from "@/lib/platform/database/database";
+import type { Actor } from "@/lib/protocol/access";
 import type { ApprovalRequest, HandoffsPage } from "@/lib/protocol/handoffs";
 import { actsOf, type ActOf } from "@/lib/rules/decision/acts";
 import { hasAnswered } from "@/lib/rules/decision/blockers";

@@ -1,7 +1,7 @@
 import { setOwner } from "@/lib/core/periods/add-act";
 import type { LockedPeriod } from "@/lib/core/periods/change-period";
-import type { Actor } from "@/lib/platform/access/actor";
 import { responders } from "@/lib/platform/access/users";
+import type { Actor } from "@/lib/protocol/access";
 
 export const CAN_ACT = { removedAt: null, role: { not: "viewer" } };
 

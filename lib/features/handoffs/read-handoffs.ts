@@ -1,7 +1,8 @@
 import { FIRST_QUIET_RANK } from "@/lib/core/periods/cache-columns";
-import { hasRole, requireRole, type Actor } from "@/lib/platform/access/actor";
+import { hasRole, requireRole } from "@/lib/platform/access/actor";
 import { read } from "@/lib/platform/database/database";
 import type { Prisma } from "@/lib/platform/database/driver";
+import type { Actor } from "@/lib/protocol/access";
 import { HANDOFF_LISTS, type HandoffList, type HandoffsPage, type WaitingCounts } from "@/lib/protocol/handoffs";
 import { readApprovals } from "./approvals";
 import { listHandoffs } from "./list-handoffs";

@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { Problem } from "@/lib/base/errors";
-import { requireRole, type Actor } from "@/lib/platform/access/actor";
+import { requireRole } from "@/lib/platform/access/actor";
 import { read } from "@/lib/platform/database/database";
 import type { Delivery } from "@/lib/platform/database/driver";
 import { pageOf, readCursor, paging } from "@/lib/platform/database/paging";
+import type { Actor } from "@/lib/protocol/access";
 import { channelRules, type DeliveryView, type MessageEvent, type NoticeView } from "@/lib/protocol/channels";
 import type { Page } from "@/lib/protocol/periods";
 import { contentOf } from "./delivery";

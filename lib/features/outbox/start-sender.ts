@@ -2,7 +2,6 @@ import { setMaxListeners } from "node:events";
 import { setTimeout } from "node:timers/promises";
 import { namedTasks } from "@/lib/base/named-tasks";
 import { liveChannels, type LiveChannel } from "@/lib/features/channels/read-channels";
-import { storeSummary } from "@/lib/features/summary/store-summary";
 import { write } from "@/lib/platform/database/database";
 import { saveRows } from "@/lib/platform/database/sql";
 import { sendNext } from "./send-next";
@@ -16,7 +15,7 @@ const REST_MS_PER_ROW = 0.5;
 const clock = (): Date => new Date();
 
 /** Gives the function that stops it. Each channel has a task of its own, so one that hangs delays no other. */
-export function startSender(): () => Promise<void> {
+export function startSender(storeSummary: (channel: LiveChannel, now: Date) => Promise<void>): () => Promise<void> {
   const stopping = new AbortController();
   setMaxListeners(0, stopping.signal);
   const rest = (ms: number): Promise<boolean> => setTimeout(ms, true, { signal: stopping.signal }).catch(() => false);

@@ -3,10 +3,11 @@ import { ensureState, retryNow } from "@/lib/features/channels/channel-state";
 import { findChannel } from "@/lib/features/channels/read-channels";
 import { sendToChannel } from "@/lib/features/channels/send";
 import { translator } from "@/lib/i18n/translator";
-import { requireRole, type Actor } from "@/lib/platform/access/actor";
+import { requireRole } from "@/lib/platform/access/actor";
 import { audit } from "@/lib/platform/audit/audit";
 import { write } from "@/lib/platform/database/database";
 import type { Tx } from "@/lib/platform/database/driver";
+import type { Actor } from "@/lib/protocol/access";
 import type { Message, SendOutcome, ChannelRules } from "@/lib/protocol/channels";
 import { newDelivery } from "./delivery";
 

@@ -1,5 +1,6 @@
 import { groupBy, mustGet } from "@/lib/base/collections";
 import { FIRST_QUIET_RANK } from "@/lib/core/periods/cache-columns";
+import type { PeriodListener } from "@/lib/core/periods/listeners";
 import { periodRows } from "@/lib/core/periods/period-row";
 import { read } from "@/lib/platform/database/database";
 import type { Period as PeriodRecord, Prisma, Tx } from "@/lib/platform/database/driver";
@@ -17,9 +18,11 @@ function stopsOf({ id, since, pageAt, state, reason }: PeriodRecord): Prisma.Sto
 }
 
 /** Keeps each stop, so that a shift report still has it after the period has recovered. */
-export function logStops(tx: Tx, changed: PeriodRecord[]): Promise<void> {
-  const rows = changed.filter(({ state }) => isStopped(state as State)).flatMap(stopsOf);
-  return insertMissingRows(tx, "Stop", rows);
+export function stopLogListener(tx: Tx): PeriodListener {
+  return {
+    stored: (changed) =>
+      insertMissingRows(tx, "Stop", changed.filter(({ state }) => isStopped(state as State)).flatMap(stopsOf)),
+  };
 }
 
 const verdictOf = ({ state, reason }: { state: string; reason: string }): Verdict => ({ state, reason }) as Verdict;

@@ -5,7 +5,7 @@ import { oncePerProcess } from "@/lib/base/once-per-process";
 import { changes } from "@/lib/platform/database/changes";
 import { read } from "@/lib/platform/database/database";
 import type { User } from "@/lib/platform/database/driver";
-import type { Actor, Person, Role } from "./actor";
+import type { Actor, Person, Role } from "@/lib/protocol/access";
 import { ACCESS_LOCKED } from "./locked-access";
 import { sessions } from "./sessions";
 

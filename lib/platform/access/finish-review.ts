@@ -1,6 +1,7 @@
 import { Problem } from "@/lib/base/errors";
 import { audit } from "@/lib/platform/audit/audit";
-import { requireRole, type Actor } from "./actor";
+import type { Actor } from "@/lib/protocol/access";
+import { requireRole } from "./actor";
 import { changePeople } from "./invitations";
 import { LOCKED_PEOPLE, LOCKED_TOKENS } from "./locked-access";
 

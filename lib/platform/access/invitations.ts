@@ -7,8 +7,7 @@ import { audit } from "@/lib/platform/audit/audit";
 import { announce } from "@/lib/platform/database/changes";
 import { driver, read, write } from "@/lib/platform/database/database";
 import type { Tx, User } from "@/lib/platform/database/driver";
-import type { InvitationView } from "@/lib/protocol/access";
-import type { Role } from "./actor";
+import type { InvitationView, Role } from "@/lib/protocol/access";
 import { newSecret } from "./sealing";
 import { sessions } from "./sessions";
 

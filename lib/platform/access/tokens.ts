@@ -5,8 +5,8 @@ import { Problem, badInput } from "@/lib/base/errors";
 import { identifier, jobName, label } from "@/lib/base/fields";
 import { audit } from "@/lib/platform/audit/audit";
 import { read } from "@/lib/platform/database/database";
-import type { TokenView } from "@/lib/protocol/access";
-import { requireRole, type Actor, type TokenKind } from "./actor";
+import type { TokenView, Actor, TokenKind } from "@/lib/protocol/access";
+import { requireRole } from "./actor";
 import { changePeople } from "./invitations";
 import { newSecret } from "./sealing";
 

@@ -3,8 +3,8 @@ import { Problem } from "@/lib/base/errors";
 import { audit } from "@/lib/platform/audit/audit";
 import { read } from "@/lib/platform/database/database";
 import type { Prisma, Tx, User } from "@/lib/platform/database/driver";
-import type { UserView } from "@/lib/protocol/access";
-import { ROLES, SYSTEM, requireRole, type Actor, type Role } from "./actor";
+import { ROLES, type UserView, type Actor, type Role } from "@/lib/protocol/access";
+import { SYSTEM, requireRole } from "./actor";
 import { JOINED, addUser, changePeople, hasJoined, issueLink, nameAndEmail } from "./invitations";
 
 export const roleInput = z.object({ role: z.enum(ROLES) });

@@ -1,7 +1,7 @@
-import type { Actor } from "@/lib/platform/access/actor";
 import { announce } from "@/lib/platform/database/changes";
 import type { Tx } from "@/lib/platform/database/driver";
 import { insertRows } from "@/lib/platform/database/sql";
+import type { Actor } from "@/lib/protocol/access";
 import type { AuditAction } from "@/lib/protocol/audit";
 
 export interface AuditEntry {

@@ -1,14 +1,13 @@
 import { once } from "node:events";
 import { connect } from "node:net";
 import type { SendMailOptions } from "nodemailer";
+import type { MailSecurity } from "@/lib/protocol/channels";
 import { LINK_LOCAL, guardedLookup, isLinkLocal } from "./link-local";
-
-export const MAIL_SECURITY = ["starttls", "tls", "none"] as const;
 
 export interface MailServer {
   host: string;
   port: number;
-  security: (typeof MAIL_SECURITY)[number];
+  security: MailSecurity;
   user?: string;
   password?: string;
 }

@@ -1,4 +1,4 @@
-import type { Actor } from "@/lib/platform/access/actor";
+import type { Actor } from "@/lib/protocol/access";
 import { GUARDED_FIELDS, type JobInput } from "@/lib/protocol/job-definition";
 import type { JobView } from "@/lib/protocol/jobs";
 import { jobPath } from "@/lib/protocol/links";

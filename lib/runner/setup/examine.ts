@@ -3,7 +3,7 @@ import { constants, existsSync, statSync, accessSync } from "node:fs";
 import path from "node:path";
 import { jobKey } from "@/lib/base/fields";
 import { hostId } from "@/lib/base/host-id";
-import type { Actor } from "@/lib/platform/access/actor";
+import type { Actor } from "@/lib/protocol/access";
 import type { JobView } from "@/lib/protocol/jobs";
 import { jobPath } from "@/lib/protocol/links";
 import { isWriting } from "@/lib/rules/decision/stages";

@@ -1,9 +1,10 @@
 import { setImmediate } from "node:timers/promises";
 import { z } from "zod";
 import { CSV_START, csvLine } from "@/lib/base/csv";
-import { requireRole, type Actor } from "@/lib/platform/access/actor";
+import { requireRole } from "@/lib/platform/access/actor";
 import { audit } from "@/lib/platform/audit/audit";
 import { write } from "@/lib/platform/database/database";
+import type { Actor } from "@/lib/protocol/access";
 import type { AuditEntryView } from "@/lib/protocol/audit";
 import { entriesById, auditFilter, searchAudit } from "./list-audit";
 

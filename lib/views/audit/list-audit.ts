@@ -4,11 +4,12 @@ import { identifier, instant, jobName, periodName, prose } from "@/lib/base/fiel
 import { findJob } from "@/lib/core/jobs/load-jobs";
 import { LOCALES } from "@/lib/i18n/locales";
 import { translator } from "@/lib/i18n/translator";
-import { SYSTEM, requireRole, type Actor } from "@/lib/platform/access/actor";
+import { SYSTEM, requireRole } from "@/lib/platform/access/actor";
 import { read } from "@/lib/platform/database/database";
 import type { Prisma } from "@/lib/platform/database/driver";
 import { pageOf, paging, readCursor } from "@/lib/platform/database/paging";
 import { containing, placesFor, query, IDS_AT_ONCE } from "@/lib/platform/database/sql";
+import type { Actor } from "@/lib/protocol/access";
 import { AUDIT_ACTIONS, RESUME_ENDINGS, type AuditAction, type AuditEntryView } from "@/lib/protocol/audit";
 import type { Page } from "@/lib/protocol/periods";
 

@@ -4,11 +4,12 @@ import { identifier, periodKey } from "@/lib/base/fields";
 import { forReader } from "@/lib/core/jobs/job-data";
 import { findJob } from "@/lib/core/jobs/load-jobs";
 import { periodId } from "@/lib/core/periods/period";
-import { requireRole, type Actor } from "@/lib/platform/access/actor";
+import { requireRole } from "@/lib/platform/access/actor";
 import { read } from "@/lib/platform/database/database";
 import type { Record as RecordRow } from "@/lib/platform/database/driver";
 import { pageOf, paging, readCursor } from "@/lib/platform/database/paging";
 import { IDS_AT_ONCE } from "@/lib/platform/database/sql";
+import type { Actor } from "@/lib/protocol/access";
 import type { Page, RecordView } from "@/lib/protocol/periods";
 import type { Report } from "@/lib/rules/decision/report";
 

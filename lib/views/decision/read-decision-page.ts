@@ -1,15 +1,17 @@
 import type { PeriodKey } from "@/lib/base/fields";
 import { jobView, scheduleAt } from "@/lib/core/jobs/job";
 import { forReader } from "@/lib/core/jobs/job-data";
+import { currentPeriod } from "@/lib/core/periods/change-period";
 import { rulesOf } from "@/lib/core/periods/period";
-import { currentPeriod, decisionView } from "@/lib/core/periods/read-decision";
 import { unwatchedOf } from "@/lib/core/periods/unwatched";
 import { sourceOfJob } from "@/lib/core/sources/read-sources";
-import { requireRole, type Actor } from "@/lib/platform/access/actor";
+import { requireRole } from "@/lib/platform/access/actor";
 import { responders } from "@/lib/platform/access/users";
+import type { Actor } from "@/lib/protocol/access";
 import type { DecisionPage } from "@/lib/protocol/periods";
 import { auditEntries } from "@/lib/views/audit/list-audit";
 import { recordsOf } from "./list-records";
+import { decisionView } from "./read-decision";
 
 const MOST_SHOWN = 100;
 

@@ -1,6 +1,6 @@
 import { storable } from "@/lib/base/fields";
 import { listNotepad, listNotepadHistory } from "@/lib/core/notepad/read-notepad";
-import type { Actor } from "@/lib/platform/access/actor";
+import type { Actor } from "@/lib/protocol/access";
 import type { NotepadPanel } from "@/lib/protocol/notepad";
 
 const PAGE_SIZE = 20;

@@ -6,10 +6,11 @@ import { jobsById } from "@/lib/core/jobs/load-jobs";
 import { FIRST_QUIET_RANK } from "@/lib/core/periods/cache-columns";
 import { latestPeriods } from "@/lib/core/periods/load-periods";
 import { periodRow } from "@/lib/core/periods/period-row";
-import { requireRole, type Actor } from "@/lib/platform/access/actor";
+import { requireRole } from "@/lib/platform/access/actor";
 import { read } from "@/lib/platform/database/database";
 import { pageOf, readCursor, type paging } from "@/lib/platform/database/paging";
 import { containing, query } from "@/lib/platform/database/sql";
+import type { Actor } from "@/lib/protocol/access";
 import type { JobListRow, JobView } from "@/lib/protocol/jobs";
 import type { Page } from "@/lib/protocol/periods";
 

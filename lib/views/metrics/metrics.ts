@@ -1,7 +1,8 @@
 import { Gauge, Registry, collectDefaultMetrics } from "prom-client";
 import { summarizeParts } from "@/lib/features/health/overall";
 import { readParts } from "@/lib/features/health/read-parts";
-import { requireRole, type Actor } from "@/lib/platform/access/actor";
+import { requireRole } from "@/lib/platform/access/actor";
+import type { Actor } from "@/lib/protocol/access";
 import { PART_KINDS, PART_STATUSES } from "@/lib/protocol/health";
 import { TILE_KINDS } from "@/lib/protocol/wall";
 import { jobTiles } from "@/lib/views/wall/job-tiles";

@@ -2,10 +2,11 @@ import { z } from "zod";
 import { jobKey, jobName, label } from "@/lib/base/fields";
 import { FIRST_QUIET_RANK, quietRank } from "@/lib/core/periods/cache-columns";
 import { periodRows } from "@/lib/core/periods/period-row";
-import { requireRole, type Actor } from "@/lib/platform/access/actor";
+import { requireRole } from "@/lib/platform/access/actor";
 import { read } from "@/lib/platform/database/database";
 import type { Prisma } from "@/lib/platform/database/driver";
 import { pageOf, paging, readCursor } from "@/lib/platform/database/paging";
+import type { Actor } from "@/lib/protocol/access";
 import type { Page, PeriodRow } from "@/lib/protocol/periods";
 import { STATES, isStopped } from "@/lib/rules/decision/types";
 

@@ -7,9 +7,10 @@ import { periodRow, periodRows } from "@/lib/core/periods/period-row";
 import { stopsMatching, type StopFilter } from "@/lib/core/periods/stops-matching";
 import { unwatchedSpans } from "@/lib/core/periods/unwatched";
 import { watcherHealth } from "@/lib/features/watcher/health";
-import { requireRole, type Actor } from "@/lib/platform/access/actor";
+import { requireRole } from "@/lib/platform/access/actor";
 import { read } from "@/lib/platform/database/database";
 import { containing, query, findRows } from "@/lib/platform/database/sql";
+import type { Actor } from "@/lib/protocol/access";
 import type { Triage, TriageRow } from "@/lib/protocol/periods";
 import { STOPPED_STATES } from "@/lib/rules/decision/types";
 

@@ -1,8 +1,9 @@
 import { log } from "@/lib/base/log";
 import { summarizeParts } from "@/lib/features/health/overall";
 import { readParts } from "@/lib/features/health/read-parts";
-import { requireRole, type Actor } from "@/lib/platform/access/actor";
+import { requireRole } from "@/lib/platform/access/actor";
 import { changes } from "@/lib/platform/database/changes";
+import type { Actor } from "@/lib/protocol/access";
 import type { Tile, Wall } from "@/lib/protocol/wall";
 import { jobTiles } from "./job-tiles";
 import { readOpenStops } from "./open-stops";

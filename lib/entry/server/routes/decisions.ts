@@ -1,5 +1,4 @@
 import { periodKey, versionedPeriodKey } from "@/lib/base/fields";
-import { readDecision } from "@/lib/core/periods/read-decision";
 import { get, post, type Route } from "@/lib/entry/server/route";
 import { allowRepeat, repeatInput, approveResume, capRaiseInput, raiseCap } from "@/lib/features/decisions/approvals";
 import { closePeriod, closureInput, reopenPeriod, reopeningInput } from "@/lib/features/decisions/close-period";
@@ -13,6 +12,7 @@ import {
   verifyPeriod,
 } from "@/lib/features/decisions/review-period";
 import { listSkippable, skipMany, skippableQuery, skipsInput } from "@/lib/features/decisions/skip-many";
+import { readDecision } from "@/lib/views/decision/read-decision";
 import { listPeriods, periodsQuery } from "@/lib/views/triage/list-periods";
 
 export const decisionRoutes: Route[] = [
@@ -29,7 +29,7 @@ export const decisionRoutes: Route[] = [
   post(
     "/api/v1/answers",
     { summary: "Answer a checklist item", who: "responder", body: answerInput },
-    ({ actor, body, now }) => giveAnswer(actor, body, now),
+    ({ actor, body, now }) => giveAnswer(actor, body, now).then(() => readDecision(actor, body, now)),
   ),
   post(
     "/api/v1/closures",

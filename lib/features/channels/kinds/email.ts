@@ -5,7 +5,8 @@ import { label } from "@/lib/base/fields";
 import { fit, inert, inertLines, linkWithin } from "@/lib/features/channels/text";
 import { NOT_LINK_LOCAL, SEND_SECONDS, transport } from "@/lib/features/channels/transport";
 import { isLinkLocal } from "@/lib/platform/outgoing/link-local";
-import { MAIL_SECURITY, mailOnce } from "@/lib/platform/outgoing/mail-once";
+import { mailOnce } from "@/lib/platform/outgoing/mail-once";
+import { MAIL_SECURITY } from "@/lib/protocol/channels";
 
 const MOST = { subject: 200, text: 100_000, link: 4000 };
 

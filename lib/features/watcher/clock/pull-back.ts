@@ -1,8 +1,7 @@
 import { chunks } from "@/lib/base/collections";
 import type { Job } from "@/lib/core/jobs/job";
 import { lockJobs } from "@/lib/core/jobs/load-jobs";
-import { advanceAlerts } from "@/lib/features/alerts/advance-alerts";
-import type { Touched } from "@/lib/features/alerts/follow-periods";
+import { advanceAlerts, type Touched } from "@/lib/features/alerts/advance-alerts";
 import { liveChannels } from "@/lib/features/channels/read-channels";
 import { freeEarlySummaries } from "@/lib/features/outbox/summary-times";
 import { SYSTEM } from "@/lib/platform/access/actor";

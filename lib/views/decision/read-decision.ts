@@ -1,33 +1,23 @@
 import type { PeriodKey } from "@/lib/base/fields";
 import { forReader } from "@/lib/core/jobs/job-data";
-import { findJob } from "@/lib/core/jobs/load-jobs";
+import { currentPeriod } from "@/lib/core/periods/change-period";
+import { gateFactsOf } from "@/lib/core/periods/gate-facts";
+import { orderView } from "@/lib/core/periods/orders";
+import type { Period } from "@/lib/core/periods/period";
+import { probeView } from "@/lib/core/periods/probe-reports";
+import { skippedTogether } from "@/lib/core/periods/skipped-together";
 import { approvalRequestOf } from "@/lib/features/handoffs/approvals";
 import { handoffsOf } from "@/lib/features/handoffs/list-handoffs";
-import { requireRole, type Actor } from "@/lib/platform/access/actor";
-import type { DecisionView } from "@/lib/protocol/periods";
+import { requireRole } from "@/lib/platform/access/actor";
+import type { Actor } from "@/lib/protocol/access";
+import type { DecisionView, RunView } from "@/lib/protocol/periods";
 import { actsOf, voidCause } from "@/lib/rules/decision/acts";
 import { decide } from "@/lib/rules/decision/decide";
 import { stagesOfRun } from "@/lib/rules/decision/run-stages";
 import { stageMarks } from "@/lib/rules/decision/stage-marks";
-import { changePeriod } from "./change-period";
-import { isBehind } from "./expect-starts";
-import { gateFactsOf } from "./gate-facts";
-import { loadPeriod } from "./load-periods";
-import { orderView } from "./orders";
-import type { Period } from "./period";
-import { probeView } from "./probe-reports";
-import { runView } from "./run-view";
-import { skippedTogether } from "./skipped-together";
+import type { JobRules, JudgedRun } from "@/lib/rules/decision/types";
 
 const iso = (time: number): string => new Date(time).toISOString();
-
-/** Where time has passed a deadline that the watcher has not reached yet, this does the watcher's work first. */
-export async function currentPeriod({ job: name, period: periodName }: PeriodKey, now: Date): Promise<Period> {
-  const job = await findJob(name);
-  const period = isBehind(job, now) ? null : await loadPeriod(job, periodName);
-  if (period && !(period.row.nextLookAt && period.row.nextLookAt <= now)) return period;
-  return changePeriod({ job: name, period: periodName }, now, (locked) => locked.period);
-}
 
 function changedVariables({ job, runs }: Period): string[] {
   return [...new Set(job.hosts.flatMap((host) => runs.flatMap(({ runId }) => host.changedVariables[runId] ?? [])))];
@@ -87,4 +77,37 @@ export async function decisionView(period: Period, now: Date): Promise<DecisionV
 export async function readDecision(actor: Actor, key: PeriodKey, now: Date): Promise<DecisionView> {
   requireRole(actor, "viewer");
   return forReader(actor, await decisionView(await currentPeriod(key, now), now));
+}
+
+const HOUR_SECONDS = 3600;
+const WIDEST_ZONE_GAP_HOURS = 26;
+const SLACK_SECONDS = 120;
+
+/** A resume is late by design, and says nothing about the host's zone. */
+function timing(
+  { row }: Period,
+  { graceSeconds }: JobRules,
+  run: JudgedRun,
+): Pick<RunView, "lateSeconds" | "hoursOff"> {
+  if (!row.slotAt || run.startedAt === null || run.orderId) return { lateSeconds: null, hoursOff: null };
+  const off = (run.startedAt - row.slotAt.getTime()) / 1000;
+  const hours = Math.round(off / HOUR_SECONDS);
+  const wholeHours =
+    hours !== 0 && Math.abs(hours) <= WIDEST_ZONE_GAP_HOURS && Math.abs(off - hours * HOUR_SECONDS) <= SLACK_SECONDS;
+  return { lateSeconds: off > graceSeconds ? Math.round(off) : null, hoursOff: wholeHours ? hours : null };
+}
+
+function runView(period: Period, rules: JobRules, run: JudgedRun): RunView {
+  const fields: Omit<JudgedRun, "beganAt" | "heardAt"> = Object.assign(
+    { ...run },
+    { beganAt: undefined, heardAt: undefined },
+  );
+  return {
+    ...fields,
+    startedAt: run.startedAt === null ? null : new Date(run.startedAt).toISOString(),
+    lastSeenAt: new Date(run.lastSeenAt).toISOString(),
+    stages: stageMarks(rules.stages, run),
+    periodInferred: period.runs.some(({ runId, inferred }) => inferred && runId === run.runId),
+    ...timing(period, rules, run),
+  };
 }
