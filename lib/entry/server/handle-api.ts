@@ -5,11 +5,11 @@ import { log } from "@/lib/base/log";
 import { maskFields } from "@/lib/base/mask-secrets";
 import { stopEarly } from "@/lib/base/stop-early";
 import { callerOf } from "@/lib/platform/access/actor";
+import type { Call, Route } from "@/lib/platform/http/route";
 import { inTurn } from "./caller-turns";
 import { asCollision, asOutage, refuseUnread } from "./failures";
 import { admit, requireOriginWithCookie, requireOwnOrigin } from "./identify";
 import { readBytes, readJson } from "./read-body";
-import type { Call, Route } from "./route";
 
 function send(response: ServerResponse, status: number, type: string, value: unknown): void {
   const body = JSON.stringify(value);

@@ -5,8 +5,8 @@ import { requireRole } from "@/lib/platform/access/actor";
 import { actorFromToken, personFromHeaders } from "@/lib/platform/access/authenticate";
 import { clientAddress } from "@/lib/platform/access/client-address";
 import { accessSettings } from "@/lib/platform/access/settings";
+import type { RouteSpec } from "@/lib/platform/http/route";
 import type { Actor } from "@/lib/protocol/access";
-import type { RouteSpec } from "./route";
 
 /** The longest that browsers keep a cookie. Each time the wall connects, it begins again. */
 const KEEP_SECONDS = 400 * 86_400;

@@ -4,9 +4,9 @@ import { readParts } from "@/lib/features/health/read-parts";
 import { watcherHealth } from "@/lib/features/watcher/health";
 import { callerOf } from "@/lib/platform/access/actor";
 import { changes } from "@/lib/platform/database/changes";
+import type { Call, RouteSpec } from "@/lib/platform/http/route";
 import { admit } from "./identify";
 import { limits } from "./limits";
-import type { Call, RouteSpec } from "./route";
 
 const RETRY_SECONDS = 5;
 

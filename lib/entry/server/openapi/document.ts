@@ -4,7 +4,7 @@ import {
   type ZodOpenApiPathsObject,
   type ZodOpenApiResponsesObject,
 } from "zod-openapi";
-import type { Route } from "@/lib/entry/server/route";
+import type { Route } from "@/lib/platform/http/route";
 import { ANSWERS, PING_ANSWERS, REFUSAL, SOME_JSON } from "./answers";
 
 function callers({ who, jobToken, wallToken }: Route): string {

@@ -1,5 +1,4 @@
 import { periodKey } from "@/lib/base/fields";
-import { get, post, patch, remove, byId, type Route } from "@/lib/entry/server/route";
 import { alertsQuery, listAlerts } from "@/lib/features/alerts/list-alerts";
 import { readAttention } from "@/lib/features/alerts/read-attention";
 import { releaseStop, takeInput, takeStop } from "@/lib/features/alerts/take-stop";
@@ -14,6 +13,7 @@ import {
 import { listDeliveries, listNotices, noticeQuery } from "@/lib/features/outbox/list-deliveries";
 import { testChannel } from "@/lib/features/outbox/test-channel";
 import { paging } from "@/lib/platform/database/paging";
+import { get, post, patch, remove, byId, type Route } from "@/lib/platform/http/route";
 
 export const alertRoutes: Route[] = [
   get(

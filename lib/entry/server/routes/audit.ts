@@ -1,6 +1,6 @@
 import { sendDownload } from "@/lib/entry/server/file-transfers";
 import { admit } from "@/lib/entry/server/identify";
-import { get, type Route } from "@/lib/entry/server/route";
+import { get, type Route } from "@/lib/platform/http/route";
 import { exportAudit, exportQuery } from "@/lib/views/audit/export-audit";
 import { auditQuery, listAudit } from "@/lib/views/audit/list-audit";
 

@@ -1,6 +1,6 @@
 import { crontabInput, importCrontab } from "@/lib/connectors/crontab/import-crontab";
 import { addressOf } from "@/lib/entry/server/identify";
-import { post, type Route } from "@/lib/entry/server/route";
+import { post, type Route } from "@/lib/platform/http/route";
 
 export const crontabRoutes: Route[] = [
   post(

@@ -1,5 +1,4 @@
 import { periodKey, versionedPeriodKey } from "@/lib/base/fields";
-import { get, post, type Route } from "@/lib/entry/server/route";
 import { allowRepeat, repeatInput, approveResume, capRaiseInput, raiseCap } from "@/lib/features/decisions/approvals";
 import { closePeriod, closureInput, reopenPeriod, reopeningInput } from "@/lib/features/decisions/close-period";
 import { answerInput, giveAnswer } from "@/lib/features/decisions/give-answer";
@@ -12,6 +11,7 @@ import {
   verifyPeriod,
 } from "@/lib/features/decisions/review-period";
 import { listSkippable, skipMany, skippableQuery, skipsInput } from "@/lib/features/decisions/skip-many";
+import { get, post, type Route } from "@/lib/platform/http/route";
 import { readDecision } from "@/lib/views/decision/read-decision";
 import { listPeriods, periodsQuery } from "@/lib/views/triage/list-periods";
 

@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { formatTime } from "@/lib/base/format-time";
 import { sendDownload } from "@/lib/entry/server/file-transfers";
-import { get, post, byId, type Route } from "@/lib/entry/server/route";
 import { declineInput, declineResume } from "@/lib/features/decisions/approvals";
 import { endHandoff } from "@/lib/features/handoffs/end-handoff";
 import { handOff, handoffInput } from "@/lib/features/handoffs/hand-off";
@@ -13,6 +12,7 @@ import { shiftText } from "@/lib/features/shifts/shift-text";
 import { shiftSignOffInput, signOffShift } from "@/lib/features/shifts/sign-off-shift";
 import { LOCALES } from "@/lib/i18n/locales";
 import { translator } from "@/lib/i18n/translator";
+import { get, post, byId, type Route } from "@/lib/platform/http/route";
 
 const shiftFileQuery = shiftQuery.extend({
   format: z.enum(["json", "md", "csv"]).default("json"),

@@ -1,7 +1,7 @@
-import { get, type Call, type Route } from "@/lib/entry/server/route";
 import { someAlertsFail, summarizeParts } from "@/lib/features/health/overall";
 import { listParts, readParts } from "@/lib/features/health/read-parts";
 import { watcherHealth } from "@/lib/features/watcher/health";
+import { get, type Call, type Route } from "@/lib/platform/http/route";
 
 /** A refusal here carries the parts too: that is when they are wanted most. */
 async function answerHealth({ now, response }: Call): Promise<unknown> {

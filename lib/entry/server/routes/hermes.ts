@@ -1,6 +1,6 @@
 import { reportFault, syncProfile } from "@/lib/connectors/hermes/sync-profile";
 import { faultInput, syncInput } from "@/lib/connectors/hermes/sync-schema";
-import { post, FOR_HOSTS, type Route } from "@/lib/entry/server/route";
+import { post, FOR_HOSTS, type Route } from "@/lib/platform/http/route";
 
 export const hermesRoutes: Route[] = [
   post(

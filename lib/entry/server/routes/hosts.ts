@@ -10,8 +10,8 @@ import { notepadInput, setNotepadKey } from "@/lib/core/notepad/write-notepad";
 import { readOutput } from "@/lib/core/probes/fetched-output";
 import { probeRequestInput, requestProbes } from "@/lib/core/probes/probe-requests";
 import { findingsInput, reportFindings } from "@/lib/core/probes/report-findings";
-import { get, post, FOR_HOSTS, byJob, type Call, type Route } from "@/lib/entry/server/route";
 import { drillInput, listDrills, reportDrill } from "@/lib/features/drills/drills";
+import { get, post, FOR_HOSTS, byJob, type Call, type Route } from "@/lib/platform/http/route";
 import { leaseInput } from "@/lib/protocol/leases";
 import packageJson from "@/package.json";
 

@@ -6,7 +6,7 @@ import { listImports } from "@/lib/connectors/imports/list-imports";
 import { templateFile } from "@/lib/connectors/imports/template";
 import { sendDownload, sendImportEvents, takeUpload } from "@/lib/entry/server/file-transfers";
 import { admit } from "@/lib/entry/server/identify";
-import { get, post, type Call, type Route } from "@/lib/entry/server/route";
+import { get, post, type Call, type Route } from "@/lib/platform/http/route";
 import type { ImportAnswer, ImportDetail, ImportEvent } from "@/lib/protocol/imports";
 
 const IMPORT = { summary: "Import a file of records", who: "responder", upload: true, query: importQuery } as const;

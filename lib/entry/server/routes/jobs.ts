@@ -8,8 +8,8 @@ import { safeToRunAgainInput, setSafeToRunAgain } from "@/lib/core/definitions/s
 import { makeWebhookSecret } from "@/lib/core/definitions/webhook-settings";
 import { pauseInput, pauseJob, unpauseJob } from "@/lib/core/jobs/pauses";
 import { previewSchedule, scheduleQuery } from "@/lib/core/jobs/upcoming-slots";
-import { get, post, put, byJob, remove, type Route } from "@/lib/entry/server/route";
 import { paging } from "@/lib/platform/database/paging";
+import { get, post, put, byJob, remove, type Route } from "@/lib/platform/http/route";
 import { jobInput } from "@/lib/protocol/job-definition";
 import { listJobs } from "@/lib/views/jobs/list-jobs";
 import { readCurrentPeriod, readJob } from "@/lib/views/jobs/read-job";

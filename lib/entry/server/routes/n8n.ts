@@ -2,7 +2,7 @@ import { syncNow } from "@/lib/connectors/framework/poller";
 import { confirmNodes, nodesInput } from "@/lib/connectors/n8n/confirm-nodes";
 import { readN8n } from "@/lib/connectors/n8n/read-n8n";
 import { addN8n, changeN8n, n8nChange, n8nInput } from "@/lib/connectors/n8n/save-n8n";
-import { get, patch, post, byId, byJob, type Route } from "@/lib/entry/server/route";
+import { get, patch, post, byId, byJob, type Route } from "@/lib/platform/http/route";
 
 const verbatim = ["url", "apiKey"];
 

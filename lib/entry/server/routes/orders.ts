@@ -5,8 +5,8 @@ import { orderResume, resumeInput } from "@/lib/core/orders/order-resume";
 import { startInput, startOrder } from "@/lib/core/orders/start-order";
 import { waitForOrders, waitInput } from "@/lib/core/orders/wait-for-orders";
 import { admit } from "@/lib/entry/server/identify";
-import { get, post, FOR_HOSTS, byId, type Route } from "@/lib/entry/server/route";
 import { holdOpen } from "@/lib/entry/server/streams";
+import { get, post, FOR_HOSTS, byId, type Route } from "@/lib/platform/http/route";
 
 const WAIT = { summary: "Wait for orders, as an agent", ...FOR_HOSTS, body: waitInput, outOfTurn: true } as const;
 

@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { Problem } from "@/lib/base/errors";
 import { addressOf, sessionHeaders } from "@/lib/entry/server/identify";
-import { get, post, remove, patch, byId, type Call, type Route } from "@/lib/entry/server/route";
 import { acceptInput, acceptInvitation, emailAddress } from "@/lib/platform/access/invitations";
 import { sameSitePath } from "@/lib/platform/access/same-site-path";
 import { sessions, type SingleSignOn } from "@/lib/platform/access/sessions";
@@ -18,6 +17,7 @@ import {
   roleInput,
   userInput,
 } from "@/lib/platform/access/users";
+import { get, post, remove, patch, byId, type Call, type Route } from "@/lib/platform/http/route";
 
 const signInInput = z.object({ email: emailAddress, password: z.string().max(128) });
 const signOnInput = z.object({ next: z.string().max(8000).optional() });

@@ -19,7 +19,7 @@ import {
 } from "@/lib/connectors/healthchecks/read-ping";
 import { receivePing } from "@/lib/connectors/healthchecks/store-pings";
 import { readTail } from "@/lib/entry/server/read-body";
-import { get, post, put, byJob, type Call, type Route } from "@/lib/entry/server/route";
+import { get, post, put, byJob, type Call, type Route } from "@/lib/platform/http/route";
 
 /** What a record keeps of a log. Twice as much is read, so that a secret across the cut is still masked. */
 const BODY_LIMIT = 64 * 1024;

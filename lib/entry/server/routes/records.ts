@@ -1,7 +1,7 @@
 import { blankRecord, unvoidRecord, voidInput, voidRecord } from "@/lib/core/records/correct-record";
 import { moveInput, moveRun } from "@/lib/core/records/move-run";
 import { receiveRecords, oneOrManyRecords, recordsBody } from "@/lib/core/records/receive-records";
-import { get, post, byId, type Route } from "@/lib/entry/server/route";
+import { get, post, byId, type Route } from "@/lib/platform/http/route";
 import { listRecords, recordsQuery } from "@/lib/views/decision/list-records";
 
 export const recordRoutes: Route[] = [

@@ -1,6 +1,6 @@
 import { confirmNotepad } from "@/lib/core/notepad/notepad-hold";
-import { post, byJob, type Route } from "@/lib/entry/server/route";
 import { finishReview } from "@/lib/platform/access/finish-review";
+import { post, byJob, type Route } from "@/lib/platform/http/route";
 
 export const restoreRoutes: Route[] = [
   post(

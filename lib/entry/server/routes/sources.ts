@@ -1,6 +1,6 @@
 import { removeSource } from "@/lib/connectors/framework/manage-sources";
 import { listSources } from "@/lib/core/sources/read-sources";
-import { get, remove, byId, type Route } from "@/lib/entry/server/route";
+import { get, remove, byId, type Route } from "@/lib/platform/http/route";
 
 export const sourceRoutes: Route[] = [
   get("/api/v1/sources", { summary: "List sources, with their health", who: "viewer" }, async ({ actor, now }) => ({

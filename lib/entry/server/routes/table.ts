@@ -1,6 +1,6 @@
 import type { BuiltInExample } from "@/lib/entry/server/built-in-example";
-import { get, post, type Route } from "@/lib/entry/server/route";
 import { streamEvents } from "@/lib/entry/server/streams";
+import { get, post, type Route } from "@/lib/platform/http/route";
 import { alertRoutes, channelRoutes, deliveryRoutes } from "./alerts";
 import { auditRoutes } from "./audit";
 import { crontabRoutes } from "./crontabs";

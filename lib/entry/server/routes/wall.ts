@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { Problem } from "@/lib/base/errors";
 import { setWallCookie, wallCookie, wallFromToken } from "@/lib/entry/server/identify";
-import { get, post, type Call, type Route } from "@/lib/entry/server/route";
 import { openStream } from "@/lib/entry/server/streams";
+import { get, post, type Call, type Route } from "@/lib/platform/http/route";
 import { followWall, readWall } from "@/lib/views/wall/read-wall";
 
 const READERS = { who: "viewer", wallToken: true } as const;
