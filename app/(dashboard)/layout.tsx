@@ -13,7 +13,7 @@ export default async function DashboardLayout({ children }: { children: ReactNod
   if (!person) return children;
   const { id, name, role } = person;
   return (
-    <AppShell reader={{ id, name, role, roles: ROLES.filter((held) => hasRole(person, held)) }}>
+    <AppShell user={{ id, name, role, roles: ROLES.filter((held) => hasRole(person, held)) }}>
       <RestoreHolds accessLocked={await awaitsReview()} notepads={await jobsWithHeldNotepads()}>
         {children}
       </RestoreHolds>

@@ -2,12 +2,12 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { mainRun, useDecisionPage } from "@/components/periods/decision-context";
 import { useEntryAction, useEntryDetails } from "@/components/periods/history-words";
-import { useReader } from "@/components/shell/reader";
+import { useCurrentUser } from "@/components/shell/reader";
 import { DialogHost } from "@/components/ui/dialog";
 import { Disclosure, ShortList } from "@/components/ui/disclosure";
-import { PageFacts, type Facts } from "@/components/ui/unseen-changes";
+import { PageFacts, type WatchedFacts } from "@/components/ui/unseen-changes";
 import type { AuditEntryView } from "@/lib/protocol/audit";
-import { useSentence } from "./period-words";
+import { useWhatHappened } from "./period-words";
 import { RunRecord } from "./run-record";
 import { useItemWords } from "./use-item-words";
 
@@ -19,8 +19,8 @@ interface Mark {
 }
 
 function useOthersEntries(): AuditEntryView[] {
-  const reader = useReader();
-  return useDecisionPage().history.filter(({ actor }) => actor.id !== reader.id);
+  const user = useCurrentUser();
+  return useDecisionPage().history.filter(({ actor }) => actor.id !== user.id);
 }
 
 function PeriodChanges({ since }: { since: string }): ReactNode {
@@ -34,7 +34,7 @@ function PeriodChanges({ since }: { since: string }): ReactNode {
   const run = version === decision.version ? undefined : mainRun(decision);
   return (
     <>
-      <p>{useSentence()}</p>
+      <p>{useWhatHappened()}</p>
       <ShortList items={entries} shown={3} className="space-y-1 empty:hidden">
         {(entry) => (
           <li key={entry.id} className="wrap-anywhere">
@@ -53,7 +53,7 @@ function PeriodChanges({ since }: { since: string }): ReactNode {
 }
 
 /** The period's facts and verdict, and with `entryId` what others have done too. */
-export function usePeriodFacts(entryId?: number): Facts {
+export function usePeriodFacts(entryId?: number): WatchedFacts {
   const { version, reason } = useDecisionPage().decision;
   return { mark: JSON.stringify({ version, reason, entryId } satisfies Mark), Changes: PeriodChanges };
 }

@@ -9,7 +9,7 @@ import { DialogForm, type DialogFormProps, type FormDialogProps } from "@/compon
 import { FailureNotice, Notice } from "@/components/ui/notice";
 import { useAction } from "@/components/ui/use-api";
 import { isStopped } from "@/lib/rules/decision/types";
-import { useSentence } from "./period-words";
+import { useWhatHappened } from "./period-words";
 
 const NOTE_LENGTH = 2000;
 
@@ -38,7 +38,7 @@ export function TooLate({ title, onSaved }: { title: string; onSaved: () => void
   return (
     <>
       <Notice role="alert" tone="tone-amber" title={title}>
-        <p>{useSentence()}</p>
+        <p>{useWhatHappened()}</p>
         <div className="pt-1">
           <Button busy={busy} onClick={save}>
             {t("save")}

@@ -11,7 +11,7 @@ import { isByHand } from "./resume-ways";
 import { systemOf } from "./system-of";
 
 /** What happened, in one sentence. */
-export function useSentence(): string {
+export function useWhatHappened(): string {
   const t = useTranslations();
   const stageName = useStageName();
   const { decision, hasRunner } = useDecisionPage();

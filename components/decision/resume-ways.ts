@@ -8,7 +8,7 @@ export function isByHand(way: ResumeWay, hasRunner: boolean): boolean {
 }
 
 /** The job's own system cannot do what is left, so the way out is by hand. */
-export function beyondItsSystem({ action, blockers }: Gate): boolean {
+export function mustFinishByHand({ action, blockers }: Gate): boolean {
   return action === "locked" && blockers.some(({ code }) => code === "only_whole_job" || code === "only_failed_stage");
 }
 

@@ -1,7 +1,7 @@
 import { PenLine, Undo2 } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { useReader, useHasRole } from "@/components/shell/reader";
+import { useCurrentUser, useHasRole } from "@/components/shell/reader";
 import { ActionButton } from "@/components/ui/action-button";
 import { Button } from "@/components/ui/button";
 import { callApi } from "@/components/ui/call-api";
@@ -13,7 +13,7 @@ import { Changes } from "./handoff-facts";
 
 function SignOffDialog({ handoff }: { handoff: HandoffView }): ReactNode {
   const t = useTranslations();
-  const reader = useReader();
+  const user = useCurrentUser();
   const { id, seen } = handoff;
   return (
     <FormDialog
@@ -30,7 +30,7 @@ function SignOffDialog({ handoff }: { handoff: HandoffView }): ReactNode {
       onSubmit={({ note }) => callApi("POST", `/handoffs/${id}/signoff`, { note, seen })}
     >
       <Changes handoff={handoff} />
-      {handoff.from.id === reader.id && <Notice>{t("handoffs.signOff.self")}</Notice>}
+      {handoff.from.id === user.id && <Notice>{t("handoffs.signOff.self")}</Notice>}
       <TextArea label={t("handoffs.signOff.note")} name="note" />
     </FormDialog>
   );
@@ -64,15 +64,15 @@ interface Props {
 /** What the reader can do about a hand-off. The server checks each again. */
 export function HandoffActions({ handoff, stopped, otherLeadExists }: Props): ReactNode {
   const t = useTranslations("handoffs");
-  const reader = useReader();
+  const user = useCurrentUser();
   const isLead = useHasRole("lead");
   const { id, status, from, to } = handoff;
   const open = useHasRole("responder") && status === "open" && stopped;
-  const isAuthor = from.id === reader.id;
+  const isAuthor = from.id === user.id;
   const reviewing = isLead && awaitsSignOff(handoff);
   return (
     <div className="flex flex-wrap items-center gap-2 empty:hidden">
-      {open && to.id === reader.id && (
+      {open && to.id === user.id && (
         <ActionButton variant="primary" action={() => callApi("POST", `/handoffs/${id}/accept`, {})}>
           {t("accept")}
         </ActionButton>

@@ -18,7 +18,7 @@ import { LiveProvider } from "./live";
 import { FaultSign, LiveDot, TroubleBanner, useTrouble } from "./live-status";
 import { Logo } from "./logo";
 import { LanguageSwitch, PreferenceSwitch } from "./preference-switch";
-import { useReader, ReaderContext, type Reader } from "./reader";
+import { useCurrentUser, CurrentUserContext, type CurrentUser } from "./reader";
 
 const PLACES = [
   { name: "triage", href: "/", within: /^\/(decision)?$/, role: "viewer" },
@@ -34,7 +34,7 @@ const PLACES = [
 function Navigation(): ReactNode {
   const t = useTranslations("common.navigation");
   const path = usePathname();
-  const { roles } = useReader();
+  const { roles } = useCurrentUser();
   return (
     <nav
       aria-label={t("label")}
@@ -89,7 +89,7 @@ async function signOut(): Promise<void> {
 function AccountMenu(): ReactNode {
   const t = useTranslations("common.preferences");
   const roleName = useTranslations("common.role");
-  const { name, role } = useReader();
+  const { name, role } = useCurrentUser();
   const { run, busy, failure } = useAction({ refresh: false });
   return (
     <Popover.Root>
@@ -156,10 +156,10 @@ function Main({ children }: { children: ReactNode }): ReactNode {
   );
 }
 
-export function AppShell({ reader, children }: { reader: Reader; children: ReactNode }): ReactNode {
+export function AppShell({ user, children }: { user: CurrentUser; children: ReactNode }): ReactNode {
   const t = useTranslations("common.navigation");
   return (
-    <ReaderContext value={reader}>
+    <CurrentUserContext value={user}>
       <LiveProvider>
         <DialogHost>
           <TroubleBanner />
@@ -183,6 +183,6 @@ export function AppShell({ reader, children }: { reader: Reader; children: React
           <Main>{children}</Main>
         </DialogHost>
       </LiveProvider>
-    </ReaderContext>
+    </CurrentUserContext>
   );
 }

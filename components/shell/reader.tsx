@@ -7,7 +7,7 @@ import { Notice } from "@/components/ui/notice";
 import type { Role } from "@/lib/protocol/access";
 
 /** The person who is signed in. It only shapes the page: the server checks each act again. */
-export interface Reader {
+export interface CurrentUser {
   id: string;
   name: string;
   role: Role;
@@ -15,22 +15,22 @@ export interface Reader {
   roles: Role[];
 }
 
-export const ReaderContext = createContext<Reader | null>(null);
+export const CurrentUserContext = createContext<CurrentUser | null>(null);
 
-export function useReader(): Reader {
-  const reader = use(ReaderContext);
-  if (!reader) throw new Error("The reader is only known inside <AppShell>.");
-  return reader;
+export function useCurrentUser(): CurrentUser {
+  const user = use(CurrentUserContext);
+  if (!user) throw new Error("The user is only known inside <AppShell>.");
+  return user;
 }
 
 export function useHasRole(role: Role): boolean {
-  return useReader().roles.includes(role);
+  return useCurrentUser().roles.includes(role);
 }
 
 /** Shows its children to those who have the role, and says why not to the others. */
 export function NeedsRole({ role, children }: { role: Role; children?: ReactNode }): ReactNode {
   const t = useTranslations("common");
-  const reader = useReader();
-  if (reader.roles.includes(role)) return children;
-  return <Notice icon={Lock}>{t("needsRole", { needed: t(`role.${role}`), own: t(`role.${reader.role}`) })}</Notice>;
+  const user = useCurrentUser();
+  if (user.roles.includes(role)) return children;
+  return <Notice icon={Lock}>{t("needsRole", { needed: t(`role.${role}`), own: t(`role.${user.role}`) })}</Notice>;
 }

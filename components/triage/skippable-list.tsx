@@ -1,7 +1,7 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { StateBadge } from "@/components/periods/badges";
-import { useReader } from "@/components/shell/reader";
+import { useCurrentUser } from "@/components/shell/reader";
 import { Button } from "@/components/ui/button";
 import type { PeriodKey } from "@/lib/base/fields";
 import type { SkippableRow } from "@/lib/protocol/periods";
@@ -22,11 +22,11 @@ interface Props {
 
 export function SkippableList({ stops, chosen, onChoose }: Props): ReactNode {
   const t = useTranslations("triage.skip");
-  const reader = useReader();
+  const user = useCurrentUser();
   const clear = withoutCautions(stops);
   // "I'm on it" takes all of a job's stops, and ticking each one again would be a chore.
   const mine = stops.filter(
-    ({ cautions: [first, ...others] }) => first?.code === "taken" && first.person?.id === reader.id && !others.length,
+    ({ cautions: [first, ...others] }) => first?.code === "taken" && first.person?.id === user.id && !others.length,
   );
   const add = (more: SkippableRow[]): void => onChoose([...new Set([...chosen, ...more])]);
   const ticked = new Set(chosen);

@@ -3,7 +3,7 @@ import { Button } from "./button";
 import { Dialog, DialogFoot, useOpenDialog } from "./dialog";
 import { Form, type FormValues } from "./form";
 import { FailureNotice } from "./notice";
-import { editedFacts, useChangesBehindDialog, type Facts } from "./unseen-changes";
+import { editedFacts, useChangesBehindDialog, type WatchedFacts } from "./unseen-changes";
 import { useAction } from "./use-api";
 
 export interface DialogFormProps {
@@ -13,7 +13,7 @@ export interface DialogFormProps {
   /** What the fields were filled from. If somebody else changes it, the person is told before they replace it. */
   editing?: unknown;
   /** For a dialog that acts on other facts than its page gives. */
-  facts?: Facts;
+  facts?: WatchedFacts;
   /** Shown once the action has become impossible. */
   obstacle?: ReactNode;
   onSubmit: (values: FormValues) => Promise<unknown>;

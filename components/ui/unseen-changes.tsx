@@ -4,14 +4,14 @@ import { Button } from "./button";
 import { useOpenDialog } from "./dialog";
 import { Notice } from "./notice";
 
-export interface Facts {
+export interface WatchedFacts {
   /** Differs whenever a person should look again before they act. */
   mark: string;
   Changes: ComponentType<{ since: string }>;
 }
 
 /** A page whose dialogs act on live facts gives them here, above its `DialogHost`. */
-export const PageFacts = createContext<Facts | null>(null);
+export const PageFacts = createContext<WatchedFacts | null>(null);
 
 interface Unseen {
   /** While this holds, the action waits. */
@@ -20,7 +20,7 @@ interface Unseen {
 }
 
 /** Holds an action back once its facts have changed, until the person has read how. It watches while `facts` are given. */
-export function useUnseenChanges(facts: Facts | null, detached = false): Unseen {
+export function useUnseenChanges(facts: WatchedFacts | null, detached = false): Unseen {
   const t = useTranslations("ways.outdated");
   const mark = facts?.mark;
   const [seen, setSeen] = useState({ mark, detached });
@@ -45,12 +45,12 @@ function EditedMeanwhile(): ReactNode {
 }
 
 /** The facts of a form that was filled from `editing`. */
-export function editedFacts(editing: unknown): Facts {
+export function editedFacts(editing: unknown): WatchedFacts {
   return { mark: JSON.stringify(editing), Changes: EditedMeanwhile };
 }
 
 /** It watches the page's facts, unless the dialog has its own. */
-export function useChangesBehindDialog(own?: Facts): Unseen {
+export function useChangesBehindDialog(own?: WatchedFacts): Unseen {
   const ofPage = use(PageFacts);
   return useUnseenChanges(own ?? ofPage, useOpenDialog().detached);
 }

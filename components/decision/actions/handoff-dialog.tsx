@@ -3,17 +3,17 @@ import type { ReactElement, ReactNode } from "react";
 import { PeriodDialog } from "@/components/decision/period-dialog";
 import { useItemWords } from "@/components/decision/use-item-words";
 import { useDecisionPage } from "@/components/periods/decision-context";
-import { useReader } from "@/components/shell/reader";
+import { useCurrentUser } from "@/components/shell/reader";
 import { SelectField, TextArea, type Option } from "@/components/ui/fields";
 
 export function HandoffDialog({ trigger }: { trigger: ReactElement }): ReactNode {
   const t = useTranslations("ways.handoff");
   const recipient = useTranslations("handoffs.recipient");
-  const reader = useReader();
+  const user = useCurrentUser();
   const wordsOf = useItemWords();
   const { decision, people } = useDecisionPage();
   const others = people
-    .filter(({ id }) => id !== reader.id)
+    .filter(({ id }) => id !== user.id)
     .map(({ id, name, joined }): Option => [id, joined ? name : recipient("notJoined", { name })]);
   const unsettled = [...new Set(decision.gate.handOffCauses.map(({ item }) => wordsOf(item).question))];
   return (
@@ -22,7 +22,7 @@ export function HandoffDialog({ trigger }: { trigger: ReactElement }): ReactNode
         label={t("to")}
         name="to"
         hint={people.some(({ joined }) => !joined) && recipient("notJoinedHint")}
-        options={[["", recipient("choose")], ...others, [reader.id, t("myself", { name: reader.name })]]}
+        options={[["", recipient("choose")], ...others, [user.id, t("myself", { name: user.name })]]}
         required
       />
       <TextArea

@@ -3,7 +3,7 @@ import { Check, Search, TriangleAlert } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { useId, type ReactNode } from "react";
 import { FindingList, FindingSummary } from "@/components/decision/findings/finding-list";
-import { sightingsOf, type Sighting } from "@/components/decision/findings/host-findings";
+import { hostFindings, type HostFinding } from "@/components/decision/findings/host-findings";
 import { useItemWords } from "@/components/decision/use-item-words";
 import { useDecisionPage } from "@/components/periods/decision-context";
 import { Badge } from "@/components/ui/badge";
@@ -30,14 +30,14 @@ function Standing({ entry: { answer, given, voided } }: { entry: ChecklistItemVi
   );
 }
 
-function Guidance({ entry, sightings }: { entry: ChecklistItemView; sightings: Sighting[] }): ReactNode {
+function Guidance({ entry, findings }: { entry: ChecklistItemView; findings: HostFinding[] }): ReactNode {
   const { item, given, answer, lapsesAt } = entry;
   const t = useTranslations("checklist");
   const { how, trap } = useItemWords()(item);
   return (
     <>
       <Evidence item={item} />
-      <FindingList sightings={sightings} />
+      <FindingList findings={findings} />
       {how && (
         <p className="flex gap-2 text-sm">
           <Search role="img" aria-hidden={false} aria-label={t("howToCheck")} className="mt-0.5 text-muted" />
@@ -75,7 +75,7 @@ export function ChecklistRow({ entry, number, open, onOpen, children }: Props): 
   const { answer, given } = entry;
   const t = useTranslations("probes");
   const { probes, gate, checklist } = useDecisionPage().decision;
-  const sightings = sightingsOf(probes).filter(({ item }) => item === entry.item);
+  const findings = hostFindings(probes).filter(({ item }) => item === entry.item);
   const contradicted = gate.disagreements.some(({ item }) => item === entry.item);
   return (
     <li
@@ -112,7 +112,7 @@ export function ChecklistRow({ entry, number, open, onOpen, children }: Props): 
             {answer && given && !open && <span className="ml-2 text-xs text-muted max-sm:hidden">{given.by.name}</span>}
             {answer && given?.note && <span className="block text-sm text-muted italic">{given.note}</span>}
             <span className="mt-1 flex flex-wrap gap-1.5 *:whitespace-normal empty:hidden">
-              {!open && <FindingSummary sightings={sightings} />}
+              {!open && <FindingSummary findings={findings} />}
               {contradicted && (
                 <Badge tone="tone-red" icon={TriangleAlert}>
                   {t("contradicted")}
@@ -125,7 +125,7 @@ export function ChecklistRow({ entry, number, open, onOpen, children }: Props): 
       </h3>
       {open && (
         <div role="group" aria-labelledby={questionId} className="space-y-2.5 px-4 pb-3.5 sm:pl-12.5">
-          {checklist.includes(entry) && <Guidance entry={entry} sightings={sightings} />}
+          {checklist.includes(entry) && <Guidance entry={entry} findings={findings} />}
           {children}
         </div>
       )}

@@ -1,7 +1,7 @@
 import { ListChecks } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { sightingsOf } from "@/components/decision/findings/host-findings";
+import { hostFindings } from "@/components/decision/findings/host-findings";
 import { useStageName } from "@/components/periods/stages";
 import { Button } from "@/components/ui/button";
 import type { DecisionView } from "@/lib/protocol/periods";
@@ -13,7 +13,7 @@ export function unansweredNotBegun({ stages, runs, orders, reason, checklist, pr
   const started = runs.filter(({ status }) => status !== "refused");
   // Something may have run that left no record.
   if (started.length === 0 || reason === "restored" || orders.some(({ status }) => status === "unknown")) return [];
-  const found = sightingsOf(probes).filter(({ result }) => result === "found" || result === "differs");
+  const found = hostFindings(probes).filter(({ result }) => result === "found" || result === "differs");
   const notBegun = (marks: StageMark[], stage: string): boolean =>
     marks.some(({ name, progress }) => name === stage && progress === "not_begun");
   return stages

@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { useDecisionPage, versionedKey } from "@/components/periods/decision-context";
-import { useReader } from "@/components/shell/reader";
+import { useCurrentUser } from "@/components/shell/reader";
 import { callApi, type ApiFailure } from "@/components/ui/call-api";
 import { useAction } from "@/components/ui/use-api";
 import type { ChecklistItemView } from "@/lib/protocol/periods";
@@ -24,7 +24,7 @@ export interface Answering {
 }
 
 export function useAnswering(): Answering {
-  const reader = useReader();
+  const user = useCurrentUser();
   const { decision } = useDecisionPage();
   const { run, busy, failure } = useAction();
   // The last press, until it is stored. A colleague's answer may turn up before it or after it.
@@ -32,7 +32,7 @@ export function useAnswering(): Answering {
   const pending = pressed?.version === decision.version ? pressed : undefined;
 
   function differing({ answer, given }: ChecklistItemView, mine: Answer): Disagreement | null {
-    return answer && given && answer !== mine && given.by.id !== reader.id ? { mine, theirs: given } : null;
+    return answer && given && answer !== mine && given.by.id !== user.id ? { mine, theirs: given } : null;
   }
 
   const post = (fields: object): Promise<unknown> =>

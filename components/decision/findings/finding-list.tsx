@@ -8,7 +8,7 @@ import { Card } from "@/components/ui/card";
 import { Mono } from "@/components/ui/facts";
 import { Byline, Time } from "@/components/ui/time";
 import type { Finding } from "@/lib/rules/decision/findings";
-import { moveAdvice, sightingsOf, type Sighting } from "./host-findings";
+import { moveAdvice, hostFindings, type HostFinding } from "./host-findings";
 
 const LOOKS = {
   settled: { tone: "tone-blue", icon: Check },
@@ -27,19 +27,19 @@ function lookOf({ probe, result, bytes, rows }: Finding): keyof typeof LOOKS {
   return probe === "artifact" || probe === "check" ? "missing" : "wrong";
 }
 
-function FindingBadge({ sighting }: { sighting: Sighting }): ReactNode {
+function FindingBadge({ finding }: { finding: HostFinding }): ReactNode {
   const t = useTranslations("probes");
-  const words = t(`finding.${sighting.probe}.${sighting.result}`);
+  const words = t(`finding.${finding.probe}.${finding.result}`);
   return (
-    <Badge {...LOOKS[sighting.lapsed ? "lapsed" : lookOf(sighting)]}>
-      {sighting.lapsed ? t("lapsedFinding", { finding: words }) : words}
+    <Badge {...LOOKS[finding.lapsed ? "lapsed" : lookOf(finding)]}>
+      {finding.lapsed ? t("lapsedFinding", { finding: words }) : words}
     </Badge>
   );
 }
 
-function Measures({ sighting }: { sighting: Sighting }): ReactNode {
+function Measures({ finding }: { finding: HostFinding }): ReactNode {
   const t = useTranslations();
-  const { location, runId, rows, bytes, modifiedAt, sha256, bootedAt, pids = [] } = sighting;
+  const { location, runId, rows, bytes, modifiedAt, sha256, bootedAt, pids = [] } = finding;
   return (
     <p className="flex flex-wrap items-baseline gap-x-2.5 text-xs text-muted empty:hidden">
       {location && <Mono>{location}</Mono>}
@@ -55,23 +55,23 @@ function Measures({ sighting }: { sighting: Sighting }): ReactNode {
 }
 
 /** `withStage` is for findings that do not stand under their stage's own question. */
-export function FindingList({ sightings, withStage }: { sightings: Sighting[]; withStage?: boolean }): ReactNode {
+export function FindingList({ findings, withStage }: { findings: HostFinding[]; withStage?: boolean }): ReactNode {
   const t = useTranslations("probes");
   const stageName = useStageName();
-  if (sightings.length === 0) return null;
+  if (findings.length === 0) return null;
   return (
     <ul aria-label={t("findings")} className="divide-y divide-line rounded-lg border border-line text-sm">
-      {sightings.map((sighting, index) => (
+      {findings.map((finding, index) => (
         <li key={index} className="space-y-1 px-3 py-2 wrap-anywhere">
           <p className="flex flex-wrap items-center gap-x-2 gap-y-1">
-            {withStage && sighting.stage && <span className="font-medium">{stageName(sighting.stage)}</span>}
-            <FindingBadge sighting={sighting} />
+            {withStage && finding.stage && <span className="font-medium">{stageName(finding.stage)}</span>}
+            <FindingBadge finding={finding} />
             <span className="min-w-0 sm:ml-auto">
-              <Byline name={sighting.agent} at={sighting.at} />
+              <Byline name={finding.agent} at={finding.at} />
             </span>
           </p>
-          {sighting.detail && <p>{sighting.detail}</p>}
-          <Measures sighting={sighting} />
+          {finding.detail && <p>{finding.detail}</p>}
+          <Measures finding={finding} />
         </li>
       ))}
     </ul>
@@ -79,9 +79,9 @@ export function FindingList({ sightings, withStage }: { sightings: Sighting[]; w
 }
 
 /** What the host saw, at a glance, under a question that is folded. */
-export function FindingSummary({ sightings }: { sightings: Sighting[] }): ReactNode {
-  const kinds = new Map(sightings.map((each) => [`${each.probe} ${each.result} ${each.lapsed}`, each]));
-  return [...kinds].map(([kind, sighting]) => <FindingBadge key={kind} sighting={sighting} />);
+export function FindingSummary({ findings }: { findings: HostFinding[] }): ReactNode {
+  const kinds = new Map(findings.map((each) => [`${each.probe} ${each.result} ${each.lapsed}`, each]));
+  return [...kinds].map(([kind, finding]) => <FindingBadge key={kind} finding={finding} />);
 }
 
 /** The findings that no question of this stop asks about, and whether the host is to blame. */
@@ -89,7 +89,7 @@ export function HostCard(): ReactNode {
   const t = useTranslations("probes");
   const { decision } = useDecisionPage();
   const asked = decision.checklist.map(({ item }) => item);
-  const others = sightingsOf(decision.probes).filter(({ item }) => !item || !asked.includes(item));
+  const others = hostFindings(decision.probes).filter(({ item }) => !item || !asked.includes(item));
   const advice = moveAdvice(decision);
   // A host that was off is said above the checklist.
   if (advice === "mayHelp" && others.length === 0) return null;
@@ -97,7 +97,7 @@ export function HostCard(): ReactNode {
     <Card title={t("host")}>
       <div className="space-y-2.5">
         {advice !== "mayHelp" && <p className="text-sm text-muted">{t(`move.${advice}`)}</p>}
-        <FindingList withStage sightings={others} />
+        <FindingList withStage findings={others} />
       </div>
     </Card>
   );

@@ -4,7 +4,7 @@ import { doneItem } from "@/lib/rules/decision/checklist";
 import type { Finding } from "@/lib/rules/decision/findings";
 
 /** A finding, with who saw it and when. */
-export interface Sighting extends Finding {
+export interface HostFinding extends Finding {
   agent: string;
   at: string;
   lapsed: boolean;
@@ -19,7 +19,7 @@ function itemOf({ probe, stage }: Finding): string | null {
   return stage ? doneItem(stage) : null;
 }
 
-export function sightingsOf({ reports }: ProbeView): Sighting[] {
+export function hostFindings({ reports }: ProbeView): HostFinding[] {
   return reports.flatMap(({ findings, ...report }) =>
     findings.map((finding) => ({ ...finding, ...report, item: itemOf(finding) })),
   );
@@ -29,7 +29,7 @@ type MoveAdvice = "mayHelp" | "willNot" | "unknown";
 
 /** Whether another host would have avoided this stop. Only a host that was off is a reason to move. */
 export function moveAdvice({ probes, runs }: Pick<DecisionView, "probes" | "runs">): MoveAdvice {
-  const looks = sightingsOf(probes).filter(({ probe }) => probe === "host_up");
+  const looks = hostFindings(probes).filter(({ probe }) => probe === "host_up");
   if (looks.some(({ result }) => result === "absent")) return "mayHelp";
 
   const unended = runs.filter(({ status, replaced }) => (status === "running" || status === "unknown") && !replaced);

@@ -14,7 +14,7 @@ import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { jobPath } from "@/lib/protocol/links";
 import type { Caps, Blocker } from "@/lib/rules/decision/types";
-import { useApprovalLift } from "./use-approval-lift";
+import { useApprovalRemedy } from "./use-approval-lift";
 
 function RaiseCapDialog({ cap }: { cap: keyof Caps }): ReactNode {
   const t = useTranslations("ways");
@@ -68,7 +68,7 @@ function Disagreements(): ReactNode {
   );
 }
 
-interface Lift {
+interface Remedy {
   words: ReactNode;
   control?: ReactNode;
 }
@@ -80,9 +80,9 @@ export function Blockers(): ReactNode {
   const { action, blockers } = decision.gate;
   const canAct = useHasRole("responder");
   const isLead = useHasRole("lead");
-  const approvalLift = useApprovalLift();
+  const approvalRemedy = useApprovalRemedy();
 
-  const capLift = (cap: keyof Caps): Lift => ({
+  const capRemedy = (cap: keyof Caps): Remedy => ({
     words: t("lift.cap"),
     control: isLead && <RaiseCapDialog cap={cap} />,
   });
@@ -91,12 +91,12 @@ export function Blockers(): ReactNode {
       {t("lift.openNotepad")}
     </Link>
   );
-  const lifts: Record<Blocker["code"], Lift> = {
+  const remedies: Record<Blocker["code"], Remedy> = {
     paused: { words: t("lift.paused"), control: canAct && <UnpauseButton job={job.name} /> },
-    cap_resumes: capLift("resumes"),
-    cap_duration: capLift("durationSeconds"),
-    cap_cost: capLift("costUsd"),
-    needs_approval: approvalLift,
+    cap_resumes: capRemedy("resumes"),
+    cap_duration: capRemedy("durationSeconds"),
+    cap_cost: capRemedy("costUsd"),
+    needs_approval: approvalRemedy,
     handoff_open: { words: t("lift.handoff") },
     probe_disagrees: { words: <Disagreements />, control: <CheckAgain /> },
     source_down: { words: t("lift.source") },
@@ -111,7 +111,7 @@ export function Blockers(): ReactNode {
   return (
     <div className="space-y-2 border-t border-line p-4">
       {blockers.map(({ code }) => {
-        const { words, control } = lifts[code];
+        const { words, control } = remedies[code];
         return (
           <Notice key={code} tone="tone-amber" icon={Lock} title={t(`blocker.${code}`)} actions={control}>
             {words}

@@ -3,7 +3,7 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { CloseDialog } from "@/components/decision/actions/close-dialog";
 import { HandoffDialog } from "@/components/decision/actions/handoff-dialog";
-import { beyondItsSystem, oneStepStart } from "@/components/decision/resume-ways";
+import { mustFinishByHand, oneStepStart } from "@/components/decision/resume-ways";
 import { useItemWords } from "@/components/decision/use-item-words";
 import { useDecisionPage } from "@/components/periods/decision-context";
 import { useStageName } from "@/components/periods/stages";
@@ -47,7 +47,7 @@ function GateWords(): ReactNode {
     return <Words title={t("unsafe")} lines={lines} />;
   }
 
-  if (beyondItsSystem(gate)) return <Words title={t("byHand.title")} lines={[t("byHand.body")]} />;
+  if (mustFinishByHand(gate)) return <Words title={t("byHand.title")} lines={[t("byHand.body")]} />;
 
   const waiting = checklist.filter(({ item }) => gate.waitingFor.includes(item));
   const unanswered = waiting.filter(({ answer }) => !answer).map(({ item }) => wordsOf(item).short);
@@ -103,7 +103,7 @@ function GateButton({ onResume }: { onResume: () => void }): ReactNode {
       />
     );
   }
-  if (beyondItsSystem(gate)) {
+  if (mustFinishByHand(gate)) {
     const trigger = (
       <Button {...MAIN_BUTTON}>
         <Hand />

@@ -2,7 +2,7 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { PeriodDialog } from "@/components/decision/period-dialog";
 import { useDecisionPage, versionedKey } from "@/components/periods/decision-context";
-import { useHasRole, useReader } from "@/components/shell/reader";
+import { useHasRole, useCurrentUser } from "@/components/shell/reader";
 import { ActionButton } from "@/components/ui/action-button";
 import { Button, buttonClass } from "@/components/ui/button";
 import { callApi } from "@/components/ui/call-api";
@@ -53,15 +53,15 @@ function ApprovalButtons(): ReactNode {
 }
 
 /** What would lift the need for an approval, and the reader's part in it. */
-export function useApprovalLift(): { words: ReactNode; control?: ReactNode } {
+export function useApprovalRemedy(): { words: ReactNode; control?: ReactNode } {
   const t = useTranslations("gate.lift");
-  const reader = useReader();
+  const user = useCurrentUser();
   const isLead = useHasRole("lead");
   const { decision, job } = useDecisionPage();
   if (!decision.gate.readyFrom || !decision.approvalRequest) return { words: t("approvalLater") };
 
   const { approverIds, declined } = decision.approvalRequest;
-  const buttons = approverIds.includes(reader.id) && <ApprovalButtons />;
+  const buttons = approverIds.includes(user.id) && <ApprovalButtons />;
   if (declined) return { words: <Declined declined={declined} />, control: buttons };
   if (buttons) return { words: t("approvalYours"), control: buttons };
   if (approverIds.length > 0) return { words: t("approvalAsk") };

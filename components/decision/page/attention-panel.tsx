@@ -4,7 +4,7 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { useDecisionPage } from "@/components/periods/decision-context";
 import { TakeButton } from "@/components/periods/take-button";
-import { useReader } from "@/components/shell/reader";
+import { useCurrentUser } from "@/components/shell/reader";
 import { ActionButton } from "@/components/ui/action-button";
 import { callApi } from "@/components/ui/call-api";
 import { PANEL } from "@/components/ui/card";
@@ -39,15 +39,15 @@ function AlertState({ alert, told, routed }: Attention & { alert: AlertView }): 
 
 export function AttentionPanel({ attention }: { attention: Attention }): ReactNode {
   const t = useTranslations("alerts");
-  const reader = useReader();
+  const user = useCurrentUser();
   const { job, period, state } = useDecisionPage().decision;
   const { owner, alert, alertAfter, othersUntaken } = attention;
   const stopped = isStopped(state);
   if (!stopped && !alert?.raisedAt) return null;
 
-  const mine = owner?.id === reader.id;
-  const canTake = stopped && !mine && reader.roles.includes("responder");
-  const canRelease = stopped && owner && (mine || reader.roles.includes("lead"));
+  const mine = owner?.id === user.id;
+  const canTake = stopped && !mine && user.roles.includes("responder");
+  const canRelease = stopped && owner && (mine || user.roles.includes("lead"));
   const Icon = stopped && owner ? UserCheck : Bell;
   return (
     <section aria-label={t("attention")} className={clsx(PANEL, "flex flex-wrap items-center gap-2 px-4 py-3 text-sm")}>

@@ -11,8 +11,8 @@ import { History, Notes } from "@/components/decision/history/history";
 import { Records } from "@/components/decision/history/records";
 import { RefusedStarts, Runs } from "@/components/decision/history/runs";
 import { PeriodDialogHost } from "@/components/decision/period-changes";
-import { RefusalCause, useSentence } from "@/components/decision/period-words";
-import { beyondItsSystem } from "@/components/decision/resume-ways";
+import { RefusalCause, useWhatHappened } from "@/components/decision/period-words";
+import { mustFinishByHand } from "@/components/decision/resume-ways";
 import { OrderProgress } from "@/components/decision/resume/order-progress";
 import { ResumeDialog } from "@/components/decision/resume/resume-dialog";
 import { RunRecord } from "@/components/decision/run-record";
@@ -59,7 +59,7 @@ function DecisionHeading(): ReactNode {
         <span className="min-w-0 text-ink">{decision.period}</span>
       </nav>
       <h1 aria-live="polite" className="text-xl/7 font-semibold tracking-tight text-pretty sm:text-2xl/8">
-        {useSentence()}
+        {useWhatHappened()}
       </h1>
       {refused && (
         <p data-testid="refusal">
@@ -71,7 +71,7 @@ function DecisionHeading(): ReactNode {
           <StateBadge verdict={decision} jobConfirmed={job.confirmed} />
           <Ago at={decision.since} />
         </span>
-        {(isStopped(decision.state) || decision.state === "resuming") && !beyondItsSystem(decision.gate) && (
+        {(isStopped(decision.state) || decision.state === "resuming") && !mustFinishByHand(decision.gate) && (
           <AgentStatus job={job} hasRunner={hasRunner} />
         )}
       </div>

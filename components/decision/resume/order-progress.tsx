@@ -2,7 +2,7 @@ import { clsx } from "clsx";
 import { Check, CircleDashed, Hourglass, LoaderCircle } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { PeriodLink, useSentence } from "@/components/decision/period-words";
+import { PeriodLink, useWhatHappened } from "@/components/decision/period-words";
 import { isByHand } from "@/components/decision/resume-ways";
 import { systemOf } from "@/components/decision/system-of";
 import { useDecisionPage } from "@/components/periods/decision-context";
@@ -54,7 +54,7 @@ function Steps({ order }: { order: OrderView }): ReactNode {
 /** An order is not a success, so its end is worded from the period's own verdict. */
 function Ending({ order }: { order: OrderView }): ReactNode {
   const lookWord = useLookWord();
-  const sentence = useSentence();
+  const sentence = useWhatHappened();
   const { decision, job } = useDecisionPage();
   const { word, tone, icon } = lookOf(decision, job.confirmed);
   return (

@@ -2,7 +2,7 @@ import { Play } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { useState, type ReactNode } from "react";
 import { FindingList } from "@/components/decision/findings/finding-list";
-import { sightingsOf } from "@/components/decision/findings/host-findings";
+import { hostFindings } from "@/components/decision/findings/host-findings";
 import { TooLate } from "@/components/decision/period-dialog";
 import { oneStepStart } from "@/components/decision/resume-ways";
 import { useDecisionPage, versionedKey } from "@/components/periods/decision-context";
@@ -112,7 +112,7 @@ function ResumeSteps({ ownReason, setReason }: OwnReason): ReactNode {
       {openedForOneStep && (
         <div className="space-y-2">
           <Notice>{t("oneStep.notRunning")}</Notice>
-          <FindingList sightings={sightingsOf(decision.probes).filter(({ item }) => item === "not_running")} />
+          <FindingList findings={hostFindings(decision.probes).filter(({ item }) => item === "not_running")} />
         </div>
       )}
       {/* A text area, because Enter in a one-line field would confirm the resume. */}

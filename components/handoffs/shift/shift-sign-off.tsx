@@ -2,7 +2,7 @@ import { PenLine } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { useRouter } from "next/navigation";
 import { useState, type ReactNode } from "react";
-import { useReader } from "@/components/shell/reader";
+import { useCurrentUser } from "@/components/shell/reader";
 import { Button } from "@/components/ui/button";
 import { callApi, withQuery } from "@/components/ui/call-api";
 import { TextArea } from "@/components/ui/fields";
@@ -16,11 +16,11 @@ import type { ShiftPage, ShiftReport } from "@/lib/protocol/shifts";
 export function ShiftSignOff({ report, otherLeadExists }: ShiftPage): ReactNode {
   const t = useTranslations();
   const router = useRouter();
-  const reader = useReader();
+  const user = useCurrentUser();
   const [seen, setSeen] = useState(report.seen);
   const outdated = seen !== report.seen;
   const waiting = report.handoffs.items.filter(awaitsSignOff);
-  const wroteOne = waiting.some(({ from }) => from.id === reader.id);
+  const wroteOne = waiting.some(({ from }) => from.id === user.id);
   if (wroteOne && otherLeadExists) return <Notice>{t("shift.signOff.yours")}</Notice>;
 
   async function sign({ note }: FormValues): Promise<void> {

@@ -2,7 +2,7 @@ import { UserPlus } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import type { Secret } from "@/components/settings/secret-dialog";
-import { useReader } from "@/components/shell/reader";
+import { useCurrentUser } from "@/components/shell/reader";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { callApi } from "@/components/ui/call-api";
@@ -18,7 +18,7 @@ type Reveal = (secret: Secret) => void;
 function RoleField({ role }: { role: Role }): ReactNode {
   const t = useTranslations();
   // An admin holds every role.
-  const { roles } = useReader();
+  const { roles } = useCurrentUser();
   return (
     <>
       <SelectField
@@ -48,7 +48,7 @@ function PersonRow({
 }): ReactNode {
   const t = useTranslations("settings.people");
   const roleName = useTranslations("common.role");
-  const isReader = useReader().id === id;
+  const isCurrentUser = useCurrentUser().id === id;
 
   async function makeLink(): Promise<void> {
     const { inviteUrl } = await callApi<{ inviteUrl: string }>("POST", `/users/${id}/invitation`, {});
@@ -68,14 +68,14 @@ function PersonRow({
         <p className="flex flex-wrap items-center gap-2">
           <span className="min-w-0 font-medium">{name}</span>
           <Badge>{roleName(role)}</Badge>
-          {isReader && <Badge tone="tone-blue">{t("you")}</Badge>}
+          {isCurrentUser && <Badge tone="tone-blue">{t("you")}</Badge>}
           {!joined && <Badge hollow>{t("invited")}</Badge>}
           {locked && <LockedBadge />}
         </p>
         <p className="text-sm text-muted">{email}</p>
       </div>
       <div className="flex flex-wrap gap-2">
-        {!isReader && <FormDialog danger {...dialog("remove")} onSubmit={() => callApi("DELETE", `/users/${id}`)} />}
+        {!isCurrentUser && <FormDialog danger {...dialog("remove")} onSubmit={() => callApi("DELETE", `/users/${id}`)} />}
         <FormDialog {...dialog("newLink")} onSubmit={makeLink} />
         <FormDialog {...dialog("changeRole")} onSubmit={(values) => callApi("PATCH", `/users/${id}`, values)}>
           <RoleField role={role} />

@@ -82,10 +82,10 @@ async function send(text: string, given: CrontabFlags): Promise<CrontabImport> {
     server.callOnce("POST", "/crontabs", { body: { ...body, dryRun }, answerSeconds: 60 });
 
   const preview = await post(true);
-  const stray = Object.keys(body.names).find(
+  const unknown = Object.keys(body.names).find(
     (line) => ![...preview.jobs, ...preview.problems].some((each) => each.line === Number(line)),
   );
-  if (stray) throw new Error(`--name: Line ${stray} is not a job line.`);
+  if (unknown) throw new Error(`--name: Line ${unknown} is not a job line.`);
   if (flags.dryRun) return preview;
   if (!preview.needsToken) return post(false);
 

@@ -3,7 +3,7 @@ import { decidePeriod, pickStop } from "@/lib/runner/decide/decide-period";
 import { readJobView } from "@/lib/runner/decide/session";
 import { fill, wordsFor } from "@/lib/runner/decide/words";
 import { readServerAddress, ServerClient } from "@/lib/runner/server/server-client";
-import { printLine, Left, openPrompter } from "@/lib/runner/system/terminal";
+import { printLine, PersonLeft, openPrompter } from "@/lib/runner/system/terminal";
 
 const STILL_OPEN = 2;
 
@@ -16,17 +16,17 @@ export async function decide(name: string, options: { period?: string }): Promis
   if (actor.role === "viewer") throw new Error(words.terminal.needsResponder);
 
   const job = await readJobView(server, name);
-  const sitting = { server, words, job, prompter: openPrompter() };
+  const session = { server, words, job, prompter: openPrompter() };
   try {
-    const period = options.period ?? (await pickStop(sitting));
+    const period = options.period ?? (await pickStop(session));
     if (period === null) printLine(fill(words.terminal.noStops, { job: job.name }));
-    else await decidePeriod(sitting, period);
+    else await decidePeriod(session, period);
     return 0;
   } catch (error) {
-    if (!(error instanceof Left)) throw error;
+    if (!(error instanceof PersonLeft)) throw error;
     printLine(words.terminal.left);
     return STILL_OPEN;
   } finally {
-    sitting.prompter.close();
+    session.prompter.close();
   }
 }

@@ -9,7 +9,7 @@ import {
   type FirstJob,
   type InitFlags,
 } from "@/lib/runner/setup/first-config";
-import { printLine, Left, openPrompter } from "@/lib/runner/system/terminal";
+import { printLine, PersonLeft, openPrompter } from "@/lib/runner/system/terminal";
 
 const DEFAULT_SERVER = "http://localhost:3000";
 
@@ -38,7 +38,7 @@ async function complete(given: Partial<FirstJob>): Promise<FirstJob> {
   try {
     return await askFirstJob(prompter, given);
   } catch (error) {
-    if (!(error instanceof Left)) throw error;
+    if (!(error instanceof PersonLeft)) throw error;
     const hint = "Without a terminal, give --job NAME and at least one --stage NAME:KIND:COMMAND.";
     throw new Error(`Nothing was written. ${process.stdin.isTTY ? "" : hint}`, { cause: error });
   } finally {

@@ -75,8 +75,8 @@ export function notepad(job: string, name: string, words: string[], flags: Notep
   if (words.length < least || words.length > verb.takes.length) {
     throw new Error(`Use: resumegate notepad JOB ${name} ${verb.takes.join(" ")}`);
   }
-  const stray = (Object.keys(flags) as (keyof NotepadFlags)[]).find((flag) => !verb.flags.includes(flag));
-  if (stray) throw new Error(`${name} does not take --${stray.replace("A", "-a")}.`);
+  const unknown = (Object.keys(flags) as (keyof NotepadFlags)[]).find((flag) => !verb.flags.includes(flag));
+  if (unknown) throw new Error(`${name} does not take --${unknown.replace("A", "-a")}.`);
   // A reader such as `head` may have had enough.
   process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));
   return verb.run(openNotepad({ job }), words, flags);

@@ -2,7 +2,7 @@ import type { Sign } from "@/lib/rules/decision/success";
 import type { JsonObject } from "./json-objects";
 
 /** What an agent's output says of its work. */
-export interface AgentAccount {
+export interface AgentResult {
   costUsd?: number;
   /** Why the work does not count as done. It completes a sentence that starts with the stage's name. */
   fault?: string;
@@ -15,7 +15,7 @@ export interface AgentEvents {
   /** Only for an agent that says in its log what its events leave out. */
   addLogLine?(line: string): void;
   /** Each sign's reason is a fault. An end that has not come yet is an `ended` sign. */
-  account(): Omit<AgentAccount, "fault"> & { signs: (Sign | false | undefined)[] };
+  result(): Omit<AgentResult, "fault"> & { signs: (Sign | false | undefined)[] };
 }
 
 export const failure = (reason: string): Sign => ({ means: "failure", reason });

@@ -31,7 +31,7 @@ export class ClaudeEvents implements AgentEvents {
       this.deniedTools.add((denial as JsonObject | null)?.tool_name);
   }
 
-  account(): ReturnType<AgentEvents["account"]> {
+  result(): ReturnType<AgentEvents["result"]> {
     const faults = [this.deniedTools.fault, this.fault].filter(Boolean);
     return {
       costUsd: this.costs.size ? [...this.costs.values()].reduce((sum, cost) => sum + cost) : undefined,

@@ -37,7 +37,7 @@ export class CodexEvents implements AgentEvents {
     this.deniedCommand ||= logsDenial(line);
   }
 
-  account(): ReturnType<AgentEvents["account"]> {
+  result(): ReturnType<AgentEvents["result"]> {
     const denials = [this.deniedCommand && "was denied a command", this.deniedTools.fault].filter(Boolean);
     const faults = [...denials, this.fault].filter(Boolean);
     return {

@@ -1,7 +1,7 @@
 import { judgeOutcome } from "@/lib/rules/decision/success";
 import type { StageConfig } from "@/lib/runner/config/config-schema";
 import type { Environment } from "@/lib/runner/system/environment";
-import type { AgentAccount, AgentEvents } from "./agent-account";
+import type { AgentResult, AgentEvents } from "./agent-account";
 import { ClaudeEvents } from "./claude-events";
 import { CodexEvents } from "./codex-events";
 import { detectAgent } from "./detect-agent";
@@ -13,13 +13,13 @@ export interface OutputReader {
   /** Takes standard error. Null where the agent says nothing there that counts. */
   errors: { add(chunk: Buffer): void } | null;
   /** Until the output has ended, a missing result is no fault. */
-  soFar(): AgentAccount;
-  finish(): AgentAccount;
+  soFar(): AgentResult;
+  finish(): AgentResult;
 }
 
-function judged(events: AgentEvents, ended: boolean): AgentAccount {
-  const { signs, ...account } = events.account();
-  return { ...account, fault: judgeOutcome([...signs, !ended && { means: "running" }]).reason };
+function judged(events: AgentEvents, ended: boolean): AgentResult {
+  const { signs, ...result } = events.result();
+  return { ...result, fault: judgeOutcome([...signs, !ended && { means: "running" }]).reason };
 }
 
 /** Null for a stage that runs no AI agent. */
@@ -40,7 +40,7 @@ export function outputReader(stage: Pick<StageConfig, "run" | "output">, env: En
     },
     errors: log,
     soFar: () => judged(events, false),
-    finish(): AgentAccount {
+    finish(): AgentResult {
       for (const lines of [logInOutput, log]) lines?.endLine();
       return judged(events, true);
     },

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { hostname } from "node:os";
-import type { ServerClient, Patience } from "@/lib/runner/server/server-client";
+import type { ServerClient, RetryPolicy } from "@/lib/runner/server/server-client";
 import type { Environment } from "@/lib/runner/system/environment";
 import { bestEffort, readIfThere } from "@/lib/runner/system/files";
 
@@ -33,7 +33,7 @@ const WAITS = {
   lastResort: {},
 } as const;
 
-export function patience(host: Host, kind: keyof typeof WAITS): Patience {
+export function retryPolicy(host: Host, kind: keyof typeof WAITS): RetryPolicy {
   return { giveUp: host.signal, ...WAITS[kind] };
 }
 
@@ -41,7 +41,7 @@ export function patience(host: Host, kind: keyof typeof WAITS): Patience {
  * One limit for all that is asked before a job's command starts, so that no state of the server delays it by more.
  * `held`: without an answer the job would not write, so it is worth waiting longer.
  */
-export function patienceAtStart(host: Host, held: boolean): Patience & { deadline: number } {
+export function retryPolicyAtStart(host: Host, held: boolean): RetryPolicy & { deadline: number } {
   const { retrySeconds } = WAITS[held ? "needed" : "brief"];
   const seconds = Math.max(WAITS.brief.retrySeconds, host.server.retrySeconds ?? retrySeconds);
   return { giveUp: host.signal, retrySeconds, deadline: performance.now() + seconds * 1000 };

@@ -4,7 +4,7 @@ import type { JobView } from "@/lib/protocol/jobs";
 import { jobPath } from "@/lib/protocol/links";
 import { stageKey, type Stage } from "@/lib/rules/decision/stages";
 import { keepingCalendar } from "@/lib/rules/schedule/types";
-import { isRefused, type Patience } from "@/lib/runner/server/server-client";
+import { isRefused, type RetryPolicy } from "@/lib/runner/server/server-client";
 import type { Host } from "./host";
 import type { HostJob } from "./load-config";
 
@@ -37,8 +37,8 @@ const NOT_DEFINITION: Record<Exclude<keyof JobView, keyof JobInput> | "paused", 
   hosts: true,
 };
 
-export function readJob(host: Host, name: string, patience: Patience = { giveUp: host.signal }): Promise<JobView> {
-  return host.server.call("GET", jobPath(name), patience);
+export function readJob(host: Host, name: string, policy: RetryPolicy = { giveUp: host.signal }): Promise<JobView> {
+  return host.server.call("GET", jobPath(name), policy);
 }
 
 /** The server will not take this definition. `current` is the job as it stays; null if there is none. */
@@ -61,10 +61,10 @@ export const NEW_WRAPPED_JOB = { overlap: "allow" } satisfies JobInput;
 export async function sendDefinition(
   host: Host,
   job: Pick<HostJob, "name" | "definition" | "errorAt"> & { wrapped?: unknown },
-  patience: Patience = { giveUp: host.signal },
+  policy: RetryPolicy = { giveUp: host.signal },
   { apply = false } = {},
 ): Promise<JobView> {
-  const current = await readJob(host, job.name, patience).catch((error: unknown) => {
+  const current = await readJob(host, job.name, policy).catch((error: unknown) => {
     if (isRefused(error, 404)) return null;
     throw error;
   });
@@ -75,7 +75,7 @@ export async function sendDefinition(
   if (current && !current.pendingChange && isDeepStrictEqual(wanted, definitionOf(current))) return current;
 
   try {
-    const options = { ...patience, body: wanted };
+    const options = { ...policy, body: wanted };
     const path = `${jobPath(job.name)}?runner=${job.wrapped ? "wrapped" : "stages"}${apply ? "&apply=true" : ""}`;
     const saved = await host.server.call<JobView & { warnings: string[] }>("PUT", path, options);
     for (const warning of saved.warnings) host.say(`Warning: ${warning}`);

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ChecklistItemView, DecisionView } from "@/lib/protocol/periods";
 import type { Answer } from "@/lib/rules/decision/types";
-import { printLine, Left } from "@/lib/runner/system/terminal";
+import { printLine, PersonLeft } from "@/lib/runner/system/terminal";
 import { probeFacts, recordedFacts, itemWords, type Fact } from "./evidence";
-import { act, keyword, readDecision, type Sitting } from "./session";
+import { act, keyword, readDecision, type Session } from "./session";
 import { fill } from "./words";
 
 const PROBE_WAIT_SECONDS = 20;
@@ -24,35 +24,35 @@ export function printFacts(facts: Fact[]): void {
 
 /** Gives the decision as it stands afterwards, and whether the person is through with the item. */
 export async function askItem(
-  sitting: Sitting,
+  session: Session,
   decision: DecisionView,
   asked: ChecklistItemView,
 ): Promise<{ next: DecisionView; settled: boolean }> {
-  const { terminal } = sitting.words;
-  show(sitting, decision, asked);
+  const { terminal } = session.words;
+  show(session, decision, asked);
   for (;;) {
-    const typed = keyword(await sitting.prompter.ask(`  ${terminal.answer}`));
-    if (typed === "q") throw new Left();
-    if (typed === "c") return { next: await checkAgain(sitting, decision), settled: false };
-    if (typed === "" && asked.answer) return { next: await readDecision(sitting, decision.period), settled: true };
+    const typed = keyword(await session.prompter.ask(`  ${terminal.answer}`));
+    if (typed === "q") throw new PersonLeft();
+    if (typed === "c") return { next: await checkAgain(session, decision), settled: false };
+    if (typed === "" && asked.answer) return { next: await readDecision(session, decision.period), settled: true };
     const answer = ANSWERS.get(typed);
     if (answer) {
       const given = { item: asked.item, answer, expect: asked.answer };
-      return { next: await act(sitting, "/answers", decision, given), settled: true };
+      return { next: await act(session, "/answers", decision, given), settled: true };
     }
     printLine(`  ${terminal.notAnAnswer}`);
   }
 }
 
-function show(sitting: Sitting, decision: DecisionView, { item, answer, given, voided }: ChecklistItemView): void {
-  const { checklist, terminal } = sitting.words;
-  const about = itemWords(sitting, decision, item);
+function show(session: Session, decision: DecisionView, { item, answer, given, voided }: ChecklistItemView): void {
+  const { checklist, terminal } = session.words;
+  const about = itemWords(session, decision, item);
   const position = decision.checklist.findIndex((each) => each.item === item) + 1;
   printLine();
   printLine(`[${position}/${decision.checklist.length}] ${about.question}`);
   printFacts([
-    ...recordedFacts(sitting, decision, about),
-    ...probeFacts(sitting, decision, (probed) => probed === item),
+    ...recordedFacts(session, decision, about),
+    ...probeFacts(session, decision, (probed) => probed === item),
     [checklist.howToCheck, about.how],
     [checklist.trap, about.trap],
   ]);
@@ -62,14 +62,14 @@ function show(sitting: Sitting, decision: DecisionView, { item, answer, given, v
   if (answer && given?.note) printLine(`    ${given.note}`);
 }
 
-async function checkAgain(sitting: Sitting, { job, period }: DecisionView): Promise<DecisionView> {
-  const { server, words } = sitting;
+async function checkAgain(session: Session, { job, period }: DecisionView): Promise<DecisionView> {
+  const { server, words } = session;
   printLine(`  ${words.terminal.checking}`);
   await server.callOnce("POST", "/probe-requests", { body: { job, period } });
   for (let waited = 0; ; waited += 0.5) {
-    const decision = await readDecision(sitting, period);
+    const decision = await readDecision(session, period);
     if (!decision.probes.waiting) return decision;
-    if (waited >= PROBE_WAIT_SECONDS || !sitting.job.agent?.online) {
+    if (waited >= PROBE_WAIT_SECONDS || !session.job.agent?.online) {
       printLine(`  ${words.terminal.noAgentAnswer}`);
       return decision;
     }

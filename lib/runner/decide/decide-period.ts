@@ -1,55 +1,55 @@
 import type { DecisionView, Page, PeriodRow } from "@/lib/protocol/periods";
 import { isStopped } from "@/lib/rules/decision/types";
 import { isRefused } from "@/lib/runner/server/server-client";
-import { printLine, Left } from "@/lib/runner/system/terminal";
+import { printLine, PersonLeft } from "@/lib/runner/system/terminal";
 import { askItem } from "./ask-item";
 import { whatHappened } from "./evidence";
 import { offerWay } from "./offer-way";
-import { keyword, pick, readDecision, readJobView, type Sitting } from "./session";
+import { keyword, pick, readDecision, readJobView, type Session } from "./session";
 
 /** Null where the job has no open stop. */
-export async function pickStop(sitting: Sitting): Promise<string | null> {
-  const { server, job, words } = sitting;
+export async function pickStop(session: Session): Promise<string | null> {
+  const { server, job, words } = session;
   // Stops come first in this list, the worst at the top.
   const { items } = await server.callOnce<Page<PeriodRow>>("GET", `/periods?${new URLSearchParams({ job: job.name })}`);
   const stops = items.filter(({ state }) => isStopped(state));
   if (stops.length === 0) return null;
   const describe = ({ period, state, reason }: PeriodRow): string =>
     `${period}  ${reason === "failed" ? "" : `${words.states.state[state]}: `}${words.states.reason[reason]}`;
-  return (await pick(sitting, words.terminal.pickStop, stops, describe)).period;
+  return (await pick(session, words.terminal.pickStop, stops, describe)).period;
 }
 
-/** Returns when the period is no longer this person's to decide, and throws `Left` if it still is. */
-export async function decidePeriod(first: Sitting, period: string): Promise<void> {
-  let sitting = first;
+/** Returns when the period is no longer this person's to decide, and throws `PersonLeft` if it still is. */
+export async function decidePeriod(first: Session, period: string): Promise<void> {
+  let session = first;
   for (let isFirstLook = true; ; isFirstLook = false) {
-    const decision = await readDecision(sitting, period);
-    whatHappened(sitting, decision).forEach((line) => printLine(line));
+    const decision = await readDecision(session, period);
+    whatHappened(session, decision).forEach((line) => printLine(line));
     if (!isStopped(decision.state)) return;
     // Answers that were typed ahead were meant for the old facts.
-    if (!isFirstLook && keyword(await sitting.prompter.ask(sitting.words.terminal.again)) !== "again") throw new Left();
+    if (!isFirstLook && keyword(await session.prompter.ask(session.words.terminal.again)) !== "again") throw new PersonLeft();
 
     try {
-      const answered = await askChecklist(sitting, decision);
-      if (answered) return await offerWay(sitting, answered);
+      const answered = await askChecklist(session, decision);
+      if (answered) return await offerWay(session, answered);
     } catch (error) {
       if (!isRefused(error, 409)) throw error;
       printLine();
       printLine(error.message);
     }
-    const now = await readDecision(sitting, period);
-    if (now.version !== decision.version) printLine(sitting.words.checklist.voided[now.voidCause ?? "new_facts"].title);
-    sitting = { ...sitting, job: await readJobView(sitting.server, sitting.job.name) };
+    const now = await readDecision(session, period);
+    if (now.version !== decision.version) printLine(session.words.checklist.voided[now.voidCause ?? "new_facts"].title);
+    session = { ...session, job: await readJobView(session.server, session.job.name) };
   }
 }
 
 /** An answer can add items or take some away. Null where new facts arrived on the way. */
-async function askChecklist(sitting: Sitting, seen: DecisionView): Promise<DecisionView | null> {
+async function askChecklist(session: Session, seen: DecisionView): Promise<DecisionView | null> {
   const through = new Set<string>();
   for (let decision = seen; decision.version === seen.version && isStopped(decision.state);) {
     const item = decision.checklist.find((each) => !through.has(each.item) || each.answer === null);
     if (!item) return decision;
-    const { next, settled } = await askItem(sitting, decision, item);
+    const { next, settled } = await askItem(session, decision, item);
     if (settled) through.add(item.item);
     decision = next;
   }

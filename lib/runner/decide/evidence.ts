@@ -1,6 +1,6 @@
 import type { DecisionView, RunView } from "@/lib/protocol/periods";
 import type { Finding } from "@/lib/rules/decision/findings";
-import type { Sitting } from "./session";
+import type { Session } from "./session";
 import { fill, type Words } from "./words";
 
 type Catalogue = Words["checklist"]["item"];
@@ -15,7 +15,7 @@ export interface ItemWords {
   ifNo: string;
 }
 
-export function itemWords({ job, words }: Sitting, { period, stages }: DecisionView, item: string): ItemWords {
+export function itemWords({ job, words }: Session, { period, stages }: DecisionView, item: string): ItemWords {
   const catalogue = words.checklist.item;
   const stage = stages.find(({ name }) => item === `done:${name}`);
   const kind = (stage ? (stage.kind === "external" ? "sent" : "saved") : item) as keyof Catalogue;
@@ -52,7 +52,7 @@ function fields(values: object | null | undefined): string {
   return joined(...Object.entries(values ?? {}).map(([name, value]) => value !== undefined && `${name}: ${value}`));
 }
 
-export function whatHappened({ words: { states, checklist } }: Sitting, decision: DecisionView): string[] {
+export function whatHappened({ words: { states, checklist } }: Session, decision: DecisionView): string[] {
   const { job, period, state, reason, stages, orders } = decision;
   const open = stages.filter(({ progress }) => progress !== "finished" && progress !== "reused");
   const candidates = state === "saved_not_notified" ? open.filter(({ kind }) => kind === "external") : open;
@@ -71,7 +71,7 @@ export function whatHappened({ words: { states, checklist } }: Sitting, decision
   ];
 }
 
-export function recordedFacts({ words, job }: Sitting, decision: DecisionView, item: ItemWords): Fact[] {
+export function recordedFacts({ words, job }: Session, decision: DecisionView, item: ItemWords): Fact[] {
   const { evidence } = words.checklist;
   const run = mainRun(decision);
   switch (item.kind) {
@@ -149,7 +149,7 @@ function itemOfFinding({ probe, stage }: Finding): string {
 }
 
 export function probeFacts(
-  { words: { terminal } }: Sitting,
+  { words: { terminal } }: Session,
   decision: DecisionView,
   about: (item: string) => boolean,
 ): Fact[] {

@@ -2,32 +2,32 @@ import { prose } from "@/lib/base/fields";
 import { decisionPath } from "@/lib/protocol/links";
 import type { DecisionView } from "@/lib/protocol/periods";
 import type { Author } from "@/lib/rules/decision/types";
-import { printLine, Left } from "@/lib/runner/system/terminal";
+import { printLine, PersonLeft } from "@/lib/runner/system/terminal";
 import { printFacts } from "./ask-item";
 import { probeFacts, itemWords } from "./evidence";
-import { act, keyword, pick, type Sitting } from "./session";
+import { act, keyword, pick, type Session } from "./session";
 import { fill } from "./words";
 
 /** Offers the one way that the gate allows. It returns only when the person has taken it. */
-export async function offerWay(sitting: Sitting, decision: DecisionView): Promise<void> {
+export async function offerWay(session: Session, decision: DecisionView): Promise<void> {
   const { action, blockers } = decision.gate;
   printLine();
-  if (action === "resume") return offerResume(sitting, decision);
-  if (action === "close") return offerClose(sitting, decision);
+  if (action === "resume") return offerResume(session, decision);
+  if (action === "close") return offerClose(session, decision);
   const isHandedOff = decision.handoffs.some(({ status }) => status === "open");
-  if (action === "hand_off" && !isHandedOff) return offerHandOff(sitting, decision);
+  if (action === "hand_off" && !isHandedOff) return offerHandOff(session, decision);
 
-  explainLock(sitting, decision);
+  explainLock(session, decision);
   if (isHandedOff && !blockers.some(({ code }) => code === "handoff_open"))
-    printLine(`- ${sitting.words.gate.blocker.handoff_open}`);
-  printLine(fill(sitting.words.terminal.otherWays, { link: linkTo(sitting, decision) }));
-  throw new Left();
+    printLine(`- ${session.words.gate.blocker.handoff_open}`);
+  printLine(fill(session.words.terminal.otherWays, { link: linkTo(session, decision) }));
+  throw new PersonLeft();
 }
 
-async function offerResume(sitting: Sitting, decision: DecisionView): Promise<void> {
-  const { gate, terminal } = sitting.words;
+async function offerResume(session: Session, decision: DecisionView): Promise<void> {
+  const { gate, terminal } = session.words;
   printLine(gate.ready.title);
-  const fromStage = await pick(sitting, terminal.pickStage, decision.gate.startOptions, (stage) => stage);
+  const fromStage = await pick(session, terminal.pickStage, decision.gate.startOptions, (stage) => stage);
   const toRun = decision.stages.slice(decision.stages.findIndex(({ name }) => name === fromStage));
   const list = (message: string, names: string[]): void => {
     if (names.length > 0) printLine(fill(message, { stages: names.join(", ") }));
@@ -43,65 +43,65 @@ async function offerResume(sitting: Sitting, decision: DecisionView): Promise<vo
   );
   list(gate.ready.repeats, decision.repeatStages);
 
-  const reason = await confirm(sitting, "resume", terminal.reason);
-  const { orderId } = await act<{ orderId: string }>(sitting, "/resumes", decision, { fromStage, reason });
-  printLine(`${terminal.ordered} ${linkTo(sitting, decision)}`);
-  const { resumeWay, agent } = sitting.job;
+  const reason = await confirm(session, "resume", terminal.reason);
+  const { orderId } = await act<{ orderId: string }>(session, "/resumes", decision, { fromStage, reason });
+  printLine(`${terminal.ordered} ${linkTo(session, decision)}`);
+  const { resumeWay, agent } = session.job;
   if (resumeWay === "manual" || (resumeWay === "agent" && !agent?.online))
     printLine(fill(terminal.runThis, { order: orderId }));
 }
 
-async function offerClose(sitting: Sitting, decision: DecisionView): Promise<void> {
-  const { gate, terminal } = sitting.words;
+async function offerClose(session: Session, decision: DecisionView): Promise<void> {
+  const { gate, terminal } = session.words;
   printLine(gate.allDone.title);
   printLine(gate.allDone.body);
-  await act(sitting, "/closures", decision, { as: "done", reason: await confirm(sitting, "close", terminal.reason) });
+  await act(session, "/closures", decision, { as: "done", reason: await confirm(session, "close", terminal.reason) });
   printLine(terminal.closed);
 }
 
-async function offerHandOff(sitting: Sitting, decision: DecisionView): Promise<void> {
-  const { server, words } = sitting;
-  explainLock(sitting, decision);
+async function offerHandOff(session: Session, decision: DecisionView): Promise<void> {
+  const { server, words } = session;
+  explainLock(session, decision);
   const { items: people } = await server.callOnce<{ items: (Author & { joined?: boolean })[] }>("GET", "/people");
-  const to = await pick(sitting, words.terminal.pickPerson, people, ({ name, joined }) =>
+  const to = await pick(session, words.terminal.pickPerson, people, ({ name, joined }) =>
     joined === false ? fill(words.terminal.notJoined, { name }) : name,
   );
   printLine(`${words.gate.handOff}: ${to.name}`);
-  const condition = await confirm(sitting, "hand off", words.terminal.condition);
+  const condition = await confirm(session, "hand off", words.terminal.condition);
   await server.callOnce("POST", "/handoffs", {
     body: { job: decision.job, period: decision.period, to: to.id, condition },
   });
   printLine(fill(words.terminal.handedOff, { name: to.name }));
 }
 
-function explainLock(sitting: Sitting, decision: DecisionView): void {
-  const { gate, terminal } = sitting.words;
+function explainLock(session: Session, decision: DecisionView): void {
+  const { gate, terminal } = session.words;
   const { action, waitingFor, handOffCauses, blockers, disagreements } = decision.gate;
   const blockerWords: Partial<Record<string, string>> = gate.blocker;
   printLine(action === "hand_off" ? gate.unsafe : waitingFor.length > 0 ? gate.answeredNo : gate.blocked);
   const causes = [
     ...handOffCauses.map(({ code, item }) =>
-      fill(gate.handOffCause[code], { item: itemWords(sitting, decision, item).short }),
+      fill(gate.handOffCause[code], { item: itemWords(session, decision, item).short }),
     ),
-    ...(action === "hand_off" ? [] : waitingFor.map((item) => itemWords(sitting, decision, item).ifNo)),
+    ...(action === "hand_off" ? [] : waitingFor.map((item) => itemWords(session, decision, item).ifNo)),
     ...blockers.map(({ code, message }) => blockerWords[code] ?? message),
   ];
   for (const cause of causes) printLine(`- ${cause}`);
   for (const item of new Set(disagreements.map((each) => each.item))) {
-    printLine(`- ${fill(terminal.disagrees, { item: itemWords(sitting, decision, item).short })}`);
-    printFacts(probeFacts(sitting, decision, (probed) => probed === item));
+    printLine(`- ${fill(terminal.disagrees, { item: itemWords(session, decision, item).short })}`);
+    printFacts(probeFacts(session, decision, (probed) => probed === item));
   }
 }
 
 /** A whole word, so that one y too many orders nothing. Then the person's own words, for the history. */
-async function confirm({ prompter, words }: Sitting, word: string, question: string): Promise<string> {
-  if (keyword(await prompter.ask(fill(words.terminal.confirm, { word }))) !== word) throw new Left();
+async function confirm({ prompter, words }: Session, word: string, question: string): Promise<string> {
+  if (keyword(await prompter.ask(fill(words.terminal.confirm, { word }))) !== word) throw new PersonLeft();
   return prompter.askUntil(question, (text) => {
     if (!prose().safeParse(text).success) throw new Error(words.terminal.giveText);
     return text;
   });
 }
 
-function linkTo({ server }: Sitting, { job, period }: DecisionView): string {
+function linkTo({ server }: Session, { job, period }: DecisionView): string {
   return server.url + decisionPath(job, period);
 }

@@ -2,11 +2,11 @@ import type { JobView } from "@/lib/protocol/jobs";
 import { jobPath } from "@/lib/protocol/links";
 import type { DecisionView } from "@/lib/protocol/periods";
 import type { ServerClient } from "@/lib/runner/server/server-client";
-import { printLine, Left, type Prompter } from "@/lib/runner/system/terminal";
+import { printLine, PersonLeft, type Prompter } from "@/lib/runner/system/terminal";
 import { fill, type Words } from "./words";
 
 /** One person at one terminal, deciding about one job. */
-export interface Sitting {
+export interface Session {
   server: ServerClient;
   prompter: Prompter;
   words: Words;
@@ -17,12 +17,12 @@ export function readJobView(server: ServerClient, name: string): Promise<JobView
   return server.callOnce("GET", jobPath(name));
 }
 
-export function readDecision({ server, job }: Sitting, period: string): Promise<DecisionView> {
+export function readDecision({ server, job }: Session, period: string): Promise<DecisionView> {
   return server.callOnce("GET", `/decision?${new URLSearchParams({ job: job.name, period })}`);
 }
 
 /** Names the facts that the person saw, so that the server refuses an act on older ones. Never sent twice. */
-export function act<Answer>({ server }: Sitting, path: string, seen: DecisionView, fields: object): Promise<Answer> {
+export function act<Answer>({ server }: Session, path: string, seen: DecisionView, fields: object): Promise<Answer> {
   const { job, period, version } = seen;
   return server.callOnce("POST", path, { body: { job, period, version, ...fields } });
 }
@@ -33,7 +33,7 @@ export function keyword(typed: string): string {
 }
 
 export async function pick<Item>(
-  { prompter, words }: Sitting,
+  { prompter, words }: Session,
   question: string,
   items: Item[],
   describe: (item: Item) => string,
@@ -42,7 +42,7 @@ export async function pick<Item>(
   items.forEach((item, index) => printLine(`  ${index + 1}. ${describe(item)}`));
   for (;;) {
     const typed = keyword(await prompter.ask(question));
-    if (typed === "q") throw new Left();
+    if (typed === "q") throw new PersonLeft();
     const item = items[Number(typed) - 1];
     if (item !== undefined) return item;
     printLine(fill(words.terminal.pickFrom, { most: items.length }));

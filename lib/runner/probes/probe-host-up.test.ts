@@ -6,9 +6,9 @@ import {
   readPowerLog,
   judgeHostUp,
   probeHostUp,
-  addSighting,
-  keepSightings,
-  readSightings,
+  addUptime,
+  keepUptimeLog,
+  readUptimeLog,
   type PowerEvent,
 } from "./probe-host-up";
 
@@ -30,15 +30,15 @@ test.each([
   ["shut down over it", 12, 0, [], [event("shutdown", 8), event("reboot", 12)], "absent"],
   ["shut down after it", 12, 0, [], [event("reboot", 1), event("shutdown", 10), event("reboot", 12)], "found"],
   ["crashed at an unknown time", 12, 0, [], [event("reboot", 1), event("reboot", 12)], "cannot_tell"],
-])("a slot at nine, and a host %s", (_, boot, sleptMs, sightings, power, result) => {
-  expect(judgeHostUp(hour(9), { at: hour(boot), sleptMs }, sightings, power).result).toBe(result);
+])("a slot at nine, and a host %s", (_, boot, sleptMs, uptimeLog, power, result) => {
+  expect(judgeHostUp(hour(9), { at: hour(boot), sleptMs }, uptimeLog, power).result).toBe(result);
 });
 
 test("a sighting spans neither a reboot nor a sleep", () => {
   const spans = [{ from: hour(1), to: hour(2) }];
-  expect(addSighting(spans, { at: hour(1), sleptMs: 0 }, hour(5))).toEqual([{ from: hour(1), to: hour(5) }]);
-  expect(addSighting(spans, { at: hour(4), sleptMs: 0 }, hour(5))).toEqual([...spans, { from: hour(4), to: hour(5) }]);
-  expect(addSighting(spans, { at: hour(1), sleptMs: 9e6 }, hour(5))).toEqual([
+  expect(addUptime(spans, { at: hour(1), sleptMs: 0 }, hour(5))).toEqual([{ from: hour(1), to: hour(5) }]);
+  expect(addUptime(spans, { at: hour(4), sleptMs: 0 }, hour(5))).toEqual([...spans, { from: hour(4), to: hour(5) }]);
+  expect(addUptime(spans, { at: hour(1), sleptMs: 9e6 }, hour(5))).toEqual([
     ...spans,
     { from: hour(5), to: hour(5) },
   ]);
@@ -46,8 +46,8 @@ test("a sighting spans neither a reboot nor a sleep", () => {
 
 test("this host is found up at a time when it noted so", async () => {
   const folder = scratch();
-  keepSightings(() => [folder])();
-  const [{ to }] = readSightings(folder);
+  keepUptimeLog(() => [folder])();
+  const [{ to }] = readUptimeLog(folder);
   expect(await probeHostUp(folder, new Date(to).toISOString())).toMatchObject([{ result: "found" }]);
 });
 

@@ -12,11 +12,11 @@ const iso = (time: number): string => new Date(time).toISOString();
 export async function probeHostUp(stateDirectory: string, dueAt: string | null): Promise<Finding[]> {
   if (dueAt === null) return [];
   const [slot, boot] = [Date.parse(dueAt), thisBoot()];
-  return [judgeHostUp(slot, boot, readSightings(stateDirectory), boot.at > slot ? await readPowerLog() : [])];
+  return [judgeHostUp(slot, boot, readUptimeLog(stateDirectory), boot.at > slot ? await readPowerLog() : [])];
 }
 
 /** A later boot alone proves nothing: the host may have been up at the slot, and restarted since. */
-export function judgeHostUp(slot: number, boot: Boot, sightings: Span[], power: PowerEvent[]): Finding {
+export function judgeHostUp(slot: number, boot: Boot, uptimeLog: Span[], power: PowerEvent[]): Finding {
   const say = (result: Finding["result"], detail?: string): Finding => ({
     probe: "host_up",
     result,
@@ -24,7 +24,7 @@ export function judgeHostUp(slot: number, boot: Boot, sightings: Span[], power: 
     detail,
   });
   if (boot.at <= slot && !boot.sleptMs) return say("found");
-  if (sightings.some(({ from, to }) => from <= slot && slot <= to)) return say("found", "The agent saw it up then.");
+  if (uptimeLog.some(({ from, to }) => from <= slot && slot <= to)) return say("found", "The agent saw it up then.");
   if (boot.at <= slot) {
     const minutes = Math.ceil(boot.sleptMs / 60_000);
     return say("cannot_tell", `It was booted before the slot, but has been asleep for ${minutes} min since that boot.`);
@@ -37,7 +37,7 @@ export function judgeHostUp(slot: number, boot: Boot, sightings: Span[], power: 
   if (before?.what === "reboot" && after?.what === "shutdown") {
     return say("found", `It was on from ${iso(before.at)} to ${iso(after.at)}.`);
   }
-  const lastSeen = sightings.findLast(({ to }) => to < slot);
+  const lastSeen = uptimeLog.findLast(({ to }) => to < slot);
   const seen = lastSeen ? ` The agent last saw it up at ${iso(lastSeen.to)}.` : "";
   return say("cannot_tell", `It was booted after the slot, and nothing shows whether it was up before.${seen}`);
 }
@@ -86,11 +86,11 @@ function fileOf(stateDirectory: string): string {
   return path.join(stateDirectory, "sightings", `${folderName(hostname())}.jsonl`);
 }
 
-export function readSightings(stateDirectory: string): Span[] {
+export function readUptimeLog(stateDirectory: string): Span[] {
   return readLines<Span>(fileOf(stateDirectory));
 }
 
-export function addSighting(spans: Span[], boot: Boot, now: number): Span[] {
+export function addUptime(spans: Span[], boot: Boot, now: number): Span[] {
   const last = spans.at(-1);
   const sameBoot = last && last.to >= boot.at;
   if (sameBoot && (!boot.sleptMs || now - last.to <= LONGEST_GAP_MS)) return spans.with(-1, { ...last, to: now });
@@ -98,16 +98,16 @@ export function addSighting(spans: Span[], boot: Boot, now: number): Span[] {
 }
 
 /** Notes each minute that the host is up, so that it can say so after a later boot. Returns what stops it. */
-export function keepSightings(stateDirectories: () => string[]): () => void {
+export function keepUptimeLog(stateDirectories: () => string[]): () => void {
   const note = (): void => {
     try {
       for (const directory of new Set(stateDirectories())) {
-        const spans = addSighting(readSightings(directory), thisBoot(), Date.now());
+        const spans = addUptime(readUptimeLog(directory), thisBoot(), Date.now());
         mkdirSync(path.dirname(fileOf(directory)), { recursive: true });
         replaceFile(fileOf(directory), spans.map((span) => `${JSON.stringify(span)}\n`).join(""));
       }
     } catch {
-      // Without a sighting, the probe says that it cannot tell.
+      // Without an entry, the probe says that it cannot tell.
     }
   };
   note();

@@ -6,7 +6,7 @@ import type { HostJob } from "@/lib/runner/config/load-config";
 import { asStarted, ownInvocation, type AsStarted } from "@/lib/runner/invocations/as-started";
 import { stageEnvironment } from "@/lib/runner/stages/stage-environment";
 import { periodFolder, type PeriodFolder } from "@/lib/runner/state/period-folder";
-import { readProcesses, findStrays, type RunProcess } from "@/lib/runner/state/process-markers";
+import { readProcesses, findProcessesByRunId, type RunProcess } from "@/lib/runner/state/process-markers";
 import { causeOf } from "@/lib/runner/system/cause-of";
 import { readOwnReports, probeArtifacts, probeInput } from "./probe-files";
 import { probeHostUp } from "./probe-host-up";
@@ -69,8 +69,8 @@ const MOST_NAMED = 20;
 
 /** One finding for each run that the server names, and for any other that lives here. */
 async function probeProcesses(marked: RunProcess[], runIds: string[]): Promise<Finding[]> {
-  const strays = await findStrays([...runIds, ...marked.map(({ runId }) => runId)]);
-  const processes = [...marked, ...strays.filter(({ pid }) => !marked.some((each) => each.alive && each.pid === pid))];
+  const unmarked = await findProcessesByRunId([...runIds, ...marked.map(({ runId }) => runId)]);
+  const processes = [...marked, ...unmarked.filter(({ pid }) => !marked.some((each) => each.alive && each.pid === pid))];
   const live = processes.filter(({ alive }) => alive).map(({ runId }) => runId);
   const runs = [...new Set([...runIds, ...live])];
   if (runs.length === 0) {

@@ -1,8 +1,8 @@
 import { appendFileSync, rmSync } from "node:fs";
 import path from "node:path";
 import { groupBy, chunks } from "@/lib/base/collections";
-import { patience, type Host } from "@/lib/runner/config/host";
-import { Refused, isRefused, type Patience } from "@/lib/runner/server/server-client";
+import { retryPolicy, type Host } from "@/lib/runner/config/host";
+import { Refused, isRefused, type RetryPolicy } from "@/lib/runner/server/server-client";
 import {
   hasEnded,
   journalFile,
@@ -12,7 +12,7 @@ import {
   type JournalLine,
   type RunRecord,
   type RunJournal,
-  type Slip,
+  type OutboxPointer,
 } from "@/lib/runner/state/journal";
 import { sendUnsentDefinition } from "@/lib/runner/state/known-job";
 import { isAlive } from "@/lib/runner/state/process-markers";
@@ -117,7 +117,7 @@ export function flushJournals(host: Host, stateDirectory: string): Promise<Flush
 export async function flushJobs(host: Host, ...jobFolders: string[]): Promise<Flushed> {
   const all: Flushed = { taken: 0, rejected: 0, failures: [] };
   for (const folder of jobFolders) {
-    const { taken, rejected, failures } = await flushRuns(host, folder, (slips) => slips);
+    const { taken, rejected, failures } = await flushRuns(host, folder, (pointers) => pointers);
     all.taken += taken;
     all.rejected += rejected;
     all.failures = [...new Set([...all.failures, ...failures])];
@@ -125,33 +125,33 @@ export async function flushJobs(host: Host, ...jobFolders: string[]): Promise<Fl
   return all;
 }
 
-/** Sends some of one job's waiting runs. `choose` gets the names of their slips, oldest first. */
+/** Sends some of one job's waiting runs. `choose` gets the names of their pointers, oldest first. */
 export async function flushRuns(
   host: Host,
   jobFolder: string,
-  choose: (slips: string[]) => string[],
-  waiting: Patience = patience(host, "brief"),
+  choose: (pointers: string[]) => string[],
+  waiting: RetryPolicy = retryPolicy(host, "brief"),
 ): Promise<Flushed> {
   const flushed: Flushed = { taken: 0, rejected: 0, failures: [] };
   const delivery = deliveryOf(host, waiting, (settled, how) => void (flushed[how] += settled.length));
-  const send = async (slips: string[]): Promise<void> => {
+  const send = async (pointers: string[]): Promise<void> => {
     if (flushed.failures.length >= MOST_FAILURES) return;
     try {
-      const runs = slips.flatMap((name) => readWaitingRun(jobFolder, name) ?? []);
+      const runs = pointers.flatMap((name) => readWaitingRun(jobFolder, name) ?? []);
       const entries = runs.flatMap(({ journal: { file, unsent } }) => unsent.map((entry) => ({ ...entry, file })));
       if (entries.length > 0) await sendUnsentDefinition(host, jobFolder, waiting);
       await deliver(delivery, entries);
-      for (const { slipFile, isOver } of runs) if (isOver) rmSync(slipFile, { force: true });
+      for (const { pointerFile, isOver } of runs) if (isOver) rmSync(pointerFile, { force: true });
     } catch (error) {
       // With no answer at all, the next runs would fare no better.
       if ((error as Error).cause) throw error;
       // One journal's trouble holds up no other, but several in a row are the server's.
-      if (slips.length === 1) flushed.failures.push(causeOf(error));
-      else for (const slip of slips) await send([slip]);
+      if (pointers.length === 1) flushed.failures.push(causeOf(error));
+      else for (const pointer of pointers) await send([pointer]);
     }
   };
   try {
-    for (const slips of chunks(choose(listIfThere(outboxOf(jobFolder))), RUNS_AT_ONCE)) await send(slips);
+    for (const pointers of chunks(choose(listIfThere(outboxOf(jobFolder))), RUNS_AT_ONCE)) await send(pointers);
   } catch (error) {
     flushed.failures.push(causeOf(error));
   }
@@ -159,7 +159,7 @@ export async function flushRuns(
 }
 
 /** Sends these runs whole, also what the server had taken before. It throws if the server does not take them. */
-export function sendAgain(host: Host, journals: RunJournal[], waiting = patience(host, "brief")): Promise<void> {
+export function sendAgain(host: Host, journals: RunJournal[], waiting = retryPolicy(host, "brief")): Promise<void> {
   const entries = journals.flatMap(({ file, entries }) => entries.map((entry) => ({ ...entry, file })));
   return deliver(
     deliveryOf(host, waiting, () => undefined),
@@ -167,19 +167,19 @@ export function sendAgain(host: Host, journals: RunJournal[], waiting = patience
   );
 }
 
-function deliveryOf(host: Host, waiting: Patience, onSettled: Delivery["onSettled"]): Delivery {
+function deliveryOf(host: Host, waiting: RetryPolicy, onSettled: Delivery["onSettled"]): Delivery {
   return { host, onSettled, post: (body) => host.server.call("POST", "/records", { ...waiting, body }) };
 }
 
 function readWaitingRun(
   jobFolder: string,
-  slipName: string,
-): { slipFile: string; journal: RunJournal; isOver: boolean } | null {
-  const slipFile = path.join(outboxOf(jobFolder), slipName);
-  const [slip] = readLines<Slip>(slipFile);
-  if (!slip) return null;
+  pointerName: string,
+): { pointerFile: string; journal: RunJournal; isOver: boolean } | null {
+  const pointerFile = path.join(outboxOf(jobFolder), pointerName);
+  const [pointer] = readLines<OutboxPointer>(pointerFile);
+  if (!pointer) return null;
   // Asked first, or the runner could add a record after the reading and then end.
-  const runnerGone = isAlive(slip.runner) === false;
-  const journal = readJournal(journalFile(jobFolder, slip));
-  return { slipFile, journal, isOver: runnerGone || hasEnded(journal) };
+  const runnerGone = isAlive(pointer.runner) === false;
+  const journal = readJournal(journalFile(jobFolder, pointer));
+  return { pointerFile, journal, isOver: runnerGone || hasEnded(journal) };
 }

@@ -1,14 +1,14 @@
 import type { RenewalAnswer } from "@/lib/protocol/leases";
-import { patience, type Host } from "@/lib/runner/config/host";
+import { retryPolicy, type Host } from "@/lib/runner/config/host";
 import { Journal, type RunName, type RunRecord } from "@/lib/runner/state/journal";
 import { sendUnsentDefinition } from "@/lib/runner/state/known-job";
 import { jobFolder, type StoredJob } from "@/lib/runner/state/period-folder";
 import { deliver, isRejection, noteSettled, outline, type FiledEntry } from "./deliver";
 
 /** A server that was just out of reach gets one short try, so that an outage is waited for only once. */
-const GLANCE_SECONDS = 2;
+const ONE_TRY_SECONDS = 2;
 
-type Urgency = Parameters<typeof patience>[1] | "background";
+type Urgency = Parameters<typeof retryPolicy>[1] | "background";
 
 /** Takes one run's records to the journal, and from there to the server. */
 export class RecordSender {
@@ -81,9 +81,9 @@ export class RecordSender {
 
   private async post<Answer>(path: string, body: object, urgency: Urgency, deadline?: number): Promise<Answer> {
     const { host } = this;
-    const glance = { giveUp: AbortSignal.abort(), answerSeconds: GLANCE_SECONDS };
+    const oneTry = { giveUp: AbortSignal.abort(), answerSeconds: ONE_TRY_SECONDS };
     const brief = urgency === "background" || (urgency === "brief" && this.outOfReach);
-    const waiting = { ...(brief ? glance : patience(host, urgency)), deadline };
+    const waiting = { ...(brief ? oneTry : retryPolicy(host, urgency)), deadline };
     try {
       if (this.outOfReach) await sendUnsentDefinition(host, jobFolder(this.job), waiting);
       const answer = await (urgency === "background"

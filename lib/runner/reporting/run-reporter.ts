@@ -36,7 +36,7 @@ const LOSSES: Record<LeaseLoss, string> = {
 };
 
 /** On what terms a run goes ahead. */
-export interface Footing {
+export interface RunTerms {
   /** The server's time when it allowed the run; null if it was out of reach. */
   allowedAt: string | null;
   /** Why it may not write without the server's yes; null if the journal is enough. */
@@ -64,13 +64,13 @@ export class RunReporter {
     private readonly host: Host,
     job: StoredJob & { stages: Stage[] },
     private readonly name: RunName,
-    private readonly footing: Footing,
+    private readonly terms: RunTerms,
   ) {
-    this.sender = new RecordSender(host, job, name, footing.allowedAt === null);
-    this.clock.set(footing.allowedAt);
+    this.sender = new RecordSender(host, job, name, terms.allowedAt === null);
+    this.clock.set(terms.allowedAt);
     this.startedAt = this.clock.next();
-    this.barred = footing.held;
-    this.startBy = footing.startBy;
+    this.barred = terms.held;
+    this.startBy = terms.startBy;
     this.stages = job.stages.map(({ name, kind }) => ({ name, kind }));
   }
 
@@ -83,7 +83,7 @@ export class RunReporter {
     if (this.known.status !== "running") return;
     if (JSON.stringify(this.known) !== this.lastKept) this.keep();
     // A held run that showed as running would cost another host's run its lease.
-    if (!this.footing.held) this.sender.sendInBackground();
+    if (!this.terms.held) this.sender.sendInBackground();
   }
 
   /** Records that a stage is next. Null if it may start; else why not, to follow "was not started: ". */
@@ -97,7 +97,7 @@ export class RunReporter {
     if (this.barred) return this.barred;
 
     const { record } = this.keep();
-    const { needsServer } = this.footing;
+    const { needsServer } = this.terms;
     try {
       const asked = needsServer ? this.sender.renew(record, "needed") : this.sender.renew(record, "brief", startBy);
       const { held, cause, now } = await asked;
@@ -112,7 +112,7 @@ export class RunReporter {
 
   startHeartbeat(silenceSeconds: number): void {
     const seconds = Math.min(LONGEST_HEARTBEAT_SECONDS, silenceSeconds / HEARTBEATS_PER_SILENCE);
-    if (!this.footing.held) this.heartbeat = setInterval(() => void this.beat(), seconds * 1000);
+    if (!this.terms.held) this.heartbeat = setInterval(() => void this.beat(), seconds * 1000);
   }
 
   /** Writes the last record. `onKept` is called as soon as the journal has had its turn. */

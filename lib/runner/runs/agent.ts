@@ -4,7 +4,7 @@ import type { ProbeRequest } from "@/lib/protocol/probes";
 import type { Finding } from "@/lib/rules/decision/findings";
 import type { Host } from "@/lib/runner/config/host";
 import { findHostJob, DEFAULT_CONFIG_FILE, listHostJobs, type HostJob } from "@/lib/runner/config/load-config";
-import { keepSightings } from "@/lib/runner/probes/probe-host-up";
+import { keepUptimeLog } from "@/lib/runner/probes/probe-host-up";
 import { probePeriod } from "@/lib/runner/probes/probe-period";
 import { flushJobs } from "@/lib/runner/reporting/deliver";
 import { sayOutcome } from "@/lib/runner/reporting/run-outcome";
@@ -69,7 +69,7 @@ export async function runAgent(host: Host, options: AgentOptions): Promise<void>
     probing.set(request.id, answered);
   };
 
-  const stopSightings = keepSightings(() => jobs.list.map((job) => job.stateDirectory));
+  const stopUptimeLog = keepUptimeLog(() => jobs.list.map((job) => job.stateDirectory));
   try {
     for await (const { items, probes } of waitingWork(host, options, jobs, () => [...probing.keys()])) {
       // A server restored from a backup may offer an order again.
@@ -88,7 +88,7 @@ export async function runAgent(host: Host, options: AgentOptions): Promise<void>
       if (probes.length > room) await Promise.race([...probing.values(), pause(ASK_AGAIN_MS, until)]);
     }
   } finally {
-    stopSightings();
+    stopUptimeLog();
     await Promise.all([...runs, ...probing.values()]);
   }
 }

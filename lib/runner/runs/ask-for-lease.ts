@@ -2,12 +2,12 @@ import { existsSync } from "node:fs";
 import { hostname } from "node:os";
 import type { LeaseInput, LeaseAnswer } from "@/lib/protocol/leases";
 import { isCron } from "@/lib/rules/schedule/types";
-import { hostKey, patienceAtStart, type Host } from "@/lib/runner/config/host";
+import { hostKey, retryPolicyAtStart, type Host } from "@/lib/runner/config/host";
 import type { HostJob } from "@/lib/runner/config/load-config";
 import { RejectedDefinition, sendDefinition } from "@/lib/runner/config/send-definition";
 import { withoutTokens, InvocationStore } from "@/lib/runner/invocations/invocation";
 import { flushRuns } from "@/lib/runner/reporting/deliver";
-import type { Patience } from "@/lib/runner/server/server-client";
+import type { RetryPolicy } from "@/lib/runner/server/server-client";
 import { journalFile } from "@/lib/runner/state/journal";
 import { keepKnownJob, readKnownJob, rulesOf, type KnownJob, type RunRules } from "@/lib/runner/state/known-job";
 import { jobFolder } from "@/lib/runner/state/period-folder";
@@ -31,18 +31,18 @@ export type Lease = { period: string; rules: RunRules; startBy: number } & (
 export async function askForLease(host: Host, job: HostJob, start: Start): Promise<Lease> {
   const known = readKnownJob(jobFolder(job));
   const hold = reasonToHold(job, known);
-  const waiting = patienceAtStart(host, hold !== null);
+  const waiting = retryPolicyAtStart(host, hold !== null);
   const startBy = waiting.deadline;
   try {
     keepKnownJob(jobFolder(job), await define(host, job, waiting));
     // The rest of a backlog is sent while the job runs.
-    const few = (slips: string[]): string[] =>
-      slips.filter((_, index) => index < RUNS_SENT_FIRST || index >= slips.length - RUNS_SENT_FIRST);
+    const few = (pointers: string[]): string[] =>
+      pointers.filter((_, index) => index < RUNS_SENT_FIRST || index >= pointers.length - RUNS_SENT_FIRST);
     await flushRuns(host, jobFolder(job), few, { ...waiting, deadline: (performance.now() + startBy) / 2 });
 
     const body = await leaseRequest(host, job, start);
     const answer = await host.server.call<LeaseAnswer>("POST", "/leases", { ...waiting, body });
-    takeNews(job, known, body.runner, answer);
+    keepServerFacts(job, known, body.runner, answer);
     return { period: answer.period, rules: answer.job, startBy, answer };
   } catch (error) {
     if (error instanceof RejectedDefinition) throw error;
@@ -59,7 +59,7 @@ function reasonToHold({ offline }: HostJob, { hasOtherHosts }: KnownJob): string
   return hasOtherHosts ? "the job also runs on another host, which may be doing this work" : null;
 }
 
-async function define(host: Host, job: HostJob, waiting: Patience): Promise<KnownJob> {
+async function define(host: Host, job: HostJob, waiting: RetryPolicy): Promise<KnownJob> {
   const onServer = await sendDefinition(host, job, waiting).catch((error: unknown) => {
     if (!(error instanceof RejectedDefinition) || !error.current) throw error;
     host.say(`Warning: the server keeps its own definition of ${job.name}, and the job runs by that. ${error.message}`);
@@ -104,7 +104,7 @@ function ranElsewhere(job: HostJob, { period, runs = [] }: LeaseAnswer): boolean
   return runs.some(({ runId, status }) => status !== null && status !== "refused" && !isOwn(runId));
 }
 
-function takeNews(job: HostJob, known: KnownJob, sent: RunnerRequest["runner"], answer: LeaseAnswer): void {
+function keepServerFacts(job: HostJob, known: KnownJob, sent: RunnerRequest["runner"], answer: LeaseAnswer): void {
   const ownKeys = [...new Set([sent.hostKey, ...(known.ownKeys ?? [])])].slice(0, MOST_OWN_KEYS);
   const hasOtherHosts = answer.job.hosts?.some(({ key }) => !ownKeys.includes(key)) || ranElsewhere(job, answer);
   keepKnownJob(jobFolder(job), { ownKeys, hasOtherHosts, heldPeriods: answer.forHost?.heldPeriods });

@@ -9,7 +9,7 @@ import { readJob } from "@/lib/runner/config/send-definition";
 import { asStarted, ownInvocation, type AsStarted, type Repairs } from "@/lib/runner/invocations/as-started";
 import { flushJobs, sendAgain } from "@/lib/runner/reporting/deliver";
 import type { RunOutcome } from "@/lib/runner/reporting/run-outcome";
-import { RunReporter, type Footing } from "@/lib/runner/reporting/run-reporter";
+import { RunReporter, type RunTerms } from "@/lib/runner/reporting/run-reporter";
 import { newRunId, type RunPlan } from "@/lib/runner/stages/run-plan";
 import { Declined } from "@/lib/runner/state/declined";
 import { lackedByServer, readPeriodJournals } from "@/lib/runner/state/journal";
@@ -21,7 +21,7 @@ import { causeOf } from "@/lib/runner/system/cause-of";
 import { makeScratchFolder, removeScratchFolder } from "@/lib/runner/system/files";
 import { conductRun, markRunner } from "./conduct-run";
 import { guardPeriod } from "./guard-period";
-import { firstStageOf, requireFolders, takeLastLook } from "./last-look";
+import { firstStageOf, requireFolders, requireNothingRepeated } from "./last-look";
 import { newClaim, type Start } from "./start";
 
 export interface Claim extends Pick<JobView, "silenceSeconds" | "retry" | "stages"> {
@@ -126,7 +126,7 @@ async function carryOut(host: Host, claimed: Claim, source: Source): Promise<Run
     requireFolders(job, order, firstStage, claimed.runs);
     const obstacle = started.streams && streamsObstacle(started.streams, reuseOf(job, firstStage));
     if (obstacle) throw new Declined(obstacle.decline, obstacle.message);
-    await takeLastLook({ ...host, env }, job, order, firstStage);
+    await requireNothingRepeated({ ...host, env }, job, order, firstStage);
 
     const folder = openPeriodFolder(job, period);
     const streams = source.ownStreams ?? null;
@@ -164,7 +164,7 @@ async function carryOut(host: Host, claimed: Claim, source: Source): Promise<Run
       throw new Error(`Order ${order.id} was not started, and nothing was run. ${causeOf(error)}`, { cause: error });
     },
   );
-  const footing: Footing = {
+  const terms: RunTerms = {
     allowedAt: startedAt ?? new Date().toISOString(),
     needsServer: "a resume needs the server",
   };
@@ -172,9 +172,9 @@ async function carryOut(host: Host, claimed: Claim, source: Source): Promise<Run
     // Only now, because opening an output file may empty it.
     if (started.streams) plan.streams = reopenStreams(started.streams, reuseOf(job, firstStage));
   } catch (error) {
-    footing.held = `the period's input or output file could not be opened (${(error as NodeJS.ErrnoException).code})`;
+    terms.held = `the period's input or output file could not be opened (${(error as NodeJS.ErrnoException).code})`;
   }
-  const reporter = new RunReporter(host, job, { job: job.name, period, runId, orderId: order.id }, footing);
+  const reporter = new RunReporter(host, job, { job: job.name, period, runId, orderId: order.id }, terms);
   return conductRun({ ...host, env: started.env }, plan, reporter, release);
 }
 

@@ -6,7 +6,7 @@ import { checkName } from "@/lib/runner/config/names";
 import { withoutTokens, InvocationStore } from "@/lib/runner/invocations/invocation";
 import { flushRuns, sendAgain } from "@/lib/runner/reporting/deliver";
 import type { RunOutcome } from "@/lib/runner/reporting/run-outcome";
-import { RunReporter, type Footing } from "@/lib/runner/reporting/run-reporter";
+import { RunReporter, type RunTerms } from "@/lib/runner/reporting/run-reporter";
 import { lackedByServer, readPeriodJournals } from "@/lib/runner/state/journal";
 import { jobFolder, openPeriodFolder, periodFolder, type PeriodFolder } from "@/lib/runner/state/period-folder";
 import { liveStage } from "@/lib/runner/state/process-markers";
@@ -85,7 +85,7 @@ function invocationKeeper(host: Host, job: HostJob, { runId, at, atTerminal, str
 /** Sends the job's other waiting runs while this one goes on. The function that it gives waits until that is done. */
 function startBacklog(host: Host, job: HostJob, { runId }: Start): () => Promise<void> {
   const runEnded = new AbortController();
-  const others = (slips: string[]): string[] => slips.filter((name) => !name.startsWith(runId));
+  const others = (pointers: string[]): string[] => pointers.filter((name) => !name.startsWith(runId));
   const sent = pause(BACKLOG_AFTER_MS, runEnded.signal).then(() => flushRuns(host, jobFolder(job), others));
   return async () => {
     runEnded.abort();
@@ -103,7 +103,7 @@ async function runUnder(
 ): Promise<RunOutcome> {
   const { period, rules, answer } = lease;
   const { runId, streams } = start;
-  const reporter = new RunReporter(host, job, { job: job.name, period, runId }, footingOf(job, lease));
+  const reporter = new RunReporter(host, job, { job: job.name, period, runId }, termsOf(job, lease));
   const guard = answer?.refusal ? null : await askHost(host, job, lease);
   const refusal = answer?.refusal ?? guard?.refusal;
   if (refusal && answer) await remindServer(host, job, lease.period, answer.runs);
@@ -165,7 +165,7 @@ function openFolder(
   return periodFolder(elsewhere, period);
 }
 
-function footingOf(job: HostJob, lease: Lease): Footing {
+function termsOf(job: HostJob, lease: Lease): RunTerms {
   const { startBy } = lease;
   const needsServer = job.offline === "hold" ? "the job has offline: hold" : null;
   if (lease.answer || !lease.hold) return { allowedAt: lease.answer?.now ?? null, needsServer, startBy };

@@ -87,7 +87,7 @@ interface CallOptions {
   answerSeconds?: number;
 }
 
-export interface Patience {
+export interface RetryPolicy {
   /** Ends the asking again, but not a request that is under way. */
   giveUp: AbortSignal;
   /** For how long to ask again, unless the user has set that. */
@@ -111,7 +111,7 @@ export class ServerClient {
   }
 
   /** Asks again while the server is out of reach, so it is only for calls that are safe to repeat. */
-  async call<Answer>(method: string, path: string, options: Patience & { body?: unknown }): Promise<Answer> {
+  async call<Answer>(method: string, path: string, options: RetryPolicy & { body?: unknown }): Promise<Answer> {
     const { body, answerSeconds = ANSWER_SECONDS, retrySeconds = DEFAULT_RETRY_SECONDS, deadline = Infinity } = options;
     const lastTry = Math.min(deadline, performance.now() + (this.retrySeconds ?? retrySeconds) * 1000);
     for (let wait = 100; ; wait = Math.min(wait * 2, 2000)) {

@@ -39,14 +39,14 @@ export class Trace {
     this.createdAt = statSync(this.file).mtimeMs;
   }
 
-  /** What `aside` needs. Like all of our code it is on one line, so that the shell's messages keep their line numbers. */
+  /** What `unnoticed` needs. Like all of our code it is on one line, so that the shell's messages keep their line numbers. */
   readonly definition = '_rg_back() { unset _rg_s _rg_l; return "$1"; }';
 
   began({ id }: Step): string {
     return this.note(`${id}`);
   }
 
-  /** For `aside`, straight after the step. */
+  /** For `unnoticed`, straight after the step. */
   ended({ id }: Step): string {
     return this.note(`"${id} $_rg_s"`);
   }
@@ -89,7 +89,7 @@ export class Trace {
  * an ERR trap out of it, and neither its errors nor its `set -x` are printed. `moved` is the line's own code, taken
  * out of the command that follows, so its errors are printed.
  */
-export function aside(ours: string[], moved: string[] = []): string {
+export function unnoticed(ours: string[], moved: string[] = []): string {
   const restoring = (code: string[]): string =>
     `{ _rg_s=$? _rg_l=\${_-}; ${code.join("; ")}; _rg_back "$_rg_s" "$_rg_l"; } && : "\${_-}"`;
   if (moved.length === 0) return `{ ${restoring(ours)}; } 2>/dev/null`;

@@ -29,7 +29,7 @@ import {
   type Replacement,
 } from "@/lib/rules/shell/syntax";
 import { watchInnerCommands, wordsInLine } from "./inner-commands";
-import { PIPESTATUS, aside, type Changes, type Line, type LineWatch } from "./line-watch";
+import { PIPESTATUS, unnoticed, type Changes, type Line, type LineWatch } from "./line-watch";
 import { watchRedirections } from "./redirections";
 import { watchSubstitutions } from "./substitutions";
 
@@ -104,7 +104,7 @@ class Rewriter {
 
   /** It is left as it is, so that `$!` names the same process. */
   private background(node: PipelineNode | AndOr, { within }: Place): string {
-    return `${aside([this.watch.trace.began(this.watch.addStep("work", within))])}; ${this.textOf(node)}`;
+    return `${unnoticed([this.watch.trace.began(this.watch.addStep("work", within))])}; ${this.textOf(node)}`;
   }
 
   private chain(node: PipelineNode | AndOr, place: Place): string {
@@ -157,8 +157,8 @@ class Rewriter {
       return { pos, end: member.end, text };
     });
     const text = replaceIn(this.line.source, { pos: start, end: node.end }, members);
-    const end = PIPESTATUS.test(this.line.source) ? "" : ` ${aside([this.watch.trace.ended(whole)])};`;
-    return `${prefixes}{ ${aside([this.watch.trace.began(whole)])}; ${text};${end} }`;
+    const end = PIPESTATUS.test(this.line.source) ? "" : ` ${unnoticed([this.watch.trace.ended(whole)])};`;
+    return `${prefixes}{ ${unnoticed([this.watch.trace.began(whole)])}; ${text};${end} }`;
   }
 
   private writer(node: CommandNode, pipeline: Step, place: Place): string {
@@ -168,7 +168,7 @@ class Rewriter {
     const text = this.command(node, { ...place, within: member, use, lastAfter: ";" });
     // A subshell of its own keeps the member's `exec` or `trap` from ours.
     const isPlain = node.type === "Command" && !/^(exec|eval|trap|\.|source)$/.test(programAt(node));
-    return `( ${aside([trace.began(member), trace.endedOnExit(member)])}; ${isPlain ? text : `( ${text} )`} )`;
+    return `( ${unnoticed([trace.began(member), trace.endedOnExit(member)])}; ${isPlain ? text : `( ${text} )`} )`;
   }
 
   private command(node: CommandNode, place: Place, endsPipeline = false): string {
@@ -188,11 +188,11 @@ class Rewriter {
     watchSubstitutions(node, step, line, watch, changes);
     watch.isWorthwhile ||= step.role === "test";
 
-    const before = aside(changes.before, changes.moved);
+    const before = unnoticed(changes.before, changes.moved);
     const text = replaceIn(line.source, range, changes.replacements);
-    // `aside` passes the exit code on, so the same operator leads from it to the command.
+    // `unnoticed` passes the exit code on, so the same operator leads from it to the command.
     if (place.lastAfter && node.type === "Command" && role !== "test") return `${before} ${place.lastAfter} ${text}`;
-    return `{ ${before}; ${text}; ${aside([watch.trace.ended(step)])}; }`;
+    return `{ ${before}; ${text}; ${unnoticed([watch.trace.ended(step)])}; }`;
   }
 
   /** Its last exit code is judged where it is called, which may be in a loop. */

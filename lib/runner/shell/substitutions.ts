@@ -8,7 +8,7 @@ import {
 } from "unbash";
 import { cutOffCodes, doesNothing, workIn, type Step } from "@/lib/rules/shell/steps";
 import { replaceIn, type Replacement } from "@/lib/rules/shell/syntax";
-import { PIPESTATUS, aside, type Changes, type Line, type LineWatch } from "./line-watch";
+import { PIPESTATUS, unnoticed, type Changes, type Line, type LineWatch } from "./line-watch";
 
 type Substitution = Extract<SyntaxNode, { type: "CommandExpansion" | "ProcessSubstitution" }>;
 
@@ -121,12 +121,12 @@ class ValueWatch {
   }
 
   private withEndNoted(node: SyntaxNode, step: Step, source: string, inner: Replacement[]): Replacement {
-    const text = `{ ${replaceIn(source, node, inner)}; ${aside([this.watch.trace.ended(step)])}; }`;
+    const text = `{ ${replaceIn(source, node, inner)}; ${unnoticed([this.watch.trace.ended(step)])}; }`;
     return { pos: node.pos, end: node.end, text };
   }
 
   private notesOwnEnd(node: SyntaxNode, pipeline?: Step): string {
-    return `${aside([this.watch.trace.endedOnExit(this.addValue(node, pipeline))])}; `;
+    return `${unnoticed([this.watch.trace.endedOnExit(this.addValue(node, pipeline))])}; `;
   }
 
   private addValue(node: SyntaxNode, pipeline?: Step): Step {

@@ -9,8 +9,8 @@ import { listIfThere, readLines, appendLine, bestEffort, replaceFile, syncFolder
 import { periodRoot, jobFolder, type StoredJob } from "./period-folder";
 import { identityOf, type Identity } from "./process-markers";
 
-// Each run has one file in its period's folder, which is only added to. While the server lacks some of it, a slip in
-// the job's outbox points at it.
+// Each run has one file in its period's folder, which is only added to. While the server lacks some of it, the job's
+// outbox holds a pointer to it.
 
 export interface RunName {
   job: string;
@@ -41,7 +41,7 @@ export type JournalLine = Partial<Entry> & {
   refusal?: Refusal;
 };
 
-export interface Slip extends RunName {
+export interface OutboxPointer extends RunName {
   runner: Identity;
 }
 
@@ -98,7 +98,7 @@ const RESERVE_BYTES = 48 * 1024;
 /** Writes one run's journal. */
 export class Journal {
   readonly file: string;
-  private readonly slipFile: string;
+  private readonly pointerFile: string;
   private readonly reserveFile: string;
 
   constructor(
@@ -106,16 +106,16 @@ export class Journal {
     private readonly name: RunName,
   ) {
     this.file = journalFile(jobFolder(job), name);
-    this.slipFile = path.join(outboxOf(jobFolder(job)), `${name.runId}.jsonl`);
+    this.pointerFile = path.join(outboxOf(jobFolder(job)), `${name.runId}.jsonl`);
     this.reserveFile = path.join(jobFolder(job), "reserve");
   }
 
   /** Null once the line is on disk and will be found by whoever sends; else why it is not. */
   write(line: JournalLine): string | null {
     try {
-      // A full disk leaves an empty slip.
-      if (line.record && !statSync(this.slipFile, { throwIfNoEntry: false })?.size) {
-        add(this.slipFile, { ...this.name, runner: identityOf(process.pid) } satisfies Slip);
+      // A full disk leaves an empty pointer.
+      if (line.record && !statSync(this.pointerFile, { throwIfNoEntry: false })?.size) {
+        add(this.pointerFile, { ...this.name, runner: identityOf(process.pid) } satisfies OutboxPointer);
       }
       add(this.file, line);
       return null;
@@ -125,9 +125,9 @@ export class Journal {
     }
   }
 
-  /** The server has it all. A slip that stays costs only a second look. */
+  /** The server has it all. A pointer that stays costs only a second look. */
   close(): void {
-    bestEffort(() => rmSync(this.slipFile));
+    bestEffort(() => rmSync(this.pointerFile));
     // Random, so that it takes its room on a disk that compresses.
     if (!existsSync(this.reserveFile))
       bestEffort(() => replaceFile(this.reserveFile, randomBytes(RESERVE_BYTES * 0.75).toString("base64")));

@@ -4,7 +4,7 @@ import type { JobDefinition, JobInput } from "@/lib/protocol/job-definition";
 import type { NewsForHost } from "@/lib/protocol/leases";
 import type { Host } from "@/lib/runner/config/host";
 import { RejectedDefinition, sendDefinition } from "@/lib/runner/config/send-definition";
-import type { Patience } from "@/lib/runner/server/server-client";
+import type { RetryPolicy } from "@/lib/runner/server/server-client";
 import { bestEffort, readIfThere, replaceFile } from "@/lib/runner/system/files";
 
 /** What a run needs of its job's definition. */
@@ -69,13 +69,13 @@ export function rulesOf({
 }
 
 /** Comes before any record of an offline run, which the server would otherwise judge by other stages. */
-export async function sendUnsentDefinition(host: Host, jobFolder: string, patience: Patience): Promise<void> {
+export async function sendUnsentDefinition(host: Host, jobFolder: string, policy: RetryPolicy): Promise<void> {
   const { unsent } = readKnownJob(jobFolder);
   if (!unsent) return;
   const { name, definition, isWrapped } = unsent;
   const errorAt = (setting: PropertyKey[], cause: string): Error => new Error(`${setting.join(".")}: ${cause}`);
   try {
-    const rules = rulesOf(await sendDefinition(host, { name, definition, errorAt, wrapped: isWrapped }, patience));
+    const rules = rulesOf(await sendDefinition(host, { name, definition, errorAt, wrapped: isWrapped }, policy));
     keepKnownJob(jobFolder, { rules, sent: definition, unsent: undefined });
   } catch (error) {
     if (!(error instanceof RejectedDefinition)) throw error;

@@ -67,7 +67,7 @@ export async function requireNoLiveStage(folder: PeriodFolder): Promise<void> {
 /** A runner can be killed between starting a stage and marking it. One that ended its run had waited for every stage. */
 async function unmarkedStage(folder: PeriodFolder): Promise<string | null> {
   const unended = readMarkers(folder.running).filter((marker) => marker.stage === undefined && !marker.ended);
-  for (const { what, runId, pid } of await findStrays(unended.map((marker) => marker.runId))) {
+  for (const { what, runId, pid } of await findProcessesByRunId(unended.map((marker) => marker.runId))) {
     const group = groupOf(pid);
     if (group !== null) return stillRunning(what, runId, group);
   }
@@ -100,16 +100,16 @@ function readMarkers(directory: string): Marker[] {
  * Live processes that were given one of these runs' IDs, found by their environment where the system shows it. No marker
  * names a child that left its stage's group, nor a stage whose runner died in the moment after starting it.
  */
-export async function findStrays(runIds: string[]): Promise<RunProcess[]> {
+export async function findProcessesByRunId(runIds: string[]): Promise<RunProcess[]> {
   const pids = (await readdir("/proc").catch(() => [])).filter((name) => /^\d+$/.test(name));
-  const strays: RunProcess[] = [];
+  const unmarked: RunProcess[] = [];
   for (const pid of pids) {
     const variables = (await readFile(`/proc/${pid}/environ`, "utf8").catch(() => "")).split("\0");
     const valueOf = (name: string): string | undefined =>
       variables.find((variable) => variable.startsWith(`${name}=`))?.slice(name.length + 1);
     const runId = valueOf("RESUMEGATE_RUN_ID");
     if (!runId || !runIds.includes(runId)) continue;
-    strays.push({ runId, what: valueOf("RESUMEGATE_STAGE") ?? "child", pid: Number(pid), alive: true });
+    unmarked.push({ runId, what: valueOf("RESUMEGATE_STAGE") ?? "child", pid: Number(pid), alive: true });
   }
-  return strays;
+  return unmarked;
 }

@@ -3,7 +3,7 @@ import path from "node:path";
 import { bestEffort, listIfThere, readLines } from "@/lib/runner/system/files";
 import { hasEnded, journalFile, readJournal } from "./journal";
 import { jobFolder, periodFolder, startingFolder, type StoredJob } from "./period-folder";
-import { findStrays, identityOf, isAlive, liveStage, type Identity } from "./process-markers";
+import { findProcessesByRunId, identityOf, isAlive, liveStage, type Identity } from "./process-markers";
 
 // A runner removes its trace when its run has ended. One that is left behind is how the next start, and a probe, learn
 // that a runner was killed or that the host went down.
@@ -45,13 +45,13 @@ export async function findDeadRuns(job: StoredJob): Promise<string[]> {
     .slice(-MOST_DEAD_RUNS);
   if (orphans.length === 0) return [];
 
-  const strays = await findStrays(orphans.map(({ runId }) => runId));
+  const unmarked = await findProcessesByRunId(orphans.map(({ runId }) => runId));
   return orphans.flatMap(({ runId, period }) => {
     if (period && hasEnded(readJournal(journalFile(jobFolder(job), { job: job.name, period, runId })))) {
       markReported(job, [runId]);
       return [];
     }
-    const lives = strays.some((stray) => stray.runId === runId) || (period && liveStage(periodFolder(job, period)));
+    const lives = unmarked.some((each) => each.runId === runId) || (period && liveStage(periodFolder(job, period)));
     return lives ? [] : runId;
   });
 }

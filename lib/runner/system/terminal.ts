@@ -15,7 +15,7 @@ export function printLine(line = ""): void {
 }
 
 /** The person has left: the input ended, or they pressed Ctrl-C. It is never an answer. */
-export class Left extends Error {}
+export class PersonLeft extends Error {}
 
 export interface Prompter {
   ask(question: string): Promise<string>;
@@ -40,7 +40,7 @@ export function openPrompter(): Prompter {
     } else process.stdout.write(prompt);
     const line = await lines.next();
     if (line.done || !terminal) printLine();
-    if (line.done) throw new Left();
+    if (line.done) throw new PersonLeft();
     return line.value.trim();
   }
 

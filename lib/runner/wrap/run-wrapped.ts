@@ -11,7 +11,7 @@ import { childStreams } from "@/lib/runner/streams/child-streams";
 import type { LogTail } from "@/lib/runner/system/log-tail";
 import { signalGroup } from "@/lib/runner/system/process-group";
 import { openStageSocket } from "./stage-socket";
-import { MarkedReport, StageWalk } from "./stage-walk";
+import { MarkedReport, StageTracker } from "./stage-walk";
 import { runChild, type ChildEnd } from "./wrapped-child";
 
 const LOOK_EVERY_MS = 200;
@@ -26,13 +26,13 @@ export async function runWrapped(host: Host, plan: RunPlan, reporter: RunReporte
   const command = job.wrapped?.command ?? [];
   const reader = outputReader({ run: command, output: settings.output }, { ...host.env, ...job.env });
   const report = new MarkedReport(makeReportFile(plan, settings.name));
-  const walk = new StageWalk(plan, reporter, report, reader);
-  const marker = { stage: walk.stage.name, pid: 0 };
+  const tracker = new StageTracker(plan, reporter, report, reader);
+  const marker = { stage: tracker.stage.name, pid: 0 };
   const inTurn = oneAtATime();
 
   let isEndedByUs = false;
-  const answer = async (name: string): ReturnType<StageWalk["mark"]> => {
-    const word = await inTurn(() => walk.mark(name));
+  const answer = async (name: string): ReturnType<StageTracker["mark"]> => {
+    const word = await inTurn(() => tracker.mark(name));
     // Not SIGTERM: a script that traps it would go on to the write that was just refused.
     if (!word && marker.pid) signalGroup(marker.pid, "SIGKILL");
     isEndedByUs ||= !word;
@@ -45,7 +45,7 @@ export async function runWrapped(host: Host, plan: RunPlan, reporter: RunReporte
   // The pipes are made while the server answers.
   const input = plan.streams ? plan.streams.input : standsIn ? 0 : null;
   const [mayBegin, streams, line] = await Promise.all([
-    walk.begin(!!socket),
+    tracker.begin(!!socket),
     childStreams(plan, {
       input,
       showOutput: host.showOutput,
@@ -57,11 +57,11 @@ export async function runWrapped(host: Host, plan: RunPlan, reporter: RunReporte
   const start = async (): Promise<ChildEnd> => {
     if (!mayBegin) return notStarted("it was held back");
     if (host.signal.aborted) return notStarted(`the runner was stopped (${host.signal.reason})`);
-    if (!socket && walk.needsMarks) return notStarted("with no room for a socket, it would repeat the finished stages");
+    if (!socket && tracker.needsMarks) return notStarted("with no room for a socket, it would repeat the finished stages");
     return runChild({
       command: line?.command ?? command,
       directory: job.directory,
-      env: { ...stageEnvironment(host, plan, walk.stage, report.file), RESUMEGATE_STAGE_SOCKET: socket?.path },
+      env: { ...stageEnvironment(host, plan, tracker.stage, report.file), RESUMEGATE_STAGE_SOCKET: socket?.path },
       stdio: streams.stdio,
       umask: plan.umask,
       say: host.say,
@@ -76,7 +76,7 @@ export async function runWrapped(host: Host, plan: RunPlan, reporter: RunReporte
     });
   };
 
-  const looking = setInterval(() => void inTurn(() => walk.passOnNews()), LOOK_EVERY_MS);
+  const looking = setInterval(() => void inTurn(() => tracker.passOnNews()), LOOK_EVERY_MS);
   const { end, leftRunning, ...exit } = await start().finally(() => {
     clearInterval(looking);
     socket?.close();
@@ -86,7 +86,7 @@ export async function runWrapped(host: Host, plan: RunPlan, reporter: RunReporte
   log.addLines(found?.output ?? "");
   const notes = leftRunning ? [leftRunningNote(leftRunning)] : [];
   const unfollowed = isUnfollowed ? UNFOLLOWED : undefined;
-  const ending = await inTurn(() => walk.finish(end, { line: found, notes, unfollowed }));
+  const ending = await inTurn(() => tracker.finish(end, { line: found, notes, unfollowed }));
   // What a failed command left may still be at the period's work, so that keeps its marker and holds a resume back.
   if (leftRunning && ending.status === "succeeded") markStage(plan, { ...marker, ended: true });
   if (isEndedByUs) return ending;

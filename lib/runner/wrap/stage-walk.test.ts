@@ -7,7 +7,7 @@ import type { Stage } from "@/lib/rules/decision/stages";
 import type { RunReporter } from "@/lib/runner/reporting/run-reporter";
 import type { RunPlan } from "@/lib/runner/stages/run-plan";
 import type { CommandEnd } from "@/lib/runner/system/run-command";
-import { MarkedReport, StageWalk } from "./stage-walk";
+import { MarkedReport, StageTracker } from "./stage-walk";
 
 const CLEAN_END: CommandEnd = { how: "exited", code: 0 };
 const STAGES: Stage[] = [
@@ -23,21 +23,21 @@ async function beginAt(firstStage: number) {
   const known: Report = {};
   const plan = { job: { stages: STAGES, wrapped: { skips: true } }, period: "2026-10-02", firstStage };
   const reporter = { learn: (facts: Report) => Object.assign(known, facts), mayStart: async () => null };
-  const walk = new StageWalk(plan as unknown as RunPlan, reporter as unknown as RunReporter, report, null);
-  await walk.begin();
-  return { walk, known, file: report.file };
+  const tracker = new StageTracker(plan as unknown as RunPlan, reporter as unknown as RunReporter, report, null);
+  await tracker.begin();
+  return { tracker, known, file: report.file };
 }
 
 test("a resume skips the stages before its first, and finishes the rest", async () => {
-  const { walk } = await beginAt(1);
-  expect([await walk.mark("fetch"), await walk.mark("save"), await walk.mark("archive")]).toEqual(["skip", "go", "go"]);
-  expect(await walk.finish(CLEAN_END)).toEqual({ status: "succeeded" });
+  const { tracker } = await beginAt(1);
+  expect([await tracker.mark("fetch"), await tracker.mark("save"), await tracker.mark("archive")]).toEqual(["skip", "go", "go"]);
+  expect(await tracker.finish(CLEAN_END)).toEqual({ status: "succeeded" });
 });
 
 test("a resume that exits with 0 at a skipped mark has not finished", async () => {
-  const { walk, known } = await beginAt(2);
-  expect(await walk.mark("fetch")).toBe("skip");
-  expect(await walk.finish(CLEAN_END)).toMatchObject({
+  const { tracker, known } = await beginAt(2);
+  expect(await tracker.mark("fetch")).toBe("skip");
+  expect(await tracker.finish(CLEAN_END)).toMatchObject({
     status: "failed",
     reason: expect.stringContaining('never marked "archive"'),
   });
@@ -45,14 +45,14 @@ test("a resume that exits with 0 at a skipped mark has not finished", async () =
 });
 
 test("a resume that leaves out its first stage is ended at the next mark", async () => {
-  const { walk, known } = await beginAt(1);
-  expect([await walk.mark("fetch"), await walk.mark("archive")]).toEqual(["skip", null]);
-  expect(await walk.finish(CLEAN_END)).toMatchObject({ status: "failed", failedStage: "save" });
+  const { tracker, known } = await beginAt(1);
+  expect([await tracker.mark("fetch"), await tracker.mark("archive")]).toEqual(["skip", null]);
+  expect(await tracker.finish(CLEAN_END)).toMatchObject({ status: "failed", failedStage: "save" });
   expect(known.lastStage).toBeUndefined();
 });
 
 test("a note that is not UTF-8 does not damage the next stage's report", async () => {
-  const { walk, file } = await beginAt(0);
+  const { tracker, file } = await beginAt(0);
   appendFileSync(file, Buffer.from('{"note":"données reçues"}\n', "latin1"));
-  expect([await walk.mark("save"), await walk.mark("archive")]).toEqual(["go", "go"]);
+  expect([await tracker.mark("save"), await tracker.mark("archive")]).toEqual(["go", "go"]);
 });

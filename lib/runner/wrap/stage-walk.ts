@@ -24,7 +24,7 @@ interface Afterwards {
 }
 
 /** Follows one command through the stages that it marks, and keeps the run's record up to date. One call at a time. */
-export class StageWalk {
+export class StageTracker {
   /** Set once the run cannot go on. */
   private stop: Report | null = null;
   private readonly ended: StageFacts[] = [];
