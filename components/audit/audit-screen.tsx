@@ -5,7 +5,7 @@ import { Download, ScrollText, SearchX } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { debounce, useQueryStates } from "nuqs";
 import { useTransition, type ReactNode } from "react";
-import { NeedsRole, useHasRole } from "@/components/shell/reader";
+import { NeedsRole, useHasRole } from "@/components/shell/current-user";
 import { Button, buttonClass } from "@/components/ui/button";
 import { withQuery } from "@/components/ui/call-api";
 import { PANEL } from "@/components/ui/card";

@@ -2,7 +2,7 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { mainRun, useDecisionPage } from "@/components/periods/decision-context";
 import { useEntryAction, useEntryDetails } from "@/components/periods/history-words";
-import { useCurrentUser } from "@/components/shell/reader";
+import { useCurrentUser } from "@/components/shell/current-user";
 import { DialogHost } from "@/components/ui/dialog";
 import { Disclosure, ShortList } from "@/components/ui/disclosure";
 import { PageFacts, type WatchedFacts } from "@/components/ui/unseen-changes";

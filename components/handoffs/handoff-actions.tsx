@@ -1,7 +1,7 @@
 import { PenLine, Undo2 } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { useCurrentUser, useHasRole } from "@/components/shell/reader";
+import { useCurrentUser, useHasRole } from "@/components/shell/current-user";
 import { ActionButton } from "@/components/ui/action-button";
 import { Button } from "@/components/ui/button";
 import { callApi } from "@/components/ui/call-api";

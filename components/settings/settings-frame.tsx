@@ -2,7 +2,7 @@
 
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { NeedsRole } from "@/components/shell/reader";
+import { NeedsRole } from "@/components/shell/current-user";
 import { Link } from "@/components/ui/link";
 import { PageHeading, PageTitle } from "@/components/ui/page-heading";
 import type { Role } from "@/lib/protocol/access";

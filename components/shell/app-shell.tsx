@@ -14,11 +14,11 @@ import { FailureNotice } from "@/components/ui/notice";
 import { KEY_CHOICES, THEMES, ZONE_CHOICES } from "@/components/ui/preferences";
 import { KEY_CAP, useKeys } from "@/components/ui/shortcuts";
 import { useAction } from "@/components/ui/use-api";
+import { useCurrentUser, CurrentUserContext, type CurrentUser } from "./current-user";
 import { LiveProvider } from "./live";
 import { FaultSign, LiveDot, TroubleBanner, useTrouble } from "./live-status";
 import { Logo } from "./logo";
 import { LanguageSwitch, PreferenceSwitch } from "./preference-switch";
-import { useCurrentUser, CurrentUserContext, type CurrentUser } from "./reader";
 
 const PLACES = [
   { name: "triage", href: "/", within: /^\/(decision)?$/, role: "viewer" },

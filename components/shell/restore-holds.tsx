@@ -7,7 +7,7 @@ import { buttonClass } from "@/components/ui/button";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { jobPath } from "@/lib/protocol/links";
-import { useHasRole } from "./reader";
+import { useHasRole } from "./current-user";
 
 const MOST_JOBS_NAMED = 10;
 

@@ -1,7 +1,7 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { StatusBadge } from "@/components/health/part-row";
-import { useHasRole } from "@/components/shell/reader";
+import { useHasRole } from "@/components/shell/current-user";
 import { Button } from "@/components/ui/button";
 import { callApi } from "@/components/ui/call-api";
 import { Card } from "@/components/ui/card";

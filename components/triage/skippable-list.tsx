@@ -1,7 +1,7 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { StateBadge } from "@/components/periods/badges";
-import { useCurrentUser } from "@/components/shell/reader";
+import { useCurrentUser } from "@/components/shell/current-user";
 import { Button } from "@/components/ui/button";
 import type { PeriodKey } from "@/lib/base/fields";
 import type { SkippableRow } from "@/lib/protocol/periods";

@@ -7,7 +7,7 @@ import { StageStrip, useStageName } from "@/components/periods/stages";
 import { stopsPath } from "@/components/periods/stops-path";
 import { TakeButton } from "@/components/periods/take-button";
 import { UnwatchedBadge } from "@/components/periods/unwatched";
-import { useHasRole } from "@/components/shell/reader";
+import { useHasRole } from "@/components/shell/current-user";
 import { Badge } from "@/components/ui/badge";
 import { Link } from "@/components/ui/link";
 import { RowLink, useRowKeys } from "@/components/ui/table";

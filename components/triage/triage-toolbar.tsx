@@ -1,7 +1,7 @@
 import { Moon, X } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { useHasRole } from "@/components/shell/reader";
+import { useHasRole } from "@/components/shell/current-user";
 import { Button } from "@/components/ui/button";
 import { SearchBox } from "@/components/ui/search-box";
 import { useNow, useFormatTime } from "@/components/ui/time";

@@ -3,7 +3,7 @@ import { FileUp, FlaskConical, Plug, type LucideIcon } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { useRouter } from "next/navigation";
 import { useTransition, type ReactNode } from "react";
-import { NeedsRole } from "@/components/shell/reader";
+import { NeedsRole } from "@/components/shell/current-user";
 import { Button, buttonClass } from "@/components/ui/button";
 import { callApi } from "@/components/ui/call-api";
 import { PANEL } from "@/components/ui/card";

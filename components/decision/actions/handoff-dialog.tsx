@@ -3,7 +3,7 @@ import type { ReactElement, ReactNode } from "react";
 import { PeriodDialog } from "@/components/decision/period-dialog";
 import { useItemWords } from "@/components/decision/use-item-words";
 import { useDecisionPage } from "@/components/periods/decision-context";
-import { useCurrentUser } from "@/components/shell/reader";
+import { useCurrentUser } from "@/components/shell/current-user";
 import { SelectField, TextArea, type Option } from "@/components/ui/fields";
 
 export function HandoffDialog({ trigger }: { trigger: ReactElement }): ReactNode {

@@ -5,7 +5,7 @@ import type { ReactNode } from "react";
 import { PeriodDialog } from "@/components/decision/period-dialog";
 import { useDecisionPage } from "@/components/periods/decision-context";
 import { lookOf } from "@/components/periods/state-look";
-import { useHasRole } from "@/components/shell/reader";
+import { useHasRole } from "@/components/shell/current-user";
 import { Button, buttonClass } from "@/components/ui/button";
 import { PANEL } from "@/components/ui/card";
 import { TextArea } from "@/components/ui/fields";

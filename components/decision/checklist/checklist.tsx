@@ -3,7 +3,7 @@ import { useEffect, useRef, useState, type ReactNode, type RefObject } from "rea
 import { ProbeStatus } from "@/components/decision/findings/probe-status";
 import { GatePanel } from "@/components/decision/gate/gate-panel";
 import { useDecisionPage } from "@/components/periods/decision-context";
-import { NeedsRole, useHasRole } from "@/components/shell/reader";
+import { NeedsRole, useHasRole } from "@/components/shell/current-user";
 import { Card } from "@/components/ui/card";
 import { FailureNotice, Notice } from "@/components/ui/notice";
 import { useKeys } from "@/components/ui/shortcuts";

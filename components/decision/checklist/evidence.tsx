@@ -6,7 +6,7 @@ import { AgentStatus } from "@/components/jobs/agent-status";
 import { NotepadValues } from "@/components/jobs/notepad-values";
 import { ScheduleWords } from "@/components/jobs/schedule-words";
 import { useDecisionPage, mainRun } from "@/components/periods/decision-context";
-import { useHasRole } from "@/components/shell/reader";
+import { useHasRole } from "@/components/shell/current-user";
 import { Fact, Mono, Facts } from "@/components/ui/facts";
 import { Link } from "@/components/ui/link";
 import { LinkedText } from "@/components/ui/linked-text";

@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { useDecisionPage, versionedKey } from "@/components/periods/decision-context";
-import { useCurrentUser } from "@/components/shell/reader";
+import { useCurrentUser } from "@/components/shell/current-user";
 import { callApi, type ApiFailure } from "@/components/ui/call-api";
 import { useAction } from "@/components/ui/use-api";
 import type { ChecklistItemView } from "@/lib/protocol/periods";

@@ -3,7 +3,7 @@ import { RefreshCw, History, LoaderCircle, RadioOff, ScanSearch } from "lucide-r
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { useDecisionPage } from "@/components/periods/decision-context";
-import { useHasRole } from "@/components/shell/reader";
+import { useHasRole } from "@/components/shell/current-user";
 import { ActionButton } from "@/components/ui/action-button";
 import { callApi } from "@/components/ui/call-api";
 import { Ago } from "@/components/ui/time";

@@ -7,14 +7,14 @@ import { useCapAmount } from "@/components/decision/use-cap-amount";
 import { useItemWords } from "@/components/decision/use-item-words";
 import { UnpauseButton } from "@/components/jobs/pause-controls";
 import { useDecisionPage } from "@/components/periods/decision-context";
-import { useHasRole } from "@/components/shell/reader";
+import { useHasRole } from "@/components/shell/current-user";
 import { Button, buttonClass } from "@/components/ui/button";
 import { TextArea, TextField } from "@/components/ui/fields";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { jobPath } from "@/lib/protocol/links";
 import type { Caps, Blocker } from "@/lib/rules/decision/types";
-import { useApprovalRemedy } from "./use-approval-lift";
+import { useApprovalRemedy } from "./use-approval-remedy";
 
 function RaiseCapDialog({ cap }: { cap: keyof Caps }): ReactNode {
   const t = useTranslations("ways");

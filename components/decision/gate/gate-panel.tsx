@@ -7,7 +7,7 @@ import { mustFinishByHand, oneStepStart } from "@/components/decision/resume-way
 import { useItemWords } from "@/components/decision/use-item-words";
 import { useDecisionPage } from "@/components/periods/decision-context";
 import { useStageName } from "@/components/periods/stages";
-import { useHasRole } from "@/components/shell/reader";
+import { useHasRole } from "@/components/shell/current-user";
 import { Button } from "@/components/ui/button";
 import { Blockers } from "./blockers";
 

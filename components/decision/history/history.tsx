@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { useItemWords } from "@/components/decision/use-item-words";
 import { useDecisionPage } from "@/components/periods/decision-context";
 import { useEntryAction, useEntryDetails } from "@/components/periods/history-words";
-import { useHasRole } from "@/components/shell/reader";
+import { useHasRole } from "@/components/shell/current-user";
 import { Button } from "@/components/ui/button";
 import { callApi } from "@/components/ui/call-api";
 import { Card } from "@/components/ui/card";

@@ -5,7 +5,7 @@ import { RefusalCause } from "@/components/decision/period-words";
 import { RunRecord } from "@/components/decision/run-record";
 import { useDecisionPage } from "@/components/periods/decision-context";
 import { StageStrip } from "@/components/periods/stages";
-import { useHasRole } from "@/components/shell/reader";
+import { useHasRole } from "@/components/shell/current-user";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { callApi } from "@/components/ui/call-api";

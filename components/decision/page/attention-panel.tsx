@@ -4,7 +4,7 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { useDecisionPage } from "@/components/periods/decision-context";
 import { TakeButton } from "@/components/periods/take-button";
-import { useCurrentUser } from "@/components/shell/reader";
+import { useCurrentUser } from "@/components/shell/current-user";
 import { ActionButton } from "@/components/ui/action-button";
 import { callApi } from "@/components/ui/call-api";
 import { PANEL } from "@/components/ui/card";

@@ -3,7 +3,7 @@ import { useTranslations } from "next-intl";
 import { useState, type ReactNode } from "react";
 import { logSnippet } from "@/components/jobs/snippets";
 import { mainRun, useDecisionPage } from "@/components/periods/decision-context";
-import { useHasRole } from "@/components/shell/reader";
+import { useHasRole } from "@/components/shell/current-user";
 import { ActionButton } from "@/components/ui/action-button";
 import { Button } from "@/components/ui/button";
 import { callApi } from "@/components/ui/call-api";

@@ -7,7 +7,7 @@ import { isByHand } from "@/components/decision/resume-ways";
 import { systemOf } from "@/components/decision/system-of";
 import { useDecisionPage } from "@/components/periods/decision-context";
 import { lookOf, useLookWord } from "@/components/periods/state-look";
-import { useHasRole } from "@/components/shell/reader";
+import { useHasRole } from "@/components/shell/current-user";
 import { ActionButton } from "@/components/ui/action-button";
 import { callApi } from "@/components/ui/call-api";
 import { Notice } from "@/components/ui/notice";

@@ -2,7 +2,7 @@ import { PenLine } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { useRouter } from "next/navigation";
 import { useState, type ReactNode } from "react";
-import { useCurrentUser } from "@/components/shell/reader";
+import { useCurrentUser } from "@/components/shell/current-user";
 import { Button } from "@/components/ui/button";
 import { callApi, withQuery } from "@/components/ui/call-api";
 import { TextArea } from "@/components/ui/fields";

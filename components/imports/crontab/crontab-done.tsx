@@ -3,7 +3,7 @@ import { Check, KeyRound } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { useState, type ReactNode } from "react";
 import { downloadSnippet } from "@/components/jobs/snippets";
-import { useHasRole } from "@/components/shell/reader";
+import { useHasRole } from "@/components/shell/current-user";
 import { ActionButton } from "@/components/ui/action-button";
 import { buttonClass } from "@/components/ui/button";
 import { callApi } from "@/components/ui/call-api";

@@ -3,7 +3,7 @@
 import { clsx } from "clsx";
 import { useTranslations } from "next-intl";
 import { useState, type ReactNode } from "react";
-import { NeedsRole } from "@/components/shell/reader";
+import { NeedsRole } from "@/components/shell/current-user";
 import { Button } from "@/components/ui/button";
 import { callApi } from "@/components/ui/call-api";
 import { PANEL } from "@/components/ui/card";

@@ -2,7 +2,7 @@
 
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { useHasRole, NeedsRole } from "@/components/shell/reader";
+import { useHasRole, NeedsRole } from "@/components/shell/current-user";
 import { Button } from "@/components/ui/button";
 import { callApi } from "@/components/ui/call-api";
 import { Card } from "@/components/ui/card";

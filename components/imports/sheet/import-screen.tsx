@@ -2,8 +2,8 @@
 
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
+import { NeedsRole } from "@/components/shell/current-user";
 import { CrontabLink, PingsLink } from "@/components/shell/import-links";
-import { NeedsRole } from "@/components/shell/reader";
 import { Badge, type Tone } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { Notice } from "@/components/ui/notice";

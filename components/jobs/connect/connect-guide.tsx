@@ -14,7 +14,7 @@ import {
   wrapSnippet,
 } from "@/components/jobs/snippets";
 import { WebhookSecret } from "@/components/jobs/webhook-secret";
-import { useHasRole } from "@/components/shell/reader";
+import { useHasRole } from "@/components/shell/current-user";
 import { ActionButton } from "@/components/ui/action-button";
 import { callApi } from "@/components/ui/call-api";
 import { PANEL } from "@/components/ui/card";

@@ -10,9 +10,9 @@ import { AlertFields, AboutFields, ResumeFields, RetryFields } from "@/component
 import { StageFields } from "@/components/jobs/form/list-fields";
 import { ScheduleFields } from "@/components/jobs/form/schedule-fields";
 import { WHOLE_COMMAND } from "@/components/jobs/snippets";
+import { NeedsRole } from "@/components/shell/current-user";
 import { CrontabLink } from "@/components/shell/import-links";
 import { LiveRefresh } from "@/components/shell/live";
-import { NeedsRole } from "@/components/shell/reader";
 import { Button, buttonClass } from "@/components/ui/button";
 import { ApiFailure, callApi, withQuery } from "@/components/ui/call-api";
 import { PANEL } from "@/components/ui/card";

@@ -2,7 +2,7 @@ import { Lock } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { WebhookSecret } from "@/components/jobs/webhook-secret";
-import { useHasRole } from "@/components/shell/reader";
+import { useHasRole } from "@/components/shell/current-user";
 import { TextField, ChoiceField, CheckField, TextArea } from "@/components/ui/fields";
 import { FormSection } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";

@@ -3,7 +3,7 @@ import { Check } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { startTransition, useState, type ReactNode } from "react";
 import { changedConfigSnippet, changedLineSnippet } from "@/components/jobs/snippets";
-import { NeedsRole, useHasRole } from "@/components/shell/reader";
+import { NeedsRole, useHasRole } from "@/components/shell/current-user";
 import { Button } from "@/components/ui/button";
 import { callApi } from "@/components/ui/call-api";
 import { PANEL } from "@/components/ui/card";

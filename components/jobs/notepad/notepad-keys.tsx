@@ -3,7 +3,7 @@ import { useTranslations } from "next-intl";
 import { parseAsString, useQueryStates, type UseQueryStatesReturn } from "nuqs";
 import { useState, type ReactNode } from "react";
 import { NotepadValues } from "@/components/jobs/notepad-values";
-import { useHasRole } from "@/components/shell/reader";
+import { useHasRole } from "@/components/shell/current-user";
 import { Button } from "@/components/ui/button";
 import { callApi } from "@/components/ui/call-api";
 import { Card } from "@/components/ui/card";

@@ -2,7 +2,7 @@ import { Check, CircleHelp, NotebookPen } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { startTransition, useState, type ReactNode } from "react";
 import { draftOf, inputOf } from "@/components/jobs/form/draft";
-import { useHasRole } from "@/components/shell/reader";
+import { useHasRole } from "@/components/shell/current-user";
 import { Button } from "@/components/ui/button";
 import { callApi } from "@/components/ui/call-api";
 import { Card } from "@/components/ui/card";

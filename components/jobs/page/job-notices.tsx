@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { useClockGap } from "@/components/health/part-row";
 import { PauseDialog, UnpauseButton } from "@/components/jobs/pause-controls";
 import { useStageName } from "@/components/periods/stages";
-import { useHasRole } from "@/components/shell/reader";
+import { useHasRole } from "@/components/shell/current-user";
 import { ActionButton } from "@/components/ui/action-button";
 import { callApi } from "@/components/ui/call-api";
 import { Notice } from "@/components/ui/notice";

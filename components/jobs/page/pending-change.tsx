@@ -2,7 +2,7 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { ScheduleWords } from "@/components/jobs/schedule-words";
 import { useStageName } from "@/components/periods/stages";
-import { NeedsRole } from "@/components/shell/reader";
+import { NeedsRole } from "@/components/shell/current-user";
 import { ActionButton } from "@/components/ui/action-button";
 import { callApi } from "@/components/ui/call-api";
 import { Card } from "@/components/ui/card";

@@ -2,7 +2,7 @@ import { UserPlus } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import type { Secret } from "@/components/settings/secret-dialog";
-import { useCurrentUser } from "@/components/shell/reader";
+import { useCurrentUser } from "@/components/shell/current-user";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { callApi } from "@/components/ui/call-api";
@@ -75,7 +75,9 @@ function PersonRow({
         <p className="text-sm text-muted">{email}</p>
       </div>
       <div className="flex flex-wrap gap-2">
-        {!isCurrentUser && <FormDialog danger {...dialog("remove")} onSubmit={() => callApi("DELETE", `/users/${id}`)} />}
+        {!isCurrentUser && (
+          <FormDialog danger {...dialog("remove")} onSubmit={() => callApi("DELETE", `/users/${id}`)} />
+        )}
         <FormDialog {...dialog("newLink")} onSubmit={makeLink} />
         <FormDialog {...dialog("changeRole")} onSubmit={(values) => callApi("PATCH", `/users/${id}`, values)}>
           <RoleField role={role} />

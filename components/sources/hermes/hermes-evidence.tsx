@@ -2,7 +2,7 @@ import { Hourglass, Send } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { mainRun, useDecisionPage } from "@/components/periods/decision-context";
-import { useHasRole } from "@/components/shell/reader";
+import { useHasRole } from "@/components/shell/current-user";
 import { Card } from "@/components/ui/card";
 import { Mono } from "@/components/ui/facts";
 import { Notice } from "@/components/ui/notice";

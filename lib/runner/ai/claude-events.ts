@@ -1,4 +1,4 @@
-import { failure, quoted, DeniedTools, type AgentEvents } from "./agent-account";
+import { failure, quoted, DeniedTools, type AgentEvents } from "./agent-result";
 import type { JsonObject } from "./json-objects";
 
 const MOST_CONVERSATIONS = 10_000;

@@ -1,7 +1,7 @@
 import { readFileSync, readdirSync } from "node:fs";
 import path from "node:path";
 import type { Environment } from "@/lib/runner/system/environment";
-import { failure, quoted, DeniedTools, type AgentEvents } from "./agent-account";
+import { failure, quoted, DeniedTools, type AgentEvents } from "./agent-result";
 import type { JsonObject } from "./json-objects";
 
 const MOST_OPEN_COMMANDS = 1000;

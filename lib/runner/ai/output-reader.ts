@@ -1,7 +1,7 @@
 import { judgeOutcome } from "@/lib/rules/decision/success";
 import type { StageConfig } from "@/lib/runner/config/config-schema";
 import type { Environment } from "@/lib/runner/system/environment";
-import type { AgentResult, AgentEvents } from "./agent-account";
+import type { AgentResult, AgentEvents } from "./agent-result";
 import { ClaudeEvents } from "./claude-events";
 import { CodexEvents } from "./codex-events";
 import { detectAgent } from "./detect-agent";

@@ -27,7 +27,8 @@ export async function decidePeriod(first: Session, period: string): Promise<void
     whatHappened(session, decision).forEach((line) => printLine(line));
     if (!isStopped(decision.state)) return;
     // Answers that were typed ahead were meant for the old facts.
-    if (!isFirstLook && keyword(await session.prompter.ask(session.words.terminal.again)) !== "again") throw new PersonLeft();
+    if (!isFirstLook && keyword(await session.prompter.ask(session.words.terminal.again)) !== "again")
+      throw new PersonLeft();
 
     try {
       const answered = await askChecklist(session, decision);

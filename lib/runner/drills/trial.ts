@@ -24,7 +24,8 @@ export function requireDrill(job: HostJob, env: Environment): DrilledJob {
   }
   const writing = job.stages.filter(isWriting).map(({ name }) => name);
   const unknown = Object.keys(drill.destinations).find((name) => !writing.includes(name));
-  if (unknown) throw job.errorAt(["drill", "destinations", unknown], "There is no save or external stage of this name.");
+  if (unknown)
+    throw job.errorAt(["drill", "destinations", unknown], "There is no save or external stage of this name.");
   const lacking = writing.find((name) => !Object.hasOwn(drill.destinations, name));
   if (lacking) throw job.errorAt(["drill", "destinations"], `Give a test destination for "${lacking}" too.`);
   if (!drill.removeInput && job.stages.some(({ kind }) => kind === "input")) {

@@ -38,10 +38,7 @@ test("a sighting spans neither a reboot nor a sleep", () => {
   const spans = [{ from: hour(1), to: hour(2) }];
   expect(addUptime(spans, { at: hour(1), sleptMs: 0 }, hour(5))).toEqual([{ from: hour(1), to: hour(5) }]);
   expect(addUptime(spans, { at: hour(4), sleptMs: 0 }, hour(5))).toEqual([...spans, { from: hour(4), to: hour(5) }]);
-  expect(addUptime(spans, { at: hour(1), sleptMs: 9e6 }, hour(5))).toEqual([
-    ...spans,
-    { from: hour(5), to: hour(5) },
-  ]);
+  expect(addUptime(spans, { at: hour(1), sleptMs: 9e6 }, hour(5))).toEqual([...spans, { from: hour(5), to: hour(5) }]);
 });
 
 test("this host is found up at a time when it noted so", async () => {

@@ -70,7 +70,10 @@ const MOST_NAMED = 20;
 /** One finding for each run that the server names, and for any other that lives here. */
 async function probeProcesses(marked: RunProcess[], runIds: string[]): Promise<Finding[]> {
   const unmarked = await findProcessesByRunId([...runIds, ...marked.map(({ runId }) => runId)]);
-  const processes = [...marked, ...unmarked.filter(({ pid }) => !marked.some((each) => each.alive && each.pid === pid))];
+  const processes = [
+    ...marked,
+    ...unmarked.filter(({ pid }) => !marked.some((each) => each.alive && each.pid === pid)),
+  ];
   const live = processes.filter(({ alive }) => alive).map(({ runId }) => runId);
   const runs = [...new Set([...runIds, ...live])];
   if (runs.length === 0) {

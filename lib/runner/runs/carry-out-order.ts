@@ -21,7 +21,7 @@ import { causeOf } from "@/lib/runner/system/cause-of";
 import { makeScratchFolder, removeScratchFolder } from "@/lib/runner/system/files";
 import { conductRun, markRunner } from "./conduct-run";
 import { guardPeriod } from "./guard-period";
-import { firstStageOf, requireFolders, requireNothingRepeated } from "./last-look";
+import { firstStageOf, requireFolders, requireNothingRepeated } from "./resume-checks";
 import { newClaim, type Start } from "./start";
 
 export interface Claim extends Pick<JobView, "silenceSeconds" | "retry" | "stages"> {

@@ -11,7 +11,7 @@ import { childStreams } from "@/lib/runner/streams/child-streams";
 import type { LogTail } from "@/lib/runner/system/log-tail";
 import { signalGroup } from "@/lib/runner/system/process-group";
 import { openStageSocket } from "./stage-socket";
-import { MarkedReport, StageTracker } from "./stage-walk";
+import { MarkedReport, StageTracker } from "./stage-tracker";
 import { runChild, type ChildEnd } from "./wrapped-child";
 
 const LOOK_EVERY_MS = 200;
@@ -57,7 +57,8 @@ export async function runWrapped(host: Host, plan: RunPlan, reporter: RunReporte
   const start = async (): Promise<ChildEnd> => {
     if (!mayBegin) return notStarted("it was held back");
     if (host.signal.aborted) return notStarted(`the runner was stopped (${host.signal.reason})`);
-    if (!socket && tracker.needsMarks) return notStarted("with no room for a socket, it would repeat the finished stages");
+    if (!socket && tracker.needsMarks)
+      return notStarted("with no room for a socket, it would repeat the finished stages");
     return runChild({
       command: line?.command ?? command,
       directory: job.directory,

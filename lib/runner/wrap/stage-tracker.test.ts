@@ -7,7 +7,7 @@ import type { Stage } from "@/lib/rules/decision/stages";
 import type { RunReporter } from "@/lib/runner/reporting/run-reporter";
 import type { RunPlan } from "@/lib/runner/stages/run-plan";
 import type { CommandEnd } from "@/lib/runner/system/run-command";
-import { MarkedReport, StageTracker } from "./stage-walk";
+import { MarkedReport, StageTracker } from "./stage-tracker";
 
 const CLEAN_END: CommandEnd = { how: "exited", code: 0 };
 const STAGES: Stage[] = [
@@ -30,7 +30,11 @@ async function beginAt(firstStage: number) {
 
 test("a resume skips the stages before its first, and finishes the rest", async () => {
   const { tracker } = await beginAt(1);
-  expect([await tracker.mark("fetch"), await tracker.mark("save"), await tracker.mark("archive")]).toEqual(["skip", "go", "go"]);
+  expect([await tracker.mark("fetch"), await tracker.mark("save"), await tracker.mark("archive")]).toEqual([
+    "skip",
+    "go",
+    "go",
+  ]);
   expect(await tracker.finish(CLEAN_END)).toEqual({ status: "succeeded" });
 });
 

@@ -61,7 +61,12 @@ export function requireFolders(job: HostJob, order: OrderView, firstStage: numbe
 }
 
 /** The person's answers may be hours old. This throws if the host now sees that the resume would write twice. */
-export async function requireNothingRepeated(host: Host, job: HostJob, order: OrderView, firstStage: number): Promise<void> {
+export async function requireNothingRepeated(
+  host: Host,
+  job: HostJob,
+  order: OrderView,
+  firstStage: number,
+): Promise<void> {
   // First, or a stage could write after its destination was looked at.
   await requireNoLiveStage(periodFolder(job, order.period));
 

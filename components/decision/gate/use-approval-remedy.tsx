@@ -2,7 +2,7 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { PeriodDialog } from "@/components/decision/period-dialog";
 import { useDecisionPage, versionedKey } from "@/components/periods/decision-context";
-import { useHasRole, useCurrentUser } from "@/components/shell/reader";
+import { useHasRole, useCurrentUser } from "@/components/shell/current-user";
 import { ActionButton } from "@/components/ui/action-button";
 import { Button, buttonClass } from "@/components/ui/button";
 import { callApi } from "@/components/ui/call-api";
