@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
+import { namedTasks } from "@/lib/base/background";
 import { Problem } from "@/lib/base/errors";
 import { log } from "@/lib/base/log";
-import { namedTasks } from "@/lib/base/named-tasks";
 import { syncN8n } from "@/lib/connectors/n8n/poll";
 import { findN8n } from "@/lib/connectors/n8n/stored-rows";
 import { sourceView } from "@/lib/core/sources/read-sources";

@@ -1,6 +1,6 @@
+import { namedTasks } from "@/lib/base/background";
 import type { PeriodKey } from "@/lib/base/fields";
 import { log } from "@/lib/base/log";
-import { namedTasks } from "@/lib/base/named-tasks";
 import { heldByOtherPeriod } from "@/lib/core/leases/other-runs";
 import { PERIOD_KEY, changePeriod, keyOf, type LockedPeriod } from "@/lib/core/periods/change-period";
 import { endOrder, liveOrder, markClaimed, overtakenBy } from "@/lib/core/periods/orders";

@@ -1,6 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout } from "node:timers/promises";
-import { namedTasks } from "@/lib/base/named-tasks";
+import { namedTasks } from "@/lib/base/background";
 import { liveChannels, type LiveChannel } from "@/lib/features/channels/read-channels";
 import { write } from "@/lib/platform/database/database";
 import { saveRows } from "@/lib/platform/database/sql";

@@ -1,6 +1,6 @@
 import { expect, test, vi } from "vitest";
+import { namedTasks } from "./background";
 import { log } from "./log";
-import { namedTasks } from "./named-tasks";
 
 test("a name runs once at a time, and the end waits for tasks that a task began", async () => {
   const tasks = namedTasks(() => "");
