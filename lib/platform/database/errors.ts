@@ -1,3 +1,5 @@
+import { isDriverAdapterError, type Error as AdapterFailure } from "@prisma/driver-adapter-utils";
+
 /** SQLite's, the network's, PostgreSQL's classes 08, 53, 57P and 58 and its read-only standby, and Prisma's. */
 const CODES =
   /^(SQLITE_(FULL|IOERR|CANTOPEN|READONLY|BUSY|CORRUPT|NOTADB).*|E(CONN[A-Z]+|TIMEDOUT|PIPE|HOSTUNREACH|NETUNREACH|NOTFOUND|AI_AGAIN|NOSPC)|(08|53|58)\w{3}|57P0\d|25006|3D000|P10(01|02|03|08|17)|P20(24|37))$/;
@@ -5,33 +7,26 @@ const CODES =
 const MESSAGES =
   /^(Connection terminated|Client has encountered a connection error|timeout exceeded when trying to connect|Transaction API error: Unable to start)/;
 
-/** How Prisma's adapter names a failure of the network in a raw query. */
-const KINDS = /^(ConnectionClosed|DatabaseNotReachable|SocketTimeout)$/;
+/** How a driver adapter names a failure of the network, which has no code. */
+const KINDS: AdapterFailure["kind"][] = ["ConnectionClosed", "DatabaseNotReachable", "SocketTimeout"];
 
-interface Wrapped {
-  kind?: unknown;
-  code?: unknown;
-  originalCode?: unknown;
-  message?: unknown;
-  cause?: unknown;
-  meta?: { driverAdapterError?: unknown };
+/** What the driver adapter reported. Prisma throws it bare at a transaction's start and end, and else puts it in `meta`. */
+function adapterFailure(error: unknown): AdapterFailure | undefined {
+  const { meta } = Object(error) as { meta?: object };
+  return [error, ...Object.values(meta ?? {})].find((each) => each && isDriverAdapterError(each))?.cause;
 }
 
 /** Whether the database is full or out of reach, so that the same request may work later. */
 export function isOutage(error: unknown): boolean {
   if (typeof error !== "object" || error === null) return false;
-  const { kind, code, originalCode, message, cause, meta } = error as Wrapped;
+  const { code, message, cause } = error as NodeJS.ErrnoException;
+  const failure = adapterFailure(error);
   return (
-    [code, originalCode].some((each) => CODES.test(String(each))) ||
-    KINDS.test(String(kind)) ||
-    MESSAGES.test(String(message)) ||
-    isOutage(cause) ||
-    isOutage(meta?.driverAdapterError)
+    [code, failure?.originalCode].some((each) => CODES.test(String(each))) ||
+    KINDS.some((kind) => kind === failure?.kind) ||
+    MESSAGES.test(message) ||
+    isOutage(cause)
   );
-}
-
-interface PrismaError {
-  meta?: { driverAdapterError?: { cause?: { originalCode?: unknown } } };
 }
 
 /**
@@ -39,5 +34,5 @@ interface PrismaError {
  * is being made, or taken up by a source, can only be locked after the rest.
  */
 export function isDeadlock(error: unknown): boolean {
-  return (error as PrismaError | null)?.meta?.driverAdapterError?.cause?.originalCode === "40P01";
+  return adapterFailure(error)?.originalCode === "40P01";
 }

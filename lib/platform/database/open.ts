@@ -29,7 +29,7 @@ export async function openDatabase({ dataDir, databaseUrl }: Place): Promise<voi
   setDriver(
     databaseUrl
       ? await (await import("./postgresql/driver")).openPostgresql(databaseUrl)
-      : await (await import("./sqlite/driver")).openSqlite(sqliteFile(dataDir)),
+      : (await import("./sqlite/driver")).openSqlite(sqliteFile(dataDir)),
   );
 }
 

@@ -1,9 +1,8 @@
-import { PrismaBetterSqlite3 } from "@prisma/adapter-better-sqlite3";
 import Sqlite from "better-sqlite3";
 import { TRANSACTION_LIMITS, type Client, type Direct, type Driver } from "@/lib/platform/database/driver";
-import { CREATE_MIGRATION_TABLE, pendingMigrations } from "@/lib/platform/database/migrations";
-import { directTo } from "./adapter";
 import { PrismaClient } from "@/lib/platform/database/generated/sqlite/client";
+import { CREATE_MIGRATION_TABLE, pendingMigrations } from "@/lib/platform/database/migrations";
+import { shareConnection } from "./adapter";
 
 function migrate(file: string): void {
   const database = new Sqlite(file);
@@ -24,39 +23,35 @@ function migrate(file: string): void {
   }
 }
 
-async function connect(file: string, readonly: boolean): Promise<[Client, Direct]> {
-  const adapter = new PrismaBetterSqlite3({ url: `file:${file}`, readonly }, { timestampFormat: "unixepoch-ms" });
-  const direct = await directTo(adapter);
-  return [new PrismaClient({ adapter }), direct];
+function connect(file: string, readonly: boolean): { database: Sqlite.Database; client: Client; direct: Direct } {
+  const database = new Sqlite(file, { readonly });
+  const { adapter, direct } = shareConnection(database);
+  return { database, client: new PrismaClient({ adapter }), direct };
 }
 
 const FULL = 2;
 
-/** In WAL mode the default is NORMAL, which can lose the last commits when the power goes. */
-async function syncEveryCommit(writer: Client): Promise<void> {
-  await writer.$queryRaw`PRAGMA synchronous = FULL`;
-  const [setting] = await writer.$queryRaw<{ synchronous: bigint }[]>`PRAGMA synchronous`;
-  if (Number(setting?.synchronous) !== FULL) throw new Error("SQLite did not take synchronous = FULL.");
-}
-
-export async function openSqlite(file: string): Promise<Driver> {
+export function openSqlite(file: string): Driver {
   migrate(file);
-  // The adapter has one connection, and a statement sent outside a transaction joins whichever is open and is rolled
-  // back with it. So the writer serves only queued transactions, and everything else reads on a read-only connection.
-  const [writer, writing] = await connect(file, false);
-  await syncEveryCommit(writer);
-  const [reader, reading] = await connect(file, true);
+  // A statement sent outside a transaction joins whichever is open on its connection, and is rolled back with it.
+  // So the writer serves only queued transactions, and everything else reads on a read-only connection.
+  const writer = connect(file, false);
+  // In WAL mode the default is NORMAL, which can lose the last commits when the power goes.
+  writer.database.pragma("synchronous = FULL");
+  if (writer.database.pragma("synchronous", { simple: true }) !== FULL)
+    throw new Error("SQLite did not take synchronous = FULL.");
+  const reader = connect(file, true);
   let queue: Promise<unknown> = Promise.resolve();
 
   return {
     dialect: "sqlite",
-    reader,
+    reader: reader.client,
     transaction(work) {
-      const result = queue.then(() => writer.$transaction(work, TRANSACTION_LIMITS));
+      const result = queue.then(() => writer.client.$transaction(work, TRANSACTION_LIMITS));
       queue = result.catch(() => undefined);
       return result;
     },
-    direct: (client) => (client === reader ? reading : writing),
+    direct: (client) => (client === reader.client ? reader : writer).direct,
     // The queue admits one writer at a time, so there is nobody to lock out.
     lockJobs: () => Promise.resolve(),
     lockName: () => Promise.resolve(),
@@ -69,8 +64,10 @@ export async function openSqlite(file: string): Promise<Driver> {
     placeholders: (sql) => sql,
     async close() {
       await queue;
-      await reader.$disconnect();
-      await writer.$disconnect();
+      for (const { client, database } of [reader, writer]) {
+        await client.$disconnect();
+        database.close();
+      }
     },
   };
 }
