@@ -12,7 +12,7 @@ RUN npm run build \
   && npm prune --omit=dev --no-save --no-audit --no-fund \
   && rm -rf .next/cache \
   && mkdir /opt/built \
-  && cp -a --parents package.json bin dist examples prisma/migrations public .next node_modules /opt/built
+  && cp -a --parents package.json next.config.js bin dist examples prisma/migrations public .next node_modules /opt/built
 
 FROM node:${NODE_VERSION}-bookworm-slim
 RUN apt-get update \

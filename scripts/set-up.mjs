@@ -55,7 +55,7 @@ const STEPS = [
   {
     name: "pages",
     says: "Building the pages",
-    inputs: [LOCK, "app", "components", "instrumentation-client.ts", "lib", "next.config.ts", "postcss.config.mjs"],
+    inputs: [LOCK, "app", "components", "instrumentation-client.ts", "lib", "next.config.js", "postcss.config.mjs"],
     output: ".next/BUILD_ID",
     // A Turbopack build holds symbolic links, which `npm pack` drops.
     command: [node, "node_modules/next/dist/bin/next", "build", "--webpack"],

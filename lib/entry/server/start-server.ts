@@ -21,7 +21,7 @@ import { builtInExample } from "./built-in-example";
 import { localUrl, prepareDataDir, type Config } from "./config";
 import { apiHandler, type RequestHandler } from "./handle-api";
 import { limits } from "./limits";
-import { pageHandler, type PagesMode } from "./pages";
+import { OutageAwareResponse, isForPages, pageHandler, type PagesMode } from "./pages";
 import { routeTable } from "./routes/table";
 import { wireLayers } from "./wire-layers";
 
@@ -66,7 +66,7 @@ export async function startServer(config: Config, pages: PagesMode): Promise<Run
     headersTimeout: limits().stallMs,
     connectionsCheckingInterval: 1000,
   };
-  const server = createServer(timeouts, (request, response) => {
+  const server = createServer({ ...timeouts, ServerResponse: OutageAwareResponse }, (request, response) => {
     ready
       .then((handle) => handle(request, response))
       .catch((error: unknown) => {
@@ -99,7 +99,7 @@ export async function startServer(config: Config, pages: PagesMode): Promise<Run
 
   open((request, response) => {
     response.setHeader("x-content-type-options", "nosniff");
-    if (/^\/(api|ping)\//.test(request.url ?? "")) return api(request, response);
+    if (!isForPages(request)) return api(request, response);
     // No other site may frame the button, and a link's token must not leave in a Referer.
     response.setHeader("x-frame-options", "DENY").setHeader("referrer-policy", "same-origin");
     return page(request, response);

@@ -1,7 +1,7 @@
-import type { NextConfig } from "next";
+// JavaScript, because the server reads it at each start, and TypeScript would make Next load a compiler of 30 MB.
 
-// Only the build and development read this file: a packed install does not carry it.
-const config: NextConfig = {
+/** @type {import("next").NextConfig} */
+const config = {
   poweredByHeader: false,
   devIndicators: false,
   // The address that the server prints. Next trusts only "localhost" by itself, and the pages would not come alive.
