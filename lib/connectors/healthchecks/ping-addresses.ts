@@ -10,7 +10,6 @@ import { unseal, seal } from "@/lib/platform/access/sealing";
 import { audit } from "@/lib/platform/audit/audit";
 import { read, write } from "@/lib/platform/database/database";
 import type { Tx } from "@/lib/platform/database/driver";
-import { saveRows } from "@/lib/platform/database/sql";
 import type { Actor } from "@/lib/protocol/access";
 import type { JobDefinition } from "@/lib/protocol/job-definition";
 import { addCheck, changeChecks, uuidColumns } from "./checks";
@@ -108,7 +107,8 @@ export async function setPingKey(
   requireRole(actor, "admin");
   const key = input.key ?? randomBytes(16).toString("hex");
   return write(async (tx) => {
-    await saveRows(tx, "PingKey", [{ id: 1, hash: digest(key), sealed: seal(key) }]);
+    const row = { id: 1, hash: digest(key), sealed: seal(key) };
+    await tx.pingKey.upsert({ where: { id: 1 }, create: row, update: row });
     await audit(tx, { actor, action: "ping.key_set", at: now });
     return readPingKey(actor, baseUrl);
   });

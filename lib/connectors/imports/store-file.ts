@@ -9,7 +9,6 @@ import { storeRecords } from "@/lib/core/records/store-records";
 import { audit } from "@/lib/platform/audit/audit";
 import { write } from "@/lib/platform/database/database";
 import type { Import, Tx } from "@/lib/platform/database/driver";
-import { saveRows } from "@/lib/platform/database/sql";
 import type { Actor } from "@/lib/protocol/access";
 import { batchesOf, weightOf, type PeriodRows } from "./group-periods";
 import { withoutKnownExports } from "./stored-records";
@@ -56,7 +55,7 @@ async function storeBatch(tx: Tx, actor: Actor, importId: string, batch: PeriodR
 
 async function noteCommit(tx: Tx, actor: Actor, row: Import, isFirst: boolean): Promise<void> {
   const { name, digest, total, accepted, heardAt: at } = row;
-  await saveRows(tx, "Import", [row]);
+  await tx.import.upsert({ where: { id: row.id }, create: row, update: row });
   if (row.status === "finished") {
     await tx.import.updateMany({
       where: { status: { in: ["storing", "cut_off"] }, digest },

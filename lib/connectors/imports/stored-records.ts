@@ -35,7 +35,8 @@ export interface StrayRecord extends StoredRecord {
 }
 
 export async function anyCorrectable(): Promise<boolean> {
-  return (await query(`SELECT c."hash" FROM "Record" c WHERE ${CORRECTABLE} LIMIT 1`)).length > 0;
+  const where = { importId: { not: null }, voidedAt: null };
+  return (await read().record.findFirst({ where, select: { id: true } })) !== null;
 }
 
 /** Imported records with these contents under these run IDs, in whatever job and period. */

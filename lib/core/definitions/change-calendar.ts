@@ -10,7 +10,6 @@ import { requireRole } from "@/lib/platform/access/actor";
 import { audit } from "@/lib/platform/audit/audit";
 import { read, driver, write } from "@/lib/platform/database/database";
 import type { Prisma } from "@/lib/platform/database/driver";
-import { saveRows } from "@/lib/platform/database/sql";
 import type { Actor } from "@/lib/protocol/access";
 import { JAPAN, calendarKey, type CalendarDays, type CalendarView } from "@/lib/protocol/calendars";
 
@@ -96,7 +95,8 @@ export async function saveCalendar(
       throw new Problem("out_of_date", "Somebody else has changed this calendar. Read it again.");
     const behind = await lockJobs(tx, await jobsOnCalendar(name, { nextLookAt: { lte: now } }));
     for (const job of behind.values()) await catchUp(tx, job, now);
-    await saveRows(tx, "Calendar", [{ id, name, days: JSON.stringify(days) }]);
+    const row = { id, name, days: JSON.stringify(days) };
+    await tx.calendar.upsert({ where: { id }, create: row, update: row });
     await audit(tx, { actor, action: "calendar.saved", at: now, detail: { name, ...days } });
     return { name, builtIn: false, ...days };
   });

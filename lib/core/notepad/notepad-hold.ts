@@ -3,7 +3,7 @@ import type { Job } from "@/lib/core/jobs/job";
 import { lockJob } from "@/lib/core/jobs/load-jobs";
 import { requireRole } from "@/lib/platform/access/actor";
 import { audit } from "@/lib/platform/audit/audit";
-import { write } from "@/lib/platform/database/database";
+import { read, write } from "@/lib/platform/database/database";
 import { query } from "@/lib/platform/database/sql";
 import type { Actor } from "@/lib/protocol/access";
 
@@ -12,7 +12,7 @@ export const NOTEPAD_HELD =
 
 /** A restored notepad may lag behind the destination, so a job that trusted it would do its work again. */
 export async function isNotepadHeld({ id }: Pick<Job, "id">): Promise<boolean> {
-  return (await query(`SELECT 1 FROM "NotepadHold" WHERE "jobId" = ?`, id)).length > 0;
+  return (await read().notepadHold.count({ where: { jobId: id } })) > 0;
 }
 
 /** A job can use its notepad without taking a lease. People still reach it, to correct it. */

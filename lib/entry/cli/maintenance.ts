@@ -9,11 +9,9 @@ import { ACCESS_LOCKED, HOW_TO_REVIEW } from "@/lib/platform/access/locked-acces
 import { setSealingSecret } from "@/lib/platform/access/sealing";
 import { inviteAgain } from "@/lib/platform/access/users";
 import { secretRow, adoptSecret } from "@/lib/platform/cluster/shared-secret";
-import { sqliteFile } from "@/lib/platform/database/connection";
-import { holdSqlite } from "@/lib/platform/database/hold-sqlite";
+import { sqliteFile, withConnection } from "@/lib/platform/database/connection";
 import { closeDatabase, openDatabase } from "@/lib/platform/database/open";
 import { moveToPostgresql } from "@/lib/platform/database/postgresql/move-from-sqlite";
-import { sqliteTables } from "@/lib/platform/database/sqlite/connection";
 
 export async function backup(target: string | undefined): Promise<void> {
   const { file, rows } = await takeBackup(readConfig(), target);
@@ -68,13 +66,12 @@ export async function migrateTo(url: string): Promise<void> {
   setSealingSecret(secret);
 
   // Both sides need this release's tables, but a file must not be migrated under a running server.
-  holdSqlite(file).close();
+  await withConnection({ dataDir }, "alone", async () => undefined);
   await openDatabase({ dataDir });
   await closeDatabase();
 
-  const source = holdSqlite(file);
-  const counts = await moveToPostgresql(sqliteTables(source), url, secretRow().fingerprint).finally(() =>
-    source.close(),
+  const counts = await withConnection({ dataDir }, "alone", ({ tables }) =>
+    moveToPostgresql(tables, url, secretRow().fingerprint),
   );
   for (const [table, count] of counts) if (count > 0) console.log(`${String(count).padStart(10)}  ${table}`);
   const rows = [...counts.values()].reduce((sum, count) => sum + count, 0);

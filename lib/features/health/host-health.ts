@@ -7,32 +7,30 @@ import type { HostView } from "@/lib/protocol/jobs";
 
 /** Word for word the condition of the index "Job_needs_agent", so that other jobs are not read. */
 const NEEDS_AGENT = `"definition" LIKE '%"via":"agent"%' AND NOT "paused"`;
-const COLUMNS = `"agentName" AS "name", MAX("agentSeenAt") AS "seenAt"`;
 /** A silent agent that no job needs for its resumes is taken as retired after this. */
 const RETIRED_AFTER_MS = 3_600_000;
 
-interface Row {
-  name: string | null;
-  seenAt: Date | bigint | number | null;
-}
-
-function partOf({ name, seenAt }: Row, now: Date): PartHealth {
+function partOf(name: string | null, seenAt: Date | number | null, now: Date): PartHealth {
   if (seenAt === null) return { kind: "agent", name, status: "unknown", at: null, cause: null };
-  const agentSeenAt = new Date(Number(seenAt));
+  const agentSeenAt = new Date(seenAt);
   const status = agentOnline({ agentSeenAt }, now) ? "ok" : "error";
   return { kind: "agent", name, status, at: agentSeenAt.toISOString(), cause: null };
 }
 
 /** Each agent by name. One with no name stands for the jobs whose agent has never called. */
 export async function agentHealth(now: Date): Promise<PartHealth[]> {
-  const recent = await query<Row>(
-    `SELECT ${COLUMNS} FROM "Job" WHERE "agentSeenAt" > ? GROUP BY "agentName"`,
-    new Date(now.getTime() - RETIRED_AFTER_MS),
+  const recent = await read().job.groupBy({
+    by: "agentName",
+    where: { agentSeenAt: { gt: new Date(now.getTime() - RETIRED_AFTER_MS) } },
+    _max: { agentSeenAt: true },
+  });
+  const needed = await query<{ agentName: string | null; seenAt: Date | number | null }>(
+    `SELECT "agentName", MAX("agentSeenAt") AS "seenAt" FROM "Job" WHERE ${NEEDS_AGENT} GROUP BY "agentName"`,
   );
-  const needed = await query<Row>(`SELECT ${COLUMNS} FROM "Job" WHERE ${NEEDS_AGENT} GROUP BY "agentName"`);
   // Where an agent is in both, the job that it has stopped asking for decides.
-  const byName = new Map([...recent, ...needed].map((row) => [row.name, row]));
-  return [...byName.values()].sort((a, b) => (a.name ?? "").localeCompare(b.name ?? "")).map((row) => partOf(row, now));
+  const parts = new Map(recent.map(({ agentName, _max }) => [agentName, partOf(agentName, _max.agentSeenAt, now)]));
+  for (const { agentName, seenAt } of needed) parts.set(agentName, partOf(agentName, seenAt, now));
+  return [...parts.values()].sort((a, b) => (a.name ?? "").localeCompare(b.name ?? ""));
 }
 
 /** Word for word the condition of the index "Job_clock_differs", so that other jobs are not read. */

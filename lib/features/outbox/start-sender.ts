@@ -3,7 +3,6 @@ import { setTimeout } from "node:timers/promises";
 import { namedTasks } from "@/lib/base/background";
 import { liveChannels, type LiveChannel } from "@/lib/features/channels/read-channels";
 import { write } from "@/lib/platform/database/database";
-import { saveRows } from "@/lib/platform/database/sql";
 import { sendNext } from "./send-next";
 
 const PASS_EVERY_MS = 500;
@@ -38,7 +37,10 @@ export function startSender(storeSummary: (channel: LiveChannel, now: Date) => P
     if (Math.abs(Date.now() - provedAt) < PROVE_EVERY_MS) return;
     provedAt = Date.now();
     for (const channel of channels) tasks.begin(`summary ${channel.id}`, () => storeSummary(channel, clock()));
-    await write((tx) => saveRows(tx, "SenderPass", [{ id: 1, at: clock() }]));
+    await write((tx) => {
+      const at = clock();
+      return tx.senderPass.upsert({ where: { id: 1 }, create: { id: 1, at }, update: { at } });
+    });
   }
 
   tasks.begin("its pass", pass);

@@ -2,7 +2,6 @@ import { setTimeout } from "node:timers/promises";
 import { log } from "@/lib/base/log";
 import { endPauses } from "@/lib/core/jobs/pauses";
 import { driver, write } from "@/lib/platform/database/database";
-import { saveRows } from "@/lib/platform/database/sql";
 import { clockFollower } from "./clock/follow-clock";
 import { lastPass } from "./health";
 import { watchPass } from "./watch-pass";
@@ -24,7 +23,7 @@ export function recordPass(now: Date): Promise<void> {
       const { count } = await tx.unwatchedSpan.updateMany({ where: { endedAt: last.at }, data: { endedAt: now } });
       if (count === 0) await tx.unwatchedSpan.create({ data: { beganAt: last.at, endedAt: now } });
     }
-    await saveRows(tx, "WatcherPass", [{ id: 1, at: now }]);
+    await tx.watcherPass.upsert({ where: { id: 1 }, create: { id: 1, at: now }, update: { at: now } });
   });
 }
 

@@ -1,6 +1,6 @@
 import { keyedDigest } from "@/lib/platform/access/sealing";
 import { write } from "@/lib/platform/database/database";
-import { insertMissingRows, saveRows } from "@/lib/platform/database/sql";
+import { insertMissingRows } from "@/lib/platform/database/sql";
 
 /** The row that stands for the secret now in use. The secret cannot be worked out from it. */
 export const secretRow = (): { id: number; fingerprint: string } => ({
@@ -23,6 +23,7 @@ export async function requireSharedSecret(): Promise<void> {
   );
 }
 
-export function adoptSecret(): Promise<void> {
-  return write((tx) => saveRows(tx, "SharedSecret", [secretRow()]));
+export async function adoptSecret(): Promise<void> {
+  const row = secretRow();
+  await write((tx) => tx.sharedSecret.upsert({ where: { id: row.id }, create: row, update: row }));
 }

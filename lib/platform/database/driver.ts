@@ -8,11 +8,11 @@ export type Tx = Prisma.TransactionClient;
 
 export type Row = { [column: string]: unknown };
 
-/** Our own SQL on Prisma's connection. Through Prisma, each statement is prepared afresh and each value converted twice. */
+/** Our own SQL on Prisma's connection. Through Prisma, each value is converted twice. */
 export interface Direct {
   select(sql: string, parameters: unknown[]): Row[];
   /** Only inside a transaction. */
-  change(sql: string, json: string): void;
+  change(sql: string, parameters: unknown[]): void;
 }
 
 /** All that differs between SQLite and PostgreSQL. */

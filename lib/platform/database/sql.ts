@@ -1,3 +1,5 @@
+// Code uses Prisma, and comes here only for a statement that Prisma cannot say, or cannot send fast enough: one that
+// every record or ping waits for, or that takes rows in bulk.
 import { driver, read } from "./database";
 import type { Prisma, Row, Tx } from "./driver";
 import { quoted } from "./tables";
@@ -5,16 +7,23 @@ import { quoted } from "./tables";
 /** For an `in` list. A statement takes only so many parameters, and Prisma cannot split one that is ordered or grouped. */
 export const IDS_AT_ONCE = 500;
 
-/** For what Prisma cannot say. `sql` is ours and must suit both databases; users' text goes in `parameters`. */
+/** `sql` is ours and must suit both databases; users' text goes in `parameters`. */
 export async function query<Result>(sql: string, ...parameters: unknown[]): Promise<Result[]> {
   const direct = driver().direct?.(read());
   if (direct) return direct.select(sql, parameters) as Result[];
   return read().$queryRawUnsafe<Result[]>(driver().placeholders(sql), ...parameters);
 }
 
+/** The same for a statement that changes rows. */
+export async function execute(tx: Tx, sql: string, ...parameters: unknown[]): Promise<void> {
+  const direct = driver().direct?.(tx);
+  if (direct) direct.change(sql, parameters);
+  else await tx.$executeRawUnsafe(driver().placeholders(sql), ...parameters);
+}
+
 type ModelRow<Table extends Prisma.ModelName> = Prisma.TypeMap["model"][Table]["payload"]["scalars"];
 
-/** The whole rows whose column has one of these values, in no order. It is `findMany`, for the paths that every record takes. */
+/** The whole rows whose column has one of these values, in no order. */
 export async function findRows<Table extends Prisma.ModelName>(
   table: Table,
   column: keyof ModelRow<Table> & string,
@@ -40,12 +49,6 @@ export function placesFor(values: unknown[]): string {
   return values.map(() => "?").join(", ") || "NULL";
 }
 
-async function change(tx: Tx, sql: string, json: string): Promise<void> {
-  const direct = driver().direct?.(tx);
-  if (direct) direct.change(sql, json);
-  else await tx.$executeRawUnsafe(sql, json);
-}
-
 async function insert(
   tx: Tx,
   table: Prisma.ModelName,
@@ -57,7 +60,7 @@ async function insert(
   const { select, json } = driver().rowSource(table, columns, rows);
   const into = `INSERT INTO ${quoted(table)} (${columns.map(quoted).join(", ")})`;
   // Without a WHERE, SQLite reads ON CONFLICT as part of a join.
-  await change(tx, `${into} ${select} WHERE true ${onConflict(columns)}`, json);
+  await execute(tx, `${into} ${select} WHERE true ${onConflict(columns)}`, json);
 }
 
 /** Inserts rows, or replaces those with the same ID, in one statement. Every row has the columns of the first. */
@@ -74,7 +77,7 @@ export async function updateRows(tx: Tx, table: Prisma.ModelName, rows: Row[]): 
   const columns = Object.keys(rows[0]);
   const { select, json } = driver().rowSource(table, columns, rows);
   const updates = columns.filter((name) => name !== "id").map((name) => `${quoted(name)} = sent.${quoted(name)}`);
-  await change(
+  await execute(
     tx,
     `WITH sent (${columns.map(quoted).join(", ")}) AS (${select})
      UPDATE ${quoted(table)} SET ${updates.join(", ")} FROM sent WHERE ${quoted(table)}."id" = sent."id"`,

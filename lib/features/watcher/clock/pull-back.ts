@@ -9,7 +9,7 @@ import { audit } from "@/lib/platform/audit/audit";
 import { horizon } from "@/lib/platform/database/clock-skew";
 import { driver, read, write } from "@/lib/platform/database/database";
 import type { Prisma, Tx } from "@/lib/platform/database/driver";
-import { saveRows } from "@/lib/platform/database/sql";
+import { execute, saveRows } from "@/lib/platform/database/sql";
 import { quoted } from "@/lib/platform/database/tables";
 import { MINUTE } from "@/lib/rules/schedule/wall-clock";
 import { pullBackJobs } from "./pull-back-jobs";
@@ -45,7 +45,7 @@ async function pullBackColumns(tx: Tx, columns: TimeColumn[], now: Date): Promis
   for (const [table, column, reachMs = 0] of columns) {
     const furthest = new Date(now.getTime() + reachMs);
     const sql = `UPDATE ${quoted(table)} SET ${quoted(column)} = ? WHERE ${quoted(column)} > ?`;
-    await tx.$executeRawUnsafe(driver().placeholders(sql), furthest, horizon(furthest));
+    await execute(tx, sql, furthest, horizon(furthest));
   }
 }
 
@@ -104,7 +104,7 @@ export async function pullBack(step: Step, noticed?: { from: Date }): Promise<vo
     const now = new Date();
     if (step.leapt) await forgetLeap(tx, now);
     if (!noticed) return;
-    await saveRows(tx, "WatcherPass", [{ id: 1, at: now }]);
+    await tx.watcherPass.upsert({ where: { id: 1 }, create: { id: 1, at: now }, update: { at: now } });
     await audit(tx, { actor: SYSTEM, action: "clock.set_back", at: now, detail: noticed });
   });
 }

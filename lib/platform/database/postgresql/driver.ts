@@ -1,7 +1,7 @@
 import { PrismaPg } from "@prisma/adapter-pg";
 import pg from "pg";
 import { TRANSACTION_LIMITS, type Client, type Driver } from "@/lib/platform/database/driver";
-import { CREATE_MIGRATION_TABLE, pendingMigrations } from "@/lib/platform/database/migrations";
+import { CREATE_MIGRATION_TABLE, applyMigrations, pendingMigrations } from "@/lib/platform/database/migrations";
 import { PrismaClient } from "@/lib/platform/database/generated/postgresql/client";
 import { startLifeline } from "./lifeline";
 import { SESSION_SETTINGS } from "./session";
@@ -19,10 +19,7 @@ async function migrate(connectionString: string): Promise<void> {
     await client.query(CREATE_MIGRATION_TABLE);
     const { rows } = await client.query<{ name: string }>(`SELECT "name" FROM "Migration"`);
     const applied = rows.map((row) => row.name);
-    for (const { name, sql } of pendingMigrations("postgresql", applied)) {
-      await client.query(sql);
-      await client.query(`INSERT INTO "Migration" VALUES ($1)`, [name]);
-    }
+    await applyMigrations({ run: (sql) => client.query(sql) }, pendingMigrations("postgresql", applied));
     await client.query("COMMIT");
   } finally {
     await client.end();
@@ -54,7 +51,7 @@ export async function openPostgresql(connectionString: string): Promise<Driver> 
       await tx.$queryRawUnsafe(LOCK_NAME, name);
     },
     rowSource: (table, columns, rows) => ({
-      select: `SELECT ${columns.map((name) => `"${name}"`).join(", ")} FROM json_populate_recordset(NULL::"${table}", $1::json)`,
+      select: `SELECT ${columns.map((name) => `"${name}"`).join(", ")} FROM json_populate_recordset(NULL::"${table}", ?::json)`,
       json: JSON.stringify(rows),
     }),
     placeholders(sql) {

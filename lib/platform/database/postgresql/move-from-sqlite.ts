@@ -1,5 +1,5 @@
 import pg from "pg";
-import { CREATE_MIGRATION_TABLE, pendingMigrations } from "@/lib/platform/database/migrations";
+import { applyMigrations, pendingMigrations } from "@/lib/platform/database/migrations";
 import type { Table, Tables } from "@/lib/platform/database/tables";
 import { postgresqlTables } from "./connection";
 
@@ -19,11 +19,7 @@ async function createSchema(client: pg.Client): Promise<void> {
   const { rows } = await client.query<{ server_encoding: string }>("SHOW server_encoding");
   if (rows[0]?.server_encoding !== "UTF8") throw new Error("its encoding is not UTF8");
 
-  await client.query(CREATE_MIGRATION_TABLE);
-  for (const { name, sql } of pendingMigrations("postgresql", [])) {
-    await client.query(sql);
-    await client.query(`INSERT INTO "Migration" VALUES ($1)`, [name]);
-  }
+  await applyMigrations({ run: (sql) => client.query(sql) }, pendingMigrations("postgresql", []));
 }
 
 async function copyTable(table: Table, source: Tables, target: Tables): Promise<number> {

@@ -100,9 +100,9 @@ export function shareConnection(database: Database): { adapter: SqlDriverAdapter
     },
     direct: {
       select: (sql, parameters) => selects(sql)(parameters),
-      change(sql, json) {
+      change(sql, parameters) {
         if (!database.inTransaction) throw new Error("The transaction has ended.");
-        prepared(sql).run(json);
+        prepared(sql).run(parameters.map(stored));
       },
     },
   };
