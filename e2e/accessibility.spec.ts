@@ -1,7 +1,6 @@
 import { MESSAGES } from "@/lib/i18n/messages";
 import { DRILLS } from "@/lib/protocol/drills";
-import { expectAccessible } from "./support/accessible";
-import { button, expect, serverForThisFile, signInAs, test, visit } from "./support/browser";
+import { expectAccessible, button, expect, serverForThisFile, signInAs, test, visit } from "./support/browser";
 import { agentFor, answer, decisionUrl, PERIOD, report, savedNotNotified } from "./support/browser-decision";
 
 const server = serverForThisFile();

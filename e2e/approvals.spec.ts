@@ -1,5 +1,13 @@
-import { expectAccessible } from "./support/accessible";
-import { button, expect, serverForThisFile, signInAs, test, throughDialog, visit } from "./support/browser";
+import {
+  expectAccessible,
+  button,
+  expect,
+  serverForThisFile,
+  signInAs,
+  test,
+  throughDialog,
+  visit,
+} from "./support/browser";
 import { answer, MESSAGE_LOST, savedNotNotified } from "./support/browser-decision";
 import { periodOf } from "./support/stops";
 

@@ -1,6 +1,5 @@
 import { readFileSync } from "node:fs";
-import { expectAccessible } from "./support/accessible";
-import { button, expect, serverForThisFile, signInAs, test, visit } from "./support/browser";
+import { expectAccessible, button, expect, serverForThisFile, signInAs, test, visit } from "./support/browser";
 import { PERIOD, savedNotNotified } from "./support/browser-decision";
 
 const server = serverForThisFile();

@@ -1,5 +1,13 @@
-import { expectAccessible } from "./support/accessible";
-import { button, expect, expectNoSidewaysScroll, serverForThisFile, signInAs, test, visit } from "./support/browser";
+import {
+  expectAccessible,
+  button,
+  expect,
+  expectNoSidewaysScroll,
+  serverForThisFile,
+  signInAs,
+  test,
+  visit,
+} from "./support/browser";
 import { startMailServer } from "./support/mail-server";
 import { startReceiver } from "./support/receiver";
 

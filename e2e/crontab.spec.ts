@@ -1,5 +1,5 @@
-import { expectAccessible } from "./support/accessible";
 import {
+  expectAccessible,
   button,
   expect,
   expectNoSidewaysScroll,

@@ -1,6 +1,15 @@
 import { readFileSync } from "node:fs";
-import { expectAccessible } from "./support/accessible";
-import { button, expect, live, serverForThisFile, signInAs, test, throughDialog, visit } from "./support/browser";
+import {
+  expectAccessible,
+  button,
+  expect,
+  live,
+  serverForThisFile,
+  signInAs,
+  test,
+  throughDialog,
+  visit,
+} from "./support/browser";
 import { answer, MESSAGE_LOST, report, savedNotNotified } from "./support/browser-decision";
 
 const server = serverForThisFile();

@@ -1,7 +1,6 @@
-import { expectAccessible } from "./support/accessible";
-import { button, expect, serverForThisFile, signInAs, test, visit } from "./support/browser";
+import { expectAccessible, button, expect, serverForThisFile, signInAs, test, visit } from "./support/browser";
 import { answer, decisionUrl, resumeFrom } from "./support/browser-decision";
-import { type HermesHome, hermesHome, hermesTime, startSync } from "./support/hermes-home";
+import { hermesHome, hermesTime, startSync, type HermesHome } from "./support/hermes-home";
 
 const server = serverForThisFile();
 let home: HermesHome;

@@ -1,6 +1,14 @@
 import { json } from "node:stream/consumers";
-import { expectAccessible } from "./support/accessible";
-import { button, expect, serverForThisFile, signInAs, test, throughDialog, visit } from "./support/browser";
+import {
+  expectAccessible,
+  button,
+  expect,
+  serverForThisFile,
+  signInAs,
+  test,
+  throughDialog,
+  visit,
+} from "./support/browser";
 
 const server = serverForThisFile();
 const csv = (text) => ({ name: "runs.csv", mimeType: "text/csv", buffer: Buffer.from(text) });

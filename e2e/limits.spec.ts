@@ -1,6 +1,13 @@
 import { test as unwatched } from "@playwright/test";
-import { expectAccessible } from "./support/accessible";
-import { expect, expectNoSidewaysScroll, serverForThisFile, signInAs, test, visit } from "./support/browser";
+import {
+  expectAccessible,
+  expect,
+  expectNoSidewaysScroll,
+  serverForThisFile,
+  signInAs,
+  test,
+  visit,
+} from "./support/browser";
 import { besideServer, sweepUpTo } from "./support/retention";
 import { newJob, timedOut } from "./support/stops";
 

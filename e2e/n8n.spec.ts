@@ -1,5 +1,13 @@
-import { expectAccessible } from "./support/accessible";
-import { button, expect, serverForThisFile, signInAs, test, throughDialog, visit } from "./support/browser";
+import {
+  expectAccessible,
+  button,
+  expect,
+  serverForThisFile,
+  signInAs,
+  test,
+  throughDialog,
+  visit,
+} from "./support/browser";
 import { resumeFrom } from "./support/browser-decision";
 import { API_KEY, startN8n } from "./support/n8n";
 import { periodOf } from "./support/stops";

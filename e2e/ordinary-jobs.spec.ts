@@ -1,5 +1,4 @@
-import { expectAccessible } from "./support/accessible";
-import { button, expect, serverForThisFile, signInAs, visit } from "./support/browser";
+import { expectAccessible, button, expect, serverForThisFile, signInAs, visit } from "./support/browser";
 import { decisionUrl, PERIOD, report, verdict } from "./support/browser-decision";
 import { test } from "./support/browser-host";
 

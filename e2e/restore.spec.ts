@@ -2,10 +2,9 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { expectAccessible } from "./support/accessible";
-import { PASSWORD, expect, serverForThisFile, test } from "./support/browser";
+import { expectAccessible, PASSWORD, expect, serverForThisFile, test } from "./support/browser";
 import { removeFolder } from "./support/clean-up";
-import { BIN, type TestServer, startServer } from "./support/server";
+import { BIN, startServer, type TestServer } from "./support/server";
 import { joinedPerson } from "./support/sessions";
 
 const origin = serverForThisFile();

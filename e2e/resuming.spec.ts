@@ -1,6 +1,5 @@
 import type { Page } from "@playwright/test";
-import { expectAccessible } from "./support/accessible";
-import { button, expect, serverForThisFile, signInAs, visit } from "./support/browser";
+import { expectAccessible, button, expect, serverForThisFile, signInAs, visit } from "./support/browser";
 import {
   answer,
   checklistItem,

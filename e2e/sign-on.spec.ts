@@ -1,9 +1,8 @@
 import { MESSAGES } from "@/lib/i18n/messages";
-import { expectAccessible } from "./support/accessible";
-import { button, expect, test, visitEntrance } from "./support/browser";
+import { expectAccessible, button, expect, test, visitEntrance } from "./support/browser";
 import { savedNotNotified, verdict } from "./support/browser-decision";
-import { type OpenIdProvider, startOpenIdProvider } from "./support/openid-provider";
-import { type TestServer, startServer } from "./support/server";
+import { startOpenIdProvider, type OpenIdProvider } from "./support/openid-provider";
+import { startServer, type TestServer } from "./support/server";
 
 let provider: OpenIdProvider;
 let server: TestServer;

@@ -5,8 +5,16 @@ import { wireLayers } from "@/lib/entry/server/wire-layers";
 import { SYSTEM } from "@/lib/platform/access/actor";
 import { write } from "@/lib/platform/database/database";
 import { closeDatabase, openDatabase } from "@/lib/platform/database/open";
-import { expectAccessible } from "./support/accessible";
-import { button, expect, serverForThisFile, signInAs, test, throughDialog, visit } from "./support/browser";
+import {
+  expectAccessible,
+  button,
+  expect,
+  serverForThisFile,
+  signInAs,
+  test,
+  throughDialog,
+  visit,
+} from "./support/browser";
 import { MESSAGE_LOST, answer, decisionUrl, report, resumeFrom, verdict } from "./support/browser-decision";
 import { startServer } from "./support/server";
 

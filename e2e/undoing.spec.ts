@@ -1,5 +1,13 @@
-import { expectAccessible } from "./support/accessible";
-import { button, expect, serverForThisFile, signInAs, test, throughDialog, visit } from "./support/browser";
+import {
+  expectAccessible,
+  button,
+  expect,
+  serverForThisFile,
+  signInAs,
+  test,
+  throughDialog,
+  visit,
+} from "./support/browser";
 import {
   answer,
   decisionUrl,

@@ -4,7 +4,7 @@ import path from "node:path";
 import { startChat } from "@/examples/daily-report/chat/server.mjs";
 import { makeFolders } from "@/examples/daily-report/folders.mjs";
 import { writeSales } from "@/examples/daily-report/sales.mjs";
-import { writeExampleConfig } from "@/lib/entry/demo/example-config";
+import { writeExampleConfig } from "@/lib/entry/demo/example-host";
 import { loadConfig, type HostJob } from "@/lib/runner/config/load-config";
 import { removeFolder } from "../support/clean-up";
 import { RESUMEGATE_BIN, startNode } from "../support/example-process";

@@ -6,8 +6,7 @@ import { addMessage } from "@/examples/daily-report/chat/history.mjs";
 import { startChat } from "@/examples/daily-report/chat/server.mjs";
 import { makeFolders } from "@/examples/daily-report/folders.mjs";
 import { reportFile } from "@/examples/daily-report/places.mjs";
-import { writeExampleConfig } from "@/lib/entry/demo/example-config";
-import { exampleHost } from "@/lib/entry/demo/example-host";
+import { writeExampleConfig, exampleHost } from "@/lib/entry/demo/example-host";
 import { loadConfig } from "@/lib/runner/config/load-config";
 import { runCheck } from "@/lib/runner/probes/run-check";
 

@@ -1,5 +1,6 @@
+import { AxeBuilder } from "@axe-core/playwright";
 import { test as base, expect, type BrowserContext, type Locator, type Page } from "@playwright/test";
-import { type Demo, startDemo } from "./demo";
+import { startDemo, type Demo } from "./demo";
 import { startServer, type TestServer } from "./server";
 import { PASSWORD } from "./sessions";
 
@@ -99,4 +100,17 @@ export async function expectNoSidewaysScroll(page: Page): Promise<void> {
     () => document.documentElement.scrollWidth - document.documentElement.clientWidth,
   );
   expect(overflow, `${page.url()} is wider than the window`).toBe(0);
+}
+
+const WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"];
+
+export async function expectAccessible(page: Page) {
+  // The pages have no frames, so axe needs no second page to gather its results in.
+  const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
+  const { violations } = await axe.withTags(WCAG_22_AA).analyze();
+  const found = violations.flatMap(({ id, nodes }) =>
+    nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`),
+  );
+  expect.soft(found, page.url()).toEqual([]);
+  await expectNoSidewaysScroll(page);
 }

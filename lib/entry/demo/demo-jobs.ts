@@ -1,8 +1,12 @@
 import path from "node:path";
 import type { JobInput } from "@/lib/protocol/job-definition";
-import { DAY_MS, HOUR_MS, dailyFrom } from "./tokyo-time";
 
 export const DRILLED_JOB = "daily-report";
+
+const HOUR_MS = 3_600_000;
+const DAY_MS = 24 * HOUR_MS;
+/** Japan keeps no summer time. */
+const TOKYO_AHEAD_MS = 9 * HOUR_MS;
 
 export type Night =
   | "message_lost"
@@ -49,4 +53,18 @@ export function demoJobs(now: number, folder: string, chatUrl: string): DemoJob[
       since: new Date(now).toISOString(),
     }),
   ];
+}
+
+/** Such as `2026-10-02`. */
+export function yesterdayInTokyo(time: number): string {
+  return new Date(time - DAY_MS + TOKYO_AHEAD_MS).toISOString().slice(0, 10);
+}
+
+/** A daily schedule with a slot in the minute of `time`, and a `since` that makes it the first. */
+function dailyFrom(time: number): { schedule: { cron: string; timeZone: string }; since: string } {
+  const clock = new Date(time + TOKYO_AHEAD_MS);
+  return {
+    schedule: { cron: `${clock.getUTCMinutes()} ${clock.getUTCHours()} * * *`, timeZone: "Asia/Tokyo" },
+    since: new Date(time - HOUR_MS).toISOString(),
+  };
 }

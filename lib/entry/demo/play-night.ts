@@ -5,7 +5,7 @@ import { makeFolders } from "@/examples/daily-report/folders.mjs";
 import { reportFile } from "@/examples/daily-report/places.mjs";
 import { writeSales } from "@/examples/daily-report/sales.mjs";
 import { jobPath } from "@/lib/protocol/links";
-import type { Page, PeriodRow } from "@/lib/protocol/periods";
+import type { Page, PeriodRow, DecisionView } from "@/lib/protocol/periods";
 import type { Host } from "@/lib/runner/config/host";
 import type { HostJob } from "@/lib/runner/config/load-config";
 import { runJob } from "@/lib/runner/runs/run-job";
@@ -15,7 +15,7 @@ import type { Night } from "./demo-jobs";
 import { SHORT_NOTIFY_TIMEOUT, withEnv } from "./example-host";
 
 const LOOK_EVERY_MS = 50;
-const WATCHER_PATIENCE_MS = 60_000;
+const PATIENCE_MS = 60_000;
 
 interface Scene {
   admin: ServerClient;
@@ -70,9 +70,21 @@ async function killWhileSaving({ host, folder }: Scene, job: HostJob, period: st
 
 async function waitForWatcher({ admin, host }: Scene, job: HostJob): Promise<void> {
   const missed = `/periods?${new URLSearchParams({ job: job.name, state: "not_started" })}`;
-  const deadline = performance.now() + WATCHER_PATIENCE_MS;
+  const deadline = performance.now() + PATIENCE_MS;
   while (!host.signal.aborted && !(await admin.callOnce<Page<PeriodRow>>("GET", missed)).items.length) {
     if (performance.now() > deadline) throw new Error(`The watcher did not notice that ${job.name} missed its start.`);
     await pause(LOOK_EVERY_MS, host.signal);
+  }
+}
+
+/** So that the first decision page opens with its findings. If they are slow, the page says that it waits for them. */
+export async function waitForFindings(admin: ServerClient, signal: AbortSignal): Promise<void> {
+  const deadline = performance.now() + PATIENCE_MS;
+  for (const { job, period } of (await admin.callOnce<Page<PeriodRow>>("GET", "/periods")).items) {
+    const decision = `/decision?${new URLSearchParams({ job, period })}`;
+    while ((await admin.callOnce<DecisionView>("GET", decision)).probes.waiting) {
+      if (signal.aborted || performance.now() > deadline) return;
+      await pause(LOOK_EVERY_MS, signal);
+    }
   }
 }

@@ -8,13 +8,10 @@ import { runDrills, sendDrillReport } from "@/lib/runner/drills/run-drills";
 import { ServerClient } from "@/lib/runner/server/server-client";
 import { pause } from "@/lib/runner/system/pause";
 import { DRILLED_JOB, demoJobs } from "./demo-jobs";
-import { addPerson, type Credentials } from "./demo-people";
+import { addPerson, serveSignInLink, type Credentials } from "./demo-people";
 import { startDemoServer } from "./demo-server";
-import { writeExampleConfig } from "./example-config";
-import { exampleHost, startAgent } from "./example-host";
-import { playNight } from "./play-night";
-import { serveSignInLink } from "./sign-in-link";
-import { waitForFindings } from "./wait-for-findings";
+import { writeExampleConfig, exampleHost, startAgent } from "./example-host";
+import { playNight, waitForFindings } from "./play-night";
 
 export interface ReadyDemo extends Credentials {
   link: string;

@@ -6,9 +6,8 @@ import { writeSales } from "@/examples/daily-report/sales.mjs";
 import type { Host } from "@/lib/runner/config/host";
 import { findJob, loadConfig } from "@/lib/runner/config/load-config";
 import { runJob } from "@/lib/runner/runs/run-job";
-import { writeExampleConfig } from "./example-config";
-import { SHORT_NOTIFY_TIMEOUT, exampleHost, startAgent, withEnv } from "./example-host";
-import { DAY_MS, tokyoDate } from "./tokyo-time";
+import { yesterdayInTokyo } from "./demo-jobs";
+import { writeExampleConfig, SHORT_NOTIFY_TIMEOUT, exampleHost, startAgent, withEnv } from "./example-host";
 
 export const EXAMPLE_JOB = "example-report";
 
@@ -81,7 +80,7 @@ async function runOnce(host: Host, chat: Chat, configFile: string): Promise<stri
   if (existsSync(marker)) return readFileSync(marker, "utf8");
 
   const job = findJob(loadConfig(configFile), EXAMPLE_JOB);
-  const period = tokyoDate(Date.now() - DAY_MS);
+  const period = yesterdayInTokyo(Date.now());
   makeFolders(folder, EXAMPLE_JOB);
   writeSales(folder, EXAMPLE_JOB, period);
   chat.behave(EXAMPLE_JOB, { nextSend: "timeout_before" });
