@@ -23,7 +23,7 @@ import type { Page } from "@/lib/protocol/periods";
 import { auditParams, givenParams, type AuditParams } from "./audit-params";
 import { AuditTable } from "./audit-table";
 
-interface chosenInProps {
+interface AuditFiltersProps {
   params: AuditParams;
   actors: { id: string; name: string }[];
   onApply: (chosen: Omit<AuditParams, "q" | "cursor">) => void;
@@ -37,7 +37,7 @@ function chosenIn({
   period,
   from = "",
   to = "",
-}: FormValues): Parameters<chosenInProps["onApply"]>[0] {
+}: FormValues): Parameters<AuditFiltersProps["onApply"]>[0] {
   return {
     actor: actor ?? null,
     action: AUDIT_ACTIONS.find((known) => known === action) ?? null,
@@ -53,7 +53,7 @@ function standingAlone(words: string): string {
   return words.replace(/^が/, "").replace(/^./, (first) => first.toUpperCase());
 }
 
-function AuditFilters({ params, actors, onApply, onClear }: chosenInProps): ReactNode {
+function AuditFilters({ params, actors, onApply, onClear }: AuditFiltersProps): ReactNode {
   const t = useTranslations("audit.filter");
   const actionWords = useTranslations("history.action");
   const { ownZone } = usePreferences();

@@ -1,12 +1,13 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { mainRun, useDecisionPage } from "@/components/periods/decision-context";
+import { useDecisionPage } from "@/components/periods/decision-context";
 import { useEntryAction, useEntryDetails } from "@/components/periods/history-words";
 import { useCurrentUser } from "@/components/shell/current-user";
 import { DialogHost } from "@/components/ui/dialog";
 import { Disclosure, ShortList } from "@/components/ui/disclosure";
 import { PageFacts, type WatchedFacts } from "@/components/ui/unseen-changes";
 import type { AuditEntryView } from "@/lib/protocol/audit";
+import { mainRun } from "@/lib/protocol/periods";
 import { useWhatHappened } from "./period-words";
 import { RunRecord } from "./run-record";
 import { useItemWords } from "./use-item-words";

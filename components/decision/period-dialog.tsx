@@ -74,9 +74,9 @@ export function PeriodForm({ path, body = (values) => values, ...form }: FormPro
   );
 }
 
-type Props = PeriodAct & Omit<FormDialogProps, "onSubmit" | "onOpen">;
+type PeriodDialogProps = PeriodAct & Omit<FormDialogProps, "onSubmit" | "onOpen">;
 
-export function PeriodDialog({ trigger, title, description, wide, ...form }: Props): ReactNode {
+export function PeriodDialog({ trigger, title, description, wide, ...form }: PeriodDialogProps): ReactNode {
   return (
     <Dialog {...{ trigger, title, description, wide }}>
       <PeriodForm {...form} submitLabel={form.submitLabel ?? title} />

@@ -18,8 +18,7 @@ function SignOffDialog({ handoff }: { handoff: HandoffView }): ReactNode {
   return (
     <FormDialog
       trigger={
-        <Button variant="primary">
-          <PenLine />
+        <Button icon={PenLine} variant="primary">
           {t("handoffs.signOff.open")}
         </Button>
       }
@@ -40,12 +39,7 @@ function SendBackDialog({ handoff: { id, from } }: { handoff: HandoffView }): Re
   const t = useTranslations("handoffs.sendBack");
   return (
     <FormDialog
-      trigger={
-        <Button>
-          <Undo2 />
-          {t("open")}
-        </Button>
-      }
+      trigger={<Button icon={Undo2}>{t("open")}</Button>}
       title={t("title")}
       description={t("description", { name: from.name })}
       onSubmit={(values) => callApi("POST", `/handoffs/${id}/send-back`, values)}

@@ -54,8 +54,7 @@ export function PauseDialog({ job: { name, pause } }: { job: JobView }): ReactNo
 export function UnpauseButton({ job }: { job: string }): ReactNode {
   const t = useTranslations("job.pause");
   return (
-    <ActionButton action={() => callApi("POST", `${jobPath(job)}/unpause`, {})}>
-      <Play />
+    <ActionButton icon={Play} action={() => callApi("POST", `${jobPath(job)}/unpause`, {})}>
       {t("lift")}
     </ActionButton>
   );

@@ -12,20 +12,20 @@ export function StateBadge({ verdict, jobConfirmed }: { verdict: Verdict; jobCon
   return <Badge {...look}>{lookWord(word)}</Badge>;
 }
 
-interface Props {
+interface JobBadgeProps {
   paused: boolean;
   confirmed: boolean;
   latest: Verdict | null;
 }
 
 /** A job at a glance. A paused job never shows its last green. */
-export function JobBadge({ paused, confirmed, latest }: Props): ReactNode {
+export function JobBadge({ paused, confirmed, latest }: JobBadgeProps): ReactNode {
   const t = useTranslations("states");
   if (paused) return <Badge icon={CirclePause}>{t("state.paused")}</Badge>;
   return latest ? <StateBadge verdict={latest} jobConfirmed={confirmed} /> : <Badge hollow>{t("noRunsYet")}</Badge>;
 }
 
-const LOOKS = {
+const EFFECT_LOOKS = {
   not_done: { tone: "tone-gray", icon: Minus },
   confirmed: { tone: "tone-blue", icon: Check },
   unknown: { tone: "tone-amber", icon: CircleHelp },
@@ -33,5 +33,5 @@ const LOOKS = {
 
 export function EffectBadge({ state }: { state: EffectState }): ReactNode {
   const t = useTranslations("states.effect");
-  return <Badge {...LOOKS[state]}>{t(state)}</Badge>;
+  return <Badge {...EFFECT_LOOKS[state]}>{t(state)}</Badge>;
 }

@@ -1,5 +1,5 @@
 import { createContext, use } from "react";
-import type { DecisionPage, DecisionView, RunView } from "@/lib/protocol/periods";
+import type { DecisionPage, DecisionView } from "@/lib/protocol/periods";
 import type { OutputView } from "@/lib/protocol/probes";
 
 /** What the page needs to know of the job and its host, to show its output and to say how a resume is carried out. */
@@ -22,11 +22,6 @@ export function useDecisionPage(): DecisionPage & HostFacts {
   const page = use(DecisionContext);
   if (!page) throw new Error("The decision is only known inside <DecisionScreen>.");
   return page;
-}
-
-/** The run that the verdict rests on, else the latest that really started. */
-export function mainRun({ runs, decidingRunId }: DecisionView): RunView | undefined {
-  return runs.find(({ runId }) => runId === decidingRunId) ?? runs.findLast(({ status }) => status !== "refused");
 }
 
 /** Names the facts that the person is looking at, so that the server can refuse an act on older ones. */

@@ -11,8 +11,7 @@ type Props = PeriodKey & ButtonLook & { takeOver?: boolean; className?: string; 
 export function TakeButton({ job, period, takeOver, ...look }: Props): ReactNode {
   const t = useTranslations("alerts");
   return (
-    <ActionButton {...look} action={() => callApi("POST", "/stops/take", { job, period, takeOver })}>
-      <Hand />
+    <ActionButton icon={Hand} {...look} action={() => callApi("POST", "/stops/take", { job, period, takeOver })}>
       {t(takeOver ? "takeOver" : "take")}
     </ActionButton>
   );

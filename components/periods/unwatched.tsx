@@ -15,7 +15,7 @@ export function UnwatchedBadge(): ReactNode {
   );
 }
 
-const MOST_SHOWN = 3;
+const MOST_SPANS = 3;
 
 /** `onePeriod` words it for a period that was due in the span. */
 export function UnwatchedNotice({ spans, onePeriod }: { spans: UnwatchedSpan[]; onePeriod?: boolean }): ReactNode {
@@ -25,8 +25,8 @@ export function UnwatchedNotice({ spans, onePeriod }: { spans: UnwatchedSpan[]; 
   if (spans.length === 0) return null;
   return (
     <Notice icon={EyeOff} title={t(onePeriod ? "periodTitle" : "title")}>
-      {spans.length > MOST_SHOWN && <p>{t("earlier", { count: spans.length - MOST_SHOWN })}</p>}
-      {spans.slice(-MOST_SHOWN).map(({ from, to }) => (
+      {spans.length > MOST_SPANS && <p>{t("earlier", { count: spans.length - MOST_SPANS })}</p>}
+      {spans.slice(-MOST_SPANS).map(({ from, to }) => (
         <p key={from} className="font-medium">
           {t("span", {
             from: formatTime(from),

@@ -94,8 +94,7 @@ function AccountMenu(): ReactNode {
   return (
     <Popover.Root>
       <Popover.Trigger asChild>
-        <Button variant="quiet">
-          <CircleUserRound />
+        <Button icon={CircleUserRound} variant="quiet">
           <span className="max-w-32 truncate max-md:sr-only">{name}</span>
           <span className="sr-only">{t("title")}</span>
           <ChevronDown className="size-3.5" />
@@ -132,8 +131,7 @@ function AccountMenu(): ReactNode {
             word={(keys) => t(`keys.${keys}`)}
           />
           <FailureNotice failure={failure} />
-          <Button className="w-full" busy={busy} onClick={() => run(signOut)}>
-            <LogOut />
+          <Button icon={LogOut} className="w-full" busy={busy} onClick={() => run(signOut)}>
             {t("signOut")}
           </Button>
         </Popover.Content>

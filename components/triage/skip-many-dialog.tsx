@@ -145,8 +145,7 @@ function SkipManyForm({ view }: { view: View }): ReactNode {
 export function SkipManyDialog({ view }: { view: View }): ReactNode {
   const t = useTranslations("triage.skip");
   const trigger = (
-    <Button>
-      <SkipForward />
+    <Button icon={SkipForward}>
       <span className="max-sm:sr-only">{t("open")}</span>
     </Button>
   );

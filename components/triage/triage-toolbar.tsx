@@ -40,8 +40,7 @@ export function TriageToolbar({ filter }: { filter: TriageFilterControl }): Reac
           {t("since", { time: formatTime(filter.from.getTime()) })}
         </AppliedFilter>
       ) : (
-        <Button onClick={() => filter.change({ from: lastEvening(now) })}>
-          <Moon />
+        <Button icon={Moon} onClick={() => filter.change({ from: lastEvening(now) })}>
           {t("lastNight")}
         </Button>
       )}

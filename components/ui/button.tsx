@@ -1,5 +1,5 @@
 import { clsx } from "clsx";
-import { LoaderCircle } from "lucide-react";
+import { LoaderCircle, type LucideIcon } from "lucide-react";
 import type { ComponentProps, ReactNode } from "react";
 
 const VARIANTS = {
@@ -30,10 +30,10 @@ export function buttonClass({ variant = "plain", size = "medium" }: ButtonLook =
   );
 }
 
-type Props = ComponentProps<"button"> & ButtonLook & { busy?: boolean };
+type Props = ComponentProps<"button"> & ButtonLook & { icon?: LucideIcon; busy?: boolean };
 
 /** A busy button keeps the focus, which `disabled` would drop. */
-export function Button({ variant, size, busy, className, children, onClick, ...rest }: Props): ReactNode {
+export function Button({ variant, size, icon: Icon, busy, className, children, onClick, ...rest }: Props): ReactNode {
   return (
     <button
       type="button"
@@ -44,6 +44,7 @@ export function Button({ variant, size, busy, className, children, onClick, ...r
       {...rest}
     >
       {busy && <LoaderCircle className="animate-spin" />}
+      {Icon && <Icon />}
       {children}
     </button>
   );

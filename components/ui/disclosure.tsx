@@ -15,7 +15,7 @@ export function Disclosure({ summary, children }: { summary: ReactNode; children
   );
 }
 
-interface Props<Item> {
+interface ShortListProps<Item> {
   items: Item[];
   shown: number;
   className?: string;
@@ -23,7 +23,7 @@ interface Props<Item> {
 }
 
 /** The first few of a list, and the rest on request. */
-export function ShortList<Item>({ items, shown, className, children }: Props<Item>): ReactNode {
+export function ShortList<Item>({ items, shown, className, children }: ShortListProps<Item>): ReactNode {
   const t = useTranslations("common");
   const [whole, setWhole] = useState(false);
   return (

@@ -80,7 +80,7 @@ export function CheckField({ label, hint, className, ...input }: Labelled & Comp
   );
 }
 
-interface Props<Choice extends string> {
+interface ChoiceProps<Choice extends string> {
   label: string;
   hint?: string;
   value: Choice;
@@ -90,7 +90,12 @@ interface Props<Choice extends string> {
 }
 
 /** A select over a fixed set of codes. */
-export function ChoiceField<Choice extends string>({ choices, word, onChange, ...field }: Props<Choice>): ReactNode {
+export function ChoiceField<Choice extends string>({
+  choices,
+  word,
+  onChange,
+  ...field
+}: ChoiceProps<Choice>): ReactNode {
   return (
     <SelectField
       {...field}

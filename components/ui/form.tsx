@@ -3,11 +3,11 @@ import { useId, type ComponentProps, type ReactNode } from "react";
 /** A form's text by field name. A field that was left blank is absent. */
 export type FormValues = Partial<Record<string, string>>;
 
-type Props = Omit<ComponentProps<"form">, "onSubmit"> & {
+type FormProps = Omit<ComponentProps<"form">, "onSubmit"> & {
   onSubmit: (values: FormValues, form: HTMLFormElement) => void;
 };
 
-export function Form({ onSubmit, ...form }: Props): ReactNode {
+export function Form({ onSubmit, ...form }: FormProps): ReactNode {
   return (
     <form
       // Should it be sent before the script has loaded, a password must not end up in the address.

@@ -41,8 +41,7 @@ export function CursorPager({ cursor, nextCursor, onCursor }: CursorPagerProps):
   if (!cursor && !nextCursor) return null;
   return (
     <div className="mt-3 flex justify-end gap-2">
-      <Button size="small" disabled={!cursor} onClick={() => onCursor(null)}>
-        <ChevronsLeft />
+      <Button icon={ChevronsLeft} size="small" disabled={!cursor} onClick={() => onCursor(null)}>
         {t("first")}
       </Button>
       <Button size="small" disabled={!nextCursor} onClick={() => onCursor(nextCursor)}>

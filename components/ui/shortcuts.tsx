@@ -93,3 +93,12 @@ export function KeyHint({ children }: { children: string }): ReactNode {
     </span>
   );
 }
+
+/** Nothing takes the focus or the view from someone who is in a field or a dialog. */
+export function isInFieldOrDialog(): boolean {
+  return isField(document.activeElement) || !!document.querySelector("[role=dialog]");
+}
+
+export function bringIntoView(element: HTMLElement | null): void {
+  if (!isInFieldOrDialog()) element?.scrollIntoView({ block: "nearest" });
+}

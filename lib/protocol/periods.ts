@@ -198,3 +198,8 @@ export interface DecisionPage {
 }
 
 export type StateCounts = Partial<Record<State, number>>;
+
+/** The run that the verdict rests on, else the latest that really started. */
+export function mainRun({ runs, decidingRunId }: DecisionView): RunView | undefined {
+  return runs.find(({ runId }) => runId === decidingRunId) ?? runs.findLast(({ status }) => status !== "refused");
+}

@@ -59,7 +59,7 @@ function UnseenValue({ job, notepad, edit, onKeep, onReplace }: UnseenValueProps
   );
 }
 
-interface Props {
+interface CatchUpProps {
   job: string;
   notepad: Notepad;
   edits: NotepadEdit[];
@@ -67,7 +67,7 @@ interface Props {
 }
 
 /** Closing runs nothing, so a notepad that stopped short of the finished work stays behind unless a person moves it. */
-function CatchUpFields({ job, notepad, edits, onChange }: Props): ReactNode {
+function CatchUpFields({ job, notepad, edits, onChange }: CatchUpProps): ReactNode {
   const t = useTranslations("notepad");
   const keysId = useId();
   const unedited = Object.keys(notepad).filter((key) => !edits.some((edit) => edit.key === key));
@@ -116,8 +116,7 @@ function CatchUpFields({ job, notepad, edits, onChange }: Props): ReactNode {
           />
         </div>
       ))}
-      <Button size="small" onClick={() => onChange([...edits, editOf(unedited[0] ?? "", "")])}>
-        <Plus />
+      <Button icon={Plus} size="small" onClick={() => onChange([...edits, editOf(unedited[0] ?? "", "")])}>
         {t("catchUp.add")}
       </Button>
     </div>

@@ -15,12 +15,7 @@ import { HandoffDialog } from "./handoff-dialog";
 function RepeatDialog({ stages }: { stages: string[] }): ReactNode {
   const t = useTranslations("ways");
   const stageName = useStageName();
-  const trigger = (
-    <Button>
-      <Repeat />
-      {t("repeat.open")}
-    </Button>
-  );
+  const trigger = <Button icon={Repeat}>{t("repeat.open")}</Button>;
   return (
     <PeriodDialog
       danger
@@ -44,24 +39,8 @@ function ClosingDialogs(): ReactNode {
   const t = useTranslations("ways");
   return (
     <>
-      <CloseDialog
-        as="by_hand"
-        trigger={
-          <Button>
-            <Wrench />
-            {t("by_hand.open")}
-          </Button>
-        }
-      />
-      <CloseDialog
-        as="skipped"
-        trigger={
-          <Button>
-            <SkipForward />
-            {t("skipped.open")}
-          </Button>
-        }
-      />
+      <CloseDialog as="by_hand" trigger={<Button icon={Wrench}>{t("by_hand.open")}</Button>} />
+      <CloseDialog as="skipped" trigger={<Button icon={SkipForward}>{t("skipped.open")}</Button>} />
     </>
   );
 }
@@ -76,16 +55,7 @@ export function OtherWays(): ReactNode {
   return (
     <Card title={t("title")} aside={<span className="text-xs text-muted">{t("lead")}</span>}>
       <div className="flex flex-wrap gap-2">
-        {offerHandoff && (
-          <HandoffDialog
-            trigger={
-              <Button>
-                <Forward />
-                {t("handoff.open")}
-              </Button>
-            }
-          />
-        )}
+        {offerHandoff && <HandoffDialog trigger={<Button icon={Forward}>{t("handoff.open")}</Button>} />}
         {!closingBlocker(gate) && <ClosingDialogs />}
         {isLead && gate.repeatable.length > 0 && <RepeatDialog stages={gate.repeatable} />}
       </div>

@@ -21,12 +21,7 @@ function ReopenDialogs({ batchSize: count }: { batchSize: number }): ReactNode {
   return (
     <>
       <PeriodDialog
-        trigger={
-          <Button>
-            <Undo2 />
-            {t("reopen.open")}
-          </Button>
-        }
+        trigger={<Button icon={Undo2}>{t("reopen.open")}</Button>}
         title={t("reopen.title")}
         description={t("reopen.description")}
         path="/reopenings"

@@ -49,6 +49,7 @@ export function AnswerButtons({ current, busy, disabled, keys, onAnswer, childre
         const { icon: Icon, key } = ANSWER_LOOKS[answer];
         return (
           <Button
+            icon={Icon}
             key={answer}
             size="large"
             aria-keyshortcuts={keys ? key : undefined}
@@ -58,7 +59,6 @@ export function AnswerButtons({ current, busy, disabled, keys, onAnswer, childre
             onClick={() => ready && onAnswer(answer)}
             className="aria-pressed:border-accent aria-pressed:text-accent max-sm:grow max-sm:px-2"
           >
-            <Icon />
             {t(`answer.${answer}`)}
             {keys && <KeyHint>{key}</KeyHint>}
           </Button>

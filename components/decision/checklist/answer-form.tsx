@@ -7,22 +7,13 @@ import { useDecisionPage } from "@/components/periods/decision-context";
 import { Button } from "@/components/ui/button";
 import { TextField } from "@/components/ui/fields";
 import { Notice } from "@/components/ui/notice";
-import { isField } from "@/components/ui/shortcuts";
+import { bringIntoView } from "@/components/ui/shortcuts";
 import { Byline } from "@/components/ui/time";
 import { useUnseenChanges } from "@/components/ui/unseen-changes";
 import type { ChecklistItemView } from "@/lib/protocol/periods";
 import type { Answer } from "@/lib/rules/decision/types";
 import { AnswerButtons } from "./answer-buttons";
 import type { AnswerNotes, Answering, Disagreement } from "./use-answering";
-
-/** Nothing takes the focus or the view from someone who is in a field or a dialog. */
-export function isWriting(): boolean {
-  return isField(document.activeElement) || !!document.querySelector("[role=dialog]");
-}
-
-export function bringIntoView(element: HTMLElement | null): void {
-  if (!isWriting()) element?.scrollIntoView({ block: "nearest" });
-}
 
 interface ConfirmProps extends Disagreement {
   busy: boolean;

@@ -6,10 +6,10 @@ import { useDecisionPage } from "@/components/periods/decision-context";
 import { NeedsRole, useHasRole } from "@/components/shell/current-user";
 import { Card } from "@/components/ui/card";
 import { FailureNotice, Notice } from "@/components/ui/notice";
-import { useKeys } from "@/components/ui/shortcuts";
+import { useKeys, bringIntoView, isInFieldOrDialog } from "@/components/ui/shortcuts";
 import { doneItem } from "@/lib/rules/decision/checklist";
 import { isStopped } from "@/lib/rules/decision/types";
-import { AnswerForm, bringIntoView, isWriting } from "./answer-form";
+import { AnswerForm } from "./answer-form";
 import { ChecklistRow } from "./checklist-row";
 import { unansweredNotBegun, NotBegunRow } from "./not-begun";
 import { useAnswerNotes, useAnswering } from "./use-answering";
@@ -20,7 +20,7 @@ function useFollowOpenItem(list: RefObject<HTMLElement | null>, openItem: string
   useEffect(() => {
     if (!following.current) return;
     following.current = false;
-    if (isWriting()) return;
+    if (isInFieldOrDialog()) return;
     const heading = list.current?.querySelector<HTMLElement>("[aria-expanded=true]");
     const gate = list.current?.querySelector<HTMLElement>("[data-gate]");
     (heading ?? gate)?.focus({ preventScroll: true });

@@ -5,13 +5,14 @@ import { systemOf } from "@/components/decision/system-of";
 import { AgentStatus } from "@/components/jobs/agent-status";
 import { NotepadValues } from "@/components/jobs/notepad-values";
 import { ScheduleWords } from "@/components/jobs/schedule-words";
-import { useDecisionPage, mainRun } from "@/components/periods/decision-context";
+import { useDecisionPage } from "@/components/periods/decision-context";
 import { useHasRole } from "@/components/shell/current-user";
 import { Fact, Mono, Facts } from "@/components/ui/facts";
 import { Link } from "@/components/ui/link";
 import { LinkedText } from "@/components/ui/linked-text";
 import { Ago, Time, useDuration } from "@/components/ui/time";
 import { jobPath } from "@/lib/protocol/links";
+import { mainRun } from "@/lib/protocol/periods";
 import { itemKind } from "@/lib/rules/decision/checklist";
 
 /** Whatever could still be at work: each run, and each order that went silent. */

@@ -1,6 +1,6 @@
 import type { DecisionView } from "@/lib/protocol/periods";
 import type { ProbeView } from "@/lib/protocol/probes";
-import { doneItem } from "@/lib/rules/decision/checklist";
+import { itemOfFinding } from "@/lib/rules/decision/checklist";
 import type { Finding } from "@/lib/rules/decision/findings";
 
 /** A finding, with who saw it and when. */
@@ -12,16 +12,9 @@ export interface HostFinding extends Finding {
   item: string | null;
 }
 
-const ITEMS = { process: "not_running", host_up: "host_ready", input: "input_ready" } as const;
-
-function itemOf({ probe, stage }: Finding): string | null {
-  if (probe !== "artifact" && probe !== "check") return ITEMS[probe];
-  return stage ? doneItem(stage) : null;
-}
-
 export function hostFindings({ reports }: ProbeView): HostFinding[] {
   return reports.flatMap(({ findings, ...report }) =>
-    findings.map((finding) => ({ ...finding, ...report, item: itemOf(finding) })),
+    findings.map((finding) => ({ ...finding, ...report, item: itemOfFinding(finding) })),
   );
 }
 

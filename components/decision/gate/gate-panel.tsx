@@ -83,8 +83,7 @@ function GateButton({ onResume }: { onResume: () => void }): ReactNode {
       <CloseDialog
         as="done"
         trigger={
-          <Button {...MAIN_BUTTON}>
-            <CheckCheck />
+          <Button icon={CheckCheck} {...MAIN_BUTTON}>
             {t("close")}
           </Button>
         }
@@ -95,8 +94,7 @@ function GateButton({ onResume }: { onResume: () => void }): ReactNode {
     return (
       <HandoffDialog
         trigger={
-          <Button {...MAIN_BUTTON}>
-            <Forward />
+          <Button icon={Forward} {...MAIN_BUTTON}>
             {t("handOff")}
           </Button>
         }
@@ -105,8 +103,7 @@ function GateButton({ onResume }: { onResume: () => void }): ReactNode {
   }
   if (mustFinishByHand(gate)) {
     const trigger = (
-      <Button {...MAIN_BUTTON}>
-        <Hand />
+      <Button icon={Hand} {...MAIN_BUTTON}>
         {t("byHand.close")}
       </Button>
     );

@@ -4,12 +4,13 @@ import type { ReactNode } from "react";
 import { moveAdvice } from "@/components/decision/findings/host-findings";
 import { RefusalCause } from "@/components/decision/period-words";
 import { LastResume } from "@/components/decision/resume/order-end";
-import { mainRun, useDecisionPage } from "@/components/periods/decision-context";
+import { useDecisionPage } from "@/components/periods/decision-context";
 import { useStageName } from "@/components/periods/stages";
 import { UnwatchedNotice } from "@/components/periods/unwatched";
 import { LinkedText } from "@/components/ui/linked-text";
 import { Notice } from "@/components/ui/notice";
 import { Byline, Time } from "@/components/ui/time";
+import { mainRun } from "@/lib/protocol/periods";
 import { isStopped } from "@/lib/rules/decision/types";
 
 /** What the reader should know before the first question. */

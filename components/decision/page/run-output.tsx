@@ -2,13 +2,14 @@ import { LoaderCircle, SquareTerminal } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { useState, type ReactNode } from "react";
 import { logSnippet } from "@/components/jobs/snippets";
-import { mainRun, useDecisionPage } from "@/components/periods/decision-context";
+import { useDecisionPage } from "@/components/periods/decision-context";
 import { useHasRole } from "@/components/shell/current-user";
 import { ActionButton } from "@/components/ui/action-button";
 import { Button } from "@/components/ui/button";
 import { callApi } from "@/components/ui/call-api";
 import { Card } from "@/components/ui/card";
 import { CodeBlock } from "@/components/ui/code-block";
+import { mainRun } from "@/lib/protocol/periods";
 import type { OutputView } from "@/lib/protocol/probes";
 
 const LINES_SHOWN = 8;

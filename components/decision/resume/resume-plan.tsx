@@ -5,11 +5,12 @@ import type { ReactNode } from "react";
 import { isByHand } from "@/components/decision/resume-ways";
 import { useCapAmount } from "@/components/decision/use-cap-amount";
 import { AgentStatus } from "@/components/jobs/agent-status";
-import { mainRun, useDecisionPage } from "@/components/periods/decision-context";
+import { useDecisionPage } from "@/components/periods/decision-context";
 import { useStageName } from "@/components/periods/stages";
 import { Badge } from "@/components/ui/badge";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Reference } from "@/components/ui/linked-text";
+import { mainRun } from "@/lib/protocol/periods";
 
 const CAPS = ["resumes", "durationSeconds", "costUsd"] as const;
 const MOST_DESTINATIONS = 3;

@@ -74,8 +74,7 @@ function Copies({ report: { from, to, signature } }: { report: ShiftReport }): R
   };
   return (
     <div className="flex flex-wrap gap-2 print:hidden">
-      <Button onClick={() => window.print()}>
-        <Printer />
+      <Button icon={Printer} onClick={() => window.print()}>
         {t("shift.print")}
       </Button>
       {(["md", "csv"] as const).map((format) => (

@@ -31,8 +31,7 @@ export function ShiftSignOff({ report, otherLeadExists }: ShiftPage): ReactNode 
   return (
     <FormDialog
       trigger={
-        <Button variant="primary" size="large">
-          <PenLine />
+        <Button icon={PenLine} variant="primary" size="large">
           {t("shift.signOff.open")}
         </Button>
       }

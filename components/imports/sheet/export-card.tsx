@@ -41,8 +41,15 @@ export function ExportCard(): ReactNode {
           ))}
         </datalist>
         {Object.entries(FORMATS).map(([format, label]) => (
-          <Button key={format} type="submit" name="format" value={format} disabled={!ready} className="sm:mt-6">
-            <Download />
+          <Button
+            icon={Download}
+            key={format}
+            type="submit"
+            name="format"
+            value={format}
+            disabled={!ready}
+            className="sm:mt-6"
+          >
             {label}
           </Button>
         ))}

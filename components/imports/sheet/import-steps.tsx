@@ -40,14 +40,14 @@ function StartingPoints({ children }: { children: ReactNode }): ReactNode {
   );
 }
 
-interface Props {
+interface ReadingChoicesProps {
   layout: SheetLayout | undefined;
   choices: Choices;
   onChange: (change: Choices) => void;
 }
 
 /** For what a file does not say about itself. */
-function ReadingChoices({ layout, choices, onChange }: Props): ReactNode {
+function ReadingChoices({ layout, choices, onChange }: ReadingChoicesProps): ReactNode {
   const t = useTranslations("importing.reading");
   const select = (
     name: "worksheet" | "encoding" | "dateOrder",

@@ -34,8 +34,7 @@ export function RecordDialog({
     <FormDialog
       wide
       trigger={
-        <Button disabled={disabled}>
-          <PenLine />
+        <Button icon={PenLine} disabled={disabled}>
           {t("title")}
         </Button>
       }

@@ -7,7 +7,7 @@ import type { SheetChoices, SheetLayout } from "@/lib/protocol/sheet-layout";
 
 export type Choices = SheetChoices & { timeZone?: string };
 
-interface Options {
+interface SendOptions {
   dryRun: boolean;
   signal?: AbortSignal;
   onEvent?: (event: ImportEvent) => void;
@@ -28,7 +28,7 @@ async function* linesOf(body: ReadableStream<Uint8Array<ArrayBuffer>>): AsyncGen
 export async function sendFile(
   file: Blob,
   { mapping, ...choices }: Choices,
-  { dryRun, signal, onEvent }: Options,
+  { dryRun, signal, onEvent }: SendOptions,
 ): Promise<ImportDetail> {
   if (file.size > SHEET_LIMITS.bytes) throw new ApiFailure("too_large");
   const name = file instanceof File ? file.name : undefined;

@@ -52,8 +52,7 @@ export function ConnectGuide({ page: { job, publicUrl } }: { page: JobPage }): R
         )}
         {!token && isAdmin && (
           <div className="flex flex-wrap gap-2">
-            <ActionButton variant="primary" action={makeToken}>
-              <KeyRound />
+            <ActionButton icon={KeyRound} variant="primary" action={makeToken}>
               {t("token.make")}
             </ActionButton>
           </div>

@@ -76,8 +76,7 @@ export function StageFields({ draft: { stages }, edit }: DraftProps): ReactNode 
           </div>
         ))}
       </div>
-      <Button onClick={() => edit({ stages: [...stages, { name: "", kind: "save" }] })}>
-        <Plus />
+      <Button icon={Plus} onClick={() => edit({ stages: [...stages, { name: "", kind: "save" }] })}>
         {t("add")}
       </Button>
     </FormSection>
@@ -112,8 +111,7 @@ export function CheckFields({ draft: { checks }, edit }: DraftProps): ReactNode 
           </Button>
         </div>
       ))}
-      <Button onClick={add}>
-        <Plus />
+      <Button icon={Plus} onClick={add}>
         {t("add")}
       </Button>
     </FormSection>

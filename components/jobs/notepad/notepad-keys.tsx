@@ -32,8 +32,7 @@ function AddKeyDialog({ job }: { job: string }): ReactNode {
   return (
     <FormDialog
       trigger={
-        <Button size="small">
-          <Plus />
+        <Button icon={Plus} size="small">
           {t("add.open")}
         </Button>
       }

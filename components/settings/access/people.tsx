@@ -99,8 +99,7 @@ export function People({ users, reveal }: { users: UserView[]; reveal: Reveal })
   const inviteDialog = (
     <FormDialog
       trigger={
-        <Button variant="primary" className="my-1">
-          <UserPlus />
+        <Button icon={UserPlus} variant="primary" className="my-1">
           {t("invite.title")}
         </Button>
       }

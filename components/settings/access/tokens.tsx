@@ -34,8 +34,7 @@ function NewTokenDialog({ users, reveal }: { users: UserView[]; reveal: (secret:
   return (
     <FormDialog
       trigger={
-        <Button className="my-1">
-          <KeyRound />
+        <Button icon={KeyRound} className="my-1">
           {t("create.title")}
         </Button>
       }

@@ -88,8 +88,7 @@ export function CalendarsScreen({ items, holidaysKnownUntil }: CalendarList): Re
   const t = useTranslations("calendars");
   const canEdit = useHasRole("responder");
   const add = (
-    <Button variant="primary">
-      <Plus />
+    <Button icon={Plus} variant="primary">
       {t("add")}
     </Button>
   );

@@ -52,14 +52,14 @@ function formBody(fields: SettingField[], values: FormValues): object {
   };
 }
 
-const WIDE = ["url", "secret", "baseUrl", "routingKey", "to"];
+const WIDE_SETTINGS = ["url", "secret", "baseUrl", "routingKey", "to"];
 
 function SettingInput({ field, channel }: { field: SettingField; channel?: ChannelView }): ReactNode {
   const t = useTranslations("channels");
   const { name, type, optional, choices = [], preset } = field;
   const stored = channel?.settings[name] ?? preset ?? "";
   const label = optional ? t("form.optional", { label: t(`setting.${name}`) }) : t(`setting.${name}`);
-  const className = clsx(WIDE.includes(name) && "sm:col-span-2");
+  const className = clsx(WIDE_SETTINGS.includes(name) && "sm:col-span-2");
   const input = {
     label,
     name: `settings.${name}`,

@@ -52,8 +52,7 @@ function TestButton({ channel: { id, kind } }: { channel: ChannelView }): ReactN
   const accepted = kind === "email" ? "test.sentEmail" : kind === "webhook" ? "test.sentWebhook" : "test.sent";
   return (
     <>
-      <ActionButton size="small" action={send}>
-        <Send />
+      <ActionButton icon={Send} size="small" action={send}>
         {t("test.open")}
       </ActionButton>
       {result?.outcome === "sent" && (
@@ -70,7 +69,7 @@ function TestButton({ channel: { id, kind } }: { channel: ChannelView }): ReactN
   );
 }
 
-const LOOKS = {
+const HEALTH_LOOKS = {
   ok: { tone: "tone-green", icon: Check },
   error: { tone: "tone-red", icon: TriangleAlert },
   unknown: { hollow: true, icon: CircleHelp },
@@ -102,7 +101,7 @@ export function ChannelRow({ channel, fields, health, alone }: Props): ReactNode
         <p className="flex flex-wrap items-center gap-x-2 gap-y-1">
           {!alone && <span className="min-w-0 font-medium">{name}</span>}
           <Badge>{t(`kind.${kind}`)}</Badge>
-          <Badge {...LOOKS[status]}>{t(`health.${status}`)}</Badge>
+          <Badge {...HEALTH_LOOKS[status]}>{t(`health.${status}`)}</Badge>
           {host !== null && own?.cause && (
             <span lang="en" className="tone-red min-w-0 text-sm text-tone">
               {own.cause}

@@ -22,8 +22,7 @@ interface Props {
 export function ChannelsScreen({ channels, fields, health }: Props): ReactNode {
   const t = useTranslations("channels");
   const add = (
-    <Button variant="primary" className="my-1">
-      <Plus />
+    <Button icon={Plus} variant="primary" className="my-1">
       {t("add.title")}
     </Button>
   );

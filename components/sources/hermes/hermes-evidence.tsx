@@ -1,13 +1,14 @@
 import { Hourglass, Send } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { mainRun, useDecisionPage } from "@/components/periods/decision-context";
+import { useDecisionPage } from "@/components/periods/decision-context";
 import { useHasRole } from "@/components/shell/current-user";
 import { Card } from "@/components/ui/card";
 import { Mono } from "@/components/ui/facts";
 import { Notice } from "@/components/ui/notice";
 import { useFormatTime } from "@/components/ui/time";
 import type { AttemptEvidence, JobEvidence } from "@/lib/protocol/hermes/views";
+import { mainRun } from "@/lib/protocol/periods";
 import type { JobSource } from "@/lib/protocol/sources";
 import { DoctorHint, Incidents } from "./job-hints";
 import { LedgerEntry } from "./ledger-entry";

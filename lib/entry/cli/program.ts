@@ -6,6 +6,12 @@ import { causeOf } from "@/lib/runner/system/cause-of";
 /** `refused` is EX_TEMPFAIL of sysexits.h. */
 export const EXIT_CODES = { finished: 0, error: 1, stopped: 2, finishedUnreported: 3, refused: 75 } as const;
 
+export function exitCodeOf({ refused, stop, unreported, journaled }: RunOutcome): number {
+  if (refused) return EXIT_CODES.refused;
+  if (stop) return EXIT_CODES.stopped;
+  return unreported && !journaled ? EXIT_CODES.finishedUnreported : EXIT_CODES.finished;
+}
+
 export function newProgram(): Command {
   return new Command("resumegate").description("Takes a stopped scheduled job to done, exactly once.");
 }
@@ -21,12 +27,6 @@ export function startProgram(program: Command): void {
     // A server that failed half-way through its start may have left a handle open.
     process.stderr.write("", () => process.exit(EXIT_CODES.error));
   });
-}
-
-export function exitCodeOf({ refused, stop, unreported, journaled }: RunOutcome): number {
-  if (refused) return EXIT_CODES.refused;
-  if (stop) return EXIT_CODES.stopped;
-  return unreported && !journaled ? EXIT_CODES.finishedUnreported : EXIT_CODES.finished;
 }
 
 /** One line on standard error, which leaves standard output to the stages. No text can move the terminal's cursor. */

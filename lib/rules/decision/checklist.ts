@@ -1,4 +1,5 @@
 import { actsOf } from "./acts";
+import type { Finding } from "./findings";
 import { pulse } from "./freshness";
 import { ignoresEarlierWrites, type PeriodJudgement } from "./judge-period";
 import { hasEffect } from "./judge-run";
@@ -187,4 +188,12 @@ export function itemKind(item: string, { stages, checks }: Pick<JobRules, "stage
   const stage = stages.find(({ name }) => item === `done:${name}`);
   if (stage) return { kind: stage.kind === "external" ? "sent" : "saved", stage: stage.name };
   return { kind: "custom", check: checks.find(({ id }) => item === `check:${id}`) ?? { id: item, question: item } };
+}
+
+const ITEM_OF_PROBE = { process: "not_running", host_up: "host_ready", input: "input_ready" } as const;
+
+/** The item that a finding bears on, which a stop's checklist may not have. */
+export function itemOfFinding({ probe, stage }: Finding): string | null {
+  if (probe !== "artifact" && probe !== "check") return ITEM_OF_PROBE[probe];
+  return stage ? doneItem(stage) : null;
 }

@@ -78,14 +78,14 @@ export class CodexEvents implements AgentEvents {
 
 /** How the answer to a tool call begins when a rule, a hook or the want of an approval has refused it. */
 const REFUSAL = String.raw`\w+ failed: .*Rejected\(|patch rejected|approval (policy|request)|[\w ]+ blocked by \w+ hook`;
-const LOGGED = new RegExp(String.raw`\bRejected\(|codex_core::tools\S* error=(${REFUSAL})`);
-const ANSWERED = new RegExp(String.raw`^(Script error:\s*)?(${REFUSAL})`);
+const LOGGED_DENIAL = new RegExp(String.raw`\bRejected\(|codex_core::tools\S* error=(${REFUSAL})`);
+const ANSWERED_DENIAL = new RegExp(String.raw`^(Script error:\s*)?(${REFUSAL})`);
 const FAILED_COMMAND = /^Process exited with code [1-9]|"exit_code":[1-9]/m;
 /** What the sandboxes of Linux and of macOS make a program say. */
 const SANDBOX = /read-only file system|operation not permitted/i;
 
 function logsDenial(line: string): boolean {
-  return LOGGED.test(line);
+  return LOGGED_DENIAL.test(line);
 }
 
 interface TranscriptLine {
@@ -120,5 +120,5 @@ function transcriptShowsDenial(env: Environment, threadId: string, since: number
   return readTranscript(env, threadId)
     .split("\n")
     .flatMap((line) => answersIn(line, since))
-    .some((answer) => ANSWERED.test(answer) || (FAILED_COMMAND.test(answer) && SANDBOX.test(answer)));
+    .some((answer) => ANSWERED_DENIAL.test(answer) || (FAILED_COMMAND.test(answer) && SANDBOX.test(answer)));
 }

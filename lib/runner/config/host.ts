@@ -24,7 +24,7 @@ export function hostKey(stateDirectory: string): string {
   return hash.digest("hex").slice(0, 16);
 }
 
-const WAITS = {
+const RETRY_POLICIES = {
   /** The run goes on without the server, so waiting only delays production. */
   brief: { retrySeconds: 2, answerSeconds: 10 },
   /** The run stops without it. */
@@ -33,8 +33,8 @@ const WAITS = {
   lastResort: {},
 } as const;
 
-export function retryPolicy(host: Host, kind: keyof typeof WAITS): RetryPolicy {
-  return { giveUp: host.signal, ...WAITS[kind] };
+export function retryPolicy(host: Host, kind: keyof typeof RETRY_POLICIES): RetryPolicy {
+  return { giveUp: host.signal, ...RETRY_POLICIES[kind] };
 }
 
 /**
@@ -42,7 +42,7 @@ export function retryPolicy(host: Host, kind: keyof typeof WAITS): RetryPolicy {
  * `held`: without an answer the job would not write, so it is worth waiting longer.
  */
 export function retryPolicyAtStart(host: Host, held: boolean): RetryPolicy & { deadline: number } {
-  const { retrySeconds } = WAITS[held ? "needed" : "brief"];
-  const seconds = Math.max(WAITS.brief.retrySeconds, host.server.retrySeconds ?? retrySeconds);
+  const { retrySeconds } = RETRY_POLICIES[held ? "needed" : "brief"];
+  const seconds = Math.max(RETRY_POLICIES.brief.retrySeconds, host.server.retrySeconds ?? retrySeconds);
   return { giveUp: host.signal, retrySeconds, deadline: performance.now() + seconds * 1000 };
 }

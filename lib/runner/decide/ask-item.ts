@@ -52,7 +52,7 @@ function show(session: Session, decision: DecisionView, { item, answer, given, v
   printLine(`[${position}/${decision.checklist.length}] ${about.question}`);
   printFacts([
     ...recordedFacts(session, decision, about),
-    ...probeFacts(session, decision, (probed) => probed === item),
+    ...probeFacts(session, decision, item),
     [checklist.howToCheck, about.how],
     [checklist.trap, about.trap],
   ]);

@@ -1,5 +1,5 @@
-import type { DecisionView, RunView } from "@/lib/protocol/periods";
-import type { Finding } from "@/lib/rules/decision/findings";
+import { mainRun, type DecisionView, type RunView } from "@/lib/protocol/periods";
+import { itemKind, itemOfFinding } from "@/lib/rules/decision/checklist";
 import type { Session } from "./session";
 import { fill, type Words } from "./words";
 
@@ -17,17 +17,16 @@ export interface ItemWords {
 
 export function itemWords({ job, words }: Session, { period, stages }: DecisionView, item: string): ItemWords {
   const catalogue = words.checklist.item;
-  const stage = stages.find(({ name }) => item === `done:${name}`);
-  const kind = (stage ? (stage.kind === "external" ? "sent" : "saved") : item) as keyof Catalogue;
-  if (kind === "custom" || !Object.hasOwn(catalogue, kind)) {
-    const { question = item, howToCheck } = job.checks.find(({ id }) => item === `check:${id}`) ?? {};
+  const found = itemKind(item, { stages, checks: job.checks });
+  if (found.kind === "custom") {
+    const { question, howToCheck } = found.check;
     return { kind: "custom", question, short: question, how: howToCheck, ifNo: catalogue.custom.ifNo };
   }
-  const part = (name: keyof Catalogue["saved"]): string =>
-    fill(catalogue[kind][name], { stage: stage?.name ?? "", period });
+  const { kind, stage } = found;
+  const part = (name: keyof Catalogue["saved"]): string => fill(catalogue[kind][name], { stage: stage ?? "", period });
   return {
     kind,
-    stage: stage?.name,
+    stage,
     question: part("question"),
     short: part("short"),
     how: part("how"),
@@ -39,10 +38,6 @@ export function itemWords({ job, words }: Session, { period, stages }: DecisionV
 export type Fact = [label: string, value: string | null | undefined];
 
 const started = ({ runs }: DecisionView): RunView[] => runs.filter(({ status }) => status !== "refused");
-
-function mainRun(decision: DecisionView): RunView | undefined {
-  return decision.runs.find(({ runId }) => runId === decision.decidingRunId) ?? started(decision).at(-1);
-}
 
 function joined(...parts: unknown[]): string {
   return parts.filter(Boolean).join(", ");
@@ -142,20 +137,10 @@ function stageFacts({ states, checklist: { evidence } }: Words, run: RunView, { 
   ];
 }
 
-const ITEM_OF_PROBE = { process: "not_running", host_up: "host_ready", input: "input_ready" };
-
-function itemOfFinding({ probe, stage }: Finding): string {
-  return probe === "artifact" || probe === "check" ? `done:${stage}` : ITEM_OF_PROBE[probe];
-}
-
-export function probeFacts(
-  { words: { terminal } }: Session,
-  decision: DecisionView,
-  about: (item: string) => boolean,
-): Fact[] {
+export function probeFacts({ words: { terminal } }: Session, decision: DecisionView, item: string): Fact[] {
   return decision.probes.reports.flatMap(({ agent, at, lapsed, findings }) =>
     findings
-      .filter((finding) => about(itemOfFinding(finding)))
+      .filter((finding) => itemOfFinding(finding) === item)
       .map(({ probe, result, stage, detail, ...rest }): Fact => {
         const seen = joined(`${terminal.probe[probe]}: ${terminal.result[result]}`, stage, detail, fields(rest));
         const advice = probe === "host_up" && result === "absent" ? ` ${terminal.hostWasOff}` : "";

@@ -89,7 +89,7 @@ function explainLock(session: Session, decision: DecisionView): void {
   for (const cause of causes) printLine(`- ${cause}`);
   for (const item of new Set(disagreements.map((each) => each.item))) {
     printLine(`- ${fill(terminal.disagrees, { item: itemWords(session, decision, item).short })}`);
-    printFacts(probeFacts(session, decision, (probed) => probed === item));
+    printFacts(probeFacts(session, decision, item));
   }
 }
 

@@ -75,7 +75,7 @@ export function withHistory(start: Omit<Invocation, "recent">, before: Invocatio
 // One file for each start, which only this user can read. It is written before the start knows its period, so that a
 // runner which is killed after its lease has left it. Its number gives the order, whatever the clock did.
 
-const NAME = /^(\d{10})-(.+)\.json$/;
+const FILE_NAME = /^(\d{10})-(.+)\.json$/;
 const MOST_NAMED = 1000;
 const MOST_COMPARED = 20;
 const MOST_VARIABLES = 50;
@@ -128,7 +128,7 @@ export class InvocationStore {
 
   private list(): { name: string; number: number; runId: string }[] {
     return listIfThere(this.folder).flatMap((name) => {
-      const [, number, runId] = NAME.exec(name) ?? [];
+      const [, number, runId] = FILE_NAME.exec(name) ?? [];
       return runId ? { name, number: Number(number), runId } : [];
     });
   }

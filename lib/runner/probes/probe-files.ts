@@ -11,6 +11,15 @@ import { fillVariables, type Environment } from "@/lib/runner/system/environment
 import { listIfThere, readLines } from "@/lib/runner/system/files";
 import { lookAtFile } from "./look-at-file";
 
+/** What one stage of one run wrote into its report file on this host. */
+interface OwnReport {
+  stage: string;
+  /** No later than the stage's start. */
+  beganAt: number;
+  input: Input;
+  artifact: Artifact;
+}
+
 // Some file systems keep times to two seconds, and a share has a clock of its own.
 const CLOCK_SLACK_MS = 60_000;
 
@@ -89,18 +98,9 @@ function requireOneName(name: string, value: string): void {
   throw new Error("A period that has a slash or starts with a dot is not put into a path.");
 }
 
-const MOST_BYTES = 1024 * 1024;
+const MOST_REPORT_BYTES = 1024 * 1024;
 
-/** What one stage of one run wrote into its report file on this host. */
-interface OwnReport {
-  stage: string;
-  /** No later than the stage's start. */
-  beganAt: number;
-  input: Input;
-  artifact: Artifact;
-}
-
-interface Line {
+interface ReportLine {
   stage?: unknown;
   input?: Input;
   artifact?: Artifact;
@@ -110,16 +110,16 @@ interface Line {
 export function readOwnReports(folder: PeriodFolder, stages: Stage[]): OwnReport[] {
   return listIfThere(folder.reports)
     .map((name) => ({ name, stats: statSync(path.join(folder.reports, name)) }))
-    .filter(({ stats }) => stats.isFile() && stats.size <= MOST_BYTES)
+    .filter(({ stats }) => stats.isFile() && stats.size <= MOST_REPORT_BYTES)
     .sort((one, other) => one.stats.mtimeMs - other.stats.mtimeMs)
     .flatMap(({ name, stats }) => {
       const named = stages.find((stage) => name.includes(`-${folderName(stage.name)}`)) ?? stages[0];
-      return byStage(readLines<Line>(path.join(folder.reports, name)), stages, named, stats.birthtimeMs);
+      return byStage(readLines<ReportLine>(path.join(folder.reports, name)), stages, named, stats.birthtimeMs);
     });
 }
 
 /** A wrapped command has one file for all its stages, and marks in it where each begins. */
-function byStage(lines: Line[], stages: Stage[], first: Stage | undefined, beganAt: number): OwnReport[] {
+function byStage(lines: ReportLine[], stages: Stage[], first: Stage | undefined, beganAt: number): OwnReport[] {
   const reports = new Map<string, OwnReport>();
   let stage = first?.name ?? "";
   for (const line of lines) {

@@ -47,14 +47,14 @@ export interface PowerEvent {
   at: number;
 }
 
-const EVENT = /^(reboot|shutdown) +system .*?(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d[+-]\d\d:?\d\d)/gm;
+const POWER_EVENT = /^(reboot|shutdown) +system .*?(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d[+-]\d\d:?\d\d)/gm;
 
 /** The boots and orderly shutdowns in the system's login records (wtmp), oldest first. None where it keeps none. */
 export async function readPowerLog(file?: string): Promise<PowerEvent[]> {
   const args = ["-x", "--time-format", "iso", ...(file ? ["-f", file] : []), "reboot", "shutdown"];
   const env = { PATH: "/usr/bin:/bin", LC_ALL: "C" } as unknown as NodeJS.ProcessEnv;
   const { stdout } = await promisify(execFile)("last", args, { env, timeout: 5000 }).catch(() => ({ stdout: "" }));
-  return [...stdout.matchAll(EVENT)]
+  return [...stdout.matchAll(POWER_EVENT)]
     .map(([, what, time = ""]) => ({ what: what as PowerEvent["what"], at: Date.parse(time) }))
     .reverse();
 }
@@ -82,12 +82,12 @@ function thisBoot(): Boot {
   return { at: Math.round(Date.now() - upMs), sleptMs: sleptMs > 5000 ? sleptMs : 0 };
 }
 
-function fileOf(stateDirectory: string): string {
+function uptimeFile(stateDirectory: string): string {
   return path.join(stateDirectory, "sightings", `${folderName(hostname())}.jsonl`);
 }
 
 export function readUptimeLog(stateDirectory: string): Span[] {
-  return readLines<Span>(fileOf(stateDirectory));
+  return readLines<Span>(uptimeFile(stateDirectory));
 }
 
 export function addUptime(spans: Span[], boot: Boot, now: number): Span[] {
@@ -103,8 +103,8 @@ export function keepUptimeLog(stateDirectories: () => string[]): () => void {
     try {
       for (const directory of new Set(stateDirectories())) {
         const spans = addUptime(readUptimeLog(directory), thisBoot(), Date.now());
-        mkdirSync(path.dirname(fileOf(directory)), { recursive: true });
-        replaceFile(fileOf(directory), spans.map((span) => `${JSON.stringify(span)}\n`).join(""));
+        mkdirSync(path.dirname(uptimeFile(directory)), { recursive: true });
+        replaceFile(uptimeFile(directory), spans.map((span) => `${JSON.stringify(span)}\n`).join(""));
       }
     } catch {
       // Without an entry, the probe says that it cannot tell.

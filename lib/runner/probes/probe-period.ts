@@ -80,10 +80,14 @@ async function probeProcesses(marked: RunProcess[], runIds: string[]): Promise<F
     const detail = "No run of this period is on record. One that was started without the runner would not show.";
     return [{ probe: "process", result: "cannot_tell", detail }];
   }
-  return runs.map((runId) => ({ probe: "process", runId, ...judge(processes.filter((each) => each.runId === runId)) }));
+  return runs.map((runId) => ({
+    probe: "process",
+    runId,
+    ...judgeProcesses(processes.filter((each) => each.runId === runId)),
+  }));
 }
 
-function judge(processes: RunProcess[]): Pick<Finding, "result" | "detail" | "pids"> {
+function judgeProcesses(processes: RunProcess[]): Pick<Finding, "result" | "detail" | "pids"> {
   if (processes.length === 0) return { result: "cannot_tell", detail: "This host has no trace of that run." };
   const live = processes.filter(({ alive }) => alive).slice(0, MOST_NAMED);
   if (live.length > 0) {

@@ -9,16 +9,16 @@ import { exchange, type Exchanged } from "./http-exchange";
 
 type Fields = Record<string, "string" | "number" | "boolean" | "object">;
 
-const ORDER: Fields = { id: "string", period: "string", status: "string", stages: "object" };
+const ORDER_FIELDS: Fields = { id: "string", period: "string", status: "string", stages: "object" };
 
-const ANSWERS: [RegExp, Fields][] = [
+const ANSWER_FIELDS: [RegExp, Fields][] = [
   [/^\/jobs\/[^/]+$/, { name: "string", stages: "object", period: "object", silenceSeconds: "number" }],
   [/^\/leases$/, { granted: "boolean", period: "string", job: "object", now: "string" }],
   [/^\/leases\/renew$/, { held: "boolean", now: "string" }],
   [/^\/records$/, { accepted: "number", duplicates: "number" }],
   [/^\/orders\/wait$/, { items: "object", probes: "object" }],
   [/^\/orders\/[^/]+\/claim$/, { order: "object", claim: "string" }],
-  [/^\/orders\//, ORDER],
+  [/^\/orders\//, ORDER_FIELDS],
 ];
 
 export type Reply = Record<string, unknown>;
@@ -34,7 +34,7 @@ function parseReply(text: string): Reply | null {
 
 function isAnswerTo(path: string, reply: Reply): boolean {
   const [route = ""] = path.split("?");
-  const [, fields = {}] = ANSWERS.find(([pattern]) => pattern.test(route)) ?? [];
+  const [, fields = {}] = ANSWER_FIELDS.find(([pattern]) => pattern.test(route)) ?? [];
   return Object.entries(fields).every(([name, type]) => typeof reply[name] === type && reply[name] !== null);
 }
 

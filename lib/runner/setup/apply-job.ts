@@ -10,6 +10,14 @@ import type { HostJob } from "@/lib/runner/config/load-config";
 import { sendDefinition, describeStages, sameStages } from "@/lib/runner/config/send-definition";
 import { isRefused, type ServerClient } from "@/lib/runner/server/server-client";
 
+export interface Change {
+  field: keyof JobInput;
+  /** The field, or a part of it, such as `caps.resumes`. */
+  path: string;
+  from: string;
+  to: string;
+}
+
 export interface Applied {
   isNew: boolean;
   confirmed: boolean;
@@ -43,14 +51,6 @@ export async function previewJob(host: Host, job: HostJob, actor: Actor): Promis
     changes: all.filter((change) => !waits(change)),
     waiting: all.filter(waits),
   };
-}
-
-export interface Change {
-  field: keyof JobInput;
-  /** The field, or a part of it, such as `caps.resumes`. */
-  path: string;
-  from: string;
-  to: string;
 }
 
 const NONE = "none";

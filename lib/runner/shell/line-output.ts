@@ -1,6 +1,7 @@
 import { execFileSync, spawn } from "node:child_process";
 import { closeSync, constants, fstatSync, openSync, readSync, rmSync } from "node:fs";
 import { Socket, type SocketConstructorOpts } from "node:net";
+import { helperEnvironment } from "@/lib/runner/system/environment";
 import { bestEffort } from "@/lib/runner/system/files";
 import { LogTail } from "@/lib/runner/system/log-tail";
 import type { OpenedLog } from "./line-watch";
@@ -53,7 +54,7 @@ const STAND_IN = 'read -r _; rm -f "$1"; exec cat <&3';
  * file could fill its disk. The pipe is never without a reader, so a daemon that outlives the run gets no SIGPIPE.
  */
 export function openDiscardPipe(file: string): () => string {
-  const env = { PATH: `/usr/bin:/bin:${process.env.PATH}` } as unknown as NodeJS.ProcessEnv;
+  const env = helperEnvironment();
   const descriptors: number[] = [];
   const open = (flags: number): number => descriptors[descriptors.push(openSync(file, flags)) - 1] as number;
   try {

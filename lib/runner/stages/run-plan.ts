@@ -39,7 +39,7 @@ export function newRunId(): string {
   return `${new Date().toISOString().replace(/[-:]|\.\d+/g, "")}-${randomBytes(4).toString("hex")}`;
 }
 
-// The files of a run that is under way. None of them is worth stopping the command for.
+// The rest makes a run's files, none of which is worth stopping the command for.
 
 /** A script can still write its reports to this. */
 export const NO_REPORT_FILE = "/dev/null";

@@ -76,8 +76,8 @@ export async function runStage(
 }
 
 /** EX_NOPERM of sysexits.h, and the shell's "cannot execute". */
-const EXIT_CODES = [77, 126];
-const WORDS =
+const PERMISSION_EXIT_CODES = [77, 126];
+const PERMISSION_WORDS =
   /\bEACCES\b|\bEPERM\b|permission[ _]?(denied|error)|operation not permitted|access[ _]?(is )?denied|unauthori[sz]ed|not authori[sz]ed|forbidden|authentication failed|insufficient[ _](privilege|permission|scope)|(http(\/[\d.]+)?|status( code)?|error|code|answered)\W{1,3}40[13]\b|許可がありません|許可されていない|権限がありません|アクセスが拒否/i;
 const OVERLAP_BYTES = 100;
 
@@ -89,11 +89,15 @@ class PermissionWatch {
   add(chunk: Buffer): void {
     if (this.seen) return;
     const bytes = Buffer.concat([this.last, chunk]);
-    this.seen = WORDS.test(bytes.toString());
+    this.seen = PERMISSION_WORDS.test(bytes.toString());
     this.last = bytes.subarray(-OVERLAP_BYTES);
   }
 
   saw(end: CommandEnd, reportedReason = ""): boolean {
-    return this.seen || WORDS.test(reportedReason) || (end.how === "exited" && EXIT_CODES.includes(end.code));
+    return (
+      this.seen ||
+      PERMISSION_WORDS.test(reportedReason) ||
+      (end.how === "exited" && PERMISSION_EXIT_CODES.includes(end.code))
+    );
   }
 }

@@ -4,6 +4,7 @@ import { closeSync, constants, existsSync, fchmodSync, openSync, rmSync, write }
 import { Socket, type SocketConstructorOpts } from "node:net";
 import path from "node:path";
 import { promisify } from "node:util";
+import { helperEnvironment } from "@/lib/runner/system/environment";
 import { bestEffort } from "@/lib/runner/system/files";
 import { pause } from "@/lib/runner/system/pause";
 import { signalGroup } from "@/lib/runner/system/process-group";
@@ -29,10 +30,6 @@ export function startHelper(script: string, input: Target, output: Target): Help
   } catch {
     return null;
   }
-}
-
-function helperEnvironment(): NodeJS.ProcessEnv {
-  return { PATH: `/usr/bin:/bin:${process.env.PATH}` } as unknown as NodeJS.ProcessEnv;
 }
 
 const LONGEST_WAIT_MS = 1000;

@@ -16,3 +16,8 @@ export function fillVariables(
     return value;
   });
 }
+
+/** For the shell tools that the runner starts for itself. */
+export function helperEnvironment(): NodeJS.ProcessEnv {
+  return { PATH: `/usr/bin:/bin:${process.env.PATH}` } as unknown as NodeJS.ProcessEnv;
+}
