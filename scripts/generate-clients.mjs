@@ -25,8 +25,9 @@ for (const provider of ["sqlite", "postgresql"]) {
     }
   `;
   writeFileSync(schema, `${header}\n${models}`);
-  execFileSync(process.execPath, ["node_modules/prisma/build/index.js", "generate", "--schema", schema], {
+  execFileSync("npm", ["exec", "--no", "--", "prisma", "generate", "--schema", schema], {
     stdio: ["ignore", "ignore", "inherit"],
+    shell: process.platform === "win32",
     // Generating does not use the schema engine, but Prisma downloads it unless this names some executable.
     env: { ...process.env, PRISMA_SCHEMA_ENGINE_BINARY: process.execPath, CHECKPOINT_DISABLE: "1" },
   });

@@ -58,7 +58,7 @@ const STEPS = [
     inputs: [LOCK, "app", "components", "instrumentation-client.ts", "lib", "next.config.js", "postcss.config.mjs"],
     output: ".next/BUILD_ID",
     // A Turbopack build holds symbolic links, which `npm pack` drops.
-    command: [node, "node_modules/next/dist/bin/next", "build", "--webpack"],
+    command: ["npm", "exec", "--no", "--", "next", "build", "--webpack"],
   },
   {
     name: "browser",
