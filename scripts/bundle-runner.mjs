@@ -42,13 +42,21 @@ require(process.argv[2] === "run" ? "resumegate-run" : "resumegate");
 `;
 
 /** Zod's other languages would be a quarter of the file. @type {import("esbuild").Plugin} */
-const zodInEnglish = {
+export const zodInEnglish = {
   name: "zod-in-english",
   setup: (bundler) =>
     bundler.onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({
       contents: 'export { default as en } from "./en.js";',
     })),
 };
+
+/** A package as one CommonJS module. @param {string} name @returns {import("esbuild").BuildOptions} */
+const wholePackage = (name) => ({
+  stdin: { contents: `export * from "${name}";`, resolveDir: "." },
+  format: "cjs",
+  minifyIdentifiers: true,
+  plugins: [zodInEnglish],
+});
 
 /** @param {string} name @param {import("esbuild").BuildOptions} options @returns {Promise<string>} */
 async function partLine(name, options) {
@@ -63,14 +71,7 @@ export async function bundleOneFile() {
   const parts = await Promise.all([
     partLine("resumegate-run", { entryPoints: ["lib/entry/cli/run-only.ts"], external: LARGE_PACKAGES }),
     partLine("resumegate", { entryPoints: ["lib/entry/cli/one-file.ts"], external: LARGE_PACKAGES }),
-    ...LARGE_PACKAGES.map((name) =>
-      partLine(name, {
-        stdin: { contents: `export * from "${name}";`, resolveDir: "." },
-        format: "cjs",
-        minifyIdentifiers: true,
-        plugins: [zodInEnglish],
-      }),
-    ),
+    ...LARGE_PACKAGES.map((name) => partLine(name, wholePackage(name))),
   ]);
   mkdirSync("dist", { recursive: true });
   writeFileSync("dist/resumegate.mjs", LOADER + parts.join(""), { mode: 0o755 });
@@ -78,14 +79,17 @@ export async function bundleOneFile() {
 
 /** What bin/resumegate.js runs for `run`: a function of `require`, with its compiled code beside it. */
 export async function bundleRun() {
-  const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
+  const apart = ["zod", "yaml"];
+  await Promise.all(apart.map((name) => build({ ...runner, ...wholePackage(name), outfile: `dist/${name}.cjs` })));
   await build({
     ...runner,
     entryPoints: ["lib/entry/cli/run-only.ts"],
     outfile: "dist/run.js",
     banner: { js: "(function (require) {" },
     footer: { js: "})" },
-    external: Object.keys(dependencies).filter((name) => !["commander", "unbash"].includes(name)),
+    // From bin/, whose `require` it is given.
+    alias: Object.fromEntries(apart.map((name) => [name, `../dist/${name}.cjs`])),
+    external: ["../dist/*"],
   });
   // V8 takes a cache only under the flags that it was written with, so the flag is put back first.
   setFlagsFromString("--no-lazy");
