@@ -12,6 +12,8 @@ export default defineConfig({
     projects: [
       { extends: true, test: { name: "unit", include: ["{lib,components}/**/*.test.ts"] } },
       { extends: true, test: { name: "integration", include: ["e2e/integration/**/*.test.ts"] } },
+      // What depends on the database. CI runs it once more, on the PostgreSQL that TEST_DATABASE_URL names.
+      { extends: true, test: { name: "database", include: ["e2e/database/**/*.test.ts"] } },
     ],
   },
 });
