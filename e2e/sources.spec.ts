@@ -1,6 +1,7 @@
-import { actorOf, linkJob, type SourceJob } from "@/lib/connectors/framework/link-job";
+import { actorOf, linkJob } from "@/lib/connectors/framework/link-job";
 import { findOrAddSource } from "@/lib/connectors/framework/manage-sources";
 import { noteFailedSync, storeSync } from "@/lib/connectors/framework/store-sync";
+import type { SourceJob } from "@/lib/core/sources/connector";
 import { wireLayers } from "@/lib/entry/server/wire-layers";
 import { SYSTEM } from "@/lib/platform/access/actor";
 import { write } from "@/lib/platform/database/database";

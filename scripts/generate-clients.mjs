@@ -3,7 +3,8 @@ import { mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from "nod
 
 const OUTPUT = "lib/platform/database/generated";
 // The one source of both clients. The tables themselves come from prisma/migrations.
-const models = readdirSync("prisma/models")
+const models = readdirSync("prisma/models", { recursive: true, encoding: "utf8" })
+  .filter((file) => file.endsWith(".prisma"))
   .map((file) => readFileSync(`prisma/models/${file}`, "utf8"))
   .join("\n");
 

@@ -3,6 +3,7 @@ import { currentPerson } from "@/app/session";
 import { AppShell } from "@/components/shell/app-shell";
 import { RestoreHolds } from "@/components/shell/restore-holds";
 import { jobsWithHeldNotepads } from "@/lib/core/notepad/notepad-hold";
+import { connectorViews } from "@/lib/core/sources/connector";
 import { hasRole } from "@/lib/platform/access/actor";
 import { awaitsReview } from "@/lib/platform/access/locked-access";
 import { ROLES } from "@/lib/protocol/access";
@@ -13,7 +14,10 @@ export default async function DashboardLayout({ children }: { children: ReactNod
   if (!person) return children;
   const { id, name, role } = person;
   return (
-    <AppShell user={{ id, name, role, roles: ROLES.filter((held) => hasRole(person, held)) }}>
+    <AppShell
+      user={{ id, name, role, roles: ROLES.filter((held) => hasRole(person, held)) }}
+      connectors={connectorViews()}
+    >
       <RestoreHolds accessLocked={await awaitsReview()} notepads={await jobsWithHeldNotepads()}>
         {children}
       </RestoreHolds>

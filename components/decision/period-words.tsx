@@ -2,25 +2,26 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { useDecisionPage } from "@/components/periods/decision-context";
 import { useStageName } from "@/components/periods/stages";
+import { useConnectors } from "@/components/shell/connectors";
 import { Link } from "@/components/ui/link";
 import { Time } from "@/components/ui/time";
 import { decisionPath } from "@/lib/protocol/links";
 import type { RunView } from "@/lib/protocol/periods";
 import { sentenceStage } from "@/lib/rules/decision/stage-marks";
 import { isByHand } from "./resume-ways";
-import { systemOf } from "./system-of";
 
 /** What happened, in one sentence. */
 export function useWhatHappened(): string {
   const t = useTranslations();
   const stageName = useStageName();
+  const connectorOf = useConnectors();
   const { decision, hasRunner } = useDecisionPage();
   const { state, reason, stages, orders } = decision;
   const name = state === "resuming" ? orders.at(-1)?.fromStage : sentenceStage(state, stages)?.name;
   const stage = stageName(name ?? "");
   const order = orders.at(-1);
   if (order && (reason === "issued" || reason === "claimed")) {
-    const system = systemOf(order);
+    const system = connectorOf(order.via)?.title;
     if (system) return t(`resume.called.${reason}`, { stage, system });
     if (order.via === "webhook") return t(`resume.webhook.${reason}`, { stage });
     if (reason === "issued" && isByHand(order.via, hasRunner)) return t("resume.byHand.issued", { stage });

@@ -1,4 +1,4 @@
-import type { ResumeWay } from "@/lib/protocol/job-definition";
+import type { ResumeWay } from "@/lib/protocol/orders";
 import type { DecisionPage } from "@/lib/protocol/periods";
 import type { Gate } from "@/lib/rules/decision/types";
 

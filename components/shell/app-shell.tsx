@@ -14,6 +14,8 @@ import { FailureNotice } from "@/components/ui/notice";
 import { KEY_CHOICES, THEMES, ZONE_CHOICES } from "@/components/ui/preferences";
 import { KEY_CAP, useKeys } from "@/components/ui/shortcuts";
 import { useAction } from "@/components/ui/use-api";
+import type { ConnectorView } from "@/lib/protocol/sources";
+import { ConnectorsContext } from "./connectors";
 import { useCurrentUser, CurrentUserContext, type CurrentUser } from "./current-user";
 import { LiveProvider } from "./live";
 import { FaultSign, LiveDot, TroubleBanner, useTrouble } from "./live-status";
@@ -154,33 +156,41 @@ function Main({ children }: { children: ReactNode }): ReactNode {
   );
 }
 
-export function AppShell({ user, children }: { user: CurrentUser; children: ReactNode }): ReactNode {
+interface Props {
+  user: CurrentUser;
+  connectors: ConnectorView[];
+  children: ReactNode;
+}
+
+export function AppShell({ user, connectors, children }: Props): ReactNode {
   const t = useTranslations("common.navigation");
   return (
     <CurrentUserContext value={user}>
-      <LiveProvider>
-        <DialogHost>
-          <TroubleBanner />
-          <header className="border-b border-line bg-surface print:hidden">
-            <a href="#main" className="fixed top-2 left-2 z-50 rounded-md bg-surface px-3 py-2 not-focus:sr-only">
-              {t("skip")}
-            </a>
-            <div className={clsx(COLUMN, "flex flex-wrap items-center gap-x-5")}>
-              <Link href="/" className="flex h-12 items-center">
-                <Logo />
-              </Link>
-              <Navigation />
-              <div className="-mr-3 ml-auto flex items-center">
-                <LiveDot />
-                <KeyHelp />
-                <AccountMenu />
+      <ConnectorsContext value={connectors}>
+        <LiveProvider>
+          <DialogHost>
+            <TroubleBanner />
+            <header className="border-b border-line bg-surface print:hidden">
+              <a href="#main" className="fixed top-2 left-2 z-50 rounded-md bg-surface px-3 py-2 not-focus:sr-only">
+                {t("skip")}
+              </a>
+              <div className={clsx(COLUMN, "flex flex-wrap items-center gap-x-5")}>
+                <Link href="/" className="flex h-12 items-center">
+                  <Logo />
+                </Link>
+                <Navigation />
+                <div className="-mr-3 ml-auto flex items-center">
+                  <LiveDot />
+                  <KeyHelp />
+                  <AccountMenu />
+                </div>
               </div>
-            </div>
-          </header>
-          <FaultSign />
-          <Main>{children}</Main>
-        </DialogHost>
-      </LiveProvider>
+            </header>
+            <FaultSign />
+            <Main>{children}</Main>
+          </DialogHost>
+        </LiveProvider>
+      </ConnectorsContext>
     </CurrentUserContext>
   );
 }

@@ -69,9 +69,9 @@ export function SkippableList({ stops, chosen, onChoose }: Props): ReactNode {
                 <span className="flex min-w-0 flex-1 flex-wrap items-center gap-x-2.5 gap-y-1">
                   <span className="min-w-0 flex-1 basis-48 wrap-anywhere">
                     <span className="font-medium">{stop.job}</span> <span className="text-muted">{stop.period}</span>
-                    {stop.cautions.map(({ code, person }) => (
+                    {stop.cautions.map(({ code, person, system = "" }) => (
                       <span key={code} className="tone-amber block text-xs text-tone">
-                        {t(`caution.${code}`, { name: person?.name ?? "" })}
+                        {t(`caution.${code}`, { name: person?.name ?? "", system })}
                       </span>
                     ))}
                   </span>

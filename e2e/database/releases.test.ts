@@ -12,6 +12,7 @@ import { ON_POSTGRESQL } from "../support/database";
 import { newStop, periodOf, periodsOf } from "../support/stops";
 
 const RELEASES = join(import.meta.dirname, "../releases");
+const RENAMED: Record<string, string> = { N8nPoll: "SourcePoll" };
 
 test.each(readdirSync(RELEASES).filter((name) => /^\d/.test(name)))("a database of %s opens whole", async (release) => {
   const folder = join(RELEASES, release, ON_POSTGRESQL ? "postgresql" : "sqlite");
@@ -24,7 +25,8 @@ test.each(readdirSync(RELEASES).filter((name) => /^\d/.test(name)))("a database 
   await withConnection(place, "snapshot", async ({ tables }) => {
     for await (const { table, rows } of readRows(file)) {
       const migrated: unknown[] = [];
-      for await (const page of tables.pages(table)) migrated.push(...page);
+      for await (const page of tables.pages({ ...table, name: RENAMED[table.name] ?? table.name }))
+        migrated.push(...page);
       expect(migrated, table.name).toEqual(expect.arrayContaining(rows));
     }
   });

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { expect, test } from "vitest";
-import { actorOf, linkJob, type SourceJob } from "@/lib/connectors/framework/link-job";
+import { actorOf, linkJob } from "@/lib/connectors/framework/link-job";
 import { removeSource, findOrAddSource } from "@/lib/connectors/framework/manage-sources";
 import { noteFailedSync, storeSync, type GoodSync } from "@/lib/connectors/framework/store-sync";
 import { decidePendingChange, confirmJob } from "@/lib/core/definitions/confirm-job";
@@ -10,6 +10,7 @@ import { claimOrder } from "@/lib/core/orders/claim-order";
 import { readOrder } from "@/lib/core/orders/find-order";
 import { orderResume } from "@/lib/core/orders/order-resume";
 import { storeRecords } from "@/lib/core/records/store-records";
+import type { SourceJob } from "@/lib/core/sources/connector";
 import { saveEvidence } from "@/lib/core/sources/evidence";
 import { listSources, sourceHealth } from "@/lib/core/sources/read-sources";
 import { giveAnswer } from "@/lib/features/decisions/give-answer";
@@ -40,17 +41,17 @@ async function newSource(way: SourceJob["way"] = "hermes", definition = DAILY, n
     key,
     decision,
     sync: (time: string, records: object[] = [], good: Partial<GoodSync> = {}, changed: JobInput = {}) =>
-      storeSync(source.id, { readAt: at(time), ...good }, at(time), async (tx, sync) => {
+      storeSync(source.id, { readAt: at(time), ...good }, at(time), async (tx, locked) => {
         const actor = actorOf(source);
         const job = await linkJob(
           tx,
-          sync.source,
+          locked,
           { key: "j1", name, way, definition: { ...definition, ...changed } },
           actor,
           at(time),
         );
         const full = records.map((record) => ({ ...key, job: job.name, runId: "a", ...record }));
-        await storeRecords(tx, [{ actor, records: full, imported: sync.first }], at(time));
+        await storeRecords(tx, [{ actor, records: full, imported: locked.syncedAt === null }], at(time));
         return job;
       }),
     /** As the watcher has left it. */

@@ -3,10 +3,7 @@ import { instant, label, prose, stageName } from "@/lib/base/fields";
 import { DEFAULT_STAGES, REPEAT_SAFE_GROUNDS, STAGE_KINDS, isWriting, stageKey } from "@/lib/rules/decision/stages";
 import type { JobRules } from "@/lib/rules/decision/types";
 import { PERIOD_UNITS, type PeriodRule, type Schedule } from "@/lib/rules/schedule/types";
-
-/** `manual` is a command that a person pastes. With `by_hand` there is no runner to take one. */
-export const RESUME_WAYS = ["manual", "agent", "webhook", "by_hand", "hermes", "n8n"] as const;
-export type ResumeWay = (typeof RESUME_WAYS)[number];
+import { OWN_WAYS, type ResumeWay } from "./orders";
 
 /** A job needs no notepad only if all five hold. */
 export const NOTEPAD_QUESTIONS = ["read_only", "same_result", "content_keyed", "idempotency_key", "queryable"] as const;
@@ -119,16 +116,18 @@ const scheduleSchema = z
     return z.NEVER;
   });
 
-const resumeSchema = z
-  .strictObject({
-    via: z.enum(RESUME_WAYS),
-    url: z
-      .url({ protocol: /^https?$/, error: "Give an http or https address." })
-      .max(2000)
-      .nullish(),
-    timeoutSeconds: z.int().min(1).max(120).optional(),
-  })
-  .refine(({ via, url }) => via === "webhook" || !url, { path: ["url"], error: "Only a webhook has an address." });
+export function resumeSchema(sourceWays: string[]): z.ZodType<JobDefinition["resume"]> {
+  return z
+    .strictObject({
+      via: z.enum([...OWN_WAYS, ...sourceWays]),
+      url: z
+        .url({ protocol: /^https?$/, error: "Give an http or https address." })
+        .max(2000)
+        .nullish(),
+      timeoutSeconds: z.int().min(1).max(120).optional(),
+    })
+    .refine(({ via, url }) => via === "webhook" || !url, { path: ["url"], error: "Only a webhook has an address." });
+}
 
 /** Strict, because a misspelt `needsApproval` that is quietly dropped leaves a job unguarded. */
 export const jobInput = z
@@ -174,7 +173,7 @@ export const jobInput = z
     alertAfter: z.int().min(1).max(1000),
     lateSeconds: seconds(0),
     paused: z.boolean(),
-    resume: resumeSchema,
+    resume: resumeSchema([]),
     overlap: z.enum(["hold", "allow"]),
     retry: z
       .strictObject({ count: z.int().min(0).max(100), seconds: seconds(1), costUsd: z.number().min(0) })

@@ -1,6 +1,7 @@
 import type { DayOff } from "@/lib/rules/schedule/calendar";
 import type { DrillView } from "./drills";
-import type { JobDefinition, JobInput, ResumeWay } from "./job-definition";
+import type { JobDefinition, JobInput } from "./job-definition";
+import type { ResumeWay } from "./orders";
 import type { PeriodRow } from "./periods";
 import type { JobSource } from "./sources";
 

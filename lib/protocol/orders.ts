@@ -1,7 +1,17 @@
 import type { Artifact, Input } from "@/lib/rules/decision/report";
 import type { Stage } from "@/lib/rules/decision/stages";
 import type { Author, OrderStatus } from "@/lib/rules/decision/types";
-import type { JobDefinition } from "./job-definition";
+
+/** `manual` is a command that a person pastes. With `by_hand` there is no runner to take one. */
+export const OWN_WAYS = ["manual", "agent", "webhook", "by_hand"] as const;
+export type OwnWay = (typeof OWN_WAYS)[number];
+/** One of our own ways, or the kind of a connector. Only a job of that connector's sources can have its way. */
+export type ResumeWay = OwnWay | (string & {});
+
+export const isOwnWay = (via: string): via is OwnWay => OWN_WAYS.includes(via as OwnWay);
+
+/** Whether a claim is followed by a call to another system, which cannot be called back. */
+export const isSent = (via: string): boolean => via === "webhook" || !isOwnWay(via);
 
 export const END_CAUSES = [
   "run_ended",
@@ -63,7 +73,7 @@ export interface OrderView {
   /** The host is to take the variables of the job's latest start, in place of the period's own. */
   latestEnv: boolean;
   status: OrderStatus;
-  via: JobDefinition["resume"]["via"];
+  via: ResumeWay;
   reason: string;
   by: Author;
   issuedAt: string;

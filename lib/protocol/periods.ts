@@ -65,6 +65,8 @@ export const SKIP_CAUTIONS = ["taken", "handed_off", "answered", "noted", "artif
 export interface SkipCaution {
   code: (typeof SKIP_CAUTIONS)[number] | "retry_pending";
   person: Author | null;
+  /** With `retry_pending`, the system that is about to rerun it. */
+  system?: string;
 }
 
 export interface SkippableRow extends PeriodRow {
@@ -144,6 +146,8 @@ export interface DecisionView extends Verdict {
   /** What lies behind the answers that are void for `new_facts`. */
   voidCause: VoidCause | null;
   gate: Gate;
+  /** What the gate's blockers call the job's source. */
+  system: string | null;
   probes: ProbeView;
   /** Writing stages that count as done. */
   doneStages: string[];

@@ -1,9 +1,51 @@
-import type { SourceKind } from "@/lib/connectors/registry";
+import type { Locale } from "@/lib/i18n/locales";
 import type { PartHealth } from "./health";
+
+export type Localized = Record<Locale, string>;
+
+export interface ResumeWords {
+  /** In a job's settings, as one of the ways to resume. */
+  choice: Localized;
+  /** How a resume is carried out. `{agent}` stands for the name of the job's agent. */
+  how: Localized;
+  /** Beside the button: that the call is made once, and when it counts as done. */
+  once: Localized;
+  /** What to do where the answers allow only a start that the system cannot carry out. */
+  outOfScope?: Localized;
+  /** Where a host claims the orders, and is offline: in place of `how`, and about an order that waits. */
+  agentAway?: { how: Localized; order: Localized };
+}
+
+/** What every page knows of a connector. */
+export interface ConnectorView {
+  kind: string;
+  title: string;
+  resume?: ResumeWords;
+}
+
+export interface ConnectionField {
+  name: string;
+  /** A secret is never shown again, and has to be given again when a `url` changes. */
+  type: "text" | "url" | "secret" | "timeZone";
+  label: Localized;
+  hint?: Localized;
+  placeholder?: string;
+}
+
+/** How a polled source is added in Settings. */
+export interface SourceForm {
+  /** The heading, and the button. */
+  add: Localized;
+  lead: Localized;
+  /** The link to a source's own page. */
+  page: Localized;
+  /** What the form asks for, in order. A setting that is not listed here is never shown. */
+  fields: ConnectionField[];
+}
 
 export interface SourceView {
   id: string;
-  kind: SourceKind;
+  kind: string;
   name: string;
   /** `unknown` until its first sync. */
   status: PartHealth["status"];
@@ -20,6 +62,15 @@ export interface SourceListRow extends SourceView {
   /** The first 50 by name. */
   jobs: string[];
 }
+
+/** It also has its connector's details. */
+export interface PolledSourceView extends SourceView {
+  /** For admins: all of the form's fields but the secrets. */
+  settings: Record<string, string> | null;
+}
+
+/** A polled source's own page. */
+export const sourcePath = ({ kind, id }: Pick<SourceView, "kind" | "id">): string => `/settings/sources/${kind}/${id}`;
 
 export interface JobSource extends SourceView {
   /** In the shapes in which its kind saved them. `runs` is by run ID. */

@@ -1,7 +1,6 @@
 import { useTranslations } from "next-intl";
 import { Fragment, type ReactNode } from "react";
 import { ArtifactValue, EffectsValue, InputValue } from "@/components/decision/run-record";
-import { systemOf } from "@/components/decision/system-of";
 import { AgentStatus } from "@/components/jobs/agent-status";
 import { NotepadValues } from "@/components/jobs/notepad-values";
 import { ScheduleWords } from "@/components/jobs/schedule-words";
@@ -12,6 +11,7 @@ import { Link } from "@/components/ui/link";
 import { LinkedText } from "@/components/ui/linked-text";
 import { Ago, Time, useDuration } from "@/components/ui/time";
 import { jobPath } from "@/lib/protocol/links";
+import { isOwnWay } from "@/lib/protocol/orders";
 import { mainRun } from "@/lib/protocol/periods";
 import { itemKind } from "@/lib/rules/decision/checklist";
 
@@ -38,7 +38,7 @@ function RunsEvidence(): ReactNode {
       ))}
       {silentOrders.map(({ id, via, claimedBy, endCause }) => (
         <Fact key={id} label={t("checklist.evidence.order")}>
-          {endCause === "restored" || systemOf({ via })
+          {endCause === "restored" || !isOwnWay(via)
             ? t(`resume.endCause.${endCause === "restored" ? endCause : "call_unanswered"}`)
             : t(`checklist.evidence.${via === "webhook" ? "silentWebhook" : "silentOrder"}`, {
                 agent: claimedBy ?? "?",

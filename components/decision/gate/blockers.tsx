@@ -7,6 +7,7 @@ import { useCapAmount } from "@/components/decision/use-cap-amount";
 import { useItemWords } from "@/components/decision/use-item-words";
 import { UnpauseButton } from "@/components/jobs/pause-controls";
 import { useDecisionPage } from "@/components/periods/decision-context";
+import { useConnectors, useConnectorWords } from "@/components/shell/connectors";
 import { useHasRole } from "@/components/shell/current-user";
 import { Button, buttonClass } from "@/components/ui/button";
 import { TextArea, TextField } from "@/components/ui/fields";
@@ -81,6 +82,8 @@ export function Blockers(): ReactNode {
   const canAct = useHasRole("responder");
   const isLead = useHasRole("lead");
   const approvalRemedy = useApprovalRemedy();
+  const system = decision.system ?? "";
+  const outOfScope = useConnectorWords()(useConnectors()(job.resumeWay)?.resume?.outOfScope) ?? t("lift.outOfScope");
 
   const capRemedy = (cap: keyof Caps): Remedy => ({
     words: t("lift.cap"),
@@ -101,10 +104,10 @@ export function Blockers(): ReactNode {
     probe_disagrees: { words: <Disagreements />, control: <CheckAgain /> },
     source_down: { words: t("lift.source") },
     notepad_restored: { words: t("lift.notepad"), control: notepadLink },
-    retry_pending: { words: t("lift.retry") },
+    retry_pending: { words: t("lift.retry", { system }) },
     delivery_queued: { words: t("lift.queued") },
-    only_whole_job: { words: t("lift.wholeJob") },
-    only_failed_stage: { words: t("lift.failedStage") },
+    only_whole_job: { words: outOfScope },
+    only_failed_stage: { words: outOfScope },
   };
 
   if (action !== "locked" || blockers.length === 0) return null;
@@ -113,7 +116,7 @@ export function Blockers(): ReactNode {
       {blockers.map(({ code }) => {
         const { words, control } = remedies[code];
         return (
-          <Notice key={code} tone="tone-amber" icon={Lock} title={t(`blocker.${code}`)} actions={control}>
+          <Notice key={code} tone="tone-amber" icon={Lock} title={t(`blocker.${code}`, { system })} actions={control}>
             {words}
           </Notice>
         );

@@ -61,7 +61,8 @@ function GateWords(): ReactNode {
     );
   }
   if (lines.length > 0) return <Words title={t("answeredNo")} lines={lines} />;
-  return <Words title={t("blocked")} lines={[gate.blockers.map(({ code }) => t(`blocker.${code}`)).join(" ")]} />;
+  const blockers = gate.blockers.map(({ code }) => t(`blocker.${code}`, { system: page.decision.system ?? "" }));
+  return <Words title={t("blocked")} lines={[blockers.join(" ")]} />;
 }
 
 const MAIN_BUTTON = {

@@ -4,16 +4,15 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { PeriodLink, useWhatHappened } from "@/components/decision/period-words";
 import { isByHand } from "@/components/decision/resume-ways";
-import { systemOf } from "@/components/decision/system-of";
 import { useDecisionPage } from "@/components/periods/decision-context";
 import { lookOf, useLookWord } from "@/components/periods/state-look";
+import { useConnectors, useConnectorWords } from "@/components/shell/connectors";
 import { useHasRole } from "@/components/shell/current-user";
 import { ActionButton } from "@/components/ui/action-button";
 import { callApi } from "@/components/ui/call-api";
 import { Notice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
-import { wayOfOrder } from "@/lib/core/jobs/ways";
-import type { OrderView } from "@/lib/protocol/orders";
+import { isSent, type OrderView } from "@/lib/protocol/orders";
 import { isLive } from "@/lib/rules/decision/types";
 import { ByHandSteps, CommandSteps } from "./manual-steps";
 import { EndCause } from "./order-end";
@@ -22,7 +21,7 @@ function Steps({ order }: { order: OrderView }): ReactNode {
   const t = useTranslations("resume.step");
   const called = useTranslations("resume.called");
   const { hasRunner } = useDecisionPage();
-  const system = systemOf(order);
+  const system = useConnectors()(order.via)?.title;
   const byHost = order.claimedBy ? t("claimedBy", { agent: order.claimedBy }) : t("claimed");
   const claimed = system ? called("step", { system }) : order.via === "webhook" ? t("posted") : byHost;
   const steps = [
@@ -73,14 +72,15 @@ function WhileWaiting({ order }: { order: OrderView }): ReactNode {
     hasRunner,
     heldByPeriod,
   } = useDecisionPage();
-  if (wayOfOrder(order).sent && order.status === "claimed")
+  const agentAway = useConnectorWords()(useConnectors()(order.via)?.resume?.agentAway?.order);
+  if (isSent(order.via) && order.status === "claimed")
     return <p className="text-sm text-muted">{t(order.via === "webhook" ? "webhook.sent" : "called.sent")}</p>;
   const byHand = order.status === "issued" && isByHand(order.via, hasRunner);
   const byCommand =
     order.status === "issued" && !byHand && (order.via === "manual" || (order.via === "agent" && !agent?.online));
   return (
     <>
-      {order.via === "hermes" && !agent?.online && <Notice tone="tone-amber">{t("called.agentAway")}</Notice>}
+      {agentAway && !agent?.online && <Notice tone="tone-amber">{agentAway}</Notice>}
       {heldByPeriod && (
         <Notice tone="tone-amber" icon={Hourglass}>
           {t.rich("held", { period: () => <PeriodLink period={heldByPeriod} /> })}

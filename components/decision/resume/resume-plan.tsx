@@ -7,6 +7,7 @@ import { useCapAmount } from "@/components/decision/use-cap-amount";
 import { AgentStatus } from "@/components/jobs/agent-status";
 import { useDecisionPage } from "@/components/periods/decision-context";
 import { useStageName } from "@/components/periods/stages";
+import { useConnectors, useConnectorWords } from "@/components/shell/connectors";
 import { Badge } from "@/components/ui/badge";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Reference } from "@/components/ui/linked-text";
@@ -32,6 +33,8 @@ export function ResumePlan({ fromStage }: { fromStage: string }): ReactNode {
       : [t(`left.${cap}`, { left: amount(cap, Math.max(0, limit - used)), limit: amount(cap, limit) })];
   });
   const way = isByHand(job.resumeWay, hasRunner) ? "by_hand" : job.resumeWay;
+  const bySource = useConnectorWords()(useConnectors()(way)?.resume?.once);
+  const note = way === "webhook" ? t("webhook") : way === "by_hand" ? t("by_hand") : bySource;
   const wrapped = job.runner?.kind === "wrapped";
   const wholeCommand = job.stages.length === 1 || (wrapped && start === 0);
 
@@ -89,7 +92,7 @@ export function ResumePlan({ fromStage }: { fromStage: string }): ReactNode {
         <Fact label={t("caps")}>{capsLeft.join(separator) || t("noCaps")}</Fact>
       </Facts>
       <AgentStatus job={job} hasRunner={hasRunner} />
-      {way !== "manual" && way !== "agent" && <p className="text-sm text-muted">{t(way)}</p>}
+      {note && <p className="text-sm text-muted">{note}</p>}
     </>
   );
 }

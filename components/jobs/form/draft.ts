@@ -1,5 +1,6 @@
 import { fromLocalInput } from "@/components/ui/local-time";
-import type { JobDefinition, JobInput, ResumeWay } from "@/lib/protocol/job-definition";
+import type { JobDefinition, JobInput } from "@/lib/protocol/job-definition";
+import type { ResumeWay } from "@/lib/protocol/orders";
 import type { Stage } from "@/lib/rules/decision/stages";
 import type { CustomCheck } from "@/lib/rules/decision/types";
 import { isCron, type PeriodRule, type Schedule } from "@/lib/rules/schedule/types";

@@ -2,13 +2,14 @@ import { Lock } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { WebhookSecret } from "@/components/jobs/webhook-secret";
+import { useConnectors, useConnectorWords } from "@/components/shell/connectors";
 import { useHasRole } from "@/components/shell/current-user";
 import { TextField, ChoiceField, CheckField, TextArea } from "@/components/ui/fields";
 import { FormSection } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
 import { usePreferences } from "@/components/ui/preferences-context";
-import type { ResumeWay } from "@/lib/protocol/job-definition";
 import type { JobView } from "@/lib/protocol/jobs";
+import { isOwnWay, type ResumeWay } from "@/lib/protocol/orders";
 import { CAPS, TIME_LIMITS, RETRY_CAPS, type DraftProps } from "./draft";
 import { NumberField } from "./number-field";
 
@@ -60,6 +61,7 @@ export function AboutFields({ draft, edit, children }: DraftProps & { children?:
 /** `job` is absent until it has first been saved. */
 export function ResumeFields({ job, ...props }: DraftProps & { job?: JobView }): ReactNode {
   const t = useTranslations("jobForm.resume");
+  const [connectorOf, say] = [useConnectors(), useConnectorWords()];
   const offerWebhook = useHasRole("admin") || job?.resume.via === "webhook";
   const { draft, edit } = props;
   // A source's job has no runner, so it is offered only what its source can do.
@@ -71,7 +73,7 @@ export function ResumeFields({ job, ...props }: DraftProps & { job?: JobView }):
         label={t("via.label")}
         value={draft.via}
         choices={[...choices]}
-        word={(via) => t(`via.${via}`)}
+        word={(via) => (isOwnWay(via) ? t(`via.${via}`) : (say(connectorOf(via)?.resume?.choice) ?? via))}
         onChange={(via) => edit({ via })}
       />
       {draft.via === "webhook" && <WebhookFields {...props} />}

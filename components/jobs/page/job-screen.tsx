@@ -12,7 +12,7 @@ import { PauseDialog } from "@/components/jobs/pause-controls";
 import { ScheduleWords } from "@/components/jobs/schedule-words";
 import { NeedsRole, useHasRole } from "@/components/shell/current-user";
 import { LiveRefresh } from "@/components/shell/live";
-import { SourceNotice } from "@/components/sources/source-notice";
+import { SourceNotice } from "@/components/sources/source-state";
 import { LinkedText } from "@/components/ui/linked-text";
 import { PageHeading, PageTitle } from "@/components/ui/page-heading";
 import { JobZone } from "@/components/ui/time";

@@ -4,16 +4,74 @@ import type { ReactNode } from "react";
 import { useDecisionPage } from "@/components/periods/decision-context";
 import { useHasRole } from "@/components/shell/current-user";
 import { Card } from "@/components/ui/card";
+import { CodeBlock } from "@/components/ui/code-block";
+import { Disclosure } from "@/components/ui/disclosure";
 import { Mono } from "@/components/ui/facts";
 import { Notice } from "@/components/ui/notice";
-import { useFormatTime } from "@/components/ui/time";
-import type { AttemptEvidence, JobEvidence } from "@/lib/protocol/hermes/views";
+import { Time, useFormatTime } from "@/components/ui/time";
+import type { AttemptEvidence, NotepadEntry, JobEvidence } from "@/lib/protocol/hermes/views";
 import { mainRun } from "@/lib/protocol/periods";
 import type { JobSource } from "@/lib/protocol/sources";
 import { DoctorHint, Incidents } from "./job-hints";
 import { LedgerEntry } from "./ledger-entry";
-import { NotepadNow } from "./notepad-now";
-import { SavedOutput } from "./saved-output";
+
+function SavedOutput({ attempt }: { attempt: AttemptEvidence | undefined }): ReactNode {
+  const t = useTranslations("hermes.output");
+  const output = attempt?.output;
+  if (attempt?.expired) return <p className="text-muted">{t("expired")}</p>;
+  if (!output) return <p className="text-muted">{t(!attempt ? "noAttempt" : attempt.alive ? "notYet" : "none")}</p>;
+  return (
+    <>
+      {output.silent && <p>{t("silent")}</p>}
+      {output.text && (
+        // The copy button inside it lets a keyboard scroll it.
+        <div className="max-h-80 overflow-y-auto rounded-lg">
+          <CodeBlock label={t("saved")} text={output.text} />
+        </div>
+      )}
+      {output.cut && <p className="font-medium">{t("cut")}</p>}
+      <p className="text-muted">
+        <Mono>{output.file}</Mono>
+      </p>
+    </>
+  );
+}
+
+const MOST_SHOWN = 4;
+
+function Entries({ entries }: { entries: NotepadEntry[] }): ReactNode {
+  return (
+    <dl className="space-y-2 wrap-anywhere">
+      {entries.map(({ key, value, updatedAt }) => (
+        <div key={key}>
+          <dt className="font-mono text-xs text-muted">{key}</dt>
+          <dd className="line-clamp-6 whitespace-pre-wrap">{value}</dd>
+          {updatedAt && (
+            <dd className="text-xs text-muted">
+              <Time at={updatedAt} />
+            </dd>
+          )}
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+function NotepadNow({ entries }: { entries: NotepadEntry[] | null }): ReactNode {
+  const t = useTranslations("hermes.notepad");
+  if (!entries?.length) return <p className="text-muted">{t(entries ? "empty" : "unread")}</p>;
+  return (
+    <>
+      <Entries entries={entries.slice(0, MOST_SHOWN)} />
+      {entries.length > MOST_SHOWN && (
+        <Disclosure summary={t("more", { count: entries.length - MOST_SHOWN })}>
+          <Entries entries={entries.slice(MOST_SHOWN)} />
+        </Disclosure>
+      )}
+      <p className="text-xs text-muted">{t("now")}</p>
+    </>
+  );
+}
 
 function Column({ title, children }: { title: string; children: ReactNode }): ReactNode {
   return (

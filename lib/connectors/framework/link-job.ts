@@ -4,20 +4,10 @@ import { jobKey } from "@/lib/base/fields";
 import { defineJob } from "@/lib/core/definitions/define-job";
 import type { Job } from "@/lib/core/jobs/job";
 import { lockJob, lockOrCreateJobs, saveJobs } from "@/lib/core/jobs/load-jobs";
+import type { SourceJob } from "@/lib/core/sources/connector";
 import { requireJobAccess } from "@/lib/platform/access/actor";
 import type { Source, Tx } from "@/lib/platform/database/driver";
 import type { Actor } from "@/lib/protocol/access";
-import type { JobInput, ResumeWay } from "@/lib/protocol/job-definition";
-
-export interface SourceJob {
-  /** Its ID in the source. */
-  key: string;
-  /** A valid job name. A job keeps the name that it first got. */
-  name: string;
-  /** The resume that the source can do for it. */
-  way: Extract<ResumeWay, "hermes" | "n8n" | "by_hand">;
-  definition: Omit<JobInput, "resume">;
-}
 
 /** Who a source's records and definitions are from, where no token sent them. */
 export function actorOf({ id, name }: Source): Actor {

@@ -1,7 +1,7 @@
 import { v7 as uuid } from "uuid";
-import { SOURCES, type SourceKind } from "@/lib/connectors/registry";
 import { saveJobs } from "@/lib/core/jobs/load-jobs";
 import { setPause } from "@/lib/core/jobs/pauses";
+import { connectorOf, type AnySettings } from "@/lib/core/sources/connector";
 import { lockSource, lockJobsOf } from "@/lib/core/sources/lock-source";
 import { tellRecovered } from "@/lib/features/alerts/source-alerts";
 import { requireRole } from "@/lib/platform/access/actor";
@@ -13,29 +13,23 @@ import type { Source, Tx } from "@/lib/platform/database/driver";
 import type { Actor } from "@/lib/protocol/access";
 import { lookAgain } from "./store-sync";
 
-// Each kind has its own rule for who may add one, so the caller authorises.
+/** How long after a good sync a source counts as stale. */
+const STALE_SECONDS = 300;
 
-interface NewSource {
-  kind: SourceKind;
-  name: string;
-  settings?: unknown;
-  staleSeconds?: number;
-}
-
-/** One that has this kind and name already is given back unchanged. */
+/** One that has this kind and name already is given back unchanged. The caller authorises, by its kind's rule. */
 export async function findOrAddSource(
   tx: Tx,
   actor: Actor,
-  { kind, name, settings, staleSeconds = SOURCES[kind].staleSeconds }: NewSource,
+  { kind, name, settings }: { kind: string; name: string; settings?: AnySettings },
   now: Date,
 ): Promise<{ source: Source; added: boolean }> {
   await driver().lockName(tx, `source-name/${kind}/${name}`);
   const known = await tx.source.findFirst({ where: { kind, name, removedAt: null } });
   if (known) return { source: known, added: false };
   const sealed = settings === undefined ? null : seal(JSON.stringify(settings));
-  const staleAt = new Date(now.getTime() + staleSeconds * 1000);
+  const staleAt = new Date(now.getTime() + STALE_SECONDS * 1000);
   const source = await tx.source.create({
-    data: { id: uuid(), kind, name, sealed, staleSeconds, staleAt, createdAt: now },
+    data: { id: uuid(), kind, name, sealed, staleSeconds: STALE_SECONDS, staleAt, createdAt: now },
   });
   await audit(tx, { actor, action: "source.added", at: now, detail: { kind, name } });
   announce("job", name);
@@ -46,7 +40,7 @@ export async function changeSourceSettings(
   tx: Tx,
   actor: Actor,
   id: string,
-  settings: unknown,
+  settings: AnySettings,
   now: Date,
 ): Promise<Source> {
   const { kind, name } = await lockSource(tx, id);
@@ -55,11 +49,17 @@ export async function changeSourceSettings(
 }
 
 /** Null where there are none, or they were sealed with another data folder's secret. */
-export function settingsOf({ sealed }: Source): unknown {
-  return JSON.parse((sealed && unseal(sealed)) ?? "null");
+export function settingsOf({ sealed }: Source): AnySettings | null {
+  return JSON.parse((sealed && unseal(sealed)) ?? "null") as AnySettings | null;
 }
 
-export function bookmarkOf({ bookmark }: Source): unknown {
+/** The fault of a polled source whose settings are null. */
+export function unsealable({ kind }: Source): string {
+  const secret = connectorOf(kind).polling?.form.fields.find(({ type }) => type === "secret");
+  return `The ${secret?.label.en ?? "connection"} was sealed with another data folder's secret. Enter it again.`;
+}
+
+export function cursorOf({ bookmark }: Source): unknown {
   return JSON.parse(bookmark ?? "null");
 }
 

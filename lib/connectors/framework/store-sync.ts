@@ -39,7 +39,7 @@ export interface GoodSync {
   /** When the reading began: every run that had started by then is in it. */
   readAt: Date;
   /** Kept as it is, unless given. */
-  bookmark?: unknown;
+  cursor?: unknown;
   /** It was read in full, and is itself in trouble, as with a scheduler that has stopped. */
   fault?: string | null;
   /** Jobs that could not be read, by their IDs in the source. Their slots stay unknown. */
@@ -49,9 +49,9 @@ export interface GoodSync {
 /** Stores a complete reading: `store` links the jobs and adds the records, and only then do missing runs count as missed. */
 export function storeSync<Result>(
   id: string,
-  { readAt, bookmark, fault = null, unreadKeys = [] }: GoodSync,
+  { readAt, cursor, fault = null, unreadKeys = [] }: GoodSync,
   now: Date,
-  store: (tx: Tx, sync: { source: Source; first: boolean }) => Promise<Result>,
+  store: (tx: Tx, source: Source) => Promise<Result>,
 ): Promise<Result> {
   return write(async (tx) => {
     const before = await lockSource(tx, id);
@@ -63,7 +63,7 @@ export function storeSync<Result>(
 
     // First, or a run that this sync shows to be alive would be judged by the outage that it ends.
     await tx.job.updateMany({ where: { id: { in: await readIds() } }, data: { sourceStaleAt: staleAt } });
-    const result = await store(tx, { source: { ...before, staleAt }, first });
+    const result = await store(tx, { ...before, staleAt });
     await tx.job.updateMany({ where: { id: { in: await readIds() } }, data: { sourceSyncedAt: syncedAt } });
     const source = await tx.source.update({
       where: { id },
@@ -72,7 +72,7 @@ export function storeSync<Result>(
         staleAt,
         failedAt: null,
         fault: fault && cleanFault(fault),
-        bookmark: JSON.stringify(bookmark),
+        bookmark: JSON.stringify(cursor),
       },
     });
     const jobs = await lockJobsOf(tx, source);
@@ -83,6 +83,15 @@ export function storeSync<Result>(
     if (first || before.fault !== source.fault || before.staleAt < now)
       for (const { name } of [source, ...jobs]) announce("job", name);
     return result;
+  });
+}
+
+/** Stores a part of a long reading. It moves no cursor, and shows of no run that it is missing. */
+export function storePart<Result>(id: string, store: (tx: Tx, source: Source) => Promise<Result>): Promise<Result> {
+  return write(async (tx) => {
+    const source = await lockSource(tx, id);
+    await lockJobsOf(tx, source);
+    return store(tx, source);
   });
 }
 

@@ -1,9 +1,9 @@
 import type { z } from "zod";
 import { Problem } from "@/lib/base/errors";
 import { findOrAddSource } from "@/lib/connectors/framework/manage-sources";
-import { storeSync, noteFailedSync } from "@/lib/connectors/framework/store-sync";
+import { storePart, storeSync, noteFailedSync } from "@/lib/connectors/framework/store-sync";
 import { agentOnline } from "@/lib/core/jobs/job";
-import { lockJobsOf, lockSource } from "@/lib/core/sources/lock-source";
+import { lockJobsOf } from "@/lib/core/sources/lock-source";
 import { requireRole } from "@/lib/platform/access/actor";
 import { announce } from "@/lib/platform/database/changes";
 import { write } from "@/lib/platform/database/database";
@@ -46,10 +46,10 @@ export async function syncProfile(actor: Actor, sync: HermesSync, now: Date): Pr
     const { id } = (await findOrAddSource(tx, actor, { kind: "hermes", name: sync.source }, now)).source;
     // Only the last part shows that an attempt which has not come is not there.
     if (sync.more)
-      return { ...(await storeProfile({ tx, actor, source: await lockSource(tx, id), sync, now })), orders: [] };
+      return { ...(await storePart(id, (tx, source) => storeProfile({ tx, actor, source, sync, now }))), orders: [] };
 
     const reading = { readAt: new Date(sync.readAt), fault: sync.faults.join(" ") || null };
-    return storeSync(id, reading, now, async (tx, { source }) => ({
+    return storeSync(id, reading, now, async (tx, source) => ({
       ...(await storeProfile({ tx, actor, source, sync, now })),
       orders: sync.watching ? await ordersForAgent(tx, source, sync.host, now) : [],
     }));

@@ -1,21 +1,35 @@
 import { z } from "zod";
+import { label } from "@/lib/base/fields";
 import { maskFields } from "@/lib/base/mask-secrets";
 import { stopEarly } from "@/lib/base/stop-early";
+import { SourceFault } from "@/lib/core/sources/connector";
+import { webAddress } from "@/lib/features/channels/transport";
 import { getOnce, postOnce, type Delivery } from "@/lib/platform/outgoing/post-once";
+import { isTimeZone } from "@/lib/rules/schedule/zones";
 import { executionReply, headerReply, workflowReply, type Execution, type Header, type Workflow } from "./replies";
 
-export interface Access {
-  url: string;
-  apiKey: string;
+export const n8nSettings = z.strictObject({
+  url: webAddress
+    .refine((url) => !/[@?#]/.test(url), "Give the address alone, with no user, password or query.")
+    .transform((url) => url.replace(/(\/api\/v1)?\/*$/, "")),
+  apiKey: label(2000).regex(/^[!-~]*$/, "A key has only ASCII letters, digits and signs."),
+  /** The instance's `GENERIC_TIMEZONE`, which its API does not tell. */
+  timeZone: label(100).refine(isTimeZone, "Give a time zone such as Asia/Tokyo."),
+  /** How long a retry's answer is waited for. */
+  timeoutSeconds: z.int().min(1).max(120).optional(),
+});
+
+export type N8nSettings = z.output<typeof n8nSettings>;
+
+export interface Access extends N8nSettings {
   /** Ends a reading when the server stops. */
   signal?: AbortSignal;
 }
 
-/** Its message is shown to every viewer, so it names neither the address nor the key. */
-export class N8nFault extends Error {}
-class Unreadable extends N8nFault {}
+class Unreadable extends SourceFault {}
 
 const READ_SECONDS = 30;
+const RETRY_SECONDS = 15;
 const REPLY_BYTES = 32 * 1024 * 1024;
 const EXECUTIONS_PER_PAGE = 250;
 /** A workflow comes with all of its nodes, twice. */
@@ -57,9 +71,9 @@ async function get<Reply>(access: Access, path: string, query: Query, schema: z.
     timeoutSeconds: READ_SECONDS,
     replyBytes: REPLY_BYTES,
   });
-  if (reply.outcome !== "answered") throw new N8nFault(`n8n could not be reached: ${reply.cause}.`);
+  if (reply.outcome !== "answered") throw new SourceFault(`n8n could not be reached: ${reply.cause}.`);
   if (reply.status === 404) return null;
-  if (reply.status !== 200) throw new N8nFault(refusal(reply.status));
+  if (reply.status !== 200) throw new SourceFault(refusal(reply.status));
   const parsed = stopEarly(schema).safeParse(parseJson(reply.body));
   if (parsed.success) return maskFields(parsed.data, ["nextCursor", "parameters"]);
   throw new Unreadable(`n8n's reply to ${path} is not understood, at "${parsed.error.issues[0]?.path.join(".")}".`);
@@ -76,11 +90,11 @@ async function list<Item>(
   const [items, cursors] = [[] as Item[], new Set<string>()];
   for (let next = query; ;) {
     const page = await get(access, path, next, schema);
-    if (!page) throw new N8nFault("There is no public API at this address (HTTP 404).");
+    if (!page) throw new SourceFault("There is no public API at this address (HTTP 404).");
     items.push(...page.data);
     const last = page.data.at(-1);
     if (!page.nextCursor || (last && isEnough(last))) return items;
-    if (cursors.has(page.nextCursor)) throw new N8nFault("n8n gave the same page twice.");
+    if (cursors.has(page.nextCursor)) throw new SourceFault("n8n gave the same page twice.");
     cursors.add(page.nextCursor);
     // A cursor holds the place alone, so the filters go with every page.
     next = { ...query, cursor: page.nextCursor };
@@ -91,7 +105,7 @@ export async function listWorkflows(access: Access): Promise<Workflow[]> {
   const query = { limit: WORKFLOWS_PER_PAGE, excludePinnedData: "true" };
   const workflows = await list(access, "workflows", query, workflowReply);
   // A key with no rights gets an empty 200, here and for executions, which would read as "nothing ran".
-  if (workflows.length === 0) throw new N8nFault("The API key sees no workflow.");
+  if (workflows.length === 0) throw new SourceFault("The API key sees no workflow.");
   return workflows;
 }
 
@@ -116,12 +130,12 @@ export function readExecution(access: Access, id: number): Promise<Execution | n
 }
 
 /** n8n answers when the new execution has ended. Its reply holds business data, and is not read. */
-export function postRetry(access: Access, id: number, timeoutSeconds: number): Promise<Delivery> {
+export function postRetry(access: Access, id: number): Promise<Delivery> {
   return postOnce({
     url: address(access, `executions/${id}/retry`),
     headers: { ...headersOf(access), "content-type": "application/json" },
     // With true it would run the draft, which nobody has published or confirmed.
     body: JSON.stringify({ loadWorkflow: false }),
-    timeoutSeconds,
+    timeoutSeconds: access.timeoutSeconds ?? RETRY_SECONDS,
   });
 }

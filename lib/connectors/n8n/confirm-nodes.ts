@@ -10,7 +10,7 @@ import { audit } from "@/lib/platform/audit/audit";
 import { write } from "@/lib/platform/database/database";
 import type { Actor } from "@/lib/protocol/access";
 import { STAGE_KINDS, type Stage } from "@/lib/rules/decision/stages";
-import { rowId, lineId, saveWorkflow, stateOf, workflowView } from "./stored-rows";
+import { rowId, lineId, saveWorkflow, stateOf, workflowView } from "./rows";
 import type { WorkflowView } from "./views";
 
 export const nodesInput = z.strictObject({

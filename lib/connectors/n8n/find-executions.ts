@@ -1,7 +1,7 @@
 import { type Access, listExecutions, readHeader } from "./api";
 import type { Header } from "./replies";
 
-export interface Bookmark {
+export interface Cursor {
   highest: number;
   /** The reading before's `highest`. Each ID is looked for twice: one can be given out before its row is there. */
   settled: number;
@@ -15,11 +15,11 @@ const MOST_GAPS = 1000;
 const MOST_GAPS_AT_FIRST = 100;
 
 /**
- * The executions since the bookmark, and some before it, by ID; with no bookmark, the latest page.
+ * The executions since the cursor, and some before it, by ID; with no cursor, the latest page.
  * One that waits or is queued is in none of n8n's lists, so each ID that they skip is asked for by itself.
  */
-export async function findExecutions(access: Access, bookmark: Bookmark | null): Promise<Map<number, Header>> {
-  const listed = await listExecutions(access, bookmark?.held ?? bookmark?.settled ?? Infinity);
+export async function findExecutions(access: Access, cursor: Cursor | null): Promise<Map<number, Header>> {
+  const listed = await listExecutions(access, cursor?.held ?? cursor?.settled ?? Infinity);
   const found = new Map(listed.map((header) => [header.id, header]));
   const lookFor = async (id: number): Promise<boolean> => {
     const header = await readHeader(access, id);
@@ -27,9 +27,9 @@ export async function findExecutions(access: Access, bookmark: Bookmark | null):
     return header !== null;
   };
 
-  const top = listed.reduce((most, { id }) => Math.max(most, id), bookmark?.highest ?? 0);
-  let gaps = bookmark ? MOST_GAPS : MOST_GAPS_AT_FIRST;
-  for (let id = top; id > (bookmark?.settled ?? 0) && gaps > 0; id--) {
+  const top = listed.reduce((most, { id }) => Math.max(most, id), cursor?.highest ?? 0);
+  let gaps = cursor ? MOST_GAPS : MOST_GAPS_AT_FIRST;
+  for (let id = top; id > (cursor?.settled ?? 0) && gaps > 0; id--) {
     if (found.has(id)) continue;
     gaps -= 1;
     await lookFor(id);
@@ -40,7 +40,7 @@ export async function findExecutions(access: Access, bookmark: Bookmark | null):
   return found;
 }
 
-export function nextBookmark(before: Bookmark | null, ids: Iterable<number>): Bookmark {
+export function nextCursor(before: Cursor | null, ids: Iterable<number>): Cursor {
   const highest = [...ids].reduce((most, id) => Math.max(most, id), before?.highest ?? 0);
   return { highest, settled: before?.highest ?? highest };
 }

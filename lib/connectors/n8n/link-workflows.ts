@@ -9,7 +9,7 @@ import type { Stage } from "@/lib/rules/decision/stages";
 import type { Schedule } from "@/lib/rules/schedule/types";
 import { readLine, readSchedule, type LineNode } from "./read-workflow";
 import type { Workflow } from "./replies";
-import { rowId, saveWorkflow, stateOf, type WorkflowState } from "./stored-rows";
+import { rowId, saveWorkflow, stateOf, type WorkflowState } from "./rows";
 
 interface Reading {
   workflows: Workflow[];

@@ -1,18 +1,15 @@
 import { chunks } from "@/lib/base/collections";
-import { isProblem } from "@/lib/base/errors";
-import { log } from "@/lib/base/log";
-import { bookmarkOf } from "@/lib/connectors/framework/manage-sources";
-import { noteFailedSync, storeSync } from "@/lib/connectors/framework/store-sync";
-import { lockJobsOf, lockSource } from "@/lib/core/sources/lock-source";
-import { read, write } from "@/lib/platform/database/database";
+import { storePart } from "@/lib/connectors/framework/store-sync";
+import { SourceFault, type Poll, type Reading } from "@/lib/core/sources/connector";
+import { read } from "@/lib/platform/database/database";
 import type { N8nExecution, Source, Tx } from "@/lib/platform/database/driver";
-import { N8nFault, listWorkflows, readExecution, readHeader, type Access } from "./api";
-import { findExecutions, nextBookmark, type Bookmark } from "./find-executions";
+import { listWorkflows, readExecution, readHeader, type N8nSettings, type Access } from "./api";
+import { findExecutions, nextCursor, type Cursor } from "./find-executions";
 import { linkWorkflows } from "./link-workflows";
 import { summarize } from "./read-execution";
 import type { Header, Workflow } from "./replies";
+import { executionIdOf, rowId } from "./rows";
 import { isFromEditor, isOpen, storeExecutions, type Sighting } from "./store-executions";
-import { UNSEALABLE, executionIdOf, findN8n, rowId, storedSettings } from "./stored-rows";
 
 /** Bounds one commit, and what a backlog loses if its reading breaks off. */
 const EXECUTIONS_PER_COMMIT = 100;
@@ -38,7 +35,9 @@ async function whatToRead(access: Access, sourceId: string, found: Map<number, H
   for (const [id, row] of stored) {
     const header = found.get(id) ?? (await readHeader(access, id));
     if (header && isAnother(row, header))
-      throw new N8nFault("n8n has given an execution's ID to another. If it was set up anew, add it as a new source.");
+      throw new SourceFault(
+        "n8n has given an execution's ID to another. If it was set up anew, add it as a new source.",
+      );
     if (row.open) wanted.set(id, { id, workflowId: row.workflowId, header, summary: null });
   }
   const fresh = [...found.values()].filter(({ id }) => !stored.has(id));
@@ -80,11 +79,13 @@ async function unseen({ id }: Source, workflows: Workflow[]): Promise<{ unreadKe
   };
 }
 
-async function readAndStore(source: Source, stopping: AbortSignal): Promise<void> {
-  const settings = storedSettings(source);
-  if (!settings) throw new N8nFault(UNSEALABLE);
-  const access = { ...settings, signal: stopping };
-  const [readAt, before] = [new Date(), bookmarkOf(source) as Bookmark | null];
+export async function poll({
+  source,
+  settings,
+  cursor: before,
+  signal,
+}: Poll<N8nSettings, Cursor>): Promise<Reading<Cursor>> {
+  const access = { ...settings, signal };
   // Workflows second, so that every execution's workflow is among them.
   const found = await findExecutions(access, before);
   const workflows = await listWorkflows(access);
@@ -101,37 +102,15 @@ async function readAndStore(source: Source, stopping: AbortSignal): Promise<void
   for (const sighting of sightings) {
     batch.push(await withData(access, sighting));
     if (batch.length < EXECUTIONS_PER_COMMIT) continue;
-    await write(async (tx) => {
-      const locked = await lockSource(tx, source.id);
-      await lockJobsOf(tx, locked);
-      await store(tx, locked, batch, new Date());
-    });
+    await storePart(source.id, (tx, locked) => store(tx, locked, batch, new Date()));
     batch = [];
   }
   const lost = await unseen(source, workflows);
-  const next = nextBookmark(before, found.keys());
-  // What an unseen workflow runs meanwhile must still lie ahead of the bookmark when it is seen again.
-  const sync = {
-    readAt,
+  const next = nextCursor(before, found.keys());
+  return {
     ...lost,
-    bookmark: lost.fault && before ? { ...next, held: before.held ?? before.settled } : next,
+    // What an unseen workflow runs meanwhile must still lie ahead of the cursor when it is seen again.
+    cursor: lost.fault && before ? { ...next, held: before.held ?? before.settled } : next,
+    store: (tx, locked, now) => store(tx, locked, batch, now),
   };
-  const now = new Date();
-  await storeSync(source.id, sync, now, (tx, { source: locked }) => store(tx, locked, batch, now));
-}
-
-/** One whole reading. Whatever goes wrong becomes the source's fault, and moves no bookmark. */
-export async function syncN8n(id: string, stopping: AbortSignal): Promise<void> {
-  try {
-    await readAndStore(await findN8n(id), stopping);
-  } catch (error) {
-    if (stopping.aborted || isProblem(error, "not_found")) return;
-    const expected = error instanceof N8nFault || isProblem(error);
-    if (!expected) log.error(error, "Reading n8n failed.");
-    await noteFailedSync(
-      id,
-      expected ? error.message : "Its runs could not be stored. See the server's log.",
-      new Date(),
-    );
-  }
 }

@@ -1,7 +1,6 @@
 import { mustGet } from "@/lib/base/collections";
 import { actorOf } from "@/lib/connectors/framework/link-job";
 import { scheduleAt, type Job } from "@/lib/core/jobs/job";
-import { wayOfOrder } from "@/lib/core/jobs/ways";
 import { runLookup } from "@/lib/core/records/place-records";
 import { storeRecords, type Submission } from "@/lib/core/records/store-records";
 import { saveEvidence } from "@/lib/core/sources/evidence";
@@ -9,13 +8,14 @@ import { lockJobsOf } from "@/lib/core/sources/lock-source";
 import { announce } from "@/lib/platform/database/changes";
 import type { N8nExecution, Order, Tx, N8nWorkflow, Source } from "@/lib/platform/database/driver";
 import { saveRows } from "@/lib/platform/database/sql";
+import { isSent } from "@/lib/protocol/orders";
 import type { RunRecord } from "@/lib/protocol/record-schema";
 import { isWriting } from "@/lib/rules/decision/stages";
 import { inferSlot, periodOfSlot } from "@/lib/rules/schedule/periods";
 import { isCron } from "@/lib/rules/schedule/types";
 import { GONE, readEnding, type Ending, type Summary } from "./read-execution";
 import type { Header } from "./replies";
-import { rowId, saveWorkflow, stateOf } from "./stored-rows";
+import { rowId, saveWorkflow, stateOf } from "./rows";
 import type { ExecutionView, RunEvidence } from "./views";
 
 export interface Place extends Pick<N8nExecution, "runId" | "doubt"> {
@@ -27,7 +27,7 @@ export interface Place extends Pick<N8nExecution, "runId" | "doubt"> {
 const CLOCK_SLACK_MS = 60_000;
 
 function awaitsRun(order: Order, startedAt: Date): boolean {
-  const waiting = wayOfOrder(order).sent
+  const waiting = isSent(order.via)
     ? order.claimedAt && ["claimed", "unknown"].includes(order.status)
     : order.status === "issued";
   return !!waiting && order.runId === null && startedAt.getTime() >= order.issuedAt.getTime() - CLOCK_SLACK_MS;

@@ -1,4 +1,4 @@
-import type { Expirable, SourceView } from "@/lib/protocol/sources";
+import type { Expirable } from "@/lib/protocol/sources";
 import type { Stage } from "@/lib/rules/decision/stages";
 import type { NoSchedule } from "./read-workflow";
 
@@ -40,8 +40,6 @@ export interface WorkflowView {
   fromEditor: ExecutionView[];
 }
 
-export interface N8nView extends SourceView {
-  /** For admins. The key is never shown. */
-  settings: { url: string; timeZone: string } | null;
+export interface N8nDetails {
   workflows: (WorkflowView & { job: string; stages: Stage[] })[];
 }

@@ -7,14 +7,14 @@ import { jobKey } from "@/lib/base/fields";
 import { jobView, openPause, withoutAddress, type Job } from "@/lib/core/jobs/job";
 import { lockOrCreateJobs, saveJobs } from "@/lib/core/jobs/load-jobs";
 import { endPauseIfOver, setPause } from "@/lib/core/jobs/pauses";
-import { WAYS } from "@/lib/core/jobs/ways";
 import { requireJobAccess } from "@/lib/platform/access/actor";
 import { audit } from "@/lib/platform/audit/audit";
 import { driver, write } from "@/lib/platform/database/database";
 import type { Tx } from "@/lib/platform/database/driver";
 import type { Actor } from "@/lib/protocol/access";
-import { defaultDefinition, type JobDefinition, type JobInput, type ResumeWay } from "@/lib/protocol/job-definition";
+import { defaultDefinition, type JobDefinition, type JobInput } from "@/lib/protocol/job-definition";
 import type { JobView } from "@/lib/protocol/jobs";
+import { isOwnWay, type ResumeWay } from "@/lib/protocol/orders";
 import { applyDefinition, checkSchedule, requireLeadToLoosen } from "./apply-definition";
 import {
   hostChange,
@@ -46,7 +46,7 @@ function mayLiftPause(job: Job, actor: Actor): boolean {
 }
 
 function requireWayOfSource(job: Job, via: ResumeWay): void {
-  if (!WAYS[via].needsSource || via === job.sourceWay || via === job.definition.resume.via) return;
+  if (isOwnWay(via) || via === job.sourceWay || via === job.definition.resume.via) return;
   throw badInput({ path: "resume.via", message: `This job is not one that ${via} runs and can resume.` });
 }
 

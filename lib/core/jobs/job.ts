@@ -1,12 +1,12 @@
 import { hasRole } from "@/lib/platform/access/actor";
 import type { Job as JobRow, Period as PeriodRow } from "@/lib/platform/database/driver";
 import type { Actor } from "@/lib/protocol/access";
-import { defaultDefinition, type JobDefinition, type JobInput, type ResumeWay } from "@/lib/protocol/job-definition";
+import { defaultDefinition, type JobDefinition, type JobInput } from "@/lib/protocol/job-definition";
 import type { HostView, JobView } from "@/lib/protocol/jobs";
+import { isOwnWay, type ResumeWay } from "@/lib/protocol/orders";
 import type { Stage } from "@/lib/rules/decision/stages";
 import { isCron, type Schedule } from "@/lib/rules/schedule/types";
 import { forReader } from "./job-data";
-import { resumeWayOf } from "./ways";
 
 export interface Pause {
   from: number;
@@ -165,4 +165,11 @@ export function jobView(job: Job, reader: Actor, now: Date): JobView {
     runner: job.runner,
     hosts: job.hosts.map(({ key, name, seenAt, clockAheadSeconds }) => ({ key, name, seenAt, clockAheadSeconds })),
   };
+}
+
+/** How a resume would really go. A source's job has no runner to take a command, and what its source can do may change. */
+export function resumeWayOf(job: { definition: JobDefinition; sourceWay: string | null }): ResumeWay {
+  const { via } = job.definition.resume;
+  if (!isOwnWay(via)) return job.sourceWay ?? "by_hand";
+  return via === "manual" ? (job.sourceWay ?? via) : via;
 }

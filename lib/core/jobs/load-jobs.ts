@@ -5,7 +5,8 @@ import { announce } from "@/lib/platform/database/changes";
 import { read, driver } from "@/lib/platform/database/database";
 import type { Tx } from "@/lib/platform/database/driver";
 import { findRows, insertMissingRows, saveRows } from "@/lib/platform/database/sql";
-import { defaultDefinition, type ResumeWay } from "@/lib/protocol/job-definition";
+import { defaultDefinition } from "@/lib/protocol/job-definition";
+import type { ResumeWay } from "@/lib/protocol/orders";
 import { jobFromRow, rowFromJob, type Job } from "./job";
 
 export async function findJob(name: string): Promise<Job> {

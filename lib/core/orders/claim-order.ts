@@ -2,14 +2,14 @@ import { z } from "zod";
 import { digest } from "@/lib/base/digest";
 import { Problem } from "@/lib/base/errors";
 import { identifier, label } from "@/lib/base/fields";
-import { wayOfOrder } from "@/lib/core/jobs/ways";
 import { knownRuns, heldByOtherPeriod } from "@/lib/core/leases/other-runs";
 import { endOrder, markClaimed, overtakenBy } from "@/lib/core/periods/orders";
+import { resumingOf } from "@/lib/core/sources/connector";
 import { newSecret } from "@/lib/platform/access/sealing";
 import type { Order } from "@/lib/platform/database/driver";
 import type { Actor } from "@/lib/protocol/access";
 import type { KnownRun } from "@/lib/protocol/leases";
-import type { OrderView } from "@/lib/protocol/orders";
+import { isSent, type OrderView } from "@/lib/protocol/orders";
 import { withOrder, wrongStatus } from "./find-order";
 
 export const claimInput = z.object({
@@ -30,10 +30,10 @@ export async function claimOrder(
   const view = await withOrder(actor, id, now, async (order, { period, facts, decision }) => {
     runs = knownRuns(period, decision.runs);
     if (order.status === "claimed" && order.claimHash === digest(claim)) return;
-    const { claimant, sent } = wayOfOrder(order);
-    if (claimant === "server")
+    if (order.via === "webhook" || resumingOf(order.via)?.prepare)
       throw new Problem("conflict", `This order goes out by ${order.via}, and its claim with it.`);
-    if (!claimant) throw new Problem("conflict", "This order is carried out by hand. The period's next run takes it.");
+    if (order.via === "by_hand")
+      throw new Problem("conflict", "This order is carried out by hand. The period's next run takes it.");
     if (order.status !== "issued") throw wrongStatus(order, "claimed");
     const other = await heldByOtherPeriod(period, "resume", now);
     if (other)
@@ -42,7 +42,7 @@ export async function claimOrder(
         `The job is still running for ${other.period}, and its runs may not overlap. The order waits.`,
       );
     // Where no start follows the claim, this is the last check before anything runs.
-    const cause = sent && overtakenBy(order, facts, now);
+    const cause = isSent(order.via) && overtakenBy(order, facts, now);
     if (cause) endOrder(period, order, { actor, status: "cancelled", cause }, now);
     else markClaimed(period, order, actor, { agent, claim }, now);
   });

@@ -1,7 +1,7 @@
 import { v7 as uuid } from "uuid";
 import { z } from "zod";
 import { prose, stageName, versionedPeriodKey } from "@/lib/base/fields";
-import { resumeWayOf } from "@/lib/core/jobs/ways";
+import { resumeWayOf } from "@/lib/core/jobs/job";
 import { changePeriod, gateClosed } from "@/lib/core/periods/change-period";
 import { addAuditEntry, changeRow } from "@/lib/core/periods/period";
 import { requireRole } from "@/lib/platform/access/actor";

@@ -14,16 +14,27 @@ import type { OrderView } from "@/lib/protocol/orders";
 import type { Page } from "@/lib/protocol/periods";
 import type { ProbeRequest } from "@/lib/protocol/probes";
 
-export const waitInput = z.object({
-  agent: label(255),
-  jobs: z.array(jobName).min(1).max(500),
-  waitSeconds: z.number().min(0).max(25).default(25),
+interface Wait {
+  agent: string;
+  jobs: string[];
+  waitSeconds: number;
   /** The orders that it can carry out. */
-  via: z.enum(["agent", "hermes"]).default("agent"),
+  via: string;
   /** It also wants to hear of stops to probe, but for those that it is `busy` with. */
-  probes: z.boolean().default(false),
-  busy: z.array(z.string().max(100)).max(1000).default([]),
-});
+  probes: boolean;
+  busy: string[];
+}
+
+export function waitInput(sourceWays: string[]): z.ZodType<Wait> {
+  return z.object({
+    agent: label(255),
+    jobs: z.array(jobName).min(1).max(500),
+    waitSeconds: z.number().min(0).max(25).default(25),
+    via: z.enum(["agent", ...sourceWays]).default("agent"),
+    probes: z.boolean().default(false),
+    busy: z.array(z.string().max(100)).max(1000).default([]),
+  });
+}
 
 /** Word of an order issued through another server can be held up, so the database is asked this often too. */
 const ASK_AGAIN_MS = 2000;
@@ -76,7 +87,7 @@ interface Caller {
 /** A long poll. It hands nothing over: an order is an agent's only once that agent has claimed it. */
 export async function waitForOrders(
   actor: Actor,
-  input: z.infer<typeof waitInput>,
+  input: Wait,
   now: Date,
   caller: Caller,
 ): Promise<Page<OrderView> & { probes: ProbeRequest[] }> {

@@ -1,9 +1,7 @@
-import { queuedAtSource } from "@/lib/connectors/hermes/queued-work";
-import { retryTargets } from "@/lib/connectors/n8n/retry";
-import { openPause } from "@/lib/core/jobs/job";
-import { WAYS, resumeWayOf } from "@/lib/core/jobs/ways";
+import { openPause, resumeWayOf } from "@/lib/core/jobs/job";
 import { isNotepadHeld } from "@/lib/core/notepad/notepad-hold";
-import { isSourceDown } from "@/lib/core/sources/read-sources";
+import { resumingOf } from "@/lib/core/sources/connector";
+import { plansOfSource, isSourceDown } from "@/lib/core/sources/read-sources";
 import { read } from "@/lib/platform/database/database";
 import type { GateFacts } from "@/lib/rules/decision/types";
 import { mayWorkOnAnotherDay } from "./another-day";
@@ -16,16 +14,19 @@ export async function laterPeriodSaved({ row }: Period): Promise<boolean> {
   return (await read().period.findFirst({ where, select: { id: true } })) !== null;
 }
 
-export async function gateFactsOf(period: Period, now: Date): Promise<GateFacts & { probes: StoredReport[] }> {
-  const way = resumeWayOf(period.job);
+export async function gateFactsOf(
+  period: Period,
+  now: Date,
+): Promise<GateFacts & { probes: StoredReport[]; system: string | null }> {
+  const resuming = resumingOf(resumeWayOf(period.job));
   const runIds = period.runs.map(({ runId }) => runId);
   return {
     ...factsOf(period),
     jobPaused: openPause(period.job) !== null,
-    resumeScope: WAYS[way].scope,
-    retryableRuns: way === "n8n" ? [...(await retryTargets(period.job, runIds)).keys()] : undefined,
+    resumeScope: resuming?.scope ?? "any_stage",
+    retryableRuns: await resuming?.retryableRuns?.(period.job, runIds),
     sourceDown: await isSourceDown(period.job, now),
-    queuedAtSource: await queuedAtSource(period, now),
+    ...(await plansOfSource(period.job, period.runs, now)),
     mayWorkOnAnotherDay: mayWorkOnAnotherDay(period, now),
     hasNotepad: period.job.notepad !== null,
     notepadHeld: await isNotepadHeld(period.job),

@@ -1,7 +1,7 @@
 import { isDayOff, isKnownToBeDue, wasPausedAt, type Job } from "@/lib/core/jobs/job";
-import { wayOfOrder } from "@/lib/core/jobs/ways";
 import type { AuditEntry } from "@/lib/platform/audit/audit";
 import type { Order, Period as PeriodRecord, Run } from "@/lib/platform/database/driver";
+import { isSent } from "@/lib/protocol/orders";
 import type { RunFold } from "@/lib/rules/decision/fold";
 import { RULES_VERSION } from "@/lib/rules/decision/judge-period";
 import type { Stage } from "@/lib/rules/decision/stages";
@@ -111,7 +111,7 @@ function rulesWith({ job, row }: Period, stages: Stage[]): JobRules {
 }
 
 export function wasSent(order: Order): boolean {
-  return wayOfOrder(order).sent && order.claimedAt !== null;
+  return isSent(order.via) && order.claimedAt !== null;
 }
 
 export function orderFacts(order: Order): OrderFacts {

@@ -1,4 +1,3 @@
-import type { SourceKind } from "@/lib/connectors/registry";
 import type { Job } from "@/lib/core/jobs/job";
 import { requireRole } from "@/lib/platform/access/actor";
 import { read } from "@/lib/platform/database/database";
@@ -6,6 +5,8 @@ import type { Source } from "@/lib/platform/database/driver";
 import type { Actor } from "@/lib/protocol/access";
 import type { PartHealth } from "@/lib/protocol/health";
 import type { JobSource, SourceListRow, SourceView } from "@/lib/protocol/sources";
+import type { GateFacts } from "@/lib/rules/decision/types";
+import { connectorOf } from "./connector";
 import { evidenceOf } from "./evidence";
 
 const MOST_JOBS_LISTED = 50;
@@ -16,7 +17,7 @@ export function sourceView(source: Source, now: Date): SourceView {
   const status = trouble ? "error" : syncedAt ? "ok" : "unknown";
   return {
     id,
-    kind: kind as SourceKind,
+    kind,
     name,
     status,
     trouble,
@@ -73,4 +74,20 @@ export async function isSourceDown(job: Job, now: Date): Promise<boolean> {
   if (job.sourceId && job.sourceStaleAt && now > job.sourceStaleAt) return true;
   const view = await viewOfJob(job, now);
   return view !== null && view.status !== "ok" && view.trouble !== "reported";
+}
+
+/** What sentences call the system that runs a job, and what it is going to do for these runs by itself. */
+export async function plansOfSource(
+  job: Job,
+  runs: { runId: string }[],
+  now: Date,
+): Promise<{ system: string | null; queuedAtSource?: GateFacts["queuedAtSource"] }> {
+  const view = await viewOfJob(job, now);
+  if (!view) return { system: null };
+  const connector = connectorOf(view.kind);
+  const runIds = runs.map(({ runId }) => runId);
+  return {
+    system: connector.shortTitle ?? connector.title,
+    queuedAtSource: await connector.queuedWork?.(job, runIds, now),
+  };
 }

@@ -3,7 +3,8 @@ import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { log } from "@/lib/base/log";
 import { publicUrl } from "@/lib/base/public-url";
-import { startN8nPoller } from "@/lib/connectors/framework/poller";
+import { startPoller } from "@/lib/connectors/framework/poller";
+import { connectorSenders } from "@/lib/connectors/framework/send-resume";
 import { startOrderSender } from "@/lib/core/orders/send-orders";
 import { finishRestore } from "@/lib/features/backup/finish-restore";
 import { startDeadMansSwitch } from "@/lib/features/health/dead-mans-switch";
@@ -86,8 +87,8 @@ export async function startServer(config: Config, pages: PagesMode): Promise<Run
   await finishRestore(new Date());
   const background = [
     await startWatcher(),
-    startOrderSender(),
-    startN8nPoller(),
+    startOrderSender(connectorSenders()),
+    startPoller(),
     startSender(storeSummary),
     startRetention(),
     startDeadMansSwitch(config.deadMansSwitch),

@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { groupBy } from "@/lib/base/collections";
 import { instant, jobName, prose, versionedPeriodKey, type PeriodKey } from "@/lib/base/fields";
-import { queuedAtSource } from "@/lib/connectors/hermes/queued-work";
 import { findJob, jobsById } from "@/lib/core/jobs/load-jobs";
 import { addClosure } from "@/lib/core/periods/add-act";
 import { withFacts, lockPeriods } from "@/lib/core/periods/load-periods";
@@ -10,6 +9,7 @@ import { periodRows } from "@/lib/core/periods/period-row";
 import { rejudge } from "@/lib/core/periods/rejudge";
 import { settle } from "@/lib/core/periods/settle";
 import { stopsMatching } from "@/lib/core/periods/stops-matching";
+import { plansOfSource } from "@/lib/core/sources/read-sources";
 import { requireRole } from "@/lib/platform/access/actor";
 import { write } from "@/lib/platform/database/database";
 import { findRows, query } from "@/lib/platform/database/sql";
@@ -112,8 +112,11 @@ async function readSkipCautions(periods: Period[], now: Date): Promise<(period: 
     ({ status }) => status === "open" || status === "accepted",
   );
   const handoffs = groupBy(standing, ({ periodId }) => periodId);
-  const retried = new Set<Period>();
-  for (const period of periods) if ((await queuedAtSource(period, now)) === "retry") retried.add(period);
+  const retriedBy = new Map<Period, string | null>();
+  for (const period of periods) {
+    const { system, queuedAtSource } = await plansOfSource(period.job, period.runs, now);
+    if (queuedAtSource === "retry") retriedBy.set(period, system);
+  }
 
   return (period) => {
     const { row, acts } = period;
@@ -128,7 +131,8 @@ async function readSkipCautions(periods: Period[], now: Date): Promise<(period: 
     );
 
     const cautions: SkipCaution[] = [];
-    if (retried.has(period)) cautions.push({ code: "retry_pending", person: null });
+    const system = retriedBy.get(period);
+    if (system) cautions.push({ code: "retry_pending", person: null, system });
     if (handoff) cautions.push({ code: "handed_off", person: { id: handoff.toId, name: handoff.toName } });
     if (row.ownerId && row.ownerId !== handoff?.toId)
       cautions.push({ code: "taken", person: { id: row.ownerId, name: row.owner ?? "" } });

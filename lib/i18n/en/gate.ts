@@ -51,22 +51,19 @@ export const gate = {
     handoff_open: "A hand-off is open.",
     source_down: "The job's source is not being read.",
     notepad_restored: "The job's notepad was restored from a backup.",
-    retry_pending: "Hermes is about to rerun this by itself.",
-    delivery_queued: "Hermes has queued the result, and delivers it by itself.",
-    only_whole_job: "Hermes can only rerun the whole job, and its work is already done.",
-    only_failed_stage: "n8n cannot resume this safely.",
+    retry_pending: "{system} is about to rerun this by itself.",
+    delivery_queued: "{system} has queued the result, and delivers it by itself.",
+    only_whole_job: "{system} can only rerun the whole job, and its work is already done.",
+    only_failed_stage: "{system} cannot resume this safely.",
   },
   lift: {
     source: "There may be runs that are not known here. This lifts with the source's next good sync.",
     notepad: "Compare its values with the destination, correct them, and confirm them.",
     openNotepad: "Open the notepad",
     retry:
-      "Until then it cannot be resumed or closed, or the work would be done twice. To take over, pause the job in Hermes.",
+      "Until then it cannot be resumed or closed, or the work would be done twice. To take over, pause the job in {system}.",
     queued: "Do not send it again. Once you see that it has arrived, answer Yes and close this period as done.",
-    wholeJob:
-      "A rerun would do the work a second time. Check whether the result arrived. If it did not, send the saved output by hand, then close this period.",
-    failedStage:
-      "It can only retry a failed execution of the unchanged workflow, once, from the node that failed. Do what is left by hand, then close this period.",
+    outOfScope: "Do what is left by hand, then close this period.",
     paused: "Unpause it to resume. Its schedule is then watched again too.",
     cap: "A lead can raise the cap for this period. Anyone on call can repair it by hand or skip it.",
     handoff: "This lifts when its recipient accepts it, or its author or a lead withdraws it, or a lead sends it back.",

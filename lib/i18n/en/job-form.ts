@@ -82,8 +82,6 @@ export const jobForm = {
       agent: "The agent on the job's host",
       webhook: "A webhook",
       by_hand: "A person, who starts it where it runs",
-      hermes: "Hermes, which reruns the whole job",
-      n8n: "n8n, which retries from the failed node",
     },
     worksOnPeriod: "The command works on its own period, whenever it starts",
     worksOnPeriodHint:

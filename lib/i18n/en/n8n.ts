@@ -1,28 +1,4 @@
 export const n8n = {
-  add: {
-    title: "Add an n8n",
-    lead: "Each active workflow becomes a job, and its executions are read every 30 seconds. Only node names, times and errors are kept.",
-    open: "Add an n8n…",
-    description: "Resumegate tries the address and the key before it saves them.",
-    submit: "Add",
-    forAdmins: "An admin can add one.",
-  },
-  edit: {
-    open: "Connection…",
-    title: "Connection of {name}",
-    submit: "Save",
-    keepKey: "Leave it blank to keep the key. A new address needs the key again.",
-  },
-  form: {
-    name: "Name",
-    url: "Address",
-    apiKey: "API key",
-    apiKeyHint:
-      "From Settings, n8n API. It needs workflow:list, execution:list, execution:read and execution:retry, and is never shown again.",
-    timeZone: "n8n's time zone",
-    timeZoneHint: "Its GENERIC_TIMEZONE, for workflows with no zone of their own. If that is unset: America/New_York.",
-  },
-  readNow: "Read now",
   workflows: "Workflows",
   empty: { title: "No workflows yet", body: "A workflow appears here once it is active in n8n, or has run." },
   shape: {

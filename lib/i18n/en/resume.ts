@@ -107,7 +107,6 @@ export const resume = {
     claimed: "{system} was asked to resume from “{stage}”. No new run has been seen yet.",
     step: "Passed to {system}",
     sent: "The call has left, and cannot be called back. If no new run is seen, the period becomes Unknown.",
-    agentAway: "The order waits until “resumegate sync hermes --watch” is started on the host of Hermes.",
   },
   byHand: {
     issued: "A resume from “{stage}” is waiting for someone to start it by hand.",
@@ -141,10 +140,6 @@ export const resume = {
     neverSeen: "No agent has connected for this job. You can paste a command instead.",
     noRunner: "No agent or runner has connected for this job. To resume, you start it yourself.",
     by_hand: "Nothing here can start this job. To resume, you start it yourself, where it usually runs.",
-    hermes: "A resume reruns the whole job with “hermes cron run”, through the agent {agent}, which is online.",
-    hermesAway:
-      "A resume reruns the whole job with “hermes cron run”, but “resumegate sync hermes --watch” is not running on its host.",
-    n8n: "A resume asks n8n to retry the failed execution, from the node that failed.",
   },
   plan: {
     stages: "What will run",
@@ -163,8 +158,6 @@ export const resume = {
     nothingSent: "Nothing.",
     caps: "Left of the caps",
     webhook: "It is posted once and never again. A timeout counts as Unknown, since the work may have begun.",
-    hermes: "Hermes is called once and never again. It counts as done only when a new attempt completes.",
-    n8n: "n8n is called once and never again. A timeout counts as Unknown, since the retry may have begun.",
     by_hand: "Confirming starts nothing. It records your decision, and waits for the run that you start.",
     noCaps: "This job has no caps.",
     left: {

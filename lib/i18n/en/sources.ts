@@ -23,6 +23,19 @@ export const sources = {
   },
   jobs: "{count, plural, =0 {No jobs} one {# job} other {# jobs}}",
   moreJobs: "and {count, number} more",
+  add: {
+    description: "Resumegate tries the address and the key before it saves them.",
+    name: "Name",
+    submit: "Add",
+    forAdmins: "An admin can add one.",
+  },
+  edit: {
+    open: "Connection…",
+    title: "Connection of {name}",
+    submit: "Save",
+    keepKey: "Leave it blank to keep the key. A new address needs the key again.",
+  },
+  readNow: "Read now",
   remove: {
     button: "Remove",
     label: "Remove {name}",

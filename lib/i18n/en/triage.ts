@@ -62,7 +62,7 @@ export const triage = {
       handed_off: "It was handed off to {name}.",
       answered: "{name} has begun its checklist.",
       noted: "{name} left a note on it.",
-      retry_pending: "Hermes is about to rerun it.",
+      retry_pending: "{system} is about to rerun it.",
       artifact: "An artifact is on record.",
     },
     unsafe:

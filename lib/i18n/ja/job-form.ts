@@ -83,8 +83,6 @@ export const jobForm: Translation<typeof english> = {
       agent: "ホスト上のエージェント",
       webhook: "Webhook",
       by_hand: "人（いつもの場所で手動実行する）",
-      hermes: "Hermes（ジョブ全体を再実行する）",
-      n8n: "n8n（失敗したノードから再試行する）",
     },
     worksOnPeriod: "コマンドは、いつ実行しても当時の対象期間の分を処理する",
     worksOnPeriodHint:

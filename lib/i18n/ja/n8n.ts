@@ -2,30 +2,6 @@ import type { n8n as english } from "../en/n8n";
 import type { Translation } from "../translation";
 
 export const n8n: Translation<typeof english> = {
-  add: {
-    title: "n8nを追加",
-    lead: "有効なワークフローをジョブとして登録し、実行履歴を30秒ごとに読み取ります。保存するのはノード名、時刻、エラーだけです。",
-    open: "n8nを追加…",
-    description: "保存する前に、このアドレスとキーで接続できるか確かめます。",
-    submit: "追加",
-    forAdmins: "追加できるのは管理者です。",
-  },
-  edit: {
-    open: "接続設定…",
-    title: "{name}の接続設定",
-    submit: "保存",
-    keepKey: "空欄なら今のキーを使います。アドレスを変えるときは入力し直してください。",
-  },
-  form: {
-    name: "名前",
-    url: "アドレス",
-    apiKey: "APIキー",
-    apiKeyHint:
-      "n8nの「Settings」→「n8n API」で作成します。workflow:list、execution:list、execution:read、execution:retryが必要です。保存後は表示されません。",
-    timeZone: "n8nのタイムゾーン",
-    timeZoneHint: "GENERIC_TIMEZONEの値です（未設定ならAmerica/New_York）。個別の指定がないワークフローに使います。",
-  },
-  readNow: "今すぐ読み取る",
   workflows: "ワークフロー",
   empty: { title: "ワークフローはまだありません", body: "n8nで有効にするか実行すると、ここに表示されます。" },
   shape: {

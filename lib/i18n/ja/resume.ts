@@ -110,7 +110,6 @@ export const resume: Translation<typeof english> = {
     claimed: "「{stage}」からの再開を{system}に依頼しました。新しい実行はまだ確認できていません。",
     step: "{system}に依頼",
     sent: "依頼済みのため取り消せません。新しい実行を確認できない場合は、状態不明として扱います。",
-    agentAway: "Hermesのホストで「resumegate sync hermes --watch」が起動されるまで待機します。",
   },
   byHand: {
     issued: "「{stage}」からの再開は、手動での実行を待っています。",
@@ -144,10 +143,6 @@ export const resume: Translation<typeof english> = {
     neverSeen: "このジョブのエージェントは未接続です。代わりにコマンドで再開できます。",
     noRunner: "このジョブのエージェントもランナーも未接続です。再開するときは手動で実行します。",
     by_hand: "このジョブはここからは起動できません。再開するときは、いつもの場所で手動で実行します。",
-    hermes: "再開はエージェント {agent}（オンライン）が「hermes cron run」で行い、ジョブ全体を再実行します。",
-    hermesAway:
-      "再開は「hermes cron run」でジョブ全体を再実行しますが、ホストで「resumegate sync hermes --watch」が動いていません。",
-    n8n: "再開はn8nに依頼し、失敗したノードから再試行します。",
   },
   plan: {
     stages: "実行する工程",
@@ -167,8 +162,6 @@ export const resume: Translation<typeof english> = {
     caps: "上限までの残り",
     webhook:
       "送信は1回だけで、再送はしません。タイムアウトしても処理が始まっている可能性があるため、状態不明として扱います。",
-    hermes: "Hermesの呼び出しは1回だけです。新しい実行が完了して初めて、成功として扱います。",
-    n8n: "n8nの呼び出しは1回だけです。タイムアウトしても再試行が始まっている可能性があるため、状態不明として扱います。",
     by_hand: "確定しても何も起動しません。判断を記録し、手動で始めた実行の記録を待ちます。",
     noCaps: "上限はありません。",
     left: {

@@ -26,6 +26,19 @@ export const sources: Translation<typeof english> = {
   },
   jobs: "ジョブ {count, number}件",
   moreJobs: "ほか{count, number}件",
+  add: {
+    description: "保存する前に、このアドレスとキーで接続できるか確かめます。",
+    name: "名前",
+    submit: "追加",
+    forAdmins: "追加できるのは管理者です。",
+  },
+  edit: {
+    open: "接続設定…",
+    title: "{name}の接続設定",
+    submit: "保存",
+    keepKey: "空欄なら今のキーを使います。アドレスを変えるときは入力し直してください。",
+  },
+  readNow: "今すぐ読み取る",
   remove: {
     button: "削除",
     label: "{name} を削除",

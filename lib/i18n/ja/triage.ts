@@ -64,7 +64,7 @@ export const triage: Translation<typeof english> = {
       handed_off: "{name} に引き継がれています。",
       answered: "{name} がチェックリストに回答しています。",
       noted: "{name} がメモを残しています。",
-      retry_pending: "Hermesが再実行する予定です。",
+      retry_pending: "{system}が再実行する予定です。",
       artifact: "成果物の記録があります。",
     },
     unsafe: "ほかの{count, number}件は、書き込みがあったか実行中の可能性があるため、ここには表示していません。",

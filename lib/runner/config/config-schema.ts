@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { periodName, label, stageName } from "@/lib/base/fields";
-import { jobInput } from "@/lib/protocol/job-definition";
+import { resumeSchema, jobInput } from "@/lib/protocol/job-definition";
 import { STAGE_KINDS, isWriting, stageKey } from "@/lib/rules/decision/stages";
 
 const text = z
@@ -81,8 +81,12 @@ const stages = z
     context.addIssue({ code: "custom", path: [repeated, "name"], message: "Two stages have the same name." });
   });
 
+/** No other connector needs to be added: on a source's job, `manual` means whatever the source can do. */
+const SOURCE_WAYS = ["hermes", "n8n"];
+
 // These are a person's acts. In the file they would come back with every run.
 const job = jobInput.omit({ paused: true, notepadReview: true, worksOnPeriod: true }).extend({
+  resume: resumeSchema(SOURCE_WAYS).optional(),
   stages,
   directory: label(4096).optional(),
   env: variables.optional(),

@@ -84,7 +84,7 @@ function explainLock(session: Session, decision: DecisionView): void {
       fill(gate.handOffCause[code], { item: itemWords(session, decision, item).short }),
     ),
     ...(action === "hand_off" ? [] : waitingFor.map((item) => itemWords(session, decision, item).ifNo)),
-    ...blockers.map(({ code, message }) => blockerWords[code] ?? message),
+    ...blockers.map(({ code, message }) => fill(blockerWords[code] ?? message, { system: decision.system ?? "" })),
   ];
   for (const cause of causes) printLine(`- ${cause}`);
   for (const item of new Set(disagreements.map((each) => each.item))) {

@@ -46,6 +46,7 @@ export async function decisionView(period: Period, now: Date): Promise<DecisionV
     })),
     voidCause: voidCause(facts),
     gate,
+    system: facts.system,
     probes: probeView(period, facts.probes, now),
     doneStages: checklist.doneStages,
     repeatStages: checklist.repeatStages,

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { STATUS_BY_CODE, type ProblemCode } from "@/lib/base/errors";
+import { SOURCE_WAYS } from "@/lib/connectors/connectors";
 import { PART_KINDS, PART_STATUSES } from "@/lib/protocol/health";
-import { RESUME_WAYS } from "@/lib/protocol/job-definition";
+import { OWN_WAYS } from "@/lib/protocol/orders";
 import { RUN_STATUSES } from "@/lib/rules/decision/report";
 import { STAGE_KINDS } from "@/lib/rules/decision/stages";
 import { ANSWERS, BLOCKERS, REASONS, STATES } from "@/lib/rules/decision/types";
@@ -12,6 +13,7 @@ const object = z.looseObject;
 const text = z.string();
 const time = z.iso.datetime({ offset: true });
 const person = object({ id: text, name: text });
+const resumeWay = z.enum([...OWN_WAYS, ...SOURCE_WAYS]);
 const verdict = { state: z.enum(STATES), reason: z.enum(REASONS) };
 
 export const listOf = (item: z.ZodType): z.ZodType => object({ items: z.array(item), nextCursor: text.nullable() });
@@ -51,8 +53,8 @@ export const job = object({
   catchUp: z.enum(["each", "latest"]),
   needsApproval: z.boolean(),
   paused: z.boolean(),
-  resume: object({ via: z.enum(RESUME_WAYS), url: text.nullish() }),
-  resumeWay: z.enum(RESUME_WAYS),
+  resume: object({ via: resumeWay, url: text.nullish() }),
+  resumeWay,
 }).meta({ id: "Job" });
 
 export const receipt = object({ accepted: z.int(), duplicates: z.int(), warnings: z.array(text) });

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { jobName } from "@/lib/base/fields";
+import { SOURCE_WAYS } from "@/lib/connectors/connectors";
 import { listCalendars } from "@/lib/core/calendars/calendars";
 import { calendarInput, calendarName, removeCalendar, saveCalendar } from "@/lib/core/definitions/change-calendar";
 import { confirmJob, decidePendingChange, pendingChangeInput } from "@/lib/core/definitions/confirm-job";
@@ -10,7 +11,7 @@ import { pauseInput, pauseJob, unpauseJob } from "@/lib/core/jobs/pauses";
 import { previewSchedule, scheduleQuery } from "@/lib/core/jobs/upcoming-slots";
 import { paging } from "@/lib/platform/database/paging";
 import { get, post, put, byJob, remove, type Route } from "@/lib/platform/http/route";
-import { jobInput } from "@/lib/protocol/job-definition";
+import { resumeSchema, jobInput } from "@/lib/protocol/job-definition";
 import { listJobs } from "@/lib/views/jobs/list-jobs";
 import { readCurrentPeriod, readJob } from "@/lib/views/jobs/read-job";
 
@@ -43,7 +44,10 @@ const definitionBody = z.preprocess(
       });
     return readOnly[0] ? Object.fromEntries(Object.entries(body).filter(([field]) => !readOnly.includes(field))) : body;
   },
-  jobInput.extend({ name: jobName.optional().meta({ description: "If given, the name in the address." }) }),
+  jobInput.extend({
+    resume: resumeSchema(SOURCE_WAYS).optional(),
+    name: jobName.optional().meta({ description: "If given, the name in the address." }),
+  }),
 );
 
 export const jobRoutes: Route[] = [

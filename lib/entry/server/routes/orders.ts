@@ -1,3 +1,4 @@
+import { SOURCE_HOST_WAYS } from "@/lib/connectors/connectors";
 import { cancelInput, cancelOrder, declineInput, declineOrder, doubtOrder } from "@/lib/core/orders/cancel-order";
 import { claimInput, claimOrder } from "@/lib/core/orders/claim-order";
 import { readOrder } from "@/lib/core/orders/find-order";
@@ -8,7 +9,12 @@ import { admit } from "@/lib/entry/server/identify";
 import { holdOpen } from "@/lib/entry/server/streams";
 import { get, post, FOR_HOSTS, byId, type Route } from "@/lib/platform/http/route";
 
-const WAIT = { summary: "Wait for orders, as an agent", ...FOR_HOSTS, body: waitInput, outOfTurn: true } as const;
+const WAIT = {
+  summary: "Wait for orders, as an agent",
+  ...FOR_HOSTS,
+  body: waitInput(SOURCE_HOST_WAYS),
+  outOfTurn: true,
+} as const;
 
 const WITH_CLAIM = { ...FOR_HOSTS, params: byId, verbatim: ["claim"] } as const;
 

@@ -1,15 +1,20 @@
+import { CONNECTORS } from "@/lib/connectors/connectors";
 import { removeSource } from "@/lib/connectors/framework/manage-sources";
+import { polledRoutes } from "@/lib/connectors/framework/polled-sources";
 import { listSources } from "@/lib/core/sources/read-sources";
 import { get, remove, byId, type Route } from "@/lib/platform/http/route";
 
-export const sourceRoutes: Route[] = [
-  get("/api/v1/sources", { summary: "List sources, with their health", who: "viewer" }, async ({ actor, now }) => ({
-    items: await listSources(actor, now),
-    nextCursor: null,
-  })),
-  remove(
-    "/api/v1/sources/{id}",
-    { summary: "Remove a source, and pause its jobs", who: "admin", params: byId },
-    ({ actor, params, now }) => removeSource(actor, params.id, now),
-  ),
-];
+export function sourceRoutes(stopping: AbortSignal): Route[] {
+  return [
+    ...CONNECTORS.flatMap((connector) => [...polledRoutes(connector, stopping), ...(connector.routes ?? [])]),
+    get("/api/v1/sources", { summary: "List sources, with their health", who: "viewer" }, async ({ actor, now }) => ({
+      items: await listSources(actor, now),
+      nextCursor: null,
+    })),
+    remove(
+      "/api/v1/sources/{id}",
+      { summary: "Remove a source, and pause its jobs", who: "admin", params: byId },
+      ({ actor, params, now }) => removeSource(actor, params.id, now),
+    ),
+  ];
+}

@@ -7,11 +7,9 @@ import { crontabRoutes } from "./crontabs";
 import { decisionRoutes } from "./decisions";
 import { handoffRoutes } from "./handoffs";
 import { healthRoutes } from "./health";
-import { hermesRoutes } from "./hermes";
 import { hostRoutes } from "./hosts";
 import { importRoutes } from "./imports";
 import { calendarRoutes, jobRoutes } from "./jobs";
-import { n8nRoutes } from "./n8n";
 import { orderRoutes } from "./orders";
 import { peopleRoutes } from "./people";
 import { pingRoutes } from "./pings";
@@ -51,9 +49,7 @@ export function routeTable({ stopping, example }: { stopping: AbortSignal; examp
     ...deliveryRoutes,
     ...handoffRoutes,
     ...healthRoutes,
-    ...hermesRoutes,
-    ...n8nRoutes(stopping),
-    ...sourceRoutes,
+    ...sourceRoutes(stopping),
     ...wallRoutes(stopping),
   ];
   return routes;

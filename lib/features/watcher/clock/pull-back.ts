@@ -1,6 +1,7 @@
 import { chunks } from "@/lib/base/collections";
 import type { Job } from "@/lib/core/jobs/job";
 import { lockJobs } from "@/lib/core/jobs/load-jobs";
+import { allConnectors, type TimeColumn } from "@/lib/core/sources/connector";
 import { advanceAlerts, type Touched } from "@/lib/features/alerts/advance-alerts";
 import { liveChannels } from "@/lib/features/channels/read-channels";
 import { freeEarlySummaries } from "@/lib/features/outbox/summary-times";
@@ -8,7 +9,7 @@ import { SYSTEM } from "@/lib/platform/access/actor";
 import { audit } from "@/lib/platform/audit/audit";
 import { horizon } from "@/lib/platform/database/clock-skew";
 import { driver, read, write } from "@/lib/platform/database/database";
-import type { Prisma, Tx } from "@/lib/platform/database/driver";
+import type { Tx } from "@/lib/platform/database/driver";
 import { execute, saveRows } from "@/lib/platform/database/sql";
 import { quoted } from "@/lib/platform/database/tables";
 import { MINUTE } from "@/lib/rules/schedule/wall-clock";
@@ -16,11 +17,6 @@ import { pullBackJobs } from "./pull-back-jobs";
 import { pullBackPeriods } from "./pull-back-periods";
 import { pullBackSources } from "./pull-back-sources";
 import type { Step } from "./step";
-
-type Column<Table extends Prisma.ModelName> = keyof Prisma.TypeMap["model"][Table]["payload"]["scalars"];
-
-/** `reachMs` is how far ahead the column may rightly be. */
-type TimeColumn = { [Table in Prisma.ModelName]: [Table, Column<Table>, reachMs?: number] }[Prisma.ModelName];
 
 const OUTBOX_TIMES: TimeColumn[] = [
   ["Delivery", "dueAt"],
@@ -33,9 +29,8 @@ const OUTBOX_TIMES: TimeColumn[] = [
 const OTHER_TIMES: TimeColumn[] = [
   ["Channel", "createdAt"],
   ["Delivery", "createdAt"],
-  ["N8nPoll", "dueAt"],
-  ["N8nPoll", "busyUntil"],
-  ["N8nWorkflow", "watchedFrom"],
+  ["SourcePoll", "dueAt"],
+  ["SourcePoll", "busyUntil"],
   ["Import", "heardAt"],
   ["Probe", "at"],
   ["AttemptCount", "until", 15 * MINUTE],
@@ -85,7 +80,8 @@ async function forgetLeap(tx: Tx, now: Date): Promise<void> {
 export async function pullBack(step: Step, noticed?: { from: Date }): Promise<void> {
   for (const channel of await liveChannels()) await freeEarlySummaries(channel, new Date());
   await releaseOutbox();
-  await write((tx) => pullBackColumns(tx, OTHER_TIMES, new Date()));
+  const columns = [...OTHER_TIMES, ...allConnectors().flatMap(({ timeColumns = [] }) => timeColumns)];
+  await write((tx) => pullBackColumns(tx, columns, new Date()));
   await pullBackSources(step);
 
   const names = (await read().job.findMany({ select: { name: true } })).map(({ name }) => name);

@@ -1,0 +1,17 @@
+import { useLocale } from "next-intl";
+import { createContext, use } from "react";
+import type { ConnectorView, Localized } from "@/lib/protocol/sources";
+
+export const ConnectorsContext = createContext<ConnectorView[]>([]);
+
+/** Finds a connector by a source's kind, or by a way of resuming. Our own ways have none. */
+export function useConnectors(): (kind: string | undefined) => ConnectorView | undefined {
+  const connectors = use(ConnectorsContext);
+  return (kind) => connectors.find((connector) => connector.kind === kind);
+}
+
+/** Gives a connector's own words in the reader's language. */
+export function useConnectorWords(): (words: Localized | undefined) => string | undefined {
+  const locale = useLocale();
+  return (words) => words?.[locale];
+}

@@ -1,0 +1,1 @@
+ALTER TABLE "N8nPoll" RENAME TO "SourcePoll";
