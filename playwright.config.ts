@@ -1,17 +1,21 @@
 import { existsSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { delimiter, join } from "node:path";
 import { defineConfig } from "@playwright/test";
 
-// Without one on PATH, Playwright uses its own download.
-const chromium = (process.env.PATH ?? "")
-  .split(delimiter)
-  .map((folder) => join(folder, "chromium"))
+// The headless shell takes a third less work than the whole browser. With neither on PATH, Playwright uses its own download.
+const chromium = ["chromium-headless-shell", "chromium"]
+  .flatMap((name) => (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name)))
   .find((file) => existsSync(file));
+
+// Playwright forces colour on its workers, and every Node that they start would warn of the conflict.
+delete process.env.NO_COLOR;
 
 export default defineConfig({
   testDir: "e2e",
   testMatch: "*.spec.ts",
-  workers: 1,
+  // More than there are cores, because a test often waits: a page takes no answer for a moment, and spaces its refreshes.
+  workers: Math.min(availableParallelism() + 2, 8),
   // A frozen page fails a whole run. A test that needs its second try is listed as flaky.
   retries: 1,
   forbidOnly: !!process.env.CI,
@@ -23,18 +27,10 @@ export default defineConfig({
     locale: "en-US",
     timezoneId: "Europe/Berlin",
     viewport: { width: 1280, height: 720 },
+    // With no graphics card, a spinner keeps a core busy.
+    reducedMotion: "reduce",
     actionTimeout: 30_000,
     screenshot: "only-on-failure",
-    launchOptions: {
-      executablePath: chromium,
-      args: [
-        "--disable-gpu",
-        "--disable-quic",
-        "--no-first-run",
-        "--disable-background-networking",
-        "--disable-component-update",
-        "--disable-sync",
-      ],
-    },
+    launchOptions: { executablePath: chromium, args: ["--disable-gpu", "--disable-quic"] },
   },
 });

@@ -70,7 +70,7 @@ test.describe("in Japanese, on a phone", () => {
 });
 
 test("removal takes every open page to the sign-in form, with nobody touching it", async ({ page, context }) => {
-  const { id } = await signInAs(page, server, "lead");
+  const { id } = await signInAs(page, server, "lead", "Leaving lead");
   const triage = await context.newPage();
   await visit(triage, server.url);
   await visit(page, `${server.url}/audit`);

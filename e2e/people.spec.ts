@@ -69,7 +69,7 @@ test("every page sends a stranger to sign in", async ({ request }) => {
 });
 
 test("signing in leads back to the link that was opened, and signing out ends that", async ({ page }) => {
-  const { email } = await signInAs(page, server, "responder");
+  const { email } = await signInAs(page, server, "responder", "Signs out");
   await visit(page, server.url);
   await button(page, /Account and display/).click();
   await button(page, "Sign out").click();

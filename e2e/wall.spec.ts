@@ -1,9 +1,8 @@
-import { AxeBuilder } from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
 import {
   button,
   expect,
-  expectNoSidewaysScroll,
+  expectAccessible,
   serverForThisFile,
   signInAs,
   test,
@@ -24,13 +23,6 @@ const expectWall = (page: Page, state: string) =>
 async function openWall(page: Page, lang = "en") {
   await page.goto(`${server.url}/wall#token=${(await wallToken(server)).token}&lang=${lang}`);
   await expectWall(page, "live");
-}
-
-async function expectAccessible(page: Page) {
-  const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
-  const { violations } = await axe.withTags(["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]).analyze();
-  expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
-  await expectNoSidewaysScroll(page);
 }
 
 async function expectToFit(page: Page) {

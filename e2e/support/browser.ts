@@ -1,5 +1,7 @@
-import { AxeBuilder } from "@axe-core/playwright";
-import { test as base, expect, type BrowserContext, type Locator, type Page } from "@playwright/test";
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { test as base, expect, type BrowserContext, type Cookie, type Locator, type Page } from "@playwright/test";
+import type axe from "axe-core";
 import { startDemo, type Demo } from "./demo";
 import { startServer, type TestServer } from "./server";
 import { PASSWORD } from "./sessions";
@@ -49,13 +51,24 @@ function forThisFile<Service extends { stop(): Promise<unknown> }>(start: () => 
 export const serverForThisFile = (): TestServer => forThisFile(() => startServer({ pages: true }));
 export const demoForThisFile = (): Demo => forThisFile(() => startDemo());
 
-/** Invites a new person, and signs the page in as them. */
+const sessions = new Map<string, { person: Awaited<ReturnType<TestServer["person"]>>; cookies: Cookie[] }>();
+
+/**
+ * Signs the page in as the person with this role and name. They are invited only the first time, because a password is
+ * slow to hash. A test that ends their session gives them a name of its own.
+ */
 export async function signInAs(page: Page, server: TestServer, role: string, name?: string) {
-  const person = await server.person(role, name);
-  const data = { token: new URL(person.inviteUrl).searchParams.get("token"), password: PASSWORD };
-  await expect(
-    await page.request.post(`${server.url}/api/v1/invitations/accept`, { data, headers: { origin: server.url } }),
-  ).toBeOK();
+  const key = [server.dataDir, role, name].join();
+  if (!sessions.has(key)) {
+    const person = await server.person(role, name);
+    const data = { token: new URL(person.inviteUrl).searchParams.get("token"), password: PASSWORD };
+    await expect(
+      await page.request.post(`${server.url}/api/v1/invitations/accept`, { data, headers: { origin: server.url } }),
+    ).toBeOK();
+    sessions.set(key, { person, cookies: (await page.context().cookies()).filter(({ httpOnly }) => httpOnly) });
+  }
+  const { person, cookies } = sessions.get(key)!;
+  await page.context().addCookies(cookies);
   return person;
 }
 
@@ -104,13 +117,18 @@ export async function expectNoSidewaysScroll(page: Page): Promise<void> {
 
 const WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"];
 
+const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
+
 export async function expectAccessible(page: Page) {
-  // The pages have no frames, so axe needs no second page to gather its results in.
-  const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
-  const { violations } = await axe.withTags(WCAG_22_AA).analyze();
-  const found = violations.flatMap(({ id, nodes }) =>
-    nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`),
-  );
+  // Loading axe takes about as long as running it, so a document gets it once.
+  if (await page.evaluate(() => !("axe" in window))) await page.evaluate(AXE);
+  const found = await page.evaluate(async (tags) => {
+    const { run } = (window as unknown as { axe: typeof axe }).axe;
+    const { violations } = await run({ runOnly: { type: "tag", values: tags }, resultTypes: ["violations"] });
+    return violations.flatMap(({ id, nodes }) =>
+      nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`),
+    );
+  }, WCAG_22_AA);
   expect.soft(found, page.url()).toEqual([]);
   await expectNoSidewaysScroll(page);
 }
