@@ -92,7 +92,7 @@ test("what was stored by the fast clock holds nothing back, though the server wa
   await expect.poll(signIn, PATIENTLY).toBe(429);
 
   await server.kill("SIGTERM");
-  set(today("10:03"));
+  await set(today("10:03"));
   await server.restart();
   expect((await server.ok("GET", "/jobs/resting")).paused).toBe(true);
   expect(await states(server, "pinged")).toEqual([["2027-03-02", "ok"]]);

@@ -103,5 +103,5 @@ test("it lists the stops of jobs that wait for it, in the channel's language and
   const [summary] = await summaries(channel, 24);
   expect(summary.title).toContain("未対応の停止が2件あります");
   expect(summary.lines.at(-1)).toMatch(/^・請求（\w+）：保存後、通知前に止まった.*担当：未定。ほかに1件の停止あり。$/);
-  if (process.env.SHOW) console.log(summary);
+  if (process.env.SHOW) process.stdout.write(`${JSON.stringify(summary, null, 2)}\n`);
 });

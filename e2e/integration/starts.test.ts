@@ -3,11 +3,12 @@ import { cpSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from "nod
 import path from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { command, newPlace } from "../support/backups";
+import { testClock } from "../support/clock";
 import { proxyTo } from "../support/meddling-proxy";
 import { type Receiver, startReceiver } from "../support/receiver";
 import { startServer } from "../support/server";
 import { useServer } from "../support/stops";
-import { DAY, HOUR, SHIFTED_CLOCK, UNTIL_GO, wrappingHost } from "../support/wrapping-host";
+import { DAY, HOUR, UNTIL_GO, wrappingHost } from "../support/wrapping-host";
 
 const server = useServer();
 let receiver: Receiver;
@@ -142,11 +143,8 @@ test("a backlog of 720 runs is sent while the job runs, not before it", async ()
 });
 
 test("the host's clock names the period when the server's is slow, or a day fast for one start", async () => {
-  const place = await newPlace();
-  const shiftFile = path.join(place.dataDir, "shift");
-  const showServer = (time: number) => writeFileSync(shiftFile, String(time - Date.now()));
-  showServer(nine(1));
-  const wrong = await startServer({ env: { NODE_OPTIONS: `--require ${SHIFTED_CLOCK}`, SAFETY_CLOCK: shiftFile } });
+  const clock = testClock(nine(1));
+  const wrong = await startServer({ clock });
   onTestFinished(wrong.stop);
   const host = await wrappingHost(wrong);
   const flags = utc("0 9 * * *", "--period", "day");
@@ -155,7 +153,7 @@ test("the host's clock names the period when the server's is slow, or a day fast
   const errors = [0, -6 * 60_000, DAY, 0];
   const seen: unknown[] = [];
   for (const [index, error] of errors.entries()) {
-    showServer(nine(index + 1) + error);
+    await clock.set(nine(index + 1) + error);
     expect(await host.start([WORK], { flags, at: nine(index + 1) + 1000 })).toMatchObject({ code: 0 });
     seen.push(await aheadSeconds());
   }

@@ -5,9 +5,8 @@ import path from "node:path";
 import { stringify } from "yaml";
 import type { JobPlan } from "@/lib/rules/decision/testing/histories/history";
 import { SCHEDULE } from "@/lib/rules/decision/testing/histories/play-days";
+import { SHIFTED_CLOCK } from "../support/clock";
 import { BIN } from "../support/server";
-
-export const SHIFTED_CLOCK = path.join(import.meta.dirname, "shifted-clock.cjs");
 
 export interface Launch {
   args: string[];

@@ -1,40 +1,30 @@
 import { execFile } from "node:child_process";
-import { mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import { setTimeout } from "node:timers/promises";
 import { promisify } from "node:util";
 import type { History, Site } from "@/lib/rules/decision/testing/histories/history";
 import { FIRST_DAY, dateOf } from "@/lib/rules/decision/testing/histories/play-days";
 import type { Tally } from "@/lib/rules/decision/testing/histories/tally";
 import { until } from "../crash/until";
 import { removeFolder } from "../support/clean-up";
+import { testClock } from "../support/clock";
 import { startProxy, type Meddler } from "../support/proxy";
 import { BIN, startServer, type CallOptions } from "../support/server";
 import { startDestinationService } from "./destination-service";
 import { passOn } from "./meddle";
-import { SHIFTED_CLOCK, makeHost, type Runner } from "./real-host";
+import { makeHost, type Runner } from "./real-host";
 import type { RealJob } from "./real-job";
 
 const HOSTS = 2;
-/** Until every process has read its clock's file again. */
-const CLOCK_SETTLES_MS = 50;
 
 export type RealSite = Awaited<ReturnType<typeof openRealSite>>;
 
 /** The built server, and two hosts with an agent each, under clocks that the test sets. */
 export async function openRealSite(histories: History[], tally: Tally) {
   const folder = mkdtempSync(path.join(tmpdir(), "safety-"));
-  const clocks = { server: path.join(folder, "server-clock"), hosts: path.join(folder, "host-clock") };
-  const shiftClock = (file: string, time: number) => {
-    writeFileSync(`${file}.new`, String(time - Date.now()));
-    renameSync(`${file}.new`, file);
-  };
-  for (const file of Object.values(clocks)) shiftClock(file, FIRST_DAY);
-
-  const server = await startServer({
-    env: { NODE_OPTIONS: `--require "${SHIFTED_CLOCK}"`, SAFETY_CLOCK: clocks.server },
-  });
+  const [serverClock, hostClock] = [testClock(FIRST_DAY), testClock(FIRST_DAY)];
+  const server = await startServer({ clock: serverClock });
   const jobs = new Map<string, RealJob>();
   const destination = await startDestinationService((command, step) => jobs.get(command.job)!.allow(command, step));
   const token = await server.jobToken();
@@ -73,7 +63,7 @@ export async function openRealSite(histories: History[], tally: Tally) {
     const env = { RESUMEGATE_URL: agentUrl, RESUMEGATE_RETRY_SECONDS: "5" };
     const agent = hosts[host]!.launch({
       args: ["agent", "--name", `host-${host}`],
-      clock: clocks.hosts,
+      clock: hostClock.file,
       env,
       log: "agent",
     });
@@ -102,10 +92,8 @@ export async function openRealSite(histories: History[], tally: Tally) {
   const site: Site = {
     async setClock(time, serverAhead = 0) {
       await comeback;
-      shiftClock(clocks.server, time + serverAhead);
-      shiftClock(clocks.hosts, time);
       today = dateOf(time);
-      await setTimeout(CLOCK_SETTLES_MS);
+      await Promise.all([serverClock.set(time + serverAhead), hostClock.set(time)]);
       await until("the watcher's pass", async () => {
         const { watcher } = await (
           await fetch(`${server.url}/api/health`, { headers: { connection: "close" } })
@@ -129,7 +117,7 @@ export async function openRealSite(histories: History[], tally: Tally) {
     },
     async flushJournals() {
       await comeback;
-      const launch = { args: ["flush"], clock: clocks.hosts, env: { RESUMEGATE_URL: server.url }, log: "flush" };
+      const launch = { args: ["flush"], clock: hostClock.file, env: { RESUMEGATE_URL: server.url }, log: "flush" };
       await Promise.all(hosts.map((host) => host.launch(launch).exited));
     },
     async releaseOrphans() {
@@ -147,7 +135,7 @@ export async function openRealSite(histories: History[], tally: Tally) {
     jobs,
     agents,
     proxy,
-    hostClock: clocks.hosts,
+    hostClock: hostClock.file,
     today: () => today,
     commands: destination.commands,
     /** Holds a command until the orphans are next released. */
@@ -179,6 +167,7 @@ export async function openRealSite(histories: History[], tally: Tally) {
       await Promise.all([...agents, ...[...jobs.values()].flatMap((job) => job.runners())].map((each) => each.kill()));
       await comeback?.catch(() => undefined);
       await server.stop();
+      hostClock.remove();
       if (!keepFiles) await removeFolder(folder);
     },
   };

@@ -13,12 +13,15 @@ export async function runOnPostgresql(connectionString: string, sql: string) {
   }
 }
 
-/** An empty database on the server that TEST_DATABASE_URL names. Without one the URL is empty, which means SQLite. */
-export async function createDatabase() {
+/**
+ * An empty database, or a copy of `template`, on the server that TEST_DATABASE_URL names. Without one the URL is empty,
+ * which means SQLite.
+ */
+export async function createDatabase(template = "template1") {
   const server = process.env.TEST_DATABASE_URL;
   if (!server) return { url: "", drop: async () => {} };
   const name = `resumegate_test_${randomBytes(6).toString("hex")}`;
-  await runOnPostgresql(server, `CREATE DATABASE ${name}`);
+  await runOnPostgresql(server, `CREATE DATABASE ${name} TEMPLATE ${template}`);
   const url = Object.assign(new URL(server), { pathname: name }).href;
   return { url, drop: async () => void (await runOnPostgresql(server, `DROP DATABASE ${name} WITH (FORCE)`)) };
 }

@@ -1,7 +1,8 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterAll, beforeAll } from "vitest";
+import { afterAll, beforeAll, vi } from "vitest";
+import { log } from "@/lib/base/log";
 import { wireLayers } from "@/lib/entry/server/wire-layers";
 import { closeDatabase, openDatabase } from "@/lib/platform/database/open";
 import type { Person } from "@/lib/protocol/access";
@@ -16,7 +17,9 @@ export function useDatabase() {
   let database: Awaited<ReturnType<typeof createDatabase>>;
   const reopen = () => openDatabase({ dataDir, databaseUrl: database.url });
   beforeAll(async () => {
-    database = await createDatabase();
+    // The log writes straight to standard error, where Vitest cannot hold it back for the tests that fail.
+    for (const level of ["warn", "error"] as const) vi.spyOn(log, level).mockImplementation(console[level]);
+    database = await createDatabase(process.env.TEST_DATABASE_TEMPLATE);
     await reopen();
   });
   afterAll(async () => {

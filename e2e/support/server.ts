@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { endProcess } from "./clean-up";
+import type { TestClock } from "./clock";
 import { createDatabase } from "./database";
 
 export const BIN = fileURLToPath(new URL("../../bin/resumegate.js", import.meta.url));
@@ -21,10 +22,17 @@ export interface CallOptions {
 
 export type TestServer = Awaited<ReturnType<typeof startServer>>;
 
+interface Options {
+  pages?: boolean;
+  env?: Record<string, string>;
+  /** It goes by this clock, and removes it when it stops. */
+  clock?: TestClock;
+}
+
 /** The built server as a process of its own, on a fresh database: PostgreSQL if TEST_DATABASE_URL is set, else SQLite. */
-export async function startServer({ pages = false, env = {} as Record<string, string> } = {}) {
+export async function startServer({ pages = false, env = {}, clock }: Options = {}) {
   const dataDir = mkdtempSync(join(tmpdir(), "resumegate-test-"));
-  const database = await createDatabase();
+  const database = "DATABASE_URL" in env ? null : await createDatabase(process.env.TEST_DATABASE_TEMPLATE);
   const adminToken = randomBytes(24).toString("hex");
   const environment = {
     ...process.env,
@@ -32,7 +40,7 @@ export async function startServer({ pages = false, env = {} as Record<string, st
     RESUMEGATE_URL: "",
     RESUMEGATE_DATA_DIR: dataDir,
     RESUMEGATE_ADMIN_TOKEN: adminToken,
-    DATABASE_URL: database.url,
+    DATABASE_URL: database?.url ?? "",
     ...env,
   };
   let child: ChildProcess;
@@ -41,12 +49,12 @@ export async function startServer({ pages = false, env = {} as Record<string, st
   function launch(port: string): Promise<string> {
     output = "";
     child = spawn(process.execPath, [BIN, "serve", ...(pages ? [] : ["--no-pages"])], {
-      env: { ...environment, PORT: port },
+      env: { ...environment, ...clock?.env, PORT: port },
     });
     return new Promise((resolve, reject) => {
       child.stderr!.on("data", (text) => {
         output += text;
-        process.stderr.write(text);
+        console.error(String(text).trimEnd());
       });
       child.stdout!.on("data", (text) => {
         output += text;
@@ -109,7 +117,8 @@ export async function startServer({ pages = false, env = {} as Record<string, st
     },
     async stop() {
       await kill("SIGTERM");
-      await database.drop();
+      await database?.drop();
+      clock?.remove();
       rmSync(dataDir, { recursive: true, force: true });
     },
   };

@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
+import { SHIFTED_CLOCK } from "./clock";
 import { onCall } from "./example-on-call";
 import { BIN, type TestServer } from "./server";
 import { shellHost } from "./shell-host";
 
-export const SHIFTED_CLOCK = path.resolve(import.meta.dirname, "../safety/shifted-clock.cjs");
 export const HOUR = 3_600_000;
 export const DAY = 24 * HOUR;
 

@@ -16,7 +16,7 @@ test(
   { timeout: 0 },
   async () => {
     const tally = await simulate(Number(HISTORIES ?? 1000));
-    if (HISTORIES) console.log(`Seed ${SEED}: ${HISTORIES} histories\n\n${tally}`);
+    if (HISTORIES) process.stdout.write(`Seed ${SEED}: ${HISTORIES} histories\n\n${tally}\n`);
     expect(tally.examples).toEqual([]);
     // A runner that refused everything, or a gate that always handed off, would be safe too, and useless.
     expect(tally.shareOf(ENDINGS.start)).toBeGreaterThan(0.2);
@@ -37,5 +37,5 @@ test.each([
 test.runIf(HISTORY)("one history, step by step", async () => {
   const lines: string[] = [];
   await simulateHistory(new Tally(), { seed: SEED, number: Number(HISTORY), trace: (line) => lines.push(line) });
-  console.log(lines.join("\n"));
+  process.stdout.write(`${lines.join("\n")}\n`);
 });
