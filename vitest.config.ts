@@ -1,9 +1,10 @@
 import { defineConfig } from "vitest/config";
+import { SHORT_LIVED } from "./e2e/support/short-lived.mjs";
 
 // Node 20 reads that file at every start, and the tests reach nothing that it vouches for.
 delete process.env.NODE_EXTRA_CA_CERTS;
 
-const sharedWorkers = { isolate: false, setupFiles: "e2e/support/fresh-modules.ts" };
+const sharedWorkers = { isolate: false, setupFiles: "e2e/support/fresh-modules.ts", execArgv: SHORT_LIVED };
 
 export default defineConfig({
   resolve: { alias: { "@": import.meta.dirname } },

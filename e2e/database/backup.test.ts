@@ -9,6 +9,7 @@ import { readContents, withConnection } from "@/lib/platform/database/connection
 import { applyMigrations, pendingMigrations } from "@/lib/platform/database/migrations";
 import { closeDatabase, openDatabase } from "@/lib/platform/database/open";
 import { command, newPlace } from "../support/backups";
+import { testClock } from "../support/clock";
 import { startReceiver } from "../support/receiver";
 import { joinedPerson } from "../support/sessions";
 import { ago, newJob, newStop, periodOf, periodsOf, useServer } from "../support/stops";
@@ -123,7 +124,8 @@ test("a slot after the backup is unknown, and its period is not leased, until it
   const older = rewritten(file, (text) => text.replaceAll(`${nextLookAt}`, `${nextLookAt - 300_000}`));
   const place = await newPlace();
   await restoreBackup(place, older);
-  const restored = await place.serve();
+  const clock = testClock();
+  const restored = await place.serve({}, clock);
 
   const gap = (await periodsOf(restored, job.key.job)).slice(0, 4);
   expect(gap.map(({ state, reason }) => `${state}/${reason}`)).toEqual(Array(4).fill("unknown/restored"));
@@ -132,8 +134,10 @@ test("a slot after the backup is unknown, and its period is not leased, until it
   await slot.record({ status: "succeeded" });
   expect(await slot.verdict()).toBe("ok/reported");
 
+  await clock.skip(3);
   await expect.poll(async () => (await periodsOf(restored, beat.key.job))[0]?.reason).toBe("restored");
   await periodOf(restored, beat.key.job, "alive").record({ status: "succeeded" });
+  await clock.skip(3);
   await expect.poll(async () => (await periodsOf(restored, beat.key.job)).at(-1).reason).toBe("no_start");
 });
 

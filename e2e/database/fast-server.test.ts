@@ -1,4 +1,4 @@
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { defineJob } from "@/lib/core/definitions/define-job";
 import { clockHealth } from "@/lib/features/health/host-health";
 import { recordPass, startWatcher } from "@/lib/features/watcher/start-watcher";
@@ -12,6 +12,8 @@ useDatabase();
 
 test("what another server's fast clock has left shows in health, ages no record, and is put right once it has gone", async () => {
   await defineJob(ADMIN, "hourly", { schedule: { everySeconds: 3600 } }, new Date());
+  vi.useFakeTimers({ toFake: ["performance"] });
+  onTestFinished(() => void vi.useRealTimers());
   onTestFinished(await startWatcher());
   const openStops = async () => (await readTriage(ADMIN, {}, new Date())).openStops;
 
@@ -22,6 +24,10 @@ test("what another server's fast clock has left shows in health, ages no record,
   expect(await clockHealth(new Date())).toMatchObject([{ name: null, status: "error" }]);
   expect((await steadyTime(fast)).getTime()).toBeLessThanOrEqual(Date.now());
 
-  await expect.poll(() => clockHealth(new Date()), { timeout: 45_000 }).toEqual([]);
+  const healthLater = () => {
+    vi.advanceTimersByTime(5000);
+    return clockHealth(new Date());
+  };
+  await expect.poll(healthLater).toEqual([]);
   expect(await openStops()).toBe(0);
-}, 60_000);
+});

@@ -1,19 +1,24 @@
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { type TestContext, test } from "vitest";
+import { testClock } from "../support/clock";
 import { ON_POSTGRESQL, runOnPostgresql } from "../support/database";
 import { startReceiver } from "../support/receiver";
 import { type TestServer, startServer } from "../support/server";
 import { newJob, newStop, timedOut } from "../support/stops";
 
+/** How long the sender gathers messages at most, and how long a dead server's hold on a channel lasts. */
+const [GATHER_SECONDS, LEASE_SECONDS] = [5, 10];
+
 /** Each test has a server of its own to kill, and they run together because they mostly wait. */
 async function setUp({ onTestFinished }: TestContext) {
-  const [server, receiver] = await Promise.all([startServer(), startReceiver()]);
+  const clock = testClock();
+  const [server, receiver] = await Promise.all([startServer({ clock }), startReceiver()]);
   onTestFinished(() => receiver.stop().then(server.stop));
   const channel = (name: string, rules = {}) => server.ok("POST", "/channels", { body: receiver.channel(name, rules) });
   const events = (name: string) => () => receiver.messages(name).map(({ event }) => event);
   const history = async (id: string) => (await server.ok("GET", `/channels/${id}/deliveries`)).items;
-  return { server, receiver, channel, events, history };
+  return { server, clock, receiver, channel, events, history };
 }
 
 /** Has a channel's summary fall due just now, as if the channel had been added long ago. */
@@ -27,7 +32,7 @@ async function makeSummaryDue(server: TestServer, id: string) {
 }
 
 test.concurrent("kill -9 between storing and sending, and between sending and marking, loses no alert", async (t) => {
-  const { server, receiver, channel, events, history } = await setUp(t);
+  const { server, clock, receiver, channel, events, history } = await setUp(t);
   const { id } = await channel("ops");
   await newStop(server);
   await server.kill();
@@ -40,8 +45,10 @@ test.concurrent("kill -9 between storing and sending, and between sending and ma
       return "hang";
     };
   });
+  await clock.skip(GATHER_SECONDS);
   await Promise.all([server.restart(), received]);
   await server.kill();
+  await clock.skip(LEASE_SECONDS);
   receiver.answer = () => ({ status: 200 });
   await server.restart();
   await t.expect.poll(() => history(id)).toMatchObject([{ event: "opened", status: "sent", attempts: 2 }]);
@@ -50,10 +57,11 @@ test.concurrent("kill -9 between storing and sending, and between sending and ma
 });
 
 test.concurrent("a channel that is down over a restart gets the alert, and then its recovery", async (t) => {
-  const { server, receiver, channel, events, history } = await setUp(t);
+  const { server, clock, receiver, channel, events, history } = await setUp(t);
   receiver.answer = ({ path }) => (path === "/hanging" ? "hang" : { status: path === "/down" ? 503 : 200 });
   const [hanging, down] = [await channel("hanging"), await channel("down"), await channel("well")];
   const stop = await newStop(server);
+  await clock.skip(GATHER_SECONDS);
   await t.expect.poll(events("well")).toEqual(["opened"]);
   // Its first attempt had not even timed out by then.
   t.expect(await history(hanging.id)).toMatchObject([{ status: "waiting", cause: null }]);
@@ -63,6 +71,7 @@ test.concurrent("a channel that is down over a restart gets the alert, and then 
   await server.kill();
   await server.restart();
   receiver.answer = () => ({ status: 200 });
+  await clock.skip(LEASE_SECONDS);
   await t.expect.poll(events("down")).toEqual(["opened", "recovered"]);
   await t.expect.poll(events("hanging")).toEqual(["opened", "recovered"]);
 });
@@ -70,9 +79,11 @@ test.concurrent("a channel that is down over a restart gets the alert, and then 
 test.concurrent(
   "a restart at the summary's time makes one summary, and a hundred stops make one message",
   async (t) => {
-    const { server, receiver, channel, events, history } = await setUp(t);
+    const { server, clock, receiver, channel, events, history } = await setUp(t);
     const { DATABASE_URL, RESUMEGATE_DATA_DIR } = server.environment;
-    const second = ON_POSTGRESQL ? await startServer({ env: { DATABASE_URL, RESUMEGATE_DATA_DIR } }) : null;
+    const second = ON_POSTGRESQL
+      ? await startServer({ env: { DATABASE_URL, RESUMEGATE_DATA_DIR, ...clock.env } })
+      : null;
     if (second) t.onTestFinished(second.stop);
     const job = await newJob(server, { schedule: { everySeconds: 86_400 } });
     await server.ok("POST", `${job.jobPath}/pause`, { body: { reason: "Audit" } });
@@ -86,6 +97,7 @@ test.concurrent(
     await Promise.all(
       records.map((body, at) => ((at % 2 && second) || server).ok("POST", "/records", { body, token })),
     );
+    await clock.skip(GATHER_SECONDS);
     await t.expect.poll(events("ops")).toEqual(["summary", "burst"]);
     const [summary, burst] = receiver.messages();
     t.expect(summary.title).toContain("not everything is verified");

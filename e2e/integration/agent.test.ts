@@ -1,18 +1,18 @@
 import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { groupIsAlive } from "@/lib/runner/system/process-group";
+import { testClock } from "../support/clock";
 import { jobHost, says, waitsFor } from "../support/example-job-host";
 import { onCall } from "../support/example-on-call";
-import { startServer, type TestServer } from "../support/server";
+import { useServer } from "../support/stops";
 
 const PERIOD = "2026-10-02";
 const NOT_SENT = { "done:notify": "no" } as const;
 const SENDS = `echo "$RESUMEGATE_PERIOD" >> sent; ${says({ effect: { state: "confirmed" } })}`;
 
-let server: TestServer;
-beforeAll(async () => void (server = await startServer()));
-afterAll(() => server.stop());
+const clock = testClock();
+const server = useServer({ clock });
 
 /** A job that has saved and failed to notify. `notify` is what that stage does from then on. */
 async function stoppedJob(job: string, { notify = SENDS, via = "agent", periods = [PERIOD] } = {}) {
@@ -71,6 +71,7 @@ test("a claimant killed with kill -9 leaves the order unknown and the gate locke
   expect(groupIsAlive(group)).toBe(true);
   configure(SENDS);
   await setSilence("killed", 10);
+  await clock.skip(10);
   await expect.poll(person.verdict).toBe("unknown/silent");
   const tooEarly = await person.resume(NOT_SENT);
   await host.startAgent("successor");
@@ -107,6 +108,7 @@ test("a stage whose runner was killed before it could leave a marker still holds
   await expect.poll(async () => (await order(orderId)).status).toBe("unknown");
   configure(SENDS);
   await setSilence("unmarked", 10);
+  await clock.skip(10);
   await expect.poll(person.verdict).toBe("unknown/silent");
 
   const tooEarly = await person.resume(NOT_SENT);

@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect, onTestFinished, test } from "vitest";
+import { testClock } from "../support/clock";
 import { CERTIFICATE, startMailServer } from "../support/mail-server";
 import type { Receiver } from "../support/receiver";
 import { periodOf, timedOut, useServer } from "../support/stops";
@@ -11,7 +12,9 @@ const folder = mkdtempSync(join(tmpdir(), "resumegate-test-"));
 writeFileSync(join(folder, "trusted.pem"), CERTIFICATE.cert);
 afterAll(() => rmSync(folder, { recursive: true }));
 
-const server = useServer({ env: { NODE_EXTRA_CA_CERTS: join(folder, "trusted.pem") } });
+const GATHER_SECONDS = 2;
+const clock = testClock();
+const server = useServer({ clock, env: { NODE_EXTRA_CA_CERTS: join(folder, "trusted.pem") } });
 
 test("a real stop and its recovery reach every kind of channel, within each service's limits", async () => {
   const add = (name: string, kind: string, settings: object) =>
@@ -38,8 +41,10 @@ test("a real stop and its recovery reach every kind of channel, within each serv
     ...Object.values(services).map(({ requests }) => requests),
     ...mailServers.map(({ mails }) => mails),
   ];
-  const allHave = (count: number) =>
-    expect.poll(() => inboxes.map(({ length }) => length), { timeout: 25_000 }).toEqual(inboxes.map(() => count));
+  async function allHave(count: number) {
+    await clock.skip(GATHER_SECONDS);
+    await expect.poll(() => inboxes.map(({ length }) => length)).toEqual(inboxes.map(() => count));
+  }
 
   const stop = periodOf(server, "日次 <!channel> @everyone [toall]", "2026-10-02");
   await server.ok("PUT", stop.jobPath, { body: {} });
@@ -63,4 +68,4 @@ test("a real stop and its recovery reach every kind of channel, within each serv
   for (const { mails } of mailServers) {
     expect(mails[0]).toMatchObject({ secure: true, subject: expect.stringContaining("日次") });
   }
-}, 60_000);
+});

@@ -1,14 +1,14 @@
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
+import { testClock } from "../support/clock";
 import { jobHost } from "../support/example-job-host";
 import { onCall } from "../support/example-on-call";
 import { proxyTo } from "../support/meddling-proxy";
-import { startServer, type TestServer } from "../support/server";
+import { useServer } from "../support/stops";
 
 const PERIOD = "2026-10-02";
 
-let server: TestServer;
-beforeAll(async () => void (server = await startServer()));
-afterAll(() => server.stop());
+const clock = testClock();
+const server = useServer({ clock });
 
 async function orderedJob(job: string, settings = {}) {
   const host = jobHost(server.url, await server.jobToken([job]));
@@ -71,6 +71,8 @@ test("a claimant killed before its start leaves the order unknown and the gate l
     return "drop";
   });
   const claimant = host.start(["resume", orderId], env);
+  await claimant.exited;
+  await clock.skip(3);
 
   await expect.poll(() => server.ok("GET", `/orders/${orderId}`)).toMatchObject({ status: "unknown" });
   expect(await person.decision()).toMatchObject({ state: "unknown", gate: { action: "locked" } });

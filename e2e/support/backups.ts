@@ -6,8 +6,10 @@ import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { readHeader, loadBackup } from "@/lib/platform/database/backup-file";
 import { withConnection } from "@/lib/platform/database/connection";
+import type { TestClock } from "./clock";
 import { createDatabase } from "./database";
 import { BIN, startServer } from "./server";
+import { SHORT_LIVED } from "./short-lived.mjs";
 
 /** An empty data folder and database, which last as long as the test. */
 export async function newPlace() {
@@ -22,8 +24,8 @@ export async function newPlace() {
   return {
     ...place,
     env,
-    async serve(more = {}) {
-      const server = await startServer({ env: { ...env, ...more } });
+    async serve(more = {}, clock?: TestClock) {
+      const server = await startServer({ env: { ...env, ...more }, clock });
       onTestFinished(server.stop);
       return server;
     },
@@ -37,7 +39,7 @@ export async function newPlace() {
 }
 
 export async function command(env: Record<string, string | undefined>, ...words: string[]) {
-  const child = spawn(process.execPath, [BIN, ...words], { env: { ...process.env, ...env } });
+  const child = spawn(process.execPath, [...SHORT_LIVED, BIN, ...words], { env: { ...process.env, ...env } });
   let output = "";
   for (const stream of [child.stdout, child.stderr]) stream.on("data", (text) => (output += text));
   const [code] = await once(child, "close");

@@ -7,6 +7,7 @@ import { fileURLToPath } from "node:url";
 import { endProcess } from "./clean-up";
 import type { TestClock } from "./clock";
 import { createDatabase } from "./database";
+import { SHORT_LIVED } from "./short-lived.mjs";
 
 export const BIN = fileURLToPath(new URL("../../bin/resumegate.js", import.meta.url));
 
@@ -48,7 +49,7 @@ export async function startServer({ pages = false, env = {}, clock }: Options = 
 
   function launch(port: string): Promise<string> {
     output = "";
-    child = spawn(process.execPath, [BIN, "serve", ...(pages ? [] : ["--no-pages"])], {
+    child = spawn(process.execPath, [...SHORT_LIVED, BIN, "serve", ...(pages ? [] : ["--no-pages"])], {
       env: { ...environment, ...clock?.env, PORT: port },
     });
     return new Promise((resolve, reject) => {
