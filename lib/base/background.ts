@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import { log } from "./log";
 
 export interface NamedTasks {
@@ -32,4 +33,9 @@ export function namedTasks(failure: (name: string) => string, afterFault?: () =>
       while (underWay.size > 0) await Promise.all(underWay.values());
     },
   };
+}
+
+/** Waits between two rounds of background work. Gives false, at once, when the work is to stop. */
+export function rest(ms: number, stopping: AbortSignal): Promise<boolean> {
+  return setTimeout(ms, true, { signal: stopping }).catch(() => false);
 }

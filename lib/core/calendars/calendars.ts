@@ -6,7 +6,7 @@ import type { Actor } from "@/lib/protocol/access";
 import { JAPAN, calendarKey, type CalendarDays, type CalendarList, type CalendarView } from "@/lib/protocol/calendars";
 import type { Holidays, Calendar } from "@/lib/rules/schedule/calendar";
 
-async function load(): Promise<Holidays> {
+async function loadHolidays(): Promise<Holidays> {
   const holidays = Object.values((await import("@holiday-jp/holiday_jp")).default.holidays);
   const lastYear = Math.max(...holidays.map(({ date }) => Number(date.slice(0, 4))));
   return {
@@ -19,7 +19,7 @@ let loaded: Promise<Holidays> | undefined;
 
 /** The list is large, so it is read only once something asks for it. */
 function japaneseHolidays(): Promise<Holidays> {
-  return (loaded ??= load());
+  return (loaded ??= loadHolidays());
 }
 
 const BUILT_IN: CalendarView = {

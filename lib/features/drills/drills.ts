@@ -6,6 +6,7 @@ import { hostText } from "@/lib/core/probes/report-findings";
 import { requireJobAccess } from "@/lib/platform/access/actor";
 import { audit } from "@/lib/platform/audit/audit";
 import { read, write } from "@/lib/platform/database/database";
+import { onlyPage } from "@/lib/platform/database/paging";
 import type { Actor } from "@/lib/protocol/access";
 import { DRILLS, type DrillInput, type DrillView } from "@/lib/protocol/drills";
 import type { Page } from "@/lib/protocol/periods";
@@ -57,5 +58,5 @@ export async function drillsOf(job: Job, take: number): Promise<DrillView[]> {
 
 export async function listDrills(actor: Actor, name: string): Promise<Page<DrillView>> {
   requireJobAccess(actor, name, "viewer");
-  return { items: await drillsOf(await findJob(name), HISTORY_LENGTH), nextCursor: null };
+  return onlyPage(await drillsOf(await findJob(name), HISTORY_LENGTH));
 }

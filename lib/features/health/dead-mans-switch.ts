@@ -1,4 +1,4 @@
-import { setTimeout } from "node:timers/promises";
+import { rest } from "@/lib/base/background";
 import { log } from "@/lib/base/log";
 import { oncePerProcess } from "@/lib/base/once-per-process";
 import { outboxHealth } from "@/lib/features/outbox/health";
@@ -65,7 +65,7 @@ export function startDeadMansSwitch(settings: Settings | undefined): () => Promi
       if (pass === null || pass === pingedFor) continue;
       [pingedFor, wait] = [pass, everyMs];
       await ping(settings.url);
-    } while (await setTimeout(wait, true, { signal: stopping.signal }).catch(() => false));
+    } while (await rest(wait, stopping.signal));
   })();
   return () => {
     stopping.abort();

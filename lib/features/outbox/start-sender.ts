@@ -1,6 +1,5 @@
 import { setMaxListeners } from "node:events";
-import { setTimeout } from "node:timers/promises";
-import { namedTasks } from "@/lib/base/background";
+import { namedTasks, rest } from "@/lib/base/background";
 import { liveChannels, type LiveChannel } from "@/lib/features/channels/read-channels";
 import { write } from "@/lib/platform/database/database";
 import { sendNext } from "./send-next";
@@ -17,17 +16,16 @@ const clock = (): Date => new Date();
 export function startSender(storeSummary: (channel: LiveChannel, now: Date) => Promise<void>): () => Promise<void> {
   const stopping = new AbortController();
   setMaxListeners(0, stopping.signal);
-  const rest = (ms: number): Promise<boolean> => setTimeout(ms, true, { signal: stopping.signal }).catch(() => false);
   const tasks = namedTasks(
     (name) => `The sender failed at ${name}. It keeps trying.`,
-    () => rest(REST_AFTER_FAULT_MS),
+    () => rest(REST_AFTER_FAULT_MS, stopping.signal),
   );
 
   async function drain(channel: LiveChannel): Promise<void> {
     let turn = await sendNext(channel, clock);
     while (turn.attempted && !stopping.signal.aborted) turn = await sendNext(channel, clock);
     // Thousands of held messages are not worth reading twice a second.
-    if (turn.waiting > 0) await rest(Math.min(turn.waiting * REST_MS_PER_ROW, LONGEST_REST_MS));
+    if (turn.waiting > 0) await rest(Math.min(turn.waiting * REST_MS_PER_ROW, LONGEST_REST_MS), stopping.signal);
   }
 
   let provedAt = 0;

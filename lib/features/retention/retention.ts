@@ -1,5 +1,5 @@
-import { setTimeout } from "node:timers/promises";
 import { z } from "zod";
+import { rest } from "@/lib/base/background";
 import { parseInput } from "@/lib/base/errors";
 import { log } from "@/lib/base/log";
 import { steadyTime } from "@/lib/platform/database/clock-skew";
@@ -7,14 +7,14 @@ import { read, write } from "@/lib/platform/database/database";
 import { removeRecords } from "./remove-records";
 
 // A day's summary is known to be sent by its delivery, which therefore has to outlive the day.
-const error = "Give a whole number of days from 7 to 36500, or 0 to keep everything.";
+const WRONG_DAYS = "Give a whole number of days from 7 to 36500, or 0 to keep everything.";
 
 const environment = z.object({
   RESUMEGATE_RETENTION_DAYS: z
     .string()
     .optional()
     .transform((text) => Number(text || 400))
-    .pipe(z.int({ error }).refine((days) => days === 0 || (days >= 7 && days <= 36_500), error)),
+    .pipe(z.int({ error: WRONG_DAYS }).refine((days) => days === 0 || (days >= 7 && days <= 36_500), WRONG_DAYS)),
 });
 
 /** Null where everything is kept. */
@@ -47,8 +47,6 @@ async function removeDeliveries(after: number, before: Date): Promise<number | n
 const SWEEP_EVERY_MS = 3_600_000;
 /** Between batches, so that the first sweep of a large history leaves the database to everyone else. */
 const REST_MS = 50;
-
-const rest = (ms: number, signal: AbortSignal): Promise<boolean> => setTimeout(ms, true, { signal }).catch(() => false);
 
 /** Any number of servers may sweep at once: each batch decides under its jobs' locks, and doing one twice does no harm. */
 export async function sweep(days: number, now: Date, stopping: AbortSignal): Promise<void> {

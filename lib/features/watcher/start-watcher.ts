@@ -1,4 +1,4 @@
-import { setTimeout } from "node:timers/promises";
+import { rest } from "@/lib/base/background";
 import { log } from "@/lib/base/log";
 import { endPauses } from "@/lib/core/jobs/pauses";
 import { driver, write } from "@/lib/platform/database/database";
@@ -51,7 +51,7 @@ export async function startWatcher(): Promise<() => Promise<void>> {
   const stopping = new AbortController();
   await passAndProve(followClock, stopping.signal);
   const running = (async () => {
-    while (await setTimeout(PASS_EVERY_MS, true, { signal: stopping.signal }).catch(() => false))
+    while (await rest(PASS_EVERY_MS, stopping.signal))
       await passAndProve(followClock, stopping.signal);
   })();
   return () => {

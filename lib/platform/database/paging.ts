@@ -22,3 +22,8 @@ export function readCursor<Position>(schema: z.ZodType<Position>, cursor: string
     throw badInput({ path: "cursor", message: "Give the nextCursor of an earlier page of this list." });
   }
 }
+
+/** A list that is always short enough to be given whole. */
+export function onlyPage<Item>(items: Item[]): Page<Item> {
+  return { items, nextCursor: null };
+}

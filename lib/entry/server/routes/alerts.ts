@@ -12,7 +12,7 @@ import {
 } from "@/lib/features/channels/save-channel";
 import { listDeliveries, listNotices, noticeQuery } from "@/lib/features/outbox/list-deliveries";
 import { testChannel } from "@/lib/features/outbox/test-channel";
-import { paging } from "@/lib/platform/database/paging";
+import { paging, onlyPage } from "@/lib/platform/database/paging";
 import { get, post, patch, remove, byId, type Route } from "@/lib/platform/http/route";
 
 export const alertRoutes: Route[] = [
@@ -36,13 +36,8 @@ export const alertRoutes: Route[] = [
     { summary: "Give a stop back", who: "responder", body: periodKey },
     ({ actor, body, now }) => releaseStop(actor, body, now),
   ),
-];
 
-export const channelRoutes: Route[] = [
-  get("/api/v1/channels", { summary: "List channels, without their secrets", who: "admin" }, async ({ actor }) => ({
-    items: await listChannels(actor),
-    nextCursor: null,
-  })),
+  get("/api/v1/channels", { summary: "List channels, without their secrets", who: "admin" }, async ({ actor }) => onlyPage(await listChannels(actor))),
   post(
     "/api/v1/channels",
     { summary: "Add a channel", who: "admin", body: channelInput, verbatim: ["settings"], status: 201 },
@@ -63,9 +58,6 @@ export const channelRoutes: Route[] = [
     { summary: "Remove a channel", who: "admin", params: byId },
     ({ actor, params, now }) => removeChannel(actor, params.id, now),
   ),
-];
-
-export const deliveryRoutes: Route[] = [
   get(
     "/api/v1/channels/{id}/deliveries",
     { summary: "List a channel's messages, newest first", who: "admin", params: byId, query: paging },

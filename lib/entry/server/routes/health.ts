@@ -1,6 +1,7 @@
 import { someAlertsFail, summarizeParts } from "@/lib/features/health/overall";
 import { listParts, readParts } from "@/lib/features/health/read-parts";
 import { watcherHealth } from "@/lib/features/watcher/health";
+import { onlyPage } from "@/lib/platform/database/paging";
 import { get, type Call, type Route } from "@/lib/platform/http/route";
 
 /** A refusal here carries the parts too: that is when they are wanted most. */
@@ -24,10 +25,7 @@ export const healthRoutes: Route[] = [
   get(
     "/api/v1/health",
     { summary: "List each part's health, with names and causes", who: "viewer" },
-    async ({ actor, now }) => ({
-      items: await listParts(actor, now),
-      nextCursor: null,
-    }),
+    async ({ actor, now }) => onlyPage(await listParts(actor, now)),
   ),
   get("/api/metrics", { summary: "Metrics for Prometheus", who: "viewer" }, async ({ actor, now, response }) => {
     // Loaded at the first scrape, so that a server that nobody scrapes does not measure itself.

@@ -17,6 +17,7 @@ import {
   roleInput,
   userInput,
 } from "@/lib/platform/access/users";
+import { onlyPage } from "@/lib/platform/database/paging";
 import { get, post, remove, patch, byId, type Call, type Route } from "@/lib/platform/http/route";
 
 const signInInput = z.object({ email: emailAddress, password: z.string().max(128) });
@@ -71,14 +72,8 @@ export const peopleRoutes: Route[] = [
   ...signInRoutes,
   get("/api/v1/me", { summary: "Who the caller is", who: "anyone" }, ({ actor }) => actor),
 
-  get("/api/v1/people", { summary: "List who can take a hand-off", who: "responder" }, async ({ actor }) => ({
-    items: await listRecipients(actor),
-    nextCursor: null,
-  })),
-  get("/api/v1/users", { summary: "List people", who: "admin" }, async ({ actor }) => ({
-    items: await listUsers(actor),
-    nextCursor: null,
-  })),
+  get("/api/v1/people", { summary: "List who can take a hand-off", who: "responder" }, async ({ actor }) => onlyPage(await listRecipients(actor))),
+  get("/api/v1/users", { summary: "List people", who: "admin" }, async ({ actor }) => onlyPage(await listUsers(actor))),
   post(
     "/api/v1/users",
     { summary: "Invite a person", who: "admin", body: userInput, status: 201 },
@@ -98,10 +93,7 @@ export const peopleRoutes: Route[] = [
     ({ actor, params, baseUrl, now }) => inviteAgain(actor, params, baseUrl, now),
   ),
 
-  get("/api/v1/tokens", { summary: "List tokens", who: "admin" }, async ({ actor }) => ({
-    items: await listTokens(actor),
-    nextCursor: null,
-  })),
+  get("/api/v1/tokens", { summary: "List tokens", who: "admin" }, async ({ actor }) => onlyPage(await listTokens(actor))),
   post(
     "/api/v1/tokens",
     { summary: "Make a token, shown once", who: "admin", body: tokenInput, status: 201 },

@@ -1,7 +1,7 @@
 import type { BuiltInExample } from "@/lib/entry/server/built-in-example";
 import { streamEvents } from "@/lib/entry/server/streams";
 import { get, post, type Route } from "@/lib/platform/http/route";
-import { alertRoutes, channelRoutes, deliveryRoutes } from "./alerts";
+import { alertRoutes } from "./alerts";
 import { auditRoutes } from "./audit";
 import { crontabRoutes } from "./crontabs";
 import { decisionRoutes } from "./decisions";
@@ -44,9 +44,7 @@ export function routeTable({ stopping, example }: { stopping: AbortSignal; examp
     ...alertRoutes,
     ...auditRoutes,
     ...calendarRoutes,
-    ...channelRoutes,
     ...crontabRoutes,
-    ...deliveryRoutes,
     ...handoffRoutes,
     ...healthRoutes,
     ...sourceRoutes(stopping),
