@@ -51,8 +51,7 @@ export async function startWatcher(): Promise<() => Promise<void>> {
   const stopping = new AbortController();
   await passAndProve(followClock, stopping.signal);
   const running = (async () => {
-    while (await rest(PASS_EVERY_MS, stopping.signal))
-      await passAndProve(followClock, stopping.signal);
+    while (await rest(PASS_EVERY_MS, stopping.signal)) await passAndProve(followClock, stopping.signal);
   })();
   return () => {
     stopping.abort();

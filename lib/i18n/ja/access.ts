@@ -1,5 +1,5 @@
 import type { access as english } from "../en/access";
-import type { Translation } from "../translation";
+import type { Translation } from "./translation";
 
 export const access: Translation<typeof english> = {
   name: "名前",

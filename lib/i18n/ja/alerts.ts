@@ -1,5 +1,5 @@
 import type { alerts as english } from "../en/alerts";
-import type { Translation } from "../translation";
+import type { Translation } from "./translation";
 
 export const alerts: Translation<typeof english> = {
   message: {

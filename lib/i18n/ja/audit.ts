@@ -1,5 +1,5 @@
 import type { audit as english } from "../en/audit";
-import type { Translation } from "../translation";
+import type { Translation } from "./translation";
 
 export const audit: Translation<typeof english> = {
   title: "監査ログ",

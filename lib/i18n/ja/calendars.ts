@@ -1,5 +1,5 @@
 import type { calendars as english } from "../en/calendars";
-import type { Translation } from "../translation";
+import type { Translation } from "./translation";
 
 export const calendars: Translation<typeof english> = {
   lead: "カレンダーを指定したジョブは、休業日には実行を待ちません。ジョブの設定で選べます。",

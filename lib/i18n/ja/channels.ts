@@ -1,5 +1,5 @@
 import type { channels as english } from "../en/channels";
-import type { Translation } from "../translation";
+import type { Translation } from "./translation";
 
 export const channels: Translation<typeof english> = {
   title: "通知先",

@@ -1,5 +1,5 @@
 import type { checklist as english } from "../en/checklist";
-import type { Translation } from "../translation";
+import type { Translation } from "./translation";
 
 export const checklist: Translation<typeof english> = {
   title: "根拠を確認する",

@@ -1,5 +1,5 @@
 import type { common as english } from "../en/common";
-import type { Translation } from "../translation";
+import type { Translation } from "./translation";
 
 export const common: Translation<typeof english> = {
   loading: "読み込み中…",

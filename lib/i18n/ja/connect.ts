@@ -1,5 +1,5 @@
 import type { connect as english } from "../en/connect";
-import type { Translation } from "../translation";
+import type { Translation } from "./translation";
 
 export const connect: Translation<typeof english> = {
   title: "ジョブを接続する",

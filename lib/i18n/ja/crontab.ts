@@ -1,5 +1,5 @@
 import type { crontab as english } from "../en/crontab";
-import type { Translation } from "../translation";
+import type { Translation } from "./translation";
 
 export const crontab: Translation<typeof english> = {
   title: "crontabを取り込む",

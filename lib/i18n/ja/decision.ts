@@ -1,5 +1,5 @@
 import type { decision as english } from "../en/decision";
-import type { Translation } from "../translation";
+import type { Translation } from "./translation";
 
 export const decision: Translation<typeof english> = {
   breadcrumb: "現在の位置",

@@ -1,5 +1,5 @@
 import type { digests as english } from "../en/digests";
-import type { Translation } from "../translation";
+import type { Translation } from "./translation";
 
 export const digests: Translation<typeof english> = {
   item: "・{text}",

@@ -1,5 +1,5 @@
 import type { gate as english } from "../en/gate";
-import type { Translation } from "../translation";
+import type { Translation } from "./translation";
 
 export const gate: Translation<typeof english> = {
   resume: "再開",

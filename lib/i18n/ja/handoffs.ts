@@ -1,5 +1,5 @@
 import type { handoffs as english } from "../en/handoffs";
-import type { Translation } from "../translation";
+import type { Translation } from "./translation";
 
 export const handoffs: Translation<typeof english> = {
   title: "引き継ぎ",

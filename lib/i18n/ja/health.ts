@@ -1,5 +1,5 @@
 import type { health as english } from "../en/health";
-import type { Translation } from "../translation";
+import type { Translation } from "./translation";
 
 export const health: Translation<typeof english> = {
   title: "稼働状況",

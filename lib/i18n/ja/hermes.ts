@@ -1,5 +1,5 @@
 import type { hermes as english } from "../en/hermes";
-import type { Translation } from "../translation";
+import type { Translation } from "./translation";
 
 export const hermes: Translation<typeof english> = {
   title: "Hermesの記録",

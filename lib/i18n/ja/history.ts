@@ -1,5 +1,5 @@
 import type { history as english } from "../en/history";
-import type { Translation } from "../translation";
+import type { Translation } from "./translation";
 
 export const history: Translation<typeof english> = {
   title: "操作の履歴",

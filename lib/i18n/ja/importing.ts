@@ -1,5 +1,5 @@
 import type { importing as english } from "../en/importing";
-import type { Translation } from "../translation";
+import type { Translation } from "./translation";
 
 export const importing: Translation<typeof english> = {
   title: "ファイルを取り込む",

@@ -1,5 +1,5 @@
 import type { jobForm as english } from "../en/job-form";
-import type { Translation } from "../translation";
+import type { Translation } from "./translation";
 
 export const jobForm: Translation<typeof english> = {
   save: "設定を保存",

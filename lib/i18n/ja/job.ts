@@ -1,5 +1,5 @@
 import type { job as english } from "../en/job";
-import type { Translation } from "../translation";
+import type { Translation } from "./translation";
 
 export const job: Translation<typeof english> = {
   tab: {

@@ -1,5 +1,5 @@
 import type { n8n as english } from "../en/n8n";
-import type { Translation } from "../translation";
+import type { Translation } from "./translation";
 
 export const n8n: Translation<typeof english> = {
   workflows: "ワークフロー",

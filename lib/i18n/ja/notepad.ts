@@ -1,5 +1,5 @@
 import type { notepad as english } from "../en/notepad";
-import type { Translation } from "../translation";
+import type { Translation } from "./translation";
 
 export const notepad: Translation<typeof english> = {
   key: "キー",

@@ -1,5 +1,5 @@
 import type { pings as english } from "../en/pings";
-import type { Translation } from "../translation";
+import type { Translation } from "./translation";
 
 export const pings: Translation<typeof english> = {
   title: "Healthchecks の ping",

@@ -1,5 +1,5 @@
 import type { probes as english } from "../en/probes";
-import type { Translation } from "../translation";
+import type { Translation } from "./translation";
 
 export const probes: Translation<typeof english> = {
   findings: "ホストでの確認結果",

@@ -1,5 +1,5 @@
 import type { restore as english } from "../en/restore";
-import type { Translation } from "../translation";
+import type { Translation } from "./translation";
 
 export const restore: Translation<typeof english> = {
   locked: "ロック中",

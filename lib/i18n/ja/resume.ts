@@ -1,5 +1,5 @@
 import type { resume as english } from "../en/resume";
-import type { Translation } from "../translation";
+import type { Translation } from "./translation";
 
 export const resume: Translation<typeof english> = {
   title: "{job} を再開",

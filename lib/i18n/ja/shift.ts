@@ -1,5 +1,5 @@
 import type { shift as english } from "../en/shift";
-import type { Translation } from "../translation";
+import type { Translation } from "./translation";
 
 export const shift: Translation<typeof english> = {
   title: "シフト報告",

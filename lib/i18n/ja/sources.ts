@@ -1,5 +1,5 @@
 import type { sources as english } from "../en/sources";
-import type { Translation } from "../translation";
+import type { Translation } from "./translation";
 
 export const sources: Translation<typeof english> = {
   lead: "実行の記録を読み取っている外部のシステムです。読み取れていない間は「実行されなかった」とは判断しません。",

@@ -1,5 +1,5 @@
 import type { states as english } from "../en/states";
-import type { Translation } from "../translation";
+import type { Translation } from "./translation";
 
 export const states: Translation<typeof english> = {
   state: {

@@ -1,5 +1,5 @@
 import type { triage as english } from "../en/triage";
-import type { Translation } from "../translation";
+import type { Translation } from "./translation";
 
 export const triage: Translation<typeof english> = {
   heading: "{count, plural, =0 {未対応の停止はありません} other {判断が必要な停止が#件あります}}",

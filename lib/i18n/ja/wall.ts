@@ -1,5 +1,5 @@
 import type { wall as english } from "../en/wall";
-import type { Translation } from "../translation";
+import type { Translation } from "./translation";
 
 export const wall: Translation<typeof english> = {
   title: "ウォール",

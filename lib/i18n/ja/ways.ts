@@ -1,5 +1,5 @@
 import type { ways as english } from "../en/ways";
-import type { Translation } from "../translation";
+import type { Translation } from "./translation";
 
 export const ways: Translation<typeof english> = {
   title: "再開しない場合",

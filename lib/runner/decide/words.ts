@@ -4,7 +4,7 @@ import { states as statesEn } from "@/lib/i18n/en/states";
 import { checklist as checklistJa } from "@/lib/i18n/ja/checklist";
 import { gate as gateJa } from "@/lib/i18n/ja/gate";
 import { states as statesJa } from "@/lib/i18n/ja/states";
-import type { Translation } from "@/lib/i18n/translation";
+import type { Translation } from "@/lib/i18n/ja/translation";
 import type { Environment } from "@/lib/runner/system/environment";
 
 // The questions are the pages' own. Only what belongs to a terminal is worded here.

@@ -37,7 +37,9 @@ export const alertRoutes: Route[] = [
     ({ actor, body, now }) => releaseStop(actor, body, now),
   ),
 
-  get("/api/v1/channels", { summary: "List channels, without their secrets", who: "admin" }, async ({ actor }) => onlyPage(await listChannels(actor))),
+  get("/api/v1/channels", { summary: "List channels, without their secrets", who: "admin" }, async ({ actor }) =>
+    onlyPage(await listChannels(actor)),
+  ),
   post(
     "/api/v1/channels",
     { summary: "Add a channel", who: "admin", body: channelInput, verbatim: ["settings"], status: 201 },

@@ -72,7 +72,9 @@ export const peopleRoutes: Route[] = [
   ...signInRoutes,
   get("/api/v1/me", { summary: "Who the caller is", who: "anyone" }, ({ actor }) => actor),
 
-  get("/api/v1/people", { summary: "List who can take a hand-off", who: "responder" }, async ({ actor }) => onlyPage(await listRecipients(actor))),
+  get("/api/v1/people", { summary: "List who can take a hand-off", who: "responder" }, async ({ actor }) =>
+    onlyPage(await listRecipients(actor)),
+  ),
   get("/api/v1/users", { summary: "List people", who: "admin" }, async ({ actor }) => onlyPage(await listUsers(actor))),
   post(
     "/api/v1/users",
@@ -93,7 +95,9 @@ export const peopleRoutes: Route[] = [
     ({ actor, params, baseUrl, now }) => inviteAgain(actor, params, baseUrl, now),
   ),
 
-  get("/api/v1/tokens", { summary: "List tokens", who: "admin" }, async ({ actor }) => onlyPage(await listTokens(actor))),
+  get("/api/v1/tokens", { summary: "List tokens", who: "admin" }, async ({ actor }) =>
+    onlyPage(await listTokens(actor)),
+  ),
   post(
     "/api/v1/tokens",
     { summary: "Make a token, shown once", who: "admin", body: tokenInput, status: 201 },
