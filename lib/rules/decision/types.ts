@@ -186,8 +186,7 @@ export interface JudgedRun extends Run {
 }
 
 export const LIVE_ORDER_STATUSES = ["issued", "claimed", "started"] as const;
-const ORDER_STATUSES = [...LIVE_ORDER_STATUSES, "finished", "cancelled", "expired", "unknown"] as const;
-export type OrderStatus = (typeof ORDER_STATUSES)[number];
+export type OrderStatus = (typeof LIVE_ORDER_STATUSES)[number] | "finished" | "cancelled" | "expired" | "unknown";
 
 export function isLive(order: { status: OrderStatus }): boolean {
   return (LIVE_ORDER_STATUSES as readonly OrderStatus[]).includes(order.status);
