@@ -12,7 +12,7 @@ let lastField: Element | null = null;
 let textUntil = 0;
 let waitingAction: ReturnType<typeof setTimeout> | undefined;
 
-export function isField(target: EventTarget | null): target is Element {
+function isField(target: EventTarget | null): target is Element {
   return target instanceof Element && target.matches("input, textarea, select");
 }
 
