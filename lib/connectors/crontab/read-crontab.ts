@@ -1,7 +1,8 @@
 import { badInput } from "@/lib/base/errors";
 import type { CrontabJob } from "@/lib/protocol/crontab";
-import { isTimeZone, scheduleErrors } from "@/lib/rules/schedule/check-schedule";
+import { scheduleErrors } from "@/lib/rules/schedule/check-schedule";
 import { leadingTimeFields } from "@/lib/rules/schedule/dialects";
+import { isTimeZone } from "@/lib/rules/schedule/zones";
 import { POSIX_SHELL } from "@/lib/rules/shell/syntax";
 import { readLines, splitInput, splitLines, type JobLine, type Flaw } from "./read-lines";
 import { isKnownProgram } from "./suggest-name";

@@ -15,7 +15,7 @@ import { read } from "@/lib/platform/database/database";
 import type { Actor } from "@/lib/protocol/access";
 import type { ImportAnswer, ImportDetail, ImportEvent } from "@/lib/protocol/imports";
 import { ENCODINGS } from "@/lib/protocol/sheet-layout";
-import { isTimeZone } from "@/lib/rules/schedule/check-schedule";
+import { isTimeZone } from "@/lib/rules/schedule/zones";
 import { compareWithStored } from "./compare-with-stored";
 import { readExport } from "./export-format";
 import { groupPeriods } from "./group-periods";

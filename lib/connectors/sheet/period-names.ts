@@ -1,4 +1,4 @@
-import { formatDate, formatMinute, twoDigits } from "@/lib/rules/schedule/wall-clock";
+import { formatDate, formatMinute } from "@/lib/rules/schedule/wall-clock";
 import { zoneNamed } from "@/lib/rules/schedule/zones";
 import { MONTH_NAME, findDate, plainDateText, settleDate } from "./dates";
 import { Unsettled, refuse } from "./rows";
@@ -47,9 +47,9 @@ export function readPeriod(text: string, context: PeriodContext): string {
   if (SLOT_NAME.test(plain)) return plain;
   if (context.typedByHand) refuseDamagedDate(plain);
   const [, year, month] = MONTH.exec(plain) ?? [];
-  if (month) return `${year}-${twoDigits(Number(month))}`;
+  if (month) return `${year}-${month.padStart(2, "0")}`;
   const [, weekYear, week] = WEEK.exec(plain) ?? [];
-  if (week) return `${weekYear}-W${twoDigits(Number(week))}`;
+  if (week) return `${weekYear}-W${week.padStart(2, "0")}`;
 
   const date = findDate(plain);
   if (date?.rest === "" || date?.rest === "分") return formatDate(settleDate(date, context.orders));

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
-import { isTimeZone, mostRunsPerDay, scheduleErrors } from "./check-schedule";
+import { mostRunsPerDay, scheduleErrors } from "./check-schedule";
 import type { PeriodRule } from "./types";
+import { isTimeZone } from "./zones";
 
 const errorsOf = (cron: string, unit: PeriodRule["unit"] = "slot", timeZone = "America/New_York") =>
   scheduleErrors({ cron, timeZone }, { unit, offset: 0 }, Date.UTC(2024, 0, 15));

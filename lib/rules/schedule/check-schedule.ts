@@ -7,8 +7,6 @@ import type { CronSchedule, PeriodRule } from "./types";
 import { DAY, floorTo } from "./wall-clock";
 import { zoneNamed } from "./zones";
 
-export { isTimeZone } from "./zones";
-
 /** Dates fall on the same weekdays again after 28 years. */
 const CALENDAR_CYCLE = 28 * 366 * DAY;
 

@@ -1,10 +1,47 @@
+import { Temporal } from "temporal-polyfill";
 import { parseCron } from "./parse-cron";
 import { previousMatch, nextSlot, previousSlot } from "./slots";
 import type { CronSchedule, PeriodRule } from "./types";
-import { HOUR, floorTo, formatMinute, parseOffset, DAY, WEEK, formatDate, twoDigits } from "./wall-clock";
+import { DAY, HOUR, floorTo, formatDate, formatMinute } from "./wall-clock";
 import { firstReaching, zoneNamed, type Zone } from "./zones";
 
-const MINUTE_NAME = /^(\d{4}-\d\d-\d\dT\d\d:\d\d)([+-]\d\d:\d\d)$/;
+const WEEK = 7 * DAY;
+const MINUTE_NAME = /^([1-9]\d{3}-\d\d-\d\dT\d\d:\d\d)[+-]\d\d:\d\d$/;
+
+/** A way to cut the calendar into periods. All times are wall times. */
+interface CalendarUnit {
+  /** The start of the period that lies `count` periods after the one that holds `wall`. */
+  shift(wall: number, count: number): number;
+  name(start: number): string;
+  /** A wall time inside the named period; NaN if the name has another shape. */
+  parse(name: string): number;
+}
+
+const CALENDAR_UNITS: Record<"day" | "week" | "month", CalendarUnit> = {
+  day: {
+    shift: (wall, count) => floorTo(wall, DAY) + count * DAY,
+    name: formatDate,
+    parse: (name) => (/^[1-9]\d{3}-\d\d-\d\d$/.test(name) ? Date.parse(name) : NaN),
+  },
+  week: {
+    shift: (wall, count) => floorTo(wall, DAY) - ((new Date(wall).getUTCDay() + 6) % 7) * DAY + count * WEEK,
+    name(monday) {
+      const date = new Date(monday);
+      const day = new Temporal.PlainDate(date.getUTCFullYear(), date.getUTCMonth() + 1, date.getUTCDate());
+      return `${day.yearOfWeek}-W${String(day.weekOfYear).padStart(2, "0")}`;
+    },
+    parse(name) {
+      const [, year, week] = /^(\d{4})-W(\d\d)$/.exec(name) ?? [];
+      // The fourth of January is always in the first week.
+      return Date.UTC(Number(year), 0, 4) + (Number(week) - 1) * WEEK;
+    },
+  },
+  month: {
+    shift: (wall, count) => Date.UTC(new Date(wall).getUTCFullYear(), new Date(wall).getUTCMonth() + count),
+    name: (start) => formatDate(start).slice(0, -3),
+    parse: (name) => (/^[1-9]\d{3}-\d\d$/.test(name) ? Date.parse(name) : NaN),
+  },
+};
 
 /** A slot that a gap delayed still works on the hour or the day for which it was written. */
 function intendedWall(schedule: CronSchedule, zone: Zone, slot: number): number {
@@ -64,10 +101,10 @@ function searchStart(schedule: CronSchedule, rule: PeriodRule, period: string): 
     return Number.isNaN(wall) ? NaN : firstReaching(zone, unit.shift(wall, -rule.offset));
   }
 
-  const [, wallText, offsetText] = MINUTE_NAME.exec(period) ?? [];
+  const [, wallText] = MINUTE_NAME.exec(period) ?? [];
   const wall = wallText ? Date.parse(`${wallText}Z`) : NaN;
-  if (!offsetText || Number.isNaN(wall)) return NaN;
-  const offset = parseOffset(offsetText);
+  const offset = wall - Date.parse(period);
+  if (Number.isNaN(offset)) return NaN;
   if (rule.unit === "slot") return shiftSlots(schedule, wall - offset, -rule.offset);
   if (!parseCron(schedule.cron).followsWallClock) return firstReaching(zone, wall - rule.offset * HOUR);
   // After a half-hour change, an hour's name can lie before the hour's real start.
@@ -96,51 +133,3 @@ export function inferSlot(schedule: CronSchedule, startedAt: number, graceSecond
   const halfGap = previous === null ? Infinity : (next - previous) / 2;
   return next - startedAt <= Math.min(graceSeconds * 1000, halfGap) ? next : previous;
 }
-
-/** A way to cut the calendar into periods. All times are wall times. */
-interface CalendarUnit {
-  /** The start of the period that lies `count` periods after the one that holds `wall`. */
-  shift(wall: number, count: number): number;
-  name(start: number): string;
-  /** A wall time inside the named period; NaN if the name has another shape. */
-  parse(name: string): number;
-}
-
-function mondayOf(wall: number): number {
-  return floorTo(wall, DAY) - ((new Date(wall).getUTCDay() + 6) % 7) * DAY;
-}
-
-/** An ISO 8601 week belongs to the year that holds its Thursday. */
-function weekName(monday: number): string {
-  const thursday = monday + 3 * DAY;
-  const year = new Date(thursday).getUTCFullYear();
-  return `${year}-W${twoDigits(Math.floor((thursday - Date.UTC(year, 0)) / WEEK) + 1)}`;
-}
-
-function parseWeek(name: string): number {
-  const [, year, week] = /^(\d{4})-W(\d\d)$/.exec(name) ?? [];
-  return Date.UTC(Number(year), 0, 4) + (Number(week) - 1) * WEEK;
-}
-
-function shiftMonths(wall: number, count: number): number {
-  const date = new Date(wall);
-  return Date.UTC(date.getUTCFullYear(), date.getUTCMonth() + count);
-}
-
-export const CALENDAR_UNITS: Record<"day" | "week" | "month", CalendarUnit> = {
-  day: {
-    shift: (wall, count) => floorTo(wall, DAY) + count * DAY,
-    name: formatDate,
-    parse: (name) => (/^\d{4}-\d\d-\d\d$/.test(name) ? Date.parse(name) : NaN),
-  },
-  week: {
-    shift: (wall, count) => mondayOf(wall) + count * WEEK,
-    name: weekName,
-    parse: parseWeek,
-  },
-  month: {
-    shift: shiftMonths,
-    name: (start) => formatDate(start).slice(0, -3),
-    parse: (name) => (/^\d{4}-\d\d$/.test(name) ? Date.parse(name) : NaN),
-  },
-};

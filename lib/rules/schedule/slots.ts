@@ -3,60 +3,8 @@ import type { CronSchedule } from "./types";
 import { DAY, HOUR, MINUTE, floorTo } from "./wall-clock";
 import { firstReaching, furthestWall, zoneNamed, type Zone } from "./zones";
 
-// Debian's cron treats a clock change in two ways. A line whose minute or hour starts with `*` fires whenever the
-// clocks show a match. Any other line fires when the clocks first reach or pass a match, so exactly once.
-
-function nextShown(fields: CronFields, zone: Zone, from: number): number | null {
-  for (let time = from; time - from <= LONGEST_WAIT;) {
-    const { offset, end } = zone(time);
-    const wall = nextMatch(fields, time + offset);
-    if (wall === null) return null;
-    if (wall - offset < end) return wall - offset;
-    time = end;
-  }
-  return null;
-}
-
-function previousShown(fields: CronFields, zone: Zone, from: number): number | null {
-  for (let time = from; from - time <= LONGEST_WAIT;) {
-    const { offset, start } = zone(time);
-    const wall = previousMatch(fields, time + offset);
-    if (wall === null) return null;
-    if (wall - offset >= start) return wall - offset;
-    time = start - 1;
-  }
-  return null;
-}
-
-/** The first slot strictly after `after`; null if the line never fires. */
-export function nextSlot(schedule: CronSchedule, after: number): number | null {
-  const fields = parseCron(schedule.cron);
-  const zone = zoneNamed(schedule.timeZone);
-  if (fields.followsWallClock) return nextShown(fields, zone, Math.floor(after) + 1);
-  const wall = nextMatch(fields, furthestWall(zone, Math.floor(after)) + 1);
-  return wall === null ? null : firstReaching(zone, wall);
-}
-
-export function previousSlot(schedule: CronSchedule, atOrBefore: number): number | null {
-  const fields = parseCron(schedule.cron);
-  const zone = zoneNamed(schedule.timeZone);
-  if (fields.followsWallClock) return previousShown(fields, zone, atOrBefore);
-  const wall = previousMatch(fields, furthestWall(zone, atOrBefore));
-  return wall === null ? null : firstReaching(zone, wall);
-}
-
-export function slotsAfter(schedule: CronSchedule, after: number, count: number, until = Infinity): number[] {
-  const slots: number[] = [];
-  while (slots.length < count) {
-    const slot = nextSlot(schedule, slots.at(-1) ?? after);
-    if (slot === null || slot > until) break;
-    slots.push(slot);
-  }
-  return slots;
-}
-
 /** The rarest line, 29 February on a given weekday, can wait 40 years. */
-export const LONGEST_WAIT = 41 * 366 * DAY;
+const LONGEST_WAIT = 41 * 366 * DAY;
 
 const LAST_IN_MONTH = 1 << 5;
 const FRIDAY = 5;
@@ -112,7 +60,7 @@ function lastTimeUpTo({ hours, minutes }: CronFields, upTo: number): number {
 }
 
 /** The first wall time at or after `wall` that the fields match. */
-export function nextMatch(fields: CronFields, wall: number): number | null {
+function nextMatch(fields: CronFields, wall: number): number | null {
   const today = floorTo(wall, DAY);
   const laterToday = firstTimeFrom(fields, wall - today);
   const day = findDay(fields, Number.isNaN(laterToday) ? today + DAY : today, 1);
@@ -125,4 +73,56 @@ export function previousMatch(fields: CronFields, wall: number): number | null {
   const earlierToday = lastTimeUpTo(fields, wall - today);
   const day = findDay(fields, Number.isNaN(earlierToday) ? today - DAY : today, -1);
   return day === null ? null : day + (day === today ? earlierToday : lastTimeUpTo(fields, DAY));
+}
+
+// Debian's cron treats a clock change in two ways. A line whose minute or hour starts with `*` fires whenever the
+// clocks show a match. Any other line fires when the clocks first reach or pass a match, so exactly once.
+
+function nextShown(fields: CronFields, zone: Zone, from: number): number | null {
+  for (let time = from; time - from <= LONGEST_WAIT;) {
+    const { offset, end } = zone(time);
+    const wall = nextMatch(fields, time + offset);
+    if (wall === null) return null;
+    if (wall - offset < end) return wall - offset;
+    time = end;
+  }
+  return null;
+}
+
+function previousShown(fields: CronFields, zone: Zone, from: number): number | null {
+  for (let time = from; from - time <= LONGEST_WAIT;) {
+    const { offset, start } = zone(time);
+    const wall = previousMatch(fields, time + offset);
+    if (wall === null) return null;
+    if (wall - offset >= start) return wall - offset;
+    time = start - 1;
+  }
+  return null;
+}
+
+/** The first slot strictly after `after`; null if the line never fires. */
+export function nextSlot(schedule: CronSchedule, after: number): number | null {
+  const fields = parseCron(schedule.cron);
+  const zone = zoneNamed(schedule.timeZone);
+  if (fields.followsWallClock) return nextShown(fields, zone, Math.floor(after) + 1);
+  const wall = nextMatch(fields, furthestWall(zone, Math.floor(after)) + 1);
+  return wall === null ? null : firstReaching(zone, wall);
+}
+
+export function previousSlot(schedule: CronSchedule, atOrBefore: number): number | null {
+  const fields = parseCron(schedule.cron);
+  const zone = zoneNamed(schedule.timeZone);
+  if (fields.followsWallClock) return previousShown(fields, zone, atOrBefore);
+  const wall = previousMatch(fields, furthestWall(zone, atOrBefore));
+  return wall === null ? null : firstReaching(zone, wall);
+}
+
+export function slotsAfter(schedule: CronSchedule, after: number, count: number, until = Infinity): number[] {
+  const slots: number[] = [];
+  while (slots.length < count) {
+    const slot = nextSlot(schedule, slots.at(-1) ?? after);
+    if (slot === null || slot > until) break;
+    slots.push(slot);
+  }
+  return slots;
 }

@@ -1,9 +1,10 @@
+import { Temporal } from "temporal-polyfill";
 import { memoize } from "@/lib/base/collections";
 import { badInput } from "@/lib/base/errors";
-import { DAY, MINUTE, parseOffset } from "./wall-clock";
+import { DAY, MINUTE } from "./wall-clock";
 
 /** A span of time, `end` excluded, with one offset from UTC. Its neighbour may have the same offset. */
-export interface Stretch {
+interface Stretch {
   start: number;
   end: number;
   offset: number;
@@ -12,61 +13,34 @@ export interface Stretch {
 /** Gives the stretch that holds an instant. */
 export type Zone = (time: number) => Stretch;
 
-// Asking Intl costs more than a whole slot look-up should, so a year's offsets are read once and kept.
-const BLOCK = 365 * DAY;
-
+// Asking Temporal costs more than a whole slot look-up should, so a year's stretches are read once and kept.
+const YEAR = 365 * DAY;
 const LONGEST_NAME = 100;
 
-// Intl also takes abbreviations that IANA lacks, and reads BST as Bangladesh.
-const ABBREVIATION = /^[a-z]{3}$/i;
-const IANA_ABBREVIATION = /^(UTC|UCT|GMT|CET|EET|MET|WET|EST|MST|HST|PRC|ROC|ROK)$/i;
+const zonedAt = (time: number, name: string): Temporal.ZonedDateTime =>
+  new Temporal.ZonedDateTime(BigInt(time) * 1_000_000n, name);
 
-function offsetFormat(name: string): Intl.DateTimeFormat | null {
-  if (!/^[a-z]/i.test(name) || (ABBREVIATION.test(name) && !IANA_ABBREVIATION.test(name))) return null;
+function stretchesBetween(name: string, start: number, until: number): Stretch[] {
+  const zoned = zonedAt(start, name);
+  const end = Math.min(zoned.getTimeZoneTransition("next")?.epochMilliseconds ?? until, until);
+  // A period's name has no room for the seconds that some offsets had until 1972.
+  const offset = Math.trunc(zoned.offsetNanoseconds / 1e6 / MINUTE) * MINUTE;
+  return [{ start, end, offset }, ...(end < until ? stretchesBetween(name, end, until) : [])];
+}
+
+const findZone = memoize(1000, (typed: string): Zone | null => {
+  // Temporal also takes an offset, which is no zone.
+  if (!/^[a-z][\w/+-]*$/i.test(typed)) return null;
+  // It keeps every spelling that it is given, so it gets only one.
+  const name = typed.toLowerCase();
   try {
-    return new Intl.DateTimeFormat("en-US", { timeZone: name, timeZoneName: "longOffset" });
+    zonedAt(0, name);
   } catch {
     return null;
   }
-}
-
-function readOffset(format: Intl.DateTimeFormat, time: number): number {
-  const offset = /GMT([+-]\d\d:\d\d)/.exec(format.format(time))?.[1];
-  return offset ? parseOffset(offset) : 0;
-}
-
-/** The first minute after `from` with another offset, given that `to` has one. */
-function findChange(format: Intl.DateTimeFormat, from: number, to: number): number {
-  const offset = readOffset(format, from);
-  let [before, after] = [from / MINUTE, to / MINUTE];
-  while (after - before > 1) {
-    const middle = Math.floor((before + after) / 2);
-    if (readOffset(format, middle * MINUTE) === offset) before = middle;
-    else after = middle;
-  }
-  return after * MINUTE;
-}
-
-function readBlock(format: Intl.DateTimeFormat, start: number): Stretch[] {
-  const end = start + BLOCK;
-  let current = { start, end, offset: readOffset(format, start) };
-  const stretches = [current];
-  for (let day = start + DAY; day <= end; day += DAY) {
-    const offset = readOffset(format, day);
-    if (offset === current.offset) continue;
-    current.end = findChange(format, day - DAY, day);
-    current = { start: current.end, end, offset };
-    stretches.push(current);
-  }
-  return stretches;
-}
-
-const findZone = memoize(1000, (name: string): Zone | null => {
-  const format = offsetFormat(name);
-  if (!format) return null;
-  const blockAt = memoize(128, (index: number): Stretch[] => readBlock(format, index * BLOCK));
+  const yearAt = memoize(128, (index: number): Stretch[] => stretchesBetween(name, index * YEAR, (index + 1) * YEAR));
   return (time: number): Stretch =>
-    blockAt(Math.floor(time / BLOCK)).reduce((found, next) => (next.start <= time ? next : found));
+    yearAt(Math.floor(time / YEAR)).reduce((found, next) => (next.start <= time ? next : found));
 });
 
 export function isTimeZone(name: string): boolean {
