@@ -1,4 +1,4 @@
-import { Readable } from "node:stream";
+import { pipeline } from "node:stream";
 import { CsvError, parse } from "csv-parse";
 import { z } from "zod";
 import { CSV_START, csvLine, type CsvCell } from "@/lib/base/csv";
@@ -6,7 +6,8 @@ import { digest } from "@/lib/base/digest";
 import { instant } from "@/lib/base/fields";
 import { maskFields } from "@/lib/base/mask-secrets";
 import { stopEarly } from "@/lib/base/stop-early";
-import { MS_BETWEEN_PAUSES, pause } from "@/lib/connectors/sheet/pauses";
+import { SHEET_LIMITS } from "@/lib/connectors/sheet/limits";
+import { inBatches, inSlices } from "@/lib/connectors/sheet/pauses";
 import { withMaskedNames } from "@/lib/core/records/clean-record";
 import { ORIGIN, type JudgingRules, type TracedRecord } from "@/lib/core/records/origin";
 import { jobInput } from "@/lib/protocol/job-definition";
@@ -66,8 +67,8 @@ const PATHS = Object.entries(COLUMNS).map(([name, kind]) => {
 export const CSV_HEADER = CSV_START + csvLine(Object.keys(COLUMNS));
 const CHECK_AT = Object.keys(COLUMNS).indexOf("check");
 /** As far as every export has it. */
-export const CSV_HEADER_START = CSV_START + csvLine(Object.keys(COLUMNS).slice(0, CHECK_AT + 1)).trimEnd();
-export const JSON_START = '{"recordId":';
+const CSV_HEADER_START = CSV_START + csvLine(Object.keys(COLUMNS).slice(0, CHECK_AT + 1)).trimEnd();
+const JSON_START = '{"recordId":';
 
 function valuesOf(line: ExportLine): unknown[] {
   return PATHS.map(({ outer, inner }) => {
@@ -76,7 +77,7 @@ function valuesOf(line: ExportLine): unknown[] {
   });
 }
 
-export function checkOf(line: ExportLine): string {
+function checkOf(line: ExportLine): string {
   const values = valuesOf(line).toSpliced(CHECK_AT, 1);
   const count = Math.max(CHECK_AT, values.findLastIndex((value) => value !== undefined) + 1);
   // The letter keeps a spreadsheet from taking it for a number or a formula.
@@ -96,7 +97,7 @@ export const WRITE_LINE = {
 };
 
 /** Throws a `SyntaxError` for a cell that should hold JSON and does not. */
-export function lineFromCells(cells: string[]): ExportLine {
+function lineFromCells(cells: string[]): ExportLine {
   const line: Fields = {};
   for (const [index, { outer, inner, kind }] of PATHS.entries()) {
     const text = cells[index];
@@ -107,20 +108,16 @@ export function lineFromCells(cells: string[]): ExportLine {
   return line as ExportLine;
 }
 
-const BYTES_BETWEEN_PAUSES = 64 * 1024;
 const jobRules = jobInput.pick({ stages: true, silenceSeconds: true, maxDurationSeconds: true }).required();
 const arrival = z.object({ recordId: z.uuid(), receivedAt: instant, jobRules: jobRules.optional(), check: z.string() });
 
 const startsWith = (bytes: Buffer, text: string): boolean =>
   bytes.subarray(0, Buffer.byteLength(text)).toString() === text;
 
-function* partsOf(bytes: Buffer, from: number): Generator<Buffer> {
-  for (let at = from; at < bytes.length; at += BYTES_BETWEEN_PAUSES)
-    yield bytes.subarray(at, at + BYTES_BETWEEN_PAUSES);
-}
-
 async function* csvLines(bytes: Buffer): AsyncGenerator<unknown> {
-  const rows = Readable.from(partsOf(bytes, bytes.indexOf("\n") + 1)).pipe(parse({ record_delimiter: "\r\n" }));
+  const slices = inSlices(bytes.subarray(bytes.indexOf("\n") + 1));
+  // An error in either part comes out of the loop.
+  const rows = pipeline(slices, parse({ record_delimiter: "\r\n" }), () => undefined);
   for await (const cells of rows) yield lineFromCells(cells as string[]);
 }
 
@@ -144,23 +141,23 @@ function untouched(line: unknown, now: Date): TracedRecord | null {
  * Reads our own export to the letter, where a sheet's reader would tidy it: "none" is a reason here, and `2026/10` a
  * period's name. Null for any other file, and for an export that was edited or saved by a spreadsheet.
  */
-export async function readExport(bytes: Buffer, mostRows: number, now: Date): Promise<TracedRecord[] | null> {
+export async function readExport(bytes: Buffer, now: Date): Promise<TracedRecord[] | null> {
   const lines = startsWith(bytes, CSV_HEADER_START)
     ? csvLines(bytes)
     : startsWith(bytes, JSON_START)
       ? jsonLines(bytes)
       : [];
+  async function* checked(): AsyncGenerator<TracedRecord | null> {
+    for await (const line of lines) yield untouched(line, now);
+  }
   const records = new Map<string | undefined, TracedRecord>();
   let count = 0;
-  let pausedAt = performance.now();
   try {
-    for await (const line of lines) {
-      const record = untouched(line, now);
-      if (!record || ++count > mostRows) return null;
-      records.set(record[ORIGIN]?.exported?.id, record);
-      if (performance.now() - pausedAt < MS_BETWEEN_PAUSES) continue;
-      await pause();
-      pausedAt = performance.now();
+    for await (const batch of inBatches(checked())) {
+      for (const record of batch) {
+        if (!record || ++count > SHEET_LIMITS.rows) return null;
+        records.set(record[ORIGIN]?.exported?.id, record);
+      }
     }
   } catch (error) {
     if (error instanceof SyntaxError || error instanceof CsvError) return null;

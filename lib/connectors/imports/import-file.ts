@@ -4,7 +4,6 @@ import { label, jobKey } from "@/lib/base/fields";
 import { maskFields } from "@/lib/base/mask-secrets";
 import { FIELDS } from "@/lib/connectors/sheet/columns";
 import { DATE_ORDERS } from "@/lib/connectors/sheet/dates";
-import { SHEET_LIMITS } from "@/lib/connectors/sheet/limits";
 import { checkMemory } from "@/lib/connectors/sheet/pauses";
 import { openSheet } from "@/lib/connectors/sheet/read-sheet";
 import { jobFromRow, timeZoneOf } from "@/lib/core/jobs/job";
@@ -114,7 +113,7 @@ async function readFile(
   tell: (event: ImportEvent) => void,
 ): Promise<{ records: TracedRecord[]; warnings: string[] }> {
   tell({ progress: { step: "opening", share: 0 } });
-  const exported = !mapping && (await readExport(bytes, SHEET_LIMITS.rows, now));
+  const exported = !mapping && (await readExport(bytes, now));
   if (exported) return { records: exported, warnings: [] };
 
   const zones = await jobZones();

@@ -1,3 +1,5 @@
+import { Temporal } from "temporal-polyfill";
+import { memoize } from "@/lib/base/collections";
 import { formatDate } from "@/lib/rules/schedule/wall-clock";
 import { Unsettled, refuse } from "./rows";
 
@@ -5,7 +7,7 @@ export const DATE_ORDERS = ["day first", "month first", "year first"] as const;
 export type DateOrder = (typeof DATE_ORDERS)[number];
 
 /** The date at the start of a text, as the wall time of its midnight in each order that makes it a real date. */
-export interface WrittenDate {
+interface WrittenDate {
   readings: { order: DateOrder | "certain"; midnight: number }[];
   rest: string;
 }
@@ -13,6 +15,7 @@ export interface WrittenDate {
 type Reading = [DateOrder | "certain", year: number, month: number, day: number];
 
 const MONTHS = "january february march april may june july august september october november december".split(" ");
+const FIRST_YEAR = 1970;
 const REIWA_YEAR_ZERO = 2018;
 export const MONTH_NAME = `(?:${MONTHS.flatMap((month) => [month, month.slice(0, 3)]).join("|")}|sept)`;
 const WEEKDAY =
@@ -21,6 +24,7 @@ const WEEKDAY =
 const monthNamed = (name: string): number => MONTHS.findIndex((month) => month.startsWith(name.toLowerCase())) + 1;
 const fullYear = (digits: string): number => Number(digits) + (digits.length === 2 ? 2000 : 0);
 
+// Parsers of free dates pick one reading of 24/05/14. We need them all, to refuse it unless the file settles the order.
 const SPELLINGS: [RegExp, (a: string, b: string, c: string) => Reading[]][] = [
   [/^(\d{4}) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?)(?!\d) ?日?/, (year, month, day) => [["certain", +year, +month, +day]]],
   [/^(20\d\d)(0[1-9]|1[0-2])([0-3]\d)(?=$|[ T])/, (year, month, day) => [["certain", +year, +month, +day]]],
@@ -46,10 +50,14 @@ const SPELLINGS: [RegExp, (a: string, b: string, c: string) => Reading[]][] = [
   ],
 ];
 
-function midnightOf(year: number, month: number, day: number): number | null {
-  const date = new Date(Date.UTC(year, month - 1, day));
-  return year >= 1970 && date.getUTCMonth() === month - 1 && date.getUTCDate() === day ? date.getTime() : null;
-}
+/** Of a date such as 20261002; null if there is no such day. A sheet has few days, and names each many times. */
+const midnightOf = memoize(10_000, (digits: number): number | null => {
+  try {
+    return Temporal.PlainDate.from(String(digits)).toZonedDateTime("UTC").epochMilliseconds;
+  } catch {
+    return null;
+  }
+});
 
 /** Half-width, with plain hyphens and single spaces. */
 export function plainDateText(text: string): string {
@@ -70,7 +78,7 @@ export function findDate(text: string): WrittenDate | null {
     if (!whole) continue;
     const readings: WrittenDate["readings"] = [];
     for (const [order, year, month, day] of read(a, b, c)) {
-      const midnight = midnightOf(year, month, day);
+      const midnight = year < FIRST_YEAR ? null : midnightOf(year * 10_000 + month * 100 + day);
       if (midnight !== null) readings.push({ order, midnight });
     }
     return { readings, rest: plain.slice(whole.length).trim() };

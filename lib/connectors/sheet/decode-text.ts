@@ -1,4 +1,5 @@
-import { isUtf8, isAscii } from "node:buffer";
+import { isAscii, isUtf8 } from "node:buffer";
+import { detectAll } from "jschardet";
 import type { Encoding } from "@/lib/protocol/sheet-layout";
 import { inSlices } from "./pauses";
 import { quote, refuse } from "./rows";
@@ -7,6 +8,69 @@ const BYTE_ORDER_MARK = Buffer.from("\uFEFF");
 /** Old Windows tools end a text with Ctrl-Z. */
 const END_OF_FILE = 0x1a;
 const BYTES_QUOTED = 40;
+const SAMPLE_BYTES = 64 * 1024;
+/** In any longer text, jschardet takes a run of kana for noise. */
+const SHORT_BYTES = 15;
+const CODE_PAGES: Record<string, Encoding> = { CP932: "shift_jis", "EUC-JP": "euc-jp", "Windows-1252": "windows-1252" };
+
+// These match bytes, read as Latin-1. Two characters together are asked for, as `’é` is one in Shift_JIS too.
+const SHIFT_JIS_WORD = /[\x81-\x9f][\x80-\xfc][\x81-\x9f].|[\x81-\x9f].[\x81-\x9f][\x80-\xfc]|(?:[\x82\x83][@-~]){2}/;
+const SHIFT_JIS_CHARACTER = /[\x81-\x9f][\x80-\xfc]/;
+const NOT_WESTERN = /[\x81\x83\x86-\x89\x8d-\x90\x98\x9d\x9f]|[\x80-\xff]{4}/;
+
+const count = (sample: Buffer, encoding: string, pattern: RegExp): number =>
+  new TextDecoder(encoding).decode(sample, { stream: true }).match(pattern)?.length ?? 0;
+
+function guessesFor(bytes: Buffer): Encoding[] {
+  const guesses = detectAll(bytes, { detectEncodings: Object.keys(CODE_PAGES), minimumThreshold: 0 });
+  return guesses.flatMap(({ encoding }) => CODE_PAGES[encoding ?? ""] ?? []);
+}
+
+/** A detector always answers, and on a sheet's few words it is often wrong. So the text must bear its guess out. */
+function findCodePage(sample: Buffer): Encoding | undefined {
+  const raw = sample.toString("latin1");
+  // It gets each word beyond ASCII once. Given whole rows, it reads a column of 成功 and 失敗 as Western.
+  const words = [...new Set(raw.replace(/[^@-\xff]+/g, "\n").split(/(?<=\n)/))];
+  const telling = Buffer.from(words.filter((word) => /[\x80-\xff]/.test(word)).join(""), "latin1");
+  const fitsShiftJis = count(sample, "shift_jis", /\ufffd/) === 0;
+  return [...guessesFor(telling), ...guessesFor(telling.subarray(0, SHORT_BYTES))].find((guess) => {
+    if (guess === "shift_jis") return fitsShiftJis && SHIFT_JIS_WORD.test(raw);
+    if (guess === "euc-jp") return count(sample, guess, /[ぁ-んァ-ン]|実行/) > 0;
+    return !NOT_WESTERN.test(raw) && !(fitsShiftJis && SHIFT_JIS_CHARACTER.test(raw));
+  });
+}
+
+/** A sheet's delimiters read as such in only one byte order. jschardet goes by letters, and mistakes rows of numbers. */
+function findByteOrder(start: Buffer): Encoding | undefined {
+  const marks = (encoding: Encoding): number => count(start, encoding, /[\n\r\t,;:]/g);
+  const order = marks("utf-16le") > marks("utf-16be") ? "utf-16le" : "utf-16be";
+  return marks(order) > marks("utf-8") / 3 ? order : undefined;
+}
+
+async function findEncoding(file: Buffer): Promise<Encoding> {
+  const start = file.subarray(0, SAMPLE_BYTES);
+  // A file with a NUL that is not UTF-16 is no text, which decoding reports.
+  if (start.includes(0)) return findByteOrder(start) ?? "utf-8";
+  if (isUtf8(file)) return file.includes("\x1b$B") && isAscii(file) ? "iso-2022-jp" : "utf-8";
+  let plainUntil = 0;
+  for await (const slice of inSlices(file)) {
+    if (!isAscii(slice)) break;
+    plainUntil += slice.length;
+  }
+  const sample = file.subarray(plainUntil, plainUntil + SAMPLE_BYTES);
+  // Damaged UTF-8 must be reported as that, and not read as something else.
+  if (count(sample, "utf-8", /[\u0080-\ufffc]/g) > count(sample, "utf-8", /\ufffd/g)) return "utf-8";
+  const ask = 'This file is not UTF-8, and its encoding cannot be told. Choose it, or save the file as "CSV UTF-8".';
+  return findCodePage(sample) ?? refuse(ask, "encoding");
+}
+
+function encodingByMark(bytes: Buffer): Encoding | undefined {
+  const start = bytes.toString("hex", 0, 4);
+  if (start === "fffe0000" || start === "0000feff") refuse('This file is UTF-32. Save it as "CSV UTF-8".');
+  if (start.startsWith("efbbbf")) return "utf-8";
+  if (start.startsWith("fffe")) return "utf-16le";
+  return start.startsWith("feff") ? "utf-16be" : undefined;
+}
 
 async function recode(bytes: Buffer, encoding: Encoding): Promise<Buffer> {
   const decoder = new TextDecoder(encoding);
@@ -45,70 +109,3 @@ export async function decodeText(file: Buffer, chosen?: Encoding): Promise<{ tex
   return { text: text.subarray(start), encoding };
 }
 
-const SAMPLE_BYTES = 64 * 1024;
-
-// These match bytes, read as Latin-1. Two characters together are asked for, as `’é` is one in Shift_JIS too.
-const SHIFT_JIS_WORD = /[\x81-\x9f][\x80-\xfc][\x81-\x9f].|[\x81-\x9f].[\x81-\x9f][\x80-\xfc]|(?:[\x82\x83][@-~]){2}/;
-const SHIFT_JIS_CHARACTER = /[\x81-\x9f][\x80-\xfc]/;
-const NOT_WESTERN = /[\x81\x83\x86-\x89\x8d-\x90\x98\x9d\x9f]|[\x80-\xff]{4}/;
-const JAPANESE_ONLY = /[ぁ-んァ-ン]|実行/;
-
-export function encodingByMark(bytes: Buffer): Encoding | undefined {
-  const start = bytes.toString("hex", 0, 4);
-  if (start === "fffe0000" || start === "0000feff") refuse('This file is UTF-32. Save it as "CSV UTF-8".');
-  if (start.startsWith("efbbbf")) return "utf-8";
-  if (start.startsWith("fffe")) return "utf-16le";
-  return start.startsWith("feff") ? "utf-16be" : undefined;
-}
-
-function decoded(sample: Buffer, encoding: Encoding): string | null {
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(sample, { stream: true });
-  } catch {
-    return null;
-  }
-}
-
-/** Any sheet has line breaks and delimiters, and they read as such in only one byte order. */
-function utf16Order(sample: Buffer): Encoding | undefined {
-  const marks = (encoding: Encoding): number => decoded(sample, encoding)?.match(/[\n\r\t,;:]/g)?.length ?? 0;
-  const [little, big] = [marks("utf-16le"), marks("utf-16be")];
-  const asBytes = sample.toString("latin1").match(/[\n\r\t,;:]/g)?.length ?? 0;
-  if (Math.max(little, big) <= asBytes / 3) return undefined;
-  return little > big ? "utf-16le" : "utf-16be";
-}
-
-/** The lines that can tell encodings apart, wherever in the file they are. */
-async function sampleBeyondAscii(bytes: Buffer): Promise<Buffer> {
-  let offset = 0;
-  for await (const slice of inSlices(bytes)) {
-    if (!isAscii(slice)) break;
-    offset += slice.length;
-  }
-  return bytes.subarray(offset, offset + SAMPLE_BYTES);
-}
-
-function legacyEncoding(sample: Buffer): Encoding {
-  const asUtf8 = sample.toString("utf8");
-  const count = (pattern: RegExp): number => asUtf8.match(pattern)?.length ?? 0;
-  // Damaged UTF-8 must be reported as that, and not read as something else.
-  if (count(/[\u0080-\ufffc]/g) > count(/\ufffd/g)) return "utf-8";
-  if (JAPANESE_ONLY.test(decoded(sample, "euc-jp") ?? "")) return "euc-jp";
-  const raw = sample.toString("latin1");
-  const fitsShiftJis = decoded(sample, "shift_jis") !== null;
-  if (fitsShiftJis && SHIFT_JIS_WORD.test(raw)) return "shift_jis";
-  if (!NOT_WESTERN.test(raw) && !(fitsShiftJis && SHIFT_JIS_CHARACTER.test(raw))) return "windows-1252";
-  return refuse(
-    'This file is not UTF-8, and its encoding cannot be told. Choose it, or save the file as "CSV UTF-8".',
-    "encoding",
-  );
-}
-
-/** For a file with no byte order mark. */
-export async function findEncoding(bytes: Buffer): Promise<Encoding> {
-  const start = bytes.subarray(0, SAMPLE_BYTES);
-  // A file with a NUL that is not UTF-16 is no text, which decoding reports.
-  if (start.includes(0)) return utf16Order(start) ?? "utf-8";
-  if (!isUtf8(bytes)) return legacyEncoding(await sampleBeyondAscii(bytes));
-  return bytes.includes("\x1b$B") && isAscii(bytes) ? "iso-2022-jp" : "utf-8";
-}

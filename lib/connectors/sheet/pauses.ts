@@ -4,7 +4,7 @@ import { runInNewContext } from "node:vm";
 import { Problem } from "@/lib/base/errors";
 
 const ITEMS_BETWEEN_PAUSES = 500;
-export const MS_BETWEEN_PAUSES = 10;
+const MS_BETWEEN_PAUSES = 10;
 const BYTES_BETWEEN_PAUSES = 32 * 1024;
 
 /** Told which fraction of the work is done. */
@@ -23,10 +23,10 @@ export async function pause(): Promise<void> {
 }
 
 /** Pauses between batches. One whose items are slow to make is cut short, so costly work belongs in `items`. */
-export async function* inBatches<Item>(items: Iterable<Item>): AsyncGenerator<Item[]> {
+export async function* inBatches<Item>(items: Iterable<Item> | AsyncIterable<Item>): AsyncGenerator<Item[]> {
   let batch: Item[] = [];
   let pausedAt = performance.now();
-  for (const item of items) {
+  for await (const item of items) {
     if (batch.push(item) < ITEMS_BETWEEN_PAUSES && performance.now() - pausedAt < MS_BETWEEN_PAUSES) continue;
     yield batch;
     batch = [];

@@ -1,10 +1,58 @@
 import { shapeFault } from "@/lib/base/json-shape";
-import { checkLimit } from "./limits";
-import { inBatches, inSlices, type Extent } from "./pauses";
+import { SHEET_LIMITS, checkLimit } from "./limits";
+import { inBatches, type Extent } from "./pauses";
 import { quote, refuse, type Table } from "./rows";
 
 const BYTES_AT_EACH_END = 10_000;
 const LIST_START = /^\s*(\{\s*"(?:records|runs|rows|items|data)"\s*:\s*)?\[/;
+
+const [NEWLINE, RETURN, SPACE, QUOTE, COMMA, COLON, BACKSLASH] = Buffer.from('\n\r ",:\\');
+const [OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from("[]{}");
+
+/** Where one record's text is in its file. */
+interface Span {
+  start: number;
+  end: number;
+  line: number;
+}
+
+/**
+ * Where the value at `start` ends. `JSON.parse` is given one record at a time, as a whole file would hold up the server, and
+ * only after its limits are checked. The syntax is left to it.
+ */
+export function endOfJson(text: Buffer, start = 0, place = ""): number {
+  let [depth, inString, awaitsValue] = [0, false, true];
+  const last = Math.min(text.length, start + SHEET_LIMITS.rowBytes + 1);
+  for (let at = start; at < last; at++) {
+    const byte = text[at] as number;
+    if (byte === NEWLINE || byte === RETURN) {
+      if (inString || depth === 0) return at;
+    } else if (inString) {
+      if (byte === BACKSLASH) at++;
+      inString = byte !== QUOTE;
+    } else if (byte > (SPACE as number)) {
+      // A record that was cut short must not swallow the one on the next line.
+      if (byte === OPEN_OBJECT && text[at - 1] === NEWLINE && !awaitsValue) return at;
+      if (byte === COMMA && depth === 0) return at;
+      if ((byte === CLOSE_LIST || byte === CLOSE_OBJECT) && --depth <= 0) return at + 1;
+      if (byte === OPEN_LIST || byte === OPEN_OBJECT) checkLimit("jsonDepth", ++depth, place);
+      inString = byte === QUOTE;
+      awaitsValue = byte === COMMA || byte === COLON || byte === OPEN_LIST;
+    }
+  }
+  return last;
+}
+
+function* spansIn(text: Buffer, line: number, mostBytes: number): Generator<Span> {
+  for (let at = 0, end = 0; at < text.length && end <= mostBytes; at++) {
+    const byte = text[at] as number;
+    if (byte === RETURN || (byte === NEWLINE && text[at - 1] !== RETURN)) line++;
+    if (at < end || byte <= (SPACE as number) || byte === COMMA) continue;
+    end = endOfJson(text, at, `Line ${line}`);
+    checkLimit("rowBytes", end - at, `Line ${line}`);
+    yield { start: at, end, line };
+  }
+}
 
 export function looksLikeJson(text: Buffer): boolean {
   return /^\s*(?:\/\/.*[\r\n]\s*)?(\{|\[\s*[{\]])/.test(text.toString("utf8", 0, BYTES_AT_EACH_END));
@@ -46,10 +94,10 @@ function flatten(record: Record<string, unknown>): [string, unknown][] {
 }
 
 /** One record, an array of them, or one on each line. */
-export async function readJson(file: Buffer, extent: Extent): Promise<Table> {
+export async function readJson(file: Buffer, { mostBytes, onProgress }: Extent): Promise<Table> {
   const list = insideList(file);
   const text = list?.inside ?? file;
-  const spans = await splitJson(text, list?.line ?? 1, extent);
+  const spans: Span[] = [];
   const keys = new Map<string, number>();
 
   const placeOf = (line: number, index: number): string => (list ? `Record ${index + 1}` : `Line ${line}`);
@@ -72,87 +120,18 @@ export async function readJson(file: Buffer, extent: Extent): Promise<Table> {
     for (const [index, span] of spans.entries()) yield rowOf(span, index);
   }
 
-  function* checkedRows(): ReturnType<Table["rows"]> {
-    for (const [index, span] of spans.entries()) {
+  function* checked(): Generator<number> {
+    for (const span of spansIn(text, list?.line ?? 1, mostBytes)) {
+      const index = spans.length;
+      checkLimit("rows", spans.push(span));
       const fault = shapeFault(text.subarray(span.start, span.end));
-      yield fault ? refuse(fault, placeOf(span.line, index)) : rowOf(span, index);
+      if (fault) refuse(fault, placeOf(span.line, index));
+      rowOf(span, index);
+      yield span.end / text.length;
     }
   }
 
   // Any record may bring a key of its own, so all of them are looked at before the columns are known.
-  let rowCount = 0;
-  for await (const batch of inBatches(checkedRows())) rowCount += batch.length;
-  return { format: "json", headers: [...keys.keys()], rowCount, rows, warnings: [] };
-}
-
-/** Where one record's text is in its file. */
-export interface Span {
-  start: number;
-  end: number;
-  line: number;
-}
-
-const [NEWLINE, RETURN, SPACE, QUOTE, COMMA, COLON, BACKSLASH] = Buffer.from('\n\r ",:\\');
-const [OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from("[]{}");
-
-/** For JSON inside one cell. */
-export function checkNesting(text: string): void {
-  let depth = 0;
-  let inString = false;
-  for (const [mark] of text.matchAll(/\\.|["[\]{}]/g)) {
-    if (mark === '"') inString = !inString;
-    else if (!inString && "[{".includes(mark)) checkLimit("jsonDepth", ++depth);
-    else if (!inString && "]}".includes(mark)) depth--;
-  }
-}
-
-/**
- * Finds the values that follow one another in a text, so that each can be parsed by itself: parsing a large file
- * whole would hold up the server. It checks the limits, and leaves the syntax to the parser.
- */
-export async function splitJson(text: Buffer, firstLine: number, { mostBytes, onProgress }: Extent): Promise<Span[]> {
-  const spans: Span[] = [];
-  const now = { at: -1, line: firstLine, depth: 0, inString: false, escaped: false, lastMark: 0, lastByte: 0 };
-  let open: Span | undefined;
-
-  function close(end: number): void {
-    if (!open) return;
-    checkLimit("rowBytes", end - open.start, `Line ${open.line}`);
-    checkLimit("rows", spans.push({ start: open.start, end, line: open.line }));
-    open = undefined;
-    now.depth = 0;
-    now.inString = false;
-  }
-
-  function readMark(byte: number): void {
-    if (byte === COMMA && now.depth === 0) return close(now.at);
-    // A record that was cut short must not swallow the one on the next line.
-    const awaitsValue = now.lastMark === COMMA || now.lastMark === COLON || now.lastMark === OPEN_ARRAY;
-    if (byte === OPEN_OBJECT && now.lastByte === NEWLINE && !awaitsValue) close(now.at);
-    open ??= { start: now.at, end: now.at, line: now.line };
-    now.lastMark = byte;
-    if (byte === QUOTE) now.inString = true;
-    else if (byte === OPEN_ARRAY || byte === OPEN_OBJECT) checkLimit("jsonDepth", ++now.depth, `Line ${now.line}`);
-    else if ((byte === CLOSE_ARRAY || byte === CLOSE_OBJECT) && --now.depth <= 0) close(now.at + 1);
-  }
-
-  function read(byte: number): void {
-    now.at++;
-    if (byte === NEWLINE || byte === RETURN) {
-      if (now.inString || now.depth === 0) close(now.at);
-      if (byte === RETURN || now.lastByte !== RETURN) now.line++;
-    } else if (now.inString) {
-      if (byte === QUOTE && !now.escaped) now.inString = false;
-      now.escaped = byte === BACKSLASH && !now.escaped;
-    } else if (byte > (SPACE as number)) readMark(byte);
-    now.lastByte = byte;
-  }
-
-  for await (const slice of inSlices(text, onProgress)) {
-    slice.forEach(read);
-    if (now.at > mostBytes && spans.length > 0) return spans;
-    if (open) checkLimit("rowBytes", now.at - open.start, `Line ${open.line}`);
-  }
-  close(text.length);
-  return spans;
+  for await (const shares of inBatches(checked())) onProgress?.(shares.at(-1) as number);
+  return { format: "json", headers: [...keys.keys()], rowCount: spans.length, rows, warnings: [] };
 }

@@ -1,7 +1,7 @@
 import { DEFAULT_STAGES, stageIndex, stageKey } from "@/lib/rules/decision/stages";
 import type { Field } from "./columns";
 import { readPeriod, type PeriodContext } from "./period-names";
-import { checkNesting } from "./read-json";
+import { endOfJson } from "./read-json";
 import { NO_RESULT, refuse } from "./rows";
 import { readTime } from "./times";
 import { isBlank, plainText, vocabulary } from "./words";
@@ -51,7 +51,8 @@ function readDollars(text: string): number {
 }
 
 function readJson(text: string): unknown {
-  checkNesting(text);
+  // This checks how deep it is nested.
+  endOfJson(Buffer.from(text));
   try {
     return JSON.parse(text);
   } catch {
