@@ -19,7 +19,7 @@ import {
   type StrayRecord,
 } from "./stored-records";
 
-export interface Comparison extends Receipt {
+interface Comparison extends Receipt {
   /** The periods that have something new. */
   changed: PeriodRows[];
   /** By the ID of the record that is replaced. */

@@ -49,7 +49,7 @@ export const importQuery = readingChoices.extend({
 const RECORDS_PREVIEWED = 20;
 const CORRECTIONS_LISTED = 1000;
 
-export interface ImportWatcher {
+interface ImportWatcher {
   /** Throws to abandon the work. */
   tell?: (event: ImportEvent) => void;
   /** Throws if the import must not go on. */

@@ -16,7 +16,7 @@ import { withoutKnownExports } from "./stored-records";
 /** Bounds how long heartbeats, leases, answers and the watcher wait behind an import. */
 const ROWS_PER_COMMIT = 250;
 
-export interface FileToStore {
+interface FileToStore {
   actor: Actor;
   name: string | undefined;
   digest: string;

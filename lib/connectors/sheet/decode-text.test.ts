@@ -20,10 +20,22 @@ test.each([
 
 test.each([
   ["CP932's own characters, and those that end in a backslash", "955c8ea6fbfc835c8160", "表示髙ソ～"],
+  ["two kanji in Shift_JIS", "8eb89473", "失敗"],
+  ["Shift_JIS that is all kana", "835e83438380834183458367835e83438380834183458367", "タイムアウトタイムアウト"],
   ["EUC-JP", "a5a8a5e9a1bc", "エラー"],
   ["ISO-2022-JP", "1b244225282569213c1b2842", "エラー"],
 ])("reads %s", async (_, hex, reason) => {
   expect(await read(withReason(hex))).toEqual({ records: [{ job: "a", runId: "1", reason }], warnings: [] });
+});
+
+test("reads Shift_JIS that has one word, many times over", async () => {
+  const file = Buffer.from(`job,runId,reason\n${"backup,1,\x8e\xb8\x94s\n".repeat(30)}`, "latin1");
+  expect((await read(file)).records).toEqual(Array(30).fill({ job: "backup", runId: "1", reason: "失敗" }));
+});
+
+test("tells UTF-16's byte order in rows of numbers", async () => {
+  const file = Buffer.from(`job,runId\n${"a,456789456789\n".repeat(30)}`, "utf16le");
+  expect(await layoutOf(file)).toMatchObject({ encoding: "utf-16le", missing: [] });
 });
 
 test.each([

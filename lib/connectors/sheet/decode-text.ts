@@ -22,7 +22,8 @@ const count = (sample: Buffer, encoding: string, pattern: RegExp): number =>
   new TextDecoder(encoding).decode(sample, { stream: true }).match(pattern)?.length ?? 0;
 
 function guessesFor(bytes: Buffer): Encoding[] {
-  const guesses = detectAll(bytes, { detectEncodings: Object.keys(CODE_PAGES), minimumThreshold: 0 });
+  // The space keeps the first word from being taken for the mark of an image or a font.
+  const guesses = detectAll(Buffer.concat([Buffer.from(" "), bytes]), { detectEncodings: Object.keys(CODE_PAGES), minimumThreshold: 0 });
   return guesses.flatMap(({ encoding }) => CODE_PAGES[encoding ?? ""] ?? []);
 }
 
@@ -43,8 +44,11 @@ function findCodePage(sample: Buffer): Encoding | undefined {
 /** A sheet's delimiters read as such in only one byte order. jschardet goes by letters, and mistakes rows of numbers. */
 function findByteOrder(start: Buffer): Encoding | undefined {
   const marks = (encoding: Encoding): number => count(start, encoding, /[\n\r\t,;:]/g);
-  const order = marks("utf-16le") > marks("utf-16be") ? "utf-16le" : "utf-16be";
-  return marks(order) > marks("utf-8") / 3 ? order : undefined;
+  const [little = 0, big = 0] = (["utf-16le", "utf-16be"] as const).map((order) =>
+    count(start, order, /\ufffd/) > 0 ? 0 : marks(order),
+  );
+  if (Math.max(little, big) <= marks("utf-8") / 3) return undefined;
+  return little > big ? "utf-16le" : "utf-16be";
 }
 
 async function findEncoding(file: Buffer): Promise<Encoding> {

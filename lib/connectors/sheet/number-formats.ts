@@ -1,8 +1,9 @@
+import { format as formatNumber, isValidFormat, tokenize } from "numfmt";
 import { DAY } from "@/lib/rules/schedule/wall-clock";
 import { refuseDamaged, readXml } from "./workbook-archive";
 
 /** What a cell's format says that its number is. `pattern` is for IDs, such as `0000` or `"R-"000`. */
-export type NumberFormat = { kind: "number" | "month" | "date" | "time" } | { kind: "padded"; pattern: string[] };
+export type NumberFormat = { kind: "month" | "date" | "time" } | { kind: "padded"; pattern: string } | undefined;
 
 const MOST_STYLES = 100_000;
 const LONGEST_CODE = 255;
@@ -11,38 +12,37 @@ const DIGITS_KEPT = 15;
 export const EPOCHS = { 1900: 25_569, 1904: 24_107 };
 const LAST_TIME = Date.UTC(9999, 0);
 
-const range = (first: number, last: number): number[] =>
-  Array.from({ length: last - first + 1 }, (_, step) => first + step);
-
-// ECMA-376 part 1, 18.8.30. Those from 27 to 36 and from 50 are the East Asian ones.
-const BUILT_IN = new Map<number, NumberFormat>([
-  ...[...range(14, 16), ...range(27, 36), ...range(50, 58)].map((id) => [id, { kind: "date" }] as const),
-  ...[...range(18, 22), 32, 33, ...range(45, 47)].map((id) => [id, { kind: "time" }] as const),
-  ...[17, 34, 52, 55].map((id) => [id, { kind: "month" }] as const),
-]);
+/** ECMA-376 part 1, 18.8.30. numfmt's own list lacks the East Asian formats, which are those from 27 to 36 and from 50. */
+const BUILT_IN = {
+  date: [14, 15, 16, 27, 28, 29, 30, 31, 35, 36, 50, 51, 53, 54, 56, 57, 58],
+  time: [18, 19, 20, 21, 22, 32, 33, 45, 46, 47],
+  month: [17, 34, 52, 55],
+};
 
 function formatOf(code: string): NumberFormat {
-  const tokens: string[] =
-    code.slice(0, LONGEST_CODE).match(/"[^"]*"|[\\_*].|\[[^\]]*\]|General|G\/標準|E[+-]|./gi) ?? [];
-  const pattern = tokens.includes(";") ? tokens.slice(0, tokens.indexOf(";")) : tokens;
-  const has = (letters: RegExp): boolean => pattern.some((token) => letters.test(token));
-  if (has(/^(?:[hs]|\[[hms]+\])$/i)) return { kind: "time" };
-  if (has(/^d$/i)) return { kind: "date" };
-  if (has(/^[yme]$/i)) return { kind: "month" };
-  const shown = pattern.filter((token) => !/^[[_*]/.test(token));
+  // numfmt's own verdict on a format refuses some that programs write, such as `hh:mm:ss.000000`.
+  const all = tokenize(`${code};`).map(({ raw }) => raw);
+  const tokens = all.slice(0, all.indexOf(";"));
+  const has = (letters: RegExp): boolean => tokens.some((token) => letters.test(token));
+  if (has(/^(?:h+|s+|\[[hms]+\])$/i)) return { kind: "time" };
+  if (has(/^d+$/i)) return { kind: "date" };
+  if (has(/^[yme]+$/i)) return { kind: "month" };
+  const shown = tokens.filter((token) => !/^[[_*]/.test(token));
   const isPadded = shown.includes("0") && shown.every((token) => /^[0"\\-]/.test(token));
-  return isPadded ? { kind: "padded", pattern: shown } : { kind: "number" };
+  const pattern = shown.join("");
+  return isPadded && isValidFormat(pattern) ? { kind: "padded", pattern } : undefined;
 }
 
 /** By a cell's style number. */
-export async function readNumberFormats(chunks: AsyncIterable<Buffer>): Promise<(NumberFormat | undefined)[]> {
-  const byId = new Map(BUILT_IN);
+export async function readNumberFormats(chunks: AsyncIterable<Buffer>): Promise<NumberFormat[]> {
+  const byId = new Map<number, NumberFormat>();
+  for (const kind of ["date", "time", "month"] as const) for (const id of BUILT_IN[kind]) byId.set(id, { kind });
   const ids: number[] = [];
   let section = "";
   await readXml(chunks, {
     open(name, { numFmtId, formatCode = "" }) {
       if (["numFmts", "cellStyleXfs", "cellXfs", "dxfs"].includes(name)) section = name;
-      else if (name === "numFmt" && section === "numFmts") byId.set(Number(numFmtId), formatOf(formatCode));
+      else if (name === "numFmt" && section === "numFmts") byId.set(Number(numFmtId), formatOf(formatCode.slice(0, LONGEST_CODE)));
       else if (name === "xf" && section === "cellXfs") ids.push(Number(numFmtId));
       if (ids.length + byId.size > MOST_STYLES) refuseDamaged("it has too many styles");
     },
@@ -64,15 +64,8 @@ function dateText(serial: number, kind: "month" | "date" | "time", epoch: number
   return kind === "month" && date.endsWith("-01") ? date.slice(0, 7) : date;
 }
 
-function paddedText(digits: string, pattern: string[]): string {
-  const places = pattern.filter((token) => token === "0").length;
-  const padded = digits.padStart(places, "0");
-  const groups = [padded.slice(0, padded.length - places + 1), ...padded.slice(padded.length - places + 1)];
-  return pattern.map((token) => (token === "0" ? groups.shift() : token.replace(/^\\|"/g, ""))).join("");
-}
-
 /** Spells a number as a person would have typed it. */
-export function numberText(stored: string, format: NumberFormat | undefined, epoch: number): string {
+export function numberText(stored: string, format: NumberFormat, epoch: number): string {
   const value = Number(stored);
   if (stored.trim() === "" || !Number.isFinite(value)) return stored;
   // A spreadsheet puts zeros for the digits past its fifteenth. This spelling has such an ID refused.
@@ -80,7 +73,7 @@ export function numberText(stored: string, format: NumberFormat | undefined, epo
     return Number.isSafeInteger(value) && value % 10 !== 0 ? String(value) : value.toExponential().toUpperCase();
   }
   const plain = String(Number(value.toPrecision(DIGITS_KEPT)));
-  if (!format || format.kind === "number") return plain;
-  if (format.kind === "padded") return /^\d+$/.test(plain) ? paddedText(plain, format.pattern) : plain;
+  if (!format) return plain;
+  if (format.kind === "padded") return /^\d+$/.test(plain) ? formatNumber(format.pattern, Number(plain)) : plain;
   return dateText(value, format.kind, epoch) ?? plain;
 }

@@ -4,12 +4,12 @@ import { quote } from "./rows";
 import { vocabulary, isBlank, wordKey } from "./words";
 
 /** People write `completed` for a success, and GitHub Actions and Azure Pipelines for any end. */
-export type OutcomeWord = Meaning | "completed" | "refused";
+type OutcomeWord = Meaning | "completed" | "refused";
 
 const list = (words: string): string[] => words.split(/,\s+/);
 
 /** Ours, and those of GitHub Actions, Azure Pipelines, Jenkins, GitLab and Rundeck. */
-export const outcomeWord = vocabulary<OutcomeWord>({
+const outcomeWord = vocabulary<OutcomeWord>({
   success: list("succeeded, successful, ok, passed, 成功, 正常, 正常終了, ○, 〇"),
   completed: list("完了"),
   ended: list("complete, finished, done, terminated, 終了, 済, 済み"),
@@ -29,7 +29,7 @@ export const outcomeWord = vocabulary<OutcomeWord>({
   refused: list("拒否"),
 });
 
-export const truthWord = vocabulary({ true: ["yes", "はい", "あり", "有"], false: ["no", "いいえ"] });
+const truthWord = vocabulary({ true: ["yes", "はい", "あり", "有"], false: ["no", "いいえ"] });
 
 /** How a value is to be read. Of `other`, only a word for failure says anything. */
 export type Reading = "outcome" | "error" | "exitCode" | "other";

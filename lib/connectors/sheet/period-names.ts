@@ -4,7 +4,7 @@ import { MONTH_NAME, findDate, plainDateText, settleDate } from "./dates";
 import { Unsettled, refuse } from "./rows";
 import { placeInZone, readClock, type TimeContext } from "./times";
 
-export interface PeriodContext extends TimeContext {
+export interface ValueContext extends TimeContext {
   /** What the file's other periods show a period at 0:00 to be, if they show it. */
   midnightIs?: "day" | "slot";
   typedByHand: boolean;
@@ -31,7 +31,7 @@ function refuseDamagedDate(text: string): void {
 export const isMidnight = (rest: string): boolean => MIDNIGHT.test(rest);
 export const isTimedPeriod = (rest: string): boolean => TIME_OF_DAY.test(rest) && !isMidnight(rest);
 
-function slotName(midnight: number, rest: string, context: PeriodContext): string {
+function slotName(midnight: number, rest: string, context: ValueContext): string {
   if (isMidnight(rest) && context.midnightIs === "day") return formatDate(midnight);
   if (isMidnight(rest) && !context.midnightIs) {
     throw new Unsettled("This could be the whole day or the run at midnight. Leave the time out, or add its offset.");
@@ -42,7 +42,7 @@ function slotName(midnight: number, rest: string, context: PeriodContext): strin
 }
 
 /** Spells a period as schedules do, so that a row joins the period that its job expects. Other names are kept. */
-export function readPeriod(text: string, context: PeriodContext): string {
+export function readPeriod(text: string, context: ValueContext): string {
   const plain = plainDateText(text);
   if (SLOT_NAME.test(plain)) return plain;
   if (context.typedByHand) refuseDamagedDate(plain);

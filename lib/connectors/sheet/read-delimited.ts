@@ -66,7 +66,10 @@ async function splitWithStrayQuotes(text: Buffer, delimiter: string, { mostBytes
   return broken ? refuse(`A quote is not closed where its cell ends. ${FIX_QUOTES}`, `Row ${broken}`) : rows;
 }
 
-/** The delimiter under which the first rows look most like a table, and whether they do have a complete header. */
+/**
+ * The delimiter under which the first rows name our columns best, and whether they do have a complete header. A library's
+ * guess counts cells, which a title above the header misleads.
+ */
 export async function findDelimiter(text: Buffer, naming: Naming): Promise<{ delimiter: string; isTable: boolean }> {
   const head = text.toString("utf8", 0, BYTES_SEARCHED_FOR_HEADER);
   const declared = SEPARATOR_LINE.exec(head)?.[1];

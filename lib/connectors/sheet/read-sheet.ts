@@ -8,8 +8,8 @@ import { readingOf } from "./outcome-signs";
 import { inBatches, type Progress } from "./pauses";
 import { isMidnight, isTimedPeriod } from "./period-names";
 import { cellsUnder, readRow, type RowResult } from "./read-row";
-import { openFile, type FileTable } from "./read-table";
-import { refuse, textOf, quote, type Cell, type Row, type Table } from "./rows";
+import { openFile } from "./read-table";
+import { refuse, textOf, quote, type Cell, type FileTable, type Row, type Table } from "./rows";
 import { LONGEST_VALUE, holdsDates } from "./values";
 
 export interface SheetOptions extends SheetChoices {
@@ -20,13 +20,13 @@ export interface SheetOptions extends SheetChoices {
   onProgress?: Progress;
 }
 
-export interface PlacedRecord {
+interface PlacedRecord {
   /** Where a person would look for it: "Row 5". */
   place: string;
   record: RunRecord;
 }
 
-export interface OpenedSheet {
+interface OpenedSheet {
   layout: SheetLayout;
   warnings: string[];
   rowCount: number;
@@ -34,15 +34,86 @@ export interface OpenedSheet {
   batches(): AsyncGenerator<PlacedRecord[]>;
 }
 
-export interface SheetResult {
-  records: RunRecord[];
-  warnings: string[];
-  layout: SheetLayout;
-}
-
 const MOST_ERRORS = 1000;
+const MOST_SAMPLES = 3;
+const LONGEST_SAMPLE = 80;
+const MOST_WARNINGS = 50;
+const NO_HEADER = /^#\d+$/;
 /** The share of opening that goes to splitting the file into rows. */
 const SPLITTING = 0.8;
+
+/** Keeps each column's first few values. */
+function addSamples(samples: string[][], values: unknown[]): void {
+  values.forEach((value, index) => {
+    const known = samples[index];
+    if (!known || known.length >= MOST_SAMPLES || value === "" || value === null) return;
+    known.push((typeof value === "string" ? value : JSON.stringify(value)).slice(0, LONGEST_SAMPLE));
+  });
+}
+
+function layoutOf(table: FileTable, samples: string[][], naming: Naming, mapping: ColumnMapping): SheetLayout {
+  const { format, encoding, worksheets, worksheet, needsWorksheet, headers } = table;
+  const columns = headers
+    .map((header, index) => {
+      const fields = naming(header).map(({ field }) => field);
+      const unknown = fields.length === 0 && !Object.hasOwn(mapping, header);
+      return { header, fields, unknown, samples: samples[index] ?? [] };
+    })
+    .filter((column) => !NO_HEADER.test(column.header) || column.samples.length > 0);
+  return { format, encoding, worksheets, worksheet, needsWorksheet, columns, missing: missingFields(headers, naming) };
+}
+
+function warningsOf(table: FileTable, { columns }: SheetLayout): string[] {
+  const unknown = columns
+    .filter((column) => column.unknown)
+    .map(({ header }) => (NO_HEADER.test(header) ? `${header.slice(1)}, which has no header,` : quote(header)))
+    .map((name) => `Column ${name} is not known, so its values were left out.`);
+  const warnings = [...unknown, ...table.warnings];
+  const more = warnings.length - MOST_WARNINGS;
+  return more > 0 ? [...warnings.slice(0, MOST_WARNINGS), `There are ${more} more warnings.`] : warnings;
+}
+
+/** Refuses a file that cannot be read until a person has chosen something. */
+function requireChoices({ needsWorksheet, worksheets, missing, columns }: SheetLayout): void {
+  if (needsWorksheet) {
+    refuse(`More than one worksheet holds records. Choose one of ${worksheets.map(quote).join(", ")}.`, "worksheet");
+  }
+  if (missing.length === 0) return;
+  const names = missing.map((field) => (field === "job" ? "Job (仕事名)" : "Run ID (実行ID)")).join(" and no ");
+  const headers = quote(columns.map(({ header }) => header).join(", "));
+  refuse(`The header has no ${names} column. It has ${headers}. Rename a column, or map it.`);
+}
+
+/** Most files write their dates this way, which has no order to settle. */
+const YEAR_FIRST = /^\d{4}[-/]\d\d?[-/]\d\d?(.?)/;
+
+const isSurveyed = ({ field }: Column): boolean => field === "job" || holdsDates(field);
+
+/** What only the whole file can say about any one of its dates. */
+class DateSurvey {
+  orders: DateOrder[] = [...DATE_ORDERS];
+  private readonly timedJobs = new Set<string | undefined>();
+  private readonly midnights = new Set<string>();
+
+  add(row: Row): void {
+    for (const { column, value } of row.cells) {
+      if (!holdsDates(column.field) || typeof value !== "string" || value.length > LONGEST_VALUE) continue;
+      const isPeriod = column.field === "period";
+      const [yearFirst, more] = YEAR_FIRST.exec(value) ?? [];
+      const date = (!yearFirst || (isPeriod && more)) && findDate(value);
+      if (!date) continue;
+      this.orders = ordersFitting(date, this.orders);
+      if (isPeriod && isTimedPeriod(date.rest)) this.timedJobs.add(textOf(row, "job"));
+      if (isPeriod && isMidnight(date.rest) && this.midnights.size < 2) this.midnights.add(value);
+    }
+  }
+
+  /** Several periods, all at 0:00, are days that a program wrote out with a time. */
+  midnightOf(job: string | undefined): "day" | "slot" | undefined {
+    if (this.timedJobs.has(job)) return "slot";
+    return this.timedJobs.size === 0 && this.midnights.size > 1 ? "day" : undefined;
+  }
+}
 
 type UnknownColumn = Omit<Row["unknown"][number], "value"> & { index: number };
 
@@ -130,7 +201,7 @@ async function sheetOf(
   return { layout, warnings: warningsOf(table, layout), rowCount: table.rowCount, batches };
 }
 
-async function recordsOf({ batches }: OpenedSheet): Promise<RunRecord[]> {
+export async function recordsOf({ batches }: OpenedSheet): Promise<RunRecord[]> {
   const records: RunRecord[] = [];
   for await (const batch of batches()) records.push(...batch.map(({ record }) => record));
   return records;
@@ -165,86 +236,3 @@ export async function openSheet(file: Uint8Array, options: SheetOptions): Promis
   return sheetOf(await readWhole((fraction) => options.onProgress?.(fraction * SPLITTING)), naming, options, false);
 }
 
-/** Reads a whole file or none of it: any bad row throws a `bad_input` problem with its place, column and value. */
-export async function readSheet(bytes: Uint8Array, options: SheetOptions): Promise<SheetResult> {
-  const sheet = await openSheet(bytes, options);
-  return { records: await recordsOf(sheet), warnings: sheet.warnings, layout: sheet.layout };
-}
-
-const MOST_SAMPLES = 3;
-const LONGEST_SAMPLE = 80;
-const MOST_WARNINGS = 50;
-const NO_HEADER = /^#\d+$/;
-
-/** Keeps each column's first few values. */
-export function addSamples(samples: string[][], values: unknown[]): void {
-  values.forEach((value, index) => {
-    const known = samples[index];
-    if (!known || known.length >= MOST_SAMPLES || value === "" || value === null) return;
-    known.push((typeof value === "string" ? value : JSON.stringify(value)).slice(0, LONGEST_SAMPLE));
-  });
-}
-
-export function layoutOf(table: FileTable, samples: string[][], naming: Naming, mapping: ColumnMapping): SheetLayout {
-  const { format, encoding, worksheets, worksheet, needsWorksheet, headers } = table;
-  const columns = headers
-    .map((header, index) => {
-      const fields = naming(header).map(({ field }) => field);
-      const unknown = fields.length === 0 && !Object.hasOwn(mapping, header);
-      return { header, fields, unknown, samples: samples[index] ?? [] };
-    })
-    .filter((column) => !NO_HEADER.test(column.header) || column.samples.length > 0);
-  return { format, encoding, worksheets, worksheet, needsWorksheet, columns, missing: missingFields(headers, naming) };
-}
-
-export function warningsOf(table: FileTable, { columns }: SheetLayout): string[] {
-  const unknown = columns
-    .filter((column) => column.unknown)
-    .map(({ header }) => (NO_HEADER.test(header) ? `${header.slice(1)}, which has no header,` : quote(header)))
-    .map((name) => `Column ${name} is not known, so its values were left out.`);
-  const warnings = [...unknown, ...table.warnings];
-  const more = warnings.length - MOST_WARNINGS;
-  return more > 0 ? [...warnings.slice(0, MOST_WARNINGS), `There are ${more} more warnings.`] : warnings;
-}
-
-/** Refuses a file that cannot be read until a person has chosen something. */
-export function requireChoices({ needsWorksheet, worksheets, missing, columns }: SheetLayout): void {
-  if (needsWorksheet) {
-    refuse(`More than one worksheet holds records. Choose one of ${worksheets.map(quote).join(", ")}.`, "worksheet");
-  }
-  if (missing.length === 0) return;
-  const names = missing.map((field) => (field === "job" ? "Job (仕事名)" : "Run ID (実行ID)")).join(" and no ");
-  const headers = quote(columns.map(({ header }) => header).join(", "));
-  refuse(`The header has no ${names} column. It has ${headers}. Rename a column, or map it.`);
-}
-
-/** Most files write their dates this way, which has no order to settle. */
-const YEAR_FIRST = /^\d{4}[-/]\d\d?[-/]\d\d?(.?)/;
-
-export const isSurveyed = ({ field }: Column): boolean => field === "job" || holdsDates(field);
-
-/** What only the whole file can say about any one of its dates. */
-export class DateSurvey {
-  orders: DateOrder[] = [...DATE_ORDERS];
-  private readonly timedJobs = new Set<string | undefined>();
-  private readonly midnights = new Set<string>();
-
-  add(row: Row): void {
-    for (const { column, value } of row.cells) {
-      if (!holdsDates(column.field) || typeof value !== "string" || value.length > LONGEST_VALUE) continue;
-      const isPeriod = column.field === "period";
-      const [yearFirst, more] = YEAR_FIRST.exec(value) ?? [];
-      const date = (!yearFirst || (isPeriod && more)) && findDate(value);
-      if (!date) continue;
-      this.orders = ordersFitting(date, this.orders);
-      if (isPeriod && isTimedPeriod(date.rest)) this.timedJobs.add(textOf(row, "job"));
-      if (isPeriod && isMidnight(date.rest) && this.midnights.size < 2) this.midnights.add(value);
-    }
-  }
-
-  /** Several periods, all at 0:00, are days that a program wrote out with a time. */
-  midnightOf(job: string | undefined): "day" | "slot" | undefined {
-    if (this.timedJobs.has(job)) return "slot";
-    return this.timedJobs.size === 0 && this.midnights.size > 1 ? "day" : undefined;
-  }
-}

@@ -1,4 +1,4 @@
-import type { SheetChoices, SheetLayout } from "@/lib/protocol/sheet-layout";
+import type { SheetChoices } from "@/lib/protocol/sheet-layout";
 import type { Naming } from "./columns";
 import { decodeText } from "./decode-text";
 import { checkLimit } from "./limits";
@@ -8,12 +8,10 @@ import { findDelimiter, splitDelimited } from "./read-delimited";
 import { readGrid } from "./read-grid";
 import { looksLikeJson, readJson } from "./read-json";
 import { readWorkbook } from "./read-workbook";
-import { refuse, type Table } from "./rows";
+import { SAVE_AS, refuse, type FileTable, type Table } from "./rows";
 import { isZip } from "./workbook-archive";
 
-export type FileTable = Table & Pick<SheetLayout, "encoding" | "worksheets" | "worksheet" | "needsWorksheet">;
-
-export interface OpenedFile {
+interface OpenedFile {
   /** The first rows of a large text. A workbook has none, because its merged cells are listed after its rows. */
   start?: FileTable;
   readWhole(onProgress: Progress): Promise<FileTable>;
@@ -24,6 +22,30 @@ const START_BYTES = 64 * 1024;
 const FENCE_BYTES = 40;
 const WESTERN_WARNING =
   "The file was read as Western European (windows-1252). If its letters look wrong, choose its encoding.";
+
+const OFFICE_CONTAINER = "d0cf11e0";
+const OTHER_FILES: [start: RegExp, what: string][] = [
+  [/^%PDF-/, "a PDF"],
+  [/^(?:\x89PNG|\xff\xd8\xff|GIF8[79]a)/, "an image"],
+  // eslint-disable-next-line no-control-regex -- gzip starts with a control character
+  [/^(?:\x1f\x8b|7z\xbc\xaf|Rar!|\xfd7zXZ)/, "a compressed archive"],
+  [/^SQLite format 3/, "a database"],
+  [/^\{\\rtf/, "a rich text document"],
+  [/^(?:\xef\xbb\xbf)?\s*<(?:\?xml|!doctype|html|table)/i, "a web page or an XML document"],
+];
+
+/** Names the kinds of file that people take for a sheet that can be imported. */
+function refuseOtherFiles(bytes: Buffer): void {
+  if (bytes.toString("hex", 0, 4) === OFFICE_CONTAINER) {
+    if (bytes.includes("EncryptedPackage", 0, "utf16le")) {
+      refuse("This workbook is encrypted. Save a copy with no password, and import that.");
+    }
+    refuse(`This is an old Excel workbook (xls), or another Office document. ${SAVE_AS}`);
+  }
+  const start = bytes.toString("latin1", 0, 100);
+  const [, what] = OTHER_FILES.find(([pattern]) => pattern.test(start)) ?? [];
+  if (what) refuse(`This is ${what}. ${SAVE_AS}`);
+}
 
 /** A text that was copied from a chat comes between two lines of backticks. */
 function withoutFence(text: Buffer): Buffer {
@@ -63,28 +85,3 @@ export async function openFile(bytes: Buffer, choices: SheetChoices, naming: Nam
   };
 }
 
-export const SAVE_AS = "Save the sheet as xlsx or CSV, and import that.";
-
-const OFFICE_CONTAINER = "d0cf11e0";
-const OTHER_FILES: [start: RegExp, what: string][] = [
-  [/^%PDF-/, "a PDF"],
-  [/^(?:\x89PNG|\xff\xd8\xff|GIF8[79]a)/, "an image"],
-  // eslint-disable-next-line no-control-regex -- gzip starts with a control character
-  [/^(?:\x1f\x8b|7z\xbc\xaf|Rar!|\xfd7zXZ)/, "a compressed archive"],
-  [/^SQLite format 3/, "a database"],
-  [/^\{\\rtf/, "a rich text document"],
-  [/^(?:\xef\xbb\xbf)?\s*<(?:\?xml|!doctype|html|table)/i, "a web page or an XML document"],
-];
-
-/** Names the kinds of file that people take for a sheet that can be imported. */
-export function refuseOtherFiles(bytes: Buffer): void {
-  if (bytes.toString("hex", 0, 4) === OFFICE_CONTAINER) {
-    if (bytes.includes("EncryptedPackage", 0, "utf16le")) {
-      refuse("This workbook is encrypted. Save a copy with no password, and import that.");
-    }
-    refuse(`This is an old Excel workbook (xls), or another Office document. ${SAVE_AS}`);
-  }
-  const start = bytes.toString("latin1", 0, 100);
-  const [, what] = OTHER_FILES.find(([pattern]) => pattern.test(start)) ?? [];
-  if (what) refuse(`This is ${what}. ${SAVE_AS}`);
-}

@@ -1,11 +1,12 @@
+// The workbook is streamed through a zip and an XML library. Of the workbook libraries, those that stream drop merged cells
+// and the formats of IDs. The others hold a whole worksheet, which stops the server for seconds and can fill its heap.
 import { posix } from "node:path";
 import type { Naming } from "./columns";
 import { EPOCHS, readNumberFormats } from "./number-formats";
 import type { Progress } from "./pauses";
 import { ROWS_SEARCHED_FOR_HEADER, findHeader, holdsRecords, readGrid } from "./read-grid";
-import { SAVE_AS, type FileTable } from "./read-table";
 import { readWorksheet, readSharedStrings, type Shared } from "./read-worksheet";
-import { quote, refuse } from "./rows";
+import { SAVE_AS, quote, refuse, type FileTable } from "./rows";
 import { openArchive, refuseDamaged, readXml, type Archive } from "./workbook-archive";
 
 const MOST_LINKS = 2000;

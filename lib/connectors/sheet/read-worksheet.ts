@@ -6,12 +6,89 @@ import { NO_RESULT } from "./rows";
 import { refuseDamaged, readXml, type Attributes, type XmlReader } from "./workbook-archive";
 
 const MERGES_PER_ROW = 5;
+/** Every cell of the longest sheet may have a text of its own, in this many of its columns. */
+const TEXTS_PER_ROW = 15;
+const ESCAPE = /_x([0-9a-f]{4})_/gi;
 
 /** What a workbook's worksheets share. */
 export interface Shared {
   strings: string[];
-  formats: (NumberFormat | undefined)[];
+  formats: NumberFormat[];
   epoch: number;
+}
+
+/** Gathers one cell's text from its runs, without the readings (ふりがな) that Japanese Excel stores beside them. */
+class CellString {
+  private value = "";
+  private inText = false;
+  private inReading = false;
+
+  open(name: string): void {
+    if (name === "rPh") this.inReading = true;
+    else if (name === "t" || name === "v") this.inText = !this.inReading;
+  }
+
+  text(text: string): void {
+    if (this.inText) checkLimit("cellLength", (this.value += text).length);
+  }
+
+  close(name: string): void {
+    if (name === "rPh") this.inReading = false;
+    this.inText = false;
+  }
+
+  take(): string {
+    const { value } = this;
+    this.value = "";
+    if (!value.includes("_x")) return value;
+    return value.replace(ESCAPE, (_, code: string) => String.fromCharCode(parseInt(code, 16) || 0xfffd));
+  }
+}
+
+export async function readSharedStrings(chunks: AsyncIterable<Buffer>): Promise<string[]> {
+  const strings: string[] = [];
+  const string = new CellString();
+  await readXml(chunks, {
+    open: (name) => string.open(name),
+    text: (text) => string.text(text),
+    close(name) {
+      string.close(name);
+      // A copy, as a slice would keep the XML around it in memory.
+      if (name === "si") checkLimit("rows", strings.push(Buffer.from(string.take()).toString()) / TEXTS_PER_ROW);
+    },
+  });
+  return strings;
+}
+
+/** The first column of a merged range that spans several rows. */
+interface Merge {
+  column: number;
+  top: number;
+  bottom: number;
+}
+
+/** A cell that is merged downwards, such as a job's name beside its runs, belongs to each of its rows. */
+async function fillMerges(rows: GridRow[], merges: Merge[]): Promise<GridRow[]> {
+  if (merges.length === 0) return rows;
+  const waiting = merges.toSorted((a, b) => b.top - a.top);
+  const open = new Map<number, { text: string; bottom: number }>();
+  const grid = new Grid();
+  for await (const batch of inBatches(rows)) {
+    for (const row of batch) {
+      const texts = textsOf(row);
+      for (let merge = waiting.at(-1); merge && merge.top <= row.number; merge = waiting.at(-1)) {
+        waiting.pop();
+        const text = merge.top === row.number && texts[merge.column];
+        if (text) open.set(merge.column, { text, bottom: merge.bottom });
+      }
+      for (const [column, { text, bottom }] of open) {
+        if (row.number <= bottom) texts[column] = text;
+        else open.delete(column);
+      }
+      grid.add(row.number, texts);
+    }
+  }
+  return grid.rows;
 }
 
 /** `C7` is in column 2. */
@@ -104,80 +181,3 @@ export async function readWorksheet(
   return fillMerges(reader.grid.rows, reader.merges);
 }
 
-/** Every cell of the longest sheet may have a text of its own, in this many of its columns. */
-const TEXTS_PER_ROW = 15;
-const ESCAPE = /_x([0-9a-f]{4})_/gi;
-
-/** Gathers one cell's text from its runs, without the readings (ふりがな) that Japanese Excel stores beside them. */
-export class CellString {
-  private value = "";
-  private inText = false;
-  private inReading = false;
-
-  open(name: string): void {
-    if (name === "rPh") this.inReading = true;
-    else if (name === "t" || name === "v") this.inText = !this.inReading;
-  }
-
-  text(text: string): void {
-    if (this.inText) checkLimit("cellLength", (this.value += text).length);
-  }
-
-  close(name: string): void {
-    if (name === "rPh") this.inReading = false;
-    this.inText = false;
-  }
-
-  take(): string {
-    const { value } = this;
-    this.value = "";
-    if (!value.includes("_x")) return value;
-    return value.replace(ESCAPE, (_, code: string) => String.fromCharCode(parseInt(code, 16) || 0xfffd));
-  }
-}
-
-export async function readSharedStrings(chunks: AsyncIterable<Buffer>): Promise<string[]> {
-  const strings: string[] = [];
-  const string = new CellString();
-  await readXml(chunks, {
-    open: (name) => string.open(name),
-    text: (text) => string.text(text),
-    close(name) {
-      string.close(name);
-      // A copy, as a slice would keep the XML around it in memory.
-      if (name === "si") checkLimit("rows", strings.push(Buffer.from(string.take()).toString()) / TEXTS_PER_ROW);
-    },
-  });
-  return strings;
-}
-
-/** The first column of a merged range that spans several rows. */
-export interface Merge {
-  column: number;
-  top: number;
-  bottom: number;
-}
-
-/** A cell that is merged downwards, such as a job's name beside its runs, belongs to each of its rows. */
-export async function fillMerges(rows: GridRow[], merges: Merge[]): Promise<GridRow[]> {
-  if (merges.length === 0) return rows;
-  const waiting = merges.toSorted((a, b) => b.top - a.top);
-  const open = new Map<number, { text: string; bottom: number }>();
-  const grid = new Grid();
-  for await (const batch of inBatches(rows)) {
-    for (const row of batch) {
-      const texts = textsOf(row);
-      for (let merge = waiting.at(-1); merge && merge.top <= row.number; merge = waiting.at(-1)) {
-        waiting.pop();
-        const text = merge.top === row.number && texts[merge.column];
-        if (text) open.set(merge.column, { text, bottom: merge.bottom });
-      }
-      for (const [column, { text, bottom }] of open) {
-        if (row.number <= bottom) texts[column] = text;
-        else open.delete(column);
-      }
-      grid.add(row.number, texts);
-    }
-  }
-  return grid.rows;
-}

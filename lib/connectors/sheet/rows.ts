@@ -31,6 +31,10 @@ export interface Table {
   warnings: string[];
 }
 
+export type FileTable = Table & Pick<SheetLayout, "encoding" | "worksheets" | "worksheet" | "needsWorksheet">;
+
+export const SAVE_AS = "Save the sheet as xlsx or CSV, and import that.";
+
 /** Stands for a formula that was never worked out, so that it is not taken for a blank. */
 export const NO_RESULT = "#FORMULA!";
 

@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
-import { type SheetOptions, readSheet } from "./read-sheet";
+import type { SheetOptions } from "./read-sheet";
+import { read } from "./testing/read";
 
 async function column(header: string, values: string[], options: Partial<SheetOptions> = { timeZone: "Asia/Tokyo" }) {
   const file = [`job\trunId\t${header}`, ...values.map((value, index) => `a\t${index}\t${value}`)].join("\n");
-  const { records } = await readSheet(Buffer.from(file), { zoneOfJob: () => undefined, ...options });
+  const { records } = await read(file, options);
   return records.map((record) => record.startedAt ?? record.period);
 }
 

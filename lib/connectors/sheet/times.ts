@@ -11,14 +11,14 @@ export interface TimeContext {
   jobZone?: string;
 }
 
-export interface WrittenClock {
+interface WrittenClock {
   sinceMidnight: number;
   /** With its dot, or empty. */
   fraction: string;
   zone: string;
 }
 
-export interface ZonedTime {
+interface ZonedTime {
   wall: number;
   offset: number;
 }

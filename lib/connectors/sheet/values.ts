@@ -1,12 +1,10 @@
 import { DEFAULT_STAGES, stageIndex, stageKey } from "@/lib/rules/decision/stages";
 import type { Field } from "./columns";
-import { readPeriod, type PeriodContext } from "./period-names";
+import { readPeriod, type ValueContext } from "./period-names";
 import { endOfJson } from "./read-json";
 import { NO_RESULT, refuse } from "./rows";
 import { readTime } from "./times";
 import { isBlank, plainText, vocabulary } from "./words";
-
-export type ValueContext = PeriodContext;
 
 export const LONGEST_VALUE = 300;
 /** A path that only looks the same names another file. */

@@ -1,4 +1,3 @@
-import { promisify } from "node:util";
 import { crc32 } from "node:zlib";
 import { SaxesParser } from "saxes";
 import yauzl, { type Entry, type ZipFile } from "yauzl";
@@ -7,6 +6,7 @@ import { inSlices, type Progress } from "./pauses";
 import { refuse } from "./rows";
 
 const MOST_PARTS = 10_000;
+const MOST_DEPTH = 64;
 
 /** A workbook's parts, by their paths in lower case. */
 export interface Archive {
@@ -21,36 +21,25 @@ export function refuseDamaged(cause: unknown): never {
   return refuse(`This workbook is damaged or cut short (${detail}). Open it in a spreadsheet and save it again.`);
 }
 
-function listEntries(zip: ZipFile): Promise<Entry[]> {
-  return new Promise((resolve, reject) => {
-    const entries: Entry[] = [];
-    zip.on("entry", (entry: Entry) => {
-      entries.push(entry);
-      zip.readEntry();
-    });
-    zip.on("end", () => resolve(entries));
-    zip.on("error", reject);
-    zip.readEntry();
-  });
+async function entriesOf(zip: ZipFile): Promise<Entry[]> {
+  const entries: Entry[] = [];
+  for await (const entry of zip.eachEntry()) entries.push(entry);
+  return entries;
 }
 
 /** The sizes that it declares are checked before anything is unpacked, and a part that outgrows its own is cut off. */
 export async function openArchive(bytes: Buffer): Promise<Archive> {
-  const open = promisify<Buffer, yauzl.Options, ZipFile>(yauzl.fromBuffer);
-  const zip = await open(bytes, { lazyEntries: true, validateEntrySizes: true }).catch(refuseDamaged);
+  const zip = await yauzl.fromBufferPromise(bytes, { validateEntrySizes: true }).catch(refuseDamaged);
   if (zip.entryCount > MOST_PARTS) refuse("This zip file has too many parts to be a workbook.");
-  const entries = await listEntries(zip).catch(refuseDamaged);
-  checkLimit(
-    "unpackedBytes",
-    entries.reduce((sum, entry) => sum + entry.uncompressedSize, 0),
-  );
+  const entries = await entriesOf(zip).catch(refuseDamaged);
+  const unpackedBytes = entries.reduce((sum, entry) => sum + entry.uncompressedSize, 0);
+  checkLimit("unpackedBytes", unpackedBytes);
   if (entries.some((entry) => entry.isEncrypted())) refuse("This file is encrypted. Import a copy with no password.");
   const byPath = new Map(entries.map((entry) => [entry.fileName.toLowerCase(), entry]));
-  const openStream = promisify<Entry, AsyncIterable<Buffer>>(zip.openReadStream.bind(zip));
 
   async function* unpack(entry: Entry): AsyncGenerator<Buffer> {
     try {
-      yield* await openStream(entry);
+      yield* await zip.openReadStreamPromise(entry);
     } catch (error) {
       refuseDamaged(error);
     }
@@ -71,8 +60,6 @@ export async function openArchive(bytes: Buffer): Promise<Archive> {
 
   return { has: (path) => byPath.has(path), read };
 }
-
-const MOST_DEPTH = 64;
 
 export type Attributes = Record<string, string | undefined>;
 

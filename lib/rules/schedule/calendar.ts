@@ -7,7 +7,7 @@ import { firstReaching, zoneNamed } from "./zones";
 // A calendar only says which slots are expected. The host's cron knows no holidays and fires all the same, so slots and
 // periods are the cron line's alone: a run on a day off has that day's period, and a runner needs no calendar to name it.
 
-export interface HolidayName {
+interface HolidayName {
   en: string;
   ja: string;
 }

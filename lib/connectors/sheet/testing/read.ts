@@ -1,17 +1,16 @@
-import { openSheet, readSheet, type SheetOptions, type SheetResult } from "@/lib/connectors/sheet/read-sheet";
+import { type SheetOptions, openSheet, recordsOf } from "@/lib/connectors/sheet/read-sheet";
+import type { RunRecord } from "@/lib/protocol/record-schema";
 import type { SheetLayout } from "@/lib/protocol/sheet-layout";
 
-const bytesOf = (file: string | Buffer): Buffer => (typeof file === "string" ? Buffer.from(file) : file);
-const zoneOfJob = (): undefined => undefined;
+const open = (file: string | Buffer, options: Partial<SheetOptions> = {}): ReturnType<typeof openSheet> =>
+  openSheet(typeof file === "string" ? Buffer.from(file) : file, { zoneOfJob: () => undefined, ...options });
 
 export async function read(
   file: string | Buffer,
-  options: Partial<SheetOptions> = {},
-): Promise<Omit<SheetResult, "layout">> {
-  const { records, warnings } = await readSheet(bytesOf(file), { zoneOfJob, ...options });
-  return { records, warnings };
+  options?: Partial<SheetOptions>,
+): Promise<{ records: RunRecord[]; warnings: string[] }> {
+  const sheet = await open(file, options);
+  return { records: await recordsOf(sheet), warnings: sheet.warnings };
 }
 
-export async function layoutOf(file: string | Buffer): Promise<SheetLayout> {
-  return (await openSheet(bytesOf(file), { zoneOfJob })).layout;
-}
+export const layoutOf = async (file: string | Buffer): Promise<SheetLayout> => (await open(file)).layout;

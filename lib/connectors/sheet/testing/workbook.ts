@@ -1,7 +1,7 @@
 import { crc32, deflateRawSync } from "node:zlib";
 
 /** Already deflated, with whatever size it is to declare. */
-export interface PackedPart {
+interface PackedPart {
   packed: Buffer;
   size: number;
 }
