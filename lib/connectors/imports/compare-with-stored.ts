@@ -1,5 +1,5 @@
 import { groupBy } from "@/lib/base/collections";
-import { checkMemory, givingWay } from "@/lib/connectors/sheet/pauses";
+import { checkMemory, givingWay } from "@/lib/connectors/sheet/pacing";
 import { loadPeriods } from "@/lib/core/periods/load-periods";
 import { newPeriod, periodId } from "@/lib/core/periods/period";
 import { ORIGIN } from "@/lib/core/records/origin";

@@ -7,7 +7,7 @@ import { instant } from "@/lib/base/fields";
 import { maskFields } from "@/lib/base/mask-secrets";
 import { stopEarly } from "@/lib/base/stop-early";
 import { SHEET_LIMITS } from "@/lib/connectors/sheet/limits";
-import { inBatches, inSlices } from "@/lib/connectors/sheet/pauses";
+import { inBatches, inSlices } from "@/lib/connectors/sheet/pacing";
 import { withMaskedNames } from "@/lib/core/records/clean-record";
 import { ORIGIN, type JudgingRules, type TracedRecord } from "@/lib/core/records/origin";
 import { jobInput } from "@/lib/protocol/job-definition";

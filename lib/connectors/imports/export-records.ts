@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { chunks } from "@/lib/base/collections";
 import { jobName } from "@/lib/base/fields";
-import { givingWay } from "@/lib/connectors/sheet/pauses";
+import { givingWay } from "@/lib/connectors/sheet/pacing";
 import type { Job } from "@/lib/core/jobs/job";
 import { findJob } from "@/lib/core/jobs/load-jobs";
 import { requireRole } from "@/lib/platform/access/actor";

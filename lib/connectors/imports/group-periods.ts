@@ -1,7 +1,7 @@
 import { chunks, groupBy, mustGet } from "@/lib/base/collections";
 import { badInput } from "@/lib/base/errors";
 import { jobKey } from "@/lib/base/fields";
-import { bytesOnHeap, checkMemory, inBatches, pause } from "@/lib/connectors/sheet/pauses";
+import { bytesOnHeap, checkMemory, inBatches, pause } from "@/lib/connectors/sheet/pacing";
 import { jobFromRow, type Job } from "@/lib/core/jobs/job";
 import { unconfirmedJob } from "@/lib/core/jobs/load-jobs";
 import { ORIGIN, type TracedRecord } from "@/lib/core/records/origin";

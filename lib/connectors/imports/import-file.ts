@@ -1,10 +1,11 @@
 import { z } from "zod";
 import { digest } from "@/lib/base/digest";
+import { Problem } from "@/lib/base/errors";
 import { label, jobKey } from "@/lib/base/fields";
 import { maskFields } from "@/lib/base/mask-secrets";
 import { FIELDS } from "@/lib/connectors/sheet/columns";
 import { DATE_ORDERS } from "@/lib/connectors/sheet/dates";
-import { checkMemory } from "@/lib/connectors/sheet/pauses";
+import { checkMemory } from "@/lib/connectors/sheet/pacing";
 import { openSheet } from "@/lib/connectors/sheet/read-sheet";
 import { jobFromRow, timeZoneOf } from "@/lib/core/jobs/job";
 import { withMaskedNames } from "@/lib/core/records/clean-record";
@@ -129,4 +130,25 @@ async function readFile(
     tell({ progress: { step: "reading", share: records.length / sheet.rowCount } });
   }
   return { records, warnings: sheet.warnings };
+}
+
+// A file is held in memory while it is imported, so the bound is each server's own. Nothing else rests on it.
+const AT_ONCE = 2;
+const MOST_WAITING = 16;
+const RETRY_SECONDS = 30;
+
+let running = 0;
+const waiting: (() => void)[] = [];
+
+export async function takeTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+  if (running < AT_ONCE) running += 1;
+  else if (waiting.length < MOST_WAITING) await new Promise<void>((resolve) => waiting.push(resolve));
+  else throw new Problem("too_many", "Too many imports are waiting. Try again in a moment.", [], RETRY_SECONDS);
+  try {
+    return await work();
+  } finally {
+    const next = waiting.shift();
+    if (next) next();
+    else running -= 1;
+  }
 }

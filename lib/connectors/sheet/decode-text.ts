@@ -1,7 +1,7 @@
 import { isAscii, isUtf8 } from "node:buffer";
 import { detectAll } from "jschardet";
 import type { Encoding } from "@/lib/protocol/sheet-layout";
-import { inSlices } from "./pauses";
+import { inSlices } from "./pacing";
 import { quote, refuse } from "./rows";
 
 const BYTE_ORDER_MARK = Buffer.from("\uFEFF");

@@ -1,8 +1,8 @@
-import { type Naming, fieldsNamed } from "./columns";
+import { fieldsNamed, type Naming } from "./columns";
 import { Grid, textsOf } from "./grid";
 import { checkLimit } from "./limits";
-import { type Extent, type Progress, inSlices } from "./pauses";
-import { type Table, quote, refuse } from "./rows";
+import { inSlices, type Extent, type Progress } from "./pacing";
+import { quote, refuse, type Table } from "./rows";
 
 const BYTES_SEARCHED_FOR_LABELS = 10_000;
 const LINE_BREAK = /\r\n?|\n/;

@@ -4,7 +4,7 @@ import { isProblem } from "@/lib/base/errors";
 import type { Naming } from "./columns";
 import { Grid, textsOf, type GridRow } from "./grid";
 import { SHEET_LIMITS, checkLimit } from "./limits";
-import { inSlices, type Extent } from "./pauses";
+import { inSlices, type Extent } from "./pacing";
 import { ROWS_SEARCHED_FOR_HEADER, findHeader, holdsRecords } from "./read-grid";
 import { refuse } from "./rows";
 

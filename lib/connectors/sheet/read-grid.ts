@@ -1,7 +1,7 @@
 import { fieldsNamed, namingWith, missingFields, type Naming } from "./columns";
 import { Grid, textsOf, type GridRow } from "./grid";
 import { SHEET_LIMITS } from "./limits";
-import { inBatches } from "./pauses";
+import { inBatches } from "./pacing";
 import { quote, refuse, type Table } from "./rows";
 import { isBlank, wordKey } from "./words";
 

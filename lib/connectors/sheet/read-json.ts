@@ -1,6 +1,6 @@
 import { shapeFault } from "@/lib/base/json-shape";
 import { SHEET_LIMITS, checkLimit } from "./limits";
-import { inBatches, type Extent } from "./pauses";
+import { inBatches, type Extent } from "./pacing";
 import { quote, refuse, type Table } from "./rows";
 
 const BYTES_AT_EACH_END = 10_000;

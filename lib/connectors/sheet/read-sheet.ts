@@ -5,7 +5,7 @@ import { zoneNamed } from "@/lib/rules/schedule/zones";
 import { namingWith, missingFields, type Column, type Naming } from "./columns";
 import { DATE_ORDERS, findDate, ordersFitting, type DateOrder } from "./dates";
 import { readingOf } from "./outcome-signs";
-import { inBatches, type Progress } from "./pauses";
+import { inBatches, type Progress } from "./pacing";
 import { isMidnight, isTimedPeriod } from "./period-names";
 import { cellsUnder, readRow, type RowResult } from "./read-row";
 import { openFile } from "./read-table";

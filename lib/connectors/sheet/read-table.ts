@@ -2,7 +2,7 @@ import type { SheetChoices } from "@/lib/protocol/sheet-layout";
 import type { Naming } from "./columns";
 import { decodeText } from "./decode-text";
 import { checkLimit } from "./limits";
-import type { Extent, Progress } from "./pauses";
+import type { Extent, Progress } from "./pacing";
 import { looksLikeCards, readCards } from "./read-cards";
 import { findDelimiter, splitDelimited } from "./read-delimited";
 import { readGrid } from "./read-grid";

@@ -3,7 +3,7 @@
 import { posix } from "node:path";
 import type { Naming } from "./columns";
 import { EPOCHS, readNumberFormats } from "./number-formats";
-import type { Progress } from "./pauses";
+import type { Progress } from "./pacing";
 import { ROWS_SEARCHED_FOR_HEADER, findHeader, holdsRecords, readGrid } from "./read-grid";
 import { readWorksheet, readSharedStrings, type Shared } from "./read-worksheet";
 import { SAVE_AS, quote, refuse, type FileTable } from "./rows";

@@ -1,7 +1,7 @@
 import { Grid, textsOf, type GridRow } from "./grid";
 import { checkLimit } from "./limits";
 import { numberText, type NumberFormat } from "./number-formats";
-import { inBatches } from "./pauses";
+import { inBatches } from "./pacing";
 import { NO_RESULT } from "./rows";
 import { refuseDamaged, readXml, type Attributes, type XmlReader } from "./workbook-archive";
 

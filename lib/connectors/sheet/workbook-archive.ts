@@ -2,7 +2,7 @@ import { crc32 } from "node:zlib";
 import { SaxesParser } from "saxes";
 import yauzl, { type Entry, type ZipFile } from "yauzl";
 import { checkLimit } from "./limits";
-import { inSlices, type Progress } from "./pauses";
+import { inSlices, type Progress } from "./pacing";
 import { refuse } from "./rows";
 
 const MOST_PARTS = 10_000;

@@ -3,7 +3,7 @@ import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { isProblem } from "@/lib/base/errors";
 import { log } from "@/lib/base/log";
-import { takeTurn } from "@/lib/connectors/imports/take-turn";
+import { takeTurn } from "@/lib/connectors/imports/import-file";
 import { checkLimit } from "@/lib/connectors/sheet/limits";
 import type { ImportDetail, ImportEvent } from "@/lib/protocol/imports";
 import { readBytes } from "./read-body";
