@@ -19,7 +19,7 @@ const runner = {
 };
 
 /** Most starts need none of these, and they are most of the code. */
-const LARGE_PACKAGES = ["zod", "yaml", "unbash"];
+const LARGE_PACKAGES = ["zod", "yaml", "unbash", "temporal-polyfill"];
 
 const LOADER = `#!/usr/bin/env node
 // Each comment line below this code is one part of the program. Node parses only the parts that a start asks for.
@@ -79,7 +79,7 @@ export async function bundleOneFile() {
 
 /** What bin/resumegate.js runs for `run`: a function of `require`, with its compiled code beside it. */
 export async function bundleRun() {
-  const apart = ["zod", "yaml"];
+  const apart = ["zod", "yaml", "temporal-polyfill"];
   await Promise.all(apart.map((name) => build({ ...runner, ...wholePackage(name), outfile: `dist/${name}.cjs` })));
   await build({
     ...runner,

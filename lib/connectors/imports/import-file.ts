@@ -57,6 +57,37 @@ interface ImportWatcher {
   beforeCommit?: () => unknown;
 }
 
+async function jobZones(): Promise<Map<string, string | null>> {
+  const jobs = await read().job.findMany({ where: { watched: true } });
+  return new Map(jobs.map((row) => [row.key, timeZoneOf(jobFromRow(row))]));
+}
+
+/** Every record of the file, or a refusal that names its bad rows. */
+async function readFile(
+  bytes: Buffer,
+  { timeZone, mapping, worksheet, encoding, dateOrder }: z.infer<typeof readingChoices>,
+  now: Date,
+  tell: (event: ImportEvent) => void,
+): Promise<{ records: TracedRecord[]; warnings: string[] }> {
+  tell({ progress: { step: "opening", share: 0 } });
+  const exported = !mapping && (await readExport(bytes, now));
+  if (exported) return { records: exported, warnings: [] };
+
+  const zones = await jobZones();
+  const sheet = await openSheet(bytes, {
+    ...{ timeZone, mapping, worksheet, encoding, dateOrder },
+    zoneOfJob: (job) => zones.get(jobKey(job)) ?? undefined,
+    onProgress: (share) => tell({ progress: { step: "opening", share } }),
+  });
+  tell({ layout: sheet.layout });
+  const records: TracedRecord[] = [];
+  for await (const batch of sheet.batches()) {
+    for (const { record } of batch) records.push(withMaskedNames(record));
+    tell({ progress: { step: "reading", share: records.length / sheet.rowCount } });
+  }
+  return { records, warnings: sheet.warnings };
+}
+
 /**
  * Reads and checks the whole file before anything is stored, so one bad row stores nothing. A dry run takes the same
  * steps but the last, so its counts and warnings are the real ones. Nothing is ever voided here.
@@ -99,37 +130,6 @@ export async function importFile(
     );
   }
   return answer;
-}
-
-async function jobZones(): Promise<Map<string, string | null>> {
-  const jobs = await read().job.findMany({ where: { watched: true } });
-  return new Map(jobs.map((row) => [row.key, timeZoneOf(jobFromRow(row))]));
-}
-
-/** Every record of the file, or a refusal that names its bad rows. */
-async function readFile(
-  bytes: Buffer,
-  { timeZone, mapping, worksheet, encoding, dateOrder }: z.infer<typeof readingChoices>,
-  now: Date,
-  tell: (event: ImportEvent) => void,
-): Promise<{ records: TracedRecord[]; warnings: string[] }> {
-  tell({ progress: { step: "opening", share: 0 } });
-  const exported = !mapping && (await readExport(bytes, now));
-  if (exported) return { records: exported, warnings: [] };
-
-  const zones = await jobZones();
-  const sheet = await openSheet(bytes, {
-    ...{ timeZone, mapping, worksheet, encoding, dateOrder },
-    zoneOfJob: (job) => zones.get(jobKey(job)) ?? undefined,
-    onProgress: (share) => tell({ progress: { step: "opening", share } }),
-  });
-  tell({ layout: sheet.layout });
-  const records: TracedRecord[] = [];
-  for await (const batch of sheet.batches()) {
-    for (const { record } of batch) records.push(withMaskedNames(record));
-    tell({ progress: { step: "reading", share: records.length / sheet.rowCount } });
-  }
-  return { records, warnings: sheet.warnings };
 }
 
 // A file is held in memory while it is imported, so the bound is each server's own. Nothing else rests on it.

@@ -23,7 +23,10 @@ const count = (sample: Buffer, encoding: string, pattern: RegExp): number =>
 
 function guessesFor(bytes: Buffer): Encoding[] {
   // The space keeps the first word from being taken for the mark of an image or a font.
-  const guesses = detectAll(Buffer.concat([Buffer.from(" "), bytes]), { detectEncodings: Object.keys(CODE_PAGES), minimumThreshold: 0 });
+  const guesses = detectAll(Buffer.concat([Buffer.from(" "), bytes]), {
+    detectEncodings: Object.keys(CODE_PAGES),
+    minimumThreshold: 0,
+  });
   return guesses.flatMap(({ encoding }) => CODE_PAGES[encoding ?? ""] ?? []);
 }
 
@@ -112,4 +115,3 @@ export async function decodeText(file: Buffer, chosen?: Encoding): Promise<{ tex
   while (start < 9 && text.subarray(start, start + 3).equals(BYTE_ORDER_MARK)) start += 3;
   return { text: text.subarray(start), encoding };
 }
-

@@ -42,7 +42,8 @@ export async function readNumberFormats(chunks: AsyncIterable<Buffer>): Promise<
   await readXml(chunks, {
     open(name, { numFmtId, formatCode = "" }) {
       if (["numFmts", "cellStyleXfs", "cellXfs", "dxfs"].includes(name)) section = name;
-      else if (name === "numFmt" && section === "numFmts") byId.set(Number(numFmtId), formatOf(formatCode.slice(0, LONGEST_CODE)));
+      else if (name === "numFmt" && section === "numFmts")
+        byId.set(Number(numFmtId), formatOf(formatCode.slice(0, LONGEST_CODE)));
       else if (name === "xf" && section === "cellXfs") ids.push(Number(numFmtId));
       if (ids.length + byId.size > MOST_STYLES) refuseDamaged("it has too many styles");
     },

@@ -1,3 +1,4 @@
+// A large import shares the server: it gives way to other requests, and stops before it fills the heap.
 import { setImmediate, setTimeout } from "node:timers/promises";
 import { getHeapStatistics, setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
@@ -16,7 +17,6 @@ export interface Extent {
   onProgress?: Progress;
 }
 
-/** A large file must not hold up pages or running jobs' heartbeats, and must not fill the heap. */
 export async function pause(): Promise<void> {
   checkMemory();
   await setImmediate();

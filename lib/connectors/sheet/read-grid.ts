@@ -157,4 +157,3 @@ export async function readGrid(rows: GridRow[], format: Table["format"], naming:
     ? tableUnder(columns, { format, header: labels, placeOf: ({ number }) => `Record in column ${number}` })
     : tableUnder(rows, { format, header, placeOf: ({ number }) => `Row ${number}` });
 }
-

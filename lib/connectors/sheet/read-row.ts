@@ -136,4 +136,3 @@ export function readRow(row: Row, context: RowContext): RowResult {
     return { errors: mustWait(error) ? [] : error.errors };
   }
 }
-

@@ -235,4 +235,3 @@ export async function openSheet(file: Uint8Array, options: SheetOptions): Promis
   }
   return sheetOf(await readWhole((fraction) => options.onProgress?.(fraction * SPLITTING)), naming, options, false);
 }
-

@@ -84,4 +84,3 @@ export async function openFile(bytes: Buffer, choices: SheetChoices, naming: Nam
     readWhole: (onProgress) => read({ mostBytes: Infinity, onProgress }),
   };
 }
-

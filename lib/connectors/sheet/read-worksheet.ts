@@ -180,4 +180,3 @@ export async function readWorksheet(
   await readXml(chunks, reader);
   return fillMerges(reader.grid.rows, reader.merges);
 }
-
