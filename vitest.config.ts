@@ -19,7 +19,15 @@ export default defineConfig({
     expect: { poll: { timeout: 30_000, interval: 100 } },
     projects: [
       { extends: true, test: { name: "unit", include: ["{lib,components}/**/*.test.ts"] } },
-      { extends: true, test: { name: "integration", include: ["e2e/integration/**/*.test.ts"], ...sharedWorkers } },
+      {
+        extends: true,
+        test: {
+          name: "integration",
+          include: ["e2e/integration/**/*.test.ts"],
+          globalSetup: "e2e/support/start-shared-server.ts",
+          ...sharedWorkers,
+        },
+      },
       // What depends on the database. CI runs it once more, on the PostgreSQL that TEST_DATABASE_URL names.
       {
         extends: true,

@@ -2,12 +2,13 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
 import { PERIOD, setUpJob, stage } from "../support/runner-job";
-import { periodsOf, useServer } from "../support/stops";
+import { useSharedServer } from "../support/shared-server";
+import { periodsOf } from "../support/stops";
 import { wrappingHost } from "../support/wrapping-host";
 
 // The events have the shapes that Claude Code 2.1.358 and Codex 0.177.4 print. Both exit with 0 in every case here.
 
-const server = useServer();
+const server = useSharedServer();
 const lines = (...events: (object | string)[]) =>
   events.map((event) => `${typeof event === "string" ? event : JSON.stringify(event)}\n`).join("");
 

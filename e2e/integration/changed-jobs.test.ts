@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { describe, expect, test } from "vitest";
-import { UNSENT, ago, newJob, newStop, periodOf, timedOut, useServer } from "../support/stops";
+import { useSharedServer } from "../support/shared-server";
+import { UNSENT, ago, newJob, newStop, periodOf, timedOut } from "../support/stops";
 
-const server = useServer();
+const server = useSharedServer();
 
 const stagesOf = (list: string) =>
   list.split(" ").map((stage) => ({ name: stage.split(":")[0]!, kind: stage.split(":")[1]! }));

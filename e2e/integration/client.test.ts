@@ -3,9 +3,10 @@ import path from "node:path";
 import { expect, test } from "vitest";
 import { jobHost } from "../support/example-job-host";
 import { startNode } from "../support/example-process";
-import { periodOf, useServer } from "../support/stops";
+import { useSharedServer } from "../support/shared-server";
+import { periodOf } from "../support/stops";
 
-const server = useServer();
+const server = useSharedServer();
 const ROOT = path.resolve(import.meta.dirname, "../..");
 
 /** A folder that has the package among its dependencies. */

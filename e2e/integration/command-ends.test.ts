@@ -2,9 +2,9 @@ import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { processIsAlive } from "@/lib/runner/system/process-group";
 import { PERIOD, lineHost } from "../support/line-host";
-import { useServer } from "../support/stops";
+import { useSharedServer } from "../support/shared-server";
 
-const server = useServer();
+const server = useSharedServer();
 const WAIT = "until [ -e go ] || [ ! -e resumegate ]; do sleep 0.05; done";
 const STAGES = "--stage fetch:input --stage save:save";
 const RUN_YAML = `resumegate run $JOB --period ${PERIOD}`;

@@ -1,9 +1,10 @@
 import { beforeAll, expect, test } from "vitest";
 import { jobHost, says } from "../support/example-job-host";
-import { ago, newStop, periodOf, useServer } from "../support/stops";
+import { useSharedServer } from "../support/shared-server";
+import { ago, newStop, periodOf } from "../support/stops";
 import { typedCommand } from "../support/typed-command";
 
-const server = useServer();
+const server = useSharedServer();
 const UNSENT = ["y", "y", "n", "y"];
 let token: string;
 beforeAll(async () => void ({ token } = await server.person("responder", "Aoi")));
@@ -33,9 +34,9 @@ test("it has a real agent check again, and the resume that it orders sends once"
   const host = jobHost(server.url, await server.jobToken());
   const run = `test -e repaired && echo message >> sent && ${says({ effect: { state: "confirmed" } })}`;
   const check = "cat history; test -e sent || exit 3";
-  host.configure({ chat: { resume: { via: "agent" }, stages: [{ name: "notify", kind: "external", run, check }] } });
-  const stop = periodOf(server, "chat", "May");
-  await host.run(["run", "chat", "--period", "May"]);
+  host.configure({ digest: { resume: { via: "agent" }, stages: [{ name: "notify", kind: "external", run, check }] } });
+  const stop = periodOf(server, "digest", "May");
+  await host.run(["run", "digest", "--period", "May"]);
   await host.startAgent();
   await expect.poll(async () => (await stop.decision()).probes.reports).toHaveLength(1);
 

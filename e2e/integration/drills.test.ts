@@ -3,14 +3,14 @@ import path from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { jobHost, says } from "../support/example-job-host";
-import { useServer } from "../support/stops";
+import { useSharedServer } from "../support/shared-server";
 
 const EXAMPLE = path.resolve(import.meta.dirname, "../../examples/daily-report");
 const CARELESS = path.resolve(import.meta.dirname, "../fixtures/careless-report");
 const jobIn = (folder: string): any =>
   Object.values(parse(readFileSync(path.join(folder, "resumegate.yaml"), "utf8")).jobs)[0];
 
-const server = useServer();
+const server = useSharedServer();
 
 async function drill(name: string, job: object, env = {}) {
   await server.ok("PUT", `/jobs/${name}`, { body: {} });

@@ -1,6 +1,6 @@
 import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { parse } from "yaml";
 import type { Behaviour } from "@/examples/daily-report/chat/routes.mjs";
 import { startChat } from "@/examples/daily-report/chat/server.mjs";
@@ -9,15 +9,13 @@ import { writeSales } from "@/examples/daily-report/sales.mjs";
 import { countResults } from "../support/example-counts";
 import { jobHost } from "../support/example-job-host";
 import { onCall } from "../support/example-on-call";
-import { startServer, type TestServer } from "../support/server";
+import { useSharedServer } from "../support/shared-server";
 
 const EXAMPLE = path.resolve(import.meta.dirname, "../../examples/daily-report");
 const PERIOD = "2026-10-02";
 const IMPATIENT = { NOTIFY_TIMEOUT_SECONDS: "1" };
 
-let server: TestServer;
-beforeAll(async () => void (server = await startServer()));
-afterAll(() => server.stop());
+const server = useSharedServer();
 
 /** A copy of the example under the name `job`, with its chat started and its input in place. */
 async function example(job: string, behaviour: Behaviour = {}) {

@@ -3,10 +3,10 @@ import { mkdirSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
 import { proxyTo } from "../support/meddling-proxy";
-import { useServer } from "../support/stops";
+import { useSharedServer } from "../support/shared-server";
 import { wrappingHost } from "../support/wrapping-host";
 
-const server = useServer();
+const server = useSharedServer();
 const canMount = spawnSync("unshare", ["--mount", "mount", "-t", "tmpfs", "none", "/mnt"]).status === 0;
 
 test.runIf(canMount)("runs with a full disk and no server are reported once both are back", async () => {

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { PERIOD, lineHost } from "../support/line-host";
-import { useServer } from "../support/stops";
+import { useSharedServer } from "../support/shared-server";
 
-const server = useServer();
+const server = useSharedServer();
 const FAIL = "sh -c 'echo working; echo no such table >&2; exit 1'";
 
 test.each(["", "> /dev/null 2>&1", ">> log 2>&1", "> out 2> errors", "2>&1 | cat"])(

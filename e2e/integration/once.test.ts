@@ -4,9 +4,9 @@ import { describe, expect, test } from "vitest";
 import { jobHost, waitsFor } from "../support/example-job-host";
 import { RESUMEGATE_BIN } from "../support/example-process";
 import { onCall } from "../support/example-on-call";
-import { useServer } from "../support/stops";
+import { useSharedServer } from "../support/shared-server";
 
-const server = useServer();
+const server = useSharedServer();
 const CHECK = '[ -e sent ] && grep -qxF "$RESUMEGATE_IDEMPOTENCY_KEY" sent || exit 3';
 const SEND = 'echo "$RESUMEGATE_IDEMPOTENCY_KEY" >> sent';
 

@@ -3,9 +3,9 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { shellHost } from "../support/shell-host";
-import { useServer } from "../support/stops";
+import { useSharedServer } from "../support/shared-server";
 
-const server = useServer();
+const server = useSharedServer();
 const PAGE = readFileSync(new URL("../../docs/recipes.md", import.meta.url), "utf8");
 
 /** The page's blocks, for a job of the test's own. */

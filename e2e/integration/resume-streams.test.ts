@@ -2,9 +2,9 @@ import { rmSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
 import { PERIOD, lineHost } from "../support/line-host";
-import { useServer } from "../support/stops";
+import { useSharedServer } from "../support/shared-server";
 
-const server = useServer();
+const server = useSharedServer();
 const EXPORT = "#!/bin/sh\n[ -e mended ] || { echo half; echo broken >&2; exit 1; }\necho row; echo fine >&2\n";
 const COPY = "#!/bin/sh\nsleep 0.1; cat /dev/stdin > got; [ -e mended ]\n";
 

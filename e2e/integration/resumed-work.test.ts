@@ -4,12 +4,13 @@ import path from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { endProcess } from "../support/clean-up";
 import { proxyTo } from "../support/meddling-proxy";
-import { newStop, useServer } from "../support/stops";
+import { useSharedServer } from "../support/shared-server";
+import { newStop } from "../support/stops";
 import { DAY, HOUR, UNTIL_GO, wrappingHost } from "../support/wrapping-host";
 
 type Host = Awaited<ReturnType<typeof wrappingHost>>;
 
-const server = useServer();
+const server = useSharedServer();
 const ONE_STAGE = [{ name: "run", kind: "save" }];
 const NOT_DONE = { "done:run": "no" } as const;
 const DUMP = 'test -e fixed && echo "${PGDATABASE:-default} ${PGPASSWORD:-none}" >> done';

@@ -1,13 +1,11 @@
 import path from "node:path";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { says, waitsFor } from "../support/example-job-host";
 import { RESUMEGATE_BIN } from "../support/example-process";
 import { PERIOD, setUpJob, stage } from "../support/runner-job";
-import { startServer, type TestServer } from "../support/server";
+import { useSharedServer } from "../support/shared-server";
 
-let server: TestServer;
-beforeAll(async () => void (server = await startServer()));
-afterAll(() => server.stop());
+const server = useSharedServer();
 
 const SAVES = stage("save", "save", "echo 1 >> saved");
 
@@ -28,7 +26,7 @@ test("twenty simultaneous starts on two hosts do the work once, and the rest are
 
 test("a stop that wrote nothing may be started again, and one that may have written may not", async () => {
   const stages = [stage("fetch", "input", "test -e input"), stage("save", "save", "echo 1 >> saved; exit 1")];
-  const { host, args } = await setUpJob(server, "again", { stages });
+  const { host, args } = await setUpJob(server, "repeated", { stages });
   expect(await host.run(args)).toMatchObject({ code: 2 });
   host.write("input");
   expect(await host.run(args)).toMatchObject({ code: 2 });
@@ -40,16 +38,16 @@ test("a stop that wrote nothing may be started again, and one that may have writ
     { name: "fetch", kind: "input" },
     { name: "save", kind: "save", repeatSafe: "same_result" },
   ];
-  await server.ok("PUT", "/jobs/again", { body: { stages: marked } });
+  await server.ok("PUT", "/jobs/repeated", { body: { stages: marked } });
   expect(await host.run(args)).toMatchObject({ code: 2 });
   expect(host.lines("saved")).toHaveLength(2);
 });
 
 test("a run that has lost its lease starts no writing stage", async () => {
-  const { host, args } = await setUpJob(server, "lost", { stages: [stage("fetch", "input", waitsFor("go")), SAVES] });
+  const { host, args } = await setUpJob(server, "lease-lost", { stages: [stage("fetch", "input", waitsFor("go")), SAVES] });
   const run = host.start(args);
   await run.printed(/Running fetch/);
-  await server.ok("POST", "/records", { body: { job: "lost", period: PERIOD, runId: "by-hand", status: "succeeded" } });
+  await server.ok("POST", "/records", { body: { job: "lease-lost", period: PERIOD, runId: "by-hand", status: "succeeded" } });
   host.write("go");
   expect(await run.exited).toBe(2);
   expect(run.output()).toContain("lost its lease");

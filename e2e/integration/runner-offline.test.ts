@@ -1,14 +1,12 @@
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { groupIsAlive } from "@/lib/runner/system/process-group";
 import { says, waitsFor } from "../support/example-job-host";
 import { onCall } from "../support/example-on-call";
 import { proxyTo } from "../support/meddling-proxy";
 import { PERIOD, setUpJob, stage } from "../support/runner-job";
-import { startServer, type TestServer } from "../support/server";
+import { useServer } from "../support/stops";
 
-let server: TestServer;
-beforeAll(async () => void (server = await startServer()));
-afterAll(() => server.stop());
+const server = useServer();
 
 const SAVES = stage("save", "save", 'echo "$RESUMEGATE_PERIOD" >> saved');
 const AT_ONCE = { RESUMEGATE_RETRY_SECONDS: "0" };

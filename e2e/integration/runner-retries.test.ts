@@ -1,11 +1,9 @@
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { says, waitsFor } from "../support/example-job-host";
 import { setUpJob, stage } from "../support/runner-job";
-import { startServer, type TestServer } from "../support/server";
+import { useSharedServer } from "../support/shared-server";
 
-let server: TestServer;
-beforeAll(async () => void (server = await startServer()));
-afterAll(() => server.stop());
+const server = useSharedServer();
 
 const RETRY = { count: 2, seconds: 600, costUsd: 1 };
 const DENIED = {

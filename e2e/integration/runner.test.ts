@@ -1,16 +1,14 @@
 import { readdirSync } from "node:fs";
 import path from "node:path";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { groupIsAlive } from "@/lib/runner/system/process-group";
 import { jobHost, says, waitsFor } from "../support/example-job-host";
 import { setUpJob, stage } from "../support/runner-job";
-import { startServer, type TestServer } from "../support/server";
+import { useSharedServer } from "../support/shared-server";
 
 const CONFIRMS = says({ effect: { state: "confirmed" } });
 
-let server: TestServer;
-beforeAll(async () => void (server = await startServer()));
-afterAll(() => server.stop());
+const server = useSharedServer();
 
 const setUp = (job: string, settings: object, period?: string) => setUpJob(server, job, settings, period);
 

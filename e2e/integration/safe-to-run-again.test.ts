@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
-import { ago, newJob, periodOf, periodsOf, useServer } from "../support/stops";
+import { useSharedServer } from "../support/shared-server";
+import { ago, newJob, periodOf, periodsOf } from "../support/stops";
 import { wrappingHost } from "../support/wrapping-host";
 
-const server = useServer();
+const server = useSharedServer();
 
 const RUN = { name: "run", kind: "save" };
 const POLLER = { stages: [{ ...RUN, repeatSafe: "same_result" }], catchUp: "latest" };

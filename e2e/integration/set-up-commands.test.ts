@@ -4,10 +4,10 @@ import Ajv from "ajv";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { jobHost } from "../support/example-job-host";
-import { useServer } from "../support/stops";
+import { useSharedServer } from "../support/shared-server";
 import { typedCommand } from "../support/typed-command";
 
-const server = useServer();
+const server = useSharedServer();
 const FETCH = { name: "fetch", kind: "input", run: "true" };
 
 async function setUp(settings?: object) {

@@ -37,7 +37,8 @@ export async function killTest({ kills, seed, onKill }: KillOptions) {
           while (!killed) await send({ server, begin, pick });
         } catch (error) {
           // Only a broken connection is the kill's doing.
-          if (killed && error instanceof TypeError) cutOff += 1;
+          if (killed && /^(ECONNRESET|ECONNREFUSED|EPIPE)$/.test((error as NodeJS.ErrnoException).code ?? ""))
+            cutOff += 1;
           else faults.push(String(error));
         }
       });

@@ -7,10 +7,11 @@ import type { History, Site } from "@/lib/rules/decision/testing/histories/histo
 import { FIRST_DAY, dateOf } from "@/lib/rules/decision/testing/histories/play-days";
 import type { Tally } from "@/lib/rules/decision/testing/histories/tally";
 import { until } from "../crash/until";
+import type { CallOptions } from "../support/api";
 import { removeFolder } from "../support/clean-up";
 import { testClock } from "../support/clock";
 import { startProxy, type Meddler } from "../support/proxy";
-import { BIN, startServer, type CallOptions } from "../support/server";
+import { BIN, startServer } from "../support/server";
 import { startDestinationService } from "./destination-service";
 import { passOn } from "./meddle";
 import { makeHost, type Runner } from "./real-host";

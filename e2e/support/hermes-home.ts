@@ -6,7 +6,8 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import Database from "better-sqlite3";
-import { BIN, type TestServer } from "./server";
+import type { ServerApi } from "./api";
+import { BIN } from "./server";
 
 const STAND_IN = fileURLToPath(new URL("../fixtures/hermes.mjs", import.meta.url));
 /** Above the highest that Linux or macOS gives out. */
@@ -111,7 +112,7 @@ export function hermesHome({
 }
 
 /** `resumegate sync hermes` as a process, with the stand-in for Hermes' own command. */
-export function startSync(server: TestServer, token: string, home: string, flags: string[] = [], env = {}) {
+export function startSync(server: ServerApi, token: string, home: string, flags: string[] = [], env = {}) {
   const child = spawn(process.execPath, [BIN, "sync", "hermes", "--command", STAND_IN, ...flags], {
     env: {
       ...process.env,

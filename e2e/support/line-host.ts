@@ -4,15 +4,15 @@ import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { onTestFinished } from "vitest";
+import type { ServerApi } from "./api";
 import { endProcess } from "./clean-up";
 import { onCall } from "./example-on-call";
-import type { TestServer } from "./server";
 import { shellHost } from "./shell-host";
 
 export const PERIOD = "2026-10-02";
 
 /** A host on which a scheduler starts shell lines. `$RUN` in a line is the start of its job's wrapped command. */
-export async function lineHost(server: TestServer) {
+export async function lineHost(server: ServerApi) {
   const job = `line-${randomUUID()}`;
   const { home, write } = shellHost();
   const env = {

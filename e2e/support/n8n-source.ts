@@ -1,13 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { onTestFinished } from "vitest";
+import type { ServerApi } from "./api";
 import { API_KEY, report, startN8n } from "./n8n";
-import type { TestServer } from "./server";
 import { periodOf } from "./stops";
 
 type N8n = Awaited<ReturnType<typeof startN8n>>;
 
 /** A stand-in with one workflow, added as a source and read once. The job has the workflow's ID as its name. */
-export async function newN8n(server: TestServer, graph: object = report(), prepare?: (n8n: N8n, job: string) => void) {
+export async function newN8n(server: ServerApi, graph: object = report(), prepare?: (n8n: N8n, job: string) => void) {
   const n8n = await startN8n();
   const job = n8n.publish(randomUUID(), graph);
   prepare?.(n8n, job);

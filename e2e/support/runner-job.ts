@@ -1,12 +1,12 @@
+import type { ServerApi } from "./api";
 import { jobHost } from "./example-job-host";
 import { onCall } from "./example-on-call";
-import type { TestServer } from "./server";
 
 export const PERIOD = "2026-10-02";
 export const stage = (name: string, kind: string, run: string | string[], more = {}) => ({ name, kind, run, ...more });
 
 /** One job on a host of its own, with the arguments that run one of its periods. */
-export async function setUpJob(server: TestServer, job: string, settings: object, period = PERIOD) {
+export async function setUpJob(server: ServerApi, job: string, settings: object, period = PERIOD) {
   const host = jobHost(server.url, await server.jobToken([job]));
   host.configure({ [job]: settings });
   return {

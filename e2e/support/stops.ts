@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { afterAll, beforeAll } from "vitest";
+import type { ServerApi } from "./api";
 import { type TestServer, startServer } from "./server";
 
 export const ago = (seconds: number) => new Date(Date.now() - seconds * 1000).toISOString();
@@ -27,7 +28,7 @@ export function useServer(options?: Parameters<typeof startServer>[0]): TestServ
 }
 
 /** A period of a job, with the calls that tests make about it. */
-export function periodOf(server: TestServer, job: string, period: string) {
+export function periodOf(server: ServerApi, job: string, period: string) {
   const key = { job, period };
   const decision = () => server.ok("GET", "/decision", { query: key });
   /** Posts about the period at its present version. */
@@ -54,20 +55,20 @@ export function periodOf(server: TestServer, job: string, period: string) {
 }
 
 /** Defines a job of its own, and gives one of its periods. */
-export async function newJob(server: TestServer, definition: object = {}, period = "2026-10-02") {
+export async function newJob(server: ServerApi, definition: object = {}, period = "2026-10-02") {
   const made = periodOf(server, `job ${randomUUID()}`, period);
   await server.ok("PUT", made.jobPath, { body: definition });
   return made;
 }
 
 /** The worked example: saved, and the notification timed out. */
-export async function newStop(server: TestServer, definition: object = {}) {
+export async function newStop(server: ServerApi, definition: object = {}) {
   const stop = await newJob(server, definition);
   await stop.record(timedOut());
   return stop;
 }
 
-export async function periodsOf(server: TestServer, job: string) {
+export async function periodsOf(server: ServerApi, job: string) {
   const { items } = await server.ok("GET", "/periods", { query: { job, limit: 1000 } });
   return (items as any[]).sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
 }

@@ -1,8 +1,8 @@
 import { onTestFinished } from "vitest";
-import type { TestServer } from "./server";
+import type { ServerApi } from "./api";
 
 /** Reads a server's events until the test ends. Gives the data of those of one name that have come so far. */
-export async function listenTo(server: TestServer, path: string, event: string): Promise<any[]> {
+export async function listenTo(server: ServerApi, path: string, event: string): Promise<any[]> {
   const ending = new AbortController();
   onTestFinished(() => ending.abort());
   const headers = { authorization: `Bearer ${server.adminToken}` };

@@ -1,9 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
+import type { ServerApi } from "./api";
 import { SHIFTED_CLOCK } from "./clock";
 import { onCall } from "./example-on-call";
-import { BIN, type TestServer } from "./server";
+import { BIN } from "./server";
 import { shellHost } from "./shell-host";
 
 export const HOUR = 3_600_000;
@@ -20,7 +21,7 @@ interface Start {
 }
 
 /** A host with a home of its own, on which one job is a wrapped shell line. */
-export async function wrappingHost(server: TestServer, job = `job-${randomUUID()}`) {
+export async function wrappingHost(server: ServerApi, job = `job-${randomUUID()}`) {
   const shell = shellHost();
   const address = { RESUMEGATE_URL: server.url, RESUMEGATE_TOKEN: await server.jobToken([job]) };
   const cli = (args: string[], env = {}) => shell.run([shell.resumegate, ...args], { ...address, ...env });
