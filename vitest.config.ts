@@ -1,16 +1,30 @@
 import { defineConfig } from "vitest/config";
+import { BaseSequencer, type TestSpecification } from "vitest/node";
 import { SHORT_LIVED } from "./e2e/support/short-lived.mjs";
 
 // Node 20 reads that file at every start, and the tests reach nothing that it vouches for.
 delete process.env.NODE_EXTRA_CA_CERTS;
 
-const sharedWorkers = { isolate: false, setupFiles: "e2e/support/fresh-modules.ts", execArgv: SHORT_LIVED };
+/** Vitest starts with the largest files. These are small and take long, so they would keep the run waiting at its end. */
+const LONG = /\/(safety|crash|demo|drills|health|kills|outage|outbox-crash|exactly-once|fold|large-files)\.test\.ts$/;
+
+class LongFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]) {
+    const sorted = await super.sort(files);
+    const rank = ({ project, moduleId }: TestSpecification) =>
+      2 * sorted.findIndex((first) => first.project === project) + (LONG.test(moduleId) ? 0 : 1);
+    return sorted.toSorted((one, other) => rank(one) - rank(other));
+  }
+}
 
 export default defineConfig({
   resolve: { alias: { "@": import.meta.dirname } },
   test: {
-    // Most tests wait on other processes, so four files can run at once even on two cores.
-    maxWorkers: 4,
+    // Most tests wait on other processes, so it takes five files at once to fill two cores.
+    maxWorkers: 5,
+    sequence: { sequencer: LongFirst },
+    isolate: false,
+    setupFiles: "e2e/support/fresh-modules.ts",
     // What a server logs is shown only for a test that fails.
     silent: "passed-only",
     // Generous limits: they only catch a hang. Speed is the benchmark's business.
@@ -25,7 +39,7 @@ export default defineConfig({
           name: "integration",
           include: ["e2e/integration/**/*.test.ts"],
           globalSetup: "e2e/support/start-shared-server.ts",
-          ...sharedWorkers,
+          execArgv: SHORT_LIVED,
         },
       },
       // What depends on the database. CI runs it once more, on the PostgreSQL that TEST_DATABASE_URL names.
@@ -35,7 +49,7 @@ export default defineConfig({
           name: "database",
           include: ["e2e/database/**/*.test.ts"],
           globalSetup: "e2e/support/template-database.ts",
-          ...sharedWorkers,
+          execArgv: SHORT_LIVED,
         },
       },
     ],

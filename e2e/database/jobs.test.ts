@@ -161,3 +161,25 @@ test("sending the definition again never lifts a person's pause", async () => {
   }
   expect((await server.ok("POST", `${jobPath}/unpause`)).paused).toBe(false);
 });
+
+test.each([
+  ["/jobs/twice", (at: number) => ({ graceSeconds: 100 + at }), "graceSeconds"],
+  ["/calendars/twice", (at: number) => ({ weekdaysOff: [at] }), "weekdaysOff"],
+])("of those who create %s at once, one does and the others are told", async (path, bodyOf, field) => {
+  const create = (at: number) => server.api("PUT", path, { query: { create: "true" }, body: bodyOf(at) });
+  const answers = await Promise.all([1, 2, 3, 4].map(create));
+  expect(answers.map(({ status }) => status).sort()).toEqual([200, 409, 409, 409]);
+  const { items } = await server.ok("GET", path.replace("/twice", ""));
+  const winner = answers.find(({ status }) => status === 200)!.json;
+  expect(items.find(({ name }: any) => name === "twice")[field]).toEqual(winner[field]);
+});
+
+test("imports of a crontab at the same moment make one job", async () => {
+  const body = { crontab: "@daily /srv/race.sh", timeZone: "UTC" };
+  const answers = await Promise.all([1, 2, 3, 4].map(() => server.api("POST", "/crontabs", { body })));
+  const made = answers
+    .filter(({ status }) => status !== 409)
+    .flatMap(({ json }) => json.jobs.map(({ name, status }) => `${name} ${status}`));
+  expect(made.filter((each) => each !== "race known")).toEqual(["race new"]);
+  expect((await server.api("GET", "/jobs/race-2")).status).toBe(404);
+});

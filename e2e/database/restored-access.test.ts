@@ -1,5 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { jobsWithHeldNotepads } from "@/lib/core/notepad/notepad-hold";
+import { closeDatabase, openDatabase } from "@/lib/platform/database/open";
 import { command, newPlace } from "../support/backups";
 import type { TestServer } from "../support/server";
 import { PASSWORD, acceptLink, cookieFrom, joinedPerson } from "../support/sessions";
@@ -102,6 +104,10 @@ test("a job with a notepad holds until a person has confirmed the restored value
   await note(begunLater, "5");
   await restoreOver(server, place, file);
 
+  await openDatabase(place);
+  expect((await jobsWithHeldNotepads().finally(closeDatabase)).sort()).toEqual(
+    [stop.key.job, begunLater.key.job].sort(),
+  );
   expect(await lease(begunLater, "held")).toMatchObject({ granted: false, refusal: { cause: "notepad_restored" } });
   expect(await lease(plain, "free")).toMatchObject({ granted: true });
   expect((await server.api("GET", `${stop.jobPath}/notepad`, { token })).status).toBe(409);

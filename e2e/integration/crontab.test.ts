@@ -154,13 +154,6 @@ test.each([
   expect(items.map(({ state, reason }) => `${state}/${reason}`)).toEqual([verdict]);
 });
 
-test("imports at the same moment make one job", async () => {
-  const answers = await Promise.all([1, 2, 3, 4].map(() => send("@daily /srv/race.sh")));
-  const made = answers.filter(({ status }) => status !== 409).flatMap(namesIn);
-  expect(made.filter((each) => each !== "race known")).toEqual(["race new"]);
-  expect((await job("race-2")).status).toBe(404);
-});
-
 test("a job token makes only its own jobs, unconfirmed", async () => {
   const token = await server.jobToken(["mine"]);
   expect((await send("@daily /mine\n@daily /theirs", {}, token)).status).toBe(403);

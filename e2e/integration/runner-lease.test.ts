@@ -44,10 +44,14 @@ test("a stop that wrote nothing may be started again, and one that may have writ
 });
 
 test("a run that has lost its lease starts no writing stage", async () => {
-  const { host, args } = await setUpJob(server, "lease-lost", { stages: [stage("fetch", "input", waitsFor("go")), SAVES] });
+  const { host, args } = await setUpJob(server, "lease-lost", {
+    stages: [stage("fetch", "input", waitsFor("go")), SAVES],
+  });
   const run = host.start(args);
   await run.printed(/Running fetch/);
-  await server.ok("POST", "/records", { body: { job: "lease-lost", period: PERIOD, runId: "by-hand", status: "succeeded" } });
+  await server.ok("POST", "/records", {
+    body: { job: "lease-lost", period: PERIOD, runId: "by-hand", status: "succeeded" },
+  });
   host.write("go");
   expect(await run.exited).toBe(2);
   expect(run.output()).toContain("lost its lease");

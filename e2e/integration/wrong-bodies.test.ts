@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { sheetData, workbook } from "@/lib/connectors/sheet/testing/workbook";
 import { newJob, useServer } from "../support/stops";
 
-const server = useServer({ env: { NODE_OPTIONS: "--max-old-space-size=512" } });
+const server = useServer({ nodeFlags: [], env: { NODE_OPTIONS: "--max-old-space-size=512" } });
 
 const many = <Item>(count: number, item: Item) => Array<Item>(count).fill(item);
 const keys = (count: number, value: unknown) => Object.fromEntries(many(count, 0).map((_, at) => [`k${at}`, value]));
@@ -29,10 +29,10 @@ test("and to refuse a file of them", async () => {
 });
 
 const effects = many(10_000, { state: "unknown" });
-const lines = (count: number, fields: object) =>
-  many(count, 0)
-    .map((_, at) => JSON.stringify(record({ runId: `${at}`, ...fields })))
-    .join("\n");
+function lines(count: number, fields: object) {
+  const line = JSON.stringify(record(fields));
+  return Array.from({ length: count }, (_, at) => line.replace('"runId":"1"', `"runId":"${at}"`)).join("\n");
+}
 const oneTextInEveryRow = () =>
   workbook({
     strings: [`<t>${JSON.stringify(effects)}</t>`],
@@ -68,16 +68,4 @@ test("a body that names another job, or sets nothing, leaves the job as it is", 
     schedule,
     urgent: true,
   });
-});
-
-test.each([
-  ["/jobs/twice", (at: number) => ({ graceSeconds: 100 + at }), "graceSeconds"],
-  ["/calendars/twice", (at: number) => ({ weekdaysOff: [at] }), "weekdaysOff"],
-])("of those who create %s at once, one does and the others are told", async (path, bodyOf, field) => {
-  const create = (at: number) => server.api("PUT", path, { query: { create: "true" }, body: bodyOf(at) });
-  const answers = await Promise.all([1, 2, 3, 4].map(create));
-  expect(answers.map(({ status }) => status).sort()).toEqual([200, 409, 409, 409]);
-  const { items } = await server.ok("GET", path.replace("/twice", ""));
-  const winner = answers.find(({ status }) => status === 200)!.json;
-  expect(items.find(({ name }: any) => name === "twice")[field]).toEqual(winner[field]);
 });

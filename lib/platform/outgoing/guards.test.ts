@@ -1,5 +1,5 @@
 import { EventEmitter } from "node:events";
-import { expect, test, vi } from "vitest";
+import { afterAll, expect, test, vi } from "vitest";
 import { mailOnce } from "./mail-once";
 import { postOnce } from "./post-once";
 
@@ -17,6 +17,8 @@ vi.mock("node:dns", () => ({
 }));
 vi.mock("node:net", async (real) => ({ ...(await real()), connect: (options) => fake.open(options.host, options) }));
 vi.mock("node:http", () => ({ request: (url, options) => fake.open(new URL(url).hostname, options) }));
+// This worker goes on to other files.
+afterAll(() => ["node:dns", "node:net", "node:http"].forEach((name) => vi.doUnmock(name)));
 
 fake.open = (host, { lookup }) => {
   const connection = Object.assign(new EventEmitter(), { end() {}, destroy() {} });
