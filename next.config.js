@@ -4,6 +4,8 @@
 const config = {
   poweredByHeader: false,
   devIndicators: false,
+  // Else Next looks for the root by lock files, and warns at each start where a folder above has one too.
+  outputFileTracingRoot: import.meta.dirname,
   // The address that the server prints. Next trusts only "localhost" by itself, and the pages would not come alive.
   allowedDevOrigins: ["127.0.0.1"],
   // `npm run check` runs tsc over the whole project, so a first start need not wait for it.

@@ -7,7 +7,7 @@ const TICKS_BETWEEN = 4;
 /** Counted in ticks, so that a stall of this process is not taken for the database's silence. */
 const TICKS_OF_PATIENCE = 24;
 
-export interface Lifeline {
+interface Lifeline {
   /** Makes the sockets of a pool. */
   stream(): Socket;
   stop(): void;
