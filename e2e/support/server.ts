@@ -15,6 +15,8 @@ export const BIN = fileURLToPath(new URL("../../bin/resumegate.js", import.meta.
 export type TestServer = Awaited<ReturnType<typeof startServer>>;
 
 interface Options {
+  /** The command of another checkout. */
+  bin?: string;
   pages?: boolean;
   env?: Record<string, string>;
   /** It goes by this clock, and removes it when it stops. */
@@ -26,6 +28,7 @@ interface Options {
 
 /** The built server as a process of its own, on a fresh database: PostgreSQL if TEST_DATABASE_URL is set, else SQLite. */
 export async function startServer({
+  bin = BIN,
   pages = false,
   env = {},
   clock,
@@ -49,7 +52,7 @@ export async function startServer({
 
   function launch(port: string): Promise<string> {
     output = "";
-    child = spawn(process.execPath, [...nodeFlags, BIN, "serve", ...(pages ? [] : ["--no-pages"])], {
+    child = spawn(process.execPath, [...nodeFlags, bin, "serve", ...(pages ? [] : ["--no-pages"])], {
       env: { ...environment, ...clock?.env, PORT: port },
     });
     return new Promise((resolve, reject) => {

@@ -4,7 +4,7 @@ import type { Author, OrderStatus } from "@/lib/rules/decision/types";
 
 /** `manual` is a command that a person pastes. With `by_hand` there is no runner to take one. */
 export const OWN_WAYS = ["manual", "agent", "webhook", "by_hand"] as const;
-export type OwnWay = (typeof OWN_WAYS)[number];
+type OwnWay = (typeof OWN_WAYS)[number];
 /** One of our own ways, or the kind of a connector. Only a job of that connector's sources can have its way. */
 export type ResumeWay = OwnWay | (string & {});
 
