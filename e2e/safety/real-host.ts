@@ -59,7 +59,7 @@ export function makeHost(folder: string, plans: JobPlan[], destinationPort: numb
       const output = openSync(path.join(folder, `${log}.log`), "a");
       const child = spawn(process.execPath, ["--require", SHIFTED_CLOCK, BIN, ...args], {
         cwd: folder,
-        env: { ...common, ...env, SAFETY_CLOCK: String(clock) } as any,
+        env: { ...common, ...env, TEST_CLOCK: String(clock) } as any,
         stdio: ["ignore", output, output],
       });
       closeSync(output);

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { setTimeout } from "node:timers/promises";
 
-export const SHIFTED_CLOCK = path.join(import.meta.dirname, "../safety/shifted-clock.cjs");
+export const SHIFTED_CLOCK = path.join(import.meta.dirname, "shifted-clock.cjs");
 /** Until every process has read its clock's file again. */
 const SETTLES_MS = 25;
 
@@ -22,7 +22,7 @@ export function testClock(start?: number) {
   void shiftBy(start === undefined ? 0 : start - Date.now());
   return {
     file,
-    env: { NODE_OPTIONS: `--require "${SHIFTED_CLOCK}"`, SAFETY_CLOCK: file },
+    env: { NODE_OPTIONS: `--require "${SHIFTED_CLOCK}"`, TEST_CLOCK: file },
     now: () => Date.now() + shift,
     set: (time: number) => shiftBy(time - Date.now()),
     /** In place of waiting. The watcher takes 15 seconds between two of its passes for an outage. */

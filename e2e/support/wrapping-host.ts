@@ -35,7 +35,7 @@ export async function wrappingHost(server: ServerApi, job = `job-${randomUUID()}
       const words = command.length === 1 ? ["sh", "-c", ...command] : command;
       return shell.run([process.execPath, ...clock, BIN, "run", "--job", job, ...flags, "--", ...words], {
         ...address,
-        ...(at !== undefined && { SAFETY_CLOCK: String(at) }),
+        ...(at !== undefined && { TEST_CLOCK: String(at) }),
         ...env,
       });
     },

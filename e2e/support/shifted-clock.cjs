@@ -1,10 +1,10 @@
-// Preloaded into the server, the agents and each runner, which stay as they are. SAFETY_CLOCK is the time that the clock
+// Preloaded into the server, the agents and each runner, which stay as they are. TEST_CLOCK is the time that the clock
 // shows as the process starts, or a file that says how far it is shifted now.
 const { readFileSync } = process.getBuiltinModule("node:fs");
 
-const setting = process.env.SAFETY_CLOCK;
+const setting = process.env.TEST_CLOCK;
 // A runner keeps its variables for a resume, and this one is not the job's.
-delete process.env.SAFETY_CLOCK;
+delete process.env.TEST_CLOCK;
 
 const TrueDate = Date;
 const READ_EVERY_MS = 20;
