@@ -1,4 +1,3 @@
-import { test as unwatched } from "@playwright/test";
 import {
   expectAccessible,
   expect,
@@ -6,6 +5,7 @@ import {
   serverForThisFile,
   signInAs,
   test,
+  unwatchedTest,
   visit,
 } from "./support/browser";
 import { besideServer, sweepUpTo } from "./support/retention";
@@ -13,7 +13,7 @@ import { newJob, timedOut } from "./support/stops";
 
 const server = serverForThisFile();
 
-unwatched("a page runs only the scripts that carry its own nonce", async ({ page }) => {
+unwatchedTest("a page runs only the scripts that carry its own nonce", async ({ page }) => {
   const policyOf = async (path: string) =>
     (await page.request.get(server.url + path)).headers()["content-security-policy"]!;
   const policies = await Promise.all(["/sign-in", "/sign-in", "/wall", "/no-such-page"].map(policyOf));

@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
-import { test } from "@playwright/test";
-import { expect, live, serverForThisFile, signInAs } from "./support/browser";
+import { expect, live, serverForThisFile, signInAs, unwatchedTest } from "./support/browser";
 import { ON_POSTGRESQL, runOnPostgresql } from "./support/database";
 import { newStop } from "./support/stops";
 
@@ -13,7 +12,7 @@ async function renameTables(from: string, to: string) {
   else new Sqlite(join(server.dataDir, "resumegate.db")).exec(sql.join("")).close();
 }
 
-test("a page that the database fails answers 503, says so, and comes back by itself", async ({ page }) => {
+unwatchedTest("a page that the database fails answers 503, says so, and comes back by itself", async ({ page }) => {
   const { key } = await newStop(server);
   await signInAs(page, server, "viewer");
   await renameTables("", "Away");

@@ -1,12 +1,12 @@
 import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
-import { button, expect, serverForThisFile, signInAs, visit } from "./support/browser";
+import { button, expect, clockedServerForThisFile, signInAs, visit } from "./support/browser";
 import { answer, decisionUrl, resumeFrom, verdict } from "./support/browser-decision";
 import { test } from "./support/browser-host";
 import { canRunCron, startPostgresql, underCron } from "./support/real-cron";
 
-const server = serverForThisFile();
+const server = clockedServerForThisFile();
 let postgresql: ReturnType<typeof startPostgresql> | undefined;
 test.afterAll(() => postgresql?.stop());
 
@@ -15,8 +15,6 @@ test("a backup that cron starts is broken in its dump and in its upload, and eac
   newHost,
 }) => {
   test.skip(!canRunCron(), "It takes root, and Debian's cron and PostgreSQL.");
-  // Cron starts a line at the next full minute, twice.
-  test.setTimeout(400_000);
   const { sql, folder } = (postgresql = startPostgresql());
   const fill = (name: string) => `CREATE TABLE goods AS SELECT '${name}' AS found_in;`;
   sql("postgres", `${fill("the default database")} CREATE DATABASE shop;`);
@@ -45,7 +43,7 @@ BUCKET=${host.home}/remote/backups
       (await server.ok("GET", "/periods", { query: { job } })).items.find(
         ({ period, reason }: any) => reason === "partial_write" && !seen.has(period),
       )?.period;
-    await underCron(host.read("new.crontab"), () => expect.poll(find, { timeout: 150_000 }).toBeTruthy());
+    await underCron(host.read("new.crontab"), server.clock, () => expect.poll(find, { timeout: 80_000 }).toBeTruthy());
     const period = await find();
     if (seen.size === 0) host.startAgent();
     seen.add(period);

@@ -2,14 +2,14 @@ import {
   expectAccessible,
   button,
   expect,
-  serverForThisFile,
+  clockedServerForThisFile,
   signInAs,
   test,
   throughDialog,
   visit,
 } from "./support/browser";
 
-const server = serverForThisFile();
+const server = clockedServerForThisFile();
 test.use({ timezoneId: "Asia/Tokyo" });
 test.beforeEach(({ page }) => signInAs(page, server, "responder"));
 
@@ -58,5 +58,6 @@ test("a pause takes a reason and an end, and lifts itself on the open page", asy
   await throughDialog(button(page, "Pause…"), { Reason: "Moving", "Until (optional)": `${NEXT_YEAR}-01-04T08:00` });
   await expect(page.getByText(`It ends by itself at ${NEXT_YEAR}-01-04 08:00 UTC+9.`)).toBeVisible();
   await server.ok("POST", "/jobs/resting/pause", { body: { until: new Date(Date.now() + 3000).toISOString() } });
+  await server.clock.skip(3);
   await expect(page.getByText("This job is paused")).toBeHidden({ timeout: 20_000 });
 });

@@ -12,6 +12,9 @@ import {
 import { addJobs, wallToken, withoutTable } from "./support/wall";
 import { replayWall } from "./support/wall-memory";
 
+/** A wall that has heard nothing for this long takes the server for lost. */
+const SILENCE_MS = 10_000;
+
 const server = serverForThisFile();
 const FULL_HD = { width: 1920, height: 1080 };
 const PHONE = { width: 375, height: 720 };
@@ -81,6 +84,7 @@ test("it turns grey when the server stops or hangs, or only the watcher stops, a
   page,
 }) => {
   await addJobs(server, 0, 5);
+  await page.clock.install();
   await openWall(page);
   async function expectGrey(state: string, banner: string) {
     await expectWall(page, state);
@@ -100,6 +104,7 @@ test("it turns grey when the server stops or hangs, or only the watcher stops, a
   await expectRecovery();
 
   process.kill(server.pid(), "SIGSTOP");
+  await page.clock.fastForward(SILENCE_MS);
   await expectGrey("lost", "NOT LIVE").finally(() => process.kill(server.pid(), "SIGCONT"));
   await expectRecovery();
 

@@ -5,14 +5,18 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test as base } from "./browser";
 import { endProcess, removeFolder } from "./clean-up";
+import type { TestClock } from "./clock";
 import { BIN, type TestServer } from "./server";
 
-function jobHost(server: TestServer, token: string, home: string, children: ChildProcess[]) {
+type Server = TestServer & { clock?: TestClock };
+
+function jobHost(server: Server, token: string, home: string, children: ChildProcess[]) {
   const env = {
     HOME: home,
     PATH: `${home}/bin:/usr/bin:/bin`,
     RESUMEGATE_URL: server.url,
     RESUMEGATE_TOKEN: token,
+    ...server.clock?.env,
   } as any;
   const write = (name: string, text: string) => writeFileSync(join(home, name), text, { mode: 0o755 });
   mkdirSync(join(home, "bin"));
@@ -32,8 +36,8 @@ function jobHost(server: TestServer, token: string, home: string, children: Chil
   };
 }
 
-/** Adds `newHost`: an empty home with the runner and a job token, which goes when the test ends. */
-export const test = base.extend<{ newHost: (server: TestServer) => Promise<ReturnType<typeof jobHost>> }>({
+/** Adds `newHost`: an empty home with the runner and a job token, on the server's clock. It goes when the test ends. */
+export const test = base.extend<{ newHost: (server: Server) => Promise<ReturnType<typeof jobHost>> }>({
   // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
   newHost: async ({}, provide) => {
     const folder = mkdtempSync(join(tmpdir(), "resumegate-host-"));

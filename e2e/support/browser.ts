@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { test as base, expect, type BrowserContext, type Cookie, type Locator, type Page } from "@playwright/test";
 import type axe from "axe-core";
+import { testClock } from "./clock";
 import { startDemo, type Demo } from "./demo";
 import { startServer, type TestServer } from "./server";
 import { PASSWORD } from "./sessions";
@@ -31,8 +32,23 @@ export async function watchForFaults(context: BrowserContext): Promise<string[]>
   return faults;
 }
 
-/** Every test also fails on any of those faults. */
-export const test = base.extend({
+/** Tests break servers on purpose, so what those log is shown only for a test that fails. */
+export const unwatchedTest = base.extend<{ serverLog: void }>({
+  serverLog: [
+    // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+    async ({}, provide, info) => {
+      const [print, held] = [console.error, [] as unknown[][]];
+      console.error = (...words) => void held.push(words);
+      await provide();
+      console.error = print;
+      if (info.status !== info.expectedStatus) for (const words of held) print(...words);
+    },
+    { auto: true },
+  ],
+});
+
+/** This one also fails on any of those faults. */
+export const test = unwatchedTest.extend({
   context: async ({ context }, use) => {
     const faults = await watchForFaults(context);
     await use(context);
@@ -49,6 +65,11 @@ function forThisFile<Service extends { stop(): Promise<unknown> }>(start: () => 
 }
 
 export const serverForThisFile = (): TestServer => forThisFile(() => startServer({ pages: true }));
+export const clockedServerForThisFile = () =>
+  forThisFile(async () => {
+    const clock = testClock();
+    return { ...(await startServer({ pages: true, clock })), clock };
+  });
 export const demoForThisFile = (): Demo => forThisFile(() => startDemo());
 
 const sessions = new Map<string, { person: Awaited<ReturnType<TestServer["person"]>>; cookies: Cookie[] }>();

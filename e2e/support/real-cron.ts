@@ -3,14 +3,19 @@ import { once } from "node:events";
 import { existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import type { TestClock } from "./clock";
 
 const CRON = "/usr/sbin/cron";
 const VERSIONS = "/usr/lib/postgresql";
-/** In a mount namespace of its own, cron neither sees this machine's crontabs nor changes them. */
+/**
+ * In a mount namespace of its own, cron neither sees this machine's crontabs nor changes them. Its time zone is some
+ * seconds off UTC, so that its next minute begins in two seconds.
+ */
 const ALONE = `set -e
   for folder in /var/spool/cron/crontabs /etc/cron.d /run; do mount -t tmpfs none $folder; done
   : > /run/empty; mount --bind /run/empty /etc/crontab
-  crontab -; exec ${CRON} -f`;
+  crontab -
+  TZ=LOCAL-0:00:$(( (118 - $(date +%s) % 60) % 60 )) exec ${CRON} -f`;
 
 /** It takes root, Debian's cron and Debian's PostgreSQL. */
 export function canRunCron(): boolean {
@@ -18,11 +23,13 @@ export function canRunCron(): boolean {
   return canMount && existsSync(CRON) && existsSync(VERSIONS);
 }
 
-/** Installs the text with crontab(1), and lets cron run until `until` has ended. */
-export async function underCron(crontab: string, until: () => Promise<unknown>): Promise<void> {
+/** Installs the text with crontab(1), turns the clock to its next minute, and lets cron run until `until` has ended. */
+export async function underCron(crontab: string, clock: TestClock, until: () => Promise<unknown>): Promise<void> {
+  await clock.set(Math.ceil(clock.now() / 60_000) * 60_000);
   const cron = spawn("unshare", ["--mount", "sh", "-c", ALONE], { stdio: ["pipe", "inherit", "inherit"] });
   const ended = once(cron, "exit");
-  cron.stdin.end(crontab);
+  const settings = Object.entries(clock.env).map(([name, value]) => `${name}='${value}'\n`);
+  cron.stdin.end(settings.join("") + crontab);
   try {
     await Promise.race([until(), ended.then(([code]) => Promise.reject(new Error(`Cron ended with ${code}.`)))]);
   } finally {
