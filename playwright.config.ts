@@ -11,9 +11,12 @@ const chromium = ["chromium-headless-shell", "chromium"]
 // Playwright forces colour on its workers, and every Node that they start would warn of the conflict.
 delete process.env.NO_COLOR;
 
+const LONGEST = "{accessibility,typing,wall,ways-out,worked-example}.spec.ts";
+
 export default defineConfig({
   testDir: "e2e",
-  testMatch: "*.spec.ts",
+  // The longest files go first, so that no core is idle at the end.
+  projects: [{ testMatch: LONGEST }, { testMatch: "*.spec.ts", testIgnore: LONGEST }],
   // More than there are cores, because a test often waits: a page takes no answer for a moment, and spaces its refreshes.
   workers: Math.min(availableParallelism() + 2, 8),
   // A frozen page fails a whole run. A test that needs its second try is listed as flaky.
@@ -31,6 +34,14 @@ export default defineConfig({
     reducedMotion: "reduce",
     actionTimeout: 30_000,
     screenshot: "only-on-failure",
-    launchOptions: { executablePath: chromium, args: ["--disable-gpu", "--disable-quic"] },
+    launchOptions: {
+      executablePath: chromium,
+      args: [
+        "--disable-gpu",
+        "--disable-quic",
+        // A page lives for seconds, which is too short for V8 to win back what optimising costs.
+        "--js-flags=--no-maglev --no-opt --min-semi-space-size=32 --single-threaded-gc --no-flush-bytecode",
+      ],
+    },
   },
 });

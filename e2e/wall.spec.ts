@@ -18,7 +18,7 @@ const SILENCE_MS = 10_000;
 const server = serverForThisFile();
 const FULL_HD = { width: 1920, height: 1080 };
 const PHONE = { width: 375, height: 720 };
-test.use({ viewport: FULL_HD });
+test.use({ viewport: FULL_HD, ownTab: true });
 
 const expectWall = (page: Page, state: string) =>
   expect(page.locator("main")).toHaveAttribute("data-wall", state, { timeout: 30_000 });

@@ -4,6 +4,7 @@ import { answer, checklistItem, decisionUrl, MESSAGE_LOST, resumeFrom, verdict }
 import { DEMO_JOBS } from "./support/demo";
 
 const demo = demoForThisFile();
+test.use({ ownTab: true });
 
 async function openStop(page: Page, job: string) {
   await signInToDemo(page, demo);

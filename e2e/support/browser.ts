@@ -47,13 +47,33 @@ export const unwatchedTest = base.extend<{ serverLog: void }>({
   ],
 });
 
-/** This one also fails on any of those faults. */
-export const test = unwatchedTest.extend({
-  context: async ({ context }, use) => {
-    const faults = await watchForFaults(context);
-    await use(context);
+let tab: { group: string; page: Page; faults: string[] } | undefined;
+
+/**
+ * This one also fails on any of those faults. The tests of one file or group take turns in one tab, which has the pages'
+ * scripts compiled already. Each finds it blank and with no cookie. Those that change more than that set `ownTab`.
+ */
+export const test = unwatchedTest.extend<{ ownTab: boolean }>({
+  ownTab: [false, { option: true }],
+  async page({ browser, viewport, ownTab }, provide, { titlePath }) {
+    const group = (ownTab ? titlePath : titlePath.slice(0, -1)).join();
+    if (tab?.group !== group) {
+      await tab?.page.context().close();
+      const context = await browser.newContext();
+      tab = { group, faults: await watchForFaults(context), page: await context.newPage() };
+    }
+    const { page, faults } = tab;
+    await provide(page);
+    // A failed test ends its worker, and its page is left as it is for the screenshot.
+    if (test.info().status === "passed") {
+      await page.unrouteAll();
+      await page.goto("about:blank");
+      await page.context().clearCookies();
+      await page.setViewportSize(viewport!);
+    }
     expect(faults).toEqual([]);
   },
+  context: ({ page }, provide) => provide(page.context()),
 });
 
 /** Starts it before the file's tests and stops it after them. */
@@ -141,7 +161,6 @@ const WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"];
 const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
 
 export async function expectAccessible(page: Page) {
-  // Loading axe takes about as long as running it, so a document gets it once.
   if (await page.evaluate(() => !("axe" in window))) await page.evaluate(AXE);
   const found = await page.evaluate(async (tags) => {
     const { run } = (window as unknown as { axe: typeof axe }).axe;

@@ -3,11 +3,15 @@ import { once } from "node:events";
 import { type RequestListener, createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
-import Provider from "oidc-provider";
 
 const CLIENT = { client_id: "resumegate", client_secret: "a secret with + and % in it" };
 const LOGIN_FORM = `<!doctype html><title>Provider</title><form method="post">
   <label>Account <input name="account"></label> <button>Continue</button> <button name="cancel" value="1">Cancel</button>`;
+
+// The library warns that it prefers a newer Node, and that it keeps its data in memory.
+const { warn } = console;
+console.warn = (...words) => void (`${words[0]}`.startsWith("oidc-provider") || warn(...words));
+const { Provider } = await import("oidc-provider");
 
 export type OpenIdProvider = Awaited<ReturnType<typeof startOpenIdProvider>>;
 
