@@ -32,16 +32,17 @@ export async function watchForFaults(context: BrowserContext): Promise<string[]>
   return faults;
 }
 
-/** Tests break servers on purpose, so what those log is shown only for a test that fails. */
+// Tests break servers on purpose, so what those log is shown only for a test that fails.
+const serverLog: unknown[][] = [];
+const printError = console.error;
+if (process.env.TEST_WORKER_INDEX) console.error = (...words) => void serverLog.push(words);
+
 export const unwatchedTest = base.extend<{ serverLog: void }>({
   serverLog: [
     // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
     async ({}, provide, info) => {
-      const [print, held] = [console.error, [] as unknown[][]];
-      console.error = (...words) => void held.push(words);
       await provide();
-      console.error = print;
-      if (info.status !== info.expectedStatus) for (const words of held) print(...words);
+      for (const words of serverLog.splice(0)) if (info.status !== info.expectedStatus) printError(...words);
     },
     { auto: true },
   ],
