@@ -5,7 +5,7 @@ import { Badge } from "@/components/ui/badge";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Notice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
-import type { Incident } from "@/lib/protocol/hermes/views";
+import type { Incident } from "@/lib/protocol/hermes/sync-schema";
 
 const INCIDENT_STATES = ["detected", "alerted", "closed", "resolved"] as const;
 

@@ -1,5 +1,6 @@
 import { digest } from "@/lib/base/digest";
-import type { AttemptEvidence, Delivery, HermesAttempt } from "@/lib/protocol/hermes/views";
+import type { HermesAttempt } from "@/lib/protocol/hermes/sync-schema";
+import type { AttemptEvidence, Delivery } from "@/lib/protocol/hermes/views";
 import type { RunRecord } from "@/lib/protocol/record-schema";
 import { judgeOutcome, type ClaimedTimes, type Sign } from "@/lib/rules/decision/success";
 import { DELIVER, RUN } from "./job-definition";

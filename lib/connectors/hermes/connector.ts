@@ -3,9 +3,9 @@ import type { Connector } from "@/lib/core/sources/connector";
 import { evidenceOf } from "@/lib/core/sources/evidence";
 import { isSourceDown } from "@/lib/core/sources/read-sources";
 import { FOR_HOSTS, post } from "@/lib/platform/http/route";
+import { faultInput, syncInput } from "@/lib/protocol/hermes/sync-schema";
 import type { AttemptEvidence, JobEvidence } from "@/lib/protocol/hermes/views";
 import { reportFault, syncProfile } from "./sync-profile";
-import { faultInput, syncInput } from "./sync-schema";
 import { RESUME_WORDS } from "./words";
 
 async function queuedWork(job: Job, runIds: string[], now: Date): Promise<"retry" | "delivery" | undefined> {

@@ -1,5 +1,5 @@
 import { jobName } from "@/lib/base/fields";
-import type { HermesJob, HermesSchedule } from "@/lib/protocol/hermes/views";
+import type { HermesJob, HermesSchedule } from "@/lib/protocol/hermes/sync-schema";
 import type { JobInput } from "@/lib/protocol/job-definition";
 import type { Stage } from "@/lib/rules/decision/stages";
 import { scheduleErrors } from "@/lib/rules/schedule/check-schedule";

@@ -5,7 +5,8 @@ import { setPause } from "@/lib/core/jobs/pauses";
 import { notepadKey, writeNotepad } from "@/lib/core/notepad/write-notepad";
 import type { Source, Tx } from "@/lib/platform/database/driver";
 import type { Actor } from "@/lib/protocol/access";
-import type { HermesAttempt, HermesJob, HermesSync, JobEvidence } from "@/lib/protocol/hermes/views";
+import type { HermesAttempt, HermesJob, HermesSync } from "@/lib/protocol/hermes/sync-schema";
+import type { JobEvidence } from "@/lib/protocol/hermes/views";
 import { triedToDeliver } from "./attempt-record";
 import { DELIVER, FIRST_SETTINGS, RUN, nameOf, scheduleOf } from "./job-definition";
 

@@ -1,7 +1,7 @@
 import { scheduleAt, type Job } from "@/lib/core/jobs/job";
 import { findRuns } from "@/lib/core/records/place-records";
 import type { Tx } from "@/lib/platform/database/driver";
-import type { HermesAttempt, PendingRetry } from "@/lib/protocol/hermes/views";
+import type { HermesAttempt, PendingRetry } from "@/lib/protocol/hermes/sync-schema";
 import { contradictionIn } from "@/lib/rules/decision/success";
 import { inferSlot, periodOfSlot } from "@/lib/rules/schedule/periods";
 import { isCron } from "@/lib/rules/schedule/types";

@@ -9,9 +9,8 @@ import { announce } from "@/lib/platform/database/changes";
 import { write } from "@/lib/platform/database/database";
 import type { Source, Tx } from "@/lib/platform/database/driver";
 import type { Actor } from "@/lib/protocol/access";
-import type { HermesOrder, HermesSync, SyncReceipt } from "@/lib/protocol/hermes/views";
+import type { HermesOrder, HermesSync, SyncReceipt, faultInput } from "@/lib/protocol/hermes/sync-schema";
 import { storeProfile } from "./store-profile";
-import type { faultInput } from "./sync-schema";
 
 /** A sync makes jobs whose names nobody knows beforehand, so a token that lists its jobs cannot do it. */
 function requireSyncAccess(actor: Actor): void {

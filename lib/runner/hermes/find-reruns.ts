@@ -1,4 +1,4 @@
-import type { HermesSchedule, PendingRetry } from "@/lib/protocol/hermes/views";
+import type { HermesSchedule, PendingRetry } from "@/lib/protocol/hermes/sync-schema";
 import { scheduleErrors } from "@/lib/rules/schedule/check-schedule";
 import { inferSlot } from "@/lib/rules/schedule/periods";
 import type { ListedJob } from "./read-jobs";

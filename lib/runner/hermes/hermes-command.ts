@@ -12,7 +12,7 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import { MOST_FINDINGS } from "@/lib/protocol/hermes/views";
+import { MOST_FINDINGS } from "@/lib/protocol/hermes/sync-schema";
 import { causeOf } from "@/lib/runner/system/cause-of";
 import type { Environment } from "@/lib/runner/system/environment";
 import { isNamedProfile } from "./find-profiles";

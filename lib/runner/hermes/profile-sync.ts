@@ -4,7 +4,7 @@ import {
   type HermesAttempt,
   type HermesSync,
   type SyncReceipt,
-} from "@/lib/protocol/hermes/views";
+} from "@/lib/protocol/hermes/sync-schema";
 import type { Host } from "@/lib/runner/config/host";
 import { causeOf } from "@/lib/runner/system/cause-of";
 import type { Profile } from "./find-profiles";

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
-import type { HermesAttempt } from "@/lib/protocol/hermes/views";
+import type { HermesAttempt } from "@/lib/protocol/hermes/sync-schema";
 import { profilesBeside, type Profile } from "./find-profiles";
 import type { ListedJob } from "./read-jobs";
 import { hasEnded, type LedgerRow } from "./read-ledger";

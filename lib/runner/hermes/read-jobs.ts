@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { HermesJob, HermesSchedule } from "@/lib/protocol/hermes/views";
+import type { HermesJob, HermesSchedule } from "@/lib/protocol/hermes/sync-schema";
 import { readIfThere } from "@/lib/runner/system/files";
 import { isFields, isoOf, momentOf, safeText, textOf, type Fields } from "./values";
 

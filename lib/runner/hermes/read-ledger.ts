@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { uptime } from "node:os";
 import { join } from "node:path";
-import type { HermesAttempt } from "@/lib/protocol/hermes/views";
+import type { HermesAttempt } from "@/lib/protocol/hermes/sync-schema";
 import { identify, processIsAlive } from "@/lib/runner/system/process-group";
 import { readTables, requireColumns } from "./read-database";
 import { isoOf, momentOf, safeText, textOf, type Fields, type Moment } from "./values";

@@ -1,6 +1,6 @@
 import { closeSync, fstatSync, lstatSync, openSync, readSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { MOST_OUTPUT_LENGTH, type HermesOutput } from "@/lib/protocol/hermes/views";
+import { MOST_OUTPUT_LENGTH, type HermesOutput } from "@/lib/protocol/hermes/sync-schema";
 import { instantsShowing, zoneNamed } from "@/lib/rules/schedule/zones";
 import { ifThere } from "@/lib/runner/system/files";
 import { hasEnded, type LedgerRow } from "./read-ledger";

@@ -2,7 +2,7 @@ import { copyFileSync, mkdirSync, readFileSync, readdirSync, rmSync, truncateSyn
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { agentOutput, hermesHome, hermesTime } from "@/e2e/support/hermes-home";
-import { MOST_OUTPUT_LENGTH } from "@/lib/protocol/hermes/views";
+import { MOST_OUTPUT_LENGTH } from "@/lib/protocol/hermes/sync-schema";
 import { readTables } from "./read-database";
 import { readOutput, readResponse } from "./read-output";
 import { readProfile } from "./read-profile";

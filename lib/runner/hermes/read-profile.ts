@@ -3,11 +3,11 @@ import { groupBy } from "@/lib/base/collections";
 import {
   MOST_INCIDENTS,
   MOST_NOTEPAD_KEYS,
+  type NotepadEntry,
   type HermesAttempt,
   type HermesJob,
   type Incident,
-  type NotepadEntry,
-} from "@/lib/protocol/hermes/views";
+} from "@/lib/protocol/hermes/sync-schema";
 import { formatOffset } from "@/lib/rules/schedule/wall-clock";
 import { causeOf } from "@/lib/runner/system/cause-of";
 import type { Environment } from "@/lib/runner/system/environment";

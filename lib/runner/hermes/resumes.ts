@@ -1,6 +1,6 @@
 import { hostname } from "node:os";
 import { storable } from "@/lib/base/fields";
-import type { HermesOrder } from "@/lib/protocol/hermes/views";
+import type { HermesOrder } from "@/lib/protocol/hermes/sync-schema";
 import type { Host } from "@/lib/runner/config/host";
 import { isRefused } from "@/lib/runner/server/server-client";
 import { causeOf } from "@/lib/runner/system/cause-of";

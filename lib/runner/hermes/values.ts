@@ -2,7 +2,7 @@ import { readFileSync, mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { maskSecrets } from "@/lib/base/mask-secrets";
-import { MOST_TEXT_LENGTH } from "@/lib/protocol/hermes/views";
+import { MOST_TEXT_LENGTH } from "@/lib/protocol/hermes/sync-schema";
 import { firstReaching, zoneNamed } from "@/lib/rules/schedule/zones";
 
 export type Fields = Record<string, unknown>;
