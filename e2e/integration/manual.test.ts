@@ -29,7 +29,7 @@ const linksOf = (page: string) =>
     anchor,
   }));
 
-test.each([...READMES, "CHANGELOG.md", ...MANUAL, ...pagesIn("examples/daily-report")])(
+test.each([...READMES, "CHANGELOG.md", "CONTRIBUTING.md", ...MANUAL, ...pagesIn("examples/daily-report")])(
   "each link in %s leads somewhere",
   (page) => {
     const broken = linksOf(page).filter(
