@@ -5,8 +5,7 @@ import { Card } from "@/components/ui/card";
 import { Disclosure } from "@/components/ui/disclosure";
 import { SelectField, type Option } from "@/components/ui/fields";
 import { Notice } from "@/components/ui/notice";
-import type { Field } from "@/lib/connectors/sheet/columns";
-import type { ColumnMapping as Mapping, SheetColumn, SheetLayout } from "@/lib/protocol/sheet-layout";
+import type { Field, ColumnMapping as Mapping, SheetColumn, SheetLayout } from "@/lib/protocol/sheet-layout";
 import { useFieldName } from "./field-words";
 
 interface Props {

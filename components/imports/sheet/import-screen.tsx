@@ -9,8 +9,8 @@ import { Card } from "@/components/ui/card";
 import { Notice } from "@/components/ui/notice";
 import { PageHeading, PageTitle } from "@/components/ui/page-heading";
 import { Byline } from "@/components/ui/time";
-import type { Field } from "@/lib/connectors/sheet/columns";
 import type { ImportView } from "@/lib/protocol/imports";
+import type { Field } from "@/lib/protocol/sheet-layout";
 import { ExportCard } from "./export-card";
 import { ImportSteps } from "./import-steps";
 

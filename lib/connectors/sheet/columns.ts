@@ -1,12 +1,9 @@
-import type { ColumnMapping } from "@/lib/protocol/sheet-layout";
+import type { ColumnMapping, Field } from "@/lib/protocol/sheet-layout";
 import { isZoneName } from "./times";
 import { vocabulary } from "./words";
 
-/**
- * A record's fields by their path in the API. `outcome` and `error` only bear on the row's status, and `startDate` and
- * `timeZone` only complete its times.
- */
-const HEADERS = {
+/** What a column may be called, beside its field's own name. */
+const HEADERS: Record<Field, string[]> = {
   job: ["job name", "仕事名", "仕事", "ジョブ", "ジョブ名"],
   period: ["target period", "対象期間", "期間", "対象日"],
   runId: ["run", "run no", "run number", "execution id", "実行ID", "実行番号"],
@@ -61,7 +58,6 @@ const HEADERS = {
   timeZone: ["タイムゾーン"],
 };
 
-export type Field = keyof typeof HEADERS;
 export const FIELDS = Object.keys(HEADERS) as Field[];
 
 export interface Column {

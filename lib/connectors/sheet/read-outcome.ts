@@ -1,7 +1,7 @@
 import { storable } from "@/lib/base/fields";
 import { recordSchema, type RunRecord } from "@/lib/protocol/record-schema";
+import type { Field } from "@/lib/protocol/sheet-layout";
 import { judgeOutcome, type Sign } from "@/lib/rules/decision/success";
-import type { Field } from "./columns";
 import { signsIn, type CellSign } from "./outcome-signs";
 import { Unsettled, quote, refuse, type Row } from "./rows";
 

@@ -1,8 +1,9 @@
 import { isProblem, type FieldError } from "@/lib/base/errors";
 import { stopEarly } from "@/lib/base/stop-early";
 import { recordSchema, type RunRecord } from "@/lib/protocol/record-schema";
+import type { Field } from "@/lib/protocol/sheet-layout";
 import { formatDate } from "@/lib/rules/schedule/wall-clock";
-import type { Field, Column } from "./columns";
+import type { Column } from "./columns";
 import { findDate, settleDate } from "./dates";
 import type { ValueContext } from "./period-names";
 import { OUTCOME_FIELDS, withOutcome } from "./read-outcome";

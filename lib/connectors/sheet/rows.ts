@@ -1,7 +1,7 @@
 import { inspect } from "node:util";
 import { Problem, badInput } from "@/lib/base/errors";
-import type { SheetLayout } from "@/lib/protocol/sheet-layout";
-import type { Column, Field } from "./columns";
+import type { SheetLayout, Field } from "@/lib/protocol/sheet-layout";
+import type { Column } from "./columns";
 import type { Reading } from "./outcome-signs";
 import { isBlank } from "./words";
 

@@ -1,5 +1,5 @@
+import type { Field } from "@/lib/protocol/sheet-layout";
 import { DEFAULT_STAGES, stageIndex, stageKey } from "@/lib/rules/decision/stages";
-import type { Field } from "./columns";
 import { readPeriod, type ValueContext } from "./period-names";
 import { endOfJson } from "./read-json";
 import { NO_RESULT, refuse } from "./rows";
