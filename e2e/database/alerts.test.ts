@@ -6,7 +6,7 @@ import { pauseJob, unpauseJob } from "@/lib/core/jobs/pauses";
 import { orderResume } from "@/lib/core/orders/order-resume";
 import { storeRecords } from "@/lib/core/records/store-records";
 import { listAlerts } from "@/lib/features/alerts/list-alerts";
-import { alertPace } from "@/lib/features/alerts/pace";
+import { alertDelays } from "@/lib/features/alerts/pace";
 import { readAttention } from "@/lib/features/alerts/read-attention";
 import { releaseStop, takeStop } from "@/lib/features/alerts/take-stop";
 import { channelInput, createChannel } from "@/lib/features/channels/save-channel";
@@ -173,7 +173,7 @@ test("the intervals can be set, and a bad one is named", async ({ onTestFinished
   for (let minute = 1; minute <= 11; minute += 1) await pass(minute);
   expect(await job.told()).toEqual(["0 opened", "1 reminder", "2 reminder", "3 reminder", "10 escalated"]);
   vi.stubEnv("RESUMEGATE_CALM_SECONDS", "soon");
-  expect(alertPace).toThrow(/RESUMEGATE_CALM_SECONDS.*whole number/);
+  expect(alertDelays).toThrow(/RESUMEGATE_CALM_SECONDS.*whole number/);
 });
 
 test("taking ends the reminders and closes nothing; a later stop and giving back both call again", async () => {

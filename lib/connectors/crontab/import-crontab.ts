@@ -3,7 +3,7 @@ import { groupBy, mustGet } from "@/lib/base/collections";
 import { Problem, badInput } from "@/lib/base/errors";
 import { jobKey, label } from "@/lib/base/fields";
 import { applyDefinition } from "@/lib/core/definitions/apply-definition";
-import { attribute } from "@/lib/core/definitions/host-change";
+import { setFieldOwner } from "@/lib/core/definitions/host-change";
 import { safeToRunAgain } from "@/lib/core/definitions/safe-to-run-again";
 import { lockOrCreateJobs } from "@/lib/core/jobs/load-jobs";
 import { requireJobAccess, requireRole } from "@/lib/platform/access/actor";
@@ -79,7 +79,7 @@ async function createJobs(tx: Tx, actor: Actor, lines: Named[], input: Input, no
     job.confirmed = actor.kind === "person";
     const ground = input.safeToRunAgain?.[line.line] ?? null;
     const definition = safeToRunAgain(definitionOf(line, now), ground);
-    if (ground) await attribute(tx, job, ["catchUp"], "person");
+    if (ground) await setFieldOwner(tx, job, ["catchUp"], "person");
     await applyDefinition(tx, job, definition, now);
     const detail = { crontabLine: line.mark, crontabHost: keyedDigest(input.host ?? input.address), definition };
     await audit(tx, { actor, action: "job.defined", at: now, job: job.name, detail });

@@ -10,7 +10,7 @@ import { write } from "@/lib/platform/database/database";
 import type { Actor } from "@/lib/protocol/access";
 import type { JobView } from "@/lib/protocol/jobs";
 import { applyDefinition, checkSchedule, requireLeadToLoosen } from "./apply-definition";
-import { startingNow, withChanges, withPersonsMarks, attribute, changedFields } from "./host-change";
+import { startingNow, withChanges, withPersonsMarks, setFieldOwner, changedFields } from "./host-change";
 
 export const pendingChangeInput = z.object({ id: identifier, accept: z.boolean() });
 
@@ -58,7 +58,7 @@ export async function decidePendingChange(
       const next = withChanges(job.definition, startingNow(job.definition, { ...change, stages }, now));
       checkSchedule(next, now);
       requireLeadToLoosen(actor, job.definition, next);
-      await attribute(tx, job, changedFields(job.definition, next), "host");
+      await setFieldOwner(tx, job, changedFields(job.definition, next), "host");
       await applyDefinition(tx, job, next, now);
       if (change.paused) await setPause(tx, job, actor, { from: now.getTime(), reason: null, origin: "token" }, now);
       else if (change.paused === false && openPause(job)?.origin === "token") await setPause(tx, job, actor, null, now);

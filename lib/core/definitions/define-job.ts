@@ -22,7 +22,7 @@ import {
   startingNow,
   waitingPart,
   withChanges,
-  attribute,
+  setFieldOwner,
   changedFields,
   givenFields,
   personFieldsOf,
@@ -150,7 +150,7 @@ export async function defineJob(
     // A host that says nothing new confirms nothing, whoever's token it has.
     if (isNew || isChanged || (overrides && !job.confirmed)) {
       const fields = isNew ? givenFields(sent) : changedFields(current, withChanges(base, direct));
-      await attribute(tx, job, fields, isEdit ? "person" : "host");
+      await setFieldOwner(tx, job, fields, isEdit ? "person" : "host");
       if (isEdit) dropGranted(job, next);
       await applyDefinition(tx, job, next, now, { confirm: isPerson });
       await audit(tx, {

@@ -49,7 +49,7 @@ export async function personFieldsOf(tx: Tx, job: Job): Promise<string[]> {
 }
 
 /** Notes, in memory, whose the values of these settings are from now on. */
-export async function attribute(tx: Tx, job: Job, fields: string[], to: "person" | "host"): Promise<void> {
+export async function setFieldOwner(tx: Tx, job: Job, fields: string[], to: "person" | "host"): Promise<void> {
   const others = (await personFieldsOf(tx, job)).filter((field) => !fields.includes(field));
   job.personFields = to === "person" ? [...others, ...fields] : others;
 }

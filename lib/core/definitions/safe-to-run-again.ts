@@ -10,7 +10,7 @@ import type { JobDefinition } from "@/lib/protocol/job-definition";
 import type { JobView } from "@/lib/protocol/jobs";
 import { REPEAT_SAFE_GROUNDS, isWriting, type Stage } from "@/lib/rules/decision/stages";
 import { applyDefinition } from "./apply-definition";
-import { attribute } from "./host-change";
+import { setFieldOwner } from "./host-change";
 
 export const safeToRunAgainInput = z.object({ ground: z.enum(REPEAT_SAFE_GROUNDS).nullable() });
 
@@ -33,7 +33,7 @@ export async function setSafeToRunAgain(
     const job = await lockJob(tx, name);
     const next = safeToRunAgain(job.definition, ground);
     if (!job.confirmed || !isDeepStrictEqual(next, job.definition)) {
-      await attribute(tx, job, ["catchUp"], "person");
+      await setFieldOwner(tx, job, ["catchUp"], "person");
       // Unconfirmed, its token could still change the stages that the person has just vouched for.
       await applyDefinition(tx, job, next, now, { confirm: true });
       const detail = { definition: withoutAddress(next) };

@@ -98,7 +98,7 @@ export function addAuditEntry(period: Period, entry: Omit<AuditEntry, "job" | "p
 }
 
 /** A settled period that has news is judged by the job's present marks and kinds again. Its runs keep their stages. */
-export function thaw(period: Period): void {
+export function unfreezeStages(period: Period): void {
   if (period.row.frozenStages) changeRow(period, { frozenStages: null, pinnedStages: pinsOf(factsOf(period), false) });
 }
 

@@ -6,7 +6,7 @@ import { orderEnding } from "@/lib/rules/decision/orders";
 import { isStopped, type State } from "@/lib/rules/decision/types";
 import { SETTLED_STATES, cacheColumns } from "./cache-columns";
 import { endOrder, liveOrder } from "./orders";
-import { changeRow, factsOf, orderFacts, thaw, type Period } from "./period";
+import { changeRow, factsOf, orderFacts, unfreezeStages, type Period } from "./period";
 
 /** Whether new rules alone have made a stop of it, or a worse one. Nothing has happened, so nobody is paged. */
 function isStoppedByNewRules({ row, unsaved }: Period, judgement: PeriodJudgement): boolean {
@@ -22,7 +22,7 @@ export function rejudge(period: Period, now: Date): PeriodJudgement {
   const judgement = judgePeriod(facts, now.getTime());
   if (isStoppedByNewRules(period, judgement)) changeRow(period, { history: true });
   if (period.row.frozenStages && isStopped(judgement.verdict.state)) {
-    thaw(period);
+    unfreezeStages(period);
     return rejudge(period, now);
   }
   const current = digest(substance(facts, judgement.runs));

@@ -14,7 +14,7 @@ import { nothingUnsaved, type Period } from "./period";
 import { rejudge } from "./rejudge";
 
 /** The rank is what the index finds them by. */
-export const HARMLESS = { rank: { lt: FIRST_QUIET_RANK }, harmless: true } satisfies Prisma.PeriodWhereInput;
+export const HARMLESS_STOP = { rank: { lt: FIRST_QUIET_RANK }, harmless: true } satisfies Prisma.PeriodWhereInput;
 
 /** Whether it ran before a restore or not, a later run covers it. */
 const FORGOTTEN_SLOT = { state: "unknown", reason: "restored", runs: { none: {} }, orders: { none: {} } };
@@ -56,7 +56,7 @@ async function closeCovered(tx: Tx, job: Job, now: Date): Promise<Period[]> {
   const success = await lastSuccess(tx, job);
   if (!success) return [];
   const rows = await tx.period.findMany({
-    where: { jobId: job.id, sortAt: { lt: success.sortAt }, OR: [HARMLESS, FORGOTTEN_SLOT] },
+    where: { jobId: job.id, sortAt: { lt: success.sortAt }, OR: [HARMLESS_STOP, FORGOTTEN_SLOT] },
   });
   // A period that a person reopened is theirs to close. The same success would close it again at once.
   const covered = (await withFacts([job], rows)).filter(({ acts }) => !isReopened(acts));

@@ -1,7 +1,7 @@
 import { v7 as uuid } from "uuid";
 import { digest } from "@/lib/base/digest";
 import { markStarted } from "@/lib/core/periods/orders";
-import { thaw, wasSent, type Period, type StoredRun } from "@/lib/core/periods/period";
+import { unfreezeStages, wasSent, type Period, type StoredRun } from "@/lib/core/periods/period";
 import { rejudge } from "@/lib/core/periods/rejudge";
 import type { Row, Order } from "@/lib/platform/database/driver";
 import type { Actor } from "@/lib/protocol/access";
@@ -85,7 +85,7 @@ export function addToRun(period: Period, incoming: Incoming, seen: Set<string>, 
       now,
     );
     // A new run ran the job as it is now, so the period is no longer judged by the stages of its day.
-    thaw(period);
+    unfreezeStages(period);
   }
   period.unsaved.runs.add(Object.assign(run, { fold, recordCount: sequence }));
   return { id, runRowId: run.id, sequence, hash, receivedAt, senderId: actor.id, importId, report: json };

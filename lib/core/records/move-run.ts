@@ -9,7 +9,7 @@ import {
   orderFacts,
   periodId,
   slotOf,
-  thaw,
+  unfreezeStages,
   type Period,
   type StoredRun,
 } from "@/lib/core/periods/period";
@@ -43,7 +43,7 @@ function move(from: Period, to: Period, run: StoredRun, actor: Actor, reason: st
     );
   from.runs = from.runs.filter((other) => other !== run);
   from.unsaved.runs.delete(run);
-  thaw(to);
+  unfreezeStages(to);
   to.runs.push(run);
   to.unsaved.runs.add(Object.assign(run, { periodId: to.row.id }));
   const detail = { runId, from: from.row.name, to: to.row.name, reason };

@@ -14,7 +14,7 @@ const EMPTIED =
  * Where a refused start goes on record: in its own period, and in an extra one if its own cannot show that its work was
  * dropped. Nowhere if it is on record already. The server's refusals and a host's own both come through here.
  */
-export async function fileRefusal(
+export async function storeRefusedStart(
   period: Period,
   item: Incoming,
   refusal: StartRefusal,

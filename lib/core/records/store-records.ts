@@ -17,7 +17,7 @@ import { addToRun, recordHash, seenKey, type Incoming } from "./add-to-run";
 import { cleanReport, withMaskedNames } from "./clean-record";
 import { followNamedPeriod } from "./move-run";
 import { placeRecords } from "./place-records";
-import { fileRefusal } from "./refused-start";
+import { storeRefusedStart } from "./refused-start";
 import { isPastRetention, pastRetentionWarning } from "./tombstone";
 
 /** What the sender should know about a record that was stored all the same. */
@@ -133,7 +133,7 @@ export async function storeRecords(
     const { refusal, status } = item.report;
     const filed: [Period, Incoming][] =
       status === "refused" && refusal && refusal.dropped === undefined && !item.imported
-        ? await fileRefusal(period, item, refusal, (name) => periodNamed(job, name), now)
+        ? await storeRefusedStart(period, item, refusal, (name) => periodNamed(job, name), now)
         : [[period, item]];
     const added = filed.flatMap(([place, incoming]) => {
       const row = addToRun(place, incoming, seen, now);

@@ -2,7 +2,7 @@ import { mkdirSync } from "node:fs";
 import { resolve } from "node:path";
 import { z } from "zod";
 import { parseInput } from "@/lib/base/errors";
-import { alertPace } from "@/lib/features/alerts/pace";
+import { alertDelays } from "@/lib/features/alerts/pace";
 import { retentionDays } from "@/lib/features/retention/retention";
 import { limits } from "./limits";
 import { makeSecret, readSecret } from "./secret";
@@ -39,7 +39,7 @@ export interface Config {
 
 export function readConfig(): Config {
   // Read here too, so that a bad value stops the start and not the first alert.
-  alertPace();
+  alertDelays();
   limits();
   retentionDays();
   const env = parseInput(

@@ -6,29 +6,29 @@ import type { Notice } from "@/lib/features/outbox/routing";
 import { announce } from "@/lib/platform/database/changes";
 import type { Alert, Tx } from "@/lib/platform/database/driver";
 import { IDS_AT_ONCE, saveRows } from "@/lib/platform/database/sql";
-import { nextStep, type Happened, type Telling } from "./next-step";
+import { nextStep, type AlertNews, type DueNotice } from "./next-step";
 import { openStopsByAlert, isStop, type OpenStop } from "./open-stop";
-import { alertPace, type Pace } from "./pace";
+import { alertDelays, type AlertDelays } from "./pace";
 import { recoveryNotice } from "./recovery-notice";
 import { stopNotice } from "./stop-notice";
 
 /** The jobs whose alerts have to be looked at, by ID. */
-export type Touched = Map<number, { job: Job; happened: Happened }>;
+export type AlertsToAdvance = Map<number, { job: Job; happened: AlertNews }>;
 
 export function mutedBy(job: Job, now: Date): "paused" | "summary" | null {
   if (wasPausedAt(job, now.getTime())) return "paused";
   return job.definition.alerts === "summary" ? "summary" : null;
 }
 
-function isFrequent({ definition: { schedule }, nextLookAt }: Job, happened: Happened, pace: Pace, now: Date): boolean {
+function isFrequent({ definition: { schedule }, nextLookAt }: Job, happened: AlertNews, delays: AlertDelays, now: Date): boolean {
   // With no schedule to go by, a stop that the next run has covered is the sign.
   if (!schedule) return !!happened.superseded;
-  return nextLookAt !== null && nextLookAt.getTime() - now.getTime() <= pace.calm;
+  return nextLookAt !== null && nextLookAt.getTime() - now.getTime() <= delays.calm;
 }
 
 async function stopNotices(
   tx: Tx,
-  told: (Telling & { alert: Alert; job: Job; open: OpenStop[] })[],
+  told: (DueNotice & { alert: Alert; job: Job; open: OpenStop[] })[],
 ): Promise<Notice[]> {
   const ownerIds = [...new Set(told.flatMap(({ why, stop }) => (why !== "taken" && stop.ownerId) || []))];
   const owners =
@@ -40,7 +40,7 @@ async function stopNotices(
 }
 
 /** Also notes in each alert how its periods ended. */
-async function recoveryNotices(tx: Tx, closed: Alert[], touched: Touched): Promise<Notice[]> {
+async function recoveryNotices(tx: Tx, closed: Alert[], touched: AlertsToAdvance): Promise<Notice[]> {
   if (closed.length === 0) return [];
   const counts = [];
   for (const some of chunks(closed, IDS_AT_ONCE)) {
@@ -60,9 +60,9 @@ async function recoveryNotices(tx: Tx, closed: Alert[], touched: Touched): Promi
 }
 
 /** Moves these jobs' open alerts on, and stores what is to be told with them. The jobs must be locked. */
-export async function advanceAlerts(tx: Tx, touched: Touched, now: Date): Promise<void> {
+export async function advanceAlerts(tx: Tx, touched: AlertsToAdvance, now: Date): Promise<void> {
   if (touched.size === 0) return;
-  const pace = alertPace();
+  const delays = alertDelays();
   const alerts = await tx.alert.findMany({ where: { jobId: { in: [...touched.keys()] }, closedAt: null } });
   const stops = await openStopsByAlert(
     tx,
@@ -74,8 +74,8 @@ export async function advanceAlerts(tx: Tx, touched: Touched, now: Date): Promis
     const muted = mutedBy(job, now) !== null;
     const tellings = nextStep(
       alert,
-      { open, happened, muted, frequent: isFrequent(job, happened, pace, now) },
-      pace,
+      { open, happened, muted, frequent: isFrequent(job, happened, delays, now) },
+      delays,
       now,
     );
     if (tellings.length > 0 || alert.closedAt) announce("job", job.name);

@@ -6,8 +6,8 @@ import { changeRow, type Period } from "@/lib/core/periods/period";
 import type { Alert, Tx } from "@/lib/platform/database/driver";
 import { insertRows } from "@/lib/platform/database/sql";
 import type { PeriodJudgement } from "@/lib/rules/decision/judge-period";
-import { advanceAlerts, type Touched } from "./advance-alerts";
-import type { Happened } from "./next-step";
+import { advanceAlerts, type AlertsToAdvance } from "./advance-alerts";
+import type { AlertNews } from "./next-step";
 import { SEVERITY, isStop, phaseOf, type Phase } from "./open-stop";
 import { waitsForMoreStops, stopsToAlert } from "./stops-in-a-row";
 
@@ -26,7 +26,7 @@ function pageAt({ job: { definition }, row }: Period, now: Date): Date {
 }
 
 /** Brings a period's alert columns in line with its verdict. Gives nothing where its alert need not hear of it. */
-function follow(period: Period, judgement: PeriodJudgement, now: Date, inARow: boolean): Happened | undefined {
+function follow(period: Period, judgement: PeriodJudgement, now: Date, inARow: boolean): AlertNews | undefined {
   const { row, unsaved } = period;
   const before = row.alertPhase as Phase | null;
   const phase = phaseOf(judgement, row.mayHaveWritten && !row.harmless);
@@ -99,7 +99,7 @@ async function joinAlerts(tx: Tx, periods: Period[], now: Date): Promise<void> {
 async function followPeriods(
   tx: Tx,
   judged: [Period, PeriodJudgement][],
-  touched: Touched,
+  touched: AlertsToAdvance,
   now: Date,
   inARow: boolean,
 ): Promise<void> {
@@ -116,7 +116,7 @@ async function followPeriods(
 }
 
 export function alertListener(tx: Tx, now: Date): PeriodListener {
-  const touched: Touched = new Map();
+  const touched: AlertsToAdvance = new Map();
   let inARow = false;
   return {
     judged: (judged) => followPeriods(tx, judged, touched, now, inARow),

@@ -21,7 +21,7 @@ const environment = z.object({
 });
 
 /** In milliseconds. */
-export interface Pace {
+export interface AlertDelays {
   /** Between reminders of a stop that nobody has taken. */
   remind: number;
   /** Until such a stop goes to the lead. */
@@ -32,7 +32,7 @@ export interface Pace {
   calm: number;
 }
 
-export function alertPace(): Pace {
+export function alertDelays(): AlertDelays {
   const env = parseInput(environment, process.env);
   return {
     remind: env.RESUMEGATE_REMIND_SECONDS,

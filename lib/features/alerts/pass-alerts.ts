@@ -20,7 +20,7 @@ async function lockJobsOf(tx: Tx, rows: { jobId: number }[]): Promise<Job[]> {
 }
 
 /** Moves on the alerts whose next look is due, at most `take` of them, and gives their number. */
-export async function passAlerts(now: Date, take: number): Promise<number> {
+export async function watchAlerts(now: Date, take: number): Promise<number> {
   const due = await read().alert.findMany({
     where: { nextLookAt: { lte: now } },
     orderBy: { nextLookAt: "asc" },
@@ -36,7 +36,7 @@ export async function passAlerts(now: Date, take: number): Promise<number> {
 }
 
 /** Gives back the hand-offs and stops of people who can no longer act. A pass also catches one made during the removal. */
-export async function passLostOwners(now: Date, take: number): Promise<number> {
+export async function releaseFromLostOwners(now: Date, take: number): Promise<number> {
   const gone = await read().user.findMany({
     where: { NOT: CAN_ACT },
     select: { id: true },

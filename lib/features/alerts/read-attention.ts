@@ -1,7 +1,7 @@
 import type { PeriodKey } from "@/lib/base/fields";
 import { currentPeriod } from "@/lib/core/periods/change-period";
 import { liveChannels } from "@/lib/features/channels/read-channels";
-import { hearing } from "@/lib/features/outbox/routing";
+import { jobFilter } from "@/lib/features/outbox/routing";
 import { requireRole } from "@/lib/platform/access/actor";
 import { read } from "@/lib/platform/database/database";
 import type { Actor } from "@/lib/protocol/access";
@@ -28,6 +28,6 @@ export async function readAttention(actor: Actor, key: PeriodKey, now: Date): Pr
       const message = firstMessages.find(({ channelId }) => channelId === id);
       return message ? { channel: name, at: message.sentAt?.toISOString() ?? null } : [];
     }),
-    routed: channels.some(({ rules }) => hearing(rules)(job.name, job.definition.tags)),
+    routed: channels.some(({ rules }) => jobFilter(rules)(job.name, job.definition.tags)),
   };
 }

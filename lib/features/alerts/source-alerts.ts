@@ -43,7 +43,7 @@ export async function tellRecovered(tx: Tx, source: Source, news: Exclude<News, 
 }
 
 /** Tells people of each source that has gone stale. */
-export async function passSources(now: Date): Promise<void> {
+export async function watchSources(now: Date): Promise<void> {
   const untold = { removedAt: null, alertKey: null, staleAt: { lt: now } };
   for (const { id } of await read().source.findMany({ where: untold, select: { id: true } })) {
     await write(async (tx) => {

@@ -10,7 +10,7 @@ import type { RefusalCause } from "@/lib/rules/decision/report";
 import { sentenceStage } from "@/lib/rules/decision/stage-marks";
 import { DEFAULT_STAGES } from "@/lib/rules/decision/stages";
 import type { Reason, StoppedState } from "@/lib/rules/decision/types";
-import type { Telling } from "./next-step";
+import type { DueNotice } from "./next-step";
 import { isStop, type OpenStop } from "./open-stop";
 
 type Cause = NonNullable<Summary["cause"]>;
@@ -55,7 +55,7 @@ function causeLines(cause: Cause, locale: Locale, timeZone: string): string[] {
   return [refusalLine(cause, locale, timeZone), ending.filter(Boolean).join(" ")].flatMap((line) => line || []);
 }
 
-const EVENTS: Record<Telling["why"], Notice["event"]> = {
+const EVENTS: Record<DueNotice["why"], Notice["event"]> = {
   stopped: "opened",
   worse: "opened",
   resumeStopped: "opened",
@@ -102,7 +102,7 @@ export function stopNotice({
   alert,
   job,
   open,
-}: Telling & { alert: Alert; job: Job; open: OpenStop[] }): Notice {
+}: DueNotice & { alert: Alert; job: Job; open: OpenStop[] }): Notice {
   const event = EVENTS[why];
   const others = open.filter((other) => other !== stop && isStop(other.alertPhase)).length;
   return {

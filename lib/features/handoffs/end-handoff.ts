@@ -6,7 +6,7 @@ import { hasRole, requireRole, SYSTEM } from "@/lib/platform/access/actor";
 import { read } from "@/lib/platform/database/database";
 import type { Actor } from "@/lib/protocol/access";
 import { handoffView } from "./handoff-view";
-import { passOn } from "./people";
+import { passStopOn } from "./people";
 import { tellWithdrawn, tellReturned } from "./tell";
 
 export async function endHandoff(actor: Actor, id: string, status: "accepted" | "withdrawn", now: Date): Promise<void> {
@@ -28,7 +28,7 @@ export async function endHandoff(actor: Actor, id: string, status: "accepted" | 
       where: { periodId: period.row.id, status: "accepted" },
       orderBy: { id: "desc" },
     });
-    await passOn(locked, handoff.toId, held?.toId ?? null, now);
+    await passStopOn(locked, handoff.toId, held?.toId ?? null, now);
     addAuditEntry(period, {
       actor,
       action: `handoff.${status}`,
@@ -58,7 +58,7 @@ export async function returnHandoffs(recipients: string[], now: Date, take: numb
       });
       if (count === 0) return;
       // The author of one that was accepted may have left their shift long ago, so its alert calls for someone again.
-      await passOn(locked, toId, status === "open" ? fromId : null, now);
+      await passStopOn(locked, toId, status === "open" ? fromId : null, now);
       addAuditEntry(period, {
         actor: SYSTEM,
         action: "handoff.returned",

@@ -6,7 +6,7 @@ import type { Actor } from "@/lib/protocol/access";
 export const CAN_ACT = { removedAt: null, role: { not: "viewer" } };
 
 /** Gives the stop of a hand-off that ends to the person with the ID `next`, unless a third has taken it since. */
-export async function passOn(
+export async function passStopOn(
   { tx, period }: LockedPeriod,
   recipient: string,
   next: string | null,

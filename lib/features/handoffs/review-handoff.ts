@@ -9,7 +9,7 @@ import type { Actor } from "@/lib/protocol/access";
 import type { HandoffView, LeadReview } from "@/lib/protocol/handoffs";
 import { isStopped } from "@/lib/rules/decision/types";
 import { handoffView, type StoredReview } from "./handoff-view";
-import { otherLeadExists, passOn } from "./people";
+import { otherLeadExists, passStopOn } from "./people";
 import { tellSentBack } from "./tell";
 
 export const signOffInput = z.object({ note: optionalProse(), seen: identifier.optional() });
@@ -86,7 +86,7 @@ export function sendBackHandoff(
     const later = await tx.handoff.count({
       where: { periodId: period.row.id, id: { gt: id }, status: { in: ["open", "accepted"] } },
     });
-    if (later === 0 && isStopped(decision.verdict.state)) await passOn(locked, handoff.to.id, handoff.from.id, now);
+    if (later === 0 && isStopped(decision.verdict.state)) await passStopOn(locked, handoff.to.id, handoff.from.id, now);
     await tellSentBack(locked, handoff, { by: actor.name, reason }, now);
     return { outcome: "sent_back", note: reason, selfSigned: false };
   });

@@ -35,7 +35,7 @@ async function wordsOf(tx: Tx, { rules }: LiveChannel, { rows, left }: Fold, eve
 }
 
 /** Stores one message that speaks for many. They stay waiting until it has gone, and so hold back what follows them. */
-export async function fold(tx: Tx, channel: LiveChannel, step: Fold, now: Date): Promise<Delivery> {
+export async function combineDeliveries(tx: Tx, channel: LiveChannel, step: Fold, now: Date): Promise<Delivery> {
   const event = step.rows[0].event as FoldedEvent;
   const { to } = step.rows[0];
   const messageId = FOLD_PREFIX + randomUUID();

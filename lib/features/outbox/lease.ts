@@ -6,7 +6,7 @@ import { read, write } from "@/lib/platform/database/database";
 import type { Delivery, Tx, ChannelState } from "@/lib/platform/database/driver";
 import type { Message } from "@/lib/protocol/channels";
 import { keepsIncidents, messageOf } from "./delivery";
-import { fold } from "./fold";
+import { combineDeliveries } from "./fold";
 import { nextStep, type Queue } from "./next-step";
 import { quietUntil } from "./quiet-hours";
 
@@ -79,7 +79,7 @@ export function leaseNext(channel: LiveChannel, now: Date): Promise<Lease | null
       return null;
     }
     const row = step.fold
-      ? await fold(tx, channel, step, now)
+      ? await combineDeliveries(tx, channel, step, now)
       : await tx.delivery.findUniqueOrThrow({ where: { id: step.rows[0].id } });
     await tx.delivery.update({ where: { id: row.id }, data: { attempts: { increment: 1 }, triedAt: now } });
     const message = messageOf(row, step.fold ? row.key : step.key);

@@ -22,7 +22,7 @@ export interface Notice {
 const tagKey = (tag: string): string => jobKey(tag).toLowerCase();
 
 /** Gives the test of whether a channel with these rules hears of a job. */
-export function hearing(rules: Pick<ChannelRules, "jobs" | "tags">): (job: string, tags: string[]) => boolean {
+export function jobFilter(rules: Pick<ChannelRules, "jobs" | "tags">): (job: string, tags: string[]) => boolean {
   const [jobs, wanted] = [new Set(rules.jobs.map(jobKey)), new Set(rules.tags.map(tagKey))];
   return (job, tags) =>
     jobs.size + wanted.size === 0 || jobs.has(jobKey(job)) || tags.some((tag) => wanted.has(tagKey(tag)));
@@ -36,7 +36,7 @@ interface Router {
 }
 
 export function router(channels: LiveChannel[]): Router {
-  const tests = channels.map((channel) => ({ channel, hears: hearing(channel.rules) }));
+  const tests = channels.map((channel) => ({ channel, hears: jobFilter(channel.rules) }));
   const ofJob = ({ about, tags }: Notice): LiveChannel[] =>
     tests.filter(({ hears }) => hears(about.job, tags)).map(({ channel }) => channel);
   return {

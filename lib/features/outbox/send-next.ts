@@ -73,7 +73,7 @@ function rowAfter({ row, state }: Lease, outcome: Attempt, now: Date): Partial<D
 }
 
 /** Records an attempt's outcome and gives the lease back. */
-export function mark(lease: Lease, outcome: Attempt, gapMs: number, now: Date): Promise<void> {
+export function recordAttempt(lease: Lease, outcome: Attempt, gapMs: number, now: Date): Promise<void> {
   const { row } = lease;
   return write(async (tx) => {
     const { count: stillHeld } = await tx.channelState.updateMany({
@@ -113,6 +113,6 @@ export async function sendNext(channel: LiveChannel, clock: () => Date): Promise
     renewLease(lease, clock()).catch((error: unknown) => log.error(error, "The sender could not renew its lease."));
   }, LEASE_MS / 4);
   const outcome = await sendOrSimplify(settings, lease, channel.rules.locale).finally(() => clearInterval(renewing));
-  await mark(lease, outcome, leastGapMs(channel.kind), clock());
+  await recordAttempt(lease, outcome, leastGapMs(channel.kind), clock());
   return { attempted: true, waiting };
 }

@@ -3,7 +3,7 @@ import { FIRST_QUIET_RANK, quietRank } from "@/lib/core/periods/cache-columns";
 import { unwatchedSpans } from "@/lib/core/periods/unwatched";
 import type { LiveChannel } from "@/lib/features/channels/read-channels";
 import { readParts } from "@/lib/features/health/read-parts";
-import { hearing } from "@/lib/features/outbox/routing";
+import { jobFilter } from "@/lib/features/outbox/routing";
 import { read } from "@/lib/platform/database/database";
 import type { PartHealth, UnwatchedSpan } from "@/lib/protocol/health";
 import type { Reason, StoppedState } from "@/lib/rules/decision/types";
@@ -43,7 +43,7 @@ const BATCH = 500;
 const SLOT_BEFORE_END_MS = 3 * DAY;
 
 async function* jobsHeardBy({ rules }: LiveChannel): AsyncGenerator<Job[]> {
-  const hears = hearing(rules);
+  const hears = jobFilter(rules);
   for (let after = 0; ;) {
     const rows = await read().job.findMany({ where: { id: { gt: after } }, orderBy: { id: "asc" }, take: BATCH });
     const last = rows.at(-1);

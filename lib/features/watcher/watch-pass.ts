@@ -4,8 +4,8 @@ import { quietRank } from "@/lib/core/periods/cache-columns";
 import { expectStarts } from "@/lib/core/periods/expect-starts";
 import { loadPeriods } from "@/lib/core/periods/load-periods";
 import { settle } from "@/lib/core/periods/settle";
-import { passAlerts, passLostOwners } from "@/lib/features/alerts/pass-alerts";
-import { passSources } from "@/lib/features/alerts/source-alerts";
+import { watchAlerts, releaseFromLostOwners } from "@/lib/features/alerts/pass-alerts";
+import { watchSources } from "@/lib/features/alerts/source-alerts";
 import { read, write } from "@/lib/platform/database/database";
 import { RULES_VERSION } from "@/lib/rules/decision/judge-period";
 
@@ -14,7 +14,7 @@ const OUTDATED = { rulesVersion: { lt: RULES_VERSION } };
 const select = { id: true, job: { select: { name: true } } } as const;
 
 /** Judges again one slice of the periods whose verdicts were cached under earlier rules: open ones, then the newest. */
-async function passOutdated(now: Date): Promise<void> {
+async function rejudgeOutdated(now: Date): Promise<void> {
   const newest = await read().period.findMany({
     where: OUTDATED,
     orderBy: [{ rulesVersion: "desc" }, { sortAt: "desc" }],
@@ -77,9 +77,9 @@ async function passPeriods(now: Date): Promise<number> {
 /** Moves time forward to `now`. It reads only what the "next look" indexes say is due, never every job. */
 export async function watchPass(now: Date, stopping: AbortSignal): Promise<void> {
   while (!stopping.aborted && (await passJobs(now)) + (await passPeriods(now)) > 0) await setImmediate();
-  await passSources(now);
+  await watchSources(now);
   // After the verdicts: a new stop is more pressing than a reminder.
-  while (!stopping.aborted && (await passLostOwners(now, BATCH)) + (await passAlerts(now, BATCH)) > 0)
+  while (!stopping.aborted && (await releaseFromLostOwners(now, BATCH)) + (await watchAlerts(now, BATCH)) > 0)
     await setImmediate();
-  if (!stopping.aborted) await passOutdated(now);
+  if (!stopping.aborted) await rejudgeOutdated(now);
 }

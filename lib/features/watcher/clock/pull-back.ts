@@ -2,7 +2,7 @@ import { chunks } from "@/lib/base/collections";
 import type { Job } from "@/lib/core/jobs/job";
 import { lockJobs } from "@/lib/core/jobs/load-jobs";
 import { allConnectors, type TimeColumn } from "@/lib/core/sources/connector";
-import { advanceAlerts, type Touched } from "@/lib/features/alerts/advance-alerts";
+import { advanceAlerts, type AlertsToAdvance } from "@/lib/features/alerts/advance-alerts";
 import { liveChannels } from "@/lib/features/channels/read-channels";
 import { freeEarlySummaries } from "@/lib/features/outbox/summary-times";
 import { SYSTEM } from "@/lib/platform/access/actor";
@@ -56,7 +56,7 @@ async function pullBackAlerts(tx: Tx, jobs: Job[], relieved: Set<number>, now: D
     if (relieved.has(alert.jobId)) alert.calmAt = null;
   }
   await saveRows(tx, "Alert", alerts);
-  const touched: Touched = new Map(jobs.map((job) => [job.id, { job, happened: { attended: relieved.has(job.id) } }]));
+  const touched: AlertsToAdvance = new Map(jobs.map((job) => [job.id, { job, happened: { attended: relieved.has(job.id) } }]));
   await advanceAlerts(tx, touched, now);
 }
 
