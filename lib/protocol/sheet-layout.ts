@@ -2,7 +2,39 @@
  * A record's fields by their path in the API. `outcome` and `error` only bear on the row's status, and `startDate` and
  * `timeZone` only complete its times.
  */
-export type Field = "job" | "period" | "runId" | "status" | "outcome" | "error" | "startedAt" | "lastSeenAt" | "lastStage" | "failedStage" | "input.id" | "input.modifiedAt" | "input.rows" | "input.emptyConfirmed" | "artifact.location" | "artifact.period" | "artifact.check" | "artifact.sha256" | "external" | "effects" | "notepad" | "notes" | "reason" | "nextOwner" | "resumeWhen" | "orderId" | "host" | "exitCode" | "costUsd" | "log" | "startDate" | "timeZone";
+export type Field =
+  | "job"
+  | "period"
+  | "runId"
+  | "status"
+  | "outcome"
+  | "error"
+  | "startedAt"
+  | "lastSeenAt"
+  | "lastStage"
+  | "failedStage"
+  | "input.id"
+  | "input.modifiedAt"
+  | "input.rows"
+  | "input.emptyConfirmed"
+  | "artifact.location"
+  | "artifact.period"
+  | "artifact.check"
+  | "artifact.sha256"
+  | "external"
+  | "effects"
+  | "notepad"
+  | "notes"
+  | "reason"
+  | "nextOwner"
+  | "resumeWhen"
+  | "orderId"
+  | "host"
+  | "exitCode"
+  | "costUsd"
+  | "log"
+  | "startDate"
+  | "timeZone";
 
 /** What a person may choose when the file does not say. */
 export const ENCODINGS = [

@@ -2,7 +2,7 @@ import { mkdirSync } from "node:fs";
 import { resolve } from "node:path";
 import { z } from "zod";
 import { parseInput } from "@/lib/base/errors";
-import { alertDelays } from "@/lib/features/alerts/pace";
+import { alertDelays } from "@/lib/features/alerts/delays";
 import { retentionDays } from "@/lib/features/retention/retention";
 import { limits } from "./limits";
 import { makeSecret, readSecret } from "./secret";

@@ -6,9 +6,9 @@ import type { Notice } from "@/lib/features/outbox/routing";
 import { announce } from "@/lib/platform/database/changes";
 import type { Alert, Tx } from "@/lib/platform/database/driver";
 import { IDS_AT_ONCE, saveRows } from "@/lib/platform/database/sql";
+import { alertDelays, type AlertDelays } from "./delays";
 import { nextStep, type AlertNews, type DueNotice } from "./next-step";
 import { openStopsByAlert, isStop, type OpenStop } from "./open-stop";
-import { alertDelays, type AlertDelays } from "./pace";
 import { recoveryNotice } from "./recovery-notice";
 import { stopNotice } from "./stop-notice";
 
@@ -20,7 +20,12 @@ export function mutedBy(job: Job, now: Date): "paused" | "summary" | null {
   return job.definition.alerts === "summary" ? "summary" : null;
 }
 
-function isFrequent({ definition: { schedule }, nextLookAt }: Job, happened: AlertNews, delays: AlertDelays, now: Date): boolean {
+function isFrequent(
+  { definition: { schedule }, nextLookAt }: Job,
+  happened: AlertNews,
+  delays: AlertDelays,
+  now: Date,
+): boolean {
   // With no schedule to go by, a stop that the next run has covered is the sign.
   if (!schedule) return !!happened.superseded;
   return nextLookAt !== null && nextLookAt.getTime() - now.getTime() <= delays.calm;

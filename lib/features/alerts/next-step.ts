@@ -1,6 +1,6 @@
 import type { Alert } from "@/lib/platform/database/driver";
+import type { AlertDelays } from "./delays";
 import { SEVERITY, isStop, type OpenStop } from "./open-stop";
-import type { AlertDelays } from "./pace";
 
 const MOST_REMINDERS = 3;
 
@@ -62,7 +62,12 @@ function news(alert: Alert, due: OpenStop[], happened: AlertNews, delays: AlertD
 }
 
 /** What time alone will bring next. Reminders that a stopped server missed are not made up for. */
-function timer(alert: Alert, due: OpenStop[], delays: AlertDelays, now: Date): (DueNotice & { at: number }) | undefined {
+function timer(
+  alert: Alert,
+  due: OpenStop[],
+  delays: AlertDelays,
+  now: Date,
+): (DueNotice & { at: number }) | undefined {
   const stop = due.find(isUntaken);
   if (!stop) {
     const [longest] = due.filter(isTaken).sort((a, b) => ms(a.ownedAt) - ms(b.ownedAt));
@@ -77,7 +82,13 @@ function timer(alert: Alert, due: OpenStop[], delays: AlertDelays, now: Date): (
     : { why: "untaken", stop, at: escalateAt };
 }
 
-function speak(alert: Alert, due: OpenStop[], happened: AlertNews, delays: AlertDelays, now: Date): DueNotice | undefined {
+function speak(
+  alert: Alert,
+  due: OpenStop[],
+  happened: AlertNews,
+  delays: AlertDelays,
+  now: Date,
+): DueNotice | undefined {
   const fresh = news(alert, due, happened, delays);
   if (fresh) {
     alert.severity = Math.max(alert.severity, worstOf(due));

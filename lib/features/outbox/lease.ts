@@ -5,8 +5,8 @@ import { tracksIncidents } from "@/lib/features/channels/registry";
 import { read, write } from "@/lib/platform/database/database";
 import type { Delivery, Tx, ChannelState } from "@/lib/platform/database/driver";
 import type { Message } from "@/lib/protocol/channels";
+import { combineDeliveries } from "./combine-deliveries";
 import { keepsIncidents, messageOf } from "./delivery";
-import { combineDeliveries } from "./fold";
 import { nextStep, type Queue } from "./next-step";
 import { quietUntil } from "./quiet-hours";
 

@@ -9,7 +9,7 @@ import { translator } from "@/lib/i18n/translator";
 import { write, read } from "@/lib/platform/database/database";
 import type { Channel, ChannelState, Delivery } from "@/lib/platform/database/driver";
 import type { Message, SendOutcome } from "@/lib/protocol/channels";
-import { closeAlerts } from "./fold";
+import { closeAlerts } from "./combine-deliveries";
 import { LEASE_MS, leaseNext, renewLease, readQueue, type Lease } from "./lease";
 import { nextStep } from "./next-step";
 

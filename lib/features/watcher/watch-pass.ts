@@ -4,8 +4,8 @@ import { quietRank } from "@/lib/core/periods/cache-columns";
 import { expectStarts } from "@/lib/core/periods/expect-starts";
 import { loadPeriods } from "@/lib/core/periods/load-periods";
 import { settle } from "@/lib/core/periods/settle";
-import { watchAlerts, releaseFromLostOwners } from "@/lib/features/alerts/pass-alerts";
 import { watchSources } from "@/lib/features/alerts/source-alerts";
+import { watchAlerts, releaseFromLostOwners } from "@/lib/features/alerts/watch-alerts";
 import { read, write } from "@/lib/platform/database/database";
 import { RULES_VERSION } from "@/lib/rules/decision/judge-period";
 

@@ -56,7 +56,9 @@ async function pullBackAlerts(tx: Tx, jobs: Job[], relieved: Set<number>, now: D
     if (relieved.has(alert.jobId)) alert.calmAt = null;
   }
   await saveRows(tx, "Alert", alerts);
-  const touched: AlertsToAdvance = new Map(jobs.map((job) => [job.id, { job, happened: { attended: relieved.has(job.id) } }]));
+  const touched: AlertsToAdvance = new Map(
+    jobs.map((job) => [job.id, { job, happened: { attended: relieved.has(job.id) } }]),
+  );
   await advanceAlerts(tx, touched, now);
 }
 
