@@ -77,10 +77,9 @@ test("language, time zone and theme are switched at once and remembered", async 
 
 test("while the server is away the page says so loudly, and then it catches up alone", async ({ page }) => {
   await report(server, "before-restart", FAILED_EARLY);
-  // A page reads itself again as it goes live. If the kill cut that short, the browser would show its own error page.
-  const refreshed = page.waitForEvent("requestfinished", (request) => "rsc" in request.headers());
   await visit(page, server.url);
-  await refreshed;
+  // A page reads itself again as it goes live. If the kill cut that short, the browser would show its own error page.
+  await page.waitForFunction(() => performance.getEntriesByType("resource").some(({ name }) => name.includes("_rsc")));
   await server.kill();
   const banner = page.getByText("The connection to the server is lost.");
   await expect(banner).toBeVisible();
