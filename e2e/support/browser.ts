@@ -37,11 +37,11 @@ const serverLog: unknown[][] = [];
 const printError = console.error;
 if (process.env.TEST_WORKER_INDEX) console.error = (...words) => void serverLog.push(words);
 
-export const unwatchedTest = base.extend<{ serverLog: void }>({
+export const unwatchedTest = base.extend<{ serverLog: undefined }>({
   serverLog: [
     // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
     async ({}, provide, info) => {
-      await provide();
+      await provide(undefined);
       for (const words of serverLog.splice(0)) if (info.status !== info.expectedStatus) printError(...words);
     },
     { auto: true },
