@@ -41,15 +41,15 @@ test("a real stop and its recovery reach every kind of channel, within each serv
     ...Object.values(services).map(({ requests }) => requests),
     ...mailServers.map(({ mails }) => mails),
   ];
-  async function allHave(count: number) {
-    await clock.skip(GATHER_SECONDS);
-    await expect.poll(() => inboxes.map(({ length }) => length)).toEqual(inboxes.map(() => count));
-  }
+  const allHave = (count: number) =>
+    expect.poll(() => inboxes.map(({ length }) => length)).toEqual(inboxes.map(() => count));
 
   const stop = periodOf(server, "日次 <!channel> @everyone [toall]", "2026-10-02");
   await server.ok("PUT", stop.jobPath, { body: {} });
   await stop.record({ ...timedOut(), startedAt: new Date().toISOString(), lastSeenAt: new Date().toISOString() });
+  await clock.skip(GATHER_SECONDS);
   await allHave(1);
+  // No skip from here on: the services count the gap between two messages in real time.
   expect((await stop.post("/closures", { as: "skipped" })).status).toBe(201);
   await allHave(2);
 
