@@ -24,5 +24,15 @@ export default tseslint.config(
     files: TESTS,
     rules: { "@typescript-eslint/no-explicit-any": "off", "@typescript-eslint/no-non-null-assertion": "off" },
   },
+  {
+    files: ["{components,lib}/**"],
+    ignores: [...TESTS, "lib/i18n/**"],
+    rules: {
+      "no-restricted-imports": [
+        "error",
+        { patterns: [{ regex: "^\\.\\./", message: "Import from another folder through the @/ alias." }] },
+      ],
+    },
+  },
   { files: ["bin/**"], rules: { "@typescript-eslint/no-require-imports": "off" } },
 );
