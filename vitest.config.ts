@@ -7,7 +7,7 @@ delete process.env.NODE_EXTRA_CA_CERTS;
 
 /** Vitest starts with the largest files. These are small and take long, so they would keep the run waiting at its end. */
 const LONG =
-  /\/(safety|crash|demo|drills|health|kills|outage|outbox-crash|exactly-once|fold|large-files|watch-line)\.test\.ts$/;
+  /\/(safety|crash|demo|drills|health|kills|outage|outbox-crash|servers|exactly-once|fold|large-files|watch-line)\.test\.ts$/;
 
 class LongFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]) {
