@@ -100,6 +100,8 @@ test("keys lead from Triage through the checklist, but no key alone confirms a r
   await expect(page.getByRole("dialog", { name: "Keyboard shortcuts" })).toBeVisible();
   await page.keyboard.press("Escape");
   await expect(page.getByRole("dialog")).toBeHidden();
+  // A closed dialog gives the focus back on a timer, which a busy browser runs after keys as fast as these.
+  await page.evaluate(() => new Promise((resolve) => setTimeout(resolve)));
   await page.keyboard.press("/");
   await page.keyboard.type("by-keys\n");
   await expect(page).toHaveURL(/q=by-keys/);
