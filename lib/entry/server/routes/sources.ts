@@ -2,15 +2,15 @@ import { CONNECTORS } from "@/lib/connectors/connectors";
 import { removeSource } from "@/lib/connectors/framework/manage-sources";
 import { polledRoutes } from "@/lib/connectors/framework/polled-sources";
 import { listSources } from "@/lib/core/sources/read-sources";
+import { onlyPage } from "@/lib/platform/database/paging";
 import { get, remove, byId, type Route } from "@/lib/platform/http/route";
 
 export function sourceRoutes(stopping: AbortSignal): Route[] {
   return [
     ...CONNECTORS.flatMap((connector) => [...polledRoutes(connector, stopping), ...(connector.routes ?? [])]),
-    get("/api/v1/sources", { summary: "List sources, with their health", who: "viewer" }, async ({ actor, now }) => ({
-      items: await listSources(actor, now),
-      nextCursor: null,
-    })),
+    get("/api/v1/sources", { summary: "List sources, with their health", who: "viewer" }, async ({ actor, now }) =>
+      onlyPage(await listSources(actor, now)),
+    ),
     remove(
       "/api/v1/sources/{id}",
       { summary: "Remove a source, and pause its jobs", who: "admin", params: byId },
