@@ -10,6 +10,12 @@ const config = {
   allowedDevOrigins: ["127.0.0.1"],
   // `npm run check` runs tsc over the whole project, so a first start need not wait for it.
   typescript: { ignoreBuildErrors: true },
+  // Next would reach these two by symbolic links, which `npm pack` drops. Pino needs the second only for transports,
+  // which the log does not use, and it cannot be bundled.
+  transpilePackages: ["pino"],
+  turbopack: { resolveAlias: { "thread-stream": "node:stream" } },
+  // Source maps would make the built pages four times as large, and a page's code is loaded when it is first asked for.
+  experimental: { turbopackSourceMaps: false, preloadEntriesOnStart: false },
 };
 
 export default config;

@@ -57,8 +57,7 @@ const STEPS = [
     says: "Building the pages",
     inputs: [LOCK, "app", "components", "instrumentation-client.ts", "lib", "next.config.js", "postcss.config.mjs"],
     output: ".next/BUILD_ID",
-    // A Turbopack build holds symbolic links, which `npm pack` drops.
-    command: ["npm", "exec", "--no", "--", "next", "build", "--webpack"],
+    command: ["npm", "exec", "--no", "--", "next", "build"],
   },
   {
     name: "browser",

@@ -26,7 +26,7 @@ export async function pageHandler(mode: PagesMode, httpServer: Server): Promise<
     NEXT_TELEMETRY_DISABLED: "1",
   });
   const { default: next } = await import("next");
-  const app = next({ dir: packageRoot(), dev: mode === "development", webpack: true, httpServer });
+  const app = next({ dir: packageRoot(), dev: mode === "development", httpServer });
   await app.prepare();
   const handle = app.getRequestHandler();
   return (request, response) => {
