@@ -1,11 +1,25 @@
 #!/usr/bin/env node
-// CommonJS, because Node starts it sooner. Another version of Node sets the cache aside and compiles the text.
-if (process.argv[2] === "run") {
-  const { readFileSync } = require("node:fs");
-  const { Script } = require("node:vm");
-  const filename = `${__dirname}/../dist/run.js`;
-  const cachedData = readFileSync(`${__dirname}/../dist/run.cache`);
-  new Script(readFileSync(filename, "utf8"), { filename, cachedData }).runInThisContext()(require);
-} else {
-  void import("../dist/cli.js");
+// CommonJS, because Node starts it sooner.
+
+/** The commands of lib/entry/cli/run-commands.ts, and the large packages that they load when they need them. */
+const RUN_COMMANDS = ["run", "resume", "agent", "flush", "log"];
+const PACKAGES = ["zod", "yaml", "temporal-polyfill"];
+
+const parts = new Map();
+
+/** Each part has its compiled code beside it. Another version of Node sets that aside and compiles the text. */
+function loadPart(name) {
+  if (!parts.has(name)) {
+    const { readFileSync } = require("node:fs");
+    const { Script } = require("node:vm");
+    const filename = `${__dirname}/../dist/${name}.js`;
+    const cachedData = readFileSync(`${__dirname}/../dist/${name}.cache`);
+    const part = new Script(readFileSync(filename, "utf8"), { filename, cachedData }).runInThisContext();
+    parts.set(name, {});
+    part(parts.get(name), (wanted) => (PACKAGES.includes(wanted) ? loadPart(wanted) : require(wanted)));
+  }
+  return parts.get(name).exports;
 }
+
+if (RUN_COMMANDS.includes(process.argv[2])) loadPart("run");
+else void import("../dist/cli.js");

@@ -77,23 +77,28 @@ export async function bundleOneFile() {
   writeFileSync("dist/resumegate.mjs", LOADER + parts.join(""), { mode: 0o755 });
 }
 
-/** What bin/resumegate.js runs for `run`: a function of `require`, with its compiled code beside it. */
-export async function bundleRun() {
-  const apart = ["zod", "yaml", "temporal-polyfill"];
-  await Promise.all(apart.map((name) => build({ ...runner, ...wholePackage(name), outfile: `dist/${name}.cjs` })));
+/** @param {string} name @param {import("esbuild").BuildOptions} options @returns {Promise<void>} */
+async function cachedPart(name, options) {
+  const outfile = `dist/${name}.js`;
   await build({
     ...runner,
-    entryPoints: ["lib/entry/cli/run-only.ts"],
-    outfile: "dist/run.js",
-    banner: { js: "(function (require) {" },
+    ...options,
+    outfile,
+    banner: { js: "(function (module, require) {" },
     footer: { js: "})" },
-    // From bin/, whose `require` it is given.
-    alias: Object.fromEntries(apart.map((name) => [name, `../dist/${name}.cjs`])),
-    external: ["../dist/*"],
   });
   // V8 takes a cache only under the flags that it was written with, so the flag is put back first.
   setFlagsFromString("--no-lazy");
-  const script = new Script(readFileSync("dist/run.js", "utf8"), { filename: "dist/run.js" });
+  const script = new Script(readFileSync(outfile, "utf8"), { filename: outfile });
   setFlagsFromString("--lazy");
-  writeFileSync("dist/run.cache", script.createCachedData());
+  writeFileSync(`dist/${name}.cache`, script.createCachedData());
+}
+
+/** What bin/resumegate.js loads for the commands that run a job. */
+export async function bundleRun() {
+  const apart = ["zod", "yaml", "temporal-polyfill"];
+  await Promise.all([
+    cachedPart("run", { entryPoints: ["lib/entry/cli/run-only.ts"], external: apart }),
+    ...apart.map((name) => cachedPart(name, wholePackage(name))),
+  ]);
 }

@@ -1,4 +1,4 @@
-// The entry for `resumegate run`, which stands in front of every job and so carries no tool's code.
+// The entry for the commands that run a job. They stand in front of every job, and so carry no tool's code.
 import { newProgram, startProgram } from "./program";
 import { addRunCommands } from "./run-commands";
 
