@@ -6,7 +6,6 @@ import { maskFields } from "@/lib/base/mask-secrets";
 import { FIELDS } from "@/lib/connectors/sheet/columns";
 import { DATE_ORDERS } from "@/lib/connectors/sheet/dates";
 import { checkMemory } from "@/lib/connectors/sheet/pacing";
-import { openSheet } from "@/lib/connectors/sheet/read-sheet";
 import { jobFromRow, timeZoneOf } from "@/lib/core/jobs/job";
 import { withMaskedNames } from "@/lib/core/records/clean-record";
 import type { TracedRecord } from "@/lib/core/records/origin";
@@ -73,6 +72,8 @@ async function readFile(
   const exported = !mapping && (await readExport(bytes, now));
   if (exported) return { records: exported, warnings: [] };
 
+  // The readers and their libraries are a quarter of the server's code, and most servers never read a sheet.
+  const { openSheet } = await import("@/lib/connectors/sheet/read-sheet");
   const zones = await jobZones();
   const sheet = await openSheet(bytes, {
     ...{ timeZone, mapping, worksheet, encoding, dateOrder },
