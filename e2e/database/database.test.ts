@@ -1,8 +1,10 @@
 import { AsyncResource } from "node:async_hooks";
 import { setImmediate } from "node:timers/promises";
+import Sqlite from "better-sqlite3";
 import { expect, test } from "vitest";
 import { defineJob } from "@/lib/core/definitions/define-job";
 import { pauseJob } from "@/lib/core/jobs/pauses";
+import { sqliteFile } from "@/lib/platform/database/connection";
 import { driver, read, write } from "@/lib/platform/database/database";
 import { Prisma } from "@/lib/platform/database/generated/sqlite/client";
 import { queuedClient } from "@/lib/platform/database/queued-client";
@@ -11,7 +13,7 @@ import { readJob } from "@/lib/views/jobs/read-job";
 import { ON_POSTGRESQL } from "../support/database";
 import { ADMIN, useDatabase } from "../support/in-process";
 
-const { reopen } = useDatabase();
+const { dataDir, reopen } = useDatabase();
 const now = new Date();
 const row = (id: string) => ({
   data: { id, identifier: id, value: "", expiresAt: now, createdAt: now, updatedAt: now },
@@ -45,6 +47,21 @@ test("a write inside a write joins it, rather than waiting for it for ever", asy
   await expect(outer).rejects.toThrow("rolled back");
   expect(await stored("inner")).toBe(false);
 });
+
+test.skipIf(ON_POSTGRESQL)(
+  "a write that has read is not undone by a command that writes beside the server",
+  async () => {
+    const command = new Sqlite(sqliteFile(dataDir), { timeout: 0 });
+    const writeBeside = () => command.exec(`INSERT INTO "UnwatchedSpan" ("beganAt", "endedAt") VALUES (1, 2)`);
+    await write(async (tx) => {
+      await tx.verification.count();
+      expect(writeBeside).toThrow("database is locked");
+      await tx.verification.create(row("first come"));
+    });
+    writeBeside().close();
+    expect([await stored("first come"), await read().unwatchedSpan.count()]).toEqual([true, 1]);
+  },
+);
 
 test("every commit is synced, on the connection that writes", async () => {
   const [setting] = await write(() =>

@@ -27,5 +27,5 @@ export function useDatabase() {
     await database.drop();
     rmSync(dataDir, { recursive: true });
   });
-  return { reopen };
+  return { dataDir, reopen };
 }

@@ -12,11 +12,5 @@ export async function besideServer<Result>(server: TestServer, work: () => Promi
 
 /** Removes what has arrived up to `time`, as the sweep 400 days after it does. */
 export async function sweepUpTo(time: number): Promise<void> {
-  try {
-    await sweep(400, new Date(time + 400 * 86_400_000), new AbortController().signal);
-  } catch (error) {
-    // SQLite turns this process away while a server beside it writes.
-    if (!String(error).includes("database is locked")) throw error;
-    await sweepUpTo(time);
-  }
+  await sweep(400, new Date(time + 400 * 86_400_000), new AbortController().signal);
 }

@@ -90,7 +90,8 @@ export function shareConnection(database: Database): { adapter: SqlDriverAdapter
       connect: async () => ({
         ...queryable,
         async startTransaction() {
-          prepared("BEGIN").run();
+          // SQLite waits for another process's write only here. Once a transaction has read, it fails at once instead.
+          prepared(database.readonly ? "BEGIN" : "BEGIN IMMEDIATE").run();
           return { ...queryable, options: { usePhantomQuery: false }, commit: keep, rollback: keep };
         },
         executeScript: async (script) => void database.exec(script),
