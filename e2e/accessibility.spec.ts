@@ -1,3 +1,4 @@
+import type { Page } from "@playwright/test";
 import { MESSAGES } from "@/lib/i18n/messages";
 import { DRILLS } from "@/lib/protocol/drills";
 import { expectAccessible, button, expect, serverForThisFile, signInAs, test, visit } from "./support/browser";
@@ -7,16 +8,31 @@ const server = serverForThisFile();
 const LONG_NAME = "a-job-whose-name-has-no-place-to-break".replaceAll("-", "").repeat(5);
 
 // Each language meets each theme and each width.
-const VARIANTS = [
-  { locale: "en", colorScheme: "light", width: 1280 },
-  { locale: "en", colorScheme: "dark", width: 375 },
-  { locale: "ja", colorScheme: "light", width: 375 },
-  { locale: "ja", colorScheme: "dark", width: 1280 },
-] as const;
+const LOOKS = {
+  en: [
+    { colorScheme: "light", width: 1280 },
+    { colorScheme: "dark", width: 375 },
+  ],
+  ja: [
+    { colorScheme: "light", width: 375 },
+    { colorScheme: "dark", width: 1280 },
+  ],
+} as const;
+const LOCALES = ["en", "ja"] as const;
 
-for (const { locale, colorScheme, width } of VARIANTS) {
-  test.describe(`${locale}, ${colorScheme}, ${width} px`, () => {
-    test.use({ locale, colorScheme, viewport: { width, height: 720 } });
+/** Themes and widths are a matter of styles alone, so one load of a page shows them all. */
+async function expectAccessibleInEachLook(page: Page, locale: keyof typeof LOOKS) {
+  for (const { colorScheme, width } of LOOKS[locale])
+    await test.step(`${colorScheme}, ${width} px`, async () => {
+      await page.emulateMedia({ colorScheme });
+      await page.setViewportSize({ width, height: 720 });
+      await expectAccessible(page);
+    });
+}
+
+for (const locale of LOCALES) {
+  test.describe(locale, () => {
+    test.use({ locale });
     const words = MESSAGES[locale];
 
     test("the way in, and the empty install", async ({ page }) => {
@@ -28,12 +44,12 @@ for (const { locale, colorScheme, width } of VARIANTS) {
       ]) {
         await page.goto(url);
         await expect(page.locator("html")).toHaveAttribute("lang", locale);
-        await expectAccessible(page);
+        await expectAccessibleInEachLook(page, locale);
       }
       await signInAs(page, server, "admin");
       await visit(page, server.url);
       await expect(page.getByRole("heading", { level: 1 })).toHaveText(words.triage.welcome.title);
-      await expectAccessible(page);
+      await expectAccessibleInEachLook(page, locale);
     });
   });
 }
@@ -77,9 +93,9 @@ test.describe("with jobs in every state", () => {
     );
   });
 
-  for (const { locale, colorScheme, width } of VARIANTS) {
-    test.describe(`${locale}, ${colorScheme}, ${width} px`, () => {
-      test.use({ locale, colorScheme, viewport: { width, height: 720 } });
+  for (const locale of LOCALES) {
+    test.describe(locale, () => {
+      test.use({ locale });
       test.beforeEach(({ page }) => signInAs(page, server, "admin"));
       const words = MESSAGES[locale];
 
@@ -99,24 +115,24 @@ test.describe("with jobs in every state", () => {
         const decisions = [LONG_NAME, "confused", "fine"].map((job) => decisionUrl(server, job));
         for (const url of [...paths.map((path) => server.url + path), ...decisions]) {
           await visit(page, url);
-          await expectAccessible(page);
+          await expectAccessibleInEachLook(page, locale);
         }
       });
 
       test("the dialogs of a resume and of skipping many", async ({ page }) => {
         const { yes, no } = words.checklist.answer;
-        await visit(page, await savedNotNotified(server, `dialog-${locale}-${width}`));
+        await visit(page, await savedNotNotified(server, `dialog-${locale}`));
         await answer(page, { not_running: yes, "done:save": yes, "done:notify": no, resend_allowed: yes });
         await page.locator("[data-gate] button").click();
-        await expectAccessible(page);
+        await expectAccessibleInEachLook(page, locale);
         await page.locator("[role=dialog] [type=submit]").click();
         await expect(page.getByRole("dialog").locator("pre")).toBeVisible();
-        await expectAccessible(page);
+        await expectAccessibleInEachLook(page, locale);
 
         await visit(page, server.url);
         await button(page, words.triage.skip.open).click();
         await expect(page.getByRole("checkbox").first()).toBeVisible();
-        await expectAccessible(page);
+        await expectAccessibleInEachLook(page, locale);
       });
     });
   }
