@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { delimiter, join } from "node:path";
 import { defineConfig } from "@playwright/test";
+import { lightenEnvironment } from "./e2e/support/short-lived.mjs";
 
 // The headless shell takes a third less work than the whole browser. With neither on PATH, Playwright uses its own download.
 const chromium = ["chromium-headless-shell", "chromium"]
@@ -10,6 +11,7 @@ const chromium = ["chromium-headless-shell", "chromium"]
 
 // Playwright forces colour on its workers, and every Node that they start would warn of the conflict.
 delete process.env.NO_COLOR;
+lightenEnvironment();
 
 const LONGEST = "{accessibility,typing,wall,ways-out,worked-example}.spec.ts";
 

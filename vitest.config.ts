@@ -1,9 +1,8 @@
 import { defineConfig } from "vitest/config";
 import { BaseSequencer, type TestSpecification } from "vitest/node";
-import { SHORT_LIVED } from "./e2e/support/short-lived.mjs";
+import { SHORT_LIVED, lightenEnvironment } from "./e2e/support/short-lived.mjs";
 
-// Node 20 reads that file at every start, and the tests reach nothing that it vouches for.
-delete process.env.NODE_EXTRA_CA_CERTS;
+lightenEnvironment();
 
 /** Vitest starts with the largest files. These are small and take long, so they would keep the run waiting at its end. */
 const LONG =
@@ -49,7 +48,7 @@ export default defineConfig({
         test: {
           name: "database",
           include: ["e2e/database/**/*.test.ts"],
-          globalSetup: "e2e/support/template-database.ts",
+          globalSetup: ["e2e/support/template-database.ts", "e2e/support/start-shared-server.ts"],
           execArgv: SHORT_LIVED,
         },
       },

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
-import { ago, newStop, useServer } from "../support/stops";
+import { useSharedServer } from "../support/shared-server";
+import { ago, newStop } from "../support/stops";
 
-const server = useServer();
+const server = useSharedServer();
 const SENT = { probe: "check", stage: "notify", result: "found" };
 
 async function probedStop() {

@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { UNSENT, newJob, newStop, periodOf, periodsOf, useServer } from "../support/stops";
+import { useSharedServer } from "../support/shared-server";
+import { UNSENT, newJob, newStop, periodOf, periodsOf } from "../support/stops";
 
-const server = useServer();
+const server = useSharedServer();
 
 type Stop = ReturnType<typeof periodOf>;
 

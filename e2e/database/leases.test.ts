@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { UNSENT, ago, newJob, newStop, periodOf, timedOut, useServer } from "../support/stops";
+import { useSharedServer } from "../support/shared-server";
+import { UNSENT, ago, newJob, newStop, periodOf, timedOut } from "../support/stops";
 
-const server = useServer();
+const server = useSharedServer();
 type Period = ReturnType<typeof periodOf>;
 const ask = ({ key }: Period, runId = "b") => server.ok("POST", "/leases", { body: { ...key, runId } });
 const causeOf = async (period: Period) => (await ask(period)).refusal?.cause ?? "granted";

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
-import { UNSENT, ago, newJob, newStop, useServer } from "../support/stops";
+import { useSharedServer } from "../support/shared-server";
+import { UNSENT, ago, newJob, newStop } from "../support/stops";
 
-const server = useServer();
+const server = useSharedServer();
 
 function notepadOf({ jobPath }: { jobPath: string }) {
   const list = async (path: string, query = {}) =>

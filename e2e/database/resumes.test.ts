@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { UNSENT, ago, newJob, newStop, periodOf, timedOut, useServer } from "../support/stops";
+import { useSharedServer } from "../support/shared-server";
+import { UNSENT, ago, newJob, newStop, periodOf, timedOut } from "../support/stops";
 
-const server = useServer();
+const server = useSharedServer();
 const BY_AGENT = { resume: { via: "agent" } };
 
 async function ordered(definition = {}, record: object = timedOut(), answers = UNSENT) {

@@ -1,6 +1,7 @@
 import type { Behaviour } from "../../examples/daily-report/chat/routes.mjs";
 import { countResults, type Counts } from "./example-counts";
 import { RESUMEGATE_BIN, startNode } from "./example-process";
+import { SHORT_LIVED } from "./short-lived.mjs";
 
 /** The demo's jobs, by the night that each one had. */
 export const DEMO_JOBS = {
@@ -39,7 +40,7 @@ export interface Demo {
 
 /** Starts `resumegate demo` on free ports. It needs the bundle, and the built pages unless `pages` is false. */
 export async function startDemo({ pages = true } = {}): Promise<Demo> {
-  const demo = startNode([RESUMEGATE_BIN, "demo", ...(pages ? [] : ["--no-pages"])]);
+  const demo = startNode([...SHORT_LIVED, RESUMEGATE_BIN, "demo", ...(pages ? [] : ["--no-pages"])]);
   await demo.printed(/Ctrl-C/);
   const field = (label: string): string => new RegExp(`^ *${label}: +(.+)$`, "m").exec(demo.output())![1]!;
   const [url, email, password] = [field("Dashboard"), field("E-mail"), field("Password")];

@@ -3,7 +3,7 @@ import { afterAll, beforeEach, inject } from "vitest";
 import { type ServerApi, serverApi } from "./api";
 
 /**
- * The one server that many files of e2e/integration use at once. Their tests keep to jobs whose names no other file
+ * The one server that many files of a project use at once. Their tests keep to jobs whose names no other file
  * has, and set nothing that holds for all jobs, such as a channel. Any other file takes `useServer`.
  */
 export function useSharedServer(): ServerApi {

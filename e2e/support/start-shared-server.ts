@@ -9,7 +9,7 @@ declare module "vitest" {
   }
 }
 
-/** Runs once, before the integration tests. It lives long enough to gain from V8's optimiser. */
+/** Runs once, before a project's tests. It lives long enough to gain from V8's optimiser. */
 export default async function startSharedServer(project: TestProject) {
   let server: TestServer;
   async function start() {
