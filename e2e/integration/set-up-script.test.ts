@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, readdirSync, rmSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
 import { shellHost } from "../support/shell-host";
@@ -44,4 +44,13 @@ test("after an upgrade of Node, a built checkout rebuilds its addon and its bund
   expect(await stepsUnder("v22.12.0")).toEqual([]);
   rmSync(path.join(home, "built"));
   expect(await stepsUnder("v22.12.0")).toEqual(["rebuild"]);
+});
+
+test("the built pages hold no symbolic link, which `npm pack` would drop", () => {
+  const built = path.join(import.meta.dirname, "../../.next");
+  const links = readdirSync(built, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isSymbolicLink())
+    .map(({ parentPath, name }) => path.relative(built, path.join(parentPath, name)))
+    .filter((link) => !link.startsWith("dev/"));
+  expect(links, "Name each of these packages under transpilePackages in next.config.js.").toEqual([]);
 });
