@@ -1,4 +1,5 @@
 import type { Page } from "@playwright/test";
+import { LOCALES } from "@/lib/i18n/locales";
 import { MESSAGES } from "@/lib/i18n/messages";
 import { DRILLS } from "@/lib/protocol/drills";
 import { expectAccessible, button, expect, serverForThisFile, signInAs, test, visit } from "./support/browser";
@@ -7,18 +8,17 @@ import { agentFor, answer, decisionUrl, PERIOD, report, savedNotNotified } from 
 const server = serverForThisFile();
 const LONG_NAME = "a-job-whose-name-has-no-place-to-break".replaceAll("-", "").repeat(5);
 
-// Each language meets each theme and each width.
+// Each language meets each theme and each width. The phone comes last, so that what a test presses next is pressed there.
 const LOOKS = {
   en: [
     { colorScheme: "light", width: 1280 },
     { colorScheme: "dark", width: 375 },
   ],
   ja: [
-    { colorScheme: "light", width: 375 },
     { colorScheme: "dark", width: 1280 },
+    { colorScheme: "light", width: 375 },
   ],
 } as const;
-const LOCALES = ["en", "ja"] as const;
 
 /** Themes and widths are a matter of styles alone, so one load of a page shows them all. */
 async function expectAccessibleInEachLook(page: Page, locale: keyof typeof LOOKS) {
@@ -32,7 +32,7 @@ async function expectAccessibleInEachLook(page: Page, locale: keyof typeof LOOKS
 
 for (const locale of LOCALES) {
   test.describe(locale, () => {
-    test.use({ locale });
+    test.use({ locale, viewport: { width: 375, height: 720 } });
     const words = MESSAGES[locale];
 
     test("the way in, and the empty install", async ({ page }) => {
@@ -95,7 +95,7 @@ test.describe("with jobs in every state", () => {
 
   for (const locale of LOCALES) {
     test.describe(locale, () => {
-      test.use({ locale });
+      test.use({ locale, viewport: { width: 375, height: 720 } });
       test.beforeEach(({ page }) => signInAs(page, server, "admin"));
       const words = MESSAGES[locale];
 
