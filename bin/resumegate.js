@@ -1,10 +1,11 @@
 #!/usr/bin/env node
 // CommonJS, because Node starts it sooner.
 
-/** The commands of lib/entry/cli/run-commands.ts, and the large packages that they load when they need them. */
+/** The commands of lib/entry/cli/run-commands.ts. */
 const RUN_COMMANDS = ["run", "resume", "agent", "flush", "log"];
-const PACKAGES = ["zod", "yaml", "temporal-polyfill"];
 
+/** The bundle asks for a large package by this prefix, and only when it needs it. */
+const PART = "part/";
 const parts = new Map();
 
 /** Each part has its compiled code beside it. Another version of Node sets that aside and compiles the text. */
@@ -16,7 +17,9 @@ function loadPart(name) {
     const cachedData = readFileSync(`${__dirname}/../dist/${name}.cache`);
     const part = new Script(readFileSync(filename, "utf8"), { filename, cachedData }).runInThisContext();
     parts.set(name, {});
-    part(parts.get(name), (wanted) => (PACKAGES.includes(wanted) ? loadPart(wanted) : require(wanted)));
+    part(parts.get(name), (wanted) =>
+      wanted.startsWith(PART) ? loadPart(wanted.slice(PART.length)) : require(wanted),
+    );
   }
   return parts.get(name).exports;
 }

@@ -97,8 +97,9 @@ async function cachedPart(name, options) {
 /** What bin/resumegate.js loads for the commands that run a job. */
 export async function bundleRun() {
   const apart = ["zod", "yaml", "temporal-polyfill"];
+  const alias = Object.fromEntries(apart.map((name) => [name, `part/${name}`]));
   await Promise.all([
-    cachedPart("run", { entryPoints: ["lib/entry/cli/run-only.ts"], external: apart }),
+    cachedPart("run", { entryPoints: ["lib/entry/cli/run-only.ts"], alias, external: ["part/*"] }),
     ...apart.map((name) => cachedPart(name, wholePackage(name))),
   ]);
 }
