@@ -12,7 +12,7 @@ export const SHORT_LIVED = [
 const MEMORY = "/dev/shm";
 const ROOM_BYTES = 2 * 1024 ** 3;
 
-/** A container's is small, and forbids running a file. */
+/** In a container, that folder is usually small, and no program in it may be run. */
 function canWorkInMemory() {
   if (process.platform !== "linux" || !existsSync(MEMORY)) return false;
   if (/ \/dev\/shm .*noexec/.test(readFileSync("/proc/mounts", "utf8"))) return false;
@@ -20,7 +20,7 @@ function canWorkInMemory() {
   return bavail * bsize > ROOM_BYTES;
 }
 
-/** Spares the thousands of processes that a suite starts what no test looks at. */
+/** A suite starts thousands of processes. This saves each of them work that no test looks at. */
 export function lightenEnvironment() {
   // Node 20 reads that file at every start, and the tests reach nothing that it vouches for.
   delete process.env.NODE_EXTRA_CA_CERTS;

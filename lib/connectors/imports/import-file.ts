@@ -72,7 +72,7 @@ async function readFile(
   const exported = !mapping && (await readExport(bytes, now));
   if (exported) return { records: exported, warnings: [] };
 
-  // The readers and their libraries are a quarter of the server's code, and most servers never read a sheet.
+  // The readers and their libraries are 1.4 MB of code, so a start does not load them.
   const { openSheet } = await import("@/lib/connectors/sheet/read-sheet");
   const zones = await jobZones();
   const sheet = await openSheet(bytes, {
