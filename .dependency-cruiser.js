@@ -9,7 +9,7 @@ const ORDER = {
   "lib/core": "orders leases records probes definitions periods sources notepad jobs calendars",
   "lib/platform": "http cluster access audit outgoing database",
   "lib/runner":
-    "client drills runs decide setup hermes wrap probes invocations stages reporting ai shell streams state config server system",
+    "client drills runs decide setup hermes wrap probes invocations stages items reporting ai shell streams state config server system",
   "lib/rules": "decision schedule shell",
   components: "audit decision imports triage jobs handoffs sources settings wall health periods shell ui",
 };

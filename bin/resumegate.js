@@ -2,7 +2,7 @@
 // CommonJS, because Node starts it sooner.
 
 /** The commands of lib/entry/cli/run-commands.ts. */
-const RUN_COMMANDS = ["run", "resume", "agent", "flush", "log"];
+const RUN_COMMANDS = ["run", "each", "resume", "agent", "flush", "log"];
 
 /** The bundle asks for a large package by this prefix, and only when it needs it. */
 const PART = "part/";

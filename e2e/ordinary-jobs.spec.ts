@@ -55,6 +55,7 @@ test("the form gives the host's new line, and the old line's schedule waits with
   await visit(page, `${server.url}/jobs/nightly?tab=settings`);
   await page.getByLabel("Alert after").fill("3");
   await page.getByLabel("The command works on its own period").check();
+  await page.getByLabel("Apart from its items").check();
   await expect(page.getByText("The job's host must change too")).toBeHidden();
   await page.getByLabel("Cron line").fill("30 4 * * *");
   await button(page, "Save settings").click();
@@ -64,7 +65,7 @@ test("the form gives the host's new line, and the old line's schedule waits with
   await expectAccessible(page);
 
   await host.sh(newLine.replace("30 4 * * * ", ""));
-  const saved = { alertAfter: 3, worksOnPeriod: true, schedule: { cron: "30 4 * * *" } };
+  const saved = { alertAfter: 3, worksOnPeriod: true, restSafe: true, schedule: { cron: "30 4 * * *" } };
   expect(await server.ok("GET", "/jobs/nightly")).toMatchObject({ ...saved, pendingChange: null });
 
   await host.sh(oldLine);

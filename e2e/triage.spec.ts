@@ -1,5 +1,6 @@
-import { button, expect, live, serverForThisFile, signInAs, test, visit } from "./support/browser";
+import { button, expect, expectAccessible, live, serverForThisFile, signInAs, test, visit } from "./support/browser";
 import { report, savedNotNotified } from "./support/browser-decision";
+import { mailer, runningBatch } from "./support/reported-batch";
 
 const server = serverForThisFile();
 const FAILED_EARLY = { status: "failed", failedStage: "fetch" };
@@ -90,4 +91,28 @@ test("while the server is away the page says so loudly, and then it catches up a
   await live(page);
   await expect(page.getByRole("link", { name: /after-restart/ })).toBeVisible();
   await expect(banner).toBeHidden();
+});
+
+test("a batch shows its progress while it runs and its counts once it stops, on triage, its job's page and the wall", async ({
+  page,
+}) => {
+  const batch = await runningBatch(server, 100, 500);
+  const pages = [`/?q=${encodeURIComponent(batch.key.job)}`, batch.jobPath, "/wall"];
+  const counts = page.locator("[data-items]").first();
+  for (const [position, path] of pages.entries()) {
+    const sent = 101 + position;
+    await page.goto(server.url + path);
+    await expect(counts).toHaveText(`${sent - 1} of 500`);
+    await batch.tell(mailer.tries("done", sent));
+    await expect(counts).toHaveText(`${sent} of 500`);
+    await expect(counts.getByRole("progressbar")).toHaveAttribute("aria-valuenow", String(sent));
+    await expectAccessible(page);
+  }
+  await batch.stop(104);
+  for (const path of pages) {
+    await page.goto(server.url + path);
+    await expect(counts).toHaveText("103 sent, 1 in doubt, 396 not tried");
+    expect(await page.content()).not.toContain("customer");
+    await expectAccessible(page);
+  }
 });

@@ -41,4 +41,5 @@ const [{ metafile }] = await Promise.all([
 ]);
 
 copyFileSync("lib/runner/client/api.d.ts", "dist/client.d.ts");
+copyFileSync("lib/runner/client/resumegate.py", "dist/resumegate.py");
 writeFileSync("dist/LICENSES.txt", licencesOf(Object.keys(metafile.inputs)));

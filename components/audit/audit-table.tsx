@@ -21,7 +21,10 @@ function useAuditDetails(): (entry: AuditEntryView) => string {
   const details = useEntryDetails((item) => {
     const fixed = FIXED_ITEMS.find((kind) => kind === item);
     if (fixed) return t(`checklist.item.${fixed}.question`, { period: t("checklist.thisPeriod") });
-    return item.startsWith("done:") ? t("audit.stageDone", { stage: stageName(item.slice("done:".length)) }) : item;
+    const [, kind, name = ""] = /^(done|rest_done|vanished):(.*)/.exec(item) ?? [];
+    const stage = stageName(name);
+    if (kind === "rest_done" || kind === "vanished") return t(`checklist.item.${kind}.question`, { stage });
+    return kind ? t("audit.stageDone", { stage }) : item;
   });
   const roleName = (value: unknown): string | undefined => {
     const role = ROLES.find((known) => known === value);

@@ -18,8 +18,8 @@ export function mustFinishByHand({ action, blockers }: Gate): boolean {
  */
 export function oneStepStart({ decision, job }: DecisionPage): string | null {
   const { reason, gate, checklist, doneStages } = decision;
-  const open = checklist.filter(({ item }) => gate.waitingFor.includes(item));
-  const onlyThat = open.length === 1 && open[0]?.item === "not_running" && open[0].answer === null;
+  const open = checklist.find(({ item }) => item === gate.waitingFor[0]);
+  const onlyThat = gate.waitingFor.length === 1 && open?.item === "not_running" && open.answer === null;
   if (reason !== "failed" || gate.action !== "locked" || gate.blockers.length > 0 || !onlyThat) return null;
   return job.stages[job.stages.findLastIndex(({ name }) => doneStages.includes(name)) + 1]?.name ?? null;
 }

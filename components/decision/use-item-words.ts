@@ -2,6 +2,7 @@ import { useTranslations } from "next-intl";
 import { useDecisionPage } from "@/components/periods/decision-context";
 import { useStageName } from "@/components/periods/stages";
 import { itemKind } from "@/lib/rules/decision/checklist";
+import { doubtsOf } from "./items/stage-items";
 
 export interface ItemWords {
   question: string;
@@ -23,8 +24,9 @@ export function useItemWords(): (item: string) => ItemWords {
       const { question, howToCheck } = found.check;
       return { question, short: question, how: howToCheck ?? null, trap: null, ifNo: t("custom.ifNo") };
     }
+    const kind = doubtsOf(decision, item)?.asked === 1 ? "item" : found.kind;
     const word = (part: keyof ItemWords): string =>
-      t(`${found.kind}.${part}`, { stage: stageName(found.stage ?? ""), period: decision.period });
+      t(`${kind}.${part}`, { stage: stageName(found.stage ?? ""), period: decision.period });
     return {
       question: word("question"),
       short: word("short"),

@@ -1,6 +1,9 @@
 import { useTranslations } from "next-intl";
+import { useTranslator } from "@/components/ui/preferences-context";
 import { resumeEnding, type AuditEntryView } from "@/lib/protocol/audit";
+import { countedRuling, rulingWords } from "@/lib/protocol/item-rulings";
 import { END_CAUSES } from "@/lib/protocol/orders";
+import { STANDINGS } from "@/lib/rules/decision/items";
 import { ANSWERS, REASONS } from "@/lib/rules/decision/types";
 import { useStageName } from "./stages";
 
@@ -15,16 +18,20 @@ export function useEntryAction(): (entry: AuditEntryView) => string {
 
 /** The few details of an entry that a reader wants, in words. */
 export function useEntryDetails(questionOf: (item: string) => string): (detail: AuditEntryView["detail"]) => string {
-  const t = useTranslations();
+  const t = useTranslator();
   const stageName = useStageName();
   return (detail) => {
     const text = (name: string): string => (typeof detail[name] === "string" ? detail[name] : "");
     const answer = ANSWERS.find((code) => code === detail.answer);
     const closedAs = REASONS.find((code) => code === detail.as);
     const endCause = END_CAUSES.find((code) => code === detail.cause);
+    const ruling = countedRuling(detail);
+    const exported = [...STANDINGS, "asked"].find((state) => state === detail.state);
     return [
       "channelId" in detail && text("name"),
       answer && `${questionOf(text("item"))} → ${t(`checklist.answer.${answer}`)}`,
+      ruling && rulingWords(t, ruling, detail.ids as string[] | undefined),
+      exported && t("history.items.exported", { state: exported }),
       closedAs && t(`states.reason.${closedAs}`),
       endCause && t(`resume.endCause.${endCause}`),
       stageName(text("fromStage") || text("stage")),

@@ -80,6 +80,9 @@ export function useLive(): Live {
 
 const ONE_JOB_GAP_MS = 400;
 const ALL_JOBS_GAP_MS = 1500;
+// A batch at work reports twice a second, perhaps for hours. After this many refreshes in a row, the longer gap holds.
+const MOST_QUICK_REFRESHES = 5;
+const QUIET_MS = 2 * ALL_JOBS_GAP_MS;
 // Some things change with time alone: an answer lapses, an agent goes quiet.
 const IDLE_MS = 20_000;
 
@@ -91,11 +94,12 @@ export function LiveRefresh({ job }: { job?: string }): null {
   useEffect(() => {
     // With the server away, a refresh would replace the page by the browser's error page.
     if (status !== "live") return;
-    const gap = job === undefined ? ALL_JOBS_GAP_MS : ONE_JOB_GAP_MS;
+    let inARow = 0;
     let refreshedAt = -Infinity;
     let timer: ReturnType<typeof setTimeout>;
 
     function refresh(): void {
+      inARow = performance.now() - refreshedAt < QUIET_MS ? inARow + 1 : 0;
       refreshedAt = performance.now();
       timer = setTimeout(refresh, IDLE_MS);
       router.refresh();
@@ -103,6 +107,7 @@ export function LiveRefresh({ job }: { job?: string }): null {
 
     function onChange({ all, jobs }: Change): void {
       if (job !== undefined && !all && !jobs.includes(job)) return;
+      const gap = job === undefined || inARow >= MOST_QUICK_REFRESHES ? ALL_JOBS_GAP_MS : ONE_JOB_GAP_MS;
       clearTimeout(timer);
       timer = setTimeout(refresh, Math.max(0, refreshedAt + gap - performance.now()));
     }

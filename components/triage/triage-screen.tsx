@@ -5,6 +5,7 @@ import { BellOff, Inbox, SearchX } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { JobBadge } from "@/components/periods/badges";
+import { PeriodItems } from "@/components/periods/period-items";
 import { UnwatchedNotice } from "@/components/periods/unwatched";
 import { useHasRole } from "@/components/shell/current-user";
 import { useLive, LiveRefresh } from "@/components/shell/live";
@@ -16,6 +17,7 @@ import { Notice } from "@/components/ui/notice";
 import { PageHeading, PageTitle } from "@/components/ui/page-heading";
 import { Pager } from "@/components/ui/pagers";
 import { useFormatTime } from "@/components/ui/time";
+import { isUnderWay } from "@/lib/protocol/batches";
 import { decisionPath, jobPath } from "@/lib/protocol/links";
 import type { Triage } from "@/lib/protocol/periods";
 import { StateCounts, useTriageFilter, type TriageFilterControl } from "./filter-controls";
@@ -85,6 +87,7 @@ function QuietJobs({ triage: { quietJobs, jobs } }: { triage: Triage }): ReactNo
                 <JobBadge latest={latest} {...standing} />
                 <span className="truncate text-xs text-muted">{watched ? latest?.period : t("notWatched")}</span>
               </span>
+              {latest && isUnderWay(latest) && <PeriodItems row={latest} className="mt-1.5 text-xs" />}
             </Link>
           </li>
         ))}

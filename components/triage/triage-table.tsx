@@ -3,6 +3,7 @@ import { Layers, Siren, ArrowDown, ArrowUp, ChevronsUpDown } from "lucide-react"
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { EffectBadge, StateBadge } from "@/components/periods/badges";
+import { PeriodItems } from "@/components/periods/period-items";
 import { StageStrip, useStageName } from "@/components/periods/stages";
 import { stopsPath } from "@/components/periods/stops-path";
 import { TakeButton } from "@/components/periods/take-button";
@@ -57,6 +58,7 @@ function StateCell({ stop }: { stop: TriageRow }): ReactNode {
         <span className="text-ink">{stop.reason === "failed" ? safe("title") : t(stop.reason)}</span>
         {stop.stopReason && ` · ${stop.stopReason}`}
       </div>
+      <PeriodItems row={stop} className="mt-0.5 font-medium" />
     </>
   );
 }

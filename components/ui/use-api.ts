@@ -43,23 +43,36 @@ interface Read<Answer> {
   failure?: ApiFailure;
 }
 
-/** Reads a path that changes as the person types. Never shows the answer to an earlier path. */
-export function useApiRead<Answer>(path: string | null): Read<Answer> {
+interface ReadOptions {
+  /** It reads again whenever this changes, and keeps its answer until the new one is in. */
+  asOf?: string | number;
+  /** Whether the path holds typed text, so that a pause is awaited. */
+  typed?: boolean;
+}
+
+/** Reads a path that changes as the person types. The answer to an earlier path is given only as `earlier`. */
+export function useApiRead<Answer>(
+  path: string | null,
+  { asOf, typed = true }: ReadOptions = {},
+): Read<Answer> & { earlier?: Answer } {
   const [read, setRead] = useState<Read<Answer> & { path: string }>();
   useEffect(() => {
     if (!path) return;
     let wanted = true;
-    const timer = setTimeout(async () => {
-      const result = await callApi<Answer>("GET", path).then(
-        (data) => ({ data }),
-        (error: unknown) => ({ failure: asFailure(error) }),
-      );
-      if (wanted) setRead({ path, ...result });
-    }, TYPING_PAUSE_MS);
+    const timer = setTimeout(
+      async () => {
+        const result = await callApi<Answer>("GET", path).then(
+          (data) => ({ data }),
+          (error: unknown) => ({ failure: asFailure(error) }),
+        );
+        if (wanted) setRead({ path, ...result });
+      },
+      typed ? TYPING_PAUSE_MS : 0,
+    );
     return () => {
       wanted = false;
       clearTimeout(timer);
     };
-  }, [path]);
-  return read?.path === path ? read : {};
+  }, [path, asOf, typed]);
+  return read?.path === path ? read : { earlier: read?.data };
 }

@@ -5,10 +5,11 @@ import { memo, type ReactNode } from "react";
 import { useDuration } from "@/components/ui/time";
 import { TILE_KINDS, type Wall, type WallStop } from "@/lib/protocol/wall";
 import { STOPPED_STATES, isStopped, type State } from "@/lib/rules/decision/types";
+import { WallItemCounts } from "./item-counts";
 import { TILE_LOOKS, useTileWord, JobBars, TileGrid } from "./tiles";
 
 function StopRow({
-  stop: { job, period, state, look: ownLook, since, owner, stops },
+  stop: { job, period, state, look: ownLook, since, owner, stops, items },
   at,
 }: {
   stop: WallStop;
@@ -22,7 +23,11 @@ function StopRow({
   return (
     <li
       data-stop={state}
-      className={`grid min-h-0 shrink basis-[4.4em] grid-cols-[auto_1fr_auto] content-center items-center gap-x-[0.6em] rounded-[0.4em] border-l-[0.35em] border-tone bg-tone-soft px-[0.6em] ${tone}`}
+      className={clsx(
+        "grid min-h-0 shrink grid-cols-[auto_1fr_auto] content-center items-center gap-x-[0.6em] rounded-[0.4em] border-l-[0.35em] border-tone bg-tone-soft px-[0.6em]",
+        items ? "basis-[5.9em]" : "basis-[4.4em]",
+        tone,
+      )}
     >
       <Icon className="row-span-2 text-[1.8em] text-tone" />
       <p className="truncate text-[1.4em] font-semibold">{job}</p>
@@ -45,6 +50,7 @@ function StopRow({
         {owner ? <UserRound /> : <UserRoundX />}
         <span className="truncate">{owner ?? t("wall.nobody")}</span>
       </p>
+      {items && <WallItemCounts items={items} className="col-span-2 col-start-2 font-semibold" />}
     </li>
   );
 }
@@ -117,7 +123,7 @@ function Legend({ jobs, total }: { jobs: Wall["jobs"]; total: number }): ReactNo
 
 export const Board = memo(function Board({ wall }: { wall: Wall }): ReactNode {
   const t = useTranslations("wall");
-  const { counts, stops, jobs, tiles } = wall;
+  const { counts, stops, jobs, tiles, progress } = wall;
   const total = Object.values(jobs).reduce((sum, count) => sum + count, 0);
   if (total === 0) return <p className="m-auto text-center text-[1.6em] text-muted">{t("noJobs")}</p>;
   return (
@@ -129,7 +135,7 @@ export const Board = memo(function Board({ wall }: { wall: Wall }): ReactNode {
       <div className="flex min-h-0 flex-1 gap-[0.7em] portrait:flex-col">
         {stops.length > 0 && <StopList wall={wall} />}
         {tiles ? (
-          tiles.length > 0 && <TileGrid tiles={tiles} beside={stops.length > 0} />
+          tiles.length > 0 && <TileGrid tiles={tiles} progress={progress} beside={stops.length > 0} />
         ) : (
           <JobBars jobs={jobs} total={total} />
         )}

@@ -3,8 +3,9 @@ import { Minus } from "lucide-react";
 import { useTranslations, useFormatter } from "next-intl";
 import { memo, type CSSProperties, type ReactNode } from "react";
 import { STATE_LOOKS, lookOf, useLookWord, type Look } from "@/components/periods/state-look";
-import { TILE_KINDS, type TileLook, type Tile, type Wall } from "@/lib/protocol/wall";
+import { TILE_KINDS, type TileLook, type Tile, type Wall, type WallItems } from "@/lib/protocol/wall";
 import { isStopped, type State } from "@/lib/rules/decision/types";
+import { WallItemCounts } from "./item-counts";
 
 export const TILE_LOOKS: Record<TileLook, Omit<Look, "word">> = {
   ...STATE_LOOKS,
@@ -29,10 +30,12 @@ const JobTile = memo(function JobTile({
   job,
   kind,
   named,
+  items,
 }: {
   job: string;
   kind: TileLook;
   named: boolean;
+  items?: WallItems;
 }): ReactNode {
   const word = useTileWord()(kind);
   const { tone, icon: Icon, hollow } = TILE_LOOKS[kind];
@@ -47,7 +50,14 @@ const JobTile = memo(function JobTile({
         )}
       >
         <Icon className={clsx(!stopped && "text-tone")} />
-        <span className={named ? "truncate" : "sr-only"}>{job}</span>
+        {named && items ? (
+          <div className="min-w-0 flex-1 text-[min(1em,42cqh)] leading-tight portrait:flex portrait:gap-[0.6em] portrait:text-[1em]">
+            <p className="truncate">{job}</p>
+            <WallItemCounts items={items} className="flex-1 text-[0.8em]" />
+          </div>
+        ) : (
+          <span className={named ? "truncate" : "sr-only"}>{job}</span>
+        )}
         <span className="sr-only">{word}</span>
       </div>
     </li>
@@ -55,8 +65,13 @@ const JobTile = memo(function JobTile({
 });
 
 /** Always fills its room and no more: the more tiles, the smaller each, until only the icon is left. */
-export function TileGrid({ tiles, beside }: { tiles: Tile[]; beside: boolean }): ReactNode {
+export function TileGrid({
+  tiles,
+  progress,
+  beside,
+}: Pick<Wall, "progress"> & { tiles: Tile[]; beside: boolean }): ReactNode {
   const t = useTranslations("wall");
+  const itemsByJob = new Map(progress);
   const room = beside ? "beside" : "alone";
   const named = tiles.length <= MOST_NAMED[room];
   const columnsIn = (shape: number): number =>
@@ -71,7 +86,7 @@ export function TileGrid({ tiles, beside }: { tiles: Tile[]; beside: boolean }):
       )}
     >
       {tiles.map(([job, kind]) => (
-        <JobTile key={job} job={job} kind={kind} named={named} />
+        <JobTile key={job} job={job} kind={kind} named={named} items={itemsByJob.get(job)} />
       ))}
     </ul>
   );

@@ -5,6 +5,7 @@ import { defineJob } from "@/lib/core/definitions/define-job";
 import { pauseJob, unpauseJob } from "@/lib/core/jobs/pauses";
 import { orderResume } from "@/lib/core/orders/order-resume";
 import { storeRecords } from "@/lib/core/records/store-records";
+import { takeItemChanges } from "@/lib/core/records/take-item-changes";
 import { alertDelays } from "@/lib/features/alerts/delays";
 import { listAlerts } from "@/lib/features/alerts/list-alerts";
 import { readAttention } from "@/lib/features/alerts/read-attention";
@@ -13,6 +14,7 @@ import { channelInput, createChannel } from "@/lib/features/channels/save-channe
 import { closePeriod } from "@/lib/features/decisions/close-period";
 import { giveAnswer } from "@/lib/features/decisions/give-answer";
 import { addNote } from "@/lib/features/decisions/review-period";
+import { ruleOnItems } from "@/lib/features/decisions/rule-on-items";
 import { handOff } from "@/lib/features/handoffs/hand-off";
 import { watchPass } from "@/lib/features/watcher/watch-pass";
 import { addUser } from "@/lib/platform/access/invitations";
@@ -20,8 +22,12 @@ import { setSealingSecret } from "@/lib/platform/access/sealing";
 import { removeUser } from "@/lib/platform/access/users";
 import { read, write } from "@/lib/platform/database/database";
 import type { Role, Person } from "@/lib/protocol/access";
+import type { HandoffView } from "@/lib/protocol/handoffs";
+import type { ItemChange } from "@/lib/rules/decision/item-changes";
+import type { ItemRuling } from "@/lib/rules/decision/items";
 import { readDecision } from "@/lib/views/decision/read-decision";
 import { ADMIN, useDatabase } from "../support/in-process";
+import { MAILER, MAILER_FAILED, customers, mailer } from "../support/reported-batch";
 
 useDatabase();
 
@@ -418,4 +424,65 @@ test.each([
   await pass(192);
   expect(await job.told()).toEqual(["192 opened"]);
   await pauseJob(ADMIN, job.key().job, {}, at(193));
+});
+
+/** A mailer whose run has begun at minute 1. */
+async function newMailer(name: string, definition: object = {}) {
+  const job = await newJob(name, { ...MAILER, ...definition });
+  await job.record(1, { status: "running", startedAt: at(1).toISOString() });
+  let from = 0;
+  return {
+    ...job,
+    async tell(minute: number, ...parts: ItemChange[][]) {
+      const input = { ...job.key(), runId: "first", from, changes: parts.flat() };
+      ({ through: from } = await takeItemChanges(ADMIN, input, at(minute)));
+    },
+    rule: async (minute: number, ruling: ItemRuling, ids: string[]) =>
+      ruleOnItems(ADMIN, { ...(await job.versioned(minute)), stage: "mail", ruling, ids }, at(minute)),
+  };
+}
+
+test("a batch pages once with its counts and no ID, and each later message has the counts of its own time", async () => {
+  const job = await newMailer("invoices", { silenceSeconds: 120 });
+  await job.tell(1, mailer.lists(500), mailer.reserves(1, 320));
+  for (const first of [1, 101, 201]) await job.tell(1, mailer.tries("done", first, first + 99));
+  expect(await job.told()).toEqual([]);
+  expect(await read().auditEntry.findMany({ where: { job: "invoices" } })).toMatchObject([{ action: "job.defined" }]);
+
+  await pass(4);
+  await handOff(ADMIN, { ...job.key(), to: (await person("Day")).id, condition: "Ask" }, at(4));
+  const [{ snapshot }] = (await readDecision(ADMIN, job.key(), at(4))).handoffs as [HandoffView];
+  expect(snapshot.unknown[0]).toMatchObject({ batch: { done: 0, inDoubt: 20, notTried: 180 } });
+  // The host comes back with its journal.
+  await job.tell(5, mailer.tries("done", 301, 311), mailer.tries("in_doubt", 312), mailer.ends());
+  await pass(19);
+  await job.rule(20, "yes", customers(312));
+  await closePeriod(ADMIN, { ...(await job.versioned(21)), as: "by_hand", reason: "test", leaveOut: 188 }, at(21));
+
+  expect(await job.told()).toEqual(["4 opened", "4 handoff", "4 handoff", "19 reminder", "21 recovered"]);
+  const [opened, handedOff, reminder, closed] = await job.messages();
+  expect(opened.lines.slice(2, 4)).toEqual([
+    "Items of “mail”: 300 sent, 20 in doubt, 180 not tried.",
+    expect.stringMatching(/^These counts are the last that the host reported/),
+  ]);
+  expect(reminder.lines).toContain("Items of “mail”: 311 sent, 1 in doubt, 188 not tried.");
+  expect(reminder.lines.join()).not.toContain("These counts");
+  expect(reminder.about.items).toEqual([
+    { stage: "mail", total: 500, done: 311, inDoubt: 1, refused: 0, notTried: 188, leftOut: 0, vanished: 0 },
+  ]);
+  expect(closed.lines).toContain("Items of “mail”: 312 sent, 188 left out.");
+  const japanese = await job.messages("ja");
+  expect(japanese[2].lines).toContain("「mail」のアイテム: 送信済み311件、結果不明1件、未着手188件");
+  expect(JSON.stringify([opened, handedOff, reminder, closed, japanese])).not.toContain("customer");
+});
+
+test("leaving items out pages nobody, though the stop then counts as one that may have written", async () => {
+  const job = await newMailer("all refused");
+  await job.tell(1, mailer.lists(20), mailer.reserves(1, 10), mailer.tries("refused", 1, 5), mailer.ends());
+  await job.record(2, { ...MAILER_FAILED, effects: [{ stage: "mail", state: "not_done" }] });
+  const phase = async () =>
+    (await read().period.findFirstOrThrow({ where: { job: { name: "all refused" } } })).alertPhase;
+  expect(await phase()).toBe("failed");
+  await job.rule(3, "leave_out", customers(1, 5));
+  expect([await phase(), await job.told()]).toEqual(["wrote", ["2 opened"]]);
 });

@@ -97,11 +97,18 @@ test("it lists the stops of jobs that wait for it, in the channel's language and
   await define("請求", { tags: ["経理"], alerts: "summary" });
   await define("other", { alerts: "summary" });
   const failed = { status: "failed", lastStage: "save", artifact: VERIFIED.artifact, external: "unknown" };
-  await record("請求", failed);
-  await record("請求", { ...failed, period: "noon" });
+  const effects = ["confirmed", "confirmed", "unknown"].map((state, at) => ({
+    stage: "notify",
+    key: `customer${at}`,
+    state,
+  }));
+  await record("請求", { ...failed, effects });
+  await record("請求", { ...failed, effects, period: "noon" });
   await record("other", failed);
   const [summary] = await summaries(channel, 24);
   expect(summary.title).toContain("未対応の停止が2件あります");
-  expect(summary.lines.at(-1)).toMatch(/^・請求（\w+）：保存後、通知前に止まった.*担当：未定。ほかに1件の停止あり。$/);
+  expect(summary.lines.at(-1)).toMatch(
+    /^・請求（\w+）：保存後、通知前に止まった（.*／送信済み2件、結果不明1件）.*担当：未定。ほかに1件の停止あり。$/,
+  );
   if (process.env.SHOW) process.stdout.write(`${JSON.stringify(summary, null, 2)}\n`);
 });

@@ -3,7 +3,8 @@ import type { AddressInfo } from "node:net";
 import { SMTPServer } from "smtp-server";
 import { expect, onTestFinished, test } from "vitest";
 import { startReceiver } from "../support/receiver";
-import { UNSENT, newStop, periodsOf, useServer } from "../support/stops";
+import { customers, mailer, runningBatch } from "../support/reported-batch";
+import { UNSENT, ago, newStop, periodsOf, useServer } from "../support/stops";
 
 const server = useServer();
 const PATIENTLY = { timeout: 60_000 };
@@ -193,4 +194,71 @@ test("a resume that needs approval is listed for leads, who are told once", asyn
   await stop.post("/approvals", {}, lead.token);
   expect(await listed(lead)).toEqual([]);
   expect((await stop.post("/resumes", { fromStage: "notify" }, night.token)).status).toBe(201);
+});
+
+test("a batch's hand-off freezes its counts, and no item's ID reaches a viewer or the wall", async () => {
+  const { night, day } = await team();
+  const batch = await runningBatch(server, 311, 500);
+  await batch.stop(312, 314);
+  await batch.answer({ [`item:mail:${customers(312)}`]: "yes", [`item:mail:${customers(313)}`]: "cannot_tell" });
+  await server.ok("POST", "/handoffs", { body: { ...batch.key, to: day.id, condition: "Ask" }, token: night.token });
+  await batch.post("/items/rulings", { stage: "mail", ruling: "leave_out", group: "in_doubt", count: 2 }, night.token);
+
+  const { token } = await server.person("viewer");
+  const report = await (
+    await fetch(`${server.url}/api/v1/shift?format=csv`, { headers: { authorization: `Bearer ${token}` } })
+  ).text();
+  for (const words of [
+    "Items of “mail” → 312 sent, 186 not tried",
+    "Items of “mail” → 2 in doubt",
+    "Items of “mail”: 312 sent, 2 in doubt, 186 not tried → 312 sent, 186 not tried, 2 left out",
+    "Items of “mail”: 312 sent, 186 not tried, 2 left out.",
+    "1 item → Can't tell · mail",
+    '"Night left items out","2 items in doubt · mail"',
+  ])
+    expect(report).toContain(words);
+  const { snapshot } = (await batch.decision()).handoffs[0];
+  expect([snapshot.confirmed[0], snapshot.unknown[0]]).toMatchObject([
+    { batch: { done: 312 } },
+    { batch: { inDoubt: 2 } },
+  ]);
+
+  const read = await Promise.all([
+    ...["/handoffs", "/shift", "/wall", "/periods", "/alerts"].map((path) => server.ok("GET", path, { token })),
+    server.ok("GET", "/decision", { token, query: batch.key }),
+  ]);
+  expect(JSON.stringify([report, read])).not.toContain("customer");
+});
+
+test("a hand-off can be signed off while its batch is at work again", async () => {
+  const { night, day, lead } = await team();
+  const batch = await runningBatch(server, 10, 50);
+  await batch.stop(11);
+  const body = { ...batch.key, to: day.id, condition: "Ask" };
+  const { id } = await server.ok("POST", "/handoffs", { body, token: night.token });
+  await server.ok("POST", `/handoffs/${id}/accept`, { token: day.token });
+  await batch.answer({
+    not_running: "yes",
+    [`item:mail:${customers(11)}`]: "no",
+    rest_safe: "yes",
+    resend_allowed: "yes",
+  });
+  const { orderId } = (await batch.post("/resumes", { fromStage: "mail" })).json;
+  await batch.record({ runId: "b", orderId, status: "running", startedAt: ago(0) });
+
+  const before = await batch.decision();
+  const changes = [mailer.lists(50), mailer.reserves(11, 20), mailer.tries("done", 11, 15)].flat();
+  await server.ok("POST", "/items/changes", { body: { ...batch.key, runId: "b", from: 0, changes } });
+  expect((await batch.decision()).version).toBeGreaterThan(before.version);
+  const signing = { token: lead.token, body: { seen: before.handoffs[0].seen } };
+  expect((await server.api("POST", `/handoffs/${id}/signoff`, signing)).status).toBe(200);
+});
+
+test("a stage that was partly done is handed off as unknown", async () => {
+  const { day } = await team();
+  const stop = await newStop(server);
+  await stop.answer({ "done:notify": "partly" });
+  await server.ok("POST", "/handoffs", { body: { ...stop.key, to: day.id, condition: "Ask" } });
+  const { snapshot } = (await stop.decision()).handoffs[0];
+  expect(snapshot.unknown).toContainEqual(expect.objectContaining({ answer: "partly" }));
 });

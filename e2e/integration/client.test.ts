@@ -53,9 +53,9 @@ test("inside a run it reports, and reaches the notepad without a token", async (
   );
   host.configure({ chat: { stages: [{ name: "notify", kind: "external", run: [process.execPath, "send.mjs"] }] } });
   expect(await host.run(["run", "chat", "--period", "May"])).toMatchObject({ code: 0 });
-  expect((await periodOf(server, "chat", "May").decision()).runs[0].effects).toContainEqual(
-    expect.objectContaining({ key: "report@May", state: "confirmed", ref: "chat/1" }),
-  );
+  const { key, verdict } = periodOf(server, "chat", "May");
+  const { items } = await server.ok("GET", "/items", { query: key });
+  expect([await verdict(), items]).toMatchObject(["ok/verified", [{ id: "report@May", state: "done", ref: "chat/1" }]]);
   expect((await host.run(["notepad", "chat", "list"])).output).toBe("report@May\tdone\ntoken\tnone\n");
 });
 

@@ -1,5 +1,6 @@
 import { beforeAll, expect, test } from "vitest";
 import { jobHost, says } from "../support/example-job-host";
+import { customers, mailer, runningBatch } from "../support/reported-batch";
 import { useSharedServer } from "../support/shared-server";
 import { ago, newStop, periodOf } from "../support/stops";
 import { typedCommand } from "../support/typed-command";
@@ -103,4 +104,49 @@ test("text from a job, a probe or a person cannot steer the terminal", async () 
   const { output } = await decide(stop).finish(...UNSENT);
   for (const source of ["check", "reason", "probe"]) expect(output).toContain(`${source}\\u202e`);
   expect(output.replaceAll("\n", "")).not.toMatch(/[\p{Cc}\u202e]/u);
+});
+
+test("hundreds of items in doubt are answered by pasting those that arrived, and then all at once", async () => {
+  const batch = await runningBatch(server, 100, 500);
+  await batch.stop(101, 400);
+  const pasted = ["i", ...customers(100, 103), "nobody@example.com", ""];
+  const { code, output } = await decide(batch).finish(
+    "y",
+    "y",
+    ...pasted,
+    "all n",
+    "y",
+    "y",
+    "resume",
+    "Read the log.",
+  );
+  expect(output).toMatch(
+    /100 sent, 300 in doubt, 100 not tried.*\[2\/4\].*customer120@example.com\n +…and 280 more.*not one of the choices.*Answered Yes: 3\..*left as they were: 1 \(customer100@.*Not in this list: 1 \(nobody@.*for all 297.*Continue with 397 in “mail”, and skip 103/s,
+  );
+  expect(code).toBe(0);
+  expect(await batch.decision()).toMatchObject({ state: "resuming", items: [{ done: 103, inDoubt: 0, toTry: 397 }] });
+});
+
+test("items that have been put back in the list count among those that a resume sends", async () => {
+  const batch = await runningBatch(server, 1, 20);
+  await batch.stop(2);
+  await server.ok("POST", "/items/changes", {
+    body: { ...batch.key, runId: "b", from: 0, changes: [...mailer.lists(15), ...mailer.ends()] },
+  });
+  const { output } = await decide(batch).finish("y", "y", "n", "y", "y", "resume", "They are back.");
+  expect(output).toContain("Continue with 18 in “mail”, and skip 2");
+});
+
+test("items are answered one by one, the answers are kept, and Can't tell or Partly leads to a hand-off", async () => {
+  const batch = await runningBatch(server, 1, 20);
+  await batch.stop(2, 3);
+  const first = await decide(batch).finish("y", "e", "y", "u", "y", "y");
+  expect(first.output).toMatch(/Not known: the items in doubt in “mail”.*leave these items out/s);
+  const second = await decide(batch).finish("", "e", "", "n", "", "", "resume", "Found the log.");
+  expect(second.output).toMatch(/customer2@example.com +\(Aoi answered: Yes.*Continue with 18 in “mail”, and skip 2/s);
+  expect(second.code).toBe(0);
+
+  const stop = await newStop(server);
+  await decide(stop).finish("p", "y", "y", "p", "y");
+  expect((await stop.decision()).gate.handOffCauses).toEqual([{ code: "partly", item: "done:notify" }]);
 });

@@ -128,18 +128,12 @@ describe("once", () => {
     const person = onCall(server.api, job, "May");
 
     expect((await host.run(["run", job, "--period", "May"])).output).toContain('"b@May" may have been done');
-    expect((await person.decision()).runs[0].effects).toEqual(
-      expect.arrayContaining([
-        expect.objectContaining({ key: "a@May", state: "confirmed" }),
-        expect.objectContaining({ key: "b@May", state: "unknown" }),
-      ]),
-    );
+    const { items, runs } = await person.decision();
+    expect(items).toMatchObject([{ source: "once", done: 1, inDoubt: 1 }]);
+    expect(runs[0].reason).toMatch(/^An item may have been done/);
     host.write("repaired");
-    // Part of the stage is done, so the gate wants a person's word that it is safe to repeat.
-    expect((await person.answer({ "done:notify": "no" })).gate.action).toBe("hand_off");
-    const stages = [{ name: "notify", kind: "external", repeatSafe: "checks_destination" }];
-    await server.ok("PUT", `/jobs/${encodeURIComponent(job)}`, { body: { stages } });
-    expect(await host.run(["resume", await person.resume({ "done:notify": "no" })])).toMatchObject({ code: 0 });
+    const order = await person.resume({ "item:notify:b@May": "no" });
+    expect(await host.run(["resume", order])).toMatchObject({ code: 0 });
     expect(host.lines("sent")).toHaveLength(2);
     expect(await person.verdict()).toMatch(/^ok/);
   });

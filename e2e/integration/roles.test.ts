@@ -14,7 +14,7 @@ const EVERYONE = ["nobody", "wall cookie", ...ANY_TOKEN];
 // Written out here, and not read from the route table, so that a slip there shows.
 const ALLOWED: [string[], string][] = [
   [EVERYONE, "GET /api/health, GET openapi.json, POST session, POST invitations/accept"],
-  [EVERYONE, "GET resumegate.mjs, GET resumegate.schema.json"],
+  [EVERYONE, "GET resumegate.mjs, GET resumegate.py, GET resumegate.schema.json"],
   [EVERYONE, "POST single-sign-on, GET single-sign-on/callback"],
   [ANY_TOKEN, "GET me"],
   [EVERYONE, "POST wall/session"],
@@ -26,6 +26,8 @@ const ALLOWED: [string[], string][] = [
     "POST leases, POST leases/renew, POST probes, POST jobs/{job}/notepad, POST jobs/{job}/drills",
   ],
   [RESPONDER, "POST probe-requests, GET output, GET people, PUT jobs/{job}/safe-to-run-again"],
+  [["job", ...RESPONDER], "POST items/changes"],
+  [RESPONDER, "GET items, GET items/export, POST items/rulings"],
   [ADMIN, "POST jobs/{job}/webhook-secret, POST access-review"],
   [["job", ...RESPONDER], "GET jobs/{job}/notepad, GET jobs/{job}/notepad/history"],
   [RESPONDER, "POST jobs/{job}/notepad/confirm"],

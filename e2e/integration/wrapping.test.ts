@@ -248,6 +248,20 @@ test("one refused operation does not show that a plain command wrote nothing", a
   expect((await host.wrap("true").ended).code).toBe(75);
 });
 
+test("a plain command's keyed effects are items, and its success confirms them", async () => {
+  const [stopped, finished] = [await newHost(), await newHost()];
+  await stopped.wrap("resumegate effect not_done --key a; resumegate effect not_done --key b; exit 1").ended;
+  await finished.wrap("resumegate effect confirmed --key a").ended;
+  expect(await onCall(server.api, stopped.job, PERIOD).decision()).toMatchObject({
+    items: [{ source: "effects", refused: 2 }],
+    runs: [{ notes: [], mayHaveWritten: ["run"] }],
+  });
+  expect(await onCall(server.api, finished.job, PERIOD).decision()).toMatchObject({
+    state: "ok",
+    items: [{ done: 1 }],
+  });
+});
+
 test("with the server out of reach a command runs once, and one with --offline hold not at all", async () => {
   const [going, holding] = [await newHost(), await newHost()];
   const args = ["--period", PERIOD, "--", "sh", "-c", "echo ran"];

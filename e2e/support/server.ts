@@ -69,7 +69,7 @@ export async function startServer({
     });
   }
 
-  const calls = serverApi(await launch("0"), adminToken);
+  const calls = serverApi(await launch(env.PORT ?? "0"), adminToken);
 
   async function kill(signal: NodeJS.Signals = "SIGKILL") {
     await endProcess(child, signal);

@@ -1,5 +1,9 @@
 export const AUDIT_ACTIONS = [
   "answer.given",
+  "items.answered",
+  "items.left_out",
+  "items.put_back",
+  "items.exported",
   "approval.given",
   "approval.declined",
   "cap.raised",

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { jobName, label } from "@/lib/base/fields";
 import type { en } from "@/lib/i18n/en";
 import { LOCALES } from "@/lib/i18n/locales";
+import type { ItemCounts } from "@/lib/rules/decision/judge-items";
 import { isTimeZone } from "@/lib/rules/schedule/zones";
 
 /** A kind needs a name in the messages, and a line in the registry of channels. */
@@ -60,7 +61,14 @@ export interface Message {
   lines: string[];
   link: { url: string; label: string } | null;
   /** For programs. */
-  about: { job: string; period: string | null; state: string | null; reason: string | null } | null;
+  about: {
+    job: string;
+    period: string | null;
+    state: string | null;
+    reason: string | null;
+    /** Only where the period has items. */
+    items?: ItemCounts[];
+  } | null;
   /** A person's own e-mail address. An e-mail channel sends to it instead of its list. */
   to: string | null;
   /** It must page, though the incident that its key has opened may be acknowledged. */

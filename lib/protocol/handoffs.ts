@@ -1,5 +1,6 @@
 import type { EffectState } from "@/lib/rules/decision/report";
 import type { Answer, Author, StageMark, StageProgress, Verdict } from "@/lib/rules/decision/types";
+import type { Batch } from "./batches";
 
 /** `returned`: its recipient was removed, or made a viewer. */
 export type HandoffStatus = "open" | "accepted" | "withdrawn" | "sent_back" | "returned";
@@ -7,8 +8,8 @@ export type HandoffStatus = "open" | "accepted" | "withdrawn" | "sent_back" | "r
 /** A checklist item, with what is needed to word it after the job has changed. */
 export type Question =
   | { kind: "was_due" | "host_ready" | "not_running" | "input_ready" }
-  | { kind: "notepad_agrees" | "newer_safe" | "same_work" | "resend_allowed" }
-  | { kind: "saved" | "sent"; stage: string }
+  | { kind: "notepad_agrees" | "newer_safe" | "same_work" | "rest_safe" | "resend_allowed" }
+  | { kind: "saved" | "sent" | "items" | "item" | "vanished" | "rest_done"; stage: string }
   | { kind: "custom"; text: string };
 
 /** One thing that was confirmed, or was unknown. */
@@ -17,13 +18,17 @@ export type Point =
   | { kind: "unanswered"; question: Question; stale: boolean }
   /** The records prove it, so nobody was asked. */
   | { kind: "recorded"; stage: string }
-  | { kind: "effects"; state: EffectState; count: number };
+  | { kind: "effects"; state: EffectState; count: number }
+  /** The part of a stage's items that is known, or the part that is not. */
+  | { kind: "items"; batch: Batch; known: boolean };
 
 /** How the facts differ from those that a hand-off froze. */
 export type Change =
   | { kind: "verdict"; from: Verdict; to: Verdict }
   | { kind: "stage"; stage: string; from: StageProgress; to: StageProgress }
   | { kind: "effects"; state: EffectState; from: number; to: number }
+  /** `from` is null for a stage that had no items then. */
+  | { kind: "items"; from: Batch | null; to: Batch }
   | { kind: "runs"; from: number; to: number }
   | { kind: "answer"; question: Question; from: Answer | null; to: Answer; by: string }
   | { kind: "new_facts" | "sign_of_life" };

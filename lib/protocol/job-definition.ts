@@ -52,6 +52,7 @@ export interface JobDefinition extends Omit<JobRules, "sourceTimes"> {
   notepadReview: Record<(typeof NOTEPAD_QUESTIONS)[number], boolean> | null;
   /** A person says that its command works on the period that it is given, and not on today. */
   worksOnPeriod: boolean;
+  restSafe: boolean;
 }
 
 export function defaultDefinition(now: Date): JobDefinition {
@@ -79,6 +80,7 @@ export function defaultDefinition(now: Date): JobDefinition {
     retry: null,
     notepadReview: null,
     worksOnPeriod: false,
+    restSafe: false,
   };
 }
 
@@ -180,6 +182,7 @@ export const jobInput = z
       .nullable(),
     notepadReview: z.record(z.enum(NOTEPAD_QUESTIONS), z.boolean()).nullable(),
     worksOnPeriod: z.boolean(),
+    restSafe: z.boolean(),
   })
   .partial()
   .meta({ id: "JobDefinition" });

@@ -68,8 +68,10 @@ export interface OrderView {
   stages: Stage[];
   /** What the new run takes over from the earlier ones. */
   inherits: { input: Input; artifact: Artifact };
-  /** Stages that a lead has allowed to be done a second time. */
+  /** Stages that are to be done again in full, as a lead may allow. */
   repeatStages: string[];
+  /** Stages that run again without the items that are done. */
+  continuedStages: string[];
   /** The host is to take the variables of the job's latest start, in place of the period's own. */
   latestEnv: boolean;
   status: OrderStatus;

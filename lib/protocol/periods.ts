@@ -13,8 +13,10 @@ import type {
   Verdict,
 } from "@/lib/rules/decision/types";
 import type { AuditEntryView } from "./audit";
+import type { SourcedCounts } from "./batches";
 import type { ApprovalRequest, HandoffView } from "./handoffs";
 import type { UnwatchedSpan } from "./health";
+import type { StageItemsView } from "./items";
 import type { JobView } from "./jobs";
 import type { OrderView } from "./orders";
 import type { ProbeView } from "./probes";
@@ -50,6 +52,8 @@ export interface PeriodRow extends Verdict {
   /** The job's own words for why it stopped, cut short. */
   stopReason: string | null;
   durationSeconds: number | null;
+  /** For each stage that has items. */
+  items: SourcedCounts[];
   /** Set where it was due while no server was watching, so a record may have been lost. */
   unwatched?: UnwatchedSpan;
 }
@@ -142,6 +146,7 @@ export interface DecisionView extends Verdict {
   runs: RunView[];
   /** The run whose verdict is the period's; null with no run, or where an order went silent. */
   decidingRunId: string | null;
+  items: StageItemsView[];
   checklist: ChecklistItemView[];
   /** What lies behind the answers that are void for `new_facts`. */
   voidCause: VoidCause | null;

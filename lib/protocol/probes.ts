@@ -1,4 +1,5 @@
 import type { Finding } from "@/lib/rules/decision/findings";
+import type { ItemFinding } from "@/lib/rules/decision/items";
 import type { Artifact, Input, RunStatus } from "@/lib/rules/decision/report";
 import type { Stage } from "@/lib/rules/decision/stages";
 import type { StoppedState } from "@/lib/rules/decision/types";
@@ -16,6 +17,8 @@ export interface ProbeRequest {
   stages: Stage[];
   /** The run whose output a person has asked to see. Without this, the host sends none. */
   outputOf?: string;
+  /** Some of the items in doubt. The host looks up only those that its own journal has. */
+  items?: { stage: string; id: string }[];
   /** Oldest first, without refused starts. */
   runs: {
     runId: string;
@@ -25,6 +28,14 @@ export interface ProbeRequest {
     input: Input;
     artifact: Artifact;
   }[];
+}
+
+/** What an item's own check saw. */
+export interface ItemLookup {
+  stage: string;
+  id: string;
+  result: ItemFinding;
+  detail?: string;
 }
 
 export interface ProbeView {

@@ -1,7 +1,9 @@
 import type { Answer, Author, Reason, Verdict } from "@/lib/rules/decision/types";
 import type { AuditAction } from "./audit";
+import type { Batch } from "./batches";
 import type { ListedHandoff, Question } from "./handoffs";
 import type { UnwatchedSpan } from "./health";
+import type { CountedRuling } from "./item-rulings";
 
 export const LONGEST_SHIFT_DAYS = 31;
 
@@ -25,6 +27,8 @@ export interface OpenItem extends Verdict {
   period: string;
   since: string;
   owner: string | null;
+  /** Only where it has items, and no run is at work on them. */
+  batches?: Batch[];
 }
 
 export interface ShiftDecision {
@@ -34,6 +38,8 @@ export interface ShiftDecision {
   job: string;
   period: string | null;
   answer: { question: Question; answer: Answer } | null;
+  /** Only for a decision about items. */
+  items?: CountedRuling;
   closedAs: Reason | null;
   stage: string | null;
   selfSigned: boolean;

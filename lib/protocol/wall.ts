@@ -1,4 +1,5 @@
 import type { Reason, State, StoppedState } from "@/lib/rules/decision/types";
+import type { Batch } from "./batches";
 import type { KindHealth } from "./health";
 
 /** How a job looks at a glance. The last three are kinds of "not known to be done". */
@@ -24,6 +25,11 @@ export type OwnLook = Extract<Reason, "failed" | "start_refused">;
 export type TileLook = TileKind | OwnLook;
 export type Tile = [job: string, kind: TileLook];
 
+/** A period's counts. It has no stage's name, which may come out of a record. */
+export interface WallItems extends Omit<Batch, "stage"> {
+  underWay: boolean;
+}
+
 /** A job's worst open stop. */
 export interface WallStop {
   job: string;
@@ -35,9 +41,10 @@ export interface WallStop {
   owner: string | null;
   /** The job's open stops, this one included. */
   stops: number;
+  items?: WallItems;
 }
 
-/** All that a wall token can read: names, states and times, and no text of any record, log or note. */
+/** All that a wall token can read: names, states, counts and times, and no text of any record, log or note. */
 export interface Wall {
   /** When it was read from the database. */
   at: string;
@@ -50,5 +57,7 @@ export interface Wall {
   jobs: Partial<Record<TileKind, number>>;
   /** The jobs that are not in `stops`: stopped ones first, then by name. Null where there are too many to draw. */
   tiles: Tile[] | null;
+  /** The jobs among `tiles` that are working through items now. */
+  progress: [job: string, items: WallItems][];
   health: KindHealth[];
 }

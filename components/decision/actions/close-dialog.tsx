@@ -1,6 +1,8 @@
 import { Plus, Trash2 } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { useId, useState, type ReactNode, type ReactElement } from "react";
+import { batchesOf } from "@/components/decision/items/stage-items";
+import { useCountWords } from "@/components/decision/items/use-items";
 import { PeriodForm } from "@/components/decision/period-dialog";
 import { NotepadValues } from "@/components/jobs/notepad-values";
 import { useDecisionPage } from "@/components/periods/decision-context";
@@ -14,6 +16,7 @@ import { useApiRead } from "@/components/ui/use-api";
 import { jobPath } from "@/lib/protocol/links";
 import type { NotepadEntry } from "@/lib/protocol/notepad";
 import type { Page } from "@/lib/protocol/periods";
+import { openItems } from "@/lib/rules/decision/judge-items";
 
 interface NotepadEdit {
   key: string;
@@ -135,14 +138,28 @@ function notepadFields(edits: NotepadEdit[]): object {
 
 function CloseForm({ as }: { as: Way }): ReactNode {
   const t = useTranslations("ways");
-  const { name, notepad } = useDecisionPage().job;
+  const batch = useTranslations("batch.close");
+  const countWords = useCountWords();
+  const { job, decision } = useDecisionPage();
+  const { name, notepad } = job;
+  const unfinished = batchesOf(decision).filter((items) => openItems(items) > 0);
+  const count = decision.items.reduce((sum, items) => sum + openItems(items), 0);
+  const leavesOut = as === "by_hand" && unfinished.length > 0;
   const [edits, setEdits] = useState<NotepadEdit[]>([]);
   return (
     <PeriodForm
-      submitLabel={t(`${as}.title`)}
+      submitLabel={leavesOut ? batch("submit", { count }) : t(`${as}.title`)}
       path="/closures"
-      body={(values) => ({ ...values, as, ...notepadFields(edits) })}
+      body={(values) => ({ ...values, as, ...(leavesOut && { leaveOut: count }), ...notepadFields(edits) })}
     >
+      {as !== "done" && unfinished.length > 0 && (
+        <Notice tone="tone-amber" title={batch("title", { count })}>
+          {unfinished.map((items) => (
+            <p key={items.stage}>{countWords(items)}</p>
+          ))}
+          <p>{batch(as)}</p>
+        </Notice>
+      )}
       <TextArea label={t("reason")} name="reason" defaultValue={as === "done" ? t("done.usualReason") : ""} required />
       {as === "by_hand" && (
         <TextField label={t("by_hand.reference")} hint={t("by_hand.referenceHint")} name="reference" required />

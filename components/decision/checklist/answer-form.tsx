@@ -1,6 +1,7 @@
 import { MessageSquareOff, MessageSquarePlus } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
+import { questionsOf } from "@/components/decision/items/stage-items";
 import { usePeriodFacts } from "@/components/decision/period-changes";
 import { TooLate } from "@/components/decision/period-dialog";
 import { useDecisionPage } from "@/components/periods/decision-context";
@@ -10,24 +11,18 @@ import { Notice } from "@/components/ui/notice";
 import { bringIntoView } from "@/components/ui/shortcuts";
 import { Byline } from "@/components/ui/time";
 import { useUnseenChanges } from "@/components/ui/unseen-changes";
-import type { ChecklistItemView } from "@/lib/protocol/periods";
 import type { Answer } from "@/lib/rules/decision/types";
 import { AnswerButtons } from "./answer-buttons";
-import type { AnswerNotes, Answering, Disagreement } from "./use-answering";
+import type { AnswerNotes, Disagreement } from "./use-answering";
 
-interface ConfirmProps extends Disagreement {
-  busy: boolean;
-  onKeep: () => void;
-  onChange: () => void;
-}
-
-function ConfirmChange({ mine, theirs, busy, onKeep, onChange }: ConfirmProps): ReactNode {
+function ConfirmChange({ mine, theirs, about, busy, onKeep, onChange }: Disagreement & { busy: boolean }): ReactNode {
   const t = useTranslations("checklist");
   const words = { name: theirs.by.name, theirs: t(`answer.${theirs.answer}`), mine: t(`answer.${mine}`) };
   return (
     // The margin keeps it clear of the gate panel, which sticks to the bottom of the window.
     <div ref={bringIntoView} className="scroll-mb-28">
       <Notice role="alert" tone="tone-amber" title={t("disagreement.title", words)}>
+        {about}
         {theirs.note && <p className="wrap-anywhere italic">{theirs.note}</p>}
         <Byline name={theirs.by.name} at={theirs.at} />
         <p>{t("disagreement.body", words)}</p>
@@ -42,26 +37,26 @@ function ConfirmChange({ mine, theirs, busy, onKeep, onChange }: ConfirmProps): 
   );
 }
 
-interface Props {
-  entry: ChecklistItemView;
+interface Props<Choice extends Answer> {
+  item: string;
+  answers: readonly Choice[];
+  current: Answer | null;
   notes: AnswerNotes;
-  answering: Answering;
-  /** Is given the attempt to store an answer. */
-  onAttempt: (stored: Promise<boolean>) => void;
+  busy: boolean;
+  disabled?: boolean;
+  disagreement: Disagreement | null | undefined;
+  onAnswer: (answer: Choice) => void;
 }
 
-export function AnswerForm({ entry, notes, answering, onAttempt }: Props): ReactNode {
+export function AnswerForm<Choice extends Answer>(props: Props<Choice>): ReactNode {
+  const { item, answers, current, notes, busy, disabled, disagreement, onAnswer } = props;
   const t = useTranslations("checklist");
-  const { item } = entry;
-  const asked = useDecisionPage().decision.checklist.includes(entry);
+  const asked = questionsOf(useDecisionPage().decision).some((question) => question.item === item);
   const text = notes.textOf(item);
   const noting = text !== undefined;
   // Someone who is typing does not watch the page.
   const facts = usePeriodFacts();
   const { unread, notice } = useUnseenChanges(noting ? facts : null);
-  const disagreement = unread ? null : answering.disagreementOn(entry);
-  const submit = (store: Answering["give"], answer: Answer): void =>
-    onAttempt(store(entry, answer, text?.trim() || undefined));
 
   return (
     <form className="space-y-3" onSubmit={(event) => event.preventDefault()}>
@@ -75,11 +70,9 @@ export function AnswerForm({ entry, notes, answering, onAttempt }: Props): React
         />
       )}
       <AnswerButtons
-        current={entry.answer}
-        busy={answering.busy}
-        disabled={!asked || unread}
+        {...{ answers, current, busy, onAnswer }}
+        disabled={disabled || !asked || unread}
         keys={!notes.any}
-        onAnswer={(answer) => submit(answering.give, answer)}
       >
         <Button
           variant="quiet"
@@ -92,14 +85,7 @@ export function AnswerForm({ entry, notes, answering, onAttempt }: Props): React
         </Button>
       </AnswerButtons>
       {asked ? notice : <TooLate title={t("notAsked")} onSaved={() => notes.drop(item)} />}
-      {disagreement && (
-        <ConfirmChange
-          {...disagreement}
-          busy={answering.busy}
-          onKeep={answering.giveWay}
-          onChange={() => submit(answering.overrule, disagreement.mine)}
-        />
-      )}
+      {disagreement && !unread && <ConfirmChange {...disagreement} busy={busy} />}
     </form>
   );
 }

@@ -4,12 +4,15 @@ import { useTranslations } from "next-intl";
 import { useId, type ReactNode } from "react";
 import { FindingList, FindingSummary } from "@/components/decision/findings/finding-list";
 import { hostFindings, type HostFinding } from "@/components/decision/findings/host-findings";
+import { doubtsOf, tallyOfAnswers } from "@/components/decision/items/stage-items";
 import { useItemWords } from "@/components/decision/use-item-words";
 import { useDecisionPage } from "@/components/periods/decision-context";
 import { Badge } from "@/components/ui/badge";
 import { LinkedText } from "@/components/ui/linked-text";
 import { Byline, Time } from "@/components/ui/time";
+import type { StageItemsView } from "@/lib/protocol/items";
 import type { ChecklistItemView } from "@/lib/protocol/periods";
+import { ITEM_ANSWERS } from "@/lib/rules/decision/items";
 import { ANSWER_LOOKS } from "./answer-buttons";
 import { Evidence } from "./evidence";
 
@@ -30,14 +33,25 @@ function Standing({ entry: { answer, given, voided } }: { entry: ChecklistItemVi
   );
 }
 
-function Guidance({ entry, findings }: { entry: ChecklistItemView; findings: HostFinding[] }): ReactNode {
-  const { item, given, answer, lapsesAt } = entry;
+/** How the items in doubt have been answered so far. */
+function Tally({ items }: { items: StageItemsView }): ReactNode {
+  const t = useTranslations();
+  const counts = tallyOfAnswers(items);
+  return ITEM_ANSWERS.filter((answer) => counts[answer] > 0).map((answer) => {
+    const name = t(`checklist.answer.${answer}`);
+    return (
+      <Badge key={answer} tone={ANSWER_LOOKS[answer].tone} icon={ANSWER_LOOKS[answer].icon}>
+        {items.asked > 1 ? t("batch.choice", { name, count: counts[answer] }) : name}
+      </Badge>
+    );
+  });
+}
+
+export function Advice({ item }: { item: string }): ReactNode {
   const t = useTranslations("checklist");
   const { how, trap } = useItemWords()(item);
   return (
     <>
-      <Evidence item={item} />
-      <FindingList findings={findings} />
       {how && (
         <p className="flex gap-2 text-sm">
           <Search role="img" aria-hidden={false} aria-label={t("howToCheck")} className="mt-0.5 text-muted" />
@@ -50,6 +64,18 @@ function Guidance({ entry, findings }: { entry: ChecklistItemView; findings: Hos
           {trap}
         </p>
       )}
+    </>
+  );
+}
+
+function Guidance({ entry, findings }: { entry: ChecklistItemView; findings: HostFinding[] }): ReactNode {
+  const { item, given, answer, lapsesAt } = entry;
+  const t = useTranslations("checklist");
+  return (
+    <>
+      <Evidence item={item} />
+      <FindingList findings={findings} />
+      <Advice item={item} />
       {given && answer && (
         <p className="flex flex-wrap gap-x-3 text-xs text-muted">
           <Byline name={given.by.name} at={given.at} />
@@ -74,7 +100,10 @@ export function ChecklistRow({ entry, number, open, onOpen, children }: Props): 
   const { question } = useItemWords()(entry.item);
   const { answer, given } = entry;
   const t = useTranslations("probes");
-  const { probes, gate, checklist } = useDecisionPage().decision;
+  const batch = useTranslations("batch");
+  const { decision } = useDecisionPage();
+  const { probes, gate, checklist } = decision;
+  const doubts = doubtsOf(decision, entry.item);
   const findings = hostFindings(probes).filter(({ item }) => item === entry.item);
   const contradicted = gate.disagreements.some(({ item }) => item === entry.item);
   return (
@@ -113,6 +142,10 @@ export function ChecklistRow({ entry, number, open, onOpen, children }: Props): 
             {answer && given?.note && <span className="block text-sm text-muted italic">{given.note}</span>}
             <span className="mt-1 flex flex-wrap gap-1.5 *:whitespace-normal empty:hidden">
               {!open && <FindingSummary findings={findings} />}
+              {doubts && doubts.asked > 1 && <Tally items={doubts} />}
+              {doubts && doubts.asked > 1 && doubts.unanswered > 0 && (
+                <Badge hollow>{batch("doubts.unanswered", { count: doubts.unanswered })}</Badge>
+              )}
               {contradicted && (
                 <Badge tone="tone-red" icon={TriangleAlert}>
                   {t("contradicted")}
@@ -120,7 +153,7 @@ export function ChecklistRow({ entry, number, open, onOpen, children }: Props): 
               )}
             </span>
           </span>
-          <Standing entry={entry} />
+          {doubts ? doubts.asked === 1 && <Tally items={doubts} /> : <Standing entry={entry} />}
         </button>
       </h3>
       {open && (

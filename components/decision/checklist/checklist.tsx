@@ -2,17 +2,20 @@ import { useTranslations } from "next-intl";
 import { useEffect, useRef, useState, type ReactNode, type RefObject } from "react";
 import { ProbeStatus } from "@/components/decision/findings/probe-status";
 import { GatePanel } from "@/components/decision/gate/gate-panel";
+import { answerCounts, doubtsOf, questionsOf } from "@/components/decision/items/stage-items";
 import { useDecisionPage } from "@/components/periods/decision-context";
 import { NeedsRole, useHasRole } from "@/components/shell/current-user";
 import { Card } from "@/components/ui/card";
 import { FailureNotice, Notice } from "@/components/ui/notice";
 import { useKeys, bringIntoView, isInFieldOrDialog } from "@/components/ui/shortcuts";
-import { doneItem } from "@/lib/rules/decision/checklist";
-import { isStopped } from "@/lib/rules/decision/types";
+import type { ChecklistItemView } from "@/lib/protocol/periods";
+import { answersTo, doneItem } from "@/lib/rules/decision/checklist";
+import { isStopped, type Answer } from "@/lib/rules/decision/types";
 import { AnswerForm } from "./answer-form";
 import { ChecklistRow } from "./checklist-row";
+import { Doubts } from "./doubts";
 import { unansweredNotBegun, NotBegunRow } from "./not-begun";
-import { useAnswerNotes, useAnswering } from "./use-answering";
+import { useAnswerNotes, useAnswering, type Answering } from "./use-answering";
 
 /** Gives a function that makes the focus and the view follow to the next open question. Someone else's answer moves neither. */
 function useFollowOpenItem(list: RefObject<HTMLElement | null>, openItem: string | undefined): () => void {
@@ -33,7 +36,8 @@ function useFollowOpenItem(list: RefObject<HTMLElement | null>, openItem: string
 export function Checklist({ onResume }: { onResume: () => void }): ReactNode {
   const t = useTranslations("checklist");
   const { decision } = useDecisionPage();
-  const { checklist, version } = decision;
+  const { version } = decision;
+  const checklist = questionsOf(decision);
   const stopped = isStopped(decision.state);
   const answering = useAnswering();
   const notes = useAnswerNotes(checklist);
@@ -62,11 +66,35 @@ export function Checklist({ onResume }: { onResume: () => void }): ReactNode {
     setPicked(undefined);
   }
 
-  async function awaitAnswer(item: string, stored: Promise<boolean>): Promise<void> {
+  async function submit(store: Answering["give"], entry: ChecklistItemView, answer: Answer): Promise<void> {
+    const { item } = entry;
     setPicked({ item, version });
-    if (!(await stored)) return;
+    if (!(await store(entry, answer, notes.textOf(item)?.trim() || undefined))) return;
     notes.drop(item);
     moveOn();
+  }
+
+  function bodyOf(entry: ChecklistItemView): ReactNode {
+    const { item } = entry;
+    const items = stopped && doubtsOf(decision, item);
+    if (items) return <Doubts {...{ items, notes }} onPress={() => setPicked({ item, version })} onAnswered={moveOn} />;
+    const differing = answering.disagreementOn(entry);
+    const disagreement = differing && {
+      ...differing,
+      onKeep: answering.giveWay,
+      onChange: () => submit(answering.overrule, entry, differing.mine),
+    };
+    return (
+      <NeedsRole role="responder">
+        <AnswerForm
+          {...{ item, notes, disagreement }}
+          answers={answersTo(item)}
+          current={entry.answer}
+          busy={answering.busy}
+          onAnswer={(answer) => submit(answering.give, entry, answer)}
+        />
+      </NeedsRole>
+    );
   }
 
   const notBegun = unansweredNotBegun(decision);
@@ -77,10 +105,9 @@ export function Checklist({ onResume }: { onResume: () => void }): ReactNode {
   if (!stopped && !notes.any) return null;
   const voidedAs = checklist.find((entry) => !entry.answer && entry.voided)?.voided;
   const voided = voidedAs === "new_facts" ? (decision.voidCause ?? voidedAs) : voidedAs;
-  const answered = checklist.filter(({ answer }) => answer).length;
   const progress = (
     <span role="status" className="text-sm text-muted tabular-nums">
-      {t("progress", { answered, total: checklist.length })}
+      {t("progress", answerCounts(decision))}
     </span>
   );
   return (
@@ -104,9 +131,7 @@ export function Checklist({ onResume }: { onResume: () => void }): ReactNode {
               open={entry === open || hasNote(entry)}
               onOpen={() => setPicked({ item: entry.item, version })}
             >
-              <NeedsRole role="responder">
-                <AnswerForm {...{ entry, notes, answering }} onAttempt={(stored) => awaitAnswer(entry.item, stored)} />
-              </NeedsRole>
+              {bodyOf(entry)}
             </ChecklistRow>
           ))}
         </ol>

@@ -1,5 +1,6 @@
 import { useTranslations } from "next-intl";
 import { Fragment, type ReactNode } from "react";
+import { ItemsEvidence } from "@/components/decision/items/item-evidence";
 import { ArtifactValue, EffectsValue, InputValue } from "@/components/decision/run-record";
 import { AgentStatus } from "@/components/jobs/agent-status";
 import { NotepadValues } from "@/components/jobs/notepad-values";
@@ -82,6 +83,7 @@ function StageEvidence({ stage, saves }: { stage: string; saves: boolean }): Rea
 function ItemFacts({ item }: { item: string }): ReactNode {
   const t = useTranslations("checklist.evidence");
   const sameWork = useTranslations("gate.sameWork");
+  const restSafe = useTranslations("gate.restSafe");
   const notepad = useTranslations("notepad");
   const seesNotepad = useHasRole("responder");
   const duration = useDuration();
@@ -98,6 +100,12 @@ function ItemFacts({ item }: { item: string }): ReactNode {
     <Fact label={t("about")}>
       <LinkedText text={job.description} />
     </Fact>
+  );
+
+  const settingsLink = (
+    <Link href={`${jobPath(job.name)}?tab=settings`} className="link">
+      {sameWork("link")}
+    </Link>
   );
 
   switch (found.kind) {
@@ -145,6 +153,25 @@ function ItemFacts({ item }: { item: string }): ReactNode {
         </>
       );
     }
+    case "items":
+    case "item":
+    case "vanished":
+      return <ItemsEvidence vanished stage={found.stage} />;
+    case "rest_done":
+      return (
+        <>
+          <ItemsEvidence stage={found.stage} />
+          {jobSaid}
+          {about}
+        </>
+      );
+    case "rest_safe":
+      return (
+        <>
+          {about}
+          <Fact label={restSafe("label")}>{settingsLink}</Fact>
+        </>
+      );
     case "notepad_agrees":
       if (!seesNotepad) return <Fact label={t("notepadNow")}>{notepad("forResponders")}</Fact>;
       return (
@@ -183,11 +210,7 @@ function ItemFacts({ item }: { item: string }): ReactNode {
             </Fact>
           )}
           {about}
-          <Fact label={sameWork("label")}>
-            <Link href={`${jobPath(job.name)}?tab=settings`} className="link">
-              {sameWork("link")}
-            </Link>
-          </Fact>
+          <Fact label={sameWork("label")}>{settingsLink}</Fact>
         </>
       );
     case "resend_allowed":

@@ -1,4 +1,4 @@
-import { useState } from "react";
+import { useState, type ReactNode } from "react";
 import { useDecisionPage, versionedKey } from "@/components/periods/decision-context";
 import { useCurrentUser } from "@/components/shell/current-user";
 import { callApi, type ApiFailure } from "@/components/ui/call-api";
@@ -9,7 +9,13 @@ import type { Answer } from "@/lib/rules/decision/types";
 export interface Disagreement {
   mine: Answer;
   theirs: NonNullable<ChecklistItemView["given"]>;
+  /** The items that it is about, where the question has several. */
+  about?: ReactNode;
+  onKeep: () => void;
+  onChange: () => void;
 }
+
+type Differing = Pick<Disagreement, "mine" | "theirs">;
 
 export interface Answering {
   busy: boolean;
@@ -19,7 +25,7 @@ export interface Answering {
   overrule: (entry: ChecklistItemView, answer: Answer, note?: string) => Promise<boolean>;
   /** For questions that nobody has answered. */
   giveAll: (items: string[], answer: Answer) => Promise<boolean>;
-  disagreementOn: (entry: ChecklistItemView) => Disagreement | null;
+  disagreementOn: (entry: ChecklistItemView) => Differing | null;
   giveWay: () => void;
 }
 
@@ -31,7 +37,7 @@ export function useAnswering(): Answering {
   const [pressed, setPressed] = useState<{ item: string; answer: Answer | null; version: number }>();
   const pending = pressed?.version === decision.version ? pressed : undefined;
 
-  function differing({ answer, given }: ChecklistItemView, mine: Answer): Disagreement | null {
+  function differing({ answer, given }: ChecklistItemView, mine: Answer): Differing | null {
     return answer && given && answer !== mine && given.by.id !== user.id ? { mine, theirs: given } : null;
   }
 

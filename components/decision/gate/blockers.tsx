@@ -2,11 +2,13 @@ import { Lock } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { CheckAgain } from "@/components/decision/findings/probe-status";
+import { doubtsOf } from "@/components/decision/items/stage-items";
 import { PeriodDialog } from "@/components/decision/period-dialog";
 import { useCapAmount } from "@/components/decision/use-cap-amount";
 import { useItemWords } from "@/components/decision/use-item-words";
 import { UnpauseButton } from "@/components/jobs/pause-controls";
 import { useDecisionPage } from "@/components/periods/decision-context";
+import { useStageName } from "@/components/periods/stages";
 import { useConnectors, useConnectorWords } from "@/components/shell/connectors";
 import { useHasRole } from "@/components/shell/current-user";
 import { Button, buttonClass } from "@/components/ui/button";
@@ -48,8 +50,15 @@ function RaiseCapDialog({ cap }: { cap: keyof Caps }): ReactNode {
 function Disagreements(): ReactNode {
   const t = useTranslations();
   const wordsOf = useItemWords();
-  const { gate, checklist } = useDecisionPage().decision;
+  const stageName = useStageName();
+  const { decision } = useDecisionPage();
+  const { gate, checklist } = decision;
   const found = gate.disagreements.map(({ item, probe, result }) => {
+    const doubts = doubtsOf(decision, item);
+    if (doubts) {
+      const line = t("batch.contradicted", { count: doubts.contradicted, stage: stageName(doubts.stage) });
+      return { line, lift: t("probes.disagrees.liftAnswer") };
+    }
     const answer = checklist.find((entry) => entry.item === item)?.answer;
     const about = { item: wordsOf(item).short, finding: t(`probes.finding.${probe}.${result}`) };
     const line = answer

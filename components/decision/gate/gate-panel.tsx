@@ -3,6 +3,8 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { CloseDialog } from "@/components/decision/actions/close-dialog";
 import { HandoffDialog } from "@/components/decision/actions/handoff-dialog";
+import { LeaveOutOffers } from "@/components/decision/items/leave-out";
+import { answerCounts, continuesWith, questionsOf } from "@/components/decision/items/stage-items";
 import { mustFinishByHand, oneStepStart } from "@/components/decision/resume-ways";
 import { useItemWords } from "@/components/decision/use-item-words";
 import { useDecisionPage } from "@/components/periods/decision-context";
@@ -30,15 +32,16 @@ function GateWords(): ReactNode {
   const stageName = useStageName();
   const wordsOf = useItemWords();
   const page = useDecisionPage();
-  const { gate, checklist, approval, repeatStages, handoffs } = page.decision;
+  const { gate, approval, repeatStages, handoffs } = page.decision;
 
   if (oneStepStart(page)) return <Words title={t("oneStep.title")} lines={[t("oneStep.body")]} />;
   if (gate.action === "resume") {
-    const lines = [t("ready.body", { stage: stageName(gate.fromStage ?? "") })];
+    const continues = continuesWith(page, gate.fromStage) !== null;
+    const lines = [t(continues ? "ready.continues" : "ready.body", { stage: stageName(gate.fromStage ?? "") })];
     if (repeatStages.length > 0)
       lines.push(t("ready.repeats", { stages: repeatStages.map(stageName).join(separator) }));
     if (approval) lines.push(t("ready.approved", { name: approval.by.name }));
-    return <Words title={t("ready.title")} lines={lines} />;
+    return <Words title={t(continues ? "ready.toContinue" : "ready.title")} lines={lines} />;
   }
   if (gate.action === "close") return <Words title={t("allDone.title")} lines={[t("allDone.body")]} />;
   if (gate.action === "hand_off") {
@@ -49,13 +52,14 @@ function GateWords(): ReactNode {
 
   if (mustFinishByHand(gate)) return <Words title={t("byHand.title")} lines={[t("byHand.body")]} />;
 
-  const waiting = checklist.filter(({ item }) => gate.waitingFor.includes(item));
+  const waiting = questionsOf(page.decision).filter(({ item }) => gate.waitingFor.includes(item));
   const unanswered = waiting.filter(({ answer }) => !answer).map(({ item }) => wordsOf(item).short);
   const lines = waiting.filter(({ answer }) => answer).map(({ item }) => wordsOf(item).ifNo);
   if (unanswered.length > 0) {
+    const { answered, total } = answerCounts(page.decision);
     return (
       <Words
-        title={t("waiting", { count: unanswered.length })}
+        title={t("waiting", { count: total - answered })}
         lines={[t("toConfirm", { items: unanswered.join(separator) }), ...lines]}
       />
     );
@@ -113,10 +117,12 @@ function GateButton({ onResume }: { onResume: () => void }): ReactNode {
   const oneStep = oneStepStart(page);
   const unlocked = canAct && (gate.action === "resume" || oneStep !== null);
   const stage = gate.fromStage ?? gate.readyFrom ?? oneStep;
+  const count = continuesWith(page, stage);
+  const resume = stage ? t("resumeFrom", { stage: stageName(stage) }) : t("resume");
   return (
     <Button {...MAIN_BUTTON} disabled={!unlocked} onClick={onResume}>
       {unlocked ? <Play /> : <Lock />}
-      {stage ? t("resumeFrom", { stage: stageName(stage) }) : t("resume")}
+      {count ? t("continueWith", { count }) : resume}
     </Button>
   );
 }
@@ -126,6 +132,7 @@ export function GatePanel({ onResume }: { onResume: () => void }): ReactNode {
   return (
     <>
       <Blockers />
+      <LeaveOutOffers />
       <div
         data-gate
         tabIndex={-1}

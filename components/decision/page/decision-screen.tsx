@@ -10,6 +10,8 @@ import { HostCard } from "@/components/decision/findings/finding-list";
 import { History, Notes } from "@/components/decision/history/history";
 import { Records } from "@/components/decision/history/records";
 import { RefusedStarts, Runs } from "@/components/decision/history/runs";
+import { ItemList } from "@/components/decision/items/item-list";
+import { ItemsSummary } from "@/components/decision/items/items-summary";
 import { PeriodDialogHost } from "@/components/decision/period-changes";
 import { RefusalCause, useWhatHappened } from "@/components/decision/period-words";
 import { mustFinishByHand } from "@/components/decision/resume-ways";
@@ -104,6 +106,7 @@ export function DecisionScreen({
           <DecisionHeading />
           <div className="grid grid-cols-1 gap-4 lg:grid-cols-[minmax(0,3fr)_minmax(0,2fr)] lg:items-start">
             <div className={COLUMN}>
+              <ItemsSummary />
               {stopped && <RunOutput />}
               <AttentionPanel attention={attention} />
               {page.source && <SourceNotice source={page.source} />}
@@ -119,6 +122,7 @@ export function DecisionScreen({
               )}
               {!stopped && !liveOrder && <Outcome />}
               <div className="flex min-w-0 flex-col gap-4 max-lg:order-last">
+                <ItemList />
                 <Notes />
                 <Runs />
                 <RefusedStarts />

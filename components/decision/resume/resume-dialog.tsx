@@ -3,6 +3,8 @@ import { useTranslations } from "next-intl";
 import { useState, type ReactNode } from "react";
 import { FindingList } from "@/components/decision/findings/finding-list";
 import { hostFindings } from "@/components/decision/findings/host-findings";
+import { ItemsOverview } from "@/components/decision/items/items-summary";
+import { continuesWith } from "@/components/decision/items/stage-items";
 import { TooLate } from "@/components/decision/period-dialog";
 import { oneStepStart } from "@/components/decision/resume-ways";
 import { useDecisionPage, versionedKey } from "@/components/periods/decision-context";
@@ -54,6 +56,7 @@ interface OwnReason {
 
 function ResumeSteps({ ownReason, setReason }: OwnReason): ReactNode {
   const t = useTranslations("resume");
+  const batch = useTranslations("batch.resume");
   const stageName = useStageName();
   const page = useDecisionPage();
   const { decision } = page;
@@ -95,6 +98,7 @@ function ResumeSteps({ ownReason, setReason }: OwnReason): ReactNode {
   if (placed) {
     return (
       <div className="space-y-4">
+        <ItemsOverview />
         <OrderProgress order={placed} />
         <DialogFoot leave={t("leave")} />
       </div>
@@ -105,6 +109,7 @@ function ResumeSteps({ ownReason, setReason }: OwnReason): ReactNode {
   const allowed = oneStep === fromStage || (gate.action === "resume" && gate.startOptions.includes(fromStage));
   const shut = !ordering && !allowed;
   const stopped = isStopped(decision.state);
+  const count = continuesWith(page, fromStage);
   return (
     <Form className="space-y-4" onSubmit={() => run(order)}>
       <ResumePlan fromStage={fromStage} />
@@ -144,7 +149,7 @@ function ResumeSteps({ ownReason, setReason }: OwnReason): ReactNode {
       <DialogFoot>
         <Button type="submit" variant="primary" busy={ordering} disabled={shut || (unread && !ordering)}>
           {!ordering && <Play />}
-          {t("confirm", { stage: stageName(fromStage) })}
+          {count ? batch("confirm", { count }) : t("confirm", { stage: stageName(fromStage) })}
         </Button>
       </DialogFoot>
     </Form>

@@ -2,6 +2,7 @@ import { clsx } from "clsx";
 import { Play, Recycle } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
+import { ResumeItems } from "@/components/decision/items/resume-items";
 import { isByHand } from "@/components/decision/resume-ways";
 import { useCapAmount } from "@/components/decision/use-cap-amount";
 import { AgentStatus } from "@/components/jobs/agent-status";
@@ -12,6 +13,7 @@ import { Badge } from "@/components/ui/badge";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Reference } from "@/components/ui/linked-text";
 import { mainRun } from "@/lib/protocol/periods";
+import { skipsDone } from "@/lib/rules/decision/judge-items";
 
 const CAPS = ["resumes", "durationSeconds", "costUsd"] as const;
 const MOST_DESTINATIONS = 3;
@@ -19,6 +21,7 @@ const MOST_DESTINATIONS = 3;
 /** What pressing the button will do, and what it will leave alone. */
 export function ResumePlan({ fromStage }: { fromStage: string }): ReactNode {
   const t = useTranslations("resume.plan");
+  const batch = useTranslations("batch.resume");
   const separator = useTranslations("common")("listSeparator");
   const stageName = useStageName();
   const amount = useCapAmount();
@@ -37,9 +40,14 @@ export function ResumePlan({ fromStage }: { fromStage: string }): ReactNode {
   const note = way === "webhook" ? t("webhook") : way === "by_hand" ? t("by_hand") : bySource;
   const wrapped = job.runner?.kind === "wrapped";
   const wholeCommand = job.stages.length === 1 || (wrapped && start === 0);
+  const batches = job.stages
+    .slice(start)
+    .flatMap(({ name }) => decision.items.filter((items) => items.stage === name && skipsDone(items)));
 
   /** "Nothing" is said only where the stages mark what sends, and none of those will run. */
   function whatIsSent(): string {
+    const hasOnlyLists = sending.every((name) => batches.some(({ stage }) => stage === name));
+    if (batches.length > 0 && (wholeCommand || (sending.length > 0 && hasOnlyLists))) return batch("rest");
     if (wholeCommand) return t(mainRun(decision) ? "wholeCommandAgain" : "wholeCommand");
     if (sending.length > 0)
       return t("sentBy", { stages: sending.map(stageName).join(separator), period: decision.period });
@@ -48,6 +56,9 @@ export function ResumePlan({ fromStage }: { fromStage: string }): ReactNode {
 
   return (
     <>
+      {batches.map((items) => (
+        <ResumeItems key={items.stage} items={items} named={batches.length > 1} />
+      ))}
       <ol
         aria-label={t("stages")}
         className="divide-y divide-line overflow-hidden rounded-lg border border-line text-sm"

@@ -36,6 +36,7 @@ export interface Draft extends Record<NumberField, string> {
   needsApproval: boolean;
   urgent: boolean;
   worksOnPeriod: boolean;
+  restSafe: boolean;
   tags: string[];
   /** Beside `tags`, so that one with a comma in it is kept until the field is edited. */
   typedTags?: string;
@@ -78,6 +79,7 @@ export function draftOf(job: JobDefinition & { resumeWay?: ResumeWay }, ownZone:
     needsApproval: job.needsApproval,
     urgent: job.urgent,
     worksOnPeriod: job.worksOnPeriod,
+    restSafe: job.restSafe,
     tags: job.tags,
     alerts: job.alerts,
     alertAfter: String(job.alertAfter),
@@ -135,6 +137,7 @@ export function inputOf(draft: Draft, currentSince?: string): JobInput {
     needsApproval: draft.needsApproval,
     urgent: draft.urgent,
     worksOnPeriod: draft.worksOnPeriod,
+    restSafe: draft.restSafe,
     tags: draft.tags,
     alerts: draft.alerts,
     alertAfter: Number(draft.alertAfter),

@@ -97,6 +97,14 @@ export function ResumeFields({ job, ...props }: DraftProps & { job?: JobView }):
           onChange={(event) => edit({ worksOnPeriod: event.target.checked })}
         />
       )}
+      {(job?.runner || job?.restSafe) && (
+        <CheckField
+          label={t("restSafe")}
+          hint={t("restSafeHint")}
+          checked={draft.restSafe}
+          onChange={(event) => edit({ restSafe: event.target.checked })}
+        />
+      )}
     </FormSection>
   );
 }

@@ -6,6 +6,7 @@ import { AgentStatus } from "@/components/jobs/agent-status";
 import { SafeSwitch } from "@/components/jobs/safe-switch";
 import { SlotList } from "@/components/jobs/slot-list";
 import { StateBadge } from "@/components/periods/badges";
+import { PeriodItems } from "@/components/periods/period-items";
 import { stopsPath } from "@/components/periods/stops-path";
 import { Card, PANEL } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
@@ -56,6 +57,7 @@ function PeriodFigure({ label, row }: { label: string; row: PeriodRow | null }):
           <span className="text-xs text-muted">
             <Ago at={row.since} />
           </span>
+          <PeriodItems row={row} className="w-full text-sm" />
         </>
       ) : (
         t("never")

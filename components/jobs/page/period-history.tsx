@@ -2,6 +2,7 @@ import { clsx } from "clsx";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { StateBadge } from "@/components/periods/badges";
+import { PeriodItems } from "@/components/periods/period-items";
 import { StageStrip } from "@/components/periods/stages";
 import { lookOf, useLookWord } from "@/components/periods/state-look";
 import { UnwatchedBadge } from "@/components/periods/unwatched";
@@ -88,6 +89,7 @@ export function PeriodList({ periods }: { periods: PeriodRow[] }): ReactNode {
             </td>
             <td>
               <StateBadge verdict={row} jobConfirmed={row.jobConfirmed} /> {row.unwatched && <UnwatchedBadge />}
+              <PeriodItems row={row} className="mt-1 text-xs lg:max-w-52" />
             </td>
             <td>
               <StageStrip stages={row.stages} />

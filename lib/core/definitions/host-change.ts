@@ -88,7 +88,7 @@ export function onlyFields(change: JobInput, keep: (field: keyof JobInput) => bo
 
 /** What a host's definition would change. Fields that change nothing are left out. */
 export function hostChange(job: Job, input: JobInput): JobInput {
-  for (const field of ["notepadReview", "worksOnPeriod"] as const) {
+  for (const field of ["notepadReview", "worksOnPeriod", "restSafe"] as const) {
     if (input[field] !== undefined && !isDeepStrictEqual(input[field], job.definition[field]))
       throw new Problem("forbidden", `Only a person can answer ${field}.`);
   }

@@ -49,7 +49,9 @@ export async function orderResume(
       byId: actor.id,
       byName: actor.name,
       issuedAt: now,
-      expiresAt: new Date(Math.min(...decision.checklist.items.map((item) => item.lapsesAt ?? Infinity))),
+      expiresAt: new Date(
+        Math.min(...[...decision.checklist.items, ...decision.items].map((item) => item.lapsesAt ?? Infinity)),
+      ),
       claimedAt: null,
       claimedBy: null,
       claimHash: null,

@@ -5,7 +5,7 @@ import { judgeRuns, runMarks } from "@/lib/rules/decision/judge-runs";
 import type { ActDetail, ClosedAs, Author } from "@/lib/rules/decision/types";
 import { addAuditEntry, changeRow, factsOf, type Period } from "./period";
 
-const AUDITED_AS: Record<ActDetail["kind"], AuditAction> = {
+const AUDITED_AS: Record<Exclude<ActDetail["kind"], "items">, AuditAction> = {
   answer: "answer.given",
   approval: "approval.given",
   decline: "approval.declined",
@@ -19,10 +19,19 @@ const AUDITED_AS: Record<ActDetail["kind"], AuditAction> = {
   note: "note.added",
 };
 
+function auditedAs(detail: ActDetail): AuditAction {
+  if (detail.kind !== "items") return AUDITED_AS[detail.kind];
+  return detail.ruling === "leave_out"
+    ? "items.left_out"
+    : detail.ruling === "put_back"
+      ? "items.put_back"
+      : "items.answered";
+}
+
 const BOOKKEEPING = { kind: undefined, pulse: undefined, marks: undefined, writes: undefined };
 
-/** Adds what someone did to a period, with its audit entry. */
-export function addAct(period: Period, actor: Actor, detail: ActDetail, now: Date): void {
+/** Adds what someone did to a period, with its audit entry. `forAudit` is what only that entry keeps. */
+export function addAct(period: Period, actor: Actor, detail: ActDetail, now: Date, forAudit: object = {}): void {
   const { version } = period.row;
   const act = { ...detail, at: now.getTime(), version, by: { id: actor.id, name: actor.name } };
   period.acts.push(act);
@@ -30,9 +39,9 @@ export function addAct(period: Period, actor: Actor, detail: ActDetail, now: Dat
   changeRow(period, { handled: true });
   addAuditEntry(period, {
     actor,
-    action: AUDITED_AS[detail.kind],
+    action: auditedAs(detail),
     at: now,
-    detail: { ...detail, ...BOOKKEEPING, version },
+    detail: { ...detail, ...BOOKKEEPING, ...forAudit, version },
   });
 }
 

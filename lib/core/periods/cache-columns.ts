@@ -1,6 +1,8 @@
 import type { Period as PeriodRecord } from "@/lib/platform/database/driver";
+import { countsMayChange } from "@/lib/protocol/batches";
 import type { PeriodRow } from "@/lib/protocol/periods";
 import { nextLookAt } from "@/lib/rules/decision/freshness";
+import { countsOf } from "@/lib/rules/decision/judge-items";
 import { RULES_VERSION, isHarmless, mayHaveWritten, type PeriodJudgement } from "@/lib/rules/decision/judge-period";
 import { runDeadlines } from "@/lib/rules/decision/judge-run";
 import type { StartRefusal } from "@/lib/rules/decision/report";
@@ -18,6 +20,9 @@ import {
 import type { Period } from "./period";
 
 export interface Summary extends Pick<PeriodRow, "stages" | "external" | "owner" | "stopReason" | "durationSeconds"> {
+  /** Set only where it has items. */
+  items?: PeriodRow["items"];
+  countsMayChange?: true;
   /** What an alert says of the run or the refused start behind a stop. */
   cause?: Pick<JudgedRun, "host" | "exitCode" | "beganAt"> & { refusal: StartRefusal | null };
 }
@@ -72,7 +77,8 @@ function stateBegan(
 
 const STOP_REASON_LENGTH = 200;
 
-export function summarize({ job }: PeriodFacts, { verdict, runs, deciding, counted }: PeriodJudgement): Summary {
+export function summarize(facts: PeriodFacts, { verdict, runs, deciding, counted, items }: PeriodJudgement): Summary {
+  const { job } = facts;
   const behind = isStopped(verdict.state) ? (deciding ?? mainRefusal(runs)) : undefined;
   const external = job.stages.filter((stage) => stage.kind === "external").map((stage) => stage.name);
   const states = counted.flatMap((run) =>
@@ -84,6 +90,8 @@ export function summarize({ job }: PeriodFacts, { verdict, runs, deciding, count
     owner: deciding?.nextOwner ?? null,
     stopReason: deciding?.reason?.slice(0, STOP_REASON_LENGTH) ?? null,
     durationSeconds: deciding?.durationSeconds ?? null,
+    items: items.length > 0 ? items.map((each) => ({ ...countsOf(each), source: each.source })) : undefined,
+    countsMayChange: countsMayChange(facts, verdict) || undefined,
     cause: behind && { host: behind.host, exitCode: behind.exitCode, beganAt: behind.beganAt, refusal: behind.refusal },
   };
 }
@@ -101,7 +109,7 @@ export function cacheColumns(
     stagesOfRun(facts, runId).some(({ name, kind }) => kind === "save" && finished.includes(name));
   const harmless = isHarmless(facts, judgement);
   const activity = Math.max(closure?.at ?? 0, ...runs.map((run) => run.heardAt));
-  const nextLook = nextLookAt(facts, judgement.runs, now.getTime());
+  const nextLook = nextLookAt(facts, judgement, now.getTime());
   return {
     state: verdict.state,
     reason: verdict.reason,

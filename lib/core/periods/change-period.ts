@@ -4,7 +4,9 @@ import { lockJob, findJob } from "@/lib/core/jobs/load-jobs";
 import { write } from "@/lib/platform/database/database";
 import type { Tx } from "@/lib/platform/database/driver";
 import { decide, type Decision } from "@/lib/rules/decision/decide";
+import { RULES_VERSION } from "@/lib/rules/decision/judge-period";
 import { isStopped, type GateFacts } from "@/lib/rules/decision/types";
+import { feedKeyedEffects, hasKeyedEffects } from "./effect-items";
 import { catchUp, isBehind } from "./expect-starts";
 import { gateFactsOf } from "./gate-facts";
 import { loadPeriod } from "./load-periods";
@@ -38,6 +40,7 @@ export function changePeriod<Result>(
     const job = await lockJob(tx, key.job);
     await catchUp(tx, job, now);
     const period = await loadPeriod(job, key.period);
+    if (hasKeyedEffects(period)) await feedKeyedEffects(tx, period, now);
     rejudge(period, now);
     if (key.version !== undefined) requireVersion(period, key.version);
     const facts = await gateFactsOf(period, now);
@@ -47,11 +50,13 @@ export function changePeriod<Result>(
   });
 }
 
-/** Where time has passed a deadline that the watcher has not reached yet, this does the watcher's work first. */
+/** Where the watcher has not reached a deadline or an upgrade yet, this does the watcher's work first. */
 export async function currentPeriod({ job: name, period: periodName }: PeriodKey, now: Date): Promise<Period> {
   const job = await findJob(name);
   const period = isBehind(job, now) ? null : await loadPeriod(job, periodName);
-  if (period && !(period.row.nextLookAt && period.row.nextLookAt <= now)) return period;
+  const isDue = ({ row }: Period): boolean => !!row.nextLookAt && row.nextLookAt <= now;
+  const lacksItems = (each: Period): boolean => each.row.rulesVersion < RULES_VERSION && hasKeyedEffects(each);
+  if (period && !isDue(period) && !lacksItems(period)) return period;
   return changePeriod({ job: name, period: periodName }, now, (locked) => locked.period);
 }
 

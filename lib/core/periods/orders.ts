@@ -6,7 +6,7 @@ import type { EndCause, OrderView } from "@/lib/protocol/orders";
 import { decide } from "@/lib/rules/decision/decide";
 import { runMarks } from "@/lib/rules/decision/judge-runs";
 import { stageIndex } from "@/lib/rules/decision/stages";
-import { isLive, type OrderStatus, type GateFacts } from "@/lib/rules/decision/types";
+import { isLive, type Inheritance, type OrderStatus, type GateFacts } from "@/lib/rules/decision/types";
 import { addAuditEntry, factsOf, type Period } from "./period";
 
 export function liveOrder({ orders }: Period): Order | undefined {
@@ -67,7 +67,7 @@ export function overtakenBy(order: Order, facts: GateFacts, now: Date): EndCause
 }
 
 export function orderView({ job, period }: PeriodKey, order: Order): OrderView {
-  const { input, artifact } = JSON.parse(order.inherits) as OrderView["inherits"];
+  const { input, artifact, continues = [] } = JSON.parse(order.inherits) as Inheritance;
   return {
     id: order.id,
     job,
@@ -76,6 +76,7 @@ export function orderView({ job, period }: PeriodKey, order: Order): OrderView {
     stages: JSON.parse(order.stages) as OrderView["stages"],
     inherits: { input, artifact },
     repeatStages: JSON.parse(order.repeats) as string[],
+    continuedStages: continues.map(({ stage }) => stage),
     latestEnv: order.latestEnv,
     status: order.status as OrderView["status"],
     via: order.via as OrderView["via"],

@@ -8,7 +8,7 @@ import type { Summary } from "./cache-columns";
 import { unwatchedOf } from "./unwatched";
 
 export function periodRow(job: Job, row: PeriodRecord): PeriodRow {
-  const { stages, external, owner, stopReason, durationSeconds } = JSON.parse(row.summary) as Summary;
+  const { stages, external, owner, stopReason, durationSeconds, items = [] } = JSON.parse(row.summary) as Summary;
   return {
     job: job.name,
     period: row.name,
@@ -25,6 +25,7 @@ export function periodRow(job: Job, row: PeriodRecord): PeriodRow {
     external,
     stopReason,
     durationSeconds,
+    items,
     owner: row.owner ?? owner,
     taken: row.ownerId !== null,
   };

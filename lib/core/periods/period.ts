@@ -3,6 +3,7 @@ import type { AuditEntry } from "@/lib/platform/audit/audit";
 import type { Order, Period as PeriodRecord, Run } from "@/lib/platform/database/driver";
 import { isSent } from "@/lib/protocol/orders";
 import type { RunFold } from "@/lib/rules/decision/fold";
+import type { ItemTally } from "@/lib/rules/decision/items";
 import { RULES_VERSION } from "@/lib/rules/decision/judge-period";
 import type { Stage } from "@/lib/rules/decision/stages";
 import type { Act, JobRules, OrderFacts, PeriodFacts } from "@/lib/rules/decision/types";
@@ -31,6 +32,21 @@ export interface Period {
     /** How its owner has changed, for its alert. */
     owner?: "taken" | "assigned" | "released";
   };
+}
+
+/** What a period's row keeps of its items. */
+export interface ItemSummary {
+  tallies: ItemTally[];
+  /** The highest position. */
+  count: number;
+  /** How many of each run's changes have been taken. */
+  received: [runId: string, changes: number][];
+  /** A digest of the keyed effects that have been fed in. */
+  effects: string | null;
+}
+
+export function itemSummaryOf({ items }: PeriodRecord): ItemSummary | null {
+  return items ? (JSON.parse(items) as ItemSummary) : null;
 }
 
 export function periodId(job: Pick<Job, "id">, name: string): string {
@@ -66,6 +82,7 @@ export function newPeriod(job: Job, name: string, now: Date, slot = slotOf(job, 
     pageAt: null,
     probeRound: 0,
     outputRound: null,
+    items: null,
     version: 0,
     substance: "",
     state: "",
@@ -145,8 +162,10 @@ export function factsOf(period: Period): PeriodFacts {
     pausedAtSlot: dueAt !== null && wasPausedAt(job, dueAt),
     dayOff: isDayOff(job, row),
     runs,
+    hasVoidRuns: runs.length < period.runs.length,
     orders,
     acts: period.acts,
+    items: itemSummaryOf(row)?.tallies,
   };
 }
 

@@ -8,6 +8,7 @@ import { isReopened } from "@/lib/rules/decision/acts";
 import type { PeriodJudgement } from "@/lib/rules/decision/judge-period";
 import { addClosure } from "./add-act";
 import { FIRST_QUIET_RANK } from "./cache-columns";
+import { feedKeyedEffects, hasKeyedEffects } from "./effect-items";
 import { periodListeners, type PeriodListener } from "./listeners";
 import { lastSuccess, withFacts } from "./load-periods";
 import { nothingUnsaved, type Period } from "./period";
@@ -75,6 +76,7 @@ async function closeCovered(tx: Tx, job: Job, now: Date): Promise<Period[]> {
 export async function settle(tx: Tx, periods: Period[], now: Date, alsoCoverIn: Job[] = []): Promise<void> {
   const listeners = periodListeners(tx, now);
   async function judge(some: Period[]): Promise<void> {
+    for (const period of some.filter(hasKeyedEffects)) await feedKeyedEffects(tx, period, now);
     const judged = some.map((period): [Period, PeriodJudgement] => [period, rejudge(period, now)]);
     for (const listener of listeners) await listener.judged?.(judged);
   }

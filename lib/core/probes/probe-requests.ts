@@ -5,12 +5,16 @@ import { jobKey, periodKey } from "@/lib/base/fields";
 import { jobsById } from "@/lib/core/jobs/load-jobs";
 import { FIRST_QUIET_RANK } from "@/lib/core/periods/cache-columns";
 import { changePeriod, requireStopped } from "@/lib/core/periods/change-period";
+import { findItems } from "@/lib/core/periods/find-items";
 import { loadPeriods } from "@/lib/core/periods/load-periods";
 import { addAuditEntry, changeRow, factsOf, type Period } from "@/lib/core/periods/period";
 import { requireRole } from "@/lib/platform/access/actor";
 import { placesFor, query } from "@/lib/platform/database/sql";
 import type { Actor } from "@/lib/protocol/access";
+import { MOST_ITEMS_LOOKED_UP } from "@/lib/protocol/items";
 import type { ProbeRequest } from "@/lib/protocol/probes";
+import { isAsked } from "@/lib/rules/decision/items";
+import { skipsDone } from "@/lib/rules/decision/judge-items";
 import { judgePeriod } from "@/lib/rules/decision/judge-period";
 import { isStopped } from "@/lib/rules/decision/types";
 import { isOutputWanted, runWithOutput } from "./fetched-output";
@@ -22,8 +26,13 @@ export const probeRequestInput = periodKey.extend({ output: z.boolean().optional
 async function requestFor(period: Period, agent: string, now: Date): Promise<ProbeRequest | []> {
   const { id, name, version, probeRound: round, dueAt } = period.row;
   const facts = factsOf(period);
-  const { verdict, runs, deciding } = judgePeriod(facts, now.getTime());
+  const { verdict, runs, deciding, items } = judgePeriod(facts, now.getTime());
   if (!isStopped(verdict.state)) return [];
+  const asked = await findItems(period, {
+    stages: items.filter(skipsDone),
+    matches: isAsked,
+    limit: MOST_ITEMS_LOOKED_UP,
+  });
   return {
     id: digest(JSON.stringify([id, version, round])).slice(0, 22),
     job: period.job.name,
@@ -34,6 +43,7 @@ async function requestFor(period: Period, agent: string, now: Date): Promise<Pro
     dueAt: dueAt?.toISOString() ?? null,
     stages: facts.job.stages,
     outputOf: (await isOutputWanted(period.row, agent)) ? runWithOutput({ runs, deciding }) : undefined,
+    items: asked.map(([{ key }, { stage }]) => ({ stage, id: key })),
     runs: runs
       .filter((run) => run.status !== "refused")
       .map(({ runId, status, host, finished, input, artifact }) => ({

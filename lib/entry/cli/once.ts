@@ -3,7 +3,7 @@ import { once as nextEvent } from "node:events";
 import type { OnceFailure, Item, OnceOptions } from "@/lib/runner/client/api";
 import { once as doOnce, OnceError, Refusal } from "@/lib/runner/client/once";
 import { causeOf } from "@/lib/runner/system/cause-of";
-import { say, stopSignal } from "./program";
+import { REFUSED, say, stopSignal } from "./program";
 
 export interface OnceFlags {
   check: string;
@@ -44,8 +44,6 @@ export async function once(key: string, action: string[], flags: OnceFlags): Pro
 }
 
 const ABSENT = 3;
-/** EX_NOPERM. Few programs end with it by accident, as many do with a small number. */
-const REFUSED = 77;
 
 /** The two steps of `once`, as commands. `signal` is passed on to the one that is running, and no other starts. */
 function onceCommands(check: string, action: string[], signal: AbortSignal): Pick<OnceOptions, "check" | "act"> {

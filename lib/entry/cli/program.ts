@@ -6,6 +6,9 @@ import { causeOf } from "@/lib/runner/system/cause-of";
 /** `refused` is EX_TEMPFAIL of sysexits.h. */
 export const EXIT_CODES = { finished: 0, error: 1, stopped: 2, finishedUnreported: 3, refused: 75 } as const;
 
+/** How a job's own command says that it was plainly refused: EX_NOPERM. Few programs end with it by accident. */
+export const REFUSED = 77;
+
 export function exitCodeOf({ refused, stop, unreported, journaled }: RunOutcome): number {
   if (refused) return EXIT_CODES.refused;
   if (stop) return EXIT_CODES.stopped;

@@ -1,6 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
 import type { WrapFlags } from "@/lib/runner/config/wrap-flags";
 import type { AgentFlags } from "./agent";
+import type { EachFlags } from "./each";
 import { collect } from "./program";
 import type { ResumeFlags } from "./resume";
 
@@ -36,8 +37,22 @@ export function addRunCommands(program: Command): void {
     )
     .action(async (words: string[], flags: RunFlags) => {
       const { job } = flags;
-      if (job !== undefined) return (await import("./wrap")).wrap({ ...flags, job }, requireDashes(words));
+      if (job !== undefined)
+        return (await import("./wrap")).wrap({ ...flags, job }, requireDashes(words, "run --job NAME"));
       process.exitCode = await (await import("./run")).run(onlyJobName(words, flags), flags);
+    });
+
+  program
+    .command("each")
+    .description("run a command for each ID on standard input, so that a stopped batch can be continued")
+    .usage("[options] -- <command...> < list")
+    .argument("<command...>", "{} in an argument is the ID; it exits with 0 if done, and 77 if plainly refused")
+    .option("--check <command>", "a shell line that looks an item in doubt up: 0 found, 3 certainly absent")
+    .option("--jobs <number>", "how many items to work on at a time (default: 1)", toJobs)
+    .option("--allow-empty", "an empty list is no fault")
+    .addHelpText("after", "\nExit codes: 0 every item is done, 1 nothing was begun, 2 some items are not done.")
+    .action(async (command: string[], flags: EachFlags) => {
+      process.exitCode = await (await import("./each")).each(requireDashes(command, "each"), flags);
     });
 
   program
@@ -90,10 +105,15 @@ function toSeconds(text: string): number {
   throw new InvalidArgumentError("Give a whole number of seconds, from 0 to 86400.");
 }
 
+function toJobs(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= 64) return Number(text);
+  throw new InvalidArgumentError("Give a whole number from 1 to 64.");
+}
+
 /** Without them, an option meant for the command could be taken for one of ours. */
-function requireDashes(command: string[]): string[] {
+function requireDashes(command: string[], usage: string): string[] {
   if (process.argv.at(-command.length - 1) === "--" || command.length === 0) return command;
-  throw new Error("Put -- before the command, as in: resumegate run --job NAME -- COMMAND");
+  throw new Error(`Put -- before the command, as in: resumegate ${usage} -- COMMAND`);
 }
 
 function onlyJobName([name, ...more]: string[], flags: RunFlags): string {

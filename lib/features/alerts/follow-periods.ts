@@ -49,6 +49,7 @@ function follow(period: Period, judgement: PeriodJudgement, now: Date, inARow: b
   return {
     ...((resumed || CLOSED_BY_A_PERSON.includes(row.reason)) && { attended: true }),
     ...(row.reason === "superseded" && { superseded: true }),
+    ...(unsaved.acts.some(({ kind }) => kind === "items") && { ruledOnItems: true }),
     ...(before === "resuming" && isStop(phase) && { resumeStopped: row.name }),
     ...(unsaved.owner && { [unsaved.owner]: row.name }),
   };

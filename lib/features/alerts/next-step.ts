@@ -9,6 +9,8 @@ export interface AlertNews {
   /** A person resumed or closed one. */
   attended?: boolean;
   superseded?: boolean;
+  /** A person answered for items or left some out, which can make a stop count as worse. */
+  ruledOnItems?: boolean;
   resumeStopped?: string;
   taken?: string;
   assigned?: string;
@@ -116,6 +118,7 @@ export function nextStep(alert: Alert, situation: Situation, delays: AlertDelays
   if (happened.attended) alert.severity = Math.min(alert.severity, worstOf(due));
   // Whoever takes a stop has seen how bad it is, even while its page is held back.
   if (happened.taken ?? happened.assigned) alert.severity = Math.max(alert.severity, worstOf(open.filter(isTaken)));
+  if (happened.ruledOnItems && alert.raisedAt) alert.severity = Math.max(alert.severity, worstOf(due));
   // Only a person ends a call. A stop that goes away by itself does not, or a flapping job would page each time.
   const answered = !due.some(isUntaken) && (happened.attended || open.some(isTaken));
   if (answered || muted) alert.callingAt = null;

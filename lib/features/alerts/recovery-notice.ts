@@ -5,6 +5,7 @@ import type { Alert, Period as PeriodRecord } from "@/lib/platform/database/driv
 import type { Endings } from "@/lib/protocol/alerts";
 import { decisionPath } from "@/lib/protocol/links";
 import { REASONS, type Reason } from "@/lib/rules/decision/types";
+import { aboutPeriod, itemLines } from "./notice-items";
 
 const A_RUN_DID_IT: Reason[] = ["verified", "reported", "nothing_to_do", "superseded"];
 const A_PERSON_DID_IT: Reason[] = ["done", "by_hand"];
@@ -26,7 +27,7 @@ export function recoveryNotice(alert: Alert, job: Job, last: PeriodRecord): Noti
     event: "recovered",
     audience: "on_call",
     urgent: job.definition.urgent,
-    about: { job: job.name, period: last.name, state: last.state, reason: last.reason },
+    about: aboutPeriod(job.name, last),
     tags: job.definition.tags,
     words(locale) {
       const t = translator(locale);
@@ -38,6 +39,7 @@ export function recoveryNotice(alert: Alert, job: Job, last: PeriodRecord): Noti
           ? reasons.map(counted)
           : [
               t(`states.sentence.${last.reason as Reason}`, { stage: "" }),
+              ...itemLines(t, last),
               t("alerts.message.endedPeriod", { period: last.name }),
             ],
         link: { path: decisionPath(job.name, last.name), label: t("alerts.message.link") },

@@ -11,6 +11,7 @@ import { sentenceStage } from "@/lib/rules/decision/stage-marks";
 import { DEFAULT_STAGES } from "@/lib/rules/decision/stages";
 import type { Reason, StoppedState } from "@/lib/rules/decision/types";
 import type { DueNotice } from "./next-step";
+import { aboutPeriod, itemLines } from "./notice-items";
 import { isStop, type OpenStop } from "./open-stop";
 
 type Cause = NonNullable<Summary["cause"]>;
@@ -92,7 +93,12 @@ function facts(t: Translator, stop: OpenStop, locale: Locale, timeZone: string):
   return {
     // The state alone would be "Unknown", or "Stopped at input" for a stop after the input.
     headline: state === "saved_not_notified" ? t(`states.state.${state}`) : t(`states.reason.${reason}`),
-    lines: [t(`states.sentence.${reason}`, { stage }), caution, ...(cause ? causeLines(cause, locale, timeZone) : [])],
+    lines: [
+      t(`states.sentence.${reason}`, { stage }),
+      caution,
+      ...itemLines(t, stop),
+      ...(cause ? causeLines(cause, locale, timeZone) : []),
+    ],
   };
 }
 
@@ -110,7 +116,7 @@ export function stopNotice({
     event,
     audience: event === "escalated" ? "lead" : "on_call",
     urgent: job.definition.urgent,
-    about: { job: job.name, period: stop.name, state: stop.state, reason: stop.reason },
+    about: aboutPeriod(job.name, stop),
     tags: job.definition.tags,
     words(locale, timeZone) {
       const t = translator(locale);

@@ -4,7 +4,13 @@ import { optionalProse, prose, versionedPeriodKey } from "@/lib/base/fields";
 import { findJob } from "@/lib/core/jobs/load-jobs";
 import { notepadKey, notepadValue, requireNotepadValues, writeNotepad } from "@/lib/core/notepad/write-notepad";
 import { addClosure, addAct } from "@/lib/core/periods/add-act";
-import { changePeriod, gateClosed, requireStopped, requireVersion } from "@/lib/core/periods/change-period";
+import {
+  changePeriod,
+  gateClosed,
+  requireStopped,
+  requireVersion,
+  type LockedPeriod,
+} from "@/lib/core/periods/change-period";
 import { loadPeriod, lockPeriods } from "@/lib/core/periods/load-periods";
 import { changeRow, factsOf, type Period } from "@/lib/core/periods/period";
 import { rejudge } from "@/lib/core/periods/rejudge";
@@ -16,26 +22,49 @@ import { findRows } from "@/lib/platform/database/sql";
 import type { Actor } from "@/lib/protocol/access";
 import type { ActOf } from "@/lib/rules/decision/acts";
 import { closingBlocker } from "@/lib/rules/decision/blockers";
+import { isBatch, openItems } from "@/lib/rules/decision/judge-items";
 import { judgePeriod } from "@/lib/rules/decision/judge-period";
+import { rule } from "./rule-on-items";
 
 export const closureInput = versionedPeriodKey.extend({
   as: z.enum(["done", "by_hand", "skipped"]),
   reason: prose(),
   reference: optionalProse(),
+  /** With `by_hand`: how many items the caller saw that are neither done nor left out. Closing leaves them out. */
+  leaveOut: z.int().min(0).optional(),
   /** For a notepad that lags behind the destination. */
   notepad: z.record(notepadKey, notepadValue).optional(),
   /** What the caller saw in those keys, or null for a key that was not there. */
   notepadExpect: z.record(notepadKey, notepadValue.nullable()).optional(),
 });
 
+async function leaveOutTheRest(
+  locked: LockedPeriod,
+  actor: Actor,
+  { leaveOut, reason }: z.infer<typeof closureInput>,
+  now: Date,
+): Promise<void> {
+  const stages = locked.decision.items.filter((each) => openItems(each) > 0);
+  const open = stages.reduce((sum, each) => sum + openItems(each), 0);
+  if (stages.some(isBatch) && leaveOut !== open) {
+    throw new Problem(
+      "gate_closed",
+      `${open} of this period's items ${open === 1 ? "is" : "are"} not done. To close it by hand, leave ${open === 1 ? "it" : "them"} out first, or give leaveOut: ${open}.`,
+    );
+  }
+  for (const of of stages) await rule(locked, actor, of, { ruling: "leave_out", group: "open", note: reason }, now);
+}
+
 /** Runs nothing. `done` needs the checklist's proof; the other two are the way out that is always open. */
 export async function closePeriod(actor: Actor, input: z.infer<typeof closureInput>, now: Date): Promise<void> {
   requireRole(actor, "responder");
-  await changePeriod(input, now, async ({ tx, period, decision }) => {
+  await changePeriod(input, now, async (locked) => {
+    const { tx, period, decision } = locked;
     requireStopped(decision);
     const blocker = closingBlocker(decision.gate);
     if (blocker) throw new Problem("gate_closed", blocker.message);
     if (input.as === "done" && decision.gate.action !== "close") throw gateClosed(decision, "closing as done");
+    if (input.as === "by_hand") await leaveOutTheRest(locked, actor, input, now);
     if (input.notepadExpect) await requireNotepadValues(tx, period.job, Object.entries(input.notepadExpect));
     addClosure(period, actor, { as: input.as, reason: input.reason, reference: input.reference }, now);
     if (input.notepad)

@@ -2,22 +2,35 @@ import { z } from "zod";
 import { Problem, badInput } from "@/lib/base/errors";
 import { label, optionalProse, versionedPeriodKey } from "@/lib/base/fields";
 import { addAct } from "@/lib/core/periods/add-act";
-import { changePeriod, requireStopped } from "@/lib/core/periods/change-period";
+import { changePeriod, requireStopped, type LockedPeriod } from "@/lib/core/periods/change-period";
 import { askForApproval } from "@/lib/features/handoffs/approvals";
 import { requireRole } from "@/lib/platform/access/actor";
 import type { Actor } from "@/lib/protocol/access";
-import { doneItem, isDoneItem, possibleItems, readItem } from "@/lib/rules/decision/checklist";
+import {
+  answersTo,
+  doneItem,
+  isDoneItem,
+  itemKind,
+  possibleItems,
+  readItem,
+  vanishedItem,
+} from "@/lib/rules/decision/checklist";
 import { pulse } from "@/lib/rules/decision/freshness";
+import type { Item, ItemAnswer } from "@/lib/rules/decision/items";
+import { skipsDone } from "@/lib/rules/decision/judge-items";
 import { stageIndex } from "@/lib/rules/decision/stages";
-import { ANSWERS, type ChecklistItem, type JobRules } from "@/lib/rules/decision/types";
+import { ANSWERS, type Answer, type ChecklistItem, type JobRules } from "@/lib/rules/decision/types";
+import { itemsOfStage, rule, type Ruling } from "./rule-on-items";
 
 export const answerInput = versionedPeriodKey.extend({
-  item: label(200),
+  item: label(320),
   answer: z.enum(ANSWERS),
   note: optionalProse(),
   /** The answer that the caller saw standing, or null for none. */
   expect: z.enum(ANSWERS).nullable().optional(),
 });
+
+type AnswerInput = z.infer<typeof answerInput>;
 
 /** An item need not be listed yet, because answers may come in any order. */
 function knownItem(job: JobRules, asked: string): string {
@@ -32,7 +45,7 @@ function knownItem(job: JobRules, asked: string): string {
 function requireNoUnseenAnswer(
   actor: Actor,
   { answer: standing, given }: ChecklistItem,
-  { answer, expect }: z.infer<typeof answerInput>,
+  { answer, expect }: AnswerInput,
 ): void {
   if (expect === undefined || !standing || !given || given.by.id === actor.id) return;
   if (standing === answer || standing === expect) return;
@@ -40,15 +53,70 @@ function requireNoUnseenAnswer(
   throw new Problem("out_of_date", `${given.by.name} has just answered "${standing}", so yours was not stored.${note}`);
 }
 
-export async function giveAnswer(actor: Actor, input: z.infer<typeof answerInput>, now: Date): Promise<void> {
+async function answerForItem(
+  locked: LockedPeriod,
+  actor: Actor,
+  { stage, id }: { stage: string; id: string },
+  input: AnswerInput,
+  now: Date,
+): Promise<void> {
+  const of = itemsOfStage(locked, stage);
+  const [ruling, expect] = [input.answer as ItemAnswer, input.expect as ItemAnswer | null | undefined];
+  const result = of && (await rule(locked, actor, of, { ruling, ids: [id], expect, note: input.note }, now));
+  if (result?.changed) return;
+  const message = result?.unchanged.length ? "This item is not in doubt." : "This stage has no item with this ID.";
+  throw badInput({ path: "item", message });
+}
+
+/** What an answer about a whole stage says of its items. */
+async function passOnToItems(
+  locked: LockedPeriod,
+  actor: Actor,
+  item: string,
+  answer: Answer,
+  now: Date,
+): Promise<void> {
+  for (const of of locked.decision.items) {
+    const ruleOn = (wanted: Ruling, allows?: (item: Item) => boolean): Promise<unknown> =>
+      rule(locked, actor, of, wanted, now, allows);
+    if (item === vanishedItem(of.stage)) {
+      await ruleOn(
+        answer === "yes"
+          ? { ruling: "leave_out", group: "vanished" }
+          : { ruling: "put_back", group: "left_out", only: ({ vanished }) => vanished },
+      );
+    }
+    if (item !== doneItem(of.stage) || skipsDone(of) || answer === "partly") continue;
+    if (of.total > 1) {
+      if (answer === "no") await ruleOn({ ruling: "no", group: "in_doubt" });
+    } else {
+      // Its one effect has no question of its own.
+      const group = of.done > 0 ? "done" : "open";
+      await ruleOn(
+        { ruling: answer, group },
+        ({ state, answer: before }) => state !== "done" && (state !== "refused" || answer === "yes" || before !== null),
+      );
+    }
+  }
+}
+
+export async function giveAnswer(actor: Actor, input: AnswerInput, now: Date): Promise<void> {
   requireRole(actor, "responder");
   await changePeriod(input, now, async (locked) => {
     const { period, facts, decision } = locked;
-    const item = knownItem(facts.job, input.item);
+    const { answer, note } = input;
+    const named = itemKind(input.item, facts.job);
+    const item = named.kind === "item" ? input.item : knownItem(facts.job, input.item);
+    if (!answersTo(item).includes(answer))
+      throw badInput({ path: "answer", message: `Only a done: item can be answered "${answer}".` });
     requireStopped(decision);
-    const currentPulse = pulse(decision.runs);
-    requireNoUnseenAnswer(actor, readItem(facts, currentPulse, item, now.getTime()), input);
-    addAct(period, actor, { kind: "answer", item, answer: input.answer, note: input.note, pulse: currentPulse }, now);
+    if (named.kind === "item") await answerForItem(locked, actor, named, input, now);
+    else {
+      const currentPulse = pulse(decision.runs);
+      requireNoUnseenAnswer(actor, readItem(facts, currentPulse, item, now.getTime()), input);
+      addAct(period, actor, { kind: "answer", item, answer, note, pulse: currentPulse }, now);
+      await passOnToItems(locked, actor, item, answer, now);
+    }
     await askForApproval(locked, now);
   });
 }

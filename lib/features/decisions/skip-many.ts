@@ -124,7 +124,7 @@ async function readSkipCautions(periods: Period[], now: Date): Promise<(period: 
       .get(row.id)
       ?.toSorted((a, b) => a.createdAt.getTime() - b.createdAt.getTime())
       .at(-1);
-    const answer = actsOf(acts, "answer").at(-1);
+    const answer = actsOf(acts, "answer", "items").at(-1);
     const note = actsOf(acts, "note").at(-1);
     const hasArtifact = judgeRuns(factsOf(period), now.getTime()).some(
       ({ artifact }) => Object.keys(artifact).length > 0,

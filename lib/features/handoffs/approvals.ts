@@ -1,5 +1,6 @@
 import { FIRST_QUIET_RANK } from "@/lib/core/periods/cache-columns";
 import type { LockedPeriod } from "@/lib/core/periods/change-period";
+import { itemSummaryOf } from "@/lib/core/periods/period";
 import { hasRole } from "@/lib/platform/access/actor";
 import { responders } from "@/lib/platform/access/users";
 import { read } from "@/lib/platform/database/database";
@@ -14,7 +15,7 @@ import { tellToApprove } from "./tell";
 
 /** A lead's No stands until the period changes, another lead approves, or someone asks anew by answering an item. */
 function standingDecline({ acts, version }: Pick<GateFacts, "acts" | "version">): ActOf<"decline"> | null {
-  const last = actsOf(acts, "answer", "repeat", "approval", "decline").at(-1);
+  const last = actsOf(acts, "answer", "items", "repeat", "approval", "decline").at(-1);
   return last?.kind === "decline" && last.version === version ? last : null;
 }
 
@@ -34,11 +35,12 @@ function stageToApprove(facts: GateFacts, { gate }: Decision): string | null {
   return gate.blockers.some(({ code }) => code === "needs_approval") && !standingDecline(facts) ? gate.readyFrom : null;
 }
 
-/** Call it after adding an act. It tells the leads if that act was the one that left the resume waiting for them. */
+/** Call it after adding acts. It tells the leads if those were the ones that left the resume waiting for them. */
 export async function askForApproval(locked: LockedPeriod, now: Date): Promise<void> {
   if (!locked.facts.job.needsApproval) return;
-  const facts = { ...locked.facts, acts: locked.period.acts };
-  const before = stageToApprove({ ...facts, acts: facts.acts.slice(0, -1) }, locked.decision);
+  const { acts, row, unsaved } = locked.period;
+  const facts = { ...locked.facts, acts, items: itemSummaryOf(row)?.tallies };
+  const before = stageToApprove({ ...facts, acts: acts.filter((act) => !unsaved.acts.includes(act)) }, locked.decision);
   const stage = stageToApprove(facts, decide(facts, now.getTime()));
   if (stage !== null && stage !== before) await tellToApprove(locked, stage, now);
 }

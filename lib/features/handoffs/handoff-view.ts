@@ -1,6 +1,8 @@
 import { digest } from "@/lib/base/digest";
 import type { Handoff } from "@/lib/platform/database/driver";
+import { isUnderWay } from "@/lib/protocol/batches";
 import type { Change, HandoffStatus, HandoffView, LeadReview } from "@/lib/protocol/handoffs";
+import { ITEM_PARTS } from "@/lib/protocol/word-item-counts";
 import type { Decision } from "@/lib/rules/decision/decide";
 import { EFFECT_STATES } from "@/lib/rules/decision/report";
 import type { JobRules, GateFacts } from "@/lib/rules/decision/types";
@@ -19,7 +21,17 @@ function recordChanges({ detail: then }: Snapshot, { detail: now }: Snapshot): C
     to: now.effects[state],
   }));
   const runs: Change[] = then.runs === now.runs ? [] : [{ kind: "runs", from: then.runs, to: now.runs }];
-  return [...runs, ...stages, ...effects];
+  // Keyed effects are among the items.
+  return [...runs, ...stages, ...(then.batches && now.batches?.length ? [] : effects)];
+}
+
+/** People's answers change these counts too, under the same version. A run's progress is told once it has ended. */
+function itemChanges({ detail: then }: Snapshot, now: Snapshot): Change[] {
+  if (!then?.batches || isUnderWay(now)) return [];
+  return (now.detail?.batches ?? []).flatMap((to): Change[] => {
+    const from = then.batches?.find(({ stage }) => stage === to.stage) ?? null;
+    return ITEM_PARTS.every((part) => from?.[part] === to[part]) ? [] : [{ kind: "items", from, to }];
+  });
 }
 
 /** An answer that has merely grown old, or was given again alike, is no change of the facts. */
@@ -33,6 +45,7 @@ function changesSince(then: Snapshot, now: Snapshot, job: JobRules): Change[] {
     changes.push({ kind: "verdict", from, to });
   }
   if (then.version !== now.version) changes.push({ kind: "new_facts" }, ...recordChanges(then, now));
+  changes.push(...itemChanges(then, now));
 
   for (const { item, given, voided } of now.checklist) {
     const before = then.checklist.find((each) => each.item === item);
@@ -63,7 +76,8 @@ export function handoffView(row: Handoff, job: string, facts: GateFacts, decisio
     endedAt: row.endedAt?.toISOString() ?? null,
     snapshot: snapshotView(frozen, facts.job),
     changes: row.leadReview ? changes : since,
-    seen: digest(JSON.stringify([facts.version, since])),
+    // A batch at work raises the version faster than anyone can read and sign.
+    seen: digest(JSON.stringify([isUnderWay(decision.verdict) ? null : facts.version, since])),
     review: row.leadReview ? review : null,
   };
 }

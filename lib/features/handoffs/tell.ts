@@ -3,11 +3,13 @@ import { enqueue } from "@/lib/features/outbox/enqueue";
 import type { Notice } from "@/lib/features/outbox/routing";
 import { translator, type Translator } from "@/lib/i18n/translator";
 import type { Tx } from "@/lib/platform/database/driver";
+import { batchesOf } from "@/lib/protocol/batches";
 import type { HandoffView } from "@/lib/protocol/handoffs";
 import { decisionPath } from "@/lib/protocol/links";
 import { actsOf } from "@/lib/rules/decision/acts";
+import { countsOf } from "@/lib/rules/decision/judge-items";
 import { CAN_ACT } from "./people";
-import { pointWords, stageWords, verdictWords } from "./words";
+import { batchLine, pointWords, stageWords, verdictWords } from "./words";
 
 type Words = (t: Translator, about: { job: string; period: string }) => { title: string; lines: string[] };
 
@@ -22,7 +24,11 @@ function notice(
     event: "handoff",
     urgent: period.job.definition.urgent,
     tags: period.job.definition.tags,
-    about: { ...about, ...decision.verdict },
+    about: {
+      ...about,
+      ...decision.verdict,
+      items: decision.items.length > 0 ? decision.items.map(countsOf) : undefined,
+    },
     words(locale) {
       const t = translator(locale);
       return { ...words(t, about), link: { path: decisionPath(about.job, about.period), label: t("handoffs.open") } };
@@ -101,6 +107,9 @@ export async function tellToApprove(locked: LockedPeriod, fromStage: string, now
     title: t("handoffs.message.toApprove", about),
     lines: [
       verdictWords(t, locked.decision.verdict),
+      ...batchesOf({ items: locked.decision.items, stages: locked.facts.job.stages }).map((batch) =>
+        batchLine(t, batch),
+      ),
       t("handoffs.message.approve", { stage: stageWords(t, fromStage) }),
     ],
   }));

@@ -1,4 +1,5 @@
 import type { Translator } from "@/lib/i18n/translator";
+import { batchWords, type Batch } from "@/lib/protocol/batches";
 import { awaitsSignOff, type Change, type HandoffView, type Point, type Question } from "@/lib/protocol/handoffs";
 import type { Verdict } from "@/lib/rules/decision/types";
 
@@ -23,6 +24,12 @@ export function questionWords(t: Translator, question: Question): string {
   return t(`checklist.item.${question.kind}.question`, { stage, period: t("checklist.thisPeriod") });
 }
 
+const itemsOf = (t: Translator, { stage }: Batch): string => t("states.batch.of", { stage: stageWords(t, stage) });
+
+export function batchLine(t: Translator, batch: Batch, underWay = false): string {
+  return t("states.batch.line", { stage: stageWords(t, batch.stage), counts: batchWords(batch, t.locale, underWay) });
+}
+
 /** What it is about, what is known of it, and who says so. */
 export function pointParts(t: Translator, point: Point): { subject: string; finding: string; source?: string } {
   switch (point.kind) {
@@ -44,6 +51,8 @@ export function pointParts(t: Translator, point: Point): { subject: string; find
       };
     case "effects":
       return { subject: t("handoffs.point.effects", point), finding: t(`states.effect.${point.state}`) };
+    case "items":
+      return { subject: itemsOf(t, point.batch), finding: batchWords(point.batch, t.locale) };
   }
 }
 
@@ -66,6 +75,12 @@ export function changeWords(t: Translator, change: Change): string {
       );
     case "effects":
       return arrow(t("handoffs.change.effects", { state: t(`states.effect.${change.state}`) }), change.from, change.to);
+    case "items":
+      return arrow(
+        itemsOf(t, change.to),
+        change.from ? batchWords(change.from, t.locale) : 0,
+        batchWords(change.to, t.locale),
+      );
     case "runs":
       return arrow(t("handoffs.change.runs"), change.from, change.to);
     case "answer":

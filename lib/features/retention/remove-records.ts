@@ -1,6 +1,7 @@
 import { chunks, groupBy } from "@/lib/base/collections";
 import { lockJobs } from "@/lib/core/jobs/load-jobs";
 import type { Summary } from "@/lib/core/periods/cache-columns";
+import { removeItems } from "@/lib/core/periods/stored-items";
 import { tombstoneOf } from "@/lib/core/records/tombstone";
 import { expireEvidence } from "@/lib/core/sources/evidence";
 import { announce } from "@/lib/platform/database/changes";
@@ -102,6 +103,7 @@ export async function removeRecords(after: string, before: Date, now: Date): Pro
       );
       const periodIds = { in: [...summaries.keys()] };
       await tx.probe.deleteMany({ where: { periodId: periodIds } });
+      await removeItems(tx, periodIds.in);
       // Without its answer, an old request for output would count as open if the period stopped again.
       await tx.period.updateMany({ where: { id: periodIds, outputRound: { not: null } }, data: { outputRound: null } });
       for (const name of names) announce("job", name);

@@ -3,11 +3,15 @@ import { jobFromRow } from "@/lib/core/jobs/job";
 import { questionOf } from "@/lib/features/handoffs/snapshot";
 import { read } from "@/lib/platform/database/database";
 import type { AuditAction } from "@/lib/protocol/audit";
+import { countedRuling } from "@/lib/protocol/item-rulings";
 import type { Part, ShiftDecision } from "@/lib/protocol/shifts";
 import { ANSWERS, REASONS } from "@/lib/rules/decision/types";
 
 const DECISIONS: AuditAction[] = [
   "answer.given",
+  "items.answered",
+  "items.left_out",
+  "items.put_back",
   "approval.given",
   "approval.declined",
   "cap.raised",
@@ -55,6 +59,7 @@ export async function shiftDecisions(from: Date, to: Date, take: number): Promis
       job: entry.job ?? "",
       period: entry.period,
       answer: answer ? { question: questionOf(text("item"), job), answer } : null,
+      items: countedRuling(detail) ?? undefined,
       closedAs: REASONS.find((code) => code === detail.as) ?? null,
       stage: text("fromStage") || text("stage") || null,
       selfSigned: detail.selfSigned === true,

@@ -5,6 +5,7 @@ import { periodRows } from "@/lib/core/periods/period-row";
 import { read } from "@/lib/platform/database/database";
 import type { Period as PeriodRecord, Prisma, Tx } from "@/lib/platform/database/driver";
 import { insertMissingRows } from "@/lib/platform/database/sql";
+import { batchesOf, isUnderWay } from "@/lib/protocol/batches";
 import type { OpenItem, Part, ShiftStop } from "@/lib/protocol/shifts";
 import { isStopped, type State, type Verdict } from "@/lib/rules/decision/types";
 
@@ -59,13 +60,19 @@ export async function openItems(to: Date, take: number): Promise<Part<OpenItem>>
     orderBy: [{ rank: "asc" }, { since: "asc" }, { id: "asc" }],
     take,
   });
-  const items = (await periodRows(rows)).map(({ job, period, state, reason, since }, at): OpenItem => ({
-    job,
-    period,
-    state,
-    reason,
-    since,
-    owner: rows[at]?.owner ?? null,
-  }));
+  const items = (await periodRows(rows)).map((row, at): OpenItem => {
+    const { job, period, state, reason, since } = row;
+    // Counts that are still moving would change the report before a lead could sign it.
+    const batches = isUnderWay(row) ? [] : batchesOf(row);
+    return {
+      job,
+      period,
+      state,
+      reason,
+      since,
+      owner: rows[at]?.owner ?? null,
+      ...(batches.length > 0 && { batches }),
+    };
+  });
   return { items, total: await read().period.count({ where }) };
 }

@@ -1,4 +1,5 @@
 import {
+  batchLine,
   changeWords,
   pointWords,
   questionWords,
@@ -9,6 +10,7 @@ import {
 } from "@/lib/features/handoffs/words";
 import type { Translator } from "@/lib/i18n/translator";
 import type { ListedHandoff } from "@/lib/protocol/handoffs";
+import { rulingWords } from "@/lib/protocol/item-rulings";
 import type { Part, ShiftDecision, ShiftReport } from "@/lib/protocol/shifts";
 
 export const SECTIONS = ["unwatched", "open", "handoffs", "stops", "decisions"] as const;
@@ -51,9 +53,10 @@ export interface ShiftText {
 type Time = (at: string) => string;
 
 function decisionRow(t: Translator, time: Time, decision: ShiftDecision): TextRow {
-  const { at, job, period, by, action, answer, closedAs, stage, selfSigned, said } = decision;
+  const { at, job, period, by, action, answer, items, closedAs, stage, selfSigned, said } = decision;
   const details = [
     answer && `${questionWords(t, answer.question)} → ${t(`checklist.answer.${answer.answer}`)}`,
+    items && rulingWords(t, items),
     closedAs && t(`states.reason.${closedAs}`),
     stage && stageWords(t, stage),
     selfSigned && t("shift.selfSigned"),
@@ -123,7 +126,7 @@ export function shiftText(report: ShiftReport, t: Translator, time: Time): Shift
         at: time(item.since),
         job: item.job,
         period: item.period,
-        state: verdictWords(t, item),
+        state: [verdictWords(t, item), ...(item.batches ?? []).map((batch) => batchLine(t, batch))].join("\n"),
         owner: item.owner ?? nobody,
       })),
       section(

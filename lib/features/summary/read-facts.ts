@@ -1,10 +1,11 @@
 import { jobFromRow, openPause, type Job } from "@/lib/core/jobs/job";
-import { FIRST_QUIET_RANK, quietRank } from "@/lib/core/periods/cache-columns";
+import { FIRST_QUIET_RANK, quietRank, type Summary } from "@/lib/core/periods/cache-columns";
 import { unwatchedSpans } from "@/lib/core/periods/unwatched";
 import type { LiveChannel } from "@/lib/features/channels/read-channels";
 import { readParts } from "@/lib/features/health/read-parts";
 import { jobFilter } from "@/lib/features/outbox/routing";
 import { read } from "@/lib/platform/database/database";
+import { batchesOf, mainBatch, type Batch } from "@/lib/protocol/batches";
 import type { PartHealth, UnwatchedSpan } from "@/lib/protocol/health";
 import type { Reason, StoppedState } from "@/lib/rules/decision/types";
 import { DAY } from "@/lib/rules/schedule/wall-clock";
@@ -18,6 +19,7 @@ export interface StoppedJob {
   rank: number;
   since: Date;
   owner: string | null;
+  batch?: Batch;
   stops: number;
 }
 
@@ -76,16 +78,19 @@ async function addOpenPeriods(facts: SummaryFacts, names: Map<number, string>): 
   const rows = await read().period.findMany({
     where: { rank: { lte: quietRank("due") } },
     orderBy: [{ rank: "asc" }, { since: "asc" }],
-    select: { jobId: true, name: true, state: true, reason: true, rank: true, since: true, owner: true },
+    select: { jobId: true, name: true, state: true, reason: true, rank: true, since: true, owner: true, summary: true },
   });
   const byJob = new Map<string, StoppedJob>();
-  for (const { jobId, name: period, state, reason, ...row } of rows) {
+  for (const { jobId, name: period, state, reason, summary, ...row } of rows) {
     const job = names.get(jobId);
     if (job === undefined) continue;
     const worst = byJob.get(job);
     if (row.rank >= FIRST_QUIET_RANK) facts.underWay += 1;
     else if (worst) worst.stops += 1;
-    else byJob.set(job, { ...row, job, period, state: state as StoppedState, reason: reason as Reason, stops: 1 });
+    else {
+      const batch = mainBatch(batchesOf(JSON.parse(summary) as Summary));
+      byJob.set(job, { ...row, job, period, state: state as StoppedState, reason: reason as Reason, batch, stops: 1 });
+    }
   }
   facts.stopped = [...byJob.values()];
 }

@@ -4,6 +4,7 @@ import { dueSummary, summaryId } from "@/lib/features/outbox/summary-times";
 import { translator } from "@/lib/i18n/translator";
 import { read, write } from "@/lib/platform/database/database";
 import { insertMissingRows } from "@/lib/platform/database/sql";
+import { batchWords, isUnderWay } from "@/lib/protocol/batches";
 import type { ChannelRules } from "@/lib/protocol/channels";
 import type { PartHealth } from "@/lib/protocol/health";
 import { DAY } from "@/lib/rules/schedule/wall-clock";
@@ -26,16 +27,26 @@ function summaryWords(
   });
   const time = (at: Date | string): string => format.format(new Date(at));
 
-  const stop = ({ job, period, state, reason, since, owner, stops }: StoppedJob): string =>
-    t("digests.summary.stop", {
+  const why = ({ state, reason, batch }: StoppedJob): string => {
+    const words = reason === "failed" ? t("states.safeToRunAgain") : t(`states.reason.${reason}`);
+    if (!batch) return words;
+    return t("digests.summary.withCounts", {
+      reason: words,
+      counts: batchWords(batch, t.locale, isUnderWay({ state, reason })),
+    });
+  };
+  const stop = (stopped: StoppedJob): string => {
+    const { job, period, state, reason, since, owner, stops } = stopped;
+    return t("digests.summary.stop", {
       job,
       period,
       state: t(`states.state.${reason === "failed" ? reason : state}`),
-      reason: reason === "failed" ? t("states.safeToRunAgain") : t(`states.reason.${reason}`),
+      reason: why(stopped),
       since: time(since),
       owner: owner ?? t("triage.noOwner"),
       others: stops - 1,
     });
+  };
   const pause = ({ job, since, reason }: SummaryFacts["paused"][number]): string =>
     reason
       ? t("digests.summary.pauseWithReason", {

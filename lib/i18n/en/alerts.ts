@@ -43,6 +43,8 @@ export const alerts = {
         stopped: "the host could not reach the server, and knew {period} as a stop",
       },
     },
+    lastHeard:
+      "These counts are the last that the host reported. It may have done more since, and items that it had only reserved count as in doubt. The decision page has the current counts.",
     exitCode: "Exit code {code}.",
     host: "Host: {host}.",
     doubleStart: {

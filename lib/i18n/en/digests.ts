@@ -44,6 +44,7 @@ export const digests = {
       unscheduled: "No schedule:",
     },
     stop: "{job}, {period}: {state} ({reason}) since {since}. Owner: {owner}.{others, plural, =0 {} one { # more stop.} other { # more stops.}}",
+    withCounts: "{reason}; {counts}",
     pause: "{job}, since {since}",
     pauseWithReason: "{job}, since {since}: {reason}",
     span: "{from} to {to}",

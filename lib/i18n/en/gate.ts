@@ -1,6 +1,7 @@
 export const gate = {
   resume: "Resume",
   resumeFrom: "Resume from {stage}",
+  continueWith: "Continue with {count, number}",
   close: "Close as done",
   handOff: "Hand off",
   waiting: "Locked: waiting for {count, plural, one {# answer} other {# answers}}",
@@ -11,7 +12,9 @@ export const gate = {
   ready: {
     title: "Ready to resume",
     body: "It starts at “{stage}”. No stage before that runs again.",
-    repeats: "A lead has allowed a repeat of: {stages}.",
+    toContinue: "Ready to continue",
+    continues: "It starts at “{stage}”, and skips the items that are done or left out.",
+    repeats: "This resume repeats {stages} in full.",
     approved: "Approved by {name}.",
   },
   oneStep: {
@@ -26,6 +29,9 @@ export const gate = {
     label: "If it always does",
     link: "Say so in the job's settings",
   },
+  restSafe: {
+    label: "If it always is",
+  },
   allDone: {
     title: "It was all done already",
     body: "Record that, and run nothing.",
@@ -37,6 +43,9 @@ export const gate = {
   },
   handOffCause: {
     cannot_tell: "Not known: {item}.",
+    partly:
+      "Only partly done: {item}. A resume would repeat that part, so the rest has to be done by hand. A job that goes through its list with “resumegate each” can continue from where it stopped: see docs/batches.md.",
+    items_left: "Some items are not done, and no resume can finish them. Do them by hand, or leave them out.",
     later_stage_done: "Missing, though a later stage is done: {item}. A resume would repeat the later one.",
     confirmed_effect: "Answered No, though the run recorded it as confirmed: {item}.",
     notepad_disagrees: "The notepad disagrees with the destination, so a resume could skip work.",

@@ -46,6 +46,13 @@ export const history = {
         "For a secret or personal data that slipped in. Its free text, such as the reason and the log, is erased for good.",
     },
   },
+  items: {
+    counted:
+      "{count, plural, one {# item} other {# items}}{group, select, in_doubt { in doubt} refused { refused} not_tried { not tried} vanished { no longer in the list} open { not done} other {}}",
+    named: "{counted} ({ids}{more, plural, =0 {} other { and # more}})",
+    exported:
+      "{state, select, done {Only those that are done} in_doubt {Only those in doubt} refused {Only those that were refused} not_tried {Only those not tried} vanished {Only those no longer in the list} left_out {Only those left out} other {Only those on the checklist}}",
+  },
   resumeEnded: {
     finished: "recorded the end of the resumed run",
     cancelled: "cancelled the resume",
@@ -56,6 +63,12 @@ export const history = {
   action: {
     answer: {
       given: "answered",
+    },
+    items: {
+      answered: "answered for items in doubt",
+      left_out: "left items out",
+      put_back: "put back items that were left out",
+      exported: "exported the items",
     },
     approval: {
       given: "approved the resume",

@@ -86,6 +86,9 @@ export const jobForm = {
     worksOnPeriod: "The command works on its own period, whenever it starts",
     worksOnPeriodHint:
       "For example, its date is an argument and it never reads the clock. A late resume then no longer asks about this.",
+    restSafe: "Apart from its items, the command is safe to run again",
+    restSafeHint:
+      "For a job that works through a list. Continuing runs the whole command again, and skips only the items that are done. With this on, the checklist no longer asks whether that is safe.",
     needsApproval: "A lead must approve each resume",
     needsApprovalHint: "It takes two people: the lead must not be the one who answered.",
   },

@@ -7,6 +7,7 @@ export const wall = {
   connecting: "Connecting…",
   counts: "Open stops by state",
   stops: "Open stops",
+  items: "Items",
   nobody: "Nobody has it",
   moreStops: "+{count, number} more",
   moreJobs: "{count, plural, one {# more job is stopped} other {# more jobs are stopped}}",

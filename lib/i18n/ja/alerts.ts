@@ -45,6 +45,8 @@ export const alerts: Translation<typeof english> = {
         stopped: "ホストはサーバーに接続できず、{period}は停止中と把握していました",
       },
     },
+    lastHeard:
+      "件数はホストからの最後の報告時点のものです。その後も処理が進んだ可能性があり、予約しただけのアイテムも結果不明に含みます。最新の件数は判断画面で確認してください。",
     exitCode: "終了コード: {code}",
     host: "ホスト: {host}",
     doubleStart: {

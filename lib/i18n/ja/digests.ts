@@ -45,6 +45,7 @@ export const digests: Translation<typeof english> = {
       unscheduled: "【スケジュールなし】",
     },
     stop: "{job}（{period}）：{state}（{reason}）、{since} から。担当：{owner}。{others, plural, =0 {} other {ほかに#件の停止あり。}}",
+    withCounts: "{reason}／{counts}",
     pause: "{job}：{since} から",
     pauseWithReason: "{job}：{since} から（{reason}）",
     span: "{from} 〜 {to}",

@@ -4,6 +4,7 @@ import type { Translation } from "./translation";
 export const gate: Translation<typeof english> = {
   resume: "再開",
   resumeFrom: "「{stage}」から再開",
+  continueWith: "残り{count, number}件を続行",
   close: "完了済みとしてクローズ",
   handOff: "引き継ぐ",
   waiting: "ロック中: あと{count, number}項目の回答が必要です",
@@ -14,7 +15,9 @@ export const gate: Translation<typeof english> = {
   ready: {
     title: "再開できます",
     body: "「{stage}」から始めます。それより前の工程は再実行しません。",
-    repeats: "責任者が繰り返しを許可した工程: {stages}",
+    toContinue: "続行できます",
+    continues: "「{stage}」から始め、済んだアイテムと除外したアイテムは飛ばします。",
+    repeats: "最初からやり直す工程: {stages}",
     approved: "{name}が承認済みです。",
   },
   oneStep: {
@@ -29,6 +32,9 @@ export const gate: Translation<typeof english> = {
     label: "常にそうなる場合",
     link: "ジョブの設定で指定する",
   },
+  restSafe: {
+    label: "常に安全な場合",
+  },
   allDone: {
     title: "すべて完了済みでした",
     body: "何も実行せず、完了済みとして記録します。",
@@ -40,6 +46,9 @@ export const gate: Translation<typeof english> = {
   },
   handOffCause: {
     cannot_tell: "確認できていません: {item}",
+    partly:
+      "一部だけ済んでいます: {item}。再開すると済んだ分が重複するため、残りは手作業で対応してください。リストを「resumegate each」で処理するジョブなら、止まったところから続行できます（docs/batches.md を参照）。",
+    items_left: "再開では処理できないアイテムが残っています。手作業で処理するか、除外してください。",
     later_stage_done: "{item}が確認できないのに、後の工程は完了しています。再開すると後の工程が重複します。",
     confirmed_effect: "{item}は「いいえ」ですが、実行は成功確認を記録しています。",
     notepad_disagrees: "ノートパッドと出力先が一致していません。再開すると処理が抜けるおそれがあります。",

@@ -48,6 +48,13 @@ export const history: Translation<typeof english> = {
       description: "秘密情報や個人情報が紛れ込んだ場合に使います。停止理由やログなどの自由記述を完全に消去します。",
     },
   },
+  items: {
+    counted:
+      "{group, select, in_doubt {結果不明の} refused {拒否された} not_tried {未着手の} vanished {リストから消えた} open {未完了の} other {}}{count, number}件",
+    named: "{counted}（{ids}{more, plural, =0 {} other { ほか#件}}）",
+    exported:
+      "{state, select, done {完了分のみ} in_doubt {結果不明のみ} refused {拒否された分のみ} not_tried {未着手のみ} vanished {リストから消えた分のみ} left_out {除外分のみ} other {チェックリストの対象のみ}}",
+  },
   resumeEnded: {
     finished: "が再開した実行の終了を記録しました",
     cancelled: "が再開を取り消しました",
@@ -58,6 +65,12 @@ export const history: Translation<typeof english> = {
   action: {
     answer: {
       given: "が回答しました",
+    },
+    items: {
+      answered: "が結果不明のアイテムについて回答しました",
+      left_out: "がアイテムを除外しました",
+      put_back: "が除外したアイテムを元に戻しました",
+      exported: "がアイテムを書き出しました",
     },
     approval: {
       given: "が再開を承認しました",

@@ -1,6 +1,7 @@
 import { access } from "./access";
 import { alerts } from "./alerts";
 import { audit } from "./audit";
+import { batch } from "./batch";
 import { calendars } from "./calendars";
 import { channels } from "./channels";
 import { checklist } from "./checklist";
@@ -15,6 +16,7 @@ import { health } from "./health";
 import { hermes } from "./hermes";
 import { history } from "./history";
 import { importing } from "./importing";
+import { items } from "./items";
 import { job } from "./job";
 import { jobForm } from "./job-form";
 import { n8n } from "./n8n";
@@ -35,6 +37,7 @@ export const ja = {
   access,
   alerts,
   audit,
+  batch,
   calendars,
   channels,
   checklist,
@@ -49,6 +52,7 @@ export const ja = {
   hermes,
   history,
   importing,
+  items,
   job,
   jobForm,
   n8n,

@@ -87,6 +87,9 @@ export const jobForm: Translation<typeof english> = {
     worksOnPeriod: "コマンドは、いつ実行しても当時の対象期間の分を処理する",
     worksOnPeriodHint:
       "日付を引数で受け取り、現在時刻を読まない場合などです。後日の再開でも、この点を確認しなくなります。",
+    restSafe: "アイテム以外の処理は、もう一度実行しても安全",
+    restSafeHint:
+      "リストを1件ずつ処理するジョブ向けです。続行するとコマンドは最初から実行され、済んだアイテムだけを飛ばします。オンにすると、それが安全かどうかをチェックリストで確認しなくなります。",
     needsApproval: "再開のたびに責任者の承認を必要とする",
     needsApprovalHint: "回答した人とは別の責任者が承認するため、2人必要です。",
   },

@@ -10,6 +10,7 @@ export const wall: Translation<typeof english> = {
   connecting: "接続中…",
   counts: "状態別の未解決の停止",
   stops: "未解決の停止",
+  items: "アイテム",
   nobody: "担当者なし",
   moreStops: "ほか{count, number}件",
   moreJobs: "ほかに{count, number}件のジョブが止まっています",

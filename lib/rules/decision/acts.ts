@@ -68,7 +68,7 @@ const CAUSE_OF_ENDING: Partial<Record<OrderStatus, VoidCause>> = {
 
 /** What has voided the latest of the answers that are void. It is new facts only where no act and no resume accounts for it. */
 export function voidCause({ acts, orders, version }: PeriodFacts): VoidCause | null {
-  const answered = actsOf(acts, "answer").findLast((answer) => answer.version !== version);
+  const answered = actsOf(acts, "answer", "items").findLast((answer) => answer.version !== version);
   if (!answered) return null;
   const events = [
     ...orders

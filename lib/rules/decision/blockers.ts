@@ -34,7 +34,7 @@ export function capUsage({ job, orders, acts }: GateFacts, runs: JudgedRun[]): C
 }
 
 export function hasAnswered({ acts, version }: GateFacts, personId: string): boolean {
-  return actsOf(acts, "answer").some((act) => act.version === version && act.by.id === personId);
+  return actsOf(acts, "answer", "items").some((act) => act.version === version && act.by.id === personId);
 }
 
 export function answerValues(items: ChecklistItem[]): [item: string, answer: Answer][] {
@@ -51,8 +51,9 @@ export function standingApproval(
   if (approval?.version !== facts.version || hasAnswered(facts, approval.by.id)) return null;
   if (readyFrom !== null && readyFrom !== approval.fromStage) return null;
   const approved = new Map(approval.answers);
-  const answersSince = actsOf(facts.acts.slice(facts.acts.indexOf(approval)), "answer");
-  const unchanged = [...answersSince, ...items].every(
+  const actsSince = facts.acts.slice(facts.acts.indexOf(approval));
+  if (actsOf(actsSince, "items").length > 0) return null;
+  const unchanged = [...actsOf(actsSince, "answer"), ...items].every(
     ({ item, answer }) => answer === null || approved.get(item) === answer,
   );
   return unchanged ? approval : null;

@@ -1,13 +1,17 @@
 import { actsOf } from "./acts";
 import type { Finding } from "./findings";
-import { pulse } from "./freshness";
+import { freshAnswers, pulse } from "./freshness";
+import { ITEM_ANSWERS } from "./items";
+import { itemsToTry, openItems, skipsDone, type StageItems } from "./judge-items";
 import { ignoresEarlierWrites, type PeriodJudgement } from "./judge-period";
 import { hasEffect } from "./judge-run";
 import { alsoWrote } from "./judge-runs";
 import { isSafeToRunAgain, isWriting, names, type Stage } from "./stages";
 import {
+  ANSWERS,
   FIXED_ITEMS,
   isStopped,
+  type Answer,
   type ChecklistItem,
   type GateFacts,
   type JobRules,
@@ -19,18 +23,36 @@ import {
 export interface Checklist {
   items: ChecklistItem[];
   doneStages: string[];
-  /** Stages that a lead has allowed to be repeated. They count as not done. */
+  /** Stages that are to be done again in full, as a lead may allow. They count as not done. */
   repeatStages: string[];
 }
 
 export const doneItem = (stage: string): string => `done:${stage}`;
 export const isDoneItem = (item: string): boolean => item.startsWith("done:");
 
+/** Stands for all the items of a stage that are in doubt. Each is `item:<stage>:<id>`, which only responders see. */
+export const doubtsItem = (stage: string): string => `items:${stage}`;
+export const oneItem = (stage: string, id: string): string => `item:${stage}:${id}`;
+export const vanishedItem = (stage: string): string => `vanished:${stage}`;
+const restDoneItem = (stage: string): string => `rest_done:${stage}`;
+
+/** Whether it asks what has happened, so that No is as good an answer as Yes. A No to any other keeps the gate locked. */
+export const asksForFact = (item: string): boolean => /^(?:done|rest_done|vanished):/.test(item);
+
+export function answersTo(item: string): readonly Answer[] {
+  return isDoneItem(item) ? ANSWERS : ITEM_ANSWERS;
+}
+
 const customItems = (job: JobRules): string[] => job.checks.map((check) => `check:${check.id}`);
 
 /** Every item that the job's checklists can hold, listed now or not. */
 export function possibleItems(job: JobRules): string[] {
-  return [...FIXED_ITEMS, ...names(job.stages.filter(isWriting)).map(doneItem), ...customItems(job)];
+  const writing = names(job.stages.filter(isWriting));
+  return [
+    ...FIXED_ITEMS,
+    ...[doneItem, restDoneItem, vanishedItem].flatMap((itemOf) => writing.map(itemOf)),
+    ...customItems(job),
+  ];
 }
 
 const DOUBTFUL_REASONS: Reason[] = ["empty_input", "contradiction", "disputed"];
@@ -40,18 +62,16 @@ export function resultInDoubt({ verdict, review }: PeriodJudgement): boolean {
   return DOUBTFUL_REASONS.includes(verdict.reason) || review?.kind === "dispute";
 }
 
-/** An answer that is dated further ahead was timed by a fast clock, so its age is not known. */
-const CLOCK_SKEW_MS = 30_000;
-
 export function readItem(facts: GateFacts, currentPulse: string, item: string, now: number): ChecklistItem {
   const act = actsOf(facts.acts, "answer").findLast((answer) => answer.item === item);
   if (!act) return { item, answer: null, given: null, voided: null, lapsesAt: null };
 
   const lapsesAt = item === "not_running" || isDoneItem(item) ? act.at + facts.job.answerTtlSeconds * 1000 : null;
+  const fresh = freshAnswers(facts.job, now);
   let voided: ChecklistItem["voided"] = null;
   if (act.version !== facts.version) voided = "new_facts";
   else if (item === "not_running" && act.pulse !== currentPulse) voided = "heartbeat";
-  else if (lapsesAt !== null && (now > lapsesAt || act.at > now + CLOCK_SKEW_MS)) voided = "lapsed";
+  else if (lapsesAt !== null && (act.at < fresh.from || act.at > fresh.to)) voided = "lapsed";
 
   const given = { answer: act.answer, by: act.by, at: act.at, note: act.note ?? null };
   return { item, answer: voided ? null : act.answer, given, voided, lapsesAt: voided ? null : lapsesAt };
@@ -111,9 +131,26 @@ export function stagesLeft(stages: Stage[], { counted }: PeriodJudgement, doneSt
   return doneStages.length > 0 && remaining.every(finished) ? [] : remaining;
 }
 
+function itemsOf({ items }: PeriodJudgement, stage: string): StageItems | undefined {
+  return items.find((each) => each.stage === stage);
+}
+
+function hasOpenItems(judgement: PeriodJudgement, stage: string): boolean {
+  const items = itemsOf(judgement, stage);
+  return !!items && openItems(items) > 0;
+}
+
+/** Whether nothing but items can be missing. An exit code of 0 does not show that: `a && b; echo` has it without `b`. */
+function ranToItsEnd(judgement: PeriodJudgement, stage: string): boolean {
+  const last = judgement.counted.findLast((run) => run.mayHaveWritten.includes(stage));
+  return !!last?.finished.includes(stage) && !resultInDoubt(judgement);
+}
+
 /** With nothing to ask, a job that is safe to run again keeps only the writes that were plainly finished. */
 function plainlyDone(writing: Stage[], judgement: PeriodJudgement): string[] {
-  const firstUndone = writing.findIndex(({ name }) => resultInDoubt(judgement) || !safeStageDone(judgement, name, []));
+  const firstUndone = writing.findIndex(
+    ({ name }) => resultInDoubt(judgement) || hasOpenItems(judgement, name) || !safeStageDone(judgement, name, []),
+  );
   return names(firstUndone < 0 ? writing : writing.slice(0, firstUndone));
 }
 
@@ -131,29 +168,57 @@ export function buildChecklist(facts: GateFacts, judgement: PeriodJudgement, now
     .filter((act) => act.version === facts.version)
     .map((act) => act.stage);
 
+  const vanishedItems = judgement.items.flatMap(({ stage, vanished }): ChecklistItem | [] => {
+    const item = read(vanishedItem(stage));
+    if (vanished === 0) return item.answer ? item : [];
+    // A Yes has left out those that it was about, so these are others.
+    return item.answer === "yes" ? { ...item, answer: null, voided: "new_facts" } : item;
+  });
+
   const writing = facts.job.stages.filter(isWriting);
   if (isSafeToRunAgain(facts.job)) {
     const firstRepeated = writing.findIndex(({ name }) => repeatStages.includes(name));
     const doneStages = plainlyDone(firstRepeated < 0 ? writing : writing.slice(0, firstRepeated), judgement);
-    return { items: ["not_running", ...customItems(facts.job)].map(read), doneStages, repeatStages };
+    // Skipping the items that are done would keep the very result that is in doubt.
+    const redone = resultInDoubt(judgement) ? judgement.items.filter(skipsDone).map(({ stage }) => stage) : [];
+    return {
+      items: [read("not_running"), ...vanishedItems, ...customItems(facts.job).map(read)],
+      doneStages,
+      repeatStages: [...new Set([...repeatStages, ...redone])],
+    };
   }
 
   const doneItems: ChecklistItem[] = [];
+  const restItems: ChecklistItem[] = [];
   const doneStages: string[] = [];
   // Last stage first, because a stage that is safe to repeat is done when a later one is.
   for (const stage of writing.toReversed()) {
+    const items = itemsOf(judgement, stage.name);
     let done: boolean | null = null;
-    if (provedSent(judgement, stage)) done = true;
+    if (items && skipsDone(items) && !stage.repeatSafe) {
+      done = ranToItsEnd(judgement, stage.name);
+      // Its items say nothing of what its command does after them, which may be a second list.
+      if (!done && itemsToTry(items) === 0) {
+        const item = read(restDoneItem(stage.name));
+        restItems.unshift(item);
+        done = item.answer === "yes";
+      }
+    } else if (provedSent(judgement, stage)) done = true;
     else if (stage.repeatSafe && !resultInDoubt(judgement)) done = safeStageDone(judgement, stage.name, doneStages);
     if (done === null && inQuestion(stage)) {
       const item = read(doneItem(stage.name));
       doneItems.unshift(item);
       done = item.answer === "yes";
     }
-    if (done && !repeatStages.includes(stage.name)) doneStages.unshift(stage.name);
+    if (done && !hasOpenItems(judgement, stage.name) && !repeatStages.includes(stage.name))
+      doneStages.unshift(stage.name);
   }
 
   const undone = writing.filter((stage) => !doneStages.includes(stage.name));
+  const continued = undone.filter(({ name, repeatSafe }) => {
+    const items = itemsOf(judgement, name);
+    return items && skipsDone(items) && !repeatSafe && !repeatStages.includes(name);
+  });
   const listed = (item: string, when: boolean): ChecklistItem[] => (when ? [read(item)] : []);
   const items = [
     ...listed("was_due", state === "not_started"),
@@ -161,12 +226,15 @@ export function buildChecklist(facts: GateFacts, judgement: PeriodJudgement, now
     read("not_running"),
     ...listed("input_ready", state === "stopped_at_input"),
     ...doneItems,
+    ...vanishedItems,
+    ...restItems,
     ...listed("notepad_agrees", facts.hasNotepad && doneItems.some((item) => item.answer !== "yes")),
     ...listed("newer_safe", facts.laterPeriodSaved && undone.some((stage) => stage.kind === "save")),
     ...listed(
       "same_work",
       !!facts.mayWorkOnAnotherDay && stagesLeft(facts.job.stages, judgement, doneStages).length > 0,
     ),
+    ...listed("rest_safe", continued.length > 0 && !facts.job.restSafe),
     ...listed(
       "resend_allowed",
       undone.some((stage) => stage.kind === "external" && inQuestion(stage)),
@@ -176,9 +244,12 @@ export function buildChecklist(facts: GateFacts, judgement: PeriodJudgement, now
   return { items, doneStages, repeatStages };
 }
 
+const OF_A_STAGE = ["items", "vanished", "rest_done"] as const;
+
 type ItemKind =
   | { kind: (typeof FIXED_ITEMS)[number]; stage?: undefined }
-  | { kind: "saved" | "sent"; stage: string }
+  | { kind: "saved" | "sent" | (typeof OF_A_STAGE)[number]; stage: string }
+  | { kind: "item"; stage: string; id: string }
   | { kind: "custom"; check: CustomCheck };
 
 /** Reads an item's code. One that the job no longer has, as in its history, keeps its code as its words. */
@@ -187,6 +258,13 @@ export function itemKind(item: string, { stages, checks }: Pick<JobRules, "stage
   if (fixed) return { kind: fixed };
   const stage = stages.find(({ name }) => item === `done:${name}`);
   if (stage) return { kind: stage.kind === "external" ? "sent" : "saved", stage: stage.name };
+  // The longest name first, because a stage's name can hold a colon.
+  for (const name of names(stages).sort((a, b) => b.length - a.length)) {
+    const kind = OF_A_STAGE.find((each) => item === `${each}:${name}`);
+    if (kind) return { kind, stage: name };
+    if (item.startsWith(oneItem(name, "")))
+      return { kind: "item", stage: name, id: item.slice(oneItem(name, "").length) };
+  }
   return { kind: "custom", check: checks.find(({ id }) => item === `check:${id}`) ?? { id: item, question: item } };
 }
 

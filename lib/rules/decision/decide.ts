@@ -23,7 +23,7 @@ export function decide(facts: GateFacts, now: number): Decision {
   const approval = standingApproval(facts, checklist.items, gate.readyFrom);
 
   if (gate.action !== "none") {
-    const disagreements = findDisagreements(facts, checklist, now);
+    const disagreements = findDisagreements(facts, checklist, judgement.items, now);
     const blockers = findBlockers(facts, caps, {
       approved: approval !== null,
       contradicted: disagreements.length > 0,

@@ -1,6 +1,7 @@
-import { type Checklist, doneItem } from "./checklist";
+import { doneItem, doubtsItem, type Checklist } from "./checklist";
 import type { Disagreement, Finding, ProbeReport } from "./findings";
-import { type Stage, isWriting } from "./stages";
+import { skipsDone, type StageItems } from "./judge-items";
+import { isWriting, type Stage } from "./stages";
 import type { GateFacts, JobRules } from "./types";
 
 /** A finding grows old as fast as a person's own look does. */
@@ -36,10 +37,21 @@ function contradictedItem(
 }
 
 /** Where the host's own look contradicts what the gate would act on. */
-export function findDisagreements({ job, probes }: GateFacts, checklist: Checklist, now: number): Disagreement[] {
+export function findDisagreements(
+  { job, probes }: GateFacts,
+  checklist: Checklist,
+  items: StageItems[],
+  now: number,
+): Disagreement[] {
   const findings = probes.filter((report) => !hasLapsed(job, report, now)).flatMap((report) => report.findings);
-  return findings.flatMap((finding) => {
+  const ofStages = findings.flatMap((finding) => {
+    // A look for a whole stage's result may well find some of it, where the stage is continued.
+    if (items.some((each) => each.stage === finding.stage && skipsDone(each))) return [];
     const item = contradictedItem(job.stages, checklist, finding);
     return item ? { item, probe: finding.probe, result: finding.result } : [];
   });
+  const ofItems = items
+    .filter(({ contradicted }) => contradicted > 0)
+    .map(({ stage }): Disagreement => ({ item: doubtsItem(stage), probe: "check", result: "differs" }));
+  return [...ofStages, ...ofItems];
 }

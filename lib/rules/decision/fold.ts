@@ -1,4 +1,4 @@
-import type { Arrival, EffectState, Report, StartRefusal } from "./report";
+import { DEFAULT_KEY, type Arrival, type EffectState, type Report, type StartRefusal } from "./report";
 
 /** A value and when it was reported. `sequence` is 0 where the record gave its own time, so arrival cannot matter. */
 export interface Stamped<Value> {
@@ -139,7 +139,7 @@ function reportedEffects({ effects = [], external }: Report, stamp: Stamp): Repo
   const all: NonNullable<Report["effects"]> = external ? [...effects, { state: external }] : effects;
   return all.map(({ stage, key, state, ref }) => ({
     stage: stage ?? null,
-    key: key ?? "default",
+    key: key ?? DEFAULT_KEY,
     state: stamp(state),
     ref: ref === undefined ? undefined : stamp(ref),
   }));

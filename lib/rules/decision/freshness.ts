@@ -1,9 +1,9 @@
 import { actsOf } from "./acts";
 import { runDeadlines } from "./judge-run";
-import { type JudgedRun, type OrderFacts, type PeriodFacts, isLive } from "./types";
+import { type JobRules, type JudgedRun, type OrderFacts, type PeriodFacts, isLive } from "./types";
 
 /** All that answers rest on. When this text changes, the period's version grows. */
-export function substance({ job, orders, acts }: PeriodFacts, runs: JudgedRun[]): string {
+export function substance({ job, orders, acts, items = [] }: PeriodFacts, runs: JudgedRun[]): string {
   return JSON.stringify([
     job.stages.map(({ name, kind, repeatSafe }) => [name, kind, repeatSafe]),
     runs
@@ -15,6 +15,7 @@ export function substance({ job, orders, acts }: PeriodFacts, runs: JudgedRun[])
       ]),
     orders.filter((order) => !isLive(order)).length,
     actsOf(acts, "dispute", "restore", "reopening").length,
+    ...items.filter(({ revision }) => revision > 0).map(({ stage, revision }) => [stage, revision]),
   ]);
 }
 
@@ -22,6 +23,14 @@ export function substance({ job, orders, acts }: PeriodFacts, runs: JudgedRun[])
 export function pulse(runs: JudgedRun[]): string {
   const live = runs.filter((run) => run.status !== "refused");
   return String(live.reduce((sum, run) => sum + BigInt(run.lastSeenAt) + BigInt(run.heardAt), 0n));
+}
+
+/** An answer that is dated further ahead was timed by a fast clock, so its age is not known. */
+const CLOCK_SKEW_MS = 30_000;
+
+/** The span in which an answer that can lapse has to have been given. */
+export function freshAnswers({ answerTtlSeconds }: JobRules, now: number): { from: number; to: number } {
+  return { from: now - answerTtlSeconds * 1000, to: now + CLOCK_SKEW_MS };
 }
 
 const CLAIM_SECONDS = 60;
@@ -32,8 +41,12 @@ export function claimDeadline({ job }: PeriodFacts, order: OrderFacts): number {
   return order.claimedAt === null ? Infinity : order.claimedAt + seconds * 1000;
 }
 
-/** The first moment after `now` at which time alone can change the verdict or end an order. */
-export function nextLookAt(facts: PeriodFacts, runs: JudgedRun[], now: number): number | null {
+/** The first moment after `now` at which time alone can change the verdict or the counts, or end an order. */
+export function nextLookAt(
+  facts: PeriodFacts,
+  { runs, items }: { runs: JudgedRun[]; items: { lapsesAt: number | null }[] },
+  now: number,
+): number | null {
   const { job, dueAt, orders } = facts;
   const deadlines = runs
     .filter((run) => run.status === "running")
@@ -48,6 +61,7 @@ export function nextLookAt(facts: PeriodFacts, runs: JudgedRun[], now: number): 
     if (order.status === "issued") deadlines.push(order.expiresAt);
     if (order.status === "claimed") deadlines.push(claimDeadline(facts, order));
   }
+  deadlines.push(...items.flatMap(({ lapsesAt }) => lapsesAt ?? []));
   const ahead = deadlines.filter((deadline) => deadline >= now && deadline < Infinity);
   return ahead.length > 0 ? Math.min(...ahead) + 1 : null;
 }

@@ -1,4 +1,5 @@
-import { doneItem, isDoneItem, resultInDoubt, stagesLeft, type Checklist } from "./checklist";
+import { asksForFact, doneItem, doubtsItem, resultInDoubt, stagesLeft, type Checklist } from "./checklist";
+import { itemsToTry, openItems } from "./judge-items";
 import type { PeriodJudgement } from "./judge-period";
 import { hasEffect } from "./judge-run";
 import { isWriting, names, stageIndex, type Stage } from "./stages";
@@ -16,26 +17,45 @@ const NO_GATE: Gate = {
   repeatable: [],
 };
 
-function confirmedAt({ counted, earlierWrites }: PeriodJudgement, stage: string): boolean {
+function confirmedAt({ counted, earlierWrites, items }: PeriodJudgement, stage: string): boolean {
   return (
+    items.some((each) => each.stage === stage && each.done > 0) ||
     counted.some((run) => hasEffect(run, stage, "confirmed")) ||
     earlierWrites.some((write) => write.stage === stage && write.confirmed)
   );
 }
 
-function handOffCauses(stages: Stage[], judgement: PeriodJudgement, checklist: Checklist): HandOffCause[] {
+function handOffCauses(
+  stages: Stage[],
+  judgement: PeriodJudgement,
+  checklist: Checklist,
+  waitingFor: string[],
+): HandOffCause[] {
   const { items, doneStages, repeatStages } = checklist;
   const causes: HandOffCause[] = [];
   for (const { item, answer } of items) {
-    if (answer === "cannot_tell") causes.push({ code: "cannot_tell", item });
+    if (answer === "cannot_tell" || answer === "partly") causes.push({ code: answer, item });
     if (item === "notepad_agrees" && answer === "no") causes.push({ code: "notepad_disagrees", item });
   }
   const writing = names(stages.filter(isWriting));
+  for (const each of judgement.items) {
+    const { stage } = each;
+    const answer = items.find(({ item }) => item === doneItem(stage))?.answer;
+    // Running a stage of keyed effects again would send all of them, also those that were left out.
+    const needsHands =
+      answer === "yes" ? openItems(each) > each.unanswered + each.cannotTell : answer === "no" && each.leftOut > 0;
+    if (each.cannotTell > 0) causes.push({ code: "cannot_tell", item: doubtsItem(stage) });
+    else if (writing.includes(stage) ? needsHands && !repeatStages.includes(stage) : openItems(each) > 0)
+      causes.push({ code: "items_left", item: doubtsItem(stage) });
+  }
   writing.forEach((stage, position) => {
     const item = doneItem(stage);
     const asked = items.find((each) => each.item === item);
     const repeated = repeatStages.includes(stage);
-    const missing = repeated || (asked ? asked.answer === "no" : !doneStages.includes(stage));
+    const mayYetBeDone = judgement.items.some(
+      (each) => each.stage === stage && itemsToTry(each) === 0 && waitingFor.length > 0,
+    );
+    const missing = repeated || (asked ? asked.answer === "no" : !doneStages.includes(stage) && !mayYetBeDone);
     if (!missing) return;
     if (writing.slice(position + 1).some((later) => doneStages.includes(later)))
       causes.push({ code: "later_stage_done", item });
@@ -61,14 +81,20 @@ export function gateFromAnswers(stages: Stage[], judgement: PeriodJudgement, che
   if (!isStopped(judgement.verdict.state)) return NO_GATE;
 
   const { items, doneStages, repeatStages } = checklist;
-  const allKnown = items.every(({ answer }) => answer === "yes" || answer === "no");
+  const allKnown =
+    items.every(({ answer }) => answer === "yes" || answer === "no") &&
+    judgement.items.every(({ unanswered, cannotTell }) => unanswered + cannotTell === 0);
+  const waitingFor = [
+    ...items
+      .filter(({ item, answer }) => answer === null || (answer === "no" && !asksForFact(item)))
+      .map(({ item }) => item),
+    ...judgement.items.filter(({ unanswered }) => unanswered > 0).map(({ stage }) => doubtsItem(stage)),
+  ];
   const written = (stage: string): boolean => doneStages.includes(stage) || confirmedAt(judgement, stage);
   const gate: Gate = {
     ...NO_GATE,
-    handOffCauses: handOffCauses(stages, judgement, checklist),
-    waitingFor: items
-      .filter(({ item, answer }) => answer === null || (answer === "no" && !isDoneItem(item)))
-      .map(({ item }) => item),
+    handOffCauses: handOffCauses(stages, judgement, checklist, waitingFor),
+    waitingFor,
     repeatable: allKnown
       ? names(stages.filter(isWriting)).filter((stage) => written(stage) && !repeatStages.includes(stage))
       : [],

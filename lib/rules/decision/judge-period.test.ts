@@ -19,7 +19,7 @@ const stopped = () => new Ledger().record(TIMED_OUT);
 describe("with no run", () => {
   test("it is due until the grace runs out, and the watcher is told when that is", () => {
     const ledger = new Ledger({}, { dueAt: NOW });
-    expect(nextLookAt(ledger.facts, [], NOW)).toBe(NOW + 300_001);
+    expect(nextLookAt(ledger.facts, ledger.decision, NOW)).toBe(NOW + 300_001);
     expect(ledger.wait(300).verdict).toEqual(["due", "within_grace"]);
     expect(ledger.wait(1).verdict).toEqual(["not_started", "no_start"]);
   });

@@ -1,11 +1,12 @@
 import { actsOf, standingClosure, type ActOf } from "./acts";
 import { earlierWrites, type EarlierWrite } from "./earlier-writes";
+import { hasWrittenItems, judgeItems, openItems, skipsDone, type StageItems } from "./judge-items";
 import { forgottenRun, alsoWrote, judgeRuns, lastStartedOrder, silentOrderRuns } from "./judge-runs";
 import { isSafeToRunAgain, isWriting, type Stage } from "./stages";
 import { isLive, isStopped, type JudgedRun, type PeriodFacts, type Reason, type Verdict } from "./types";
 
 /** Raise it with each change that can give stored facts another verdict. The cached ones are then made again. */
-export const RULES_VERSION = 2;
+export const RULES_VERSION = 3;
 
 export interface PeriodJudgement {
   verdict: Verdict;
@@ -15,6 +16,7 @@ export interface PeriodJudgement {
   counted: JudgedRun[];
   /** What replaced runs have left at the destinations, as far as anyone knows. */
   earlierWrites: EarlierWrite[];
+  items: StageItems[];
   deciding: JudgedRun | null;
   closure: ActOf<"closure"> | null;
   review: ActOf<"verification" | "dispute"> | null;
@@ -101,21 +103,27 @@ export function judgePeriod(facts: PeriodFacts, now: number): PeriodJudgement {
   const forgotten = forgottenRun(facts, known.verdict);
   if (forgotten) counted.push(forgotten);
   const found = forgotten ? { verdict: forgotten.verdict, deciding: known.deciding ?? forgotten } : known;
-  const closure = standingClosure(facts, runs);
+  const items = judgeItems(facts, runs, now);
+  const hasItemsLeft = items.some((each) => skipsDone(each) && openItems(each) > 0);
+  const lastClosure = standingClosure(facts, runs);
+  const closure = hasItemsLeft && (lastClosure?.as === "done" || lastClosure?.as === "by_hand") ? null : lastClosure;
   const review = standingReview(facts);
   const order = facts.orders.find(isLive);
 
   let { verdict } = found;
+  // Without a void run, the items have only come before their run's first record.
+  const looksOver = verdict.state === "ok" || (verdict.reason === "no_runs" && facts.hasVoidRuns);
   if (closure) verdict = { state: "closed", reason: closure.as };
   else if (order) verdict = { state: "resuming", reason: order.status as Reason };
+  else if (looksOver && hasItemsLeft) verdict = { state: "unknown", reason: "items_left" };
   else if (verdict.state === "ok" && review?.kind === "dispute") verdict = { state: "unknown", reason: "disputed" };
   else if (verdict.reason === "reported" && review) verdict = { state: "ok", reason: "verified" };
-  return { verdict, runs, counted, earlierWrites: earlier, deciding: found.deciding, closure, review };
+  return { verdict, runs, counted, earlierWrites: earlier, items, deciding: found.deciding, closure, review };
 }
 
 /** Whether running the whole job again could do something a second time. */
-export function mayHaveWritten({ counted, earlierWrites }: PeriodJudgement): boolean {
-  return earlierWrites.length > 0 || counted.some((run) => run.mayHaveWritten.length > 0);
+export function mayHaveWritten({ counted, earlierWrites, items }: PeriodJudgement): boolean {
+  return earlierWrites.length > 0 || hasWrittenItems(items) || counted.some((run) => run.mayHaveWritten.length > 0);
 }
 
 /** Whether it is a stop that can be closed without a look: it wrote nothing, or it is over and safe to run again. */

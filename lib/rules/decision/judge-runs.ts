@@ -84,13 +84,18 @@ export function alsoWrote(run: JudgedRun, other: JudgedRun, stage: string): bool
   return other !== run && other.mayHaveWritten.includes(stage) && !takenFrom(run, other) && !takenFrom(other, run);
 }
 
+/** Whether a backup has been restored, and no resume has started since. */
+export function isAfterRestore({ acts, orders }: PeriodFacts): boolean {
+  const restore = actsOf(acts, "restore").at(-1);
+  return !!restore && (lastStartedOrder(orders)?.version ?? -1) <= restore.version;
+}
+
 /**
  * A restore may have wiped out a run that did anything. It stands in for that run until a resume has started, and
  * gives way where the records that are known show the period to be running or done.
  */
 export function forgottenRun(facts: PeriodFacts, { state }: Verdict): JudgedRun | null {
   const restore = actsOf(facts.acts, "restore").at(-1);
-  if (!restore || (!isStopped(state) && state !== "due")) return null;
-  if ((lastStartedOrder(facts.orders)?.version ?? -1) > restore.version) return null;
+  if (!restore || !isAfterRestore(facts) || (!isStopped(state) && state !== "due")) return null;
   return { ...standInRun(facts, "forgotten in a restore", "restored"), heardAt: restore.at };
 }

@@ -1,9 +1,10 @@
 import { bindingClosures } from "./acts";
+import { hasWrittenItems } from "./judge-items";
 import { ignoresEarlierWrites, type PeriodJudgement } from "./judge-period";
 import { lastStartedOrder } from "./judge-runs";
 import type { StartRefusal } from "./report";
 import { stagesOfRun } from "./run-stages";
-import type { Stage } from "./stages";
+import { isRepeatSafe, type Stage } from "./stages";
 import { isLive, isStopped, type JudgedRun, type PeriodFacts } from "./types";
 
 // A lease is no separate thing that could drift from the records: a run holds its period while it is the one running.
@@ -24,14 +25,10 @@ function standsInTheWay(run: JudgedRun, stages: Stage[]): boolean {
   );
 }
 
-function isRepeatSafe({ job }: PeriodFacts, stage: string): boolean {
-  return job.stages.some(({ name, repeatSafe }) => name === stage && repeatSafe);
-}
-
 /** Why a new run may not start from the first stage, or null if it may. */
 export function leaseRefusal(
   facts: PeriodFacts,
-  { verdict, counted, earlierWrites, deciding }: PeriodJudgement,
+  { verdict, counted, earlierWrites, items, deciding }: PeriodJudgement,
 ): LeaseRefusal | null {
   if (facts.orders.some(isLive)) return "resuming";
   if (verdict.state === "running") return "running";
@@ -40,7 +37,8 @@ export function leaseRefusal(
   if (closedByPerson(facts)) return "closed";
   const wrote =
     counted.some((run) => standsInTheWay(run, stagesOfRun(facts, run.runId))) ||
-    earlierWrites.some(({ stage }) => !isRepeatSafe(facts, stage));
+    earlierWrites.some(({ stage }) => !isRepeatSafe(facts.job.stages, stage)) ||
+    hasWrittenItems(items);
   return wrote || verdict.reason === "disputed" ? "may_have_written" : null;
 }
 

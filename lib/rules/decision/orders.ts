@@ -1,6 +1,7 @@
 import { claimDeadline, pulse } from "./freshness";
+import { skipsDone } from "./judge-items";
 import type { PeriodJudgement } from "./judge-period";
-import { type Stage, names, stageIndex } from "./stages";
+import { names, stageIndex, type Stage } from "./stages";
 import type { Inheritance, JudgedRun, OrderFacts, OrderStatus, PeriodFacts } from "./types";
 
 interface OrderEnding {
@@ -25,7 +26,11 @@ export function orderEnding(facts: PeriodFacts, runs: JudgedRun[], order: OrderF
 }
 
 /** What a run that starts at `fromStage` takes over from the runs before it. */
-export function inheritance(stages: Stage[], { counted, deciding }: PeriodJudgement, fromStage: string): Inheritance {
+export function inheritance(
+  stages: Stage[],
+  { counted, deciding, items }: PeriodJudgement,
+  fromStage: string,
+): Inheritance {
   const reused = stages.slice(0, stageIndex(stages, fromStage));
   const sources = deciding ? [...counted, deciding] : counted;
   const latest = <Key extends "input" | "artifact">(key: Key): JudgedRun[Key] =>
@@ -33,7 +38,11 @@ export function inheritance(stages: Stage[], { counted, deciding }: PeriodJudgem
   const confirmed = counted
     .flatMap((run) => run.effects)
     .filter(({ stage, state }) => state === "confirmed" && names(reused).includes(stage));
+  const continues = items
+    .filter((each) => skipsDone(each) && !names(reused).includes(each.stage))
+    .map(({ stage, context }) => ({ stage, restInDoubt: context.restInDoubt }));
   return {
+    ...(continues.length > 0 && { continues }),
     input: reused.length > 0 ? { ...latest("input"), emptyConfirmed: undefined } : {},
     artifact: reused.some((stage) => stage.kind === "save") ? latest("artifact") : {},
     effects: [...new Map(confirmed.map((effect) => [`${effect.stage}\n${effect.key}`, effect])).values()],

@@ -21,6 +21,9 @@ export interface Artifact {
   sha256?: string;
 }
 
+/** The effect that stands for a stage as a whole, and the key of one that names none. */
+export const DEFAULT_KEY = "default";
+
 export interface Effect {
   key: string;
   stage: string;

@@ -54,6 +54,14 @@ export function isSafeToRunAgain({ stages, catchUp }: { stages: Stage[]; catchUp
   return catchUp === "latest" && stages.every((stage) => !isWriting(stage) || stage.repeatSafe !== undefined);
 }
 
+export function isRepeatSafe(stages: Stage[], stage: string): boolean {
+  return stages.some(({ name, repeatSafe }) => name === stage && repeatSafe);
+}
+
+export function isAmong(stageNames: string[], { name }: Stage): boolean {
+  return stageNames.map(stageKey).includes(stageKey(name));
+}
+
 interface Ordered {
   stages: Stage[];
   fromStage: string;
@@ -62,7 +70,7 @@ interface Ordered {
 
 /** Whether doing the stage under this order, where it is done already, would be work done twice. */
 export function mustNotRepeat(stage: Stage, { repeatStages }: Pick<Ordered, "repeatStages">): boolean {
-  return isWriting(stage) && !stage.repeatSafe && !repeatStages.map(stageKey).includes(stageKey(stage.name));
+  return isWriting(stage) && !stage.repeatSafe && !isAmong(repeatStages, stage);
 }
 
 /** The first stage that a job would do twice if it met this order by starting from its top. */

@@ -1,5 +1,6 @@
 import type { Disagreement, ProbeReport } from "./findings";
 import type { RunFold } from "./fold";
+import type { ItemRuling, ItemTally } from "./items";
 import type { Artifact, Effect, Input, Report, RunStatus, StartRefusal } from "./report";
 import type { Stage } from "./stages";
 
@@ -43,6 +44,7 @@ export const REASONS = [
   "duplicate",
   "possible_duplicate",
   "disputed",
+  "items_left",
   // resuming
   "issued",
   "claimed",
@@ -97,6 +99,8 @@ export interface JobRules {
   caps: Caps;
   needsApproval: boolean;
   checks: CustomCheck[];
+  /** A person says that a stage with items does nothing else that must not be done twice. */
+  restSafe?: boolean;
 }
 
 /** For a job whose runs are read from another system: all is known up to `syncedAt`, and news is overdue after `staleAt`. */
@@ -196,6 +200,8 @@ export interface Inheritance {
   input: Input;
   artifact: Artifact;
   effects: Effect[];
+  /** The stages that it runs again without their finished items. */
+  continues?: { stage: string; restInDoubt: boolean }[];
 }
 
 /** How far each run's records had come: run ID and its last record's sequence. */
@@ -221,7 +227,8 @@ export interface OrderFacts {
   replaces: RunMarks;
 }
 
-export const ANSWERS = ["yes", "no", "cannot_tell"] as const;
+/** Only a `done:` item takes `partly`. */
+export const ANSWERS = ["yes", "no", "partly", "cannot_tell"] as const;
 export type Answer = (typeof ANSWERS)[number];
 
 export interface Author {
@@ -233,6 +240,7 @@ export type ClosedAs = "done" | "by_hand" | "skipped" | "superseded";
 
 export type ActDetail =
   | { kind: "answer"; item: string; answer: Answer; pulse: string; note?: string }
+  | { kind: "items"; stage: string; ruling: ItemRuling; count: number; note?: string }
   | { kind: "approval"; fromStage: string; answers: [item: string, answer: Answer][] }
   | { kind: "decline"; reason: string }
   | { kind: "closure"; as: ClosedAs; reason: string; reference?: string; marks: RunMarks; writes: string[] }
@@ -258,12 +266,15 @@ export interface PeriodFacts {
   pausedAtSlot: boolean;
   /** It has a slot, which the job's calendar leaves out. */
   dayOff?: boolean;
+  /** It had runs whose records are all void, or were moved. */
+  hasVoidRuns?: boolean;
   /** A run has the period's stages, unless it has its own. */
   runs: { runId: string; fold: RunFold; stages?: Stage[] }[];
   /** Oldest first. */
   orders: OrderFacts[];
   /** Oldest first. */
   acts: Act[];
+  items?: ItemTally[];
 }
 
 /** What the checklist and the gate need besides. */
@@ -295,11 +306,12 @@ export const FIXED_ITEMS = [
   "notepad_agrees",
   "newer_safe",
   "same_work",
+  "rest_safe",
   "resend_allowed",
 ] as const;
 
 export interface ChecklistItem {
-  /** One of `FIXED_ITEMS`, `done:<stage>` or `check:<id>`. */
+  /** One of `FIXED_ITEMS`, `done:<stage>`, `rest_done:<stage>`, `vanished:<stage>` or `check:<id>`. */
   item: string;
   answer: Answer | null;
   /** The answer that stands, or the last one that no longer does. */
@@ -331,7 +343,7 @@ export interface Blocker {
 }
 
 export interface HandOffCause {
-  code: "cannot_tell" | "later_stage_done" | "confirmed_effect" | "notepad_disagrees";
+  code: "cannot_tell" | "partly" | "items_left" | "later_stage_done" | "confirmed_effect" | "notepad_disagrees";
   item: string;
 }
 
@@ -343,7 +355,7 @@ export interface Gate {
   startOptions: string[];
   /** Where it would start if no blocker held. Set once the checklist allows a resume. */
   readyFrom: string | null;
-  /** Items that are unanswered, or whose `no` keeps the gate locked. */
+  /** Items that are unanswered, or whose `no` keeps the gate locked. `items:<stage>` stands for all that it has in doubt. */
   waitingFor: string[];
   handOffCauses: HandOffCause[];
   blockers: Blocker[];

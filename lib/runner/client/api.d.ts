@@ -82,6 +82,24 @@ export class OnceError extends Error {
   readonly code: OnceFailure;
 }
 
+export interface EachOptions<Value> extends Pick<Connection, "env"> {
+  /** Gives an item's own ID, which has to be the same in every run. Default: the item itself. */
+  key?(item: Value): string | number | bigint;
+  /** An empty list is no fault. */
+  allowEmpty?: boolean;
+}
+
+export interface Items<Value> extends AsyncIterable<Value> {
+  /** Says that the destination has plainly refused the present item, so that a resume may try it again. */
+  refuse(): void;
+}
+
+/**
+ * Goes through the items that are still to do, each ID once. Outside a run, that is all of them. An item is done when the
+ * loop asks for the next, so await its work in the loop's body. A body that throws or breaks leaves its item in doubt.
+ */
+export function each<Value>(items: Iterable<Value> | AsyncIterable<Value>, options?: EachOptions<Value>): Items<Value>;
+
 // The rest report to the run that this process belongs to. Outside a run they do nothing.
 
 /**

@@ -4,6 +4,7 @@ import { causeOf } from "@/lib/runner/system/cause-of";
 import type { Environment } from "@/lib/runner/system/environment";
 import type { OnceFailure, Item, Notepad, OnceOptions, OnceResult, Sighting } from "./api";
 import { itemOf } from "./item";
+import { ItemLine } from "./item-line";
 import { notepad } from "./notepad";
 import { report } from "./report";
 
@@ -32,24 +33,61 @@ interface Operation {
   options: OnceOptions;
 }
 
+const EFFECTS = { done: "confirmed", in_doubt: "unknown", refused: "not_done" } as const;
+
+/** A stop's reason is shown to viewers and in alerts. An error's own words can hold the item's ID. */
+const REASONS: Record<OnceFailure, string> = {
+  no_notepad: "An item was not done, because the notepad could not be used.",
+  cannot_tell: "An item was not done, because its check could not tell whether it is at its destination.",
+  held: "An item was not done, because it is being sent, or an earlier try was cut short.",
+  disagrees: "The notepad has an item that its destination does not have. A person has to look.",
+  refused: "An item was refused. It can be tried again.",
+  unconfirmed: "An item may have been done, but its check did not find it. It is not sent again by itself.",
+};
+
+/** Puts the attempt on the run's record, and gives what tells the run how it ended. Null if the item is known to be done. */
+async function recordAttempt(
+  { key }: Item,
+  { env = process.env, ref }: OnceOptions,
+): Promise<((state: keyof typeof EFFECTS) => Promise<void>) | null> {
+  const asEffect = async (state: keyof typeof EFFECTS): Promise<void> =>
+    report({ effect: { key, ref, state: EFFECTS[state] } }, env);
+  const line = env.RESUMEGATE_RUN_SOCKET ? await orNothingDone(() => ItemLine.open(env)) : null;
+  const reply = await line?.ask({ say: "once", id: key, ref }).catch((cause: unknown) => {
+    line.close();
+    throw new OnceError("no_notepad", `Nothing was done. ${causeOf(cause)}`, { cause });
+  });
+  if (line && reply?.skipped === null)
+    return (state) => succeeds(line.ask({ say: "once_ended", id: key, state })).then(() => line.close());
+
+  line?.close();
+  if (reply?.skipped === "done_before") return null;
+  if (reply?.skipped) throw new OnceError("held", `A person has left "${key}" out of this period. Nothing was done.`);
+  if (reply?.isPart) return async () => undefined;
+  await asEffect("in_doubt");
+  return asEffect;
+}
+
 export async function once(key: string, options: OnceOptions): Promise<OnceResult> {
-  const { env = process.env, ref } = options;
+  const { env = process.env } = options;
   const item = itemOf(key, options);
-  const effect = { key: item.key, ref };
   // First of all, so that a stage which ignores a failure here cannot end as confirmed.
-  report({ effect: { ...effect, state: "unknown" } }, env);
+  const ended = await recordAttempt(item, options);
+  if (!ended) return { acted: false, noted: await succeeds(noteAsDone(item, options)) };
   try {
     const pad = await orNothingDone(async () => notepad(options));
     const acted = await bringAbout({ item, pad, env, options });
-    report({ effect: { ...effect, state: "confirmed" } }, env);
-    return { acted, noted: await succeeds(pad.set(item.key, DONE)) };
+    await ended("done");
+    return { acted, noted: await succeeds(noteAsDone(item, options)) };
   } catch (error) {
-    if (error instanceof OnceError) {
-      const state = error.code === "refused" ? "not_done" : "unknown";
-      report({ effect: { ...effect, state }, reason: error.message }, env);
-    }
+    await ended(error instanceof OnceError && error.code === "refused" ? "refused" : "in_doubt");
+    if (error instanceof OnceError) report({ reason: REASONS[error.code] }, env);
     throw error;
   }
+}
+
+async function noteAsDone({ key }: Item, options: OnceOptions): Promise<void> {
+  await notepad(options).set(key, DONE);
 }
 
 /** Returns only when the destination has the item, and says whether this call put it there. */

@@ -85,7 +85,7 @@ const stages = z
 const SOURCE_WAYS = ["hermes", "n8n"];
 
 // These are a person's acts. In the file they would come back with every run.
-const job = jobInput.omit({ paused: true, notepadReview: true, worksOnPeriod: true }).extend({
+const job = jobInput.omit({ paused: true, notepadReview: true, worksOnPeriod: true, restSafe: true }).extend({
   resume: resumeSchema(SOURCE_WAYS).optional(),
   stages,
   directory: label(4096).optional(),

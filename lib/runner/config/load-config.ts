@@ -74,7 +74,7 @@ function explain(source: YamlSource, issues: z.core.$ZodIssue[]): Error {
   const unknown = issues.find((issue) => issue.code === "unrecognized_keys");
   if (!unknown) return source.errorAt(issues[0]?.path ?? [], issues[0]?.message ?? "This is not valid.");
   const [key = ""] = unknown.keys;
-  const isPersons = ["paused", "repeatSafe", "notepadReview", "worksOnPeriod"].includes(key);
+  const isPersons = ["paused", "repeatSafe", "notepadReview", "worksOnPeriod", "restSafe"].includes(key);
   const cause = isPersons ? "A person sets this on the job's page, not in this file." : "There is no such setting.";
   return source.errorAt([...unknown.path, key], cause);
 }

@@ -1,14 +1,17 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ChecklistItemView, DecisionView } from "@/lib/protocol/periods";
+import { answersTo } from "@/lib/rules/decision/checklist";
+import type { ItemAnswer } from "@/lib/rules/decision/items";
 import type { Answer } from "@/lib/rules/decision/types";
 import { printLine, PersonLeft } from "@/lib/runner/system/terminal";
-import { probeFacts, recordedFacts, itemWords, type Fact } from "./evidence";
-import { act, keyword, readDecision, type Session } from "./session";
+import { checklistSteps, describeItem, probeFacts, recordedFacts, itemWords, type Fact } from "./evidence";
+import { act, keyword, readDecision, readItems, type Session } from "./session";
 import { fill } from "./words";
 
 const PROBE_WAIT_SECONDS = 20;
+const MOST_ITEMS_LISTED = 20;
 
-const ANSWERS = new Map<string, Answer>([
+export const ITEM_ANSWER_KEYS = new Map<string, ItemAnswer>([
   ["y", "yes"],
   ["yes", "yes"],
   ["はい", "yes"],
@@ -17,26 +20,55 @@ const ANSWERS = new Map<string, Answer>([
   ["いいえ", "no"],
   ["u", "cannot_tell"],
 ]);
+const ANSWER_KEYS = new Map<string, Answer>([...ITEM_ANSWER_KEYS, ["p", "partly"]]);
+
+/** The decision as it stands after a question, and whether the person is through with that question. */
+export interface Asked {
+  next: DecisionView;
+  settled: boolean;
+}
 
 export function printFacts(facts: Fact[]): void {
   for (const [label, value] of facts) if (value) printLine(`    ${label}: ${value}`);
 }
 
-/** Gives the decision as it stands afterwards, and whether the person is through with the item. */
-export async function askItem(
+export function printQuestion(session: Session, decision: DecisionView, item: string, question: string): void {
+  const steps = checklistSteps(session, decision);
+  printLine();
+  printLine(`[${steps.findIndex((step) => step.item === item) + 1}/${steps.length}] ${question}`);
+}
+
+/** The first few of the `count` that there are. */
+export async function printItems(
   session: Session,
   decision: DecisionView,
-  asked: ChecklistItemView,
-): Promise<{ next: DecisionView; settled: boolean }> {
+  which: Parameters<typeof readItems>[2],
+  count: number,
+): Promise<void> {
+  let listed = 0;
+  for await (const item of readItems(session, decision, which)) {
+    printLine(`    - ${describeItem(session, item)}`);
+    if (++listed === MOST_ITEMS_LISTED) break;
+  }
+  if (count > listed) printLine(`    ${fill(session.words.terminal.moreItems, { count: count - listed })}`);
+}
+
+export async function askKeyword({ prompter }: Session, question: string): Promise<string> {
+  const typed = keyword(await prompter.ask(`  ${question}`));
+  if (typed === "q") throw new PersonLeft();
+  return typed;
+}
+
+export async function askItem(session: Session, decision: DecisionView, asked: ChecklistItemView): Promise<Asked> {
   const { terminal } = session.words;
-  show(session, decision, asked);
+  const answers = answersTo(asked.item);
+  await show(session, decision, asked);
   for (;;) {
-    const typed = keyword(await session.prompter.ask(`  ${terminal.answer}`));
-    if (typed === "q") throw new PersonLeft();
+    const typed = await askKeyword(session, answers.includes("partly") ? terminal.answerOrPartly : terminal.answer);
     if (typed === "c") return { next: await checkAgain(session, decision), settled: false };
     if (typed === "" && asked.answer) return { next: await readDecision(session, decision.period), settled: true };
-    const answer = ANSWERS.get(typed);
-    if (answer) {
+    const answer = ANSWER_KEYS.get(typed);
+    if (answer && answers.includes(answer)) {
       const given = { item: asked.item, answer, expect: asked.answer };
       return { next: await act(session, "/answers", decision, given), settled: true };
     }
@@ -44,12 +76,17 @@ export async function askItem(
   }
 }
 
-function show(session: Session, decision: DecisionView, { item, answer, given, voided }: ChecklistItemView): void {
+async function show(
+  session: Session,
+  decision: DecisionView,
+  { item, answer, given, voided }: ChecklistItemView,
+): Promise<void> {
   const { checklist, terminal } = session.words;
   const about = itemWords(session, decision, item);
-  const position = decision.checklist.findIndex((each) => each.item === item) + 1;
-  printLine();
-  printLine(`[${position}/${decision.checklist.length}] ${about.question}`);
+  printQuestion(session, decision, item, about.question);
+  const items = decision.items.find(({ stage }) => stage === about.stage);
+  if (about.kind === "vanished" && items)
+    await printItems(session, decision, { stage: items.stage, state: "vanished" }, items.vanished);
   printFacts([
     ...recordedFacts(session, decision, about),
     ...probeFacts(session, decision, item),
@@ -58,11 +95,13 @@ function show(session: Session, decision: DecisionView, { item, answer, given, v
   ]);
   if (voided && voided !== "new_facts") printLine(`  ${checklist.voided[voided].title}`);
   if (answer && given)
-    printLine(`  ${fill(terminal.stands, { name: given.by.name, answer: checklist.answer[answer] })}`);
+    printLine(
+      `  ${fill(terminal.stands, { name: given.by.name, answer: checklist.answer[answer] })} ${terminal.enterKeeps}`,
+    );
   if (answer && given?.note) printLine(`    ${given.note}`);
 }
 
-async function checkAgain(session: Session, { job, period }: DecisionView): Promise<DecisionView> {
+export async function checkAgain(session: Session, { job, period }: DecisionView): Promise<DecisionView> {
   const { server, words } = session;
   printLine(`  ${words.terminal.checking}`);
   await server.callOnce("POST", "/probe-requests", { body: { job, period } });

@@ -1,9 +1,11 @@
+import { batchWords, batchesOf, isUnderWay, mainBatch } from "@/lib/protocol/batches";
 import type { DecisionView, Page, PeriodRow } from "@/lib/protocol/periods";
 import { isStopped } from "@/lib/rules/decision/types";
 import { isRefused } from "@/lib/runner/server/server-client";
 import { printLine, PersonLeft } from "@/lib/runner/system/terminal";
+import { askAboutItems } from "./ask-about-items";
 import { askItem } from "./ask-item";
-import { whatHappened } from "./evidence";
+import { checklistSteps, whatHappened } from "./evidence";
 import { offerWay } from "./offer-way";
 import { keyword, pick, readDecision, readJobView, type Session } from "./session";
 
@@ -14,8 +16,12 @@ export async function pickStop(session: Session): Promise<string | null> {
   const { items } = await server.callOnce<Page<PeriodRow>>("GET", `/periods?${new URLSearchParams({ job: job.name })}`);
   const stops = items.filter(({ state }) => isStopped(state));
   if (stops.length === 0) return null;
-  const describe = ({ period, state, reason }: PeriodRow): string =>
-    `${period}  ${reason === "failed" ? "" : `${words.states.state[state]}: `}${words.states.reason[reason]}`;
+  const describe = (row: PeriodRow): string => {
+    const { period, state, reason } = row;
+    const batch = mainBatch(batchesOf(row));
+    const counts = batch ? ` (${batchWords(batch, words.locale, isUnderWay(row))})` : "";
+    return `${period}  ${reason === "failed" ? "" : `${words.states.state[state]}: `}${words.states.reason[reason]}${counts}`;
+  };
   return (await pick(session, words.terminal.pickStop, stops, describe)).period;
 }
 
@@ -48,10 +54,12 @@ export async function decidePeriod(first: Session, period: string): Promise<void
 async function askChecklist(session: Session, seen: DecisionView): Promise<DecisionView | null> {
   const through = new Set<string>();
   for (let decision = seen; decision.version === seen.version && isStopped(decision.state);) {
-    const item = decision.checklist.find((each) => !through.has(each.item) || each.answer === null);
-    if (!item) return decision;
-    const { next, settled } = await askItem(session, decision, item);
-    if (settled) through.add(item.item);
+    const step = checklistSteps(session, decision).find(({ item, isOpen }) => !through.has(item) || isOpen);
+    if (!step) return decision;
+    const { next, settled } = await ("items" in step
+      ? askAboutItems(session, decision, step.items)
+      : askItem(session, decision, step.entry));
+    if (settled) through.add(step.item);
     decision = next;
   }
   return null;

@@ -1,5 +1,7 @@
-import { mainRun, type DecisionView, type RunView } from "@/lib/protocol/periods";
-import { itemKind, itemOfFinding } from "@/lib/rules/decision/checklist";
+import { batchWords, batchesOf, isUnderWay } from "@/lib/protocol/batches";
+import type { ItemView, StageItemsView } from "@/lib/protocol/items";
+import { mainRun, type ChecklistItemView, type DecisionView, type RunView } from "@/lib/protocol/periods";
+import { doubtsItem, itemKind, itemOfFinding } from "@/lib/rules/decision/checklist";
 import type { Session } from "./session";
 import { fill, type Words } from "./words";
 
@@ -35,6 +37,33 @@ export function itemWords({ job, words }: Session, { period, stages }: DecisionV
   };
 }
 
+type Step = { item: string; isOpen: boolean } & ({ entry: ChecklistItemView } | { items: StageItemsView });
+
+/** The checklist, with one step for all of a stage's items in doubt. They follow the question whether a run is still going. */
+export function checklistSteps({ job }: Session, { checklist, items, stages }: DecisionView): Step[] {
+  const ofItems = items
+    .filter(({ asked }) => asked > 0)
+    .map((each): Step => ({ item: doubtsItem(each.stage), isOpen: each.unanswered > 0, items: each }));
+  return checklist
+    .filter(({ item }) => itemKind(item, { stages, checks: job.checks }).kind !== "item")
+    .flatMap((entry) => [
+      { item: entry.item, isOpen: entry.answer === null, entry },
+      ...(entry.item === "not_running" ? ofItems : []),
+    ]);
+}
+
+export function describeItem({ words: { checklist, terminal } }: Session, item: ItemView): string {
+  const { id, asked, onlyReserved, isDoubtedAsNew, ref, finding, answer, given } = item;
+  const known = [
+    asked && onlyReserved && terminal.onlyReserved,
+    asked && isDoubtedAsNew && terminal.doubtedAsNew,
+    ref,
+    finding && joined(`${terminal.probe.check}: ${terminal.result[finding.result]}`, finding.detail),
+    answer && given && fill(terminal.stands, { name: given.by.name, answer: checklist.answer[answer] }),
+  ].filter(Boolean);
+  return known.length > 0 ? `${id}  (${known.join("; ")})` : id;
+}
+
 export type Fact = [label: string, value: string | null | undefined];
 
 const started = ({ runs }: DecisionView): RunView[] => runs.filter(({ status }) => status !== "refused");
@@ -47,7 +76,14 @@ function fields(values: object | null | undefined): string {
   return joined(...Object.entries(values ?? {}).map(([name, value]) => value !== undefined && `${name}: ${value}`));
 }
 
-export function whatHappened({ words: { states, checklist } }: Session, decision: DecisionView): string[] {
+export function countLines({ states, locale }: Words, decision: DecisionView): string[] {
+  return batchesOf(decision).map((batch) =>
+    fill(states.batch.line, { stage: batch.stage, counts: batchWords(batch, locale, isUnderWay(decision)) }),
+  );
+}
+
+export function whatHappened({ words }: Session, decision: DecisionView): string[] {
+  const { states, checklist } = words;
   const { job, period, state, reason, stages, orders } = decision;
   const open = stages.filter(({ progress }) => progress !== "finished" && progress !== "reused");
   const candidates = state === "saved_not_notified" ? open.filter(({ kind }) => kind === "external") : open;
@@ -58,6 +94,7 @@ export function whatHappened({ words: { states, checklist } }: Session, decision
     `${job}, ${period}: ${states.state[reason === "failed" ? reason : state]}`,
     fill(states.sentence[reason], { stage: stage ?? "" }),
     stages.map(({ name, progress }) => `${name} (${states.progress[progress]})`).join(" > "),
+    ...countLines(words, decision),
     ...(run?.reason ? [`${checklist.evidence.jobSaid}: ${run.reason}`] : []),
     ...decision.notes.map(({ by, text }) => `${by.name}: ${text}`),
     ...decision.handoffs
@@ -103,6 +140,13 @@ export function recordedFacts({ words, job }: Session, decision: DecisionView, i
       ];
     case "custom":
       return [[evidence.period, decision.period]];
+    case "rest_done":
+      return runFacts(words, decision);
+    case "items":
+    case "item":
+    case "vanished":
+    case "rest_safe":
+      return [];
   }
 }
 
@@ -111,7 +155,7 @@ function runFacts({ states, checklist: { evidence } }: Words, decision: Decision
     joined(
       runId,
       states.runStatus[status],
-      exitCode !== null && fill(evidence.exitCode, { code: exitCode }),
+      exitCode !== null && fill(evidence.exitCode, { code: String(exitCode) }),
       host,
       lastSeenAt,
     );

@@ -1,10 +1,12 @@
 import { prose } from "@/lib/base/fields";
+import { countToTry } from "@/lib/protocol/count-to-try";
 import { decisionPath } from "@/lib/protocol/links";
 import type { DecisionView } from "@/lib/protocol/periods";
+import { skipsDone } from "@/lib/rules/decision/judge-items";
 import type { Author } from "@/lib/rules/decision/types";
 import { printLine, PersonLeft } from "@/lib/runner/system/terminal";
 import { printFacts } from "./ask-item";
-import { probeFacts, itemWords } from "./evidence";
+import { countLines, probeFacts, itemWords } from "./evidence";
 import { act, keyword, pick, type Session } from "./session";
 import { fill } from "./words";
 
@@ -42,6 +44,13 @@ async function offerResume(session: Session, decision: DecisionView): Promise<vo
     toRun.filter(({ kind }) => kind === "external").map(({ name }) => name),
   );
   list(gate.ready.repeats, decision.repeatStages);
+  for (const items of decision.items.filter(
+    (each) => skipsDone(each) && toRun.some(({ name }) => name === each.stage),
+  )) {
+    const { stage, total } = items;
+    const count = countToTry(decision, items);
+    printLine(fill(terminal.continueWith, { stage, count, skipped: total - count }));
+  }
 
   const reason = await confirm(session, "resume", terminal.reason);
   const { orderId } = await act<{ orderId: string }>(session, "/resumes", decision, { fromStage, reason });
@@ -53,7 +62,8 @@ async function offerResume(session: Session, decision: DecisionView): Promise<vo
 
 async function offerClose(session: Session, decision: DecisionView): Promise<void> {
   const { gate, terminal } = session.words;
-  printLine(gate.allDone.title);
+  printLine(decision.items.some(({ leftOut }) => leftOut > 0) ? terminal.nothingLeft : gate.allDone.title);
+  countLines(session.words, decision).forEach((line) => printLine(line));
   printLine(gate.allDone.body);
   await act(session, "/closures", decision, { as: "done", reason: await confirm(session, "close", terminal.reason) });
   printLine(terminal.closed);
@@ -62,6 +72,8 @@ async function offerClose(session: Session, decision: DecisionView): Promise<voi
 async function offerHandOff(session: Session, decision: DecisionView): Promise<void> {
   const { server, words } = session;
   explainLock(session, decision);
+  if (decision.gate.handOffCauses.some(({ item }) => itemWords(session, decision, item).kind === "items"))
+    printLine(fill(words.terminal.leaveOut, { link: linkTo(session, decision) }));
   const { items: people } = await server.callOnce<{ items: (Author & { joined?: boolean })[] }>("GET", "/people");
   const to = await pick(session, words.terminal.pickPerson, people, ({ name, joined }) =>
     joined === false ? fill(words.terminal.notJoined, { name }) : name,

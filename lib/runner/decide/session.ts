@@ -1,6 +1,7 @@
+import type { ItemView } from "@/lib/protocol/items";
 import type { JobView } from "@/lib/protocol/jobs";
 import { jobPath } from "@/lib/protocol/links";
-import type { DecisionView } from "@/lib/protocol/periods";
+import type { DecisionView, Page } from "@/lib/protocol/periods";
 import type { ServerClient } from "@/lib/runner/server/server-client";
 import { printLine, PersonLeft, type Prompter } from "@/lib/runner/system/terminal";
 import { fill, type Words } from "./words";
@@ -19,6 +20,21 @@ export function readJobView(server: ServerClient, name: string): Promise<JobView
 
 export function readDecision({ server, job }: Session, period: string): Promise<DecisionView> {
   return server.callOnce("GET", `/decision?${new URLSearchParams({ job: job.name, period })}`);
+}
+
+/** A stage's items in one state, read a page at a time as they are needed. */
+export async function* readItems(
+  { server }: Session,
+  { job, period }: DecisionView,
+  { stage, state }: { stage: string; state: string },
+): AsyncGenerator<ItemView> {
+  const query = new URLSearchParams({ job, period, stage, state });
+  for (;;) {
+    const { items, nextCursor } = await server.callOnce<Page<ItemView>>("GET", `/items?${query}`);
+    yield* items;
+    if (!nextCursor) return;
+    query.set("cursor", nextCursor);
+  }
 }
 
 /** Names the facts that the person saw, so that the server refuses an act on older ones. Never sent twice. */

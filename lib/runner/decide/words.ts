@@ -5,6 +5,7 @@ import { checklist as checklistJa } from "@/lib/i18n/ja/checklist";
 import { gate as gateJa } from "@/lib/i18n/ja/gate";
 import { states as statesJa } from "@/lib/i18n/ja/states";
 import type { Translation } from "@/lib/i18n/ja/translation";
+import type { Locale } from "@/lib/i18n/locales";
 import type { Environment } from "@/lib/runner/system/environment";
 
 // The questions are the pages' own. Only what belongs to a terminal is worded here.
@@ -21,8 +22,23 @@ const terminalEn = {
   pickPerson: "Hand off to whom? Give their number:",
   pickFrom: "Give a number from 1 to {most}, or q to leave.",
   answer: "y = yes, n = no, u = can't tell, c = check again, q = leave:",
-  stands: "{name} answered: {answer}. Enter keeps that.",
-  notAnAnswer: "Give y, n, u, c or q.",
+  answerOrPartly: "y = yes, n = no, p = partly, u = can't tell, c = check again, q = leave:",
+  answerMany:
+    'e = answer each, i = paste the IDs that arrived, "all y", "all n" or "all u" = yes, no or can\'t tell for all {count}, c = check again, q = leave:',
+  keepAnswers: "Enter = keep these answers, e = answer each again, c = check again, q = leave:",
+  stands: "{name} answered: {answer}.",
+  enterKeeps: "Enter keeps that.",
+  notAnAnswer: "That is not one of the choices.",
+  moreItems: "…and {count} more",
+  onlyReserved: "reserved, and perhaps never begun",
+  doubtedAsNew: "a new ID, which may have been sent under another spelling",
+  restInDoubt: "The run may have gone on without reporting, so the items that it had not reached are in doubt too.",
+  pasteIds: "Paste the IDs that arrived, one a line. An empty line ends the list.",
+  pasted: "Answered Yes: {count}.",
+  pastedNotInDoubt: "Not in doubt, so left as they were: {count} ({ids}).",
+  pastedUnknown: "Not in this list: {count} ({ids}).",
+  continueWith: "Continue with {count} in “{stage}”, and skip {skipped}.",
+  leaveOut: "Instead of handing off, you can leave these items out on the period's page: {link}",
   checking: "Asking the host to look again…",
   noAgentAnswer: "No agent has answered yet.",
   again: 'Type "again" to go through the checklist again:',
@@ -34,6 +50,7 @@ const terminalEn = {
   willSend: "Sends out: {stages}",
   ordered: "The resume is ordered. It is not done until the new run says so.",
   runThis: "Run this on the job's host: resumegate resume {order}",
+  nothingLeft: "Every item is done or has been left out",
   closed: "Closed as done. Nothing was run.",
   handedOff: "Handed off to {name}. Nothing was run. Make sure that they know.",
   left: "Nothing was decided. The answers so far are kept.",
@@ -69,8 +86,23 @@ const terminalJa: Translation<typeof terminalEn> = {
   pickPerson: "誰に引き継ぎますか。番号:",
   pickFrom: "1 から {most} の番号を入力してください。q で終了します。",
   answer: "y = はい、n = いいえ、u = わからない、c = 再確認、q = 終了:",
-  stands: "{name} の回答: {answer}。Enter でそのままにします。",
-  notAnAnswer: "y、n、u、c、q のどれかを入力してください。",
+  answerOrPartly: "y = はい、n = いいえ、p = 一部だけ、u = わからない、c = 再確認、q = 終了:",
+  answerMany:
+    "e = 1件ずつ回答、i = 届いたIDを貼り付け、all y／all n／all u = {count}件すべてに はい／いいえ／わからない、c = 再確認、q = 終了:",
+  keepAnswers: "Enter = この回答のまま、e = 1件ずつ回答し直す、c = 再確認、q = 終了:",
+  stands: "{name} の回答: {answer}。",
+  enterKeeps: "Enter でそのままにします。",
+  notAnAnswer: "選択肢のどれかを入力してください。",
+  moreItems: "ほか{count}件",
+  onlyReserved: "予約のみで、未着手の可能性あり",
+  doubtedAsNew: "新しいID。別の表記で送信済みの可能性あり",
+  restInDoubt: "報告のないまま処理が進んだ可能性があるため、未着手に見えるアイテムも結果不明として扱います。",
+  pasteIds: "届いたIDを1行に1件ずつ貼り付けてください。空行で終了します。",
+  pasted: "{count}件に「はい」と回答しました。",
+  pastedNotInDoubt: "結果不明ではないため、変更していません: {count}件（{ids}）",
+  pastedUnknown: "このリストにありません: {count}件（{ids}）",
+  continueWith: "「{stage}」の{count}件で続行し、{skipped}件は飛ばします。",
+  leaveOut: "引き継ぐ代わりに、判断画面でこれらのアイテムを除外することもできます: {link}",
   checking: "ホストに再確認を依頼しています…",
   noAgentAnswer: "エージェントからの応答はまだありません。",
   again: "確認をやり直すには again と入力してください:",
@@ -82,6 +114,7 @@ const terminalJa: Translation<typeof terminalEn> = {
   willSend: "外部へ送る工程: {stages}",
   ordered: "再開を指示しました。新しい実行が完了を報告するまでは未完了です。",
   runThis: "ジョブのホストで実行してください: resumegate resume {order}",
+  nothingLeft: "アイテムはすべて、完了したか除外されています",
   closed: "完了済みとして閉じました。何も実行していません。",
   handedOff: "{name} に引き継ぎました。何も実行していません。本人に伝わったことを確かめてください。",
   left: "判断は確定していません。ここまでの回答は保存されています。",
@@ -101,13 +134,15 @@ const terminalJa: Translation<typeof terminalEn> = {
 };
 
 const ENGLISH = { checklist: checklistEn, gate: gateEn, states: statesEn, terminal: terminalEn };
-export type Words = Translation<typeof ENGLISH>;
+export type Words = Translation<typeof ENGLISH> & { locale: Locale };
 
 export function wordsFor({ LC_ALL, LC_MESSAGES, LANG }: Environment): Words {
   const isJapanese = /^ja([_.-]|$)/i.test(LC_ALL || LC_MESSAGES || LANG || "");
-  return isJapanese ? { checklist: checklistJa, gate: gateJa, states: statesJa, terminal: terminalJa } : ENGLISH;
+  return isJapanese
+    ? { checklist: checklistJa, gate: gateJa, states: statesJa, terminal: terminalJa, locale: "ja" }
+    : { ...ENGLISH, locale: "en" };
 }
 
 export function fill(message: string, values: Record<string, string | number>): string {
-  return message.replace(/\{(\w+)\}/g, (whole, name: string) => String(values[name] ?? whole));
+  return message.replace(/\{(\w+)\}/g, (whole, name: string) => (values[name] ?? whole).toLocaleString("en"));
 }

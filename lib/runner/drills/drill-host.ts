@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import type { OrderView } from "@/lib/protocol/orders";
+import { stageIndex } from "@/lib/rules/decision/stages";
 import type { StageConfig } from "@/lib/runner/config/config-schema";
 import type { Host } from "@/lib/runner/config/host";
 import { findJob, loadConfig, type HostJob } from "@/lib/runner/config/load-config";
@@ -46,7 +47,10 @@ export class DrillHost {
   /** As the agent would, once a person has seen that this stage is the first whose result is missing. */
   async resume(fromStage: string): Promise<Pick<DrillRun, "stop">> {
     const { name, stages } = this.job;
-    const order = { id: "drill", job: name, period: this.period, fromStage, stages, repeatStages: [] };
+    const continuedStages = this.standIn.ledger.stagesWithItems.filter(
+      (stage) => stageIndex(stages, stage) >= stageIndex(stages, fromStage),
+    );
+    const order = { id: "drill", job: name, period: this.period, fromStage, stages, repeatStages: [], continuedStages };
     const retry = this.job.definition.retry ?? null;
     const claim = {
       order: order as unknown as OrderView,

@@ -3,11 +3,15 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
+import { groupBy } from "@/lib/base/collections";
+import type { ItemReceipt } from "@/lib/protocol/items";
 import { defaultDefinition } from "@/lib/protocol/job-definition";
 import type { KnownRun } from "@/lib/protocol/leases";
 import type { NotepadEntry } from "@/lib/protocol/notepad";
 import type { Page } from "@/lib/protocol/periods";
 import { EMPTY_FOLD, addToFold } from "@/lib/rules/decision/fold";
+import { noAdvice, reportingRun, type ItemChange } from "@/lib/rules/decision/item-changes";
+import { ItemsInMemory } from "@/lib/rules/decision/items-in-memory";
 import { judgePeriod } from "@/lib/rules/decision/judge-period";
 import { leaseRefusal, type LeaseRefusal } from "@/lib/rules/decision/lease";
 import type { Report } from "@/lib/rules/decision/report";
@@ -56,6 +60,8 @@ export async function startStandIn(job: HostJob, period: string): Promise<StandI
       case "POST /records":
         for (const record of [body.records ?? body].flat()) ledger.add(record);
         return [200, { accepted: 1, duplicates: 0, warnings: [] }];
+      case "POST /items/changes":
+        return [200, await ledger.takeItems(body)];
       case "POST /orders/start":
       case "POST /orders/decline":
         return [200, { id: "drill", period, status: "started", stages: rules.stages }];
@@ -89,6 +95,7 @@ export async function startStandIn(job: HostJob, period: string): Promise<StandI
 /** One dummy period's records, in memory, judged by the server's own rules. */
 class DrillLedger {
   private readonly facts: PeriodFacts;
+  private readonly tables = new Map<string, ItemsInMemory>();
   private arrivals = 0;
 
   constructor(job: JobRules, period: string) {
@@ -102,6 +109,30 @@ class DrillLedger {
     };
     if (run.fold === EMPTY_FOLD) this.facts.runs.push(run);
     run.fold = addToFold(run.fold, { report, receivedAt: Date.now(), sequence: ++this.arrivals });
+  }
+
+  /** No person is there to look, so a resume takes the items in doubt as not arrived. The destination's count shows if one had. */
+  async takeItems({
+    runId,
+    from,
+    changes,
+  }: {
+    runId: string;
+    from: number;
+    changes: ItemChange[];
+  }): Promise<ItemReceipt> {
+    const advice = noAdvice();
+    for (const [stage, own] of groupBy(changes, (change) => change.stage)) {
+      const table = this.tables.get(stage) ?? new ItemsInMemory(stage);
+      this.tables.set(stage, table);
+      const run = reportingRun(this.facts, { runId, stage, repeatStages: [] }, Date.now());
+      await table.take(own, { ...run, isRepeatSafe: true }, advice);
+    }
+    return { ...advice, through: from + changes.length, lost: null, items: [] };
+  }
+
+  get stagesWithItems(): string[] {
+    return [...this.tables.keys()];
   }
 
   takeLease(runId: string): LeaseRefusal | null {

@@ -18,6 +18,7 @@ import { sendUnsentDefinition } from "@/lib/runner/state/known-job";
 import { isAlive } from "@/lib/runner/state/process-markers";
 import { causeOf } from "@/lib/runner/system/cause-of";
 import { appendLine, bestEffort, listIfThere, readLines } from "@/lib/runner/system/files";
+import { ITEM_CHANGES, sendItemJournal, type PostChanges } from "./item-sender";
 
 const MOST_RECORDS = 500;
 const MOST_CHARACTERS = 250_000;
@@ -140,6 +141,7 @@ export async function flushRuns(
       const runs = pointers.flatMap((name) => readWaitingRun(jobFolder, name) ?? []);
       const entries = runs.flatMap(({ journal: { file, unsent } }) => unsent.map((entry) => ({ ...entry, file })));
       if (entries.length > 0) await sendUnsentDefinition(host, jobFolder, waiting);
+      for (const { journal } of runs) await sendItems(host, jobFolder, journal, waiting);
       await deliver(delivery, entries);
       for (const { pointerFile, isOver } of runs) if (isOver) rmSync(pointerFile, { force: true });
     } catch (error) {
@@ -159,12 +161,26 @@ export async function flushRuns(
 }
 
 /** Sends these runs whole, also what the server had taken before. It throws if the server does not take them. */
-export function sendAgain(host: Host, journals: RunJournal[], waiting = retryPolicy(host, "brief")): Promise<void> {
+export async function sendAgain(host: Host, jobFolder: string, journals: RunJournal[]): Promise<void> {
+  const waiting = retryPolicy(host, "brief");
+  for (const journal of journals) await sendItems(host, jobFolder, journal, waiting, true);
   const entries = journals.flatMap(({ file, entries }) => entries.map((entry) => ({ ...entry, file })));
   return deliver(
     deliveryOf(host, waiting, () => undefined),
     entries,
   );
+}
+
+/** Before the run's records, or the server would judge its end by items that are out of date. */
+function sendItems(
+  host: Host,
+  jobFolder: string,
+  journal: RunJournal,
+  waiting: RetryPolicy,
+  again = false,
+): Promise<void> {
+  const post: PostChanges = (body) => host.server.call("POST", ITEM_CHANGES, { ...waiting, body });
+  return sendItemJournal(post, jobFolder, { runId: journal.runId, hasEnded: hasEnded(journal), again });
 }
 
 function deliveryOf(host: Host, waiting: RetryPolicy, onSettled: Delivery["onSettled"]): Delivery {

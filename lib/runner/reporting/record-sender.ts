@@ -4,15 +4,15 @@ import { Journal, type RunName, type RunRecord } from "@/lib/runner/state/journa
 import { sendUnsentDefinition } from "@/lib/runner/state/known-job";
 import { jobFolder, type StoredJob } from "@/lib/runner/state/period-folder";
 import { deliver, isRejection, noteSettled, outline, type FiledEntry } from "./deliver";
+import { ITEM_CHANGES, ItemSender, type Urgency } from "./item-sender";
 
 /** A server that was just out of reach gets one short try, so that an outage is waited for only once. */
 const ONE_TRY_SECONDS = 2;
 
-type Urgency = Parameters<typeof retryPolicy>[1] | "background";
-
 /** Takes one run's records to the journal, and from there to the server. */
 export class RecordSender {
   readonly journal: Journal;
+  readonly items: ItemSender;
   private unsent: FiledEntry[] = [];
   private count = 0;
   private draining = false;
@@ -25,6 +25,7 @@ export class RecordSender {
     private outOfReach: boolean,
   ) {
     this.journal = new Journal(job, name);
+    this.items = new ItemSender(jobFolder(job), name, (urgency) => (body) => this.post(ITEM_CHANGES, body, urgency));
   }
 
   /** Gives why the journal did not take it, or null. It waits to be sent either way. */
@@ -65,6 +66,8 @@ export class RecordSender {
   /** Sends all that waits, and throws if some of it still does. */
   async close(urgency: Urgency): Promise<void> {
     this.closed.abort();
+    // Items first, or the server would judge the run's end by items that are out of date.
+    await this.items.close(urgency);
     await this.sendAll(urgency);
     this.journal.close();
   }

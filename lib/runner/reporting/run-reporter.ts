@@ -6,6 +6,7 @@ import type { Host } from "@/lib/runner/config/host";
 import type { RunName, RunRecord, Refusal } from "@/lib/runner/state/journal";
 import type { StoredJob } from "@/lib/runner/state/period-folder";
 import { causeOf } from "@/lib/runner/system/cause-of";
+import type { ItemSender } from "./item-sender";
 import { RecordSender } from "./record-sender";
 import type { Ending, RunOutcome } from "./run-outcome";
 
@@ -29,7 +30,7 @@ class ServerClock {
 const LONGEST_HEARTBEAT_SECONDS = 60;
 const HEARTBEATS_PER_SILENCE = 4;
 
-const LOSSES: Record<LeaseLoss, string> = {
+export const LOSSES: Record<LeaseLoss, string> = {
   replaced: "a resume has taken its place",
   closed: "a person has closed the period",
   other_run: "another run of the period is live or may have written",
@@ -72,6 +73,10 @@ export class RunReporter {
     this.barred = terms.held;
     this.startBy = terms.startBy;
     this.stages = job.stages.map(({ name, kind }) => ({ name, kind }));
+  }
+
+  get items(): ItemSender {
+    return this.sender.items;
   }
 
   learn(facts: Report): void {

@@ -1,10 +1,11 @@
 import { jobPath } from "@/lib/protocol/links";
 import type { OrderView } from "@/lib/protocol/orders";
-import type { ProbeRequest } from "@/lib/protocol/probes";
+import type { ItemLookup, ProbeRequest } from "@/lib/protocol/probes";
 import type { Finding } from "@/lib/rules/decision/findings";
 import type { Host } from "@/lib/runner/config/host";
 import { findHostJob, DEFAULT_CONFIG_FILE, listHostJobs, type HostJob } from "@/lib/runner/config/load-config";
 import { keepUptimeLog } from "@/lib/runner/probes/probe-host-up";
+import { probeItems } from "@/lib/runner/probes/probe-items";
 import { probePeriod } from "@/lib/runner/probes/probe-period";
 import { flushJobs } from "@/lib/runner/reporting/deliver";
 import { sayOutcome } from "@/lib/runner/reporting/run-outcome";
@@ -148,17 +149,19 @@ async function answerProbe(
 ): Promise<void> {
   const { job, period, version, round, outputOf } = request;
   let findings: Finding[];
+  let items: ItemLookup[] = [];
   let text: string | null = null;
   try {
     const hostJob = findHostJob(configFile, job);
     keepHeldPeriod(jobFolder(hostJob), period, "stopped");
     if (outputOf) text = readKeptOutput(hostJob, period, outputOf);
     findings = await probePeriod(host, hostJob, request);
+    items = await probeItems(hostJob, request, host.signal).catch(() => []);
   } catch (error) {
     findings = [{ probe: "process", result: "cannot_tell", detail: causeOf(error) }];
   }
   if (host.signal.aborted) return;
-  const body = { job, period, version, round, agent, findings, output: outputOf && { runId: outputOf, text } };
+  const body = { job, period, version, round, agent, findings, items, output: outputOf && { runId: outputOf, text } };
   await host.server.callOnce("POST", "/probes", { body }).catch((error: unknown) => {
     // The period has moved on, and is asked about again if it is still a stop.
     if (!isRefused(error, 409)) throw error;

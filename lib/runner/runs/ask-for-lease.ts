@@ -8,6 +8,7 @@ import { RejectedDefinition, sendDefinition } from "@/lib/runner/config/send-def
 import { withoutTokens, InvocationStore } from "@/lib/runner/invocations/invocation";
 import { flushRuns } from "@/lib/runner/reporting/deliver";
 import type { RetryPolicy } from "@/lib/runner/server/server-client";
+import { forgetItemJournals } from "@/lib/runner/state/item-journal";
 import { journalFile } from "@/lib/runner/state/journal";
 import { keepKnownJob, readKnownJob, rulesOf, type KnownJob, type RunRules } from "@/lib/runner/state/known-job";
 import { jobFolder } from "@/lib/runner/state/period-folder";
@@ -109,5 +110,7 @@ function keepServerFacts(job: HostJob, known: KnownJob, sent: RunnerRequest["run
   const hasOtherHosts = answer.job.hosts?.some(({ key }) => !ownKeys.includes(key)) || ranElsewhere(job, answer);
   keepKnownJob(jobFolder(job), { ownKeys, hasOtherHosts, heldPeriods: answer.forHost?.heldPeriods });
   markReported(job, sent.deadRuns);
-  new InvocationStore(job).forget(answer.forHost?.settledRuns ?? []);
+  const settledRuns = answer.forHost?.settledRuns ?? [];
+  forgetItemJournals(jobFolder(job), settledRuns);
+  new InvocationStore(job).forget(settledRuns);
 }

@@ -124,7 +124,7 @@ async function carryOut(host: Host, claimed: Claim, source: Source): Promise<Run
     release = guard.release;
     await requireAllSent(host, job, claimed);
     requireFolders(job, order, firstStage, claimed.runs);
-    const obstacle = started.streams && streamsObstacle(started.streams, reuseOf(job, firstStage));
+    const obstacle = started.streams && streamsObstacle(started.streams, reuseOf(job, order, firstStage));
     if (obstacle) throw new Declined(obstacle.decline, obstacle.message);
     await requireNothingRepeated({ ...host, env }, job, order, firstStage);
 
@@ -137,6 +137,7 @@ async function carryOut(host: Host, claimed: Claim, source: Source): Promise<Run
       orderId: order.id,
       firstStage,
       repeatStages: order.repeatStages,
+      continuedStages: order.continuedStages,
       folder,
       scratch,
       streams,
@@ -170,7 +171,7 @@ async function carryOut(host: Host, claimed: Claim, source: Source): Promise<Run
   };
   try {
     // Only now, because opening an output file may empty it.
-    if (started.streams) plan.streams = reopenStreams(started.streams, reuseOf(job, firstStage));
+    if (started.streams) plan.streams = reopenStreams(started.streams, reuseOf(job, order, firstStage));
   } catch (error) {
     terms.held = `the period's input or output file could not be opened (${(error as NodeJS.ErrnoException).code})`;
   }
@@ -178,16 +179,23 @@ async function carryOut(host: Host, claimed: Claim, source: Source): Promise<Run
   return conductRun({ ...host, env: started.env }, plan, reporter, release);
 }
 
-function reuseOf({ wrapped }: HostJob, firstStage: number): Reuse {
-  return { reusesStages: firstStage > 0 && wrapped?.skips !== false };
+function reuseOf({ wrapped }: HostJob, { continuedStages }: OrderView, firstStage: number): Reuse {
+  // Another command's input may hold more than IDs, such as the next period's amounts.
+  const isEach = wrapped?.command.some((word, at, words) => /resumegate[\w.]*$/.test(word) && words[at + 1] === "each");
+  return {
+    reusesStages: firstStage > 0 && wrapped?.skips !== false,
+    inputIsList: isEach && continuedStages.length > 0,
+  };
 }
 
 /** A record that the person has not seen makes the server cancel the order. */
 async function requireAllSent(host: Host, job: HostJob, { order, runs }: Claim): Promise<void> {
   await flushJobs(host, jobFolder(job));
-  await sendAgain(host, lackedByServer(readPeriodJournals(job, order.period), runs)).catch((error: unknown) => {
-    throw new Error(`This host has records of the period that the server has not taken. ${causeOf(error)}`);
-  });
+  await sendAgain(host, jobFolder(job), lackedByServer(readPeriodJournals(job, order.period), runs)).catch(
+    (error: unknown) => {
+      throw new Error(`This host has records of the period that the server has not taken. ${causeOf(error)}`);
+    },
+  );
 }
 
 function orderPath(id: string): string {

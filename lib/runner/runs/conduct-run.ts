@@ -1,4 +1,5 @@
 import type { Host } from "@/lib/runner/config/host";
+import { RunItems } from "@/lib/runner/items/run-items";
 import type { Ending, RunOutcome } from "@/lib/runner/reporting/run-outcome";
 import type { RunReporter } from "@/lib/runner/reporting/run-reporter";
 import { workFolderFacts, type RunPlan } from "@/lib/runner/stages/run-plan";
@@ -21,10 +22,16 @@ export async function conductRun(
   reporter: RunReporter,
   release: () => void,
 ): Promise<RunOutcome> {
-  const socket = await openRunSocket(host, plan.job.name, plan.scratch);
+  const items = new RunItems(reporter.items, {
+    isResume: plan.orderId !== undefined,
+    staysWithServer: plan.job.offline === "hold",
+    continuedStages: plan.continuedStages ?? [],
+    stages: plan.job.stages,
+  });
+  const socket = await openRunSocket(host, plan.job.name, plan.scratch, (connection) => items.serve(connection));
   reporter.startHeartbeat(plan.silenceSeconds);
   const log = new LogTail();
-  const ending = await runCommands(host, { ...plan, socket }, reporter, log).catch((error: unknown): Ending => ({
+  const ending = await runCommands(host, { ...plan, socket, items }, reporter, log).catch((error: unknown): Ending => ({
     status: "unknown",
     reason: `The runner itself failed: ${causeOf(error)}`,
   }));

@@ -2,11 +2,12 @@ import { existsSync } from "node:fs";
 import type { KnownRun } from "@/lib/protocol/leases";
 import type { OrderView } from "@/lib/protocol/orders";
 import {
+  isAmong,
   isWriting,
-  stageIndex,
-  stageKey,
   mustNotRepeat,
   repeatedFromTop,
+  stageIndex,
+  stageKey,
   type Stage,
 } from "@/lib/rules/decision/stages";
 import type { Host } from "@/lib/runner/config/host";
@@ -35,7 +36,11 @@ export function firstStageOf({ stages }: HostJob, order: OrderView, jobStages: S
   const first = stageIndex(order.stages, order.fromStage);
   if (first === 0 && runs.every(({ status }) => status === "refused")) return 0;
   const isSince = isAll(jobStages) && beginsWith(order.stages.slice(0, first)) && first < stages.length;
-  if (first >= 0 && (isAll(order.stages) || isSince)) return first;
+  // Under another name, a stage would not find its items, and would send them all again.
+  const keepsItems = order.continuedStages.every((name) =>
+    stages.some((stage) => isWriting(stage) && stageKey(stage.name) === stageKey(name)),
+  );
+  if (first >= 0 && keepsItems && (isAll(order.stages) || isSince)) return first;
   throw new Declined(
     { code: "stages_differ" },
     `The order is for ${describeStages(order.stages)}, but this host has ${describeStages(stages)}.`,
@@ -80,6 +85,7 @@ export async function requireNothingRepeated(
 
   const ahead = job.stages
     .slice(firstStage)
+    .filter((stage) => !isAmong(order.continuedStages, stage))
     .filter((stage) => mustNotRepeat(order.stages[stageIndex(order.stages, stage.name)] ?? stage, order));
   const findings = await Promise.all(ahead.map((stage) => runCheck(host, job, order.period, stage.name)));
   const found = findings.find(({ result }) => result === "found");

@@ -140,7 +140,7 @@ async function askHost(host: Host, job: HostJob, { period, rules, answer }: Leas
 /** After a restore the server may have forgotten the very runs for which the period cannot be started. */
 async function remindServer(host: Host, job: HostJob, period: string, known: KnownRun[] = []): Promise<void> {
   try {
-    await sendAgain(host, lackedByServer(readPeriodJournals(job, period), known));
+    await sendAgain(host, jobFolder(job), lackedByServer(readPeriodJournals(job, period), known));
   } catch (error) {
     host.say(`Warning: this host has runs of ${period} that the server has not taken. ${causeOf(error)}`);
   }

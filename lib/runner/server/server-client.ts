@@ -16,6 +16,7 @@ const ANSWER_FIELDS: [RegExp, Fields][] = [
   [/^\/leases$/, { granted: "boolean", period: "string", job: "object", now: "string" }],
   [/^\/leases\/renew$/, { held: "boolean", now: "string" }],
   [/^\/records$/, { accepted: "number", duplicates: "number" }],
+  [/^\/items\/changes$/, { through: "number", done: "object", items: "object" }],
   [/^\/orders\/wait$/, { items: "object", probes: "object" }],
   [/^\/orders\/[^/]+\/claim$/, { order: "object", claim: "string" }],
   [/^\/orders\//, ORDER_FIELDS],

@@ -36,7 +36,11 @@ export function readExit(
     const cause = `had nothing to do: ${why}`;
     return { report: noted(cause), end: { how: "nothing_to_do", cause, skippedBy: nothingToDo ?? "exit_code" } };
   };
-  const mayHaveActed = !!report.flaw || !!report.artifact || report.effects.some(({ state }) => state !== "not_done");
+  const mayHaveActed =
+    !!report.flaw ||
+    !!report.items?.hasBegun ||
+    !!report.artifact ||
+    report.effects.some(({ state }) => state !== "not_done");
 
   // A guard speaks of today, and a lock of this moment. Neither says that the stopped period's work is done.
   if (nothingToDo && !mayHaveActed) {

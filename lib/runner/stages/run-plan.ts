@@ -3,13 +3,17 @@ import { readdirSync, truncateSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import type { JobDefinition } from "@/lib/protocol/job-definition";
 import type { Report } from "@/lib/rules/decision/report";
+import type { Stage } from "@/lib/rules/decision/stages";
 import type { HostJob } from "@/lib/runner/config/load-config";
 import { folderName } from "@/lib/runner/config/names";
+import type { RunItems } from "@/lib/runner/items/run-items";
 import type { PeriodFolder } from "@/lib/runner/state/period-folder";
 import { markProcess } from "@/lib/runner/state/process-markers";
 import type { Streams } from "@/lib/runner/streams/streams";
-import { bestEffort } from "@/lib/runner/system/files";
+import { bestEffort, readIfThere } from "@/lib/runner/system/files";
+import type { CommandEnd } from "@/lib/runner/system/run-command";
 import type { RunSocket } from "./run-socket";
+import type { StageReport } from "./stage-report";
 
 /** All that is settled before a run's first record. */
 export interface RunPlan {
@@ -21,6 +25,8 @@ export interface RunPlan {
   firstStage: number;
   /** The stages that the order allows a second time, although they have written. */
   repeatStages?: string[];
+  /** The stages that it runs again without the items that are done. */
+  continuedStages?: string[];
   folder: PeriodFolder;
   /** For the run's sockets, pipes and passing files. Null where this host has no room for any. */
   scratch: string | null;
@@ -32,6 +38,7 @@ export interface RunPlan {
   retry?: JobDefinition["retry"];
   /** Open while the stages run. */
   socket?: RunSocket | null;
+  items?: RunItems;
 }
 
 /** Such as `20261003T000002Z-9f3a1c7e`. */
@@ -50,6 +57,21 @@ export function makeReportFile({ folder, scratch, runId }: RunPlan, stage: strin
   const name = `${runId}-${folderName(stage)}${attempt > 1 ? `.${attempt}` : ""}.jsonl`;
   const files = [folder.reports, scratch].flatMap((parent) => (parent ? path.join(parent, name) : []));
   return files.find(makeEmptyFile) ?? NO_REPORT_FILE;
+}
+
+/** From here on, the items that the run's processes speak of are this stage's. */
+export function beginStageItems({ items }: RunPlan, stage: Stage, reportFile: string): void {
+  items?.beginStage(stage, async () => {
+    const { addLines } = await import("./stage-report");
+    return addLines({ effects: [] }, readIfThere(reportFile) ?? "").input?.emptyConfirmed === true;
+  });
+}
+
+/** Ends the stage's items, and adds what they came to. */
+export async function withStageItems(plan: RunPlan, report: StageReport, end: CommandEnd): Promise<StageReport> {
+  const items = await plan.items?.endStage(end.how === "exited" && end.code === 0);
+  if (!items) return report;
+  return { ...report, items, ...(items.hadEmptyList && { input: { ...report.input, rows: 0 } }) };
 }
 
 export function workFolderFacts(plan: RunPlan): Pick<Report, "usedWorkFolder"> {

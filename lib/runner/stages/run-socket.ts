@@ -1,6 +1,7 @@
-import { once } from "node:events";
+import { once, setMaxListeners } from "node:events";
 import type { IncomingMessage } from "node:http";
 import path from "node:path";
+import type { Duplex } from "node:stream";
 import { jobPath } from "@/lib/protocol/links";
 import type { Host } from "@/lib/runner/config/host";
 import { jobKey } from "@/lib/runner/config/names";
@@ -9,27 +10,26 @@ import { causeOf } from "@/lib/runner/system/cause-of";
 
 const MOST_CHARACTERS = 1024 * 1024;
 
-type Handler = (body: Record<string, unknown>) => Promise<{ status: number; body: object }>;
-
-/** How a stage, which has no token, reaches its own job's notepad and nothing else. */
+/** How a stage, which has no token, reaches its own job's notepad and its run's items, and nothing else. */
 export interface RunSocket {
   path: string;
-  /** Adds a route, as a POST under /api/v1. */
-  answer(route: string, handler: Handler): void;
   close(): void;
 }
 
 /** Null, with a warning, where this host cannot make one. */
-export async function openRunSocket(host: Host, job: string, scratch: string | null): Promise<RunSocket | null> {
-  const handlers = new Map<string, Handler>();
+export async function openRunSocket(
+  host: Host,
+  job: string,
+  scratch: string | null,
+  serveItems: (connection: Duplex) => void,
+): Promise<RunSocket | null> {
   const closed = new AbortController();
+  setMaxListeners(0, closed.signal);
 
   async function answer(request: IncomingMessage): Promise<Exchanged> {
     const { pathname, search } = new URL(request.url ?? "", "http://runner");
     const isPost = request.method === "POST";
     const body = isPost ? await readBody(request) : undefined;
-    const handled = body && (await handlers.get(pathname)?.(body));
-    if (handled) return { status: handled.status, text: JSON.stringify(handled.body) };
 
     const [, name, part] = /^\/api\/v1\/jobs\/([^/]+)(\/notepad(?:\/history)?)$/.exec(pathname) ?? [];
     if (!name || jobKey(decodeURIComponent(name)) !== jobKey(job) || (!isPost && request.method !== "GET")) {
@@ -44,6 +44,12 @@ export async function openRunSocket(host: Host, job: string, scratch: string | n
     const { status, text } = await answer(request).catch((error: unknown) => problem(400, "bad_input", causeOf(error)));
     response.writeHead(status, { "content-type": "application/json" }).end(text);
   });
+  server.on("upgrade", (_, connection: Duplex, head: Buffer) => {
+    const end = (): void => void connection.destroy();
+    closed.signal.addEventListener("abort", end);
+    connection.on("close", () => closed.signal.removeEventListener("abort", end)).unshift(head);
+    serveItems(connection);
+  });
   try {
     if (!scratch) throw new Error("no temporary folder has room");
     closed.signal.addEventListener("abort", () => server.close().closeAllConnections());
@@ -51,12 +57,11 @@ export async function openRunSocket(host: Host, job: string, scratch: string | n
     await once(server.listen(socketPath), "listening");
     return {
       path: socketPath,
-      answer: (route, handler) => void handlers.set(`/api/v1${route}`, handler),
       close: () => closed.abort(),
     };
   } catch (error) {
     closed.abort();
-    host.say(`Warning: this run cannot reach its notepad, for want of a socket (${causeOf(error)}).`);
+    host.say(`Warning: this run cannot reach its notepad or keep its items, for want of a socket (${causeOf(error)}).`);
     return null;
   }
 }

@@ -5,7 +5,7 @@ import { childStreams } from "@/lib/runner/streams/child-streams";
 import type { LogTail } from "@/lib/runner/system/log-tail";
 import { runCommand, type CommandEnd } from "@/lib/runner/system/run-command";
 import { readExit } from "./read-exit";
-import { NO_REPORT_FILE, makeReportFile, markStage, type RunPlan } from "./run-plan";
+import { NO_REPORT_FILE, beginStageItems, makeReportFile, markStage, withStageItems, type RunPlan } from "./run-plan";
 import { stageEnvironment } from "./stage-environment";
 import type { StageReport } from "./stage-report";
 
@@ -50,6 +50,7 @@ export async function runStage(
   const [agent, errors] = [outputReader(stage, env), mayBeRetried ? new PermissionWatch() : null];
   const readers = { output: [agent], errors: [errors, agent?.errors] };
   const streams = await childStreams(plan, { input: null, showOutput: host.showOutput, log, readers });
+  beginStageItems(plan, stage, reportFile);
   const ownEnd = await runCommand({
     run: stage.run,
     directory: plan.job.directory,
@@ -62,7 +63,7 @@ export async function runStage(
     onLeftRunning,
   });
   await streams.finish();
-  const { report, end } = readExit(plan, stage, finishReport(), ownEnd);
+  const { report, end } = readExit(plan, stage, await withStageItems(plan, finishReport(), ownEnd), ownEnd);
   const said = end.how === "exited" || end.how === "cut_short" ? agent?.finish() : undefined;
   if (said?.costUsd !== undefined) report.costUsd = Math.max(said.costUsd, report.costUsd ?? 0);
   return {

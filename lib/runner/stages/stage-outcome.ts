@@ -1,4 +1,4 @@
-import type { Artifact, Report, Effect, EffectState } from "@/lib/rules/decision/report";
+import { DEFAULT_KEY, type Artifact, type Report, type Effect, type EffectState } from "@/lib/rules/decision/report";
 import { isWriting, type Stage } from "@/lib/rules/decision/stages";
 import type { CommandEnd } from "@/lib/runner/system/run-command";
 import type { StageReport } from "./stage-report";
@@ -37,9 +37,6 @@ function addArtifact(earlier: Artifact | undefined, later: Artifact): Artifact {
   return isAnother ? { check: "unchecked", ...later } : { ...earlier, ...later };
 }
 
-/** The effect that stands for a stage as a whole, and the key of one that names none. */
-export const DEFAULT_KEY = "default";
-
 /** The effects to record for a stage, from what it has said. `end` is null until it has ended. */
 export function stageEffects(stage: Stage, report: StageReport, end: CommandEnd | null): Effect[] {
   const whole = (state: EffectState): Effect => ({ key: DEFAULT_KEY, stage: stage.name, state });
@@ -48,16 +45,17 @@ export function stageEffects(stage: Stage, report: StageReport, end: CommandEnd 
   // A stage that was refused may have tried again, so "not done" counts only as its last word. Over 128 is how a shell
   // tells of a killed child, and 124 is how `timeout` does.
   const hadLastWord = end?.how === "exited" && end.code <= 128 && end.code !== 124 && !report.flaw;
+  const counted = (state: EffectState): EffectState => (state === "not_done" && !hadLastWord ? "unknown" : state);
   const effects = report.effects.map((effect): Effect => ({
     ...effect,
     stage: stage.name,
-    state: effect.state === "not_done" && !hadLastWord ? "unknown" : effect.state,
+    state: counted(effect.state),
   }));
-  const allAre = (state: EffectState): boolean =>
-    effects.length > 0 && effects.every((effect) => effect.state === state);
+  const states = [...effects.map(({ state }) => state), ...(report.items ? [counted(report.items.effect)] : [])];
+  const allAre = (state: EffectState): boolean => states.length > 0 && states.every((each) => each === state);
 
   // A confirmed save could never be taken back, not even by a person who has removed a bad file.
-  if (stage.kind === "save") return allAre("not_done") ? effects : [];
+  if (stage.kind === "save") return !allAre("not_done") ? [] : effects.length > 0 ? effects : [whole("not_done")];
   if (stage.kind !== "external") return end ? effects : [];
 
   if (effects.some((effect) => effect.key === DEFAULT_KEY)) return effects;
@@ -74,7 +72,9 @@ export function stopReason(
   end: CommandEnd,
   outputFault?: string,
 ): string | null {
-  const faults = [endFault(end), outputFault].filter(Boolean).join(", and ");
+  const faults = [endFault(end), outputFault, end.how === "nothing_to_do" ? null : report.items?.fault]
+    .filter(Boolean)
+    .join(", and ");
   const cause = faults || (end.how === "nothing_to_do" ? null : reportFault(stage, period, report));
   if (!cause) return null;
   const ours = `Stage "${stage.name}" ${cause.replace(/\.$/, "")}.`;
@@ -88,7 +88,11 @@ function endFault(end: CommandEnd): string | null {
 }
 
 /** An exit code of 0 is not proof. */
-function reportFault(stage: Stage, period: string, { flaw, input, artifact, effects }: StageReport): string | null {
+function reportFault(
+  stage: Stage,
+  period: string,
+  { flaw, input, artifact, effects, items }: StageReport,
+): string | null {
   if (flaw) return `wrote a report that cannot be read: ${flaw}`;
   if (input?.rows === 0 && !input.emptyConfirmed) return "found no rows, and did not confirm that there are none";
   if (input?.rows && input.emptyConfirmed) return "reported both rows and an empty input";
@@ -98,6 +102,7 @@ function reportFault(stage: Stage, period: string, { flaw, input, artifact, effe
 
   if (effects.some((effect) => effect.state === "unknown")) return "exited with code 0, but left an effect unknown";
   if (effects.some((effect) => effect.state === "not_done")) return "exited with code 0, but left an effect not done";
-  if (stage.kind === "external" && !effects.length) return "exited with code 0, but did not confirm its effect";
+  if (stage.kind === "external" && !effects.length && !items)
+    return "exited with code 0, but did not confirm its effect";
   return null;
 }

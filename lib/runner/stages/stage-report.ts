@@ -1,9 +1,9 @@
 import { readFileSync, statSync } from "node:fs";
 import { z } from "zod";
 import { identifier, instant, label, periodName } from "@/lib/base/fields";
-import { ARTIFACT_CHECKS, EFFECT_STATES, type Effect, type Report } from "@/lib/rules/decision/report";
+import { ARTIFACT_CHECKS, DEFAULT_KEY, EFFECT_STATES, type Effect, type Report } from "@/lib/rules/decision/report";
+import type { ItemsOutcome } from "@/lib/runner/items/stage-items";
 import { causeOf } from "@/lib/runner/system/cause-of";
-import { DEFAULT_KEY } from "./stage-outcome";
 
 const MOST_EFFECTS = 1000;
 
@@ -45,6 +45,8 @@ export interface StageReport extends Pick<
   "input" | "artifact" | "reason" | "nextOwner" | "resumeWhen" | "costUsd" | "notes" | "notepad"
 > {
   effects: Omit<Effect, "stage">[];
+  /** Set once it has ended, if it had any. */
+  items?: ItemsOutcome;
   /** Why some of it could not be read. */
   flaw?: string;
 }

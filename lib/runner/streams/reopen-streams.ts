@@ -13,6 +13,8 @@ const SKIP_BYTES = 1024 * 1024;
 export interface Reuse {
   /** The resume leaves out a stage, so what that stage printed has to stay. */
   reusesStages: boolean;
+  /** The input is the list of a batch that is continued, which may change between runs. */
+  inputIsList?: boolean;
 }
 
 export interface Obstacle {
@@ -38,7 +40,7 @@ export function streamsObstacle(kept: KeptStreams, reuse: Reuse = { reusesStages
   }
   const isLog = isShared(kept);
   const fault =
-    inputFault(input) ??
+    inputFault(input, reuse) ??
     outputFault("output", output) ??
     outputFault("error output", errors) ??
     (output.kind === "file" && !isLog ? contentFault(output, reuse) : null);
@@ -74,11 +76,12 @@ export function reopenStreams(kept: KeptStreams, { reusesStages }: Reuse): Strea
   }
 }
 
-function inputFault(input: KeptInput): string | null {
+function inputFault(input: KeptInput, { inputIsList }: Reuse): string | null {
   if (input.kind !== "file") return null;
   try {
     const descriptor = openSync(input.path, constants.O_RDONLY | constants.O_NONBLOCK);
-    const isSame = fstatSync(descriptor).isFile() && fileStamp(descriptor) === input.stamp;
+    const mayChange = inputIsList && input.offset === 0;
+    const isSame = fstatSync(descriptor).isFile() && (mayChange || fileStamp(descriptor) === input.stamp);
     closeSync(descriptor);
     return isSame ? null : "The command's input file has changed since, and may now be another period's.";
   } catch {

@@ -1,11 +1,11 @@
 import { appendFileSync, readFileSync, statSync } from "node:fs";
-import type { Effect, Report } from "@/lib/rules/decision/report";
+import { DEFAULT_KEY, type Effect, type Report } from "@/lib/rules/decision/report";
 import { isWriting, stageIndex, type Stage } from "@/lib/rules/decision/stages";
 import type { OutputReader } from "@/lib/runner/ai/output-reader";
 import type { StageConfig } from "@/lib/runner/config/config-schema";
 import type { RunReporter } from "@/lib/runner/reporting/run-reporter";
 import { readExit, type LineEnd } from "@/lib/runner/stages/read-exit";
-import { workFolderFacts, type RunPlan } from "@/lib/runner/stages/run-plan";
+import { beginStageItems, withStageItems, workFolderFacts, type RunPlan } from "@/lib/runner/stages/run-plan";
 import { runFacts, stageEffects, stopReason, type StageFacts } from "@/lib/runner/stages/stage-outcome";
 import type { StageReport } from "@/lib/runner/stages/stage-report";
 import { causeOf } from "@/lib/runner/system/cause-of";
@@ -57,6 +57,8 @@ export class StageTracker {
   /** Whether the present stage is on record and may begin. A command that cannot ask is asked for up to its first write. */
   async begin(canAsk = true): Promise<boolean> {
     this.report.mark(this.stage.name);
+    if (this.isSkipping) this.plan.items?.skipStage(this.plan.job.stages[0] as StageConfig);
+    else beginStageItems(this.plan, this.stage, this.report.file);
     // For an external stage, this is what sets its effect to unknown.
     this.learn(NOTHING_SAID);
     const why = await this.reporter.mayStart((!canAsk && this.plan.job.stages.find(isWriting)) || this.stage);
@@ -79,13 +81,18 @@ export class StageTracker {
     const wanted = stageIndex(stages, name);
     this.hasMarked = true;
     if (wanted === this.position) {
+      if (this.isSkipping) beginStageItems(this.plan, this.stage, this.report.file);
       this.isSkipping = false;
       return "go";
     }
-    if (wanted >= 0 && wanted < this.first) return "skip";
+    if (wanted >= 0 && wanted < this.first) {
+      if (this.isSkipping) this.plan.items?.skipStage(stages[wanted] as StageConfig);
+      return "skip";
+    }
 
-    const report = await this.report.read(true);
-    if (wrapped?.skips && wanted > this.position && isNothingToDo(report)) return "skip";
+    const said = await this.report.read(true);
+    if (wrapped?.skips && wanted > this.position && isNothingToDo(said)) return "skip";
+    const report = await withStageItems(this.plan, said, CLEAN_END);
     if (this.isSkipping || wanted !== this.position + 1) {
       const flaw = wanted < 0 ? "is not one of its --stage options" : "does not come next";
       this.close(report, { how: "cut_short", cause: `was ended: the command marked "${name}", which ${flaw}` });
@@ -100,7 +107,8 @@ export class StageTracker {
   /** The run's last word, once the command has ended. */
   async finish(ownEnd: CommandEnd, { line, notes = [], unfollowed }: Afterwards = {}): Promise<Report> {
     if (this.stop) return this.stop;
-    const read = readExit(this.plan, this.stage, await this.report.read(true), ownEnd, line);
+    const said = await withStageItems(this.plan, await this.report.read(true), ownEnd);
+    const read = readExit(this.plan, this.stage, said, ownEnd, line);
     const { end } = read;
     const report = notes.length ? { ...read.report, notes: [...(read.report.notes ?? []), ...notes] } : read.report;
     const later = this.plan.job.stages.slice(this.position + 1);
@@ -136,7 +144,7 @@ export class StageTracker {
 
   private learn(running?: StageReport): void {
     const stages = running ? [...this.ended, { stage: this.stage, report: running, end: null }] : this.ended;
-    const told = runFacts(this.plan.job.stages.length === 1 ? stages.map(withEffectsAsNotes) : stages);
+    const told = runFacts(this.plan.job.stages.length === 1 ? stages.map(asWholeCommand) : stages);
     const facts = { ...told, ...workFolderFacts(this.plan) };
     const agentsCost = this.reader?.soFar().costUsd;
     this.reporter.learn(agentsCost === undefined ? facts : { ...facts, costUsd: (facts.costUsd ?? 0) + agentsCost });
@@ -147,14 +155,21 @@ function isNothingToDo({ input }: StageReport): boolean {
   return input?.emptyConfirmed === true;
 }
 
-/** A command with no stages may have saved before its message was refused, so no effect speaks for all of it. */
-function withEffectsAsNotes(facts: StageFacts): StageFacts {
-  if (facts.stage.kind !== "save") return facts;
-  const { effects, notes = [] } = facts.report;
-  const told = effects.map(({ key, state, ref }) =>
-    `Effect "${key}": ${state}${ref ? ` (${ref})` : ""}`.slice(0, 2000),
-  );
-  return { ...facts, report: { ...facts.report, effects: [], notes: [...notes, ...told] } };
+/**
+ * A command with no stages may have saved before its message was refused, so no effect speaks for all of it. One with no key
+ * becomes a note. Those with a key are items, and the command as a whole is confirmed only by its clean end.
+ */
+function asWholeCommand(facts: StageFacts): StageFacts {
+  const { stage, report, end } = facts;
+  if (stage.kind !== "save") return facts;
+  const effects = report.effects.filter(({ key }) => key !== DEFAULT_KEY);
+  const told = report.effects
+    .filter(({ key }) => key === DEFAULT_KEY)
+    .map(({ key, state, ref }) => `Effect "${key}": ${state}${ref ? ` (${ref})` : ""}`.slice(0, 2000));
+  const said = { ...report, effects, items: undefined, notes: [...(report.notes ?? []), ...told] };
+  if (effects.length === 0) return { ...facts, report: said };
+  const items = { effect: report.items?.fault ? "unknown" : "confirmed" } as const;
+  return { stage: { ...stage, kind: "external" }, report: { ...said, items }, end };
 }
 
 const MOST_BYTES = 1024 * 1024;

@@ -8,12 +8,19 @@ import { sourceOfJob } from "@/lib/core/sources/read-sources";
 import { requireRole } from "@/lib/platform/access/actor";
 import { responders } from "@/lib/platform/access/users";
 import type { Actor } from "@/lib/protocol/access";
+import type { AuditEntryView } from "@/lib/protocol/audit";
 import type { DecisionPage } from "@/lib/protocol/periods";
 import { auditEntries } from "@/lib/views/audit/list-audit";
 import { recordsOf } from "./list-records";
 import { decisionView } from "./read-decision";
 
 const MOST_SHOWN = 100;
+const MOST_IDS_SHOWN = 5;
+
+function withFewIds(entry: AuditEntryView): AuditEntryView {
+  const { ids } = entry.detail;
+  return Array.isArray(ids) ? { ...entry, detail: { ...entry.detail, ids: ids.slice(0, MOST_IDS_SHOWN) } } : entry;
+}
 
 export async function readDecisionPage(actor: Actor, key: PeriodKey, now: Date): Promise<DecisionPage> {
   requireRole(actor, "viewer");
@@ -30,7 +37,7 @@ export async function readDecisionPage(actor: Actor, key: PeriodKey, now: Date):
       now,
     ),
     records: await recordsOf(period.row.id, MOST_SHOWN),
-    history: await auditEntries({ job: period.job.name, period: period.row.name }, MOST_SHOWN),
+    history: (await auditEntries({ job: period.job.name, period: period.row.name }, MOST_SHOWN)).map(withFewIds),
     people: people.map(({ id, name, joined }) => ({ id, name, joined })),
     unwatched: (await unwatchedOf([period]))[0] ?? null,
     otherLeadExists: people.some(({ id, role }) => id !== actor.id && role !== "responder"),

@@ -3,19 +3,22 @@ import { forReader } from "@/lib/core/jobs/job-data";
 import { currentPeriod } from "@/lib/core/periods/change-period";
 import { gateFactsOf } from "@/lib/core/periods/gate-facts";
 import { orderView } from "@/lib/core/periods/orders";
-import type { Period } from "@/lib/core/periods/period";
+import { factsOf, type Period } from "@/lib/core/periods/period";
 import { probeView } from "@/lib/core/periods/probe-reports";
 import { skippedTogether } from "@/lib/core/periods/skipped-together";
 import { approvalRequestOf } from "@/lib/features/handoffs/approvals";
 import { handoffsOf } from "@/lib/features/handoffs/list-handoffs";
-import { requireRole } from "@/lib/platform/access/actor";
+import { hasRole, requireRole } from "@/lib/platform/access/actor";
 import type { Actor } from "@/lib/protocol/access";
 import type { DecisionView, RunView } from "@/lib/protocol/periods";
 import { actsOf, voidCause } from "@/lib/rules/decision/acts";
+import { doubtsItem } from "@/lib/rules/decision/checklist";
 import { decide } from "@/lib/rules/decision/decide";
+import { judgePeriod } from "@/lib/rules/decision/judge-period";
 import { stagesOfRun } from "@/lib/rules/decision/run-stages";
 import { stageMarks } from "@/lib/rules/decision/stage-marks";
-import type { JobRules, JudgedRun } from "@/lib/rules/decision/types";
+import { isStopped, type JobRules, type JudgedRun } from "@/lib/rules/decision/types";
+import { itemQuestions, stageItemsView } from "./list-items";
 
 const iso = (time: number): string => new Date(time).toISOString();
 
@@ -39,6 +42,7 @@ export async function decisionView(period: Period, now: Date): Promise<DecisionV
     stages: stageMarks(facts.job.stages, deciding),
     runs: runs.map((run) => runView(period, { ...facts.job, stages: stagesOfRun(facts, run.runId) }, run)),
     decidingRunId: deciding && runs.includes(deciding) ? deciding.runId : null,
+    items: decision.items.map(stageItemsView),
     checklist: checklist.items.map(({ given, lapsesAt, ...item }) => ({
       ...item,
       given: given && { ...given, at: iso(given.at) },
@@ -75,9 +79,24 @@ export async function decisionView(period: Period, now: Date): Promise<DecisionV
   };
 }
 
+/** With a checklist item for each item in doubt, in place of the one name that stands for them all. */
+async function withItemQuestions(period: Period, view: DecisionView, now: Date): Promise<DecisionView> {
+  if (!isStopped(view.state) || !view.items.some(({ asked }) => asked > 0)) return view;
+  const questions = await itemQuestions(period, judgePeriod(factsOf(period), now.getTime()).items);
+  const waitingFor = view.gate.waitingFor.flatMap((name) => {
+    const own = questions.filter(([stage, { answer }]) => doubtsItem(stage) === name && answer === null);
+    return own.length > 0 ? own.map(([, { item }]) => item) : name;
+  });
+  const afterRuns = view.checklist.findIndex(({ item }) => item === "not_running") + 1;
+  const checklist = view.checklist.toSpliced(afterRuns, 0, ...questions.map(([, question]) => question));
+  return { ...view, checklist, gate: { ...view.gate, waitingFor } };
+}
+
 export async function readDecision(actor: Actor, key: PeriodKey, now: Date): Promise<DecisionView> {
   requireRole(actor, "viewer");
-  return forReader(actor, await decisionView(await currentPeriod(key, now), now));
+  const period = await currentPeriod(key, now);
+  const view = await decisionView(period, now);
+  return hasRole(actor, "responder") ? withItemQuestions(period, view, now) : forReader(actor, view);
 }
 
 const HOUR_SECONDS = 3600;

@@ -3,7 +3,7 @@ import { query } from "@/lib/platform/database/sql";
 import type { WallStop } from "@/lib/protocol/wall";
 import { STOPPED_STATES, type Reason, type StoppedState } from "@/lib/rules/decision/types";
 
-export type StoppedJob = Omit<WallStop, "since"> & { since: Date };
+export type StoppedJob = Omit<WallStop, "since" | "items"> & { periodId: string; since: Date };
 
 export interface OpenStops {
   counts: Record<StoppedState, number>;
@@ -17,21 +17,21 @@ export interface OpenStops {
 export async function readOpenStops(): Promise<OpenStops> {
   // The sum keeps SQLite from starting at the jobs, which would walk every period there is.
   const rows = await query<Omit<StoppedJob, "stops"> & { reason: Reason }>(
-    `SELECT j."name" AS "job", p."name" AS "period", p."state", p."reason", p."since", p."owner"
+    `SELECT j."name" AS "job", p."id" AS "periodId", p."name" AS "period", p."state", p."reason", p."since", p."owner"
      FROM "Period" p JOIN "Job" j ON j."id" = p."jobId" + 0
      WHERE p."rank" < ${FIRST_QUIET_RANK} ORDER BY p."rank", p."since", p."id"`,
   );
   const counts = Object.fromEntries(STOPPED_STATES.map((state) => [state, 0])) as OpenStops["counts"];
   const open: OpenStops = { counts, unowned: 0, oldestSince: null, jobs: new Map() };
   // Here and not in SQL, where a window takes twice as long.
-  for (const { job, period, state, reason, since, owner } of rows) {
+  for (const { job, periodId, period, state, reason, since, owner } of rows) {
     counts[state] += 1;
     if (owner === null) open.unowned += 1;
     if (since.getTime() < (open.oldestSince?.getTime() ?? Infinity)) open.oldestSince = since;
     const look = reason === "failed" || reason === "start_refused" ? reason : undefined;
     const worst = open.jobs.get(job);
     if (worst) worst.stops += 1;
-    else open.jobs.set(job, { job, period, state, since, owner, stops: 1, look });
+    else open.jobs.set(job, { job, periodId, period, state, since, owner, stops: 1, look });
   }
   return open;
 }

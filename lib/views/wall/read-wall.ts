@@ -7,8 +7,10 @@ import type { Actor } from "@/lib/protocol/access";
 import type { Tile, Wall } from "@/lib/protocol/wall";
 import { jobTiles } from "./job-tiles";
 import { readOpenStops } from "./open-stops";
+import { itemsOfStops, readProgress } from "./wall-items";
 
-const STOPS_LISTED = 6;
+/** The wall never scrolls. A stop takes two of these lines, and its counts take a third. */
+const LINES_FOR_STOPS = 12;
 const byName = new Intl.Collator("en", { numeric: true }).compare;
 
 function requireWallAccess(actor: Actor): void {
@@ -20,16 +22,25 @@ async function buildWall(now: Date): Promise<Wall> {
   const [open, parts] = await Promise.all([readOpenStops(), readParts(now)]);
   const { counts: jobs, quiet } = await jobTiles(open.jobs);
   const stops = [...open.jobs.values()];
+  const worst = stops.slice(0, LINES_FOR_STOPS / 2);
+  const items = await itemsOfStops(worst.map(({ periodId }) => periodId));
+  let lines = 0;
+  const listed = worst.filter(({ periodId }) => (lines += items.get(periodId) ? 3 : 2) <= LINES_FOR_STOPS);
   return {
     at: now.toISOString(),
     counts: open.counts,
-    stops: stops.slice(0, STOPS_LISTED).map((stop) => ({ ...stop, since: stop.since.toISOString() })),
+    stops: listed.map(({ periodId, ...stop }) => ({
+      ...stop,
+      since: stop.since.toISOString(),
+      items: items.get(periodId),
+    })),
     stoppedJobs: stops.length,
     jobs,
     tiles: quiet && [
-      ...stops.slice(STOPS_LISTED).map(({ job, state, look }): Tile => [job, look ?? state]),
+      ...stops.slice(listed.length).map(({ job, state, look }): Tile => [job, look ?? state]),
       ...quiet.sort(([a], [b]) => byName(a, b)),
     ],
+    progress: quiet ? (await readProgress()).filter(([job]) => !open.jobs.has(job)) : [],
     health: summarizeParts(parts),
   };
 }

@@ -3,6 +3,7 @@ import { STATUS_BY_CODE, type ProblemCode } from "@/lib/base/errors";
 import { SOURCE_WAYS } from "@/lib/connectors/connectors";
 import { PART_KINDS, PART_STATUSES } from "@/lib/protocol/health";
 import { OWN_WAYS } from "@/lib/protocol/orders";
+import { ITEM_ANSWERS, ITEM_FINDINGS, STANDINGS } from "@/lib/rules/decision/items";
 import { RUN_STATUSES } from "@/lib/rules/decision/report";
 import { STAGE_KINDS } from "@/lib/rules/decision/stages";
 import { ANSWERS, BLOCKERS, REASONS, STATES } from "@/lib/rules/decision/types";
@@ -65,7 +66,35 @@ export const importAnswer = receipt.extend({
     .meta({ description: "With `dryRun=true` only: the records as they were read." }),
 });
 
-export const period = object({ job: text, period: text, version: z.int(), ...verdict }).meta({ id: "Period" });
+const itemCounts = object({
+  stage: text,
+  total: z.int(),
+  done: z.int(),
+  inDoubt: z.int(),
+  refused: z.int(),
+  notTried: z.int(),
+  leftOut: z.int(),
+  vanished: z.int(),
+}).meta({ id: "ItemCounts" });
+
+export const item = object({
+  stage: text,
+  id: text,
+  state: z.enum(STANDINGS),
+  answer: z.enum(ITEM_ANSWERS).nullable(),
+  finding: object({ result: z.enum(ITEM_FINDINGS), detail: text.nullable() }).nullable(),
+  ref: text.nullable(),
+}).meta({ id: "Item" });
+
+export const itemsChanged = object({ changed: z.int(), unknown: z.array(text), unchanged: z.array(text) });
+
+export const period = object({
+  job: text,
+  period: text,
+  version: z.int(),
+  ...verdict,
+  items: z.array(itemCounts),
+}).meta({ id: "Period" });
 
 export const decision = object({
   ...period.shape,

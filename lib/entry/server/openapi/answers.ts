@@ -54,6 +54,8 @@ export const ANSWERS: Record<string, Answer & { status?: 303 }> = {
   "GET /api/v1/periods": json("A page of periods.", schemas.listOf(schemas.period)),
   "GET /api/v1/decision": json("The decision, as of this moment.", schemas.decision),
   "POST /api/v1/answers": json("The decision, with the answer in it.", schemas.decision),
+  "GET /api/v1/items": json("A page of items, in the order of their list.", schemas.listOf(schemas.item)),
+  "POST /api/v1/items/rulings": json("How many were changed, and the IDs that were not.", schemas.itemsChanged),
   "POST /api/v1/resumes": json("The order is stored.", schemas.newOrder),
   "POST /api/v1/closures": EMPTY,
   "POST /api/v1/approvals": EMPTY,
@@ -71,6 +73,7 @@ export const ANSWERS: Record<string, Answer & { status?: 303 }> = {
   ),
   "GET /api/v1/audit/export": EXPORT,
   "GET /api/v1/records/export": EXPORT,
+  "GET /api/v1/items/export": other("A file to save.", "text/csv"),
   "GET /api/v1/imports/template": other("A file to save.", "text/csv"),
   "GET /api/v1/shift": other(
     "The report. As `md` or `csv` it is a file to save.",
@@ -79,6 +82,7 @@ export const ANSWERS: Record<string, Answer & { status?: 303 }> = {
     "text/csv",
   ),
   "GET /api/v1/resumegate.mjs": other("The program.", "text/javascript"),
+  "GET /api/v1/resumegate.py": other("The module.", "text/x-python"),
   "GET /api/metrics": other("Prometheus' text format.", "text/plain"),
   "GET /api/v1/single-sign-on/callback": { status: 303, description: "On to a page, signed in or with the cause." },
 };

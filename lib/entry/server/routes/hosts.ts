@@ -31,6 +31,9 @@ export const hostRoutes: Route[] = [
   get("/api/v1/resumegate.mjs", { summary: "The runner, as one file that needs only Node", who: "public" }, (call) =>
     sendFile(call, "dist/resumegate.mjs", "text/javascript; charset=utf-8"),
   ),
+  get("/api/v1/resumegate.py", { summary: "The iterator for Python, as one file", who: "public" }, (call) =>
+    sendFile(call, "dist/resumegate.py", "text/x-python; charset=utf-8"),
+  ),
   get("/api/v1/resumegate.schema.json", { summary: "The JSON Schema of resumegate.yaml", who: "public" }, (call) =>
     sendFile(call, "public/resumegate.schema.json", "application/json"),
   ),

@@ -9,6 +9,7 @@ import { handoffRoutes } from "./handoffs";
 import { healthRoutes } from "./health";
 import { hostRoutes } from "./hosts";
 import { importRoutes } from "./imports";
+import { itemRoutes } from "./items";
 import { calendarRoutes, jobRoutes } from "./jobs";
 import { orderRoutes } from "./orders";
 import { peopleRoutes } from "./people";
@@ -38,6 +39,7 @@ export function routeTable({ stopping, example }: { stopping: AbortSignal; examp
     ...jobRoutes,
     ...hostRoutes,
     ...decisionRoutes,
+    ...itemRoutes,
     ...orderRoutes(stopping),
     ...peopleRoutes,
     ...restoreRoutes,

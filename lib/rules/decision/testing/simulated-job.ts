@@ -1,5 +1,5 @@
 import { pulse } from "../freshness";
-import { STAGE_KINDS, type Stage, isWriting, stageIndex } from "../stages";
+import { STAGE_KINDS, type Stage, isWriting, names, stageIndex } from "../stages";
 import type { Answer } from "../types";
 import { Dice } from "./histories/dice";
 import { History, type Installed, type JobPlan, SHAPES, type Shape, type Site } from "./histories/history";
@@ -23,10 +23,13 @@ function drawStages(dice: Dice): Stage[] {
 
 function drawPlan(name: string, dice: Dice): JobPlan {
   const shape = dice.pick(Object.keys(SHAPES) as Shape[]);
+  const hasStages = ["staged", "marked", "reporting"].includes(shape);
+  const stages: Stage[] = hasStages ? drawStages(dice) : [{ name: "run", kind: "save" }];
   return {
     name: `${shape}-${name}`,
     shape,
-    stages: ["staged", "marked", "reporting"].includes(shape) ? drawStages(dice) : [{ name: "run", kind: "save" }],
+    stages,
+    mailings: names(stages.filter((stage) => isWriting(stage) && !stage.repeatSafe && dice.oneIn(4))),
     hosts: SHAPES[shape].periods === "daily" && dice.oneIn(3) ? 2 : 1,
     via: "agent",
     overlap: dice.oneIn(shape === "files" ? 2 : 4) ? "hold" : "allow",

@@ -73,7 +73,7 @@ export class SimulatedServer {
 
     if (facts.orders.some(isLive)) ledger.wait(0);
     const judgement = judgePeriod(facts, this.now);
-    const until = nextLookAt(facts, judgement.runs, this.now) ?? Infinity;
+    const until = nextLookAt(facts, judgement, this.now) ?? Infinity;
     this.judgements.set(ledger, { judgement, stamp: stampOf(facts), from: this.now, until });
     return judgement;
   }

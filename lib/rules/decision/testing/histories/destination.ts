@@ -18,7 +18,10 @@ export class Destination {
   readonly lastWriter = new Map<string, Writer>();
   private readonly places = new Map<string, Place>();
 
-  constructor(private readonly onSecondWrite: (work: string, stage: string, writer: Writer) => void) {}
+  constructor(
+    private readonly mailings: string[],
+    private readonly onSecondWrite: (work: string, stage: string, writer: Writer) => void,
+  ) {}
 
   private at(work: string, { name }: Stage): Place {
     const key = `${work} ${name}`;
@@ -54,10 +57,11 @@ export class Destination {
     return results > 0 && remains === 0;
   }
 
-  /** What someone who looks would say. They clear away remains, and cannot vouch for a result that is there twice. */
+  /** What someone who looks would say. They clear away what remains they can, and cannot vouch for a result that is there twice. */
   look(work: string, stage: Stage): Answer {
     const place = this.at(work, stage);
     if (!stage.repeatSafe && place.results + place.remains > 1) return "cannot_tell";
+    if (place.remains > 0 && this.mailings.includes(stage.name)) return "partly";
     if (place.remains > 0) Object.assign(place, { results: 0, remains: 0 });
     return place.results > 0 ? "yes" : "no";
   }

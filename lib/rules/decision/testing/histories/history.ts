@@ -33,6 +33,8 @@ export interface JobPlan {
   name: string;
   shape: Shape;
   stages: Stage[];
+  /** The stages that send to a list of people, and use no items. What they have sent cannot be taken back. */
+  mailings?: string[];
   hosts: number;
   via: "agent" | "manual";
   overlap: "hold" | "allow";
@@ -115,7 +117,7 @@ export class History {
   ) {
     this.dice = new Dice(`${seed} ${plan.name}`);
     this.writing = plan.stages.filter(isWriting);
-    this.destination = new Destination((work, stage, writer) => {
+    this.destination = new Destination(plan.mailings ?? [], (work, stage, writer) => {
       this.trace?.(`SECOND WRITE of ${work}, ${stage}, by a ${writer}`);
       tally.flaws.twice.add(`${plan.name}, ${work}`);
     });

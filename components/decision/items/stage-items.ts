@@ -1,0 +1,58 @@
+import { countToTry } from "@/lib/protocol/count-to-try";
+import type { StageItemsView } from "@/lib/protocol/items";
+import type { ChecklistItemView, DecisionPage, DecisionView } from "@/lib/protocol/periods";
+import { doubtsItem } from "@/lib/rules/decision/checklist";
+import type { ItemAnswer } from "@/lib/rules/decision/items";
+import { isBatch } from "@/lib/rules/decision/judge-items";
+import { isWriting } from "@/lib/rules/decision/stages";
+
+export function batchesOf({ items }: DecisionView): StageItemsView[] {
+  return items.filter(isBatch);
+}
+
+/** The items that a run has reserved count as in doubt, and are then not shown so. An overdue run's are, to be answered. */
+export const showsProgress = ({ state }: DecisionView): boolean => state === "running" || state === "resuming";
+
+/** The stage whose items in doubt this checklist item stands for. */
+export function doubtsOf({ items }: DecisionView, item: string): StageItemsView | undefined {
+  return items.find(({ stage, asked }) => asked > 0 && doubtsItem(stage) === item);
+}
+
+/** The checklist, with one row for each stage's items in doubt. Such a row's Yes only means that all are answered. */
+export function questionsOf({ checklist, items }: DecisionView): ChecklistItemView[] {
+  if (checklist.length === 0) return checklist;
+  const rows = items
+    .filter(({ asked }) => asked > 0)
+    .map(({ stage, unanswered }): ChecklistItemView => {
+      const answer = unanswered > 0 ? null : "yes";
+      return { item: doubtsItem(stage), answer, given: null, voided: null, lapsesAt: null };
+    });
+  return checklist.toSpliced(checklist.findIndex(({ item }) => item === "not_running") + 1, 0, ...rows);
+}
+
+/** How many of the items that are asked about have each answer. */
+export function tallyOfAnswers({ asked, unanswered, arrived, cannotTell }: StageItemsView): Record<ItemAnswer, number> {
+  return { yes: arrived, no: asked - unanswered - arrived - cannotTell, cannot_tell: cannotTell };
+}
+
+/** Each item in doubt counts as a question of its own. */
+export function answerCounts({ checklist, items }: DecisionView): { answered: number; total: number } {
+  return items.reduce(
+    ({ answered, total }, { asked, unanswered }) => ({ answered: answered + asked - unanswered, total: total + asked }),
+    { answered: checklist.filter(({ answer }) => answer).length, total: checklist.length },
+  );
+}
+
+/**
+ * The number in "Continue with 188": the first thing that a resume writes is the rest of a list.
+ * While no start is known yet, it is the first list that has items left.
+ */
+export function continuesWith({ decision, job }: DecisionPage, fromStage: string | null): number | null {
+  const start = job.stages.findIndex(({ name }) => name === fromStage);
+  const firstWrite = job.stages.slice(start).find(isWriting)?.name;
+  const counts = decision.items
+    .filter(({ stage, source }) => source === "list" && !decision.repeatStages.includes(stage))
+    .filter(({ stage }) => start < 0 || stage === firstWrite)
+    .map((items) => countToTry(decision, items));
+  return counts.find((count) => count > 0) ?? null;
+}

@@ -1,0 +1,172 @@
+import { statSync } from "node:fs";
+import { MOST_IDS_AT_ONCE, type ItemReceipt } from "@/lib/protocol/items";
+import { idsOf, type ItemChange } from "@/lib/rules/decision/item-changes";
+import type { retryPolicy } from "@/lib/runner/config/host";
+import { isRefused } from "@/lib/runner/server/server-client";
+import {
+  ItemJournal,
+  itemJournalFile,
+  keepItemJournalHead,
+  readItemJournal,
+  readItemJournalHead,
+  type ItemCheck,
+} from "@/lib/runner/state/item-journal";
+import type { RunName } from "@/lib/runner/state/journal";
+import { isAlive } from "@/lib/runner/state/process-markers";
+import { bestEffort } from "@/lib/runner/system/files";
+
+export const ITEM_CHANGES = "/items/changes";
+
+export type PostChanges = (
+  body: Omit<RunName, "orderId"> & { from: number; changes: ItemChange[] },
+) => Promise<ItemReceipt>;
+
+/** Sending them again would not help. Without its items' end, the server takes what the run left for doubt. */
+export function areItemsRejected(error: unknown): boolean {
+  return isRefused(error, 400, 404, 409);
+}
+
+const weightOf = (change: ItemChange): number => Math.max(1, idsOf(change).length);
+
+/**
+ * Sends what the server lacks of a run's item journal. Where the run is over, its last stage gets its end, which frees
+ * the items that it had reserved and not begun.
+ */
+async function sendFromJournal(
+  post: PostChanges,
+  jobFolder: string,
+  name: RunName,
+  isOver: boolean,
+  bytes: number,
+): Promise<void> {
+  const { job, period, runId } = name;
+  const { through } = await post({ job, period, runId, from: 0, changes: [] });
+  let [from, weight, count] = [through, 0, 0];
+  let changes: ItemChange[] = [];
+  async function send(): Promise<void> {
+    if (changes.length === 0) return;
+    const receipt = await post({ job, period, runId, from, changes });
+    if (receipt.through < from) throw new Error("The server has lost items that it had taken.");
+    [from, weight, changes] = [from + changes.length, 0, []];
+  }
+  async function add(change: ItemChange): Promise<void> {
+    if (count++ < through) return;
+    if (weight + weightOf(change) > MOST_IDS_AT_ONCE) await send();
+    changes.push(change);
+    weight += weightOf(change);
+  }
+
+  let last: ItemChange | undefined;
+  for await (const line of readItemJournal(jobFolder, runId, bytes))
+    if (line.kind !== "check") await add((last = line));
+  if (isOver && last && last.kind !== "ended") await add({ stage: last.stage, kind: "ended" });
+  await send();
+}
+
+/** Sends a run's items, if it has any and its own runner is not doing so. `again` also sends what a restore has wiped out. */
+export async function sendItemJournal(
+  post: PostChanges,
+  jobFolder: string,
+  { runId, hasEnded, again = false }: { runId: string; hasEnded: boolean; again?: boolean },
+): Promise<void> {
+  const head = readItemJournalHead(jobFolder, runId);
+  if (!head) return;
+  // Asked before the size is read, or the runner could add a line in between and then die.
+  const isRunning = hasEnded ? false : isAlive(head.runner);
+  if (isRunning) return;
+  const sent: [number, boolean] = [statSync(itemJournalFile(jobFolder, runId)).size, isRunning === false];
+  if (!again && `${head.sent}` === `${sent}`) return;
+  await sendFromJournal(post, jobFolder, head, sent[1], sent[0]).catch((error: unknown) => {
+    if (!areItemsRejected(error)) throw error;
+  });
+  bestEffort(() => keepItemJournalHead(jobFolder, { ...head, sent }));
+}
+
+/** How long a change waits for others to share its request. */
+const SEND_AFTER_MS = 500;
+
+export type Urgency = Parameters<typeof retryPolicy>[1] | "background";
+
+/** Takes one run's item changes to its journal, and from there to the server, in order. */
+export class ItemSender {
+  onReceipt: (stage: string, receipt: ItemReceipt) => void = () => undefined;
+  private readonly journal: ItemJournal;
+  private readonly unsent: ItemChange[] = [];
+  private sent = 0;
+  private sending: Promise<unknown> = Promise.resolve();
+  private timer: NodeJS.Timeout | undefined;
+  private isClosed = false;
+
+  constructor(
+    private readonly jobFolder: string,
+    private readonly name: RunName,
+    private readonly poster: (urgency: Urgency) => PostChanges,
+  ) {
+    this.journal = new ItemJournal(jobFolder, name);
+  }
+
+  /** An attempt is on disk when this returns. It throws if the journal can be neither written nor removed. */
+  add(change: ItemChange): void {
+    this.journal.write(change, change.kind !== "listed" && (change.kind !== "tried" || change.state === "in_doubt"));
+    this.unsent.push(change);
+    this.sendSoon();
+  }
+
+  keepCheck(stage: string, check: ItemCheck): void {
+    this.journal.write({ kind: "check", stage, check }, false);
+  }
+
+  private sendSoon(): void {
+    if (this.timer || this.isClosed || this.unsent.length === 0) return;
+    this.timer = setTimeout(() => {
+      void this.send("background")
+        .catch(() => undefined)
+        .finally(() => {
+          this.timer = undefined;
+          this.sendSoon();
+        });
+    }, SEND_AFTER_MS);
+  }
+
+  /** Resolves once the server has every change that was added before this call. */
+  send(urgency: Urgency): Promise<void> {
+    const wanted = this.sent + this.unsent.length;
+    const done = this.sending.then(async () => {
+      while (this.sent < wanted) await this.sendSome(this.poster(urgency));
+    });
+    this.sending = done.catch(() => undefined);
+    return done;
+  }
+
+  private async sendSome(post: PostChanges): Promise<void> {
+    const { job, period, runId } = this.name;
+    let weight = 0;
+    // One stage at a time: the next may have the same IDs, and a receipt's advice names no stage.
+    const { stage } = this.unsent[0] as ItemChange;
+    const end = this.unsent.findIndex(
+      (change) => change.stage !== stage || (weight += weightOf(change)) > MOST_IDS_AT_ONCE,
+    );
+    const changes = this.unsent.slice(0, end < 0 ? undefined : end);
+    const body = { job, period, runId, from: this.sent, changes };
+    let receipt = await post(body);
+    if (receipt.through < this.sent) {
+      // The server has been restored from a backup.
+      await sendFromJournal(post, this.jobFolder, this.name, false, Infinity);
+      receipt = await post(body);
+      if (receipt.through < this.sent) throw new Error("The server has lost items that it had taken.");
+    }
+    this.unsent.splice(0, changes.length);
+    this.sent += changes.length;
+    this.onReceipt(stage, receipt);
+  }
+
+  /** Sends all that waits, and throws if some of it still does. */
+  async close(urgency: Urgency): Promise<void> {
+    this.isClosed = true;
+    clearTimeout(this.timer);
+    this.journal.close();
+    await this.send(urgency).catch((error: unknown) => {
+      if (!areItemsRejected(error)) throw error;
+    });
+  }
+}
