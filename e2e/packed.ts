@@ -1,4 +1,4 @@
-// Installs the package in an empty folder, and takes the worked example from its failure to green with it.
+// Installs the package in an empty folder, and takes each example from its failure to green with it.
 // With no argument it packs this checkout. It also takes a packed file's full path, or a git URL such as "git+file://$PWD".
 // It uses the Node on PATH, and `--node 24` makes it fail under any other major version.
 import assert from "node:assert/strict";
@@ -9,8 +9,9 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
+import { readMails } from "../examples/invoices/mail-server/mailbox.mjs";
 import { countResults } from "./support/example-counts";
-import { onCall, type Call } from "./support/example-on-call";
+import { onCall, type Call, type OnCall } from "./support/example-on-call";
 import { startNode, type Started } from "./support/example-process";
 
 const { values: options, positionals } = parseArgs({
@@ -86,10 +87,34 @@ async function checkOneFileAndClient(url: string): Promise<void> {
   const script = 'import { stage } from "resumegate/client"; console.log(await stage("save"));';
   assert.match(node(folder, "--input-type=module", "-e", script), /true/);
   assert.ok(existsSync(path.join(folder, "node_modules/resumegate/dist/client.d.ts")));
-  console.log("The one-file runner and the client load.");
+  assert.match(await (await fetch(`${url}/api/v1/resumegate.py`)).text(), /^def each\(/m);
+  console.log("The one-file runner and the clients load.");
 }
 
-async function checkExample(url: string): Promise<void> {
+async function verdictOnceEnded(person: OnCall): Promise<string> {
+  for (let look = 0; look < 600 && /^(resuming|running)/.test(await person.verdict()); look++) await sleep(200);
+  return person.verdict();
+}
+
+async function checkInvoices(api: Call, env: Record<string, string>): Promise<void> {
+  const invoices = path.join(example, "../invoices");
+  const person = onCall(api, "invoices", "2026-09");
+  const mailed = () => readMails(path.join(invoices, "data")).map(({ to }) => to);
+  const freePorts = { SMTP_PORT: "0", MAIL_PAGE_PORT: "0" };
+  const mailServer = start(invoices, ["start-mail-server.mjs", "--drop-after", "312"], freePorts);
+  const SMTP_PORT = (await mailServer.printed(/on port (\d+),/))[1]!;
+  assert.equal(await start(invoices, [bin, "run", "invoices", "--period", "2026-09"], { ...env, SMTP_PORT }).exited, 2);
+  assert.equal(mailed().length, 312);
+
+  assert.ok((await api("POST", "/jobs/invoices/confirm")).status < 300);
+  await start(invoices, [bin, "agent"], env).printed(/waiting for orders/);
+  await person.resume();
+  assert.equal(await verdictOnceEnded(person), "ok/verified");
+  assert.deepEqual([mailed().length, new Set(mailed()).size], [500, 500]);
+  console.log("The installed mailer continued from number 312, and each of its 500 customers has one mail.");
+}
+
+async function checkExamples(url: string): Promise<void> {
   const api: Call = async (method, route, { body, query } = {}) => {
     const headers = { authorization: `Bearer ${adminToken}`, "content-type": "application/json" };
     const response = await fetch(`${url}/api/v1${route}?${new URLSearchParams(query)}`, {
@@ -114,10 +139,10 @@ async function checkExample(url: string): Promise<void> {
   assert.ok((await api("POST", `/jobs/${JOB}/confirm`)).status < 300);
   await start(example, [bin, "agent"], env).printed(/waiting for orders/);
   await person.resume({ "done:notify": "no" });
-  for (let look = 0; look < 600 && /^(resuming|running)/.test(await person.verdict()); look++) await sleep(200);
-  assert.equal(await person.verdict(), "ok/verified");
+  assert.equal(await verdictOnceEnded(person), "ok/verified");
   assert.deepEqual(count(), { files: 1, messages: 1 });
   console.log("The installed example went from its failure to green, with one file and one message.");
+  await checkInvoices(api, env);
 }
 
 function checkNode(): void {
@@ -137,7 +162,7 @@ try {
   const url = (await server.printed(/listening on (http\S+)\s/))[1]!;
   await checkPage((await server.printed(/(http\S+\/join\?token=\S+)\s/))[1]!);
   await checkOneFileAndClient(url);
-  await checkExample(url);
+  await checkExamples(url);
   checkNode();
 } catch (error) {
   for (const command of started) console.error(command.output());

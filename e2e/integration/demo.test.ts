@@ -15,6 +15,7 @@ test("the night leaves each of the four states, a healthy job and a paused one, 
   const { items } = (await demo.api("GET", "/periods")).json;
   expect(items.map((row: any) => `${row.job} ${row.state}/${row.reason}`).sort()).toEqual([
     "daily-report saved_not_notified/delivery_unknown",
+    "invoices unknown/partial_write",
     "ledger-report unknown/partial_write",
     "partner-report saved_not_notified/delivery_unknown",
     "refund-report saved_not_notified/delivery_unknown",

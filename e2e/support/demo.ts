@@ -10,6 +10,7 @@ export const DEMO_JOBS = {
   historyUnreadable: "partner-report",
   inputLate: "stock-report",
   killedWhileSaving: "ledger-report",
+  mailerCutOff: "invoices",
   neverStarted: "shipping-report",
   healthy: "signup-report",
   paused: "campaign-report",
@@ -22,7 +23,7 @@ export interface Demo {
   email: string;
   password: string;
   chatUrl: string;
-  /** The folder with the example's inputs, reports and chat history. */
+  /** The folder with the examples' inputs, reports, chat history and mail. */
   files: string;
   /** Calls a path under /api/v1 as the demo's user. */
   api(method: string, path: string, body?: unknown): Promise<{ status: number; json: any }>;

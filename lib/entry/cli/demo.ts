@@ -7,18 +7,20 @@ export async function demo({ port = 0, pages }: { port?: number; pages: boolean 
   await runDemo({ port, pages, signal, onReady: (ready) => console.log(welcome(ready)) });
 }
 
-function welcome({ link, url, email, password, chatUrl, folder }: ReadyDemo): string {
+function welcome({ link, url, email, password, chatUrl, mailUrl, folder }: ReadyDemo): string {
   return `
   Open:       ${link}
 
 Start with daily-report: its file was saved, and its notification timed out.
 The agent has looked at both, and its findings stand beside the checklist.
+Then try invoices: it stopped at mail 312 of 500, and can continue from there.
 The link signs you in once. After that, or in another browser:
 
   Dashboard:  ${url}
   E-mail:     ${email}
   Password:   ${password}
   Chat:       ${chatUrl}
+  Mail:       ${mailUrl}
   Files:      ${folder}
 
 Ctrl-C stops everything and removes the files.`;

@@ -1,5 +1,7 @@
 import path from "node:path";
+import type { MailServer } from "@/examples/invoices/mail-server/server.mjs";
 import type { JobInput } from "@/lib/protocol/job-definition";
+import type { ExampleJob } from "./example-host";
 
 export const DRILLED_JOB = "daily-report";
 
@@ -14,6 +16,7 @@ export type Night =
   | "history_unreadable"
   | "input_late"
   | "killed_while_saving"
+  | "mailer_cut_off"
   | "never_started"
   | "healthy"
   | "paused";
@@ -21,13 +24,12 @@ export type Night =
 interface DemoJob {
   name: string;
   night: Night;
-  /** What differs from the example's own definition. */
-  changes: JobInput;
+  changes: ExampleJob;
 }
 
 /** Nothing starts the demo's jobs a second time, so no job expects another start for most of a day. */
-export function demoJobs(now: number, folder: string, chatUrl: string): DemoJob[] {
-  const job = (name: string, night: Night, about: string, changes: JobInput = dailyFrom(now)): DemoJob => {
+export function demoJobs(now: number, folder: string, chatUrl: string, mail: MailServer): DemoJob[] {
+  const job = (name: string, night: Night, about: string, changes: JobInput = scheduleFrom(now)): DemoJob => {
     const where = `Its messages: ${chatUrl}/channels/${name} Its files: ${path.join(folder, "reports", name)}`;
     return { name, night, changes: { ...changes, description: `${about} ${where}`.slice(0, 500) } };
   };
@@ -37,6 +39,16 @@ export function demoJobs(now: number, folder: string, chatUrl: string): DemoJob[
       since: new Date(now + DAY_MS).toISOString(),
       urgent: true,
     }),
+    {
+      name: "invoices",
+      night: "mailer_cut_off",
+      changes: {
+        example: "invoices",
+        description: `Mails each of 500 customers an invoice, and does nothing else. See which mails arrived: ${mail.pageUrl}`,
+        ...scheduleFrom(now, "monthly"),
+        env: { SMTP_PORT: String(mail.smtpPort) },
+      },
+    },
     job("refund-report", "message_arrived", "Yesterday's refunds."),
     job("partner-report", "history_unreadable", "Yesterday's sales through partners."),
     job("stock-report", "input_late", "Stock sold. Its input came late, and is there now."),
@@ -45,11 +57,11 @@ export function demoJobs(now: number, folder: string, chatUrl: string): DemoJob[
       "shipping-report",
       "never_started",
       "Shipping fees. Its crontab line was lost, and is back.",
-      dailyFrom(now - 2 * HOUR_MS),
+      scheduleFrom(now - 2 * HOUR_MS),
     ),
     job("signup-report", "healthy", "New customers' first orders."),
     job("campaign-report", "paused", "Campaign sales.", {
-      ...dailyFrom(now - HOUR_MS),
+      ...scheduleFrom(now - HOUR_MS),
       since: new Date(now).toISOString(),
     }),
   ];
@@ -60,11 +72,15 @@ export function yesterdayInTokyo(time: number): string {
   return new Date(time - DAY_MS + TOKYO_AHEAD_MS).toISOString().slice(0, 10);
 }
 
-/** A daily schedule with a slot in the minute of `time`, and a `since` that makes it the first. */
-function dailyFrom(time: number): { schedule: { cron: string; timeZone: string }; since: string } {
+/** A schedule with a slot in the minute of `time`, and a `since` that makes it the first. */
+function scheduleFrom(
+  time: number,
+  every: "daily" | "monthly" = "daily",
+): { schedule: { cron: string; timeZone: string }; since: string } {
   const clock = new Date(time + TOKYO_AHEAD_MS);
+  const day = every === "monthly" ? clock.getUTCDate() : "*";
   return {
-    schedule: { cron: `${clock.getUTCMinutes()} ${clock.getUTCHours()} * * *`, timeZone: "Asia/Tokyo" },
+    schedule: { cron: `${clock.getUTCMinutes()} ${clock.getUTCHours()} ${day} * *`, timeZone: "Asia/Tokyo" },
     since: new Date(time - HOUR_MS).toISOString(),
   };
 }

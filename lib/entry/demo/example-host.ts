@@ -35,17 +35,23 @@ export async function startAgent(
   return { ended: agent.catch(() => undefined) };
 }
 
+/** What differs from an example's own definition. */
+export interface ExampleJob extends JobInput {
+  /** Its folder in `examples`. Default: `daily-report`. */
+  example?: "daily-report" | "invoices";
+  env?: Record<string, string>;
+}
+
 /**
- * Writes a resumegate.yaml into `folder` that runs the example's programs under each of the given names, with their data
+ * Writes a resumegate.yaml into `folder` that runs an example's programs under each of the given names, with their data
  * in that folder too. Gives the file's path.
  */
-export function writeExampleConfig(folder: string, jobs: Record<string, JobInput>): string {
-  const directory = path.join(packageRoot(), "examples", "daily-report");
-  const example: unknown = parse(readFileSync(path.join(directory, "resumegate.yaml"), "utf8")).jobs["daily-report"];
-  const entries = Object.entries(jobs).map(([name, changes]) => [
-    name,
-    { ...Object(example), ...changes, directory, env: { EXAMPLE_DATA: path.resolve(folder) } },
-  ]);
+export function writeExampleConfig(folder: string, jobs: Record<string, ExampleJob>): string {
+  const entries = Object.entries(jobs).map(([name, { example = "daily-report", env, ...changes }]) => {
+    const directory = path.join(packageRoot(), "examples", example);
+    const own: unknown = parse(readFileSync(path.join(directory, "resumegate.yaml"), "utf8")).jobs[example];
+    return [name, { ...Object(own), ...changes, directory, env: { EXAMPLE_DATA: path.resolve(folder), ...env } }];
+  });
 
   const file = path.resolve(folder, "resumegate.yaml");
   mkdirSync(folder, { recursive: true });

@@ -36,6 +36,9 @@ export async function playNight(scene: Scene, job: HostJob, night: Night): Promi
     return runJob(withEnv(host, SHORT_NOTIFY_TIMEOUT), job, { period });
   };
 
+  // Its mail server has been told when to hang up.
+  if (night === "mailer_cut_off") return runJob(host, job, { period });
+
   makeFolders(folder, job.name);
   if (night !== "input_late") deliverInput();
   switch (night) {

@@ -3,6 +3,7 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { startChat } from "@/examples/daily-report/chat/server.mjs";
+import { startMailServer } from "@/examples/invoices/mail-server/server.mjs";
 import { findJob, loadConfig } from "@/lib/runner/config/load-config";
 import { runDrills, sendDrillReport } from "@/lib/runner/drills/run-drills";
 import { ServerClient } from "@/lib/runner/server/server-client";
@@ -17,6 +18,7 @@ export interface ReadyDemo extends Credentials {
   link: string;
   url: string;
   chatUrl: string;
+  mailUrl: string;
   folder: string;
 }
 
@@ -56,6 +58,8 @@ async function play({ port, pages, signal, onReady }: DemoOptions, cleanUps: Cle
   cleanUps.push(server.stop);
   const chat = await startChat(folder);
   cleanUps.push(chat.stop);
+  const mail = await startMailServer(folder, { dropAfter: 312 });
+  cleanUps.push(mail.stop);
 
   const { url } = server;
   const admin = new ServerClient({ url, token: server.adminToken });
@@ -64,7 +68,7 @@ async function play({ port, pages, signal, onReady }: DemoOptions, cleanUps: Cle
   });
   const host = exampleHost({ url, token }, signal);
 
-  const jobs = demoJobs(Date.now(), folder, chat.url);
+  const jobs = demoJobs(Date.now(), folder, chat.url, mail);
   const configFile = writeExampleConfig(folder, Object.fromEntries(jobs.map((job) => [job.name, job.changes])));
   const config = loadConfig(configFile);
   const nights = jobs.map((job) => playNight({ admin, host, chat, folder }, findJob(config, job.name), job.night));
@@ -81,7 +85,7 @@ async function play({ port, pages, signal, onReady }: DemoOptions, cleanUps: Cle
   const signIn = await serveSignInLink(url, credentials);
   cleanUps.push(signIn.stop);
   if (signal.aborted) return;
-  onReady({ ...credentials, link: signIn.link, url, chatUrl: chat.url, folder });
+  onReady({ ...credentials, link: signIn.link, url, chatUrl: chat.url, mailUrl: mail.pageUrl, folder });
 
   // Only now, so that nobody waits for it. If it cannot be sent, the job's page goes on saying that it has had no drill.
   const drill = runDrills(host, findJob(config, DRILLED_JOB))
