@@ -4,7 +4,7 @@ export const whole = (value: number): string => Math.round(value).toLocaleString
 export const ms = (value: number): string => `${value < 10 ? value.toFixed(1) : whole(value)} ms`;
 
 export function row(measure: string, ours: string, other = "", goal = ""): void {
-  console.log(`${measure.padEnd(54)}${`${ours} `.padEnd(26)}${`${other} `.padEnd(24)}${goal}`.trimEnd());
+  console.log(`${`${measure} `.padEnd(54)}${`${ours} `.padEnd(26)}${`${other} `.padEnd(24)}${goal}`.trimEnd());
 }
 
 export function verdict(goal: string, met: boolean): string {
