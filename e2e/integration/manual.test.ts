@@ -10,6 +10,7 @@ const pagesIn = (folder: string) =>
 
 const READMES = ["README.md", "README.ja.md"];
 const MANUAL = pagesIn("docs");
+const EXAMPLES = ["examples/daily-report", "examples/invoices"].flatMap(pagesIn);
 
 const prose = (page: string) => readFileSync(join(ROOT, page), "utf8").replace(/^ *```[^]*?^ *```/gm, "");
 
@@ -29,7 +30,7 @@ const linksOf = (page: string) =>
     anchor,
   }));
 
-test.each([...READMES, "CHANGELOG.md", "CONTRIBUTING.md", ...MANUAL, ...pagesIn("examples/daily-report")])(
+test.each([...READMES, "CHANGELOG.md", "CONTRIBUTING.md", ...MANUAL, ...EXAMPLES])(
   "each link in %s leads somewhere",
   (page) => {
     const broken = linksOf(page).filter(
