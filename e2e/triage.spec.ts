@@ -1,6 +1,6 @@
 import { button, expect, expectAccessible, live, serverForThisFile, signInAs, test, visit } from "./support/browser";
 import { report, savedNotNotified } from "./support/browser-decision";
-import { mailer, runningBatch } from "./support/reported-batch";
+import { MAILER_FAILED, mailer, runningBatch } from "./support/reported-batch";
 
 const server = serverForThisFile();
 const FAILED_EARLY = { status: "failed", failedStage: "fetch" };
@@ -112,7 +112,23 @@ test("a batch shows its progress while it runs and its counts once it stops, on 
   for (const path of pages) {
     await page.goto(server.url + path);
     await expect(counts).toHaveText("103 sent, 1 in doubt, 396 not tried");
+    await expect(page.getByText("Not recorded")).toBeHidden();
     expect(await page.content()).not.toContain("customer");
     await expectAccessible(page);
   }
+});
+
+test("a running batch shows its progress beside an older stop of the same job", async ({ page }) => {
+  const batch = await runningBatch(server, 100, 500);
+  await batch.record({ period: "2026-09-02", runId: "older", ...MAILER_FAILED });
+  const atWork = page.locator("[data-at-work]");
+  for (const [position, path] of [`/?job=${encodeURIComponent(batch.key.job)}`, "/wall"].entries()) {
+    await page.goto(server.url + path);
+    await expect(atWork).toHaveText(`2026-10-02 is running${100 + position} of 500`);
+    await batch.tell(mailer.tries("done", 101 + position));
+    await expect(atWork.getByRole("progressbar")).toHaveAttribute("aria-valuenow", String(101 + position));
+    await expectAccessible(page);
+  }
+  await batch.stop(103);
+  await expect(atWork).toBeHidden();
 });

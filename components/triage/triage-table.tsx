@@ -13,6 +13,7 @@ import { Badge } from "@/components/ui/badge";
 import { Link } from "@/components/ui/link";
 import { RowLink, useRowKeys } from "@/components/ui/table";
 import { Ago, JobZone } from "@/components/ui/time";
+import { batchesOf } from "@/lib/protocol/batches";
 import { decisionPath } from "@/lib/protocol/links";
 import type { TriageRow } from "@/lib/protocol/periods";
 import { stopStage } from "@/lib/rules/decision/stage-marks";
@@ -48,6 +49,8 @@ function JobCell({ stop }: { stop: TriageRow }): ReactNode {
 function StateCell({ stop }: { stop: TriageRow }): ReactNode {
   const t = useTranslations("states.reason");
   const safe = useTranslations("job.safe");
+  const batch = useTranslations("states.batch");
+  const { atWork } = stop;
   return (
     <>
       <StateBadge verdict={stop} jobConfirmed={stop.jobConfirmed} /> {stop.unwatched && <UnwatchedBadge />}
@@ -59,6 +62,17 @@ function StateCell({ stop }: { stop: TriageRow }): ReactNode {
         {stop.stopReason && ` · ${stop.stopReason}`}
       </div>
       <PeriodItems row={stop} className="mt-0.5 font-medium" />
+      {atWork && (
+        <div data-at-work className="mt-1 flex flex-wrap items-center gap-x-2 text-xs">
+          <Link
+            href={decisionPath(atWork.job, atWork.period)}
+            className="link relative inline-flex min-h-6 items-center wrap-anywhere"
+          >
+            {batch("atWork", { period: atWork.period })}
+          </Link>
+          <PeriodItems row={atWork} />
+        </div>
+      )}
     </>
   );
 }
@@ -70,7 +84,7 @@ function StagesCell({ stop }: { stop: TriageRow }): ReactNode {
     <>
       <StageStrip stages={stop.stages} />
       {stage && stop.state !== "not_started" && (
-        <div className="w-24 truncate text-xs text-muted max-lg:hidden">{stageName(stage.name)}</div>
+        <div className="w-24 truncate text-xs text-muted">{stageName(stage.name)}</div>
       )}
     </>
   );
@@ -82,7 +96,8 @@ function Absent({ children }: { children: string }): ReactNode {
 
 function ExternalCell({ stop }: { stop: TriageRow }): ReactNode {
   const t = useTranslations("triage");
-  return stop.external ? <EffectBadge state={stop.external} /> : <Absent>{t("noEffect")}</Absent>;
+  if (stop.external) return <EffectBadge state={stop.external} />;
+  return <Absent>{t(batchesOf(stop).some(({ kind }) => kind === "external") ? "byItem" : "noEffect")}</Absent>;
 }
 
 function OwnerCell({ stop }: { stop: TriageRow }): ReactNode {

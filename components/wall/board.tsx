@@ -3,18 +3,13 @@ import { UserRound, UserRoundX } from "lucide-react";
 import { useTranslations, useFormatter } from "next-intl";
 import { memo, type ReactNode } from "react";
 import { useDuration } from "@/components/ui/time";
-import { TILE_KINDS, type Wall, type WallStop } from "@/lib/protocol/wall";
+import { TILE_KINDS, batchLines, type Wall, type WallStop } from "@/lib/protocol/wall";
 import { STOPPED_STATES, isStopped, type State } from "@/lib/rules/decision/types";
 import { WallItemCounts } from "./item-counts";
 import { TILE_LOOKS, useTileWord, JobBars, TileGrid } from "./tiles";
 
-function StopRow({
-  stop: { job, period, state, look: ownLook, since, owner, stops, items },
-  at,
-}: {
-  stop: WallStop;
-  at: string;
-}): ReactNode {
+function StopRow({ stop, at }: { stop: WallStop; at: string }): ReactNode {
+  const { job, period, state, look: ownLook, since, owner, stops, items, atWork } = stop;
   const t = useTranslations();
   const [word, duration] = [useTileWord(), useDuration()];
   const look = ownLook ?? state;
@@ -23,9 +18,9 @@ function StopRow({
   return (
     <li
       data-stop={state}
+      style={{ flexBasis: `${4.4 + 1.5 * batchLines(stop)}em` }}
       className={clsx(
         "grid min-h-0 shrink grid-cols-[auto_1fr_auto] content-center items-center gap-x-[0.6em] rounded-[0.4em] border-l-[0.35em] border-tone bg-tone-soft px-[0.6em]",
-        items ? "basis-[5.9em]" : "basis-[4.4em]",
         tone,
       )}
     >
@@ -51,6 +46,12 @@ function StopRow({
         <span className="truncate">{owner ?? t("wall.nobody")}</span>
       </p>
       {items && <WallItemCounts items={items} className="col-span-2 col-start-2 font-semibold" />}
+      {atWork && (
+        <div data-at-work className="col-span-2 col-start-2 flex min-w-0 gap-[0.6em]">
+          <span className="truncate">{t("states.batch.atWork", { period: atWork.period })}</span>
+          <WallItemCounts items={atWork.items} className="shrink-0 grow font-semibold" />
+        </div>
+      )}
     </li>
   );
 }

@@ -61,6 +61,8 @@ export interface PeriodRow extends Verdict {
 export interface TriageRow extends PeriodRow {
   /** How many more of this job's periods match the filter, folded into this row. */
   folded: number;
+  /** Another period of the job, which is working through items now. Only the job's first row has it. */
+  atWork?: PeriodRow;
 }
 
 export const SKIP_CAUTIONS = ["taken", "handed_off", "answered", "noted", "artifact"] as const;

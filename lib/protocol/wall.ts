@@ -30,6 +30,11 @@ export interface WallItems extends Omit<Batch, "stage"> {
   underWay: boolean;
 }
 
+export interface WallProgress {
+  period: string;
+  items: WallItems;
+}
+
 /** A job's worst open stop. */
 export interface WallStop {
   job: string;
@@ -42,7 +47,11 @@ export interface WallStop {
   /** The job's open stops, this one included. */
   stops: number;
   items?: WallItems;
+  /** Another period of the job, which is working through items now. */
+  atWork?: WallProgress;
 }
+
+export const batchLines = ({ items, atWork }: WallStop): number => [items, atWork].filter(Boolean).length;
 
 /** All that a wall token can read: names, states, counts and times, and no text of any record, log or note. */
 export interface Wall {

@@ -3,10 +3,12 @@ import { Problem } from "@/lib/base/errors";
 import { storable, jobKey, type PeriodKey } from "@/lib/base/fields";
 import type { Job } from "@/lib/core/jobs/job";
 import { lockJobs } from "@/lib/core/jobs/load-jobs";
+import { read } from "@/lib/platform/database/database";
 import type { Act as ActRow, Period as PeriodRecord, Tx } from "@/lib/platform/database/driver";
 import { findRows, placesFor, query } from "@/lib/platform/database/sql";
 import type { RunFold } from "@/lib/rules/decision/fold";
 import type { Act, ActDetail } from "@/lib/rules/decision/types";
+import { quietRank } from "./cache-columns";
 import { nothingUnsaved, periodId, type Period } from "./period";
 
 function actFromRow({ detail, at, version, byId, byName }: ActRow): Act {
@@ -77,6 +79,17 @@ export async function latestPeriods(jobIds: number[]): Promise<Map<number, Perio
     latest.flatMap(({ id }) => id ?? []),
   );
   return new Map(rows.map((row) => [row.jobId, row]));
+}
+
+/** For each job that is working through items now, by its name, the period that began to do so last. */
+export async function batchesAtWork(): Promise<Map<string, PeriodRecord>> {
+  const rows = await read().period.findMany({
+    // The text only narrows the search.
+    where: { rank: { in: [quietRank("resuming"), quietRank("running")] }, summary: { contains: '"items":' } },
+    include: { job: { select: { name: true } } },
+    orderBy: [{ since: "asc" }, { id: "asc" }],
+  });
+  return new Map(rows.map((row) => [row.job.name, row]));
 }
 
 /** The latest period whose run has looked at the job's work and found it done. A start that a guard ended has not. */

@@ -104,6 +104,7 @@ export const states = {
     line: "Items of “{stage}”: {counts}.",
     progress: "{done} of {total}",
     soFar: "{done} so far",
+    atWork: "{period} is running",
   },
   effect: {
     not_done: "Not done",

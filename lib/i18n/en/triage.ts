@@ -12,6 +12,7 @@ export const triage = {
   urgent: "Urgent",
   folded: "{count, number} more",
   noEffect: "Not recorded",
+  byItem: "Item by item",
   noOwner: "Nobody yet",
   column: {
     job: "Job and period",

@@ -108,6 +108,7 @@ export const states: Translation<typeof english> = {
     line: "「{stage}」のアイテム: {counts}",
     progress: "{total}件中{done}件",
     soFar: "ここまで{done}件",
+    atWork: "{period} を実行中",
   },
   effect: {
     not_done: "未実施",

@@ -15,6 +15,7 @@ export const triage: Translation<typeof english> = {
   urgent: "緊急",
   folded: "ほか{count, number}件",
   noEffect: "記録なし",
+  byItem: "アイテムごと",
   noOwner: "未定",
   column: {
     job: "ジョブ・対象期間",

@@ -2,7 +2,7 @@ import { mustGet } from "@/lib/base/collections";
 import { jobKey, storable } from "@/lib/base/fields";
 import { jobsById } from "@/lib/core/jobs/load-jobs";
 import { FIRST_QUIET_RANK, quietRank } from "@/lib/core/periods/cache-columns";
-import { latestPeriods } from "@/lib/core/periods/load-periods";
+import { batchesAtWork, latestPeriods } from "@/lib/core/periods/load-periods";
 import { periodRow, periodRows } from "@/lib/core/periods/period-row";
 import { stopsMatching, type StopFilter } from "@/lib/core/periods/stops-matching";
 import { unwatchedSpans } from "@/lib/core/periods/unwatched";
@@ -89,6 +89,13 @@ async function foldedRows(filter: TriageFilter): Promise<Pick<Triage, "rows" | "
     ...row,
     folded: Number(leaders[at]?.stops ?? 1) - 1,
   }));
+  const atWork = [...(await batchesAtWork()).values()].filter(({ jobId }) =>
+    records.some((row) => row.jobId === jobId),
+  );
+  for (const running of await periodRows(atWork)) {
+    const first = rows.find(({ job }) => job === running.job);
+    if (first) first.atWork = running;
+  }
   return { rows, total };
 }
 

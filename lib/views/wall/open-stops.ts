@@ -3,7 +3,7 @@ import { query } from "@/lib/platform/database/sql";
 import type { WallStop } from "@/lib/protocol/wall";
 import { STOPPED_STATES, type Reason, type StoppedState } from "@/lib/rules/decision/types";
 
-export type StoppedJob = Omit<WallStop, "since" | "items"> & { periodId: string; since: Date };
+export type StoppedJob = Omit<WallStop, "since" | "items" | "atWork"> & { periodId: string; since: Date };
 
 export interface OpenStops {
   counts: Record<StoppedState, number>;

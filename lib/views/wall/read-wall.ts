@@ -4,13 +4,15 @@ import { readParts } from "@/lib/features/health/read-parts";
 import { requireRole } from "@/lib/platform/access/actor";
 import { changes } from "@/lib/platform/database/changes";
 import type { Actor } from "@/lib/protocol/access";
-import type { Tile, Wall } from "@/lib/protocol/wall";
+import { batchLines, type Tile, type Wall, type WallStop } from "@/lib/protocol/wall";
 import { jobTiles } from "./job-tiles";
 import { readOpenStops } from "./open-stops";
 import { itemsOfStops, readProgress } from "./wall-items";
 
-/** The wall never scrolls. A stop takes two of these lines, and its counts take a third. */
+/** The wall never scrolls. A stop takes two of these lines, and one more for each batch that it shows. */
 const LINES_FOR_STOPS = 12;
+/** More tiles than this are too small for a bar. */
+const MOST_IN_PROGRESS = 120;
 const byName = new Intl.Collator("en", { numeric: true }).compare;
 
 function requireWallAccess(actor: Actor): void {
@@ -24,23 +26,30 @@ async function buildWall(now: Date): Promise<Wall> {
   const stops = [...open.jobs.values()];
   const worst = stops.slice(0, LINES_FOR_STOPS / 2);
   const items = await itemsOfStops(worst.map(({ periodId }) => periodId));
+  const progress = await readProgress();
   let lines = 0;
-  const listed = worst.filter(({ periodId }) => (lines += items.get(periodId) ? 3 : 2) <= LINES_FOR_STOPS);
+  const listed = worst
+    .map(({ periodId, since, ...stop }): WallStop => ({
+      ...stop,
+      since: since.toISOString(),
+      items: items.get(periodId),
+      atWork: progress.get(stop.job),
+    }))
+    .filter((stop) => (lines += 2 + batchLines(stop)) <= LINES_FOR_STOPS);
   return {
     at: now.toISOString(),
     counts: open.counts,
-    stops: listed.map(({ periodId, ...stop }) => ({
-      ...stop,
-      since: stop.since.toISOString(),
-      items: items.get(periodId),
-    })),
+    stops: listed,
     stoppedJobs: stops.length,
     jobs,
     tiles: quiet && [
       ...stops.slice(listed.length).map(({ job, state, look }): Tile => [job, look ?? state]),
       ...quiet.sort(([a], [b]) => byName(a, b)),
     ],
-    progress: quiet ? (await readProgress()).filter(([job]) => !open.jobs.has(job)) : [],
+    progress: [...progress]
+      .filter(([job]) => quiet && !open.jobs.has(job))
+      .slice(0, MOST_IN_PROGRESS)
+      .map(([job, { items }]) => [job, items]),
     health: summarizeParts(parts),
   };
 }

@@ -1,13 +1,12 @@
-import { quietRank, type Summary } from "@/lib/core/periods/cache-columns";
+import type { Summary } from "@/lib/core/periods/cache-columns";
+import { batchesAtWork } from "@/lib/core/periods/load-periods";
 import { read } from "@/lib/platform/database/database";
 import type { Period as PeriodRecord } from "@/lib/platform/database/driver";
 import { batchesOf, isUnderWay, mainBatch } from "@/lib/protocol/batches";
-import type { Wall, WallItems } from "@/lib/protocol/wall";
+import type { WallItems, WallProgress } from "@/lib/protocol/wall";
 import type { Verdict } from "@/lib/rules/decision/types";
 
 const COLUMNS = { id: true, state: true, reason: true, summary: true } as const;
-/** More tiles than this are too small for a bar. */
-const MOST_IN_PROGRESS = 120;
 
 function wallItems(row: Pick<PeriodRecord, keyof typeof COLUMNS>): WallItems | undefined {
   const batch = mainBatch(batchesOf(JSON.parse(row.summary) as Summary));
@@ -20,16 +19,12 @@ export async function itemsOfStops(ids: string[]): Promise<Map<string, WallItems
   return new Map(rows.map((row) => [row.id, wallItems(row)]));
 }
 
-export async function readProgress(): Promise<Wall["progress"]> {
-  const rows = await read().period.findMany({
-    // The text only narrows the search.
-    where: { rank: { in: [quietRank("resuming"), quietRank("running")] }, summary: { contains: '"items":' } },
-    select: { ...COLUMNS, job: { select: { name: true } } },
-    orderBy: [{ rank: "asc" }, { since: "asc" }],
-    take: MOST_IN_PROGRESS,
-  });
-  return rows.flatMap((row): Wall["progress"] => {
+/** By the job's name. */
+export async function readProgress(): Promise<Map<string, WallProgress>> {
+  const progress = new Map<string, WallProgress>();
+  for (const [job, row] of await batchesAtWork()) {
     const items = wallItems(row);
-    return items ? [[row.job.name, items]] : [];
-  });
+    if (items) progress.set(job, { period: row.name, items });
+  }
+  return progress;
 }
