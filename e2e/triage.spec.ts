@@ -121,6 +121,13 @@ test("a batch shows its progress while it runs and its counts once it stops, on 
 test("a running batch shows its progress beside an older stop of the same job", async ({ page }) => {
   const batch = await runningBatch(server, 100, 500);
   await batch.record({ period: "2026-09-02", runId: "older", ...MAILER_FAILED });
+  // One keyed effect is no batch, so this later run does not take the batch's place.
+  await batch.record({
+    period: "2026-11-02",
+    runId: "later",
+    status: "running",
+    effects: [{ stage: "mail", key: "summary", state: "unknown" }],
+  });
   const atWork = page.locator("[data-at-work]");
   for (const [position, path] of [`/?job=${encodeURIComponent(batch.key.job)}`, "/wall"].entries()) {
     await page.goto(server.url + path);

@@ -6,9 +6,10 @@ import { lockJobs } from "@/lib/core/jobs/load-jobs";
 import { read } from "@/lib/platform/database/database";
 import type { Act as ActRow, Period as PeriodRecord, Tx } from "@/lib/platform/database/driver";
 import { findRows, placesFor, query } from "@/lib/platform/database/sql";
+import { batchesOf } from "@/lib/protocol/batches";
 import type { RunFold } from "@/lib/rules/decision/fold";
 import type { Act, ActDetail } from "@/lib/rules/decision/types";
-import { quietRank } from "./cache-columns";
+import { quietRank, type Summary } from "./cache-columns";
 import { nothingUnsaved, periodId, type Period } from "./period";
 
 function actFromRow({ detail, at, version, byId, byName }: ActRow): Act {
@@ -89,7 +90,8 @@ export async function batchesAtWork(): Promise<Map<string, PeriodRecord>> {
     include: { job: { select: { name: true } } },
     orderBy: [{ since: "asc" }, { id: "asc" }],
   });
-  return new Map(rows.map((row) => [row.job.name, row]));
+  const batches = rows.filter((row) => batchesOf(JSON.parse(row.summary) as Summary).length > 0);
+  return new Map(batches.map((row) => [row.job.name, row]));
 }
 
 /** The latest period whose run has looked at the job's work and found it done. A start that a guard ended has not. */

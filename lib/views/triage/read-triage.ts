@@ -71,6 +71,7 @@ async function foldedRows(filter: TriageFilter): Promise<Pick<Triage, "rows" | "
   );
   const [counted] = await query<{ total: bigint }>(`SELECT COUNT(DISTINCT ${fold}) AS "total" ${sql}`, ...parameters);
   const total = Number(counted?.total ?? 0);
+  if (total === 0) return { rows: [], total };
   // A page past the end, as when its last stop has just been closed, shows the last page rather than "nothing is open".
   const page = Math.max(1, Math.min(Math.trunc(filter.page ?? 1) || 1, Math.ceil(total / PAGE_SIZE)));
   const leaders = await query<{ id: string; stops: bigint }>(
