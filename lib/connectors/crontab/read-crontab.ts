@@ -3,7 +3,7 @@ import type { CrontabJob } from "@/lib/protocol/crontab";
 import { scheduleErrors } from "@/lib/rules/schedule/check-schedule";
 import { leadingTimeFields } from "@/lib/rules/schedule/dialects";
 import { isTimeZone } from "@/lib/rules/schedule/zones";
-import { POSIX_SHELL } from "@/lib/rules/shell/syntax";
+import { POSIX_SHELL } from "@/lib/rules/shell/quote";
 import { readLines, splitInput, splitLines, type JobLine, type Flaw } from "./read-lines";
 import { isKnownProgram } from "./suggest-name";
 import { readWrapping, type Wrapping } from "./wrap-line";

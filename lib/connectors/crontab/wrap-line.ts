@@ -1,6 +1,7 @@
 import type { CrontabJob } from "@/lib/protocol/crontab";
 import { hasGuard } from "@/lib/rules/shell/steps";
-import { commandsOf, quote } from "@/lib/rules/shell/syntax";
+import { quote } from "@/lib/rules/shell/quote";
+import { commandsOf } from "@/lib/rules/shell/syntax";
 import { splitInput } from "./read-lines";
 
 /** In bytes, input included. Debian's cron refuses a whole crontab for one longer command. */

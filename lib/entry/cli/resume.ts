@@ -1,4 +1,5 @@
 import { hostname } from "node:os";
+import { quote } from "@/lib/rules/shell/quote";
 import { findHostJob } from "@/lib/runner/config/load-config";
 import type { AsStarted } from "@/lib/runner/invocations/as-started";
 import { sayOutcome } from "@/lib/runner/reporting/run-outcome";
@@ -47,8 +48,7 @@ function readVariable(text: string): [string, string] {
 }
 
 function sayCommands({ job }: AsStarted, firstStage: number): void {
-  const quoted = (word: string): string =>
-    /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+  const quoted = (word: string): string => (/^[\w@%+=:,./-]+$/.test(word) ? word : quote(word));
   const commands = job.wrapped ? [job.wrapped.command] : job.stages.slice(firstStage).map((stage) => stage.run);
   for (const command of commands)
     say(`About to run in ${job.directory}: ${typeof command === "string" ? command : command.map(quoted).join(" ")}`);

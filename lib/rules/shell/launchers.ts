@@ -1,4 +1,5 @@
-import { POSIX_SHELL, programOf } from "./syntax";
+import { POSIX_SHELL } from "./quote";
+import { programOf } from "./syntax";
 
 /** Programs that run the command behind their own options, with the options that take a value. */
 const LAUNCHERS = new Map<string, RegExp>([

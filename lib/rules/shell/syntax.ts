@@ -1,13 +1,6 @@
 import path from "node:path";
 import { type Command, type ParsedScript, type SyntaxNode, forEachChild, parse } from "unbash";
 
-/** The shells that the parser understands, and that read single quotes as `quote` writes them. */
-export const POSIX_SHELL = /(^|\/)(a|ba|da|k|mk|z)?sh$/;
-
-export function quote(text: string): string {
-  return `'${text.replaceAll("'", String.raw`'\''`)}'`;
-}
-
 /** The node and all that is in it, in the order of the text. */
 export function nodesIn(root: SyntaxNode): SyntaxNode[] {
   const nodes: SyntaxNode[] = [];

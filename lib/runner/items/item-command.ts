@@ -2,10 +2,9 @@ import { spawn, type ChildProcess } from "node:child_process";
 import { accessSync, constants, statSync } from "node:fs";
 import path from "node:path";
 import type { Readable } from "node:stream";
+import { POSIX_SHELL, quote } from "@/lib/rules/shell/quote";
 import type { Environment } from "@/lib/runner/system/environment";
 import { itemVariables, withItemVariable, type NamedItem } from "./check-item";
-
-const quoted = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
 
 function canRun(file: string): boolean {
   try {
@@ -27,7 +26,7 @@ function findProgram(program: string, { PATH = "/usr/bin:/bin" }: Environment): 
 
 /** The place of the line in a command such as `sh -e -c LINE`, or -1. */
 function shellLineIn(words: string[]): number {
-  const shell = words.findIndex((word) => /^(?:a|ba|da|k|mk|z)?sh$/.test(path.basename(word)));
+  const shell = words.findIndex((word) => POSIX_SHELL.test(word));
   const flag = shell < 0 ? -1 : words.findIndex((word, at) => at > shell && /^-[a-zA-Z]*c[a-zA-Z]*$/.test(word));
   return flag < 0
     ? -1
@@ -43,8 +42,8 @@ export function itemCommand([program = "", ...args]: string[], env: Environment)
   const before = odd.length > 0 ? ["/usr/bin/env", ...odd.map((variable) => variable.join("="))] : [];
   const parts = words.map((word, at) => (at === line ? [withItemVariable(word)] : word.split("{}")));
   return (item) => {
-    const variables = Object.entries(itemVariables(env, item)).map(([name, value]) => `${name}=${quoted(value)}`);
-    const command = [...before, ...parts.map((each) => each.join(item.id))].map(quoted);
+    const variables = Object.entries(itemVariables(env, item)).map(([name, value]) => `${name}=${quote(value)}`);
+    const command = [...before, ...parts.map((each) => each.join(item.id))].map(quote);
     return `${[...variables, ...command].join(" ")} </dev/null 3>&-; echo $? >&3\n`;
   };
 }

@@ -1,7 +1,8 @@
 import type { Command, DoubleQuotedChild, Word, WordPart } from "unbash";
 import { behindLauncher, readFlockCall, readRepeatedCall, readShellCall } from "@/lib/rules/shell/launchers";
 import { roleOfProgram, type Step } from "@/lib/rules/shell/steps";
-import { POSIX_SHELL, commandsOf, programOf, quote, wordsOf } from "@/lib/rules/shell/syntax";
+import { POSIX_SHELL, quote } from "@/lib/rules/shell/quote";
+import { commandsOf, programOf, wordsOf } from "@/lib/rules/shell/syntax";
 import { dialectOf, OF_LAST_COMMAND, type Line, type LineWatch, type Changes } from "./line-watch";
 
 /** Any other option could make the shell print our code, or refuse it. */

@@ -1,7 +1,8 @@
 import { readFileSync, statSync, writeFileSync, realpathSync } from "node:fs";
 import path from "node:path";
 import type { Step, Role, Use } from "@/lib/rules/shell/steps";
-import { quote, type Replacement } from "@/lib/rules/shell/syntax";
+import { quote } from "@/lib/rules/shell/quote";
+import { type Replacement } from "@/lib/rules/shell/syntax";
 import type { Environment } from "@/lib/runner/system/environment";
 import { bestEffort } from "@/lib/runner/system/files";
 

@@ -1,6 +1,7 @@
 import type { Command, Redirect, Redirected, Word } from "unbash";
 import { LOG_NAME } from "@/lib/rules/shell/steps";
-import { commandsIn, nodesIn, quote, replaceIn, wordsOf, type Replacement } from "@/lib/rules/shell/syntax";
+import { quote } from "@/lib/rules/shell/quote";
+import { commandsIn, nodesIn, replaceIn, wordsOf, type Replacement } from "@/lib/rules/shell/syntax";
 import { OF_LAST_COMMAND, type Changes, type Line, type LineWatch } from "./line-watch";
 
 const DATA_NAME = /\.(sql|dump|dmp|bak|csv|tsv|json|jsonl|ndjson|xml|ldif|rdb|tar|tgz|gz|bz2|xz|zst|zip|gpg)$/i;
