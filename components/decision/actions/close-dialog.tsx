@@ -1,7 +1,7 @@
 import { Plus, Trash2 } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { useId, useState, type ReactNode, type ReactElement } from "react";
-import { batchesOf } from "@/components/decision/items/stage-items";
+import { batchViews } from "@/components/decision/items/stage-items";
 import { useCountWords } from "@/components/decision/items/use-items";
 import { PeriodForm } from "@/components/decision/period-dialog";
 import { NotepadValues } from "@/components/jobs/notepad-values";
@@ -142,7 +142,7 @@ function CloseForm({ as }: { as: Way }): ReactNode {
   const countWords = useCountWords();
   const { job, decision } = useDecisionPage();
   const { name, notepad } = job;
-  const unfinished = batchesOf(decision).filter((items) => openItems(items) > 0);
+  const unfinished = batchViews(decision).filter((items) => openItems(items) > 0);
   const count = decision.items.reduce((sum, items) => sum + openItems(items), 0);
   const leavesOut = as === "by_hand" && unfinished.length > 0;
   const [edits, setEdits] = useState<NotepadEdit[]>([]);

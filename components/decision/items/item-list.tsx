@@ -14,7 +14,7 @@ import { isStopped } from "@/lib/rules/decision/types";
 import { ItemFilters, ItemRows, useSelection } from "./item-rows";
 import { ITEM_LIST_ID } from "./items-summary";
 import { LeaveOutDialog } from "./leave-out";
-import { batchesOf, showsProgress } from "./stage-items";
+import { batchViews, showsProgress } from "./stage-items";
 import { useItemPage, useVerb, type ItemChoice } from "./use-items";
 
 const PAGE_SIZE = 10;
@@ -134,7 +134,7 @@ function StageList({ items, named }: { items: StageItemsView; named: boolean }):
 
 /** Every item of the period. IDs are often e-mail addresses, so a viewer has only the counts above. */
 export function ItemList(): ReactNode {
-  const batches = batchesOf(useDecisionPage().decision);
+  const batches = batchViews(useDecisionPage().decision);
   if (!useHasRole("responder") || batches.length === 0) return null;
   return (
     <div id={ITEM_LIST_ID} className="flex min-w-0 scroll-mt-16 flex-col gap-4">

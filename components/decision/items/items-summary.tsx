@@ -11,7 +11,7 @@ import type { StageItemsView } from "@/lib/protocol/items";
 import { skipsDone } from "@/lib/rules/decision/judge-items";
 import { isStopped } from "@/lib/rules/decision/types";
 import { LeaveOutDialog } from "./leave-out";
-import { batchesOf, showsProgress } from "./stage-items";
+import { batchViews, showsProgress } from "./stage-items";
 import { useCountWords, useVerb } from "./use-items";
 
 export const ITEM_LIST_ID = "items";
@@ -58,7 +58,7 @@ function Progress({ items }: { items: StageItemsView }): ReactNode {
 export function ItemsOverview(): ReactNode {
   const { decision } = useDecisionPage();
   const countWords = useCountWords();
-  return batchesOf(decision).map((items) =>
+  return batchViews(decision).map((items) =>
     showsProgress(decision) ? (
       <Progress key={items.stage} items={items} />
     ) : (
@@ -116,7 +116,7 @@ function Counts({ items }: { items: StageItemsView }): ReactNode {
 export function ItemsSummary(): ReactNode {
   const t = useTranslations("batch");
   const { decision } = useDecisionPage();
-  const batches = batchesOf(decision);
+  const batches = batchViews(decision);
   if (batches.length === 0) return null;
   return (
     <section aria-label={t("summary")} className={clsx(PANEL, "space-y-4 px-4 py-3")}>

@@ -12,7 +12,7 @@ import type { StageItemsView } from "@/lib/protocol/items";
 import { doubtsItem } from "@/lib/rules/decision/checklist";
 import { openItems, skipsDone } from "@/lib/rules/decision/judge-items";
 import { IdList } from "./item-rows";
-import { batchesOf } from "./stage-items";
+import { batchViews } from "./stage-items";
 import type { ItemChoice } from "./use-items";
 
 interface Props {
@@ -65,7 +65,7 @@ function Offer({ items, cause }: { items: StageItemsView; cause: "cannot_tell" |
 /** Where items are the reason for a hand-off, leaving them out is the other way on. */
 export function LeaveOutOffers(): ReactNode {
   const { decision } = useDecisionPage();
-  const offers = batchesOf(decision).flatMap((items) =>
+  const offers = batchViews(decision).flatMap((items) =>
     decision.gate.handOffCauses.flatMap(({ code, item }) =>
       item === doubtsItem(items.stage) && (code === "cannot_tell" || code === "items_left") ? (
         <Offer key={item} items={items} cause={code} />

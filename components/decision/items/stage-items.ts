@@ -6,7 +6,7 @@ import type { ItemAnswer } from "@/lib/rules/decision/items";
 import { isBatch } from "@/lib/rules/decision/judge-items";
 import { isWriting } from "@/lib/rules/decision/stages";
 
-export function batchesOf({ items }: DecisionView): StageItemsView[] {
+export function batchViews({ items }: DecisionView): StageItemsView[] {
   return items.filter(isBatch);
 }
 

@@ -5,7 +5,7 @@ import type { Item as ItemRow } from "@/lib/platform/database/driver";
 import { containing, query } from "@/lib/platform/database/sql";
 import type { ItemContext, ItemMarks } from "@/lib/rules/decision/items";
 import type { StageItems } from "@/lib/rules/decision/judge-items";
-import { stageKey } from "@/lib/rules/decision/stages";
+import { ofStage } from "@/lib/rules/decision/stages";
 
 const PAGE = 1000;
 
@@ -29,7 +29,7 @@ function conditionsFor(
   { stages, matches = () => true }: ItemSearch,
 ): [sql: string, ...values: unknown[]][] {
   const conditions = (itemSummaryOf(row)?.tallies ?? []).flatMap(({ stage, groups }) => {
-    const judged = stages.find((each) => stageKey(each.stage) === stageKey(stage));
+    const judged = stages.find(ofStage(stage));
     return groups
       .filter((group) => judged && matches(group, judged.context))
       .map(({ state, vanished, leftOut, answer }): [string, ...unknown[]] =>
@@ -61,7 +61,7 @@ export async function* pagesOfItems(period: Period, search: ItemSearch): AsyncGe
   for (let after = search.after ?? 0, left = limit; left > 0;) {
     const items = (await query<ItemRow>(sql, period.row.id, after, ...values)).map(itemFromRow);
     const found = items.flatMap((item): FoundItem[] => {
-      const of = stages.find(({ stage }) => stageKey(stage) === stageKey(item.stage));
+      const of = stages.find(ofStage(item.stage));
       return of && matches(item, of.context) ? [[item, of]] : [];
     });
     yield found.slice(0, left);

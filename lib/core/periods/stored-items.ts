@@ -5,7 +5,7 @@ import type { Item as ItemRow, Row, Tx } from "@/lib/platform/database/driver";
 import { IDS_AT_ONCE, findRows, query, saveRows, updateRows } from "@/lib/platform/database/sql";
 import type { EarlierWork, ItemFilter, ItemTable } from "@/lib/rules/decision/item-changes";
 import { newItem, retally, type Item, type ItemSource, type ItemTally } from "@/lib/rules/decision/items";
-import { stageKey } from "@/lib/rules/decision/stages";
+import { ofStage } from "@/lib/rules/decision/stages";
 import { changeRow, itemSummaryOf, type ItemSummary, type Period } from "./period";
 
 /** A pass over all of a period's items goes by position, so that its cost rests on no query plan. */
@@ -44,7 +44,7 @@ export class PeriodItems {
   /** A stage's items, with those of these IDs loaded. `source` is for a stage that has none yet. */
   async open(stage: string, ids: string[] = [], source: ItemSource = "effects"): Promise<StageTable> {
     const { tallies } = this.summary;
-    const known = tallies.find((each) => stageKey(each.stage) === stageKey(stage));
+    const known = tallies.find(ofStage(stage));
     const tally = known ?? { stage, source, revision: 0, groups: [], runs: [] };
     if (!known) tallies.push(tally);
     const idOf = (id: string): string => this.rowId(tally, this.keyOf(id));

@@ -13,7 +13,7 @@ import { MOST_ITEMS_LOOKED_UP } from "@/lib/protocol/items";
 import type { ItemLookup } from "@/lib/protocol/probes";
 import { FINDING_RESULTS, PROBES, type Finding } from "@/lib/rules/decision/findings";
 import { ITEM_FINDINGS } from "@/lib/rules/decision/items";
-import { stageIndex, stageKey } from "@/lib/rules/decision/stages";
+import { ofStage, stageIndex } from "@/lib/rules/decision/stages";
 import { readableOutput } from "./fetched-output";
 
 const count = z.int().min(0);
@@ -54,7 +54,7 @@ export const findingsInput = versionedPeriodKey.extend({
 async function storeLookups(tx: Tx, period: Period, lookups: ItemLookup[], now: Date): Promise<void> {
   const items = new PeriodItems(tx, period);
   for (const { stage } of items.summary.tallies) {
-    const own = lookups.filter((each) => stageKey(each.stage) === stageKey(stage));
+    const own = lookups.filter(ofStage(stage));
     const table = await items.open(
       stage,
       own.map(({ id }) => id),

@@ -18,9 +18,9 @@ import {
 import { pulse } from "@/lib/rules/decision/freshness";
 import type { Item, ItemAnswer } from "@/lib/rules/decision/items";
 import { skipsDone } from "@/lib/rules/decision/judge-items";
-import { stageIndex } from "@/lib/rules/decision/stages";
+import { ofStage, stageIndex } from "@/lib/rules/decision/stages";
 import { ANSWERS, type Answer, type ChecklistItem, type JobRules } from "@/lib/rules/decision/types";
-import { itemsOfStage, rule, type Ruling } from "./rule-on-items";
+import { rule, type Ruling } from "./rule-on-items";
 
 export const answerInput = versionedPeriodKey.extend({
   item: label(320),
@@ -60,7 +60,7 @@ async function answerForItem(
   input: AnswerInput,
   now: Date,
 ): Promise<void> {
-  const of = itemsOfStage(locked, stage);
+  const of = locked.decision.items.find(ofStage(stage));
   const [ruling, expect] = [input.answer as ItemAnswer, input.expect as ItemAnswer | null | undefined];
   const result = of && (await rule(locked, actor, of, { ruling, ids: [id], expect, note: input.note }, now));
   if (result?.changed) return;

@@ -22,7 +22,7 @@ import {
   type ItemRuling,
 } from "@/lib/rules/decision/items";
 import type { StageItems } from "@/lib/rules/decision/judge-items";
-import { stageKey } from "@/lib/rules/decision/stages";
+import { ofStage } from "@/lib/rules/decision/stages";
 
 export const rulingInput = versionedPeriodKey
   .extend({
@@ -48,10 +48,6 @@ type RulingInput = z.infer<typeof rulingInput>;
 export interface Ruling extends Pick<RulingInput, "ruling" | "ids" | "group" | "count" | "expect" | "note"> {
   /** Narrows a group. */
   only?(item: Item): boolean;
-}
-
-export function itemsOfStage({ decision }: LockedPeriod, stage: string): StageItems | undefined {
-  return decision.items.find((each) => stageKey(each.stage) === stageKey(stage));
 }
 
 /** Two people who look for one item and disagree must find that out, so the later answer does not simply win. */
@@ -127,7 +123,7 @@ export async function ruleOnItems(actor: Actor, input: RulingInput, now: Date): 
   requireRole(actor, "responder");
   return changePeriod(input, now, async (locked) => {
     requireStopped(locked.decision);
-    const of = itemsOfStage(locked, input.stage);
+    const of = locked.decision.items.find(ofStage(input.stage));
     if (!of) throw badInput({ path: "stage", message: "This stage has no items in this period." });
     const result = await rule(locked, actor, of, input, now);
     if (result.changed > 0) await askForApproval(locked, now);

@@ -35,6 +35,12 @@ export function stageKey(name: string): string {
   return JAPANESE_NAMES.get(normal) ?? normal;
 }
 
+/** Picks what belongs to the stage of this name, such as its items. */
+export function ofStage(name: string): (part: { stage: string }) => boolean {
+  const key = stageKey(name);
+  return ({ stage }) => stageKey(stage) === key;
+}
+
 /** The stage's position, or -1 where the job has no such stage. */
 export function stageIndex(stages: readonly Stage[], name: string): number {
   const exact = stages.findIndex((stage) => stage.name === name);

@@ -2,7 +2,7 @@ import { MOST_IDS_AT_ONCE, MOST_ITEMS, type ItemReceipt } from "@/lib/protocol/i
 import type { ItemChange } from "@/lib/rules/decision/item-changes";
 import { MOST_IN_A_ROW, type Attempt } from "@/lib/rules/decision/items";
 import type { EffectState } from "@/lib/rules/decision/report";
-import { stageKey } from "@/lib/rules/decision/stages";
+import { ofStage } from "@/lib/rules/decision/stages";
 import type { Urgency } from "@/lib/runner/reporting/item-sender";
 import { LOSSES } from "@/lib/runner/reporting/run-reporter";
 import { causeOf } from "@/lib/runner/system/cause-of";
@@ -76,7 +76,7 @@ export class StageItems {
     const advice = { done_before: done, left_out: leftOut, held, answered_no: answeredNo };
     for (const [known, ids] of Object.entries(advice))
       for (const id of ids) if (this.isToTry(id)) this.known.set(id, known as Known);
-    this.counts = items.find(({ stage }) => stageKey(stage) === stageKey(this.stage));
+    this.counts = items.find(ofStage(this.stage));
     this.unreached = unreached;
     if (lost) this.halt ??= `This run has lost its lease, because ${LOSSES[lost]}.`;
     this.isAlone = false;

@@ -15,7 +15,7 @@ import { oneItem } from "@/lib/rules/decision/checklist";
 import { STANDINGS, isAnswered, isAsked, isContradicted, standingOf } from "@/lib/rules/decision/items";
 import { countsOf, itemsToTry, type StageItems } from "@/lib/rules/decision/judge-items";
 import { judgePeriod } from "@/lib/rules/decision/judge-period";
-import { stageKey } from "@/lib/rules/decision/stages";
+import { ofStage } from "@/lib/rules/decision/stages";
 
 export const itemsFilter = periodKey.extend({
   stage: stageName.optional(),
@@ -65,7 +65,7 @@ function itemView([item, { stage, context }]: FoundItem): ItemView {
 function searchFor(period: Period, { stage, state, q, withFinding }: ItemsFilter, now: Date): ItemSearch {
   const { items } = judgePeriod(factsOf(period), now.getTime());
   return {
-    stages: items.filter((each) => !stage || stageKey(each.stage) === stageKey(stage)),
+    stages: stage ? items.filter(ofStage(stage)) : items,
     matches: state && (state === "asked" ? isAsked : (marks, context) => standingOf(marks, context) === state),
     text: q,
     withFinding,
