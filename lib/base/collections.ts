@@ -31,3 +31,8 @@ export function memoize<Key, Value>(limit: number, compute: (key: Key) => Value)
     return value;
   };
 }
+
+/** A period as the key of a map or a set. No name holds a line break. */
+export function keyText({ job, period }: { job: string; period: string }): string {
+  return `${job}\n${period}`;
+}

@@ -27,6 +27,13 @@ export function prose(maxLength = 2000): z.ZodString {
     .refine((value) => !UNSTORABLE.test(value), "NUL and unpaired surrogates are not allowed.");
 }
 
+/** Many languages write a missing value as null, and shell scripts and forms write it as "". */
+export function optional<Schema extends z.ZodType>(
+  schema: Schema,
+): z.ZodOptional<z.ZodType<z.output<Schema> | undefined>> {
+  return z.preprocess((value) => (value === null || value === "" ? undefined : value), schema.optional()).optional();
+}
+
 /** A form sends a field that was left blank as "". */
 export function optionalProse(): z.ZodOptional<z.ZodType<string | undefined>> {
   const isBlank = (value: unknown): boolean => value === null || (typeof value === "string" && value.trim() === "");

@@ -20,6 +20,12 @@ export const AUDIT_ACTIONS = [
   "order.claimed",
   "order.started",
   "order.ended",
+  "plan.requested",
+  "plan.started",
+  "plan.stopped",
+  "plan.continued",
+  "plan.cancelled",
+  "plan.finished",
   "handoff.created",
   "handoff.accepted",
   "handoff.withdrawn",
@@ -84,7 +90,7 @@ export interface AuditEntryView {
   actor: { kind: string; id: string; name: string; tokenId: string | null };
   job: string | null;
   period: string | null;
-  /** By action: `item`, `answer`, `note`, `as`, `reason`, `fromStage`, `orderId`, `status`, `to`, `stage`, `cap`, `runId`, `text`. */
+  /** By action: `item`, `answer`, `note`, `as`, `reason`, `fromStage`, `orderId`, `status`, `to`, `stage`, `cap`, `runId`, `text`, `planId`. */
   detail: Record<string, unknown>;
 }
 

@@ -7,7 +7,7 @@ export type HandoffStatus = "open" | "accepted" | "withdrawn" | "sent_back" | "r
 
 /** A checklist item, with what is needed to word it after the job has changed. */
 export type Question =
-  | { kind: "was_due" | "host_ready" | "not_running" | "input_ready" }
+  | { kind: "was_due" | "host_ready" | "not_running" | "input_ready" | "upstream_ready" }
   | { kind: "notepad_agrees" | "newer_safe" | "same_work" | "rest_safe" | "resend_allowed" }
   | { kind: "saved" | "sent" | "items" | "item" | "vanished" | "rest_done"; stage: string }
   | { kind: "custom"; text: string };

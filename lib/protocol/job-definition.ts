@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { instant, label, prose, stageName } from "@/lib/base/fields";
+import { instant, jobKey, jobName, label, prose, stageName } from "@/lib/base/fields";
 import { DEFAULT_STAGES, REPEAT_SAFE_GROUNDS, STAGE_KINDS, isWriting, stageKey } from "@/lib/rules/decision/stages";
-import type { JobRules } from "@/lib/rules/decision/types";
+import { LONGEST_WAIT_SECONDS, type JobRules } from "@/lib/rules/decision/types";
 import { PERIOD_UNITS, type PeriodRule, type Schedule } from "@/lib/rules/schedule/types";
 import { OWN_WAYS, type ResumeWay } from "./orders";
 
@@ -25,6 +25,8 @@ export const GUARDED_FIELDS = [
   "alerts",
   "alertAfter",
   "lateSeconds",
+  "needs",
+  "waitSeconds",
 ];
 
 export interface JobDefinition extends Omit<JobRules, "sourceTimes"> {
@@ -53,6 +55,9 @@ export interface JobDefinition extends Omit<JobRules, "sourceTimes"> {
   /** A person says that its command works on the period that it is given, and not on today. */
   worksOnPeriod: boolean;
   restSafe: boolean;
+  /** The jobs whose period has to be done before this job's may start. */
+  needs: string[];
+  waitSeconds: number;
 }
 
 export function defaultDefinition(now: Date): JobDefinition {
@@ -81,6 +86,8 @@ export function defaultDefinition(now: Date): JobDefinition {
     notepadReview: null,
     worksOnPeriod: false,
     restSafe: false,
+    needs: [],
+    waitSeconds: 3600,
   };
 }
 
@@ -183,6 +190,11 @@ export const jobInput = z
     notepadReview: z.record(z.enum(NOTEPAD_QUESTIONS), z.boolean()).nullable(),
     worksOnPeriod: z.boolean(),
     restSafe: z.boolean(),
+    needs: z
+      .array(jobName, { error: "Give a list of jobs' names, such as [extract]." })
+      .max(50)
+      .refine(distinct(jobKey), "A job is listed twice."),
+    waitSeconds: z.int().min(0).max(LONGEST_WAIT_SECONDS),
   })
   .partial()
   .meta({ id: "JobDefinition" });

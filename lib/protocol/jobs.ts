@@ -1,8 +1,10 @@
 import type { DayOff } from "@/lib/rules/schedule/calendar";
+import type { Chain, MissedPeriods } from "./chains";
 import type { DrillView } from "./drills";
 import type { JobDefinition, JobInput } from "./job-definition";
 import type { ResumeWay } from "./orders";
 import type { PeriodRow } from "./periods";
+import type { PlanSummary } from "./plans";
 import type { JobSource } from "./sources";
 
 /** `wrapped` is one command, and `stages` is a job of a resumegate.yaml. */
@@ -72,6 +74,11 @@ export interface JobPage {
   drill: DrillView | null;
   /** The server's public address, if one is configured. */
   publicUrl: string | null;
+  /** For its latest period. Null where the job needs no other, and none needs it. */
+  chain: Chain | null;
+  missed: MissedPeriods | null;
+  /** The latest five that began with this job or have a step of it, newest first. */
+  plans: PlanSummary[];
 }
 
 export interface JobListRow {

@@ -22,6 +22,8 @@ export const leaseInput = z.object({
       mentionsPeriod: z.boolean(),
       /** It can leave out the stages that an order reuses. */
       canSkip: z.boolean(),
+      /** It asks again when it is told to. */
+      canWait: z.boolean().optional(),
       /** The secret with which it claims an order that it finds. */
       claim: identifier,
       hostKey: identifier,
@@ -54,6 +56,8 @@ export interface LeaseAnswer {
   period: string;
   /** `period` is the one to look at: this one, or the other that holds it up. */
   refusal: { cause: RefusalCause; message: string; period: string } | null;
+  /** Set where the refusal may not last: the start is to ask again after this long, with the same run ID. */
+  askAgainSeconds?: number;
   /** The order that this start carries out. A start that gave a `claim` has claimed it, and is not yet granted. */
   order: OrderView | null;
   /** The period's earlier runs. */

@@ -19,6 +19,7 @@ export const END_CAUSES = [
   "newer_period_saved",
   "day_passed",
   "job_paused",
+  "upstream_changed",
   "by_person",
   "declined",
   "answers_lapsed",

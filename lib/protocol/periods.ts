@@ -7,6 +7,7 @@ import type {
   ClosedAs,
   Gate,
   JudgedRun,
+  NeededPeriod,
   StageMark,
   State,
   StoppedState,
@@ -14,11 +15,13 @@ import type {
 } from "@/lib/rules/decision/types";
 import type { AuditEntryView } from "./audit";
 import type { SourcedCounts } from "./batches";
+import type { Chain, MissedPeriods } from "./chains";
 import type { ApprovalRequest, HandoffView } from "./handoffs";
 import type { UnwatchedSpan } from "./health";
 import type { StageItemsView } from "./items";
 import type { JobView } from "./jobs";
 import type { OrderView } from "./orders";
+import type { PlanSummary } from "./plans";
 import type { ProbeView } from "./probes";
 import type { JobSource } from "./sources";
 
@@ -63,6 +66,12 @@ export interface TriageRow extends PeriodRow {
   folded: number;
   /** Another period of the job, which is working through items now. Only the job's first row has it. */
   atWork?: PeriodRow;
+  /** The jobs that cannot run until this job's stops are settled. Their own periods have no rows. */
+  waitingJobs: string[];
+  /** The first and the last of the stops that they wait for. */
+  holding: { from: string; to: string };
+  /** Set where the job has missed more than one start. Only the job's first row has it. */
+  missed?: MissedPeriods;
 }
 
 export const SKIP_CAUTIONS = ["taken", "handed_off", "answered", "noted", "artifact"] as const;
@@ -99,8 +108,12 @@ export interface Triage {
   pageSize: number;
   /** Periods in each stopped state, within the search and the time window. */
   counts: Record<StoppedState, number>;
-  /** All open stops, whatever the filter: the number for the tab's title. */
+  /** All open stops, whatever the filter, but for those that only wait: the number for the tab's title. */
   openStops: number;
+  /** Periods that only wait, for another job's stop or for their turn in a plan. */
+  waiting: number;
+  /** Those that are running or stopped, newest first. */
+  plans: PlanSummary[];
   /** Jobs with nothing stopped, each with its latest period: the first 60, those in motion or paused first. */
   quietJobs: { job: string; confirmed: boolean; paused: boolean; watched: boolean; latest: PeriodRow | null }[];
   jobs: {
@@ -149,6 +162,12 @@ export interface DecisionView extends Verdict {
   /** The run whose verdict is the period's; null with no run, or where an order went silent. */
   decidingRunId: string | null;
   items: StageItemsView[];
+  /** The periods that it needs. */
+  upstream: Pick<NeededPeriod, "job" | "period" | "standing">[];
+  /** The jobs that cannot run until this period is settled. */
+  waitingJobs: string[];
+  /** The plan, running or stopped, that has yet to finish it. */
+  planId: string | null;
   checklist: ChecklistItemView[];
   /** What lies behind the answers that are void for `new_facts`. */
   voidCause: VoidCause | null;
@@ -204,6 +223,8 @@ export interface DecisionPage {
   people: (Author & { joined: boolean })[];
   /** Whether a lead other than the reader exists. */
   otherLeadExists: boolean;
+  /** Null where the job needs no other, and none needs it. */
+  chain: Chain | null;
   /** Set where the period was due while no server was watching. */
   unwatched: UnwatchedSpan | null;
 }

@@ -1,14 +1,9 @@
 import { z } from "zod";
-import { identifier, instant, jobName, label, periodName, stageName, storable } from "@/lib/base/fields";
+import { identifier, instant, jobName, label, optional, periodName, stageName, storable } from "@/lib/base/fields";
 import { ARTIFACT_CHECKS, EFFECT_STATES, REFUSAL_CAUSES, RUN_STATUSES } from "@/lib/rules/decision/report";
 import { STAGE_KINDS } from "@/lib/rules/decision/stages";
 
 export const MOST_RECORDS_PER_REQUEST = 1000;
-
-/** Many languages write a missing value as null, and shell scripts write it as "". */
-function optional<Schema extends z.ZodType>(schema: Schema): z.ZodOptional<z.ZodType<z.output<Schema> | undefined>> {
-  return z.preprocess((value) => (value === null || value === "" ? undefined : value), schema.optional()).optional();
-}
 
 const output = z.string().overwrite(storable);
 const notepadValue = z.union([output.max(4000), z.number().transform(String), z.boolean().transform(String)]);
@@ -82,6 +77,7 @@ export const recordSchema = z
         expectedAt: instant.optional(),
         emptiedOutputOf: identifier.optional(),
         dropped: z.boolean().optional(),
+        waits: z.boolean().optional(),
       }),
     ),
     leftRunning: optional(z.int().min(0)),

@@ -43,6 +43,8 @@ export interface ShiftDecision {
   closedAs: Reason | null;
   stage: string | null;
   selfSigned: boolean;
+  /** Only for what happened to a plan. */
+  planId?: string;
   /** What people wrote: a recipient, a condition, a reason, a note. */
   said: string[];
 }

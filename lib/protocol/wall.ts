@@ -8,6 +8,8 @@ export const TILE_KINDS = [
   "saved_not_notified",
   "stopped_at_input",
   "not_started",
+  // For another job's stop, or for its turn in a plan.
+  "waiting",
   "resuming",
   "running",
   "due",
@@ -17,11 +19,12 @@ export const TILE_KINDS = [
   "reported",
   "unconfirmed",
   "no_runs",
-] as const satisfies readonly (State | "reported" | "unconfirmed" | "no_runs")[];
+] as const satisfies readonly (State | "waiting" | "reported" | "unconfirmed" | "no_runs")[];
 
 export type TileKind = (typeof TILE_KINDS)[number];
 /** The reasons that their state's name would misdescribe. They are counted with that state, and shown as themselves. */
-export type OwnLook = Extract<Reason, "failed" | "start_refused">;
+export const OWN_LOOKS = ["failed", "start_refused", "stale_input"] as const satisfies Reason[];
+export type OwnLook = (typeof OWN_LOOKS)[number];
 export type TileLook = TileKind | OwnLook;
 export type Tile = [job: string, kind: TileLook];
 
@@ -46,6 +49,8 @@ export interface WallStop {
   owner: string | null;
   /** The job's open stops, this one included. */
   stops: number;
+  /** How many jobs cannot run until this job's stops are settled. */
+  waitingJobs?: number;
   items?: WallItems;
   /** Another period of the job, which is working through items now. */
   atWork?: WallProgress;
@@ -62,6 +67,7 @@ export interface Wall {
   /** The worst few, one for each job. */
   stops: WallStop[];
   stoppedJobs: number;
+  stoppedPlans: number;
   /** All jobs, by how each looks. */
   jobs: Partial<Record<TileKind, number>>;
   /** The jobs that are not in `stops`: stopped ones first, then by name. Null where there are too many to draw. */

@@ -22,7 +22,7 @@ export interface Driver {
   transaction<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result>;
   /** Only SQLite has it. `client` is the reader or a transaction. */
   direct?(client: Tx): Direct;
-  /** Holds the jobs with these keys against other writers until the transaction ends. */
+  /** Holds the jobs with these keys, and the others of their chains, against other writers until the transaction ends. */
   lockJobs(tx: Tx, keys: string[]): Promise<void>;
   /** Holds a name that stands for no row. */
   lockName(tx: Tx, name: string): Promise<void>;

@@ -43,7 +43,9 @@ export async function openPostgresql(connectionString: string): Promise<Driver> 
     async lockJobs(tx, keys) {
       // In one order for everyone, or two batches could deadlock.
       await tx.$queryRawUnsafe(
-        `SELECT 1 FROM "Job" WHERE "key" = ANY($1::text[]) ORDER BY "id" FOR NO KEY UPDATE`,
+        `SELECT 1 FROM "Job" WHERE "key" = ANY($1::text[])
+           OR "chain" = ANY(ARRAY(SELECT "chain" FROM "Job" WHERE "key" = ANY($1::text[]) AND "chain" IS NOT NULL))
+         ORDER BY "id" FOR NO KEY UPDATE`,
         keys,
       );
     },
