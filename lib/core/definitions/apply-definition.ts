@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { chunks } from "@/lib/base/collections";
 import { Problem, badInput } from "@/lib/base/errors";
 import { holdCalendars, requireCalendar } from "@/lib/core/calendars/calendars";
+import { joinChain } from "@/lib/core/jobs/chains";
 import { calendarOf, type FormerSchedule, type Job } from "@/lib/core/jobs/job";
 import { saveJobs } from "@/lib/core/jobs/load-jobs";
 import { SETTLED_STATES } from "@/lib/core/periods/cache-columns";
@@ -97,6 +98,7 @@ export async function applyDefinition(
     await holdCalendars(tx);
     await requireCalendar(next.schedule.calendar, "schedule.calendar");
   }
+  if (differs("needs")) await joinChain(tx, job, next.needs);
   if (differs("schedule", "period", "since"))
     job.formerSchedules = withFormerSchedule(job, differs("since") ? Date.parse(next.since) : now.getTime(), now);
   if (differs("stages")) {
@@ -112,7 +114,8 @@ export async function applyDefinition(
   job.confirmed ||= confirm;
   const rejudge =
     job.confirmed !== before.confirmed ||
-    differs("stages", "graceSeconds", "silenceSeconds", "maxDurationSeconds", "urgent", "catchUp", "alertAfter");
+    differs("stages", "graceSeconds", "silenceSeconds", "maxDurationSeconds", "urgent", "catchUp", "alertAfter") ||
+    differs("needs", "waitSeconds");
   job.definition = next;
   await saveJobs(tx, job);
 

@@ -4,6 +4,7 @@ import { mustGet } from "@/lib/base/collections";
 import { digest } from "@/lib/base/digest";
 import { Problem, badInput } from "@/lib/base/errors";
 import { jobKey } from "@/lib/base/fields";
+import { checkNeeds } from "@/lib/core/jobs/chains";
 import { jobView, openPause, withoutAddress, type Job } from "@/lib/core/jobs/job";
 import { lockOrCreateJobs, saveJobs } from "@/lib/core/jobs/load-jobs";
 import { endPauseIfOver, setPause } from "@/lib/core/jobs/pauses";
@@ -70,6 +71,7 @@ async function propose(
     if (Object.keys(pendingChange?.change ?? {}).every((field) => field in sent)) job.pendingChange = null;
   } else if (id !== pendingChange?.id) {
     checkSchedule(withChanges(job.definition, change), now);
+    await checkNeeds(tx, job, change.needs ?? []);
     job.pendingChange = { id, by: actor.name, at: now.toISOString(), change };
     await audit(tx, { actor, action: "job.change_proposed", at: now, job: job.name, detail: { change } });
   }

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { hasRole } from "@/lib/platform/access/actor";
 import type { Job as JobRow, Period as PeriodRow } from "@/lib/platform/database/driver";
 import type { Actor } from "@/lib/protocol/access";
@@ -105,6 +106,11 @@ export function wasPausedAt({ pauses }: Job, time: number): boolean {
   return pauses.some(({ from, to, until }) => from <= time && time < (to ?? until ?? Infinity));
 }
 
+export function pagesNobody(job: Job, now: Date): "paused" | "summary" | null {
+  if (wasPausedAt(job, now.getTime())) return "paused";
+  return job.definition.alerts === "summary" ? "summary" : null;
+}
+
 export function calendarOf({ definition: { schedule } }: Job): string | null {
   return (isCron(schedule) && schedule.calendar) || null;
 }
@@ -121,7 +127,14 @@ export function isDayOff(job: Job, { slotAt, dueAt }: Pick<PeriodRow, "slotAt" |
 
 /** So that a record which arrives after a change is still placed by the schedule under which its run began. */
 export function scheduleAt(job: Job, time: number): Pick<JobDefinition, "schedule" | "period"> {
-  return job.formerSchedules.find(({ from, to }) => from <= time && time < to) ?? job.definition;
+  return replacedScheduleAt(job, time) ?? job.definition;
+}
+
+/** The schedule that held at this time, if it was another than the job's present one. */
+export function replacedScheduleAt(job: Job, time: number): FormerSchedule | undefined {
+  const { schedule, period } = job.definition;
+  const former = job.formerSchedules.find(({ from, to }) => from <= time && time < to);
+  return former && !isDeepStrictEqual([former.schedule, former.period], [schedule, period]) ? former : undefined;
 }
 
 export function timeZoneOf({ definition: { schedule } }: Job): string | null {

@@ -21,6 +21,7 @@ export async function jobsById(ids: number[]): Promise<Map<number, Job>> {
 }
 
 // A job's lock covers its periods too: a record may create a period, and a success may close earlier ones.
+// It covers its chain as well, because a change to a period reaches the periods that need it.
 
 export async function lockJob(tx: Tx, name: string): Promise<Job> {
   await driver().lockJobs(tx, [jobKey(name)]);
@@ -68,6 +69,7 @@ export function unconfirmedJob(name: string, via: ResumeWay, now: Date): Omit<Jo
     sourceWay: null,
     sourceSyncedAt: null,
     sourceStaleAt: null,
+    chain: null,
     createdAt: now,
   };
 }

@@ -9,9 +9,10 @@ import { NOTEPAD_HELD, isNotepadHeld } from "@/lib/core/notepad/notepad-hold";
 import { gateFactsOf } from "@/lib/core/periods/gate-facts";
 import { loadPeriods, loadPeriod } from "@/lib/core/periods/load-periods";
 import { endOrder, liveOrder, markClaimed, orderView, overtakenBy } from "@/lib/core/periods/orders";
-import { factsOf, newPeriod, periodId, type Period } from "@/lib/core/periods/period";
+import { factsOf, newPeriod, periodId, refusalOf, type Period } from "@/lib/core/periods/period";
 import { rejudge } from "@/lib/core/periods/rejudge";
 import { settle } from "@/lib/core/periods/settle";
+import { refreshUpstream } from "@/lib/core/periods/upstream";
 import { placeRecords } from "@/lib/core/records/place-records";
 import { storeRecords } from "@/lib/core/records/store-records";
 import { requireJobAccess } from "@/lib/platform/access/actor";
@@ -24,14 +25,15 @@ import { judgePeriod, type PeriodJudgement } from "@/lib/rules/decision/judge-pe
 import { leaseLoss, leaseRefusal } from "@/lib/rules/decision/lease";
 import type { RefusalCause } from "@/lib/rules/decision/report";
 import { repeatedFromTop } from "@/lib/rules/decision/stages";
+import { upstreamRefusal } from "@/lib/rules/decision/upstream";
 import { periodOfStart } from "@/lib/rules/schedule/start-period";
-import { knownRuns, heldByOtherPeriod } from "./other-runs";
+import { knownRuns, heldByOtherPeriod, startsInLine } from "./other-runs";
 import { endDeadRuns, newsForHost, noteHost } from "./starting-host";
 
 /** A start that gives no time of its own is dated by the server, whose clock may be a little behind its host's. */
 const UNDATED_EARLY_SECONDS = 30;
 
-const MESSAGES: Record<RefusalCause, (period: string) => string> = {
+const MESSAGES: Record<RefusalCause, (period: string, needed?: string) => string> = {
   running: (period) => `${period} is running already.`,
   done: (period) => `${period} is done already.`,
   closed: (period) => `${period} has been closed.`,
@@ -42,9 +44,24 @@ const MESSAGES: Record<RefusalCause, (period: string) => string> = {
   earlier_effect_unknown: (period) =>
     `An operation for ${period} may or may not have happened, and the notepad depends on it.`,
   notepad_restored: () => NOTEPAD_HELD,
+  upstream_stopped: (_, needed) => `It needs ${needed}, which has stopped.`,
+  upstream_skipped: (_, needed) => `It needs ${needed}, which was skipped or paused, so a person has to decide.`,
+  upstream_not_done: (_, needed) => `It needs ${needed}, which is not done.`,
+  needs_rejected: () => "The list of the jobs that it needs was rejected.",
 };
 
-type Obstacle = { cause: RefusalCause; period: string } | null;
+/** `needed` names the period of another job that it is about. With `mayLift`, it is worth waiting for. */
+type Obstacle = { cause: RefusalCause; period: string; needed?: string; mayLift?: boolean } | null;
+
+const ASKS_OFTEN_FOR_MS = 60_000;
+
+/** Undefined once the start has waited as long as it may. Its first refusal is on record, and says since when. */
+function askAgainSeconds(period: Period, runId: string, now: Date): number | undefined {
+  const refusal = refusalOf(period, runId);
+  const waited = now.getTime() - (refusal?.at ?? now.getTime());
+  if ((refusal && !refusal.value.why?.waits) || waited >= period.job.definition.waitSeconds * 1000) return undefined;
+  return waited < ASKS_OFTEN_FOR_MS ? 1 : 5;
+}
 
 async function periodOf(tx: Tx, job: Job, input: LeaseInput, now: Date): Promise<Period> {
   const { runId, runner, startedAt } = input;
@@ -58,6 +75,7 @@ async function periodOf(tx: Tx, job: Job, input: LeaseInput, now: Date): Promise
   const record = { job: job.name, runId, period: input.period, orderId: input.orderId };
   const [{ period: name } = { period: runId }] = await placeRecords(tx, [{ job, record, scheduled }], now);
   const [period = newPeriod(job, name, now)] = (await loadPeriods([job], [periodId(job, name)])).values();
+  await refreshUpstream(period, now);
   return period;
 }
 
@@ -87,6 +105,22 @@ function isAskingAgain(period: Period, judgement: PeriodJudgement, runId: string
   return own?.verdict.state === "running" && own.lastStage === null && !leaseLoss(factsOf(period), judgement, runId);
 }
 
+/** Our own holding back must not cost a start: one that meets a plan's step, or that has waited already, waits its turn. */
+async function waitsForOwnJob(period: Period, { runId, runner }: LeaseInput, now: Date): Promise<Obstacle> {
+  const { job, row } = period;
+  const held = await heldByOtherPeriod(period, "scheduled", now);
+  if (held && held.cause !== "other_period_running") return held;
+  const canWait = askAgainSeconds(period, runId, now) !== undefined;
+  if (job.definition.overlap === "allow") return held && runner?.canWait && canWait ? { ...held, mayLift: true } : null;
+
+  const hasWaited = !!refusalOf(period, runId);
+  if (held) return { ...held, mayLift: held.forPlan || hasWaited };
+  const [first] = hasWaited && canWait ? await startsInLine(job.id) : [];
+  return first && first.sortAt < row.sortAt
+    ? { cause: "other_period_running", period: first.name, mayLift: true }
+    : null;
+}
+
 async function decideStart(
   tx: Tx,
   actor: Actor,
@@ -112,7 +146,10 @@ async function decideStart(
   if (input.orderId)
     throw new Problem("conflict", `The order ${input.orderId} does not wait for a start of this period.`);
   if (await isNotepadHeld(period.job)) return { obstacle: { cause: "notepad_restored", period: period.row.name } };
-  return { obstacle: await heldByOtherPeriod(period, "scheduled", now) };
+  const upstream = upstreamRefusal(factsOf(period));
+  if (!upstream) return { obstacle: await waitsForOwnJob(period, input, now) };
+  const { of, ...refusal } = upstream;
+  return { obstacle: { ...refusal, period: period.row.name, needed: `${of.job} for ${of.period}` } };
 }
 
 /** Decides and records under one lock, so that of any number of starts one finds the period free. */
@@ -128,7 +165,12 @@ export async function takeLease(actor: Actor, input: LeaseInput, now: Date): Pro
     const runs = knownRuns(period, rejudge(period, now).runs).filter((run) => run.runId !== runId);
 
     const key = { job: job.name, period: period.row.name };
-    const refusal = obstacle && { ...obstacle, message: MESSAGES[obstacle.cause](obstacle.period) };
+    const refusal = obstacle && {
+      cause: obstacle.cause,
+      period: obstacle.period,
+      message: MESSAGES[obstacle.cause](obstacle.period, obstacle.needed),
+    };
+    const askAgain = obstacle?.mayLift ? askAgainSeconds(period, runId, now) : undefined;
     // The runner has its own checks to make before a resume, so it claims the order and starts it afterwards.
     const claims = order && runner;
     if (claims) {
@@ -136,11 +178,16 @@ export async function takeLease(actor: Actor, input: LeaseInput, now: Date): Pro
       await settle(tx, [period], now);
     } else {
       const by = runner?.atTerminal ? "terminal" : input.period ? "name" : undefined;
-      const fields = obstacle
+      const how = {
+        by,
+        emptiedOutputOf: runner?.emptiedOutputOf,
+        waits: askAgain === undefined ? undefined : true,
+      } as const;
+      const fields = refusal
         ? ({
             status: "refused",
-            reason: refusal?.message,
-            refusal: { ...obstacle, by, emptiedOutputOf: runner?.emptiedOutputOf },
+            reason: refusal.message,
+            refusal: { cause: refusal.cause, period: refusal.period, ...how },
             startedAt: startedAt ?? runner?.hostTime,
           } as const)
         : ({ status: "running", orderId: order?.id, stages, startedAt } as const);
@@ -150,6 +197,7 @@ export async function takeLease(actor: Actor, input: LeaseInput, now: Date): Pro
       granted: !refusal && !claims,
       period: key.period,
       refusal,
+      askAgainSeconds: askAgain,
       order: order ? orderView(key, order) : null,
       runs,
       job: jobView(job, actor, now),

@@ -2,7 +2,7 @@ import { v7 as uuid } from "uuid";
 import { z } from "zod";
 import { prose, stageName, versionedPeriodKey } from "@/lib/base/fields";
 import { resumeWayOf } from "@/lib/core/jobs/job";
-import { changePeriod, gateClosed } from "@/lib/core/periods/change-period";
+import { changePeriod, gateClosed, type LockedPeriod } from "@/lib/core/periods/change-period";
 import { addAuditEntry, changeRow } from "@/lib/core/periods/period";
 import { requireRole } from "@/lib/platform/access/actor";
 import { announce } from "@/lib/platform/database/changes";
@@ -25,53 +25,75 @@ export async function orderResume(
   now: Date,
 ): Promise<{ orderId: string }> {
   requireRole(actor, "responder");
-  return changePeriod(input, now, ({ period, facts, decision }) => {
-    const { stages } = facts.job;
-    const fromStage = stages[stageIndex(stages, input.fromStage)]?.name ?? input.fromStage;
-    if (!allowsResumeFrom(decision.gate, fromStage)) throw gateClosed(decision, `a resume from ${fromStage}`);
+  return { orderId: await changePeriod(input, now, (locked) => issueOrder(locked, actor, input, now)) };
+}
 
-    const order: Order = {
-      id: uuid(),
-      periodId: period.row.id,
-      number: period.orders.length + 1,
-      status: "issued",
-      via: resumeWayOf(period.job),
+interface FromPlan {
+  planId?: string;
+  /** A person has said in advance that it harms no later period. */
+  newerSafe?: boolean;
+  /** When the shared answers lapse. */
+  expiresAt?: Date;
+}
+
+/** The one way to an order, for a person's own resume and for a plan's step. Gives its ID. */
+export function issueOrder(
+  { period, facts, decision }: LockedPeriod,
+  actor: Actor,
+  input: Pick<z.infer<typeof resumeInput>, "fromStage" | "reason" | "latestEnv"> & FromPlan,
+  now: Date,
+): string {
+  const { stages } = facts.job;
+  const fromStage = stages[stageIndex(stages, input.fromStage)]?.name ?? input.fromStage;
+  if (!allowsResumeFrom(decision.gate, fromStage)) throw gateClosed(decision, `a resume from ${fromStage}`);
+
+  const order: Order = {
+    id: uuid(),
+    periodId: period.row.id,
+    number: period.orders.length + 1,
+    status: "issued",
+    via: resumeWayOf(period.job),
+    fromStage,
+    stages: JSON.stringify(stages),
+    inherits: JSON.stringify(inheritance(stages, decision, fromStage)),
+    replaces: "[]",
+    repeats: JSON.stringify(decision.checklist.repeatStages),
+    version: facts.version,
+    pulse: pulse(decision.runs),
+    laterSaved: facts.laterPeriodSaved || !!input.newerSafe,
+    latestEnv: input.latestEnv ?? false,
+    reason: input.reason,
+    byId: actor.id,
+    byName: actor.name,
+    issuedAt: now,
+    expiresAt:
+      input.expiresAt ??
+      new Date(Math.min(...[...decision.checklist.items, ...decision.items].map((item) => item.lapsesAt ?? Infinity))),
+    claimedAt: null,
+    claimedBy: null,
+    claimHash: null,
+    startedAt: null,
+    runId: null,
+    endedAt: null,
+    endCause: null,
+    endNote: null,
+    decline: null,
+  };
+  period.orders.push(order);
+  period.unsaved.orders.add(order);
+  changeRow(period, { handled: true, planId: null });
+  addAuditEntry(period, {
+    actor,
+    action: "resume.ordered",
+    at: now,
+    detail: {
+      orderId: order.id,
       fromStage,
-      stages: JSON.stringify(stages),
-      inherits: JSON.stringify(inheritance(stages, decision, fromStage)),
-      replaces: "[]",
-      repeats: JSON.stringify(decision.checklist.repeatStages),
-      version: facts.version,
-      pulse: pulse(decision.runs),
-      laterSaved: facts.laterPeriodSaved,
-      latestEnv: input.latestEnv ?? false,
       reason: input.reason,
-      byId: actor.id,
-      byName: actor.name,
-      issuedAt: now,
-      expiresAt: new Date(
-        Math.min(...[...decision.checklist.items, ...decision.items].map((item) => item.lapsesAt ?? Infinity)),
-      ),
-      claimedAt: null,
-      claimedBy: null,
-      claimHash: null,
-      startedAt: null,
-      runId: null,
-      endedAt: null,
-      endCause: null,
-      endNote: null,
-      decline: null,
-    };
-    period.orders.push(order);
-    period.unsaved.orders.add(order);
-    changeRow(period, { handled: true });
-    addAuditEntry(period, {
-      actor,
-      action: "resume.ordered",
-      at: now,
-      detail: { orderId: order.id, fromStage, reason: input.reason, latestEnv: input.latestEnv || undefined },
-    });
-    announce("work");
-    return { orderId: order.id };
+      latestEnv: input.latestEnv || undefined,
+      planId: input.planId,
+    },
   });
+  announce("work");
+  return order.id;
 }

@@ -17,6 +17,7 @@ import {
   type Reason,
   type State,
 } from "@/lib/rules/decision/types";
+import { onlyWaits } from "@/lib/rules/decision/upstream";
 import type { Period } from "./period";
 
 export interface Summary extends Pick<PeriodRow, "stages" | "external" | "owner" | "stopReason" | "durationSeconds"> {
@@ -31,6 +32,8 @@ export const SETTLED_STATES = ["ok", "closed", "paused"];
 
 /** Stops rank below this; the other states follow it in the order of `STATES`. */
 export const FIRST_QUIET_RANK = 10;
+/** The last rank of a stop, for one that only waits. Lists show what it waits for instead. */
+export const WAITING_RANK = FIRST_QUIET_RANK - 1;
 
 export function quietRank(state: State): number {
   return FIRST_QUIET_RANK + STATES.indexOf(state);
@@ -63,6 +66,9 @@ function stateBegan(
 ): number | undefined {
   if (closure) return closure.at;
   if (verdict.reason === "disputed") return review?.at;
+  if (verdict.reason === "stale_input")
+    return Math.max(deciding?.heardAt ?? 0, ...(facts.upstream ?? []).map(({ readyAt = 0 }) => readyAt));
+  if (verdict.reason === "requested") return undefined;
   if (verdict.state === "resuming") return facts.orders.find(isLive)?.issuedAt;
   if (!deciding) {
     const refused = mainRefusal(runs);
@@ -113,7 +119,7 @@ export function cacheColumns(
   return {
     state: verdict.state,
     reason: verdict.reason,
-    rank: rankOf(judgement, job.definition.urgent, harmless),
+    rank: onlyWaits(facts, verdict) ? WAITING_RANK : rankOf(judgement, job.definition.urgent, harmless),
     since: new Date(stateBegan(facts, judgement) ?? row.since),
     sortAt: row.slotAt ?? new Date(runs[0]?.beganAt ?? row.sortAt),
     activeAt: activity > 0 ? new Date(Math.min(activity, now.getTime())) : null,

@@ -3,6 +3,7 @@ import { calendarOf, type Job } from "@/lib/core/jobs/job";
 import { saveJobs } from "@/lib/core/jobs/load-jobs";
 import type { Tx } from "@/lib/platform/database/driver";
 import { calendarKey } from "@/lib/protocol/calendars";
+import { extraPeriodAt } from "@/lib/rules/plans/matching-periods";
 import { dateOfSlot, dayOff, type Calendar } from "@/lib/rules/schedule/calendar";
 import { periodOfSlot } from "@/lib/rules/schedule/periods";
 import { nextSlot } from "@/lib/rules/schedule/slots";
@@ -65,7 +66,7 @@ async function passGap(tx: Tx, job: Job, { everySeconds }: IntervalSchedule, now
     return [];
   }
   job.nextLookAt = new Date(missed ? now.getTime() + everySeconds * 1000 : deadline + 1);
-  return missed ? [{ job, name: `${new Date(slot).toISOString().slice(0, 19)}Z`, slot }] : [];
+  return missed ? [{ job, name: extraPeriodAt(slot), slot }] : [];
 }
 
 /**

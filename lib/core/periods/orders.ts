@@ -7,6 +7,7 @@ import { decide } from "@/lib/rules/decision/decide";
 import { runMarks } from "@/lib/rules/decision/judge-runs";
 import { stageIndex } from "@/lib/rules/decision/stages";
 import { isLive, type Inheritance, type OrderStatus, type GateFacts } from "@/lib/rules/decision/types";
+import { unfinishedUpstream } from "@/lib/rules/decision/upstream";
 import { addAuditEntry, factsOf, type Period } from "./period";
 
 export function liveOrder({ orders }: Period): Order | undefined {
@@ -54,6 +55,7 @@ export function markStarted(period: Period, order: Order, actor: Actor, runId: s
 export function overtakenBy(order: Order, facts: GateFacts, now: Date): EndCause | null {
   if (facts.jobPaused) return "job_paused";
   if (facts.sourceDown) return "source_down";
+  if (unfinishedUpstream(facts).length > 0) return "upstream_changed";
   const { stages } = facts.job;
   const willSave = stages.slice(stageIndex(stages, order.fromStage)).some((stage) => stage.kind === "save");
   if (willSave && facts.laterPeriodSaved && !order.laterSaved) return "newer_period_saved";
@@ -62,7 +64,10 @@ export function overtakenBy(order: Order, facts: GateFacts, now: Date): EndCause
     { ...facts, orders: facts.orders.filter(({ id }) => id !== order.id) },
     now.getTime(),
   );
-  if (checklist.items.some(({ item, answer }) => item === "same_work" && answer !== "yes")) return "day_passed";
+  const lacks = (asked: string): boolean =>
+    checklist.items.some(({ item, answer }) => item === asked && answer !== "yes");
+  if (lacks("same_work")) return "day_passed";
+  if (lacks("upstream_ready")) return "upstream_changed";
   return gate.disagreements.length > 0 ? "probe_disagrees" : null;
 }
 

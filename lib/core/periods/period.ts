@@ -5,8 +5,8 @@ import { isSent } from "@/lib/protocol/orders";
 import type { RunFold } from "@/lib/rules/decision/fold";
 import type { ItemTally } from "@/lib/rules/decision/items";
 import { RULES_VERSION } from "@/lib/rules/decision/judge-period";
-import type { Stage } from "@/lib/rules/decision/stages";
-import type { Act, JobRules, OrderFacts, PeriodFacts } from "@/lib/rules/decision/types";
+import { isSafeToRunAgain, type Stage } from "@/lib/rules/decision/stages";
+import type { Act, JobRules, NeededPeriod, OrderFacts, PeriodFacts, Verdict } from "@/lib/rules/decision/types";
 import { slotOfPeriod } from "@/lib/rules/schedule/periods";
 import { isCron } from "@/lib/rules/schedule/types";
 import { pinsOf, withStages } from "./period-stages";
@@ -29,6 +29,8 @@ export interface Period {
     orders: Set<Order>;
     acts: Act[];
     audit: AuditEntry[];
+    /** The IDs of the periods that it has come to need. */
+    needs: string[];
     /** How its owner has changed, for its alert. */
     owner?: "taken" | "assigned" | "released";
   };
@@ -49,12 +51,20 @@ export function itemSummaryOf({ items }: PeriodRecord): ItemSummary | null {
   return items ? (JSON.parse(items) as ItemSummary) : null;
 }
 
+export function upstreamOf({ upstream }: PeriodRecord): NeededPeriod[] | undefined {
+  return upstream ? (JSON.parse(upstream) as NeededPeriod[]) : undefined;
+}
+
+export function verdictOf({ state, reason }: Pick<PeriodRecord, "state" | "reason">): Verdict {
+  return { state, reason } as Verdict;
+}
+
 export function periodId(job: Pick<Job, "id">, name: string): string {
   return `${job.id}/${name}`;
 }
 
 export function nothingUnsaved(): Period["unsaved"] {
-  return { row: false, runs: new Set(), orders: new Set(), acts: [], audit: [] };
+  return { row: false, runs: new Set(), orders: new Set(), acts: [], audit: [], needs: [] };
 }
 
 export function slotOf({ definition: { schedule, period } }: Job, name: string): number | null {
@@ -83,6 +93,9 @@ export function newPeriod(job: Job, name: string, now: Date, slot = slotOf(job, 
     probeRound: 0,
     outputRound: null,
     items: null,
+    upstream: null,
+    planId: null,
+    requested: false,
     version: 0,
     substance: "",
     state: "",
@@ -166,7 +179,25 @@ export function factsOf(period: Period): PeriodFacts {
     orders,
     acts: period.acts,
     items: itemSummaryOf(row)?.tallies,
+    upstream: upstreamOf(row),
+    planned: row.planId !== null,
+    requested: row.requested,
   };
+}
+
+/** The names of the variables whose values differ in the job's latest start. */
+export function changedVariables({ job, runs }: Period): string[] {
+  return [...new Set(job.hosts.flatMap((host) => runs.flatMap(({ runId }) => host.changedVariables[runId] ?? [])))];
+}
+
+/** A stop that `alertAfter` keeps out of the job's alert, so that no reminder and no recovery can tell of it either. */
+export function waitsForMoreStops({ job: { definition }, row }: Pick<Period, "job" | "row">): boolean {
+  return definition.alertAfter > 1 && row.harmless && row.alertPhase === null && isSafeToRunAgain(definition);
+}
+
+/** What is on record of a start that was refused, or told to wait. */
+export function refusalOf({ runs }: Period, runId: string): RunFold["refusal"] {
+  return runs.find((run) => run.runId === runId)?.fold.refusal;
 }
 
 export function rulesOf(period: Period): JobRules {

@@ -1,5 +1,7 @@
+import { chunks, groupBy } from "@/lib/base/collections";
 import { read } from "@/lib/platform/database/database";
 import type { Period as PeriodRecord } from "@/lib/platform/database/driver";
+import { IDS_AT_ONCE } from "@/lib/platform/database/sql";
 import type { ProbeView } from "@/lib/protocol/probes";
 import { hasLapsed } from "@/lib/rules/decision/disagreements";
 import type { Finding, ProbeReport } from "@/lib/rules/decision/findings";
@@ -11,18 +13,29 @@ export interface StoredReport extends ProbeReport {
 }
 
 /** Asking again does not set the old findings aside: they hold until their agent reports anew. */
-export async function probeReports({ id, version }: PeriodRecord): Promise<StoredReport[]> {
-  const rows = await read().probe.findMany({
-    where: { periodId: id, version },
-    select: { agent: true, at: true, round: true, findings: true },
-    orderBy: [{ round: "asc" }, { id: "asc" }],
-  });
-  return [...new Map(rows.map((row) => [row.agent, row])).values()].map(({ agent, at, round, findings }) => ({
-    agent,
-    round,
-    at: at.getTime(),
-    findings: JSON.parse(findings) as Finding[],
-  }));
+export async function probeReports(periods: PeriodRecord[]): Promise<(period: PeriodRecord) => StoredReport[]> {
+  const rows = [];
+  for (const some of chunks(periods, IDS_AT_ONCE)) {
+    const found = await read().probe.findMany({
+      where: {
+        periodId: { in: some.map(({ id }) => id) },
+        version: { gte: Math.min(...some.map(({ version }) => version)) },
+      },
+      select: { periodId: true, version: true, agent: true, at: true, round: true, findings: true },
+      orderBy: [{ round: "asc" }, { id: "asc" }],
+    });
+    rows.push(...found);
+  }
+  const byPeriod = groupBy(rows, ({ periodId }) => periodId);
+  return ({ id, version }) => {
+    const own = byPeriod.get(id)?.filter((row) => row.version === version) ?? [];
+    return [...new Map(own.map((row) => [row.agent, row])).values()].map(({ agent, at, round, findings }) => ({
+      agent,
+      round,
+      at: at.getTime(),
+      findings: JSON.parse(findings) as Finding[],
+    }));
+  };
 }
 
 export function probeView({ job, row }: Period, reports: StoredReport[], now: Date): ProbeView {

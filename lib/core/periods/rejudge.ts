@@ -28,8 +28,11 @@ export function rejudge(period: Period, now: Date): PeriodJudgement {
   const current = digest(substance(facts, judgement.runs));
   if (current !== period.row.substance) {
     changeRow(period, { substance: current, version: period.row.version + 1 });
+    // The plan was confirmed for other facts, so it no longer keeps the period quiet.
+    const leavesPlan = facts.planned && period.unsaved.runs.size > 0;
+    if (leavesPlan) changeRow(period, { planId: null });
     // A verification belongs to a version, so the verdict has to be made again at the new one.
-    if (judgement.review) return rejudge(period, now);
+    if (judgement.review || leavesPlan) return rejudge(period, now);
   }
 
   const order = liveOrder(period);

@@ -1,3 +1,5 @@
+import { groupBy } from "@/lib/base/collections";
+import { lockChains } from "@/lib/core/jobs/chains";
 import type { Job } from "@/lib/core/jobs/job";
 import { SYSTEM } from "@/lib/platform/access/actor";
 import { audit } from "@/lib/platform/audit/audit";
@@ -10,9 +12,10 @@ import { addClosure } from "./add-act";
 import { FIRST_QUIET_RANK } from "./cache-columns";
 import { feedKeyedEffects, hasKeyedEffects } from "./effect-items";
 import { periodListeners, type PeriodListener } from "./listeners";
-import { lastSuccess, withFacts } from "./load-periods";
+import { lastSuccess, loadPeriods, withFacts } from "./load-periods";
 import { nothingUnsaved, type Period } from "./period";
 import { rejudge } from "./rejudge";
+import { dependantIds, readUpstream, saveNeeds } from "./upstream";
 
 /** The rank is what the index finds them by. */
 export const HARMLESS_STOP = { rank: { lt: FIRST_QUIET_RANK }, harmless: true } satisfies Prisma.PeriodWhereInput;
@@ -38,6 +41,7 @@ async function save(tx: Tx, periods: Period[], listeners: PeriodListener[]): Pro
   await saveRows(tx, "Period", changed);
   for (const listener of listeners) await listener.stored?.(changed);
   await saveRows(tx, "Run", runs);
+  await saveNeeds(tx, periods);
   await insertRows(tx, "Act", acts);
   // One by one and oldest first: an order has to end before the index lets the next one in.
   for (const { orders, unsaved } of periods) {
@@ -57,7 +61,7 @@ async function closeCovered(tx: Tx, job: Job, now: Date): Promise<Period[]> {
   const success = await lastSuccess(tx, job);
   if (!success) return [];
   const rows = await tx.period.findMany({
-    where: { jobId: job.id, sortAt: { lt: success.sortAt }, OR: [HARMLESS_STOP, FORGOTTEN_SLOT] },
+    where: { jobId: job.id, sortAt: { lt: success.sortAt }, requested: false, OR: [HARMLESS_STOP, FORGOTTEN_SLOT] },
   });
   // A period that a person reopened is theirs to close. The same success would close it again at once.
   const covered = (await withFacts([job], rows)).filter(({ acts }) => !isReopened(acts));
@@ -72,7 +76,7 @@ async function closeCovered(tx: Tx, job: Job, now: Date): Promise<Period[]> {
   return covered;
 }
 
-/** Judges the periods again and stores all that changed. Their jobs must be locked. */
+/** Judges the periods again, and then those that need them, and stores all that changed. Their jobs must be locked. */
 export async function settle(tx: Tx, periods: Period[], now: Date, alsoCoverIn: Job[] = []): Promise<void> {
   const listeners = periodListeners(tx, now);
   async function judge(some: Period[]): Promise<void> {
@@ -85,14 +89,46 @@ export async function settle(tx: Tx, periods: Period[], now: Date, alsoCoverIn: 
     await judge(more);
     await save(tx, more, listeners);
   }
+  /** Gives those that have changed, with any that a success has covered. */
+  async function storeAndCover(some: Period[], coverIn: Job[]): Promise<Period[]> {
+    await judge(some);
+    const changed = some.filter(({ unsaved }) => unsaved.row);
+    const ended = changed.filter(({ row }) => row.state === "ok" || row.harmless);
+    await save(tx, some, listeners);
+    for (const job of new Set([...ended.map(({ job }) => job), ...coverIn])) {
+      const covered = await closeCovered(tx, job, now);
+      await store(covered);
+      changed.push(...covered);
+    }
+    return changed;
+  }
 
-  await judge(periods);
-  const ended = periods.filter(({ row, unsaved }) => unsaved.row && (row.state === "ok" || row.harmless));
-  await save(tx, periods, listeners);
-  for (const job of new Set([...ended.map(({ job }) => job), ...alsoCoverIn]))
-    await store(await closeCovered(tx, job, now));
+  const inChain = ({ chain }: Job): boolean => chain !== null;
+  const chained = [...new Set([...periods.map(({ job }) => job), ...alsoCoverIn])].filter(inChain);
+  const all = periods.filter(({ job }) => !inChain(job));
+  await storeAndCover(
+    all,
+    alsoCoverIn.filter((job) => !inChain(job)),
+  );
+  if (chained.length > 0) {
+    const chains = await lockChains(tx, chained);
+    const { graph } = chains;
+    const pending = new Map(periods.filter(({ job }) => inChain(job)).map((period) => [period.row.id, period]));
+    // Upstream first, so that each period is judged once, and by what is stored of all that it needs.
+    for (const [depth, jobs] of groupBy(graph.inOrder(), (job) => graph.depthOf(job))) {
+      const wave = [...pending.values()].filter(({ job }) => jobs.some(({ id }) => id === job.id));
+      await readUpstream(chains, wave, now);
+      const changed = await storeAndCover(
+        wave,
+        alsoCoverIn.filter((job) => inChain(job) && graph.depthOf(job) === depth),
+      );
+      const reached = (await dependantIds(changed.map(({ row }) => row.id))).filter((id) => !pending.has(id));
+      for (const [id, period] of await loadPeriods(graph.jobs, reached)) pending.set(id, period);
+      all.push(...wave);
+    }
+  }
   // Last, so that a stop which a later success has covered already pages nobody.
-  for (const listener of listeners) await listener.settled?.(periods, store);
+  for (const listener of listeners) await listener.settled?.(all, store);
 }
 
 /** Where each run covers what was missed, a success closes the earlier stops that are harmless. */

@@ -1,7 +1,7 @@
 import { jobKey, storable } from "@/lib/base/fields";
 import { containing, placesFor } from "@/lib/platform/database/sql";
 import type { StoppedState } from "@/lib/rules/decision/types";
-import { FIRST_QUIET_RANK } from "./cache-columns";
+import { FIRST_QUIET_RANK, WAITING_RANK } from "./cache-columns";
 
 export interface StopFilter {
   search?: string;
@@ -19,7 +19,8 @@ interface Stops {
 
 /** Triage and "Skip many" both read through this, so that the second covers exactly what the first shows. */
 export function stopsMatching({ search, from, to, job, states }: StopFilter): Stops {
-  const conditions = [`p."rank" < ${FIRST_QUIET_RANK}`];
+  // Whoever asks for a job by name wants to see it, even if it only waits.
+  const conditions = [`p."rank" < ${job || search?.trim() ? FIRST_QUIET_RANK : WAITING_RANK}`];
   const parameters: unknown[] = [];
   const add = (condition: string, ...values: unknown[]): void => {
     conditions.push(condition);

@@ -1,5 +1,5 @@
 import { addAct } from "@/lib/core/periods/add-act";
-import { factsOf, type Period } from "@/lib/core/periods/period";
+import { factsOf, refusalOf, type Period } from "@/lib/core/periods/period";
 import { SYSTEM } from "@/lib/platform/access/actor";
 import { judgePeriod } from "@/lib/rules/decision/judge-period";
 import { stopForRefusal } from "@/lib/rules/decision/lease";
@@ -22,7 +22,9 @@ export async function storeRefusedStart(
   now: Date,
 ): Promise<[Period, Incoming][]> {
   const { runId, report } = item;
-  if (period.runs.some((run) => run.runId === runId && run.fold.refusal)) return [];
+  // A start that was told to wait is on record a second time, if it is refused in the end.
+  const earlier = refusalOf(period, runId);
+  if (earlier && (refusal.waits || !earlier.value.why?.waits)) return [];
 
   const { definition } = period.job;
   const { graceSeconds } = definition;
@@ -34,7 +36,10 @@ export async function storeRefusedStart(
     before.verdict.state === "ok" && before.runs.some((run) => run.runId === refusal.emptiedOutputOf);
   if (hasLostOutput) addAct(period, SYSTEM, { kind: "dispute", reason: EMPTIED }, now);
   const hasAlert = hasLostOutput || period.row.alertPhase !== null;
-  const place = stopForRefusal({ by: refusal.by, at, graceSeconds, hasAlert }, before);
+  const start = { by: refusal.by, at, graceSeconds, hasAlert, dueAt: facts.dueAt };
+  const wanted = refusal.waits ? null : stopForRefusal(start, before);
+  // It came for this very period, whose work has been taken over while it waited.
+  const place = earlier && wanted === "extra_period" ? null : wanted;
 
   const startedAt = report.startedAt ? Date.parse(report.startedAt) : at;
   const { slotAt, name } = period.row;

@@ -10,6 +10,7 @@ import {
   type GateFacts,
   type JudgedRun,
 } from "./types";
+import { unfinishedUpstream } from "./upstream";
 
 export function capUsage({ job, orders, acts }: GateFacts, runs: JudgedRun[]): CapUsage {
   const attempts = runs.filter((run) => run.status !== "refused");
@@ -61,6 +62,7 @@ export function standingApproval(
 
 const MESSAGES: Record<Blocker["code"], string> = {
   paused: "The job is paused. Unpause it to resume.",
+  upstream_not_done: "A period that this one needs is not done. Settle that one first.",
   cap_resumes: "This period has used all its resumes. A lead can raise the cap for it.",
   cap_duration: "This period's runs have used all their time. A lead can raise the cap for it.",
   cap_cost: "This period's runs have used all their budget. A lead can raise the cap for it.",
@@ -85,6 +87,7 @@ export function findBlockers(
   const usedUp = ({ used, limit }: CapUsage[keyof Caps]): boolean => limit !== null && used >= limit;
   const holds: Record<Blocker["code"], boolean> = {
     paused: facts.jobPaused,
+    upstream_not_done: unfinishedUpstream(facts).length > 0,
     cap_resumes: usedUp(caps.resumes),
     cap_duration: usedUp(caps.durationSeconds),
     cap_cost: usedUp(caps.costUsd),

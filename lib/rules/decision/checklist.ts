@@ -19,6 +19,7 @@ import {
   type Reason,
   type CustomCheck,
 } from "./types";
+import { needing, wasHeld } from "./upstream";
 
 export interface Checklist {
   items: ChecklistItem[];
@@ -55,7 +56,7 @@ export function possibleItems(job: JobRules): string[] {
   ];
 }
 
-const DOUBTFUL_REASONS: Reason[] = ["empty_input", "contradiction", "disputed"];
+const DOUBTFUL_REASONS: Reason[] = ["empty_input", "contradiction", "disputed", "stale_input"];
 
 /** Whether what the finished stages produced may itself be wrong. */
 export function resultInDoubt({ verdict, review }: PeriodJudgement): boolean {
@@ -175,6 +176,8 @@ export function buildChecklist(facts: GateFacts, judgement: PeriodJudgement, now
     return item.answer === "yes" ? { ...item, answer: null, voided: "new_facts" } : item;
   });
 
+  const listed = (item: string, when: boolean): ChecklistItem[] => (when ? [read(item)] : []);
+  const upstreamItems = listed("upstream_ready", needing(facts, "skipped", "absent").length > 0);
   const writing = facts.job.stages.filter(isWriting);
   if (isSafeToRunAgain(facts.job)) {
     const firstRepeated = writing.findIndex(({ name }) => repeatStages.includes(name));
@@ -182,7 +185,7 @@ export function buildChecklist(facts: GateFacts, judgement: PeriodJudgement, now
     // Skipping the items that are done would keep the very result that is in doubt.
     const redone = resultInDoubt(judgement) ? judgement.items.filter(skipsDone).map(({ stage }) => stage) : [];
     return {
-      items: [read("not_running"), ...vanishedItems, ...customItems(facts.job).map(read)],
+      items: [read("not_running"), ...upstreamItems, ...vanishedItems, ...customItems(facts.job).map(read)],
       doneStages,
       repeatStages: [...new Set([...repeatStages, ...redone])],
     };
@@ -219,12 +222,14 @@ export function buildChecklist(facts: GateFacts, judgement: PeriodJudgement, now
     const items = itemsOf(judgement, name);
     return items && skipsDone(items) && !repeatSafe && !repeatStages.includes(name);
   });
-  const listed = (item: string, when: boolean): ChecklistItem[] => (when ? [read(item)] : []);
+  // A start that we held has shown that it was due, and that its host was up.
+  const missedItsStart = state === "not_started" && !wasHeld(judgement.runs);
   const items = [
-    ...listed("was_due", state === "not_started"),
-    ...listed("host_ready", state === "not_started"),
+    ...listed("was_due", missedItsStart && judgement.verdict.reason !== "requested"),
+    ...listed("host_ready", missedItsStart),
     read("not_running"),
     ...listed("input_ready", state === "stopped_at_input"),
+    ...upstreamItems,
     ...doneItems,
     ...vanishedItems,
     ...restItems,

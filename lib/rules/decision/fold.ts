@@ -98,7 +98,8 @@ function earlier(kept: Stamped<string> | undefined, next: Stamped<string>): Stam
 /** A refusal that is told twice keeps the most that was said of it. */
 function mergeRefusals(kept: RunFold["refusal"], next: NonNullable<RunFold["refusal"]>): RunFold["refusal"] {
   if (!kept) return next;
-  const weight = (why?: StartRefusal): string => (why ? `${Number(!!why.dropped)}${JSON.stringify(why)}` : "");
+  const weight = (why?: StartRefusal): string =>
+    why ? `${Number(!!why.dropped)}${Number(!why.waits)}${JSON.stringify(why)}` : "";
   const why = weight(kept.value.why) > weight(next.value.why) ? kept.value.why : next.value.why;
   return later({ ...kept, value: { ...kept.value, why } }, { ...next, value: { ...next.value, why } });
 }

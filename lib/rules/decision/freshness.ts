@@ -1,6 +1,7 @@
 import { actsOf } from "./acts";
 import { runDeadlines } from "./judge-run";
 import { type JobRules, type JudgedRun, type OrderFacts, type PeriodFacts, isLive } from "./types";
+import { waitsUntil } from "./upstream";
 
 /** All that answers rest on. When this text changes, the period's version grows. */
 export function substance({ job, orders, acts, items = [] }: PeriodFacts, runs: JudgedRun[]): string {
@@ -57,6 +58,7 @@ export function nextLookAt(
     if (job.sourceTimes && (job.sourceTimes.syncedAt ?? -Infinity) <= graceEnds)
       deadlines.push(job.sourceTimes.staleAt);
   }
+  if (runs.every((run) => run.status === "refused")) deadlines.push(waitsUntil(facts, runs) ?? Infinity);
   for (const order of orders) {
     if (order.status === "issued") deadlines.push(order.expiresAt);
     if (order.status === "claimed") deadlines.push(claimDeadline(facts, order));

@@ -4,6 +4,7 @@ import { hasWrittenItems, judgeItems, openItems, skipsDone, type StageItems } fr
 import { forgottenRun, alsoWrote, judgeRuns, lastStartedOrder, silentOrderRuns } from "./judge-runs";
 import { isSafeToRunAgain, isWriting, type Stage } from "./stages";
 import { isLive, isStopped, type JudgedRun, type PeriodFacts, type Reason, type Verdict } from "./types";
+import { behindUpstream, hasStaleInput, needing, outdatesClosure } from "./upstream";
 
 /** Raise it with each change that can give stored facts another verdict. The cached ones are then made again. */
 export const RULES_VERSION = 3;
@@ -24,7 +25,7 @@ export interface PeriodJudgement {
 
 type Finding = Pick<PeriodJudgement, "verdict" | "deciding">;
 
-function withoutRun({ job, dueAt, pausedAtSlot, dayOff }: PeriodFacts, refused: JudgedRun[], now: number): Verdict {
+function bySchedule({ job, dueAt, pausedAtSlot, dayOff }: PeriodFacts, refused: JudgedRun[], now: number): Verdict {
   if (pausedAtSlot) return { state: "paused", reason: "paused" };
   if (refused.some(({ refusal }) => refusal?.dropped)) return { state: "not_started", reason: "start_refused" };
   // Nothing was expected and nothing is lost: its records were voided, its run was moved, or its refusals need no alert.
@@ -38,6 +39,14 @@ function withoutRun({ job, dueAt, pausedAtSlot, dayOff }: PeriodFacts, refused: 
       ? { state: "due", reason: "within_grace" }
       : { state: "unknown", reason: "source_silent" };
   return { state: "not_started", reason: refused.length > 0 ? "start_refused" : "no_start" };
+}
+
+/** The gate opens only for a stop, so a period that a plan is to run is one. */
+function withoutRun(facts: PeriodFacts, refused: JudgedRun[], now: number): Verdict {
+  const verdict = behindUpstream(facts, refused, bySchedule(facts, refused, now), now);
+  if (isStopped(verdict.state) || !(facts.planned || facts.requested)) return verdict;
+  const waits = !facts.planned && needing(facts, "stopped", "recovering").length > 0;
+  return { state: "not_started", reason: waits ? "upstream_stopped" : "requested" };
 }
 
 /** A resume writes only what a person has cleared or allowed. Any other run after it knew nothing of earlier writes. */
@@ -106,9 +115,13 @@ export function judgePeriod(facts: PeriodFacts, now: number): PeriodJudgement {
   const items = judgeItems(facts, runs, now);
   const hasItemsLeft = items.some((each) => skipsDone(each) && openItems(each) > 0);
   const lastClosure = standingClosure(facts, runs);
-  const closure = hasItemsLeft && (lastClosure?.as === "done" || lastClosure?.as === "by_hand") ? null : lastClosure;
+  const isOutdated = !!lastClosure && outdatesClosure(facts, lastClosure);
+  const leavesItems = hasItemsLeft && (lastClosure?.as === "done" || lastClosure?.as === "by_hand");
+  const closure = isOutdated || leavesItems ? null : lastClosure;
   const review = standingReview(facts);
   const order = facts.orders.find(isLive);
+
+  const resumedSince = (lastStartedOrder(facts.orders)?.issuedAt ?? 0) > (lastClosure?.at ?? 0);
 
   let { verdict } = found;
   // Without a void run, the items have only come before their run's first record.
@@ -117,6 +130,10 @@ export function judgePeriod(facts: PeriodFacts, now: number): PeriodJudgement {
   else if (order) verdict = { state: "resuming", reason: order.status as Reason };
   else if (looksOver && hasItemsLeft) verdict = { state: "unknown", reason: "items_left" };
   else if (verdict.state === "ok" && review?.kind === "dispute") verdict = { state: "unknown", reason: "disputed" };
+  else if (
+    verdict.state === "ok" ? hasStaleInput(facts, runs) : isOutdated && isStopped(verdict.state) && !resumedSince
+  )
+    verdict = { state: "unknown", reason: "stale_input" };
   else if (verdict.reason === "reported" && review) verdict = { state: "ok", reason: "verified" };
   return { verdict, runs, counted, earlierWrites: earlier, items, deciding: found.deciding, closure, review };
 }

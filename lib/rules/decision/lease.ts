@@ -58,6 +58,8 @@ export function leaseLoss(facts: PeriodFacts, judgement: PeriodJudgement, runId:
 interface RefusedStart extends Pick<StartRefusal, "by"> {
   at: number;
   graceSeconds: number;
+  /** When the schedule expected its period to start. */
+  dueAt?: number | null;
   /** Its period has an alert that has not ended. */
   hasAlert: boolean;
 }
@@ -76,6 +78,9 @@ export function stopForRefusal(start: RefusedStart, judgement: PeriodJudgement):
 
   const doneOrRunning = verdict.state === "ok" || verdict.state === "running" || (closure && closure.as !== "skipped");
   if (start.by === "name" && doneOrRunning) return null;
+  // A person has run it ahead of its time, and knew that its scheduled start would be refused.
+  const isDueNow = Math.abs(start.at - (start.dueAt ?? Infinity)) <= start.graceSeconds * 1000;
+  if (isDueNow && (verdict.state === "resuming" || worked.some((run) => run.orderId !== null))) return null;
   const isSecondStart = worked.some((run) => Math.abs(start.at - run.beganAt) <= start.graceSeconds * 1000);
   return isSecondStart ? null : "extra_period";
 }

@@ -42,6 +42,11 @@ export const REFUSAL_CAUSES = [
   "other_period_running",
   "earlier_effect_unknown",
   "notepad_restored",
+  "upstream_stopped",
+  "upstream_skipped",
+  "upstream_not_done",
+  // Only a host says this: the server would not take its list of the jobs that it needs.
+  "needs_rejected",
 ] as const;
 
 export type RefusalCause = (typeof REFUSAL_CAUSES)[number];
@@ -59,6 +64,8 @@ export interface StartRefusal {
   emptiedOutputOf?: string;
   /** Nobody has been told that its work was dropped, so its period is a stop at once. */
   dropped?: boolean;
+  /** It was told to ask again, so it may yet run. */
+  waits?: boolean;
 }
 
 /** What one record says about its run. Times are RFC 3339. */

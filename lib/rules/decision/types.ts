@@ -19,6 +19,11 @@ export const REASONS = [
   // not_started
   "no_start",
   "start_refused",
+  "upstream_stopped",
+  "upstream_skipped",
+  "upstream_late",
+  "upstream_done",
+  "requested",
   // stopped_at_input
   "empty_input",
   "input_failed",
@@ -45,6 +50,7 @@ export const REASONS = [
   "possible_duplicate",
   "disputed",
   "items_left",
+  "stale_input",
   // resuming
   "issued",
   "claimed",
@@ -52,6 +58,7 @@ export const REASONS = [
   // running, due, paused
   "running",
   "within_grace",
+  "waiting",
   "paused",
   // ok
   "verified",
@@ -85,6 +92,8 @@ export interface CustomCheck {
   howToCheck?: string;
 }
 
+export const LONGEST_WAIT_SECONDS = 7 * 86_400;
+
 /** The part of a job's definition that the decision reads. */
 export interface JobRules {
   /** No part of the definition, and set only where the job has a source. */
@@ -101,6 +110,8 @@ export interface JobRules {
   checks: CustomCheck[];
   /** A person says that a stage with items does nothing else that must not be done twice. */
   restSafe?: boolean;
+  /** How long a start waits for the periods that it needs. */
+  waitSeconds?: number;
 }
 
 /** For a job whose runs are read from another system: all is known up to `syncedAt`, and news is overdue after `staleAt`. */
@@ -275,6 +286,38 @@ export interface PeriodFacts {
   /** Oldest first. */
   acts: Act[];
   items?: ItemTally[];
+  /** One for each job that it needs. */
+  upstream?: NeededPeriod[];
+  /** A running plan has it, and has not reached it yet. */
+  planned?: boolean;
+  /** A plan has asked for a run that nothing else expected. */
+  requested?: boolean;
+}
+
+/** `recovering` is in a running plan, or is being run again after a stop. `skipped` covers a pause, and `absent` has no record at all. */
+export type Standing = "done" | "under_way" | "absent" | "stopped" | "recovering" | "skipped";
+
+/** What a period knows of one that it needs. It is a copy, so that a verdict rests on the period's own facts. */
+export interface NeededPeriod {
+  job: string;
+  period: string;
+  standing: Standing;
+  /** With `done`: a run that began before this time cannot have had the result. */
+  readyAt?: number;
+  /** The run or closure that made it done. A later record of the same run does not move `readyAt`. */
+  doneBy?: string;
+  /** When it was seen to turn done. Its record may have come long after `readyAt`. */
+  doneSeenAt?: number;
+  /** It was done, and has since been put in doubt or done again. */
+  redone?: boolean;
+  /** It has been seen stopped. */
+  hadStopped?: boolean;
+  /** Its stop calls for a person, or a person is at work on it. */
+  attended?: boolean;
+  /** With `absent`: it lies before its job was watched, so its absence says nothing. */
+  unwatched?: boolean;
+  /** Its job polls, so an earlier run's result is there while this one works. */
+  polls?: boolean;
 }
 
 /** What the checklist and the gate need besides. */
@@ -303,6 +346,7 @@ export const FIXED_ITEMS = [
   "host_ready",
   "not_running",
   "input_ready",
+  "upstream_ready",
   "notepad_agrees",
   "newer_safe",
   "same_work",
@@ -323,6 +367,7 @@ export interface ChecklistItem {
 
 export const BLOCKERS = [
   "paused",
+  "upstream_not_done",
   "cap_resumes",
   "cap_duration",
   "cap_cost",

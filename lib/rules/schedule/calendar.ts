@@ -54,12 +54,13 @@ export function expectedSlots(
   calendar: Calendar | null,
   after: number,
   count: number,
+  until = Infinity,
 ): { slots: number[]; daysOff: DayOff[] } {
   const slots: number[] = [];
   const daysOff: DayOff[] = [];
   for (let from = after, inARow = 0; slots.length < count && inARow < MOST_DAYS_OFF_IN_A_ROW;) {
     const slot = nextSlot(schedule, from);
-    if (slot === null) break;
+    if (slot === null || slot > until) break;
     const off = calendar && dayOff(calendar, dateOfSlot(schedule, slot));
     if (off) daysOff.push(off);
     else slots.push(slot);
