@@ -1,5 +1,6 @@
 import { chunks, groupBy, mustGet } from "@/lib/base/collections";
-import { wasPausedAt, type Job } from "@/lib/core/jobs/job";
+import { pagesNobody, type Job } from "@/lib/core/jobs/job";
+import { jobsWaitingFor } from "@/lib/core/periods/downstream";
 import { periodId } from "@/lib/core/periods/period";
 import { dropReminders, enqueue } from "@/lib/features/outbox/enqueue";
 import type { Notice } from "@/lib/features/outbox/routing";
@@ -15,11 +16,6 @@ import { stopNotice } from "./stop-notice";
 /** The jobs whose alerts have to be looked at, by ID. */
 export type AlertsToAdvance = Map<number, { job: Job; happened: AlertNews }>;
 
-export function mutedBy(job: Job, now: Date): "paused" | "summary" | null {
-  if (wasPausedAt(job, now.getTime())) return "paused";
-  return job.definition.alerts === "summary" ? "summary" : null;
-}
-
 function isFrequent(
   { definition: { schedule }, nextLookAt }: Job,
   happened: AlertNews,
@@ -34,14 +30,17 @@ function isFrequent(
 async function stopNotices(
   tx: Tx,
   told: (DueNotice & { alert: Alert; job: Job; open: OpenStop[] })[],
+  now: Date,
 ): Promise<Notice[]> {
   const ownerIds = [...new Set(told.flatMap(({ why, stop }) => (why !== "taken" && stop.ownerId) || []))];
   const owners =
     ownerIds.length > 0 ? await tx.user.findMany({ where: { id: { in: ownerIds }, removedAt: null } }) : [];
-  return told.map((telling) => {
+  const notices: Notice[] = [];
+  for (const telling of told) {
     const owner = telling.why === "taken" ? undefined : owners.find(({ id }) => id === telling.stop.ownerId);
-    return { ...stopNotice(telling), person: owner?.email };
-  });
+    notices.push({ ...stopNotice(telling, await jobsWaitingFor(telling.job, now)), person: owner?.email });
+  }
+  return notices;
 }
 
 /** Also notes in each alert how its periods ended. */
@@ -76,7 +75,7 @@ export async function advanceAlerts(tx: Tx, touched: AlertsToAdvance, now: Date)
   const told = alerts.flatMap((alert) => {
     const { job, happened } = mustGet(touched, alert.jobId);
     const open = stops.get(alert.id) ?? [];
-    const muted = mutedBy(job, now) !== null;
+    const muted = pagesNobody(job, now) !== null;
     const tellings = nextStep(
       alert,
       { open, happened, muted, frequent: isFrequent(job, happened, delays, now) },
@@ -87,7 +86,7 @@ export async function advanceAlerts(tx: Tx, touched: AlertsToAdvance, now: Date)
     return tellings.map((telling) => ({ ...telling, alert, job, open }));
   });
   const closed = alerts.filter((alert) => alert.closedAt);
-  const notices = [...(await stopNotices(tx, told)), ...(await recoveryNotices(tx, closed, touched))];
+  const notices = [...(await stopNotices(tx, told, now)), ...(await recoveryNotices(tx, closed, touched))];
   // These have no stop left, and their recovery waits for a run to end or for the job to stay well.
   const lulled = alerts.filter(
     ({ id, raisedAt, closedAt }) => raisedAt && !closedAt && !stops.get(id)?.some((stop) => isStop(stop.alertPhase)),

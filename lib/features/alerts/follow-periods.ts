@@ -2,14 +2,15 @@ import { v7 as uuid } from "uuid";
 import { mustGet } from "@/lib/base/collections";
 import type { PeriodListener } from "@/lib/core/periods/listeners";
 import { withFacts } from "@/lib/core/periods/load-periods";
-import { changeRow, type Period } from "@/lib/core/periods/period";
+import { changeRow, factsOf, waitsForMoreStops, type Period } from "@/lib/core/periods/period";
 import type { Alert, Tx } from "@/lib/platform/database/driver";
 import { insertRows } from "@/lib/platform/database/sql";
 import type { PeriodJudgement } from "@/lib/rules/decision/judge-period";
+import { isToldElsewhere } from "@/lib/rules/decision/upstream";
 import { advanceAlerts, type AlertsToAdvance } from "./advance-alerts";
 import type { AlertNews } from "./next-step";
 import { SEVERITY, isStop, phaseOf, type Phase } from "./open-stop";
-import { waitsForMoreStops, stopsToAlert } from "./stops-in-a-row";
+import { stopsToAlert } from "./stops-in-a-row";
 
 /** Stops that a late record would take back. */
 const UNHEARD = ["no_start", "silent", "overdue"];
@@ -29,7 +30,8 @@ function pageAt({ job: { definition }, row }: Period, now: Date): Date {
 function follow(period: Period, judgement: PeriodJudgement, now: Date, inARow: boolean): AlertNews | undefined {
   const { row, unsaved } = period;
   const before = row.alertPhase as Phase | null;
-  const phase = phaseOf(judgement, row.mayHaveWritten && !row.harmless);
+  const isQuiet = (row.upstream ?? row.planId) !== null && isToldElsewhere(factsOf(period), judgement.verdict);
+  const phase = isQuiet ? "waiting" : phaseOf(judgement, row.mayHaveWritten && !row.harmless);
   // Once a person resumes it, it is today's work.
   if (phase === "resuming") changeRow(period, { history: false });
   if (!before && (!phase || SEVERITY[phase] === 0 || isHistory(period))) return undefined;
@@ -45,7 +47,7 @@ function follow(period: Period, judgement: PeriodJudgement, now: Date, inARow: b
   if (phase === before && !unsaved.owner && (goesOn || !isStop(phase))) return undefined;
 
   changeRow(period, { alertPhase: phase, pageAt: phase && (goesOn ? row.pageAt : due) });
-  const resumed = phase === "resuming" || (before === "resuming" && !phase);
+  const resumed = phase === "resuming" || phase === "waiting" || (before === "resuming" && !phase);
   return {
     ...((resumed || CLOSED_BY_A_PERSON.includes(row.reason)) && { attended: true }),
     ...(row.reason === "superseded" && { superseded: true }),

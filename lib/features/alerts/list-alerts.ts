@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { mustGet } from "@/lib/base/collections";
 import { jobName } from "@/lib/base/fields";
-import type { Job } from "@/lib/core/jobs/job";
+import { pagesNobody, type Job } from "@/lib/core/jobs/job";
 import { findJob, jobsById } from "@/lib/core/jobs/load-jobs";
 import { requireRole } from "@/lib/platform/access/actor";
 import { read } from "@/lib/platform/database/database";
@@ -10,7 +10,6 @@ import { pageOf, paging, readCursor } from "@/lib/platform/database/paging";
 import type { Actor } from "@/lib/protocol/access";
 import type { AlertStatus, AlertView, Endings } from "@/lib/protocol/alerts";
 import type { Page } from "@/lib/protocol/periods";
-import { mutedBy } from "./advance-alerts";
 import { openStopsByAlert, isStop, type OpenStop } from "./open-stop";
 
 export const alertsQuery = paging.extend({ job: jobName.optional(), open: z.stringbool().optional() });
@@ -21,7 +20,7 @@ function statusOf(alert: Alert, job: Job, open: OpenStop[], now: Date): AlertSta
   const stops = open.filter((stop) => isStop(stop.alertPhase));
   if (stops.length === 0) return "running";
   const untaken = stops.filter((stop) => stop.ownerId === null);
-  return mutedBy(job, now) ?? (untaken.length === 0 ? "taken" : alert.callingAt ? "calling" : "held");
+  return pagesNobody(job, now) ?? (untaken.length === 0 ? "taken" : alert.callingAt ? "calling" : "held");
 }
 
 export async function alertViews(alerts: Alert[], now: Date): Promise<AlertView[]> {
@@ -45,7 +44,7 @@ export async function alertViews(alerts: Alert[], now: Date): Promise<AlertView[
       raisedAt: alert.raisedAt?.toISOString() ?? null,
       remindedAt: alert.remindedAt?.toISOString() ?? null,
       escalatedAt: alert.escalatedAt?.toISOString() ?? null,
-      nextAt: mutedBy(job, now) && status !== "calming" ? null : (alert.nextLookAt?.toISOString() ?? null),
+      nextAt: pagesNobody(job, now) && status !== "calming" ? null : (alert.nextLookAt?.toISOString() ?? null),
       closedAt: alert.closedAt?.toISOString() ?? null,
       endings: JSON.parse(alert.endings ?? "null") as Endings | null,
     };

@@ -5,7 +5,7 @@ import type { PeriodJudgement } from "@/lib/rules/decision/judge-period";
 import { isStopped } from "@/lib/rules/decision/types";
 
 /** What a period is to its alert, and how bad that is. A worse stop is news even where an alert is open already. */
-export const SEVERITY = { resuming: 0, running: 0, missed: 1, failed: 2, wrote: 3, double_start: 3 };
+export const SEVERITY = { waiting: 0, resuming: 0, running: 0, missed: 1, failed: 2, wrote: 3, double_start: 3 };
 
 export type Phase = keyof typeof SEVERITY;
 

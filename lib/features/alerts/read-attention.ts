@@ -1,5 +1,6 @@
 import type { PeriodKey } from "@/lib/base/fields";
 import { currentPeriod } from "@/lib/core/periods/change-period";
+import { waitsForMoreStops } from "@/lib/core/periods/period";
 import { liveChannels } from "@/lib/features/channels/read-channels";
 import { jobFilter } from "@/lib/features/outbox/routing";
 import { requireRole } from "@/lib/platform/access/actor";
@@ -7,7 +8,6 @@ import { read } from "@/lib/platform/database/database";
 import type { Actor } from "@/lib/protocol/access";
 import type { Attention } from "@/lib/protocol/alerts";
 import { alertViews } from "./list-alerts";
-import { waitsForMoreStops } from "./stops-in-a-row";
 import { STOPPED } from "./take-stop";
 
 export async function readAttention(actor: Actor, key: PeriodKey, now: Date): Promise<Attention> {

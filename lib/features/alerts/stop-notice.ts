@@ -17,7 +17,15 @@ import { isStop, type OpenStop } from "./open-stop";
 type Cause = NonNullable<Summary["cause"]>;
 
 /** Causes that are not about the period that the schedule expected. */
-const NOT_OF_THE_PERIOD: RefusalCause[] = ["other_period_running", "earlier_effect_unknown", "notepad_restored"];
+const NOT_OF_THE_PERIOD: RefusalCause[] = [
+  "other_period_running",
+  "earlier_effect_unknown",
+  "notepad_restored",
+  "upstream_stopped",
+  "upstream_skipped",
+  "upstream_not_done",
+  "needs_rejected",
+];
 
 const FIELDS = { weekday: "long", day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" } as const;
 const english = memoize(100, (timeZone: string) => new Intl.DateTimeFormat("en-GB", { ...FIELDS, timeZone }));
@@ -77,6 +85,18 @@ function timeIn(timeZone: string, at: Date): string {
   return `${formatIn(timeZone).format(at)} (${timeZone})`;
 }
 
+const OWN_CAUTIONS: Partial<Record<Reason, "start_refused" | "written_earlier" | "failed" | "stale_input">> = {
+  start_refused: "start_refused",
+  upstream_stopped: "start_refused",
+  upstream_skipped: "start_refused",
+  upstream_late: "start_refused",
+  upstream_done: "start_refused",
+  requested: "start_refused",
+  written_earlier: "written_earlier",
+  failed: "failed",
+  stale_input: "stale_input",
+};
+
 /** What happened, then what not to do. Never the job's own words: they may come from its log. */
 function facts(t: Translator, stop: OpenStop, locale: Locale, timeZone: string): { headline: string; lines: string[] } {
   if (stop.alertPhase === "double_start") {
@@ -88,8 +108,8 @@ function facts(t: Translator, stop: OpenStop, locale: Locale, timeZone: string):
   const name = sentenceStage(state, stages)?.name ?? "";
   const isDefault = DEFAULT_STAGES.some((stage) => stage.name === name);
   const stage = isDefault ? t(`states.defaultStage.${name as "save"}`) : name;
-  const hasOwnCaution = reason === "start_refused" || reason === "written_earlier" || reason === "failed";
-  const caution = hasOwnCaution ? t(`alerts.message.cautionFor.${reason}`) : t(`alerts.message.caution.${state}`);
+  const own = OWN_CAUTIONS[reason];
+  const caution = own ? t(`alerts.message.cautionFor.${own}`) : t(`alerts.message.caution.${state}`);
   return {
     // The state alone would be "Unknown", or "Stopped at input" for a stop after the input.
     headline: state === "saved_not_notified" ? t(`states.state.${state}`) : t(`states.reason.${reason}`),
@@ -102,15 +122,15 @@ function facts(t: Translator, stop: OpenStop, locale: Locale, timeZone: string):
   };
 }
 
-export function stopNotice({
-  why,
-  stop,
-  alert,
-  job,
-  open,
-}: DueNotice & { alert: Alert; job: Job; open: OpenStop[] }): Notice {
+const MOST_JOBS_NAMED = 5;
+
+export function stopNotice(
+  { why, stop, alert, job, open }: DueNotice & { alert: Alert; job: Job; open: OpenStop[] },
+  waiting: string[],
+): Notice {
   const event = EVENTS[why];
   const others = open.filter((other) => other !== stop && isStop(other.alertPhase)).length;
+  const jobs = [...waiting.slice(0, MOST_JOBS_NAMED), ...(waiting.length > MOST_JOBS_NAMED ? ["…"] : [])].join(", ");
   return {
     key: alert.id,
     event,
@@ -126,6 +146,7 @@ export function stopNotice({
         title: t(`alerts.message.title.${why}`, { job: job.name, headline, owner }),
         lines: [
           ...(why === "taken" ? [t("alerts.message.stillOpen"), ...lines.slice(1)] : lines),
+          ...(waiting.length > 0 ? [t("alerts.message.waiting", { count: waiting.length, jobs })] : []),
           t("alerts.message.period", { period: stop.name, time: timeIn(timeZone, stop.since) }),
           ...(stop.ownedAt && why !== "taken"
             ? [t("alerts.message.owner", { owner, time: timeIn(timeZone, stop.ownedAt) })]

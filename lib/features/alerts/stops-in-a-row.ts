@@ -1,15 +1,9 @@
 import type { Job } from "@/lib/core/jobs/job";
 import { FIRST_QUIET_RANK } from "@/lib/core/periods/cache-columns";
 import { lastSuccess } from "@/lib/core/periods/load-periods";
-import type { Period } from "@/lib/core/periods/period";
+import { waitsForMoreStops } from "@/lib/core/periods/period";
 import type { Period as PeriodRecord, Tx } from "@/lib/platform/database/driver";
-import { isSafeToRunAgain } from "@/lib/rules/decision/stages";
 import { isCron } from "@/lib/rules/schedule/types";
-
-/** A stop that `alertAfter` keeps out of the job's alert, so that no reminder and no recovery can tell of it either. */
-export function waitsForMoreStops({ job: { definition }, row }: Pick<Period, "job" | "row">): boolean {
-  return definition.alertAfter > 1 && row.harmless && row.alertPhase === null && isSafeToRunAgain(definition);
-}
 
 /** With an interval, a gap is one period however long it is. It counts once for each start that it has missed. */
 function stopsIn({ definition }: Job, row: PeriodRecord, until: Date, now: Date): number {

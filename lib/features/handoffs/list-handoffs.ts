@@ -1,7 +1,7 @@
 import { mustGet } from "@/lib/base/collections";
 import { timeZoneOf } from "@/lib/core/jobs/job";
 import { jobsById } from "@/lib/core/jobs/load-jobs";
-import { gateFactsOf } from "@/lib/core/periods/gate-facts";
+import { gateFactsOfAll } from "@/lib/core/periods/gate-facts";
 import { withFacts } from "@/lib/core/periods/load-periods";
 import type { Period } from "@/lib/core/periods/period";
 import { read } from "@/lib/platform/database/database";
@@ -23,13 +23,12 @@ export async function handoffsOf({ period, facts, decision }: Decided): Promise<
   return rows.map((row) => handoffView(row, period.job.name, facts, decision));
 }
 
-/** By ID. It costs a few queries for each, so it is for periods that people have handled. */
+/** By ID. */
 export async function decideEach(rows: PeriodRecord[], now: Date): Promise<Map<string, Decided>> {
   const decided = new Map<string, Decided>();
   if (rows.length === 0) return decided;
   const jobs = await jobsById(rows.map(({ jobId }) => jobId));
-  for (const period of await withFacts(jobs.values(), rows)) {
-    const facts = await gateFactsOf(period, now);
+  for (const [period, facts] of await gateFactsOfAll(await withFacts(jobs.values(), rows), now)) {
     decided.set(period.row.id, { period, facts, decision: decide(facts, now.getTime()) });
   }
   return decided;

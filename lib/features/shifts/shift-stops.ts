@@ -1,13 +1,14 @@
 import { groupBy, mustGet } from "@/lib/base/collections";
 import { FIRST_QUIET_RANK } from "@/lib/core/periods/cache-columns";
 import type { PeriodListener } from "@/lib/core/periods/listeners";
+import { verdictOf } from "@/lib/core/periods/period";
 import { periodRows } from "@/lib/core/periods/period-row";
 import { read } from "@/lib/platform/database/database";
 import type { Period as PeriodRecord, Prisma, Tx } from "@/lib/platform/database/driver";
 import { insertMissingRows } from "@/lib/platform/database/sql";
 import { batchesOf, isUnderWay } from "@/lib/protocol/batches";
 import type { OpenItem, Part, ShiftStop } from "@/lib/protocol/shifts";
-import { isStopped, type State, type Verdict } from "@/lib/rules/decision/types";
+import { isStopped, type State } from "@/lib/rules/decision/types";
 
 const LATE_NEWS_MS = 60_000;
 
@@ -20,13 +21,10 @@ function stopsOf({ id, since, pageAt, state, reason }: PeriodRecord): Prisma.Sto
 
 /** Keeps each stop, so that a shift report still has it after the period has recovered. */
 export function stopLogListener(tx: Tx): PeriodListener {
-  return {
-    stored: (changed) =>
-      insertMissingRows(tx, "Stop", changed.filter(({ state }) => isStopped(state as State)).flatMap(stopsOf)),
-  };
+  const hasStopped = ({ state, reason, planId }: PeriodRecord): boolean =>
+    isStopped(state as State) && !(planId && reason === "requested");
+  return { stored: (changed) => insertMissingRows(tx, "Stop", changed.filter(hasStopped).flatMap(stopsOf)) };
 }
-
-const verdictOf = ({ state, reason }: { state: string; reason: string }): Verdict => ({ state, reason }) as Verdict;
 
 /** Each period that stopped in the window, once, as it first stopped. Oldest first. */
 export async function shiftStops(from: Date, to: Date, take: number): Promise<Part<ShiftStop>> {

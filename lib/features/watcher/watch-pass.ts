@@ -6,6 +6,7 @@ import { loadPeriods } from "@/lib/core/periods/load-periods";
 import { settle } from "@/lib/core/periods/settle";
 import { watchSources } from "@/lib/features/alerts/source-alerts";
 import { watchAlerts, releaseFromLostOwners } from "@/lib/features/alerts/watch-alerts";
+import { advancePlans } from "@/lib/features/plans/advance-plan";
 import { read, write } from "@/lib/platform/database/database";
 import { RULES_VERSION } from "@/lib/rules/decision/judge-period";
 
@@ -82,4 +83,5 @@ export async function watchPass(now: Date, stopping: AbortSignal): Promise<void>
   while (!stopping.aborted && (await releaseFromLostOwners(now, BATCH)) + (await watchAlerts(now, BATCH)) > 0)
     await setImmediate();
   if (!stopping.aborted) await rejudgeOutdated(now);
+  if (!stopping.aborted) await advancePlans(now);
 }

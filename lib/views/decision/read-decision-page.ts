@@ -12,6 +12,7 @@ import type { AuditEntryView } from "@/lib/protocol/audit";
 import type { DecisionPage } from "@/lib/protocol/periods";
 import { auditEntries } from "@/lib/views/audit/list-audit";
 import { recordsOf } from "./list-records";
+import { readChain } from "./read-chain";
 import { decisionView } from "./read-decision";
 
 const MOST_SHOWN = 100;
@@ -40,6 +41,7 @@ export async function readDecisionPage(actor: Actor, key: PeriodKey, now: Date):
     history: (await auditEntries({ job: period.job.name, period: period.row.name }, MOST_SHOWN)).map(withFewIds),
     people: people.map(({ id, name, joined }) => ({ id, name, joined })),
     unwatched: (await unwatchedOf([period]))[0] ?? null,
+    chain: await readChain(period.job, period.row, now),
     otherLeadExists: people.some(({ id, role }) => id !== actor.id && role !== "responder"),
   });
 }

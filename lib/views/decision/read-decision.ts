@@ -1,13 +1,15 @@
 import type { PeriodKey } from "@/lib/base/fields";
 import { forReader } from "@/lib/core/jobs/job-data";
 import { currentPeriod } from "@/lib/core/periods/change-period";
+import { waitingJobs } from "@/lib/core/periods/downstream";
 import { gateFactsOf } from "@/lib/core/periods/gate-facts";
 import { orderView } from "@/lib/core/periods/orders";
-import { factsOf, type Period } from "@/lib/core/periods/period";
+import { changedVariables, factsOf, type Period } from "@/lib/core/periods/period";
 import { probeView } from "@/lib/core/periods/probe-reports";
 import { skippedTogether } from "@/lib/core/periods/skipped-together";
 import { approvalRequestOf } from "@/lib/features/handoffs/approvals";
 import { handoffsOf } from "@/lib/features/handoffs/list-handoffs";
+import { planOfPeriod } from "@/lib/features/plans/read-plans";
 import { hasRole, requireRole } from "@/lib/platform/access/actor";
 import type { Actor } from "@/lib/protocol/access";
 import type { DecisionView, RunView } from "@/lib/protocol/periods";
@@ -21,10 +23,6 @@ import { isStopped, type JobRules, type JudgedRun } from "@/lib/rules/decision/t
 import { itemQuestions, stageItemsView } from "./list-items";
 
 const iso = (time: number): string => new Date(time).toISOString();
-
-function changedVariables({ job, runs }: Period): string[] {
-  return [...new Set(job.hosts.flatMap((host) => runs.flatMap(({ runId }) => host.changedVariables[runId] ?? [])))];
-}
 
 export async function decisionView(period: Period, now: Date): Promise<DecisionView> {
   const facts = await gateFactsOf(period, now);
@@ -43,6 +41,10 @@ export async function decisionView(period: Period, now: Date): Promise<DecisionV
     runs: runs.map((run) => runView(period, { ...facts.job, stages: stagesOfRun(facts, run.runId) }, run)),
     decidingRunId: deciding && runs.includes(deciding) ? deciding.runId : null,
     items: decision.items.map(stageItemsView),
+    upstream: (facts.upstream ?? []).map(({ job, period, standing }) => ({ job, period, standing })),
+    waitingJobs:
+      isStopped(verdict.state) || verdict.state === "resuming" ? await waitingJobs(period.job, [period.row], now) : [],
+    planId: await planOfPeriod(period.row.id),
     checklist: checklist.items.map(({ given, lapsesAt, ...item }) => ({
       ...item,
       given: given && { ...given, at: iso(given.at) },

@@ -5,9 +5,11 @@ import { forReader } from "@/lib/core/jobs/job-data";
 import { findJob } from "@/lib/core/jobs/load-jobs";
 import { upcomingSlots } from "@/lib/core/jobs/upcoming-slots";
 import { FIRST_QUIET_RANK } from "@/lib/core/periods/cache-columns";
+import { latestPeriods } from "@/lib/core/periods/load-periods";
 import { periodRows } from "@/lib/core/periods/period-row";
 import { sourceOfJob } from "@/lib/core/sources/read-sources";
 import { drillsOf } from "@/lib/features/drills/drills";
+import { plansOfJob } from "@/lib/features/plans/read-plans";
 import { requireJobAccess, requireRole } from "@/lib/platform/access/actor";
 import { read } from "@/lib/platform/database/database";
 import type { Prisma } from "@/lib/platform/database/driver";
@@ -16,6 +18,8 @@ import type { JobView, JobPage } from "@/lib/protocol/jobs";
 import type { PeriodRow } from "@/lib/protocol/periods";
 import { periodOfStart } from "@/lib/rules/schedule/start-period";
 import { isCron } from "@/lib/rules/schedule/types";
+import { readChain } from "@/lib/views/decision/read-chain";
+import { missedPeriods } from "./missed-periods";
 
 /** The caller's clock may be a little ahead of ours. */
 const CLOCK_SLACK_SECONDS = 30;
@@ -59,11 +63,16 @@ export async function readJobPage(actor: Actor, name: string, now: Date): Promis
     source: forReader(actor, await sourceOfJob(job, [], now)),
     periods: await latest({ reason: { not: "no_runs" } }, HISTORY_LENGTH),
     lastAttempt:
-      (await latest({ runs: { some: {} }, reason: { notIn: ["no_runs", "no_start", "start_refused"] } }, 1))[0] ?? null,
+      (
+        await latest({ runs: { some: {} }, state: { notIn: ["not_started", "due"] }, reason: { not: "no_runs" } }, 1)
+      )[0] ?? null,
     lastSuccess: (await latest({ state: "ok" }, 1))[0] ?? null,
     openStops: await read().period.count({ where: { jobId: job.id, rank: { lt: FIRST_QUIET_RANK } } }),
     upcoming: isCron(schedule) ? upcomingSlots(schedule, period, calendar, now.getTime(), NEXT_SLOTS) : null,
     drill: (await drillsOf(job, 1))[0] ?? null,
     publicUrl: configuredUrl(),
+    chain: await readChain(job, (await latestPeriods([job.id])).get(job.id) ?? null, now),
+    missed: (await missedPeriods([job.id])).get(job.id) ?? null,
+    plans: await plansOfJob(job),
   };
 }

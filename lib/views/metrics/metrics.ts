@@ -20,7 +20,7 @@ type Sample = [labels: Record<string, string>, value: number];
 export async function readMetrics(actor: Actor, now: Date): Promise<{ contentType: string; text: string }> {
   requireRole(actor, "viewer");
   const [open, parts] = await Promise.all([readOpenStops(), readParts(now)]);
-  const { counts: jobs } = await jobTiles(open.jobs);
+  const { counts: jobs } = await jobTiles(open);
 
   const registry = new Registry();
   function gauge(name: string, help: string, samples: Sample[]): void {

@@ -1,11 +1,13 @@
 import { mustGet } from "@/lib/base/collections";
 import { jobKey, storable } from "@/lib/base/fields";
 import { jobsById } from "@/lib/core/jobs/load-jobs";
-import { FIRST_QUIET_RANK, quietRank } from "@/lib/core/periods/cache-columns";
+import { WAITING_RANK, quietRank } from "@/lib/core/periods/cache-columns";
+import { holdingStops, waitingJobs } from "@/lib/core/periods/downstream";
 import { batchesAtWork, latestPeriods } from "@/lib/core/periods/load-periods";
 import { periodRow, periodRows } from "@/lib/core/periods/period-row";
 import { stopsMatching, type StopFilter } from "@/lib/core/periods/stops-matching";
 import { unwatchedSpans } from "@/lib/core/periods/unwatched";
+import { livePlans } from "@/lib/features/plans/read-plans";
 import { watcherHealth } from "@/lib/features/watcher/health";
 import { requireRole } from "@/lib/platform/access/actor";
 import { read } from "@/lib/platform/database/database";
@@ -13,10 +15,11 @@ import { containing, query, findRows } from "@/lib/platform/database/sql";
 import type { Actor } from "@/lib/protocol/access";
 import type { Triage, TriageRow } from "@/lib/protocol/periods";
 import { STOPPED_STATES } from "@/lib/rules/decision/types";
+import { missedPeriods } from "@/lib/views/jobs/missed-periods";
 
 const MOST_SHOWN = 60;
-const STOPPED_JOBS = `SELECT "jobId" FROM "Period" WHERE "rank" < ${FIRST_QUIET_RANK}`;
-const MOVING_JOBS = `SELECT "jobId" FROM "Period" WHERE "rank" BETWEEN ${quietRank("resuming")} AND ${quietRank("due")}`;
+const STOPPED_JOBS = `SELECT "jobId" FROM "Period" WHERE "rank" < ${WAITING_RANK}`;
+const MOVING_JOBS = `SELECT "jobId" FROM "Period" WHERE "rank" BETWEEN ${WAITING_RANK} AND ${quietRank("due")}`;
 
 export async function quietJobs(search = ""): Promise<Triage["quietJobs"]> {
   const found = await query<{ id: number | bigint }>(
@@ -26,6 +29,18 @@ export async function quietJobs(search = ""): Promise<Triage["quietJobs"]> {
   );
   const ids = found.map(({ id }) => Number(id));
   const [jobs, latest] = [await jobsById(ids), await latestPeriods(ids)];
+  // A later period that is done must not hide one that still waits.
+  const waiting = await read().period.findMany({
+    where: { rank: WAITING_RANK },
+    distinct: ["jobId"],
+    select: { id: true },
+  });
+  for (const row of await findRows(
+    "Period",
+    "id",
+    waiting.map(({ id }) => id),
+  ))
+    latest.set(row.jobId, row);
   return ids.map((id) => {
     const [job, row] = [mustGet(jobs, id), latest.get(id)];
     const { name, confirmed, paused, watched } = job;
@@ -61,7 +76,7 @@ const PAGE_SIZE = 50;
 const RECENT_MS = 3 * 86_400_000;
 const ORDERS = { worst: ["rank", "since"], job: ["key", "since"], age: ["since"], state: ["state", "rank", "since"] };
 
-async function foldedRows(filter: TriageFilter): Promise<Pick<Triage, "rows" | "total">> {
+async function foldedRows(filter: TriageFilter, now: Date): Promise<Pick<Triage, "rows" | "total">> {
   const { sql, parameters } = stopsMatching(filter);
   // One job's stops have a row each.
   // The sum keeps SQLite from grouping by the index of each job's history, which would walk every period there is.
@@ -89,7 +104,19 @@ async function foldedRows(filter: TriageFilter): Promise<Pick<Triage, "rows" | "
   const rows = (await periodRows(records)).map((row, at): TriageRow => ({
     ...row,
     folded: Number(leaders[at]?.stops ?? 1) - 1,
+    waitingJobs: [],
+    holding: { from: row.period, to: row.period },
   }));
+  const jobs = await jobsById(records.map(({ jobId }) => jobId));
+  const missed = await missedPeriods([...jobs.keys()]);
+  for (const [at, record] of records.entries()) {
+    const [row, job] = [rows[at] as TriageRow, mustGet(jobs, record.jobId)];
+    const stops = row.folded > 0 ? await holdingStops(job) : [record];
+    row.waitingJobs = await waitingJobs(job, stops, now);
+    row.holding = { from: stops[0]?.name ?? row.period, to: stops.at(-1)?.name ?? row.period };
+    if ((missed.get(job.id)?.count ?? 0) > 1) row.missed = missed.get(job.id);
+    missed.delete(job.id);
+  }
   const atWork = [...(await batchesAtWork()).values()].filter(({ jobId }) =>
     records.some((row) => row.jobId === jobId),
   );
@@ -113,10 +140,12 @@ async function countByState(filter: TriageFilter): Promise<Triage["counts"]> {
 export async function readTriage(actor: Actor, filter: TriageFilter, now: Date): Promise<Triage> {
   requireRole(actor, "viewer");
   return {
-    ...(await foldedRows(filter)),
+    ...(await foldedRows(filter, now)),
     pageSize: PAGE_SIZE,
     counts: await countByState(filter),
-    openStops: await read().period.count({ where: { rank: { lt: FIRST_QUIET_RANK } } }),
+    openStops: await read().period.count({ where: { rank: { lt: WAITING_RANK } } }),
+    waiting: await read().period.count({ where: { rank: WAITING_RANK } }),
+    plans: await livePlans(),
     quietJobs: await quietJobs(filter.search),
     jobs: await countJobs(),
     watcher: watcherHealth(now),

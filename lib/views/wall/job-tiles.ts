@@ -61,13 +61,13 @@ function remember(name: string, kind: TileKind): void {
   cache.names.set(kind, (cache.names.get(kind) ?? new Set<string>()).add(name));
 }
 
-async function refresh(stopped: OpenStops["jobs"]): Promise<void> {
+async function refresh({ jobs: stopped, waiting }: OpenStops): Promise<void> {
   const names = new Set(cache.changed);
   const { stale } = cache;
   cache.changed.clear();
   cache.stale = false;
   for (const state of STOPPED_STATES)
-    for (const name of cache.names.get(state) ?? []) if (!stopped.has(name)) names.add(name);
+    for (const name of cache.names.get(state) ?? []) if (!stopped.has(name) && !waiting.has(name)) names.add(name);
   const began = performance.now();
   const all = stale || names.size > MOST_BY_NAME || began - cache.readAllAt > TRUST_MS;
   if (!all && names.size === 0) return;
@@ -89,10 +89,12 @@ export interface JobTiles {
   quiet: Tile[] | null;
 }
 
-function tilesBeside(stopped: OpenStops["jobs"]): JobTiles {
+function tilesBeside({ jobs: stopped, waiting }: OpenStops): JobTiles {
   const counts = new Map([...cache.names].map(([kind, names]) => [kind, names.size]));
   let jobs = cache.kinds.size;
-  for (const { job, state } of stopped.values()) {
+  const waitingTiles = [...waiting].map((job): [string, TileKind] => [job, "waiting"]);
+  const stoppedTiles = [...stopped.values()].map(({ job, state }): [string, TileKind] => [job, state]);
+  for (const [job, state] of [...stoppedTiles, ...waitingTiles]) {
     const latest = cache.kinds.get(job);
     if (latest) counts.set(latest, (counts.get(latest) ?? 0) - 1);
     else jobs += 1;
@@ -100,14 +102,17 @@ function tilesBeside(stopped: OpenStops["jobs"]): JobTiles {
   }
   return {
     counts: Object.fromEntries([...counts].filter(([, count]) => count > 0)),
-    quiet: jobs <= MOST_TILES ? [...cache.kinds].filter(([job]) => !stopped.has(job)) : null,
+    quiet:
+      jobs <= MOST_TILES
+        ? [...[...cache.kinds].filter(([job]) => !stopped.has(job) && !waiting.has(job)), ...waitingTiles]
+        : null,
   };
 }
 
 /** How each job looks. It reads only the jobs that changed since it was last asked. */
-export function jobTiles(stopped: OpenStops["jobs"]): Promise<JobTiles> {
+export function jobTiles(open: OpenStops): Promise<JobTiles> {
   // One at a time, or a slow read could put an older state over a newer one.
-  const tiles = cache.queue.then(() => refresh(stopped)).then(() => tilesBeside(stopped));
+  const tiles = cache.queue.then(() => refresh(open)).then(() => tilesBeside(open));
   cache.queue = tiles.catch(() => undefined);
   return tiles;
 }

@@ -1,6 +1,6 @@
-import { FIRST_QUIET_RANK } from "@/lib/core/periods/cache-columns";
+import { FIRST_QUIET_RANK, WAITING_RANK } from "@/lib/core/periods/cache-columns";
 import { query } from "@/lib/platform/database/sql";
-import type { WallStop } from "@/lib/protocol/wall";
+import { OWN_LOOKS, type WallStop } from "@/lib/protocol/wall";
 import { STOPPED_STATES, type Reason, type StoppedState } from "@/lib/rules/decision/types";
 
 export type StoppedJob = Omit<WallStop, "since" | "items" | "atWork"> & { periodId: string; since: Date };
@@ -11,24 +11,30 @@ export interface OpenStops {
   oldestSince: Date | null;
   /** Each stopped job with its worst stop, by name, in Triage's order. */
   jobs: Map<string, StoppedJob>;
+  /** The jobs that have no stop but one that waits, for another job or for its turn in a plan. */
+  waiting: Set<string>;
 }
 
 /** From one read, so that the counts and the list always agree. */
 export async function readOpenStops(): Promise<OpenStops> {
   // The sum keeps SQLite from starting at the jobs, which would walk every period there is.
-  const rows = await query<Omit<StoppedJob, "stops"> & { reason: Reason }>(
-    `SELECT j."name" AS "job", p."id" AS "periodId", p."name" AS "period", p."state", p."reason", p."since", p."owner"
+  const rows = await query<Omit<StoppedJob, "stops"> & { reason: Reason; rank: number | bigint }>(
+    `SELECT j."name" AS "job", p."id" AS "periodId", p."name" AS "period", p."state", p."reason", p."since", p."owner", p."rank"
      FROM "Period" p JOIN "Job" j ON j."id" = p."jobId" + 0
      WHERE p."rank" < ${FIRST_QUIET_RANK} ORDER BY p."rank", p."since", p."id"`,
   );
   const counts = Object.fromEntries(STOPPED_STATES.map((state) => [state, 0])) as OpenStops["counts"];
-  const open: OpenStops = { counts, unowned: 0, oldestSince: null, jobs: new Map() };
+  const open: OpenStops = { counts, unowned: 0, oldestSince: null, jobs: new Map(), waiting: new Set() };
   // Here and not in SQL, where a window takes twice as long.
-  for (const { job, periodId, period, state, reason, since, owner } of rows) {
+  for (const { job, periodId, period, state, reason, since, owner, rank } of rows) {
+    if (Number(rank) === WAITING_RANK) {
+      if (!open.jobs.has(job)) open.waiting.add(job);
+      continue;
+    }
     counts[state] += 1;
     if (owner === null) open.unowned += 1;
     if (since.getTime() < (open.oldestSince?.getTime() ?? Infinity)) open.oldestSince = since;
-    const look = reason === "failed" || reason === "start_refused" ? reason : undefined;
+    const look = OWN_LOOKS.find((own) => own === reason);
     const worst = open.jobs.get(job);
     if (worst) worst.stops += 1;
     else open.jobs.set(job, { job, periodId, period, state, since, owner, stops: 1, look });

@@ -1,8 +1,13 @@
+import { jobKey } from "@/lib/base/fields";
 import { log } from "@/lib/base/log";
+import { jobFromRow } from "@/lib/core/jobs/job";
+import { jobsWaitingFor } from "@/lib/core/periods/downstream";
 import { summarizeParts } from "@/lib/features/health/overall";
 import { readParts } from "@/lib/features/health/read-parts";
 import { requireRole } from "@/lib/platform/access/actor";
 import { changes } from "@/lib/platform/database/changes";
+import { read } from "@/lib/platform/database/database";
+import { findRows } from "@/lib/platform/database/sql";
 import type { Actor } from "@/lib/protocol/access";
 import { batchLines, type Tile, type Wall, type WallStop } from "@/lib/protocol/wall";
 import { jobTiles } from "./job-tiles";
@@ -19,14 +24,26 @@ function requireWallAccess(actor: Actor): void {
   if (actor.kind !== "wall") requireRole(actor, "viewer");
 }
 
+async function waitingCounts(stops: { job: string }[], now: Date): Promise<Map<string, number>> {
+  const counts = new Map<string, number>();
+  for (const row of await findRows(
+    "Job",
+    "key",
+    stops.map(({ job }) => jobKey(job)),
+  ))
+    counts.set(row.name, (await jobsWaitingFor(jobFromRow(row), now)).length);
+  return counts;
+}
+
 /** The same for every reader, so one read can serve them all. */
 async function buildWall(now: Date): Promise<Wall> {
   const [open, parts] = await Promise.all([readOpenStops(), readParts(now)]);
-  const { counts: jobs, quiet } = await jobTiles(open.jobs);
+  const { counts: jobs, quiet } = await jobTiles(open);
   const stops = [...open.jobs.values()];
   const worst = stops.slice(0, LINES_FOR_STOPS / 2);
   const items = await itemsOfStops(worst.map(({ periodId }) => periodId));
   const progress = await readProgress();
+  const waiting = await waitingCounts(worst, now);
   let lines = 0;
   const listed = worst
     .map(({ periodId, since, ...stop }): WallStop => ({
@@ -34,6 +51,7 @@ async function buildWall(now: Date): Promise<Wall> {
       since: since.toISOString(),
       items: items.get(periodId),
       atWork: progress.get(stop.job),
+      waitingJobs: waiting.get(stop.job) || undefined,
     }))
     .filter((stop) => (lines += 2 + batchLines(stop)) <= LINES_FOR_STOPS);
   return {
@@ -41,6 +59,7 @@ async function buildWall(now: Date): Promise<Wall> {
     counts: open.counts,
     stops: listed,
     stoppedJobs: stops.length,
+    stoppedPlans: await read().plan.count({ where: { status: "stopped" } }),
     jobs,
     tiles: quiet && [
       ...stops.slice(listed.length).map(({ job, state, look }): Tile => [job, look ?? state]),

@@ -3,10 +3,12 @@ import { STATUS_BY_CODE, type ProblemCode } from "@/lib/base/errors";
 import { SOURCE_WAYS } from "@/lib/connectors/connectors";
 import { PART_KINDS, PART_STATUSES } from "@/lib/protocol/health";
 import { OWN_WAYS } from "@/lib/protocol/orders";
+import { PLAN_STATUSES, STEP_STATUSES } from "@/lib/protocol/plans";
 import { ITEM_ANSWERS, ITEM_FINDINGS, STANDINGS } from "@/lib/rules/decision/items";
 import { RUN_STATUSES } from "@/lib/rules/decision/report";
 import { STAGE_KINDS } from "@/lib/rules/decision/stages";
 import { ANSWERS, BLOCKERS, REASONS, STATES } from "@/lib/rules/decision/types";
+import { STEP_GROUNDS, STOP_CAUSES } from "@/lib/rules/plans/types";
 import { PERIOD_UNITS } from "@/lib/rules/schedule/types";
 
 // The fields that another program may rely on. An answer has more, for the pages, so every object is open.
@@ -56,6 +58,8 @@ export const job = object({
   paused: z.boolean(),
   resume: object({ via: resumeWay, url: text.nullish() }),
   resumeWay,
+  needs: z.array(text),
+  waitSeconds: z.int(),
 }).meta({ id: "Job" });
 
 export const receipt = object({ accepted: z.int(), duplicates: z.int(), warnings: z.array(text) });
@@ -106,6 +110,26 @@ export const decision = object({
     blockers: z.array(object({ code: z.enum(BLOCKERS), message: text })),
   }),
 }).meta({ id: "Decision" });
+
+const planStep = { job: text, period: text, action: z.enum(Object.keys(STEP_GROUNDS)), why: text };
+
+export const newPlan = object({ id: text });
+
+export const planPreview = object({
+  job: text,
+  from: text,
+  to: text,
+  revision: text,
+  steps: z.array(object(planStep)),
+  checklist: z.array(object({ item: text, kind: text })),
+}).meta({ id: "PlanPreview" });
+
+export const plan = object({
+  id: text,
+  status: z.enum(PLAN_STATUSES),
+  stop: object({ cause: z.enum(STOP_CAUSES), job: text.optional(), period: text.optional() }).nullable(),
+  steps: z.array(object({ ...planStep, status: z.enum(STEP_STATUSES) })),
+}).meta({ id: "Plan" });
 
 export const handoff = object({
   id: text,

@@ -14,6 +14,7 @@ import { calendarRoutes, jobRoutes } from "./jobs";
 import { orderRoutes } from "./orders";
 import { peopleRoutes } from "./people";
 import { pingRoutes } from "./pings";
+import { planRoutes } from "./plans";
 import { recordRoutes } from "./records";
 import { restoreRoutes } from "./restores";
 import { sourceRoutes } from "./sources";
@@ -41,6 +42,7 @@ export function routeTable({ stopping, example }: { stopping: AbortSignal; examp
     ...decisionRoutes,
     ...itemRoutes,
     ...orderRoutes(stopping),
+    ...planRoutes,
     ...peopleRoutes,
     ...restoreRoutes,
     ...alertRoutes,
