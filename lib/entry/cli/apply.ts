@@ -1,5 +1,6 @@
 import type { Actor } from "@/lib/protocol/access";
 import { jobPath } from "@/lib/protocol/links";
+import { JobGraph } from "@/lib/rules/plans/job-graph";
 import { findJob, loadConfig } from "@/lib/runner/config/load-config";
 import { applyJob, previewJob, type Applied, type Change } from "@/lib/runner/setup/apply-job";
 import { causeOf } from "@/lib/runner/system/cause-of";
@@ -18,7 +19,7 @@ export async function apply(names: string[], { config: file, dryRun = false }: A
   const host = thisHost();
   const actor = await host.server.callOnce<Actor>("GET", "/me");
   let failed = false;
-  for (const job of jobs) {
+  for (const job of new JobGraph(jobs).inOrder()) {
     try {
       host.signal.throwIfAborted();
       const applied = dryRun ? await previewJob(host, job, actor) : await applyJob(host, job);

@@ -1,19 +1,15 @@
-import type { Actor } from "@/lib/protocol/access";
 import { decidePeriod, pickStop } from "@/lib/runner/decide/decide-period";
+import { connectAsPerson } from "@/lib/runner/decide/person";
 import { readJobView } from "@/lib/runner/decide/session";
 import { fill, wordsFor } from "@/lib/runner/decide/words";
-import { readServerAddress, ServerClient } from "@/lib/runner/server/server-client";
 import { printLine, PersonLeft, openPrompter } from "@/lib/runner/system/terminal";
 
 const STILL_OPEN = 2;
 
 export async function decide(name: string, options: { period?: string }): Promise<number> {
   const words = wordsFor(process.env);
-  if (!process.env.RESUMEGATE_TOKEN?.trim()) throw new Error(words.terminal.needsToken);
-  const server = new ServerClient(readServerAddress(process.env));
-  const actor = await server.callOnce<Actor>("GET", "/me");
-  if (actor.kind !== "person") throw new Error(fill(words.terminal.needsPerson, { kind: actor.kind }));
-  if (actor.role === "viewer") throw new Error(words.terminal.needsResponder);
+  const { server, role } = await connectAsPerson(process.env, words);
+  if (role === "viewer") throw new Error(words.terminal.needsResponder);
 
   const job = await readJobView(server, name);
   const session = { server, words, job, prompter: openPrompter() };

@@ -14,6 +14,8 @@ function welcome({ link, url, email, password, chatUrl, mailUrl, folder }: Ready
 Start with daily-report: its file was saved, and its notification timed out.
 The agent has looked at both, and its findings stand beside the checklist.
 Then try invoices: it stopped at mail 312 of 500, and can continue from there.
+Then orders-extract: three jobs wait for it, and one plan recovers them all.
+And usage-export: it missed five days, which one plan backfills.
 The link signs you in once. After that, or in another browser:
 
   Dashboard:  ${url}

@@ -5,6 +5,7 @@ import type { CrontabFlags } from "./crontab";
 import type { ImportFlags } from "./import";
 import type { NotepadFlags } from "./notepad";
 import type { OnceFlags } from "./once";
+import { addPlanCommands } from "./plan-commands";
 import { newProgram, collect } from "./program";
 import { addReportCommands } from "./report-commands";
 import { addRunCommands } from "./run-commands";
@@ -18,6 +19,7 @@ export function hostProgram(): Command {
   addCrontabCommand(program);
   addNotepadCommands(program);
   addDecideCommand(program);
+  addPlanCommands(program);
   addImportCommand(program);
   addDrillCommand(program);
   return program;

@@ -25,6 +25,8 @@ export function addRunCommands(program: Command): void {
     .option("--stage <name:kind>", "a stage that it marks: input, compute, save or external (repeatable)", collect)
     .option("--skips", "it leaves out a stage for which `resumegate stage` exits with 3")
     .option("--check <[stage:]command>", "looks for a writing stage's result: 0 found, 3 absent (repeatable)", collect)
+    .option("--needs <job>", "a job whose period has to be done before this one starts (repeatable)", collect)
+    .option("--wait <seconds>", "how long to wait for a job that it needs (default: 3600)")
     .option("--timeout <seconds>", "the time limit for the whole command")
     .option("--ok-exit <codes>", "exit codes that mean success, such as 24 or 23,24", collect)
     .option("--skip-exit <codes>", "exit codes that mean there was nothing to do", collect)

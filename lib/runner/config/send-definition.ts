@@ -46,6 +46,8 @@ export class RejectedDefinition extends Error {
   constructor(
     message: string,
     readonly current: JobView | null,
+    /** The setting that is at fault, where the server names one. */
+    readonly field?: string,
   ) {
     super(message);
   }
@@ -85,7 +87,7 @@ export async function sendDefinition(
     if (!isRefused(error, 400, 409, ...(current ? [403] : []))) throw error;
     const [flaw] = error.errors;
     const { message } = flaw ? job.errorAt(flaw.path.split(".").filter(Boolean), flaw.message) : error;
-    throw new RejectedDefinition(message, current);
+    throw new RejectedDefinition(message, current, flaw?.path.split(".")[0]);
   }
 }
 

@@ -1,6 +1,7 @@
 import { readlinkSync } from "node:fs";
 import type { JobInput } from "@/lib/protocol/job-definition";
 import { STAGE_KINDS, isWriting, stageKey, type Stage } from "@/lib/rules/decision/stages";
+import { LONGEST_WAIT_SECONDS } from "@/lib/rules/decision/types";
 import { graceForRandomDelay } from "@/lib/rules/schedule/dialects";
 import { PERIOD_UNITS, type PeriodRule } from "@/lib/rules/schedule/types";
 import type { Environment } from "@/lib/runner/system/environment";
@@ -23,6 +24,8 @@ export interface WrapFlags extends Pick<Wrapping, "output"> {
   offline?: Wrapping["offline"];
   resume?: "manual" | "agent";
   sendLog?: boolean;
+  needs?: string[];
+  wait?: string;
 }
 
 const ONE_STAGE: Stage[] = [{ name: "run", kind: "save" }];
@@ -48,6 +51,8 @@ export function readWrapFlags(flags: WrapFlags, command: string[], env: Environm
       ...readSchedule(flags, env),
       ...(rule && { period: rule }),
       ...(flags.resume && { resume: { via: flags.resume } }),
+      ...(flags.needs && { needs: [...new Set(flags.needs.map((name) => checkName("--needs", name)))] }),
+      ...(flags.wait !== undefined && { waitSeconds: readWait(flags.wait) }),
       ...(flags.overlap && { overlap: flags.overlap }),
     },
     okExit,
@@ -129,6 +134,11 @@ function readExitCodes(flag: "--ok-exit" | "--skip-exit", texts?: string[]): num
     throw new Error(`${flag}: Give exit codes from 1 to 255, such as 24 or 23,24.`);
   }
   return codes?.map(Number).filter((code) => code > 0);
+}
+
+function readWait(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= LONGEST_WAIT_SECONDS) return Number(text);
+  throw new Error(`--wait: Give a whole number of seconds, from 0 to ${LONGEST_WAIT_SECONDS}.`);
 }
 
 function readTimeout(text: string): number {

@@ -125,6 +125,8 @@ export function recordedFacts({ words, job }: Session, decision: DecisionView, i
         ...Object.entries(job.notepad ?? {}).map(([key, value]): Fact => [evidence.notepadNow, `${key} = ${value}`]),
         [evidence.notepadOfRun, fields(run?.notepad)],
       ];
+    case "upstream_ready":
+      return decision.upstream.map((needed): Fact => [needed.job, needed.period]);
     case "newer_safe":
       return [[evidence.writesTo, run?.artifact.location]];
     case "resend_allowed":

@@ -1,4 +1,3 @@
-import { prose } from "@/lib/base/fields";
 import { countToTry } from "@/lib/protocol/count-to-try";
 import { decisionPath } from "@/lib/protocol/links";
 import type { DecisionView } from "@/lib/protocol/periods";
@@ -7,7 +6,8 @@ import type { Author } from "@/lib/rules/decision/types";
 import { printLine, PersonLeft } from "@/lib/runner/system/terminal";
 import { printFacts } from "./ask-item";
 import { countLines, probeFacts, itemWords } from "./evidence";
-import { act, keyword, pick, type Session } from "./session";
+import { askText, requireWord } from "./person";
+import { act, pick, type Session } from "./session";
 import { fill } from "./words";
 
 /** Offers the one way that the gate allows. It returns only when the person has taken it. */
@@ -105,13 +105,9 @@ function explainLock(session: Session, decision: DecisionView): void {
   }
 }
 
-/** A whole word, so that one y too many orders nothing. Then the person's own words, for the history. */
-async function confirm({ prompter, words }: Session, word: string, question: string): Promise<string> {
-  if (keyword(await prompter.ask(fill(words.terminal.confirm, { word }))) !== word) throw new PersonLeft();
-  return prompter.askUntil(question, (text) => {
-    if (!prose().safeParse(text).success) throw new Error(words.terminal.giveText);
-    return text;
-  });
+async function confirm(session: Session, word: string, question: string): Promise<string> {
+  await requireWord(session, word);
+  return askText(session, question);
 }
 
 function linkTo({ server }: Session, { job, period }: DecisionView): string {

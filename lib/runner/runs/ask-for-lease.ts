@@ -2,18 +2,19 @@ import { existsSync } from "node:fs";
 import { hostname } from "node:os";
 import type { LeaseInput, LeaseAnswer } from "@/lib/protocol/leases";
 import { isCron } from "@/lib/rules/schedule/types";
-import { hostKey, retryPolicyAtStart, type Host } from "@/lib/runner/config/host";
+import { hostKey, retryPolicy, retryPolicyAtStart, type Host } from "@/lib/runner/config/host";
 import type { HostJob } from "@/lib/runner/config/load-config";
 import { RejectedDefinition, sendDefinition } from "@/lib/runner/config/send-definition";
 import { withoutTokens, InvocationStore } from "@/lib/runner/invocations/invocation";
 import { flushRuns } from "@/lib/runner/reporting/deliver";
 import type { RetryPolicy } from "@/lib/runner/server/server-client";
 import { forgetItemJournals } from "@/lib/runner/state/item-journal";
-import { journalFile } from "@/lib/runner/state/journal";
+import { journalFile, type Refusal } from "@/lib/runner/state/journal";
 import { keepKnownJob, readKnownJob, rulesOf, type KnownJob, type RunRules } from "@/lib/runner/state/known-job";
 import { jobFolder } from "@/lib/runner/state/period-folder";
 import { findDeadRuns, markReported } from "@/lib/runner/state/start-traces";
 import { causeOf } from "@/lib/runner/system/cause-of";
+import { pause } from "@/lib/runner/system/pause";
 import type { Start } from "./start";
 
 /** The oldest may be a run that the server takes to be going on, and the newest may be of this same period. */
@@ -22,7 +23,14 @@ const MOST_OWN_KEYS = 20;
 
 export type Lease = { period: string; rules: RunRules; startBy: number } & (
   | { answer: LeaseAnswer }
-  | { answer: null; outage: string; /** Why it may not write without the server. */ hold: string | null }
+  | {
+      answer: null;
+      outage: string;
+      /** Why it may not write without the server. */
+      hold: string | null;
+      /** Why it may not start at all. */
+      refusal?: Refusal;
+    }
 );
 
 /**
@@ -33,7 +41,7 @@ export async function askForLease(host: Host, job: HostJob, start: Start): Promi
   const known = readKnownJob(jobFolder(job));
   const hold = reasonToHold(job, known);
   const waiting = retryPolicyAtStart(host, hold !== null);
-  const startBy = waiting.deadline;
+  let startBy = waiting.deadline;
   try {
     keepKnownJob(jobFolder(job), await define(host, job, waiting));
     // The rest of a backlog is sent while the job runs.
@@ -42,26 +50,64 @@ export async function askForLease(host: Host, job: HostJob, start: Start): Promi
     await flushRuns(host, jobFolder(job), few, { ...waiting, deadline: (performance.now() + startBy) / 2 });
 
     const body = await leaseRequest(host, job, start);
-    const answer = await host.server.call<LeaseAnswer>("POST", "/leases", { ...waiting, body });
+    let answer = await host.server.call<LeaseAnswer>("POST", "/leases", { ...waiting, body });
+    if (answer.askAgainSeconds) {
+      answer = await waitForTurn(host, body, answer);
+      startBy = retryPolicyAtStart(host, false).deadline;
+    }
     keepServerFacts(job, known, body.runner, answer);
     return { period: answer.period, rules: answer.job, startBy, answer };
   } catch (error) {
-    if (error instanceof RejectedDefinition) throw error;
+    const rejected = error instanceof RejectedDefinition ? error : null;
+    if (rejected && !rejected.current) throw error;
     const { offlineRules, scheduledPeriod } = await import("./offline-rules");
-    const rules = offlineRules(job);
+    const rules = rejected?.current ?? offlineRules(job);
     // Without a cron schedule each run is a period of its own.
     const period = start.period ?? scheduledPeriod(job, rules, start.at) ?? start.runId;
-    return { period, rules, startBy, answer: null, outage: causeOf(error), hold };
+    const refusal: Refusal | undefined = rejected
+      ? { cause: "needs_rejected", period, message: rejected.message }
+      : undefined;
+    return { period, rules, startBy, answer: null, outage: causeOf(error), hold, refusal };
   }
 }
 
-function reasonToHold({ offline }: HostJob, { hasOtherHosts }: KnownJob): string | null {
+/** Asks until the server has a last word. A server that is away meanwhile is asked again, but never taken to have said yes. */
+async function waitForTurn(host: Host, request: RunnerRequest, first: LeaseAnswer): Promise<LeaseAnswer> {
+  const { waitSeconds } = first.job;
+  // Cron would mail it.
+  if (request.runner.atTerminal) host.say(`${first.refusal?.message} Waiting for up to ${waitSeconds} seconds.`);
+  const deadline = performance.now() + waitSeconds * 1000;
+  let answer = first;
+  while (answer.askAgainSeconds) {
+    await pause(answer.askAgainSeconds * 1000, host.signal);
+    if (host.signal.aborted) break;
+    // The period is settled by now. The server compares this time with its own clock.
+    const runner = { ...request.runner, hostTime: new Date().toISOString(), deadRuns: [] };
+    try {
+      answer = await host.server.call("POST", "/leases", {
+        ...retryPolicy(host, "needed"),
+        body: { ...request, runner },
+      });
+    } catch {
+      if (performance.now() > deadline) break;
+    }
+  }
+  return answer;
+}
+
+function reasonToHold({ offline, definition }: HostJob, { hasOtherHosts, rules }: KnownJob): string | null {
   if (offline) return offline === "hold" ? "the job has offline: hold" : null;
+  if (definition.needs?.length || rules?.needs?.length) return "the job needs another, which may not be done";
   return hasOtherHosts ? "the job also runs on another host, which may be doing this work" : null;
 }
 
 async function define(host: Host, job: HostJob, waiting: RetryPolicy): Promise<KnownJob> {
-  const onServer = await sendDefinition(host, job, waiting).catch((error: unknown) => {
+  const onServer = await sendDefinition(host, job, waiting).catch(async (error: unknown) => {
+    if (error instanceof RejectedDefinition && error.field === "needs") {
+      // It must not run on missing data. A new job is made without them, or nobody would hear that it does not run.
+      const bare = { ...job, definition: { ...job.definition, needs: undefined } };
+      throw new RejectedDefinition(error.message, error.current ?? (await sendDefinition(host, bare, waiting)));
+    }
     if (!(error instanceof RejectedDefinition) || !error.current) throw error;
     host.say(`Warning: the server keeps its own definition of ${job.name}, and the job runs by that. ${error.message}`);
     return error.current;
@@ -87,6 +133,7 @@ async function leaseRequest(host: Host, job: HostJob, start: Start): Promise<Run
     kind: job.wrapped ? "wrapped" : "stages",
     mentionsPeriod: goesByPeriod(job.wrapped?.command.join(" ") ?? ""),
     canSkip: job.wrapped?.skips ?? true,
+    canWait: true,
     claim,
     hostKey: hostKey(job.stateDirectory),
     hostTime: new Date(start.at).toISOString(),

@@ -104,8 +104,9 @@ async function runUnder(
   const { period, rules, answer } = lease;
   const { runId, streams } = start;
   const reporter = new RunReporter(host, job, { job: job.name, period, runId }, termsOf(job, lease));
-  const guard = answer?.refusal ? null : await askHost(host, job, lease);
-  const refusal = answer?.refusal ?? guard?.refusal;
+  const refused = lease.answer ? lease.answer.refusal : lease.refusal;
+  const guard = refused ? null : await askHost(host, job, lease);
+  const refusal = refused ?? guard?.refusal;
   if (refusal && answer) await remindServer(host, job, lease.period, answer.runs);
   if (answer?.refusal) return reporter.noteRefusal(answer.refusal);
   if (refusal) {

@@ -90,6 +90,7 @@ function partsOf(path: string, value: unknown): Map<string, string> {
   if (value === undefined) return new Map();
   if (value === null) return new Map(path.startsWith("caps.") ? [[path, NONE]] : []);
   if (path === "stages") return new Map([[path, describeStages(value as Stage[])]]);
+  if (path === "needs") return new Map([[path, (value as string[]).join(", ") || NONE]]);
   if (path === "since") return new Map([[path, new Date(value as string).toISOString()]]);
   if (typeof value !== "object") return new Map([[path, JSON.stringify(value)]]);
   return new Map(Object.entries(value).flatMap(([key, part]) => [...partsOf(`${path}.${key}`, part)]));

@@ -27,7 +27,8 @@ export async function runStages(host: Host, plan: RunPlan, reporter: RunReporter
   async function runWithRetries(stage: StageConfig, number = 1, limitSeconds?: number): Promise<Ending | null> {
     const learn = (report: StageReport): void => reporter.learn(runFacts([...ended, { stage, report, end: null }]));
     const onNews = (report: StageReport): void => {
-      learn(report);
+      // The server keeps what it has been told, and this try's input may turn out not to be the run's.
+      learn(retries.covers(stage) ? { ...report, input: undefined } : report);
       reporter.offer();
     };
     // For an external stage, this is what sets its effect to unknown.

@@ -11,7 +11,8 @@ import { bestEffort, readIfThere, replaceFile } from "@/lib/runner/system/files"
 export type RunRules = Pick<
   JobDefinition,
   "schedule" | "period" | "graceSeconds" | "silenceSeconds" | "stages" | "overlap" | "retry"
->;
+> &
+  Partial<Pick<JobDefinition, "needs">>;
 
 export interface KnownJob {
   /** As the server last gave them, for a run that cannot ask. */
@@ -64,8 +65,9 @@ export function rulesOf({
   stages,
   overlap,
   retry,
+  needs,
 }: RunRules): RunRules {
-  return { schedule, period, graceSeconds, silenceSeconds, stages, overlap, retry };
+  return { schedule, period, graceSeconds, silenceSeconds, stages, overlap, retry, needs };
 }
 
 /** Comes before any record of an offline run, which the server would otherwise judge by other stages. */
