@@ -2,6 +2,7 @@ import { ChevronRight } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { useState, type ReactNode } from "react";
 import { useEntryDetails, useEntryAction } from "@/components/periods/history-words";
+import { EntryPlanLink } from "@/components/periods/plan-links";
 import { useStageName } from "@/components/periods/stages";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
@@ -31,11 +32,12 @@ function useAuditDetails(): (entry: AuditEntryView) => string {
     return role && t(`common.role.${role}`);
   };
 
-  return ({ action, detail }) => {
+  return (entry) => {
+    const { action, detail } = entry;
     if (action === "audit.exported") return String(detail.format).toUpperCase();
     const more = action.startsWith("user.")
       ? [detail.role, detail.from, detail.to].map(roleName).filter(Boolean).join(" → ")
-      : details(detail);
+      : details(entry);
     // A channel's name is among the details already.
     const name = "channelId" in detail ? null : detail.name;
     return [name, detail.email, more].filter((part) => part && typeof part === "string").join(" · ");
@@ -62,7 +64,9 @@ function AuditRow({ entry }: { entry: AuditEntryView }): ReactNode {
           {actor.tokenId && <Badge hollow>{t("audit.viaToken")}</Badge>}
           {actor.kind === "job" && <Badge hollow>{t("audit.jobToken")}</Badge>}
         </p>
-        {details && <p className="text-muted">{details}</p>}
+        <p className="text-muted">
+          {details} <EntryPlanLink planId={detail.planId} />
+        </p>
         {open && (
           <pre className="mt-2 rounded-md bg-sunken p-3 text-xs whitespace-pre-wrap">
             {JSON.stringify(entry, null, 2)}

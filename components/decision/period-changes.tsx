@@ -40,7 +40,7 @@ function PeriodChanges({ since }: { since: string }): ReactNode {
         {(entry) => (
           <li key={entry.id} className="wrap-anywhere">
             <span className="font-medium">{entry.actor.name}</span> {action(entry)}
-            <span className="block text-muted">{details(entry.detail)}</span>
+            <span className="block text-muted">{details(entry)}</span>
           </li>
         )}
       </ShortList>

@@ -41,10 +41,11 @@ export function PeriodLink({ period }: { period: string }): ReactNode {
 }
 
 /** Why a start did no work. A record that gave no code has only its own words. */
-export function RefusalCause({ run: { refusal, reason, startedAt, lastSeenAt } }: { run: RunView }): ReactNode {
+export function RefusalCause({ run: { refusal, reason: said, startedAt, lastSeenAt } }: { run: RunView }): ReactNode {
   const t = useTranslations("decision.refused");
-  if (!refusal) return reason ?? t("noCause");
-  const { cause, period, expectedAt } = refusal;
+  const { reason } = useDecisionPage().decision;
+  if (!refusal) return said ?? t("noCause");
+  const { cause, period, expectedAt, waits } = refusal;
   return (
     <>
       {expectedAt &&
@@ -53,6 +54,7 @@ export function RefusalCause({ run: { refusal, reason, startedAt, lastSeenAt } }
           expected: () => <Time at={expectedAt} />,
         })}
       {t.rich(`cause.${cause}`, { period: () => <PeriodLink period={period} /> })}
+      {waits && reason === "waiting" && t("waits")}
     </>
   );
 }

@@ -23,3 +23,8 @@ export function oneStepStart({ decision, job }: DecisionPage): string | null {
   if (reason !== "failed" || gate.action !== "locked" || gate.blockers.length > 0 || !onlyThat) return null;
   return job.stages[job.stages.findLastIndex(({ name }) => doneStages.includes(name)) + 1]?.name ?? null;
 }
+
+/** The checklist allows a resume and other jobs wait for it, so the gate offers the plan that runs them too. */
+export function gateRecoversChain({ decision: { gate, waitingJobs, planId } }: DecisionPage): boolean {
+  return gate.action === "resume" && waitingJobs.length > 0 && !planId;
+}

@@ -2,7 +2,14 @@ import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { configSchema } from "@/lib/runner/config/config-schema";
-import { configSnippet, crontabSnippet, runnerSnippet } from "./snippets";
+import {
+  WHOLE_COMMAND,
+  changedConfigSnippet,
+  configSnippet,
+  crontabSnippet,
+  runnerSnippet,
+  wrapSnippet,
+} from "./snippets";
 
 const NAMES = ["daily-report", "it's $(echo x) `echo y` $HOME", 'a "b" \\n; c', "日次集計/東京", "* ~ #1: {x}", "true"];
 
@@ -29,6 +36,17 @@ test.each([...NAMES, "100%", String.raw`a\%b`])("cron hands the runner %s as it 
   expect(printed).toBe(
     `run|--job|${name}|--cron|${cron}|--time-zone|Asia/Tokyo|--stage|${name}:save|--|./your-job.sh|`,
   );
+});
+
+test.each(NAMES)("the line and the file name %s as a needed job", (name) => {
+  const job = { name: "load", schedule: null, period: { unit: "slot", offset: 0 }, stages: [WHOLE_COMMAND] };
+  const needing = { ...job, needs: [name, "b"], waitSeconds: 0 };
+  const script = `resumegate() { printf '%s|' "$@"; }\n${wrapSnippet(needing)}`;
+  expect(execFileSync("sh", ["-c", script], { encoding: "utf8" })).toBe(
+    `run|--job|load|--needs|${name}|--needs|b|--wait|0|--|./your-job.sh|`,
+  );
+  const { jobs } = configSchema.parse(parse(changedConfigSnippet(needing)));
+  expect(jobs.load).toMatchObject({ needs: [name, "b"], waitSeconds: 0 });
 });
 
 test("a name that looks like an option is marked as a name", () => {

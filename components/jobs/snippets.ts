@@ -19,20 +19,30 @@ chmod +x "${bin}/resumegate"
 export PATH="${bin}:$PATH"`;
 }
 
-type Wrapped = Pick<JobView, "name" | "schedule" | "stages"> & Partial<Pick<JobView, "period">>;
+type Wrapped = Pick<JobView, "name" | "schedule" | "stages"> &
+  Partial<Pick<JobView, "period" | "needs" | "waitSeconds">>;
 
 /** The one stage that the runner gives a command with no --stage. */
 export const WHOLE_COMMAND: Stage = { name: "run", kind: "save" };
 
+/** The wait of a job that names none. */
+const USUAL_WAIT_SECONDS = 3600;
+
+function needsFlags({ needs = [], waitSeconds = USUAL_WAIT_SECONDS }: Wrapped): string {
+  const wait = needs.length > 0 && waitSeconds !== USUAL_WAIT_SECONDS ? ` --wait ${waitSeconds}` : "";
+  return needs.map((job) => ` --needs ${shellWord(job)}`).join("") + wait;
+}
+
 /** It names the job's own stages, or the runner would ask to replace them. */
-export function wrapSnippet({ name, schedule, period, stages }: Wrapped): string {
+export function wrapSnippet(job: Wrapped): string {
+  const { name, schedule, period, stages } = job;
   const rule = period && (period.unit !== "slot" || period.offset) ? ` --period ${period.unit}:${period.offset}` : "";
   const when = isCron(schedule)
     ? ` --cron ${shellWord(schedule.cron)} --time-zone ${shellWord(schedule.timeZone)}${rule}`
     : "";
   const isWhole = stages.every((stage) => stage.name === WHOLE_COMMAND.name && stage.kind === WHOLE_COMMAND.kind);
   const parts = isWhole ? [] : stages.map((stage) => ` --stage ${shellWord(`${stage.name}:${stage.kind}`)}`);
-  return `resumegate run --job ${shellWord(name)}${when}${parts.join("")} -- ./your-job.sh`;
+  return `resumegate run --job ${shellWord(name)}${when}${needsFlags(job)}${parts.join("")} -- ./your-job.sh`;
 }
 
 function scriptOf(stage: string, index: number): string {
@@ -81,11 +91,13 @@ export function configSnippet(job: string, stages: Stage[], settings: string[] =
   return ["jobs:", `  ${JSON.stringify(job)}:`, ...settings, "    stages:", ...lines].join("\n");
 }
 
-export function changedConfigSnippet({ name, schedule, period, stages }: Required<Wrapped>): string {
+export function changedConfigSnippet(job: Required<Wrapped>): string {
+  const { name, schedule, period, stages, needs, waitSeconds } = job;
   const when = isCron(schedule)
     ? `{ cron: ${JSON.stringify(schedule.cron)}, timeZone: ${JSON.stringify(schedule.timeZone)} }`
     : schedule && `{ everySeconds: ${schedule.everySeconds} }`;
   const settings = [`    schedule: ${when}`, `    period: { unit: ${period.unit}, offset: ${period.offset} }`];
+  if (needs.length > 0) settings.push(`    needs: ${JSON.stringify(needs)}`, `    waitSeconds: ${waitSeconds}`);
   return configSnippet(name, stages, settings);
 }
 

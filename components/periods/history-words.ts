@@ -1,10 +1,12 @@
 import { useTranslations } from "next-intl";
 import { useTranslator } from "@/components/ui/preferences-context";
+import type { Translator } from "@/lib/i18n/translator";
 import { resumeEnding, type AuditEntryView } from "@/lib/protocol/audit";
 import { countedRuling, rulingWords } from "@/lib/protocol/item-rulings";
 import { END_CAUSES } from "@/lib/protocol/orders";
 import { STANDINGS } from "@/lib/rules/decision/items";
 import { ANSWERS, REASONS } from "@/lib/rules/decision/types";
+import { STOP_CAUSES } from "@/lib/rules/plans/types";
 import { useStageName } from "./stages";
 
 /** What an entry's actor did, in words. */
@@ -16,11 +18,24 @@ export function useEntryAction(): (entry: AuditEntryView) => string {
   };
 }
 
+function planDetails(t: Translator, { from, to, steps, cause, reason }: AuditEntryView["detail"]): string {
+  const stopCause = STOP_CAUSES.find((code) => code === cause);
+  return [
+    from === to ? from : t("chains.plan.range", { from: String(from), to: String(to) }),
+    typeof steps === "number" && t("chains.plan.steps", { count: steps }),
+    stopCause && t(`chains.plan.stoppedBecause.${stopCause}`),
+    reason,
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
 /** The few details of an entry that a reader wants, in words. */
-export function useEntryDetails(questionOf: (item: string) => string): (detail: AuditEntryView["detail"]) => string {
+export function useEntryDetails(questionOf: (item: string) => string): (entry: AuditEntryView) => string {
   const t = useTranslator();
   const stageName = useStageName();
-  return (detail) => {
+  return ({ action, detail }) => {
+    if (action.startsWith("plan.")) return planDetails(t, detail);
     const text = (name: string): string => (typeof detail[name] === "string" ? detail[name] : "");
     const answer = ANSWERS.find((code) => code === detail.answer);
     const closedAs = REASONS.find((code) => code === detail.as);

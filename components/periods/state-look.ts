@@ -11,6 +11,9 @@ import {
   CircleX,
   Clock,
   FileX2,
+  Hand,
+  History,
+  Hourglass,
   MailWarning,
   StepForward,
   type LucideIcon,
@@ -21,7 +24,7 @@ import type { OwnLook } from "@/lib/protocol/wall";
 import type { State, Verdict } from "@/lib/rules/decision/types";
 
 export interface Look {
-  word: State | OwnLook | "reported" | "unconfirmed";
+  word: State | OwnLook | "reported" | "unconfirmed" | "waiting" | "held";
   tone: Tone;
   icon: LucideIcon;
   hollow?: boolean;
@@ -48,13 +51,19 @@ export function lookOf({ state, reason }: Verdict, jobConfirmed: boolean): Look 
     return { word: "reported", tone: "tone-green", icon: Check, hollow: true };
   if (reason === "failed") return { word: reason, tone: "tone-orange", icon: CircleX };
   if (reason === "start_refused") return { word: reason, tone: "tone-violet", icon: Ban };
+  if (reason === "waiting") return { word: reason, tone: "tone-gray", icon: Hourglass };
+  if (reason === "upstream_stopped" || reason === "requested")
+    return { word: "waiting", tone: "tone-violet", icon: Hourglass, hollow: true };
+  if (reason === "upstream_skipped" || reason === "upstream_late" || reason === "upstream_done")
+    return { word: "held", tone: "tone-violet", icon: Hand };
+  if (reason === "stale_input") return { word: reason, tone: "tone-amber", icon: History };
   return { word: state, ...STATE_LOOKS[state] };
 }
 
 export function useLookWord(): (word: Look["word"]) => string {
   const t = useTranslations("states");
   return (word) => {
-    if (word === "failed") return t("reason.failed");
+    if (word === "failed" || word === "stale_input") return t(`reason.${word}`);
     return word === "start_refused" ? t("runStatus.refused") : t(`state.${word}`);
   };
 }

@@ -26,6 +26,7 @@ const PLACES = [
   { name: "triage", href: "/", within: /^\/(decision)?$/, role: "viewer" },
   { name: "handoffs", href: "/handoffs", within: /^\/(handoffs|shift)/, role: "viewer" },
   { name: "jobs", href: "/jobs", within: /^\/(jobs|connect)/, role: "viewer" },
+  { name: "plans", href: "/plans", within: /^\/plans/, role: "viewer" },
   { name: "import", href: "/import", within: /^\/import/, role: "responder" },
   { name: "health", href: "/health", within: /^\/health/, role: "viewer" },
   { name: "wall", href: "/wall", within: /^\/wall/, role: "viewer" },
@@ -40,14 +41,14 @@ function Navigation(): ReactNode {
   return (
     <nav
       aria-label={t("label")}
-      className="flex flex-wrap gap-0.5 max-lg:order-last max-lg:w-full max-lg:pb-1.5 max-sm:grid max-sm:grid-cols-4 sm:max-lg:-ml-2.5"
+      className="flex flex-wrap gap-0.5 max-lg:order-last max-lg:w-full max-lg:pb-1.5 max-sm:grid max-sm:grid-cols-[repeat(auto-fill,minmax(4.125rem,1fr))] sm:max-lg:-ml-2.5"
     >
       {PLACES.filter(({ role }) => roles.includes(role)).map(({ name, href, within }) => (
         <Link
           key={name}
           href={href}
           aria-current={within.test(path) ? "page" : undefined}
-          className="rounded-md py-1.5 text-center text-sm font-medium whitespace-nowrap sm:px-2.5 text-muted hover:text-ink aria-[current]:bg-sunken aria-[current]:text-ink"
+          className="rounded-md py-1.5 text-center text-sm font-medium whitespace-nowrap sm:px-2.5 lg:max-xl:px-1.5 text-muted hover:text-ink aria-[current]:bg-sunken aria-[current]:text-ink"
         >
           {t(name)}
         </Link>
@@ -97,7 +98,7 @@ function AccountMenu(): ReactNode {
     <Popover.Root>
       <Popover.Trigger asChild>
         <Button icon={CircleUserRound} variant="quiet">
-          <span className="max-w-32 truncate max-md:sr-only">{name}</span>
+          <span className="max-w-32 truncate max-md:sr-only lg:max-xl:sr-only">{name}</span>
           <span className="sr-only">{t("title")}</span>
           <ChevronDown className="size-3.5" />
         </Button>

@@ -2,6 +2,7 @@ import { usePathname, useRouter } from "next/navigation";
 import { createContext, use, useEffect, useState, useSyncExternalStore, type ReactNode } from "react";
 import { asFailure, callApi } from "@/components/ui/call-api";
 import { followEvents } from "@/components/ui/event-stream";
+import type { Chain } from "@/lib/protocol/chains";
 import type { KindHealth } from "@/lib/protocol/health";
 import type { WatcherHealth } from "@/lib/protocol/periods";
 
@@ -86,14 +87,17 @@ const QUIET_MS = 2 * ALL_JOBS_GAP_MS;
 // Some things change with time alone: an answer lapses, an agent goes quiet.
 const IDLE_MS = 20_000;
 
-/** Reads the page again when the job changes, or any job where none is named. */
-export function LiveRefresh({ job }: { job?: string }): null {
+/** Reads the page again when the job or one of its chain changes, or any job where none is named. */
+export function LiveRefresh({ job, chain }: { job?: string; chain?: Chain | null }): null {
   const router = useRouter();
   const { status, listeners } = useLive();
+  // As text, because each read of the page brings a new list.
+  const shown = JSON.stringify([job, ...(chain?.nodes.map((node) => node.job) ?? [])]);
 
   useEffect(() => {
     // With the server away, a refresh would replace the page by the browser's error page.
     if (status !== "live") return;
+    const watched = new Set<string>(JSON.parse(shown));
     let inARow = 0;
     let refreshedAt = -Infinity;
     let timer: ReturnType<typeof setTimeout>;
@@ -106,7 +110,7 @@ export function LiveRefresh({ job }: { job?: string }): null {
     }
 
     function onChange({ all, jobs }: Change): void {
-      if (job !== undefined && !all && !jobs.includes(job)) return;
+      if (job !== undefined && !all && !jobs.some((changed) => watched.has(changed))) return;
       const gap = job === undefined || inARow >= MOST_QUICK_REFRESHES ? ALL_JOBS_GAP_MS : ONE_JOB_GAP_MS;
       clearTimeout(timer);
       timer = setTimeout(refresh, Math.max(0, refreshedAt + gap - performance.now()));
@@ -119,7 +123,7 @@ export function LiveRefresh({ job }: { job?: string }): null {
       listeners.delete(onChange);
       clearTimeout(timer);
     };
-  }, [job, status, listeners, router]);
+  }, [job, shown, status, listeners, router]);
 
   return null;
 }

@@ -1,11 +1,12 @@
 "use client";
 
 import { clsx } from "clsx";
-import { BellOff, Inbox, SearchX } from "lucide-react";
+import { BellOff, Hourglass, Inbox, SearchX } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { JobBadge } from "@/components/periods/badges";
 import { PeriodItems } from "@/components/periods/period-items";
+import { PlanLines } from "@/components/periods/plan-line";
 import { UnwatchedNotice } from "@/components/periods/unwatched";
 import { useHasRole } from "@/components/shell/current-user";
 import { useLive, LiveRefresh } from "@/components/shell/live";
@@ -24,6 +25,18 @@ import { StateCounts, useTriageFilter, type TriageFilterControl } from "./filter
 import { TriageTable } from "./triage-table";
 import { TriageToolbar } from "./triage-toolbar";
 import { useExample, Welcome } from "./welcome";
+
+const countStopped = ({ plans }: Triage): number => plans.filter(({ status }) => status === "stopped").length;
+
+/** With no stop to decide on, it still must not read as "all is well" while work waits or a plan is stopped. */
+function useHeadline(triage: Triage): string {
+  const t = useTranslations();
+  const { openStops, waiting } = triage;
+  if (openStops === 0 && countStopped(triage) > 0)
+    return t("chains.triage.stoppedPlans", { count: countStopped(triage) });
+  if (openStops === 0 && waiting > 0) return t("chains.triage.waiting", { count: waiting });
+  return t("triage.heading", { count: openStops });
+}
 
 /** What was checked, and when, and what was not: an empty list alone would prove nothing. */
 function Coverage({ triage: { jobs, watcher } }: { triage: Triage }): ReactNode {
@@ -62,14 +75,14 @@ function NoChannelNotice(): ReactNode {
   );
 }
 
-function QuietJobs({ triage: { quietJobs, jobs } }: { triage: Triage }): ReactNode {
+function QuietJobs({ triage: { quietJobs, jobs, waiting } }: { triage: Triage }): ReactNode {
   const t = useTranslations("triage");
   if (quietJobs.length === 0) return null;
   return (
     <section aria-labelledby="quiet-jobs" className="pt-1">
       <div className="mb-2 flex items-baseline justify-between gap-3">
         <h2 id="quiet-jobs" className="font-semibold">
-          {t("quietJobs")} <span className="ml-1 font-normal text-muted">{jobs.quiet}</span>
+          {t(waiting > 0 ? "otherJobs" : "quietJobs")} <span className="ml-1 font-normal text-muted">{jobs.quiet}</span>
         </h2>
         <Link href="/jobs" className="link text-sm">
           {t("allJobs")}
@@ -98,6 +111,7 @@ function QuietJobs({ triage: { quietJobs, jobs } }: { triage: Triage }): ReactNo
 
 function NoRows({ triage, filter }: { triage: Triage; filter: TriageFilterControl }): ReactNode {
   const t = useTranslations("triage");
+  const unfinished = useTranslations("chains.triage");
   if (triage.openStops > 0) {
     return (
       <EmptyState icon={SearchX} title={t("noMatch.title")}>
@@ -105,6 +119,15 @@ function NoRows({ triage, filter }: { triage: Triage; filter: TriageFilterContro
         <Button onClick={() => filter.change({ q: null, state: null, from: null, job: null })}>
           {t("noMatch.clear")}
         </Button>
+      </EmptyState>
+    );
+  }
+  if (triage.waiting > 0 || countStopped(triage) > 0) {
+    return (
+      <EmptyState icon={Hourglass} title={unfinished("unfinished")}>
+        {countStopped(triage) > 0 && <p>{unfinished("stoppedPlanBody")}</p>}
+        {triage.waiting > 0 && <p>{unfinished("waitingBody")}</p>}
+        {!triage.watcher.fresh && <p>{t("nothingOpen.stale")}</p>}
       </EmptyState>
     );
   }
@@ -123,14 +146,19 @@ interface Props {
 }
 
 function Stops({ triage, hasChannel }: Props): ReactNode {
-  const t = useTranslations("triage");
+  const t = useTranslations("chains.plan");
   const filter = useTriageFilter();
   return (
     <>
       {filter.loading && <LoadingBar />}
-      <PageHeading title={t("heading", { count: triage.openStops })} lead={<Coverage triage={triage} />} />
+      <PageHeading title={useHeadline(triage)} lead={<Coverage triage={triage} />} />
       <UnwatchedNotice spans={triage.unwatched} />
       {!hasChannel && <NoChannelNotice />}
+      {triage.plans.length > 0 && (
+        <section aria-label={t("live")} className={PANEL}>
+          <PlanLines plans={triage.plans} />
+        </section>
+      )}
       <StateCounts triage={triage} filter={filter} />
       <TriageToolbar filter={filter} />
       <div aria-busy={filter.loading} className={clsx(PANEL, "overflow-hidden")}>
@@ -156,9 +184,10 @@ export function TriageScreen({ triage, hasChannel }: Props): ReactNode {
   const example = useExample();
   // The example's job appears before its run has stopped. The welcome stays until there is a decision to go to.
   const welcoming = triage.jobs.total === 0 || example.busy || example.failure;
+  const needed = triage.openStops || countStopped(triage);
   return (
     <>
-      <PageTitle>{triage.openStops > 0 ? `(${triage.openStops}) ${t("triage")}` : t("triage")}</PageTitle>
+      <PageTitle>{needed > 0 ? `(${needed}) ${t("triage")}` : t("triage")}</PageTitle>
       <LiveRefresh />
       {welcoming ? <Welcome example={example} /> : <Stops triage={triage} hasChannel={hasChannel} />}
     </>

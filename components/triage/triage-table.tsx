@@ -4,6 +4,7 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { EffectBadge, StateBadge } from "@/components/periods/badges";
 import { PeriodItems } from "@/components/periods/period-items";
+import { BackfillMissedLink, RecoverChainLink } from "@/components/periods/plan-links";
 import { StageStrip, useStageName } from "@/components/periods/stages";
 import { stopsPath } from "@/components/periods/stops-path";
 import { TakeButton } from "@/components/periods/take-button";
@@ -17,6 +18,7 @@ import { batchesOf } from "@/lib/protocol/batches";
 import { decisionPath } from "@/lib/protocol/links";
 import type { TriageRow } from "@/lib/protocol/periods";
 import { stopStage } from "@/lib/rules/decision/stage-marks";
+import type { Reason } from "@/lib/rules/decision/types";
 import type { TriageFilterControl } from "./filter-controls";
 import { SORTS } from "./triage-filter";
 
@@ -46,11 +48,37 @@ function JobCell({ stop }: { stop: TriageRow }): ReactNode {
   );
 }
 
+/** What hangs on this stop, and the one plan that settles it all. */
+function Recovery({ stop }: { stop: TriageRow }): ReactNode {
+  const t = useTranslations("chains");
+  const separator = useTranslations("common")("listSeparator");
+  const { job, reason, waitingJobs, holding, missed } = stop;
+  const hasChain = waitingJobs.length > 0;
+  if (!hasChain && !missed) return null;
+  const look = { size: "small", className: "relative" } as const;
+  // A backfill takes the waiting jobs along, so it is all that a missed start needs.
+  const offerChain = hasChain && !(missed && reason === "no_start") && reason !== "upstream_stopped";
+  return (
+    <div className="mt-1.5 flex flex-wrap items-center gap-x-3 gap-y-1.5">
+      {hasChain && (
+        <span className="font-medium" title={waitingJobs.join(separator)}>
+          {t("waitingJobs", { count: waitingJobs.length })}
+        </span>
+      )}
+      {offerChain && <RecoverChainLink job={job} period={holding.from} to={holding.to} {...look} />}
+      {missed && <BackfillMissedLink job={job} missed={missed} downstream={hasChain} {...look} />}
+    </div>
+  );
+}
+
 function StateCell({ stop }: { stop: TriageRow }): ReactNode {
-  const t = useTranslations("states.reason");
-  const safe = useTranslations("job.safe");
-  const batch = useTranslations("states.batch");
-  const { atWork } = stop;
+  const t = useTranslations();
+  const { reason, atWork } = stop;
+  // The badge has said these two reasons already.
+  const instead: Partial<Record<Reason, string>> = {
+    failed: t("job.safe.title"),
+    stale_input: t("chains.triage.stale"),
+  };
   return (
     <>
       <StateBadge verdict={stop} jobConfirmed={stop.jobConfirmed} /> {stop.unwatched && <UnwatchedBadge />}
@@ -58,7 +86,7 @@ function StateCell({ stop }: { stop: TriageRow }): ReactNode {
         className="mt-0.5 line-clamp-2 wrap-anywhere text-muted lg:line-clamp-1"
         title={stop.stopReason ?? undefined}
       >
-        <span className="text-ink">{stop.reason === "failed" ? safe("title") : t(stop.reason)}</span>
+        <span className="text-ink">{instead[reason] ?? t(`states.reason.${reason}`)}</span>
         {stop.stopReason && ` · ${stop.stopReason}`}
       </div>
       <PeriodItems row={stop} className="mt-0.5 font-medium" />
@@ -68,11 +96,12 @@ function StateCell({ stop }: { stop: TriageRow }): ReactNode {
             href={decisionPath(atWork.job, atWork.period)}
             className="link relative inline-flex min-h-6 items-center wrap-anywhere"
           >
-            {batch("atWork", { period: atWork.period })}
+            {t("states.batch.atWork", { period: atWork.period })}
           </Link>
           <PeriodItems row={atWork} />
         </div>
       )}
+      <Recovery stop={stop} />
     </>
   );
 }

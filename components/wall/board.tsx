@@ -9,7 +9,7 @@ import { WallItemCounts } from "./item-counts";
 import { TILE_LOOKS, useTileWord, JobBars, TileGrid } from "./tiles";
 
 function StopRow({ stop, at }: { stop: WallStop; at: string }): ReactNode {
-  const { job, period, state, look: ownLook, since, owner, stops, items, atWork } = stop;
+  const { job, period, state, look: ownLook, since, owner, stops, waitingJobs, items, atWork } = stop;
   const t = useTranslations();
   const [word, duration] = [useTileWord(), useDuration()];
   const look = ownLook ?? state;
@@ -25,7 +25,10 @@ function StopRow({ stop, at }: { stop: WallStop; at: string }): ReactNode {
       )}
     >
       <Icon className="row-span-2 text-[1.8em] text-tone" />
-      <p className="truncate text-[1.4em] font-semibold">{job}</p>
+      <p className="flex min-w-0 items-baseline gap-[0.4em] text-[1.4em] font-semibold whitespace-nowrap">
+        <span className="truncate">{job}</span>
+        {!!waitingJobs && <span className="text-[0.7em]">{t("wall.waitingJobs", { count: waitingJobs })}</span>}
+      </p>
       <p className="text-right text-[1.4em] font-semibold">
         {minutes < 1 ? t("common.duration.justNow") : duration(minutes * 60)}
       </p>

@@ -3,7 +3,7 @@ import { Minus } from "lucide-react";
 import { useTranslations, useFormatter } from "next-intl";
 import { memo, type CSSProperties, type ReactNode } from "react";
 import { STATE_LOOKS, lookOf, useLookWord, type Look } from "@/components/periods/state-look";
-import { TILE_KINDS, type TileLook, type Tile, type Wall, type WallItems } from "@/lib/protocol/wall";
+import { OWN_LOOKS, TILE_KINDS, type TileLook, type Tile, type Wall, type WallItems } from "@/lib/protocol/wall";
 import { isStopped, type State } from "@/lib/rules/decision/types";
 import { WallItemCounts } from "./item-counts";
 
@@ -11,6 +11,8 @@ export const TILE_LOOKS: Record<TileLook, Omit<Look, "word">> = {
   ...STATE_LOOKS,
   failed: lookOf({ state: "stopped_at_input", reason: "failed" }, true),
   start_refused: lookOf({ state: "not_started", reason: "start_refused" }, true),
+  stale_input: lookOf({ state: "unknown", reason: "stale_input" }, true),
+  waiting: lookOf({ state: "not_started", reason: "upstream_stopped" }, true),
   reported: lookOf({ state: "ok", reason: "reported" }, true),
   unconfirmed: lookOf({ state: "ok", reason: "reported" }, false),
   no_runs: { tone: "tone-gray", icon: Minus, hollow: true },
@@ -39,7 +41,7 @@ const JobTile = memo(function JobTile({
 }): ReactNode {
   const word = useTileWord()(kind);
   const { tone, icon: Icon, hollow } = TILE_LOOKS[kind];
-  const stopped = kind === "failed" || kind === "start_refused" || isStopped(kind as State);
+  const stopped = OWN_LOOKS.some((own) => own === kind) || isStopped(kind as State);
   const fill = stopped ? "bg-tone text-surface" : hollow ? "border-[0.06em] border-dashed border-tone" : "bg-tone/25";
   return (
     <li data-tile={kind} title={`${job}: ${word}`} className={clsx("@container-[size] rounded-[0.2em]", tone, fill)}>

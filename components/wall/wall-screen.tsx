@@ -40,6 +40,14 @@ function Banner({ trouble }: { trouble: Trouble }): ReactNode {
   );
 }
 
+/** "No job is stopped" would read as "all is well", so it is said only when no work waits either. */
+function Summary({ wall: { stoppedJobs, stoppedPlans, jobs } }: { wall: Wall }): ReactNode {
+  const t = useTranslations("wall");
+  if (stoppedJobs === 0 && stoppedPlans > 0) return t("stoppedPlans", { count: stoppedPlans });
+  if (stoppedJobs === 0 && jobs.waiting) return t("onlyWaiting", { count: jobs.waiting });
+  return t("summary", { stopped: stoppedJobs });
+}
+
 function Headline({ wall }: { wall: Wall | null }): ReactNode {
   const t = useTranslations();
   const faults = useKindList(wall?.health ?? [], "error");
@@ -50,7 +58,7 @@ function Headline({ wall }: { wall: Wall | null }): ReactNode {
         <a href="/" className="shrink-0">
           <img src="/icon.svg" alt="Resumegate" className="size-[1.2em]" />
         </a>
-        {wall ? t("wall.summary", { stopped: wall.stoppedJobs }) : t("wall.connecting")}
+        {wall ? <Summary wall={wall} /> : t("wall.connecting")}
       </h1>
       <div role="status" className="flex min-w-0 flex-1 landscape:justify-end">
         {faults ? (

@@ -49,5 +49,6 @@ test.each([
   ["history.action", AUDIT_ACTIONS],
   ["common.problem", Object.keys(STATUS_BY_CODE)],
 ])("%s words every code", (prefix, codes) => {
-  expect(codes.filter((code) => !(`${prefix}.${code}` in shapes("en")))).toEqual([]);
+  const worded = shapes("en");
+  expect(codes.filter((code) => !(`${prefix}.${code}` in worded))).toEqual([]);
 });

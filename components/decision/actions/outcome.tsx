@@ -14,6 +14,7 @@ import { LinkedText, Reference } from "@/components/ui/linked-text";
 import { Byline, Time } from "@/components/ui/time";
 import { jobPath } from "@/lib/protocol/links";
 import { isStopped } from "@/lib/rules/decision/types";
+import { RedoLink } from "./redo-link";
 
 function ReopenDialogs({ batchSize: count }: { batchSize: number }): ReactNode {
   const t = useTranslations("ways");
@@ -97,14 +98,27 @@ function Statement(): ReactNode {
   return state !== "ok" && dueAt && <p className="text-sm">{t.rich("dueAt", { time: () => <Time at={dueAt} /> })}</p>;
 }
 
+const OUTCOMES = [
+  "ok",
+  "reported",
+  "unconfirmed",
+  "closed",
+  "running",
+  "resuming",
+  "due",
+  "waiting",
+  "paused",
+] as const;
+
 /** Stands in the checklist's place while nothing is stopped. */
 export function Outcome(): ReactNode {
   const t = useTranslations();
   const { decision, job } = useDecisionPage();
   const canAct = useHasRole("responder");
   const { word, tone, hollow, icon: Icon } = lookOf(decision, job.confirmed);
-  if (word === "failed" || word === "start_refused") return null;
-  if (word !== "reported" && word !== "unconfirmed" && isStopped(word)) return null;
+  const outcome = OUTCOMES.find((known) => known === word);
+  if (!outcome || isStopped(decision.state)) return null;
+  const hasRun = decision.state === "ok" || decision.reason === "done" || decision.reason === "by_hand";
   return (
     <section aria-labelledby="outcome" className={clsx(PANEL, tone, "flex gap-4 p-4 sm:p-5")}>
       <span
@@ -120,7 +134,7 @@ export function Outcome(): ReactNode {
           <h2 id="outcome" className="text-lg font-semibold text-tone">
             {t(`states.reason.${decision.reason}`)}
           </h2>
-          <p className="text-sm text-muted">{t(`decision.outcome.${word}`)}</p>
+          <p className="text-sm text-muted">{t(`decision.outcome.${outcome}`)}</p>
         </div>
         <Statement />
         <div className="flex flex-wrap gap-2">
@@ -137,6 +151,7 @@ export function Outcome(): ReactNode {
           {canAct && decision.state === "ok" && (
             <ReviewButtons verified={decision.reason === "verified" || decision.review?.kind === "verification"} />
           )}
+          {hasRun && <RedoLink />}
         </div>
       </div>
     </section>

@@ -102,7 +102,9 @@ export function Checklist({ onResume }: { onResume: () => void }): ReactNode {
     if (await answering.giveAll(notBegun.map(doneItem), "no")) moveOn();
   }
 
-  if (!stopped && !notes.any) return null;
+  // Nothing is to be decided about a period that only waits, unless an answer or a finding keeps a plan from running it.
+  const isUntouched = !checklist.some(({ given }) => given) && decision.gate.disagreements.length === 0;
+  if ((!stopped || (decision.reason === "upstream_stopped" && isUntouched)) && !notes.any) return null;
   const voidedAs = checklist.find((entry) => !entry.answer && entry.voided)?.voided;
   const voided = voidedAs === "new_facts" ? (decision.voidCause ?? voidedAs) : voidedAs;
   const progress = (

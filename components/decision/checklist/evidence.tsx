@@ -2,6 +2,7 @@ import { useTranslations } from "next-intl";
 import { Fragment, type ReactNode } from "react";
 import { ItemsEvidence } from "@/components/decision/items/item-evidence";
 import { ArtifactValue, EffectsValue, InputValue } from "@/components/decision/run-record";
+import { UpstreamList } from "@/components/decision/upstream-list";
 import { AgentStatus } from "@/components/jobs/agent-status";
 import { NotepadValues } from "@/components/jobs/notepad-values";
 import { ScheduleWords } from "@/components/jobs/schedule-words";
@@ -136,6 +137,15 @@ function ItemFacts({ item }: { item: string }): ReactNode {
         <>
           <Fact label={t("input")}>{run && <InputValue input={run.input} />}</Fact>
           {jobSaid}
+          {about}
+        </>
+      );
+    case "upstream_ready":
+      return (
+        <>
+          <Fact label={t("needs")}>
+            <UpstreamList only={["skipped", "absent"]} />
+          </Fact>
           {about}
         </>
       );

@@ -27,7 +27,9 @@ function lookOf({ probe, result, bytes, rows }: Finding): keyof typeof LOOKS {
   return probe === "artifact" || probe === "check" ? "missing" : "wrong";
 }
 
-function FindingBadge({ finding }: { finding: HostFinding }): ReactNode {
+type Glanced = Finding & { lapsed?: boolean };
+
+function FindingBadge({ finding }: { finding: Glanced }): ReactNode {
   const t = useTranslations("probes");
   const words = t(`finding.${finding.probe}.${finding.result}`);
   return (
@@ -79,7 +81,7 @@ export function FindingList({ findings, withStage }: { findings: HostFinding[]; 
 }
 
 /** What the host saw, at a glance, under a question that is folded. */
-export function FindingSummary({ findings }: { findings: HostFinding[] }): ReactNode {
+export function FindingSummary({ findings }: { findings: Glanced[] }): ReactNode {
   const kinds = new Map(findings.map((each) => [`${each.probe} ${each.result} ${each.lapsed}`, each]));
   return [...kinds].map(([kind, finding]) => <FindingBadge key={kind} finding={finding} />);
 }

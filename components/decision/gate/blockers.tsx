@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { CheckAgain } from "@/components/decision/findings/probe-status";
 import { doubtsOf } from "@/components/decision/items/stage-items";
 import { PeriodDialog } from "@/components/decision/period-dialog";
+import { UpstreamList } from "@/components/decision/upstream-list";
 import { useCapAmount } from "@/components/decision/use-cap-amount";
 import { useItemWords } from "@/components/decision/use-item-words";
 import { UnpauseButton } from "@/components/jobs/pause-controls";
@@ -105,6 +106,14 @@ export function Blockers(): ReactNode {
   );
   const remedies: Record<Blocker["code"], Remedy> = {
     paused: { words: t("lift.paused"), control: canAct && <UnpauseButton job={job.name} /> },
+    upstream_not_done: {
+      words: (
+        <>
+          <UpstreamList only={["stopped", "recovering", "under_way"]} />
+          <p>{t("lift.upstream")}</p>
+        </>
+      ),
+    },
     cap_resumes: capRemedy("resumes"),
     cap_duration: capRemedy("durationSeconds"),
     cap_cost: capRemedy("costUsd"),

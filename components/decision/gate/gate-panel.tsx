@@ -5,9 +5,10 @@ import { CloseDialog } from "@/components/decision/actions/close-dialog";
 import { HandoffDialog } from "@/components/decision/actions/handoff-dialog";
 import { LeaveOutOffers } from "@/components/decision/items/leave-out";
 import { answerCounts, continuesWith, questionsOf } from "@/components/decision/items/stage-items";
-import { mustFinishByHand, oneStepStart } from "@/components/decision/resume-ways";
+import { gateRecoversChain, mustFinishByHand, oneStepStart } from "@/components/decision/resume-ways";
 import { useItemWords } from "@/components/decision/use-item-words";
 import { useDecisionPage } from "@/components/periods/decision-context";
+import { RecoverChainLink } from "@/components/periods/plan-links";
 import { useStageName } from "@/components/periods/stages";
 import { useHasRole } from "@/components/shell/current-user";
 import { Button } from "@/components/ui/button";
@@ -29,10 +30,11 @@ function Words({ title, lines }: { title: string; lines: string[] }): ReactNode 
 function GateWords(): ReactNode {
   const t = useTranslations("gate");
   const separator = useTranslations("common")("listSeparator");
+  const chains = useTranslations("chains.stop");
   const stageName = useStageName();
   const wordsOf = useItemWords();
   const page = useDecisionPage();
-  const { gate, approval, repeatStages, handoffs } = page.decision;
+  const { gate, approval, repeatStages, handoffs, waitingJobs } = page.decision;
 
   if (oneStepStart(page)) return <Words title={t("oneStep.title")} lines={[t("oneStep.body")]} />;
   if (gate.action === "resume") {
@@ -41,6 +43,7 @@ function GateWords(): ReactNode {
     if (repeatStages.length > 0)
       lines.push(t("ready.repeats", { stages: repeatStages.map(stageName).join(separator) }));
     if (approval) lines.push(t("ready.approved", { name: approval.by.name }));
+    if (gateRecoversChain(page)) lines.push(chains("aloneLeaves", { count: waitingJobs.length }));
     return <Words title={t(continues ? "ready.toContinue" : "ready.title")} lines={lines} />;
   }
   if (gate.action === "close") return <Words title={t("allDone.title")} lines={[t("allDone.body")]} />;
@@ -80,7 +83,7 @@ function GateButton({ onResume }: { onResume: () => void }): ReactNode {
   const t = useTranslations("gate");
   const stageName = useStageName();
   const page = useDecisionPage();
-  const { gate, handoffs } = page.decision;
+  const { job, period, gate, handoffs } = page.decision;
   const canAct = useHasRole("responder");
 
   if (canAct && gate.action === "close") {
@@ -119,11 +122,15 @@ function GateButton({ onResume }: { onResume: () => void }): ReactNode {
   const stage = gate.fromStage ?? gate.readyFrom ?? oneStep;
   const count = continuesWith(page, stage);
   const resume = stage ? t("resumeFrom", { stage: stageName(stage) }) : t("resume");
+  const chain = gateRecoversChain(page);
   return (
-    <Button {...MAIN_BUTTON} disabled={!unlocked} onClick={onResume}>
-      {unlocked ? <Play /> : <Lock />}
-      {count ? t("continueWith", { count }) : resume}
-    </Button>
+    <div className="flex max-w-full flex-wrap gap-2 max-sm:w-full">
+      {chain && <RecoverChainLink job={job} period={period} variant="primary" size="large" className="max-sm:w-full" />}
+      <Button {...MAIN_BUTTON} variant={chain ? "plain" : "primary"} disabled={!unlocked} onClick={onResume}>
+        {unlocked ? <Play /> : <Lock />}
+        {count ? t("continueWith", { count }) : resume}
+      </Button>
+    </div>
   );
 }
 

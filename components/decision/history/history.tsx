@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { useItemWords } from "@/components/decision/use-item-words";
 import { useDecisionPage } from "@/components/periods/decision-context";
 import { useEntryAction, useEntryDetails } from "@/components/periods/history-words";
+import { EntryPlanLink } from "@/components/periods/plan-links";
 import { useHasRole } from "@/components/shell/current-user";
 import { Button } from "@/components/ui/button";
 import { callApi } from "@/components/ui/call-api";
@@ -76,7 +77,9 @@ export function History(): ReactNode {
             <span className="text-xs/5 text-muted">
               <Time at={entry.at} withSeconds />
             </span>
-            <span className="w-full text-muted">{details(entry.detail)}</span>
+            <span className="w-full text-muted">
+              {details(entry)} <EntryPlanLink planId={entry.detail.planId} />
+            </span>
           </li>
         )}
       </ShortList>

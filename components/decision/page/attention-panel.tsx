@@ -40,11 +40,16 @@ function AlertState({ alert, told, routed }: Attention & { alert: AlertView }): 
 export function AttentionPanel({ attention }: { attention: Attention }): ReactNode {
   const t = useTranslations("alerts");
   const user = useCurrentUser();
-  const { job, period, state } = useDecisionPage().decision;
+  const chains = useTranslations("chains.stop");
+  const { job, period, state, reason, planId, waitingJobs } = useDecisionPage().decision;
   const { owner, alert, alertAfter, othersUntaken } = attention;
   const stopped = isStopped(state);
   if (!stopped && !alert?.raisedAt) return null;
 
+  const onlyWaits = !!planId || reason === "upstream_stopped" || reason === "stale_input";
+  const noAlert = onlyWaits ? chains("noAlert") : alertAfter ? t("waitsForMore", { count: alertAfter }) : t("history");
+  // The chain's own notice has the next step.
+  const isNextStep = !owner && !onlyWaits && waitingJobs.length === 0;
   const mine = owner?.id === user.id;
   const canTake = stopped && !mine && user.roles.includes("responder");
   const canRelease = stopped && owner && (mine || user.roles.includes("lead"));
@@ -59,15 +64,13 @@ export function AttentionPanel({ attention }: { attention: Attention }): ReactNo
               {!owner ? t("nobody") : mine ? t("you") : t("owner", { name: owner.name })}
             </p>
           )}
-          {alert ? (
-            <AlertState {...attention} alert={alert} />
-          ) : (
-            <p>{alertAfter ? t("waitsForMore", { count: alertAfter }) : t("history")}</p>
-          )}
+          {alert ? <AlertState {...attention} alert={alert} /> : <p>{noAlert}</p>}
           {canTake && othersUntaken > 0 && <p>{t("takesOthers", { count: othersUntaken })}</p>}
         </div>
       </div>
-      {canTake && <TakeButton job={job} period={period} takeOver={!!owner} variant={owner ? "plain" : "primary"} />}
+      {canTake && (
+        <TakeButton job={job} period={period} takeOver={!!owner} variant={isNextStep ? "primary" : "plain"} />
+      )}
       {canRelease && (
         <ActionButton action={() => callApi("POST", "/stops/release", { job, period })}>{t("release")}</ActionButton>
       )}

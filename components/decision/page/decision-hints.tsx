@@ -22,8 +22,9 @@ export function DecisionHints(): ReactNode {
   const stopped = isStopped(decision.state);
   const run = mainRun(decision);
   const order = decision.orders.at(-1);
-  // Where the refusal is the stop itself, its cause stands under the headline.
-  const onlyRefusal = run || decision.reason === "start_refused" ? undefined : decision.runs.at(-1);
+  // Where the refusal is the stop itself, its cause stands under the headline or in the chain's notice.
+  const isExplained = ["start_refused", "waiting"].includes(decision.reason) || decision.reason.startsWith("upstream_");
+  const onlyRefusal = run || isExplained ? undefined : decision.runs.at(-1);
   return (
     <>
       {decision.recordsRemovedAt && (

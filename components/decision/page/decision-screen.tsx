@@ -21,7 +21,9 @@ import { RunRecord } from "@/components/decision/run-record";
 import { AgentStatus } from "@/components/jobs/agent-status";
 import { SafeSwitch } from "@/components/jobs/safe-switch";
 import { StateBadge } from "@/components/periods/badges";
+import { ChainCard } from "@/components/periods/chain/chain-card";
 import { useDecisionPage, DecisionContext, type HostFacts } from "@/components/periods/decision-context";
+import { lookOf } from "@/components/periods/state-look";
 import { LiveRefresh } from "@/components/shell/live";
 import { SourceEvidence } from "@/components/sources/source-parts";
 import { SourceNotice } from "@/components/sources/source-state";
@@ -36,6 +38,7 @@ import { mainRun, type DecisionPage } from "@/lib/protocol/periods";
 import { isStopped, isLive } from "@/lib/rules/decision/types";
 import { isCron } from "@/lib/rules/schedule/types";
 import { AttentionPanel } from "./attention-panel";
+import { ChainNotices } from "./chain-notices";
 import { DecisionHints } from "./decision-hints";
 import { HandoffNotice } from "./handoff-notice";
 import { RunOutput } from "./run-output";
@@ -97,15 +100,18 @@ export function DecisionScreen({
   const stopped = isStopped(decision.state);
   const liveOrder = decision.state === "resuming" ? decision.orders.findLast(isLive) : undefined;
   const run = mainRun(decision);
+  // A stop that has a look of its own is none of the table's four kinds.
+  const inStopTable = lookOf(decision, job.confirmed).word === decision.state;
   return (
     <DecisionContext value={page}>
       <JobZone value={isCron(job.schedule) ? job.schedule.timeZone : null}>
         <PeriodDialogHost>
           <PageTitle>{`${job.name} ${decision.period}`}</PageTitle>
-          <LiveRefresh job={job.name} />
+          <LiveRefresh job={job.name} chain={page.chain} />
           <DecisionHeading />
           <div className="grid grid-cols-1 gap-4 lg:grid-cols-[minmax(0,3fr)_minmax(0,2fr)] lg:items-start">
             <div className={COLUMN}>
+              <ChainNotices />
               <ItemsSummary />
               {stopped && <RunOutput />}
               <AttentionPanel attention={attention} />
@@ -131,6 +137,7 @@ export function DecisionScreen({
               </div>
             </div>
             <div className={COLUMN}>
+              {page.chain && <ChainCard chain={page.chain} />}
               <Card title={t("stages")}>
                 <StageTimeline stages={decision.stages} />
                 {job.description && (
@@ -140,8 +147,8 @@ export function DecisionScreen({
                 )}
               </Card>
               {stopped && <SafeSwitch job={job.name} on={page.safeToRunAgain} />}
-              {stopped && decision.reason !== "failed" && decision.reason !== "start_refused" && <StopTable />}
-              {stopped && <HostCard />}
+              {stopped && inStopTable && <StopTable />}
+              {stopped && !decision.reason.startsWith("upstream_") && <HostCard />}
               <Card title={t("record")}>
                 {run ? <RunRecord run={run} /> : <p className="text-sm text-muted">{t("noRecord")}</p>}
               </Card>

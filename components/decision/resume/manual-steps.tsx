@@ -1,20 +1,33 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
+import { isByHand } from "@/components/decision/resume-ways";
 import { resumePingSnippet, resumeRecordSnippet, shellWord } from "@/components/jobs/snippets";
-import { useDecisionPage } from "@/components/periods/decision-context";
+import type { HostFacts } from "@/components/periods/decision-context";
 import { useStageName } from "@/components/periods/stages";
+import { useConnectors, useConnectorWords } from "@/components/shell/connectors";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Mono } from "@/components/ui/facts";
 import { Notice } from "@/components/ui/notice";
 import { useBrowserValue } from "@/components/ui/use-browser-value";
-import type { OrderView } from "@/lib/protocol/orders";
+import type { JobView } from "@/lib/protocol/jobs";
+import type { Decline, OrderView } from "@/lib/protocol/orders";
 import { NEEDS_MANUAL } from "./order-end";
 
+export interface OrderHost extends Pick<HostFacts, "hasRunner" | "pingAddress" | "publicUrl"> {
+  job: JobView;
+}
+
+interface Props {
+  order: OrderView;
+  host: OrderHost;
+  /** Of the order before this one. */
+  lastDecline?: Decline | null;
+}
+
 /** For a job that no runner starts: what to run, and how to report it so that it counts as this resume. */
-export function ByHandSteps({ order }: { order: OrderView }): ReactNode {
+function ByHandSteps({ order, host: { job, pingAddress, publicUrl } }: Props): ReactNode {
   const t = useTranslations("resume.byHand");
   const stageName = useStageName();
-  const { job, pingAddress, publicUrl } = useDecisionPage();
   const origin = useBrowserValue(() => location.origin, "");
   const lead = t("lead", { stage: stageName(order.fromStage), period: order.period });
 
@@ -47,9 +60,8 @@ export function ByHandSteps({ order }: { order: OrderView }): ReactNode {
 }
 
 /** For a job with a runner, where no agent will take the order. */
-export function CommandSteps({ order }: { order: OrderView }): ReactNode {
+function CommandSteps({ order, lastDecline }: Props): ReactNode {
   const t = useTranslations("resume.manual");
-  const lastDecline = useDecisionPage().decision.orders.at(-2)?.decline;
   const manual = order.via === "manual";
   const declinedBefore = manual && !order.latestEnv && !!lastDecline && NEEDS_MANUAL.includes(lastDecline.code);
   const values = { period: shellWord(order.period), code: (text: ReactNode) => <Mono>{text}</Mono> };
@@ -65,4 +77,26 @@ export function CommandSteps({ order }: { order: OrderView }): ReactNode {
       {manual && !declinedBefore && <p className="text-muted">{t.rich("orUsualCommand", values)}</p>}
     </div>
   );
+}
+
+/** Why an order will not start until a person does something. Null where it starts by itself. */
+export function useHelpNeeded(): (order: OrderView, host: OrderHost) => "by_hand" | "command" | "agent_away" | null {
+  const connectorOf = useConnectors();
+  return ({ status, via }, { job, hasRunner }) => {
+    const away = !job.agent?.online;
+    if (connectorOf(via)?.resume?.agentAway) return away ? "agent_away" : null;
+    if (status !== "issued") return null;
+    if (isByHand(via, hasRunner)) return "by_hand";
+    if (via === "manual") return "command";
+    return via === "agent" && away ? "agent_away" : null;
+  };
+}
+
+/** What a person has to do to get an order started, if anything. */
+export function ManualSteps(props: Props): ReactNode {
+  const help = useHelpNeeded()(props.order, props.host);
+  const ofSource = useConnectorWords()(useConnectors()(props.order.via)?.resume?.agentAway?.order);
+  if (!help) return null;
+  if (ofSource) return <Notice tone="tone-amber">{ofSource}</Notice>;
+  return help === "by_hand" ? <ByHandSteps {...props} /> : <CommandSteps {...props} />;
 }

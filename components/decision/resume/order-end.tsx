@@ -4,6 +4,7 @@ import { useDecisionPage } from "@/components/periods/decision-context";
 import { useStageName } from "@/components/periods/stages";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
+import type { JobView } from "@/lib/protocol/jobs";
 import { jobPath } from "@/lib/protocol/links";
 import type { Decline, OrderView } from "@/lib/protocol/orders";
 import type { RunView } from "@/lib/protocol/periods";
@@ -19,10 +20,10 @@ export const NEEDS_MANUAL: Decline["code"][] = [
 ];
 
 /** Why an order ended, and what to do where its host declined it. */
-export function EndCause({ order: { endCause, endNote, decline, period } }: { order: OrderView }): ReactNode {
+export function EndCause({ order, job }: { order: OrderView; job: JobView }): ReactNode {
   const t = useTranslations("resume");
   const stageName = useStageName();
-  const { job } = useDecisionPage();
+  const { endCause, endNote, decline, period } = order;
   if (!endCause) return null;
   if (!decline) {
     return (
@@ -65,10 +66,11 @@ function outcomeOf({ status, endCause, runId }: OrderView, runs: RunView[]): Out
 export function LastResume({ order }: { order: OrderView }): ReactNode {
   const t = useTranslations("resume.last");
   const stage = useStageName()(order.fromStage);
-  const outcome = outcomeOf(order, useDecisionPage().decision.runs);
+  const { decision, job } = useDecisionPage();
+  const outcome = outcomeOf(order, decision.runs);
   return (
     <Notice tone={outcome === "succeeded" ? "tone-gray" : "tone-amber"} title={t(outcome, { stage })}>
-      {order.endCause !== "run_ended" && <EndCause order={order} />}
+      {order.endCause !== "run_ended" && <EndCause order={order} job={job} />}
     </Notice>
   );
 }

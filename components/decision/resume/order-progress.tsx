@@ -6,7 +6,7 @@ import { PeriodLink, useWhatHappened } from "@/components/decision/period-words"
 import { isByHand } from "@/components/decision/resume-ways";
 import { useDecisionPage } from "@/components/periods/decision-context";
 import { lookOf, useLookWord } from "@/components/periods/state-look";
-import { useConnectors, useConnectorWords } from "@/components/shell/connectors";
+import { useConnectors } from "@/components/shell/connectors";
 import { useHasRole } from "@/components/shell/current-user";
 import { ActionButton } from "@/components/ui/action-button";
 import { callApi } from "@/components/ui/call-api";
@@ -14,7 +14,7 @@ import { Notice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
 import { isSent, type OrderView } from "@/lib/protocol/orders";
 import { isLive } from "@/lib/rules/decision/types";
-import { ByHandSteps, CommandSteps } from "./manual-steps";
+import { ManualSteps } from "./manual-steps";
 import { EndCause } from "./order-end";
 
 function Steps({ order }: { order: OrderView }): ReactNode {
@@ -58,7 +58,7 @@ function Ending({ order }: { order: OrderView }): ReactNode {
   const { word, tone, icon } = lookOf(decision, job.confirmed);
   return (
     <Notice tone={tone} icon={icon} title={lookWord(word)}>
-      {order.endCause && order.endCause !== "run_ended" && <EndCause order={order} />}
+      {order.endCause && order.endCause !== "run_ended" && <EndCause order={order} job={job} />}
       <p>{sentence}</p>
     </Notice>
   );
@@ -67,27 +67,18 @@ function Ending({ order }: { order: OrderView }): ReactNode {
 function WhileWaiting({ order }: { order: OrderView }): ReactNode {
   const t = useTranslations("resume");
   const canAct = useHasRole("responder");
-  const {
-    job: { agent },
-    hasRunner,
-    heldByPeriod,
-  } = useDecisionPage();
-  const agentAway = useConnectorWords()(useConnectors()(order.via)?.resume?.agentAway?.order);
+  const page = useDecisionPage();
+  const { decision, heldByPeriod } = page;
   if (isSent(order.via) && order.status === "claimed")
     return <p className="text-sm text-muted">{t(order.via === "webhook" ? "webhook.sent" : "called.sent")}</p>;
-  const byHand = order.status === "issued" && isByHand(order.via, hasRunner);
-  const byCommand =
-    order.status === "issued" && !byHand && (order.via === "manual" || (order.via === "agent" && !agent?.online));
   return (
     <>
-      {agentAway && !agent?.online && <Notice tone="tone-amber">{agentAway}</Notice>}
       {heldByPeriod && (
         <Notice tone="tone-amber" icon={Hourglass}>
           {t.rich("held", { period: () => <PeriodLink period={heldByPeriod} /> })}
         </Notice>
       )}
-      {byHand && <ByHandSteps order={order} />}
-      {byCommand && <CommandSteps order={order} />}
+      <ManualSteps order={order} host={page} lastDecline={decision.orders.at(-2)?.decline} />
       <div className="flex flex-wrap items-center justify-between gap-2">
         <p className="text-xs text-muted">{t.rich("expires", { time: () => <Time at={order.expiresAt} /> })}</p>
         {canAct && (

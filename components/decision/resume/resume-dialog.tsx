@@ -12,42 +12,15 @@ import { useStageName } from "@/components/periods/stages";
 import { Button } from "@/components/ui/button";
 import { callApi } from "@/components/ui/call-api";
 import { Dialog, DialogFoot, useOpenDialog } from "@/components/ui/dialog";
-import { CheckField, SelectField, TextArea } from "@/components/ui/fields";
+import { SelectField, TextArea } from "@/components/ui/fields";
 import { Form } from "@/components/ui/form";
 import { FailureNotice, Notice } from "@/components/ui/notice";
 import { useChangesBehindDialog } from "@/components/ui/unseen-changes";
 import { useAction } from "@/components/ui/use-api";
 import { isStopped } from "@/lib/rules/decision/types";
+import { LatestVariables } from "./latest-variables";
 import { OrderProgress } from "./order-progress";
 import { ResumePlan } from "./resume-plan";
-
-/** A resume has the variables of its own period, unless a person wants a setting that has been repaired since. */
-function LatestVariables(props: { checked: boolean; onChange: (checked: boolean) => void }): ReactNode {
-  const t = useTranslations("resume.variables");
-  const { changedVariables, orders } = useDecisionPage().decision;
-  const lacksOwn = orders.some(
-    ({ decline }) => decline?.code === "variables_vary" || decline?.code === "no_environment",
-  );
-  if (changedVariables.length === 0 && !lacksOwn) return null;
-  return (
-    <div className="space-y-2 rounded-lg bg-sunken px-3 py-2.5 text-sm">
-      {changedVariables.length > 0 && (
-        <p>
-          {t("changed")}
-          <span className="block font-mono text-xs/5 font-medium wrap-anywhere">{changedVariables.join(", ")}</span>
-        </p>
-      )}
-      <CheckField
-        label={t("useLatest")}
-        hint={t("useLatestHint")}
-        checked={props.checked}
-        onChange={(event) => props.onChange(event.target.checked)}
-        // Enter in a form's checkbox would confirm the resume.
-        onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
-      />
-    </div>
-  );
-}
 
 interface OwnReason {
   ownReason: string | undefined;
@@ -113,7 +86,12 @@ function ResumeSteps({ ownReason, setReason }: OwnReason): ReactNode {
   return (
     <Form className="space-y-4" onSubmit={() => run(order)}>
       <ResumePlan fromStage={fromStage} />
-      <LatestVariables checked={latestEnv} onChange={setLatestEnv} />
+      <LatestVariables
+        changed={decision.changedVariables}
+        orders={decision.orders}
+        checked={latestEnv}
+        onChange={setLatestEnv}
+      />
       {openedForOneStep && (
         <div className="space-y-2">
           <Notice>{t("oneStep.notRunning")}</Notice>

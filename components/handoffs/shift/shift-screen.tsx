@@ -112,6 +112,7 @@ function Report({ page }: { page: ShiftPage }): ReactNode {
   const isLead = useHasRole("lead");
   const { report, signed } = page;
   const { facts, sections } = shiftText(report, t, useFormatTime());
+  const planIds = report.decisions.items.map(({ planId }) => planId);
   const overlap = signed.find(({ from, to }) => from < report.to && to > report.from);
   return (
     <>
@@ -142,7 +143,7 @@ function Report({ page }: { page: ShiftPage }): ReactNode {
           ))}
         </Facts>
         {sections.map((section) => (
-          <ShiftSection key={section.name} section={section} />
+          <ShiftSection key={section.name} section={section.name === "decisions" ? { ...section, planIds } : section} />
         ))}
         {isLead && !report.signature && (
           <div className="border-t border-line pt-4 print:hidden">

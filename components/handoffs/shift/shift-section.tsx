@@ -2,12 +2,25 @@ import { clsx } from "clsx";
 import { useTranslations } from "next-intl";
 import { useId, type ReactNode } from "react";
 import { PeriodHeading } from "@/components/handoffs/handoff-card";
+import { EntryPlanLink } from "@/components/periods/plan-links";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Link } from "@/components/ui/link";
 import type { Column, Section, TextRow } from "@/lib/features/shifts/shift-text";
 import { decisionPath } from "@/lib/protocol/links";
 
-function Cell({ row, column }: { row: TextRow; column: Column }): ReactNode {
+type Props = Section & {
+  /** For each row, the plan that it is about. */
+  planIds?: (string | undefined)[];
+};
+
+function Cell({ row, column, planId }: { row: TextRow; column: Column; planId?: string }): ReactNode {
+  if (column === "what" && planId) {
+    return (
+      <span className="flex flex-col items-start">
+        {row.what} <EntryPlanLink planId={planId} />
+      </span>
+    );
+  }
   if (column !== "job" || !row.job || !row.period) return row[column];
   return (
     <Link href={decisionPath(row.job, row.period)} className="link">
@@ -26,7 +39,7 @@ const WIDTHS: Partial<Record<Column, string>> = {
 };
 
 /** On a phone each row becomes a list of labelled lines. On paper it is always a table. */
-function Table({ columns, rows }: Section): ReactNode {
+function Table({ columns, rows, planIds }: Props): ReactNode {
   const t = useTranslations("shift.column");
   return (
     <table className="w-full table-fixed text-left text-sm not-print:max-sm:block">
@@ -51,7 +64,7 @@ function Table({ columns, rows }: Section): ReactNode {
                 )}
               >
                 <span className="w-24 shrink-0 text-muted sm:hidden print:hidden">{t(column)}</span>
-                <Cell row={row} column={column} />
+                <Cell row={row} column={column} planId={planIds?.[position]} />
               </td>
             ))}
           </tr>
@@ -81,7 +94,7 @@ function Handoffs({ columns, rows }: Section): ReactNode {
   ));
 }
 
-export function ShiftSection({ section }: { section: Section }): ReactNode {
+export function ShiftSection({ section }: { section: Props }): ReactNode {
   const id = useId();
   const { name, title, rows, remark } = section;
   const Rows = name === "handoffs" ? Handoffs : Table;

@@ -8,6 +8,7 @@ import { useState, useTransition, type ReactNode } from "react";
 import { draftOf, inputOf, type Draft } from "@/components/jobs/form/draft";
 import { AlertFields, AboutFields, ResumeFields, RetryFields } from "@/components/jobs/form/job-fields";
 import { StageFields } from "@/components/jobs/form/list-fields";
+import { NeedsFields } from "@/components/jobs/form/needs-fields";
 import { ScheduleFields } from "@/components/jobs/form/schedule-fields";
 import { WHOLE_COMMAND } from "@/components/jobs/snippets";
 import { NeedsRole } from "@/components/shell/current-user";
@@ -64,6 +65,7 @@ export function DefineJob({ defaults }: { defaults: JobDefinition }): ReactNode 
               />
             </AboutFields>
             <ScheduleFields draft={draft} edit={edit} />
+            <NeedsFields draft={draft} edit={edit} />
             <AlertFields draft={draft} edit={edit} />
             <StageFields draft={draft} edit={edit} />
             <RetryFields draft={draft} edit={edit} />

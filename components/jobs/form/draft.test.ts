@@ -27,6 +27,8 @@ test.each([
       alerts: "summary",
       lateSeconds: 7200,
       resume: { via: "webhook", url: "https://jobs.example.com/resume", timeoutSeconds: 5 },
+      needs: ["extract", "日次 集計"],
+      waitSeconds: 0,
       overlap: "allow",
       retry: { count: 2, seconds: 600, costUsd: 0 },
       notepadReview: {

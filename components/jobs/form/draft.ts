@@ -16,6 +16,7 @@ export type NumberField =
   | "everySeconds"
   | "alertAfter"
   | "lateSeconds"
+  | "waitSeconds"
   | "offset"
   | "timeoutSeconds";
 
@@ -31,6 +32,7 @@ export interface Draft extends Record<NumberField, string> {
   /** Blank leaves it as it is. */
   since: string;
   stages: Stage[];
+  needs: string[];
   checks: CustomCheck[];
   catchUp: JobDefinition["catchUp"];
   needsApproval: boolean;
@@ -74,6 +76,8 @@ export function draftOf(job: JobDefinition & { resumeWay?: ResumeWay }, ownZone:
     durationSeconds: String(caps.durationSeconds ?? ""),
     costUsd: String(caps.costUsd ?? ""),
     stages: job.stages,
+    needs: job.needs,
+    waitSeconds: String(job.waitSeconds),
     checks: job.checks,
     catchUp: job.catchUp,
     needsApproval: job.needsApproval,
@@ -116,11 +120,15 @@ function retryOf({ retries, retryCount, retrySeconds, retryCostUsd }: Draft): Jo
   return retries ? { count: Number(retryCount), seconds: Number(retrySeconds), costUsd: Number(retryCostUsd) } : null;
 }
 
-export function hostFieldsOf(draft: Draft): Pick<JobDefinition, "schedule" | "period" | "stages"> {
+export type HostFields = Pick<JobDefinition, "schedule" | "period" | "stages" | "needs" | "waitSeconds">;
+
+export function hostFieldsOf(draft: Draft): HostFields {
   return {
     schedule: scheduleOf(draft),
     period: { unit: draft.unit, offset: Number(draft.offset) },
     stages: draft.stages,
+    needs: draft.needs.map((name) => name.trim()).filter(Boolean),
+    waitSeconds: Number(draft.waitSeconds),
   };
 }
 

@@ -13,25 +13,24 @@ import { Notice, FailureNotice } from "@/components/ui/notice";
 import { usePreferences } from "@/components/ui/preferences-context";
 import { editedFacts, useUnseenChanges } from "@/components/ui/unseen-changes";
 import { useAction } from "@/components/ui/use-api";
-import type { JobDefinition } from "@/lib/protocol/job-definition";
 import type { JobView } from "@/lib/protocol/jobs";
 import { jobPath } from "@/lib/protocol/links";
 import { isCron } from "@/lib/rules/schedule/types";
-import { draftOf, hostFieldsOf, inputOf, type Draft } from "./draft";
+import { draftOf, hostFieldsOf, inputOf, type Draft, type HostFields } from "./draft";
 import { AlertFields, AboutFields, ResumeFields, TimingFields, RetryFields } from "./job-fields";
 import { CheckFields, StageFields } from "./list-fields";
+import { NeedsFields } from "./needs-fields";
 import { ScheduleFields } from "./schedule-fields";
 
-type OnHost = Pick<JobDefinition, "schedule" | "period" | "stages">;
-
 /** What the host has its own copy of. A calendar and a stage's ground for repeating are kept only here. */
-function hostsCopy({ schedule, period, stages }: OnHost): string {
+function hostsCopy({ schedule, period, stages, needs, waitSeconds }: HostFields): string {
   const when = isCron(schedule) ? [schedule.cron.trim(), schedule.timeZone] : schedule;
-  return JSON.stringify([when, period.unit, period.offset, stages.map(({ name, kind }) => [name, kind])]);
+  const steps = stages.map(({ name, kind }) => [name, kind]);
+  return JSON.stringify([when, period.unit, period.offset, steps, needs, waitSeconds]);
 }
 
 /** Saving changes what is expected. Only the host's own line changes what happens. */
-function HostChange({ job, before, after }: { job: JobView; before: OnHost; after: OnHost }): ReactNode {
+function HostChange({ job, before, after }: { job: JobView; before: HostFields; after: HostFields }): ReactNode {
   const t = useTranslations("jobForm.host");
   if (hostsCopy(before) === hostsCopy(after)) return null;
   const changed = { ...after, name: job.name };
@@ -98,6 +97,7 @@ export function JobSettings({ job, hasRunner }: { job: JobView; hasRunner: boole
       <fieldset disabled={!canEdit} className={clsx(PANEL, "divide-y divide-line")}>
         <AboutFields draft={draft} edit={edit} />
         <ScheduleFields draft={draft} edit={edit} />
+        <NeedsFields draft={draft} edit={edit} job={job.name} />
         <AlertFields draft={draft} edit={edit} />
         <StageFields draft={draft} edit={edit} />
         <RetryFields draft={draft} edit={edit} />

@@ -6,18 +6,21 @@ import { AgentStatus } from "@/components/jobs/agent-status";
 import { SafeSwitch } from "@/components/jobs/safe-switch";
 import { SlotList } from "@/components/jobs/slot-list";
 import { StateBadge } from "@/components/periods/badges";
+import { ChainCard } from "@/components/periods/chain/chain-card";
 import { PeriodItems } from "@/components/periods/period-items";
 import { stopsPath } from "@/components/periods/stops-path";
 import { Card, PANEL } from "@/components/ui/card";
+import { ShortList } from "@/components/ui/disclosure";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Link } from "@/components/ui/link";
 import { useDuration, Ago, useFormatTime } from "@/components/ui/time";
 import type { JobView, JobPage } from "@/lib/protocol/jobs";
-import { decisionPath } from "@/lib/protocol/links";
+import { decisionPath, jobPath } from "@/lib/protocol/links";
 import type { PeriodRow } from "@/lib/protocol/periods";
 import { isSafeToRunAgain } from "@/lib/rules/decision/stages";
 import { DrillResults } from "./drill-results";
+import { RecentPlans } from "./job-plans";
 import { DurationChart, HistoryStrip, PeriodList } from "./period-history";
 
 function AlertFacts({ job: { alerts, alertAfter, lateSeconds, tags } }: { job: JobView }): ReactNode {
@@ -30,6 +33,46 @@ function AlertFacts({ job: { alerts, alertAfter, lateSeconds, tags } }: { job: J
         {alertAfter > 1 && <Fact label={t("job.alertAfter")}>{t("job.stopsInARow", { count: alertAfter })}</Fact>}
         {lateSeconds > 0 && <Fact label={t("job.lateBy")}>{duration(lateSeconds)}</Fact>}
         {tags.length > 0 && <Fact label={t("jobForm.alerts.tags")}>{tags.join(", ")}</Fact>}
+      </Facts>
+    </Card>
+  );
+}
+
+function JobLinks({ jobs }: { jobs: string[] }): ReactNode {
+  return (
+    <ShortList items={jobs} shown={5}>
+      {(job) => (
+        <li key={job}>
+          <Link href={jobPath(job)} className="link inline-block pb-1">
+            {job}
+          </Link>
+        </li>
+      )}
+    </ShortList>
+  );
+}
+
+function DependencyFacts({ page: { job, chain } }: { page: JobPage }): ReactNode {
+  const t = useTranslations("chains.job");
+  const duration = useDuration();
+  const neededBy = (chain?.nodes ?? []).filter(({ needs }) => needs.includes(job.name)).map((node) => node.job);
+  if (job.needs.length === 0 && neededBy.length === 0) return null;
+  return (
+    <Card title={t("dependencies")}>
+      <Facts>
+        {job.needs.length > 0 && (
+          <>
+            <Fact label={t("needs")}>
+              <JobLinks jobs={job.needs} />
+            </Fact>
+            <Fact label={t("waits")}>{job.waitSeconds > 0 ? duration(job.waitSeconds) : t("noWait")}</Fact>
+          </>
+        )}
+        {neededBy.length > 0 && (
+          <Fact label={t("neededBy")}>
+            <JobLinks jobs={neededBy} />
+          </Fact>
+        )}
       </Facts>
     </Card>
   );
@@ -114,6 +157,8 @@ export function JobOverview({ page, hasRunner }: { page: JobPage; hasRunner: boo
       </dl>
       <div className="grid grid-cols-1 items-start gap-3 lg:grid-cols-3">
         <div className="space-y-3 lg:col-span-2">
+          {page.chain && <ChainCard chain={page.chain} />}
+          <RecentPlans page={page} />
           <Periods periods={page.periods} />
         </div>
         <div className="space-y-3">
@@ -127,6 +172,7 @@ export function JobOverview({ page, hasRunner }: { page: JobPage; hasRunner: boo
             )}
             {upcoming ? <SlotList upcoming={upcoming} /> : <p className="text-sm text-muted">{t("noSlots")}</p>}
           </Card>
+          <DependencyFacts page={page} />
           <SafeSwitch job={job.name} on={isSafeToRunAgain(job)} />
           <AlertFacts job={job} />
           <Card title={t("resumeWay")}>

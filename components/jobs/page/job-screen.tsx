@@ -22,6 +22,7 @@ import type { NotepadPanel } from "@/lib/protocol/notepad";
 import { isCron } from "@/lib/rules/schedule/types";
 import { JobNotices } from "./job-notices";
 import { JobOverview } from "./job-overview";
+import { MissedNotice, RunLinks } from "./job-plans";
 
 const TABS = ["overview", "notepad", "settings", "connect"] as const;
 const tabParam = parseAsStringLiteral(TABS).withDefault("overview");
@@ -50,8 +51,9 @@ export function JobScreen({ page, notepad, pings, hasRunner }: Props): ReactNode
   return (
     <JobZone value={isCron(job.schedule) ? job.schedule.timeZone : null}>
       <PageTitle>{job.name}</PageTitle>
-      <LiveRefresh job={job.name} />
+      <LiveRefresh job={job.name} chain={page.chain} />
       <PageHeading title={job.name} lead={lead}>
+        {!job.paused && <RunLinks page={page} />}
         {canAct && !job.paused && <PauseDialog job={job} />}
       </PageHeading>
       {page.source && (
@@ -60,6 +62,7 @@ export function JobScreen({ page, notepad, pings, hasRunner }: Props): ReactNode
         </div>
       )}
       <JobNotices job={job} />
+      <MissedNotice page={page} />
       <Tabs.Root value={tab} onValueChange={(value) => setTab(tabParam.parse(value))}>
         <Tabs.List className="mb-4 flex gap-5 border-b border-line">
           {TABS.map((name) => (

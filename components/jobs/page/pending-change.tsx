@@ -6,7 +6,7 @@ import { NeedsRole } from "@/components/shell/current-user";
 import { ActionButton } from "@/components/ui/action-button";
 import { callApi } from "@/components/ui/call-api";
 import { Card } from "@/components/ui/card";
-import { Byline } from "@/components/ui/time";
+import { Byline, useDuration } from "@/components/ui/time";
 import type { JobInput } from "@/lib/protocol/job-definition";
 import type { JobView } from "@/lib/protocol/jobs";
 import { jobPath } from "@/lib/protocol/links";
@@ -21,12 +21,13 @@ function plainly(value: unknown): string {
     .join(", ");
 }
 
-const WORDED_FIELDS = ["schedule", "period", "stages"] as const;
+const WORDED_FIELDS = ["schedule", "period", "stages", "needs", "waitSeconds"] as const;
 
 function Value({ field, of }: { field: keyof JobInput; of: JobInput }): ReactNode {
   const t = useTranslations();
   const stageName = useStageName();
-  const { schedule = null, period, stages } = of;
+  const duration = useDuration();
+  const { schedule = null, period, stages, needs, waitSeconds } = of;
   if (field === "schedule") {
     return (
       <>
@@ -41,6 +42,8 @@ function Value({ field, of }: { field: keyof JobInput; of: JobInput }): ReactNod
   }
   if (field === "stages" && stages)
     return stages.map(({ name, kind }) => `${stageName(name)} (${t(`states.kind.${kind}`)})`).join("\n");
+  if (field === "needs" && needs) return needs.join("\n") || t("job.pending.noNeeds");
+  if (field === "waitSeconds" && waitSeconds !== undefined) return duration(waitSeconds);
   return <span className="font-mono text-xs">{plainly(of[field])}</span>;
 }
 

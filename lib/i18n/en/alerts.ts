@@ -24,6 +24,7 @@ export const alerts = {
     cautionFor: {
       start_refused: "Its work has not been done: resume it, or skip it.",
       written_earlier: "Written before: do not rerun everything.",
+      stale_input: "Check its result. If it is wrong, redo the period.",
       failed: "If the next run does not mend it, find the cause.",
     },
     refused: {
@@ -39,6 +40,10 @@ export const alerts = {
         may_have_written: "an earlier run of {period} may have written",
         other_period_running: "the job is still running for {period}",
         notepad_restored: "the job's notepad was restored from a backup, and nobody has confirmed its values",
+        upstream_stopped: "a job that it needs had stopped",
+        upstream_skipped: "a job that it needs had been skipped or paused",
+        upstream_not_done: "a job that it needs was not done",
+        needs_rejected: "its list of the jobs that it needs names an unknown job, or makes a circle",
         earlier_effect_unknown: "an operation of {period} is in doubt, and the notepad depends on it",
         stopped: "the host could not reach the server, and knew {period} as a stop",
       },
@@ -57,6 +62,7 @@ export const alerts = {
     endedPeriod: "Period {period}.",
     owner: "{owner} has had it since {time}.",
     others: "This job has {count, plural, one {# more open stop} other {# more open stops}}.",
+    waiting: "{count, plural, one {# job is} other {# jobs are}} waiting for this: {jobs}.",
     ending: "{ending}: {count, plural, one {# period} other {# periods}}",
     link: "Open the decision",
   },
@@ -75,7 +81,8 @@ export const alerts = {
   escalated: "Went to the lead {time}.",
   closed: "Alert closed {time}.",
   waitsForMore: "Nobody is paged until this job has stopped {count, number} times in a row.",
-  history: "Imported, found by an upgrade, or from before the job was watched, so nobody is paged.",
+  history:
+    "Nobody is paged: it was imported, found by an upgrade, left by a plan, or is from before the job was watched.",
   status: {
     held: "This job's records come late, so the page waits until {time}.",
     summary: "This job pages nobody: its stops wait for the daily summary.",

@@ -94,6 +94,13 @@ export const checklist = {
       trap: "A permission error is not cured by a retry. Grant the narrowest right that mends it.",
       ifNo: "The input is not ready: repair it and answer again, or hand off.",
     },
+    upstream_ready: {
+      question: "A job that it needs was skipped or has no record. Is the data from that job there all the same?",
+      short: "the data from the jobs that it needs",
+      how: "Open what this job reads from the jobs listed above, and check that it is complete and for the right period.",
+      trap: "An earlier period's data may still be in place. The run would use it, and report success.",
+      ifNo: "The data is not there: run the job that makes it first, or skip this period too.",
+    },
     saved: {
       question: "Is the result of “{stage}” there: complete, for this period, and only once?",
       short: "the result of “{stage}”",
@@ -186,6 +193,7 @@ export const checklist = {
     grace: "Grace",
     resumeWay: "Host",
     input: "Input",
+    needs: "Needs",
     notepadNow: "Notepad now",
     notepadOfRun: "As this run left it",
     notepadChanges: "Changes",

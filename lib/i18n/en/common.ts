@@ -20,6 +20,7 @@ export const common = {
     skip: "Skip to content",
     triage: "Triage",
     jobs: "Jobs",
+    plans: "Plans",
     handoffs: "Hand-offs",
     import: "Import",
     health: "Health",

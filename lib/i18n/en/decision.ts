@@ -49,6 +49,7 @@ export const decision = {
     lead: "None of these did any work.",
     only: "The job did start, and was refused",
     noCause: "No cause was given.",
+    waits: " The start is still waiting, and may yet run.",
     unexpected: "The start came at <started></started>, but the schedule expects <expected></expected>. ",
     cause: {
       running: "<period></period> was running already.",
@@ -59,6 +60,11 @@ export const decision = {
       may_have_written: "An earlier run of <period></period> may have written, so a person had to decide.",
       stopped: "The server could not be reached, and had last said that <period></period> was stopped.",
       other_period_running: "The job was still running for <period></period>.",
+      upstream_stopped: "A job that <period></period> needs had stopped.",
+      upstream_skipped: "A job that <period></period> needs had been skipped or paused.",
+      upstream_not_done: "A job that <period></period> needs was not done yet.",
+      needs_rejected:
+        "The server rejected the jobs that the host says <period></period> needs. One of them is unknown, or they form a circle. Correct --needs or resumegate.yaml on the host.",
       earlier_effect_unknown:
         "An operation for <period></period> may or may not have happened, and the notepad depends on it.",
     },
@@ -125,6 +131,7 @@ export const decision = {
     running: "This page follows the run. If it goes silent, it appears in Triage.",
     resuming: "This page follows the new run.",
     due: "If no start is recorded within the grace, it appears in Triage.",
+    waiting: "Its start goes ahead by itself. If it has to give up waiting, it appears in Triage.",
     paused: "It counts as neither done nor missed.",
     checkedByPerson: "Verified at the destination.",
     dueAt: "Due at <time></time>",

@@ -52,6 +52,7 @@ export const gate = {
   },
   blocker: {
     paused: "The job is paused.",
+    upstream_not_done: "A job that it needs is not done.",
     cap_resumes: "This period has used all its resumes.",
     cap_duration: "This period has used all its running time.",
     cap_cost: "This period has used all its budget.",
@@ -67,6 +68,7 @@ export const gate = {
   },
   lift: {
     source: "There may be runs that are not known here. This lifts with the source's next good sync.",
+    upstream: "This lifts when that job is done for this period.",
     notepad: "Compare its values with the destination, correct them, and confirm them.",
     openNotepad: "Open the notepad",
     retry:

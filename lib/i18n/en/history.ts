@@ -104,6 +104,14 @@ export const history = {
       started: "started the new run",
       ended: "ended a resume request",
     },
+    plan: {
+      requested: "asked a lead to allow a plan",
+      started: "started a plan",
+      stopped: "stopped a plan",
+      continued: "continued a plan",
+      cancelled: "cancelled a plan",
+      finished: "finished a plan",
+    },
     handoff: {
       created: "handed off",
       accepted: "accepted the hand-off",

@@ -163,6 +163,10 @@ export const jobForm = {
       label: "Records come late by (seconds)",
       hint: "For a laptop or a sheet that reports afterwards. Its alert waits this long.",
     },
+    waitSeconds: {
+      label: "Wait for them at most (seconds)",
+      hint: "After that the start is held back, and alerts. It is held back at once if one of them has stopped.",
+    },
     silenceSeconds: {
       label: "Silence (seconds)",
       hint: "A run that is quiet for longer is Unknown.",

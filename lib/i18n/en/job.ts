@@ -145,8 +145,11 @@ export const job = {
     fields: {
       schedule: "Schedule",
       period: "Each run works on",
+      needs: "Needs",
+      waitSeconds: "A start waits up to",
       stages: "Stages",
     },
+    noNeeds: "No other job",
     withOffset: "{unit}, offset {offset, number}",
     accept: "Accept the change",
     reject: "Reject",

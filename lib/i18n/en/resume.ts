@@ -192,6 +192,7 @@ export const resume = {
       "It was cancelled before it started, because a new day or a later slot had come. The command might now work on that one.",
     newer_period_saved: "It was cancelled before it started, because a later period was saved.",
     job_paused: "It was cancelled before it started, because the job was paused.",
+    upstream_changed: "It was cancelled before it started, because a job that it needs is no longer done.",
     by_person: "A person cancelled it. Nothing ran.",
     declined: "The host declined it. Nothing ran.",
     answers_lapsed: "It expired: nothing started it before its answers lapsed.",

@@ -23,6 +23,7 @@ export const triage = {
     owner: "Owner",
   },
   quietJobs: "Jobs with no open stop",
+  otherJobs: "Jobs with no stop to decide on",
   allJobs: "All jobs",
   notWatched: "Not watched",
   coverage: {

@@ -1,6 +1,9 @@
 export const wall = {
   title: "Wall",
   summary: "{stopped, plural, =0 {No job is stopped} one {# job is stopped} other {# jobs are stopped}}",
+  stoppedPlans: "{count, plural, one {# plan is stopped} other {# plans are stopped}}",
+  onlyWaiting: "{count, plural, one {# job is waiting to run} other {# jobs are waiting to run}}",
+  waitingJobs: "{count, plural, one {# job} other {# jobs}} waiting",
   age: "Updated {duration} ago",
   checked: "Last checked {duration} ago",
   never: "No data yet",

@@ -24,6 +24,7 @@ export const alerts: Translation<typeof english> = {
       unknown: "いったん保留し、重ねて実行しないでください。",
     },
     cautionFor: {
+      stale_input: "結果を確認し、誤っていればこの期間をやり直してください。",
       start_refused: "処理は行われていません。再開するか、見送ってください。",
       written_earlier: "以前の実行が書き込んでいます。最初からやり直さないでください。",
       failed: "次の実行でも直らなければ、原因を調べてください。",
@@ -40,6 +41,10 @@ export const alerts: Translation<typeof english> = {
         resuming: "{period}には再開が指示されています",
         may_have_written: "{period}は以前の実行が書き込んだ可能性があります",
         other_period_running: "{period}の実行がまだ続いています",
+        upstream_stopped: "先行ジョブが停止していました",
+        upstream_skipped: "先行ジョブが見送りまたは一時停止になっていました",
+        upstream_not_done: "先行ジョブが完了していませんでした",
+        needs_rejected: "先行ジョブの指定に、存在しないジョブか循環があります",
         notepad_restored: "バックアップから復元されたノートパッドの値が、まだ確認されていません",
         earlier_effect_unknown: "{period}に結果不明の処理があり、ノートパッドがそれに依存しています",
         stopped: "ホストはサーバーに接続できず、{period}は停止中と把握していました",
@@ -59,6 +64,7 @@ export const alerts: Translation<typeof english> = {
     endedPeriod: "対象期間: {period}",
     owner: "{time} から{owner}さんが担当しています。",
     others: "このジョブには、ほかに{count, number}件の停止があります。",
+    waiting: "{count, number}件のジョブがこれを待っています：{jobs}",
     ending: "{ending}: {count, number}件",
     link: "判断画面を開く",
   },
@@ -77,7 +83,8 @@ export const alerts: Translation<typeof english> = {
   escalated: "{time} にリーダーへ通知。",
   closed: "{time} にアラートを解除。",
   waitsForMore: "このジョブは、{count, number}回続けて停止するまで通知しません。",
-  history: "取り込んだ記録、アップグレードで見つかった停止、または監視を始める前の停止のため、通知しません。",
+  history:
+    "取り込んだ記録、アップグレードで見つかった停止、実行プランが残した停止、または監視を始める前の停止のため、通知しません。",
   status: {
     held: "記録が遅れて届くジョブのため、{time} まで通知を待ちます。",
     summary: "このジョブの停止はすぐには通知せず、日次サマリーで知らせます。",

@@ -97,6 +97,13 @@ export const checklist: Translation<typeof english> = {
       trap: "権限エラーは再試行では直りません。必要最小限の権限を付与してください。",
       ifNo: "入力を直してから回答し直すか、引き継いでください。",
     },
+    upstream_ready: {
+      question: "先行ジョブが見送られたか、その記録がありません。それでも必要なデータは揃っていますか？",
+      short: "先行ジョブのデータ",
+      how: "上の先行ジョブから受け取るデータを開き、正しい対象期間のものが欠けずにあることを確かめます。",
+      trap: "前の対象期間のデータが残っていると、それを使って成功と報告します。",
+      ifNo: "データがありません。先に先行ジョブを実行するか、この対象期間も見送ってください。",
+    },
     saved: {
       question: "「{stage}」の成果物は、この対象期間のものが完全な形で1つだけありますか？",
       short: "「{stage}」の成果物",
@@ -189,6 +196,7 @@ export const checklist: Translation<typeof english> = {
     grace: "猶予",
     resumeWay: "ホスト",
     input: "入力",
+    needs: "先行ジョブ",
     notepadNow: "現在の内容",
     notepadOfRun: "この実行の終了時",
     notepadChanges: "変更履歴",

@@ -24,6 +24,7 @@ export const common: Translation<typeof english> = {
     skip: "本文へ移動",
     triage: "トリアージ",
     jobs: "ジョブ",
+    plans: "プラン",
     handoffs: "引き継ぎ",
     import: "取り込み",
     health: "稼働状況",

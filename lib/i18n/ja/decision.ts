@@ -54,6 +54,7 @@ export const decision: Translation<typeof english> = {
     lead: "いずれも処理は行っていません。",
     only: "ジョブは起動しましたが、開始を拒否されました",
     noCause: "理由は記録されていません。",
+    waits: "開始は待機中で、このあと実行される可能性があります。",
     unexpected: "<started></started> に起動されましたが、スケジュール上の予定は <expected></expected> です。",
     cause: {
       running: "<period></period> はすでに実行中でした。",
@@ -64,6 +65,11 @@ export const decision: Translation<typeof english> = {
       may_have_written: "<period></period> の以前の実行が書き込んだ可能性があり、人の判断が必要でした。",
       stopped: "サーバーに接続できず、<period></period> は最後の確認時に停止中でした。",
       other_period_running: "<period></period> の実行がまだ続いていました。",
+      upstream_stopped: "<period></period> の先行ジョブが停止していました。",
+      upstream_skipped: "<period></period> の先行ジョブが見送られたか、一時停止中でした。",
+      upstream_not_done: "<period></period> の先行ジョブがまだ完了していませんでした。",
+      needs_rejected:
+        "<period></period> の開始時にホストが指定した先行ジョブを、サーバーが受け付けませんでした。存在しないジョブか、依存関係の循環があります。ホストの --needs または resumegate.yaml を直してください。",
       earlier_effect_unknown: "<period></period> の外部操作が状態不明で、ノートパッドの内容を確定できませんでした。",
     },
   },
@@ -129,6 +135,7 @@ export const decision: Translation<typeof english> = {
     running: "このページは実行に合わせて更新されます。応答が途絶えるとトリアージに表示されます。",
     resuming: "このページは新しい実行に合わせて更新されます。",
     due: "猶予時間内に開始の記録がなければ、トリアージに表示されます。",
+    waiting: "順番が来ると自動で開始します。待ち時間の上限を過ぎると、トリアージに表示されます。",
     paused: "完了にも開始漏れにも数えません。",
     checkedByPerson: "出力先で確認しました。",
     dueAt: "予定時刻 <time></time>",

@@ -55,6 +55,7 @@ export const gate: Translation<typeof english> = {
   },
   blocker: {
     paused: "ジョブが一時停止中です。",
+    upstream_not_done: "先行ジョブが完了していません。",
     cap_resumes: "この対象期間の再開回数が上限に達しました。",
     cap_duration: "この対象期間の実行時間が上限に達しました。",
     cap_cost: "この対象期間の費用が上限に達しました。",
@@ -70,6 +71,7 @@ export const gate: Translation<typeof english> = {
   },
   lift: {
     source: "ここに届いていない実行があるかもしれません。次に同期が成功すると解除されます。",
+    upstream: "この対象期間の先行ジョブが完了すると解除されます。",
     notepad: "値を送信先や保存先と照らし合わせて修正し、確認済みにしてください。",
     openNotepad: "ノートパッドを開く",
     retry:

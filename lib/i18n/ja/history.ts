@@ -106,6 +106,14 @@ export const history: Translation<typeof english> = {
       started: "が新しい実行を開始しました",
       ended: "が再開指示を終了しました",
     },
+    plan: {
+      requested: "が実行プランの許可を責任者に依頼しました",
+      started: "が実行プランを開始しました",
+      stopped: "が実行プランを停止しました",
+      continued: "が実行プランを続行しました",
+      cancelled: "が実行プランを取り消しました",
+      finished: "が実行プランを完了しました",
+    },
     handoff: {
       created: "が引き継ぎを依頼しました",
       accepted: "が引き継ぎを受領しました",

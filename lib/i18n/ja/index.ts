@@ -3,6 +3,7 @@ import { alerts } from "./alerts";
 import { audit } from "./audit";
 import { batch } from "./batch";
 import { calendars } from "./calendars";
+import { chains } from "./chains";
 import { channels } from "./channels";
 import { checklist } from "./checklist";
 import { common } from "./common";
@@ -22,6 +23,7 @@ import { jobForm } from "./job-form";
 import { n8n } from "./n8n";
 import { notepad } from "./notepad";
 import { pings } from "./pings";
+import { plans } from "./plans";
 import { probes } from "./probes";
 import { restore } from "./restore";
 import { resume } from "./resume";
@@ -39,6 +41,7 @@ export const ja = {
   audit,
   batch,
   calendars,
+  chains,
   channels,
   checklist,
   common,
@@ -58,6 +61,7 @@ export const ja = {
   n8n,
   notepad,
   pings,
+  plans,
   probes,
   restore,
   resume,

@@ -163,6 +163,10 @@ export const jobForm: Translation<typeof english> = {
       label: "記録の遅れ（秒）",
       hint: "ノートPCやシートなど、記録が後から届くジョブ向けです。この時間だけアラートを待ちます。",
     },
+    waitSeconds: {
+      label: "先行ジョブを待つ上限（秒）",
+      hint: "過ぎると開始を保留して知らせます。先行ジョブが停止している場合は、待たずに保留します。",
+    },
     silenceSeconds: {
       label: "無応答の上限（秒）",
       hint: "これより長く応答がなければ不明とします。",

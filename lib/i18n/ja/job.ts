@@ -147,8 +147,11 @@ export const job: Translation<typeof english> = {
     fields: {
       schedule: "スケジュール",
       period: "対象期間の単位",
+      needs: "先行ジョブ",
+      waitSeconds: "待ち時間の上限",
       stages: "工程",
     },
+    noNeeds: "なし",
     withOffset: "{unit}（ずれ {offset, number}）",
     accept: "変更を承認",
     reject: "却下",

@@ -26,6 +26,7 @@ export const triage: Translation<typeof english> = {
     owner: "担当",
   },
   quietJobs: "停止のないジョブ",
+  otherJobs: "判断が必要な停止のないジョブ",
   allJobs: "すべてのジョブ",
   notWatched: "監視対象外",
   coverage: {

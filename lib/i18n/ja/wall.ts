@@ -4,6 +4,9 @@ import type { Translation } from "./translation";
 export const wall: Translation<typeof english> = {
   title: "ウォール",
   summary: "{stopped, plural, =0 {止まっているジョブはありません} other {#件のジョブが止まっています}}",
+  stoppedPlans: "{count, number}件の実行プランが止まっています",
+  onlyWaiting: "{count, number}件のジョブが実行を待っています",
+  waitingJobs: "{count, number}件が待機",
   age: "{duration}前に更新",
   checked: "最後の監視は{duration}前",
   never: "データ未受信",
