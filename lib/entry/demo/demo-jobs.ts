@@ -4,6 +4,7 @@ import type { JobInput } from "@/lib/protocol/job-definition";
 import type { ExampleJob } from "./example-host";
 
 export const DRILLED_JOB = "daily-report";
+export const MISSED_DAYS = 5;
 
 const HOUR_MS = 3_600_000;
 const DAY_MS = 24 * HOUR_MS;
@@ -18,6 +19,7 @@ export type Night =
   | "killed_while_saving"
   | "mailer_cut_off"
   | "never_started"
+  | "missed_days"
   | "healthy"
   | "paused";
 
@@ -59,6 +61,16 @@ export function demoJobs(now: number, folder: string, chatUrl: string, mail: Mai
       "Shipping fees. Its crontab line was lost, and is back.",
       scheduleFrom(now - 2 * HOUR_MS),
     ),
+    {
+      name: "usage-export",
+      night: "missed_days",
+      changes: {
+        example: "warehouse",
+        description: `Copies each day's usage. Its host was off for five days, and is back. ${warehouseFiles(folder)}`,
+        ...scheduleFrom(now - 3 * HOUR_MS),
+        since: new Date(now - MISSED_DAYS * DAY_MS).toISOString(),
+      },
+    },
     job("signup-report", "healthy", "New customers' first orders."),
     job("campaign-report", "paused", "Campaign sales.", {
       ...scheduleFrom(now - HOUR_MS),
@@ -66,6 +78,27 @@ export function demoJobs(now: number, folder: string, chatUrl: string, mail: Mai
     }),
   ];
 }
+
+/** Two extracts, a load and two reports, each after the jobs that it needs. */
+export function demoChain(now: number, folder: string): Record<string, ExampleJob> {
+  const job = (about: string): ExampleJob => ({
+    example: "warehouse",
+    description: `${about} ${warehouseFiles(folder)}`,
+    ...scheduleFrom(now),
+  });
+  return {
+    "orders-extract": {
+      ...job("Copies yesterday's orders. Its password had expired, and has been renewed."),
+      urgent: true,
+    },
+    "customers-extract": job("Copies the list of customers."),
+    "warehouse-load": job("Joins the orders with their customers."),
+    "revenue-report": job("Yesterday's revenue by customer."),
+    "region-report": job("Yesterday's revenue by region."),
+  };
+}
+
+const warehouseFiles = (folder: string): string => `Its files: ${path.join(folder, "warehouse")}`;
 
 /** Such as `2026-10-02`. */
 export function yesterdayInTokyo(time: number): string {

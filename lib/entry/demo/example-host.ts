@@ -38,7 +38,7 @@ export async function startAgent(
 /** What differs from an example's own definition. */
 export interface ExampleJob extends JobInput {
   /** Its folder in `examples`. Default: `daily-report`. */
-  example?: "daily-report" | "invoices";
+  example?: "daily-report" | "invoices" | "warehouse";
   env?: Record<string, string>;
 }
 
@@ -49,7 +49,9 @@ export interface ExampleJob extends JobInput {
 export function writeExampleConfig(folder: string, jobs: Record<string, ExampleJob>): string {
   const entries = Object.entries(jobs).map(([name, { example = "daily-report", env, ...changes }]) => {
     const directory = path.join(packageRoot(), "examples", example);
-    const own: unknown = parse(readFileSync(path.join(directory, "resumegate.yaml"), "utf8")).jobs[example];
+    const defined: Record<string, unknown> = parse(readFileSync(path.join(directory, "resumegate.yaml"), "utf8")).jobs;
+    // An example of one job runs under any name.
+    const own = defined[example] ?? defined[name];
     return [name, { ...Object(own), ...changes, directory, env: { EXAMPLE_DATA: path.resolve(folder), ...env } }];
   });
 

@@ -11,24 +11,29 @@ import type { HostJob } from "@/lib/runner/config/load-config";
 import { runJob } from "@/lib/runner/runs/run-job";
 import type { ServerClient } from "@/lib/runner/server/server-client";
 import { pause } from "@/lib/runner/system/pause";
-import type { Night } from "./demo-jobs";
+import { MISSED_DAYS, type Night } from "./demo-jobs";
 import { SHORT_NOTIFY_TIMEOUT, withEnv } from "./example-host";
 
 const LOOK_EVERY_MS = 50;
 const PATIENCE_MS = 60_000;
 
-interface Scene {
+export interface Scene {
   admin: ServerClient;
   host: Host;
   chat: Chat;
   folder: string;
 }
 
-/** Defines the job as a person, which confirms it, and makes its night happen. No record is written by hand. */
+/** Defines the job as a person, which confirms it. Gives the period that it is to work on now. */
+export async function defineJob({ admin }: Scene, job: HostJob): Promise<string> {
+  await admin.callOnce("PUT", jobPath(job.name), { body: job.definition });
+  return (await admin.callOnce<{ period: string }>("GET", `${jobPath(job.name)}/current-period`)).period;
+}
+
+/** Defines the job, and makes its night happen. No record is written by hand. */
 export async function playNight(scene: Scene, job: HostJob, night: Night): Promise<unknown> {
   const { admin, host, chat, folder } = scene;
-  await admin.callOnce("PUT", jobPath(job.name), { body: job.definition });
-  const { period } = await admin.callOnce<{ period: string }>("GET", `${jobPath(job.name)}/current-period`);
+  const period = await defineJob(scene, job);
 
   const deliverInput = (): string => writeSales(folder, job.name, period);
   const timeOut = (behaviour: Behaviour): Promise<unknown> => {
@@ -38,6 +43,7 @@ export async function playNight(scene: Scene, job: HostJob, night: Night): Promi
 
   // Its mail server has been told when to hang up.
   if (night === "mailer_cut_off") return runJob(host, job, { period });
+  if (night === "missed_days") return waitForWatcher(scene, job, MISSED_DAYS);
 
   makeFolders(folder, job.name);
   if (night !== "input_late") deliverInput();
@@ -53,7 +59,7 @@ export async function playNight(scene: Scene, job: HostJob, night: Night): Promi
     case "killed_while_saving":
       return killWhileSaving(scene, job, period);
     case "never_started":
-      return waitForWatcher(scene, job);
+      return waitForWatcher(scene, job, 1);
     case "healthy":
       return runJob(host, job, { period });
     case "paused":
@@ -71,10 +77,10 @@ async function killWhileSaving({ host, folder }: Scene, job: HostJob, period: st
   await runJob(slowDisk, job, { period }).finally(() => clearInterval(watch));
 }
 
-async function waitForWatcher({ admin, host }: Scene, job: HostJob): Promise<void> {
+async function waitForWatcher({ admin, host }: Scene, job: HostJob, starts: number): Promise<void> {
   const missed = `/periods?${new URLSearchParams({ job: job.name, state: "not_started" })}`;
   const deadline = performance.now() + PATIENCE_MS;
-  while (!host.signal.aborted && !(await admin.callOnce<Page<PeriodRow>>("GET", missed)).items.length) {
+  while (!host.signal.aborted && (await admin.callOnce<Page<PeriodRow>>("GET", missed)).items.length < starts) {
     if (performance.now() > deadline) throw new Error(`The watcher did not notice that ${job.name} missed its start.`);
     await pause(LOOK_EVERY_MS, host.signal);
   }

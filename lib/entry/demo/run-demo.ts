@@ -8,10 +8,11 @@ import { findJob, loadConfig } from "@/lib/runner/config/load-config";
 import { runDrills, sendDrillReport } from "@/lib/runner/drills/run-drills";
 import { ServerClient } from "@/lib/runner/server/server-client";
 import { pause } from "@/lib/runner/system/pause";
-import { DRILLED_JOB, demoJobs } from "./demo-jobs";
+import { DRILLED_JOB, demoChain, demoJobs } from "./demo-jobs";
 import { addPerson, serveSignInLink, type Credentials } from "./demo-people";
 import { startDemoServer } from "./demo-server";
 import { writeExampleConfig, exampleHost, startAgent } from "./example-host";
+import { playChain } from "./play-chain";
 import { playNight, waitForFindings } from "./play-night";
 
 export interface ReadyDemo extends Credentials {
@@ -69,9 +70,18 @@ async function play({ port, pages, signal, onReady }: DemoOptions, cleanUps: Cle
   const host = exampleHost({ url, token }, signal);
 
   const jobs = demoJobs(Date.now(), folder, chat.url, mail);
-  const configFile = writeExampleConfig(folder, Object.fromEntries(jobs.map((job) => [job.name, job.changes])));
+  const chain = demoChain(Date.now(), folder);
+  const configFile = writeExampleConfig(folder, {
+    ...Object.fromEntries(jobs.map((job) => [job.name, job.changes])),
+    ...chain,
+  });
   const config = loadConfig(configFile);
-  const nights = jobs.map((job) => playNight({ admin, host, chat, folder }, findJob(config, job.name), job.night));
+  const scene = { admin, host, chat, folder };
+  const chainJobs = Object.keys(chain).map((name) => findJob(config, name));
+  const nights = [
+    playChain(scene, chainJobs),
+    ...jobs.map((job) => playNight(scene, findJob(config, job.name), job.night)),
+  ];
   cleanUps.push(() => Promise.allSettled(nights));
   const [credentials] = await Promise.all([
     addPerson(admin, { name: "Night shift", email: "night@example.com", role: "admin" }),
