@@ -6,7 +6,7 @@ lightenEnvironment();
 
 /** Vitest starts with the largest files. These are small and take long, so they would keep the run waiting at its end. */
 const LONG =
-  /\/(safety|crash|demo|drills|health|kills|outage|outbox-crash|servers|exactly-once|fold|large-files|watch-line)\.test\.ts$/;
+  /\/(safety|crash|plan-crash|demo|drills|health|kills|outage|outbox-crash|servers|exactly-once|fold|large-files|watch-line)\.test\.ts$/;
 
 class LongFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]) {

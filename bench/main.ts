@@ -5,6 +5,7 @@ import { measureAlerts } from "./alert-figures";
 import { measureImport } from "./import-figures";
 import { ITEMS_METHOD, measureItems } from "./item-figures";
 import { findPeer } from "./peer";
+import { PLANS_METHOD, measurePlans } from "./plan-figures";
 import { RATES_METHOD, measureRates } from "./rate-figures";
 import { REFUSALS_METHOD, measureRefusals } from "./refusal-figures";
 import { SCALE_METHOD, measureScale } from "./scale-figures";
@@ -25,6 +26,7 @@ const PARTS = {
       "Wraps `true` against a real server, in turns with a bare Node start. Then the server hangs, or a backlog waits.",
   },
   items: { measure: measureItems, method: ITEMS_METHOD },
+  plans: { measure: measurePlans, method: PLANS_METHOD },
   refusals: { measure: measureRefusals, method: REFUSALS_METHOD },
   alerts: { measure: measureAlerts, method: "Starts are missed on a real server, which also sends to a channel." },
   import: { measure: measureImport, method: "One sheet is uploaded three times, while pages and heartbeats go on." },
@@ -44,7 +46,7 @@ program
     `
 BENCH_PEER_URL             the list of checks of a running Healthchecks; each of them is pinged
 BENCH_PEER_COOKIE          a signed-in cookie for it, as sessionid=...
-BENCH_DATABASE_URL         an empty PostgreSQL database for one of rates, soak, items and import
+BENCH_DATABASE_URL         an empty PostgreSQL database for one of rates, soak, items, plans and import
 BENCH_ALERTS_DATABASE_URL  the same for alerts`,
   )
   .parse();

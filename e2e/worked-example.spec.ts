@@ -34,7 +34,7 @@ test("the message is not there: from the first screen to green in at most eight 
 
   await page.goto(demo.signInLink);
   await live(page);
-  await expect(page).toHaveTitle(/^\(7\) Triage/);
+  await expect(page).toHaveTitle(/^\(13\) Triage/);
   for (const state of ["Not started", "Stopped at input", "Saved, not notified", "Unknown", "Done", "Paused"]) {
     await expect(page.locator("[data-tone]").getByText(state, { exact: true }).first()).toBeVisible();
   }

@@ -1,4 +1,5 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { DEMO_JOBS, startDemo, type Demo } from "../support/demo";
 import { onCall, type Call } from "../support/example-on-call";
@@ -11,21 +12,47 @@ afterAll(() => demo.stop());
 const call: Call = (method, path, { body, query } = {}) =>
   demo.api(method, `${path}?${new URLSearchParams(query)}`, body);
 
-test("the night leaves each of the four states, a healthy job and a paused one, all confirmed", async () => {
+const CHAIN = ["orders-extract", "customers-extract", "warehouse-load", "revenue-report", "region-report"];
+const MISSED_DAYS = "usage-export";
+
+const warehouseRows = (period: string, table: string) =>
+  readFileSync(join(demo.files, "warehouse", period, `${table}.csv`), "utf8")
+    .trim()
+    .split("\n")
+    .sort();
+
+/** Confirms a plan's preview as it is, waits for the plan's end, and gives the steps that it ran. */
+async function runPlan(request: { job: string; from: string; to: string }): Promise<{ job: string; period: string }[]> {
+  const query = { ...request, downstream: "true" };
+  const { revision, checklist, steps } = (await call("GET", "/plans/preview", { query })).json;
+  const confirmed = checklist.map(({ item }: any) => item);
+  const body = { ...request, downstream: true, revision, confirmed, reason: "test" };
+  const { id } = (await demo.api("POST", "/plans", body)).json;
+  await expect.poll(async () => (await demo.api("GET", `/plans/${id}`)).json.status).toBe("done");
+  return steps.filter(({ action }: any) => action === "run");
+}
+
+test("the night leaves each of the four states, a stopped chain, missed days, a healthy job and a paused one, all confirmed", async () => {
   const { items } = (await demo.api("GET", "/periods")).json;
   expect(items.map((row: any) => `${row.job} ${row.state}/${row.reason}`).sort()).toEqual([
+    "customers-extract ok/reported",
     "daily-report saved_not_notified/delivery_unknown",
     "invoices unknown/partial_write",
     "ledger-report unknown/partial_write",
+    "orders-extract stopped_at_input/input_failed",
     "partner-report saved_not_notified/delivery_unknown",
     "refund-report saved_not_notified/delivery_unknown",
+    "region-report not_started/upstream_stopped",
+    "revenue-report not_started/upstream_stopped",
     "shipping-report not_started/no_start",
     "signup-report ok/verified",
     "stock-report stopped_at_input/input_failed",
+    ...Array(5).fill("usage-export not_started/no_start"),
+    "warehouse-load not_started/upstream_stopped",
   ]);
 
   const jobs = (await demo.api("GET", "/jobs")).json.items;
-  expect(jobs).toHaveLength(Object.keys(DEMO_JOBS).length);
+  expect(jobs.map((job: any) => job.name).sort()).toEqual([...Object.values(DEMO_JOBS), ...CHAIN, MISSED_DAYS].sort());
   expect(jobs.filter((job: any) => job.paused).map((job: any) => job.name)).toEqual([DEMO_JOBS.paused]);
   for (const job of jobs) expect(job).toMatchObject({ confirmed: true, pendingChange: null, agent: { online: true } });
 });
@@ -77,6 +104,22 @@ test.each([
   await person.resume(answers);
   await expect.poll(person.verdict).toMatch(/^ok/);
   expect(await demo.count(job)).toEqual({ files: 1, messages: 1 });
+});
+
+test("one plan recovers the chain, and each of its jobs writes once", async () => {
+  const job = "orders-extract";
+  const period = await demo.period(job);
+  expect(await runPlan({ job, from: period, to: period })).toHaveLength(4);
+  expect(warehouseRows(period, "revenue")).toEqual(["aoki,1200", "baba,800", "chiba,4500"]);
+  expect(warehouseRows(period, "region")).toEqual(["east,5700", "west,800"]);
+});
+
+test("one plan backfills the five missed days, each once", async () => {
+  const { items } = (await call("GET", "/periods", { query: { job: MISSED_DAYS } })).json;
+  const days: string[] = items.map(({ period }: any) => period).sort();
+  const steps = await runPlan({ job: MISSED_DAYS, from: days[0]!, to: days.at(-1)! });
+  expect(steps.map(({ period }) => period)).toEqual(days);
+  expect(days.map((day) => warehouseRows(day, "usage").length)).toEqual([3, 3, 3, 3, 3]);
 });
 
 test("the first job gets its drill, and passes", async () => {

@@ -10,7 +10,7 @@ const pagesIn = (folder: string) =>
 
 const READMES = ["README.md", "README.ja.md"];
 const MANUAL = pagesIn("docs");
-const EXAMPLES = ["examples/daily-report", "examples/invoices"].flatMap(pagesIn);
+const EXAMPLES = ["examples/daily-report", "examples/invoices", "examples/warehouse"].flatMap(pagesIn);
 
 const prose = (page: string) => readFileSync(join(ROOT, page), "utf8").replace(/^ *```[^]*?^ *```/gm, "");
 

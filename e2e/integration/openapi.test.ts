@@ -2,7 +2,7 @@ import { Validator } from "@seriousme/openapi-schema-validator";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { beforeAll, expect, test } from "vitest";
 import { ANSWERS } from "@/lib/entry/server/openapi/answers";
-import { UNSENT, newStop, timedOut, useServer } from "../support/stops";
+import { UNSENT, newJob, newStop, timedOut, useServer } from "../support/stops";
 
 const server = useServer();
 const ajv = new Ajv2020({ strict: false, validateFormats: false });
@@ -103,6 +103,15 @@ test("deciding answers as described", async () => {
   await call("POST /api/v1/handoffs/{id}/signoff", { param: id, body: {}, token: lead.token });
   const closure = { ...other.key, version: (await other.decision()).version, as: "skipped", reason: "Not needed" };
   await call("POST /api/v1/closures", { status: 201, body: closure });
+});
+
+test("plans answer as described", async () => {
+  const { key } = await newJob(server);
+  const range = { job: key.job, from: key.period, to: key.period };
+  const { revision, checklist } = await call("GET /api/v1/plans/preview", { query: range });
+  const body = { ...range, revision, confirmed: checklist.map(({ item }: any) => item), reason: "Asked for" };
+  const { id } = await call("POST /api/v1/plans", { status: 201, body });
+  expect((await call("GET /api/v1/plans/{id}", { param: id })).steps).toHaveLength(1);
 });
 
 test("refusals answer as described", async () => {

@@ -33,6 +33,8 @@ const ALLOWED: [string[], string][] = [
   [RESPONDER, "POST jobs/{job}/notepad/confirm"],
   [ADMIN, "GET channels/{id}/deliveries"],
   [VIEWER, "GET outbox"],
+  [VIEWER, "GET plans, GET plans/preview, GET plans/{id}, GET plans/{id}/preview"],
+  [RESPONDER, "POST plans, POST plans/{id}/continue, POST plans/{id}/stop, POST plans/{id}/cancel"],
   [VIEWER, "GET events, GET jobs, GET periods, GET decision, GET records, GET skippable"],
   [["job", ...VIEWER], "GET jobs/{job}, GET jobs/{job}/current-period, GET schedule, GET orders/{id}"],
   [

@@ -15,7 +15,7 @@ const DENIED = {
 };
 
 test("a stage that fails once is retried, and only the failed try's cost stays", async () => {
-  const run = `${says({ costUsd: 0.25 })}; test -e tried && exit; touch tried; ${says({ input: { rows: 0 } })}`;
+  const run = `${says({ costUsd: 0.25 })}; test -e tried && exit; touch tried; ${says({ input: { rows: 0 } })}; sleep 0.6`;
   const stages = [stage("fetch", "input", run), stage("save", "save", ":")];
   const { host, args, person } = await setUpJob(server, "flaky", { retry: RETRY, stages });
   expect(await host.run(args)).toMatchObject({ code: 0 });
