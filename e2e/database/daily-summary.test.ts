@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { defineJob } from "@/lib/core/definitions/define-job";
 import { pauseJob } from "@/lib/core/jobs/pauses";
+import { takeLease } from "@/lib/core/leases/take-lease";
 import { storeRecords } from "@/lib/core/records/store-records";
 import { outboxHealth } from "@/lib/features/outbox/health";
 import { storeSummary } from "@/lib/features/summary/store-summary";
@@ -89,6 +90,19 @@ test.each(DOUBTS)("it does not say that all is well with %s", async (job, arrang
   const [summary] = await summaries(channel, 24);
   expect(summary.title).toContain("no open stop, but not everything is verified");
   expect(summary.lines.join("\n")).toMatch(line);
+});
+
+test("it counts a stopped chain as one stop, and a team that has only the waiting job is not told that all is well", async () => {
+  const whole = await outbox.channel("whole", { ...RULES, jobs: ["extract", "load"] });
+  const team = await outbox.channel("team", { ...RULES, jobs: ["load"] });
+  await define("extract");
+  await define("load", { needs: ["extract"] });
+  await record("extract", { status: "failed" });
+  await takeLease(ADMIN, { job: "load", period: "night", runId: "b" }, outbox.now);
+  const [[ofWhole], [ofTeam]] = [await summaries(whole, 24), await summaries(team, 0)];
+  expect(ofWhole.title).toContain("1 stop is open");
+  expect(ofTeam.title).toContain("not everything is verified");
+  for (const { lines } of [ofWhole, ofTeam]) expect(lines.join("\n")).toMatch(/1 job is waiting[^]*Waiting:\n• load/);
 });
 
 test("it lists the stops of jobs that wait for it, in the channel's language and through quiet hours", async () => {

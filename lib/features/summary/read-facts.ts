@@ -1,5 +1,5 @@
 import { jobFromRow, openPause, type Job } from "@/lib/core/jobs/job";
-import { FIRST_QUIET_RANK, quietRank, type Summary } from "@/lib/core/periods/cache-columns";
+import { FIRST_QUIET_RANK, WAITING_RANK, quietRank, type Summary } from "@/lib/core/periods/cache-columns";
 import { unwatchedSpans } from "@/lib/core/periods/unwatched";
 import type { LiveChannel } from "@/lib/features/channels/read-channels";
 import { readParts } from "@/lib/features/health/read-parts";
@@ -32,6 +32,8 @@ export interface SummaryFacts {
   underWay: number;
   /** Worst first. */
   stopped: StoppedJob[];
+  /** The jobs that have no stop but one that waits, for another job or for its turn in a plan. */
+  waiting: string[];
   paused: { job: string; since: Date; reason: string | null }[];
   unconfirmed: string[];
   unscheduled: string[];
@@ -81,11 +83,13 @@ async function addOpenPeriods(facts: SummaryFacts, names: Map<number, string>): 
     select: { jobId: true, name: true, state: true, reason: true, rank: true, since: true, owner: true, summary: true },
   });
   const byJob = new Map<string, StoppedJob>();
+  const waiting = new Set<string>();
   for (const { jobId, name: period, state, reason, summary, ...row } of rows) {
     const job = names.get(jobId);
     if (job === undefined) continue;
     const worst = byJob.get(job);
     if (row.rank >= FIRST_QUIET_RANK) facts.underWay += 1;
+    else if (row.rank === WAITING_RANK) waiting.add(job);
     else if (worst) worst.stops += 1;
     else {
       const batch = mainBatch(batchesOf(JSON.parse(summary) as Summary));
@@ -93,6 +97,7 @@ async function addOpenPeriods(facts: SummaryFacts, names: Map<number, string>): 
     }
   }
   facts.stopped = [...byJob.values()];
+  facts.waiting = [...waiting].filter((job) => !byJob.has(job));
 }
 
 /** The one place that reads every job: once a day for a channel, a batch at a time. */
@@ -107,6 +112,7 @@ export async function readFacts(channel: LiveChannel, from: Date, to: Date): Pro
     ended: { verified: 0, reported: 0, unconfirmed: 0, closed: 0 },
     underWay: 0,
     stopped: [],
+    waiting: [],
     paused: [],
     unconfirmed: [],
     unscheduled: [],

@@ -66,6 +66,7 @@ function summaryWords(
   const doubts = (
     [
       ["stopped", facts.stopped.map(stop)],
+      ["waiting", facts.waiting],
       ["parts", facts.parts.map(part)],
       ["unwatched", facts.unwatched.map(span)],
       ["paused", facts.paused.map(pause)],

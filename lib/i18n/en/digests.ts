@@ -27,6 +27,8 @@ export const digests = {
     count: {
       stopped:
         "{count, plural, one {# job has} other {# jobs have}} an open stop. Rerun nothing before reading its page.",
+      waiting:
+        "{count, plural, one {# job is} other {# jobs are}} waiting for another job that has stopped, or for a turn in a plan.",
       parts:
         "{count, plural, one {# part of the monitoring is} other {# parts of the monitoring are}} not known to work.",
       unwatched: "Resumegate was not watching {count, plural, one {once} other {# times}}.",
@@ -37,6 +39,7 @@ export const digests = {
     },
     list: {
       stopped: "Open stops:",
+      waiting: "Waiting:",
       parts: "Monitoring:",
       unwatched: "Not watching:",
       paused: "Paused:",

@@ -30,6 +30,7 @@ export const digests: Translation<typeof english> = {
       "確認済み {verified, number}件、完了の報告のみ {reported, number}件、未確認ジョブの完了 {unconfirmed, number}件、クローズ {closed, number}件、進行中 {underWay, number}件。",
     count: {
       stopped: "{count, number}件のジョブが止まっています。判断画面を見る前に再実行しないでください。",
+      waiting: "{count, number}件のジョブが、止まった先行ジョブの完了か、実行プランの順番を待っています。",
       parts: "監視の仕組みのうち{count, number}件は、正常だと確認できていません。",
       unwatched: "監視できていなかった時間帯が{count, number}回あります。",
       paused: "{count, number}件のジョブが一時停止中です。",
@@ -38,6 +39,7 @@ export const digests: Translation<typeof english> = {
     },
     list: {
       stopped: "【未対応の停止】",
+      waiting: "【実行待ち】",
       parts: "【監視の状態】",
       unwatched: "【監視できていなかった時間帯】",
       paused: "【一時停止中】",
