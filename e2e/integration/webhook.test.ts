@@ -4,6 +4,8 @@ import { type IncomingMessage, type ServerResponse, createServer } from "node:ht
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
+import { dayBefore, newChain, since } from "../support/chain";
+import { startReceiver } from "../support/receiver";
 import { ago, newStop, useServer } from "../support/stops";
 
 const server = useServer();
@@ -61,6 +63,27 @@ test.each<[string, (response: ServerResponse) => void]>([
   await stop.record({ runId: "late", status: "running", lastStage: "save" });
   await stop.record({ runId: "late", status: "succeeded", lastStage: "notify", external: "confirmed" });
   expect([await stop.verdict(), stop.received.length]).toEqual(["ok/verified", 1]);
+});
+
+test("a plan posts its steps one at a time, and stops at one that gets no answer", async () => {
+  const receiver = await startReceiver(() => ({ status: 202 }));
+  onTestFinished(receiver.stop);
+  const chain = await newChain(server, { export: { ...since(4), resume: { via: "webhook", url: receiver.url } } });
+  await server.ok("POST", `/jobs/${encodeURIComponent(chain.name("export"))}/webhook-secret`);
+  const days = [4, 3, 2].map(dayBefore) as [string, string, string];
+  const posted = () => receiver.requests.map(({ json }) => json.data.order.period);
+  const plan = await chain.start(await chain.preview("export", days[0], { to: days[2] }));
+  await expect.poll(() => receiver.messages()).toHaveLength(1);
+
+  const [{ order, claim }] = receiver.messages();
+  await server.ok("POST", `/orders/${order.id}/start`, { body: { claim, runId: "b" } });
+  expect(posted()).toEqual([days[0]]);
+  receiver.answer = () => ({ status: 504 });
+  await chain.at("export", days[0]).record({ runId: "b", status: "succeeded" });
+  await plan.reaches("stopped");
+  expect(posted()).toEqual([days[0], days[1]]);
+  const left = await server.ok("GET", `/plans/${plan.id}/preview`);
+  expect(left.steps.map(({ action }: any) => action)).toEqual(["skip", "needs_checklist", "run"]);
 });
 
 test("a server that dies while it waits for the answer does not send the order again", async () => {
