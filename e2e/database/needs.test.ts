@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { DAILY, dayBefore, newChain, since } from "../support/chain";
+import { testClock } from "../support/clock";
 import { useSharedServer } from "../support/shared-server";
-import { ago } from "../support/stops";
+import { ago, useServer } from "../support/stops";
 
 const server = useSharedServer();
 const DAY = "2026-10-02";
@@ -149,6 +150,33 @@ describe("a start", () => {
     expect([await asks(DAY), await asks(days[0]), await asks(DAY)]).toEqual([1, "runs", 1]);
     await chain.at("load", days[0]).record({ ...DONE, runId: days[0] });
     expect((await chain.lease("load", DAY, DAY)).granted).toBe(true);
+  });
+
+  describe("that has waited, and is then in line behind a long run of its own job", () => {
+    const clock = testClock();
+    const later = useServer({ clock });
+
+    test("alerts only once it has waited there for as long as it may", async () => {
+      const load = { needs: ["extract"], overlap: "hold", graceSeconds: 60, silenceSeconds: 86_400 };
+      const chain = await newChain(later, {
+        extract: { overlap: "allow" },
+        load: { ...load, maxDurationSeconds: 86_400 },
+      });
+      const days = ["2026-10-01", DAY] as const;
+      for (const day of days) await chain.lease("extract", day, `extract ${day}`);
+      for (const day of days) await chain.lease("load", day, day);
+      for (const day of days) await chain.at("extract", day).record({ ...DONE, runId: `extract ${day}` });
+      const asks = async (day: string) => (await chain.lease("load", day, day)).askAgainSeconds ?? "ends its wait";
+      expect([await asks(days[0]), await asks(DAY)]).toEqual(["ends its wait", 1]);
+
+      await clock.skip(600);
+      expect([await asks(DAY), await chain.at("load", DAY).verdict()]).toEqual([5, "due/waiting"]);
+      expect(await chain.alerted()).toEqual([]);
+
+      await clock.skip(3100);
+      await expect.poll(chain.alerted).toEqual(["load"]);
+      expect(await chain.at("load", DAY).verdict()).toBe("not_started/start_refused");
+    });
   });
 
   test("needs the slot that its upstream had then, though that job's time has been moved since", async () => {

@@ -55,7 +55,7 @@ type Obstacle = { cause: RefusalCause; period: string; needed?: string; mayLift?
 
 const ASKS_OFTEN_FOR_MS = 60_000;
 
-/** Undefined once the start has waited as long as it may. Its first refusal is on record, and says since when. */
+/** Undefined once the start has waited as long as it may. Its refusal on record says since when. */
 function askAgainSeconds(period: Period, runId: string, now: Date): number | undefined {
   const refusal = refusalOf(period, runId);
   const waited = now.getTime() - (refusal?.at ?? now.getTime());

@@ -3,7 +3,7 @@ import { factsOf, refusalOf, type Period } from "@/lib/core/periods/period";
 import { SYSTEM } from "@/lib/platform/access/actor";
 import { judgePeriod } from "@/lib/rules/decision/judge-period";
 import { stopForRefusal } from "@/lib/rules/decision/lease";
-import type { StartRefusal } from "@/lib/rules/decision/report";
+import { isInLine, type StartRefusal } from "@/lib/rules/decision/report";
 import { unscheduledPeriods } from "@/lib/rules/schedule/start-period";
 import type { Incoming } from "./add-to-run";
 
@@ -22,9 +22,10 @@ export async function storeRefusedStart(
   now: Date,
 ): Promise<[Period, Incoming][]> {
   const { runId, report } = item;
-  // A start that was told to wait is on record a second time, if it is refused in the end.
+  // A start that was told to wait is on record again when it comes to wait for its own job, and if it is refused in the end.
   const earlier = refusalOf(period, runId);
-  if (earlier && (refusal.waits || !earlier.value.why?.waits)) return [];
+  const hasMovedOn = !refusal.waits || (isInLine(refusal) && !isInLine(earlier?.value.why));
+  if (earlier && !(earlier.value.why?.waits && hasMovedOn)) return [];
 
   const { definition } = period.job;
   const { graceSeconds } = definition;

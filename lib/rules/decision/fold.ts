@@ -1,4 +1,4 @@
-import { DEFAULT_KEY, type Arrival, type EffectState, type Report, type StartRefusal } from "./report";
+import { DEFAULT_KEY, isInLine, type Arrival, type EffectState, type Report, type StartRefusal } from "./report";
 
 /** A value and when it was reported. `sequence` is 0 where the record gave its own time, so arrival cannot matter. */
 export interface Stamped<Value> {
@@ -99,7 +99,7 @@ function earlier(kept: Stamped<string> | undefined, next: Stamped<string>): Stam
 function mergeRefusals(kept: RunFold["refusal"], next: NonNullable<RunFold["refusal"]>): RunFold["refusal"] {
   if (!kept) return next;
   const weight = (why?: StartRefusal): string =>
-    why ? `${Number(!!why.dropped)}${Number(!why.waits)}${JSON.stringify(why)}` : "";
+    why ? `${Number(!!why.dropped)}${Number(!why.waits)}${Number(isInLine(why))}${JSON.stringify(why)}` : "";
   const why = weight(kept.value.why) > weight(next.value.why) ? kept.value.why : next.value.why;
   return later({ ...kept, value: { ...kept.value, why } }, { ...next, value: { ...next.value, why } });
 }

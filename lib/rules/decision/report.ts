@@ -68,6 +68,11 @@ export interface StartRefusal {
   waits?: boolean;
 }
 
+/** A waiting start that nothing holds back but another start of its own job. */
+export function isInLine(refusal: StartRefusal | undefined): boolean {
+  return !!refusal?.waits && refusal.cause === "other_period_running";
+}
+
 /** What one record says about its run. Times are RFC 3339. */
 export interface Report {
   status?: RunStatus;
