@@ -177,6 +177,24 @@ describe("a start", () => {
       await expect.poll(chain.alerted).toEqual(["load"]);
       expect(await chain.at("load", DAY).verdict()).toBe("not_started/start_refused");
     });
+
+    test("and dies there alerts, and the start behind it still runs", async () => {
+      const chain = await newChain(later, { extract: { overlap: "allow" }, load: { needs: ["extract"] } });
+      const [first, dead, last] = ["2026-09-30", "2026-10-01", DAY] as const;
+      const days = [first, dead, last];
+      for (const day of days) await chain.lease("extract", day, `extract ${day}`);
+      for (const day of days) await chain.lease("load", day, day);
+      for (const day of days) await chain.at("extract", day).record({ ...DONE, runId: `extract ${day}` });
+      for (const day of days) await chain.lease("load", day, day);
+      await chain.at("load", first).record({ ...DONE, runId: first });
+      expect((await chain.lease("load", last, last)).refusal.period).toBe(dead);
+
+      await clock.skip(3600);
+      expect((await chain.lease("load", last, last)).granted).toBe(true);
+      await clock.skip(60);
+      await expect.poll(chain.alerted).toEqual(["load"]);
+      expect(await chain.at("load", dead).verdict()).toBe("not_started/start_refused");
+    });
   });
 
   test("needs the slot that its upstream had then, though that job's time has been moved since", async () => {
