@@ -4,13 +4,13 @@ import { orNotFound } from "@/app/or-not-found";
 import { requirePerson } from "@/app/session";
 import { ContinueScreen } from "@/components/plans/continue-screen";
 import { previewContinuation } from "@/lib/features/plans/preview-plan";
-import { readPlanPage } from "@/lib/features/plans/read-plans";
+import { readPlan } from "@/lib/features/plans/read-plans";
 
 export default async function ContinuePlanPage({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
   const { id } = await params;
   const person = await requirePerson(`/plans/${id}/continue`);
   const now = new Date();
-  const { plan } = await orNotFound(() => readPlanPage(person, id, now));
+  const plan = await orNotFound(() => readPlan(person, id));
   const preview = plan.status === "stopped" ? await previewContinuation(person, id, now) : null;
   const jobs = await readStepJobs(person, (preview ?? plan).steps, now);
   return <ContinueScreen {...{ plan, preview, jobs }} />;
