@@ -1,6 +1,7 @@
 import type { JobView } from "@/lib/protocol/jobs";
 import type { OrderView } from "@/lib/protocol/orders";
 import type { Stage } from "@/lib/rules/decision/stages";
+import { DEFAULT_WAIT_SECONDS } from "@/lib/rules/decision/types";
 import { isCron, type CronSchedule, type Schedule } from "@/lib/rules/schedule/types";
 
 /** Text as one word of a POSIX shell, in which nothing is expanded or run. */
@@ -25,11 +26,8 @@ type Wrapped = Pick<JobView, "name" | "schedule" | "stages"> &
 /** The one stage that the runner gives a command with no --stage. */
 export const WHOLE_COMMAND: Stage = { name: "run", kind: "save" };
 
-/** The wait of a job that names none. */
-const USUAL_WAIT_SECONDS = 3600;
-
-function needsFlags({ needs = [], waitSeconds = USUAL_WAIT_SECONDS }: Wrapped): string {
-  const wait = needs.length > 0 && waitSeconds !== USUAL_WAIT_SECONDS ? ` --wait ${waitSeconds}` : "";
+function needsFlags({ needs = [], waitSeconds = DEFAULT_WAIT_SECONDS }: Wrapped): string {
+  const wait = needs.length > 0 && waitSeconds !== DEFAULT_WAIT_SECONDS ? ` --wait ${waitSeconds}` : "";
   return needs.map((job) => ` --needs ${shellWord(job)}`).join("") + wait;
 }
 

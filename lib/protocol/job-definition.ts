@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { instant, jobKey, jobName, label, prose, stageName } from "@/lib/base/fields";
 import { DEFAULT_STAGES, REPEAT_SAFE_GROUNDS, STAGE_KINDS, isWriting, stageKey } from "@/lib/rules/decision/stages";
-import { LONGEST_WAIT_SECONDS, type JobRules } from "@/lib/rules/decision/types";
+import { DEFAULT_WAIT_SECONDS, LONGEST_WAIT_SECONDS, type JobRules } from "@/lib/rules/decision/types";
 import { PERIOD_UNITS, type PeriodRule, type Schedule } from "@/lib/rules/schedule/types";
 import { OWN_WAYS, type ResumeWay } from "./orders";
 
@@ -87,7 +87,7 @@ export function defaultDefinition(now: Date): JobDefinition {
     worksOnPeriod: false,
     restSafe: false,
     needs: [],
-    waitSeconds: 3600,
+    waitSeconds: DEFAULT_WAIT_SECONDS,
   };
 }
 

@@ -92,6 +92,7 @@ export interface CustomCheck {
   howToCheck?: string;
 }
 
+export const DEFAULT_WAIT_SECONDS = 3600;
 export const LONGEST_WAIT_SECONDS = 7 * 86_400;
 
 /** The part of a job's definition that the decision reads. */
