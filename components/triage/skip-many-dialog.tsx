@@ -11,10 +11,11 @@ import { fromLocalInput } from "@/components/ui/local-time";
 import { FailureNotice, Notice } from "@/components/ui/notice";
 import { usePreferences } from "@/components/ui/preferences-context";
 import { useAction, useApiRead } from "@/components/ui/use-api";
+import { keyText } from "@/lib/base/collections";
 import type { PeriodKey } from "@/lib/base/fields";
 import type { Skippable, SkippableRow } from "@/lib/protocol/periods";
 import type { TriageFilterControl } from "./filter-controls";
-import { stopId, SkippableList, withoutCautions } from "./skippable-list";
+import { SkippableList, withoutCautions } from "./skippable-list";
 
 export interface Outcome {
   skipped: (PeriodKey & { version: number })[];
@@ -44,7 +45,7 @@ function SkipOutcome({ skipped, left }: Outcome): ReactNode {
           {left.length > 0 && <p>{t("left", { count: left.length })}</p>}
           <ShortList items={left} shown={5}>
             {(stop) => (
-              <li key={stopId(stop)}>
+              <li key={keyText(stop)}>
                 {stop.job} · {stop.period}
               </li>
             )}
@@ -87,8 +88,8 @@ async function skip(chosen: SkippableRow[], reason: string | undefined): Promise
     despite: cautions.map(({ code }) => code),
   }));
   const { left } = await callApi<{ left: PeriodKey[] }>("POST", "/skips", { periods, reason });
-  const leftIds = new Set(left.map(stopId));
-  return { skipped: periods.filter((stop) => !leftIds.has(stopId(stop))), left };
+  const leftIds = new Set(left.map(keyText));
+  return { skipped: periods.filter((stop) => !leftIds.has(keyText(stop))), left };
 }
 
 function SkipManyForm({ view }: { view: View }): ReactNode {
@@ -102,13 +103,13 @@ function SkipManyForm({ view }: { view: View }): ReactNode {
   const { items: stops = [], more = 0, unsafe = 0 } = found.data ?? {};
   // By ID, so that a change of the window undoes no tick.
   const [chosenIds, setChosenIds] = useState<ReadonlySet<string>>();
-  const chosen = chosenIds ? stops.filter((stop) => chosenIds.has(stopId(stop))) : withoutCautions(stops);
+  const chosen = chosenIds ? stops.filter((stop) => chosenIds.has(keyText(stop))) : withoutCautions(stops);
 
   if (outcome) return <SkipOutcome {...outcome} />;
   return (
     <Form className="space-y-4" onSubmit={({ reason }) => run(async () => setOutcome(await skip(chosen, reason)))}>
       {stops.length > 0 && (
-        <SkippableList stops={stops} chosen={chosen} onChoose={(next) => setChosenIds(new Set(next.map(stopId)))} />
+        <SkippableList stops={stops} chosen={chosen} onChoose={(next) => setChosenIds(new Set(next.map(keyText)))} />
       )}
       {stops.length === 0 && !found.failure && (
         <p role="status" className="rounded-lg bg-sunken p-6 text-center text-sm text-muted">

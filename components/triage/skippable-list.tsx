@@ -3,12 +3,8 @@ import type { ReactNode } from "react";
 import { StateBadge } from "@/components/periods/badges";
 import { useCurrentUser } from "@/components/shell/current-user";
 import { Button } from "@/components/ui/button";
-import type { PeriodKey } from "@/lib/base/fields";
+import { keyText } from "@/lib/base/collections";
 import type { SkippableRow } from "@/lib/protocol/periods";
-
-export function stopId({ job, period }: PeriodKey): string {
-  return `${job}\n${period}`;
-}
 
 export function withoutCautions(stops: SkippableRow[]): SkippableRow[] {
   return stops.filter(({ cautions }) => cautions.length === 0);
@@ -57,7 +53,7 @@ export function SkippableList({ stops, chosen, onChoose }: Props): ReactNode {
         {stops
           .toSorted((a, b) => Math.sign(b.cautions.length) - Math.sign(a.cautions.length))
           .map((stop) => (
-            <li key={stopId(stop)}>
+            <li key={keyText(stop)}>
               <label className="flex items-center gap-2.5 px-3 py-2 text-sm hover:bg-sunken">
                 <input
                   type="checkbox"

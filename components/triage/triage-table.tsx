@@ -14,6 +14,7 @@ import { Badge } from "@/components/ui/badge";
 import { Link } from "@/components/ui/link";
 import { RowLink, useRowKeys } from "@/components/ui/table";
 import { Ago, JobZone } from "@/components/ui/time";
+import { keyText } from "@/lib/base/collections";
 import { batchesOf } from "@/lib/protocol/batches";
 import { decisionPath } from "@/lib/protocol/links";
 import type { TriageRow } from "@/lib/protocol/periods";
@@ -197,7 +198,7 @@ function ColumnHeader({ id, filter }: { id: ColumnId; filter: TriageFilterContro
 
 export function TriageTable({ rows, filter }: { rows: TriageRow[]; filter: TriageFilterControl }): ReactNode {
   const t = useTranslations("triage");
-  const table = useTable({ features, columns, data: rows, getRowId: ({ job, period }) => `${job}\n${period}` });
+  const table = useTable({ features, columns, data: rows, getRowId: keyText });
   useRowKeys();
   return (
     <table aria-label={t("openStops")} className="data-table stacked">

@@ -1,11 +1,11 @@
 import type { Summary } from "@/lib/core/periods/cache-columns";
+import { verdictOf } from "@/lib/core/periods/period";
 import { batchLine } from "@/lib/features/handoffs/words";
 import type { Notice } from "@/lib/features/outbox/routing";
 import type { Translator } from "@/lib/i18n/translator";
 import type { Period as PeriodRecord } from "@/lib/platform/database/driver";
 import { batchesOf, isUnderWay } from "@/lib/protocol/batches";
 import { countsOf } from "@/lib/rules/decision/judge-items";
-import type { Verdict } from "@/lib/rules/decision/types";
 
 type Told = Pick<PeriodRecord, "name" | "state" | "reason" | "summary">;
 
@@ -18,7 +18,7 @@ export function aboutPeriod(job: string, { name, state, reason, summary }: Told)
 /** A message cannot be corrected once it is sent, and better counts page nobody, so it says where they may change. */
 export function itemLines(t: Translator, period: Told): string[] {
   const summary = JSON.parse(period.summary) as Summary;
-  const underWay = isUnderWay(period as Verdict);
+  const underWay = isUnderWay(verdictOf(period));
   const lines = batchesOf(summary).map((batch) => batchLine(t, batch, underWay));
   return summary.countsMayChange && !underWay ? [...lines, t("alerts.message.lastHeard")] : lines;
 }

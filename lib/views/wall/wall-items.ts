@@ -1,16 +1,16 @@
 import type { Summary } from "@/lib/core/periods/cache-columns";
 import { batchesAtWork } from "@/lib/core/periods/load-periods";
+import { verdictOf } from "@/lib/core/periods/period";
 import { read } from "@/lib/platform/database/database";
 import type { Period as PeriodRecord } from "@/lib/platform/database/driver";
 import { batchesOf, isUnderWay, mainBatch } from "@/lib/protocol/batches";
 import type { WallItems, WallProgress } from "@/lib/protocol/wall";
-import type { Verdict } from "@/lib/rules/decision/types";
 
 const COLUMNS = { id: true, state: true, reason: true, summary: true } as const;
 
 function wallItems(row: Pick<PeriodRecord, keyof typeof COLUMNS>): WallItems | undefined {
   const batch = mainBatch(batchesOf(JSON.parse(row.summary) as Summary));
-  return batch && Object.assign(batch, { stage: undefined, underWay: isUnderWay(row as Verdict) });
+  return batch && Object.assign(batch, { stage: undefined, underWay: isUnderWay(verdictOf(row)) });
 }
 
 /** By the period's ID. */
