@@ -4,15 +4,16 @@
 const ORDER = {
   lib: "entry views connectors features core platform runner protocol rules i18n base",
   "lib/entry": "cli server demo",
-  "lib/views": "metrics wall triage jobs decision audit",
+  "lib/views": "metrics wall triage timeline jobs figures decision audit",
   "lib/features":
-    "summary health shifts watcher plans decisions alerts handoffs outbox channels drills backup retention",
+    "summary health shifts watcher jobs figures plans decisions alerts handoffs outbox channels drills backup retention",
   "lib/core": "orders leases records probes definitions periods sources notepad jobs calendars",
   "lib/platform": "http cluster access audit outgoing database",
   "lib/runner":
     "client drills runs decide setup hermes wrap probes invocations stages items reporting ai shell streams state config server system",
   "lib/rules": "plans decision schedule shell",
-  components: "audit plans decision imports triage jobs handoffs sources settings wall health periods shell ui",
+  components:
+    "audit plans decision imports triage jobs figures handoffs timeline sources settings wall health periods shell ui",
 };
 
 const forbid = (name, comment, from, to) => ({ name, comment, severity: "error", from, to });

@@ -26,6 +26,8 @@ const PLACES = [
   { name: "triage", href: "/", within: /^\/(decision)?$/, role: "viewer" },
   { name: "handoffs", href: "/handoffs", within: /^\/(handoffs|shift)/, role: "viewer" },
   { name: "jobs", href: "/jobs", within: /^\/(jobs|connect)/, role: "viewer" },
+  { name: "timeline", href: "/timeline", within: /^\/timeline/, role: "viewer" },
+  { name: "figures", href: "/figures", within: /^\/figures/, role: "viewer" },
   { name: "plans", href: "/plans", within: /^\/plans/, role: "viewer" },
   { name: "import", href: "/import", within: /^\/import/, role: "responder" },
   { name: "health", href: "/health", within: /^\/health/, role: "viewer" },

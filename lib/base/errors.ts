@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import type { Statement } from "./statement";
 
 export const STATUS_BY_CODE = {
   bad_input: 400,
@@ -20,25 +21,33 @@ export type ProblemCode = keyof typeof STATUS_BY_CODE;
 export interface FieldError {
   path: string;
   message: string;
+  /** The message, for a page to word in its reader's language. */
+  statement?: Statement;
 }
 
 /** A refusal that the caller can act on. Anything else that is thrown is a fault of ours. */
 export class Problem extends Error {
   override readonly name = "Problem";
+  readonly statement?: Statement;
 
   constructor(
     readonly code: ProblemCode,
-    detail: string,
+    detail: string | Statement,
     readonly errors: FieldError[] = [],
     readonly retryAfterSeconds?: number,
   ) {
-    super(detail);
+    super(typeof detail === "string" ? detail : detail.text);
+    if (typeof detail !== "string") this.statement = detail;
   }
 }
 
 /** Next bundles its own copy of this class, so `instanceof` would miss a problem raised by the server's. */
 export function isProblem(error: unknown, code?: ProblemCode): error is Problem {
   return error instanceof Error && error.name === "Problem" && (!code || (error as Problem).code === code);
+}
+
+export function fieldError(path: string, statement: Statement): FieldError {
+  return { path, message: statement.text, statement };
 }
 
 const MOST_FIELD_ERRORS = 50;

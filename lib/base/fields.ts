@@ -55,6 +55,11 @@ export function jobKey(name: string): string {
   return name.normalize("NFKC").trim();
 }
 
+/** The same for tags, whose case does not count either. */
+export function tagKey(tag: string): string {
+  return jobKey(tag).toLowerCase();
+}
+
 export const jobName = label(200)
   .refine((name) => !["", ".", ".."].includes(jobKey(name)), 'A job cannot be named "." or "..".')
   .refine((name) => jobKey(name).length <= 600, "This name is too long once it is normalised.");

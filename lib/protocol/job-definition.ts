@@ -22,6 +22,7 @@ export const GUARDED_FIELDS = [
   "retry",
   "resume",
   "tags",
+  "runbook",
   "alerts",
   "alertAfter",
   "lateSeconds",
@@ -31,6 +32,10 @@ export const GUARDED_FIELDS = [
 
 export interface JobDefinition extends Omit<JobRules, "sourceTimes"> {
   description: string | null;
+  /** The team or person to ask about it. */
+  owner: string | null;
+  /** The address of its runbook. */
+  runbook: string | null;
   schedule: Schedule | null;
   period: PeriodRule;
   since: string;
@@ -63,6 +68,8 @@ export interface JobDefinition extends Omit<JobRules, "sourceTimes"> {
 export function defaultDefinition(now: Date): JobDefinition {
   return {
     description: null,
+    owner: null,
+    runbook: null,
     schedule: null,
     period: { unit: "slot", offset: 0 },
     since: now.toISOString(),
@@ -142,6 +149,11 @@ export function resumeSchema(sourceWays: string[]): z.ZodType<JobDefinition["res
 export const jobInput = z
   .strictObject({
     description: prose(500).nullable(),
+    owner: label(100).nullable(),
+    runbook: z
+      .url({ protocol: /^https?$/, error: "Give an http or https address." })
+      .max(500)
+      .nullable(),
     schedule: scheduleSchema.nullable(),
     period: z.strictObject({
       unit: z.enum(PERIOD_UNITS).default("slot"),

@@ -1,3 +1,4 @@
+import type { Ranges } from "@/lib/rules/decision/ranges";
 import type { DayOff } from "@/lib/rules/schedule/calendar";
 import type { Chain, MissedPeriods } from "./chains";
 import type { DrillView } from "./drills";
@@ -23,8 +24,24 @@ export interface HostView {
   clockAheadSeconds: number | null;
 }
 
+export interface ArchiveView {
+  at: string;
+  by: string;
+  reason: string;
+}
+
 export interface JobView extends JobDefinition {
   name: string;
+  /** Oldest first. Each still finds the job. */
+  formerNames: string[];
+  /** Set while it is archived. */
+  archive: ArchiveView | null;
+  /** Set where it was archived and has run again, until a person archives or unarchives it. */
+  returned: (ArchiveView & { returnedAt: string }) | null;
+  /** A pause that has not begun. */
+  plannedPause: { from: string; until: string | null; by: string; reason: string | null } | null;
+  /** What a success is expected to stay within. Null until a person has confirmed a range. */
+  expected: { ranges: Ranges; by: string; at: string } | null;
   /** A person has looked at the definition. Until then the job is never shown green. */
   confirmed: boolean;
   paused: boolean;

@@ -3,8 +3,9 @@ import { hasRole } from "@/lib/platform/access/actor";
 import type { Job as JobRow, Period as PeriodRow } from "@/lib/platform/database/driver";
 import type { Actor } from "@/lib/protocol/access";
 import { defaultDefinition, type JobDefinition, type JobInput } from "@/lib/protocol/job-definition";
-import type { HostView, JobView } from "@/lib/protocol/jobs";
+import type { ArchiveView, HostView, JobView } from "@/lib/protocol/jobs";
 import { isOwnWay, type ResumeWay } from "@/lib/protocol/orders";
+import type { ConfirmedRanges } from "@/lib/rules/decision/ranges";
 import type { Stage } from "@/lib/rules/decision/stages";
 import { isCron, type Schedule } from "@/lib/rules/schedule/types";
 import { forReader } from "./job-data";
@@ -43,7 +44,11 @@ type JsonColumn =
   | "pendingChange"
   | "notepad"
   | "runner"
-  | "hosts";
+  | "hosts"
+  | "formerNames"
+  | "archive"
+  | "plannedPause"
+  | "ranges";
 
 export interface Job extends Omit<JobRow, JsonColumn> {
   definition: JobDefinition;
@@ -58,6 +63,10 @@ export interface Job extends Omit<JobRow, JsonColumn> {
   notepad: JobView["notepad"];
   runner: JobView["runner"];
   hosts: JobHost[];
+  formerNames: string[];
+  archive: (ArchiveView & { returnedAt?: string }) | null;
+  plannedPause: Pause | null;
+  ranges: ConfirmedRanges[];
 }
 
 export function jobFromRow(row: JobRow): Job {
@@ -74,6 +83,10 @@ export function jobFromRow(row: JobRow): Job {
     notepad: JSON.parse(row.notepad ?? "null") as Job["notepad"],
     runner: JSON.parse(row.runner ?? "null") as Job["runner"],
     hosts: JSON.parse(row.hosts ?? "[]") as Job["hosts"],
+    formerNames: JSON.parse(row.formerNames ?? "[]") as Job["formerNames"],
+    archive: JSON.parse(row.archive ?? "null") as Job["archive"],
+    plannedPause: JSON.parse(row.plannedPause ?? "null") as Job["plannedPause"],
+    ranges: JSON.parse(row.ranges ?? "[]") as Job["ranges"],
   };
 }
 
@@ -94,6 +107,11 @@ export function rowFromJob<Fields extends Omit<Job, "id">>(job: Fields): Omit<Jo
     notepad: job.notepad && JSON.stringify(job.notepad),
     runner: job.runner && JSON.stringify(job.runner),
     hosts: job.hosts.length > 0 ? JSON.stringify(job.hosts) : null,
+    formerNames: job.formerNames.length > 0 ? JSON.stringify(job.formerNames) : null,
+    archive: job.archive && JSON.stringify(job.archive),
+    plannedPause: job.plannedPause && JSON.stringify(job.plannedPause),
+    pauseStartsAt: job.plannedPause && new Date(job.plannedPause.from),
+    ranges: job.ranges.length > 0 ? JSON.stringify(job.ranges) : null,
   };
 }
 
@@ -154,8 +172,23 @@ export function withoutAddress(definition: JobDefinition): JobDefinition {
 
 export function jobView(job: Job, reader: Actor, now: Date): JobView {
   const pause = openPause(job);
+  const { archive, plannedPause } = job;
+  const expected = job.ranges.at(-1);
   return {
     name: job.name,
+    formerNames: job.formerNames,
+    archive: job.archivedAt && archive,
+    returned: archive?.returnedAt ? { ...archive, returnedAt: archive.returnedAt } : null,
+    plannedPause: plannedPause && {
+      from: new Date(plannedPause.from).toISOString(),
+      until: plannedPause.until ? new Date(plannedPause.until).toISOString() : null,
+      by: plannedPause.by,
+      reason: plannedPause.reason,
+    },
+    expected:
+      expected && Object.keys(expected.ranges).length > 0
+        ? { ranges: expected.ranges, by: expected.by, at: new Date(expected.at).toISOString() }
+        : null,
     ...(hasRole(reader, "admin") ? job.definition : withoutAddress(job.definition)),
     confirmed: job.confirmed,
     paused: pause !== null,

@@ -70,6 +70,12 @@ export function unconfirmedJob(name: string, via: ResumeWay, now: Date): Omit<Jo
     sourceSyncedAt: null,
     sourceStaleAt: null,
     chain: null,
+    formerNames: [],
+    archivedAt: null,
+    archive: null,
+    plannedPause: null,
+    pauseStartsAt: null,
+    ranges: [],
     createdAt: now,
   };
 }

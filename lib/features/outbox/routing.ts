@@ -1,4 +1,4 @@
-import { jobKey } from "@/lib/base/fields";
+import { jobKey, tagKey } from "@/lib/base/fields";
 import type { LiveChannel } from "@/lib/features/channels/read-channels";
 import type { Locale } from "@/lib/i18n/locales";
 import type { Audience, Message, MessageEvent, ChannelRules } from "@/lib/protocol/channels";
@@ -18,8 +18,6 @@ export interface Notice {
   person?: string;
   words(locale: Locale, timeZone: string): Pick<Message, "title" | "lines"> & { link: { path: string; label: string } };
 }
-
-const tagKey = (tag: string): string => jobKey(tag).toLowerCase();
 
 /** Gives the test of whether a channel with these rules hears of a job. */
 export function jobFilter(rules: Pick<ChannelRules, "jobs" | "tags">): (job: string, tags: string[]) => boolean {

@@ -20,6 +20,8 @@ export const common = {
     skip: "Skip to content",
     triage: "Triage",
     jobs: "Jobs",
+    timeline: "Timeline",
+    figures: "Figures",
     plans: "Plans",
     handoffs: "Hand-offs",
     import: "Import",

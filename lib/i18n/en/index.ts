@@ -1,4 +1,5 @@
 import { access } from "./access";
+import { account } from "./account";
 import { alerts } from "./alerts";
 import { audit } from "./audit";
 import { batch } from "./batch";
@@ -11,32 +12,42 @@ import { connect } from "./connect";
 import { crontab } from "./crontab";
 import { decision } from "./decision";
 import { digests } from "./digests";
+import { errors } from "./errors";
+import { figures } from "./figures";
 import { gate } from "./gate";
 import { handoffs } from "./handoffs";
 import { health } from "./health";
 import { hermes } from "./hermes";
 import { history } from "./history";
+import { hostSays } from "./host-says";
+import { importErrors } from "./import-errors";
 import { importing } from "./importing";
 import { items } from "./items";
 import { job } from "./job";
 import { jobForm } from "./job-form";
+import { jobLife } from "./job-life";
+import { jobList } from "./job-list";
+import { lifeErrors } from "./life-errors";
 import { n8n } from "./n8n";
 import { notepad } from "./notepad";
 import { pings } from "./pings";
 import { plans } from "./plans";
 import { probes } from "./probes";
+import { ranges } from "./ranges";
 import { restore } from "./restore";
 import { resume } from "./resume";
 import { settings } from "./settings";
 import { shift } from "./shift";
 import { sources } from "./sources";
 import { states } from "./states";
+import { timeline } from "./timeline";
 import { triage } from "./triage";
 import { wall } from "./wall";
 import { ways } from "./ways";
 
 export const en = {
   access,
+  account,
   alerts,
   audit,
   batch,
@@ -49,26 +60,35 @@ export const en = {
   crontab,
   decision,
   digests,
+  errors,
+  figures,
   gate,
   handoffs,
   health,
   hermes,
   history,
+  hostSays,
+  importErrors,
   importing,
   items,
   job,
   jobForm,
+  jobLife,
+  jobList,
+  lifeErrors,
   n8n,
   notepad,
   pings,
   plans,
   probes,
+  ranges,
   restore,
   resume,
   settings,
   shift,
   sources,
   states,
+  timeline,
   triage,
   wall,
   ways,

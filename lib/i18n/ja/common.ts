@@ -24,6 +24,8 @@ export const common: Translation<typeof english> = {
     skip: "本文へ移動",
     triage: "トリアージ",
     jobs: "ジョブ",
+    timeline: "タイムライン",
+    figures: "集計",
     plans: "プラン",
     handoffs: "引き継ぎ",
     import: "取り込み",

@@ -35,6 +35,11 @@ const NOT_DEFINITION: Record<Exclude<keyof JobView, keyof JobInput> | "paused", 
   agent: true,
   runner: true,
   hosts: true,
+  formerNames: true,
+  archive: true,
+  returned: true,
+  plannedPause: true,
+  expected: true,
 };
 
 export function readJob(host: Host, name: string, policy: RetryPolicy = { giveUp: host.signal }): Promise<JobView> {

@@ -27,6 +27,11 @@ const READ_ONLY = [
   "resumeWay",
   "source",
   "warnings",
+  "formerNames",
+  "archive",
+  "returned",
+  "plannedPause",
+  "expected",
 ];
 
 /** So that what GET gave can be edited and sent back. The name stays, for the verb to check. */

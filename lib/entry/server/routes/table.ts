@@ -5,12 +5,14 @@ import { alertRoutes } from "./alerts";
 import { auditRoutes } from "./audit";
 import { crontabRoutes } from "./crontabs";
 import { decisionRoutes } from "./decisions";
+import { figureRoutes } from "./figures";
 import { handoffRoutes } from "./handoffs";
 import { healthRoutes } from "./health";
 import { hostRoutes } from "./hosts";
 import { importRoutes } from "./imports";
 import { itemRoutes } from "./items";
 import { calendarRoutes, jobRoutes } from "./jobs";
+import { manyJobRoutes } from "./many-jobs";
 import { orderRoutes } from "./orders";
 import { peopleRoutes } from "./people";
 import { pingRoutes } from "./pings";
@@ -18,6 +20,7 @@ import { planRoutes } from "./plans";
 import { recordRoutes } from "./records";
 import { restoreRoutes } from "./restores";
 import { sourceRoutes } from "./sources";
+import { timelineRoutes } from "./timeline";
 import { wallRoutes } from "./wall";
 
 /** Every route there is. The OpenAPI document, and the test of each route against each role, come from it. */
@@ -38,6 +41,9 @@ export function routeTable({ stopping, example }: { stopping: AbortSignal; examp
     ...importRoutes(stopping),
     ...pingRoutes,
     ...jobRoutes,
+    ...manyJobRoutes,
+    ...figureRoutes,
+    ...timelineRoutes,
     ...hostRoutes,
     ...decisionRoutes,
     ...itemRoutes,

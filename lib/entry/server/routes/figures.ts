@@ -1,0 +1,3 @@
+import type { Route } from "@/lib/platform/http/route";
+
+export const figureRoutes: Route[] = [];

@@ -1,0 +1,1 @@
+export const hostSays = {} as const;

@@ -1,0 +1,1 @@
+export const jobList = {} as const;

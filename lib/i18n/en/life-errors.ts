@@ -1,0 +1,1 @@
+export const lifeErrors = {} as const;
