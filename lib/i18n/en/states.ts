@@ -50,6 +50,7 @@ export const states = {
     possible_duplicate: "May be written twice",
     disputed: "Disputed by a person",
     stale_input: "Input may be stale",
+    out_of_range: "Succeeded, but looks wrong",
     issued: "Resume ordered",
     claimed: "Resume taken by the host",
     started: "Resume running",
@@ -99,6 +100,8 @@ export const states = {
     possible_duplicate: "One run finished a write that another may also have made.",
     disputed: "The run said that it was done, and a person disputes that.",
     stale_input: "It ran before a job that it needs was done, or done again. It may have used old or missing data.",
+    out_of_range:
+      "The run reported success, but it is outside the range that is expected of this job. A person has to accept or dispute it.",
     issued: "A resume from “{stage}” is ordered. It has not started yet.",
     claimed: "The host has taken the order to resume from “{stage}”.",
     started: "Resuming from “{stage}”. It is not done until the new run says so.",

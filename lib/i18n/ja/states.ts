@@ -53,6 +53,7 @@ export const states: Translation<typeof english> = {
     possible_duplicate: "二重書き込みの可能性",
     disputed: "結果に異議あり",
     stale_input: "入力が古い可能性",
+    out_of_range: "成功の報告が想定範囲外",
     issued: "再開を指示済み",
     claimed: "ホストが再開を受領",
     started: "再開を実行中",
@@ -103,6 +104,8 @@ export const states: Translation<typeof english> = {
     possible_duplicate: "ある実行が終えた書き込みを、別の実行も行った可能性があります。",
     disputed: "実行は完了を報告しましたが、異議が出ています。",
     stale_input: "先行ジョブの完了ややり直しより前に実行されたため、入力が古い可能性があります。",
+    out_of_range:
+      "実行は成功と報告しましたが、このジョブの想定範囲から外れています。結果を受け入れるか、異議を唱えるかを判断してください。",
     issued: "「{stage}」からの再開を指示しました。まだ始まっていません。",
     claimed: "ホストが「{stage}」からの再開指示を受け取りました。",
     started: "「{stage}」から再開しています。新しい実行が終わるまでは完了ではありません。",

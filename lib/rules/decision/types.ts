@@ -51,6 +51,7 @@ export const REASONS = [
   "disputed",
   "items_left",
   "stale_input",
+  "out_of_range",
   // resuming
   "issued",
   "claimed",
