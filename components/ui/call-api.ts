@@ -1,15 +1,23 @@
-import type { FieldError, ProblemCode } from "@/lib/base/errors";
+import type { FieldError, ProblemAnswer, ProblemCode } from "@/lib/base/errors";
+import type { Statement } from "@/lib/base/statement";
 
 type FailureCode = ProblemCode | "offline" | "too_many" | "fault";
 
 export class ApiFailure extends Error {
   constructor(
     readonly code: FailureCode,
-    detail = "",
+    /** Plain text is shown as it is. */
+    readonly detail: Statement | string = "",
     readonly errors: FieldError[] = [],
   ) {
-    super(detail);
+    super(typeof detail === "string" ? detail : detail.text);
   }
+}
+
+/** The answer may be a proxy's and not ours, in which case only its status is known. */
+export function failureOf(answer: Partial<ProblemAnswer> | null, status?: number): ApiFailure {
+  const code = status === 429 ? "too_many" : (answer?.code ?? "fault");
+  return new ApiFailure(code, answer?.statement ?? answer?.detail ?? `HTTP ${status}`, answer?.errors);
 }
 
 export function asFailure(error: unknown): ApiFailure {
@@ -32,8 +40,7 @@ export async function callApi<Answer = unknown>(method: Method, path: string, bo
   const answer = await response.json().catch(() => null);
   // A proxy's own page, such as its sign-in, can come with a 200.
   if (response.ok && answer !== null) return answer as Answer;
-  const code = response.status === 429 ? "too_many" : (answer?.code ?? "fault");
-  throw new ApiFailure(code, answer?.detail ?? `HTTP ${response.status}`, answer?.errors);
+  throw failureOf(answer, response.status);
 }
 
 export function withQuery(path: string, query: Record<string, string | number | boolean | null | undefined>): string {

@@ -1,26 +1,48 @@
 import { clsx } from "clsx";
 import { useId, useState, type ComponentProps, type ReactNode } from "react";
+import { useFieldError } from "./form-errors";
 
 interface Labelled {
   label: string;
   hint?: ReactNode;
   className?: string;
+  /** Where the API has this field, such as `schedule.cron`, if that is not its `name`. Errors at or under it are shown here. */
+  path?: string;
 }
 
 interface Wiring {
   id: string;
   "aria-describedby": string | undefined;
+  "aria-invalid": true | undefined;
   className: string;
 }
 
-function Field({ label, hint, className, control }: Labelled & { control: (wiring: Wiring) => ReactNode }): ReactNode {
+function ErrorText({ id, children }: { id: string; children: string | undefined }): ReactNode {
+  return (
+    children && (
+      <p id={id} className="tone-red text-xs font-medium text-tone">
+        {children}
+      </p>
+    )
+  );
+}
+
+function Field(props: Labelled & { control: (wiring: Wiring) => ReactNode }): ReactNode {
+  const { label, hint, className, path, control } = props;
   const id = useId();
+  const error = useFieldError(path, label);
   return (
     <div className={clsx("flex min-w-0 flex-col gap-1", className)}>
       <label htmlFor={id} className="text-sm font-medium">
         {label}
       </label>
-      {control({ id, "aria-describedby": hint ? `${id}-hint` : undefined, className: "control" })}
+      {control({
+        id,
+        "aria-describedby": clsx(error && `${id}-error`, hint && `${id}-hint`) || undefined,
+        "aria-invalid": error ? true : undefined,
+        className: clsx("control", error && "tone-red border-tone"),
+      })}
+      <ErrorText id={`${id}-error`}>{error}</ErrorText>
       {hint && (
         <p id={`${id}-hint`} className="text-xs text-muted">
           {hint}
@@ -30,14 +52,26 @@ function Field({ label, hint, className, control }: Labelled & { control: (wirin
   );
 }
 
-export function TextField({ label, hint, className, ...input }: Labelled & ComponentProps<"input">): ReactNode {
-  return <Field {...{ label, hint, className }} control={(wiring) => <input {...wiring} {...input} />} />;
+/** Gives a label, and a place, to the errors of what is not one field: a list of rows, or a control of its own. */
+export function ErrorsAt({ path, label }: { path: string; label: string }): ReactNode {
+  return <ErrorText id={useId()}>{useFieldError(path, label)}</ErrorText>;
 }
 
-export function TextArea({ label, hint, className, ...area }: Labelled & ComponentProps<"textarea">): ReactNode {
+export function TextField({ label, hint, className, path, ...input }: Labelled & ComponentProps<"input">): ReactNode {
   return (
     <Field
       {...{ label, hint, className }}
+      path={path ?? input.name}
+      control={(wiring) => <input {...wiring} {...input} />}
+    />
+  );
+}
+
+export function TextArea({ label, hint, className, path, ...area }: Labelled & ComponentProps<"textarea">): ReactNode {
+  return (
+    <Field
+      {...{ label, hint, className }}
+      path={path ?? area.name}
       control={(wiring) => <textarea rows={3} maxLength={2000} {...wiring} {...area} />}
     />
   );
@@ -55,10 +89,11 @@ export function Options({ options }: { options: readonly Option[] }): ReactNode 
 
 type SelectProps = Labelled & ComponentProps<"select"> & { options: readonly Option[] };
 
-export function SelectField({ label, hint, className, options, ...select }: SelectProps): ReactNode {
+export function SelectField({ label, hint, className, path, options, ...select }: SelectProps): ReactNode {
   return (
     <Field
       {...{ label, hint, className }}
+      path={path ?? select.name}
       control={(wiring) => (
         <select {...wiring} {...select}>
           <Options options={options} />
@@ -68,12 +103,19 @@ export function SelectField({ label, hint, className, options, ...select }: Sele
   );
 }
 
-export function CheckField({ label, hint, className, ...input }: Labelled & ComponentProps<"input">): ReactNode {
+export function CheckField({ label, hint, className, path, ...input }: Labelled & ComponentProps<"input">): ReactNode {
+  const error = useFieldError(path ?? input.name, label);
   return (
     <label className={clsx("flex items-start gap-2.5 py-0.5", className)}>
-      <input type="checkbox" className="mt-0.5 size-4 shrink-0 accent-action" {...input} />
+      <input
+        type="checkbox"
+        aria-invalid={error ? true : undefined}
+        className="mt-0.5 size-4 shrink-0 accent-action"
+        {...input}
+      />
       <span className="min-w-0">
         <span className="block text-sm font-medium">{label}</span>
+        {error && <span className="tone-red block text-xs font-medium text-tone">{error}</span>}
         {hint && <span className="block text-xs text-muted">{hint}</span>}
       </span>
     </label>
@@ -83,6 +125,7 @@ export function CheckField({ label, hint, className, ...input }: Labelled & Comp
 interface ChoiceProps<Choice extends string> {
   label: string;
   hint?: string;
+  path?: string;
   value: Choice;
   choices: readonly Choice[];
   word: (choice: Choice) => string;

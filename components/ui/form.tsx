@@ -1,4 +1,5 @@
 import { useId, type ComponentProps, type ReactNode } from "react";
+import { FormErrors } from "./form-errors";
 
 /** A form's text by field name. A field that was left blank is absent. */
 export type FormValues = Partial<Record<string, string>>;
@@ -7,7 +8,7 @@ type FormProps = Omit<ComponentProps<"form">, "onSubmit"> & {
   onSubmit: (values: FormValues, form: HTMLFormElement) => void;
 };
 
-export function Form({ onSubmit, ...form }: FormProps): ReactNode {
+export function Form({ onSubmit, children, ...form }: FormProps): ReactNode {
   return (
     <form
       // Should it be sent before the script has loaded, a password must not end up in the address.
@@ -18,7 +19,9 @@ export function Form({ onSubmit, ...form }: FormProps): ReactNode {
         const filled = [...new FormData(event.currentTarget)].filter(([, value]) => typeof value === "string" && value);
         onSubmit(Object.fromEntries(filled) as FormValues, event.currentTarget);
       }}
-    />
+    >
+      <FormErrors>{children}</FormErrors>
+    </form>
   );
 }
 

@@ -4,6 +4,8 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import type { Tone } from "./badge";
 import type { ApiFailure } from "./call-api";
+import { useLabelledErrors } from "./form-errors";
+import { useStatement } from "./use-statement";
 
 interface NoticeProps {
   tone?: Tone;
@@ -53,24 +55,27 @@ interface FailureNoticeProps {
   className?: string;
 }
 
-/** Says in the reader's language what kind of failure it was, with the server's own words beneath. */
+/** Says what kind of failure it was, and its cause. Inside a `Form`, each field's error also goes beside that field. */
 export function FailureNotice({ failure, title, className }: FailureNoticeProps): ReactNode {
   const t = useTranslations("common.problem");
+  const word = useStatement();
+  const errors = useLabelledErrors(failure?.errors);
   if (!failure) return null;
   const heading = title ?? t(t.has(failure.code) ? failure.code : "fault");
+  const cause = word(failure.detail);
   return (
     <Notice role="alert" tone="tone-red" title={heading} className={className}>
-      {failure.errors.length > 0 ? (
-        <ul lang="en" className="space-y-0.5">
-          {failure.errors.map(({ path, message }, index) => (
+      {errors.length > 0 ? (
+        <ul className="space-y-0.5">
+          {errors.map(({ label, text }, index) => (
             <li key={index}>
-              {path && <span className="font-medium">{path}: </span>}
-              {message}
+              {label && <span className="font-medium">{label}: </span>}
+              {text}
             </li>
           ))}
         </ul>
       ) : (
-        failure.message && failure.message !== heading && <p lang="en">{failure.message}</p>
+        cause && cause !== heading && <p>{cause}</p>
       )}
     </Notice>
   );

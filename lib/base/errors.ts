@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import { invalid, statementOf } from "./invalid";
 import type { Statement } from "./statement";
 
 export const STATUS_BY_CODE = {
@@ -46,6 +47,22 @@ export function isProblem(error: unknown, code?: ProblemCode): error is Problem 
   return error instanceof Error && error.name === "Problem" && (!code || (error as Problem).code === code);
 }
 
+/** What the API says of a failure. `statement` is `detail` in a form that a page can translate. */
+export interface ProblemAnswer {
+  code: ProblemCode;
+  detail: string;
+  statement?: Statement;
+  errors?: FieldError[];
+}
+
+/** The cause of a fault of ours is for the log alone. */
+export function problemAnswer(error: unknown): ProblemAnswer {
+  const { code, message, statement, errors } = isProblem(error)
+    ? error
+    : new Problem("unavailable", invalid("serverFault"));
+  return { code, detail: message, statement, errors: errors.length > 0 ? errors : undefined };
+}
+
 export function fieldError(path: string, statement: Statement): FieldError {
   return { path, message: statement.text, statement };
 }
@@ -53,7 +70,7 @@ export function fieldError(path: string, statement: Statement): FieldError {
 const MOST_FIELD_ERRORS = 50;
 
 export function badInput(...errors: FieldError[]): Problem {
-  const [first = { path: "", message: "The input is not valid." }] = errors;
+  const [first = fieldError("", invalid("notValid"))] = errors;
   const more = errors.length > 1 ? ` (and ${errors.length - 1} more)` : "";
   const detail = `${first.path ? `${first.path}: ` : ""}${first.message}${more}`;
   return new Problem("bad_input", detail, errors.slice(0, MOST_FIELD_ERRORS));
@@ -62,7 +79,7 @@ export function badInput(...errors: FieldError[]): Problem {
 export function fieldErrors(error: z.ZodError): FieldError[] {
   return error.issues.slice(0, 1000).map((issue) => {
     const path = issue.code === "unrecognized_keys" ? [...issue.path, issue.keys[0]] : issue.path;
-    return { path: path.join("."), message: issue.message };
+    return fieldError(path.join("."), statementOf(issue));
   });
 }
 
@@ -76,7 +93,5 @@ export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unkn
 export const MOST_REQUESTS_WAITING = 2000;
 
 export function tooMuchWaiting(): Problem {
-  const message =
-    "This token or address has too much waiting already, so nothing of this request was done. Send it again in a moment.";
-  return new Problem("too_many", message, [], 1);
+  return new Problem("too_many", invalid("tooMuchWaiting"), [], 1);
 }

@@ -1,7 +1,8 @@
 import { z } from "zod";
+import { invalid, saying } from "./invalid";
 
-const required = (issue: { input?: unknown }): string | undefined =>
-  issue.input === undefined ? "This is required." : undefined;
+const required = (issue: z.core.$ZodRawIssue): string | undefined =>
+  issue.input === undefined ? saying(invalid("required")).error(issue) : undefined;
 
 // PostgreSQL refuses NUL, and a lone surrogate cannot be put in a URL or stored as UTF-8.
 const UNSTORABLE = /[\0\p{Surrogate}]/u;
@@ -12,9 +13,9 @@ export function label(maxLength: number): z.ZodString {
   return z
     .string({ error: required })
     .trim()
-    .min(1, "This must not be empty.")
-    .max(maxLength, `Use at most ${maxLength} characters.`)
-    .refine((value) => !CONTROL.test(value), "Control characters and line breaks are not allowed here.");
+    .min(1, saying(invalid("empty")))
+    .max(maxLength, saying(invalid("tooLong", { most: maxLength })))
+    .refine((value) => !CONTROL.test(value), saying(invalid("controlCharacters")));
 }
 
 /** What a person types: a reason, a note. */
@@ -22,9 +23,9 @@ export function prose(maxLength = 2000): z.ZodString {
   return z
     .string({ error: required })
     .trim()
-    .min(1, "This must not be empty.")
-    .max(maxLength, `Use at most ${maxLength} characters.`)
-    .refine((value) => !UNSTORABLE.test(value), "NUL and unpaired surrogates are not allowed.");
+    .min(1, saying(invalid("empty")))
+    .max(maxLength, saying(invalid("tooLong", { most: maxLength })))
+    .refine((value) => !UNSTORABLE.test(value), saying(invalid("unstorable")));
 }
 
 /** Many languages write a missing value as null, and shell scripts and forms write it as "". */
@@ -61,15 +62,18 @@ export function tagKey(tag: string): string {
 }
 
 export const jobName = label(200)
-  .refine((name) => !["", ".", ".."].includes(jobKey(name)), 'A job cannot be named "." or "..".')
-  .refine((name) => jobKey(name).length <= 600, "This name is too long once it is normalised.");
+  .refine((name) => !["", ".", ".."].includes(jobKey(name)), saying(invalid("dotName")))
+  .refine((name) => jobKey(name).length <= 600, saying(invalid("normalisedTooLong")));
 export const periodName = label(200);
 export const stageName = label(100);
 export const identifier = label(200);
 
 export const instant = z.iso
-  .datetime({ offset: true, error: "Give an RFC 3339 time with an offset, such as 2026-10-03T09:00:00+09:00." })
-  .refine((time) => !(Date.parse(time) < 0 || Date.parse(time) >= Date.UTC(9999, 0)), "Give a time from 1970 to 9998.");
+  .datetime({ offset: true, ...saying(invalid("notInstant")) })
+  .refine(
+    (time) => !(Date.parse(time) < 0 || Date.parse(time) >= Date.UTC(9999, 0)),
+    saying(invalid("timeOutOfRange")),
+  );
 
 export const periodKey = z.object({ job: jobName, period: periodName });
 export type PeriodKey = z.infer<typeof periodKey>;

@@ -1,6 +1,6 @@
 import { STATUS_CODES, type IncomingMessage, type ServerResponse } from "node:http";
 import FindMyWay from "find-my-way";
-import { Problem, STATUS_BY_CODE, isProblem, parseInput } from "@/lib/base/errors";
+import { Problem, STATUS_BY_CODE, isProblem, parseInput, problemAnswer } from "@/lib/base/errors";
 import { log } from "@/lib/base/log";
 import { maskFields } from "@/lib/base/mask-secrets";
 import { stopEarly } from "@/lib/base/stop-early";
@@ -28,12 +28,9 @@ function sendProblem(response: ServerResponse, error: unknown): void {
   if (!isProblem(error)) log.error(error, "A request failed.");
   if (response.headersSent) return void response.destroy();
   const status = isProblem(error) ? STATUS_BY_CODE[error.code] : 500;
-  const cause = isProblem(error)
-    ? { code: error.code, detail: error.message, errors: error.errors.length > 0 ? error.errors : undefined }
-    : { code: "unavailable", detail: "The server could not do this. Its log has the cause." };
   if (status === 401) response.setHeader("www-authenticate", "Bearer");
   if (isProblem(error) && error.retryAfterSeconds) response.setHeader("retry-after", error.retryAfterSeconds);
-  send(response, status, "application/problem+json", { title: STATUS_CODES[status], status, ...cause });
+  send(response, status, "application/problem+json", { title: STATUS_CODES[status], status, ...problemAnswer(error) });
 }
 
 /** A parameter with no value counts as absent. */

@@ -1,1 +1,5 @@
-export const errors = {} as const;
+import { INVALID } from "@/lib/base/invalid";
+
+export const errors = {
+  invalid: INVALID,
+} as const;
