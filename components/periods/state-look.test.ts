@@ -15,3 +15,11 @@ test("reported differs from verified in word, icon and fill", () => {
   const verified = lookOf({ state: "ok", reason: "verified" }, true);
   for (const part of ["word", "icon", "hollow"]) expect(reported[part]).not.toBe(verified[part]);
 });
+
+test("a run that ended in failure is called failed, and one that may still be running is not", () => {
+  const wordOf = (reason) => lookOf({ state: "unknown", reason }, true).word;
+  for (const reason of ["partial_write", "no_detail", "failed_after_last_stage"])
+    expect(wordOf(reason)).toBe("failed_may_have_written");
+  for (const reason of ["silent", "overdue", "source_silent", "reported_unknown", "restored"])
+    expect(wordOf(reason)).toBe("unknown");
+});

@@ -16,15 +16,16 @@ import {
   Hourglass,
   MailWarning,
   StepForward,
+  TriangleAlert,
   type LucideIcon,
 } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { Tone } from "@/components/ui/badge";
-import type { OwnLook } from "@/lib/protocol/wall";
+import { stateNameOf, type OwnName } from "@/lib/protocol/state-names";
 import type { State, Verdict } from "@/lib/rules/decision/types";
 
 export interface Look {
-  word: State | OwnLook | "reported" | "unconfirmed" | "waiting" | "held";
+  word: State | OwnName | "reported" | "unconfirmed" | "waiting" | "held";
   tone: Tone;
   icon: LucideIcon;
   hollow?: boolean;
@@ -44,26 +45,30 @@ export const STATE_LOOKS: Record<State, Omit<Look, "word">> = {
   closed: { tone: "tone-gray", icon: Archive },
 };
 
+export const OWN_NAME_LOOKS: Record<OwnName, Omit<Look, "word">> = {
+  failed: { tone: "tone-orange", icon: CircleX },
+  failed_may_have_written: { tone: "tone-red", icon: CircleX },
+  start_refused: { tone: "tone-violet", icon: Ban },
+  stale_input: { tone: "tone-amber", icon: History },
+  out_of_range: { tone: "tone-amber", icon: TriangleAlert },
+};
+
+const LOOKS = { ...STATE_LOOKS, ...OWN_NAME_LOOKS };
+
 export function lookOf({ state, reason }: Verdict, jobConfirmed: boolean): Look {
   if (state === "ok" && !jobConfirmed)
     return { word: "unconfirmed", tone: "tone-gray", icon: CircleDashed, hollow: true };
   if (state === "ok" && reason === "reported")
     return { word: "reported", tone: "tone-green", icon: Check, hollow: true };
-  if (reason === "failed") return { word: reason, tone: "tone-orange", icon: CircleX };
-  if (reason === "start_refused") return { word: reason, tone: "tone-violet", icon: Ban };
   if (reason === "waiting") return { word: reason, tone: "tone-gray", icon: Hourglass };
   if (reason === "upstream_stopped" || reason === "requested")
     return { word: "waiting", tone: "tone-violet", icon: Hourglass, hollow: true };
   if (reason === "upstream_skipped" || reason === "upstream_late" || reason === "upstream_done")
     return { word: "held", tone: "tone-violet", icon: Hand };
-  if (reason === "stale_input") return { word: reason, tone: "tone-amber", icon: History };
-  return { word: state, ...STATE_LOOKS[state] };
+  const word = stateNameOf({ state, reason });
+  return { word, ...LOOKS[word] };
 }
 
 export function useLookWord(): (word: Look["word"]) => string {
-  const t = useTranslations("states");
-  return (word) => {
-    if (word === "failed" || word === "stale_input") return t(`reason.${word}`);
-    return word === "start_refused" ? t("runStatus.refused") : t(`state.${word}`);
-  };
+  return useTranslations("states.state");
 }

@@ -1,6 +1,7 @@
 import type { Translator } from "@/lib/i18n/translator";
 import { batchWords, type Batch } from "@/lib/protocol/batches";
 import { awaitsSignOff, type Change, type HandoffView, type Point, type Question } from "@/lib/protocol/handoffs";
+import { stateNameOf } from "@/lib/protocol/state-names";
 import type { Verdict } from "@/lib/rules/decision/types";
 
 // Plain text, shared by the pages, the messages and the shift report's files.
@@ -11,8 +12,8 @@ export function stageWords(t: Translator, stage: string): string {
 }
 
 export function verdictWords(t: Translator, { state, reason }: Verdict): string {
-  const words = { state: t(`states.state.${state}`), reason: t(`states.reason.${reason}`) };
-  // "Done" alone would claim more than a run that only reported it.
+  const words = { state: t(`states.state.${stateNameOf({ state, reason })}`), reason: t(`states.reason.${reason}`) };
+  // "Succeeded" alone would claim more than a run that only reported it.
   return state === "ok" || reason === "failed" || words.state === words.reason
     ? words.reason
     : t("handoffs.verdict", words);

@@ -58,9 +58,9 @@ export const common: Translation<typeof english> = {
   },
   keys: {
     title: "キーボード操作",
-    description: "キーひとつで再開が確定することはありません。",
-    down: "次の行・次の項目",
-    up: "前の行・前の項目",
+    description: "キーを1つ押しただけで再開されることはありません。",
+    down: "次の行・次の質問",
+    up: "前の行・前の質問",
     open: "行を開く",
     search: "検索",
     yes: "「はい」と答える",
@@ -94,8 +94,8 @@ export const common: Translation<typeof english> = {
     next: "次へ",
   },
   notFound: {
-    title: "見つかりません",
-    body: "このアドレスのページ、ジョブ、対象期間はありません。対象期間は、予定時刻になるか実行記録が届くと表示されます。",
+    title: "ページが見つかりません",
+    body: "このURLに該当するページ、ジョブ、対象期間はありません。対象期間（1回の実行が処理する日や時間帯）は、予定時刻になるか実行記録が届くと表示されます。",
     toTriage: "トリアージへ",
   },
   failed: {
@@ -104,7 +104,7 @@ export const common: Translation<typeof english> = {
     retry: "再読み込み",
   },
   problem: {
-    bad_input: "入力内容を確認してください。",
+    bad_input: "入力内容に誤りがあります。修正して、もう一度お試しください。",
     unauthenticated: "ログインしていません。別のタブでログインしてから、もう一度お試しください。",
     forbidden: "この操作は許可されていません。",
     not_found: "対象が見つかりません。",
@@ -115,8 +115,8 @@ export const common: Translation<typeof english> = {
     too_slow: "通信が途中で止まったため、何も変更していません。もう一度お試しください。",
     too_large: "サイズが大きすぎます。",
     unavailable: "サーバーが一時的に処理できません。",
-    too_many: "試行回数が多すぎます。少し待ってください。",
-    offline: "サーバーから応答がありません。やり直す前に、反映されていないか確認してください。",
+    too_many: "試行回数が多すぎます。しばらく待ってから、もう一度お試しください。",
+    offline: "サーバーから応答がありません。やり直す前に、操作が完了していないか確認してください。",
     fault: "サーバーでエラーが発生しました。",
   },
 };

@@ -1,0 +1,24 @@
+import type { Reason, State, Verdict } from "@/lib/rules/decision/types";
+
+/** The reasons that their state's name would misdescribe. They are counted with that state, and named as here. */
+const OWN_NAMES = {
+  failed: "failed",
+  // The run is known to be over. One that went silent or lost track of its outcome is never called failed.
+  partial_write: "failed_may_have_written",
+  no_detail: "failed_may_have_written",
+  failed_after_last_stage: "failed_may_have_written",
+  start_refused: "start_refused",
+  stale_input: "stale_input",
+  out_of_range: "out_of_range",
+} as const satisfies Partial<Record<Reason, string>>;
+
+export type OwnName = (typeof OWN_NAMES)[keyof typeof OWN_NAMES];
+
+export function ownNameOf(reason: Reason): OwnName | undefined {
+  return (OWN_NAMES as Partial<Record<Reason, OwnName>>)[reason];
+}
+
+/** The key under `states.state` that names a verdict, on a page, in a message and on the command line alike. */
+export function stateNameOf({ state, reason }: Verdict): State | OwnName {
+  return ownNameOf(reason) ?? state;
+}
