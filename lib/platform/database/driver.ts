@@ -28,6 +28,8 @@ export interface Driver {
   lockName(tx: Tx, name: string): Promise<void>;
   /** A SELECT that yields `rows` from one JSON parameter, so that any number of rows is one statement. */
   rowSource(table: string, columns: string[], rows: Row[]): { select: string; json: string };
+  /** SQL for a time column as milliseconds since 1970, to calculate with. */
+  milliseconds(column: string): string;
   /** Rewrites `?` placeholders in the database's own way. */
   placeholders(sql: string): string;
   close(): Promise<void>;

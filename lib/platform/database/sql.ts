@@ -49,6 +49,15 @@ export function placesFor(values: unknown[]): string {
   return values.map(() => "?").join(", ") || "NULL";
 }
 
+/** The inside of an `IN` for any number of a table's IDs, with its one parameter. */
+export function idList(table: Prisma.ModelName, ids: (string | number)[]): { select: string; json: string } {
+  return driver().rowSource(
+    table,
+    ["id"],
+    ids.map((id) => ({ id })),
+  );
+}
+
 async function insert(
   tx: Tx,
   table: Prisma.ModelName,

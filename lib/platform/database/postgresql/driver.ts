@@ -56,6 +56,7 @@ export async function openPostgresql(connectionString: string): Promise<Driver> 
       select: `SELECT ${columns.map((name) => `"${name}"`).join(", ")} FROM json_populate_recordset(NULL::"${table}", ?::json)`,
       json: JSON.stringify(rows),
     }),
+    milliseconds: (column) => `CAST(date_part('epoch', ${column}) * 1000 AS BIGINT)`,
     placeholders(sql) {
       let count = 0;
       return sql.replaceAll("?", () => `$${++count}`);

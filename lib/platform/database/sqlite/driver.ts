@@ -61,6 +61,7 @@ export function openSqlite(file: string): Driver {
         rows.map((row) => columns.map((name) => (row[name] instanceof Date ? row[name].getTime() : row[name]))),
       ),
     }),
+    milliseconds: (column) => column,
     placeholders: (sql) => sql,
     async close() {
       await queue;
