@@ -28,3 +28,51 @@ export function statements<Key extends string>(
     }),
   });
 }
+
+/** The product's words, or a job's own, which are never translated. */
+export type Phrase = Statement | string;
+
+export const textOf = (phrase: Phrase): string => (typeof phrase === "string" ? phrase : phrase.text);
+
+export function statementOf(phrase: Phrase | null | undefined): Statement | undefined {
+  return typeof phrase === "object" && phrase !== null ? phrase : undefined;
+}
+
+/** Joins the parts that are there. The result is plain text if all of them are. */
+export function joinPhrases(parts: (Phrase | false | null | undefined)[], separator = " "): Phrase {
+  const [first = "", ...others] = parts.filter((part): part is Phrase => !!part);
+  if (others.length === 0) return first;
+  const rest = joinPhrases(others, separator);
+  const text = textOf(first) + separator + textOf(rest);
+  if (typeof first === "string" && typeof rest === "string") return text;
+  return { code: "hostSays.joined", values: { first, separator, rest }, text };
+}
+
+/** A reason as a record carries it: always as text, and as a statement too if the product wrote it. */
+export function asReason(phrase: Phrase | null | undefined): { reason?: string; reasonStatement?: Statement } {
+  if (!phrase) return {};
+  return typeof phrase === "string" ? { reason: phrase } : { reason: phrase.text, reasonStatement: phrase };
+}
+
+export function asNotes(phrases: Phrase[]): { notes: string[]; noteStatements?: Statement[] } {
+  const noteStatements = phrases.flatMap((phrase) => statementOf(phrase) ?? []);
+  return { notes: phrases.map(textOf), ...(noteStatements.length > 0 && { noteStatements }) };
+}
+
+/** Each note as its statement, if it has one. */
+export function notePhrases(run: { notes?: string[]; noteStatements?: Statement[] }): Phrase[] {
+  return (run.notes ?? []).map((note) => run.noteStatements?.find(({ text }) => text === note) ?? note);
+}
+
+/** Changes the text of a statement, and every text among its values. */
+export function mapTexts(statement: Statement, change: (text: string) => string): Statement {
+  const values = Object.entries(statement.values ?? {}).map(([name, value]) => [
+    name,
+    typeof value === "object" ? mapTexts(value, change) : typeof value === "string" ? change(value) : value,
+  ]);
+  return {
+    code: statement.code,
+    ...(values.length > 0 && { values: Object.fromEntries(values) as Wording["values"] }),
+    text: change(statement.text),
+  };
+}
