@@ -1,3 +1,5 @@
+import type { Statement } from "@/lib/base/statement";
+
 export const DRILLS = ["input_missing", "destination_unwritable", "notify_fails", "double_start"] as const;
 
 export interface DrillInput {
@@ -7,6 +9,7 @@ export interface DrillInput {
     drill: (typeof DRILLS)[number];
     outcome: "passed" | "failed" | "skipped" | "cannot_tell";
     detail: string;
+    detailStatement?: Statement;
   }[];
   /** From the double start without the lease. Null where it could not be told. */
   destinationRefusesDuplicates: boolean | null;

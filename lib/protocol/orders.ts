@@ -1,3 +1,4 @@
+import type { Statement } from "@/lib/base/statement";
 import type { Artifact, Input } from "@/lib/rules/decision/report";
 import type { Stage } from "@/lib/rules/decision/stages";
 import type { Author, OrderStatus } from "@/lib/rules/decision/types";
@@ -89,5 +90,7 @@ export interface OrderView {
   endCause: EndCause | null;
   /** The words of the person who cancelled it, or of the host that declined it. */
   endNote: string | null;
+  /** Set if the product wrote that note. */
+  endStatement?: Statement;
   decline: Decline | null;
 }

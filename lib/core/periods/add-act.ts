@@ -1,3 +1,4 @@
+import { statementOf, textOf, type Phrase, type Statement } from "@/lib/base/statement";
 import type { Actor } from "@/lib/protocol/access";
 import type { AuditAction } from "@/lib/protocol/audit";
 import { knownWrites } from "@/lib/rules/decision/acts";
@@ -31,7 +32,13 @@ function auditedAs(detail: ActDetail): AuditAction {
 const BOOKKEEPING = { kind: undefined, pulse: undefined, marks: undefined, writes: undefined };
 
 /** Adds what someone did to a period, with its audit entry. `forAudit` is what only that entry keeps. */
-export function addAct(period: Period, actor: Actor, detail: ActDetail, now: Date, forAudit: object = {}): void {
+export function addAct(
+  period: Period,
+  actor: Actor,
+  detail: ActDetail & { reasonStatement?: Statement },
+  now: Date,
+  forAudit: object = {},
+): void {
   const { version } = period.row;
   const act = { ...detail, at: now.getTime(), version, by: { id: actor.id, name: actor.name } };
   period.acts.push(act);
@@ -48,12 +55,13 @@ export function addAct(period: Period, actor: Actor, detail: ActDetail, now: Dat
 export function addClosure(
   period: Period,
   actor: Actor,
-  closure: { as: ClosedAs; reason: string; reference?: string },
+  { reason, ...closure }: { as: ClosedAs; reason: Phrase; reference?: string },
   now: Date,
 ): void {
   const facts = factsOf(period);
   const known = { marks: runMarks(facts), writes: knownWrites(judgeRuns(facts, now.getTime())) };
-  addAct(period, actor, { kind: "closure", ...closure, ...known }, now);
+  const why = { reason: textOf(reason), reasonStatement: statementOf(reason) };
+  addAct(period, actor, { kind: "closure", ...closure, ...why, ...known }, now);
 }
 
 /** The one way to say who has a stop, for taking it and for a hand-off: the later one wins. Null for nobody. */

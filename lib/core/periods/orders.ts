@@ -1,8 +1,9 @@
 import { digest } from "@/lib/base/digest";
 import type { PeriodKey } from "@/lib/base/fields";
+import { asReason, type Phrase, type Statement } from "@/lib/base/statement";
 import type { Order } from "@/lib/platform/database/driver";
 import type { Actor } from "@/lib/protocol/access";
-import type { EndCause, OrderView } from "@/lib/protocol/orders";
+import { type Decline, type EndCause, type OrderView } from "@/lib/protocol/orders";
 import { decide } from "@/lib/rules/decision/decide";
 import { runMarks } from "@/lib/rules/decision/judge-runs";
 import { stageIndex } from "@/lib/rules/decision/stages";
@@ -29,18 +30,32 @@ export function markClaimed(
   addAuditEntry(period, { actor, action: "order.claimed", at: now, detail: { orderId: order.id, agent } });
 }
 
+/** What the `decline` column holds: why an order ended, in codes. */
+type EndCodes = Partial<Decline> & { statement?: Statement };
+
+interface Ending {
+  actor: Actor;
+  status: OrderStatus;
+  cause: EndCause;
+  note?: Phrase;
+  decline?: Decline;
+}
+
 export function endOrder(
   period: Period,
   order: Order,
-  { actor, status, cause, note }: { actor: Actor; status: OrderStatus; cause: EndCause; note?: string },
+  { actor, status, cause, note, decline }: Ending,
   now: Date,
 ): void {
-  changeOrder(period, order, { status, endedAt: now, endCause: cause, endNote: note ?? null });
+  const { reason, reasonStatement } = asReason(note);
+  if (decline || reasonStatement)
+    order.decline = JSON.stringify({ ...decline, statement: reasonStatement } satisfies EndCodes);
+  changeOrder(period, order, { status, endedAt: now, endCause: cause, endNote: reason ?? null });
   addAuditEntry(period, {
     actor,
     action: "order.ended",
     at: now,
-    detail: { orderId: order.id, status, cause, reason: note },
+    detail: { orderId: order.id, status, cause, reason, reasonStatement, declined: decline?.code },
   });
 }
 
@@ -73,6 +88,7 @@ export function overtakenBy(order: Order, facts: GateFacts, now: Date): EndCause
 
 export function orderView({ job, period }: PeriodKey, order: Order): OrderView {
   const { input, artifact, continues = [] } = JSON.parse(order.inherits) as Inheritance;
+  const { code, subject, statement } = JSON.parse(order.decline ?? "{}") as EndCodes;
   return {
     id: order.id,
     job,
@@ -96,6 +112,7 @@ export function orderView({ job, period }: PeriodKey, order: Order): OrderView {
     endedAt: order.endedAt?.toISOString() ?? null,
     endCause: order.endCause as OrderView["endCause"],
     endNote: order.endNote,
-    decline: JSON.parse(order.decline ?? "null") as OrderView["decline"],
+    endStatement: statement,
+    decline: code ? { code, subject } : null,
   };
 }

@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import { Problem, badInput } from "@/lib/base/errors";
 import { identifier, periodKey, periodName, prose } from "@/lib/base/fields";
+import { asReason, type Phrase } from "@/lib/base/statement";
 import { changePeriod } from "@/lib/core/periods/change-period";
 import { loadPeriods } from "@/lib/core/periods/load-periods";
 import {
@@ -13,6 +14,7 @@ import {
   type Period,
   type StoredRun,
 } from "@/lib/core/periods/period";
+import { serverSays } from "@/lib/core/periods/server-says";
 import { settle } from "@/lib/core/periods/settle";
 import { requireRole } from "@/lib/platform/access/actor";
 import type { Actor } from "@/lib/protocol/access";
@@ -32,7 +34,7 @@ function obstacle(from: Period, to: Period, run: StoredRun): string | null {
   return inResume ? "A resume rests on this run, so it has to stay." : null;
 }
 
-function move(from: Period, to: Period, run: StoredRun, actor: Actor, reason: string, now: Date): void {
+function move(from: Period, to: Period, run: StoredRun, actor: Actor, reason: Phrase, now: Date): void {
   const { runId, fold } = run;
   if (fold.seen)
     adoptOrder(
@@ -46,7 +48,7 @@ function move(from: Period, to: Period, run: StoredRun, actor: Actor, reason: st
   unfreezeStages(to);
   to.runs.push(run);
   to.unsaved.runs.add(Object.assign(run, { periodId: to.row.id }));
-  const detail = { runId, from: from.row.name, to: to.row.name, reason };
+  const detail = { runId, from: from.row.name, to: to.row.name, ...asReason(reason) };
   for (const period of [from, to]) addAuditEntry(period, { actor, action: "run.moved", at: now, detail });
 }
 
@@ -55,7 +57,7 @@ export function moveIfInferred(
   from: Period,
   to: Period,
   run: StoredRun,
-  { actor, reason }: { actor: Actor; reason: string },
+  { actor, reason }: { actor: Actor; reason: Phrase },
   now: Date,
 ): boolean {
   if (obstacle(from, to, run)) return false;
@@ -74,7 +76,7 @@ export function followNamedPeriod(
   if (!run) return;
   const { startedAt } = record.report;
   if (startedAt && run.fold.started && Date.parse(startedAt) !== run.fold.started.first) return;
-  moveIfInferred(guessed, named, run, { actor: record.actor, reason: "A later record named its period." }, now);
+  moveIfInferred(guessed, named, run, { actor: record.actor, reason: serverSays("periodNamedLater") }, now);
 }
 
 /** For a run whose period was inferred, and inferred wrongly. */

@@ -1,5 +1,6 @@
 import { addAct } from "@/lib/core/periods/add-act";
 import { factsOf, refusalOf, type Period } from "@/lib/core/periods/period";
+import { serverSays } from "@/lib/core/periods/server-says";
 import { SYSTEM } from "@/lib/platform/access/actor";
 import { judgePeriod } from "@/lib/rules/decision/judge-period";
 import { stopForRefusal } from "@/lib/rules/decision/lease";
@@ -7,8 +8,7 @@ import { isInLine, type StartRefusal } from "@/lib/rules/decision/report";
 import { unscheduledPeriods } from "@/lib/rules/schedule/start-period";
 import type { Incoming } from "./add-to-run";
 
-const EMPTIED =
-  "The job was started again and refused, but the > in its line had already emptied this period's output file.";
+const EMPTIED = serverSays("outputEmptied");
 
 /**
  * Where a refused start goes on record: in its own period, and in an extra one if its own cannot show that its work was
@@ -35,7 +35,7 @@ export async function storeRefusedStart(
   const at = report.lastSeenAt ? Date.parse(report.lastSeenAt) : now.getTime();
   const hasLostOutput =
     before.verdict.state === "ok" && before.runs.some((run) => run.runId === refusal.emptiedOutputOf);
-  if (hasLostOutput) addAct(period, SYSTEM, { kind: "dispute", reason: EMPTIED }, now);
+  if (hasLostOutput) addAct(period, SYSTEM, { kind: "dispute", reason: EMPTIED.text, reasonStatement: EMPTIED }, now);
   const hasAlert = hasLostOutput || period.row.alertPhase !== null;
   const start = { by: refusal.by, at, graceSeconds, hasAlert, dueAt: facts.dueAt };
   const wanted = refusal.waits ? null : stopForRefusal(start, before);

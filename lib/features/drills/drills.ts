@@ -10,6 +10,7 @@ import { onlyPage } from "@/lib/platform/database/paging";
 import type { Actor } from "@/lib/protocol/access";
 import { DRILLS, type DrillInput, type DrillView } from "@/lib/protocol/drills";
 import type { Page } from "@/lib/protocol/periods";
+import { sentStatement, statementBeside } from "@/lib/protocol/statement-schema";
 
 const HISTORY_LENGTH = 20;
 
@@ -21,6 +22,7 @@ export const drillInput = z.object({
         drill: z.enum(DRILLS),
         outcome: z.enum(["passed", "failed", "skipped", "cannot_tell"]),
         detail: hostText,
+        detailStatement: sentStatement,
       }),
     )
     .refine(
@@ -34,8 +36,13 @@ export const drillInput = z.object({
 const stagesOf = ({ definition }: Job): string =>
   JSON.stringify(definition.stages.map(({ name, kind }) => [name, kind]));
 
-export async function reportDrill(actor: Actor, name: string, report: DrillInput, now: Date): Promise<void> {
+export async function reportDrill(actor: Actor, name: string, sent: DrillInput, now: Date): Promise<void> {
   requireJobAccess(actor, name);
+  const results = sent.results.map((each) => ({
+    ...each,
+    detailStatement: statementBeside(each.detail, each.detailStatement),
+  }));
+  const report = { ...sent, results };
   await write(async (tx) => {
     const job = await lockJob(tx, name);
     await tx.drill.create({

@@ -6,6 +6,7 @@ import { loadPeriods } from "@/lib/core/periods/load-periods";
 import { liveOrder } from "@/lib/core/periods/orders";
 import { newPeriod, periodId, changeRow, type Period, type StoredRun } from "@/lib/core/periods/period";
 import { rejudge } from "@/lib/core/periods/rejudge";
+import { serverSays } from "@/lib/core/periods/server-says";
 import { settle } from "@/lib/core/periods/settle";
 import { moveIfInferred } from "@/lib/core/records/move-run";
 import { SLACK_SECONDS, slotAt } from "@/lib/core/records/ping-pairing";
@@ -18,6 +19,8 @@ import type { Arrival, Report } from "@/lib/rules/decision/report";
 import { periodOfSlot } from "@/lib/rules/schedule/periods";
 import { isCron } from "@/lib/rules/schedule/types";
 import { trueTime, type Step } from "./step";
+
+const CLOSED_EARLY = serverSays("closedWithFastClock");
 
 /** A start that is dated by its own arrival, as a ping's is, has the server's time too. */
 function arrivalOf({ report: json, receivedAt, sequence }: RecordRow, step: Step, now: Date): Arrival {
@@ -37,7 +40,7 @@ async function refile(tx: Tx, period: Period, run: StoredRun, now: Date): Promis
   const name = periodOfSlot(schedule, job.definition.period, slot);
   if (name === period.row.name) return;
   const [target = newPeriod(job, name, now)] = (await loadPeriods([job], [periodId(job, name)])).values();
-  const reason = "The server's clock was fast when it reported.";
+  const reason = serverSays("reportedWithFastClock");
   if (moveIfInferred(period, target, run, { actor: SYSTEM, reason }, now)) await settle(tx, [period, target], now);
 }
 
@@ -58,7 +61,7 @@ function withdrawStart(period: Period, now: Date): void {
   if (!row.dueAt || row.dueAt <= now || runs.length > 0) return;
   // Closed, it would refuse that start, and hide its absence.
   if (rejudge(period, now).closure)
-    addAct(period, SYSTEM, { kind: "reopening", reason: "It was closed while the server's clock was fast." }, now);
+    addAct(period, SYSTEM, { kind: "reopening", reason: CLOSED_EARLY.text, reasonStatement: CLOSED_EARLY }, now);
   changeRow(period, { dueAt: null, owner: null, ownerId: null, ownedAt: null });
 }
 
