@@ -30,7 +30,7 @@ export const GUARDED_FIELDS = [
   "waitSeconds",
 ];
 
-export interface JobDefinition extends Omit<JobRules, "sourceTimes"> {
+export interface JobDefinition extends Omit<JobRules, "sourceTimes" | "ranges"> {
   description: string | null;
   /** The team or person to ask about it. */
   owner: string | null;

@@ -52,6 +52,7 @@ export const recordSchema = z
       z.object({
         location: optional(output.max(2000)),
         period: optional(periodName),
+        bytes: optional(z.int().min(0)),
         check: optional(z.enum(ARTIFACT_CHECKS)),
         sha256: optional(z.string().regex(/^[0-9a-f]{64}$/i, "Give 64 hexadecimal digits.")),
       }),

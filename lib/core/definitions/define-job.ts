@@ -2,12 +2,13 @@ import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { mustGet } from "@/lib/base/collections";
 import { digest } from "@/lib/base/digest";
-import { Problem, badInput } from "@/lib/base/errors";
+import { Problem, badInput, fieldError } from "@/lib/base/errors";
 import { jobKey } from "@/lib/base/fields";
-import { checkNeeds } from "@/lib/core/jobs/chains";
-import { jobView, openPause, withoutAddress, type Job } from "@/lib/core/jobs/job";
+import { checkNeeds, withPresentNames } from "@/lib/core/jobs/chains";
+import { goesBy, jobView, openPause, withoutAddress, type Job } from "@/lib/core/jobs/job";
+import { lifeError } from "@/lib/core/jobs/life-error";
 import { lockOrCreateJobs, saveJobs } from "@/lib/core/jobs/load-jobs";
-import { endPauseIfOver, setPause } from "@/lib/core/jobs/pauses";
+import { followPauseTimes, setPause } from "@/lib/core/jobs/pauses";
 import { requireJobAccess } from "@/lib/platform/access/actor";
 import { audit } from "@/lib/platform/audit/audit";
 import { driver, write } from "@/lib/platform/database/database";
@@ -39,6 +40,14 @@ export const definitionQuery = z.object({
   apply: z.stringbool().optional(),
   create: z.stringbool().optional(),
 });
+
+export function nameIsTaken(name: string, holder: Job): Problem {
+  const key = holder.key !== jobKey(name) ? "nameWasTaken" : holder.archivedAt ? "nameArchived" : "nameTaken";
+  return new Problem(
+    "conflict",
+    lifeError(key, { name: key === "nameWasTaken" ? name : holder.name, job: holder.name }),
+  );
+}
 
 /** A definition lifts only a pause that a definition set, and a token's never lifts a person's. */
 function mayLiftPause(job: Job, actor: Actor): boolean {
@@ -106,16 +115,17 @@ export async function defineJob(
   { runner, apply, create }: z.infer<typeof definitionQuery> = {},
 ): Promise<JobView & { warnings: string[] }> {
   requireJobAccess(actor, name);
-  if (sentName !== undefined && jobKey(sentName) !== jobKey(name))
-    throw badInput({ path: "name", message: `This is the address of "${name}", and a job cannot be renamed.` });
   return write(async (tx) => {
     // A job that is not there yet has no row to lock.
     if (create) await driver().lockName(tx, `job ${jobKey(name)}`);
     const { jobs, created } = await lockOrCreateJobs(tx, [name], now);
     const job = mustGet(jobs, jobKey(name));
     const isNew = created.size > 0;
-    if (create && !isNew) throw new Problem("conflict", `A job named "${job.name}" exists already.`);
-    await endPauseIfOver(tx, job, now);
+    if (sentName !== undefined && !goesBy(job, sentName))
+      throw badInput(fieldError("name", lifeError("nameInAddress", { name })));
+    if (create && !isNew) throw nameIsTaken(name, job);
+    if (sent.needs) sent.needs = await withPresentNames(sent.needs);
+    await followPauseTimes(tx, job, now);
     if (runner && !job.runner) await saveJobs(tx, Object.assign(job, { runner: { kind: runner } }));
     const current = job.definition;
     const isPerson = actor.kind === "person";

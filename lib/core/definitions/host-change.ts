@@ -3,6 +3,7 @@ import { Problem } from "@/lib/base/errors";
 import { openPause, type Job } from "@/lib/core/jobs/job";
 import type { Tx } from "@/lib/platform/database/driver";
 import { defaultDefinition, GUARDED_FIELDS, type JobDefinition, type JobInput } from "@/lib/protocol/job-definition";
+import { namesOf } from "@/lib/protocol/job-names";
 import { stageIndex, type Stage } from "@/lib/rules/decision/stages";
 import { isCron, keepingCalendar } from "@/lib/rules/schedule/types";
 
@@ -28,7 +29,7 @@ export function givenFields(input: JobInput): string[] {
 /** A runner with a person's token looks like that person in the log. Taking it for one can only make a change wait. */
 async function fromAuditLog(tx: Tx, job: Job): Promise<string[]> {
   const entries = await tx.auditEntry.findMany({
-    where: { job: job.name, period: null, action: { in: ["job.defined", "job.change_accepted"] } },
+    where: { job: { in: namesOf(job) }, period: null, action: { in: ["job.defined", "job.change_accepted"] } },
     orderBy: { id: "asc" },
   });
   const fields = new Set<string>();

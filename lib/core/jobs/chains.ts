@@ -9,7 +9,7 @@ import { JobGraph } from "@/lib/rules/plans/job-graph";
 import type { Timetable } from "@/lib/rules/plans/matching-periods";
 import { isCron } from "@/lib/rules/schedule/types";
 import { calendarOf, jobFromRow, type Job } from "./job";
-import { lockJobs } from "./load-jobs";
+import { findJobs, lockJobs } from "./load-jobs";
 
 export interface Chains {
   graph: JobGraph<Job>;
@@ -47,6 +47,22 @@ export async function lockChains(tx: Tx, jobs: Job[]): Promise<Chains> {
     jobs.map(({ key }) => key),
   );
   return loadChains(jobs);
+}
+
+/** A host's list may still have a job's former name, which is no change. */
+export async function withPresentNames(needs: string[]): Promise<string[]> {
+  const jobs = await findJobs(needs);
+  const present = needs.map((name) => {
+    const job = jobs.get(jobKey(name));
+    return job && job.key !== jobKey(name) ? job.name : name;
+  });
+  return present.filter((name, at) => present.findIndex((other) => jobKey(other) === jobKey(name)) === at);
+}
+
+/** The jobs that name this one among their needs. */
+export async function jobsThatNeed(job: Job): Promise<Job[]> {
+  const graph = await graphOf([job]);
+  return graph.jobs.filter((other) => graph.needsOf(other).includes(job));
 }
 
 /** Refuses an unknown job and a circle. Gives the jobs that are needed, locked, so that two changes cannot close a circle. */

@@ -1,8 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
+import { jobKey } from "@/lib/base/fields";
 import { hasRole } from "@/lib/platform/access/actor";
 import type { Job as JobRow, Period as PeriodRow } from "@/lib/platform/database/driver";
 import type { Actor } from "@/lib/protocol/access";
 import { defaultDefinition, type JobDefinition, type JobInput } from "@/lib/protocol/job-definition";
+import { namesOf } from "@/lib/protocol/job-names";
 import type { ArchiveView, HostView, JobView } from "@/lib/protocol/jobs";
 import { isOwnWay, type ResumeWay } from "@/lib/protocol/orders";
 import type { ConfirmedRanges } from "@/lib/rules/decision/ranges";
@@ -63,8 +65,10 @@ export interface Job extends Omit<JobRow, JsonColumn> {
   notepad: JobView["notepad"];
   runner: JobView["runner"];
   hosts: JobHost[];
+  /** Oldest first. A job that has gone back to a name has it here too. */
   formerNames: string[];
-  archive: (ArchiveView & { returnedAt?: string }) | null;
+  /** `returned` marks a job that came back by itself, until a person has seen to it. */
+  archive: (ArchiveView & { endedAt?: string; returned?: boolean }) | null;
   plannedPause: Pause | null;
   ranges: ConfirmedRanges[];
 }
@@ -120,8 +124,13 @@ export function openPause({ pauses }: Pick<Job, "pauses">): Pause | null {
   return last?.to === null ? last : null;
 }
 
-export function wasPausedAt({ pauses }: Job, time: number): boolean {
-  return pauses.some(({ from, to, until }) => from <= time && time < (to ?? until ?? Infinity));
+export function wasPausedAt({ pauses, plannedPause }: Job, time: number): boolean {
+  const covers = ({ from, to, until }: Pause): boolean => from <= time && time < (to ?? until ?? Infinity);
+  return pauses.some(covers) || (plannedPause !== null && covers(plannedPause));
+}
+
+export function goesBy(job: Pick<Job, "name" | "formerNames">, name: string): boolean {
+  return namesOf(job).some((each) => jobKey(each) === jobKey(name));
 }
 
 export function pagesNobody(job: Job, now: Date): "paused" | "summary" | null {
@@ -173,12 +182,13 @@ export function withoutAddress(definition: JobDefinition): JobDefinition {
 export function jobView(job: Job, reader: Actor, now: Date): JobView {
   const pause = openPause(job);
   const { archive, plannedPause } = job;
+  const archived = archive && { at: archive.at, by: archive.by, reason: archive.reason };
   const expected = job.ranges.at(-1);
   return {
     name: job.name,
     formerNames: job.formerNames,
-    archive: job.archivedAt && archive,
-    returned: archive?.returnedAt ? { ...archive, returnedAt: archive.returnedAt } : null,
+    archive: job.archivedAt && archived,
+    returned: archived && archive?.returned && archive.endedAt ? { ...archived, returnedAt: archive.endedAt } : null,
     plannedPause: plannedPause && {
       from: new Date(plannedPause.from).toISOString(),
       until: plannedPause.until ? new Date(plannedPause.until).toISOString() : null,

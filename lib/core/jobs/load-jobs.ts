@@ -1,4 +1,5 @@
-import { Problem, badInput } from "@/lib/base/errors";
+import { mustGet } from "@/lib/base/collections";
+import { Problem, badInput, fieldError } from "@/lib/base/errors";
 import { jobKey, storable } from "@/lib/base/fields";
 import { maskName } from "@/lib/base/mask-secrets";
 import { announce } from "@/lib/platform/database/changes";
@@ -8,11 +9,58 @@ import { findRows, insertMissingRows, saveRows } from "@/lib/platform/database/s
 import { defaultDefinition } from "@/lib/protocol/job-definition";
 import type { ResumeWay } from "@/lib/protocol/orders";
 import { jobFromRow, rowFromJob, type Job } from "./job";
+import { lifeError } from "./life-error";
 
+/** For each of these keys that is a job's former name, that job's present key. */
+async function renamedKeys(keys: string[]): Promise<Map<string, string>> {
+  const former = await findRows("FormerName", "id", keys);
+  const jobs = await jobsById(former.map(({ jobId }) => jobId));
+  return new Map(former.flatMap(({ id, jobId }) => (jobs.has(jobId) ? [[id, mustGet(jobs, jobId).key]] : [])));
+}
+
+/** By the key of each name, the present key of its job. A name that no job has had stays as it is. */
+export async function currentKeys(names: string[]): Promise<Map<string, string>> {
+  const keys = [...new Set(names.map(jobKey))];
+  return new Map([...keys.map((key): [string, string] => [key, key]), ...(await renamedKeys(keys))]);
+}
+
+/** The keys that a new job cannot have: every job's present and former names. */
+export async function takenKeys(): Promise<Set<string>> {
+  const jobs = await read().job.findMany({ select: { key: true } });
+  const former = await read().formerName.findMany({ select: { id: true } });
+  return new Set([...jobs.map(({ key }) => key), ...former.map(({ id }) => id)]);
+}
+
+/** The jobs that exist, by the key of the name that was asked for. Two names of one job give one object. */
+async function jobsByName(names: string[], lock?: (keys: string[]) => Promise<void>): Promise<Map<string, Job>> {
+  const keys = [...new Set(names.map(jobKey))];
+  await lock?.(keys);
+  const jobs = new Map((await findRows("Job", "key", keys)).map((row) => [row.key, jobFromRow(row)]));
+  const renamed = await renamedKeys(keys.filter((key) => !jobs.has(key)));
+  if (renamed.size === 0) return jobs;
+  // By the same way, because the job may be renamed again before its lock is had.
+  const present = await jobsByName([...renamed.values()], lock);
+  const byId = new Map([...present.values(), ...jobs.values()].map((job) => [job.id, job]));
+  for (const [former, key] of renamed) {
+    const job = present.get(key);
+    if (job) jobs.set(former, mustGet(byId, job.id));
+  }
+  return jobs;
+}
+
+export function findJobs(names: string[]): Promise<Map<string, Job>> {
+  return jobsByName(names);
+}
+
+function onlyJob(jobs: Map<string, Job>, name: string): Job {
+  const [job] = jobs.values();
+  if (!job) throw new Problem("not_found", lifeError("noSuchJob", { name }));
+  return job;
+}
+
+/** By its present name or a former one, as every look-up here. */
 export async function findJob(name: string): Promise<Job> {
-  const row = await read().job.findUnique({ where: { key: jobKey(storable(name)) } });
-  if (!row) throw new Problem("not_found", `There is no job named "${name}".`);
-  return jobFromRow(row);
+  return onlyJob(await findJobs([storable(name)]), name);
 }
 
 export async function jobsById(ids: number[]): Promise<Map<number, Job>> {
@@ -24,25 +72,20 @@ export async function jobsById(ids: number[]): Promise<Map<number, Job>> {
 // It covers its chain as well, because a change to a period reaches the periods that need it.
 
 export async function lockJob(tx: Tx, name: string): Promise<Job> {
-  await driver().lockJobs(tx, [jobKey(name)]);
-  return findJob(name);
+  return onlyJob(await lockJobs(tx, [storable(name)]), name);
 }
 
-/** The jobs that exist, by key. */
-export async function lockJobs(tx: Tx, names: string[]): Promise<Map<string, Job>> {
-  const keys = [...new Set(names.map(jobKey))];
-  await driver().lockJobs(tx, keys);
-  const rows = await findRows("Job", "key", keys);
-  return new Map(rows.map((row) => [row.key, jobFromRow(row)]));
+export function lockJobs(tx: Tx, names: string[]): Promise<Map<string, Job>> {
+  return jobsByName(names, (keys) => driver().lockJobs(tx, keys));
+}
+
+/** It cannot be masked like other names: tokens, links and hosts all find the job by it. */
+export function requireNoSecretIn(name: string, path: string): void {
+  if (maskName(name) !== name) throw badInput(fieldError(path, lifeError("secretInName")));
 }
 
 export function unconfirmedJob(name: string, via: ResumeWay, now: Date): Omit<Job, "id"> {
-  // It cannot be masked like other names: tokens, links and hosts all find the job by it.
-  if (maskName(name) !== name)
-    throw badInput({
-      path: "job",
-      message: "A job's name is shown to everyone, so it cannot hold a password or a token.",
-    });
+  requireNoSecretIn(name, "job");
   return {
     key: jobKey(name),
     name,
@@ -71,6 +114,7 @@ export function unconfirmedJob(name: string, via: ResumeWay, now: Date): Omit<Jo
     sourceStaleAt: null,
     chain: null,
     formerNames: [],
+    nameOnHost: null,
     archivedAt: null,
     archive: null,
     plannedPause: null,
@@ -98,7 +142,13 @@ export async function lockOrCreateJobs(
   return { jobs, created: new Set(missing.keys()) };
 }
 
+/** Notes the name by which a host has asked, so that what is sent to the host names the job as it knows it. */
+export async function noteNameOnHost(tx: Tx, job: Job, name: string): Promise<void> {
+  const nameOnHost = jobKey(name) === job.key ? null : name;
+  if (nameOnHost !== job.nameOnHost) await saveJobs(tx, Object.assign(job, { nameOnHost }));
+}
+
 export async function saveJobs(tx: Tx, ...jobs: Job[]): Promise<void> {
-  await saveRows(tx, "Job", jobs.map(rowFromJob));
+  await saveRows(tx, "Job", [...new Set(jobs)].map(rowFromJob));
   for (const job of jobs) announce("job", job.name);
 }

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
-import { badInput } from "@/lib/base/errors";
+import { badInput, fieldError } from "@/lib/base/errors";
 import { instant, optionalProse } from "@/lib/base/fields";
 import { SYSTEM, requireRole } from "@/lib/platform/access/actor";
 import { audit } from "@/lib/platform/audit/audit";
@@ -9,14 +9,14 @@ import type { Tx } from "@/lib/platform/database/driver";
 import type { Actor } from "@/lib/protocol/access";
 import type { JobView } from "@/lib/protocol/jobs";
 import { jobView, openPause, type Job, type Pause } from "./job";
+import { lifeError } from "./life-error";
 import { lockJob, saveJobs, lockJobs } from "./load-jobs";
 
-export const pauseInput = z.object({ reason: optionalProse(), until: instant.nullish() });
+export const pauseInput = z.object({ reason: optionalProse(), from: instant.nullish(), until: instant.nullish() });
 
-/** It ends at its own time, however late this is noticed. The job must be locked. */
-export async function endPauseIfOver(tx: Tx, job: Job, now: Date): Promise<void> {
+async function endPauseIfOver(tx: Tx, job: Job, by: number, now: Date): Promise<void> {
   const open = openPause(job);
-  if (!open?.until || open.until > now.getTime()) return;
+  if (!open?.until || open.until > by) return;
   open.to = open.until;
   await saveJobs(tx, job);
   await audit(tx, {
@@ -28,6 +28,30 @@ export async function endPauseIfOver(tx: Tx, job: Job, now: Date): Promise<void>
   });
 }
 
+/** A planned pause that meets an open one lasts as long as the longer of the two. */
+async function beginPlannedPause(tx: Tx, job: Job, planned: Pause, now: Date): Promise<void> {
+  const open = openPause(job);
+  if (!open) job.pauses.push(planned);
+  // A host can lift its own pause, but not the one that a person planned.
+  else if (open.origin !== "person" || (planned.until ?? Infinity) > (open.until ?? Infinity)) {
+    const outlasts = (open.until ?? Infinity) > (planned.until ?? Infinity);
+    Object.assign(open, planned, { from: open.from, until: outlasts ? open.until : planned.until });
+  }
+  await saveJobs(tx, Object.assign(job, { plannedPause: null }));
+  const detail = { reason: planned.reason, until: planned.until && new Date(planned.until), plannedBy: planned.by };
+  await audit(tx, { actor: SYSTEM, action: "job.paused", at: now, job: job.name, detail });
+}
+
+/** A pause begins and ends at its own times, however late this is noticed. The job must be locked. */
+export async function followPauseTimes(tx: Tx, job: Job, now: Date): Promise<void> {
+  const planned = job.plannedPause;
+  if (planned && planned.from <= now.getTime()) {
+    await endPauseIfOver(tx, job, planned.from, now);
+    await beginPlannedPause(tx, job, planned, now);
+  }
+  await endPauseIfOver(tx, job, now.getTime(), now);
+}
+
 /** Opens a pause, or with null lifts the open one. Past pauses are kept, so that their slots are never missed. */
 export async function setPause(
   tx: Tx,
@@ -36,7 +60,7 @@ export async function setPause(
   pause: Pick<Pause, "from" | "until" | "reason" | "origin"> | null,
   now: Date,
 ): Promise<void> {
-  await endPauseIfOver(tx, job, now);
+  await followPauseTimes(tx, job, now);
   const open = openPause(job);
   if (open && pause) {
     // A person can take a pause over, or give it another reason or end. It is still the same pause.
@@ -66,16 +90,42 @@ function changePause(actor: Actor, name: string, pause: Parameters<typeof setPau
   });
 }
 
+/** A job has one planned pause, so another takes its place. Null cancels it. */
+function changePlannedPause(actor: Actor, name: string, pause: Pause | null, now: Date): Promise<JobView> {
+  requireRole(actor, "responder");
+  return write(async (tx) => {
+    const job = await lockJob(tx, name);
+    await followPauseTimes(tx, job, now);
+    const about = pause ?? job.plannedPause;
+    if (about) {
+      await saveJobs(tx, Object.assign(job, { plannedPause: pause }));
+      const detail = { reason: about.reason, from: new Date(about.from), until: about.until && new Date(about.until) };
+      const action = pause ? "job.pause_planned" : "job.pause_cancelled";
+      await audit(tx, { actor, action, at: now, job: job.name, detail });
+    }
+    return jobView(job, actor, now);
+  });
+}
+
+/** A `from` that has passed means now: a pause never excuses a start that was missed before it was set. */
 export async function pauseJob(
   actor: Actor,
   name: string,
-  { reason, until }: z.infer<typeof pauseInput>,
+  { reason, from, until }: z.infer<typeof pauseInput>,
   now: Date,
 ): Promise<JobView> {
   const end = until ? Date.parse(until) : undefined;
-  if (end !== undefined && end <= now.getTime())
-    throw badInput({ path: "until", message: "That time has passed. Give a later one, or none." });
-  return changePause(actor, name, { from: now.getTime(), until: end, reason: reason ?? null, origin: "person" }, now);
+  const start = Math.max(from ? Date.parse(from) : 0, now.getTime());
+  if (end !== undefined && end <= start)
+    throw badInput(fieldError("until", lifeError(end <= now.getTime() ? "timePassed" : "endsBeforeStart")));
+  const pause = { from: start, until: end, reason: reason ?? null, origin: "person" } as const;
+  return start > now.getTime()
+    ? changePlannedPause(actor, name, { ...pause, to: null, by: actor.name }, now)
+    : changePause(actor, name, pause, now);
+}
+
+export function cancelPlannedPause(actor: Actor, name: string, now: Date): Promise<JobView> {
+  return changePlannedPause(actor, name, null, now);
 }
 
 export function unpauseJob(actor: Actor, name: string, now: Date): Promise<JobView> {
@@ -84,11 +134,11 @@ export function unpauseJob(actor: Actor, name: string, now: Date): Promise<JobVi
 
 const BATCH = 250;
 
-/** Lifts the pauses whose end has come. It reads only what the index says is due. */
-export async function endPauses(now: Date): Promise<void> {
+/** Begins and lifts the pauses whose time has come. It reads only what the indexes say is due. */
+export async function watchPauses(now: Date): Promise<void> {
   for (;;) {
     const due = await read().job.findMany({
-      where: { pauseEndsAt: { lte: now } },
+      where: { OR: [{ pauseEndsAt: { lte: now } }, { pauseStartsAt: { lte: now } }] },
       select: { name: true },
       take: BATCH,
     });
@@ -98,7 +148,7 @@ export async function endPauses(now: Date): Promise<void> {
         tx,
         due.map(({ name }) => name),
       );
-      for (const job of jobs.values()) await endPauseIfOver(tx, job, now);
+      for (const job of jobs.values()) await followPauseTimes(tx, job, now);
     });
   }
 }

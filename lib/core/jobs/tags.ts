@@ -7,7 +7,11 @@ export function hasTag({ tags = [] }: Partial<Pick<JobDefinition, "tags">>, tag:
 }
 
 async function tagsByJob(where: { archivedAt?: null }): Promise<{ id: number; tags: string[] }[]> {
-  const rows = await read().job.findMany({ where, select: { id: true, definition: true }, orderBy: { id: "asc" } });
+  const rows = await read().job.findMany({
+    where: { ...where, definition: { contains: '"tags":["' } },
+    select: { id: true, definition: true },
+    orderBy: { id: "asc" },
+  });
   return rows.map(({ id, definition }) => ({
     id,
     tags: (JSON.parse(definition) as Partial<JobDefinition>).tags ?? [],

@@ -4,7 +4,7 @@ import { digest } from "@/lib/base/digest";
 import { Problem } from "@/lib/base/errors";
 import { jobKey, periodName } from "@/lib/base/fields";
 import { jobView, type Job } from "@/lib/core/jobs/job";
-import { lockOrCreateJobs, findJob } from "@/lib/core/jobs/load-jobs";
+import { lockOrCreateJobs, findJob, noteNameOnHost } from "@/lib/core/jobs/load-jobs";
 import { NOTEPAD_HELD, isNotepadHeld } from "@/lib/core/notepad/notepad-hold";
 import { gateFactsOf } from "@/lib/core/periods/gate-facts";
 import { loadPeriods, loadPeriod } from "@/lib/core/periods/load-periods";
@@ -158,13 +158,14 @@ export async function takeLease(actor: Actor, input: LeaseInput, now: Date): Pro
   const { runId, host, stages, startedAt, runner } = input;
   return write(async (tx) => {
     const job = mustGet((await lockOrCreateJobs(tx, [input.job], now)).jobs, jobKey(input.job));
+    await noteNameOnHost(tx, job, input.job);
     await noteHost(tx, job, input, now);
     await endDeadRuns(tx, actor, job, runner?.deadRuns ?? [], now);
     const period = await periodOf(tx, job, input, now);
     const { order, obstacle } = await decideStart(tx, actor, period, input, now);
     const runs = knownRuns(period, rejudge(period, now).runs).filter((run) => run.runId !== runId);
 
-    const key = { job: job.name, period: period.row.name };
+    const key = { job: job.key === jobKey(input.job) ? job.name : input.job, period: period.row.name };
     const refusal = obstacle && {
       cause: obstacle.cause,
       period: obstacle.period,

@@ -23,10 +23,16 @@ function orderIn(period: Period, id: string): Order {
   return order;
 }
 
+/** Whoever carries it out finds the job by its name, which on the host may be a former one. */
+function viewForHost({ job, row }: Period, order: Order): OrderView {
+  return orderView({ job: job.nameOnHost ?? job.name, period: row.name }, order);
+}
+
 export async function readOrder(actor: Actor, id: string, now: Date): Promise<OrderView> {
   const key = await periodOfOrder(id);
   requireJobAccess(actor, key.job, "viewer");
-  return orderView(key, orderIn(await currentPeriod(key, now), id));
+  const period = await currentPeriod(key, now);
+  return viewForHost(period, orderIn(period, id));
 }
 
 /** Changes an order under its period's lock. By then an order whose facts or time ran out has already ended. */
@@ -38,12 +44,12 @@ export async function withOrder(
 ): Promise<OrderView> {
   const key = await periodOfOrder(id);
   requireJobAccess(actor, key.job);
-  const changed = await changePeriod(key, now, async (locked) => {
+  const [period, order] = await changePeriod(key, now, async (locked) => {
     const order = orderIn(locked.period, id);
     await change(order, locked);
-    return order;
+    return [locked.period, order] as const;
   });
-  return orderView(key, changed);
+  return viewForHost(period, order);
 }
 
 export function wrongStatus({ status, endCause }: Pick<Order, "status" | "endCause">, wanted: string): Problem {

@@ -44,7 +44,7 @@ export const webhookSender: OrderSender = ({ period: { job, row } }, { order, cl
     const body = JSON.stringify({
       type: "resume.ordered",
       timestamp: now.toISOString(),
-      data: { order: orderView({ job: job.name, period: row.name }, order), claim },
+      data: { order: orderView({ job: job.nameOnHost ?? job.name, period: row.name }, order), claim },
     });
     const headers = {
       "content-type": "application/json",

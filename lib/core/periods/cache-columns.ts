@@ -5,11 +5,13 @@ import { nextLookAt } from "@/lib/rules/decision/freshness";
 import { countsOf } from "@/lib/rules/decision/judge-items";
 import { RULES_VERSION, isHarmless, mayHaveWritten, type PeriodJudgement } from "@/lib/rules/decision/judge-period";
 import { runDeadlines } from "@/lib/rules/decision/judge-run";
+import type { Breach } from "@/lib/rules/decision/ranges";
 import type { StartRefusal } from "@/lib/rules/decision/report";
 import { stagesOfRun } from "@/lib/rules/decision/run-stages";
 import { stageMarks } from "@/lib/rules/decision/stage-marks";
 import {
   STATES,
+  awaitsReview,
   isLive,
   isStopped,
   type JudgedRun,
@@ -24,6 +26,8 @@ export interface Summary extends Pick<PeriodRow, "stages" | "external" | "owner"
   /** Set only where it has items. */
   items?: PeriodRow["items"];
   countsMayChange?: true;
+  /** Set only while they make it a stop. */
+  breaches?: Breach[];
   /** What an alert says of the run or the refused start behind a stop. */
   cause?: Pick<JudgedRun, "host" | "exitCode" | "beganAt"> & { refusal: StartRefusal | null };
 }
@@ -83,7 +87,8 @@ function stateBegan(
 
 const STOP_REASON_LENGTH = 200;
 
-export function summarize(facts: PeriodFacts, { verdict, runs, deciding, counted, items }: PeriodJudgement): Summary {
+export function summarize(facts: PeriodFacts, judgement: PeriodJudgement): Summary {
+  const { verdict, runs, deciding, counted, items, breaches } = judgement;
   const { job } = facts;
   const behind = isStopped(verdict.state) ? (deciding ?? mainRefusal(runs)) : undefined;
   const external = job.stages.filter((stage) => stage.kind === "external").map((stage) => stage.name);
@@ -98,6 +103,7 @@ export function summarize(facts: PeriodFacts, { verdict, runs, deciding, counted
     durationSeconds: deciding?.durationSeconds ?? null,
     items: items.length > 0 ? items.map((each) => ({ ...countsOf(each), source: each.source })) : undefined,
     countsMayChange: countsMayChange(facts, verdict) || undefined,
+    breaches: awaitsReview(verdict) ? breaches : undefined,
     cause: behind && { host: behind.host, exitCode: behind.exitCode, beganAt: behind.beganAt, refusal: behind.refusal },
   };
 }

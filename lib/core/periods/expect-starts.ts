@@ -46,7 +46,7 @@ function passSlots(
 
 /**
  * A gap is one missed period, however long. It counts from the last sign of life, or from when a person closed a
- * period, lifted a pause or changed the schedule, so a job that stays dead after its gap was skipped is reported again.
+ * period, lifted a pause, unarchived the job or changed the schedule, so a job that stays dead after its gap was skipped is reported again.
  */
 async function passGap(tx: Tx, job: Job, { everySeconds }: IntervalSchedule, now: Date): Promise<Expected[]> {
   const where = { jobId: job.id, activeAt: { not: null } };
@@ -55,6 +55,7 @@ async function passGap(tx: Tx, job: Job, { everySeconds }: IntervalSchedule, now
     Date.parse(job.definition.since),
     job.pauses.findLast(({ to }) => to !== null)?.to ?? 0,
     job.formerSchedules.at(-1)?.to ?? 0,
+    job.archive?.endedAt ? Date.parse(job.archive.endedAt) : 0,
     ...latest.map(({ activeAt }) => activeAt?.getTime() ?? 0),
   );
   const slot = from + everySeconds * 1000;
@@ -82,7 +83,8 @@ export async function expectStarts(tx: Tx, jobs: Job[], now: Date, { history = f
   for (const job of behind) {
     const calendar = calendars.get(calendarKey(calendarOf(job) ?? ""));
     const { schedule } = job.definition;
-    if (isCron(schedule))
+    if (job.archivedAt) job.nextLookAt = null;
+    else if (isCron(schedule))
       expected.push(...passSlots(job, schedule, calendar, now, Math.ceil(MOST_SLOTS_AT_ONCE / behind.length)));
     else if (schedule) expected.push(...(await passGap(tx, job, schedule, now)));
   }

@@ -1,6 +1,7 @@
 import { groupBy } from "@/lib/base/collections";
 import { lockChains } from "@/lib/core/jobs/chains";
 import type { Job } from "@/lib/core/jobs/job";
+import { unarchive } from "@/lib/core/jobs/unarchive";
 import { SYSTEM } from "@/lib/platform/access/actor";
 import { audit } from "@/lib/platform/audit/audit";
 import { announce } from "@/lib/platform/database/changes";
@@ -9,7 +10,7 @@ import { insertRows, saveRows } from "@/lib/platform/database/sql";
 import { isReopened } from "@/lib/rules/decision/acts";
 import type { PeriodJudgement } from "@/lib/rules/decision/judge-period";
 import { addClosure } from "./add-act";
-import { FIRST_QUIET_RANK } from "./cache-columns";
+import { FIRST_QUIET_RANK, SETTLED_STATES } from "./cache-columns";
 import { feedKeyedEffects, hasKeyedEffects } from "./effect-items";
 import { periodListeners, type PeriodListener } from "./listeners";
 import { lastSuccess, loadPeriods, withFacts } from "./load-periods";
@@ -22,6 +23,13 @@ export const HARMLESS_STOP = { rank: { lt: FIRST_QUIET_RANK }, harmless: true } 
 
 /** Whether it ran before a restore or not, a later run covers it. */
 const FORGOTTEN_SLOT = { state: "unknown", reason: "restored", runs: { none: {} }, orders: { none: {} } };
+
+/** An archived job is on no list, so whatever needs to be seen brings it back: a run, or a period that is open. */
+function bringsJobBack({ job, row, unsaved }: Period): boolean {
+  if (!job.archivedAt) return false;
+  const hasRun = !row.history && [...unsaved.runs].some(({ fold }) => (fold.seen?.heard ?? 0) > Number(job.archivedAt));
+  return hasRun || !SETTLED_STATES.includes(row.state);
+}
 
 async function save(tx: Tx, periods: Period[], listeners: PeriodListener[]): Promise<void> {
   const changed = periods.filter(({ unsaved }) => unsaved.row).map(({ row }) => row);
@@ -82,6 +90,7 @@ export async function settle(tx: Tx, periods: Period[], now: Date, alsoCoverIn: 
   async function judge(some: Period[]): Promise<void> {
     for (const period of some.filter(hasKeyedEffects)) await feedKeyedEffects(tx, period, now);
     const judged = some.map((period): [Period, PeriodJudgement] => [period, rejudge(period, now)]);
+    for (const job of new Set(some.filter(bringsJobBack).map(({ job }) => job))) await unarchive(tx, job, SYSTEM, now);
     for (const listener of listeners) await listener.judged?.(judged);
   }
   async function store(more: Period[]): Promise<void> {
@@ -123,7 +132,8 @@ export async function settle(tx: Tx, periods: Period[], now: Date, alsoCoverIn: 
         alsoCoverIn.filter((job) => inChain(job) && graph.depthOf(job) === depth),
       );
       const reached = (await dependantIds(changed.map(({ row }) => row.id))).filter((id) => !pending.has(id));
-      for (const [id, period] of await loadPeriods(graph.jobs, reached)) pending.set(id, period);
+      for (const [id, period] of await loadPeriods(graph.jobs, reached))
+        if (!period.job.archivedAt) pending.set(id, period);
       all.push(...wave);
     }
   }

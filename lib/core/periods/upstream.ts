@@ -1,7 +1,6 @@
 import { groupBy } from "@/lib/base/collections";
-import { jobKey } from "@/lib/base/fields";
 import { loadChains, type Chains } from "@/lib/core/jobs/chains";
-import { pagesNobody, replacedScheduleAt, type Job } from "@/lib/core/jobs/job";
+import { goesBy, pagesNobody, replacedScheduleAt, type Job } from "@/lib/core/jobs/job";
 import { read } from "@/lib/platform/database/database";
 import type { Tx } from "@/lib/platform/database/driver";
 import { findRows, insertMissingRows } from "@/lib/platform/database/sql";
@@ -138,7 +137,7 @@ export async function readUpstream(
   for (const [upstream, some] of groupBy(needs, ({ upstream }) => upstream)) {
     const open: Period[] = [];
     for (const { own } of some) {
-      const known = upstreamOf(own.row)?.find(({ job }) => jobKey(job) === upstream.key);
+      const known = upstreamOf(own.row)?.find(({ job }) => goesBy(upstream, job));
       // What a run has worked from is not chosen again.
       if (known && hasRun(own)) wanted.push({ own, upstream, names: [known.period] });
       else if (known || all || !wasFinished(own)) open.push(own);
@@ -157,7 +156,7 @@ export async function readUpstream(
       .sort((a, b) => a.upstream.id - b.upstream.id)
       .map(({ upstream, names }) => {
         const name = names.find((each) => exists(periodId(upstream, each))) ?? names.at(-1) ?? own.row.name;
-        const before = upstreamOf(own.row)?.find(({ job, period }) => job === upstream.name && period === name);
+        const before = upstreamOf(own.row)?.find(({ job, period }) => goesBy(upstream, job) && period === name);
         if (!before) own.unsaved.needs.push(periodId(upstream, name));
         return describe(own, [upstream, name], stored.get(periodId(upstream, name)), before, now);
       });

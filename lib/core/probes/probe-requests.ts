@@ -1,7 +1,8 @@
 import { z } from "zod";
+import { mustGet } from "@/lib/base/collections";
 import { digest } from "@/lib/base/digest";
 import { Problem } from "@/lib/base/errors";
-import { jobKey, periodKey } from "@/lib/base/fields";
+import { periodKey } from "@/lib/base/fields";
 import { jobsById } from "@/lib/core/jobs/load-jobs";
 import { FIRST_QUIET_RANK } from "@/lib/core/periods/cache-columns";
 import { changePeriod, requireStopped } from "@/lib/core/periods/change-period";
@@ -23,7 +24,7 @@ const MOST_AT_ONCE = 10;
 
 export const probeRequestInput = periodKey.extend({ output: z.boolean().optional() });
 
-async function requestFor(period: Period, agent: string, now: Date): Promise<ProbeRequest | []> {
+async function requestFor(period: Period, job: string, agent: string, now: Date): Promise<ProbeRequest | []> {
   const { id, name, version, probeRound: round, dueAt } = period.row;
   const facts = factsOf(period);
   const { verdict, runs, deciding, items } = judgePeriod(facts, now.getTime());
@@ -35,7 +36,7 @@ async function requestFor(period: Period, agent: string, now: Date): Promise<Pro
   });
   return {
     id: digest(JSON.stringify([id, version, round])).slice(0, 22),
-    job: period.job.name,
+    job,
     period: name,
     version,
     round,
@@ -59,15 +60,16 @@ async function requestFor(period: Period, agent: string, now: Date): Promise<Pro
 
 /** The stops that this agent has not looked at as they now are: first those that a person asked about, then the newest. */
 export async function probeRequests(
-  { agent, jobs, busy }: { agent: string; jobs: string[]; busy: string[] },
+  { agent, served, busy }: { agent: string; served: Map<number, string>; busy: string[] },
   now: Date,
 ): Promise<ProbeRequest[]> {
+  const jobIds = [...served.keys()];
   const open = await query<{ id: string; jobId: number | bigint }>(
-    `SELECT p."id", p."jobId" FROM "Period" p JOIN "Job" j ON j."id" = p."jobId" + 0
-     WHERE p."rank" < ${FIRST_QUIET_RANK} AND j."key" IN (${placesFor(jobs)}) AND NOT EXISTS (
+    `SELECT p."id", p."jobId" FROM "Period" p
+     WHERE p."rank" < ${FIRST_QUIET_RANK} AND p."jobId" + 0 IN (${placesFor(jobIds)}) AND NOT EXISTS (
        SELECT 1 FROM "Probe" r WHERE r."periodId" = p."id" AND r."version" = p."version" AND r."round" = p."probeRound" AND r."agent" = ?
      ) ORDER BY p."probeRound" > 0 DESC, p."since" DESC LIMIT ${MOST_AT_ONCE + busy.length}`,
-    ...jobs.map(jobKey),
+    ...jobIds,
     agent,
   );
   if (open.length === 0) return [];
@@ -77,7 +79,9 @@ export async function probeRequests(
     open.map(({ id }) => id),
   );
   const stops = open.flatMap(({ id }) => periods.get(id) ?? []);
-  const requests = (await Promise.all(stops.map((period) => requestFor(period, agent, now)))).flat();
+  const requests = (
+    await Promise.all(stops.map((period) => requestFor(period, mustGet(served, period.job.id), agent, now)))
+  ).flat();
   return requests.filter(({ id }) => !busy.includes(id)).slice(0, MOST_AT_ONCE);
 }
 

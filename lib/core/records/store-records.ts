@@ -1,7 +1,7 @@
 import { mustGet } from "@/lib/base/collections";
 import { jobKey } from "@/lib/base/fields";
 import type { Job } from "@/lib/core/jobs/job";
-import { lockOrCreateJobs } from "@/lib/core/jobs/load-jobs";
+import { lockOrCreateJobs, noteNameOnHost } from "@/lib/core/jobs/load-jobs";
 import { takeReportedNotepad } from "@/lib/core/notepad/write-notepad";
 import { loadPeriods } from "@/lib/core/periods/load-periods";
 import { factsOf, changeRow, newPeriod, periodId, type Period } from "@/lib/core/periods/period";
@@ -141,6 +141,8 @@ export async function storeRecords(
       return row ? [row] : [];
     });
     rows.push(...added);
+    // A caller that holds the job has named it itself.
+    if (added.length > 0 && !locked && !item.imported) await noteNameOnHost(tx, job, item.record.job);
     if (added.length > 0) await takeReportedNotepad(tx, job, item.actor, item.record, now);
     receipt[added.length > 0 ? "accepted" : "duplicates"] += 1;
     warn(receipt, recordWarnings(period, item.runId, item.report));

@@ -5,7 +5,7 @@ import { addAct } from "@/lib/core/periods/add-act";
 import { changePeriod } from "@/lib/core/periods/change-period";
 import { requireRole } from "@/lib/platform/access/actor";
 import type { Actor } from "@/lib/protocol/access";
-import type { ActDetail } from "@/lib/rules/decision/types";
+import { awaitsReview, type ActDetail } from "@/lib/rules/decision/types";
 
 export const verificationInput = versionedPeriodKey.extend({ note: optionalProse() });
 export const disputeInput = versionedPeriodKey.extend({ reason: prose() });
@@ -18,7 +18,7 @@ async function review(
 ): Promise<void> {
   requireRole(actor, "responder");
   await changePeriod(key, now, ({ period, decision: { verdict } }) => {
-    if (verdict.state !== "ok")
+    if (verdict.state !== "ok" && !awaitsReview(verdict))
       throw new Problem("gate_closed", `Only an ok period can be reviewed. This one is ${verdict.state}.`);
     addAct(period, actor, detail, now);
   });

@@ -1,6 +1,6 @@
 import { rest } from "@/lib/base/background";
 import { log } from "@/lib/base/log";
-import { endPauses } from "@/lib/core/jobs/pauses";
+import { watchPauses } from "@/lib/core/jobs/pauses";
 import { driver, write } from "@/lib/platform/database/database";
 import { clockFollower } from "./clock/follow-clock";
 import { lastPass } from "./health";
@@ -34,7 +34,7 @@ const PROVE_EVERY_MS = 3000;
 async function passAndProve(followClock: ReturnType<typeof clockFollower>, stopping: AbortSignal): Promise<void> {
   try {
     const { now, toRecord } = await followClock();
-    await endPauses(now);
+    await watchPauses(now);
     await watchPass(now, stopping);
     if (!lastPass.failed && Math.abs(now.getTime() - (lastPass.at?.getTime() ?? 0)) < PROVE_EVERY_MS) return;
     await recordPass(toRecord);

@@ -1,1 +1,19 @@
-export const lifeErrors = {} as const;
+export const lifeErrors = {
+  noSuchJob: 'There is no job named "{name}".',
+  secretInName: "A job's name is shown to everyone, so it cannot hold a password or a token.",
+  nameTaken: 'A job named "{name}" exists already.',
+  nameWasTaken: '"{name}" is a former name of the job "{job}", and a host may still use it. Choose another name.',
+  nameArchived: 'An archived job is named "{name}". Delete or rename that job first, or choose another name.',
+  nameInAddress: 'This is the address of "{name}". To change the name, rename the job.',
+  tooManyNames: "A job can be renamed at most {most} times.",
+  hasStops: "This job has open stops ({count}). Resume, close or skip them before you archive it.",
+  isRunning: "This job is running for {period}. Archive it when that run has ended.",
+  isInPlan: "A plan still has a step of this job. Let the plan finish, or cancel it.",
+  isNeeded: "Other jobs need this one: {jobs}. Remove it from their settings, or archive them first.",
+  isNeededByArchived: "Other jobs need this one: {jobs}. Remove it from their settings, or delete them first.",
+  notArchived: "Only an archived job can be deleted. Archive it first.",
+  timePassed: "That time has passed. Give a later one, or none.",
+  endsBeforeStart: "The pause has to end after it begins.",
+  emptyRange: "Give a minimum, a maximum or both.",
+  reversedRange: "The maximum cannot be less than the minimum.",
+} as const;

@@ -10,6 +10,7 @@ import { isSafeToRunAgain, isWriting, names, type Stage } from "./stages";
 import {
   ANSWERS,
   FIXED_ITEMS,
+  awaitsReview,
   isStopped,
   type Answer,
   type ChecklistItem,
@@ -157,7 +158,7 @@ function plainlyDone(writing: Stage[], judgement: PeriodJudgement): string[] {
 
 export function buildChecklist(facts: GateFacts, judgement: PeriodJudgement, now: number): Checklist {
   const { state } = judgement.verdict;
-  if (!isStopped(state)) return { items: [], doneStages: [], repeatStages: [] };
+  if (!isStopped(state) || awaitsReview(judgement.verdict)) return { items: [], doneStages: [], repeatStages: [] };
 
   const currentPulse = pulse(judgement.runs);
   const read = (item: string): ChecklistItem => readItem(facts, currentPulse, item, now);

@@ -3,7 +3,7 @@ import { itemsToTry, openItems } from "./judge-items";
 import type { PeriodJudgement } from "./judge-period";
 import { hasEffect } from "./judge-run";
 import { isWriting, names, stageIndex, type Stage } from "./stages";
-import { isStopped, type Gate, type HandOffCause, type GateFacts } from "./types";
+import { awaitsReview, isStopped, type Gate, type HandOffCause, type GateFacts } from "./types";
 
 const NO_GATE: Gate = {
   action: "none",
@@ -78,7 +78,7 @@ function startOptions(remaining: Stage[], judgement: PeriodJudgement): string[] 
 
 /** What the answers allow, before any blocker is considered. */
 export function gateFromAnswers(stages: Stage[], judgement: PeriodJudgement, checklist: Checklist): Gate {
-  if (!isStopped(judgement.verdict.state)) return NO_GATE;
+  if (!isStopped(judgement.verdict.state) || awaitsReview(judgement.verdict)) return NO_GATE;
 
   const { items, doneStages, repeatStages } = checklist;
   const allKnown =

@@ -2,8 +2,9 @@ import { actsOf, standingClosure, type ActOf } from "./acts";
 import { earlierWrites, type EarlierWrite } from "./earlier-writes";
 import { hasWrittenItems, judgeItems, openItems, skipsDone, type StageItems } from "./judge-items";
 import { forgottenRun, alsoWrote, judgeRuns, lastStartedOrder, silentOrderRuns } from "./judge-runs";
+import { breachesOf, type Breach } from "./ranges";
 import { isSafeToRunAgain, isWriting, type Stage } from "./stages";
-import { isLive, isStopped, type JudgedRun, type PeriodFacts, type Reason, type Verdict } from "./types";
+import { awaitsReview, isLive, isStopped, type JudgedRun, type PeriodFacts, type Reason, type Verdict } from "./types";
 import { behindUpstream, hasStaleInput, needing, outdatesClosure } from "./upstream";
 
 /** Raise it with each change that can give stored facts another verdict. The cached ones are then made again. */
@@ -21,6 +22,8 @@ export interface PeriodJudgement {
   deciding: JudgedRun | null;
   closure: ActOf<"closure"> | null;
   review: ActOf<"verification" | "dispute"> | null;
+  /** Where the deciding run's success lies outside the job's expected ranges, whether or not a person has accepted it. */
+  breaches: Breach[];
 }
 
 type Finding = Pick<PeriodJudgement, "verdict" | "deciding">;
@@ -101,6 +104,21 @@ function standingReview({ acts, orders, version }: PeriodFacts): PeriodJudgement
   return (lastStartedOrder(orders)?.version ?? -1) > review.version ? null : review;
 }
 
+function breachesOfSuccess({ job, orders }: PeriodFacts, { verdict, deciding }: Finding): Breach[] {
+  if (!job.ranges || !deciding || verdict.state !== "ok") return [];
+  const continued = orders.find(({ id }) => id === deciding.orderId)?.inherits.continues ?? [];
+  return breachesOf(deciding, job.ranges, continued.length > 0);
+}
+
+/** It outlasts other news of the period, such as a refused start, but not news of the run itself. */
+function isAccepted(
+  { acts }: PeriodFacts,
+  { review, deciding }: Pick<PeriodJudgement, "review" | "deciding">,
+): boolean {
+  const last = actsOf(acts, "verification", "dispute").at(-1);
+  return last?.kind === "verification" && (last === review || last.at >= (deciding?.heardAt ?? Infinity));
+}
+
 export function judgePeriod(facts: PeriodFacts, now: number): PeriodJudgement {
   const runs = judgeRuns(facts, now);
   const counted = [...runs.filter((run) => run.status !== "refused" && !run.replaced), ...silentOrderRuns(facts)];
@@ -120,6 +138,8 @@ export function judgePeriod(facts: PeriodFacts, now: number): PeriodJudgement {
   const closure = isOutdated || leavesItems ? null : lastClosure;
   const review = standingReview(facts);
   const order = facts.orders.find(isLive);
+  const { deciding } = found;
+  const breaches = breachesOfSuccess(facts, found);
 
   const resumedSince = (lastStartedOrder(facts.orders)?.issuedAt ?? 0) > (lastClosure?.at ?? 0);
 
@@ -134,8 +154,10 @@ export function judgePeriod(facts: PeriodFacts, now: number): PeriodJudgement {
     verdict.state === "ok" ? hasStaleInput(facts, runs) : isOutdated && isStopped(verdict.state) && !resumedSince
   )
     verdict = { state: "unknown", reason: "stale_input" };
+  else if (breaches.length > 0 && !isAccepted(facts, { review, deciding }))
+    verdict = { state: "unknown", reason: "out_of_range" };
   else if (verdict.reason === "reported" && review) verdict = { state: "ok", reason: "verified" };
-  return { verdict, runs, counted, earlierWrites: earlier, items, deciding: found.deciding, closure, review };
+  return { verdict, runs, counted, earlierWrites: earlier, items, deciding, closure, review, breaches };
 }
 
 /** Whether running the whole job again could do something a second time. */
@@ -146,7 +168,7 @@ export function mayHaveWritten({ counted, earlierWrites, items }: PeriodJudgemen
 /** Whether it is a stop that can be closed without a look: it wrote nothing, or it is over and safe to run again. */
 export function isHarmless({ job }: PeriodFacts, judgement: PeriodJudgement): boolean {
   const { verdict, counted, review } = judgement;
-  if (!isStopped(verdict.state)) return false;
+  if (!isStopped(verdict.state) || awaitsReview(verdict)) return false;
   if (["not_started", "stopped_at_input"].includes(verdict.state) && !mayHaveWritten(judgement)) return true;
   const mayStillRun = [verdict, ...counted.map((run) => run.verdict)].some(
     ({ reason }) => reason === "overdue" || reason === "source_silent",

@@ -19,6 +19,7 @@ export interface Artifact {
   period?: string;
   check?: (typeof ARTIFACT_CHECKS)[number];
   sha256?: string;
+  bytes?: number;
 }
 
 /** The effect that stands for a stage as a whole, and the key of one that names none. */

@@ -1,6 +1,7 @@
 import type { Disagreement, ProbeReport } from "./findings";
 import type { RunFold } from "./fold";
 import type { ItemRuling, ItemTally } from "./items";
+import type { ConfirmedRanges } from "./ranges";
 import type { Artifact, Effect, Input, Report, RunStatus, StartRefusal } from "./report";
 import type { Stage } from "./stages";
 
@@ -80,6 +81,11 @@ export interface Verdict {
   reason: Reason;
 }
 
+/** A stop with no checklist: a person first says whether its success is one. */
+export function awaitsReview({ reason }: Verdict): boolean {
+  return reason === "out_of_range";
+}
+
 export interface Caps {
   resumes: number | null;
   durationSeconds: number | null;
@@ -112,6 +118,8 @@ export interface JobRules {
   checks: CustomCheck[];
   /** A person says that a stage with items does nothing else that must not be done twice. */
   restSafe?: boolean;
+  /** No part of the definition either. Oldest first. */
+  ranges?: ConfirmedRanges[];
   /** How long a start waits for the periods that it needs. */
   waitSeconds?: number;
 }

@@ -2,17 +2,21 @@ import { jobKey } from "@/lib/base/fields";
 
 export interface GraphJob {
   name: string;
+  formerNames?: string[];
+  archivedAt?: Date | null;
   definition: { needs?: string[] };
 }
 
 /** Jobs and what they need. A need that is not among them is passed over. */
 export class JobGraph<Job extends GraphJob> {
   private readonly byKey: Map<string, Job>;
+  private readonly byFormerKey: Map<string, Job>;
   private readonly depths = new Map<Job, number>();
 
   /** Of two jobs with one name, the later counts. */
   constructor(jobs: Job[]) {
     this.byKey = new Map(jobs.map((job) => [jobKey(job.name), job]));
+    this.byFormerKey = new Map(this.jobs.flatMap((job) => (job.formerNames ?? []).map((name) => [jobKey(name), job])));
   }
 
   get jobs(): Job[] {
@@ -20,7 +24,7 @@ export class JobGraph<Job extends GraphJob> {
   }
 
   find(name: string): Job | undefined {
-    return this.byKey.get(jobKey(name));
+    return this.byKey.get(jobKey(name)) ?? this.byFormerKey.get(jobKey(name));
   }
 
   needsOf(job: Job): Job[] {
@@ -42,10 +46,12 @@ export class JobGraph<Job extends GraphJob> {
     return jobs.toSorted((a, b) => this.depthOf(a) - this.depthOf(b));
   }
 
-  /** The jobs that need this one, however indirectly, in order. */
+  /** The jobs that need this one, however indirectly, in order. An archived job waits for nothing. */
   downstreamOf({ name }: Job): Job[] {
     const reached = new Set([this.find(name)]);
-    return this.inOrder().filter((job) => this.needsOf(job).some((need) => reached.has(need)) && reached.add(job));
+    return this.inOrder().filter(
+      (job) => !job.archivedAt && this.needsOf(job).some((need) => reached.has(need)) && reached.add(job),
+    );
   }
 
   /** The shortest way from the job back to itself, with the job at both ends; null if there is none. */

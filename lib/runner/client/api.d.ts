@@ -111,6 +111,8 @@ export function stage(name: string): Promise<boolean>;
 export function input(facts: { id?: string; modifiedAt?: string; rows?: number; emptyConfirmed?: boolean }): void;
 
 export function artifact(facts: {
+  /** Its size. For a file on this host, the runner measures it if this is left out. */
+  bytes?: number;
   location?: string;
   period?: string;
   sha256?: string;

@@ -1,9 +1,11 @@
+import { namesOf } from "@/lib/protocol/job-names";
 import { jobPath } from "@/lib/protocol/links";
 import type { OrderView } from "@/lib/protocol/orders";
 import type { ItemLookup, ProbeRequest } from "@/lib/protocol/probes";
 import type { Finding } from "@/lib/rules/decision/findings";
 import type { Host } from "@/lib/runner/config/host";
 import { findHostJob, DEFAULT_CONFIG_FILE, listHostJobs, type HostJob } from "@/lib/runner/config/load-config";
+import { readJob } from "@/lib/runner/config/send-definition";
 import { keepUptimeLog } from "@/lib/runner/probes/probe-host-up";
 import { probeItems } from "@/lib/runner/probes/probe-items";
 import { probePeriod } from "@/lib/runner/probes/probe-period";
@@ -16,6 +18,7 @@ import { jobFolder } from "@/lib/runner/state/period-folder";
 import { causeOf } from "@/lib/runner/system/cause-of";
 import { pause } from "@/lib/runner/system/pause";
 import { carryOutOrder, claimOrder, type Claim } from "./carry-out-order";
+import { findJobByNames } from "./find-job";
 
 const WAIT_SECONDS = 10;
 const ASK_AGAIN_MS = 1000;
@@ -151,8 +154,9 @@ async function answerProbe(
   let findings: Finding[];
   let items: ItemLookup[] = [];
   let text: string | null = null;
+  const names = namesOf(await readJob(host, job));
   try {
-    const hostJob = findHostJob(configFile, job);
+    const hostJob = findJobByNames(configFile, names);
     keepHeldPeriod(jobFolder(hostJob), period, "stopped");
     if (outputOf) text = readKeptOutput(hostJob, period, outputOf);
     findings = await probePeriod(host, hostJob, request);

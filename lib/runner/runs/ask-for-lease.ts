@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { hostname } from "node:os";
+import { namesOf } from "@/lib/protocol/job-names";
 import type { LeaseInput, LeaseAnswer } from "@/lib/protocol/leases";
 import { isCron } from "@/lib/rules/schedule/types";
 import { hostKey, retryPolicy, retryPolicyAtStart, type Host } from "@/lib/runner/config/host";
@@ -10,7 +11,14 @@ import { flushRuns } from "@/lib/runner/reporting/deliver";
 import type { RetryPolicy } from "@/lib/runner/server/server-client";
 import { forgetItemJournals } from "@/lib/runner/state/item-journal";
 import { journalFile, type Refusal } from "@/lib/runner/state/journal";
-import { keepKnownJob, readKnownJob, rulesOf, type KnownJob, type RunRules } from "@/lib/runner/state/known-job";
+import {
+  keepJobNames,
+  keepKnownJob,
+  readKnownJob,
+  rulesOf,
+  type KnownJob,
+  type RunRules,
+} from "@/lib/runner/state/known-job";
 import { jobFolder } from "@/lib/runner/state/period-folder";
 import { findDeadRuns, markReported } from "@/lib/runner/state/start-traces";
 import { causeOf } from "@/lib/runner/system/cause-of";
@@ -38,8 +46,7 @@ export type Lease = { period: string; rules: RunRules; startBy: number } & (
  * wrong on the way is an outage. It throws only for a job that has never been defined, and whose definition is wrong.
  */
 export async function askForLease(host: Host, job: HostJob, start: Start): Promise<Lease> {
-  const known = readKnownJob(jobFolder(job));
-  const hold = reasonToHold(job, known);
+  const hold = reasonToHold(job, readKnownJob(jobFolder(job)));
   const waiting = retryPolicyAtStart(host, hold !== null);
   let startBy = waiting.deadline;
   try {
@@ -55,7 +62,7 @@ export async function askForLease(host: Host, job: HostJob, start: Start): Promi
       answer = await waitForTurn(host, body, answer);
       startBy = retryPolicyAtStart(host, false).deadline;
     }
-    keepServerFacts(job, known, body.runner, answer);
+    keepServerFacts(job, body.runner, answer);
     return { period: answer.period, rules: answer.job, startBy, answer };
   } catch (error) {
     const rejected = error instanceof RejectedDefinition ? error : null;
@@ -112,6 +119,7 @@ async function define(host: Host, job: HostJob, waiting: RetryPolicy): Promise<K
     host.say(`Warning: the server keeps its own definition of ${job.name}, and the job runs by that. ${error.message}`);
     return error.current;
   });
+  keepJobNames(job, namesOf(onServer));
   return { rules: rulesOf(onServer), sent: job.definition, unsent: undefined };
 }
 
@@ -152,7 +160,8 @@ function ranElsewhere(job: HostJob, { period, runs = [] }: LeaseAnswer): boolean
   return runs.some(({ runId, status }) => status !== null && status !== "refused" && !isOwn(runId));
 }
 
-function keepServerFacts(job: HostJob, known: KnownJob, sent: RunnerRequest["runner"], answer: LeaseAnswer): void {
+function keepServerFacts(job: HostJob, sent: RunnerRequest["runner"], answer: LeaseAnswer): void {
+  const known = readKnownJob(jobFolder(job));
   const ownKeys = [...new Set([sent.hostKey, ...(known.ownKeys ?? [])])].slice(0, MOST_OWN_KEYS);
   const hasOtherHosts = answer.job.hosts?.some(({ key }) => !ownKeys.includes(key)) || ranElsewhere(job, answer);
   keepKnownJob(jobFolder(job), { ownKeys, hasOtherHosts, heldPeriods: answer.forHost?.heldPeriods });

@@ -1,10 +1,11 @@
 import { hostname } from "node:os";
 import { isDeepStrictEqual } from "node:util";
+import { namesOf } from "@/lib/protocol/job-names";
 import type { JobView } from "@/lib/protocol/jobs";
 import type { KnownRun } from "@/lib/protocol/leases";
 import type { OrderView } from "@/lib/protocol/orders";
 import type { Host } from "@/lib/runner/config/host";
-import { findHostJob, type HostJob } from "@/lib/runner/config/load-config";
+import type { HostJob } from "@/lib/runner/config/load-config";
 import { readJob } from "@/lib/runner/config/send-definition";
 import { asStarted, ownInvocation, type AsStarted, type Repairs } from "@/lib/runner/invocations/as-started";
 import { flushJobs, sendAgain } from "@/lib/runner/reporting/deliver";
@@ -20,12 +21,15 @@ import { reopenStreams, streamsObstacle, type Reuse } from "@/lib/runner/streams
 import { causeOf } from "@/lib/runner/system/cause-of";
 import { makeScratchFolder, removeScratchFolder } from "@/lib/runner/system/files";
 import { conductRun, markRunner } from "./conduct-run";
+import { findJobByNames } from "./find-job";
 import { guardPeriod } from "./guard-period";
 import { firstStageOf, requireFolders, requireNothingRepeated } from "./resume-checks";
 import { newClaim, type Start } from "./start";
 
 export interface Claim extends Pick<JobView, "silenceSeconds" | "retry" | "stages"> {
   order: OrderView;
+  /** The order's, unless given. */
+  jobNames?: string[];
   /** The period's runs, as the server knows them. */
   runs: KnownRun[];
   /** The secret that only the claimant has. */
@@ -52,7 +56,7 @@ export function readOrder(host: Host, id: string): Promise<OrderView> {
 /** Of all who ask, the server gives an order to one. The others get a 409. */
 export async function claimOrder(host: Host, order: OrderView, agent: string): Promise<Claim> {
   // Read first: from the claim on, time is counted against the claimant.
-  const { silenceSeconds, retry, stages } = await readJob(host, order.job);
+  const job = await readJob(host, order.job);
   // The secret is ours, so the server knows us again if its first answer is lost.
   const options = { body: { agent, claim: newClaim() }, giveUp: host.signal };
   const claimed = await host.server.call<Pick<Claim, "order" | "claim" | "runs">>(
@@ -60,7 +64,8 @@ export async function claimOrder(host: Host, order: OrderView, agent: string): P
     `${orderPath(order.id)}/claim`,
     options,
   );
-  return { ...claimed, silenceSeconds, retry, stages };
+  const { silenceSeconds, retry, stages } = job;
+  return { ...claimed, jobNames: namesOf(job), silenceSeconds, retry, stages };
 }
 
 /** Runs a claimed order as its period was started on this host. It throws only before any stage has started. */
@@ -69,7 +74,7 @@ export async function carryOutOrder(host: Host, claimed: Claim, options: ResumeO
   const [runId, scratch] = [newRunId(), makeScratchFolder()];
   let trace: StartTrace | undefined;
   const find = (): AsStarted => {
-    const job = findHostJob(options.configFile, order.job);
+    const job = findJobByNames(options.configFile, claimed.jobNames ?? [order.job]);
     trace = traceStart(job, runId);
     trace.namePeriod(order.period);
     return asStarted(host, job, order.period, runs, { ...options, latestEnv: options.latestEnv || order.latestEnv });

@@ -19,6 +19,7 @@ const lineSchema = z
       .strictObject({
         location: words,
         period: periodName,
+        bytes: z.int().min(0),
         check: z.enum(ARTIFACT_CHECKS),
         sha256: z.string().regex(/^[0-9a-f]{64}$/i, "Give 64 hexadecimal digits."),
       })

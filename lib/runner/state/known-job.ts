@@ -6,6 +6,8 @@ import type { Host } from "@/lib/runner/config/host";
 import { RejectedDefinition, sendDefinition } from "@/lib/runner/config/send-definition";
 import type { RetryPolicy } from "@/lib/runner/server/server-client";
 import { bestEffort, readIfThere, replaceFile } from "@/lib/runner/system/files";
+import { jobFolder, type StoredJob } from "./period-folder";
+import { shareJobFolder } from "./renamed-folders";
 
 /** What a run needs of its job's definition. */
 export type RunRules = Pick<
@@ -17,6 +19,8 @@ export type RunRules = Pick<
 export interface KnownJob {
   /** As the server last gave them, for a run that cannot ask. */
   rules?: RunRules;
+  /** Every name that the job has had on the server, from its first to its present one. */
+  names?: string[];
   /** The definition that this host had sent by then. */
   sent?: JobInput;
   /** The definition of a run that could not send it. */
@@ -31,30 +35,44 @@ export interface KnownJob {
 
 const MOST_HELD_PERIODS = 100;
 
-const fileOf = (jobFolder: string): string => path.join(jobFolder, "job.json");
+/** By job folder. A run's keys must not change because the disk is full. */
+const namesHeard = new Map<string, string[]>();
 
-export function readKnownJob(jobFolder: string): KnownJob {
+const fileOf = (folder: string): string => path.join(folder, "job.json");
+
+export function readKnownJob(folder: string): KnownJob {
   try {
-    return JSON.parse(readIfThere(fileOf(jobFolder)) ?? "{}") as KnownJob;
+    return JSON.parse(readIfThere(fileOf(folder)) ?? "{}") as KnownJob;
   } catch {
     return {};
   }
 }
 
 /** Adds to what is known. Without it, a run falls back on its own definition. */
-export function keepKnownJob(jobFolder: string, news: KnownJob): void {
+export function keepKnownJob(folder: string, news: KnownJob): void {
   bestEffort(() => {
-    const text = JSON.stringify({ ...readKnownJob(jobFolder), ...news });
-    if (readIfThere(fileOf(jobFolder)) === text) return;
-    mkdirSync(jobFolder, { recursive: true });
-    replaceFile(fileOf(jobFolder), text);
+    const text = JSON.stringify({ ...readKnownJob(folder), ...news });
+    if (readIfThere(fileOf(folder)) === text) return;
+    mkdirSync(folder, { recursive: true });
+    replaceFile(fileOf(folder), text);
   });
 }
 
+/** Takes in the names that the server has for a job. Its idempotency keys are made from the first. */
+export function keepJobNames(job: StoredJob, names: string[]): void {
+  for (const name of names) namesHeard.set(jobFolder({ ...job, name }), names);
+  bestEffort(() => shareJobFolder(job, names));
+  keepKnownJob(jobFolder(job), { names });
+}
+
+export function jobNamesOf(job: StoredJob): string[] {
+  return namesHeard.get(jobFolder(job)) ?? readKnownJob(jobFolder(job)).names ?? [job.name];
+}
+
 /** For what an agent hears between the job's starts. The next start that reaches the server brings the whole list. */
-export function keepHeldPeriod(jobFolder: string, ...held: NewsForHost["heldPeriods"][number]): void {
-  const others = readKnownJob(jobFolder).heldPeriods?.filter(([period]) => period !== held[0]) ?? [];
-  keepKnownJob(jobFolder, { heldPeriods: [held, ...others].slice(0, MOST_HELD_PERIODS) });
+export function keepHeldPeriod(folder: string, ...held: NewsForHost["heldPeriods"][number]): void {
+  const others = readKnownJob(folder).heldPeriods?.filter(([period]) => period !== held[0]) ?? [];
+  keepKnownJob(folder, { heldPeriods: [held, ...others].slice(0, MOST_HELD_PERIODS) });
 }
 
 export function rulesOf({
@@ -71,17 +89,17 @@ export function rulesOf({
 }
 
 /** Comes before any record of an offline run, which the server would otherwise judge by other stages. */
-export async function sendUnsentDefinition(host: Host, jobFolder: string, policy: RetryPolicy): Promise<void> {
-  const { unsent } = readKnownJob(jobFolder);
+export async function sendUnsentDefinition(host: Host, folder: string, policy: RetryPolicy): Promise<void> {
+  const { unsent } = readKnownJob(folder);
   if (!unsent) return;
   const { name, definition, isWrapped } = unsent;
   const errorAt = (setting: PropertyKey[], cause: string): Error => new Error(`${setting.join(".")}: ${cause}`);
   try {
     const rules = rulesOf(await sendDefinition(host, { name, definition, errorAt, wrapped: isWrapped }, policy));
-    keepKnownJob(jobFolder, { rules, sent: definition, unsent: undefined });
+    keepKnownJob(folder, { rules, sent: definition, unsent: undefined });
   } catch (error) {
     if (!(error instanceof RejectedDefinition)) throw error;
     host.say(`The server rejected the definition of ${name}, and gets the records without it. ${error.message}`);
-    keepKnownJob(jobFolder, { unsent: undefined });
+    keepKnownJob(folder, { unsent: undefined });
   }
 }

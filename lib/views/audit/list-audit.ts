@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { chunks } from "@/lib/base/collections";
 import { identifier, instant, jobName, periodName, prose } from "@/lib/base/fields";
-import { findJob } from "@/lib/core/jobs/load-jobs";
+import { findJob, findJobs } from "@/lib/core/jobs/load-jobs";
 import { LOCALES } from "@/lib/i18n/locales";
 import { translator } from "@/lib/i18n/translator";
 import { SYSTEM, requireRole } from "@/lib/platform/access/actor";
@@ -11,6 +11,7 @@ import { pageOf, paging, readCursor } from "@/lib/platform/database/paging";
 import { containing, placesFor, query, IDS_AT_ONCE } from "@/lib/platform/database/sql";
 import type { Actor } from "@/lib/protocol/access";
 import { AUDIT_ACTIONS, RESUME_ENDINGS, type AuditAction, type AuditEntryView } from "@/lib/protocol/audit";
+import { namesOf } from "@/lib/protocol/job-names";
 import type { Page } from "@/lib/protocol/periods";
 
 export const auditFilter = z.object({
@@ -59,18 +60,31 @@ function mentioning(word: string): Condition {
   );
 }
 
+/** Under any of its names. A job that was deleted is known by the entry that says so. */
+async function aboutJob(name: string): Promise<Condition> {
+  const [job] = (await findJobs([name])).values();
+  const deletion = !job && (await read().auditEntry.findFirst({ where: { job: name, action: "job.deleted" } }));
+  const names = deletion
+    ? namesOf({ name, ...(JSON.parse(deletion.detail) as { formerNames: string[] }) })
+    : namesOf(job ?? (await findJob(name)));
+  return [`"job" IN (${placesFor(names)})`, ...names];
+}
+
 /** Gives a way to read the IDs of the matching entries, newest first. It throws if there is no such job. */
 export async function searchAudit(filter: AuditFilter): Promise<(take: number, before?: number) => Promise<number[]>> {
   const { q = "", actor, action, job, period, from, to } = filter;
   const compared: Condition[] = [
     [`"actorId" = ?`, actor],
     [`"action" = ?`, action],
-    [`"job" = ?`, job && (await findJob(job)).name],
     [`"period" = ?`, period],
     [`"at" >= ?`, from && new Date(from)],
     [`"at" < ?`, to && new Date(to)],
   ];
-  const conditions = [...compared.filter(([, value]) => value), ...q.split(/\s+/).filter(Boolean).map(mentioning)];
+  const conditions = [
+    ...compared.filter(([, value]) => value),
+    ...(job ? [await aboutJob(job)] : []),
+    ...q.split(/\s+/).filter(Boolean).map(mentioning),
+  ];
   return async (take, before) => {
     const [sql, ...parameters] = joined([...conditions, before === undefined ? ["true"] : [`"id" < ?`, before]], "AND");
     const rows = await query<{ id: number | bigint }>(

@@ -9,6 +9,7 @@ import { requireRole } from "@/lib/platform/access/actor";
 import { responders } from "@/lib/platform/access/users";
 import type { Actor } from "@/lib/protocol/access";
 import type { AuditEntryView } from "@/lib/protocol/audit";
+import { namesOf } from "@/lib/protocol/job-names";
 import type { DecisionPage } from "@/lib/protocol/periods";
 import { auditEntries } from "@/lib/views/audit/list-audit";
 import { recordsOf } from "./list-records";
@@ -38,7 +39,12 @@ export async function readDecisionPage(actor: Actor, key: PeriodKey, now: Date):
       now,
     ),
     records: await recordsOf(period.row.id, MOST_SHOWN),
-    history: (await auditEntries({ job: period.job.name, period: period.row.name }, MOST_SHOWN)).map(withFewIds),
+    history: (
+      await auditEntries(
+        { job: { in: namesOf(period.job) }, period: period.row.name, at: { gte: period.job.createdAt } },
+        MOST_SHOWN,
+      )
+    ).map(withFewIds),
     people: people.map(({ id, name, joined }) => ({ id, name, joined })),
     unwatched: (await unwatchedOf([period]))[0] ?? null,
     chain: await readChain(period.job, period.row, now),

@@ -7,8 +7,11 @@ import { confirmJob, decidePendingChange, pendingChangeInput } from "@/lib/core/
 import { defineJob, definitionQuery } from "@/lib/core/definitions/define-job";
 import { safeToRunAgainInput, setSafeToRunAgain } from "@/lib/core/definitions/safe-to-run-again";
 import { makeWebhookSecret } from "@/lib/core/definitions/webhook-settings";
-import { pauseInput, pauseJob, unpauseJob } from "@/lib/core/jobs/pauses";
+import { cancelPlannedPause, pauseInput, pauseJob, unpauseJob } from "@/lib/core/jobs/pauses";
 import { previewSchedule, scheduleQuery } from "@/lib/core/jobs/upcoming-slots";
+import { archiveInput, archiveJob, unarchiveJob } from "@/lib/features/jobs/archive";
+import { deleteJob } from "@/lib/features/jobs/delete-job";
+import { renameInput, renameJob } from "@/lib/features/jobs/rename";
 import { paging } from "@/lib/platform/database/paging";
 import { get, post, put, byJob, remove, type Route } from "@/lib/platform/http/route";
 import { resumeSchema, jobInput } from "@/lib/protocol/job-definition";
@@ -104,13 +107,38 @@ export const jobRoutes: Route[] = [
   ),
   post(
     "/api/v1/jobs/{job}/pause",
-    { summary: "Pause a job", who: "responder", params: byJob, body: pauseInput },
+    { summary: "Pause a job, now or from a later time", who: "responder", params: byJob, body: pauseInput },
     ({ actor, params, body, now }) => pauseJob(actor, params.job, body, now),
   ),
   post(
     "/api/v1/jobs/{job}/unpause",
     { summary: "Lift a pause", who: "responder", params: byJob },
     ({ actor, params, now }) => unpauseJob(actor, params.job, now),
+  ),
+  remove(
+    "/api/v1/jobs/{job}/planned-pause",
+    { summary: "Cancel a pause that has not begun", who: "responder", params: byJob },
+    ({ actor, params, now }) => cancelPlannedPause(actor, params.job, now),
+  ),
+  post(
+    "/api/v1/jobs/{job}/rename",
+    { summary: "Rename a job. Its former names go on working", who: "responder", params: byJob, body: renameInput },
+    ({ actor, params, body, now }) => renameJob(actor, params.job, body, now),
+  ),
+  post(
+    "/api/v1/jobs/{job}/archive",
+    { summary: "Archive a job that has no open stop", who: "responder", params: byJob, body: archiveInput },
+    ({ actor, params, body, now }) => archiveJob(actor, params.job, body, now),
+  ),
+  post(
+    "/api/v1/jobs/{job}/unarchive",
+    { summary: "Take a job out of the archive", who: "responder", params: byJob },
+    ({ actor, params, now }) => unarchiveJob(actor, params.job, now),
+  ),
+  remove(
+    "/api/v1/jobs/{job}",
+    { summary: "Delete an archived job with its history", who: "admin", params: byJob },
+    ({ actor, params, now }) => deleteJob(actor, params.job, now),
   ),
   post(
     "/api/v1/jobs/{job}/webhook-secret",
