@@ -2,10 +2,11 @@ export const notepad = {
   key: "Key",
   value: "Value",
   keys: "Keys",
-  forResponders: "Only a responder or above can see it.",
+  forResponders: "You need the Responder role or higher to see this.",
   empty: "Empty",
   search: "Keys that start with",
-  noKeys: "The notepad is empty. A job keeps its place here between runs, such as the last item that it finished.",
+  noKeys:
+    "The notepad is empty. A job uses it to remember how far it has got between runs, such as the last item that it finished.",
   noMatch: "No key starts with that.",
   history: "History",
   historyOf: "History of {key}",
@@ -15,13 +16,13 @@ export const notepad = {
   add: {
     open: "Add a key…",
     title: "Add a key",
-    description: "The next run reads it. If it marks work as done, that work is not done again.",
+    description: "The next run will read it. If it marks work as done, the job will not do that work.",
   },
   edit: {
     open: "Change {key}",
     title: "Change the value",
     description:
-      "Look at the destination before you change “{key}”: a value that is ahead makes the job skip work, and one that is behind makes it repeat work.",
+      "Look at the destination before you change “{key}”. If the value is ahead of the real work, the job will skip work. If it is behind, the job will repeat work.",
   },
   delete: {
     open: "Delete {key}",
@@ -29,35 +30,35 @@ export const notepad = {
     description: "The job may do this work again. The old value stays in the history.",
   },
   catchUp: {
-    title: "Is the notepad behind?",
-    lead: "If it does not show this work as done, the next run may do it again. Bring it up to date as you close.",
+    title: "Does the notepad need updating?",
+    lead: "If it does not show this work as done, the next run may do it again. You can update it as you close.",
     add: "Update a key",
     value: "New value",
     remove: "Leave this key as it is",
   },
   review: {
-    title: "Does it need a notepad?",
-    lead: "Tick only what you know to hold.",
+    title: "Does this job need a notepad?",
+    lead: "Tick only what you know is true.",
     confirmFirst: "Confirm the job first, and then answer these.",
     save: "Save the answers",
     question: {
       read_only: "It only reads.",
-      same_result: "The same input adds no second result.",
-      content_keyed: "Its output is keyed by content.",
-      idempotency_key: "The service takes an idempotency key.",
-      queryable: "What was processed can be queried.",
+      same_result: "Running it again on the same input does not add a second result.",
+      content_keyed: "Its output's keys are derived from the content.",
+      idempotency_key: "The service that it calls accepts an idempotency key.",
+      queryable: "You can look up what has already been processed.",
     },
     unanswered: {
       title: "Not answered yet",
-      body: "It can do without one only if all five hold.",
+      body: "The job can do without a notepad only if all five are true.",
     },
     needed: {
       title: "It needs a notepad",
-      body: "Not all five hold, so a second run could repeat or skip work.",
+      body: "Not all five are true, so a second run could repeat or skip work.",
     },
     notNeeded: {
-      title: "It needs no notepad",
-      body: "All five hold. Answer again when the job changes.",
+      title: "It does not need a notepad",
+      body: "All five are true. Answer again when the job changes.",
     },
   },
 } as const;

@@ -8,7 +8,8 @@ export const notepad: Translation<typeof english> = {
   forResponders: "「対応者」以上の権限がある人だけが見られます。",
   empty: "空です",
   search: "キーを前方一致で検索",
-  noKeys: "ノートパッドは空です。最後に処理した項目など、ジョブが次の実行へ引き継ぐ処理位置を記録します。",
+  noKeys:
+    "ノートパッドは空です。最後に処理したアイテムなど、どこまで処理したかをジョブが次の実行のために記録する場所です。",
   noMatch: "該当するキーはありません。",
   history: "変更履歴",
   historyOf: "{key} の変更履歴",
@@ -32,7 +33,7 @@ export const notepad: Translation<typeof english> = {
     description: "ジョブが同じ処理をもう一度行う可能性があります。元の値は履歴に残ります。",
   },
   catchUp: {
-    title: "ノートパッドは遅れていませんか？",
+    title: "ノートパッドの更新は必要ですか？",
     lead: "処理済みになっていないと、次の実行で重複するおそれがあります。クローズと同時に更新できます。",
     add: "キーを更新する",
     value: "新しい値",
@@ -41,7 +42,7 @@ export const notepad: Translation<typeof english> = {
   review: {
     title: "ノートパッドは必要ですか？",
     lead: "確実に当てはまるものだけ選んでください。",
-    confirmFirst: "先にジョブを確認済みにしてから回答してください。",
+    confirmFirst: "先にジョブを確定してから回答してください。",
     save: "回答を保存",
     question: {
       read_only: "読み取りしか行わない",

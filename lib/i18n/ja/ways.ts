@@ -31,8 +31,9 @@ export const ways: Translation<typeof english> = {
     batch: {
       open: "{count, number}件すべて取り消す…",
       title: "まとめて取り消す",
-      description: "まとめて見送った{count, number}件がトリアージに戻り、通知も再び始まります。何も実行されません。",
-      lead: "ほかの{count, number}件とまとめて見送られました。",
+      description:
+        "まとめてスキップした{count, number}件がトリアージに戻り、通知も再び始まります。何も実行されません。",
+      lead: "ほかの{count, number}件とまとめてスキップされました。",
     },
   },
   done: {
@@ -48,9 +49,9 @@ export const ways: Translation<typeof english> = {
     referenceHint: "対応を確認できるもの（チケット、リンク、メッセージIDなど）。",
   },
   skipped: {
-    open: "見送る…",
-    title: "この対象期間を見送る",
-    description: "足りない処理はそのまま残ります。トリアージからは外れますが、緑にはなりません。",
+    open: "スキップ…",
+    title: "この対象期間をスキップ",
+    description: "未処理の分は実行されないままになります。トリアージからは外れますが、緑にはなりません。",
   },
   repeat: {
     open: "繰り返しを許可…",
@@ -84,7 +85,7 @@ export const ways: Translation<typeof english> = {
     open: "引き継ぐ…",
     title: "引き継ぐ",
     description:
-      "受領されるか取り下げるまで、再開はできません。確認済みの点と不明な点をそのまま残し、引き継ぎ先に知らせます。",
+      "受領されるか取り下げるまで、再開はできません。確認済みの点と不明な点を添えて、引き継ぎ先に通知します。",
     to: "引き継ぎ先",
     myself: "自分（{name}）があとで対応",
     condition: "再開条件",
