@@ -3,6 +3,7 @@ import { instant, jobKey, jobName, label, prose, stageName } from "@/lib/base/fi
 import { DEFAULT_STAGES, REPEAT_SAFE_GROUNDS, STAGE_KINDS, isWriting, stageKey } from "@/lib/rules/decision/stages";
 import { DEFAULT_WAIT_SECONDS, LONGEST_WAIT_SECONDS, type JobRules } from "@/lib/rules/decision/types";
 import { PERIOD_UNITS, type PeriodRule, type Schedule } from "@/lib/rules/schedule/types";
+import { JOB_MEANINGS, described } from "./field-meanings";
 import { OWN_WAYS, type ResumeWay } from "./orders";
 
 /** A job needs no notepad only if all five hold. */
@@ -147,67 +148,69 @@ export function resumeSchema(sourceWays: string[]): z.ZodType<JobDefinition["res
 
 /** Strict, because a misspelt `needsApproval` that is quietly dropped leaves a job unguarded. */
 export const jobInput = z
-  .strictObject({
-    description: prose(500).nullable(),
-    owner: label(100).nullable(),
-    runbook: z
-      .url({ protocol: /^https?$/, error: "Give an http or https address." })
-      .max(500)
-      .nullable(),
-    schedule: scheduleSchema.nullable(),
-    period: z.strictObject({
-      unit: z.enum(PERIOD_UNITS).default("slot"),
-      offset: z.int().min(-366).max(366).default(0),
+  .strictObject(
+    described(JOB_MEANINGS, {
+      description: prose(500).nullable(),
+      owner: label(100).nullable(),
+      runbook: z
+        .url({ protocol: /^https?$/, error: "Give an http or https address." })
+        .max(500)
+        .nullable(),
+      schedule: scheduleSchema.nullable(),
+      period: z.strictObject({
+        unit: z.enum(PERIOD_UNITS).default("slot"),
+        offset: z.int().min(-366).max(366).default(0),
+      }),
+      since: instant,
+      graceSeconds: seconds(0),
+      silenceSeconds: seconds(1),
+      maxDurationSeconds: seconds(1),
+      answerTtlSeconds: seconds(1),
+      stages: z
+        .array(stageSchema)
+        .min(1)
+        .max(100)
+        .refine(
+          distinct((stage: { name: string }) => stageKey(stage.name)),
+          "Two stages have the same name.",
+        ),
+      checks: z
+        .array(z.strictObject({ id: label(100), question: prose(300), howToCheck: prose().optional() }))
+        .max(20)
+        .refine(
+          distinct((check: { id: string }) => check.id),
+          "Two checks have the same id.",
+        ),
+      caps: z
+        .strictObject({
+          resumes: z.int().min(0).nullable(),
+          durationSeconds: seconds(1).nullable(),
+          costUsd: z.number().positive().nullable(),
+        })
+        .partial(),
+      catchUp: z.enum(["each", "latest"]),
+      needsApproval: z.boolean(),
+      urgent: z.boolean(),
+      tags: z.array(label(50)).max(20),
+      alerts: z.enum(["page", "summary"]),
+      alertAfter: z.int().min(1).max(1000),
+      lateSeconds: seconds(0),
+      paused: z.boolean(),
+      resume: resumeSchema([]),
+      overlap: z.enum(["hold", "allow"]),
+      retry: z
+        .strictObject({ count: z.int().min(0).max(100), seconds: seconds(1), costUsd: z.number().min(0) })
+        .nullable(),
+      notepadReview: z.record(z.enum(NOTEPAD_QUESTIONS), z.boolean()).nullable(),
+      worksOnPeriod: z.boolean(),
+      restSafe: z.boolean(),
+      needs: z
+        .array(jobName, { error: "Give a list of jobs' names, such as [extract]." })
+        .max(50)
+        .refine(distinct(jobKey), "A job is listed twice."),
+      waitSeconds: z.int().min(0).max(LONGEST_WAIT_SECONDS),
     }),
-    since: instant,
-    graceSeconds: seconds(0),
-    silenceSeconds: seconds(1),
-    maxDurationSeconds: seconds(1),
-    answerTtlSeconds: seconds(1),
-    stages: z
-      .array(stageSchema)
-      .min(1)
-      .max(100)
-      .refine(
-        distinct((stage: { name: string }) => stageKey(stage.name)),
-        "Two stages have the same name.",
-      ),
-    checks: z
-      .array(z.strictObject({ id: label(100), question: prose(300), howToCheck: prose().optional() }))
-      .max(20)
-      .refine(
-        distinct((check: { id: string }) => check.id),
-        "Two checks have the same id.",
-      ),
-    caps: z
-      .strictObject({
-        resumes: z.int().min(0).nullable(),
-        durationSeconds: seconds(1).nullable(),
-        costUsd: z.number().positive().nullable(),
-      })
-      .partial(),
-    catchUp: z.enum(["each", "latest"]),
-    needsApproval: z.boolean(),
-    urgent: z.boolean(),
-    tags: z.array(label(50)).max(20),
-    alerts: z.enum(["page", "summary"]),
-    alertAfter: z.int().min(1).max(1000),
-    lateSeconds: seconds(0),
-    paused: z.boolean(),
-    resume: resumeSchema([]),
-    overlap: z.enum(["hold", "allow"]),
-    retry: z
-      .strictObject({ count: z.int().min(0).max(100), seconds: seconds(1), costUsd: z.number().min(0) })
-      .nullable(),
-    notepadReview: z.record(z.enum(NOTEPAD_QUESTIONS), z.boolean()).nullable(),
-    worksOnPeriod: z.boolean(),
-    restSafe: z.boolean(),
-    needs: z
-      .array(jobName, { error: "Give a list of jobs' names, such as [extract]." })
-      .max(50)
-      .refine(distinct(jobKey), "A job is listed twice."),
-    waitSeconds: z.int().min(0).max(LONGEST_WAIT_SECONDS),
-  })
+  )
   .partial()
   .meta({ id: "JobDefinition" });
 

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { identifier, instant, jobName, label, optional, periodName, stageName, storable } from "@/lib/base/fields";
 import { ARTIFACT_CHECKS, EFFECT_STATES, REFUSAL_CAUSES, RUN_STATUSES } from "@/lib/rules/decision/report";
 import { STAGE_KINDS } from "@/lib/rules/decision/stages";
+import { RECORD_MEANINGS, described } from "./field-meanings";
 
 export const MOST_RECORDS_PER_REQUEST = 1000;
 
@@ -31,60 +32,62 @@ export const runStages = z
   .max(100);
 
 export const recordSchema = z
-  .object({
-    job: jobName,
-    period: optional(periodName),
-    runId: identifier,
-    status: optional(z.enum(RUN_STATUSES)),
-    startedAt: optional(instant),
-    lastSeenAt: optional(instant),
-    lastStage: optional(stageName),
-    failedStage: optional(stageName),
-    input: optional(
-      z.object({
-        id: optional(output.max(2000)),
-        modifiedAt: optional(instant),
-        rows: optional(z.int().min(0)),
-        emptyConfirmed: optional(z.boolean()),
-      }),
-    ),
-    artifact: optional(
-      z.object({
-        location: optional(output.max(2000)),
-        period: optional(periodName),
-        bytes: optional(z.int().min(0)),
-        check: optional(z.enum(ARTIFACT_CHECKS)),
-        sha256: optional(z.string().regex(/^[0-9a-f]{64}$/i, "Give 64 hexadecimal digits.")),
-      }),
-    ),
-    external: optional(z.enum(EFFECT_STATES)),
-    effects: optional(z.array(effect).max(10_000)),
-    notepad: optional(notepad),
-    notes: optional(z.array(output.max(2000)).max(100)),
-    reason: optional(output),
-    nextOwner: optional(output.max(200)),
-    resumeWhen: optional(output.max(2000)),
-    orderId: optional(identifier),
-    host: optional(label(255)),
-    exitCode: optional(z.int()),
-    costUsd: optional(z.number().min(0)),
-    log: optional(output),
-    stages: optional(runStages),
-    refusal: optional(
-      z.object({
-        cause: z.enum(REFUSAL_CAUSES),
-        period: periodName,
-        by: z.enum(["terminal", "name"]).optional(),
-        expectedAt: instant.optional(),
-        emptiedOutputOf: identifier.optional(),
-        dropped: z.boolean().optional(),
-        waits: z.boolean().optional(),
-      }),
-    ),
-    leftRunning: optional(z.int().min(0)),
-    usedWorkFolder: optional(z.boolean()),
-    skippedBy: optional(z.enum(["guard", "lock", "exit_code"])),
-  })
+  .object(
+    described(RECORD_MEANINGS, {
+      job: jobName,
+      period: optional(periodName),
+      runId: identifier,
+      status: optional(z.enum(RUN_STATUSES)),
+      startedAt: optional(instant),
+      lastSeenAt: optional(instant),
+      lastStage: optional(stageName),
+      failedStage: optional(stageName),
+      input: optional(
+        z.object({
+          id: optional(output.max(2000)),
+          modifiedAt: optional(instant),
+          rows: optional(z.int().min(0)),
+          emptyConfirmed: optional(z.boolean()),
+        }),
+      ),
+      artifact: optional(
+        z.object({
+          location: optional(output.max(2000)),
+          period: optional(periodName),
+          bytes: optional(z.int().min(0)),
+          check: optional(z.enum(ARTIFACT_CHECKS)),
+          sha256: optional(z.string().regex(/^[0-9a-f]{64}$/i, "Give 64 hexadecimal digits.")),
+        }),
+      ),
+      external: optional(z.enum(EFFECT_STATES)),
+      effects: optional(z.array(effect).max(10_000)),
+      notepad: optional(notepad),
+      notes: optional(z.array(output.max(2000)).max(100)),
+      reason: optional(output),
+      nextOwner: optional(output.max(200)),
+      resumeWhen: optional(output.max(2000)),
+      orderId: optional(identifier),
+      host: optional(label(255)),
+      exitCode: optional(z.int()),
+      costUsd: optional(z.number().min(0)),
+      log: optional(output),
+      stages: optional(runStages),
+      refusal: optional(
+        z.object({
+          cause: z.enum(REFUSAL_CAUSES),
+          period: periodName,
+          by: z.enum(["terminal", "name"]).optional(),
+          expectedAt: instant.optional(),
+          emptiedOutputOf: identifier.optional(),
+          dropped: z.boolean().optional(),
+          waits: z.boolean().optional(),
+        }),
+      ),
+      leftRunning: optional(z.int().min(0)),
+      usedWorkFolder: optional(z.boolean()),
+      skippedBy: optional(z.enum(["guard", "lock", "exit_code"])),
+    }),
+  )
   .meta({ id: "Record" });
 
 export type RunRecord = z.output<typeof recordSchema>;

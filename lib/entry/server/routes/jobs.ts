@@ -14,6 +14,7 @@ import { deleteJob } from "@/lib/features/jobs/delete-job";
 import { renameInput, renameJob } from "@/lib/features/jobs/rename";
 import { paging } from "@/lib/platform/database/paging";
 import { get, post, put, byJob, remove, type Route } from "@/lib/platform/http/route";
+import { JOB_MEANINGS } from "@/lib/protocol/field-meanings";
 import { resumeSchema, jobInput } from "@/lib/protocol/job-definition";
 import { listJobs } from "@/lib/views/jobs/list-jobs";
 import { readCurrentPeriod, readJob } from "@/lib/views/jobs/read-job";
@@ -53,7 +54,7 @@ const definitionBody = z.preprocess(
     return readOnly[0] ? Object.fromEntries(Object.entries(body).filter(([field]) => !readOnly.includes(field))) : body;
   },
   jobInput.extend({
-    resume: resumeSchema(SOURCE_WAYS).optional(),
+    resume: resumeSchema(SOURCE_WAYS).optional().describe(JOB_MEANINGS.resume),
     name: jobName.optional().meta({ description: "If given, the name in the address." }),
   }),
 );
