@@ -3,6 +3,7 @@ import { identifier, instant, jobName, label, optional, periodName, stageName, s
 import { ARTIFACT_CHECKS, EFFECT_STATES, REFUSAL_CAUSES, RUN_STATUSES } from "@/lib/rules/decision/report";
 import { STAGE_KINDS } from "@/lib/rules/decision/stages";
 import { RECORD_MEANINGS, described } from "./field-meanings";
+import { sentStatement, sentStatements } from "./statement-schema";
 
 export const MOST_RECORDS_PER_REQUEST = 1000;
 
@@ -86,6 +87,8 @@ export const recordSchema = z
       leftRunning: optional(z.int().min(0)),
       usedWorkFolder: optional(z.boolean()),
       skippedBy: optional(z.enum(["guard", "lock", "exit_code"])),
+      reasonStatement: sentStatement,
+      noteStatements: sentStatements,
     }),
   )
   .meta({ id: "Record" });

@@ -1,9 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import { groupBy } from "@/lib/base/collections";
+import { asReason } from "@/lib/base/statement";
 import type { Job, JobHost } from "@/lib/core/jobs/job";
 import { saveJobs } from "@/lib/core/jobs/load-jobs";
 import { loadPeriods } from "@/lib/core/periods/load-periods";
 import { factsOf } from "@/lib/core/periods/period";
+import { serverSays } from "@/lib/core/periods/server-says";
 import { findRuns } from "@/lib/core/records/place-records";
 import { storeRecords } from "@/lib/core/records/store-records";
 import type { Tx } from "@/lib/platform/database/driver";
@@ -65,7 +67,7 @@ export async function endDeadRuns(tx: Tx, actor: Actor, job: Job, runIds: string
         runId,
         status: "unknown" as const,
         lastSeenAt: new Date(lastSeenAt + 1).toISOString(),
-        reason: "The job's next start found no process of this run on its host. It was killed, or the host restarted.",
+        ...asReason(serverSays("processGone")),
       })),
   );
   if (records.length > 0) await storeRecords(tx, [{ actor, records }], now);

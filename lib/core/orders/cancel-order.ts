@@ -6,12 +6,14 @@ import { wasSent } from "@/lib/core/periods/period";
 import { requireRole } from "@/lib/platform/access/actor";
 import type { Actor } from "@/lib/protocol/access";
 import { DECLINE_CODES, type OrderView } from "@/lib/protocol/orders";
+import { sentStatement, statementBeside } from "@/lib/protocol/statement-schema";
 import { claimed, requireClaim } from "./claim-order";
 import { withOrder, wrongStatus } from "./find-order";
 
 export const cancelInput = z.object({ reason: optionalProse() });
 export const declineInput = claimed.extend({
   reason: prose(),
+  reasonStatement: sentStatement,
   decline: z.object({ code: z.enum(DECLINE_CODES), subject: label(2000).optional() }).optional(),
 });
 
@@ -34,13 +36,14 @@ export async function cancelOrder(
 export function doubtOrder(
   actor: Actor,
   id: string,
-  { claim, reason }: z.infer<typeof declineInput>,
+  { claim, reason, reasonStatement }: z.infer<typeof declineInput>,
   now: Date,
 ): Promise<OrderView> {
   return withOrder(actor, id, now, (order, { period }) => {
     requireClaim(order, claim);
     if (order.status !== "claimed") throw wrongStatus(order, "ended as unknown");
-    endOrder(period, order, { actor, status: "unknown", cause: "call_unanswered", note: reason }, now);
+    const note = statementBeside(reason, reasonStatement) ?? reason;
+    endOrder(period, order, { actor, status: "unknown", cause: "call_unanswered", note }, now);
   });
 }
 
@@ -48,14 +51,14 @@ export function doubtOrder(
 export function declineOrder(
   actor: Actor,
   id: string,
-  { claim, reason, decline }: z.infer<typeof declineInput>,
+  { claim, reason, reasonStatement, decline }: z.infer<typeof declineInput>,
   now: Date,
 ): Promise<OrderView> {
   return withOrder(actor, id, now, (order, { period }) => {
     requireClaim(order, claim);
     if (order.endCause === "declined") return;
     if (order.status !== "claimed") throw wrongStatus(order, "declined");
-    order.decline = decline ? JSON.stringify(decline) : null;
-    endOrder(period, order, { actor, status: "cancelled", cause: "declined", note: reason }, now);
+    const note = statementBeside(reason, reasonStatement) ?? reason;
+    endOrder(period, order, { actor, status: "cancelled", cause: "declined", note, decline }, now);
   });
 }

@@ -1,3 +1,4 @@
+import { mapTexts, type Statement } from "@/lib/base/statement";
 import type { Period as PeriodRecord } from "@/lib/platform/database/driver";
 import { countsMayChange } from "@/lib/protocol/batches";
 import type { PeriodRow } from "@/lib/protocol/periods";
@@ -23,6 +24,7 @@ import { onlyWaits } from "@/lib/rules/decision/upstream";
 import type { Period } from "./period";
 
 export interface Summary extends Pick<PeriodRow, "stages" | "external" | "owner" | "stopReason" | "durationSeconds"> {
+  stopStatement?: Statement;
   /** Set only where it has items. */
   items?: PeriodRow["items"];
   countsMayChange?: true;
@@ -85,7 +87,7 @@ function stateBegan(
   return verdict.state === "running" ? deciding.beganAt : deciding.heardAt;
 }
 
-const STOP_REASON_LENGTH = 200;
+const cutForLists = (reason: string): string => reason.slice(0, 200);
 
 export function summarize(facts: PeriodFacts, judgement: PeriodJudgement): Summary {
   const { verdict, runs, deciding, counted, items, breaches } = judgement;
@@ -99,7 +101,8 @@ export function summarize(facts: PeriodFacts, judgement: PeriodJudgement): Summa
     stages: stageMarks(job.stages, deciding),
     external: (["unknown", "not_done", "confirmed"] as const).find((state) => states.includes(state)) ?? null,
     owner: deciding?.nextOwner ?? null,
-    stopReason: deciding?.reason?.slice(0, STOP_REASON_LENGTH) ?? null,
+    stopReason: deciding?.reason ? cutForLists(deciding.reason) : null,
+    stopStatement: deciding?.reasonStatement && mapTexts(deciding.reasonStatement, cutForLists),
     durationSeconds: deciding?.durationSeconds ?? null,
     items: items.length > 0 ? items.map((each) => ({ ...countsOf(each), source: each.source })) : undefined,
     countsMayChange: countsMayChange(facts, verdict) || undefined,

@@ -16,6 +16,7 @@ import { periodListeners, type PeriodListener } from "./listeners";
 import { lastSuccess, loadPeriods, withFacts } from "./load-periods";
 import { nothingUnsaved, type Period } from "./period";
 import { rejudge } from "./rejudge";
+import { serverSays } from "./server-says";
 import { dependantIds, readUpstream, saveNeeds } from "./upstream";
 
 /** The rank is what the index finds them by. */
@@ -77,7 +78,7 @@ async function closeCovered(tx: Tx, job: Job, now: Date): Promise<Period[]> {
     addClosure(
       period,
       SYSTEM,
-      { as: "superseded", reason: `Covered by the run for ${success.name}.`, reference: success.name },
+      { as: "superseded", reason: serverSays("covered", { period: success.name }), reference: success.name },
       now,
     );
   }

@@ -1,3 +1,5 @@
+import type { Statement } from "@/lib/base/statement";
+
 export const PROBES = ["process", "host_up", "input", "artifact", "check"] as const;
 export const FINDING_RESULTS = ["found", "absent", "differs", "cannot_tell"] as const;
 
@@ -18,6 +20,8 @@ export interface Finding {
   runId?: string;
   /** An error, or the last line that a check printed. */
   detail?: string;
+  /** Set if the product wrote the detail. */
+  detailStatement?: Statement;
   location?: string;
   modifiedAt?: string;
   bytes?: number;

@@ -32,6 +32,8 @@ const DETAILS = [
   "leftRunning",
   "usedWorkFolder",
   "skippedBy",
+  "reasonStatement",
+  "noteStatements",
 ] as const;
 
 /**

@@ -130,6 +130,7 @@ export function readRun(source: RunSource): Run {
   const startedAt = fold.started?.first ?? refusal?.value.startedAt ?? null;
   const lastSeenAt = refusal?.at ?? fold.seen?.last ?? 0;
   const furthestFailure = Math.max(-1, ...failedAt);
+  const reason = refusal?.value.reason ?? details.reason ?? null;
   return {
     runId,
     status,
@@ -147,7 +148,9 @@ export function readRun(source: RunSource): Run {
     artifact: { ...order?.inherits.artifact, ...artifact },
     effects: [...inheritedEffects, ...effects],
     notepad: details.notepad ?? null,
-    reason: refusal?.value.reason ?? details.reason ?? null,
+    reason,
+    // A later record may have given a reason with no statement.
+    reasonStatement: details.reasonStatement?.text === reason ? details.reasonStatement : undefined,
     nextOwner: details.nextOwner ?? null,
     resumeWhen: details.resumeWhen ?? null,
     host: refusal?.value.host ?? details.host ?? null,
@@ -155,6 +158,7 @@ export function readRun(source: RunSource): Run {
     costUsd: details.costUsd ?? null,
     orderId: order?.id ?? null,
     notes: details.notes ?? [],
+    noteStatements: details.noteStatements?.filter(({ text }) => details.notes?.includes(text)),
     refusal: refusal?.value.why ?? null,
     leftRunning: details.leftRunning ?? 0,
     usedWorkFolder: details.usedWorkFolder ?? false,

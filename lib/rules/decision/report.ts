@@ -1,3 +1,4 @@
+import type { Statement } from "@/lib/base/statement";
 import type { Stage } from "./stages";
 
 export const RUN_STATUSES = ["running", "succeeded", "failed", "unknown", "refused"] as const;
@@ -104,6 +105,10 @@ export interface Report {
   usedWorkFolder?: boolean;
   /** Why it did no work: a guard or a lock in its shell line, or an exit code that says so. */
   skippedBy?: "guard" | "lock" | "exit_code";
+  /** Set if the product, and not the job, wrote the reason. */
+  reasonStatement?: Statement;
+  /** For the notes that the product wrote. Each has its note as its text. */
+  noteStatements?: Statement[];
 }
 
 /** A report as it was received. `sequence` counts the run's records from 1, in order of arrival. */

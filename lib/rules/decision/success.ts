@@ -1,4 +1,8 @@
-// The one rule for what may count as a success. The runner bundles it, so it imports nothing.
+// The one rule for what may count as a success. The runner bundles it, so it imports little.
+import { asReason, statements, type Phrase, type Statement } from "@/lib/base/statement";
+import { outcomeDoubts } from "@/lib/i18n/en/outcome-doubts";
+
+const say = statements("hostSays.outcome", outcomeDoubts);
 
 /** `ended` says only that the run is over. `unknown` is a word that is not known, or a detail that was withheld. */
 export type Meaning = "success" | "failure" | "running" | "ended" | "unknown";
@@ -8,6 +12,7 @@ export interface Sign {
   means: Meaning;
   /** A sentence for the person on call. It is shown where this sign is why the run is no success. */
   reason?: string;
+  reasonStatement?: Statement;
 }
 
 /** In milliseconds, by the source's own clock. */
@@ -21,6 +26,7 @@ export interface ClaimedTimes {
 export interface Verdict {
   status: "succeeded" | "failed" | "running" | "unknown";
   reason?: string;
+  reasonStatement?: Statement;
 }
 
 /** A clock may be set back during a run. */
@@ -29,13 +35,13 @@ const CLOCK_STEP_MS = 300_000;
 const EARLY_MS = 60_000;
 
 /** Why a run's own times cannot all be true; undefined where they can. */
-export function contradictionIn({ dueAt, startedAt, endedAt }: ClaimedTimes): string | undefined {
+export function contradictionIn({ dueAt, startedAt, endedAt }: ClaimedTimes): Statement | undefined {
   if (endedAt === undefined) return undefined;
   const at = (time: number): string => new Date(time).toISOString();
   if (startedAt !== undefined && startedAt > endedAt + CLOCK_STEP_MS)
-    return `It says that it ended at ${at(endedAt)}, before it started at ${at(startedAt)}.`;
+    return say("endedBeforeStart", { ended: at(endedAt), started: at(startedAt) });
   if (dueAt !== undefined && dueAt > endedAt + EARLY_MS)
-    return `It says that it ended at ${at(endedAt)}, before it was due at ${at(dueAt)}.`;
+    return say("endedBeforeDue", { ended: at(endedAt), due: at(dueAt) });
   return undefined;
 }
 
@@ -47,11 +53,11 @@ export function judgeOutcome(signs: (Sign | false | null | undefined)[], times: 
   const find = (meaning: Meaning): Sign | undefined =>
     signs.find((sign): sign is Sign => !!sign && sign.means === meaning);
   const [failure, unknown] = [find("failure"), find("unknown")];
-  if (failure) return { status: "failed", reason: failure.reason };
-  if (unknown) return { status: "unknown", reason: unknown.reason };
+  const reasonOf = (sign?: Sign): Phrase | undefined => sign?.reasonStatement ?? sign?.reason;
+  if (failure) return { status: "failed", ...asReason(reasonOf(failure)) };
+  if (unknown) return { status: "unknown", ...asReason(reasonOf(unknown)) };
   if (find("running")) return { status: "running" };
-  if (!find("success"))
-    return { status: "unknown", reason: find("ended")?.reason ?? "Nothing says that it succeeded." };
+  if (!find("success")) return { status: "unknown", ...asReason(reasonOf(find("ended")) ?? say("noSignOfSuccess")) };
   const contradiction = contradictionIn(times);
-  return contradiction ? { status: "unknown", reason: contradiction } : { status: "succeeded" };
+  return contradiction ? { status: "unknown", ...asReason(contradiction) } : { status: "succeeded" };
 }

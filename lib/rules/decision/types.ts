@@ -1,3 +1,4 @@
+import type { Statement } from "@/lib/base/statement";
 import type { Disagreement, ProbeReport } from "./findings";
 import type { RunFold } from "./fold";
 import type { ItemRuling, ItemTally } from "./items";
@@ -172,8 +173,9 @@ export interface Run {
   artifact: Artifact;
   effects: Effect[];
   notepad: Record<string, string> | null;
-  /** The job's own words for why it stopped. */
+  /** Why it stopped. These are the job's own words, unless there is a statement too. */
   reason: string | null;
+  reasonStatement?: Statement;
   nextOwner: string | null;
   resumeWhen: string | null;
   host: string | null;
@@ -182,6 +184,7 @@ export interface Run {
   orderId: string | null;
   /** What the job itself noted on the way. */
   notes: string[];
+  noteStatements?: Statement[];
   /** Why it was refused. Null for a run that worked, and for a refusal that gave no code. */
   refusal: StartRefusal | null;
   /** How many processes its command left in the background. */
@@ -274,7 +277,7 @@ export type ActDetail =
   | { kind: "note"; text: string };
 
 /** Something that a person did to a period, at one of its versions. */
-export type Act = ActDetail & { at: number; version: number; by: Author };
+export type Act = ActDetail & { at: number; version: number; by: Author; reasonStatement?: Statement };
 
 /** All that a period's verdict depends on. */
 export interface PeriodFacts {
