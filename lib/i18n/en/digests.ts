@@ -36,6 +36,8 @@ export const digests = {
       unconfirmed: "{count, plural, one {# job is} other {# jobs are}} unconfirmed.",
       unscheduled:
         "{count, plural, one {# job has} other {# jobs have}} no schedule, so a missed start would go unnoticed.",
+      returned:
+        "{count, plural, one {# archived job has} other {# archived jobs have}} run again and left the archive.",
     },
     list: {
       stopped: "Open stops:",
@@ -45,6 +47,7 @@ export const digests = {
       paused: "Paused:",
       unconfirmed: "Unconfirmed:",
       unscheduled: "No schedule:",
+      returned: "Back from the archive:",
     },
     stop: "{job}, {period}: {state} ({reason}) since {since}. Owner: {owner}.{others, plural, =0 {} one { # more stop.} other { # more stops.}}",
     withCounts: "{reason}; {counts}",

@@ -163,6 +163,8 @@ export const history = {
     file: {
       import_begun: "began to import a large file",
       imported: "imported a file",
+      mapping_saved: "saved a column mapping for imports",
+      mapping_forgotten: "removed a saved column mapping",
     },
     job: {
       defined: "saved the job's settings",
@@ -182,6 +184,7 @@ export const history = {
       change_proposed: "proposed a change",
       change_accepted: "accepted a change",
       change_rejected: "rejected a change",
+      unconfirmed: "undid the job's confirmation",
     },
     notepad: {
       changed: "changed the notepad",

@@ -36,6 +36,7 @@ export const digests: Translation<typeof english> = {
       paused: "{count, number}件のジョブが一時停止中です。",
       unconfirmed: "{count, number}件のジョブが未確認です。",
       unscheduled: "{count, number}件のジョブはスケジュールがないため、開始漏れを検知できません。",
+      returned: "アーカイブ済みのジョブ{count, number}件が再び実行されたため、アーカイブを解除しました。",
     },
     list: {
       stopped: "【未対応の停止】",
@@ -45,6 +46,7 @@ export const digests: Translation<typeof english> = {
       paused: "【一時停止中】",
       unconfirmed: "【未確認のジョブ】",
       unscheduled: "【スケジュールなし】",
+      returned: "【アーカイブから戻ったジョブ】",
     },
     stop: "{job}（{period}）：{state}（{reason}）、{since} から。担当：{owner}。{others, plural, =0 {} other {ほかに#件の停止あり。}}",
     withCounts: "{reason}／{counts}",

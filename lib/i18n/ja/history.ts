@@ -165,6 +165,8 @@ export const history: Translation<typeof english> = {
     file: {
       import_begun: "が大きなファイルの取り込みを始めました",
       imported: "がファイルを取り込みました",
+      mapping_saved: "が取り込み用の列の対応を保存しました",
+      mapping_forgotten: "が保存済みの列の対応を削除しました",
     },
     job: {
       defined: "がジョブの設定を保存しました",
@@ -184,6 +186,7 @@ export const history: Translation<typeof english> = {
       change_proposed: "が変更を提案しました",
       change_accepted: "が変更を承認しました",
       change_rejected: "が変更を却下しました",
+      unconfirmed: "がジョブの確定を取り消しました",
     },
     notepad: {
       changed: "がノートパッドを変更しました",
