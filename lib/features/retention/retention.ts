@@ -9,17 +9,18 @@ import { removeRecords } from "./remove-records";
 // A day's summary is known to be sent by its delivery, which therefore has to outlive the day.
 const WRONG_DAYS = "Give a whole number of days from 7 to 36500, or 0 to keep everything.";
 
-const environment = z.object({
+export const retentionVariables = z.object({
   RESUMEGATE_RETENTION_DAYS: z
     .string()
     .optional()
     .transform((text) => Number(text || 400))
-    .pipe(z.int({ error: WRONG_DAYS }).refine((days) => days === 0 || (days >= 7 && days <= 36_500), WRONG_DAYS)),
+    .pipe(z.int({ error: WRONG_DAYS }).refine((days) => days === 0 || (days >= 7 && days <= 36_500), WRONG_DAYS))
+    .describe("How long settled records are kept: 7 or more, or 0 for ever."),
 });
 
 /** Null where everything is kept. */
 export function retentionDays(): number | null {
-  return parseInput(environment, process.env).RESUMEGATE_RETENTION_DAYS || null;
+  return parseInput(retentionVariables, process.env).RESUMEGATE_RETENTION_DAYS || null;
 }
 
 const BATCH = 200;
