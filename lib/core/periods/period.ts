@@ -110,6 +110,7 @@ export function newPeriod(job: Job, name: string, now: Date, slot = slotOf(job, 
     idle: false,
     rulesVersion: RULES_VERSION,
     summary: "",
+    figures: "",
     nextLookAt: null,
   };
   return { job, row, runs: [], orders: [], acts: [], unsaved: { ...nothingUnsaved(), row: true } };

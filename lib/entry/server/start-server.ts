@@ -7,6 +7,7 @@ import { startPoller } from "@/lib/connectors/framework/poller";
 import { connectorSenders } from "@/lib/connectors/framework/send-resume";
 import { startOrderSender } from "@/lib/core/orders/send-orders";
 import { finishRestore } from "@/lib/features/backup/finish-restore";
+import { startAddingUp } from "@/lib/features/figures/add-up-weeks";
 import { startDeadMansSwitch } from "@/lib/features/health/dead-mans-switch";
 import { startSender } from "@/lib/features/outbox/start-sender";
 import { startRetention } from "@/lib/features/retention/retention";
@@ -91,6 +92,7 @@ export async function startServer(config: Config, pages: PagesMode): Promise<Run
     startPoller(),
     startSender(storeSummary),
     startRetention(),
+    startAddingUp(),
     startDeadMansSwitch(config.deadMansSwitch),
   ];
   const example = builtInExample(local, config.dataDir);

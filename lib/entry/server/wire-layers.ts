@@ -2,10 +2,11 @@ import { CONNECTORS } from "@/lib/connectors/connectors";
 import { setPeriodListeners } from "@/lib/core/periods/listeners";
 import { setConnectors } from "@/lib/core/sources/connector";
 import { alertListener } from "@/lib/features/alerts/follow-periods";
+import { figuresListener } from "@/lib/features/figures/follow-figures";
 import { stopLogListener } from "@/lib/features/shifts/shift-stops";
 
 /** Gives the lower layers what they call but may not import. Call it before anything changes a period. */
 export function wireLayers(): void {
-  setPeriodListeners([alertListener, stopLogListener]);
+  setPeriodListeners([alertListener, stopLogListener, figuresListener]);
   setConnectors(CONNECTORS);
 }

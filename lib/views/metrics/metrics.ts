@@ -1,4 +1,5 @@
 import { Gauge, Registry, collectDefaultMetrics } from "prom-client";
+import { readCounters } from "@/lib/features/figures/counters";
 import { summarizeParts } from "@/lib/features/health/overall";
 import { readParts } from "@/lib/features/health/read-parts";
 import { requireRole } from "@/lib/platform/access/actor";
@@ -7,6 +8,7 @@ import { PART_KINDS, PART_STATUSES } from "@/lib/protocol/health";
 import { TILE_KINDS } from "@/lib/protocol/wall";
 import { jobTiles } from "@/lib/views/wall/job-tiles";
 import { readOpenStops } from "@/lib/views/wall/open-stops";
+import { storedCounters } from "./stored-counters";
 
 /** The only label that is not from a fixed list is a job's name, and only this many jobs get one. */
 const MOST_JOBS_NAMED = 100;
@@ -19,7 +21,7 @@ type Sample = [labels: Record<string, string>, value: number];
 /** In Prometheus's text format. Each call fills a registry of its own, so a series that has ended is gone. */
 export async function readMetrics(actor: Actor, now: Date): Promise<{ contentType: string; text: string }> {
   requireRole(actor, "viewer");
-  const [open, parts] = await Promise.all([readOpenStops(), readParts(now)]);
+  const [open, parts, counted] = await Promise.all([readOpenStops(), readParts(now), readCounters()]);
   const { counts: jobs } = await jobTiles(open);
 
   const registry = new Registry();
@@ -66,5 +68,6 @@ export async function readMetrics(actor: Actor, now: Date): Promise<{ contentTyp
     summarizeParts(parts).map(({ kind, at }) => [{ kind }, at ? Date.parse(at) / 1000 : 0]),
   );
 
-  return { contentType: registry.contentType, text: await Registry.merge([registry, ofProcess]).metrics() };
+  const gauges = await Registry.merge([registry, ofProcess]).metrics();
+  return { contentType: registry.contentType, text: gauges + storedCounters(counted) };
 }
