@@ -14,6 +14,7 @@ import { LinkedText, Reference } from "@/components/ui/linked-text";
 import { Byline, Time } from "@/components/ui/time";
 import { jobPath } from "@/lib/protocol/links";
 import { isStopped } from "@/lib/rules/decision/types";
+import { Breaches } from "./range-review";
 import { RedoLink } from "./redo-link";
 
 function ReopenDialogs({ batchSize: count }: { batchSize: number }): ReactNode {
@@ -136,6 +137,7 @@ export function Outcome(): ReactNode {
           </h2>
           <p className="text-sm text-muted">{t(`decision.outcome.${outcome}`)}</p>
         </div>
+        <Breaches />
         <Statement />
         <div className="flex flex-wrap gap-2">
           {word === "unconfirmed" ? (

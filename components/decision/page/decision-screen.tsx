@@ -1,10 +1,11 @@
 "use client";
 
-import { ChevronRight } from "lucide-react";
+import { BookOpen, ChevronRight } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { useState, type ReactNode } from "react";
 import { OtherWays } from "@/components/decision/actions/other-ways";
 import { Outcome } from "@/components/decision/actions/outcome";
+import { Breaches, RangeReview } from "@/components/decision/actions/range-review";
 import { Checklist } from "@/components/decision/checklist/checklist";
 import { HostCard } from "@/components/decision/findings/finding-list";
 import { History, Notes } from "@/components/decision/history/history";
@@ -35,7 +36,7 @@ import { Ago, JobZone } from "@/components/ui/time";
 import type { Attention } from "@/lib/protocol/alerts";
 import { jobPath } from "@/lib/protocol/links";
 import { mainRun, type DecisionPage } from "@/lib/protocol/periods";
-import { isStopped, isLive } from "@/lib/rules/decision/types";
+import { awaitsReview, isStopped, isLive } from "@/lib/rules/decision/types";
 import { isCron } from "@/lib/rules/schedule/types";
 import { AttentionPanel } from "./attention-panel";
 import { ChainNotices } from "./chain-notices";
@@ -79,7 +80,18 @@ function DecisionHeading(): ReactNode {
         {(isStopped(decision.state) || decision.state === "resuming") && !mustFinishByHand(decision.gate) && (
           <AgentStatus job={job} hasRunner={hasRunner} />
         )}
+        {job.owner && <span className="min-w-0 wrap-anywhere">{t("ownership.owner", { owner: job.owner })}</span>}
+        {job.runbook && (
+          <a href={job.runbook} target="_blank" rel="noreferrer" className="link flex items-center gap-1.5 py-0.5">
+            <BookOpen className="size-4" />
+            {t("ownership.runbook")}
+          </a>
+        )}
       </div>
+      <p className="text-xs text-muted">
+        {isStopped(decision.state) && `${t("states.explain.stop")} `}
+        {t("states.explain.period")}
+      </p>
     </div>
   );
 }
@@ -101,7 +113,8 @@ export function DecisionScreen({
   const liveOrder = decision.state === "resuming" ? decision.orders.findLast(isLive) : undefined;
   const run = mainRun(decision);
   // A stop that has a look of its own is none of the table's four kinds.
-  const inStopTable = lookOf(decision, job.confirmed).word === decision.state;
+  const inStopTable = [decision.state, "failed_may_have_written"].includes(lookOf(decision, job.confirmed).word);
+  const inReview = awaitsReview(decision);
   return (
     <DecisionContext value={page}>
       <JobZone value={isCron(job.schedule) ? job.schedule.timeZone : null}>
@@ -113,13 +126,14 @@ export function DecisionScreen({
             <div className={COLUMN}>
               <ChainNotices />
               <ItemsSummary />
-              {stopped && <RunOutput />}
+              {inReview ? <RangeReview /> : stopped && <Breaches />}
+{stopped && <RunOutput />}
               <AttentionPanel attention={attention} />
               {page.source && <SourceNotice source={page.source} />}
               <DecisionHints />
               <HandoffNotice />
               {page.source && <SourceEvidence source={page.source} />}
-              <Checklist onResume={() => setResuming(true)} />
+              {!inReview && <Checklist onResume={() => setResuming(true)} />}
               {stopped && <OtherWays />}
               {liveOrder && (
                 <Card title={t("resumeUnderWay")}>
@@ -146,7 +160,7 @@ export function DecisionScreen({
                   </p>
                 )}
               </Card>
-              {stopped && <SafeSwitch job={job.name} on={page.safeToRunAgain} />}
+              {stopped && !inReview && <SafeSwitch job={job.name} on={page.safeToRunAgain} />}
               {stopped && inStopTable && <StopTable />}
               {stopped && !decision.reason.startsWith("upstream_") && <HostCard />}
               <Card title={t("record")}>

@@ -108,18 +108,22 @@ function changePlannedPause(actor: Actor, name: string, pause: Pause | null, now
 }
 
 /** A `from` that has passed means now: a pause never excuses a start that was missed before it was set. */
-export async function pauseJob(
-  actor: Actor,
-  name: string,
-  { reason, from, until }: z.infer<typeof pauseInput>,
-  now: Date,
-): Promise<JobView> {
+export function pauseTimes({ from, until }: z.infer<typeof pauseInput>, now: Date): Pick<Pause, "from" | "until"> {
   const end = until ? Date.parse(until) : undefined;
   const start = Math.max(from ? Date.parse(from) : 0, now.getTime());
   if (end !== undefined && end <= start)
     throw badInput(fieldError("until", lifeError(end <= now.getTime() ? "timePassed" : "endsBeforeStart")));
-  const pause = { from: start, until: end, reason: reason ?? null, origin: "person" } as const;
-  return start > now.getTime()
+  return { from: start, until: end };
+}
+
+export async function pauseJob(
+  actor: Actor,
+  name: string,
+  input: z.infer<typeof pauseInput>,
+  now: Date,
+): Promise<JobView> {
+  const pause = { ...pauseTimes(input, now), reason: input.reason ?? null, origin: "person" } as const;
+  return pause.from > now.getTime()
     ? changePlannedPause(actor, name, { ...pause, to: null, by: actor.name }, now)
     : changePause(actor, name, pause, now);
 }

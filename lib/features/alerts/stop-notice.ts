@@ -6,6 +6,8 @@ import type { Locale } from "@/lib/i18n/locales";
 import { translator, type Translator } from "@/lib/i18n/translator";
 import type { Alert } from "@/lib/platform/database/driver";
 import { decisionPath } from "@/lib/protocol/links";
+import { ownNameOf, stateNameOf } from "@/lib/protocol/state-names";
+import { wordBreach } from "@/lib/protocol/word-measures";
 import type { RefusalCause } from "@/lib/rules/decision/report";
 import { sentenceStage } from "@/lib/rules/decision/stage-marks";
 import { DEFAULT_STAGES } from "@/lib/rules/decision/stages";
@@ -104,18 +106,18 @@ function facts(t: Translator, stop: OpenStop, locale: Locale, timeZone: string):
     return { headline: t("alerts.message.doubleStart.headline"), lines };
   }
   const [state, reason] = [stop.state as StoppedState, stop.reason as Reason];
-  const { stages, cause } = JSON.parse(stop.summary) as Summary;
+  const { stages, cause, breaches } = JSON.parse(stop.summary) as Summary;
   const name = sentenceStage(state, stages)?.name ?? "";
   const isDefault = DEFAULT_STAGES.some((stage) => stage.name === name);
   const stage = isDefault ? t(`states.defaultStage.${name as "save"}`) : name;
   const own = OWN_CAUTIONS[reason];
   const caution = own ? t(`alerts.message.cautionFor.${own}`) : t(`alerts.message.caution.${state}`);
   return {
-    // The state alone would be "Unknown", or "Stopped at input" for a stop after the input.
-    headline: state === "saved_not_notified" ? t(`states.state.${state}`) : t(`states.reason.${reason}`),
+    // "Stopped at input" would misname a stop after the input, and "Outcome unknown" would not say why.
+    headline: state === "saved_not_notified" || ownNameOf(reason) ? t(`states.state.${stateNameOf({ state, reason })}`) : t(`states.reason.${reason}`),
     lines: [
       t(`states.sentence.${reason}`, { stage }),
-      caution,
+      ...(breaches ? [...breaches.map((breach) => wordBreach(t, breach)), t("ranges.alertCaution")] : [caution]),
       ...itemLines(t, stop),
       ...(cause ? causeLines(cause, locale, timeZone) : []),
     ],
@@ -129,6 +131,8 @@ export function stopNotice(
   waiting: string[],
 ): Notice {
   const event = EVENTS[why];
+  // A job that nobody has confirmed could put any link before the team.
+  const runbook = job.confirmed ? job.definition.runbook : null;
   const others = open.filter((other) => other !== stop && isStop(other.alertPhase)).length;
   const jobs = [...waiting.slice(0, MOST_JOBS_NAMED), ...(waiting.length > MOST_JOBS_NAMED ? ["…"] : [])].join(", ");
   return {
@@ -152,8 +156,10 @@ export function stopNotice(
             ? [t("alerts.message.owner", { owner, time: timeIn(timeZone, stop.ownedAt) })]
             : []),
           ...(others > 0 ? [t("alerts.message.others", { count: others })] : []),
+          ...(job.definition.owner ? [t("ownership.alertOwner", { owner: job.definition.owner })] : []),
         ],
         link: { path: decisionPath(job.name, stop.name), label: t("alerts.message.link") },
+        ...(runbook && { runbook: { url: runbook, label: t("ownership.runbook") } }),
       };
     },
   };

@@ -30,6 +30,7 @@ import { jobList } from "./job-list";
 import { lifeErrors } from "./life-errors";
 import { n8n } from "./n8n";
 import { notepad } from "./notepad";
+import { ownership } from "./ownership";
 import { pings } from "./pings";
 import { plans } from "./plans";
 import { probes } from "./probes";
@@ -78,6 +79,7 @@ export const en = {
   lifeErrors,
   n8n,
   notepad,
+  ownership,
   pings,
   plans,
   probes,

@@ -51,6 +51,7 @@ export async function decisionView(period: Period, now: Date): Promise<DecisionV
       lapsesAt: lapsesAt === null ? null : iso(lapsesAt),
     })),
     voidCause: voidCause(facts),
+    breaches: decision.breaches,
     gate,
     system: facts.system,
     probes: probeView(period, facts.probes, now),

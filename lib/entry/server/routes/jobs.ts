@@ -11,6 +11,7 @@ import { cancelPlannedPause, pauseInput, pauseJob, unpauseJob } from "@/lib/core
 import { previewSchedule, scheduleQuery } from "@/lib/core/jobs/upcoming-slots";
 import { archiveInput, archiveJob, unarchiveJob } from "@/lib/features/jobs/archive";
 import { deleteJob } from "@/lib/features/jobs/delete-job";
+import { confirmRanges, rangesInput, readExpectedRanges } from "@/lib/features/jobs/expected-ranges";
 import { renameInput, renameJob } from "@/lib/features/jobs/rename";
 import { paging } from "@/lib/platform/database/paging";
 import { get, post, put, byJob, remove, type Route } from "@/lib/platform/http/route";
@@ -116,6 +117,16 @@ export const jobRoutes: Route[] = [
     { summary: "Lift a pause", who: "responder", params: byJob },
     ({ actor, params, now }) => unpauseJob(actor, params.job, now),
   ),
+  get(
+    "/api/v1/jobs/{job}/expected-ranges",
+    { summary: "Read a job's expected ranges, and those that its history suggests", who: "viewer", params: byJob },
+    ({ actor, params, now }) => readExpectedRanges(actor, params.job, now),
+  ),
+  put(
+    "/api/v1/jobs/{job}/expected-ranges",
+    { summary: "Confirm a job's expected ranges", who: "responder", params: byJob, body: rangesInput },
+    ({ actor, params, body, now }) => confirmRanges(actor, params.job, body, now),
+  ),
   remove(
     "/api/v1/jobs/{job}/planned-pause",
     { summary: "Cancel a pause that has not begun", who: "responder", params: byJob },
@@ -148,7 +159,7 @@ export const jobRoutes: Route[] = [
   ),
   get(
     "/api/v1/schedule",
-    { summary: "Preview a cron line's slots", who: "viewer", jobToken: true, query: scheduleQuery },
+    { summary: "Preview a cron line's scheduled times", who: "viewer", jobToken: true, query: scheduleQuery },
     ({ query, now }) => previewSchedule(query, now),
   ),
 ];
