@@ -1,5 +1,9 @@
-import type { Translator } from "@/lib/i18n/translator";
+import type { createTranslator } from "next-intl";
+import type { Messages } from "@/lib/i18n/messages";
 import type { Breach, Measure, Range } from "@/lib/rules/decision/ranges";
+
+/** A page's translator, or an alert's. */
+type Words = ReturnType<typeof createTranslator<Messages>>;
 
 /** From the smallest up, each with its size. */
 export const UNITS = {
@@ -24,17 +28,17 @@ export function unitFor(measure: Measure, value: number): Unit {
   return units.findLast(([, size]) => value >= size) ?? UNITS[measure][0];
 }
 
-export function wordMeasure(t: Translator, measure: Measure, value: number): string {
+export function wordMeasure(t: Words, measure: Measure, value: number): string {
   const [unit, size] = unitFor(measure, value);
   return t(`ranges.amount.${unit}`, { n: Math.round((value / size) * 100) / 100 });
 }
 
-export function wordRange(t: Translator, measure: Measure, { min, max }: Range): string {
+export function wordRange(t: Words, measure: Measure, { min, max }: Range): string {
   const ends = { min: wordMeasure(t, measure, min ?? 0), max: wordMeasure(t, measure, max ?? 0) };
   return t(max === null ? "ranges.atLeast" : min ? "ranges.between" : "ranges.atMost", ends);
 }
 
-export function wordBreach(t: Translator, { measure, value, ...range }: Breach): string {
+export function wordBreach(t: Words, { measure, value, ...range }: Breach): string {
   const words = { measure: t(`ranges.measure.${measure}`), range: wordRange(t, measure, range) };
   return value === null
     ? t("ranges.notReported", words)

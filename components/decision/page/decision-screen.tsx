@@ -127,7 +127,7 @@ export function DecisionScreen({
               <ChainNotices />
               <ItemsSummary />
               {inReview ? <RangeReview /> : stopped && <Breaches />}
-{stopped && <RunOutput />}
+              {stopped && <RunOutput />}
               <AttentionPanel attention={attention} />
               {page.source && <SourceNotice source={page.source} />}
               <DecisionHints />

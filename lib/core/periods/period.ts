@@ -134,7 +134,8 @@ export function unfreezeStages(period: Period): void {
 }
 
 function rulesWith({ job, row }: Period, stages: Stage[]): JobRules {
-  const rules = stages === job.definition.stages ? job.definition : { ...job.definition, stages };
+  const { definition, ranges } = job;
+  const rules = stages === definition.stages && ranges.length === 0 ? definition : { ...definition, stages, ranges };
   const { sourceId, sourceSyncedAt, sourceStaleAt } = job;
   // Removing a source does not show that nothing ran in the time for which it was not read.
   if (!sourceStaleAt || (!sourceId && row.sortAt > sourceStaleAt)) return rules;

@@ -114,7 +114,10 @@ function facts(t: Translator, stop: OpenStop, locale: Locale, timeZone: string):
   const caution = own ? t(`alerts.message.cautionFor.${own}`) : t(`alerts.message.caution.${state}`);
   return {
     // "Stopped at input" would misname a stop after the input, and "Outcome unknown" would not say why.
-    headline: state === "saved_not_notified" || ownNameOf(reason) ? t(`states.state.${stateNameOf({ state, reason })}`) : t(`states.reason.${reason}`),
+    headline:
+      state === "saved_not_notified" || ownNameOf(reason)
+        ? t(`states.state.${stateNameOf({ state, reason })}`)
+        : t(`states.reason.${reason}`),
     lines: [
       t(`states.sentence.${reason}`, { stage }),
       ...(breaches ? [...breaches.map((breach) => wordBreach(t, breach)), t("ranges.alertCaution")] : [caution]),

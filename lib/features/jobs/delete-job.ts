@@ -30,6 +30,7 @@ const ROWS_OF_A_JOB: Partial<Record<Prisma.ModelName, string>> = {
   PlanStep: BY_JOB,
   Alert: BY_JOB,
   Drill: BY_JOB,
+  FigureWeek: BY_JOB,
   NotepadChange: BY_JOB,
   NotepadHold: BY_JOB,
   FormerName: BY_JOB,

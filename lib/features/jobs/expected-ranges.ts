@@ -71,7 +71,9 @@ export async function confirmRanges(
   return write(async (tx) => {
     const job = await lockJob(tx, name);
     if (isDeepStrictEqual(ranges, job.ranges.at(-1)?.ranges ?? {})) return jobView(job, actor, now);
-    const latest = [...(await latestPeriods([job.id])).values()].filter(({ state }) => state === "ok" && !job.archivedAt);
+    const latest = [...(await latestPeriods([job.id])).values()].filter(
+      ({ state }) => state === "ok" && !job.archivedAt,
+    );
     const periods = await withFacts([job], latest);
     const ends = periods.flatMap((period) => judgePeriod(factsOf(period), now.getTime()).deciding?.heardAt ?? []);
     job.ranges.push({ ranges, from: Math.min(now.getTime(), ...ends), by: actor.name, at: now.getTime() });
