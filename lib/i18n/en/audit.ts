@@ -24,11 +24,11 @@ export const audit = {
   showEntry: "Show entry {id} as stored",
   none: {
     title: "Nothing has been done yet",
-    body: "Each answer, resume, hand-off and change of settings will be listed here.",
+    body: "Every answer, resume, hand-off and settings change will be listed here.",
   },
-  noMatch: { title: "No entry matches", body: "Try fewer words, or clear the filters." },
+  noMatch: { title: "No entries match", body: "Try fewer words, or clear the filters." },
   noJob: {
     title: "No job has this name",
-    body: "The Job filter takes a whole name. For part of one, use the search box.",
+    body: "The Job filter needs the whole name. To find part of a name, use the search box.",
   },
 } as const;

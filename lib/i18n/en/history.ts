@@ -3,7 +3,7 @@ export const history = {
   empty: "Nobody has acted on this period yet.",
   notes: {
     title: "Notes",
-    label: "A note for whoever comes next",
+    label: "A note for the next person",
     add: "Add note",
   },
   runs: {
@@ -16,9 +16,10 @@ export const history = {
   move: {
     open: "Move to another period…",
     title: "Move this run",
-    description: "No record named its period, so it was inferred from the start. Both periods are judged again.",
+    description:
+      "No record named this run's period, so it was inferred from the start time. After the move, the states of both periods are recalculated.",
     toPeriod: "Period",
-    toPeriodHint: "Written like {period}.",
+    toPeriodHint: "Use the same format as {period}.",
     reason: "Reason",
   },
   records: {
@@ -30,20 +31,20 @@ export const history = {
     void: {
       open: "Void…",
       title: "Void this record",
-      description: "It stays in the history but no longer counts, and the period is judged again.",
+      description: "It stays in the history but is ignored from now on, and the period's state is recalculated.",
       reason: "Why it is wrong",
     },
     unvoid: {
       open: "Undo the void…",
-      title: "Let this record count again",
-      description: "The period is judged again with it. The history keeps both steps.",
+      title: "Use this record again",
+      description: "The period's state is recalculated with this record. The history keeps both actions.",
       reason: "Why it is right after all",
     },
     blank: {
-      open: "Blank its text…",
-      title: "Blank this record's text",
+      open: "Erase its text…",
+      title: "Erase this record's text",
       description:
-        "For a secret or personal data that slipped in. Its free text, such as the reason and the log, is erased for good.",
+        "Use this if a secret or personal data got into the record. Its free text, such as the reason and the log, is erased permanently.",
     },
   },
   items: {
@@ -75,7 +76,7 @@ export const history = {
       declined: "declined to approve the resume",
     },
     cap: {
-      raised: "raised a cap",
+      raised: "raised a limit",
     },
     repeat: {
       allowed: "allowed a repeat",
@@ -97,7 +98,7 @@ export const history = {
       disputed: "disputed the result",
     },
     resume: {
-      ordered: "ordered a resume",
+      ordered: "requested a resume",
     },
     order: {
       claimed: "picked up the resume request",
@@ -122,7 +123,7 @@ export const history = {
     },
     stop: {
       taken: "took the stop",
-      released: "gave the stop back",
+      released: "unassigned the stop",
     },
     channel: {
       created: "added a channel",
@@ -136,7 +137,7 @@ export const history = {
       removed: "removed a source",
     },
     ping: {
-      check_imported: "imported the check from Healthchecks",
+      check_imported: "imported the Healthchecks check",
       address_set: "set the job's ping address",
       uuid_rotated: "replaced the job's ping UUID",
       key_set: "set the ping key",
@@ -155,7 +156,7 @@ export const history = {
       voided: "voided a record",
       unvoided: "undid the voiding of a record",
       exported: "exported records",
-      blanked: "blanked a record's text",
+      blanked: "erased a record's text",
     },
     run: {
       moved: "moved a run",
@@ -179,7 +180,7 @@ export const history = {
       returned: "took the job out of the archive, because it is in use again",
       deleted: "deleted the job",
       ranges_confirmed: "confirmed the job's expected ranges",
-      webhook_secret_made: "made a webhook secret",
+      webhook_secret_made: "created a webhook secret",
       drilled: "ran the drills",
       change_proposed: "proposed a change",
       change_accepted: "accepted a change",
@@ -188,18 +189,18 @@ export const history = {
     },
     notepad: {
       changed: "changed the notepad",
-      confirmed: "confirmed the restored notepad",
+      confirmed: "marked the restored notepad as checked",
     },
     probe: {
       output_requested: "asked the host for the output",
-      requested: "asked the host to check again",
+      requested: "requested another host inspection",
     },
     user: {
       invited: "invited a person",
       joined: "joined",
       corrected: "corrected a person's name or e-mail address",
       password_changed: "changed their password",
-      reset_link_made: "made a password reset link",
+      reset_link_made: "created a password reset link",
       password_reset: "set a new password",
       access_reviewed: "reviewed people and tokens after a restore",
       linked: "linked their single sign-on account",
@@ -207,7 +208,7 @@ export const history = {
       removed: "removed a person",
     },
     token: {
-      created: "made a token",
+      created: "created a token",
       revoked: "revoked a token",
     },
   },

@@ -4,19 +4,20 @@ export const n8n = {
   shape: {
     confirmed: "Nodes confirmed",
     unconfirmed: "Nodes not confirmed",
-    branches: "Not a straight line",
+    branches: "Has branches",
   },
   about: {
-    confirmed: "A resume is n8n's retry. It starts at the failed node, with the workflow as it was in that execution.",
-    unconfirmed: "Until someone confirms which nodes write, each one counts as writing and no retry is offered.",
-    branches: "It branches, loops or has several triggers, so it is one stage. Resume it by hand in n8n.",
+    confirmed:
+      "A resume uses n8n's retry. It starts at the failed node, with the workflow as it was in that execution.",
+    unconfirmed: "Until someone confirms which nodes write, every node is treated as writing and no retry is offered.",
+    branches: "It branches, loops or has several triggers, so it is treated as one stage. Resume it by hand in n8n.",
   },
-  inactive: "It is switched off in n8n. If that is meant, pause the job.",
+  inactive: "It is switched off in n8n. If that is intended, pause the job.",
   noSchedule: {
-    no_trigger: "It has no schedule trigger, so no start is expected.",
+    no_trigger: "It has no schedule trigger, so missed starts are not monitored.",
     not_exact:
-      "Its schedule cannot be said exactly as a cron line. To notice missed starts, set one on the job's page.",
-    not_saved: "It does not save successful executions, so missed starts cannot be noticed.",
+      "Its schedule cannot be written exactly as a cron expression. To detect missed starts, set a schedule on the job's page.",
+    not_saved: "It does not save successful executions, so missed starts cannot be detected.",
   },
   confirm: {
     open: "Confirm the nodes…",
@@ -25,7 +26,8 @@ export const n8n = {
     description:
       "A node that saves or sends is never run again until someone has checked its destination. If you are not sure, leave it as saving.",
     emptyIsFine: "No items means nothing to do",
-    emptyIsFineHint: "Otherwise an execution that runs out of items before its first write is a stop.",
+    emptyIsFineHint:
+      "Otherwise an execution that has no items left before its first write appears in Triage as a stop.",
     submit: "Confirm",
   },
   evidence: {
@@ -33,11 +35,11 @@ export const n8n = {
     execution: "Execution {id}",
     retryOf: "a retry of {id}",
     notEnded: "Its nodes are shown once it has ended.",
-    noNodes: "n8n gave no nodes for it. It leaves them out where the data is large.",
-    expired: "Its nodes are no longer kept here.",
-    none: "n8n has shown no execution for this period.",
+    noNodes: "n8n returned no nodes for this execution. It omits them when the data is large.",
+    expired: "Its nodes are no longer stored in Resumegate.",
+    none: "n8n has reported no execution for this period.",
     times: "{count, number} times",
-    fromEditor: "Started in n8n's editor since",
+    fromEditor: "Started from n8n's editor since then",
     fromEditorBody: "These are not counted as runs, but they may have saved or sent.",
   },
   status: {
@@ -51,5 +53,5 @@ export const n8n = {
     gone: "No longer in n8n",
     unknown: "Unknown",
   },
-  node: { finished: "Finished", failed: "Failed", cut_off: "Cut off", withheld: "Redacted: may have failed" },
+  node: { finished: "Finished", failed: "Failed", cut_off: "Interrupted", withheld: "Redacted: may have failed" },
 } as const;

@@ -28,7 +28,7 @@ export const batch: Translation<typeof english> = {
   noMatch: "該当するアイテムはありません。",
   readFailed: "アイテムを読み込めませんでした",
   andMore: "ほか{count, number}件",
-  contradicted: "「{stage}」の{count, number}件で、回答とジョブの確認コマンドの結果が逆になっています。",
+  contradicted: "「{stage}」の{count, number}件で、回答と調査コマンドの結果が食い違っています。",
   list: {
     title: "すべてのアイテム",
     titleOf: "「{stage}」のすべてのアイテム",
@@ -51,13 +51,13 @@ export const batch: Translation<typeof english> = {
     filter: {
       all: "回答済みも含む",
       in_doubt: "結果不明のみ",
-      with_finding: "確認結果があるもの",
+      with_finding: "調査結果があるもの",
     },
   },
   widerDoubt: {
     newIds: {
       title: "新しいIDですが、送信済みの可能性があります",
-      body: "直前の実行では処理を見送りました。以前のIDの表記違いか、記録が失われた実行で処理されたアイテムかもしれません。本当に何も届いていないものにだけ「いいえ」と答えてください。",
+      body: "直前の実行では処理していません。以前のIDの表記違いか、記録が失われた実行で処理されたアイテムかもしれません。本当に何も届いていないものにだけ「いいえ」と答えてください。",
     },
     reserved: {
       title: "どこまで着手したか、実行から報告がありません",
@@ -94,12 +94,12 @@ export const batch: Translation<typeof english> = {
     submit: "{count, number}件に回答する",
   },
   findings: {
-    open: "確認結果{count, number}件を採用…",
-    title: "確認結果のとおりに回答する",
-    description: "ジョブの確認コマンドが出力先を調べた結果です。信頼できる場合は、あなたの回答として記録します。",
+    open: "調査結果{count, number}件を使う…",
+    title: "調査結果のとおりに回答する",
+    description: "ジョブの調査コマンドが出力先を調べた結果です。信頼できる場合は、あなたの回答として記録します。",
     yes: "出力先にあり →「はい」（{count, number}件）",
     no: "出力先になし →「いいえ」（{count, number}件）",
-    note: "ジョブの確認コマンドの結果のとおり。",
+    note: "ジョブの調査コマンドの結果のとおり。",
     submit: "{count, number}件に回答する",
   },
   paste: {
@@ -130,7 +130,7 @@ export const batch: Translation<typeof english> = {
     rest: "{count, number}件がまだ結果不明です。届いたものをすべて貼り付けたなら、残りは「いいえ」です。再開時にもう一度処理します。",
     noRest: "結果不明のアイテムはもうありません。",
     noForRest: "残り{count, number}件に「いいえ」と回答",
-    back: "テキストを直す",
+    back: "テキストを修正",
     leave: "閉じる",
   },
   leave_out: {
@@ -159,12 +159,12 @@ export const batch: Translation<typeof english> = {
     toTryUnknown: "残りを{verb, select, sent {送信します} other {処理します}}",
     newIds: "リストに増えたIDも{verb, select, sent {送信します} other {処理します}}。",
     whatever: "件数は事前には分かりません。",
-    skipped: "{count, number}件は飛ばします",
+    skipped: "{count, number}件はスキップします",
     already: "{verb, select, sent {すでに送信済みです。} other {すでに完了しています。}}",
     repeats:
       "この工程は最初からやり直すため、届いている{count, number}件も含めて、すべてをもう一度{verb, select, sent {送信します} other {処理します}}。",
     rest: "上のアイテムを1回ずつ。コマンドがリストの外で送信するものがあれば、それも送信されます。",
-    confirm: "残り{count, number}件の続行を確定",
+    confirm: "残り{count, number}件の再開をリクエスト",
   },
   close: {
     title: "{count, number}件が未完了です",

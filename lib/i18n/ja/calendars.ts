@@ -2,7 +2,7 @@ import type { calendars as english } from "../en/calendars";
 import type { Translation } from "./translation";
 
 export const calendars: Translation<typeof english> = {
-  lead: "カレンダーを指定したジョブは、休業日には実行を待ちません。ジョブの設定で選べます。",
+  lead: "カレンダーを指定したジョブは、休業日に実行されなくても開始漏れになりません。ジョブの設定で選べます。",
   japan: "日本の祝日",
   japanUntil: "日本の祝日（{year}年末まで収録）",
   builtIn: "組み込み",
@@ -16,12 +16,12 @@ export const calendars: Translation<typeof english> = {
   daysOff: "休業日",
   daysOffHint: "1行に1日ずつ入力します（例: 2026-12-29）。",
   workingDays: "臨時営業日",
-  workingDaysHint: "祝日や定休日でも、cron式に合えば実行を待ちます。",
+  workingDaysHint: "祝日や定休日でも、cron式に一致すれば実行予定として扱います。",
   add: "カレンダーを追加…",
   addTitle: "カレンダーを追加",
   edit: "編集…",
   editTitle: "「{name}」を編集",
-  fromNowOn: "これからの予定に適用されます。過ぎた予定の判定は変わりません。",
+  fromNowOn: "これからの予定に適用されます。過ぎた予定時刻の判定は変わりません。",
   save: "カレンダーを保存",
   remove: "削除…",
   removeTitle: "「{name}」を削除",
@@ -33,7 +33,7 @@ export const calendars: Translation<typeof english> = {
   },
   field: {
     label: "営業日カレンダー",
-    hint: "休業日は実行を待ちません。",
+    hint: "休業日は、実行されなくても開始漏れになりません。",
     unread: "独自のカレンダーを読み込めませんでした。",
     manage: "カレンダーを編集",
   },

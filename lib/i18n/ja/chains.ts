@@ -46,12 +46,12 @@ export const chains: Translation<typeof english> = {
       needs_lead: "書き込みの繰り返しには責任者の許可が必要です",
       step_failed: "ステップが失敗しました",
       not_started: "ステップが開始されませんでした",
-      new_facts: "確認のあとに対象期間の状況が変わりました",
-      new_question: "新しい確認項目があります",
+      new_facts: "プランの開始後に対象期間の状況が変わりました",
+      new_question: "新しい質問があります",
       blocked: "ステップを実行できない条件があります",
       approval_declined: "責任者がステップを却下しました",
       answers_lapsed: "回答から1日以上経過しました",
-      confirmer_gone: "確認した人に必要な権限がなくなりました",
+      confirmer_gone: "開始した人に必要な権限がなくなりました",
     },
   },
   triage: {
@@ -77,7 +77,7 @@ export const chains: Translation<typeof english> = {
     hint: {
       upstream_stopped: "止まったジョブから対応してください。そこからまとめて復旧すると、この対象期間も実行されます。",
       upstream_skipped:
-        "見送られたジョブを先に実行するか、データが揃っていることを下で確認するか、この対象期間も見送ってください。",
+        "スキップされたジョブを先に実行するか、データが揃っていると下で回答するか、この対象期間もスキップしてください。",
       upstream_late: "先行ジョブが遅れている原因を調べてください。完了すれば、この対象期間を実行できます。",
       upstream_done: "もう実行できる状態ですが、自動では開始されません。",
     },
@@ -93,7 +93,7 @@ export const chains: Translation<typeof english> = {
       absent: "記録なし",
       stopped: "停止中",
       recovering: "再開中",
-      skipped: "見送り・一時停止",
+      skipped: "スキップ・一時停止",
     },
   },
   job: {

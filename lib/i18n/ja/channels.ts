@@ -60,8 +60,8 @@ export const channels: Translation<typeof english> = {
     title: "通知する内容",
     audience: "受け取る人",
     audienceHint: {
-      on_call: "ジョブが止まったら、すぐに知らせます。",
-      lead: "誰も対応しない停止と、責任者の判断を待つものを知らせます。",
+      on_call: "ジョブが止まったら、すぐに通知します。",
+      lead: "誰も対応しない停止と、責任者の判断待ちを通知します。",
     },
     jobs: "対象のジョブ",
     tags: "対象のタグ",
@@ -86,7 +86,7 @@ export const channels: Translation<typeof english> = {
     noSummary: "サマリーなし",
     quiet: "{from}〜{to}は保留",
   },
-  health: { ok: "正常", error: "送信エラー", unknown: "未確認" },
+  health: { ok: "正常", error: "送信エラー", unknown: "未テスト" },
   unreadable: "別のデータフォルダーの鍵で暗号化されているため、設定を読めません。編集して入力し直してください。",
   add: { title: "通知先を追加", description: "追加したら、テストを送って確かめてください。", submit: "追加する" },
   edit: { open: "編集", title: "{name}を編集", description: "変更は次の通知から反映されます。", submit: "保存する" },
@@ -124,7 +124,7 @@ export const channels: Translation<typeof english> = {
     event: {
       opened: "停止",
       reminder: "再通知",
-      escalated: "責任者へ連絡",
+      escalated: "エスカレーション",
       taken: "対応開始",
       recovered: "復旧",
       burst: "一括通知",

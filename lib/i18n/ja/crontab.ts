@@ -3,7 +3,7 @@ import type { Translation } from "./translation";
 
 export const crontab: Translation<typeof english> = {
   title: "crontabを取り込む",
-  lead: "各行をジョブとして登録し、ラップ済みのcrontabを返します。保存するのは名前とスケジュールだけで、コマンドや変数は残しません。",
+  lead: "各行をジョブとして登録し、コマンドをResumegateでラップしたcrontabを返します。保存するのは名前とスケジュールだけで、コマンドや変数は残しません。",
   form: {
     text: "crontab",
     textHint: "crontab -l の出力、または /etc/cron.d のファイルを貼り付けます。",
@@ -43,9 +43,9 @@ export const crontab: Translation<typeof english> = {
   },
   done: {
     title: "{count, plural, =0 {追加したジョブはありません。} other {ジョブを#件登録しました。}}",
-    lead: "すぐにcrontabを入れ替えてください。監視はもう始まっており、記録が届かない回は停止として扱います。",
+    lead: "すぐにcrontabを入れ替えてください。監視はもう始まっており、記録が届かない回はトリアージに表示されます。",
     toJobs: "ジョブの一覧へ",
-    runner: "1. ランナーを入れる",
+    runner: "1. ランナーをインストールする",
     runnerLead: "cronが動くホストで実行します。Node 20以降が必要です。",
     forEveryone: "rootで実行",
     forOneUser: "crontabのユーザーで実行",
@@ -76,16 +76,16 @@ export const crontab: Translation<typeof english> = {
   },
   note: {
     cronTz:
-      "スケジュールはCRON_TZに従います。DebianとUbuntuのcronはこの変数を無視するため、該当する場合は取り込むときに指定してください。指定しないと、未実行と判定したり、開始を拒否したりします。",
+      "スケジュールはCRON_TZに従います。DebianとUbuntuのcronはこの変数を無視するため、該当する場合は「このcronはCRON_TZを無視する」を選んでください。選ばないと、未実行と判定したり、開始を拒否したりします。",
     knownLine:
       "同じ行を取り込み済みのため、そのジョブを使います。2台のホストにある場合は、毎回どちらか一方だけが実行します。",
     otherHost:
-      "同じ行を取り込み済みです。別のホストの行として、新しいジョブにします。同じジョブにしたい場合は、そう指定して取り込み直してください。",
+      "同じ行を取り込み済みです。別のホストの行として、新しいジョブにします。同じジョブにしたい場合は、「取り込み済みの行は同じジョブとして扱う」を選んで取り込み直してください。",
     ownToken: "crontabにすでにあるトークンを使います。このジョブが対象に含まれていないと、実行結果を報告できません。",
-    frequent: "実行間隔が短い行です。「再実行しても安全」にしない限り、失敗や未実行は1回ごとに別の停止になります。",
+    frequent: "実行間隔が短い行です。「再実行しても安全」にしない限り、失敗や未実行のたびに人の判断が必要になります。",
     reboot: "@reboot にはスケジュールがないため、開始しなかったことは検知できません。",
     background: "行が終わった時点で実行も終了とするため、& で起動した処理の失敗は検知できません。",
-    hidesFailure: "コマンドの失敗を無視する行のため、その失敗は停止になりません。",
+    hidesFailure: "コマンドの終了コードを無視する行のため、失敗を検知できません。",
     userColumn:
       "各ユーザーに、書き込めるホームか専用のRESUMEGATE_STATE_DIRが必要です。ファイルにはトークンが入るので、rootだけが読めるようにしてください。",
     retimed: "時刻欄と --cron が食い違っています。同じ内容にしてください。",

@@ -10,12 +10,12 @@ export const digests: Translation<typeof english> = {
     title: {
       opened: "{count, number}件のジョブが止まりました",
       reminder: "{count, number}件のジョブが止まったままです",
-      escalated: "責任者へ：{count, number}件のジョブが止まったままです",
+      escalated: "【エスカレーション】{count, number}件のジョブが止まったままです",
       taken: "止まっている{count, number}件のジョブの担当者が決まりました",
       recovered: "{count, number}件のジョブの対応が終わりました",
     },
     warning:
-      "まとめて再実行しないでください。保存や送信が済んでいるものがあるかもしれません。それぞれの判断画面で確認してください。",
+      "まとめて再実行しないでください。保存や送信が済んでいるものがあるかもしれません。それぞれの停止のページで確認してください。",
     left: "同時に止まったジョブのうち、{count, number}件はまだ対応が必要です。",
   },
   summary: {
@@ -25,16 +25,16 @@ export const digests: Translation<typeof english> = {
       nothing: "日次サマリー {day}：停止も、確認済みの完了もありません",
       well: "日次サマリー {day}：すべて正常です",
     },
-    checked: "対象はジョブ{jobs, number}件、期間は {from} から {to} まで（{zone}）です。",
+    checked: "{from} から {to} まで（{zone}）の、ジョブ{jobs, number}件が対象です。",
     ended:
-      "確認済み {verified, number}件、完了の報告のみ {reported, number}件、未確認ジョブの完了 {unconfirmed, number}件、クローズ {closed, number}件、進行中 {underWay, number}件。",
+      "成功（確認済み）{verified, number}件、成功（結果は未確認）{reported, number}件、未確定ジョブの成功 {unconfirmed, number}件、クローズ {closed, number}件、進行中 {underWay, number}件。",
     count: {
-      stopped: "{count, number}件のジョブが止まっています。判断画面を見る前に再実行しないでください。",
+      stopped: "{count, number}件のジョブが止まっています。停止のページを確認するまで、再実行しないでください。",
       waiting: "{count, number}件のジョブが、止まった先行ジョブの完了か、実行プランの順番を待っています。",
       parts: "監視の仕組みのうち{count, number}件は、正常だと確認できていません。",
       unwatched: "監視できていなかった時間帯が{count, number}回あります。",
       paused: "{count, number}件のジョブが一時停止中です。",
-      unconfirmed: "{count, number}件のジョブが未確認です。",
+      unconfirmed: "{count, number}件の新規ジョブが未確定です。",
       unscheduled: "{count, number}件のジョブはスケジュールがないため、開始漏れを検知できません。",
       returned: "アーカイブ済みのジョブ{count, number}件が再び実行されたため、アーカイブを解除しました。",
     },
@@ -44,7 +44,7 @@ export const digests: Translation<typeof english> = {
       parts: "【監視の状態】",
       unwatched: "【監視できていなかった時間帯】",
       paused: "【一時停止中】",
-      unconfirmed: "【未確認のジョブ】",
+      unconfirmed: "【未確定のジョブ】",
       unscheduled: "【スケジュールなし】",
       returned: "【アーカイブから戻ったジョブ】",
     },
@@ -54,7 +54,7 @@ export const digests: Translation<typeof english> = {
     pauseWithReason: "{job}：{since} から（{reason}）",
     span: "{from} 〜 {to}",
     faulty: "{part}：異常",
-    unknown: "{part}：未確認",
+    unknown: "{part}：動作未確認",
     unheard: "どの通知先にも届いていないアラートがあります",
   },
 };

@@ -23,7 +23,7 @@ export const hermes: Translation<typeof english> = {
     failed: "失敗",
     no_target: "配信先なし",
     queued: "送信待ち",
-    unconfirmed: "未確認",
+    unconfirmed: "到達は未確認",
     delivered: "配信済み",
     none: "配信対象なし",
     not_recorded: "記録なし",
@@ -42,7 +42,7 @@ export const hermes: Translation<typeof english> = {
     title: "処理は完了しています。残っているのは配信だけです。",
     body: "{target} に届いているか確認してください。届いていなければ、保存された出力を手作業で送ってから、この対象期間をクローズします。",
     target: "配信先",
-    masked: "機密情報らしき部分は伏せてあります。全文は {host} のファイルにあります。",
+    masked: "秘密情報らしき部分はマスクしています。全文は {host} のファイルにあります。",
   },
   rerun: { title: "Hermesが {time} に再実行します。", body: "再実行の結果は、この対象期間に反映されます。" },
   queued: {

@@ -13,7 +13,7 @@ export const history: Translation<typeof english> = {
     title: "実行の一覧",
     resume: "再開",
     replaced: "置き換え済み",
-    inferred: "期間は推定",
+    inferred: "対象期間は推定",
     log: "ログ",
   },
   move: {
@@ -58,8 +58,8 @@ export const history: Translation<typeof english> = {
   resumeEnded: {
     finished: "が再開した実行の終了を記録しました",
     cancelled: "が再開を取り消しました",
-    declined: "が再開の実行を断りました",
-    expired: "が再開指示を期限切れにしました",
+    declined: "が再開の実行を拒否しました",
+    expired: "が再開リクエストを期限切れにしました",
     unknown: "が再開の結果を不明として記録しました",
   },
   action: {
@@ -92,19 +92,19 @@ export const history: Translation<typeof english> = {
       restored: "がデータベースをバックアップから復元しました",
     },
     period: {
-      restored: "がこの期間をバックアップから復元しました",
+      restored: "がこの対象期間をバックアップから復元しました",
       closed: "がクローズしました",
       reopened: "がクローズを取り消しました",
       verified: "が結果を確認しました",
       disputed: "が異議を出しました",
     },
     resume: {
-      ordered: "が再開を指示しました",
+      ordered: "が再開をリクエストしました",
     },
     order: {
-      claimed: "が再開指示を受領しました",
+      claimed: "が再開リクエストを受信しました",
       started: "が新しい実行を開始しました",
-      ended: "が再開指示を終了しました",
+      ended: "が再開リクエストを終了しました",
     },
     plan: {
       requested: "が実行プランの許可を責任者に依頼しました",
@@ -118,13 +118,13 @@ export const history: Translation<typeof english> = {
       created: "が引き継ぎを依頼しました",
       accepted: "が引き継ぎを受領しました",
       withdrawn: "が引き継ぎを取り下げました",
-      signed_off: "が引き継ぎを承認しました",
+      signed_off: "が引き継ぎをサインオフしました",
       sent_back: "が引き継ぎを差し戻しました",
       returned: "が引き継ぎを依頼者に戻しました",
     },
     stop: {
       taken: "が対応を引き受けました",
-      released: "が対応を手放しました",
+      released: "が担当を外しました",
     },
     channel: {
       created: "が通知先を追加しました",
@@ -138,7 +138,7 @@ export const history: Translation<typeof english> = {
       removed: "が取り込み元を削除しました",
     },
     ping: {
-      check_imported: "が Healthchecks のチェックを取り込みました",
+      check_imported: "がHealthchecksのチェックを取り込みました",
       address_set: "が ping のアドレスを設定しました",
       uuid_rotated: "が ping の UUID を作り直しました",
       key_set: "が ping キーを設定しました",
@@ -148,7 +148,7 @@ export const history: Translation<typeof english> = {
       removed: "がカレンダーを削除しました",
     },
     shift: {
-      signed_off: "がシフト報告を承認しました",
+      signed_off: "がシフト報告をサインオフしました",
     },
     audit: {
       exported: "が監査ログを書き出しました",
@@ -170,7 +170,7 @@ export const history: Translation<typeof english> = {
     },
     job: {
       defined: "がジョブの設定を保存しました",
-      confirmed: "がジョブを確認しました",
+      confirmed: "がジョブを確定しました",
       paused: "がジョブを一時停止しました",
       unpaused: "が一時停止を解除しました",
       pause_planned: "がジョブの一時停止を予約しました",
@@ -184,17 +184,17 @@ export const history: Translation<typeof english> = {
       webhook_secret_made: "がWebhookの署名シークレットを作成しました",
       drilled: "が障害テストを実行しました",
       change_proposed: "が変更を提案しました",
-      change_accepted: "が変更を承認しました",
+      change_accepted: "が変更を反映しました",
       change_rejected: "が変更を却下しました",
       unconfirmed: "がジョブの確定を取り消しました",
     },
     notepad: {
       changed: "がノートパッドを変更しました",
-      confirmed: "が復元されたノートパッドを確認しました",
+      confirmed: "が復元されたノートパッドを確認済みにしました",
     },
     probe: {
       output_requested: "がホストに出力を要求しました",
-      requested: "がホストに再確認を依頼しました",
+      requested: "がホストの再調査をリクエストしました",
     },
     user: {
       invited: "がメンバーを招待しました",

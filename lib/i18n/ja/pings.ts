@@ -3,23 +3,23 @@ import type { Translation } from "./translation";
 
 export const pings: Translation<typeof english> = {
   title: "Healthchecks の ping",
-  lead: "Healthchecks に ping を送っているジョブは、URL を1か所変えるだけで移行できます。実行漏れを見逃さないよう、先にチェックの一覧を取り込んでください。",
+  lead: "Healthchecksにpingを送っているジョブは、URLを1か所変えるだけで移行できます。実行漏れを見逃さないよう、先にHealthchecksのチェックを取り込んでください。",
   list: {
-    title: "1. チェックを取り込む",
+    title: "1. Healthchecksのチェックを取り込む",
     body: "読み書き用の API キーで Healthchecks から一覧を取得します（UUID が含まれます）。このキーを Resumegate に渡す必要はありません。",
     command: "一覧を保存する",
     file: "保存した一覧",
     text: "または貼り付ける",
     preview: "内容を確認",
     refused: "この一覧は読み取れませんでした。何も取り込んでいません。",
-    found: "{count, plural, =0 {一覧にチェックがありません} other {チェック #件}}",
+    found: "{count, plural, =0 {一覧にHealthchecksのチェックがありません} other {Healthchecksのチェック #件}}",
     submit: "{count, plural, other {#件を取り込む}}",
     nothingNew: "新しく取り込むものはありません。",
-    done: "{count, plural, other {チェックを#件取り込みました。}}",
+    done: "{count, plural, other {Healthchecksのチェックを#件取り込みました。}}",
     doneHint: "この時点から実行の監視が始まります。続けてクライアントの URL を変更してください。",
     notCarried: "過去の ping と通知の連携設定は引き継ぎません。アラートは「設定」の通知先に送られます。",
     toJobs: "ジョブの一覧へ",
-    grace: "猶予：{duration}",
+    grace: "猶予時間：{duration}",
     action: { add: "新規", link: "既存のジョブに追加", known: "取り込み済み" },
   },
   note: {
@@ -35,7 +35,7 @@ export const pings: Translation<typeof english> = {
     description: "説明は500文字までに切り詰めます。",
     renamed: "同じ名前のジョブがあるため、番号を付けます。",
     shared_slug:
-      "同じスラッグのチェックがほかにもあるため、このスラッグへの ping は拒否されます。ジョブのページでどちらかを変更してください。",
+      "同じスラッグを持つHealthchecksのチェックがほかにもあるため、このスラッグへの ping は拒否されます。ジョブのページでどちらかを変更してください。",
     paused: "一時停止中です。ping が届いても解除されず、人が解除するまで続きます。",
     down: "Healthchecks 上で異常になっています。この異常は引き継がないため、Healthchecks 側で確認してください。",
     never_pinged: "まだ一度も ping が届いていません。こちらでは初回の実行から監視します。",

@@ -2,14 +2,14 @@ import type { sources as english } from "../en/sources";
 import type { Translation } from "./translation";
 
 export const sources: Translation<typeof english> = {
-  lead: "実行の記録を読み取っている外部のシステムです。読み取れていない間は「実行されなかった」とは判断しません。",
+  lead: "取り込み元とは、ジョブを実行している外部のシステムのことで、Resumegateはその実行記録を同期します。同期できていない間は「実行されなかった」とは判断しません。",
   list: "取り込み元",
   see: "取り込み元を見る",
   empty: {
     title: "取り込み元はまだありません",
     body: "下の手順で接続できます。自分で報告するジョブ、pingを送るジョブ、シートから取り込むジョブには不要です。",
   },
-  otherWays: "そのほかの取り込み方",
+  otherWays: "そのほかの追加方法",
   lastSync: "最後の同期成功: <ago></ago>",
   neverSynced: "同期はまだ成功していません",
   readFrom: "取り込み元: {name}（{kind}）",
@@ -17,11 +17,11 @@ export const sources: Translation<typeof english> = {
     failed: "直近の同期に失敗しました。",
     stale: "同期が途絶えています。",
     reported: "同期はできていますが、取り込み元に異常があります。",
-    unheard: "まだ読み取っていません。",
+    unheard: "まだ同期していません。",
   },
   notice: {
     title: "取り込み元「{name}」に異常があります",
-    unheard: "取り込み元「{name}」はまだ読み取っていません",
+    unheard: "取り込み元「{name}」はまだ同期されていません",
     down: "ここに表示されていない実行があるかもしれません。同期が戻るまで再開はできません。",
   },
   jobs: "ジョブ {count, number}件",
@@ -38,7 +38,7 @@ export const sources: Translation<typeof english> = {
     submit: "保存",
     keepKey: "空欄なら今のキーを使います。アドレスを変えるときは入力し直してください。",
   },
-  readNow: "今すぐ読み取る",
+  readNow: "今すぐ同期",
   remove: {
     button: "削除",
     label: "{name} を削除",
@@ -50,7 +50,7 @@ export const sources: Translation<typeof english> = {
       title: "取り込み元の異常: {name}",
       body: "ジョブが止まっていても、気づけないおそれがあります。",
     },
-    recovered: { title: "取り込み元が復旧: {name}", body: "同期が戻りました。" },
-    removed: { title: "取り込み元を削除: {name}", body: "今後は読み取りません。ジョブは一時停止になりました。" },
+    recovered: { title: "取り込み元が復旧: {name}", body: "同期が復旧しました。" },
+    removed: { title: "取り込み元を削除: {name}", body: "今後は同期しません。ジョブは一時停止になりました。" },
   },
 };
