@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Link } from "@/components/ui/link";
 import { useDuration, Ago } from "@/components/ui/time";
+import { useStatement } from "@/components/ui/use-statement";
 import type { PartHealth } from "@/lib/protocol/health";
 
 /** Words how far a host's clock is from the server's. */
@@ -27,8 +28,9 @@ export function StatusBadge({ status }: Pick<PartHealth, "status">): ReactNode {
 }
 
 export function PartRow({ part }: { part: PartHealth }): ReactNode {
-  const { kind, name, status, at, cause, clockAheadSeconds } = part;
+  const { kind, name, status, at, cause, statement, clockAheadSeconds } = part;
   const clockGap = useClockGap();
+  const word = useStatement();
   const t = useTranslations("health");
   const unrouted = kind === "channel" && name === null;
   const nameless = unrouted ? "unrouted" : kind === "clock" && name === null ? "serverClock" : null;
@@ -51,7 +53,7 @@ export function PartRow({ part }: { part: PartHealth }): ReactNode {
         </h2>
         {clockAheadSeconds && <p className="text-sm">{clockGap(name ?? "", clockAheadSeconds)}</p>}
         <p className="text-sm text-muted">{t(nameless ? `${nameless}.body` : `meaning.${kind}.${status}`)}</p>
-        {cause && status !== "ok" && <p className="mt-1 font-mono text-xs">{cause}</p>}
+        {cause && status !== "ok" && <p className="mt-1 text-sm">{word(statement ?? cause)}</p>}
       </div>
       <p className="ml-auto pt-0.5 text-sm text-muted">
         {at ? t.rich("lastGood", { ago: () => <Ago at={at} /> }) : !unrouted && kind !== "clock" && t("noGoodSign")}

@@ -9,9 +9,9 @@ import { Button } from "@/components/ui/button";
 import { LoadingBar } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { PageHeading, PageTitle } from "@/components/ui/page-heading";
+import type { FieldError } from "@/lib/base/errors";
 import { newPlanPath } from "@/lib/protocol/links";
 import type { PlanPreview, PlanRequest } from "@/lib/protocol/plans";
-import { MOST_STEPS } from "@/lib/rules/plans/types";
 import { ConfirmCard } from "./confirm-card";
 import { PlanTrail } from "./plan-trail";
 import { PreviewColumns, type StepJob } from "./preview-columns";
@@ -21,8 +21,8 @@ import { RedoNotices } from "./redo-notices";
 export interface NewPlanPage {
   request: PlanRequest;
   preview: PlanPreview | null;
-  /** Without a preview: the server's words for why there is none. */
-  refusals: string[];
+  /** Without a preview: why there is none. */
+  refusals: FieldError[];
   jobs: StepJob[];
   /** The job's latest periods, newest first. */
   periods: string[];
@@ -56,21 +56,11 @@ export function NewPlanScreen({ request, preview, refusals, jobs, periods, alrea
   const top = (
     <>
       <RangeForm
-        {...{ draft, periods, edited }}
+        {...{ draft, periods, edited, refusals }}
         hasDownstream={!preview || preview.downstreamJobs.length > 0}
         onEdit={(next) => setEdit({ address, draft: next })}
         onApply={apply}
       />
-      {!preview && (
-        <Notice role="alert" tone="tone-red" title={t("range.wrong")}>
-          <p>{t("range.rule", { most: MOST_STEPS })}</p>
-          {refusals.map((refusal) => (
-            <p key={refusal} lang="en" className="font-medium">
-              {refusal}
-            </p>
-          ))}
-        </Notice>
-      )}
       {alreadyDone && (
         <Notice
           title={t("range.alreadyDone", { period: alreadyDone })}

@@ -6,6 +6,7 @@ import { buttonClass } from "@/components/ui/button";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { Ago } from "@/components/ui/time";
+import { useStatement } from "@/components/ui/use-statement";
 import type { SourceView } from "@/lib/protocol/sources";
 
 export function LastSync({ source: { syncedAt } }: { source: SourceView }): ReactNode {
@@ -14,13 +15,14 @@ export function LastSync({ source: { syncedAt } }: { source: SourceView }): Reac
 }
 
 /** What is wrong with it, and its own words for that. */
-export function SourceTrouble({ source: { status, trouble, fault } }: { source: SourceView }): ReactNode {
+export function SourceTrouble({ source: { status, trouble, fault, statement } }: { source: SourceView }): ReactNode {
   const t = useTranslations("sources.trouble");
+  const word = useStatement();
   if (status === "ok") return null;
   return (
     <>
       <p>{t(trouble ?? "unheard")}</p>
-      {fault && <p className="font-mono text-xs">{fault}</p>}
+      {fault && <p className="font-medium">{word(statement ?? fault)}</p>}
     </>
   );
 }

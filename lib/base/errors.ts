@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import { invalid, statementOf } from "./invalid";
+import { invalid, statementOfIssue } from "./invalid";
 import type { Statement } from "./statement";
 
 export const STATUS_BY_CODE = {
@@ -79,7 +79,7 @@ export function badInput(...errors: FieldError[]): Problem {
 export function fieldErrors(error: z.ZodError): FieldError[] {
   return error.issues.slice(0, 1000).map((issue) => {
     const path = issue.code === "unrecognized_keys" ? [...issue.path, issue.keys[0]] : issue.path;
-    return fieldError(path.join("."), statementOf(issue));
+    return fieldError(path.join("."), statementOfIssue(issue));
   });
 }
 

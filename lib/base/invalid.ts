@@ -25,6 +25,7 @@ export const INVALID = {
   wrongFormat: "This is not in the expected format.",
   notEmail: "Give an e-mail address, such as name@example.com.",
   notUrl: "Give a full address, such as https://example.com/.",
+  notWebAddress: "Give an http or https address.",
   notDate: "Give a date such as 2026-10-03.",
   notTime: "Give a time of day such as 09:00.",
   notInstant: "Give an RFC 3339 time with an offset, such as 2026-10-03T09:00:00+09:00.",
@@ -33,13 +34,25 @@ export const INVALID = {
   unstorable: "NUL and unpaired surrogates are not allowed.",
   dotName: 'A job cannot be named "." or "..".',
   normalisedTooLong: "This name is too long once it is normalised.",
+  tooManyFields: "An object has more than the limit of {most} fields.",
+  tooDeep: "The JSON is nested deeper than the limit of {most} levels.",
+  tooManyContainers: "There are more than the limit of {most} objects and lists.",
   tooMuchWaiting:
     "Too many requests from this token or address are already waiting, so this one was not carried out. Send it again in a moment.",
   serverFault: "The server could not do this. Its log has the cause.",
-  untranslated: "{text}",
+  together: "{first} {rest}",
+  verbatim: "{text}",
 } as const;
 
 export const invalid = statements("errors.invalid", INVALID);
+
+/** Words that are not ours to translate, such as another system's. */
+export const verbatim = (text: string): Statement => invalid("verbatim", { text });
+
+/** Sentences one after another. Unlike `joinPhrases`, it leaves the space between them to the language. */
+export function together(...parts: (Statement | false)[]): Statement {
+  return parts.filter((part) => !!part).reduce((first, rest) => invalid("together", { first, rest }));
+}
 
 /** The error of a Zod check, as in `.refine(test, saying(statement))`. Zod keeps a message alone, so the statement goes beside it. */
 export function saying(statement: Statement): { error: (issue: object) => string } {
@@ -83,10 +96,10 @@ const BY_FORMAT: Record<string, Key> = {
 /** How each of Zod's own messages begins. Any other is one that a schema gave as plain text. */
 const ZODS_OWN = /^(Invalid|Too (big|small)|Unrecognized key)/;
 
-export function statementOf(issue: z.core.$ZodIssue): Statement {
+export function statementOfIssue(issue: z.core.$ZodIssue): Statement {
   const own = (issue as { params?: { statement?: Statement } }).params?.statement;
   if (own) return own;
-  if (!ZODS_OWN.test(issue.message)) return invalid("untranslated", { text: issue.message });
+  if (!ZODS_OWN.test(issue.message)) return verbatim(issue.message);
   switch (issue.code) {
     case "invalid_type":
       // The issue does not keep the input, so only its message says that there was none.
@@ -114,7 +127,7 @@ export function statementOf(issue: z.core.$ZodIssue): Statement {
     case "unrecognized_keys":
       return invalid("unknownField", { name: issue.keys[0] ?? "" });
     case "invalid_key":
-      return issue.issues[0] ? statementOf(issue.issues[0]) : invalid("notValid");
+      return issue.issues[0] ? statementOfIssue(issue.issues[0]) : invalid("notValid");
     default:
       return invalid("notValid");
   }

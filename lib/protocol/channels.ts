@@ -1,6 +1,11 @@
 import { z } from "zod";
+import type { Cause } from "@/lib/base/cause";
 import { jobName, label } from "@/lib/base/fields";
+import { invalid, saying } from "@/lib/base/invalid";
+import type { Statement } from "@/lib/base/statement";
 import type { en } from "@/lib/i18n/en";
+import { channelError } from "@/lib/i18n/en/channel-errors";
+import { scheduleError } from "@/lib/i18n/en/schedule-errors";
 import { LOCALES } from "@/lib/i18n/locales";
 import type { ItemCounts } from "@/lib/rules/decision/judge-items";
 import { isTimeZone } from "@/lib/rules/schedule/zones";
@@ -14,7 +19,7 @@ export type MailSecurity = (typeof MAIL_SECURITY)[number];
 export const AUDIENCES = ["on_call", "lead"] as const;
 export type Audience = (typeof AUDIENCES)[number];
 
-const timeOfDay = z.string().regex(/^([01]\d|2[0-3]):[0-5]\d$/, "Give a time such as 09:00.");
+const timeOfDay = z.string().regex(/^([01]\d|2[0-3]):[0-5]\d$/, saying(invalid("notTime")));
 
 export const channelRules = z.strictObject({
   audience: z.enum(AUDIENCES).default("on_call"),
@@ -22,10 +27,12 @@ export const channelRules = z.strictObject({
   jobs: z.array(jobName).max(1000).default([]),
   tags: z.array(label(50)).max(100).default([]),
   locale: z.enum(LOCALES).default("en"),
-  timeZone: label(100).refine(isTimeZone, "Give an IANA time zone, such as Asia/Tokyo or UTC.").default("UTC"),
+  timeZone: label(100)
+    .refine(isTimeZone, saying(scheduleError("notZone")))
+    .default("UTC"),
   quietHours: z
     .strictObject({ from: timeOfDay, to: timeOfDay })
-    .refine(({ from, to }) => from !== to, "Quiet hours must end at another time than they begin.")
+    .refine(({ from, to }) => from !== to, saying(channelError("quietHoursEmpty")))
     .nullable()
     .default(null),
   /** When it gets the daily summary. Null for never. */
@@ -79,9 +86,9 @@ export interface Message {
 export type SendOutcome =
   | { outcome: "sent" }
   /** Trying again may help. */
-  | { outcome: "failed"; cause: string; retryAfterSeconds?: number }
-  /** It will not, until the channel's settings are mended. `final`: some have it already, so it is never sent again. */
-  | { outcome: "refused"; cause: string; final?: true };
+  | ({ outcome: "failed"; retryAfterSeconds?: number } & Cause)
+  /** It will not, until the channel's settings are fixed. `final`: some have it already, so it is never sent again. */
+  | ({ outcome: "refused"; final?: true } & Cause);
 
 type SettingName =
   | "url"
@@ -149,6 +156,7 @@ export interface DeliveryView {
   attempts: number;
   /** Why the last attempt failed. With `sent`, why only a title and a link went. */
   cause: string | null;
+  statement?: Statement;
   at: string;
   sentAt: string | null;
   /** For `held` and `retrying`. */

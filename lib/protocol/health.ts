@@ -1,3 +1,5 @@
+import type { Statement } from "@/lib/base/statement";
+
 export const PART_KINDS = ["watcher", "sender", "channel", "agent", "source", "clock", "dead_mans_switch"] as const;
 /** Worst first. */
 export const PART_STATUSES = ["error", "unknown", "ok"] as const;
@@ -11,6 +13,8 @@ export interface PartHealth {
   /** Its last good sign. */
   at: string | null;
   cause: string | null;
+  /** The cause, for a page to translate. */
+  statement?: Statement;
   /** With `clock`: how far that host's clock is ahead of the server's. */
   clockAheadSeconds?: number;
 }

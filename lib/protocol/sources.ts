@@ -1,3 +1,4 @@
+import type { Statement } from "@/lib/base/statement";
 import type { Locale } from "@/lib/i18n/locales";
 import type { PartHealth } from "./health";
 
@@ -52,6 +53,8 @@ export interface SourceView {
   /** Its last sync failed; or none has come in time; or it was read, and is itself in trouble. */
   trouble: "failed" | "stale" | "reported" | null;
   fault: string | null;
+  /** The fault, for a page to translate, unless it is in the source's own words. */
+  statement?: Statement;
   /** Its last good sync. */
   syncedAt: string | null;
   staleSeconds: number;

@@ -118,13 +118,14 @@ function RuleFields({ rules }: { rules?: ChannelRules }): ReactNode {
       label={t(name)}
       hint={t("scopeHint")}
       name={name}
+      path={`rules.${name}`}
       rows={2}
       maxLength={undefined}
       defaultValue={rules?.[name].join("\n")}
     />
   );
-  const time = (name: "summaryAt" | "quietFrom" | "quietTo", value: string): ReactNode => (
-    <TextField label={t(name)} name={name} type="time" defaultValue={value} required />
+  const time = (name: "summaryAt" | "quietFrom" | "quietTo", path: string, value: string): ReactNode => (
+    <TextField label={t(name)} name={name} path={path} type="time" defaultValue={value} required />
   );
 
   return (
@@ -148,13 +149,18 @@ function RuleFields({ rules }: { rules?: ChannelRules }): ReactNode {
           defaultValue={rules?.locale ?? locale}
           options={LOCALES.map((each) => [each, LOCALE_NAMES[each]])}
         />
-        <ZoneField label={t("timeZone")} name="timeZone" defaultValue={rules?.timeZone ?? ownZone} />
+        <ZoneField
+          label={t("timeZone")}
+          name="timeZone"
+          path="rules.timeZone"
+          defaultValue={rules?.timeZone ?? ownZone}
+        />
         <Optional label={t("summary")} hint={t("summaryHint")} initially={rules?.summaryAt !== null}>
-          {time("summaryAt", rules?.summaryAt ?? "09:00")}
+          {time("summaryAt", "rules.summaryAt", rules?.summaryAt ?? "09:00")}
         </Optional>
         <Optional label={t("quiet")} hint={t("quietHint")} initially={Boolean(rules?.quietHours)}>
-          {time("quietFrom", rules?.quietHours?.from ?? "22:00")}
-          {time("quietTo", rules?.quietHours?.to ?? "07:00")}
+          {time("quietFrom", "rules.quietHours.from", rules?.quietHours?.from ?? "22:00")}
+          {time("quietTo", "rules.quietHours", rules?.quietHours?.to ?? "07:00")}
         </Optional>
       </div>
     </fieldset>

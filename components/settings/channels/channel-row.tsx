@@ -10,6 +10,7 @@ import { Mono } from "@/components/ui/facts";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
+import { useStatement } from "@/components/ui/use-statement";
 import { LOCALE_NAMES } from "@/lib/i18n/locales";
 import type { FieldsByKind, ChannelRules, ChannelView, SendOutcome } from "@/lib/protocol/channels";
 import type { PartHealth } from "@/lib/protocol/health";
@@ -42,6 +43,7 @@ function RulesBrief({ rules }: { rules: ChannelRules }): ReactNode {
 /** Put it in a wrapping row: the result takes the next line. */
 function TestButton({ channel: { id, kind } }: { channel: ChannelView }): ReactNode {
   const t = useTranslations("channels");
+  const word = useStatement();
   const [result, setResult] = useState<SendOutcome>();
 
   async function send(): Promise<void> {
@@ -62,7 +64,7 @@ function TestButton({ channel: { id, kind } }: { channel: ChannelView }): ReactN
       )}
       {result && result.outcome !== "sent" && (
         <Notice role="alert" tone="tone-red" title={t(`test.${result.outcome}`)} className="order-last w-full">
-          <p lang="en">{result.cause}</p>
+          <p>{word(result.statement ?? result.cause)}</p>
         </Notice>
       )}
     </>
@@ -85,6 +87,7 @@ interface Props {
 
 export function ChannelRow({ channel, fields, health, alone }: Props): ReactNode {
   const t = useTranslations("channels");
+  const word = useStatement();
   const router = useRouter();
   const { id, name, kind, host, rules } = channel;
   const own = health.find((part) => part.kind === "channel" && part.name === name);
@@ -103,9 +106,7 @@ export function ChannelRow({ channel, fields, health, alone }: Props): ReactNode
           <Badge>{t(`kind.${kind}`)}</Badge>
           <Badge {...HEALTH_LOOKS[status]}>{t(`health.${status}`)}</Badge>
           {host !== null && own?.cause && (
-            <span lang="en" className="tone-red min-w-0 text-sm text-tone">
-              {own.cause}
-            </span>
+            <span className="tone-red min-w-0 text-sm text-tone">{word(own.statement ?? own.cause)}</span>
           )}
         </p>
         <RulesBrief rules={rules} />

@@ -10,6 +10,7 @@ import { Card } from "@/components/ui/card";
 import { CursorPager } from "@/components/ui/pagers";
 import { TableHead } from "@/components/ui/table";
 import { Time, useFormatTime } from "@/components/ui/time";
+import { useStatement } from "@/components/ui/use-statement";
 import type { FieldsByKind, ChannelView, DeliveryView, DeliveryStatus } from "@/lib/protocol/channels";
 import type { PartHealth } from "@/lib/protocol/health";
 import type { Page } from "@/lib/protocol/periods";
@@ -29,11 +30,12 @@ const TONES: Record<DeliveryStatus, Tone> = {
 function DeliveryRow({ delivery }: { delivery: DeliveryView }): ReactNode {
   const t = useTranslations("channels.history");
   const formatTime = useFormatTime();
-  const { at, event, title, to, folded, status, attempts, cause, nextAttemptAt } = delivery;
+  const word = useStatement();
+  const { at, event, title, to, folded, status, attempts, cause, statement, nextAttemptAt } = delivery;
   const about = [t(`event.${event}`), to && t("to", { address: to }), folded && t("folded")];
   const course = [
     status === "sent" && cause && t("simplified"),
-    cause,
+    cause && word(statement ?? cause),
     attempts > 1 && t("attempts", { count: attempts }),
   ];
   return (

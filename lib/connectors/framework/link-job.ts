@@ -5,6 +5,7 @@ import { defineJob } from "@/lib/core/definitions/define-job";
 import type { Job } from "@/lib/core/jobs/job";
 import { lockJob, lockOrCreateJobs, saveJobs } from "@/lib/core/jobs/load-jobs";
 import type { SourceJob } from "@/lib/core/sources/connector";
+import { sourceError } from "@/lib/i18n/en/source-errors";
 import { requireJobAccess } from "@/lib/platform/access/actor";
 import type { Source, Tx } from "@/lib/platform/database/driver";
 import type { Actor } from "@/lib/protocol/access";
@@ -33,7 +34,7 @@ async function jobFor(tx: Tx, source: Source, { key, name, way }: SourceJob, act
     const job = mustGet((await lockOrCreateJobs(tx, [candidate], now, way)).jobs, jobKey(candidate));
     if (await isFree(tx, job, key)) return job;
   }
-  throw new Problem("conflict", `Other jobs have the name "${name}". Rename it in ${source.name}.`);
+  throw new Problem("conflict", sourceError("jobNameTaken", { name, source: source.name }));
 }
 
 /**

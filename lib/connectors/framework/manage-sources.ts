@@ -1,7 +1,7 @@
 import { v7 as uuid } from "uuid";
 import { saveJobs } from "@/lib/core/jobs/load-jobs";
 import { setPause } from "@/lib/core/jobs/pauses";
-import { connectorOf, type AnySettings } from "@/lib/core/sources/connector";
+import { type AnySettings } from "@/lib/core/sources/connector";
 import { lockSource, lockJobsOf } from "@/lib/core/sources/lock-source";
 import { tellRecovered } from "@/lib/features/alerts/source-alerts";
 import { requireRole } from "@/lib/platform/access/actor";
@@ -51,12 +51,6 @@ export async function changeSourceSettings(
 /** Null where there are none, or they were sealed with another data folder's secret. */
 export function settingsOf({ sealed }: Source): AnySettings | null {
   return JSON.parse((sealed && unseal(sealed)) ?? "null") as AnySettings | null;
-}
-
-/** The fault of a polled source whose settings are null. */
-export function unsealable({ kind }: Source): string {
-  const secret = connectorOf(kind).polling?.form.fields.find(({ type }) => type === "secret");
-  return `The ${secret?.label.en ?? "connection"} was sealed with another data folder's secret. Enter it again.`;
 }
 
 export function cursorOf({ bookmark }: Source): unknown {

@@ -1,7 +1,10 @@
-import { Problem, badInput, parseInput } from "@/lib/base/errors";
+import { Problem, badInput, fieldError, parseInput } from "@/lib/base/errors";
 import { label } from "@/lib/base/fields";
+import { verbatim } from "@/lib/base/invalid";
+import { statementOf } from "@/lib/base/statement";
 import { SourceFault, connectorOf, type AnySettings, type Connector } from "@/lib/core/sources/connector";
 import { sourceView } from "@/lib/core/sources/read-sources";
+import { sourceError } from "@/lib/i18n/en/source-errors";
 import { hasRole, requireRole } from "@/lib/platform/access/actor";
 import { read, write } from "@/lib/platform/database/database";
 import type { Source } from "@/lib/platform/database/driver";
@@ -19,7 +22,7 @@ const fieldsOf = ({ form }: Polling, ...types: ConnectionField["type"][]): strin
 async function findPolled(kind: string, id: string): Promise<{ source: Source; polling: Polling }> {
   const source = await read().source.findFirst({ where: { id, kind, removedAt: null } });
   const polling = source && connectorOf(kind).polling;
-  if (!polling) throw new Problem("not_found", `There is no ${kind} source "${id}".`);
+  if (!polling) throw new Problem("not_found", sourceError("noSourceOfKind", { kind, id }));
   return { source, polling };
 }
 
@@ -27,7 +30,8 @@ async function requireReadable(polling: Polling, settings: AnySettings): Promise
   try {
     await polling.check(settings);
   } catch (error) {
-    throw error instanceof SourceFault ? badInput({ path: "", message: error.message }) : error;
+    if (!(error instanceof SourceFault)) throw error;
+    throw badInput(fieldError("", statementOf(error.phrase) ?? verbatim(error.message)));
   }
 }
 
@@ -41,7 +45,7 @@ async function addPolled(
   await requireReadable(polling, settings);
   return write(async (tx) => {
     const { source, added } = await findOrAddSource(tx, actor, { kind, name, settings }, now);
-    if (!added) throw badInput({ path: "name", message: `Another ${title} has this name.` });
+    if (!added) throw badInput(fieldError("name", sourceError("nameTaken", { title })));
     await tx.sourcePoll.create({ data: { id: source.id, dueAt: now, busyUntil: now } });
     return sourceView(source, now);
   });
@@ -60,7 +64,7 @@ async function changePolled(
   // Or a new address would be a way to read a secret.
   const moved = fieldsOf(polling, "url").some((name) => change[name] && change[name] !== stored?.[name]);
   const carried = fieldsOf(polling, "secret").find((name) => !change[name]);
-  if (moved && carried) throw badInput({ path: carried, message: "Enter the key again for a new address." });
+  if (moved && carried) throw badInput(fieldError(carried, sourceError("keyAgain")));
   const settings = parseInput(polling.settings, { ...stored, ...change });
   await requireReadable(polling, settings);
   return write(async (tx) => {

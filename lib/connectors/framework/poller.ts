@@ -6,10 +6,11 @@ import { log } from "@/lib/base/log";
 import { maskFields } from "@/lib/base/mask-secrets";
 import { storeRecords } from "@/lib/core/records/store-records";
 import { SourceFault, connectorOf, type PolledJob } from "@/lib/core/sources/connector";
+import { sourceError } from "@/lib/i18n/en/source-errors";
 import { read, write } from "@/lib/platform/database/database";
 import type { Source, Tx } from "@/lib/platform/database/driver";
 import { actorOf, linkJob } from "./link-job";
-import { cursorOf, settingsOf, unsealable } from "./manage-sources";
+import { cursorOf, settingsOf } from "./manage-sources";
 import { noteFailedSync, storeSync } from "./store-sync";
 
 const LOOK_EVERY_MS = 1000;
@@ -64,7 +65,7 @@ async function storeJobs(tx: Tx, source: Source, jobs: PolledJob[], now: Date): 
 async function readAndStore(source: Source, signal: AbortSignal): Promise<void> {
   const { polling } = connectorOf(source.kind);
   const [settings, readAt] = [settingsOf(source), new Date()];
-  if (!polling || !settings) throw new SourceFault(unsealable(source));
+  if (!polling || !settings) throw new SourceFault(sourceError("unreadable"));
   const reading = await polling.poll({ source, settings, cursor: cursorOf(source), signal });
   const now = new Date();
   if ("store" in reading)
@@ -85,10 +86,10 @@ async function poll(id: string, stopping: AbortSignal): Promise<void> {
     else await write((tx) => tx.sourcePoll.deleteMany({ where: { id } }));
   } catch (error) {
     if (stopping.aborted || isProblem(error, "not_found")) return;
-    const expected = error instanceof SourceFault || isProblem(error);
+    const expected =
+      error instanceof SourceFault ? error.phrase : isProblem(error) && (error.statement ?? error.errors[0]?.statement);
     if (!expected) log.error(error, "Reading a source failed.");
-    const fault = expected ? error.message : "Its runs could not be stored. See the server's log.";
-    await noteFailedSync(id, fault, new Date());
+    await noteFailedSync(id, expected || sourceError("notStored"), new Date());
   }
 }
 
@@ -99,7 +100,7 @@ export async function pollNow({ id, kind }: Source, stopping: AbortSignal): Prom
     if (await underLease(id, new Date(), () => poll(id, stopping))) return;
     await sleep(ASK_EVERY_MS);
   }
-  throw new Problem("conflict", `This ${connectorOf(kind).title} is being read already. Look again in a moment.`);
+  throw new Problem("conflict", sourceError("busy", { title: connectorOf(kind).title }));
 }
 
 /** Gives the function that stops it. Each source is read by itself, so that one which hangs holds up no other. */

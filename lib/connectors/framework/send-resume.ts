@@ -1,7 +1,8 @@
 import { endingOf, type OrderSender } from "@/lib/core/orders/order-sender";
 import { orderView } from "@/lib/core/periods/orders";
 import { allConnectors, connectorOf } from "@/lib/core/sources/connector";
-import { cursorOf, settingsOf, unsealable } from "./manage-sources";
+import { sourceError } from "@/lib/i18n/en/source-errors";
+import { cursorOf, settingsOf } from "./manage-sources";
 import { readAgainBy } from "./poller";
 
 /** Soon enough to see a slow run running before its call times out. */
@@ -11,7 +12,7 @@ const sendResume: OrderSender = async ({ tx, period: { job, row }, decision }, {
   const source = await tx.source.findFirst({ where: { id: job.sourceId ?? "", kind: order.via } });
   const settings = source && settingsOf(source);
   if (!source || !settings) {
-    const note = source ? unsealable(source) : "The job's source was removed.";
+    const note = sourceError(source ? "unreadable" : "removed").text;
     return { status: "cancelled", cause: "call_not_sent", note };
   }
   const call = await connectorOf(source.kind).resume?.prepare?.({

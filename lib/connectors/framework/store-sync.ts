@@ -1,6 +1,8 @@
+import { because, storedCause } from "@/lib/base/cause";
 import { chunks } from "@/lib/base/collections";
 import { storable } from "@/lib/base/fields";
 import { maskSecrets } from "@/lib/base/mask-secrets";
+import { mapTexts, type Phrase } from "@/lib/base/statement";
 import type { Job } from "@/lib/core/jobs/job";
 import { catchUp } from "@/lib/core/periods/expect-starts";
 import { withFacts } from "@/lib/core/periods/load-periods";
@@ -33,7 +35,14 @@ export async function lookAgain(tx: Tx, jobs: Job[], now: Date, options: { histo
 
 const FAULT_LENGTH = 500;
 
-const cleanFault = (fault: string): string => storable(maskSecrets(fault).slice(0, FAULT_LENGTH));
+const clean = (text: string): string => storable(maskSecrets(text).slice(0, FAULT_LENGTH));
+
+function storedFault(phrase: Phrase | null): Pick<Source, "fault" | "statement"> {
+  const { cause, statement } = storedCause(
+    phrase ? because(typeof phrase === "string" ? clean(phrase) : mapTexts(phrase, clean)) : null,
+  );
+  return { fault: cause, statement };
+}
 
 export interface GoodSync {
   /** When the reading began: every run that had started by then is in it. */
@@ -41,7 +50,7 @@ export interface GoodSync {
   /** Kept as it is, unless given. */
   cursor?: unknown;
   /** It was read in full, and is itself in trouble, as with a scheduler that has stopped. */
-  fault?: string | null;
+  fault?: Phrase | null;
   /** Jobs that could not be read, by their IDs in the source. Their slots stay unknown. */
   unreadKeys?: string[];
 }
@@ -71,7 +80,7 @@ export function storeSync<Result>(
         syncedAt,
         staleAt,
         failedAt: null,
-        fault: fault && cleanFault(fault),
+        ...storedFault(fault),
         bookmark: JSON.stringify(cursor),
       },
     });
@@ -96,10 +105,10 @@ export function storePart<Result>(id: string, store: (tx: Tx, source: Source) =>
 }
 
 /** `fault` is shown to viewers, so it holds no address. People are told once the source has gone stale. */
-export function noteFailedSync(id: string, fault: string, now: Date): Promise<void> {
+export function noteFailedSync(id: string, fault: Phrase, now: Date): Promise<void> {
   return write(async (tx) => {
     const before = await lockSource(tx, id);
-    const source = await tx.source.update({ where: { id }, data: { failedAt: now, fault: cleanFault(fault) } });
+    const source = await tx.source.update({ where: { id }, data: { failedAt: now, ...storedFault(fault) } });
     if (before.failedAt && before.fault === source.fault) return;
     for (const { name } of [source, ...(await lockJobsOf(tx, source))]) announce("job", name);
   });

@@ -2,9 +2,11 @@ import { randomBytes } from "node:crypto";
 import { z } from "zod";
 import { digest } from "@/lib/base/digest";
 import { Problem } from "@/lib/base/errors";
+import { saying } from "@/lib/base/invalid";
 import { applyDefinition } from "@/lib/core/definitions/apply-definition";
 import type { Job } from "@/lib/core/jobs/job";
 import { findJob, lockJob } from "@/lib/core/jobs/load-jobs";
+import { jobError } from "@/lib/i18n/en/job-errors";
 import { requireRole } from "@/lib/platform/access/actor";
 import { unseal, seal } from "@/lib/platform/access/sealing";
 import { audit } from "@/lib/platform/audit/audit";
@@ -17,7 +19,11 @@ import { SLUG, UUID } from "./read-ping";
 import type { PingAddresses, PingKeyView } from "./views";
 
 export const addressInput = z.strictObject({
-  slug: z.string().trim().regex(SLUG, "A slug is up to 100 of a-z, 0-9, hyphens and underscores.").nullish(),
+  slug: z
+    .string()
+    .trim()
+    .regex(SLUG, saying(jobError("badSlug")))
+    .nullish(),
   /** Replaces the UUID. The old one stops working at once. */
   rotate: z.boolean().optional(),
 });
@@ -40,7 +46,7 @@ export async function readPingAddresses(actor: Actor, name: string, baseUrl: str
 
 async function requireFreeSlug(tx: Tx, job: Job, slug: string): Promise<void> {
   const other = await tx.pingCheck.findFirst({ where: { slug, id: { not: job.id } } });
-  if (other) throw new Problem("conflict", `The job "${other.jobKey}" has the slug "${slug}". Choose another.`);
+  if (other) throw new Problem("conflict", jobError("slugTaken", { job: other.jobKey, slug }));
 }
 
 async function forPings(tx: Tx, { id, definition }: Job): Promise<JobDefinition> {
@@ -85,9 +91,9 @@ export const pingKeyInput = z.strictObject({
   key: z
     .string()
     .trim()
-    .regex(/^[\w-]{22,128}$/, "A ping key is 22 to 128 letters, digits, hyphens and underscores.")
-    .refine((key) => !UUID.test(key), "This is a check's UUID. Give the project's ping key.")
-    .refine((key) => !/^hc[rw]_/.test(key), "This is an API key. Give the project's ping key.")
+    .regex(/^[\w-]{22,128}$/, saying(jobError("badPingKey")))
+    .refine((key) => !UUID.test(key), saying(jobError("uuidNotPingKey")))
+    .refine((key) => !/^hc[rw]_/.test(key), saying(jobError("apiKeyNotPingKey")))
     .optional(),
 });
 

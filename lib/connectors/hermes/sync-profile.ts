@@ -4,6 +4,7 @@ import { findOrAddSource } from "@/lib/connectors/framework/manage-sources";
 import { storePart, storeSync, noteFailedSync } from "@/lib/connectors/framework/store-sync";
 import { agentOnline } from "@/lib/core/jobs/job";
 import { lockJobsOf } from "@/lib/core/sources/lock-source";
+import { sourceError } from "@/lib/i18n/en/source-errors";
 import { requireRole } from "@/lib/platform/access/actor";
 import { announce } from "@/lib/platform/database/changes";
 import { write } from "@/lib/platform/database/database";
@@ -15,7 +16,7 @@ import { storeProfile } from "./store-profile";
 /** A sync makes jobs whose names nobody knows beforehand, so a token that lists its jobs cannot do it. */
 function requireSyncAccess(actor: Actor): void {
   if (actor.kind !== "job") return requireRole(actor, "responder");
-  if (actor.jobs) throw new Problem("forbidden", "A sync of Hermes needs a job token that is for every job.");
+  if (actor.jobs) throw new Problem("forbidden", sourceError("hermesToken"));
 }
 
 /** A sync that watches is its jobs' agent. It is told of their orders, and has to claim each before it acts. */

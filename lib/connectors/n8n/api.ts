@@ -1,20 +1,25 @@
 import { z } from "zod";
 import { label } from "@/lib/base/fields";
+import { saying } from "@/lib/base/invalid";
 import { maskFields } from "@/lib/base/mask-secrets";
+import type { Statement } from "@/lib/base/statement";
 import { stopEarly } from "@/lib/base/stop-early";
 import { SourceFault } from "@/lib/core/sources/connector";
 import { webAddress } from "@/lib/features/channels/transport";
+import { channelError } from "@/lib/i18n/en/channel-errors";
+import { scheduleError } from "@/lib/i18n/en/schedule-errors";
+import { sourceError } from "@/lib/i18n/en/source-errors";
 import { getOnce, postOnce, type Delivery } from "@/lib/platform/outgoing/post-once";
 import { isTimeZone } from "@/lib/rules/schedule/zones";
 import { executionReply, headerReply, workflowReply, type Execution, type Header, type Workflow } from "./replies";
 
 export const n8nSettings = z.strictObject({
   url: webAddress
-    .refine((url) => !/[@?#]/.test(url), "Give the address alone, with no user, password or query.")
+    .refine((url) => !/[@?#]/.test(url), saying(channelError("addressAlone")))
     .transform((url) => url.replace(/(\/api\/v1)?\/*$/, "")),
-  apiKey: label(2000).regex(/^[!-~]*$/, "A key has only ASCII letters, digits and signs."),
+  apiKey: label(2000).regex(/^[!-~]*$/, saying(sourceError("badKey"))),
   /** The instance's `GENERIC_TIMEZONE`, which its API does not tell. */
-  timeZone: label(100).refine(isTimeZone, "Give a time zone such as Asia/Tokyo."),
+  timeZone: label(100).refine(isTimeZone, saying(scheduleError("notZone"))),
   /** How long a retry's answer is waited for. */
   timeoutSeconds: z.int().min(1).max(120).optional(),
 });
@@ -47,18 +52,18 @@ const headersOf = ({ apiKey }: Access): Record<string, string> => ({
   accept: "application/json",
 });
 
-export function refusal(status: number): string {
-  if (status === 401) return "n8n refused the API key (HTTP 401). It may have expired.";
-  if (status === 403) return "The API key lacks a scope that is needed (HTTP 403).";
-  if (status >= 300 && status < 400) return `The address redirects (HTTP ${status}). Give the one that it leads to.`;
-  return `n8n answered HTTP ${status}.`;
+export function refusal(status: number): Statement {
+  if (status === 401) return sourceError("n8nKeyRefused");
+  if (status === 403) return sourceError("n8nScopeMissing");
+  if (status >= 300 && status < 400) return sourceError("n8nRedirects", { status });
+  return sourceError("n8nStatus", { status });
 }
 
 function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {
-    throw new Unreadable("The reply is not whole JSON. Is this the address of an n8n?");
+    throw new Unreadable(sourceError("n8nNotJson"));
   }
 }
 
@@ -71,12 +76,13 @@ async function get<Reply>(access: Access, path: string, query: Query, schema: z.
     timeoutSeconds: READ_SECONDS,
     replyBytes: REPLY_BYTES,
   });
-  if (reply.outcome !== "answered") throw new SourceFault(`n8n could not be reached: ${reply.cause}.`);
+  if (reply.outcome !== "answered")
+    throw new SourceFault(sourceError("n8nUnreachable", { cause: reply.statement ?? reply.cause }));
   if (reply.status === 404) return null;
   if (reply.status !== 200) throw new SourceFault(refusal(reply.status));
   const parsed = stopEarly(schema).safeParse(parseJson(reply.body));
   if (parsed.success) return maskFields(parsed.data, ["nextCursor", "parameters"]);
-  throw new Unreadable(`n8n's reply to ${path} is not understood, at "${parsed.error.issues[0]?.path.join(".")}".`);
+  throw new Unreadable(sourceError("n8nNotUnderstood", { path, place: parsed.error.issues[0]?.path.join(".") ?? "" }));
 }
 
 async function list<Item>(
@@ -90,11 +96,11 @@ async function list<Item>(
   const [items, cursors] = [[] as Item[], new Set<string>()];
   for (let next = query; ;) {
     const page = await get(access, path, next, schema);
-    if (!page) throw new SourceFault("There is no public API at this address (HTTP 404).");
+    if (!page) throw new SourceFault(sourceError("n8nNoApi"));
     items.push(...page.data);
     const last = page.data.at(-1);
     if (!page.nextCursor || (last && isEnough(last))) return items;
-    if (cursors.has(page.nextCursor)) throw new SourceFault("n8n gave the same page twice.");
+    if (cursors.has(page.nextCursor)) throw new SourceFault(sourceError("n8nSamePage"));
     cursors.add(page.nextCursor);
     // A cursor holds the place alone, so the filters go with every page.
     next = { ...query, cursor: page.nextCursor };
@@ -105,7 +111,7 @@ export async function listWorkflows(access: Access): Promise<Workflow[]> {
   const query = { limit: WORKFLOWS_PER_PAGE, excludePinnedData: "true" };
   const workflows = await list(access, "workflows", query, workflowReply);
   // A key with no rights gets an empty 200, here and for executions, which would read as "nothing ran".
-  if (workflows.length === 0) throw new SourceFault("The API key sees no workflow.");
+  if (workflows.length === 0) throw new SourceFault(sourceError("n8nNoWorkflow"));
   return workflows;
 }
 

@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
-import { Problem, badInput } from "@/lib/base/errors";
+import { Problem, badInput, fieldError } from "@/lib/base/errors";
 import { identifier } from "@/lib/base/fields";
 import { applyDefinition } from "@/lib/core/definitions/apply-definition";
 import { withoutAddress } from "@/lib/core/jobs/job";
 import { lockJob } from "@/lib/core/jobs/load-jobs";
+import { sourceError } from "@/lib/i18n/en/source-errors";
 import { requireRole } from "@/lib/platform/access/actor";
 import { audit } from "@/lib/platform/audit/audit";
 import { write } from "@/lib/platform/database/database";
@@ -32,12 +33,12 @@ export async function confirmNodes(
   return write(async (tx) => {
     const job = await lockJob(tx, name);
     const row = await tx.n8nWorkflow.findUnique({ where: { id: rowId(job.sourceId ?? "", job.sourceKey ?? "") } });
-    if (!row) throw new Problem("not_found", `The job "${job.name}" is no n8n workflow.`);
+    if (!row) throw new Problem("not_found", sourceError("n8nNotWorkflow", { job: job.name }));
     const before = stateOf(row);
-    if (!before.line) throw new Problem("conflict", "This workflow is no straight line, so its nodes are no stages.");
-    if (lineId(before.line) !== line) throw new Problem("out_of_date", "The workflow has changed. Read it again.");
+    if (!before.line) throw new Problem("conflict", sourceError("n8nNotLinear"));
+    if (lineId(before.line) !== line) throw new Problem("out_of_date", sourceError("n8nChanged"));
     if (kinds.length !== before.line.length)
-      throw badInput({ path: "kinds", message: `Give one kind for each of the ${before.line.length} nodes.` });
+      throw badInput(fieldError("kinds", sourceError("n8nKinds", { count: before.line.length })));
 
     const stages = before.line.map(({ name }, at): Stage => {
       const stage = { name, kind: kinds[at] ?? "save" };

@@ -1,6 +1,8 @@
 import { chunks } from "@/lib/base/collections";
+import type { Statement } from "@/lib/base/statement";
 import { storePart } from "@/lib/connectors/framework/store-sync";
 import { SourceFault, type Poll, type Reading } from "@/lib/core/sources/connector";
+import { sourceError } from "@/lib/i18n/en/source-errors";
 import { read } from "@/lib/platform/database/database";
 import type { N8nExecution, Source, Tx } from "@/lib/platform/database/driver";
 import { listWorkflows, readExecution, readHeader, type N8nSettings, type Access } from "./api";
@@ -34,10 +36,7 @@ async function whatToRead(access: Access, sourceId: string, found: Map<number, H
   const wanted = new Map<number, Sighting>();
   for (const [id, row] of stored) {
     const header = found.get(id) ?? (await readHeader(access, id));
-    if (header && isAnother(row, header))
-      throw new SourceFault(
-        "n8n has given an execution's ID to another. If it was set up anew, add it as a new source.",
-      );
+    if (header && isAnother(row, header)) throw new SourceFault(sourceError("n8nReusedId"));
     if (row.open) wanted.set(id, { id, workflowId: row.workflowId, header, summary: null });
   }
   const fresh = [...found.values()].filter(({ id }) => !stored.has(id));
@@ -64,7 +63,10 @@ async function withData(access: Access, sighting: Sighting): Promise<Sighting> {
 }
 
 /** A workflow that the key has lost sight of looks just like one that never starts. */
-async function unseen({ id }: Source, workflows: Workflow[]): Promise<{ unreadKeys: string[]; fault: string | null }> {
+async function unseen(
+  { id }: Source,
+  workflows: Workflow[],
+): Promise<{ unreadKeys: string[]; fault: Statement | null }> {
   const seen = new Set(workflows.map((workflow) => workflow.id));
   const select = { name: true, sourceKey: true, paused: true };
   const jobs = await read().job.findMany({ where: { sourceId: id }, select });
@@ -72,10 +74,7 @@ async function unseen({ id }: Source, workflows: Workflow[]): Promise<{ unreadKe
   const names = lost.filter(({ paused }) => !paused).map(({ name }) => `"${name}"`);
   return {
     unreadKeys: lost.map(({ sourceKey }) => sourceKey ?? ""),
-    fault:
-      names.length > 0
-        ? `The API key no longer sees these workflows. Pause the job of any that was deleted: ${names.join(", ")}.`
-        : null,
+    fault: names.length > 0 ? sourceError("n8nWorkflowsLost", { names: names.join(", ") }) : null,
   };
 }
 

@@ -1,5 +1,8 @@
+import { because } from "@/lib/base/cause";
+import type { Phrase } from "@/lib/base/statement";
 import type { Job } from "@/lib/core/jobs/job";
 import { SourceFault, type NotSent, type Resume, type ResumeCall } from "@/lib/core/sources/connector";
+import { sourceError } from "@/lib/i18n/en/source-errors";
 import { read } from "@/lib/platform/database/database";
 import type { N8nExecution } from "@/lib/platform/database/driver";
 import { postRetry, readHeader, refusal, type N8nSettings, type Access } from "./api";
@@ -21,16 +24,16 @@ export async function retryTargets(job: Job, runIds: string[]): Promise<Map<stri
 /** n8n gives these before it starts anything. */
 const REFUSED = [400, 401, 403, 404, 409];
 
-const notSent = (cause: string): NotSent => ({ outcome: "not_sent", cause });
+const notSent = (cause: Phrase): NotSent => ({ outcome: "not_sent", ...because(cause) });
 
 /** n8n retries an execution as often as it is asked, and someone may have asked since the last reading. */
-async function whyNot(access: Access, id: number, cursor: Cursor | null): Promise<string | null> {
+async function whyNot(access: Access, id: number, cursor: Cursor | null): Promise<Phrase | null> {
   try {
-    if (!(await readHeader(access, id))) return `n8n no longer has execution ${id}.`;
+    if (!(await readHeader(access, id))) return sourceError("n8nExecutionGone", { id });
     const other = [...(await findExecutions(access, cursor)).values()].find(({ retryOf }) => retryOf === id);
-    return other ? `Execution ${id} has been retried in n8n already, as ${other.id}.` : null;
+    return other ? sourceError("n8nRetried", { id, retry: other.id }) : null;
   } catch (error) {
-    if (error instanceof SourceFault) return error.message;
+    if (error instanceof SourceFault) return error.phrase;
     throw error;
   }
 }
@@ -43,8 +46,7 @@ export async function prepareRetry({
   order,
 }: Resume<N8nSettings, Cursor>): Promise<ResumeCall | NotSent> {
   const target = runId === null ? undefined : (await retryTargets(job, [runId])).get(runId);
-  if (target?.failedStage !== order.fromStage)
-    return notSent("n8n cannot retry this run from there: it has been retried, or the workflow has changed since.");
+  if (target?.failedStage !== order.fromStage) return notSent(sourceError("n8nCannotRetry"));
   const id = executionIdOf(target);
   return async () => {
     const cause = await whyNot(settings, id, cursor);

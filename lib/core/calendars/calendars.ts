@@ -1,4 +1,5 @@
-import { badInput } from "@/lib/base/errors";
+import { badInput, fieldError } from "@/lib/base/errors";
+import { scheduleError } from "@/lib/i18n/en/schedule-errors";
 import { requireRole } from "@/lib/platform/access/actor";
 import { read, driver } from "@/lib/platform/database/database";
 import type { Calendar as CalendarRow, Tx } from "@/lib/platform/database/driver";
@@ -62,10 +63,7 @@ export async function loadCalendars(names: string[]): Promise<Map<string, Calend
 export async function requireCalendar(name: string, path: string): Promise<Calendar> {
   const [calendar] = (await loadCalendars([name])).values();
   if (calendar) return calendar;
-  throw badInput({
-    path,
-    message: `There is no calendar named "${name}". Give ${JAPAN} for Japan's public holidays, or add it under Settings, Calendars.`,
-  });
+  throw badInput(fieldError(path, scheduleError("noCalendar", { name, japan: JAPAN })));
 }
 
 /** Keeps a calendar from being removed while a job takes it up. Whoever holds this takes no job's lock after it. */

@@ -1,14 +1,14 @@
 import { Problem } from "@/lib/base/errors";
 import type { Job } from "@/lib/core/jobs/job";
 import { lockJob } from "@/lib/core/jobs/load-jobs";
+import { jobError } from "@/lib/i18n/en/job-errors";
 import { requireRole } from "@/lib/platform/access/actor";
 import { audit } from "@/lib/platform/audit/audit";
 import { read, write } from "@/lib/platform/database/database";
 import { query } from "@/lib/platform/database/sql";
 import type { Actor } from "@/lib/protocol/access";
 
-export const NOTEPAD_HELD =
-  "The job's notepad was restored from a backup. A person has to confirm its values on the job's Notepad tab.";
+export const NOTEPAD_HELD = jobError("notepadHeld").text;
 
 /** A restored notepad may lag behind the destination, so a job that trusted it would do its work again. */
 export async function isNotepadHeld({ id }: Pick<Job, "id">): Promise<boolean> {
@@ -17,7 +17,7 @@ export async function isNotepadHeld({ id }: Pick<Job, "id">): Promise<boolean> {
 
 /** A job can use its notepad without taking a lease. People still reach it, to correct it. */
 export async function requireUsableNotepad(actor: Actor, job: Pick<Job, "id">): Promise<void> {
-  if (actor.kind === "job" && (await isNotepadHeld(job))) throw new Problem("gate_closed", NOTEPAD_HELD);
+  if (actor.kind === "job" && (await isNotepadHeld(job))) throw new Problem("gate_closed", jobError("notepadHeld"));
 }
 
 export async function jobsWithHeldNotepads(): Promise<string[]> {
@@ -33,7 +33,7 @@ export async function confirmNotepad(actor: Actor, name: string, now: Date): Pro
   await write(async (tx) => {
     const job = await lockJob(tx, name);
     const hold = await tx.notepadHold.findUnique({ where: { jobId: job.id } });
-    if (!hold) throw new Problem("conflict", "This job's notepad is not waiting to be confirmed.");
+    if (!hold) throw new Problem("conflict", jobError("notepadNotHeld"));
     await tx.notepadHold.delete({ where: { jobId: job.id } });
     const detail = { backupAt: hold.backupAt.toISOString() };
     await audit(tx, { actor, action: "notepad.confirmed", at: now, job: job.name, detail });

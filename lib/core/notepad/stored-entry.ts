@@ -1,5 +1,6 @@
-import { Problem, badInput } from "@/lib/base/errors";
+import { Problem, badInput, fieldError } from "@/lib/base/errors";
 import { MASK, maskCredentials, maskName } from "@/lib/base/mask-secrets";
+import { jobError } from "@/lib/i18n/en/job-errors";
 import { keyedDigest, seal, unseal } from "@/lib/platform/access/sealing";
 import { read } from "@/lib/platform/database/database";
 import type { NotepadChange } from "@/lib/platform/database/driver";
@@ -35,17 +36,13 @@ export function holdsValue(stored: Stored | undefined, value: string | null): bo
 /** An edit of what a page showed would hand the job the mask in place of its secret. */
 export function requireWholeValue(stored: Stored | undefined, value: string | null): void {
   if (!stored?.sealed || !value?.includes(MASK)) return;
-  throw badInput({ path: "value", message: `Give the whole value, with the secret in place of ${MASK}.` });
+  throw badInput(fieldError("value", jobError("notepadMasked", { mask: MASK })));
 }
 
 export function exactEntry({ key, value, sealed }: Stored): { key: string; value: string } {
   if (!sealed) return { key, value: value ?? "" };
   const opened = unseal(sealed);
-  if (!opened)
-    throw new Problem(
-      "conflict",
-      `The notepad's "${key}" was sealed with another server secret. Put that secret back, or set the key again on the job's Notepad tab.`,
-    );
+  if (!opened) throw new Problem("conflict", jobError("notepadUnreadable", { key }));
   const [exactKey, exactValue] = JSON.parse(opened) as [string, string];
   return { key: exactKey, value: exactValue };
 }

@@ -2,8 +2,10 @@ import { z } from "zod";
 import { mustGet } from "@/lib/base/collections";
 import { Problem } from "@/lib/base/errors";
 import { identifier, jobKey, storable } from "@/lib/base/fields";
+import { invalid, saying } from "@/lib/base/invalid";
 import type { Job } from "@/lib/core/jobs/job";
 import { lockOrCreateJobs, saveJobs } from "@/lib/core/jobs/load-jobs";
+import { jobError } from "@/lib/i18n/en/job-errors";
 import { requireJobAccess } from "@/lib/platform/access/actor";
 import { audit } from "@/lib/platform/audit/audit";
 import { write } from "@/lib/platform/database/database";
@@ -22,7 +24,7 @@ export const notepadKey = identifier;
 export const notepadValue = z
   .string()
   .max(4000)
-  .refine((value) => value === storable(value), "NUL and unpaired surrogates are not allowed.");
+  .refine((value) => value === storable(value), saying(invalid("unstorable")));
 export const notepadInput = z.strictObject({
   key: notepadKey,
   value: notepadValue.nullable(),
@@ -113,7 +115,7 @@ export async function requireNotepadValues(
   for (const [key, value] of expected) {
     const present = await liveChange(tx, job, key);
     if (!holdsValue(present, value))
-      throw new Problem("conflict", `The notepad's "${present?.key ?? key}" is not what you expected. Read it again.`);
+      throw new Problem("conflict", jobError("notepadChanged", { key: present?.key ?? key }));
   }
 }
 

@@ -1,11 +1,15 @@
 import { Problem } from "@/lib/base/errors";
 import type { PeriodKey } from "@/lib/base/fields";
+import { together } from "@/lib/base/invalid";
+import { type Phrase, type Statement } from "@/lib/base/statement";
 import { lockJob, findJob } from "@/lib/core/jobs/load-jobs";
+import { decisionError } from "@/lib/i18n/en/decision-errors";
 import { write } from "@/lib/platform/database/database";
 import type { Tx } from "@/lib/platform/database/driver";
+import { stateNameOf } from "@/lib/protocol/state-names";
 import { decide, type Decision } from "@/lib/rules/decision/decide";
 import { RULES_VERSION } from "@/lib/rules/decision/judge-period";
-import { isStopped, type GateFacts } from "@/lib/rules/decision/types";
+import { isStopped, type Blocker, type GateFacts, type Verdict } from "@/lib/rules/decision/types";
 import { feedKeyedEffects, hasKeyedEffects } from "./effect-items";
 import { catchUp, isBehind } from "./expect-starts";
 import { gateFactsOf } from "./gate-facts";
@@ -24,10 +28,7 @@ export interface LockedPeriod {
 
 export function requireVersion({ row: { version } }: Period, seen: number): void {
   if (seen === version) return;
-  throw new Problem(
-    "out_of_date",
-    `The facts have changed: this period is at version ${version}, not ${seen}. Read it again.`,
-  );
+  throw new Problem("out_of_date", decisionError("newVersion", { version, seen }));
 }
 
 /** The frame of every verb on one period: lock, decide afresh, check the version if one is given, change, settle. */
@@ -67,21 +68,37 @@ export function keyOf(period: { name: string; job: { name: string } }): PeriodKe
   return { job: period.job.name, period: period.name };
 }
 
-export function requireStopped({ verdict }: Decision): void {
-  if (!isStopped(verdict.state))
-    throw new Problem("gate_closed", `This period is not stopped: it is ${verdict.state}.`);
+export function stateName(verdict: Verdict): Statement {
+  return { code: `states.state.${stateNameOf(verdict)}`, text: verdict.state };
 }
 
-export function gateClosed({ gate, verdict }: Decision, wanted: string): Problem {
-  const why = {
-    none: `the period is ${verdict.state}, not stopped`,
-    locked:
-      gate.waitingFor.length > 0
-        ? `it waits for ${gate.waitingFor.join(", ")}`
-        : gate.blockers.map(({ message }) => message).join(" "),
-    hand_off: "the answers leave doubt, so hand it off",
-    close: "everything is done already, so close it",
-    resume: `it allows a resume from ${gate.startOptions.join(" or ")}`,
-  }[gate.action];
-  return new Problem("gate_closed", `The gate does not allow ${wanted}: ${why.replace(/\.$/, "")}.`);
+/** A page has its own words for each blocker. */
+export function blockerStatement({ code, message }: Blocker): Statement {
+  return { code: `gate.blocker.${code}`, values: { system: decisionError("jobsSource") }, text: message };
+}
+
+export function requireStopped({ verdict }: Decision): void {
+  if (!isStopped(verdict.state))
+    throw new Problem("gate_closed", decisionError("notStopped", { state: stateName(verdict) }));
+}
+
+function whyClosed({ gate, verdict }: Decision): Statement {
+  switch (gate.action) {
+    case "none":
+      return decisionError("notStopped", { state: stateName(verdict) });
+    case "locked":
+      return gate.waitingFor.length > 0
+        ? decisionError("waitsForAnswers", { items: gate.waitingFor.join(", ") })
+        : together(...gate.blockers.map(blockerStatement));
+    case "hand_off":
+      return decisionError("inDoubt");
+    case "close":
+      return decisionError("allDone");
+    case "resume":
+      return decisionError("resumeFrom", { stages: gate.startOptions.join(", ") });
+  }
+}
+
+export function gateClosed(decision: Decision, wanted: Phrase): Problem {
+  return new Problem("gate_closed", decisionError("gateClosed", { wanted, why: whyClosed(decision) }));
 }

@@ -1,5 +1,7 @@
 import { z } from "zod";
+import { issueOf, statementOfIssue } from "@/lib/base/invalid";
 import { stopEarly } from "@/lib/base/stop-early";
+import { requestError } from "@/lib/i18n/en/request-errors";
 import { callerOf, requireJobAccess } from "@/lib/platform/access/actor";
 import { write } from "@/lib/platform/database/database";
 import { sharedCommits } from "@/lib/platform/database/shared-commits";
@@ -24,17 +26,13 @@ export const oneOrManyRecords = z.union([recordSchema, batch.max(MOST_RECORDS_PE
 /** Takes what `oneOrManyRecords` does, but picks the branch itself: a union's error would name no field. */
 export const recordsBody = z.unknown().transform((body, context): { records: RunRecord[]; warnings: string[] } => {
   if (Array.isArray(body) && body.length > MOST_RECORDS_PER_REQUEST) {
-    context.addIssue({
-      code: "custom",
-      path: ["body"],
-      message: `Send at most ${MOST_RECORDS_PER_REQUEST} records at once.`,
-    });
+    context.addIssue(issueOf(requestError("tooManyRecords", { most: MOST_RECORDS_PER_REQUEST }), ["body"]));
     return z.NEVER;
   }
   const parsed = stopEarly(Array.isArray(body) ? batch : recordSchema).safeParse(body);
   if (parsed.success)
     return { records: [parsed.data].flat(), warnings: unknownFieldWarnings([body].flat() as object[]) };
-  for (const { path, message } of parsed.error.issues) context.addIssue({ code: "custom", path, message });
+  for (const issue of parsed.error.issues) context.addIssue(issueOf(statementOfIssue(issue), issue.path));
   return z.NEVER;
 });
 

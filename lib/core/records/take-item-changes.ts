@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { groupBy, mustGet } from "@/lib/base/collections";
-import { badInput } from "@/lib/base/errors";
+import { badInput, fieldError } from "@/lib/base/errors";
 import { identifier, jobKey, periodKey, stageName, storable } from "@/lib/base/fields";
+import { saying } from "@/lib/base/invalid";
 import { maskCredentials, maskName } from "@/lib/base/mask-secrets";
 import { lockOrCreateJobs } from "@/lib/core/jobs/load-jobs";
 import { loadPeriods } from "@/lib/core/periods/load-periods";
@@ -9,6 +10,7 @@ import { factsOf, newPeriod, periodId, type Period } from "@/lib/core/periods/pe
 import { settle } from "@/lib/core/periods/settle";
 import { PeriodItems, type StageTable } from "@/lib/core/periods/stored-items";
 import { itemDetail } from "@/lib/core/probes/report-findings";
+import { requestError } from "@/lib/i18n/en/request-errors";
 import { requireJobAccess } from "@/lib/platform/access/actor";
 import { write } from "@/lib/platform/database/database";
 import type { Actor } from "@/lib/protocol/access";
@@ -23,8 +25,8 @@ import { stageIndex } from "@/lib/rules/decision/stages";
 export const itemId = z
   .string()
   .trim()
-  .max(LONGEST_ITEM_ID, `An ID can have at most ${LONGEST_ITEM_ID} characters.`)
-  .refine((id) => !itemIdFault(id), "An ID cannot be empty, or hold a tab, a line break or another control character.");
+  .max(LONGEST_ITEM_ID, saying(requestError("itemIdTooLong", { most: LONGEST_ITEM_ID })))
+  .refine((id) => !itemIdFault(id), saying(requestError("badItemId")));
 
 const ofStage = z.object({ stage: stageName.overwrite(maskName) });
 const change = z.discriminatedUnion("kind", [
@@ -54,7 +56,7 @@ export const changesInput = periodKey
   })
   .refine(({ changes }) => changes.flatMap(idsOf).length <= MOST_IDS_AT_ONCE, {
     path: ["changes"],
-    error: `Name at most ${MOST_IDS_AT_ONCE} items in one request.`,
+    ...saying(requestError("tooManyItemIds", { most: MOST_IDS_AT_ONCE })),
   });
 
 function repeatedBy({ orders }: Period, runId: string): string[] {
@@ -64,7 +66,7 @@ function repeatedBy({ orders }: Period, runId: string): string[] {
 function requireRoom({ tally }: StageTable): void {
   // A resume may bring new IDs in place of old ones, so a stage holds more than one list does.
   if (tally.groups.reduce((sum, { count }) => sum + count, 0) <= 2 * MOST_ITEMS) return;
-  throw badInput({ path: "changes", message: `A stage can have at most ${2 * MOST_ITEMS} items in one period.` });
+  throw badInput(fieldError("changes", requestError("tooManyItems", { most: 2 * MOST_ITEMS })));
 }
 
 /** Takes each of a run's changes once and in order, however often it is sent. After a gap, `through` says where to go on. */

@@ -1,6 +1,8 @@
 import type { z } from "zod";
+import type { Cause } from "@/lib/base/cause";
 import { mustGet } from "@/lib/base/collections";
 import { oncePerProcess } from "@/lib/base/once-per-process";
+import { textOf, type Phrase } from "@/lib/base/statement";
 import type { Job } from "@/lib/core/jobs/job";
 import type { Prisma, Source, Tx } from "@/lib/platform/database/driver";
 import type { Route } from "@/lib/platform/http/route";
@@ -60,7 +62,11 @@ export interface Poll<Settings, Cursor> {
 }
 
 /** Thrown where the system cannot be read. Its message is shown to every viewer, so it names neither the address nor a secret. */
-export class SourceFault extends Error {}
+export class SourceFault extends Error {
+  constructor(readonly phrase: Phrase) {
+    super(textOf(phrase));
+  }
+}
 
 export interface SourceJob {
   /** Its ID in the source. */
@@ -78,7 +84,7 @@ export type PolledJob = SourceJob & { records: Omit<RunRecord, "job">[] };
 export type Reading<Cursor> = {
   cursor: Cursor;
   /** It was read in full, and is itself in trouble. */
-  fault?: string | null;
+  fault?: Phrase | null;
 } & (
   | { /** Every job that the system has. The slots of one that is left out stay unknown. */ jobs: PolledJob[] }
   | {
@@ -113,7 +119,7 @@ export interface Resume<Settings, Cursor> {
 
 /** Only a 2xx answer counts as taken, and only `not_sent` as certainly not begun. All else leaves the order unknown. */
 export type ResumeCall = () => Promise<Delivery>;
-export type NotSent = { outcome: "not_sent"; cause: string };
+export type NotSent = { outcome: "not_sent" } & Cause;
 
 const known = oncePerProcess("connectors", () => new Map<string, Connector>());
 

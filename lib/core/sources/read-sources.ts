@@ -1,3 +1,4 @@
+import { readStatement } from "@/lib/base/cause";
 import type { Job } from "@/lib/core/jobs/job";
 import { requireRole } from "@/lib/platform/access/actor";
 import { read } from "@/lib/platform/database/database";
@@ -22,6 +23,7 @@ export function sourceView(source: Source, now: Date): SourceView {
     status,
     trouble,
     fault,
+    statement: readStatement(source.statement),
     syncedAt: syncedAt?.toISOString() ?? null,
     staleSeconds,
   };
@@ -33,8 +35,8 @@ function liveSources(): Promise<Source[]> {
 
 export async function sourceHealth(now: Date): Promise<PartHealth[]> {
   return (await liveSources()).map((source) => {
-    const { name, status, syncedAt, fault } = sourceView(source, now);
-    return { kind: "source", name, status, at: syncedAt, cause: fault };
+    const { name, status, syncedAt, fault, statement } = sourceView(source, now);
+    return { kind: "source", name, status, at: syncedAt, cause: fault, statement };
   });
 }
 

@@ -2,6 +2,7 @@ import type { ServerResponse } from "node:http";
 import { Problem } from "@/lib/base/errors";
 import { log } from "@/lib/base/log";
 import { lastPass } from "@/lib/features/watcher/health";
+import { requestError } from "@/lib/i18n/en/request-errors";
 import { isDeadlock, isOutage } from "@/lib/platform/database/errors";
 
 const RETRY_SECONDS = 5;
@@ -15,15 +16,14 @@ export function asOutage(error: unknown): Problem | null {
   if (!isOutage(error) && !isUnreadSession(error)) return null;
   if (!lastPass.failed) log.error(error, "The database is full or out of reach. The server keeps trying.");
   lastPass.failed = true;
-  const detail = "The database is full or out of reach. This may not have been stored: try again.";
-  return new Problem("unavailable", detail, [], RETRY_SECONDS);
+  return new Problem("unavailable", requestError("databaseDown"), [], RETRY_SECONDS);
 }
 
 /** The caller tries again, not `write`: a verb may have changed what it holds in memory. The database itself is well. */
 export function asCollision(error: unknown): Problem | null {
   if (!isDeadlock(error)) return null;
   log.warn(error, "Two changes waited for each other, so the database undid one.");
-  return new Problem("unavailable", "This collided with another change, and the database undid it. Try again.", [], 1);
+  return new Problem("unavailable", requestError("collided"), [], 1);
 }
 
 const LINGER_MS = 10_000;

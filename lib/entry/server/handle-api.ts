@@ -4,6 +4,7 @@ import { Problem, STATUS_BY_CODE, isProblem, parseInput, problemAnswer } from "@
 import { log } from "@/lib/base/log";
 import { maskFields } from "@/lib/base/mask-secrets";
 import { stopEarly } from "@/lib/base/stop-early";
+import { requestError } from "@/lib/i18n/en/request-errors";
 import { callerOf } from "@/lib/platform/access/actor";
 import type { Call, Route } from "@/lib/platform/http/route";
 import { inTurn } from "./caller-turns";
@@ -72,11 +73,8 @@ export function apiHandler(routes: Route[], publicUrl: string | undefined): Requ
       (other) => router.find(other, url)?.store,
     );
     if (others.length > 0)
-      throw new Problem("method_not_allowed", `This address takes ${others.join(", ")}, not ${method}.`);
-    throw new Problem(
-      "not_found",
-      "There is no such route. A name in a path must be percent-encoded, % and / included.",
-    );
+      throw new Problem("method_not_allowed", requestError("wrongMethod", { allowed: others.join(", "), method }));
+    throw new Problem("not_found", requestError("noRoute"));
   }
 
   return async (request, response) => {

@@ -1,6 +1,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { Problem } from "@/lib/base/errors";
 import { log } from "@/lib/base/log";
+import { requestError } from "@/lib/i18n/en/request-errors";
 import { requireRole } from "@/lib/platform/access/actor";
 import { actorFromToken, personFromHeaders } from "@/lib/platform/access/authenticate";
 import { clientAddress } from "@/lib/platform/access/client-address";
@@ -67,10 +68,7 @@ export function requireOwnOrigin({ method, headers }: IncomingMessage, publicUrl
   if (method === "GET" || headers.origin === undefined || headers["sec-fetch-site"] === "same-origin") return;
   const from = URL.canParse(headers.origin) ? new URL(headers.origin) : null;
   if (from && (from.host === headers.host || from.origin === (publicUrl && new URL(publicUrl).origin))) return;
-  throw new Problem(
-    "forbidden",
-    "This request came from another site. If it did not, set RESUMEGATE_URL to the address in the browser.",
-  );
+  throw new Problem("forbidden", requestError("otherSite"));
 }
 
 /** A write by cookie that names no site at all cannot be told from another site's, as behind a proxy that strips headers. */
@@ -78,10 +76,7 @@ export function requireOriginWithCookie(request: IncomingMessage): void {
   const { method, headers } = request;
   if (method === "GET" || method === "HEAD" || headers.origin !== undefined) return;
   if (headers["sec-fetch-site"] === "same-origin" || bearerToken(request) !== undefined) return;
-  throw new Problem(
-    "forbidden",
-    "A change made with a cookie needs an Origin header. Let the proxy pass it on, or send a token as Authorization: Bearer TOKEN.",
-  );
+  throw new Problem("forbidden", requestError("noOrigin"));
 }
 
 const NOBODY: Actor = { kind: "system", id: "nobody", name: "Nobody" };
@@ -92,7 +87,7 @@ export async function admit(
 ): Promise<Actor> {
   if (who === "public") return NOBODY;
   const actor = (await identify(request)) ?? (wallToken && (await wallFromCookie(request)));
-  if (!actor) throw new Problem("unauthenticated", "Sign in, or send a valid token as Authorization: Bearer TOKEN.");
+  if (!actor) throw new Problem("unauthenticated", requestError("notSignedIn"));
   const byToken = (jobToken && actor.kind === "job") || (wallToken && actor.kind === "wall");
   if (who !== "anyone" && !byToken) requireRole(actor, who);
   return actor;

@@ -1,20 +1,21 @@
 import type { IncomingMessage } from "node:http";
-import { Problem, badInput } from "@/lib/base/errors";
+import { Problem, badInput, fieldError } from "@/lib/base/errors";
+import { verbatim } from "@/lib/base/invalid";
 import { shapeFault } from "@/lib/base/json-shape";
+import { requestError } from "@/lib/i18n/en/request-errors";
 import { limits } from "./limits";
 
 const MEGABYTE = 1024 * 1024;
 const BODY_LIMIT = 5 * MEGABYTE;
 
-const cutOff = (): Problem => badInput({ path: "body", message: "The connection closed before the body ended." });
+const cutOff = (): Problem => badInput(fieldError("body", requestError("bodyCutOff")));
 
 /** Hands over each part as it comes. It gives up when `take` throws, or when the body stands still. */
 function readParts(request: IncomingMessage, take: (part: Buffer) => void): Promise<void> {
   return new Promise((resolve, reject) => {
     if (request.destroyed) return reject(cutOff());
     const { stallMs } = limits();
-    const stalled = (): void =>
-      end(new Problem("too_slow", `No more of the body came for ${stallMs / 1000} s. Nothing of it was stored.`));
+    const stalled = (): void => end(new Problem("too_slow", requestError("bodyStalled", { seconds: stallMs / 1000 })));
     const timer = request.complete ? undefined : setTimeout(stalled, stallMs);
     function onPart(part: Buffer): void {
       timer?.refresh();
@@ -37,8 +38,8 @@ function readParts(request: IncomingMessage, take: (part: Buffer) => void): Prom
 
 function checkBodySize(size: number): void {
   if (size <= BODY_LIMIT) return;
-  const message = `The body is over the limit of ${BODY_LIMIT / MEGABYTE} MB. Send it in parts.`;
-  throw new Problem("too_large", message, [{ path: "body", message }]);
+  const message = requestError("bodyTooLarge", { megabytes: BODY_LIMIT / MEGABYTE });
+  throw new Problem("too_large", message, [fieldError("body", message)]);
 }
 
 export async function readBytes(request: IncomingMessage, checkSize = checkBodySize): Promise<Buffer> {
@@ -70,13 +71,13 @@ const utf8 = new TextDecoder("utf-8", { fatal: true });
 /** An empty body stands for `{}`. */
 export function parseJson(bytes: Buffer): unknown {
   const fault = shapeFault(bytes);
-  if (fault) throw badInput({ path: "body", message: fault });
+  if (fault) throw badInput(fieldError("body", verbatim(fault)));
   try {
     return bytes.length === 0 ? {} : JSON.parse(utf8.decode(bytes));
   } catch (error) {
     const message =
-      error instanceof SyntaxError ? `This is not valid JSON: ${error.message}.` : "This is not UTF-8 text.";
-    throw badInput({ path: "body", message });
+      error instanceof SyntaxError ? requestError("notJson", { cause: error.message }) : requestError("notUtf8");
+    throw badInput(fieldError("body", message));
   }
 }
 

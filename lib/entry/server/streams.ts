@@ -2,6 +2,7 @@ import { Problem, isProblem } from "@/lib/base/errors";
 import { summarizeParts } from "@/lib/features/health/overall";
 import { readParts } from "@/lib/features/health/read-parts";
 import { watcherHealth } from "@/lib/features/watcher/health";
+import { requestError } from "@/lib/i18n/en/request-errors";
 import { callerOf } from "@/lib/platform/access/actor";
 import { changes } from "@/lib/platform/database/changes";
 import type { Call, RouteSpec } from "@/lib/platform/http/route";
@@ -18,7 +19,7 @@ export function holdOpen({ actor, response }: Pick<Call, "actor" | "response">):
   const caller = callerOf(actor);
   const count = held.get(caller) ?? 0;
   if (count >= limits().streamsPerToken) {
-    const message = `This token has ${count} streams and long polls open, which is the limit. Close one, use another token, or raise RESUMEGATE_STREAMS_PER_TOKEN.`;
+    const message = requestError("tooManyStreams", { count });
     throw new Problem("too_many", message, [], RETRY_SECONDS);
   }
   held.set(caller, count + 1);

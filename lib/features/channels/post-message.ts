@@ -42,5 +42,5 @@ export async function postMessage({ url, body, headers, read }: ServicePost): Pr
     timeoutSeconds: SEND_SECONDS,
     replyBytes: REPLY_BYTES,
   });
-  return delivery.outcome === "answered" ? judge(delivery, read) : { outcome: "failed", cause: delivery.cause };
+  return delivery.outcome === "answered" ? judge(delivery, read) : { ...delivery, outcome: "failed" };
 }

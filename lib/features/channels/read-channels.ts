@@ -1,4 +1,5 @@
 import { Problem } from "@/lib/base/errors";
+import { channelError } from "@/lib/i18n/en/channel-errors";
 import { requireRole } from "@/lib/platform/access/actor";
 import { driver, read, write } from "@/lib/platform/database/database";
 import type { Channel, Tx } from "@/lib/platform/database/driver";
@@ -9,7 +10,7 @@ import { storedSettings } from "./stored-settings";
 
 export async function findChannel(id: string): Promise<Channel> {
   const channel = await read().channel.findFirst({ where: { id, removedAt: null } });
-  if (!channel) throw new Problem("not_found", "There is no such channel.");
+  if (!channel) throw new Problem("not_found", channelError("noChannel"));
   return channel;
 }
 

@@ -1,7 +1,8 @@
 import { v7 as uuid } from "uuid";
 import { z } from "zod";
-import { badInput } from "@/lib/base/errors";
+import { badInput, fieldError } from "@/lib/base/errors";
 import { label } from "@/lib/base/fields";
+import { channelError } from "@/lib/i18n/en/channel-errors";
 import { requireRole } from "@/lib/platform/access/actor";
 import { seal } from "@/lib/platform/access/sealing";
 import { audit } from "@/lib/platform/audit/audit";
@@ -34,7 +35,7 @@ export const channelChange = z.strictObject({
 /** Faults and the audit log tell channels apart by their names. */
 async function requireFreeName(tx: Tx, id: string, name: string): Promise<void> {
   if (await tx.channel.count({ where: { name, removedAt: null, id: { not: id } } })) {
-    throw badInput({ path: "name", message: "Another channel has this name." });
+    throw badInput(fieldError("name", channelError("nameTaken")));
   }
 }
 

@@ -1,4 +1,5 @@
-import { badInput, fieldErrors } from "@/lib/base/errors";
+import { badInput, fieldError, fieldErrors } from "@/lib/base/errors";
+import { channelError } from "@/lib/i18n/en/channel-errors";
 import { unseal } from "@/lib/platform/access/sealing";
 import type { Channel } from "@/lib/platform/database/driver";
 import type { Settings, Transport } from "./transport";
@@ -12,11 +13,11 @@ export function storedSettings({ sealed }: Channel): Settings | null {
 export function mergeSettings(transport: Transport, stored: Settings | null, sent: Settings): Settings {
   const merged = Object.entries({ ...stored, ...sent }).filter(([, value]) => value !== null);
   const { data: settings, error } = transport.settings.safeParse(Object.fromEntries(merged));
-  if (error) throw badInput(...fieldErrors(error).map(({ path, message }) => ({ path: `settings.${path}`, message })));
+  if (error) throw badInput(...fieldErrors(error).map((each) => ({ ...each, path: `settings.${each.path}` })));
   if (!stored || transport.host(stored) === transport.host(settings)) return settings;
 
   const carried = transport.fields.filter(({ name, type }) => type === "secret" && name in stored && !(name in sent));
   if (carried.length === 0) return settings;
-  const message = "The host has changed, and a stored secret does not go to another. Give it again, or clear it.";
-  throw badInput(...carried.map(({ name }) => ({ path: `settings.${name}`, message })));
+  const message = channelError("secretStaysBehind");
+  throw badInput(...carried.map(({ name }) => fieldError(`settings.${name}`, message)));
 }

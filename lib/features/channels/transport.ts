@@ -1,5 +1,7 @@
 import { z } from "zod";
 import { label } from "@/lib/base/fields";
+import { invalid, saying } from "@/lib/base/invalid";
+import { channelError } from "@/lib/i18n/en/channel-errors";
 import { isLinkLocal } from "@/lib/platform/outgoing/link-local";
 import type { SettingField, Message, SendOutcome } from "@/lib/protocol/channels";
 
@@ -26,22 +28,22 @@ export function transport<Own extends Settings>(kind: Transport<Own>): Transport
 /** For one attempt, from the first look-up to the last byte. */
 export const SEND_SECONDS = 10;
 
-export const NOT_LINK_LOCAL = "A link-local address is not allowed.";
+export const NOT_LINK_LOCAL = saying(channelError("linkLocalNotAllowed"));
 
 export const webAddress = label(2000)
-  .pipe(z.url({ protocol: /^https?$/, error: "Give an http or https address." }))
+  .pipe(z.url({ protocol: /^https?$/, ...saying(invalid("notWebAddress")) }))
   .refine((url) => !URL.canParse(url) || !isLinkLocal(new URL(url).hostname), NOT_LINK_LOCAL);
 
 /** Where a service with a fixed address is reached. It is shown again, so it may hold no secret. */
 export function baseAddress(usual: string): z.ZodType<string> {
   return webAddress
-    .refine((url) => !/[@?#]/.test(url), "Give the address alone, with no user, password or query.")
+    .refine((url) => !/[@?#]/.test(url), saying(channelError("addressAlone")))
     .transform((url) => url.replace(/\/+$/, ""))
     .default(usual);
 }
 
 /** It goes into a header. */
-export const accessToken = label(500).regex(/^[!-~]*$/, "A token has only ASCII letters, digits and signs.");
+export const accessToken = label(500).regex(/^[!-~]*$/, saying(channelError("badToken")));
 
 export function originOf(url: string): string {
   return new URL(url).origin;

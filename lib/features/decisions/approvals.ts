@@ -1,10 +1,12 @@
 import { z } from "zod";
-import { Problem, badInput } from "@/lib/base/errors";
+import { Problem, badInput, fieldError } from "@/lib/base/errors";
 import { prose, versionedPeriodKey, stageName } from "@/lib/base/fields";
+import type { Statement } from "@/lib/base/statement";
 import { addAct } from "@/lib/core/periods/add-act";
 import { changePeriod, gateClosed, requireStopped, type LockedPeriod } from "@/lib/core/periods/change-period";
 import { askForApproval } from "@/lib/features/handoffs/approvals";
 import { tellApproved, tellDeclined } from "@/lib/features/handoffs/tell";
+import { decisionError } from "@/lib/i18n/en/decision-errors";
 import { requireRole } from "@/lib/platform/access/actor";
 import type { Actor } from "@/lib/protocol/access";
 import { answerValues, hasAnswered } from "@/lib/rules/decision/blockers";
@@ -12,9 +14,8 @@ import { answerValues, hasAnswered } from "@/lib/rules/decision/blockers";
 export const declineInput = versionedPeriodKey.extend({ reason: prose() });
 
 /** The stage from which the resume would start, if this lead may rule on it. */
-function stageToRuleOn({ facts, decision }: LockedPeriod, lead: Actor, wanted: string): string {
-  if (hasAnswered(facts, lead.id))
-    throw new Problem("forbidden", "You answered an item of this checklist, so another lead has to approve.");
+function stageToRuleOn({ facts, decision }: LockedPeriod, lead: Actor, wanted: Statement): string {
+  if (hasAnswered(facts, lead.id)) throw new Problem("forbidden", decisionError("ownAnswers"));
   if (decision.gate.readyFrom === null) throw gateClosed(decision, wanted);
   return decision.gate.readyFrom;
 }
@@ -23,7 +24,7 @@ export async function approveResume(actor: Actor, input: z.infer<typeof versione
   requireRole(actor, "lead");
   await changePeriod(input, now, async (locked) => {
     const { period, facts, decision } = locked;
-    const fromStage = stageToRuleOn(locked, actor, "an approval");
+    const fromStage = stageToRuleOn(locked, actor, decisionError("wantedApproval"));
     addAct(period, actor, { kind: "approval", fromStage, answers: answerValues(decision.checklist.items) }, now);
     if (facts.job.needsApproval && !decision.approval) await tellApproved(locked, { by: actor.name, fromStage }, now);
   });
@@ -34,10 +35,10 @@ export async function declineResume(actor: Actor, input: z.infer<typeof declineI
   await changePeriod(input, now, async (locked) => {
     const { period, facts, decision } = locked;
     // It would look like a lock, and be none.
-    if (!facts.job.needsApproval) throw new Problem("conflict", "This job's resumes need no approval.");
-    stageToRuleOn(locked, actor, "declining a resume");
+    if (!facts.job.needsApproval) throw new Problem("conflict", decisionError("noApprovalNeeded"));
+    stageToRuleOn(locked, actor, decisionError("wantedDecline"));
     if (decision.approval)
-      throw new Problem("conflict", `${decision.approval.by.name} has already approved this resume.`);
+      throw new Problem("conflict", decisionError("alreadyApproved", { name: decision.approval.by.name }));
     const { reason } = input;
     addAct(period, actor, { kind: "decline", reason }, now);
     await tellDeclined(locked, { by: actor.name, reason }, now);
@@ -53,10 +54,7 @@ export async function allowRepeat(actor: Actor, input: z.infer<typeof repeatInpu
     const { period, decision } = locked;
     const { stage, reason } = input;
     if (!decision.gate.repeatable.includes(stage)) {
-      throw new Problem(
-        "gate_closed",
-        `"${stage}" can be repeated only if it was done, and every item is answered yes or no.`,
-      );
+      throw new Problem("gate_closed", decisionError("notRepeatable", { stage }));
     }
     addAct(period, actor, { kind: "repeat", stage, reason }, now);
     await askForApproval(locked, now);
@@ -76,8 +74,8 @@ export async function raiseCap(actor: Actor, input: z.infer<typeof capRaiseInput
     requireStopped(decision);
     const { cap, to, reason } = input;
     const { limit } = decision.caps[cap];
-    if (limit === null) throw badInput({ path: "cap", message: "This job has no such cap." });
-    if (to <= limit) throw badInput({ path: "to", message: `Give more than the present cap, ${limit}.` });
+    if (limit === null) throw badInput(fieldError("cap", decisionError("noLimit")));
+    if (to <= limit) throw badInput(fieldError("to", decisionError("limitNotRaised", { limit })));
     addAct(period, actor, { kind: "cap_raise", cap, to, reason }, now);
   });
 }

@@ -5,10 +5,12 @@ import { findJob } from "@/lib/core/jobs/load-jobs";
 import { notepadKey, notepadValue, requireNotepadValues, writeNotepad } from "@/lib/core/notepad/write-notepad";
 import { addClosure, addAct } from "@/lib/core/periods/add-act";
 import {
+  blockerStatement,
   changePeriod,
   gateClosed,
   requireStopped,
   requireVersion,
+  stateName,
   type LockedPeriod,
 } from "@/lib/core/periods/change-period";
 import { loadPeriod, lockPeriods } from "@/lib/core/periods/load-periods";
@@ -16,6 +18,7 @@ import { changeRow, factsOf, type Period } from "@/lib/core/periods/period";
 import { rejudge } from "@/lib/core/periods/rejudge";
 import { settle } from "@/lib/core/periods/settle";
 import { isSameBatch, skippedTogether } from "@/lib/core/periods/skipped-together";
+import { decisionError } from "@/lib/i18n/en/decision-errors";
 import { requireRole } from "@/lib/platform/access/actor";
 import { write } from "@/lib/platform/database/database";
 import { findRows } from "@/lib/platform/database/sql";
@@ -47,10 +50,7 @@ async function leaveOutTheRest(
   const stages = locked.decision.items.filter((each) => openItems(each) > 0);
   const open = stages.reduce((sum, each) => sum + openItems(each), 0);
   if (stages.some(isBatch) && leaveOut !== open) {
-    throw new Problem(
-      "gate_closed",
-      `${open} of this period's items ${open === 1 ? "is" : "are"} not done. To close it by hand, leave ${open === 1 ? "it" : "them"} out first, or give leaveOut: ${open}.`,
-    );
+    throw new Problem("gate_closed", decisionError("itemsOpen", { count: open }));
   }
   for (const of of stages) await rule(locked, actor, of, { ruling: "leave_out", group: "open", note: reason }, now);
 }
@@ -62,8 +62,9 @@ export async function closePeriod(actor: Actor, input: z.infer<typeof closureInp
     const { tx, period, decision } = locked;
     requireStopped(decision);
     const blocker = closingBlocker(decision.gate);
-    if (blocker) throw new Problem("gate_closed", blocker.message);
-    if (input.as === "done" && decision.gate.action !== "close") throw gateClosed(decision, "closing as done");
+    if (blocker) throw new Problem("gate_closed", blockerStatement(blocker));
+    if (input.as === "done" && decision.gate.action !== "close")
+      throw gateClosed(decision, decisionError("wantedClose"));
     if (input.as === "by_hand") await leaveOutTheRest(locked, actor, input, now);
     if (input.notepadExpect) await requireNotepadValues(tx, period.job, Object.entries(input.notepadExpect));
     addClosure(period, actor, { as: input.as, reason: input.reason, reference: input.reference }, now);
@@ -81,7 +82,7 @@ export const reopeningInput = versionedPeriodKey.extend({
 function requireClosure(period: Period, now: Date): ActOf<"closure"> {
   const { closure, verdict } = judgePeriod(factsOf(period), now.getTime());
   if (closure) return closure;
-  throw new Problem("gate_closed", `There is no closure to undo: this period is ${verdict.state} (${verdict.reason}).`);
+  throw new Problem("gate_closed", decisionError("notClosed", { state: stateName(verdict) }));
 }
 
 /** Whoever had a stop was done with it, so its alert calls for somebody again. An open hand-off still has its recipient. */
@@ -112,8 +113,7 @@ export async function reopenPeriod(
       return standing && isSameBatch(standing, closure);
     });
     const named = periods.find(input);
-    if (!named || !reopened.includes(named))
-      throw new Problem("out_of_date", "This period has just been reopened. Read it again.");
+    if (!named || !reopened.includes(named)) throw new Problem("out_of_date", decisionError("justReopened"));
     requireVersion(named, input.version);
 
     for (const period of reopened) addAct(period, actor, { kind: "reopening", reason: input.reason }, now);

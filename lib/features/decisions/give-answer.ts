@@ -1,9 +1,11 @@
 import { z } from "zod";
-import { Problem, badInput } from "@/lib/base/errors";
+import { Problem, badInput, fieldError } from "@/lib/base/errors";
 import { label, optionalProse, versionedPeriodKey } from "@/lib/base/fields";
+import { together } from "@/lib/base/invalid";
 import { addAct } from "@/lib/core/periods/add-act";
 import { changePeriod, requireStopped, type LockedPeriod } from "@/lib/core/periods/change-period";
 import { askForApproval } from "@/lib/features/handoffs/approvals";
+import { decisionError } from "@/lib/i18n/en/decision-errors";
 import { requireRole } from "@/lib/platform/access/actor";
 import type { Actor } from "@/lib/protocol/access";
 import {
@@ -20,7 +22,7 @@ import type { Item, ItemAnswer } from "@/lib/rules/decision/items";
 import { skipsDone } from "@/lib/rules/decision/judge-items";
 import { ofStage, stageIndex } from "@/lib/rules/decision/stages";
 import { ANSWERS, type Answer, type ChecklistItem, type JobRules } from "@/lib/rules/decision/types";
-import { rule, type Ruling } from "./rule-on-items";
+import { answerName, rule, type Ruling } from "./rule-on-items";
 
 export const answerInput = versionedPeriodKey.extend({
   item: label(320),
@@ -38,7 +40,7 @@ function knownItem(job: JobRules, asked: string): string {
   const item = stage ? doneItem(stage.name) : asked;
   const possible = possibleItems(job);
   if (possible.includes(item)) return item;
-  throw badInput({ path: "item", message: `This job has no such item. It has: ${possible.join(", ")}.` });
+  throw badInput(fieldError("item", decisionError("noQuestion", { items: possible.join(", ") })));
 }
 
 /** Two people who look at one thing and disagree must find that out, so the later answer does not simply win. */
@@ -49,8 +51,8 @@ function requireNoUnseenAnswer(
 ): void {
   if (expect === undefined || !standing || !given || given.by.id === actor.id) return;
   if (standing === answer || standing === expect) return;
-  const note = given.note ? ` Their note: ${given.note}` : "";
-  throw new Problem("out_of_date", `${given.by.name} has just answered "${standing}", so yours was not stored.${note}`);
+  const theirs = decisionError("justAnswered", { name: given.by.name, answer: answerName(standing) });
+  throw new Problem("out_of_date", together(theirs, !!given.note && decisionError("theirNote", { note: given.note })));
 }
 
 async function answerForItem(
@@ -64,8 +66,8 @@ async function answerForItem(
   const [ruling, expect] = [input.answer as ItemAnswer, input.expect as ItemAnswer | null | undefined];
   const result = of && (await rule(locked, actor, of, { ruling, ids: [id], expect, note: input.note }, now));
   if (result?.changed) return;
-  const message = result?.unchanged.length ? "This item is not in doubt." : "This stage has no item with this ID.";
-  throw badInput({ path: "item", message });
+  const message = result?.unchanged.length ? decisionError("itemNotInDoubt") : decisionError("noItem");
+  throw badInput(fieldError("item", message));
 }
 
 /** What an answer about a whole stage says of its items. */
@@ -108,7 +110,7 @@ export async function giveAnswer(actor: Actor, input: AnswerInput, now: Date): P
     const named = itemKind(input.item, facts.job);
     const item = named.kind === "item" ? input.item : knownItem(facts.job, input.item);
     if (!answersTo(item).includes(answer))
-      throw badInput({ path: "answer", message: `Only a done: item can be answered "${answer}".` });
+      throw badInput(fieldError("answer", decisionError("answerNotAllowed", { answer: answerName(answer) })));
     requireStopped(decision);
     if (named.kind === "item") await answerForItem(locked, actor, named, input, now);
     else {

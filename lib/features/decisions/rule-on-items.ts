@@ -1,10 +1,13 @@
 import { z } from "zod";
-import { Problem, badInput } from "@/lib/base/errors";
+import { Problem, badInput, fieldError } from "@/lib/base/errors";
 import { optionalProse, stageName, versionedPeriodKey } from "@/lib/base/fields";
+import { saying } from "@/lib/base/invalid";
+import type { Statement } from "@/lib/base/statement";
 import { addAct } from "@/lib/core/periods/add-act";
 import { changePeriod, requireStopped, type LockedPeriod } from "@/lib/core/periods/change-period";
 import { PeriodItems } from "@/lib/core/periods/stored-items";
 import { askForApproval } from "@/lib/features/handoffs/approvals";
+import { decisionError } from "@/lib/i18n/en/decision-errors";
 import { requireRole } from "@/lib/platform/access/actor";
 import type { Actor } from "@/lib/protocol/access";
 import { MOST_IDS_AT_ONCE, itemIdFault, type ItemsChanged } from "@/lib/protocol/items";
@@ -40,8 +43,10 @@ export const rulingInput = versionedPeriodKey
   })
   .refine(({ ids, group, count }) => (ids ? !group : group && count), {
     path: ["ids"],
-    error: "Give either ids, or a group with its count.",
+    ...saying(decisionError("idsOrGroup")),
   });
+
+export const answerName = (answer: string): Statement => ({ code: `checklist.answer.${answer}`, text: answer });
 
 type RulingInput = z.infer<typeof rulingInput>;
 
@@ -58,7 +63,7 @@ function requireNoUnseenAnswer(actor: Actor, item: Item, { ruling, expect }: Rul
   if (standing === ruling || standing === expect) return;
   throw new Problem(
     "out_of_date",
-    `${item.answeredBy} has answered "${standing}" for ${item.key}, so nothing was stored.`,
+    decisionError("itemAnswered", { name: item.answeredBy ?? "", answer: answerName(standing), item: item.key }),
   );
 }
 
@@ -101,10 +106,7 @@ export async function rule(
     };
     await table.changeAll({}, (item) => (isInGroup(item) && only(item) && allows(item, ruling) ? change(item) : item));
     if (count !== undefined && count !== result.changed)
-      throw new Problem(
-        "out_of_date",
-        `This would change ${result.changed} items, not ${count}, so nothing was stored. Read the period again.`,
-      );
+      throw new Problem("out_of_date", decisionError("countChanged", { actual: result.changed, expected: count }));
   }
   if (result.changed === 0) return result;
   await items.save();
@@ -124,7 +126,7 @@ export async function ruleOnItems(actor: Actor, input: RulingInput, now: Date): 
   return changePeriod(input, now, async (locked) => {
     requireStopped(locked.decision);
     const of = locked.decision.items.find(ofStage(input.stage));
-    if (!of) throw badInput({ path: "stage", message: "This stage has no items in this period." });
+    if (!of) throw badInput(fieldError("stage", decisionError("noItems")));
     const result = await rule(locked, actor, of, input, now);
     if (result.changed > 0) await askForApproval(locked, now);
     return result;

@@ -2,6 +2,7 @@ import { Problem } from "@/lib/base/errors";
 import { FIRST_QUIET_RANK } from "@/lib/core/periods/cache-columns";
 import { PERIOD_KEY, changePeriod, keyOf } from "@/lib/core/periods/change-period";
 import { addAuditEntry } from "@/lib/core/periods/period";
+import { decisionError } from "@/lib/i18n/en/decision-errors";
 import { hasRole, requireRole, SYSTEM } from "@/lib/platform/access/actor";
 import { read } from "@/lib/platform/database/database";
 import type { Actor } from "@/lib/protocol/access";
@@ -12,18 +13,18 @@ import { tellWithdrawn, tellReturned } from "./tell";
 export async function endHandoff(actor: Actor, id: string, status: "accepted" | "withdrawn", now: Date): Promise<void> {
   requireRole(actor, "responder");
   const handoff = await read().handoff.findUnique({ where: { id }, include: { period: PERIOD_KEY } });
-  if (!handoff) throw new Problem("not_found", "There is no such hand-off.");
+  if (!handoff) throw new Problem("not_found", decisionError("noHandoff"));
   if (status === "accepted" && actor.id !== handoff.toId)
-    throw new Problem("forbidden", `Only ${handoff.toName} can accept this hand-off.`);
+    throw new Problem("forbidden", decisionError("onlyRecipient", { name: handoff.toName }));
   // A lead can too, or a hand-off between two people who have both left would block the period for good.
   if (status === "withdrawn" && actor.id !== handoff.fromId && !hasRole(actor, "lead")) {
-    throw new Problem("forbidden", `Only ${handoff.fromName} or a lead can withdraw this hand-off.`);
+    throw new Problem("forbidden", decisionError("onlyAuthor", { name: handoff.fromName }));
   }
 
   await changePeriod(keyOf(handoff.period), now, async (locked) => {
     const { tx, period, facts, decision } = locked;
     const { count } = await tx.handoff.updateMany({ where: { id, status: "open" }, data: { status, endedAt: now } });
-    if (count === 0) throw new Problem("conflict", "This hand-off is no longer open.");
+    if (count === 0) throw new Problem("conflict", decisionError("handoffEnded"));
     const held = await tx.handoff.findFirst({
       where: { periodId: period.row.id, status: "accepted" },
       orderBy: { id: "desc" },

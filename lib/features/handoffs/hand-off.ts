@@ -1,10 +1,11 @@
 import { v7 as uuid } from "uuid";
 import type { z } from "zod";
-import { Problem, badInput } from "@/lib/base/errors";
+import { Problem, badInput, fieldError } from "@/lib/base/errors";
 import { identifier, prose, versionedPeriodKey } from "@/lib/base/fields";
 import { setOwner } from "@/lib/core/periods/add-act";
 import { changePeriod, requireStopped } from "@/lib/core/periods/change-period";
 import { addAuditEntry } from "@/lib/core/periods/period";
+import { decisionError } from "@/lib/i18n/en/decision-errors";
 import { requireRole } from "@/lib/platform/access/actor";
 import { responders } from "@/lib/platform/access/users";
 import type { Actor } from "@/lib/protocol/access";
@@ -22,10 +23,9 @@ export async function handOff(actor: Actor, input: z.infer<typeof handoffInput>,
   return changePeriod(input, now, async (locked) => {
     const { tx, period, facts, decision } = locked;
     const to = [{ ...actor, joined: true }, ...(await responders())].find((person) => person.id === input.to);
-    if (!to) throw badInput({ path: "to", message: "Give the ID of a responder, a lead or an admin." });
+    if (!to) throw badInput(fieldError("to", decisionError("badRecipient")));
     requireStopped(decision);
-    if (facts.handoffOpen)
-      throw new Problem("conflict", "This period already has an open hand-off. Withdraw it first.");
+    if (facts.handoffOpen) throw new Problem("conflict", decisionError("handoffOpen"));
 
     const { condition } = input;
     const row = await tx.handoff.create({

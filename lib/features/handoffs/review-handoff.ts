@@ -3,6 +3,7 @@ import { Problem } from "@/lib/base/errors";
 import { identifier, optionalProse, prose } from "@/lib/base/fields";
 import { PERIOD_KEY, changePeriod, keyOf, type LockedPeriod } from "@/lib/core/periods/change-period";
 import { addAuditEntry } from "@/lib/core/periods/period";
+import { decisionError } from "@/lib/i18n/en/decision-errors";
 import { requireRole } from "@/lib/platform/access/actor";
 import { read } from "@/lib/platform/database/database";
 import type { Actor } from "@/lib/protocol/access";
@@ -26,7 +27,7 @@ async function review(
 ): Promise<HandoffView> {
   requireRole(actor, "lead");
   const found = await read().handoff.findUnique({ where: { id }, select: { period: PERIOD_KEY } });
-  if (!found) throw new Problem("not_found", "There is no such hand-off.");
+  if (!found) throw new Problem("not_found", decisionError("noHandoff"));
 
   return changePeriod(keyOf(found.period), now, async (locked) => {
     const { tx, period, facts, decision } = locked;
@@ -36,11 +37,11 @@ async function review(
       facts,
       decision,
     );
-    if (handoff.status === "withdrawn") throw new Problem("conflict", "This hand-off was withdrawn.");
-    if (handoff.status === "returned") throw new Problem("conflict", "This hand-off has returned to its author.");
+    if (handoff.status === "withdrawn") throw new Problem("conflict", decisionError("handoffWithdrawn"));
+    if (handoff.status === "returned") throw new Problem("conflict", decisionError("handoffReturned"));
     if (handoff.review) {
-      const done = handoff.review.outcome === "signed_off" ? "signed this hand-off off" : "sent this hand-off back";
-      throw new Problem("conflict", `${handoff.review.by.name} has already ${done}.`);
+      const done = handoff.review.outcome === "signed_off" ? "alreadySignedOff" : "alreadySentBack";
+      throw new Problem("conflict", decisionError(done, { name: handoff.review.by.name }));
     }
 
     const finding = await judge(handoff, locked);
@@ -65,9 +66,8 @@ export function signOffHandoff(
   return review(actor, id, now, async (handoff) => {
     const selfSigned = handoff.from.id === actor.id;
     if (selfSigned && (await otherLeadExists(actor)))
-      throw new Problem("forbidden", "You wrote this hand-off, so another lead has to sign it off.");
-    if (seen !== undefined && seen !== handoff.seen)
-      throw new Problem("out_of_date", "The facts have changed since you read this hand-off. Read it again.");
+      throw new Problem("forbidden", decisionError("ownHandoffSignOff"));
+    if (seen !== undefined && seen !== handoff.seen) throw new Problem("out_of_date", decisionError("handoffChanged"));
     return { outcome: "signed_off", note: note ?? null, selfSigned };
   });
 }
@@ -81,7 +81,7 @@ export function sendBackHandoff(
 ): Promise<HandoffView> {
   return review(actor, id, now, async (handoff, locked) => {
     if (handoff.from.id === actor.id && (await otherLeadExists(actor)))
-      throw new Problem("forbidden", "You wrote this hand-off, so another lead has to review it.");
+      throw new Problem("forbidden", decisionError("ownHandoffReview"));
     const { tx, period, decision } = locked;
     const later = await tx.handoff.count({
       where: { periodId: period.row.id, id: { gt: id }, status: { in: ["open", "accepted"] } },

@@ -1,4 +1,5 @@
 import { rest } from "@/lib/base/background";
+import { because, type Cause } from "@/lib/base/cause";
 import { log } from "@/lib/base/log";
 import { oncePerProcess } from "@/lib/base/once-per-process";
 import { outboxHealth } from "@/lib/features/outbox/health";
@@ -23,7 +24,7 @@ const pings = oncePerProcess("dead-mans-switch", () => ({
   everyMs: null as number | null,
   startedAt: 0,
   takenAt: null as Date | null,
-  failure: null as string | null,
+  failure: null as Cause | null,
 }));
 
 export async function deadMansSwitchHealth(now: Date): Promise<PartHealth[]> {
@@ -31,7 +32,9 @@ export async function deadMansSwitchHealth(now: Date): Promise<PartHealth[]> {
   if (everyMs === null) return [];
   const stale = Math.abs(now.getTime() - (takenAt?.getTime() ?? startedAt)) > everyMs + SLACK_MS;
   const status = failure || stale ? "error" : takenAt ? "ok" : "unknown";
-  return [{ kind: "dead_mans_switch", name: null, status, at: takenAt?.toISOString() ?? null, cause: failure }];
+  return [
+    { kind: "dead_mans_switch", name: null, status, at: takenAt?.toISOString() ?? null, cause: null, ...failure },
+  ];
 }
 
 /** The time of the watcher's last pass, if it is known to be well and an alert could reach someone. */
@@ -43,9 +46,9 @@ async function lastGoodPass(): Promise<string | null> {
 
 async function ping(url: string): Promise<void> {
   const reply = await postOnce({ url, headers: {}, body: "", timeoutSeconds: TIMEOUT_SECONDS });
-  const refusal = reply.outcome === "answered" && reply.status >= 300 ? `HTTP ${reply.status}` : null;
-  const failure = reply.outcome === "answered" ? refusal : reply.cause;
-  if (failure && !pings.failure) log.warn(`The dead-man's switch did not take its ping: ${failure}`);
+  const refusal = reply.outcome === "answered" && reply.status >= 300 ? because(`HTTP ${reply.status}`) : null;
+  const failure = reply.outcome === "answered" ? refusal : because(reply.statement ?? reply.cause);
+  if (failure && !pings.failure) log.warn(`The dead-man's switch did not take its ping: ${failure.cause}`);
   Object.assign(pings, { failure, takenAt: failure ? pings.takenAt : new Date() });
 }
 

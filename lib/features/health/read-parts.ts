@@ -1,8 +1,11 @@
+import { because } from "@/lib/base/cause";
 import { log } from "@/lib/base/log";
 import { oncePerProcess } from "@/lib/base/once-per-process";
+import type { Statement } from "@/lib/base/statement";
 import { sourceHealth } from "@/lib/core/sources/read-sources";
 import { outboxHealth } from "@/lib/features/outbox/health";
 import { watcherPart } from "@/lib/features/watcher/health";
+import { channelError } from "@/lib/i18n/en/channel-errors";
 import { requireRole } from "@/lib/platform/access/actor";
 import type { Actor } from "@/lib/protocol/access";
 import type { PartHealth } from "@/lib/protocol/health";
@@ -40,13 +43,14 @@ function beginReading(kind: PartHealth["kind"], reader: Reader, now: Date): Read
     busy: true,
     failed: false,
     parts: new Promise((resolve) => {
-      const fail = (cause: string): void => resolve([{ kind, name: null, status: "error", at: null, cause }]);
-      const timer = setTimeout(fail, PATIENCE_MS, "The database did not answer in time.");
+      const fail = (why: Statement): void =>
+        resolve([{ kind, name: null, status: "error", at: null, ...because(why) }]);
+      const timer = setTimeout(fail, PATIENCE_MS, channelError("databaseSlow"));
       void reader(now)
         .then(resolve, (error: unknown) => {
           reading.failed = true;
           if (!failedBefore) log.error(error, `The health of the ${kind} could not be read.`);
-          fail("Its health could not be read. The server's log has the cause.");
+          fail(channelError("healthUnreadable"));
         })
         .finally(() => {
           clearTimeout(timer);

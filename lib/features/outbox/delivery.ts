@@ -30,6 +30,7 @@ export function newDelivery({ content, ...fields }: Fields, now: Date): NewDeliv
     status: "waiting",
     attempts: 0,
     cause: null,
+    statement: null,
     createdAt: now,
     dueAt: now,
     triedAt: null,

@@ -1,4 +1,7 @@
+import { because, readStatement } from "@/lib/base/cause";
+import type { Statement } from "@/lib/base/statement";
 import { liveChannels, type LiveChannel } from "@/lib/features/channels/read-channels";
+import { channelError } from "@/lib/i18n/en/channel-errors";
 import { horizon, isRecent } from "@/lib/platform/database/clock-skew";
 import { read } from "@/lib/platform/database/database";
 import type { ChannelState } from "@/lib/platform/database/driver";
@@ -15,17 +18,17 @@ async function senderPart(now: Date): Promise<PartHealth> {
   const pass = await read().senderPass.findUnique({ where: { id: 1 } });
   if (!pass) return { kind: "sender", name: null, status: "unknown", at: null, cause: null };
   const fresh = isRecent(pass.at, now, SENDER_STALE_AFTER_MS);
-  const cause = fresh ? null : "No server is sending alerts.";
-  return { kind: "sender", name: null, status: fresh ? "ok" : "error", at: pass.at.toISOString(), cause };
+  const why = fresh ? { cause: null } : because(channelError("nobodySends"));
+  return { kind: "sender", name: null, status: fresh ? "ok" : "error", at: pass.at.toISOString(), ...why };
 }
 
 /** A channel is stale when something should have reached it a while ago, and nothing has since. */
-async function staleness(channel: LiveChannel, okAt: Date | null, now: Date): Promise<string | null> {
+async function staleness(channel: LiveChannel, okAt: Date | null, now: Date): Promise<Statement | null> {
   const before = new Date(now.getTime() - OVERDUE_AFTER_MS);
   if (okAt && isRecent(okAt, now, OVERDUE_AFTER_MS)) return null;
   const summary = dueSummary(channel, before);
   if (summary && (okAt ?? 0) < summary.at && !(await summaryWasSent(channel, summary.day))) {
-    return "Its daily summary has not gone out.";
+    return channelError("summaryOverdue");
   }
   if (quietUntil(channel.rules, now) || quietUntil(channel.rules, before)) return null;
   const overdue = await read().delivery.findFirst({
@@ -38,7 +41,7 @@ async function staleness(channel: LiveChannel, okAt: Date | null, now: Date): Pr
     },
     select: { id: true },
   });
-  return overdue && "A message is overdue.";
+  return overdue && channelError("messageOverdue");
 }
 
 async function summaryWasSent(channel: LiveChannel, day: string): Promise<boolean> {
@@ -47,9 +50,11 @@ async function summaryWasSent(channel: LiveChannel, day: string): Promise<boolea
 
 async function channelPart(channel: LiveChannel, state: ChannelState | undefined, now: Date): Promise<PartHealth> {
   const okAt = state?.okAt ?? null;
-  const cause = state?.cause ?? (await staleness(channel, okAt, now));
-  const status = cause ? "error" : okAt ? "ok" : "unknown";
-  return { kind: "channel", name: channel.name, status, at: okAt?.toISOString() ?? null, cause };
+  const why = state?.cause ? (readStatement(state.statement) ?? state.cause) : await staleness(channel, okAt, now);
+  const part = { kind: "channel", name: channel.name, at: okAt?.toISOString() ?? null } as const;
+  return why
+    ? { ...part, status: "error", ...because(why) }
+    : { ...part, status: okAt ? "ok" : "unknown", cause: null };
 }
 
 /** A part with no name stands for the channel that is missing. With no channels at all, that may well be a choice. */
@@ -57,8 +62,9 @@ async function unheardPart(anyChannel: boolean): Promise<PartHealth[]> {
   const rows = await read().notice.findMany({ where: { unheard: true }, select: { job: true }, take: MOST_READ });
   if (rows.length === 0) return [];
   const jobs = [...new Set(rows.map(({ job }) => job))];
-  const cause = `No channel hears of: ${jobs.slice(0, MOST_NAMED).join(", ")}${jobs.length > MOST_NAMED ? " and others" : ""}`;
-  return [{ kind: "channel", name: null, status: anyChannel ? "error" : "unknown", at: null, cause }];
+  const named = { jobs: jobs.slice(0, MOST_NAMED).join(", ") };
+  const why = because(channelError(jobs.length > MOST_NAMED ? "unroutedAndMore" : "unrouted", named));
+  return [{ kind: "channel", name: null, status: anyChannel ? "error" : "unknown", at: null, ...why }];
 }
 
 /** The sender, and each channel. It is read from the database, so every server says the same. */

@@ -30,7 +30,7 @@ export async function readQueue(channel: LiveChannel, failures: number, now: Dat
   const channelId = channel.id;
   const waiting = await read().delivery.findMany({
     where: { channelId, status: "waiting" },
-    omit: { content: true, channelId: true, status: true, cause: true, createdAt: true, sentAt: true },
+    omit: { content: true, channelId: true, status: true, cause: true, statement: true, createdAt: true, sentAt: true },
     orderBy: { id: "asc" },
   });
   const members = waiting.some(({ open }) => !open)

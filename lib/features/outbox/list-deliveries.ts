@@ -1,5 +1,7 @@
 import { z } from "zod";
+import { readStatement } from "@/lib/base/cause";
 import { Problem } from "@/lib/base/errors";
+import { channelError } from "@/lib/i18n/en/channel-errors";
 import { requireRole } from "@/lib/platform/access/actor";
 import { read } from "@/lib/platform/database/database";
 import type { Delivery } from "@/lib/platform/database/driver";
@@ -37,6 +39,7 @@ function deliveryView(row: Delivery, circumstances: Circumstances): DeliveryView
     folded: row.foldedInto !== null,
     attempts: row.attempts,
     cause: row.cause,
+    statement: readStatement(row.statement),
     at: row.createdAt.toISOString(),
     sentAt: row.sentAt?.toISOString() ?? null,
     nextAttemptAt: next?.toISOString() ?? null,
@@ -51,7 +54,7 @@ export async function listDeliveries(
 ): Promise<Page<DeliveryView>> {
   requireRole(actor, "admin");
   const channel = await read().channel.findUnique({ where: { id: channelId } });
-  if (!channel) throw new Problem("not_found", "There is no such channel.");
+  if (!channel) throw new Problem("not_found", channelError("noChannel"));
   const state = await read().channelState.findUnique({ where: { id: channelId } });
   const circumstances = {
     removed: channel.removedAt !== null,

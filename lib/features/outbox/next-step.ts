@@ -2,7 +2,10 @@ import { groupBy } from "@/lib/base/collections";
 import type { Delivery } from "@/lib/platform/database/driver";
 import { breaksQuiet } from "./quiet-hours";
 
-export type Waiting = Omit<Delivery, "content" | "channelId" | "status" | "cause" | "createdAt" | "sentAt">;
+export type Waiting = Omit<
+  Delivery,
+  "content" | "channelId" | "status" | "cause" | "statement" | "createdAt" | "sentAt"
+>;
 
 export interface Queue {
   /** Oldest first. */

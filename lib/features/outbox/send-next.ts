@@ -1,4 +1,5 @@
 import { setTimeout } from "node:timers/promises";
+import { storedCause, type Cause } from "@/lib/base/cause";
 import { log } from "@/lib/base/log";
 import { publicUrl } from "@/lib/base/public-url";
 import type { LiveChannel } from "@/lib/features/channels/read-channels";
@@ -16,7 +17,7 @@ import { nextStep } from "./next-step";
 const MOST_REFUSALS = 3;
 
 /** `simplifiedFor` is why the whole message was refused, where a plainer one arrived in its place. */
-export type Attempt = SendOutcome & { simplifiedFor?: string };
+export type Attempt = SendOutcome & { simplifiedFor?: Cause };
 
 /** The second holds none of a job's text, because the title and the link both name the job. */
 function plainerForms(message: Message, locale: Locale): Message[] {
@@ -31,14 +32,14 @@ function plainerForms(message: Message, locale: Locale): Message[] {
 const isRefused = (outcome: SendOutcome): outcome is Extract<SendOutcome, { outcome: "refused" }> =>
   outcome.outcome === "refused" && !outcome.final;
 
-/** The whole message always goes first: the refusals may have been the fault of settings that are now mended. */
+/** The whole message always goes first: the refusals may have been the fault of settings that are now fixed. */
 async function sendOrSimplify(channel: Channel, { message, row }: Lease, locale: Locale): Promise<Attempt> {
   const whole = await sendToChannel(channel, message);
   if (!isRefused(whole) || row.attempts + 1 < MOST_REFUSALS) return whole;
   for (const plainer of plainerForms(message, locale)) {
     await setTimeout(leastGapMs(channel.kind));
     const outcome = await sendToChannel(channel, plainer);
-    if (!isRefused(outcome)) return { ...outcome, simplifiedFor: whole.cause };
+    if (!isRefused(outcome)) return { ...outcome, simplifiedFor: whole };
   }
   return whole;
 }
@@ -50,26 +51,26 @@ const TOLERATED_ASKS = 2;
 const after = (now: Date, ms: number): Date => new Date(now.getTime() + ms);
 
 function stateAfter({ state }: Lease, outcome: SendOutcome, gapMs: number, now: Date): Partial<ChannelState> {
-  if (outcome.outcome === "sent") return { failures: 0, cause: null, okAt: now, busyUntil: after(now, gapMs) };
+  if (outcome.outcome === "sent") return { failures: 0, ...storedCause(null), okAt: now, busyUntil: after(now, gapMs) };
   const askedSeconds = outcome.outcome === "failed" ? outcome.retryAfterSeconds : undefined;
   const asked = Math.min((askedSeconds || 0) * 1000, BACK_OFF_MS.longestAsked);
   const backOff = Math.min(BACK_OFF_MS.first * 2 ** state.failures, BACK_OFF_MS.longest);
   return {
     failures: state.failures + 1,
-    cause: askedSeconds !== undefined && state.failures < TOLERATED_ASKS ? state.cause : outcome.cause,
+    ...(askedSeconds !== undefined && state.failures < TOLERATED_ASKS ? {} : storedCause(outcome)),
     busyUntil: after(now, Math.max(asked, backOff, gapMs)),
   };
 }
 
 function rowAfter({ row, state }: Lease, outcome: Attempt, now: Date): Partial<Delivery> {
-  if (outcome.outcome === "sent") return { status: "sent", sentAt: now, cause: outcome.simplifiedFor ?? null };
-  if (outcome.outcome === "failed") return { cause: outcome.cause };
-  if (outcome.final) return { status: "failed", cause: outcome.cause };
+  if (outcome.outcome === "sent") return { status: "sent", sentAt: now, ...storedCause(outcome.simplifiedFor) };
+  if (outcome.outcome === "failed") return storedCause(outcome);
+  if (outcome.final) return { status: "failed", ...storedCause(outcome) };
   // Only a channel that has taken another message since the last refusal shows that the fault is this message's own.
   const othersArrive = state.okAt !== null && row.triedAt !== null && state.okAt > row.triedAt;
   return othersArrive && row.attempts + 1 >= MOST_REFUSALS
-    ? { status: "failed", cause: outcome.cause }
-    : { cause: outcome.cause, dueAt: after(now, BACK_OFF_MS.refused) };
+    ? { status: "failed", ...storedCause(outcome) }
+    : { ...storedCause(outcome), dueAt: after(now, BACK_OFF_MS.refused) };
 }
 
 /** Records an attempt's outcome and gives the lease back. */

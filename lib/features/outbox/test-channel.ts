@@ -1,4 +1,5 @@
 import { v7 as uuid } from "uuid";
+import { storedCause } from "@/lib/base/cause";
 import { ensureState, retryNow } from "@/lib/features/channels/channel-state";
 import { findChannel } from "@/lib/features/channels/read-channels";
 import { sendToChannel } from "@/lib/features/channels/send";
@@ -19,18 +20,19 @@ async function recordTest(
   outcome: SendOutcome,
   now: Date,
 ): Promise<void> {
-  const cause = outcome.outcome === "sent" ? null : outcome.cause;
-  const result = cause === null ? { status: "sent", sentAt: now } : { status: "failed", cause };
+  const sent = outcome.outcome === "sent";
+  const cause = storedCause(sent ? null : outcome);
+  const result = sent ? { status: "sent", sentAt: now } : { status: "failed", ...cause };
   const content = { title, lines, about, link: null };
   await ensureState(tx, channelId);
   await tx.channelState.update({
     where: { id: channelId },
-    data: cause === null ? { failures: 0, cause, okAt: now } : { cause },
+    data: sent ? { failures: 0, okAt: now, ...cause } : cause,
   });
   await tx.delivery.create({
     data: newDelivery({ channelId, event: "test", content, to, attempts: 1, triedAt: now, ...result }, now),
   });
-  if (cause === null) await retryNow(tx, channelId, now);
+  if (sent) await retryNow(tx, channelId, now);
 }
 
 /** Goes out at once, whatever the channel's quiet hours: someone is waiting to see it. */
@@ -54,7 +56,7 @@ export async function testChannel(actor: Actor, id: string, baseUrl: string, now
   const outcome = await sendToChannel(channel, message);
   await write(async (tx) => {
     await recordTest(tx, id, message, outcome, now);
-    const detail = { channelId: id, name: channel.name, kind: channel.kind, ...outcome };
+    const detail = { channelId: id, name: channel.name, kind: channel.kind, ...outcome, statement: undefined };
     await audit(tx, { actor, action: "channel.tested", at: now, detail });
   });
   return outcome;

@@ -1,4 +1,4 @@
-import { badInput, type Problem } from "@/lib/base/errors";
+import { badInput, fieldError, type Problem } from "@/lib/base/errors";
 import { maskName } from "@/lib/base/mask-secrets";
 import type { Chains } from "@/lib/core/jobs/chains";
 import { replacedScheduleAt, type Job } from "@/lib/core/jobs/job";
@@ -11,6 +11,7 @@ import {
   type Place,
 } from "@/lib/core/periods/downstream";
 import { periodId, slotOf } from "@/lib/core/periods/period";
+import { planError } from "@/lib/i18n/en/plan-errors";
 import { read } from "@/lib/platform/database/database";
 import type { Prisma } from "@/lib/platform/database/driver";
 import { findRows } from "@/lib/platform/database/sql";
@@ -44,8 +45,8 @@ export async function periodToRunNow(job: Job, now: Date): Promise<string> {
 }
 
 function tooMany(): Problem {
-  const message = `A plan can have at most ${MOST_STEPS} steps, and this one would have more. Choose a shorter range.`;
-  return badInput({ path: "to", message });
+  const message = planError("tooManySteps", { most: MOST_STEPS });
+  return badInput(fieldError("to", message));
 }
 
 async function requireEnd(
@@ -61,10 +62,8 @@ async function requireEnd(
     request.from === request.to && maskName(place.name) === place.name && (!timetable || isExtraPeriod(place.name));
   if (place.row || place.slot !== null || mayBeNew) return place;
   const example = periodOfStart(job.definition, { at: now.getTime() })?.period;
-  const hint = example
-    ? `Its periods are named like ${example}.`
-    : "It has no cron schedule, so a range can cover only periods that it has had.";
-  throw badInput({ path, message: `"${place.name}" is not a period of ${job.name}. ${hint}` });
+  const hint = example ? planError("namedLike", { example }) : planError("noSchedule");
+  throw badInput(fieldError(path, planError("notAPeriod", { period: place.name, job: job.name, hint })));
 }
 
 /** The time of another schedule is left out. It has its own periods, under that schedule's names. */
@@ -82,8 +81,8 @@ async function placesInRange(chains: Chains, from: Place, to: Place): Promise<Pl
   const goesByName = !timetable && /^\d{4}-/.test(from.name) && areNamedAlike(from.name, to.name);
   const [first, last] = [timeOfPlace(from), timeOfPlace(to)];
   if (goesByName ? from.name > to.name : first > last) {
-    const message = `The range is backwards: ${from.name} comes after ${to.name}. Give the older period first.`;
-    throw badInput({ path: "to", message });
+    const message = planError("backwards", { from: from.name, to: to.name });
+    throw badInput(fieldError("to", message));
   }
 
   const within: Prisma.PeriodWhereInput = goesByName

@@ -1,6 +1,8 @@
 import { Problem } from "@/lib/base/errors";
+import type { Statement } from "@/lib/base/statement";
 import type { Job } from "@/lib/core/jobs/job";
 import { jobsById, lockJobs } from "@/lib/core/jobs/load-jobs";
+import { planError } from "@/lib/i18n/en/plan-errors";
 import { audit } from "@/lib/platform/audit/audit";
 import { announce } from "@/lib/platform/database/changes";
 import { read } from "@/lib/platform/database/database";
@@ -39,9 +41,14 @@ export function planFromRow(row: PlanRow): Plan {
   };
 }
 
+export const statusName = (status: Plan["status"]): Statement => ({
+  code: `chains.plan.status.${status}`,
+  text: status,
+});
+
 export async function findPlan(id: string): Promise<Plan> {
   const row = await read().plan.findUnique({ where: { id } });
-  if (!row) throw new Problem("not_found", `There is no plan "${id}".`);
+  if (!row) throw new Problem("not_found", planError("noPlan", { id }));
   return planFromRow(row);
 }
 

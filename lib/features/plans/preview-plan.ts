@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { keyText, memoize, mustGet } from "@/lib/base/collections";
 import { digest } from "@/lib/base/digest";
-import { Problem, badInput } from "@/lib/base/errors";
+import { Problem, badInput, fieldError } from "@/lib/base/errors";
 import { jobName, optional, periodName } from "@/lib/base/fields";
 import { loadChains } from "@/lib/core/jobs/chains";
 import type { Job } from "@/lib/core/jobs/job";
@@ -11,6 +11,7 @@ import { gateFactsOfAll } from "@/lib/core/periods/gate-facts";
 import { withFacts } from "@/lib/core/periods/load-periods";
 import { changedVariables, newPeriod, type Period } from "@/lib/core/periods/period";
 import { readUpstream } from "@/lib/core/periods/upstream";
+import { planError } from "@/lib/i18n/en/plan-errors";
 import { requireRole } from "@/lib/platform/access/actor";
 import { read } from "@/lib/platform/database/database";
 import { findRows } from "@/lib/platform/database/sql";
@@ -21,7 +22,7 @@ import { MOST_STEPS } from "@/lib/rules/plans/types";
 import { previousSlot } from "@/lib/rules/schedule/slots";
 import { isCron } from "@/lib/rules/schedule/types";
 import { findPeriods, periodToRunNow } from "./find-periods";
-import { LIVE_PLAN, OPEN_STEP, findPlan, type Plan } from "./plan";
+import { LIVE_PLAN, OPEN_STEP, findPlan, statusName, type Plan } from "./plan";
 
 export const previewQuery = z.object({
   job: jobName,
@@ -121,14 +122,13 @@ export async function draftPlan(request: PlanRequest, now: Date, own?: Plan): Pr
 export async function previewPlan(actor: Actor, query: z.infer<typeof previewQuery>, now: Date): Promise<PlanPreview> {
   requireRole(actor, "viewer");
   const { job, downstream = false, redo = false } = query;
-  if (!query.from && (query.to || redo)) throw badInput({ path: "from", message: "Give the first period." });
+  if (!query.from && (query.to || redo)) throw badInput(fieldError("from", planError("needsFirst")));
   const from = query.from ?? (await periodToRunNow(await findJob(job), now));
   return (await draftPlan({ job, from, to: query.to ?? from, downstream, redo }, now)).preview;
 }
 
 export function requireStoppedPlan({ status }: Plan): void {
-  if (status !== "stopped")
-    throw new Problem("conflict", `Only a stopped plan can be continued. This one is ${status}.`);
+  if (status !== "stopped") throw new Problem("conflict", planError("notStopped", { status: statusName(status) }));
 }
 
 export async function previewContinuation(actor: Actor, id: string, now: Date): Promise<PlanPreview> {

@@ -6,6 +6,7 @@ import { lockJob } from "@/lib/core/jobs/load-jobs";
 import { addAct } from "@/lib/core/periods/add-act";
 import { changeRow, factsOf, type Period } from "@/lib/core/periods/period";
 import { settle } from "@/lib/core/periods/settle";
+import { planError } from "@/lib/i18n/en/plan-errors";
 import { hasRole, requireRole } from "@/lib/platform/access/actor";
 import { write } from "@/lib/platform/database/database";
 import type { PlanStep, Tx } from "@/lib/platform/database/driver";
@@ -41,23 +42,19 @@ type Confirming = z.infer<typeof continueInput>;
 function requireAsSeen({ revision, steps }: PlanPreview, seen: string): void {
   const taken = steps.find(({ why }) => why === "in_other_plan");
   if (taken) {
-    const message = `${taken.job} for ${taken.period} is in the plan ${taken.planId}. Let that one finish, or cancel it.`;
+    const message = planError("inOtherPlan", { job: taken.job, period: taken.period, plan: taken.planId ?? "" });
     throw new Problem("conflict", message);
   }
-  if (revision !== seen)
-    throw new Problem(
-      "out_of_date",
-      "The facts have changed since this preview, so nothing was started. Read it again.",
-    );
+  if (revision !== seen) throw new Problem("out_of_date", planError("previewChanged"));
 }
 
 function requireConfirmed(person: Person, { steps, checklist }: PlanPreview, confirmed: string[]): void {
   const own = steps.find(({ action }) => action === "needs_checklist");
-  if (own) throw new Problem("gate_closed", `${own.job} for ${own.period} needs its own checklist first.`);
+  if (own) throw new Problem("gate_closed", planError("needsChecklist", { job: own.job, period: own.period }));
   const missing = checklist.filter(({ item }) => !confirmed.includes(item)).map(({ item }) => item);
-  if (missing.length > 0) throw new Problem("gate_closed", `These items are not confirmed: ${missing.join(", ")}.`);
+  if (missing.length > 0) throw new Problem("gate_closed", planError("notConfirmed", { items: missing.join(", ") }));
   if (checklist.some(({ kind }) => kind === "repeat") && !hasRole(person, "lead"))
-    throw new Problem("forbidden", "This plan repeats writes, and only a lead can allow that.");
+    throw new Problem("forbidden", planError("needsLead"));
 }
 
 /** What the plan has done or is doing stays as it is. The rest is replaced by the draft. */
@@ -126,8 +123,7 @@ export async function startPlan(actor: Actor, input: z.infer<typeof planInput>, 
     const draft = await draftPlan(request, now);
     requireAsSeen(draft.preview, input.revision);
     const steps = draft.preview.steps.filter(({ action }) => action !== "skip").length;
-    if (steps === 0)
-      throw new Problem("gate_closed", "This plan has nothing to run: each of its steps would be skipped.");
+    if (steps === 0) throw new Problem("gate_closed", planError("nothingToRun"));
 
     const plan: Plan = {
       id: uuid(),
@@ -145,7 +141,7 @@ export async function startPlan(actor: Actor, input: z.infer<typeof planInput>, 
     else if (draft.preview.checklist.some(({ kind }) => kind === "repeat")) {
       await savePlan(tx, plan, { actor, action: "plan.requested", detail: { steps, reason } }, now);
       await saveSteps(tx, plan.id, draft);
-    } else throw new Problem("conflict", "This plan repeats no write, so it needs no lead.");
+    } else throw new Problem("conflict", planError("needsNoLead"));
     return { id: plan.id };
   });
 }
@@ -161,7 +157,7 @@ export async function continuePlan(actor: Actor, id: string, input: Confirming, 
     requireAsSeen(draft.preview, input.revision);
     const needed = stopInTheWay(draft.preview);
     if (needed) {
-      const message = `What is left of this plan needs ${needed.job} for ${needed.period}, which has stopped. Settle that first, or cancel the plan.`;
+      const message = planError("needsStopped", { job: needed.job, period: needed.period });
       throw new Problem("gate_closed", message);
     }
     await begin(tx, plan, draft, actor, input, now);

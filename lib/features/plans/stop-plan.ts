@@ -5,6 +5,7 @@ import { loadPeriods } from "@/lib/core/periods/load-periods";
 import { endOrder, liveOrder } from "@/lib/core/periods/orders";
 import { changeRow, factsOf, wasSent, type Period } from "@/lib/core/periods/period";
 import { settle } from "@/lib/core/periods/settle";
+import { planError } from "@/lib/i18n/en/plan-errors";
 import { requireRole } from "@/lib/platform/access/actor";
 import { write } from "@/lib/platform/database/database";
 import type { Tx } from "@/lib/platform/database/driver";
@@ -12,7 +13,7 @@ import { saveRows } from "@/lib/platform/database/sql";
 import type { Actor } from "@/lib/protocol/access";
 import type { PlanStop } from "@/lib/protocol/plans";
 import { unfinishedUpstream } from "@/lib/rules/decision/upstream";
-import { OPEN_STEP, jobsOfPlan, lockPlan, savePlan, type Plan } from "./plan";
+import { OPEN_STEP, jobsOfPlan, lockPlan, savePlan, statusName, type Plan } from "./plan";
 
 /** Gives the person the stops that come next. The others wait behind those. */
 function handOver(periods: Period[], person: Actor, now: Date): void {
@@ -82,7 +83,7 @@ export async function stopPlan(actor: Actor, id: string, { reason }: { reason?: 
   await write(async (tx) => {
     const plan = await lockPlan(tx, id);
     if (plan.status !== "running")
-      throw new Problem("conflict", `Only a running plan can be stopped. This one is ${plan.status}.`);
+      throw new Problem("conflict", planError("notRunning", { status: statusName(plan.status) }));
     await haltPlan(tx, plan, { actor, reason, cause: "by_person", by: actor.name }, now);
   });
 }
@@ -91,7 +92,7 @@ export async function cancelPlan(actor: Actor, id: string, { reason }: { reason?
   requireRole(actor, "responder");
   await write(async (tx) => {
     const plan = await lockPlan(tx, id);
-    if (plan.endedAt) throw new Problem("conflict", `This plan is ${plan.status} already.`);
+    if (plan.endedAt) throw new Problem("conflict", planError("ended", { status: statusName(plan.status) }));
     const cancelled: Plan = { ...plan, status: "cancelled", stop: null, endedAt: now };
     await releaseSteps(tx, cancelled, actor, now);
     await savePlan(tx, cancelled, { actor, action: "plan.cancelled", detail: { reason } }, now);

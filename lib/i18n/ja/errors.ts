@@ -1,7 +1,23 @@
 import type { errors as english } from "../en/errors";
 import type { Translation } from "./translation";
+import { requestErrors } from "./request-errors";
+import { accessErrors } from "./access-errors";
+import { scheduleErrors } from "./schedule-errors";
+import { decisionErrors } from "./decision-errors";
+import { planErrors } from "./plan-errors";
+import { jobErrors } from "./job-errors";
+import { channelErrors } from "./channel-errors";
+import { sourceErrors } from "./source-errors";
 
 export const errors: Translation<typeof english> = {
+  source: sourceErrors,
+  channel: channelErrors,
+  job: jobErrors,
+  plan: planErrors,
+  decision: decisionErrors,
+  schedule: scheduleErrors,
+  access: accessErrors,
+  request: requestErrors,
   invalid: {
     required: "入力してください。",
     empty: "空欄にはできません。",
@@ -25,6 +41,7 @@ export const errors: Translation<typeof english> = {
     wrongFormat: "形式が正しくありません。",
     notEmail: "name@example.com のようなメールアドレスを入力してください。",
     notUrl: "https://example.com/ のような完全なURLを入力してください。",
+    notWebAddress: "http または https のURLを入力してください。",
     notDate: "2026-10-03 のような日付を入力してください。",
     notTime: "09:00 のような時刻を入力してください。",
     notInstant: "2026-10-03T09:00:00+09:00 のように、時差を含む日時（RFC 3339）を指定してください。",
@@ -33,9 +50,13 @@ export const errors: Translation<typeof english> = {
     unstorable: "NUL文字と、対になっていないサロゲートは使えません。",
     dotName: "「.」と「..」はジョブ名にできません。",
     normalisedTooLong: "この名前は、正規化すると長さの上限を超えます。",
+    tooManyFields: "オブジェクトの項目数が上限の{most}を超えています。",
+    tooDeep: "JSONの入れ子が上限の{most}階層を超えています。",
+    tooManyContainers: "オブジェクトとリストの数が上限の{most}を超えています。",
     tooMuchWaiting:
       "このトークンまたはアドレスからのリクエストが多数処理待ちのため、実行しませんでした。少し待ってから送り直してください。",
     serverFault: "サーバーで処理できませんでした。原因はサーバーのログに記録されています。",
-    untranslated: "{text}",
+    together: "{first}{rest}",
+    verbatim: "{text}",
   },
 };

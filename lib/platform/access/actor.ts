@@ -1,5 +1,7 @@
 import { Problem } from "@/lib/base/errors";
 import { jobKey } from "@/lib/base/fields";
+import type { Statement } from "@/lib/base/statement";
+import { accessError } from "@/lib/i18n/en/access-errors";
 import { ROLES, type Actor, type Person, type Role } from "@/lib/protocol/access";
 
 export const SYSTEM: Actor = { kind: "system", id: "system", name: "Resumegate" };
@@ -13,16 +15,23 @@ export function hasRole(actor: Actor, role: Role): boolean {
   return actor.kind === "person" && ROLES.indexOf(actor.role) >= ROLES.indexOf(role);
 }
 
+const roleName = (role: Role): Statement => ({ code: `common.role.${role}`, text: role });
+
 export function requireRole(actor: Actor, role: Role): asserts actor is Person {
   if (hasRole(actor, role)) return;
-  const who = actor.kind === "person" ? `You are a ${actor.role}` : `A ${actor.kind} token is not a person`;
-  throw new Problem("forbidden", `This needs the role ${role} or above. ${who}.`);
+  const needed = roleName(role);
+  throw new Problem(
+    "forbidden",
+    actor.kind === "person"
+      ? accessError("needsRole", { needed, own: roleName(actor.role) })
+      : accessError("needsPerson", { needed, kind: actor.kind }),
+  );
 }
 
 /** For what a job's host may do: a job token within its list, or a person with at least `role`. */
 export function requireJobAccess(actor: Actor, job: string, role: Role = "responder"): void {
   if (actor.kind !== "job") return requireRole(actor, role);
   if (actor.jobs && !actor.jobs.includes(jobKey(job))) {
-    throw new Problem("forbidden", `This token is not for the job "${job}".`);
+    throw new Problem("forbidden", accessError("tokenNotForJob", { job }));
   }
 }

@@ -2,11 +2,11 @@ import { digest } from "@/lib/base/digest";
 import { Problem } from "@/lib/base/errors";
 import { jobKey } from "@/lib/base/fields";
 import { oncePerProcess } from "@/lib/base/once-per-process";
+import { accessError } from "@/lib/i18n/en/access-errors";
 import { changes } from "@/lib/platform/database/changes";
 import { read } from "@/lib/platform/database/database";
 import type { User } from "@/lib/platform/database/driver";
 import type { Actor, Person, Role } from "@/lib/protocol/access";
-import { ACCESS_LOCKED } from "./locked-access";
 import { sessions } from "./sessions";
 
 const ADMIN_TOKEN: Person = { kind: "person", id: "admin-token", name: "Admin token", role: "admin" };
@@ -27,7 +27,7 @@ async function lookUp(hash: string): Promise<Actor | null> {
   if (process.env.RESUMEGATE_ADMIN_TOKEN && hash === digest(process.env.RESUMEGATE_ADMIN_TOKEN)) return ADMIN_TOKEN;
   const token = await read().token.findUnique({ where: { hash }, include: { user: true } });
   if (!token || token.revokedAt) return null;
-  if (token.lockedAt) throw new Problem("unauthenticated", ACCESS_LOCKED);
+  if (token.lockedAt) throw new Problem("unauthenticated", accessError("locked"));
   const { id, name } = token;
   if (token.kind === "wall") return { kind: "wall", id, name };
   if (token.kind === "job")

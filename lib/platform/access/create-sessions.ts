@@ -1,9 +1,10 @@
 import { isAPIError } from "better-auth/api";
 import { betterAuth } from "better-auth/minimal";
 import { Problem } from "@/lib/base/errors";
+import { accessError } from "@/lib/i18n/en/access-errors";
 import { read } from "@/lib/platform/database/database";
 import { libraryOptions, type Site } from "./library-options";
-import { ACCESS_LOCKED, LOCKED_PEOPLE } from "./locked-access";
+import { LOCKED_PEOPLE } from "./locked-access";
 import type { Sessions } from "./sessions";
 import { accessSettings } from "./settings";
 import { createSingleSignOn } from "./single-sign-on";
@@ -18,11 +19,11 @@ export function createSessions(site: Site): Sessions {
       try {
         const reply = await auth.api.signInEmail({ body: { email, password }, headers, returnHeaders: true });
         if (await read().user.count({ where: { email, ...LOCKED_PEOPLE } }))
-          throw new Problem("forbidden", ACCESS_LOCKED);
+          throw new Problem("forbidden", accessError("locked"));
         return reply.headers.getSetCookie();
       } catch (error) {
         if (isAPIError(error) && error.statusCode < 500)
-          throw new Problem("unauthenticated", "The e-mail address or the password is wrong.");
+          throw new Problem("unauthenticated", accessError("wrongSignIn"));
         throw error;
       }
     },

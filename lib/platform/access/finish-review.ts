@@ -1,4 +1,5 @@
 import { Problem } from "@/lib/base/errors";
+import { accessError } from "@/lib/i18n/en/access-errors";
 import { audit } from "@/lib/platform/audit/audit";
 import type { Actor } from "@/lib/protocol/access";
 import { requireRole } from "./actor";
@@ -12,7 +13,7 @@ export async function finishReview(actor: Actor, now: Date): Promise<{ people: n
     const data = { lockedAt: null };
     const people = (await tx.user.updateMany({ where: LOCKED_PEOPLE, data })).count;
     const tokens = (await tx.token.updateMany({ where: LOCKED_TOKENS, data })).count;
-    if (people + tokens === 0) throw new Problem("conflict", "No person or token is waiting for a review.");
+    if (people + tokens === 0) throw new Problem("conflict", accessError("nothingToReview"));
     await audit(tx, { actor, action: "user.access_reviewed", at: now, detail: { people, tokens } });
     return { people, tokens };
   });

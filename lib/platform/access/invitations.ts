@@ -3,6 +3,7 @@ import { z } from "zod";
 import { digest } from "@/lib/base/digest";
 import { Problem, parseInput } from "@/lib/base/errors";
 import { identifier, label } from "@/lib/base/fields";
+import { accessError } from "@/lib/i18n/en/access-errors";
 import { audit } from "@/lib/platform/audit/audit";
 import { announce } from "@/lib/platform/database/changes";
 import { driver, read, write } from "@/lib/platform/database/database";
@@ -15,12 +16,12 @@ const HOUR_MS = 3_600_000;
 const SETUP_HOURS = 24;
 const INVITATION_HOURS = 7 * 24;
 
-export const emailAddress = z.string().trim().toLowerCase().max(254).pipe(z.email("Give an e-mail address."));
+export const emailAddress = z.string().trim().toLowerCase().max(254).pipe(z.email());
 export const nameAndEmail = z.object({ name: label(100), email: emailAddress });
 
 export const acceptInput = z.object({
   token: identifier,
-  password: z.string().min(10, "Use at least 10 characters.").max(128, "Use at most 128 characters."),
+  password: z.string().min(10).max(128),
   name: z.string().optional(),
   email: z.string().optional(),
 });
@@ -81,7 +82,7 @@ export async function readInvitation(token: string, now: Date): Promise<Invitati
 export async function addUser(tx: Tx, person: { name: string; email: string; role: Role }, now: Date): Promise<User> {
   const { email } = person;
   if (await tx.user.count({ where: { email, removedAt: null } }))
-    throw new Problem("conflict", `${email} has been invited already.`);
+    throw new Problem("conflict", accessError("alreadyInvited", { email }));
   // A sign-in that was under way when they were removed may have left a session, which must not come back to life.
   await tx.session.deleteMany({ where: { user: { email } } });
   const create = { ...person, id: uuid(), emailVerified: false, createdAt: now, updatedAt: now };
@@ -94,7 +95,7 @@ export async function addUser(tx: Tx, person: { name: string; email: string; rol
 
 /** Uses up the link and sets the password. Whoever was signed in with the old one is signed out. */
 export async function acceptInvitation(input: z.infer<typeof acceptInput>, now: Date): Promise<{ email: string }> {
-  const spent = new Problem("not_found", "This link has expired or has been used. Ask an admin for a new one.");
+  const spent = new Problem("not_found", accessError("linkSpent"));
   if (!(await openInvitation(input.token, now))) throw spent;
   // Slow on purpose, so it is done before the transaction.
   const password = await sessions().hashPassword(input.password);

@@ -1,7 +1,7 @@
+import { accessError } from "@/lib/i18n/en/access-errors";
 import { read } from "@/lib/platform/database/database";
 
-export const ACCESS_LOCKED =
-  "The database was restored from a backup, so people and tokens are locked until an admin has reviewed them.";
+export const ACCESS_LOCKED = accessError("locked").text;
 export const HOW_TO_REVIEW =
   'Run "resumegate invite EMAIL" on the server\'s host for an admin, open the link, and go to Settings.';
 

@@ -1,8 +1,10 @@
 import { BlockList, isIP } from "node:net";
 import { z } from "zod";
-import { badInput, parseInput } from "@/lib/base/errors";
+import { badInput, fieldError, parseInput } from "@/lib/base/errors";
 import { label } from "@/lib/base/fields";
+import { saying } from "@/lib/base/invalid";
 import { oncePerProcess } from "@/lib/base/once-per-process";
+import { accessError } from "@/lib/i18n/en/access-errors";
 
 export interface Provider {
   issuer: string;
@@ -18,8 +20,8 @@ export interface AccessSettings {
 
 const environment = z.object({
   RESUMEGATE_OIDC_ISSUER: z
-    .url({ protocol: /^https?$/, error: "Give the provider's https address." })
-    .regex(/^(https:|http:\/\/(localhost|127\.0\.0\.1|\[::1\])(:\d+)?(\/|$))/, "Use https, except on this host.")
+    .url({ protocol: /^https?$/, ...saying(accessError("notProviderAddress")) })
+    .regex(/^(https:|http:\/\/(localhost|127\.0\.0\.1|\[::1\])(:\d+)?(\/|$))/, saying(accessError("needsHttps")))
     .optional(),
   RESUMEGATE_OIDC_CLIENT_ID: z.string().optional(),
   RESUMEGATE_OIDC_CLIENT_SECRET: z.string().optional(),
@@ -35,7 +37,7 @@ function providerFrom(env: z.infer<typeof environment>): Provider | null {
     return { issuer: issuer.replace(/\/+$/, ""), clientId, clientSecret, name: env.RESUMEGATE_OIDC_NAME ?? null };
   const missing = NEEDED.filter((name) => !env[name]);
   if (missing.length === NEEDED.length) return null;
-  throw badInput(...missing.map((path) => ({ path, message: "Single sign-on needs this too." })));
+  throw badInput(...missing.map((path) => fieldError(path, accessError("signOnNeedsThis"))));
 }
 
 function proxiesFrom(text: string): BlockList {
@@ -44,8 +46,8 @@ function proxiesFrom(text: string): BlockList {
     const [, address = "", prefix] = /^([^/]+)(?:\/(\d+))?$/.exec(entry) ?? [];
     const [family, bits] = isIP(address) === 6 ? (["ipv6", 128] as const) : (["ipv4", 32] as const);
     if (!isIP(address) || Number(prefix) > bits) {
-      const message = `"${entry}" is not an address, or a range such as 10.0.0.0/8.`;
-      throw badInput({ path: "RESUMEGATE_TRUSTED_PROXIES", message });
+      const message = accessError("notAnAddressRange", { entry });
+      throw badInput(fieldError("RESUMEGATE_TRUSTED_PROXIES", message));
     }
     proxies.addSubnet(address, Number(prefix ?? bits), family);
   }

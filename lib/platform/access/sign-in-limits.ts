@@ -1,5 +1,6 @@
 import { digest } from "@/lib/base/digest";
 import { Problem } from "@/lib/base/errors";
+import { accessError } from "@/lib/i18n/en/access-errors";
 import { driver, read, write } from "@/lib/platform/database/database";
 
 const WINDOW_MS = 15 * 60_000;
@@ -21,7 +22,7 @@ async function refuseIfSpent(limits: Limit[], now: Date): Promise<void> {
   });
   if (!spent) return;
   const seconds = Math.ceil((spent.until.getTime() - now.getTime()) / 1000);
-  throw new Problem("too_many", `Too many attempts. Try again in ${Math.ceil(seconds / 60)} min.`, [], seconds);
+  throw new Problem("too_many", accessError("tooManyAttempts", { minutes: Math.ceil(seconds / 60) }), [], seconds);
 }
 
 /** An attempt counts before it is judged, or a thousand sent at once would all be tried. A refused one does not count. */

@@ -5,6 +5,7 @@ import { genericOAuth, type GenericOAuthConfig } from "better-auth/plugins/gener
 import { v7 as uuid } from "uuid";
 import { Problem } from "@/lib/base/errors";
 import { log } from "@/lib/base/log";
+import { accessError } from "@/lib/i18n/en/access-errors";
 import { audit } from "@/lib/platform/audit/audit";
 import { read } from "@/lib/platform/database/database";
 import type { User } from "@/lib/platform/database/driver";
@@ -125,7 +126,7 @@ export function createSingleSignOn(site: Site, provider: Provider): SingleSignOn
         return { url: reply.response.url, cookies: reply.headers.getSetCookie() };
       });
       if (redirect) return redirect;
-      throw new Problem("unavailable", "The sign-on provider could not be reached. The server's log has the cause.");
+      throw new Problem("unavailable", accessError("providerDown"));
     },
     async finish(search, headers) {
       const redirect = await through(async (auth) => {

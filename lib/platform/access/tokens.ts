@@ -1,14 +1,16 @@
 import { v7 as uuid } from "uuid";
 import { z } from "zod";
 import { digest } from "@/lib/base/digest";
-import { Problem, badInput } from "@/lib/base/errors";
+import { Problem, badInput, fieldError } from "@/lib/base/errors";
 import { identifier, jobName, label } from "@/lib/base/fields";
+import { accessError } from "@/lib/i18n/en/access-errors";
 import { audit } from "@/lib/platform/audit/audit";
 import { read } from "@/lib/platform/database/database";
 import type { TokenView, Actor, TokenKind } from "@/lib/protocol/access";
 import { requireRole } from "./actor";
 import { changePeople } from "./invitations";
 import { newSecret } from "./sealing";
+import { withOtherNames } from "./token-jobs";
 
 const name = label(100);
 
@@ -47,11 +49,11 @@ export function issueToken(
   return changePeople(async (tx) => {
     const userId = input.kind === "user" ? input.userId : null;
     if (userId && !(await tx.user.count({ where: { id: userId, removedAt: null } }))) {
-      throw badInput({ path: "userId", message: "There is no such person." });
+      throw badInput(fieldError("userId", accessError("noPerson")));
     }
     // The prefix lets a leaked token be recognised, and masked in records.
     const [id, token] = [uuid(), `rg_${newSecret()}`];
-    const jobs = input.kind === "job" && input.jobs ? JSON.stringify(input.jobs) : null;
+    const jobs = input.kind === "job" && input.jobs ? JSON.stringify(await withOtherNames(input.jobs)) : null;
     await tx.token.create({
       data: {
         id,
@@ -81,7 +83,7 @@ export async function createToken(
 export function endToken(actor: Actor, id: string, now: Date): Promise<void> {
   return changePeople(async (tx) => {
     const token = await tx.token.findFirst({ where: { id, revokedAt: null } });
-    if (!token) throw new Problem("not_found", "There is no such token.");
+    if (!token) throw new Problem("not_found", accessError("noToken"));
     await tx.token.update({ where: { id }, data: { revokedAt: now } });
     await audit(tx, { actor, action: "token.revoked", at: now, detail: { tokenId: id, name: token.name } });
   });

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Problem } from "@/lib/base/errors";
+import { accessError } from "@/lib/i18n/en/access-errors";
 import { audit } from "@/lib/platform/audit/audit";
 import { read } from "@/lib/platform/database/database";
 import type { Prisma, Tx, User } from "@/lib/platform/database/driver";
@@ -44,7 +45,7 @@ export async function listRecipients(actor: Actor): Promise<Pick<UserView, "id" 
 
 async function findUser(tx: Tx, where: { id: string } | { email: string }): Promise<User> {
   const user = await tx.user.findFirst({ where: { ...where, removedAt: null } });
-  if (!user) throw new Problem("not_found", "There is no such person.");
+  if (!user) throw new Problem("not_found", accessError("noPerson"));
   return user;
 }
 
@@ -83,8 +84,7 @@ export async function inviteAgain(
 
 async function keepAnAdmin(tx: Tx, leaving: User): Promise<void> {
   const admins = await tx.user.findMany({ where: { role: "admin", ...JOINED }, take: 2 });
-  if (admins.length === 1 && admins[0]?.id === leaving.id)
-    throw new Problem("conflict", "This is the last admin. Make another one first.");
+  if (admins.length === 1 && admins[0]?.id === leaving.id) throw new Problem("conflict", accessError("lastAdmin"));
 }
 
 export async function changeRole(

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { badInput } from "@/lib/base/errors";
+import { badInput, fieldError } from "@/lib/base/errors";
+import { requestError } from "@/lib/i18n/en/request-errors";
 import type { Page } from "@/lib/protocol/periods";
 
 export const paging = z.object({
@@ -19,7 +20,7 @@ export function readCursor<Position>(schema: z.ZodType<Position>, cursor: string
   try {
     return schema.parse(JSON.parse(Buffer.from(cursor, "base64url").toString()));
   } catch {
-    throw badInput({ path: "cursor", message: "Give the nextCursor of an earlier page of this list." });
+    throw badInput(fieldError("cursor", requestError("badCursor")));
   }
 }
 

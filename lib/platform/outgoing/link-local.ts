@@ -1,5 +1,6 @@
 import { lookup } from "node:dns";
 import { BlockList, isIP, type LookupFunction } from "node:net";
+import { channelError } from "@/lib/i18n/en/channel-errors";
 
 const ADDRESSES = new BlockList();
 ADDRESSES.addSubnet("169.254.0.0", 16);
@@ -14,11 +15,11 @@ export function isLinkLocal(host: string): boolean {
   return family !== 0 && ADDRESSES.check(address, family === 6 ? "ipv6" : "ipv4");
 }
 
-export const LINK_LOCAL = "The address is link-local";
+export const LINK_LOCAL = channelError("linkLocal");
 
 /** Checks the very addresses that the socket will use, so that a name cannot resolve one way for us and another for it. */
 export const guardedLookup: LookupFunction = (host, options, done) =>
   lookup(host, options, (error, found, family) => {
     const addresses = typeof found === "string" ? [found] : (found ?? []).map(({ address }) => address);
-    done(error ?? (addresses.some(isLinkLocal) ? new Error(LINK_LOCAL) : null), found, family);
+    done(error ?? (addresses.some(isLinkLocal) ? new Error(LINK_LOCAL.text) : null), found, family);
   });

@@ -1,6 +1,11 @@
 import { request as httpRequest, type IncomingHttpHeaders } from "node:http";
 import { request as httpsRequest } from "node:https";
+import { because, type Cause } from "@/lib/base/cause";
+import { statements, type Phrase } from "@/lib/base/statement";
+import { serverNotes } from "@/lib/i18n/en/server-notes";
 import { LINK_LOCAL, guardedLookup, isLinkLocal } from "./link-local";
+
+const say = statements("hostSays.server", serverNotes);
 
 export interface Reply {
   status: number;
@@ -12,7 +17,7 @@ export interface Reply {
 export type Delivery =
   | ({ outcome: "answered" } & Reply)
   /** `not_sent`: no connection was made, so the receiver certainly has nothing. */
-  | { outcome: "not_sent" | "unanswered"; cause: string };
+  | ({ outcome: "not_sent" | "unanswered" } & Cause);
 
 export interface Post {
   url: string;
@@ -29,7 +34,7 @@ function requestOnce(
   { url, headers, body, timeoutSeconds, replyBytes = 0 }: Post,
 ): Promise<Delivery> {
   const { hostname, protocol } = new URL(url);
-  if (isLinkLocal(hostname)) return Promise.resolve({ outcome: "not_sent", cause: LINK_LOCAL });
+  if (isLinkLocal(hostname)) return Promise.resolve({ outcome: "not_sent", ...because(LINK_LOCAL) });
   const secure = protocol === "https:";
 
   return new Promise((resolve) => {
@@ -40,13 +45,14 @@ function requestOnce(
       agent: false,
       lookup: guardedLookup,
     });
-    const timer = setTimeout(
-      () => request.destroy(new Error(`No answer within ${timeoutSeconds} s`)),
-      timeoutSeconds * 1000,
-    );
-    const fail = (cause: string): void => {
-      if (!answered) resolve({ outcome: connected ? "unanswered" : "not_sent", cause });
+    const fail = (cause: Phrase): void => {
+      const outcome = connected ? "unanswered" : "not_sent";
+      if (!answered) resolve({ outcome, ...because(cause) });
     };
+    const timer = setTimeout(() => {
+      fail(say("noAnswer", { seconds: timeoutSeconds }));
+      request.destroy();
+    }, timeoutSeconds * 1000);
     request.on("socket", (socket) => socket.once(secure ? "secureConnect" : "connect", () => (connected = true)));
     request.on("response", (response) => {
       answered = true;
@@ -65,10 +71,12 @@ function requestOnce(
       if (replyBytes === 0) response.destroy();
     });
     // The code, where there is one: a message would name the address, which only admins may see.
-    request.on("error", (error: NodeJS.ErrnoException) => fail(error.code ?? error.message));
+    request.on("error", (error: NodeJS.ErrnoException) =>
+      fail(error.code ?? (error.message === LINK_LOCAL.text ? LINK_LOCAL : error.message)),
+    );
     request.on("close", () => {
       clearTimeout(timer);
-      fail("The connection closed");
+      fail(say("connectionClosed"));
     });
     request.end(body);
   });

@@ -1,6 +1,9 @@
 import { z } from "zod";
 import { identifier, instant, label, storable } from "@/lib/base/fields";
+import { saying } from "@/lib/base/invalid";
 import { maskSecrets } from "@/lib/base/mask-secrets";
+import { scheduleError } from "@/lib/i18n/en/schedule-errors";
+import { sourceError } from "@/lib/i18n/en/source-errors";
 import { isTimeZone } from "@/lib/rules/schedule/zones";
 
 // What Hermes' host sends, and what it is answered.
@@ -87,12 +90,15 @@ export const syncInput = z
     source: label(200),
     host: label(255),
     profile: text(255),
-    timeZone: label(100).refine(isTimeZone, "This is not a known time zone."),
+    timeZone: label(100).refine(isTimeZone, saying(scheduleError("notZone"))),
     /** By the host's clock, just before the ledger was read. */
     readAt: instant,
     /** The sender stays, and carries out resumes. */
     watching: z.boolean(),
-    jobs: z.array(job).min(1, "A profile with no jobs is a fault: report it as one.").max(MOST_JOBS),
+    jobs: z
+      .array(job)
+      .min(1, saying(sourceError("hermesNoJobs")))
+      .max(MOST_JOBS),
     attempts: z.array(attempt).max(MOST_ATTEMPTS_AT_ONCE),
     more: z.boolean(),
     /** What is wrong although the ledger was read, such as a stopped ticker. */
@@ -100,7 +106,7 @@ export const syncInput = z
   })
   .refine(({ jobs, attempts }) => attempts.every(({ jobId }) => jobs.some(({ id }) => id === jobId)), {
     path: ["attempts"],
-    error: "An attempt is of a job that is not in jobs.",
+    ...saying(sourceError("hermesStrayAttempt")),
   })
   .meta({ id: "HermesSync" });
 

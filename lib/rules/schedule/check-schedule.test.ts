@@ -25,11 +25,11 @@ test.each([
   ["0 0 30 2 *", /never fires/],
   ["* 2 * 3 SUN#2", /never fires/],
 ])("%s is refused with its cause", (cron, cause) => {
-  expect(errorsOf(cron)).toEqual([{ path: "cron", message: expect.stringMatching(cause) }]);
+  expect(errorsOf(cron)).toMatchObject([{ path: "cron", message: expect.stringMatching(cause) }]);
 });
 
 test("a bad line and a bad zone are reported together", () => {
-  expect(errorsOf("daily", "day", "Asia/Tokio")).toEqual([
+  expect(errorsOf("daily", "day", "Asia/Tokio")).toMatchObject([
     { path: "cron", message: expect.any(String) },
     { path: "timeZone", message: expect.stringContaining('"Asia/Tokio"') },
   ]);
@@ -43,7 +43,7 @@ test.each([
   ["0 9 * * MON", "month", "work on 2024-01"],
   ["0 9 28,29 2 *", "month", "work on 2024-02"],
 ] as const)("%s has two slots in one %s", (cron, unit, example) => {
-  expect(errorsOf(cron, unit)).toEqual([{ path: "period", message: expect.stringContaining(example) }]);
+  expect(errorsOf(cron, unit)).toMatchObject([{ path: "period", message: expect.stringContaining(example) }]);
 });
 
 test.each([

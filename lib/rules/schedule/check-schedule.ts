@@ -1,5 +1,6 @@
 import { memoize } from "@/lib/base/collections";
-import { isProblem, type FieldError } from "@/lib/base/errors";
+import { fieldError, isProblem, type FieldError } from "@/lib/base/errors";
+import { scheduleError } from "@/lib/i18n/en/schedule-errors";
 import { parseCron } from "./parse-cron";
 import { periodOfSlot } from "./periods";
 import { nextSlot } from "./slots";
@@ -42,10 +43,8 @@ function sharedPeriodErrors(schedule: CronSchedule, rule: PeriodRule, first: num
     if (slot === null) break;
     const period = periodOfSlot(schedule, rule, slot);
     if (period === earlier.period) {
-      const message =
-        `The runs at ${localTime(earlier.slot)} and ${localTime(slot)} would both work on ${period}, ` +
-        `and a period must have one run. Choose a smaller period unit, or run less often.`;
-      return [{ path: "period", message }];
+      const runs = { first: localTime(earlier.slot), second: localTime(slot), period };
+      return [fieldError("period", scheduleError("sharedPeriod", runs))];
     }
     earlier = { slot, period };
   }
@@ -60,9 +59,7 @@ function findErrors(schedule: CronSchedule, rule: PeriodRule, from: number): Fie
   if (unreadable.length > 0) return unreadable;
   const first = nextSlot(schedule, from - 1);
   if (first !== null) return sharedPeriodErrors(schedule, rule, first);
-  return [
-    { path: "cron", message: `"${schedule.cron}" never fires: no date and time in ${schedule.timeZone} matches it.` },
-  ];
+  return [fieldError("cron", scheduleError("neverFires", { cron: schedule.cron, timeZone: schedule.timeZone }))];
 }
 
 const errorsByKey = memoize(10_000, (key: string): FieldError[] =>

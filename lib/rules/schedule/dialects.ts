@@ -1,3 +1,7 @@
+import { together } from "@/lib/base/invalid";
+import type { Statement } from "@/lib/base/statement";
+import { scheduleError } from "@/lib/i18n/en/schedule-errors";
+
 // Other schedulers add seconds before cron's five fields, or a year after them. Some also number the weekdays differently.
 
 const WEEKDAYS = ["SUN", "MON", "TUE", "WED", "THU", "FRI", "SAT"];
@@ -31,7 +35,7 @@ function cronWeekdays(item: string): string | null {
 }
 
 interface Dialect {
-  introduction: string;
+  introduction: Statement;
   hasSeconds: boolean;
   sundayIsOne: boolean;
 }
@@ -39,35 +43,33 @@ interface Dialect {
 /** Quartz and EventBridge need a question mark in one of their two day fields, which shows where those are. */
 function dialectOf(fields: string[]): Dialect {
   if (fields.length === 7 || fields[3] === "?" || fields[5] === "?")
-    return { introduction: "This looks like a Quartz line", hasSeconds: true, sundayIsOne: true };
+    return { introduction: scheduleError("quartz"), hasSeconds: true, sundayIsOne: true };
   if (fields[2] === "?" || fields[4] === "?")
-    return { introduction: "This looks like an EventBridge line", hasSeconds: false, sundayIsOne: true };
+    return { introduction: scheduleError("eventBridge"), hasSeconds: false, sundayIsOne: true };
   if (/^\d{4}/.test(fields[5] ?? ""))
-    return { introduction: "The last one looks like a year", hasSeconds: false, sundayIsOne: false };
-  return { introduction: "The first one looks like seconds", hasSeconds: true, sundayIsOne: false };
+    return { introduction: scheduleError("hasYear"), hasSeconds: false, sundayIsOne: false };
+  return { introduction: scheduleError("hasSeconds"), hasSeconds: true, sundayIsOne: false };
 }
 
 /** What to write in place of a line of more than five words. It offers a line only if that is valid and means the same. */
-export function adviseOnLongLine(words: string[], isValid: (fields: string[]) => boolean): string {
+export function adviseOnLongLine(words: string[], isValid: (fields: string[]) => boolean): Statement {
   const fields = leadingTimeFields(words).map((field) => field.toUpperCase());
-  if (fields.length <= 5 || fields.length > 7) return "Give the schedule alone, with no command.";
+  if (fields.length <= 5 || fields.length > 7) return scheduleError("noCommand");
 
   const { introduction, hasSeconds, sundayIsOne } = dialectOf(fields);
-  if (hasSeconds && !/^\d+$/.test(fields[0] ?? ""))
-    return `${introduction}. It runs several times a minute, which five fields cannot say.`;
+  if (hasSeconds && !/^\d+$/.test(fields[0] ?? "")) return together(introduction, scheduleError("withinMinute"));
   const rest = fields.slice(hasSeconds ? 1 : 0).map((field) => (field === "?" ? "*" : field));
   const [typed = "", year = "*"] = rest.slice(4);
   const weekdays = sundayIsOne ? typed.split(",").map(cronWeekdays) : [typed];
   const line = [...rest.slice(0, 4), weekdays.join()];
-  if (weekdays.includes(null) || !isValid(line)) return `${introduction}, and it cannot be rewritten field by field.`;
-  return [
-    `${introduction}. In five fields it is "${line.join(" ")}".`,
-    line[4] !== typed && "There Sunday is 1, and in cron it is 0.",
-    line[4] !== typed && hasSeconds && "If the line is from Spring, keep its own weekday numbers.",
-    year !== "*" && "That runs in every year.",
-  ]
-    .filter(Boolean)
-    .join(" ");
+  if (weekdays.includes(null) || !isValid(line)) return together(introduction, scheduleError("noRewrite"));
+  return together(
+    introduction,
+    scheduleError("rewritten", { line: line.join(" ") }),
+    line[4] !== typed && scheduleError("sundayDiffers"),
+    line[4] !== typed && hasSeconds && scheduleError("spring"),
+    year !== "*" && scheduleError("everyYear"),
+  );
 }
 
 export const NICKNAMES = new Map([

@@ -1,6 +1,9 @@
 import { CronPattern } from "croner";
 import { memoize } from "@/lib/base/collections";
-import { badInput } from "@/lib/base/errors";
+import { badInput, fieldError } from "@/lib/base/errors";
+import { together } from "@/lib/base/invalid";
+import type { Statement } from "@/lib/base/statement";
+import { scheduleError } from "@/lib/i18n/en/schedule-errors";
 import { adviseOnLongLine, NICKNAMES } from "./dialects";
 
 export interface CronFields {
@@ -21,42 +24,43 @@ export interface CronFields {
 }
 
 interface Field {
-  name: string;
+  name: "minute" | "hour" | "dayOfMonth" | "month" | "dayOfWeek";
   least: number;
   most: number;
   size: number;
-  examples: string;
+  examples: string[];
 }
 
 const FIELDS: Field[] = [
-  { name: "minute", least: 0, most: 59, size: 60, examples: "30, 0-15, 0,30 or */5" },
-  { name: "hour", least: 0, most: 23, size: 24, examples: "9, 9-17, 6,18 or */2" },
-  { name: "day of month", least: 1, most: 31, size: 31, examples: "1, 1-7, 1,15, */2 or L" },
-  { name: "month", least: 1, most: 12, size: 12, examples: "1, JAN, 4-9 or */3" },
-  { name: "day of week", least: 0, most: 7, size: 7, examples: "1, MON-FRI, 5L or MON#2" },
+  { name: "minute", least: 0, most: 59, size: 60, examples: ["30", "0-15", "0,30", "*/5"] },
+  { name: "hour", least: 0, most: 23, size: 24, examples: ["9", "9-17", "6,18", "*/2"] },
+  { name: "dayOfMonth", least: 1, most: 31, size: 31, examples: ["1", "1-7", "1,15", "*/2", "L"] },
+  { name: "month", least: 1, most: 12, size: 12, examples: ["1", "JAN", "4-9", "*/3"] },
+  { name: "dayOfWeek", least: 0, most: 7, size: 7, examples: ["1", "MON-FRI", "5L", "MON#2"] },
 ];
 
 // Croner also reads 15W and a leading +, which CronFields cannot express.
 const UNSUPPORTED = /\dW|\+|\?/i;
 
-function refuse(message: string): never {
-  throw badInput({ path: "cron", message });
+function refuse(why: Statement): never {
+  throw badInput(fieldError("cron", why));
 }
 
 function expandNickname(line: string): string {
   const nickname = line.toLowerCase();
-  if (nickname === "@reboot") refuse("@reboot has no times at which a run can be expected. Leave the schedule out.");
-  return NICKNAMES.get(nickname) ?? refuse(`"${line}" is not known. Use one of ${[...NICKNAMES.keys()].join(", ")}.`);
+  if (nickname === "@reboot") refuse(scheduleError("reboot"));
+  return (
+    NICKNAMES.get(nickname) ??
+    refuse(scheduleError("unknownNickname", { line, nicknames: [...NICKNAMES.keys()].join(", ") }))
+  );
 }
 
 function splitFields(cron: string): string[] {
   const line = cron.normalize("NFKC").trim();
   const texts = (line.startsWith("@") ? expandNickname(line) : line).split(/\s+/).filter(Boolean);
   if (texts.length === FIELDS.length) return texts;
-  const hint = texts.length > FIELDS.length ? ` ${adviseOnLongLine(texts, isValid)}` : "";
-  return refuse(
-    `A cron line has five fields (minute, hour, day of month, month, day of week), and this has ${texts.length}.${hint}`,
-  );
+  const advice = texts.length > FIELDS.length && adviseOnLongLine(texts, isValid);
+  return refuse(together(scheduleError("fieldCount", { count: texts.length }), advice));
 }
 
 function respellWeekdays(text: string): string {
@@ -91,14 +95,14 @@ function tryPattern(texts: string[]): CronPattern | null {
 const respellAll = (typed: string[]): string[] => FIELDS.map((field, index) => respell(typed[index] ?? "", field));
 const isValid = (typed: string[]): boolean => tryPattern(respellAll(typed)) !== null;
 
-function causeIn(text: string, { least, most, examples }: Field): string {
+function causeIn(text: string, { least, most, examples }: Field): Statement {
   const outside = text.match(/(?<![/#\d])\d+/g)?.find((value) => Number(value) < least || Number(value) > most);
-  if (outside) return `${outside} is outside ${least} to ${most}.`;
-  if (/\/0+(?!\d)/.test(text)) return "A step cannot be 0.";
-  if (/#(?![1-5](,|$))/.test(text)) return "# takes a number from 1 to 5.";
+  if (outside) return scheduleError("outside", { value: outside, least, most });
+  if (/\/0+(?!\d)/.test(text)) return scheduleError("zeroStep");
+  if (/#(?![1-5](,|$))/.test(text)) return scheduleError("badNth");
   const backwards = [...text.matchAll(/(\d+)-(\d+)/g)].find(([, from, to]) => Number(from) > Number(to));
-  if (backwards) return `The range ${backwards[0]} runs backwards. Write it as two ranges with a comma between.`;
-  return `Write something like ${examples}.`;
+  if (backwards) return scheduleError("backwards", { range: backwards[0] });
+  return scheduleError("examples", { examples: examples.slice(0, -1).join(", "), last: examples.at(-1) ?? "" });
 }
 
 /** Croner's messages count its own fields and from zero, so try each field alone and word the cause here. */
@@ -106,9 +110,9 @@ function refuseBadField(texts: string[]): never {
   for (const [index, field] of FIELDS.entries()) {
     const text = texts[index] ?? "";
     if (tryPattern(FIELDS.map((other) => (other === field ? respell(text, field) : "*")))) continue;
-    refuse(`The ${field.name} field, "${text}", is not valid. ${causeIn(text, field)}`);
+    refuse(scheduleError("badField", { field: scheduleError(field.name), text, cause: causeIn(text, field) }));
   }
-  return refuse(`"${texts.join(" ")}" is not a valid cron line.`);
+  return refuse(scheduleError("badLine", { line: texts.join(" ") }));
 }
 
 const toValues = (flags: number[]): number[] => flags.flatMap((flag, value) => (flag ? [value] : []));

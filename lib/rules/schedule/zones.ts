@@ -1,6 +1,7 @@
 import { Temporal } from "temporal-polyfill";
 import { memoize } from "@/lib/base/collections";
-import { badInput } from "@/lib/base/errors";
+import { badInput, fieldError } from "@/lib/base/errors";
+import { scheduleError } from "@/lib/i18n/en/schedule-errors";
 import { DAY, MINUTE } from "./wall-clock";
 
 /** A span of time, `end` excluded, with one offset from UTC. Its neighbour may have the same offset. */
@@ -50,10 +51,7 @@ export function isTimeZone(name: string): boolean {
 export function zoneNamed(name: string): Zone {
   const zone = findZone(name);
   if (zone) return zone;
-  throw badInput({
-    path: "timeZone",
-    message: `"${name}" is not a known time zone. Give an IANA name, such as Asia/Tokyo or UTC.`,
-  });
+  throw badInput(fieldError("timeZone", scheduleError("unknownZone", { name })));
 }
 
 /** Every instant at which the clocks show `wall`: none in a gap, two in a fold. */

@@ -5,7 +5,7 @@ import { orNotFound } from "@/app/or-not-found";
 import { single, type PageProps } from "@/app/search-params";
 import { requirePerson } from "@/app/session";
 import { NewPlanScreen } from "@/components/plans/new-plan-screen";
-import { isProblem, parseInput } from "@/lib/base/errors";
+import { isProblem, parseInput, type FieldError } from "@/lib/base/errors";
 import { jobName } from "@/lib/base/fields";
 import { previewPlan, previewQuery } from "@/lib/features/plans/preview-plan";
 import { newPlanPath } from "@/lib/protocol/links";
@@ -31,12 +31,12 @@ export default async function NewPlanPage({ searchParams }: PageProps): Promise<
   const { job, periods } = await orNotFound(() => readJobPage(person, parseInput(jobName, name), now));
 
   let preview: PlanPreview | null = null;
-  let refusals: string[] = [];
+  let refusals: FieldError[] = [];
   try {
     preview = await previewPlan(person, parseInput(previewQuery, { job: job.name, from, to, downstream, redo }), now);
   } catch (error) {
     if (!isProblem(error, "bad_input")) throw error;
-    refusals = error.errors.map(({ message }) => message);
+    refusals = error.errors;
   }
 
   const request = {

@@ -11,6 +11,7 @@ import { readOutput } from "@/lib/core/probes/fetched-output";
 import { probeRequestInput, requestProbes } from "@/lib/core/probes/probe-requests";
 import { findingsInput, reportFindings } from "@/lib/core/probes/report-findings";
 import { drillInput, listDrills, reportDrill } from "@/lib/features/drills/drills";
+import { requestError } from "@/lib/i18n/en/request-errors";
 import { get, post, FOR_HOSTS, byJob, type Call, type Route } from "@/lib/platform/http/route";
 import { leaseInput } from "@/lib/protocol/leases";
 import packageJson from "@/package.json";
@@ -20,7 +21,7 @@ const NOTEPAD = { ...FOR_HOSTS, params: byJob, verbatim: ["key", "prefix", "valu
 
 async function sendFile({ response }: Call, path: string, type: string): Promise<void> {
   const content = await readFile(join(packageRoot(), path)).catch(() => {
-    throw new Problem("not_found", `${path} has not been built. Run npm run build.`);
+    throw new Problem("not_found", requestError("notBuilt", { path }));
   });
   response
     .writeHead(200, { "content-type": type, "content-length": content.length, "cache-control": "no-cache" })

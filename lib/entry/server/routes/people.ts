@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Problem } from "@/lib/base/errors";
 import { addressOf, sessionHeaders } from "@/lib/entry/server/identify";
+import { accessError } from "@/lib/i18n/en/access-errors";
 import { acceptInput, acceptInvitation, emailAddress } from "@/lib/platform/access/invitations";
 import { sameSitePath } from "@/lib/platform/access/same-site-path";
 import { sessions, type SingleSignOn } from "@/lib/platform/access/sessions";
@@ -30,7 +31,7 @@ async function signIn({ request, response }: Call, email: string, password: stri
 
 function singleSignOn(): SingleSignOn {
   const found = sessions().singleSignOn;
-  if (!found) throw new Problem("not_found", "Single sign-on is not set up on this server.");
+  if (!found) throw new Problem("not_found", accessError("noSingleSignOn"));
   return found;
 }
 

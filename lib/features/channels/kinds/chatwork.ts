@@ -1,8 +1,10 @@
 import { z } from "zod";
 import { label } from "@/lib/base/fields";
+import { saying } from "@/lib/base/invalid";
 import { postMessage } from "@/lib/features/channels/post-message";
 import { bytes, fit, inert, inertLines, linkWithin } from "@/lib/features/channels/text";
 import { accessToken, baseAddress, originOf, transport } from "@/lib/features/channels/transport";
+import { channelError } from "@/lib/i18n/en/channel-errors";
 
 const BASE_URL = "https://api.chatwork.com";
 // Together under the limit of 65,535, whether that counts characters or bytes.
@@ -15,7 +17,7 @@ const untagged = (text: string, most: number): string =>
 
 export const chatwork = transport({
   settings: z.strictObject({
-    roomId: label(20).regex(/^\d*$/, "Give the digits after #!rid in the room's address."),
+    roomId: label(20).regex(/^\d*$/, saying(channelError("badRoomId"))),
     token: accessToken,
     baseUrl: baseAddress(BASE_URL),
   }),

@@ -1,34 +1,40 @@
 import { isIP } from "node:net";
 import { z } from "zod";
+import { because } from "@/lib/base/cause";
 import { digest } from "@/lib/base/digest";
 import { label } from "@/lib/base/fields";
+import { invalid, saying } from "@/lib/base/invalid";
 import { fit, inert, inertLines, linkWithin } from "@/lib/features/channels/text";
 import { NOT_LINK_LOCAL, SEND_SECONDS, transport } from "@/lib/features/channels/transport";
+import { channelError } from "@/lib/i18n/en/channel-errors";
 import { isLinkLocal } from "@/lib/platform/outgoing/link-local";
 import { mailOnce } from "@/lib/platform/outgoing/mail-once";
 import { MAIL_SECURITY } from "@/lib/protocol/channels";
 
 const MOST = { subject: 200, text: 100_000, link: 4000 };
 
-const address = label(254).pipe(z.email({ pattern: z.regexes.html5Email, error: "Give an e-mail address." }));
+const address = label(254).pipe(z.email({ pattern: z.regexes.html5Email, ...saying(invalid("notEmail")) }));
 const isHost = (host: string): boolean => /^[\w.-]+$/.test(host) || (isIP(host) === 6 && !host.includes("%"));
 
 export const email = transport({
   settings: z
     .strictObject({
       host: label(253)
-        .refine(isHost, "Give a host name alone, such as smtp.example.com.")
+        .refine(isHost, saying(channelError("badHost")))
         .refine((host) => !isLinkLocal(host), NOT_LINK_LOCAL),
       port: z.int().min(1).max(65_535).default(587),
       security: z.enum(MAIL_SECURITY).default("starttls"),
       user: label(254).optional(),
       password: z.string().min(1).max(1000).optional(),
       from: address,
-      to: z.array(address).min(1, "Give at least one address.").max(50),
+      to: z
+        .array(address)
+        .min(1, saying(channelError("noRecipient")))
+        .max(50),
     })
     .refine(({ user, password }) => !user === !password, {
       path: ["password"],
-      error: "Give both a user and a password, or neither.",
+      ...saying(channelError("userAndPassword")),
     }),
   fields: [
     { name: "host", type: "text" },
@@ -62,13 +68,16 @@ export const email = transport({
     };
     const delivery = await mailOnce(server, mail, SEND_SECONDS);
     if (delivery.outcome === "not_accepted") {
-      return { outcome: (delivery.status ?? 0) >= 500 ? "refused" : "failed", cause: delivery.cause };
+      {
+        const { status = 0, cause, statement } = delivery;
+        return { outcome: status >= 500 ? "refused" : "failed", cause, statement };
+      }
     }
     // Someone was not told, which must show. Another attempt would only tell the others twice.
     return delivery.rejected > 0
       ? {
           outcome: "refused",
-          cause: `The server turned down ${delivery.rejected} of ${recipients.length} recipients`,
+          ...because(channelError("someRejected", { rejected: delivery.rejected, all: recipients.length })),
           final: true,
         }
       : { outcome: "sent" };

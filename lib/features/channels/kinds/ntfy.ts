@@ -1,8 +1,10 @@
 import { z } from "zod";
 import { label } from "@/lib/base/fields";
+import { saying } from "@/lib/base/invalid";
 import { numberIn, postMessage } from "@/lib/features/channels/post-message";
 import { fit, inert, inertLines, jsonBytes, linkWithin } from "@/lib/features/channels/text";
 import { accessToken, baseAddress, originOf, transport } from "@/lib/features/channels/transport";
+import { channelError } from "@/lib/i18n/en/channel-errors";
 
 const BASE_URL = "https://ntfy.sh";
 // A message of 4,096 bytes becomes an attachment, and the whole request may have twice that.
@@ -11,7 +13,7 @@ const PRIORITY = { low: 2, usual: 3, high: 4 };
 
 export const ntfy = transport({
   settings: z.strictObject({
-    topic: label(64).regex(/^[\w-]*$/, "A topic has only letters, digits, - and _."),
+    topic: label(64).regex(/^[\w-]*$/, saying(channelError("badTopic"))),
     token: accessToken.optional(),
     baseUrl: baseAddress(BASE_URL),
   }),

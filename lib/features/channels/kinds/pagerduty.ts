@@ -2,9 +2,11 @@ import { setTimeout } from "node:timers/promises";
 import { z } from "zod";
 import { digest } from "@/lib/base/digest";
 import { label } from "@/lib/base/fields";
+import { saying } from "@/lib/base/invalid";
 import { postMessage, type ServicePost } from "@/lib/features/channels/post-message";
 import { bytes, fit, inert, inertLines, linkWithin } from "@/lib/features/channels/text";
 import { baseAddress, originOf, transport } from "@/lib/features/channels/transport";
+import { channelError } from "@/lib/i18n/en/channel-errors";
 import type { MessageEvent, SendOutcome } from "@/lib/protocol/channels";
 
 const BASE_URL = "https://events.pagerduty.com";
@@ -29,7 +31,7 @@ const read: ServicePost["read"] = ({ status }) => ({ waitSeconds: status === 429
 
 export const pagerduty = transport({
   settings: z.strictObject({
-    routingKey: label(100).regex(/^[a-z\d]{32}$/i, "Give the integration key, which has 32 letters and digits."),
+    routingKey: label(100).regex(/^[a-z\d]{32}$/i, saying(channelError("badRoutingKey"))),
     baseUrl: baseAddress(BASE_URL),
   }),
   fields: [

@@ -1,8 +1,10 @@
 import { randomBytes } from "node:crypto";
 import { Webhook } from "standardwebhooks";
 import { z } from "zod";
+import { saying } from "@/lib/base/invalid";
 import { postMessage } from "@/lib/features/channels/post-message";
 import { originOf, webAddress, transport } from "@/lib/features/channels/transport";
+import { channelError } from "@/lib/i18n/en/channel-errors";
 
 const SECRET = /^whsec_(?=.{32,88}$)([A-Za-z\d+/]{4})*([A-Za-z\d+/]{2}==|[A-Za-z\d+/]{3}=)?$/;
 
@@ -11,7 +13,7 @@ export const webhook = transport({
     url: webAddress,
     secret: z
       .string()
-      .regex(SECRET, "Give whsec_ and 24 to 64 bytes in base64, or leave it out to have one made.")
+      .regex(SECRET, saying(channelError("badSigningSecret")))
       .default(() => `whsec_${randomBytes(32).toString("base64")}`),
   }),
   fields: [

@@ -1,0 +1,24 @@
+import { statements } from "@/lib/base/statement";
+
+export const accessErrors = {
+  noSingleSignOn: "Single sign-on is not set up on this server.",
+  tokenNotForJob: 'This token is not for the job "{job}".',
+  needsRole: "This needs the role {needed} or above. You are a {own}.",
+  needsPerson: "This needs the role {needed} or above. A {kind} token is not a person.",
+  wrongSignIn: "The e-mail address or the password is wrong.",
+  locked: "The database was restored from a backup, so people and tokens are locked until an admin has reviewed them.",
+  nothingToReview: "No person or token is waiting for a review.",
+  alreadyInvited: "{email} has been invited already.",
+  linkSpent: "This link has expired or has been used. Ask an admin for a new one.",
+  signOnNeedsThis: "Single sign-on needs this too.",
+  notAnAddressRange: '"{entry}" is not an address, or a range such as 10.0.0.0/8.',
+  notProviderAddress: "Give the provider's https address.",
+  needsHttps: "Use https, except on this host.",
+  tooManyAttempts: "Too many attempts. Try again in {minutes} min.",
+  providerDown: "The sign-on provider could not be reached. The server's log has the cause.",
+  noPerson: "There is no such person.",
+  noToken: "There is no such token.",
+  lastAdmin: "This is the last admin. Make someone else an admin first.",
+} as const;
+
+export const accessError = statements("errors.access", accessErrors);

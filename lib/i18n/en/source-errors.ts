@@ -1,0 +1,38 @@
+import { statements } from "@/lib/base/statement";
+
+export const sourceErrors = {
+  jobNameTaken: 'Other jobs have the name "{name}". Rename it in {source}.',
+  unreadable: "Its stored key was encrypted with another data folder's secret. Enter it again.",
+  noSourceOfKind: 'There is no {kind} source "{id}".',
+  nameTaken: "Another {title} has this name.",
+  keyAgain: "Enter the key again for a new address.",
+  noSource: 'There is no source "{id}".',
+  notStored: "Its runs could not be stored. See the server's log.",
+  busy: "This {title} is already being read. Try again in a moment.",
+  hermesToken: "A sync of Hermes needs a job token that is for every job.",
+  hermesNoJobs: "A profile with no jobs is a fault: report it as one.",
+  hermesStrayAttempt: "An attempt is of a job that is not in jobs.",
+  badKey: "A key has only ASCII letters, digits and signs.",
+  n8nKeyRefused: "n8n refused the API key (HTTP 401). It may have expired.",
+  n8nScopeMissing: "The API key lacks a scope that is needed (HTTP 403).",
+  n8nRedirects: "The address redirects (HTTP {status}). Give the one that it leads to.",
+  n8nStatus: "n8n answered HTTP {status}.",
+  n8nNotJson: "The reply is not whole JSON. Is this the address of an n8n?",
+  n8nUnreachable: "n8n could not be reached: {cause}.",
+  n8nNotUnderstood: 'n8n\'s reply to {path} is not understood, at "{place}".',
+  n8nNoApi: "There is no public API at this address (HTTP 404).",
+  n8nSamePage: "n8n gave the same page twice.",
+  n8nNoWorkflow: "The API key sees no workflow.",
+  n8nNotWorkflow: 'The job "{job}" is not an n8n workflow.',
+  n8nNotLinear: "This workflow is not a straight line, so its nodes cannot be stages.",
+  n8nChanged: "The workflow has changed. Read it again.",
+  n8nKinds: "Give one kind for each of the {count} nodes.",
+  n8nReusedId: "n8n has reused an execution's ID. If it was set up again, add it as a new source.",
+  n8nWorkflowsLost: "The API key no longer sees these workflows. Pause the job of any that was deleted: {names}.",
+  n8nExecutionGone: "n8n no longer has execution {id}.",
+  n8nRetried: "Execution {id} has been retried in n8n already, as {retry}.",
+  n8nCannotRetry: "n8n cannot retry this run from there: it has been retried, or the workflow has changed since.",
+  removed: "The job's source was removed.",
+} as const;
+
+export const sourceError = statements("errors.source", sourceErrors);
