@@ -5,6 +5,7 @@ import { RestoreHolds } from "@/components/shell/restore-holds";
 import { jobsWithHeldNotepads } from "@/lib/core/notepad/notepad-hold";
 import { connectorViews } from "@/lib/core/sources/connector";
 import { hasRole } from "@/lib/platform/access/actor";
+import { hasPassword } from "@/lib/platform/access/change-password";
 import { awaitsReview } from "@/lib/platform/access/locked-access";
 import { ROLES } from "@/lib/protocol/access";
 
@@ -15,7 +16,13 @@ export default async function DashboardLayout({ children }: { children: ReactNod
   const { id, name, role } = person;
   return (
     <AppShell
-      user={{ id, name, role, roles: ROLES.filter((held) => hasRole(person, held)) }}
+      user={{
+        id,
+        name,
+        role,
+        roles: ROLES.filter((held) => hasRole(person, held)),
+        hasPassword: await hasPassword(id),
+      }}
       connectors={connectorViews()}
     >
       <RestoreHolds accessLocked={await awaitsReview()} notepads={await jobsWithHeldNotepads()}>

@@ -1,11 +1,11 @@
 "use client";
 
 import { clsx } from "clsx";
-import { Keyboard, ChevronDown, CircleUserRound, LogOut } from "lucide-react";
+import { Keyboard, ChevronDown, CircleUserRound, KeyRound, LogOut } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { usePathname } from "next/navigation";
 import { Popover } from "radix-ui";
-import { useState, type ReactNode } from "react";
+import { useRef, useState, type ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { callApi } from "@/components/ui/call-api";
 import { Dialog, DialogHost } from "@/components/ui/dialog";
@@ -20,6 +20,7 @@ import { useCurrentUser, CurrentUserContext, type CurrentUser } from "./current-
 import { LiveProvider } from "./live";
 import { FaultSign, LiveDot, TroubleBanner, useTrouble } from "./live-status";
 import { Logo } from "./logo";
+import { PasswordForm } from "./password-form";
 import { LanguageSwitch, PreferenceSwitch } from "./preference-switch";
 
 const PLACES = [
@@ -43,14 +44,14 @@ function Navigation(): ReactNode {
   return (
     <nav
       aria-label={t("label")}
-      className="flex flex-wrap gap-0.5 max-lg:order-last max-lg:w-full max-lg:pb-1.5 max-sm:grid max-sm:grid-cols-[repeat(auto-fill,minmax(4.125rem,1fr))] sm:max-lg:-ml-2.5"
+      className="flex gap-0.5 max-xl:order-last max-xl:w-full max-xl:pb-1.5 max-md:grid max-md:grid-cols-4 sm:max-md:grid-cols-6 md:flex-wrap md:max-xl:-ml-2"
     >
       {PLACES.filter(({ role }) => roles.includes(role)).map(({ name, href, within }) => (
         <Link
           key={name}
           href={href}
           aria-current={within.test(path) ? "page" : undefined}
-          className="rounded-md py-1.5 text-center text-sm font-medium whitespace-nowrap sm:px-2.5 lg:max-xl:px-1.5 text-muted hover:text-ink aria-[current]:bg-sunken aria-[current]:text-ink"
+          className="rounded-md py-1.5 text-center text-sm font-medium whitespace-nowrap md:px-2 text-muted hover:text-ink aria-[current]:bg-sunken aria-[current]:text-ink"
         >
           {t(name)}
         </Link>
@@ -94,13 +95,23 @@ async function signOut(): Promise<void> {
 function AccountMenu(): ReactNode {
   const t = useTranslations("common.preferences");
   const roleName = useTranslations("common.role");
-  const { name, role } = useCurrentUser();
+  const password = useTranslations("account.password");
+  const { name, role, hasPassword } = useCurrentUser();
+  const [changingPassword, setChangingPassword] = useState(false);
+  const trigger = useRef<HTMLButtonElement>(null);
   const { run, busy, failure } = useAction({ refresh: false });
+
+  function openPassword(): void {
+    // The dialog gives the focus back to where it was, and the menu will be gone by then.
+    trigger.current?.focus();
+    setChangingPassword(true);
+  }
+
   return (
     <Popover.Root>
-      <Popover.Trigger asChild>
+      <Popover.Trigger asChild ref={trigger}>
         <Button icon={CircleUserRound} variant="quiet">
-          <span className="max-w-32 truncate max-md:sr-only lg:max-xl:sr-only">{name}</span>
+          <span className="max-w-32 truncate max-md:sr-only">{name}</span>
           <span className="sr-only">{t("title")}</span>
           <ChevronDown className="size-3.5" />
         </Button>
@@ -135,12 +146,27 @@ function AccountMenu(): ReactNode {
             choices={KEY_CHOICES}
             word={(keys) => t(`keys.${keys}`)}
           />
+          {hasPassword && (
+            <Popover.Close asChild>
+              <Button icon={KeyRound} className="w-full" aria-haspopup="dialog" onClick={openPassword}>
+                {password("title")}
+              </Button>
+            </Popover.Close>
+          )}
           <FailureNotice failure={failure} />
           <Button icon={LogOut} className="w-full" busy={busy} onClick={() => run(signOut)}>
             {t("signOut")}
           </Button>
         </Popover.Content>
       </Popover.Portal>
+      <Dialog
+        title={password("title")}
+        description={password("description")}
+        open={changingPassword}
+        onOpenChange={setChangingPassword}
+      >
+        <PasswordForm />
+      </Dialog>
     </Popover.Root>
   );
 }

@@ -13,6 +13,7 @@ export interface CurrentUser {
   role: Role;
   /** Their own role and those below it. */
   roles: Role[];
+  hasPassword: boolean;
 }
 
 export const CurrentUserContext = createContext<CurrentUser | null>(null);

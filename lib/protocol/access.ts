@@ -5,6 +5,8 @@ export type Role = (typeof ROLES)[number];
 export const TOKEN_KINDS = ["user", "job", "wall"] as const;
 export type TokenKind = (typeof TOKEN_KINDS)[number];
 
+export const SHORTEST_PASSWORD = 10;
+
 export interface Person {
   kind: "person";
   id: string;
@@ -31,6 +33,8 @@ export interface UserView {
   role: Role;
   /** False until they have used their invitation, or single sign-on. */
   joined: boolean;
+  /** They have signed in with single sign-on. */
+  linked: boolean;
   /** By a restore, until an admin's review. */
   locked: boolean;
 }

@@ -40,7 +40,7 @@ function RoleField({ role }: { role: Role }): ReactNode {
 }
 
 function PersonRow({
-  user: { id, name, email, role, joined, locked },
+  user: { id, name, email, role, joined, linked, locked },
   reveal,
 }: {
   user: UserView;
@@ -48,6 +48,7 @@ function PersonRow({
 }): ReactNode {
   const t = useTranslations("settings.people");
   const roleName = useTranslations("common.role");
+  const access = useTranslations("access");
   const isCurrentUser = useCurrentUser().id === id;
 
   async function makeLink(): Promise<void> {
@@ -55,7 +56,7 @@ function PersonRow({
     reveal({ kind: "link", name, text: inviteUrl });
   }
 
-  const dialog = (act: "changeRole" | "newLink" | "remove"): Omit<FormDialogProps, "onSubmit"> => ({
+  const dialog = (act: "correct" | "changeRole" | "newLink" | "remove"): Omit<FormDialogProps, "onSubmit"> => ({
     trigger: <Button size="small">{t(`${act}.open`)}</Button>,
     title: t(`${act}.title`, { name }),
     description: t(`${act}.description`),
@@ -79,6 +80,23 @@ function PersonRow({
           <FormDialog danger {...dialog("remove")} onSubmit={() => callApi("DELETE", `/users/${id}`)} />
         )}
         <FormDialog {...dialog("newLink")} onSubmit={makeLink} />
+        <FormDialog
+          {...dialog("correct")}
+          submitLabel={t("correct.submit")}
+          editing={{ name, email }}
+          onSubmit={(values) => callApi("PATCH", `/users/${id}`, values)}
+        >
+          <TextField label={access("name")} name="name" defaultValue={name} autoComplete="off" required />
+          <TextField
+            label={access("email")}
+            hint={t(linked ? "correct.linked" : joined ? "correct.joined" : "correct.invited")}
+            name="email"
+            type="email"
+            defaultValue={email}
+            autoComplete="off"
+            required
+          />
+        </FormDialog>
         <FormDialog {...dialog("changeRole")} onSubmit={(values) => callApi("PATCH", `/users/${id}`, values)}>
           <RoleField role={role} />
         </FormDialog>

@@ -8,10 +8,8 @@ import { TextField } from "@/components/ui/fields";
 import { Form, type FormValues } from "@/components/ui/form";
 import { Link } from "@/components/ui/link";
 import { useAction } from "@/components/ui/use-api";
-import type { InvitationView, SignOnView } from "@/lib/protocol/access";
+import { SHORTEST_PASSWORD, type InvitationView, type SignOnView } from "@/lib/protocol/access";
 import { Entrance, EntranceFailure, SignOnButton } from "./entrance";
-
-const SHORTEST_PASSWORD = 10;
 
 interface Props {
   token: string;

@@ -19,6 +19,14 @@ export const accessErrors = {
   noPerson: "There is no such person.",
   noToken: "There is no such token.",
   lastAdmin: "This is the last admin. Make someone else an admin first.",
+  noPassword: "This account has no password to change. If you use single sign-on, change it at your provider.",
+  wrongPassword: "This is not your current password.",
+  samePassword: "Choose a password that is different from the current one.",
+  nothingToChange: "Give a name, an e-mail address or a role.",
+  emailTaken: "{name} already has this address.",
+  emailOfRemoved: "This was the address of {name}, who was removed. Invite that address to bring them back.",
+  lastAdminSignOn:
+    "The last admin has no password, so a wrong address would lock everyone out. Make someone else an admin first.",
 } as const;
 
 export const accessError = statements("errors.access", accessErrors);

@@ -1,6 +1,6 @@
 export const settings = {
   title: "Settings",
-  lead: "Who can sign in, and which programs can call the API.",
+  lead: "Choose who can sign in, and which programs can call the API.",
   tab: { people: "People and tokens", channels: "Channels", sources: "Sources", calendars: "Calendars" },
   people: {
     title: "People",
@@ -8,25 +8,37 @@ export const settings = {
     you: "You",
     invited: "Not joined yet",
     can: {
-      viewer: "Reads jobs and their stops.",
-      responder: "Also answers, resumes, closes, hands off and edits jobs.",
-      lead: "Also approves, raises caps and allows repeats.",
-      admin: "Also manages people, tokens and channels.",
+      viewer: "Can see jobs and their stops.",
+      responder: "Can also answer checklists, resume, close and hand off stops, and edit jobs.",
+      lead: "Can also approve resumes, raise limits and allow a finished stage to run again.",
+      admin: "Can also manage people, tokens and alert channels.",
     },
     invite: {
       title: "Invite a person",
-      description: "You get a link to pass on. No e-mail is sent.",
+      description: "You get a link to send to them yourself. Resumegate does not e-mail it.",
       submit: "Make the link",
+    },
+    correct: {
+      open: "Edit",
+      title: "Edit {name}",
+      description: "Correct their name or e-mail address. The history keeps the name that they had at the time.",
+      submit: "Save",
+      invited: "If you change the address, their invitation link stops working. Make a new link afterwards.",
+      joined:
+        "If you change the address, they sign in with the new one and the same password. Any unused link stops working.",
+      linked:
+        "If you change the address, they are signed out, and single sign-on accepts only an account with the new one. Any unused link stops working.",
     },
     changeRole: {
       open: "Change role",
       title: "Change the role of {name}",
-      description: "It applies at once, to their tokens too.",
+      description: "The new role applies at once, and to their API tokens too.",
     },
     newLink: {
       open: "New link",
       title: "A new link for {name}",
-      description: "With it they choose a new password. Use it for a lost invitation or a forgotten password.",
+      description:
+        "The link lets them choose a new password. Use it if they lost their invitation or forgot their password.",
     },
     remove: {
       open: "Remove",
@@ -36,11 +48,11 @@ export const settings = {
   },
   tokens: {
     title: "API tokens",
-    none: "No tokens yet. A job's host needs one to report its runs.",
+    none: "There are no tokens yet. A job's host needs one to report its runs.",
     name: "Token name",
     person: "Acts as",
     jobs: "Jobs",
-    jobsHint: "One name on each line. Blank for every job.",
+    jobsHint: "Write one job name on each line, or leave this blank to allow every job.",
     allJobs: "Every job",
     kind: {
       label: "Kind",
@@ -49,26 +61,26 @@ export const settings = {
       wall: "Wall",
     },
     can: {
-      job: "Reports runs and takes orders. It can never answer, resume or close.",
-      user: "Does all that the person can, in their name.",
-      wall: "For a shared display. It can change nothing.",
+      job: "It can report runs and carry out resume requests. It cannot answer a checklist, ask for a resume or close a stop.",
+      user: "It can do everything that the person can, in their name.",
+      wall: "It shows the wall on a shared display, and cannot change anything.",
     },
     create: {
       title: "Make a token",
-      description: "It is shown once, right after it is made.",
+      description: "The token is shown only once, right after you make it.",
       submit: "Make the token",
     },
     revoke: {
       open: "Revoke",
       title: "Revoke {name}",
-      description: "Whatever uses it is refused from now on. This cannot be undone.",
+      description: "Anything that uses this token stops working at once. This cannot be undone.",
     },
   },
   secret: {
     done: "I have copied it",
     link: {
       title: "The link for {name}",
-      description: "Pass it on privately. It works once, expires, and is not shown again.",
+      description: "Send it to them privately. It works once, expires in seven days, and is not shown again.",
       label: "Link",
     },
     webhook: {

@@ -20,4 +20,13 @@ export const accessErrors: Translation<typeof english> = {
   noPerson: "このメンバーは存在しません。",
   noToken: "このトークンは存在しません。",
   lastAdmin: "最後の管理者です。先にほかのメンバーを管理者にしてください。",
+  noPassword:
+    "このアカウントにはパスワードがありません。シングルサインオンの場合は、認証サービス側で変更してください。",
+  wrongPassword: "パスワードが違います。",
+  samePassword: "現在とは違うパスワードにしてください。",
+  nothingToChange: "名前、メールアドレス、権限のいずれかを指定してください。",
+  emailTaken: "このメールアドレスは{name}さんが使っています。",
+  emailOfRemoved: "削除済みの{name}さんのメールアドレスです。このアドレスを招待すると、そのメンバーが復帰します。",
+  lastAdminSignOn:
+    "最後の管理者にパスワードがないため、アドレスを誤ると誰も管理できなくなります。先にほかのメンバーを管理者にしてください。",
 };

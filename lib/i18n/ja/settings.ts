@@ -13,7 +13,7 @@ export const settings: Translation<typeof english> = {
     can: {
       viewer: "ジョブと停止を閲覧できます。",
       responder: "加えて、回答・再開・クローズ・引き継ぎ・ジョブの編集ができます。",
-      lead: "加えて、承認・上限の引き上げ・繰り返しの許可ができます。",
+      lead: "加えて、再開の承認、上限の引き上げ、完了済みステージのやり直しの許可ができます。",
       admin: "加えて、メンバー、トークン、通知先を管理できます。",
     },
     invite: {
@@ -21,10 +21,21 @@ export const settings: Translation<typeof english> = {
       description: "相手に渡すリンクを発行します。メールは送信されません。",
       submit: "リンクを発行",
     },
+    correct: {
+      open: "編集",
+      title: "{name}を編集",
+      description: "名前やメールアドレスを修正します。履歴には当時の名前が残ります。",
+      submit: "保存",
+      invited: "アドレスを変更すると、発行済みの招待リンクは使えなくなります。変更後にリンクを再発行してください。",
+      joined:
+        "アドレスを変更すると、新しいアドレスと今までのパスワードでログインします。未使用のリンクは使えなくなります。",
+      linked:
+        "アドレスを変更すると、本人はログアウトされ、シングルサインオンは新しいアドレスのアカウントでのみ使えます。未使用のリンクは使えなくなります。",
+    },
     changeRole: {
       open: "権限を変更",
       title: "{name}の権限を変更",
-      description: "本人のトークンも含め、すぐに反映されます。",
+      description: "本人のトークンも含め、すぐに適用されます。",
     },
     newLink: {
       open: "リンクを再発行",
@@ -39,11 +50,11 @@ export const settings: Translation<typeof english> = {
   },
   tokens: {
     title: "APIトークン",
-    none: "トークンはまだありません。ホストが実行を報告するには必要です。",
+    none: "トークンはまだありません。ジョブのホストが実行を報告するには、トークンが必要です。",
     name: "トークン名",
     person: "対象のメンバー",
     jobs: "対象のジョブ",
-    jobsHint: "1行に1つ。空欄ならすべてのジョブ。",
+    jobsHint: "ジョブ名を1行に1つ入力します。空欄にすると、すべてのジョブに使えます。",
     allJobs: "すべてのジョブ",
     kind: {
       label: "種類",
@@ -52,7 +63,7 @@ export const settings: Translation<typeof english> = {
       wall: "掲示用",
     },
     can: {
-      job: "実行の報告と再開指示の受領ができます。回答・再開・クローズはできません。",
+      job: "実行の報告と、再開リクエストの実行ができます。チェックリストへの回答、再開リクエストの作成、クローズはできません。",
       user: "本人として、本人と同じ操作ができます。",
       wall: "共有ディスプレイ用です。何も変更できません。",
     },
@@ -71,7 +82,7 @@ export const settings: Translation<typeof english> = {
     done: "コピーしました",
     link: {
       title: "{name}のリンク",
-      description: "本人だけに渡してください。1回だけ使え、有効期限があります。二度と表示されません。",
+      description: "本人だけに渡してください。使えるのは1回だけで、有効期限は7日間です。二度と表示されません。",
       label: "リンク",
     },
     webhook: {

@@ -19,8 +19,8 @@ function personFrom(user: User | null): Person | null {
 
 /** Who the session cookie stands for. The role is read each time, so a change takes effect at once. */
 export async function personFromHeaders(headers: Headers): Promise<Person | null> {
-  const id = await sessions().userId(headers);
-  return id === null ? null : personFrom(await read().user.findUnique({ where: { id } }));
+  const session = await sessions().session(headers);
+  return session && personFrom(await read().user.findUnique({ where: { id: session.userId } }));
 }
 
 async function lookUp(hash: string): Promise<Actor | null> {

@@ -14,7 +14,7 @@ export function createSessions(site: Site): Sessions {
   const auth = betterAuth({ ...libraryOptions(site), emailAndPassword: { enabled: true, disableSignUp: true } });
   const { provider } = accessSettings();
   return {
-    userId: async (headers) => (await auth.api.getSession({ headers }))?.user.id ?? null,
+    session: async (headers) => (await auth.api.getSession({ headers }))?.session ?? null,
     async signIn(email, password, headers) {
       try {
         const reply = await auth.api.signInEmail({ body: { email, password }, headers, returnHeaders: true });
@@ -29,6 +29,7 @@ export function createSessions(site: Site): Sessions {
     },
     signOut: async (headers) => (await auth.api.signOut({ headers, returnHeaders: true })).headers.getSetCookie(),
     hashPassword: async (password) => (await auth.$context).password.hash(password),
+    verifyPassword: async (password, hash) => (await auth.$context).password.verify({ password, hash }),
     singleSignOn: provider && createSingleSignOn(site, provider),
   };
 }

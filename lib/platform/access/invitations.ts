@@ -1,14 +1,14 @@
 import { v7 as uuid } from "uuid";
 import { z } from "zod";
 import { digest } from "@/lib/base/digest";
-import { Problem, parseInput } from "@/lib/base/errors";
+import { Problem, fieldError, parseInput } from "@/lib/base/errors";
 import { identifier, label } from "@/lib/base/fields";
 import { accessError } from "@/lib/i18n/en/access-errors";
 import { audit } from "@/lib/platform/audit/audit";
 import { announce } from "@/lib/platform/database/changes";
 import { driver, read, write } from "@/lib/platform/database/database";
 import type { Tx, User } from "@/lib/platform/database/driver";
-import type { InvitationView, Role } from "@/lib/protocol/access";
+import { SHORTEST_PASSWORD, type InvitationView, type Role } from "@/lib/protocol/access";
 import { newSecret } from "./sealing";
 import { sessions } from "./sessions";
 
@@ -19,9 +19,12 @@ const INVITATION_HOURS = 7 * 24;
 export const emailAddress = z.string().trim().toLowerCase().max(254).pipe(z.email());
 export const nameAndEmail = z.object({ name: label(100), email: emailAddress });
 
+export const givenPassword = z.string().max(128);
+export const newPassword = givenPassword.min(SHORTEST_PASSWORD);
+
 export const acceptInput = z.object({
   token: identifier,
-  password: z.string().min(10).max(128),
+  password: newPassword,
   name: z.string().optional(),
   email: z.string().optional(),
 });
@@ -81,8 +84,9 @@ export async function readInvitation(token: string, now: Date): Promise<Invitati
 /** Adds a person, or brings back one who was removed: their ID stays the same in the history. */
 export async function addUser(tx: Tx, person: { name: string; email: string; role: Role }, now: Date): Promise<User> {
   const { email } = person;
+  const why = accessError("alreadyInvited", { email });
   if (await tx.user.count({ where: { email, removedAt: null } }))
-    throw new Problem("conflict", accessError("alreadyInvited", { email }));
+    throw new Problem("conflict", why, [fieldError("email", why)]);
   // A sign-in that was under way when they were removed may have left a session, which must not come back to life.
   await tx.session.deleteMany({ where: { user: { email } } });
   const create = { ...person, id: uuid(), emailVerified: false, createdAt: now, updatedAt: now };

@@ -3,11 +3,12 @@ import type { SignOnView } from "@/lib/protocol/access";
 
 /** What the rest of the code needs from the sign-in library. Pages reach it through here, and so do not bundle it. */
 export interface Sessions {
-  userId(headers: Headers): Promise<string | null>;
+  session(headers: Headers): Promise<{ id: string; userId: string } | null>;
   /** Gives the Set-Cookie values. */
   signIn(email: string, password: string, headers: Headers): Promise<string[]>;
   signOut(headers: Headers): Promise<string[]>;
   hashPassword(password: string): Promise<string>;
+  verifyPassword(password: string, hash: string): Promise<boolean>;
   /** Null where it is not set up. */
   singleSignOn: SingleSignOn | null;
 }

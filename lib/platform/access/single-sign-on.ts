@@ -85,7 +85,7 @@ function signOnOptions(site: Site, provider: Provider): BetterAuthOptions {
   };
 }
 
-/** What an admin needs to mend the settings. Of the provider's answer only its code is logged. */
+/** What an admin needs to fix the settings. Of the provider's answer only its code is logged. */
 function logFault(_: string, message: string, cause?: { error?: unknown }): void {
   if (signOnRefusal(message) !== "failed") return;
   // The library's advice for this is meant for programmers, and the person has been told.

@@ -1,20 +1,24 @@
 import { z } from "zod";
-import { Problem } from "@/lib/base/errors";
+import { Problem, fieldError } from "@/lib/base/errors";
+import { saying } from "@/lib/base/invalid";
 import { accessError } from "@/lib/i18n/en/access-errors";
 import { audit } from "@/lib/platform/audit/audit";
 import { read } from "@/lib/platform/database/database";
 import type { Prisma, Tx, User } from "@/lib/platform/database/driver";
 import { ROLES, type UserView, type Actor, type Role } from "@/lib/protocol/access";
 import { SYSTEM, requireRole } from "./actor";
+import { hasPassword } from "./change-password";
 import { JOINED, addUser, changePeople, hasJoined, issueLink, nameAndEmail } from "./invitations";
 
-export const roleInput = z.object({ role: z.enum(ROLES) });
-export const userInput = nameAndEmail.extend(roleInput.shape);
+export const userInput = nameAndEmail.extend({ role: z.enum(ROLES) });
+export const userChange = userInput
+  .partial()
+  .refine(({ name, email, role }) => name ?? email ?? role, saying(accessError("nothingToChange")));
 
 async function users(where: Prisma.UserWhereInput): Promise<UserView[]> {
   const rows = await read().user.findMany({
     where: { ...where, removedAt: null },
-    include: { accounts: { select: { id: true } } },
+    include: { accounts: { select: { providerId: true } } },
     orderBy: { name: "asc" },
   });
   return rows.map(({ id, name, email, role, accounts, lockedAt }) => ({
@@ -23,6 +27,7 @@ async function users(where: Prisma.UserWhereInput): Promise<UserView[]> {
     email,
     role: role as Role,
     joined: accounts.length > 0,
+    linked: accounts.some(({ providerId }) => providerId !== "credential"),
     locked: lockedAt !== null,
   }));
 }
@@ -82,28 +87,62 @@ export async function inviteAgain(
   return changePeople(async (tx) => invite(tx, actor, await findUser(tx, who), baseUrl, now));
 }
 
-async function keepAnAdmin(tx: Tx, leaving: User): Promise<void> {
+async function isLastAdmin(tx: Tx, { id }: User): Promise<boolean> {
   const admins = await tx.user.findMany({ where: { role: "admin", ...JOINED }, take: 2 });
-  if (admins.length === 1 && admins[0]?.id === leaving.id) throw new Problem("conflict", accessError("lastAdmin"));
+  return admins.length === 1 && admins[0]?.id === id;
 }
 
-export async function changeRole(
+async function keepAnAdmin(tx: Tx, leaving: User): Promise<void> {
+  if (await isLastAdmin(tx, leaving)) throw new Problem("conflict", accessError("lastAdmin"));
+}
+
+/**
+ * The old address may have been a stranger's. So the links that were made for it end, and so does single sign-on through it:
+ * the provider's account with the new address is linked when it next signs in.
+ */
+async function leaveAddress(tx: Tx, user: User, email: string): Promise<void> {
+  const other = await tx.user.findUnique({ where: { email } });
+  if (other) {
+    const why = accessError(other.removedAt ? "emailOfRemoved" : "emailTaken", { name: other.name });
+    throw new Problem("conflict", why, [fieldError("email", why)]);
+  }
+  const where = { userId: user.id };
+  if (!(await hasPassword(user.id)) && (await isLastAdmin(tx, user)))
+    throw new Problem("conflict", accessError("lastAdminSignOn"));
+  await tx.invitation.deleteMany({ where: { ...where, usedAt: null } });
+  const unlinked = await tx.account.deleteMany({ where: { ...where, providerId: { not: "credential" } } });
+  if (unlinked.count > 0) await tx.session.deleteMany({ where });
+}
+
+/** Changes what is given. Earlier entries of the history keep the name of their time. */
+export async function changeUser(
   actor: Actor,
   id: string,
-  { role }: z.infer<typeof roleInput>,
+  change: z.infer<typeof userChange>,
   now: Date,
 ): Promise<void> {
   requireRole(actor, "admin");
   await changePeople(async (tx) => {
     const user = await findUser(tx, { id });
+    const { name = user.name, email = user.email, role = user.role } = change;
     if (role !== "admin") await keepAnAdmin(tx, user);
-    await tx.user.update({ where: { id }, data: { role, updatedAt: now } });
-    await audit(tx, {
-      actor,
-      action: "user.role_changed",
-      at: now,
-      detail: { userId: id, name: user.name, from: user.role, to: role },
-    });
+    if (email !== user.email) await leaveAddress(tx, user, email);
+    await tx.user.update({ where: { id }, data: { name, email, role, updatedAt: now } });
+
+    const entry = { actor, at: now };
+    if (name !== user.name || email !== user.email) {
+      const detail = {
+        userId: id,
+        name,
+        ...(name !== user.name && { formerName: user.name }),
+        ...(email !== user.email && { email, formerEmail: user.email }),
+      };
+      await audit(tx, { ...entry, action: "user.corrected", detail });
+    }
+    if (change.role) {
+      const detail = { userId: id, name, from: user.role, to: role };
+      await audit(tx, { ...entry, action: "user.role_changed", detail });
+    }
   });
 }
 

@@ -2,26 +2,27 @@ import { z } from "zod";
 import { Problem } from "@/lib/base/errors";
 import { addressOf, sessionHeaders } from "@/lib/entry/server/identify";
 import { accessError } from "@/lib/i18n/en/access-errors";
-import { acceptInput, acceptInvitation, emailAddress } from "@/lib/platform/access/invitations";
+import { changePassword, passwordChange } from "@/lib/platform/access/change-password";
+import { acceptInput, acceptInvitation, emailAddress, givenPassword } from "@/lib/platform/access/invitations";
 import { sameSitePath } from "@/lib/platform/access/same-site-path";
 import { sessions, type SingleSignOn } from "@/lib/platform/access/sessions";
 import { limitLink, limitPassword, limitSignOn } from "@/lib/platform/access/sign-in-limits";
 import { CALLBACK_PATH } from "@/lib/platform/access/single-sign-on";
 import { createToken, listTokens, revokeToken, tokenInput } from "@/lib/platform/access/tokens";
 import {
-  changeRole,
+  changeUser,
   inviteAgain,
   inviteUser,
   listRecipients,
   listUsers,
   removeUser,
-  roleInput,
+  userChange,
   userInput,
 } from "@/lib/platform/access/users";
 import { onlyPage } from "@/lib/platform/database/paging";
 import { get, post, remove, patch, byId, type Call, type Route } from "@/lib/platform/http/route";
 
-const signInInput = z.object({ email: emailAddress, password: z.string().max(128) });
+const signInInput = z.object({ email: emailAddress, password: givenPassword });
 const signOnInput = z.object({ next: z.string().max(8000).optional() });
 
 async function signIn({ request, response }: Call, email: string, password: string): Promise<{ email: string }> {
@@ -72,6 +73,17 @@ const signInRoutes: Route[] = [
 export const peopleRoutes: Route[] = [
   ...signInRoutes,
   get("/api/v1/me", { summary: "Who the caller is", who: "anyone" }, ({ actor }) => actor),
+  post(
+    "/api/v1/me/password",
+    {
+      summary: "Change the caller's own password",
+      who: "viewer",
+      body: passwordChange,
+      verbatim: ["currentPassword", "newPassword"],
+    },
+    ({ actor, body, request, now }) =>
+      changePassword(actor, body, { address: addressOf(request), headers: sessionHeaders(request) }, now),
+  ),
 
   get("/api/v1/people", { summary: "List who can take a hand-off", who: "responder" }, async ({ actor }) =>
     onlyPage(await listRecipients(actor)),
@@ -84,8 +96,8 @@ export const peopleRoutes: Route[] = [
   ),
   patch(
     "/api/v1/users/{id}",
-    { summary: "Change a person's role", who: "admin", params: byId, body: roleInput },
-    ({ actor, params, body, now }) => changeRole(actor, params.id, body, now),
+    { summary: "Change a person's name, e-mail address or role", who: "admin", params: byId, body: userChange },
+    ({ actor, params, body, now }) => changeUser(actor, params.id, body, now),
   ),
   remove("/api/v1/users/{id}", { summary: "Remove a person", who: "admin", params: byId }, ({ actor, params, now }) =>
     removeUser(actor, params.id, now),
