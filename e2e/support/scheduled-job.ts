@@ -1,5 +1,5 @@
 import { defineJob } from "@/lib/core/definitions/define-job";
-import { endPauses } from "@/lib/core/jobs/pauses";
+import { watchPauses } from "@/lib/core/jobs/pauses";
 import { storeRecords } from "@/lib/core/records/store-records";
 import { watchPass } from "@/lib/features/watcher/watch-pass";
 import { write } from "@/lib/platform/database/database";
@@ -26,7 +26,7 @@ export function inTokyo(month: string) {
       decision: (period: string, time: string) => readDecision(ADMIN, { job, period }, tokyo(time)),
       async statesAt(time: string | Date) {
         const now = typeof time === "string" ? tokyo(time) : time;
-        await endPauses(now);
+        await watchPauses(now);
         await watchPass(now, new AbortController().signal);
         const { items } = await listPeriods(ADMIN, { job, limit: 1000 });
         return Object.fromEntries(items.map(({ period, state }) => [period, state]));
