@@ -16,7 +16,7 @@ const BY_PERIOD = `"periodId" IN ${ITS_PERIODS}`;
 const BY_JOB = `"jobId" = ?`;
 
 /** Where a job has rows, each table before those that it points to. */
-const ROWS_OF_A_JOB: Partial<Record<Prisma.ModelName, string>> = {
+export const ROWS_OF_A_JOB: Partial<Record<Prisma.ModelName, string>> = {
   Record: `"runRowId" IN (SELECT "id" FROM "Run" WHERE ${BY_PERIOD})`,
   Run: BY_PERIOD,
   Act: BY_PERIOD,

@@ -1,4 +1,5 @@
 import { jobKey } from "@/lib/base/fields";
+import { announce } from "@/lib/platform/database/changes";
 import type { Tx } from "@/lib/platform/database/driver";
 import { findRows } from "@/lib/platform/database/sql";
 
@@ -27,4 +28,5 @@ export async function extendTokens(tx: Tx, names: string[]): Promise<void> {
     if (listed.some((name) => keys.has(jobKey(name))))
       await tx.token.update({ where: { id }, data: { jobs: JSON.stringify(withNames(listed, names)) } });
   }
+  announce("access");
 }
