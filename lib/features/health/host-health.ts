@@ -1,4 +1,6 @@
+import { because } from "@/lib/base/cause";
 import { agentOnline } from "@/lib/core/jobs/job";
+import { channelError } from "@/lib/i18n/en/channel-errors";
 import { horizon } from "@/lib/platform/database/clock-skew";
 import { read } from "@/lib/platform/database/database";
 import { query } from "@/lib/platform/database/sql";
@@ -21,11 +23,11 @@ function partOf(name: string | null, seenAt: Date | number | null, now: Date): P
 export async function agentHealth(now: Date): Promise<PartHealth[]> {
   const recent = await read().job.groupBy({
     by: "agentName",
-    where: { agentSeenAt: { gt: new Date(now.getTime() - RETIRED_AFTER_MS) } },
+    where: { archivedAt: null, agentSeenAt: { gt: new Date(now.getTime() - RETIRED_AFTER_MS) } },
     _max: { agentSeenAt: true },
   });
   const needed = await query<{ agentName: string | null; seenAt: Date | number | null }>(
-    `SELECT "agentName", MAX("agentSeenAt") AS "seenAt" FROM "Job" WHERE ${NEEDS_AGENT} GROUP BY "agentName"`,
+    `SELECT "agentName", MAX("agentSeenAt") AS "seenAt" FROM "Job" WHERE ${NEEDS_AGENT} AND "archivedAt" IS NULL GROUP BY "agentName"`,
   );
   // Where an agent is in both, the job that it has stopped asking for decides.
   const parts = new Map(recent.map(({ agentName, _max }) => [agentName, partOf(agentName, _max.agentSeenAt, now)]));
@@ -44,13 +46,15 @@ const MOST_JOBS = 500;
 async function serverClock(now: Date): Promise<PartHealth[]> {
   const pass = await read().watcherPass.findUnique({ where: { id: 1 } });
   if (!pass || pass.at <= horizon(now)) return [];
-  const cause = `This server's clock says ${now.toISOString()}, and the database was in use at ${pass.at.toISOString()}.`;
-  return [{ kind: "clock", name: null, status: "error", at: null, cause }];
+  const why = because(channelError("clockBehind", { now: now.toISOString(), usedAt: pass.at.toISOString() }));
+  return [{ kind: "clock", name: null, status: "error", at: null, ...why }];
 }
 
 /** Each host whose clock differed from the server's at a recent start. */
 async function hostClocks(now: Date): Promise<PartHealth[]> {
-  const rows = await query<{ hosts: string }>(`SELECT "hosts" FROM "Job" WHERE ${CLOCK_DIFFERS} LIMIT ${MOST_JOBS}`);
+  const rows = await query<{ hosts: string }>(
+    `SELECT "hosts" FROM "Job" WHERE ${CLOCK_DIFFERS} AND "archivedAt" IS NULL LIMIT ${MOST_JOBS}`,
+  );
   const starts = rows
     .flatMap(({ hosts }) => JSON.parse(hosts) as HostView[])
     .filter(({ seenAt }) => now.getTime() - Date.parse(seenAt) < FORGET_AFTER_MS)

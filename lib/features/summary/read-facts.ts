@@ -35,6 +35,8 @@ export interface SummaryFacts {
   /** The jobs that have no stop but one that waits, for another job or for its turn in a plan. */
   waiting: string[];
   paused: { job: string; since: Date; reason: string | null }[];
+  /** The jobs that were archived, and have run again. */
+  returned: string[];
   unconfirmed: string[];
   unscheduled: string[];
   /** Those that are not known to be well. */
@@ -49,7 +51,11 @@ const SLOT_BEFORE_END_MS = 3 * DAY;
 async function* jobsHeardBy({ rules }: LiveChannel): AsyncGenerator<Job[]> {
   const hears = jobFilter(rules);
   for (let after = 0; ;) {
-    const rows = await read().job.findMany({ where: { id: { gt: after } }, orderBy: { id: "asc" }, take: BATCH });
+    const rows = await read().job.findMany({
+      where: { id: { gt: after }, archivedAt: null },
+      orderBy: { id: "asc" },
+      take: BATCH,
+    });
     const last = rows.at(-1);
     if (!last) return;
     after = last.id;
@@ -114,6 +120,7 @@ export async function readFacts(channel: LiveChannel, from: Date, to: Date): Pro
     stopped: [],
     waiting: [],
     paused: [],
+    returned: [],
     unconfirmed: [],
     unscheduled: [],
     parts: (await readParts(to)).filter((part) => part.status !== "ok" && !provesItself(part)),
@@ -125,6 +132,7 @@ export async function readFacts(channel: LiveChannel, from: Date, to: Date): Pro
       const pause = openPause(job);
       names.set(job.id, job.name);
       if (pause) facts.paused.push({ job: job.name, since: new Date(pause.from), reason: pause.reason });
+      if (job.archive?.returned) facts.returned.push(job.name);
       if (!job.confirmed) facts.unconfirmed.push(job.name);
       if (!job.watched) facts.unscheduled.push(job.name);
     }

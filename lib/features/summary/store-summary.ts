@@ -7,6 +7,7 @@ import { insertMissingRows } from "@/lib/platform/database/sql";
 import { batchWords, isUnderWay } from "@/lib/protocol/batches";
 import type { ChannelRules } from "@/lib/protocol/channels";
 import type { PartHealth } from "@/lib/protocol/health";
+import { stateNameOf } from "@/lib/protocol/state-names";
 import { DAY } from "@/lib/rules/schedule/wall-clock";
 import { readFacts, type StoppedJob, type SummaryFacts } from "./read-facts";
 
@@ -40,7 +41,7 @@ function summaryWords(
     return t("digests.summary.stop", {
       job,
       period,
-      state: t(`states.state.${reason === "failed" ? reason : state}`),
+      state: t(`states.state.${stateNameOf({ state, reason })}`),
       reason: why(stopped),
       since: time(since),
       owner: owner ?? t("triage.noOwner"),
@@ -69,6 +70,7 @@ function summaryWords(
       ["waiting", facts.waiting],
       ["parts", facts.parts.map(part)],
       ["unwatched", facts.unwatched.map(span)],
+      ["returned", facts.returned],
       ["paused", facts.paused.map(pause)],
       ["unconfirmed", facts.unconfirmed],
       ["unscheduled", facts.unscheduled],
