@@ -1,9 +1,10 @@
 import type { ReactNode } from "react";
-import type { PageProps } from "@/app/search-params";
+import { typed, type PageProps } from "@/app/search-params";
 import { requirePerson } from "@/app/session";
 import { WaitingNotice } from "@/components/handoffs/waiting-notice";
 import { loadTriageFilter } from "@/components/triage/triage-filter";
 import { TriageScreen } from "@/components/triage/triage-screen";
+import { tagsInUse } from "@/lib/core/jobs/tags";
 import { liveChannels } from "@/lib/features/channels/read-channels";
 import { countWaiting } from "@/lib/features/handoffs/read-handoffs";
 import { readTriage } from "@/lib/views/triage/read-triage";
@@ -19,6 +20,7 @@ export default async function TriagePage({ searchParams }: PageProps): Promise<R
     states: state.length > 0 ? state : undefined,
     from: from ?? undefined,
     job: job ?? undefined,
+    tag: typed(params.tag),
     descending: desc,
     sort,
     page,
@@ -30,6 +32,7 @@ export default async function TriagePage({ searchParams }: PageProps): Promise<R
       <WaitingNotice counts={await countWaiting(person, new Date())} />
       <TriageScreen
         hasChannel={hasChannel}
+        tags={await tagsInUse()}
         triage={{ ...triage, quietJobs: triage.quietJobs.slice(0, MOST_QUIET_JOBS) }}
       />
     </>

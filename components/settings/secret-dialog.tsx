@@ -2,13 +2,14 @@ import { useLocale, useTranslations } from "next-intl";
 import { useState, type ReactNode } from "react";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Dialog, DialogFoot } from "@/components/ui/dialog";
-import { ChoiceField } from "@/components/ui/fields";
+import { ChoiceField, TextField } from "@/components/ui/fields";
 import { wallLink } from "@/components/wall/wall-link";
 import { LOCALES, LOCALE_NAMES } from "@/lib/i18n/locales";
 
 function WallLinkField({ token }: { token: string }): ReactNode {
   const t = useTranslations("wall.link");
   const [locale, setLocale] = useState(useLocale());
+  const [tag, setTag] = useState("");
   return (
     <>
       <ChoiceField
@@ -18,7 +19,15 @@ function WallLinkField({ token }: { token: string }): ReactNode {
         word={(each) => LOCALE_NAMES[each]}
         onChange={setLocale}
       />
-      <CodeBlock label={t("label")} text={wallLink(location.origin, token, locale)} />
+      <TextField
+        label={t("tag")}
+        hint={t("tagHint")}
+        maxLength={50}
+        autoComplete="off"
+        value={tag}
+        onChange={(event) => setTag(event.target.value)}
+      />
+      <CodeBlock label={t("label")} text={wallLink(location.origin, token, locale, tag.trim())} />
     </>
   );
 }

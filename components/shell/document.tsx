@@ -1,6 +1,7 @@
 "use client";
 
 import { NextIntlClientProvider } from "next-intl";
+import { usePathname } from "next/navigation";
 import { NuqsAdapter } from "nuqs/adapters/next/app";
 import { useEffect, useMemo, useState, type ReactNode } from "react";
 import { browserZone } from "@/components/ui/local-time";
@@ -28,23 +29,27 @@ export function Document({ stored, serverNow, children }: Props): ReactNode {
   const [chosen, setChosen] = useState(stored);
   const ownZone = useBrowserValue(browserZone, stored.ownZone);
   useEffect(() => remember("ownZone", ownZone), [ownZone]);
+  const locale = (usePathname() === "/wall" && chosen.wallLocale) || chosen.locale;
 
   const preferences = useMemo<PreferencesControl>(
     () => ({
       ...chosen,
+      locale,
       ownZone,
       choose(name, value) {
-        remember(name, value);
-        setChosen((last) => ({ ...last, [name]: value }));
+        // A language that a person chooses is for the wall too.
+        const change = { [name]: value, ...(name === "locale" && { wallLocale: "" as const }) };
+        for (const [changed, to] of Object.entries(change)) remember(changed as keyof Preferences, to);
+        setChosen((last) => ({ ...last, ...change }));
       },
     }),
-    [chosen, ownZone],
+    [chosen, locale, ownZone],
   );
 
   return (
-    <html lang={chosen.locale} data-theme={chosen.theme}>
+    <html lang={locale} data-theme={chosen.theme}>
       <body>
-        <NextIntlClientProvider locale={chosen.locale} messages={MESSAGES[chosen.locale]} timeZone="UTC">
+        <NextIntlClientProvider locale={locale} messages={MESSAGES[locale]} timeZone="UTC">
           <PreferencesContext value={preferences}>
             <Clock serverNow={serverNow}>
               <NuqsAdapter>{children}</NuqsAdapter>

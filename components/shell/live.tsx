@@ -81,14 +81,22 @@ export function useLive(): Live {
 
 const ONE_JOB_GAP_MS = 400;
 const ALL_JOBS_GAP_MS = 1500;
+const SELDOM_GAP_MS = 15_000;
 // A batch at work reports twice a second, perhaps for hours. After this many refreshes in a row, the longer gap holds.
 const MOST_QUICK_REFRESHES = 5;
 const QUIET_MS = 2 * ALL_JOBS_GAP_MS;
 // Some things change with time alone: an answer lapses, an agent goes quiet.
 const IDLE_MS = 20_000;
 
+interface RefreshProps {
+  job?: string;
+  chain?: Chain | null;
+  /** For a page that is costly to read. */
+  seldom?: boolean;
+}
+
 /** Reads the page again when the job or one of its chain changes, or any job where none is named. */
-export function LiveRefresh({ job, chain }: { job?: string; chain?: Chain | null }): null {
+export function LiveRefresh({ job, chain, seldom }: RefreshProps): null {
   const router = useRouter();
   const { status, listeners } = useLive();
   // As text, because each read of the page brings a new list.
@@ -113,7 +121,7 @@ export function LiveRefresh({ job, chain }: { job?: string; chain?: Chain | null
       if (job !== undefined && !all && !jobs.some((changed) => watched.has(changed))) return;
       const gap = job === undefined || inARow >= MOST_QUICK_REFRESHES ? ALL_JOBS_GAP_MS : ONE_JOB_GAP_MS;
       clearTimeout(timer);
-      timer = setTimeout(refresh, Math.max(0, refreshedAt + gap - performance.now()));
+      timer = setTimeout(refresh, Math.max(0, refreshedAt + (seldom ? SELDOM_GAP_MS : gap) - performance.now()));
     }
 
     // Something may have happened before we listened: while reconnecting, or since the Back button's copy was made.
@@ -123,7 +131,7 @@ export function LiveRefresh({ job, chain }: { job?: string; chain?: Chain | null
       listeners.delete(onChange);
       clearTimeout(timer);
     };
-  }, [job, shown, status, listeners, router]);
+  }, [job, shown, seldom, status, listeners, router]);
 
   return null;
 }

@@ -3,6 +3,7 @@ import { useTranslations } from "next-intl";
 import { debounce, useQueryStates, type Nullable, type Values } from "nuqs";
 import { useTransition, type ReactNode } from "react";
 import { STATE_LOOKS } from "@/components/periods/state-look";
+import { useGroupWord } from "@/components/periods/use-group-word";
 import { PANEL } from "@/components/ui/card";
 import type { Triage } from "@/lib/protocol/periods";
 import { STOPPED_STATES } from "@/lib/rules/decision/types";
@@ -37,6 +38,7 @@ export function StateCounts({
   filter: TriageFilterControl;
 }): ReactNode {
   const t = useTranslations();
+  const groupWord = useGroupWord();
   const anyFailed = rows.some(({ reason }) => reason === "failed");
   return (
     <div role="group" aria-label={t("triage.filterByState")} className="grid grid-cols-2 gap-2 sm:gap-3 lg:grid-cols-4">
@@ -62,7 +64,7 @@ export function StateCounts({
             <Icon className="text-tone sm:size-5" />
             <span className="text-lg font-semibold tabular-nums sm:text-xl">{counts[state]}</span>{" "}
             <span className="min-w-0 text-xs [word-break:auto-phrase] text-muted sm:text-sm">
-              {t(anyFailed && state === "stopped_at_input" ? "triage.failedOrAtInput" : `states.state.${state}`)}
+              {groupWord(state, anyFailed)}
             </span>
           </button>
         );

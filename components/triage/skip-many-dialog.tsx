@@ -67,7 +67,7 @@ function SkipOutcome({ skipped, left }: Outcome): ReactNode {
   );
 }
 
-type View = Pick<TriageFilterControl, "q" | "state" | "job" | "from">;
+type View = Pick<TriageFilterControl, "q" | "state" | "job" | "tag" | "from">;
 
 interface TimeWindow {
   from: string;
@@ -75,9 +75,16 @@ interface TimeWindow {
 }
 
 /** The window can only narrow what Triage shows. */
-function skippablePath({ q, state, job, from }: View, window: TimeWindow): string {
+function skippablePath({ q, state, job, tag, from }: View, window: TimeWindow): string {
   const starts = [from?.toISOString(), fromLocalInput(window.from)].filter(Boolean).sort();
-  return withQuery("/skippable", { q, state: state.join(), job, from: starts.at(-1), to: fromLocalInput(window.to) });
+  return withQuery("/skippable", {
+    q,
+    state: state.join(),
+    job,
+    tag: tag?.trim(),
+    from: starts.at(-1),
+    to: fromLocalInput(window.to),
+  });
 }
 
 async function skip(chosen: SkippableRow[], reason: string | undefined): Promise<Outcome> {
@@ -100,7 +107,7 @@ function SkipManyForm({ view }: { view: View }): ReactNode {
   const { run, busy, failure } = useAction();
 
   const found = useApiRead<Skippable>(skippablePath(view, window));
-  const { items: stops = [], more = 0, unsafe = 0 } = found.data ?? {};
+  const { items: stops = [], more = 0, unsafe = 0, otherTeams = 0 } = found.data ?? {};
   // By ID, so that a change of the window undoes no tick.
   const [chosenIds, setChosenIds] = useState<ReadonlySet<string>>();
   const chosen = chosenIds ? stops.filter((stop) => chosenIds.has(keyText(stop))) : withoutCautions(stops);
@@ -117,6 +124,7 @@ function SkipManyForm({ view }: { view: View }): ReactNode {
         </p>
       )}
       {unsafe > 0 && <p className="text-sm text-muted">{t("unsafe", { count: unsafe })}</p>}
+      {otherTeams > 0 && <p className="text-sm text-muted">{t("otherTeams", { count: otherTeams })}</p>}
       {more > 0 && <p className="text-sm text-muted">{t("more", { count: more })}</p>}
       <Disclosure summary={t("narrow")}>
         <div className="grid gap-3 sm:grid-cols-2">

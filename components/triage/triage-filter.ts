@@ -10,6 +10,7 @@ export const triageFilter = {
   state: parseAsArrayOf(parseAsStringLiteral(STOPPED_STATES)).withDefault([]),
   from: parseAsIsoDateTime,
   job: parseAsText,
+  tag: parseAsText,
   sort: parseAsStringLiteral(SORTS).withDefault("worst"),
   desc: parseAsBoolean.withDefault(false),
   page: parseAsPage,

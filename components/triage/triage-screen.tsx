@@ -7,10 +7,12 @@ import type { ReactNode } from "react";
 import { JobBadge } from "@/components/periods/badges";
 import { PeriodItems } from "@/components/periods/period-items";
 import { PlanLines } from "@/components/periods/plan-line";
+import { NoSuchTag, TagLinks, TagSelect } from "@/components/periods/tag-filter";
 import { UnwatchedNotice } from "@/components/periods/unwatched";
 import { useHasRole } from "@/components/shell/current-user";
 import { useLive, LiveRefresh } from "@/components/shell/live";
 import { buttonClass, Button } from "@/components/ui/button";
+import { withQuery } from "@/components/ui/call-api";
 import { PANEL } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Link, LoadingBar } from "@/components/ui/link";
@@ -22,6 +24,7 @@ import { isUnderWay } from "@/lib/protocol/batches";
 import { decisionPath, jobPath } from "@/lib/protocol/links";
 import type { Triage } from "@/lib/protocol/periods";
 import { StateCounts, useTriageFilter, type TriageFilterControl } from "./filter-controls";
+import { ReturnedBadge } from "./returned-badge";
 import { TriageTable } from "./triage-table";
 import { TriageToolbar } from "./triage-toolbar";
 import { useExample, Welcome } from "./welcome";
@@ -38,19 +41,22 @@ function useHeadline(triage: Triage): string {
   return t("triage.heading", { count: openStops });
 }
 
+const jobsPath = ({ tag }: Triage): string => (tag ? withQuery("/jobs", { tag: tag.name }) : "/jobs");
+
 /** What was checked, and when, and what was not: an empty list alone would prove nothing. */
-function Coverage({ triage: { jobs, watcher } }: { triage: Triage }): ReactNode {
+function Coverage({ triage }: { triage: Triage }): ReactNode {
+  const { jobs, watcher } = triage;
   const t = useTranslations("triage.coverage");
   const formatTime = useFormatTime();
   const { lastPassAt } = useLive().watcher ?? watcher;
-  const toReview = (["unconfirmed", "withPendingChange"] as const).filter((kind) => jobs[kind] > 0);
+  const toReview = (["unconfirmed", "withPendingChange", "returned"] as const).filter((kind) => jobs[kind] > 0);
   return (
     <p className="flex flex-wrap gap-x-3 text-sm">
       <span>{t("watched", { watched: jobs.watched, total: jobs.total })}</span>
       {jobs.paused > 0 && <span>{t("paused", { count: jobs.paused })}</span>}
       <span>{lastPassAt ? t("checkedAt", { time: formatTime(lastPassAt, true) }) : t("neverChecked")}</span>
       {toReview.map((kind) => (
-        <Link key={kind} href="/jobs" className="link min-h-6">
+        <Link key={kind} href={jobsPath(triage)} className="link min-h-6">
           {t(kind, { count: jobs[kind] })}
         </Link>
       ))}
@@ -75,7 +81,8 @@ function NoChannelNotice(): ReactNode {
   );
 }
 
-function QuietJobs({ triage: { quietJobs, jobs, waiting } }: { triage: Triage }): ReactNode {
+function QuietJobs({ triage }: { triage: Triage }): ReactNode {
+  const { quietJobs, jobs, waiting } = triage;
   const t = useTranslations("triage");
   if (quietJobs.length === 0) return null;
   return (
@@ -84,19 +91,20 @@ function QuietJobs({ triage: { quietJobs, jobs, waiting } }: { triage: Triage })
         <h2 id="quiet-jobs" className="font-semibold">
           {t(waiting > 0 ? "otherJobs" : "quietJobs")} <span className="ml-1 font-normal text-muted">{jobs.quiet}</span>
         </h2>
-        <Link href="/jobs" className="link text-sm">
+        <Link href={jobsPath(triage)} className="link text-sm">
           {t("allJobs")}
         </Link>
       </div>
       <ul className="grid grid-cols-1 gap-2 sm:grid-cols-2 sm:gap-3 lg:grid-cols-4">
-        {quietJobs.map(({ job, watched, latest, ...standing }) => (
+        {quietJobs.map(({ job, watched, returned, latest, ...standing }) => (
           <li key={job}>
             <Link
               href={latest?.state === "resuming" ? decisionPath(job, latest.period) : jobPath(job)}
               className={clsx(PANEL, "block h-full px-3 py-2.5 hover:border-edge")}
             >
-              <span className="mb-1 block truncate font-medium">{job}</span>
-              <span className="flex items-center gap-2">
+              <span className="mb-1 block wrap-anywhere font-medium">{job}</span>
+              <span className="flex flex-wrap items-center gap-x-2 gap-y-1">
+                {returned && <ReturnedBadge />}
                 <JobBadge latest={latest} {...standing} />
                 <span className="truncate text-xs text-muted">{watched ? latest?.period : t("notWatched")}</span>
               </span>
@@ -143,24 +151,46 @@ function NoRows({ triage, filter }: { triage: Triage; filter: TriageFilterContro
 interface Props {
   triage: Triage;
   hasChannel: boolean;
+  /** Those in use. */
+  tags: string[];
 }
 
-function Stops({ triage, hasChannel }: Props): ReactNode {
-  const t = useTranslations("chains.plan");
+function Stops({ triage, hasChannel, tags }: Props): ReactNode {
+  const t = useTranslations();
   const filter = useTriageFilter();
+  const headline = useHeadline(triage);
+  const { tag } = triage;
+  if (tag?.jobs === 0) {
+    return (
+      <>
+        <PageHeading title={t("common.navigation.triage")} />
+        <NoSuchTag tag={tag.name} here="triage" />
+        <TagSelect tags={tags} value={tag.name} onChange={(tag) => filter.change({ tag })} />
+      </>
+    );
+  }
+  const lead = (
+    <div className="space-y-0.5">
+      <p className="text-sm">
+        {t("states.explain.stop")} {t("states.explain.period")}
+      </p>
+      <Coverage triage={triage} />
+      {tag && <TagLinks tag={tag.name} here="triage" />}
+    </div>
+  );
   return (
     <>
       {filter.loading && <LoadingBar />}
-      <PageHeading title={useHeadline(triage)} lead={<Coverage triage={triage} />} />
+      <PageHeading title={headline} lead={lead} />
       <UnwatchedNotice spans={triage.unwatched} />
       {!hasChannel && <NoChannelNotice />}
       {triage.plans.length > 0 && (
-        <section aria-label={t("live")} className={PANEL}>
+        <section aria-label={t("chains.plan.live")} className={PANEL}>
           <PlanLines plans={triage.plans} />
         </section>
       )}
       <StateCounts triage={triage} filter={filter} />
-      <TriageToolbar filter={filter} />
+      <TriageToolbar filter={filter} tags={tags} />
       <div aria-busy={filter.loading} className={clsx(PANEL, "overflow-hidden")}>
         {triage.rows.length > 0 ? (
           <TriageTable rows={triage.rows} filter={filter} />
@@ -179,17 +209,21 @@ function Stops({ triage, hasChannel }: Props): ReactNode {
   );
 }
 
-export function TriageScreen({ triage, hasChannel }: Props): ReactNode {
-  const t = useTranslations("common.navigation");
+export function TriageScreen(props: Props): ReactNode {
+  const t = useTranslations();
+  const { triage } = props;
+  const { tag } = triage;
   const example = useExample();
   // The example's job appears before its run has stopped. The welcome stays until there is a decision to go to.
-  const welcoming = triage.jobs.total === 0 || example.busy || example.failure;
+  const welcoming = (triage.jobs.total === 0 && !tag) || example.busy || example.failure;
   const needed = triage.openStops || countStopped(triage);
+  const team = tag?.jobs === 0 ? t("triage.tag.unknown", { tag: tag.name }) : tag?.name;
+  const title = [t("common.navigation.triage"), team].filter(Boolean).join(" · ");
   return (
     <>
-      <PageTitle>{needed > 0 ? `(${needed}) ${t("triage")}` : t("triage")}</PageTitle>
+      <PageTitle>{needed > 0 ? `(${needed}) ${title}` : title}</PageTitle>
       <LiveRefresh />
-      {welcoming ? <Welcome example={example} /> : <Stops triage={triage} hasChannel={hasChannel} />}
+      {welcoming ? <Welcome example={example} /> : <Stops {...props} />}
     </>
   );
 }

@@ -1,5 +1,5 @@
 import { createColumnHelper, tableFeatures, useTable } from "@tanstack/react-table";
-import { Layers, Siren, ArrowDown, ArrowUp, ChevronsUpDown } from "lucide-react";
+import { Forward, Layers, Siren, ArrowDown, ArrowUp, ChevronsUpDown } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { EffectBadge, StateBadge } from "@/components/periods/badges";
@@ -12,15 +12,19 @@ import { UnwatchedBadge } from "@/components/periods/unwatched";
 import { useHasRole } from "@/components/shell/current-user";
 import { Badge } from "@/components/ui/badge";
 import { Link } from "@/components/ui/link";
+import { useTranslator } from "@/components/ui/preferences-context";
 import { RowLink, useRowKeys } from "@/components/ui/table";
 import { Ago, JobZone } from "@/components/ui/time";
+import { useStatement } from "@/components/ui/use-statement";
 import { keyText } from "@/lib/base/collections";
+import { holdsWords } from "@/lib/features/shifts/shift-text";
 import { batchesOf } from "@/lib/protocol/batches";
 import { decisionPath } from "@/lib/protocol/links";
 import type { TriageRow } from "@/lib/protocol/periods";
 import { stopStage } from "@/lib/rules/decision/stage-marks";
 import type { Reason } from "@/lib/rules/decision/types";
 import type { TriageFilterControl } from "./filter-controls";
+import { ReturnedBadge } from "./returned-badge";
 import { SORTS } from "./triage-filter";
 
 function JobCell({ stop }: { stop: TriageRow }): ReactNode {
@@ -35,7 +39,8 @@ function JobCell({ stop }: { stop: TriageRow }): ReactNode {
         <Badge tone="tone-red" icon={Siren}>
           {t("urgent")}
         </Badge>
-      )}
+      )}{" "}
+      {stop.returned && <ReturnedBadge />}
       <div className="flex flex-wrap items-center gap-x-2 text-muted">
         <span className="wrap-anywhere">{stop.period}</span>
         {stop.folded > 0 && (
@@ -73,8 +78,10 @@ function Recovery({ stop }: { stop: TriageRow }): ReactNode {
 }
 
 function StateCell({ stop }: { stop: TriageRow }): ReactNode {
-  const t = useTranslations();
+  const t = useTranslator();
+  const say = useStatement();
   const { reason, atWork } = stop;
+  const said = stop.stopReason === null ? undefined : say(stop.stopStatement ?? stop.stopReason);
   // The badge has said these two reasons already.
   const instead: Partial<Record<Reason, string>> = {
     failed: t("job.safe.title"),
@@ -83,12 +90,9 @@ function StateCell({ stop }: { stop: TriageRow }): ReactNode {
   return (
     <>
       <StateBadge verdict={stop} jobConfirmed={stop.jobConfirmed} /> {stop.unwatched && <UnwatchedBadge />}
-      <div
-        className="mt-0.5 line-clamp-2 wrap-anywhere text-muted lg:line-clamp-1"
-        title={stop.stopReason ?? undefined}
-      >
+      <div className="mt-0.5 line-clamp-2 wrap-anywhere text-muted lg:line-clamp-1" title={said}>
         <span className="text-ink">{instead[reason] ?? t(`states.reason.${reason}`)}</span>
-        {stop.stopReason && ` · ${stop.stopReason}`}
+        {said && ` · ${said}`}
       </div>
       <PeriodItems row={stop} className="mt-0.5 font-medium" />
       {atWork && (
@@ -102,6 +106,7 @@ function StateCell({ stop }: { stop: TriageRow }): ReactNode {
           <PeriodItems row={atWork} />
         </div>
       )}
+      {stop.holds && <p className="mt-0.5 font-medium wrap-anywhere">{holdsWords(t, stop.holds)}</p>}
       <Recovery stop={stop} />
     </>
   );
@@ -133,11 +138,21 @@ function ExternalCell({ stop }: { stop: TriageRow }): ReactNode {
 function OwnerCell({ stop }: { stop: TriageRow }): ReactNode {
   const t = useTranslations();
   const canTake = useHasRole("responder");
-  const { job, period, owner, taken } = stop;
+  const { job, period, owner, taken, handedOff } = stop;
   return (
     <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
-      {owner && <div className="max-w-36 truncate">{owner}</div>}
-      {!owner && !canTake && <Absent>{t("triage.noOwner")}</Absent>}
+      {handedOff && (
+        <div className="min-w-0 whitespace-normal">
+          <Badge tone="tone-blue" icon={Forward}>
+            {t("triage.handedOff.badge")}
+          </Badge>
+          <div className="text-xs wrap-anywhere lg:w-36">
+            {t(handedOff.accepted ? "triage.handedOff.accepted" : "triage.handedOff.waiting", { name: handedOff.to })}
+          </div>
+        </div>
+      )}
+      {owner && owner !== handedOff?.to && <div className="max-w-36 truncate">{owner}</div>}
+      {!owner && !handedOff && !canTake && <Absent>{t("triage.noOwner")}</Absent>}
       {!taken && canTake && (
         <TakeButton
           job={job}

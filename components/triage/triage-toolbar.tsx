@@ -1,6 +1,7 @@
 import { Moon, X } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
+import { TagSelect } from "@/components/periods/tag-filter";
 import { useHasRole } from "@/components/shell/current-user";
 import { Button } from "@/components/ui/button";
 import { SearchBox } from "@/components/ui/search-box";
@@ -27,7 +28,7 @@ function AppliedFilter({ onRemove, children }: { onRemove: () => void; children:
   );
 }
 
-export function TriageToolbar({ filter }: { filter: TriageFilterControl }): ReactNode {
+export function TriageToolbar({ filter, tags }: { filter: TriageFilterControl; tags: string[] }): ReactNode {
   const t = useTranslations("triage");
   const now = useNow();
   const formatTime = useFormatTime();
@@ -35,6 +36,7 @@ export function TriageToolbar({ filter }: { filter: TriageFilterControl }): Reac
   return (
     <div className="flex flex-wrap items-center gap-2">
       <SearchBox label={t("search")} value={filter.q} onChange={(q) => filter.change({ q })} />
+      <TagSelect tags={tags} value={filter.tag} onChange={(tag) => filter.change({ tag })} />
       {filter.from ? (
         <AppliedFilter onRemove={() => filter.change({ from: null })}>
           {t("since", { time: formatTime(filter.from.getTime()) })}

@@ -1,4 +1,4 @@
-import { chooseLocale, type Locale } from "@/lib/i18n/locales";
+import { LOCALES, chooseLocale, type Locale } from "@/lib/i18n/locales";
 
 export const THEMES = ["system", "light", "dark"] as const;
 export const ZONE_CHOICES = ["job", "mine", "utc"] as const;
@@ -7,6 +7,8 @@ export const KEY_CHOICES = ["on", "off"] as const;
 /** Kept in cookies, so that the server draws a page right the first time. */
 export interface Preferences {
   locale: Locale;
+  /** The language that a wall link asked for, which holds on the wall alone. Empty where the wall follows `locale`. */
+  wallLocale: Locale | "";
   theme: (typeof THEMES)[number];
   zone: (typeof ZONE_CHOICES)[number];
   keys: (typeof KEY_CHOICES)[number];
@@ -36,6 +38,7 @@ export function parsePreferences(
 ): Preferences {
   return {
     locale: chooseLocale(cookie(cookieName("locale")), acceptLanguage),
+    wallLocale: oneOf(["", ...LOCALES], cookie(cookieName("wallLocale"))),
     theme: oneOf(THEMES, cookie(cookieName("theme"))),
     zone: oneOf(ZONE_CHOICES, cookie(cookieName("zone"))),
     keys: oneOf(KEY_CHOICES, cookie(cookieName("keys"))),

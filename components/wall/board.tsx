@@ -1,15 +1,18 @@
 import { clsx } from "clsx";
-import { UserRound, UserRoundX } from "lucide-react";
+import { Forward, UserRound, UserRoundX } from "lucide-react";
 import { useTranslations, useFormatter } from "next-intl";
-import { memo, type ReactNode } from "react";
+import { memo, useMemo, type ReactNode } from "react";
+import { useGroupWord } from "@/components/periods/use-group-word";
 import { useDuration } from "@/components/ui/time";
 import { TILE_KINDS, batchLines, type Wall, type WallStop } from "@/lib/protocol/wall";
 import { STOPPED_STATES, isStopped, type State } from "@/lib/rules/decision/types";
 import { WallItemCounts } from "./item-counts";
+import { JobName } from "./job-name";
+import { nameParts } from "./name-parts";
 import { TILE_LOOKS, useTileWord, JobBars, TileGrid } from "./tiles";
 
-function StopRow({ stop, at }: { stop: WallStop; at: string }): ReactNode {
-  const { job, period, state, look: ownLook, since, owner, stops, waitingJobs, items, atWork } = stop;
+function StopRow({ stop, parts, at }: { stop: WallStop; parts: string[]; at: string }): ReactNode {
+  const { period, state, look: ownLook, since, owner, handedOff, otherTeam, stops, waitingJobs, items, atWork } = stop;
   const t = useTranslations();
   const [word, duration] = [useTileWord(), useDuration()];
   const look = ownLook ?? state;
@@ -26,7 +29,7 @@ function StopRow({ stop, at }: { stop: WallStop; at: string }): ReactNode {
     >
       <Icon className="row-span-2 text-[1.8em] text-tone" />
       <p className="flex min-w-0 items-baseline gap-[0.4em] text-[1.4em] font-semibold whitespace-nowrap">
-        <span className="truncate">{job}</span>
+        <JobName parts={parts} />
         {!!waitingJobs && <span className="text-[0.7em]">{t("wall.waitingJobs", { count: waitingJobs })}</span>}
       </p>
       <p className="text-right text-[1.4em] font-semibold">
@@ -37,16 +40,19 @@ function StopRow({ stop, at }: { stop: WallStop; at: string }): ReactNode {
           <span className="mr-[0.6em] font-semibold text-tone">{word(look)}</span>
           <span className="text-muted portrait:hidden">{period}</span>
         </span>
+        {otherTeam && <span className="font-semibold">{t("wall.otherTeam")}</span>}
         {stops > 1 && <span className="font-semibold">{t("wall.moreStops", { count: stops - 1 })}</span>}
       </p>
       <p
         className={clsx(
-          "flex max-w-[10em] items-center gap-[0.25em] justify-self-end",
+          "flex max-w-[13em] portrait:max-w-[10em] items-center gap-[0.25em] justify-self-end",
           !owner && "font-semibold text-tone",
         )}
       >
-        {owner ? <UserRound /> : <UserRoundX />}
-        <span className="truncate">{owner ?? t("wall.nobody")}</span>
+        {handedOff ? <Forward /> : owner ? <UserRound /> : <UserRoundX />}
+        <span className="truncate">
+          {handedOff ? t("wall.handedOff", { name: handedOff.to }) : (owner ?? t("wall.nobody"))}
+        </span>
       </p>
       {items && <WallItemCounts items={items} className="col-span-2 col-start-2 font-semibold" />}
       {atWork && (
@@ -59,13 +65,19 @@ function StopRow({ stop, at }: { stop: WallStop; at: string }): ReactNode {
   );
 }
 
-function StopList({ wall: { stops, stoppedJobs, at } }: { wall: Wall }): ReactNode {
+function StopList({
+  wall: { stops, stoppedJobs, at },
+  names,
+}: {
+  wall: Wall;
+  names: Map<string, string[]>;
+}): ReactNode {
   const t = useTranslations("wall");
   return (
     <section aria-label={t("stops")} className="flex min-w-0 flex-col gap-[0.3em] landscape:flex-1">
       <ol className="flex min-h-0 flex-col gap-[0.3em]">
         {stops.map((stop) => (
-          <StopRow key={stop.job} stop={stop} at={at} />
+          <StopRow key={stop.job} stop={stop} parts={names.get(stop.job) ?? []} at={at} />
         ))}
       </ol>
       {stoppedJobs > stops.length && (
@@ -77,7 +89,7 @@ function StopList({ wall: { stops, stoppedJobs, at } }: { wall: Wall }): ReactNo
 
 function Counts({ counts, anyFailed }: Pick<Wall, "counts"> & { anyFailed: boolean }): ReactNode {
   const t = useTranslations();
-  const [word, format] = [useTileWord(), useFormatter()];
+  const [groupWord, format] = [useGroupWord(), useFormatter()];
   return (
     <ul aria-label={t("wall.counts")} className="grid shrink-0 grid-cols-4 gap-[0.5em] portrait:grid-cols-2">
       {STOPPED_STATES.map((state) => {
@@ -95,9 +107,7 @@ function Counts({ counts, anyFailed }: Pick<Wall, "counts"> & { anyFailed: boole
               {format.number(counts[state])}
               <Icon className="text-[0.6em]" />
             </p>
-            <p className="mt-[0.1em] text-[1.1em] font-semibold portrait:text-[0.9em]">
-              {anyFailed && state === "stopped_at_input" ? t("triage.failedOrAtInput") : word(state)}
-            </p>
+            <p className="mt-[0.1em] text-[1.1em] font-semibold portrait:text-[0.9em]">{groupWord(state, anyFailed)}</p>
           </li>
         );
       })}
@@ -129,7 +139,13 @@ export const Board = memo(function Board({ wall }: { wall: Wall }): ReactNode {
   const t = useTranslations("wall");
   const { counts, stops, jobs, tiles, progress } = wall;
   const total = Object.values(jobs).reduce((sum, count) => sum + count, 0);
-  if (total === 0) return <p className="m-auto text-center text-[1.6em] text-muted">{t("noJobs")}</p>;
+  // As text, because each reading of the wall brings a new list.
+  const shown = [...stops.map(({ job }) => job), ...(tiles ?? []).map(([job]) => job)].join("\n");
+  const names = useMemo(() => nameParts(shown.split("\n")), [shown]);
+  if (total === 0)
+    return (
+      <p className="m-auto max-w-[30em] text-center text-[1.6em] text-muted">{t(wall.tag ? "noSuchTag" : "noJobs")}</p>
+    );
   return (
     <>
       <Counts
@@ -137,9 +153,9 @@ export const Board = memo(function Board({ wall }: { wall: Wall }): ReactNode {
         anyFailed={stops.some(({ look }) => look === "failed") || !!tiles?.some(([, kind]) => kind === "failed")}
       />
       <div className="flex min-h-0 flex-1 gap-[0.7em] portrait:flex-col">
-        {stops.length > 0 && <StopList wall={wall} />}
+        {stops.length > 0 && <StopList wall={wall} names={names} />}
         {tiles ? (
-          tiles.length > 0 && <TileGrid tiles={tiles} progress={progress} beside={stops.length > 0} />
+          tiles.length > 0 && <TileGrid tiles={tiles} progress={progress} names={names} beside={stops.length > 0} />
         ) : (
           <JobBars jobs={jobs} total={total} />
         )}

@@ -2,16 +2,15 @@ import { clsx } from "clsx";
 import { Minus } from "lucide-react";
 import { useTranslations, useFormatter } from "next-intl";
 import { memo, type CSSProperties, type ReactNode } from "react";
-import { STATE_LOOKS, lookOf, useLookWord, type Look } from "@/components/periods/state-look";
-import { OWN_LOOKS, TILE_KINDS, type TileLook, type Tile, type Wall, type WallItems } from "@/lib/protocol/wall";
+import { OWN_NAME_LOOKS, STATE_LOOKS, lookOf, useLookWord, type Look } from "@/components/periods/state-look";
+import { TILE_KINDS, type TileLook, type Tile, type Wall, type WallItems } from "@/lib/protocol/wall";
 import { isStopped, type State } from "@/lib/rules/decision/types";
 import { WallItemCounts } from "./item-counts";
+import { JobName } from "./job-name";
 
 export const TILE_LOOKS: Record<TileLook, Omit<Look, "word">> = {
   ...STATE_LOOKS,
-  failed: lookOf({ state: "stopped_at_input", reason: "failed" }, true),
-  start_refused: lookOf({ state: "not_started", reason: "start_refused" }, true),
-  stale_input: lookOf({ state: "unknown", reason: "stale_input" }, true),
+  ...OWN_NAME_LOOKS,
   waiting: lookOf({ state: "not_started", reason: "upstream_stopped" }, true),
   reported: lookOf({ state: "ok", reason: "reported" }, true),
   unconfirmed: lookOf({ state: "ok", reason: "reported" }, false),
@@ -31,34 +30,37 @@ const MOST_NAMED = { beside: 60, alone: 120 };
 const JobTile = memo(function JobTile({
   job,
   kind,
-  named,
+  parts,
   items,
 }: {
   job: string;
   kind: TileLook;
-  named: boolean;
+  /** Set where there is room for its name. */
+  parts?: string[];
   items?: WallItems;
 }): ReactNode {
   const word = useTileWord()(kind);
   const { tone, icon: Icon, hollow } = TILE_LOOKS[kind];
-  const stopped = OWN_LOOKS.some((own) => own === kind) || isStopped(kind as State);
+  const stopped = kind in OWN_NAME_LOOKS || isStopped(kind as State);
   const fill = stopped ? "bg-tone text-surface" : hollow ? "border-[0.06em] border-dashed border-tone" : "bg-tone/25";
   return (
     <li data-tile={kind} title={`${job}: ${word}`} className={clsx("@container-[size] rounded-[0.2em]", tone, fill)}>
       <div
         className={clsx(
           "flex h-full items-center gap-[0.3em]",
-          named ? "px-[0.4em] text-[min(1.3em,60cqh,10cqw)] font-medium" : "justify-center text-[65cqmin]",
+          parts ? "px-[0.4em] text-[min(1.3em,60cqh,10cqw)] font-medium" : "justify-center text-[65cqmin]",
         )}
       >
         <Icon className={clsx(!stopped && "text-tone")} />
-        {named && items ? (
+        {parts && items ? (
           <div className="min-w-0 flex-1 text-[min(1em,42cqh)] leading-tight portrait:flex portrait:gap-[0.6em] portrait:text-[1em]">
-            <p className="truncate">{job}</p>
+            <JobName parts={parts} />
             <WallItemCounts items={items} className="flex-1 text-[0.8em]" />
           </div>
+        ) : parts ? (
+          <JobName parts={parts} />
         ) : (
-          <span className={named ? "truncate" : "sr-only"}>{job}</span>
+          <span className="sr-only">{job}</span>
         )}
         <span className="sr-only">{word}</span>
       </div>
@@ -71,7 +73,8 @@ export function TileGrid({
   tiles,
   progress,
   beside,
-}: Pick<Wall, "progress"> & { tiles: Tile[]; beside: boolean }): ReactNode {
+  names,
+}: Pick<Wall, "progress"> & { tiles: Tile[]; beside: boolean; names: Map<string, string[]> }): ReactNode {
   const t = useTranslations("wall");
   const itemsByJob = new Map(progress);
   const room = beside ? "beside" : "alone";
@@ -88,7 +91,13 @@ export function TileGrid({
       )}
     >
       {tiles.map(([job, kind]) => (
-        <JobTile key={job} job={job} kind={kind} named={named} items={itemsByJob.get(job)} />
+        <JobTile
+          key={job}
+          job={job}
+          kind={kind}
+          parts={named ? names.get(job) : undefined}
+          items={itemsByJob.get(job)}
+        />
       ))}
     </ul>
   );

@@ -1,5 +1,5 @@
 import { useEffect, useEffectEvent, useState } from "react";
-import { asFailure, callApi } from "@/components/ui/call-api";
+import { asFailure, callApi, withQuery } from "@/components/ui/call-api";
 import { followEvents } from "@/components/ui/event-stream";
 import { usePreferences } from "@/components/ui/preferences-context";
 import type { Wall } from "@/lib/protocol/wall";
@@ -21,14 +21,18 @@ export const CONNECTING: Feed = { status: "connecting", wall: null, receivedAt: 
 const REFUSED: Feed = { ...CONNECTING, status: "refused" };
 
 /** Swaps the link's token, if there is one, and then follows the wall until the returned function is called. */
-export function followWall(token: string | null, update: (change: (last: Feed) => Feed) => void): () => void {
+export function followWall(
+  token: string | null,
+  tag: string | undefined,
+  update: (change: (last: Feed) => Feed) => void,
+): () => void {
   let stopped = false;
   let stopStep: () => void = () => undefined;
 
   function follow(): void {
     let asking = false;
     stopStep = followEvents({
-      path: "/wall/events",
+      path: tag ? withQuery("/wall/events", { tag }) : "/wall/events",
       silenceMs: SILENCE_MS,
       on: {
         wall: (wall: Wall) => update(() => ({ status: "live", wall, receivedAt: Date.now() })),
@@ -68,9 +72,9 @@ export function useWall(): Feed {
   const [feed, setFeed] = useState(CONNECTING);
   const { choose } = usePreferences();
   const open = useEffectEvent(() => {
-    const { token, locale } = takeWallLink();
-    if (locale) choose("locale", locale);
-    return followWall(token, setFeed);
+    const { token, locale, tag } = takeWallLink();
+    if (locale) choose("wallLocale", locale);
+    return followWall(token, tag, setFeed);
   });
 
   useEffect(() => {

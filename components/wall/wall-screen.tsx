@@ -1,10 +1,11 @@
 "use client";
 
 import { clsx } from "clsx";
-import { Lock, TriangleAlert } from "lucide-react";
+import { Lock, Tag, TriangleAlert } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { useKindList } from "@/components/shell/live-status";
+import { withQuery } from "@/components/ui/call-api";
 import { PageTitle } from "@/components/ui/page-heading";
 import { useDuration } from "@/components/ui/time";
 import type { Wall } from "@/lib/protocol/wall";
@@ -18,7 +19,7 @@ function NoAccess(): ReactNode {
       <Lock className="text-[3em] text-muted" />
       <h1 className="text-[2em] font-semibold">{t("title")}</h1>
       <p className="leading-normal text-muted">{t("body")}</p>
-      <a href="/sign-in?next=%2Fwall" className="link">
+      <a href={withQuery("/sign-in", { next: location.pathname + location.search })} className="link">
         {t("signIn")}
       </a>
     </div>
@@ -41,8 +42,9 @@ function Banner({ trouble }: { trouble: Trouble }): ReactNode {
 }
 
 /** "No job is stopped" would read as "all is well", so it is said only when no work waits either. */
-function Summary({ wall: { stoppedJobs, stoppedPlans, jobs } }: { wall: Wall }): ReactNode {
+function Summary({ wall: { stoppedJobs, stoppedPlans, jobs, tag } }: { wall: Wall }): ReactNode {
   const t = useTranslations("wall");
+  if (tag?.jobs === 0) return <span className="tone-amber text-tone">{t("unknownTag")}</span>;
   if (stoppedJobs === 0 && stoppedPlans > 0) return t("stoppedPlans", { count: stoppedPlans });
   if (stoppedJobs === 0 && jobs.waiting) return t("onlyWaiting", { count: jobs.waiting });
   return t("summary", { stopped: stoppedJobs });
@@ -55,7 +57,7 @@ function Headline({ wall }: { wall: Wall | null }): ReactNode {
   return (
     <>
       <h1 className="flex shrink-0 items-center gap-[0.4em] text-[2em] font-semibold tracking-tight portrait:basis-full portrait:text-[1.5em]">
-        <a href="/" className="shrink-0">
+        <a href={wall?.tag ? withQuery("/", { tag: wall.tag.name }) : "/"} className="shrink-0">
           <img src="/icon.svg" alt="Resumegate" className="size-[1.2em]" />
         </a>
         {wall ? <Summary wall={wall} /> : t("wall.connecting")}
@@ -91,6 +93,12 @@ function WallHeader({ wall, age, trouble }: { wall: Wall | null; age: number; tr
       )}
     >
       {trouble ? <Banner trouble={trouble} /> : <Headline wall={wall} />}
+      {wall?.tag && (
+        <p data-tag className="flex max-w-[12em] min-w-0 items-center gap-[0.3em] text-[1.4em] font-semibold">
+          <Tag />
+          <span className="truncate">{wall.tag.name}</span>
+        </p>
+      )}
       <p data-age className={clsx("shrink-0 text-[1.1em] tabular-nums", trouble ? "font-bold" : "text-muted")}>
         {wall ? t(passAt ? "checked" : "age", { duration: duration(age + behind) }) : t("never")}
       </p>
@@ -114,7 +122,9 @@ export function WallScreen(): ReactNode {
 
   return (
     <main data-wall={trouble ?? status} data-read-at={wall?.at} className={SCREEN}>
-      <PageTitle>{trouble ? t(`trouble.${trouble}.title`) : t("title")}</PageTitle>
+      <PageTitle>
+        {trouble ? t(`trouble.${trouble}.title`) : [t("title"), wall?.tag?.name].filter(Boolean).join(" · ")}
+      </PageTitle>
       {status === "refused" ? (
         <NoAccess />
       ) : (

@@ -1,4 +1,6 @@
+import type { Statement } from "@/lib/base/statement";
 import type { VoidCause } from "@/lib/rules/decision/acts";
+import type { Breach } from "@/lib/rules/decision/ranges";
 import type { EffectState, Report } from "@/lib/rules/decision/report";
 import type {
   Author,
@@ -32,6 +34,17 @@ export interface Page<Item> {
   nextCursor: string | null;
 }
 
+/** The tag that a view is limited to. With no jobs, an empty view says nothing about any job. */
+export interface TagView {
+  name: string;
+  jobs: number;
+}
+
+export interface HandedOff {
+  to: string;
+  accepted: boolean;
+}
+
 export interface PeriodRow extends Verdict {
   job: string;
   period: string;
@@ -52,8 +65,9 @@ export interface PeriodRow extends Verdict {
   owner: string | null;
   /** A person has it. Without this, `owner` is only whom the run named. */
   taken: boolean;
-  /** The job's own words for why it stopped, cut short. */
+  /** Why it stopped, cut short. These are the job's own words, unless there is a statement too. */
   stopReason: string | null;
+  stopStatement?: Statement;
   durationSeconds: number | null;
   /** For each stage that has items. */
   items: SourcedCounts[];
@@ -72,6 +86,11 @@ export interface TriageRow extends PeriodRow {
   holding: { from: string; to: string };
   /** Set where the job has missed more than one start. Only the job's first row has it. */
   missed?: MissedPeriods;
+  handedOff?: HandedOff;
+  /** Its job was archived, and has run again. */
+  returned: boolean;
+  /** Set where its job does not have the view's tag: the jobs with the tag that it keeps from running. */
+  holds?: string[];
 }
 
 export const SKIP_CAUTIONS = ["taken", "handed_off", "answered", "noted", "artifact"] as const;
@@ -93,6 +112,9 @@ export interface Skippable extends Page<SkippableRow> {
   more: number;
   /** Stops that match but may have written, or may still be running. Each needs a decision of its own. */
   unsafe: number;
+  /** Stops that are in the view only because they keep a job with the tag from running. They are another team's to skip. */
+  otherTeams: number;
+  tag?: TagView;
 }
 
 export interface WatcherHealth {
@@ -100,7 +122,9 @@ export interface WatcherHealth {
   fresh: boolean;
 }
 
+/** With a tag, every list and count is limited to it. */
 export interface Triage {
+  tag?: TagView;
   /** One row per job: its worst period that matches. */
   rows: TriageRow[];
   /** Rows on all pages. */
@@ -108,14 +132,21 @@ export interface Triage {
   pageSize: number;
   /** Periods in each stopped state, within the search and the time window. */
   counts: Record<StoppedState, number>;
-  /** All open stops, whatever the filter, but for those that only wait: the number for the tab's title. */
+  /** All open stops, whatever the other filters, but for those that only wait: the number for the tab's title. */
   openStops: number;
   /** Periods that only wait, for another job's stop or for their turn in a plan. */
   waiting: number;
   /** Those that are running or stopped, newest first. */
   plans: PlanSummary[];
-  /** Jobs with nothing stopped, each with its latest period: the first 60, those in motion or paused first. */
-  quietJobs: { job: string; confirmed: boolean; paused: boolean; watched: boolean; latest: PeriodRow | null }[];
+  /** Jobs with nothing stopped, each with its latest period: the first 60, those that came back, are in motion or are paused first. */
+  quietJobs: {
+    job: string;
+    confirmed: boolean;
+    paused: boolean;
+    watched: boolean;
+    returned: boolean;
+    latest: PeriodRow | null;
+  }[];
   jobs: {
     total: number;
     quiet: number;
@@ -123,6 +154,7 @@ export interface Triage {
     paused: number;
     unconfirmed: number;
     withPendingChange: number;
+    returned: number;
   };
   watcher: WatcherHealth;
   /** The times in the last three days when no server was watching, oldest first. */
@@ -171,6 +203,8 @@ export interface DecisionView extends Verdict {
   checklist: ChecklistItemView[];
   /** What lies behind the answers that are void for `new_facts`. */
   voidCause: VoidCause | null;
+  /** Where the run's success lies outside the job's expected ranges, also once a person has accepted it. */
+  breaches?: Breach[];
   gate: Gate;
   /** What the gate's blockers call the job's source. */
   system: string | null;
@@ -187,6 +221,7 @@ export interface DecisionView extends Verdict {
   closure: {
     as: ClosedAs;
     reason: string;
+    reasonStatement?: Statement;
     reference: string | null;
     by: Author;
     at: string;
@@ -194,7 +229,13 @@ export interface DecisionView extends Verdict {
     batchSize: number;
   } | null;
   /** The verification or dispute that stands. */
-  review: { kind: "verification" | "dispute"; text: string | null; by: Author; at: string } | null;
+  review: {
+    kind: "verification" | "dispute";
+    text: string | null;
+    statement?: Statement;
+    by: Author;
+    at: string;
+  } | null;
   /** Oldest first. */
   orders: OrderView[];
   handoffs: HandoffView[];

@@ -1,9 +1,12 @@
+import type { Phrase } from "@/lib/base/statement";
 import type { Answer, Author, Reason, Verdict } from "@/lib/rules/decision/types";
 import type { AuditAction } from "./audit";
 import type { Batch } from "./batches";
 import type { ListedHandoff, Question } from "./handoffs";
 import type { UnwatchedSpan } from "./health";
 import type { CountedRuling } from "./item-rulings";
+import type { TagView } from "./periods";
+import type { Timeline } from "./timeline";
 
 export const LONGEST_SHIFT_DAYS = 31;
 
@@ -29,6 +32,8 @@ export interface OpenItem extends Verdict {
   owner: string | null;
   /** Only where it has items, and no run is at work on them. */
   batches?: Batch[];
+  /** Set where its job does not have the report's tag: the jobs with the tag that it keeps from running. */
+  holds?: string[];
 }
 
 export interface ShiftDecision {
@@ -46,7 +51,7 @@ export interface ShiftDecision {
   /** Only for what happened to a plan. */
   planId?: string;
   /** What people wrote: a recipient, a condition, a reason, a note. */
-  said: string[];
+  said: Phrase[];
 }
 
 export interface Signature {
@@ -63,6 +68,9 @@ export interface ShiftReport {
   /** `from` is in the window and `to` is not. */
   from: string;
   to: string;
+  tag?: TagView;
+  /** Its first rows. A report that an earlier release signed has none. */
+  timeline?: Timeline;
   /** States and open items are as of this moment. */
   madeAt: string;
   unwatched: UnwatchedSpan[];
@@ -74,14 +82,14 @@ export interface ShiftReport {
   handoffs: Part<ListedHandoff>;
   /** All that stopped before the window's end and is stopped still, however long ago. */
   open: Part<OpenItem>;
-  /** Names the content. A sign-off that gives another is refused. */
+  /** Names the content, but for the timeline, which every run changes. A sign-off that gives another is refused. */
   seen: string;
   signature: Signature | null;
 }
 
 export interface ShiftPage {
   report: ShiftReport;
-  /** The latest signed reports. */
+  /** The latest signed reports with the same tag. */
   signed: Signature[];
   otherLeadExists: boolean;
 }

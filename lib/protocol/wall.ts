@@ -1,6 +1,8 @@
-import type { Reason, State, StoppedState } from "@/lib/rules/decision/types";
+import type { State, StoppedState } from "@/lib/rules/decision/types";
 import type { Batch } from "./batches";
 import type { KindHealth } from "./health";
+import type { HandedOff, TagView } from "./periods";
+import type { OwnName } from "./state-names";
 
 /** How a job looks at a glance. The last three are kinds of "not known to be done". */
 export const TILE_KINDS = [
@@ -22,10 +24,7 @@ export const TILE_KINDS = [
 ] as const satisfies readonly (State | "waiting" | "reported" | "unconfirmed" | "no_runs")[];
 
 export type TileKind = (typeof TILE_KINDS)[number];
-/** The reasons that their state's name would misdescribe. They are counted with that state, and shown as themselves. */
-export const OWN_LOOKS = ["failed", "start_refused", "stale_input"] as const satisfies Reason[];
-export type OwnLook = (typeof OWN_LOOKS)[number];
-export type TileLook = TileKind | OwnLook;
+export type TileLook = TileKind | OwnName;
 export type Tile = [job: string, kind: TileLook];
 
 /** A period's counts. It has no stage's name, which may come out of a record. */
@@ -43,10 +42,13 @@ export interface WallStop {
   job: string;
   period: string;
   state: StoppedState;
-  look?: OwnLook;
+  look?: OwnName;
   since: string;
   /** The person who has it. Never a name out of a record. */
   owner: string | null;
+  handedOff?: HandedOff;
+  /** Its job does not have the wall's tag, and keeps one that has it from running. */
+  otherTeam?: true;
   /** The job's open stops, this one included. */
   stops: number;
   /** How many jobs cannot run until this job's stops are settled. */
@@ -62,6 +64,7 @@ export const batchLines = ({ items, atWork }: WallStop): number => [items, atWor
 export interface Wall {
   /** When it was read from the database. */
   at: string;
+  tag?: TagView;
   /** Open stops in each state. */
   counts: Record<StoppedState, number>;
   /** The worst few, one for each job. */

@@ -2,73 +2,35 @@
 
 import { clsx } from "clsx";
 import { Download, PenLine, Printer } from "lucide-react";
-import { useTranslations } from "next-intl";
-import { useRouter } from "next/navigation";
-import { useTransition, type ReactNode } from "react";
+import { useId, type ReactNode } from "react";
+import { NoSuchTag, TagLinks } from "@/components/periods/tag-filter";
 import { useHasRole } from "@/components/shell/current-user";
 import { LiveRefresh } from "@/components/shell/live";
+import { MANY_PERIODS, TimelineChart } from "@/components/timeline/timeline-chart";
+import { TimelineLegend } from "@/components/timeline/timeline-legend";
+import { WindowForm, WindowRefused, type Asked } from "@/components/timeline/window-form";
 import { Button, buttonClass } from "@/components/ui/button";
 import { withQuery } from "@/components/ui/call-api";
 import { Card, PANEL } from "@/components/ui/card";
 import { ShortList } from "@/components/ui/disclosure";
 import { Fact, Facts } from "@/components/ui/facts";
-import { TextField } from "@/components/ui/fields";
-import { Form, type FormValues } from "@/components/ui/form";
 import { Link } from "@/components/ui/link";
-import { fromLocalInput, toLocalInput } from "@/components/ui/local-time";
 import { Notice } from "@/components/ui/notice";
 import { PageHeading, PageTitle } from "@/components/ui/page-heading";
 import { usePreferences, useTranslator } from "@/components/ui/preferences-context";
 import { useFormatTime } from "@/components/ui/time";
 import { shiftText } from "@/lib/features/shifts/shift-text";
-import { LONGEST_SHIFT_DAYS, type ShiftPage, type ShiftReport, type Signature } from "@/lib/protocol/shifts";
+import type { ShiftPage, ShiftReport, Signature } from "@/lib/protocol/shifts";
 import { ShiftSection } from "./shift-section";
 import { ShiftSignOff } from "./shift-sign-off";
 
-function WindowForm({ from, to }: { from?: string; to?: string }): ReactNode {
-  const t = useTranslations("shift.choose");
-  const router = useRouter();
-  const { ownZone } = usePreferences();
-  const [loading, startLoading] = useTransition();
-  const local = (at = ""): string => (Number.isNaN(Date.parse(at)) ? "" : toLocalInput(at, ownZone));
-
-  function show(values: FormValues): void {
-    const window = { from: fromLocalInput(values.from ?? ""), to: fromLocalInput(values.to ?? "") };
-    startLoading(() => router.push(withQuery("/shift", window)));
-  }
-  return (
-    <Form
-      key={`${local(from)}/${local(to)}`}
-      onSubmit={show}
-      className="flex flex-wrap items-end gap-x-3 gap-y-2 print:hidden"
-    >
-      <TextField
-        type="datetime-local"
-        label={t("from")}
-        name="from"
-        defaultValue={local(from)}
-        required
-        className="max-sm:w-full"
-      />
-      <TextField type="datetime-local" label={t("to")} name="to" defaultValue={local(to)} className="max-sm:w-full" />
-      <Button type="submit" busy={loading}>
-        {t("show")}
-      </Button>
-      <Link href="/shift" className={buttonClass({ variant: "quiet" })}>
-        {t("lastNight")}
-      </Link>
-      <p className="w-full text-xs text-muted">{t("hint")}</p>
-    </Form>
-  );
-}
-
 const signedPath = ({ id }: Signature): string => withQuery("/shift", { id });
 
-function Copies({ report: { from, to, signature } }: { report: ShiftReport }): ReactNode {
+function Copies({ report: { from, to, tag, signature } }: { report: ShiftReport }): ReactNode {
   const t = useTranslator();
   const { locale, zone, ownZone } = usePreferences();
   const query = {
-    ...(signature ? { id: signature.id } : { from, to }),
+    ...(signature ? { id: signature.id } : { from, to, tag: tag?.name }),
     locale,
     timeZone: zone === "utc" ? "UTC" : ownZone,
   };
@@ -107,6 +69,34 @@ function SignedReports({ signed }: { signed: Signature[] }): ReactNode {
   );
 }
 
+function ReportTimeline({ report: { from, to, tag, timeline, signature } }: { report: ShiftReport }): ReactNode {
+  const t = useTranslator();
+  const id = useId();
+  const listed = timeline?.jobs.length ?? 0;
+  const { open = 0, settled = 0, active = 0, idle = 0 } = timeline?.counts ?? {};
+  const left = { count: open + settled + active + idle - listed, stopped: Math.max(0, open + settled - listed) };
+  return (
+    <section aria-labelledby={id} className="space-y-2">
+      <h2 id={id} className="text-lg font-semibold">
+        {t("timeline.title")}
+      </h2>
+      {timeline && listed > 0 && (
+        <>
+          <TimelineLegend />
+          <TimelineChart timeline={timeline} heading="h3" />
+        </>
+      )}
+      <p className="text-sm text-muted">
+        {!timeline && t("shift.timeline.notKept")}
+        {left.count > 0 && t("shift.timeline.more", left)}{" "}
+        <Link href={withQuery("/timeline", { from, to, tag: tag?.name })} className="link print:hidden">
+          {t(signature ? "shift.timeline.openToday" : "shift.timeline.open")}
+        </Link>
+      </p>
+    </section>
+  );
+}
+
 function Report({ page }: { page: ShiftPage }): ReactNode {
   const t = useTranslator();
   const isLead = useHasRole("lead");
@@ -142,6 +132,7 @@ function Report({ page }: { page: ShiftPage }): ReactNode {
             </Fact>
           ))}
         </Facts>
+        <ReportTimeline report={report} />
         {sections.map((section) => (
           <ShiftSection key={section.name} section={section.name === "decisions" ? { ...section, planIds } : section} />
         ))}
@@ -159,25 +150,25 @@ function Report({ page }: { page: ShiftPage }): ReactNode {
 interface Props {
   /** Null where the window that was asked for is not a possible one. */
   page: ShiftPage | null;
-  asked: { from?: string; to?: string };
+  asked: Asked;
+  tags: string[];
 }
 
-export function ShiftScreen({ page, asked }: Props): ReactNode {
+export function ShiftScreen({ page, asked, tags }: Props): ReactNode {
   const t = useTranslator();
   const report = page?.report;
+  const tag = report ? report.tag?.name : asked.tag;
+  const hasJobs = report?.tag?.jobs !== 0;
+  const shown = report?.signature ? { from: report.from, to: report.to, tag } : asked;
   return (
     <>
-      <PageTitle>{t("shift.title")}</PageTitle>
-      <LiveRefresh />
-      <PageHeading title={t("shift.title")}>{report && <Copies report={report} />}</PageHeading>
-      <WindowForm from={report?.from ?? asked.from} to={report?.signature?.to ?? asked.to} />
-      {page ? (
-        <Report page={page} />
-      ) : (
-        <Notice role="alert" tone="tone-red" title={t("shift.choose.refused")}>
-          {t("shift.choose.rule", { days: LONGEST_SHIFT_DAYS })}
-        </Notice>
-      )}
+      <PageTitle>{[t("shift.title"), tag].filter(Boolean).join(" · ")}</PageTitle>
+      <LiveRefresh seldom={(report?.timeline?.periods ?? 0) > MANY_PERIODS} />
+      <PageHeading title={t("shift.title")} lead={tag && hasJobs && <TagLinks tag={tag} here="shift" />}>
+        {report && hasJobs && <Copies report={report} />}
+      </PageHeading>
+      <WindowForm path="/shift" asked={shown} from={report?.from} tags={tags} />
+      {!page ? <WindowRefused /> : hasJobs ? <Report page={page} /> : <NoSuchTag tag={tag ?? ""} here="shift" />}
     </>
   );
 }

@@ -12,7 +12,7 @@ import { Notice } from "@/components/ui/notice";
 import { awaitsSignOff } from "@/lib/protocol/handoffs";
 import type { ShiftPage, ShiftReport } from "@/lib/protocol/shifts";
 
-/** It stands at the report's end, so that the lead has passed all that they sign. */
+/** It is at the report's end, so that the lead has passed all that they sign. */
 export function ShiftSignOff({ report, otherLeadExists }: ShiftPage): ReactNode {
   const t = useTranslations();
   const router = useRouter();
@@ -24,8 +24,14 @@ export function ShiftSignOff({ report, otherLeadExists }: ShiftPage): ReactNode 
   if (wroteOne && otherLeadExists) return <Notice>{t("shift.signOff.yours")}</Notice>;
 
   async function sign({ note }: FormValues): Promise<void> {
-    const { from, to } = report;
-    const { signature } = await callApi<ShiftReport>("POST", "/shift/signoff", { from, to, seen, note });
+    const { from, to, tag } = report;
+    const { signature } = await callApi<ShiftReport>("POST", "/shift/signoff", {
+      from,
+      to,
+      tag: tag?.name,
+      seen,
+      note,
+    });
     router.push(withQuery("/shift", { id: signature?.id }));
   }
   return (
@@ -42,6 +48,7 @@ export function ShiftSignOff({ report, otherLeadExists }: ShiftPage): ReactNode 
       onSubmit={sign}
     >
       <ul className="list-disc pl-4 text-sm empty:hidden">
+        {report.tag && <li>{t("shift.signOff.onlyTag", { tag: report.tag.name })}</li>}
         {report.open.total > 0 && <li>{t("shift.signOff.stillOpen", { count: report.open.total })}</li>}
         {waiting.length > 0 && <li>{t("shift.signOff.handoffs", { count: waiting.length })}</li>}
         {wroteOne && <li>{t("handoffs.signOff.self")}</li>}

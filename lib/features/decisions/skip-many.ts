@@ -8,7 +8,8 @@ import { factsOf, type Period } from "@/lib/core/periods/period";
 import { periodRows } from "@/lib/core/periods/period-row";
 import { rejudge } from "@/lib/core/periods/rejudge";
 import { settle } from "@/lib/core/periods/settle";
-import { stopsMatching } from "@/lib/core/periods/stops-matching";
+import { countStops, stopsMatching } from "@/lib/core/periods/stops-matching";
+import { readTagScope, tagFilter } from "@/lib/core/periods/tag-scope";
 import { plansOfSource } from "@/lib/core/sources/read-sources";
 import { requireRole } from "@/lib/platform/access/actor";
 import { write } from "@/lib/platform/database/database";
@@ -25,7 +26,8 @@ export const skippableQuery = z.object({
   from: instant.optional(),
   to: instant.optional(),
   job: jobName.optional(),
-  /** As in Triage's search box: a part of a job's, a period's or an owner's name. */
+  tag: tagFilter,
+  /** As in Triage's search box. */
   q: z.string().max(200).optional(),
   /** Stopped states, with commas between them. */
   state: z
@@ -45,17 +47,22 @@ export const skipsInput = z.object({ periods: z.array(stopToSkip).min(1).max(MOS
 /** The harmless stops that match, oldest first. Skipping them brings up the next thousand. */
 export async function listSkippable(
   actor: Actor,
-  { from, to, job, q, state }: z.infer<typeof skippableQuery>,
+  { from, to, job, tag, q, state }: z.infer<typeof skippableQuery>,
   now: Date,
 ): Promise<Skippable> {
   requireRole(actor, "viewer");
-  const { sql, parameters } = stopsMatching({
-    search: q?.trim(),
+  const scope = await readTagScope(tag, now);
+  const filter = {
+    search: q,
     states: state,
     from: from ? new Date(from) : undefined,
     to: to ? new Date(to) : undefined,
     job: job && (await findJob(job)).name,
-  });
+  };
+  const { sql, parameters } = await stopsMatching(filter, scope && { ...scope, blocking: new Map() });
+  const otherTeams = scope?.blocking.size
+    ? await countStops(await stopsMatching(filter, { ...scope, jobs: new Map() }))
+    : 0;
   const [counted] = await query<{ stops: bigint; harmless: bigint }>(
     `SELECT COUNT(*) AS "stops", COUNT(*) FILTER (WHERE p."harmless") AS "harmless" ${sql}`,
     ...parameters,
@@ -73,6 +80,8 @@ export async function listSkippable(
     nextCursor: null,
     more: Math.max(0, Number(counted?.harmless) - MOST_AT_ONCE),
     unsafe: Number(counted?.stops) - Number(counted?.harmless),
+    otherTeams,
+    ...(scope && { tag: scope.tag }),
   };
 }
 

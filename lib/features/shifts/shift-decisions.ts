@@ -1,11 +1,16 @@
+import { mustGet } from "@/lib/base/collections";
 import { jobKey } from "@/lib/base/fields";
-import { jobFromRow } from "@/lib/core/jobs/job";
+import type { Phrase, Statement } from "@/lib/base/statement";
+import { jobFromRow, type Job } from "@/lib/core/jobs/job";
+import { currentKeys } from "@/lib/core/jobs/load-jobs";
 import { questionOf } from "@/lib/features/handoffs/snapshot";
 import { read } from "@/lib/platform/database/database";
+import { findRows } from "@/lib/platform/database/sql";
 import { AUDIT_ACTIONS, type AuditAction } from "@/lib/protocol/audit";
 import { countedRuling } from "@/lib/protocol/item-rulings";
 import type { Part, ShiftDecision } from "@/lib/protocol/shifts";
 import { ANSWERS, REASONS } from "@/lib/rules/decision/types";
+import type { Window } from "./timeline/find-periods";
 
 const PLAN_EVENTS = AUDIT_ACTIONS.filter((action) => action.startsWith("plan."));
 
@@ -41,36 +46,54 @@ const DECISIONS: AuditAction[] = [
 
 const SAID = ["to", "condition", "reason", "reference", "note", "text"];
 
+/** An entry keeps the name that its job had then. A name whose job the report does not cover is left out. */
+async function jobsNamed(names: string[], covered: Map<number, string>): Promise<Map<string, Job>> {
+  const keys = await currentKeys(names);
+  const rows = (await findRows("Job", "key", [...keys.values()])).filter(({ id }) => covered.has(id));
+  const byKey = new Map(rows.map((row) => [row.key, jobFromRow(row)]));
+  return new Map(
+    names.flatMap((name) => {
+      const job = byKey.get(mustGet(keys, jobKey(name)));
+      return job ? [[name, job]] : [];
+    }),
+  );
+}
+
 /** What people decided about stops, from the audit log. Oldest first. */
-export async function shiftDecisions(from: Date, to: Date, take: number): Promise<Part<ShiftDecision>> {
+export async function shiftDecisions(
+  { from, to }: Window,
+  covered: Map<number, string>,
+  take: number,
+): Promise<Part<ShiftDecision>> {
   const where = {
     at: { gte: from, lt: to },
     action: { in: DECISIONS },
     // A plan was decided once. The answers and orders of its steps would crowd out everything else.
     OR: [{ action: { in: PLAN_EVENTS } }, { NOT: { detail: { contains: '"planId":' } } }],
   };
-  const entries = await read().auditEntry.findMany({ where, orderBy: [{ at: "asc" }, { id: "asc" }], take });
-  const keys = [...new Set(entries.map(({ job }) => jobKey(job ?? "")))];
-  const jobs = await read().job.findMany({ where: { key: { in: keys } } });
-  const rules = new Map(jobs.map((row) => [row.key, jobFromRow(row).definition]));
+  const all = await read().auditEntry.findMany({ where, orderBy: [{ at: "asc" }, { id: "asc" }] });
+  const jobs = await jobsNamed([...new Set(all.flatMap(({ job }) => job ?? []))], covered);
+  const entries = all.filter(({ job }) => jobs.has(job ?? ""));
 
-  const items = entries.map((entry): ShiftDecision => {
+  const items = entries.slice(0, take).map((entry): ShiftDecision => {
     const detail = JSON.parse(entry.detail) as Record<string, unknown>;
     const text = (name: string): string =>
       ["string", "number"].includes(typeof detail[name]) ? String(detail[name]) : "";
+    // A reason that the server gave can be worded in the reader's language.
+    const phrase = (name: string): Phrase => (detail[`${name}Statement`] as Statement | undefined) ?? text(name);
     const said = detail.planId
-      ? [entry.period ? "" : `${text("from")} – ${text("to")}`, text("reason")]
-      : SAID.map(text);
+      ? [entry.period ? "" : `${text("from")} – ${text("to")}`, phrase("reason")]
+      : SAID.map(phrase);
     const answer = ANSWERS.find((code) => code === detail.answer);
-    const job = rules.get(jobKey(entry.job ?? "")) ?? { stages: [], checks: [] };
+    const job = mustGet(jobs, entry.job ?? "");
     return {
       at: entry.at.toISOString(),
       action: entry.action as AuditAction,
       by: entry.actorName,
-      job: entry.job ?? "",
+      job: job.name,
       period: entry.period,
       planId: text("planId") || undefined,
-      answer: answer ? { question: questionOf(text("item"), job), answer } : null,
+      answer: answer ? { question: questionOf(text("item"), job.definition), answer } : null,
       items: countedRuling(detail) ?? undefined,
       closedAs: REASONS.find((code) => code === detail.as) ?? null,
       stage: text("fromStage") || text("stage") || null,
@@ -79,5 +102,5 @@ export async function shiftDecisions(from: Date, to: Date, take: number): Promis
       said: entry.action === "handoff.accepted" ? [] : said.filter(Boolean),
     };
   });
-  return { items, total: await read().auditEntry.count({ where }) };
+  return { items, total: entries.length };
 }

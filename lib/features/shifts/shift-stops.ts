@@ -1,14 +1,16 @@
 import { groupBy, mustGet } from "@/lib/base/collections";
-import { FIRST_QUIET_RANK } from "@/lib/core/periods/cache-columns";
 import type { PeriodListener } from "@/lib/core/periods/listeners";
 import { verdictOf } from "@/lib/core/periods/period";
 import { periodRows } from "@/lib/core/periods/period-row";
+import { stopsIn } from "@/lib/core/periods/stops-matching";
+import type { TagScope } from "@/lib/core/periods/tag-scope";
 import { read } from "@/lib/platform/database/database";
-import type { Period as PeriodRecord, Prisma, Tx } from "@/lib/platform/database/driver";
-import { insertMissingRows } from "@/lib/platform/database/sql";
+import type { Period as PeriodRecord, Prisma, Stop, Tx } from "@/lib/platform/database/driver";
+import { findRows, insertMissingRows, query } from "@/lib/platform/database/sql";
 import { batchesOf, isUnderWay } from "@/lib/protocol/batches";
 import type { OpenItem, Part, ShiftStop } from "@/lib/protocol/shifts";
 import { isStopped, type State } from "@/lib/rules/decision/types";
+import type { Window } from "./timeline/find-periods";
 
 const LATE_NEWS_MS = 60_000;
 
@@ -27,11 +29,18 @@ export function stopLogListener(tx: Tx): PeriodListener {
 }
 
 /** Each period that stopped in the window, once, as it first stopped. Oldest first. */
-export async function shiftStops(from: Date, to: Date, take: number): Promise<Part<ShiftStop>> {
-  const logged = await read().stop.findMany({
-    where: { at: { gte: from, lt: to } },
-    orderBy: [{ at: "asc" }, { id: "asc" }],
-  });
+export async function shiftStops(
+  { from, to }: Window,
+  jobs: Map<number, string>,
+  take: number,
+): Promise<Part<ShiftStop>> {
+  const all = await query<Stop & { jobId: number }>(
+    `SELECT s.*, p."jobId" FROM "Stop" s JOIN "Period" p ON p."id" = s."periodId"
+     WHERE s."at" >= ? AND s."at" < ? ORDER BY s."at", s."id"`,
+    from,
+    to,
+  );
+  const logged = all.filter(({ jobId }) => jobs.has(jobId));
   const firsts = [...groupBy(logged, ({ periodId }) => periodId).values()].flatMap((stops) => stops.slice(0, 1));
   const listed = firsts.slice(0, take);
   const rows = await read().period.findMany({
@@ -48,20 +57,20 @@ export async function shiftStops(from: Date, to: Date, take: number): Promise<Pa
 }
 
 /** Worst first, as on Triage. A stop is never left out for having changed since the window's end. */
-export async function openItems(to: Date, take: number): Promise<Part<OpenItem>> {
-  const where = {
-    rank: { lt: FIRST_QUIET_RANK },
-    OR: [{ since: { lt: to } }, { stops: { some: { at: { lt: to } } } }],
-  };
-  const rows = await read().period.findMany({
-    where,
-    orderBy: [{ rank: "asc" }, { since: "asc" }, { id: "asc" }],
-    take,
-  });
+export async function openItems(to: Date, scope: TagScope | null, take: number): Promise<Part<OpenItem>> {
+  const { sql, parameters } = stopsIn(scope);
+  const open = await query<{ id: string }>(
+    `SELECT p."id" ${sql} AND (p."since" < ? OR EXISTS (SELECT 1 FROM "Stop" s WHERE s."periodId" = p."id" AND s."at" < ?))
+     ORDER BY p."rank", p."since", p."id"`,
+    ...[...parameters, to, to],
+  );
+  const ids = open.slice(0, take).map(({ id }) => id);
+  const rows = (await findRows("Period", "id", ids)).sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id));
   const items = (await periodRows(rows)).map((row, at): OpenItem => {
     const { job, period, state, reason, since } = row;
     // Counts that are still moving would change the report before a lead could sign it.
     const batches = isUnderWay(row) ? [] : batchesOf(row);
+    const holds = scope?.blocking.get(rows[at]?.id ?? "")?.holds;
     return {
       job,
       period,
@@ -70,7 +79,8 @@ export async function openItems(to: Date, take: number): Promise<Part<OpenItem>>
       since,
       owner: rows[at]?.owner ?? null,
       ...(batches.length > 0 && { batches }),
+      ...(holds && { holds }),
     };
   });
-  return { items, total: await read().period.count({ where }) };
+  return { items, total: open.length };
 }

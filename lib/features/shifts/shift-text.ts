@@ -9,9 +9,11 @@ import {
   verdictWords,
 } from "@/lib/features/handoffs/words";
 import type { Translator } from "@/lib/i18n/translator";
+import { wordStatement } from "@/lib/i18n/word-statement";
 import type { ListedHandoff } from "@/lib/protocol/handoffs";
 import { rulingWords } from "@/lib/protocol/item-rulings";
 import type { Part, ShiftDecision, ShiftReport } from "@/lib/protocol/shifts";
+import type { Timeline } from "@/lib/protocol/timeline";
 
 export const SECTIONS = ["unwatched", "open", "handoffs", "stops", "decisions"] as const;
 
@@ -60,7 +62,7 @@ function decisionRow(t: Translator, time: Time, decision: ShiftDecision): TextRo
     closedAs && t(`states.reason.${closedAs}`),
     stage && stageWords(t, stage),
     selfSigned && t("shift.selfSigned"),
-    ...said,
+    ...said.map((phrase) => wordStatement(t, phrase)),
   ];
   const what = t("shift.did", { name: by, action: t(`history.action.${action}`) });
   return { at: time(at), job, period: period ?? "", what, details: details.filter(Boolean).join(" · ") };
@@ -93,6 +95,16 @@ function signatureWords(t: Translator, time: Time, { signature }: ShiftReport): 
   return [signed, time(signature.at), signature.note].filter(Boolean).join(" · ");
 }
 
+export function timelineSummary(t: Translator, { counts, periods }: Timeline): string {
+  const jobs = Object.values(counts).reduce((sum, count) => sum + count, 0);
+  return t("timeline.summary", { jobs, periods, open: counts.open, settled: counts.settled });
+}
+
+/** Why a stop of a job without the view's tag is in the view. */
+export function holdsWords(t: Translator, jobs: string[]): string {
+  return t("triage.tag.holds", { jobs: jobs.join(t("common.listSeparator")) });
+}
+
 export function shiftText(report: ShiftReport, t: Translator, time: Time): ShiftText {
   function section<Item>(
     name: Section["name"],
@@ -106,12 +118,15 @@ export function shiftText(report: ShiftReport, t: Translator, time: Time): Shift
     return { name, title: t(`shift.section.${name}`, { count: total }), columns, rows: items.map(row), remark };
   }
   const nobody = t("handoffs.nobody");
-  const { unwatched } = report;
+  const { unwatched, tag, timeline } = report;
   const facts: ShiftText["facts"] = [
     [t("shift.window"), t("shift.span", { from: time(report.from), to: time(report.to) })],
+    [t("shift.jobs"), tag ? t("shift.jobsWithTag", { tag: tag.name, count: tag.jobs }) : t("shift.allJobs")],
     [t("shift.asOf"), time(report.madeAt)],
     [t("shift.column.review"), signatureWords(t, time, report)],
   ];
+  if (tag?.jobs === 0) facts.push([t("shift.warning"), t("shift.noSuchTag", { tag: tag.name })]);
+  else if (timeline) facts.unshift([t("shift.summary"), timelineSummary(t, timeline)]);
   if (!report.watching) facts.push([t("shift.warning"), t("shift.notWatching")]);
   return {
     title: t("shift.title"),
@@ -126,7 +141,11 @@ export function shiftText(report: ShiftReport, t: Translator, time: Time): Shift
         at: time(item.since),
         job: item.job,
         period: item.period,
-        state: [verdictWords(t, item), ...(item.batches ?? []).map((batch) => batchLine(t, batch))].join("\n"),
+        state: [
+          verdictWords(t, item),
+          ...(item.batches ?? []).map((batch) => batchLine(t, batch)),
+          ...(item.holds ? [holdsWords(t, item.holds)] : []),
+        ].join("\n"),
         owner: item.owner ?? nobody,
       })),
       section(

@@ -1,8 +1,9 @@
 import { v7 as uuid } from "uuid";
 import type { z } from "zod";
-import { Problem, badInput } from "@/lib/base/errors";
+import { Problem, badInput, fieldError } from "@/lib/base/errors";
 import { lockJobs } from "@/lib/core/jobs/load-jobs";
 import { PERIOD_KEY } from "@/lib/core/periods/change-period";
+import { readTagScope } from "@/lib/core/periods/tag-scope";
 import { otherLeadExists } from "@/lib/features/handoffs/people";
 import { signOffHandoff, signOffInput } from "@/lib/features/handoffs/review-handoff";
 import { requireRole } from "@/lib/platform/access/actor";
@@ -13,14 +14,14 @@ import { insertMissingRows } from "@/lib/platform/database/sql";
 import type { Actor } from "@/lib/protocol/access";
 import { awaitsSignOff } from "@/lib/protocol/handoffs";
 import type { ShiftReport } from "@/lib/protocol/shifts";
-import { gatherShift, readWindow, shiftWindow, type Window } from "./gather-shift";
+import { gatherShift, readWindow, shiftKey, shiftProblem, shiftTimeline, shiftWindow } from "./gather-shift";
 import { signedReport } from "./read-shift";
 
 export const shiftSignOffInput = shiftWindow.extend(signOffInput.shape);
 
-async function refuseIfSigned(tx: Tx, { from, to }: Window, ownId: string): Promise<void> {
-  const other = await tx.signedShift.findFirst({ where: { fromAt: from, toAt: to, id: { not: ownId } } });
-  if (other) throw new Problem("conflict", `${other.byName} has already signed this shift off.`);
+async function refuseIfSigned(tx: Tx, key: ReturnType<typeof shiftKey>, ownId: string): Promise<void> {
+  const other = await tx.signedShift.findFirst({ where: { ...key, id: { not: ownId } } });
+  if (other) throw new Problem("conflict", shiftProblem("alreadySigned", { name: other.byName }));
 }
 
 /** One signature for the report and for each hand-off in it that waits for one. What was signed is kept as it was. */
@@ -31,8 +32,12 @@ export async function signOffShift(
 ): Promise<ShiftReport> {
   requireRole(actor, "lead");
   const window = readWindow(input, now);
-  const { note } = input;
-  const id = uuid();
+  const { note, tag } = input;
+  const [id, key] = [uuid(), shiftKey(window, tag)];
+  const scope = await readTagScope(tag, now);
+  if (scope?.tag.jobs === 0) throw badInput(fieldError("tag", shiftProblem("noSuchTag", { tag: scope.tag.name })));
+  // Before the transaction, because it is the longest read, and no signature rests on it.
+  const timeline = await shiftTimeline(window, scope, now);
   return write(async (tx) => {
     // All at once and before reading, so that no hand-off changes between being read and being signed.
     const made = await tx.handoff.findMany({
@@ -43,22 +48,17 @@ export async function signOffShift(
       tx,
       made.map(({ period }) => period.job.name),
     );
-    await refuseIfSigned(tx, window, id);
+    await refuseIfSigned(tx, key, id);
 
-    const report = await gatherShift(window, now);
+    const report = { ...(await gatherShift(window, scope, now)), timeline };
     if (report.handoffs.total > report.handoffs.items.length)
-      throw badInput({
-        path: "to",
-        message: "This window has more hand-offs than a report shows. Choose a shorter one.",
-      });
+      throw badInput(fieldError("to", shiftProblem("tooManyHandoffs")));
     const waiting = report.handoffs.items.filter(awaitsSignOff);
     const own = waiting.find(({ from }) => from.id === actor.id);
-    if (own && (await otherLeadExists(actor))) {
-      const which = `the hand-off of ${own.job} (${own.period})`;
-      throw new Problem("forbidden", `You wrote ${which}, so another lead has to sign it off, or this report.`);
-    }
+    if (own && (await otherLeadExists(actor)))
+      throw new Problem("forbidden", shiftProblem("ownHandoff", { job: own.job, period: own.period }));
     if (input.seen !== undefined && input.seen !== report.seen)
-      throw new Problem("out_of_date", "This report has changed since you read it. Read it again.");
+      throw new Problem("out_of_date", shiftProblem("changed"));
 
     const handoffs = [];
     for (const handoff of report.handoffs.items) {
@@ -69,8 +69,7 @@ export async function signOffShift(
     const selfSigned = handoffs.some(({ review }) => review?.selfSigned && review.by.id === actor.id);
     const row = {
       id,
-      fromAt: window.from,
-      toAt: window.to,
+      ...key,
       byId: actor.id,
       byName: actor.name,
       signedAt: now,
@@ -80,8 +79,8 @@ export async function signOffShift(
     };
     // With no hand-off there is no lock, and the unique index settles a race between two servers.
     await insertMissingRows(tx, "SignedShift", [row]);
-    await refuseIfSigned(tx, window, id);
-    const detail = { shiftId: id, windowFrom: report.from, windowTo: report.to, note, selfSigned };
+    await refuseIfSigned(tx, key, id);
+    const detail = { shiftId: id, windowFrom: report.from, windowTo: report.to, tag, note, selfSigned };
     await audit(tx, { actor, action: "shift.signed_off", at: now, detail });
     return signedReport(row);
   });

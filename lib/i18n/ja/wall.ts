@@ -8,21 +8,25 @@ export const wall: Translation<typeof english> = {
   onlyWaiting: "{count, number}件のジョブが実行を待っています",
   waitingJobs: "{count, number}件が待機",
   age: "{duration}前に更新",
-  checked: "最後の監視は{duration}前",
+  checked: "スケジュールの最後の監視は{duration}前",
   never: "データ未受信",
   connecting: "接続中…",
-  counts: "状態別の未解決の停止",
-  stops: "未解決の停止",
+  counts: "状態別の未対応の停止",
+  stops: "未対応の停止",
   items: "アイテム",
   nobody: "担当者なし",
-  moreStops: "ほか{count, number}件",
+  handedOff: "{name}へ引き継ぎ",
+  otherTeam: "他チームのジョブ",
+  moreStops: "ほかに停止{count, number}件",
   moreJobs: "ほかに{count, number}件のジョブが止まっています",
   jobs: "全{count, number}ジョブ",
   otherJobs: "その他のジョブ",
   noJobs: "ジョブが未登録のため、何も監視していません。",
+  unknownTag: "このタグのジョブはありません",
+  noSuchTag: "このウォールは何も監視していないため、停止があっても表示されません。アドレスのタグを確認してください。",
   trouble: {
     lost: { title: "更新停止", body: "サーバーから応答がありません。表示は古い可能性があります。再接続中…" },
-    watcher: { title: "監視停止", body: "サーバーの監視が止まっています。開始漏れを検知できません。" },
+    watcher: { title: "監視停止", body: "サーバーがスケジュールの監視を止めているため、開始漏れは表示されません。" },
   },
   refused: {
     title: "この画面には表示する権限がありません",
@@ -30,8 +34,15 @@ export const wall: Translation<typeof english> = {
     signIn: "ログインして表示",
   },
   link: {
-    description: "表示する端末で、リンクを一度開いてください。リンクもトークンも、二度と表示されません。",
+    description:
+      "表示する端末で、リンクを一度開いてください。リンクとトークンは二度と表示されないので、いまコピーしてください。",
     label: "ウォールのリンク",
     language: "ウォールの表示言語",
+    tag: "表示するタグ",
+    tagHint:
+      "空欄ならすべてのジョブを表示します。タグは表示を絞り込むだけで、このリンクではどのジョブの状態も読めます。",
+  },
+  problem: {
+    notWallToken: "ウォール用のトークンではないか、すでに失効しています。",
   },
 };

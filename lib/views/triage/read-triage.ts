@@ -1,17 +1,28 @@
 import { mustGet } from "@/lib/base/collections";
-import { jobKey, storable } from "@/lib/base/fields";
+import type { Job } from "@/lib/core/jobs/job";
 import { jobsById } from "@/lib/core/jobs/load-jobs";
 import { WAITING_RANK, quietRank } from "@/lib/core/periods/cache-columns";
 import { holdingStops, waitingJobs } from "@/lib/core/periods/downstream";
 import { batchesAtWork, latestPeriods } from "@/lib/core/periods/load-periods";
 import { periodRow, periodRows } from "@/lib/core/periods/period-row";
-import { stopsMatching, type StopFilter } from "@/lib/core/periods/stops-matching";
+import { searchJobs } from "@/lib/core/periods/search-stops";
+import {
+  countStops,
+  inStates,
+  stopsIn,
+  stopsMatching,
+  where,
+  type StopFilter,
+  type Stops,
+} from "@/lib/core/periods/stops-matching";
+import { readTagScope, type TagScope } from "@/lib/core/periods/tag-scope";
 import { unwatchedSpans } from "@/lib/core/periods/unwatched";
+import { handedOff } from "@/lib/features/handoffs/handed-off";
 import { livePlans } from "@/lib/features/plans/read-plans";
 import { watcherHealth } from "@/lib/features/watcher/health";
 import { requireRole } from "@/lib/platform/access/actor";
 import { read } from "@/lib/platform/database/database";
-import { containing, query, findRows } from "@/lib/platform/database/sql";
+import { findRows, idList, query } from "@/lib/platform/database/sql";
 import type { Actor } from "@/lib/protocol/access";
 import type { Triage, TriageRow } from "@/lib/protocol/periods";
 import { STOPPED_STATES } from "@/lib/rules/decision/types";
@@ -21,11 +32,22 @@ const MOST_SHOWN = 60;
 const STOPPED_JOBS = `SELECT "jobId" FROM "Period" WHERE "rank" < ${WAITING_RANK}`;
 const MOVING_JOBS = `SELECT "jobId" FROM "Period" WHERE "rank" BETWEEN ${WAITING_RANK} AND ${quietRank("due")}`;
 
-export async function quietJobs(search = ""): Promise<Triage["quietJobs"]> {
+const RETURNED = `COALESCE("archive", '') LIKE '%"returned":true%'`;
+const hasReturned = ({ archive }: Job): boolean => !!archive?.returned;
+
+/** The `FROM` and `WHERE` for the jobs that are not archived and are in each of the lists. */
+function jobsAmong(...lists: (number[] | undefined)[]): { sql: string; parameters: string[] } {
+  const given = lists.flatMap((ids) => (ids ? idList("Job", ids) : []));
+  const conditions = [`"archivedAt" IS NULL`, ...given.map(({ select }) => `"id" IN (${select})`)];
+  return { sql: `FROM "Job" WHERE ${conditions.join(" AND ")}`, parameters: given.map(({ json }) => json) };
+}
+
+async function quietJobs(tagged: number[] | undefined, search = ""): Promise<Triage["quietJobs"]> {
+  const { sql, parameters } = jobsAmong(tagged, search.trim() ? await searchJobs(search) : undefined);
   const found = await query<{ id: number | bigint }>(
-    `SELECT "id" FROM "Job" WHERE "id" NOT IN (${STOPPED_JOBS}) AND lower("key") LIKE lower(?) ESCAPE '!'
-     ORDER BY "id" IN (${MOVING_JOBS}) DESC, "paused" DESC, "confirmed", "key" LIMIT ${MOST_SHOWN}`,
-    containing(jobKey(storable(search))),
+    `SELECT "id" ${sql} AND "id" NOT IN (${STOPPED_JOBS})
+     ORDER BY ${RETURNED} DESC, "id" IN (${MOVING_JOBS}) DESC, "paused" DESC, "confirmed", "key" LIMIT ${MOST_SHOWN}`,
+    ...parameters,
   );
   const ids = found.map(({ id }) => Number(id));
   const [jobs, latest] = [await jobsById(ids), await latestPeriods(ids)];
@@ -44,11 +66,18 @@ export async function quietJobs(search = ""): Promise<Triage["quietJobs"]> {
   return ids.map((id) => {
     const [job, row] = [mustGet(jobs, id), latest.get(id)];
     const { name, confirmed, paused, watched } = job;
-    return { job: name, confirmed, paused, watched, latest: row ? periodRow(job, row) : null };
+    return {
+      job: name,
+      confirmed,
+      paused,
+      watched,
+      returned: hasReturned(job),
+      latest: row ? periodRow(job, row) : null,
+    };
   });
 }
 
-async function countJobs(): Promise<Triage["jobs"]> {
+async function countJobs(tagged: number[] | undefined): Promise<Triage["jobs"]> {
   const conditions: Record<keyof Triage["jobs"], string> = {
     total: "true",
     quiet: `"id" NOT IN (${STOPPED_JOBS})`,
@@ -56,15 +85,18 @@ async function countJobs(): Promise<Triage["jobs"]> {
     paused: `"paused"`,
     unconfirmed: `NOT "confirmed"`,
     withPendingChange: `"pendingChange" IS NOT NULL`,
+    returned: RETURNED,
   };
   const columns = Object.entries(conditions).map(
     ([name, condition]) => `COUNT(*) FILTER (WHERE ${condition}) AS "${name}"`,
   );
-  const [counts = {}] = await query<Record<string, bigint>>(`SELECT ${columns.join(", ")} FROM "Job"`);
+  const { sql, parameters } = jobsAmong(tagged);
+  const [counts = {}] = await query<Record<string, bigint>>(`SELECT ${columns.join(", ")} ${sql}`, ...parameters);
   return Object.fromEntries(Object.entries(counts).map(([name, count]) => [name, Number(count)])) as Triage["jobs"];
 }
 
 export interface TriageFilter extends StopFilter {
+  tag?: string;
   sort?: keyof typeof ORDERS;
   descending?: boolean;
   /** From 1. */
@@ -76,8 +108,13 @@ const PAGE_SIZE = 50;
 const RECENT_MS = 3 * 86_400_000;
 const ORDERS = { worst: ["rank", "since"], job: ["key", "since"], age: ["since"], state: ["state", "rank", "since"] };
 
-async function foldedRows(filter: TriageFilter, now: Date): Promise<Pick<Triage, "rows" | "total">> {
-  const { sql, parameters } = stopsMatching(filter);
+async function foldedRows(
+  matching: Stops,
+  filter: TriageFilter,
+  scope: TagScope | null,
+  now: Date,
+): Promise<Pick<Triage, "rows" | "total">> {
+  const { sql, parameters } = inStates(matching, filter.states);
   // One job's stops have a row each.
   // The sum keeps SQLite from grouping by the index of each job's history, which would walk every period there is.
   const fold = filter.job ? `p."id"` : `p."jobId" + 0`;
@@ -106,11 +143,16 @@ async function foldedRows(filter: TriageFilter, now: Date): Promise<Pick<Triage,
     folded: Number(leaders[at]?.stops ?? 1) - 1,
     waitingJobs: [],
     holding: { from: row.period, to: row.period },
+    returned: false,
   }));
   const jobs = await jobsById(records.map(({ jobId }) => jobId));
   const missed = await missedPeriods([...jobs.keys()]);
+  const handoffs = await handedOff(records);
   for (const [at, record] of records.entries()) {
     const [row, job] = [rows[at] as TriageRow, mustGet(jobs, record.jobId)];
+    row.returned = hasReturned(job);
+    row.handedOff = handoffs.get(record.id);
+    row.holds = scope?.blocking.get(record.id)?.holds;
     const stops = row.folded > 0 ? await holdingStops(job) : [record];
     row.waitingJobs = await waitingJobs(job, stops, now);
     row.holding = { from: stops[0]?.name ?? row.period, to: stops.at(-1)?.name ?? row.period };
@@ -127,8 +169,7 @@ async function foldedRows(filter: TriageFilter, now: Date): Promise<Pick<Triage,
   return { rows, total };
 }
 
-async function countByState(filter: TriageFilter): Promise<Triage["counts"]> {
-  const { sql, parameters } = stopsMatching({ ...filter, states: [] });
+async function countByState({ sql, parameters }: Stops): Promise<Triage["counts"]> {
   const found = await query<{ state: string; count: bigint }>(
     `SELECT p."state", COUNT(*) AS "count" ${sql} GROUP BY p."state"`,
     ...parameters,
@@ -137,17 +178,30 @@ async function countByState(filter: TriageFilter): Promise<Triage["counts"]> {
   return Object.fromEntries(counts) as Triage["counts"];
 }
 
+/** With a tag, those that have a step of one of its jobs. */
+async function plansOf(tagged: number[] | undefined): Promise<Triage["plans"]> {
+  const plans = await livePlans();
+  if (!tagged || plans.length === 0) return plans;
+  const where = { planId: { in: plans.map(({ id }) => id) }, jobId: { in: tagged } };
+  const own = await read().planStep.groupBy({ by: "planId", where });
+  return plans.filter(({ id }) => own.some(({ planId }) => planId === id));
+}
+
 export async function readTriage(actor: Actor, filter: TriageFilter, now: Date): Promise<Triage> {
   requireRole(actor, "viewer");
+  const scope = await readTagScope(filter.tag, now);
+  const tagged = scope ? [...scope.jobs.keys()] : undefined;
+  const matching = await stopsMatching({ ...filter, states: [] }, scope);
   return {
-    ...(await foldedRows(filter, now)),
+    ...(scope && { tag: scope.tag }),
+    ...(await foldedRows(matching, filter, scope, now)),
     pageSize: PAGE_SIZE,
-    counts: await countByState(filter),
-    openStops: await read().period.count({ where: { rank: { lt: WAITING_RANK } } }),
-    waiting: await read().period.count({ where: { rank: WAITING_RANK } }),
-    plans: await livePlans(),
-    quietJobs: await quietJobs(filter.search),
-    jobs: await countJobs(),
+    counts: await countByState(matching),
+    openStops: await countStops(where(stopsIn(scope), `p."rank" < ${WAITING_RANK}`)),
+    waiting: await countStops(where(stopsIn(scope), `p."rank" = ${WAITING_RANK}`)),
+    plans: await plansOf(tagged),
+    quietJobs: await quietJobs(tagged, filter.search),
+    jobs: await countJobs(tagged),
     watcher: watcherHealth(now),
     unwatched: await unwatchedSpans(new Date(now.getTime() - RECENT_MS), now),
     now: now.toISOString(),

@@ -48,32 +48,40 @@ async function readKinds(names?: string[]): Promise<[string, TileKind][]> {
     `SELECT j."name", j."paused", j."confirmed",
        (SELECT p."state" || '/' || p."reason" FROM "Period" p
         WHERE p."jobId" = j."id" AND p."reason" <> 'no_runs' ORDER BY p."sortAt" DESC LIMIT 1) AS "latest"
-     FROM "Job" j ${names ? `WHERE j."key" IN (${names.map(() => "?").join(", ")})` : ""}`,
+     FROM "Job" j WHERE j."archivedAt" IS NULL ${names ? `AND j."key" IN (${names.map(() => "?").join(", ")})` : ""}`,
     ...(names ?? []).map(jobKey),
   );
   return rows.map((row) => [row.name, kindOf(row)]);
 }
 
-function remember(name: string, kind: TileKind): void {
+function forget(name: string): void {
   const before = cache.kinds.get(name);
   if (before) cache.names.get(before)?.delete(name);
+  cache.kinds.delete(name);
+}
+
+function remember(name: string, kind: TileKind): void {
+  forget(name);
   cache.kinds.set(name, kind);
   cache.names.set(kind, (cache.names.get(kind) ?? new Set<string>()).add(name));
 }
 
-async function refresh({ jobs: stopped, waiting }: OpenStops): Promise<void> {
+async function refresh({ jobs: stopped, waiting }: OpenStops, only?: Set<string>): Promise<void> {
   const names = new Set(cache.changed);
   const { stale } = cache;
   cache.changed.clear();
   cache.stale = false;
   for (const state of STOPPED_STATES)
-    for (const name of cache.names.get(state) ?? []) if (!stopped.has(name) && !waiting.has(name)) names.add(name);
+    for (const name of cache.names.get(state) ?? [])
+      if (!stopped.has(name) && !waiting.has(name) && (only?.has(name) ?? true)) names.add(name);
   const began = performance.now();
   const all = stale || names.size > MOST_BY_NAME || began - cache.readAllAt > TRUST_MS;
   if (!all && names.size === 0) return;
   try {
     const kinds = await readKinds(all ? undefined : [...names]);
     if (all) Object.assign(cache, { kinds: new Map(), names: new Map(), readAllAt: began });
+    // A name that is not found again has been renamed, archived or deleted.
+    for (const name of names) forget(name);
     for (const [name, kind] of kinds) remember(name, kind);
   } catch (error) {
     // What had changed is forgotten by now.
@@ -89,13 +97,15 @@ export interface JobTiles {
   quiet: Tile[] | null;
 }
 
-function tilesBeside({ jobs: stopped, waiting }: OpenStops): JobTiles {
-  const counts = new Map([...cache.names].map(([kind, names]) => [kind, names.size]));
-  let jobs = cache.kinds.size;
+function tilesBeside({ jobs: stopped, waiting }: OpenStops, only?: Set<string>): JobTiles {
+  const kinds = only ? new Map([...cache.kinds].filter(([job]) => only.has(job))) : cache.kinds;
+  const sizeOf = (names: Set<string>): number => (only ? [...only].filter((job) => names.has(job)).length : names.size);
+  const counts = new Map([...cache.names].map(([kind, names]) => [kind, sizeOf(names)]));
+  let jobs = kinds.size;
   const waitingTiles = [...waiting].map((job): [string, TileKind] => [job, "waiting"]);
   const stoppedTiles = [...stopped.values()].map(({ job, state }): [string, TileKind] => [job, state]);
   for (const [job, state] of [...stoppedTiles, ...waitingTiles]) {
-    const latest = cache.kinds.get(job);
+    const latest = kinds.get(job);
     if (latest) counts.set(latest, (counts.get(latest) ?? 0) - 1);
     else jobs += 1;
     counts.set(state, (counts.get(state) ?? 0) + 1);
@@ -104,15 +114,15 @@ function tilesBeside({ jobs: stopped, waiting }: OpenStops): JobTiles {
     counts: Object.fromEntries([...counts].filter(([, count]) => count > 0)),
     quiet:
       jobs <= MOST_TILES
-        ? [...[...cache.kinds].filter(([job]) => !stopped.has(job) && !waiting.has(job)), ...waitingTiles]
+        ? [...[...kinds].filter(([job]) => !stopped.has(job) && !waiting.has(job)), ...waitingTiles]
         : null,
   };
 }
 
-/** How each job looks. It reads only the jobs that changed since it was last asked. */
-export function jobTiles(open: OpenStops): Promise<JobTiles> {
+/** How each job looks, or each of those with these names. It reads only the jobs that changed since it was last asked. */
+export function jobTiles(open: OpenStops, only?: Set<string>): Promise<JobTiles> {
   // One at a time, or a slow read could put an older state over a newer one.
-  const tiles = cache.queue.then(() => refresh(open)).then(() => tilesBeside(open));
+  const tiles = cache.queue.then(() => refresh(open, only)).then(() => tilesBeside(open, only));
   cache.queue = tiles.catch(() => undefined);
   return tiles;
 }

@@ -1,9 +1,16 @@
-import { FIRST_QUIET_RANK, WAITING_RANK } from "@/lib/core/periods/cache-columns";
+import { WAITING_RANK } from "@/lib/core/periods/cache-columns";
+import { stopsIn } from "@/lib/core/periods/stops-matching";
+import type { TagScope } from "@/lib/core/periods/tag-scope";
 import { query } from "@/lib/platform/database/sql";
-import { OWN_LOOKS, type WallStop } from "@/lib/protocol/wall";
+import { ownNameOf } from "@/lib/protocol/state-names";
+import type { WallStop } from "@/lib/protocol/wall";
 import { STOPPED_STATES, type Reason, type StoppedState } from "@/lib/rules/decision/types";
 
-export type StoppedJob = Omit<WallStop, "since" | "items" | "atWork"> & { periodId: string; since: Date };
+export type StoppedJob = Omit<WallStop, "since" | "items" | "atWork"> & {
+  periodId: string;
+  ownerId: string | null;
+  since: Date;
+};
 
 export interface OpenStops {
   counts: Record<StoppedState, number>;
@@ -16,17 +23,17 @@ export interface OpenStops {
 }
 
 /** From one read, so that the counts and the list always agree. */
-export async function readOpenStops(): Promise<OpenStops> {
-  // The sum keeps SQLite from starting at the jobs, which would walk every period there is.
+export async function readOpenStops(scope: TagScope | null = null): Promise<OpenStops> {
+  const { sql, parameters } = stopsIn(scope);
   const rows = await query<Omit<StoppedJob, "stops"> & { reason: Reason; rank: number | bigint }>(
-    `SELECT j."name" AS "job", p."id" AS "periodId", p."name" AS "period", p."state", p."reason", p."since", p."owner", p."rank"
-     FROM "Period" p JOIN "Job" j ON j."id" = p."jobId" + 0
-     WHERE p."rank" < ${FIRST_QUIET_RANK} ORDER BY p."rank", p."since", p."id"`,
+    `SELECT j."name" AS "job", p."id" AS "periodId", p."name" AS "period", p."state", p."reason", p."since", p."owner", p."ownerId", p."rank"
+     ${sql} ORDER BY p."rank", p."since", p."id"`,
+    ...parameters,
   );
   const counts = Object.fromEntries(STOPPED_STATES.map((state) => [state, 0])) as OpenStops["counts"];
   const open: OpenStops = { counts, unowned: 0, oldestSince: null, jobs: new Map(), waiting: new Set() };
   // Here and not in SQL, where a window takes twice as long.
-  for (const { job, periodId, period, state, reason, since, owner, rank } of rows) {
+  for (const { job, periodId, period, state, reason, since, owner, ownerId, rank } of rows) {
     if (Number(rank) === WAITING_RANK) {
       if (!open.jobs.has(job)) open.waiting.add(job);
       continue;
@@ -34,10 +41,9 @@ export async function readOpenStops(): Promise<OpenStops> {
     counts[state] += 1;
     if (owner === null) open.unowned += 1;
     if (since.getTime() < (open.oldestSince?.getTime() ?? Infinity)) open.oldestSince = since;
-    const look = OWN_LOOKS.find((own) => own === reason);
     const worst = open.jobs.get(job);
     if (worst) worst.stops += 1;
-    else open.jobs.set(job, { job, periodId, period, state, since, owner, stops: 1, look });
+    else open.jobs.set(job, { job, periodId, period, state, since, owner, ownerId, stops: 1, look: ownNameOf(reason) });
   }
   return open;
 }

@@ -2,6 +2,8 @@ import { jobKey } from "@/lib/base/fields";
 import { log } from "@/lib/base/log";
 import { jobFromRow } from "@/lib/core/jobs/job";
 import { jobsWaitingFor } from "@/lib/core/periods/downstream";
+import { readTagScope } from "@/lib/core/periods/tag-scope";
+import { handedOff } from "@/lib/features/handoffs/handed-off";
 import { summarizeParts } from "@/lib/features/health/overall";
 import { readParts } from "@/lib/features/health/read-parts";
 import { requireRole } from "@/lib/platform/access/actor";
@@ -35,47 +37,54 @@ async function waitingCounts(stops: { job: string }[], now: Date): Promise<Map<s
   return counts;
 }
 
-/** The same for every reader, so one read can serve them all. */
-async function buildWall(now: Date): Promise<Wall> {
-  const [open, parts] = await Promise.all([readOpenStops(), readParts(now)]);
-  const { counts: jobs, quiet } = await jobTiles(open);
+/** The same for every reader of a tag, so one read can serve them all. */
+async function buildWall(tag: string | undefined, now: Date): Promise<Wall> {
+  const scope = await readTagScope(tag, now);
+  const tagged = scope ? new Set(scope.jobs.values()) : undefined;
+  const [open, parts] = await Promise.all([readOpenStops(scope), readParts(now)]);
+  const { counts: jobs, quiet } = await jobTiles(open, tagged);
   const stops = [...open.jobs.values()];
   const worst = stops.slice(0, LINES_FOR_STOPS / 2);
   const items = await itemsOfStops(worst.map(({ periodId }) => periodId));
   const progress = await readProgress();
   const waiting = await waitingCounts(worst, now);
+  const handoffs = await handedOff(worst.map(({ periodId, ownerId }) => ({ id: periodId, ownerId })));
+  const ofTag = scope && { steps: { some: { jobId: { in: [...scope.jobs.keys()] } } } };
   let lines = 0;
   const listed = worst
-    .map(({ periodId, since, ...stop }): WallStop => ({
-      ...stop,
+    .map(({ periodId, job, period, state, look, since, owner, stops }): WallStop => ({
+      ...{ job, period, state, look, owner, stops },
       since: since.toISOString(),
+      handedOff: handoffs.get(periodId),
+      otherTeam: scope?.blocking.has(periodId) || undefined,
       items: items.get(periodId),
-      atWork: progress.get(stop.job),
-      waitingJobs: waiting.get(stop.job) || undefined,
+      atWork: progress.get(job),
+      waitingJobs: waiting.get(job) || undefined,
     }))
     .filter((stop) => (lines += 2 + batchLines(stop)) <= LINES_FOR_STOPS);
   return {
     at: now.toISOString(),
+    tag: scope?.tag,
     counts: open.counts,
     stops: listed,
     stoppedJobs: stops.length,
-    stoppedPlans: await read().plan.count({ where: { status: "stopped" } }),
+    stoppedPlans: await read().plan.count({ where: { status: "stopped", ...ofTag } }),
     jobs,
     tiles: quiet && [
       ...stops.slice(listed.length).map(({ job, state, look }): Tile => [job, look ?? state]),
       ...quiet.sort(([a], [b]) => byName(a, b)),
     ],
     progress: [...progress]
-      .filter(([job]) => quiet && !open.jobs.has(job))
+      .filter(([job]) => quiet && !open.jobs.has(job) && (tagged?.has(job) ?? true))
       .slice(0, MOST_IN_PROGRESS)
       .map(([job, { items }]) => [job, items]),
     health: summarizeParts(parts),
   };
 }
 
-export async function readWall(actor: Actor, now: Date): Promise<Wall> {
+export async function readWall(actor: Actor, tag: string | undefined, now: Date): Promise<Wall> {
   requireWallAccess(actor);
-  return buildWall(now);
+  return buildWall(tag, now);
 }
 
 /** A wall that hears nothing for a few of these turns grey. */
@@ -86,7 +95,8 @@ const REST_FACTOR = 3;
 
 type Follower = (json: string) => void;
 
-const followers = new Set<Follower>();
+/** Each with its tag. */
+const followers = new Map<Follower, string | undefined>();
 const feed = {
   reading: false,
   again: false,
@@ -100,8 +110,10 @@ async function publish(): Promise<void> {
   Object.assign(feed, { reading: true, again: false });
   const began = performance.now();
   try {
-    const json = JSON.stringify(await buildWall(new Date()));
-    for (const follower of followers) follower(json);
+    for (const tag of new Set(followers.values())) {
+      const json = JSON.stringify(await buildWall(tag, new Date()));
+      for (const [follower, followed] of followers) if (followed === tag) follower(json);
+    }
     feed.failing = false;
   } catch (error) {
     // Nothing is sent, so the walls age and turn grey.
@@ -125,14 +137,14 @@ function publishSoon(): void {
   if (!feed.reading) publishIn(Math.max(0, feed.restUntil - performance.now()));
 }
 
-/** Gives the wall as JSON whenever it may have changed, read once for all who follow. Returns the way to stop. */
-export function followWall(actor: Actor, follower: Follower): () => void {
+/** Gives the wall as JSON whenever it may have changed, read once for all who follow a tag. Returns the way to stop. */
+export function followWall(actor: Actor, tag: string | undefined, follower: Follower): () => void {
   requireWallAccess(actor);
   if (followers.size === 0) {
     feed.again = false;
     changes.on("job", publishSoon).on("anything", publishSoon);
   }
-  followers.add(follower);
+  followers.set(follower, tag);
   publishSoon();
   return () => {
     followers.delete(follower);

@@ -63,7 +63,8 @@ export const handoffRoutes: Route[] = [
       const t = translator(locale);
       const text = shiftText(report, t, (at) => formatTime(at, timeZone));
       const body = format === "md" ? shiftMarkdown(text, t) : shiftCsv(text, t);
-      return sendDownload(response, { name: `shift-${formatTime(report.to, timeZone).slice(0, 10)}`, format, body });
+      const name = ["shift", report.tag?.name, formatTime(report.to, timeZone).slice(0, 10)].filter(Boolean).join("-");
+      return sendDownload(response, { name, format, body });
     },
   ),
   post(

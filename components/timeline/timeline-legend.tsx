@@ -1,0 +1,34 @@
+import { clsx } from "clsx";
+import { X } from "lucide-react";
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { MARK_SHAPES, runFill } from "./track";
+
+const SAMPLES = {
+  due: "h-2 w-px bg-muted",
+  ok: clsx("tone-green w-5", MARK_SHAPES.run, runFill()),
+  reported: clsx("tone-green w-5", MARK_SHAPES.run, runFill(true)),
+  unconfirmed: clsx("tone-gray w-5", MARK_SHAPES.run, runFill(true)),
+  running: clsx("tone-blue w-5", MARK_SHAPES.run, runFill()),
+  noRun: clsx("tone-gray", MARK_SHAPES.due),
+  stop: clsx("tone-red", MARK_SHAPES.stop),
+  resume: clsx("tone-blue", MARK_SHAPES.resume),
+  merged: clsx("tone-green w-5", MARK_SHAPES.merged),
+};
+
+export function TimelineLegend(): ReactNode {
+  const t = useTranslations("timeline.legend");
+  return (
+    <ul
+      aria-label={t("title")}
+      className="isolate flex flex-wrap gap-x-4 gap-y-1 text-xs text-muted [print-color-adjust:exact]"
+    >
+      {(Object.keys(SAMPLES) as (keyof typeof SAMPLES)[]).map((name) => (
+        <li key={name} className="flex items-center gap-1.5">
+          <span className={clsx("shrink-0", SAMPLES[name])}>{name === "stop" && <X className="size-3" />}</span>
+          {t(name)}
+        </li>
+      ))}
+    </ul>
+  );
+}
