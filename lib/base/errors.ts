@@ -76,6 +76,11 @@ export function badInput(...errors: FieldError[]): Problem {
   return new Problem("bad_input", detail, errors.slice(0, MOST_FIELD_ERRORS));
 }
 
+/** For a value that is valid, and is refused all the same: it is taken, or takes a higher role. */
+export function refusedField(code: ProblemCode, path: string, statement: Statement): Problem {
+  return new Problem(code, { ...statement, text: `${path}: ${statement.text}` }, [fieldError(path, statement)]);
+}
+
 export function fieldErrors(error: z.ZodError): FieldError[] {
   return error.issues.slice(0, 1000).map((issue) => {
     const path = issue.code === "unrecognized_keys" ? [...issue.path, issue.keys[0]] : issue.path;

@@ -54,6 +54,11 @@ export const MESSAGE_EVENTS = [
 ] as const;
 export type MessageEvent = (typeof MESSAGE_EVENTS)[number];
 
+export interface MessageLink {
+  url: string;
+  label: string;
+}
+
 /** Plain text throughout. Each channel escapes it in its own way, and cuts it to its own limits. */
 export interface Message {
   /** The same on each attempt, so that a receiver can drop a repeat. */
@@ -66,7 +71,9 @@ export interface Message {
   title: string;
   /** The most important first, because the end is what gets cut. */
   lines: string[];
-  link: { url: string; label: string } | null;
+  link: MessageLink | null;
+  /** The job's, where it has one. */
+  runbook?: MessageLink;
   /** For programs. */
   about: {
     job: string;

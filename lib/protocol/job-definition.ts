@@ -1,5 +1,7 @@
 import { z } from "zod";
 import { instant, jobKey, jobName, label, prose, stageName } from "@/lib/base/fields";
+import { invalid, issueOf, saying } from "@/lib/base/invalid";
+import { jobError } from "@/lib/i18n/en/job-errors";
 import { DEFAULT_STAGES, REPEAT_SAFE_GROUNDS, STAGE_KINDS, isWriting, stageKey } from "@/lib/rules/decision/stages";
 import { DEFAULT_WAIT_SECONDS, LONGEST_WAIT_SECONDS, type JobRules } from "@/lib/rules/decision/types";
 import { PERIOD_UNITS, type PeriodRule, type Schedule } from "@/lib/rules/schedule/types";
@@ -110,7 +112,7 @@ const stageSchema = z
   .strictObject({ name: stageName, kind: z.enum(STAGE_KINDS), repeatSafe: z.enum(REPEAT_SAFE_GROUNDS).optional() })
   .refine((stage) => !stage.repeatSafe || isWriting(stage), {
     path: ["repeatSafe"],
-    error: "Only a save or external stage can be marked repeatSafe.",
+    ...saying(jobError("repeatSafeNeedsWrite")),
   });
 
 // One object with a check, not a union: a union's error would name no field.
@@ -123,13 +125,13 @@ const scheduleSchema = z
   })
   .transform(({ cron, timeZone, calendar, everySeconds }, context): Schedule => {
     if (everySeconds && calendar) {
-      context.addIssue({ code: "custom", path: ["calendar"], message: "Only a cron schedule can have a calendar." });
+      context.addIssue(issueOf(jobError("calendarNeedsCron"), ["calendar"]));
       return z.NEVER;
     }
     if (everySeconds && !cron && !timeZone) return { everySeconds };
     if (cron && timeZone && !everySeconds) return { cron, timeZone, ...(calendar !== undefined && { calendar }) };
     const missing = everySeconds ? "everySeconds" : cron ? "timeZone" : "cron";
-    context.addIssue({ code: "custom", path: [missing], message: "Give cron and timeZone, or everySeconds alone." });
+    context.addIssue(issueOf(jobError("cronOrInterval"), [missing]));
     return z.NEVER;
   });
 
@@ -138,12 +140,12 @@ export function resumeSchema(sourceWays: string[]): z.ZodType<JobDefinition["res
     .strictObject({
       via: z.enum([...OWN_WAYS, ...sourceWays]),
       url: z
-        .url({ protocol: /^https?$/, error: "Give an http or https address." })
+        .url({ protocol: /^https?$/, ...saying(invalid("notWebAddress")) })
         .max(2000)
         .nullish(),
       timeoutSeconds: z.int().min(1).max(120).optional(),
     })
-    .refine(({ via, url }) => via === "webhook" || !url, { path: ["url"], error: "Only a webhook has an address." });
+    .refine(({ via, url }) => via === "webhook" || !url, { path: ["url"], ...saying(jobError("addressNeedsWebhook")) });
 }
 
 /** Strict, because a misspelt `needsApproval` that is quietly dropped leaves a job unguarded. */
@@ -153,7 +155,7 @@ export const jobInput = z
       description: prose(500).nullable(),
       owner: label(100).nullable(),
       runbook: z
-        .url({ protocol: /^https?$/, error: "Give an http or https address." })
+        .url({ protocol: /^https?$/, ...saying(invalid("notWebAddress")) })
         .max(500)
         .nullable(),
       schedule: scheduleSchema.nullable(),
@@ -172,14 +174,14 @@ export const jobInput = z
         .max(100)
         .refine(
           distinct((stage: { name: string }) => stageKey(stage.name)),
-          "Two stages have the same name.",
+          saying(jobError("stageTwice")),
         ),
       checks: z
         .array(z.strictObject({ id: label(100), question: prose(300), howToCheck: prose().optional() }))
         .max(20)
         .refine(
           distinct((check: { id: string }) => check.id),
-          "Two checks have the same id.",
+          saying(jobError("questionTwice")),
         ),
       caps: z
         .strictObject({
@@ -205,9 +207,9 @@ export const jobInput = z
       worksOnPeriod: z.boolean(),
       restSafe: z.boolean(),
       needs: z
-        .array(jobName, { error: "Give a list of jobs' names, such as [extract]." })
+        .array(jobName, { ...saying(jobError("needsList")) })
         .max(50)
-        .refine(distinct(jobKey), "A job is listed twice."),
+        .refine(distinct(jobKey), saying(jobError("jobTwice"))),
       waitSeconds: z.int().min(0).max(LONGEST_WAIT_SECONDS),
     }),
   )

@@ -1,5 +1,7 @@
 import { z } from "zod";
 import { identifier, instant, jobName, label, optional, periodName, stageName, storable } from "@/lib/base/fields";
+import { issueOf, saying } from "@/lib/base/invalid";
+import { requestError } from "@/lib/i18n/en/request-errors";
 import { ARTIFACT_CHECKS, EFFECT_STATES, REFUSAL_CAUSES, RUN_STATUSES } from "@/lib/rules/decision/report";
 import { STAGE_KINDS } from "@/lib/rules/decision/stages";
 import { RECORD_MEANINGS, described } from "./field-meanings";
@@ -14,7 +16,7 @@ const notepadValue = z.union([output.max(4000), z.number().transform(String), z.
 const notepad = z.preprocess(
   (sent, context) => {
     if (typeof sent === "object" && Object.keys(sent ?? {}).length > 10_000)
-      context.addIssue("Give at most 10,000 keys in one record.");
+      context.addIssue(issueOf(requestError("tooManyKeys")));
     return sent;
   },
   z.record(identifier, notepadValue),
@@ -57,7 +59,7 @@ export const recordSchema = z
           period: optional(periodName),
           bytes: optional(z.int().min(0)),
           check: optional(z.enum(ARTIFACT_CHECKS)),
-          sha256: optional(z.string().regex(/^[0-9a-f]{64}$/i, "Give 64 hexadecimal digits.")),
+          sha256: optional(z.string().regex(/^[0-9a-f]{64}$/i, saying(requestError("notSha256")))),
         }),
       ),
       external: optional(z.enum(EFFECT_STATES)),

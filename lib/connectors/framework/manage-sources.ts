@@ -4,6 +4,7 @@ import { setPause } from "@/lib/core/jobs/pauses";
 import { type AnySettings } from "@/lib/core/sources/connector";
 import { lockSource, lockJobsOf } from "@/lib/core/sources/lock-source";
 import { tellRecovered } from "@/lib/features/alerts/source-alerts";
+import { sourceError } from "@/lib/i18n/en/source-errors";
 import { requireRole } from "@/lib/platform/access/actor";
 import { seal, unseal } from "@/lib/platform/access/sealing";
 import { audit } from "@/lib/platform/audit/audit";
@@ -66,8 +67,14 @@ export async function removeSource(actor: Actor, id: string, now: Date): Promise
     for (const job of jobs) {
       Object.assign(job, { sourceId: null, sourceWay: null, sourceStaleAt: now });
       // As a token's pause, which the source can lift if it is added again.
-      const reason = `Its source, ${source.name}, was removed.`;
-      await setPause(tx, job, actor, { from: now.getTime(), reason, origin: "token" }, now);
+      const why = sourceError("pausedOnRemoval", { name: source.name });
+      await setPause(
+        tx,
+        job,
+        actor,
+        { from: now.getTime(), reason: why.text, reasonStatement: why, origin: "token" },
+        now,
+      );
     }
     await saveJobs(tx, ...jobs);
     await lookAgain(tx, jobs, now, { history: false });

@@ -4,6 +4,7 @@ import { namedTasks } from "@/lib/base/background";
 import { Problem, isProblem } from "@/lib/base/errors";
 import { log } from "@/lib/base/log";
 import { maskFields } from "@/lib/base/mask-secrets";
+import { serverSays } from "@/lib/core/periods/server-says";
 import { storeRecords } from "@/lib/core/records/store-records";
 import { SourceFault, connectorOf, type PolledJob } from "@/lib/core/sources/connector";
 import { sourceError } from "@/lib/i18n/en/source-errors";
@@ -65,7 +66,7 @@ async function storeJobs(tx: Tx, source: Source, jobs: PolledJob[], now: Date): 
 async function readAndStore(source: Source, signal: AbortSignal): Promise<void> {
   const { polling } = connectorOf(source.kind);
   const [settings, readAt] = [settingsOf(source), new Date()];
-  if (!polling || !settings) throw new SourceFault(sourceError("unreadable"));
+  if (!polling || !settings) throw new SourceFault(serverSays("sourceUnreadable", { source: source.name }));
   const reading = await polling.poll({ source, settings, cursor: cursorOf(source), signal });
   const now = new Date();
   if ("store" in reading)

@@ -1,7 +1,7 @@
 import { endingOf, type OrderSender } from "@/lib/core/orders/order-sender";
 import { orderView } from "@/lib/core/periods/orders";
+import { serverSays } from "@/lib/core/periods/server-says";
 import { allConnectors, connectorOf } from "@/lib/core/sources/connector";
-import { sourceError } from "@/lib/i18n/en/source-errors";
 import { cursorOf, settingsOf } from "./manage-sources";
 import { readAgainBy } from "./poller";
 
@@ -12,7 +12,7 @@ const sendResume: OrderSender = async ({ tx, period: { job, row }, decision }, {
   const source = await tx.source.findFirst({ where: { id: job.sourceId ?? "", kind: order.via } });
   const settings = source && settingsOf(source);
   if (!source || !settings) {
-    const note = sourceError(source ? "unreadable" : "removed").text;
+    const note = source ? serverSays("sourceUnreadable", { source: source.name }) : serverSays("sourceRemoved");
     return { status: "cancelled", cause: "call_not_sent", note };
   }
   const call = await connectorOf(source.kind).resume?.prepare?.({
@@ -22,7 +22,8 @@ const sendResume: OrderSender = async ({ tx, period: { job, row }, decision }, {
     runId: decision.deciding?.runId ?? null,
     order: orderView({ job: job.name, period: row.name }, order),
   });
-  if (typeof call !== "function") return { status: "cancelled", cause: "call_not_sent", note: call?.cause };
+  if (typeof call !== "function")
+    return { status: "cancelled", cause: "call_not_sent", note: call?.statement ?? call?.cause };
   return async () => {
     await readAgainBy(source.id, new Date(Date.now() + FIRST_LOOK_MS));
     return endingOf(await call().finally(() => readAgainBy(source.id, new Date())), "call");

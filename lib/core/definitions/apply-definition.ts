@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { chunks } from "@/lib/base/collections";
-import { Problem, badInput } from "@/lib/base/errors";
+import { badInput, fieldError, refusedField } from "@/lib/base/errors";
 import { holdCalendars, requireCalendar } from "@/lib/core/calendars/calendars";
 import { joinChain } from "@/lib/core/jobs/chains";
 import { calendarOf, type FormerSchedule, type Job } from "@/lib/core/jobs/job";
@@ -11,6 +11,7 @@ import { withFacts } from "@/lib/core/periods/load-periods";
 import { changeRow, factsOf } from "@/lib/core/periods/period";
 import { pinsOf } from "@/lib/core/periods/period-stages";
 import { settle, supersede } from "@/lib/core/periods/settle";
+import { jobError } from "@/lib/i18n/en/job-errors";
 import { hasRole } from "@/lib/platform/access/actor";
 import type { Tx } from "@/lib/platform/database/driver";
 import type { Person } from "@/lib/protocol/access";
@@ -29,7 +30,7 @@ export function checkSchedule({ schedule, period }: JobDefinition, now: Date): v
   const errors = isCron(schedule) ? scheduleErrors(schedule, period, now.getTime()) : [];
   if (errors.length === 0) return;
   throw badInput(
-    ...errors.map(({ path, message }) => ({ path: path === "period" ? path : `schedule.${path}`, message })),
+    ...errors.map((error) => (error.path === "period" ? error : { ...error, path: `schedule.${error.path}` })),
   );
 }
 
@@ -37,20 +38,17 @@ export function checkSchedule({ schedule, period }: JobDefinition, now: Date): v
 export function requireLeadToLoosen(person: Person, current: JobDefinition, next: JobDefinition): void {
   if (hasRole(person, "lead")) return;
   if (current.needsApproval && !next.needsApproval)
-    throw new Problem("forbidden", "Only a lead can turn needsApproval off.");
+    throw refusedField("forbidden", "needsApproval", jobError("leadTurnsApprovalOff"));
   const raised = (Object.keys(current.caps) as (keyof Caps)[]).find(
     (cap) => (next.caps[cap] ?? Infinity) > (current.caps[cap] ?? Infinity),
   );
-  if (raised) throw new Problem("forbidden", `Only a lead can raise caps.${raised}.`);
+  if (raised) throw refusedField("forbidden", `caps.${raised}`, jobError("leadRaisesLimit"));
 }
 
 function firstLook({ schedule }: JobDefinition, from: number, now: Date): Date | null {
   if (!isCron(schedule)) return schedule && now;
   if (slotsAfter(schedule, from - 1, MOST_PAST_SLOTS + 1, now.getTime()).length > MOST_PAST_SLOTS) {
-    throw badInput({
-      path: "since",
-      message: `More than ${MOST_PAST_SLOTS} slots have passed since then. Give a later time.`,
-    });
+    throw badInput(fieldError("since", jobError("sinceTooEarly", { most: MOST_PAST_SLOTS })));
   }
   const slot = nextSlot(schedule, from - 1);
   return slot === null ? null : new Date(slot);

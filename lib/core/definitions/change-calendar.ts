@@ -2,10 +2,12 @@ import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { Problem } from "@/lib/base/errors";
 import { label } from "@/lib/base/fields";
+import { invalid, issueOf, saying } from "@/lib/base/invalid";
 import { holdCalendars } from "@/lib/core/calendars/calendars";
 import { calendarOf, jobFromRow } from "@/lib/core/jobs/job";
 import { lockJobs } from "@/lib/core/jobs/load-jobs";
 import { catchUp } from "@/lib/core/periods/expect-starts";
+import { scheduleError } from "@/lib/i18n/en/schedule-errors";
 import { requireRole } from "@/lib/platform/access/actor";
 import { audit } from "@/lib/platform/audit/audit";
 import { read, driver, write } from "@/lib/platform/database/database";
@@ -14,17 +16,21 @@ import type { Actor } from "@/lib/protocol/access";
 import { JAPAN, calendarKey, type CalendarDays, type CalendarView } from "@/lib/protocol/calendars";
 
 export const calendarName = label(100)
-  .refine((name) => !["", ".", ".."].includes(calendarKey(name)), 'A calendar cannot be named "." or "..".')
-  .refine((name) => calendarKey(name).length <= 300, "This name is too long once it is normalised.");
+  .refine((name) => !["", ".", ".."].includes(calendarKey(name)), saying(scheduleError("calendarDotName")))
+  .refine((name) => calendarKey(name).length <= 300, saying(invalid("normalisedTooLong")));
 
 const dates = z
-  .array(z.iso.date({ error: ({ input }) => `${JSON.stringify(input)} is not a date. Write it like 2026-12-29.` }))
+  .array(
+    z.iso.date({
+      error: (issue) => saying(scheduleError("notADate", { text: JSON.stringify(issue.input) })).error(issue),
+    }),
+  )
   .max(5000)
   .default([]);
 
 const days = z.object({
   holidays: z
-    .literal(JAPAN, { error: `Give "${JAPAN}" for Japan's public holidays, or null.` })
+    .literal(JAPAN, { ...saying(scheduleError("unknownHolidays", { japan: JAPAN })) })
     .nullable()
     .default(null),
   weekdaysOff: z.array(z.int().min(0).max(7)).max(8).default([]),
@@ -44,8 +50,7 @@ export const calendarInput = z
   .superRefine(({ daysOff, workingDays }, context) => {
     const off = new Set(daysOff);
     const both = workingDays.find((date) => off.has(date));
-    if (both)
-      context.addIssue({ code: "custom", path: ["workingDays"], message: `${both} is listed as a day off too.` });
+    if (both) context.addIssue(issueOf(scheduleError("alsoDayOff", { date: both }), ["workingDays"]));
   })
   .meta({ id: "Calendar" });
 
@@ -75,11 +80,7 @@ export async function saveCalendar(
 ): Promise<CalendarView> {
   requireRole(actor, "responder");
   const id = calendarKey(name);
-  if (id === JAPAN)
-    throw new Problem(
-      "conflict",
-      `${JAPAN} is built in. Give your calendar another name, and set its holidays to "${JAPAN}".`,
-    );
+  if (id === JAPAN) throw new Problem("conflict", scheduleError("builtInName", { japan: JAPAN }));
   const days: CalendarDays = {
     holidays: input.holidays,
     // As in a cron line, 7 is Sunday too.
@@ -90,9 +91,9 @@ export async function saveCalendar(
   return write(async (tx) => {
     await driver().lockName(tx, `calendar ${id}`);
     const stored = await tx.calendar.findUnique({ where: { id } });
-    if (create && stored) throw new Problem("conflict", `A calendar named "${name}" exists already.`);
+    if (create && stored) throw new Problem("conflict", scheduleError("calendarExists", { name }));
     if (input.expect && !isDeepStrictEqual(input.expect, stored && JSON.parse(stored.days)))
-      throw new Problem("out_of_date", "Somebody else has changed this calendar. Read it again.");
+      throw new Problem("out_of_date", scheduleError("calendarChanged"));
     const behind = await lockJobs(tx, await jobsOnCalendar(name, { nextLookAt: { lte: now } }));
     for (const job of behind.values()) await catchUp(tx, job, now);
     const row = { id, name, days: JSON.stringify(days) };
@@ -107,15 +108,18 @@ const MOST_NAMED = 5;
 export async function removeCalendar(actor: Actor, name: string, now: Date): Promise<{ name: string }> {
   requireRole(actor, "responder");
   const id = calendarKey(name);
-  if (id === JAPAN) throw new Problem("conflict", `${JAPAN} is built in, and cannot be removed.`);
+  if (id === JAPAN) throw new Problem("conflict", scheduleError("builtInStays", { japan: JAPAN }));
   return write(async (tx) => {
     await holdCalendars(tx);
     const row = await tx.calendar.findUnique({ where: { id } });
-    if (!row) throw new Problem("not_found", `There is no calendar named "${name}".`);
+    if (!row) throw new Problem("not_found", scheduleError("calendarGone", { name }));
     const jobs = await jobsOnCalendar(name);
     if (jobs.length > 0) {
-      const more = jobs.length > MOST_NAMED ? ` and ${jobs.length - MOST_NAMED} more` : "";
-      throw new Problem("conflict", `Take it off these jobs first: ${jobs.slice(0, MOST_NAMED).join(", ")}${more}.`);
+      const [named, more] = [jobs.slice(0, MOST_NAMED).join(", "), jobs.length - MOST_NAMED];
+      throw new Problem(
+        "conflict",
+        scheduleError(more > 0 ? "calendarInUseByMore" : "calendarInUse", { jobs: named, more }),
+      );
     }
     await tx.calendar.deleteMany({ where: { id } });
     await audit(tx, { actor, action: "calendar.removed", at: now, detail: { name: row.name } });

@@ -4,6 +4,7 @@ import { identifier } from "@/lib/base/fields";
 import { jobView, openPause, withoutAddress } from "@/lib/core/jobs/job";
 import { lockJob, saveJobs } from "@/lib/core/jobs/load-jobs";
 import { setPause } from "@/lib/core/jobs/pauses";
+import { jobError } from "@/lib/i18n/en/job-errors";
 import { requireRole } from "@/lib/platform/access/actor";
 import { audit } from "@/lib/platform/audit/audit";
 import { write } from "@/lib/platform/database/database";
@@ -42,8 +43,7 @@ export async function decidePendingChange(
   requireRole(actor, "responder");
   return write(async (tx) => {
     const job = await lockJob(tx, name);
-    if (job.pendingChange?.id !== id)
-      throw new Problem("out_of_date", "That change is no longer the one that waits. Read the job again.");
+    if (job.pendingChange?.id !== id) throw new Problem("out_of_date", jobError("changeReplaced"));
     const { change } = job.pendingChange;
     if (!accept) job.rejectedChange = { ...job.rejectedChange, ...change };
     await saveJobs(tx, Object.assign(job, { pendingChange: null }));

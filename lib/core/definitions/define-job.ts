@@ -9,6 +9,7 @@ import { goesBy, jobView, openPause, withoutAddress, type Job } from "@/lib/core
 import { lifeError } from "@/lib/core/jobs/life-error";
 import { lockOrCreateJobs, saveJobs } from "@/lib/core/jobs/load-jobs";
 import { followPauseTimes, setPause } from "@/lib/core/jobs/pauses";
+import { jobError } from "@/lib/i18n/en/job-errors";
 import { requireJobAccess } from "@/lib/platform/access/actor";
 import { audit } from "@/lib/platform/audit/audit";
 import { driver, write } from "@/lib/platform/database/database";
@@ -57,7 +58,7 @@ function mayLiftPause(job: Job, actor: Actor): boolean {
 
 function requireWayOfSource(job: Job, via: ResumeWay): void {
   if (isOwnWay(via) || via === job.sourceWay || via === job.definition.resume.via) return;
-  throw badInput({ path: "resume.via", message: `This job is not one that ${via} runs and can resume.` });
+  throw badInput(fieldError("resume.via", jobError("notOfSource", { via })));
 }
 
 /** Keeps what waits as the job's pending change, but for what a person has rejected. Gives what the sender is told. */

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { Problem } from "@/lib/base/errors";
 import { openPause, type Job } from "@/lib/core/jobs/job";
+import { jobError } from "@/lib/i18n/en/job-errors";
 import type { Tx } from "@/lib/platform/database/driver";
 import { defaultDefinition, GUARDED_FIELDS, type JobDefinition, type JobInput } from "@/lib/protocol/job-definition";
 import { namesOf } from "@/lib/protocol/job-names";
@@ -70,8 +71,7 @@ export function withPersonsMarks(current: Stage[], sent: Stage[]): Stage[] {
   return sent.map(({ name, kind, repeatSafe }) => {
     const known = current[stageIndex(current, name)];
     const mark = known?.kind === kind ? known.repeatSafe : undefined;
-    if (repeatSafe && repeatSafe !== mark)
-      throw new Problem("forbidden", `Only a person can mark the stage "${name}" repeatSafe.`);
+    if (repeatSafe && repeatSafe !== mark) throw new Problem("forbidden", jobError("personMarksStage", { name }));
     return mark ? { name, kind, repeatSafe: mark } : { name, kind };
   });
 }
@@ -91,7 +91,7 @@ export function onlyFields(change: JobInput, keep: (field: keyof JobInput) => bo
 export function hostChange(job: Job, input: JobInput): JobInput {
   for (const field of ["notepadReview", "worksOnPeriod", "restSafe"] as const) {
     if (input[field] !== undefined && !isDeepStrictEqual(input[field], job.definition[field]))
-      throw new Problem("forbidden", `Only a person can answer ${field}.`);
+      throw new Problem("forbidden", jobError("personAnswers", { field }));
   }
   const current = { ...job.definition, paused: openPause(job) !== null };
   const stages = input.stages && withPersonsMarks(current.stages, input.stages);

@@ -1,6 +1,8 @@
 import { randomBytes } from "node:crypto";
-import { Problem, badInput } from "@/lib/base/errors";
+import { Problem, badInput, fieldError } from "@/lib/base/errors";
 import { lockJob, saveJobs } from "@/lib/core/jobs/load-jobs";
+import { channelError } from "@/lib/i18n/en/channel-errors";
+import { jobError } from "@/lib/i18n/en/job-errors";
 import { hasRole, requireRole } from "@/lib/platform/access/actor";
 import { seal } from "@/lib/platform/access/sealing";
 import { audit } from "@/lib/platform/audit/audit";
@@ -16,12 +18,11 @@ export function withAddress(actor: Actor, { resume: current }: JobDefinition, se
   if (sent.via !== "webhook") return { via: sent.via };
   if (!hasRole(actor, "admin")) {
     if (current.url && !sent.url) return current;
-    throw new Problem("forbidden", "Only an admin can set a webhook's address.");
+    throw new Problem("forbidden", jobError("adminSetsWebhook"));
   }
   const url = sent.url ?? current.url;
-  if (!url) throw badInput({ path: "resume.url", message: "A webhook needs an address." });
-  if (isLinkLocal(new URL(url).hostname))
-    throw badInput({ path: "resume.url", message: "A link-local address is not allowed." });
+  if (!url) throw badInput(fieldError("resume.url", jobError("webhookNeedsAddress")));
+  if (isLinkLocal(new URL(url).hostname)) throw badInput(fieldError("resume.url", channelError("linkLocalNotAllowed")));
   return { ...current, ...sent, url };
 }
 

@@ -1,6 +1,7 @@
-import { badInput } from "@/lib/base/errors";
+import { badInput, fieldError } from "@/lib/base/errors";
 import { jobKey } from "@/lib/base/fields";
 import { loadCalendars } from "@/lib/core/calendars/calendars";
+import { jobError } from "@/lib/i18n/en/job-errors";
 import { driver } from "@/lib/platform/database/database";
 import type { Tx } from "@/lib/platform/database/driver";
 import { findRows } from "@/lib/platform/database/sql";
@@ -71,14 +72,14 @@ export async function checkNeeds(tx: Tx, job: Job, needs: string[]): Promise<Job
   const needed = await lockJobs(tx, needs);
   const unknown = needs.find((name) => !needed.has(jobKey(name)));
   if (unknown !== undefined) {
-    const message = `There is no job named "${unknown}". A job has to exist before another can need it.`;
-    throw badInput({ path: "needs", message });
+    const message = jobError("neededJobUnknown", { name: unknown });
+    throw badInput(fieldError("needs", message));
   }
   const changed = { ...job, definition: { ...job.definition, needs } };
   const circle = (await graphOf([...needed.values(), changed])).circleThrough(changed);
   if (!circle) return [...needed.values()];
   const way = circle.map(({ name }) => name).join(" → ");
-  throw badInput({ path: "needs", message: `Jobs cannot need each other in a circle: ${way}.` });
+  throw badInput(fieldError("needs", jobError("circle", { way })));
 }
 
 /** Makes one chain of the job's and those of the jobs that it needs. A chain is never split: it only says what to lock. */

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { jobKey } from "@/lib/base/fields";
+import type { Statement } from "@/lib/base/statement";
 import { hasRole } from "@/lib/platform/access/actor";
 import type { Job as JobRow, Period as PeriodRow } from "@/lib/platform/database/driver";
 import type { Actor } from "@/lib/protocol/access";
@@ -20,6 +21,8 @@ export interface Pause {
   until?: number;
   by: string;
   reason: string | null;
+  /** Set where the server wrote the reason. */
+  reasonStatement?: Statement;
   /** How it was set, which decides who can lift it and how. */
   origin: "person" | "person_definition" | "token";
 }
@@ -207,6 +210,7 @@ export function jobView(job: Job, reader: Actor, now: Date): JobView {
       until: pause.until ? new Date(pause.until).toISOString() : null,
       by: pause.by,
       reason: pause.reason,
+      ...(pause.reasonStatement && { reasonStatement: pause.reasonStatement }),
     },
     pendingChange: job.pendingChange,
     ...forReader(reader, { notepad: job.notepad }),

@@ -57,7 +57,7 @@ export async function setPause(
   tx: Tx,
   job: Job,
   actor: Actor,
-  pause: Pick<Pause, "from" | "until" | "reason" | "origin"> | null,
+  pause: Pick<Pause, "from" | "until" | "reason" | "reasonStatement" | "origin"> | null,
   now: Date,
 ): Promise<void> {
   await followPauseTimes(tx, job, now);
@@ -67,7 +67,7 @@ export async function setPause(
     const { origin, until } = pause;
     const changed = { ...open, origin, until, reason: pause.reason ?? open.reason };
     if (origin !== "person" || isDeepStrictEqual(changed, { until: undefined, ...open })) return;
-    Object.assign(open, changed, { by: actor.name });
+    Object.assign(open, changed, { by: actor.name }, changed.reason !== open.reason && { reasonStatement: undefined });
   } else if (open) open.to = now.getTime();
   else if (pause) job.pauses.push({ ...pause, to: null, by: actor.name });
   else return;
@@ -77,7 +77,11 @@ export async function setPause(
     action: pause ? "job.paused" : "job.unpaused",
     at: now,
     job: job.name,
-    detail: { reason: pause?.reason, until: pause?.until && new Date(pause.until) },
+    detail: {
+      reason: pause?.reason,
+      reasonStatement: pause?.reasonStatement,
+      until: pause?.until && new Date(pause.until),
+    },
   });
 }
 

@@ -3,9 +3,10 @@ import { mustGet } from "@/lib/base/collections";
 import { digest } from "@/lib/base/digest";
 import { Problem } from "@/lib/base/errors";
 import { jobKey, periodName } from "@/lib/base/fields";
+import { asReason } from "@/lib/base/statement";
 import { jobView, type Job } from "@/lib/core/jobs/job";
 import { lockOrCreateJobs, findJob, noteNameOnHost } from "@/lib/core/jobs/load-jobs";
-import { NOTEPAD_HELD, isNotepadHeld } from "@/lib/core/notepad/notepad-hold";
+import { isNotepadHeld } from "@/lib/core/notepad/notepad-hold";
 import { gateFactsOf } from "@/lib/core/periods/gate-facts";
 import { loadPeriods, loadPeriod } from "@/lib/core/periods/load-periods";
 import { endOrder, liveOrder, markClaimed, orderView, overtakenBy } from "@/lib/core/periods/orders";
@@ -15,6 +16,8 @@ import { settle } from "@/lib/core/periods/settle";
 import { refreshUpstream } from "@/lib/core/periods/upstream";
 import { placeRecords } from "@/lib/core/records/place-records";
 import { storeRecords } from "@/lib/core/records/store-records";
+import { resumeError } from "@/lib/i18n/en/resume-errors";
+import { startError } from "@/lib/i18n/en/start-errors";
 import { requireJobAccess } from "@/lib/platform/access/actor";
 import { write } from "@/lib/platform/database/database";
 import type { Order, Tx } from "@/lib/platform/database/driver";
@@ -32,23 +35,6 @@ import { endDeadRuns, newsForHost, noteHost } from "./starting-host";
 
 /** A start that gives no time of its own is dated by the server, whose clock may be a little behind its host's. */
 const UNDATED_EARLY_SECONDS = 30;
-
-const MESSAGES: Record<RefusalCause, (period: string, needed?: string) => string> = {
-  running: (period) => `${period} is running already.`,
-  done: (period) => `${period} is done already.`,
-  closed: (period) => `${period} has been closed.`,
-  resuming: (period) => `A resume of ${period} has been ordered.`,
-  may_have_written: (period) => `An earlier run of ${period} may have written, so a person has to decide.`,
-  stopped: (period) => `${period} has stopped, and a person may be working on it.`,
-  other_period_running: (period) => `The job is still running for ${period}.`,
-  earlier_effect_unknown: (period) =>
-    `An operation for ${period} may or may not have happened, and the notepad depends on it.`,
-  notepad_restored: () => NOTEPAD_HELD,
-  upstream_stopped: (_, needed) => `It needs ${needed}, which has stopped.`,
-  upstream_skipped: (_, needed) => `It needs ${needed}, which was skipped or paused, so a person has to decide.`,
-  upstream_not_done: (_, needed) => `It needs ${needed}, which is not done.`,
-  needs_rejected: () => "The list of the jobs that it needs was rejected.",
-};
 
 /** `needed` names the period of another job that it is about. With `mayLift`, it is worth waiting for. */
 type Obstacle = { cause: RefusalCause; period: string; needed?: string; mayLift?: boolean } | null;
@@ -143,8 +129,7 @@ async function decideStart(
   const cause = leaseRefusal(factsOf(period), rejudge(period, now));
   if (cause) return { obstacle: { cause, period: period.row.name } };
   // It would leave out stages that nobody has vouched for.
-  if (input.orderId)
-    throw new Problem("conflict", `The order ${input.orderId} does not wait for a start of this period.`);
+  if (input.orderId) throw new Problem("conflict", resumeError("notWaiting", { id: input.orderId }));
   if (await isNotepadHeld(period.job)) return { obstacle: { cause: "notepad_restored", period: period.row.name } };
   const upstream = upstreamRefusal(factsOf(period));
   if (!upstream) return { obstacle: await waitsForOwnJob(period, input, now) };
@@ -166,11 +151,8 @@ export async function takeLease(actor: Actor, input: LeaseInput, now: Date): Pro
     const runs = knownRuns(period, rejudge(period, now).runs).filter((run) => run.runId !== runId);
 
     const key = { job: job.key === jobKey(input.job) ? job.name : input.job, period: period.row.name };
-    const refusal = obstacle && {
-      cause: obstacle.cause,
-      period: obstacle.period,
-      message: MESSAGES[obstacle.cause](obstacle.period, obstacle.needed),
-    };
+    const why = obstacle && startError(obstacle.cause, { period: obstacle.period, needed: obstacle.needed ?? "" });
+    const refusal = obstacle && why && { cause: obstacle.cause, period: obstacle.period, message: why.text };
     const askAgain = obstacle?.mayLift ? askAgainSeconds(period, runId, now) : undefined;
     // The runner has its own checks to make before a resume, so it claims the order and starts it afterwards.
     const claims = order && runner;
@@ -187,7 +169,7 @@ export async function takeLease(actor: Actor, input: LeaseInput, now: Date): Pro
       const fields = refusal
         ? ({
             status: "refused",
-            reason: refusal.message,
+            ...asReason(why),
             refusal: { cause: refusal.cause, period: refusal.period, ...how },
             startedAt: startedAt ?? runner?.hostTime,
           } as const)

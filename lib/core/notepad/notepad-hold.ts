@@ -2,13 +2,12 @@ import { Problem } from "@/lib/base/errors";
 import type { Job } from "@/lib/core/jobs/job";
 import { lockJob } from "@/lib/core/jobs/load-jobs";
 import { jobError } from "@/lib/i18n/en/job-errors";
+import { startError } from "@/lib/i18n/en/start-errors";
 import { requireRole } from "@/lib/platform/access/actor";
 import { audit } from "@/lib/platform/audit/audit";
 import { read, write } from "@/lib/platform/database/database";
 import { query } from "@/lib/platform/database/sql";
 import type { Actor } from "@/lib/protocol/access";
-
-export const NOTEPAD_HELD = jobError("notepadHeld").text;
 
 /** A restored notepad may lag behind the destination, so a job that trusted it would do its work again. */
 export async function isNotepadHeld({ id }: Pick<Job, "id">): Promise<boolean> {
@@ -17,7 +16,8 @@ export async function isNotepadHeld({ id }: Pick<Job, "id">): Promise<boolean> {
 
 /** A job can use its notepad without taking a lease. People still reach it, to correct it. */
 export async function requireUsableNotepad(actor: Actor, job: Pick<Job, "id">): Promise<void> {
-  if (actor.kind === "job" && (await isNotepadHeld(job))) throw new Problem("gate_closed", jobError("notepadHeld"));
+  if (actor.kind === "job" && (await isNotepadHeld(job)))
+    throw new Problem("gate_closed", startError("notepad_restored"));
 }
 
 export async function jobsWithHeldNotepads(): Promise<string[]> {

@@ -3,6 +3,7 @@ import { Problem } from "@/lib/base/errors";
 import { label, optionalProse, prose } from "@/lib/base/fields";
 import { endOrder } from "@/lib/core/periods/orders";
 import { wasSent } from "@/lib/core/periods/period";
+import { resumeError } from "@/lib/i18n/en/resume-errors";
 import { requireRole } from "@/lib/platform/access/actor";
 import type { Actor } from "@/lib/protocol/access";
 import { DECLINE_CODES, type OrderView } from "@/lib/protocol/orders";
@@ -26,8 +27,8 @@ export async function cancelOrder(
 ): Promise<OrderView> {
   requireRole(actor, "responder");
   return withOrder(actor, id, now, (order, { period }) => {
-    if (order.status !== "issued" && order.status !== "claimed") throw wrongStatus(order, "cancelled");
-    if (wasSent(order)) throw new Problem("conflict", "This order has gone out, and may be running.");
+    if (order.status !== "issued" && order.status !== "claimed") throw wrongStatus(order, "toCancel");
+    if (wasSent(order)) throw new Problem("conflict", resumeError("alreadySent"));
     endOrder(period, order, { actor, status: "cancelled", cause: "by_person", note: reason }, now);
   });
 }
@@ -41,7 +42,7 @@ export function doubtOrder(
 ): Promise<OrderView> {
   return withOrder(actor, id, now, (order, { period }) => {
     requireClaim(order, claim);
-    if (order.status !== "claimed") throw wrongStatus(order, "ended as unknown");
+    if (order.status !== "claimed") throw wrongStatus(order, "toEnd");
     const note = statementBeside(reason, reasonStatement) ?? reason;
     endOrder(period, order, { actor, status: "unknown", cause: "call_unanswered", note }, now);
   });
@@ -57,7 +58,7 @@ export function declineOrder(
   return withOrder(actor, id, now, (order, { period }) => {
     requireClaim(order, claim);
     if (order.endCause === "declined") return;
-    if (order.status !== "claimed") throw wrongStatus(order, "declined");
+    if (order.status !== "claimed") throw wrongStatus(order, "toDecline");
     const note = statementBeside(reason, reasonStatement) ?? reason;
     endOrder(period, order, { actor, status: "cancelled", cause: "declined", note, decline }, now);
   });

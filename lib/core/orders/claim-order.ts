@@ -5,6 +5,7 @@ import { identifier, label } from "@/lib/base/fields";
 import { knownRuns, heldByOtherPeriod } from "@/lib/core/leases/other-runs";
 import { endOrder, markClaimed, overtakenBy } from "@/lib/core/periods/orders";
 import { resumingOf } from "@/lib/core/sources/connector";
+import { resumeError } from "@/lib/i18n/en/resume-errors";
 import { newSecret } from "@/lib/platform/access/sealing";
 import type { Order } from "@/lib/platform/database/driver";
 import type { Actor } from "@/lib/protocol/access";
@@ -31,25 +32,20 @@ export async function claimOrder(
     runs = knownRuns(period, decision.runs);
     if (order.status === "claimed" && order.claimHash === digest(claim)) return;
     if (order.via === "webhook" || resumingOf(order.via)?.prepare)
-      throw new Problem("conflict", `This order goes out by ${order.via}, and its claim with it.`);
-    if (order.via === "by_hand")
-      throw new Problem("conflict", "This order is carried out by hand. The period's next run takes it.");
-    if (order.status !== "issued") throw wrongStatus(order, "claimed");
+      throw new Problem("conflict", resumeError("sentByServer", { via: order.via }));
+    if (order.via === "by_hand") throw new Problem("conflict", resumeError("byHand"));
+    if (order.status !== "issued") throw wrongStatus(order, "toClaim");
     const other = await heldByOtherPeriod(period, "resume", now);
-    if (other)
-      throw new Problem(
-        "conflict",
-        `The job is still running for ${other.period}, and its runs may not overlap. The order waits.`,
-      );
+    if (other) throw new Problem("conflict", resumeError("noOverlap", { period: other.period }));
     // Where no start follows the claim, this is the last check before anything runs.
     const cause = isSent(order.via) && overtakenBy(order, facts, now);
     if (cause) endOrder(period, order, { actor, status: "cancelled", cause }, now);
     else markClaimed(period, order, actor, { agent, claim }, now);
   });
-  if (view.status !== "claimed") throw wrongStatus(view, "claimed");
+  if (view.status !== "claimed") throw wrongStatus(view, "toClaim");
   return { order: view, claim, runs };
 }
 
 export function requireClaim(order: Order, claim: string): void {
-  if (order.claimHash !== digest(claim)) throw new Problem("conflict", "This order was not claimed with that claim.");
+  if (order.claimHash !== digest(claim)) throw new Problem("conflict", resumeError("otherClaim"));
 }

@@ -3,13 +3,14 @@ import type { PeriodKey } from "@/lib/base/fields";
 import { PERIOD_KEY, changePeriod, keyOf, currentPeriod, type LockedPeriod } from "@/lib/core/periods/change-period";
 import { orderView } from "@/lib/core/periods/orders";
 import type { Period } from "@/lib/core/periods/period";
+import { resumeError } from "@/lib/i18n/en/resume-errors";
 import { requireJobAccess } from "@/lib/platform/access/actor";
 import { read } from "@/lib/platform/database/database";
 import type { Order } from "@/lib/platform/database/driver";
 import type { Actor } from "@/lib/protocol/access";
 import type { OrderView } from "@/lib/protocol/orders";
 
-const noSuchOrder = (id: string): Problem => new Problem("not_found", `There is no order "${id}".`);
+const noSuchOrder = (id: string): Problem => new Problem("not_found", resumeError("noRequest", { id }));
 
 async function periodOfOrder(id: string): Promise<PeriodKey> {
   const order = await read().order.findUnique({ where: { id }, select: { period: PERIOD_KEY } });
@@ -52,6 +53,13 @@ export async function withOrder(
   return viewForHost(period, order);
 }
 
-export function wrongStatus({ status, endCause }: Pick<Order, "status" | "endCause">, wanted: string): Problem {
-  return new Problem("conflict", `This order cannot be ${wanted}: it is ${status}${endCause ? ` (${endCause})` : ""}.`);
+export function wrongStatus(
+  order: Pick<Order, "status" | "endCause">,
+  wanted: "toCancel" | "toEnd" | "toDecline" | "toClaim" | "toStart",
+): Problem {
+  const { endCause } = order;
+  const values = { wanted: resumeError(wanted), status: resumeError(order.status as OrderView["status"]) };
+  if (!endCause) return new Problem("conflict", resumeError("wrongStatus", values));
+  const cause = { code: `resume.endCause.${endCause}`, text: endCause };
+  return new Problem("conflict", resumeError("wrongStatusBecause", { ...values, cause }));
 }

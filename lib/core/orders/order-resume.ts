@@ -4,6 +4,7 @@ import { prose, stageName, versionedPeriodKey } from "@/lib/base/fields";
 import { resumeWayOf } from "@/lib/core/jobs/job";
 import { changePeriod, gateClosed, type LockedPeriod } from "@/lib/core/periods/change-period";
 import { addAuditEntry, changeRow } from "@/lib/core/periods/period";
+import { decisionError } from "@/lib/i18n/en/decision-errors";
 import { requireRole } from "@/lib/platform/access/actor";
 import { announce } from "@/lib/platform/database/changes";
 import type { Order } from "@/lib/platform/database/driver";
@@ -45,7 +46,8 @@ export function issueOrder(
 ): string {
   const { stages } = facts.job;
   const fromStage = stages[stageIndex(stages, input.fromStage)]?.name ?? input.fromStage;
-  if (!allowsResumeFrom(decision.gate, fromStage)) throw gateClosed(decision, `a resume from ${fromStage}`);
+  if (!allowsResumeFrom(decision.gate, fromStage))
+    throw gateClosed(decision, decisionError("wantedResume", { stage: fromStage }));
 
   const order: Order = {
     id: uuid(),

@@ -1,6 +1,8 @@
 import { Webhook } from "standardwebhooks";
+import type { Phrase } from "@/lib/base/statement";
 import type { LockedPeriod } from "@/lib/core/periods/change-period";
 import { orderView } from "@/lib/core/periods/orders";
+import { serverSays } from "@/lib/core/periods/server-says";
 import { unseal } from "@/lib/platform/access/sealing";
 import type { Order } from "@/lib/platform/database/driver";
 import { postOnce, type Delivery } from "@/lib/platform/outgoing/post-once";
@@ -10,7 +12,7 @@ import type { EndCause } from "@/lib/protocol/orders";
 export interface CallEnding {
   status: "cancelled" | "unknown";
   cause: EndCause;
-  note?: string;
+  note?: Phrase;
 }
 
 /** Made once, outside any transaction. Null means that it was taken, and that its run will tell the rest. */
@@ -24,9 +26,9 @@ export type OrderSender = (
 
 /** An error status does not show that nothing began: a proxy says 504 for work that goes on. */
 export function endingOf(delivery: Delivery, as: "webhook" | "call"): CallEnding | null {
-  if (delivery.outcome === "not_sent") return { status: "cancelled", cause: `${as}_not_sent`, note: delivery.cause };
   if (delivery.outcome === "answered" && delivery.status < 300) return null;
-  const note = delivery.outcome === "answered" ? `HTTP ${delivery.status}` : delivery.cause;
+  const note = delivery.outcome === "answered" ? `HTTP ${delivery.status}` : (delivery.statement ?? delivery.cause);
+  if (delivery.outcome === "not_sent") return { status: "cancelled", cause: `${as}_not_sent`, note };
   return { status: "unknown", cause: `${as}_unanswered`, note };
 }
 
@@ -36,7 +38,7 @@ export const webhookSender: OrderSender = ({ period: { job, row } }, { order, cl
   const { url, timeoutSeconds = DEFAULT_TIMEOUT_SECONDS } = job.definition.resume;
   const secret = job.webhookSecret && unseal(job.webhookSecret);
   if (!url || !secret) {
-    const note = `The job has no ${url ? "signing secret" : "webhook address"}. An admin can set one on its page.`;
+    const note = serverSays(url ? "noSigningSecret" : "noWebhookAddress");
     return { status: "cancelled", cause: "webhook_not_sent", note };
   }
   // Written only when it is called, by when the order shows its claim.

@@ -3,6 +3,7 @@ import { Problem } from "@/lib/base/errors";
 import { identifier, label } from "@/lib/base/fields";
 import { endOrder, overtakenBy } from "@/lib/core/periods/orders";
 import { storeRecords } from "@/lib/core/records/store-records";
+import { resumeError } from "@/lib/i18n/en/resume-errors";
 import { write } from "@/lib/platform/database/database";
 import type { Actor } from "@/lib/protocol/access";
 import type { OrderView } from "@/lib/protocol/orders";
@@ -28,7 +29,7 @@ export async function startOrder(
       requireClaim(order, claim);
       if (order.status !== "claimed") return;
       if (period.runs.some((run) => run.runId === runId))
-        throw new Problem("conflict", `This period already has a run "${runId}".`);
+        throw new Problem("conflict", resumeError("runExists", { runId }));
       const cause = overtakenBy(order, facts, now);
       if (cause) endOrder(period, order, { actor, status: "cancelled", cause }, now);
     });
@@ -42,6 +43,6 @@ export async function startOrder(
     return readOrder(actor, id, now);
   });
   // Outside the transaction, so that a cancellation is kept. A claimant that lost the answer may ask again.
-  if (view.status !== "started" || view.runId !== runId) throw wrongStatus(view, "started");
+  if (view.status !== "started" || view.runId !== runId) throw wrongStatus(view, "toStart");
   return view;
 }

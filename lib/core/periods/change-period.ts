@@ -1,7 +1,7 @@
 import { Problem } from "@/lib/base/errors";
 import type { PeriodKey } from "@/lib/base/fields";
 import { together } from "@/lib/base/invalid";
-import { type Phrase, type Statement } from "@/lib/base/statement";
+import { type Statement } from "@/lib/base/statement";
 import { lockJob, findJob } from "@/lib/core/jobs/load-jobs";
 import { decisionError } from "@/lib/i18n/en/decision-errors";
 import { write } from "@/lib/platform/database/database";
@@ -99,6 +99,6 @@ function whyClosed({ gate, verdict }: Decision): Statement {
   }
 }
 
-export function gateClosed(decision: Decision, wanted: Phrase): Problem {
+export function gateClosed(decision: Decision, wanted: Statement): Problem {
   return new Problem("gate_closed", decisionError("gateClosed", { wanted, why: whyClosed(decision) }));
 }

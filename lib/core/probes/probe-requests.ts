@@ -9,6 +9,7 @@ import { changePeriod, requireStopped } from "@/lib/core/periods/change-period";
 import { findItems } from "@/lib/core/periods/find-items";
 import { loadPeriods } from "@/lib/core/periods/load-periods";
 import { addAuditEntry, changeRow, factsOf, type Period } from "@/lib/core/periods/period";
+import { decisionError } from "@/lib/i18n/en/decision-errors";
 import { requireRole } from "@/lib/platform/access/actor";
 import { placesFor, query } from "@/lib/platform/database/sql";
 import type { Actor } from "@/lib/protocol/access";
@@ -96,7 +97,7 @@ export async function requestProbes(actor: Actor, input: z.infer<typeof probeReq
       return addAuditEntry(period, { actor, action: "probe.requested", at: now });
     }
     const runId = runWithOutput(decision);
-    if (!runId) throw new Problem("conflict", "No run of this period has started, so there is no output.");
+    if (!runId) throw new Problem("conflict", decisionError("noOutput"));
     changeRow(period, { probeRound, outputRound: probeRound });
     addAuditEntry(period, { actor, action: "probe.output_requested", at: now, detail: { runId } });
   });

@@ -1,15 +1,17 @@
 import { v7 as uuid } from "uuid";
+import { readStatement } from "@/lib/base/cause";
 import { lockJobsOf } from "@/lib/core/sources/lock-source";
 import { enqueue } from "@/lib/features/outbox/enqueue";
 import type { Notice } from "@/lib/features/outbox/routing";
 import { translator } from "@/lib/i18n/translator";
+import { wordStatement } from "@/lib/i18n/word-statement";
 import { announce } from "@/lib/platform/database/changes";
 import { driver, read, write } from "@/lib/platform/database/database";
 import type { Source, Tx } from "@/lib/platform/database/driver";
 
 type News = "down" | "recovered" | "removed";
 
-function noticeOf({ name, fault }: Source, key: string, news: News): Notice {
+function noticeOf({ name, fault, statement }: Source, key: string, news: News): Notice {
   return {
     key,
     event: news === "down" ? "opened" : "recovered",
@@ -21,7 +23,10 @@ function noticeOf({ name, fault }: Source, key: string, news: News): Notice {
       const t = translator(locale);
       return {
         title: t(`sources.message.${news}.title`, { name }),
-        lines: [t(`sources.message.${news}.body`), ...(news === "down" && fault ? [fault] : [])],
+        lines: [
+          t(`sources.message.${news}.body`),
+          ...(news === "down" && fault ? [wordStatement(t, readStatement(statement) ?? fault)] : []),
+        ],
         link: { path: "/settings/sources", label: t("sources.see") },
       };
     },

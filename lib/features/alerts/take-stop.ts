@@ -7,6 +7,7 @@ import { changePeriod, requireStopped, type LockedPeriod } from "@/lib/core/peri
 import { withFacts } from "@/lib/core/periods/load-periods";
 import { addAuditEntry, type Period } from "@/lib/core/periods/period";
 import { settle } from "@/lib/core/periods/settle";
+import { decisionError } from "@/lib/i18n/en/decision-errors";
 import { hasRole, requireRole } from "@/lib/platform/access/actor";
 import type { Prisma } from "@/lib/platform/database/driver";
 import type { Actor, Person } from "@/lib/protocol/access";
@@ -53,8 +54,7 @@ export async function takeStop(actor: Actor, input: z.infer<typeof takeInput>, n
     requireStopped(locked.decision);
     const { owner, ownerId } = locked.period.row;
     if (ownerId === actor.id) return { stops: 0 };
-    if (ownerId && !input.takeOver)
-      throw new Problem("conflict", `${owner} has this stop. Take it over to replace them.`);
+    if (ownerId && !input.takeOver) throw new Problem("conflict", decisionError("takenByOther", { name: owner ?? "" }));
     const others = { OR: [{ ownerId: null }, takenWith(locked.period)] };
     return withOthers(locked, others, (period) => take(period, actor, now), now);
   });
@@ -76,7 +76,7 @@ export async function releaseStop(
     const { owner, ownerId } = locked.period.row;
     if (!ownerId) return { stops: 0 };
     if (ownerId !== actor.id && !hasRole(actor, "lead"))
-      throw new Problem("forbidden", `Only ${owner} or a lead can give this stop back.`);
+      throw new Problem("forbidden", decisionError("onlyAssignee", { name: owner ?? "" }));
     return withOthers(locked, takenWith(locked.period), (period) => release(period, actor, now), now);
   });
 }

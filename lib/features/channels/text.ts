@@ -1,4 +1,4 @@
-import type { Message } from "@/lib/protocol/channels";
+import type { Message, MessageLink } from "@/lib/protocol/channels";
 
 const BREAK = "\u200B";
 // Control characters, line breaks of every kind, and the marks that turn the direction of what follows.
@@ -48,13 +48,23 @@ export function inertLines({ lines }: Message): string {
   return lines.map(inert).join("\n");
 }
 
-/** Half an address leads nowhere, so one that is too long gives way to the server's front page. */
-export function linkWithin({ link }: Message, most: number): Message["link"] {
-  if (!link || !URL.canParse(link.url)) return null;
-  const { href, origin } = new URL(link.url);
+function safeLink({ url, label }: MessageLink): MessageLink {
+  const { href, origin } = new URL(url);
   // These would end the address early in one markup or another.
-  const url = href.replace(/[()[\]|*]/g, (sign, at: number) =>
+  const escaped = href.replace(/[()[\]|*]/g, (sign, at: number) =>
     at < origin.length ? sign : `%${sign.charCodeAt(0).toString(16).toUpperCase()}`,
   );
-  return { url: url.length > most ? `${origin}/` : url, label: fit(inert(link.label), 75) };
+  return { url: escaped, label: fit(inert(label), 75) };
+}
+
+/**
+ * The message's own link, and then its runbook's if `most` has room for both. Half an address leads nowhere, so an own
+ * link that is too long gives way to the server's front page.
+ */
+export function linksWithin({ link, runbook }: Message, most: number): MessageLink[] {
+  if (!link || !URL.canParse(link.url)) return [];
+  const own = safeLink(link);
+  if (own.url.length > most) own.url = `${new URL(own.url).origin}/`;
+  const other = runbook && safeLink(runbook);
+  return other && own.url.length + other.url.length <= most ? [own, other] : [own];
 }

@@ -2,7 +2,8 @@ import type { z } from "zod";
 import { Problem } from "@/lib/base/errors";
 import { optionalProse, prose, versionedPeriodKey, periodKey } from "@/lib/base/fields";
 import { addAct } from "@/lib/core/periods/add-act";
-import { changePeriod } from "@/lib/core/periods/change-period";
+import { changePeriod, stateName } from "@/lib/core/periods/change-period";
+import { decisionError } from "@/lib/i18n/en/decision-errors";
 import { requireRole } from "@/lib/platform/access/actor";
 import type { Actor } from "@/lib/protocol/access";
 import { awaitsReview, type ActDetail } from "@/lib/rules/decision/types";
@@ -19,7 +20,7 @@ async function review(
   requireRole(actor, "responder");
   await changePeriod(key, now, ({ period, decision: { verdict } }) => {
     if (verdict.state !== "ok" && !awaitsReview(verdict))
-      throw new Problem("gate_closed", `Only an ok period can be reviewed. This one is ${verdict.state}.`);
+      throw new Problem("gate_closed", decisionError("notSucceeded", { state: stateName(verdict) }));
     addAct(period, actor, detail, now);
   });
 }

@@ -5,7 +5,7 @@ import { tracksIncidents } from "@/lib/features/channels/registry";
 import type { Delivery } from "@/lib/platform/database/driver";
 import type { Message, MessageEvent } from "@/lib/protocol/channels";
 
-export interface Content extends Pick<Message, "title" | "lines" | "about"> {
+export interface Content extends Pick<Message, "title" | "lines" | "about" | "runbook"> {
   /** A path, so that a waiting message follows a change of the server's address. */
   link: { path: string; label: string } | null;
 }

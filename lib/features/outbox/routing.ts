@@ -16,7 +16,10 @@ export interface Notice {
   tags: string[];
   /** The e-mail address of a person who is told as well, through an e-mail channel. */
   person?: string;
-  words(locale: Locale, timeZone: string): Pick<Message, "title" | "lines"> & { link: { path: string; label: string } };
+  words(
+    locale: Locale,
+    timeZone: string,
+  ): Pick<Message, "title" | "lines" | "runbook"> & { link: { path: string; label: string } };
 }
 
 /** Gives the test of whether a channel with these rules hears of a job. */

@@ -24,8 +24,8 @@ function plainerForms(message: Message, locale: Locale): Message[] {
   const t = translator(locale);
   const front = { url: `${publicUrl.value}/`, label: t("digests.openTriage") };
   return [
-    { ...message, lines: [] },
-    { ...message, lines: [], title: t("digests.refused"), link: front },
+    { ...message, lines: [], runbook: undefined },
+    { ...message, lines: [], runbook: undefined, title: t("digests.refused"), link: front },
   ];
 }
 

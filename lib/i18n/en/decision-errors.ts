@@ -47,6 +47,9 @@ export const decisionErrors = {
   ownHandoffSignOff: "You wrote this hand-off, so another lead has to sign it off.",
   handoffChanged: "The facts have changed since you read this hand-off. Read it again.",
   ownHandoffReview: "You wrote this hand-off, so another lead has to review it.",
+  takenByOther: "{name} has taken this stop. Take it over to replace them.",
+  onlyAssignee: "Only {name} or a lead can give this stop back.",
+  notSucceeded: "Only a period that succeeded can be reviewed. This one is {state}.",
 } as const;
 
 export const decisionError = statements("errors.decision", decisionErrors);

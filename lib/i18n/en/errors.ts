@@ -7,8 +7,12 @@ import { planErrors } from "./plan-errors";
 import { jobErrors } from "./job-errors";
 import { channelErrors } from "./channel-errors";
 import { sourceErrors } from "./source-errors";
+import { resumeErrors } from "./resume-errors";
+import { startErrors } from "./start-errors";
 
 export const errors = {
+  start: startErrors,
+  resume: resumeErrors,
   source: sourceErrors,
   channel: channelErrors,
   job: jobErrors,

@@ -6,13 +6,30 @@ export const jobErrors = {
   badPingKey: "A ping key is 22 to 128 letters, digits, hyphens and underscores.",
   uuidNotPingKey: "This is the UUID of a Healthchecks check. Give the project's ping key.",
   apiKeyNotPingKey: "This is an API key. Give the project's ping key.",
-  notepadHeld:
-    "The job's notepad was restored from a backup. A person has to confirm its values on the job's Notepad tab.",
   notepadNotHeld: "This job's notepad is not waiting to be confirmed.",
   notepadMasked: "Give the whole value, with the secret in place of {mask}.",
   notepadUnreadable:
     "The notepad's \"{key}\" was encrypted with another server secret. Put that secret back, or set the key again on the job's Notepad tab.",
   notepadChanged: 'The notepad\'s "{key}" is not what you expected. Read it again.',
+  leadTurnsApprovalOff: "Only a lead can turn off the approval of resumes.",
+  leadRaisesLimit: "Only a lead can raise this limit.",
+  sinceTooEarly: "More than {most} scheduled times have passed since then. Give a later time.",
+  changeReplaced: "The host has sent another change since, or this one has been decided. Read the job again.",
+  notOfSource: "This job is not one that {via} runs and can resume.",
+  personMarksStage: 'Only a person can mark the stage "{name}" repeatSafe.',
+  personAnswers: "Only a person can answer {field}.",
+  adminSetsWebhook: "Only an admin can set a webhook's address.",
+  webhookNeedsAddress: "A webhook needs an address.",
+  neededJobUnknown: 'There is no job named "{name}". A job has to exist before another can need it.',
+  circle: "Jobs cannot need each other in a circle: {way}.",
+  repeatSafeNeedsWrite: "Only a save or external stage can be marked repeatSafe.",
+  calendarNeedsCron: "Only a cron schedule can have a calendar.",
+  cronOrInterval: "Give cron and timeZone, or everySeconds alone.",
+  addressNeedsWebhook: "Only a webhook has an address.",
+  stageTwice: "Two stages have the same name.",
+  questionTwice: "Two extra questions have the same id.",
+  needsList: "Give a list of jobs' names, such as [extract].",
+  jobTwice: "A job is listed twice.",
 } as const;
 
 export const jobError = statements("errors.job", jobErrors);

@@ -23,6 +23,8 @@ export const requestErrors = {
   badItemId: "An ID cannot be empty, or hold a tab, a line break or another control character.",
   tooManyItemIds: "Name at most {most} items in one request.",
   tooManyItems: "A stage can have at most {most} items in one period.",
+  tooManyKeys: "Give at most 10,000 keys in one record.",
+  notSha256: "Give 64 hexadecimal digits.",
 } as const;
 
 export const requestError = statements("errors.request", requestErrors);

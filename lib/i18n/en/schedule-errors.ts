@@ -34,6 +34,17 @@ export const scheduleErrors = {
   withinMinute: "It runs several times a minute, which five fields cannot say.",
   noRewrite: "It cannot be rewritten field by field.",
   rewritten: 'In five fields it is "{line}".',
+  calendarDotName: 'A calendar cannot be named "." or "..".',
+  notADate: "{text} is not a date. Write it like 2026-12-29.",
+  unknownHolidays: 'Give "{japan}" for Japan\'s public holidays, or null.',
+  alsoDayOff: "{date} is listed as a day off too.",
+  builtInName: '{japan} is built in. Give your calendar another name, and set its holidays to "{japan}".',
+  calendarExists: 'A calendar named "{name}" exists already.',
+  calendarChanged: "Somebody else has changed this calendar. Read it again.",
+  builtInStays: "{japan} is built in, and cannot be removed.",
+  calendarGone: 'There is no calendar named "{name}".',
+  calendarInUse: "Take it off these jobs first: {jobs}.",
+  calendarInUseByMore: "Take it off these jobs first: {jobs} and {more} more.",
 } as const;
 
 export const scheduleError = statements("errors.schedule", scheduleErrors);

@@ -2,7 +2,6 @@ import { statements } from "@/lib/base/statement";
 
 export const sourceErrors = {
   jobNameTaken: 'Other jobs have the name "{name}". Rename it in {source}.',
-  unreadable: "Its stored key was encrypted with another data folder's secret. Enter it again.",
   noSourceOfKind: 'There is no {kind} source "{id}".',
   nameTaken: "Another {title} has this name.",
   keyAgain: "Enter the key again for a new address.",
@@ -32,7 +31,7 @@ export const sourceErrors = {
   n8nExecutionGone: "n8n no longer has execution {id}.",
   n8nRetried: "Execution {id} has been retried in n8n already, as {retry}.",
   n8nCannotRetry: "n8n cannot retry this run from there: it has been retried, or the workflow has changed since.",
-  removed: "The job's source was removed.",
+  pausedOnRemoval: "Its source, {name}, was removed.",
 } as const;
 
 export const sourceError = statements("errors.source", sourceErrors);

@@ -50,4 +50,7 @@ export const decisionErrors: Translation<typeof english> = {
   ownHandoffSignOff: "自分が作成した引き継ぎはサインオフできません。ほかの責任者に依頼してください。",
   handoffChanged: "この引き継ぎを開いた後に状況が変わりました。内容を確認し直してください。",
   ownHandoffReview: "自分が作成した引き継ぎは差し戻せません。ほかの責任者に依頼してください。",
+  takenByOther: "この停止は{name}さんが担当しています。代わる場合は、担当を引き取ってください。",
+  onlyAssignee: "担当を外せるのは、{name}さんか責任者だけです。",
+  notSucceeded: "この操作ができるのは、成功した対象期間だけです。現在の状態は「{state}」です。",
 };

@@ -26,4 +26,6 @@ export const requestErrors: Translation<typeof english> = {
   badItemId: "IDは空にできません。タブ、改行、その他の制御文字も使えません。",
   tooManyItemIds: "1回のリクエストで指定できるアイテムは{most}件までです。",
   tooManyItems: "1つの対象期間でステージが扱えるアイテムは{most}件までです。",
+  tooManyKeys: "1件の記録に含められるキーは10,000個までです。",
+  notSha256: "64桁の16進数を指定してください。",
 };

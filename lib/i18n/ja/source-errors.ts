@@ -3,7 +3,6 @@ import type { Translation } from "./translation";
 
 export const sourceErrors: Translation<typeof english> = {
   jobNameTaken: "「{name}」という名前のジョブがすでにあります。{source} で名前を変更してください。",
-  unreadable: "保存されているキーは、別のデータフォルダのシークレットで暗号化されています。入力し直してください。",
   noSourceOfKind: "{kind} の取り込み元「{id}」は存在しません。",
   nameTaken: "同じ名前の {title} がすでにあります。",
   keyAgain: "URLを変更するときは、キーをもう一度入力してください。",
@@ -36,5 +35,5 @@ export const sourceErrors: Translation<typeof english> = {
   n8nRetried: "実行 {id} は、n8nですでに実行 {retry} としてリトライされています。",
   n8nCannotRetry:
     "この実行は、n8nでその位置からリトライできません。リトライ済みか、その後ワークフローが変更されています。",
-  removed: "このジョブの取り込み元は削除されました。",
+  pausedOnRemoval: "取り込み元「{name}」が削除されました。",
 };

@@ -1,7 +1,7 @@
 import { v7 as uuid } from "uuid";
 import { z } from "zod";
 import { digest } from "@/lib/base/digest";
-import { Problem, fieldError, parseInput } from "@/lib/base/errors";
+import { Problem, parseInput, refusedField } from "@/lib/base/errors";
 import { identifier, label } from "@/lib/base/fields";
 import { accessError } from "@/lib/i18n/en/access-errors";
 import { audit } from "@/lib/platform/audit/audit";
@@ -84,9 +84,8 @@ export async function readInvitation(token: string, now: Date): Promise<Invitati
 /** Adds a person, or brings back one who was removed: their ID stays the same in the history. */
 export async function addUser(tx: Tx, person: { name: string; email: string; role: Role }, now: Date): Promise<User> {
   const { email } = person;
-  const why = accessError("alreadyInvited", { email });
   if (await tx.user.count({ where: { email, removedAt: null } }))
-    throw new Problem("conflict", why, [fieldError("email", why)]);
+    throw refusedField("conflict", "email", accessError("alreadyInvited", { email }));
   // A sign-in that was under way when they were removed may have left a session, which must not come back to life.
   await tx.session.deleteMany({ where: { user: { email } } });
   const create = { ...person, id: uuid(), emailVerified: false, createdAt: now, updatedAt: now };

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Problem, fieldError } from "@/lib/base/errors";
+import { Problem, refusedField } from "@/lib/base/errors";
 import { saying } from "@/lib/base/invalid";
 import { accessError } from "@/lib/i18n/en/access-errors";
 import { audit } from "@/lib/platform/audit/audit";
@@ -104,7 +104,7 @@ async function leaveAddress(tx: Tx, user: User, email: string): Promise<void> {
   const other = await tx.user.findUnique({ where: { email } });
   if (other) {
     const why = accessError(other.removedAt ? "emailOfRemoved" : "emailTaken", { name: other.name });
-    throw new Problem("conflict", why, [fieldError("email", why)]);
+    throw refusedField("conflict", "email", why);
   }
   const where = { userId: user.id };
   if (!(await hasPassword(user.id)) && (await isLastAdmin(tx, user)))

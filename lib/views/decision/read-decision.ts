@@ -64,6 +64,7 @@ export async function decisionView(period: Period, now: Date): Promise<DecisionV
     closure: closure && {
       as: closure.as,
       reason: closure.reason,
+      reasonStatement: closure.reasonStatement,
       reference: closure.reference ?? null,
       by: closure.by,
       at: iso(closure.at),
@@ -72,6 +73,7 @@ export async function decisionView(period: Period, now: Date): Promise<DecisionV
     review: review && {
       kind: review.kind,
       text: review.kind === "dispute" ? review.reason : (review.note ?? null),
+      statement: review.reasonStatement,
       by: review.by,
       at: iso(review.at),
     },

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { label } from "@/lib/base/fields";
 import { saying } from "@/lib/base/invalid";
 import { postMessage } from "@/lib/features/channels/post-message";
-import { bytes, fit, inert, inertLines, linkWithin } from "@/lib/features/channels/text";
+import { bytes, fit, inert, inertLines, linksWithin } from "@/lib/features/channels/text";
 import { accessToken, baseAddress, originOf, transport } from "@/lib/features/channels/transport";
 import { channelError } from "@/lib/i18n/en/channel-errors";
 
@@ -29,9 +29,9 @@ export const chatwork = transport({
   host: ({ baseUrl }) => originOf(baseUrl),
   leastGapMs: 1000,
   send({ baseUrl, roomId, token }, message) {
-    const link = linkWithin(message, MOST.link);
+    const links = linksWithin(message, MOST.link).map(({ url, label }) => `${untagged(label, 300)}: ${url}\n`);
     const title = untagged(inert(message.title), MOST.title);
-    const foot = link ? `\n${untagged(link.label, 300)}: ${link.url}\n` : "";
+    const foot = links.length > 0 ? `\n${links.join("")}` : "";
     const body = `[info][title]${title}[/title]${untagged(inertLines(message), MOST.lines)}${foot}[/info]`;
     return postMessage({
       url: `${baseUrl}/v2/rooms/${roomId}/messages`,

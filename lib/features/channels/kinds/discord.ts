@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { numberIn, postMessage } from "@/lib/features/channels/post-message";
-import { fit, inert, inertLines, linkWithin } from "@/lib/features/channels/text";
+import { fit, inert, inertLines, linksWithin } from "@/lib/features/channels/text";
 import { originOf, webAddress, transport } from "@/lib/features/channels/transport";
 
 const MOST_CHARACTERS = 2000;
@@ -15,9 +15,10 @@ export const discord = transport({
   host: ({ url }) => originOf(url),
   leastGapMs: 500,
   send(settings, message) {
-    const link = linkWithin(message, 1000);
     const head = `**${escaped(inert(message.title).trim(), 300)}**\n`;
-    const foot = link ? `\n[${escaped(link.label, 150)}](${link.url})` : "";
+    const foot = linksWithin(message, 1000)
+      .map(({ url, label }) => `\n[${escaped(label, 150)}](${url})`)
+      .join("");
     const content = head + escaped(inertLines(message), MOST_CHARACTERS - head.length - foot.length) + foot;
     const url = new URL(settings.url);
     // The address that Discord hands out names no version, and its older ones give `retry_after` in milliseconds.

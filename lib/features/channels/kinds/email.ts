@@ -4,7 +4,7 @@ import { because } from "@/lib/base/cause";
 import { digest } from "@/lib/base/digest";
 import { label } from "@/lib/base/fields";
 import { invalid, saying } from "@/lib/base/invalid";
-import { fit, inert, inertLines, linkWithin } from "@/lib/features/channels/text";
+import { fit, inert, inertLines, linksWithin } from "@/lib/features/channels/text";
 import { NOT_LINK_LOCAL, SEND_SECONDS, transport } from "@/lib/features/channels/transport";
 import { channelError } from "@/lib/i18n/en/channel-errors";
 import { isLinkLocal } from "@/lib/platform/outgoing/link-local";
@@ -49,9 +49,9 @@ export const email = transport({
   host: ({ host, port, security }) => `${host}:${port} (${security})`,
   leastGapMs: 0,
   async send({ from, to, ...server }, message) {
-    const link = linkWithin(message, MOST.link);
+    const links = linksWithin(message, MOST.link).map((link) => `\n\n${link.label}:\n${link.url}`);
     const title = inert(message.title);
-    const text = fit(`${title}\n\n${inertLines(message)}`, MOST.text) + (link ? `\n\n${link.label}:\n${link.url}` : "");
+    const text = fit(`${title}\n\n${inertLines(message)}`, MOST.text) + links.join("");
     const idOf = (name: string): string => `<${digest(name)}@${from.split("@")[1]}>`;
     const recipients = message.to ? [message.to] : to;
     const mail = {

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { label } from "@/lib/base/fields";
 import { saying } from "@/lib/base/invalid";
 import { numberIn, postMessage } from "@/lib/features/channels/post-message";
-import { fit, inert, inertLines, jsonBytes, linkWithin } from "@/lib/features/channels/text";
+import { fit, inert, inertLines, jsonBytes, linksWithin } from "@/lib/features/channels/text";
 import { accessToken, baseAddress, originOf, transport } from "@/lib/features/channels/transport";
 import { channelError } from "@/lib/i18n/en/channel-errors";
 
@@ -27,6 +27,7 @@ export const ntfy = transport({
   leastGapMs: 1000,
   send({ baseUrl, topic, token }, message) {
     const title = fit(inert(message.title), MOST.title, { size: jsonBytes });
+    const [link, runbook] = linksWithin(message, MOST.link);
     return postMessage({
       // As JSON to the root, because a title in a header would not survive in Japanese.
       url: `${baseUrl}/`,
@@ -36,7 +37,8 @@ export const ntfy = transport({
         title,
         message: fit(inertLines(message), MOST.message, { size: jsonBytes }) || title,
         priority: message.urgent ? PRIORITY.high : message.event === "summary" ? PRIORITY.low : PRIORITY.usual,
-        click: linkWithin(message, MOST.link)?.url,
+        click: link?.url,
+        actions: runbook && [{ action: "view", ...runbook }],
       },
       read: (reply) => ({ code: numberIn(reply, "code")?.toString() }),
     });

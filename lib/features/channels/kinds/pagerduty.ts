@@ -4,7 +4,7 @@ import { digest } from "@/lib/base/digest";
 import { label } from "@/lib/base/fields";
 import { saying } from "@/lib/base/invalid";
 import { postMessage, type ServicePost } from "@/lib/features/channels/post-message";
-import { bytes, fit, inert, inertLines, linkWithin } from "@/lib/features/channels/text";
+import { bytes, fit, inert, inertLines, linksWithin } from "@/lib/features/channels/text";
 import { baseAddress, originOf, transport } from "@/lib/features/channels/transport";
 import { channelError } from "@/lib/i18n/en/channel-errors";
 import type { MessageEvent, SendOutcome } from "@/lib/protocol/channels";
@@ -42,8 +42,8 @@ export const pagerduty = transport({
   leastGapMs: GAP_MS,
   tracksIncidents: true,
   async send({ baseUrl, routingKey }, message) {
-    const [action, link] = [ACTIONS[message.event], linkWithin(message, MOST.link)];
-    const links = link ? [{ href: link.url, text: link.label }] : [];
+    const action = ACTIONS[message.event];
+    const links = linksWithin(message, MOST.link).map(({ url, label }) => ({ href: url, text: label }));
     const payload = {
       summary: fit(inert(message.title), MOST.summary, { size: bytes }),
       source: "Resumegate",

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { postMessage } from "@/lib/features/channels/post-message";
-import { fit, inert, inertLines, linkWithin } from "@/lib/features/channels/text";
+import { fit, inert, inertLines, linksWithin } from "@/lib/features/channels/text";
 import { originOf, webAddress, transport } from "@/lib/features/channels/transport";
 
 const MOST = { header: 150, section: 3000 };
@@ -15,13 +15,13 @@ export const slack = transport({
   host: ({ url }) => originOf(url),
   leastGapMs: 1000,
   send({ url }, message) {
-    const [title, lines, link] = [inert(message.title), inertLines(message), linkWithin(message, 2500)];
-    const anchor = link && `<${escaped(link.url, MOST.section)}|${escaped(link.label, 200)}>`;
+    const [title, lines, links] = [inert(message.title), inertLines(message), linksWithin(message, 2500)];
+    const anchors = links.map((link) => `<${escaped(link.url, MOST.section)}|${escaped(link.label, 200)}>`);
     const blocks = [
       { type: "header", text: plain(title, MOST.header) },
       lines.trim() && { type: "section", text: plain(lines, MOST.section) },
       // Not a button: a press on one is also sent to the app, and a webhook has nothing that answers.
-      anchor && { type: "section", text: { type: "mrkdwn", text: anchor, verbatim: true } },
+      ...anchors.map((text) => ({ type: "section", text: { type: "mrkdwn", text, verbatim: true } })),
     ].filter(Boolean);
     return postMessage({
       url,

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { postMessage } from "@/lib/features/channels/post-message";
-import { breakAfter, fit, inert, jsonBytes, linkWithin } from "@/lib/features/channels/text";
+import { breakAfter, fit, inert, jsonBytes, linksWithin } from "@/lib/features/channels/text";
 import { originOf, webAddress, transport } from "@/lib/features/channels/transport";
 
 // The limit is 28 KB, and Teams counts two bytes for each character of the whole card.
@@ -19,7 +19,7 @@ export const teams = transport({
   host: ({ url }) => originOf(url),
   leastGapMs: 500,
   send({ url }, message) {
-    const link = linkWithin(message, MOST.link);
+    const links = linksWithin(message, MOST.link);
     const lines = fit(message.lines.map(quiet).join("\n"), MOST.lines, { size: jsonBytes }).split("\n").filter(Boolean);
     const card = {
       type: "AdaptiveCard",
@@ -29,7 +29,7 @@ export const teams = transport({
         ...lines.slice(0, MOST.paragraphs).map((line) => paragraph(line)),
         ...(lines.length > MOST.paragraphs ? [paragraph("…")] : []),
       ],
-      actions: link ? [{ type: "Action.OpenUrl", title: link.label, url: link.url }] : [],
+      actions: links.map((link) => ({ type: "Action.OpenUrl", title: link.label, url: link.url })),
     };
     return postMessage({
       url,

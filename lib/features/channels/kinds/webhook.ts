@@ -22,11 +22,11 @@ export const webhook = transport({
   ],
   host: ({ url }) => originOf(url),
   leastGapMs: 0,
-  send({ url, secret }, { id, key, event, at, urgent, title, lines, link, about }) {
+  send({ url, secret }, { id, key, event, at, urgent, title, lines, link, runbook, about }) {
     const body = JSON.stringify({
       type: `alert.${event}`,
       timestamp: at.toISOString(),
-      data: { id, key, event, urgent, title, lines, link, about },
+      data: { id, key, event, urgent, title, lines, link, runbook, about },
     });
     // The time of this attempt: receivers refuse an old one as a replay.
     const now = new Date();
