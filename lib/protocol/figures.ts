@@ -48,8 +48,8 @@ export interface Figures {
   costUsd: number;
 }
 
-/** By the reader's clock. */
-export const NIGHT_HOURS = { from: 22, to: 7 };
+/** By the reader's clock. It begins when "last night" does on Triage and the timeline. */
+export const NIGHT_HOURS = { from: 18, to: 9 };
 
 export interface JobFigures extends Figures {
   job: string;

@@ -19,7 +19,7 @@ const dayAt = (time: number, zone: Zone): number => floorTo(time + zone(time).of
 
 /** The range that a page's address asks for: a preset in `range`, or else `from` and `to`. */
 export function chooseRange(
-  params: { range?: string; from?: string; to?: string },
+  params: Partial<Record<"range" | "from" | "to", string | null>>,
   timeZone: string,
   now: Date,
 ): ChosenRange {
@@ -42,7 +42,7 @@ export function chooseRange(
       refused,
     );
 
-  const { range = DEFAULT_PRESET } = params;
+  const range = params.range || DEFAULT_PRESET;
   if (!params.from && !params.to)
     return Object.hasOwn(RANGE_PRESETS, range) ? ofPreset(range as RangePreset) : ofPreset(DEFAULT_PRESET, true);
   const [first, last] = [params.from ?? "", params.to || formatDate(today)];
