@@ -159,7 +159,6 @@ export const plans = {
     downstream: "Include the jobs that need this one",
     redo: "Redo periods that are already done",
     wrong: "No plan can be made for these periods",
-    rule: "From and To must name periods of this job, and From must not be later than To. A plan can have at most {most, number} steps.",
     includeDownstream: "Include them",
     alreadyDone: "{period} is already done",
     redoInstead: "This plan leaves that result as it is. If its data was wrong, redo it instead.",

@@ -161,7 +161,6 @@ export const plans: Translation<typeof english> = {
     downstream: "後続ジョブも含める",
     redo: "完了済みの対象期間もやり直す",
     wrong: "この範囲ではプランを作れません",
-    rule: "このジョブの対象期間の名前を、古いほうから順に指定してください。1つのプランは最大{most, number}ステップです。",
     includeDownstream: "後続ジョブも含める",
     alreadyDone: "{period} はすでに完了しています",
     redoInstead: "このプランでは、その結果は変わりません。データが誤っていた場合は、やり直してください。",
