@@ -8,6 +8,7 @@ import { Button } from "@/components/ui/button";
 import { callApi } from "@/components/ui/call-api";
 import { Card } from "@/components/ui/card";
 import { TextArea } from "@/components/ui/fields";
+import { FormErrors } from "@/components/ui/form-errors";
 import { FailureNotice, Notice } from "@/components/ui/notice";
 import { useAction } from "@/components/ui/use-api";
 import { planPath } from "@/lib/protocol/links";
@@ -122,12 +123,20 @@ export function ConfirmCard({ preview, continues, usualReason = "", edited = fal
             checked={latestEnv}
             onChange={setLatestEnv}
           />
-          <TextArea label={t(reasonLabel)} rows={2} value={reason} onChange={({ target }) => setReason(target.value)} />
-          {failure && STALE.includes(failure.code) ? (
-            <Notice role="alert" tone="tone-red" title={t("confirm.notStarted")} />
-          ) : (
-            <FailureNotice failure={failure} />
-          )}
+          <FormErrors>
+            <TextArea
+              path="reason"
+              label={t(reasonLabel)}
+              rows={2}
+              value={reason}
+              onChange={({ target }) => setReason(target.value)}
+            />
+            {failure && STALE.includes(failure.code) ? (
+              <Notice role="alert" tone="tone-red" title={t("confirm.notStarted")} />
+            ) : (
+              <FailureNotice failure={failure} />
+            )}
+          </FormErrors>
         </NeedsRole>
       </div>
       {canAct && (

@@ -110,3 +110,25 @@ test("a wrong client secret lets nobody in, and the log says why without showing
   await expect.poll(misconfigured.output).toContain("invalid_client");
   expect(misconfigured.output()).not.toContain("outdated");
 });
+
+test("after an admin corrects an address, only the provider's account with the new one gets in", async () => {
+  const { id, email } = await server.person("lead");
+  const stranger = newBrowser();
+  expect((await stranger.signOn(email)).id).toBe(id);
+  await server.ok("PATCH", `/users/${id}`, { body: { name: "Only the name" } });
+  expect((await stranger.me()).id).toBe(id);
+
+  await server.ok("PATCH", `/users/${id}`, { body: { email: "the-right-one@example.com" } });
+  expect((await stranger.me()).id).toBeUndefined();
+  expect((await newBrowser().signOn(email)).id).toBeUndefined();
+  expect((await newBrowser().signOn("the-right-one@example.com")).id).toBe(id);
+});
+
+test("the last admin, who has no password, keeps their address", async () => {
+  const { items } = await server.ok("GET", "/users");
+  const { id, email } = await server.person("admin");
+  await newBrowser().signOn(email);
+  for (const other of items.filter(({ role }) => role === "admin")) await server.ok("DELETE", `/users/${other.id}`);
+  const { status, json } = await server.api("PATCH", `/users/${id}`, { body: { email: "typo@example.com" } });
+  expect([status, json.statement.code]).toEqual([409, "errors.access.lastAdminSignOn"]);
+});

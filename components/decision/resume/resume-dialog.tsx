@@ -101,6 +101,7 @@ function ResumeSteps({ ownReason, setReason }: OwnReason): ReactNode {
       {/* A text area, because Enter in a one-line field would confirm the resume. */}
       <TextArea
         label={t("reason")}
+        path="reason"
         rows={2}
         required
         value={reason}

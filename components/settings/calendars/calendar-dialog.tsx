@@ -46,7 +46,8 @@ export function CalendarDialog({ calendar, trigger }: { calendar?: CalendarView;
       workingDays: readDates(values.workingDays),
       expect: calendar,
     }).catch((error: unknown) => {
-      throw asFailure(error).code === "conflict" ? new ApiFailure("conflict", t("taken")) : error;
+      if (asFailure(error).code !== "conflict") throw error;
+      throw new ApiFailure("conflict", "", [{ path: "name", message: t("taken") }]);
     });
   }
 
