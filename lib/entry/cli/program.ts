@@ -16,7 +16,9 @@ export function exitCodeOf({ refused, stop, unreported, journaled }: RunOutcome)
 }
 
 export function newProgram(): Command {
-  return new Command("resumegate").description("Takes a stopped scheduled job to done, exactly once.");
+  return new Command("resumegate").description(
+    "Runs scheduled jobs, and helps you resume one that has stopped without doing its work twice.",
+  );
 }
 
 /** For an option that may be repeated. */

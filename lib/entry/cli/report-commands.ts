@@ -6,40 +6,42 @@ import type { ArtifactFlags, InputFlags } from "./report-facts";
 export function addReportCommands(program: Command): void {
   program
     .command("stage")
-    .description("in a wrapped script: say that a stage begins, and wait until that is on record")
-    .argument("<name>")
-    .addHelpText("after", "\nExit codes: 0 do the stage, 3 leave it out (only with run --skips), 1 do not go on.")
+    .description("in a wrapped script: announce a stage, and wait until that is recorded")
+    .argument("<name>", "one of the run's --stage names")
+    .addHelpText("after", "\nExit codes: 0 run the stage, 3 skip it (only with run --skips), 1 stop the script.")
     .action(async (name: string) => {
       process.exitCode = await (await import("./report-facts")).sayStage(name);
     });
 
   program
     .command("input")
-    .description("in a run: say what was read")
-    .argument("[id]", "the input's name; of a file, its time is taken too")
+    .description("in a run: report what the job read")
+    .argument("[id]", "the input's name; for a file, its modification time is recorded too")
     .option("--rows <number>", "how many rows it has")
     .option("--modified-at <time>", "when it was last changed, such as 2026-10-02T09:00:00+09:00")
-    .option("--empty-confirmed", "the job looked, and there is nothing to do")
+    .option("--empty-confirmed", "the input is really empty, so there is nothing to do")
     .action(async (id: string | undefined, flags: InputFlags) => {
       (await import("./report-facts")).sayInput(id, flags);
     });
 
   program
     .command("artifact")
-    .description("in a run: say what was saved")
-    .argument("<location>", "a path or a link; of a file, its hash is taken too")
-    .addOption(new Option("--check <result>", "the result of the job's own check of it").choices(ARTIFACT_CHECKS))
+    .description("in a run: report what the job saved")
+    .argument("<location>", "a path or a link; for a file, its hash is recorded too")
+    .addOption(new Option("--check <result>", "the result of the job's own validation").choices(ARTIFACT_CHECKS))
     .option("--period <period>", "the period that its content is for")
-    .option("--sha256 <hash>", "its hash, where it is not a file on this host")
+    .option("--sha256 <hash>", "its hash, if it is not a file on this host")
     .action(async (location: string, flags: ArtifactFlags) => {
       await (await import("./report-facts")).sayArtifact(location, flags);
     });
 
   program
     .command("effect")
-    .description("in a run: say what became of an external operation")
-    .addArgument(new Argument("<state>", "confirmed: read back; not_done: plainly refused").choices(EFFECT_STATES))
-    .option("--key <key>", "tells several operations of one stage apart")
+    .description("in a run: report the result of an external operation")
+    .addArgument(
+      new Argument("<state>", "confirmed: seen at the destination; not_done: refused by it").choices(EFFECT_STATES),
+    )
+    .option("--key <key>", "names the operation, if a stage has several")
     .option("--ref <link>", "the destination's ID or link")
     .action(async (state: EffectState, flags: { key?: string; ref?: string }) => {
       (await import("./report-facts")).sayEffect(state, flags);
@@ -47,8 +49,8 @@ export function addReportCommands(program: Command): void {
 
   program
     .command("note")
-    .description("in a run: leave a line for whoever reads its record")
-    .argument("<words...>")
+    .description("in a run: add a note to the run's record")
+    .argument("<words...>", "the note")
     .action(async (words: string[]) => {
       (await import("./report-facts")).sayNote(words.join(" "));
     });

@@ -17,11 +17,11 @@ export function addSyncCommands(program: Command): void {
     .command("sync")
     .description("read another scheduler's own records, on its host")
     .command("hermes")
-    .description("read Hermes Agent's jobs and attempts, without changing a byte of its home")
-    .option("--home <dir>", "Hermes' home (default: $HERMES_HOME, else ~/.hermes)")
+    .description("read Hermes Agent's jobs and attempts, without changing its files")
+    .option("--home <dir>", "Hermes' home folder (default: $HERMES_HOME, else ~/.hermes)")
     .option("--watch", "keep syncing, and carry out resumes with `hermes cron run`")
     .option("--every <seconds>", "with --watch, the time between two syncs", parseSeconds, 5)
-    .option("--name <name>", "the source's name (default: this host's name and the home's path)")
+    .option("--name <name>", "the source's name (default: host name and home path; set it if either can change)")
     .option("--command <file>", "the hermes command (default: hermes)")
     .action(async (options: HomeOptions) => {
       const { syncHome } = await import("@/lib/runner/hermes/home-sync");

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { periodName, label, stageName } from "@/lib/base/fields";
+import { FILE_JOB_MEANINGS, FILE_MEANINGS, FILE_STAGE_MEANINGS, described } from "@/lib/protocol/field-meanings";
 import { resumeSchema, jobInput } from "@/lib/protocol/job-definition";
 import { STAGE_KINDS, isWriting, stageKey } from "@/lib/rules/decision/stages";
 
@@ -48,17 +49,19 @@ const LONGEST_TIMEOUT_SECONDS = 20 * 86_400;
 
 const exitCodes = z.array(z.int().min(1).max(255), { error: "Give a list of exit codes, such as [24]." });
 
-const stageFields = z.strictObject({
-  name: stageName,
-  kind: z.enum(STAGE_KINDS, { error: `Give one of: ${STAGE_KINDS.join(", ")}.` }),
-  run: command,
-  timeoutSeconds: z.number().positive().max(LONGEST_TIMEOUT_SECONDS).optional(),
-  env: variables.optional(),
-  check: command.optional(),
-  okExit: exitCodes.optional(),
-  skipExit: exitCodes.optional(),
-  output: z.enum(["claude", "codex", "text"], { error: "Give claude, codex or text." }).optional(),
-});
+const stageFields = z.strictObject(
+  described(FILE_STAGE_MEANINGS, {
+    name: stageName,
+    kind: z.enum(STAGE_KINDS, { error: `Give one of: ${STAGE_KINDS.join(", ")}.` }),
+    run: command,
+    timeoutSeconds: z.number().positive().max(LONGEST_TIMEOUT_SECONDS).optional(),
+    env: variables.optional(),
+    check: command.optional(),
+    okExit: exitCodes.optional(),
+    skipExit: exitCodes.optional(),
+    output: z.enum(["claude", "codex", "text"], { error: "Give claude, codex or text." }).optional(),
+  }),
+);
 
 const stage = stageFields
   .refine((fields) => !fields.check || isWriting(fields), {
@@ -85,24 +88,26 @@ const stages = z
 const SOURCE_WAYS = ["hermes", "n8n"];
 
 // These are a person's acts. In the file they would come back with every run.
-const job = jobInput.omit({ paused: true, notepadReview: true, worksOnPeriod: true, restSafe: true }).extend({
-  resume: resumeSchema(SOURCE_WAYS).optional(),
-  stages,
-  directory: label(4096).optional(),
-  env: variables.optional(),
-  sendLog: z.boolean().optional(),
-  offline: z.enum(["run", "hold"], { error: "Give run or hold." }).optional(),
-  inputFile: label(4096).optional(),
-  drill: drillSchema.optional(),
-});
+const job = jobInput.omit({ paused: true, notepadReview: true, worksOnPeriod: true, restSafe: true }).extend(
+  described(FILE_JOB_MEANINGS, {
+    resume: resumeSchema(SOURCE_WAYS).optional(),
+    stages,
+    directory: label(4096).optional(),
+    env: variables.optional(),
+    sendLog: z.boolean().optional(),
+    offline: z.enum(["run", "hold"], { error: "Give run or hold." }).optional(),
+    inputFile: label(4096).optional(),
+    drill: drillSchema.optional(),
+  }),
+);
 
 const NO_JOBS = 'Give "jobs:", with each job\'s name under it.';
 
 export const configSchema = z.strictObject(
-  {
+  described(FILE_MEANINGS, {
     stateDirectory: label(4096).optional(),
     jobs: z.record(z.string(), job, { error: NO_JOBS }).refine((jobs) => Object.keys(jobs).length > 0, NO_JOBS),
-  },
+  }),
   { error: NO_JOBS },
 );
 

@@ -12,6 +12,8 @@ export interface WrapFlags extends Pick<Wrapping, "output"> {
   job: string;
   cron?: string;
   timeZone?: string;
+  owner?: string;
+  runbook?: string;
   period?: string;
   stage?: string[];
   skips?: boolean;
@@ -35,7 +37,7 @@ const LONGEST_TIMEOUT_SECONDS = 20 * 86_400;
 export function readWrapFlags(flags: WrapFlags, command: string[], env: Environment): Wrapping & { period?: string } {
   if (!command[0]?.trim()) throw new Error("Give the command after --, as in: resumegate run --job NAME -- COMMAND");
   const stages = flags.stage ? readStages(flags.stage) : ONE_STAGE;
-  if (flags.skips && stages.length < 2) throw new Error("--skips needs two or more --stage.");
+  if (flags.skips && stages.length < 2) throw new Error("--skips needs at least two --stage options.");
 
   const [okExit, skipExit] = [readExitCodes("--ok-exit", flags.okExit), readExitCodes("--skip-exit", flags.skipExit)];
   const inBoth = okExit?.find((code) => skipExit?.includes(code));
@@ -50,6 +52,8 @@ export function readWrapFlags(flags: WrapFlags, command: string[], env: Environm
     definition: {
       ...readSchedule(flags, env),
       ...(rule && { period: rule }),
+      ...(flags.owner !== undefined && { owner: checkName("--owner", flags.owner, 100) }),
+      ...(flags.runbook !== undefined && { runbook: readRunbook(flags.runbook) }),
       ...(flags.resume && { resume: { via: flags.resume } }),
       ...(flags.needs && { needs: [...new Set(flags.needs.map((name) => checkName("--needs", name)))] }),
       ...(flags.wait !== undefined && { waitSeconds: readWait(flags.wait) }),
@@ -88,7 +92,7 @@ function withChecks(stages: Stage[], texts: string[]): Wrapping["stages"] {
     if (!stage) throw new Error("--check: Give STAGE:COMMAND, where STAGE is a save or external stage.");
     const check = named ? text.slice(named.name.length + 1) : text;
     // The shell ends an empty line with 0, which would read as "found".
-    if (!check.trim()) throw new Error("--check is empty. Give a command that looks at the destination.");
+    if (!check.trim()) throw new Error("--check is empty. Give a command that inspects the destination.");
     checks.set(stage, check);
   }
   return stages.map((stage) => ({ ...stage, check: checks.get(stage) }));
@@ -122,7 +126,8 @@ function readPeriodRule({ period = "", cron }: WrapFlags): PeriodRule | null {
   }
   if (!unit) return null;
   if (rest && !/^:[+-]?\d{1,3}$/.test(rest)) throw new Error(`--period ${period}: Give UNIT:OFFSET, such as day:-1.`);
-  if (cron === undefined) throw new Error(`--period ${period} needs --cron, whose slots it turns into periods.`);
+  if (cron === undefined)
+    throw new Error(`--period ${period} needs --cron, because periods are worked out from the scheduled times.`);
   return { unit, offset: Number(rest?.slice(1) ?? 0) };
 }
 
@@ -134,6 +139,11 @@ function readExitCodes(flag: "--ok-exit" | "--skip-exit", texts?: string[]): num
     throw new Error(`${flag}: Give exit codes from 1 to 255, such as 24 or 23,24.`);
   }
   return codes?.map(Number).filter((code) => code > 0);
+}
+
+function readRunbook(text: string): string {
+  if (/^https?:\/\//i.test(text) && URL.canParse(text)) return text;
+  throw new Error("--runbook: Give a link that starts with http:// or https://.");
 }
 
 function readWait(text: string): number {

@@ -27,7 +27,14 @@ export interface Wrapping {
   guards?: boolean;
 }
 
-const FLAGS: Record<string, string> = { cron: "--cron", timeZone: "--time-zone", offset: "--period", needs: "--needs" };
+const FLAGS: Record<string, string> = {
+  cron: "--cron",
+  timeZone: "--time-zone",
+  offset: "--period",
+  needs: "--needs",
+  owner: "--owner",
+  runbook: "--runbook",
+};
 
 export function userStateDirectory(env: Environment = process.env): string {
   if (env.RESUMEGATE_STATE_DIR) return path.resolve(env.RESUMEGATE_STATE_DIR);
