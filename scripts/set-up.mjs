@@ -22,7 +22,7 @@ const sqliteLoads = () => spawnSync(node, ["-e", 'new (require("better-sqlite3")
 const STEPS = [
   {
     name: "install",
-    says: "Installing packages (a few minutes, where SQLite has to be compiled)",
+    says: "Installing packages (a few minutes, if SQLite has to be compiled)",
     inputs: [LOCK],
     madeFor: `${process.platform} ${process.arch}`,
     output: "node_modules/.package-lock.json",
@@ -38,7 +38,7 @@ const STEPS = [
   },
   {
     name: "sqlite",
-    says: `Building SQLite for Node ${process.version} (a few minutes, where it has to be compiled)`,
+    says: `Building SQLite for Node ${process.version} (a few minutes, if it has to be compiled)`,
     inputs: [],
     isDone: sqliteLoads,
     command: ["npm", "rebuild", "better-sqlite3", "--dry-run=false"],
@@ -106,7 +106,7 @@ for (const { name, says, inputs, madeFor = "", output, isDone, command } of step
     env: { ...process.env, NEXT_TELEMETRY_DISABLED: "1" },
   });
   if (status !== 0) {
-    console.error(`The step "${name}" failed. Mend the cause above and run the command again.`);
+    console.error(`The step "${name}" failed. Fix the error above, and run the command again.`);
     process.exit(1);
   }
   mkdirSync(STAMPS, { recursive: true });

@@ -5,6 +5,8 @@ import { useStageName } from "@/components/periods/stages";
 import { useConnectors } from "@/components/shell/connectors";
 import { Link } from "@/components/ui/link";
 import { Time } from "@/components/ui/time";
+import { useStatement } from "@/components/ui/use-statement";
+import { reasonOf } from "@/lib/base/statement";
 import { decisionPath } from "@/lib/protocol/links";
 import type { RunView } from "@/lib/protocol/periods";
 import { sentenceStage } from "@/lib/rules/decision/stage-marks";
@@ -40,11 +42,20 @@ export function PeriodLink({ period }: { period: string }): ReactNode {
   );
 }
 
+/** Why a run stopped, in the reader's language unless these are the job's own words. */
+export function RunReason({ run }: { run: RunView }): ReactNode {
+  const say = useStatement();
+  // Only the text says what is wrong with a job's needs.
+  return run.refusal && run.refusal.cause !== "needs_rejected" ? <RefusalCause run={run} /> : say(reasonOf(run));
+}
+
 /** Why a start did no work. A record that gave no code has only its own words. */
-export function RefusalCause({ run: { refusal, reason: said, startedAt, lastSeenAt } }: { run: RunView }): ReactNode {
+export function RefusalCause({ run }: { run: RunView }): ReactNode {
+  const { refusal, startedAt, lastSeenAt } = run;
+  const say = useStatement();
   const t = useTranslations("decision.refused");
   const { reason } = useDecisionPage().decision;
-  if (!refusal) return said ?? t("noCause");
+  if (!refusal) return say(reasonOf(run)) || t("noCause");
   const { cause, period, expectedAt, waits } = refusal;
   return (
     <>

@@ -8,8 +8,12 @@ import { ShortList } from "@/components/ui/disclosure";
 import { Fact, Facts, Mono } from "@/components/ui/facts";
 import { Reference } from "@/components/ui/linked-text";
 import { Time, useDuration } from "@/components/ui/time";
+import { useStatement } from "@/components/ui/use-statement";
+import { notePhrases } from "@/lib/base/statement";
 import type { RunView } from "@/lib/protocol/periods";
+import { wordMeasure } from "@/lib/protocol/word-measures";
 import type { Artifact, Effect, Input } from "@/lib/rules/decision/report";
+import { RunReason } from "./period-words";
 
 const MOST_EFFECTS = 10;
 const DOUBTFUL_FIRST = { unknown: 0, not_done: 1, confirmed: 2 };
@@ -38,14 +42,16 @@ export function InputValue({ input }: { input: Input }): ReactNode {
 
 export function ArtifactValue({ artifact }: { artifact: Artifact }): ReactNode {
   const t = useTranslations("decision.value");
-  const { location, period, check, sha256 } = artifact;
-  if (!location && !period && !check && !sha256) return <NotRecorded />;
+  const all = useTranslations();
+  const { location, period, check, sha256, bytes } = artifact;
+  if (!location && !period && !check && !sha256 && bytes === undefined) return <NotRecorded />;
   return (
     <>
       {location && <Reference text={location} />}
       <span className={DETAILS}>
         {check && <Badge tone={CHECK_TONES[check]}>{t(`check.${check}`)}</Badge>}
         {period && <span>{t("forPeriod", { period })}</span>}
+        {bytes !== undefined && <span>{wordMeasure(all, "artifactBytes", bytes)}</span>}
         {sha256 && <span title={sha256}>SHA-256 {sha256.slice(0, 12)}…</span>}
       </span>
     </>
@@ -80,6 +86,7 @@ export function RunRecord({ run }: { run: RunView }): ReactNode {
   const stageName = useStageName();
   const duration = useDuration();
   const { job, period } = useDecisionPage().decision;
+  const say = useStatement();
   const { startedAt, reason, nextOwner, resumeWhen } = run;
   return (
     <Facts>
@@ -110,7 +117,9 @@ export function RunRecord({ run }: { run: RunView }): ReactNode {
       <Fact label={t("reasonAndOwner")}>
         {!!(reason ?? nextOwner ?? resumeWhen) && (
           <>
-            <span className="whitespace-pre-line">{reason}</span>
+            <span className="whitespace-pre-line">
+              <RunReason run={run} />
+            </span>
             {nextOwner && <span className={ASIDE}>{t("nextOwnerIs", { owner: nextOwner })}</span>}
             {resumeWhen && <span className={ASIDE}>{t("resumeWhenIs", { condition: resumeWhen })}</span>}
           </>
@@ -119,8 +128,8 @@ export function RunRecord({ run }: { run: RunView }): ReactNode {
       {run.leftRunning > 0 && <Fact label={t("leftRunning")}>{t("processes", { count: run.leftRunning })}</Fact>}
       {run.notes.length > 0 && (
         <Fact label={t("notes")}>
-          <ShortList items={[...run.notes.entries()]} shown={5} className="space-y-0.5 whitespace-pre-line">
-            {([index, note]) => <li key={index}>{note}</li>}
+          <ShortList items={[...notePhrases(run).entries()]} shown={5} className="space-y-0.5 whitespace-pre-line">
+            {([index, note]) => <li key={index}>{say(note)}</li>}
           </ShortList>
         </Fact>
       )}

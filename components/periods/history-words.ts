@@ -1,9 +1,11 @@
 import { useTranslations } from "next-intl";
 import { useTranslator } from "@/components/ui/preferences-context";
+import type { Statement } from "@/lib/base/statement";
 import type { Translator } from "@/lib/i18n/translator";
+import { wordStatement } from "@/lib/i18n/word-statement";
 import { resumeEnding, type AuditEntryView } from "@/lib/protocol/audit";
 import { countedRuling, rulingWords } from "@/lib/protocol/item-rulings";
-import { END_CAUSES } from "@/lib/protocol/orders";
+import { DECLINE_CODES, END_CAUSES } from "@/lib/protocol/orders";
 import { STANDINGS } from "@/lib/rules/decision/items";
 import { ANSWERS, REASONS } from "@/lib/rules/decision/types";
 import { STOP_CAUSES } from "@/lib/rules/plans/types";
@@ -41,6 +43,10 @@ export function useEntryDetails(questionOf: (item: string) => string): (entry: A
     const closedAs = REASONS.find((code) => code === detail.as);
     const endCause = END_CAUSES.find((code) => code === detail.cause);
     const ruling = countedRuling(detail);
+    const said = detail.reasonStatement as Statement | undefined;
+    const declined = DECLINE_CODES.find((code) => code === detail.declined);
+    const declinedFor =
+      declined && t.markup(`resume.decline.${declined}.cause`, { subject: stageName(text("subject")), code: String });
     const exported = [...STANDINGS, "asked"].find((state) => state === detail.state);
     return [
       "channelId" in detail && text("name"),
@@ -52,7 +58,9 @@ export function useEntryDetails(questionOf: (item: string) => string): (entry: A
       stageName(text("fromStage") || text("stage")),
       typeof detail.to === "number" && String(detail.to),
       Array.isArray(detail.keys) && detail.keys.join(t("common.listSeparator")),
-      ...["to", "toPeriod", "condition", "reason", "note", "text"].map(text),
+      ...["to", "toPeriod", "condition"].map(text),
+      declinedFor ?? wordStatement(t, said ?? text("reason")),
+      ...["note", "text"].map(text),
     ]
       .filter(Boolean)
       .join(" · ");

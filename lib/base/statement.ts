@@ -54,6 +54,16 @@ export function asReason(phrase: Phrase | null | undefined): { reason?: string; 
   return typeof phrase === "string" ? { reason: phrase } : { reason: phrase.text, reasonStatement: phrase };
 }
 
+/** The reverse of `asReason`. */
+export function reasonOf(said: { reason?: string | null; reasonStatement?: Statement }): Phrase {
+  return said.reasonStatement ?? said.reason ?? "";
+}
+
+/** The same for the detail of a finding or a drill. */
+export function asDetail(phrase: Phrase): { detail: string; detailStatement?: Statement } {
+  return typeof phrase === "string" ? { detail: phrase } : { detail: phrase.text, detailStatement: phrase };
+}
+
 export function asNotes(phrases: Phrase[]): { notes: string[]; noteStatements?: Statement[] } {
   const noteStatements = phrases.flatMap((phrase) => statementOf(phrase) ?? []);
   return { notes: phrases.map(textOf), ...(noteStatements.length > 0 && { noteStatements }) };
@@ -62,6 +72,10 @@ export function asNotes(phrases: Phrase[]): { notes: string[]; noteStatements?: 
 /** Each note as its statement, if it has one. */
 export function notePhrases(run: { notes?: string[]; noteStatements?: Statement[] }): Phrase[] {
   return (run.notes ?? []).map((note) => run.noteStatements?.find(({ text }) => text === note) ?? note);
+}
+
+export function shorten(phrase: Phrase, length: number): Phrase {
+  return typeof phrase === "string" ? phrase.slice(0, length) : mapTexts(phrase, (text) => text.slice(0, length));
 }
 
 /** Changes the text of a statement, and every text among its values. */

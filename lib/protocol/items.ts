@@ -13,11 +13,11 @@ export const MOST_IDS_AT_ONCE = 2000;
 /** By an agent, for one look at a stop. */
 export const MOST_ITEMS_LOOKED_UP = 500;
 
-/** Why this cannot be an item's ID, to follow its place in a sentence; null if it can. */
-export function itemIdFault(id: string): string | null {
-  if (!id.trim()) return "is empty";
-  if (id.length > LONGEST_ITEM_ID) return `has ${id.length} characters, and an ID can have at most ${LONGEST_ITEM_ID}`;
-  return /[\p{Cc}\p{Surrogate}]/u.test(id) ? "holds a tab, a line break or another control character" : null;
+/** Why this cannot be an item's ID; null if it can. */
+export function itemIdFault(id: string): "idEmpty" | "idTooLong" | "idHasControl" | null {
+  if (!id.trim()) return "idEmpty";
+  if (id.length > LONGEST_ITEM_ID) return "idTooLong";
+  return /[\p{Cc}\p{Surrogate}]/u.test(id) ? "idHasControl" : null;
 }
 
 /** The answer to a run's changes. */

@@ -12,6 +12,8 @@ import { TextArea } from "@/components/ui/fields";
 import { Link } from "@/components/ui/link";
 import { LinkedText, Reference } from "@/components/ui/linked-text";
 import { Byline, Time } from "@/components/ui/time";
+import { useStatement } from "@/components/ui/use-statement";
+import { reasonOf } from "@/lib/base/statement";
 import { jobPath } from "@/lib/protocol/links";
 import { isStopped } from "@/lib/rules/decision/types";
 import { Breaches } from "./range-review";
@@ -72,14 +74,15 @@ function ReviewButtons({ verified }: { verified: boolean }): ReactNode {
   );
 }
 
-function Statement(): ReactNode {
+function ClosureOrReview(): ReactNode {
+  const say = useStatement();
   const t = useTranslations("decision.outcome");
   const batch = useTranslations("ways.reopen.batch");
   const { state, closure, review, dueAt } = useDecisionPage().decision;
   if (state === "closed" && closure) {
     return (
       <div className="rounded-lg bg-sunken px-3 py-2 text-sm *:block">
-        <LinkedText text={closure.reason} />
+        <LinkedText text={say(reasonOf(closure))} />
         {closure.reference && <Reference text={closure.reference} />}
         <Byline name={closure.by.name} at={closure.at} />
         {closure.batchSize > 1 && (
@@ -138,7 +141,7 @@ export function Outcome(): ReactNode {
           <p className="text-sm text-muted">{t(`decision.outcome.${outcome}`)}</p>
         </div>
         <Breaches />
-        <Statement />
+        <ClosureOrReview />
         <div className="flex flex-wrap gap-2">
           {word === "unconfirmed" ? (
             <Link href={jobPath(job.name)} className={buttonClass({ variant: "primary" })}>

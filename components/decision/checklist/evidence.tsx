@@ -1,6 +1,7 @@
 import { useTranslations } from "next-intl";
 import { Fragment, type ReactNode } from "react";
 import { ItemsEvidence } from "@/components/decision/items/item-evidence";
+import { RunReason } from "@/components/decision/period-words";
 import { ArtifactValue, EffectsValue, InputValue } from "@/components/decision/run-record";
 import { UpstreamList } from "@/components/decision/upstream-list";
 import { AgentStatus } from "@/components/jobs/agent-status";
@@ -93,7 +94,9 @@ function ItemFacts({ item }: { item: string }): ReactNode {
   const found = itemKind(item, job);
   const jobSaid = run?.reason && (
     <Fact label={t("jobSaid")}>
-      <span className="line-clamp-3">{run.reason}</span>
+      <span className="line-clamp-3">
+        <RunReason run={run} />
+      </span>
     </Fact>
   );
 

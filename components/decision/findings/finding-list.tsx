@@ -7,6 +7,7 @@ import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { Mono } from "@/components/ui/facts";
 import { Byline, Time } from "@/components/ui/time";
+import { useStatement } from "@/components/ui/use-statement";
 import type { Finding } from "@/lib/rules/decision/findings";
 import { moveAdvice, hostFindings, type HostFinding } from "./host-findings";
 
@@ -60,6 +61,7 @@ function Measures({ finding }: { finding: HostFinding }): ReactNode {
 export function FindingList({ findings, withStage }: { findings: HostFinding[]; withStage?: boolean }): ReactNode {
   const t = useTranslations("probes");
   const stageName = useStageName();
+  const say = useStatement();
   if (findings.length === 0) return null;
   return (
     <ul aria-label={t("findings")} className="divide-y divide-line rounded-lg border border-line text-sm">
@@ -72,7 +74,7 @@ export function FindingList({ findings, withStage }: { findings: HostFinding[]; 
               <Byline name={finding.agent} at={finding.at} />
             </span>
           </p>
-          {finding.detail && <p>{finding.detail}</p>}
+          {finding.detail && <p>{say(finding.detailStatement ?? finding.detail)}</p>}
           <Measures finding={finding} />
         </li>
       ))}

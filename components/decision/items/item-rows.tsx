@@ -9,6 +9,8 @@ import { Options } from "@/components/ui/fields";
 import { Reference } from "@/components/ui/linked-text";
 import { FailureNotice } from "@/components/ui/notice";
 import { Byline } from "@/components/ui/time";
+import { useStatement } from "@/components/ui/use-statement";
+import { itemDetailPhrase } from "@/lib/protocol/item-detail";
 import type { ItemView } from "@/lib/protocol/items";
 import type { ItemPage } from "./use-items";
 
@@ -21,6 +23,7 @@ const FINDING_LOOKS = {
 /** What is known of one item besides its state: what a check found, its link, and who answered for it. */
 export function ItemDetails({ item: { finding, ref, given, answer } }: { item: ItemView }): ReactNode {
   const t = useTranslations();
+  const say = useStatement();
   return (
     <div className="mt-1 flex flex-wrap items-center gap-x-2 gap-y-1 text-xs wrap-anywhere text-muted empty:hidden">
       {finding && <Badge {...FINDING_LOOKS[finding.result]}>{t(`probes.finding.check.${finding.result}`)}</Badge>}
@@ -29,7 +32,7 @@ export function ItemDetails({ item: { finding, ref, given, answer } }: { item: I
           {t("probes.contradicted")}
         </Badge>
       )}
-      {finding?.detail && <span className="min-w-0">{finding.detail}</span>}
+      {finding?.detail && <span className="min-w-0">{say(itemDetailPhrase(finding.detail))}</span>}
       {ref && <Reference text={ref} />}
       {given && (
         <span className="min-w-0">

@@ -10,6 +10,7 @@ import { UnwatchedNotice } from "@/components/periods/unwatched";
 import { LinkedText } from "@/components/ui/linked-text";
 import { Notice } from "@/components/ui/notice";
 import { Byline, Time } from "@/components/ui/time";
+import { useStatement } from "@/components/ui/use-statement";
 import { mainRun } from "@/lib/protocol/periods";
 import { isStopped } from "@/lib/rules/decision/types";
 
@@ -19,6 +20,7 @@ export function DecisionHints(): ReactNode {
   const stageName = useStageName();
   const { decision, unwatched } = useDecisionPage();
   const { review } = decision;
+  const say = useStatement();
   const stopped = isStopped(decision.state);
   const run = mainRun(decision);
   const order = decision.orders.at(-1);
@@ -59,7 +61,7 @@ export function DecisionHints(): ReactNode {
       {stopped && review?.kind === "dispute" && (
         <Notice tone="tone-red" title={t("decision.disputed")}>
           <p>
-            <LinkedText text={review.text ?? ""} />
+            <LinkedText text={say(review.statement ?? review.text ?? "")} />
           </p>
           <Byline name={review.by.name} at={review.at} />
         </Notice>

@@ -1,6 +1,7 @@
 import { LoaderCircle, SquareTerminal } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { useState, type ReactNode } from "react";
+import { RunReason } from "@/components/decision/period-words";
 import { logSnippet } from "@/components/jobs/snippets";
 import { useDecisionPage } from "@/components/periods/decision-context";
 import { useHasRole } from "@/components/shell/current-user";
@@ -104,7 +105,11 @@ export function RunOutput(): ReactNode {
   );
   return (
     <Card title={t("title")} aside={facts}>
-      {hasRunner && run.reason && <p className="mb-2.5 line-clamp-3 text-sm wrap-anywhere">{run.reason}</p>}
+      {hasRunner && run.reason && (
+        <p className="mb-2.5 line-clamp-3 text-sm wrap-anywhere">
+          <RunReason run={run} />
+        </p>
+      )}
       {text ? <LastLines text={text} /> : output && <FetchOutput output={output} />}
       {!text && !canAct && <p className="text-sm text-muted">{t("needsResponder")}</p>}
     </Card>

@@ -4,6 +4,7 @@ import { useDecisionPage } from "@/components/periods/decision-context";
 import { useStageName } from "@/components/periods/stages";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
+import { useStatement } from "@/components/ui/use-statement";
 import type { JobView } from "@/lib/protocol/jobs";
 import { jobPath } from "@/lib/protocol/links";
 import type { Decline, OrderView } from "@/lib/protocol/orders";
@@ -23,12 +24,13 @@ export const NEEDS_MANUAL: Decline["code"][] = [
 export function EndCause({ order, job }: { order: OrderView; job: JobView }): ReactNode {
   const t = useTranslations("resume");
   const stageName = useStageName();
-  const { endCause, endNote, decline, period } = order;
+  const say = useStatement();
+  const { endCause, endNote, endStatement, decline, period } = order;
   if (!endCause) return null;
   if (!decline) {
     return (
       <p>
-        {t(`endCause.${endCause}`)} {endNote}
+        {t(`endCause.${endCause}`)} {say(endStatement ?? endNote ?? "")}
       </p>
     );
   }

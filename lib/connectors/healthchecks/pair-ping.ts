@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { storable } from "@/lib/base/fields";
 import { maskSecrets } from "@/lib/base/mask-secrets";
+import { asNotes, asReason } from "@/lib/base/statement";
 import {
   MOST_OPEN,
   SLACK_SECONDS,
@@ -14,6 +15,7 @@ import {
 } from "@/lib/core/records/ping-pairing";
 import type { JobDefinition } from "@/lib/protocol/job-definition";
 import type { RunRecord } from "@/lib/protocol/record-schema";
+import { sourceSays } from "@/lib/protocol/source-says";
 import { isCron } from "@/lib/rules/schedule/types";
 import { pingReport, type PingReport } from "./ping-report";
 import type { Ping } from "./read-ping";
@@ -30,9 +32,7 @@ export interface Pinged {
 
 const HELD_LOG_LENGTH = 10_000;
 const MOST_RIVALS = 20;
-const GUESSED =
-  "Runs of this job overlapped and sent no rid, so an end may have been given to the wrong one. Check them all.";
-const MIXED = "Runs of this job overlapped and sent no rid. At least one failed, and the pings do not say which.";
+const GUESSED = sourceSays("endGuessed");
 
 const iso = (time: number): string => new Date(time).toISOString();
 
@@ -88,19 +88,19 @@ function endOpenRun(
   const { runId, slot, orderId, rivals = [] } = run;
   const failed = report.status !== "succeeded";
   const guessed = others.length + rivals.length > 0;
-  const doubted = { status: "unknown", reason: MIXED } as const;
+  const doubted = { status: "unknown", ...asReason(sourceSays("endsMixed")) } as const;
   const records: PingRecord[] = [
     {
       runId,
       ...report,
-      ...(guessed && { notes: [GUESSED] }),
+      ...(guessed && asNotes([GUESSED])),
       ...(!failed && rivals.some((rival) => rival.failed) && { ...doubted, lastStage: undefined }),
     },
   ];
   for (const rival of failed ? rivals : []) if (!rival.failed) records.push({ runId: rival.runId, ...doubted });
   for (const other of others) {
     // Dated back, because it is no sign of that run's life.
-    if (!other.rivals) records.push({ runId: other.runId, lastSeenAt: iso(other.heardAt), notes: [GUESSED] });
+    if (!other.rivals) records.push({ runId: other.runId, lastSeenAt: iso(other.heardAt), ...asNotes([GUESSED]) });
     other.rivals = [...(other.rivals ?? []), { runId, failed }]
       .sort((a, b) => Number(b.failed) - Number(a.failed))
       .slice(0, MOST_RIVALS);
@@ -121,9 +121,9 @@ function endAlone(pinged: Pinged, ping: Ping, report: PingReport, now: number): 
       : last && !pinged.order && !ping.period && repeatsLast(job, last, failed, now);
   if (last && repeated) {
     last.times += 1;
-    const notes = [...(last.guessed ? [GUESSED] : []), `This end was reported ${last.times} times, with no new start.`];
+    const notes = asNotes([...(last.guessed ? [GUESSED] : []), sourceSays("endRepeated", { count: last.times })]);
     // Saying it again cannot lift the doubt about whose end it was.
-    return [{ runId: last.runId, ...(last.guessed ? { log: report.log } : report), notes }];
+    return [{ runId: last.runId, ...(last.guessed ? { log: report.log } : report), ...notes }];
   }
   const { record, slot, orderId } = newRun(pinged, ping, report, SLACK_SECONDS, now);
   pairing.last = { runId: record.runId, at: now, slot, orderId, failed, times: 1 };

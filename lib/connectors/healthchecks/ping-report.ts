@@ -1,13 +1,15 @@
 import { cutTo } from "@/lib/base/fields";
 import { maskSecrets } from "@/lib/base/mask-secrets";
+import { asReason, reasonOf, type Phrase, type Statement } from "@/lib/base/statement";
 import type { RunRecord } from "@/lib/protocol/record-schema";
+import { sourceSays } from "@/lib/protocol/source-says";
 import { stageIndex, type Stage } from "@/lib/rules/decision/stages";
 import { judgeOutcome, type Verdict } from "@/lib/rules/decision/success";
 import type { Ping } from "./read-ping";
 
 export type PingReport = Pick<
   RunRecord,
-  "status" | "lastStage" | "failedStage" | "exitCode" | "reason" | "log" | "orderId"
+  "status" | "lastStage" | "failedStage" | "exitCode" | "reason" | "reasonStatement" | "log" | "orderId"
 >;
 
 /** What a ping is to its run. `progress` is a stage's news in a run that goes on. */
@@ -17,13 +19,13 @@ export type Step = "start" | "progress" | "end" | "log";
 function outcomeOf({ signal, signs, exitCode }: Ping): Verdict {
   if (signal === "start" || signal === "log")
     return judgeOutcome([{ means: "running" }, ...signs.filter(({ means }) => means === "failure")]);
-  const reason = exitCode ? `Exit status ${exitCode}` : "The job reported a failure";
-  return judgeOutcome([signal === "fail" ? { means: "failure", reason } : { means: "success" }, ...signs]);
+  const reason = exitCode ? sourceSays("exitStatus", { code: exitCode }) : sourceSays("reportedFailure");
+  return judgeOutcome([signal === "fail" ? { means: "failure", ...asReason(reason) } : { means: "success" }, ...signs]);
 }
 
-function withLastLine(what: string, log = ""): string {
+function withLastLine(what: Phrase, log = ""): Statement {
   const lastLine = cutTo(maskSecrets(log).trim().split("\n").at(-1)?.trim() ?? "", 200);
-  return lastLine ? `${what}: ${lastLine}` : `${what}.`;
+  return lastLine ? sourceSays("withLastLine", { what, line: lastLine }) : sourceSays("sentence", { what });
 }
 
 function stepOf(ping: Ping, stages: Stage[]): { step: Step; report: PingReport } {
@@ -34,10 +36,13 @@ function stepOf(ping: Ping, stages: Stage[]): { step: Step; report: PingReport }
     report: { status: "running", lastStage, log },
   });
 
-  const { status, reason = "" } = outcomeOf(ping);
+  const { status, ...why } = outcomeOf(ping);
   if (status === "failed" || status === "unknown") {
     const failedStage = status === "failed" ? stage : undefined;
-    return { step: "end", report: { status, failedStage, exitCode, reason: withLastLine(reason, log), log } };
+    return {
+      step: "end",
+      report: { status, failedStage, exitCode, ...asReason(withLastLine(reasonOf(why), log)), log },
+    };
   }
   if (signal === "log") return stage ? progress(stage) : { step: "log", report: { log } };
   if (status === "running")

@@ -1,6 +1,8 @@
 import { z } from "zod";
 import { periodName, stageName, storable } from "@/lib/base/fields";
 import { MASK } from "@/lib/base/mask-secrets";
+import { asReason, type Statement } from "@/lib/base/statement";
+import { sourceSays } from "@/lib/protocol/source-says";
 import type { Meaning, Sign } from "@/lib/rules/decision/success";
 
 // Other services' clients say in the query how the job went, and often keep doing so when only their address is changed.
@@ -32,9 +34,11 @@ function statusSigns(parameters: URLSearchParams): Sign[] {
     const read = READERS.get(name);
     if (!read || !value) return [];
     const means = read(value);
-    if (means) return [{ means, reason: `The job reported ${name}=${value.slice(0, 20)}` }];
-    const shown = /^[\w-]{1,20}$/.test(value) ? `${name}=${value}` : `a ${name}`;
-    return [{ means: "unknown", reason: `The job reported ${shown}, which is not known to mean success` }];
+    if (means) return [{ means, ...asReason(sourceSays("reported", { what: `${name}=${value.slice(0, 20)}` })) }];
+    const reason = /^[\w-]{1,20}$/.test(value)
+      ? sourceSays("reportedUnknown", { what: `${name}=${value}` })
+      : sourceSays("reportedUnreadable", { name });
+    return [{ means: "unknown", ...asReason(reason) }];
   });
 }
 
@@ -152,11 +156,14 @@ export interface Keywords {
 export function filterPing(ping: Ping, { failure, success, start, failByDefault }: Keywords): Ping {
   if (ping.signal !== "success") return ping;
   const found = (keywords: string[]): string | undefined => keywords.find((word) => ping.log?.includes(word));
-  const failed = (reason: string): Ping => ({ ...ping, signs: [{ means: "failure", reason }, ...ping.signs] });
+  const failed = (reason: Statement): Ping => ({
+    ...ping,
+    signs: [{ means: "failure", ...asReason(reason) }, ...ping.signs],
+  });
   const word = found(failure);
-  if (word) return failed(`The ping has the failure keyword "${word}"`);
+  if (word) return failed(sourceSays("failureKeyword", { word }));
   if (found(success)) return ping;
   if (found(start)) return { ...ping, signal: "start" };
-  if (failByDefault) return failed("The ping has none of the job's keywords");
-  return { ...ping, signs: [...ping.signs, { means: "unknown", reason: "The ping has none of the job's keywords" }] };
+  if (failByDefault) return failed(sourceSays("noKeyword"));
+  return { ...ping, signs: [...ping.signs, { means: "unknown", ...asReason(sourceSays("noKeyword")) }] };
 }

@@ -1,7 +1,9 @@
 import { digest } from "@/lib/base/digest";
+import { asReason, type Phrase } from "@/lib/base/statement";
 import type { HermesAttempt } from "@/lib/protocol/hermes/sync-schema";
 import type { AttemptEvidence, Delivery } from "@/lib/protocol/hermes/views";
 import type { RunRecord } from "@/lib/protocol/record-schema";
+import { sourceSays } from "@/lib/protocol/source-says";
 import { judgeOutcome, type ClaimedTimes, type Sign } from "@/lib/rules/decision/success";
 import { DELIVER, RUN } from "./job-definition";
 
@@ -43,32 +45,29 @@ function deliveryOf(attempt: HermesAttempt, { deliver }: Setting): Delivery | nu
   return output?.silent || deliver === "local" ? "none" : "not_recorded";
 }
 
+const failure = (reason: Phrase): Sign => ({ means: "failure", ...asReason(reason) });
+const unknown = (reason: Phrase): Sign => ({ means: "unknown", ...asReason(reason) });
+
 function statusSign({ status, error, alive, pid }: HermesAttempt): Sign {
   if (status === "completed") return { means: "success" };
-  if (status === "failed") return { means: "failure", reason: error ?? "Hermes says that the attempt failed." };
-  if (status !== "claimed" && status !== "running")
-    return { means: "unknown", reason: error ?? `Hermes gives its status as "${status}".` };
+  if (status === "failed") return failure(error ?? sourceSays("hermesFailed"));
+  if (status !== "claimed" && status !== "running") return unknown(error ?? sourceSays("hermesStatus", { status }));
   if (alive) return { means: "running" };
-  return { means: "unknown", reason: `Hermes still has it as ${status}, but its process (${pid ?? "?"}) has gone.` };
+  return unknown(sourceSays("hermesProcessGone", { status, pid: pid ?? "?" }));
 }
 
 function deliverySign(attempt: HermesAttempt, delivery: Delivery | null, { readAt }: Setting): Sign | null {
-  const failure = (reason: string): Sign => ({ means: "failure", reason });
   switch (delivery) {
     case "queued":
-      return readAt - endOf(attempt) < QUEUE_PATIENCE_MS
-        ? { means: "running" }
-        : failure(
-            "Hermes has queued the result and delivers it by itself, but has no receipt yet. Do not send it again.",
-          );
+      return readAt - endOf(attempt) < QUEUE_PATIENCE_MS ? { means: "running" } : failure(sourceSays("hermesQueued"));
     case "failed":
-      return failure(attempt.deliveryError ?? "Hermes says that the delivery failed.");
+      return failure(attempt.deliveryError ?? sourceSays("hermesDeliveryFailed"));
     case "unconfirmed":
       return attempt.deliveryUnverified
-        ? failure("Hermes sent the result, but got no receipt for it.")
-        : failure(`Hermes has not confirmed the delivery: it is "${attempt.deliveryOutcome}".`);
+        ? failure(sourceSays("hermesNoReceipt"))
+        : failure(sourceSays("hermesUnconfirmed", { outcome: String(attempt.deliveryOutcome) }));
     case "no_target":
-      return failure("Hermes had no target to deliver to.");
+      return failure(sourceSays("hermesNoTarget"));
     default:
       return null;
   }
@@ -91,19 +90,19 @@ function progress(status: Outcome["status"], delivery: Delivery | null, { delive
 function outcomeOf(attempt: HermesAttempt, delivery: Delivery | null, setting: Setting): Outcome {
   const { output, reachedNoModel } = attempt;
   const signs = [statusSign(attempt), deliverySign(attempt, delivery, setting)];
-  const { status, reason } = judgeOutcome(signs, claimedTimes(attempt));
+  const { status, ...why } = judgeOutcome(signs, claimedTimes(attempt));
   if (attempt.status === "completed")
     return {
       status,
       ...progress(status, delivery, setting),
-      reason,
+      ...why,
       ...(output && { artifact: { location: output.file } }),
     };
-  if (status !== "failed") return { status, reason };
+  if (status !== "failed") return { status, ...why };
   return {
     status,
     failedStage: RUN.name,
-    reason,
+    ...why,
     ...(reachedNoModel && { effects: [{ stage: RUN.name, state: "not_done" }] }),
   };
 }
@@ -127,7 +126,8 @@ export function readAttempt(
   const delivery = deliveryOf(attempt, setting);
   const outcome = outcomeOf(attempt, delivery, setting);
   // Without the last stage, which for the same success is another once the job has come to deliver.
-  const said = digest(JSON.stringify({ ...outcome, lastStage: undefined }));
+  // The English reason counts, so rewording one would record every attempt that has it again.
+  const said = digest(JSON.stringify({ ...outcome, lastStage: undefined, reasonStatement: undefined }));
   const live = outcome.status === "running";
   if (known?.recorded.digest === said && !(live && setting.readAt - known.recorded.at >= HEARTBEAT_MS))
     return { evidence: known.expired ? known : { ...attempt, delivery, recorded: known.recorded }, record: null };

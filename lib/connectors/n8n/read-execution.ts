@@ -1,7 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { storable } from "@/lib/base/fields";
 import { maskSecrets } from "@/lib/base/mask-secrets";
+import { asReason, joinPhrases, reasonOf, type Phrase, type Statement } from "@/lib/base/statement";
 import type { RunRecord } from "@/lib/protocol/record-schema";
+import { sourceSays } from "@/lib/protocol/source-says";
 import { isWriting, names, type Stage } from "@/lib/rules/decision/stages";
 import { judgeOutcome, type ClaimedTimes, type Sign } from "@/lib/rules/decision/success";
 import { readLine } from "./read-workflow";
@@ -89,47 +91,47 @@ export function summarize(execution: Execution): Summary | null {
   };
 }
 
-export type Ending = Pick<RunRecord, "status" | "lastStage" | "failedStage" | "input" | "reason">;
+export type Ending = Pick<RunRecord, "status" | "lastStage" | "failedStage" | "input" | "reason" | "reasonStatement">;
 
 /** Our own status for an execution that was under way, and that n8n no longer has. */
 export const GONE = "gone";
 
 const CUT_OFF = new Map([
-  ["crashed", "n8n crashed during the execution."],
-  ["canceled", "The execution was cancelled, or ran out of time."],
-  [GONE, "n8n no longer has the execution: it was pruned, deleted or not saved."],
+  ["crashed", sourceSays("n8nCrashed")],
+  ["canceled", sourceSays("n8nCancelled")],
+  [GONE, sourceSays("n8nGone")],
 ]);
 
 /** n8n ends a line, as a success, at the first node that puts out no items. */
 function endedEarly(finished: Stage[], emptyIsFine: boolean): Ending {
   const lastStage = finished.at(-1)?.name;
-  const reason = `${lastStage ? `"${lastStage}"` : "The trigger"} gave no items, so the nodes after it did not run.`;
+  const why = asReason(lastStage ? sourceSays("n8nNoItems", { node: lastStage }) : sourceSays("n8nTriggerNoItems"));
   const wrote = finished.some(isWriting);
   // After a write it is no empty input: the later stages are simply left.
-  if (wrote && finished.length > 1) return { status: "succeeded", lastStage, reason };
+  if (wrote && finished.length > 1) return { status: "succeeded", lastStage, ...why };
   const input = { rows: 0, ...(emptyIsFine && !wrote && { emptyConfirmed: true }) };
-  return { status: "succeeded", lastStage, reason, input };
+  return { status: "succeeded", lastStage, ...why, input };
 }
 
-const NODE_DOUBTS: Record<NodeView["state"], string | null> = {
-  finished: null,
-  failed: "failed, and the workflow went on.",
-  cut_off: "was cut off.",
-  withheld: "goes on after an error, and n8n has redacted its items, so it may have failed.",
-};
+const NODE_DOUBTS = { failed: "n8nWentOn", cut_off: "n8nCutOff", withheld: "n8nWithheld" } as const;
+
+function doubtsAbout(node: string, state: NodeView["state"]): Statement[] {
+  return state === "finished" ? [] : [sourceSays(NODE_DOUBTS[state], { node })];
+}
 
 function signsOf(status: string, summary: Summary | null): Sign[] {
-  const unknown = (reason: string): Sign => ({ means: "unknown", reason });
+  const unknown = (reason: Phrase): Sign => ({ means: "unknown", ...asReason(reason) });
   if (status === "error") {
-    const words = [summary?.failedNode && `"${summary.failedNode}" failed.`, summary?.error];
-    return [{ means: "failure", reason: words.filter(Boolean).join(" ") || "It failed in n8n." }];
+    const words = joinPhrases([
+      summary?.failedNode && sourceSays("n8nNodeFailed", { node: summary.failedNode }),
+      summary?.error,
+    ]);
+    return [{ means: "failure", ...asReason(words || sourceSays("n8nFailed")) }];
   }
-  if (status !== "success") return [unknown(CUT_OFF.get(status) ?? `n8n gives its status as "${status}".`)];
-  if (!summary) return [unknown("n8n says that it succeeded, but its nodes could not be read.")];
-  const doubts = summary.nodes.flatMap(({ name, state }) =>
-    NODE_DOUBTS[state] ? `"${name}" ${NODE_DOUBTS[state]}` : [],
-  );
-  if (summary.error) doubts.push(`n8n says that it succeeded, and gives an error: ${summary.error}`);
+  if (status !== "success") return [unknown(CUT_OFF.get(status) ?? sourceSays("n8nStatus", { status }))];
+  if (!summary) return [unknown(sourceSays("n8nUnreadable"))];
+  const doubts = summary.nodes.flatMap(({ name, state }) => doubtsAbout(name, state));
+  if (summary.error) doubts.push(sourceSays("n8nSuccessWithError", { error: summary.error }));
   return [{ means: "success" }, ...doubts.map(unknown)];
 }
 
@@ -147,11 +149,11 @@ export function readEnding(
   const finished = next ? line.slice(0, line.indexOf(next)) : line;
   const lastStage = finished.at(-1)?.name;
 
-  const { status, reason } = judgeOutcome(signsOf(word, summary), times);
+  const { status, ...why } = judgeOutcome(signsOf(word, summary), times);
   if (status === "succeeded") return next ? endedEarly(finished, emptyIsFine) : { status, lastStage };
-  if (status !== "failed") return { status, lastStage, reason };
-  if (!next || !failedNode || !names(line).includes(failedNode)) return { status, reason };
-  if (next.name === failedNode) return { status, failedStage: failedNode, reason };
-  const doubt = NODE_DOUBTS[nodes.find(({ name }) => name === next.name)?.state ?? "failed"];
-  return { status: "unknown", lastStage, reason: `"${next.name}" ${doubt} Then ${reason}` };
+  if (status !== "failed") return { status, lastStage, ...why };
+  if (!next || !failedNode || !names(line).includes(failedNode)) return { status, ...why };
+  if (next.name === failedNode) return { status, failedStage: failedNode, ...why };
+  const [first = ""] = doubtsAbout(next.name, nodes.find(({ name }) => name === next.name)?.state ?? "failed");
+  return { status: "unknown", lastStage, ...asReason(sourceSays("n8nThen", { first, second: reasonOf(why) })) };
 }

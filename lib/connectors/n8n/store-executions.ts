@@ -1,4 +1,5 @@
 import { mustGet } from "@/lib/base/collections";
+import { asReason, reasonOf, type Phrase, type Statement } from "@/lib/base/statement";
 import { actorOf } from "@/lib/connectors/framework/link-job";
 import { scheduleAt, type Job } from "@/lib/core/jobs/job";
 import { runLookup } from "@/lib/core/records/place-records";
@@ -10,6 +11,7 @@ import type { N8nExecution, Order, Tx, N8nWorkflow, Source } from "@/lib/platfor
 import { saveRows } from "@/lib/platform/database/sql";
 import { isSent } from "@/lib/protocol/orders";
 import type { RunRecord } from "@/lib/protocol/record-schema";
+import { sourceSays } from "@/lib/protocol/source-says";
 import { isWriting } from "@/lib/rules/decision/stages";
 import { inferSlot, periodOfSlot } from "@/lib/rules/schedule/periods";
 import { isCron } from "@/lib/rules/schedule/types";
@@ -56,14 +58,19 @@ async function placeRetry(
   const [order] = run?.period.orders ?? [];
   if (order && awaitsRun(order, startedAt)) {
     const elsewhere = parent.failedStage !== null && parent.failedStage !== order.fromStage;
-    const doubt = `The order was to start at "${order.fromStage}", but n8n's retry started at "${parent.failedStage}".`;
+    const doubt = JSON.stringify(
+      sourceSays("n8nRetriedElsewhere", { wanted: order.fromStage, actual: parent.failedStage ?? "" }),
+    );
     return { ...own, orderId: order.id, doubt: elsewhere ? doubt : null };
   }
   const stage = job.definition.stages.find(({ name }) => name === parent.failedStage);
   const harmless = stage && (!isWriting(stage) || stage.repeatSafe);
-  const doubt = "It was retried in n8n, and succeeded. The node that had failed may have written twice.";
+  const doubt = JSON.stringify(sourceSays("n8nRetriedWrite"));
   return { runId: parent.runId, doubt: parent.doubt ?? (harmless ? null : doubt) };
 }
+
+/** A stored doubt is a statement as JSON, or plain text in an older row. */
+const readDoubt = (stored: string): Phrase => (stored.startsWith("{") ? (JSON.parse(stored) as Statement) : stored);
 
 export interface Sighting {
   id: number;
@@ -118,8 +125,11 @@ function wordsOf(
   if (row.open && continues) {
     if (row.heardAt) return null;
     row.heardAt = row.startedAt;
-    const reason = `It is being retried in n8n, as execution ${id}.`;
-    return { status: "unknown", lastSeenAt: row.startedAt.toISOString(), reason };
+    return {
+      status: "unknown",
+      lastSeenAt: row.startedAt.toISOString(),
+      ...asReason(sourceSays("n8nRetrying", { id })),
+    };
   }
   if (row.open) {
     if (row.heardAt && now.getTime() - row.heardAt.getTime() < (job.definition.silenceSeconds * 1000) / 3) return null;
@@ -133,8 +143,8 @@ function wordsOf(
   row.heardAt = new Date(Math.max((row.stoppedAt ?? now).getTime(), (row.heardAt?.getTime() ?? 0) + 1));
   const words = { ...ending, ...start, lastSeenAt: row.heardAt.toISOString() };
   if (ending.status !== "succeeded") return words;
-  if (row.doubt) return { ...words, status: "unknown", reason: row.doubt };
-  return continues ? { ...words, reason: ending.reason ?? `It was retried in n8n, as execution ${id}.` } : words;
+  if (row.doubt) return { ...words, status: "unknown", ...asReason(readDoubt(row.doubt)) };
+  return continues ? { ...words, ...asReason(reasonOf(ending) || sourceSays("n8nRetried", { id })) } : words;
 }
 
 function noteFromEditor(tx: Tx, workflow: N8nWorkflow, view: ExecutionView): Promise<N8nWorkflow> {

@@ -55,7 +55,15 @@ export function endOrder(
     actor,
     action: "order.ended",
     at: now,
-    detail: { orderId: order.id, status, cause, reason, reasonStatement, declined: decline?.code },
+    detail: {
+      orderId: order.id,
+      status,
+      cause,
+      reason,
+      reasonStatement,
+      declined: decline?.code,
+      subject: decline?.subject,
+    },
   });
 }
 

@@ -8,7 +8,15 @@ import type { Summary } from "./cache-columns";
 import { unwatchedOf } from "./unwatched";
 
 export function periodRow(job: Job, row: PeriodRecord): PeriodRow {
-  const { stages, external, owner, stopReason, durationSeconds, items = [] } = JSON.parse(row.summary) as Summary;
+  const {
+    stages,
+    external,
+    owner,
+    stopReason,
+    stopStatement,
+    durationSeconds,
+    items = [],
+  } = JSON.parse(row.summary) as Summary;
   return {
     job: job.name,
     period: row.name,
@@ -24,6 +32,7 @@ export function periodRow(job: Job, row: PeriodRecord): PeriodRow {
     stages,
     external,
     stopReason,
+    stopStatement,
     durationSeconds,
     items,
     owner: row.owner ?? owner,

@@ -11,6 +11,7 @@ import type { Tx } from "@/lib/platform/database/driver";
 import type { Actor } from "@/lib/protocol/access";
 import { MOST_ITEMS_LOOKED_UP } from "@/lib/protocol/items";
 import type { ItemLookup } from "@/lib/protocol/probes";
+import { sentStatement, statementBeside } from "@/lib/protocol/statement-schema";
 import { FINDING_RESULTS, PROBES, type Finding } from "@/lib/rules/decision/findings";
 import { ITEM_FINDINGS } from "@/lib/rules/decision/items";
 import { ofStage, stageIndex } from "@/lib/rules/decision/stages";
@@ -29,6 +30,7 @@ const finding = z
     stage: stageName,
     runId: identifier,
     detail: hostText,
+    detailStatement: sentStatement,
     location: z.string().max(4096).overwrite(storable),
     modifiedAt: instant,
     bytes: count,
@@ -76,6 +78,7 @@ export async function reportFindings(actor: Actor, input: z.infer<typeof finding
     const { stages } = facts.job;
     const findings = input.findings.map((each) => ({
       ...each,
+      detailStatement: statementBeside(each.detail, each.detailStatement),
       stage: each.stage && (stages[stageIndex(stages, each.stage)]?.name ?? each.stage),
     }));
     // Output that nobody asked for is not stored.

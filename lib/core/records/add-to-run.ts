@@ -6,7 +6,7 @@ import { rejudge } from "@/lib/core/periods/rejudge";
 import type { Row, Order } from "@/lib/platform/database/driver";
 import type { Actor } from "@/lib/protocol/access";
 import { EMPTY_FOLD, addToFold, unstamp, type RunFold } from "@/lib/rules/decision/fold";
-import type { Report } from "@/lib/rules/decision/report";
+import { type Report } from "@/lib/rules/decision/report";
 import { ORIGIN, type TracedRecord } from "./origin";
 import { runLookup } from "./place-records";
 
@@ -21,7 +21,13 @@ export interface Incoming {
   json: string;
 }
 
-export const recordHash = (json: string): string => digest(json).slice(0, 22);
+/** Statements only translate a record's text, so a record is the same with and without them. */
+export function recordHash(json: string): string {
+  const content = /"(reasonStatement|noteStatements)":/.test(json)
+    ? JSON.stringify({ ...(JSON.parse(json) as Report), reasonStatement: undefined, noteStatements: undefined })
+    : json;
+  return digest(content).slice(0, 22);
+}
 
 /** Stands for one content in one run, in the set of what is stored already. */
 export const seenKey = (runRowId: string, hash: string): string => `${runRowId} ${hash}`;

@@ -1,6 +1,7 @@
 import { cutTo } from "@/lib/base/fields";
 import { maskFields, maskName, maskSecrets } from "@/lib/base/mask-secrets";
 import type { RunRecord } from "@/lib/protocol/record-schema";
+import { statementBeside } from "@/lib/protocol/statement-schema";
 import type { Report } from "@/lib/rules/decision/report";
 
 const LOG_BYTES = 64 * 1024;
@@ -40,7 +41,14 @@ export function cleanReport(record: RunRecord): Report {
     notepad: notepad && Object.fromEntries(Object.entries(notepad).sort(([a], [b]) => (a < b ? -1 : 1))),
     notes: record.notes?.map(maskSecrets),
     reason: reason && reasonHead(reason),
+    reasonStatement: undefined,
+    noteStatements: undefined,
     log: log && logTail(log),
   });
-  return maskFields(report, ["reason", "log"]);
+  const clean: Report = maskFields(report, ["reason", "log"]);
+  clean.reasonStatement = statementBeside(clean.reason, record.reasonStatement);
+  clean.noteStatements = record.noteStatements?.flatMap(
+    (sent) => statementBeside(clean.notes?.[record.notes?.indexOf(sent.text) ?? -1], sent) ?? [],
+  );
+  return clean;
 }

@@ -5,6 +5,7 @@ import { PERIOD_KEY, changePeriod, keyOf } from "@/lib/core/periods/change-perio
 import { addAuditEntry } from "@/lib/core/periods/period";
 import { removeOutput } from "@/lib/core/probes/fetched-output";
 import { expireEvidence } from "@/lib/core/sources/evidence";
+import { serverNotes } from "@/lib/i18n/en/server-notes";
 import { requireRole } from "@/lib/platform/access/actor";
 import type { AuditEntry } from "@/lib/platform/audit/audit";
 import { read } from "@/lib/platform/database/database";
@@ -16,7 +17,7 @@ import { withoutFreeText } from "./tombstone";
 
 export const voidInput = z.object({ reason: prose() });
 
-const BLANKED = "[blanked]";
+const BLANKED = serverNotes.blanked;
 
 const blankedValues = (notepad: Record<string, string>): Record<string, string> =>
   Object.fromEntries(Object.keys(notepad).map((key) => [key, BLANKED]));
@@ -115,6 +116,8 @@ export async function blankRecord(actor: Actor, id: string, now: Date): Promise<
     const report = JSON.parse(record.report) as Report;
     for (const field of FREE_TEXT) report[field] &&= BLANKED;
     report.notes &&= [];
+    delete report.reasonStatement;
+    delete report.noteStatements;
     report.notepad &&= blankedValues(report.notepad);
     if (report.input) report.input.id &&= BLANKED;
     if (report.artifact) report.artifact.location &&= BLANKED;

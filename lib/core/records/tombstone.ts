@@ -1,3 +1,4 @@
+import { serverNotes } from "@/lib/i18n/en/server-notes";
 import type { RunFold } from "@/lib/rules/decision/fold";
 import type { Report } from "@/lib/rules/decision/report";
 
@@ -7,6 +8,8 @@ import type { Report } from "@/lib/rules/decision/report";
 export function withoutFreeText(fold: RunFold, mark: string): RunFold {
   const details = { ...fold.details };
   delete details.notes;
+  delete details.noteStatements;
+  delete details.reasonStatement;
   delete details.nextOwner;
   delete details.resumeWhen;
   if (details.reason) details.reason = { ...details.reason, value: mark };
@@ -17,7 +20,7 @@ export function withoutFreeText(fold: RunFold, mark: string): RunFold {
 
 export function tombstoneOf(fold: RunFold, lastArrival: number, now: Date): RunFold {
   const until = Math.max(lastArrival, fold.seen?.last ?? 0, fold.removed?.until ?? 0);
-  return { ...withoutFreeText(fold, "[removed]"), removed: { at: now.getTime(), until } };
+  return { ...withoutFreeText(fold, serverNotes.removed), removed: { at: now.getTime(), until } };
 }
 
 /** Whether this may be one of the removed records, sent again. It could reopen a closed period, or undo a void. */

@@ -13,7 +13,7 @@ export interface AgentFlags {
 function afterGrace({ signal, say }: Host, seconds: number): AbortSignal {
   const late = new AbortController();
   signal.addEventListener("abort", () => {
-    say(`The agent takes no more orders. A resume that is running has ${seconds} s to finish.`);
+    say(`The agent is shutting down, and takes no more resume requests. A running resume has ${seconds} s to finish.`);
     setTimeout(() => late.abort(signal.reason), seconds * 1000).unref();
   });
   return late.signal;

@@ -39,7 +39,7 @@ function show(name: string, { isNew, confirmed, changes, waiting }: Applied, dry
   const verb = `${dryRun ? "would be " : ""}${isNew ? "created" : "changed"}`;
   printLine(`${name}: ${changes.length > 0 ? verb : waiting.length > 0 ? "no change yet" : "no change"}`);
   list("  ", changes);
-  if (waiting.length > 0) printLine(`  ${dryRun ? "Would wait" : "Waits"} for a person to accept it, at ${link}`);
+  if (waiting.length > 0) printLine(`  A person ${dryRun ? "would have" : "has"} to accept this change at ${link}`);
   list("    ", waiting);
-  if (!confirmed) printLine(`  It is never shown green until a person confirms it, at ${link}`);
+  if (!confirmed) printLine(`  The job is not shown as green until a person confirms it at ${link}`);
 }

@@ -36,7 +36,7 @@ export async function crontab(file: string | undefined, flags: CrontabFlags): Pr
     process.stdout.write(original);
     const isUnsure = isRefused(error, 400) && error.errors[0]?.path === "userColumn";
     say(`${causeOf(error)}${isUnsure ? " Give --user-column or --no-user-column." : ""}`);
-    say("The crontab is given back as it was.");
+    say("The crontab is printed unchanged.");
     return 1;
   }
 }
@@ -46,7 +46,9 @@ function decode(bytes: Buffer): string {
   if (!text.trim()) throw new Error("The crontab is empty.");
   if (Buffer.from(text).equals(bytes)) return text;
   const line = text.split("\n").findIndex((each) => each.includes("\uFFFD")) + 1;
-  throw new Error(`Line ${line} is not UTF-8, and would come back changed. Convert the crontab first, as with iconv.`);
+  throw new Error(
+    `Line ${line} is not UTF-8, so it would be damaged. Convert the crontab to UTF-8 first, for example with iconv.`,
+  );
 }
 
 function readName(text: string): [string, string] {
@@ -104,15 +106,15 @@ async function send(text: string, given: CrontabFlags): Promise<CrontabImport> {
 }
 
 function report({ jobs, problems, notes }: CrontabImport, { dryRun }: CrontabFlags): void {
-  const words = { new: dryRun ? "would be created" : "created", known: "imported before", wrapped: "wrapped already" };
+  const words = { new: dryRun ? "would be created" : "created", known: "imported before", wrapped: "already wrapped" };
   for (const { line, name, status, schedule } of jobs) {
     say(`Line ${line}: ${name}, ${words[status]} (${schedule ? `${schedule.cron}, ${schedule.timeZone}` : "at boot"})`);
   }
   for (const { lines, message } of notes)
     say(`Note${lines.length > 0 ? ` on line ${lines.join(", ")}` : ""}: ${message}`);
-  for (const { line, message, detail = "" } of problems) say(`Line ${line} is left as it was: ${message} ${detail}`);
+  for (const { line, message, detail = "" } of problems) say(`Line ${line} was left unchanged: ${message} ${detail}`);
   if (jobs.length === 0) say("No job line was found.");
   else if (dryRun) say("This was a dry run. Do not install its output.");
   else if (jobs.some(({ status }) => status === "new"))
-    say("Install the wrapped crontab now: its starts are expected from now on.");
+    say("Install the wrapped crontab now. From now on, a job that does not start on time fires an alert.");
 }

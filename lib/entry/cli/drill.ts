@@ -28,10 +28,10 @@ export async function drill(name: string, options: { config?: string; verbose?: 
 }
 
 function aboutDuplicates({ destinationRefusesDuplicates: refuses }: DrillReport): string {
-  if (refuses === null) return "Whether the destination itself refuses duplicates is not known";
+  if (refuses === null) return "It is not known whether the destination itself refuses duplicates";
   return refuses
-    ? "The destination itself refuses duplicates, also without the lease"
-    : "The destination itself takes duplicates: only the lease prevents them";
+    ? "The destination itself refuses duplicates, even without Resumegate"
+    : "The destination itself accepts duplicates, so only Resumegate prevents them";
 }
 
 function print(label: string, title: string, detail: string): void {

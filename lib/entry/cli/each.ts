@@ -5,7 +5,8 @@ import type { Turn } from "@/lib/runner/items/batch";
 import { checkItem, type NamedItem } from "@/lib/runner/items/check-item";
 import { Launcher, itemCommand } from "@/lib/runner/items/item-command";
 import type { ItemCheck } from "@/lib/runner/state/item-journal";
-import { causeOf } from "@/lib/runner/system/cause-of";
+import { StatedError, causeOf, phraseOf } from "@/lib/runner/system/cause-of";
+import { runSays } from "@/lib/runner/system/run-says";
 import { EXIT_CODES, REFUSED, say, stopSignal } from "./program";
 
 export interface EachFlags {
@@ -21,17 +22,17 @@ async function* textOf(bytes: AsyncIterable<Buffer>): AsyncGenerator<string> {
     yield decoder.decode();
   } catch (error) {
     if (!(error instanceof TypeError)) throw error;
-    throw new BadList("The list is not UTF-8 text. Save it as UTF-8, or pass it through iconv. Nothing was done.");
+    throw new BadList(runSays("listNotUtf8"));
   }
 }
 
 async function readIds(): Promise<string[]> {
-  if (process.stdin.isTTY) throw new BadList("Give the list on standard input, with one ID on each line.");
+  if (process.stdin.isTTY) throw new BadList(runSays("listNotGiven"));
   const list = new ItemList<null>();
   let number = 0;
   for await (const line of createInterface({ input: Readable.from(textOf(process.stdin)), crlfDelay: Infinity })) {
     number += 1;
-    if (line.trim()) list.add(line, null, () => `Line ${number}`);
+    if (line.trim()) list.add(line, null, () => runSays("lineOfList", { number }));
   }
   return [...list.values.keys()];
 }
@@ -70,7 +71,7 @@ async function doItem(
     say(`"${id}" was refused.`);
     return { index, state: "refused" };
   }
-  say(`"${id}" is in doubt: its command ${code === null ? "was cut short" : `exited with code ${code}`}.`);
+  say(`"${id}" is in doubt: its command ${code === null ? "was interrupted" : `exited with code ${code}`}.`);
   return { index, state: "in_doubt", ...(check && !signal.aborted && (await checkItem(check, item, signal))) };
 }
 
@@ -95,11 +96,10 @@ export async function each(command: string[], { check: checkLine, jobs = 1, allo
     () => {
       try {
         // The shell ends an empty line with 0, which would read as "found".
-        if (checkLine?.trim() === "")
-          throw new Error("--check is empty. Give a command that looks at the destination.");
+        if (checkLine?.trim() === "") throw new StatedError(runSays("emptyInspection"));
         lineFor = itemCommand(command, process.env);
       } catch (error) {
-        return Promise.reject(new BadList(causeOf(error)));
+        return Promise.reject(new BadList(phraseOf(error)));
       }
       return readIds();
     },

@@ -13,7 +13,7 @@ export async function flush(options: { config?: string }): Promise<number> {
   for (const directory of directories) {
     const { taken, rejected, failures } = await flushJournals(host, directory);
     if (taken > 0) host.say(`Sent ${taken} ${taken === 1 ? "record" : "records"} from ${directory}`);
-    for (const failure of failures) host.say(`Some records still wait in ${directory}. ${failure}`);
+    for (const failure of failures) host.say(`Some records in ${directory} could not be sent. ${failure}`);
     complete &&= rejected + failures.length === 0;
   }
   return complete ? EXIT_CODES.finished : EXIT_CODES.error;

@@ -20,15 +20,15 @@ export async function init(flags: InitFlags): Promise<void> {
     throw new Error(`${path.dirname(file)} is not a folder that this user can write to.`);
   }
   if (lstatSync(file, { throwIfNoEntry: false })) {
-    throw new Error(`${file} is there already, and was left as it is. Edit it, or give --config FILE.`);
+    throw new Error(`${file} already exists, and was not changed. Edit it, or give --config FILE.`);
   }
   const address = schemaAddress();
   const job = await complete(readInitFlags(flags));
   writeFileSync(file, firstConfig(job, address), { flag: "wx" });
-  printLine(`Wrote ${file}. With RESUMEGATE_URL and RESUMEGATE_TOKEN set, go on with:`);
+  printLine(`Wrote ${file}. Set RESUMEGATE_URL and RESUMEGATE_TOKEN, and then run these commands:`);
   printLine("  resumegate apply     sends the job to the server");
-  printLine("  resumegate doctor    checks this host");
-  printLine("  resumegate run JOB   runs it: this line belongs in the crontab");
+  printLine("  resumegate doctor    looks for problems on this host");
+  printLine("  resumegate run JOB   runs the job; put this line in your crontab");
 }
 
 async function complete(given: Partial<FirstJob>): Promise<FirstJob> {

@@ -6,7 +6,7 @@ export function log(name: string, { config, period }: { config?: string; period?
   const job = findHostJob(config, name);
   const output = latestKeptOutput(job, period);
   if (!output) {
-    throw new Error(`This host has no output of a failed run of "${job.name}"${period ? ` for ${period}` : ""}.`);
+    throw new Error(`This host has no output from a failed run of "${job.name}"${period ? ` for ${period}` : ""}.`);
   }
   const run = `run ${output.runId} (${job.name}, ${output.period})`;
   say(output.text ? `The end of the output of ${run}:` : `This host saw no output from ${run}.`);

@@ -20,9 +20,11 @@ export async function backup(target: string | undefined): Promise<void> {
 
 export async function restore(file: string, flags: { replace?: boolean }): Promise<void> {
   const { takenAt, rows, replaced, lockedOut, heldNotepads } = await restoreBackup(readConfig(), file, flags);
-  if (replaced) console.log(`What was here before is saved in ${replaced}`);
-  console.log(`Restored ${rows} rows, as they were at ${takenAt}. What happened since is forgotten.`);
-  console.log("When the server starts, open periods and the slots since then turn unknown. No order is sent again.");
+  if (replaced) console.log(`The previous data is saved in ${replaced}`);
+  console.log(`Restored ${rows} rows, as they were at ${takenAt}. Anything recorded after that is lost.`);
+  console.log(
+    "When the server starts, it marks open periods, and those scheduled since the backup, as unknown. No resume request is sent again.",
+  );
   if (heldNotepads > 0)
     console.log(`Jobs with a notepad (${heldNotepads}) do not start until a person has confirmed its values.`);
   if (!lockedOut) return;
@@ -34,7 +36,9 @@ export async function restore(file: string, flags: { replace?: boolean }): Promi
 export async function invite(email: string): Promise<void> {
   const config = readConfig();
   if (!config.databaseUrl && !existsSync(config.dataDir))
-    throw new Error(`There is no data in ${config.dataDir}. Set RESUMEGATE_DATA_DIR as for the server.`);
+    throw new Error(
+      `There is no data in ${config.dataDir}. Set RESUMEGATE_DATA_DIR to the value that the server uses.`,
+    );
   await openDatabase(config);
   try {
     const { inviteUrl } = await inviteAgain(
@@ -60,9 +64,11 @@ export async function migrateTo(url: string): Promise<void> {
   checkUrl(url);
   const { dataDir } = readConfig();
   const file = sqliteFile(dataDir);
-  if (!existsSync(file)) throw new Error(`There is no ${file}. Set RESUMEGATE_DATA_DIR as for the server.`);
+  if (!existsSync(file))
+    throw new Error(`There is no ${file}. Set RESUMEGATE_DATA_DIR to the value that the server uses.`);
   const secret = readSecret(dataDir);
-  if (secret === null) throw new Error(`There is no secret in ${dataDir}. Set RESUMEGATE_SECRET as for the server.`);
+  if (secret === null)
+    throw new Error(`There is no secret in ${dataDir}. Set RESUMEGATE_SECRET to the value that the server uses.`);
   setSealingSecret(secret);
 
   // Both sides need this release's tables, but a file must not be migrated under a running server.
@@ -77,18 +83,21 @@ export async function migrateTo(url: string): Promise<void> {
   const rows = [...counts.values()].reduce((sum, count) => sum + count, 0);
   console.log(`\nMoved ${rows} rows. The counts match in all ${counts.size} tables.`);
   console.log("Set DATABASE_URL to that URL and start the server, with the same secret.");
-  console.log(`${file} is now an old copy. Start no server on it: it would not know what has been resumed since.`);
+  console.log(
+    `${file} is now an old copy. Do not start a server on it: that server would not know what has been resumed since.`,
+  );
 }
 
 /** The way back in where the secret of a PostgreSQL install is lost. */
 export async function adoptThisSecret(): Promise<void> {
   const config = readConfig();
-  if (!config.databaseUrl) throw new Error("Set DATABASE_URL as for the server. SQLite takes any secret.");
+  if (!config.databaseUrl)
+    throw new Error("Set DATABASE_URL to the value that the server uses. With SQLite, you do not need this command.");
   setSealingSecret(prepareDataDir(config.dataDir));
   await openDatabase(config);
   await adoptSecret().finally(closeDatabase);
   console.log(
-    "The database now goes with this secret. Give it to every server. Everyone signs in again, and what the old one " +
-      "sealed must be given again: the settings of channels and sources, the ping key, and webhook signing keys.",
+    "The database now uses this secret. Give it to every server. Everyone has to sign in again. Enter again what the " +
+      "old secret had encrypted: the settings of channels and sources, the ping key, and webhook signing keys.",
   );
 }

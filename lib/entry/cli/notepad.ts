@@ -89,7 +89,7 @@ function noSuchKey(key: string): number {
 
 async function replace(pad: Notepad, key: string, expected: string | null, value: string | null): Promise<number> {
   if (await pad.replace(key, expected, value)) return 0;
-  say(`"${key}" is not as expected, so it was left as it is.`);
+  say(`"${key}" does not have the expected value, so it was not changed.`);
   return NOT_AS_EXPECTED;
 }
 

@@ -24,7 +24,7 @@ const EXIT_CODES: Record<OnceFailure, number> = {
 
 export async function once(key: string, action: string[], flags: OnceFlags): Promise<number> {
   // The shell ends an empty line with 0, which would read as "found".
-  if (!flags.check.trim()) throw new Error("--check is empty. Give a command that looks at the destination.");
+  if (!flags.check.trim()) throw new Error("--check is empty. Give a command that inspects the destination.");
   const { job, ref, period = flags.perPeriod } = flags;
   try {
     const { acted, noted } = await doOnce(key, {
@@ -33,8 +33,12 @@ export async function once(key: string, action: string[], flags: OnceFlags): Pro
       ref,
       ...onceCommands(flags.check, action, stopSignal()),
     });
-    say(acted ? `"${key}" is done, and was read back.` : `"${key}" is at its destination already. Nothing was done.`);
-    if (!noted) say("Warning: the notepad could not be told. The next call brings it up to date.");
+    say(
+      acted
+        ? `"${key}" is done, and the destination has it.`
+        : `"${key}" is already at its destination. Nothing was done.`,
+    );
+    if (!noted) say("Warning: the notepad could not be updated. The next call will update it.");
     return 0;
   } catch (error) {
     if (!(error instanceof OnceError)) throw error;
@@ -59,7 +63,7 @@ function onceCommands(check: string, action: string[], signal: AbortSignal): Pic
       });
       if (!child.pid) await nextEvent(child, "spawn");
     } catch (error) {
-      throw new Refusal(`the ${isAction ? "command" : "check"} was not started: ${causeOf(error)}`);
+      throw new Refusal(`the ${isAction ? "command" : "inspection command"} was not started: ${causeOf(error)}`);
     }
     const end = (): boolean => child.kill("SIGTERM");
     signal.addEventListener("abort", end);
@@ -71,12 +75,13 @@ function onceCommands(check: string, action: string[], signal: AbortSignal): Pic
   return {
     async check(item) {
       const end = await run(["/bin/sh", "-c", check], item, false);
-      if (end !== 0 && end !== ABSENT) throw new Error(`the check ${describeEnd(end)}`);
+      if (end !== 0 && end !== ABSENT) throw new Error(`the inspection command ${describeEnd(end)}`);
       return end === 0 ? "found" : "absent";
     },
     async act(item) {
       const end = await run(action, item, true);
-      if (end === REFUSED) throw new Refusal(`the command said with exit code ${REFUSED} that it was refused`);
+      if (end === REFUSED)
+        throw new Refusal(`the command exited with code ${REFUSED}, which means that it was refused`);
       if (end !== 0) throw new Error(`it ${describeEnd(end)}`);
     },
   };

@@ -30,6 +30,7 @@ export function addReportCommands(program: Command): void {
     .argument("<location>", "a path or a link; for a file, its hash is recorded too")
     .addOption(new Option("--check <result>", "the result of the job's own validation").choices(ARTIFACT_CHECKS))
     .option("--period <period>", "the period that its content is for")
+    .option("--bytes <number>", "its size, if it is not a file on this host")
     .option("--sha256 <hash>", "its hash, if it is not a file on this host")
     .action(async (location: string, flags: ArtifactFlags) => {
       await (await import("./report-facts")).sayArtifact(location, flags);

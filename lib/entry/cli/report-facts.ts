@@ -14,7 +14,7 @@ export interface InputFlags {
   emptyConfirmed?: boolean;
 }
 
-export type ArtifactFlags = Omit<Artifact, "location">;
+export type ArtifactFlags = Omit<Artifact, "location" | "bytes"> & { bytes?: string };
 
 export async function sayStage(name: string): Promise<number> {
   return (await stage(name.trim())) ? 0 : SKIP;
@@ -26,12 +26,12 @@ export function sayInput(id: string | undefined, flags: InputFlags): void {
   input({
     id: file?.path ?? id,
     modifiedAt: flags.modifiedAt === undefined ? file?.stats.mtime.toISOString() : readTime(flags.modifiedAt),
-    rows: flags.rows === undefined ? undefined : readRows(flags.rows),
+    rows: flags.rows === undefined ? undefined : readCount("--rows", flags.rows),
     emptyConfirmed: flags.emptyConfirmed,
   });
 }
 
-export async function sayArtifact(location: string, { check, period, sha256 }: ArtifactFlags): Promise<void> {
+export async function sayArtifact(location: string, { check, period, sha256, bytes }: ArtifactFlags): Promise<void> {
   if (sha256 !== undefined && !/^[0-9a-f]{64}$/i.test(sha256)) throw new Error("--sha256: Give 64 hexadecimal digits.");
   const file = fileAt(checkName("The artifact's location", location, LONGEST_TEXT));
   const isWorthHashing = file?.stats.isFile() && process.env.RESUMEGATE_REPORT_FILE;
@@ -39,6 +39,7 @@ export async function sayArtifact(location: string, { check, period, sha256 }: A
     location: file?.path ?? location,
     period: period === undefined ? undefined : checkName("--period", period),
     check,
+    bytes: bytes === undefined ? undefined : readCount("--bytes", bytes),
     sha256: sha256 ?? (isWorthHashing ? await hashOf(location) : undefined),
   });
 }
@@ -71,8 +72,8 @@ async function hashOf(file: string): Promise<string> {
 }
 
 /** `wc -l` pads its number on some systems. */
-function readRows(text: string): number {
-  if (!/^\s*\d{1,15}\s*$/.test(text)) throw new Error(`--rows: Give a whole number, not "${text}".`);
+function readCount(flag: string, text: string): number {
+  if (!/^\s*\d{1,15}\s*$/.test(text)) throw new Error(`${flag}: Give a whole number, not "${text}".`);
   return Number(text);
 }
 

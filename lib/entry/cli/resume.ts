@@ -1,9 +1,11 @@
 import { hostname } from "node:os";
+import { namesOf } from "@/lib/protocol/job-names";
 import { quote } from "@/lib/rules/shell/quote";
-import { findHostJob } from "@/lib/runner/config/load-config";
+import { readJob } from "@/lib/runner/config/send-definition";
 import type { AsStarted } from "@/lib/runner/invocations/as-started";
 import { sayOutcome } from "@/lib/runner/reporting/run-outcome";
 import { carryOutOrder, claimOrder, readOrder } from "@/lib/runner/runs/carry-out-order";
+import { findJobByNames } from "@/lib/runner/runs/find-job";
 import { exitCodeOf, say } from "./program";
 import { thisHost } from "./this-host";
 
@@ -18,7 +20,7 @@ export async function resume(orderId: string, flags: ResumeFlags): Promise<numbe
   const host = thisHost();
   const order = await readOrder(host, orderId);
   // Before the claim, so that pasting the command in the wrong folder does not use the order up.
-  findHostJob(flags.config, order.job);
+  findJobByNames(flags.config, namesOf(await readJob(host, order.job)));
 
   const latestEnv = flags.latestEnv || order.latestEnv;
   const outcome = await carryOutOrder(host, await claimOrder(host, order, hostname()), {

@@ -7,7 +7,7 @@ export async function serve({ pages, development }: { pages: boolean; developmen
   setFlagsFromString("--heap-growing-percent=30");
   const server = await startServer(readConfig(), development ? "development" : pages ? "built" : "none");
   if (server.setupLink)
-    console.log(`\nOpen this link to make the first admin. It works once, for 24 hours:\n\n  ${server.setupLink}\n`);
+    console.log(`\nOpen this link to create the first admin. It works once, for 24 hours:\n\n  ${server.setupLink}\n`);
   console.log(`Resumegate is listening on ${server.url}`);
 
   let stopped: Promise<void> | undefined;

@@ -14,7 +14,7 @@ export async function wrap(flags: WrapFlags, command: string[]): Promise<void> {
   try {
     remember(wrapping, stateDirectory);
   } catch (error) {
-    host.say(`Warning: this host could not note the command for a resume (${causeOf(error)}).`);
+    host.say(`Warning: this host could not save the command, which a resume will need (${causeOf(error)}).`);
   }
 
   const outcome = await runJob(

@@ -1,9 +1,17 @@
+import { drillResults } from "./drill-results";
+import { hostFindings } from "./host-findings";
 import { outcomeDoubts } from "./outcome-doubts";
+import { runReports } from "./run-reports";
 import { serverNotes } from "./server-notes";
+import { sourceReports } from "./source-reports";
 
 /** What the product itself says about a run. Each part has its own file, so that a bundle takes only what it says. */
 export const hostSays = {
   joined: "{first}{separator}{rest}",
+  drill: drillResults,
+  finding: hostFindings,
   outcome: outcomeDoubts,
+  run: runReports,
   server: serverNotes,
+  source: sourceReports,
 } as const;

@@ -1,10 +1,18 @@
 import type { hostSays as english } from "../en/host-says";
+import { drillResults } from "./drill-results";
+import { hostFindings } from "./host-findings";
 import { outcomeDoubts } from "./outcome-doubts";
+import { runReports } from "./run-reports";
 import { serverNotes } from "./server-notes";
+import { sourceReports } from "./source-reports";
 import type { Translation } from "./translation";
 
 export const hostSays: Translation<typeof english> = {
   joined: "{first}{separator}{rest}",
+  drill: drillResults,
+  finding: hostFindings,
   outcome: outcomeDoubts,
+  run: runReports,
   server: serverNotes,
+  source: sourceReports,
 };

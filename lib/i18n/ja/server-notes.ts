@@ -12,10 +12,10 @@ export const serverNotes: Translation<typeof english> = {
   closedWithFastClock: "サーバーの時計が進んでいる間にクローズされた対象期間です。",
   noSigningSecret: "このジョブには署名用シークレットがありません。管理者がジョブのページで設定できます。",
   noWebhookAddress: "このジョブにはWebhookのアドレスがありません。管理者がジョブのページで設定できます。",
-  sourceRemoved: "このジョブの連携元は削除されています。",
-  sourceUnreadable: "{source} の保存済み設定を復号できません。管理者が設定画面で入力し直してください。",
   noAnswer: "{seconds}秒以内に応答がありませんでした",
   connectionClosed: "接続が切断されました",
   processGone:
     "ジョブの次の起動時に、この実行のプロセスがホストに見つかりませんでした。強制終了されたか、ホストが再起動しました。",
+  sourceRemoved: "このジョブの連携元は削除されています。",
+  sourceUnreadable: "{source} の保存済み設定を復号できません。管理者が設定画面で入力し直してください。",
 };

@@ -1,4 +1,6 @@
-import { failure, quoted, DeniedTools, type AgentEvents } from "./agent-result";
+import type { Statement } from "@/lib/base/statement";
+import { runSays } from "@/lib/runner/system/run-says";
+import { quoted, DeniedTools, type AgentEvents } from "./agent-result";
 import type { JsonObject } from "./json-objects";
 
 const MOST_CONVERSATIONS = 10_000;
@@ -12,7 +14,7 @@ const EARLY_STOP_REASONS: unknown[] = ["tool_deferred", "refusal", "max_tokens"]
 export class ClaudeEvents implements AgentEvents {
   private readonly costs = new Map<unknown, number>();
   private readonly deniedTools = new DeniedTools();
-  private fault?: string;
+  private fault?: Statement;
   private endedByHook = false;
   private answered = false;
 
@@ -32,16 +34,12 @@ export class ClaudeEvents implements AgentEvents {
   }
 
   result(): ReturnType<AgentEvents["result"]> {
-    const faults = [this.deniedTools.fault, this.fault].filter(Boolean);
+    const denials = this.deniedTools.faults;
     return {
       costUsd: this.costs.size ? [...this.costs.values()].reduce((sum, cost) => sum + cost) : undefined,
-      denied: this.deniedTools.fault !== undefined || this.endedByHook,
-      signs: [
-        faults.length > 0 && failure(faults.join(", and ")),
-        this.answered
-          ? { means: "success" }
-          : { means: "ended", reason: "printed no result of Claude's, so what it did is unknown" },
-      ],
+      denied: denials.length > 0 || this.endedByHook,
+      faults: this.fault ? [...denials, this.fault] : denials,
+      unanswered: this.answered ? undefined : runSays("claudeNoResult"),
     };
   }
 
@@ -59,15 +57,15 @@ function endingOf({ terminal_reason: terminal, stop_reason: stop }: JsonObject):
 }
 
 /** `subtype: "success"` says only that Claude Code itself did not break down. */
-function faultIn(event: JsonObject): string | undefined {
+function faultIn(event: JsonObject): Statement | undefined {
   const { subtype, is_error: isError, num_turns: turns, result, errors } = event;
   if (subtype !== "success") {
     const words = [subtype, ...(Array.isArray(errors) ? errors : [])].filter((word) => typeof word === "string");
-    return `got an error from Claude${quoted(words.join(" "))}`;
+    return runSays("aiError", { agent: "Claude", words: quoted(words.join(" ")) });
   }
-  if (isError) return `got an error from Claude${quoted(result)}`;
+  if (isError) return runSays("aiError", { agent: "Claude", words: quoted(result) });
   const ending = endingOf(event);
-  if (ENDED_BY_HOOK.includes(ending)) return `was stopped by one of Claude's hooks${quoted(ending)}`;
-  if (ending !== "completed") return `was left unfinished by Claude${quoted(ending)}`;
-  return turns === 0 ? "got a result for which Claude took no turn" : undefined;
+  if (ENDED_BY_HOOK.includes(ending)) return runSays("claudeHook", { words: quoted(ending) });
+  if (ending !== "completed") return runSays("claudeUnfinished", { words: quoted(ending) });
+  return turns === 0 ? runSays("claudeNoTurn") : undefined;
 }

@@ -1,7 +1,9 @@
 import { readFileSync, readdirSync } from "node:fs";
 import path from "node:path";
+import type { Statement } from "@/lib/base/statement";
 import type { Environment } from "@/lib/runner/system/environment";
-import { failure, quoted, DeniedTools, type AgentEvents } from "./agent-result";
+import { runSays } from "@/lib/runner/system/run-says";
+import { quoted, DeniedTools, type AgentEvents } from "./agent-result";
 import type { JsonObject } from "./json-objects";
 
 const MOST_OPEN_COMMANDS = 1000;
@@ -15,7 +17,7 @@ export class CodexEvents implements AgentEvents {
   private readonly openCommands = new Set<unknown>();
   private threadId?: string;
   private deniedCommand = false;
-  private fault?: string;
+  private fault?: Statement;
   /** Codex also prints an error when it reconnects, so one counts only if its turn does not complete. */
   private lastError = "";
   private hasWorked = false;
@@ -28,7 +30,7 @@ export class CodexEvents implements AgentEvents {
     if (event.type === "thread.started" || event.type === "turn.started") this.answered = this.hasWorked = false;
     if (event.type === "turn.completed") this.completeTurn(event);
     if (event.type === "turn.failed")
-      this.fault ??= `got an error from Codex${quoted(fieldOf(event.error, "message"))}`;
+      this.fault ??= runSays("aiError", { agent: "Codex", words: quoted(fieldOf(event.error, "message")) });
     if (event.type === "error") this.lastError = quoted(event.message);
     if (event.item) this.addItem(event.item as JsonObject);
   }
@@ -38,16 +40,11 @@ export class CodexEvents implements AgentEvents {
   }
 
   result(): ReturnType<AgentEvents["result"]> {
-    const denials = [this.deniedCommand && "was denied a command", this.deniedTools.fault].filter(Boolean);
-    const faults = [...denials, this.fault].filter(Boolean);
+    const denials = [...(this.deniedCommand ? [runSays("aiDeniedCommand")] : []), ...this.deniedTools.faults];
     return {
       denied: denials.length > 0,
-      signs: [
-        faults.length > 0 && failure(faults.join(", and ")),
-        this.answered
-          ? { means: "success" }
-          : { means: "ended", reason: `printed no end of Codex's turn, so what it did is unknown${this.lastError}` },
-      ],
+      faults: this.fault ? [...denials, this.fault] : denials,
+      unanswered: this.answered ? undefined : runSays("codexNoEnd", { words: this.lastError }),
     };
   }
 
@@ -69,8 +66,8 @@ export class CodexEvents implements AgentEvents {
     this.lastError = "";
     if (this.threadId) this.deniedCommand ||= transcriptShowsDenial(this.env, this.threadId, this.began);
     // As when a hook has refused the prompt.
-    if (!this.hasWorked && fieldOf(usage, "input_tokens") === 0) this.fault ??= "got a turn in which Codex did nothing";
-    if (this.openCommands.size > 0) this.fault ??= "had a command still running when Codex ended its turn";
+    if (!this.hasWorked && fieldOf(usage, "input_tokens") === 0) this.fault ??= runSays("codexIdle");
+    if (this.openCommands.size > 0) this.fault ??= runSays("codexStillRunning");
   }
 }
 

@@ -1,4 +1,3 @@
-import { judgeOutcome } from "@/lib/rules/decision/success";
 import type { StageConfig } from "@/lib/runner/config/config-schema";
 import type { Environment } from "@/lib/runner/system/environment";
 import type { AgentResult, AgentEvents } from "./agent-result";
@@ -18,8 +17,8 @@ export interface OutputReader {
 }
 
 function judged(events: AgentEvents, ended: boolean): AgentResult {
-  const { signs, ...result } = events.result();
-  return { ...result, fault: judgeOutcome([...signs, !ended && { means: "running" }]).reason };
+  const { unanswered, ...result } = events.result();
+  return ended && unanswered && result.faults.length === 0 ? { ...result, faults: [unanswered] } : result;
 }
 
 /** Null for a stage that runs no AI agent. */

@@ -1,32 +1,32 @@
 import { chunks } from "@/lib/base/collections";
-import { MOST_IDS_AT_ONCE, MOST_ITEMS, itemIdFault } from "@/lib/protocol/items";
+import { statementOf, textOf, type Statement } from "@/lib/base/statement";
+import { MOST_IDS_AT_ONCE, MOST_ITEMS } from "@/lib/protocol/items";
 import { MOST_IN_A_ROW } from "@/lib/rules/decision/items";
 import type { Turn } from "@/lib/runner/items/batch";
-import { EMPTY_LIST, type ItemReply, type ItemRequest } from "@/lib/runner/items/messages";
-import { causeOf } from "@/lib/runner/system/cause-of";
+import { EMPTY_LIST, whyNoId, type ItemReply, type ItemRequest } from "@/lib/runner/items/messages";
+import { StatedError } from "@/lib/runner/system/cause-of";
 import type { Environment } from "@/lib/runner/system/environment";
+import { runSays } from "@/lib/runner/system/run-says";
 import type * as Api from "./api";
 import { ItemLine } from "./item-line";
 
 export type Ended = NonNullable<(ItemRequest & { say: "next" })["ended"]>;
 
 /** A fault of the list itself, in words that hold none of its IDs. */
-export class BadList extends Error {}
+export class BadList extends StatedError {}
 
 /** A list as it is gathered: each ID once, with the value that it first came with. */
 export class ItemList<Value> {
   readonly values = new Map<string, Value>();
 
-  /** `place` says where the ID stood, such as "Line 3". An error never quotes the ID, which viewers may not see. */
-  add(given: string, value: Value, place: () => string): void {
+  /** `place` says where the ID stood, such as "Line 3 of the list". */
+  add(given: string, value: Value, place: () => Statement): void {
     const id = given.trim();
-    const fault = itemIdFault(id);
-    if (fault) throw new BadList(`${place()} of the list ${fault}. Nothing was done.`);
+    const fault = whyNoId(id, place);
+    if (fault) throw new BadList(fault);
     if (!this.values.has(id)) this.values.set(id, value);
     if (this.values.size > MOST_ITEMS)
-      throw new BadList(
-        `The list has more than the limit of ${MOST_ITEMS.toLocaleString("en")} items. Nothing was done.`,
-      );
+      throw new BadList(runSays("listTooLong", { most: MOST_ITEMS.toLocaleString("en") }));
   }
 }
 
@@ -54,7 +54,7 @@ function everyItem(stage: string, ids: string[]): Turns {
       return next < ids.length && !isStopped() && !isLast ? { index: next++, wasInDoubt: false } : null;
     },
     result: async () => ({
-      stop: isStopped() ? `${MOST_IN_A_ROW} items in a row were not done.` : null,
+      stop: isStopped() ? runSays("itemsInARow", { count: MOST_IN_A_ROW }).text : null,
       rest: done < ids.length ? `${ids.length - done} of ${ids.length} items not done` : "",
     }),
     close: () => undefined,
@@ -76,13 +76,11 @@ export async function beginList(
   const line = await ItemLine.open(env);
   try {
     if (badList) {
-      await line?.ask({
-        say: "bad_list",
-        why: badList.cause instanceof BadList ? causeOf(badList.cause) : "It could not be read to its end.",
-      });
+      const why = badList.cause instanceof BadList ? badList.cause.phrase : runSays("listCutOff");
+      await line?.ask({ say: "bad_list", why: textOf(why), statement: statementOf(why) });
       throw badList.cause;
     }
-    if (!line && ids.length === 0 && !begin.allowEmpty) throw new Error(EMPTY_LIST);
+    if (!line && ids.length === 0 && !begin.allowEmpty) throw new StatedError(EMPTY_LIST);
     if (line) for (const some of chunks(ids, MOST_IDS_AT_ONCE)) line.tell({ say: "ids", ids: some });
     const { stage = "", untracked } = (await line?.ask({ say: "begin", ...begin })) ?? {};
     if (!line || untracked) {
@@ -110,16 +108,17 @@ export const each: typeof Api.each = <Value>(
   let state: Ended["state"] = "done";
 
   async function gather(): Promise<string[]> {
-    if (typeof items === "string") throw new BadList("The list is one string. Give an array of IDs.");
+    if (typeof items === "string") throw new BadList(runSays("listIsString"));
     let count = 0;
     for await (const item of items) {
-      const place = `Item ${++count}`;
+      const number = ++count;
+      const place = (): Statement => runSays("itemOfList", { number });
       // A file's blank line is no item.
       if (typeof item === "string" && !item.trim()) continue;
       const id = key(item);
       if (!["string", "number", "bigint"].includes(typeof id) || Number.isNaN(id))
-        throw new BadList(`${place} of the list has no ID that is a string or a number. Give a key that returns one.`);
-      list.add(String(id), item, () => place);
+        throw new BadList(runSays("idMissing", { place: place() }));
+      list.add(String(id), item, place);
     }
     return [...list.values.keys()];
   }
@@ -133,7 +132,7 @@ export const each: typeof Api.each = <Value>(
         yield list.values.get(batch.ids[turn.index] as string) as Value;
       }
       const { stop } = await batch.result();
-      if (stop) throw new Error(`The list was not gone through. ${stop}`);
+      if (stop) throw new Error(`The list was not finished. ${stop}`);
     } finally {
       batch.close();
     }

@@ -33,7 +33,7 @@ interface Gateway {
 export function openGateway(env: Environment): Gateway {
   const socketPath = env.RESUMEGATE_RUN_SOCKET;
   const { url, token } = socketPath ? { url: "http://runner", token: null } : readServerAddress(env);
-  const name = socketPath ? "The server, by way of the runner," : `The server at ${url}`;
+  const name = socketPath ? "The server, through the runner," : `The server at ${url}`;
   const retry = env.RESUMEGATE_RETRY_SECONDS?.trim() ?? "";
   const retrySeconds = /^\d+$/.test(retry) ? Number(retry) : DEFAULT_RETRY_SECONDS;
   const headers = { "content-type": "application/json", ...(token && { authorization: `Bearer ${token}` }) };
@@ -48,7 +48,7 @@ export function openGateway(env: Environment): Gateway {
         throw new Error(typeof answer.body.detail === "string" ? answer.body.detail : `it answered ${answer.status}`);
       } catch (error) {
         if (!repeatable || performance.now() >= deadline) {
-          throw new Error(`${name} is out of reach (${causeOf(error)}).`, { cause: error });
+          throw new Error(`${name} cannot be reached (${causeOf(error)}).`, { cause: error });
         }
         await sleep(wait);
       }

@@ -5,7 +5,7 @@ import { UPGRADE, type ItemReply, type ItemRequest } from "@/lib/runner/items/me
 import { causeOf } from "@/lib/runner/system/cause-of";
 import type { Environment } from "@/lib/runner/system/environment";
 
-const RUNNER_GONE = "The runner is gone, so no further item is begun.";
+const RUNNER_GONE = "The runner is no longer running, so no more items are started.";
 
 /** A connection to the runner, for talk about items. */
 export class ItemLine {
@@ -30,7 +30,7 @@ export class ItemLine {
     if (!path) return null;
     const socket = connect(path);
     await once(socket, "connect").catch((error: unknown) => {
-      throw new Error(`This run's runner is out of reach, so no item was begun (${causeOf(error)}).`);
+      throw new Error(`The runner cannot be reached, so no item was started (${causeOf(error)}).`);
     });
     return new ItemLine(socket);
   }

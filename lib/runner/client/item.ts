@@ -18,10 +18,18 @@ export function checkedKey(key: string): string {
   return trimmed;
 }
 
+/** A renamed job keeps the keys that it had. */
+function firstName(options: Connection): string {
+  const { env = process.env } = options;
+  const job = jobOf(options);
+  const names = (JSON.parse(env.RESUMEGATE_JOB_NAMES || "[]") as string[]).map((name) => jobOf({ job: name }));
+  return (names.includes(job) && names[0]) || job;
+}
+
 export function itemOf(itemId: string, options: ItemOptions): Item {
   const period = periodOf(options);
   const key = checkedKey(period ? `${checkedKey(itemId)}@${period}` : itemId);
-  const hash = createHash("sha256").update(JSON.stringify(["once", jobOf(options), key]));
+  const hash = createHash("sha256").update(JSON.stringify(["once", firstName(options), key]));
   return { key, idempotencyKey: hash.digest("hex").slice(0, 32) };
 }
 

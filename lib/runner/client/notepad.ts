@@ -11,7 +11,7 @@ export function notepad(connection: Connection = {}): Notepad {
   function refusal({ status, body }: Answer): Error {
     if (status === 401) return new Error(`${gateway.name} does not accept RESUMEGATE_TOKEN.`);
     if (status >= 400 && typeof body.detail === "string") return new Error(body.detail);
-    return new Error(`${gateway.name} answered ${status}, but not as Resumegate would. Is RESUMEGATE_URL right?`);
+    return new Error(`${gateway.name} answered ${status}, but not as Resumegate would. Check RESUMEGATE_URL.`);
   }
 
   async function* read<Row>(part: string, filter: Record<string, string>): AsyncGenerator<Row> {

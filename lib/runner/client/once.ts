@@ -1,9 +1,12 @@
 import { randomBytes } from "node:crypto";
 import { hostname } from "node:os";
+import { runReports } from "@/lib/i18n/en/run-reports";
+import { jobPath } from "@/lib/protocol/links";
 import { causeOf } from "@/lib/runner/system/cause-of";
 import type { Environment } from "@/lib/runner/system/environment";
 import type { OnceFailure, Item, Notepad, OnceOptions, OnceResult, Sighting } from "./api";
-import { itemOf } from "./item";
+import { openGateway } from "./gateway";
+import { itemOf, jobOf } from "./item";
 import { ItemLine } from "./item-line";
 import { notepad } from "./notepad";
 import { report } from "./report";
@@ -37,12 +40,12 @@ const EFFECTS = { done: "confirmed", in_doubt: "unknown", refused: "not_done" } 
 
 /** A stop's reason is shown to viewers and in alerts. An error's own words can hold the item's ID. */
 const REASONS: Record<OnceFailure, string> = {
-  no_notepad: "An item was not done, because the notepad could not be used.",
-  cannot_tell: "An item was not done, because its check could not tell whether it is at its destination.",
-  held: "An item was not done, because it is being sent, or an earlier try was cut short.",
-  disagrees: "The notepad has an item that its destination does not have. A person has to look.",
-  refused: "An item was refused. It can be tried again.",
-  unconfirmed: "An item may have been done, but its check did not find it. It is not sent again by itself.",
+  no_notepad: runReports.onceNoNotepad,
+  cannot_tell: runReports.onceCannotTell,
+  held: runReports.onceHeld,
+  disagrees: runReports.onceDisagrees,
+  refused: runReports.onceRefused,
+  unconfirmed: runReports.onceUnconfirmed,
 };
 
 /** Puts the attempt on the run's record, and gives what tells the run how it ended. Null if the item is known to be done. */
@@ -70,13 +73,15 @@ async function recordAttempt(
 
 export async function once(key: string, options: OnceOptions): Promise<OnceResult> {
   const { env = process.env } = options;
-  const item = itemOf(key, options);
+  // First, so that a wrong key or a missing job is not taken for trouble with the server.
+  itemOf(key, options);
+  const item = itemOf(key, { ...options, job: await orNothingDone(() => firstNameOf(options)) });
   // First of all, so that a stage which ignores a failure here cannot end as confirmed.
   const ended = await recordAttempt(item, options);
   if (!ended) return { acted: false, noted: await succeeds(noteAsDone(item, options)) };
   try {
     const pad = await orNothingDone(async () => notepad(options));
-    const acted = await bringAbout({ item, pad, env, options });
+    const acted = await doUnlessDone({ item, pad, env, options });
     await ended("done");
     return { acted, noted: await succeeds(noteAsDone(item, options)) };
   } catch (error) {
@@ -86,17 +91,28 @@ export async function once(key: string, options: OnceOptions): Promise<OnceResul
   }
 }
 
+/** Keys are made from a job's first name. Inside a run, the runner has given the names already. */
+async function firstNameOf(options: OnceOptions): Promise<string> {
+  const { env = process.env } = options;
+  const job = jobOf(options);
+  if (env.RESUMEGATE_RUN_SOCKET || env.RESUMEGATE_RUN_ID) return job;
+  const { status, body } = await openGateway(env).ask({ path: jobPath(job), repeatable: true });
+  // Any other refusal comes again from the notepad, before anything is done.
+  const [first = job] = status === 200 && Array.isArray(body.formerNames) ? (body.formerNames as string[]) : [];
+  return first;
+}
+
 async function noteAsDone({ key }: Item, options: OnceOptions): Promise<void> {
   await notepad(options).set(key, DONE);
 }
 
 /** Returns only when the destination has the item, and says whether this call put it there. */
-async function bringAbout(operation: Operation): Promise<boolean> {
+async function doUnlessDone(operation: Operation): Promise<boolean> {
   const { item, pad, env } = operation;
   const mark = newMark(env);
   for (;;) {
     const noted = await orNothingDone(() => pad.get(item.key));
-    const { sighting, why } = await look(operation);
+    const { sighting, why } = await inspect(operation);
     if (sighting === "found") return false;
     if (sighting !== "absent") {
       throw new OnceError(
@@ -104,20 +120,20 @@ async function bringAbout(operation: Operation): Promise<boolean> {
         `Cannot tell whether "${item.key}" is at its destination (${why}). Nothing was done.`,
       );
     }
-    if (noted !== null) requireLeaveToResend(operation, noted);
+    if (noted !== null) requireSafeToResend(operation, noted);
     if (await orNothingDone(() => takeMark(operation, noted, mark))) break;
   }
   await actAndReadBack(operation, mark);
   return true;
 }
 
-function requireLeaveToResend({ item, env }: Operation, noted: string): void {
+function requireSafeToResend({ item, env }: Operation, noted: string): void {
   if (!isMark(noted)) {
-    const message = `The notepad has "${item.key}" as "${noted}", but the destination does not have it. Nothing was done. A person has to look, and can delete the key to allow sending.`;
+    const message = `The notepad has "${item.key}" as "${noted}", but the destination does not have it. Nothing was done. Check the destination. To allow sending again, delete the key from the notepad.`;
     throw new OnceError("disagrees", message);
   }
   if (mayTakeOver(noted, env)) return;
-  const message = `"${item.key}" is being sent, or an earlier try was cut short (${noted}). Nothing was done. If that try is over, a person can resume its period or delete the key.`;
+  const message = `"${item.key}" is being sent, or an earlier try was interrupted (${noted}). Nothing was done. If that try is over, a person can resume its period or delete the key.`;
   throw new OnceError("held", message);
 }
 
@@ -140,23 +156,23 @@ async function actAndReadBack(operation: Operation, mark: string): Promise<void>
     failure = { cause };
   }
   // After a failure too: a timeout does not mean unsent.
-  const { sighting, why } = await look(operation);
+  const { sighting, why } = await inspect(operation);
   if (sighting === "found") return;
 
   if (failure?.cause instanceof Refusal) {
     const freed = await succeeds(pad.replace(item.key, mark, null));
-    const next = freed ? "It can be tried again." : "Its mark could not be taken off the notepad.";
+    const next = freed ? "It can be tried again." : "The notepad still shows it as being sent.";
     throw new OnceError("refused", `"${item.key}" was not done (${causeOf(failure.cause)}). ${next}`, failure);
   }
-  const action = failure ? `failed (${causeOf(failure.cause)})` : "ended well";
+  const action = failure ? `failed (${causeOf(failure.cause)})` : "succeeded";
   const readBack = sighting === "absent" ? "does not show it" : `could not be read (${why})`;
-  const message = `"${item.key}" may have been done: the action ${action}, and the destination ${readBack}. It is not sent again by itself.`;
+  const message = `"${item.key}" may have been done: the action ${action}, and the destination ${readBack}. It is not sent again automatically.`;
   throw new OnceError("unconfirmed", message, failure);
 }
 
-async function look({ item, options }: Operation): Promise<{ sighting: Sighting; why: string }> {
+async function inspect({ item, options }: Operation): Promise<{ sighting: Sighting; why: string }> {
   try {
-    return { sighting: await options.check(item), why: 'the check said neither "found" nor "absent"' };
+    return { sighting: await options.check(item), why: 'the inspection said neither "found" nor "absent"' };
   } catch (error) {
     return { sighting: "cannot_tell", why: causeOf(error) };
   }
@@ -166,7 +182,9 @@ async function orNothingDone<Result>(useNotepad: () => Promise<Result>): Promise
   try {
     return await useNotepad();
   } catch (cause) {
-    throw new OnceError("no_notepad", `Nothing was done, for want of the notepad: ${causeOf(cause)}`, { cause });
+    throw new OnceError("no_notepad", `Nothing was done, because the notepad could not be used: ${causeOf(cause)}`, {
+      cause,
+    });
   }
 }
 

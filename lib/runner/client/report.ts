@@ -1,5 +1,6 @@
 import { appendFileSync } from "node:fs";
 import type { Environment } from "@/lib/runner/system/environment";
+import { runSays } from "@/lib/runner/system/run-says";
 import { askToBegin } from "@/lib/runner/wrap/stage-socket";
 import type * as Api from "./api";
 
@@ -17,6 +18,6 @@ export const stage: typeof Api.stage = async (name) => {
   const socket = process.env.RESUMEGATE_STAGE_SOCKET;
   if (socket) return askToBegin(socket, name);
   // The command is one stage as a whole, which was recorded before it started.
-  if (name !== process.env.RESUMEGATE_STAGE) note(`Reached "${name}".`);
+  if (name !== process.env.RESUMEGATE_STAGE) note(runSays("reached", { stage: name }).text);
   return true;
 };

@@ -35,6 +35,18 @@ class ItemsError(Exception):
     """The list cannot be worked on, or not to its end. The message never holds an ID."""
 
 
+class _BadList(ItemsError):
+    """Has a code and values too, by which the dashboard shows the message in its reader's language."""
+
+    def __init__(self, code: str, text: str, **values: object) -> None:
+        super().__init__(text)
+        self.statement = _statement(code, text, **values)
+
+
+def _statement(code: str, text: str, **values: object) -> dict[str, object]:
+    return {"code": f"hostSays.run.{code}", "values": values, "text": text}
+
+
 class _Runner:
     """A connection to the runner: a line of JSON for each request, and one for each answer."""
 
@@ -46,7 +58,7 @@ class _Runner:
             self._socket.sendall(_UPGRADE)
         except OSError as error:
             self._socket.close()
-            raise ItemsError(f"This run's runner is out of reach, so no item was begun ({error}).") from error
+            raise ItemsError(f"The runner cannot be reached, so no item was started ({error}).") from error
         self._replies = self._socket.makefile("rb")
 
     def ask(self, *requests: dict[str, Any]) -> dict[str, Any]:
@@ -56,7 +68,7 @@ class _Runner:
                 self._socket.sendall(json.dumps(request).encode() + b"\n")
             reply: dict[str, Any] = json.loads(self._replies.readline())
         except (OSError, ValueError) as error:
-            raise ItemsError("The runner is gone, so no further item is begun.") from error
+            raise ItemsError("The runner is no longer running, so no more items are started.") from error
         if "error" in reply:
             raise ItemsError(reply["error"])
         return reply
@@ -74,22 +86,23 @@ def _open_runner() -> _Runner | None:
 
 
 def _checked_id(given: object, number: int) -> str:
+    def fault(code: str, what: str, **values: object) -> _BadList:
+        place = f"Item {number} of the list"
+        return _BadList(code, f"{place} {what}", place=_statement("itemOfList", place, number=number), **values)
+
     # Any other object's text may hold its address in memory, which differs in a resume.
     if isinstance(given, bool) or not isinstance(given, (str, int, UUID, os.PathLike)):
-        raise ItemsError(
-            f"Item {number} of the list has no ID that is a string or a number. Give a key that returns one."
-        )
+        raise fault("idMissing", "has no ID that is a string or a number. Give a key that returns one.")
     text = (os.fsdecode(given) if isinstance(given, os.PathLike) else str(given)).strip().strip("\ufeff").strip()
     length = len(text.encode("utf-16-le", "surrogatepass")) // 2
     if not text:
-        fault = "is empty"
-    elif length > _LONGEST_ID:
-        fault = f"has {length} characters, and an ID can have at most {_LONGEST_ID}"
-    elif not text.isprintable() and any(unicodedata.category(letter) in ("Cc", "Cs") for letter in text):
-        fault = "holds a tab, a line break or another control character"
-    else:
-        return text
-    raise ItemsError(f"Item {number} of the list {fault}. Nothing was done.")
+        raise fault("idEmpty", "is empty. Nothing was done.")
+    if length > _LONGEST_ID:
+        too_long = f"has {length} characters, and an ID can have at most {_LONGEST_ID}. Nothing was done."
+        raise fault("idTooLong", too_long, length=length, most=_LONGEST_ID)
+    if not text.isprintable() and any(unicodedata.category(letter) in ("Cc", "Cs") for letter in text):
+        raise fault("idHasControl", "holds a tab, a line break or another control character. Nothing was done.")
+    return text
 
 
 class Items(Generic[Value]):
@@ -126,7 +139,7 @@ class Items(Generic[Value]):
                 yield from self._every_item(values)
             else:
                 raise ItemsError(
-                    "The list of items is empty, so nothing was done. If that can be right, give allow_empty=True."
+                    "The list of items is empty, so nothing was done. If that is normal, give allow_empty=True."
                 )
         finally:
             if runner:
@@ -136,18 +149,20 @@ class Items(Generic[Value]):
         by_id: dict[str, Value] = {}
         try:
             if isinstance(self._items, str):
-                raise ItemsError("The list is one string. Give a list of IDs.")
+                raise _BadList("listIsString", "The list is one string. Give a list of IDs.")
             for number, item in enumerate(self._items, 1):
                 if isinstance(item, str) and not item.strip():
                     continue  # A file's blank line is no item.
                 by_id.setdefault(_checked_id(self._key(item) if self._key else item, number), item)
                 if len(by_id) > _MOST_ITEMS:
-                    raise ItemsError(f"The list has more than the limit of {_MOST_ITEMS:,} items. Nothing was done.")
+                    most = f"{_MOST_ITEMS:,}"
+                    too_long = f"The list has more than the limit of {most} items. Nothing was done."
+                    raise _BadList("listTooLong", too_long, most=most)
         except Exception as error:
             # The stage has to stop even if the script catches this.
             if runner:
-                why = str(error) if isinstance(error, ItemsError) else "It could not be read to its end."
-                runner.ask({"say": "bad_list", "why": why})
+                why = error if isinstance(error, _BadList) else _BadList("listCutOff", "It could not be read to its end.")
+                runner.ask({"say": "bad_list", "why": str(why), "statement": why.statement})
             raise
         return by_id
 
@@ -160,13 +175,13 @@ class Items(Generic[Value]):
             turn = runner.ask({"say": "next", "ended": {"index": turn["index"], "state": self._state}})["turn"]
         stop = runner.ask({"say": "close"}).get("stop")
         if stop:
-            raise ItemsError(f"The list was not gone through. {stop}")
+            raise ItemsError(f"The list was not finished. {stop}")
 
     def _every_item(self, values: list[Value]) -> Iterator[Value]:
         refused_in_a_row = 0
         for value in values:
             if refused_in_a_row == _MOST_IN_A_ROW:
-                raise ItemsError(f"The list was not gone through. {_MOST_IN_A_ROW} items in a row were not done.")
+                raise ItemsError(f"The list was not finished. {_MOST_IN_A_ROW} items in a row were not done.")
             self._state = "done"
             yield value
             refused_in_a_row = 0 if self._state == "done" else refused_in_a_row + 1

@@ -3,6 +3,8 @@ import path from "node:path";
 import type { z } from "zod";
 import { jobName } from "@/lib/base/fields";
 import type { JobInput } from "@/lib/protocol/job-definition";
+import { StatedError } from "@/lib/runner/system/cause-of";
+import { runSays } from "@/lib/runner/system/run-says";
 import { configSchema, type ConfigFile, type StageConfig, type DrillConfig } from "./config-schema";
 import { jobKey } from "./names";
 import { rememberedJob, rememberedJobs, userStateDirectory, type Wrapping } from "./wrapped-job";
@@ -66,7 +68,7 @@ export function loadConfig(configFile: string): Config {
 export function findJob({ file, jobs }: Config, name: string): HostJob {
   const job = jobs.find((candidate) => jobKey(candidate.name) === jobKey(name));
   if (job) return job;
-  throw new Error(`${file} has no job "${name}". It has: ${jobs.map((candidate) => candidate.name).join(", ")}.`);
+  throw new StatedError(runSays("jobNotInFile", { file, job: name, jobs: jobs.map((each) => each.name).join(", ") }));
 }
 
 /** An unknown setting is told first, since a misspelt one is also why another is missing. */
@@ -104,10 +106,7 @@ export function findHostJob(configFile: string | undefined, name: string): HostJ
     config?.jobs.find((each) => jobKey(each.name) === jobKey(name)) ?? rememberedJob(name, userStateDirectory());
   if (job) return job;
   if (config) return findJob(config, name);
-  throw new Error(
-    `This host has no job "${name}": there is no ${DEFAULT_CONFIG_FILE} in this folder, and this user has wrapped ` +
-      "no command under that name. Run this in the job's folder, give --config FILE, or be the user who runs the job.",
-  );
+  throw new StatedError(runSays("jobNotOnHost", { job: name }));
 }
 
 /** The jobs of a file that was named; else those of the default file and every wrapped one. */

@@ -1,12 +1,14 @@
 import { batchWords, batchesOf, isUnderWay, mainBatch } from "@/lib/protocol/batches";
 import type { DecisionView, Page, PeriodRow } from "@/lib/protocol/periods";
-import { isStopped } from "@/lib/rules/decision/types";
+import { stateNameOf } from "@/lib/protocol/state-names";
+import { awaitsReview, isStopped } from "@/lib/rules/decision/types";
 import { isRefused } from "@/lib/runner/server/server-client";
 import { printLine, PersonLeft } from "@/lib/runner/system/terminal";
 import { askAboutItems } from "./ask-about-items";
 import { askItem } from "./ask-item";
 import { checklistSteps, whatHappened } from "./evidence";
 import { offerWay } from "./offer-way";
+import { reviewSuccess } from "./review-success";
 import { keyword, pick, readDecision, readJobView, type Session } from "./session";
 
 /** Null where the job has no open stop. */
@@ -17,10 +19,10 @@ export async function pickStop(session: Session): Promise<string | null> {
   const stops = items.filter(({ state }) => isStopped(state));
   if (stops.length === 0) return null;
   const describe = (row: PeriodRow): string => {
-    const { period, state, reason } = row;
+    const names = new Set([words.states.state[stateNameOf(row)], words.states.reason[row.reason]]);
     const batch = mainBatch(batchesOf(row));
     const counts = batch ? ` (${batchWords(batch, words.locale, isUnderWay(row))})` : "";
-    return `${period}  ${reason === "failed" ? "" : `${words.states.state[state]}: `}${words.states.reason[reason]}${counts}`;
+    return `${row.period}  ${[...names].join(": ")}${counts}`;
   };
   return (await pick(session, words.terminal.pickStop, stops, describe)).period;
 }
@@ -37,7 +39,9 @@ export async function decidePeriod(first: Session, period: string): Promise<void
       throw new PersonLeft();
 
     try {
-      const answered = await askChecklist(session, decision);
+      const open = awaitsReview(decision) ? await reviewSuccess(session, decision) : decision;
+      if (!isStopped(open.state)) return;
+      const answered = await askChecklist(session, open);
       if (answered) return await offerWay(session, answered);
     } catch (error) {
       if (!isRefused(error, 409)) throw error;

@@ -1,9 +1,14 @@
+import { reasonOf, type Phrase } from "@/lib/base/statement";
+import { wordStatement } from "@/lib/i18n/word-statement";
 import { batchWords, batchesOf, isUnderWay } from "@/lib/protocol/batches";
+import { itemDetailPhrase } from "@/lib/protocol/item-detail";
 import type { ItemView, StageItemsView } from "@/lib/protocol/items";
 import { mainRun, type ChecklistItemView, type DecisionView, type RunView } from "@/lib/protocol/periods";
+import { stateNameOf } from "@/lib/protocol/state-names";
+import { wordBreach } from "@/lib/protocol/word-measures";
 import { doubtsItem, itemKind, itemOfFinding } from "@/lib/rules/decision/checklist";
 import type { Session } from "./session";
-import { fill, type Words } from "./words";
+import { fill, translatorOf, type Words } from "./words";
 
 type Catalogue = Words["checklist"]["item"];
 
@@ -52,13 +57,20 @@ export function checklistSteps({ job }: Session, { checklist, items, stages }: D
     ]);
 }
 
-export function describeItem({ words: { checklist, terminal } }: Session, item: ItemView): string {
+const say = (words: Words, phrase: Phrase): string => wordStatement(translatorOf(words), phrase);
+
+export function describeItem({ words }: Session, item: ItemView): string {
+  const { checklist, terminal } = words;
   const { id, asked, onlyReserved, isDoubtedAsNew, ref, finding, answer, given } = item;
   const known = [
     asked && onlyReserved && terminal.onlyReserved,
     asked && isDoubtedAsNew && terminal.doubtedAsNew,
     ref,
-    finding && joined(`${terminal.probe.check}: ${terminal.result[finding.result]}`, finding.detail),
+    finding &&
+      joined(
+        `${terminal.probe.check}: ${terminal.result[finding.result]}`,
+        say(words, itemDetailPhrase(finding.detail ?? "")),
+      ),
     answer && given && fill(terminal.stands, { name: given.by.name, answer: checklist.answer[answer] }),
   ].filter(Boolean);
   return known.length > 0 ? `${id}  (${known.join("; ")})` : id;
@@ -82,8 +94,8 @@ export function countLines({ states, locale }: Words, decision: DecisionView): s
   );
 }
 
-export function whatHappened({ words }: Session, decision: DecisionView): string[] {
-  const { states, checklist } = words;
+export function whatHappened({ words, job: { owner, runbook } }: Session, decision: DecisionView): string[] {
+  const { states, checklist, terminal } = words;
   const { job, period, state, reason, stages, orders } = decision;
   const open = stages.filter(({ progress }) => progress !== "finished" && progress !== "reused");
   const candidates = state === "saved_not_notified" ? open.filter(({ kind }) => kind === "external") : open;
@@ -91,11 +103,14 @@ export function whatHappened({ words }: Session, decision: DecisionView): string
   const stage = state === "resuming" ? orders.at(-1)?.fromStage : stop?.name;
   const run = mainRun(decision);
   return [
-    `${job}, ${period}: ${states.state[reason === "failed" ? reason : state]}`,
+    `${job}, ${period}: ${states.state[stateNameOf(decision)]}`,
     fill(states.sentence[reason], { stage: stage ?? "" }),
     stages.map(({ name, progress }) => `${name} (${states.progress[progress]})`).join(" > "),
     ...countLines(words, decision),
-    ...(run?.reason ? [`${checklist.evidence.jobSaid}: ${run.reason}`] : []),
+    ...(run?.reason ? [`${checklist.evidence.jobSaid}: ${say(words, reasonOf(run))}`] : []),
+    ...(decision.breaches ?? []).map((breach) => wordBreach(translatorOf(words), breach)),
+    ...(owner ? [`${terminal.owner}: ${owner}`] : []),
+    ...(runbook ? [`${terminal.runbook}: ${runbook}`] : []),
     ...decision.notes.map(({ by, text }) => `${by.name}: ${text}`),
     ...decision.handoffs
       .filter(({ status }) => status !== "withdrawn")
@@ -183,12 +198,14 @@ function stageFacts({ states, checklist: { evidence } }: Words, run: RunView, { 
   ];
 }
 
-export function probeFacts({ words: { terminal } }: Session, decision: DecisionView, item: string): Fact[] {
+export function probeFacts({ words }: Session, decision: DecisionView, item: string): Fact[] {
+  const { terminal } = words;
   return decision.probes.reports.flatMap(({ agent, at, lapsed, findings }) =>
     findings
       .filter((finding) => itemOfFinding(finding) === item)
-      .map(({ probe, result, stage, detail, ...rest }): Fact => {
-        const seen = joined(`${terminal.probe[probe]}: ${terminal.result[result]}`, stage, detail, fields(rest));
+      .map(({ probe, result, stage, detail, detailStatement, ...rest }): Fact => {
+        const said = say(words, detailStatement ?? detail ?? "");
+        const seen = joined(`${terminal.probe[probe]}: ${terminal.result[result]}`, stage, said, fields(rest));
         const advice = probe === "host_up" && result === "absent" ? ` ${terminal.hostWasOff}` : "";
         return [terminal.finding, `${seen} (${joined(agent, at, lapsed && terminal.lapsed)})${advice}`];
       }),

@@ -10,21 +10,21 @@ import { fill, wordsFor, type Words } from "./words";
 // The steps, the questions and the stops are the pages' own words. Only what belongs to a terminal is worded here.
 
 const commandEn = {
-  needsResponder: "This needs the role responder or above. You are a viewer.",
+  needsResponder: "You are a viewer. Ask an admin for the responder role, which this needs.",
   needs: "Needs",
   blocked: "Blocked",
   covers: "Steps that it covers",
-  answer: "y = yes, n = no, q = leave:",
+  answer: "y = yes, n = no, q = quit:",
   otherPlan: "A step belongs to another plan. Finish or cancel that plan, or choose other periods.",
   ownChecklist: "A step needs its own checklist. Complete that with resumegate decide, or on its page.",
   nothing: "No step would run. Choose other periods, or add --redo to run finished ones again.",
   leadContinues: "This plan repeats writes, so only a lead can continue it.",
-  variables: "These variables have other values in the job's latest start: {names}. Add --latest-env to use those.",
-  changed: "Something has changed since the preview. Run the command again to see how things stand now.",
+  variables: "These variables have different values in the job's latest start: {names}. Add --latest-env to use those.",
+  changed: "Something has changed since the preview. Run the command again to see the current steps.",
   notStarted: "Nothing was started.",
   plan: "Plan {id}: {link}",
   toContinue: "To continue: resumegate plans continue {id}",
-  following: "Following the plan. It goes on if you leave with Ctrl-C.",
+  following: "Following the plan. It keeps running if you press Ctrl-C.",
   instructions: "Its page says what to run: {link}",
   none: "There are no plans yet.",
 } as const;

@@ -1,5 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
+import { reasonOf, type Phrase } from "@/lib/base/statement";
 import type { OrderView } from "@/lib/protocol/orders";
 import { stageIndex } from "@/lib/rules/decision/stages";
 import type { StageConfig } from "@/lib/runner/config/config-schema";
@@ -15,7 +16,7 @@ export type Surroundings = Omit<Host, "server">;
 
 export interface DrillRun {
   /** Why it stopped; null if it finished. */
-  stop: string | null;
+  stop: Phrase | null;
   /** The first stage that it did not finish. */
   stoppedIn: string | undefined;
   mayHaveWritten: string[];
@@ -74,9 +75,9 @@ export class DrillHost {
     return file;
   }
 
-  private read({ runId, stop }: RunOutcome): DrillRun {
+  private read({ runId, stop, ending }: RunOutcome): DrillRun {
     const run = this.standIn.ledger.run(runId);
     const stoppedIn = this.job.stages.find(({ name }) => !run?.finished.includes(name))?.name;
-    return { stop, stoppedIn, mayHaveWritten: run?.mayHaveWritten ?? [] };
+    return { stop: stop && (reasonOf(ending) || stop), stoppedIn, mayHaveWritten: run?.mayHaveWritten ?? [] };
   }
 }

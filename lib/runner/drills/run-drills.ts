@@ -1,11 +1,13 @@
 import { hostname } from "node:os";
+import { joinPhrases, type Phrase } from "@/lib/base/statement";
 import { DRILLS, type DrillInput } from "@/lib/protocol/drills";
 import { jobPath } from "@/lib/protocol/links";
 import { isWriting, type Stage } from "@/lib/rules/decision/stages";
 import type { HostJob } from "@/lib/runner/config/load-config";
 import type { ServerClient } from "@/lib/runner/server/server-client";
-import { causeOf } from "@/lib/runner/system/cause-of";
+import { StatedError, causeOf, phraseOf } from "@/lib/runner/system/cause-of";
 import type { Surroundings } from "./drill-host";
+import { drillSays } from "./drill-says";
 import {
   drillBrokenDestination,
   drillDoubleStart,
@@ -37,21 +39,21 @@ export async function runDrills(
     if (around.signal.aborted) throw new Error(`The drill was stopped (${around.signal.reason}). It has no result.`);
   };
   const trial: InTrial = (act) => inTrial(around, job, act);
-  const oneRun = await trial(rehearse).catch(causeOf);
+  let failure: Phrase = "";
+  const oneRun = await trial(rehearse).catch((error: unknown) => void (failure = phraseOf(error)));
 
   const results: DrillResult[] = [];
   for (const drill of DRILLS) {
-    const verdict =
-      typeof oneRun === "string"
-        ? cannotTell(`The rehearsal failed, so nothing was drilled. ${oneRun}`)
-        : await runDrill(drill, job.stages, trial, oneRun).catch((error: unknown) => cannotTell(causeOf(error)));
+    const verdict = !oneRun
+      ? cannotTell(drillSays("rehearsalFailed", { why: failure }))
+      : await runDrill(drill, job.stages, trial, oneRun).catch((error: unknown) => cannotTell(phraseOf(error)));
     requireGoingOn();
     results.push({ drill, ...verdict });
     onResult({ drill, ...verdict });
   }
 
   const unguarded =
-    typeof oneRun === "string" || !job.stages.some(isWriting)
+    !oneRun || !job.stages.some(isWriting)
       ? "It was not tried."
       : await refusesDuplicates(trial, oneRun).catch(causeOf);
   requireGoingOn();
@@ -60,7 +62,7 @@ export async function runDrills(
     host: hostname(),
     results,
     destinationRefusesDuplicates: isKnown ? unguarded.refuses : null,
-    withoutLease: isKnown ? `Two starts left ${describeCounts(unguarded.counts)}.` : unguarded,
+    withoutLease: isKnown ? `Two starts left ${describeCounts(unguarded.counts).text}.` : unguarded,
   };
 }
 
@@ -72,13 +74,10 @@ export async function sendDrillReport(server: ServerClient, job: string, report:
 /** A run with nothing broken shows what one run leaves. Without it, a job that never works would pass by writing nothing. */
 async function rehearse({ host, destination }: Trial): Promise<Counts> {
   const { stop } = await host.start();
-  if (stop) throw new Error(`With nothing broken, the job stopped: ${stop}`);
+  if (stop) throw new StatedError(drillSays("stoppedUnbroken", { why: stop }));
   const counts = await destination.count();
   const empty = Object.keys(counts).find((stage) => !counts[stage]);
-  if (empty)
-    throw new Error(
-      `The job finished, but nothing from ${empty} is at the test destination. Did it write to the real one?`,
-    );
+  if (empty) throw new StatedError(drillSays("nothingArrived", { stage: empty }));
   return counts;
 }
 
@@ -89,15 +88,19 @@ async function runDrill(
   oneRun: Counts,
 ): Promise<Verdict> {
   if (drill === "double_start") {
-    return stages.some(isWriting) ? drillDoubleStart(trial, oneRun) : skipped("The job has no writing stage.");
+    return stages.some(isWriting) ? drillDoubleStart(trial, oneRun) : skipped(drillSays("noWritingStage"));
   }
   const kind = ({ input_missing: "input", destination_unwritable: "save", notify_fails: "external" } as const)[drill];
   const concerned = stages.filter((stage) => stage.kind === kind);
-  if (concerned.length === 0) return skipped(`The job has no ${kind} stage.`);
+  if (concerned.length === 0) return skipped(drillSays("noSuchStage", { kind }));
   if (drill === "input_missing") return trial(drillMissingInput);
 
   const verdicts: Verdict[] = [];
   for (const { name } of concerned) verdicts.push(await trial((each) => drillBrokenDestination(each, name, oneRun)));
   const first = (outcome: Verdict["outcome"]): Verdict | undefined => verdicts.find((each) => each.outcome === outcome);
-  return first("failed") ?? first("cannot_tell") ?? passed(verdicts.map(({ detail }) => detail).join(" "));
+  return (
+    first("failed") ??
+    first("cannot_tell") ??
+    passed(joinPhrases(verdicts.map(({ detail, detailStatement }) => detailStatement ?? detail)))
+  );
 }

@@ -1,16 +1,18 @@
+import { asDetail, joinPhrases, type Phrase, type Statement } from "@/lib/base/statement";
 import type { DrillInput } from "@/lib/protocol/drills";
 import { isWriting } from "@/lib/rules/decision/stages";
-import { causeOf } from "@/lib/runner/system/cause-of";
+import { phraseOf } from "@/lib/runner/system/cause-of";
 import type { DrillRun } from "./drill-host";
+import { drillSays } from "./drill-says";
 import type { Counts } from "./test-destination";
 import { describeCounts, type Trial, type InTrial } from "./trial";
 
 export type Verdict = Omit<DrillInput["results"][number], "drill">;
 
-export const passed = (detail: string): Verdict => ({ outcome: "passed", detail });
-export const failed = (detail: string): Verdict => ({ outcome: "failed", detail });
-export const skipped = (detail: string): Verdict => ({ outcome: "skipped", detail });
-export const cannotTell = (detail: string): Verdict => ({ outcome: "cannot_tell", detail });
+export const passed = (detail: Phrase): Verdict => ({ outcome: "passed", ...asDetail(detail) });
+export const failed = (detail: Phrase): Verdict => ({ outcome: "failed", ...asDetail(detail) });
+export const skipped = (detail: Phrase): Verdict => ({ outcome: "skipped", ...asDetail(detail) });
+export const cannotTell = (detail: Phrase): Verdict => ({ outcome: "cannot_tell", ...asDetail(detail) });
 
 function sameCounts(one: Counts, other: Counts): boolean {
   return Object.entries(one).every(([stage, count]) => other[stage] === count);
@@ -21,10 +23,10 @@ export async function drillMissingInput({ destination, host }: Trial): Promise<V
   const run = await host.start();
   const counts = await destination.count();
   if (Object.values(counts).some(Boolean)) {
-    return failed(`With no input it wrote all the same: the destination has ${describeCounts(counts)}.`);
+    return failed(drillSays("wroteWithoutInput", { counts: describeCounts(counts) }));
   }
-  if (!run.stop) return failed("With no input it wrote nothing, but ended as a success, so nobody would be told.");
-  return passed(`It stopped in ${run.stoppedIn}, and nothing reached the destination.`);
+  if (!run.stop) return failed(drillSays("succeededWithoutInput"));
+  return passed(drillSays("stoppedWithoutInput", { stage: run.stoppedIn ?? "" }));
 }
 
 /** The job has to stop, keep what it has done and tell the truth about it. A resume then has to do only the rest. */
@@ -36,55 +38,56 @@ export async function drillBrokenDestination(trial: Trial, broken: string, oneRu
   const flaw = judgeStop(run, writing, broken, counts, oneRun);
   if (flaw) return flaw;
 
-  const stopped = `It stopped in ${run.stoppedIn} with ${describeCounts(counts)}`;
+  const stopped = drillSays("stoppedWith", { stage: run.stoppedIn ?? "", counts: describeCounts(counts) });
+  const then = (next: Statement): Phrase => joinPhrases([stopped, next]);
   // A write that arrived unanswered is one that a person finds, and does not order again.
   const arrived = run.stoppedIn === broken && counts[broken] === oneRun[broken];
   const from = job.stages[job.stages.findIndex(({ name }) => name === run.stoppedIn) + Number(arrived)]?.name;
-  if (!from) return passed(`${stopped}, and did not write again.`);
+  if (!from) return passed(then(drillSays("noSecondWrite")));
 
-  const { stop } = await host.resume(from).catch((error: unknown) => ({ stop: causeOf(error) }));
+  const { stop } = await host.resume(from).catch((error: unknown) => ({ stop: phraseOf(error) }));
   const after = await destination.count();
-  if (stop) return failed(`${stopped}, but a resume from ${from} did not finish: ${stop}`);
-  if (sameCounts(after, oneRun)) return passed(`${stopped}. A resume from ${from} left ${describeCounts(after)}.`);
-  return failed(`${stopped}, but a resume from ${from} left ${describeCounts(after)}, not ${describeCounts(oneRun)}.`);
+  if (stop) return failed(then(drillSays("resumeFailed", { stage: from, why: stop })));
+  const left = { stage: from, counts: describeCounts(after) };
+  if (sameCounts(after, oneRun)) return passed(then(drillSays("resumeLeft", left)));
+  return failed(then(drillSays("resumeLeftWrong", { ...left, wanted: describeCounts(oneRun) })));
 }
 
 function judgeStop(run: DrillRun, writing: string[], broken: string, counts: Counts, oneRun: Counts): Verdict | null {
-  const has = `the destination has ${describeCounts(counts)}`;
+  const seen = { stage: broken, counts: describeCounts(counts) };
   const surplus = (stage: string): number => (counts[stage] ?? 0) - (oneRun[stage] ?? 0);
   const position = writing.indexOf(broken);
 
-  if (writing.some((stage) => surplus(stage) > 0)) return failed(`When ${broken} failed, it wrote twice: ${has}.`);
+  if (writing.some((stage) => surplus(stage) > 0)) return failed(drillSays("wroteTwice", seen));
   if (!run.stop && sameCounts(counts, oneRun)) {
-    return cannotTell(`The break for ${broken} did not stop it: ${has}. Give a break that lasts until its repair.`);
+    return cannotTell(drillSays("breakTooShort", seen));
   }
   if (surplus(broken) < 0 && writing.slice(position + 1).some((stage) => counts[stage])) {
-    return failed(`It went on although ${broken} had failed: ${has}.`);
+    return failed(drillSays("wentOn", seen));
   }
-  if (!run.stop) return failed(`It ended as a success although ${broken} had failed: ${has}.`);
+  if (!run.stop) return failed(drillSays("falseSuccess", seen));
 
   const denied = writing.find((stage) => counts[stage] && !run.mayHaveWritten.includes(stage));
-  if (denied) return failed(`It left on record that ${denied} wrote nothing, but ${has}.`);
+  if (denied) return failed(drillSays("deniedWrite", { ...seen, stage: denied }));
   const lost = writing.slice(0, position).find((stage) => surplus(stage) < 0 && run.stoppedIn === broken);
-  return lost ? failed(`When ${broken} failed, the result of ${lost} was lost: ${has}.`) : null;
+  return lost ? failed(drillSays("resultLost", { ...seen, lost })) : null;
 }
 
 const PLAINLY_REFUSED = `echo '{"effect": {"state": "not_done"}}' >> "$RESUMEGATE_REPORT_FILE"; exit 1`;
 
 export async function drillDoubleStart(inTrial: InTrial, oneRun: Counts): Promise<Verdict> {
-  const wrong = (counts: Counts): string => `left ${describeCounts(counts)}, not ${describeCounts(oneRun)}.`;
+  const wanted = describeCounts(oneRun);
   const together = await inTrial(startTogether);
-  if (!sameCounts(together, oneRun)) return failed(`Two starts at once, and a third after them, ${wrong(together)}`);
+  if (!sameCounts(together, oneRun))
+    return failed(drillSays("togetherWrong", { counts: describeCounts(together), wanted }));
 
   const { early, after } = await inTrial(startAfterEarlyStop);
   if (Object.values(early).some(Boolean)) {
-    return failed(
-      `An input or compute stage writes: stopped before its first writing stage, it had left ${describeCounts(early)}. ` +
-        `The lease lets a second start through then, which left ${describeCounts(after)}.`,
-    );
+    return failed(drillSays("earlyStageWrites", { early: describeCounts(early), counts: describeCounts(after) }));
   }
-  if (!sameCounts(after, oneRun)) return failed(`A second start, after a stop before any write, ${wrong(after)}`);
-  return passed(`Two starts at once left ${describeCounts(oneRun)}, and so did a second start after an early stop.`);
+  if (!sameCounts(after, oneRun))
+    return failed(drillSays("secondStartWrong", { counts: describeCounts(after), wanted }));
+  return passed(drillSays("doubleStartSafe", { counts: wanted }));
 }
 
 async function startTogether({ host, destination }: Trial): Promise<Counts> {
@@ -116,7 +119,7 @@ export async function refusesDuplicates(
     });
     if (Object.entries(counts).some(([stage, count]) => count > (oneRun[stage] ?? 0)))
       return { refuses: false, counts };
-    if (!sameCounts(counts, oneRun)) throw new Error(`Two starts left only ${describeCounts(counts)}.`);
+    if (!sameCounts(counts, oneRun)) throw new Error(`Two starts left only ${describeCounts(counts).text}.`);
   }
   return { refuses: true, counts: oneRun };
 }

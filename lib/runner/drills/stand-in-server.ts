@@ -51,7 +51,7 @@ export async function startStandIn(job: HostJob, period: string): Promise<StandI
       case "POST /leases": {
         const runs = ledger.runs();
         const cause = ledger.takeLease(body.runId);
-        const refusal = cause && { cause, period, message: `The lease was refused (${cause}).` };
+        const refusal = cause && { cause, period, message: `The start was refused (${cause}).` };
         return [200, { granted: !cause, period, refusal, runs, job: view, now }];
       }
       case "POST /leases/renew":

@@ -1,7 +1,10 @@
+import { joinPhrases, type Phrase } from "@/lib/base/statement";
 import type { DrillConfig } from "@/lib/runner/config/config-schema";
+import { StatedError } from "@/lib/runner/system/cause-of";
 import { LogTail } from "@/lib/runner/system/log-tail";
 import { pause } from "@/lib/runner/system/pause";
 import { askCommand, runCommand, type Question } from "@/lib/runner/system/run-command";
+import { drillSays } from "./drill-says";
 
 const LONGEST_COMMAND_SECONDS = 120;
 
@@ -35,7 +38,7 @@ export class TestDestination {
     }
     if (!hasEnded && `${log}`.includes("\n")) return stop;
     await stop();
-    throw new Error(`The drill's serve ended, or never printed a line. ${`${log}`.trim().slice(-500)}`);
+    throw new StatedError(joinPhrases([drillSays("serveEnded"), `${log}`.trim().slice(-500)]));
   }
 
   async do(step: "setUp" | "removeInput"): Promise<void> {
@@ -50,26 +53,29 @@ export class TestDestination {
   /** The repair is made whatever happens, because a test destination can outlive the drill. */
   async whileBroken<Result>(stage: string, act: () => Promise<Result>): Promise<Result> {
     const commands = this.drill.destinations[stage];
-    await this.ask(`break for ${stage}`, commands?.break);
+    await this.ask(drillSays("commandFor", { name: "break", stage }), commands?.break);
     return act().finally(() =>
-      this.ask(`repair for ${stage}`, commands?.repair, { signal: new AbortController().signal }),
+      this.ask(drillSays("commandFor", { name: "repair", stage }), commands?.repair, {
+        signal: new AbortController().signal,
+      }),
     );
   }
 
   async count(): Promise<Counts> {
     const counts: [string, number][] = [];
     for (const [stage, { count }] of Object.entries(this.drill.destinations)) {
-      const printed = await this.ask(`count for ${stage}`, count);
-      if (!/^\d+$/.test(printed)) throw new Error(`The drill's count for ${stage} printed "${printed}", not a number.`);
+      const printed = await this.ask(drillSays("commandFor", { name: "count", stage }), count);
+      if (!/^\d+$/.test(printed)) throw new StatedError(drillSays("notANumber", { stage, printed }));
       counts.push([stage, Number(printed)]);
     }
     return Object.fromEntries(counts);
   }
 
-  private async ask(name: string, run: Question["run"] | undefined, changes: Partial<Setting> = {}): Promise<string> {
+  private async ask(name: Phrase, run: Question["run"] | undefined, changes: Partial<Setting> = {}): Promise<string> {
     if (!run) return "";
     const reply = await askCommand({ ...this.setting, ...changes, run, timeoutSeconds: LONGEST_COMMAND_SECONDS });
-    if (reply.code !== 0) throw new Error(`The drill's ${name} ${reply.ending}. ${reply.lastLine}`.trim());
+    if (reply.code !== 0)
+      throw new StatedError(joinPhrases([drillSays("command", { name, did: reply.ending }), reply.lastLine]));
     return reply.lastLine;
   }
 }

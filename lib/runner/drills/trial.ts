@@ -2,13 +2,17 @@ import { randomBytes, randomInt } from "node:crypto";
 import { mkdir, mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import path from "node:path";
+import type { Statement } from "@/lib/base/statement";
 import { isWriting } from "@/lib/rules/decision/stages";
 import { periodOfSlot } from "@/lib/rules/schedule/periods";
 import { nextSlot } from "@/lib/rules/schedule/slots";
 import type { DrillConfig } from "@/lib/runner/config/config-schema";
 import type { HostJob } from "@/lib/runner/config/load-config";
+import { StatedError } from "@/lib/runner/system/cause-of";
 import { fillVariables, type Environment } from "@/lib/runner/system/environment";
+import { runSays } from "@/lib/runner/system/run-says";
 import { DrillHost, type Surroundings } from "./drill-host";
+import { drillSays } from "./drill-says";
 import { TestDestination, type Counts } from "./test-destination";
 
 type DrilledJob = HostJob & { drill: DrillConfig };
@@ -51,9 +55,9 @@ export interface Trial {
 
 export type InTrial = <Result>(act: (trial: Trial) => Promise<Result>) => Promise<Result>;
 
-export function describeCounts(counts: Counts): string {
-  const parts = Object.entries(counts).map(([stage, count]) => `${count} from ${stage}`);
-  return parts.join(" and ") || "nothing";
+export function describeCounts(counts: Counts): Statement {
+  const [first, ...others] = Object.entries(counts).map(([stage, count]) => drillSays("count", { count, stage }));
+  return others.reduce((all, second) => runSays("two", { first: all, second }), first ?? drillSays("nothing"));
 }
 
 /** Sets a trial up in a scratch folder, and leaves no process or file of it behind. */
@@ -80,7 +84,7 @@ export async function inTrial<Result>(
     await destination.do("setUp");
     const before = await destination.count();
     if (Object.values(before).some(Boolean)) {
-      throw new Error(`After setUp the test destination is not empty: it has ${describeCounts(before)}.`);
+      throw new StatedError(drillSays("notEmpty", { counts: describeCounts(before) }));
     }
 
     const anotherHost = async (): Promise<DrillHost> => {

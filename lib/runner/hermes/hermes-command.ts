@@ -12,7 +12,9 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
+import type { Statement } from "@/lib/base/statement";
 import { MOST_FINDINGS } from "@/lib/protocol/hermes/sync-schema";
+import { sourceSays } from "@/lib/protocol/source-says";
 import { causeOf } from "@/lib/runner/system/cause-of";
 import type { Environment } from "@/lib/runner/system/environment";
 import { isNamedProfile } from "./find-profiles";
@@ -69,7 +71,7 @@ export async function askDoctor(hermes: Hermes, home: string): Promise<Map<strin
   }
 }
 
-export type CallEnd = { started: false; cause: string } | { started: true; how: string; said: string };
+export type CallEnd = { started: false; cause: Statement } | { started: true; how: string; said: string };
 
 function lastWords(descriptor: number): string {
   const buffer = Buffer.alloc(MOST_SAID_BYTES);
@@ -92,7 +94,9 @@ export function callRun(hermes: Hermes, home: string, jobId: string): Promise<Ca
       detached: true,
       stdio: ["ignore", output, output],
     })
-      .on("error", (error) => resolve({ started: false, cause: `Hermes could not be started (${causeOf(error)}).` }))
+      .on("error", (error) =>
+        resolve({ started: false, cause: sourceSays("hermesNotStarted", { cause: causeOf(error) }) }),
+      )
       .on("exit", (code, signal) => resolve({ started: true, how: signal ?? `exit ${code}`, said: lastWords(output) }))
       .unref();
   }).finally(() => closeSync(output));

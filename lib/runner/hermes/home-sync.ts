@@ -58,7 +58,7 @@ class HomeSync {
     }
     // Many a profile has no scheduled jobs. That is a fault only if it once had some, or if none has any.
     for (const sync of empty) {
-      const fault = `There are no Hermes jobs and no attempts in ${sync.settings.profile.home}. Is that its home?`;
+      const fault = `There are no Hermes jobs and no attempts in ${sync.settings.profile.home}. Check that this is Hermes' home folder, or give --home.`;
       const nothingAtAll = empty.length === syncs.length && sync === syncs[0];
       await sync.reportFault(fault, !nothingAtAll);
       yield { sync, result: nothingAtAll ? { outcome: "unreadable", fault } : { outcome: "empty" } };
@@ -101,7 +101,7 @@ async function watchHome(host: Host, home: HomeSync, everySeconds: number): Prom
         for (const order of result.receipt.orders) await resumes.carryOut(order, sync, result.reading);
         await resumes.reportEnds(sync, result.reading);
       }
-      sayOnce(`Watching ${home.home}, and waiting for resumes.`);
+      sayOnce(`Watching ${home.home}, and waiting for resume requests.`);
       hasWorked = true;
     } catch (error) {
       // Once it has worked, only a refused token is final: a proxy says all sorts of things while a server restarts.

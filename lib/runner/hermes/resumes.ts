@@ -1,6 +1,8 @@
 import { hostname } from "node:os";
 import { storable } from "@/lib/base/fields";
+import { asReason, joinPhrases, textOf, type Statement } from "@/lib/base/statement";
 import type { HermesOrder } from "@/lib/protocol/hermes/sync-schema";
+import { sourceSays } from "@/lib/protocol/source-says";
 import type { Host } from "@/lib/runner/config/host";
 import { isRefused } from "@/lib/runner/server/server-client";
 import { causeOf } from "@/lib/runner/system/cause-of";
@@ -17,14 +19,14 @@ interface Call {
 }
 
 /** `hermes cron run` checks none of this: it exits with 0 for a job that it does not run, and starts one that is running. */
-function objection(jobId: string, { jobs, attempts }: ProfileReading): string | null {
+function objection(jobId: string, { jobs, attempts }: ProfileReading): Statement | null {
   const job = jobs.find(({ id }) => id === jobId);
   const live = attempts.find(({ attempt }) => attempt.jobId === jobId && attempt.alive)?.attempt;
-  if (!job?.listed || !isPlainId(jobId)) return "Hermes no longer has this job.";
-  if (job.paused) return "The job is paused in Hermes.";
-  if (!job.schedule) return "The job has had all of its runs in Hermes.";
-  if (job.pendingRetry) return "Hermes is about to rerun the job by itself.";
-  return live ? `Attempt ${live.id} of this job is not over: its process, ${live.pid}, is still alive.` : null;
+  if (!job?.listed || !isPlainId(jobId)) return sourceSays("hermesJobGone");
+  if (job.paused) return sourceSays("hermesJobPaused");
+  if (!job.schedule) return sourceSays("hermesJobEnded");
+  if (job.pendingRetry) return sourceSays("hermesWillRerun");
+  return live ? sourceSays("hermesStillRunning", { id: live.id, pid: live.pid ?? "?" }) : null;
 }
 
 /** The claim is on the server's disk before Hermes is called, and only one asker ever gets it. So no call is made twice. */
@@ -39,9 +41,7 @@ export class Resumes {
     if (this.taken.has(order.id) || this.host.signal.aborted) return;
     const what = `${order.job}, ${order.period}`;
     const underWay = [...this.calls].some((call) => call.order.job === order.job && !call.ended);
-    const refusal = underWay
-      ? "Hermes is still busy with another resume of this job."
-      : objection(order.hermesJobId, reading);
+    const refusal = underWay ? sourceSays("hermesBusy") : objection(order.hermesJobId, reading);
     try {
       const { claim } = await this.host.server.callOnce<{ claim: string }>("POST", `/orders/${order.id}/claim`, {
         body: { agent: hostname() },
@@ -58,7 +58,7 @@ export class Resumes {
         call.ended = { at: Date.now(), end };
       });
     } catch (error) {
-      this.host.say(`Did not get the order for ${what}. ${causeOf(error)}`);
+      this.host.say(`Could not claim the resume request for ${what}. ${causeOf(error)}`);
     }
   }
 
@@ -67,13 +67,13 @@ export class Resumes {
     for (const call of this.calls) {
       if (call.sync !== sync || !call.ended || call.ended.at >= Date.parse(readAt)) continue;
       const { end } = call.ended;
-      const reason = storable(
-        end.started ? `hermes cron run ended (${end.how}) with no new attempt. ${end.said}` : end.cause,
-      );
+      const reason = end.started
+        ? joinPhrases([sourceSays("hermesNoAttempt", { how: end.how }), storable(end.said)])
+        : end.cause;
       const path = `/orders/${call.order.id}/${end.started ? "unknown" : "decline"}`;
       try {
-        await this.host.server.callOnce("POST", path, { body: { claim: call.claim, reason } });
-        this.host.say(`${call.order.job}, ${call.order.period}: ${reason}`);
+        await this.host.server.callOnce("POST", path, { body: { claim: call.claim, ...asReason(reason) } });
+        this.host.say(`${call.order.job}, ${call.order.period}: ${textOf(reason)}`);
       } catch (error) {
         // The order has moved on: as a rule, its attempt has come.
         if (!isRefused(error, 404, 409)) throw error;

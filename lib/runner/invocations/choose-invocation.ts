@@ -7,7 +7,7 @@ import { streamsSignature } from "@/lib/runner/streams/streams";
 import { tellsOfWork, localDay, type Invocation, type RecentStart } from "./invocation";
 
 const BY_HAND =
-  "To do this period's work, order a manual resume, and start the job's usual command yourself with --period and " +
+  "To do this period's work, request a manual resume, and start the job's usual command yourself with --period and " +
   "that period's arguments.";
 
 export type PeriodRun = Pick<KnownRun, "runId" | "status"> & Partial<KnownRun>;
@@ -40,7 +40,7 @@ export function chooseInvocation({ isWrapped, own, latest, unkept, latestEnv }: 
   if (!latest || (unkept?.command && !latestEnv)) {
     throw new Declined(
       { code: "no_environment" },
-      "This host has not kept the variables that the job was started with. After the job's next start, resume it " +
+      "This host has not saved the environment variables that the job was started with. After the job's next start, resume it " +
         `with the latest values. ${BY_HAND}`,
     );
   }
@@ -51,7 +51,7 @@ export function chooseInvocation({ isWrapped, own, latest, unkept, latestEnv }: 
   if (isWrapped && !isSameWork) {
     throw new Declined(
       { code: "arguments_vary" },
-      "This host has no start of this period, and the job's arguments, folder or files may differ from one start to " +
+      "This period was never started on this host, and the job's arguments, folder or files may differ from one start to " +
         `the next, so those of the latest would do another period's work. ${BY_HAND}`,
     );
   }
@@ -60,7 +60,7 @@ export function chooseInvocation({ isWrapped, own, latest, unkept, latestEnv }: 
     const subject = varying.slice(0, 20).join(", ").slice(0, 1000);
     throw new Declined(
       { code: "variables_vary", subject },
-      `This host has no start of this period, and these variables differ from one start to the next: ${subject}. ` +
+      `This period was never started on this host, and these variables differ from one start to the next: ${subject}. ` +
         "If the latest values are right for this period too, resume it with the latest values.",
     );
   }

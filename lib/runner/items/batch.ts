@@ -1,4 +1,6 @@
+import type { Phrase } from "@/lib/base/statement";
 import { MOST_IN_A_ROW } from "@/lib/rules/decision/items";
+import { runSays } from "@/lib/runner/system/run-says";
 import type { Result, StageItems } from "./stage-items";
 
 // A block is what stays in doubt if the journal is lost, so it is as small as the pace allows.
@@ -61,13 +63,13 @@ export class Batch {
   }
 
   /** Why it has stopped before the end of its list, if it has. */
-  get stop(): string | null {
+  get stop(): Phrase | null {
     if (this.cursor >= this.ids.length) return null;
-    return this.failuresInARow >= MOST_IN_A_ROW ? `${MOST_IN_A_ROW} items in a row were not done.` : this.items.halt;
+    return this.failuresInARow >= MOST_IN_A_ROW ? runSays("itemsInARow", { count: MOST_IN_A_ROW }) : this.items.halt;
   }
 
   get rest(): string {
-    return this.items.describeRest(this.ids.map((id) => this.items.stateOf(id)));
+    return this.items.describeRest(this.ids.map((id) => this.items.stateOf(id)))?.text ?? "";
   }
 
   private async take(): Promise<Turn | null> {

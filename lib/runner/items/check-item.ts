@@ -4,6 +4,7 @@ import { stageKey } from "@/lib/rules/decision/stages";
 import type { ItemCheck } from "@/lib/runner/state/item-journal";
 import { causeOf } from "@/lib/runner/system/cause-of";
 import type { Environment } from "@/lib/runner/system/environment";
+import { inspectionFailed } from "@/lib/runner/system/finding-says";
 import { askCommand } from "@/lib/runner/system/run-command";
 
 const LONGEST_CHECK_SECONDS = 30;
@@ -62,7 +63,7 @@ export async function checkItem(
     });
     const finding = code === null ? undefined : RESULTS[code];
     if (finding) return { finding, detail: lastLine || undefined };
-    return { finding: "cannot_tell", detail: lastLine ? `${lastLine} (The check ${ending}.)` : `The check ${ending}.` };
+    return { finding: "cannot_tell", detail: inspectionFailed(lastLine, ending).text };
   } catch (error) {
     return { finding: "cannot_tell", detail: causeOf(error) };
   }

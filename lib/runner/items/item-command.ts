@@ -3,7 +3,9 @@ import { accessSync, constants, statSync } from "node:fs";
 import path from "node:path";
 import type { Readable } from "node:stream";
 import { POSIX_SHELL, quote } from "@/lib/rules/shell/quote";
+import { StatedError } from "@/lib/runner/system/cause-of";
 import type { Environment } from "@/lib/runner/system/environment";
+import { runSays } from "@/lib/runner/system/run-says";
 import { itemVariables, withItemVariable, type NamedItem } from "./check-item";
 
 function canRun(file: string): boolean {
@@ -21,7 +23,7 @@ function findProgram(program: string, { PATH = "/usr/bin:/bin" }: Environment): 
   const places = program.includes("/") ? [program] : PATH.split(":").map((folder) => path.resolve(folder, program));
   const found = places.find(canRun);
   if (found) return found;
-  throw new Error(`"${program}" was not found, or may not be run. Nothing was done.`);
+  throw new StatedError(runSays("itemProgramMissing", { program }));
 }
 
 /** The place of the line in a command such as `sh -e -c LINE`, or -1. */

@@ -1,4 +1,7 @@
+import type { Statement } from "@/lib/base/statement";
+import { LONGEST_ITEM_ID, itemIdFault } from "@/lib/protocol/items";
 import type { ItemCheck } from "@/lib/runner/state/item-journal";
+import { runSays } from "@/lib/runner/system/run-says";
 import type { Turn } from "./batch";
 import type { Result } from "./stage-items";
 
@@ -12,7 +15,7 @@ export type ItemRequest =
   | { say: "ids"; ids: string[] }
   | { say: "begin"; allowEmpty?: boolean; check?: ItemCheck }
   /** The list is bad, which has to stop the stage even if its script goes on. */
-  | { say: "bad_list"; why: string }
+  | { say: "bad_list"; why: string; statement?: Statement }
   | { say: "next"; ended?: Result & { index: number }; isLast?: boolean }
   | { say: "close" }
   | { say: "once"; id: string; ref?: string }
@@ -34,5 +37,11 @@ export interface ItemReply {
   isPart?: true;
 }
 
-export const EMPTY_LIST =
-  "The list of items is empty, so nothing was done. If that can be right, allow it: --allow-empty for resumegate each, allowEmpty in Node, or allow_empty in Python.";
+export const EMPTY_LIST = runSays("listEmpty");
+
+/** Why this cannot be an item's ID; null if it can. It never quotes the ID, which viewers may not see. */
+export function whyNoId(id: string, place: () => Statement): Statement | null {
+  const fault = itemIdFault(id);
+  const lengths = fault === "idTooLong" && { length: id.length, most: LONGEST_ITEM_ID };
+  return fault && runSays(fault, { place: place(), ...lengths });
+}

@@ -1,11 +1,12 @@
 import { createInterface } from "node:readline";
 import type { Duplex } from "node:stream";
-import { itemIdFault } from "@/lib/protocol/items";
+import { joinPhrases, shorten, textOf, type Phrase } from "@/lib/base/statement";
 import { isAmong, isWriting, type Stage } from "@/lib/rules/decision/stages";
 import type { ItemSender } from "@/lib/runner/reporting/item-sender";
-import { causeOf } from "@/lib/runner/system/cause-of";
+import { StatedError, causeOf, phraseOf } from "@/lib/runner/system/cause-of";
+import { runSays } from "@/lib/runner/system/run-says";
 import { Batch } from "./batch";
-import { EMPTY_LIST, type ItemReply, type ItemRequest } from "./messages";
+import { EMPTY_LIST, whyNoId, type ItemReply, type ItemRequest } from "./messages";
 import { StageItems, type ItemTerms, type ItemsOutcome } from "./stage-items";
 
 interface RunTerms extends ItemTerms {
@@ -24,7 +25,7 @@ interface OpenStage {
   items: StageItems | null;
   batches: Batch[];
   /** Why a list was turned down. */
-  badList?: string;
+  badList?: Phrase;
 }
 
 /** One connection. */
@@ -72,10 +73,10 @@ export class RunItems {
       return {
         ...outcome,
         effect: "unknown",
-        fault: `could not work on its list. ${badList}`,
+        fault: runSays("badList", { why: badList }),
         hadEmptyList: badList === EMPTY_LIST,
       };
-    return outcome?.fault && stop ? { ...outcome, fault: `${outcome.fault}. ${stop}` } : outcome;
+    return outcome?.fault && stop ? { ...outcome, fault: joinPhrases([outcome.fault, stop]) } : outcome;
   }
 
   serve(socket: Duplex): void {
@@ -107,11 +108,11 @@ export class RunItems {
       for (const id of request.ids) talk.ids.push(id.trim());
       return null;
     }
-    if (!open || open !== this.open) throw new Error("The stage that these items belong to has ended.");
+    if (!open || open !== this.open) throw new StatedError(runSays("stageEnded"));
 
     switch (request.say) {
       case "bad_list":
-        open.badList ??= request.why.slice(0, 1000);
+        open.badList ??= shorten(request.statement ?? request.why, 1000);
         return {};
       case "begin":
         return { stage: open.stage.name, ...(await this.orBadList(open, () => this.beginList(open, talk, request))) };
@@ -123,7 +124,7 @@ export class RunItems {
         return { turn: batch && !request.isLast ? await batch.next() : null };
       }
       case "close":
-        return { stop: batch?.stop, rest: batch?.rest };
+        return { stop: batch?.stop && textOf(batch.stop), rest: batch?.rest };
       case "once":
         return this.beginOnce(open, request);
       case "once_ended":
@@ -141,7 +142,7 @@ export class RunItems {
     try {
       return await begin();
     } catch (error) {
-      open.badList ??= causeOf(error);
+      open.badList ??= phraseOf(error);
       throw error;
     }
   }
@@ -159,12 +160,12 @@ export class RunItems {
   private async beginList(open: OpenStage, talk: Talk, request: ItemRequest & { say: "begin" }): Promise<ItemReply> {
     const { stage } = open;
     const { ids } = talk;
-    const fault = ids.map(itemIdFault).find(Boolean);
-    if (fault) throw new Error(`An ID ${fault}.`);
+    const fault = ids.map((id) => whyNoId(id, () => runSays("anId"))).find(Boolean);
+    if (fault) throw new StatedError(fault);
     // A resume's list may be of what is still to send. What it lacks shows as vanished.
     const isContinued = isAmong(this.terms.continuedStages, stage);
     if (ids.length === 0 && !isContinued && !request.allowEmpty && !(await open.saysEmpty()))
-      throw new Error(EMPTY_LIST);
+      throw new StatedError(EMPTY_LIST);
     if (!isWriting(stage)) return { untracked: true };
     if (open.isSkipped) return {};
 

@@ -1,11 +1,13 @@
+import type { Phrase, Statement } from "@/lib/base/statement";
 import { MOST_IDS_AT_ONCE, MOST_ITEMS, type ItemReceipt } from "@/lib/protocol/items";
 import type { ItemChange } from "@/lib/rules/decision/item-changes";
 import { MOST_IN_A_ROW, type Attempt } from "@/lib/rules/decision/items";
 import type { EffectState } from "@/lib/rules/decision/report";
 import { ofStage } from "@/lib/rules/decision/stages";
 import type { Urgency } from "@/lib/runner/reporting/item-sender";
-import { LOSSES } from "@/lib/runner/reporting/run-reporter";
-import { causeOf } from "@/lib/runner/system/cause-of";
+import { lostBecause } from "@/lib/runner/reporting/run-reporter";
+import { StatedError, phraseOf } from "@/lib/runner/system/cause-of";
+import { runSays } from "@/lib/runner/system/run-says";
 
 /** Where a stage's changes go. */
 export interface ItemOutlet {
@@ -32,7 +34,7 @@ export interface StageEnd {
 export interface ItemsOutcome {
   effect: EffectState;
   /** Why the stage has not finished. It completes a sentence that starts with the stage's name. */
-  fault?: string;
+  fault?: Phrase;
   /** It had a list that was not empty, or an item of `once` that was not refused. */
   hasBegun?: boolean;
   hadEmptyList?: boolean;
@@ -41,11 +43,15 @@ export interface ItemsOutcome {
 /** `held`, `left_out` and `done_before` are other runs' business, and are skipped. */
 type Known = Result["state"] | "listed" | "answered_no" | "in_flight" | "held" | "left_out" | "done_before";
 
-const SAME_IDS =
-  "An earlier list of this stage had some of the same IDs, so they could be skipped as done. " +
-  "Give each loop a stage of its own, or put a word of its own before its IDs.";
+const countOf = (count: number): Statement =>
+  count === 1 ? runSays("oneItem") : runSays("items", { count: count.toLocaleString("en") });
 
-const countOf = (count: number): string => `${count.toLocaleString("en")} ${count === 1 ? "item" : "items"}`;
+/** The states that are not done, by what they are called. */
+const NOT_DONE: ["inDoubt" | "refused" | "notTried", (Known | undefined)[]][] = [
+  ["inDoubt", ["in_flight", "in_doubt", "held"]],
+  ["refused", ["refused"]],
+  ["notTried", ["listed", "answered_no"]],
+];
 
 /**
  * One stage's items in one run: which may be begun, and what became of each. An item is begun under a reservation that
@@ -54,7 +60,7 @@ const countOf = (count: number): string => `${count.toLocaleString("en")} ${coun
  */
 export class StageItems {
   /** Why no further item may be begun. */
-  halt: string | null = null;
+  halt: Statement | null = null;
   private readonly known = new Map<string, Known>();
   private readonly ofOnce = new Set<string>();
   private hasList = false;
@@ -78,7 +84,7 @@ export class StageItems {
       for (const id of ids) if (this.isToTry(id)) this.known.set(id, known as Known);
     this.counts = items.find(ofStage(this.stage));
     this.unreached = unreached;
-    if (lost) this.halt ??= `This run has lost its lease, because ${LOSSES[lost]}.`;
+    if (lost) this.halt ??= runSays("itemsHalted", { why: lostBecause(lost) });
     this.isAlone = false;
   }
 
@@ -92,8 +98,9 @@ export class StageItems {
 
   /** It throws, with nothing begun, if the list cannot be worked on. */
   async list(ids: string[]): Promise<void> {
-    if (ids.some((id) => this.known.has(id))) throw new Error(SAME_IDS);
-    if (this.known.size + ids.length > MOST_ITEMS) throw new Error(`A stage can have at most ${countOf(MOST_ITEMS)}.`);
+    if (ids.some((id) => this.known.has(id))) throw new StatedError(runSays("listRepeatsIds"));
+    if (this.known.size + ids.length > MOST_ITEMS)
+      throw new StatedError(runSays("stageTooManyItems", { items: countOf(MOST_ITEMS) }));
     const { stage } = this;
     this.hasList = true;
     for (const id of ids) this.known.set(id, "listed");
@@ -109,7 +116,7 @@ export class StageItems {
       tellList();
       await this.tell(true);
     }
-    if (this.halt) throw new Error(this.halt);
+    if (this.halt) throw new StatedError(this.halt);
   }
 
   /** Gives whether the server has all that was added. Where it is needed and has not, the stage halts. */
@@ -121,8 +128,8 @@ export class StageItems {
       return true;
     } catch (error) {
       this.isAlone = true;
-      const who = this.terms.staysWithServer ? "A job with offline: hold" : "A resume";
-      if (needed) this.halt ??= `${who} needs the server for its items. ${causeOf(error)}`;
+      const key = this.terms.staysWithServer ? "itemsHoldOffline" : "itemsNeedServer";
+      if (needed) this.halt ??= runSays(key, { why: phraseOf(error) });
       return false;
     }
   }
@@ -154,7 +161,7 @@ export class StageItems {
       if (!unproved.every((edge) => edge.some(isWaitedFor))) break;
       await new Promise<void>((resolve) => this.waiting.push(resolve));
     }
-    this.halt ??= "The server is out of reach, and none of the last items that were reserved there is done.";
+    this.halt ??= runSays("itemsUnproved");
     return false;
   }
 
@@ -175,7 +182,7 @@ export class StageItems {
 
   /** For `once`, which has no list, and asks the destination itself. It throws if the item cannot be told from a list's. */
   claim(id: string): void {
-    if (this.known.has(id) && !this.ofOnce.has(id)) throw new Error(SAME_IDS);
+    if (this.known.has(id) && !this.ofOnce.has(id)) throw new StatedError(runSays("listRepeatsIds"));
     this.ofOnce.add(id);
   }
 
@@ -187,37 +194,24 @@ export class StageItems {
     }
     const known = this.known.get(id);
     if (known === "left_out" || known === "done_before") return known;
-    if (this.halt) throw new Error(this.halt);
+    if (this.halt) throw new StatedError(this.halt);
     this.begin(id, ref);
     return null;
   }
 
-  /** Says what is not done among these IDs, as in "1 item in doubt and 188 not tried"; empty if all is. */
-  describeRest(states: Iterable<Known | undefined>): string {
-    const words: Partial<Record<Known, string>> = {
-      in_flight: "in doubt",
-      in_doubt: "in doubt",
-      held: "in doubt",
-      refused: "refused",
-      listed: "not tried",
-      answered_no: "not tried",
-    };
-    const counts = new Map([
-      ["in doubt", 0],
-      ["refused", 0],
-      ["not tried", 0],
-    ]);
-    for (const state of states) {
-      const word = state && words[state];
-      if (word) counts.set(word, (counts.get(word) ?? 0) + 1);
-    }
-    const parts = [...counts].filter(([, count]) => count > 0).map(([word, count]) => `${countOf(count)} ${word}`);
-    return new Intl.ListFormat("en").format(parts);
+  /** Says what is not done among these IDs, as in "1 item in doubt and 188 not tried"; null if all is. */
+  describeRest(states: (Known | undefined)[]): Statement | null {
+    const [first, second, third] = NOT_DONE.flatMap(([key, known]) => {
+      const count = states.filter((state) => known.includes(state)).length;
+      return count > 0 ? runSays(key, { items: countOf(count) }) : [];
+    });
+    if (!first || !second) return first ?? null;
+    return third ? runSays("three", { first, second, third }) : runSays("two", { first, second });
   }
 
   /** No item is begun after this. Undefined where the stage had no item and has left none. */
   async end({ exitedWell, isLast }: StageEnd): Promise<ItemsOutcome | undefined> {
-    this.halt ??= "Its stage has ended.";
+    this.halt ??= runSays("stageEnded");
     const states = [...this.known.values()];
     for (const wake of this.waiting.splice(0)) wake();
     const hasItems = this.hasList || states.length > 0;
@@ -227,21 +221,21 @@ export class StageItems {
 
     this.outlet.add({ stage: this.stage, kind: "ended", ranThrough });
     const others = await this.faultOfOthers(ranThrough && !isLast);
-    const fault = rest ? `left ${rest}` : others;
+    const fault = rest ? runSays("itemsLeft", { rest }) : others;
     const hasBegun = this.hasList || states.some((state) => state !== "refused");
     if (!fault) return hasItems ? { effect: "confirmed", hasBegun } : undefined;
     return { effect: hasBegun || !rest ? "unknown" : "not_done", fault, hasBegun };
   }
 
   /** Only the server knows of the items that earlier runs have left and this one did not come to. */
-  private async faultOfOthers(holdsNextStage: boolean): Promise<string | undefined> {
+  private async faultOfOthers(holdsNextStage: boolean): Promise<Statement | undefined> {
     const isNeeded = holdsNextStage && this.terms.isResume && (this.counts?.total ?? Infinity) > this.known.size;
     if (this.isAlone && !isNeeded) return undefined;
     try {
       await this.outlet.send(isNeeded ? "needed" : "brief");
     } catch (error) {
-      return isNeeded ? `could not ask the server whether all its items are done. ${causeOf(error)}` : undefined;
+      return isNeeded ? runSays("itemsUnasked", { why: phraseOf(error) }) : undefined;
     }
-    return this.unreached ? `did not come to ${countOf(this.unreached)} that an earlier run had left` : undefined;
+    return this.unreached ? runSays("itemsUnreached", { items: countOf(this.unreached) }) : undefined;
   }
 }

@@ -2,21 +2,25 @@ import { createHash } from "node:crypto";
 import { constants } from "node:fs";
 import { lstat, open, opendir, stat } from "node:fs/promises";
 import path from "node:path";
+import { asDetail, type Phrase, type Statement } from "@/lib/base/statement";
 import { causeOf } from "@/lib/runner/system/cause-of";
+import { findingSays } from "@/lib/runner/system/finding-says";
 
 const LONGEST_LOOK_SECONDS = 30;
 const NEWLINE = 0x0a;
 
 type FileLook =
   | { result: "found"; modifiedAt: string; bytes: number; lines: number; sha256: string }
-  | { result: "absent" | "cannot_tell"; detail: string };
+  | { result: "absent" | "cannot_tell"; detail: string; detailStatement?: Statement };
 
 /** Reads a file through once, without holding it in memory. A share that hangs costs the time limit, and no more. */
 export async function lookAtFile(file: string, limitSeconds = LONGEST_LOOK_SECONDS): Promise<FileLook> {
   const limit = new AbortController();
   const timer = setTimeout(() => limit.abort(), limitSeconds * 1000);
   const tooSlow = new Promise<FileLook>((resolve) =>
-    limit.signal.addEventListener("abort", () => resolve(cannotTell(`It could not be read within ${limitSeconds} s.`))),
+    limit.signal.addEventListener("abort", () =>
+      resolve(cannotTell(findingSays("readTooSlow", { seconds: limitSeconds }))),
+    ),
   );
   const look = read(file, limit.signal)
     .catch((error: NodeJS.ErrnoException) => (error.code === "ENOENT" ? judgeMissing(file) : Promise.reject(error)))
@@ -24,14 +28,14 @@ export async function lookAtFile(file: string, limitSeconds = LONGEST_LOOK_SECON
   return Promise.race([tooSlow, look]).finally(() => clearTimeout(timer));
 }
 
-function cannotTell(detail: string): FileLook {
-  return { result: "cannot_tell", detail };
+function cannotTell(detail: Phrase): FileLook {
+  return { result: "cannot_tell", ...asDetail(detail) };
 }
 
 async function read(file: string, signal: AbortSignal): Promise<FileLook> {
   // Even opening a pipe or a device can disturb whoever uses it.
   const before = await stat(file);
-  if (!before.isFile()) return cannotTell("It is there, but it is not a plain file.");
+  if (!before.isFile()) return cannotTell(findingSays("notPlainFile"));
 
   const handle = await open(file, constants.O_RDONLY | constants.O_NONBLOCK);
   try {
@@ -45,7 +49,7 @@ async function read(file: string, signal: AbortSignal): Promise<FileLook> {
       lastByte = chunk.at(-1) ?? lastByte;
     }
     const after = await handle.stat();
-    if (after.mtimeMs !== before.mtimeMs || after.size !== before.size) return cannotTell("It is being written to.");
+    if (after.mtimeMs !== before.mtimeMs || after.size !== before.size) return cannotTell(findingSays("beingWritten"));
     if (lastByte !== NEWLINE) lines += 1;
     return { result: "found", modifiedAt: after.mtime.toISOString(), bytes, lines, sha256: hash.digest("hex") };
   } finally {
@@ -55,14 +59,14 @@ async function read(file: string, signal: AbortSignal): Promise<FileLook> {
 
 /** "No such file" is also what an unmounted share says. Absent takes a folder that is plainly in service. */
 async function judgeMissing(file: string): Promise<FileLook> {
-  if (await lstat(file).catch(() => null)) return cannotTell("It is a link to something that is not there.");
+  if (await lstat(file).catch(() => null)) return cannotTell(findingSays("brokenLink"));
   const folder = path.dirname(file);
   const own = await stat(folder).catch(() => null);
-  if (!own) return cannotTell("Its folder is missing too. Is the share mounted?");
+  if (!own) return cannotTell(findingSays("folderMissing"));
 
   const listing = await opendir(folder);
   const hasOthers = await listing.read().finally(() => listing.close());
   const isMounted = own.dev !== (await stat(`${folder}/..`)).dev;
-  if (hasOthers || isMounted) return { result: "absent", detail: "Its folder can be read, and it is not there." };
-  return cannotTell("It is not there, but its folder is empty, as that of an unmounted share would be.");
+  if (hasOthers || isMounted) return { result: "absent", ...asDetail(findingSays("notInFolder")) };
+  return cannotTell(findingSays("folderEmpty"));
 }

@@ -1,14 +1,17 @@
 import { statSync } from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
+import { asDetail, type Statement } from "@/lib/base/statement";
 import type { Finding } from "@/lib/rules/decision/findings";
 import type { Artifact, Input } from "@/lib/rules/decision/report";
 import { stageIndex, type Stage } from "@/lib/rules/decision/stages";
 import type { HostJob } from "@/lib/runner/config/load-config";
 import { folderName } from "@/lib/runner/config/names";
 import type { PeriodFolder } from "@/lib/runner/state/period-folder";
+import { StatedError } from "@/lib/runner/system/cause-of";
 import { fillVariables, type Environment } from "@/lib/runner/system/environment";
 import { listIfThere, readLines } from "@/lib/runner/system/files";
+import { findingSays } from "@/lib/runner/system/finding-says";
 import { lookAtFile } from "./look-at-file";
 
 /** What one stage of one run wrote into its report file on this host. */
@@ -40,32 +43,26 @@ export async function probeArtifacts(job: HostJob, reports: OwnReport[]): Promis
 async function probeArtifact(job: HostJob, { stage, artifact, beganAt }: OwnReport): Promise<Finding> {
   const { location = "", sha256: recorded } = artifact;
   const about = { probe: "artifact", stage, location: location.slice(0, 4096) } as const;
-  const cannotTell = (detail: string): Finding => ({ ...about, result: "cannot_tell", detail });
+  const cannotTell = (detail: Statement): Finding => ({ ...about, result: "cannot_tell", ...asDetail(detail) });
   const file = location.startsWith("file:///") ? fileURLToPath(location) : location;
-  if (/^[a-z][\w+.-]*:\/\//i.test(file)) return cannotTell("It is not a file on this host.");
+  if (/^[a-z][\w+.-]*:\/\//i.test(file)) return cannotTell(findingSays("notLocal"));
 
   const look = await lookAtFile(path.resolve(job.directory, file));
   if (look.result !== "found") {
     // It may be an ID at some service, or lie in a folder to which the stage changed.
-    return path.isAbsolute(file)
-      ? { ...about, ...look }
-      : cannotTell("It is not a full path, and no such file is in the job's folder.");
+    return path.isAbsolute(file) ? { ...about, ...look } : cannotTell(findingSays("notFullPath"));
   }
 
   const seen = { ...about, modifiedAt: look.modifiedAt, bytes: look.bytes, sha256: look.sha256 };
   if (typeof recorded === "string") {
     if (recorded.toLowerCase() === look.sha256) return { ...seen, result: "found" };
-    return { ...seen, result: "differs", detail: `The run recorded the hash ${recorded}.` };
+    return { ...seen, result: "differs", ...asDetail(findingSays("otherHash", { hash: recorded })) };
   }
   if (Date.parse(look.modifiedAt) < beganAt - CLOCK_SLACK_MS) {
-    return { ...seen, result: "cannot_tell", detail: "A file is there, but it is older than the run." };
+    return { ...seen, result: "cannot_tell", ...asDetail(findingSays("olderThanRun")) };
   }
-  if (look.bytes === 0) return { ...seen, result: "cannot_tell", detail: "A file is there, but it is empty." };
-  return {
-    ...seen,
-    result: "found",
-    detail: "The run recorded no hash, so this does not show that the file is whole.",
-  };
+  if (look.bytes === 0) return { ...seen, result: "cannot_tell", ...asDetail(findingSays("emptyFile")) };
+  return { ...seen, result: "found", ...asDetail(findingSays("noHash")) };
 }
 
 const WITH_HEADER = /\.[ct]sv$/i;
@@ -88,14 +85,15 @@ export async function probeInput(job: HostJob, env: Environment, reports: OwnRep
   const seen = { probe: "input", location, modifiedAt, bytes, rows } as const;
   // A shell script knows a file's time only to the second.
   const hasChanged = Math.abs(Date.parse(read.modifiedAt ?? modifiedAt) - Date.parse(modifiedAt)) >= 1000;
-  if (hasChanged) return [{ ...seen, result: "differs", detail: `The run read the version of ${read.modifiedAt}.` }];
-  return [{ ...seen, result: "found", detail: bytes === 0 || rows === 0 ? "It is there, but empty." : undefined }];
+  if (hasChanged)
+    return [{ ...seen, result: "differs", ...asDetail(findingSays("otherVersion", { time: read.modifiedAt ?? "" })) }];
+  return [{ ...seen, result: "found", ...((bytes === 0 || rows === 0) && asDetail(findingSays("emptyFile"))) }];
 }
 
 /** The period is the server's word, and must not lead out of the place that this host's file names. */
 function requireOneName(name: string, value: string): void {
   if (name !== "RESUMEGATE_PERIOD" || !/[/\\]|^\./.test(value)) return;
-  throw new Error("A period that has a slash or starts with a dot is not put into a path.");
+  throw new StatedError(findingSays("periodNotInPath"));
 }
 
 const MOST_REPORT_BYTES = 1024 * 1024;

@@ -3,9 +3,11 @@ import { mkdirSync } from "node:fs";
 import { hostname, uptime } from "node:os";
 import path from "node:path";
 import { promisify } from "node:util";
+import { asDetail, joinPhrases, type Phrase } from "@/lib/base/statement";
 import type { Finding } from "@/lib/rules/decision/findings";
 import { folderName } from "@/lib/runner/config/names";
 import { readLines, replaceFile } from "@/lib/runner/system/files";
+import { findingSays } from "@/lib/runner/system/finding-says";
 
 const iso = (time: number): string => new Date(time).toISOString();
 
@@ -17,29 +19,29 @@ export async function probeHostUp(stateDirectory: string, dueAt: string | null):
 
 /** A later boot alone proves nothing: the host may have been up at the slot, and restarted since. */
 export function judgeHostUp(slot: number, boot: Boot, uptimeLog: Span[], power: PowerEvent[]): Finding {
-  const say = (result: Finding["result"], detail?: string): Finding => ({
+  const say = (result: Finding["result"], detail?: Phrase): Finding => ({
     probe: "host_up",
     result,
     bootedAt: iso(boot.at),
-    detail,
+    ...(detail && asDetail(detail)),
   });
   if (boot.at <= slot && !boot.sleptMs) return say("found");
-  if (uptimeLog.some(({ from, to }) => from <= slot && slot <= to)) return say("found", "The agent saw it up then.");
+  if (uptimeLog.some(({ from, to }) => from <= slot && slot <= to)) return say("found", findingSays("seenUp"));
   if (boot.at <= slot) {
     const minutes = Math.ceil(boot.sleptMs / 60_000);
-    return say("cannot_tell", `It was booted before the slot, but has been asleep for ${minutes} min since that boot.`);
+    return say("cannot_tell", findingSays("slept", { minutes }));
   }
 
   const [before, after] = [power.findLast(({ at }) => at <= slot), power.find(({ at }) => at > slot)];
   if (before?.what === "shutdown" && after?.what === "reboot") {
-    return say("absent", `It was shut down at ${iso(before.at)}, and booted at ${iso(after.at)}.`);
+    return say("absent", findingSays("wasOff", { from: iso(before.at), to: iso(after.at) }));
   }
   if (before?.what === "reboot" && after?.what === "shutdown") {
-    return say("found", `It was on from ${iso(before.at)} to ${iso(after.at)}.`);
+    return say("found", findingSays("wasOn", { from: iso(before.at), to: iso(after.at) }));
   }
   const lastSeen = uptimeLog.findLast(({ to }) => to < slot);
-  const seen = lastSeen ? ` The agent last saw it up at ${iso(lastSeen.to)}.` : "";
-  return say("cannot_tell", `It was booted after the slot, and nothing shows whether it was up before.${seen}`);
+  const seen = lastSeen && findingSays("lastSeenUp", { time: iso(lastSeen.to) });
+  return say("cannot_tell", joinPhrases([findingSays("bootedLater"), seen]));
 }
 
 export interface PowerEvent {

@@ -1,3 +1,4 @@
+import { asDetail } from "@/lib/base/statement";
 import type { ProbeRequest } from "@/lib/protocol/probes";
 import type { Finding } from "@/lib/rules/decision/findings";
 import { isWriting } from "@/lib/rules/decision/stages";
@@ -7,7 +8,8 @@ import { asStarted, ownInvocation, type AsStarted } from "@/lib/runner/invocatio
 import { stageEnvironment } from "@/lib/runner/stages/stage-environment";
 import { periodFolder, type PeriodFolder } from "@/lib/runner/state/period-folder";
 import { readProcesses, findProcessesByRunId, type RunProcess } from "@/lib/runner/state/process-markers";
-import { causeOf } from "@/lib/runner/system/cause-of";
+import { phraseOf } from "@/lib/runner/system/cause-of";
+import { findingSays } from "@/lib/runner/system/finding-says";
 import { readOwnReports, probeArtifacts, probeInput } from "./probe-files";
 import { probeHostUp } from "./probe-host-up";
 import { runCheck } from "./run-check";
@@ -61,7 +63,7 @@ async function attempt(probe: Finding["probe"], look: () => Promise<Finding[]>):
   try {
     return await look();
   } catch (error) {
-    return [{ probe, result: "cannot_tell", detail: causeOf(error) }];
+    return [{ probe, result: "cannot_tell", ...asDetail(phraseOf(error)) }];
   }
 }
 
@@ -77,8 +79,7 @@ async function probeProcesses(marked: RunProcess[], runIds: string[]): Promise<F
   const live = processes.filter(({ alive }) => alive).map(({ runId }) => runId);
   const runs = [...new Set([...runIds, ...live])];
   if (runs.length === 0) {
-    const detail = "No run of this period is on record. One that was started without the runner would not show.";
-    return [{ probe: "process", result: "cannot_tell", detail }];
+    return [{ probe: "process", result: "cannot_tell", ...asDetail(findingSays("noRuns")) }];
   }
   return runs.map((runId) => ({
     probe: "process",
@@ -87,13 +88,17 @@ async function probeProcesses(marked: RunProcess[], runIds: string[]): Promise<F
   }));
 }
 
-function judgeProcesses(processes: RunProcess[]): Pick<Finding, "result" | "detail" | "pids"> {
-  if (processes.length === 0) return { result: "cannot_tell", detail: "This host has no trace of that run." };
+function judgeProcesses(processes: RunProcess[]): Pick<Finding, "result" | "detail" | "detailStatement" | "pids"> {
+  if (processes.length === 0) return { result: "cannot_tell", ...asDetail(findingSays("noTrace")) };
   const live = processes.filter(({ alive }) => alive).slice(0, MOST_NAMED);
   if (live.length > 0) {
-    const detail = `Still running: ${live.map(({ what, pid }) => `${what} (${pid})`).join(", ")}.`;
-    return { result: "found", detail, pids: live.map(({ pid }) => pid) };
+    const named = live.map(({ what, pid }) => `${what} (${pid})`).join(", ");
+    return {
+      result: "found",
+      ...asDetail(findingSays("stillRunning", { processes: named })),
+      pids: live.map(({ pid }) => pid),
+    };
   }
   if (processes.every(({ alive }) => alive === false)) return { result: "absent" };
-  return { result: "cannot_tell", detail: "It ran on another host or in another container." };
+  return { result: "cannot_tell", ...asDetail(findingSays("ranElsewhere")) };
 }

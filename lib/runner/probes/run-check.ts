@@ -1,3 +1,4 @@
+import { asDetail, type Phrase } from "@/lib/base/statement";
 import type { Finding } from "@/lib/rules/decision/findings";
 import { stageIndex } from "@/lib/rules/decision/stages";
 import type { Host } from "@/lib/runner/config/host";
@@ -5,6 +6,7 @@ import type { HostJob } from "@/lib/runner/config/load-config";
 import { stageEnvironment } from "@/lib/runner/stages/stage-environment";
 import { periodFolder } from "@/lib/runner/state/period-folder";
 import { causeOf } from "@/lib/runner/system/cause-of";
+import { findingSays, inspectionFailed } from "@/lib/runner/system/finding-says";
 import { askCommand } from "@/lib/runner/system/run-command";
 
 const LONGEST_CHECK_SECONDS = 30;
@@ -18,8 +20,13 @@ export async function runCheck(
   name: string,
 ): Promise<Finding> {
   const stage = job.stages[stageIndex(job.stages, name)];
-  const cannotTell = (detail: string): Finding => ({ probe: "check", stage: name, result: "cannot_tell", detail });
-  if (!stage?.check) return cannotTell("This stage has no check command.");
+  const cannotTell = (detail: Phrase): Finding => ({
+    probe: "check",
+    stage: name,
+    result: "cannot_tell",
+    ...asDetail(detail),
+  });
+  if (!stage?.check) return cannotTell(findingSays("noCommand"));
 
   try {
     const { code, lastLine, ending } = await askCommand({
@@ -30,7 +37,7 @@ export async function runCheck(
       signal: host.signal,
     });
     const result = code === null ? undefined : RESULTS[code];
-    if (!result) return cannotTell(lastLine ? `${lastLine} (The check ${ending}.)` : `The check ${ending}.`);
+    if (!result) return cannotTell(inspectionFailed(lastLine, ending));
     return { probe: "check", stage: name, result, detail: lastLine || undefined };
   } catch (error) {
     return cannotTell(causeOf(error));

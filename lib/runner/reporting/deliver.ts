@@ -1,6 +1,7 @@
-import { appendFileSync, rmSync } from "node:fs";
+import { appendFileSync, lstatSync, rmSync } from "node:fs";
 import path from "node:path";
 import { groupBy, chunks } from "@/lib/base/collections";
+import { asNotes, shorten } from "@/lib/base/statement";
 import { retryPolicy, type Host } from "@/lib/runner/config/host";
 import { Refused, isRefused, type RetryPolicy } from "@/lib/runner/server/server-client";
 import {
@@ -18,6 +19,7 @@ import { sendUnsentDefinition } from "@/lib/runner/state/known-job";
 import { isAlive } from "@/lib/runner/state/process-markers";
 import { causeOf } from "@/lib/runner/system/cause-of";
 import { appendLine, bestEffort, listIfThere, readLines } from "@/lib/runner/system/files";
+import { runSays } from "@/lib/runner/system/run-says";
 import { ITEM_CHANGES, sendItemJournal, type PostChanges } from "./item-sender";
 
 const MOST_RECORDS = 500;
@@ -56,8 +58,8 @@ export function noteSettled(entries: FiledEntry[]): void {
 /** How far the run came, with none of the job's own words. Without effects, the server assumes the worst of its stage. */
 export function outline(record: RunRecord, why: string): RunRecord {
   const { job, period, runId, orderId, status, startedAt, lastSeenAt, lastStage, failedStage, stages } = record;
-  const notes = [`The server rejected a record, so this is only its outline. ${why}`.slice(0, 2000)];
-  return { job, period, runId, orderId, status, startedAt, lastSeenAt, lastStage, failedStage, stages, notes };
+  const notes = asNotes([shorten(runSays("outline", { why }), 2000)]);
+  return { job, period, runId, orderId, status, startedAt, lastSeenAt, lastStage, failedStage, stages, ...notes };
 }
 
 async function deliverBatch(delivery: Delivery, batch: FiledEntry[]): Promise<void> {
@@ -111,7 +113,9 @@ interface Flushed {
 /** Sends what waits for every job in a state folder. It never throws over a record. */
 export function flushJournals(host: Host, stateDirectory: string): Promise<Flushed> {
   const jobs = path.join(stateDirectory, "jobs");
-  return flushJobs(host, ...listIfThere(jobs).map((name) => path.join(jobs, name)));
+  const folders = listIfThere(jobs).map((name) => path.join(jobs, name));
+  // A renamed job's folder is a link to its first one.
+  return flushJobs(host, ...folders.filter((folder) => !lstatSync(folder).isSymbolicLink()));
 }
 
 /** Any number of processes may do this at once, because the server takes a record twice as once. */

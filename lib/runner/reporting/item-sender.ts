@@ -46,7 +46,7 @@ async function sendFromJournal(
   async function send(): Promise<void> {
     if (changes.length === 0) return;
     const receipt = await post({ job, period, runId, from, changes });
-    if (receipt.through < from) throw new Error("The server has lost items that it had taken.");
+    if (receipt.through < from) throw new Error("The server has lost items that it had accepted.");
     [from, weight, changes] = [from + changes.length, 0, []];
   }
   async function add(change: ItemChange): Promise<void> {
@@ -153,7 +153,7 @@ export class ItemSender {
       // The server has been restored from a backup.
       await sendFromJournal(post, this.jobFolder, this.name, false, Infinity);
       receipt = await post(body);
-      if (receipt.through < this.sent) throw new Error("The server has lost items that it had taken.");
+      if (receipt.through < this.sent) throw new Error("The server has lost items that it had accepted.");
     }
     this.unsent.splice(0, changes.length);
     this.sent += changes.length;

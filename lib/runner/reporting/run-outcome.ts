@@ -34,8 +34,10 @@ export function sayOutcome(host: Host, outcome: RunOutcome, { quiet = false } = 
 
   if (unreported && journaled) {
     host.say(
-      `Its records wait in this host's journal for the next run, the agent or "resumegate flush". ${unreported}`,
+      `The run's records are saved on this host. The next run, the agent or "resumegate flush" will send them. ${unreported}`,
     );
-  } else if (unreported) host.say(`The run's end is not recorded, so the server cannot show it. ${unreported}`);
-  if (!refused && (stop || (unreported && !journaled))) host.say(`Do not just run it again. Decide at ${link}`);
+  } else if (unreported)
+    host.say(`The end of the run could not be recorded, so the server cannot show it. ${unreported}`);
+  if (!refused && (stop || (unreported && !journaled)))
+    host.say(`Do not simply run it again. Decide what to do at ${link}`);
 }

@@ -1,11 +1,13 @@
 import { hostname } from "node:os";
+import { joinPhrases, type Phrase, type Statement } from "@/lib/base/statement";
 import type { LeaseLoss } from "@/lib/rules/decision/lease";
 import type { Report, StartRefusal } from "@/lib/rules/decision/report";
 import { isWriting, type Stage } from "@/lib/rules/decision/stages";
 import type { Host } from "@/lib/runner/config/host";
 import type { RunName, RunRecord, Refusal } from "@/lib/runner/state/journal";
 import type { StoredJob } from "@/lib/runner/state/period-folder";
-import { causeOf } from "@/lib/runner/system/cause-of";
+import { causeOf, phraseOf } from "@/lib/runner/system/cause-of";
+import { runSays } from "@/lib/runner/system/run-says";
 import type { ItemSender } from "./item-sender";
 import { RecordSender } from "./record-sender";
 import type { Ending, RunOutcome } from "./run-outcome";
@@ -30,20 +32,18 @@ class ServerClock {
 const LONGEST_HEARTBEAT_SECONDS = 60;
 const HEARTBEATS_PER_SILENCE = 4;
 
-export const LOSSES: Record<LeaseLoss, string> = {
-  replaced: "a resume has taken its place",
-  closed: "a person has closed the period",
-  other_run: "another run of the period is live or may have written",
-};
+const LOSSES = { replaced: "lostToResume", closed: "lostToClosure", other_run: "lostToOtherRun" } as const;
+
+export const lostBecause = (cause: LeaseLoss): Statement => runSays(LOSSES[cause]);
 
 /** On what terms a run goes ahead. */
 export interface RunTerms {
   /** The server's time when it allowed the run; null if it was out of reach. */
   allowedAt: string | null;
   /** Why it may not write without the server's yes; null if the journal is enough. */
-  needsServer: string | null;
+  needsServer: Statement | null;
   /** Why it may not write at all. */
-  held?: string;
+  held?: Phrase;
   /** When the command is to have started, by `performance.now()`, whatever the server does. */
   startBy?: number;
 }
@@ -57,7 +57,7 @@ export class RunReporter {
   private lastKept = "";
   private heartbeat?: NodeJS.Timeout;
   private beating = false;
-  private barred: string | undefined;
+  private barred: Phrase | undefined;
   private startBy: number | undefined;
   private readonly stages: Report["stages"];
 
@@ -92,7 +92,7 @@ export class RunReporter {
   }
 
   /** Records that a stage is next. Null if it may start; else why not, to follow "was not started: ". */
-  async mayStart(stage: Stage): Promise<string | null> {
+  async mayStart(stage: Stage): Promise<Phrase | null> {
     const { startBy } = this;
     this.startBy = undefined;
     if (!isWriting(stage)) {
@@ -107,11 +107,11 @@ export class RunReporter {
       const asked = needsServer ? this.sender.renew(record, "needed") : this.sender.renew(record, "brief", startBy);
       const { held, cause, now } = await asked;
       this.clock.set(now);
-      if (!held) this.barred = `this run has lost its lease, because ${LOSSES[cause ?? "other_run"]}`;
+      if (!held) this.barred = lostBecause(cause ?? "other_run");
       return this.barred ?? null;
     } catch (error) {
       // Only the server's own no stops a job. A refused token or a stranger's answer is an outage like any other.
-      return needsServer && `${needsServer}. ${causeOf(error)}`;
+      return needsServer && joinPhrases([needsServer, phraseOf(error)]);
     }
   }
 
@@ -128,7 +128,7 @@ export class RunReporter {
     const { fault } = this.keep();
     onKept?.();
     const unreported = await this.sender.close(fault ? "lastResort" : "brief").then(() => null, causeOf);
-    const stop = ending.status === "succeeded" ? null : (ending.reason ?? "It gave no reason.");
+    const stop = ending.status === "succeeded" ? null : (ending.reason ?? "The run gave no reason.");
     return { ...this.name, stop, refused: null, ending, unreported, journaled: !fault };
   }
 

@@ -1,3 +1,4 @@
+import { asDetail } from "@/lib/base/statement";
 import { namesOf } from "@/lib/protocol/job-names";
 import { jobPath } from "@/lib/protocol/links";
 import type { OrderView } from "@/lib/protocol/orders";
@@ -15,7 +16,7 @@ import { Refused, isRefused } from "@/lib/runner/server/server-client";
 import { readKeptOutput } from "@/lib/runner/state/kept-output";
 import { keepHeldPeriod } from "@/lib/runner/state/known-job";
 import { jobFolder } from "@/lib/runner/state/period-folder";
-import { causeOf } from "@/lib/runner/system/cause-of";
+import { causeOf, phraseOf } from "@/lib/runner/system/cause-of";
 import { pause } from "@/lib/runner/system/pause";
 import { carryOutOrder, claimOrder, type Claim } from "./carry-out-order";
 import { findJobByNames } from "./find-job";
@@ -50,7 +51,7 @@ export async function runAgent(host: Host, options: AgentOptions): Promise<void>
 
   const start = (claim: Claim): void => {
     host.say(
-      `Claimed order ${claim.order.id}: ${claim.order.job}, ${claim.order.period}, from ${claim.order.fromStage}`,
+      `Claimed resume request ${claim.order.id}: ${claim.order.job}, ${claim.order.period}, from ${claim.order.fromStage}`,
     );
     // Not awaited: a long resume must not keep another job's order waiting.
     const run = carryOutOrder(host, claim, { configFile })
@@ -83,7 +84,7 @@ export async function runAgent(host: Host, options: AgentOptions): Promise<void>
           start(await claimOrder(host, order, name));
           taken.add(order.id);
         } catch (error) {
-          host.say(`Did not get order ${order.id}. ${causeOf(error)}`);
+          host.say(`Could not claim resume request ${order.id}. ${causeOf(error)}`);
         }
       }
       const room = MOST_PROBES_AT_ONCE - probing.size;
@@ -128,7 +129,7 @@ async function* waitingWork(
     }
 
     if (!online) {
-      host.say(`Agent ${agent} is waiting for orders for: ${names.join(", ")}`);
+      host.say(`Agent ${agent} is waiting for resume requests for: ${names.join(", ")}`);
       options.onOnline?.();
     }
     online = true;
@@ -162,7 +163,7 @@ async function answerProbe(
     findings = await probePeriod(host, hostJob, request);
     items = await probeItems(hostJob, request, host.signal).catch(() => []);
   } catch (error) {
-    findings = [{ probe: "process", result: "cannot_tell", detail: causeOf(error) }];
+    findings = [{ probe: "process", result: "cannot_tell", ...asDetail(phraseOf(error)) }];
   }
   if (host.signal.aborted) return;
   const body = { job, period, version, round, agent, findings, items, output: outputOf && { runId: outputOf, text } };
@@ -201,7 +202,9 @@ class ServedJobs {
       if (answer?.status === 403) dropped.push(name);
     }
     if (dropped.length === 0 || dropped.length === this.list.length) return false;
-    this.host.say(`The token is not for ${dropped.join(", ")}, so this agent leaves that to another.`);
+    this.host.say(
+      `The token is not for ${dropped.join(", ")}, so this agent ignores that. Start another agent with the right token.`,
+    );
     for (const name of dropped) this.forbidden.add(name);
     this.list = this.list.filter(({ name }) => !this.forbidden.has(name));
     return true;
@@ -213,7 +216,7 @@ class ServedJobs {
     const served = all.filter(({ name }) => !this.forbidden.has(name));
     if (served.length > 0) return served;
     throw new Error(
-      `This host has no job: there is no ${DEFAULT_CONFIG_FILE} in this folder, and this user has wrapped no command. ` +
+      `This host has no job: there is no ${DEFAULT_CONFIG_FILE} in this folder, and this user has not wrapped a command. ` +
         "Start the agent after a wrapped job's first run.",
     );
   }

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { hostname } from "node:os";
+import type { Phrase, Statement } from "@/lib/base/statement";
 import { namesOf } from "@/lib/protocol/job-names";
 import type { LeaseInput, LeaseAnswer } from "@/lib/protocol/leases";
 import { isCron } from "@/lib/rules/schedule/types";
@@ -21,8 +22,9 @@ import {
 } from "@/lib/runner/state/known-job";
 import { jobFolder } from "@/lib/runner/state/period-folder";
 import { findDeadRuns, markReported } from "@/lib/runner/state/start-traces";
-import { causeOf } from "@/lib/runner/system/cause-of";
+import { phraseOf } from "@/lib/runner/system/cause-of";
 import { pause } from "@/lib/runner/system/pause";
+import { runSays } from "@/lib/runner/system/run-says";
 import type { Start } from "./start";
 
 /** The oldest may be a run that the server takes to be going on, and the newest may be of this same period. */
@@ -33,9 +35,9 @@ export type Lease = { period: string; rules: RunRules; startBy: number } & (
   | { answer: LeaseAnswer }
   | {
       answer: null;
-      outage: string;
+      outage: Phrase;
       /** Why it may not write without the server. */
-      hold: string | null;
+      hold: Statement | null;
       /** Why it may not start at all. */
       refusal?: Refusal;
     }
@@ -74,7 +76,7 @@ export async function askForLease(host: Host, job: HostJob, start: Start): Promi
     const refusal: Refusal | undefined = rejected
       ? { cause: "needs_rejected", period, message: rejected.message }
       : undefined;
-    return { period, rules, startBy, answer: null, outage: causeOf(error), hold, refusal };
+    return { period, rules, startBy, answer: null, outage: phraseOf(error), hold, refusal };
   }
 }
 
@@ -102,10 +104,10 @@ async function waitForTurn(host: Host, request: RunnerRequest, first: LeaseAnswe
   return answer;
 }
 
-function reasonToHold({ offline, definition }: HostJob, { hasOtherHosts, rules }: KnownJob): string | null {
-  if (offline) return offline === "hold" ? "the job has offline: hold" : null;
-  if (definition.needs?.length || rules?.needs?.length) return "the job needs another, which may not be done";
-  return hasOtherHosts ? "the job also runs on another host, which may be doing this work" : null;
+function reasonToHold({ offline, definition }: HostJob, { hasOtherHosts, rules }: KnownJob): Statement | null {
+  if (offline) return offline === "hold" ? runSays("holdsOffline") : null;
+  if (definition.needs?.length || rules?.needs?.length) return runSays("needsAnother");
+  return hasOtherHosts ? runSays("runsElsewhere") : null;
 }
 
 async function define(host: Host, job: HostJob, waiting: RetryPolicy): Promise<KnownJob> {
@@ -116,7 +118,9 @@ async function define(host: Host, job: HostJob, waiting: RetryPolicy): Promise<K
       throw new RejectedDefinition(error.message, error.current ?? (await sendDefinition(host, bare, waiting)));
     }
     if (!(error instanceof RejectedDefinition) || !error.current) throw error;
-    host.say(`Warning: the server keeps its own definition of ${job.name}, and the job runs by that. ${error.message}`);
+    host.say(
+      `Warning: the server rejected the changed definition of ${job.name}, so the job runs with the previous one. ${error.message}`,
+    );
     return error.current;
   });
   keepJobNames(job, namesOf(onServer));

@@ -1,5 +1,6 @@
 import { hostname } from "node:os";
 import { isDeepStrictEqual } from "node:util";
+import { asReason, shorten } from "@/lib/base/statement";
 import { namesOf } from "@/lib/protocol/job-names";
 import type { JobView } from "@/lib/protocol/jobs";
 import type { KnownRun } from "@/lib/protocol/leases";
@@ -18,8 +19,9 @@ import { keepHeldPeriod } from "@/lib/runner/state/known-job";
 import { jobFolder, openPeriodFolder } from "@/lib/runner/state/period-folder";
 import { traceStart, type StartTrace } from "@/lib/runner/state/start-traces";
 import { reopenStreams, streamsObstacle, type Reuse } from "@/lib/runner/streams/reopen-streams";
-import { causeOf } from "@/lib/runner/system/cause-of";
+import { StatedError, causeOf, phraseOf } from "@/lib/runner/system/cause-of";
 import { makeScratchFolder, removeScratchFolder } from "@/lib/runner/system/files";
+import { runSays } from "@/lib/runner/system/run-says";
 import { conductRun, markRunner } from "./conduct-run";
 import { findJobByNames } from "./find-job";
 import { guardPeriod } from "./guard-period";
@@ -102,7 +104,7 @@ export function carryOutAsStarted(
     throw new Declined(
       { code: "other_arguments" },
       "The command was started with other arguments than this period's own, so it might do other work. " +
-        "Order the resume again, and carry it out with resumegate resume.",
+        "Request the resume again, and carry it out with resumegate resume.",
     );
   };
   return carryOut(host, claimed, { find, runId, scratch, ownStreams: streams });
@@ -119,7 +121,7 @@ async function carryOut(host: Host, claimed: Claim, source: Source): Promise<Run
   let plan: RunPlan;
   let release = (): void => undefined;
   try {
-    if (host.signal.aborted) throw new Error("The runner was being stopped.");
+    if (host.signal.aborted) throw new StatedError(runSays("runnerStopping"));
     started = source.find();
     const { job, env, umask } = started;
     keepHeldPeriod(jobFolder(job), period, "resuming");
@@ -154,10 +156,12 @@ async function carryOut(host: Host, claimed: Claim, source: Source): Promise<Run
   } catch (error) {
     release();
     await post("decline", {
-      reason: causeOf(error).slice(0, 2000),
+      ...asReason(shorten(phraseOf(error), 2000)),
       decline: error instanceof Declined ? error.decline : undefined,
     });
-    throw new Error(`Order ${order.id} was declined, and nothing was run. ${causeOf(error)}`, { cause: error });
+    throw new Error(`Resume request ${order.id} was declined, and nothing was run. ${causeOf(error)}`, {
+      cause: error,
+    });
   }
 
   const { job, firstStage } = plan;
@@ -167,18 +171,20 @@ async function carryOut(host: Host, claimed: Claim, source: Source): Promise<Run
     (error: unknown) => {
       markRunner(plan, true);
       release();
-      throw new Error(`Order ${order.id} was not started, and nothing was run. ${causeOf(error)}`, { cause: error });
+      throw new Error(`Resume request ${order.id} was not started, and nothing was run. ${causeOf(error)}`, {
+        cause: error,
+      });
     },
   );
   const terms: RunTerms = {
     allowedAt: startedAt ?? new Date().toISOString(),
-    needsServer: "a resume needs the server",
+    needsServer: runSays("resumeNeedsServer"),
   };
   try {
     // Only now, because opening an output file may empty it.
     if (started.streams) plan.streams = reopenStreams(started.streams, reuseOf(job, order, firstStage));
   } catch (error) {
-    terms.held = `the period's input or output file could not be opened (${(error as NodeJS.ErrnoException).code})`;
+    terms.held = runSays("streamsUnopened", { code: (error as NodeJS.ErrnoException).code ?? "?" });
   }
   const reporter = new RunReporter(host, job, { job: job.name, period, runId, orderId: order.id }, terms);
   return conductRun({ ...host, env: started.env }, plan, reporter, release);
@@ -198,7 +204,7 @@ async function requireAllSent(host: Host, job: HostJob, { order, runs }: Claim):
   await flushJobs(host, jobFolder(job));
   await sendAgain(host, jobFolder(job), lackedByServer(readPeriodJournals(job, order.period), runs)).catch(
     (error: unknown) => {
-      throw new Error(`This host has records of the period that the server has not taken. ${causeOf(error)}`);
+      throw new StatedError(runSays("recordsUnsent", { why: phraseOf(error) }));
     },
   );
 }

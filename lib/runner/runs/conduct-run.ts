@@ -1,3 +1,4 @@
+import { asReason } from "@/lib/base/statement";
 import type { Host } from "@/lib/runner/config/host";
 import { RunItems } from "@/lib/runner/items/run-items";
 import type { Ending, RunOutcome } from "@/lib/runner/reporting/run-outcome";
@@ -6,9 +7,10 @@ import { workFolderFacts, type RunPlan } from "@/lib/runner/stages/run-plan";
 import { openRunSocket } from "@/lib/runner/stages/run-socket";
 import { keepOutput } from "@/lib/runner/state/kept-output";
 import { markProcess } from "@/lib/runner/state/process-markers";
-import { causeOf } from "@/lib/runner/system/cause-of";
+import { phraseOf } from "@/lib/runner/system/cause-of";
 import { bestEffort } from "@/lib/runner/system/files";
 import { LogTail } from "@/lib/runner/system/log-tail";
+import { runSays } from "@/lib/runner/system/run-says";
 
 /** Without the marker, a probe says that it cannot tell. */
 export function markRunner({ folder, runId }: RunPlan, ended?: true): void {
@@ -28,12 +30,12 @@ export async function conductRun(
     continuedStages: plan.continuedStages ?? [],
     stages: plan.job.stages,
   });
-  const socket = await openRunSocket(host, plan.job.name, plan.scratch, (connection) => items.serve(connection));
+  const socket = await openRunSocket(host, plan.job, plan.scratch, (connection) => items.serve(connection));
   reporter.startHeartbeat(plan.silenceSeconds);
   const log = new LogTail();
   const ending = await runCommands(host, { ...plan, socket, items }, reporter, log).catch((error: unknown): Ending => ({
     status: "unknown",
-    reason: `The runner itself failed: ${causeOf(error)}`,
+    ...asReason(runSays("runnerFailed", { why: phraseOf(error) })),
   }));
   socket?.close();
   plan.streams?.close();

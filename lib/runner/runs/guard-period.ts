@@ -34,7 +34,7 @@ export async function guardPeriod(job: StoredJob, start: Start): Promise<Guard> 
 
   async function findRefusal(): Promise<Refusal | null> {
     const own = takeLock(path.join(periodRoot(job, period), "lock"), period, alone ? "held" : "free");
-    if ("heldFor" in own) return { cause: "running", period, message: `${period} is running already on this host.` };
+    if ("heldFor" in own) return { cause: "running", period, message: `${period} is already running on this host.` };
     held.push(own.release);
     const inJournal = await askJournals(job, start);
     if (inJournal) return inJournal;

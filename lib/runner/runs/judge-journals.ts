@@ -23,13 +23,13 @@ export function judgeJournals(journals: RunJournal[], stages: Stage[], period: s
     };
   });
   if (runs.some(({ verdict, skippedBy }) => verdict.state === "ok" && !skippedBy)) {
-    return { cause: "done", period, message: `${period} is done already, by this host's journal.` };
+    return { cause: "done", period, message: `${period} is already done, according to this host's journal.` };
   }
   const wrote = runs.some(
     ({ status, mayHaveWritten }) =>
       status === "running" || stages.some(({ name, repeatSafe }) => !repeatSafe && mayHaveWritten.includes(name)),
   );
-  const message = `By this host's journal, an earlier run of ${period} may have written, so a person has to decide.`;
+  const message = `According to this host's journal, an earlier run of ${period} may have written, so a person has to decide.`;
   return wrote ? { cause: "may_have_written", period, message } : null;
 }
 
@@ -53,10 +53,10 @@ export function standingRefusal(
   const isKnownStop = journals.some((run) => hasWorked(run) && !wasSkipped(run) && run.unsent.length === 0);
   const [, cause = isKnownStop ? "stopped" : null] = heldPeriods.find(([name]) => name === period) ?? [];
   if (!cause || (cause === "stopped" && stages.every((stage) => stage.repeatSafe || !isWriting(stage)))) return null;
-  const state = cause === "resuming" ? "ordered to be resumed" : cause;
+  const state = cause === "resuming" ? "waiting to be resumed" : cause;
   return {
     cause,
     period,
-    message: `When the server was last reached, ${period} was ${state}. It cannot be asked now.`,
+    message: `When the server was last reached, ${period} was ${state}. The server cannot be reached now.`,
   };
 }

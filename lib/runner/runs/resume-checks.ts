@@ -43,7 +43,7 @@ export function firstStageOf({ stages }: HostJob, order: OrderView, jobStages: S
   if (first >= 0 && keepsItems && (isAll(order.stages) || isSince)) return first;
   throw new Declined(
     { code: "stages_differ" },
-    `The order is for ${describeStages(order.stages)}, but this host has ${describeStages(stages)}.`,
+    `The resume request is for ${describeStages(order.stages)}, but this host has ${describeStages(stages)}.`,
   );
 }
 
@@ -60,7 +60,7 @@ export function requireFolders(job: HostJob, order: OrderView, firstStage: numbe
   if (!reused || !isGone) return;
   throw new Declined(
     { code: "work_folder_gone", subject: reused.name },
-    `The order reuses "${reused.name}", but the period's work folder is not on this host any more. Put it back, or ` +
+    `The resume reuses "${reused.name}", but the period's work folder is not on this host any more. Put it back, or ` +
       "resume on the host that has it. Otherwise do the rest by hand, and close the period.",
   );
 }
@@ -93,6 +93,6 @@ export async function requireNothingRepeated(
   const detail = found.detail ? ` (${found.detail})` : "";
   throw new Declined(
     { code: "result_found", subject: found.stage },
-    `The check of "${found.stage}" now finds its result${detail}, which the order would write again.`,
+    `The inspection command of "${found.stage}" now finds its result${detail}, which the resume would write again.`,
   );
 }

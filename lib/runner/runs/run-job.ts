@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { joinPhrases, textOf } from "@/lib/base/statement";
 import type { KnownRun } from "@/lib/protocol/leases";
 import type { Host } from "@/lib/runner/config/host";
 import type { HostJob } from "@/lib/runner/config/load-config";
@@ -15,6 +16,7 @@ import { emptiedFile, type KeptStreams } from "@/lib/runner/streams/streams";
 import { causeOf } from "@/lib/runner/system/cause-of";
 import { bestEffort, makeScratchFolder, removeScratchFolder } from "@/lib/runner/system/files";
 import { pause } from "@/lib/runner/system/pause";
+import { runSays } from "@/lib/runner/system/run-says";
 import { askForLease, type Lease } from "./ask-for-lease";
 import { conductRun, markRunner } from "./conduct-run";
 import { guardPeriod, type Guard } from "./guard-period";
@@ -90,7 +92,7 @@ function startBacklog(host: Host, job: HostJob, { runId }: Start): () => Promise
   return async () => {
     runEnded.abort();
     for (const failure of (await sent).failures)
-      host.say(`Warning: records of earlier runs still wait in the journal. ${failure}`);
+      host.say(`Warning: the records of some earlier runs have not been sent yet. ${failure}`);
   };
 }
 
@@ -115,7 +117,8 @@ async function runUnder(
   }
 
   const folder = openFolder(host, job, period, scratch, diskFault);
-  if (!answer && !lease.hold) host.say(`${lease.outage} The run goes on under this host's lock, and reports later.`);
+  if (!answer && !lease.hold)
+    host.say(`${textOf(lease.outage)} The job runs anyway, and its records will be sent later.`);
   const { silenceSeconds, retry } = rules;
   const plan = { job, period, runId, firstStage: 0, folder, scratch, streams, silenceSeconds, retry };
   markRunner(plan);
@@ -133,7 +136,7 @@ async function askHost(host: Host, job: HostJob, { period, rules, answer }: Leas
     guard.release();
     return { ...guard, refusal: { cause: "running", period, message } };
   } catch (error) {
-    host.say(`Warning: this host's journal cannot be read, so the run goes on without it. ${causeOf(error)}`);
+    host.say(`Warning: this host's journal cannot be read, so the job runs without it. ${causeOf(error)}`);
     return guard;
   }
 }
@@ -143,7 +146,7 @@ async function remindServer(host: Host, job: HostJob, period: string, known: Kno
   try {
     await sendAgain(host, jobFolder(job), lackedByServer(readPeriodJournals(job, period), known));
   } catch (error) {
-    host.say(`Warning: this host has runs of ${period} that the server has not taken. ${causeOf(error)}`);
+    host.say(`Warning: this host has runs of ${period} that the server has not accepted. ${causeOf(error)}`);
   }
 }
 
@@ -168,7 +171,7 @@ function openFolder(
 
 function termsOf(job: HostJob, lease: Lease): RunTerms {
   const { startBy } = lease;
-  const needsServer = job.offline === "hold" ? "the job has offline: hold" : null;
+  const needsServer = job.offline === "hold" ? runSays("holdsOffline") : null;
   if (lease.answer || !lease.hold) return { allowedAt: lease.answer?.now ?? null, needsServer, startBy };
-  return { allowedAt: null, needsServer, held: `${lease.hold}, so this run wrote nothing. ${lease.outage}` };
+  return { allowedAt: null, needsServer, held: joinPhrases([lease.hold, runSays("wroteNothing"), lease.outage]) };
 }

@@ -1,7 +1,9 @@
 import { STATUS_BY_CODE, type FieldError } from "@/lib/base/errors";
-import { causeOf } from "@/lib/runner/system/cause-of";
+import { joinPhrases, type Phrase } from "@/lib/base/statement";
+import { StatedError, causeOf } from "@/lib/runner/system/cause-of";
 import type { Environment } from "@/lib/runner/system/environment";
 import { pause } from "@/lib/runner/system/pause";
+import { runSays } from "@/lib/runner/system/run-says";
 import { exchange, type Exchanged } from "./http-exchange";
 
 // A proxy, a captive portal or another service can answer in the server's place, and with any status. So an answer
@@ -49,10 +51,10 @@ const DEFAULT_RETRY_SECONDS = 60;
 const ANSWER_SECONDS = 15;
 
 /** The server answered, and asking again would not change its answer. */
-export class Refused extends Error {
+export class Refused extends StatedError {
   constructor(
     readonly status: number,
-    detail: string,
+    detail: Phrase,
     readonly errors: FieldError[] = [],
   ) {
     super(detail);
@@ -60,7 +62,7 @@ export class Refused extends Error {
 }
 
 /** No answer came, or one that says to try later. */
-export class OutOfReach extends Error {}
+export class OutOfReach extends StatedError {}
 
 /** Something else answered, such as a proxy with no server behind it. */
 export class NotResumegate extends Refused {}
@@ -117,7 +119,7 @@ export class ServerClient {
     const lastTry = Math.min(deadline, performance.now() + (this.retrySeconds ?? retrySeconds) * 1000);
     for (let wait = 100; ; wait = Math.min(wait * 2, 2000)) {
       const secondsLeft = Math.ceil((deadline - performance.now()) / 100) / 10;
-      if (secondsLeft <= 0) throw new OutOfReach(`The server at ${this.url} did not answer in time.`);
+      if (secondsLeft <= 0) throw new OutOfReach(runSays("serverTooSlow", { url: this.url }));
       try {
         return await this.callOnce<Answer>(method, path, { body, answerSeconds: Math.min(answerSeconds, secondsLeft) });
       } catch (error) {
@@ -134,11 +136,13 @@ export class ServerClient {
     if (status >= 200 && status < 300 && reply && isAnswerTo(path, reply)) return reply as Answer;
 
     const detail = problemDetail(status, reply);
-    const said = `The server at ${this.url} answered ${status}`;
+    const { url } = this;
     if (status >= 500 || status === 408 || status === 429)
-      throw new OutOfReach(typeof reply?.detail === "string" ? `${said}: ${reply.detail}` : `${said}.`);
-    if (!detail) throw new NotResumegate(status, `${said}, but not as Resumegate would. Is RESUMEGATE_URL right?`);
-    if (status === 401) throw new Refused(status, `The server at ${this.url} does not accept RESUMEGATE_TOKEN.`);
+      throw new OutOfReach(
+        joinPhrases([runSays("serverAnswered", { url, status }), typeof reply?.detail === "string" && reply.detail]),
+      );
+    if (!detail) throw new NotResumegate(status, runSays("notResumegate", { url, status }));
+    if (status === 401) throw new Refused(status, runSays("tokenRefused", { url }));
     throw new Refused(status, detail, reply?.errors as FieldError[] | undefined);
   }
 
@@ -149,7 +153,7 @@ export class ServerClient {
       const request = { method, token: this.address.token, body, signal, seconds: answerSeconds + holdSeconds };
       return await exchange(`${this.url}/api/v1${path}`, request);
     } catch (error) {
-      throw new OutOfReach(`The server at ${this.url} is out of reach (${causeOf(error)}).`, { cause: error });
+      throw new OutOfReach(runSays("serverUnreachable", { url: this.url, why: causeOf(error) }), { cause: error });
     }
   }
 }
@@ -163,8 +167,9 @@ export function readServerAddress(env: Environment): ServerAddress {
   }
 
   const token = env.RESUMEGATE_TOKEN?.trim();
-  if (!token) throw new Error("RESUMEGATE_TOKEN is not set. Give a job token, which an admin can make.");
-  if (!/^[\x20-\x7e]+$/.test(token)) throw new Error("RESUMEGATE_TOKEN holds characters that no token has.");
+  if (!token) throw new Error("RESUMEGATE_TOKEN is not set. Give a job token, which an admin can create in Settings.");
+  if (!/^[\x20-\x7e]+$/.test(token))
+    throw new Error("RESUMEGATE_TOKEN contains characters that no token has. Copy the token again.");
 
   const retry = env.RESUMEGATE_RETRY_SECONDS?.trim();
   if (retry && !/^\d+$/.test(retry)) throw new Error("RESUMEGATE_RETRY_SECONDS must be a whole number of seconds.");

@@ -41,13 +41,13 @@ export function examineJob(job: HostJob, env: Environment): Diagnosis[] {
       found.push(...at(["stages", index, part], flaw));
     }
     if (isWriting(stage) && !stage.check) {
-      const text = `"${stage.name}" writes and has no check, so after a stop a person has to look at its destination.`;
+      const text = `"${stage.name}" writes and has no inspection command (check:), so after a stop a person has to check its destination.`;
       found.push(...at(["stages", index], warning(text)));
     }
   }
   return found.some(({ level }) => level === "error")
     ? found
-    : [ok(`${job.name}: its folder and commands are there.`), ...found];
+    : [ok(`${job.name}: its folder and commands exist.`), ...found];
 }
 
 function examineSchedule(job: HostJob): Diagnosis[] {
@@ -65,7 +65,7 @@ export function examineStateFolder(folder: string): Diagnosis {
   if (!isFolder(nearest) || !mayAccess(nearest, constants.W_OK | constants.X_OK)) {
     return error(`The state folder ${folder} cannot be used: ${nearest} is not a folder that this user can write to.`);
   }
-  return ok(`The state folder ${folder} ${nearest === folder ? "can be written to" : "can be made"}.`);
+  return ok(`The state folder ${folder} ${nearest === folder ? "can be written to" : "can be created"}.`);
 }
 
 function isFolder(place: string): boolean {
@@ -81,7 +81,7 @@ function examineCommand(run: string | string[], directory: string, env: Environm
     spawnSync("/bin/sh", args, { cwd: directory, env: env as NodeJS.ProcessEnv, encoding: "utf8" });
   if (typeof run === "string") {
     const { status, stderr } = shell("-n", "-c", run);
-    if (status !== 0) return error(`The shell cannot read this line (${stderr.trim()}).`);
+    if (status !== 0) return error(`The shell cannot parse this line (${stderr.trim()}).`);
   }
 
   const [program, script] = typeof run === "string" ? plainStart(run) : run;
@@ -125,7 +125,7 @@ export async function* examineServer(env: Environment, jobs: HostJob[]): AsyncGe
   try {
     const server = new ServerClient(readServerAddress(env));
     const actor = await server.callOnce<Actor>("GET", "/me");
-    if (!actor.kind) throw new Error(`${server.url} answered, but not as Resumegate would. Is RESUMEGATE_URL right?`);
+    if (!actor.kind) throw new Error(`${server.url} answered, but not as Resumegate would. Check RESUMEGATE_URL.`);
     yield examineToken(actor);
 
     const asked = Date.now();
@@ -135,16 +135,16 @@ export async function* examineServer(env: Environment, jobs: HostJob[]): AsyncGe
     yield clock;
     if (about.hostId === hostId()) {
       yield warning(
-        "The server is on this same host. If the host goes down, nothing is left to notice. Move it elsewhere.",
+        "The server is on this same host. If the host goes down, nobody will be notified. Move the server to another host.",
       );
     }
     for (const job of jobs) {
       if (actor.kind === "job" && actor.jobs && !actor.jobs.includes(jobKey(job.name))) {
-        yield error(`${job.name}: the token is not for this job. An admin can make one that is.`);
+        yield error(`${job.name}: the token is not for this job. Ask an admin for one that is.`);
       } else yield* compare(job, await findOnServer(server, job.name), server.url + jobPath(job.name));
     }
   } catch (flaw) {
-    yield error(`${causeOf(flaw)} The rest about the server was not checked.`);
+    yield error(`${causeOf(flaw)} The other server tests were skipped.`);
   }
 }
 
@@ -152,9 +152,9 @@ function examineToken(actor: Actor): Diagnosis {
   if (actor.kind === "job") return ok(`The token is the job token "${actor.name}".`);
   if (actor.kind !== "person")
     return error(`The token is a ${actor.kind} token, which cannot run jobs. Use a job token.`);
-  if (actor.role === "viewer") return error("The token is a viewer's, which cannot run jobs. Use a job token.");
+  if (actor.role === "viewer") return error("The token belongs to a viewer, who cannot run jobs. Use a job token.");
   return warning(
-    `The token is a person's (${actor.name}). With it, this host could approve its own resume. Use a job token.`,
+    `The token belongs to a person (${actor.name}). With it, this host could approve its own resume. Use a job token.`,
   );
 }
 
@@ -184,9 +184,9 @@ function* compare({ name, definition, wrapped }: HostJob, current: JobView | nul
       : warning(`${text} ${send}.`);
   }
   if (others.length > 0) yield warning(`${name}: the server differs in ${others.join(", ")}. ${see}`);
-  if (current.pendingChange) yield warning(`${name}: a change waits for a person, at ${link}`);
-  if (!current.confirmed) yield warning(`${name}: no person has confirmed it yet, at ${link}`);
+  if (current.pendingChange) yield warning(`${name}: a change is waiting for a person to accept it at ${link}`);
+  if (!current.confirmed) yield warning(`${name}: nobody has confirmed this job yet. Confirm it at ${link}`);
   if (current.resume.via === "agent" && !current.agent?.online) {
-    yield warning(`${name}: no agent is online to take its resumes. Start resumegate agent.`);
+    yield warning(`${name}: no agent is online to carry out its resume requests. Start resumegate agent.`);
   }
 }

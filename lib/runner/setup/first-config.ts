@@ -78,7 +78,7 @@ export function firstConfig({ name, schedule, period, retry, stages }: FirstJob,
   comment(["resume", "via"], "or agent, with `resumegate agent` running on this host");
   for (const [index, stage] of stages.entries()) {
     if (stage.kind === "external")
-      comment(["stages", index, "kind"], "has to confirm its effect, as `resumegate once` does");
+      comment(["stages", index, "kind"], "has to confirm its external operation, as `resumegate once` does");
     if (isWriting(stage) && !stage.check) {
       comment(
         ["stages", index],
@@ -153,7 +153,7 @@ function readStages({ stage = [], check = [] }: InitFlags): StageConfig[] | unde
 function readRetry({ retryCount, retrySeconds, retryCost }: InitFlags): FirstJob["retry"] {
   if ((retryCount ?? retrySeconds ?? retryCost) === undefined) return undefined;
   if (retryCount === undefined || retrySeconds === undefined || retryCost === undefined) {
-    throw new Error("Retries need all three caps: --retry-count, --retry-seconds and --retry-cost.");
+    throw new Error("Retries need all three limits: --retry-count, --retry-seconds and --retry-cost.");
   }
   return {
     count: read("--retry-count", retryCount, readRetryCount),
@@ -181,7 +181,7 @@ async function askSchedule({ askUntil }: Prompter): Promise<Pick<FirstJob, "sche
     checkedSchedule({ cron, timeZone: text || zone }),
   );
   const unit = await askUntil(
-    "What one run covers: slot (its start time), hour, day, week or month [slot]:",
+    "What one run covers: slot (one scheduled time), hour, day, week or month [slot]:",
     (text) => {
       const chosen = readUnit(text || "slot");
       checkedSchedule(schedule, { unit: chosen, offset: 0 });
@@ -189,7 +189,7 @@ async function askSchedule({ askUntil }: Prompter): Promise<Pick<FirstJob, "sche
     },
   );
   if (unit === "slot") return { schedule };
-  const offset = await askUntil(`Which ${unit}: 0 for the present one, -1 for the one before [0]:`, (text) =>
+  const offset = await askUntil(`Which ${unit}: 0 for the current one, -1 for the previous one [0]:`, (text) =>
     readOffset(text || "0"),
   );
   return { schedule, period: { unit, offset } };
@@ -197,13 +197,14 @@ async function askSchedule({ askUntil }: Prompter): Promise<Pick<FirstJob, "sche
 
 async function askStages({ ask, askUntil }: Prompter): Promise<StageConfig[]> {
   printLine(
-    "Now its stages, in order. Each reads (input), works (compute), keeps a result (save) or sends (external).",
+    "Now list its stages in order. A stage reads data (input), processes it (compute), stores a result (save) or sends something (external).",
   );
   const stages: StageConfig[] = [];
   for (;;) {
-    const question = `Name of stage ${stages.length + 1}${stages.length > 0 ? " (Enter if there is no more)" : ""}:`;
+    const question = `Name of stage ${stages.length + 1}${stages.length > 0 ? " (Enter to finish)" : ""}:`;
     const name = await askUntil(question, (text) => {
-      if (stages.some((stage) => stageKey(stage.name) === stageKey(text))) throw new Error("That name is taken.");
+      if (stages.some((stage) => stageKey(stage.name) === stageKey(text)))
+        throw new Error("Another stage already has that name.");
       return !text && stages.length > 0 ? null : readStageName(text);
     });
     if (name === null) return stages;
@@ -217,10 +218,10 @@ async function askStages({ ask, askUntil }: Prompter): Promise<StageConfig[]> {
 }
 
 async function askRetry({ askUntil }: Prompter): Promise<FirstJob["retry"]> {
-  printLine("Only input and compute stages are retried, within three caps for the whole run.");
+  printLine("Only input and compute stages are retried, within three limits for the whole run.");
   return {
-    count: await askUntil("  Retries at most [0]:", (text) => readRetryCount(text || "0")),
-    seconds: await askUntil("  Seconds at most [600]:", (text) => readRetrySeconds(text || "600")),
-    costUsd: await askUntil("  US dollars at most [0]:", (text) => readCost(text || "0")),
+    count: await askUntil("  Maximum number of retries [0]:", (text) => readRetryCount(text || "0")),
+    seconds: await askUntil("  Time limit in seconds [600]:", (text) => readRetrySeconds(text || "600")),
+    costUsd: await askUntil("  Cost limit in US dollars [0]:", (text) => readCost(text || "0")),
   };
 }

@@ -1,4 +1,6 @@
+import type { Statement } from "@/lib/base/statement";
 import { isWork, type Step } from "@/lib/rules/shell/steps";
+import { runSays } from "@/lib/runner/system/run-says";
 import type { TraceEvent } from "./line-watch";
 
 const NOT_FOUND = 127;
@@ -6,7 +8,7 @@ const BROKEN_PIPE = 141;
 
 export interface Judgement {
   /** A failure that the line's own exit code hides. `cause` completes 'Stage "run" …' and holds no argument. */
-  failed?: { exitCode: number; cause: string };
+  failed?: { exitCode: number; cause: Statement };
   /** The line's own test said no, or its lock was held, before any work was done. */
   nothingToDo?: "guard" | "lock";
   /** The exit code 1 is that of a grep at the end of a pipeline, which found nothing. The line has succeeded. */
@@ -112,12 +114,12 @@ function isFailure({ origin, status }: End): boolean {
   return origin.role === "question" ? status > 1 : origin.role !== "loop";
 }
 
-function causeOf({ step, origin, status }: End): string {
+function causeOf({ step, origin, status }: End): Statement {
   if (origin.role === "test") {
-    return status > 1 ? `has a test that could not be made (code ${status})` : "did some work, and then a test said no";
+    return status > 1 ? runSays("testBroke", { code: status }) : runSays("testFalseAfterWork");
   }
   // A word that is no program may be a piece of a password.
   const isName = status !== NOT_FOUND && /^(?!.*_rg_)[\w.+-]{1,60}$/.test(origin.program ?? "");
-  const who = isName && origin.role !== "exit" ? `"${origin.program}"` : "a command";
-  return `failed${step.feeds === undefined ? "" : " in a pipeline"}: ${who} exited with code ${status}`;
+  const who = isName && origin.role !== "exit" ? runSays("named", { name: origin.program ?? "" }) : runSays("aCommand");
+  return runSays(step.feeds === undefined ? "failedInLine" : "failedInPipeline", { who, code: status });
 }

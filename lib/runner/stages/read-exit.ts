@@ -1,7 +1,9 @@
+import type { Statement } from "@/lib/base/statement";
 import { isWriting } from "@/lib/rules/decision/stages";
 import type { StageConfig } from "@/lib/runner/config/config-schema";
 import type { LineFindings } from "@/lib/runner/shell/watch-line";
 import type { CommandEnd } from "@/lib/runner/system/run-command";
+import { runSays, stageDid } from "@/lib/runner/system/run-says";
 import type { RunPlan } from "./run-plan";
 import type { StageReport } from "./stage-report";
 
@@ -12,7 +14,7 @@ interface StageEnd {
   end: CommandEnd;
 }
 
-const IDLE_LINES = { guard: "its line's own test said no", lock: "its line's lock was held" };
+const IDLE_LINES = { guard: "guardFalse", lock: "lockHeld" } as const;
 
 /** What a command's end means, by its stage's exit codes and by what was seen inside its shell line. */
 export function readExit(
@@ -27,13 +29,13 @@ export function readExit(
   const { failed } = line;
   const nothingToDo = hasGuards || line.nothingToDo === "lock" ? line.nothingToDo : undefined;
   const foundNothing = hasGuards && line.foundNothing;
-  const noted = (cause: string): StageReport => ({
+  const noted = (cause: Statement): StageReport => ({
     ...report,
-    notes: [...(report.notes ?? []), `Stage "${name}" ${cause}.`],
+    notes: [...(report.notes ?? []), stageDid({ name }, cause)],
   });
-  const idle = (why: string, objection: string | null): StageEnd => {
-    if (objection) return { report, end: { how: "never_started", cause: `did no work, because ${why}. ${objection}` } };
-    const cause = `had nothing to do: ${why}`;
+  const idle = (why: Statement, objection: "idleInResume" | "idleAfterWrite" | null): StageEnd => {
+    if (objection) return { report, end: { how: "never_started", cause: runSays(objection, { why }) } };
+    const cause = runSays("nothingToDo", { why });
     return { report: noted(cause), end: { how: "nothing_to_do", cause, skippedBy: nothingToDo ?? "exit_code" } };
   };
   const mayHaveActed =
@@ -44,7 +46,7 @@ export function readExit(
 
   // A guard speaks of today, and a lock of this moment. Neither says that the stopped period's work is done.
   if (nothingToDo && !mayHaveActed) {
-    return idle(IDLE_LINES[nothingToDo], plan.orderId ? "The period's work is still to be done" : null);
+    return idle(runSays(IDLE_LINES[nothingToDo]), plan.orderId ? "idleInResume" : null);
   }
   const exits = [
     ...(failed ? [{ code: failed.exitCode, cause: failed.cause }] : []),
@@ -54,16 +56,15 @@ export function readExit(
   const [failure, skip] = [notOk.find(({ code }) => !skipExit.includes(code)), notOk[0]];
   if (failure) return { report, end: { how: "exited", ...failure } };
   if (skip && mayHaveActed) {
-    const cause = `exited with code ${skip.code}, which means nothing to do, but what it reported says otherwise`;
+    const cause = runSays("skipContradicted", { code: skip.code });
     return { report, end: { how: "exited", code: skip.code, cause } };
   }
   if (skip) {
-    const objection = followsWrite(plan) ? "But an earlier run of this period has written" : null;
-    return idle(`it exited with code ${skip.code}`, objection);
+    return idle(runSays("skipExit", { code: skip.code }), followsWrite(plan) ? "idleAfterWrite" : null);
   }
   const code = failed?.exitCode ?? end.code;
   const clean: CommandEnd = { how: "exited", code: 0 };
-  return { report: code ? noted(`exited with code ${code}, which counts as success`) : report, end: clean };
+  return { report: code ? noted(runSays("okExit", { code })) : report, end: clean };
 }
 
 function followsWrite({ job, firstStage, repeatStages = [] }: RunPlan): boolean {

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { readdirSync, truncateSync, writeFileSync } from "node:fs";
+import { readdirSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import type { JobDefinition } from "@/lib/protocol/job-definition";
 import type { Report } from "@/lib/rules/decision/report";
@@ -50,8 +50,6 @@ export function newRunId(): string {
 
 /** A script can still write its reports to this. */
 export const NO_REPORT_FILE = "/dev/null";
-/** Completes a sentence that starts with a stage's name. */
-export const UNFOLLOWED = "could not be followed, because no disk of this host had room for the runner's files";
 
 export function makeReportFile({ folder, scratch, runId }: RunPlan, stage: string, attempt = 1): string {
   const name = `${runId}-${folderName(stage)}${attempt > 1 ? `.${attempt}` : ""}.jsonl`;
@@ -67,8 +65,21 @@ export function beginStageItems({ items }: RunPlan, stage: Stage, reportFile: st
   });
 }
 
-/** Ends the stage's items, and adds what they came to. */
-export async function withStageItems(plan: RunPlan, report: StageReport, end: CommandEnd): Promise<StageReport> {
+/** Adds the size of an artifact that is a file on this host, unless the job has given one. */
+function withArtifactSize({ job }: RunPlan, report: StageReport): StageReport {
+  const { location, bytes } = report.artifact ?? {};
+  if (!location || bytes !== undefined) return report;
+  try {
+    const stats = statSync(location.startsWith("file:///") ? new URL(location) : path.resolve(job.directory, location));
+    return stats.isFile() ? { ...report, artifact: { ...report.artifact, bytes: stats.size } } : report;
+  } catch {
+    return report;
+  }
+}
+
+/** Ends the stage's items, and adds what they came to and the size of its artifact. */
+export async function completeReport(plan: RunPlan, said: StageReport, end: CommandEnd): Promise<StageReport> {
+  const report = withArtifactSize(plan, said);
   const items = await plan.items?.endStage(end.how === "exited" && end.code === 0);
   if (!items) return report;
   return { ...report, items, ...(items.hadEmptyList && { input: { ...report.input, rows: 0 } }) };

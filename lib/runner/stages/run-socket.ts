@@ -6,6 +6,8 @@ import { jobPath } from "@/lib/protocol/links";
 import type { Host } from "@/lib/runner/config/host";
 import { jobKey } from "@/lib/runner/config/names";
 import { loadHttp, type Exchanged } from "@/lib/runner/server/http-exchange";
+import { jobNamesOf } from "@/lib/runner/state/known-job";
+import type { StoredJob } from "@/lib/runner/state/period-folder";
 import { causeOf } from "@/lib/runner/system/cause-of";
 
 const MOST_CHARACTERS = 1024 * 1024;
@@ -19,7 +21,7 @@ export interface RunSocket {
 /** Null, with a warning, where this host cannot make one. */
 export async function openRunSocket(
   host: Host,
-  job: string,
+  job: StoredJob,
   scratch: string | null,
   serveItems: (connection: Duplex) => void,
 ): Promise<RunSocket | null> {
@@ -32,11 +34,16 @@ export async function openRunSocket(
     const body = isPost ? await readBody(request) : undefined;
 
     const [, name, part] = /^\/api\/v1\/jobs\/([^/]+)(\/notepad(?:\/history)?)$/.exec(pathname) ?? [];
-    if (!name || jobKey(decodeURIComponent(name)) !== jobKey(job) || (!isPost && request.method !== "GET")) {
-      return problem(403, "forbidden", `Inside a run, only the notepad of "${job}" can be reached.`);
+    const isOwn =
+      !!name &&
+      jobNamesOf(job)
+        .map(jobKey)
+        .includes(jobKey(decodeURIComponent(name)));
+    if (!isOwn || (!isPost && request.method !== "GET")) {
+      return problem(403, "forbidden", `Inside a run, only the notepad of "${job.name}" can be reached.`);
     }
     return host.server
-      .exchange(isPost ? "POST" : "GET", `${jobPath(job)}${part}${search}`, { body, signal: closed.signal })
+      .exchange(isPost ? "POST" : "GET", `${jobPath(job.name)}${part}${search}`, { body, signal: closed.signal })
       .catch((error: unknown) => problem(503, "unavailable", causeOf(error)));
   }
 
@@ -51,7 +58,7 @@ export async function openRunSocket(
     serveItems(connection);
   });
   try {
-    if (!scratch) throw new Error("no temporary folder has room");
+    if (!scratch) throw new Error("no temporary folder has free space");
     closed.signal.addEventListener("abort", () => server.close().closeAllConnections());
     const socketPath = path.join(scratch, "run.sock");
     await once(server.listen(socketPath), "listening");
@@ -61,7 +68,9 @@ export async function openRunSocket(
     };
   } catch (error) {
     closed.abort();
-    host.say(`Warning: this run cannot reach its notepad or keep its items, for want of a socket (${causeOf(error)}).`);
+    host.say(
+      `Warning: this run cannot use its notepad or track its items, because no socket could be created (${causeOf(error)}).`,
+    );
     return null;
   }
 }

@@ -1,11 +1,12 @@
+import { textOf, type Phrase } from "@/lib/base/statement";
 import { outputReader } from "@/lib/runner/ai/output-reader";
 import type { StageConfig } from "@/lib/runner/config/config-schema";
 import type { Host } from "@/lib/runner/config/host";
 import { childStreams } from "@/lib/runner/streams/child-streams";
 import type { LogTail } from "@/lib/runner/system/log-tail";
-import { runCommand, type CommandEnd } from "@/lib/runner/system/run-command";
+import { notStartedBecause, runCommand, type CommandEnd } from "@/lib/runner/system/run-command";
 import { readExit } from "./read-exit";
-import { NO_REPORT_FILE, beginStageItems, makeReportFile, markStage, withStageItems, type RunPlan } from "./run-plan";
+import { NO_REPORT_FILE, beginStageItems, makeReportFile, markStage, completeReport, type RunPlan } from "./run-plan";
 import { stageEnvironment } from "./stage-environment";
 import type { StageReport } from "./stage-report";
 
@@ -14,7 +15,7 @@ export interface StageResult {
   end: CommandEnd;
   exitCode?: number;
   /** What an AI agent's output shows to have gone wrong, whatever its exit code. */
-  fault?: string;
+  faults?: Phrase[];
   /** It was refused a permission. */
   denied?: boolean;
   /** What it reported has been lost. */
@@ -30,8 +31,8 @@ interface Attempt {
   onLeftRunning(count: number): void;
 }
 
-export function neverStarted(why: string): StageResult {
-  return { report: { effects: [] }, end: { how: "never_started", cause: `was not started: ${why}` } };
+export function neverStarted(why: Phrase): StageResult {
+  return { report: { effects: [] }, end: notStartedBecause(why) };
 }
 
 export async function runStage(
@@ -63,15 +64,15 @@ export async function runStage(
     onLeftRunning,
   });
   await streams.finish();
-  const { report, end } = readExit(plan, stage, await withStageItems(plan, finishReport(), ownEnd), ownEnd);
+  const { report, end } = readExit(plan, stage, await completeReport(plan, finishReport(), ownEnd), ownEnd);
   const said = end.how === "exited" || end.how === "cut_short" ? agent?.finish() : undefined;
   if (said?.costUsd !== undefined) report.costUsd = Math.max(said.costUsd, report.costUsd ?? 0);
   return {
     report,
     end,
     exitCode: ownEnd.how === "exited" ? ownEnd.code : undefined,
-    fault: said?.fault,
-    denied: said?.denied || errors?.saw(end, report.reason),
+    faults: said?.faults,
+    denied: said?.denied || errors?.saw(end, textOf(report.reason ?? "")),
     isUnfollowed: reportFile === NO_REPORT_FILE && end.how !== "never_started",
   };
 }

@@ -1,9 +1,12 @@
+import { asNotes, joinPhrases, shorten, type Phrase, type Statement } from "@/lib/base/statement";
 import { DEFAULT_KEY, type Artifact, type Report, type Effect, type EffectState } from "@/lib/rules/decision/report";
 import { isWriting, type Stage } from "@/lib/rules/decision/stages";
 import type { CommandEnd } from "@/lib/runner/system/run-command";
+import { runSays, stageDid } from "@/lib/runner/system/run-says";
 import type { StageReport } from "./stage-report";
 
 const MOST_NOTES = 100;
+const LONGEST_NOTE = 2000;
 
 export interface StageFacts {
   stage: Stage;
@@ -23,12 +26,13 @@ export function runFacts(stages: readonly StageFacts[]): Report {
     if (end?.how === "nothing_to_do" && end.skippedBy) facts.skippedBy = end.skippedBy;
     if (report.artifact) facts.artifact = addArtifact(facts.artifact, report.artifact);
     if (report.costUsd !== undefined) facts.costUsd = (facts.costUsd ?? 0) + report.costUsd;
-    if (report.notes) facts.notes = [...(facts.notes ?? []), ...report.notes].slice(-MOST_NOTES);
+
     if (report.notepad) facts.notepad = { ...facts.notepad, ...report.notepad };
     if (report.nextOwner) facts.nextOwner = report.nextOwner;
     if (report.resumeWhen) facts.resumeWhen = report.resumeWhen;
   }
-  return facts;
+  const notes = stages.flatMap(({ report }) => report.notes ?? []).slice(-MOST_NOTES);
+  return notes.length > 0 ? { ...facts, ...asNotes(notes.map((note) => shorten(note, LONGEST_NOTE))) } : facts;
 }
 
 /** One artifact's passed check says nothing of the next. */
@@ -70,21 +74,20 @@ export function stopReason(
   period: string,
   report: StageReport,
   end: CommandEnd,
-  outputFault?: string,
-): string | null {
-  const faults = [endFault(end), outputFault, end.how === "nothing_to_do" ? null : report.items?.fault]
-    .filter(Boolean)
-    .join(", and ");
-  const cause = faults || (end.how === "nothing_to_do" ? null : reportFault(stage, period, report));
-  if (!cause) return null;
-  const ours = `Stage "${stage.name}" ${cause.replace(/\.$/, "")}.`;
-  return report.reason ? `${report.reason} (${ours})` : ours;
+  outputFaults: Phrase[] = [],
+): Phrase | null {
+  const isIdle = end.how === "nothing_to_do";
+  const seen = [endFault(end), ...outputFaults, isIdle ? null : report.items?.fault].flatMap((fault) => fault ?? []);
+  const faults = seen.length > 0 || isIdle ? seen : [reportFault(stage, period, report) ?? []].flat();
+  if (faults.length === 0) return null;
+  const ours = joinPhrases(faults.map((fault) => stageDid(stage, fault)));
+  return report.reason ? runSays("withJobsWords", { job: report.reason, ours }) : ours;
 }
 
-function endFault(end: CommandEnd): string | null {
+function endFault(end: CommandEnd): Statement | null {
   if (end.how === "nothing_to_do") return null;
   if (end.how !== "exited") return end.cause;
-  return end.code === 0 ? null : (end.cause ?? `exited with code ${end.code}`);
+  return end.code === 0 ? null : (end.cause ?? runSays("exited", { code: end.code }));
 }
 
 /** An exit code of 0 is not proof. */
@@ -92,17 +95,17 @@ function reportFault(
   stage: Stage,
   period: string,
   { flaw, input, artifact, effects, items }: StageReport,
-): string | null {
-  if (flaw) return `wrote a report that cannot be read: ${flaw}`;
-  if (input?.rows === 0 && !input.emptyConfirmed) return "found no rows, and did not confirm that there are none";
-  if (input?.rows && input.emptyConfirmed) return "reported both rows and an empty input";
-  if (artifact?.check === "failed") return "left an artifact that failed its check";
-  if (artifact?.period && artifact.period !== period) return `left an artifact for another period, ${artifact.period}`;
-  if (!isWriting(stage) && effects.length) return `reported an effect, but its kind is ${stage.kind}`;
+): Statement | null {
+  if (flaw) return runSays("reportUnreadable", { why: flaw });
+  if (input?.rows === 0 && !input.emptyConfirmed) return runSays("noRows");
+  if (input?.rows && input.emptyConfirmed) return runSays("rowsAndEmpty");
+  if (artifact?.check === "failed") return runSays("artifactInvalid");
+  if (artifact?.period && artifact.period !== period)
+    return runSays("artifactOfOtherPeriod", { period: artifact.period });
+  if (!isWriting(stage) && effects.length) return runSays("effectOutsideWrite", { kind: stage.kind });
 
-  if (effects.some((effect) => effect.state === "unknown")) return "exited with code 0, but left an effect unknown";
-  if (effects.some((effect) => effect.state === "not_done")) return "exited with code 0, but left an effect not done";
-  if (stage.kind === "external" && !effects.length && !items)
-    return "exited with code 0, but did not confirm its effect";
+  if (effects.some((effect) => effect.state === "unknown")) return runSays("effectUnknown");
+  if (effects.some((effect) => effect.state === "not_done")) return runSays("effectNotDone");
+  if (stage.kind === "external" && !effects.length && !items) return runSays("effectUnconfirmed");
   return null;
 }

@@ -1,9 +1,12 @@
 import { readFileSync, statSync } from "node:fs";
 import { z } from "zod";
 import { identifier, instant, label, periodName } from "@/lib/base/fields";
+import { textOf, type Phrase, type Statement } from "@/lib/base/statement";
+import { runReports } from "@/lib/i18n/en/run-reports";
 import { ARTIFACT_CHECKS, DEFAULT_KEY, EFFECT_STATES, type Effect, type Report } from "@/lib/rules/decision/report";
 import type { ItemsOutcome } from "@/lib/runner/items/stage-items";
-import { causeOf } from "@/lib/runner/system/cause-of";
+import { StatedError, phraseOf } from "@/lib/runner/system/cause-of";
+import { runSays } from "@/lib/runner/system/run-says";
 
 const MOST_EFFECTS = 1000;
 
@@ -43,52 +46,67 @@ const lineSchema = z
 /** All that one stage has said of itself. */
 export interface StageReport extends Pick<
   Report,
-  "input" | "artifact" | "reason" | "nextOwner" | "resumeWhen" | "costUsd" | "notes" | "notepad"
+  "input" | "artifact" | "nextOwner" | "resumeWhen" | "costUsd" | "notepad"
 > {
+  reason?: Phrase;
+  notes?: Phrase[];
   effects: Omit<Effect, "stage">[];
   /** Set once it has ended, if it had any. */
   items?: ItemsOutcome;
   /** Why some of it could not be read. */
-  flaw?: string;
+  flaw?: Phrase;
+}
+
+const ONCE_REASONS = (Object.keys(runReports) as (keyof typeof runReports)[]).filter((key) => key.startsWith("once"));
+
+/** Our own client writes plain lines too, because an older runner would fail the stage over a field that it does not know. */
+function fromClient(text: string): Phrase {
+  const once = ONCE_REASONS.find((key) => runReports[key] === text);
+  if (once) return runSays(once);
+  const reached = runSays("reached", { stage: /"(.*)"/.exec(text)?.[1] ?? "" });
+  return reached.text === text ? reached : text;
 }
 
 /** Adds JSON lines to what is known. Reading the same lines again changes nothing. */
 export function addLines(known: StageReport, text: string): StageReport {
   const report = { ...known };
   const effects = new Map(known.effects.map((effect) => [effect.key, effect]));
-  const notes = new Set(known.notes);
+  const notes = new Map(known.notes?.map((note) => [textOf(note), note]));
   for (const [index, line] of text.split("\n").entries()) {
     if (!line.trim()) continue;
-    const said = parseLine(line.trim());
-    if (typeof said === "string") {
-      report.flaw ??= `line ${index + 1}: ${said}`;
+    const said = parseLine(line.trim(), index + 1);
+    if ("code" in said) {
+      report.flaw ??= said;
       continue;
     }
-    const { input, artifact, effect, note, notepad, ...rest } = said;
+    const { input, artifact, effect, reason, note, notepad, ...rest } = said;
     Object.assign(report, rest);
+    if (reason !== undefined) report.reason = fromClient(reason);
     if (input) report.input = { ...report.input, ...input };
     if (artifact) report.artifact = { ...report.artifact, ...artifact };
-    if (note) notes.add(note);
+    if (note) notes.set(note, fromClient(note));
     if (notepad) report.notepad = { ...report.notepad, ...notepad };
     if (!effect) continue;
 
     const earlier = effects.get(effect.key);
-    if (!earlier && effects.size >= MOST_EFFECTS) report.flaw ??= `it has more than ${MOST_EFFECTS} effects`;
+    if (!earlier && effects.size >= MOST_EFFECTS)
+      report.flaw ??= runSays("reportTooManyEffects", { most: MOST_EFFECTS });
     else
       effects.set(effect.key, { ...earlier, ...effect, ...(earlier?.state === "confirmed" && { state: "confirmed" }) });
   }
-  return { ...report, effects: [...effects.values()], ...(notes.size > 0 && { notes: [...notes] }) };
+  return { ...report, effects: [...effects.values()], ...(notes.size > 0 && { notes: [...notes.values()] }) };
 }
 
 /** The line's facts, or what is wrong with it. */
-function parseLine(line: string): z.output<typeof lineSchema> | string {
+function parseLine(text: string, line: number): z.output<typeof lineSchema> | Statement {
   try {
-    const parsed = lineSchema.safeParse(JSON.parse(line));
+    const parsed = lineSchema.safeParse(JSON.parse(text));
     if (parsed.success) return parsed.data;
     const [issue] = parsed.error.issues;
-    return [issue?.path.join("."), issue?.message].filter(Boolean).join(": ");
+    const why = [issue?.path.join("."), issue?.message.replace(/\.$/, "")].filter(Boolean).join(": ");
+    return runSays("reportLineWrong", { line, why });
   } catch {
-    return "it is not JSON";
+    return runSays("reportLineNotJson", { line });
   }
 }
 
@@ -105,7 +123,7 @@ export function followReport(file: string, onNews: (report: StageReport) => void
 
   const read = (ended: boolean): void => {
     try {
-      if (statSync(file).size > MOST_BYTES) throw new Error("it is larger than 1 MiB");
+      if (statSync(file).size > MOST_BYTES) throw new StatedError(runSays("reportTooLarge"));
       const text = readFileSync(file, "utf8");
       // The stage may be half-way through a line.
       const lines = ended ? text : text.slice(0, text.lastIndexOf("\n") + 1);
@@ -114,7 +132,7 @@ export function followReport(file: string, onNews: (report: StageReport) => void
       report = addLines(report, lines);
       if (!ended) onNews(report);
     } catch (error) {
-      if (ended) report = { flaw: causeOf(error), ...report };
+      if (ended) report = { flaw: phraseOf(error), ...report };
     }
   };
 

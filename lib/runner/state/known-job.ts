@@ -99,7 +99,7 @@ export async function sendUnsentDefinition(host: Host, folder: string, policy: R
     keepKnownJob(folder, { rules, sent: definition, unsent: undefined });
   } catch (error) {
     if (!(error instanceof RejectedDefinition)) throw error;
-    host.say(`The server rejected the definition of ${name}, and gets the records without it. ${error.message}`);
+    host.say(`The server rejected the definition of ${name}, so the records are sent without it. ${error.message}`);
     keepKnownJob(folder, { unsent: undefined });
   }
 }

@@ -1,7 +1,8 @@
 import { mkdirSync } from "node:fs";
 import path from "node:path";
 import { jobKey, folderName } from "@/lib/runner/config/names";
-import { causeOf } from "@/lib/runner/system/cause-of";
+import { StatedError, causeOf } from "@/lib/runner/system/cause-of";
+import { runSays } from "@/lib/runner/system/run-says";
 
 /** What this host keeps for one job and period. It outlives the run, so that a resume can reuse finished work. */
 export interface PeriodFolder {
@@ -44,7 +45,7 @@ export function openPeriodFolder(job: StoredJob, period: string): PeriodFolder {
   try {
     for (const part of Object.values(folder)) mkdirSync(part, { recursive: true });
   } catch (error) {
-    throw new Error(`The work folder could not be made (${causeOf(error)}).`, { cause: error });
+    throw new StatedError(runSays("noWorkFolder", { why: causeOf(error) }), { cause: error });
   }
   return folder;
 }

@@ -77,7 +77,7 @@ async function unmarkedStage(folder: PeriodFolder): Promise<string | null> {
 function stillRunning(stage: string, runId: string, group: number): string {
   return (
     `Stage "${stage}" of run ${runId} is still running on this host, as process group ${group}. ` +
-    "Wait for it or end it, then check what it did."
+    "Wait for it or kill it, then check what it did."
   );
 }
 

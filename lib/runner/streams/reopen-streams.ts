@@ -7,7 +7,7 @@ import { FedInput } from "./fed-input";
 import { hasAdditions } from "./output-file";
 import { isShared, type KeptFile, type KeptInput, type KeptOutput, type KeptStreams, type Streams } from "./streams";
 
-const BY_HAND = "order a manual resume and start the usual command with --period.";
+const BY_HAND = "request a manual resume and start the usual command with --period.";
 const SKIP_BYTES = 1024 * 1024;
 
 export interface Reuse {
@@ -34,7 +34,7 @@ export function streamsObstacle(kept: KeptStreams, reuse: Reuse = { reusesStages
   }
   if (input.kind === "lost") {
     const message =
-      "This host could not keep the whole of the command's input: it was over 1 MiB, had not ended, or was shared. " +
+      "This host could not save all of the command's input: it was over 1 MiB, had not ended, or was shared. " +
       `Give the input as a file. For this period, ${BY_HAND}`;
     return { decline: { code: "input_not_kept" }, message };
   }
@@ -44,7 +44,7 @@ export function streamsObstacle(kept: KeptStreams, reuse: Reuse = { reusesStages
     outputFault("output", output) ??
     outputFault("error output", errors) ??
     (output.kind === "file" && !isLog ? contentFault(output, reuse) : null);
-  return fault ? { decline: { code: "file_unusable" }, message: `${fault} Put that right, or ${BY_HAND}` } : null;
+  return fault ? { decline: { code: "file_unusable" }, message: `${fault} Fix that, or ${BY_HAND}` } : null;
 }
 
 /** Opens a start's files again. It may empty one, so call it only once the resume is allowed. It throws if one has gone. */
@@ -96,7 +96,7 @@ function outputFault(name: string, output: KeptOutput): string | null {
   try {
     const stats = ifThere(() => lstatSync(output.path));
     accessSync(stats ? output.path : path.dirname(output.path), constants.W_OK);
-    return !stats || stats.isFile() ? null : `The file of the command's ${name} is no longer a plain file.`;
+    return !stats || stats.isFile() ? null : `The file of the command's ${name} is no longer a regular file.`;
   } catch {
     return `The folder of the command's ${name} file is gone, or this user may not write the file.`;
   }
@@ -111,7 +111,7 @@ function contentFault(file: KeptFile, { reusesStages }: Reuse): string | null {
   }
   return (file.sizeBefore === 0 ? !hasAdditions(file) : size === file.sizeBefore)
     ? null
-    : "Others have written to the command's output file too, and a resume would destroy or mix up what they wrote.";
+    : "Other processes have written to the command's output file too, and a resume would destroy or mix up what they wrote.";
 }
 
 /** Node cannot seek. */

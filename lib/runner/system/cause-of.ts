@@ -1,3 +1,19 @@
+import { textOf, type Phrase } from "@/lib/base/statement";
+
+/** An error whose words may go to the server, and so to a page. */
+export class StatedError extends Error {
+  constructor(
+    readonly phrase: Phrase,
+    options?: ErrorOptions,
+  ) {
+    super(textOf(phrase), options);
+  }
+}
+
+export function phraseOf(error: unknown): Phrase {
+  return error instanceof StatedError ? error.phrase : causeOf(error);
+}
+
 /** An error's words. `fetch` hides its own behind "fetch failed", and an AggregateError has none. */
 export function causeOf(error: unknown): string {
   if (error instanceof AggregateError && !error.message) return causeOf(error.errors[0]);

@@ -1,5 +1,7 @@
 import { spawn, type ChildProcess, type SpawnOptions } from "node:child_process";
 import { existsSync, readFileSync, readdirSync, readlinkSync } from "node:fs";
+import type { Statement } from "@/lib/base/statement";
+import { runSays } from "./run-says";
 
 /** Starts a program as a process group of its own. */
 export function spawnGroup([program = "", ...args]: string[], options: SpawnOptions, umask?: number): ChildProcess {
@@ -13,11 +15,11 @@ export function spawnGroup([program = "", ...args]: string[], options: SpawnOpti
 }
 
 /** Node's own message quotes the program, and a word that is no program may be a password, as in `DB_KEY=x ./job.sh`. */
-export function whyNotStarted(error: unknown, directory: string): string {
-  const { code = "an unknown error" } = error as NodeJS.ErrnoException;
-  if (!existsSync(directory)) return `could not be started: the folder ${directory} is gone`;
-  const known: Record<string, string> = { ENOENT: "was not found", EACCES: "is not executable" };
-  return `could not be started: its program ${known[code] ?? `failed with ${code}`}`;
+export function whyNotStarted(error: unknown, directory: string): Statement {
+  const { code = "?" } = error as NodeJS.ErrnoException;
+  if (!existsSync(directory)) return runSays("folderGone", { folder: directory });
+  if (code === "ENOENT") return runSays("programMissing");
+  return code === "EACCES" ? runSays("programNotExecutable") : runSays("programFailed", { code });
 }
 
 export function signalGroup(group: number, signal: NodeJS.Signals): void {

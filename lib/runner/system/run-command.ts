@@ -1,10 +1,12 @@
 import type { ChildProcess, StdioOptions } from "node:child_process";
 import { once } from "node:events";
+import type { Phrase, Statement } from "@/lib/base/statement";
 import type { Report } from "@/lib/rules/decision/report";
 import type { Environment } from "./environment";
 import { LogTail } from "./log-tail";
 import { pause } from "./pause";
 import { groupIsAlive, groupSize, signalGroup, spawnGroup, whyNotStarted } from "./process-group";
+import { runSays } from "./run-says";
 
 const KILL_AFTER_MS = 5000;
 const LAST_OUTPUT_MS = 1000;
@@ -27,15 +29,20 @@ export interface Command {
 
 /** `cause` completes a sentence that starts with the stage's name. */
 export type CommandEnd =
-  | { how: "exited"; code: number; cause?: string }
-  | { how: "cut_short" | "never_started"; cause: string }
-  | { how: "nothing_to_do"; cause: string; skippedBy?: Report["skippedBy"] };
+  | { how: "exited"; code: number; cause?: Statement }
+  | { how: "cut_short" | "never_started"; cause: Statement }
+  | { how: "nothing_to_do"; cause: Statement; skippedBy?: Report["skippedBy"] };
+
+export function notStartedBecause(why: Phrase): CommandEnd {
+  return { how: "never_started", cause: runSays("notStarted", { why }) };
+}
+
+export const runnerStopped = ({ reason }: AbortSignal): Statement =>
+  runSays("runnerStopped", { signal: String(reason) });
 
 /** Runs a command as a process group of its own, and returns only when no process of that group is left. */
 export async function runCommand(command: Command): Promise<CommandEnd> {
-  if (command.signal.aborted) {
-    return { how: "never_started", cause: `was not started: the runner was stopped (${command.signal.reason})` };
-  }
+  if (command.signal.aborted) return notStartedBecause(runnerStopped(command.signal));
   let child: ChildProcess;
   try {
     child = start(command);
@@ -59,16 +66,17 @@ function start({ run, directory, env, output, umask }: Command): ChildProcess {
 async function supervise(child: ChildProcess, group: number, command: Command): Promise<CommandEnd> {
   const { signal, timeoutSeconds } = command;
   const timers: NodeJS.Timeout[] = [];
-  let cause: string | undefined;
-  const endGroup = (why: string): void => {
+  let cause: Statement | undefined;
+  const endGroup = (why: Statement): void => {
     cause ??= why;
     signalGroup(group, "SIGTERM");
     timers.push(setTimeout(signalGroup, KILL_AFTER_MS, group, "SIGKILL"));
   };
-  const interrupt = (): void => endGroup(`was ended: the runner was stopped (${signal.reason})`);
+  const interrupt = (): void => endGroup(runSays("ended", { why: runnerStopped(signal) }));
 
   signal.addEventListener("abort", interrupt);
-  if (timeoutSeconds) timers.push(setTimeout(endGroup, timeoutSeconds * 1000, `timed out after ${timeoutSeconds} s`));
+  if (timeoutSeconds)
+    timers.push(setTimeout(endGroup, timeoutSeconds * 1000, runSays("timedOut", { seconds: timeoutSeconds })));
   command.onStart?.(group);
 
   const outputEnded = new AbortController();
@@ -88,7 +96,9 @@ async function supervise(child: ChildProcess, group: number, command: Command): 
   for (const stream of [child.stdout, child.stderr]) stream?.destroy();
 
   if (cause) return { how: "cut_short", cause };
-  return code === null ? { how: "cut_short", cause: `was killed by ${killedBy}` } : { how: "exited", code };
+  return code === null
+    ? { how: "cut_short", cause: runSays("killed", { signal: String(killedBy) }) }
+    : { how: "exited", code };
 }
 
 export interface Reply {
@@ -96,7 +106,7 @@ export interface Reply {
   code: number | null;
   lastLine: string;
   /** How it ended, to follow the command's name in a sentence. */
-  ending: string;
+  ending: Statement;
 }
 
 export type Question = Pick<Command, "run" | "directory" | "env" | "signal"> & { timeoutSeconds: number };
@@ -107,5 +117,5 @@ export async function askCommand(question: Question): Promise<Reply> {
   const end: CommandEnd = await runCommand({ ...question, output: log });
   const lastLine = (`${log}`.trim().split("\n").at(-1) ?? "").trim().slice(0, 500);
   if (end.how !== "exited") return { code: null, lastLine, ending: end.cause };
-  return { code: end.code, lastLine, ending: `exited with code ${end.code}` };
+  return { code: end.code, lastLine, ending: runSays("exited", { code: end.code }) };
 }

@@ -1,15 +1,18 @@
 import path from "node:path";
+import type { Statement } from "@/lib/base/statement";
 import { outputReader } from "@/lib/runner/ai/output-reader";
 import type { StageConfig } from "@/lib/runner/config/config-schema";
 import type { Host } from "@/lib/runner/config/host";
 import type { Ending } from "@/lib/runner/reporting/run-outcome";
 import type { RunReporter } from "@/lib/runner/reporting/run-reporter";
 import type { WatchedLine } from "@/lib/runner/shell/watch-line";
-import { NO_REPORT_FILE, UNFOLLOWED, makeReportFile, markStage, type RunPlan } from "@/lib/runner/stages/run-plan";
+import { NO_REPORT_FILE, makeReportFile, markStage, type RunPlan } from "@/lib/runner/stages/run-plan";
 import { stageEnvironment } from "@/lib/runner/stages/stage-environment";
 import { childStreams } from "@/lib/runner/streams/child-streams";
 import type { LogTail } from "@/lib/runner/system/log-tail";
 import { signalGroup } from "@/lib/runner/system/process-group";
+import { notStartedBecause, runnerStopped } from "@/lib/runner/system/run-command";
+import { runSays } from "@/lib/runner/system/run-says";
 import { openStageSocket } from "./stage-socket";
 import { MarkedReport, StageTracker } from "./stage-tracker";
 import { runChild, type ChildEnd } from "./wrapped-child";
@@ -55,10 +58,9 @@ export async function runWrapped(host: Host, plan: RunPlan, reporter: RunReporte
     watchLine(command, plan.scratch, host.env),
   ]);
   const start = async (): Promise<ChildEnd> => {
-    if (!mayBegin) return notStarted("it was held back");
-    if (host.signal.aborted) return notStarted(`the runner was stopped (${host.signal.reason})`);
-    if (!socket && tracker.needsMarks)
-      return notStarted("with no room for a socket, it would repeat the finished stages");
+    if (!mayBegin) return notStarted(runSays("heldBack"));
+    if (host.signal.aborted) return notStarted(runnerStopped(host.signal));
+    if (!socket && tracker.needsMarks) return notStarted(runSays("noSocket"));
     return runChild({
       command: line?.command ?? command,
       directory: job.directory,
@@ -86,7 +88,7 @@ export async function runWrapped(host: Host, plan: RunPlan, reporter: RunReporte
   const found = end.how === "never_started" ? undefined : line?.finish(exit.exitCode ?? KILLED, settings.okExit);
   log.addLines(found?.output ?? "");
   const notes = leftRunning ? [leftRunningNote(leftRunning)] : [];
-  const unfollowed = isUnfollowed ? UNFOLLOWED : undefined;
+  const unfollowed = isUnfollowed ? runSays("unfollowed") : undefined;
   const ending = await inTurn(() => tracker.finish(end, { line: found, notes, unfollowed }));
   // What a failed command left may still be at the period's work, so that keeps its marker and holds a resume back.
   if (leftRunning && ending.status === "succeeded") markStage(plan, { ...marker, ended: true });
@@ -108,12 +110,12 @@ async function watchLine(command: string[], scratch: string | null, env: Host["e
   }
 }
 
-function leftRunningNote(count: number): string {
-  return `The command left ${count === 1 ? "one process" : `${count} processes`} running in the background.`;
+function leftRunningNote(count: number): Statement {
+  return count === 1 ? runSays("leftOneRunning") : runSays("leftRunning", { count });
 }
 
-function notStarted(why: string): ChildEnd {
-  return { end: { how: "never_started", cause: `was not started: ${why}` } };
+function notStarted(why: Statement): ChildEnd {
+  return { end: notStartedBecause(why) };
 }
 
 function oneAtATime(): <Result>(step: () => Promise<Result>) => Promise<Result> {

@@ -55,7 +55,7 @@ export async function askToBegin(socketPath: string, name: string): Promise<bool
   // A script that does not look at exit codes would go on to write, with nothing on record.
   const group = JSON.parse(readIfThere(groupFile(socketPath)) || "null") as Identity | null;
   if (group && isAlive(group, true)) signalGroup(group.pid, "SIGKILL");
-  throw new Error(`Stage "${name}" must not begin: its runner is gone${word && ` (${word})`}.`);
+  throw new Error(`Stage "${name}" must not start, because its runner is no longer running${word && ` (${word})`}.`);
 }
 
 function readAll(socket: Socket): Promise<string> {

@@ -1,15 +1,17 @@
 import { appendFileSync, readFileSync, statSync } from "node:fs";
+import { asReason, joinPhrases, type Phrase, type Statement } from "@/lib/base/statement";
 import { DEFAULT_KEY, type Effect, type Report } from "@/lib/rules/decision/report";
 import { isWriting, stageIndex, type Stage } from "@/lib/rules/decision/stages";
 import type { OutputReader } from "@/lib/runner/ai/output-reader";
 import type { StageConfig } from "@/lib/runner/config/config-schema";
 import type { RunReporter } from "@/lib/runner/reporting/run-reporter";
 import { readExit, type LineEnd } from "@/lib/runner/stages/read-exit";
-import { beginStageItems, withStageItems, workFolderFacts, type RunPlan } from "@/lib/runner/stages/run-plan";
+import { beginStageItems, completeReport, workFolderFacts, type RunPlan } from "@/lib/runner/stages/run-plan";
 import { runFacts, stageEffects, stopReason, type StageFacts } from "@/lib/runner/stages/stage-outcome";
 import type { StageReport } from "@/lib/runner/stages/stage-report";
-import { causeOf } from "@/lib/runner/system/cause-of";
-import type { CommandEnd } from "@/lib/runner/system/run-command";
+import { StatedError, phraseOf } from "@/lib/runner/system/cause-of";
+import { notStartedBecause, type CommandEnd } from "@/lib/runner/system/run-command";
+import { runSays, stageDid } from "@/lib/runner/system/run-says";
 import type { StageAnswer } from "./stage-socket";
 
 const CLEAN_END: CommandEnd = { how: "exited", code: 0 };
@@ -18,9 +20,9 @@ const NOTHING_SAID: StageReport = { effects: [] };
 /** What the runner itself knows of a command that has ended. */
 interface Afterwards {
   line?: LineEnd;
-  notes?: string[];
+  notes?: Statement[];
   /** Why its exit code is no proof. It completes a sentence that starts with the stage's name. */
-  unfollowed?: string;
+  unfollowed?: Statement;
 }
 
 /** Follows one command through the stages that it marks, and keeps the run's record up to date. One call at a time. */
@@ -62,7 +64,7 @@ export class StageTracker {
     // For an external stage, this is what sets its effect to unknown.
     this.learn(NOTHING_SAID);
     const why = await this.reporter.mayStart((!canAsk && this.plan.job.stages.find(isWriting)) || this.stage);
-    if (why) this.close(NOTHING_SAID, { how: "never_started", cause: `was not started: ${why}` });
+    if (why) this.close(NOTHING_SAID, notStartedBecause(why));
     return !why;
   }
 
@@ -92,14 +94,14 @@ export class StageTracker {
 
     const said = await this.report.read(true);
     if (wrapped?.skips && wanted > this.position && isNothingToDo(said)) return "skip";
-    const report = await withStageItems(this.plan, said, CLEAN_END);
+    const report = await completeReport(this.plan, said, CLEAN_END);
     if (this.isSkipping || wanted !== this.position + 1) {
-      const flaw = wanted < 0 ? "is not one of its --stage options" : "does not come next";
-      this.close(report, { how: "cut_short", cause: `was ended: the command marked "${name}", which ${flaw}` });
+      const why = runSays(wanted < 0 ? "unknownStage" : "stageOutOfOrder", { stage: name });
+      this.close(report, { how: "cut_short", cause: runSays("ended", { why }) });
       this.doubt(stages.slice(this.position + 1, Math.max(wanted, 0)));
       return null;
     }
-    if (!this.close(report, CLEAN_END, this.reader?.soFar().fault)) return null;
+    if (!this.close(report, CLEAN_END, this.reader?.soFar().faults)) return null;
     this.position = wanted;
     return (await this.begin()) ? "go" : null;
   }
@@ -107,31 +109,34 @@ export class StageTracker {
   /** The run's last word, once the command has ended. */
   async finish(ownEnd: CommandEnd, { line, notes = [], unfollowed }: Afterwards = {}): Promise<Report> {
     if (this.stop) return this.stop;
-    const said = await withStageItems(this.plan, await this.report.read(true), ownEnd);
+    const said = await completeReport(this.plan, await this.report.read(true), ownEnd);
     const read = readExit(this.plan, this.stage, said, ownEnd, line);
     const { end } = read;
     const report = notes.length ? { ...read.report, notes: [...(read.report.notes ?? []), ...notes] } : read.report;
     const later = this.plan.job.stages.slice(this.position + 1);
     const isClean = end.how === "exited" && end.code === 0;
     const unreached = isNothingToDo(report) ? undefined : this.isSkipping ? this.stage : later[0];
-    const early = isClean && unreached ? `ended the command, which never marked "${unreached.name}"` : undefined;
+    const early = isClean && unreached ? runSays("neverAnnounced", { stage: unreached.name }) : undefined;
 
     const hasWorked = end.how !== "never_started" && end.how !== "nothing_to_do";
-    const fault = hasWorked ? (unfollowed ?? this.reader?.finish().fault ?? early) : undefined;
-    if (this.close(report, end, fault)) return { status: "succeeded" };
+    const ofAgent = hasWorked && !unfollowed ? (this.reader?.finish().faults ?? []) : [];
+    const own = hasWorked ? (unfollowed ?? early) : undefined;
+    if (this.close(report, end, ofAgent.length > 0 || !own ? ofAgent : [own])) return { status: "succeeded" };
     // It may have done them without saying so, as when `resumegate` is not on cron's PATH.
     if (early || (hasWorked && (unfollowed || !this.hasMarked))) this.doubt(later);
     return this.stop ?? {};
   }
 
   /** Ends the present stage, and says whether it finished. */
-  private close(report: StageReport, end: CommandEnd, fault?: string): boolean {
+  private close(report: StageReport, end: CommandEnd, faults: Phrase[] = []): boolean {
     const { stage } = this;
     this.ended.push({ stage, report, end });
     this.learn();
-    const reasons = [stopReason(stage, this.plan.period, report, end), fault && `Stage "${stage.name}" ${fault}.`];
-    const reason = reasons.filter(Boolean).join(" ");
-    if (reason) this.stop = { status: "failed", failedStage: stage.name, reason };
+    const reason = joinPhrases([
+      stopReason(stage, this.plan.period, report, end),
+      ...faults.map((fault) => stageDid(stage, fault)),
+    ]);
+    if (reason) this.stop = { status: "failed", failedStage: stage.name, ...asReason(reason) };
     else if (end.how !== "nothing_to_do") this.reporter.learn({ lastStage: stage.name });
     return !reason;
   }
@@ -151,6 +156,8 @@ export class StageTracker {
   }
 }
 
+const EFFECT_NOTES = { confirmed: "noteConfirmed", not_done: "noteNotDone", unknown: "noteUnknown" } as const;
+
 function isNothingToDo({ input }: StageReport): boolean {
   return input?.emptyConfirmed === true;
 }
@@ -165,7 +172,7 @@ function asWholeCommand(facts: StageFacts): StageFacts {
   const effects = report.effects.filter(({ key }) => key !== DEFAULT_KEY);
   const told = report.effects
     .filter(({ key }) => key === DEFAULT_KEY)
-    .map(({ key, state, ref }) => `Effect "${key}": ${state}${ref ? ` (${ref})` : ""}`.slice(0, 2000));
+    .map(({ state, ref }) => runSays(EFFECT_NOTES[state], { ref: ref ? ` (${ref})` : "" }));
   const said = { ...report, effects, items: undefined, notes: [...(report.notes ?? []), ...told] };
   if (effects.length === 0) return { ...facts, report: said };
   const items = { effect: report.items?.fault ? "unknown" : "confirmed" } as const;
@@ -190,7 +197,7 @@ export class MarkedReport {
   /** The same object as before, if there is no news. Call it with `ended` before a mark. */
   async read(ended: boolean): Promise<StageReport> {
     try {
-      if (statSync(this.file).size > MOST_BYTES) throw new Error("it is larger than 1 MiB");
+      if (statSync(this.file).size > MOST_BYTES) throw new StatedError(runSays("reportTooLarge"));
       // Counted in bytes: text that is not UTF-8 changes its length when it is decoded.
       const bytes = readFileSync(this.file).subarray(this.stageStart);
       const lines = ended ? bytes : bytes.subarray(0, bytes.lastIndexOf("\n") + 1);
@@ -200,7 +207,7 @@ export class MarkedReport {
       // Most commands say nothing, and need not wait for the schema library to load.
       this.report = (await import("@/lib/runner/stages/stage-report")).addLines(this.report, lines.toString());
     } catch (error) {
-      if (ended) this.report = { flaw: causeOf(error), ...this.report };
+      if (ended) this.report = { flaw: phraseOf(error), ...this.report };
     }
     return this.report;
   }

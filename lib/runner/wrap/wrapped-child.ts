@@ -1,10 +1,12 @@
 import type { ChildProcess, StdioOptions } from "node:child_process";
 import { once } from "node:events";
+import type { Statement } from "@/lib/base/statement";
 import { causeOf } from "@/lib/runner/system/cause-of";
 import type { Environment } from "@/lib/runner/system/environment";
 import { pause } from "@/lib/runner/system/pause";
 import { groupIsAlive, groupSize, signalGroup, spawnGroup, whyNotStarted } from "@/lib/runner/system/process-group";
-import type { CommandEnd } from "@/lib/runner/system/run-command";
+import { runnerStopped, type CommandEnd } from "@/lib/runner/system/run-command";
+import { runSays } from "@/lib/runner/system/run-says";
 
 const KILL_AFTER_MS = 5000;
 /** For what only finishes the output, as does the `tee` of `exec > >(tee log)`. */
@@ -59,11 +61,11 @@ export async function runChild(child: Child): Promise<ChildEnd> {
     const timer = setTimeout(signalGroup, KILL_AFTER_MS, group, "SIGKILL");
     undo.push(() => clearTimeout(timer));
   };
-  const cutShort = (cause: string, exitCode?: number): void => {
+  const cutShort = (cause: Statement, exitCode?: number): void => {
     cut ??= { end: { how: "cut_short", cause }, exitCode };
     endGroup();
   };
-  const interrupt = (): void => cutShort(`was ended: the runner was stopped (${stop?.reason})`);
+  const interrupt = (): void => cutShort(runSays("ended", { why: stop ? runnerStopped(stop) : "" }));
 
   stop?.addEventListener("abort", interrupt);
   for (const signal of stop ? [] : [...TO_THE_GROUP, ...TO_THE_COMMAND]) {
@@ -75,12 +77,12 @@ export async function runChild(child: Child): Promise<ChildEnd> {
     process.on(signal, passOn);
     undo.push(() => process.off(signal, passOn));
   }
-  const timeOut = (): void => cutShort(`timed out after ${timeoutSeconds} s`, CODES.timedOut);
+  const timeOut = (): void => cutShort(runSays("timedOut", { seconds: timeoutSeconds ?? 0 }), CODES.timedOut);
   const timeLimit = timeoutSeconds ? setTimeout(timeOut, timeoutSeconds * 1000) : undefined;
   try {
     child.onStart(started, group);
   } catch (error) {
-    cutShort(`was ended: ${causeOf(error)}`);
+    cutShort(runSays("ended", { why: causeOf(error) }));
   }
 
   const [exitCode, signal] = (await once(started, "exit")) as [number, null] | [null, NodeJS.Signals];
@@ -94,7 +96,7 @@ export async function runChild(child: Child): Promise<ChildEnd> {
   for (const step of undo) step();
   if (cut) return cut;
   const leftRunning = groupSize(group) || undefined;
-  if (signal) return { end: { how: "cut_short", cause: `was killed by ${signal}` }, signal, leftRunning };
+  if (signal) return { end: { how: "cut_short", cause: runSays("killed", { signal }) }, signal, leftRunning };
   return { end: { how: "exited", code: exitCode }, exitCode, leftRunning };
 }
 

@@ -1,0 +1,36 @@
+/** How a job behaved in a drill. */
+export const drillResults = {
+  count: "{count} from {stage}",
+  nothing: "nothing",
+  rehearsalFailed: "The rehearsal failed, so no drill was run. {why}",
+  stoppedUnbroken: "With nothing broken, the job stopped: {why}",
+  nothingArrived:
+    "The job finished, but nothing from {stage} is at the test destination. Check that it did not write to the real one.",
+  noWritingStage: "The job has no writing stage.",
+  noSuchStage: "The job has no {kind} stage.",
+  wroteWithoutInput: "It wrote although it had no input: the destination has {counts}.",
+  succeededWithoutInput: "With no input it wrote nothing, but ended as a success, so nobody would be notified.",
+  stoppedWithoutInput: "It stopped in {stage}, and nothing reached the destination.",
+  stoppedWith: "It stopped in {stage} with {counts}.",
+  noSecondWrite: "It did not write again.",
+  resumeFailed: "A resume from {stage} did not finish: {why}",
+  resumeLeft: "A resume from {stage} left {counts}.",
+  resumeLeftWrong: "A resume from {stage} left {counts}, not {wanted}.",
+  wroteTwice: "When {stage} failed, it wrote twice: the destination has {counts}.",
+  breakTooShort:
+    "The break for {stage} did not stop it: the destination has {counts}. Give a break that lasts until its repair.",
+  wentOn: "It went on although {stage} had failed: the destination has {counts}.",
+  falseSuccess: "It ended as a success although {stage} had failed: the destination has {counts}.",
+  deniedWrite: "It reported that {stage} wrote nothing, but the destination has {counts}.",
+  resultLost: "When {stage} failed, the result of {lost} was lost: the destination has {counts}.",
+  togetherWrong: "Two starts at once, and a third after them, left {counts}, not {wanted}.",
+  earlyStageWrites:
+    "An input or compute stage writes: stopped before its first writing stage, it had left {early}. A second start is allowed after such a stop, and it left {counts}.",
+  secondStartWrong: "A second start, after a stop before any write, left {counts}, not {wanted}.",
+  doubleStartSafe: "Two starts at once left {counts}, and so did a second start after an early stop.",
+  notEmpty: "After setUp the test destination is not empty: it has {counts}.",
+  serveEnded: "The drill's serve command ended, or never printed a line.",
+  notANumber: 'The drill\'s count for {stage} printed "{printed}", not a number.',
+  command: "The drill's {name} {did}",
+  commandFor: "{name} for {stage}",
+} as const;

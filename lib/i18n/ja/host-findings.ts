@@ -1,0 +1,32 @@
+import type { hostFindings as english } from "../en/host-findings";
+import type { Translation } from "./translation";
+
+export const hostFindings: Translation<typeof english> = {
+  readTooSlow: "{seconds}秒以内にファイルを読み取れませんでした。",
+  notPlainFile: "パスは存在しますが、通常のファイルではありません。",
+  beingWritten: "ファイルは書き込み中です。",
+  brokenLink: "リンク先が存在しないリンクです。",
+  folderMissing: "フォルダーも存在しません。共有がマウントされているか確認してください。",
+  notInFolder: "フォルダーは読み取れますが、ファイルはありません。",
+  folderEmpty: "ファイルはありませんが、フォルダーが空のため、共有がマウントされていない可能性があります。",
+  notLocal: "このホスト上のファイルではありません。",
+  notFullPath: "フルパスではなく、ジョブのフォルダーにも該当するファイルがありません。",
+  otherHash: "実行時に記録されたハッシュは {hash} です。",
+  olderThanRun: "ファイルはありますが、この実行より古いものです。",
+  emptyFile: "ファイルはありますが、空です。",
+  noHash: "実行時にハッシュが記録されていないため、ファイルが完全かどうかは分かりません。",
+  otherVersion: "実行時に読み込んだのは {time} 時点のファイルです。",
+  periodNotInPath: "スラッシュを含むか、ドットで始まる対象期間は、パスに使えません。",
+  seenUp: "その時刻にホストが稼働していたことを、エージェントが記録しています。",
+  slept: "ホストは予定時刻より前に起動していますが、起動後に合計{minutes}分スリープしていました。",
+  wasOff: "ホストは {from} にシャットダウンされ、{to} に起動しました。",
+  wasOn: "ホストは {from} から {to} まで稼働していました。",
+  bootedLater: "ホストは予定時刻より後に起動しており、それ以前に稼働していたかは分かりません。",
+  lastSeenUp: "エージェントが最後に稼働を記録したのは {time} です。",
+  noRuns: "この対象期間の実行は記録されていません。ランナーを通さずに起動された実行は検出できません。",
+  noTrace: "このホストには、その実行の痕跡がありません。",
+  stillRunning: "動作中のプロセス: {processes}",
+  ranElsewhere: "別のホストまたは別のコンテナーで実行されました。",
+  noCommand: "この工程には調査コマンドがありません。",
+  command: "調査コマンド: {did}",
+};
