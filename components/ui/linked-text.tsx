@@ -1,5 +1,6 @@
 import { ArrowUpRight } from "lucide-react";
 import type { ReactNode } from "react";
+import { useStatement } from "./use-statement";
 
 // ASCII only, because Japanese text runs on after an address with no space.
 const WEB_ADDRESS = /https?:\/\/[!#-;=?-[\]_a-z~]*[\w/=#&%+-]/gi;
@@ -38,9 +39,10 @@ export function Reference({ text }: { text: string }): ReactNode {
 
 /** What a person wrote, as they wrote it, with its web addresses made links. */
 export function LinkedText({ text }: { text: string }): ReactNode {
+  const shown = text.split("\n").map(useStatement()).join("\n");
   return (
     <span className="whitespace-pre-line">
-      {splitLinks(text).map((piece, index) =>
+      {splitLinks(shown).map((piece, index) =>
         piece.isLink ? <Reference key={index} text={piece.text} /> : piece.text,
       )}
     </span>

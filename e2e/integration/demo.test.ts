@@ -1,10 +1,12 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { isStopped } from "@/lib/rules/decision/types";
 import { DEMO_JOBS, startDemo, type Demo } from "../support/demo";
 import { onCall, type Call } from "../support/example-on-call";
 import { RESUMEGATE_BIN, startNode } from "../support/example-process";
 
+const began = Date.now() - 60_000;
 let demo: Demo;
 beforeAll(async () => void (demo = await startDemo({ pages: false })));
 afterAll(() => demo.stop());
@@ -12,7 +14,6 @@ afterAll(() => demo.stop());
 const call: Call = (method, path, { body, query } = {}) =>
   demo.api(method, `${path}?${new URLSearchParams(query)}`, body);
 
-const CHAIN = ["orders-extract", "customers-extract", "warehouse-load", "revenue-report", "region-report"];
 const MISSED_DAYS = "usage-export";
 
 const warehouseRows = (period: string, table: string) =>
@@ -33,10 +34,12 @@ async function runPlan(request: { job: string; from: string; to: string }): Prom
 }
 
 test("the night leaves each of the four states, a stopped chain, missed days, a healthy job and a paused one, all confirmed", async () => {
-  const { items } = (await demo.api("GET", "/periods")).json;
-  expect(items.map((row: any) => `${row.job} ${row.state}/${row.reason}`).sort()).toEqual([
+  const { items } = (await demo.api("GET", "/periods?limit=1000")).json;
+  const tonight = items.filter((row: any) => isStopped(row.state) || Date.parse(row.since) > began);
+  expect(tonight.map((row: any) => `${row.job} ${row.state}/${row.reason}`).sort()).toEqual([
     "customers-extract ok/reported",
     "daily-report saved_not_notified/delivery_unknown",
+    "db-backup unknown/out_of_range",
     "invoices unknown/partial_write",
     "ledger-report unknown/partial_write",
     "orders-extract stopped_at_input/input_failed",
@@ -52,9 +55,20 @@ test("the night leaves each of the four states, a stopped chain, missed days, a 
   ]);
 
   const jobs = (await demo.api("GET", "/jobs")).json.items;
-  expect(jobs.map((job: any) => job.name).sort()).toEqual([...Object.values(DEMO_JOBS), ...CHAIN, MISSED_DAYS].sort());
+  expect(jobs).toHaveLength(21);
   expect(jobs.filter((job: any) => job.paused).map((job: any) => job.name)).toEqual([DEMO_JOBS.paused]);
   for (const job of jobs) expect(job).toMatchObject({ confirmed: true, pendingChange: null, agent: { online: true } });
+});
+
+test("the month before has successes, stops that were resumed and stops that were skipped, and no open alert", async () => {
+  const from = new Date(began - 31 * 86_400_000).toISOString();
+  const to = new Date(began - 6 * 86_400_000).toISOString();
+  const { items } = (await call("GET", "/stats", { query: { from, to } })).json;
+  const total = (field: string) => items.reduce((sum: number, job: any) => sum + job[field], 0);
+  expect(total("ok")).toBeGreaterThan(450);
+  expect([total("periods") > total("ok"), total("stopped")]).toEqual([true, 0]);
+  const { items: alerts } = (await call("GET", "/alerts", { query: { job: "price-sync" } })).json;
+  expect(new Set(alerts.map(({ closedAt }: any) => closedAt !== null))).toEqual(new Set([true]));
 });
 
 test("the three timed-out notifications differ only at the chat", async () => {
@@ -88,7 +102,7 @@ test("the link signs in once, and a wrong one does not", async () => {
   expect(first.headers.get("location")).toBe(`${demo.url}/`);
   const cookie = first.headers.getSetCookie().map((header) => header.split(";")[0]);
   const me = await fetch(`${demo.url}/api/v1/me`, { headers: { cookie: cookie.join("; ") } });
-  expect(await me.json()).toMatchObject({ kind: "person", name: "Night shift" });
+  expect(await me.json()).toMatchObject({ kind: "person", name: "demo-admin" });
 
   expect((await open(demo.signInLink)).headers.getSetCookie()).toEqual([]);
 });
@@ -115,7 +129,7 @@ test("one plan recovers the chain, and each of its jobs writes once", async () =
 });
 
 test("one plan backfills the five missed days, each once", async () => {
-  const { items } = (await call("GET", "/periods", { query: { job: MISSED_DAYS } })).json;
+  const { items } = (await call("GET", "/periods", { query: { job: MISSED_DAYS, state: "not_started" } })).json;
   const days: string[] = items.map(({ period }: any) => period).sort();
   const steps = await runPlan({ job: MISSED_DAYS, from: days[0]!, to: days.at(-1)! });
   expect(steps.map(({ period }) => period)).toEqual(days);

@@ -12,6 +12,7 @@ export const DEMO_JOBS = {
   killedWhileSaving: "ledger-report",
   mailerCutOff: "invoices",
   neverStarted: "shipping-report",
+  tooQuick: "db-backup",
   healthy: "signup-report",
   paused: "campaign-report",
 } as const;
@@ -60,8 +61,13 @@ export async function startDemo({ pages = true } = {}): Promise<Demo> {
     const response = await call(method, path, body);
     return { status: response.status, json: await response.json().catch(() => null) };
   };
-  const period: Demo["period"] = async (job) =>
-    (await api("GET", `/periods?${new URLSearchParams({ job })}`)).json.items[0].period;
+  const period: Demo["period"] = async (job) => {
+    const { items } = (await api("GET", `/periods?${new URLSearchParams({ job })}`)).json;
+    return items
+      .map((row: any) => row.period)
+      .sort()
+      .at(-1);
+  };
 
   return {
     url,

@@ -1,5 +1,6 @@
 import type { Phrase } from "@/lib/base/statement";
 import { serverNotes } from "./en/server-notes";
+import { exampleStatement } from "./example-words";
 
 /** A translator of all messages. A code comes from the server or a host, so its type cannot be one of the known keys. */
 interface ByCode {
@@ -26,13 +27,15 @@ export function wordStatement(translator: { has(code: never): boolean }, phrase:
   const t = translator as ByCode;
   if (typeof phrase === "string") {
     const mark = MARKS.get(phrase);
-    return mark ? t(mark) : phrase;
+    if (mark) return t(mark);
+    const known = exampleStatement(phrase);
+    return known ? t(known.code, known.values) : phrase;
   }
   const { code, values = {}, text } = phrase;
   if (!canWord(t, code, values)) return text;
   const worded = Object.entries(values).map(([name, value]) => [
     name,
-    typeof value === "object" ? wordStatement(t, value) : value,
+    typeof value === "number" ? value : wordStatement(t, value),
   ]);
   return t(code, Object.fromEntries(worded) as object);
 }

@@ -44,7 +44,7 @@ export function callChat(url, timeoutSeconds, message, method = message ? "POST"
       text(response).then((body) => resolve({ status: response.statusCode ?? 0, body }), reject);
     });
     call.on("finish", () => call.setTimeout(timeoutSeconds * 1000));
-    call.on("timeout", () => call.destroy(new Error(`the chat did not answer within ${timeoutSeconds} s.`)));
+    call.on("timeout", () => call.destroy(new Error(`The example chat did not answer within ${timeoutSeconds} s.`)));
     call.on("error", reject);
     call.end(message && JSON.stringify(message));
   });

@@ -1,4 +1,5 @@
 import { json } from "node:stream/consumers";
+import { languageOf } from "../../language.mjs";
 import { addMessage, readMessages } from "./history.mjs";
 import { channelsPage, historyPage, unreadablePage } from "./page.mjs";
 
@@ -37,13 +38,14 @@ export async function route(chat, request) {
   const [pathname = ""] = (request.url ?? "").split("?");
   if (pathname === "/") {
     const channels = [...chat.behaviours.keys(), ...readMessages(chat.data).map((message) => message.channel)];
-    return { status: 200, body: channelsPage([...new Set(channels)].sort()) };
+    return { status: 200, body: channelsPage(languageOf(request), [...new Set(channels)].sort()) };
   }
 
   const [, name, part = ""] = /^\/channels\/([^/]+)(\/messages|\/behaviour)?$/.exec(pathname) ?? [];
   if (!name) return refusal(404, "There is no such page.");
   const channel = decodeURIComponent(name);
-  if (request.method === "GET" && part !== "/behaviour") return showHistory(chat, channel, part === "");
+  if (request.method === "GET" && part !== "/behaviour")
+    return showHistory(chat, channel, part === "" ? languageOf(request) : null);
 
   // A web page on another site cannot send this type without asking first.
   if (request.headers["content-type"] !== "application/json") return refusal(415, "Send application/json.");
@@ -64,18 +66,23 @@ export function refusal(status, error) {
 /**
  * @param {ChatState} chat
  * @param {string} channel
- * @param {boolean} asPage
+ * @param {import("./page.mjs").Language | null} asPage The page's language, or null for JSON.
  * @returns {Reply}
  */
 function showHistory(chat, channel, asPage) {
   if (chat.behaviours.get(channel)?.historyReadable === false) {
-    return asPage ? { status: 503, body: unreadablePage(channel) } : refusal(503, "The history cannot be read.");
+    return asPage
+      ? { status: 503, body: unreadablePage(asPage, channel) }
+      : refusal(503, "The history cannot be read.");
   }
   if (chat.behaviours.get(channel)?.historyBlank) {
-    return { status: 200, body: asPage ? unreadablePage(channel) : { messages: [] } };
+    return { status: 200, body: asPage ? unreadablePage(asPage, channel) : { messages: [] } };
   }
   const messages = readMessages(chat.data).filter((message) => message.channel === channel);
-  return { status: 200, body: asPage ? historyPage(channel, messages) : { channel, total: messages.length, messages } };
+  return {
+    status: 200,
+    body: asPage ? historyPage(asPage, channel, messages) : { channel, total: messages.length, messages },
+  };
 }
 
 /**

@@ -8,7 +8,7 @@ import { ABSENT, CANNOT_TELL, FOUND, answer } from "./answer.mjs";
 try {
   const [file, ...others] = reportsFor(dataFolder(), job, period);
   if (!file) answer(ABSENT, `The reports folder has no file for ${period}.`);
-  if (others.length > 0) answer(CANNOT_TELL, `There are ${others.length + 1} files for ${period}. Keep one.`);
+  if (others.length > 0) answer(CANNOT_TELL, `There are ${others.length + 1} reports for ${period}. Keep one.`);
 
   const [, orders, yen] = /^orders,yen\n(\d+),(-?\d+)\n$/.exec(readFileSync(file, "utf8")) ?? [];
   if (!orders) answer(CANNOT_TELL, `${path.basename(file)} is there, but it is not a whole report.`);
@@ -16,7 +16,7 @@ try {
   if (total && (total.orders !== Number(orders) || total.yen !== Number(yen))) {
     answer(CANNOT_TELL, `${path.basename(file)} is there, but with other totals than the run worked out.`);
   }
-  answer(FOUND, `${path.basename(file)} is there, with ${orders} orders.`);
+  answer(FOUND, `The report ${path.basename(file)} is there, with ${orders} orders.`);
 } catch (error) {
   answer(CANNOT_TELL, error);
 }

@@ -1,4 +1,4 @@
-import { readFileSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { dataFolder, inputFile } from "../places.mjs";
 import { causeOf, fail, job, period, report, workFile } from "./stage.mjs";
@@ -12,5 +12,8 @@ try {
   report({ input: { modifiedAt: statSync(file).mtime.toISOString(), rows } });
   writeFileSync(workFile("sales.csv"), csv);
 } catch (error) {
-  fail(`The sales file could not be fetched. ${causeOf(error)}`, { resumeWhen: "The sales file has arrived." });
+  const reason = existsSync(file)
+    ? `The sales file could not be fetched. ${causeOf(error)}`
+    : `The sales file ${path.basename(file)} has not arrived.`;
+  fail(reason, { resumeWhen: "The sales file has arrived." });
 }

@@ -26,7 +26,7 @@ report({ effect: { state: "unknown", ref: channel } });
 
 const sent = await callChat(`${channel}/messages`, timeoutSeconds, { period, text }).catch((error) =>
   // Only a connection that was never made proves that nothing arrived.
-  fail(`Sending failed: ${causeOf(error)}`, error.code === "ECONNREFUSED" ? NOT_DONE : {}),
+  fail(causeOf(error), error.code === "ECONNREFUSED" ? NOT_DONE : {}),
 );
 if (sent.status >= 400 && sent.status < 500) fail(`The chat refused the message with ${sent.status}.`, NOT_DONE);
 if (sent.status !== 201) fail(`The chat answered ${sent.status}.`);

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { SMTPServer } from "smtp-server";
+import { languageOf } from "../../language.mjs";
 import { keepMail, readMails } from "./mailbox.mjs";
 import { mailPage } from "./page.mjs";
 
@@ -49,7 +50,7 @@ export async function startMailServer(data, { smtpPort = 0, pagePort = 0, dropAf
       "content-security-policy": "default-src 'none'; style-src 'unsafe-inline'",
       "cache-control": "no-store",
     });
-    response.end(mailPage(readMails(data), search));
+    response.end(mailPage(readMails(data), search, languageOf(request)));
   });
 
   return {

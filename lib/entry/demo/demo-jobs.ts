@@ -1,5 +1,7 @@
 import path from "node:path";
 import type { MailServer } from "@/examples/invoices/mail-server/server.mjs";
+import { statements, textOf, type Statement } from "@/lib/base/statement";
+import { examples } from "@/lib/i18n/en/examples";
 import type { JobInput } from "@/lib/protocol/job-definition";
 import type { ExampleJob } from "./example-host";
 
@@ -20,6 +22,8 @@ export type Night =
   | "mailer_cut_off"
   | "never_started"
   | "missed_days"
+  | "too_quick"
+  | "routine"
   | "healthy"
   | "paused";
 
@@ -29,53 +33,81 @@ interface DemoJob {
   changes: ExampleJob;
 }
 
-/** Nothing starts the demo's jobs a second time, so no job expects another start for most of a day. */
+const say = statements("examples", examples);
+
+/** One sentence to a line, so that a page can word each. */
+const lines = (...parts: (Statement | string)[]): string => parts.map(textOf).join("\n").slice(0, 500);
+
+const SALES = { tags: ["sales"], owner: "@sales-ops" };
+const FINANCE = { tags: ["finance"], owner: "@finance" };
+const DATA = { tags: ["data"], owner: "@data" };
+const PLATFORM = { tags: ["platform"], owner: "@platform" };
+
+/** By how many hours ago each last ran, so that any night on the timeline has some of them. */
+const ROUTINE_JOBS = {
+  "search-index": 4,
+  "log-archive": 7.5,
+  "price-sync": 10,
+  "image-resize": 13.5,
+  "cache-warm": 17,
+};
+
+/** Nothing starts the demo's jobs a second time, so no job expects another start for hours. */
 export function demoJobs(now: number, folder: string, chatUrl: string, mail: MailServer): DemoJob[] {
-  const job = (name: string, night: Night, about: string, changes: JobInput = scheduleFrom(now)): DemoJob => {
-    const where = `Its messages: ${chatUrl}/channels/${name} Its files: ${path.join(folder, "reports", name)}`;
-    return { name, night, changes: { ...changes, description: `${about} ${where}`.slice(0, 500) } };
+  const job = (name: string, night: Night, about: string, changes: JobInput): DemoJob => {
+    const files = say("filesAt", { folder: path.join(folder, "reports", name) });
+    const description = lines(about, say("chatAt", { address: `${chatUrl}/channels/${name}` }), files);
+    return { name, night, changes: { ...changes, description } };
   };
+  const copyOfUsage = (name: string, night: Night, description: string, slot: number): DemoJob => {
+    const own = { example: "warehouse", like: "usage-export", env: { EXAMPLE_DATA: path.join(folder, name) } } as const;
+    return { name, night, changes: { ...own, description, ...scheduleFrom(slot), ...PLATFORM } };
+  };
+  const tonight = scheduleFrom(now);
 
   return [
-    job(DRILLED_JOB, "message_lost", "Start here: yesterday's sales.", {
+    job(DRILLED_JOB, "message_lost", examples.startHere, {
       since: new Date(now + DAY_MS).toISOString(),
       urgent: true,
+      ...SALES,
     }),
     {
       name: "invoices",
       night: "mailer_cut_off",
       changes: {
         example: "invoices",
-        description: `Mails each of 500 customers an invoice, and does nothing else. See which mails arrived: ${mail.pageUrl}`,
+        description: lines(examples.invoices, say("mailAt", { address: mail.pageUrl })),
         ...scheduleFrom(now, "monthly"),
+        ...FINANCE,
         env: { SMTP_PORT: String(mail.smtpPort) },
       },
     },
-    job("refund-report", "message_arrived", "Yesterday's refunds."),
-    job("partner-report", "history_unreadable", "Yesterday's sales through partners."),
-    job("stock-report", "input_late", "Stock sold. Its input came late, and is there now."),
-    job("ledger-report", "killed_while_saving", "The ledger's total. It was killed during the save."),
-    job(
-      "shipping-report",
-      "never_started",
-      "Shipping fees. Its crontab line was lost, and is back.",
-      scheduleFrom(now - 2 * HOUR_MS),
-    ),
+    job("refund-report", "message_arrived", examples.refunds, { ...tonight, ...FINANCE }),
+    job("partner-report", "history_unreadable", examples.partners, { ...tonight, ...SALES }),
+    job("stock-report", "input_late", examples.stock, { ...tonight, ...SALES }),
+    job("ledger-report", "killed_while_saving", examples.ledger, { ...tonight, ...FINANCE }),
+    job("shipping-report", "never_started", examples.shipping, { ...scheduleFrom(now - 2 * HOUR_MS), ...FINANCE }),
     {
       name: "usage-export",
       night: "missed_days",
       changes: {
         example: "warehouse",
-        description: `Copies each day's usage. Its host was off for five days, and is back. ${warehouseFiles(folder)}`,
+        description: lines(examples.usage, warehouseFiles(folder)),
         ...scheduleFrom(now - 3 * HOUR_MS),
         since: new Date(now - MISSED_DAYS * DAY_MS).toISOString(),
+        ...DATA,
       },
     },
-    job("signup-report", "healthy", "New customers' first orders."),
-    job("campaign-report", "paused", "Campaign sales.", {
+    job("signup-report", "healthy", examples.signups, { ...tonight, ...SALES }),
+    job("campaign-report", "paused", examples.campaign, {
       ...scheduleFrom(now - HOUR_MS),
       since: new Date(now).toISOString(),
+      ...SALES,
     }),
+    copyOfUsage("db-backup", "too_quick", examples.backup, now),
+    ...Object.entries(ROUTINE_JOBS).map(([name, hours]) =>
+      copyOfUsage(name, "routine", examples.routine, now - hours * HOUR_MS),
+    ),
   ];
 }
 
@@ -83,22 +115,20 @@ export function demoJobs(now: number, folder: string, chatUrl: string, mail: Mai
 export function demoChain(now: number, folder: string): Record<string, ExampleJob> {
   const job = (about: string): ExampleJob => ({
     example: "warehouse",
-    description: `${about} ${warehouseFiles(folder)}`,
+    description: lines(about, warehouseFiles(folder)),
     ...scheduleFrom(now),
+    ...DATA,
   });
   return {
-    "orders-extract": {
-      ...job("Copies yesterday's orders. Its password had expired, and has been renewed."),
-      urgent: true,
-    },
-    "customers-extract": job("Copies the list of customers."),
-    "warehouse-load": job("Joins the orders with their customers."),
-    "revenue-report": job("Yesterday's revenue by customer."),
-    "region-report": job("Yesterday's revenue by region."),
+    "orders-extract": { ...job(examples.orders), urgent: true },
+    "customers-extract": job(examples.customers),
+    "warehouse-load": job(examples.load),
+    "revenue-report": job(examples.revenue),
+    "region-report": job(examples.region),
   };
 }
 
-const warehouseFiles = (folder: string): string => `Its files: ${path.join(folder, "warehouse")}`;
+const warehouseFiles = (folder: string): Statement => say("filesAt", { folder: path.join(folder, "warehouse") });
 
 /** Such as `2026-10-02`. */
 export function yesterdayInTokyo(time: number): string {

@@ -11,6 +11,8 @@ import type { Environment } from "@/lib/runner/system/environment";
 /** Makes a run that is bound to time out do so quickly. A resume waits as long as usual. */
 export const SHORT_NOTIFY_TIMEOUT = { NOTIFY_TIMEOUT_SECONDS: "1" };
 
+export const HOST_NAME = "example-host";
+
 /** A quiet host inside this process. Its stages get this same Node, and none of this process's secrets. */
 export function exampleHost(address: ServerAddress, signal: AbortSignal): Host {
   const PATH = [path.dirname(process.execPath), process.env.PATH].filter(Boolean).join(path.delimiter);
@@ -29,7 +31,7 @@ export async function startAgent(
 ): Promise<{ ended: Promise<unknown> }> {
   let onOnline = (): void => undefined;
   const online = new Promise<void>((resolve) => (onOnline = resolve));
-  const agent = runAgent(host, { name: "example-host", configFile, until, onOnline });
+  const agent = runAgent(host, { name: HOST_NAME, configFile, until, onOnline });
   await Promise.race([online, agent]);
   // If its token is revoked later, the dashboard shows it as offline.
   return { ended: agent.catch(() => undefined) };
@@ -39,6 +41,8 @@ export async function startAgent(
 export interface ExampleJob extends JobInput {
   /** Its folder in `examples`. Default: `daily-report`. */
   example?: "daily-report" | "invoices" | "warehouse";
+  /** The example's job that it copies, if that has another name. */
+  like?: string;
   env?: Record<string, string>;
 }
 
@@ -47,11 +51,11 @@ export interface ExampleJob extends JobInput {
  * in that folder too. Gives the file's path.
  */
 export function writeExampleConfig(folder: string, jobs: Record<string, ExampleJob>): string {
-  const entries = Object.entries(jobs).map(([name, { example = "daily-report", env, ...changes }]) => {
+  const entries = Object.entries(jobs).map(([name, { example = "daily-report", like = name, env, ...changes }]) => {
     const directory = path.join(packageRoot(), "examples", example);
     const defined: Record<string, unknown> = parse(readFileSync(path.join(directory, "resumegate.yaml"), "utf8")).jobs;
     // An example of one job runs under any name.
-    const own = defined[example] ?? defined[name];
+    const own = defined[example] ?? defined[like];
     return [name, { ...Object(own), ...changes, directory, env: { EXAMPLE_DATA: path.resolve(folder), ...env } }];
   });
 

@@ -4,8 +4,10 @@ import type { Chat } from "@/examples/daily-report/chat/server.mjs";
 import { makeFolders } from "@/examples/daily-report/folders.mjs";
 import { reportFile } from "@/examples/daily-report/places.mjs";
 import { writeSales } from "@/examples/daily-report/sales.mjs";
+import { examples } from "@/lib/i18n/en/examples";
 import { jobPath } from "@/lib/protocol/links";
 import type { Page, PeriodRow, DecisionView } from "@/lib/protocol/periods";
+import { isStopped } from "@/lib/rules/decision/types";
 import type { Host } from "@/lib/runner/config/host";
 import type { HostJob } from "@/lib/runner/config/load-config";
 import { runJob } from "@/lib/runner/runs/run-job";
@@ -30,7 +32,7 @@ export async function defineJob({ admin }: Scene, job: HostJob): Promise<string>
   return (await admin.callOnce<{ period: string }>("GET", `${jobPath(job.name)}/current-period`)).period;
 }
 
-/** Defines the job, and makes its night happen. No record is written by hand. */
+/** Defines the job, and makes its night happen. No record of it is made up. */
 export async function playNight(scene: Scene, job: HostJob, night: Night): Promise<unknown> {
   const { admin, host, chat, folder } = scene;
   const period = await defineJob(scene, job);
@@ -43,6 +45,12 @@ export async function playNight(scene: Scene, job: HostJob, night: Night): Promi
 
   // Its mail server has been told when to hang up.
   if (night === "mailer_cut_off") return runJob(host, job, { period });
+  if (night === "routine") return undefined;
+  if (night === "too_quick") {
+    const body = { durationSeconds: { min: 6 * 60, max: 3600 } };
+    await runJob(host, job, { period });
+    return admin.callOnce("PUT", `${jobPath(job.name)}/expected-ranges`, { body });
+  }
   if (night === "missed_days") return waitForWatcher(scene, job, MISSED_DAYS);
 
   makeFolders(folder, job.name);
@@ -63,7 +71,7 @@ export async function playNight(scene: Scene, job: HostJob, night: Night): Promi
     case "healthy":
       return runJob(host, job, { period });
     case "paused":
-      return admin.callOnce("POST", `${jobPath(job.name)}/pause`, { body: { reason: "The campaign is over." } });
+      return admin.callOnce("POST", `${jobPath(job.name)}/pause`, { body: { reason: examples.campaignOver } });
   }
 }
 
@@ -89,7 +97,8 @@ async function waitForWatcher({ admin, host }: Scene, job: HostJob, starts: numb
 /** So that the first decision page opens with its findings. If they are slow, the page says that it waits for them. */
 export async function waitForFindings(admin: ServerClient, signal: AbortSignal): Promise<void> {
   const deadline = performance.now() + PATIENCE_MS;
-  for (const { job, period } of (await admin.callOnce<Page<PeriodRow>>("GET", "/periods")).items) {
+  const { items } = await admin.callOnce<Page<PeriodRow>>("GET", "/periods");
+  for (const { job, period } of items.filter(({ state }) => isStopped(state))) {
     const decision = `/decision?${new URLSearchParams({ job, period })}`;
     while ((await admin.callOnce<DecisionView>("GET", decision)).probes.waiting) {
       if (signal.aborted || performance.now() > deadline) return;

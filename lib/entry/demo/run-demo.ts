@@ -11,8 +11,9 @@ import { pause } from "@/lib/runner/system/pause";
 import { DRILLED_JOB, demoChain, demoJobs } from "./demo-jobs";
 import { addPerson, serveSignInLink, type Credentials } from "./demo-people";
 import { startDemoServer } from "./demo-server";
-import { writeExampleConfig, exampleHost, startAgent } from "./example-host";
+import { HOST_NAME, writeExampleConfig, exampleHost, startAgent } from "./example-host";
 import { playChain } from "./play-chain";
+import { playMonth } from "./play-month";
 import { playNight, waitForFindings } from "./play-night";
 
 export interface ReadyDemo extends Credentials {
@@ -55,19 +56,10 @@ async function play({ port, pages, signal, onReady }: DemoOptions, cleanUps: Cle
   const stopped = once(signal, "abort").then(() => null);
   const folder = await mkdtemp(path.join(tmpdir(), "resumegate-demo-"));
   cleanUps.push(() => rm(folder, { recursive: true, force: true, maxRetries: 3 }));
-  const server = await startDemoServer({ dataDir: path.join(folder, "server"), port, pages });
-  cleanUps.push(server.stop);
   const chat = await startChat(folder);
   cleanUps.push(chat.stop);
   const mail = await startMailServer(folder, { dropAfter: 312 });
   cleanUps.push(mail.stop);
-
-  const { url } = server;
-  const admin = new ServerClient({ url, token: server.adminToken });
-  const { token } = await admin.callOnce<{ token: string }>("POST", "/tokens", {
-    body: { name: "example-host", kind: "job" },
-  });
-  const host = exampleHost({ url, token }, signal);
 
   const jobs = demoJobs(Date.now(), folder, chat.url, mail);
   const chain = demoChain(Date.now(), folder);
@@ -76,6 +68,19 @@ async function play({ port, pages, signal, onReady }: DemoOptions, cleanUps: Cle
     ...chain,
   });
   const config = loadConfig(configFile);
+  const dataDir = path.join(folder, "server");
+  const ranTonight = jobs.filter(({ night }) => night === "routine").map(({ name }) => name);
+  await playMonth(dataDir, config.jobs, ranTonight, Date.now());
+
+  const server = await startDemoServer({ dataDir, port, pages });
+  cleanUps.push(server.stop);
+  const { url } = server;
+  const admin = new ServerClient({ url, token: server.adminToken });
+  const { token } = await admin.callOnce<{ token: string }>("POST", "/tokens", {
+    body: { name: HOST_NAME, kind: "job" },
+  });
+  const host = exampleHost({ url, token }, signal);
+
   const scene = { admin, host, chat, folder };
   const chainJobs = Object.keys(chain).map((name) => findJob(config, name));
   const nights = [
@@ -84,8 +89,8 @@ async function play({ port, pages, signal, onReady }: DemoOptions, cleanUps: Cle
   ];
   cleanUps.push(() => Promise.allSettled(nights));
   const [credentials] = await Promise.all([
-    addPerson(admin, { name: "Night shift", email: "night@example.com", role: "admin" }),
-    addPerson(admin, { name: "Day shift", email: "day@example.com", role: "lead" }),
+    addPerson(admin, { name: "demo-admin", email: "night@example.com", role: "admin" }),
+    addPerson(admin, { name: "demo-lead", email: "day@example.com", role: "lead" }),
     ...nights,
   ]);
 

@@ -3,6 +3,7 @@ import path from "node:path";
 import { startChat, type Chat } from "@/examples/daily-report/chat/server.mjs";
 import { makeFolders } from "@/examples/daily-report/folders.mjs";
 import { writeSales } from "@/examples/daily-report/sales.mjs";
+import { examples } from "@/lib/i18n/en/examples";
 import type { Host } from "@/lib/runner/config/host";
 import { findJob, loadConfig } from "@/lib/runner/config/load-config";
 import { runJob } from "@/lib/runner/runs/run-job";
@@ -10,10 +11,6 @@ import { yesterdayInTokyo } from "./demo-jobs";
 import { writeExampleConfig, SHORT_NOTIFY_TIMEOUT, exampleHost, startAgent, withEnv } from "./example-host";
 
 export const EXAMPLE_JOB = "example-report";
-
-const DESCRIPTION =
-  "An example that really runs, on the server's own host. Its file is at the artifact's location, and the link on its " +
-  "notify stage opens the chat's history.";
 
 interface ExampleOptions {
   url: string;
@@ -51,7 +48,7 @@ async function start({ url, token, folder }: ExampleOptions): Promise<Instance> 
   const [runs, orders] = [new AbortController(), new AbortController()];
   const host = exampleHost({ url, token }, runs.signal);
   const configFile = writeExampleConfig(folder, {
-    [EXAMPLE_JOB]: { description: DESCRIPTION, schedule: null, period: undefined },
+    [EXAMPLE_JOB]: { description: examples.builtIn, schedule: null, period: undefined },
   });
 
   const chat = await startChat(folder);

@@ -13,6 +13,7 @@ import { crontab } from "./crontab";
 import { decision } from "./decision";
 import { digests } from "./digests";
 import { errors } from "./errors";
+import { examples } from "./examples";
 import { figures } from "./figures";
 import { gate } from "./gate";
 import { handoffs } from "./handoffs";
@@ -62,6 +63,7 @@ export const ja = {
   decision,
   digests,
   errors,
+  examples,
   figures,
   gate,
   handoffs,
