@@ -14,7 +14,8 @@ describe("what counts as a success", () => {
     [["success", "running"], "running", undefined],
     [["success", "unknown", "failure"], "failed", "It says failure."],
   ])("%j is %s", (meanings, status, reason) => {
-    expect(judgeOutcome(signs(...meanings))).toEqual({ status, reason });
+    const verdict = judgeOutcome(signs(...meanings));
+    expect([verdict.status, verdict.reason]).toEqual([status, reason]);
   });
 
   it("does not believe a success that ended before it started, or before it was due", () => {
