@@ -52,7 +52,7 @@ test("unknown columns are mapped, and a corrected row offers to void the one bef
       .getByLabel("File", { exact: true })
       .setInputFiles(csv(`Chore,Period,Run ID,Stop reason\nmapped,p,1,${reason}\n`));
   await choose("disk full");
-  await expect(page.getByText("Choose the column that holds: Job")).toBeVisible();
+  await expect(page.getByText("Choose the column that holds the job's name.")).toBeVisible();
   await page.getByLabel("Chore").selectOption("job");
   await button(page, "Import 1 record").click();
   await expect(page.getByText("Imported 1 record.")).toBeVisible();

@@ -174,6 +174,7 @@ describe.each(["csv", "jsonl"])("an export as %s", (format) => {
         status: "succeeded",
         lastStage: "upload",
         stages: [{ name: "upload", kind: "save" }],
+        artifact: { location: "out.tar", bytes: 1204 },
         leftRunning: 2,
         usedWorkFolder: false,
         skippedBy: "lock",
@@ -196,7 +197,8 @@ describe.each(["csv", "jsonl"])("an export as %s", (format) => {
     await server.ok("POST", "/records", { body: { job, period: "awkward 4", runId: "2", reason: "なし" } });
 
     const file = await download("/records/export", { job, format });
-    for (const field of ["stages", "refusal", "leftRunning", "usedWorkFolder"]) expect(String(file)).toContain(field);
+    for (const field of ["stages", "refusal", "leftRunning", "usedWorkFolder", "1204"])
+      expect(String(file)).toContain(field);
     const count = body.length;
     expect(await upload(file)).toEqual({ accepted: 0, duplicates: count, warnings: [] });
     if (format === "csv")
@@ -255,7 +257,8 @@ test("resumegate import previews, maps, names bad rows, and voids only when told
   const env = { RESUMEGATE_URL: server.url, RESUMEGATE_TOKEN: (await server.person("responder")).token };
   const run = (rows: string, ...flags: string[]) => {
     writeFileSync(file, `Chore,Period,Run ID,Started,Stop reason\n${rows}\n`);
-    return typedCommand(["import", file, "--map", "Chore=job", "--time-zone", "Asia/Tokyo", ...flags], env).finish();
+    const reading = ["--map", "Chore=job", "--remembered", "ignore", "--time-zone", "Asia/Tokyo"];
+    return typedCommand(["import", file, ...reading, ...flags], env).finish();
   };
   const voided = async () => (await periodOf(server, "cli", "p").records()).map((record: any) => !!record.voided);
 
@@ -263,10 +266,15 @@ test("resumegate import previews, maps, names bad rows, and voids only when told
     code: 1,
     output: expect.stringMatching(/Row 2.*\n.*Row 3/),
   });
-  expect((await run("cli,p,1,2026/10/3 9:00,disk", "--dry-run")).output).toMatch(/09:00:00\+09:00.*\nWould add: 1\./);
-  expect(await run("cli,p,1,2026/10/3 9:00,disk")).toEqual({ code: 0, output: "Added: 1. Already there: 0.\n" });
+  expect((await run("cli,p,1,2026/10/3 9:00,disk", "--dry-run")).output).toMatch(
+    /09:00:00\+09:00.*\nRecords to add: 1\./,
+  );
+  expect(await run("cli,p,1,2026/10/3 9:00,disk")).toEqual({
+    code: 0,
+    output: "Records added: 1. Already stored: 0.\n",
+  });
   expect((await run("cli,p,1,2026/10/3 9:00,network")).output).toMatch(/reason: disk -> network\n.*--void-replaced/);
   expect(await voided()).toEqual([false, false]);
-  expect((await run("cli,p,1,2026/10/3 9:00,network", "--void-replaced")).output).toContain("Voided: 1.");
+  expect((await run("cli,p,1,2026/10/3 9:00,network", "--void-replaced")).output).toContain("Records voided: 1.");
   expect(await voided()).toEqual([false, true]);
 });

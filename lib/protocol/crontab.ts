@@ -1,3 +1,5 @@
+import type { Statement } from "@/lib/base/statement";
+
 export const TOKEN_PLACEHOLDER = "PASTE_THE_JOB_TOKEN";
 export const LONGEST_CRONTAB = 500_000;
 /** Where the runner is looked for when it is not in the crontab's own home. */
@@ -47,7 +49,7 @@ export interface CrontabJob {
 
 export interface CrontabImport {
   jobs: CrontabJob[];
-  problems: { line: number; code: LineProblem; message: string; detail?: string }[];
+  problems: { line: number; code: LineProblem; message: string; detail?: string; detailStatement?: Statement }[];
   notes: { code: CrontabNote; lines: number[]; message: string }[];
   userColumn: boolean;
   /** The whole crontab, with its job lines wrapped. */

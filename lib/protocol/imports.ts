@@ -1,6 +1,7 @@
-import type { FieldError, ProblemCode } from "@/lib/base/errors";
+import type { ProblemAnswer } from "@/lib/base/errors";
+import type { Statement } from "@/lib/base/statement";
 import type { RunRecord } from "./record-schema";
-import type { SheetLayout } from "./sheet-layout";
+import type { SheetLayout, SheetMapping } from "./sheet-layout";
 
 export interface FieldChange {
   field: string;
@@ -30,6 +31,12 @@ export interface ImportDetail extends ImportAnswer {
   /** The first of `correctionCount`. */
   corrections: Correction[];
   correctionCount: number;
+  /** The `warnings`, for a page to word. */
+  warningStatements: Statement[];
+  /** How many rows had no run ID, and were given one. */
+  derivedRunIds: number;
+  /** The mapping that was used is not the one remembered. An import that is no dry run remembers it. */
+  mappingChanged: boolean;
 }
 
 export interface ImportProgress {
@@ -38,13 +45,26 @@ export interface ImportProgress {
   share: number;
 }
 
+/** `use` adds what is sent to what is remembered, `replace` starts afresh, and `ignore` neither reads nor changes it. */
+export const REMEMBERED_USES = ["use", "replace", "ignore"] as const;
+export type RememberedUse = (typeof REMEMBERED_USES)[number];
+
+export interface RememberedMapping extends Required<SheetMapping> {
+  id: string;
+  headers: string[];
+  by: string;
+  savedAt: string;
+}
+
 /** One line of the answer with `detail=true`. The last is a result or a problem. */
 export interface ImportEvent {
   progress?: ImportProgress;
   /** Comes before the rows are read, so that a file which is refused can still be mapped. */
   layout?: SheetLayout;
+  /** Comes with the layout, if a remembered mapping is in use. */
+  remembered?: RememberedMapping;
   result?: ImportDetail;
-  problem?: { code: ProblemCode; detail: string; errors: FieldError[] };
+  problem?: ProblemAnswer;
 }
 
 export interface ImportView {

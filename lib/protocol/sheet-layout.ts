@@ -1,3 +1,6 @@
+import type { Statement } from "@/lib/base/statement";
+import { ARTIFACT_CHECKS, EFFECT_STATES } from "@/lib/rules/decision/report";
+
 /**
  * A record's fields by their path in the API. `outcome` and `error` only bear on the row's status, and `startDate` and
  * `timeZone` only complete its times.
@@ -19,6 +22,7 @@ export type Field =
   | "input.emptyConfirmed"
   | "artifact.location"
   | "artifact.period"
+  | "artifact.bytes"
   | "artifact.check"
   | "artifact.sha256"
   | "external"
@@ -53,8 +57,34 @@ export type Encoding = (typeof ENCODINGS)[number];
 /** By a column's `header`. Null leaves the column out, without a warning. It wins over a header that is known. */
 export type ColumnMapping = Record<string, Field | null>;
 
-export interface SheetChoices {
+const OUTCOMES = ["succeeded", "failed", "running", "unknown"] as const;
+
+/** The fields for which a team can have words of its own, and what such a word can mean. */
+export const WORD_MEANINGS = {
+  status: OUTCOMES,
+  outcome: OUTCOMES,
+  external: EFFECT_STATES,
+  "artifact.check": ARTIFACT_CHECKS,
+  "input.emptyConfirmed": ["true", "false"],
+} as const;
+export type WordField = keyof typeof WORD_MEANINGS;
+
+export const LONGEST_OWN_WORD = 100;
+
+/** Width, case and an emoji's style do not count. Punctuation does: ※ and * may be two marks. */
+export const ownWordKey = (word: string): string =>
+  word.normalize("NFKC").replaceAll("\uFE0F", "").trim().toLowerCase();
+
+/** By field, and then by word. Null reads the word as a blank. It wins over a word that is known. */
+export type WordMapping = Partial<Record<WordField, Record<string, string | null>>>;
+
+/** What a person has said about a sheet. It is remembered for the next sheet with the same headers. */
+export interface SheetMapping {
   mapping?: ColumnMapping;
+  words?: WordMapping;
+}
+
+export interface SheetChoices extends SheetMapping {
   worksheet?: string;
   encoding?: Encoding;
   /** Settles 03/04/2026. */
@@ -72,7 +102,27 @@ export interface SheetColumn {
   samples: string[];
 }
 
-/** What a person needs to see to map the columns. */
+export interface SheetWord {
+  field: WordField;
+  /** Of the first column that has it. */
+  header: string;
+  word: string;
+  cells: number;
+  /** What it means if nobody says: one of `WORD_MEANINGS`, `refused`, `completed` or `ended`. Null if a person has to say. */
+  usualMeaning: string | null;
+  /** A person has said what it means. */
+  mapped: boolean;
+}
+
+export const needsMeaning = ({ usualMeaning, mapped }: SheetWord): boolean => !usualMeaning && !mapped;
+
+/** Whether a row's error is only that its word needs a meaning. */
+export function asksForMeaning(error: Statement | undefined): boolean {
+  const cause = error?.values?.cause;
+  return typeof cause === "object" ? asksForMeaning(cause) : !!error?.code.startsWith("importErrors.sheet.wordFor");
+}
+
+/** What a person needs to see to map the columns and the words. */
 export interface SheetLayout {
   format: "delimited" | "xlsx" | "json" | "cards";
   encoding: Encoding | null;
@@ -82,6 +132,9 @@ export interface SheetLayout {
   /** Several worksheets hold records and none was chosen. Until one is, reading the records is refused. */
   needsWorksheet: boolean;
   columns: SheetColumn[];
-  /** Required fields that no column gives. While there are any, reading the records is refused. */
-  missing: Field[];
+  /** While there are any, reading the records is refused. A period or a time can stand in for `runId`. */
+  missing: ("job" | "runId")[];
+  words: SheetWord[];
+  /** The mapping in use: what was sent, on top of what was remembered. */
+  applied: Required<SheetMapping>;
 }

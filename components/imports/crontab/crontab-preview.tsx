@@ -9,17 +9,19 @@ import { Card } from "@/components/ui/card";
 import { CheckField } from "@/components/ui/fields";
 import { Form, type FormValues } from "@/components/ui/form";
 import { Notice, FailureNotice } from "@/components/ui/notice";
+import { useStatement } from "@/components/ui/use-statement";
 import type { CrontabImport, CrontabJob } from "@/lib/protocol/crontab";
 
 export function CrontabProblems({ problems }: Pick<CrontabImport, "problems">): ReactNode {
   const t = useTranslations("crontab");
+  const word = useStatement();
   if (problems.length === 0) return null;
   return (
     <Notice role="alert" tone="tone-red" title={t("preview.problems", { count: problems.length })}>
-      {problems.map(({ line, code, detail }) => (
+      {problems.map(({ line, code, detailStatement }) => (
         <p key={line}>
           <span className="font-medium">{t("preview.line", { line: String(line) })}: </span>
-          {t(`problem.${code}`)} {detail && <span lang="en">{detail}</span>}
+          {t(`problem.${code}`)} {detailStatement && word(detailStatement)}
         </p>
       ))}
     </Notice>

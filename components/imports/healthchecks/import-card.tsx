@@ -78,7 +78,7 @@ export function ImportCard(): ReactNode {
         <TextField
           label={t("file")}
           type="file"
-          // Choosing the same file again, once it is mended, must count as a change.
+          // Choosing the same file again, once it is fixed, must count as a change.
           onClick={(event) => (event.currentTarget.value = "")}
           onChange={({ target: { files } }) => files?.[0] && send(files[0], true)}
         />

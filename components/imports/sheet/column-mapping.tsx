@@ -60,13 +60,9 @@ export function ColumnMapping({ layout, fields, mapping, onChange }: Props): Rea
   return (
     <Card title={t("title")}>
       <div className="space-y-3">
-        {layout.missing.length > 0 && (
-          <Notice
-            role="alert"
-            tone="tone-amber"
-            title={t("missing", { fields: layout.missing.map(fieldName).join(" / ") })}
-          />
-        )}
+        {layout.missing.map((field) => (
+          <Notice key={field} role="alert" tone="tone-amber" title={t(`missing.${field}`)} />
+        ))}
         {layout.columns.some(({ unknown }) => unknown) && <p className="text-sm text-muted">{t("lead")}</p>}
         {open.length > 0 && selects(open)}
         {known.length > 0 && <Disclosure summary={t("known", { count: known.length })}>{selects(known)}</Disclosure>}

@@ -25,3 +25,12 @@ export function useValueName(): (field: string, value: string | null) => string 
     return field.endsWith("At") ? formatTime(value, true) : value;
   };
 }
+
+/** What a word of a sheet can mean. Null is a blank. */
+export function useMeaningName(): (field: string, meaning: string | null) => string {
+  const t = useTranslations("importing.meaning");
+  return (field, meaning) => {
+    const kind = field === "outcome" ? "status" : field.replace(".", "_");
+    return t((meaning === null ? "blank" : `${kind}.${meaning}`) as Parameters<typeof t>[0]);
+  };
+}

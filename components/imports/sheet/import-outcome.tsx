@@ -4,14 +4,18 @@ import { useId, type ReactNode } from "react";
 import { EffectBadge } from "@/components/periods/badges";
 import { useStageName } from "@/components/periods/stages";
 import { Button, buttonClass } from "@/components/ui/button";
+import { ApiFailure } from "@/components/ui/call-api";
 import { Card } from "@/components/ui/card";
 import { Mono } from "@/components/ui/facts";
 import { Link } from "@/components/ui/link";
 import { FailureNotice, Notice } from "@/components/ui/notice";
 import { TableHead } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
-import type { ImportProgress } from "@/lib/protocol/imports";
+import { useStatement } from "@/components/ui/use-statement";
+import type { Statement } from "@/lib/base/statement";
+import type { ImportDetail, ImportProgress } from "@/lib/protocol/imports";
 import type { RunRecord } from "@/lib/protocol/record-schema";
+import { asksForMeaning, needsMeaning } from "@/lib/protocol/sheet-layout";
 import { Corrections } from "./corrections";
 import type { Attempt } from "./use-import";
 
@@ -46,6 +50,7 @@ function ImportPreview({ records, total }: { records: RunRecord[]; total: number
   const t = useTranslations("importing");
   const statusName = useTranslations("states.runStatus");
   const stageName = useStageName();
+  const word = useStatement();
   return (
     <>
       <table className="data-table stacked">
@@ -63,7 +68,9 @@ function ImportPreview({ records, total }: { records: RunRecord[]; total: number
               <td>{record.lastStage && stageName(record.lastStage)}</td>
               <td>{record.external && <EffectBadge state={record.external} />}</td>
               <td className="max-w-xs">
-                {record.reason && <span className="line-clamp-2 wrap-anywhere">{record.reason}</span>}
+                {record.reason && (
+                  <span className="line-clamp-2 wrap-anywhere">{word(record.reasonStatement ?? record.reason)}</span>
+                )}
               </td>
             </tr>
           ))}
@@ -80,14 +87,15 @@ function ImportPreview({ records, total }: { records: RunRecord[]; total: number
 
 const MOST_WARNINGS = 20;
 
-function Warnings({ warnings }: { warnings: string[] }): ReactNode {
+function Warnings({ warnings }: { warnings: Statement[] }): ReactNode {
+  const word = useStatement();
   const t = useTranslations("importing");
   if (warnings.length === 0) return null;
   return (
     <Notice tone="tone-amber" title={t("warnings", { count: warnings.length })}>
       {warnings.slice(0, MOST_WARNINGS).map((warning, index) => (
-        <p key={index} lang="en" className="wrap-anywhere">
-          {warning}
+        <p key={index} className="wrap-anywhere">
+          {word(warning)}
         </p>
       ))}
     </Notice>
@@ -98,9 +106,34 @@ function Failure({ attempt: { failure, dryRun, layout } }: { attempt: Attempt })
   const t = useTranslations("importing");
   // The columns' own card says what is missing.
   if (!failure || (failure.code === "bad_input" && layout?.missing.length)) return null;
+  // So does the words' card.
+  const isAsked = layout?.words.some(needsMeaning);
+  const errors = failure.errors.filter(({ statement }) => !(isAsked && asksForMeaning(statement)));
+  if (errors.length === 0 && failure.errors.length > 0) return null;
   const cutOff = !dryRun && ["offline", "unavailable"].includes(failure.code) ? t("cutOff") : undefined;
   const title = failure.code === "bad_input" ? t("refused") : failure.code === "too_large" ? t("tooLarge") : cutOff;
-  return <FailureNotice failure={failure} title={title} className="wrap-anywhere" />;
+  return (
+    <FailureNotice
+      failure={new ApiFailure(failure.code, failure.detail, errors)}
+      title={title}
+      className="wrap-anywhere"
+    />
+  );
+}
+
+function PreviewNotes({
+  answer: { accepted, duplicates, derivedRunIds, mappingChanged },
+}: {
+  answer: ImportDetail;
+}): ReactNode {
+  const t = useTranslations("importing");
+  return (
+    <div className="space-y-1 px-4 pb-2 text-sm text-muted empty:hidden">
+      {duplicates > 0 && <p>{t(accepted > 0 ? "someNew" : "nothingNew", { accepted, duplicates })}</p>}
+      {derivedRunIds > 0 && <p>{t("derivedRunIds", { count: derivedRunIds })}</p>}
+      {mappingChanged && accepted > 0 && <p>{t("remembered.ahead")}</p>}
+    </div>
+  );
 }
 
 export function ImportOutcome({ attempt, onImport }: { attempt: Attempt; onImport: () => void }): ReactNode {
@@ -123,28 +156,25 @@ export function ImportOutcome({ attempt, onImport }: { attempt: Attempt; onImpor
             </Link>
           }
         >
-          {t("doneHint")}
+          {answer.mappingChanged && <p>{t("remembered.saved")}</p>}
+          <p>{t("doneHint")}</p>
         </Notice>
       )}
-      <Warnings warnings={answer.warnings} />
+      <Warnings warnings={answer.warningStatements} />
       {dryRun && (
         <Card
           flush
           title={t("found", { count: accepted + duplicates })}
           className="pt-1.5"
           aside={
-            accepted > 0 && (
+            (accepted > 0 || answer.mappingChanged) && (
               <Button variant="primary" onClick={onImport}>
-                {t("submit", { count: accepted })}
+                {accepted > 0 ? t("submit", { count: accepted }) : t("remembered.save")}
               </Button>
             )
           }
         >
-          {duplicates > 0 && (
-            <p className="px-4 pb-2 text-sm text-muted">
-              {t(accepted > 0 ? "someNew" : "nothingNew", { accepted, duplicates })}
-            </p>
-          )}
+          <PreviewNotes answer={answer} />
           <ImportPreview records={records} total={accepted + duplicates} />
         </Card>
       )}

@@ -9,10 +9,11 @@ import { Card } from "@/components/ui/card";
 import { Notice } from "@/components/ui/notice";
 import { PageHeading, PageTitle } from "@/components/ui/page-heading";
 import { Byline } from "@/components/ui/time";
-import type { ImportView } from "@/lib/protocol/imports";
+import type { ImportView, RememberedMapping } from "@/lib/protocol/imports";
 import type { Field } from "@/lib/protocol/sheet-layout";
 import { ExportCard } from "./export-card";
 import { ImportSteps } from "./import-steps";
+import { RememberedMappings } from "./remembered-mappings";
 
 const TONES: Record<ImportView["status"], Tone> = {
   storing: "tone-blue",
@@ -56,7 +57,13 @@ function RecentImports({ imports }: { imports: ImportView[] }): ReactNode {
   );
 }
 
-export function ImportScreen({ imports, fields }: { imports: ImportView[]; fields: Field[] }): ReactNode {
+interface Props {
+  imports: ImportView[];
+  mappings: RememberedMapping[];
+  fields: Field[];
+}
+
+export function ImportScreen({ imports, mappings, fields }: Props): ReactNode {
   const t = useTranslations("importing");
   return (
     <>
@@ -69,6 +76,7 @@ export function ImportScreen({ imports, fields }: { imports: ImportView[]; field
         <CutOffNotices imports={imports} />
         <ImportSteps fields={fields} />
         <RecentImports imports={imports} />
+        <RememberedMappings mappings={mappings} />
         <ExportCard />
       </NeedsRole>
     </>

@@ -13,7 +13,9 @@ import { ENCODINGS, type Field, type SheetLayout } from "@/lib/protocol/sheet-la
 import { ColumnMapping } from "./column-mapping";
 import { ImportOutcome } from "./import-outcome";
 import { RecordDialog } from "./record-dialog";
-import { useImport, type Choices } from "./use-import";
+import { RememberedNotice } from "./remembered-mappings";
+import { useImport, type Attempt, type Choices } from "./use-import";
+import { WordMapping } from "./word-mapping";
 
 const SAMPLE_CSV = `job,period,runId,status,startedAt,lastSeenAt,lastStage,external,reason
 daily-report,2026-10-02,a1,failed,2026-10-03 09:00,2026-10-03 09:04,save,unknown,notify timed out`;
@@ -89,6 +91,28 @@ function ReadingChoices({ layout, choices, onChange }: ReadingChoicesProps): Rea
   );
 }
 
+interface MappingProps {
+  attempt: Attempt;
+  fields: Field[];
+  onChange: (change: Choices) => void;
+}
+
+const UNMAPPED: Choices = { mapping: undefined, words: undefined, remembered: undefined };
+
+/** A change sends the whole mapping in place of the remembered one, so that a choice can be taken back too. */
+function Mapping({ attempt: { layout, remembered, choices }, fields, onChange }: MappingProps): ReactNode {
+  if (!layout) return null;
+  const { mapping = {}, words = {} } = choices.remembered === "replace" ? choices : layout.applied;
+  const change = (part: Choices): void => onChange({ mapping, words, ...part, remembered: "replace" });
+  return (
+    <>
+      {remembered && <RememberedNotice remembered={remembered} onForgotten={() => onChange(UNMAPPED)} />}
+      <ColumnMapping layout={layout} fields={fields} mapping={mapping} onChange={(next) => change({ mapping: next })} />
+      <WordMapping words={layout.words} mapping={words} onChange={(next) => change({ words: next })} />
+    </>
+  );
+}
+
 export function ImportSteps({ fields }: { fields: Field[] }): ReactNode {
   const t = useTranslations("importing");
   const { ownZone } = usePreferences();
@@ -105,8 +129,15 @@ export function ImportSteps({ fields }: { fields: Field[] }): ReactNode {
   }
 
   function choose(next: File | undefined): void {
-    // A file that was mended keeps its mapping.
-    preview(next, file instanceof File && file.name === next?.name ? choices : {});
+    // A file that was fixed keeps the choices made for it. Its headers may have changed, so they replace nothing.
+    preview(next, file instanceof File && file.name === next?.name ? { ...choices, remembered: undefined } : {});
+  }
+
+  /** With the mapping that the preview used, whatever someone else has had remembered since. */
+  function store({ file: previewed, choices: chosen, layout, answer }: Attempt): void {
+    setChoices({ ...choices, ...UNMAPPED });
+    const remembered = answer?.mappingChanged ? "replace" : "ignore";
+    void send(previewed, { ...chosen, ...layout?.applied, remembered }, false);
   }
 
   return (
@@ -119,7 +150,7 @@ export function ImportSteps({ fields }: { fields: Field[] }): ReactNode {
               hint={t("fileHint")}
               type="file"
               required={!file}
-              // Choosing the same file again, once it is mended, must count as a change.
+              // Choosing the same file again, once it is fixed, must count as a change.
               onClick={(event) => (event.currentTarget.value = "")}
               onChange={({ target }) => choose(target.files?.[0])}
             />
@@ -144,6 +175,7 @@ export function ImportSteps({ fields }: { fields: Field[] }): ReactNode {
               maxLength={undefined}
               spellCheck={false}
               onChange={({ target }) => {
+                setChoices({ ...choices, remembered: undefined });
                 setFile(target.value ? new Blob([target.value]) : undefined);
                 show(undefined);
               }}
@@ -152,23 +184,18 @@ export function ImportSteps({ fields }: { fields: Field[] }): ReactNode {
           <ReadingChoices
             layout={attempt?.layout}
             choices={choices}
-            onChange={(change) => preview(file, { ...choices, ...change })}
+            onChange={(change) => preview(file, { ...choices, ...(!("dateOrder" in change) && UNMAPPED), ...change })}
           />
         </fieldset>
       </Form>
-      {attempt?.dryRun && attempt.layout && (
-        <ColumnMapping
-          layout={attempt.layout}
-          fields={fields}
-          mapping={choices.mapping ?? {}}
-          onChange={(mapping) => preview(file, { ...choices, mapping })}
-        />
+      {attempt?.dryRun && (
+        <Mapping attempt={attempt} fields={fields} onChange={(change) => preview(file, { ...choices, ...change })} />
       )}
       {attempt && (
         <ImportOutcome
           key={attempt.answer?.corrections[0]?.recordId}
           attempt={attempt}
-          onImport={() => send(attempt.file, attempt.choices, false)}
+          onImport={() => store(attempt)}
         />
       )}
       {(!attempt || !attempt.dryRun) && (

@@ -45,7 +45,7 @@ export function RecordDialog({
     >
       <div className="grid items-start gap-x-4 gap-y-3 sm:grid-cols-2">
         <TextField {...field("job")} required maxLength={200} />
-        <TextField {...field("runId")} required maxLength={200} />
+        <TextField {...field("runId")} maxLength={200} />
         <TextField {...field("period")} maxLength={200} hint={t("periodHint")} />
         <TextField {...field("input.id")} />
         <TextField {...field("startedAt")} type="datetime-local" />

@@ -1,11 +1,17 @@
 import { useRouter } from "next/navigation";
 import { useRef, useState } from "react";
-import { ApiFailure, withQuery, asFailure } from "@/components/ui/call-api";
+import { ApiFailure, withQuery, asFailure, failureOf } from "@/components/ui/call-api";
 import { SHEET_LIMITS } from "@/lib/connectors/sheet/limits";
-import type { ImportDetail, ImportEvent, ImportProgress } from "@/lib/protocol/imports";
+import type {
+  ImportDetail,
+  ImportEvent,
+  ImportProgress,
+  RememberedMapping,
+  RememberedUse,
+} from "@/lib/protocol/imports";
 import type { SheetChoices, SheetLayout } from "@/lib/protocol/sheet-layout";
 
-export type Choices = SheetChoices & { timeZone?: string };
+export type Choices = SheetChoices & { timeZone?: string; remembered?: RememberedUse };
 
 interface SendOptions {
   dryRun: boolean;
@@ -27,7 +33,7 @@ async function* linesOf(body: ReadableStream<Uint8Array<ArrayBuffer>>): AsyncGen
 /** Sends a file to import, and follows the answer to its end. */
 export async function sendFile(
   file: Blob,
-  { mapping, ...choices }: Choices,
+  { mapping, words, ...choices }: Choices,
   { dryRun, signal, onEvent }: SendOptions,
 ): Promise<ImportDetail> {
   if (file.size > SHEET_LIMITS.bytes) throw new ApiFailure("too_large");
@@ -38,18 +44,16 @@ export async function sendFile(
     dryRun,
     detail: true,
     mapping: mapping && JSON.stringify(mapping),
+    words: words && JSON.stringify(words),
   });
   const response = await fetch(path, { method: "POST", body: file, signal }).catch(() => {
     throw new ApiFailure("offline");
   });
-  if (!response.ok || !response.body) {
-    const answer = await response.json().catch(() => null);
-    throw new ApiFailure(answer?.code ?? "fault", answer?.detail ?? `HTTP ${response.status}`, answer?.errors);
-  }
+  if (!response.ok || !response.body) throw failureOf(await response.json().catch(() => null), response.status);
   for await (const line of linesOf(response.body)) {
     const event = JSON.parse(line) as ImportEvent;
     if (event.result) return event.result;
-    if (event.problem) throw new ApiFailure(event.problem.code, event.problem.detail, event.problem.errors);
+    if (event.problem) throw failureOf(event.problem);
     onEvent?.(event);
   }
   throw new ApiFailure("offline");
@@ -61,6 +65,7 @@ export interface Attempt {
   choices: Choices;
   dryRun: boolean;
   layout?: SheetLayout;
+  remembered?: RememberedMapping;
   /** While it is under way. */
   progress?: ImportProgress;
   answer?: ImportDetail;

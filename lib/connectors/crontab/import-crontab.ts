@@ -1,11 +1,13 @@
 import { z } from "zod";
 import { groupBy, mustGet } from "@/lib/base/collections";
-import { Problem, badInput } from "@/lib/base/errors";
+import { Problem, badInput, fieldError } from "@/lib/base/errors";
 import { jobKey, label } from "@/lib/base/fields";
+import { statements } from "@/lib/base/statement";
 import { applyDefinition } from "@/lib/core/definitions/apply-definition";
 import { setFieldOwner } from "@/lib/core/definitions/host-change";
 import { safeToRunAgain } from "@/lib/core/definitions/safe-to-run-again";
-import { lockOrCreateJobs } from "@/lib/core/jobs/load-jobs";
+import { findJobs, lockOrCreateJobs, takenKeys } from "@/lib/core/jobs/load-jobs";
+import { crontab as words } from "@/lib/i18n/en/crontab";
 import { requireJobAccess, requireRole } from "@/lib/platform/access/actor";
 import { keyedDigest } from "@/lib/platform/access/sealing";
 import { audit } from "@/lib/platform/audit/audit";
@@ -18,6 +20,9 @@ import { REPEAT_SAFE_GROUNDS } from "@/lib/rules/decision/stages";
 import { graceForRandomDelay } from "@/lib/rules/schedule/dialects";
 import type { Existing, Named } from "./name-jobs";
 import { planImport } from "./plan-import";
+import { say } from "./say";
+
+const lineProblem = statements("crontab.problem", words.problem);
 
 const lineNumber = z.string().regex(/^\d+$/);
 
@@ -40,18 +45,22 @@ type Input = z.infer<typeof crontabInput> & { address: string };
 /** A line's mark is in the entry that defined its job, where no later change to the job can lose it. */
 async function readExisting(): Promise<Existing> {
   // In this order, a job that another import has just made is known, and not mistaken for a stranger's.
-  const jobs = await read().job.findMany({ select: { key: true } });
+  const keys = await takenKeys();
   const entries = await read().auditEntry.findMany({
     where: { action: "job.defined", detail: { startsWith: '{"crontabLine":' } },
-    select: { job: true, detail: true },
+    select: { job: true, detail: true, at: true },
     orderBy: { id: "asc" },
   });
-  const imports = entries.map(({ job, detail }) => {
+  const jobs = await findJobs(entries.map(({ job }) => job ?? ""));
+  const imports = entries.flatMap(({ job: name, detail, at }) => {
+    // The entry outlives a job that is deleted, whose name a later job may have taken.
+    const job = jobs.get(jobKey(name ?? ""));
+    if (!job || job.createdAt > at) return [];
     const { crontabLine, crontabHost } = JSON.parse(detail) as { crontabLine: string; crontabHost?: string };
-    return { job: job ?? "", mark: crontabLine, hostMark: crontabHost };
+    return { job: job.name, mark: crontabLine, hostMark: crontabHost };
   });
   return {
-    keys: new Set(jobs.map(({ key }) => key)),
+    keys,
     imported: groupBy(imports, ({ mark }) => mark),
     markOf: keyedDigest,
   };
@@ -74,7 +83,7 @@ async function createJobs(tx: Tx, actor: Actor, lines: Named[], input: Input, no
     const job = mustGet(jobs, jobKey(line.name));
     // On PostgreSQL, another server can have made it between the look and the insert.
     if (!created.has(job.key) || job.createdAt.getTime() !== now.getTime() || job.definition.overlap === "allow") {
-      throw new Problem("conflict", `The job "${job.name}" was made just now. Nothing was imported: try again.`);
+      throw new Problem("conflict", say("madeMeanwhile", { job: job.name }));
     }
     job.confirmed = actor.kind === "person";
     const ground = input.safeToRunAgain?.[line.line] ?? null;
@@ -92,16 +101,16 @@ export async function importCrontab(actor: Actor, input: Input, serverUrl: strin
   const { answer, toCreate } = planImport(input, await readExisting(), serverUrl, now);
   for (const { name, status } of answer.jobs) if (status !== "wrapped") requireJobAccess(actor, name);
   for (const line of Object.keys(input.safeToRunAgain ?? {})) {
-    if (actor.kind !== "person") throw new Problem("forbidden", "Only a person can mark a job as safe to run again.");
+    if (actor.kind !== "person") throw new Problem("forbidden", say("onlyPeople"));
     if (!toCreate.some((job) => job.line === Number(line))) {
-      const message = `Line ${line} makes no new job. For a job that exists, use the switch on its page.`;
-      throw badInput({ path: `safeToRunAgain.${line}`, message });
+      throw badInput(fieldError(`safeToRunAgain.${line}`, say("notNew", { line })));
     }
   }
   if (input.dryRun) return answer;
 
   const badNames = answer.problems.filter(({ code }) => code === "badName" || code === "nameTaken");
-  if (badNames.length > 0) throw badInput(...badNames.map(({ line, message }) => ({ path: `names.${line}`, message })));
+  if (badNames.length > 0)
+    throw badInput(...badNames.map(({ line, code }) => fieldError(`names.${line}`, lineProblem(code))));
   if (toCreate.length > 0) await write((tx) => createJobs(tx, actor, toCreate, input, now));
   return answer;
 }

@@ -1,3 +1,4 @@
+import { fieldErrors } from "@/lib/base/errors";
 import { jobKey, jobName } from "@/lib/base/fields";
 import type { CrontabJob } from "@/lib/protocol/crontab";
 import type { Entry } from "./read-crontab";
@@ -79,7 +80,7 @@ export function nameJobs(entries: Entry[], naming: Naming, existing: Existing): 
       return { ...entry, mark, name: known, status: "known", renamable: false };
     if (names[line] === undefined) return null;
     const { data: name, error } = jobName.safeParse(names[line]);
-    if (error) return { line, code: "badName", detail: error.issues[0]?.message };
+    if (error) return { line, code: "badName", detail: fieldErrors(error)[0]?.statement };
     if (ofWrapped.has(jobKey(name)) || !take(name)) return { line, code: "nameTaken" };
     return fresh(entry, mark, name);
   }

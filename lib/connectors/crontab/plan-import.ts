@@ -103,7 +103,15 @@ export function planImport(
     jobs: jobs.map(({ line, name, status, renamable, schedule, user, command }) => {
       return { line, name, status, renamable, schedule, user, command };
     }),
-    problems: flaws.sort((a, b) => a.line - b.line).map((flaw) => ({ ...flaw, message: words.problem[flaw.code] })),
+    problems: flaws
+      .sort((a, b) => a.line - b.line)
+      .map(({ line, code, detail }) => ({
+        line,
+        code,
+        message: words.problem[code],
+        detail: detail?.text,
+        detailStatement: detail,
+      })),
     notes: [...findNotes(jobs, input.timeZone), ...lineEnds].map((note) => ({
       ...note,
       message: words.note[note.code],

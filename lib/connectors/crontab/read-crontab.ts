@@ -1,10 +1,12 @@
-import { badInput } from "@/lib/base/errors";
+import { badInput, fieldError } from "@/lib/base/errors";
+import type { Statement } from "@/lib/base/statement";
 import type { CrontabJob } from "@/lib/protocol/crontab";
 import { scheduleErrors } from "@/lib/rules/schedule/check-schedule";
 import { leadingTimeFields } from "@/lib/rules/schedule/dialects";
 import { isTimeZone } from "@/lib/rules/schedule/zones";
 import { POSIX_SHELL } from "@/lib/rules/shell/quote";
 import { readLines, splitInput, splitLines, type JobLine, type Flaw } from "./read-lines";
+import { say } from "./say";
 import { isKnownProgram } from "./suggest-name";
 import { readWrapping, type Wrapping } from "./wrap-line";
 
@@ -63,7 +65,7 @@ function readSchedule({ line, when, variables }: JobLine, reading: Reading, now:
   if (!isTimeZone(timeZone)) return { line, code: "badZone" };
   const schedule = { cron: when, timeZone };
   const [error] = scheduleErrors(schedule, { unit: "slot", offset: 0 }, now.getTime());
-  if (error || when.length > 200) return { line, code: "badSchedule", detail: error?.message };
+  if (error || when.length > 200) return { line, code: "badSchedule", detail: error?.statement };
   return NOT_CRON.test(when) ? { line, code: "otherDialect" } : schedule;
 }
 
@@ -73,7 +75,7 @@ function extraFieldFlaw({ line, when, rest }: JobLine, now: Date): Flaw[] {
   if (extra.length === 0 || when.startsWith("@")) return [];
   const schedule = { cron: [when, ...extra].join(" "), timeZone: "UTC" };
   const [error] = scheduleErrors(schedule, { unit: "slot", offset: 0 }, now.getTime());
-  return [{ line, code: "otherDialect", detail: error?.message }];
+  return [{ line, code: "otherDialect", detail: error?.statement }];
 }
 
 function readEntry(job: JobLine, reading: Reading, now: Date): Entry | Flaw {
@@ -94,30 +96,23 @@ function readEntry(job: JobLine, reading: Reading, now: Date): Entry | Flaw {
   return { line, head, when, schedule, user: split.user, command, shell, variables, wrapping };
 }
 
-function refuse(path: string, message: string): never {
-  throw badInput({ path, message });
+function refuse(path: string, cause: Statement): never {
+  throw badInput(fieldError(path, cause));
 }
 
 export function readCrontab(text: string, reading: Reading, now: Date): Crontab {
-  if (!isTimeZone(reading.timeZone)) refuse("timeZone", "Give a zone such as Asia/Tokyo or UTC.");
+  if (!isTimeZone(reading.timeZone)) refuse("timeZone", say("badZone"));
   const lines = splitLines(text);
-  if (lines.length > MOST_LINES) refuse("crontab", `It has more than ${MOST_LINES} lines. Import it in parts.`);
+  if (lines.length > MOST_LINES) refuse("crontab", say("tooManyLines", { most: MOST_LINES }));
   const long = lines.findIndex((line) => line.length > LONGEST_LINE);
-  if (long >= 0)
-    refuse("crontab", `Line ${long + 1} has more than ${LONGEST_LINE} characters, which cron would not take.`);
+  if (long >= 0) refuse("crontab", say("longLine", { line: long + 1, most: LONGEST_LINE }));
   const { jobs: jobLines, flaws } = readLines(lines);
-  if (jobLines.length > MOST_JOBS) refuse("crontab", `It has more than ${MOST_JOBS} job lines. Import it in parts.`);
+  if (jobLines.length > MOST_JOBS) refuse("crontab", say("tooManyJobs", { most: MOST_JOBS }));
   // Before the user column is looked for, where a sixth field would pass for a user.
   const extraFields = jobLines.flatMap((job) => extraFieldFlaw(job, now));
   const jobs = jobLines.filter((job) => !extraFields.some(({ line }) => line === job.line));
 
-  const userColumn =
-    reading.userColumn ??
-    hasUserColumn(jobs) ??
-    refuse(
-      "userColumn",
-      "The word after each schedule could be a user or a program. Say whether there is a user column.",
-    );
+  const userColumn = reading.userColumn ?? hasUserColumn(jobs) ?? refuse("userColumn", say("userColumn"));
   const read = jobs.map((job) => readEntry(job, { ...reading, userColumn }, now));
   const entries = read.filter((each): each is Entry => !("code" in each));
   return { lines, entries, flaws: [...flaws, ...extraFields, ...read.filter((each) => "code" in each)], userColumn };

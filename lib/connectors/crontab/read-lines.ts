@@ -1,3 +1,4 @@
+import type { Statement } from "@/lib/base/statement";
 import type { LineProblem } from "@/lib/protocol/crontab";
 
 export interface JobLine {
@@ -15,7 +16,7 @@ export interface JobLine {
 export interface Flaw {
   line: number;
   code: LineProblem;
-  detail?: string;
+  detail?: Statement;
 }
 
 const VARIABLE =

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { groupBy, chunks } from "@/lib/base/collections";
 import { jobKey } from "@/lib/base/fields";
 import { defineJob } from "@/lib/core/definitions/define-job";
-import { findJob, lockJob } from "@/lib/core/jobs/load-jobs";
+import { findJob, lockJob, takenKeys } from "@/lib/core/jobs/load-jobs";
 import { pings as words } from "@/lib/i18n/en/pings";
 import { requireRole } from "@/lib/platform/access/actor";
 import { audit } from "@/lib/platform/audit/audit";
@@ -21,13 +21,13 @@ interface Planned extends Pick<CheckRow, "job" | "action"> {
 
 /** What importing these would do. It changes nothing, so the preview and the import cannot differ. */
 async function planImport(checks: Check[]): Promise<Planned[]> {
-  const jobs = await read().job.findMany({ select: { key: true, name: true } });
-  const nameByKey = new Map(jobs.map(({ key, name }) => [key, name]));
-  const takenKeys = new Set(nameByKey.keys());
+  const jobs = await read().job.findMany({ select: { id: true, name: true } });
+  const nameById = new Map(jobs.map(({ id, name }) => [id, name]));
+  const taken = await takenKeys();
   const rows = await read().pingCheck.findMany({
-    select: { jobKey: true, slug: true, importedAs: true, standIn: true, keywords: true },
+    select: { id: true, jobKey: true, slug: true, importedAs: true, standIn: true, keywords: true },
   });
-  const here = rows.map((row) => ({ ...row, job: nameByKey.get(row.jobKey) ?? row.jobKey }));
+  const here = rows.map(({ id, ...row }) => ({ ...row, job: nameById.get(id) ?? row.jobKey }));
   const imported = new Map(here.map((row) => [row.importedAs, row]));
   const bySlug = groupBy(here, (row) => row.slug);
 
@@ -41,14 +41,14 @@ async function planImport(checks: Check[]): Promise<Planned[]> {
     }
     // The client may have moved first, and made its job with `create=1`.
     const early = slug ? bySlug.get(slug)?.find((row) => !row.importedAs) : undefined;
-    const job = early?.job ?? freeName(check.name, takenKeys);
+    const job = early?.job ?? freeName(check.name, taken);
     const row = Object.assign(early ?? { job, jobKey: jobKey(job), slug }, {
       keywords: check.keywords && JSON.stringify(check.keywords),
       importedAs: uniqueKey,
       standIn: !check.uuid,
     });
     imported.set(uniqueKey, row);
-    takenKeys.add(row.jobKey);
+    taken.add(row.jobKey);
     if (slug && !early) bySlug.set(slug, [...(bySlug.get(slug) ?? []), row]);
     const renamed = !early && job !== check.name;
     return {

@@ -1,14 +1,19 @@
 import { createHash } from "node:crypto";
 import { z } from "zod";
-import { badInput } from "@/lib/base/errors";
+import { badInput, fieldError } from "@/lib/base/errors";
 import { cutTo, jobName, label, storable } from "@/lib/base/fields";
+import { invalid, saying } from "@/lib/base/invalid";
 import { MASK, maskPingAddresses } from "@/lib/base/mask-secrets";
+import { statements } from "@/lib/base/statement";
+import { importErrors } from "@/lib/i18n/en/import-errors";
 import type { JobInput } from "@/lib/protocol/job-definition";
 import { scheduleErrors } from "@/lib/rules/schedule/check-schedule";
 import type { Schedule } from "@/lib/rules/schedule/types";
 import { pingedDefinition } from "./checks";
 import { SLUG, UUID, type Keywords } from "./read-ping";
 import type { CheckNote } from "./views";
+
+const say = statements("importErrors.healthchecks", importErrors.healthchecks);
 
 const MOST_CHECKS = 10_000;
 const MOST_TAGS = 20;
@@ -19,16 +24,16 @@ const text = z
   .nullish()
   .transform((value) => storable(value ?? "").trim());
 const keywordList = text
-  .refine((list) => list.length <= 1000, "Give at most 1,000 characters.")
+  .refine((list) => list.length <= 1000, saying(invalid("tooLong", { most: 1000 })))
   .transform((list) => list.split(",").flatMap((word) => word.trim() || []));
 const seconds = z
-  .int({ error: "Give a whole number of seconds." })
+  .int(saying(say("notSeconds")))
   .min(0)
   .max(100 * 365 * 86_400);
 
 const checkSchema = z.object({
   name: text,
-  slug: text.refine((slug) => !slug || SLUG.test(slug), "A slug is up to 100 of a-z, 0-9, hyphens and underscores."),
+  slug: text.refine((slug) => !slug || SLUG.test(slug), saying(say("badSlug"))),
   tags: text,
   desc: text,
   grace: seconds,
@@ -37,9 +42,9 @@ const checkSchema = z.object({
   tz: text,
   status: text,
   methods: text,
-  uuid: text.refine((uuid) => !uuid || UUID.test(uuid), "This is not a UUID."),
+  uuid: text.refine((uuid) => !uuid || UUID.test(uuid), saying(say("badUuid"))),
   ping_url: text,
-  unique_key: text.refine((key) => /^([0-9a-f]{40})?$/.test(key), "Give 40 hexadecimal digits."),
+  unique_key: text.refine((key) => /^([0-9a-f]{40})?$/.test(key), saying(say("badKey"))),
   filter_http_body: z.boolean().nullish(),
   filter_default_fail: z.boolean().nullish(),
   failure_kw: keywordList,
@@ -52,10 +57,8 @@ type Sent = z.output<typeof checkSchema>;
 
 export const checksReply = z.object({
   checks: z
-    .array(checkSchema, {
-      error: "Give the reply of Healthchecks' GET /api/v3/checks/, which has a list named checks.",
-    })
-    .max(MOST_CHECKS, `Give at most ${MOST_CHECKS} checks at once.`),
+    .array(checkSchema, saying(say("notTheList")))
+    .max(MOST_CHECKS, saying(say("tooMany", { most: MOST_CHECKS }))),
 });
 
 export interface Check {
@@ -93,7 +96,7 @@ function readCheck(sent: Sent, at: number, now: Date): Check {
   // Older versions give the UUID only as the end of the address.
   const uuid = [sent.uuid, sent.ping_url.slice(-36)].find((value) => UUID.test(value))?.toLowerCase() ?? null;
   const uniqueKey = uuid ? uniqueKeyOf(uuid) : sent.unique_key;
-  if (!uniqueKey) throw badInput({ path: `checks.${at}`, message: "It has no uuid, ping_url or unique_key." });
+  if (!uniqueKey) throw badInput(fieldError(`checks.${at}`, say("noId")));
   const forViewers = (words: string): string => maskPingAddresses(uuid ? words.replaceAll(uuid, MASK) : words);
 
   const schedule = scheduleOf(sent, now);

@@ -1,7 +1,7 @@
 import { groupBy, mustGet } from "@/lib/base/collections";
 import { digest } from "@/lib/base/digest";
 import { defineJob } from "@/lib/core/definitions/define-job";
-import { findJob, lockJobs } from "@/lib/core/jobs/load-jobs";
+import { findJob, lockJobs, takenKeys } from "@/lib/core/jobs/load-jobs";
 import { SLACK_SECONDS, type Pairing } from "@/lib/core/records/ping-pairing";
 import { storeRecords, type Submission } from "@/lib/core/records/store-records";
 import { write, read } from "@/lib/platform/database/database";
@@ -123,8 +123,7 @@ const submit = sharedCommits<Ping, Stored>(
 function createCheck(slug: string, now: Date): Promise<boolean> {
   return changeChecks(async (tx) => {
     if (await tx.pingCheck.findFirst({ where: { slug } })) return false;
-    const alike = await tx.job.findMany({ where: { key: { startsWith: slug } }, select: { key: true } });
-    const name = freeName(slug, new Set(alike.map(({ key }) => key)));
+    const name = freeName(slug, await takenKeys());
     await defineJob(PINGER, name, NEW_CHECK, now);
     await addCheck(tx, await findJob(name), { slug });
     return true;

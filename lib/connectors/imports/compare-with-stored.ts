@@ -1,13 +1,17 @@
 import { groupBy } from "@/lib/base/collections";
+import type { Statement } from "@/lib/base/statement";
 import { checkMemory, givingWay } from "@/lib/connectors/sheet/pacing";
 import { loadPeriods } from "@/lib/core/periods/load-periods";
 import { newPeriod, periodId } from "@/lib/core/periods/period";
 import { ORIGIN } from "@/lib/core/records/origin";
-import { recordWarnings, warn, type Receipt } from "@/lib/core/records/store-records";
-import { isPastRetention, pastRetentionWarning } from "@/lib/core/records/tombstone";
+import { MOST_WARNINGS, pastRetentionWarning, recordWarnings } from "@/lib/core/records/record-warnings";
+import { isPastRetention } from "@/lib/core/records/tombstone";
 import type { Correction } from "@/lib/protocol/imports";
+import { assignRuns, hasDerivedId } from "./assign-runs";
 import { findCorrections, findPutBack, sameSheetAs, type OtherJobs } from "./find-corrections";
 import { batchesOf, isStandIn, weightOf, type PeriodRows } from "./group-periods";
+import { findMovedStarts, type DerivedRow } from "./moved-starts";
+import { say } from "./say";
 import {
   contentKey,
   fileRows,
@@ -16,10 +20,15 @@ import {
   recordsLike,
   withoutKnownExports,
   type FileRow,
+  type StoredRecord,
   type StrayRecord,
 } from "./stored-records";
 
-interface Comparison extends Receipt {
+interface Comparison {
+  accepted: number;
+  duplicates: number;
+  /** By their text. */
+  warnings: Map<string, Statement>;
   /** The periods that have something new. */
   changed: PeriodRows[];
   /** By the ID of the record that is replaced. */
@@ -33,15 +42,39 @@ interface WholeFile {
   sharingRows: Set<string>;
   /** By the record's ID. */
   ofOtherJobs: Map<string, OtherJobs>;
+  derivedRows: DerivedRow[];
 }
 
 const ROWS_AT_ONCE = 250;
 const idOf = ({ job, period }: PeriodRows): string => periodId(job, period);
 
+function warn({ warnings }: Comparison, more: Statement[]): void {
+  for (const warning of more) if (warnings.size < MOST_WARNINGS) warnings.set(warning.text, warning);
+}
+
+/** For a period that gets new rows. */
+function periodWarnings({ job, period, records }: PeriodRows): Statement[] {
+  const hasNoOrder =
+    records.length > 1 && records.some((record) => hasDerivedId(record) && !record.startedAt && !record.lastSeenAt);
+  return [
+    ...(job.archivedAt ? [say("archived", { job: job.name })] : []),
+    ...(hasNoOrder ? [say("orderOfRows", { job: job.name, period })] : []),
+  ];
+}
+
+function settleRunIds(group: PeriodRows, stored: StoredRecord[], file: WholeFile): void {
+  assignRuns(group, stored);
+  for (const record of isStandIn(group.job) ? [] : group.records.filter(hasDerivedId)) {
+    const since = stored.find(({ runId }) => runId === record.runId)?.id;
+    file.derivedRows.push({ job: group.job, periodId: idOf(group), record, since });
+  }
+}
+
 async function compareBatch(batch: PeriodRows[], file: WholeFile, result: Comparison, now: Date): Promise<void> {
   const known = batch.filter(({ job }) => !isStandIn(job));
   const periods = await loadPeriods(new Set(known.map(({ job }) => job)), known.map(idOf));
   const stored = groupBy(await recordsInPeriods([...periods.keys()]), (record) => record.periodId);
+  for (const group of batch) settleRunIds(group, stored.get(idOf(group)) ?? [], file);
   const unknown = new Set(await withoutKnownExports(batch.flatMap(({ records }) => records)));
   const compared = batch.map((group) => ({
     group,
@@ -78,12 +111,10 @@ async function compareBatch(batch: PeriodRows[], file: WholeFile, result: Compar
     result.accepted += added;
     result.duplicates += group.records.length - added;
     if (added > 0) result.changed.push(group);
+    if (added > 0) warn(result, periodWarnings(group));
     for (const { runId, report, twin } of rows) {
       warn(result, recordWarnings(period, runId, report));
-      if (twin?.voidReason)
-        warn(result, [
-          `A row of the run "${runId}" of "${group.job.name}" was voided earlier, and stays void. To let it count, undo the void on its period's page.`,
-        ]);
+      if (twin?.voidReason) warn(result, [say("staysVoid", { runId, job: group.job.name })]);
     }
     for (const correction of corrects ? findCorrections(evidence) : [])
       result.corrections.set(correction.recordId, correction);
@@ -99,12 +130,13 @@ export async function compareWithStored(
   now: Date,
   onProgress: (rows: number) => void,
 ): Promise<Comparison> {
-  const result: Comparison = { accepted: 0, duplicates: 0, warnings: [], changed: [], corrections: new Map() };
+  const result: Comparison = { accepted: 0, duplicates: 0, warnings: new Map(), changed: [], corrections: new Map() };
   const file: WholeFile = {
     periods: new Map(groups.filter(({ job }) => !isStandIn(job)).map((group) => [idOf(group), group])),
     canCorrect: await anyCorrectable(),
     sharingRows: new Set(),
     ofOtherJobs: new Map(),
+    derivedRows: [],
   };
   for (const batch of batchesOf(groups, weightOf, ROWS_AT_ONCE)) {
     checkMemory();
@@ -113,5 +145,10 @@ export async function compareWithStored(
   }
   const isSameSheet = await sameSheetAs(name, file.sharingRows);
   for (const [id, other] of file.ofOtherJobs) if (!isSameSheet(other)) result.corrections.delete(id);
+  // A file that shares no row with an earlier one has only new runs, and leaves the earlier ones out as a matter of course.
+  const moved = await findMovedStarts(file.sharingRows.size > 0 ? file.derivedRows : [], ({ importId }, job) =>
+    isSameSheet({ importId, from: job.name, to: job.name }),
+  );
+  for (const correction of moved) result.corrections.set(correction.recordId, correction);
   return result;
 }

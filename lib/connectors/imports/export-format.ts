@@ -56,6 +56,9 @@ const COLUMNS = {
   leftRunning: "json",
   usedWorkFolder: "json",
   skippedBy: "text",
+  reasonStatement: "json",
+  noteStatements: "json",
+  "artifact.bytes": "json",
 } as const;
 
 type Fields = Record<string, unknown>;

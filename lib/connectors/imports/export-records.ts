@@ -3,7 +3,7 @@ import { chunks } from "@/lib/base/collections";
 import { jobName } from "@/lib/base/fields";
 import { givingWay } from "@/lib/connectors/sheet/pacing";
 import type { Job } from "@/lib/core/jobs/job";
-import { findJob } from "@/lib/core/jobs/load-jobs";
+import { findJob, jobsById } from "@/lib/core/jobs/load-jobs";
 import { requireRole } from "@/lib/platform/access/actor";
 import { audit } from "@/lib/platform/audit/audit";
 import { read, write } from "@/lib/platform/database/database";
@@ -71,13 +71,15 @@ export async function exportRecords(
 ): Promise<AsyncIterable<string>> {
   requireRole(actor, "responder");
   const only = job ? await findJob(job) : undefined;
-  const jobs = await read().job.findMany({ where: { id: only?.id }, select: { name: true }, orderBy: { id: "asc" } });
+  const jobs = await read().job.findMany({ where: { id: only?.id }, select: { id: true }, orderBy: { id: "asc" } });
   await write((tx) => audit(tx, { actor, action: "record.exported", at: now, job: only?.name, detail: { format } }));
 
   async function* parts(): AsyncGenerator<string> {
     if (format === "csv") yield CSV_HEADER;
-    for (const { name } of jobs) {
-      for await (const part of partsOfJob(await findJob(name), WRITE_LINE[format])) {
+    for (const { id } of jobs) {
+      // It may have been renamed or deleted since the export began.
+      const current = (await jobsById([id])).get(id);
+      for await (const part of current ? partsOfJob(current, WRITE_LINE[format]) : []) {
         await admitAgain();
         yield part;
       }

@@ -15,7 +15,7 @@ interface Evidence {
   strays: (row: FileRow) => StrayRecord[];
 }
 
-const periodOf = ({ periodId }: StoredRecord): string => periodId.slice(periodId.indexOf("/") + 1);
+export const periodOf = ({ periodId }: StoredRecord): string => periodId.slice(periodId.indexOf("/") + 1);
 
 /**
  * The imported records that the file no longer has, and that one of its rows corrects. A row that is stored already

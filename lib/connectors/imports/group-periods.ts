@@ -1,13 +1,14 @@
 import { chunks, groupBy, mustGet } from "@/lib/base/collections";
-import { badInput } from "@/lib/base/errors";
+import { badInput, fieldError } from "@/lib/base/errors";
 import { jobKey } from "@/lib/base/fields";
 import { bytesOnHeap, checkMemory, inBatches, pause } from "@/lib/connectors/sheet/pacing";
-import { jobFromRow, type Job } from "@/lib/core/jobs/job";
-import { unconfirmedJob } from "@/lib/core/jobs/load-jobs";
+import type { Job } from "@/lib/core/jobs/job";
+import { findJobs, unconfirmedJob } from "@/lib/core/jobs/load-jobs";
 import { ORIGIN, type TracedRecord } from "@/lib/core/records/origin";
 import { placeRecords } from "@/lib/core/records/place-records";
 import { read } from "@/lib/platform/database/database";
 import { isCron } from "@/lib/rules/schedule/types";
+import { say } from "./say";
 
 /** All that a file says about one period, in the file's order. It is stored whole or not at all. */
 export interface PeriodRows {
@@ -47,13 +48,17 @@ export function* batchesOf<Group>(
   if (batch.length > 0) yield batch;
 }
 
-/** A job that does not exist yet has a stand-in, with an ID that no stored row has. */
+/** A former name gives the same object as the present one. A new job has a stand-in, with an ID that no stored row has. */
 async function jobsByKey(keys: string[], now: Date): Promise<Map<string, Job>> {
   const jobs = new Map<string, Job>();
+  const byId = new Map<number, Job>();
   for (const some of chunks(keys, ROWS_AT_ONCE)) {
-    for (const row of await read().job.findMany({ where: { key: { in: some } } })) jobs.set(row.key, jobFromRow(row));
-    for (const key of some)
-      if (!jobs.has(key)) jobs.set(key, { ...unconfirmedJob(key, "by_hand", now), id: -1 - jobs.size });
+    const found = await findJobs(some);
+    for (const key of some) {
+      const job = found.get(key) ?? { ...unconfirmedJob(key, "by_hand", now), id: -1 - jobs.size };
+      if (!byId.has(job.id)) byId.set(job.id, job);
+      jobs.set(key, mustGet(byId, job.id));
+    }
     await pause();
   }
   return jobs;
@@ -85,15 +90,10 @@ function oldestFirst(job: Job, groups: PeriodRows[]): PeriodRows[] {
 }
 
 function checkRuns({ job, period, records }: PeriodRows): void {
-  if (
-    records.length <= MOST_RUNS_IN_A_PERIOD ||
-    new Set(records.map(({ runId }) => runId)).size <= MOST_RUNS_IN_A_PERIOD
-  )
-    return;
-  throw badInput({
-    path: "period",
-    message: `The period "${period}" of "${job.name}" has more than ${MOST_RUNS_IN_A_PERIOD} runs. A period is work that happens once: give each piece of work its own.`,
-  });
+  if (records.length <= MOST_RUNS_IN_A_PERIOD) return;
+  const runs = new Set(records.map((record) => (record[ORIGIN]?.hasDerivedId ? record : record.runId)));
+  if (runs.size > MOST_RUNS_IN_A_PERIOD)
+    throw badInput(fieldError("period", say("tooManyRuns", { period, job: job.name, most: MOST_RUNS_IN_A_PERIOD })));
 }
 
 function* weighed(job: Job, byPeriod: Map<string, TracedRecord[]>): Generator<PeriodRows> {
@@ -102,11 +102,11 @@ function* weighed(job: Job, byPeriod: Map<string, TracedRecord[]>): Generator<Pe
 
 /** Job by job, so that one commit locks few of them. */
 export async function groupPeriods(records: TracedRecord[], now: Date): Promise<PeriodRows[]> {
-  const byJob = groupBy(records, ({ job }) => jobKey(job));
-  const jobs = await jobsByKey([...byJob.keys()], now);
+  const keys = new Map([...new Set(records.map(({ job }) => job))].map((name) => [name, jobKey(name)]));
+  const jobs = await jobsByKey([...new Set(keys.values())], now);
   const all: PeriodRows[][] = [];
-  for (const [key, own] of byJob) {
-    const job = mustGet(jobs, key);
+  for (const [job, own] of groupBy(records, (record) => mustGet(jobs, mustGet(keys, record.job)))) {
+    for (const record of own) if (keys.get(record.job) !== job.key) record.job = job.name;
     if (isStandIn(job)) Object.assign(job.definition, own[0]?.[ORIGIN]?.exported?.jobRules);
     const inferred = await inferPeriods(job, own, now);
     const byPeriod = groupBy(own, (record) => record.period ?? mustGet(inferred, record));

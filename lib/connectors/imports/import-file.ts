@@ -1,50 +1,25 @@
-import { z } from "zod";
 import { digest } from "@/lib/base/digest";
 import { Problem } from "@/lib/base/errors";
-import { label, jobKey } from "@/lib/base/fields";
+import { jobKey } from "@/lib/base/fields";
 import { maskFields } from "@/lib/base/mask-secrets";
-import { FIELDS } from "@/lib/connectors/sheet/columns";
-import { DATE_ORDERS } from "@/lib/connectors/sheet/dates";
+import type { Statement } from "@/lib/base/statement";
 import { checkMemory } from "@/lib/connectors/sheet/pacing";
 import { jobFromRow, timeZoneOf } from "@/lib/core/jobs/job";
 import { withMaskedNames } from "@/lib/core/records/clean-record";
-import type { TracedRecord } from "@/lib/core/records/origin";
+import { ORIGIN, type TracedRecord } from "@/lib/core/records/origin";
 import { requireRole } from "@/lib/platform/access/actor";
 import { read } from "@/lib/platform/database/database";
 import type { Actor } from "@/lib/protocol/access";
-import type { ImportAnswer, ImportDetail, ImportEvent } from "@/lib/protocol/imports";
-import { ENCODINGS } from "@/lib/protocol/sheet-layout";
-import { isTimeZone } from "@/lib/rules/schedule/zones";
+import type { ImportAnswer, ImportDetail, ImportEvent, RememberedMapping } from "@/lib/protocol/imports";
+import { namesOf } from "@/lib/protocol/job-names";
+import { hasDerivedId } from "./assign-runs";
 import { compareWithStored } from "./compare-with-stored";
 import { readExport } from "./export-format";
 import { groupPeriods } from "./group-periods";
+import type { ImportQuery } from "./import-query";
+import { findMapping, mappingChange, type MappingChange } from "./remembered-mappings";
+import { say } from "./say";
 import { storeFile } from "./store-file";
-
-const mapping = z
-  .string()
-  .transform((text, context): unknown => {
-    try {
-      return JSON.parse(text);
-    } catch {
-      context.addIssue('Give a JSON object, such as {"Task": "job", "Memo": null}.');
-      return z.NEVER;
-    }
-  })
-  .pipe(z.record(z.string(), z.enum(FIELDS).nullable()));
-
-const readingChoices = z.object({
-  timeZone: z.string().refine(isTimeZone, "Give an IANA time zone, such as Asia/Tokyo.").optional(),
-  mapping: mapping.optional(),
-  worksheet: z.string().max(200).optional(),
-  encoding: z.enum(ENCODINGS).optional(),
-  dateOrder: z.enum(DATE_ORDERS).optional(),
-});
-
-export const importQuery = readingChoices.extend({
-  dryRun: z.stringbool().default(false),
-  detail: z.stringbool().optional(),
-  name: label(255).optional(),
-});
 
 const RECORDS_PREVIEWED = 20;
 const CORRECTIONS_LISTED = 1000;
@@ -57,36 +32,52 @@ interface ImportWatcher {
 }
 
 async function jobZones(): Promise<Map<string, string | null>> {
-  const jobs = await read().job.findMany({ where: { watched: true } });
-  return new Map(jobs.map((row) => [row.key, timeZoneOf(jobFromRow(row))]));
+  const jobs = (await read().job.findMany({ where: { watched: true } })).map(jobFromRow);
+  return new Map(jobs.flatMap((job) => namesOf(job).map((name) => [jobKey(name), timeZoneOf(job)])));
+}
+
+interface ReadFile {
+  records: TracedRecord[];
+  warnings: Statement[];
+  /** The remembered mapping, if it was used. */
+  used?: RememberedMapping;
+  mapping?: MappingChange;
 }
 
 /** Every record of the file, or a refusal that names its bad rows. */
 async function readFile(
   bytes: Buffer,
-  { timeZone, mapping, worksheet, encoding, dateOrder }: z.infer<typeof readingChoices>,
+  { timeZone, mapping, words, remembered, worksheet, encoding, dateOrder }: ImportQuery,
   now: Date,
   tell: (event: ImportEvent) => void,
-): Promise<{ records: TracedRecord[]; warnings: string[] }> {
+): Promise<ReadFile> {
   tell({ progress: { step: "opening", share: 0 } });
-  const exported = !mapping && (await readExport(bytes, now));
+  const exported = !mapping && !words && (await readExport(bytes, now));
   if (exported) return { records: exported, warnings: [] };
 
   // The readers and their libraries are 1.4 MB of code, so a start does not load them.
   const { openSheet } = await import("@/lib/connectors/sheet/read-sheet");
   const zones = await jobZones();
+  const found: { headers: string[]; stored?: RememberedMapping; used?: RememberedMapping } = { headers: [] };
   const sheet = await openSheet(bytes, {
-    ...{ timeZone, mapping, worksheet, encoding, dateOrder },
+    ...{ timeZone, mapping, words, worksheet, encoding, dateOrder },
     zoneOfJob: (job) => zones.get(jobKey(job)) ?? undefined,
+    async recall(headers) {
+      const stored = await findMapping(headers);
+      return Object.assign(found, { headers, stored, used: remembered === "use" ? stored : undefined }).used;
+    },
     onProgress: (share) => tell({ progress: { step: "opening", share } }),
   });
-  tell({ layout: sheet.layout });
+  const { headers, stored, used } = found;
+  tell({ layout: sheet.layout, remembered: used });
   const records: TracedRecord[] = [];
   for await (const batch of sheet.batches()) {
-    for (const { record } of batch) records.push(withMaskedNames(record));
+    for (const { record, hasDerivedId } of batch)
+      records.push(hasDerivedId ? { ...withMaskedNames(record), [ORIGIN]: { hasDerivedId } } : withMaskedNames(record));
     tell({ progress: { step: "reading", share: records.length / sheet.rowCount } });
   }
-  return { records, warnings: sheet.warnings };
+  const change = remembered === "ignore" ? undefined : mappingChange(headers, sheet.layout, stored);
+  return { records, warnings: sheet.warnings(), used, mapping: change };
 }
 
 /**
@@ -96,7 +87,7 @@ async function readFile(
 export async function importFile(
   actor: Actor,
   bytes: Buffer,
-  query: z.infer<typeof importQuery>,
+  query: ImportQuery,
   now: Date,
   { tell = () => undefined, beforeCommit = () => undefined }: ImportWatcher = {},
 ): Promise<ImportAnswer | ImportDetail> {
@@ -105,8 +96,9 @@ export async function importFile(
   const began = Date.now();
   const clock = (): Date => new Date(now.getTime() + Date.now() - began);
 
-  const { records, warnings } = await readFile(bytes, query, now, tell);
+  const { records, warnings, used, mapping } = await readFile(bytes, query, now, tell);
   const total = records.length;
+  const derivedRunIds = records.filter(hasDerivedId).length;
   const periods = await groupPeriods(records, now);
   const found = await compareWithStored(periods, query.name, now, (rows) =>
     tell({ progress: { step: "comparing", share: rows / total } }),
@@ -115,22 +107,28 @@ export async function importFile(
     ? found.accepted
     : await storeFile({
         ...{ actor, total, clock, beforeCommit, name: query.name, digest: digest(bytes), changed: found.changed },
+        mapping,
         onProgress: (rows) => tell({ progress: { step: "storing", share: rows / total } }),
       });
 
-  const answer: ImportAnswer = { accepted, duplicates: total - accepted, warnings: [...warnings, ...found.warnings] };
+  const counts = { accepted, duplicates: total - accepted };
   // Such an answer is a second copy of every record.
   if (query.dryRun && !query.detail) checkMemory(periods.reduce((sum, { bytes }) => sum + bytes, 0));
-  if (query.dryRun) answer.records = query.detail ? maskFields(records.slice(0, RECORDS_PREVIEWED)) : records;
+  const preview = query.dryRun && { records: query.detail ? maskFields(records.slice(0, RECORDS_PREVIEWED)) : records };
+  const statements = [...warnings, ...found.warnings.values()];
   const correctionCount = found.corrections.size;
-  if (query.detail)
-    return { ...answer, correctionCount, corrections: [...found.corrections.values()].slice(0, CORRECTIONS_LISTED) };
-  if (correctionCount > 0) {
-    answer.warnings.push(
-      `Corrected rows replace ${correctionCount} of the records imported earlier. Those count until they are voided: the import page and "resumegate import" offer that.`,
-    );
+  if (query.detail) {
+    return {
+      ...{ ...counts, ...preview, warnings: statements.map(({ text }) => text), warningStatements: statements },
+      ...{ derivedRunIds, mappingChanged: !!mapping, correctionCount },
+      corrections: [...found.corrections.values()].slice(0, CORRECTIONS_LISTED),
+    };
   }
-  return answer;
+  // The plain answer has no other place to say these.
+  if (used) statements.unshift(say("usedRemembered", { name: used.by }));
+  if (derivedRunIds > 0) statements.push(say("derivedRunIds", { count: derivedRunIds }));
+  if (correctionCount > 0) statements.push(say("replaced", { count: correctionCount }));
+  return { ...counts, warnings: statements.map(({ text }) => text), ...preview };
 }
 
 // A file is held in memory while it is imported, so the bound is each server's own. Nothing else rests on it.
@@ -144,7 +142,7 @@ const waiting: (() => void)[] = [];
 export async function takeTurn<Result>(work: () => Promise<Result>): Promise<Result> {
   if (running < AT_ONCE) running += 1;
   else if (waiting.length < MOST_WAITING) await new Promise<void>((resolve) => waiting.push(resolve));
-  else throw new Problem("too_many", "Too many imports are waiting. Try again in a moment.", [], RETRY_SECONDS);
+  else throw new Problem("too_many", say("tooManyWaiting"), [], RETRY_SECONDS);
   try {
     return await work();
   } finally {

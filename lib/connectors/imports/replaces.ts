@@ -3,13 +3,15 @@ import type { Report } from "@/lib/rules/decision/report";
 import { stageIndex, type Stage } from "@/lib/rules/decision/stages";
 
 const TIMES = ["startedAt", "lastSeenAt", "input.modifiedAt"];
+/** These only repeat another field. */
+const TRANSLATIONS = ["reasonStatement", "noteStatements"];
 const LONGEST_VALUE = 200;
 
 /** By each field's path, as text. */
 function valuesOf({ input, artifact, ...rest }: Report): Map<string, string> {
   const under = (prefix: string, fields: object = {}): [string, string][] =>
     Object.entries(fields)
-      .filter(([, value]) => value !== undefined)
+      .filter(([name, value]) => value !== undefined && !TRANSLATIONS.includes(name))
       .map(([name, value]) => [prefix + name, typeof value === "string" ? value : JSON.stringify(value)]);
   return new Map([...under("", rest), ...under("input.", input), ...under("artifact.", artifact)]);
 }

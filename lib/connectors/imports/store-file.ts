@@ -11,6 +11,8 @@ import { write } from "@/lib/platform/database/database";
 import type { Import, Tx } from "@/lib/platform/database/driver";
 import type { Actor } from "@/lib/protocol/access";
 import { batchesOf, weightOf, type PeriodRows } from "./group-periods";
+import { saveMapping, type MappingChange } from "./remembered-mappings";
+import { say } from "./say";
 import { withoutKnownExports } from "./stored-records";
 
 /** Bounds how long heartbeats, leases, answers and the watcher wait behind an import. */
@@ -22,6 +24,7 @@ interface FileToStore {
   digest: string;
   total: number;
   changed: PeriodRows[];
+  mapping: MappingChange | undefined;
   clock: () => Date;
   /** Throws if the import must not go on. */
   beforeCommit: () => unknown;
@@ -76,10 +79,7 @@ async function cutOff({ id, done, total }: Import, cause: unknown): Promise<Prob
   await write((tx) => tx.import.updateMany({ where: { id, status: "storing" }, data: { status: "cut_off" } })).catch(
     () => undefined,
   );
-  return new Problem(
-    "unavailable",
-    `The import was cut off with ${done} of ${total} rows stored. Import the same file again to finish it.`,
-  );
+  return new Problem("unavailable", say("cutOff", { done, total }));
 }
 
 /** Stores whole periods in short commits, each with a note of how far the import has come. Gives how many rows were new. */
@@ -108,6 +108,8 @@ export async function storeFile(file: FileToStore): Promise<number> {
       const accepted = row.accepted + (await storeBatch(tx, actor, row.id, batch, at));
       const status = index < batches.length - 1 ? "storing" : "finished";
       const next = { ...row, status, accepted, done: row.done + rowsIn(batch), heardAt: at };
+      // With the first rows, so that an import which is cut off is finished by the same mapping.
+      if (index === 0 && file.mapping) await saveMapping(tx, actor, file.mapping, at);
       await noteCommit(tx, actor, next, index === 0);
       return next;
     };

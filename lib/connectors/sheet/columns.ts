@@ -1,4 +1,4 @@
-import type { ColumnMapping, Field } from "@/lib/protocol/sheet-layout";
+import type { ColumnMapping, Field, SheetLayout } from "@/lib/protocol/sheet-layout";
 import { isZoneName } from "./times";
 import { vocabulary } from "./words";
 
@@ -40,7 +40,8 @@ const HEADERS: Record<Field, string[]> = {
   "input.emptyConfirmed": ["empty confirmed", "0件確認"],
   "artifact.location": ["artifact", "artefact", "成果物"],
   "artifact.period": ["成果物の期間", "成果物の対象期間"],
-  "artifact.check": ["成果物の検査", "成果物の確認"],
+  "artifact.bytes": ["artifact size", "成果物のサイズ"],
+  "artifact.check": ["成果物の検査", "成果物の確認", "成果物の検証"],
   "artifact.sha256": ["sha256"],
   external: ["external operation", "external action", "external effect", "外部操作"],
   effects: [],
@@ -114,7 +115,11 @@ export function fieldsNamed(headers: string[], naming: Naming): Set<Field> {
   return new Set(headers.flatMap((header) => naming(header).map(({ field }) => field)));
 }
 
-export function missingFields(headers: string[], naming: Naming): Field[] {
+/** Any one of these tells a job's runs apart. */
+const NAMING_A_RUN: Field[] = ["runId", "period", "startedAt", "lastSeenAt"];
+
+export function missingFields(headers: string[], naming: Naming): SheetLayout["missing"] {
   const fields = fieldsNamed(headers, naming);
-  return (["job", "runId"] as const).filter((field) => !fields.has(field));
+  const given = { job: fields.has("job"), runId: NAMING_A_RUN.some((field) => fields.has(field)) };
+  return (["job", "runId"] as const).filter((field) => !given[field]);
 }

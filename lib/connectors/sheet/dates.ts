@@ -1,7 +1,8 @@
 import { Temporal } from "temporal-polyfill";
 import { memoize } from "@/lib/base/collections";
 import { formatDate } from "@/lib/rules/schedule/wall-clock";
-import { Unsettled, refuse } from "./rows";
+import { Unsettled, refuse } from "./refusals";
+import { say } from "./say";
 
 export const DATE_ORDERS = ["day first", "month first", "year first"] as const;
 export type DateOrder = (typeof DATE_ORDERS)[number];
@@ -93,13 +94,10 @@ export function ordersFitting({ readings }: WrittenDate, orders: DateOrder[]): D
 }
 
 export function settleDate({ readings }: WrittenDate, orders: DateOrder[]): number {
-  if (readings.length === 0) refuse("There is no such date.");
+  if (readings.length === 0) refuse(say("noSuchDate"));
   const fitting = readings.filter(({ order }) => order === "certain" || orders.includes(order));
   const [midnight, other] = new Set(fitting.map((reading) => reading.midnight));
-  const fix = "Write dates year first, as in 2026-10-02.";
-  if (midnight === undefined) refuse(`This file's dates do not all put the day and the month in one order. ${fix}`);
+  if (midnight === undefined) refuse(say("mixedDateOrder"));
   if (other === undefined) return midnight;
-  throw new Unsettled(
-    `This could be ${formatDate(midnight)} or ${formatDate(other)}, and no other date settles it. ${fix}`,
-  );
+  throw new Unsettled(say("unclearDate", { one: formatDate(midnight), other: formatDate(other) }));
 }

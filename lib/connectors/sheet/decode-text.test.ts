@@ -64,7 +64,7 @@ test.each([
   ],
   ["UTF-16 that is cut short", Buffer.from(`\uFEFF${TEXT}`, "utf16le").subarray(0, -1), "not utf-16le"],
   ["UTF-32", Buffer.from("fffe00006a000000", "hex"), "UTF-32"],
-  ["Korean", withReason("bfc0b7f9b9dfbbfd"), "encoding cannot be told"],
+  ["Korean", withReason("bfc0b7f9b9dfbbfd"), "encoding could not be detected"],
   ["a NUL", "job,runId\na,1\0\n", 'NUL after "a,1"'],
 ])("refuses %s", async (_, file, cause) => {
   await expect(read(file)).rejects.toMatchObject({ code: "bad_input", message: expect.stringContaining(cause) });

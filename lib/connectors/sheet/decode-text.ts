@@ -2,7 +2,8 @@ import { isAscii, isUtf8 } from "node:buffer";
 import { detectAll } from "jschardet";
 import type { Encoding } from "@/lib/protocol/sheet-layout";
 import { inSlices } from "./pacing";
-import { quote, refuse } from "./rows";
+import { refuse } from "./refusals";
+import { say } from "./say";
 
 const BYTE_ORDER_MARK = Buffer.from("\uFEFF");
 /** Old Windows tools end a text with Ctrl-Z. */
@@ -67,13 +68,12 @@ async function findEncoding(file: Buffer): Promise<Encoding> {
   const sample = file.subarray(plainUntil, plainUntil + SAMPLE_BYTES);
   // Damaged UTF-8 must be reported as that, and not read as something else.
   if (count(sample, "utf-8", /[\u0080-\ufffc]/g) > count(sample, "utf-8", /\ufffd/g)) return "utf-8";
-  const ask = 'This file is not UTF-8, and its encoding cannot be told. Choose it, or save the file as "CSV UTF-8".';
-  return findCodePage(sample) ?? refuse(ask, "encoding");
+  return findCodePage(sample) ?? refuse(say("unknownEncoding"), "encoding");
 }
 
 function encodingByMark(bytes: Buffer): Encoding | undefined {
   const start = bytes.toString("hex", 0, 4);
-  if (start === "fffe0000" || start === "0000feff") refuse('This file is UTF-32. Save it as "CSV UTF-8".');
+  if (start === "fffe0000" || start === "0000feff") refuse(say("utf32"));
   if (start.startsWith("efbbbf")) return "utf-8";
   if (start.startsWith("fffe")) return "utf-16le";
   return start.startsWith("feff") ? "utf-16be" : undefined;
@@ -86,7 +86,7 @@ async function recode(bytes: Buffer, encoding: Encoding): Promise<Buffer> {
   function add(text: string): void {
     const bad = text.indexOf("\uFFFD");
     line += (bad < 0 ? text : text.slice(0, bad)).split("\n").length - 1;
-    if (bad >= 0) refuse(`This is not ${encoding} text. The file is damaged, or in another encoding.`, `Line ${line}`);
+    if (bad >= 0) refuse(say("wrongEncoding", { encoding }), say("line", { number: line }));
     parts.push(Buffer.from(text));
   }
   // Only as a stream does Node 20 read windows-1252's quotes, dashes and euro sign.
@@ -99,8 +99,7 @@ function refuseNul(text: Buffer): void {
   const nul = text.indexOf(0);
   if (nul < 0) return;
   const before = text.toString("utf8", Math.max(0, nul - BYTES_QUOTED), nul).replace(/^.*[\p{Cc}\uFFFD]/su, "");
-  const where = before && ` after ${quote(before)}`;
-  refuse(`This file has a NUL${where}, so it is damaged, or is not text. Import CSV, TSV, xlsx or JSON.`);
+  refuse(before ? say("nulAfter", { text: before }) : say("nul"));
 }
 
 /** Gives the text as UTF-8, which most files are already: they are then not copied. */

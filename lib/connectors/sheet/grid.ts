@@ -1,4 +1,5 @@
 import { checkLimit } from "./limits";
+import { say } from "./say";
 
 /** No text that reaches a grid has a NUL in it. */
 const BETWEEN_CELLS = "\0";
@@ -23,7 +24,7 @@ export class Grid {
   add(number: number, texts: string[], width = texts.length): void {
     const filled = texts.slice(0, texts.findLastIndex((text) => text?.trim()) + 1);
     if (filled.length === 0) return;
-    const place = `Row ${number}`;
+    const place = say("row", { number });
     checkLimit("rows", this.rows.length + 1);
     checkLimit("columns", filled.length, place);
     let length = 0;

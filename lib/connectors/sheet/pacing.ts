@@ -3,6 +3,7 @@ import { setImmediate, setTimeout } from "node:timers/promises";
 import { getHeapStatistics, setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { Problem } from "@/lib/base/errors";
+import { say } from "./say";
 
 const ITEMS_BETWEEN_PAUSES = 500;
 const MS_BETWEEN_PAUSES = 10;
@@ -67,8 +68,7 @@ export function checkMemory(bytesNeeded = 0): void {
   setFlagsFromString("--expose-gc");
   runInNewContext("gc()");
   if (shareUsed(bytesNeeded) < FULL_ABOVE) return;
-  const advice = "Import it in parts, or give the server a larger heap with NODE_OPTIONS=--max-old-space-size.";
-  throw new Problem("too_large", `The server has too little memory free for this file. ${advice}`);
+  throw new Problem("too_large", say("memory"));
 }
 
 /** About how much of the heap a copy of some JSON data takes. */

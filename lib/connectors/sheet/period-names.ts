@@ -1,7 +1,8 @@
 import { formatDate, formatMinute } from "@/lib/rules/schedule/wall-clock";
 import { zoneNamed } from "@/lib/rules/schedule/zones";
 import { MONTH_NAME, findDate, plainDateText, settleDate } from "./dates";
-import { Unsettled, refuse } from "./rows";
+import { Unsettled, refuse } from "./refusals";
+import { say } from "./say";
 import { placeInZone, readClock, type TimeContext } from "./times";
 
 export interface ValueContext extends TimeContext {
@@ -23,9 +24,8 @@ const PART_OF_A_DATE = new RegExp(
 const SERIAL_DATE = /^[45]\d{4}(?:[.,]\d+)?$/;
 
 function refuseDamagedDate(text: string): void {
-  const fix = "Write it as 2026-10-02 or 2026-10.";
-  if (PART_OF_A_DATE.test(text)) refuse(`This is not a whole date with its year first. ${fix}`);
-  if (SERIAL_DATE.test(text)) refuse(`This looks like a spreadsheet's number for a date. ${fix}`);
+  if (PART_OF_A_DATE.test(text)) refuse(say("partOfDate"));
+  if (SERIAL_DATE.test(text)) refuse(say("serialDate"));
 }
 
 export const isMidnight = (rest: string): boolean => MIDNIGHT.test(rest);
@@ -33,9 +33,7 @@ export const isTimedPeriod = (rest: string): boolean => TIME_OF_DAY.test(rest) &
 
 function slotName(midnight: number, rest: string, context: ValueContext): string {
   if (isMidnight(rest) && context.midnightIs === "day") return formatDate(midnight);
-  if (isMidnight(rest) && !context.midnightIs) {
-    throw new Unsettled("This could be the whole day or the run at midnight. Leave the time out, or add its offset.");
-  }
+  if (isMidnight(rest) && !context.midnightIs) throw new Unsettled(say("dayOrMidnight"));
   const { wall, offset } = placeInZone(midnight, readClock(rest), context);
   const jobOffset = context.jobZone ? zoneNamed(context.jobZone)(wall - offset).offset : offset;
   return formatMinute(wall - offset + jobOffset, jobOffset);

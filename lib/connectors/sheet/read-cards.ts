@@ -1,8 +1,11 @@
+import type { Statement } from "@/lib/base/statement";
 import { fieldsNamed, type Naming } from "./columns";
 import { Grid, textsOf } from "./grid";
 import { checkLimit } from "./limits";
 import { inSlices, type Extent, type Progress } from "./pacing";
-import { quote, refuse, type Table } from "./rows";
+import { refuse, shown } from "./refusals";
+import type { Table } from "./rows";
+import { say } from "./say";
 
 const BYTES_SEARCHED_FOR_LABELS = 10_000;
 const LINE_BREAK = /\r\n?|\n/;
@@ -15,6 +18,8 @@ interface Entry {
   value: string;
   line: number;
 }
+
+const lineAt = (number: number): Statement => say("line", { number });
 
 function labelled(text: string): { label: string; value: string } | null {
   const [, bracketed, plain, value = ""] = LABELLED.exec(text) ?? [];
@@ -50,7 +55,7 @@ async function* linesOf(text: Buffer, onProgress?: Progress): AsyncGenerator<str
 class Cards {
   readonly grid = new Grid();
   readonly labels = new Map<string, number>();
-  readonly warnings: string[] = [];
+  readonly warnings: Statement[] = [];
   private card: Entry[] = [];
   /** How many of the card's entries came before the latest empty line. */
   private beforeGap = 0;
@@ -65,21 +70,19 @@ class Cards {
     else if (entry && !continues) this.add({ label: entry.label, value: entry.value, line });
     else if (last) {
       last.value += `\n${text.trim()}`;
-      checkLimit("cellLength", last.value.length, `Line ${line}`);
+      checkLimit("cellLength", last.value.length, lineAt(line));
     } else if (this.labels.size > 0) {
-      checkLimit("rows", this.warnings.push(`Line ${line}, ${quote(text)}, has no label, so it was left out.`));
+      checkLimit("rows", this.warnings.push(say("noLabel", { place: lineAt(line), text: shown(text) })));
     }
   }
 
   private add(entry: Entry): void {
     const { label, line } = entry;
-    if (!this.labels.has(label)) checkLimit("columns", this.labels.set(label, this.labels.size).size, `Line ${line}`);
+    if (!this.labels.has(label)) checkLimit("columns", this.labels.set(label, this.labels.size).size, lineAt(line));
     const earlier = this.card.findIndex((other) => other.label === label);
     if (earlier >= 0 && earlier < this.beforeGap) this.finish(this.beforeGap);
     else if (earlier === 0) this.finish();
-    else if (earlier > 0) {
-      refuse(`${quote(label)} is in this record twice. Put an empty line between records.`, `Line ${line}`);
-    }
+    else if (earlier > 0) refuse(say("labelTwice", { label }), lineAt(line));
     this.card.push(entry);
   }
 
@@ -101,7 +104,7 @@ export async function readCards(text: Buffer, naming: Naming, { mostBytes, onPro
   if (text.length <= mostBytes) cards.finish();
   const { grid, labels, warnings } = cards;
   function* rows(): ReturnType<Table["rows"]> {
-    for (const row of grid.rows) yield { place: `Record at line ${row.number}`, values: textsOf(row) };
+    for (const row of grid.rows) yield { place: say("recordAtLine", { number: row.number }), values: textsOf(row) };
   }
   return { format: "cards", headers: [...labels.keys()], rowCount: grid.rows.length, rows, warnings };
 }

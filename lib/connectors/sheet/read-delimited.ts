@@ -6,14 +6,14 @@ import { Grid, textsOf, type GridRow } from "./grid";
 import { SHEET_LIMITS, checkLimit } from "./limits";
 import { inSlices, type Extent } from "./pacing";
 import { ROWS_SEARCHED_FOR_HEADER, findHeader, holdsRecords } from "./read-grid";
-import { refuse } from "./rows";
+import { refuse } from "./refusals";
+import { say } from "./say";
 
 const DELIMITERS = [",", "\t", ";", "|"];
 const BYTES_SEARCHED_FOR_HEADER = 200_000;
 const SEPARATOR_LINE = /^"?sep=([^\r\n"])"?[,;\t]*(?=[\r\n])/i;
 /** A spreadsheet may write out every one of its million rows, so empty ones count for less. */
 const EMPTY_ROWS_PER_ROW = 6;
-const FIX_QUOTES = 'Put a cell that has quotes in quotes, and double those inside it: "a ""b"" c".';
 
 /** The rows before the first broken quote, and the number of its row. */
 async function split(
@@ -43,7 +43,7 @@ async function split(
   });
   async function* slices(): AsyncGenerator<Buffer> {
     for await (const slice of inSlices(text, onProgress)) {
-      checkLimit("rowBytes", bytesInRow, `Row ${number + 1}`);
+      checkLimit("rowBytes", bytesInRow, say("row", { number: number + 1 }));
       bytesInRow += slice.length;
       yield slice;
     }
@@ -63,7 +63,7 @@ async function splitWithStrayQuotes(text: Buffer, delimiter: string, { mostBytes
   const { rows, brokenRow } = await split(text, { delimiter, relax_quotes: true }, { mostBytes });
   const swallowing = rows.find((row) => textsOf(row).some((cell) => cell.startsWith('"') && /[\r\n]/.test(cell)));
   const broken = swallowing?.number ?? brokenRow;
-  return broken ? refuse(`A quote is not closed where its cell ends. ${FIX_QUOTES}`, `Row ${broken}`) : rows;
+  return broken ? refuse(say("openQuote"), say("row", { number: broken })) : rows;
 }
 
 /**

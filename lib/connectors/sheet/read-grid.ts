@@ -1,8 +1,11 @@
+import type { Statement } from "@/lib/base/statement";
 import { fieldsNamed, namingWith, missingFields, type Naming } from "./columns";
 import { Grid, textsOf, type GridRow } from "./grid";
 import { SHEET_LIMITS } from "./limits";
 import { inBatches } from "./pacing";
-import { quote, refuse, type Table } from "./rows";
+import { refuse, shown } from "./refusals";
+import type { Table } from "./rows";
+import { say } from "./say";
 import { isBlank, wordKey } from "./words";
 
 const TOTAL = /^(?:(?:grand)?totals?|sum|合計|総計|計)$/;
@@ -19,6 +22,7 @@ export interface Header {
   known: number[];
   /** It names every field that is required. */
   complete: boolean;
+  hasRunId: boolean;
   /** How many fields it names. */
   score: number;
 }
@@ -41,9 +45,12 @@ export function findHeader(rows: GridRow[], naming: Naming): Header | undefined 
     ).size;
     const complete = score > 0 && missingFields(names, naming).length === 0;
     const known = names.flatMap((name, column) => (naming(name).length > 0 ? [column] : []));
-    return { index, names, known, complete, score, filled: texts.filter(Boolean).length };
+    const hasRunId = fieldsNamed(names, naming).has("runId");
+    return { index, names, known, complete, hasRunId, score, filled: texts.filter(Boolean).length };
   });
-  const first = candidates.find(({ complete }) => complete);
+  const whole = candidates.filter(({ complete }) => complete);
+  // A title above the header can name a job and a period too.
+  const first = whole.find(({ hasRunId }) => hasRunId) ?? whole.toSorted((a, b) => b.score - a.score)[0];
   if (first) {
     // Of a header in two rows, the lower has the names that count.
     const below = candidates[first.index + 1];
@@ -56,7 +63,7 @@ export function findHeader(rows: GridRow[], naming: Naming): Header | undefined 
 interface Shape {
   format: Table["format"];
   header: Header;
-  placeOf: (row: GridRow) => string;
+  placeOf: (row: GridRow) => Statement;
 }
 
 /** Turns a form, with its labels down the first column, into a table. */
@@ -82,13 +89,10 @@ function isRemark(texts: string[], filled: string[], isLast: boolean, { header }
 }
 
 /** One row longer than the rest has a delimiter inside a cell, which has pushed its values into the wrong columns. */
-function checkWidth(row: GridRow, texts: string[], width: number, allAlike: boolean, place: string): void {
-  if (row.width === 1 && width > 1) {
-    refuse(`${quote(texts[0])} is one cell, not a record. Remove it, or check its delimiters.`, place);
-  }
+function checkWidth(row: GridRow, texts: string[], width: number, allAlike: boolean, place: Statement): void {
+  if (row.width === 1 && width > 1) refuse(say("oneCell", { text: shown(texts[0]) }), place);
   if (row.width <= width || (allAlike && texts.length <= width)) return;
-  const counts = `This has ${row.width} cells and the header has ${width}.`;
-  refuse(`${counts} Put quotes around a value that has the delimiter in it.`, place);
+  refuse(say("tooManyCells", { cells: row.width, headers: width }), place);
 }
 
 function* valuesOf(body: GridRow[], { placeOf }: Shape): ReturnType<Table["rows"]> {
@@ -105,10 +109,10 @@ async function tableUnder(rows: GridRow[], shape: Shape): Promise<Table> {
   const warnings = rows
     .slice(0, header.index)
     .filter((row) => textsOf(row).filter((text) => !isBlank(text)).length > 2)
-    .map((row) => `${placeOf(row)} is above the header, so it was left out.`);
+    .map((row) => say("aboveHeader", { place: placeOf(row) }));
 
   if (fieldsNamed(header.names, namingWith({})).size === 0) {
-    warnings.push(`${placeOf(headerRow)} was taken as the header, so it is not a record.`);
+    warnings.push(say("takenAsHeader", { place: placeOf(headerRow) }));
   }
 
   const body: GridRow[] = [];
@@ -121,7 +125,7 @@ async function tableUnder(rows: GridRow[], shape: Shape): Promise<Table> {
       // Files that were joined repeat their header, and may have a byte order mark before it.
       if (filled.length === 0 || row.packed.trim() === headerRow.packed.trim()) continue;
       if (isRemark(texts, filled, row === below.at(-1), shape)) {
-        warnings.push(`${placeOf(row)}, ${quote(filled[0])}, is not a record, so it was left out.`);
+        warnings.push(say("remark", { place: placeOf(row), text: shown(filled[0]) }));
         continue;
       }
       if (format === "delimited") checkWidth(row, texts, headerRow.width, allAlike, placeOf(row));
@@ -130,11 +134,7 @@ async function tableUnder(rows: GridRow[], shape: Shape): Promise<Table> {
     }
   }
   const short = format === "delimited" && body.find(({ width }) => width < header.names.length);
-  if (short) {
-    warnings.push(
-      `${placeOf(short)} has fewer cells than the header. Cells missing from a row's end were read as blank.`,
-    );
-  }
+  if (short) warnings.push(say("shortRow", { place: placeOf(short) }));
   const headerTexts = textsOf(headerRow);
   const headers = nameColumns(Array.from({ length: widest }, (_, index) => headerTexts[index] ?? ""));
   return { format, headers, rowCount: body.length, rows: () => valuesOf(body, shape), warnings };
@@ -150,10 +150,10 @@ export function holdsRecords(rows: GridRow[], naming: Naming): boolean {
 }
 
 export async function readGrid(rows: GridRow[], format: Table["format"], naming: Naming): Promise<Table> {
-  const header = findHeader(rows, naming) ?? refuse("The file is empty.");
+  const header = findHeader(rows, naming) ?? refuse(say("empty"));
   const columns = header.complete ? [] : turned(rows);
   const labels = findHeader(columns, naming);
   return labels?.complete
-    ? tableUnder(columns, { format, header: labels, placeOf: ({ number }) => `Record in column ${number}` })
-    : tableUnder(rows, { format, header, placeOf: ({ number }) => `Row ${number}` });
+    ? tableUnder(columns, { format, header: labels, placeOf: ({ number }) => say("recordInColumn", { number }) })
+    : tableUnder(rows, { format, header, placeOf: ({ number }) => say("row", { number }) });
 }

@@ -1,7 +1,11 @@
+import { verbatim } from "@/lib/base/invalid";
 import { shapeFault } from "@/lib/base/json-shape";
+import type { Statement } from "@/lib/base/statement";
 import { SHEET_LIMITS, checkLimit } from "./limits";
 import { inBatches, type Extent } from "./pacing";
-import { quote, refuse, type Table } from "./rows";
+import { refuse, shown } from "./refusals";
+import type { Table } from "./rows";
+import { say } from "./say";
 
 const BYTES_AT_EACH_END = 10_000;
 const LIST_START = /^\s*(\{\s*"(?:records|runs|rows|items|data)"\s*:\s*)?\[/;
@@ -20,7 +24,7 @@ interface Span {
  * Where the value at `start` ends. `JSON.parse` is given one record at a time, as a whole file would hold up the server, and
  * only after its limits are checked. The syntax is left to it.
  */
-export function endOfJson(text: Buffer, start = 0, place = ""): number {
+export function endOfJson(text: Buffer, start = 0, place?: Statement): number {
   let [depth, inString, awaitsValue] = [0, false, true];
   const last = Math.min(text.length, start + SHEET_LIMITS.rowBytes + 1);
   for (let at = start; at < last; at++) {
@@ -48,8 +52,9 @@ function* spansIn(text: Buffer, line: number, mostBytes: number): Generator<Span
     const byte = text[at] as number;
     if (byte === RETURN || (byte === NEWLINE && text[at - 1] !== RETURN)) line++;
     if (at < end || byte <= (SPACE as number) || byte === COMMA) continue;
-    end = endOfJson(text, at, `Line ${line}`);
-    checkLimit("rowBytes", end - at, `Line ${line}`);
+    const place = say("line", { number: line });
+    end = endOfJson(text, at, place);
+    checkLimit("rowBytes", end - at, place);
     yield { start: at, end, line };
   }
 }
@@ -68,9 +73,8 @@ function parseRecord(text: string, line: number): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    const cause = (error as SyntaxError).message.replace(/\s+/g, " ");
-    const position = Number(/position (\d+)/.exec(cause)?.[1] ?? 0);
-    return refuse(`This is not valid JSON: ${cause}`, `Line ${line + countLines(text.slice(0, position)) - 1}`);
+    const position = Number(/position (\d+)/.exec((error as SyntaxError).message)?.[1] ?? 0);
+    return refuse(say("notJson"), say("line", { number: line + countLines(text.slice(0, position)) - 1 }));
   }
 }
 
@@ -80,7 +84,7 @@ function insideList(text: Buffer): { inside: Buffer; line: number } | null {
   if (!start) return null;
   const tail = text.subarray(-BYTES_AT_EACH_END).toString("latin1");
   const [end] = (wrapper ? /\]\s*\}\s*$/ : /\]\s*$/).exec(tail) ?? [];
-  if (!end) refuse("This is not valid JSON: the file must end where its list of records does. It may be cut short.");
+  if (!end) refuse(say("jsonCutShort"));
   return { inside: text.subarray(Buffer.byteLength(start), -end.length), line: countLines(start) };
 }
 
@@ -100,13 +104,14 @@ export async function readJson(file: Buffer, { mostBytes, onProgress }: Extent):
   const spans: Span[] = [];
   const keys = new Map<string, number>();
 
-  const placeOf = (line: number, index: number): string => (list ? `Record ${index + 1}` : `Line ${line}`);
+  const placeOf = (line: number, index: number): Statement =>
+    list ? say("record", { number: index + 1 }) : say("line", { number: line });
 
-  function rowOf({ start, end, line }: Span, index: number): { place: string; values: unknown[] } {
+  function rowOf({ start, end, line }: Span, index: number): { place: Statement; values: unknown[] } {
     const place = placeOf(line, index);
     // Files that were joined have a byte order mark where each began, which trimming takes off.
     const record = parseRecord(text.toString("utf8", start, end).trim(), line);
-    if (!isObject(record)) refuse(`${quote(record)}: A record must be a JSON object.`, place);
+    if (!isObject(record)) refuse(say("value", { value: shown(record), cause: say("notObject") }), place);
     const values: unknown[] = [];
     for (const [key, value] of flatten(record)) {
       if (!keys.has(key)) checkLimit("columns", keys.set(key, keys.size).size, place);
@@ -125,7 +130,7 @@ export async function readJson(file: Buffer, { mostBytes, onProgress }: Extent):
       const index = spans.length;
       checkLimit("rows", spans.push(span));
       const fault = shapeFault(text.subarray(span.start, span.end));
-      if (fault) refuse(fault, placeOf(span.line, index));
+      if (fault) refuse(typeof fault === "string" ? verbatim(fault) : fault, placeOf(span.line, index));
       rowOf(span, index);
       yield span.end / text.length;
     }

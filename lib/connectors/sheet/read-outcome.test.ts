@@ -70,5 +70,5 @@ test("a column that is mapped to the outcome is read", async () => {
 
 test("a word for the end, with nothing beside it, is refused, and so is a status with no word", async () => {
   await expect(read(csv("status", "Finished"))).rejects.toThrow("only that the run ended");
-  await expect(read(json({ status: { phase: 3 } }))).rejects.toThrow("Use one of");
+  await expect(read(json({ status: { phase: 3 } }))).rejects.toThrow("This word is not known");
 });

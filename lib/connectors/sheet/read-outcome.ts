@@ -1,17 +1,18 @@
+import { badInput, type FieldError } from "@/lib/base/errors";
 import { storable } from "@/lib/base/fields";
+import { asReason, type Statement } from "@/lib/base/statement";
 import { recordSchema, type RunRecord } from "@/lib/protocol/record-schema";
 import type { Field } from "@/lib/protocol/sheet-layout";
 import { judgeOutcome, type Sign } from "@/lib/rules/decision/success";
-import { signsIn, type CellSign } from "./outcome-signs";
-import { Unsettled, quote, refuse, type Row } from "./rows";
+import { columnSays, report, signsIn, type CellSign } from "./outcome-signs";
+import { Unsettled, cellError } from "./refusals";
+import type { Cell, Row } from "./rows";
+import { say } from "./say";
 
 /** The fields that together give a row's status, and are not stored as they are. */
 export const OUTCOME_FIELDS: Field[] = ["status", "outcome", "error"];
-
-const STATUSES = "running (実行中), succeeded (成功), failed (失敗), unknown (状態不明), refused (拒否)";
-const ASK = "Map this column to outcome if it tells how the run went, or else leave it out.";
-const ONLY_ENDED =
-  "This says only that the run ended. Write succeeded or failed, or map the column that tells which to outcome.";
+/** Those that can tell how a run went where its status says only that it ended. */
+export const TELLING_FIELDS: Field[] = ["outcome", "error", "exitCode"];
 
 interface FoundSign extends CellSign {
   field?: Field;
@@ -19,16 +20,25 @@ interface FoundSign extends CellSign {
   value: unknown;
 }
 
-function about({ place }: Row, { header, value }: FoundSign, cause: string): [message: string, place: string] {
-  return [`${quote(value)}: ${cause}`, `${place}, column ${quote(header)}`];
+const errorOf = ({ place }: Row, { header, value }: FoundSign, cause: Statement): FieldError =>
+  cellError(place, header, value, cause);
+
+function ask(row: Row, sign: FoundSign, cause: Statement): never {
+  throw badInput(errorOf(row, sign, cause));
 }
 
-const ask = (row: Row, sign: FoundSign, cause: string): never => refuse(...about(row, sign, cause));
+/** The reason keeps the team's own word. */
+function signsOfMeaning({ column: { header }, value, meaning }: Cell): CellSign[] {
+  return signsIn(header, meaning, "outcome").map(({ means }) => ({ means, ...asReason(columnSays(header, value)) }));
+}
 
 function signsOf({ cells }: Row): FoundSign[] {
-  return cells.flatMap(({ column: { field, header }, value }) => {
+  return cells.flatMap((cell) => {
+    const { column, value, meaning } = cell;
+    const { field, header } = column;
     const reading = field === "error" || field === "exitCode" ? field : OUTCOME_FIELDS.includes(field) && "outcome";
-    const signs: CellSign[] = reading ? signsIn(header, value, reading) : [];
+    if (!reading) return [];
+    const signs = meaning === undefined ? signsIn(header, value, reading) : signsOfMeaning(cell);
     if (field === "status" && signs.length === 0 && value !== null && typeof value === "object")
       signs.push({ means: undefined });
     return signs.map((sign) => ({ ...sign, field, header, value }));
@@ -38,39 +48,41 @@ function signsOf({ cells }: Row): FoundSign[] {
 function requireReadableStatus(row: Row, found: FoundSign[]): void {
   const stated = found.filter(({ field }) => field === "status");
   const unread = stated.find(({ means }) => !means);
-  if (unread) ask(row, unread, `Use one of ${STATUSES}.`);
-  const couldTell = row.cells.some(
-    ({ column: { field } }) => field === "outcome" || field === "error" || field === "exitCode",
-  );
+  if (unread) ask(row, unread, say("wordForOutcome"));
+  const couldTell = row.cells.some(({ column }) => TELLING_FIELDS.includes(column.field));
   // In JSON, any later record may bring the column that tells.
   if (stated[0] && !couldTell && stated.every(({ means }) => means === "ended"))
-    throw new Unsettled(...about(row, stated[0], ONLY_ENDED));
+    throw new Unsettled(say("wordForEnd"), errorOf(row, stated[0], say("wordForEnd")));
 }
 
 /** `completed` is a success only where the row has no other place to say how it went. */
-function settled({ means, reason, field, header }: FoundSign, { cells }: Row, record: RunRecord): Sign | null {
+function settled(
+  { means, reasonStatement, reason = "", field, header }: FoundSign,
+  { cells }: Row,
+  record: RunRecord,
+): Sign | null {
   if (means === "completed" && !record.reason && !record.failedStage) {
     if (!cells.some(({ column }) => column.field === "outcome" && column.header !== header))
       return { means: "success" };
   }
   if (means === "completed" || means === "ended")
-    return { means: "ended", reason: `${reason} Nothing says that it succeeded.` };
+    return { means: "ended", ...asReason(report("onlyEnded", { sign: reasonStatement ?? reason })) };
   // A status of its own needs no explaining.
   return means
-    ? { means: means === "refused" ? "unknown" : means, reason: field === "status" ? undefined : reason }
+    ? { means: means === "refused" ? "unknown" : means, ...(field !== "status" && { reason, reasonStatement }) }
     : null;
 }
 
 /** A column that nobody has mapped is not read, so a row that it speaks against cannot pass for a success. */
 function requireNoDoubt(row: Row, signs: FoundSign[]): void {
   const unread = signs.find(({ means }) => !means);
-  if (unread) ask(row, unread, `This is no known outcome. Use one of ${STATUSES}, or leave this column out.`);
+  if (unread) ask(row, unread, say("wordForOutcome"));
   const onlyCompleted = signs.length > 0 && signs.every(({ means }) => means === "completed");
   for (const { header, value, reading } of row.unknown) {
     const against = signsIn(header, value, reading).find(
       ({ means }) => means === "failure" || (onlyCompleted && (!means || means === "unknown" || means === "running")),
     );
-    if (against) ask(row, { ...against, header, value }, `This may mean that the run did not succeed. ${ASK}`);
+    if (against) ask(row, { ...against, header, value }, say("mayHaveFailed"));
   }
 }
 
@@ -98,9 +110,9 @@ export function withOutcome(record: RunRecord, row: Row): RunRecord {
   // With no status and no reason, its stages alone can make it a success.
   if (saysNothing ? !record.reason : nothingAgainst) requireNoDoubt(row, found);
   if (saysNothing) return record;
-  const { status, reason } = judgeOutcome(signs, {
+  const { status, reason, reasonStatement } = judgeOutcome(signs, {
     startedAt: instantOf(record.startedAt),
     endedAt: instantOf(record.lastSeenAt),
   });
-  return inOrder({ ...record, status, reason: record.reason ?? (reason && storable(reason)) });
+  return inOrder({ ...record, status, ...(!record.reason && reason && { reason: storable(reason), reasonStatement }) });
 }

@@ -1,18 +1,25 @@
-import { isProblem, type FieldError } from "@/lib/base/errors";
+import { badInput, fieldErrors, isProblem, type FieldError } from "@/lib/base/errors";
+import { invalid } from "@/lib/base/invalid";
+import type { Statement } from "@/lib/base/statement";
 import { stopEarly } from "@/lib/base/stop-early";
 import { recordSchema, type RunRecord } from "@/lib/protocol/record-schema";
 import type { Field } from "@/lib/protocol/sheet-layout";
 import { formatDate } from "@/lib/rules/schedule/wall-clock";
 import type { Column } from "./columns";
 import { findDate, settleDate } from "./dates";
+import { deriveRunId } from "./derived-ids";
+import { signsIn } from "./outcome-signs";
 import type { ValueContext } from "./period-names";
 import { OUTCOME_FIELDS, withOutcome } from "./read-outcome";
-import { Unsettled, quote, textOf, refuse, type Cell, type Row } from "./rows";
+import { Unsettled, cellError, errorAt, refuse, shown } from "./refusals";
+import { textOf, type Cell, type Row } from "./rows";
+import { say } from "./say";
 import { readClock, readTime, type TimeContext } from "./times";
 import { readValue, LONGEST_VALUE } from "./values";
 import { isBlank } from "./words";
 
-export type RowResult = { record: RunRecord } | { errors: FieldError[] };
+/** `unfilled` is a row that was prepared for a run, and says nothing of one yet. */
+export type RowResult = { record: RunRecord; hasDerivedId: boolean } | { errors: FieldError[] } | { unfilled: true };
 
 const TIME_OF_DAY = /^(?:午[前後] ?)?[\d０-９]{1,2}[:：時][^/年]{0,30}$/;
 
@@ -24,10 +31,7 @@ function isTimeOfDay({ column: { field }, value }: Cell): boolean {
 function readTimeOfDay(cell: Cell, row: Row, context: TimeContext): string {
   const started = (textOf(row, "startedAt") ?? "").slice(0, LONGEST_VALUE);
   const inStart = findDate(started);
-  const date =
-    inStart ??
-    findDate((textOf(row, "startDate") ?? "").slice(0, LONGEST_VALUE)) ??
-    refuse("This time has no date. Write both, as in 2026-10-02 09:00, or add a Start date (開始日) column.");
+  const date = inStart ?? findDate((textOf(row, "startDate") ?? "").slice(0, LONGEST_VALUE)) ?? refuse(say("noDate"));
   const day = formatDate(settleDate(date, context.orders));
   const writtenZone = (inStart && readClock(inStart.rest).zone) || context.writtenZone;
   const onThatDay = (clock: unknown): string => readTime(`${day} ${clock}`, { ...context, writtenZone });
@@ -36,7 +40,7 @@ function readTimeOfDay(cell: Cell, row: Row, context: TimeContext): string {
     cell.column.field === "lastSeenAt" &&
     Date.parse(time) < Date.parse(onThatDay(inStart?.rest ?? (started || "0:00")))
   ) {
-    refuse("This is earlier in the day than the start. Write its date too.");
+    refuse(say("beforeStart"));
   }
   return time;
 }
@@ -62,7 +66,7 @@ function typedCell(column: Column, text: string): Cell {
 }
 
 /** One cell for each of the columns under a header. */
-export function cellsUnder(columns: Column[], value: unknown, typedByHand: boolean, place: string): Cell[] {
+export function cellsUnder(columns: Column[], value: unknown, typedByHand: boolean, place: Statement): Cell[] {
   if (typeof value !== "string") return columns.map((column) => ({ column, value: value ?? null, typedByHand }));
   const cell = (column: Column, text: string): Cell =>
     typedByHand ? typedCell(column, text) : { column, value: text, typedByHand };
@@ -70,18 +74,30 @@ export function cellsUnder(columns: Column[], value: unknown, typedByHand: boole
   const parts = SLASHES.map((slash) => value.split(slash, 3)).find(({ length }) => length > 1);
   if (parts?.length === 2) return columns.map((column, index) => cell(column, parts[index]?.trim() ?? ""));
   const header = columns.map((column) => column.header).join(" / ");
-  return refuse(`${quote(value)}: Give two values with " / " between them.`, `${place}, column ${quote(header)}`);
+  throw badInput(cellError(place, header, value, say("twoValues")));
 }
 
-function cellError(row: Row, { column, value }: Cell, cause: string): FieldError {
-  const shown = value === "" || value === null ? "" : `${quote(value)}: `;
-  return { path: `${row.place}, column ${quote(column.header)}`, message: shown + cause };
+const causeOf = (error?: FieldError): Statement => error?.statement ?? invalid("notValid");
+
+function schemaError({ place, cells }: Row, error: FieldError): FieldError {
+  const [path, cause] = [error.path, causeOf(error)];
+  const cell = cells.find(({ column }) => `${path}.`.startsWith(`${column.field}.`));
+  if (!cell) return cellError(place, path, null, cause);
+  const { header, field } = cell.column;
+  return cellError(place, header, cell.value, field === path ? cause : say("insideValue", { path, cause }));
 }
 
-function schemaError(row: Row, path: string, cause: string): FieldError {
-  const cell = row.cells.find(({ column }) => `${path}.`.startsWith(`${column.field}.`));
-  if (!cell) return { path: `${row.place}, column ${quote(path)}`, message: cause };
-  return cellError(row, cell, cell.column.field === path ? cause : `${path}: ${cause}`);
+/** What a team fills in ahead of a run. */
+const PREPARED: Field[] = ["job", "period", "startDate", "timeZone", "host", "nextOwner"];
+
+function isUnfilled({ cells, unknown }: Row, values: Map<Field, unknown>): boolean {
+  const isEmpty = ({ value, meaning }: Cell): boolean =>
+    value === null || meaning === null || (typeof value === "string" && isBlank(value));
+  return (
+    (values.has("period") || values.has("startDate")) &&
+    cells.every((cell) => PREPARED.includes(cell.column.field) || isEmpty(cell)) &&
+    unknown.every(({ header, value }) => signsIn(header, value, "other").length === 0)
+  );
 }
 
 function nest(values: Map<Field, unknown>): Record<string, unknown> {
@@ -99,41 +115,54 @@ interface RowContext extends Omit<ValueContext, "typedByHand"> {
   moreFollows: boolean;
 }
 
-export function readRow(row: Row, context: RowContext): RowResult {
-  const mustWait = (error: unknown): boolean => context.moreFollows && error instanceof Unsettled;
+const mustWait = (error: unknown, { moreFollows }: RowContext): boolean => moreFollows && error instanceof Unsettled;
+
+function readCells(row: Row, context: RowContext): Map<Field, unknown> | FieldError[] {
   const values = new Map<Field, unknown>();
   const errors: FieldError[] = [];
   const rowZone = textOf(row, "timeZone");
   for (const cell of row.cells) {
     const { field, zone } = cell.column;
     if (OUTCOME_FIELDS.includes(field)) continue;
+    const fail = (cause: Statement): unknown =>
+      errors.push(cellError(row.place, cell.column.header, cell.value, cause));
     try {
       const { orders, importZone, jobZone, midnightIs } = context;
       const writtenZone = zone ?? rowZone;
       const cellContext = { orders, importZone, jobZone, midnightIs, writtenZone, typedByHand: cell.typedByHand };
       const value = isTimeOfDay(cell)
         ? readTimeOfDay(cell, row, cellContext)
-        : readValue(field, cell.value, cellContext);
+        : readValue(field, cell.meaning === undefined ? cell.value : cell.meaning, cellContext);
       if (value === undefined) continue;
-      if (values.has(field) && values.get(field) !== value) {
-        errors.push(cellError(row, cell, `Another column gives ${field} as ${quote(values.get(field))}. Keep one.`));
-      }
+      if (values.has(field) && values.get(field) !== value)
+        fail(say("columnsDisagree", { other: shown(values.get(field)) }));
       values.set(field, value);
     } catch (error) {
       if (!isProblem(error, "bad_input")) throw error;
-      if (mustWait(error)) return { errors };
-      errors.push(cellError(row, cell, error.message));
+      if (mustWait(error, context)) return errors;
+      fail(causeOf(error.errors[0]));
     }
   }
-  if (errors.length > 0) return { errors };
+  return errors.length > 0 ? errors : values;
+}
+
+export function readRow(row: Row, context: RowContext): RowResult {
+  const values = readCells(row, context);
+  if (Array.isArray(values)) return { errors: values };
+  const hasDerivedId = !values.has("runId");
+  if (hasDerivedId) {
+    if (isUnfilled(row, values)) return { unfilled: true };
+    const runId = deriveRunId(nest(values));
+    if (!runId) return { errors: [errorAt(row.place, say("nothingNamesRun"))] };
+    values.set("runId", runId);
+  }
 
   const result = stopEarly(recordSchema).safeParse(nest(values));
-  if (!result.success)
-    return { errors: result.error.issues.map(({ path, message }) => schemaError(row, path.join("."), message)) };
+  if (!result.success) return { errors: fieldErrors(result.error).map((error) => schemaError(row, error)) };
   try {
-    return { record: withOutcome(result.data, row) };
+    return { record: withOutcome(result.data, row), hasDerivedId };
   } catch (error) {
     if (!isProblem(error, "bad_input")) throw error;
-    return { errors: mustWait(error) ? [] : error.errors };
+    return { errors: mustWait(error, context) ? [] : error.errors };
   }
 }

@@ -184,7 +184,7 @@ test("a long file comes in batches, with its progress, and lets the event loop t
   for await (const batch of sheet.batches()) {
     expect(turned).toBe(true);
     expect(batch.length).toBeLessThanOrEqual(500);
-    places.push(...batch.map(({ place }) => place));
+    places.push(...batch.map(({ place }) => place.text));
     turned = false;
     setImmediate(() => (turned = true));
   }
@@ -198,19 +198,19 @@ describe("refuses", () => {
       'Title\n\njob,runId,外部操作,log\na,1,,"x\ny"\na,2,多分,',
       'Row 5, column "外部操作": "多分"',
     ],
-    ["a send that only failed", "job,runId,external\na,1,failed", "Use one of not_done"],
-    ["a blank run ID", "Job,Run ID\na,-", 'Row 2, column "Run ID": "-": This is required'],
+    ["a send that only failed", "job,runId,external\na,1,failed", "or write not_done"],
+    ["a row that nothing names", "Job,Run ID\na,-", "Row 2: This row has no run ID, period or start time"],
     ["a rounded run ID", "job,runId\na,2.02405E+13", "rounded"],
     ["a count that may be a decimal", "job,runId,rows\na,1,1.204", '"1.204": Give a whole number'],
     ["a cost that may be thousands", 'job,runId,costUsd\na,1,"1,204"', "thousands or decimals"],
     ["what the API would refuse", "job,runId,rows\na,1,-4", 'Row 2, column "rows": "-4"'],
-    ["two columns that disagree", "job,runId,仕事名\na,1,b", 'Another column gives job as "a"'],
+    ["two columns that disagree", "job,runId,仕事名\na,1,b", 'Another column gives the same field as "a"'],
     ["an unquoted delimiter", "job,runId,reason,nextOwner\na,1,x,\na,2,late, again,", "Row 3: This has 5 cells"],
     ["a quote left open", 'job,runId,reason\na,1,"late\na,2,"fine"', "Row 2: A quote is not closed"],
     ["a file cut inside a quote", 'job,runId,reason\na,1,x\n\na,2,"la', "Row 4: A quote is not closed"],
     ["a note below the table", "job,runId\na,1\nChecked on Friday", 'Row 3: "Checked on Friday" is one cell'],
     ["one value for two fields", "job / runId,host\na,b", "Give two values"],
-    ["a header with no run ID", "job,period\na,1", "The header has no Run ID"],
+    ["a header that names no run", "job,host\na,1", "The header has no Run ID, Period or Started"],
     ["no header", "a,1\nb,2", 'It has "a, 1". Rename a column, or map it'],
     ["a header alone", "job,runId\n", "no records"],
     ["an empty file", "\uFEFF\n", "empty"],

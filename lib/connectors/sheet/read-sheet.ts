@@ -1,34 +1,43 @@
 import { badInput, isProblem, type FieldError } from "@/lib/base/errors";
+import type { Statement } from "@/lib/base/statement";
 import type { RunRecord } from "@/lib/protocol/record-schema";
-import type { SheetChoices, SheetLayout, ColumnMapping } from "@/lib/protocol/sheet-layout";
+import type { SheetChoices, SheetLayout, SheetMapping } from "@/lib/protocol/sheet-layout";
 import { zoneNamed } from "@/lib/rules/schedule/zones";
-import { namingWith, missingFields, type Column, type Naming } from "./columns";
+import { namingWith, missingFields, type Column } from "./columns";
 import { DATE_ORDERS, findDate, ordersFitting, type DateOrder } from "./dates";
+import { joinMappings } from "./join-mappings";
 import { readingOf } from "./outcome-signs";
+import { WordSurvey, holdsWords, interpreter } from "./own-words";
 import { inBatches, type Progress } from "./pacing";
 import { isMidnight, isTimedPeriod } from "./period-names";
 import { cellsUnder, readRow, type RowResult } from "./read-row";
 import { openFile } from "./read-table";
-import { refuse, textOf, quote, type Cell, type FileTable, type Row, type Table } from "./rows";
+import { quoted, refuse, shown } from "./refusals";
+import { textOf, type Cell, type FileTable, type Row, type Table } from "./rows";
+import { say } from "./say";
 import { LONGEST_VALUE, holdsDates } from "./values";
 
 export interface SheetOptions extends SheetChoices {
   /** For times that name no zone. Without it, each row's job gives the zone. */
   timeZone?: string;
   zoneOfJob: (job: string) => string | undefined;
+  /** What is remembered for a sheet with these headers. */
+  recall?: (headers: string[]) => Promise<SheetMapping | undefined>;
   /** Of opening the file, from 0 to 1. */
   onProgress?: Progress;
 }
 
 interface PlacedRecord {
   /** Where a person would look for it: "Row 5". */
-  place: string;
+  place: Statement;
   record: RunRecord;
+  hasDerivedId: boolean;
 }
 
 interface OpenedSheet {
   layout: SheetLayout;
-  warnings: string[];
+  /** Complete once the batches have been read. */
+  warnings(): Statement[];
   rowCount: number;
   /** Stops giving records at the first bad row, and then throws a `bad_input` problem with all of the bad rows. */
   batches(): AsyncGenerator<PlacedRecord[]>;
@@ -51,43 +60,51 @@ function addSamples(samples: string[][], values: unknown[]): void {
   });
 }
 
-function layoutOf(table: FileTable, samples: string[][], naming: Naming, mapping: ColumnMapping): SheetLayout {
+function layoutOf(
+  table: FileTable,
+  samples: string[][],
+  words: SheetLayout["words"],
+  applied: SheetLayout["applied"],
+): SheetLayout {
+  const naming = namingWith(applied.mapping);
   const { format, encoding, worksheets, worksheet, needsWorksheet, headers } = table;
   const columns = headers
     .map((header, index) => {
       const fields = naming(header).map(({ field }) => field);
-      const unknown = fields.length === 0 && !Object.hasOwn(mapping, header);
+      const unknown = fields.length === 0 && !Object.hasOwn(applied.mapping, header);
       return { header, fields, unknown, samples: samples[index] ?? [] };
     })
     .filter((column) => !NO_HEADER.test(column.header) || column.samples.length > 0);
-  return { format, encoding, worksheets, worksheet, needsWorksheet, columns, missing: missingFields(headers, naming) };
+  const missing = missingFields(headers, naming);
+  return { format, encoding, worksheets, worksheet, needsWorksheet, columns, missing, words, applied };
 }
 
-function warningsOf(table: FileTable, { columns }: SheetLayout): string[] {
+function warningsOf(table: FileTable, { columns }: SheetLayout, unfilled: Statement[]): Statement[] {
   const unknown = columns
     .filter((column) => column.unknown)
-    .map(({ header }) => (NO_HEADER.test(header) ? `${header.slice(1)}, which has no header,` : quote(header)))
-    .map((name) => `Column ${name} is not known, so its values were left out.`);
-  const warnings = [...unknown, ...table.warnings];
-  const more = warnings.length - MOST_WARNINGS;
-  return more > 0 ? [...warnings.slice(0, MOST_WARNINGS), `There are ${more} more warnings.`] : warnings;
+    .map(({ header }) =>
+      NO_HEADER.test(header)
+        ? say("unnamedColumn", { number: header.slice(1) })
+        : say("unknownColumn", { header: shown(header) }),
+    );
+  const leftOut = unfilled[0] ? [say("unfilledRows", { count: unfilled.length, place: unfilled[0] })] : [];
+  const warnings = [...leftOut, ...unknown, ...table.warnings];
+  const count = warnings.length - MOST_WARNINGS;
+  return count > 0 ? [...warnings.slice(0, MOST_WARNINGS), say("moreWarnings", { count })] : warnings;
 }
 
 /** Refuses a file that cannot be read until a person has chosen something. */
 function requireChoices({ needsWorksheet, worksheets, missing, columns }: SheetLayout): void {
-  if (needsWorksheet) {
-    refuse(`More than one worksheet holds records. Choose one of ${worksheets.map(quote).join(", ")}.`, "worksheet");
-  }
+  if (needsWorksheet) refuse(say("severalWorksheets", { names: quoted(worksheets) }), "worksheet");
   if (missing.length === 0) return;
-  const names = missing.map((field) => (field === "job" ? "Job (仕事名)" : "Run ID (実行ID)")).join(" and no ");
-  const headers = quote(columns.map(({ header }) => header).join(", "));
-  refuse(`The header has no ${names} column. It has ${headers}. Rename a column, or map it.`);
+  const headers = quoted([columns.map(({ header }) => header).join(", ")]);
+  refuse(say(missing.includes("job") ? "noJobColumn" : "noRunColumn", { headers }));
 }
 
 /** Most files write their dates this way, which has no order to settle. */
 const YEAR_FIRST = /^\d{4}[-/]\d\d?[-/]\d\d?(.?)/;
 
-const isSurveyed = ({ field }: Column): boolean => field === "job" || holdsDates(field);
+const isSurveyed = ({ field }: Column): boolean => field === "job" || holdsDates(field) || holdsWords(field);
 
 /** What only the whole file can say about any one of its dates. */
 class DateSurvey {
@@ -117,57 +134,67 @@ class DateSurvey {
 
 type UnknownColumn = Omit<Row["unknown"][number], "value"> & { index: number };
 
-function toRow(
-  place: string,
-  values: unknown[],
-  columns: Column[][],
-  { format }: Table,
-  unknown: UnknownColumn[] = [],
-): Row | FieldError[] {
-  try {
-    const cells: Cell[] = [];
-    columns.forEach((under, index) => {
-      if (under.length > 0) cells.push(...cellsUnder(under, values[index], format !== "json", place));
-    });
-    return {
-      place,
-      cells,
-      unknown: unknown.map(({ header, reading, index }) => ({ header, reading, value: values[index] })),
-    };
-  } catch (error) {
-    if (isProblem(error, "bad_input")) return error.errors;
-    throw error;
-  }
-}
+/** Makes a row of the values under these columns. */
+const rowMaker =
+  (columns: Column[][], { format }: Table, interpret: (cell: Cell) => Cell, unknown: UnknownColumn[] = []) =>
+  (place: Statement, values: unknown[]): Row | FieldError[] => {
+    try {
+      const cells: Cell[] = [];
+      columns.forEach((under, index) => {
+        if (under.length > 0) cells.push(...cellsUnder(under, values[index], format !== "json", place).map(interpret));
+      });
+      return {
+        place,
+        cells,
+        unknown: unknown.map(({ header, reading, index }) => ({ header, reading, value: values[index] })),
+      };
+    } catch (error) {
+      if (isProblem(error, "bad_input")) return error.errors;
+      throw error;
+    }
+  };
 
-async function sheetOf(
+/** One pass over the rows, for what has to be known before any of them is read. */
+async function survey(
   table: FileTable,
-  naming: Naming,
-  options: SheetOptions,
-  moreFollows: boolean,
-): Promise<OpenedSheet> {
-  const { mapping = {}, zoneOfJob, onProgress } = options;
-  const importZone = options.timeZone || undefined;
-  const columns = table.headers.map(naming);
-
+  columns: Column[][],
+  applied: SheetLayout["applied"],
+  onProgress?: Progress,
+): Promise<{ layout: SheetLayout; dates: DateSurvey }> {
   const dates = new DateSurvey();
-  const dateColumns = columns.map((under) => (under.some(isSurveyed) ? under : []));
+  const words = new WordSurvey(columns.flat().map(({ field }) => field));
+  const toRow = rowMaker(
+    columns.map((under) => (under.some(isSurveyed) ? under : [])),
+    table,
+    interpreter(applied.words),
+  );
   const samples = table.headers.map((): string[] => []);
   let surveyed = 0;
   for await (const batch of inBatches(table.rows())) {
     for (const { place, values } of batch) {
       addSamples(samples, values);
-      const row = toRow(place, values, dateColumns, table);
-      if ("cells" in row) dates.add(row);
+      const row = toRow(place, values);
+      if (!("cells" in row)) continue;
+      dates.add(row);
+      words.add(row);
     }
     surveyed += batch.length;
     onProgress?.(SPLITTING + ((1 - SPLITTING) * surveyed) / table.rowCount);
   }
-  const layout = layoutOf(table, samples, naming, mapping);
+  return { layout: layoutOf(table, samples, words.words, applied), dates };
+}
+
+async function sheetOf(table: FileTable, options: SheetOptions, moreFollows: boolean): Promise<OpenedSheet> {
+  const { mapping = {}, words = {}, zoneOfJob, onProgress } = options;
+  const importZone = options.timeZone || undefined;
+  const columns = table.headers.map(namingWith(mapping));
+  const { layout, dates } = await survey(table, columns, { mapping, words }, onProgress);
   const unknown = layout.columns
     .filter((column) => column.unknown)
     .map(({ header }) => ({ header, reading: readingOf(header), index: table.headers.indexOf(header) }));
   const orders = options.dateOrder ? [options.dateOrder] : dates.orders;
+  const toRow = rowMaker(columns, table, interpreter(words), unknown);
+  const unfilled: Statement[] = [];
 
   function read(row: Row): RowResult {
     const job = textOf(row, "job");
@@ -175,21 +202,22 @@ async function sheetOf(
     return readRow(row, { orders, importZone, jobZone, midnightIs: dates.midnightOf(job), moreFollows });
   }
 
-  function* results(): Generator<{ place: string; result: RowResult }> {
+  function* results(): Generator<{ place: Statement; result: RowResult }> {
     for (const { place, values } of table.rows()) {
-      const row = toRow(place, values, columns, table, unknown);
+      const row = toRow(place, values);
       yield { place, result: "cells" in row ? read(row) : { errors: row } };
     }
   }
 
   async function* batches(): AsyncGenerator<PlacedRecord[]> {
     if (table.headers.length > 0) requireChoices(layout);
-    if (table.rowCount === 0) refuse("The file has no records.");
+    if (table.rowCount === 0) refuse(say("noRecords"));
     const errors: FieldError[] = [];
     for await (const batch of inBatches(results())) {
       const records: PlacedRecord[] = [];
       for (const { place, result } of batch) {
-        if ("record" in result) records.push({ place, record: result.record });
+        if ("record" in result) records.push({ place, ...result });
+        else if ("unfilled" in result) unfilled.push(place);
         else errors.push(...result.errors.slice(0, MOST_ERRORS - errors.length));
       }
       if (errors.length >= MOST_ERRORS) break;
@@ -198,7 +226,7 @@ async function sheetOf(
     if (errors.length > 0) throw badInput(...errors);
   }
 
-  return { layout, warnings: warningsOf(table, layout), rowCount: table.rowCount, batches };
+  return { layout, warnings: () => warningsOf(table, layout, unfilled), rowCount: table.rowCount, batches };
 }
 
 export async function recordsOf({ batches }: OpenedSheet): Promise<RunRecord[]> {
@@ -207,31 +235,40 @@ export async function recordsOf({ batches }: OpenedSheet): Promise<RunRecord[]> 
   return records;
 }
 
+/** As much of a file as shows its headers: the start of a large text, and the whole of any other. */
+async function firstLook(
+  bytes: Buffer,
+  options: SheetOptions,
+): Promise<{ table: FileTable; readWhole?: () => Promise<FileTable> }> {
+  const file = await openFile(bytes, options, namingWith(options.mapping ?? {}));
+  const readWhole = (): Promise<FileTable> => file.readWhole((share) => options.onProgress?.(share * SPLITTING));
+  return file.start?.rowCount ? { table: file.start, readWhole } : { table: await readWhole() };
+}
+
 /**
  * Finds a file's format and columns. It succeeds with columns that are unknown or missing, so that they can be mapped. Of a
  * large file that is refused for its first rows, the rest is not read.
  */
 export async function openSheet(file: Uint8Array, options: SheetOptions): Promise<OpenedSheet> {
   if (options.timeZone) zoneNamed(options.timeZone);
-  const naming = namingWith(options.mapping ?? {});
-  const { start, readWhole } = await openFile(
-    Buffer.from(file.buffer, file.byteOffset, file.byteLength),
-    options,
-    naming,
-  );
-  if (start?.rowCount) {
-    const firstRows = await sheetOf(start, naming, { ...options, onProgress: undefined }, true);
-    try {
-      await recordsOf(firstRows);
-    } catch (refusal) {
-      // The layout is still given, so that a person can map the columns.
-      return {
-        ...firstRows,
-        batches() {
-          throw refusal;
-        },
-      };
-    }
+  const { table, readWhole } = await firstLook(Buffer.from(file.buffer, file.byteOffset, file.byteLength), options);
+  const remembered = await options.recall?.(table.headers.filter((header) => !NO_HEADER.test(header)));
+  // The mapping bears on which rows are records, so the file is split again.
+  if (remembered)
+    return openSheet(file, { ...options, ...joinMappings(table.headers, remembered, options), recall: undefined });
+  if (!readWhole) return sheetOf(table, options, false);
+
+  const firstRows = await sheetOf(table, { ...options, onProgress: undefined }, true);
+  try {
+    await recordsOf(firstRows);
+  } catch (refusal) {
+    // The layout is still given, so that a person can map the columns.
+    return {
+      ...firstRows,
+      batches() {
+        throw refusal;
+      },
+    };
   }
-  return sheetOf(await readWhole((fraction) => options.onProgress?.(fraction * SPLITTING)), naming, options, false);
+  return sheetOf(await readWhole(), options, false);
 }

@@ -8,7 +8,9 @@ import { findDelimiter, splitDelimited } from "./read-delimited";
 import { readGrid } from "./read-grid";
 import { looksLikeJson, readJson } from "./read-json";
 import { readWorkbook } from "./read-workbook";
-import { SAVE_AS, refuse, type FileTable, type Table } from "./rows";
+import { refuse, refuseOtherFile } from "./refusals";
+import type { FileTable, Table } from "./rows";
+import { say } from "./say";
 import { isZip } from "./workbook-archive";
 
 interface OpenedFile {
@@ -20,31 +22,27 @@ interface OpenedFile {
 const LARGE_BYTES = 512 * 1024;
 const START_BYTES = 64 * 1024;
 const FENCE_BYTES = 40;
-const WESTERN_WARNING =
-  "The file was read as Western European (windows-1252). If its letters look wrong, choose its encoding.";
 
 const OFFICE_CONTAINER = "d0cf11e0";
-const OTHER_FILES: [start: RegExp, what: string][] = [
-  [/^%PDF-/, "a PDF"],
-  [/^(?:\x89PNG|\xff\xd8\xff|GIF8[79]a)/, "an image"],
+const OTHER_FILES = [
+  [/^%PDF-/, "pdf"],
+  [/^(?:\x89PNG|\xff\xd8\xff|GIF8[79]a)/, "image"],
   // eslint-disable-next-line no-control-regex -- gzip starts with a control character
-  [/^(?:\x1f\x8b|7z\xbc\xaf|Rar!|\xfd7zXZ)/, "a compressed archive"],
-  [/^SQLite format 3/, "a database"],
-  [/^\{\\rtf/, "a rich text document"],
-  [/^(?:\xef\xbb\xbf)?\s*<(?:\?xml|!doctype|html|table)/i, "a web page or an XML document"],
-];
+  [/^(?:\x1f\x8b|7z\xbc\xaf|Rar!|\xfd7zXZ)/, "archive"],
+  [/^SQLite format 3/, "database"],
+  [/^\{\\rtf/, "richText"],
+  [/^(?:\xef\xbb\xbf)?\s*<(?:\?xml|!doctype|html|table)/i, "webPage"],
+] as const;
 
 /** Names the kinds of file that people take for a sheet that can be imported. */
 function refuseOtherFiles(bytes: Buffer): void {
   if (bytes.toString("hex", 0, 4) === OFFICE_CONTAINER) {
-    if (bytes.includes("EncryptedPackage", 0, "utf16le")) {
-      refuse("This workbook is encrypted. Save a copy with no password, and import that.");
-    }
-    refuse(`This is an old Excel workbook (xls), or another Office document. ${SAVE_AS}`);
+    if (bytes.includes("EncryptedPackage", 0, "utf16le")) refuse(say("encrypted"));
+    refuseOtherFile("xls");
   }
   const start = bytes.toString("latin1", 0, 100);
-  const [, what] = OTHER_FILES.find(([pattern]) => pattern.test(start)) ?? [];
-  if (what) refuse(`This is ${what}. ${SAVE_AS}`);
+  const [, kind] = OTHER_FILES.find(([pattern]) => pattern.test(start)) ?? [];
+  if (kind) refuseOtherFile(kind);
 }
 
 /** A text that was copied from a chat comes between two lines of backticks. */
@@ -76,7 +74,7 @@ export async function openFile(bytes: Buffer, choices: SheetChoices, naming: Nam
   const { text, encoding } = await decodeText(bytes, choices.encoding);
   async function read(extent: Extent): Promise<FileTable> {
     const table = await readText(withoutFence(text), naming, extent);
-    if (encoding === "windows-1252" && !choices.encoding) table.warnings.unshift(WESTERN_WARNING);
+    if (encoding === "windows-1252" && !choices.encoding) table.warnings.unshift(say("western"));
     return { ...table, encoding, worksheets: [], worksheet: null, needsWorksheet: false };
   }
   return {

@@ -6,7 +6,9 @@ import { EPOCHS, readNumberFormats } from "./number-formats";
 import type { Progress } from "./pacing";
 import { ROWS_SEARCHED_FOR_HEADER, findHeader, holdsRecords, readGrid } from "./read-grid";
 import { readWorksheet, readSharedStrings, type Shared } from "./read-worksheet";
-import { SAVE_AS, quote, refuse, type FileTable } from "./rows";
+import { quoted, refuse, refuseOtherFile } from "./refusals";
+import type { FileTable } from "./rows";
+import { say } from "./say";
 import { openArchive, refuseDamaged, readXml, type Archive } from "./workbook-archive";
 
 const MOST_LINKS = 2000;
@@ -40,11 +42,11 @@ async function linksOf(archive: Archive, part: string): Promise<Link[]> {
 }
 
 async function findWorkbook(archive: Archive): Promise<string> {
-  if (archive.has("content.xml")) refuse(`This is an OpenDocument file (ods). ${SAVE_AS}`);
-  if (archive.has("index/document.iwa")) refuse(`This is an Apple Numbers file. ${SAVE_AS}`);
-  if (archive.has("xl/workbook.bin")) refuse(`This is a binary workbook (xlsb). ${SAVE_AS}`);
+  if (archive.has("content.xml")) refuseOtherFile("ods");
+  if (archive.has("index/document.iwa")) refuseOtherFile("numbers");
+  if (archive.has("xl/workbook.bin")) refuseOtherFile("xlsb");
   const path = (await linksOf(archive, "")).find(({ kind }) => kind === "officeDocument")?.path;
-  return path ?? refuse("This is a zip file, not a workbook. Unpack it, and import the sheet that is inside.");
+  return path ?? refuse(say("zip"));
 }
 
 async function openWorkbook(archive: Archive): Promise<{ worksheets: Worksheet[]; shared: Shared }> {
@@ -82,10 +84,12 @@ async function likelyWorksheets(
   const trials = [];
   for (const worksheet of worksheets) {
     const rows = await readWorksheet(archive.read(worksheet.path), shared, ROWS_SEARCHED_FOR_HEADER + 1);
-    const { score = -1, names = [] } = findHeader(rows, naming) ?? {};
-    trials.push({ worksheet, holds: holdsRecords(rows, naming), score, width: names.length });
+    const { score = -1, names = [], hasRunId } = findHeader(rows, naming) ?? {};
+    trials.push({ worksheet, holds: holdsRecords(rows, naming), hasRunId, score, width: names.length });
   }
-  const holding = trials.filter(({ holds }) => holds);
+  // Beside a worksheet with run IDs, one with only jobs and times is more likely a list of schedules.
+  const withIds = trials.filter(({ holds, hasRunId }) => holds && hasRunId);
+  const holding = withIds.length > 0 ? withIds : trials.filter(({ holds }) => holds);
   const closest = trials.toSorted((a, b) => b.score - a.score || b.width - a.width).slice(0, 1);
   return (holding.length > 0 ? holding : closest).map(({ worksheet }) => worksheet);
 }
@@ -99,17 +103,15 @@ export async function readWorkbook(
   const archive = await openArchive(bytes);
   const { worksheets, shared } = await openWorkbook(archive);
   const visible = worksheets.filter(({ hidden }) => !hidden);
-  if (visible.length === 0) refuse(`This Office document has no visible worksheet. ${SAVE_AS}`);
+  if (visible.length === 0) refuseOtherFile("noVisibleWorksheet");
   const names = visible.map(({ name }) => name);
   const [worksheet, rival] = chosen
     ? worksheets.filter(({ name }) => name === chosen)
     : await likelyWorksheets(archive, visible, shared, naming);
-  if (!worksheet)
-    refuse(`There is no worksheet ${quote(chosen)}. Choose one of ${names.map(quote).join(", ")}.`, "worksheet");
+  if (!worksheet) refuse(say("noSuchWorksheet", { name: chosen ?? "", names: quoted(names) }), "worksheet");
 
   const rows = await readWorksheet(archive.read(worksheet.path, onProgress), shared);
   const table = await readGrid(rows, "xlsx", naming);
-  if (!chosen && !rival && worksheets.length > 1)
-    table.warnings.unshift(`Only the worksheet ${quote(worksheet.name)} was read.`);
+  if (!chosen && !rival && worksheets.length > 1) table.warnings.unshift(say("oneWorksheet", { name: worksheet.name }));
   return { ...table, worksheets: names, worksheet: worksheet.name, needsWorksheet: rival !== undefined };
 }

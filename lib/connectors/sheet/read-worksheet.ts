@@ -3,6 +3,7 @@ import { checkLimit } from "./limits";
 import { numberText, type NumberFormat } from "./number-formats";
 import { inBatches } from "./pacing";
 import { NO_RESULT } from "./rows";
+import { say } from "./say";
 import { refuseDamaged, readXml, type Attributes, type XmlReader } from "./workbook-archive";
 
 const MERGES_PER_ROW = 5;
@@ -137,7 +138,7 @@ class WorksheetReader implements XmlReader {
       const text = this.cellText(this.cell, this.string.take());
       this.cell = null;
       if (text.trim() === "") return;
-      checkLimit("columns", this.column + 1, `Row ${this.row}`);
+      checkLimit("columns", this.column + 1, say("row", { number: this.row }));
       this.texts[this.column] = text;
     } else if (name === "row") {
       this.grid.add(this.row, this.texts);

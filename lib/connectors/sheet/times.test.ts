@@ -58,7 +58,7 @@ test.each([
 test("one date settles the order of the others, wherever it stands", async () => {
   expect(await column("period", ["03/04/2024", "13/04/2024"])).toEqual(["2024-04-03", "2024-04-13"]);
   expect(await column("period", ["04/13/2024", "03/04/2024"])).toEqual(["2024-04-13", "2024-03-04"]);
-  await expect(column("period", ["04/13/2024", "13/04/2024"])).rejects.toThrow("one order");
+  await expect(column("period", ["04/13/2024", "13/04/2024"])).rejects.toThrow("the same order");
 });
 
 test("a time's zone is its column's or row's, else the import's, else the job's", async () => {

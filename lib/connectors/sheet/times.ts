@@ -1,7 +1,8 @@
 import { HOUR, MINUTE, formatOffset } from "@/lib/rules/schedule/wall-clock";
 import { instantsShowing, isTimeZone, zoneNamed } from "@/lib/rules/schedule/zones";
 import { findDate, plainDateText, settleDate, type DateOrder } from "./dates";
-import { quote, refuse } from "./rows";
+import { refuse } from "./refusals";
+import { say } from "./say";
 
 export interface TimeContext {
   orders: DateOrder[];
@@ -52,11 +53,11 @@ export function isZoneName(text: string): boolean {
 }
 
 export function readClock(text: string): WrittenClock {
-  const parts = CLOCK.exec(text)?.groups ?? refuse("Give a date and a time of day, such as 2026-10-02 09:00.");
+  const parts = CLOCK.exec(text)?.groups ?? refuse(say("noTimeOfDay"));
   const [hour, minute, second] = [Number(parts.hour), Number(parts.minute ?? 0), Number(parts.second ?? 0)];
   const half = parts.before ?? parts.after;
-  if (hour > (half ? 12 : 23) || minute > 59 || second > 59) refuse("There is no such time of day.");
-  if (half === "午前" && hour === 12) refuse("午前12時 could be noon or midnight. Use the 24-hour clock.");
+  if (hour > (half ? 12 : 23) || minute > 59 || second > 59) refuse(say("noSuchTime"));
+  if (half === "午前" && hour === 12) refuse(say("noonOrMidnight"));
   const hours = half ? (hour % 12) + (/^(p|午後)/i.test(half) ? 12 : 0) : hour;
   return {
     sinceMidnight: hours * HOUR + minute * MINUTE + second * 1000,
@@ -67,17 +68,16 @@ export function readClock(text: string): WrittenClock {
 
 function offsetInNamedZone(zone: string, wall: number): number {
   const [instant, again] = instantsShowing(zoneNamed(zone), wall);
-  if (instant === undefined) refuse(`The clocks in ${zone} skipped this time. Check it, or add its offset.`);
+  if (instant === undefined) refuse(say("skippedTime", { zone }));
   if (again === undefined) return wall - instant;
-  const offsets = `${formatOffset(wall - instant)} or ${formatOffset(wall - again)}`;
-  return refuse(`The clocks in ${zone} showed this time twice. Add its offset, ${offsets}.`);
+  return refuse(say("repeatedTime", { zone, one: formatOffset(wall - instant), other: formatOffset(wall - again) }));
 }
 
 function offsetInWrittenZone(zone: string, wall: number): number {
   const fixed = fixedOffset(zone);
   if (fixed !== undefined) return fixed;
   if (zone.includes("/") && isTimeZone(zone)) return offsetInNamedZone(zone, wall);
-  return refuse(`${quote(zone)} does not name one time zone. Give an offset, such as +09:00, or an IANA name.`);
+  return refuse(say("unclearZone", { zone }));
 }
 
 export function placeInZone(midnight: number, clock: WrittenClock, context: TimeContext): ZonedTime {
@@ -86,16 +86,14 @@ export function placeInZone(midnight: number, clock: WrittenClock, context: Time
   if (written) return { wall, offset: offsetInWrittenZone(written, wall) };
   const zone = context.importZone ?? context.jobZone;
   if (zone) return { wall, offset: offsetInNamedZone(zone, wall) };
-  return refuse(
-    "Neither this time nor its job has a time zone. Choose one for the import, or add an offset such as +09:00.",
-  );
+  return refuse(say("noZone"));
 }
 
 /** Gives RFC 3339. */
 export function readTime(text: string, context: TimeContext): string {
   const digits = plainDateText(text);
   if (UNIX_TIME.test(digits)) return new Date(Number(digits.padEnd(13, "0"))).toISOString();
-  const date = findDate(text) ?? refuse("Give a date with its year and a time of day, such as 2026-10-02 09:00.");
+  const date = findDate(text) ?? refuse(say("noYear"));
   const midnight = settleDate(date, context.orders);
   const clock = readClock(date.rest);
   const { wall, offset } = placeInZone(midnight, clock, context);

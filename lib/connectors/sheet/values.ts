@@ -2,9 +2,11 @@ import type { Field } from "@/lib/protocol/sheet-layout";
 import { DEFAULT_STAGES, stageIndex, stageKey } from "@/lib/rules/decision/stages";
 import { readPeriod, type ValueContext } from "./period-names";
 import { endOfJson } from "./read-json";
-import { NO_RESULT, refuse } from "./rows";
+import { refuse } from "./refusals";
+import { NO_RESULT } from "./rows";
+import { say } from "./say";
 import { readTime } from "./times";
-import { isBlank, plainText, vocabulary } from "./words";
+import { CIRCLES, CROSSES, isBlank, plainText, vocabulary } from "./words";
 
 export const LONGEST_VALUE = 300;
 /** A path that only looks the same names another file. */
@@ -13,39 +15,31 @@ const FORMULA_ERROR = /^#(?:N\/A|NAME\?|(?:REF|VALUE|DIV\/0|NUM|NULL|SPILL|CALC|
 
 type Reader = (text: string, context: ValueContext) => unknown;
 
-function oneOf(spellings: Record<string, string[]>): (text: string) => string {
-  const find = vocabulary(spellings);
-  const choices = Object.entries(spellings).map(([name, [japanese]]) => `${name} (${japanese})`);
-  return (text: string): string => find(text) ?? refuse(`Use one of ${choices.join(", ")}.`);
-}
-
-// "Failed" and "done" are left out: a failed send may have arrived, and a finished one may not have.
-const readEffectState = oneOf({
+// "Failed", "done", 済 and ○ are left for a person: a failed send may have arrived, and a finished one may not have.
+export const effectStateOf = vocabulary({
   not_done: ["未実施", "未送信", "not sent"],
-  confirmed: ["成功確認", "成功確認済み", "確認済み", "確認済"],
+  confirmed: ["成功確認", "成功確認済み", "確認済み", "確認済", "実施済み", "実施済"],
   unknown: ["状態不明", "不明"],
 });
 
-const readCheck = oneOf({
-  passed: ["合格", "pass", "ok"],
-  failed: ["不合格", "fail", "ng"],
-  unchecked: ["未確認", "未検査", "not checked"],
+export const validationOf = vocabulary({
+  passed: ["合格", "pass", "ok", ...CIRCLES],
+  failed: ["不合格", "fail", "ng", ...CROSSES],
+  unchecked: ["未確認", "未検査", "未検証", "not checked"],
 });
 
-const readTruth = oneOf({ true: ["はい", "yes", "1"], false: ["いいえ", "no", "0"] });
+export const truthOf = vocabulary({ true: ["はい", "yes", "1"], false: ["いいえ", "no", "0"] });
 
 function readWholeNumber(text: string): number {
   const [, digits] = /^(-?\d+|[1-9]\d{0,2}(?:[, ]\d{3})+)(?:\.00?)?[件行]?$/.exec(text.normalize("NFKC")) ?? [];
-  return digits ? Number(digits.replace(/[, ]/g, "")) : refuse("Give a whole number, such as 1204.");
+  return digits ? Number(digits.replace(/[, ]/g, "")) : refuse(say("notWholeNumber"));
 }
 
 function readDollars(text: string): number {
   const amount = text.normalize("NFKC").replace(/^\$/, "");
-  if (/^[1-9]\d{0,2},\d{3}$/.test(amount)) refuse("The comma could mark thousands or decimals. Write it as 1234.5.");
+  if (/^[1-9]\d{0,2},\d{3}$/.test(amount)) refuse(say("unclearComma"));
   if (/^\d{1,3}(,\d{3})+\.\d+$/.test(amount)) return Number(amount.replaceAll(",", ""));
-  return /^\d+([.,]\d+)?(e[+-]?\d\d?)?$/i.test(amount)
-    ? Number(amount.replace(",", "."))
-    : refuse("Give dollars, such as 0.42.");
+  return /^\d+([.,]\d+)?(e[+-]?\d\d?)?$/i.test(amount) ? Number(amount.replace(",", ".")) : refuse(say("notDollars"));
 }
 
 function readJson(text: string): unknown {
@@ -54,13 +48,13 @@ function readJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {
-    return refuse("Give JSON, as in the API.");
+    return refuse(say("cellNotJson"));
   }
 }
 
 function readRunId(text: string, { typedByHand }: ValueContext): string {
   if (!typedByHand) return text;
-  if (/^\d([.,]\d+)?E\+\d+$/i.test(text)) refuse("A spreadsheet has rounded this ID. Format the column as text.");
+  if (/^\d([.,]\d+)?E\+\d+$/i.test(text)) refuse(say("roundedId"));
   return text.normalize("NFKC");
 }
 
@@ -79,10 +73,11 @@ const READERS: Partial<Record<Field, Reader>> = {
   failedStage: readStage,
   "input.modifiedAt": readTime,
   "input.rows": readWholeNumber,
-  "input.emptyConfirmed": (text) => readTruth(text) === "true",
+  "input.emptyConfirmed": (text) => (truthOf(text) ?? refuse(say("wordForTruth"))) === "true",
   "artifact.period": readPeriod,
-  "artifact.check": readCheck,
-  external: readEffectState,
+  "artifact.bytes": readWholeNumber,
+  "artifact.check": (text) => validationOf(text) ?? refuse(say("wordForValidation")),
+  external: (text) => effectStateOf(text) ?? refuse(say("wordForExternal")),
   effects: readJson,
   notepad: readJson,
   notes: readJson,
@@ -95,8 +90,8 @@ export const holdsDates = (field: Field): boolean =>
 
 function refuseBrokenCell(text: string): void {
   if (!text.startsWith("#")) return;
-  if (text === NO_RESULT) refuse("This formula has no saved result. Open the workbook in a spreadsheet and save it.");
-  if (FORMULA_ERROR.test(text)) refuse("A spreadsheet has put an error in place of this value. Correct the cell.");
+  if (text === NO_RESULT) refuse(say("formulaWithoutResult"));
+  if (FORMULA_ERROR.test(text)) refuse(say("formulaError"));
 }
 
 /** Undefined for a blank. Throws a `bad_input` problem that gives the cause. */
@@ -107,7 +102,7 @@ export function readValue(field: Field, value: unknown, context: ValueContext): 
   const read = READERS[field];
   if (context.typedByHand) refuseBrokenCell(text);
   // No date, word or number is this long, and the patterns that read them are made for short texts.
-  if (read && read !== readJson && text.length > LONGEST_VALUE) refuse("This is too long for its column.");
+  if (read && read !== readJson && text.length > LONGEST_VALUE) refuse(say("tooLong"));
   const keptExactly = !context.typedByHand && (!read || read === readRunId);
   if (keptExactly ? text === "" : isBlank(text)) return undefined;
   const plain = context.typedByHand && !KEPT_AS_TYPED.includes(field) ? plainText(text) : text;

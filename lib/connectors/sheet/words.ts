@@ -13,6 +13,10 @@ export function vocabulary<Name extends string>(spellings: Record<Name, string[]
   return (text: string): Name | undefined => byKey.get(wordKey(text));
 }
 
+/** The marks for yes and no in a Japanese sheet, as each keyboard and font gives them. */
+export const CIRCLES = ["○", "〇", "◯", "⭕", "⭕\uFE0F"];
+export const CROSSES = ["×", "✕", "✖", "✖\uFE0F", "✗", "☓", "❌"];
+
 const LONGEST_BLANK = 200;
 /** Most cells are told by their first letter, which saves normalising them. */
 const MAY_BE_BLANK = /^(?:$|[\p{Pd}−ーｰ─な無該特nｎ\\(（])/iu;

@@ -3,7 +3,8 @@ import { SaxesParser } from "saxes";
 import yauzl, { type Entry, type ZipFile } from "yauzl";
 import { checkLimit } from "./limits";
 import { inSlices, type Progress } from "./pacing";
-import { refuse } from "./rows";
+import { refuse } from "./refusals";
+import { say } from "./say";
 
 const MOST_PARTS = 10_000;
 const MOST_DEPTH = 64;
@@ -18,7 +19,7 @@ export const isZip = (bytes: Buffer): boolean => ["504b0304", "504b0506"].includ
 
 export function refuseDamaged(cause: unknown): never {
   const detail = (cause instanceof Error ? cause.message : String(cause)).slice(0, 200);
-  return refuse(`This workbook is damaged or cut short (${detail}). Open it in a spreadsheet and save it again.`);
+  return refuse(say("damaged", { detail }));
 }
 
 async function entriesOf(zip: ZipFile): Promise<Entry[]> {
@@ -30,11 +31,11 @@ async function entriesOf(zip: ZipFile): Promise<Entry[]> {
 /** The sizes that it declares are checked before anything is unpacked, and a part that outgrows its own is cut off. */
 export async function openArchive(bytes: Buffer): Promise<Archive> {
   const zip = await yauzl.fromBufferPromise(bytes, { validateEntrySizes: true }).catch(refuseDamaged);
-  if (zip.entryCount > MOST_PARTS) refuse("This zip file has too many parts to be a workbook.");
+  if (zip.entryCount > MOST_PARTS) refuse(say("hugeZip"));
   const entries = await entriesOf(zip).catch(refuseDamaged);
   const unpackedBytes = entries.reduce((sum, entry) => sum + entry.uncompressedSize, 0);
   checkLimit("unpackedBytes", unpackedBytes);
-  if (entries.some((entry) => entry.isEncrypted())) refuse("This file is encrypted. Import a copy with no password.");
+  if (entries.some((entry) => entry.isEncrypted())) refuse(say("encrypted"));
   const byPath = new Map(entries.map((entry) => [entry.fileName.toLowerCase(), entry]));
 
   async function* unpack(entry: Entry): AsyncGenerator<Buffer> {

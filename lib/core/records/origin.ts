@@ -9,6 +9,8 @@ export type JudgingRules = Pick<JobDefinition, "stages" | "silenceSeconds" | "ma
 
 export interface Origin {
   importId?: string;
+  /** Its row has no run ID, so the import chooses its run. */
+  hasDerivedId?: boolean;
   /** It is back in its sheet after a correction, so it is news although it was stored before. */
   putBack?: boolean;
   /** What it was in the install that exported it. A record with no time of its own is dated by that arrival. */

@@ -1,42 +1,23 @@
 import { mustGet } from "@/lib/base/collections";
 import { jobKey } from "@/lib/base/fields";
+import type { Statement } from "@/lib/base/statement";
 import type { Job } from "@/lib/core/jobs/job";
 import { lockOrCreateJobs, noteNameOnHost } from "@/lib/core/jobs/load-jobs";
 import { takeReportedNotepad } from "@/lib/core/notepad/write-notepad";
 import { loadPeriods } from "@/lib/core/periods/load-periods";
-import { factsOf, changeRow, newPeriod, periodId, type Period } from "@/lib/core/periods/period";
+import { changeRow, newPeriod, periodId, type Period } from "@/lib/core/periods/period";
 import { settle } from "@/lib/core/periods/settle";
 import type { Row, Tx } from "@/lib/platform/database/driver";
 import { insertRows } from "@/lib/platform/database/sql";
 import type { Actor } from "@/lib/protocol/access";
 import type { RunRecord } from "@/lib/protocol/record-schema";
-import type { Report } from "@/lib/rules/decision/report";
-import { stagesOfRun } from "@/lib/rules/decision/run-stages";
-import { names, stageIndex } from "@/lib/rules/decision/stages";
 import { addToRun, recordHash, seenKey, type Incoming } from "./add-to-run";
 import { cleanReport, withMaskedNames } from "./clean-record";
 import { followNamedPeriod } from "./move-run";
 import { placeRecords } from "./place-records";
+import { MOST_WARNINGS, pastRetentionWarning, recordWarnings } from "./record-warnings";
 import { storeRefusedStart } from "./refused-start";
-import { isPastRetention, pastRetentionWarning } from "./tombstone";
-
-/** What the sender should know about a record that was stored all the same. */
-export function recordWarnings(period: Period, runId: string, report: Report): string[] {
-  const stages = stagesOfRun(factsOf(period), runId);
-  const job = period.job.name;
-  const warnings = [report.lastStage, report.failedStage, ...(report.effects ?? []).map((effect) => effect.stage)]
-    .filter((stage) => stage !== undefined && stageIndex(stages, stage) < 0)
-    .map(
-      (stage) =>
-        `The job "${job}" has no stage "${stage}" (it has ${names(stages).join(", ")}), so the run is judged a contradiction.`,
-    );
-  if (report.orderId && !period.orders.some((order) => order.id === report.orderId && order.runId === runId)) {
-    warnings.push(
-      `The run "${runId}" does not carry out the order ${report.orderId}, which was not open to it. It replaces no earlier run.`,
-    );
-  }
-  return warnings;
-}
+import { isPastRetention } from "./tombstone";
 
 export interface Submission {
   actor: Actor;
@@ -53,11 +34,9 @@ export interface Receipt {
   warnings: string[];
 }
 
-const MOST_WARNINGS = 50;
-
-export function warn(receipt: Receipt, warnings: string[]): void {
-  for (const warning of warnings) {
-    if (receipt.warnings.length < MOST_WARNINGS && !receipt.warnings.includes(warning)) receipt.warnings.push(warning);
+function warn(receipt: Receipt, warnings: Statement[]): void {
+  for (const { text } of warnings) {
+    if (receipt.warnings.length < MOST_WARNINGS && !receipt.warnings.includes(text)) receipt.warnings.push(text);
   }
 }
 

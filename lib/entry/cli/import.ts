@@ -1,8 +1,9 @@
 import { readFile } from "node:fs/promises";
 import { basename } from "node:path";
 import { buffer } from "node:stream/consumers";
-import type { ImportDetail, ImportProgress } from "@/lib/protocol/imports";
-import { readServerAddress, Refused, ServerClient } from "@/lib/runner/server/server-client";
+import type { ImportDetail, ImportEvent, ImportProgress } from "@/lib/protocol/imports";
+import { WORD_MEANINGS, needsMeaning, type SheetLayout } from "@/lib/protocol/sheet-layout";
+import { readServerAddress, Refused, ServerClient, type ServerAddress } from "@/lib/runner/server/server-client";
 import { uploadFile } from "@/lib/runner/server/upload-file";
 import { printLine } from "@/lib/runner/system/terminal";
 import { say } from "./program";
@@ -11,6 +12,8 @@ export interface ImportFlags {
   dryRun?: boolean;
   timeZone?: string;
   map?: string[];
+  word?: string[];
+  remembered?: string;
   worksheet?: string;
   encoding?: string;
   dateOrder?: string;
@@ -26,40 +29,86 @@ function mappingOf(pairs: string[]): string {
   return JSON.stringify(Object.fromEntries(entries));
 }
 
+function wordsOf(flags: string[]): string {
+  const byField = new Map<string, object>();
+  for (const flag of flags) {
+    const [, field, word, meaning] = /^([\w.]+):(.+)=(\w*)$/s.exec(flag) ?? [];
+    if (!field || !word)
+      throw new Error(`--word takes field:word=meaning, such as "status:on hold=unknown", not "${flag}".`);
+    byField.set(field, { ...byField.get(field), [word]: meaning || null });
+  }
+  return JSON.stringify(Object.fromEntries(byField));
+}
+
 function showProgress(progress?: ImportProgress): void {
   if (process.stderr.isTTY)
     process.stderr.write(`\r\x1b[K${progress ? `${progress.step} ${Math.floor(progress.share * 100)}%` : ""}`);
 }
 
-function show({ accepted, duplicates, warnings, records = [], corrections }: ImportDetail, dryRun: boolean): void {
+/** Names the flags that would answer what the file leaves open. */
+function showQuestions({ missing, words }: SheetLayout): void {
+  if (missing.includes("job")) say(`Name the column that holds the job with --map "HEADER=job".`);
+  if (missing.includes("runId"))
+    say(`Name a column that tells the runs apart with --map "HEADER=FIELD". FIELD is runId, startedAt or period.`);
+  for (const { field, header, word } of words.filter(needsMeaning)) {
+    const meanings = WORD_MEANINGS[field].join(", ");
+    say(
+      `Say what "${word}" in the column "${header}" means with --word "${field}:${word}=MEANING". MEANING is one of: ${meanings}.`,
+    );
+  }
+}
+
+async function upload(
+  address: ServerAddress,
+  bytes: Buffer,
+  query: Record<string, string | undefined>,
+): Promise<ImportDetail> {
+  const seen: ImportEvent = {};
+  const outcome = await uploadFile(address, bytes, query, (event) => {
+    showProgress(event.progress);
+    Object.assign(seen, event);
+  }).catch((error: Error) => error);
+  showProgress();
+  const { layout, remembered } = seen;
+  if (remembered)
+    say(
+      `Using the mapping that ${remembered.by} saved for sheets with these headers. To start afresh, add --remembered replace.`,
+    );
+  const errors = outcome instanceof Refused ? outcome.errors : [];
+  for (const { path, message } of errors) say(path ? `${path}: ${message}` : message);
+  if (layout) showQuestions(layout);
+  if (errors.length > 0) throw new Error("Nothing was stored.");
+  if (outcome instanceof Error) throw outcome;
+  return outcome;
+}
+
+function show(result: ImportDetail, dryRun: boolean): void {
+  const { accepted, duplicates, warnings, records = [], corrections, derivedRunIds, mappingChanged } = result;
   for (const { job, period, runId, status, startedAt, lastStage, external } of records)
     printLine([job, period, runId, status, startedAt, lastStage, external].map((value) => value ?? "-").join("  "));
   if (dryRun && accepted + duplicates > records.length) printLine(`and ${accepted + duplicates - records.length} more`);
   warnings.forEach(say);
-  printLine(`${dryRun ? "Would add" : "Added"}: ${accepted}. Already there: ${duplicates}.`);
+  printLine(`${dryRun ? "Records to add" : "Records added"}: ${accepted}. Already stored: ${duplicates}.`);
+  if (derivedRunIds > 0)
+    printLine(`Rows with no run ID: ${derivedRunIds}. Each gets one from its start time or its period.`);
+  if (mappingChanged && !dryRun) printLine("The mapping is saved for the next sheet with the same headers.");
   for (const { job, period, runId, changes } of corrections) {
-    printLine(`Corrected: ${job}, ${period}, run ${runId}`);
+    printLine(`A corrected row replaces a record of ${job}, period ${period}, run ${runId}:`);
     for (const { field, from, to } of changes) printLine(`  ${field}: ${from ?? "(blank)"} -> ${to ?? "(blank)"}`);
   }
 }
 
 export async function importSheet(file: string, flags: ImportFlags): Promise<void> {
-  const { dryRun = false, timeZone, worksheet, encoding } = flags;
+  const { dryRun = false, timeZone, worksheet, encoding, remembered } = flags;
   const address = readServerAddress(process.env);
   const name = file === "-" ? undefined : basename(file);
   const query = {
-    ...{ name, timeZone, worksheet, encoding, dryRun: String(dryRun) },
+    ...{ name, timeZone, worksheet, encoding, remembered, dryRun: String(dryRun) },
     mapping: flags.map && mappingOf(flags.map),
+    words: flags.word && wordsOf(flags.word),
     dateOrder: flags.dateOrder && `${flags.dateOrder} first`,
   };
-  const bytes = await (file === "-" ? buffer(process.stdin) : readFile(file));
-  const result = await uploadFile(address, bytes, query, showProgress)
-    .finally(showProgress)
-    .catch((error: unknown) => {
-      if (!(error instanceof Refused) || error.errors.length < 2) throw error;
-      for (const { path, message } of error.errors) say(`${path}: ${message}`);
-      throw new Error("Nothing was stored.");
-    });
+  const result = await upload(address, await (file === "-" ? buffer(process.stdin) : readFile(file)), query);
   show(result, dryRun);
 
   const { corrections, correctionCount } = result;
@@ -67,12 +116,12 @@ export async function importSheet(file: string, flags: ImportFlags): Promise<voi
   if (dryRun || correctionCount === 0) return;
   if (!flags.voidReplaced)
     return printLine(
-      `Earlier records that still count: ${correctionCount}. To void them, run this again with --void-replaced.`,
+      `Replaced records that still count: ${correctionCount}. To void them, run this again with --void-replaced.`,
     );
 
   const server = new ServerClient(address);
   const body = { reason: `Replaced by a corrected row${name ? ` in ${name}` : ""}.` };
   for (const { recordId } of corrections) await server.callOnce("POST", `/records/${recordId}/void`, { body });
   const rest = correctionCount - corrections.length;
-  printLine(`Voided: ${corrections.length}.${rest > 0 ? ` Run this again for the other ${rest}.` : ""}`);
+  printLine(`Records voided: ${corrections.length}.${rest > 0 ? ` Run this again to void the other ${rest}.` : ""}`);
 }

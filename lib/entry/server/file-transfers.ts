@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
-import { isProblem } from "@/lib/base/errors";
+import { isProblem, problemAnswer } from "@/lib/base/errors";
 import { log } from "@/lib/base/log";
 import { takeTurn } from "@/lib/connectors/imports/import-file";
 import { checkLimit } from "@/lib/connectors/sheet/limits";
@@ -41,11 +41,7 @@ export async function sendImportEvents(
     tell({ result: await work(tell) });
   } catch (error) {
     if (!isProblem(error)) log.error(error, "An import failed.");
-    tell({
-      problem: isProblem(error)
-        ? { code: error.code, detail: error.message, errors: error.errors }
-        : { code: "unavailable", detail: "The server could not do this. Its log has the cause.", errors: [] },
-    });
+    tell({ problem: problemAnswer(error) });
   }
   response.end();
 }

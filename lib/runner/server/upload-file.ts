@@ -1,7 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
-import type { ImportDetail, ImportEvent, ImportProgress } from "@/lib/protocol/imports";
+import type { ImportDetail, ImportEvent } from "@/lib/protocol/imports";
 import { causeOf } from "@/lib/runner/system/cause-of";
 import { loadHttp } from "./http-exchange";
 import { NotResumegate, OutOfReach, Refused, type ServerAddress } from "./server-client";
@@ -52,7 +52,7 @@ export async function uploadFile(
   address: ServerAddress,
   bytes: Buffer,
   query: Record<string, string | undefined>,
-  onProgress: (progress: ImportProgress) => void,
+  onEvent: (event: ImportEvent) => void,
 ): Promise<ImportDetail> {
   const given = Object.entries({ ...query, detail: "true" }).filter(([, value]) => value !== undefined);
   const response = await send(address, bytes, new URLSearchParams(given));
@@ -60,8 +60,8 @@ export async function uploadFile(
   try {
     if (response.headers["content-type"] !== "application/jsonl") throw await refusal(address.url, response);
     for await (const line of createInterface(response)) {
-      const { progress, result, problem } = parse<ImportEvent>(line);
-      if (progress) onProgress(progress);
+      const { result, problem, ...event } = parse<ImportEvent>(line);
+      onEvent(event);
       if (result) return result;
       if (problem) throw new Refused(400, problem.detail, problem.errors);
     }

@@ -10,7 +10,8 @@ export async function read(
   options?: Partial<SheetOptions>,
 ): Promise<{ records: RunRecord[]; warnings: string[] }> {
   const sheet = await open(file, options);
-  return { records: await recordsOf(sheet), warnings: sheet.warnings };
+  return { records: await recordsOf(sheet), warnings: sheet.warnings().map(({ text }) => text) };
 }
 
-export const layoutOf = async (file: string | Buffer): Promise<SheetLayout> => (await open(file)).layout;
+export const layoutOf = async (file: string | Buffer, options?: Partial<SheetOptions>): Promise<SheetLayout> =>
+  (await open(file, options)).layout;

@@ -1,12 +1,15 @@
 import { z } from "zod";
 import { Problem } from "@/lib/base/errors";
 import { exportRecords, recordExportQuery } from "@/lib/connectors/imports/export-records";
-import { importFile, importQuery } from "@/lib/connectors/imports/import-file";
+import { importFile } from "@/lib/connectors/imports/import-file";
+import { importQuery, type ImportQuery } from "@/lib/connectors/imports/import-query";
 import { listImports } from "@/lib/connectors/imports/list-imports";
+import { forgetMapping, listMappings } from "@/lib/connectors/imports/remembered-mappings";
+import { say } from "@/lib/connectors/imports/say";
 import { templateFile } from "@/lib/connectors/imports/template";
 import { sendDownload, sendImportEvents, takeUpload } from "@/lib/entry/server/file-transfers";
 import { admit } from "@/lib/entry/server/identify";
-import { get, post, type Call, type Route } from "@/lib/platform/http/route";
+import { byId, get, post, remove, type Call, type Route } from "@/lib/platform/http/route";
 import type { ImportAnswer, ImportDetail, ImportEvent } from "@/lib/protocol/imports";
 
 const IMPORT = { summary: "Import a file of records", who: "responder", upload: true, query: importQuery } as const;
@@ -14,7 +17,7 @@ const EXPORT = { summary: "Export records as CSV or JSON Lines", who: "responder
 const templateQuery = z.object({ language: z.enum(["en", "ja"]).default("en") });
 
 function runImport(
-  { actor, query, request, response }: Call<unknown, z.infer<typeof importQuery>>,
+  { actor, query, request, response }: Call<unknown, ImportQuery>,
   bytes: Buffer,
   stopping: AbortSignal,
   send?: (event: ImportEvent) => void,
@@ -23,11 +26,11 @@ function runImport(
   return importFile(actor, bytes, query, new Date(), {
     tell(event) {
       // A preview that nobody waits for gives up its turn. A real import goes on.
-      if (query.dryRun && response.destroyed) throw new Problem("unavailable", "The caller has gone.");
+      if (query.dryRun && response.destroyed) throw new Problem("unavailable", say("callerGone"));
       send?.(event);
     },
     beforeCommit() {
-      if (stopping.aborted) throw new Problem("unavailable", "The server is stopping.");
+      if (stopping.aborted) throw new Problem("unavailable", say("stopping"));
       return admit(request, IMPORT);
     },
   });
@@ -46,6 +49,16 @@ export function importRoutes(stopping: AbortSignal): Route[] {
       "/api/v1/imports",
       { summary: "List the latest imports, and how far each came", who: "responder" },
       ({ actor, now }) => listImports(actor, now),
+    ),
+    get(
+      "/api/v1/imports/mappings",
+      { summary: "List the mappings of columns and words that imports remember", who: "responder" },
+      ({ actor }) => listMappings(actor),
+    ),
+    remove(
+      "/api/v1/imports/mappings/{id}",
+      { summary: "Forget a remembered mapping", who: "responder", params: byId },
+      ({ actor, params, now }) => forgetMapping(actor, params.id, now),
     ),
     get(
       "/api/v1/imports/template",

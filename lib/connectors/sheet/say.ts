@@ -1,0 +1,4 @@
+import { statements } from "@/lib/base/statement";
+import { importErrors } from "@/lib/i18n/en/import-errors";
+
+export const say = statements("importErrors.sheet", importErrors.sheet);
