@@ -6,6 +6,7 @@ import { useDuration } from "@/components/ui/time";
 import type { Locale } from "@/lib/i18n/locales";
 import { JAPAN, calendarKey } from "@/lib/protocol/calendars";
 import { NICKNAMES } from "@/lib/rules/schedule/dialects";
+import { parseCron } from "@/lib/rules/schedule/parse-cron";
 import { isCron, type Schedule } from "@/lib/rules/schedule/types";
 
 /** The line as five fields in plain ASCII, as the server reads it. */
@@ -24,13 +25,45 @@ export function commonSchedule(cron: string): { kind: "daily" | "weekdays"; time
   return minute && hour && kind ? { kind, time: `${hour.padStart(2, "0")}:${minute.padStart(2, "0")}` } : null;
 }
 
+/** After how many values each field begins again. Months differ in length, so no step in the day of the month is even. */
+const CYCLES = [60, 24, 1, 12, 7];
+const FIRST_VALUES = [0, 0, 1, 1, 0];
+
+function valuesOf(item: string, field: number): number[] {
+  const { minutes, hours, days, months, weekdays } = parseCron(
+    CYCLES.map((_, at) => (at === field ? item : "*")).join(" "),
+  );
+  const fromBits = (bits: number): number[] =>
+    Array.from({ length: 31 }, (_, at) => at + 1).filter((value) => bits & (1 << (value - 1)));
+  return (
+    [minutes, hours, fromBits(days), fromBits(months), weekdays.flatMap((bits, day) => (bits ? day : []))][field] ?? []
+  );
+}
+
+/** Cron counts a step afresh in each hour, day, month or year, so a step of 45 minutes means 0 and 45, and not "every 45". */
+function withUnevenStepsListed(text: string, field: number): string {
+  const [cycle = 1, first = 0] = [CYCLES[field], FIRST_VALUES[field]];
+  const items = text.split(",").flatMap((item) => {
+    const [start = "", stepText] = item.split("/");
+    const step = Number(stepText);
+    if (!stepText || (start === "*" && step === 1)) return item;
+    const startsLate = /^\d+$/.test(start) && Number(start) - first >= step;
+    return step < cycle && cycle % step === 0 && !startsLate ? item : valuesOf(item, field).map(String);
+  });
+  return [...new Set(items)].join();
+}
+
 /** The library's Japanese follows the English word for word. */
 const JAPANESE: [RegExp, string][] = [
   [/次において実施 ?/g, ""],
   [/(\d\d:\d\d) と (\d\d:\d\d) の間/g, "$1〜$2"],
-  [/月の (\d+) 日目/g, "毎月$1日"],
+  [/(?<=\d)(?:, |,?と )(?=[\d, と]+ 分過ぎ)/g, "分・"],
+  [/ 分過ぎ/g, "分"],
+  [/(?<=\d)(?:, |,?と )(?=[\d, と]+ 日目)/g, "・"],
+  [/月の ([\d・]+) 日目/g, "毎月$1日"],
+  [/,と /g, "、"],
   [/、〜と /g, "と"],
-  [/ にのみ/g, "のみ"],
+  [/ [にで]のみ/g, "のみ"],
   [/最終日に/g, "最終日"],
   [/, /g, "、"],
   [/ (?=[^ -~])|(?<=[^ -~]) /g, ""],
@@ -41,7 +74,8 @@ export function cronInWords(cron: string, locale: Locale): string {
   // As in Debian's cron, a day must match both day fields where either starts with a star.
   const logicalAndDayFields = [fields[2], fields[4]].some((field) => field?.startsWith("*"));
   try {
-    const words = cronstrue.toString(fields.join(" "), { locale, use24HourTimeFormat: true, logicalAndDayFields });
+    const line = fields.map(withUnevenStepsListed).join(" ");
+    const words = cronstrue.toString(line, { locale, use24HourTimeFormat: true, logicalAndDayFields });
     return locale === "ja" ? JAPANESE.reduce((text, [from, to]) => text.replace(from, to), words) : words;
   } catch {
     return cron;
