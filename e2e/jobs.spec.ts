@@ -32,7 +32,7 @@ for (const name of ["<script>alert(1)</script>", "100%", "a%2Fb", "日次集計/
 test("a job or period that does not exist is not found", async ({ page }) => {
   for (const path of ["/jobs/nothing", "/decision?job=nothing&period=1", "/decision", "/nothing"]) {
     expect((await page.goto(server.url + path))?.status()).toBe(404);
-    await expect(page.getByRole("heading", { level: 1 })).toHaveText("There is nothing here");
+    await expect(page.getByRole("heading", { level: 1 })).toHaveText("Page not found");
   }
 });
 
@@ -43,7 +43,7 @@ test("a job is connected by pasting the page's own lines into a shell", async ({
   await page.getByLabel("Cron line").fill("* 9 * * *");
   await expect(page.getByText("up to 60 runs a day")).toBeVisible();
   await page.getByLabel("Cron line").fill("99 9 * * *");
-  await expect(page.getByRole("main").getByRole("alert")).toContainText("cron");
+  await expect(page.getByRole("main").getByRole("alert")).toContainText("Cron line");
   await page.getByLabel("Runs", { exact: true }).selectOption("none");
   await button(page, "Save and continue").click();
   await button(page, "Make a token").click();
@@ -88,14 +88,14 @@ test("connecting under a name that is taken leaves that job as it was", async ({
   await visit(page, `${server.url}/connect`);
   await page.getByLabel("Job name").fill("taken");
   await button(page, "Save and continue").click();
-  await expect(page.getByText("exists already")).toBeVisible();
+  await expect(page.getByText("This name is taken")).toBeVisible();
   expect(before).toMatchObject(await server.ok("GET", "/jobs/taken"));
 });
 
 test("a job is not green until a person confirms it, and its host's change waits for one", async ({ page }) => {
   await report(server, "newcomer", { status: "succeeded" });
   await visit(page, decisionUrl(server, "newcomer"));
-  await expect(verdict(page)).toHaveText("Done, job unconfirmed");
+  await expect(verdict(page)).toHaveText("Succeeded. Confirm this new job.");
   await page.getByRole("link", { name: "Review the job" }).click();
   await expect(button(page, "Confirm the job")).toBeVisible();
   await expect(page.locator(".tone-green")).toHaveCount(0);
@@ -120,7 +120,7 @@ test("the settings form changes what was edited and keeps the rest", async ({ pa
   await server.ok("PUT", "/jobs/edited", { body: kept });
   await visit(page, `${server.url}/jobs/edited?tab=settings`);
   await page.getByRole("group", { name: "Stage 3" }).getByLabel("Safe to repeat?").selectOption("same_result");
-  await page.getByLabel("Most resumes").fill("");
+  await page.getByLabel("Resume limit").fill("");
   await button(page, "Add a question").click();
   await page.getByLabel("Question", { exact: true }).fill("Is the ledger open?");
   await button(page, "Save settings").click();
@@ -134,11 +134,11 @@ test("the settings form changes what was edited and keeps the rest", async ({ pa
   });
 });
 
-test("retries are saved only with all three caps", async ({ page }) => {
+test("retries are saved only with all three limits", async ({ page }) => {
   await server.ok("PUT", "/jobs/retried", { body: {} });
   await visit(page, `${server.url}/jobs/retried?tab=settings`);
   await page.getByLabel("Retry a stage").check();
-  await page.getByLabel("Most retries").fill("2");
+  await page.getByLabel("Retry limit").fill("2");
   await page.getByLabel("Retry for at most").fill("600");
   await page.getByLabel("While an earlier period").selectOption("allow");
   await button(page, "Save settings").click();
@@ -156,7 +156,7 @@ test("drills show as never run, then with their age, and as out of date once the
   await server.ok("PUT", "/jobs/drilled", { body: {} });
   await visit(page, `${server.url}/jobs/drilled`);
   const drills = page.getByRole("region", { name: "Drills" });
-  await expect(drills).toContainText("Never drilled");
+  await expect(drills).toContainText("No drills have been run");
 
   const results = DRILLS.map((drill) => ({
     drill,
@@ -167,7 +167,7 @@ test("drills show as never run, then with their age, and as out of date once the
     body: { host: "db-host", results, destinationRefusesDuplicates: false },
   });
   await expect(drills.locator(".tone-green")).toHaveCount(3);
-  await expect(drills).toContainText(/(just now|ago).*Cannot tell.*takes duplicates.*db-host/);
+  await expect(drills).toContainText(/(just now|ago).*Cannot tell.*accepts duplicates.*db-host/);
 
   await server.ok("PUT", "/jobs/drilled", { body: { stages: [{ name: "run", kind: "save" }] } });
   await expect(drills).toContainText("Out of date");

@@ -134,3 +134,8 @@ export function resumeRecordSnippet(url: string, { id, job, period }: OrderView)
 export function resumePingSnippet(address: string, { id }: OrderView): string {
   return `curl -fsS -X POST ${shellWord(`${address}?order=${id}`)}`;
 }
+
+/** One line, so that it fits a crontab. The exit status says whether the job succeeded. */
+export function pingSnippet(address: string): string {
+  return `./your-job.sh; curl -fsS -m 10 --retry 3 -o /dev/null -X POST ${shellWord(address)}/$?`;
+}

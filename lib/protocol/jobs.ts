@@ -1,11 +1,14 @@
+import type { Statement } from "@/lib/base/statement";
 import type { Ranges } from "@/lib/rules/decision/ranges";
 import type { DayOff } from "@/lib/rules/schedule/calendar";
 import type { Chain, MissedPeriods } from "./chains";
 import type { DrillView } from "./drills";
+import type { ChosenRange, Stats } from "./figures";
 import type { JobDefinition, JobInput } from "./job-definition";
 import type { ResumeWay } from "./orders";
 import type { PeriodRow } from "./periods";
 import type { PlanSummary } from "./plans";
+import type { ExpectedRanges } from "./ranges";
 import type { JobSource } from "./sources";
 
 /** `wrapped` is one command, and `stages` is a job of a resumegate.yaml. */
@@ -45,7 +48,7 @@ export interface JobView extends JobDefinition {
   /** A person has looked at the definition. Until then the job is never shown green. */
   confirmed: boolean;
   paused: boolean;
-  pause: { since: string; until: string | null; by: string; reason: string | null } | null;
+  pause: { since: string; until: string | null; by: string; reason: string | null; reasonStatement?: Statement } | null;
   /** A job token's change that waits for a person. `id` names exactly this change. */
   pendingChange: { id: string; by: string; at: string; change: JobInput } | null;
   /** The 50 keys that changed last; null where the job has no notepad. */
@@ -85,7 +88,7 @@ export interface JobPage {
   lastAttempt: PeriodRow | null;
   lastSuccess: PeriodRow | null;
   openStops: number;
-  /** Null without a cron schedule. */
+  /** Null without a cron schedule, and while it is archived. */
   upcoming: UpcomingSlots | null;
   /** The latest. */
   drill: DrillView | null;
@@ -93,13 +96,23 @@ export interface JobPage {
   publicUrl: string | null;
   /** For its latest period. Null where the job needs no other, and none needs it. */
   chain: Chain | null;
+  /** The jobs that need it, but for archived ones. */
+  neededBy: string[];
   missed: MissedPeriods | null;
   /** The latest five that began with this job or have a step of it, newest first. */
   plans: PlanSummary[];
+  ranges: ExpectedRanges;
 }
 
-export interface JobListRow {
-  job: JobView;
-  latest: PeriodRow | null;
-  openStops: number;
+/** A job in the range that its page shows. */
+export interface JobHistory {
+  range: ChosenRange;
+  /** Of the whole range. */
+  stats: Stats;
+  /** One page, newest first. */
+  periods: PeriodRow[];
+  /** Periods on all pages. */
+  total: number;
+  page: number;
+  pageSize: number;
 }

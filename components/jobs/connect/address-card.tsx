@@ -1,5 +1,6 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
+import { pingSnippet } from "@/components/jobs/snippets";
 import { PINGS_PATH } from "@/components/shell/import-links";
 import { Button } from "@/components/ui/button";
 import { callApi } from "@/components/ui/call-api";
@@ -15,6 +16,7 @@ import { jobPath } from "@/lib/protocol/links";
 export function AddressCard({ job, addresses }: { job: string; addresses: PingAddresses }): ReactNode {
   const t = useTranslations("pings.address");
   const shared = useTranslations("pings");
+  const guide = useTranslations("connect.ping");
   const { enabled, byUuid, bySlug, slug, postOnly, keywords } = addresses;
   const change = (body: object): Promise<unknown> => callApi("POST", `${jobPath(job)}/ping-addresses`, body);
   const slugTitle = t(enabled ? "changeSlug" : "make");
@@ -22,6 +24,8 @@ export function AddressCard({ job, addresses }: { job: string; addresses: PingAd
     <Card title={t("title")}>
       <div className="space-y-3">
         <p className="max-w-3xl text-sm text-muted">{t(enabled ? "body" : "none")}</p>
+        {byUuid && <CodeBlock label={guide("line")} text={pingSnippet(byUuid)} />}
+        <p className="max-w-3xl text-sm text-muted">{guide("limits")}</p>
         {byUuid && <CodeBlock label={t("byUuid")} text={byUuid} />}
         {enabled && !byUuid && <Notice tone="tone-amber">{shared("unreadable")}</Notice>}
         {bySlug && <CodeBlock label={t("bySlug")} text={bySlug} />}

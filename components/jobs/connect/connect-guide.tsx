@@ -22,12 +22,14 @@ import { CodeBlock } from "@/components/ui/code-block";
 import { FormSection } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
 import { useBrowserValue } from "@/components/ui/use-browser-value";
+import type { PingAddresses } from "@/lib/connectors/healthchecks/views";
 import { TOKEN_PLACEHOLDER } from "@/lib/protocol/crontab";
 import type { JobPage } from "@/lib/protocol/jobs";
+import { AddressCard } from "./address-card";
 
 const LONGEST_TOKEN_NAME = 100;
 
-export function ConnectGuide({ page: { job, publicUrl } }: { page: JobPage }): ReactNode {
+function RunnerGuide({ page: { job, publicUrl } }: { page: JobPage }): ReactNode {
   const t = useTranslations("connect");
   const isAdmin = useHasRole("admin");
   const origin = useBrowserValue(() => location.origin, "");
@@ -92,5 +94,29 @@ export function ConnectGuide({ page: { job, publicUrl } }: { page: JobPage }): R
         <CodeBlock label={t("curl.script")} text={curlSnippet(job.name)} />
       </FormSection>
     </div>
+  );
+}
+
+/** `pings` is null for those who may not see the addresses. */
+export function ConnectWays({ page, pings }: { page: JobPage; pings: PingAddresses | null }): ReactNode {
+  const t = useTranslations("connect.ping");
+  // Decided once, so that the card does not move away from the person who has just made an address.
+  const [pingsFirst] = useState(pings?.enabled);
+  const card = pings && (
+    <div id="ping">
+      <AddressCard job={page.job.name} addresses={pings} />
+    </div>
+  );
+  const toCard = (words: ReactNode): ReactNode => (
+    <a href="#ping" className="link">
+      {words}
+    </a>
+  );
+  return (
+    <>
+      {pingsFirst ? card : card && <p className="text-sm text-muted">{t.rich("offer", { link: toCard })}</p>}
+      <RunnerGuide page={page} />
+      {!pingsFirst && card}
+    </>
   );
 }

@@ -15,7 +15,7 @@ import { NeedsRole } from "@/components/shell/current-user";
 import { CrontabLink } from "@/components/shell/import-links";
 import { LiveRefresh } from "@/components/shell/live";
 import { Button, buttonClass } from "@/components/ui/button";
-import { ApiFailure, callApi, withQuery } from "@/components/ui/call-api";
+import { callApi, withQuery } from "@/components/ui/call-api";
 import { PANEL } from "@/components/ui/card";
 import { TextField } from "@/components/ui/fields";
 import { Form } from "@/components/ui/form";
@@ -24,10 +24,11 @@ import { FailureNotice, Notice } from "@/components/ui/notice";
 import { PageHeading, PageTitle } from "@/components/ui/page-heading";
 import { usePreferences } from "@/components/ui/preferences-context";
 import { useAction } from "@/components/ui/use-api";
+import type { PingAddresses } from "@/lib/connectors/healthchecks/views";
 import type { JobDefinition } from "@/lib/protocol/job-definition";
 import type { JobPage } from "@/lib/protocol/jobs";
 import { jobPath } from "@/lib/protocol/links";
-import { ConnectGuide } from "./connect-guide";
+import { ConnectWays } from "./connect-guide";
 
 export function DefineJob({ defaults }: { defaults: JobDefinition }): ReactNode {
   const t = useTranslations("connect");
@@ -71,11 +72,7 @@ export function DefineJob({ defaults }: { defaults: JobDefinition }): ReactNode 
             <RetryFields draft={draft} edit={edit} />
             <ResumeFields draft={draft} edit={edit} />
           </div>
-          {failure?.code === "conflict" ? (
-            <FailureNotice failure={new ApiFailure("conflict")} title={t("define.taken")} />
-          ) : (
-            <FailureNotice failure={failure} />
-          )}
+          <FailureNotice failure={failure} title={failure?.code === "conflict" ? t("define.taken") : undefined} />
           <div className="flex justify-end">
             <Button type="submit" variant="primary" size="large" busy={busy || leaving}>
               {t("define.submit")}
@@ -87,7 +84,7 @@ export function DefineJob({ defaults }: { defaults: JobDefinition }): ReactNode 
   );
 }
 
-export function ConnectHost({ page }: { page: JobPage }): ReactNode {
+export function ConnectHost({ page, pings }: { page: JobPage; pings: PingAddresses | null }): ReactNode {
   const t = useTranslations("connect");
   const { job, lastAttempt } = page;
   return (
@@ -102,7 +99,7 @@ export function ConnectHost({ page }: { page: JobPage }): ReactNode {
       <Notice role="status" tone={lastAttempt ? "tone-blue" : "tone-gray"} icon={lastAttempt ? Check : Hourglass}>
         {t(lastAttempt ? "host.heard" : "host.waiting")}
       </Notice>
-      <ConnectGuide page={page} />
+      <ConnectWays page={page} pings={pings} />
     </>
   );
 }

@@ -15,6 +15,8 @@ test.each([
     {
       ...defaults,
       description: "Totals",
+      owner: "Billing team",
+      runbook: "https://wiki.example.com/totals",
       schedule: { cron: "0 9 * * 1-5", timeZone: "Asia/Tokyo", calendar: "jp" },
       period: { unit: "day", offset: -1 },
       stages: [{ name: "run", kind: "save", repeatSafe: "content_keyed" }],

@@ -23,6 +23,8 @@ export type NumberField =
 /** A definition as the form holds it: flat, and with numbers as they are being typed. */
 export interface Draft extends Record<NumberField, string> {
   description: string;
+  owner: string;
+  runbook: string;
   scheduleKind: "cron" | "interval" | "none";
   cron: string;
   timeZone: string;
@@ -60,6 +62,8 @@ export function draftOf(job: JobDefinition & { resumeWay?: ResumeWay }, ownZone:
   const { schedule, caps, retry, resume } = job;
   return {
     description: job.description ?? "",
+    owner: job.owner ?? "",
+    runbook: job.runbook ?? "",
     scheduleKind: !schedule ? "none" : isCron(schedule) ? "cron" : "interval",
     cron: isCron(schedule) ? schedule.cron : "0 9 * * *",
     timeZone: isCron(schedule) ? schedule.timeZone : ownZone,
@@ -136,6 +140,8 @@ export function hostFieldsOf(draft: Draft): HostFields {
 export function inputOf(draft: Draft, currentSince?: string): JobInput {
   return {
     description: draft.description.trim() || null,
+    owner: draft.owner.trim() || null,
+    runbook: draft.runbook.trim() || null,
     ...hostFieldsOf(draft),
     since: fromLocalInput(draft.since) ?? currentSince,
     ...Object.fromEntries(TIME_LIMITS.map((limit) => [limit, Number(draft[limit])])),

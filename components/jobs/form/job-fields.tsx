@@ -22,6 +22,7 @@ function WebhookFields(props: DraftProps): ReactNode {
       <TextField
         className="sm:col-span-2"
         label={t("url")}
+        path="resume.url"
         hint={t("urlHint")}
         type="url"
         maxLength={2000}
@@ -42,11 +43,45 @@ export function AboutFields({ draft, edit, children }: DraftProps & { children?:
       {children}
       <TextArea
         label={t("description")}
+        path="description"
         hint={t("descriptionHint")}
         rows={2}
         maxLength={500}
         value={draft.description}
         onChange={(event) => edit({ description: event.target.value })}
+      />
+      <div className="grid gap-4 sm:grid-cols-2">
+        <TextField
+          label={t("owner")}
+          hint={t("ownerHint")}
+          path="owner"
+          maxLength={100}
+          value={draft.owner}
+          onChange={(event) => edit({ owner: event.target.value })}
+        />
+        <TextField
+          label={t("tags")}
+          hint={t("tagsHint")}
+          path="tags"
+          autoCapitalize="off"
+          value={draft.typedTags ?? draft.tags.join(", ")}
+          onChange={({ target: { value } }) =>
+            edit({
+              typedTags: value,
+              tags: [...new Set(value.split(/[,、，]/).map((tag) => tag.trim()))].filter(Boolean),
+            })
+          }
+        />
+      </div>
+      <TextField
+        label={t("runbook")}
+        hint={t("runbookHint")}
+        path="runbook"
+        inputMode="url"
+        autoCapitalize="off"
+        spellCheck={false}
+        value={draft.runbook}
+        onChange={(event) => edit({ runbook: event.target.value })}
       />
       <CheckField
         label={t("urgent")}
@@ -71,6 +106,7 @@ export function ResumeFields({ job, ...props }: DraftProps & { job?: JobView }):
     <FormSection title={t("title")} lead={t("lead")}>
       <ChoiceField
         label={t("via.label")}
+        path="resume"
         value={draft.via}
         choices={[...choices]}
         word={(via) => (isOwnWay(via) ? t(`via.${via}`) : (say(connectorOf(via)?.resume?.choice) ?? via))}
@@ -85,6 +121,7 @@ export function ResumeFields({ job, ...props }: DraftProps & { job?: JobView }):
       </div>
       <CheckField
         label={t("needsApproval")}
+        path="needsApproval"
         hint={t("needsApprovalHint")}
         checked={draft.needsApproval}
         onChange={(event) => edit({ needsApproval: event.target.checked })}
@@ -128,6 +165,7 @@ export function TimingFields(props: DraftProps): ReactNode {
         />
         <TextField
           label={t("since")}
+          path="since"
           hint={t("sinceHint", { zone: ownZone })}
           type="datetime-local"
           value={draft.since}
@@ -153,18 +191,6 @@ export function AlertFields(props: DraftProps): ReactNode {
         />
         <NumberField name="alertAfter" {...props} />
         <NumberField name="lateSeconds" {...props} />
-        <TextField
-          label={t("tags")}
-          hint={t("tagsHint")}
-          autoCapitalize="off"
-          value={draft.typedTags ?? draft.tags.join(", ")}
-          onChange={({ target: { value } }) =>
-            edit({
-              typedTags: value,
-              tags: [...new Set(value.split(/[,、，]/).map((tag) => tag.trim()))].filter(Boolean),
-            })
-          }
-        />
       </div>
     </FormSection>
   );

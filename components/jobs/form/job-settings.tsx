@@ -60,7 +60,7 @@ export function JobSettings({ job, hasRunner }: { job: JobView; hasRunner: boole
   const canEdit = useHasRole("responder");
   // Only the edits are held, so a field that someone else changes meanwhile is not put back.
   const [edits, setEdits] = useState<Partial<Draft>>({});
-  const [warnings, setWarnings] = useState<string[]>();
+  const [saved, setSaved] = useState(false);
   // Held from the first edit on, so that the new line for the host is still there after saving.
   const [beforeEdits, setBeforeEdits] = useState<JobView>();
   const { run, busy, failure } = useAction();
@@ -80,15 +80,14 @@ export function JobSettings({ job, hasRunner }: { job: JobView; hasRunner: boole
     const begun = (Object.keys(change) as (keyof Draft)[]).filter((field) => !(field in edits));
     setReplaced({ ...replaced, ...Object.fromEntries(begun.map((field) => [field, stored[field]])) });
     setEdits({ ...edits, ...change });
-    setWarnings(undefined);
+    setSaved(false);
   }
 
   async function save(): Promise<void> {
-    const put = async (): Promise<void> =>
-      setWarnings(
-        (await callApi<{ warnings: string[] }>("PUT", jobPath(job.name), inputOf(draft, job.since))).warnings,
-      );
-    if (await run(put)) startTransition(() => setEdits({}));
+    setSaved(false);
+    if (!(await run(() => callApi("PUT", jobPath(job.name), inputOf(draft, job.since))))) return;
+    setSaved(true);
+    startTransition(() => setEdits({}));
   }
 
   return (
@@ -108,16 +107,7 @@ export function JobSettings({ job, hasRunner }: { job: JobView; hasRunner: boole
       {hasRunner && beforeEdits && <HostChange job={job} before={beforeEdits} after={hostFieldsOf(draft)} />}
       {notice}
       <FailureNotice failure={failure} />
-      {warnings && (
-        <Notice role="status" tone={warnings.length > 0 ? "tone-amber" : "tone-blue"} icon={Check} title={t("saved")}>
-          {warnings.length > 0 &&
-            warnings.map((warning) => (
-              <p key={warning} lang="en">
-                {warning}
-              </p>
-            ))}
-        </Notice>
-      )}
+      {saved && <Notice role="status" tone="tone-blue" icon={Check} title={t("saved")} />}
       {canEdit && (
         <div className="flex flex-wrap items-center justify-end gap-3">
           {edits.stages && <p className="text-sm text-muted">{t("voidsAnswers")}</p>}

@@ -2,19 +2,28 @@ import { ArrowUp, Plus, Trash2 } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
-import { ChoiceField, TextField } from "@/components/ui/fields";
+import { ChoiceField, ErrorsAt, TextField } from "@/components/ui/fields";
 import { FormSection } from "@/components/ui/form";
 import { isWriting, REPEAT_SAFE_GROUNDS, STAGE_KINDS, type Stage } from "@/lib/rules/decision/stages";
 import type { CustomCheck } from "@/lib/rules/decision/types";
 import type { DraftProps } from "./draft";
 
-function StageRow({ stage, onChange }: { stage: Stage; onChange: (stage: Stage) => void }): ReactNode {
+function StageRow({
+  stage,
+  path,
+  onChange,
+}: {
+  stage: Stage;
+  path: string;
+  onChange: (stage: Stage) => void;
+}): ReactNode {
   const t = useTranslations("jobForm.stages");
   const kindName = useTranslations("states.kind");
   return (
     <div className="grid min-w-0 flex-1 grid-cols-2 gap-2 sm:grid-cols-[1fr_1fr_1.6fr] max-sm:*:nth-3:col-span-2">
       <TextField
         label={t("name")}
+        path={`${path}.name`}
         required
         value={stage.name}
         onChange={(event) => onChange({ ...stage, name: event.target.value })}
@@ -30,6 +39,7 @@ function StageRow({ stage, onChange }: { stage: Stage; onChange: (stage: Stage) 
       {isWriting(stage) && (
         <ChoiceField
           label={t("repeatSafe")}
+          path={`${path}.repeatSafe`}
           value={stage.repeatSafe ?? "no"}
           choices={["no", ...REPEAT_SAFE_GROUNDS]}
           word={(ground) => t(`ground.${ground}`)}
@@ -52,7 +62,11 @@ export function StageFields({ draft: { stages }, edit }: DraftProps): ReactNode 
             aria-label={t("numbered", { number: index + 1 })}
             className="flex items-end gap-1 max-sm:border-b max-sm:border-line max-sm:pb-3"
           >
-            <StageRow stage={stage} onChange={(changed) => edit({ stages: stages.with(index, changed) })} />
+            <StageRow
+              stage={stage}
+              path={`stages.${index}`}
+              onChange={(changed) => edit({ stages: stages.with(index, changed) })}
+            />
             <div className="flex max-sm:flex-col">
               <Button
                 variant="quiet"
@@ -76,6 +90,7 @@ export function StageFields({ draft: { stages }, edit }: DraftProps): ReactNode 
           </div>
         ))}
       </div>
+      <ErrorsAt path="stages" label={t("title")} />
       <Button icon={Plus} onClick={() => edit({ stages: [...stages, { name: "", kind: "save" }] })}>
         {t("add")}
       </Button>
@@ -95,6 +110,7 @@ export function CheckFields({ draft: { checks }, edit }: DraftProps): ReactNode 
           <div className="grid min-w-0 flex-1 gap-2 sm:grid-cols-2">
             <TextField
               label={t("question")}
+              path={`checks.${index}.question`}
               required
               maxLength={300}
               value={check.question}
@@ -102,6 +118,7 @@ export function CheckFields({ draft: { checks }, edit }: DraftProps): ReactNode 
             />
             <TextField
               label={t("howToCheck")}
+              path={`checks.${index}.howToCheck`}
               value={check.howToCheck ?? ""}
               onChange={(event) => change(index, { ...check, howToCheck: event.target.value })}
             />
@@ -111,6 +128,7 @@ export function CheckFields({ draft: { checks }, edit }: DraftProps): ReactNode 
           </Button>
         </div>
       ))}
+      <ErrorsAt path="checks" label={t("title")} />
       <Button icon={Plus} onClick={add}>
         {t("add")}
       </Button>

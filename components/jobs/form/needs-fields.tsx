@@ -2,7 +2,7 @@ import { Plus, Trash2 } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { useId, useState, type ReactNode } from "react";
 import { Button } from "@/components/ui/button";
-import { TextField } from "@/components/ui/fields";
+import { ErrorsAt, TextField } from "@/components/ui/fields";
 import { FormSection } from "@/components/ui/form";
 import { useApiRead } from "@/components/ui/use-api";
 import type { JobView } from "@/lib/protocol/jobs";
@@ -28,6 +28,7 @@ export function NeedsFields({ job, ...props }: DraftProps & { job?: string }): R
             className="flex-1 sm:max-w-sm"
             label={t("needed", { number: index + 1 })}
             placeholder={t("choose")}
+            path={`needs.${index}`}
             list={listId}
             required
             maxLength={200}
@@ -54,6 +55,7 @@ export function NeedsFields({ job, ...props }: DraftProps & { job?: string }): R
           <option key={name} value={name} />
         ))}
       </datalist>
+      <ErrorsAt path="needs" label={t("title")} />
       {needs.length > 0 && <p className="text-xs text-muted">{t("hint")}</p>}
       <Button icon={Plus} onClick={() => edit({ needs: [...needs, ""] })}>
         {t("add")}

@@ -4,6 +4,19 @@ import { TextField } from "@/components/ui/fields";
 import { useDuration } from "@/components/ui/time";
 import type { DraftProps, NumberField as Name } from "./draft";
 
+/** Where the API has the fields that it does not have under their own names. */
+const PATHS: Partial<Record<Name, string>> = {
+  everySeconds: "schedule.everySeconds",
+  offset: "period",
+  resumes: "caps.resumes",
+  durationSeconds: "caps.durationSeconds",
+  costUsd: "caps.costUsd",
+  retryCount: "retry.count",
+  retrySeconds: "retry.seconds",
+  retryCostUsd: "retry.costUsd",
+  timeoutSeconds: "resume.timeoutSeconds",
+};
+
 export function NumberField({
   name,
   optional,
@@ -17,6 +30,7 @@ export function NumberField({
     <TextField
       label={t(`${name}.label`)}
       hint={`${inWords || ""}${t(`${name}.hint`)}`}
+      path={PATHS[name] ?? name}
       type="number"
       min={name === "offset" ? undefined : name === "alertAfter" ? 1 : 0}
       step={name === "costUsd" || name === "retryCostUsd" ? "any" : 1}

@@ -2,7 +2,7 @@ import { useTranslations } from "next-intl";
 import { useEffect, useState, type ReactNode } from "react";
 import { ScheduleWords } from "@/components/jobs/schedule-words";
 import { SlotList } from "@/components/jobs/slot-list";
-import { withQuery } from "@/components/ui/call-api";
+import { ApiFailure, withQuery } from "@/components/ui/call-api";
 import { SelectField, ChoiceField, TextField, ZoneField } from "@/components/ui/fields";
 import { FormSection } from "@/components/ui/form";
 import { Link } from "@/components/ui/link";
@@ -33,6 +33,7 @@ function CalendarField({ draft, edit }: DraftProps): ReactNode {
   return (
     <SelectField
       label={t("field.label")}
+      path="schedule.calendar"
       hint={
         <>
           {t(failure ? "field.unread" : "field.hint")} {/* In another tab, so that what was typed here is kept. */}
@@ -51,6 +52,17 @@ function CalendarField({ draft, edit }: DraftProps): ReactNode {
   );
 }
 
+/** The preview takes the fields side by side, and the form knows them by their places in a definition. */
+function inDefinition({ code, detail, errors }: ApiFailure): ApiFailure {
+  const placeOf = (path: string): string =>
+    ["period", "unit", "offset"].includes(path) ? "period" : `schedule.${path}`;
+  return new ApiFailure(
+    code,
+    detail,
+    errors.map((error) => ({ ...error, path: placeOf(error.path) })),
+  );
+}
+
 // More often than hourly is as likely a star in the wrong place as a wish.
 const MOST_RUNS_WITHOUT_WARNING = 24;
 
@@ -60,7 +72,7 @@ export function SchedulePreview({ draft: { cron, timeZone, calendar, unit, offse
   const { data, failure } = useApiRead<Preview>(
     complete ? withQuery("/schedule", { cron, timeZone, calendar, unit, offset, count: 5 }) : null,
   );
-  if (failure) return <FailureNotice failure={failure} />;
+  if (failure) return <FailureNotice failure={inDefinition(failure)} />;
   return (
     <div aria-live="polite" className="space-y-2">
       <div className="min-h-30 rounded-lg bg-sunken p-3">
@@ -102,6 +114,7 @@ export function ScheduleFields(props: DraftProps): ReactNode {
           <>
             <TextField
               label={t("cron")}
+              path="schedule.cron"
               required
               spellCheck={false}
               autoCapitalize="off"
@@ -110,6 +123,7 @@ export function ScheduleFields(props: DraftProps): ReactNode {
             />
             <ZoneField
               label={t("timeZone")}
+              path="schedule.timeZone"
               value={draft.timeZone}
               onChange={(event) => edit({ timeZone: event.target.value })}
             />

@@ -3,83 +3,71 @@
 import { clsx } from "clsx";
 import { Cable, CalendarDays, Plug, Plus, SearchX } from "lucide-react";
 import { useTranslations } from "next-intl";
-import { debounce, useQueryStates } from "nuqs";
-import { useTransition, type ReactNode } from "react";
-import { ScheduleWords } from "@/components/jobs/schedule-words";
-import { JobBadge } from "@/components/periods/badges";
+import type { ReactNode } from "react";
 import { useHasRole } from "@/components/shell/current-user";
 import { LiveRefresh } from "@/components/shell/live";
-import { Badge } from "@/components/ui/badge";
-import { buttonClass } from "@/components/ui/button";
+import { Button, buttonClass } from "@/components/ui/button";
 import { PANEL } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Link, LoadingBar } from "@/components/ui/link";
 import { PageHeading, PageTitle } from "@/components/ui/page-heading";
 import { Pager } from "@/components/ui/pagers";
-import { SearchBox } from "@/components/ui/search-box";
-import { RowLink, useRowKeys, TableHead } from "@/components/ui/table";
-import type { JobListRow } from "@/lib/protocol/jobs";
-import { jobPath } from "@/lib/protocol/links";
+import { PAGE_SIZES, type JobList } from "@/lib/protocol/job-list";
+import { FilterBar, Picker, useJobsFilter, type JobsFilterControl } from "./filter-bar";
 import { jobsFilter } from "./jobs-filter";
+import { JobsTable } from "./jobs-table";
+import { SelectionBar } from "./selection-bar";
+import { useSelection } from "./use-selection";
 
-const COLUMNS = ["job", "schedule", "latest", "attention"] as const;
+const NEEDING_A_PERSON = ["stopped", "returned", "unconfirmed", "pendingChange"] as const;
 
-function JobsTable({ rows }: { rows: JobListRow[] }): ReactNode {
-  const t = useTranslations("job.list");
-  useRowKeys();
+interface Props {
+  list: JobList;
+  filter: JobsFilterControl;
+}
+
+function Counts({ list: { total, counts }, filter }: Props): ReactNode {
+  const t = useTranslations("jobList");
   return (
-    <table aria-label={t("title")} className="data-table stacked">
-      <TableHead headings={COLUMNS.map((column) => t(`column.${column}`))} />
-      <tbody>
-        {rows.map(({ job, latest, openStops }) => (
-          <tr key={job.name}>
-            <td className="w-full text-base lg:w-1/4">
-              <RowLink href={jobPath(job.name)}>{job.name}</RowLink>
-            </td>
-            <td className="text-muted max-lg:w-full">
-              <ScheduleWords schedule={job.schedule} />
-            </td>
-            <td>
-              <span className="flex flex-wrap items-center gap-x-2">
-                <JobBadge paused={job.paused} confirmed={job.confirmed} latest={latest} />
-                <span className="text-xs wrap-anywhere text-muted">{latest?.period}</span>
-              </span>
-            </td>
-            <td className="space-x-1.5">
-              {openStops > 0 && <Badge tone="tone-red">{t("openStops", { count: openStops })}</Badge>}
-              {!job.confirmed && <Badge hollow>{t("unconfirmed")}</Badge>}
-              {job.pendingChange && <Badge tone="tone-amber">{t("pendingChange")}</Badge>}
-            </td>
-          </tr>
-        ))}
-      </tbody>
-    </table>
+    <p className="flex flex-wrap items-center gap-x-3">
+      <span role="status">{t(filter.status === "archived" ? "countArchived" : "count", { count: total })}</span>
+      {NEEDING_A_PERSON.filter((status) => !filter.status && counts[status]).map((status) => (
+        <button key={status} type="button" className="link min-h-6 text-sm" onClick={() => filter.change({ status })}>
+          {t(`needing.${status}`, { count: counts[status] ?? 0 })}
+        </button>
+      ))}
+    </p>
   );
 }
 
-const WHILE_TYPING = { limitUrlUpdates: debounce(250) };
+function NoJobs({ list: { counts }, filter }: Props): ReactNode {
+  const t = useTranslations("jobList");
+  const archived = counts.archived ?? 0;
+  const why = filter.isNarrowed || archived > 0 ? "noMatch" : "none";
+  return (
+    <EmptyState icon={why === "none" ? Plug : SearchX} title={t(`${why}.title`)}>
+      {archived > 0 ? (
+        <Button onClick={() => filter.change({ status: "archived" })}>{t("showArchived", { count: archived })}</Button>
+      ) : (
+        t(`${why}.body`)
+      )}
+    </EmptyState>
+  );
+}
 
-export function JobsScreen({
-  rows,
-  total,
-  pageSize,
-}: {
-  rows: JobListRow[];
-  total: number;
-  pageSize: number;
-}): ReactNode {
+export function JobsScreen({ list }: { list: JobList }): ReactNode {
   const tSources = useTranslations("sources");
-  const t = useTranslations("job.list");
-  const canConnect = useHasRole("responder");
-  const [loading, startTransition] = useTransition();
-  const [filter, setFilter] = useQueryStates(jobsFilter, { shallow: false, startTransition });
-  const empty = filter.q || total > 0 ? "noMatch" : "none";
+  const t = useTranslations("jobList");
+  const canAct = useHasRole("responder");
+  const filter = useJobsFilter();
+  const { rows, total, page, pageSize } = list;
+  const selection = useSelection(rows);
   return (
     <>
       <PageTitle>{t("title")}</PageTitle>
       <LiveRefresh />
-      {loading && <LoadingBar />}
-      <PageHeading title={t("title")} lead={t("count", { count: total })}>
+      {filter.loading && <LoadingBar />}
+      <PageHeading title={t("title")} lead={<Counts list={list} filter={filter} />}>
         <Link href="/settings/sources" className={buttonClass()}>
           <Cable />
           {tSources("list")}
@@ -88,24 +76,35 @@ export function JobsScreen({
           <CalendarDays />
           {t("calendars")}
         </Link>
-        {canConnect && (
+        {canAct && (
           <Link href="/connect" className={buttonClass({ variant: "primary" })}>
             <Plus />
             {t("connect")}
           </Link>
         )}
       </PageHeading>
-      <SearchBox label={t("search")} value={filter.q} onChange={(q) => setFilter({ q, page: null }, WHILE_TYPING)} />
-      <div aria-busy={loading} className={clsx(PANEL, "overflow-hidden")}>
+      <FilterBar list={list} filter={filter} />
+      {canAct && <SelectionBar list={list} selection={selection} loading={filter.loading} />}
+      <div aria-busy={filter.loading} className={clsx(PANEL, "isolate overflow-hidden")}>
         {rows.length > 0 ? (
-          <JobsTable rows={rows} />
+          <JobsTable rows={rows} filter={filter} selection={canAct ? selection : null} />
         ) : (
-          <EmptyState icon={empty === "none" ? Plug : SearchX} title={t(`${empty}.title`)}>
-            {t(`${empty}.body`)}
-          </EmptyState>
+          <NoJobs list={list} filter={filter} />
         )}
       </div>
-      <Pager page={filter.page} pageSize={pageSize} total={total} onPage={(page) => setFilter({ page })} />
+      {total > PAGE_SIZES[0] && (
+        <div className="flex flex-wrap items-center justify-between gap-2">
+          <Picker
+            label={t("pageSize.label")}
+            value={String(filter.size)}
+            className="w-auto"
+            options={PAGE_SIZES.map((size) => [String(size), t("pageSize.option", { size })])}
+            onChange={(size) => filter.change({ size: jobsFilter.size.parse(size) })}
+          />
+          <Pager page={page} pageSize={pageSize} total={total} onPage={(next) => filter.change({ page: next })} />
+        </div>
+      )}
+      {rows.length > 0 && <p className="max-w-3xl text-xs text-muted">{t("explanation")}</p>}
     </>
   );
 }

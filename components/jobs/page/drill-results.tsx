@@ -7,6 +7,7 @@ import { Card } from "@/components/ui/card";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Notice } from "@/components/ui/notice";
 import { Ago, Byline } from "@/components/ui/time";
+import { useStatement } from "@/components/ui/use-statement";
 import type { DrillView } from "@/lib/protocol/drills";
 
 const LOOKS = {
@@ -21,11 +22,12 @@ const OUTDATED_PASS = { tone: "tone-gray", hollow: true } as const;
 
 function Results({ drill }: { drill: DrillView }): ReactNode {
   const t = useTranslations("job.drills");
+  const say = useStatement();
   const refuses = drill.destinationRefusesDuplicates;
   return (
     <>
       <ul className="space-y-3">
-        {drill.results.map(({ drill: name, outcome, detail }) => (
+        {drill.results.map(({ drill: name, outcome, detail, detailStatement }) => (
           <li key={name}>
             <p className="flex items-start justify-between gap-3 font-medium">
               {t(`drill.${name}`)}
@@ -33,7 +35,7 @@ function Results({ drill }: { drill: DrillView }): ReactNode {
                 {t(`outcome.${outcome}`)}
               </Badge>
             </p>
-            <p className="mt-0.5 text-xs wrap-anywhere text-muted">{detail}</p>
+            <p className="mt-0.5 text-xs wrap-anywhere text-muted">{say(detailStatement ?? detail)}</p>
           </li>
         ))}
       </ul>

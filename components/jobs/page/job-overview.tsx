@@ -3,6 +3,7 @@ import { Hourglass } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { AgentStatus } from "@/components/jobs/agent-status";
+import { RangesCard } from "@/components/jobs/ranges/ranges-card";
 import { SafeSwitch } from "@/components/jobs/safe-switch";
 import { SlotList } from "@/components/jobs/slot-list";
 import { StateBadge } from "@/components/periods/badges";
@@ -15,15 +16,15 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Link } from "@/components/ui/link";
 import { useDuration, Ago, useFormatTime } from "@/components/ui/time";
-import type { JobView, JobPage } from "@/lib/protocol/jobs";
+import type { JobHistory, JobView, JobPage } from "@/lib/protocol/jobs";
 import { decisionPath, jobPath } from "@/lib/protocol/links";
 import type { PeriodRow } from "@/lib/protocol/periods";
 import { isSafeToRunAgain } from "@/lib/rules/decision/stages";
 import { DrillResults } from "./drill-results";
 import { RecentPlans } from "./job-plans";
-import { DurationChart, HistoryStrip, PeriodList } from "./period-history";
+import { PeriodHistory } from "./period-history";
 
-function AlertFacts({ job: { alerts, alertAfter, lateSeconds, tags } }: { job: JobView }): ReactNode {
+function AlertFacts({ job: { alerts, alertAfter, lateSeconds } }: { job: JobView }): ReactNode {
   const t = useTranslations();
   const duration = useDuration();
   return (
@@ -32,13 +33,12 @@ function AlertFacts({ job: { alerts, alertAfter, lateSeconds, tags } }: { job: J
         <Fact label={t("jobForm.alerts.way.label")}>{t(`jobForm.alerts.way.${alerts}`)}</Fact>
         {alertAfter > 1 && <Fact label={t("job.alertAfter")}>{t("job.stopsInARow", { count: alertAfter })}</Fact>}
         {lateSeconds > 0 && <Fact label={t("job.lateBy")}>{duration(lateSeconds)}</Fact>}
-        {tags.length > 0 && <Fact label={t("jobForm.alerts.tags")}>{tags.join(", ")}</Fact>}
       </Facts>
     </Card>
   );
 }
 
-function JobLinks({ jobs }: { jobs: string[] }): ReactNode {
+export function JobLinks({ jobs }: { jobs: string[] }): ReactNode {
   return (
     <ShortList items={jobs} shown={5}>
       {(job) => (
@@ -52,10 +52,9 @@ function JobLinks({ jobs }: { jobs: string[] }): ReactNode {
   );
 }
 
-function DependencyFacts({ page: { job, chain } }: { page: JobPage }): ReactNode {
+function DependencyFacts({ page: { job, neededBy } }: { page: JobPage }): ReactNode {
   const t = useTranslations("chains.job");
   const duration = useDuration();
-  const neededBy = (chain?.nodes ?? []).filter(({ needs }) => needs.includes(job.name)).map((node) => node.job);
   if (job.needs.length === 0 && neededBy.length === 0) return null;
   return (
     <Card title={t("dependencies")}>
@@ -109,34 +108,24 @@ function PeriodFigure({ label, row }: { label: string; row: PeriodRow | null }):
   );
 }
 
-function Periods({ periods }: { periods: PeriodRow[] }): ReactNode {
-  const t = useTranslations("job");
-  const oldestFirst = periods.toReversed();
-  if (periods.length === 0) {
-    return (
-      <div className={PANEL}>
-        <EmptyState icon={Hourglass} title={t("noPeriods.title")}>
-          {t("noPeriods.body")}
-        </EmptyState>
-      </div>
-    );
-  }
+function NoRuns(): ReactNode {
+  const t = useTranslations("job.noPeriods");
   return (
-    <>
-      <Card title={t("history")} aside={<span className="text-xs text-muted">{t("oldestFirst")}</span>}>
-        <HistoryStrip oldestFirst={oldestFirst} />
-      </Card>
-      <Card title={t("durations.title")}>
-        <DurationChart oldestFirst={oldestFirst} />
-      </Card>
-      <Card flush title={t("periods.title")} className="overflow-hidden">
-        <PeriodList periods={periods} />
-      </Card>
-    </>
+    <div className={PANEL}>
+      <EmptyState icon={Hourglass} title={t("title")}>
+        {t("body")}
+      </EmptyState>
+    </div>
   );
 }
 
-export function JobOverview({ page, hasRunner }: { page: JobPage; hasRunner: boolean }): ReactNode {
+interface Props {
+  page: JobPage;
+  history: JobHistory;
+  hasRunner: boolean;
+}
+
+export function JobOverview({ page, history, hasRunner }: Props): ReactNode {
   const t = useTranslations("job");
   const formatTime = useFormatTime();
   const { job, openStops, upcoming } = page;
@@ -148,7 +137,7 @@ export function JobOverview({ page, hasRunner }: { page: JobPage; hasRunner: boo
         <Figure label={t("openStops")}>
           {openStops > 0 ? (
             <Link href={stopsPath(job.name)} className="link font-medium">
-              {t("list.openStops", { count: openStops })}
+              {t("openStopCount", { count: openStops })}
             </Link>
           ) : (
             t("noStops")
@@ -159,7 +148,7 @@ export function JobOverview({ page, hasRunner }: { page: JobPage; hasRunner: boo
         <div className="space-y-3 lg:col-span-2">
           {page.chain && <ChainCard chain={page.chain} />}
           <RecentPlans page={page} />
-          <Periods periods={page.periods} />
+          {page.periods.length > 0 ? <PeriodHistory job={job} history={history} /> : <NoRuns />}
         </div>
         <div className="space-y-3">
           <Card title={t("nextSlots")}>
@@ -170,10 +159,16 @@ export function JobOverview({ page, hasRunner }: { page: JobPage; hasRunner: boo
                   : t("slotsWhilePaused")}
               </p>
             )}
-            {upcoming ? <SlotList upcoming={upcoming} /> : <p className="text-sm text-muted">{t("noSlots")}</p>}
+            {job.plannedPause && upcoming && <p className="mb-2 text-sm text-muted">{t("slotsDuringPlannedPause")}</p>}
+            {upcoming ? (
+              <SlotList upcoming={upcoming} />
+            ) : (
+              <p className="text-sm text-muted">{t(job.archive ? "slotsWhileArchived" : "noSlots")}</p>
+            )}
           </Card>
           <DependencyFacts page={page} />
           <SafeSwitch job={job.name} on={isSafeToRunAgain(job)} />
+          <RangesCard job={job.name} ranges={page.ranges} />
           <AlertFacts job={job} />
           <Card title={t("resumeWay")}>
             <AgentStatus job={job} hasRunner={hasRunner} />

@@ -4,8 +4,7 @@ import { useTranslations } from "next-intl";
 import { parseAsStringLiteral, useQueryState } from "nuqs";
 import { Tabs } from "radix-ui";
 import type { ReactNode } from "react";
-import { AddressCard } from "@/components/jobs/connect/address-card";
-import { ConnectGuide } from "@/components/jobs/connect/connect-guide";
+import { ConnectWays } from "@/components/jobs/connect/connect-guide";
 import { JobSettings } from "@/components/jobs/form/job-settings";
 import { NotepadTab } from "@/components/jobs/notepad/notepad-tab";
 import { PauseDialog } from "@/components/jobs/pause-controls";
@@ -17,35 +16,40 @@ import { LinkedText } from "@/components/ui/linked-text";
 import { PageHeading, PageTitle } from "@/components/ui/page-heading";
 import { JobZone } from "@/components/ui/time";
 import type { PingAddresses } from "@/lib/connectors/healthchecks/views";
-import type { JobPage } from "@/lib/protocol/jobs";
+import type { JobHistory, JobPage } from "@/lib/protocol/jobs";
 import type { NotepadPanel } from "@/lib/protocol/notepad";
 import { isCron } from "@/lib/rules/schedule/types";
+import { JobFacts } from "./job-facts";
 import { JobNotices } from "./job-notices";
 import { JobOverview } from "./job-overview";
 import { MissedNotice, RunLinks } from "./job-plans";
+import { ArchiveDialog, RenameDialog } from "./life-dialogs";
 
 const TABS = ["overview", "notepad", "settings", "connect"] as const;
 const tabParam = parseAsStringLiteral(TABS).withDefault("overview");
 
 interface Props {
   page: JobPage;
+  history: JobHistory;
   /** This and `pings` are null for those who may not see them. */
   notepad: NotepadPanel | null;
   pings: PingAddresses | null;
   hasRunner: boolean;
 }
 
-export function JobScreen({ page, notepad, pings, hasRunner }: Props): ReactNode {
+export function JobScreen({ page, history, notepad, pings, hasRunner }: Props): ReactNode {
   const t = useTranslations("job.tab");
   const [tab, setTab] = useQueryState("tab", tabParam);
   const canAct = useHasRole("responder");
   const { job } = page;
+  const isActive = !job.paused && !job.archive;
   const lead = (
     <div className="space-y-0.5 text-sm">
       <p className="text-ink">
         <ScheduleWords schedule={job.schedule} />
       </p>
       {job.description && <LinkedText text={job.description} />}
+      <JobFacts job={job} />
     </div>
   );
   return (
@@ -53,8 +57,10 @@ export function JobScreen({ page, notepad, pings, hasRunner }: Props): ReactNode
       <PageTitle>{job.name}</PageTitle>
       <LiveRefresh job={job.name} chain={page.chain} />
       <PageHeading title={job.name} lead={lead}>
-        {!job.paused && <RunLinks page={page} />}
-        {canAct && !job.paused && <PauseDialog job={job} />}
+        {isActive && <RunLinks page={page} />}
+        {canAct && isActive && <PauseDialog job={job} />}
+        {canAct && <RenameDialog job={job.name} />}
+        {canAct && !job.archive && <ArchiveDialog page={page} />}
       </PageHeading>
       {page.source && (
         <div className="mb-3">
@@ -76,7 +82,7 @@ export function JobScreen({ page, notepad, pings, hasRunner }: Props): ReactNode
           ))}
         </Tabs.List>
         <Tabs.Content value="overview" className="space-y-3">
-          <JobOverview page={page} hasRunner={hasRunner} />
+          <JobOverview page={page} history={history} hasRunner={hasRunner} />
         </Tabs.Content>
         <Tabs.Content value="notepad">
           <NeedsRole role="responder">{notepad && <NotepadTab job={job} notepad={notepad} />}</NeedsRole>
@@ -86,9 +92,7 @@ export function JobScreen({ page, notepad, pings, hasRunner }: Props): ReactNode
           <JobSettings job={job} hasRunner={hasRunner} />
         </Tabs.Content>
         <Tabs.Content forceMount value="connect" hidden={tab !== "connect"} className="space-y-3">
-          {pings?.enabled && <AddressCard job={job.name} addresses={pings} />}
-          <ConnectGuide page={page} />
-          {pings?.enabled === false && <AddressCard job={job.name} addresses={pings} />}
+          <ConnectWays page={page} pings={pings} />
         </Tabs.Content>
       </Tabs.Root>
     </JobZone>

@@ -1,7 +1,7 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { ScheduleWords } from "@/components/jobs/schedule-words";
-import { useStageName } from "@/components/periods/stages";
+import { StageWords } from "@/components/jobs/stage-words";
 import { NeedsRole } from "@/components/shell/current-user";
 import { ActionButton } from "@/components/ui/action-button";
 import { callApi } from "@/components/ui/call-api";
@@ -21,13 +21,10 @@ function plainly(value: unknown): string {
     .join(", ");
 }
 
-const WORDED_FIELDS = ["schedule", "period", "stages", "needs", "waitSeconds"] as const;
-
 function Value({ field, of }: { field: keyof JobInput; of: JobInput }): ReactNode {
   const t = useTranslations();
-  const stageName = useStageName();
   const duration = useDuration();
-  const { schedule = null, period, stages, needs, waitSeconds } = of;
+  const { schedule = null, period, stages, needs } = of;
   if (field === "schedule") {
     return (
       <>
@@ -40,11 +37,13 @@ function Value({ field, of }: { field: keyof JobInput; of: JobInput }): ReactNod
     const unit = t(`jobForm.schedule.unit.${period.unit}`);
     return period.offset ? t("job.pending.withOffset", { unit, offset: period.offset }) : unit;
   }
-  if (field === "stages" && stages)
-    return stages.map(({ name, kind }) => `${stageName(name)} (${t(`states.kind.${kind}`)})`).join("\n");
+  if (field === "stages" && stages) return <StageWords stages={stages} between={"\n"} />;
   if (field === "needs" && needs) return needs.join("\n") || t("job.pending.noNeeds");
-  if (field === "waitSeconds" && waitSeconds !== undefined) return duration(waitSeconds);
-  return <span className="font-mono text-xs">{plainly(of[field])}</span>;
+  const value = of[field];
+  if (value === null || (Array.isArray(value) && value.length === 0)) return t("job.pending.none");
+  if (typeof value === "boolean") return t(value ? "job.safe.on" : "job.safe.off");
+  if (typeof value === "number" && field.endsWith("Seconds")) return duration(value);
+  return <span className="font-mono text-xs wrap-anywhere">{plainly(value)}</span>;
 }
 
 export function PendingChange({
@@ -55,10 +54,6 @@ export function PendingChange({
   pending: NonNullable<JobView["pendingChange"]>;
 }): ReactNode {
   const t = useTranslations("job.pending");
-  const fieldName = (field: string): string => {
-    const worded = WORDED_FIELDS.find((each) => each === field);
-    return worded ? t(`fields.${worded}`) : field;
-  };
   const review = (accept: boolean): Promise<unknown> =>
     callApi("POST", `${jobPath(job.name)}/pending-change`, { id: pending.id, accept });
   return (
@@ -78,7 +73,7 @@ export function PendingChange({
           {(Object.keys(pending.change) as (keyof JobInput)[]).map((field) => (
             <tr key={field} className="border-t border-line align-top *:py-2 *:pr-3 *:whitespace-pre-line">
               <th scope="row" className="font-medium max-sm:pr-1! max-sm:text-xs/5">
-                {fieldName(field)}
+                {t(`fields.${field}`)}
               </th>
               <td className="text-muted">
                 <Value field={field} of={job} />

@@ -1,80 +1,60 @@
-import { clsx } from "clsx";
+import { CalendarSearch } from "lucide-react";
 import { useTranslations } from "next-intl";
-import type { ReactNode } from "react";
+import { useQueryStates } from "nuqs";
+import { useTransition, type ReactNode } from "react";
+import { useFigureFormats } from "@/components/figures/formats";
+import type { RangeParams } from "@/components/figures/range-params";
+import { RangePicker } from "@/components/figures/range-picker";
+import { DurationChart, OutcomesChart } from "@/components/figures/series-charts";
+import { PeriodStrip } from "@/components/jobs/period-strip";
 import { StateBadge } from "@/components/periods/badges";
 import { PeriodItems } from "@/components/periods/period-items";
 import { StageStrip } from "@/components/periods/stages";
-import { lookOf, useLookWord } from "@/components/periods/state-look";
 import { UnwatchedBadge } from "@/components/periods/unwatched";
-import { Link } from "@/components/ui/link";
+import { withQuery } from "@/components/ui/call-api";
+import { Card } from "@/components/ui/card";
+import { EmptyState } from "@/components/ui/empty-state";
+import { CheckField } from "@/components/ui/fields";
+import { Link, LoadingBar } from "@/components/ui/link";
+import { Pager } from "@/components/ui/pagers";
 import { RowLink, useRowKeys, TableHead } from "@/components/ui/table";
 import { useDuration, Time } from "@/components/ui/time";
+import { DEFAULT_PRESET, type Figures } from "@/lib/protocol/figures";
+import type { JobHistory, JobView } from "@/lib/protocol/jobs";
 import { decisionPath } from "@/lib/protocol/links";
 import type { PeriodRow } from "@/lib/protocol/periods";
+import { historyParams } from "./history-params";
 
-export function HistoryStrip({ oldestFirst }: { oldestFirst: PeriodRow[] }): ReactNode {
-  const lookWord = useLookWord();
+function RangeFigures({ total }: { total: Figures }): ReactNode {
+  const t = useTranslations("job.range");
+  const tRate = useTranslations("jobList.rate");
+  const { count, rate, seconds } = useFigureFormats();
+  const { periods, everStopped, successRate, ok, rated, duration } = total;
+  const timed = t("runs", { count: duration.count });
+  const figures = [
+    [t("periods"), count(periods), t("everStopped", { count: everStopped })],
+    [t("rate"), rate(successRate), tRate("counts", { ok, periods: rated })],
+    [t("mean"), seconds(duration.meanSeconds), timed],
+    [t("longest"), seconds(duration.longestSeconds), timed],
+  ];
   return (
-    <ol className="flex flex-wrap gap-1">
-      {oldestFirst.map((row) => {
-        const { word, tone, hollow, icon: Icon } = lookOf(row, row.jobConfirmed);
-        const words = `${row.period}: ${lookWord(word)}`;
-        return (
-          <li key={row.period}>
-            <Link
-              href={decisionPath(row.job, row.period)}
-              aria-label={words}
-              title={words}
-              className={clsx(
-                "flex h-9 w-6.5 items-center justify-center rounded-md border text-tone hover:border-tone",
-                hollow ? "border-dashed border-tone" : "border-tone/25 bg-tone-soft",
-                tone,
-              )}
-            >
-              <Icon />
-            </Link>
-          </li>
-        );
-      })}
-    </ol>
-  );
-}
-
-export function DurationChart({ oldestFirst }: { oldestFirst: PeriodRow[] }): ReactNode {
-  const t = useTranslations("job.durations");
-  const duration = useDuration();
-  const known = oldestFirst.flatMap(({ durationSeconds }) => durationSeconds ?? []).sort((a, b) => a - b);
-  const longest = known.at(-1);
-  if (longest === undefined) return <p className="text-sm text-muted">{t("none")}</p>;
-
-  const summary = t("summary", {
-    median: duration(known[Math.floor(known.length / 2)] ?? 0),
-    longest: duration(longest),
-  });
-  return (
-    <figure>
-      <div aria-hidden className="flex h-24 items-end gap-0.5 border-b border-line sm:gap-1">
-        {oldestFirst.map((row) => (
-          <div
-            key={row.period}
-            title={`${row.period}: ${row.durationSeconds === null ? t("unknown") : duration(row.durationSeconds)}`}
-            style={{ height: `${(100 * (row.durationSeconds ?? 0)) / (longest || 1)}%` }}
-            className={clsx(
-              "max-w-6.5 flex-1 rounded-t-sm",
-              row.durationSeconds !== null && "min-h-0.5",
-              row.state === "ok" ? "bg-edge" : ["bg-tone", lookOf(row, row.jobConfirmed).tone],
-            )}
-          />
-        ))}
-      </div>
-      <figcaption className="mt-2 text-xs text-muted">{summary}</figcaption>
-    </figure>
+    <dl className="mt-3 grid grid-cols-2 gap-3 border-t border-line pt-3 sm:grid-cols-4">
+      {figures.map(([label, value, note]) => (
+        <div key={label}>
+          <dt className="text-xs font-medium text-muted">{label}</dt>
+          <dd>
+            <span className="block text-xl font-semibold tabular-nums">{value}</span>{" "}
+            <span className="text-xs text-muted">{note}</span>
+          </dd>
+        </div>
+      ))}
+    </dl>
   );
 }
 
 const COLUMNS = ["period", "state", "stages", "at", "duration"] as const;
 
-export function PeriodList({ periods }: { periods: PeriodRow[] }): ReactNode {
+function PeriodList({ periods }: { periods: PeriodRow[] }): ReactNode {
   const t = useTranslations("job.periods");
   const duration = useDuration();
   useRowKeys();
@@ -102,5 +82,67 @@ export function PeriodList({ periods }: { periods: PeriodRow[] }): ReactNode {
         ))}
       </tbody>
     </table>
+  );
+}
+
+/** The job in the range that the address names. */
+export function PeriodHistory({ job, history }: { job: JobView; history: JobHistory }): ReactNode {
+  const t = useTranslations("job");
+  const [loading, startTransition] = useTransition();
+  const [{ stopped }, setParams] = useQueryStates(historyParams, { shallow: false, startTransition });
+  const { range, stats, periods, total, page, pageSize } = history;
+  const isEmpty = stats.total.periods === 0 && total === 0;
+  const first = (page - 1) * pageSize + 1;
+  // The default preset is named too, because without it the range may reach back to the job's latest periods.
+  const chooseRange = (params: RangeParams): void =>
+    void setParams({ ...params, range: params.range ?? (params.from ? null : DEFAULT_PRESET), page: null });
+  const ends = range.preset ? { range: range.preset } : { from: range.from, to: range.to };
+  const toFigures = (
+    <Link href={withQuery("/figures", { job: job.name, ...ends })} className="link text-sm">
+      {t("range.more")}
+    </Link>
+  );
+  const onlyStopped = (
+    <CheckField
+      label={t("periods.onlyStopped")}
+      checked={stopped}
+      onChange={(event) => setParams({ stopped: event.target.checked, page: null })}
+    />
+  );
+  return (
+    <div aria-busy={loading} className="space-y-3">
+      {loading && <LoadingBar />}
+      <Card title={t("range.title")} aside={toFigures}>
+        <RangePicker range={range} onChange={chooseRange} />
+        {isEmpty ? (
+          <EmptyState icon={CalendarSearch} title={t("range.empty.title")}>
+            {t("range.empty.body")}
+          </EmptyState>
+        ) : (
+          <RangeFigures total={stats.total} />
+        )}
+      </Card>
+      {!isEmpty && (
+        <>
+          <OutcomesChart stats={stats} />
+          <DurationChart stats={stats} />
+          <Card flush title={t("periods.title")} aside={onlyStopped} className="overflow-hidden">
+            <div className="space-y-3 px-4 pb-3">
+              <p className="text-xs text-muted">{t("periods.explanation")}</p>
+              <div className="flex flex-wrap items-center justify-between gap-2">
+                <p role="status" className="text-sm">
+                  {total > 0
+                    ? t("periods.position", { first, last: first + periods.length - 1, total })
+                    : t("periods.noneStopped")}
+                </p>
+                <Pager page={page} pageSize={pageSize} total={total} onPage={(next) => setParams({ page: next })} />
+              </div>
+              {total > 0 && <PeriodStrip label={t("periods.strip")} job={job} oldestFirst={periods.toReversed()} />}
+            </div>
+            {total > 0 && <PeriodList periods={periods} />}
+          </Card>
+        </>
+      )}
+    </div>
   );
 }

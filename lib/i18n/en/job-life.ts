@@ -1,1 +1,48 @@
-export const jobLife = {} as const;
+export const jobLife = {
+  facts: {
+    owner: "Owner:",
+    runbook: "Runbook",
+    tags: "Tags",
+    formerly: "Formerly {names}. A host can still use {count, plural, one {that name} other {those names}}.",
+  },
+  rename: {
+    open: "Rename…",
+    title: "Rename this job",
+    description: "Its history, open stops and notepad stay with it, and no period runs a second time.",
+    name: "New name",
+    hint: "Hosts, tokens and links that use the old name keep working. No other job can take the old name.",
+    submit: "Rename",
+  },
+  archive: {
+    open: "Archive…",
+    title: "Archive this job",
+    description:
+      "It leaves the lists, the wall and alerts, and keeps its history. Archiving does not turn it off on its host. If it runs again, it is not blocked and comes back with a mark.",
+    reason: "Reason",
+    submit: "Archive",
+    blocked: "This job cannot be archived yet",
+    hasStops:
+      "{count, plural, one {It has # open stop. Resume, close or skip it first.} other {It has # open stops. Resume, close or skip them first.}}",
+    toStops: "{count, plural, one {Go to the stop} other {Go to the stops}}",
+    isNeeded: "These jobs need it. Remove it from their settings, or archive them first.",
+  },
+  archived: {
+    title: "This job is archived",
+    body: "No run is expected, and it is left out of the lists, the wall and alerts. If it runs again, it comes back with a mark.",
+    unarchive: "Unarchive",
+  },
+  returned: {
+    title: "This job is back from the archive",
+    body: "It became active again at {time}, so it is being watched. If it should not run, turn it off on its host and archive it again.",
+    archivedBy: "{name} archived it at {time}: {reason}",
+    keep: "Keep it active",
+  },
+  delete: {
+    open: "Delete…",
+    title: "Delete this job",
+    description:
+      "Its periods, records and notepad are deleted, and this cannot be undone. The audit log is kept. If its host starts it again, it appears as a new job with no history.",
+    name: "Type the job's name to delete it",
+    submit: "Delete the job",
+  },
+} as const;

@@ -4,7 +4,7 @@ import type { Translation } from "./translation";
 export const jobForm: Translation<typeof english> = {
   save: "設定を保存",
   saved: "保存しました。",
-  voidsAnswers: "工程の種類や「繰り返しても安全か」を変更すると、未対応の停止への回答は無効になります。",
+  voidsAnswers: "工程の種類や「繰り返しても安全か」を変更すると、未対応の停止のチェックリストは回答し直しになります。",
   host: {
     title: "ジョブのホスト側の変更も必要です",
     body: "保存して変わるのは、Resumegateが想定する内容だけです。ホスト側を変更するまで、ジョブはこれまでどおりに起動されます。",
@@ -23,10 +23,16 @@ export const jobForm: Translation<typeof english> = {
     descriptionHint: "チェックリストの横に表示されます。結果を確認できる場所を書いてください。URLはリンクになります。",
     urgent: "緊急",
     urgentHint: "停止するとトリアージの先頭に表示します。",
+    owner: "オーナー",
+    ownerHint: "このジョブの問い合わせ先となるチームや人です。停止の画面とアラートに表示されます。",
+    runbook: "手順書のURL",
+    runbookHint: "停止の画面とアラートからリンクします。http:// または https:// で始めてください。",
+    tags: "タグ",
+    tagsHint: "カンマで区切ります。一覧、ウォール、通知先をタグで絞り込めます。",
   },
   schedule: {
     title: "スケジュール",
-    lead: "実行されるはずの時刻です。Resumegateはジョブを起動せず、開始漏れの検知に使います。",
+    lead: "開始漏れを検知できるよう、実行されるはずの時刻を指定します。起動するのは、これまでどおりお使いのスケジューラーです。1回の実行が処理する日や時間帯を「対象期間」と呼びます。",
     kind: {
       label: "実行のしかた",
       cron: "cronで指定",
@@ -43,16 +49,18 @@ export const jobForm: Translation<typeof english> = {
       week: "週",
       month: "月",
     },
-    previewing: "次の予定がここに表示されます。",
+    previewing: "次の予定時刻がここに表示されます。",
     manyRuns: "1日に最大{count, number}回実行されます。",
     manyRunsHint: "意図と違う場合は最初の欄を確認してください。* は毎分を表します。9時に1回なら「0 9 * * *」です。",
   },
   alerts: {
     title: "アラート",
-    lead: "停止をいつ、どの通知先に知らせるかを決めます。",
-    way: { label: "停止したとき", page: "すぐに知らせる", summary: "日次サマリーで知らせる" },
-    tags: "タグ",
-    tagsHint: "カンマで区切ります。通知先ごとに、受け取るタグを指定できます。",
+    lead: "完了せず、人の対応が必要になった対象期間を「停止」と呼びます。停止をいつ通知するかを決めます。",
+    way: {
+      label: "停止したとき",
+      page: "すぐに通知する",
+      summary: "日次サマリーで通知する",
+    },
   },
   stages: {
     title: "工程",
@@ -71,7 +79,7 @@ export const jobForm: Translation<typeof english> = {
       content_keyed: "はい: 内容をキーにしている",
       idempotency_key: "はい: 冪等キーがある",
       unique_constraint: "はい: 一意制約がある",
-      checks_destination: "はい: 出力先を先に確認する",
+      checks_destination: "はい: 出力先を先に読み取る",
     },
   },
   resume: {
@@ -86,29 +94,29 @@ export const jobForm: Translation<typeof english> = {
     },
     worksOnPeriod: "コマンドは、いつ実行しても当時の対象期間の分を処理する",
     worksOnPeriodHint:
-      "日付を引数で受け取り、現在時刻を読まない場合などです。後日の再開でも、この点を確認しなくなります。",
+      "日付を引数で受け取り、現在時刻を読まない場合などです。後日の再開でも、チェックリストでこの点を質問しなくなります。",
     restSafe: "アイテム以外の処理は、もう一度実行しても安全",
     restSafeHint:
-      "リストを1件ずつ処理するジョブ向けです。続行するとコマンドは最初から実行され、済んだアイテムだけを飛ばします。オンにすると、それが安全かどうかをチェックリストで確認しなくなります。",
+      "リストを1件ずつ処理するジョブ向けです。再開するとコマンドは最初から実行され、済んだアイテムだけを飛ばします。オンにすると、それが安全かどうかをチェックリストで質問しなくなります。",
     needsApproval: "再開のたびに責任者の承認を必要とする",
     needsApprovalHint: "回答した人とは別の責任者が承認するため、2人必要です。",
   },
   webhook: {
     url: "WebhookのURL",
-    urlHint: "再開の指示を署名付きで1回だけ送信します。URLは管理者にだけ表示されます。",
-    adminsOnly: "WebhookのURLとシークレットを確認・変更できるのは管理者だけです。",
+    urlHint: "再開リクエストを署名付きで1回だけ送信します。URLは管理者にだけ表示されます。",
+    adminsOnly: "WebhookのURLとシークレットを表示・変更できるのは管理者だけです。",
     secret: {
       missing: {
-        notice: "署名シークレットが未設定のため、再開の指示を送れません。",
+        notice: "署名シークレットが未設定のため、再開リクエストを送れません。",
         open: "シークレットを作成…",
         title: "署名シークレットを作成",
-        description: "受信側が再開の指示を検証するために使います。表示は1回だけです。",
+        description: "受信側が再開リクエストの署名を照合するために使います。表示は1回だけです。",
       },
       set: {
         notice: "署名シークレットは設定済みです。再表示はできません。",
         open: "シークレットを再作成…",
         title: "署名シークレットを再作成",
-        description: "今のシークレットはすぐに無効になります。受信側を更新するまで、再開の指示は拒否されます。",
+        description: "今のシークレットはすぐに無効になります。受信側を更新するまで、再開リクエストは拒否されます。",
       },
     },
   },
@@ -127,20 +135,20 @@ export const jobForm: Translation<typeof english> = {
     title: "時間の設定",
     lead: "どれだけ待ったら停止とみなすかを決めます。",
     catchUp: {
-      label: "実行漏れのあと",
+      label: "開始漏れのあと",
       each: "対象期間ごとに実行が必要",
       latest: "次の実行がまとめて処理する",
     },
     since: "監視を始める日時",
-    sinceHint: "{zone} の時刻。空欄なら変更しません。",
+    sinceHint: "{zone}の日時です。空欄なら変更しません。",
   },
   checks: {
-    title: "独自の確認項目",
+    title: "追加の質問",
     lead: "このジョブのチェックリストに追加されます。再開にはすべて「はい」が必要です。",
     question: "質問",
     howToCheck: "確認のしかた（任意）",
-    add: "確認項目を追加",
-    remove: "確認項目を削除",
+    add: "質問を追加",
+    remove: "質問を削除",
   },
   number: {
     everySeconds: {
@@ -153,31 +161,31 @@ export const jobForm: Translation<typeof english> = {
     },
     graceSeconds: {
       label: "開始の猶予（秒）",
-      hint: "開始の遅れをどこまで待つか。",
+      hint: "これより遅れると開始漏れとします。",
     },
     alertAfter: {
       label: "アラートまでの連続停止回数",
-      hint: "「再実行しても安全」なジョブなど、次の成功でクローズされる停止だけを数えます。それ以外の停止はすぐに知らせます。",
+      hint: "「再実行しても安全」なジョブなど、次の成功でクローズされる停止だけを数えます。それ以外の停止では、すぐにアラートが発報します。",
     },
     lateSeconds: {
-      label: "記録の遅れ（秒）",
+      label: "記録の遅れの許容（秒）",
       hint: "ノートPCやシートなど、記録が後から届くジョブ向けです。この時間だけアラートを待ちます。",
     },
     waitSeconds: {
       label: "先行ジョブを待つ上限（秒）",
-      hint: "過ぎると開始を保留して知らせます。先行ジョブが停止している場合は、待たずに保留します。",
+      hint: "過ぎると開始を保留し、アラートが発報します。先行ジョブが停止している場合は、待たずに保留します。",
     },
     silenceSeconds: {
       label: "無応答の上限（秒）",
-      hint: "これより長く応答がなければ不明とします。",
+      hint: "これより長く応答がない実行は、結果不明の停止になります。",
     },
     maxDurationSeconds: {
       label: "実行時間の上限（秒）",
-      hint: "これより長い実行は不明とします。",
+      hint: "これより長い実行は、結果不明の停止になります。強制終了はしません。",
     },
     answerTtlSeconds: {
       label: "回答の有効期間（秒）",
-      hint: "過ぎたら確認し直します。",
+      hint: "過ぎると、チェックリストは回答し直しになります。",
     },
     retryCount: {
       label: "再試行の回数上限",
@@ -189,23 +197,23 @@ export const jobForm: Translation<typeof english> = {
     },
     retryCostUsd: {
       label: "再試行の費用上限（米ドル）",
-      hint: "費用のかからないジョブは 0。",
+      hint: "費用のかからないジョブでは 0 にします。",
     },
     timeoutSeconds: {
       label: "タイムアウト（秒）",
-      hint: "初期値は15秒。超えると状態不明です。",
+      hint: "初期値は15秒です。超えた場合、再開が始まったかどうかは不明になります。",
     },
     resumes: {
       label: "再開回数の上限",
-      hint: "空欄なら無制限。",
+      hint: "空欄なら上限はありません。",
     },
     durationSeconds: {
       label: "合計時間の上限（秒）",
-      hint: "空欄なら無制限。",
+      hint: "空欄なら上限はありません。",
     },
     costUsd: {
       label: "費用の上限（米ドル）",
-      hint: "空欄なら無制限。",
+      hint: "空欄なら上限はありません。",
     },
   },
 };

@@ -1,63 +1,187 @@
 import { z } from "zod";
 import { mustGet } from "@/lib/base/collections";
-import { jobKey, storable } from "@/lib/base/fields";
-import { jobFromRow, jobView } from "@/lib/core/jobs/job";
+import { jobKey, label, optional, tagKey } from "@/lib/base/fields";
+import { jobFromRow, jobView, openPause, type Job } from "@/lib/core/jobs/job";
 import { jobsById } from "@/lib/core/jobs/load-jobs";
+import { hasTag, jobIdsWithTag } from "@/lib/core/jobs/tags";
 import { FIRST_QUIET_RANK } from "@/lib/core/periods/cache-columns";
-import { latestPeriods } from "@/lib/core/periods/load-periods";
-import { periodRow } from "@/lib/core/periods/period-row";
 import { requireRole } from "@/lib/platform/access/actor";
 import { read } from "@/lib/platform/database/database";
-import { pageOf, readCursor, type paging } from "@/lib/platform/database/paging";
-import { containing, query } from "@/lib/platform/database/sql";
+import { pageOf, paging, readCursor } from "@/lib/platform/database/paging";
+import { query } from "@/lib/platform/database/sql";
 import type { Actor } from "@/lib/protocol/access";
-import type { JobListRow, JobView } from "@/lib/protocol/jobs";
+import type { Figures } from "@/lib/protocol/figures";
+import {
+  JOB_STATUSES,
+  PAGE_SIZES,
+  type JobList,
+  type JobListFilter,
+  type JobListRow,
+  type JobStatus,
+} from "@/lib/protocol/job-list";
+import type { JobView } from "@/lib/protocol/jobs";
 import type { Page } from "@/lib/protocol/periods";
+import { figuresByJob } from "@/lib/views/figures/job-figures";
+import { chooseRange } from "@/lib/views/figures/range";
+import { recentPeriods, recentStopCounts } from "./recent-periods";
 
-const PAGE_SIZE = 50;
+export const jobsQuery = paging.extend({
+  tag: optional(label(50)).meta({ description: "Only the jobs with this tag. Case does not count." }),
+  archived: z.stringbool().optional().meta({ description: "With true, the archived jobs in place of the others." }),
+});
 
 /** For the API: oldest first. */
 export async function listJobs(
   actor: Actor,
-  { cursor, limit }: z.infer<typeof paging>,
+  { cursor, limit, tag, archived }: z.infer<typeof jobsQuery>,
   now: Date,
 ): Promise<Page<JobView>> {
   requireRole(actor, "viewer");
-  const rows = await read().job.findMany({
-    where: { id: { gt: readCursor(z.int32(), cursor) } },
+  const tagged = tag === undefined ? null : new Set(await jobIdsWithTag(tag));
+  const found = await read().job.findMany({
+    where: { id: { gt: readCursor(z.int32(), cursor) }, archivedAt: archived ? { not: null } : null },
+    select: { id: true },
     orderBy: { id: "asc" },
-    take: limit + 1,
   });
-  const { items, nextCursor } = pageOf(rows, limit, (row) => row.id);
-  return { items: items.map((row) => jobView(jobFromRow(row), actor, now)), nextCursor };
+  const ids = found.map(({ id }) => id).filter((id) => tagged?.has(id) ?? true);
+  const { items, nextCursor } = pageOf(ids, limit, (id) => id);
+  const jobs = [...(await jobsById(items)).values()].sort((a, b) => a.id - b.id);
+  return { items: jobs.map((job) => jobView(job, actor, now)), nextCursor };
 }
 
-/** For the page: by name, each with its latest period. */
-export async function listJobRows(
-  actor: Actor,
-  { search = "", page = 1 }: { search?: string; page?: number },
-  now: Date,
-): Promise<{ rows: JobListRow[]; total: number; pageSize: number }> {
-  requireRole(actor, "viewer");
-  const matching = await query<{ id: number | bigint }>(
-    `SELECT "id" FROM "Job" WHERE lower("key") LIKE lower(?) ESCAPE '!' ORDER BY "key"`,
-    containing(jobKey(storable(search))),
+/** A job, with all that the list can filter and sort by. */
+interface Listed extends Pick<JobListRow, "openStops" | "success"> {
+  job: Job;
+  recentStops: number;
+}
+
+const HAS_STATUS: Record<JobStatus, (listed: Listed) => boolean> = {
+  stopped: ({ openStops }) => openStops > 0,
+  recentStop: ({ recentStops }) => recentStops > 0,
+  unconfirmed: ({ job }) => !job.confirmed,
+  pendingChange: ({ job }) => job.pendingChange !== null,
+  paused: ({ job }) => openPause(job) !== null,
+  returned: ({ job }) => job.archive?.returned === true,
+  unowned: ({ job }) => job.definition.owner === null,
+  archived: ({ job }) => job.archivedAt !== null,
+};
+
+function isShownUnder(status: JobStatus | null | undefined, listed: Listed): boolean {
+  if (HAS_STATUS.archived(listed)) return status === "archived";
+  return !status || HAS_STATUS[status](listed);
+}
+
+function matches({ search, tag, owner, below }: JobListFilter, { job, success }: Listed): boolean {
+  const { definition } = job;
+  const texts = [job.name, ...job.formerNames, ...definition.tags, definition.owner ?? ""];
+  return (
+    (!search || texts.some((text) => tagKey(text).includes(tagKey(search)))) &&
+    (!tag || hasTag(definition, tag)) &&
+    (!owner || tagKey(definition.owner ?? "") === tagKey(owner)) &&
+    (!below || (success !== null && success.rate < below / 100))
   );
-  const start = (Math.max(1, Math.min(page, Math.ceil(matching.length / PAGE_SIZE))) - 1) * PAGE_SIZE;
-  const ids = matching.slice(start, start + PAGE_SIZE).map(({ id }) => Number(id));
-  const [jobs, latest] = [await jobsById(ids), await latestPeriods(ids)];
-  const stops = await read().period.groupBy({
-    by: ["jobId"],
-    where: { jobId: { in: ids }, rank: { lt: FIRST_QUIET_RANK } },
-    _count: true,
-  });
-  const rows = ids.map((id) => {
-    const [job, row] = [mustGet(jobs, id), latest.get(id)];
+}
+
+/** So that job-2 comes before job-10. */
+const { compare: compareText } = new Intl.Collator("en", { numeric: true });
+
+/** Worst first, for the two that measure something. */
+const SORT_VALUE: Record<NonNullable<JobListFilter["sort"]>, (listed: Listed) => string | number | null> = {
+  job: ({ job }) => jobKey(job.name),
+  tags: ({ job }) => job.definition.tags.toSorted(compareText).join() || null,
+  owner: ({ job }) => job.definition.owner,
+  recent: ({ recentStops }) => -recentStops,
+  rate: ({ success }) => success?.rate ?? null,
+};
+
+/** Jobs without a value come last in both directions. */
+function sorted(jobs: Listed[], { sort = "job", descending }: JobListFilter): Listed[] {
+  const compare = (a: string | number | null, b: string | number | null): number => {
+    if (a === null || b === null) return Number(a === null) - Number(b === null);
+    const order = typeof a === "number" && typeof b === "number" ? a - b : compareText(String(a), String(b));
+    return descending ? -order : order;
+  };
+  return jobs
+    .map((listed) => ({ listed, value: SORT_VALUE[sort](listed) }))
+    .sort((a, b) => compare(a.value, b.value) || compareText(a.listed.job.key, b.listed.job.key))
+    .map(({ listed }) => listed);
+}
+
+/** Each once, as it is first spelt. */
+function choicesOf(texts: string[]): string[] {
+  return [...new Map(texts.toReversed().map((text) => [tagKey(text), text])).values()].sort(compareText);
+}
+
+function successOf({ successRate, ok, rated }: Figures): Listed["success"] {
+  return successRate === null ? null : { rate: successRate, ok, periods: rated };
+}
+
+async function loadListed({ sort, status, timeZone = "UTC" }: JobListFilter, now: Date): Promise<Listed[]> {
+  const rows = await read().job.findMany({ orderBy: { id: "asc" } });
+  const stops = await query<{ jobId: number | bigint; count: number | bigint }>(
+    // The sum keeps SQLite from walking every job's history to save itself a sort.
+    `SELECT "jobId" + 0 AS "jobId", count(*) AS "count" FROM "Period" WHERE "rank" < ${FIRST_QUIET_RANK} GROUP BY "jobId" + 0`,
+  );
+  const openStops = new Map(stops.map(({ jobId, count }) => [Number(jobId), Number(count)]));
+  const recentStops = sort === "recent" || status === "recentStop" ? await recentStopCounts() : null;
+  const figures = await figuresByJob(
+    rows.map(({ id }) => id),
+    chooseRange({}, timeZone, now),
+  );
+  return rows.map((row) => ({
+    job: jobFromRow(row),
+    openStops: openStops.get(row.id) ?? 0,
+    recentStops: recentStops?.get(row.id) ?? 0,
+    success: successOf(mustGet(figures, row.id)),
+  }));
+}
+
+/** For the page. */
+export async function listJobRows(actor: Actor, filter: JobListFilter, now: Date): Promise<JobList> {
+  requireRole(actor, "viewer");
+  const { status, pageSize = PAGE_SIZES[0] } = filter;
+  const all = await loadListed(filter, now);
+  const matching = all.filter((listed) => matches(filter, listed));
+  const under = (each: JobStatus | null | undefined): Listed[] =>
+    matching.filter((listed) => isShownUnder(each, listed));
+  const found = sorted(under(status), filter);
+  const page = Math.max(1, Math.min(filter.page ?? 1, Math.ceil(found.length / pageSize)));
+  const shown = found.slice((page - 1) * pageSize, page * pageSize);
+  const recentByJob = await recentPeriods(shown.map(({ job }) => job.id));
+  const offered = all.filter((listed) => HAS_STATUS.archived(listed) === (status === "archived"));
+
+  const rows = shown.map((listed): JobListRow => {
+    const { job, openStops, success } = listed;
+    const { schedule, stages, tags, owner } = job.definition;
+    const recent = recentByJob.get(job.id) ?? [];
     return {
-      job: jobView(job, actor, now),
-      latest: row ? periodRow(job, row) : null,
-      openStops: stops.find(({ jobId }) => jobId === id)?._count ?? 0,
+      name: job.name,
+      formerNames: job.formerNames.filter((name) => name !== job.name),
+      schedule,
+      stages,
+      tags,
+      owner,
+      confirmed: job.confirmed,
+      paused: HAS_STATUS.paused(listed),
+      archived: HAS_STATUS.archived(listed),
+      returned: HAS_STATUS.returned(listed),
+      hasPlannedPause: job.plannedPause !== null,
+      hasPendingChange: HAS_STATUS.pendingChange(listed),
+      openStops,
+      recent,
+      latest: recent.at(-1) ?? null,
+      success,
     };
   });
-  return { rows, total: matching.length, pageSize: PAGE_SIZE };
+  return {
+    rows,
+    total: found.length,
+    page,
+    pageSize,
+    tags: choicesOf(offered.flatMap(({ job }) => job.definition.tags)),
+    owners: choicesOf(offered.flatMap(({ job }) => job.definition.owner ?? [])),
+    counts: Object.fromEntries(
+      JOB_STATUSES.filter((each) => each !== "recentStop").map((each) => [each, under(each).length]),
+    ),
+  };
 }

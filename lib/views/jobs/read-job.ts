@@ -1,5 +1,6 @@
 import { configuredUrl } from "@/lib/base/public-url";
 import { loadCalendars } from "@/lib/core/calendars/calendars";
+import { jobsThatNeed } from "@/lib/core/jobs/chains";
 import { jobView, calendarOf } from "@/lib/core/jobs/job";
 import { forReader } from "@/lib/core/jobs/job-data";
 import { findJob } from "@/lib/core/jobs/load-jobs";
@@ -9,6 +10,7 @@ import { latestPeriods } from "@/lib/core/periods/load-periods";
 import { periodRows } from "@/lib/core/periods/period-row";
 import { sourceOfJob } from "@/lib/core/sources/read-sources";
 import { drillsOf } from "@/lib/features/drills/drills";
+import { readExpectedRanges } from "@/lib/features/jobs/expected-ranges";
 import { plansOfJob } from "@/lib/features/plans/read-plans";
 import { requireJobAccess, requireRole } from "@/lib/platform/access/actor";
 import { read } from "@/lib/platform/database/database";
@@ -68,11 +70,14 @@ export async function readJobPage(actor: Actor, name: string, now: Date): Promis
       )[0] ?? null,
     lastSuccess: (await latest({ state: "ok" }, 1))[0] ?? null,
     openStops: await read().period.count({ where: { jobId: job.id, rank: { lt: FIRST_QUIET_RANK } } }),
-    upcoming: isCron(schedule) ? upcomingSlots(schedule, period, calendar, now.getTime(), NEXT_SLOTS) : null,
+    upcoming:
+      isCron(schedule) && !job.archivedAt ? upcomingSlots(schedule, period, calendar, now.getTime(), NEXT_SLOTS) : null,
     drill: (await drillsOf(job, 1))[0] ?? null,
     publicUrl: configuredUrl(),
     chain: await readChain(job, (await latestPeriods([job.id])).get(job.id) ?? null, now),
+    neededBy: (await jobsThatNeed(job)).filter(({ archivedAt }) => !archivedAt).map((each) => each.name),
     missed: (await missedPeriods([job.id])).get(job.id) ?? null,
     plans: await plansOfJob(job),
+    ranges: await readExpectedRanges(actor, job.name, now),
   };
 }

@@ -13,11 +13,10 @@ import { archiveInput, archiveJob, unarchiveJob } from "@/lib/features/jobs/arch
 import { deleteJob } from "@/lib/features/jobs/delete-job";
 import { confirmRanges, rangesInput, readExpectedRanges } from "@/lib/features/jobs/expected-ranges";
 import { renameInput, renameJob } from "@/lib/features/jobs/rename";
-import { paging } from "@/lib/platform/database/paging";
 import { get, post, put, byJob, remove, type Route } from "@/lib/platform/http/route";
 import { JOB_MEANINGS } from "@/lib/protocol/field-meanings";
 import { resumeSchema, jobInput } from "@/lib/protocol/job-definition";
-import { listJobs } from "@/lib/views/jobs/list-jobs";
+import { jobsQuery, listJobs } from "@/lib/views/jobs/list-jobs";
 import { readCurrentPeriod, readJob } from "@/lib/views/jobs/read-job";
 
 const READ_ONLY = [
@@ -61,7 +60,7 @@ const definitionBody = z.preprocess(
 );
 
 export const jobRoutes: Route[] = [
-  get("/api/v1/jobs", { summary: "List jobs", who: "viewer", query: paging }, ({ actor, query, now }) =>
+  get("/api/v1/jobs", { summary: "List jobs", who: "viewer", query: jobsQuery }, ({ actor, query, now }) =>
     listJobs(actor, query, now),
   ),
   get(
@@ -134,7 +133,13 @@ export const jobRoutes: Route[] = [
   ),
   post(
     "/api/v1/jobs/{job}/rename",
-    { summary: "Rename a job. Its former names go on working", who: "responder", params: byJob, body: renameInput },
+    {
+      summary: "Rename a job. Its former names go on working",
+      who: "responder",
+      params: byJob,
+      body: renameInput,
+      verbatim: ["name"],
+    },
     ({ actor, params, body, now }) => renameJob(actor, params.job, body, now),
   ),
   post(
