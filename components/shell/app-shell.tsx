@@ -44,14 +44,14 @@ function Navigation(): ReactNode {
   return (
     <nav
       aria-label={t("label")}
-      className="flex gap-0.5 max-xl:order-last max-xl:w-full max-xl:pb-1.5 max-md:grid max-md:grid-cols-4 sm:max-md:grid-cols-6 md:flex-wrap md:max-xl:-ml-2"
+      className="flex gap-0.5 max-xl:order-last max-xl:w-full max-xl:pb-1.5 max-md:grid max-md:grid-cols-4 sm:max-md:grid-cols-6 md:flex-wrap md:max-lg:-ml-1.5 lg:max-xl:-ml-2"
     >
       {PLACES.filter(({ role }) => roles.includes(role)).map(({ name, href, within }) => (
         <Link
           key={name}
           href={href}
           aria-current={within.test(path) ? "page" : undefined}
-          className="rounded-md py-1.5 text-center text-sm font-medium whitespace-nowrap md:px-2 text-muted hover:text-ink aria-[current]:bg-sunken aria-[current]:text-ink"
+          className="rounded-md py-1.5 text-center text-sm font-medium whitespace-nowrap md:px-1.5 lg:px-2 text-muted hover:text-ink aria-[current]:bg-sunken aria-[current]:text-ink"
         >
           {t(name)}
         </Link>
@@ -125,7 +125,7 @@ function AccountMenu(): ReactNode {
           className="z-40 w-80 space-y-3 rounded-xl border border-line bg-surface p-4 shadow-xl outline-none"
         >
           <p className="font-semibold">
-            {name} <span className="ml-1 text-sm font-normal text-muted">{roleName(role)}</span>
+            {name} <span className="ml-1 text-sm font-normal whitespace-nowrap text-muted">{roleName(role)}</span>
           </p>
           <LanguageSwitch />
           <PreferenceSwitch

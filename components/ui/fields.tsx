@@ -28,9 +28,10 @@ function ErrorText({ id, children }: { id: string; children: string | undefined 
 }
 
 function Field(props: Labelled & { control: (wiring: Wiring) => ReactNode }): ReactNode {
-  const { label, hint, className, path, control } = props;
+  const { label, className, path, control } = props;
   const id = useId();
   const error = useFieldError(path, label);
+  const hint = props.hint !== error && props.hint;
   return (
     <div className={clsx("flex min-w-0 flex-col gap-1", className)}>
       <label htmlFor={id} className="text-sm font-medium">

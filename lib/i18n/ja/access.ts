@@ -5,7 +5,7 @@ export const access: Translation<typeof english> = {
   name: "名前",
   email: "メールアドレス",
   password: "パスワード",
-  passwordHint: "{length, number}文字以上にしてください。",
+  passwordHint: "{length, number}文字以上で入力してください。",
   signIn: {
     title: "ログイン",
     lead: "止まったジョブと、安全な次の一手を確認します。",
