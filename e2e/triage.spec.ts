@@ -15,7 +15,7 @@ test("after an outage, stops that wrote nothing are skipped at once, but for tho
   }
   await visit(page, `${server.url}/?q=outage`);
   await expect(rowNames(page)).toHaveCount(3);
-  await expect(page.getByRole("link", { name: "1 more" })).toHaveCount(2);
+  await expect(page.getByRole("link", { name: "1 more stop" })).toHaveCount(2);
 
   await button(page, "Skip many…").click();
   await page.getByLabel("outage-b p2").uncheck();

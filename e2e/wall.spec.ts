@@ -110,7 +110,7 @@ test("it turns grey when the server stops or hangs, or only the watcher stops, a
 
   await withoutTable(server, "WatcherPass", async () => {
     await expectGrey("watcher", "NOT WATCHING");
-    await expect(page.locator("[data-age]")).toContainText("Last checked");
+    await expect(page.locator("[data-age]")).toContainText("Schedules last watched");
     // The rest of the server goes on.
     await server.ok("POST", "/jobs/daily-sales-report%204/pause", { body: { reason: "Moving house" } });
     await expect(page.locator("[data-tile=paused]")).toBeVisible();

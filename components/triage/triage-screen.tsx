@@ -41,7 +41,8 @@ function useHeadline(triage: Triage): string {
   return t("triage.heading", { count: openStops });
 }
 
-const jobsPath = ({ tag }: Triage): string => (tag ? withQuery("/jobs", { tag: tag.name }) : "/jobs");
+const jobsPath = ({ tag }: Triage, status?: string): string =>
+  tag || status ? withQuery("/jobs", { status, tag: tag?.name }) : "/jobs";
 
 /** What was checked, and when, and what was not: an empty list alone would prove nothing. */
 function Coverage({ triage }: { triage: Triage }): ReactNode {
@@ -56,7 +57,11 @@ function Coverage({ triage }: { triage: Triage }): ReactNode {
       {jobs.paused > 0 && <span>{t("paused", { count: jobs.paused })}</span>}
       <span>{lastPassAt ? t("checkedAt", { time: formatTime(lastPassAt, true) }) : t("neverChecked")}</span>
       {toReview.map((kind) => (
-        <Link key={kind} href={jobsPath(triage)} className="link min-h-6">
+        <Link
+          key={kind}
+          href={jobsPath(triage, kind === "withPendingChange" ? "pendingChange" : kind)}
+          className="link min-h-6"
+        >
           {t(kind, { count: jobs[kind] })}
         </Link>
       ))}

@@ -113,7 +113,7 @@ test("people's text stays text in Markdown and in CSV, in both languages", async
   expect(markdown).toContain("- **再開条件**: =SUM(A1)<br>\\# \\[a\\](https\\://example.com) \\`b\\` \\\\\n");
 
   for (const [locale, job, allowed] of [
-    ["en", "Job", "What would allow a resume"],
+    ["en", "Job", "What is needed before a resume"],
     ["ja", "ジョブ", "再開条件"],
   ]) {
     const rows = parse<Record<string, string>>(await file({ from, format: "csv", locale }), {

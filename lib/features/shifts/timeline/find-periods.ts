@@ -19,12 +19,15 @@ export interface FoundPeriod extends Verdict {
   dueAt: Date | null;
   sortAt: Date;
   handled: boolean;
+  alertId: string | null;
 }
 
-const COLUMNS = `p."id", p."jobId", p."name", p."state", p."reason", p."dueAt", p."sortAt", p."handled"`;
+const COLUMNS = `p."id", p."jobId", p."name", p."state", p."reason", p."dueAt", p."sortAt", p."handled", p."alertId"`;
 const EXISTS = `p."reason" <> 'no_runs'`;
 /** An imported row with no end counts as active when it was imported, which says nothing of its run. */
 const HAS_OWN_TIMES = `NOT (p."history" AND p."summary" LIKE '%"durationSeconds":null%')`;
+/** The part of `wasOnlyLateNews` that needs no run: the whole run was over before its start counted as missed. */
+const ONLY_LATE_NEWS = `s."reason" = 'no_start' AND p."alertId" IS NULL AND COALESCE(p."activeAt" <= s."at", false)`;
 
 /** More marks than this cannot be told apart in one row, or sent quickly for all rows. */
 const MOST_MARKS = { ofJob: 100, ofAll: 8000 };
@@ -83,7 +86,7 @@ function groupPeriods(jobIds: number[], { from, to }: Window): Promise<Group[]> 
   const part = Math.ceil((to.getTime() - from.getTime()) / PARTS);
   const standsOut = `p."state" NOT IN ('ok', 'paused') OR p."handled"
     OR (${activityOffset()} > ${Math.ceil(part / 2)} AND ${HAS_OWN_TIMES})
-    OR EXISTS (SELECT 1 FROM "Stop" s WHERE s."periodId" = p."id")`;
+    OR EXISTS (SELECT 1 FROM "Stop" s WHERE s."periodId" = p."id" AND NOT (${ONLY_LATE_NEWS}))`;
   const sortAt = millisecondsOf("sortAt");
   return forJobs(jobIds, JOBS_AT_ONCE.merged, (some) =>
     query<Group>(

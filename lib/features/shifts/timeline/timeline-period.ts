@@ -13,6 +13,8 @@ import { sentenceStage, stageMarks } from "@/lib/rules/decision/stage-marks";
 import { isStopped, type JudgedRun, type PeriodFacts, type Run, type Verdict } from "@/lib/rules/decision/types";
 import type { FoundPeriod, Window } from "./find-periods";
 
+type Alerted = Pick<FoundPeriod, "alertId">;
+
 const iso = (at: number): string => new Date(at).toISOString();
 
 function timelineRun(run: Run, { state, reason }: Verdict, now: Date): TimelineRun {
@@ -28,14 +30,21 @@ function stageOf(facts: PeriodFacts, run: JudgedRun | undefined): string | null 
   return sentenceStage(run.verdict.state, stageMarks(stagesOfRun(facts, run.runId), run))?.name ?? null;
 }
 
-/** The log of stops, without the second entry that a stop gets when its news came late. */
-function loggedStops(logged: Stop[]): Stop[] {
-  return logged.filter(({ id }) => !id.endsWith("/paged")).sort((a, b) => a.at.getTime() - b.at.getTime());
+/** A missed start that raised no alert, and that a late or imported record has since shown to be on time. */
+function wasOnlyLateNews({ reason, at }: Stop, { alertId }: Alerted, runs: Run[]): boolean {
+  return reason === "no_start" && alertId === null && runs.some(({ beganAt }) => beganAt <= at.getTime());
+}
+
+/** A stop whose alert fired late is in the log twice, and is drawn once. */
+function loggedStops(logged: Stop[], period: Alerted, runs: Run[]): Stop[] {
+  return logged
+    .filter((stop) => !stop.id.endsWith("/paged") && !wasOnlyLateNews(stop, period, runs))
+    .sort((a, b) => a.at.getTime() - b.at.getTime());
 }
 
 /** A failed run whose records came together with those of a later run is in no log, so it is added from the run. */
 function stopsOf(facts: PeriodFacts, runs: JudgedRun[], logged: Stop[]): TimelineStop[] {
-  const entries = loggedStops(logged).map((stop) => ({
+  const entries = logged.map((stop) => ({
     at: stop.at.getTime(),
     verdict: verdictOf(stop),
     run: runs.findLast(({ beganAt }) => beganAt <= stop.at.getTime()),
@@ -53,7 +62,7 @@ type Events = Pick<TimelinePeriod, "runs" | "stops" | "resumes">;
 function judgedEvents(period: Period, logged: Stop[], now: Date): Events {
   const facts = factsOf(period);
   const runs = judgeRuns(facts, now.getTime()).filter(({ status }) => status !== "refused");
-  const stops = stopsOf(facts, runs, logged);
+  const stops = stopsOf(facts, runs, loggedStops(logged, period.row, runs));
   const resumes = period.orders.map(({ issuedAt, byName, fromStage }) => ({
     at: issuedAt.toISOString(),
     by: byName,
@@ -77,7 +86,11 @@ function plainEvents(job: Job, found: FoundPeriod, rows: RunRow[], logged: Stop[
   const runs = rows
     .map(({ runId, fold }) => ({ runId, fold: JSON.parse(fold) as RunFold }))
     .map((run) => readRun({ stages: job.definition.stages, period: found.name, ...run }));
-  const stops = loggedStops(logged).map((stop) => ({ at: stop.at.toISOString(), ...verdictOf(stop), stage: null }));
+  const stops = loggedStops(logged, found, runs).map((stop) => ({
+    at: stop.at.toISOString(),
+    ...verdictOf(stop),
+    stage: null,
+  }));
   return { runs: runs.map((run) => timelineRun(run, found, now)), ...(stops.length > 0 && { stops }) };
 }
 
