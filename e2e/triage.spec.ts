@@ -82,7 +82,7 @@ test("while the server is away the page says so loudly, and then it catches up a
   // A page reads itself again as it goes live. If the kill cut that short, the browser would show its own error page.
   await page.waitForFunction(() => performance.getEntriesByType("resource").some(({ name }) => name.includes("_rsc")));
   await server.kill();
-  const banner = page.getByText("The connection to the server is lost.");
+  const banner = page.getByText("The connection to the server was lost");
   await expect(banner).toBeVisible();
   await expect(page.getByRole("main")).toHaveCSS("filter", "grayscale(1)");
 

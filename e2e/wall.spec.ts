@@ -125,7 +125,7 @@ test("a part at fault shows on every page and on the wall, and the shell fits a 
   await page.context().addCookies([{ name: "resumegate-locale", value: "ja", url: server.url }]);
   await withoutTable(server, "SenderPass", async () => {
     await page.goto(`${server.url}/wall`);
-    await expect(page.locator("[data-fault]")).toContainText("通知の送信");
+    await expect(page.locator("[data-fault]")).toContainText("通知の配信");
     await page.setViewportSize(PHONE);
     await visit(page, `${server.url}/jobs`);
     await page.locator("[data-fault]").getByRole("link").click();

@@ -17,7 +17,7 @@ export function JobName({ parts }: { parts: string[] }): ReactNode {
               : part.length <= 3
                 ? "shrink-0"
                 : at % 2 === 0
-                  ? "min-w-[1.6em] shrink-1000"
+                  ? "min-w-[1.6em] shrink-1000000"
                   : "min-w-[1.6em]",
           )}
         >

@@ -26,6 +26,7 @@ export function useTileWord(): (kind: TileLook) => string {
 /** Width over height: of the room for the tiles, and of a tile that carries a name. */
 const SHAPES = { beside: 1.4, alone: 2.8, named: 6 };
 const MOST_NAMED = { beside: 60, alone: 120 };
+const LONGEST_IN_LARGE_TYPE = 15;
 
 const JobTile = memo(function JobTile({
   job,
@@ -48,7 +49,8 @@ const JobTile = memo(function JobTile({
       <div
         className={clsx(
           "flex h-full items-center gap-[0.3em]",
-          parts ? "px-[0.4em] text-[min(1.3em,60cqh,10cqw)] font-medium" : "justify-center text-[65cqmin]",
+          parts ? "px-[0.4em] font-medium" : "justify-center text-[65cqmin]",
+          parts && (job.length > LONGEST_IN_LARGE_TYPE ? "text-[min(1.3em,60cqh,7.5cqw)]" : "text-[min(1.3em,60cqh,10cqw)]"),
         )}
       >
         <Icon className={clsx(!stopped && "text-tone")} />

@@ -46,8 +46,8 @@ test("one goes out each day, also when all is well, and one covers days of downt
   expect(await summaries(channel, 0.5)).toEqual([]);
   expect(await summaries(channel, 0.5)).toMatchObject([
     {
-      title: "Daily summary, 2076-01-15: all is well",
-      lines: [expect.stringMatching(/^Checked 1 job, from Jan 14/), expect.stringMatching(/^Verified: 1\. /)],
+      title: "Daily summary, 2076-01-15: everything is fine",
+      lines: [expect.stringMatching(/^This covers 1 job, from Jan 14/), expect.stringMatching(/^Succeeded and verified: 1\. /)],
     },
   ]);
   expect(await summaries(channel, 23)).toHaveLength(1);
@@ -59,8 +59,8 @@ test("one goes out each day, also when all is well, and one covers days of downt
   });
   expect((await summaries(channel, 0)).slice(1)).toMatchObject([
     {
-      title: "Daily summary, 2076-01-18: no open stop, and no work was verified",
-      lines: [expect.stringMatching(/from Jan 15.* to Jan 18/), expect.stringMatching(/^Verified: 0\. /)],
+      title: "Daily summary, 2076-01-18: no open stops, and no work was verified",
+      lines: [expect.stringMatching(/from Jan 15.* to Jan 18/), expect.stringMatching(/^Succeeded and verified: 0\. /)],
     },
   ]);
 });
@@ -71,14 +71,14 @@ const DOUBTS: [string, (job: string) => Promise<unknown>, RegExp][] = [
     (job) => pauseJob(ADMIN, job, { reason: "Audit" }, outbox.now),
     /Paused:\n• .*, since Jan .*: Audit/,
   ],
-  ["a run that is only reported", (job) => record(job, { period: "b", status: "succeeded" }), /reported as done: 1/],
+  ["a run that is only reported", (job) => record(job, { period: "b", status: "succeeded" }), /not verified: 1/],
   ["a job with no schedule", (job) => define(job, { schedule: null }), /1 job has no schedule/],
   ["an unconfirmed job", (job) => record(`${job} too`, VERIFIED), /unconfirmed jobs: 1[^]*Unconfirmed:\n• .* too/],
-  ["a channel that was never heard from", () => outbox.channel("new"), /• Channel new: not heard from yet/],
+  ["a channel that was never heard from", () => outbox.channel("new"), /• Channel new: not known to be working yet/],
   [
     "a time with no watcher",
     () => write((tx) => tx.unwatchedSpan.create({ data: { beganAt: outbox.now, endedAt: outbox.now } })),
-    /not watching once[^]*Not watching:\n• Jan/,
+    /interrupted once[^]*Monitoring interrupted:\n• Jan/,
   ],
 ];
 
@@ -88,7 +88,7 @@ test.each(DOUBTS)("it does not say that all is well with %s", async (job, arrang
   await record(job, VERIFIED);
   await arrange(job);
   const [summary] = await summaries(channel, 24);
-  expect(summary.title).toContain("no open stop, but not everything is verified");
+  expect(summary.title).toContain("no open stops, but not everything is verified");
   expect(summary.lines.join("\n")).toMatch(line);
 });
 

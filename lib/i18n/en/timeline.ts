@@ -32,7 +32,7 @@ export const timeline = {
     stoppedIn: "Stopped at {time} in “{stage}”.",
     resume: "{name} requested a resume from “{stage}” at {time}.",
   },
-  merged: "{count, number} periods from {from} to {to}",
+  merged: "{count, number} periods, {from}–{to}",
   periods: "{count, plural, one {# period} other {# periods}}",
   openSince: "Stopped since {time}.",
   resumedAt: "Resume requested at {time}.",

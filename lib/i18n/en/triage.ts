@@ -3,7 +3,7 @@ export const triage = {
   openStops: "Open stops",
   filterByState: "Filter by state",
   failedOrAtInput: "Failed or stopped at input",
-  search: "Search job, tag, owner, reason",
+  search: "Search by job, tag or cause",
   lastNight: "Last night",
   since: "Stopped since {time}",
   onlyJob: "Job: {job}",

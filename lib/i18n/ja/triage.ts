@@ -6,7 +6,7 @@ export const triage: Translation<typeof english> = {
   openStops: "未対応の停止",
   filterByState: "状態で絞り込む",
   failedOrAtInput: "失敗・入力で停止",
-  search: "ジョブ・タグ・オーナー・理由",
+  search: "ジョブ・タグ・原因で検索",
   lastNight: "昨夜から",
   since: "{time} 以降の停止",
   onlyJob: "ジョブ: {job}",

@@ -13,8 +13,6 @@ import { sentenceStage, stageMarks } from "@/lib/rules/decision/stage-marks";
 import { isStopped, type JudgedRun, type PeriodFacts, type Run, type Verdict } from "@/lib/rules/decision/types";
 import type { FoundPeriod, Window } from "./find-periods";
 
-type Alerted = Pick<FoundPeriod, "alertId">;
-
 const iso = (at: number): string => new Date(at).toISOString();
 
 function timelineRun(run: Run, { state, reason }: Verdict, now: Date): TimelineRun {
@@ -30,16 +28,14 @@ function stageOf(facts: PeriodFacts, run: JudgedRun | undefined): string | null 
   return sentenceStage(run.verdict.state, stageMarks(stagesOfRun(facts, run.runId), run))?.name ?? null;
 }
 
-/** A missed start that raised no alert, and that a late or imported record has since shown to be on time. */
-function wasOnlyLateNews({ reason, at }: Stop, { alertId }: Alerted, runs: Run[]): boolean {
-  return reason === "no_start" && alertId === null && runs.some(({ beganAt }) => beganAt <= at.getTime());
-}
-
-/** A stop whose alert fired late is in the log twice, and is drawn once. */
-function loggedStops(logged: Stop[], period: Alerted, runs: Run[]): Stop[] {
-  return logged
-    .filter((stop) => !stop.id.endsWith("/paged") && !wasOnlyLateNews(stop, period, runs))
-    .sort((a, b) => a.at.getTime() - b.at.getTime());
+/**
+ * A stop whose alert fired late is in the log twice, and is drawn once. A missed start that a late or imported record
+ * has disproved is drawn only where nothing else explains the period's alert.
+ */
+function loggedStops(logged: Stop[], { alertId }: Pick<FoundPeriod, "alertId">, runs: Run[]): Stop[] {
+  const all = logged.filter(({ id }) => !id.endsWith("/paged")).sort((a, b) => a.at.getTime() - b.at.getTime());
+  const real = all.filter(({ reason, at }) => reason !== "no_start" || runs.every(({ beganAt }) => beganAt > at.getTime()));
+  return real.length === 0 && alertId !== null ? all : real;
 }
 
 /** A failed run whose records came together with those of a later run is in no log, so it is added from the run. */
