@@ -43,7 +43,7 @@ test("a team's triage has its own stops and the one that blocks it, and leads to
 
   await page.getByRole("link", { name: "Their wall" }).click();
   await expect(page.locator("[data-stop]")).toHaveText([
-    /dunning.*Handed off to Test lead/,
+    /dunning.*Handed off: Test lead/,
     /extract.*Another team/,
     /ledger/,
   ]);

@@ -40,8 +40,17 @@ function marksOfPeriod(period: TimelinePeriod): Mark[] {
   ];
 }
 
+/** A stop that is still open from before the window is drawn at its left edge, or the row would look healthy. */
+function earlierStop({ open }: TimelineJob, { from }: Scale): Mark[] {
+  if (!open || Date.parse(open.since) >= from) return [];
+  const { period, state, reason, since } = open;
+  const of = { period, state, reason, dueAt: null, runs: [], stops: [{ at: since, state, reason, stage: null }] };
+  return [{ key: "earlier stop", kind: "stop", start: from, end: from, verdict: of, of }];
+}
+
 /** Those in the window, from left to right. */
-export function marksOf({ periods, merged }: TimelineJob, { from, to }: Scale): Mark[] {
+export function marksOf(job: TimelineJob, scale: Scale): Mark[] {
+  const [{ periods, merged }, { from, to }] = [job, scale];
   const inWindow = ({ start, end }: Mark): boolean => start < to && end >= from;
   const own = periods.flatMap((period): Mark[] => {
     const marks = marksOfPeriod(period).filter(inWindow);
@@ -60,12 +69,13 @@ export function marksOf({ periods, merged }: TimelineJob, { from, to }: Scale): 
     verdict: band,
     of: band,
   }));
-  return [...bands, ...own].sort((a, b) => a.start - b.start);
+  return [...earlierStop(job, scale), ...bands, ...own].sort((a, b) => a.start - b.start);
 }
 
 /** From a period's first stop to its next run, or to the window's end while it is still stopped. */
-export function stoppedSpans({ periods }: TimelineJob, scale: Scale): [number, number][] {
-  return periods.flatMap(({ state, stops = [], runs }): [number, number][] => {
+export function stoppedSpans(job: TimelineJob, scale: Scale): [number, number][] {
+  if (earlierStop(job, scale).length > 0) return [[scale.from, scale.to]];
+  return job.periods.flatMap(({ state, stops = [], runs }): [number, number][] => {
     const began = Date.parse(stops[0]?.at ?? "");
     const ended = isStopped(state) ? scale.to : Date.parse(runs.at(-1)?.startedAt ?? "");
     return ended > began ? [[began, ended]] : [];

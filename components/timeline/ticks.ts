@@ -13,7 +13,8 @@ export interface Tick {
 }
 
 /** Round times by the zone's clock, so they stay round across a clock change. */
-export function ticksBetween(from: number, to: number, timeZone: string): Tick[] {
+export function ticksBetween(from: number, to: number, timeZone: string, locale: string): Tick[] {
+  const date = new Intl.DateTimeFormat(locale, { timeZone, month: "short", day: "numeric" });
   const zone = zoneNamed(timeZone);
   const wallOf = (time: number): number => time + zone(time).offset;
   const step = STEPS.find((size) => (to - from) / size <= MOST_TICKS) ?? 4 * DAY;
@@ -23,6 +24,6 @@ export function ticksBetween(from: number, to: number, timeZone: string): Tick[]
     .filter((at) => at >= from && at < to)
     .map((at) => {
       const shown = new Date(wallOf(at)).toISOString();
-      return { at, label: wallOf(at) % DAY === 0 ? shown.slice(5, 10) : shown.slice(11, 16) };
+      return { at, label: wallOf(at) % DAY === 0 ? date.format(at) : shown.slice(11, 16) };
     });
 }

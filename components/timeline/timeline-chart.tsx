@@ -1,6 +1,6 @@
 import { clsx } from "clsx";
 import { useTranslations } from "next-intl";
-import { useEffect, useMemo, useState, type ReactNode } from "react";
+import { memo, useEffect, useMemo, useState, type ReactNode } from "react";
 import { flushSync } from "react-dom";
 import { usePreferences } from "@/components/ui/preferences-context";
 import { useKeys } from "@/components/ui/shortcuts";
@@ -9,6 +9,7 @@ import type { Timeline } from "@/lib/protocol/timeline";
 import { percentOf, type Scale } from "./marks";
 import { ticksBetween, type Tick } from "./ticks";
 import { ROW_COLUMNS, TimelineRow, focusNextRow } from "./timeline-row";
+import { useTimelineWords } from "./use-timeline-words";
 
 /** About a screen, which the server draws, so that the page is whole before its script runs. */
 const FIRST_ROWS = 20;
@@ -80,46 +81,57 @@ function Backdrop({
   );
 }
 
-/** `Heading` is that of each group of rows. */
-export function TimelineChart({ timeline, heading: Heading }: { timeline: Timeline; heading: "h2" | "h3" }): ReactNode {
+interface Props {
+  timeline: Timeline;
+  /** The level of each group's heading. */
+  heading: "h2" | "h3";
+}
+
+type RowsProps = Props & { scale: Scale; onPoint: (description: string) => void };
+
+/** One flat list, so that a row which moves to another group keeps the focus and its open list. */
+const Rows = memo(function Rows({
+  timeline: { jobs, counts },
+  heading: Heading,
+  scale,
+  onPoint,
+}: RowsProps): ReactNode {
   const t = useTranslations("timeline");
-  const { from, to, jobs, counts, unwatched } = timeline;
-  const preferences = usePreferences();
-  const zone = preferences.zone === "utc" ? "UTC" : preferences.ownZone;
-  const scale = useMemo(() => ({ from: Date.parse(from), to: Date.parse(to) }), [from, to]);
-  const ticks = useMemo(() => ticksBetween(scale.from, scale.to, zone), [scale, zone]);
-  const [pointed, setPointed] = useState("");
+  const words = useTimelineWords(scale);
   const printing = useIsPrinting();
+  return jobs.flatMap((job, place) => [
+    job.group !== jobs[place - 1]?.group && (
+      <Heading
+        key={`group ${job.group}`}
+        className="break-after-avoid border-t border-line bg-sunken px-4 py-1 text-xs font-semibold"
+      >
+        {t(`group.${job.group}`, { count: counts[job.group] })}
+      </Heading>
+    ),
+    <TimelineRow
+      key={`job ${job.job}`}
+      {...{ job, scale, words, onPoint }}
+      alwaysDrawn={printing || place < FIRST_ROWS}
+    />,
+  ]);
+});
+
+export function TimelineChart({ timeline, heading }: Props): ReactNode {
+  const t = useTranslations("timeline");
+  const { from, to, unwatched } = timeline;
+  const { zone: choice, ownZone, locale } = usePreferences();
+  const zone = choice === "utc" ? "UTC" : ownZone;
+  const scale = useMemo(() => ({ from: Date.parse(from), to: Date.parse(to) }), [from, to]);
+  const ticks = useMemo(() => ticksBetween(scale.from, scale.to, zone, locale), [scale, zone, locale]);
+  const [pointed, setPointed] = useState("");
   useKeys({ j: () => focusNextRow(1), k: () => focusNextRow(-1) });
 
-  // One flat list, so that a row which moves to another group keeps the focus and its open list.
-  const rows = useMemo(
-    () =>
-      jobs.flatMap((job, place) => [
-        job.group !== jobs[place - 1]?.group && (
-          <Heading
-            key={`group ${job.group}`}
-            className="break-after-avoid border-t border-line bg-sunken px-4 py-1 text-xs font-semibold"
-          >
-            {t(`group.${job.group}`, { count: counts[job.group] })}
-          </Heading>
-        ),
-        <TimelineRow
-          key={`job ${job.job}`}
-          job={job}
-          scale={scale}
-          alwaysDrawn={printing || place < FIRST_ROWS}
-          onPoint={setPointed}
-        />,
-      ]),
-    [jobs, counts, scale, printing, Heading, t],
-  );
   return (
     <div data-timeline className="isolate rounded-xl border border-line bg-surface [print-color-adjust:exact]">
       <Axis ticks={ticks} scale={scale} zone={zone} />
       <div className="relative isolate">
         <Backdrop ticks={ticks} scale={scale} unwatched={unwatched} />
-        {rows}
+        <Rows timeline={timeline} scale={scale} heading={heading} onPoint={setPointed} />
       </div>
       <p
         data-pointed

@@ -1,5 +1,5 @@
 import { clsx } from "clsx";
-import { memo, useEffect, useRef, useState, type KeyboardEvent, type ReactNode, type RefObject } from "react";
+import { useEffect, useRef, useState, type KeyboardEvent, type ReactNode, type RefObject } from "react";
 import { StateBadge } from "@/components/periods/badges";
 import { ShortList } from "@/components/ui/disclosure";
 import { Link } from "@/components/ui/link";
@@ -10,11 +10,11 @@ import type { MergedPeriods, TimelineJob, TimelinePeriod } from "@/lib/protocol/
 import { isStopped } from "@/lib/rules/decision/types";
 import type { Scale } from "./marks";
 import { Track, pathOf } from "./track";
-import { useTimelineWords, type TimelineWords } from "./use-timeline-words";
+import type { TimelineWords } from "./use-timeline-words";
 
 /** The name stands beside the track, and on a phone above it. The axis and the grid lines use the same columns. */
 export const ROW_COLUMNS =
-  "grid grid-cols-1 gap-x-4 px-4 md:grid-cols-[18rem_minmax(0,1fr)] print:grid-cols-[15rem_minmax(0,1fr)]";
+  "grid grid-cols-1 gap-x-4 px-4 md:grid-cols-[18rem_minmax(0,1fr)] xl:grid-cols-[22rem_minmax(0,1fr)] print:grid-cols-[15rem_minmax(0,1fr)]";
 
 /** Only the rows near the screen have marks, so that hundreds of rows scroll smoothly. */
 function useIsNear(element: RefObject<HTMLElement | null>): boolean {
@@ -89,14 +89,14 @@ function PeriodList({ job, words }: { job: TimelineJob; words: TimelineWords }):
 interface Props {
   job: TimelineJob;
   scale: Scale;
+  words: TimelineWords;
   /** It has its marks even while it is far from the screen. */
   alwaysDrawn: boolean;
   onPoint: (description: string) => void;
 }
 
-export const TimelineRow = memo(function TimelineRow({ job, scale, alwaysDrawn, onPoint }: Props): ReactNode {
+export function TimelineRow({ job, scale, words, alwaysDrawn, onPoint }: Props): ReactNode {
   const t = useTranslator();
-  const words = useTimelineWords(scale);
   const element = useRef<HTMLDivElement>(null);
   const near = useIsNear(element);
   const [focused, setFocused] = useState(false);
@@ -137,7 +137,8 @@ export const TimelineRow = memo(function TimelineRow({ job, scale, alwaysDrawn, 
                   </span>
                 </Link>
               )}
-              {words.trouble(job)} {holds && <span className="font-medium text-ink">{holdsWords(t, holds)}</span>}
+              <span className="inline-block">{words.trouble(job)}</span>{" "}
+              {holds && <span className="font-medium text-ink">{holdsWords(t, holds)}</span>}
             </p>
           )}
         </div>
@@ -148,4 +149,4 @@ export const TimelineRow = memo(function TimelineRow({ job, scale, alwaysDrawn, 
       {listed && <PeriodList job={job} words={words} />}
     </div>
   );
-});
+}

@@ -75,7 +75,10 @@ export function TimelineScreen({ timeline, asked, tags }: Props): ReactNode {
       <PageTitle>{[t("timeline.title"), tag].filter(Boolean).join(" · ")}</PageTitle>
       <LiveRefresh seldom={(timeline?.periods ?? 0) > MANY_PERIODS} />
       <PageHeading title={t(from || to ? "timeline.title" : "timeline.lastNight")} lead={lead}>
-        <Link href={withQuery("/shift", { from, to, tag })} className={clsx(buttonClass(), "print:hidden")}>
+        <Link
+          href={withQuery("/shift", { from, to, tag })}
+          className={clsx(buttonClass(), "max-sm:hidden print:hidden")}
+        >
           {t("shift.title")}
         </Link>
       </PageHeading>

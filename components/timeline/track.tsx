@@ -10,7 +10,7 @@ import type { TimelineWords } from "./use-timeline-words";
 /** Each kind differs in shape as well as in colour. */
 export const MARK_SHAPES: Record<Mark["kind"], string> = {
   run: "h-3 min-w-1 rounded-xs",
-  merged: "hatched h-3 min-w-1 rounded-xs border border-tone",
+  merged: "hatched h-3 min-w-1 rounded-xs border border-tone opacity-45 focus-visible:opacity-100",
   due: "size-2 rounded-full border border-tone bg-surface",
   stop: "z-10 flex size-4.5 items-center justify-center rounded-full bg-tone text-surface ring-1 ring-surface",
   resume: "z-10 h-3.5 w-3 bg-tone [clip-path:polygon(0_0,100%_50%,0_100%)] focus-visible:[clip-path:none]",

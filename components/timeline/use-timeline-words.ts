@@ -27,7 +27,7 @@ export function useTimelineWords({ from, to }: Scale): TimelineWords {
   /** With the date, where the time alone could be on either of two days. */
   function time(at: string): string {
     const isPlain = to - from <= DAY && Date.parse(at) >= from && Date.parse(at) <= to;
-    return formatTime(at).slice(isPlain ? 11 : 5, 16);
+    return formatTime(at).slice(isPlain ? 11 : 0, 16);
   }
   const stopWords = ({ at, stage, reason }: TimelineStop): string =>
     stage

@@ -1,6 +1,7 @@
+import { clsx } from "clsx";
 import { useTranslations } from "next-intl";
 import { useRouter } from "next/navigation";
-import { useTransition, type ReactNode } from "react";
+import { useState, useTransition, type ReactNode } from "react";
 import { TagSelect } from "@/components/periods/tag-filter";
 import { Button, buttonClass } from "@/components/ui/button";
 import { withQuery } from "@/components/ui/call-api";
@@ -33,12 +34,18 @@ export function WindowForm({ path, asked, from = asked.from, tags }: Props): Rea
   const router = useRouter();
   const { ownZone } = usePreferences();
   const [loading, startLoading] = useTransition();
+  // On a phone the fields would push the stops off the first screen.
+  const [unfolded, setUnfolded] = useState(false);
+  const folded = !unfolded && "max-sm:hidden";
   const local = (at = ""): string => (Number.isNaN(Date.parse(at)) ? "" : toLocalInput(at, ownZone));
   const open = (change: Asked): void => startLoading(() => router.push(withQuery(path, { ...asked, ...change })));
   const show = ({ from = "", to = "" }: FormValues): void =>
     open({ from: fromLocalInput(from), to: fromLocalInput(to) });
   return (
     <Form onSubmit={show} className="flex flex-wrap items-end gap-x-3 gap-y-2 print:hidden">
+      <Button aria-expanded={unfolded} onClick={() => setUnfolded(!unfolded)} className="sm:hidden">
+        {t("change")}
+      </Button>
       <TextField
         key={`from ${local(from)}`}
         type="datetime-local"
@@ -46,7 +53,7 @@ export function WindowForm({ path, asked, from = asked.from, tags }: Props): Rea
         name="from"
         defaultValue={local(from)}
         required
-        className="max-sm:w-full"
+        className={clsx("max-sm:w-full", folded)}
       />
       <TextField
         key={`to ${local(asked.to)}`}
@@ -54,18 +61,21 @@ export function WindowForm({ path, asked, from = asked.from, tags }: Props): Rea
         label={t("to")}
         name="to"
         defaultValue={local(asked.to)}
-        className="max-sm:w-full"
+        className={clsx("max-sm:w-full", folded)}
       />
-      <Button type="submit" busy={loading}>
+      <Button type="submit" busy={loading} className={clsx(folded)}>
         {t("show")}
       </Button>
-      <Link href={withQuery(path, { tag: asked.tag, job: asked.job })} className={buttonClass({ variant: "quiet" })}>
+      <Link
+        href={withQuery(path, { tag: asked.tag, job: asked.job })}
+        className={clsx(buttonClass({ variant: "quiet" }), folded)}
+      >
         {t("lastNight")}
       </Link>
       <div className="ml-auto">
         <TagSelect tags={tags} value={asked.tag} onChange={(tag) => open({ tag: tag ?? undefined, job: undefined })} />
       </div>
-      <p className="w-full text-xs text-muted">{t("hint")}</p>
+      <p className={clsx("w-full text-xs text-muted", folded)}>{t("hint")}</p>
     </Form>
   );
 }

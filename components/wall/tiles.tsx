@@ -50,7 +50,8 @@ const JobTile = memo(function JobTile({
         className={clsx(
           "flex h-full items-center gap-[0.3em]",
           parts ? "px-[0.4em] font-medium" : "justify-center text-[65cqmin]",
-          parts && (job.length > LONGEST_IN_LARGE_TYPE ? "text-[min(1.3em,60cqh,7.5cqw)]" : "text-[min(1.3em,60cqh,10cqw)]"),
+          parts &&
+            (job.length > LONGEST_IN_LARGE_TYPE ? "text-[min(1.3em,60cqh,7.5cqw)]" : "text-[min(1.3em,60cqh,10cqw)]"),
         )}
       >
         <Icon className={clsx(!stopped && "text-tone")} />

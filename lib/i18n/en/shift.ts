@@ -55,6 +55,7 @@ export const shift = {
     from: "From",
     to: "To",
     hint: "Times are in your own time zone. Leave “To” empty to show everything until now.",
+    change: "Change the time range",
     show: "Show",
     lastNight: "Last night",
     refused: "This time range cannot be shown",

@@ -12,7 +12,7 @@ export const wall = {
   stops: "Open stops",
   items: "Items",
   nobody: "No assignee",
-  handedOff: "Handed off to {name}",
+  handedOff: "Handed off: {name}",
   otherTeam: "Another team's job",
   moreStops: "+{count, plural, one {# stop} other {# stops}}",
   moreJobs: "{count, plural, one {# more job is stopped} other {# more jobs are stopped}}",

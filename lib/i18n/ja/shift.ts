@@ -59,6 +59,7 @@ export const shift: Translation<typeof english> = {
     from: "開始",
     to: "終了",
     hint: "お使いの端末の時刻で指定します。終了が空欄なら現在までです。",
+    change: "時間帯を変更",
     show: "表示",
     lastNight: "昨夜",
     refused: "この時間帯は表示できません",

@@ -15,7 +15,7 @@ export const wall: Translation<typeof english> = {
   stops: "未対応の停止",
   items: "アイテム",
   nobody: "担当者なし",
-  handedOff: "{name}へ引き継ぎ",
+  handedOff: "引き継ぎ: {name}",
   otherTeam: "他チームのジョブ",
   moreStops: "ほかに停止{count, number}件",
   moreJobs: "ほかに{count, number}件のジョブが止まっています",

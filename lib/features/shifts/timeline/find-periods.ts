@@ -27,7 +27,7 @@ const EXISTS = `p."reason" <> 'no_runs'`;
 /** An imported row with no end counts as active when it was imported, which says nothing of its run. */
 const HAS_OWN_TIMES = `NOT (p."history" AND p."summary" LIKE '%"durationSeconds":null%')`;
 /** No alert fired, and the run was over before its start counted as missed: only its record was late. */
-const ONLY_LATE_NEWS = `s."reason" = 'no_start' AND p."alertId" IS NULL AND COALESCE(p."activeAt" <= s."at", false)`;
+const ONLY_LATE_NEWS = `s."state" = 'not_started' AND p."alertId" IS NULL AND COALESCE(p."activeAt" <= s."at", false)`;
 
 /** More marks than this cannot be told apart in one row, or sent quickly for all rows. */
 const MOST_MARKS = { ofJob: 100, ofAll: 8000 };

@@ -34,7 +34,9 @@ function stageOf(facts: PeriodFacts, run: JudgedRun | undefined): string | null 
  */
 function loggedStops(logged: Stop[], { alertId }: Pick<FoundPeriod, "alertId">, runs: Run[]): Stop[] {
   const all = logged.filter(({ id }) => !id.endsWith("/paged")).sort((a, b) => a.at.getTime() - b.at.getTime());
-  const real = all.filter(({ reason, at }) => reason !== "no_start" || runs.every(({ beganAt }) => beganAt > at.getTime()));
+  const real = all.filter(
+    ({ state, at }) => state !== "not_started" || runs.every(({ beganAt }) => beganAt > at.getTime()),
+  );
   return real.length === 0 && alertId !== null ? all : real;
 }
 
