@@ -75,9 +75,11 @@ export async function readCounters(): Promise<Amounts> {
   return sumOf(await read().counterStep.findMany());
 }
 
+const MANY_STEPS = 100;
+
 /** Puts one row in the place of many, if there are many. Gives whether there were. */
 export async function mergeCounterSteps(): Promise<boolean> {
-  if ((await read().counterStep.count()) < IDS_AT_ONCE) return false;
+  if ((await read().counterStep.count()) < MANY_STEPS) return false;
   await write(async (tx) => {
     await driver().lockName(tx, "counter steps");
     const steps = await tx.counterStep.findMany({ orderBy: { id: "asc" }, take: IDS_AT_ONCE });

@@ -8,12 +8,12 @@ function responseTimes(stops: TalliedStop[], field: 3 | 4): ResponseTimes {
   const sorted = Float64Array.from(stops.map((stop) => stop[field]).filter((ms) => ms !== null)).sort();
   const count = sorted.length;
   if (count === 0) return { count, medianSeconds: null, meanSeconds: null, longestSeconds: null };
-  const seconds = (at: number): number => (sorted[at] ?? 0) / 1000;
+  const msAt = (place: number): number => sorted[Math.floor(place)] ?? 0;
   return {
     count,
-    medianSeconds: (seconds(Math.floor((count - 1) / 2)) + seconds(Math.floor(count / 2))) / 2,
+    medianSeconds: (msAt((count - 1) / 2) + msAt(count / 2)) / 2000,
     meanSeconds: Math.round(sorted.reduce((sum, ms) => sum + ms) / count) / 1000,
-    longestSeconds: seconds(count - 1),
+    longestSeconds: msAt(count - 1) / 1000,
   };
 }
 
