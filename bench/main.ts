@@ -14,11 +14,13 @@ import { describeMachine, machineLoad, whole } from "./sheet";
 import { SOAK_METHOD, measureSoak } from "./soak-figures";
 import { WALL_METHOD, measureWall } from "./wall-figures";
 import { measureWrapping } from "./wrap-figures";
+import { YEAR_METHOD, measureYear } from "./year-figures";
 
 const PARTS = {
   rates: { measure: measureRates, method: RATES_METHOD },
   scale: { measure: measureScale, method: SCALE_METHOD },
   wall: { measure: measureWall, method: WALL_METHOD },
+  year: { measure: measureYear, method: YEAR_METHOD },
   soak: { measure: measureSoak, method: SOAK_METHOD },
   wrap: {
     measure: measureWrapping,
@@ -46,7 +48,7 @@ program
     `
 BENCH_PEER_URL             the list of checks of a running Healthchecks; each of them is pinged
 BENCH_PEER_COOKIE          a signed-in cookie for it, as sessionid=...
-BENCH_DATABASE_URL         an empty PostgreSQL database for one of rates, soak, items, plans and import
+BENCH_DATABASE_URL         an empty PostgreSQL database for one of rates, year, soak, items, plans and import
 BENCH_ALERTS_DATABASE_URL  the same for alerts`,
   )
   .parse();
