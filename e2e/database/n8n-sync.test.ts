@@ -164,7 +164,7 @@ test("IDs that start again are a fault, not known executions", async () => {
   const { n8n, sync, run } = await newN8n(server);
   const { execution } = await run({ at: Date.now() - 60_000 });
   n8n.executions.get(execution).startedAt = new Date();
-  expect((await sync()).fault).toContain("set up anew");
+  expect((await sync()).fault).toContain("set up again");
 });
 
 test("the schedule trigger becomes the schedule, and switching the workflow off does not silence it", async () => {

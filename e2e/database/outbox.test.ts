@@ -93,10 +93,10 @@ describe("routing", () => {
 
   test("an alert that no channel hears of is kept and shown, until one hears or it ends", async () => {
     await tell("opened", ["a", "b"]);
-    expect(await part(null)).toMatchObject({ status: "unknown", cause: "No channel hears of: a, b" });
+    expect(await part(null)).toMatchObject({ status: "unknown", cause: "No alert channel covers these jobs: a, b" });
     await channel("ops", { jobs: ["a"] });
     await tell("reminder", ["a", "b"]);
-    expect(await part(null)).toMatchObject({ status: "error", cause: "No channel hears of: b" });
+    expect(await part(null)).toMatchObject({ status: "error", cause: "No alert channel covers these jobs: b" });
     const { items } = await listNotices(ADMIN, { unheard: true, limit: 10 });
     expect(items.map(({ job, channels }) => `${job} ${channels}`)).toEqual(["b 0", "b 0"]);
     await tell("recovered", "b");

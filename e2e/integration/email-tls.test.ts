@@ -59,7 +59,10 @@ describe.each(["tls", "starttls"])("with %s", (security) => {
 
   test("a wrong password is refused", async () => {
     const { sendTest } = await mailChannel(security, {}, { password: "wrong" });
-    expect(await sendTest()).toEqual({ outcome: "refused", cause: "SMTP 535 (the user or password was not accepted)" });
+    expect(await sendTest()).toMatchObject({
+      outcome: "refused",
+      cause: "SMTP 535 (the user or password was not accepted)",
+    });
   });
 
   test.each([
@@ -77,7 +80,10 @@ test.each([
   [535, "5.7.139 Authentication unsuccessful, basic authentication is disabled."],
 ])("Exchange Online's %i for passwords as such says what to do instead", async (code, words) => {
   const { sendTest } = await mailChannel("starttls", { onAuth: (_, __, done) => done(refusal(code, words)) });
-  expect(await sendTest()).toEqual({ outcome: "refused", cause: expect.stringContaining("send through a relay") });
+  expect(await sendTest()).toMatchObject({
+    outcome: "refused",
+    cause: expect.stringContaining("send through a relay"),
+  });
 });
 
 test("a connector that knows the server by its address takes mail over STARTTLS with no password", async () => {

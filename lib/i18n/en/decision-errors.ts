@@ -47,7 +47,7 @@ export const decisionErrors = {
   ownHandoffSignOff: "You wrote this hand-off, so another lead has to sign it off.",
   handoffChanged: "The facts have changed since you read this hand-off. Read it again.",
   ownHandoffReview: "You wrote this hand-off, so another lead has to review it.",
-  takenByOther: "{name} has taken this stop. Take it over to replace them.",
+  takenByOther: "{name} has this stop. Take it over to replace them.",
   onlyAssignee: "Only {name} or a lead can give this stop back.",
   notSucceeded: "Only a period that succeeded can be reviewed. This one is {state}.",
 } as const;
