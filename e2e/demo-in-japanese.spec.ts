@@ -1,3 +1,4 @@
+import { hostname } from "node:os";
 import type { Page } from "@playwright/test";
 import { translator } from "../lib/i18n/translator";
 import { button, demoForThisFile, expect, expectNoSidewaysScroll, signInToDemo, test, visit } from "./support/browser";
@@ -11,7 +12,7 @@ test.use({ ownTab: true, viewport: { width: 375, height: 667 } });
 
 /** Names of products, formats and units, and the demo's own names for its stages, tags and tables. */
 const NOT_ENGLISH = new Set(
-  `Resumegate English UTC ID CSV JSON API URL HTTP AI Webhook Slack Healthchecks Hermes Excel cron crontab ping curl kB MB GB USD
+  `Resumegate Selparo English Markdown Lines Node PC UUID SIGTERM lastStage https run UTC ID CSV JSON API URL HTTP AI Webhook Slack Healthchecks Hermes Excel cron crontab ping curl kB MB GB USD
    Asia Tokyo Europe Berlin invoices send load report orders sales finance data platform`
     .toLowerCase()
     .split(/\s+/),
@@ -33,7 +34,12 @@ async function expectNoEnglish(page: Page) {
     return found;
   });
   const hasEnglish = (text: string) =>
-    (text.replace(IDENTIFIER, " ").match(/[a-z]{2,}/gi) ?? []).some((word) => !NOT_ENGLISH.has(word.toLowerCase()));
+    (
+      text
+        .replaceAll(hostname(), " ")
+        .replace(IDENTIFIER, " ")
+        .match(/[a-z]{2,}/gi) ?? []
+    ).some((word) => !NOT_ENGLISH.has(word.toLowerCase()));
   expect.soft([...new Set(texts.filter(hasEnglish))], page.url()).toEqual([]);
   await expectNoSidewaysScroll(page);
 }
@@ -66,7 +72,7 @@ async function followPlan(page: Page) {
   await expect(sharedQuestions(page).first()).toBeEnabled();
   await expectNoEnglish(page);
   for (const question of await sharedQuestions(page).all()) await question.check();
-  await page.locator("main [type=submit]").last().click();
+  await button(page, t("plans.confirm.start")).click();
   await expect(planProgress(page)).toBeVisible();
   const id = new URL(page.url()).pathname.split("/").at(-1);
   await expect.poll(async () => (await demo.api("GET", `/plans/${id}`)).json.status).toBe("done");
@@ -110,7 +116,7 @@ test("the invoices are continued, a doubt is handed off, and the quick backup is
 
   await openStop(page, DEMO_JOBS.historyUnreadable);
   await answer(page, { not_running: YES, "done:save": YES, "done:notify": CANNOT_TELL });
-  await button(page, t("ways.handoff.open")).click();
+  await button(page, t("gate.handOff")).click();
   await page.getByRole("dialog").getByRole("combobox").selectOption({ index: 1 });
   await expectNoEnglish(page);
   await page.getByRole("dialog").locator("[type=submit]").click();

@@ -1,5 +1,6 @@
 import type { Phrase } from "@/lib/base/statement";
 import { serverNotes } from "./en/server-notes";
+import { states } from "./en/states";
 import { exampleStatement } from "./example-words";
 
 /** A translator of all messages. A code comes from the server or a host, so its type cannot be one of the known keys. */
@@ -22,6 +23,11 @@ function canWord(t: ByCode, code: string, values: object): boolean {
   return [...message.matchAll(/\{(\w+)[,}]/g)].every(([, name = ""]) => Object.hasOwn(values, name));
 }
 
+/** The four default stages have a name in each language. Any other is given as the job spells it. */
+export function wordStage(translator: { has(code: never): boolean }, name: string): string {
+  return Object.hasOwn(states.defaultStage, name) ? (translator as ByCode)(`states.defaultStage.${name}`) : name;
+}
+
 /** Words a statement in the translator's language, or gives its English. A job's own text is given as it is. */
 export function wordStatement(translator: { has(code: never): boolean }, phrase: Phrase): string {
   const t = translator as ByCode;
@@ -33,9 +39,9 @@ export function wordStatement(translator: { has(code: never): boolean }, phrase:
   }
   const { code, values = {}, text } = phrase;
   if (!canWord(t, code, values)) return text;
-  const worded = Object.entries(values).map(([name, value]) => [
-    name,
-    typeof value === "number" ? value : wordStatement(t, value),
-  ]);
+  const worded = Object.entries(values).map(([name, value]) => {
+    if (name === "stage" && typeof value === "string") return [name, wordStage(t, value)];
+    return [name, typeof value === "number" ? value : wordStatement(t, value)];
+  });
   return t(code, Object.fromEntries(worded) as object);
 }
