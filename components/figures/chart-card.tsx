@@ -73,7 +73,7 @@ export function ChartCard<Row>(props: ChartCardProps<Row>): ReactNode {
               </li>
             ))}
           </ul>
-          <div style={{ height: shape === "ranking" ? shown.length * RANK_HEIGHT + 30 : HEIGHT }}>
+          <div style={{ height: shape === "ranking" ? shown.length * RANK_HEIGHT + 8 : HEIGHT }}>
             <Drawing {...props} rows={shown} measures={drawn} />
           </div>
           {shown.length < rows.length && (

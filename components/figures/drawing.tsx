@@ -5,9 +5,8 @@ import type { Measure } from "./measures";
 
 export interface DrawingProps<Row> {
   title: string;
-  /** `ranking` has a row of bars under each name. The others have time along the foot. */
+  /** `ranking` has a bar under each name. The others have time along the foot. Bars are stacked. */
   shape: "bars" | "lines" | "ranking";
-  stacked?: boolean;
   rows: Row[];
   /** Those that are drawn. They share one unit. */
   measures: Measure<Row>[];
@@ -31,7 +30,7 @@ function rateTicks(least: number): number[] {
 }
 
 export default function Drawing<Row>(props: DrawingProps<Row>): ReactNode {
-  const { title, shape, stacked, rows, measures, labelOf, tickOf = labelOf } = props;
+  const { title, shape, rows, measures, labelOf, tickOf = labelOf } = props;
   const unit = measures[0]?.unit ?? "count";
   const format = useFigureFormats()[unit];
   const data = rows.map((row, place) => ({ place, ...measures.map(({ of }) => of(row)) }));
@@ -42,17 +41,11 @@ export default function Drawing<Row>(props: DrawingProps<Row>): ReactNode {
       : unit === "rate"
         ? rateTicks(Math.min(...values))
         : undefined;
-  const scale = {
-    ...AXIS,
-    type: "number",
-    allowDecimals: unit !== "count",
-    tickFormatter: format,
-    ...(ticks && { ticks, domain: [Math.min(...ticks), Math.max(...ticks)] }),
-  } as const;
   const worded = (word: (row: Row) => string) => (place: unknown) => {
     const row = rows[Number(place)];
     return row === undefined ? "" : word(row);
   };
+  const totalOf = (row: Row): string => format(measures.reduce((sum, { of }) => sum + (of(row) ?? 0), 0));
   const ranking = shape === "ranking";
 
   return (
@@ -62,13 +55,12 @@ export default function Drawing<Row>(props: DrawingProps<Row>): ReactNode {
       data={data}
       layout={ranking ? "vertical" : "horizontal"}
       margin={{ top: 8, right: 16, bottom: 0, left: ranking ? 4 : 0 }}
-      barGap={1}
       className="size-full"
     >
       <CartesianGrid stroke="var(--color-line)" horizontal={!ranking} vertical={false} />
       {ranking ? (
         <>
-          <XAxis {...scale} height={22} />
+          <XAxis type="number" domain={[0, "dataMax"]} hide />
           <YAxis
             {...AXIS}
             type="category"
@@ -77,7 +69,10 @@ export default function Drawing<Row>(props: DrawingProps<Row>): ReactNode {
             interval={0}
             tick={({ y, payload }) => (
               <foreignObject x={4} y={Number(y) - 23} width="97%" height={17}>
-                <div className="truncate text-xs">{worded(labelOf)(payload.value)}</div>
+                <div className="flex gap-2 text-xs">
+                  <span className="truncate">{worded(labelOf)(payload.value)}</span>
+                  <span className="font-semibold tabular-nums">{worded(totalOf)(payload.value)}</span>
+                </div>
               </foreignObject>
             )}
           />
@@ -85,7 +80,14 @@ export default function Drawing<Row>(props: DrawingProps<Row>): ReactNode {
       ) : (
         <>
           <XAxis {...AXIS} dataKey="place" tickFormatter={worded(tickOf)} minTickGap={24} height={22} />
-          <YAxis {...scale} width="auto" />
+          <YAxis
+            {...AXIS}
+            width="auto"
+            niceTicks="snap125"
+            allowDecimals={unit !== "count"}
+            tickFormatter={format}
+            {...(ticks && { ticks, domain: [Math.min(...ticks), Math.max(...ticks)] })}
+          />
         </>
       )}
       <Tooltip
@@ -119,9 +121,9 @@ export default function Drawing<Row>(props: DrawingProps<Row>): ReactNode {
             name={name}
             dataKey={String(at)}
             fill={colour}
-            stackId={stacked ? "all" : undefined}
+            stackId="all"
             maxBarSize={40}
-            barSize={ranking ? (stacked ? 10 : 5) : undefined}
+            barSize={ranking ? 10 : undefined}
             isAnimationActive={false}
           />
         ),

@@ -37,7 +37,10 @@ export function FigureTable<Row>(props: Props<Row>): ReactNode {
                 key={name}
                 scope="col"
                 aria-sort={sorting?.column === column ? (sorting.descending ? "descending" : "ascending") : undefined}
-                className={clsx("align-bottom font-medium", column === 0 ? "text-left" : "min-w-20")}
+                className={clsx(
+                  "align-bottom font-medium",
+                  column === 0 ? "left-0 bg-surface text-left max-lg:sticky" : "min-w-20",
+                )}
               >
                 {sorting ? (
                   <button
@@ -58,7 +61,9 @@ export function FigureTable<Row>(props: Props<Row>): ReactNode {
         <tbody className="[&_td]:whitespace-nowrap [&_th]:min-w-36 [&_th]:text-left [&_th]:font-medium [&_th]:wrap-anywhere [&>tr]:border-t [&>tr]:border-line">
           {rows.map((row) => (
             <tr key={keyOf(row)}>
-              <th scope="row">{nameOf(row)}</th>
+              <th scope="row" className="left-0 bg-surface max-lg:sticky">
+                {nameOf(row)}
+              </th>
               {measures.map(({ name, unit, of }) => (
                 <td key={name}>{format[unit](of(row))}</td>
               ))}

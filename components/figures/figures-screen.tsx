@@ -79,11 +79,7 @@ function Filters({ params: { job, tag, archived }, jobs, tags, onChange }: Filte
         className="mb-1.5"
         onChange={({ target }) => onChange({ archived: target.checked })}
       />
-      {(job ?? tag) && (
-        <Button variant="quiet" onClick={() => onChange({ job: null, tag: null })}>
-          {t("filter.clear")}
-        </Button>
-      )}
+      {(job ?? tag) && <Button onClick={() => onChange({ job: null, tag: null })}>{t("filter.clear")}</Button>}
     </Form>
   );
 }
@@ -147,7 +143,9 @@ function Results({ stats, params }: { stats: Stats; params: Params }): ReactNode
               <Link href={withParams("/figures", { ...params, tag })} className="link">
                 {tag}
               </Link>{" "}
-              <span className="font-normal whitespace-nowrap text-muted">{t("jobCount", { count: jobs })}</span>
+              <span className="ml-1 text-xs font-normal whitespace-nowrap text-muted">
+                {t("jobCount", { count: jobs })}
+              </span>
             </>
           )}
           keys={[

@@ -14,7 +14,7 @@ interface Props {
   onChange: (params: RangeParams) => void;
 }
 
-const DAYS = { type: "date", required: true, max: "9998-12-31", className: "flex-1 sm:w-40 sm:flex-none" };
+const DAYS = { type: "date", required: true, max: "9998-12-31", className: "flex-1 basis-36 sm:w-40 sm:flex-none" };
 
 function DaysForm({ range, onChange }: Props): ReactNode {
   const t = useTranslations("figures.range");
@@ -28,7 +28,7 @@ function DaysForm({ range, onChange }: Props): ReactNode {
   return (
     <Form
       aria-label={t("days")}
-      className="flex items-end gap-2 max-sm:w-full"
+      className="flex flex-wrap items-end gap-2 max-sm:w-full"
       onSubmit={() => onChange({ range: null, from: days.firstDay, to: days.lastDay })}
     >
       <TextField

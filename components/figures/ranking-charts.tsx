@@ -21,7 +21,6 @@ export function WorstJobsChart({ stats, nameOf, by }: JobsProps & { by: "stops" 
   return (
     <ChartCard<JobFigures>
       shape="ranking"
-      stacked
       title={t(`worst.${by}.title`)}
       empty={t(`worst.${by}.empty`)}
       fileName={csvName(`jobs-by-${by}`, stats)}
@@ -41,7 +40,6 @@ export function StagesChart({ stats }: { stats: Stats }): ReactNode {
   return (
     <ChartCard<StageStops>
       shape="ranking"
-      stacked
       title={t("stages.title")}
       empty={t("series.stops.empty")}
       fileName={csvName("stages", stats)}

@@ -26,7 +26,6 @@ function SeriesChart({ stats, subject, ...chart }: SeriesChartProps): ReactNode 
   return (
     <ChartCard
       {...chart}
-      stacked
       title={t(`chart.titleBy.${unit}`, { title: t(`series.${subject}.title`) })}
       empty={t(`series.${subject}.empty`)}
       fileName={csvName(subject, stats)}

@@ -2,7 +2,7 @@ import { clsx } from "clsx";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { Card, PANEL } from "@/components/ui/card";
-import { NIGHT_HOURS, type Figures } from "@/lib/protocol/figures";
+import { NIGHT_HOURS, type Figures, type Times } from "@/lib/protocol/figures";
 import { useFigureFormats } from "./formats";
 import { useMeasure, type FigureName } from "./measures";
 
@@ -10,13 +10,14 @@ export function Totals({ total }: { total: Figures }): ReactNode {
   const t = useTranslations("figures.total");
   const [measure, format] = [useMeasure(), useFigureFormats()];
   const { ok, firstTime, rated, recovered, everStopped: stops, duration } = total;
+  const medianOf = ({ count }: Times): string => (count > 0 ? t("medianOf", { count, stops }) : t("noMedian"));
   const tiles: [FigureName, string][] = [
     ["successRate", t("ofRated", { count: ok, rated })],
     ["firstTimeRate", t("ofRated", { count: firstTime, rated })],
     ["stops", t("recovered", { count: recovered })],
     ["nights", t("nightHours", NIGHT_HOURS)],
-    ["acknowledge", t("medianOf", { count: total.acknowledge.count, stops })],
-    ["recover", t("medianOf", { count: total.recover.count, stops })],
+    ["acknowledge", medianOf(total.acknowledge)],
+    ["recover", medianOf(total.recover)],
     [
       "meanDuration",
       duration.count > 0 ? t("longest", { longest: format.seconds(duration.longestSeconds) }) : t("noDuration"),
@@ -31,7 +32,7 @@ export function Totals({ total }: { total: Figures }): ReactNode {
           <div key={figure} className={clsx(PANEL, "px-4 py-3")}>
             <dt className="text-sm font-medium text-muted">{name}</dt>
             <dd className="text-xl font-semibold tracking-tight tabular-nums sm:text-2xl">{format[unit](of(total))}</dd>
-            <dd className="text-xs text-muted">{note}</dd>
+            <dd className="text-xs text-muted [word-break:auto-phrase]">{note}</dd>
           </div>
         );
       })}

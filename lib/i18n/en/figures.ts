@@ -60,6 +60,7 @@ export const figures = {
     recovered: "{count, number} succeeded later",
     nightHours: "Between {from, number}:00 and {to, number}:00",
     medianOf: "Median, for {count, number} of {stops, plural, one {# stop} other {# stops}}",
+    noMedian: "No stop to measure yet",
     longest: "The longest run took {longest}",
     noDuration: "No run reported both its start and its end",
     cost: "As the runs reported it",

@@ -63,6 +63,7 @@ export const figures: Translation<typeof english> = {
     recovered: "うち{count, number}件はその後に成功",
     nightHours: "{from, number}:00から翌{to, number}:00まで",
     medianOf: "停止{stops, number}件中{count, number}件の中央値",
+    noMedian: "該当する停止はまだありません",
     longest: "最長は{longest}",
     noDuration: "開始と終了を報告した実行はありません",
     cost: "実行が報告した金額の合計",
