@@ -1,5 +1,6 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
+import { useStageName } from "@/components/periods/stages";
 import type { JobFigures, StageStops, Stats } from "@/lib/protocol/figures";
 import { ChartCard } from "./chart-card";
 import { csvName } from "./csv-button";
@@ -36,7 +37,8 @@ export function WorstJobsChart({ stats, nameOf, by }: JobsProps & { by: "stops" 
 
 export function StagesChart({ stats }: { stats: Stats }): ReactNode {
   const t = useTranslations("figures");
-  const labelOf = ({ stage }: StageStops): string => stage ?? t("stages.none");
+  const stageName = useStageName();
+  const labelOf = ({ stage }: StageStops): string => (stage === null ? t("stages.none") : stageName(stage));
   return (
     <ChartCard<StageStops>
       shape="ranking"

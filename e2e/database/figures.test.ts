@@ -127,6 +127,15 @@ describe("a stop", () => {
     expect(await figures(chain.name("load"))).toMatchObject({ ...unrated, closed: 1 });
   });
 
+  test("is counted for a success outside its range, which has recovered once a person accepts it", async () => {
+    const job = await newJob(server);
+    await server.ok("PUT", `${job.jobPath}/expected-ranges`, { body: { durationSeconds: { min: 400, max: 3600 } } });
+    await job.record(ran(2, 2));
+    expect(await figures(job.key.job)).toMatchObject({ ok: 0, stopped: 1, successRate: 0 });
+    await job.post("/verifications");
+    expect(await figures(job.key.job)).toMatchObject({ ok: 1, firstTime: 0, recover: { count: 1 } });
+  });
+
   test("is counted for a disputed success, and not for a failed start after a success", async () => {
     const job = await newJob(server);
     await job.record(ran(900, 60));
