@@ -54,7 +54,7 @@ export const RECORD_MEANINGS = {
   lastStage: "The last stage that succeeded.",
   failedStage: "The stage that failed.",
   input: "`{id, modifiedAt, rows, emptyConfirmed}`. The last says that there really was nothing to do.",
-  artifact: "`{location, period, sha256, check}`. `check` is its validation: `passed`, `failed` or `unchecked`.",
+  artifact: "`{location, period, bytes, sha256, check}`. `check` is its validation: `passed`, `failed` or `unchecked`.",
   external: "Short for one external operation in the job's first external stage.",
   effects: "External operations: `[{key, stage, state, ref}]`. `state` is `not_done`, `confirmed` or `unknown`.",
   notepad: "`{key: value}`, as the run left it. Keys that have changed since keep their value.",
@@ -73,6 +73,8 @@ export const RECORD_MEANINGS = {
   leftRunning: "How many processes the command left in the background.",
   usedWorkFolder: "Whether it left files in its work folder.",
   skippedBy: "Why the run did no work: `guard`, `lock` or `exit_code`.",
+  reasonStatement: "From the runner: `reason` as a code with values, which pages translate.",
+  noteStatements: "The same for the notes that the runner wrote.",
 };
 
 /** What resumegate.yaml has beyond a job's definition. */

@@ -9,23 +9,46 @@ import { makeSecret, readSecret } from "./secret";
 
 const longSecret = z.string().regex(/^\S{32,}$/, "Use 32 characters or more, with no spaces.");
 
-const environment = z.object({
-  PORT: z.string().regex(/^\d+$/, "Give a port number.").transform(Number).pipe(z.number().max(65_535)).default(3000),
-  RESUMEGATE_HOST: z.string().default("127.0.0.1"),
-  RESUMEGATE_DATA_DIR: z.string().default("data"),
-  RESUMEGATE_URL: z.url({ protocol: /^https?$/, error: "Give an http or https address." }).optional(),
-  RESUMEGATE_ADMIN_TOKEN: longSecret.optional(),
-  RESUMEGATE_SECRET: longSecret.optional(),
-  RESUMEGATE_PING_URL: z.url({ protocol: /^https?$/, error: "Give an http or https address." }).optional(),
+export const serverVariables = z.object({
+  PORT: z
+    .string()
+    .regex(/^\d+$/, "Give a port number.")
+    .transform(Number)
+    .pipe(z.number().max(65_535))
+    .default(3000)
+    .describe("The port to listen on."),
+  RESUMEGATE_HOST: z.string().default("127.0.0.1").describe("The address to bind."),
+  RESUMEGATE_DATA_DIR: z
+    .string()
+    .default("data")
+    .describe("Holds the SQLite file and the server's secret. Keep it with PostgreSQL too."),
+  RESUMEGATE_URL: z
+    .url({ protocol: /^https?$/, error: "Give an http or https address." })
+    .optional()
+    .describe("The address in people's browsers. With `https`, cookies are sent only over TLS."),
+  RESUMEGATE_ADMIN_TOKEN: longSecret
+    .optional()
+    .describe("An admin's token of 32 characters or more, for unattended set-up. It counts as a person."),
+  RESUMEGATE_SECRET: longSecret
+    .optional()
+    .describe(
+      "Signs sessions and encrypts stored keys, in place of the data folder's secret. Use 32 characters or more.",
+    ),
+  RESUMEGATE_PING_URL: z
+    .url({ protocol: /^https?$/, error: "Give an http or https address." })
+    .optional()
+    .describe("The address of a dead-man's switch."),
   RESUMEGATE_PING_SECONDS: z
     .string()
     .regex(/^[1-9]\d{0,4}$/, "Give a whole number of seconds, from 1 to 99999.")
     .transform(Number)
-    .default(60),
+    .default(60)
+    .describe("The shortest time between two pings to it."),
   DATABASE_URL: z
     .string()
     .regex(/^postgres(ql)?:\/\//, "Give a postgresql:// URL, or unset it to use SQLite.")
-    .optional(),
+    .optional()
+    .describe("A `postgresql://` URL, to use PostgreSQL instead of SQLite."),
 });
 
 export interface Config {
@@ -43,7 +66,7 @@ export function readConfig(): Config {
   limits();
   retentionDays();
   const env = parseInput(
-    environment,
+    serverVariables,
     Object.fromEntries(Object.entries(process.env).filter(([, value]) => value !== "")),
   );
   return {

@@ -10,9 +10,13 @@ function wholeNumber(least: number, most: number, unset: number): z.ZodType<numb
     .pipe(z.int({ error }).min(least, { error }).max(most, { error }));
 }
 
-const environment = z.object({
-  RESUMEGATE_STALL_SECONDS: wholeNumber(1, 300, 30),
-  RESUMEGATE_STREAMS_PER_TOKEN: wholeNumber(1, 100_000, 1000),
+export const limitVariables = z.object({
+  RESUMEGATE_STALL_SECONDS: wholeNumber(1, 300, 30).describe(
+    "How long a request's headers, or a pause in its body, may take.",
+  ),
+  RESUMEGATE_STREAMS_PER_TOKEN: wholeNumber(1, 100_000, 1000).describe(
+    "The most event streams and long polls that one caller may have open.",
+  ),
 });
 
 export interface Limits {
@@ -24,9 +28,9 @@ export interface Limits {
 
 let known: Limits | undefined;
 
-/** The limits that can be set. docs/limits.md has them all. */
+/** The limits that can be set. docs/operations/limits.md has them all. */
 export function limits(): Limits {
   if (known) return known;
-  const env = parseInput(environment, process.env);
+  const env = parseInput(limitVariables, process.env);
   return (known = { stallMs: env.RESUMEGATE_STALL_SECONDS * 1000, streamsPerToken: env.RESUMEGATE_STREAMS_PER_TOKEN });
 }

@@ -18,20 +18,26 @@ export interface AccessSettings {
   trustedProxies: BlockList;
 }
 
-const environment = z.object({
+export const accessVariables = z.object({
   RESUMEGATE_OIDC_ISSUER: z
     .url({ protocol: /^https?$/, ...saying(accessError("notProviderAddress")) })
     .regex(/^(https:|http:\/\/(localhost|127\.0\.0\.1|\[::1\])(:\d+)?(\/|$))/, saying(accessError("needsHttps")))
-    .optional(),
-  RESUMEGATE_OIDC_CLIENT_ID: z.string().optional(),
-  RESUMEGATE_OIDC_CLIENT_SECRET: z.string().optional(),
-  RESUMEGATE_OIDC_NAME: label(40).optional(),
-  RESUMEGATE_TRUSTED_PROXIES: z.string().default(""),
+    .optional()
+    .describe(
+      "The single sign-on issuer, without `/.well-known/openid-configuration`. Use https, except on this host.",
+    ),
+  RESUMEGATE_OIDC_CLIENT_ID: z.string().optional().describe("The client's ID at that provider."),
+  RESUMEGATE_OIDC_CLIENT_SECRET: z.string().optional().describe("The client's secret."),
+  RESUMEGATE_OIDC_NAME: label(40).optional().describe("The provider's name on the sign-in button."),
+  RESUMEGATE_TRUSTED_PROXIES: z
+    .string()
+    .default("")
+    .describe("The proxies whose `X-Forwarded-For` is trusted, such as `127.0.0.1,10.0.0.0/8`."),
 });
 
 const NEEDED = ["RESUMEGATE_OIDC_ISSUER", "RESUMEGATE_OIDC_CLIENT_ID", "RESUMEGATE_OIDC_CLIENT_SECRET"] as const;
 
-function providerFrom(env: z.infer<typeof environment>): Provider | null {
+function providerFrom(env: z.infer<typeof accessVariables>): Provider | null {
   const [issuer, clientId, clientSecret] = NEEDED.map((name) => env[name]);
   if (issuer && clientId && clientSecret)
     return { issuer: issuer.replace(/\/+$/, ""), clientId, clientSecret, name: env.RESUMEGATE_OIDC_NAME ?? null };
@@ -55,7 +61,7 @@ function proxiesFrom(text: string): BlockList {
 }
 
 export function readAccessSettings(variables: Record<string, string | undefined>): AccessSettings {
-  const env = parseInput(environment, Object.fromEntries(Object.entries(variables).filter(([, value]) => value)));
+  const env = parseInput(accessVariables, Object.fromEntries(Object.entries(variables).filter(([, value]) => value)));
   return { provider: providerFrom(env), trustedProxies: proxiesFrom(env.RESUMEGATE_TRUSTED_PROXIES) };
 }
 
