@@ -1,4 +1,4 @@
-# Settings go in a file named .env beside this one. See docs/running.md.
+# Settings go in a file named .env beside this one. See docs/operations/install.md.
 name: resumegate
 
 services:

@@ -6,7 +6,7 @@ import { shellHost } from "../support/shell-host";
 import { useSharedServer } from "../support/shared-server";
 
 const server = useSharedServer();
-const PAGE = readFileSync(new URL("../../docs/recipes.md", import.meta.url), "utf8");
+const PAGE = readFileSync(new URL("../../docs/reference/recipes.md", import.meta.url), "utf8");
 
 /** The page's blocks, for a job of the test's own. */
 async function recipe(heading: string, { define = true } = {}) {
