@@ -57,7 +57,7 @@ test("the hand-off dialog chooses nobody and marks who has not joined, and a han
   const to = page.getByLabel("To", { exact: true });
   await expect(to).toHaveValue("");
   await to.selectOption({ label: "Anna (has not joined)" });
-  await page.getByLabel("What would allow a resume").fill("After nine");
+  await page.getByLabel("What is needed before a resume").fill("After nine");
   await button(page.getByRole("dialog"), "Hand off").click();
   await expect(page.getByText("Handed off to Anna")).toBeVisible();
 

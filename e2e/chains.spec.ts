@@ -73,7 +73,7 @@ test("a waiting report leads to the root, whose next step is the whole chain", a
   await expect(link(page, "Recover the chain")).toBeInViewport();
   await answer(page, { not_running: "Yes", input_ready: "Yes" });
   const gate = page.locator("[data-gate]");
-  await expect(gate).toContainText("Resuming this job alone leaves 3 waiting jobs stopped.");
+  await expect(gate).toContainText("If you resume only this job, 3 waiting jobs stay stopped.");
   await expect(gate.getByRole("link")).toHaveAttribute("href", recovery(orders));
   await expectAccessible(page);
 });
@@ -123,7 +123,7 @@ test("a skipped upstream is asked about, and a run that came too early offers a 
   const { orders, load, revenue } = await stoppedChain("skipped");
   await periodOf(server, orders, PERIOD).post("/closures", { as: "skipped" });
   await visit(page, decisionUrl(server, load));
-  await expect(verdict(page)).toHaveText("Held back");
+  await expect(verdict(page)).toHaveText("On hold");
   await answer(page, { not_running: "Yes" });
   await expect(checklistItem(page, "upstream_ready")).toContainText(`${orders} · ${PERIOD} Skipped or paused`);
 

@@ -18,7 +18,7 @@ test("an admin adds a channel, sees a test fail and then pass, edits it, and rem
   await signInAs(page, server, "admin");
   await visit(page, `${server.url}/settings`);
   await page.getByRole("link", { name: "Channels" }).click();
-  await expect(page.getByText("Nobody is told when a job stops")).toBeVisible();
+  await expect(page.getByText("Nobody will be notified when a job stops")).toBeVisible();
 
   const dialog = page.getByRole("dialog");
   await button(page, "Add a channel").click();
@@ -27,7 +27,7 @@ test("an admin adds a channel, sees a test fail and then pass, edits it, and rem
   await dialog.getByLabel("Webhook address").fill("not an address");
   await dialog.getByLabel("Or jobs with these tags").fill("sales\nnightly");
   await dialog.getByLabel("Send a daily summary").uncheck();
-  await dialog.getByLabel("Keep quiet hours").check();
+  await dialog.getByLabel("Set quiet hours").check();
   await dialog.getByLabel("Time zone").fill("Asia/Tokyo");
   await button(dialog, "Add the channel").click();
   await expect(dialog.getByRole("alert")).toContainText("Give an http or https address.");
@@ -38,7 +38,7 @@ test("an admin adds a channel, sees a test fail and then pass, edits it, and rem
   await button(page, "I have copied it").click();
 
   const row = page.getByRole("listitem").filter({ hasText: "<b>Ops</b>" });
-  await expect(row).toContainText("Not tried yet");
+  await expect(row).toContainText("Not tested yet");
   await expect(row).toContainText("Tags: sales, nightly · No summary · Quiet 22:00–07:00 · Asia/Tokyo");
   await button(row, "Send a test").click();
   await expect(row.getByRole("alert")).toContainText("HTTP 404");
@@ -63,7 +63,7 @@ test("an admin adds a channel, sees a test fail and then pass, edits it, and rem
   await expectAccessible(page);
   await button(page, "Remove").click();
   await button(dialog, "Remove").click();
-  await expect(page.getByText("Nobody is told when a job stops")).toBeVisible();
+  await expect(page.getByText("Nobody will be notified when a job stops")).toBeVisible();
   await receiver.stop();
 });
 

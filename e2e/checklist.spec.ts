@@ -21,15 +21,17 @@ test("the button is locked until the last item is confirmed, and says what it wa
   const resume = button(page, "Resume");
   for (const [index, [item, word]] of Object.entries(MESSAGE_LOST).entries()) {
     await expect(resume).toBeDisabled();
-    await expect(resume).toHaveAccessibleDescription(new RegExp(`waiting for ${4 - index} answer.*permission to send`));
+    await expect(resume).toHaveAccessibleDescription(
+      new RegExp(`Answer ${4 - index} more question.*whether to send now`),
+    );
     await answer(page, { [item]: word });
   }
   await expect(button(page, "Resume from notify")).toBeEnabled();
 
-  await button(page, /Is sending now permitted/).click();
+  await button(page, /Is it OK to send now/).click();
   await answer(page, { resend_allowed: "No" });
   await expect(resume).toBeDisabled();
-  await expect(resume).toHaveAccessibleDescription(/Sending is not permitted/);
+  await expect(resume).toHaveAccessibleDescription(/It must not be sent now/);
 });
 
 test("a record that arrives half-way voids the answers on screen, with no reload", async ({ page }) => {
@@ -38,7 +40,7 @@ test("a record that arrives half-way voids the answers on screen, with no reload
   await page.evaluate("window.notReloaded = true; scrollTo(0, document.body.scrollHeight)");
 
   await report(server, "voided", { input: { rows: 12 } });
-  await expect(page.getByRole("alert").filter({ hasText: "the earlier answers are void" })).toBeInViewport();
+  await expect(page.getByRole("alert").filter({ hasText: "the earlier answers are no longer valid" })).toBeInViewport();
   await expect(page.getByText("0 of 4 answered")).toBeVisible();
   await expect(checklistItem(page, "done:save")).toContainText("Yes Void");
   expect(await page.evaluate("window.notReloaded")).toBe(true);
@@ -73,7 +75,7 @@ test("someone else's answer shows at once, with their name and note", async ({ p
   await expect(checklistItem(page, "not_running")).toContainText(/Second pair of eyes.*No process left/);
 
   await button(page, "Add a note").click();
-  await page.getByLabel("What you saw").pressSequentially("y and n are only letters here");
+  await page.getByLabel("What you found").pressSequentially("y and n are only letters here");
   await answer(page, { "done:save": "Yes" });
   expect((await decisionOf("shared")).checklist[1].given.note).toBe("y and n are only letters here");
 });
@@ -146,7 +148,9 @@ test("a manual resume shows its order, can be cancelled, and is carried out by t
   await answer(page, MESSAGE_LOST);
   await resumeFrom(page, "notify");
   await report(server, "manual", { runId: "by-hand", status: "running", lastStage: "save" });
-  await expect(page.getByRole("heading", { level: 1, includeHidden: true })).toContainText("Resuming from “notify”");
+  await expect(page.getByRole("heading", { level: 1, includeHidden: true })).toContainText(
+    "It is resuming from “notify”",
+  );
   await report(server, "manual", { runId: "by-hand", status: "succeeded", lastStage: "notify", external: "confirmed" });
   await expect(dialog).toContainText("The work is done");
 });

@@ -42,7 +42,7 @@ test("a pasted crontab is previewed, renamed, and given back with a token", asyn
   await expectAccessible(page);
   await button(page, "Create 1 job").click();
 
-  await button(page, "Make a token for these jobs").click();
+  await button(page, "Create a token for these jobs").click();
   const crontab = page.getByRole("group", { name: "Wrapped crontab" }).locator("pre");
   await expect(crontab).toContainText("RESUMEGATE_TOKEN=rg_");
   await expect(crontab).toContainText("0 9 * * * deploy /usr/local/bin/resumegate run --job '日報'");

@@ -33,7 +33,7 @@ test("on-call hands off, the recipient accepts, a lead signs off, and both recor
   await button(night, "Hand off").click();
   const dialog = night.getByRole("dialog");
   await dialog.getByLabel("To", { exact: true }).selectOption({ label: "Day shift" });
-  await dialog.getByLabel("What would allow a resume").fill("The chat's history can be read <b>again</b>");
+  await dialog.getByLabel("What is needed before a resume").fill("The chat's history can be read <b>again</b>");
   await dialog.locator("[type=submit]").click();
   await expect(night.getByText("You wrote this hand-off, so another lead has to sign it off.")).toBeVisible();
   await expect(button(night, "Sign off…")).toBeHidden();
@@ -45,11 +45,11 @@ test("on-call hands off, the recipient accepts, a lead signs off, and both recor
   await visit(day, server.url);
   await expect(day.getByText("1 hand-off to accept")).toBeVisible();
   await day.getByRole("link", { name: "Open hand-offs" }).click();
-  await expect(day.getByRole("group", { name: "Confirmed" })).toContainText("Is the result of “save” there");
+  await expect(day.getByRole("group", { name: "Checked" })).toContainText("Is the result of “save” there");
   await expect(day.getByRole("group", { name: "Unknown" })).toContainText(/Did “notify” reach.*Can't tell/);
   await expectAccessible(day);
   await button(day, "Accept").click();
-  await expect(day.getByRole("region", { name: "You have these" })).toContainText("<b>again</b>");
+  await expect(day.getByRole("region", { name: "Assigned to you" })).toContainText("<b>again</b>");
 
   await expect(lead.getByText("Day shift has accepted this hand-off")).toBeVisible();
   await throughDialog(button(lead, "Sign off…"), { "Note (optional)": "Ask the chat's admin" });
@@ -66,10 +66,10 @@ test("on-call hands off, the recipient accepts, a lead signs off, and both recor
 
   await visit(lead, `${server.url}/shift`);
   await throughDialog(button(lead, "Sign off the shift…"));
-  await expect(lead.getByText("This is the report as it was signed.")).toBeVisible();
+  await expect(lead.getByText("This is the report as it was signed off.")).toBeVisible();
   await live(lead);
   await expect(lead.getByRole("region", { name: "Decisions" }).getByRole("row")).toContainText(story);
-  await expect(lead.getByRole("region", { name: "Still open (1)" })).toContainText(/daily-report.*Day shift/);
+  await expect(lead.getByRole("region", { name: "Stops still open (1)" })).toContainText(/daily-report.*Day shift/);
   await expect(lead.getByRole("region", { name: "Stops (1)" })).toContainText("Saved, not notified");
   await expectAccessible(lead);
 
@@ -95,7 +95,7 @@ test("a lead on a phone sees what changed before signing, sends back, and finds 
   await button(page, "Sign off…").click();
   await report(server, "changing", { status: "failed", external: "not_done" });
   const dialog = page.getByRole("dialog");
-  await expect(dialog).toContainText("(Delivery unknown) → Saved, not notified (Not sent)");
+  await expect(dialog).toContainText("(Not known whether it was sent) → Saved, not notified (Not sent)");
   await expect(button(dialog, "Sign off")).toBeDisabled();
   await expectAccessible(page);
   await button(dialog, "I have read this").click();
@@ -106,10 +106,12 @@ test("a lead on a phone sees what changed before signing, sends back, and finds 
   await expect(page.getByText("Sent back to Night")).toBeVisible();
   await answer(page, MESSAGE_LOST);
   await visit(page, `${server.url}/handoffs`);
-  await expect(page.getByRole("region", { name: "Resumes that wait" })).toContainText("You answered an item");
+  await expect(page.getByRole("region", { name: "Resumes waiting" })).toContainText(
+    "You answered one of the questions",
+  );
 
   await visit(page, `${server.url}/shift?from=2999-01-01T00:00:00Z`);
-  await expect(page.getByText("This window cannot be shown")).toBeVisible();
+  await expect(page.getByText("This time range cannot be shown")).toBeVisible();
   await page.getByLabel("From").fill(new Date(Date.now() - 2 * 86_400_000).toISOString().slice(0, 16));
   await button(page, "Show").click();
   await expect(page.getByRole("region", { name: "Decisions" })).toContainText("It is known now");

@@ -16,16 +16,16 @@ test("what Hermes is going to do by itself is left to it, and a void can be undo
   const queued = home.attempt(chatty, "completed", { delivery_outcome: "queued", output: "3 new items" });
   await startSync(server, await server.jobToken(), home.path).ended;
   await signInAs(page, server, "responder");
-  const card = page.getByRole("region", { name: "What Hermes has" });
+  const card = page.getByRole("region", { name: "In Hermes" });
 
   await visit(page, decisionUrl(server, retried.name, failed.id));
   await expect(page.getByText("To take over, pause the job in Hermes.")).toBeVisible();
-  await expect(card).toContainText("Hermes reruns this at");
+  await expect(card).toContainText("Hermes will rerun this at");
   await expect(page.getByRole("button", { name: /by hand|^Skip/ })).toHaveCount(0);
   await expectAccessible(page);
 
   await visit(page, decisionUrl(server, chatty.name, queued.id));
-  await expect(card).toContainText("Hermes delivers it to bot-chat by itself.");
+  await expect(card).toContainText("Hermes will deliver it to bot-chat automatically.");
   await expect(page.getByText(/send the saved output by hand|I did the rest by hand/)).toHaveCount(0);
 
   const records = page.getByRole("region", { name: "Records" });
@@ -40,5 +40,5 @@ test("what Hermes is going to do by itself is left to it, and a void can be undo
     await dialog.locator("[type=submit]").click();
     await expect(records.getByText("Voided", { exact: true })).toHaveCount(badges);
   }
-  await expect(card).toContainText("Hermes delivers it to bot-chat by itself.");
+  await expect(card).toContainText("Hermes will deliver it to bot-chat automatically.");
 });

@@ -22,7 +22,7 @@ test("a failed delivery shows the ledger, the output and the notepad, and offers
 
   await signInAs(page, server, "responder");
   await visit(page, decisionUrl(server, job.name, id));
-  const card = page.getByRole("region", { name: "What Hermes has" });
+  const card = page.getByRole("region", { name: "In Hermes" });
   await expect(card.getByRole("group", { name: "Ledger" })).toContainText(/Completed.*Failed.*HTTP 502/);
   await expect(card.getByRole("group", { name: "Notepad" })).toContainText("item-1003");
   await expect(card.locator("pre")).toHaveText(/^<b>3 new items<\/b>/);
@@ -50,9 +50,7 @@ test("a crashed attempt is rerun through the watching sync", async ({ page }) =>
     await signInAs(page, server, "responder");
     await expect.poll(watcher.said).toContain("Watching");
     await visit(page, decisionUrl(server, job.name, id));
-    await expect(page.getByRole("region", { name: "What Hermes has" })).toContainText(
-      /with no process.*No output file/,
-    );
+    await expect(page.getByRole("region", { name: "In Hermes" })).toContainText(/with no process.*No output file/);
     await answer(page, { not_running: "Yes", "done:run": "No" });
     await resumeFrom(page, "run");
     const query = { job: job.name, period: id };

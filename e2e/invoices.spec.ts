@@ -25,7 +25,7 @@ test("the demo's mailer is finished in at most eight clicks, and each customer h
   const link = page.getByRole("link", { name: `${job} ${period}` });
   await expect(page.getByRole("row").filter({ has: link })).toContainText(COUNTS);
   await link.click();
-  await expect(button(page, "Continue with 188")).toBeDisabled();
+  await expect(button(page, "Continue with 188 items")).toBeDisabled();
   await expect(page.getByText(COUNTS).first()).toBeInViewport();
   await answer(page, { not_running: "Yes" });
 
@@ -38,8 +38,8 @@ test("the demo's mailer is finished in at most eight clicks, and each customer h
   await expectAccessible(mailServer);
 
   await answer(page, { "items:send": "Yes", rest_safe: "Yes", resend_allowed: "Yes" });
-  await button(page, "Continue with 188").click();
-  await button(page, "Confirm: continue with 188").click();
+  await button(page, "Continue with 188 items").click();
+  await button(page, "Request resume for 188 items").click();
 
   await expect(verdict(page)).toHaveAttribute("data-tone", "tone-green");
   // The row, four answers, a look at the mail server, Continue and its confirmation.

@@ -63,7 +63,7 @@ test("a batch shows its progress, asks about the one item in doubt, and continue
   await tell(tried(ODD_ID, "in_doubt", { finding: "found", detail: "<b>queued</b> as 4F2" }), ENDED);
   await report(server, "mailer", { status: "failed" });
   await expect(summary(page)).toContainText("311 sent, 1 in doubt, 188 not tried");
-  await expect(button(page, "Continue with 188")).toBeDisabled();
+  await expect(button(page, "Continue with 188 items")).toBeDisabled();
   await expect(page.getByText("0 of 4 answered")).toBeVisible();
   await answer(page, { not_running: "Yes" });
   await expect(checklistItem(page, DOUBTS)).toContainText(`${ODD_ID}Found at the destination<b>queued</b> as 4F2`);
@@ -74,12 +74,12 @@ test("a batch shows its progress, asks about the one item in doubt, and continue
   await expect(button(page, "Continue with 189")).toBeDisabled();
   await button(page, /^Did this item/).click();
   await answer(page, { [DOUBTS]: "Yes" });
-  await button(page, "Continue with 188").click();
+  await button(page, "Continue with 188 items").click();
   const dialog = page.getByRole("dialog");
   await expect(dialog).toContainText(/188 will be sent.*New IDs in the list are sent too.*312 will be skipped/);
   await expectAccessible(page);
-  await button(dialog, "Confirm: continue with 188").click();
-  await expect(dialog.getByText(/^Ordered by/)).toBeVisible();
+  await button(dialog, "Request resume for 188 items").click();
+  await expect(dialog.getByText(/^Requested by/)).toBeVisible();
 
   const { orders } = await server.ok("GET", "/decision", { query: { job: "mailer", period: PERIOD } });
   const tellAgain = await startRun("mailer", "second", { orderId: orders[0].id });
@@ -94,8 +94,8 @@ test("pasted IDs settle a lost journal, also those that the first of them put in
   const changes = [...listed(ids), { kind: "reserved", ids: ids.slice(0, 10) }];
   await visit(page, await stoppedMailer("lost-journal", changes, "unknown"));
   await answer(page, { not_running: "Yes" });
-  await expect(checklistItem(page, DOUBTS)).toContainText("The run never said which of these it began");
-  await expect(page.getByText("Locked: waiting for 12 answers")).toBeVisible();
+  await expect(checklistItem(page, DOUBTS)).toContainText("The run did not report which of these it had started");
+  await expect(page.getByText("Answer 12 more questions to resume")).toBeVisible();
 
   await button(page, "Paste the IDs that arrived…").click();
   const dialog = page.getByRole("dialog");
@@ -191,7 +191,7 @@ test("the list is paged and exported, vanished IDs are named, and closing by han
   const csv = await text(await (await download).createReadStream());
   expect(csv.match(/customer-[^"]+/g)).toEqual([ids[12], ids[23], ids[24]]);
 
-  await button(page, "Repaired by hand…").click();
+  await button(page, "Fixed by hand…").click();
   await page.getByRole("dialog").getByLabel("Reason").fill("Sent from my own mailbox");
   await page.getByLabel("Reference").fill("OPS-7");
   await button(page, "Leave out 21 and close").click();
@@ -219,7 +219,9 @@ test("a viewer gets the counts, and no ID and no refusal", async ({ page }) => {
   await visit(page, url);
   await button(page, /^Did the items in doubt/).click();
   await expect(summary(page)).toContainText("1 sent, 1 in doubt, 3 not tried, 1 left out");
-  await expect(checklistItem(page, DOUBTS)).toContainText("1 item is in doubt. Only responders see the IDs.");
+  await expect(checklistItem(page, DOUBTS)).toContainText(
+    "1 item is in doubt. You need the Responder role or higher to see the IDs.",
+  );
   await expectAccessible(page);
   // The document holds the page's data as well as its text.
   const document = await (await page.request.get(url)).text();

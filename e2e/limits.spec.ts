@@ -38,7 +38,7 @@ test("the decision page says what became of a period past retention", async ({ p
   await besideServer(server, () => sweepUpTo(Date.now() + 1));
   await signInAs(page, server, "responder");
   await visit(page, `${server.url}/decision?${new URLSearchParams(job.key)}`);
-  await expect(page.getByText("This period's records are past retention")).toBeVisible();
+  await expect(page.getByText("This period's detailed records have been deleted")).toBeVisible();
   await expect(page.getByText("Sent from the chat.").first()).toBeVisible();
   await expectAccessible(page);
   await page.setViewportSize({ width: 375, height: 800 });

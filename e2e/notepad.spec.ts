@@ -51,7 +51,7 @@ test("a job needs no notepad only if all five hold, and answering changes nothin
   });
   const before = await server.ok("GET", "/jobs/asked");
   await visit(page, `${server.url}/jobs/asked?tab=notepad`);
-  const review = page.getByRole("region", { name: "Does it need a notepad?" });
+  const review = page.getByRole("region", { name: "Does this job need a notepad?" });
   await expect(review).toContainText("Not answered yet");
   const [last, ...four] = await review.getByRole("checkbox").all();
   for (const box of four) await box.check();
@@ -59,7 +59,7 @@ test("a job needs no notepad only if all five hold, and answering changes nothin
   await expect(review).toContainText("It needs a notepad");
   await last!.check();
   await button(review, "Save the answers").click();
-  await expect(review).toContainText("It needs no notepad");
+  await expect(review).toContainText("It does not need a notepad");
   expect({ ...(await server.ok("GET", "/jobs/asked")), notepadReview: null }).toEqual(before);
 });
 

@@ -33,9 +33,9 @@ test("a job that is switched to safe reads Failed, and is resumed with one confi
 
   await visit(page, decisionUrl(server, "poller"));
   await button(page, "Resume from run").click();
-  await expect(page.getByRole("dialog")).toContainText("no run of this period is still active");
-  await button(page, "Confirm: resume from run").click();
-  await expect(page.getByRole("dialog").getByText(/^Ordered by/)).toBeVisible();
+  await expect(page.getByRole("dialog")).toContainText("no run of this period is still running");
+  await button(page, "Request resume from run").click();
+  await expect(page.getByRole("dialog").getByText(/^Requested by/)).toBeVisible();
 
   await visit(page, `${server.url}/jobs/poller`);
   await safe.click();

@@ -20,7 +20,7 @@ unwatchedTest("a page that the database fails answers 503, says so, and comes ba
 
   const asked = page.waitForResponse((response) => response.request().method() === "HEAD");
   await page.goto(server.url);
-  await expect(page.getByText("Do not take this to mean that the jobs are fine.")).toBeVisible();
+  await expect(page.getByText("This does not mean that the jobs are fine.")).toBeVisible();
   await asked;
   await renameTables("Away", "");
   await live(page);

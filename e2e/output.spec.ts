@@ -43,7 +43,7 @@ test("the output is fetched through the agent, masked, and kept from viewers", a
   await page.context().clearCookies();
   await signInAs(page, server, "viewer");
   await visit(page, decisionUrl(server, "dump"));
-  await expect(output).toContainText("Only responders and above");
+  await expect(output).toContainText("You need the Responder role or higher");
   expect(await page.content()).not.toContain("no route to the vault");
 });
 
@@ -67,7 +67,7 @@ test("the page says that it waits, that the agent sent nothing, and that the hos
   await expect(status).toHaveText("Waiting for db-host to send the output.");
   await reply();
   await expect(status).toContainText("db-host answered without the output.");
-  await button(page, "Ask again").click();
+  await button(page, "Fetch it again").click();
   await expect(status).toContainText("Waiting");
   await reply({ runId: "first", text: null });
   await expect(status).toContainText("db-host has no output of this run.");

@@ -60,7 +60,7 @@ BUCKET=${host.home}/remote/backups
     await resumeFrom(page, "run");
   }
   async function expectOneBackupOfTheShop(restoreTo: string) {
-    await expect(verdict(page)).toHaveText("Reported done");
+    await expect(verdict(page)).toHaveText("Succeeded, not verified");
     const bucket = join(host.home, "remote/backups");
     expect(readdirSync(bucket)).toEqual(["shop.sql.gz"]);
     sql("postgres", `CREATE DATABASE ${restoreTo}`);

@@ -50,7 +50,7 @@ test("after a restore, an admin gets in by a link, reviews access and confirms a
 
   await page.getByRole("link", { name: "billing" }).click();
   await expect(page.getByText("These values come from a backup")).toBeVisible();
-  await page.getByRole("button", { name: "Confirm the values" }).click();
-  await dialog.getByRole("button", { name: "Confirm the values" }).click();
+  await page.getByRole("button", { name: "Mark the values as checked" }).click();
+  await dialog.getByRole("button", { name: "Mark the values as checked" }).click();
   await expect(page.getByText("on hold after a restore")).toBeHidden();
 });

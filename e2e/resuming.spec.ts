@@ -28,10 +28,10 @@ test("the dialog of a plain wrapped command says that all of it runs again", asy
   await button(page, "Resume from run").click();
 
   const dialog = page.getByRole("dialog");
-  await expect(dialog).toContainText("The whole command runs again, with anything that it sends.");
+  await expect(dialog).toContainText("The whole command runs again, including anything that it sends.");
   await expect(dialog).not.toContainText("Nothing");
   await expectAccessible(page);
-  await button(dialog, "Confirm: resume from run").click();
+  await button(dialog, "Request resume from run").click();
   await expect(dialog.locator("pre")).toHaveText(/^resumegate resume /);
   await expect(dialog).toContainText(`usual command with --period ${PERIOD}`);
 });
@@ -42,7 +42,7 @@ test("a job known only by its records is resumed by the page's own record", asyn
   await answer(page, MESSAGE_LOST);
   await resumeFrom(page, "notify");
   await expect(page.getByText("resumegate resume")).toHaveCount(0);
-  await expect(page.getByRole("dialog")).toContainText(`for ${PERIOD}, where it usually runs, from “notify” only`);
+  await expect(page.getByRole("dialog")).toContainText(`for ${PERIOD}, where it usually runs. Run only “notify”`);
   await expectAccessible(page);
 
   const [host, command] = [await newHost(server), await copied(page)];
@@ -73,7 +73,7 @@ test("the stages that were not begun are confirmed with one click", async ({ pag
   await expect(page.getByText("not begun: c, d, e.")).toBeVisible();
   await expectAccessible(page);
 
-  await button(page, "Confirm all 3 as not done").click();
+  await button(page, "Answer “not done” for all 3").click();
   await expect(checklistItem(page, "done:e")).toContainText("No");
   await expect(page.getByText("3 of 6 answered")).toBeVisible();
   await answer(page, { not_running: "Yes", "done:a": "Yes", "done:b": "No" });
@@ -101,7 +101,7 @@ test("a repaired variable is named, and its latest value is used only when chose
   expect(await page.content()).not.toContain("-bucket");
   await expect(page.getByLabel("Use the latest values")).not.toBeChecked();
   await page.getByLabel("Use the latest values").check();
-  await button(page, "Confirm: resume from run").click();
+  await button(page, "Request resume from run").click();
   expect(await host.sh(await copied(page))).toBe(0);
   expect(host.read("used")).toBe("old-bucket\nnew-bucket\nnew-bucket\n");
 });
@@ -142,7 +142,7 @@ test("a late resume of a wrapped command asks which day it works on", async ({ p
   await host.sh(`resumegate run --job dated --period ${PERIOD} -- false`);
   await visit(page, decisionUrl(server, "dated"));
   await answer(page, NOTHING_WRITTEN);
-  await expect(checklistItem(page, "same_work")).toContainText(`will it work on ${PERIOD} and not on today?`);
+  await expect(checklistItem(page, "same_work")).toContainText(`will it process ${PERIOD} rather than today?`);
   await expectAccessible(page);
   await checklistItem(page, "same_work").getByRole("link", { name: "Say so in the job's settings" }).click();
   await expect(page.getByLabel("The command works on its own period")).toBeVisible();

@@ -78,7 +78,7 @@ test("a checklist note outlasts a colleague's answers and a record, and its lett
   await Promise.all([visit(page, url), visit(other, url)]);
 
   await button(page, "Add a note").click();
-  const text = await typeThrough(page, "note", "What you saw (saved with your answer)", [
+  const text = await typeThrough(page, "note", "What you found (saved with your answer)", [
     () => answer(other, { not_running: "Yes" }),
     () => answer(other, { "done:save": "Yes", "done:notify": "No" }),
     record("note"),
@@ -96,15 +96,15 @@ test("a checklist note outlasts a colleague's answers and a record, and its lett
 
 test("a checklist note outlasts its question and its stop, and can be kept as a note", async ({ page }) => {
   await visit(page, await savedNotNotified(server, "gone"));
-  await button(page, /Is sending now permitted/).click();
+  await button(page, /Is it OK to send now/).click();
   await button(page, "Add a note").click();
-  const text = await typeThrough(page, "gone", "What you saw (saved with your answer)", [
+  const text = await typeThrough(page, "gone", "What you found (saved with your answer)", [
     answers("gone", "done:notify", "yes"),
     skips("gone"),
   ]);
-  await expect(page.getByText("This question is no longer asked")).toBeVisible();
+  await expect(page.getByText("This question no longer needs an answer")).toBeVisible();
   await button(page, "Save my text as a note").click();
-  await expect(page.getByRole("region", { name: "Confirm the evidence" })).toBeHidden();
+  await expect(page.getByRole("region", { name: "Checklist" })).toBeHidden();
   expect(await actsBy("gone", me)).toMatchObject([{ action: "note.added", detail: { text } }]);
 });
 
@@ -123,13 +123,13 @@ test("words typed with no field in focus answer nothing, and a key on its own st
 
 test("the page's own note field outlasts answers, records and the end of the stop", async ({ page }) => {
   await visit(page, await savedNotNotified(server, "notes"));
-  const text = await typeThrough(page, "notes", "A note for whoever comes next", [
+  const text = await typeThrough(page, "notes", "A note for the next person", [
     answers("notes", "not_running", "yes"),
     record("notes"),
     skips("notes"),
   ]);
   await button(page, "Add note").click();
-  await expect(page.getByLabel("A note for whoever comes next")).toHaveValue("");
+  await expect(page.getByLabel("A note for the next person")).toHaveValue("");
   expect(await actsBy("notes", me)).toMatchObject([{ action: "note.added", detail: { text } }]);
 });
 
@@ -148,20 +148,20 @@ const withNotepad = (job) => server.ok("POST", `/jobs/${job}/notepad`, { body: {
 const allSent = (job) => answerAll(job, "yes");
 
 const DIALOGS_OF_A_STOP: DialogCase[] = [
-  { opener: "Hand off…", field: "What would allow a resume" },
+  { opener: "Hand off…", field: "What is needed before a resume" },
   {
     opener: "Hand off",
-    field: "What would allow a resume",
+    field: "What is needed before a resume",
     prepare: (job) => answers(job, "done:save", "cannot_tell")(),
   },
-  { opener: "Repaired by hand…", field: "Reason" },
-  { opener: "Repaired by hand…", field: "Reference" },
-  { opener: "Repaired by hand…", field: "Key", prepare: withNotepad, within: "Update a key" },
-  { opener: "Repaired by hand…", field: "New value", prepare: withNotepad, within: "Update a key" },
+  { opener: "Fixed by hand…", field: "Reason" },
+  { opener: "Fixed by hand…", field: "Reference" },
+  { opener: "Fixed by hand…", field: "Key", prepare: withNotepad, within: "Update a key" },
+  { opener: "Fixed by hand…", field: "New value", prepare: withNotepad, within: "Update a key" },
   { opener: "Skip…", field: "Reason" },
   { opener: "Close as done", field: "Reason", prepare: allSent },
   { opener: "Allow a repeat…", field: "Reason", prepare: allSent },
-  { opener: "Raise the cap…", field: "Reason", definition: { caps: { resumes: 0 } }, prepare: answerAll },
+  { opener: "Raise the limit…", field: "Reason", definition: { caps: { resumes: 0 } }, prepare: answerAll },
   { opener: "Resume from notify", field: "Reason", prepare: answerAll },
   { opener: "Sign off…", field: "Note (optional)", prepare: handedOff },
   { opener: "Send back…", field: "What is missing or wrong", prepare: handedOff },
@@ -201,7 +201,7 @@ for (const [index, { opener, field, definition, prepare, unfold, within }] of DI
 
 test("the dialogs of a settled period and of a run outlast its becoming a stop", async ({ page }) => {
   for (const [job, opener, field] of [
-    ["verify", "Verify…", "What you saw (optional)"],
+    ["verify", "Verify…", "What you found (optional)"],
     ["dispute", "Dispute…", "What is wrong"],
   ] as const) {
     await server.ok("PUT", `/jobs/${job}`, { body: {} });
@@ -234,7 +234,7 @@ test("a dialog whose button has gone says what happened, and works once that is 
   await visit(page, await savedNotNotified(server, "moved-button"));
   await button(page, "Hand off…").click();
   await page.getByLabel("To", { exact: true }).selectOption(colleague.id);
-  const condition = await typeThrough(page, "moved-button", "What would allow a resume", [
+  const condition = await typeThrough(page, "moved-button", "What is needed before a resume", [
     record("moved-button"),
     () => colleaguePosts("moved-button", "/answers", { item: "done:save", answer: "cannot_tell", note: "No access" }),
   ]);

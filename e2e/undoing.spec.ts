@@ -50,7 +50,7 @@ test("Skip many covers the stops in view, leaves those in hand unticked, and can
   await button(dialog, "Undo").click();
   await expect(dialog).toContainText("Reopened 3 stops.");
   expect(await closed()).toEqual([]);
-  await button(dialog, "Done").click();
+  await button(dialog, "Succeeded").click();
 
   await button(page, "Skip many…").click();
   await dialog.getByRole("checkbox", { name: /east-taken/ }).check();
@@ -81,7 +81,9 @@ test("the page and the audit log say what became of each resume", async ({ page 
 
   await order();
   await button(page, "Cancel the resume").click();
-  await expect(main).toContainText("The resume did not start, so the earlier answers are void", { timeout: 10_000 });
+  await expect(main).toContainText("The resume did not start, so the earlier answers are no longer valid", {
+    timeout: 10_000,
+  });
   await expect(main).toContainText("The last resume, from “notify”, never started");
   await expect(history).toContainText("On call cancelled the resume");
 
@@ -95,7 +97,7 @@ test("the page and the audit log say what became of each resume", async ({ page 
   await report(server, "told", { runId: "again", status: "succeeded", lastStage: "notify", external: "confirmed" });
   await throughDialog(button(page, "Dispute…"), { "What is wrong": "The total is wrong" });
   await expect(main).toContainText("The last resume, from “notify”, ran and reported success");
-  await expect(main).toContainText("The result was disputed, so the earlier answers are void");
+  await expect(main).toContainText("The result was disputed, so the earlier answers are no longer valid");
 
   await visit(page, `${server.url}/audit?q=cancelled+the+resume`);
   await expect(page.locator("tbody")).toContainText("On call cancelled the resume");

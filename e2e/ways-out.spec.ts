@@ -48,7 +48,7 @@ test("a hand-off locks the resume until it is withdrawn or accepted, by oneself 
   ]) {
     await button(page, "Hand off…").click();
     await page.getByLabel("To", { exact: true }).selectOption({ label: to });
-    await page.getByLabel("What would allow a resume").fill("After the morning meeting");
+    await page.getByLabel("What is needed before a resume").fill("After the morning meeting");
     await button(page, "Hand off").click();
     await expect(button(page, "Resume from notify")).toBeDisabled();
     await expect(button(page, "Accept")).toHaveCount(ending === "Accept" ? 1 : 0);
@@ -64,7 +64,7 @@ test("a pause and a used-up cap each show what lifts them", async ({ page }) => 
   await button(page, "Unpause").click();
   await expect(button(page, "Unpause")).toBeHidden();
   await expect(button(page, "Resume from notify")).toBeDisabled();
-  await throughDialog(button(page, "Raise the cap…"), { Reason: "The chat is back" });
+  await throughDialog(button(page, "Raise the limit…"), { Reason: "The chat is back" });
   await expect(button(page, "Resume from notify")).toBeEnabled();
 });
 
@@ -81,14 +81,14 @@ test("a lead can allow a message that arrived to be sent again", async ({ page }
 test("a repair by hand is closed with its reference and a note, and is not green", async ({ page }) => {
   await signInAs(page, server, "responder", "Repairer");
   await visit(page, await savedNotNotified(server, "by-hand"));
-  await page.getByLabel("A note for whoever comes next").fill("<b>Pasted</b> it myself");
+  await page.getByLabel("A note for the next person").fill("<b>Pasted</b> it myself");
   await button(page, "Add note").click();
   await expect(page.getByRole("region", { name: "Notes" }).getByRole("paragraph")).toContainText(
     "<b>Pasted</b> it myself",
   );
 
-  await throughDialog(button(page, "Repaired by hand…"), { Reason: "Sent from my account", Reference: "TICKET-7" });
-  await expect(page.getByRole("region", { name: "Repaired by hand" })).toContainText("TICKET-7");
+  await throughDialog(button(page, "Fixed by hand…"), { Reason: "Sent from my account", Reference: "TICKET-7" });
+  await expect(page.getByRole("region", { name: "Fixed by hand" })).toContainText("TICKET-7");
   await expect(page.locator("[data-tone=tone-green]")).toHaveCount(0);
   await expect(page.getByRole("region", { name: "Who did what" })).toContainText("Repairer closed the period");
 });
@@ -98,11 +98,11 @@ test("a run that only says it is done can be verified, then disputed", async ({ 
   await server.ok("PUT", "/jobs/review", { body: {} });
   await report(server, "review", { status: "succeeded" });
   await visit(page, decisionUrl(server, "review"));
-  await expect(verdict(page)).toHaveText("Reported done");
+  await expect(verdict(page)).toHaveText("Succeeded, not verified");
   await throughDialog(button(page, "Verify…"));
-  await expect(verdict(page)).toHaveText("Done");
+  await expect(verdict(page)).toHaveText("Succeeded");
   await throughDialog(button(page, "Dispute…"), { "What is wrong": "The file is empty" });
-  await expect(verdict(page)).toHaveText("Unknown");
+  await expect(verdict(page)).toHaveText("Outcome unknown");
 });
 
 test("a wrong record is worded, blanked and voided", async ({ page }) => {
@@ -113,7 +113,7 @@ test("a wrong record is worded, blanked and voided", async ({ page }) => {
   await expect(page.getByText("names the stage “uplaod”")).toBeVisible();
 
   await page.getByRole("region", { name: "Records" }).getByText("after uplaod").click();
-  await throughDialog(button(page, "Blank its text…"));
+  await throughDialog(button(page, "Erase its text…"));
   await expect(page.getByText("a customer's name")).toHaveCount(0);
   await throughDialog(button(page, "Void…"), { "Why it is wrong": "Sent by a test script" });
   await expect(verdict(page)).toHaveText("Saved, not notified");

@@ -34,11 +34,11 @@ test("an admin sets up a webhook, its secret signs the resume, and a timeout is 
   expect(await page.content()).not.toContain(secret);
 
   await visit(page, url);
-  await expect(page.getByText("A resume is posted to the job's webhook.")).toBeVisible();
+  await expect(page.getByText("The resume request is posted to the job's webhook.")).toBeVisible();
   await answer(page, MESSAGE_LOST);
   await resumeFrom(page, "notify");
   await expect(page.getByRole("dialog")).toContainText(/Posted to the webhook.*The work may have begun/);
-  await expect(verdict(page)).toHaveText("Unknown");
+  await expect(verdict(page)).toHaveText("Outcome unknown");
   expect(received.map(({ body, headers }) => new Webhook(secret).verify(body, headers))).toMatchObject([
     { data: { order: { job: "hooked", fromStage: "notify" } } },
   ]);

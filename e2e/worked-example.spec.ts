@@ -35,13 +35,20 @@ test("the message is not there: from the first screen to green in at most eight 
   await page.goto(demo.signInLink);
   await live(page);
   await expect(page).toHaveTitle(/^\(13\) Triage/);
-  for (const state of ["Not started", "Stopped at input", "Saved, not notified", "Unknown", "Done", "Paused"]) {
+  for (const state of [
+    "Not started",
+    "Stopped at input",
+    "Saved, not notified",
+    "Outcome unknown",
+    "Succeeded",
+    "Paused",
+  ]) {
     await expect(page.locator("[data-tone]").getByText(state, { exact: true }).first()).toBeVisible();
   }
 
   await page.getByRole("link", { name: `${job} ${period}` }).click();
   await expect(page.getByRole("heading", { level: 1 })).toHaveText(
-    "The result was saved. We do not know whether “notify” went out.",
+    "The result was saved. It is not known whether “notify” sent anything.",
   );
   await expect(page.locator("tr[aria-current]")).toContainText("Saved, not notified");
   await expect(button(page, "Resume")).toBeInViewport({ ratio: 1 });
@@ -50,7 +57,7 @@ test("the message is not there: from the first screen to green in at most eight 
   await answer(page, { "done:notify": "No", resend_allowed: "Yes" });
   await resumeFrom(page, "notify");
 
-  await expect(page.getByRole("dialog")).toContainText("The work is done, and its results are confirmed.");
+  await expect(page.getByRole("dialog")).toContainText("The run succeeded, and its results have been verified.");
   await expect(verdict(page)).toHaveAttribute("data-tone", "tone-green");
   // The row, four answers, a look at the chat, Resume and its confirmation.
   expect(clicks).toBe(8);
@@ -96,6 +103,6 @@ test("a start that never came is run from its first stage, on a phone", async ({
   await answer(page, { was_due: "Yes", host_ready: "Yes", ...MESSAGE_LOST, "done:save": "No" });
   await resumeFrom(page, "fetch");
 
-  await expect(verdict(page)).toHaveText("Done");
+  await expect(verdict(page)).toHaveText("Succeeded");
   expect(await demo.count(job)).toEqual({ files: 1, messages: 1 });
 });

@@ -99,14 +99,14 @@ test("a failure reported three times is one alert, which says what not to do and
   expect(english[0]).toMatchObject({
     title: "report: Saved, not notified",
     lines: [
-      "The result was saved. We do not know whether “notify” went out.",
-      "Saved already: do not rerun everything.",
+      "The result was saved. It is not known whether “notify” sent anything.",
+      "Do not rerun the whole job: the result is already saved.",
       "Period a, since 2026-10-02 00:01 (UTC).",
     ],
     link: { path: "/decision?job=report&period=a" },
   });
   expect(japanese[0].lines).toEqual([
-    "成果物は保存済みです。「通知」が届いたかどうかは分かりません。",
+    "成果物は保存済みです。「通知」で送信されたかどうかは分かりません。",
     "保存済みです。最初からやり直さないでください。",
     "対象期間: a／2026-10-02 09:01 (Asia/Tokyo) から",
   ]);
@@ -136,11 +136,11 @@ test("a job has one open alert, by a constraint; only a worse stop is told, and 
   await job.close(4, "skipped", "d");
   expect(await job.told()).toEqual(["1 opened", "2 opened", "4 recovered"]);
   const [, worse, ending] = await job.messages();
-  expect(worse.title).toBe("Now worse. many: Saved, not notified");
+  expect(worse.title).toBe("Got worse. many: Saved, not notified");
   expect(worse.lines).toContain("This job has 3 more open stops.");
   expect(ending).toMatchObject({
     title: "Closed, with work skipped: many",
-    lines: ["Reported as done: 3 periods", "Skipped: 1 period"],
+    lines: ["The run reported success: 3 periods", "Skipped: 1 period"],
   });
   await job.record(5, { ...FAILED, period: "e" });
   expect((await job.alerts(5)).map(({ status }) => status)).toEqual(["calling", "closed"]);
@@ -156,8 +156,8 @@ test("a stop that nobody takes is repeated, goes to the lead, and then to the le
     "0 opened, 15 reminder, 30 reminder, 45 reminder, 60 escalated, 1500 escalated, 1501 recovered",
   );
   expect((await job.messages("lead")).map(({ title }) => title)).toEqual([
-    "Nobody has taken this. ignored: Could not get the input",
-    "Nobody has taken this. ignored: Could not get the input",
+    "Escalated: nobody has taken this. ignored: Could not get the input",
+    "Escalated: nobody has taken this. ignored: Could not get the input",
     "Closed by a person: ignored",
   ]);
 });
@@ -211,8 +211,8 @@ test("taking ends the reminders and closes nothing; a later stop and giving back
     "Aki is on it. …",
     "…",
     "Ben is on it. …",
-    "Needs a new owner. …",
-    "Still not taken. …",
+    "Needs a new assignee. …",
+    "Reminder: not taken yet. …",
   ]);
 });
 
@@ -222,7 +222,9 @@ test("a taken stop that sits for a day goes to the lead, and one whose owner is 
   await job.record(0, FAILED);
   await takeStop(leaver, job.key(), at(1));
   for (const minute of [DAY, DAY + 1, DAY + 2]) await pass(minute);
-  expect(await job.messages("lead")).toMatchObject([{ title: expect.stringContaining("Taken, but still open") }]);
+  expect(await job.messages("lead")).toMatchObject([
+    { title: expect.stringContaining("Escalated: taken, but still open") },
+  ]);
   await removeUser(ADMIN, leaver.id, at(DAY + 3));
   for (const minute of [DAY + 3, DAY + 18]) await pass(minute);
   expect(await job.told()).toEqual(["0 opened", "1 taken", "1441 escalated", "1443 opened", "1458 reminder"]);
@@ -384,9 +386,9 @@ test("a dropped start is a stop at once, and its alert names the cause", async (
   expect(await readDecision(ADMIN, job.key("2026-10-02"), at(62))).toMatchObject({ reason: "start_refused" });
   expect(await job.told()).toEqual(["61 opened"]);
   const [[english], [japanese]] = [await job.messages(), await job.messages("ja")];
-  expect(english.title).toBe("dropped: Its start was refused");
+  expect(english.title).toBe("dropped: The start was refused");
   expect(english.lines).toContain(
-    "Started on Friday 2 Oct 01:01 (UTC), but the schedule expects Thursday 1 Oct 01:00, and that period is done.",
+    "It was launched on Friday 2 Oct 01:01 (UTC), but its scheduled time is Thursday 1 Oct 01:00, and that period is done.",
   );
   expect(japanese.lines.join()).toMatch(/10月2日金曜日 01:01.*10月1日木曜日 01:00.*完了済み/);
 });
@@ -463,7 +465,7 @@ test("a batch pages once with its counts and no ID, and each later message has t
   const [opened, handedOff, reminder, closed] = await job.messages();
   expect(opened.lines.slice(2, 4)).toEqual([
     "Items of “mail”: 300 sent, 20 in doubt, 180 not tried.",
-    expect.stringMatching(/^These counts are the last that the host reported/),
+    expect.stringMatching(/^These counts are from the host's last report/),
   ]);
   expect(reminder.lines).toContain("Items of “mail”: 311 sent, 1 in doubt, 188 not tried.");
   expect(reminder.lines.join()).not.toContain("These counts");

@@ -166,7 +166,7 @@ test("the recipient, the leads and the author of a send-back are each told", asy
   expect(told("on-call")[0].title).toBe(`Night handed ${job} (${period}) off to Day`);
   expect(told("on-call")[0].lines.join("\n")).toMatch(/Unknown: Did “notify” reach .* Can't tell \(Night\)/);
   expect(told("on-call")[0].link.url).toContain("/decision?job=");
-  expect(told("leads")[0].title).toBe(`${job}（${period}）の引き継ぎが責任者の承認を待っています`);
+  expect(told("leads")[0].title).toBe(`${job}（${period}）の引き継ぎが責任者のサインオフを待っています`);
   await expect.poll(() => mailed, PATIENTLY).toContain(day.email);
   expect(mailed).not.toContain(night.email);
 

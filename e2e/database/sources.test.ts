@@ -87,7 +87,7 @@ test("a source starts unknown, is at fault when it fails or goes stale, and peop
   await Promise.all([watch("09:02"), watch("09:03")]);
   await outbox.after(60);
   expect(outbox.receiver.messages("ops")).toMatchObject([
-    { title: `Source at fault: ${source.name}`, lines: expect.arrayContaining(["HTTP 401"]) },
+    { title: `Problem with the source ${source.name}`, lines: expect.arrayContaining(["HTTP 401"]) },
   ]);
   await sync("09:04");
   expect(await health("09:10")).toMatchObject({ status: "error", cause: null });

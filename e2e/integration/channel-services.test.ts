@@ -42,7 +42,7 @@ describe.each(KINDS)("%s", (kind) => {
   });
 
   test.each(["a", "あ", "😀", "&", '"', "*", "[", "@"])("stays within the limits with a flood of %s", async (sign) => {
-    const first = "Saved already: do not rerun everything";
+    const first = "Do not rerun the whole job: the result is already saved";
     const flood = {
       title: sign.repeat(2000),
       key: sign.repeat(300),

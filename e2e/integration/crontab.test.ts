@@ -87,7 +87,7 @@ test("importing again adds nothing, and an unrelated job of the same name is lef
     confirmed: true,
     schedule: { cron: "0 4 * * *", timeZone: "Asia/Tokyo" },
   });
-  await server.ok("PUT", "/jobs/backup-2", { body: { description: "Changed since" } });
+  await server.ok("PUT", "/jobs/backup-2", { body: { description: "Changes since the hand-off" } });
   const [again, twice] = [await send(text), await send(first.json.crontab)];
   expect(namesIn(again)).toEqual(["backup-2 known", "掃除 known"]);
   expect(namesIn(twice)).toEqual(["backup-2 wrapped", "掃除 wrapped"]);

@@ -55,7 +55,7 @@ test.each([
   [
     "the job's name",
     (data: any) => data.title.includes("report"),
-    { title: expect.stringContaining("would not take"), path: "/" },
+    { title: expect.stringContaining("this channel rejected"), path: "/" },
   ],
 ])("a message that is refused three times for %s goes as a title and a link", async (_, refuses, arrived) => {
   const { server, stepTo } = await shiftedServer(at("10:00"));

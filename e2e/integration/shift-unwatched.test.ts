@@ -22,6 +22,6 @@ test("last night's report says when no server was watching, then or now", async 
 
   const morning = await markdownAt("2026-10-03T09:00:00Z");
   expect(morning).toContain("| 01:00 | 03:00 | No server was watching.");
-  expect(morning).toContain("No server was checking schedules when this report was made");
-  expect(await markdownAt("2026-10-04T09:00:00Z")).toContain("Times not watched (0)");
+  expect(morning).toContain("No server was watching schedules when this report was made");
+  expect(await markdownAt("2026-10-04T09:00:00Z")).toContain("Gaps in monitoring (0)");
 });

@@ -64,6 +64,6 @@ export function verdict(page: Page): Locator {
 
 export async function resumeFrom(page: Page, stage: string): Promise<void> {
   await button(page, `Resume from ${stage}`).click();
-  await button(page, `Confirm: resume from ${stage}`).click();
-  await expect(page.getByRole("dialog").getByText(/^Ordered by/)).toBeVisible();
+  await button(page, `Request resume from ${stage}`).click();
+  await expect(page.getByRole("dialog").getByText(/^Requested by/)).toBeVisible();
 }

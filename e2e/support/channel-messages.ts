@@ -12,7 +12,7 @@ export const MESSAGE: Message = {
   at: new Date("2026-10-03T00:00:00Z"),
   urgent: false,
   title: "日次レポート stopped",
-  lines: ["Saved already: do not rerun everything", "保存済みです"],
+  lines: ["Do not rerun the whole job: the result is already saved", "保存済みです"],
   link: { url: LINK, label: "Decide" },
   about: { job: "日次レポート", period: "2026-10-03", state: "partial", reason: null },
   to: null,
