@@ -133,8 +133,10 @@ test("sign-in", async ({ page }) => {
 test("a job's schedule", async ({ page }) => {
   await server.ok("PUT", "/jobs/nightly", { body: { schedule: { cron: "0 3 * * *", timeZone: "Asia/Tokyo" } } });
   const form = (await openPage(page, "/jobs/nightly?tab=settings")).locator("form:visible");
-  await send(form, { "schedule.cron": "0 25 * * *" });
-  await expectErrorAt(form, field(form, "schedule.cron"), "25は0〜23の範囲外です");
+  const cron = form.getByLabel(ja.jobForm.schedule.cron, { exact: true });
+  await cron.fill("0 25 * * *");
+  await send(form, {});
+  await expectErrorAt(form, cron, "25は0〜23の範囲外です");
 });
 
 test("a plan's range", async ({ page }) => {

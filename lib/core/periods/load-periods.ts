@@ -3,6 +3,7 @@ import { Problem } from "@/lib/base/errors";
 import { storable, jobKey, type PeriodKey } from "@/lib/base/fields";
 import type { Job } from "@/lib/core/jobs/job";
 import { lockJobs } from "@/lib/core/jobs/load-jobs";
+import { decisionError } from "@/lib/i18n/en/decision-errors";
 import { read } from "@/lib/platform/database/database";
 import type { Act as ActRow, Period as PeriodRecord, Tx } from "@/lib/platform/database/driver";
 import { findRows, placesFor, query } from "@/lib/platform/database/sql";
@@ -46,7 +47,7 @@ export async function loadPeriods(jobs: Iterable<Job>, ids: string[]): Promise<M
 
 export async function loadPeriod(job: Job, name: string): Promise<Period> {
   const [period] = (await loadPeriods([job], [periodId(job, storable(name))])).values();
-  if (!period) throw new Problem("not_found", `The job "${job.name}" has no period "${name}".`);
+  if (!period) throw new Problem("not_found", decisionError("noPeriod", { job: job.name, period: name }));
   return period;
 }
 

@@ -50,6 +50,7 @@ export const decisionErrors = {
   takenByOther: "{name} has this stop. Take it over to replace them.",
   onlyAssignee: "Only {name} or a lead can give this stop back.",
   notSucceeded: "Only a period that succeeded can be reviewed. This one is {state}.",
+  noPeriod: 'The job "{job}" has no period "{period}".',
 } as const;
 
 export const decisionError = statements("errors.decision", decisionErrors);

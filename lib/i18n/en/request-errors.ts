@@ -25,6 +25,7 @@ export const requestErrors = {
   tooManyItems: "A stage can have at most {most} items in one period.",
   tooManyKeys: "Give at most 10,000 keys in one record.",
   notSha256: "Give 64 hexadecimal digits.",
+  onlyReadOnly: "This is read-only, and the body has nothing else.",
 } as const;
 
 export const requestError = statements("errors.request", requestErrors);

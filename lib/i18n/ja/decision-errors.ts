@@ -53,4 +53,5 @@ export const decisionErrors: Translation<typeof english> = {
   takenByOther: "この停止は{name}さんが担当しています。代わる場合は、担当を引き取ってください。",
   onlyAssignee: "担当を外せるのは、{name}さんか責任者だけです。",
   notSucceeded: "この操作ができるのは、成功した対象期間だけです。現在の状態は「{state}」です。",
+  noPeriod: "ジョブ「{job}」に対象期間「{period}」はありません。",
 };

@@ -28,4 +28,5 @@ export const requestErrors: Translation<typeof english> = {
   tooManyItems: "1つの対象期間でステージが扱えるアイテムは{most}件までです。",
   tooManyKeys: "1件の記録に含められるキーは10,000個までです。",
   notSha256: "64桁の16進数を指定してください。",
+  onlyReadOnly: "この項目は読み取り専用で、ほかに変更する項目がありません。",
 };

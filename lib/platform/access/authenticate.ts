@@ -9,7 +9,7 @@ import type { User } from "@/lib/platform/database/driver";
 import type { Actor, Person, Role } from "@/lib/protocol/access";
 import { sessions } from "./sessions";
 
-const ADMIN_TOKEN: Person = { kind: "person", id: "admin-token", name: "Admin token", role: "admin" };
+const ADMIN_TOKEN: Person = { kind: "person", id: "admin-token", name: "admin-token", role: "admin" };
 
 function personFrom(user: User | null): Person | null {
   return user && !user.removedAt && !user.lockedAt
