@@ -104,10 +104,10 @@ test("an invited viewer can read but not act, until their role changes; removal 
   await button(theirs, "Save and sign in").click();
   await live(theirs);
   await visit(theirs, `${server.url}/settings`);
-  await expect(theirs.getByText("This needs the role Admin")).toBeVisible();
+  await expect(theirs.getByText("You need the Admin role")).toBeVisible();
   expect(await theirs.content()).not.toContain("@example.com");
   await visit(theirs, await savedNotNotified(server, "roles"));
-  await expect(theirs.getByText("This needs the role Responder")).toBeVisible();
+  await expect(theirs.getByText("You need the Responder role")).toBeVisible();
   await expect(button(theirs, /^(Yes|Skip…|Add note)$/)).toHaveCount(0);
 
   const row = page.getByRole("listitem").filter({ hasText: "New colleague" });

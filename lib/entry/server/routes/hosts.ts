@@ -68,7 +68,7 @@ export const hostRoutes: Route[] = [
   post(
     "/api/v1/probe-requests",
     {
-      summary: "Ask the agents to check a stop again, or for its output",
+      summary: "Ask the agents to inspect a stop again, or for its output",
       who: "responder",
       body: probeRequestInput,
       status: 201,

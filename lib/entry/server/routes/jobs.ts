@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { jobName } from "@/lib/base/fields";
+import { issueOf } from "@/lib/base/invalid";
 import { SOURCE_WAYS } from "@/lib/connectors/connectors";
 import { listCalendars } from "@/lib/core/calendars/calendars";
 import { calendarInput, calendarName, removeCalendar, saveCalendar } from "@/lib/core/definitions/change-calendar";
@@ -13,6 +14,7 @@ import { archiveInput, archiveJob, unarchiveJob } from "@/lib/features/jobs/arch
 import { deleteJob } from "@/lib/features/jobs/delete-job";
 import { confirmRanges, rangesInput, readExpectedRanges } from "@/lib/features/jobs/expected-ranges";
 import { renameInput, renameJob } from "@/lib/features/jobs/rename";
+import { requestError } from "@/lib/i18n/en/request-errors";
 import { get, post, put, byJob, remove, type Route } from "@/lib/platform/http/route";
 import { JOB_MEANINGS } from "@/lib/protocol/field-meanings";
 import { resumeSchema, jobInput } from "@/lib/protocol/job-definition";
@@ -46,11 +48,7 @@ const definitionBody = z.preprocess(
     const readOnly = fields.filter((field) => READ_ONLY.includes(field));
     // It would be taken for an empty definition, and wipe the job's.
     if (readOnly[0] && fields.every((field) => field === "name" || readOnly.includes(field)))
-      context.addIssue({
-        code: "custom",
-        path: [readOnly[0]],
-        message: "This is read-only, and the body has nothing else.",
-      });
+      context.addIssue(issueOf(requestError("onlyReadOnly"), [readOnly[0]]));
     return readOnly[0] ? Object.fromEntries(Object.entries(body).filter(([field]) => !readOnly.includes(field))) : body;
   },
   jobInput.extend({
