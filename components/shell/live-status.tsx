@@ -55,7 +55,7 @@ export function LiveDot(): ReactNode {
 export function useKindList(health: KindHealth[], status: KindHealth["status"]): string {
   const t = useTranslations();
   return health
-    .filter((part) => part.status === status)
+    .filter((part) => part.status === status && !part.missing)
     .map(({ kind }) => t(`health.kind.${kind}`))
     .join(t("common.listSeparator"));
 }

@@ -20,7 +20,10 @@ export interface PartHealth {
 }
 
 /** All the parts of one kind, as the worst of them, with no name or cause: a stranger may read it. */
-export type KindHealth = Pick<PartHealth, "kind" | "status" | "at">;
+export interface KindHealth extends Pick<PartHealth, "kind" | "status" | "at"> {
+  /** With `channel`: an alert has fired, and no channel is set up at all. */
+  missing?: true;
+}
 
 /** A time in which no server was watching. */
 export interface UnwatchedSpan {

@@ -8,7 +8,9 @@ function worstFirst(a: KindHealth, b: KindHealth): number {
 export function summarizeParts(parts: PartHealth[]): KindHealth[] {
   return PART_KINDS.flatMap((kind) => {
     const [worst] = parts.filter((part) => part.kind === kind).sort(worstFirst);
-    return worst ? [{ kind, status: worst.status, at: worst.at }] : [];
+    if (!worst) return [];
+    const missing = kind === "channel" && worst.name === null && worst.status === "unknown";
+    return [{ kind, status: worst.status, at: worst.at, ...(missing && { missing }) }];
   });
 }
 

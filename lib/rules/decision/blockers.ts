@@ -62,21 +62,21 @@ export function standingApproval(
 
 const MESSAGES: Record<Blocker["code"], string> = {
   paused: "The job is paused. Unpause it to resume.",
-  upstream_not_done: "A period that this one needs is not done. Settle that one first.",
-  cap_resumes: "This period has used all its resumes. A lead can raise the cap for it.",
-  cap_duration: "This period's runs have used all their time. A lead can raise the cap for it.",
-  cap_cost: "This period's runs have used all their budget. A lead can raise the cap for it.",
-  needs_approval: "A lead who answered none of the items has to approve this resume.",
-  handoff_open: "A hand-off is open. Its recipient can accept it, or its author can withdraw it.",
-  probe_disagrees: "The host's own check contradicts an answer. Correct the answer, or check again.",
-  source_down: "The job's source is not being read, so it may have runs that are not known here.",
-  notepad_restored: "The job's notepad was restored from a backup. Confirm its values on the job's Notepad tab.",
-  retry_pending: "The job's source is about to rerun this by itself. Wait for that, or pause the job there.",
-  delivery_queued: "The job's source has queued the result and delivers it by itself. Do not send it again.",
+  upstream_not_done: "A period that this one needs is not done. Deal with that one first.",
+  cap_resumes: "This period has reached its limit on resumes. A lead can raise the limit for it.",
+  cap_duration: "This period has reached its limit on running time. A lead can raise the limit for it.",
+  cap_cost: "This period has reached its limit on cost. A lead can raise the limit for it.",
+  needs_approval: "A lead who answered none of the questions has to approve this resume.",
+  handoff_open: "A hand-off is waiting to be accepted. Its recipient can accept it, or its author can withdraw it.",
+  probe_disagrees: "The host inspection contradicts an answer. Correct the answer, or inspect the host again.",
+  source_down: "Resumegate cannot sync with the job's source, so there may be runs that it has not seen.",
+  notepad_restored: "The job's notepad was restored from a backup. Check its values on the job's Notepad tab.",
+  retry_pending: "The job's source is about to rerun this automatically. Wait for that, or pause the job there.",
+  delivery_queued: "The job's source has queued the result and will deliver it automatically. Do not send it again.",
   only_whole_job:
-    "This job can only be rerun whole, and part of it is done. Do the rest by hand, then close the period.",
+    "This job can only be rerun as a whole, and part of it is done. Do the rest by hand, then close the period.",
   only_failed_stage:
-    "This job can only be retried from a stage that failed, and the answers allow no such start. Do the rest by hand, then close the period.",
+    "This job can only be retried from a stage that failed, and the answers do not allow that. Do the rest by hand, then close the period.",
 };
 
 export function findBlockers(
