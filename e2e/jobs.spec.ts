@@ -24,6 +24,7 @@ for (const name of ["<script>alert(1)</script>", "100%", "a%2Fb", "日次集計/
 
     await page.getByRole("link", { name: "Jobs", exact: true }).click();
     await page.getByRole("link", { name, exact: true }).click();
+    await expect(page.getByRole("heading", { level: 1 })).toHaveText(name);
     await page.getByRole("link", { name: `${PERIOD}: Saved, not notified` }).click();
     await expect(verdict(page)).toHaveText("Saved, not notified");
   });

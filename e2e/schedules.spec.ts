@@ -27,11 +27,11 @@ test("a team adds a calendar, a job follows it, and saving the form drops nothin
   const dialog = page.getByRole("dialog");
   await dialog.getByLabel("Name").fill("本社/<b>");
   for (const weekday of ["Sat", "Sun"]) await dialog.getByLabel(weekday, { exact: true }).uncheck();
-  await dialog.getByLabel("Days off").fill(`${NEXT_YEAR}/6/31`);
+  await dialog.getByRole("textbox", { name: "Days off" }).fill(`${NEXT_YEAR}/6/31`);
   await button(dialog, "Save the calendar").click();
   await expect(dialog.getByRole("alert")).toContainText(`"${NEXT_YEAR}-06-31" is not a date`);
   await expectAccessible(page);
-  await dialog.getByLabel("Days off").fill(`${NEXT_YEAR}/6/15`);
+  await dialog.getByRole("textbox", { name: "Days off" }).fill(`${NEXT_YEAR}/6/15`);
   await button(dialog, "Save the calendar").click();
   await expect(page.getByRole("region", { name: "本社/<b>" })).toContainText(`${NEXT_YEAR}-06-15`);
   await expectAccessible(page);

@@ -20,14 +20,24 @@ interface Outcome extends JobChanges {
   action: JobAction | "undo";
 }
 
-function OutcomeNotice({ outcome, onChange }: { outcome: Outcome; onChange: (next?: Outcome) => void }): ReactNode {
+interface OutcomeProps {
+  outcome: Outcome;
+  /** The actions that the bar offers now. */
+  offered: string;
+  onChange: (next?: Outcome) => void;
+}
+
+function OutcomeNotice({ outcome, offered, onChange }: OutcomeProps): ReactNode {
   const t = useTranslations("jobList.outcome");
   const word = useStatement();
   const { run, busy, failure } = useAction();
   const { action, changed, unchanged, refused, undo } = outcome;
-  // The button that was pressed may have gone with its jobs, and the list may be scrolled far down.
   const frame = useRef<HTMLDivElement>(null);
-  useEffect(() => frame.current?.focus(), [outcome]);
+  useEffect(() => void frame.current?.scrollIntoView({ block: "nearest" }), [outcome]);
+  // The button that had the focus goes once it has nothing left to do.
+  useEffect(() => {
+    if (document.activeElement === document.body) frame.current?.focus({ preventScroll: true });
+  }, [outcome, offered]);
 
   async function takeBack(): Promise<void> {
     const body = { undo, reason: t("undoReason") };
@@ -101,7 +111,7 @@ export function SelectionBar({ list, selection, loading }: Props): ReactNode {
   const actions = (Object.keys(APPLIES) as JobAction[]).filter((action) => jobs.some(APPLIES[action]));
   return (
     <>
-      {outcome && <OutcomeNotice outcome={outcome} onChange={setOutcome} />}
+      {outcome && <OutcomeNotice outcome={outcome} offered={actions.join()} onChange={setOutcome} />}
       {rows.length > 0 && (
         <div
           role="group"
