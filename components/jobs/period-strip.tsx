@@ -44,7 +44,7 @@ export function PeriodStrip({ label, job, oldestFirst, small }: Props): ReactNod
               className={clsx(
                 "relative flex items-center justify-center rounded-md border text-tone hover:border-tone",
                 small ? "h-7 w-6" : "h-9 w-6.5",
-                hollow ? "border-dashed border-tone" : "border-tone/25 bg-tone-soft",
+                hollow ? "border-dashed border-tone/45" : "border-tone/25 bg-tone-soft",
                 tone,
               )}
             >

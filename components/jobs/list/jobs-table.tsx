@@ -94,7 +94,7 @@ function JobRow({ job, filter, selection }: Omit<Props, "rows"> & { job: JobList
           </label>
         </td>
       )}
-      <td className="w-full lg:w-[27%]">
+      <td className="w-full lg:w-1/4">
         <span className="text-base">
           <RowLink href={jobPath(job.name)}>{job.name}</RowLink>
         </span>
@@ -108,7 +108,7 @@ function JobRow({ job, filter, selection }: Omit<Props, "rows"> & { job: JobList
       <td className="max-lg:w-full">
         <Status job={job} />
       </td>
-      <td>
+      <td className="xl:w-40">
         {job.tags.length > 0 && (
           <span className="flex flex-wrap gap-1">
             {job.tags.map((tag, index) => (
@@ -143,7 +143,10 @@ export function JobsTable({ rows, filter, selection }: Props): ReactNode {
   const t = useTranslations("jobList");
   useRowKeys();
   return (
-    <table aria-label={t("title")} className="data-table stacked lg:[&_:is(td,th):not(:first-child)]:px-2">
+    <table
+      aria-label={t("title")}
+      className="data-table stacked **:scroll-mt-36 lg:[&_:is(td,th):not(:first-child)]:px-2"
+    >
       <thead>
         <tr>
           {selection && (

@@ -119,7 +119,7 @@ export function SelectionBar({ list, selection, loading }: Props): ReactNode {
           className={clsx(
             PANEL,
             "mb-2 flex min-h-12 flex-wrap items-center gap-x-2 gap-y-1.5 px-4 py-1.5",
-            jobs.length > 0 && "top-2 z-20 border-accent! lg:sticky",
+            jobs.length > 0 && "sticky top-2 z-20 border-accent!",
           )}
         >
           <label className="flex min-h-8 items-center gap-3 text-sm font-medium">

@@ -41,9 +41,7 @@ export function JobFacts({ job }: { job: JobView }): ReactNode {
         </ul>
       )}
       {formerNames.length > 0 && (
-        <p className="w-full wrap-anywhere">
-          {t("formerly", { names: formerNames.join(", "), count: formerNames.length })}
-        </p>
+        <p className="w-full wrap-anywhere">{t("formerly", { names: formerNames.join(", ") })}</p>
       )}
     </div>
   );

@@ -159,7 +159,9 @@ export function JobOverview({ page, history, hasRunner }: Props): ReactNode {
                   : t("slotsWhilePaused")}
               </p>
             )}
-            {job.plannedPause && upcoming && <p className="mb-2 text-sm text-muted">{t("slotsDuringPlannedPause")}</p>}
+            {job.plannedPause && job.plannedPause.from <= (upcoming?.slots.at(-1) ?? "") && (
+              <p className="mb-2 text-sm text-muted">{t("slotsDuringPlannedPause")}</p>
+            )}
             {upcoming ? (
               <SlotList upcoming={upcoming} />
             ) : (

@@ -59,12 +59,12 @@ function PeriodList({ periods }: { periods: PeriodRow[] }): ReactNode {
   const duration = useDuration();
   useRowKeys();
   return (
-    <table className="data-table stacked">
+    <table className="data-table stacked xl:[&_:is(td,th):not(:first-child)]:px-2">
       <TableHead headings={COLUMNS.map((column) => t(column))} />
       <tbody>
         {periods.map((row) => (
           <tr key={row.period}>
-            <td className="max-lg:w-full">
+            <td className="max-lg:w-full xl:min-w-52">
               <RowLink href={decisionPath(row.job, row.period)}>{row.period}</RowLink>
             </td>
             <td>

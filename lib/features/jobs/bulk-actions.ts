@@ -28,13 +28,14 @@ import { audit } from "@/lib/platform/audit/audit";
 import type { Tx } from "@/lib/platform/database/driver";
 import type { Actor } from "@/lib/protocol/access";
 import type { JobDefinition } from "@/lib/protocol/job-definition";
+import { PAGE_SIZES } from "@/lib/protocol/job-list";
 import { REPEAT_SAFE_GROUNDS } from "@/lib/rules/decision/stages";
 import type { ClosedAs } from "@/lib/rules/decision/types";
 import { archiveInput, archiveJob, unarchiveJob } from "./archive";
 
 export const refusal = statements("jobList.refusal", jobList.refusal);
 
-const MOST_JOBS = 500;
+const MOST_JOBS = Math.max(...PAGE_SIZES);
 const MOST_TAGS = 20;
 
 const many = z.strictObject({ jobs: z.array(jobName).min(1).max(MOST_JOBS) });

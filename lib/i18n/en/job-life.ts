@@ -3,7 +3,7 @@ export const jobLife = {
     owner: "Owner:",
     runbook: "Runbook",
     tags: "Tags",
-    formerly: "Formerly {names}. A host can still use {count, plural, one {that name} other {those names}}.",
+    formerly: "Formerly {names}. A host can still use a former name.",
   },
   rename: {
     open: "Rename…",

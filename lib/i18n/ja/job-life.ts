@@ -6,7 +6,7 @@ export const jobLife: Translation<typeof english> = {
     owner: "オーナー:",
     runbook: "手順書",
     tags: "タグ",
-    formerly: "旧名（{count, number}件）: {names}。ホストは旧名のままでも動きます。",
+    formerly: "旧名: {names}。ホストは旧名のままでも動きます。",
   },
   rename: {
     open: "名前を変更…",

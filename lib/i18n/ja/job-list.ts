@@ -21,7 +21,7 @@ export const jobList: Translation<typeof english> = {
     anyTag: "すべてのタグ",
     byTag: "タグ「{tag}」で絞り込む",
     owner: "オーナーで絞り込む",
-    anyOwner: "すべてのオーナー",
+    anyOwner: "全オーナー",
     status: "状態で絞り込む",
     anyStatus: "すべての状態",
     counted: "{words}（{count, number}）",
@@ -37,7 +37,7 @@ export const jobList: Translation<typeof english> = {
     },
     rate: "成功率で絞り込む",
     anyRate: "すべての成功率",
-    below: "{percent, number}%未満",
+    below: "成功率{percent, number}%未満",
     sort: "並べ替え",
     sorts: {
       job: "名前順",

@@ -10,7 +10,6 @@ import { read } from "@/lib/platform/database/database";
 import { pageOf, paging, readCursor } from "@/lib/platform/database/paging";
 import { query } from "@/lib/platform/database/sql";
 import type { Actor } from "@/lib/protocol/access";
-import type { Figures } from "@/lib/protocol/figures";
 import {
   JOB_STATUSES,
   PAGE_SIZES,
@@ -112,11 +111,23 @@ function choicesOf(texts: string[]): string[] {
   return [...new Map(texts.toReversed().map((text) => [tagKey(text), text])).values()].sort(compareText);
 }
 
-function successOf({ successRate, ok, rated }: Figures): Listed["success"] {
-  return successRate === null ? null : { rate: successRate, ok, periods: rated };
+async function successByJob(
+  ids: number[],
+  { timeZone = "UTC" }: JobListFilter,
+  now: Date,
+): Promise<Map<number, Listed["success"]>> {
+  const figures = await figuresByJob(ids, chooseRange({}, timeZone, now));
+  return new Map(
+    [...figures].map(([id, { successRate: rate, ok, rated }]) => [
+      id,
+      rate === null ? null : { rate, ok, periods: rated },
+    ]),
+  );
 }
 
-async function loadListed({ sort, status, timeZone = "UTC" }: JobListFilter, now: Date): Promise<Listed[]> {
+/** Recent stops and success rates are read for all jobs only where the filter or the order needs them. */
+async function loadListed(filter: JobListFilter, now: Date): Promise<Listed[]> {
+  const { sort, status } = filter;
   const rows = await read().job.findMany({ orderBy: { id: "asc" } });
   const stops = await query<{ jobId: number | bigint; count: number | bigint }>(
     // The sum keeps SQLite from walking every job's history to save itself a sort.
@@ -124,15 +135,19 @@ async function loadListed({ sort, status, timeZone = "UTC" }: JobListFilter, now
   );
   const openStops = new Map(stops.map(({ jobId, count }) => [Number(jobId), Number(count)]));
   const recentStops = sort === "recent" || status === "recentStop" ? await recentStopCounts() : null;
-  const figures = await figuresByJob(
-    rows.map(({ id }) => id),
-    chooseRange({}, timeZone, now),
-  );
+  const rates =
+    sort === "rate" || filter.below
+      ? await successByJob(
+          rows.map(({ id }) => id),
+          filter,
+          now,
+        )
+      : null;
   return rows.map((row) => ({
     job: jobFromRow(row),
     openStops: openStops.get(row.id) ?? 0,
     recentStops: recentStops?.get(row.id) ?? 0,
-    success: successOf(mustGet(figures, row.id)),
+    success: rates?.get(row.id) ?? null,
   }));
 }
 
@@ -147,11 +162,12 @@ export async function listJobRows(actor: Actor, filter: JobListFilter, now: Date
   const found = sorted(under(status), filter);
   const page = Math.max(1, Math.min(filter.page ?? 1, Math.ceil(found.length / pageSize)));
   const shown = found.slice((page - 1) * pageSize, page * pageSize);
-  const recentByJob = await recentPeriods(shown.map(({ job }) => job.id));
+  const ids = shown.map(({ job }) => job.id);
+  const [recentByJob, rates] = [await recentPeriods(ids), await successByJob(ids, filter, now)];
   const offered = all.filter((listed) => HAS_STATUS.archived(listed) === (status === "archived"));
 
   const rows = shown.map((listed): JobListRow => {
-    const { job, openStops, success } = listed;
+    const { job, openStops } = listed;
     const { schedule, stages, tags, owner } = job.definition;
     const recent = recentByJob.get(job.id) ?? [];
     return {
@@ -170,7 +186,7 @@ export async function listJobRows(actor: Actor, filter: JobListFilter, now: Date
       openStops,
       recent,
       latest: recent.at(-1) ?? null,
-      success,
+      success: mustGet(rates, job.id),
     };
   });
   return {
