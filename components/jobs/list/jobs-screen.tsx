@@ -85,7 +85,7 @@ export function JobsScreen({ list }: { list: JobList }): ReactNode {
       </PageHeading>
       <FilterBar list={list} filter={filter} />
       {canAct && <SelectionBar list={list} selection={selection} loading={filter.loading} />}
-      <div aria-busy={filter.loading} className={clsx(PANEL, "isolate overflow-hidden")}>
+      <div aria-busy={filter.loading} className={clsx(PANEL, "isolate overflow-x-auto")}>
         {rows.length > 0 ? (
           <JobsTable rows={rows} filter={filter} selection={canAct ? selection : null} />
         ) : (

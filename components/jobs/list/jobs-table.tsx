@@ -94,7 +94,7 @@ function JobRow({ job, filter, selection }: Omit<Props, "rows"> & { job: JobList
           </label>
         </td>
       )}
-      <td className="w-full lg:w-1/4">
+      <td className="w-full lg:w-[23%] lg:min-w-32">
         <span className="text-base">
           <RowLink href={jobPath(job.name)}>{job.name}</RowLink>
         </span>
@@ -126,7 +126,7 @@ function JobRow({ job, filter, selection }: Omit<Props, "rows"> & { job: JobList
           </span>
         )}
       </td>
-      <td className="wrap-anywhere text-muted lg:min-w-24">{job.owner}</td>
+      <td className="wrap-anywhere text-muted lg:min-w-20 xl:min-w-28">{job.owner}</td>
       <td className="max-lg:w-full">
         {job.recent.length > 0 && (
           <PeriodStrip small label={t("recentOf", { job: job.name })} job={job} oldestFirst={job.recent} />

@@ -27,7 +27,7 @@ export function JobFacts({ job }: { job: JobView }): ReactNode {
         </a>
       )}
       {tags.length > 0 && (
-        <ul aria-label={t("tags")} className="flex min-w-0 flex-wrap gap-1">
+        <ul className="flex min-w-0 flex-wrap gap-1">
           {tags.map((tag, index) => (
             <li key={index} className="min-w-0">
               <Link

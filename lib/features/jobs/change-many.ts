@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { z } from "zod";
 import { Problem, isProblem } from "@/lib/base/errors";
 import { jobKey, optionalProse } from "@/lib/base/fields";
@@ -36,6 +37,8 @@ async function forEachJob<Item extends { name: string }>(
   const outcome: Omit<JobChanges, "undo"> = { changed: [], unchanged: [], refused: [] };
   const blocked: Item[] = [];
   for (const item of items) {
+    // SQLite answers on this thread, so other requests get their turn here.
+    await setImmediate();
     try {
       const changed = await write(async (tx) => change({ tx, job: await lockJob(tx, item.name), actor, now }, item));
       outcome[changed ? "changed" : "unchanged"].push(item.name);

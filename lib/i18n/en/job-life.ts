@@ -2,7 +2,6 @@ export const jobLife = {
   facts: {
     owner: "Owner:",
     runbook: "Runbook",
-    tags: "Tags",
     formerly: "Formerly {names}. A host can still use a former name.",
   },
   rename: {

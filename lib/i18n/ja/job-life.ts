@@ -5,7 +5,6 @@ export const jobLife: Translation<typeof english> = {
   facts: {
     owner: "オーナー:",
     runbook: "手順書",
-    tags: "タグ",
     formerly: "旧名: {names}。ホストは旧名のままでも動きます。",
   },
   rename: {
