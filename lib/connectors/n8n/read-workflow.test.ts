@@ -85,6 +85,7 @@ test("an execution of another line, or one with no data, names no stage", () => 
   expect(readEnding("error", failed, stages("A", "New", "B"), false)).toEqual({
     status: "failed",
     reason: '"B" failed.',
+    reasonStatement: expect.objectContaining({ values: { node: "B" } }),
   });
   expect(readEnding("success", null, stages("A"), false).status).toBe("unknown");
 });

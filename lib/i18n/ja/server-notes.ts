@@ -16,6 +16,6 @@ export const serverNotes: Translation<typeof english> = {
   connectionClosed: "接続が切断されました",
   processGone:
     "ジョブの次の起動時に、この実行のプロセスがホストに見つかりませんでした。強制終了されたか、ホストが再起動しました。",
-  sourceRemoved: "このジョブの連携元は削除されています。",
+  sourceRemoved: "このジョブの取り込み元は削除されています。",
   sourceUnreadable: "{source} の保存済み設定を復号できません。管理者が設定画面で入力し直してください。",
 };

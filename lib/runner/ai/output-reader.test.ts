@@ -20,7 +20,8 @@ function read(output: "claude" | "codex", text: string) {
   const reader = outputReader({ run: "./agent.sh", output })!;
   const bytes = Buffer.from(text);
   for (let at = 0; at < bytes.length; at += 7) reader.add(bytes.subarray(at, at + 7));
-  return reader.finish();
+  const { faults, ...rest } = reader.finish();
+  return { ...rest, fault: faults.map(({ text }) => text).join(" ") || undefined };
 }
 
 test.each([
@@ -40,7 +41,7 @@ test("a denied tool is a fault that keeps its name and not its input, however lo
   expect(read("claude", stream + lines(result({ permission_denials: [denial, denial] })))).toEqual({
     costUsd: 0.25,
     denied: true,
-    fault: "was denied the use of Write, Bash",
+    fault: "was denied the use of Write, Bash.",
   });
 });
 
@@ -66,11 +67,11 @@ test("Codex has finished only if its turn completed with nothing declined", () =
   const error = { type: "error", message: "Reconnecting" };
   const item = { type: "command_execution", command: "echo hunter2", status: "declined" };
   expect(read("codex", lines(started, error, completed))).toEqual({ denied: false });
-  expect(read("codex", lines(started, error)).fault).toMatch(/unknown: Reconnecting$/);
-  expect(read("codex", lines(started, { type: "turn.failed", error: { message: "Quota" } })).fault).toMatch(/Quota$/);
+  expect(read("codex", lines(started, error)).fault).toMatch(/unknown: Reconnecting\.$/);
+  expect(read("codex", lines(started, { type: "turn.failed", error: { message: "Quota" } })).fault).toMatch(/Quota\.$/);
   expect(read("codex", lines(started, { type: "item.completed", item }, completed))).toEqual({
     denied: true,
-    fault: "was denied a command",
+    fault: "was denied a command.",
   });
 });
 

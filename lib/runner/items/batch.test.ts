@@ -1,5 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { expect, test } from "vitest";
+import { textOf } from "@/lib/base/statement";
 import { Batch } from "./batch";
 import { StageItems } from "./stage-items";
 
@@ -31,20 +32,20 @@ test("it stops there if none of them is, even where other items ended between th
   const { batch, begun } = await cutOff();
   for (const index of [5, 0, 6, 1, 7, 2, 8, 3, 9]) batch.finish(index, { state: index < 5 ? "done" : "in_doubt" });
   await setImmediate();
-  expect([begun.at(-1), batch.stop]).toEqual([null, expect.stringContaining("out of reach")]);
+  expect([begun.at(-1), textOf(batch.stop!)]).toEqual([null, expect.stringContaining("cannot be reached")]);
 });
 
 test("a list inside an item stops there too, and does not wait for the item that runs it", async () => {
   const { items } = await cutOff(false, 10);
   await items.list(["inner"]);
   const inner = new Batch(items, ["inner"]);
-  expect([await inner.next(), inner.stop]).toEqual([null, expect.stringContaining("out of reach")]);
+  expect([await inner.next(), textOf(inner.stop!)]).toEqual([null, expect.stringContaining("cannot be reached")]);
 });
 
 test("with offline: hold it begins no item that the server has not reserved", async () => {
   const { batch, begun } = await cutOff(true);
   for (let index = 0; index < 10; index += 1) batch.finish(index, { state: "done" });
-  expect([await batch.next(), begun.includes(10), batch.stop]).toEqual([
+  expect([await batch.next(), begun.includes(10), textOf(batch.stop!)]).toEqual([
     null,
     false,
     expect.stringContaining("offline: hold"),

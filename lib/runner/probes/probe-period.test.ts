@@ -131,7 +131,7 @@ describe("input", () => {
   test("a period cannot lead it out of the input's folder", async () => {
     const { at, look } = stopped({ inputFile, period: "../private" });
     writeFileSync(at("private.csv"), "a\nb\n");
-    expect(await look("input")).toEqual([{ probe: "input", result: "cannot_tell", detail: expect.any(String) }]);
+    expect(await look("input")).toMatchObject([{ probe: "input", result: "cannot_tell", detail: expect.any(String) }]);
   });
 });
 
@@ -181,7 +181,7 @@ describe("check", () => {
     [["./no-such-program"], "cannot_tell", /could not be started/],
     ["kill -9 $$", "cannot_tell", /SIGKILL/],
   ])("%s: %s", async (check, result, detail) => {
-    expect(await stopped({ save: { check } }).look("check")).toEqual([
+    expect(await stopped({ save: { check } }).look("check")).toMatchObject([
       { probe: "check", stage: "save", result, detail: expect.stringMatching(detail) },
     ]);
   });

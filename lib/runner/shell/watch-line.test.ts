@@ -381,9 +381,9 @@ test.each([
 
 test("the cause names the first program that failed, and no argument", async () => {
   const { compare } = workplace();
-  expect((await compare(["sh", "-c", "nice bad 5 hunter | (cat; exit 6) | cat"])).failed).toEqual({
+  expect((await compare(["sh", "-c", "nice bad 5 hunter | (cat; exit 6) | cat"])).failed).toMatchObject({
     exitCode: 5,
-    cause: 'failed in a pipeline: "bad" exited with code 5',
+    cause: { text: 'failed in a pipeline: "bad" exited with code 5.' },
   });
   expect((await compare(["sh", "-c", "bad 24 | cat"], [24])).result).toBe("ok");
   expect((await compare(["sh", "-c", "bad 24; bad 1; job"], [24])).failed?.exitCode).toBe(1);

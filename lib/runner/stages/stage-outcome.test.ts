@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { textOf } from "@/lib/base/statement";
 import type { Stage } from "@/lib/rules/decision/stages";
 import type { CommandEnd } from "@/lib/runner/system/run-command";
 import { stageEffects, stopReason } from "./stage-outcome";
@@ -18,7 +19,7 @@ function judge(kind: Stage["kind"], lines: string[], end: CommandEnd | null) {
     effects: stageEffects(stage, report, end)
       .map(({ key, state }) => `${key}=${state}`)
       .join(" "),
-    stop: end && stopReason(stage, "2026-10-02", report, end),
+    stop: end && (textOf(stopReason(stage, "2026-10-02", report, end) ?? "") || null),
   };
 }
 
@@ -59,7 +60,7 @@ test.each([
   ['{"input":{"rows":-1}}', "line 1: input.rows"],
   ['{"artefact":{}}', "artefact"],
   ["done", "line 1: it is not JSON"],
-  ['{"artifact":{"check":"failed"}}', "failed its check"],
+  ['{"artifact":{"check":"failed"}}', "failed validation"],
   ['{"artifact":{"period":"2026-10-01"}}', "another period, 2026-10-01"],
   [confirmed, "its kind is input"],
 ])("%s stops a run in spite of exit code 0", (line, cause) => {

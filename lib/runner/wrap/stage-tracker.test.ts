@@ -43,7 +43,7 @@ test("a resume that exits with 0 at a skipped mark has not finished", async () =
   expect(await tracker.mark("fetch")).toBe("skip");
   expect(await tracker.finish(CLEAN_END)).toMatchObject({
     status: "failed",
-    reason: expect.stringContaining('never marked "archive"'),
+    reason: expect.stringContaining('without announcing "archive"'),
   });
   expect(known.lastStage).toBeUndefined();
 });
