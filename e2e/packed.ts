@@ -107,7 +107,7 @@ async function checkInvoices(api: Call, env: Record<string, string>): Promise<vo
   assert.equal(mailed().length, 312);
 
   assert.ok((await api("POST", "/jobs/invoices/confirm")).status < 300);
-  await start(invoices, [bin, "agent"], env).printed(/waiting for orders/);
+  await start(invoices, [bin, "agent"], env).printed(/waiting for resume requests/);
   await person.resume();
   assert.equal(await verdictOnceEnded(person), "ok/verified");
   assert.deepEqual([mailed().length, new Set(mailed()).size], [500, 500]);
@@ -137,7 +137,7 @@ async function checkExamples(url: string): Promise<void> {
   assert.deepEqual(count(), { files: 1, messages: 0 });
 
   assert.ok((await api("POST", `/jobs/${JOB}/confirm`)).status < 300);
-  await start(example, [bin, "agent"], env).printed(/waiting for orders/);
+  await start(example, [bin, "agent"], env).printed(/waiting for resume requests/);
   await person.resume({ "done:notify": "no" });
   assert.equal(await verdictOnceEnded(person), "ok/verified");
   assert.deepEqual(count(), { files: 1, messages: 1 });

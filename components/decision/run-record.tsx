@@ -121,7 +121,7 @@ export function RunRecord({ run }: { run: RunView }): ReactNode {
               <RunReason run={run} />
             </span>
             {nextOwner && <span className={ASIDE}>{t("nextOwnerIs", { owner: nextOwner })}</span>}
-            {resumeWhen && <span className={ASIDE}>{t("resumeWhenIs", { condition: resumeWhen })}</span>}
+            {resumeWhen && <span className={ASIDE}>{t("resumeWhenIs", { condition: say(resumeWhen) })}</span>}
           </>
         )}
       </Fact>

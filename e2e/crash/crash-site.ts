@@ -27,7 +27,7 @@ export async function openCrashSite(lanes: number) {
 
   const env = { RESUMEGATE_URL: server.url, RESUMEGATE_TOKEN: await server.jobToken(), RESUMEGATE_RETRY_SECONDS: "1" };
   const agent = startNode([RESUMEGATE_BIN, "agent"], { cwd: folder, env });
-  await agent.printed(/waiting for orders/);
+  await agent.printed(/waiting for resume requests/);
   const [{ token }, lead] = [await server.person("responder"), await server.person("lead")];
   const desk: Desk = { call: (method, to, options) => server.api(method, to, { ...options, token }), leadId: lead.id };
 

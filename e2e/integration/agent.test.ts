@@ -122,12 +122,12 @@ test("an agent with --finish-within that is stopped finishes its resume, and tak
   const notify = `echo 1 >> began; ${waitsFor("go")}; ${SENDS}`;
   const { host, personFor } = await stoppedJob("finishing", { notify, periods: ["running", "later"] });
   const agent = host.start(["agent", "--finish-within", "600"]);
-  await agent.printed(/waiting for orders/);
+  await agent.printed(/waiting for resume requests/);
   await personFor("running").resume(NOT_SENT);
   await expect.poll(() => host.lines("began")).toHaveLength(1);
 
   const stopped = agent.stop();
-  await agent.printed(/takes no more orders/);
+  await agent.printed(/takes no more resume requests/);
   const later = await personFor("later").resume(NOT_SENT);
   host.write("go");
 
@@ -144,7 +144,7 @@ test("a resume that outlasts --finish-within is ended and reported, with its eff
     output: expect.stringContaining("whole number of seconds"),
   });
   const agent = host.start(["agent", "--finish-within", "1"]);
-  await agent.printed(/waiting for orders/);
+  await agent.printed(/waiting for resume requests/);
   await person.resume(NOT_SENT);
   await expect.poll(() => host.lines("began")).toHaveLength(1);
 

@@ -163,7 +163,7 @@ test.runIf(canMount)("a staged command that cannot be followed runs to its end, 
   const host = await onFullDisk(`$RUN ${STAGES} -- ./staged.sh`, "/tmp /var/tmp /dev/shm");
   expect(host.ended).toMatchObject({ code: 2, stdout: "saved\n" });
   expect(await host.last()).toMatchObject({
-    reason: expect.stringContaining("could not be followed"),
+    reason: expect.stringContaining("could not be monitored"),
     effects: [{ stage: "save", state: "unknown" }],
   });
   expect(await host.person.verdict()).toMatch(/^unknown/);

@@ -26,7 +26,9 @@ test("a person sees the findings, answers, and orders the resume under their own
   const stop = await newStop(server, { resume: { via: "agent" } });
   await hostFinds(stop, { probe: "check", stage: "notify", result: "absent", detail: "0 messages" });
   const { code, output } = await decide(stop).finish(...UNSENT, "resume", "Not in the chat.");
-  expect(output).toMatch(/\[3\/\d\].*its check: certainly absent, notify, 0 messages.*Sends out: notify/s);
+  expect(output).toMatch(
+    /\[3\/\d\].*inspection command: certainly absent, notify, 0 messages.*external operations: notify/s,
+  );
   expect(code).toBe(0);
   expect((await stop.decision()).orders).toMatchObject([{ fromStage: "notify", by: { name: "Aoi" } }]);
 });
@@ -43,9 +45,12 @@ test("it has a real agent check again, and the resume that it orders sends once"
 
   host.write("repaired");
   host.write("history", "The history is empty.");
-  const sitting = decide(stop);
-  const { code, output } = await sitting.finish("y", "c", "n", "y", "resume", "Not in the chat.");
-  expect({ code, output }).toEqual({ code: 0, output: expect.stringMatching(/look again.*The history is empty/s) });
+  const terminal = decide(stop);
+  const { code, output } = await terminal.finish("y", "c", "n", "y", "resume", "Not in the chat.");
+  expect({ code, output }).toEqual({
+    code: 0,
+    output: expect.stringMatching(/inspect the host again.*The history is empty/s),
+  });
   await expect.poll(stop.verdict).toMatch(/^ok/);
   expect(host.lines("sent")).toEqual(["message"]);
 });
@@ -67,11 +72,11 @@ test("a finding that contradicts an answer keeps the resume locked", async () =>
 
 test("facts that arrive before the confirmation refuse the resume", async () => {
   const stop = await newStop(server);
-  const sitting = decide(stop);
-  sitting.type(...UNSENT);
-  await sitting.asks('Type "resume"');
+  const terminal = decide(stop);
+  terminal.type(...UNSENT);
+  await terminal.asks('Type "resume"');
   await stop.record({ lastSeenAt: ago(1), input: { rows: 3 } });
-  const { code, output } = await sitting.finish("resume", "Looked.", ...UNSENT, "resume", "Looked.");
+  const { code, output } = await terminal.finish("resume", "Looked.", ...UNSENT, "resume", "Looked.");
   expect(output).toContain('Type "again"');
   expect([code, (await stop.decision()).orders]).toEqual([2, []]);
 });
@@ -79,7 +84,7 @@ test("facts that arrive before the confirmation refuse the resume", async () => 
 test("what was all done is closed, in Japanese too, and what cannot be told is handed off", async () => {
   const [done, unknown] = [await newStop(server), await newStop(server)];
   const japanese = await decide(done, { LANG: "ja_JP.UTF-8" }).finish("ｙ", "はい", "y", "close", "届いていた");
-  expect(japanese).toEqual({ code: 0, output: expect.stringContaining("完了済みとして閉じました") });
+  expect(japanese).toEqual({ code: 0, output: expect.stringContaining("完了済みとしてクローズしました") });
   expect((await done.decision()).closure).toMatchObject({ as: "done", reason: "届いていた" });
 
   await server.person("lead");
@@ -92,7 +97,10 @@ test("a job token and a viewer are refused before any question", async () => {
   const stop = await newStop(server);
   for (const RESUMEGATE_TOKEN of [await server.jobToken(), (await server.person("viewer")).token]) {
     const refused = await decide(stop, { RESUMEGATE_TOKEN }).finish(...UNSENT, "resume", "Looked.");
-    expect(refused).toEqual({ code: 1, output: expect.stringMatching(/^resumegate: (Only a person|Deciding needs)/) });
+    expect(refused).toEqual({
+      code: 1,
+      output: expect.stringMatching(/^resumegate: (Only a person|You are a viewer)/),
+    });
   }
 });
 

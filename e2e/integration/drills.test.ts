@@ -46,7 +46,7 @@ test("the example passes all four, and leaves no trace but the result", async ()
     expect.stringMatching(/^passed: Two starts at once left 1 from save and 1 from notify/),
   ]);
   expect([code, sent.destinationRefusesDuplicates]).toEqual([0, false]);
-  expect(output).toMatch(/only the lease prevents them\s+Two starts left 2 from save and 2 from notify/);
+  expect(output).toMatch(/only Resumegate prevents them\s+Two starts left 2 from save and 2 from notify/);
 
   expect((await server.ok("GET", "/periods", { query: { job: "careful" } })).items).toEqual([]);
   expect([existsSync(inHost("real")), readdirSync(inHost("scratch"))]).toEqual([false, []]);
@@ -59,7 +59,7 @@ test("the careless version fails each, for its own mistake", async () => {
     drill: jobIn(EXAMPLE).drill,
   });
   expect(results).toEqual([
-    "failed: With no input it wrote all the same: the destination has 1 from save and 1 from notify.",
+    "failed: It wrote although it had no input: the destination has 1 from save and 1 from notify.",
     "failed: It went on although save had failed: the destination has 0 from save and 1 from notify.",
     "failed: It ended as a success although notify had failed: the destination has 1 from save and 0 from notify.",
     expect.stringMatching(/^failed: An input or compute stage writes.* left 2 from save and 1 from notify\.$/),

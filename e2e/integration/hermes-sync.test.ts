@@ -180,7 +180,10 @@ test("a stopped ticker is a fault, and so is a home that has become unreadable o
   home.write("cron/jobs.json", '{"jobs": [');
   expect(await sync(home)).toEqual({ code: 1, said: expect.stringContaining("jobs.json is not valid JSON") });
   rmSync(join(home.path, "cron"), { recursive: true });
-  expect(await sync(home)).toEqual({ code: 1, said: expect.stringContaining("Is that its home?") });
+  expect(await sync(home)).toEqual({
+    code: 1,
+    said: expect.stringContaining("Check that this is Hermes' home folder"),
+  });
   expect(await sourceOf(home)).toMatchObject({ trouble: "failed" });
   expect([await verdicts(job), (await jobOf(job.name)).schedule]).toEqual([["ok/reported"], { everySeconds: 86_400 }]);
 });

@@ -69,7 +69,7 @@ describe("the next stage does not start", () => {
     host.at("before", 2, "exit 77");
     await host.start();
     host.write("silent", "");
-    expect((await host.resume({ "done:archive": "no" })).stderr).toContain("did not come to 1 item");
+    expect((await host.resume({ "done:archive": "no" })).stderr).toContain("did not reach 1 item");
     expect([host.lines("archived"), await host.counts()]).toMatchObject([[], { done: 2, inDoubt: 1 }]);
   });
 

@@ -54,7 +54,7 @@ test("a run that has lost its lease starts no writing stage", async () => {
   });
   host.write("go");
   expect(await run.exited).toBe(2);
-  expect(run.output()).toContain("lost its lease");
+  expect(run.output()).toContain("may no longer write");
   expect(host.lines("saved")).toEqual([]);
 });
 

@@ -28,8 +28,8 @@ test("with the server killed, twenty starts of a new job run it once, and the re
   await server.restart();
 
   expect(starts.map(({ code }) => code).sort()).toEqual([0, ...Array(19).fill(75)]);
-  expect(later).toMatchObject({ code: 75, output: expect.stringContaining("done already") });
-  expect(flushed).toMatchObject({ code: 1, output: expect.stringContaining("still wait") });
+  expect(later).toMatchObject({ code: 75, output: expect.stringContaining("already done") });
+  expect(flushed).toMatchObject({ code: 1, output: expect.stringContaining("could not be sent") });
   expect(await host.run(["flush"])).toMatchObject({ code: 0 });
   expect(await host.run(["flush"])).toEqual({ code: 0, output: "" });
 
@@ -134,7 +134,7 @@ test("a run needs neither the journal nor the server, and says so where it had n
   const { host, args, person } = await setUpJob(server, "no-disk", { stages: [SAVES] });
   host.write(".resumegate", "a file where the folder should be");
   const neither = await host.run(["run", "no-disk", "--period=other"], await cutOff());
-  expect(neither).toMatchObject({ code: 3, output: expect.stringContaining("is not recorded") });
+  expect(neither).toMatchObject({ code: 3, output: expect.stringContaining("could not be recorded") });
   expect(await host.run(args)).toMatchObject({ code: 0 });
   expect([host.lines("saved"), await person.verdict()]).toEqual([["other", PERIOD], "ok/reported"]);
 });

@@ -27,7 +27,7 @@ test("a stage that fails once is retried, and only the failed try's cost stays",
 
 test.each([
   ["the count", "compute", "exit 1", 3, "all its retries", {}],
-  ["the cost", "compute", `${says({ costUsd: 0.6 })}; exit 1`, 2, "reached the cost", {}],
+  ["the cost", "compute", `${says({ costUsd: 0.6 })}; exit 1`, 2, "reached its cost limit", {}],
   ["exit code 77", "input", "exit 77", 1, "permission error", {}],
   ["EACCES", "input", "echo 'open: EACCES' >&2; exit 1", 1, "permission error", {}],
   ["a denied tool", "compute", `echo '${JSON.stringify(DENIED)}'`, 1, "permission error", { output: "claude" }],
@@ -42,5 +42,5 @@ test.each([
 test("a retry does not outlast the time cap", async () => {
   const stages = [stage("work", "compute", `test -e tried || { touch tried; exit 1; }; ${waitsFor("never")}`)];
   const { host, args } = await setUpJob(server, "time", { retry: { ...RETRY, seconds: 2 }, stages });
-  expect(await host.run(args)).toMatchObject({ code: 2, output: expect.stringContaining("has used the time") });
+  expect(await host.run(args)).toMatchObject({ code: 2, output: expect.stringContaining("reached its time limit") });
 });

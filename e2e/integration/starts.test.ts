@@ -93,7 +93,7 @@ test("a revoked, foreign or missing token is an outage, also from half-way throu
   ];
   for (const [index, env] of troubles.entries()) {
     const { code, stderr } = await host.start([WORK], { ...named(`p${index}`), env });
-    expect({ code, stderr }).toEqual({ code: 0, stderr: expect.stringContaining("wait in this host's journal") });
+    expect({ code, stderr }).toEqual({ code: 0, stderr: expect.stringContaining("are saved on this host") });
   }
   expect(host.lines("done")).toHaveLength(troubles.length);
   await host.cli(["flush"]);

@@ -159,7 +159,7 @@ const SCRIPT = `
   if resumegate stage save; then echo save >> did; echo report > out; resumegate artifact out --check passed; fi
   if resumegate stage notify; then
     echo up; ${WAIT}
-    [ -e mended ] || { resumegate note the chat is down; exit 9; }
+    [ -e fixed ] || { resumegate note the chat is down; exit 9; }
     echo notify >> did; resumegate effect confirmed --ref m1
   fi`;
 
@@ -193,7 +193,7 @@ test("a script that skips stages is resumed by the agent, from another folder, w
   expect((await host.last()).notes).toEqual(["the chat is down"]);
   expect(await host.person.verdict()).toBe("saved_not_notified/delivery_unknown");
 
-  host.write("mended");
+  host.write("fixed");
   await server.ok("POST", `/jobs/${encodeURIComponent(host.job)}/confirm`);
   await host.person.resume({ "done:notify": "no" });
   host.start(["agent"], { cwd: scratch });
@@ -203,11 +203,11 @@ test("a script that skips stages is resumed by the agent, from another folder, w
 
 test("a period is checked by its own --check, though a later one was given another", async () => {
   const host = await newHost();
-  await host.wrap("[ -e mended ] && touch monday", "--check", "[ -e monday ] || exit 3").ended;
+  await host.wrap("[ -e fixed ] && touch monday", "--check", "[ -e monday ] || exit 3").ended;
   const later = ["--period", "2026-10-03", "--check", "[ -e tuesday ] || exit 3", "--", "touch", "tuesday"];
   expect((await host.start(["run", "--job", host.job, ...later]).ended).code).toBe(0);
 
-  host.write("mended");
+  host.write("fixed");
   await server.ok("POST", `/jobs/${encodeURIComponent(host.job)}/confirm`);
   const resumed = await host.start(["resume", await host.person.resume({ "done:run": "no" })]).ended;
   expect([resumed.code, existsSync(path.join(host.folder, "monday"))]).toEqual([0, true]);
@@ -226,7 +226,7 @@ test("without --skips, a resume that would save again is declined", async () => 
 test.each([
   ["an empty input", "resumegate input --rows 0; resumegate stage save", "found no rows"],
   ["a misspelt stage", "resumegate stage svae", "not one of its --stage"],
-  ["a stage left out", "resumegate stage notify", "does not come next"],
+  ["a stage left out", "resumegate stage notify", "is not the next stage"],
 ])("after %s, even a careless script does not get to write", async (_, script, cause) => {
   const host = await newHost();
   const run = await host.wrap(`trap '' TERM; ${script}; echo wrote`, ...STAGES).ended;
@@ -244,7 +244,7 @@ test.each([0, 1])("a script that marks nothing and exits with %i may have writte
 test("one refused operation does not show that a plain command wrote nothing", async () => {
   const host = await newHost();
   await host.wrap("echo report > out; resumegate effect not_done --ref chat; exit 1").ended;
-  expect((await host.last()).notes).toEqual(['Effect "default": not_done (chat)']);
+  expect((await host.last()).notes).toEqual(["An external operation was not done (chat)."]);
   expect((await host.wrap("true").ended).code).toBe(75);
 });
 
@@ -343,12 +343,12 @@ test("the one file from the server wraps a command, and resumes it with its own 
   writeFileSync(file, await (await fetch(`${server.url}/api/v1/resumegate.mjs`)).text());
   const host = await newHost(file);
   expect(
-    (await host.wrap("[ -e mended ] && echo 2nd >> out && resumegate artifact out --check passed").ended).code,
+    (await host.wrap("[ -e fixed ] && echo 2nd >> out && resumegate artifact out --check passed").ended).code,
   ).toBe(1);
   const next = ["run", "--job", host.job, "--period", "2026-10-03", "--", "sh", "-c", "echo 3rd >> out"];
   expect((await host.start(next).ended).code).toBe(0);
 
-  host.write("mended");
+  host.write("fixed");
   await server.ok("POST", `/jobs/${encodeURIComponent(host.job)}/confirm`);
   const order = await host.person.resume({ "done:run": "no" });
   expect((await host.start(["resume", order], { cwd: scratch }).ended).code).toBe(0);

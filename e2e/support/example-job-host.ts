@@ -55,7 +55,7 @@ export function jobHost(url: string, token: string): JobHost {
     },
     async startAgent(name = "agent") {
       const agent = host.start(["agent", "--name", name]);
-      await agent.printed(/waiting for orders/);
+      await agent.printed(/waiting for resume requests/);
       return agent;
     },
   };

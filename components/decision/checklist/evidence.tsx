@@ -13,6 +13,7 @@ import { Fact, Mono, Facts } from "@/components/ui/facts";
 import { Link } from "@/components/ui/link";
 import { LinkedText } from "@/components/ui/linked-text";
 import { Ago, Time, useDuration } from "@/components/ui/time";
+import { useStatement } from "@/components/ui/use-statement";
 import { jobPath } from "@/lib/protocol/links";
 import { isOwnWay } from "@/lib/protocol/orders";
 import { mainRun } from "@/lib/protocol/periods";
@@ -91,6 +92,7 @@ function ItemFacts({ item }: { item: string }): ReactNode {
   const duration = useDuration();
   const { decision, job, hasRunner } = useDecisionPage();
   const run = mainRun(decision);
+  const say = useStatement();
   const found = itemKind(item, job);
   const jobSaid = run?.reason && (
     <Fact label={t("jobSaid")}>
@@ -234,7 +236,7 @@ function ItemFacts({ item }: { item: string }): ReactNode {
             <Ago at={decision.since} />
           </Fact>
           {run?.nextOwner && <Fact label={t("owner")}>{run.nextOwner}</Fact>}
-          {run?.resumeWhen && <Fact label={t("resumeWhen")}>{run.resumeWhen}</Fact>}
+          {run?.resumeWhen && <Fact label={t("resumeWhen")}>{say(run.resumeWhen)}</Fact>}
         </>
       );
     case "custom":

@@ -28,7 +28,3 @@ export function isPastRetention(fold: RunFold | undefined, { lastSeenAt }: Repor
   if (!fold?.removed) return false;
   return lastSeenAt ? Date.parse(lastSeenAt) <= fold.removed.until : imported;
 }
-
-export function pastRetentionWarning(runId: string): string {
-  return `The run "${runId}" is past retention, so its old records are not stored again.`;
-}

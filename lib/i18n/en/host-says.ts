@@ -3,6 +3,7 @@ import { hostFindings } from "./host-findings";
 import { outcomeDoubts } from "./outcome-doubts";
 import { runReports } from "./run-reports";
 import { serverNotes } from "./server-notes";
+import { sheetReports } from "./sheet-reports";
 import { sourceReports } from "./source-reports";
 
 /** What the product itself says about a run. Each part has its own file, so that a bundle takes only what it says. */
@@ -13,5 +14,6 @@ export const hostSays = {
   outcome: outcomeDoubts,
   run: runReports,
   server: serverNotes,
+  sheet: sheetReports,
   source: sourceReports,
 } as const;

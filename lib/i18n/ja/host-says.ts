@@ -4,6 +4,7 @@ import { hostFindings } from "./host-findings";
 import { outcomeDoubts } from "./outcome-doubts";
 import { runReports } from "./run-reports";
 import { serverNotes } from "./server-notes";
+import { sheetReports } from "./sheet-reports";
 import { sourceReports } from "./source-reports";
 import type { Translation } from "./translation";
 
@@ -14,5 +15,6 @@ export const hostSays: Translation<typeof english> = {
   outcome: outcomeDoubts,
   run: runReports,
   server: serverNotes,
+  sheet: sheetReports,
   source: sourceReports,
 };
