@@ -23,7 +23,7 @@ export const alertRoutes: Route[] = [
   ),
   get(
     "/api/v1/stops/attention",
-    { summary: "Who has a stop, and who has been told of it", who: "viewer", query: periodKey },
+    { summary: "Who has a stop, and who was notified of it", who: "viewer", query: periodKey },
     ({ actor, query, now }) => readAttention(actor, query, now),
   ),
   post(
@@ -67,7 +67,7 @@ export const alertRoutes: Route[] = [
   ),
   get(
     "/api/v1/outbox",
-    { summary: "List what people were to be told, newest first", who: "viewer", query: noticeQuery },
+    { summary: "List the alert messages, newest first", who: "viewer", query: noticeQuery },
     ({ actor, query }) => listNotices(actor, query),
   ),
 ];

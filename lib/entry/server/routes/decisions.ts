@@ -74,7 +74,7 @@ export const decisionRoutes: Route[] = [
   ),
   post(
     "/api/v1/cap-raises",
-    { summary: "Raise a cap for one period", who: "lead", body: capRaiseInput, status: 201 },
+    { summary: "Raise a limit for one period", who: "lead", body: capRaiseInput, status: 201 },
     ({ actor, body, now }) => raiseCap(actor, body, now),
   ),
   post(

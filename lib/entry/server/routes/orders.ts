@@ -10,7 +10,7 @@ import { holdOpen } from "@/lib/entry/server/streams";
 import { get, post, FOR_HOSTS, byId, type Route } from "@/lib/platform/http/route";
 
 const WAIT = {
-  summary: "Wait for orders, as an agent",
+  summary: "Wait for resume requests, as an agent",
   ...FOR_HOSTS,
   body: waitInput(SOURCE_HOST_WAYS),
   outOfTurn: true,
@@ -22,17 +22,17 @@ export function orderRoutes(stopping: AbortSignal): Route[] {
   return [
     post(
       "/api/v1/resumes",
-      { summary: "Order one resume", who: "responder", body: resumeInput, status: 201 },
+      { summary: "Request one resume", who: "responder", body: resumeInput, status: 201 },
       ({ actor, body, now }) => orderResume(actor, body, now),
     ),
     get(
       "/api/v1/orders/{id}",
-      { summary: "Read an order", who: "viewer", jobToken: true, params: byId },
+      { summary: "Read a resume request", who: "viewer", jobToken: true, params: byId },
       ({ actor, params, now }) => readOrder(actor, params.id, now),
     ),
     post(
       "/api/v1/orders/{id}/cancel",
-      { summary: "Cancel an order that has not started", who: "responder", params: byId, body: cancelInput },
+      { summary: "Cancel a resume request that has not started", who: "responder", params: byId, body: cancelInput },
       ({ actor, params, body, now }) => cancelOrder(actor, params.id, body, now),
     ),
     post("/api/v1/orders/wait", WAIT, ({ actor, body, now, request, response }) => {
@@ -44,23 +44,23 @@ export function orderRoutes(stopping: AbortSignal): Route[] {
     }),
     post(
       "/api/v1/orders/{id}/claim",
-      { summary: "Claim an order", ...WITH_CLAIM, body: claimInput },
+      { summary: "Claim a resume request", ...WITH_CLAIM, body: claimInput },
       ({ actor, params, body, now }) => claimOrder(actor, params.id, body, now),
     ),
     post(
       "/api/v1/orders/{id}/start",
-      { summary: "Start a claimed order", ...WITH_CLAIM, body: startInput },
+      { summary: "Start a claimed request", ...WITH_CLAIM, body: startInput },
       ({ actor, params, body, now }) => startOrder(actor, params.id, body, now),
     ),
     post(
       "/api/v1/orders/{id}/decline",
-      { summary: "Give up a claimed order, having run nothing", ...WITH_CLAIM, body: declineInput },
+      { summary: "Give up a claimed request, having run nothing", ...WITH_CLAIM, body: declineInput },
       ({ actor, params, body, now }) => declineOrder(actor, params.id, body, now),
     ),
     post(
       "/api/v1/orders/{id}/unknown",
       {
-        summary: "End a claimed order whose call may have started a run",
+        summary: "End a claimed request whose call may have started a run",
         ...WITH_CLAIM,
         body: declineInput,
       },

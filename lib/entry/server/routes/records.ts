@@ -39,7 +39,7 @@ export const recordRoutes: Route[] = [
   ),
   post(
     "/api/v1/records/{id}/blank",
-    { summary: "Blank a record's free text", who: "admin", params: byId },
+    { summary: "Erase a record's free text", who: "admin", params: byId },
     ({ actor, params, now }) => blankRecord(actor, params.id, now),
   ),
   post(
