@@ -11,6 +11,7 @@ const SCROLL = `(async () => {
   const scrolls = (element) => /auto|scroll/.test(getComputedStyle(element).overflowY);
   const [longest] = [document.scrollingElement, ...[...document.querySelectorAll("main div")].filter(scrolls)]
     .sort((a, b) => room(b) - room(a));
+  if (room(longest) < innerHeight) throw new Error(location.href + " has no long list to scroll.");
   if (longest !== document.scrollingElement) longest.scrollIntoView();
   const frames = [];
   let step = ${PIXELS};
@@ -31,7 +32,9 @@ export const SCROLLING_METHOD = `Chromium at 1280 by 720, with no graphics card,
 export async function timeScrolling({ url, cookie, shows }: Visit): Promise<{ frames: number[]; pixels: number }> {
   const browser = await chromium.launch({ executablePath: config.use?.launchOptions?.executablePath });
   try {
-    const page = await browser.newPage({ viewport: { width: 1280, height: 720 }, extraHTTPHeaders: { cookie } });
+    const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
+    const [, name = "", value = ""] = /^(.*?)=(.*)$/.exec(cookie) ?? [];
+    await page.context().addCookies([{ name, value, url: new URL(url).origin }]);
     await page.goto(url);
     await page.getByText(shows).filter({ visible: true }).first().waitFor();
     // Until the scripts have drawn the rest.

@@ -68,8 +68,8 @@ export default function Drawing<Row>(props: DrawingProps<Row>): ReactNode {
             mirror
             interval={0}
             tick={({ y, payload }) => (
-              <foreignObject x={4} y={Number(y) - 23} width="97%" height={17}>
-                <div className="flex gap-2 text-xs">
+              <foreignObject x={4} y={Number(y) - 23} width="100%" height={17}>
+                <div className="flex justify-between gap-2 pr-5 text-xs">
                   <span className="truncate">{worded(labelOf)(payload.value)}</span>
                   <span className="font-semibold tabular-nums">{worded(totalOf)(payload.value)}</span>
                 </div>

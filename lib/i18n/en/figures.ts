@@ -84,7 +84,7 @@ export const figures = {
       "The median time from a stop until the period succeeded or was closed as done. Stops that are still open, were skipped, or were covered by a later run are left out.",
     meanDuration: "The average time that a run took. Failed runs count too. Runs that have not ended are left out.",
     cost: "The sum of the costs that the runs reported, in US dollars.",
-    rest: "A dash means that there is nothing to count. A job counts under each tag that it has now. In charts by week, a week begins on Monday at 00:00 UTC, and the first and the last may be shorter. The figures stay the same when old records are removed.",
+    rest: "A dash means that there is nothing to count. A job counts under each tag that it has now. In charts by week, a week begins on Monday at 00:00 UTC, and the first and the last are fitted to the range. The figures stay the same when old records are removed.",
   },
   chart: {
     showTable: "Table",

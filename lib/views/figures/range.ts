@@ -64,7 +64,8 @@ export function stepsOf(from: number, to: number, zone: Zone): { unit: Series["u
     hour: (time: number) => floorTo(time + zone(time).offset, HOUR) + HOUR - zone(time).offset,
     // Where the clocks go back over midnight, the next day has been reached once already.
     day: (time: number) => Math.max(firstReaching(zone, dayAt(time, zone) + DAY), time + HOUR),
-    week: (time: number) => weekStart(weekOf(time) + weeks),
+    // A first step of a few hours would have the same date as the second.
+    week: (time: number) => weekStart(weekOf(time + DAY) + weeks),
   }[unit];
   const bounds: number[] = [];
   for (let time = from; time < to; time = next(time)) bounds.push(time);
