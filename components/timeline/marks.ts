@@ -75,9 +75,17 @@ export function marksOf(job: TimelineJob, scale: Scale): Mark[] {
 /** From a period's first stop to its next run, or to the window's end while it is still stopped. */
 export function stoppedSpans(job: TimelineJob, scale: Scale): [number, number][] {
   if (earlierStop(job, scale).length > 0) return [[scale.from, scale.to]];
-  return job.periods.flatMap(({ state, stops = [], runs }): [number, number][] => {
+  const spans = job.periods.flatMap(({ state, stops = [], runs }): [number, number][] => {
     const began = Date.parse(stops[0]?.at ?? "");
     const ended = isStopped(state) ? scale.to : Date.parse(runs.at(-1)?.startedAt ?? "");
     return ended > began ? [[began, ended]] : [];
   });
+  // Joined, because hundreds of dotted lines over each other are slow to draw.
+  const joined: [number, number][] = [];
+  for (const span of spans.sort(([a], [b]) => a - b)) {
+    const last = joined.at(-1);
+    if (last && span[0] <= last[1]) last[1] = Math.max(last[1], span[1]);
+    else joined.push(span);
+  }
+  return joined;
 }

@@ -13,6 +13,8 @@ import { useTimelineWords } from "./use-timeline-words";
 
 /** About a screen, which the server draws, so that the page is whole before its script runs. */
 const FIRST_ROWS = 20;
+/** After an outage a row can have a thousand stops, which the browser draws faster than it would load them. */
+const MOST_PERIODS_IN_FIRST_ROW = 100;
 /** Above this, a page that shows the timeline reads it again less often. */
 export const MANY_PERIODS = 1000;
 
@@ -111,7 +113,7 @@ const Rows = memo(function Rows({
     <TimelineRow
       key={`job ${job.job}`}
       {...{ job, scale, words, onPoint }}
-      alwaysDrawn={printing || place < FIRST_ROWS}
+      alwaysDrawn={printing || (place < FIRST_ROWS && job.periods.length <= MOST_PERIODS_IN_FIRST_ROW)}
     />,
   ]);
 });

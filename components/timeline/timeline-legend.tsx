@@ -14,6 +14,7 @@ const SAMPLES = {
   stop: clsx("tone-red", MARK_SHAPES.stop),
   resume: clsx("tone-blue", MARK_SHAPES.resume),
   merged: clsx("tone-green w-5", MARK_SHAPES.merged),
+  unwatched: "tone-amber size-3.5 bg-tone-soft",
 };
 
 export function TimelineLegend(): ReactNode {

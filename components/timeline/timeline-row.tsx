@@ -16,15 +16,29 @@ import type { TimelineWords } from "./use-timeline-words";
 export const ROW_COLUMNS =
   "grid grid-cols-1 gap-x-4 px-4 md:grid-cols-[18rem_minmax(0,1fr)] xl:grid-cols-[22rem_minmax(0,1fr)] print:grid-cols-[15rem_minmax(0,1fr)]";
 
+/** A rotated box is a layer of its own, so a row that is far away has none. */
+const CHEVRON = "before:-rotate-45 before:border-r before:border-b before:border-muted aria-expanded:before:rotate-45";
+
+const nearListeners = new Map<Element, (near: boolean) => void>();
+/** One for all rows, because each observer costs time in every frame. */
+let observer: IntersectionObserver | undefined;
+
 /** Only the rows near the screen have marks, so that hundreds of rows scroll smoothly. */
 function useIsNear(element: RefObject<HTMLElement | null>): boolean {
   const [near, setNear] = useState(false);
   useEffect(() => {
-    const observer = new IntersectionObserver((entries) => setNear(!!entries.at(-1)?.isIntersecting), {
-      rootMargin: "600px 0px",
-    });
-    if (element.current) observer.observe(element.current);
-    return () => observer.disconnect();
+    const row = element.current;
+    if (!row) return;
+    observer ??= new IntersectionObserver(
+      (entries) => entries.forEach(({ target, isIntersecting }) => nearListeners.get(target)?.(isIntersecting)),
+      { rootMargin: "600px 0px" },
+    );
+    nearListeners.set(row, setNear);
+    observer.observe(row);
+    return () => {
+      observer?.unobserve(row);
+      nearListeners.delete(row);
+    };
   }, [element]);
   return near;
 }
@@ -102,6 +116,7 @@ export function TimelineRow({ job, scale, words, alwaysDrawn, onPoint }: Props):
   const [focused, setFocused] = useState(false);
   const [listed, setListed] = useState(false);
   const { open, group, holds } = job;
+  const drawn = alwaysDrawn || near || focused;
   const hasStopped = group === "open" || group === "settled";
   return (
     <div
@@ -119,7 +134,10 @@ export function TimelineRow({ job, scale, words, alwaysDrawn, onPoint }: Props):
             data-opens-list
             aria-expanded={listed}
             onClick={() => setListed(!listed)}
-            className="flex min-h-7 w-full scroll-mt-12 items-center gap-2 rounded text-left before:size-1.5 before:shrink-0 before:-rotate-45 before:border-r before:border-b before:border-muted aria-expanded:before:rotate-45 print:before:hidden"
+            className={clsx(
+              "flex min-h-7 w-full scroll-mt-12 items-center gap-2 rounded text-left before:size-1.5 before:shrink-0 print:before:invisible",
+              drawn && CHEVRON,
+            )}
           >
             <span className="min-w-0 flex-1 font-medium wrap-anywhere">{job.job}</span>{" "}
             {!hasStopped && <span className="shrink-0 text-xs text-muted tabular-nums">{words.brief(job)}</span>}
@@ -142,8 +160,8 @@ export function TimelineRow({ job, scale, words, alwaysDrawn, onPoint }: Props):
             </p>
           )}
         </div>
-        <div className={clsx("relative isolate h-7", group === "idle" && "max-md:hidden")}>
-          {(alwaysDrawn || near || focused) && <Track job={job} scale={scale} words={words} onPoint={onPoint} />}
+        <div className={clsx("h-7", drawn && "relative isolate", group === "idle" && "max-md:hidden")}>
+          {drawn && <Track job={job} scale={scale} words={words} onPoint={onPoint} />}
         </div>
       </div>
       {listed && <PeriodList job={job} words={words} />}

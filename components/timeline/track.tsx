@@ -92,7 +92,7 @@ export function Track({ job, scale, words, onPoint }: Props): ReactNode {
               !isBar && "-translate-x-1/2",
             )}
           >
-            {kind === "stop" && withIcons && <Icon className="size-3" />}
+            {kind === "stop" && withIcons && <Icon className="size-3 text-surface" />}
           </a>
         );
       })}

@@ -34,7 +34,7 @@ export function TriageToolbar({ filter, tags }: { filter: TriageFilterControl; t
   const formatTime = useFormatTime();
   const canSkip = useHasRole("responder");
   return (
-    <div className="flex flex-wrap items-center gap-2">
+    <div className="flex flex-wrap items-center gap-2 max-sm:*:first:basis-full">
       <SearchBox label={t("search")} value={filter.q} onChange={(q) => filter.change({ q })} />
       <TagSelect tags={tags} value={filter.tag} onChange={(tag) => filter.change({ tag })} />
       {filter.from ? (

@@ -107,7 +107,9 @@ function Counts({ counts, anyFailed }: Pick<Wall, "counts"> & { anyFailed: boole
               {format.number(counts[state])}
               <Icon className="text-[0.6em]" />
             </p>
-            <p className="mt-[0.1em] font-semibold portrait:text-[0.9em]">{groupWord(state, anyFailed)}</p>
+            <p className="mt-[0.1em] font-semibold [&:lang(ja)]:text-[0.9em] portrait:text-[0.9em]">
+              {groupWord(state, anyFailed)}
+            </p>
           </li>
         );
       })}

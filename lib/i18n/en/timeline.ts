@@ -21,6 +21,7 @@ export const timeline = {
     stop: "Stop",
     resume: "Resume request",
     merged: "Many periods, no stop",
+    unwatched: "Gap in monitoring",
   },
   howTo: "Select a mark to open its period, or a job to list its periods. The arrow keys move between marks and jobs.",
   event: {

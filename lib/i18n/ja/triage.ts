@@ -20,8 +20,8 @@ export const triage: Translation<typeof english> = {
   returned: "アーカイブから復帰",
   handedOff: {
     badge: "引き継ぎ済み",
-    waiting: "{name}の受け入れ待ちです。",
-    accepted: "{name}が受け入れました。",
+    waiting: "{name}の受領待ちです。",
+    accepted: "{name}が受領しました。",
   },
   tag: {
     label: "タグで絞り込む",
@@ -53,9 +53,9 @@ export const triage: Translation<typeof english> = {
   allJobs: "すべてのジョブ",
   notWatched: "スケジュールなし",
   coverage: {
-    watched: "{total, number}件中{watched, number}件のジョブのスケジュールを監視しています。",
+    watched: "{total, number}件中{watched, number}件のジョブを監視しています。",
     paused: "{count, number}件は一時停止中です。",
-    checkedAt: "開始漏れを最後に調べたのは {time} です。",
+    checkedAt: "最後の監視は {time} です。",
     neverChecked: "サーバーは開始漏れをまだ調べていません。",
     unconfirmed: "新規ジョブ{count, number}件を確定する",
     withPendingChange: "ホストからの変更{count, number}件を確認する",
