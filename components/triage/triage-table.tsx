@@ -1,16 +1,17 @@
 import { createColumnHelper, tableFeatures, useTable } from "@tanstack/react-table";
 import { Forward, Layers, Siren, ArrowDown, ArrowUp, ChevronsUpDown } from "lucide-react";
 import { useTranslations } from "next-intl";
+import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
 import { EffectBadge, StateBadge } from "@/components/periods/badges";
 import { PeriodItems } from "@/components/periods/period-items";
 import { BackfillMissedLink, RecoverChainLink } from "@/components/periods/plan-links";
 import { StageStrip, useStageName } from "@/components/periods/stages";
-import { stopsPath } from "@/components/periods/stops-path";
 import { TakeButton } from "@/components/periods/take-button";
 import { UnwatchedBadge } from "@/components/periods/unwatched";
 import { useHasRole } from "@/components/shell/current-user";
 import { Badge } from "@/components/ui/badge";
+import { withQuery } from "@/components/ui/call-api";
 import { Link } from "@/components/ui/link";
 import { useTranslator } from "@/components/ui/preferences-context";
 import { RowLink, useRowKeys } from "@/components/ui/table";
@@ -29,6 +30,7 @@ import { SORTS } from "./triage-filter";
 
 function JobCell({ stop }: { stop: TriageRow }): ReactNode {
   const t = useTranslations("triage");
+  const tag = useSearchParams().get("tag");
   return (
     <>
       <RowLink href={decisionPath(stop.job, stop.period)}>
@@ -44,7 +46,10 @@ function JobCell({ stop }: { stop: TriageRow }): ReactNode {
       <div className="flex flex-wrap items-center gap-x-2 text-muted">
         <span className="wrap-anywhere">{stop.period}</span>
         {stop.folded > 0 && (
-          <Link href={stopsPath(stop.job)} className="link relative inline-flex min-h-6 items-center gap-1">
+          <Link
+            href={withQuery("/", { job: stop.job, tag })}
+            className="link relative inline-flex min-h-6 items-center gap-1"
+          >
             <Layers className="size-3.5" />
             {t("folded", { count: stop.folded })}
           </Link>
@@ -82,10 +87,11 @@ function StateCell({ stop }: { stop: TriageRow }): ReactNode {
   const say = useStatement();
   const { reason, atWork } = stop;
   const said = stop.stopReason === null ? undefined : say(stop.stopStatement ?? stop.stopReason);
-  // The badge has said these two reasons already.
+  // The badge has said these reasons already.
   const instead: Partial<Record<Reason, string>> = {
     failed: t("job.safe.title"),
     stale_input: t("chains.triage.stale"),
+    out_of_range: t("triage.outOfRange"),
   };
   return (
     <>
@@ -118,7 +124,7 @@ function StagesCell({ stop }: { stop: TriageRow }): ReactNode {
   return (
     <>
       <StageStrip stages={stop.stages} />
-      {stage && stop.state !== "not_started" && (
+      {stage && stop.stages.length > 1 && stop.state !== "not_started" && (
         <div className="w-24 truncate text-xs text-muted">{stageName(stage.name)}</div>
       )}
     </>

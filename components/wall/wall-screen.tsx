@@ -54,6 +54,10 @@ function Headline({ wall }: { wall: Wall | null }): ReactNode {
   const t = useTranslations();
   const faults = useKindList(wall?.health ?? [], "error");
   const unheard = useKindList(wall?.health ?? [], "unknown");
+  const noChannel = wall?.health.some(({ missing }) => missing);
+  const doubts = [noChannel && t("health.noChannel"), unheard && t("health.unheard", { kinds: unheard })]
+    .filter(Boolean)
+    .join(" · ");
   return (
     <>
       <h1 className="flex shrink-0 items-center gap-[0.4em] text-[2em] font-semibold tracking-tight portrait:basis-full portrait:text-[1.5em]">
@@ -72,7 +76,7 @@ function Headline({ wall }: { wall: Wall | null }): ReactNode {
             {t("health.sign", { kinds: faults })}
           </p>
         ) : (
-          unheard && <p className="text-[0.8em] text-muted">{t("health.unheard", { kinds: unheard })}</p>
+          doubts && <p className="text-[0.8em] text-muted">{doubts}</p>
         )}
       </div>
     </>

@@ -74,7 +74,7 @@ const DOUBTS: [string, (job: string) => Promise<unknown>, RegExp][] = [
   ["a run that is only reported", (job) => record(job, { period: "b", status: "succeeded" }), /not verified: 1/],
   ["a job with no schedule", (job) => define(job, { schedule: null }), /1 job has no schedule/],
   ["an unconfirmed job", (job) => record(`${job} too`, VERIFIED), /unconfirmed jobs: 1[^]*Unconfirmed:\n• .* too/],
-  ["a channel that was never heard from", () => outbox.channel("new"), /• Channel new: not known to be working yet/],
+  ["a channel that was never heard from", () => outbox.channel("new"), /• Alert channel new: not known to be working yet/],
   [
     "a time with no watcher",
     () => write((tx) => tx.unwatchedSpan.create({ data: { beganAt: outbox.now, endedAt: outbox.now } })),

@@ -13,6 +13,7 @@ export const triage = {
   folded: "{count, plural, one {# more stop} other {# more stops}}",
   noEffect: "Not recorded",
   byItem: "Recorded per item",
+  outOfRange: "The run is outside the job's expected range",
   noOwner: "Nobody yet",
   returned: "Back from the archive",
   handedOff: {

@@ -16,6 +16,7 @@ export const triage: Translation<typeof english> = {
   folded: "ほかに停止{count, number}件",
   noEffect: "記録なし",
   byItem: "アイテムごとに記録",
+  outOfRange: "所要時間や件数などが、このジョブの想定と異なります",
   noOwner: "未定",
   returned: "アーカイブから復帰",
   handedOff: {
