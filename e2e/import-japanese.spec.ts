@@ -1,4 +1,5 @@
 import type { Page } from "@playwright/test";
+import { MESSAGES } from "@/lib/i18n/messages";
 import {
   button,
   expect,
@@ -72,7 +73,7 @@ test("a sheet, a crontab and a Healthchecks list are each refused in Japanese", 
   await choose(page, "仕事名,開始\n棚卸,2026/2/30 9:00\n");
   await expect(refusal(page)).toContainText("2行目の「開始」列：「2026/2/30 9:00」：存在しない日付です。");
 
-  await visit(page, `${server.url}/crontab`);
+  await visit(page, `${server.url}/connect/crontab`);
   await page.locator("textarea").fill("0 25 * * * /srv/a.sh");
   await button(page, "プレビュー").click();
   await expect(refusal(page)).toContainText("25");
@@ -80,6 +81,6 @@ test("a sheet, a crontab and a Healthchecks list are each refused in Japanese", 
 
   await visit(page, `${server.url}/import/healthchecks`);
   await page.locator("textarea").fill('{"checks":[{"grace":60,"unique_key":"1"}]}');
-  await button(page, "プレビュー").click();
+  await button(page, MESSAGES.ja.pings.list.preview).click();
   await expect(refusal(page)).toContainText("1件目のチェックのunique_key：40桁の16進数で指定してください。");
 });

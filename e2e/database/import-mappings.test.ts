@@ -34,6 +34,17 @@ test("a mapping is remembered by an import, and used for anyone's sheet with the
   expect(items.filter(({ action }: any) => action === "file.mapping_saved")).toHaveLength(1);
 });
 
+test("a sheet that gains a column keeps its mapping, and a change to it leaves the narrower sheet's alone", async () => {
+  await send(sheet("wider", "2026-10-01,△"), MAPPED);
+  const wider = (more: string) => `作業,日付,判定,wider,${more}\nwider,2026-10-01,△,,`;
+  expect((await send(wider("備考"))).json).toMatchObject({ duplicates: 1 });
+  expect((await send(wider("a,b,c"))).status).toBe(400);
+  await send(wider("メモ"), { words: JSON.stringify({ outcome: { "△": "failed" } }) });
+  expect((await remembered("メモ")).words.outcome).toEqual({ "△": "failed" });
+  const { json } = await send(sheet("wider", "2026-10-01,△"), { dryRun: "true" });
+  expect(json.records).toMatchObject([{ status: "unknown" }]);
+});
+
 test("a mapping can be added to, passed over, replaced and forgotten", async () => {
   const file = sheet("changes", "2026-10-01,○");
   const words = (word: string) => JSON.stringify({ outcome: { [word]: "failed" } });

@@ -77,6 +77,7 @@ function CrontabSteps(): ReactNode {
           <SelectField
             label={t("userColumn")}
             name="users"
+            path="userColumn"
             options={USER_COLUMNS.map((each) => [each, t(`users.${each}`)])}
           />
           <TextField label={t("prefix")} hint={t("prefixHint")} name="prefix" maxLength={100} autoComplete="off" />
@@ -90,16 +91,20 @@ function CrontabSteps(): ReactNode {
             {t("preview")}
           </Button>
         </div>
+        {!step && (
+          <FailureNotice
+            failure={failure}
+            title={failure?.errors[0]?.path === "userColumn" ? t("unsure") : undefined}
+          />
+        )}
       </Form>
-      {step ? (
+      {step && (
         <CrontabPreview
           answer={step.answer}
           busy={busy}
           failure={failure}
           onSubmit={(choices) => run(() => send({ ...step.body, ...choices }, false))}
         />
-      ) : (
-        <FailureNotice failure={failure} title={failure?.errors[0]?.path === "userColumn" ? t("unsure") : undefined} />
       )}
     </>
   );

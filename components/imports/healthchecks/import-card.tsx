@@ -4,7 +4,7 @@ import { useState, type ReactNode } from "react";
 import { ScheduleWords } from "@/components/jobs/schedule-words";
 import { Badge } from "@/components/ui/badge";
 import { Button, buttonClass } from "@/components/ui/button";
-import { callApi, withQuery } from "@/components/ui/call-api";
+import { ApiFailure, callApi, withQuery } from "@/components/ui/call-api";
 import { Card } from "@/components/ui/card";
 import { CodeBlock } from "@/components/ui/code-block";
 import { ShortList } from "@/components/ui/disclosure";
@@ -14,6 +14,7 @@ import { Link } from "@/components/ui/link";
 import { FailureNotice, Notice } from "@/components/ui/notice";
 import { useDuration } from "@/components/ui/time";
 import { useAction } from "@/components/ui/use-api";
+import { useStatement } from "@/components/ui/use-statement";
 import type { CheckRow, ChecksImported } from "@/lib/connectors/healthchecks/views";
 
 const SHOWN = 20;
@@ -45,6 +46,20 @@ function CheckList({ checks }: { checks: CheckRow[] }): ReactNode {
       )}
     </ShortList>
   );
+}
+
+/** The list is no form, so each error says where in it the fault is. */
+function ListFailure({ failure: { code, detail, errors } }: { failure: ApiFailure }): ReactNode {
+  const t = useTranslations();
+  const word = useStatement();
+  const placed = errors.map((error) => {
+    const [, index, field = ""] = /^checks\.(\d+)(?:\.(.+))?$/.exec(error.path) ?? [];
+    if (!index) return error;
+    const values = { number: String(Number(index) + 1), field, cause: word(error.statement ?? error.message) };
+    return { path: error.path, message: t(`importErrors.healthchecks.${field ? "inField" : "inCheck"}`, values) };
+  });
+  const title = code === "bad_input" ? t("pings.list.refused") : undefined;
+  return <FailureNotice failure={new ApiFailure(code, detail, placed)} title={title} />;
 }
 
 const SAVE_THE_LIST = 'curl -H "X-Api-Key: $KEY" https://healthchecks.io/api/v3/checks/ > checks.json';
@@ -92,7 +107,7 @@ export function ImportCard(): ReactNode {
             {t("preview")}
           </Button>
         </Form>
-        <FailureNotice failure={failure} title={failure?.code === "bad_input" ? t("refused") : undefined} />
+        {failure && <ListFailure failure={failure} />}
         {sent && !sent.dryRun && (
           <Notice
             role="status"

@@ -15,8 +15,8 @@ import { say } from "./say";
 
 const LONGEST_HEADER = 200;
 const MOST_LISTED = 200;
+const MOST_ADDED_COLUMNS = 3;
 
-/** Only the same headers count, in any order. In a sheet with others, the same column or word may mean something else. */
 const idOf = (headers: string[]): string => digest(JSON.stringify(headers.map(wordKey).sort())).slice(0, 22);
 
 function viewOf({ id, headers, choices, byName, savedAt }: ImportMapping): RememberedMapping {
@@ -24,16 +24,28 @@ function viewOf({ id, headers, choices, byName, savedAt }: ImportMapping): Remem
   return { id, headers: JSON.parse(headers) as string[], mapping, words, by: byName, savedAt: savedAt.toISOString() };
 }
 
+async function latestMappings(): Promise<RememberedMapping[]> {
+  return (await read().importMapping.findMany({ orderBy: { savedAt: "desc" }, take: MOST_LISTED })).map(viewOf);
+}
+
+/**
+ * The mapping for these headers, in any order, or else for the sheet as it was before it gained a few columns. In any other
+ * sheet, the same column or word may mean something else.
+ */
 export async function findMapping(headers: string[]): Promise<RememberedMapping | undefined> {
   const row = await read().importMapping.findUnique({ where: { id: idOf(headers) } });
-  return row ? viewOf(row) : undefined;
+  if (row) return viewOf(row);
+  const keys = new Set(headers.map(wordKey));
+  return (await latestMappings())
+    .filter((saved) => headers.length - saved.headers.length <= Math.min(MOST_ADDED_COLUMNS, saved.headers.length / 2))
+    .sort((a, b) => b.headers.length - a.headers.length)
+    .find((saved) => saved.headers.every((header) => keys.has(wordKey(header))));
 }
 
 /** The latest first. */
 export async function listMappings(actor: Actor): Promise<{ items: RememberedMapping[] }> {
   requireRole(actor, "responder");
-  const rows = await read().importMapping.findMany({ orderBy: { savedAt: "desc" }, take: MOST_LISTED });
-  return { items: rows.map(viewOf) };
+  return { items: await latestMappings() };
 }
 
 export interface MappingChange {
@@ -50,12 +62,11 @@ export function mappingChange(
 ): MappingChange | undefined {
   const mapping = Object.entries(applied.mapping).filter(([name]) => columns.some(({ header }) => header === name));
   const words = Object.entries(applied.words).filter(([, meanings]) => Object.keys(meanings).length > 0);
-  const choices =
-    mapping.length + words.length > 0
-      ? { mapping: Object.fromEntries(mapping), words: Object.fromEntries(words) }
-      : null;
-  const stored = before ? { mapping: before.mapping, words: before.words } : null;
-  return isDeepStrictEqual(choices, stored) ? undefined : { headers, choices };
+  const choices = { mapping: Object.fromEntries(mapping), words: Object.fromEntries(words) };
+  if (isDeepStrictEqual(choices, { mapping: before?.mapping ?? {}, words: before?.words ?? {} })) return undefined;
+  // An empty mapping is kept only where it stands in the way of a narrower sheet's.
+  const isForgotten = mapping.length + words.length === 0 && before?.id === idOf(headers);
+  return { headers, choices: isForgotten ? null : choices };
 }
 
 async function forget(tx: Tx, actor: Actor, id: string, now: Date): Promise<boolean> {

@@ -165,6 +165,8 @@ const crontab = {
 } as const;
 
 const healthchecks = {
+  inCheck: "Healthchecks check {number} of the list: {cause}",
+  inField: "Healthchecks check {number} of the list, {field}: {cause}",
   notTheList: "Give the reply of Healthchecks' GET /api/v3/checks/, which has a list named checks.",
   tooMany: "Import at most {most} Healthchecks checks at once.",
   notSeconds: "Give a whole number of seconds.",

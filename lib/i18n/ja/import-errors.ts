@@ -163,6 +163,8 @@ const crontab: Translation<typeof english.crontab> = {
 };
 
 const healthchecks: Translation<typeof english.healthchecks> = {
+  inCheck: "一覧の{number}件目のチェック：{cause}",
+  inField: "一覧の{number}件目のチェックの{field}：{cause}",
   notTheList: "HealthchecksのGET /api/v3/checks/の応答（checksという配列を含むもの）を指定してください。",
   tooMany: "一度に取り込めるHealthchecksのチェックは{most}件までです。",
   notSeconds: "秒数を整数で指定してください。",
