@@ -116,6 +116,18 @@ test("a file with only the latest rows corrects none of those that it has droppe
   expect(await next([day(2), day(3)])).toMatchObject({ accepted: 1, corrections: [] });
 });
 
+test("jobs that start together do not correct each other, and a mistyped name is still corrected", async () => {
+  const send = async (...jobs: string[]) => {
+    const raw = ["Job,Started,Status", ...jobs.map((job) => `${job},2026-11-05T09:00Z,failed`)].join("\n");
+    const { warnings } = await server.ok("POST", "/imports", { raw, query: { name: "export.csv" } });
+    return warnings.filter((warning: string) => warning.startsWith("Corrected"));
+  };
+  await send("backup-1");
+  expect(await send("backup-2")).toEqual([]);
+  await send("ledger", "paryoll", "stock");
+  expect(await send("ledger", "payroll", "invoices")).toEqual([expect.stringContaining("replace 1 of")]);
+});
+
 test("rows with only a start join the periods of their job's schedule", async () => {
   const schedule = { cron: "0 9 * * *", timeZone: "Asia/Tokyo" };
   await server.ok("PUT", "/jobs/scheduled", { body: { schedule, period: { unit: "day", offset: 0 } } });

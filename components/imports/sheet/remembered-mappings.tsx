@@ -66,9 +66,15 @@ export function RememberedMappings({ mappings }: { mappings: RememberedMapping[]
       <ShortList items={mappings} shown={SHOWN} className="divide-y divide-line text-sm empty:hidden">
         {(remembered) => (
           <li key={remembered.id} className="flex flex-wrap items-center gap-x-3 gap-y-2 py-2">
-            <div className="min-w-0 flex-1 basis-66 space-y-0.5 wrap-anywhere">
+            <div className="min-w-0 flex-1 basis-66 space-y-1.5 wrap-anywhere">
               <p className="font-medium">{remembered.headers.join(" · ")}</p>
-              <p>{pairsOf(remembered).join(" · ")}</p>
+              <ul className="flex flex-wrap gap-1.5 text-xs">
+                {pairsOf(remembered).map((pair, index) => (
+                  <li key={index} className="rounded-md border border-line px-1.5 py-0.5">
+                    {pair}
+                  </li>
+                ))}
+              </ul>
               <Byline name={remembered.by} at={remembered.savedAt} />
             </div>
             <ForgetMapping remembered={remembered} />

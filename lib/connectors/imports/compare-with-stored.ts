@@ -1,5 +1,6 @@
 import { groupBy } from "@/lib/base/collections";
 import type { Statement } from "@/lib/base/statement";
+import { isDerivedId } from "@/lib/connectors/sheet/derived-ids";
 import { checkMemory, givingWay } from "@/lib/connectors/sheet/pacing";
 import { loadPeriods } from "@/lib/core/periods/load-periods";
 import { newPeriod, periodId } from "@/lib/core/periods/period";
@@ -8,7 +9,7 @@ import { MOST_WARNINGS, pastRetentionWarning, recordWarnings } from "@/lib/core/
 import { isPastRetention } from "@/lib/core/records/tombstone";
 import type { Correction } from "@/lib/protocol/imports";
 import { assignRuns, hasDerivedId } from "./assign-runs";
-import { findCorrections, findPutBack, sameSheetAs, type OtherJobs } from "./find-corrections";
+import { findCorrections, findPutBack, isRespelt, sameSheetAs, type OtherJobs } from "./find-corrections";
 import { batchesOf, isStandIn, weightOf, type PeriodRows } from "./group-periods";
 import { findMovedStarts, type DerivedRow } from "./moved-starts";
 import { say } from "./say";
@@ -43,6 +44,8 @@ interface WholeFile {
   /** By the record's ID. */
   ofOtherJobs: Map<string, OtherJobs>;
   derivedRows: DerivedRow[];
+  /** By content and run ID, the records that the file no longer has where they are. Many jobs can share one such key. */
+  leftBehind: Map<string, StrayRecord[]>;
 }
 
 const ROWS_AT_ONCE = 250;
@@ -70,6 +73,29 @@ function settleRunIds(group: PeriodRows, stored: StoredRecord[], file: WholeFile
   }
 }
 
+async function findLeftBehind(rows: FileRow[], { periods, leftBehind }: WholeFile): Promise<void> {
+  // Without a start time, two periods' runs can be alike in every field.
+  const unasked = rows.filter((row) => row.report.startedAt && !leftBehind.has(contentKey(row)));
+  // A row of a later batch has not yet got the number that follows its derived ID.
+  const isInFile = (old: StrayRecord): unknown =>
+    periods
+      .get(old.periodId)
+      ?.records.some((record) =>
+        hasDerivedId(record) ? old.runId.startsWith(record.runId) : old.runId === record.runId,
+      );
+  const found = groupBy(
+    (await recordsLike(unasked)).filter((old) => !isInFile(old)),
+    contentKey,
+  );
+  for (const key of unasked.map(contentKey)) leftBehind.set(key, found.get(key) ?? []);
+}
+
+/** Jobs that start together get the same derived ID, so there only a name that is nearly the same can be a typing error. */
+function straysOf(row: FileRow, { job }: PeriodRows, { leftBehind }: WholeFile): StrayRecord[] {
+  const alike = leftBehind.get(contentKey(row)) ?? [];
+  return isDerivedId(row.runId) ? alike.filter((old) => isRespelt({ from: old.job, to: job.name })) : alike;
+}
+
 async function compareBatch(batch: PeriodRows[], file: WholeFile, result: Comparison, now: Date): Promise<void> {
   const known = batch.filter(({ job }) => !isStandIn(job));
   const periods = await loadPeriods(new Set(known.map(({ job }) => job)), known.map(idOf));
@@ -84,13 +110,11 @@ async function compareBatch(batch: PeriodRows[], file: WholeFile, result: Compar
       isStandIn(group.job) && !file.canCorrect,
     ),
   }));
-  // Without a start time, two periods' runs can be alike in every field.
-  const dated = file.canCorrect ? compared.flatMap(({ rows }) => rows.filter(({ report }) => report.startedAt)) : [];
-  const leftBehind = (await recordsLike(dated)).filter(
-    (old) => !file.periods.get(old.periodId)?.records.some(({ runId }) => runId === old.runId),
-  );
-  const alike = groupBy(leftBehind, contentKey);
-  const strays = (row: FileRow): StrayRecord[] => alike.get(contentKey(row)) ?? [];
+  if (file.canCorrect)
+    await findLeftBehind(
+      compared.flatMap(({ rows }) => rows),
+      file,
+    );
 
   for (const { group, rows: all } of compared) {
     const period = periods.get(idOf(group)) ?? newPeriod(group.job, group.period, now, null);
@@ -99,6 +123,7 @@ async function compareBatch(batch: PeriodRows[], file: WholeFile, result: Compar
       if (past) warn(result, [pastRetentionWarning(runId)]);
       return !past;
     });
+    const strays = (row: FileRow): StrayRecord[] => straysOf(row, group, file);
     const evidence = { period, rows, stored: stored.get(idOf(group)) ?? [], strays };
     for (const { twin } of rows) if (twin?.importId) file.sharingRows.add(twin.importId);
     // An export is a copy of history, and corrects nothing.
@@ -118,8 +143,11 @@ async function compareBatch(batch: PeriodRows[], file: WholeFile, result: Compar
     }
     for (const correction of corrects ? findCorrections(evidence) : [])
       result.corrections.set(correction.recordId, correction);
-    for (const { id, importId, job: from } of rows.flatMap(strays))
-      if (from !== group.job.name) file.ofOtherJobs.set(id, { importId, from, to: group.job.name });
+    for (const row of rows) {
+      const to = { to: group.job.name, hasDerivedId: isDerivedId(row.runId) };
+      for (const { id, importId, job: from } of strays(row))
+        if (from !== group.job.name) file.ofOtherJobs.set(id, { importId, from, ...to });
+    }
   }
 }
 
@@ -137,6 +165,7 @@ export async function compareWithStored(
     sharingRows: new Set(),
     ofOtherJobs: new Map(),
     derivedRows: [],
+    leftBehind: new Map(),
   };
   for (const batch of batchesOf(groups, weightOf, ROWS_AT_ONCE)) {
     checkMemory();

@@ -86,6 +86,7 @@ export interface OtherJobs {
   importId: string | null;
   from: string;
   to: string;
+  hasDerivedId?: boolean;
 }
 
 const MOST_LETTERS_CHANGED = 3;
@@ -96,7 +97,7 @@ function sharedStart(a: string[], b: string[]): number {
 }
 
 /** Something was added or taken out in one place, or a few letters there were changed. */
-function isRespelt({ from, to }: OtherJobs): boolean {
+export function isRespelt({ from, to }: Pick<OtherJobs, "from" | "to">): boolean {
   const [a, b] = [[...jobKey(from)], [...jobKey(to)]];
   const kept = sharedStart(a, b) + sharedStart(a.toReversed(), b.toReversed());
   const longer = Math.max(a.length, b.length);
@@ -106,6 +107,7 @@ function isRespelt({ from, to }: OtherJobs): boolean {
 /**
  * Two jobs that keep a sheet each can have rows that are alike in every field. So a job's name counts as corrected only in
  * the same sheet: one that shares a row with the earlier import, or its file's name. With no file name, the jobs' names decide.
+ * Rows with no run ID are alike far more often, so for them the file's name alone is not enough.
  */
 export async function sameSheetAs(
   name: string | undefined,
@@ -114,6 +116,7 @@ export async function sameSheetAs(
   const imports = await read().import.findMany({ select: { id: true, name: true } });
   const names = new Map<string | null, string | null>(imports.map((each) => [each.id, each.name]));
   return (other) => {
+    if (other.hasDerivedId && sharingRows.size === 0) return false;
     const earlier = names.get(other.importId);
     return sharingRows.has(other.importId ?? "") || (name && earlier ? name === earlier : isRespelt(other));
   };

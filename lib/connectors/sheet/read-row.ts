@@ -31,7 +31,9 @@ function isTimeOfDay({ column: { field }, value }: Cell): boolean {
 function readTimeOfDay(cell: Cell, row: Row, context: TimeContext): string {
   const started = (textOf(row, "startedAt") ?? "").slice(0, LONGEST_VALUE);
   const inStart = findDate(started);
-  const date = inStart ?? findDate((textOf(row, "startDate") ?? "").slice(0, LONGEST_VALUE)) ?? refuse(say("noDate"));
+  const dateText = inStart ? started : (textOf(row, "startDate") ?? "").slice(0, LONGEST_VALUE);
+  const date = findDate(dateText) ?? refuse(say("noDate"));
+  if (date.readings.length === 0) refuse(say("noSuchDay", { date: shown(dateText) }));
   const day = formatDate(settleDate(date, context.orders));
   const writtenZone = (inStart && readClock(inStart.rest).zone) || context.writtenZone;
   const onThatDay = (clock: unknown): string => readTime(`${day} ${clock}`, { ...context, writtenZone });

@@ -90,6 +90,7 @@ const sheet = {
 
   // Dates and times
   noSuchDate: "There is no such date.",
+  noSuchDay: 'This time is on "{date}", and there is no such date.',
   mixedDateOrder:
     "This file's dates do not all put the day and the month in the same order. Write dates year first, as in 2026-10-02.",
   unclearDate:

@@ -88,6 +88,7 @@ const sheet: Translation<typeof english.sheet> = {
   wordForTruth: "意味が分からない表記です。意味を選ぶか、「はい」か「いいえ」で書いてください。",
 
   noSuchDate: "存在しない日付です。",
+  noSuchDay: "この時刻の日付「{date}」は存在しません。",
   mixedDateOrder: "ファイルの中で、月と日の順序がそろっていません。2026-10-02のように年から書いてください。",
   unclearDate:
     "{one}とも{other}とも読め、ほかの日付からも判断できません。日付の順序を選ぶか、2026-10-02のように年から書いてください。",
