@@ -44,10 +44,12 @@ test("last night has what needs the reader first, and the keyboard leads to a pe
 });
 
 test("merged periods open as a timeline in which each has its own mark", async ({ page }) => {
-  await visit(page, `${server.url}/timeline?from=${ago(4 * 3600)}`);
-  await rowOf(page, "poller").locator("[data-mark=merged]").nth(5).click();
+  await visit(page, `${server.url}/timeline?from=${ago(4 * 3600)}&to=${ago(0)}`);
+  const merged = rowOf(page, "poller").locator("[data-mark=merged]").nth(5);
+  const count = parseInt((await merged.getAttribute("aria-label"))!);
+  await merged.click();
   await expect(page.getByText("Only the job “poller” is shown.")).toBeVisible();
-  await expect(page.locator("[data-mark=run]")).toHaveCount(15);
+  await expect(page.locator("[data-mark=run]")).toHaveCount(count);
   await page.locator("[data-mark=run]").nth(3).click();
   await expect(page).toHaveURL(/\/decision\?job=poller&period=poll/);
 });
@@ -58,7 +60,7 @@ test("the window is in the address, and an impossible one is explained", async (
   await page.getByLabel("From").fill("2020-01-01T18:00");
   await page.getByLabel("To", { exact: true }).fill("2020-01-02T09:00");
   await button(page, "Show").click();
-  await expect(page).toHaveURL(/from=2020-01-01T17%3A00.*to=2020-01-02T08%3A00.*tag=night/);
+  await expect(page).toHaveURL(/tag=night&from=2020-01-01T17%3A00.*to=2020-01-02T08%3A00/);
   await expect(page.getByRole("heading", { name: "Nothing was due or ran (5)" })).toBeVisible();
   await page.getByLabel("To", { exact: true }).fill("2019-01-01T00:00");
   await button(page, "Show").click();

@@ -47,7 +47,10 @@ test("one goes out each day, also when all is well, and one covers days of downt
   expect(await summaries(channel, 0.5)).toMatchObject([
     {
       title: "Daily summary, 2076-01-15: everything is fine",
-      lines: [expect.stringMatching(/^This covers 1 job, from Jan 14/), expect.stringMatching(/^Succeeded and verified: 1\. /)],
+      lines: [
+        expect.stringMatching(/^This covers 1 job, from Jan 14/),
+        expect.stringMatching(/^Succeeded and verified: 1\. /),
+      ],
     },
   ]);
   expect(await summaries(channel, 23)).toHaveLength(1);
@@ -74,7 +77,11 @@ const DOUBTS: [string, (job: string) => Promise<unknown>, RegExp][] = [
   ["a run that is only reported", (job) => record(job, { period: "b", status: "succeeded" }), /not verified: 1/],
   ["a job with no schedule", (job) => define(job, { schedule: null }), /1 job has no schedule/],
   ["an unconfirmed job", (job) => record(`${job} too`, VERIFIED), /unconfirmed jobs: 1[^]*Unconfirmed:\n• .* too/],
-  ["a channel that was never heard from", () => outbox.channel("new"), /• Alert channel new: not known to be working yet/],
+  [
+    "a channel that was never heard from",
+    () => outbox.channel("new"),
+    /• Alert channel new: not known to be working yet/,
+  ],
   [
     "a time with no watcher",
     () => write((tx) => tx.unwatchedSpan.create({ data: { beganAt: outbox.now, endedAt: outbox.now } })),
