@@ -23,7 +23,7 @@ export const jobLife: Translation<typeof english> = {
     reason: "理由",
     submit: "アーカイブ",
     blocked: "このジョブはまだアーカイブできません",
-    hasStops: "未対応の停止が{count, number}件あります。先に再開、クローズ、見送りのいずれかを行ってください。",
+    hasStops: "未対応の停止が{count, number}件あります。先に再開、クローズ、スキップのいずれかを行ってください。",
     toStops: "{count, number}件の停止を見る",
     isNeeded: "次のジョブの先行ジョブになっています。それぞれの設定から外すか、先にアーカイブしてください。",
   },
