@@ -93,7 +93,7 @@ export async function removeRecords(after: string, before: Date, now: Date): Pro
         "Period",
         quoting.map(([id, summary]) => ({
           id,
-          summary: JSON.stringify({ ...summary, stopReason: null, owner: null }),
+          summary: JSON.stringify({ ...summary, stopReason: null, stopStatement: undefined, owner: null }),
         })),
       );
       await tx.record.deleteMany({ where: { id: { in: runs.flatMap(recordsOf).map(({ id }) => id) } } });
