@@ -1,5 +1,6 @@
 import { format as formatNumber, isValidFormat, tokenize } from "numfmt";
 import { DAY } from "@/lib/rules/schedule/wall-clock";
+import { say } from "./say";
 import { refuseDamaged, readXml } from "./workbook-archive";
 
 /** What a cell's format says that its number is. `pattern` is for IDs, such as `0000` or `"R-"000`. */
@@ -45,7 +46,7 @@ export async function readNumberFormats(chunks: AsyncIterable<Buffer>): Promise<
       else if (name === "numFmt" && section === "numFmts")
         byId.set(Number(numFmtId), formatOf(formatCode.slice(0, LONGEST_CODE)));
       else if (name === "xf" && section === "cellXfs") ids.push(Number(numFmtId));
-      if (ids.length + byId.size > MOST_STYLES) refuseDamaged("it has too many styles");
+      if (ids.length + byId.size > MOST_STYLES) refuseDamaged(say("tooManyStyles"));
     },
   });
   return ids.map((id) => byId.get(id));

@@ -35,7 +35,7 @@ async function linksOf(archive: Archive, part: string): Promise<Link[]> {
     open(name, { Id: id = "", Type: type = "", Target: target = "" }) {
       if (name !== "Relationship") return;
       const path = posix.resolve("/", folder, target).slice(1).toLowerCase();
-      if (links.push({ id, kind: posix.basename(type), path }) > MOST_LINKS) refuseDamaged("it has too many parts");
+      if (links.push({ id, kind: posix.basename(type), path }) > MOST_LINKS) refuseDamaged(say("tooManyParts"));
     },
   });
   return links;

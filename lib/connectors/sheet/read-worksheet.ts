@@ -3,6 +3,7 @@ import { checkLimit } from "./limits";
 import { numberText, type NumberFormat } from "./number-formats";
 import { inBatches } from "./pacing";
 import { NO_RESULT } from "./rows";
+import { shown } from "./refusals";
 import { say } from "./say";
 import { refuseDamaged, readXml, type Attributes, type XmlReader } from "./workbook-archive";
 
@@ -97,7 +98,7 @@ function columnOf(reference: string): number {
   let column = 0;
   for (let index = 0; reference.charCodeAt(index) >= 65; index++)
     column = column * 26 + (reference.charCodeAt(index) & 31);
-  return column > 0 ? column - 1 : refuseDamaged(`${reference} names no cell`);
+  return column > 0 ? column - 1 : refuseDamaged(say("badReference", { reference: shown(reference) }));
 }
 
 class WorksheetReader implements XmlReader {
@@ -153,7 +154,7 @@ class WorksheetReader implements XmlReader {
   private cellText({ t: type = "n", s: style = "0" }: Attributes, stored: string): string {
     if (stored === "") return this.hasFormula && type !== "str" ? NO_RESULT : "";
     if (type === "s")
-      return this.shared.strings[Number(stored)] ?? refuseDamaged(`a text in row ${this.row} is missing`);
+      return this.shared.strings[Number(stored)] ?? refuseDamaged(say("textMissing", { number: this.row }));
     if (type === "b") return stored === "1" || stored === "true" ? "TRUE" : "FALSE";
     const format = this.shared.formats[Number(style)];
     if (type === "d") {

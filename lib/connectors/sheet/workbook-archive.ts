@@ -1,9 +1,10 @@
 import { crc32 } from "node:zlib";
 import { SaxesParser } from "saxes";
 import yauzl, { type Entry, type ZipFile } from "yauzl";
+import type { Statement } from "@/lib/base/statement";
 import { checkLimit } from "./limits";
 import { inSlices, type Progress } from "./pacing";
-import { refuse } from "./refusals";
+import { refuse, shown } from "./refusals";
 import { say } from "./say";
 
 const MOST_PARTS = 10_000;
@@ -17,8 +18,9 @@ export interface Archive {
 
 export const isZip = (bytes: Buffer): boolean => ["504b0304", "504b0506"].includes(bytes.toString("hex", 0, 4));
 
-export function refuseDamaged(cause: unknown): never {
-  const detail = (cause instanceof Error ? cause.message : String(cause)).slice(0, 200);
+/** An error is a library's own, and is quoted as it is. */
+export function refuseDamaged(cause: Error | Statement): never {
+  const detail = "text" in cause ? cause : cause.message.slice(0, 200);
   return refuse(say("damaged", { detail }));
 }
 
@@ -42,12 +44,12 @@ export async function openArchive(bytes: Buffer): Promise<Archive> {
     try {
       yield* await zip.openReadStreamPromise(entry);
     } catch (error) {
-      refuseDamaged(error);
+      refuseDamaged(error as Error);
     }
   }
 
   async function* read(path: string, onProgress?: Progress): AsyncGenerator<Buffer> {
-    const entry = byPath.get(path) ?? refuseDamaged(`${path} is missing`);
+    const entry = byPath.get(path) ?? refuseDamaged(say("partMissing", { path: shown(path) }));
     let checksum = 0;
     let size = 0;
     for await (const chunk of unpack(entry)) {
@@ -56,7 +58,7 @@ export async function openArchive(bytes: Buffer): Promise<Archive> {
       onProgress?.(size / entry.uncompressedSize);
       yield chunk;
     }
-    if (checksum !== entry.crc32) refuseDamaged(`${path} fails its checksum`);
+    if (checksum !== entry.crc32) refuseDamaged(say("badChecksum", { path: shown(path) }));
   }
 
   return { has: (path) => byPath.has(path), read };
@@ -83,7 +85,7 @@ export async function readXml(chunks: AsyncIterable<Buffer>, reader: XmlReader):
   let bytesSinceTag = 0;
   parser.on("error", refuseDamaged);
   parser.on("opentag", ({ name, attributes }) => {
-    if (++depth > MOST_DEPTH) refuseDamaged("its XML is nested too deeply");
+    if (++depth > MOST_DEPTH) refuseDamaged(say("deepXml"));
     bytesSinceTag = 0;
     reader.open(localName(name), attributes);
   });

@@ -30,6 +30,13 @@ const sheet = {
   hugeZip: "This zip file has too many parts to be a workbook.",
   encrypted: "This file is encrypted. Save a copy with no password, and import that.",
   damaged: "This workbook is damaged or cut short ({detail}). Open it in a spreadsheet and save it again.",
+  tooManyParts: "it has too many parts",
+  tooManyStyles: "it has too many styles",
+  partMissing: "{path} is missing",
+  badChecksum: "{path} fails its checksum",
+  deepXml: "its XML is nested too deeply",
+  badReference: "{reference} names no cell",
+  textMissing: "a text in row {number} is missing",
   noSuchWorksheet: 'There is no worksheet "{name}". Choose one of {names}.',
   severalWorksheets: "More than one worksheet holds records. Choose one of {names}.",
   unknownEncoding:
