@@ -85,6 +85,15 @@ test("people, jobs and records answer as described", async () => {
   await call("POST /api/v1/imports", { ...sheet, query: { detail: "true" } });
 });
 
+test("a job's life answers as described", async () => {
+  const param = (await newJob(server)).key.job;
+  await call("POST /api/v1/jobs/{job}/rename", { param, body: { name: "renamed" } });
+  expect((await call("GET /api/v1/stats", { query: { job: param } })).items).toHaveLength(1);
+  await call("POST /api/v1/jobs/{job}/unarchive", { param });
+  await call("POST /api/v1/jobs/{job}/archive", { param, body: { reason: "Retired." } });
+  await call("DELETE /api/v1/jobs/{job}", { param });
+});
+
 test("deciding answers as described", async () => {
   const lead = await server.person("lead");
   const { key } = await newStop(server, { needsApproval: true });

@@ -21,12 +21,15 @@ const verdict = { state: z.enum(STATES), reason: z.enum(REASONS) };
 
 export const listOf = (item: z.ZodType): z.ZodType => object({ items: z.array(item), nextCursor: text.nullable() });
 
+const statement = object({ code: text, text }).meta({ description: "The same message, as a code to translate." });
+
 export const problem = object({
   title: text,
   status: z.int(),
   code: z.enum(Object.keys(STATUS_BY_CODE) as ProblemCode[]),
   detail: text,
-  errors: z.array(object({ path: text, message: text })).optional(),
+  statement: statement.optional(),
+  errors: z.array(object({ path: text, message: text, statement: statement.optional() })).optional(),
 }).meta({ id: "Problem" });
 
 export const health = object({
@@ -60,7 +63,31 @@ export const job = object({
   resumeWay,
   needs: z.array(text),
   waitSeconds: z.int(),
+  tags: z.array(text),
+  owner: text.nullable(),
+  runbook: text.nullable(),
+  formerNames: z.array(text),
+  archive: object({ at: time, by: text, reason: text }).nullable(),
 }).meta({ id: "Job" });
+
+const times = object({ count: z.int(), meanSeconds: z.number().nullable(), longestSeconds: z.number().nullable() });
+const figures = object({
+  periods: z.int(),
+  ok: z.int(),
+  stopped: z.int(),
+  closed: z.int(),
+  everStopped: z.int(),
+  successRate: z.number().nullable(),
+  acknowledge: times,
+  recover: times,
+  duration: times,
+  costUsd: z.number(),
+});
+export const stats = object({
+  items: z.array(figures.extend({ job: text })),
+  tags: z.array(figures.extend({ tag: text })),
+  total: figures,
+});
 
 export const receipt = object({ accepted: z.int(), duplicates: z.int(), warnings: z.array(text) });
 export const importAnswer = receipt.extend({
