@@ -6,7 +6,7 @@ import {
   signInAs,
   visit,
 } from "./support/browser";
-import { decisionUrl, PERIOD } from "./support/browser-decision";
+import { PERIOD, checklistItem, decisionUrl } from "./support/browser-decision";
 import { test } from "./support/browser-host";
 
 const server = serverForThisFile();
@@ -30,11 +30,12 @@ test("a Japanese page has the runner's reason and the host's findings in Japanes
 
   const main = page.getByRole("main");
   await expect(main).toContainText("「cat」が終了コード 1 で終了しました。");
+  await checklistItem(page, "done:run").getByRole("button", { expanded: false }).first().click();
   await expect(main).toContainText("調査コマンド: 終了コード 9 で終了しました。");
   await expect(main).toContainText("フォルダーは読み取れますが、ファイルはありません。");
   await expect(main).toContainText("Dumping shop");
   await expect(main).toContainText("2.5 MB");
-  await expect(main).not.toContainText(/exited|Stage|folder/);
+  await expect(main).not.toContainText(/exited|Stage|folder/, { useInnerText: true });
   await expectNoSidewaysScroll(page);
   await expectAccessible(page);
 });

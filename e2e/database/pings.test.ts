@@ -76,6 +76,7 @@ test("a body with no content type is the log: its end, masked, without the addre
     status: "failed",
     exitCode: 3,
     reason: expect.stringMatching(/^Exit status 3/),
+    reasonStatement: expect.objectContaining({ code: "hostSays.source.withLastLine" }),
     log: expect.any(String),
   });
   expect(report.log.slice(-120)).toContain("hc-ping.com/[masked]/other\nUUID=[masked]\npassword=[masked]\n");

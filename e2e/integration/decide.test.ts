@@ -149,7 +149,7 @@ test("items are answered one by one, the answers are kept, and Can't tell or Par
   const batch = await runningBatch(server, 1, 20);
   await batch.stop(2, 3);
   const first = await decide(batch).finish("y", "e", "y", "u", "y", "y");
-  expect(first.output).toMatch(/Not known: the items in doubt in “mail”.*leave these items out/s);
+  expect(first.output).toMatch(/Could not be checked: the items in doubt in “mail”.*leave these items out/s);
   const second = await decide(batch).finish("", "e", "", "n", "", "", "resume", "Found the log.");
   expect(second.output).toMatch(/customer2@example.com +\(Aoi answered: Yes.*Continue with 18 in “mail”, and skip 2/s);
   expect(second.code).toBe(0);

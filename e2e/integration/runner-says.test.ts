@@ -14,9 +14,10 @@ const inJapanese = (phrase: Phrase) => wordStatement(translator("ja"), phrase);
 
 async function wrapped(line: string, flags: string[] = []) {
   const host = await wrappingHost(server);
-  const result = await host.start([line], { flags: ["--period", PERIOD, ...flags] });
+  const env = { PATH: `${host.home}:/usr/bin:/bin` };
+  const result = await host.start([line], { flags: ["--period", PERIOD, ...flags], env });
   const period = periodOf(server, host.job, PERIOD);
-  return { host, result, period, run: async () => (await period.decision()).runs.at(-1) };
+  return { host, env, result, period, run: async () => (await period.decision()).runs.at(-1) };
 }
 
 describe("what the runner says can be read in Japanese", () => {
@@ -48,7 +49,7 @@ describe("what the runner says can be read in Japanese", () => {
     const job = `job-${randomUUID()}`;
     const { host, args } = await setUpJob(server, job, {
       retry: { count: 1, seconds: 60, costUsd: 0 },
-      stages: [stage("fetch", "input", "exit 2"), stage("load", "save", "true", { check: "exit 9" })],
+      stages: [stage("pull", "input", "exit 2"), stage("load", "save", "true", { check: "exit 9" })],
     });
     await host.run(args);
     await host.startAgent();
@@ -56,8 +57,8 @@ describe("what the runner says can be read in Japanese", () => {
     await expect.poll(async () => (await decision()).probes.reports).toHaveLength(1);
     const { runs, probes } = await decision();
     expect([reasonOf(runs[0]), ...notePhrases(runs[0])].map(inJapanese)).toEqual([
-      "工程「fetch」: 終了コード 2 で終了しました。 再試行の上限（1回）に達しました。",
-      "1回目の試行が失敗したため、再試行します。工程「fetch」: 終了コード 2 で終了しました。",
+      "工程「pull」: 終了コード 2 で終了しました。 再試行の上限（1回）に達しました。",
+      "1回目の試行が失敗したため、再試行します。工程「pull」: 終了コード 2 で終了しました。",
     ]);
     const { detailStatement } = probes.reports[0].findings.find(({ probe }: any) => probe === "check");
     expect(inJapanese(detailStatement)).toBe("調査コマンド: 終了コード 9 で終了しました。");
@@ -87,21 +88,14 @@ describe("an artifact's size", () => {
 
 test("once keeps its idempotency key after a rename, under either name and outside a run too", async () => {
   const once = `resumegate once k --check 'echo "$RESUMEGATE_IDEMPOTENCY_KEY" >> keys' -- true`;
-  const { host } = await wrapped(once);
+  const { host, env } = await wrapped(once);
   const { name } = await server.ok("POST", `/jobs/${host.job}/rename`, { body: { name: `new-${randomUUID()}` } });
-  await host.cli(["run", "--job", name, "--period", "later", "--", "sh", "-c", once]);
-  await host.cli([
-    "run",
-    "--job",
-    name,
-    "--period",
-    "last",
-    "--",
-    "sh",
-    "-c",
-    once.replace(" k ", ` k --job ${host.job} `),
-  ]);
-  await host.run(["sh", "-c", once.replace(" k ", ` k --job ${name} `)], host.address);
+  await host.cli(["run", "--job", name, "--period", "later", "--", "sh", "-c", once], env);
+  await host.cli(
+    ["run", "--job", name, "--period", "last", "--", "sh", "-c", once.replace(" k ", ` k --job ${host.job} `)],
+    env,
+  );
+  await host.run(["sh", "-c", once.replace(" k ", ` k --job ${name} `)], { ...host.address, ...env });
   const keys = host.lines("keys");
   expect(keys).toEqual(Array(4).fill(keys[0]));
 });

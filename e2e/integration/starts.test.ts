@@ -188,7 +188,7 @@ test.each(["online", "offline"])(
       [dateOf(expected)]: "ok/reported",
       [dateOf(stray)]: "not_started/start_refused",
     });
-    await expect.poll(() => alertsOf(host.job)).toEqual([expect.stringMatching(/schedule expects.*done/)]);
+    await expect.poll(() => alertsOf(host.job)).toEqual([expect.stringMatching(/scheduled time is.*done/)]);
     const orderId = await host.person(dateOf(stray)).resume({ "done:run": "no" });
     expect(await host.cli(["resume", orderId])).toMatchObject({ code: 0 });
     expect(host.lines("done")).toEqual([dateOf(expected), dateOf(stray)]);
