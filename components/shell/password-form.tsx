@@ -8,6 +8,8 @@ import { TextField } from "@/components/ui/fields";
 import { Form, type FormValues } from "@/components/ui/form";
 import { FailureNotice, Notice } from "@/components/ui/notice";
 import { useAction } from "@/components/ui/use-api";
+import { fieldError } from "@/lib/base/errors";
+import { accessError } from "@/lib/i18n/en/access-errors";
 import { SHORTEST_PASSWORD } from "@/lib/protocol/access";
 
 /** The content of a dialog. It stays open to say that the change was made, because no page shows that. */
@@ -19,7 +21,7 @@ export function PasswordForm(): ReactNode {
 
   async function change({ repeated, ...passwords }: FormValues): Promise<void> {
     if (repeated !== passwords.newPassword)
-      throw new ApiFailure("bad_input", "", [{ path: "repeated", message: t("differs") }]);
+      throw new ApiFailure("bad_input", "", [fieldError("repeated", accessError("passwordsDiffer"))]);
     await callApi("POST", "/me/password", passwords);
     setChanged(true);
   }

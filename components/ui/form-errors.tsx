@@ -59,7 +59,7 @@ export function useFieldError(path: string | undefined, label: string): string |
   const error = Object.values(parts.errors)
     .flat()
     .find((candidate) => fieldAt(parts, candidate.path) === id);
-  return error && word(error.statement ?? error.message);
+  return error && word(error.statement);
 }
 
 /** Hands errors to their fields, and words each with its field's label. An API path is never shown. */
@@ -67,8 +67,8 @@ export function useLabelledErrors(errors: FieldError[] = []): { label?: string; 
   const word = useStatement();
   usePart("errors", errors.length > 0 ? errors : undefined);
   const parts = use(PartsContext);
-  return errors.map(({ path, message, statement }) => ({
+  return errors.map(({ path, statement }) => ({
     label: parts.fields[fieldAt(parts, path) ?? ""]?.label,
-    text: word(statement ?? message),
+    text: word(statement),
   }));
 }

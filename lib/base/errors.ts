@@ -23,22 +23,23 @@ export interface FieldError {
   path: string;
   message: string;
   /** The message, for a page to word in its reader's language. */
-  statement?: Statement;
+  statement: Statement;
 }
 
-/** A refusal that the caller can act on. Anything else that is thrown is a fault of ours. */
+/**
+ * A refusal that the caller can act on. Anything else that is thrown is a fault of ours. It takes no plain text, because a
+ * page may have to translate it.
+ */
 export class Problem extends Error {
   override readonly name = "Problem";
-  readonly statement?: Statement;
 
   constructor(
     readonly code: ProblemCode,
-    detail: string | Statement,
+    readonly statement: Statement,
     readonly errors: FieldError[] = [],
     readonly retryAfterSeconds?: number,
   ) {
-    super(typeof detail === "string" ? detail : detail.text);
-    if (typeof detail !== "string") this.statement = detail;
+    super(statement.text);
   }
 }
 
@@ -51,7 +52,7 @@ export function isProblem(error: unknown, code?: ProblemCode): error is Problem 
 export interface ProblemAnswer {
   code: ProblemCode;
   detail: string;
-  statement?: Statement;
+  statement: Statement;
   errors?: FieldError[];
 }
 
@@ -73,7 +74,7 @@ export function badInput(...errors: FieldError[]): Problem {
   const [first = fieldError("", invalid("notValid"))] = errors;
   const more = errors.length > 1 ? ` (and ${errors.length - 1} more)` : "";
   const detail = `${first.path ? `${first.path}: ` : ""}${first.message}${more}`;
-  return new Problem("bad_input", detail, errors.slice(0, MOST_FIELD_ERRORS));
+  return new Problem("bad_input", { ...first.statement, text: detail }, errors.slice(0, MOST_FIELD_ERRORS));
 }
 
 /** For a value that is valid, and is refused all the same: it is taken, or takes a higher role. */

@@ -1,3 +1,6 @@
+import { invalid } from "./invalid";
+import type { Statement } from "./statement";
+
 const [QUOTE, BACKSLASH, COLON, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\:[]{}');
 
 const MOST_LEVELS = 64;
@@ -6,7 +9,7 @@ const MOST_FIELDS = 10_000;
 const MOST_CONTAINERS = 350_000;
 
 /** Which limit a JSON text is over. It looks at the bytes, so that nothing is built from a text that will be refused. */
-export function shapeFault(json: Buffer): string | null {
+export function shapeFault(json: Buffer): Statement | null {
   const outerFields: number[] = [];
   let [fields, containers] = [0, 0];
   let inString = false;
@@ -15,13 +18,10 @@ export function shapeFault(json: Buffer): string | null {
     if (byte === QUOTE) inString = !inString;
     else if (inString) at += byte === BACKSLASH ? 1 : 0;
     else if (byte === CLOSE_LIST || byte === CLOSE_OBJECT) fields = outerFields.pop() ?? 0;
-    else if (byte === COLON && ++fields > MOST_FIELDS)
-      return `An object has more than the limit of ${MOST_FIELDS} fields.`;
+    else if (byte === COLON && ++fields > MOST_FIELDS) return invalid("tooManyFields", { most: MOST_FIELDS });
     else if (byte === OPEN_LIST || byte === OPEN_OBJECT) {
-      if (outerFields.push(fields) > MOST_LEVELS)
-        return `The JSON is nested deeper than the limit of ${MOST_LEVELS} levels.`;
-      if (++containers > MOST_CONTAINERS)
-        return `There are more than the limit of ${MOST_CONTAINERS} objects and lists.`;
+      if (outerFields.push(fields) > MOST_LEVELS) return invalid("tooDeep", { most: MOST_LEVELS });
+      if (++containers > MOST_CONTAINERS) return invalid("tooManyContainers", { most: MOST_CONTAINERS });
       fields = 0;
     }
   }

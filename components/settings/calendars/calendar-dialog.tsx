@@ -1,6 +1,6 @@
 import { useLocale, useTranslations } from "next-intl";
 import type { ReactElement, ReactNode } from "react";
-import { ApiFailure, asFailure, callApi, withQuery } from "@/components/ui/call-api";
+import { callApi, withQuery } from "@/components/ui/call-api";
 import { CheckField, TextArea, TextField } from "@/components/ui/fields";
 import type { FormValues } from "@/components/ui/form";
 import { FormDialog } from "@/components/ui/form-dialog";
@@ -45,9 +45,6 @@ export function CalendarDialog({ calendar, trigger }: { calendar?: CalendarView;
       daysOff: readDates(values.daysOff),
       workingDays: readDates(values.workingDays),
       expect: calendar,
-    }).catch((error: unknown) => {
-      if (asFailure(error).code !== "conflict") throw error;
-      throw new ApiFailure("conflict", "", [{ path: "name", message: t("taken") }]);
     });
   }
 

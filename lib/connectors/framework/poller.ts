@@ -87,8 +87,7 @@ async function poll(id: string, stopping: AbortSignal): Promise<void> {
     else await write((tx) => tx.sourcePoll.deleteMany({ where: { id } }));
   } catch (error) {
     if (stopping.aborted || isProblem(error, "not_found")) return;
-    const expected =
-      error instanceof SourceFault ? error.phrase : isProblem(error) && (error.statement ?? error.errors[0]?.statement);
+    const expected = error instanceof SourceFault ? error.phrase : isProblem(error) && error.statement;
     if (!expected) log.error(error, "Reading a source failed.");
     await noteFailedSync(id, expected || sourceError("notStored"), new Date());
   }

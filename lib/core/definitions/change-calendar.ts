@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
-import { Problem } from "@/lib/base/errors";
+import { Problem, refusedField } from "@/lib/base/errors";
 import { label } from "@/lib/base/fields";
 import { invalid, issueOf, saying } from "@/lib/base/invalid";
 import { holdCalendars } from "@/lib/core/calendars/calendars";
@@ -80,7 +80,7 @@ export async function saveCalendar(
 ): Promise<CalendarView> {
   requireRole(actor, "responder");
   const id = calendarKey(name);
-  if (id === JAPAN) throw new Problem("conflict", scheduleError("builtInName", { japan: JAPAN }));
+  if (id === JAPAN) throw refusedField("conflict", "name", scheduleError("builtInName", { japan: JAPAN }));
   const days: CalendarDays = {
     holidays: input.holidays,
     // As in a cron line, 7 is Sunday too.
@@ -91,7 +91,7 @@ export async function saveCalendar(
   return write(async (tx) => {
     await driver().lockName(tx, `calendar ${id}`);
     const stored = await tx.calendar.findUnique({ where: { id } });
-    if (create && stored) throw new Problem("conflict", scheduleError("calendarExists", { name }));
+    if (create && stored) throw refusedField("conflict", "name", scheduleError("calendarExists", { name }));
     if (input.expect && !isDeepStrictEqual(input.expect, stored && JSON.parse(stored.days)))
       throw new Problem("out_of_date", scheduleError("calendarChanged"));
     const behind = await lockJobs(tx, await jobsOnCalendar(name, { nextLookAt: { lte: now } }));

@@ -1,10 +1,11 @@
 import { z } from "zod";
-import { badInput } from "@/lib/base/errors";
+import { badInput, fieldError } from "@/lib/base/errors";
 import { identifier, instant, label, stageName, storable, versionedPeriodKey } from "@/lib/base/fields";
 import { maskCredentials, maskSecrets } from "@/lib/base/mask-secrets";
 import { changePeriod } from "@/lib/core/periods/change-period";
 import type { Period } from "@/lib/core/periods/period";
 import { PeriodItems } from "@/lib/core/periods/stored-items";
+import { requestError } from "@/lib/i18n/en/request-errors";
 import { requireJobAccess } from "@/lib/platform/access/actor";
 import { announce } from "@/lib/platform/database/changes";
 import type { Tx } from "@/lib/platform/database/driver";
@@ -74,7 +75,7 @@ export async function reportFindings(actor: Actor, input: z.infer<typeof finding
   requireJobAccess(actor, input.job);
   await changePeriod(input, now, async ({ tx, period, facts }) => {
     const { version, round, agent } = input;
-    if (round > period.row.probeRound) throw badInput({ path: "round", message: "Give the round of the request." });
+    if (round > period.row.probeRound) throw badInput(fieldError("round", requestError("wrongRound")));
     const { stages } = facts.job;
     const findings = input.findings.map((each) => ({
       ...each,

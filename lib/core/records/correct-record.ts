@@ -5,6 +5,7 @@ import { PERIOD_KEY, changePeriod, keyOf } from "@/lib/core/periods/change-perio
 import { addAuditEntry } from "@/lib/core/periods/period";
 import { removeOutput } from "@/lib/core/probes/fetched-output";
 import { expireEvidence } from "@/lib/core/sources/evidence";
+import { decisionError } from "@/lib/i18n/en/decision-errors";
 import { serverNotes } from "@/lib/i18n/en/server-notes";
 import { requireRole } from "@/lib/platform/access/actor";
 import type { AuditEntry } from "@/lib/platform/audit/audit";
@@ -49,15 +50,12 @@ async function correct(
     where: { id },
     select: { run: { select: { id: true, period: PERIOD_KEY } } },
   });
-  if (!found) throw new Problem("not_found", "There is no such record.");
+  if (!found) throw new Problem("not_found", decisionError("noRecord"));
   await changePeriod(keyOf(found.run.period), entry.at, async ({ tx, period }) => {
     const run = period.runs.find((each) => each.id === found.run.id);
-    if (!run) throw new Problem("out_of_date", "The record's run has just moved to another period. Try again.");
+    if (!run) throw new Problem("out_of_date", decisionError("runMoved"));
     if (run.fold.removed && entry.action !== "record.blanked")
-      throw new Problem(
-        "conflict",
-        "This run's earlier records are past retention, so it cannot be judged again. Close the period instead.",
-      );
+      throw new Problem("conflict", decisionError("pastRetention"));
     await tx.record.update({ where: { id }, data: change(await tx.record.findUniqueOrThrow({ where: { id } })) });
     if (entry.action === "record.blanked") {
       await removeOutput(tx, period);
@@ -88,7 +86,7 @@ export async function voidRecord(
 ): Promise<void> {
   requireRole(actor, "responder");
   await correct(id, { actor, action: "record.voided", at: now, detail: { reason } }, (record) => {
-    if (record.voidedAt) throw new Problem("conflict", "This record is void already.");
+    if (record.voidedAt) throw new Problem("conflict", decisionError("alreadyVoid"));
     return { voidedAt: now, voidedBy: actor.name, voidReason: reason };
   });
 }
@@ -102,7 +100,7 @@ export async function unvoidRecord(
 ): Promise<void> {
   requireRole(actor, "responder");
   await correct(id, { actor, action: "record.unvoided", at: now, detail: { reason } }, (record) => {
-    if (!record.voidedAt) throw new Problem("conflict", "This record is not void.");
+    if (!record.voidedAt) throw new Problem("conflict", decisionError("notVoid"));
     return { voidedAt: null, voidedBy: null, voidReason: null };
   });
 }

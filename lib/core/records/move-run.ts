@@ -1,7 +1,7 @@
 import type { z } from "zod";
-import { Problem, badInput } from "@/lib/base/errors";
+import { Problem, badInput, fieldError } from "@/lib/base/errors";
 import { identifier, periodKey, periodName, prose } from "@/lib/base/fields";
-import { asReason, type Phrase } from "@/lib/base/statement";
+import { asReason, type Phrase, type Statement } from "@/lib/base/statement";
 import { changePeriod } from "@/lib/core/periods/change-period";
 import { loadPeriods } from "@/lib/core/periods/load-periods";
 import {
@@ -16,6 +16,7 @@ import {
 } from "@/lib/core/periods/period";
 import { serverSays } from "@/lib/core/periods/server-says";
 import { settle } from "@/lib/core/periods/settle";
+import { decisionError } from "@/lib/i18n/en/decision-errors";
 import { requireRole } from "@/lib/platform/access/actor";
 import type { Actor } from "@/lib/protocol/access";
 import type { Report } from "@/lib/rules/decision/report";
@@ -24,14 +25,13 @@ import { adoptOrder } from "./add-to-run";
 
 export const moveInput = periodKey.extend({ runId: identifier, toPeriod: periodName, reason: prose() });
 
-function obstacle(from: Period, to: Period, run: StoredRun): string | null {
-  if (!run.inferred) return "A record names this run's period. Void that record instead.";
-  if (to.runs.some(({ runId }) => runId === run.runId))
-    return `The period "${to.row.name}" already has a run with this ID.`;
+function obstacle(from: Period, to: Period, run: StoredRun): Statement | null {
+  if (!run.inferred) return decisionError("periodIsNamed");
+  if (to.runs.some(({ runId }) => runId === run.runId)) return decisionError("runIdTaken", { period: to.row.name });
   const inResume = from.orders
     .map(orderFacts)
     .some(({ runId, replaces }) => runId === run.runId || replaces.some(([id]) => id === run.runId));
-  return inResume ? "A resume rests on this run, so it has to stay." : null;
+  return inResume ? decisionError("runInResume") : null;
 }
 
 function move(from: Period, to: Period, run: StoredRun, actor: Actor, reason: Phrase, now: Date): void {
@@ -85,13 +85,10 @@ export async function moveRun(actor: Actor, input: z.infer<typeof moveInput>, no
   await changePeriod(input, now, async ({ tx, period }) => {
     const { job } = period;
     const run = period.runs.find(({ runId }) => runId === input.runId);
-    if (!run) throw new Problem("not_found", `This period has no run "${input.runId}".`);
+    if (!run) throw new Problem("not_found", decisionError("noRun", { runId: input.runId }));
     const [existing] = (await loadPeriods([job], [periodId(job, input.toPeriod)])).values();
     if (!existing && isCron(job.definition.schedule) && slotOf(job, input.toPeriod) === null) {
-      throw badInput({
-        path: "toPeriod",
-        message: `This is not a period of the job's schedule. Write it like "${period.row.name}".`,
-      });
+      throw badInput(fieldError("toPeriod", decisionError("notScheduled", { example: period.row.name })));
     }
     const target = existing ?? newPeriod(job, input.toPeriod, now);
     const refusal = obstacle(period, target, run);

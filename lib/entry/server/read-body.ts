@@ -1,6 +1,5 @@
 import type { IncomingMessage } from "node:http";
 import { Problem, badInput, fieldError } from "@/lib/base/errors";
-import { verbatim } from "@/lib/base/invalid";
 import { shapeFault } from "@/lib/base/json-shape";
 import { requestError } from "@/lib/i18n/en/request-errors";
 import { limits } from "./limits";
@@ -71,7 +70,7 @@ const utf8 = new TextDecoder("utf-8", { fatal: true });
 /** An empty body stands for `{}`. */
 export function parseJson(bytes: Buffer): unknown {
   const fault = shapeFault(bytes);
-  if (fault) throw badInput(fieldError("body", verbatim(fault)));
+  if (fault) throw badInput(fieldError("body", fault));
   try {
     return bytes.length === 0 ? {} : JSON.parse(utf8.decode(bytes));
   } catch (error) {

@@ -1,8 +1,10 @@
 import { z } from "zod";
 import { label } from "@/lib/base/fields";
+import { saying } from "@/lib/base/invalid";
 import type { Job } from "@/lib/core/jobs/job";
 import { findJob, lockJob } from "@/lib/core/jobs/load-jobs";
 import { hostText } from "@/lib/core/probes/report-findings";
+import { requestError } from "@/lib/i18n/en/request-errors";
 import { requireJobAccess } from "@/lib/platform/access/actor";
 import { audit } from "@/lib/platform/audit/audit";
 import { read, write } from "@/lib/platform/database/database";
@@ -28,7 +30,7 @@ export const drillInput = z.object({
     .refine(
       (results) =>
         results.length === DRILLS.length && DRILLS.every((name) => results.some(({ drill }) => drill === name)),
-      `Give one result for each of ${DRILLS.join(", ")}.`,
+      saying(requestError("drillResults", { drills: DRILLS.join(", ") })),
     ),
   destinationRefusesDuplicates: z.boolean().nullable(),
 }) satisfies z.ZodType<DrillInput>;

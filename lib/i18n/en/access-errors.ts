@@ -21,6 +21,7 @@ export const accessErrors = {
   lastAdmin: "This is the last admin. Make someone else an admin first.",
   noPassword: "This account has no password to change. If you use single sign-on, change it at your provider.",
   wrongPassword: "This is not your current password.",
+  passwordsDiffer: "This is not the same as the new password.",
   samePassword: "Choose a password that is different from the current one.",
   nothingToChange: "Give a name, an e-mail address or a role.",
   emailTaken: "{name} already has this address.",

@@ -5,7 +5,6 @@ export const account = {
     current: "Current password",
     new: "New password",
     repeated: "New password again",
-    differs: "This is not the same as the new password.",
     changed: "Your password has been changed.",
     close: "Close",
   },

@@ -51,6 +51,17 @@ export const decisionErrors = {
   onlyAssignee: "Only {name} or a lead can give this stop back.",
   notSucceeded: "Only a period that succeeded can be reviewed. This one is {state}.",
   noPeriod: 'The job "{job}" has no period "{period}".',
+  noRecord: "There is no such record.",
+  runMoved: "The record's run has just moved to another period. Try again.",
+  pastRetention:
+    "This run's earlier records are past retention, so it cannot be judged again. Close the period instead.",
+  alreadyVoid: "This record is void already.",
+  notVoid: "This record is not void.",
+  periodIsNamed: "A record names this run's period. Void that record instead.",
+  runIdTaken: 'The period "{period}" already has a run with this ID.',
+  runInResume: "A resume is based on this run, so it cannot be moved.",
+  noRun: 'This period has no run "{runId}".',
+  notScheduled: 'This is not a period of the job\'s schedule. Write it like "{example}".',
 } as const;
 
 export const decisionError = statements("errors.decision", decisionErrors);

@@ -26,6 +26,8 @@ export const requestErrors = {
   tooManyKeys: "Give at most 10,000 keys in one record.",
   notSha256: "Give 64 hexadecimal digits.",
   onlyReadOnly: "This is read-only, and the body has nothing else.",
+  wrongRound: "Give the round of the request.",
+  drillResults: "Give one result for each of {drills}.",
 } as const;
 
 export const requestError = statements("errors.request", requestErrors);

@@ -23,6 +23,7 @@ export const accessErrors: Translation<typeof english> = {
   noPassword:
     "このアカウントにはパスワードがありません。シングルサインオンの場合は、認証サービス側で変更してください。",
   wrongPassword: "パスワードが違います。",
+  passwordsDiffer: "新しいパスワードと一致しません。",
   samePassword: "現在とは違うパスワードにしてください。",
   nothingToChange: "名前、メールアドレス、権限のいずれかを指定してください。",
   emailTaken: "このメールアドレスは{name}さんが使っています。",

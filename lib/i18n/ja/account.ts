@@ -9,7 +9,6 @@ export const account: Translation<typeof english> = {
     current: "現在のパスワード",
     new: "新しいパスワード",
     repeated: "新しいパスワード（再入力）",
-    differs: "新しいパスワードと一致しません。",
     changed: "パスワードを変更しました。",
     close: "閉じる",
   },

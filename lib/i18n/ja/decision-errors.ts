@@ -54,4 +54,15 @@ export const decisionErrors: Translation<typeof english> = {
   onlyAssignee: "担当を外せるのは、{name}さんか責任者だけです。",
   notSucceeded: "この操作ができるのは、成功した対象期間だけです。現在の状態は「{state}」です。",
   noPeriod: "ジョブ「{job}」に対象期間「{period}」はありません。",
+  noRecord: "この記録は存在しません。",
+  runMoved: "この記録の実行は、たった今別の対象期間に移動されました。もう一度お試しください。",
+  pastRetention:
+    "この実行の古い記録は保存期間を過ぎて削除されたため、判定し直せません。代わりに対象期間をクローズしてください。",
+  alreadyVoid: "この記録はすでに無効です。",
+  notVoid: "この記録は無効になっていません。",
+  periodIsNamed: "この実行の対象期間は、記録の中で指定されています。代わりにその記録を無効にしてください。",
+  runIdTaken: "対象期間「{period}」には、同じIDの実行がすでにあります。",
+  runInResume: "この実行をもとに再開が行われているため、移動できません。",
+  noRun: "この対象期間に実行「{runId}」はありません。",
+  notScheduled: "このジョブのスケジュールにない対象期間です。「{example}」のように入力してください。",
 };

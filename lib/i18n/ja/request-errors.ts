@@ -29,4 +29,6 @@ export const requestErrors: Translation<typeof english> = {
   tooManyKeys: "1件の記録に含められるキーは10,000個までです。",
   notSha256: "64桁の16進数を指定してください。",
   onlyReadOnly: "この項目は読み取り専用で、ほかに変更する項目がありません。",
+  wrongRound: "リクエストに含まれていた round を指定してください。",
+  drillResults: "{drills} のそれぞれに、結果を1つずつ指定してください。",
 };
