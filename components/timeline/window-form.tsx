@@ -34,8 +34,8 @@ export function WindowForm({ path, asked, from = asked.from, tags }: Props): Rea
   const router = useRouter();
   const { ownZone } = usePreferences();
   const [loading, startLoading] = useTransition();
-  // On a phone the fields would push the stops off the first screen.
-  const [unfolded, setUnfolded] = useState(false);
+  // On a phone the fields would push the stops off the first screen, so last night shows none.
+  const [unfolded, setUnfolded] = useState(!!(asked.from ?? asked.to));
   const folded = !unfolded && "max-sm:hidden";
   const local = (at = ""): string => (Number.isNaN(Date.parse(at)) ? "" : toLocalInput(at, ownZone));
   const open = (change: Asked): void => startLoading(() => router.push(withQuery(path, { ...asked, ...change })));
