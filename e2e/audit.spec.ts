@@ -51,7 +51,7 @@ test("a lead searches the log, keeps the search in the address, and exports what
 test("a responder is sent none of it", async ({ page }) => {
   await signInAs(page, server, "responder");
   await visit(page, `${server.url}/audit`);
-  await expect(page.getByText("This needs the role Lead")).toBeVisible();
+  await expect(page.getByText("You need the Lead role")).toBeVisible();
   expect(await page.content()).not.toContain("Night shift");
 });
 

@@ -221,7 +221,7 @@ test("a host's change to what a job needs is shown in words until a person accep
   await server.ok("PUT", "/jobs/reader", { token: await server.jobToken(), body });
   await visit(page, server.url + jobPath("reader"));
   await expect(page.getByRole("row", { name: "Needs No other job source" })).toBeVisible();
-  await expect(page.getByRole("row", { name: "A start waits up to 1 h 2 h" })).toBeVisible();
+  await expect(page.getByRole("row", { name: "Longest wait for other jobs 1 h 2 h" })).toBeVisible();
   await button(page, "Accept the change").click();
   await expect(page.getByRole("region", { name: "Dependencies" }).getByRole("link")).toHaveText(["source"]);
 });

@@ -19,10 +19,10 @@ test("findings arrive beside their items, and one that contradicts an answer loc
   page,
 }) => {
   await visit(page, await savedNotNotified(server, "probed"));
-  await expect(page.getByText("No agent is online, so nothing has been checked")).toBeVisible();
+  await expect(page.getByText("No agent is online, so the host has not been inspected")).toBeVisible();
   const find = await agentFor(server, "probed");
   await visit(page, page.url());
-  await expect(page.getByText("Waiting for db-host to check the host")).toBeVisible();
+  await expect(page.getByText("Waiting for db-host to inspect the host")).toBeVisible();
 
   await find(
     { probe: "process", result: "absent" },
@@ -30,8 +30,8 @@ test("findings arrive beside their items, and one that contradicts an answer loc
     { probe: "input", result: "found", rows: 12 },
     SENT,
   );
-  await expect(checklistItem(page, "not_running")).toContainText(/No process is left.*db-host · .*\d\d:\d\d/);
-  await expect(checklistItem(page, "done:save").getByText("File: cannot tell")).toHaveAttribute(
+  await expect(checklistItem(page, "not_running")).toContainText(/No process is running.*db-host · .*\d\d:\d\d/);
+  await expect(checklistItem(page, "done:save").getByText("Cannot tell if the file is complete")).toHaveAttribute(
     "data-tone",
     "tone-amber",
   );
@@ -42,7 +42,7 @@ test("findings arrive beside their items, and one that contradicts an answer loc
     page.getByText("The answer on delivery of “notify” is “No”, but the host reports “Found at the destination”."),
   ).toBeVisible();
   await expect(checklistItem(page, "done:notify")).toContainText("Contradicts the answer");
-  await button(page, "Check again").first().click();
+  await button(page, "Inspect again").first().click();
   await expect(page.locator("[data-probes=checked]")).toBeHidden();
   await expect(button(page, "Resume from notify")).toBeDisabled();
 
@@ -56,8 +56,8 @@ test("a result that no record told of locks the resume, and says what lifts it",
     await agentFor(server, "stray")
   )(SENT);
   await visit(page, decisionUrl(server, "stray"));
-  await expect(page.getByText("No record tells of delivery of “notify”")).toBeVisible();
-  await expect(page.getByText("remove it and check again")).toBeVisible();
+  await expect(page.getByText("No run has reported delivery of “notify”")).toBeVisible();
+  await expect(page.getByText("remove it and inspect again")).toBeVisible();
 });
 
 test("an old finding is not shown as a good one", async ({ page }) => {
@@ -68,8 +68,8 @@ test("an old finding is not shown as a good one", async ({ page }) => {
   const decision = () => server.ok("GET", "/decision", { query: { job: "stale", period: PERIOD } });
   await expect.poll(async () => (await decision()).probes.reports[0].lapsed).toBe(true);
   await visit(page, url);
-  await expect(page.getByText("Too old: No process is left")).toHaveAttribute("data-tone", "tone-gray");
-  await expect(page.getByText("too old to rely on")).toBeVisible();
+  await expect(page.getByText("Out of date: No process is running")).toHaveAttribute("data-tone", "tone-gray");
+  await expect(page.getByText("too long ago to rely on")).toBeVisible();
 });
 
 test("moving the job is suggested only where the host was off", async ({ page }) => {

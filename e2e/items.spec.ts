@@ -234,5 +234,5 @@ test("Partly leads to a hand-off that points to items", async ({ page }) => {
   await signInAs(page, server, "responder");
   await visit(page, await stoppedMailer("no-items", []));
   await answer(page, { not_running: "Yes", "done:send": "Partly" });
-  await expect(button(page, "Hand off")).toHaveAccessibleDescription(/Only partly done.*resumegate each.*batches\.md/);
+  await expect(button(page, "Hand off")).toHaveAccessibleDescription(/Only partly done.*resumegate each.*how-to\/batch\.md/);
 });

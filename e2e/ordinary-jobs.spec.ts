@@ -56,7 +56,7 @@ test("the form gives the host's new line, and the old line's schedule waits with
   await page.getByLabel("Alert after").fill("3");
   await page.getByLabel("The command works on its own period").check();
   await page.getByLabel("Apart from its items").check();
-  await expect(page.getByText("The job's host must change too")).toBeHidden();
+  await expect(page.getByText("Change the job on its host too")).toBeHidden();
   await page.getByLabel("Cron line").fill("30 4 * * *");
   await button(page, "Save settings").click();
   await expect(page.getByText("Saved.")).toBeVisible();

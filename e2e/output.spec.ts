@@ -70,6 +70,6 @@ test("the page says that it waits, that the agent sent nothing, and that the hos
   await button(page, "Fetch it again").click();
   await expect(status).toContainText("Waiting");
   await reply({ runId: "first", text: null });
-  await expect(status).toContainText("db-host has no output of this run.");
+  await expect(status).toContainText("db-host has no output for this run.");
   await expectAccessible(page);
 });

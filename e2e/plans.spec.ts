@@ -84,7 +84,7 @@ test.describe("a chain", () => {
 
     // A whole command that failed may have written, so the extract has a checklist of its own.
     await expect(planSteps(page)).toContainText([/orders.*Needs its own checklist/, /load/, /sales/, /stock/]);
-    await expect(planSteps(page).first()).toContainText("No process is left");
+    await expect(planSteps(page).first()).toContainText("No process is running");
     await expect(button(page, "Start the plan")).toBeDisabled();
     await link(page, "Open its checklist").click();
     await answer(page, { not_running: "Yes", "done:run": "No" });

@@ -131,7 +131,7 @@ test("a start that was dropped says why, under the headline", async ({ page }) =
   await report(server, "weekly", { status: "refused", reason: "The server's own words.", refusal });
   await visit(page, decisionUrl(server, "weekly"));
   await expect(verdict(page)).toHaveText("Start refused");
-  await expect(page.getByTestId("refusal")).toHaveText(/the schedule expects 2026-09-26.*2026-09-26 was done already/);
+  await expect(page.getByTestId("refusal")).toHaveText(/its scheduled time is 2026-09-26.*2026-09-26 was already done/);
   await expect(page.getByText("The server's own words.")).toBeHidden();
   await expectAccessible(page);
 });
@@ -153,6 +153,6 @@ test("a resume that waits for another period's run says so", async ({ page }) =>
   await report(server, "held", { period: "2026-10-03", runId: "20261003T000002Z-9f3a1c7e", status: "running" });
   await answer(page, MESSAGE_LOST);
   await resumeFrom(page, "notify");
-  await expect(page.getByRole("dialog")).toContainText("waits until the run of 2026-10-03 has ended");
+  await expect(page.getByRole("dialog")).toContainText("will wait until the run of 2026-10-03 has ended");
   await expect(page.getByRole("dialog").locator("pre")).toHaveText(/^resumegate resume /);
 });

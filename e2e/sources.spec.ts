@@ -83,7 +83,7 @@ test("a resume by hand says what to do and what counts as done, and shows no com
   await visit(page, decisionUrl(server, "branching"));
   await answer(page, MESSAGE_LOST);
   await resumeFrom(page, "notify");
-  await expect(page.getByRole("dialog")).toContainText(/start the job yourself.*its source reports the next run/);
+  await expect(page.getByRole("dialog")).toContainText(/start the job yourself.*the job's source reports the next run/);
   await expect(page.getByText("resumegate resume")).toHaveCount(0);
   await expectAccessible(page);
   await report(server, "branching", { runId: "second", status: "succeeded", lastStage: "notify" });

@@ -311,7 +311,7 @@ test("closing does not put back a notepad value that the job has moved on", asyn
   const refused = page.waitForResponse("**/closures");
   await button(dialog, "Close as done").click();
   expect((await refused).status()).toBe(409);
-  await expect(dialog).toContainText("It now holds 9");
+  await expect(dialog).toContainText("Its value is now 9");
   await throughDialog(button(dialog, "Leave it as it is"));
   await expect(verdict(page)).toHaveText("Closed");
   expect((await server.ok("GET", "/jobs/cursor")).notepad).toEqual({ last: "9" });

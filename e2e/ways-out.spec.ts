@@ -9,7 +9,7 @@ test("a person alone is told how to lift an approval that nobody else can give",
   const url = await savedNotNotified(server, "alone", { needsApproval: true });
   await visit(page, url);
   await answer(page, MESSAGE_LOST);
-  await expect(page.getByText("There is no other lead")).toBeVisible();
+  await expect(page.getByText("No other lead is available to approve")).toBeVisible();
 
   await page.getByRole("link", { name: "Job settings" }).click();
   await page.getByLabel("A lead must approve each resume").uncheck();
@@ -135,7 +135,7 @@ test("a run whose period was inferred can be moved", async ({ page }) => {
     startedAt: "2020-03-02T09:00:00Z",
   });
   await visit(page, decisionUrl(server, "inferred", "2020-03-02"));
-  await expect(page.getByText("9 hours off its slot")).toBeVisible();
+  await expect(page.getByText("9 hours before or after its scheduled time")).toBeVisible();
 
   await page.getByText("Period inferred", { exact: true }).click();
   await throughDialog(button(page, "Move to another period…"), {

@@ -37,7 +37,7 @@ test("an admin sets up a webhook, its secret signs the resume, and a timeout is 
   await expect(page.getByText("The resume request is posted to the job's webhook.")).toBeVisible();
   await answer(page, MESSAGE_LOST);
   await resumeFrom(page, "notify");
-  await expect(page.getByRole("dialog")).toContainText(/Posted to the webhook.*The work may have begun/);
+  await expect(page.getByRole("dialog")).toContainText(/Posted to the webhook.*The work may have started/);
   await expect(verdict(page)).toHaveText("Outcome unknown");
   expect(received.map(({ body, headers }) => new Webhook(secret).verify(body, headers))).toMatchObject([
     { data: { order: { job: "hooked", fromStage: "notify" } } },

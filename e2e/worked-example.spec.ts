@@ -34,7 +34,7 @@ test("the message is not there: from the first screen to green in at most eight 
 
   await page.goto(demo.signInLink);
   await live(page);
-  await expect(page).toHaveTitle(/^\(13\) Triage/);
+  await expect(page).toHaveTitle(/^\(14\) Triage/);
   for (const state of [
     "Not started",
     "Stopped at input",
@@ -86,7 +86,7 @@ test("the history cannot be read: it is handed off, and nothing runs", async ({ 
   await button(page, "Hand off").click();
   await page.getByLabel("To", { exact: true }).selectOption({ index: 1 });
   await button(page.getByRole("dialog"), "Hand off").click();
-  await expect(page.getByText("Handed off to Day shift")).toBeVisible();
+  await expect(page.getByText("Handed off to demo-lead")).toBeVisible();
   await expect(button(page, "Resume")).toBeDisabled();
   const { json } = await demo.api("GET", `/decision?${new URLSearchParams({ job, period: await demo.period(job) })}`);
   expect(json.orders).toEqual([]);

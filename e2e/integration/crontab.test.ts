@@ -196,7 +196,7 @@ test("the command never gives back less than it got, nor a person's token", asyn
   const ended = await pipe(text, { RESUMEGATE_JOB_TOKEN: token });
   expect(ended).toMatchObject({
     code: 1,
-    stderr: expect.stringMatching(/Line 2 is left as it was: .*99 is outside 0 to 59/),
+    stderr: expect.stringMatching(/Line 2 was left unchanged: .*99 is outside 0 to 59/),
   });
   expect(ended.stdout).toMatch(new RegExp(`RESUMEGATE_TOKEN=${token}\n@daily .* run --job piped .*\n99 .*bad.sh\n$`));
 });
