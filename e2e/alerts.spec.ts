@@ -26,7 +26,7 @@ test("a stop reaches a channel, and whoever takes it shows on everyone's open pa
 
     await button(page, "I'm on it: report 2026-10-02").click();
     await expect(panel).toContainText("Taken by First responder.");
-    await expect(panel).toContainText("Reached ops");
+    await expect(panel).toContainText("Delivered to ops");
     await expect(verdict(other)).toHaveText("Saved, not notified");
     await expectNoSidewaysScroll(other);
 

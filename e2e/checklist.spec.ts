@@ -42,7 +42,7 @@ test("a record that arrives half-way voids the answers on screen, with no reload
   await report(server, "voided", { input: { rows: 12 } });
   await expect(page.getByRole("alert").filter({ hasText: "the earlier answers are no longer valid" })).toBeInViewport();
   await expect(page.getByText("0 of 4 answered")).toBeVisible();
-  await expect(checklistItem(page, "done:save")).toContainText("Yes Void");
+  await expect(checklistItem(page, "done:save")).toContainText("Yes No longer valid");
   expect(await page.evaluate("window.notReloaded")).toBe(true);
 });
 
@@ -51,7 +51,7 @@ test("new facts shut an open resume dialog, and hold back any other until they a
   await answer(page, MESSAGE_LOST);
   await button(page, "Resume from notify").click();
   await report(server, "behind-dialog", { input: { rows: 1 } });
-  await expect(button(page, /^Confirm/)).toBeDisabled();
+  await expect(button(page, /^Request resume/)).toBeDisabled();
   await button(page, "Cancel").click();
 
   await button(page, "Skip…").click();
@@ -152,7 +152,7 @@ test("a manual resume shows its order, can be cancelled, and is carried out by t
     "It is resuming from “notify”",
   );
   await report(server, "manual", { runId: "by-hand", status: "succeeded", lastStage: "notify", external: "confirmed" });
-  await expect(dialog).toContainText("The work is done");
+  await expect(dialog).toContainText("The run succeeded");
 });
 
 test("only an http(s) ref becomes a link", async ({ page }) => {

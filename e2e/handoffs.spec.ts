@@ -45,7 +45,7 @@ test("on-call hands off, the recipient accepts, a lead signs off, and both recor
   await visit(day, server.url);
   await expect(day.getByText("1 hand-off to accept")).toBeVisible();
   await day.getByRole("link", { name: "Open hand-offs" }).click();
-  await expect(day.getByRole("group", { name: "Checked" })).toContainText("Is the result of “save” there");
+  await expect(day.getByRole("group", { name: "Checked" })).toContainText("Is the result of “save” saved");
   await expect(day.getByRole("group", { name: "Unknown" })).toContainText(/Did “notify” reach.*Can't tell/);
   await expectAccessible(day);
   await button(day, "Accept").click();

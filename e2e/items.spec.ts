@@ -70,7 +70,9 @@ test("a batch shows its progress, asks about the one item in doubt, and continue
   await expectAccessible(page);
 
   await answer(page, { [DOUBTS]: "No", rest_safe: "Yes", resend_allowed: "Yes" });
-  await expect(page.getByText(/The answer for 1 item of “send” and the job's own check/)).toBeVisible();
+  await expect(
+    page.getByText(/The answer for 1 item of “send” contradicts what the inspection command found/),
+  ).toBeVisible();
   await expect(button(page, "Continue with 189")).toBeDisabled();
   await button(page, /^Did this item/).click();
   await answer(page, { [DOUBTS]: "Yes" });
@@ -131,7 +133,7 @@ test("findings are accepted, a colleague disagrees, and what nobody can tell is 
   ];
   await visit(page, await stoppedMailer("findings", [...listed(ids), ...doubts, ENDED]));
   await answer(page, { not_running: "Yes" });
-  await throughDialog(button(page, "Accept 2 findings…"));
+  await throughDialog(button(page, "Use 2 inspection results…"));
   await expect(summary(page)).toContainText("1 sent, 2 in doubt, 5 not tried");
 
   const { token } = await server.person("responder", "Second pair of eyes");
@@ -151,12 +153,12 @@ test("findings are accepted, a colleague disagrees, and what nobody can tell is 
   ).toBeVisible();
   await throughDialog(button(page, "Leave out 1…"), { Reason: "The customer will be phoned" });
   await answer(page, { rest_safe: "Yes", resend_allowed: "Yes" });
-  await expect(button(page, "Continue with 5")).toBeEnabled();
+  await expect(button(page, "Continue with 5 items")).toBeEnabled();
   expect(await idsIn("findings", "done")).toEqual([found, disputed]);
 
   await allItems(page).getByLabel("Show").selectOption("left_out");
   await throughDialog(button(page, "Put back all 1…"));
-  await expect(button(page, "Continue with 5")).toBeDisabled();
+  await expect(button(page, "Continue with 5 items")).toBeDisabled();
   expect(await idsIn("findings", "in_doubt")).toEqual([unknown]);
 });
 
@@ -234,5 +236,7 @@ test("Partly leads to a hand-off that points to items", async ({ page }) => {
   await signInAs(page, server, "responder");
   await visit(page, await stoppedMailer("no-items", []));
   await answer(page, { not_running: "Yes", "done:send": "Partly" });
-  await expect(button(page, "Hand off")).toHaveAccessibleDescription(/Only partly done.*resumegate each.*how-to\/batch\.md/);
+  await expect(button(page, "Hand off")).toHaveAccessibleDescription(
+    /Only partly done.*resumegate each.*how-to\/batch\.md/,
+  );
 });

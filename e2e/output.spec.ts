@@ -66,7 +66,7 @@ test("the page says that it waits, that the agent sent nothing, and that the hos
   await button(page, "Show the output").click();
   await expect(status).toHaveText("Waiting for db-host to send the output.");
   await reply();
-  await expect(status).toContainText("db-host answered without the output.");
+  await expect(status).toContainText("db-host responded, but did not send the output.");
   await button(page, "Fetch it again").click();
   await expect(status).toContainText("Waiting");
   await reply({ runId: "first", text: null });

@@ -28,8 +28,8 @@ test("a team moves its checks over, and only those who may report see the addres
   await expect(page.getByRole("listitem").filter({ hasText: "<b>Sweep</b>" })).toContainText("OnCalendar");
   expect((await server.ok("GET", "/jobs")).items).toEqual([]);
   await expectAccessible(page);
-  await button(page, "Import 2 checks").click();
-  await expect(page.getByText("Imported 2 checks.")).toBeVisible();
+  await button(page, "Import 2 Healthchecks checks").click();
+  await expect(page.getByText("Imported 2 Healthchecks checks.")).toBeVisible();
   await page.getByLabel("Or paste it").fill(list);
   await button(page, "Preview").click();
   await expect(page.getByText("Nothing new to import.")).toBeVisible();

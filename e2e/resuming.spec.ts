@@ -70,7 +70,7 @@ test("the stages that were not begun are confirmed with one click", async ({ pag
   host.write("resumegate.yaml", JSON.stringify({ jobs: { five: { stages } } }));
   await host.sh(`resumegate run five --period ${PERIOD}`);
   await visit(page, decisionUrl(server, "five"));
-  await expect(page.getByText("not begun: c, d, e.")).toBeVisible();
+  await expect(page.getByText("never started: c, d, e.")).toBeVisible();
   await expectAccessible(page);
 
   await button(page, "Answer “not done” for all 3").click();
@@ -115,7 +115,7 @@ test("a declined resume gives its cause and its remedy on the stop's page", asyn
   await host.sh(await copied(page));
 
   await visit(page, page.url());
-  await expect(page.getByText("The folder that the command was started in is gone.")).toBeVisible();
+  await expect(page.getByText("The folder that the command was started in is gone.", { exact: true })).toBeVisible();
   await expect(page.getByText(/^Put the folder back/)).toContainText(`--period ${PERIOD}`);
   await expectAccessible(page);
 

@@ -50,7 +50,7 @@ test("Skip many covers the stops in view, leaves those in hand unticked, and can
   await button(dialog, "Undo").click();
   await expect(dialog).toContainText("Reopened 3 stops.");
   expect(await closed()).toEqual([]);
-  await button(dialog, "Succeeded").click();
+  await button(dialog, "Done").click();
 
   await button(page, "Skip many…").click();
   await dialog.getByRole("checkbox", { name: /east-taken/ }).check();

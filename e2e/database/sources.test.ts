@@ -111,7 +111,7 @@ test("a slot in an outage is unknown, pages, cannot be resumed, and is settled b
   const { key, sync, verdicts, resume, told } = await newSource();
   await sync("08:56");
   expect(await verdicts("09:06")).toEqual(["unknown/source_silent"]);
-  await expect(resume("09:06", NOTHING_THERE, "fetch")).rejects.toThrow("source is not being read");
+  await expect(resume("09:06", NOTHING_THERE, "fetch")).rejects.toThrow("cannot sync with the job's source");
   await sync("09:30", [{ status: "succeeded", startedAt: at("09:00").toISOString(), lastStage: "notify" }]);
   expect(await verdicts("09:30")).toEqual(["ok/reported"]);
   expect(await told(key.job)).toEqual(["opened", "recovered"]);
@@ -122,7 +122,7 @@ test("a job that the syncs cannot see stays unknown while its source is well", a
   await sync("08:56");
   await sync("09:10", [], { unreadKeys: ["j1"] });
   expect(await verdicts("09:10")).toEqual(["unknown/source_silent"]);
-  await expect(resume("09:10", NOTHING_THERE, "fetch")).rejects.toThrow("source is not being read");
+  await expect(resume("09:10", NOTHING_THERE, "fetch")).rejects.toThrow("cannot sync with the job's source");
 });
 
 test("an outage is no gap of an interval job, and a real gap is found by the next sync", async () => {
