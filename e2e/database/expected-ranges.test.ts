@@ -68,6 +68,15 @@ test("a success outside its range alerts with the figures, and waits until a per
   expect(await quick.verdict()).toMatch(/^ok/);
 });
 
+test("removing the ranges clears no stop that came after the latest period's success", async () => {
+  const { ran, confirm } = await backup();
+  await confirm(SLOW);
+  await ran("today", 1200);
+  const backfilled = await ran("yesterday", 5000);
+  await confirm({});
+  expect(await backfilled.verdict()).toBe("unknown/out_of_range");
+});
+
 test("a dispute opens the checklist, and the run that follows is held to the range too", async () => {
   const { ran, confirm } = await backup();
   await confirm(SLOW);

@@ -1,11 +1,12 @@
 import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { findJob } from "@/lib/core/jobs/load-jobs";
-import { cancelPlannedPause, pauseJob, unpauseJob } from "@/lib/core/jobs/pauses";
+import { findJob, lockJob } from "@/lib/core/jobs/load-jobs";
+import { cancelPlannedPause, pauseJob, setPause, unpauseJob } from "@/lib/core/jobs/pauses";
 import { defineJob } from "@/lib/core/definitions/define-job";
 import { archiveJob, unarchiveJob } from "@/lib/features/jobs/archive";
 import { ROWS_OF_A_JOB } from "@/lib/features/jobs/delete-job";
+import { write } from "@/lib/platform/database/database";
 import { readJob } from "@/lib/views/jobs/read-job";
 import { ADMIN, useDatabase } from "../support/in-process";
 import { daily, inTokyo } from "../support/scheduled-job";
@@ -44,6 +45,22 @@ describe("a pause that is set ahead", () => {
     await pauseJob(ADMIN, "long", {}, tokyo("08 08:10"));
     await pauseJob(ADMIN, "long", { from: at("09 00:00"), until: at("09 12:00") }, tokyo("08 08:20"));
     expect(Object.values(await job.statesAt("10 10:00"))).toEqual(["paused", "paused", "paused"]);
+  });
+
+  test("ends at its own time where it meets a pause that the job's host had set", async () => {
+    const job = await jobFrom("hosts", NINE, tokyo("11 08:00"));
+    const host = { kind: "job", id: "host", name: "host", jobs: null } as const;
+    await write(async (tx) =>
+      setPause(
+        tx,
+        await lockJob(tx, "hosts"),
+        host,
+        { from: tokyo("11 08:10").getTime(), reason: null, origin: "token" },
+        tokyo("11 08:10"),
+      ),
+    );
+    await pauseJob(ADMIN, "hosts", { from: at("11 08:30"), until: at("12 00:00") }, tokyo("11 08:20"));
+    expect(await job.statesAt("12 10:00")).toEqual({ "2026-10-11": "paused", "2026-10-12": "not_started" });
   });
 
   test("excuses no start in the past, and has to end after it begins", async () => {

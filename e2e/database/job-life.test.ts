@@ -3,7 +3,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { newChain, since } from "../support/chain";
 import { startReceiver } from "../support/receiver";
 import { useSharedServer } from "../support/shared-server";
-import { UNSENT, ago, newJob, newStop, periodOf, timedOut, useServer } from "../support/stops";
+import { UNSENT, ago, newJob, newStop, periodOf, periodsOf, timedOut, useServer } from "../support/stops";
 
 const server = useSharedServer();
 const DAY = "2026-10-02";
@@ -86,6 +86,27 @@ describe("a renamed job", () => {
     const claimed = await server.ok("POST", `/orders/${order.id}/claim`, { body: { agent: "old" } });
     expect([order.job, claimed.order.job]).toEqual([job, job]);
     await expect.poll(() => receiver.requests.map(({ json }) => json.data.order.job)).toEqual([byWebhook.key.job]);
+  });
+
+  test("takes pings at its old address", async () => {
+    const { key, jobPath } = await newJob(server);
+    const { uuid } = await server.ok("POST", `${jobPath}/ping-addresses`, { body: {} });
+    await rename(key.job, newName());
+    for (const signal of ["/start", "/fail"])
+      expect((await fetch(`${server.url}/ping/${uuid}${signal}`, { method: "POST" })).status).toBe(200);
+    expect(await periodsOf(server, key.job)).toMatchObject([{ state: "unknown" }]);
+  });
+
+  test("is refused, and is no fault, where a first start takes its new name at the same moment", async () => {
+    for (let round = 0; round < 15; round++) {
+      const [{ key }, name] = [await newJob(server), newName()];
+      const [renamed, ...starts] = await Promise.all([rename(key.job, name), lease(name, DAY), lease(key.job, DAY)]);
+      const granted = starts.filter(({ json }) => json.granted).length;
+      expect([
+        [200, 1],
+        [409, 2],
+      ]).toContainEqual([renamed.status, granted]);
+    }
   });
 
   test("is still needed by its chain, and a host that lists its former name asks for no change", async () => {
@@ -192,11 +213,19 @@ describe("archiving", () => {
     expect((await server.ok("GET", job.jobPath)).returned).not.toBeNull();
   });
 
-  test("skips the start that is due, which would otherwise be missed", async () => {
+  test("expects the start that is due no more, and does not block it either", async () => {
     const { key } = await newJob(server, { ...since(0), graceSeconds: 200_000 });
     await archive(key.job);
-    const { items } = await server.ok("GET", "/periods", { query: { job: key.job } });
-    expect(items).toMatchObject([{ state: "closed", reason: "skipped" }]);
+    const [{ period, state }] = await periodsOf(server, key.job);
+    expect([state, (await lease(key.job, period)).json.granted]).toEqual(["closed", true]);
+  });
+
+  test("leaves no live job waiting for an archived one", async () => {
+    const chain = await newChain(server, { extract: {}, load: { needs: ["extract"] }, other: {} });
+    for (const job of ["load", "extract"]) await archive(chain.name(job));
+    expect((await chain.define("other", { needs: ["extract"] })).json.detail).toContain("is archived");
+    await chain.lease("load", DAY);
+    expect(await server.ok("GET", pathOf(chain.name("extract")))).toMatchObject({ archive: null, returned: {} });
   });
 });
 
@@ -213,6 +242,33 @@ describe("on a server of its own", () => {
     await job.record({ status: "failed" });
     await expect.poll(receiver.messages).toMatchObject([{ about: { job: "nightly" }, runbook: { url: runbook } }]);
     expect(receiver.messages()[0].lines.join()).toContain("Data team");
+  });
+
+  test("a channel follows jobs that are renamed at once, and takes a former name for the present one", async () => {
+    const receiver = await startReceiver();
+    onTestFinished(() => receiver.stop());
+    const jobs = await Promise.all([1, 2, 3, 4, 5, 6].map(async () => (await newJob(own)).key.job));
+    await own.ok("POST", "/channels", { body: receiver.channel("before", { jobs }) });
+    await Promise.all(jobs.map((job) => own.ok("POST", `${pathOf(job)}/rename`, { body: { name: `new ${job}` } })));
+    await own.ok("POST", "/channels", { body: receiver.channel("after", { jobs }) });
+    const channels = (await own.ok("GET", "/channels")).items.filter(({ name }: any) => name !== "team");
+    expect(channels.map(({ rules }: any) => rules.jobs)).toEqual(Array(2).fill(jobs.map((job) => `new ${job}`)));
+  });
+
+  test("a job that takes a deleted job's name gets neither its tokens nor its crontab line", async () => {
+    const older = await newJob(own);
+    const importLine = () =>
+      own.ok("POST", "/crontabs", { body: { text: "0 3 * * * /opt/dump.sh\n", timeZone: "UTC" } });
+    const [{ name: first }] = (await importLine()).jobs;
+    const token = await own.jobToken([first]);
+    await own.ok("POST", `${pathOf(first)}/rename`, { body: { name: "second" } });
+    await own.ok("POST", "/jobs/second/archive", { body: { reason: "Retired." } });
+    await own.ok("DELETE", "/jobs/second");
+    await own.ok("PUT", "/jobs/second", { body: {} });
+    expect((await own.api("GET", "/jobs/second", { token })).status).toBe(403);
+
+    await own.ok("POST", `${older.jobPath}/rename`, { body: { name: first } });
+    expect((await importLine()).jobs[0].name).not.toBe(first);
   });
 
   test("a deleted job frees its names, and leaves its audit entries and nothing on a new job's pages", async () => {

@@ -7,6 +7,7 @@ import { applyDefinition } from "@/lib/core/definitions/apply-definition";
 import { setFieldOwner } from "@/lib/core/definitions/host-change";
 import { safeToRunAgain } from "@/lib/core/definitions/safe-to-run-again";
 import { findJobs, lockOrCreateJobs, takenKeys } from "@/lib/core/jobs/load-jobs";
+import { ownEntries } from "@/lib/core/jobs/own-entries";
 import { crontab as words } from "@/lib/i18n/en/crontab";
 import { requireJobAccess, requireRole } from "@/lib/platform/access/actor";
 import { keyedDigest } from "@/lib/platform/access/sealing";
@@ -52,10 +53,10 @@ async function readExisting(): Promise<Existing> {
     orderBy: { id: "asc" },
   });
   const jobs = await findJobs(entries.map(({ job }) => job ?? ""));
+  const isOwn = await ownEntries([...jobs.values()]);
   const imports = entries.flatMap(({ job: name, detail, at }) => {
-    // The entry outlives a job that is deleted, whose name a later job may have taken.
     const job = jobs.get(jobKey(name ?? ""));
-    if (!job || job.createdAt > at) return [];
+    if (!job || !isOwn(job, { job: name, at })) return [];
     const { crontabLine, crontabHost } = JSON.parse(detail) as { crontabLine: string; crontabHost?: string };
     return { job: job.name, mark: crontabLine, hostMark: crontabHost };
   });

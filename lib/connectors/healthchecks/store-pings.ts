@@ -86,11 +86,12 @@ async function pairAndStore(tx: Tx, pings: [Ping, FoundCheck][], clock: () => Da
     // A start may come early. An end comes after its slot, however near the next one is.
     return { actor: PINGER, records, earlySeconds: records[0]?.startedAt ? undefined : SLACK_SECONDS };
   });
-  await storeRecords(tx, submissions, now, jobs);
+  // A check keeps the key that its job had when it was made, which may be a former one by now.
+  await storeRecords(tx, submissions, now, new Map([...jobs.values()].map((job) => [job.key, job])));
   await updateRows(
     tx,
     "PingCheck",
-    [...jobs.values()].map(({ id, key }) => ({ id, pairing: JSON.stringify(mustGet(states, key).pairing) })),
+    [...states].map(([key, { pairing }]) => ({ id: mustGet(jobs, key).id, pairing: JSON.stringify(pairing) })),
   );
 }
 

@@ -9,8 +9,9 @@ import { calendarKey } from "@/lib/protocol/calendars";
 import { JobGraph } from "@/lib/rules/plans/job-graph";
 import type { Timetable } from "@/lib/rules/plans/matching-periods";
 import { isCron } from "@/lib/rules/schedule/types";
-import { calendarOf, jobFromRow, type Job } from "./job";
-import { findJobs, lockJobs } from "./load-jobs";
+import { calendarOf, goesBy, jobFromRow, type Job } from "./job";
+import { lifeError } from "./life-error";
+import { lockJobs } from "./load-jobs";
 
 export interface Chains {
   graph: JobGraph<Job>;
@@ -50,14 +51,8 @@ export async function lockChains(tx: Tx, jobs: Job[]): Promise<Chains> {
   return loadChains(jobs);
 }
 
-/** A host's list may still have a job's former name, which is no change. */
-export async function withPresentNames(needs: string[]): Promise<string[]> {
-  const jobs = await findJobs(needs);
-  const present = needs.map((name) => {
-    const job = jobs.get(jobKey(name));
-    return job && job.key !== jobKey(name) ? job.name : name;
-  });
-  return present.filter((name, at) => present.findIndex((other) => jobKey(other) === jobKey(name)) === at);
+export async function jobsNeededBy(job: Job): Promise<Job[]> {
+  return (await graphOf([job])).needsOf(job);
 }
 
 /** The jobs that name this one among their needs. */
@@ -75,6 +70,11 @@ export async function checkNeeds(tx: Tx, job: Job, needs: string[]): Promise<Job
     const message = jobError("neededJobUnknown", { name: unknown });
     throw badInput(fieldError("needs", message));
   }
+  // The job would wait for it every night.
+  const archived = [...needed.values()].find(
+    (each) => each.archivedAt && !job.definition.needs.some((name) => goesBy(each, name)),
+  );
+  if (archived) throw badInput(fieldError("needs", lifeError("needsArchived", { name: archived.name })));
   const changed = { ...job, definition: { ...job.definition, needs } };
   const circle = (await graphOf([...needed.values(), changed])).circleThrough(changed);
   if (!circle) return [...needed.values()];

@@ -32,10 +32,12 @@ export async function takenKeys(): Promise<Set<string>> {
 }
 
 /** The jobs that exist, by the key of the name that was asked for. Two names of one job give one object. */
-async function jobsByName(names: string[], lock?: (keys: string[]) => Promise<void>): Promise<Map<string, Job>> {
+async function jobsByName(names: string[], lock?: (keys: string[]) => Promise<string[]>): Promise<Map<string, Job>> {
   const keys = [...new Set(names.map(jobKey))];
-  await lock?.(keys);
+  const locked = new Set((await lock?.(keys)) ?? keys);
   const jobs = new Map((await findRows("Job", "key", keys)).map((row) => [row.key, jobFromRow(row)]));
+  // It was made, or given this name, just after the lock looked for it.
+  if ([...jobs.keys()].some((key) => !locked.has(key))) return jobsByName(names, lock);
   const renamed = await renamedKeys(keys.filter((key) => !jobs.has(key)));
   if (renamed.size === 0) return jobs;
   // By the same way, because the job may be renamed again before its lock is had.
@@ -50,6 +52,16 @@ async function jobsByName(names: string[], lock?: (keys: string[]) => Promise<vo
 
 export function findJobs(names: string[]): Promise<Map<string, Job>> {
   return jobsByName(names);
+}
+
+/** For a list of jobs that a host or a person wrote, which may have a former name. */
+export async function withPresentNames(names: string[]): Promise<string[]> {
+  const jobs = await findJobs(names);
+  const present = names.map((name) => {
+    const job = jobs.get(jobKey(name));
+    return job && job.key !== jobKey(name) ? job.name : name;
+  });
+  return present.filter((name, at) => present.findIndex((other) => jobKey(other) === jobKey(name)) === at);
 }
 
 function onlyJob(jobs: Map<string, Job>, name: string): Job {
@@ -138,8 +150,10 @@ export async function lockOrCreateJobs(
 
   const rows = [...missing].sort().map(([, name]) => rowFromJob(unconfirmedJob(name, via, now)));
   await insertMissingRows(tx, "Job", rows);
-  for (const [key, job] of await lockJobs(tx, [...missing.values()])) jobs.set(key, job);
-  return { jobs, created: new Set(missing.keys()) };
+  const made = await lockJobs(tx, [...missing.values()]);
+  for (const [key, job] of made) jobs.set(key, job);
+  // An old job may have been given the name meanwhile.
+  return { jobs, created: new Set([...made].flatMap(([key, job]) => (job.formerNames.length > 0 ? [] : key))) };
 }
 
 /** Notes the name by which a host has asked, so that what is sent to the host names the job as it knows it. */

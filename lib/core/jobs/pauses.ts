@@ -28,15 +28,12 @@ async function endPauseIfOver(tx: Tx, job: Job, by: number, now: Date): Promise<
   });
 }
 
-/** A planned pause that meets an open one lasts as long as the longer of the two. */
+/** Of a person's two pauses, the longer holds. A host's gives way, because the host could lift it early. */
 async function beginPlannedPause(tx: Tx, job: Job, planned: Pause, now: Date): Promise<void> {
   const open = openPause(job);
   if (!open) job.pauses.push(planned);
-  // A host can lift its own pause, but not the one that a person planned.
-  else if (open.origin !== "person" || (planned.until ?? Infinity) > (open.until ?? Infinity)) {
-    const outlasts = (open.until ?? Infinity) > (planned.until ?? Infinity);
-    Object.assign(open, planned, { from: open.from, until: outlasts ? open.until : planned.until });
-  }
+  else if (open.origin === "token" || (planned.until ?? Infinity) > (open.until ?? Infinity))
+    Object.assign(open, planned, { from: open.from, until: planned.until });
   await saveJobs(tx, Object.assign(job, { plannedPause: null }));
   const detail = { reason: planned.reason, until: planned.until && new Date(planned.until), plannedBy: planned.by };
   await audit(tx, { actor: SYSTEM, action: "job.paused", at: now, job: job.name, detail });

@@ -1,14 +1,17 @@
+import { SYSTEM } from "@/lib/platform/access/actor";
 import { audit } from "@/lib/platform/audit/audit";
 import type { Tx } from "@/lib/platform/database/driver";
 import type { Actor } from "@/lib/protocol/access";
 import { nextSlot } from "@/lib/rules/schedule/slots";
 import { isCron } from "@/lib/rules/schedule/types";
+import { jobsNeededBy } from "./chains";
 import type { Job } from "./job";
 import { saveJobs } from "./load-jobs";
 
-function nextLookFrom({ definition: { schedule, since } }: Job, now: Date): Date | null {
+/** A start whose grace still runs is expected too. */
+function nextLookFrom({ definition: { schedule, since, graceSeconds } }: Job, now: Date): Date | null {
   if (!isCron(schedule)) return schedule && now;
-  const slot = nextSlot(schedule, Math.max(now.getTime(), Date.parse(since) - 1));
+  const slot = nextSlot(schedule, Math.max(now.getTime() - graceSeconds * 1000, Date.parse(since) - 1));
   return slot === null ? null : new Date(slot);
 }
 
@@ -26,4 +29,6 @@ export async function unarchive(tx: Tx, job: Job, actor: Actor, now: Date): Prom
   job.archive.returned = returned;
   await saveJobs(tx, Object.assign(job, { archivedAt: null }));
   await audit(tx, { actor, action: returned ? "job.returned" : "job.unarchived", at: now, job: job.name });
+  // Otherwise it would wait for a job that is on no list.
+  for (const needed of await jobsNeededBy(job)) if (needed.archivedAt) await unarchive(tx, needed, SYSTEM, now);
 }

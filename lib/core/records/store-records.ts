@@ -120,8 +120,9 @@ export async function storeRecords(
       return row ? [row] : [];
     });
     rows.push(...added);
-    // A caller that holds the job has named it itself.
-    if (added.length > 0 && !locked && !item.imported) await noteNameOnHost(tx, job, item.record.job);
+    // A caller that holds the job has named it itself, and a person is no host.
+    if (added.length > 0 && !locked && !item.imported && item.actor.kind === "job")
+      await noteNameOnHost(tx, job, item.record.job);
     if (added.length > 0) await takeReportedNotepad(tx, job, item.actor, item.record, now);
     receipt[added.length > 0 ? "accepted" : "duplicates"] += 1;
     warn(receipt, recordWarnings(period, item.runId, item.report));

@@ -15,9 +15,12 @@ import { insertNamedRows, readNamedRows, nameRow, type NamedRow } from "@/lib/pl
 import { carryAccessOver, lockAccess, readPresentAccess, type PresentAccess } from "./restore-access";
 import { refuseRootIn } from "./take-backup";
 
-/** The keys of the jobs that have a notepad. */
+/** The keys of the jobs that have a notepad, with their former ones: a backup may be from before a rename. */
 async function jobsWithNotepads({ tables }: Connection): Promise<Set<unknown>> {
-  return new Set((await readNamedRows(tables, "Job", ({ notepad }) => !!notepad)).map(({ key }) => key));
+  const jobs = await readNamedRows(tables, "Job", ({ notepad }) => !!notepad);
+  const ids = new Set(jobs.map(({ id }) => id));
+  const former = await readNamedRows(tables, "FormerName", ({ jobId }) => ids.has(jobId));
+  return new Set([...jobs.map(({ key }) => key), ...former.map(({ id }) => id)]);
 }
 
 /**

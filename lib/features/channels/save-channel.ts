@@ -1,14 +1,16 @@
+import { isDeepStrictEqual } from "node:util";
 import { v7 as uuid } from "uuid";
 import { z } from "zod";
 import { badInput, fieldError } from "@/lib/base/errors";
 import { label } from "@/lib/base/fields";
 import { channelError } from "@/lib/i18n/en/channel-errors";
+import { withPresentNames } from "@/lib/core/jobs/load-jobs";
 import { requireRole } from "@/lib/platform/access/actor";
 import { seal } from "@/lib/platform/access/sealing";
 import { audit } from "@/lib/platform/audit/audit";
 import type { Channel, Tx } from "@/lib/platform/database/driver";
 import type { Actor } from "@/lib/protocol/access";
-import { channelRules, type SavedChannel } from "@/lib/protocol/channels";
+import { channelRules, type SavedChannel, type ChannelRules } from "@/lib/protocol/channels";
 import { retryNow } from "./channel-state";
 import { changeChannels, findChannel, channelView } from "./read-channels";
 import { CHANNEL_KINDS, transportOf } from "./registry";
@@ -53,6 +55,7 @@ export async function createChannel(
   const [id, settings] = [uuid(), mergeSettings(transportOf(kind), null, sent)];
   return changeChannels(async (tx) => {
     await requireFreeName(tx, id, name);
+    rules.jobs = await withPresentNames(rules.jobs);
     const channel = await tx.channel.create({
       data: { id, name, kind, sealed: seal(JSON.stringify(settings)), rules: JSON.stringify(rules), createdAt: now },
     });
@@ -71,6 +74,7 @@ export async function changeChannel(
   return changeChannels(async (tx) => {
     const before = await findChannel(id);
     if (name) await requireFreeName(tx, id, name);
+    if (rules) rules.jobs = await withPresentNames(rules.jobs);
     const [transport, stored] = [transportOf(before.kind), storedSettings(before)];
     const settings = sent ? mergeSettings(transport, stored, sent) : stored;
     const channel = await tx.channel.update({
@@ -89,6 +93,18 @@ export async function changeChannel(
     const detail = { channelId: id, name: channel.name, kind: channel.kind, rules, changedSettings };
     await audit(tx, { actor, action: "channel.changed", at: now, detail });
     return withMadeSecret(channel, settings ?? {}, sent, stored);
+  });
+}
+
+/** Or a channel that is limited to a renamed job would no longer get its alerts. */
+export function followRenames(): Promise<void> {
+  return changeChannels(async (tx) => {
+    for (const { id, rules: text } of await tx.channel.findMany({ where: { removedAt: null } })) {
+      const rules = JSON.parse(text) as ChannelRules;
+      const jobs = await withPresentNames(rules.jobs);
+      if (!isDeepStrictEqual(jobs, rules.jobs))
+        await tx.channel.update({ where: { id }, data: { rules: JSON.stringify({ ...rules, jobs }) } });
+    }
   });
 }
 

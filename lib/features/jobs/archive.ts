@@ -6,10 +6,10 @@ import { jobView, type Job } from "@/lib/core/jobs/job";
 import { lifeError } from "@/lib/core/jobs/life-error";
 import { lockJob, saveJobs } from "@/lib/core/jobs/load-jobs";
 import { unarchive } from "@/lib/core/jobs/unarchive";
-import { addClosure } from "@/lib/core/periods/add-act";
 import { FIRST_QUIET_RANK, quietRank } from "@/lib/core/periods/cache-columns";
 import { catchUp } from "@/lib/core/periods/expect-starts";
 import { withFacts } from "@/lib/core/periods/load-periods";
+import { changeRow } from "@/lib/core/periods/period";
 import { settle } from "@/lib/core/periods/settle";
 import { LIVE_PLAN, OPEN_STEP } from "@/lib/features/plans/plan";
 import { requireRole } from "@/lib/platform/access/actor";
@@ -36,10 +36,12 @@ async function requireNothingOpen(tx: Tx, job: Job): Promise<void> {
   if (jobs.length > 0) throw new Problem("conflict", lifeError("isNeeded", { jobs: jobs.join(", ") }));
 }
 
-/** A start that is due would be missed a moment later, and bring the job back. */
-async function skipDueStarts(tx: Tx, job: Job, actor: Actor, reason: string, now: Date): Promise<void> {
+/** A start that is due would be missed a moment later, and bring the job back. Closing its period would block a real one. */
+async function expectNoMore(tx: Tx, job: Job, now: Date): Promise<void> {
   const due = await withFacts([job], await tx.period.findMany({ where: { jobId: job.id, rank: quietRank("due") } }));
-  for (const period of due) addClosure(period, actor, { as: "skipped", reason }, now);
+  const waiting = due.find(({ runs }) => runs.length > 0);
+  if (waiting) throw new Problem("conflict", lifeError("isRunning", { period: waiting.row.name }));
+  for (const period of due) changeRow(period, { dueAt: null });
   await settle(tx, due, now);
 }
 
@@ -55,7 +57,7 @@ export async function archiveJob(
     if (job.archivedAt) return jobView(job, actor, now);
     await catchUp(tx, job, now);
     await requireNothingOpen(tx, job);
-    await skipDueStarts(tx, job, actor, reason, now);
+    await expectNoMore(tx, job, now);
     const archive = { at: now.toISOString(), by: actor.name, reason };
     await saveJobs(tx, Object.assign(job, { archivedAt: now, archive, nextLookAt: null }));
     await audit(tx, { actor, action: "job.archived", at: now, job: job.name, detail: { reason } });

@@ -146,7 +146,7 @@ export async function changeJob(locked: LockedJob, input: JobChangeInput): Promi
     case "archive":
       if (job.archivedAt) return null;
       await archiveJob(actor, job.name, input, now);
-      return { archived: true, closedAs: "skipped" };
+      return { archived: true };
     case "unarchive":
       if (!job.archivedAt || !job.archive) return null;
       await unarchiveJob(actor, job.name, now);

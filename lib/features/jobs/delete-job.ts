@@ -61,5 +61,6 @@ export async function deleteJob(actor: Actor, name: string, now: Date): Promise<
     const detail = { periods, formerNames: job.formerNames };
     await audit(tx, { actor, action: "job.deleted", at: now, job: job.name, detail });
     announce("job", job.name);
+    announce("access");
   });
 }

@@ -75,8 +75,10 @@ export async function confirmRanges(
       ({ state }) => state === "ok" && !job.archivedAt,
     );
     const periods = await withFacts([job], latest);
-    const ends = periods.flatMap((period) => judgePeriod(factsOf(period), now.getTime()).deciding?.heardAt ?? []);
-    job.ranges.push({ ranges, from: Math.min(now.getTime(), ...ends), by: actor.name, at: now.getTime() });
+    const [latestEnd] = periods.flatMap(
+      (period) => judgePeriod(factsOf(period), now.getTime()).deciding?.heardAt ?? [],
+    );
+    job.ranges.push({ ranges, latestEnd, by: actor.name, at: now.getTime() });
     await saveJobs(tx, job);
     await audit(tx, { actor, action: "job.ranges_confirmed", at: now, job: job.name, detail: { ranges } });
     await settle(tx, periods, now);

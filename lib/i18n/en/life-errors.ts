@@ -11,6 +11,7 @@ export const lifeErrors = {
   isInPlan: "A plan still has a step of this job. Let the plan finish, or cancel it.",
   isNeeded: "Other jobs need this one: {jobs}. Remove it from their settings, or archive them first.",
   isNeededByArchived: "Other jobs need this one: {jobs}. Remove it from their settings, or delete them first.",
+  needsArchived: 'The job "{name}" is archived. Unarchive it before another job needs it.',
   notArchived: "Only an archived job can be deleted. Archive it first.",
   timePassed: "That time has passed. Give a later one, or none.",
   endsBeforeStart: "The pause has to end after it begins.",

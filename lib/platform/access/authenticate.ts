@@ -5,6 +5,7 @@ import { oncePerProcess } from "@/lib/base/once-per-process";
 import { accessError } from "@/lib/i18n/en/access-errors";
 import { changes } from "@/lib/platform/database/changes";
 import { read } from "@/lib/platform/database/database";
+import { findRows } from "@/lib/platform/database/sql";
 import type { User } from "@/lib/platform/database/driver";
 import type { Actor, Person, Role } from "@/lib/protocol/access";
 import { sessions } from "./sessions";
@@ -23,6 +24,18 @@ export async function personFromHeaders(headers: Headers): Promise<Person | null
   return session && personFrom(await read().user.findUnique({ where: { id: session.userId } }));
 }
 
+/** A token for a renamed job is for all of its names, because a host may use any of them. */
+async function keysOfJobs(listed: string[]): Promise<string[]> {
+  const keys = listed.map(jobKey);
+  const byFormerName = (await findRows("FormerName", "id", keys)).map(({ jobId }) => jobId);
+  const renamed = await read().job.findMany({
+    where: { formerNames: { not: null }, OR: [{ key: { in: keys } }, { id: { in: byFormerName } }] },
+    select: { name: true, formerNames: true },
+  });
+  const others = renamed.flatMap(({ name, formerNames }) => [name, ...(JSON.parse(formerNames ?? "[]") as string[])]);
+  return [...new Set([...keys, ...others.map(jobKey)])];
+}
+
 async function lookUp(hash: string): Promise<Actor | null> {
   if (process.env.RESUMEGATE_ADMIN_TOKEN && hash === digest(process.env.RESUMEGATE_ADMIN_TOKEN)) return ADMIN_TOKEN;
   const token = await read().token.findUnique({ where: { hash }, include: { user: true } });
@@ -31,7 +44,7 @@ async function lookUp(hash: string): Promise<Actor | null> {
   const { id, name } = token;
   if (token.kind === "wall") return { kind: "wall", id, name };
   if (token.kind === "job")
-    return { kind: "job", id, name, jobs: token.jobs ? (JSON.parse(token.jobs) as string[]).map(jobKey) : null };
+    return { kind: "job", id, name, jobs: token.jobs ? await keysOfJobs(JSON.parse(token.jobs) as string[]) : null };
   const person = personFrom(token.user);
   return person && { ...person, tokenId: id };
 }

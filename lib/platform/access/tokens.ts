@@ -10,7 +10,6 @@ import type { TokenView, Actor, TokenKind } from "@/lib/protocol/access";
 import { requireRole } from "./actor";
 import { changePeople } from "./invitations";
 import { newSecret } from "./sealing";
-import { withOtherNames } from "./token-jobs";
 
 const name = label(100);
 
@@ -53,7 +52,7 @@ export function issueToken(
     }
     // The prefix lets a leaked token be recognised, and masked in records.
     const [id, token] = [uuid(), `rg_${newSecret()}`];
-    const jobs = input.kind === "job" && input.jobs ? JSON.stringify(await withOtherNames(input.jobs)) : null;
+    const jobs = input.kind === "job" && input.jobs ? JSON.stringify(input.jobs) : null;
     await tx.token.create({
       data: {
         id,

@@ -22,8 +22,8 @@ export interface Driver {
   transaction<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result>;
   /** Only SQLite has it. `client` is the reader or a transaction. */
   direct?(client: Tx): Direct;
-  /** Holds the jobs with these keys, and the others of their chains, against other writers until the transaction ends. */
-  lockJobs(tx: Tx, keys: string[]): Promise<void>;
+  /** Holds these jobs and the rest of their chains against other writers until the transaction ends. Gives their keys. */
+  lockJobs(tx: Tx, keys: string[]): Promise<string[]>;
   /** Holds a name that stands for no row. */
   lockName(tx: Tx, name: string): Promise<void>;
   /** A SELECT that yields `rows` from one JSON parameter, so that any number of rows is one statement. */

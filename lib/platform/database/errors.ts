@@ -36,3 +36,7 @@ export function isOutage(error: unknown): boolean {
 export function isDeadlock(error: unknown): boolean {
   return adapterFailure(error)?.originalCode === "40P01";
 }
+
+export function isDuplicate(error: unknown): boolean {
+  return adapterFailure(error)?.kind === "UniqueConstraintViolation";
+}

@@ -12,10 +12,11 @@ export interface Range {
 
 export type Ranges = Partial<Record<Measure, Range>>;
 
-/** Ranges as a person confirmed them. They hold for the runs that end at `from` or later, until the next ones do. */
+/** Ranges as a person confirmed them. They hold for the runs that end from then on, until the next ones do. */
 export interface ConfirmedRanges {
   ranges: Ranges;
-  from: number;
+  /** The end of the job's latest success at that time, for which they hold too. */
+  latestEnd?: number;
   by: string;
   at: number;
 }
@@ -39,7 +40,7 @@ export function measuresOf(run: JudgedRun, skippedItems = false): Partial<Record
 }
 
 export function breachesOf(run: JudgedRun, confirmed: ConfirmedRanges[], skippedItems: boolean): Breach[] {
-  const ranges = confirmed.findLast(({ from }) => from <= run.heardAt)?.ranges;
+  const ranges = confirmed.findLast(({ at, latestEnd }) => at <= run.heardAt || latestEnd === run.heardAt)?.ranges;
   if (!ranges) return [];
   const values = measuresOf(run, skippedItems);
   return MEASURES.flatMap((measure) => {

@@ -214,6 +214,8 @@ function isMark(value: string): boolean {
  * It says nothing of a mark from elsewhere, whose maker may still be at work.
  */
 function mayTakeOver(mark: string, env: Environment): boolean {
-  const [order, period] = [env.RESUMEGATE_ORDER_ID, periodPart(env)];
-  return !!order && !!period && mark.includes(period) && !mark.endsWith(` order=${order}`);
+  const order = env.RESUMEGATE_ORDER_ID;
+  const names = [env.RESUMEGATE_JOB, ...(JSON.parse(env.RESUMEGATE_JOB_NAMES || "[]") as string[])];
+  const periods = names.map((name) => periodPart({ ...env, RESUMEGATE_JOB: name }));
+  return !!order && periods.some((period) => period && mark.includes(period)) && !mark.endsWith(` order=${order}`);
 }

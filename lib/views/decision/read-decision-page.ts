@@ -1,6 +1,7 @@
 import type { PeriodKey } from "@/lib/base/fields";
 import { jobView, scheduleAt } from "@/lib/core/jobs/job";
 import { forReader } from "@/lib/core/jobs/job-data";
+import { ownEntries } from "@/lib/core/jobs/own-entries";
 import { currentPeriod } from "@/lib/core/periods/change-period";
 import { rulesOf } from "@/lib/core/periods/period";
 import { unwatchedOf } from "@/lib/core/periods/unwatched";
@@ -30,6 +31,8 @@ export async function readDecisionPage(actor: Actor, key: PeriodKey, now: Date):
   const people = await responders();
   // The checklist asks whether it was really due, so it shows the schedule of that time.
   const { schedule } = scheduleAt(period.job, (period.row.slotAt ?? now).getTime());
+  const entries = await auditEntries({ job: { in: namesOf(period.job) }, period: period.row.name }, MOST_SHOWN);
+  const isOwn = await ownEntries([period.job]);
   return forReader(actor, {
     decision: await decisionView(period, now),
     job: { ...jobView(period.job, actor, now), schedule, stages: rulesOf(period).stages },
@@ -39,12 +42,7 @@ export async function readDecisionPage(actor: Actor, key: PeriodKey, now: Date):
       now,
     ),
     records: await recordsOf(period.row.id, MOST_SHOWN),
-    history: (
-      await auditEntries(
-        { job: { in: namesOf(period.job) }, period: period.row.name, at: { gte: period.job.createdAt } },
-        MOST_SHOWN,
-      )
-    ).map(withFewIds),
+    history: entries.filter(({ job, at }) => isOwn(period.job, { job, at: new Date(at) })).map(withFewIds),
     people: people.map(({ id, name, joined }) => ({ id, name, joined })),
     unwatched: (await unwatchedOf([period]))[0] ?? null,
     chain: await readChain(period.job, period.row, now),

@@ -42,12 +42,13 @@ export async function openPostgresql(connectionString: string): Promise<Driver> 
     transaction: (work) => writer.$transaction(work, TRANSACTION_LIMITS),
     async lockJobs(tx, keys) {
       // In one order for everyone, or two batches could deadlock.
-      await tx.$queryRawUnsafe(
-        `SELECT 1 FROM "Job" WHERE "key" = ANY($1::text[])
+      const rows = await tx.$queryRawUnsafe<{ key: string }[]>(
+        `SELECT "key" FROM "Job" WHERE "key" = ANY($1::text[])
            OR "chain" = ANY(ARRAY(SELECT "chain" FROM "Job" WHERE "key" = ANY($1::text[]) AND "chain" IS NOT NULL))
          ORDER BY "id" FOR NO KEY UPDATE`,
         keys,
       );
+      return rows.map(({ key }) => key);
     },
     async lockName(tx, name) {
       await tx.$queryRawUnsafe(LOCK_NAME, name);

@@ -53,7 +53,7 @@ export function openSqlite(file: string): Driver {
     },
     direct: (client) => (client === reader.client ? reader : writer).direct,
     // The queue admits one writer at a time, so there is nobody to lock out.
-    lockJobs: () => Promise.resolve(),
+    lockJobs: (_, keys) => Promise.resolve(keys),
     lockName: () => Promise.resolve(),
     rowSource: (_, columns, rows) => ({
       select: `SELECT ${columns.map((_, index) => `value ->> ${index}`).join(", ")} FROM jsonb_each(?)`,
