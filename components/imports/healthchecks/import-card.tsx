@@ -14,8 +14,12 @@ import { Link } from "@/components/ui/link";
 import { FailureNotice, Notice } from "@/components/ui/notice";
 import { useDuration } from "@/components/ui/time";
 import { useAction } from "@/components/ui/use-api";
-import { useStatement } from "@/components/ui/use-statement";
+import { fieldError } from "@/lib/base/errors";
+import { statements } from "@/lib/base/statement";
 import type { CheckRow, ChecksImported } from "@/lib/connectors/healthchecks/views";
+import { importErrors } from "@/lib/i18n/en/import-errors";
+
+const say = statements("importErrors.healthchecks", importErrors.healthchecks);
 
 const SHOWN = 20;
 
@@ -51,12 +55,11 @@ function CheckList({ checks }: { checks: CheckRow[] }): ReactNode {
 /** The list is no form, so each error says where in it the fault is. */
 function ListFailure({ failure: { code, detail, errors } }: { failure: ApiFailure }): ReactNode {
   const t = useTranslations();
-  const word = useStatement();
   const placed = errors.map((error) => {
     const [, index, field = ""] = /^checks\.(\d+)(?:\.(.+))?$/.exec(error.path) ?? [];
     if (!index) return error;
-    const values = { number: String(Number(index) + 1), field, cause: word(error.statement ?? error.message) };
-    return { path: error.path, message: t(`importErrors.healthchecks.${field ? "inField" : "inCheck"}`, values) };
+    const values = { number: String(Number(index) + 1), field, cause: error.statement };
+    return fieldError(error.path, say(field ? "inField" : "inCheck", values));
   });
   const title = code === "bad_input" ? t("pings.list.refused") : undefined;
   return <FailureNotice failure={new ApiFailure(code, detail, placed)} title={title} />;

@@ -1,4 +1,3 @@
-import { verbatim } from "@/lib/base/invalid";
 import { shapeFault } from "@/lib/base/json-shape";
 import type { Statement } from "@/lib/base/statement";
 import { SHEET_LIMITS, checkLimit } from "./limits";
@@ -130,7 +129,7 @@ export async function readJson(file: Buffer, { mostBytes, onProgress }: Extent):
       const index = spans.length;
       checkLimit("rows", spans.push(span));
       const fault = shapeFault(text.subarray(span.start, span.end));
-      if (fault) refuse(typeof fault === "string" ? verbatim(fault) : fault, placeOf(span.line, index));
+      if (fault) refuse(fault, placeOf(span.line, index));
       rowOf(span, index);
       yield span.end / text.length;
     }
