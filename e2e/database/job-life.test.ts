@@ -90,10 +90,10 @@ describe("a renamed job", () => {
 
   test("takes pings at its old address", async () => {
     const { key, jobPath } = await newJob(server);
-    const { uuid } = await server.ok("POST", `${jobPath}/ping-addresses`, { body: {} });
+    const { byUuid } = await server.ok("POST", `${jobPath}/ping-addresses`, { body: {} });
     await rename(key.job, newName());
     for (const signal of ["/start", "/fail"])
-      expect((await fetch(`${server.url}/ping/${uuid}${signal}`, { method: "POST" })).status).toBe(200);
+      expect((await fetch(byUuid + signal, { method: "POST" })).status).toBe(200);
     expect(await periodsOf(server, key.job)).toMatchObject([{ state: "unknown" }]);
   });
 
@@ -258,7 +258,7 @@ describe("on a server of its own", () => {
   test("a job that takes a deleted job's name gets neither its tokens nor its crontab line", async () => {
     const older = await newJob(own);
     const importLine = () =>
-      own.ok("POST", "/crontabs", { body: { text: "0 3 * * * /opt/dump.sh\n", timeZone: "UTC" } });
+      own.ok("POST", "/crontabs", { body: { crontab: "0 3 * * * /opt/dump.sh\n", timeZone: "UTC" } });
     const [{ name: first }] = (await importLine()).jobs;
     const token = await own.jobToken([first]);
     await own.ok("POST", `${pathOf(first)}/rename`, { body: { name: "second" } });

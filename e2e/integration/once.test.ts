@@ -101,6 +101,15 @@ describe("once", () => {
     expect([await lostIn("May", "2"), await lostIn("May", "2")]).toEqual([2, 5]);
   });
 
+  test("a resume takes over its period's mark from before the job was renamed", async () => {
+    const { job, host, args } = await setUp();
+    const names = JSON.stringify([job, "renamed"]);
+    const lostIn = async (env: Record<string, string>) =>
+      (await host.run(args({ act: "true" }), { RESUMEGATE_PERIOD: "May", ...env })).code;
+    expect(await lostIn({ RESUMEGATE_JOB: job })).toBe(2);
+    expect(await lostIn({ RESUMEGATE_JOB: "renamed", RESUMEGATE_JOB_NAMES: names, RESUMEGATE_ORDER_ID: "1" })).toBe(2);
+  });
+
   test("the destination is believed, not the command's exit code", async () => {
     const { host, once } = await setUp();
     expect(await once({ key: "timed out", act: `${SEND}; exit 28` })).toBe(0);

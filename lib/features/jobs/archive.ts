@@ -70,6 +70,7 @@ export async function unarchiveJob(actor: Actor, name: string, now: Date): Promi
   return write(async (tx) => {
     const job = await lockJob(tx, name);
     await unarchive(tx, job, actor, now);
+    await catchUp(tx, job, now);
     return jobView(job, actor, now);
   });
 }
