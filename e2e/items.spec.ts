@@ -73,7 +73,7 @@ test("a batch shows its progress, asks about the one item in doubt, and continue
   await expect(
     page.getByText(/The answer for 1 item of “send” contradicts what the inspection command found/),
   ).toBeVisible();
-  await expect(button(page, "Continue with 189")).toBeDisabled();
+  await expect(button(page, "Continue with 189 items")).toBeDisabled();
   await button(page, /^Did this item/).click();
   await answer(page, { [DOUBTS]: "Yes" });
   await button(page, "Continue with 188 items").click();

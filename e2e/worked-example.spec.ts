@@ -39,7 +39,7 @@ test("the message is not there: from the first screen to green in at most eight 
     "Not started",
     "Stopped at input",
     "Saved, not notified",
-    "Outcome unknown",
+    "Failed, may have written",
     "Succeeded",
     "Paused",
   ]) {

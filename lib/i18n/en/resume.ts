@@ -134,7 +134,7 @@ export const resume = {
   },
   way: {
     manual: "To resume, you paste one command on the job's host.",
-    online: "The agent {agent} is online, and will run the resume.",
+    online: "The agent {agent} is online, and can run a resume.",
     offline: "The agent {agent} is offline (last seen <ago></ago>). You can paste a command instead.",
     webhook: "The resume request is posted to the job's webhook.",
     unsigned: "The job's webhook has no signing secret, so a resume request cannot be sent. An admin can create one.",

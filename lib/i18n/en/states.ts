@@ -54,7 +54,7 @@ export const states = {
     possible_duplicate: "May have been written twice",
     disputed: "Disputed by a person",
     stale_input: "Input may be stale",
-    out_of_range: "Succeeded, but looks wrong",
+    out_of_range: "Outside the job's expected range",
     issued: "Resume requested",
     claimed: "Resume picked up by the host",
     started: "Resume running",

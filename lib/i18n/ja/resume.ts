@@ -136,7 +136,7 @@ export const resume: Translation<typeof english> = {
   },
   way: {
     manual: "再開するときは、ジョブのホストでコマンドを1つ実行します。",
-    online: "再開はエージェント {agent}（オンライン）が実行します。",
+    online: "再開を実行できるエージェント {agent} がオンラインです。",
     offline: "エージェント {agent} はオフラインです（最終応答は<ago></ago>）。代わりにコマンドで再開できます。",
     webhook: "再開リクエストはジョブのWebhookに送信されます。",
     unsigned: "Webhookの署名シークレットが未設定のため、再開リクエストを送信できません。管理者が作成できます。",

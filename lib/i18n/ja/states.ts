@@ -57,7 +57,7 @@ export const states: Translation<typeof english> = {
     possible_duplicate: "二重書き込みの可能性",
     disputed: "結果に異議あり",
     stale_input: "入力が古い可能性",
-    out_of_range: "成功したが想定範囲外",
+    out_of_range: "ジョブの想定範囲から外れている",
     issued: "再開をリクエスト済み",
     claimed: "ホストがリクエストを受信",
     started: "再開処理を実行中",
@@ -166,7 +166,7 @@ export const states: Translation<typeof english> = {
     save: "保存",
     notify: "通知",
   },
-  unknownGroup: "結果不明・書き込みの可能性あり",
+  unknownGroup: "結果不明・書き込みの可能性",
   explain: {
     period: "対象期間とは、1回の実行が処理する日や時間帯のことです。",
     stop: "停止とは、正常に終わらず、人の対応が必要な対象期間のことです。",
