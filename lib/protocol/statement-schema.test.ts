@@ -60,8 +60,8 @@ test("a job's own words stay as they are, also beside ours and where they look l
 });
 
 test("a page words every message in English just as a host does", () => {
-  const { joined: _, ...groups } = hostSays;
-  for (const [group, messages] of Object.entries(groups)) {
+  for (const [group, messages] of Object.entries(hostSays)) {
+    if (typeof messages === "string") continue;
     for (const [key, message] of Object.entries<string>(messages)) {
       const values = Object.fromEntries([...message.matchAll(/\{(\w+)\}/g)].map(([whole, name]) => [name, whole]));
       expect(wordStatement(translator("en"), { code: `hostSays.${group}.${key}`, values, text: "" })).toBe(message);

@@ -15,6 +15,8 @@ import { FormDialog } from "@/components/ui/form-dialog";
 import { Byline, Time } from "@/components/ui/time";
 import type { RecordView } from "@/lib/protocol/periods";
 
+const SHOWN_ELSEWHERE = { log: undefined, reasonStatement: undefined, noteStatements: undefined };
+
 function RecordDialog({
   id,
   act,
@@ -60,7 +62,7 @@ function RecordEntry({ record: { id, runId, receivedAt, report, voided } }: { re
   );
   return (
     <Disclosure summary={summary}>
-      <CodeBlock label={runId} text={JSON.stringify({ ...report, log: undefined }, null, 2)} />
+      <CodeBlock label={runId} text={JSON.stringify({ ...report, ...SHOWN_ELSEWHERE }, null, 2)} />
       {voided && (
         <p className="text-sm">
           {voided.reason} <Byline name={voided.by} at={voided.at} />

@@ -161,7 +161,8 @@ class Items(Generic[Value]):
         except Exception as error:
             # The stage has to stop even if the script catches this.
             if runner:
-                why = error if isinstance(error, _BadList) else _BadList("listCutOff", "It could not be read to its end.")
+                cut_off = _BadList("listCutOff", "It could not be read to its end.")
+                why = error if isinstance(error, _BadList) else cut_off
                 runner.ask({"say": "bad_list", "why": str(why), "statement": why.statement})
             raise
         return by_id

@@ -12,7 +12,7 @@ import { runJob } from "@/lib/runner/runs/run-job";
 import { ServerClient } from "@/lib/runner/server/server-client";
 import { startStandIn, type StandIn } from "./stand-in-server";
 
-export type Surroundings = Omit<Host, "server">;
+export type DrillContext = Omit<Host, "server">;
 
 export interface DrillRun {
   /** Why it stopped; null if it finished. */
@@ -32,7 +32,7 @@ export class DrillHost {
     private readonly standIn: StandIn,
   ) {}
 
-  static async open(around: Surroundings, job: HostJob, period: string, folder: string): Promise<DrillHost> {
+  static async open(around: DrillContext, job: HostJob, period: string, folder: string): Promise<DrillHost> {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     const standIn = await startStandIn(job, period);
     const env = { ...around.env, RESUMEGATE_URL: standIn.url, RESUMEGATE_STATE_DIR: folder };

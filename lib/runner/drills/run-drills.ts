@@ -6,7 +6,7 @@ import { isWriting, type Stage } from "@/lib/rules/decision/stages";
 import type { HostJob } from "@/lib/runner/config/load-config";
 import type { ServerClient } from "@/lib/runner/server/server-client";
 import { StatedError, causeOf, phraseOf } from "@/lib/runner/system/cause-of";
-import type { Surroundings } from "./drill-host";
+import type { DrillContext } from "./drill-host";
 import { drillSays } from "./drill-says";
 import {
   drillBrokenDestination,
@@ -30,7 +30,7 @@ export interface DrillReport extends DrillInput {
 
 /** Throws if the job cannot be drilled, and if it is interrupted. */
 export async function runDrills(
-  around: Surroundings,
+  around: DrillContext,
   hostJob: HostJob,
   onResult: (result: DrillResult) => void = () => undefined,
 ): Promise<DrillReport> {

@@ -11,7 +11,7 @@ import type { HostJob } from "@/lib/runner/config/load-config";
 import { StatedError } from "@/lib/runner/system/cause-of";
 import { fillVariables, type Environment } from "@/lib/runner/system/environment";
 import { runSays } from "@/lib/runner/system/run-says";
-import { DrillHost, type Surroundings } from "./drill-host";
+import { DrillHost, type DrillContext } from "./drill-host";
 import { drillSays } from "./drill-says";
 import { TestDestination, type Counts } from "./test-destination";
 
@@ -62,7 +62,7 @@ export function describeCounts(counts: Counts): Statement {
 
 /** Sets a trial up in a scratch folder, and leaves no process or file of it behind. */
 export async function inTrial<Result>(
-  outside: Surroundings,
+  outside: DrillContext,
   real: DrilledJob,
   act: (trial: Trial) => Promise<Result>,
 ): Promise<Result> {
@@ -72,7 +72,7 @@ export async function inTrial<Result>(
     const period = dummyPeriod(real);
     const around = {
       ...outside,
-      env: { ...withoutOurs(outside.env), RESUMEGATE_DRILL_DIR: path.join(scratch, "drill") },
+      env: { ...withoutResumegateVariables(outside.env), RESUMEGATE_DRILL_DIR: path.join(scratch, "drill") },
     };
     await mkdir(around.env.RESUMEGATE_DRILL_DIR);
     const env = { ...around.env, RESUMEGATE_JOB: real.name, RESUMEGATE_PERIOD: period };
@@ -104,7 +104,7 @@ async function cleanUpAll([first, ...later]: (() => Promise<unknown>)[]): Promis
 }
 
 /** No command of a drill learns where the real server is. */
-function withoutOurs(env: Environment): Environment {
+function withoutResumegateVariables(env: Environment): Environment {
   return Object.fromEntries(Object.entries(env).filter(([name]) => !name.startsWith("RESUMEGATE_")));
 }
 

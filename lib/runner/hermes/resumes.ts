@@ -19,7 +19,7 @@ interface Call {
 }
 
 /** `hermes cron run` checks none of this: it exits with 0 for a job that it does not run, and starts one that is running. */
-function objection(jobId: string, { jobs, attempts }: ProfileReading): Statement | null {
+function reasonToDecline(jobId: string, { jobs, attempts }: ProfileReading): Statement | null {
   const job = jobs.find(({ id }) => id === jobId);
   const live = attempts.find(({ attempt }) => attempt.jobId === jobId && attempt.alive)?.attempt;
   if (!job?.listed || !isPlainId(jobId)) return sourceSays("hermesJobGone");
@@ -41,7 +41,7 @@ export class Resumes {
     if (this.taken.has(order.id) || this.host.signal.aborted) return;
     const what = `${order.job}, ${order.period}`;
     const underWay = [...this.calls].some((call) => call.order.job === order.job && !call.ended);
-    const refusal = underWay ? sourceSays("hermesBusy") : objection(order.hermesJobId, reading);
+    const refusal = underWay ? sourceSays("hermesBusy") : reasonToDecline(order.hermesJobId, reading);
     try {
       const { claim } = await this.host.server.callOnce<{ claim: string }>("POST", `/orders/${order.id}/claim`, {
         body: { agent: hostname() },

@@ -4,7 +4,7 @@ import type { Wrapping } from "@/lib/runner/config/wrapped-job";
 import { Declined } from "@/lib/runner/state/declined";
 import { hasWorked, type RunJournal } from "@/lib/runner/state/journal";
 import { streamsSignature } from "@/lib/runner/streams/streams";
-import { tellsOfWork, localDay, type Invocation, type RecentStart } from "./invocation";
+import { mayAffectWork, localDay, type Invocation, type RecentStart } from "./invocation";
 
 const BY_HAND =
   "To do this period's work, request a manual resume, and start the job's usual command yourself with --period and " +
@@ -84,7 +84,7 @@ function varyingVariables({ recent, env, atTerminal, startedAt }: Invocation): s
     return changes > 1 || (lastChange === later.length && (atTerminal || later.length === 1));
   };
   return [...new Set([...Object.keys(env), ...later.flatMap(({ changed }) => changed)])]
-    .filter(tellsOfWork)
+    .filter(mayAffectWork)
     .filter(varies);
 }
 

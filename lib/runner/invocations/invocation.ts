@@ -47,14 +47,14 @@ export function withoutTokens(env: Environment): Invocation["env"] {
   );
 }
 
-export function tellsOfWork(variable: string): boolean {
+export function mayAffectWork(variable: string): boolean {
   return !SET_ANEW.test(variable);
 }
 
 /** Names only. A variable that one of them lacks counts too. */
 export function changedVariables(one: Invocation["env"], other: Invocation["env"]): string[] {
   const names = new Set([...Object.keys(one), ...Object.keys(other)]);
-  return [...names].filter((name) => one[name] !== other[name] && tellsOfWork(name)).sort();
+  return [...names].filter((name) => one[name] !== other[name] && mayAffectWork(name)).sort();
 }
 
 export function localDay(time: number): string {

@@ -29,7 +29,7 @@ interface OpenStage {
 }
 
 /** One connection. */
-interface Talk {
+interface ItemConnection {
   open: OpenStage | null;
   ids: string[];
   batch?: Batch;
@@ -80,7 +80,7 @@ export class RunItems {
   }
 
   serve(socket: Duplex): void {
-    const talk: Talk = { open: this.open, ids: [], isGone: false };
+    const talk: ItemConnection = { open: this.open, ids: [], isGone: false };
     let replies: Promise<unknown> = Promise.resolve();
     const leave = (): void => {
       talk.isGone = true;
@@ -100,7 +100,7 @@ export class RunItems {
     });
   }
 
-  private async answer(talk: Talk, line: string): Promise<ItemReply | null> {
+  private async answer(talk: ItemConnection, line: string): Promise<ItemReply | null> {
     const request = JSON.parse(line) as ItemRequest;
     const { open, batch } = talk;
     if (request.say === "ids") {
@@ -157,7 +157,11 @@ export class RunItems {
     return { skipped: await items.beginAlone(id, ref) };
   }
 
-  private async beginList(open: OpenStage, talk: Talk, request: ItemRequest & { say: "begin" }): Promise<ItemReply> {
+  private async beginList(
+    open: OpenStage,
+    talk: ItemConnection,
+    request: ItemRequest & { say: "begin" },
+  ): Promise<ItemReply> {
     const { stage } = open;
     const { ids } = talk;
     const fault = ids.map((id) => whyNoId(id, () => runSays("anId"))).find(Boolean);

@@ -220,7 +220,7 @@ export class StageItems {
     if (!hasItems && !(ranThrough && this.terms.isResume)) return undefined;
 
     this.outlet.add({ stage: this.stage, kind: "ended", ranThrough });
-    const others = await this.faultOfOthers(ranThrough && !isLast);
+    const others = await this.faultOfEarlierRuns(ranThrough && !isLast);
     const fault = rest ? runSays("itemsLeft", { rest }) : others;
     const hasBegun = this.hasList || states.some((state) => state !== "refused");
     if (!fault) return hasItems ? { effect: "confirmed", hasBegun } : undefined;
@@ -228,7 +228,7 @@ export class StageItems {
   }
 
   /** Only the server knows of the items that earlier runs have left and this one did not come to. */
-  private async faultOfOthers(holdsNextStage: boolean): Promise<Statement | undefined> {
+  private async faultOfEarlierRuns(holdsNextStage: boolean): Promise<Statement | undefined> {
     const isNeeded = holdsNextStage && this.terms.isResume && (this.counts?.total ?? Infinity) > this.known.size;
     if (this.isAlone && !isNeeded) return undefined;
     try {

@@ -128,7 +128,7 @@ async function define(host: Host, job: HostJob, waiting: RetryPolicy): Promise<K
 }
 
 /** A line that also asks `date` for today may use its period for no more than a log's name. */
-function goesByPeriod(command: string): boolean {
+function usesPeriodVariable(command: string): boolean {
   return command.includes("RESUMEGATE_PERIOD") && !/\bdate\s+(-u\s+)?["']?(\+|-I)/.test(command);
 }
 
@@ -143,7 +143,7 @@ async function leaseRequest(host: Host, job: HostJob, start: Start): Promise<Run
       .catch(() => []);
   const runner: RunnerRequest["runner"] = {
     kind: job.wrapped ? "wrapped" : "stages",
-    mentionsPeriod: goesByPeriod(job.wrapped?.command.join(" ") ?? ""),
+    mentionsPeriod: usesPeriodVariable(job.wrapped?.command.join(" ") ?? ""),
     canSkip: job.wrapped?.skips ?? true,
     canWait: true,
     claim,

@@ -21,7 +21,7 @@ import { requireNoLiveStage } from "@/lib/runner/state/process-markers";
 import { listIfThere } from "@/lib/runner/system/files";
 
 /** The server counts a stage that no person has confirmed as a save, so the host's may be of a milder kind. */
-function standsFor(ours: Stage | undefined, theirs: Stage): boolean {
+function matchesStage(ours: Stage | undefined, theirs: Stage): boolean {
   const sameKind = ours?.kind === theirs.kind || (theirs.kind === "save" && !!ours && !isWriting(ours));
   return !!ours && stageKey(ours.name) === stageKey(theirs.name) && sameKind;
 }
@@ -31,7 +31,7 @@ function standsFor(ours: Stage | undefined, theirs: Stage): boolean {
  * given the job since, so long as the reused ones are unchanged. Any stages will do for a period that has never run.
  */
 export function firstStageOf({ stages }: HostJob, order: OrderView, jobStages: Stage[], runs: KnownRun[]): number {
-  const beginsWith = (list: Stage[]): boolean => list.every((stage, index) => standsFor(stages[index], stage));
+  const beginsWith = (list: Stage[]): boolean => list.every((stage, index) => matchesStage(stages[index], stage));
   const isAll = (list: Stage[]): boolean => list.length === stages.length && beginsWith(list);
   const first = stageIndex(order.stages, order.fromStage);
   if (first === 0 && runs.every(({ status }) => status === "refused")) return 0;

@@ -105,11 +105,11 @@ async function runUnder(
 ): Promise<RunOutcome> {
   const { period, rules, answer } = lease;
   const { runId, streams } = start;
-  const reporter = new RunReporter(host, job, { job: job.name, period, runId }, termsOf(job, lease));
+  const reporter = new RunReporter(host, job, { job: job.name, period, runId }, runTermsOf(job, lease));
   const refused = lease.answer ? lease.answer.refusal : lease.refusal;
   const guard = refused ? null : await askHost(host, job, lease);
   const refusal = refused ?? guard?.refusal;
-  if (refusal && answer) await remindServer(host, job, lease.period, answer.runs);
+  if (refusal && answer) await resendMissingRuns(host, job, lease.period, answer.runs);
   if (answer?.refusal) return reporter.noteRefusal(answer.refusal);
   if (refusal) {
     const by = start.atTerminal ? "terminal" : start.period ? "name" : undefined;
@@ -142,7 +142,7 @@ async function askHost(host: Host, job: HostJob, { period, rules, answer }: Leas
 }
 
 /** After a restore the server may have forgotten the very runs for which the period cannot be started. */
-async function remindServer(host: Host, job: HostJob, period: string, known: KnownRun[] = []): Promise<void> {
+async function resendMissingRuns(host: Host, job: HostJob, period: string, known: KnownRun[] = []): Promise<void> {
   try {
     await sendAgain(host, jobFolder(job), lackedByServer(readPeriodJournals(job, period), known));
   } catch (error) {
@@ -169,7 +169,7 @@ function openFolder(
   return periodFolder(elsewhere, period);
 }
 
-function termsOf(job: HostJob, lease: Lease): RunTerms {
+function runTermsOf(job: HostJob, lease: Lease): RunTerms {
   const { startBy } = lease;
   const needsServer = job.offline === "hold" ? runSays("holdsOffline") : null;
   if (lease.answer || !lease.hold) return { allowedAt: lease.answer?.now ?? null, needsServer, startBy };

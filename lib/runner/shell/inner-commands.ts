@@ -21,7 +21,7 @@ export interface CommandWords {
   rewrite(at: number, rewrite: (source: string) => string | null): boolean;
 }
 
-export interface Surroundings {
+export interface DrillContext {
   watch: LineWatch;
   /** The line that holds the command, if one does. */
   line: Line | null;
@@ -29,7 +29,7 @@ export interface Surroundings {
 }
 
 /** Follows a command through `nice`, `flock` and their like, to the program or the line that it runs in the end. */
-export function watchInnerCommands(words: CommandWords, step: Step, around: Surroundings, from = 0): void {
+export function watchInnerCommands(words: CommandWords, step: Step, around: DrillContext, from = 0): void {
   const { watch, line } = around;
   const own = words.values.slice(from);
   const launched = behindLauncher(own);
@@ -90,7 +90,7 @@ function evaluatesLine(words: string[]): boolean {
 }
 
 /** An input must go to the same places as before, and must not be a command, which could be a list of several. */
-function keeping(placeholder: string | undefined, around: Surroundings): Surroundings {
+function keeping(placeholder: string | undefined, around: DrillContext): DrillContext {
   if (!placeholder) return around;
   const count = (text: string): number => text.split(placeholder).length;
   return {

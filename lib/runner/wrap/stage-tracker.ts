@@ -18,7 +18,7 @@ const CLEAN_END: CommandEnd = { how: "exited", code: 0 };
 const NOTHING_SAID: StageReport = { effects: [] };
 
 /** What the runner itself knows of a command that has ended. */
-interface Afterwards {
+interface AfterExit {
   line?: LineEnd;
   notes?: Statement[];
   /** Why its exit code is no proof. It completes a sentence that starts with the stage's name. */
@@ -107,7 +107,7 @@ export class StageTracker {
   }
 
   /** The run's last word, once the command has ended. */
-  async finish(ownEnd: CommandEnd, { line, notes = [], unfollowed }: Afterwards = {}): Promise<Report> {
+  async finish(ownEnd: CommandEnd, { line, notes = [], unfollowed }: AfterExit = {}): Promise<Report> {
     if (this.stop) return this.stop;
     const said = await completeReport(this.plan, await this.report.read(true), ownEnd);
     const read = readExit(this.plan, this.stage, said, ownEnd, line);
