@@ -46,7 +46,7 @@ test("a finding that contradicts an answer blocks until the host finds otherwise
   await stop.post("/probe-requests");
   expect(await stop.post("/resumes", { fromStage: "notify" })).toMatchObject({
     status: 409,
-    json: { detail: expect.stringContaining("own check") },
+    json: { detail: expect.stringContaining("host inspection contradicts") },
   });
   await stop.report((await stop.requests())[0], { ...SENT, result: "absent" });
   expect((await stop.post("/resumes", { fromStage: "notify" })).status).toBe(201);
