@@ -149,7 +149,7 @@ test("a resume that saves and fails to notify is resumed in turn, from notify", 
 test("a missing input and an empty one both stop before anything is written", async () => {
   const { run, person, count, input } = await example("no-input");
   rmSync(input);
-  expect((await run()).output).toContain("ENOENT");
+  expect((await run()).output).toContain("has not arrived");
   expect(await person.verdict()).toBe("stopped_at_input/input_failed");
 
   writeFileSync(input, "order,yen\n");

@@ -80,6 +80,7 @@ test("two new jobs with the names of a deleted one share nothing on its host", a
   await startAs(name, "2026-10-03");
   await server.ok("POST", `/jobs/${name}/archive`, { body: { reason: "Retired." } });
   await server.ok("DELETE", `/jobs/${name}`);
-  for (const job of [name, host.job]) await startAs(job, "2026-10-09");
+  const forAnyJob = { RESUMEGATE_TOKEN: await server.jobToken() };
+  for (const job of [name, host.job]) await startAs(job, "2026-10-09", forAnyJob);
   expect(host.lines("work").slice(2)).toEqual([`${name} 2026-10-09`, `${host.job} 2026-10-09`]);
 });

@@ -12,7 +12,7 @@ import { useFormatTime } from "@/components/ui/time";
 import type { AlertView, Attention } from "@/lib/protocol/alerts";
 import { isStopped } from "@/lib/rules/decision/types";
 
-/** Who has been told, when, and what comes next. */
+/** Who has been notified, when, and what comes next. */
 function AlertState({ alert, told, routed }: Attention & { alert: AlertView }): ReactNode {
   const t = useTranslations("alerts");
   const formatTime = useFormatTime();
@@ -55,7 +55,10 @@ export function AttentionPanel({ attention }: { attention: Attention }): ReactNo
   const canRelease = stopped && owner && (mine || user.roles.includes("lead"));
   const Icon = stopped && owner ? UserCheck : Bell;
   return (
-    <section aria-label={t("attention")} className={clsx(PANEL, "flex flex-wrap items-center gap-2 px-4 py-3 text-sm")}>
+    <section
+      aria-label={t("attention")}
+      className={clsx(PANEL, "flex flex-wrap items-center gap-2 px-4 py-3 text-sm max-lg:-order-1")}
+    >
       <div className="flex min-w-0 flex-1 basis-66 gap-2.5">
         <Icon className={clsx("mt-0.5", stopped && owner ? "text-accent" : "text-muted")} />
         <div className="min-w-0 space-y-0.5 wrap-anywhere text-muted">

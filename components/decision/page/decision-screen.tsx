@@ -96,7 +96,7 @@ function DecisionHeading(): ReactNode {
   );
 }
 
-// On a phone the two columns dissolve, and the past moves below the facts.
+// On a phone the two columns dissolve: who has the stop moves up, and the past moves below the facts.
 const COLUMN = "flex min-w-0 flex-col gap-4 max-lg:contents";
 
 export function DecisionScreen({
@@ -124,11 +124,12 @@ export function DecisionScreen({
           <DecisionHeading />
           <div className="grid grid-cols-1 gap-4 lg:grid-cols-[minmax(0,3fr)_minmax(0,2fr)] lg:items-start">
             <div className={COLUMN}>
-              <ChainNotices />
-              <ItemsSummary />
-              {inReview ? <RangeReview /> : stopped && <Breaches />}
-              {stopped && <RunOutput />}
-              <AttentionPanel attention={attention} />
+              <div className="flex min-w-0 flex-col gap-4 empty:hidden max-lg:-order-2">
+                <ChainNotices />
+                <ItemsSummary />
+                {inReview ? <RangeReview /> : stopped && <Breaches />}
+                {stopped && <RunOutput />}
+              </div>
               {page.source && <SourceNotice source={page.source} />}
               <DecisionHints />
               <HandoffNotice />
@@ -151,6 +152,7 @@ export function DecisionScreen({
               </div>
             </div>
             <div className={COLUMN}>
+              <AttentionPanel attention={attention} />
               {page.chain && <ChainCard chain={page.chain} />}
               <Card title={t("stages")}>
                 <StageTimeline stages={decision.stages} />
