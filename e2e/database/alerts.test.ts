@@ -386,7 +386,7 @@ test("a dropped start is a stop at once, and its alert names the cause", async (
   expect(await readDecision(ADMIN, job.key("2026-10-02"), at(62))).toMatchObject({ reason: "start_refused" });
   expect(await job.told()).toEqual(["61 opened"]);
   const [[english], [japanese]] = [await job.messages(), await job.messages("ja")];
-  expect(english.title).toBe("dropped: The start was refused");
+  expect(english.title).toBe("dropped: Start refused");
   expect(english.lines).toContain(
     "It was launched on Friday 2 Oct 01:01 (UTC), but its scheduled time is Thursday 1 Oct 01:00, and that period is done.",
   );

@@ -146,7 +146,8 @@ test("a running attempt looks alive only while its source is read", async () => 
 test("the order's own transaction refuses a rerun of Hermes for a missing delivery", async () => {
   const { sync, resume } = await newSource();
   await sync("09:01", [{ status: "failed", lastStage: "save", external: "not_done" }]);
-  for (const stage of ["fetch", "notify"]) await expect(resume("09:02", UNSENT, stage)).rejects.toThrow("rerun whole");
+  for (const stage of ["fetch", "notify"])
+    await expect(resume("09:02", UNSENT, stage)).rejects.toThrow("rerun as a whole");
 });
 
 test("a call that adds no attempt is claimed once and ends unknown, and a late attempt still carries it out", async () => {

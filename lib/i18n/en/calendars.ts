@@ -6,7 +6,6 @@ export const calendars = {
   byCron: "Set by the job's cron expression",
   none: "None",
   name: "Name",
-  taken: "Another calendar has this name.",
   holidays: "Public holidays",
   withHolidays: "Japanese public holidays are days off",
   weekdaysOff: "Weekly days off",

@@ -9,7 +9,6 @@ export const calendars: Translation<typeof english> = {
   byCron: "ジョブのcron式に従います",
   none: "なし",
   name: "名前",
-  taken: "同じ名前のカレンダーがあります。",
   holidays: "祝日",
   withHolidays: "日本の祝日を休みにする",
   weekdaysOff: "定休日",
