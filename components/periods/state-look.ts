@@ -1,11 +1,11 @@
 import {
-  Archive,
   Ban,
   CalendarX2,
   Check,
   CircleCheck,
   CircleDashed,
   CircleHelp,
+  CircleMinus,
   CirclePause,
   CirclePlay,
   CircleX,
@@ -42,7 +42,7 @@ export const STATE_LOOKS: Record<State, Omit<Look, "word">> = {
   due: { tone: "tone-gray", icon: Clock },
   paused: { tone: "tone-gray", icon: CirclePause },
   ok: { tone: "tone-green", icon: CircleCheck },
-  closed: { tone: "tone-gray", icon: Archive },
+  closed: { tone: "tone-gray", icon: CircleMinus },
 };
 
 export const OWN_NAME_LOOKS: Record<OwnName, Omit<Look, "word">> = {

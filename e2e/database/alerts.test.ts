@@ -388,7 +388,7 @@ test("a dropped start is a stop at once, and its alert names the cause", async (
   const [[english], [japanese]] = [await job.messages(), await job.messages("ja")];
   expect(english.title).toBe("dropped: Start refused");
   expect(english.lines).toContain(
-    "It was launched on Friday 2 Oct 01:01 (UTC), but its scheduled time is Thursday 1 Oct 01:00, and that period is done.",
+    "It was launched on Friday 2 Oct 01:01 (UTC), but its scheduled time is Thursday 1 Oct 01:00, and that period is already done.",
   );
   expect(japanese.lines.join()).toMatch(/10月2日金曜日 01:01.*10月1日木曜日 01:00.*完了済み/);
 });

@@ -12,7 +12,9 @@ export function stageWords(t: Translator, stage: string): string {
 }
 
 export function verdictWords(t: Translator, { state, reason }: Verdict): string {
-  const words = { state: t(`states.state.${stateNameOf({ state, reason })}`), reason: t(`states.reason.${reason}`) };
+  // That reason says by itself that the run may have written.
+  const name = reason === "partial_write" ? "failed" : stateNameOf({ state, reason });
+  const words = { state: t(`states.state.${name}`), reason: t(`states.reason.${reason}`) };
   // "Succeeded" alone would claim more than a run that only reported it.
   return state === "ok" || reason === "failed" || words.state === words.reason
     ? words.reason

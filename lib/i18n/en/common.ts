@@ -29,6 +29,7 @@ export const common = {
     audit: "Audit log",
     wall: "Wall",
     settings: "Settings",
+    more: "More",
   },
   preferences: {
     title: "Account and display",
@@ -115,4 +116,5 @@ export const common = {
     offline: "The server did not respond. Check whether your change was saved before you try again.",
     fault: "Something went wrong on the server.",
   },
+  filters: "Filters",
 } as const;

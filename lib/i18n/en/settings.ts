@@ -89,7 +89,7 @@ export const settings = {
       label: "Secret",
     },
     token: {
-      title: "The token {name}",
+      title: "Copy the new token “{name}”",
       description: "Copy it now. It is not shown again.",
       label: "Token",
     },

@@ -2,7 +2,7 @@ import type { calendars as english } from "../en/calendars";
 import type { Translation } from "./translation";
 
 export const calendars: Translation<typeof english> = {
-  lead: "カレンダーを指定したジョブは、休業日に実行されなくても開始漏れになりません。ジョブの設定で選べます。",
+  lead: "カレンダーを指定したジョブは、休業日に実行されなくても実行漏れになりません。ジョブの設定で選べます。",
   japan: "日本の祝日",
   japanUntil: "日本の祝日（{year}年末まで収録）",
   builtIn: "組み込み",
@@ -32,7 +32,7 @@ export const calendars: Translation<typeof english> = {
   },
   field: {
     label: "営業日カレンダー",
-    hint: "休業日は、実行されなくても開始漏れになりません。",
+    hint: "休業日は、実行されなくても実行漏れになりません。",
     unread: "独自のカレンダーを読み込めませんでした。",
     manage: "カレンダーを編集",
   },

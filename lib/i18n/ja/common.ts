@@ -33,6 +33,7 @@ export const common: Translation<typeof english> = {
     audit: "監査ログ",
     wall: "ウォール",
     settings: "設定",
+    more: "その他",
   },
   preferences: {
     title: "アカウントと表示",
@@ -74,7 +75,7 @@ export const common: Translation<typeof english> = {
     notLive: "更新停止",
     lost: "サーバーとの接続が切れました。表示は古い可能性があります。再接続しています…",
     signed_out: "ログアウトされたため、このページは更新されません。",
-    watcher: "サーバーの監視が止まっています。開始漏れや応答のない実行を検知できません。",
+    watcher: "サーバーの監視が止まっています。実行漏れや応答のない実行を検知できません。",
     signInAgain: "もう一度ログイン",
   },
   duration: {
@@ -119,4 +120,5 @@ export const common: Translation<typeof english> = {
     offline: "サーバーから応答がありません。やり直す前に、操作が完了していないか確認してください。",
     fault: "サーバーでエラーが発生しました。",
   },
+  filters: "絞り込み",
 };

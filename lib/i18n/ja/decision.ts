@@ -138,7 +138,7 @@ export const decision: Translation<typeof english> = {
     resuming: "このページは新しい実行に合わせて更新されます。",
     due: "猶予時間内に開始の記録がなければ、トリアージに表示されます。",
     waiting: "順番が来ると自動で開始します。待ち時間の上限を過ぎると、トリアージに表示されます。",
-    paused: "完了にも開始漏れにも数えません。",
+    paused: "完了にも実行漏れにも数えません。",
     checkedByPerson: "出力先で確認しました。",
     dueAt: "予定時刻 <time></time>",
     reviewJob: "ジョブを確認する",

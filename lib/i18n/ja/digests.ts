@@ -35,7 +35,7 @@ export const digests: Translation<typeof english> = {
       unwatched: "監視できていなかった時間帯が{count, number}回あります。",
       paused: "{count, number}件のジョブが一時停止中です。",
       unconfirmed: "{count, number}件の新規ジョブが未確定です。",
-      unscheduled: "{count, number}件のジョブはスケジュールがないため、開始漏れを検知できません。",
+      unscheduled: "{count, number}件のジョブはスケジュールがないため、実行漏れを検知できません。",
       returned: "アーカイブ済みのジョブ{count, number}件が再び実行されたため、アーカイブを解除しました。",
     },
     list: {

@@ -7,7 +7,7 @@ export const handoffs: Translation<typeof english> = {
   lead: "引き継ぎは、停止の対応をほかの人に渡す操作です。確認済みの点、不明な点、再開条件をまとめて伝えます。",
   one: "引き継ぎ",
   open: "停止の詳細を開く",
-  verdict: "{state}（{reason}）",
+  verdict: "{state}：{reason}",
   fromTo: "{from}から{to}へ",
   owner: "担当者",
   nobody: "担当なし",

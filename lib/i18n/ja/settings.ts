@@ -60,7 +60,7 @@ export const settings: Translation<typeof english> = {
       label: "種類",
       job: "ジョブ用",
       user: "個人用",
-      wall: "掲示用",
+      wall: "ウォール用",
     },
     can: {
       job: "実行の報告と、再開リクエストの実行ができます。チェックリストへの回答、再開リクエストの作成、クローズはできません。",
@@ -91,7 +91,7 @@ export const settings: Translation<typeof english> = {
       label: "シークレット",
     },
     token: {
-      title: "トークン {name}",
+      title: "新しいトークン「{name}」をコピー",
       description: "二度と表示されないので、今コピーしてください。",
       label: "トークン",
     },

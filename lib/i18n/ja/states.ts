@@ -26,7 +26,7 @@ export const states: Translation<typeof english> = {
   safeToRunAgain: "再実行しても安全",
   noRunsYet: "実行なし",
   reason: {
-    no_start: "開始の記録がない",
+    no_start: "開始記録がない",
     start_refused: "開始を拒否した",
     upstream_stopped: "停止した先行ジョブを待機中",
     upstream_skipped: "先行ジョブがスキップされた",
