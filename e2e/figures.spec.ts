@@ -41,7 +41,7 @@ test("a lead finds the jobs that stop most, reads the chart as a table, and save
   await visit(page, `${server.url}/figures`);
   await expect(total(page, "Success rate")).toHaveText("50%");
   await expect(total(page, "Cost")).toHaveText("$1.50");
-  await expect(page.getByText("3 periods in this range are still stopped.")).toBeVisible();
+  await expect(page.getByText("3 stops in this range are still open.")).toBeVisible();
 
   const worst = card(page, "Jobs that stop most");
   await expect(worst.getByRole("application")).toContainText(FORMULA);

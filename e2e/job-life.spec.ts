@@ -86,12 +86,13 @@ test("a job is archived once its stop is settled, comes back marked, and is dele
   await button(page, "Archive…").click();
   const dialog = page.getByRole("dialog");
   await expect(dialog.getByRole("link", { name: "Go to the stop" })).toHaveAttribute("href", "/?job=retired");
-  await expect(button(dialog, "Archive")).toBeDisabled();
+  await expect(dialog.getByLabel("Reason")).toBeHidden();
+  await expect(button(dialog, "Archive")).toBeHidden();
   await expectAccessible(page);
-  await dialog.getByLabel("Reason").fill("Replaced by the warehouse");
   const key = { job: "retired", period: "1" };
   const { version } = await server.ok("GET", "/decision", { query: key });
   await server.ok("POST", "/closures", { body: { ...key, version, as: "skipped", reason: "Not needed" } });
+  await dialog.getByLabel("Reason").fill("Replaced by the warehouse");
   await button(dialog, "Archive").click();
   await expect(page.getByText("This job is archived")).toBeVisible();
   await expect(page.getByRole("link", { name: "Run now" })).toHaveCount(0);

@@ -61,7 +61,7 @@ test("the window is in the address, and an impossible one is explained", async (
   await page.getByLabel("To", { exact: true }).fill("2020-01-02T09:00");
   await button(page, "Show").click();
   await expect(page).toHaveURL(/tag=night&from=2020-01-01T17%3A00.*to=2020-01-02T08%3A00/);
-  await expect(page.getByRole("heading", { name: "Nothing was due or ran (5)" })).toBeVisible();
+  await expect(page.getByRole("heading", { name: "Nothing was due or ran (5 jobs)" })).toBeVisible();
   await page.getByLabel("To", { exact: true }).fill("2019-01-01T00:00");
   await button(page, "Show").click();
   await expect(page.getByText("This time range cannot be shown")).toBeVisible();
@@ -101,7 +101,7 @@ test("it heads the shift report, also on paper and once that is signed off", asy
   await expect(page).toHaveURL(/id=/);
   await periodOf(server, "payroll", "tonight").post("/closures", { as: "skipped" });
   await visit(page, page.url());
-  await expect(page.getByRole("heading", { name: "Still stopped (1)" })).toBeVisible();
+  await expect(page.getByRole("heading", { name: "Needs a decision (1 job)" })).toBeVisible();
   await page.emulateMedia({ media: "print" });
   await expect(rowOf(page, "payroll").locator("[data-mark=stop]")).toHaveCSS("print-color-adjust", "exact");
   await expect(page.locator("[data-pointed]")).toBeHidden();

@@ -13,6 +13,7 @@ import { Form } from "@/components/ui/form";
 import { Link, LoadingBar } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { PageHeading, PageTitle } from "@/components/ui/page-heading";
+import { PhoneFold } from "@/components/ui/phone-fold";
 import { tagKey } from "@/lib/base/fields";
 import type { ChosenRange, JobFigures, Stats } from "@/lib/protocol/figures";
 import { jobPath } from "@/lib/protocol/links";
@@ -101,7 +102,7 @@ function Results({ stats, params }: { stats: Stats; params: Params }): ReactNode
     <>
       {stopped > 0 && (
         <Notice
-          tone="tone-amber"
+          tone={stopped > waiting ? "tone-amber" : "tone-gray"}
           actions={
             <Link
               href={onlyJob ? jobPath(onlyJob) : withParams("/", { tag: params.tag })}
@@ -111,7 +112,7 @@ function Results({ stats, params }: { stats: Stats; params: Params }): ReactNode
             </Link>
           }
         >
-          {t(waiting > 0 ? "stillStoppedSomeWaiting" : "stillStopped", { count: stopped, waiting })}
+          {t("stillOpen", { count: stopped - waiting, waiting })}
         </Notice>
       )}
       <Totals total={stats.total} />
@@ -192,9 +193,18 @@ export function FiguresScreen({ stats, range, tags }: Props): ReactNode {
     <>
       <PageTitle>{t("title")}</PageTitle>
       {loading && <LoadingBar />}
-      <PageHeading title={t("title")} lead={t("lead", { period: explain("period"), stop: explain("stop") })} />
-      <div className={`${PANEL} space-y-3 p-4`}>
-        <Filters params={params} jobs={stats?.items.map(({ job }) => job) ?? []} tags={tags} onChange={setParams} />
+      <PageHeading
+        title={t("title")}
+        lead={
+          <p className="max-sm:hidden">
+            {t("lead")} {explain("period")} {explain("stop")}
+          </p>
+        }
+      />
+      <div className={`${PANEL} flex flex-col gap-3 p-3 sm:p-4`}>
+        <PhoneFold label={t("filter.title")} inUse={filtered || params.archived}>
+          <Filters params={params} jobs={stats?.items.map(({ job }) => job) ?? []} tags={tags} onChange={setParams} />
+        </PhoneFold>
         <RangePicker range={range} onChange={setParams} />
       </div>
       <div aria-busy={loading} className="space-y-4">

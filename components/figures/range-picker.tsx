@@ -5,6 +5,7 @@ import { Button } from "@/components/ui/button";
 import { TextField } from "@/components/ui/fields";
 import { Form } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
+import { PhoneFold } from "@/components/ui/phone-fold";
 import { formatTime } from "@/lib/base/format-time";
 import { DEFAULT_PRESET, RANGE_PRESETS, type ChosenRange, type RangePreset } from "@/lib/protocol/figures";
 import type { RangeParams } from "./range-params";
@@ -14,7 +15,7 @@ interface Props {
   onChange: (params: RangeParams) => void;
 }
 
-const DAYS = { type: "date", required: true, max: "9998-12-31", className: "flex-1 basis-36 sm:w-40 sm:flex-none" };
+const DAYS = { type: "date", required: true, max: "9998-12-31", className: "flex-1 basis-40 sm:w-40 sm:flex-none" };
 
 function DaysForm({ range, onChange }: Props): ReactNode {
   const t = useTranslations("figures.range");
@@ -75,7 +76,9 @@ export function RangePicker({ range, onChange }: Props): ReactNode {
             </button>
           ))}
         </div>
-        <DaysForm range={range} onChange={onChange} />
+        <PhoneFold label={t("days")} inUse={!range.preset}>
+          <DaysForm range={range} onChange={onChange} />
+        </PhoneFold>
       </div>
       {range.refused && (
         <Notice role="alert" tone="tone-amber">

@@ -44,13 +44,15 @@ function SeriesChart({ stats, subject, ...chart }: SeriesChartProps): ReactNode 
   );
 }
 
-export function OutcomesChart({ stats }: Props): ReactNode {
+/** The successes of a job that nobody has confirmed are never green. */
+export function OutcomesChart({ stats, unconfirmed }: Props & { unconfirmed?: boolean }): ReactNode {
   const measure = useMeasure();
   const measures = [
-    measure("firstTime", "green"),
+    measure("firstTime", unconfirmed ? "navy" : "green"),
     measure("recovered", "blue"),
     measure("closed", "gray"),
     measure("stopped", "red"),
+    measure("waiting", "violet"),
     measure("underWayOrPaused", "pale"),
   ];
   return <SeriesChart stats={stats} subject="outcomes" shape="bars" measures={measures} />;

@@ -58,7 +58,8 @@ export function PauseDialog({ job, pause = null }: { job: JobView; pause?: Edite
           {t(pause ? "change" : "open")}
         </Button>
       }
-      title={t(pause ? "changeTitle" : "title")}
+      title={t(pause ? "changeTitle" : "title", { job: job.name })}
+      submitLabel={t(pause ? "changeSubmit" : "submit")}
       description={t("description")}
       editing={pause}
       onSubmit={(values) => callApi("POST", `${jobPath(job.name)}/pause`, pauseBody(values))}

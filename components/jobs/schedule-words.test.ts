@@ -19,7 +19,8 @@ test("the words tell days that add up from days that must both match", () => {
 test.each([
   ["* 9 * * *", "毎分、09:00〜09:59"],
   ["0 0 13 * 5", "00:00、毎月13日と金曜日"],
-  ["@weekly", "00:00、日曜日のみ"],
+  ["@weekly", "毎週日曜日 00:00"],
+  ["34 12 2 * *", "毎月2日 12:34"],
 ])("%s reads as Japanese", (cron, words) => {
   expect(cronInWords(cron, "ja")).toBe(words);
 });
@@ -30,7 +31,7 @@ test.each([
   ["30/10 * * * *", "At 30, 40, and 50 minutes past the hour", "毎時30分・40分・50分"],
   ["*/90 * * * *", "Every hour", "毎時"],
   ["0 */7 * * *", "At 00:00, 07:00, 14:00 and 21:00", "00:00、07:00、14:00と21:00"],
-  ["0 0 */10 * *", "At 00:00, on day 1, 11, 21, and 31 of the month", "00:00、毎月1・11・21・31日"],
+  ["0 0 */10 * *", "At 00:00, on day 1, 11, 21, and 31 of the month", "毎月1・11・21・31日 00:00"],
   [
     "0 0 1 */5 *",
     "At 00:00, on day 1 of the month, only in January, June, and November",

@@ -67,6 +67,8 @@ const JAPANESE: [RegExp, string][] = [
   [/最終日に/g, "最終日"],
   [/, /g, "、"],
   [/ (?=[^ -~])|(?<=[^ -~]) /g, ""],
+  [/^(\d\d:\d\d)、(毎月[\d・]+日)$/, "$2 $1"],
+  [/^(\d\d:\d\d)、(.曜日)のみ$/, "毎週$2 $1"],
 ];
 
 export function cronInWords(cron: string, locale: Locale): string {

@@ -37,25 +37,54 @@ const PLACES = [
   { name: "settings", href: "/settings", within: /^\/settings/, role: "admin" },
 ] as const;
 
+/** As many as fit one row of a phone. The others are under "More" there. */
+const MAIN_PLACES = 4;
+const PLACE =
+  "rounded-md py-1.5 text-sm font-medium whitespace-nowrap text-muted hover:text-ink aria-[current]:bg-sunken aria-[current]:text-ink";
+
 function Navigation(): ReactNode {
   const t = useTranslations("common.navigation");
   const path = usePathname();
   const { roles } = useCurrentUser();
+  const places = PLACES.filter(({ role }) => roles.includes(role)).map(({ name, href, within }) => ({
+    href,
+    children: t(name),
+    "aria-current": within.test(path) ? ("page" as const) : undefined,
+  }));
+  const more = places.slice(MAIN_PLACES);
   return (
     <nav
       aria-label={t("label")}
-      className="flex gap-0.5 max-xl:order-last max-xl:w-full max-xl:pb-1.5 max-md:grid max-md:grid-cols-4 sm:max-md:grid-cols-6 md:flex-wrap md:max-lg:-ml-1.5 lg:max-xl:-ml-2"
+      className="flex flex-wrap max-xl:order-last max-xl:w-full max-xl:pb-1.5 md:gap-0.5 md:max-lg:-ml-1.5 lg:max-xl:-ml-2"
     >
-      {PLACES.filter(({ role }) => roles.includes(role)).map(({ name, href, within }) => (
+      {places.map((place) => (
         <Link
-          key={name}
-          href={href}
-          aria-current={within.test(path) ? "page" : undefined}
-          className="rounded-md py-1.5 text-center text-sm font-medium whitespace-nowrap md:px-1.5 lg:px-2 text-muted hover:text-ink aria-[current]:bg-sunken aria-[current]:text-ink"
-        >
-          {t(name)}
-        </Link>
+          key={place.href}
+          {...place}
+          className={clsx(PLACE, "text-center max-md:grow md:px-1.5 lg:px-2", more.includes(place) && "max-md:hidden")}
+        />
       ))}
+      <Popover.Root>
+        <Popover.Trigger
+          aria-current={more.some((place) => place["aria-current"]) || undefined}
+          className={clsx(PLACE, "flex grow items-center justify-center md:hidden")}
+        >
+          {t("more")}
+          <ChevronDown className="size-3.5" />
+        </Popover.Trigger>
+        <Popover.Content
+          aria-label={t("more")}
+          align="end"
+          sideOffset={6}
+          className="z-40 flex w-48 flex-col rounded-xl border border-line bg-surface p-1.5 shadow-xl outline-none"
+        >
+          {more.map((place) => (
+            <Popover.Close key={place.href} asChild>
+              <Link {...place} className={clsx(PLACE, "flex min-h-11 items-center px-3")} />
+            </Popover.Close>
+          ))}
+        </Popover.Content>
+      </Popover.Root>
     </nav>
   );
 }

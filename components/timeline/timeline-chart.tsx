@@ -5,7 +5,7 @@ import { flushSync } from "react-dom";
 import { usePreferences } from "@/components/ui/preferences-context";
 import { useKeys } from "@/components/ui/shortcuts";
 import { formatTime } from "@/lib/base/format-time";
-import type { Timeline } from "@/lib/protocol/timeline";
+import { shownCounts, shownGroup, type Timeline } from "@/lib/protocol/timeline";
 import { percentOf, type Scale } from "./marks";
 import { ticksBetween, type Tick } from "./ticks";
 import { ROW_COLUMNS, TimelineRow, focusNextRow } from "./timeline-row";
@@ -39,7 +39,7 @@ function Axis({ ticks, scale, zone }: { ticks: Tick[]; scale: Scale; zone: strin
   const offsets = new Set([scale.from, scale.to].map((at) => formatTime(at, zone).slice(17)));
   return (
     <div className={clsx(ROW_COLUMNS, "top-0 z-20 rounded-t-xl bg-surface text-xs text-muted not-print:sticky")}>
-      <p className="pt-1.5">{t("zone", { zone: [...offsets].join(" → ") })}</p>
+      <p className="pt-1.5">{zone === "UTC" ? t("utc") : t("zone", { zone, offset: [...offsets].join(" → ") })}</p>
       <div aria-hidden className="relative h-7">
         {ticks.map(({ at, label }) => (
           <span
@@ -92,22 +92,19 @@ interface Props {
 type RowsProps = Props & { scale: Scale; onPoint: (description: string) => void };
 
 /** One flat list, so that a row which moves to another group keeps the focus and its open list. */
-const Rows = memo(function Rows({
-  timeline: { jobs, counts },
-  heading: Heading,
-  scale,
-  onPoint,
-}: RowsProps): ReactNode {
+const Rows = memo(function Rows({ timeline, heading: Heading, scale, onPoint }: RowsProps): ReactNode {
   const t = useTranslations("timeline");
   const words = useTimelineWords(scale);
   const printing = useIsPrinting();
-  return jobs.flatMap((job, place) => [
-    job.group !== jobs[place - 1]?.group && (
+  const counts = shownCounts(timeline);
+  const rows = timeline.jobs.map((job) => ({ job, group: shownGroup(job) }));
+  return rows.flatMap(({ job, group }, place) => [
+    group !== rows[place - 1]?.group && (
       <Heading
-        key={`group ${job.group}`}
+        key={`group ${group}`}
         className="break-after-avoid border-t border-line bg-sunken px-4 py-1 text-xs font-semibold"
       >
-        {t(`group.${job.group}`, { count: counts[job.group] })}
+        {t(`group.${group}`, { count: counts[group] })}
       </Heading>
     ),
     <TimelineRow

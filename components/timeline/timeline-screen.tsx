@@ -38,10 +38,10 @@ function Jobs({ timeline, asked }: { timeline: Timeline; asked: Asked }): ReactN
       {!timeline.watching && <Notice tone="tone-amber">{t("timeline.notWatching")}</Notice>}
       <UnwatchedNotice spans={timeline.unwatched} />
       {timeline.jobs.length > 0 && (
-        <>
+        <div className="flex flex-col gap-4 max-sm:flex-col-reverse">
           <TimelineLegend />
           <TimelineChart timeline={timeline} heading="h2" />
-        </>
+        </div>
       )}
       {timeline.jobs.length === 0 && !asked.job && (
         <div className={clsx(PANEL, "overflow-hidden")}>
@@ -75,10 +75,7 @@ export function TimelineScreen({ timeline, asked, tags }: Props): ReactNode {
       <PageTitle>{[t("timeline.title"), tag].filter(Boolean).join(" · ")}</PageTitle>
       <LiveRefresh seldom={(timeline?.periods ?? 0) > MANY_PERIODS} />
       <PageHeading title={t(from || to ? "timeline.title" : "timeline.lastNight")} lead={lead}>
-        <Link
-          href={withQuery("/shift", { from, to, tag })}
-          className={clsx(buttonClass(), "max-sm:hidden print:hidden")}
-        >
+        <Link href={withQuery("/shift", { from, to, tag })} className={clsx(buttonClass(), "print:hidden")}>
           {t("shift.title")}
         </Link>
       </PageHeading>

@@ -29,10 +29,13 @@ export function useTimelineWords({ from, to }: Scale): TimelineWords {
     const isPlain = to - from <= DAY && Date.parse(at) >= from && Date.parse(at) <= to;
     return formatTime(at).slice(isPlain ? 11 : 0, 16);
   }
-  const stopWords = ({ at, stage, reason }: TimelineStop): string =>
-    stage
+  function stopWords({ at, stage, reason }: TimelineStop): string {
+    if (reason === "out_of_range") return t("timeline.event.outOfRange", { time: time(at) });
+    if (reason === "upstream_stopped") return t("timeline.event.waiting", { time: time(at) });
+    return stage
       ? t("timeline.event.stoppedIn", { time: time(at), stage: stageWords(t, stage) })
       : t("timeline.event.stopped", { time: time(at), reason: t(`states.reason.${reason}`) });
+  }
   function runWords({ startedAt, seconds, state }: TimelineRun): string {
     if (seconds === null) return t("timeline.event.started", { time: time(startedAt) });
     const values = { time: time(startedAt), duration: duration(seconds) };
@@ -58,11 +61,16 @@ export function useTimelineWords({ from, to }: Scale): TimelineWords {
       const shown = open ? periods.find(({ period }) => period === open.period) : stopped.at(-1);
       const [stop, resume] = [shown?.stops?.at(-1), shown?.resumes?.at(-1)];
       const others = stopped.filter((period) => period !== shown).length;
+      const { count = 0, waiting = 0 } = open ?? {};
+      const own = count - waiting;
       return sentences([
-        stop ? stopWords(stop) : open && t("timeline.openSince", { time: time(open.since) }),
+        stop
+          ? stopWords(stop)
+          : open && t(own > 0 ? "timeline.openSince" : "timeline.waitingSince", { time: time(open.since) }),
         resume && t("timeline.resumedAt", { time: time(resume.at) }),
-        open && open.count > 1 && t("timeline.openCount", { count: open.count }),
-        others > 0 && others >= (open?.count ?? 0) && t("timeline.moreStopped", { count: others }),
+        own > 1 && t("timeline.openCount", { count: own }),
+        count > 1 && waiting > 0 && t("timeline.waitingCount", { count: waiting }),
+        others > 0 && others >= count && t("timeline.moreStopped", { count: others }),
       ]);
     },
     brief({ periods, merged, paused, watched }) {

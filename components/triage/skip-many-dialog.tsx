@@ -153,11 +153,7 @@ function SkipManyForm({ view }: { view: View }): ReactNode {
 
 export function SkipManyDialog({ view }: { view: View }): ReactNode {
   const t = useTranslations("triage.skip");
-  const trigger = (
-    <Button icon={SkipForward}>
-      <span className="max-sm:sr-only">{t("open")}</span>
-    </Button>
-  );
+  const trigger = <Button icon={SkipForward}>{t("open")}</Button>;
   return (
     <Dialog wide readFirst title={t("title")} description={t("description")} trigger={trigger}>
       <SkipManyForm view={view} />

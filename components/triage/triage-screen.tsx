@@ -46,16 +46,23 @@ const jobsPath = ({ tag }: Triage, status?: string): string =>
 
 /** What was checked, and when, and what was not: an empty list alone would prove nothing. */
 function Coverage({ triage }: { triage: Triage }): ReactNode {
-  const { jobs, watcher } = triage;
+  const { jobs, watcher, openStops, waiting } = triage;
   const t = useTranslations("triage.coverage");
   const formatTime = useFormatTime();
   const { lastPassAt } = useLive().watcher ?? watcher;
+  // On a phone, open stops come before what only reassures.
+  const secondary = openStops > 0 && "max-sm:hidden";
   const toReview = (["unconfirmed", "withPendingChange", "returned"] as const).filter((kind) => jobs[kind] > 0);
   return (
     <p className="flex flex-wrap gap-x-3 text-sm">
-      <span>{t("watched", { watched: jobs.watched, total: jobs.total })}</span>
-      {jobs.paused > 0 && <span>{t("paused", { count: jobs.paused })}</span>}
-      <span>{lastPassAt ? t("checkedAt", { time: formatTime(lastPassAt, true) }) : t("neverChecked")}</span>
+      {openStops > 0 && waiting > 0 && <span>{t("waiting", { count: waiting })}</span>}
+      <span className={clsx(jobs.watched > 0 && secondary)}>
+        {jobs.watched > 0 ? t("watched", { watched: jobs.watched, total: jobs.total }) : t("noneWatched")}
+      </span>
+      {jobs.paused > 0 && <span className={clsx(secondary)}>{t("paused", { count: jobs.paused })}</span>}
+      <span className={clsx(lastPassAt && secondary)}>
+        {lastPassAt ? t("checkedAt", { time: formatTime(lastPassAt, true) }) : t("neverChecked")}
+      </span>
       {toReview.map((kind) => (
         <Link
           key={kind}
@@ -176,7 +183,7 @@ function Stops({ triage, hasChannel, tags }: Props): ReactNode {
   }
   const lead = (
     <div className="space-y-0.5">
-      <p className="text-sm">
+      <p className="text-sm max-sm:hidden">
         {t("states.explain.stop")} {t("states.explain.period")}
       </p>
       <Coverage triage={triage} />
@@ -209,6 +216,9 @@ function Stops({ triage, hasChannel, tags }: Props): ReactNode {
         total={triage.total}
         onPage={(page) => filter.change({ page })}
       />
+      <p className="text-xs text-muted sm:hidden">
+        {t("states.explain.stop")} {t("states.explain.period")}
+      </p>
       <QuietJobs triage={triage} />
     </>
   );

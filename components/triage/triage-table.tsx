@@ -22,6 +22,7 @@ import { holdsWords } from "@/lib/features/shifts/shift-text";
 import { batchesOf } from "@/lib/protocol/batches";
 import { decisionPath } from "@/lib/protocol/links";
 import type { TriageRow } from "@/lib/protocol/periods";
+import { wordBreach } from "@/lib/protocol/word-measures";
 import { stopStage } from "@/lib/rules/decision/stage-marks";
 import type { Reason } from "@/lib/rules/decision/types";
 import type { TriageFilterControl } from "./filter-controls";
@@ -86,7 +87,9 @@ function StateCell({ stop }: { stop: TriageRow }): ReactNode {
   const t = useTranslator();
   const say = useStatement();
   const { reason, atWork } = stop;
-  const said = stop.stopReason === null ? undefined : say(stop.stopStatement ?? stop.stopReason);
+  const said =
+    stop.breaches?.map((breach) => wordBreach(t, breach)).join(" ") ||
+    (stop.stopReason !== null && say(stop.stopStatement ?? stop.stopReason));
   // The badge has said these reasons already.
   const instead: Partial<Record<Reason, string>> = {
     failed: t("job.safe.title"),
@@ -96,7 +99,7 @@ function StateCell({ stop }: { stop: TriageRow }): ReactNode {
   return (
     <>
       <StateBadge verdict={stop} jobConfirmed={stop.jobConfirmed} /> {stop.unwatched && <UnwatchedBadge />}
-      <div className="mt-0.5 line-clamp-2 wrap-anywhere text-muted lg:line-clamp-1" title={said}>
+      <div className="mt-0.5 wrap-anywhere text-muted">
         <span className="text-ink">{instead[reason] ?? t(`states.reason.${reason}`)}</span>
         {said && ` · ${said}`}
       </div>
@@ -137,7 +140,14 @@ function Absent({ children }: { children: string }): ReactNode {
 
 function ExternalCell({ stop }: { stop: TriageRow }): ReactNode {
   const t = useTranslations("triage");
-  if (stop.external) return <EffectBadge state={stop.external} />;
+  if (stop.external) {
+    return (
+      <>
+        <span className="mr-1.5 text-xs text-muted lg:hidden">{t("column.external")}</span>
+        <EffectBadge state={stop.external} />
+      </>
+    );
+  }
   return <Absent>{t(batchesOf(stop).some(({ kind }) => kind === "external") ? "byItem" : "noEffect")}</Absent>;
 }
 

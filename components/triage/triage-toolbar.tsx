@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { TagSelect } from "@/components/periods/tag-filter";
 import { useHasRole } from "@/components/shell/current-user";
 import { Button } from "@/components/ui/button";
+import { PhoneFold } from "@/components/ui/phone-fold";
 import { SearchBox } from "@/components/ui/search-box";
 import { useNow, useFormatTime } from "@/components/ui/time";
 import type { TriageFilterControl } from "./filter-controls";
@@ -36,26 +37,30 @@ export function TriageToolbar({ filter, tags }: { filter: TriageFilterControl; t
   return (
     <div className="flex flex-wrap items-center gap-2 max-sm:*:first:basis-full">
       <SearchBox label={t("search")} value={filter.q} onChange={(q) => filter.change({ q })} />
-      <TagSelect tags={tags} value={filter.tag} onChange={(tag) => filter.change({ tag })} />
-      {filter.from ? (
-        <AppliedFilter onRemove={() => filter.change({ from: null })}>
-          {t("since", { time: formatTime(filter.from.getTime()) })}
-        </AppliedFilter>
-      ) : (
-        <Button icon={Moon} onClick={() => filter.change({ from: lastEvening(now) })}>
-          {t("lastNight")}
-        </Button>
-      )}
-      {filter.job && (
-        <AppliedFilter onRemove={() => filter.change({ job: null })}>{t("onlyJob", { job: filter.job })}</AppliedFilter>
-      )}
-      {filter.sort !== "worst" && (
-        <AppliedFilter onRemove={() => filter.change({ sort: null, desc: null })}>
-          {t("sortedBy", { column: t(`column.${filter.sort}`) })}
-        </AppliedFilter>
-      )}
+      <PhoneFold label={t("unfold")} inUse={!!(filter.tag || filter.from || filter.job) || filter.sort !== "worst"}>
+        <TagSelect tags={tags} value={filter.tag} onChange={(tag) => filter.change({ tag })} />
+        {filter.from ? (
+          <AppliedFilter onRemove={() => filter.change({ from: null })}>
+            {t("since", { time: formatTime(filter.from.getTime()) })}
+          </AppliedFilter>
+        ) : (
+          <Button icon={Moon} onClick={() => filter.change({ from: lastEvening(now) })}>
+            {t("lastNight")}
+          </Button>
+        )}
+        {filter.job && (
+          <AppliedFilter onRemove={() => filter.change({ job: null })}>
+            {t("onlyJob", { job: filter.job })}
+          </AppliedFilter>
+        )}
+        {filter.sort !== "worst" && (
+          <AppliedFilter onRemove={() => filter.change({ sort: null, desc: null })}>
+            {t("sortedBy", { column: t(`column.${filter.sort}`) })}
+          </AppliedFilter>
+        )}
+      </PhoneFold>
       {canSkip && (
-        <div className="sm:ml-auto">
+        <div className="ml-auto">
           <SkipManyDialog view={filter} />
         </div>
       )}

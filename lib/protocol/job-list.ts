@@ -11,6 +11,7 @@ export const JOB_SORTS = ["job", "tags", "owner", "recent", "rate"] as const;
 /** Archived jobs are only in `archived`. */
 export const JOB_STATUSES = [
   "stopped",
+  "waiting",
   "recentStop",
   "unconfirmed",
   "pendingChange",
@@ -51,6 +52,8 @@ export interface JobListRow extends Pick<
   hasPlannedPause: boolean;
   hasPendingChange: boolean;
   openStops: number;
+  /** Periods that only wait for another job or a plan. They are not among `openStops`. */
+  waiting: number;
   /** Oldest first. */
   recent: RecentPeriod[];
   latest: RecentPeriod | null;

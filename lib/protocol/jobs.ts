@@ -88,6 +88,10 @@ export interface JobPage {
   lastAttempt: PeriodRow | null;
   lastSuccess: PeriodRow | null;
   openStops: number;
+  /** Periods that only wait for another job or a plan. They are not among `openStops`. */
+  waiting: number;
+  /** Whether any channel is set up for alerts to go to. */
+  hasChannel: boolean;
   /** Null without a cron schedule, and while it is archived. */
   upcoming: UpcomingSlots | null;
   /** The latest. */

@@ -87,6 +87,8 @@ export interface TriageRow extends PeriodRow {
   /** Set where the job has missed more than one start. Only the job's first row has it. */
   missed?: MissedPeriods;
   handedOff?: HandedOff;
+  /** Set where a success is outside its expected range. */
+  breaches?: Breach[];
   /** Its job was archived, and has run again. */
   returned: boolean;
   /** Set where its job does not have the view's tag: the jobs with the tag that it keeps from running. */

@@ -34,6 +34,8 @@ export interface OpenItem extends Verdict {
   batches?: Batch[];
   /** Set where its job does not have the report's tag: the jobs with the tag that it keeps from running. */
   holds?: string[];
+  /** It only waits for another job or a plan. */
+  waiting?: true;
 }
 
 export interface ShiftDecision {
@@ -81,7 +83,10 @@ export interface ShiftReport {
   /** Those made in the window. */
   handoffs: Part<ListedHandoff>;
   /** All that stopped before the window's end and is stopped still, however long ago. */
-  open: Part<OpenItem>;
+  open: Part<OpenItem> & {
+    /** Set where some of `total` only wait. They come last. */
+    waiting?: number;
+  };
   /** Names the content, but for the timeline, which every run changes. A sign-off that gives another is refused. */
   seen: string;
   signature: Signature | null;

@@ -53,7 +53,13 @@ export interface TimelineJob {
   paused: boolean;
   watched: boolean;
   /** The stops from before the window's end that are open now, and the worst of them. */
-  open?: Verdict & { period: string; since: string; count: number };
+  open?: Verdict & {
+    period: string;
+    since: string;
+    count: number;
+    /** Set where some of `count` only wait for another job or a plan. */
+    waiting?: number;
+  };
   /** Set for a job without the tag, whose stop keeps these jobs from running. */
   holds?: string[];
   periods: TimelinePeriod[];
@@ -67,10 +73,23 @@ export interface Timeline {
   tag?: TagView;
   /** Jobs in each group. A shift report counts them all, and lists only the first. */
   counts: Record<TimelineJob["group"], number>;
+  /** Set where some of the jobs in `counts.open` only wait for another job or a plan. They are the last of that group. */
+  waiting?: number;
   /** All periods in the window, merged or not. */
   periods: number;
   jobs: TimelineJob[];
   unwatched: UnwatchedSpan[];
   /** False where no server is checking schedules now, so a missed start may be absent. */
   watching: boolean;
+}
+
+type ShownGroup = TimelineJob["group"] | "waiting";
+
+/** Pages show a job that only waits apart from those with a stop of their own. */
+export function shownGroup({ group, open }: TimelineJob): ShownGroup {
+  return open && open.waiting === open.count ? "waiting" : group;
+}
+
+export function shownCounts({ counts, waiting = 0 }: Timeline): Record<ShownGroup, number> {
+  return { ...counts, open: counts.open - waiting, waiting };
 }

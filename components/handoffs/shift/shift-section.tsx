@@ -1,11 +1,11 @@
 import { clsx } from "clsx";
-import { useTranslations } from "next-intl";
 import { useId, type ReactNode } from "react";
 import { PeriodHeading } from "@/components/handoffs/handoff-card";
 import { EntryPlanLink } from "@/components/periods/plan-links";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Link } from "@/components/ui/link";
-import type { Column, Section, TextRow } from "@/lib/features/shifts/shift-text";
+import { useTranslator } from "@/components/ui/preferences-context";
+import { headingOf, type Column, type Section, type TextRow } from "@/lib/features/shifts/shift-text";
 import { decisionPath } from "@/lib/protocol/links";
 
 type Props = Section & {
@@ -39,15 +39,15 @@ const WIDTHS: Partial<Record<Column, string>> = {
 };
 
 /** On a phone each row becomes a list of labelled lines. On paper it is always a table. */
-function Table({ columns, rows, planIds }: Props): ReactNode {
-  const t = useTranslations("shift.column");
+function Table({ name, columns, rows, planIds }: Props): ReactNode {
+  const t = useTranslator();
   return (
     <table className="w-full table-fixed text-left text-sm not-print:max-sm:block">
       <thead className="not-print:max-sm:hidden">
         <tr>
           {columns.map((column) => (
             <th key={column} scope="col" className={clsx("py-1.5 pr-3 text-xs font-medium text-muted", WIDTHS[column])}>
-              {t(column)}
+              {headingOf(t, name, column)}
             </th>
           ))}
         </tr>
@@ -63,7 +63,7 @@ function Table({ columns, rows, planIds }: Props): ReactNode {
                   row[column] ? "not-print:max-sm:flex" : "not-print:max-sm:hidden",
                 )}
               >
-                <span className="w-24 shrink-0 text-muted sm:hidden print:hidden">{t(column)}</span>
+                <span className="w-24 shrink-0 text-muted sm:hidden print:hidden">{headingOf(t, name, column)}</span>
                 <Cell row={row} column={column} planId={planIds?.[position]} />
               </td>
             ))}
@@ -74,8 +74,8 @@ function Table({ columns, rows, planIds }: Props): ReactNode {
   );
 }
 
-function Handoffs({ columns, rows }: Section): ReactNode {
-  const t = useTranslations("shift.column");
+function Handoffs({ name, columns, rows }: Section): ReactNode {
+  const t = useTranslator();
   return rows.map((row, position) => (
     <article key={position} className="space-y-2 border-t border-line py-3">
       <PeriodHeading job={row.job ?? ""} period={row.period ?? ""} />
@@ -83,7 +83,7 @@ function Handoffs({ columns, rows }: Section): ReactNode {
         {columns
           .filter((column) => row[column])
           .map((column) => (
-            <Fact key={column} label={t(column)}>
+            <Fact key={column} label={headingOf(t, name, column)}>
               <span className={clsx("whitespace-pre-line", column === "changes" && "tone-amber font-medium text-tone")}>
                 {row[column]}
               </span>

@@ -9,6 +9,7 @@ import { TextArea } from "@/components/ui/fields";
 import type { FormValues } from "@/components/ui/form";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { Notice } from "@/components/ui/notice";
+import { divideStops } from "@/lib/features/shifts/shift-text";
 import { awaitsSignOff } from "@/lib/protocol/handoffs";
 import type { ShiftPage, ShiftReport } from "@/lib/protocol/shifts";
 
@@ -20,6 +21,7 @@ export function ShiftSignOff({ report, otherLeadExists }: ShiftPage): ReactNode 
   const [seen, setSeen] = useState(report.seen);
   const outdated = seen !== report.seen;
   const waiting = report.handoffs.items.filter(awaitsSignOff);
+  const openStops = divideStops(report).open.total;
   const wroteOne = waiting.some(({ from }) => from.id === user.id);
   if (wroteOne && otherLeadExists) return <Notice>{t("shift.signOff.yours")}</Notice>;
 
@@ -49,7 +51,7 @@ export function ShiftSignOff({ report, otherLeadExists }: ShiftPage): ReactNode 
     >
       <ul className="list-disc pl-4 text-sm empty:hidden">
         {report.tag && <li>{t("shift.signOff.onlyTag", { tag: report.tag.name })}</li>}
-        {report.open.total > 0 && <li>{t("shift.signOff.stillOpen", { count: report.open.total })}</li>}
+        {openStops > 0 && <li>{t("shift.signOff.stillOpen", { count: openStops })}</li>}
         {waiting.length > 0 && <li>{t("shift.signOff.handoffs", { count: waiting.length })}</li>}
         {wroteOne && <li>{t("handoffs.signOff.self")}</li>}
       </ul>

@@ -5,6 +5,7 @@ import { debounce, useQueryStates, type Nullable, type Values } from "nuqs";
 import { useTransition, type ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Options, type Option } from "@/components/ui/fields";
+import { PhoneFold } from "@/components/ui/phone-fold";
 import { SearchBox } from "@/components/ui/search-box";
 import { JOB_SORTS, JOB_STATUSES, type JobList } from "@/lib/protocol/job-list";
 import { jobsFilter } from "./jobs-filter";
@@ -48,7 +49,7 @@ export function Picker({ label, value, options, className, onChange }: PickerPro
       aria-label={label}
       value={value ?? ""}
       onChange={(event) => onChange(event.target.value)}
-      className={clsx("control truncate sm:w-auto sm:max-w-52", className)}
+      className={clsx("control truncate max-sm:flex-1 max-sm:basis-2/5 sm:w-auto sm:max-w-52", className)}
     >
       <Options options={options} />
     </select>
@@ -65,53 +66,58 @@ export function FilterBar({ list, filter }: { list: JobList; filter: JobsFilterC
   const asOptions = (texts: string[]): Option[] => texts.map((text) => [text, text]);
   const look = (value: unknown): string => (value ? "border-accent text-accent" : "");
   return (
-    <div className="grid grid-cols-2 items-center gap-2 max-sm:*:first:col-span-2 sm:flex sm:flex-wrap">
+    <div className="flex flex-wrap items-center gap-2">
       <SearchBox label={t("search")} value={filter.q} onChange={(q) => filter.change({ q })} />
-      <Picker
-        label={t("tag")}
-        value={filter.tag}
-        className={look(filter.tag)}
-        options={[["", t("anyTag")], ...asOptions(including(list.tags, filter.tag))]}
-        onChange={(tag) => filter.change({ tag: tag || null })}
-      />
-      <Picker
-        label={t("owner")}
-        value={filter.owner}
-        className={look(filter.owner)}
-        options={[["", t("anyOwner")], ...asOptions(including(list.owners, filter.owner))]}
-        onChange={(owner) => filter.change({ owner: owner || null })}
-      />
-      <Picker
-        label={t("status")}
-        value={filter.status}
-        className={look(filter.status)}
-        options={[
-          ["", t("anyStatus")],
-          ...JOB_STATUSES.map((status): Option => {
-            const [words, count] = [t(`statuses.${status}`), list.counts[status]];
-            return [status, count === undefined ? words : t("counted", { words, count })];
-          }),
-        ]}
-        onChange={(status) => filter.change({ status: jobsFilter.status.parse(status) })}
-      />
-      <Picker
-        label={t("rate")}
-        value={filter.below ? String(filter.below) : null}
-        className={look(filter.below)}
-        options={[
-          ["", t("anyRate")],
-          ...including(RATE_LIMITS, filter.below).map((percent): Option => [String(percent), t("below", { percent })]),
-        ]}
-        onChange={(below) => filter.change({ below: jobsFilter.below.parse(below) })}
-      />
-      {/* A narrow window has no column headings to sort by. */}
-      <Picker
-        label={t("sort")}
-        value={filter.sort}
-        className="lg:hidden"
-        options={JOB_SORTS.map((sort) => [sort, t(`sorts.${sort}`)])}
-        onChange={(sort) => filter.change({ sort: jobsFilter.sort.parse(sort), desc: null })}
-      />
+      <PhoneFold label={t("unfold")} inUse={[filter.tag, filter.owner, filter.status, filter.below].some(Boolean)}>
+        <Picker
+          label={t("tag")}
+          value={filter.tag}
+          className={look(filter.tag)}
+          options={[["", t("anyTag")], ...asOptions(including(list.tags, filter.tag))]}
+          onChange={(tag) => filter.change({ tag: tag || null })}
+        />
+        <Picker
+          label={t("owner")}
+          value={filter.owner}
+          className={look(filter.owner)}
+          options={[["", t("anyOwner")], ...asOptions(including(list.owners, filter.owner))]}
+          onChange={(owner) => filter.change({ owner: owner || null })}
+        />
+        <Picker
+          label={t("status")}
+          value={filter.status}
+          className={look(filter.status)}
+          options={[
+            ["", t("anyStatus")],
+            ...JOB_STATUSES.map((status): Option => {
+              const [words, count] = [t(`statuses.${status}`), list.counts[status]];
+              return [status, count === undefined ? words : t("counted", { words, count })];
+            }),
+          ]}
+          onChange={(status) => filter.change({ status: jobsFilter.status.parse(status) })}
+        />
+        <Picker
+          label={t("rate")}
+          value={filter.below ? String(filter.below) : null}
+          className={look(filter.below)}
+          options={[
+            ["", t("anyRate")],
+            ...including(RATE_LIMITS, filter.below).map((percent): Option => [
+              String(percent),
+              t("below", { percent }),
+            ]),
+          ]}
+          onChange={(below) => filter.change({ below: jobsFilter.below.parse(below) })}
+        />
+        {/* A narrow window has no column headings to sort by. */}
+        <Picker
+          label={t("sort")}
+          value={filter.sort}
+          className="lg:hidden"
+          options={JOB_SORTS.map((sort) => [sort, t(`sorts.${sort}`)])}
+          onChange={(sort) => filter.change({ sort: jobsFilter.sort.parse(sort), desc: null })}
+        />
+      </PhoneFold>
       {filter.isNarrowed && (
         <Button
           variant="quiet"

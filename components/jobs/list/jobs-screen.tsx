@@ -19,7 +19,7 @@ import { JobsTable } from "./jobs-table";
 import { SelectionBar } from "./selection-bar";
 import { useSelection } from "./use-selection";
 
-const NEEDING_A_PERSON = ["stopped", "returned", "unconfirmed", "pendingChange"] as const;
+const COUNTED = ["stopped", "waiting", "returned", "unconfirmed", "pendingChange"] as const;
 
 interface Props {
   list: JobList;
@@ -31,7 +31,7 @@ function Counts({ list: { total, counts }, filter }: Props): ReactNode {
   return (
     <p className="flex flex-wrap items-center gap-x-3">
       <span role="status">{t(filter.status === "archived" ? "countArchived" : "count", { count: total })}</span>
-      {NEEDING_A_PERSON.filter((status) => !filter.status && counts[status]).map((status) => (
+      {COUNTED.filter((status) => !filter.status && counts[status]).map((status) => (
         <button key={status} type="button" className="link min-h-6 text-sm" onClick={() => filter.change({ status })}>
           {t(`needing.${status}`, { count: counts[status] ?? 0 })}
         </button>
@@ -55,8 +55,30 @@ function NoJobs({ list: { counts }, filter }: Props): ReactNode {
   );
 }
 
+function SetUpLinks({ className }: { className: string }): ReactNode {
+  const t = useTranslations();
+  const canAct = useHasRole("responder");
+  return (
+    <div className={clsx("flex flex-wrap gap-2", className)}>
+      <Link href="/settings/sources" className={buttonClass()}>
+        <Cable />
+        {t("sources.list")}
+      </Link>
+      <Link href="/settings/calendars" className={buttonClass()}>
+        <CalendarDays />
+        {t("jobList.calendars")}
+      </Link>
+      {canAct && (
+        <Link href="/connect" className={buttonClass({ variant: "primary" })}>
+          <Plus />
+          {t("jobList.connect")}
+        </Link>
+      )}
+    </div>
+  );
+}
+
 export function JobsScreen({ list }: { list: JobList }): ReactNode {
-  const tSources = useTranslations("sources");
   const t = useTranslations("jobList");
   const canAct = useHasRole("responder");
   const filter = useJobsFilter();
@@ -68,20 +90,7 @@ export function JobsScreen({ list }: { list: JobList }): ReactNode {
       <LiveRefresh />
       {filter.loading && <LoadingBar />}
       <PageHeading title={t("title")} lead={<Counts list={list} filter={filter} />}>
-        <Link href="/settings/sources" className={buttonClass()}>
-          <Cable />
-          {tSources("list")}
-        </Link>
-        <Link href="/settings/calendars" className={buttonClass()}>
-          <CalendarDays />
-          {t("calendars")}
-        </Link>
-        {canAct && (
-          <Link href="/connect" className={buttonClass({ variant: "primary" })}>
-            <Plus />
-            {t("connect")}
-          </Link>
-        )}
+        <SetUpLinks className="max-sm:hidden" />
       </PageHeading>
       <FilterBar list={list} filter={filter} />
       {canAct && <SelectionBar list={list} selection={selection} loading={filter.loading} />}
@@ -104,6 +113,8 @@ export function JobsScreen({ list }: { list: JobList }): ReactNode {
           <Pager page={page} pageSize={pageSize} total={total} onPage={(next) => filter.change({ page: next })} />
         </div>
       )}
+      {/* On a phone the jobs come first. */}
+      <SetUpLinks className="sm:hidden" />
       {rows.length > 0 && <p className="max-w-3xl text-xs text-muted">{t("explanation")}</p>}
     </>
   );

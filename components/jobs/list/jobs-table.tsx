@@ -42,6 +42,7 @@ function Status({ job }: { job: JobListRow }): ReactNode {
     <span className="flex flex-wrap gap-1">
       <JobBadge paused={job.paused} confirmed={job.confirmed} latest={job.latest} />
       {job.openStops > 0 && <Badge tone="tone-red">{t("openStops", { count: job.openStops })}</Badge>}
+      {job.waiting > 0 && <Badge hollow>{t("waiting", { count: job.waiting })}</Badge>}
       {job.returned && (
         <Badge tone="tone-amber" icon={ArchiveRestore}>
           {t("returned")}

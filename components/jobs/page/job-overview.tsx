@@ -1,5 +1,5 @@
 import { clsx } from "clsx";
-import { Hourglass } from "lucide-react";
+import { BellOff, Hourglass } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { AgentStatus } from "@/components/jobs/agent-status";
@@ -15,8 +15,9 @@ import { ShortList } from "@/components/ui/disclosure";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Link } from "@/components/ui/link";
+import { Notice } from "@/components/ui/notice";
 import { useDuration, Ago, useFormatTime } from "@/components/ui/time";
-import type { JobHistory, JobView, JobPage } from "@/lib/protocol/jobs";
+import type { JobHistory, JobPage } from "@/lib/protocol/jobs";
 import { decisionPath, jobPath } from "@/lib/protocol/links";
 import type { PeriodRow } from "@/lib/protocol/periods";
 import { isSafeToRunAgain } from "@/lib/rules/decision/stages";
@@ -24,11 +25,17 @@ import { DrillResults } from "./drill-results";
 import { RecentPlans } from "./job-plans";
 import { PeriodHistory } from "./period-history";
 
-function AlertFacts({ job: { alerts, alertAfter, lateSeconds } }: { job: JobView }): ReactNode {
+function AlertFacts({ page: { job, hasChannel } }: { page: JobPage }): ReactNode {
   const t = useTranslations();
   const duration = useDuration();
+  const { alerts, alertAfter, lateSeconds } = job;
   return (
     <Card title={t("jobForm.alerts.title")}>
+      {!hasChannel && (
+        <Notice tone="tone-amber" icon={BellOff} className="mb-3">
+          {t("alerts.noChannel.body")}
+        </Notice>
+      )}
       <Facts>
         <Fact label={t("jobForm.alerts.way.label")}>{t(`jobForm.alerts.way.${alerts}`)}</Fact>
         {alertAfter > 1 && <Fact label={t("job.alertAfter")}>{t("job.stopsInARow", { count: alertAfter })}</Fact>}
@@ -128,7 +135,7 @@ interface Props {
 export function JobOverview({ page, history, hasRunner }: Props): ReactNode {
   const t = useTranslations("job");
   const formatTime = useFormatTime();
-  const { job, openStops, upcoming } = page;
+  const { job, openStops, waiting, upcoming } = page;
   return (
     <>
       <dl className="grid grid-cols-1 gap-3 md:grid-cols-3">
@@ -141,6 +148,11 @@ export function JobOverview({ page, history, hasRunner }: Props): ReactNode {
             </Link>
           ) : (
             t("noStops")
+          )}
+          {waiting > 0 && (
+            <Link href={stopsPath(job.name)} className="link w-full text-sm">
+              {t("waitingCount", { count: waiting })}
+            </Link>
           )}
         </Figure>
       </dl>
@@ -171,7 +183,7 @@ export function JobOverview({ page, history, hasRunner }: Props): ReactNode {
           <DependencyFacts page={page} />
           <SafeSwitch job={job.name} on={isSafeToRunAgain(job)} />
           <RangesCard job={job.name} ranges={page.ranges} />
-          <AlertFacts job={job} />
+          <AlertFacts page={page} />
           <Card title={t("resumeWay")}>
             <AgentStatus job={job} hasRunner={hasRunner} />
           </Card>

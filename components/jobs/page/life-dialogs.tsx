@@ -5,7 +5,7 @@ import { useState, type ReactNode } from "react";
 import { stopsPath } from "@/components/periods/stops-path";
 import { Button } from "@/components/ui/button";
 import { callApi } from "@/components/ui/call-api";
-import { Dialog } from "@/components/ui/dialog";
+import { Dialog, DialogFoot } from "@/components/ui/dialog";
 import { TextArea, TextField } from "@/components/ui/fields";
 import type { FormValues } from "@/components/ui/form";
 import { DialogForm, FormDialog } from "@/components/ui/form-dialog";
@@ -30,7 +30,7 @@ export function RenameDialog({ job }: { job: string }): ReactNode {
   return (
     <FormDialog
       trigger={<Button icon={Pencil}>{t("open")}</Button>}
-      title={t("title")}
+      title={t("title", { job })}
       description={t("description")}
       submitLabel={t("submit")}
       editing={job}
@@ -41,35 +41,43 @@ export function RenameDialog({ job }: { job: string }): ReactNode {
   );
 }
 
-export function ArchiveDialog({ page: { job, openStops, neededBy } }: { page: JobPage }): ReactNode {
+export function ArchiveDialog({ page: { job, openStops, waiting, neededBy } }: { page: JobPage }): ReactNode {
   const t = useTranslations("jobLife.archive");
-  const obstacle = (openStops > 0 || neededBy.length > 0) && (
-    <Notice tone="tone-amber" title={t("blocked")}>
-      {openStops > 0 && (
-        <p>
-          {t("hasStops", { count: openStops })}{" "}
-          <Link href={stopsPath(job.name)} className="link">
-            {t("toStops", { count: openStops })}
-          </Link>
-        </p>
-      )}
-      {neededBy.length > 0 && (
-        <>
-          <p>{t("isNeeded")}</p>
-          <JobLinks jobs={neededBy} />
-        </>
-      )}
-    </Notice>
-  );
+  const isBlocked = openStops + waiting + neededBy.length > 0;
   return (
-    <Dialog trigger={<Button icon={Archive}>{t("open")}</Button>} title={t("title")} description={t("description")}>
-      <DialogForm
-        submitLabel={t("submit")}
-        obstacle={obstacle}
-        onSubmit={({ reason }) => callApi("POST", `${jobPath(job.name)}/archive`, { reason })}
-      >
-        <TextArea label={t("reason")} name="reason" rows={2} required />
-      </DialogForm>
+    <Dialog
+      trigger={<Button icon={Archive}>{t("open")}</Button>}
+      title={t("title", { job: job.name })}
+      description={t(isBlocked ? "blocked" : "description")}
+    >
+      {isBlocked ? (
+        <div className="space-y-4">
+          <Notice tone="tone-amber">
+            {openStops + waiting > 0 && (
+              <p>
+                {openStops > 0 ? t("hasStops", { count: openStops }) : t("isWaiting", { count: waiting })}{" "}
+                <Link href={stopsPath(job.name)} className="link">
+                  {openStops > 0 ? t("toStops", { count: openStops }) : t("toWaiting")}
+                </Link>
+              </p>
+            )}
+            {neededBy.length > 0 && (
+              <>
+                <p>{t("isNeeded")}</p>
+                <JobLinks jobs={neededBy} />
+              </>
+            )}
+          </Notice>
+          <DialogFoot />
+        </div>
+      ) : (
+        <DialogForm
+          submitLabel={t("submit")}
+          onSubmit={({ reason }) => callApi("POST", `${jobPath(job.name)}/archive`, { reason })}
+        >
+          <TextArea label={t("reason")} name="reason" rows={2} required />
+        </DialogForm>
+      )}
     </Dialog>
   );
 }
@@ -105,7 +113,7 @@ export function DeleteDialog({ job }: { job: string }): ReactNode {
     </Button>
   );
   return (
-    <Dialog trigger={trigger} title={t("title")} description={t("description")}>
+    <Dialog trigger={trigger} title={t("title", { job })} description={t("description")}>
       <DeleteForm job={job} />
     </Dialog>
   );

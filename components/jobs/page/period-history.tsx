@@ -124,7 +124,7 @@ export function PeriodHistory({ job, history }: { job: JobView; history: JobHist
       </Card>
       {!isEmpty && (
         <>
-          <OutcomesChart stats={stats} />
+          <OutcomesChart stats={stats} unconfirmed={!job.confirmed} />
           <DurationChart stats={stats} />
           <Card flush title={t("periods.title")} aside={onlyStopped} className="overflow-hidden">
             <div className="space-y-3 px-4 pb-3">

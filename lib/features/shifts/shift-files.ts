@@ -1,6 +1,6 @@
 import { csvFile } from "@/lib/base/csv";
 import type { Translator } from "@/lib/i18n/translator";
-import { COLUMNS, type Section, type ShiftText } from "./shift-text";
+import { COLUMNS, headingOf, type Section, type ShiftText } from "./shift-text";
 
 /**
  * For use inside a line. Markdown lets a backslash disarm any punctuation, so no markup, HTML, mention or address in
@@ -18,11 +18,11 @@ function markdownBlocks({ name, columns, rows }: Section, t: Translator): string
   if (name === "handoffs") {
     return rows.flatMap((row) => [
       `### ${inline(`${row.job} · ${row.period}`)}`,
-      columns.flatMap((column) => (row[column] ? [fact(t(`shift.column.${column}`), row[column])] : [])).join("\n"),
+      columns.flatMap((column) => (row[column] ? [fact(headingOf(t, name, column), row[column])] : [])).join("\n"),
     ]);
   }
   const lines = [
-    columns.map((column) => t(`shift.column.${column}`)),
+    columns.map((column) => headingOf(t, name, column)),
     columns.map(() => "---"),
     ...rows.map((row) => columns.map((column) => inline(row[column] ?? ""))),
   ];

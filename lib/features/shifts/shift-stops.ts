@@ -1,4 +1,5 @@
 import { groupBy, mustGet } from "@/lib/base/collections";
+import { WAITING_RANK } from "@/lib/core/periods/cache-columns";
 import type { PeriodListener } from "@/lib/core/periods/listeners";
 import { verdictOf } from "@/lib/core/periods/period";
 import { periodRows } from "@/lib/core/periods/period-row";
@@ -8,7 +9,7 @@ import { read } from "@/lib/platform/database/database";
 import type { Period as PeriodRecord, Prisma, Stop, Tx } from "@/lib/platform/database/driver";
 import { findRows, insertMissingRows, query } from "@/lib/platform/database/sql";
 import { batchesOf, isUnderWay } from "@/lib/protocol/batches";
-import type { OpenItem, Part, ShiftStop } from "@/lib/protocol/shifts";
+import type { OpenItem, Part, ShiftReport, ShiftStop } from "@/lib/protocol/shifts";
 import { isStopped, type State } from "@/lib/rules/decision/types";
 import type { Window } from "./timeline/find-periods";
 
@@ -57,10 +58,10 @@ export async function shiftStops(
 }
 
 /** Worst first, as on Triage. A stop is never left out for having changed since the window's end. */
-export async function openItems(to: Date, scope: TagScope | null, take: number): Promise<Part<OpenItem>> {
+export async function openItems(to: Date, scope: TagScope | null, take: number): Promise<ShiftReport["open"]> {
   const { sql, parameters } = stopsIn(scope);
-  const open = await query<{ id: string }>(
-    `SELECT p."id" ${sql} AND (p."since" < ? OR EXISTS (SELECT 1 FROM "Stop" s WHERE s."periodId" = p."id" AND s."at" < ?))
+  const open = await query<{ id: string; rank: number | bigint }>(
+    `SELECT p."id", p."rank" ${sql} AND (p."since" < ? OR EXISTS (SELECT 1 FROM "Stop" s WHERE s."periodId" = p."id" AND s."at" < ?))
      ORDER BY p."rank", p."since", p."id"`,
     ...[...parameters, to, to],
   );
@@ -80,7 +81,9 @@ export async function openItems(to: Date, scope: TagScope | null, take: number):
       owner: rows[at]?.owner ?? null,
       ...(batches.length > 0 && { batches }),
       ...(holds && { holds }),
+      ...(rows[at]?.rank === WAITING_RANK && { waiting: true }),
     };
   });
-  return { items, total: open.length };
+  const waiting = open.filter(({ rank }) => Number(rank) === WAITING_RANK).length;
+  return { items, total: open.length, ...(waiting > 0 && { waiting }) };
 }

@@ -1,3 +1,4 @@
+import { keyText } from "@/lib/base/collections";
 import {
   batchLine,
   changeWords,
@@ -12,10 +13,10 @@ import type { Translator } from "@/lib/i18n/translator";
 import { wordStatement } from "@/lib/i18n/word-statement";
 import type { ListedHandoff } from "@/lib/protocol/handoffs";
 import { rulingWords } from "@/lib/protocol/item-rulings";
-import type { Part, ShiftDecision, ShiftReport } from "@/lib/protocol/shifts";
-import type { Timeline } from "@/lib/protocol/timeline";
+import type { OpenItem, Part, ShiftDecision, ShiftReport } from "@/lib/protocol/shifts";
+import { shownCounts, type Timeline } from "@/lib/protocol/timeline";
 
-export const SECTIONS = ["unwatched", "open", "handoffs", "stops", "decisions"] as const;
+export const SECTIONS = ["unwatched", "open", "waiting", "handoffs", "stops", "decisions"] as const;
 
 export const COLUMNS = [
   "at",
@@ -95,14 +96,35 @@ function signatureWords(t: Translator, time: Time, { signature }: ShiftReport): 
   return [signed, time(signature.at), signature.note].filter(Boolean).join(" · ");
 }
 
-export function timelineSummary(t: Translator, { counts, periods }: Timeline): string {
+export function timelineSummary(t: Translator, timeline: Timeline): string {
+  const counts = shownCounts(timeline);
   const jobs = Object.values(counts).reduce((sum, count) => sum + count, 0);
-  return t("timeline.summary", { jobs, periods, open: counts.open, settled: counts.settled });
+  return t("timeline.summary", { ...counts, jobs, periods: timeline.periods });
 }
 
 /** Why a stop of a job without the view's tag is in the view. */
 export function holdsWords(t: Translator, jobs: string[]): string {
   return t("triage.tag.holds", { jobs: jobs.join(t("common.listSeparator")) });
+}
+
+/** Each period is in one table only. */
+export function divideStops({
+  open,
+  stops,
+}: ShiftReport): Record<"open" | "waiting", Part<OpenItem>> & { otherStops: ShiftReport["stops"] } {
+  const { items, total, waiting = 0 } = open;
+  const listed = new Set(items.map(keyText));
+  const others = stops.items.filter((stop) => !listed.has(keyText(stop)));
+  return {
+    open: { items: items.filter((item) => !item.waiting), total: total - waiting },
+    waiting: { items: items.filter((item) => item.waiting), total: waiting },
+    otherStops: { items: others, total: stops.total - stops.items.length + others.length },
+  };
+}
+
+/** A section says what its time is the time of. */
+export function headingOf(t: Translator, section: Section["name"], column: Column): string {
+  return column === "at" ? t(`shift.timeOf.${section}`) : t(`shift.column.${column}`);
 }
 
 export function shiftText(report: ShiftReport, t: Translator, time: Time): ShiftText {
@@ -119,6 +141,30 @@ export function shiftText(report: ShiftReport, t: Translator, time: Time): Shift
   }
   const nobody = t("handoffs.nobody");
   const { unwatched, tag, timeline } = report;
+  const { open, waiting, otherStops } = divideStops(report);
+  const firstStops = new Map(report.stops.items.map((stop) => [keyText(stop), stop]));
+  function openRow(item: OpenItem): TextRow {
+    const state = verdictWords(t, item);
+    const first = firstStops.get(keyText(item));
+    const earlier =
+      first &&
+      first.stoppedAs.reason !== item.reason &&
+      t("shift.firstStop", { time: time(first.at), state: verdictWords(t, first.stoppedAs) });
+    return {
+      at: time(item.since),
+      job: item.job,
+      period: item.period,
+      state: [
+        state,
+        earlier,
+        ...(item.batches ?? []).map((batch) => batchLine(t, batch)),
+        item.holds && holdsWords(t, item.holds),
+      ]
+        .filter(Boolean)
+        .join("\n"),
+      owner: item.owner ?? nobody,
+    };
+  }
   const facts: ShiftText["facts"] = [
     [t("shift.window"), t("shift.span", { from: time(report.from), to: time(report.to) })],
     [t("shift.jobs"), tag ? t("shift.jobsWithTag", { tag: tag.name, count: tag.jobs }) : t("shift.allJobs")],
@@ -137,17 +183,8 @@ export function shiftText(report: ShiftReport, t: Translator, time: Time): Shift
         until: time(span.to),
         details: t("shift.unwatched"),
       })),
-      section("open", report.open, ["at", "job", "period", "state", "owner"], (item) => ({
-        at: time(item.since),
-        job: item.job,
-        period: item.period,
-        state: [
-          verdictWords(t, item),
-          ...(item.batches ?? []).map((batch) => batchLine(t, batch)),
-          ...(item.holds ? [holdsWords(t, item.holds)] : []),
-        ].join("\n"),
-        owner: item.owner ?? nobody,
-      })),
+      section("open", open, ["at", "job", "period", "state", "owner"], openRow),
+      ...(waiting.total > 0 ? [section("waiting", waiting, ["at", "job", "period", "state", "owner"], openRow)] : []),
       section(
         "handoffs",
         report.handoffs,
@@ -166,7 +203,7 @@ export function shiftText(report: ShiftReport, t: Translator, time: Time): Shift
         ],
         (handoff) => handoffRow(t, time, handoff),
       ),
-      section("stops", report.stops, ["at", "job", "period", "stoppedAs", "state", "owner"], (stop) => ({
+      section("stops", otherStops, ["at", "job", "period", "stoppedAs", "state", "owner"], (stop) => ({
         at: time(stop.at),
         job: stop.job,
         period: stop.period,

@@ -1,15 +1,14 @@
 export const figures = {
   title: "Figures",
-  lead: "See how reliably the jobs ran, and how quickly their stops were handled. {period} {stop}",
+  lead: "See how reliably the jobs ran, and how quickly their stops were handled.",
   job: "Job",
   tag: "Tag",
   archived: "Archived",
   byJob: "By job",
   byTag: "By tag",
   jobCount: "{count, plural, one {# job} other {# jobs}}",
-  stillStopped: "{count, plural, one {# period in this range is} other {# periods in this range are}} still stopped.",
-  stillStoppedSomeWaiting:
-    "{count, plural, one {# period in this range is} other {# periods in this range are}} still stopped, including {waiting, number} held up by another job or a plan.",
+  stillOpen:
+    "{count, plural, =0 {No stop in this range is} one {# stop in this range is} other {# stops in this range are}} still open.{waiting, plural, =0 {} one { # period is waiting for another job or a plan.} other { # periods are waiting for another job or a plan.}}",
   openTriage: "Open Triage",
   openJob: "Open the job",
   filter: {
@@ -36,8 +35,8 @@ export const figures = {
     ok: "Succeeded",
     firstTime: "Succeeded first time",
     recovered: "Succeeded after a stop",
-    stopped: "Still stopped",
-    waiting: "Held up by another job or a plan",
+    stopped: "Open stops",
+    waiting: "Waiting for another job or a plan",
     closed: "Closed",
     underWay: "In progress",
     paused: "Paused",
@@ -75,7 +74,7 @@ export const figures = {
     firstTimeRate: "The share of the same periods that succeeded without any stop.",
     stops:
       "Each period that has stopped counts once, with the state and the stage of its first stop, even if it succeeded later. Waiting for another job does not count. Neither does a stop that a late record disproved before anyone responded.",
-    stopped: "The periods that are stopped at this moment, including those that wait for another job.",
+    stopped: "The stops that are open at this moment. Periods that wait for another job or a plan are counted apart.",
     nights:
       "The number of nights in which at least one stop began. A night is from {from, number}:00 to {to, number}:00 in the time zone shown above.",
     acknowledge:
@@ -111,7 +110,7 @@ export const figures = {
   },
   worst: {
     stops: { title: "Jobs that stop most", empty: "No job stopped in this range." },
-    nights: { title: "Jobs that cost the most nights", empty: "No job stopped at night in this range." },
+    nights: { title: "Jobs that stopped on the most nights", empty: "No job stopped at night in this range." },
   },
   stages: { title: "Stops by stage", heading: "Stage", none: "Not in a stage, such as a missed start" },
   csv: {

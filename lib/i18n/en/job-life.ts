@@ -6,7 +6,7 @@ export const jobLife = {
   },
   rename: {
     open: "Rename…",
-    title: "Rename this job",
+    title: "Rename “{job}”",
     description: "Its history, open stops and notepad stay with it, and no period runs a second time.",
     name: "New name",
     hint: "Hosts, tokens and links that use the old name keep working. No other job can take the old name.",
@@ -14,20 +14,23 @@ export const jobLife = {
   },
   archive: {
     open: "Archive…",
-    title: "Archive this job",
+    title: "Archive “{job}”",
     description:
-      "It leaves the lists, the wall and alerts, and keeps its history. Archiving does not turn it off on its host. If it runs again, it is not blocked and comes back with a mark.",
+      "It leaves the lists, the wall and alerts, and keeps its history. Archiving does not turn it off on its host. If it runs again, it is not blocked, and it returns to the lists with the label “Back from the archive”.",
     reason: "Reason",
     submit: "Archive",
-    blocked: "This job cannot be archived yet",
+    blocked: "This job cannot be archived yet.",
     hasStops:
-      "{count, plural, one {It has # open stop. Resume, close or skip it first.} other {It has # open stops. Resume, close or skip them first.}}",
+      "{count, plural, one {It has # open stop. First resume it, skip it or fix it by hand.} other {It has # open stops. First resume them, skip them or fix them by hand.}}",
     toStops: "{count, plural, one {Go to the stop} other {Go to the stops}}",
+    isWaiting:
+      "{count, plural, one {# period is} other {# periods are}} waiting for another job or a plan. Let that work finish, or skip it.",
+    toWaiting: "See what is waiting",
     isNeeded: "These jobs need it. Remove it from their settings, or archive them first.",
   },
   archived: {
     title: "This job is archived",
-    body: "No run is expected, and it is left out of the lists, the wall and alerts. If it runs again, it comes back with a mark.",
+    body: "No run is expected, and it is left out of the lists, the wall and alerts. If it runs again, it returns to the lists with the label “Back from the archive”.",
     unarchive: "Unarchive",
   },
   returned: {
@@ -38,7 +41,7 @@ export const jobLife = {
   },
   delete: {
     open: "Delete…",
-    title: "Delete this job",
+    title: "Delete “{job}”",
     description:
       "Its periods, records and notepad are deleted, and this cannot be undone. The audit log is kept. If its host starts it again, it appears as a new job with no history.",
     name: "Type the job's name to delete it",

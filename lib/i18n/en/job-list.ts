@@ -3,7 +3,8 @@ export const jobList = {
   count: "{count, plural, one {# job} other {# jobs}}",
   countArchived: "{count, plural, one {# archived job} other {# archived jobs}}",
   needing: {
-    stopped: "{count, number} with open stops",
+    stopped: "{count, plural, one {# job} other {# jobs}} with open stops",
+    waiting: "{count, plural, one {# job} other {# jobs}} waiting",
     returned: "{count, number} back from the archive",
     unconfirmed: "{count, number} to confirm",
     pendingChange: "{count, number} with a change to review",
@@ -14,6 +15,7 @@ export const jobList = {
     "A period is the day or hour whose work a run does. A stop is a period that did not finish and needs a person. Recent periods run from oldest to newest, and each links to its details.",
   filter: {
     search: "Search jobs",
+    unfold: "Filters",
     tag: "Filter by tag",
     anyTag: "Any tag",
     byTag: "Show only the tag {tag}",
@@ -24,6 +26,7 @@ export const jobList = {
     counted: "{words} ({count, number})",
     statuses: {
       stopped: "Has open stops",
+      waiting: "Waits for another job or a plan",
       recentStop: "Has a recent period that did not succeed",
       unconfirmed: "Unconfirmed",
       pendingChange: "Has a change to review",
@@ -61,6 +64,7 @@ export const jobList = {
   },
   mark: {
     openStops: "{count, plural, one {# open stop} other {# open stops}}",
+    waiting: "{count, plural, one {# period} other {# periods}} waiting",
     unconfirmed: "Unconfirmed",
     pendingChange: "Change to review",
     plannedPause: "Pause planned",
@@ -97,7 +101,7 @@ export const jobList = {
       open: "Pause…",
       title: "Pause the selected jobs",
       description:
-        "While a job is paused, no run is expected and it cannot be resumed. This does not turn off the scheduler on its host.",
+        "Pausing does not stop a job: it still runs if its host starts it. While it is paused, missed starts are not reported, and its stops cannot be resumed until it is unpaused.",
       submit: "{count, plural, one {Pause # job} other {Pause # jobs}}",
     },
     unpause: {

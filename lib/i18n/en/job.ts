@@ -94,15 +94,17 @@ export const job = {
   },
   pause: {
     open: "Pause…",
-    title: "Pause this job",
+    title: "Pause “{job}”",
+    submit: "Pause this job",
     description:
-      "While it is paused, no run is expected and it cannot be resumed. This does not turn off the scheduler on its host.",
+      "Pausing does not stop the job: it still runs if its host starts it. While it is paused, missed starts are not reported, and its stops cannot be resumed until it is unpaused.",
     reason: "Reason",
     until: "Until (optional)",
     untilHint: "The time is in {zone}. The pause ends by itself then. Leave it blank to unpause by hand.",
     endsAt: "It ends by itself at {time}.",
     change: "Change…",
-    changeTitle: "Change the pause",
+    changeTitle: "Change the pause of “{job}”",
+    changeSubmit: "Change the pause",
     notice: "This job is paused",
     lift: "Unpause",
     from: "From (optional)",
@@ -118,7 +120,7 @@ export const job = {
   },
   unconfirmed: {
     title: "Confirm this new job",
-    body: "This job was created by its host or by a record. Its successes are not shown in green until a person confirms that its schedule and these stages are right:",
+    body: "This job was added automatically when it first reported a run. Its successes are not shown in green until a person confirms that its schedule and these stages are right:",
     confirm: "Confirm the job",
   },
   safe: {
@@ -190,6 +192,7 @@ export const job = {
     none: "None",
   },
   openStopCount: "{count, plural, one {# open stop} other {# open stops}}",
+  waitingCount: "{count, plural, one {# period is} other {# periods are}} waiting for another job or a plan",
   slotsDuringPlannedPause: "No run is expected at times that fall in the planned pause.",
   slotsWhileArchived: "No run is expected while the job is archived.",
   range: {

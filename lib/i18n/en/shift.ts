@@ -15,7 +15,7 @@ export const shift = {
   notWatching: "No server was watching schedules when this report was made, so stops may be missing from it.",
   unwatched: "No server was watching. Stops were noticed late, and records sent then may be missing.",
   timeline: {
-    more: "{count, plural, one {# more job is} other {# more jobs are}} not drawn here. {stopped, plural, =0 {No stop is recorded for them.} one {# of them stopped, and is listed below.} other {# of them stopped, and are listed below.}}",
+    more: "{count, plural, one {# more job is} other {# more jobs are}} not drawn here. {stopped, plural, =0 {{count, plural, one {It has no recorded stop.} other {No stop is recorded for them.}}} other {Every stop is listed below.}}",
     notKept: "This report was signed off before reports had a timeline.",
     open: "Open the full timeline",
     openToday: "Open the full timeline, with today's states",
@@ -23,16 +23,27 @@ export const shift = {
   section: {
     unwatched: "Gaps in monitoring ({count, number})",
     open: "Stops still open ({count, number})",
+    waiting: "Periods waiting for another job or a plan ({count, number})",
     handoffs: "Hand-offs ({count, number})",
-    stops: "Stops in this time range ({count, number})",
+    stops: "Other stops in this time range ({count, number})",
     decisions: "Decisions ({count, number})",
   },
   none: {
     unwatched: "No gap in monitoring is recorded in this time range.",
     open: "No stop is still open.",
+    waiting: "No period is waiting.",
     handoffs: "Nothing was handed off in this time range.",
-    stops: "No stop is recorded in this time range.",
+    stops: "No other stop is recorded in this time range.",
     decisions: "No decision is recorded in this time range.",
+  },
+  firstStop: "First stopped at {time}: {state}",
+  timeOf: {
+    unwatched: "From",
+    open: "In this state since",
+    waiting: "Waiting since",
+    handoffs: "Handed off at",
+    stops: "First stopped at",
+    decisions: "Decided at",
   },
   column: {
     section: "Section",

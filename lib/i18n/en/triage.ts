@@ -4,6 +4,7 @@ export const triage = {
   filterByState: "Filter by state",
   failedOrAtInput: "Failed or stopped at input",
   search: "Search by job, tag or cause",
+  unfold: "Filters",
   lastNight: "Last night",
   since: "Stopped since {time}",
   onlyJob: "Job: {job}",
@@ -47,6 +48,9 @@ export const triage = {
   notWatched: "No schedule",
   coverage: {
     watched: "Watching the schedule of {watched, number} of {total, plural, one {# job} other {# jobs}}.",
+    noneWatched: "No job has a schedule, so missed starts are not detected.",
+    waiting:
+      "{count, plural, one {# more period is} other {# more periods are}} only waiting for another job or a plan.",
     paused: "{count, plural, one {# job is} other {# jobs are}} paused.",
     checkedAt: "Last looked for missed starts at {time}.",
     neverChecked: "The server has not looked for missed starts yet.",

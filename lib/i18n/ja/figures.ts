@@ -3,16 +3,15 @@ import type { Translation } from "./translation";
 
 export const figures: Translation<typeof english> = {
   title: "集計",
-  lead: "ジョブがどれだけ安定して動いたか、停止にどれだけ早く対応できたかを確認できます。{period}{stop}",
+  lead: "ジョブがどれだけ安定して動いたか、停止にどれだけ早く対応できたかを確認できます。",
   job: "ジョブ",
   tag: "タグ",
   archived: "アーカイブ済み",
   byJob: "ジョブ別",
   byTag: "タグ別",
   jobCount: "ジョブ{count, number}件",
-  stillStopped: "この範囲の対象期間のうち、{count, number}件が今も停止しています。",
-  stillStoppedSomeWaiting:
-    "この範囲の対象期間のうち、{count, number}件が今も停止しています。そのうち{waiting, number}件は、他のジョブやプランを待っています。",
+  stillOpen:
+    "{count, plural, =0 {この範囲に未対応の停止はありません。} other {この範囲に未対応の停止が#件あります。}}{waiting, plural, =0 {} other {他のジョブやプランを待機中の対象期間が#件あります。}}",
   openTriage: "トリアージを開く",
   openJob: "ジョブを開く",
   filter: {
@@ -39,7 +38,7 @@ export const figures: Translation<typeof english> = {
     ok: "成功",
     firstTime: "初回で成功",
     recovered: "停止後に成功",
-    stopped: "停止中",
+    stopped: "未対応の停止",
     waiting: "他のジョブやプランを待機中",
     closed: "クローズ",
     underWay: "進行中",
@@ -78,7 +77,7 @@ export const figures: Translation<typeof english> = {
     firstTimeRate: "同じ対象期間のうち、一度も停止せずに成功したものの割合です。",
     stops:
       "停止した対象期間を、その後に成功した場合も含めて1件と数え、最初の停止の状態と工程で分類します。他のジョブを待っただけのものは数えません。誰かが対応する前に、遅れて届いた記録によって取り消された停止も数えません。",
-    stopped: "現時点で停止している対象期間です。他のジョブを待っているものも含みます。",
+    stopped: "現時点で未対応の停止です。他のジョブやプランを待機中の対象期間は、別に数えます。",
     nights:
       "停止が1件以上発生した夜の数です。夜とは、上に表示したタイムゾーンの{from, number}:00から翌{to, number}:00までです。",
     acknowledge:

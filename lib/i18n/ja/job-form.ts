@@ -32,7 +32,7 @@ export const jobForm: Translation<typeof english> = {
   },
   schedule: {
     title: "スケジュール",
-    lead: "開始漏れを検知できるよう、実行されるはずの時刻を指定します。起動するのは、これまでどおりお使いのスケジューラーです。1回の実行が処理する日や時間帯を「対象期間」と呼びます。",
+    lead: "実行漏れを検知できるよう、実行されるはずの時刻を指定します。起動するのは、これまでどおりお使いのスケジューラーです。1回の実行が処理する日や時間帯を「対象期間」と呼びます。",
     kind: {
       label: "実行のしかた",
       cron: "cronで指定",
@@ -135,7 +135,7 @@ export const jobForm: Translation<typeof english> = {
     title: "時間の設定",
     lead: "どれだけ待ったら停止とみなすかを決めます。",
     catchUp: {
-      label: "開始漏れのあと",
+      label: "実行漏れのあと",
       each: "対象期間ごとに実行が必要",
       latest: "次の実行がまとめて処理する",
     },
@@ -153,7 +153,7 @@ export const jobForm: Translation<typeof english> = {
   number: {
     everySeconds: {
       label: "間隔（秒）",
-      hint: "これより空くと開始漏れです。",
+      hint: "これより空くと実行漏れです。",
     },
     offset: {
       label: "対象期間のずれ",
@@ -161,7 +161,7 @@ export const jobForm: Translation<typeof english> = {
     },
     graceSeconds: {
       label: "開始の猶予（秒）",
-      hint: "これより遅れると開始漏れとします。",
+      hint: "これより遅れると実行漏れとします。",
     },
     alertAfter: {
       label: "アラートまでの連続停止回数",

@@ -6,7 +6,8 @@ export const jobList: Translation<typeof english> = {
   count: "{count, number}件",
   countArchived: "アーカイブ済み {count, number}件",
   needing: {
-    stopped: "未対応の停止あり {count, number}件",
+    stopped: "未対応の停止があるジョブ {count, number}件",
+    waiting: "待機中のジョブ {count, number}件",
     returned: "アーカイブから復帰 {count, number}件",
     unconfirmed: "未確定 {count, number}件",
     pendingChange: "変更の反映待ち {count, number}件",
@@ -17,6 +18,7 @@ export const jobList: Translation<typeof english> = {
     "対象期間とは、1回の実行が処理する日や時間帯のことです。停止とは、完了せず、人の対応が必要になった対象期間のことです。最近の対象期間は古い順に並び、選ぶと詳細が開きます。",
   filter: {
     search: "ジョブを検索",
+    unfold: "絞り込み",
     tag: "タグで絞り込む",
     anyTag: "すべてのタグ",
     byTag: "タグ「{tag}」で絞り込む",
@@ -27,6 +29,7 @@ export const jobList: Translation<typeof english> = {
     counted: "{words}（{count, number}）",
     statuses: {
       stopped: "未対応の停止あり",
+      waiting: "他のジョブやプランを待機中",
       recentStop: "最近、成功しなかった対象期間あり",
       unconfirmed: "未確定",
       pendingChange: "変更の反映待ち",
@@ -64,6 +67,7 @@ export const jobList: Translation<typeof english> = {
   },
   mark: {
     openStops: "未対応の停止 {count, number}件",
+    waiting: "待機中の対象期間 {count, number}件",
     unconfirmed: "未確定",
     pendingChange: "変更の反映待ち",
     plannedPause: "一時停止の予定あり",
@@ -99,13 +103,14 @@ export const jobList: Translation<typeof english> = {
     pause: {
       open: "一時停止…",
       title: "選択したジョブを一時停止",
-      description: "一時停止中は実行を待たず、再開もできません。ホスト側のスケジューラーは止まりません。",
+      description:
+        "一時停止してもジョブは止まりません。ホストが起動すれば実行されます。一時停止中は実行漏れを通知せず、解除するまでは停止した対象期間を再開できません。",
       submit: "{count, number}件を一時停止",
     },
     unpause: {
       open: "一時停止を解除…",
       title: "選択したジョブの一時停止を解除",
-      description: "これ以降の実行を再び待ちます。一時停止中の予定時刻は、開始漏れになりません。",
+      description: "実行漏れの検知を再び始めます。一時停止中の予定時刻は、実行漏れになりません。",
       submit: "{count, number}件を解除",
     },
     addTag: {
@@ -143,7 +148,7 @@ export const jobList: Translation<typeof english> = {
     unarchive: {
       open: "アーカイブを解除…",
       title: "選択したジョブのアーカイブを解除",
-      description: "一覧とウォールに戻し、これ以降の実行を再び待ちます。",
+      description: "一覧とウォールに戻し、実行漏れの検知を再び始めます。",
       submit: "{count, number}件を解除",
     },
   },

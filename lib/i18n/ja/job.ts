@@ -16,7 +16,7 @@ export const job: Translation<typeof english> = {
   nextSlots: "次の予定時刻",
   forPeriod: "対象期間 {period}",
   noSlots: "決まった予定時刻はありません。",
-  slotsWhilePaused: "一時停止中は、これらの実行を待ちません。",
+  slotsWhilePaused: "一時停止中は、これらの時刻に実行されなくても実行漏れになりません。",
   lateBy: "記録の遅れの許容",
   alertAfter: "アラートの条件",
   stopsInARow: "{count, number}回連続の停止",
@@ -24,8 +24,8 @@ export const job: Translation<typeof english> = {
     label: "休業日:",
     holiday: "{date}（{name}）",
     more: "ほか{count, number}日",
-    all: "すべての予定時刻が休業日に当たるため、このジョブの実行を待つことはありません。",
-    unknown: "{date}より後の祝日は不明なため、祝日でも実行を待ちます。",
+    all: "すべての予定時刻が休業日に当たるため、実行漏れになることはありません。",
+    unknown: "{date}より後の祝日は不明なため、祝日も実行予定日として扱います。",
   },
   unwatched: {
     badge: "監視の中断中",
@@ -36,7 +36,7 @@ export const job: Translation<typeof english> = {
     span: "{from} 〜 {to}（{duration}）",
     earlier: "過去3日間に、次のほか{count, number}回あります。",
   },
-  slotsUntilPauseEnds: "{time}までは一時停止中のため、実行を待ちません。",
+  slotsUntilPauseEnds: "{time}までは一時停止中のため、実行されなくても実行漏れになりません。",
   resumeWay: "再開の方法",
   noPeriods: {
     title: "実行はまだありません",
@@ -86,7 +86,7 @@ export const job: Translation<typeof english> = {
     onlyStopped: "停止したものだけ表示",
   },
   schedule: {
-    none: "スケジュールなし（開始漏れは検知しません）",
+    none: "スケジュールなし（実行漏れは検知しません）",
     daily: "毎日 {time}",
     weekdays: "月〜金の {time}",
     every: "{duration}ごと",
@@ -96,14 +96,17 @@ export const job: Translation<typeof english> = {
   },
   pause: {
     open: "一時停止…",
-    title: "このジョブを一時停止",
-    description: "一時停止中は実行を待たず、再開もできません。ホスト側のスケジューラーは止まりません。",
+    title: "「{job}」を一時停止",
+    submit: "このジョブを一時停止",
+    description:
+      "一時停止してもジョブは止まりません。ホストが起動すれば実行されます。一時停止中は実行漏れを通知せず、解除するまでは停止した対象期間を再開できません。",
     reason: "理由",
     until: "終了日時（任意）",
     untilHint: "{zone}の日時です。この日時に自動で解除されます。空欄なら手動で解除します。",
     endsAt: "{time}に自動で解除されます。",
     change: "変更…",
-    changeTitle: "一時停止の内容を変更",
+    changeTitle: "「{job}」の一時停止を変更",
+    changeSubmit: "一時停止の内容を変更",
     notice: "このジョブは一時停止中です",
     lift: "一時停止を解除",
     from: "開始日時（任意）",
@@ -119,7 +122,7 @@ export const job: Translation<typeof english> = {
   },
   unconfirmed: {
     title: "この新しいジョブを確定してください",
-    body: "このジョブは、ホストまたは記録によって作成されました。スケジュールと次の工程が正しいことを人が確定するまで、成功しても緑では表示しません。",
+    body: "このジョブは、初めて実行を報告したときに自動で追加されました。スケジュールと以下の工程が正しいことを人が確定するまで、成功しても緑では表示しません。",
     confirm: "ジョブを確定",
   },
   safe: {
@@ -136,7 +139,7 @@ export const job: Translation<typeof english> = {
     turnOn: {
       title: "再実行しても安全なジョブにする",
       description:
-        "失敗した実行が何を書き込んだかを質問しなくなります。成功すると、それより前の失敗や開始漏れは、現在未対応の停止も含めてクローズされます。",
+        "失敗した実行が何を書き込んだかを質問しなくなります。成功すると、それより前の失敗や実行漏れは、現在未対応の停止も含めてクローズされます。",
       submit: "オンにする",
     },
     turnOff: {
@@ -169,7 +172,7 @@ export const job: Translation<typeof english> = {
       answerTtlSeconds: "回答の有効期間",
       checks: "追加の質問",
       caps: "対象期間ごとの上限",
-      catchUp: "開始漏れのあと",
+      catchUp: "実行漏れのあと",
       needsApproval: "再開に責任者の承認が必要",
       urgent: "緊急",
       alerts: "停止したとき",
@@ -190,8 +193,9 @@ export const job: Translation<typeof english> = {
     none: "なし",
   },
   openStopCount: "未対応の停止 {count, number}件",
-  slotsDuringPlannedPause: "予定されている一時停止の間は、実行を待ちません。",
-  slotsWhileArchived: "アーカイブ中は実行を待ちません。",
+  waitingCount: "他のジョブやプランを待機中の対象期間 {count, number}件",
+  slotsDuringPlannedPause: "予定されている一時停止の間は、実行されなくても実行漏れになりません。",
+  slotsWhileArchived: "アーカイブ中は実行漏れを検知しません。",
   range: {
     title: "履歴",
     more: "詳しい集計",

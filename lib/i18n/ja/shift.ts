@@ -19,7 +19,7 @@ export const shift: Translation<typeof english> = {
     "この報告の作成時、サーバーはスケジュールを監視していませんでした。載っていない停止があるかもしれません。",
   unwatched: "サーバーが監視していませんでした。停止の検知が遅れ、この間に送られた記録は欠けている可能性があります。",
   timeline: {
-    more: "ほかの{count, number}件のジョブは省略しています。{stopped, plural, =0 {それらに停止の記録はありません。} other {そのうち停止した#件は、下の一覧にあります。}}",
+    more: "ほかの{count, number}件のジョブは省略しています。{stopped, plural, =0 {省略したジョブに停止の記録はありません。} other {停止はすべて下の一覧にあります。}}",
     notKept: "この報告は、タイムラインが報告に含まれるようになる前にサインオフされました。",
     open: "タイムライン全体を開く",
     openToday: "現在の状態でタイムライン全体を開く",
@@ -27,16 +27,27 @@ export const shift: Translation<typeof english> = {
   section: {
     unwatched: "監視できなかった時間（{count, number}件）",
     open: "未対応の停止（{count, number}件）",
+    waiting: "他のジョブやプランを待機中の対象期間（{count, number}件）",
     handoffs: "引き継ぎ（{count, number}件）",
-    stops: "この時間帯の停止（{count, number}件）",
+    stops: "この時間帯のその他の停止（{count, number}件）",
     decisions: "判断と対応（{count, number}件）",
   },
   none: {
     unwatched: "この時間帯に監視が途切れた記録はありません。",
     open: "未対応の停止はありません。",
+    waiting: "待機中の対象期間はありません。",
     handoffs: "この時間帯の引き継ぎはありません。",
-    stops: "この時間帯に停止の記録はありません。",
+    stops: "この時間帯に、ほかの停止の記録はありません。",
     decisions: "この時間帯に判断や対応の記録はありません。",
+  },
+  firstStop: "最初の停止は{time}: {state}",
+  timeOf: {
+    unwatched: "開始",
+    open: "この状態になった時刻",
+    waiting: "待機の開始",
+    handoffs: "引き継いだ時刻",
+    stops: "最初に停止した時刻",
+    decisions: "対応した時刻",
   },
   column: {
     section: "区分",

@@ -26,7 +26,7 @@ export const wall: Translation<typeof english> = {
   noSuchTag: "このウォールは何も監視していないため、停止があっても表示されません。アドレスのタグを確認してください。",
   trouble: {
     lost: { title: "更新停止", body: "サーバーから応答がありません。表示は古い可能性があります。再接続中…" },
-    watcher: { title: "監視停止", body: "サーバーがスケジュールの監視を止めているため、開始漏れは表示されません。" },
+    watcher: { title: "監視停止", body: "サーバーがスケジュールの監視を止めているため、実行漏れは表示されません。" },
   },
   refused: {
     title: "この画面には表示する権限がありません",

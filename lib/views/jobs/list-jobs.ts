@@ -4,7 +4,7 @@ import { jobKey, label, optional, tagKey } from "@/lib/base/fields";
 import { jobFromRow, jobView, openPause, type Job } from "@/lib/core/jobs/job";
 import { jobsById } from "@/lib/core/jobs/load-jobs";
 import { hasTag, jobIdsWithTag } from "@/lib/core/jobs/tags";
-import { FIRST_QUIET_RANK } from "@/lib/core/periods/cache-columns";
+import { FIRST_QUIET_RANK, WAITING_RANK } from "@/lib/core/periods/cache-columns";
 import { requireRole } from "@/lib/platform/access/actor";
 import { read } from "@/lib/platform/database/database";
 import { pageOf, paging, readCursor } from "@/lib/platform/database/paging";
@@ -49,13 +49,14 @@ export async function listJobs(
 }
 
 /** A job, with all that the list can filter and sort by. */
-interface Listed extends Pick<JobListRow, "openStops" | "success"> {
+interface Listed extends Pick<JobListRow, "openStops" | "waiting" | "success"> {
   job: Job;
   recentStops: number;
 }
 
 const HAS_STATUS: Record<JobStatus, (listed: Listed) => boolean> = {
   stopped: ({ openStops }) => openStops > 0,
+  waiting: ({ waiting }) => waiting > 0,
   recentStop: ({ recentStops }) => recentStops > 0,
   unconfirmed: ({ job }) => !job.confirmed,
   pendingChange: ({ job }) => job.pendingChange !== null,
@@ -129,11 +130,13 @@ async function successByJob(
 async function loadListed(filter: JobListFilter, now: Date): Promise<Listed[]> {
   const { sort, status } = filter;
   const rows = await read().job.findMany({ orderBy: { id: "asc" } });
-  const stops = await query<{ jobId: number | bigint; count: number | bigint }>(
+  const stops = await query<Record<"jobId" | "own" | "waiting", number | bigint>>(
     // The sum keeps SQLite from walking every job's history to save itself a sort.
-    `SELECT "jobId" + 0 AS "jobId", count(*) AS "count" FROM "Period" WHERE "rank" < ${FIRST_QUIET_RANK} GROUP BY "jobId" + 0`,
+    `SELECT "jobId" + 0 AS "jobId", count(*) FILTER (WHERE "rank" < ${WAITING_RANK}) AS "own",
+       count(*) FILTER (WHERE "rank" = ${WAITING_RANK}) AS "waiting"
+     FROM "Period" WHERE "rank" < ${FIRST_QUIET_RANK} GROUP BY "jobId" + 0`,
   );
-  const openStops = new Map(stops.map(({ jobId, count }) => [Number(jobId), Number(count)]));
+  const open = new Map(stops.map((counts) => [Number(counts.jobId), counts]));
   const recentStops = sort === "recent" || status === "recentStop" ? await recentStopCounts() : null;
   const rates =
     sort === "rate" || filter.below
@@ -145,7 +148,8 @@ async function loadListed(filter: JobListFilter, now: Date): Promise<Listed[]> {
       : null;
   return rows.map((row) => ({
     job: jobFromRow(row),
-    openStops: openStops.get(row.id) ?? 0,
+    openStops: Number(open.get(row.id)?.own ?? 0),
+    waiting: Number(open.get(row.id)?.waiting ?? 0),
     recentStops: recentStops?.get(row.id) ?? 0,
     success: rates?.get(row.id) ?? null,
   }));
@@ -167,7 +171,7 @@ export async function listJobRows(actor: Actor, filter: JobListFilter, now: Date
   const offered = all.filter((listed) => HAS_STATUS.archived(listed) === (status === "archived"));
 
   const rows = shown.map((listed): JobListRow => {
-    const { job, openStops } = listed;
+    const { job, openStops, waiting } = listed;
     const { schedule, stages, tags, owner } = job.definition;
     const recent = recentByJob.get(job.id) ?? [];
     return {
@@ -184,6 +188,7 @@ export async function listJobRows(actor: Actor, filter: JobListFilter, now: Date
       hasPlannedPause: job.plannedPause !== null,
       hasPendingChange: HAS_STATUS.pendingChange(listed),
       openStops,
+      waiting,
       recent,
       latest: recent.at(-1) ?? null,
       success: mustGet(rates, job.id),

@@ -5,10 +5,11 @@ import { jobView, calendarOf } from "@/lib/core/jobs/job";
 import { forReader } from "@/lib/core/jobs/job-data";
 import { findJob } from "@/lib/core/jobs/load-jobs";
 import { upcomingSlots } from "@/lib/core/jobs/upcoming-slots";
-import { FIRST_QUIET_RANK } from "@/lib/core/periods/cache-columns";
+import { WAITING_RANK } from "@/lib/core/periods/cache-columns";
 import { latestPeriods } from "@/lib/core/periods/load-periods";
 import { periodRows } from "@/lib/core/periods/period-row";
 import { sourceOfJob } from "@/lib/core/sources/read-sources";
+import { liveChannels } from "@/lib/features/channels/read-channels";
 import { drillsOf } from "@/lib/features/drills/drills";
 import { readExpectedRanges } from "@/lib/features/jobs/expected-ranges";
 import { plansOfJob } from "@/lib/features/plans/read-plans";
@@ -69,7 +70,9 @@ export async function readJobPage(actor: Actor, name: string, now: Date): Promis
         await latest({ runs: { some: {} }, state: { notIn: ["not_started", "due"] }, reason: { not: "no_runs" } }, 1)
       )[0] ?? null,
     lastSuccess: (await latest({ state: "ok" }, 1))[0] ?? null,
-    openStops: await read().period.count({ where: { jobId: job.id, rank: { lt: FIRST_QUIET_RANK } } }),
+    openStops: await read().period.count({ where: { jobId: job.id, rank: { lt: WAITING_RANK } } }),
+    waiting: await read().period.count({ where: { jobId: job.id, rank: WAITING_RANK } }),
+    hasChannel: (await liveChannels()).length > 0,
     upcoming:
       isCron(schedule) && !job.archivedAt ? upcomingSlots(schedule, period, calendar, now.getTime(), NEXT_SLOTS) : null,
     drill: (await drillsOf(job, 1))[0] ?? null,

@@ -1,7 +1,7 @@
 import { mustGet } from "@/lib/base/collections";
 import type { Job } from "@/lib/core/jobs/job";
 import { jobsById } from "@/lib/core/jobs/load-jobs";
-import { WAITING_RANK, quietRank } from "@/lib/core/periods/cache-columns";
+import { WAITING_RANK, quietRank, type Summary } from "@/lib/core/periods/cache-columns";
 import { holdingStops, waitingJobs } from "@/lib/core/periods/downstream";
 import { batchesAtWork, latestPeriods } from "@/lib/core/periods/load-periods";
 import { periodRow, periodRows } from "@/lib/core/periods/period-row";
@@ -151,6 +151,7 @@ async function foldedRows(
   for (const [at, record] of records.entries()) {
     const [row, job] = [rows[at] as TriageRow, mustGet(jobs, record.jobId)];
     row.returned = hasReturned(job);
+    row.breaches = (JSON.parse(record.summary) as Summary).breaches;
     row.handedOff = handoffs.get(record.id);
     row.holds = scope?.blocking.get(record.id)?.holds;
     const stops = row.folded > 0 ? await holdingStops(job) : [record];

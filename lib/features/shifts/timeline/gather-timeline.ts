@@ -1,26 +1,27 @@
 import { groupBy, mustGet } from "@/lib/base/collections";
 import { jobFromRow, type Job } from "@/lib/core/jobs/job";
 import { jobsById } from "@/lib/core/jobs/load-jobs";
+import { WAITING_RANK } from "@/lib/core/periods/cache-columns";
 import { stopsIn } from "@/lib/core/periods/stops-matching";
 import type { TagScope } from "@/lib/core/periods/tag-scope";
 import { unwatchedSpans } from "@/lib/core/periods/unwatched";
 import { watcherHealth } from "@/lib/features/watcher/health";
 import { read } from "@/lib/platform/database/database";
 import { query } from "@/lib/platform/database/sql";
-import { TIMELINE_GROUPS, type Timeline, type TimelineJob } from "@/lib/protocol/timeline";
+import { TIMELINE_GROUPS, shownGroup, type Timeline, type TimelineJob } from "@/lib/protocol/timeline";
 import { isStopped, type Verdict } from "@/lib/rules/decision/types";
 import { findPeriods, periodsById, type Window } from "./find-periods";
 import { timelinePeriods } from "./timeline-period";
 
 const byName = new Intl.Collator("en", { numeric: true }).compare;
 
-type OpenStop = Verdict & { jobId: number; name: string; since: Date };
+type OpenStop = Verdict & { jobId: number; name: string; since: Date; rank: number | bigint };
 
 /** By job ID, in Triage's order. As in the shift report, a stop is not left out for having changed since `to`. */
 async function openStops(scope: TagScope | null, to: Date): Promise<Map<number, OpenStop[]>> {
   const { sql, parameters } = stopsIn(scope);
   const rows = await query<OpenStop>(
-    `SELECT p."jobId", p."name", p."state", p."reason", p."since" ${sql}
+    `SELECT p."jobId", p."name", p."state", p."reason", p."since", p."rank" ${sql}
        AND (p."since" < ? OR p."sortAt" < ? OR EXISTS (SELECT 1 FROM "Stop" s WHERE s."periodId" = p."id" AND s."at" < ?))
      ORDER BY p."rank", p."since", p."id"`,
     ...[...parameters, to, to, to],
@@ -61,6 +62,7 @@ export async function gatherTimeline(window: Window, scope: TagScope | null, now
     .map(({ id, name, confirmed, paused, watched }): TimelineJob => {
       const stops = open.get(id) ?? [];
       const [worst] = stops;
+      const waiting = stops.filter(({ rank }) => Number(rank) === WAITING_RANK).length;
       const row = {
         job: name,
         confirmed,
@@ -73,6 +75,7 @@ export async function gatherTimeline(window: Window, scope: TagScope | null, now
             reason: worst.reason,
             since: worst.since.toISOString(),
             count: stops.length,
+            ...(waiting > 0 && { waiting }),
           },
         }),
         ...(held.has(id) && { holds: held.get(id) }),
@@ -90,6 +93,7 @@ export async function gatherTimeline(window: Window, scope: TagScope | null, now
     // Another team's job belongs here only for a stop that had begun by the window's end.
     .filter(({ holds, open }) => !holds || open);
   const groups = groupBy(rows, ({ group }) => group);
+  const waiting = rows.filter((row) => shownGroup(row) === "waiting").length;
   const countOf = ({ periods, merged }: TimelineJob): number =>
     merged.reduce((sum, { count }) => sum + count, periods.length);
   return {
@@ -99,6 +103,7 @@ export async function gatherTimeline(window: Window, scope: TagScope | null, now
     counts: Object.fromEntries(
       TIMELINE_GROUPS.map((group) => [group, groups.get(group)?.length ?? 0]),
     ) as Timeline["counts"],
+    ...(waiting > 0 && { waiting }),
     periods: rows.reduce((sum, row) => sum + countOf(row), 0),
     jobs: TIMELINE_GROUPS.flatMap((group) => groups.get(group) ?? []),
     unwatched: await unwatchedSpans(window.from, window.to),
