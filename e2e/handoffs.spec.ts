@@ -70,7 +70,8 @@ test("on-call hands off, the recipient accepts, a lead signs off, and both recor
   await live(lead);
   await expect(lead.getByRole("region", { name: "Decisions" }).getByRole("row")).toContainText(story);
   await expect(lead.getByRole("region", { name: "Stops still open (1)" })).toContainText(/daily-report.*Day shift/);
-  await expect(lead.getByRole("region", { name: "Stops in this time range (1)" })).toContainText("Saved, not notified");
+  await expect(lead.getByRole("region", { name: "Stops still open (1)" })).toContainText("Saved, not notified");
+  await expect(lead.getByRole("region", { name: "Other stops in this time range (0)" })).toBeVisible();
   await expectAccessible(lead);
 
   const downloading = lead.waitForEvent("download");

@@ -37,7 +37,7 @@ export function TriageToolbar({ filter, tags }: { filter: TriageFilterControl; t
   return (
     <div className="flex flex-wrap items-center gap-2 max-sm:*:first:basis-full">
       <SearchBox label={t("search")} value={filter.q} onChange={(q) => filter.change({ q })} />
-      <PhoneFold label={t("unfold")} inUse={!!(filter.tag || filter.from || filter.job) || filter.sort !== "worst"}>
+      <PhoneFold inUse={!!(filter.tag || filter.from || filter.job) || filter.sort !== "worst"}>
         <TagSelect tags={tags} value={filter.tag} onChange={(tag) => filter.change({ tag })} />
         {filter.from ? (
           <AppliedFilter onRemove={() => filter.change({ from: null })}>

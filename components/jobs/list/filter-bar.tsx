@@ -68,7 +68,7 @@ export function FilterBar({ list, filter }: { list: JobList; filter: JobsFilterC
   return (
     <div className="flex flex-wrap items-center gap-2">
       <SearchBox label={t("search")} value={filter.q} onChange={(q) => filter.change({ q })} />
-      <PhoneFold label={t("unfold")} inUse={[filter.tag, filter.owner, filter.status, filter.below].some(Boolean)}>
+      <PhoneFold inUse={[filter.tag, filter.owner, filter.status, filter.below].some(Boolean)}>
         <Picker
           label={t("tag")}
           value={filter.tag}

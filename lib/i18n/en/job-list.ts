@@ -15,7 +15,6 @@ export const jobList = {
     "A period is the day or hour whose work a run does. A stop is a period that did not finish and needs a person. Recent periods run from oldest to newest, and each links to its details.",
   filter: {
     search: "Search jobs",
-    unfold: "Filters",
     tag: "Filter by tag",
     anyTag: "Any tag",
     byTag: "Show only the tag {tag}",

@@ -4,7 +4,6 @@ export const triage = {
   filterByState: "Filter by state",
   failedOrAtInput: "Failed or stopped at input",
   search: "Search by job, tag or cause",
-  unfold: "Filters",
   lastNight: "Last night",
   since: "Stopped since {time}",
   onlyJob: "Job: {job}",

@@ -18,7 +18,6 @@ export const jobList: Translation<typeof english> = {
     "対象期間とは、1回の実行が処理する日や時間帯のことです。停止とは、完了せず、人の対応が必要になった対象期間のことです。最近の対象期間は古い順に並び、選ぶと詳細が開きます。",
   filter: {
     search: "ジョブを検索",
-    unfold: "絞り込み",
     tag: "タグで絞り込む",
     anyTag: "すべてのタグ",
     byTag: "タグ「{tag}」で絞り込む",

@@ -7,7 +7,6 @@ export const triage: Translation<typeof english> = {
   filterByState: "状態で絞り込む",
   failedOrAtInput: "失敗・入力で停止",
   search: "ジョブ・タグ・原因で検索",
-  unfold: "絞り込み",
   lastNight: "昨夜から",
   since: "{time} 以降の停止",
   onlyJob: "ジョブ: {job}",
