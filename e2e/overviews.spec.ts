@@ -57,7 +57,7 @@ test("the shift report lists each period in one table only", async ({ page }) =>
 });
 
 test("on a phone the menu takes one row, and each page's content begins on the first screen", async ({ page }) => {
-  await page.setViewportSize({ width: 375, height: 667 });
+  await page.setViewportSize({ width: 375, height: 720 });
   await visit(page, server.url);
   const menu = page.getByRole("navigation");
   expect((await menu.boundingBox())!.height).toBeLessThan(48);

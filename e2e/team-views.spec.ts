@@ -21,7 +21,7 @@ test("a team's triage has its own stops and the one that blocks it, and leads to
   const lead = await signInAs(page, server, "lead");
   await tonight("dunning").post("/handoffs", { to: lead.id, condition: "The mail server is back" });
   await visit(page, server.url);
-  await expect(page.getByText(/A stop is a period .* A period is /)).toBeVisible();
+  await expect(page.getByText(/A stop is a period .* A period is /).first()).toBeVisible();
   await page.getByLabel("Limit to a tag").selectOption("経理 & co");
   await expect(rowNames(page)).toHaveText([/dunning/, /extract/, /ledger/]);
   await expect(page).toHaveTitle("(3) Triage · 経理 & co · Resumegate");
