@@ -75,7 +75,7 @@ test("a lead can allow a message that arrived to be sent again", async ({ page }
   await throughDialog(button(page, "Allow a repeat…"), { Reason: "It had the wrong total" });
   await answer(page, { resend_allowed: "Yes" });
   await button(page, "Resume from notify").click();
-  await expect(page.getByRole("dialog")).toContainText("Runs a second time");
+  await expect(page.getByRole("dialog")).toContainText("Will run a second time");
 });
 
 test("a repair by hand is closed with its reference and a note, and is not green", async ({ page }) => {

@@ -9,6 +9,7 @@ import { useStatement } from "@/components/ui/use-statement";
 import { reasonOf } from "@/lib/base/statement";
 import { decisionPath } from "@/lib/protocol/links";
 import type { RunView } from "@/lib/protocol/periods";
+import { sentenceOf } from "@/lib/protocol/state-names";
 import { sentenceStage } from "@/lib/rules/decision/stage-marks";
 import { isByHand } from "./resume-ways";
 
@@ -28,7 +29,7 @@ export function useWhatHappened(): string {
     if (order.via === "webhook") return t(`resume.webhook.${reason}`, { stage });
     if (reason === "issued" && isByHand(order.via, hasRunner)) return t("resume.byHand.issued", { stage });
   }
-  return t(`states.sentence.${reason}`, { stage });
+  return t(sentenceOf(reason, stages), { stage });
 }
 
 /** Names a period of this job within a sentence, as a link unless it is the page's own. */

@@ -1,17 +1,12 @@
 import { clsx } from "clsx";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
+import { wordStage } from "@/lib/i18n/word-statement";
 import type { StageMark, StageProgress } from "@/lib/rules/decision/types";
 
-const DEFAULT_NAMES = ["fetch", "aggregate", "save", "notify"] as const;
-
-/** The four default stages have a name in each language. Any other is shown as the job spells it. */
 export function useStageName(): (name: string) => string {
-  const t = useTranslations("states.defaultStage");
-  return (name) => {
-    const known = DEFAULT_NAMES.find((candidate) => candidate === name);
-    return known ? t(known) : name;
-  };
+  const t = useTranslations();
+  return (name) => wordStage(t, name);
 }
 
 // Each differs in fill as well as in colour.

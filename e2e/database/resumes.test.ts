@@ -140,7 +140,7 @@ describe("a job that cannot name its order", () => {
       status: "succeeded",
       orderId: stop.orderId,
     });
-    expect(warnings).toEqual([expect.stringContaining("does not carry out the order")]);
+    expect(warnings).toEqual([expect.stringContaining("does not carry out the resume request")]);
     expect(await stop.verdict()).toBe("unknown/duplicate");
   });
 });

@@ -103,7 +103,7 @@ test("a lead can decline with a reason, and a new answer asks the leads again", 
     (await stop.post("/declines", { reason }, lead.token)).status;
   const waits = async () => (await lists(lead)).approvals.some(({ job }: any) => job === stop.key.job);
   const asks = () =>
-    mail.mails.filter(({ subject }) => subject!.includes(stop.key.job) && subject!.includes("waits for")).length;
+    mail.mails.filter(({ subject }) => subject!.includes(stop.key.job) && subject!.includes("is waiting for")).length;
   expect(await decline()).toBe(409);
   await stop.answer(UNSENT, responder.token);
   expect([await decline(""), await decline()]).toEqual([400, 201]);

@@ -22,3 +22,8 @@ export function ownNameOf(reason: Reason): OwnName | undefined {
 export function stateNameOf({ state, reason }: Verdict): State | OwnName {
   return ownNameOf(reason) ?? state;
 }
+
+/** The key of the sentence on what happened. A job's only stage is not named: a wrapped command's is just "run". */
+export function sentenceOf(reason: Reason, stages: unknown[]): `states.sentence.${Reason}` | "states.failedAsAWhole" {
+  return reason === "partial_write" && stages.length === 1 ? "states.failedAsAWhole" : `states.sentence.${reason}`;
+}

@@ -8,7 +8,7 @@ import { STOPPED_STATES } from "@/lib/rules/decision/types";
 
 export function StopTable(): ReactNode {
   const t = useTranslations("decision.table");
-  const stateName = useTranslations("states.state");
+  const states = useTranslations("states");
   const { decision } = useDecisionPage();
   return (
     <Card flush title={t("title")}>
@@ -39,7 +39,7 @@ export function StopTable(): ReactNode {
                   <span className="flex gap-1.5">
                     <Icon className="mt-0.5 size-3.5" />
                     <span>
-                      {stateName(state)}
+                      {states(state === "unknown" ? "unknownGroup" : `state.${state}`)}
                       {current && <span className="block font-semibold text-ink">{t("thisOne")}</span>}
                     </span>
                   </span>

@@ -58,4 +58,5 @@ export const n8n: Connector<N8nSettings, Cursor> = {
     ),
   ],
   timeColumns: [["N8nWorkflow", "watchedFrom"]],
+  jobTables: ["N8nWorkflow", "N8nExecution"],
 };

@@ -37,6 +37,8 @@ export interface Connector<Settings extends AnySettings = AnySettings, Cursor = 
   routes?: Route[];
   /** The columns of its own tables that a fast clock can leave in the future. */
   timeColumns?: TimeColumn[];
+  /** Its own tables that have a `jobId`, whose rows go when that job is deleted. */
+  jobTables?: Prisma.ModelName[];
 }
 
 export interface Polling<Settings extends AnySettings, Cursor> {

@@ -4,13 +4,13 @@ import type { Summary } from "@/lib/core/periods/cache-columns";
 import type { Notice } from "@/lib/features/outbox/routing";
 import type { Locale } from "@/lib/i18n/locales";
 import { translator, type Translator } from "@/lib/i18n/translator";
+import { wordStage } from "@/lib/i18n/word-statement";
 import type { Alert } from "@/lib/platform/database/driver";
 import { decisionPath } from "@/lib/protocol/links";
-import { ownNameOf, stateNameOf } from "@/lib/protocol/state-names";
+import { ownNameOf, sentenceOf, stateNameOf } from "@/lib/protocol/state-names";
 import { wordBreach } from "@/lib/protocol/word-measures";
 import type { RefusalCause } from "@/lib/rules/decision/report";
 import { sentenceStage } from "@/lib/rules/decision/stage-marks";
-import { DEFAULT_STAGES } from "@/lib/rules/decision/stages";
 import type { Reason, StoppedState } from "@/lib/rules/decision/types";
 import type { DueNotice } from "./next-step";
 import { aboutPeriod, itemLines } from "./notice-items";
@@ -107,9 +107,6 @@ function facts(t: Translator, stop: OpenStop, locale: Locale, timeZone: string):
   }
   const [state, reason] = [stop.state as StoppedState, stop.reason as Reason];
   const { stages, cause, breaches } = JSON.parse(stop.summary) as Summary;
-  const name = sentenceStage(state, stages)?.name ?? "";
-  const isDefault = DEFAULT_STAGES.some((stage) => stage.name === name);
-  const stage = isDefault ? t(`states.defaultStage.${name as "save"}`) : name;
   const own = OWN_CAUTIONS[reason];
   const caution = own ? t(`alerts.message.cautionFor.${own}`) : t(`alerts.message.caution.${state}`);
   return {
@@ -119,7 +116,7 @@ function facts(t: Translator, stop: OpenStop, locale: Locale, timeZone: string):
         ? t(`states.state.${stateNameOf({ state, reason })}`)
         : t(`states.reason.${reason}`),
     lines: [
-      t(`states.sentence.${reason}`, { stage }),
+      t(sentenceOf(reason, stages), { stage: wordStage(t, sentenceStage(state, stages)?.name ?? "") }),
       ...(breaches ? [...breaches.map((breach) => wordBreach(t, breach)), t("ranges.alertCaution")] : [caution]),
       ...itemLines(t, stop),
       ...(cause ? causeLines(cause, locale, timeZone) : []),

@@ -3,6 +3,7 @@ import { jobsThatNeed } from "@/lib/core/jobs/chains";
 import type { Job } from "@/lib/core/jobs/job";
 import { lifeError } from "@/lib/core/jobs/life-error";
 import { lockJob } from "@/lib/core/jobs/load-jobs";
+import { allConnectors } from "@/lib/core/sources/connector";
 import { requireRole } from "@/lib/platform/access/actor";
 import { audit } from "@/lib/platform/audit/audit";
 import { announce } from "@/lib/platform/database/changes";
@@ -16,7 +17,7 @@ const BY_PERIOD = `"periodId" IN ${ITS_PERIODS}`;
 const BY_JOB = `"jobId" = ?`;
 
 /** Where a job has rows, each table before those that it points to. */
-export const ROWS_OF_A_JOB: Partial<Record<Prisma.ModelName, string>> = {
+const OWN_TABLES: Partial<Record<Prisma.ModelName, string>> = {
   Record: `"runRowId" IN (SELECT "id" FROM "Run" WHERE ${BY_PERIOD})`,
   Run: BY_PERIOD,
   Act: BY_PERIOD,
@@ -34,14 +35,17 @@ export const ROWS_OF_A_JOB: Partial<Record<Prisma.ModelName, string>> = {
   NotepadChange: BY_JOB,
   NotepadHold: BY_JOB,
   FormerName: BY_JOB,
-  N8nWorkflow: BY_JOB,
-  N8nExecution: BY_JOB,
   PingCheck: `"id" = ?`,
 };
 
+export function rowsOfAJob(): Partial<Record<Prisma.ModelName, string>> {
+  const ofConnectors = allConnectors().flatMap(({ jobTables = [] }) => jobTables);
+  return { ...Object.fromEntries(ofConnectors.map((table) => [table, BY_JOB])), ...OWN_TABLES };
+}
+
 async function deleteRows(tx: Tx, { id }: Job): Promise<void> {
   const plans = (await tx.planStep.groupBy({ by: ["planId"], where: { jobId: id } })).map(({ planId }) => planId);
-  for (const [table, condition] of Object.entries(ROWS_OF_A_JOB))
+  for (const [table, condition] of Object.entries(rowsOfAJob()))
     await execute(tx, `DELETE FROM "${table}" WHERE ${condition}`, id);
   await tx.sourceEvidence.deleteMany({ where: { id: { startsWith: `${id}/` } } });
   await tx.plan.deleteMany({ where: { id: { in: plans }, steps: { none: {} } } });

@@ -104,7 +104,7 @@ export const checklist = {
     saved: {
       question: "Is the result of “{stage}” saved for this period, complete and only once?",
       short: "the result of “{stage}”",
-      how: "Open the saved result and compare it with the run's record. If you answer Yes, it is kept. Answer No only if nothing is there: “{stage}” will then run.",
+      how: "Open the saved result and compare it with the run's record. If you answer Yes, it is kept. Answer No only if nothing is there for this period: “{stage}” will then run.",
       trap: "A half-written result is neither Yes nor No. Remove it before you answer No.",
       ifNo: "The result of {stage} is missing.",
     },

@@ -6,7 +6,7 @@ export const lifeErrors = {
   nameArchived: 'An archived job is named "{name}". Delete or rename that job first, or choose another name.',
   nameInAddress: 'This is the address of "{name}". To change the name, rename the job.',
   tooManyNames: "A job can be renamed at most {most} times.",
-  hasStops: "This job has open stops ({count}). Resume, close or skip them before you archive it.",
+  hasStops: "This job has open stops ({count}). Resume them, skip them or fix them by hand before you archive it.",
   isRunning: "This job is running for {period}. Archive it when that run has ended.",
   isInPlan: "A plan still has a step of this job. Let the plan finish, or cancel it.",
   isNeeded: "Other jobs need this one: {jobs}. Remove it from their settings, or archive them first.",

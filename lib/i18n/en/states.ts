@@ -165,6 +165,7 @@ export const states = {
     save: "save",
     notify: "notify",
   },
+  failedAsAWhole: "The job failed. It may have written some of its data first.",
   unknownGroup: "Unknown or may have written",
   explain: {
     period: "A period is the day or hour whose work a run does.",

@@ -76,7 +76,7 @@ export const alerts: Translation<typeof english> = {
   you: "あなたが対応中です。",
   owner: "{name}さんが担当しています。",
   takesOthers: "このジョブの、担当者がいないほかの停止{count, number}件もあわせて引き受けます。",
-  raised: "{time} にアラートが発報。",
+  raised: "{time} にアラートを発報しました。",
   told: "「{channel}」へ {time} に送信済み。",
   notToldYet: "「{channel}」へはまだ届いていません。",
   reminded: "{time} に再通知。",

@@ -3,7 +3,7 @@ import type { Translation } from "./translation";
 
 export const handoffs: Translation<typeof english> = {
   title: "引き継ぎ",
-  heading: "{count, plural, =0 {あなたの対応待ちはありません} other {あなたの対応待ちが#件あります}}",
+  heading: "{count, plural, =0 {あなた宛ての依頼はありません} other {あなた宛ての依頼が#件あります}}",
   lead: "引き継ぎは、停止の対応をほかの人に渡す操作です。確認済みの点、不明な点、再開条件をまとめて伝えます。",
   one: "引き継ぎ",
   open: "停止の詳細を開く",

@@ -55,11 +55,11 @@ function readJob(id: string, entry: Fields, timeZone: string): ListedJob {
 function parse(file: string, text: string): unknown {
   const json = text.replace(/^\uFEFF/, "");
   // Hermes itself accepts a raw line break inside a string.
-  const mended = (): string =>
+  const repaired = (): string =>
     json.replace(/"(?:[^"\\]|\\.)*"/gs, (string) =>
       string.replace(/\p{Cc}/gu, (character) => JSON.stringify(character).slice(1, -1)),
     );
-  for (const candidate of [() => json, mended]) {
+  for (const candidate of [() => json, repaired]) {
     try {
       return JSON.parse(candidate());
     } catch {

@@ -8,7 +8,7 @@ import { get, type Call, type Route } from "@/lib/platform/http/route";
 async function answerHealth({ now, response }: Call): Promise<unknown> {
   const [watcher, parts] = [watcherHealth(now), await readParts(now)];
   const found = { watcher, parts: summarizeParts(parts) };
-  // Still 200: a supervisor that restarted the server, or took it out of service, would not mend a channel.
+  // Still 200: a supervisor that restarted the server, or took it out of service, would not fix a channel.
   if (watcher.fresh) return { status: someAlertsFail(parts) ? "degraded" : "ok", ...found };
   const detail = `The watcher cannot finish a pass and write it down. Its last good pass: ${found.watcher.lastPassAt ?? "none"}.`;
   return response
