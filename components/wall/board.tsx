@@ -18,6 +18,8 @@ function StopRow({ stop, parts, at }: { stop: WallStop; parts: string[]; at: str
   const look = ownLook ?? state;
   const { tone, icon: Icon } = TILE_LOOKS[look];
   const minutes = Math.floor((Date.parse(at) - Date.parse(since)) / 60_000);
+  // An upright screen has no room for it beside the name.
+  const waiting = !!waitingJobs && t("wall.waitingJobs", { count: waitingJobs });
   return (
     <li
       data-stop={state}
@@ -30,7 +32,7 @@ function StopRow({ stop, parts, at }: { stop: WallStop; parts: string[]; at: str
       <Icon className="row-span-2 text-[1.8em] text-tone" />
       <p className="flex min-w-0 items-baseline gap-[0.4em] text-[1.4em] font-semibold whitespace-nowrap">
         <JobName parts={parts} />
-        {!!waitingJobs && <span className="text-[0.7em]">{t("wall.waitingJobs", { count: waitingJobs })}</span>}
+        {waiting && <span className="text-[0.7em] portrait:hidden">{waiting}</span>}
       </p>
       <p className="text-right text-[1.4em] font-semibold">
         {minutes < 1 ? t("common.duration.justNow") : duration(minutes * 60)}
@@ -40,6 +42,7 @@ function StopRow({ stop, parts, at }: { stop: WallStop; parts: string[]; at: str
           <span className="mr-[0.6em] font-semibold text-tone">{word(look)}</span>
           <span className="text-muted portrait:hidden">{period}</span>
         </span>
+        {waiting && <span className="font-semibold landscape:hidden">{waiting}</span>}
         {otherTeam && <span className="font-semibold">{t("wall.otherTeam")}</span>}
         {stops > 1 && <span className="font-semibold">{t("wall.moreStops", { count: stops - 1 })}</span>}
       </p>

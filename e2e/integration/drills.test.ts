@@ -41,12 +41,14 @@ test("the example passes all four, and leaves no trace but the result", async ()
   const { code, output, sent, results, inHost } = await drill("careful", { ...jobIn(EXAMPLE), directory: EXAMPLE });
   expect(results).toEqual([
     "passed: It stopped in fetch, and nothing reached the destination.",
-    "passed: It stopped in save with 0 from save and 0 from notify. A resume from save left 1 from save and 1 from notify.",
-    "passed: It stopped in notify with 1 from save and 0 from notify. A resume from notify left 1 from save and 1 from notify.",
-    expect.stringMatching(/^passed: Two starts at once left 1 from save and 1 from notify/),
+    "passed: It stopped in save with 0 outputs from save and 0 outputs from notify. A resume from save left 1 output from save and 1 output from notify.",
+    "passed: It stopped in notify with 1 output from save and 0 outputs from notify. A resume from notify left 1 output from save and 1 output from notify.",
+    expect.stringMatching(/^passed: Two starts at once left 1 output from save and 1 output from notify/),
   ]);
   expect([code, sent.destinationRefusesDuplicates]).toEqual([0, false]);
-  expect(output).toMatch(/only Resumegate prevents them\s+Two starts left 2 from save and 2 from notify/);
+  expect(output).toMatch(
+    /only Resumegate prevents them\s+Two starts left 2 outputs from save and 2 outputs from notify/,
+  );
 
   expect((await server.ok("GET", "/periods", { query: { job: "careful" } })).items).toEqual([]);
   expect([existsSync(inHost("real")), readdirSync(inHost("scratch"))]).toEqual([false, []]);
@@ -59,10 +61,12 @@ test("the careless version fails each, for its own mistake", async () => {
     drill: jobIn(EXAMPLE).drill,
   });
   expect(results).toEqual([
-    "failed: It wrote although it had no input: the destination has 1 from save and 1 from notify.",
-    "failed: It went on although save had failed: the destination has 0 from save and 1 from notify.",
-    "failed: It ended as a success although notify had failed: the destination has 1 from save and 0 from notify.",
-    expect.stringMatching(/^failed: An input or compute stage writes.* left 2 from save and 1 from notify\.$/),
+    "failed: It wrote although it had no input: the destination has 1 output from save and 1 output from notify.",
+    "failed: It went on although save had failed: the destination has 0 outputs from save and 1 output from notify.",
+    "failed: It ended as a success although notify had failed: the destination has 1 output from save and 0 outputs from notify.",
+    expect.stringMatching(
+      /^failed: An input or compute stage writes.* left 2 outputs from save and 1 output from notify\.$/,
+    ),
   ]);
   expect(code).toBe(2);
 });

@@ -1,6 +1,7 @@
 /** How a job behaved in a drill. */
 export const drillResults = {
-  count: "{count} from {stage}",
+  count: "{count} outputs from {stage}",
+  countOne: "1 output from {stage}",
   nothing: "nothing",
   rehearsalFailed: "The rehearsal failed, so no drill was run. {why}",
   stoppedUnbroken: "With nothing broken, the job stopped: {why}",

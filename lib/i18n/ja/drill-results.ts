@@ -2,7 +2,8 @@ import type { drillResults as english } from "../en/drill-results";
 import type { Translation } from "./translation";
 
 export const drillResults: Translation<typeof english> = {
-  count: "「{stage}」から{count}件",
+  count: "「{stage}」の出力{count}件",
+  countOne: "「{stage}」の出力1件",
   nothing: "なし",
   rehearsalFailed: "リハーサルに失敗したため、障害テストは行っていません。{why}",
   stoppedUnbroken: "障害を起こしていないのに、ジョブが停止しました。{why}",

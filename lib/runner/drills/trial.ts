@@ -56,7 +56,9 @@ export interface Trial {
 export type InTrial = <Result>(act: (trial: Trial) => Promise<Result>) => Promise<Result>;
 
 export function describeCounts(counts: Counts): Statement {
-  const [first, ...others] = Object.entries(counts).map(([stage, count]) => drillSays("count", { count, stage }));
+  const [first, ...others] = Object.entries(counts).map(([stage, count]) =>
+    drillSays(count === 1 ? "countOne" : "count", { count, stage }),
+  );
   return others.reduce((all, second) => runSays("two", { first: all, second }), first ?? drillSays("nothing"));
 }
 
