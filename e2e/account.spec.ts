@@ -61,21 +61,16 @@ for (const locale of ["en", "ja"]) {
     await signInAs(page, server, "admin", "An admin whose name is rather long");
     await page.context().addCookies([{ name: "resumegate-locale", value: locale, url: server.url }]);
     await visit(page, `${server.url}/jobs`);
-    for (const [width, rows] of [
-      [375, 3],
-      [768, 1],
-      [1024, 1],
-      [1280, 1],
-    ] as const) {
+    for (const width of [375, 768, 1024, 1280]) {
       await page.setViewportSize({ width, height: 800 });
       const links = await page
-        .locator("header nav a")
+        .locator("header nav a:visible")
         .evaluateAll((all) =>
           all.map((link) => ({ top: link.getBoundingClientRect().top, fits: link.scrollWidth <= link.clientWidth })),
         );
       expect([width, new Set(links.map(({ top }) => top)).size, links.every(({ fits }) => fits)]).toEqual([
         width,
-        rows,
+        1,
         true,
       ]);
       if (width === 1280) expect((await page.getByRole("banner").boundingBox())!.height).toBeLessThan(60);

@@ -67,8 +67,8 @@ async function confirmDialog(page: Page, opener: string | RegExp) {
   await dialog.locator("[type=submit]").click();
 }
 
-async function followPlan(page: Page) {
-  await page.locator('main a[href^="/plans/new"]').first().click();
+async function followPlan(page: Page, link: string) {
+  await page.locator(link).first().click();
   await expect(sharedQuestions(page).first()).toBeEnabled();
   await expectNoEnglish(page);
   for (const question of await sharedQuestions(page).all()) await question.check();
@@ -130,10 +130,10 @@ test("the invoices are continued, a doubt is handed off, and the quick backup is
 });
 
 test("the chain is recovered, and the missed days are backfilled", async ({ page }) => {
-  for (const job of ["orders-extract", "usage-export"]) {
-    await openStop(page, job);
-    await followPlan(page);
-  }
+  await openStop(page, "orders-extract");
+  await followPlan(page, 'main a[href^="/plans/new"]');
+  await open(page, "/");
+  await followPlan(page, 'main a[href^="/plans/new?job=usage-export"]');
   await open(page, "/plans");
 });
 

@@ -50,7 +50,9 @@ test("a crashed attempt is rerun through the watching sync", async ({ page }) =>
     await signInAs(page, server, "responder");
     await expect.poll(watcher.said).toContain("Watching");
     await visit(page, decisionUrl(server, job.name, id));
-    await expect(page.getByRole("region", { name: "In Hermes" })).toContainText(/with no process.*There is no output file/);
+    await expect(page.getByRole("region", { name: "In Hermes" })).toContainText(
+      /with no process.*There is no output file/,
+    );
     await answer(page, { not_running: "Yes", "done:run": "No" });
     await resumeFrom(page, "run");
     const query = { job: job.name, period: id };

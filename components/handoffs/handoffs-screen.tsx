@@ -11,7 +11,7 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { Link } from "@/components/ui/link";
 import { PageHeading, PageTitle } from "@/components/ui/page-heading";
 import { useTranslator } from "@/components/ui/preferences-context";
-import { stageWords } from "@/lib/features/handoffs/words";
+import { wordStage } from "@/lib/i18n/word-statement";
 import { HANDOFF_LISTS, type HandoffsPage, type Ruling, type WaitingApproval } from "@/lib/protocol/handoffs";
 import { decisionPath } from "@/lib/protocol/links";
 import { HandoffCard, PeriodHeading } from "./handoff-card";
@@ -64,7 +64,7 @@ function Approval({ approval }: { approval: WaitingApproval }): ReactNode {
   const { fromStage, answeredByReader } = approval;
   return (
     <Resume resume={approval} next={answeredByReader ? null : t("handoffs.approvals.open")}>
-      <p className="text-sm">{t("handoffs.approvals.from", { stage: stageWords(t, fromStage) })}</p>
+      <p className="text-sm">{t("handoffs.approvals.from", { stage: wordStage(t, fromStage) })}</p>
       {answeredByReader && <p className="text-sm text-muted">{t("handoffs.approvals.yours")}</p>}
     </Resume>
   );

@@ -1,7 +1,7 @@
 import { lookOf } from "@/components/periods/state-look";
 import { useTranslator } from "@/components/ui/preferences-context";
 import { useDuration, useFormatTime } from "@/components/ui/time";
-import { stageWords } from "@/lib/features/handoffs/words";
+import { wordStage } from "@/lib/i18n/word-statement";
 import type { MergedPeriods, TimelineJob, TimelinePeriod, TimelineRun, TimelineStop } from "@/lib/protocol/timeline";
 import type { Verdict } from "@/lib/rules/decision/types";
 import { DAY } from "@/lib/rules/schedule/wall-clock";
@@ -33,7 +33,7 @@ export function useTimelineWords({ from, to }: Scale): TimelineWords {
     if (reason === "out_of_range") return t("timeline.event.outOfRange", { time: time(at) });
     if (reason === "upstream_stopped") return t("timeline.event.waiting", { time: time(at) });
     return stage
-      ? t("timeline.event.stoppedIn", { time: time(at), stage: stageWords(t, stage) })
+      ? t("timeline.event.stoppedIn", { time: time(at), stage: wordStage(t, stage) })
       : t("timeline.event.stopped", { time: time(at), reason: t(`states.reason.${reason}`) });
   }
   function runWords({ startedAt, seconds, state }: TimelineRun): string {
@@ -50,7 +50,7 @@ export function useTimelineWords({ from, to }: Scale): TimelineWords {
         ...stops.map((stop) => ({ at: stop.at, words: stopWords(stop) })),
         ...resumes.map(({ at, by, fromStage }) => ({
           at,
-          words: t("timeline.event.resume", { time: time(at), name: by, stage: stageWords(t, fromStage) }),
+          words: t("timeline.event.resume", { time: time(at), name: by, stage: wordStage(t, fromStage) }),
         })),
       ].sort((a, b) => a.at.localeCompare(b.at));
       return sentences([dueAt && t("timeline.event.due", { time: time(dueAt) }), ...events.map(({ words }) => words)]);

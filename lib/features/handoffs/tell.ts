@@ -2,6 +2,7 @@ import type { LockedPeriod } from "@/lib/core/periods/change-period";
 import { enqueue } from "@/lib/features/outbox/enqueue";
 import type { Notice } from "@/lib/features/outbox/routing";
 import { translator, type Translator } from "@/lib/i18n/translator";
+import { wordStage } from "@/lib/i18n/word-statement";
 import type { Tx } from "@/lib/platform/database/driver";
 import { batchesOf } from "@/lib/protocol/batches";
 import type { HandoffView } from "@/lib/protocol/handoffs";
@@ -9,7 +10,7 @@ import { decisionPath } from "@/lib/protocol/links";
 import { actsOf } from "@/lib/rules/decision/acts";
 import { countsOf } from "@/lib/rules/decision/judge-items";
 import { CAN_ACT } from "./people";
-import { batchLine, pointWords, stageWords, verdictWords } from "./words";
+import { batchLine, pointWords, verdictWords } from "./words";
 
 type Words = (t: Translator, about: { job: string; period: string }) => { title: string; lines: string[] };
 
@@ -110,7 +111,7 @@ export async function tellToApprove(locked: LockedPeriod, fromStage: string, now
       ...batchesOf({ items: locked.decision.items, stages: locked.facts.job.stages }).map((batch) =>
         batchLine(t, batch),
       ),
-      t("handoffs.message.approve", { stage: stageWords(t, fromStage) }),
+      t("handoffs.message.approve", { stage: wordStage(t, fromStage) }),
     ],
   }));
   await enqueue(locked.tx, [told], now);
@@ -123,7 +124,7 @@ export async function tellApproved(
 ): Promise<void> {
   const told = notice(locked, await toAsker(locked), (t, about) => ({
     title: t("handoffs.message.approved", { ...about, by }),
-    lines: [t("handoffs.message.resumeNow", { stage: stageWords(t, fromStage) })],
+    lines: [t("handoffs.message.resumeNow", { stage: wordStage(t, fromStage) })],
   }));
   await enqueue(locked.tx, [told], now);
 }

@@ -1,15 +1,11 @@
 import type { Translator } from "@/lib/i18n/translator";
+import { wordStage } from "@/lib/i18n/word-statement";
 import { batchWords, type Batch } from "@/lib/protocol/batches";
 import { awaitsSignOff, type Change, type HandoffView, type Point, type Question } from "@/lib/protocol/handoffs";
 import { stateNameOf } from "@/lib/protocol/state-names";
 import type { Verdict } from "@/lib/rules/decision/types";
 
 // Plain text, shared by the pages, the messages and the shift report's files.
-
-export function stageWords(t: Translator, stage: string): string {
-  const known = (["fetch", "aggregate", "save", "notify"] as const).find((name) => name === stage);
-  return known ? t(`states.defaultStage.${known}`) : stage;
-}
 
 export function verdictWords(t: Translator, { state, reason }: Verdict): string {
   // That reason says by itself that the run may have written.
@@ -23,14 +19,14 @@ export function verdictWords(t: Translator, { state, reason }: Verdict): string 
 
 export function questionWords(t: Translator, question: Question): string {
   if (question.kind === "custom") return question.text;
-  const stage = "stage" in question ? stageWords(t, question.stage) : "";
+  const stage = "stage" in question ? wordStage(t, question.stage) : "";
   return t(`checklist.item.${question.kind}.question`, { stage, period: t("checklist.thisPeriod") });
 }
 
-const itemsOf = (t: Translator, { stage }: Batch): string => t("states.batch.of", { stage: stageWords(t, stage) });
+const itemsOf = (t: Translator, { stage }: Batch): string => t("states.batch.of", { stage: wordStage(t, stage) });
 
 export function batchLine(t: Translator, batch: Batch, underWay = false): string {
-  return t("states.batch.line", { stage: stageWords(t, batch.stage), counts: batchWords(batch, t.locale, underWay) });
+  return t("states.batch.line", { stage: wordStage(t, batch.stage), counts: batchWords(batch, t.locale, underWay) });
 }
 
 /** What it is about, what is known of it, and who says so. */
@@ -49,7 +45,7 @@ export function pointParts(t: Translator, point: Point): { subject: string; find
       };
     case "recorded":
       return {
-        subject: t("handoffs.point.stage", { stage: stageWords(t, point.stage) }),
+        subject: t("handoffs.point.stage", { stage: wordStage(t, point.stage) }),
         finding: t("handoffs.point.recorded"),
       };
     case "effects":
@@ -72,7 +68,7 @@ export function changeWords(t: Translator, change: Change): string {
       return arrow(t("handoffs.change.verdict"), verdictWords(t, change.from), verdictWords(t, change.to));
     case "stage":
       return arrow(
-        t("handoffs.point.stage", { stage: stageWords(t, change.stage) }),
+        t("handoffs.point.stage", { stage: wordStage(t, change.stage) }),
         t(`states.progress.${change.from}`),
         t(`states.progress.${change.to}`),
       );

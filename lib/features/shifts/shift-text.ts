@@ -5,12 +5,11 @@ import {
   pointWords,
   questionWords,
   reviewWords,
-  stageWords,
   statusWords,
   verdictWords,
 } from "@/lib/features/handoffs/words";
 import type { Translator } from "@/lib/i18n/translator";
-import { wordStatement } from "@/lib/i18n/word-statement";
+import { wordStage, wordStatement } from "@/lib/i18n/word-statement";
 import type { ListedHandoff } from "@/lib/protocol/handoffs";
 import { rulingWords } from "@/lib/protocol/item-rulings";
 import type { OpenItem, Part, ShiftDecision, ShiftReport } from "@/lib/protocol/shifts";
@@ -61,7 +60,7 @@ function decisionRow(t: Translator, time: Time, decision: ShiftDecision): TextRo
     answer && `${questionWords(t, answer.question)} → ${t(`checklist.answer.${answer.answer}`)}`,
     items && rulingWords(t, items),
     closedAs && t(`states.reason.${closedAs}`),
-    stage && stageWords(t, stage),
+    stage && wordStage(t, stage),
     selfSigned && t("shift.selfSigned"),
     ...said.map((phrase) => wordStatement(t, phrase)),
   ];
