@@ -29,7 +29,7 @@ test("a backup that usually takes 20 minutes and exits with 0 after two seconds 
   await signInAs(page, server, "responder");
   await visit(page, `${server.url}/jobs/backup`);
   const card = page.getByRole("region", { name: "Expected ranges" });
-  await expect(card).toContainText("Suggested: 6 min to 1.02 h");
+  await expect(card).toContainText("Suggested: 6 min to 1 h 1 min");
   await button(card, "Review the suggested ranges").click();
   const duration = page.getByRole("group", { name: "Duration" });
   await duration.getByLabel("Maximum").fill("5");

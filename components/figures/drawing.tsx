@@ -29,23 +29,31 @@ function rateTicks(least: number): number[] {
   return [4, 3, 2, 1, 0].map((steps) => 1 - steps * step);
 }
 
+/** Left to itself, the axis goes up to four, which would flatten the bars of a daily job. */
+function smallCountTicks(most: number): number[] | undefined {
+  return most < 4 ? Array.from({ length: Math.max(1, most) + 1 }, (_, count) => count) : undefined;
+}
+
 export default function Drawing<Row>(props: DrawingProps<Row>): ReactNode {
   const { title, shape, rows, measures, labelOf, tickOf = labelOf } = props;
   const unit = measures[0]?.unit ?? "count";
   const format = useFigureFormats()[unit];
   const data = rows.map((row, place) => ({ place, ...measures.map(({ of }) => of(row)) }));
   const values = rows.flatMap((row) => measures.flatMap(({ of }) => of(row) ?? []));
+  const sumOf = (row: Row): number => measures.reduce((sum, { of }) => sum + (of(row) ?? 0), 0);
   const ticks =
     unit === "seconds"
       ? secondTicks(Math.max(...values))
       : unit === "rate"
         ? rateTicks(Math.min(...values))
-        : undefined;
+        : unit === "count"
+          ? smallCountTicks(Math.max(...rows.map(sumOf)))
+          : undefined;
   const worded = (word: (row: Row) => string) => (place: unknown) => {
     const row = rows[Number(place)];
     return row === undefined ? "" : word(row);
   };
-  const totalOf = (row: Row): string => format(measures.reduce((sum, { of }) => sum + (of(row) ?? 0), 0));
+  const totalOf = (row: Row): string => format(sumOf(row));
   const ranking = shape === "ranking";
 
   return (

@@ -1,6 +1,7 @@
 import { useTranslations } from "next-intl";
 import { createContext, use, useEffect, useState, type ReactNode } from "react";
 import { formatTime } from "@/lib/base/format-time";
+import { wordDuration } from "@/lib/protocol/word-measures";
 import { usePreferences } from "./preferences-context";
 
 const TICK_MS = 5000;
@@ -21,28 +22,9 @@ export function useNow(): number {
   return use(Now);
 }
 
-const UNITS = [
-  ["days", 86_400],
-  ["hours", 3600],
-  ["minutes", 60],
-  ["seconds", 1],
-] as const;
-
-/** Words a number of seconds in its two largest units: "2 h 5 min". */
 export function useDuration(): (seconds: number) => string {
-  const t = useTranslations("common.duration");
-  return (seconds) => {
-    if (seconds < 10) return t("seconds", { n: String(Math.round(Math.max(0, seconds) * 10) / 10) });
-    const largest = UNITS.findIndex(([, size]) => seconds >= size);
-    const [larger = "", smaller] = UNITS.map(([unit, size], index) => ({
-      unit,
-      n: Math.floor((seconds % (UNITS[index - 1]?.[1] ?? Infinity)) / size),
-    }))
-      .slice(largest, largest + 2)
-      .filter(({ n }) => n > 0)
-      .map(({ unit, n }) => t(unit, { n: String(n) }));
-    return smaller ? t("joined", { larger, smaller }) : larger;
-  };
+  const t = useTranslations();
+  return (seconds) => wordDuration(t, seconds);
 }
 
 /** The zone of the job that the times inside belong to; null where it has none. */

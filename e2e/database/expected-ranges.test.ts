@@ -56,7 +56,7 @@ test("a success outside its range alerts with the figures, and waits until a per
     breaches: [{ measure: "durationSeconds", value: 2, min: 400, max: 3600 }],
   });
   await expect.poll(receiver.messages).toHaveLength(1);
-  expect(receiver.messages()[0].lines).toContain("Duration: 2 s. The expected range is 6.67 min to 1 h.");
+  expect(receiver.messages()[0].lines).toContain("Duration: 2 s. The expected range is 6 min 40 s to 1 h.");
   expect((await quick.post("/resumes", { fromStage: "run" })).status).toBe(409);
 
   await confirm({});

@@ -28,8 +28,30 @@ export function unitFor(measure: Measure, value: number): Unit {
   return units.findLast(([, size]) => value >= size) ?? UNITS[measure][0];
 }
 
+const TIME_UNITS = [
+  ["days", 86_400],
+  ["hours", 3600],
+  ["minutes", 60],
+  ["seconds", 1],
+] as const;
+
+/** Words a number of seconds in its two largest units: "2 h 5 min". */
+export function wordDuration(t: Words, seconds: number): string {
+  if (seconds < 10) return t("common.duration.seconds", { n: String(Math.round(Math.max(0, seconds) * 10) / 10) });
+  const largest = TIME_UNITS.findIndex(([, size]) => seconds >= size);
+  const [larger = "", smaller] = TIME_UNITS.map(([unit, size], index) => ({
+    unit,
+    n: Math.floor((seconds % (TIME_UNITS[index - 1]?.[1] ?? Infinity)) / size),
+  }))
+    .slice(largest, largest + 2)
+    .filter(({ n }) => n > 0)
+    .map(({ unit, n }) => t(`common.duration.${unit}`, { n: String(n) }));
+  return smaller ? t("common.duration.joined", { larger, smaller }) : larger;
+}
+
 export function wordMeasure(t: Words, measure: Measure, value: number): string {
   const [unit, size] = unitFor(measure, value);
+  if (unit === "seconds" || unit === "minutes" || unit === "hours") return wordDuration(t, value);
   return t(`ranges.amount.${unit}`, { n: Math.round((value / size) * 100) / 100 });
 }
 

@@ -164,7 +164,7 @@ export function DecisionScreen({
               </Card>
               {stopped && !inReview && <SafeSwitch job={job.name} on={page.safeToRunAgain} />}
               {stopped && inStopTable && <StopTable />}
-              {stopped && !decision.reason.startsWith("upstream_") && <HostCard />}
+              {stopped && !inReview && !decision.reason.startsWith("upstream_") && <HostCard />}
               <Card title={t("record")}>
                 {run ? <RunRecord run={run} /> : <p className="text-sm text-muted">{t("noRecord")}</p>}
               </Card>

@@ -5,9 +5,6 @@ export const ranges = {
     artifactBytes: "Artifact size",
   },
   amount: {
-    seconds: "{n, number} s",
-    minutes: "{n, number} min",
-    hours: "{n, number} h",
     rows: "{n, plural, one {# row} other {# rows}}",
     bytes: "{n, plural, one {# byte} other {# bytes}}",
     kilobytes: "{n, number} kB",

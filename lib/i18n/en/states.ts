@@ -107,8 +107,7 @@ export const states = {
     possible_duplicate: "One run finished a write that another may also have made.",
     disputed: "The run reported success, but a person has disputed the result.",
     stale_input: "It ran before a job that it needs had finished or been redone. It may have used old or missing data.",
-    out_of_range:
-      "The run reported success, but it is outside this job's expected range. Someone has to accept or dispute the result.",
+    out_of_range: "The run reported success, but it is outside this job's expected range.",
     issued: "A resume from “{stage}” has been requested. It has not started yet.",
     claimed: "The host has picked up the request to resume from “{stage}”.",
     started: "It is resuming from “{stage}”. The period is not done until the new run reports success.",

@@ -91,7 +91,7 @@ const terminalJa: Translation<typeof terminalEn> = {
   needsResponder: "判断には対応者以上の権限が必要です。あなたは閲覧者です。",
   owner: "オーナー",
   runbook: "手順書",
-  acceptOrDispute: "成功として受け入れるには accept、異議を唱えるには dispute と入力してください。q で終了します:",
+  acceptOrDispute: "成功として受け入れるには accept、異議を出すには dispute と入力してください。q で終了します:",
   accepted: "成功として受け入れました。この対象期間は成功として扱われます。",
   disputed: "成功に異議を唱えました。何も実行していません。続いて、再実行のためのチェックリストに進みます。",
   noStops: "{job} に未対応の停止はありません。",
