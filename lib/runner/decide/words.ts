@@ -1,9 +1,11 @@
 import { checklist as checklistEn } from "@/lib/i18n/en/checklist";
+import { common as commonEn } from "@/lib/i18n/en/common";
 import { gate as gateEn } from "@/lib/i18n/en/gate";
 import { hostSays as hostSaysEn } from "@/lib/i18n/en/host-says";
 import { ranges as rangesEn } from "@/lib/i18n/en/ranges";
 import { states as statesEn } from "@/lib/i18n/en/states";
 import { checklist as checklistJa } from "@/lib/i18n/ja/checklist";
+import { common as commonJa } from "@/lib/i18n/ja/common";
 import { gate as gateJa } from "@/lib/i18n/ja/gate";
 import { hostSays as hostSaysJa } from "@/lib/i18n/ja/host-says";
 import { ranges as rangesJa } from "@/lib/i18n/ja/ranges";
@@ -93,7 +95,7 @@ const terminalJa: Translation<typeof terminalEn> = {
   runbook: "手順書",
   acceptOrDispute: "成功として受け入れるには accept、異議を出すには dispute と入力してください。q で終了します:",
   accepted: "成功として受け入れました。この対象期間は成功として扱われます。",
-  disputed: "成功に異議を唱えました。何も実行していません。続いて、再実行のためのチェックリストに進みます。",
+  disputed: "成功に異議を出しました。何も実行していません。続いて、再実行のためのチェックリストに進みます。",
   noStops: "{job} に未対応の停止はありません。",
   pickStop: "どの対象期間ですか。番号:",
   pickStage: "どの工程から始めますか。番号:",
@@ -150,6 +152,7 @@ const terminalJa: Translation<typeof terminalEn> = {
 
 const ENGLISH = {
   checklist: checklistEn,
+  common: { duration: commonEn.duration },
   gate: gateEn,
   hostSays: hostSaysEn,
   ranges: rangesEn,
@@ -163,6 +166,7 @@ export function wordsFor({ LC_ALL, LC_MESSAGES, LANG }: Environment): Words {
   return isJapanese
     ? {
         checklist: checklistJa,
+        common: { duration: commonJa.duration },
         gate: gateJa,
         hostSays: hostSaysJa,
         ranges: rangesJa,
