@@ -302,6 +302,10 @@ describe("a backfill", () => {
       const plan = await chain.start(await preview());
       const finish = await chain.begin(`export ${days[0]}`);
       await clock.skip(86_500);
+      // A pass that began before the jump would give the next step a request that has expired already.
+      const health = async (): Promise<any> => (await fetch(`${later.url}/api/health`)).json();
+      const lastPassAt = async () => Date.parse((await health()).watcher.lastPassAt);
+      await expect.poll(lastPassAt).toBeGreaterThan(clock.now() - 3_600_000);
       await finish();
       expect((await plan.reaches("stopped")).stop.cause).toBe("answers_lapsed");
       await plan.carryOn();
