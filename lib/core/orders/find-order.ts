@@ -25,7 +25,7 @@ function orderIn(period: Period, id: string): Order {
 }
 
 /** Whoever carries it out finds the job by its name, which on the host may be a former one. */
-function viewForHost({ job, row }: Period, order: Order): OrderView {
+export function viewForHost({ job, row }: Period, order: Order): OrderView {
   return orderView({ job: job.nameOnHost ?? job.name, period: row.name }, order);
 }
 

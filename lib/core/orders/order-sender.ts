@@ -1,12 +1,12 @@
 import { Webhook } from "standardwebhooks";
 import type { Phrase } from "@/lib/base/statement";
 import type { LockedPeriod } from "@/lib/core/periods/change-period";
-import { orderView } from "@/lib/core/periods/orders";
 import { serverSays } from "@/lib/core/periods/server-says";
 import { unseal } from "@/lib/platform/access/sealing";
 import type { Order } from "@/lib/platform/database/driver";
 import { postOnce, type Delivery } from "@/lib/platform/outgoing/post-once";
 import type { EndCause } from "@/lib/protocol/orders";
+import { viewForHost } from "./find-order";
 
 /** `cancelled` only where it is certain that nothing began. */
 export interface CallEnding {
@@ -34,7 +34,8 @@ export function endingOf(delivery: Delivery, as: "webhook" | "call"): CallEnding
 
 const DEFAULT_TIMEOUT_SECONDS = 15;
 
-export const webhookSender: OrderSender = ({ period: { job, row } }, { order, claim, now }) => {
+export const webhookSender: OrderSender = ({ period }, { order, claim, now }) => {
+  const { job } = period;
   const { url, timeoutSeconds = DEFAULT_TIMEOUT_SECONDS } = job.definition.resume;
   const secret = job.webhookSecret && unseal(job.webhookSecret);
   if (!url || !secret) {
@@ -46,7 +47,7 @@ export const webhookSender: OrderSender = ({ period: { job, row } }, { order, cl
     const body = JSON.stringify({
       type: "resume.ordered",
       timestamp: now.toISOString(),
-      data: { order: orderView({ job: job.nameOnHost ?? job.name, period: row.name }, order), claim },
+      data: { order: viewForHost(period, order), claim },
     });
     const headers = {
       "content-type": "application/json",

@@ -46,7 +46,8 @@ function passSlots(
 
 /**
  * A gap is one missed period, however long. It counts from the last sign of life, or from when a person closed a
- * period, lifted a pause, unarchived the job or changed the schedule, so a job that stays dead after its gap was skipped is reported again.
+ * period, lifted a pause, unarchived the job or changed the schedule, so a job that stays dead after its gap was
+ * skipped is reported again.
  */
 async function passGap(tx: Tx, job: Job, { everySeconds }: IntervalSchedule, now: Date): Promise<Expected[]> {
   const where = { jobId: job.id, activeAt: { not: null } };

@@ -56,7 +56,3 @@ export async function readTagScope(tag: string | undefined, now: Date): Promise<
     blocking: await blockingStops(own, now),
   };
 }
-
-export function inScope(scope: TagScope | null, period: { id: string; jobId: number }): boolean {
-  return !scope || scope.jobs.has(period.jobId) || scope.blocking.has(period.id);
-}
