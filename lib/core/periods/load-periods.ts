@@ -8,10 +8,10 @@ import { read } from "@/lib/platform/database/database";
 import type { Act as ActRow, Period as PeriodRecord, Tx } from "@/lib/platform/database/driver";
 import { findRows, placesFor, query } from "@/lib/platform/database/sql";
 import { batchesOf } from "@/lib/protocol/batches";
-import type { RunFold } from "@/lib/rules/decision/fold";
 import type { Act, ActDetail } from "@/lib/rules/decision/types";
 import { quietRank, type Summary } from "./cache-columns";
 import { nothingUnsaved, periodId, type Period } from "./period";
+import { loadRuns } from "./stored-runs";
 
 function actFromRow({ detail, at, version, byId, byName }: ActRow): Act {
   return { ...(JSON.parse(detail) as ActDetail), at: at.getTime(), version, by: { id: byId, name: byName } };
@@ -26,13 +26,13 @@ export async function withFacts(jobs: Iterable<Job>, rows: PeriodRecord[]): Prom
 
   const all = rows.map((row) => row.id);
   const handled = rows.filter((row) => row.handled).map((row) => row.id);
-  const runs = byPeriod(await findRows("Run", "periodId", all));
+  const runs = byPeriod(await loadRuns("periodId", all));
   const acts = byPeriod(await findRows("Act", "periodId", handled));
   const orders = byPeriod(await findRows("Order", "periodId", handled));
   return rows.map((row) => ({
     job: mustGet(jobById, row.jobId),
     row,
-    runs: (runs.get(row.id) ?? []).map((run) => ({ ...run, fold: JSON.parse(run.fold) as RunFold })),
+    runs: runs.get(row.id) ?? [],
     acts: (acts.get(row.id) ?? []).sort((a, b) => a.id - b.id).map(actFromRow),
     orders: (orders.get(row.id) ?? []).sort((a, b) => a.number - b.number),
     unsaved: nothingUnsaved(),

@@ -17,6 +17,7 @@ import { lastSuccess, loadPeriods, withFacts } from "./load-periods";
 import { nothingUnsaved, type Period } from "./period";
 import { rejudge } from "./rejudge";
 import { serverSays } from "./server-says";
+import { saveRuns } from "./stored-runs";
 import { dependantIds, readUpstream, saveNeeds } from "./upstream";
 
 /** The rank is what the index finds them by. */
@@ -34,9 +35,7 @@ function bringsJobBack({ job, row, unsaved }: Period): boolean {
 
 async function save(tx: Tx, periods: Period[], listeners: PeriodListener[]): Promise<void> {
   const changed = periods.filter(({ unsaved }) => unsaved.row).map(({ row }) => row);
-  const runs = periods.flatMap(({ unsaved }) =>
-    [...unsaved.runs].map((run) => ({ ...run, fold: JSON.stringify(run.fold) })),
-  );
+  const runs = periods.flatMap(({ unsaved }) => [...unsaved.runs]);
   const acts = periods.flatMap(({ row, unsaved }) =>
     unsaved.acts.map(({ at, version, by, ...detail }) => ({
       periodId: row.id,
@@ -49,7 +48,7 @@ async function save(tx: Tx, periods: Period[], listeners: PeriodListener[]): Pro
   );
   await saveRows(tx, "Period", changed);
   for (const listener of listeners) await listener.stored?.(changed);
-  await saveRows(tx, "Run", runs);
+  await saveRuns(tx, runs);
   await saveNeeds(tx, periods);
   await insertRows(tx, "Act", acts);
   // One by one and oldest first: an order has to end before the index lets the next one in.
