@@ -1,5 +1,5 @@
 // A large import shares the server: it gives way to other requests, and stops before it fills the heap.
-import { setImmediate, setTimeout } from "node:timers/promises";
+import { setImmediate } from "node:timers/promises";
 import { getHeapStatistics, setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { Problem } from "@/lib/base/errors";
@@ -78,15 +78,4 @@ export function bytesOnHeap(value: unknown): number {
   return parts.reduce((sum: number, part) => sum + bytesOnHeap(part), BYTES_PER_VALUE);
 }
 
-const SHARE_LEFT_TO_OTHERS = 0.1;
-
-/**
- * Does one step of long work, then rests. SQLite's calls never yield, and a page needs many turns of the event loop:
- * with only one turn between steps, it would wait for as many steps.
- */
-export async function givingWay<Result>(step: () => Promise<Result>): Promise<Result> {
-  const began = performance.now();
-  const result = await step();
-  await setTimeout(Math.min(100, (performance.now() - began) * SHARE_LEFT_TO_OTHERS));
-  return result;
-}
+export { givingWay } from "@/lib/base/slices";

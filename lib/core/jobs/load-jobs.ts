@@ -132,6 +132,8 @@ export function unconfirmedJob(name: string, via: ResumeWay, now: Date): Omit<Jo
     plannedPause: null,
     pauseStartsAt: null,
     ranges: [],
+    edition: null,
+    backlog: null,
     createdAt: now,
   };
 }

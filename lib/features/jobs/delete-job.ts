@@ -35,6 +35,7 @@ const OWN_TABLES: Partial<Record<Prisma.ModelName, string>> = {
   NotepadChange: BY_JOB,
   NotepadHold: BY_JOB,
   FormerName: BY_JOB,
+  StageChange: BY_JOB,
   PingCheck: `"id" = ?`,
 };
 
