@@ -1,5 +1,6 @@
 import { mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { applyMigrations } from "@/lib/platform/database/apply-migrations";
 import {
   readHeader,
   readRows,
@@ -10,7 +11,8 @@ import {
   type Header,
 } from "@/lib/platform/database/backup-file";
 import { readContents, withConnection, type Connection, type Place } from "@/lib/platform/database/connection";
-import { applyMigrations, pendingMigrations } from "@/lib/platform/database/migrations";
+import { UPGRADE_TABLE, pendingMigrations } from "@/lib/platform/database/migrations";
+import { counting, onlyWhenLong, withProgress, type Progress } from "@/lib/platform/database/progress";
 import { insertNamedRows, readNamedRows, nameRow, type NamedRow } from "@/lib/platform/database/tables";
 import { carryAccessOver, lockAccess, readPresentAccess, type PresentAccess } from "./restore-access";
 import { refuseRootIn } from "./take-backup";
@@ -48,6 +50,7 @@ export interface Restored {
 
 interface Checked {
   header: Header;
+  rows: number;
   lastAuditEntry?: NamedRow;
 }
 
@@ -59,13 +62,17 @@ interface Replaced {
 }
 
 /** Reads the file to its end, so that a bad one is refused before anything is touched. */
-async function checkBackup(file: string, { dataDir, databaseUrl }: Place): Promise<Checked> {
+async function checkBackup(file: string, { dataDir, databaseUrl }: Place, progress: Progress): Promise<Checked> {
   const header = await readHeader(file);
   pendingMigrations(databaseUrl ? "postgresql" : "sqlite", header.migrations);
   let lastAuditEntry: NamedRow | undefined;
-  for await (const { table, rows } of readRows(file))
+  let count = 0;
+  for await (const { table, rows } of readRows(file)) {
+    count += rows.length;
+    progress.note(`Checking the backup: ${count} rows so far.`);
     for (const entry of table.name === "AuditEntry" ? rows.map((row) => nameRow(table, row)) : [])
       if (Number(entry.id) > Number(lastAuditEntry?.id ?? 0)) lastAuditEntry = entry;
+  }
   const comesWithIt = header.secret !== null && !process.env.RESUMEGATE_SECRET;
   if (!comesWithIt && header.secretDigest && header.secretDigest !== secretOf(dataDir).secretDigest) {
     const remedy = header.secret
@@ -73,7 +80,7 @@ async function checkBackup(file: string, { dataDir, databaseUrl }: Place): Promi
       : "Set RESUMEGATE_SECRET as it was";
     throw new Error(`This backup was taken with another secret. ${remedy}.`);
   }
-  return { header, lastAuditEntry };
+  return { header, rows: count, lastAuditEntry };
 }
 
 async function makeRoom(
@@ -81,14 +88,16 @@ async function makeRoom(
   dataDir: string,
   { lastAuditEntry }: Checked,
   replace: boolean,
+  progress: Progress,
 ): Promise<Replaced | null> {
   const contents = await readContents(connection);
   if (!contents) return null;
   if (!replace) throw new Error("There is data here already. Add --replace to back it up and then replace it.");
   const file = ownBackupFile(dataDir, "before-restore");
-  await writeBackup(connection, contents, { file, dataDir, takenAt: new Date() });
+  await writeBackup(connection, contents, { file, dataDir, takenAt: new Date(), progress });
   const [access, notepads] = [await readPresentAccess(connection, lastAuditEntry), await jobsWithNotepads(connection)];
   await connection.drop([contents.migrationTable, ...contents.tables]);
+  await connection.run(`DROP TABLE IF EXISTS "${UPGRADE_TABLE}"`);
   return { file, access, notepads };
 }
 
@@ -105,17 +114,15 @@ async function lockedAdmins({ tables }: Connection): Promise<Restored["lockedOut
   return people.filter(({ role }) => role === "admin").map(({ email }) => String(email));
 }
 
-/** All or nothing. The row that it leaves in `Restore` keeps any server from starting before `finishRestore` has run. */
-export async function restoreBackup(place: Place, file: string, { replace = false } = {}): Promise<Restored> {
-  refuseRootIn(place.dataDir);
-  const checked = await checkBackup(file, place);
+async function restore(place: Place, file: string, replace: boolean, progress: Progress): Promise<Restored> {
+  const checked = await checkBackup(file, place, progress);
   const { header } = checked;
   const secretFile = join(place.dataDir, "secret");
   mkdirSync(place.dataDir, { recursive: true, mode: 0o700 });
   return withConnection(place, "alone", async (connection) => {
-    const replaced = await makeRoom(connection, place.dataDir, checked, replace);
-    const rows = await loadBackup(connection, file, header);
-    await applyMigrations(connection, pendingMigrations(connection.dialect, header.migrations));
+    const replaced = await makeRoom(connection, place.dataDir, checked, replace, progress);
+    const rows = await loadBackup(connection, file, header, counting(progress, "Restoring", checked.rows, "rows"));
+    await applyMigrations(connection, pendingMigrations(connection.dialect, header.migrations), { progress });
     await noteRestore(connection, header);
     await (replaced?.access ? carryAccessOver(connection, replaced.access) : lockAccess(connection));
     const lockedOut = await lockedAdmins(connection);
@@ -125,4 +132,10 @@ export async function restoreBackup(place: Place, file: string, { replace = fals
     if (header.secret) renameSync(`${secretFile}.new`, secretFile);
     return { takenAt: header.takenAt, rows, replaced: replaced?.file ?? null, lockedOut, heldNotepads };
   });
+}
+
+/** All or nothing. The row that it leaves in `Restore` keeps any server from starting before `finishRestore` has run. */
+export async function restoreBackup(place: Place, file: string, { replace = false } = {}): Promise<Restored> {
+  refuseRootIn(place.dataDir);
+  return withProgress((progress) => restore(place, file, replace, onlyWhenLong(progress)));
 }

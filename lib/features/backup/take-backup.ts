@@ -1,6 +1,7 @@
 import { statSync, existsSync } from "node:fs";
 import { ownBackupFile, secretOf, writeBackup } from "@/lib/platform/database/backup-file";
 import { readContents, sqliteFile, withConnection, type Place } from "@/lib/platform/database/connection";
+import { withProgress } from "@/lib/platform/database/progress";
 
 /** Root would leave a secret or a folder that the server cannot use, and that shows only at its next start. */
 export function refuseRootIn(dataDir: string): void {
@@ -27,6 +28,9 @@ export async function takeBackup(place: Place, target?: string): Promise<{ file:
     const contents = await readContents(connection);
     if (!contents) throw new Error("Resumegate has never used this database, so there is nothing to back up.");
     const file = target ?? ownBackupFile(dataDir, "resumegate");
-    return { file, rows: await writeBackup(connection, contents, { file, dataDir, takenAt }) };
+    return {
+      file,
+      rows: await withProgress((progress) => writeBackup(connection, contents, { file, dataDir, takenAt, progress })),
+    };
   });
 }

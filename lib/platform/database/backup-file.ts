@@ -1,16 +1,27 @@
-import { createReadStream, createWriteStream, existsSync, mkdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import {
+  createReadStream,
+  createWriteStream,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+} from "node:fs";
 import { open } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { pipeline, promises as streams } from "node:stream";
 import { createGunzip, createGzip } from "node:zlib";
 import { z } from "zod";
 import { digest } from "@/lib/base/digest";
+import { applyMigrations } from "./apply-migrations";
 import type { Connection, Contents } from "./connection";
-import { applyMigrations, pendingMigrations } from "./migrations";
-import type { Table, Values } from "./tables";
+import { pendingMigrations } from "./migrations";
+import { counting, onlyWhenLong, type Progress } from "./progress";
+import { asBuffer, type Table, type Values } from "./tables";
 
 // A backup is gzipped JSON Lines: the header, then each table followed by its rows, then the number of rows.
-// It is the same from either database. Later releases must go on reading it.
+// It is the same from either database, with bytes in Base64. Later releases must go on reading it.
 
 const header = z.object({
   resumegateBackup: z.literal(1),
@@ -55,13 +66,30 @@ export async function readHeader(file: string): Promise<Header> {
 
 const BATCH_ROWS = 500;
 
+/** Changes the rows in place. */
+function convertBytes(
+  { columns }: Table,
+  rows: Values[],
+  convert: (value: Values[number]) => Values[number],
+): Values[] {
+  for (const [at, { type }] of columns.entries())
+    if (type === "bytes") for (const row of rows) row[at] = convert(row[at] ?? null);
+  return rows;
+}
+
+const toBase64 = (value: Values[number]): Values[number] =>
+  value instanceof Uint8Array ? asBuffer(value).toString("base64") : value;
+const fromBase64 = (value: Values[number]): Values[number] =>
+  typeof value === "string" ? Buffer.from(value, "base64") : value;
+
 /** Each table at least once, with some of its rows. It fails at the end unless the file is whole. */
 export async function* readRows(file: string): AsyncGenerator<{ table: Table; rows: Values[] }> {
   let table: Table | undefined;
   let [read, promised] = [0, -1];
   const rows: Values[] = [];
   for await (const line of linesOf(file)) {
-    if (table && (!Array.isArray(line) || rows.length === BATCH_ROWS)) yield { table, rows: rows.splice(0) };
+    if (table && (!Array.isArray(line) || rows.length === BATCH_ROWS))
+      yield { table, rows: convertBytes(table, rows.splice(0), fromBase64) };
     if (Array.isArray(line)) {
       rows.push(line);
       read += 1;
@@ -85,6 +113,12 @@ export function ownBackupFile(dataDir: string, occasion: string): string {
   return join(dataDir, "backups", `${occasion}-${new Date().toISOString().replace(/[-:.]/g, "")}.backup`);
 }
 
+/** What a kill left of this occasion's backups. The caller knows that none is being written. */
+export function removePartialBackups(dataDir: string, occasion: string): void {
+  for (const name of readdirSync(join(dataDir, "backups")))
+    if (name.startsWith(occasion) && name.endsWith(".partial")) rmSync(join(dataDir, "backups", name));
+}
+
 /** A rename is on disk only once its folder is. Windows cannot open a folder. */
 async function syncFolder(path: string): Promise<void> {
   if (process.platform === "win32") return;
@@ -96,17 +130,20 @@ async function syncFolder(path: string): Promise<void> {
 export async function writeBackup(
   connection: Connection,
   { migrations, tables }: Contents,
-  { file, dataDir, takenAt }: { file: string; dataDir: string; takenAt: Date },
+  { file, dataDir, takenAt, progress }: { file: string; dataDir: string; takenAt: Date; progress: Progress },
 ): Promise<number> {
   const text = (line: Line): string => `${JSON.stringify(line)}\n`;
-  let rows = 0;
+  let [rows, total] = [0, 0];
+  for (const table of tables) total += await connection.tables.count(table);
+  const count = counting(onlyWhenLong(progress), "Backing up the database", total, "rows");
   async function* lines(): AsyncGenerator<string> {
     yield text({ resumegateBackup: 1, takenAt: takenAt.toISOString(), migrations, ...secretOf(dataDir) });
     for (const table of tables) {
       yield text({ table });
       for await (const page of connection.tables.pages(table)) {
         rows += page.length;
-        yield page.map(text).join("");
+        count(rows);
+        yield convertBytes(table, page, toBase64).map(text).join("");
       }
     }
     yield text({ rows });
@@ -128,7 +165,12 @@ export async function writeBackup(
 }
 
 /** Makes an empty database what the backup was taken from, with that release's tables. Gives the number of rows. */
-export async function loadBackup(connection: Connection, file: string, { migrations }: Header): Promise<number> {
+export async function loadBackup(
+  connection: Connection,
+  file: string,
+  { migrations }: Header,
+  onRows: (count: number) => void = () => undefined,
+): Promise<number> {
   await applyMigrations(
     connection,
     pendingMigrations(connection.dialect, []).filter(({ name }) => migrations.includes(name)),
@@ -138,6 +180,7 @@ export async function loadBackup(connection: Connection, file: string, { migrati
     await connection.tables.insert(table, rows);
     await connection.tables.continueIds(table);
     count += rows.length;
+    onRows(count);
   }
   return count;
 }

@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import type { Driver } from "./driver";
-import { pendingMigrations } from "./migrations";
-import type { Table, Tables } from "./tables";
+import { UPGRADE_TABLE, pendingMigrations } from "./migrations";
+import type { Progress } from "./progress";
+import type { NamedRow, Table, Tables } from "./tables";
 
 /** Where an install keeps its data. */
 export interface Place {
@@ -14,12 +15,22 @@ export interface Connection {
   dialect: Driver["dialect"];
   tables: Tables;
   run(sql: string): Promise<void>;
+  /** One statement, with `?` for each parameter. Its rows have the same values as a table's. */
+  query<Row = NamedRow>(sql: string, ...parameters: (string | number | null)[]): Promise<Row[]>;
   drop(tables: Table[]): Promise<void>;
+  /** Commits, and begins the next transaction. Nobody else gets a turn in between. */
+  commitAndGoOn(): Promise<void>;
+  requireNoServer(): Promise<void>;
+  /** Readies tables that have changed wholesale for use. It may commit. */
+  tidy(tables: Table[], progress: Progress): Promise<void>;
   close(): Promise<void>;
 }
 
-/** `snapshot` sees one moment and holds up no writer. `alone` is refused while anything else has the database open. */
-export type Purpose = "snapshot" | "alone";
+/**
+ * `snapshot` sees one moment and holds up no writer. `alone` is refused while anything else has the database open.
+ * `migration` keeps every server from starting, and on PostgreSQL lets other programs' sessions be.
+ */
+export type Purpose = "snapshot" | "alone" | "migration";
 
 export const sqliteFile = (dataDir: string): string => join(dataDir, "resumegate.db");
 
@@ -43,6 +54,8 @@ export interface Contents {
   /** Resumegate's own, without `Migration`. */
   tables: Table[];
   migrationTable: Table;
+  /** Whether an upgrade was cut off. */
+  upgrading: boolean;
 }
 
 /** Null where Resumegate has never used the database. */
@@ -59,7 +72,8 @@ export async function readContents({ dialect, tables }: Connection): Promise<Con
   const own = ({ name }: Table): boolean => newer || known.some(({ sql }) => sql.includes(`"${name}"`));
   return {
     migrations: migrations.sort(),
-    tables: all.filter((table) => table !== migrationTable && own(table)),
+    tables: all.filter((table) => table !== migrationTable && table.name !== UPGRADE_TABLE && own(table)),
     migrationTable,
+    upgrading: all.some(({ name }) => name === UPGRADE_TABLE),
   };
 }

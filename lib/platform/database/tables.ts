@@ -2,7 +2,7 @@
 
 export interface Column {
   name: string;
-  type: "plain" | "boolean" | "time";
+  type: "plain" | "boolean" | "time" | "bytes";
 }
 
 export interface Table {
@@ -15,7 +15,7 @@ export interface Table {
 }
 
 /** One row, in the order of the table's columns, and the same from either database. A time is in Unix milliseconds. */
-export type Values = (string | number | boolean | null)[];
+export type Values = (string | number | boolean | Uint8Array | null)[];
 
 /** On one connection. The caller opens the transaction, and so chooses the snapshot. */
 export interface Tables {
@@ -27,6 +27,9 @@ export interface Tables {
   /** Makes the next ID follow `table.lastId`. */
   continueIds(table: Table): Promise<void>;
 }
+
+/** Without a copy. */
+export const asBuffer = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
 
 export const PAGE_ROWS = 500;
 
@@ -71,7 +74,12 @@ export async function readNamedRows(
 
 /** A column that the table lacks is left out, and one that the rows lack gets its default. */
 export async function insertNamedRows(tables: Tables, name: string, rows: NamedRow[]): Promise<void> {
-  const [table, [first]] = [await findTable(tables, name), rows];
+  await insertInto(tables, await tables.list(), name, rows);
+}
+
+/** The same for a caller that has the list of tables. */
+export async function insertInto(tables: Tables, all: Table[], name: string, rows: NamedRow[]): Promise<void> {
+  const [table, [first]] = [all.find((each) => each.name === name), rows];
   if (!table) throw new Error(`The migrations made no table "${name}".`);
   if (!first) return;
   const columns = table.columns.filter((column) => column.name in first);

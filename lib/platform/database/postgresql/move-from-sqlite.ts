@@ -1,7 +1,8 @@
 import pg from "pg";
-import { applyMigrations, pendingMigrations } from "@/lib/platform/database/migrations";
+import { applyMigrations } from "@/lib/platform/database/apply-migrations";
+import { pendingMigrations } from "@/lib/platform/database/migrations";
 import type { Table, Tables } from "@/lib/platform/database/tables";
-import { postgresqlTables } from "./connection";
+import { postgresqlConnection, postgresqlTables } from "./connection";
 
 const CONNECT_MS = 10_000;
 
@@ -19,7 +20,7 @@ async function createSchema(client: pg.Client): Promise<void> {
   const { rows } = await client.query<{ server_encoding: string }>("SHOW server_encoding");
   if (rows[0]?.server_encoding !== "UTF8") throw new Error("its encoding is not UTF8");
 
-  await applyMigrations({ run: (sql) => client.query(sql) }, pendingMigrations("postgresql", []));
+  await applyMigrations(postgresqlConnection(client), pendingMigrations("postgresql", []));
 }
 
 async function copyTable(table: Table, source: Tables, target: Tables): Promise<number> {

@@ -1,0 +1,126 @@
+import { existsSync } from "node:fs";
+import { applyMigrations, type StepPlace } from "./apply-migrations";
+import { ownBackupFile, removePartialBackups, writeBackup } from "./backup-file";
+import { readContents, sqliteFile, withConnection, type Connection, type Contents, type Place } from "./connection";
+import { UPGRADE_TABLE, pendingMigrations } from "./migrations";
+import { withProgress, type Progress } from "./progress";
+
+// An upgrade commits as it goes, and keeps its place in a table that exists only until it has finished. No server opens
+// the database meanwhile: this release first finishes the upgrade, and an older one refuses the migrations that are done.
+
+const CREATE_UPGRADE_TABLE = `CREATE TABLE "${UPGRADE_TABLE}" ("backup" TEXT NOT NULL, "place" TEXT)`;
+const OCCASION = "before-migration";
+const WAITING_MS = 2000;
+/** SQLite's, PostgreSQL's and the system's. */
+const DISK_FULL = ["SQLITE_FULL", "53100", "ENOSPC", "EDQUOT"];
+
+interface Upgrade {
+  backup: string;
+  place: string | null;
+}
+
+const isUpToDate = ({ dialect }: Connection, contents: Contents | null): boolean =>
+  !!contents && pendingMigrations(dialect, contents.migrations).length === 0 && !contents.upgrading;
+
+function isDiskFull(error: unknown): boolean {
+  const { code = "", cause } = Object(error) as NodeJS.ErrnoException;
+  return DISK_FULL.includes(code) || (!!cause && isDiskFull(cause));
+}
+
+/** Only another server's migration, or a backup or a restore, makes a connection wait. */
+async function inTurn<Result>(
+  place: Place,
+  purpose: "snapshot" | "migration",
+  progress: Progress,
+  work: (connection: Connection, contents: Contents | null) => Promise<Result>,
+): Promise<Result> {
+  const waiting = setTimeout(
+    progress.say,
+    WAITING_MS,
+    "Waiting for the database. Another process may be migrating it.",
+  );
+  return withConnection(place, purpose, async (connection) => {
+    clearTimeout(waiting);
+    return work(connection, await readContents(connection));
+  }).finally(() => clearTimeout(waiting));
+}
+
+async function begin(
+  connection: Connection,
+  contents: Contents,
+  dataDir: string,
+  progress: Progress,
+): Promise<Upgrade> {
+  try {
+    const file = ownBackupFile(dataDir, OCCASION);
+    removePartialBackups(dataDir, OCCASION);
+    progress.say("Backing up the database before it is migrated.");
+    await writeBackup(connection, contents, { file, dataDir, takenAt: new Date(), progress });
+    console.error(`Migrating the database. It was backed up to ${file}`);
+    await connection.run(CREATE_UPGRADE_TABLE);
+    await connection.query(`INSERT INTO "${UPGRADE_TABLE}" ("backup") VALUES (?)`, file);
+    await connection.commitAndGoOn();
+    return { backup: file, place: null };
+  } catch (error) {
+    const remedy = isDiskFull(error) ? " The disk is full. Make room, and start again." : "";
+    const cause = `${(error as Error).message.replace(/\.$/, "")}.${remedy}`;
+    throw new Error(`The database was not migrated, because its backup failed. ${cause}`, { cause: error });
+  }
+}
+
+async function carryOn(connection: Connection): Promise<Upgrade> {
+  const [upgrade] = await connection.query<Upgrade>(`SELECT "backup", "place" FROM "${UPGRADE_TABLE}"`);
+  if (!upgrade) throw new Error(`The table "${UPGRADE_TABLE}" is empty. Restore the backup from before the migration.`);
+  console.error(`Carrying on with a migration that was cut off. The backup from before it is ${upgrade.backup}`);
+  return upgrade;
+}
+
+function stoppedMidway(error: unknown, backup: string): Error {
+  const { message } = error as Error;
+  const [cause, remedy] = isDiskFull(error)
+    ? [`the database's disk is full (${message})`, "Make room, and start again"]
+    : [`of this: ${message.replace(/\.$/, "")}`, "Start again once that is put right"];
+  return new Error(
+    `The migration stopped, because ${cause}. Nothing is lost. ${remedy}, and it carries on. ` +
+      `To go back instead, install the earlier release and restore ${backup} with --replace.`,
+    { cause: error },
+  );
+}
+
+async function upgrade(connection: Connection, contents: Contents, dataDir: string, progress: Progress): Promise<void> {
+  const began = Date.now();
+  await connection.requireNoServer();
+  const { backup, place } = await (contents.upgrading
+    ? carryOn(connection)
+    : begin(connection, contents, dataDir, progress));
+  try {
+    await applyMigrations(connection, pendingMigrations(connection.dialect, contents.migrations), {
+      progress,
+      from: JSON.parse(place ?? "null") as StepPlace | null,
+      async reached(next) {
+        await connection.query(`UPDATE "${UPGRADE_TABLE}" SET "place" = ?`, next && JSON.stringify(next));
+        await connection.commitAndGoOn();
+      },
+    });
+    await connection.tidy((await readContents(connection))?.tables ?? [], progress);
+    await connection.run(`DROP TABLE "${UPGRADE_TABLE}"; COMMIT`);
+  } catch (error) {
+    throw stoppedMidway(error, backup);
+  }
+  console.error(`The database is migrated. It took ${Math.ceil((Date.now() - began) / 1000)} s.`);
+}
+
+/** Gives a new database its tables, and brings an older one up to date. `onLine` hears how far that is. */
+export async function migrateDatabase(place: Place, onLine?: (line: string) => void): Promise<void> {
+  await withProgress(async (progress) => {
+    const exists = !!place.databaseUrl || existsSync(sqliteFile(place.dataDir));
+    if (exists && (await inTurn(place, "snapshot", progress, async (...found) => isUpToDate(...found)))) return;
+    await inTurn(place, "migration", progress, async (connection, contents) => {
+      // Servers that start together take turns.
+      if (isUpToDate(connection, contents)) return;
+      if (contents) return upgrade(connection, contents, place.dataDir, progress);
+      await applyMigrations(connection, pendingMigrations(connection.dialect, []));
+      await connection.run("COMMIT");
+    });
+  }, onLine);
+}
