@@ -2,13 +2,19 @@ import type { PeriodKey } from "@/lib/base/fields";
 import { read } from "@/lib/platform/database/database";
 import type { Prisma } from "@/lib/platform/database/driver";
 import type { ActOf } from "@/lib/rules/decision/acts";
+import { ranked } from "./by-rank";
 import { quietRank } from "./cache-columns";
 import { PERIOD_KEY, keyOf } from "./change-period";
 
 /** One "Skip many" gives all its closures one author and one time, and a closed period dates from its closure. */
 function batchOf({ at, by }: ActOf<"closure">): Prisma.PeriodWhereInput {
   const since = new Date(at);
-  return { rank: quietRank("closed"), since, reason: "skipped", acts: { some: { at: since, byId: by.id } } };
+  return {
+    ...ranked({ equals: quietRank("closed") }),
+    since,
+    reason: "skipped",
+    acts: { some: { at: since, byId: by.id } },
+  };
 }
 
 /** The periods that were skipped with this closure and are still closed, its own included. None for any other closure. */
