@@ -33,6 +33,10 @@ export interface Period {
     needs: string[];
     /** How its owner has changed, for its alert. */
     owner?: "taken" | "assigned" | "released";
+    /** The `sortAt` that it is stored under, where that has changed. */
+    movedFrom?: Date;
+    /** The span that it is still stored as a part of. */
+    partOf?: PeriodRecord;
   };
 }
 
@@ -120,6 +124,7 @@ export function changeRow(period: Period, change: Partial<PeriodRecord>): void {
   const same = ([column, value]: [string, unknown]): boolean =>
     period.row[column as keyof PeriodRecord]?.valueOf() === value?.valueOf();
   if (Object.entries(change).every(same)) return;
+  if (change.sortAt && +change.sortAt !== +period.row.sortAt) period.unsaved.movedFrom ??= period.row.sortAt;
   Object.assign(period.row, change);
   period.unsaved.row = true;
 }
