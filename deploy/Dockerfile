@@ -26,7 +26,8 @@ USER node
 WORKDIR /data
 VOLUME /data
 EXPOSE 3000
-HEALTHCHECK --interval=15s --timeout=10s --start-period=2m \
+# The first good answer ends the start period. It is long for the migration of a large database.
+HEALTHCHECK --interval=15s --timeout=10s --start-period=1h \
   CMD ["node", "-e", "fetch(`http://127.0.0.1:${process.env.PORT}/api/health`).then((answer) => process.exit(answer.ok ? 0 : 1))"]
 # tini hands SIGTERM to Node, and collects what the built-in example's stages leave behind.
 ENTRYPOINT ["tini", "--", "resumegate"]

@@ -2,6 +2,7 @@ import { statements } from "@/lib/base/statement";
 
 export const requestErrors = {
   databaseDown: "The database is full or cannot be reached. This may not have been stored, so try again.",
+  migrating: "Resumegate is migrating its database for a new release. It stores nothing meanwhile, so try again later.",
   collided: "This collided with another change, and the database undid it. Try again.",
   wrongMethod: "This address takes {allowed}, not {method}.",
   noRoute: "There is no such route. A name in a path must be percent-encoded, % and / included.",

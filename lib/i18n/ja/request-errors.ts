@@ -4,6 +4,8 @@ import type { Translation } from "./translation";
 export const requestErrors: Translation<typeof english> = {
   databaseDown:
     "データベースの容量が不足しているか、接続できません。保存されていない可能性があるため、もう一度お試しください。",
+  migrating:
+    "新しいリリースに合わせてデータベースを移行しています。移行中は何も保存されないため、しばらくしてからもう一度お試しください。",
   collided: "別の変更と競合したため、データベースがこの変更を取り消しました。もう一度お試しください。",
   wrongMethod: "このURLで使えるのは {allowed} です。{method} は使えません。",
   noRoute: "このURLに対応するAPIはありません。パスに含める名前は、% と / も含めてパーセントエンコードしてください。",
