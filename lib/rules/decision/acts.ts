@@ -36,9 +36,10 @@ export function standingClosure(facts: PeriodFacts, runs: JudgedRun[]): ActOf<"c
   if (!closure || isReopened(facts.acts)) return null;
   const marks = new Map(closure.marks);
   const known = new Set(closure.writes);
+  const judged = new Map(runs.map((run) => [run.runId, run]));
   const overtaken = facts.runs.some(({ runId, fold }) => {
     const mark = marks.get(runId) ?? 0;
-    const run = runs.find((each) => each.runId === runId);
+    const run = judged.get(runId);
     if (!run || run.status === "refused" || fold.lastSequence <= mark) return false;
     return (
       fold.lastRunningSequence > mark ||

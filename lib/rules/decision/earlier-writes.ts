@@ -1,7 +1,8 @@
+import { mustGet } from "@/lib/base/collections";
 import { actsOf } from "./acts";
 import { hasEffect } from "./judge-run";
 import { carriedOutOrders } from "./judge-runs";
-import { namesIn, stagesOfRun } from "./run-stages";
+import { namesIn } from "./run-stages";
 import type { Stage } from "./stages";
 import type { JudgedRun, PeriodFacts } from "./types";
 
@@ -21,17 +22,20 @@ function renamed(writes: EarlierWrite[], from: Stage[], to: Stage[]): EarlierWri
  * a stage says the opposite, whatever the answer was.
  */
 export function earlierWrites(facts: PeriodFacts, runs: JudgedRun[]): EarlierWrite[] {
+  if (facts.orders.length === 0) return [];
   const waiting = new Set(runs.filter((run) => run.replaced));
+  const stored = new Map(facts.runs.map((run) => [run.runId, run]));
   let writes: EarlierWrite[] = [];
   let stages = facts.job.stages;
   for (const order of carriedOutOrders(facts)) {
     const seen = order.stages ?? facts.job.stages;
     writes = renamed(writes, stages, seen);
     stages = seen;
+    const marks = new Map(order.replaces);
     for (const run of waiting) {
-      if (!order.replaces.some(([runId, mark]) => runId === run.runId && mark >= lastSequence(facts, runId))) continue;
+      const { fold, stages: own = facts.job.stages } = mustGet(stored, run.runId);
+      if (fold.lastSequence > (marks.get(run.runId) ?? -1)) continue;
       waiting.delete(run);
-      const own = stagesOfRun(facts, run.runId);
       const wrote = own
         .filter(({ name }) => run.mayHaveWritten.includes(name))
         .map(({ name }) => ({ stage: name, confirmed: hasEffect(run, name, "confirmed") }));
@@ -46,8 +50,4 @@ export function earlierWrites(facts: PeriodFacts, runs: JudgedRun[]): EarlierWri
     ];
   }
   return renamed(writes, stages, facts.job.stages);
-}
-
-function lastSequence({ runs }: PeriodFacts, runId: string): number {
-  return runs.find((run) => run.runId === runId)?.fold.lastSequence ?? 0;
 }

@@ -3,6 +3,13 @@ import { runDeadlines } from "./judge-run";
 import { type JobRules, type JudgedRun, type OrderFacts, type PeriodFacts, isLive } from "./types";
 import { waitsUntil } from "./upstream";
 
+export function runSubstance(run: JudgedRun): unknown {
+  return [
+    [run.runId, run.status, run.replaced, run.lastStage, run.failedStage, run.finished, run.contradictions],
+    [run.input, run.artifact, run.effects, Object.entries(run.notepad ?? {}).sort()],
+  ];
+}
+
 /** All that answers rest on. When this text changes, the period's version grows. */
 export function substance({ job, orders, acts, items = [] }: PeriodFacts, runs: JudgedRun[]): string {
   return JSON.stringify([
@@ -10,10 +17,7 @@ export function substance({ job, orders, acts, items = [] }: PeriodFacts, runs: 
     runs
       .filter((run) => run.status !== "refused")
       .sort((a, b) => (a.runId < b.runId ? -1 : 1))
-      .map((run) => [
-        [run.runId, run.status, run.replaced, run.lastStage, run.failedStage, run.finished, run.contradictions],
-        [run.input, run.artifact, run.effects, Object.entries(run.notepad ?? {}).sort()],
-      ]),
+      .map(runSubstance),
     orders.filter((order) => !isLive(order)).length,
     actsOf(acts, "dispute", "restore", "reopening").length,
     ...items.filter(({ revision }) => revision > 0).map(({ stage, revision }) => [stage, revision]),
@@ -42,6 +46,12 @@ export function claimDeadline({ job }: PeriodFacts, order: OrderFacts): number {
   return order.claimedAt === null ? Infinity : order.claimedAt + seconds * 1000;
 }
 
+/** For a run with no end: the deadlines that can still change its verdict. One that is silent is never overdue. */
+export function deadlinesAhead(job: JobRules, run: JudgedRun, now: number): number[] {
+  const { silent, overdue, unsynced } = runDeadlines(job, run);
+  return (now > silent ? [unsynced] : [silent, overdue, unsynced]).filter((deadline) => deadline >= now);
+}
+
 /** The first moment after `now` at which time alone can change the verdict or the counts, or end an order. */
 export function nextLookAt(
   facts: PeriodFacts,
@@ -49,9 +59,7 @@ export function nextLookAt(
   now: number,
 ): number | null {
   const { job, dueAt, orders } = facts;
-  const deadlines = runs
-    .filter((run) => run.status === "running")
-    .flatMap((run) => Object.values(runDeadlines(job, run)));
+  const deadlines = runs.filter((run) => run.status === "running").flatMap((run) => deadlinesAhead(job, run, now));
   if (dueAt !== null && runs.every((run) => run.status === "refused")) {
     const graceEnds = dueAt + job.graceSeconds * 1000;
     deadlines.push(graceEnds);
@@ -65,5 +73,5 @@ export function nextLookAt(
   }
   deadlines.push(...items.flatMap(({ lapsesAt }) => lapsesAt ?? []));
   const ahead = deadlines.filter((deadline) => deadline >= now && deadline < Infinity);
-  return ahead.length > 0 ? Math.min(...ahead) + 1 : null;
+  return ahead.length > 0 ? ahead.reduce((a, b) => Math.min(a, b)) + 1 : null;
 }

@@ -14,11 +14,16 @@ import {
   type Verdict,
 } from "./types";
 
-function oldestFirst(a: JudgedRun, b: JudgedRun): number {
-  // A resume follows the runs that it replaces, whatever their hosts' clocks say.
-  if (b.replaces.includes(a.runId)) return -1;
-  if (a.replaces.includes(b.runId)) return 1;
-  return a.beganAt - b.beganAt || (a.runId < b.runId ? -1 : 1);
+/** A resume follows the runs that it replaces, whatever their hosts' clocks say. It moves no other run. */
+function oldestFirst(runs: JudgedRun[], carriedOut: OrderFacts[]): JudgedRun[] {
+  runs.sort((a, b) => a.beganAt - b.beganAt || (a.runId < b.runId ? -1 : 1));
+  for (const order of carriedOut) {
+    const replaced = new Map(order.replaces);
+    const at = runs.findIndex(({ runId }) => runId === order.runId);
+    const last = runs.findLastIndex(({ runId }) => replaced.has(runId));
+    if (at < last) runs.splice(last, 0, ...runs.splice(at, 1));
+  }
+  return runs;
 }
 
 export function lastStartedOrder(orders: OrderFacts[]): OrderFacts | undefined {
@@ -35,23 +40,22 @@ export function judgeRuns(facts: PeriodFacts, now: number): JudgedRun[] {
   const { job, period, runs } = facts;
   const carriedOut = carriedOutOrders(facts);
   const marks = new Map(carriedOut.at(-1)?.replaces);
-  return runs
-    .map(({ runId, fold, stages = job.stages }): JudgedRun => {
-      const order = carriedOut.find((each) => each.runId === runId);
-      const run = readRun({ stages, period, runId, fold, order });
-      const judged = judgeRun(stages === job.stages ? job : { ...job, stages }, run, now);
-      if (stages !== job.stages) {
-        // Under the period's names too, so that a stage's new name hides no write.
-        const aliases = judged.mayHaveWritten.flatMap((name) => namesIn(job.stages, stages, name));
-        judged.mayHaveWritten = [...new Set([...judged.mayHaveWritten, ...aliases])];
-      }
-      // Not a spread: adding fields to a spread copy costs V8 more than all of the judging.
-      return Object.assign(run, judged, {
-        replaces: order?.replaces.map(([id]) => id) ?? [],
-        replaced: run.status !== "refused" && fold.lastSequence <= (marks.get(runId) ?? -1),
-      });
-    })
-    .sort(oldestFirst);
+  const judgedRuns = runs.map(({ runId, fold, stages = job.stages }): JudgedRun => {
+    const order = carriedOut.find((each) => each.runId === runId);
+    const run = readRun({ stages, period, runId, fold, order });
+    const judged = judgeRun(stages === job.stages ? job : { ...job, stages }, run, now);
+    if (stages !== job.stages) {
+      // Under the period's names too, so that a stage's new name hides no write.
+      const aliases = judged.mayHaveWritten.flatMap((name) => namesIn(job.stages, stages, name));
+      judged.mayHaveWritten = [...new Set([...judged.mayHaveWritten, ...aliases])];
+    }
+    // Not a spread: adding fields to a spread copy costs V8 more than all of the judging.
+    return Object.assign(run, judged, {
+      replaces: order?.replaces.map(([id]) => id) ?? [],
+      replaced: run.status !== "refused" && fold.lastSequence <= (marks.get(runId) ?? -1),
+    });
+  });
+  return oldestFirst(judgedRuns, carriedOut);
 }
 
 /** A run of which nothing is known, so it may have done anything. */

@@ -3,7 +3,7 @@ import { hasWrittenItems } from "./judge-items";
 import { ignoresEarlierWrites, type PeriodJudgement } from "./judge-period";
 import { lastStartedOrder } from "./judge-runs";
 import type { StartRefusal } from "./report";
-import { stagesOfRun } from "./run-stages";
+import { stagesByRun } from "./run-stages";
 import { isRepeatSafe, type Stage } from "./stages";
 import { isLive, isStopped, type JudgedRun, type PeriodFacts } from "./types";
 
@@ -35,8 +35,9 @@ export function leaseRefusal(
   // A start that was skipped has done nothing that the next could do twice.
   if (verdict.state === "ok" && !deciding?.skippedBy) return "done";
   if (closedByPerson(facts)) return "closed";
+  const stagesOf = stagesByRun(facts);
   const wrote =
-    counted.some((run) => standsInTheWay(run, stagesOfRun(facts, run.runId))) ||
+    counted.some((run) => standsInTheWay(run, stagesOf(run.runId))) ||
     earlierWrites.some(({ stage }) => !isRepeatSafe(facts.job.stages, stage)) ||
     hasWrittenItems(items);
   return wrote || verdict.reason === "disputed" ? "may_have_written" : null;

@@ -63,6 +63,12 @@ export function stagesOfRun({ job, runs }: Pick<PeriodFacts, "job" | "runs">, ru
   return runs.find((run) => run.runId === runId)?.stages ?? job.stages;
 }
 
+/** The same, for asking of every run. */
+export function stagesByRun({ job, runs }: Pick<PeriodFacts, "job" | "runs">): (runId: string) => Stage[] {
+  const byRun = new Map(runs.map(({ runId, stages }) => [runId, stages]));
+  return (runId) => byRun.get(runId) ?? job.stages;
+}
+
 /** What a stage of one list is called in another. One that is gone may be any writing stage that is new there. */
 export function namesIn(to: Stage[], from: Stage[], name: string): string[] {
   const same = named(to, name);
