@@ -19,10 +19,10 @@ export function asOutage(error: unknown): Problem | null {
   return new Problem("unavailable", requestError("databaseDown"), [], RETRY_SECONDS);
 }
 
-/** The caller tries again, not `write`: a verb may have changed what it holds in memory. The database itself is well. */
+/** The answer for a change that met a deadlock at each of its attempts. The database itself is well. */
 export function asCollision(error: unknown): Problem | null {
   if (!isDeadlock(error)) return null;
-  log.warn(error, "Two changes waited for each other, so the database undid one.");
+  log.warn(error, "A change met a deadlock each time that it was made, and was given up.");
   return new Problem("unavailable", requestError("collided"), [], 1);
 }
 

@@ -16,13 +16,27 @@ function adapterFailure(error: unknown): AdapterFailure | undefined {
   return [error, ...Object.values(meta ?? {})].find((each) => each && isDriverAdapterError(each))?.cause;
 }
 
+/** Its own code, and the database's where Prisma has wrapped that. */
+function codesOf(error: unknown): string[] {
+  return [(Object(error) as NodeJS.ErrnoException).code, adapterFailure(error)?.originalCode].map(String);
+}
+
+const IN_DOUBT = "COMMIT_IN_DOUBT";
+
+/** A commit that failed may have been made all the same. Whatever the cause, it is an outage, and is never tried again here. */
+export function commitInDoubt(cause: unknown): Error {
+  return Object.assign(new Error("The database did not confirm a commit.", { cause }), { code: IN_DOUBT });
+}
+
 /** Whether the database is full or out of reach, so that the same request may work later. */
 export function isOutage(error: unknown): boolean {
   if (typeof error !== "object" || error === null) return false;
-  const { code, message, cause } = error as NodeJS.ErrnoException;
+  const { code, syscall, message, cause } = error as NodeJS.ErrnoException;
   const failure = adapterFailure(error);
   return (
-    [code, failure?.originalCode].some((each) => CODES.test(String(each))) ||
+    codesOf(error).some((each) => each === IN_DOUBT || CODES.test(each)) ||
+    // A PostgreSQL that has stopped leaves no Unix socket.
+    (code === "ENOENT" && syscall === "connect") ||
     KINDS.some((kind) => kind === failure?.kind) ||
     MESSAGES.test(message) ||
     isOutage(cause)
@@ -34,7 +48,7 @@ export function isOutage(error: unknown): boolean {
  * is being made, or taken up by a source, can only be locked after the rest.
  */
 export function isDeadlock(error: unknown): boolean {
-  return adapterFailure(error)?.originalCode === "40P01";
+  return codesOf(error).includes("40P01");
 }
 
 export function isDuplicate(error: unknown): boolean {
