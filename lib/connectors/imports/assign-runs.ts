@@ -1,6 +1,6 @@
 import { groupBy } from "@/lib/base/collections";
 import { isDerivedId } from "@/lib/connectors/sheet/derived-ids";
-import { recordHash } from "@/lib/core/records/add-to-run";
+import { recordHash } from "@/lib/core/periods/record-hash";
 import { cleanReport } from "@/lib/core/records/clean-record";
 import { ORIGIN, type TracedRecord } from "@/lib/core/records/origin";
 import type { Report } from "@/lib/rules/decision/report";

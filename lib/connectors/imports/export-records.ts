@@ -1,13 +1,13 @@
 import { z } from "zod";
-import { chunks } from "@/lib/base/collections";
 import { jobName } from "@/lib/base/fields";
-import { givingWay } from "@/lib/connectors/sheet/pacing";
+import { givingWay } from "@/lib/base/slices";
 import type { Job } from "@/lib/core/jobs/job";
 import { findJob, jobsById } from "@/lib/core/jobs/load-jobs";
+import { recordsByPeriod } from "@/lib/core/records/read-records";
 import { requireRole } from "@/lib/platform/access/actor";
 import { audit } from "@/lib/platform/audit/audit";
 import { read, write } from "@/lib/platform/database/database";
-import { placesFor, query } from "@/lib/platform/database/sql";
+import type { Period } from "@/lib/platform/database/driver";
 import type { Actor } from "@/lib/protocol/access";
 import type { Report } from "@/lib/rules/decision/report";
 import { CSV_HEADER, WRITE_LINE, type ExportLine } from "./export-format";
@@ -16,28 +16,28 @@ export const recordExportQuery = z.object({ job: jobName.optional(), format: z.e
 
 const PERIODS_AT_ONCE = 100;
 
-interface Stored {
-  id: string;
-  period: string;
-  runId: string;
-  receivedAt: Date;
-  report: string;
+type ListedPeriod = Pick<Period, "id" | "name" | "sortAt">;
+
+function periodsAfter(jobId: number, last?: ListedPeriod): Promise<ListedPeriod[]> {
+  return read().period.findMany({
+    where: { jobId, ...(last && { sortAt: { gte: last.sortAt }, NOT: { sortAt: last.sortAt, id: { lte: last.id } } }) },
+    select: { id: true, name: true, sortAt: true },
+    orderBy: [{ sortAt: "asc" }, { id: "asc" }],
+    take: PERIODS_AT_ONCE,
+  });
 }
 
-/** In one statement, so that no period is caught between two of its records. */
-async function linesOf(job: string, periodIds: string[]): Promise<ExportLine[]> {
-  const rows = await query<Stored>(
-    `SELECT c."id", p."name" AS "period", r."runId", c."receivedAt", c."report"
-     FROM "Period" p JOIN "Run" r ON r."periodId" = p."id" JOIN "Record" c ON c."runRowId" = r."id"
-     WHERE p."id" IN (${placesFor(periodIds)}) AND c."voidedAt" IS NULL
-     ORDER BY p."sortAt", p."id", r."id", c."sequence"`,
-    ...periodIds,
+async function linesOf(job: string, periods: ListedPeriod[]): Promise<ExportLine[]> {
+  const records = await recordsByPeriod(periods.map(({ id }) => id));
+  return periods.flatMap(({ id, name: period }) =>
+    (records.get(id) ?? [])
+      .filter(({ voidedAt }) => !voidedAt)
+      .map(({ id: recordId, runId, receivedAt, report }) => ({
+        ...{ job, period, runId, ...(JSON.parse(report) as Report) },
+        recordId,
+        receivedAt: receivedAt.toISOString(),
+      })),
   );
-  return rows.map(({ id, period, runId, receivedAt, report }) => ({
-    ...{ job, period, runId, ...(JSON.parse(report) as Report) },
-    recordId: id,
-    receivedAt: receivedAt.toISOString(),
-  }));
 }
 
 async function* partsOfJob(
@@ -45,16 +45,10 @@ async function* partsOfJob(
   writeLine: (line: ExportLine) => string,
 ): AsyncGenerator<string> {
   const { stages, silenceSeconds, maxDurationSeconds } = definition;
-  const periods = await read().period.findMany({
-    where: { jobId: id },
-    select: { id: true },
-    orderBy: { sortAt: "asc" },
-  });
-  const periodIds = periods.map((period) => period.id);
   let written = 0;
-  for (const ids of chunks(periodIds, PERIODS_AT_ONCE)) {
+  for (let periods = await periodsAfter(id); periods.length > 0; periods = await periodsAfter(id, periods.at(-1))) {
     yield await givingWay(async () => {
-      const lines = await linesOf(name, ids);
+      const lines = await linesOf(name, periods);
       if (written === 0 && lines[0]) lines[0].jobRules = { stages, silenceSeconds, maxDurationSeconds };
       written += lines.length;
       return lines.map(writeLine).join("");

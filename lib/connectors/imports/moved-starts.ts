@@ -1,6 +1,6 @@
 import { chunks, groupBy } from "@/lib/base/collections";
 import { startInId } from "@/lib/connectors/sheet/derived-ids";
-import { givingWay } from "@/lib/connectors/sheet/pacing";
+import { givingWay } from "@/lib/base/slices";
 import type { Job } from "@/lib/core/jobs/job";
 import { cleanReport } from "@/lib/core/records/clean-record";
 import type { TracedRecord } from "@/lib/core/records/origin";

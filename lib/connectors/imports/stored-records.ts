@@ -1,7 +1,8 @@
 import { chunks, groupBy } from "@/lib/base/collections";
-import { recordHash } from "@/lib/core/records/add-to-run";
+import { recordHash } from "@/lib/core/periods/record-hash";
 import { cleanReport } from "@/lib/core/records/clean-record";
 import { ORIGIN, type TracedRecord } from "@/lib/core/records/origin";
+import { recordsByPeriod, runsOfRecords } from "@/lib/core/records/read-records";
 import { read } from "@/lib/platform/database/database";
 import { placesFor, query } from "@/lib/platform/database/sql";
 import type { Report } from "@/lib/rules/decision/report";
@@ -19,15 +20,15 @@ export interface StoredRecord {
 }
 
 const CORRECTABLE = `c."importId" IS NOT NULL AND c."voidedAt" IS NULL`;
-const SELECT = `SELECT c."id", r."periodId", r."runId", c."importId", c."sequence", c."hash", c."voidReason",
-  CASE WHEN ${CORRECTABLE} THEN c."report" END AS "report"
+const SELECT = `SELECT c."id", r."periodId", r."runId", c."importId", c."sequence", c."hash", c."voidReason", c."report"
   FROM "Run" r JOIN "Record" c ON c."runRowId" = r."id"`;
 const VALUES_AT_ONCE = 400;
 
 export async function recordsInPeriods(ids: string[]): Promise<StoredRecord[]> {
-  return ids.length === 0
-    ? []
-    : query(`${SELECT} WHERE r."periodId" IN (${placesFor(ids)}) ORDER BY c."sequence"`, ...ids);
+  return [...(await recordsByPeriod(ids)).values()]
+    .flat()
+    .map((record) => ({ ...record, report: record.importId && !record.voidedAt ? record.report : null }))
+    .sort((a, b) => Number(a.sequence) - Number(b.sequence));
 }
 
 export interface StrayRecord extends StoredRecord {
@@ -56,9 +57,7 @@ export async function recordsLike(rows: { runId: string; hash: string }[]): Prom
 export async function withoutKnownExports(records: TracedRecord[]): Promise<TracedRecord[]> {
   const ids = records.flatMap((record) => record[ORIGIN]?.exported?.id ?? []);
   if (ids.length === 0) return records;
-  const known = new Set(
-    (await read().record.findMany({ where: { id: { in: ids } }, select: { id: true } })).map(({ id }) => id),
-  );
+  const known = await runsOfRecords(ids);
   return records.filter((record) => !known.has(record[ORIGIN]?.exported?.id ?? ""));
 }
 

@@ -2,7 +2,6 @@ import { mustGet } from "@/lib/base/collections";
 import { asReason, reasonOf, type Phrase, type Statement } from "@/lib/base/statement";
 import { actorOf } from "@/lib/connectors/framework/link-job";
 import { scheduleAt, type Job } from "@/lib/core/jobs/job";
-import { runLookup } from "@/lib/core/records/place-records";
 import { storeRecords, type Submission } from "@/lib/core/records/store-records";
 import { saveEvidence } from "@/lib/core/sources/evidence";
 import { lockJobsOf } from "@/lib/core/sources/lock-source";
@@ -48,7 +47,7 @@ async function placeRetry(
 ): Promise<Place> {
   if (parent.runId === null) return { runId: null, doubt: null };
   const run = await tx.run.findFirst({
-    where: { lookup: runLookup(job, parent.runId) },
+    where: { runId: parent.runId, jobId: job.id },
     orderBy: { id: "desc" },
     select: { period: { select: { name: true, orders: { orderBy: { number: "desc" }, take: 1 } } } },
   });

@@ -10,6 +10,7 @@ import type { Breach } from "@/lib/rules/decision/ranges";
 import type { StartRefusal } from "@/lib/rules/decision/report";
 import { stagesOfRun } from "@/lib/rules/decision/run-stages";
 import { stageMarks } from "@/lib/rules/decision/stage-marks";
+import type { Stage } from "@/lib/rules/decision/stages";
 import {
   STATES,
   awaitsReview,
@@ -18,10 +19,12 @@ import {
   type JudgedRun,
   type PeriodFacts,
   type Reason,
+  type StageMark,
   type State,
 } from "@/lib/rules/decision/types";
 import { onlyWaits } from "@/lib/rules/decision/upstream";
 import type { Period } from "./period";
+import { stopMarks } from "./stop-marks";
 
 export interface Summary extends Pick<PeriodRow, "stages" | "external" | "owner" | "stopReason" | "durationSeconds"> {
   stopStatement?: Statement;
@@ -111,13 +114,45 @@ export function summarize(facts: PeriodFacts, judgement: PeriodJudgement): Summa
   };
 }
 
+type ShortSummary = [
+  Summary["durationSeconds"],
+  Summary["external"],
+  ...[Stage["name"], Stage["kind"], Stage["repeatSafe"]?][],
+];
+
+/** Nearly every period has finished all its stages and has nothing more to say. It stores a list, at a quarter of the size. */
+function summaryText(summary: Summary): string {
+  const { stages, external, durationSeconds, ...rest } = summary;
+  if (
+    Object.values(rest).some((value) => value !== null && value !== undefined) ||
+    stages.some(({ progress }) => progress !== "finished")
+  )
+    return JSON.stringify(summary);
+  const names = stages.map(({ name, kind, repeatSafe }) => (repeatSafe ? [name, kind, repeatSafe] : [name, kind]));
+  return JSON.stringify([durationSeconds, external, ...names]);
+}
+
+export function summaryOf({ summary }: Pick<PeriodRecord, "summary">): Summary {
+  const stored = JSON.parse(summary) as Summary | ShortSummary;
+  if (!Array.isArray(stored)) return stored;
+  const [durationSeconds, external, ...names] = stored;
+  const stages = names.map(([name, kind, repeatSafe]): StageMark => ({
+    name,
+    kind,
+    ...(repeatSafe && { repeatSafe }),
+    progress: "finished",
+  }));
+  return { stages, external, owner: null, stopReason: null, durationSeconds };
+}
+
 /** What lists and the watcher read, so that they need not judge each period. */
 export function cacheColumns(
-  { job, row }: Period,
+  period: Period,
   facts: PeriodFacts,
   judgement: PeriodJudgement,
   now: Date,
 ): Partial<PeriodRecord> {
+  const { job, row } = period;
   const { verdict, closure } = judgement;
   const runs = judgement.runs.filter((run) => run.status !== "refused");
   const hasSaved = ({ runId, finished }: JudgedRun): boolean =>
@@ -135,9 +170,10 @@ export function cacheColumns(
     saved: closure?.as === "done" || closure?.as === "by_hand" || runs.some(hasSaved),
     mayHaveWritten: mayHaveWritten(judgement),
     harmless,
+    ...stopMarks(period, judgement, harmless),
     idle: verdict.reason === "nothing_to_do" && ["guard", "lock"].includes(judgement.deciding?.skippedBy ?? ""),
     rulesVersion: RULES_VERSION,
-    summary: JSON.stringify(summarize(facts, judgement)),
+    summary: summaryText(summarize(facts, judgement)),
     nextLookAt: nextLook === null ? null : new Date(nextLook),
   };
 }

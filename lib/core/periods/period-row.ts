@@ -4,19 +4,11 @@ import { jobsById } from "@/lib/core/jobs/load-jobs";
 import type { Period as PeriodRecord } from "@/lib/platform/database/driver";
 import type { PeriodRow } from "@/lib/protocol/periods";
 import type { Reason, State } from "@/lib/rules/decision/types";
-import type { Summary } from "./cache-columns";
+import { summaryOf } from "./cache-columns";
 import { unwatchedOf } from "./unwatched";
 
 export function periodRow(job: Job, row: PeriodRecord): PeriodRow {
-  const {
-    stages,
-    external,
-    owner,
-    stopReason,
-    stopStatement,
-    durationSeconds,
-    items = [],
-  } = JSON.parse(row.summary) as Summary;
+  const { stages, external, owner, stopReason, stopStatement, durationSeconds, items = [] } = summaryOf(row);
   return {
     job: job.name,
     period: row.name,

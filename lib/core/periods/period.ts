@@ -1,6 +1,6 @@
 import { isDayOff, isKnownToBeDue, wasPausedAt, type Job } from "@/lib/core/jobs/job";
 import type { AuditEntry } from "@/lib/platform/audit/audit";
-import type { Order, Period as PeriodRecord, Run } from "@/lib/platform/database/driver";
+import type { Order, Period as PeriodRecord } from "@/lib/platform/database/driver";
 import { isSent } from "@/lib/protocol/orders";
 import type { RunFold } from "@/lib/rules/decision/fold";
 import type { ItemTally } from "@/lib/rules/decision/items";
@@ -10,10 +10,7 @@ import type { Act, JobRules, NeededPeriod, OrderFacts, PeriodFacts, Verdict } fr
 import { slotOfPeriod } from "@/lib/rules/schedule/periods";
 import { isCron } from "@/lib/rules/schedule/types";
 import { pinsOf, withStages } from "./period-stages";
-
-export interface StoredRun extends Omit<Run, "fold"> {
-  fold: RunFold;
-}
+import type { StoredRun } from "./stored-runs";
 
 /** A period with all its facts, in memory. A verb changes it, and `settle` judges it again and stores what changed. */
 export interface Period {
@@ -84,8 +81,12 @@ export function newPeriod(job: Job, name: string, now: Date, slot = slotOf(job, 
     name,
     slotAt,
     dueAt: slot !== null && isKnownToBeDue(job, slot) ? slotAt : null,
+    spanDay: null,
+    spanCount: null,
+    span: null,
     frozenStages: null,
     pinnedStages: null,
+    edition: job.edition,
     handled: false,
     owner: null,
     ownerId: null,
@@ -111,10 +112,13 @@ export function newPeriod(job: Job, name: string, now: Date, slot = slotOf(job, 
     saved: false,
     mayHaveWritten: false,
     harmless: false,
+    holds: null,
+    coverable: null,
     idle: false,
     rulesVersion: RULES_VERSION,
     summary: "",
     figures: "",
+    crowd: null,
     nextLookAt: null,
   };
   return { job, row, runs: [], orders: [], acts: [], unsaved: { ...nothingUnsaved(), row: true } };

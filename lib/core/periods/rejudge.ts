@@ -25,8 +25,9 @@ export function rejudge(period: Period, now: Date): PeriodJudgement {
     unfreezeStages(period);
     return rejudge(period, now);
   }
-  const current = digest(substance(facts, judgement.runs));
-  if (current !== period.row.substance) {
+  const current = digest(substance(facts, judgement.runs)).slice(0, 16);
+  // A stored digest may be longer, and the version must not grow for that alone.
+  if (!period.row.substance.startsWith(current)) {
     changeRow(period, { substance: current, version: period.row.version + 1 });
     // The plan was confirmed for other facts, so it no longer keeps the period quiet.
     const leavesPlan = facts.planned && period.unsaved.runs.size > 0;

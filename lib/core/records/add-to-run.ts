@@ -1,14 +1,14 @@
 import { v7 as uuid } from "uuid";
-import { digest } from "@/lib/base/digest";
 import { markStarted } from "@/lib/core/periods/orders";
-import { unfreezeStages, wasSent, type Period, type StoredRun } from "@/lib/core/periods/period";
+import { unfreezeStages, wasSent, type Period } from "@/lib/core/periods/period";
+import { recordContent, recordHash } from "@/lib/core/periods/record-hash";
 import { rejudge } from "@/lib/core/periods/rejudge";
-import type { Row, Order } from "@/lib/platform/database/driver";
+import { hasRoomToPack, newRun, unpackRecords, type StoredRun } from "@/lib/core/periods/stored-runs";
+import type { Order } from "@/lib/platform/database/driver";
 import type { Actor } from "@/lib/protocol/access";
-import { EMPTY_FOLD, addToFold, unstamp, type RunFold } from "@/lib/rules/decision/fold";
+import { addToFold, unstamp, type RunFold } from "@/lib/rules/decision/fold";
 import { type Report } from "@/lib/rules/decision/report";
 import { ORIGIN, type TracedRecord } from "./origin";
-import { runLookup } from "./place-records";
 
 export interface Incoming {
   actor: Actor;
@@ -21,15 +21,7 @@ export interface Incoming {
   json: string;
 }
 
-/** Statements only translate a record's text, so a record is the same with and without them. */
-export function recordHash(json: string): string {
-  const content = /"(reasonStatement|noteStatements)":/.test(json)
-    ? JSON.stringify({ ...(JSON.parse(json) as Report), reasonStatement: undefined, noteStatements: undefined })
-    : json;
-  return digest(content).slice(0, 22);
-}
-
-/** Stands for one content in one run, in the set of what is stored already. */
+/** Stands for one content in one run, in the set of what has a row already. */
 export const seenKey = (runRowId: string, hash: string): string => `${runRowId} ${hash}`;
 
 function valuesOf({ end, input, artifact, details, effects }: RunFold): string {
@@ -56,32 +48,51 @@ function isRepeat({ record, report, imported }: Incoming, before: RunFold, after
 function runFor(period: Period, { runId, inferred }: Incoming): StoredRun {
   const known = period.runs.find((run) => run.runId === runId);
   if (known) return known;
-  const run = {
-    id: uuid(),
-    periodId: period.row.id,
-    runId,
-    lookup: runLookup(period.job, runId),
-    inferred,
-    recordCount: 0,
-    fold: EMPTY_FOLD,
-  };
+  const run = newRun({ periodId: period.row.id, jobId: period.job.id, runId, inferred });
   period.runs.push(run);
   return run;
 }
 
-/** Folds a record into its run, in memory. Gives the row to store, or null for a duplicate. */
-export function addToRun(period: Period, incoming: Incoming, seen: Set<string>, now: Date): Row | null {
+function hasContent({ id, records, unsavedRows }: StoredRun, json: string, seen: Set<string>): boolean {
+  if (records) return records.some(([, , report]) => recordContent(JSON.stringify(report)) === recordContent(json));
+  const hash = recordHash(json);
+  return seen.has(seenKey(id, hash)) || unsavedRows.some((row) => row.hash === hash);
+}
+
+function keep(run: StoredRun, { actor, record, report, json }: Incoming, receivedAt: Date): void {
+  const { importId = null, exported } = record[ORIGIN] ?? {};
+  // A later file finds an imported record by its content, and an exported one keeps its ID. Both need a row.
+  if (!importId && !exported && hasRoomToPack(run)) {
+    run.records.push([receivedAt.getTime(), actor.id, report]);
+    run.packedAt ??= receivedAt;
+    return;
+  }
+  unpackRecords(run);
+  run.unsavedRows.push({
+    id: exported?.id ?? uuid(),
+    runRowId: run.id,
+    sequence: run.recordCount,
+    hash: recordHash(json),
+    receivedAt,
+    senderId: actor.id,
+    importId,
+    report: json,
+    voidedAt: null,
+    voidedBy: null,
+    voidReason: null,
+  });
+}
+
+/** Adds a record to its run, in memory. False for a duplicate. */
+export function addToRun(period: Period, incoming: Incoming, seen: Set<string>, now: Date): boolean {
   const { actor, report, json } = incoming;
   const run = runFor(period, incoming);
   if (run.inferred && !incoming.inferred) period.unsaved.runs.add(Object.assign(run, { inferred: false }));
 
   const sequence = run.recordCount + 1;
-  const { importId = null, exported } = incoming.record[ORIGIN] ?? {};
-  const { id, receivedAt } = exported ?? { id: uuid(), receivedAt: now };
+  const receivedAt = incoming.record[ORIGIN]?.exported?.receivedAt ?? now;
   const fold = addToFold(run.fold, { report, receivedAt: receivedAt.getTime(), sequence });
-  const hash = recordHash(json);
-  if (seen.has(seenKey(run.id, hash)) && isRepeat(incoming, run.fold, fold)) return null;
-  seen.add(seenKey(run.id, hash));
+  if (hasContent(run, json, seen) && isRepeat(incoming, run.fold, fold)) return false;
 
   if (fold.seen && !run.fold.seen) {
     adoptOrder(
@@ -94,7 +105,8 @@ export function addToRun(period: Period, incoming: Incoming, seen: Set<string>, 
     unfreezeStages(period);
   }
   period.unsaved.runs.add(Object.assign(run, { fold, recordCount: sequence }));
-  return { id, runRowId: run.id, sequence, hash, receivedAt, senderId: actor.id, importId, report: json };
+  keep(run, incoming, receivedAt);
+  return true;
 }
 
 /** Sheets give times to the minute, and hosts' clocks differ a little. */

@@ -3,6 +3,7 @@ import { Problem } from "@/lib/base/errors";
 import { prose } from "@/lib/base/fields";
 import { PERIOD_KEY, changePeriod, keyOf } from "@/lib/core/periods/change-period";
 import { addAuditEntry } from "@/lib/core/periods/period";
+import { unpackRun } from "@/lib/core/periods/stored-runs";
 import { removeOutput } from "@/lib/core/probes/fetched-output";
 import { expireEvidence } from "@/lib/core/sources/evidence";
 import { decisionError } from "@/lib/i18n/en/decision-errors";
@@ -14,6 +15,7 @@ import type { Prisma, Record as RecordRow } from "@/lib/platform/database/driver
 import type { Actor } from "@/lib/protocol/access";
 import { foldRecords, type RunFold, type Stamped } from "@/lib/rules/decision/fold";
 import type { Report } from "@/lib/rules/decision/report";
+import { runsOfRecords } from "./read-records";
 import { withoutFreeText } from "./tombstone";
 
 export const voidInput = z.object({ reason: prose() });
@@ -46,20 +48,21 @@ async function correct(
   entry: AuditEntry,
   change: (record: RecordRow) => Prisma.RecordUpdateInput,
 ): Promise<void> {
-  const found = await read().record.findUnique({
-    where: { id },
-    select: { run: { select: { id: true, period: PERIOD_KEY } } },
-  });
+  const runRowId = (await runsOfRecords([id])).get(id);
+  const found = runRowId && (await read().run.findUnique({ where: { id: runRowId }, select: { period: PERIOD_KEY } }));
   if (!found) throw new Problem("not_found", decisionError("noRecord"));
-  await changePeriod(keyOf(found.run.period), entry.at, async ({ tx, period }) => {
-    const run = period.runs.find((each) => each.id === found.run.id);
+  await changePeriod(keyOf(found.period), entry.at, async ({ tx, period }) => {
+    const run = period.runs.find((each) => each.id === runRowId);
     if (!run) throw new Problem("out_of_date", decisionError("runMoved"));
     if (run.fold.removed && entry.action !== "record.blanked")
       throw new Problem("conflict", decisionError("pastRetention"));
-    await tx.record.update({ where: { id }, data: change(await tx.record.findUniqueOrThrow({ where: { id } })) });
+    await unpackRun(tx, run);
+    const record = await tx.record.findUnique({ where: { id } });
+    if (!record) throw new Problem("not_found", decisionError("noRecord"));
+    await tx.record.update({ where: { id }, data: change(record) });
     if (entry.action === "record.blanked") {
       await removeOutput(tx, period);
-      await expireEvidence(tx, [run.lookup]);
+      await expireEvidence(tx, [run]);
     }
 
     const records = await tx.record.findMany({ where: { runRowId: run.id, voidedAt: null } });

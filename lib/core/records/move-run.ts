@@ -12,10 +12,10 @@ import {
   slotOf,
   unfreezeStages,
   type Period,
-  type StoredRun,
 } from "@/lib/core/periods/period";
 import { serverSays } from "@/lib/core/periods/server-says";
 import { settle } from "@/lib/core/periods/settle";
+import type { StoredRun } from "@/lib/core/periods/stored-runs";
 import { decisionError } from "@/lib/i18n/en/decision-errors";
 import { requireRole } from "@/lib/platform/access/actor";
 import type { Actor } from "@/lib/protocol/access";

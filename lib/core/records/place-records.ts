@@ -1,7 +1,7 @@
-import { chunks, groupBy } from "@/lib/base/collections";
+import { groupBy } from "@/lib/base/collections";
 import { scheduleAt, type Job } from "@/lib/core/jobs/job";
 import type { Run, Tx } from "@/lib/platform/database/driver";
-import { placesFor, query } from "@/lib/platform/database/sql";
+import { findMatching } from "@/lib/platform/database/sql";
 import type { RunRecord } from "@/lib/protocol/record-schema";
 import { inferSlot, periodOfSlot } from "@/lib/rules/schedule/periods";
 import { isCron } from "@/lib/rules/schedule/types";
@@ -21,14 +21,7 @@ export interface Placement {
   guessedBefore?: string;
 }
 
-export function runLookup(job: Job, runId: string): string {
-  return `${job.id}/${runId}`;
-}
-
-/** As many as one request can bring. */
-const MOST_LOOKUPS = 1000;
-
-const lookupOf = ({ job, record }: Unplaced): string => runLookup(job, record.runId);
+const lookupOf = ({ job, record }: Unplaced): string => `${job.id}/${record.runId}`;
 const nameIn = (periodId: string): string => periodId.slice(periodId.indexOf("/") + 1);
 
 /** Without a cron schedule each run is a period of its own, named by its run ID. */
@@ -42,20 +35,12 @@ function inferPeriod({ job, record: { runId }, earlySeconds }: Unplaced, records
   return slot === null ? runId : periodOfSlot(schedule, period, slot);
 }
 
-type KnownRun = Pick<Run, "id" | "runId" | "lookup" | "periodId" | "inferred">;
+const KNOWN = ["id", "jobId", "runId", "periodId", "inferred"] as const;
 
 /** The job's runs that have these IDs, in any period. */
-export function findRuns(job: Job, runIds: string[]): Promise<KnownRun[]> {
-  return runsOf(runIds.map((runId) => ({ job, record: { job: job.name, runId } })));
-}
-
-async function runsOf(items: Unplaced[], condition = ""): Promise<KnownRun[]> {
-  const runs: KnownRun[] = [];
-  for (const lookups of chunks([...new Set(items.map(lookupOf))], MOST_LOOKUPS)) {
-    const sql = `SELECT "id", "runId", "lookup", "periodId", "inferred" FROM "Run" WHERE "lookup" IN (${placesFor(lookups)})`;
-    runs.push(...(await query<KnownRun>(`${sql} ${condition}`, ...lookups)));
-  }
-  return runs;
+export function findRuns(job: Job, runIds: string[]): Promise<Pick<Run, (typeof KNOWN)[number]>[]> {
+  const wanted = [...new Set(runIds)].map((runId) => ({ runId, jobId: job.id }));
+  return findMatching("Run", wanted, KNOWN);
 }
 
 /** Finds each record's period: its own word, else its run's, else its order's, else the schedule's. */
@@ -66,9 +51,11 @@ export async function placeRecords<Item extends Unplaced>(
 ): Promise<(Item & Placement)[]> {
   const unnamed = items.filter(({ record }) => !record.period);
   const withPeriod = items.filter(({ record }) => record.period);
-  const runs = [...(await runsOf(unnamed)), ...(await runsOf(withPeriod, `AND "inferred" = TRUE`))];
+  const ofUnnamed = unnamed.map(({ job, record: { runId } }) => ({ runId, jobId: job.id }));
+  const guessed = withPeriod.map(({ job, record: { runId } }) => ({ runId, jobId: job.id, inferred: true }));
+  const runs = [...(await findMatching("Run", ofUnnamed, KNOWN)), ...(await findMatching("Run", guessed, KNOWN))];
   // IDs grow with time, so where a run ID was used in several periods the latest one stays in the map.
-  const known = new Map(runs.sort((a, b) => (a.id < b.id ? -1 : 1)).map((run) => [run.lookup, run]));
+  const known = new Map(runs.sort((a, b) => (a.id < b.id ? -1 : 1)).map((run) => [`${run.jobId}/${run.runId}`, run]));
 
   const orderIds = unnamed.flatMap(({ record }) => record.orderId ?? []);
   const orders =

@@ -11,10 +11,11 @@ export const MOST_WARNINGS = 50;
 
 /** What the sender should know about a record that was stored all the same. */
 export function recordWarnings(period: Period, runId: string, report: Report): Statement[] {
-  const stages = stagesOfRun(factsOf(period), runId);
   const { lastStage, failedStage, effects = [], orderId } = report;
-  const warnings = [lastStage, failedStage, ...effects.map((effect) => effect.stage)].flatMap((stage) =>
-    stage !== undefined && stageIndex(stages, stage) < 0
+  const named = [lastStage, failedStage, ...effects.map(({ stage }) => stage)].filter((stage) => stage !== undefined);
+  const stages = named.length > 0 ? stagesOfRun(factsOf(period), runId) : [];
+  const warnings = named.flatMap((stage) =>
+    stageIndex(stages, stage) < 0
       ? say("unknownStage", { job: period.job.name, stage, stages: names(stages).join(", ") })
       : [],
   );

@@ -6,15 +6,16 @@ import { lockOrCreateJobs, noteNameOnHost } from "@/lib/core/jobs/load-jobs";
 import { takeReportedNotepad } from "@/lib/core/notepad/write-notepad";
 import { loadPeriods } from "@/lib/core/periods/load-periods";
 import { changeRow, newPeriod, periodId, type Period } from "@/lib/core/periods/period";
+import { recordHash } from "@/lib/core/periods/record-hash";
 import { settle } from "@/lib/core/periods/settle";
-import type { Row, Tx } from "@/lib/platform/database/driver";
-import { insertRows } from "@/lib/platform/database/sql";
+import type { Tx } from "@/lib/platform/database/driver";
+import { findMatching } from "@/lib/platform/database/sql";
 import type { Actor } from "@/lib/protocol/access";
 import type { RunRecord } from "@/lib/protocol/record-schema";
-import { addToRun, recordHash, seenKey, type Incoming } from "./add-to-run";
+import { addToRun, seenKey, type Incoming } from "./add-to-run";
 import { cleanReport, withMaskedNames } from "./clean-record";
 import { followNamedPeriod } from "./move-run";
-import { placeRecords } from "./place-records";
+import { placeRecords, type Placement } from "./place-records";
 import { MOST_WARNINGS, pastRetentionWarning, recordWarnings } from "./record-warnings";
 import { storeRefusedStart } from "./refused-start";
 import { isPastRetention } from "./tombstone";
@@ -40,13 +41,18 @@ function warn(receipt: Receipt, warnings: Statement[]): void {
   }
 }
 
-/** Which of these contents are stored already, for runs that exist. */
-async function storedBefore(tx: Tx, periods: Iterable<Period>, items: { json: string }[]): Promise<Set<string>> {
-  const runRowId = { in: [...periods].flatMap(({ runs }) => runs.map((run) => run.id)) };
-  if (runRowId.in.length === 0) return new Set();
-  // Matching both lists costs a seek for every pair, so with many records it is cheaper to read the runs' hashes.
-  const hash = items.length <= 64 ? { in: items.map(({ json }) => recordHash(json)) } : undefined;
-  const rows = await tx.record.findMany({ where: { runRowId, hash }, select: { runRowId: true, hash: true } });
+/** Which of these contents have a row already in their run, with one index seek for each. */
+async function storedBefore(
+  periods: Map<string, Period>,
+  items: (Incoming & Placement & { job: Job })[],
+): Promise<Set<string>> {
+  const wanted = items.flatMap(({ job, period, guessedBefore = period, runId, json }) =>
+    [...new Set([period, guessedBefore])]
+      .flatMap((name) => periods.get(periodId(job, name))?.runs ?? [])
+      .filter((run) => run.runId === runId && !run.records)
+      .map(({ id }) => ({ runRowId: id, hash: recordHash(json) })),
+  );
+  const rows = await findMatching("Record", wanted, ["runRowId", "hash"]);
   return new Set(rows.map((row) => seenKey(row.runRowId, row.hash)));
 }
 
@@ -88,9 +94,8 @@ export async function storeRecords(
     [period, guessedBefore ?? period].map((name) => periodId(job, name)),
   );
   const periods = await loadPeriods(jobs.values(), ids);
-  const seen = await storedBefore(tx, periods.values(), items);
+  const seen = await storedBefore(periods, items);
 
-  const rows: Row[] = [];
   const periodNamed = async (job: Job, name: string): Promise<Period> => {
     const id = periodId(job, name);
     const period = periods.get(id) ?? (await loadPeriods([job], [id])).get(id) ?? newPeriod(job, name, now);
@@ -114,12 +119,11 @@ export async function storeRecords(
       status === "refused" && refusal && refusal.dropped === undefined && !item.imported
         ? await storeRefusedStart(period, item, refusal, (name) => periodNamed(job, name), now)
         : [[period, item]];
-    const added = filed.flatMap(([place, incoming]) => {
-      const row = addToRun(place, incoming, seen, now);
-      if (row) changeRow(place, { history: item.imported });
-      return row ? [row] : [];
+    const added = filed.filter(([place, incoming]) => {
+      const isNew = addToRun(place, incoming, seen, now);
+      if (isNew) changeRow(place, { history: item.imported });
+      return isNew;
     });
-    rows.push(...added);
     // A caller that holds the job has named it itself, and a person is no host.
     if (added.length > 0 && !locked && !item.imported && item.actor.kind === "job")
       await noteNameOnHost(tx, job, item.record.job);
@@ -129,6 +133,5 @@ export async function storeRecords(
   }
 
   await settle(tx, [...periods.values()], now);
-  await insertRows(tx, "Record", rows);
   return receipts.map(({ receipt }) => receipt);
 }

@@ -30,11 +30,12 @@ export async function evidenceOf(jobId: number, runIds: string[]): Promise<JobSo
 const WITHOUT_WORDS = { output: null, error: null, deliveryError: null, nodes: null, expired: true };
 
 /**
- * Takes the words out of these runs' evidence, which is filed under the run's `lookup`. Its IDs and times stay: they
- * are how a sync knows that it has told of the run, and must not bring it again.
+ * Takes the words out of these runs' evidence. Its IDs and times stay: they are how a sync knows that it has told of
+ * the run, and must not bring it again.
  */
-export async function expireEvidence(tx: Tx, lookups: string[]): Promise<void> {
-  const rows = await tx.sourceEvidence.findMany({ where: { id: { in: lookups } } });
+export async function expireEvidence(tx: Tx, runs: { jobId: number; runId: string }[]): Promise<void> {
+  const ids = runs.map(({ jobId, runId }) => idOf(jobId, runId));
+  const rows = await tx.sourceEvidence.findMany({ where: { id: { in: ids } } });
   await saveRows(
     tx,
     "SourceEvidence",

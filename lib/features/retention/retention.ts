@@ -4,7 +4,7 @@ import { parseInput } from "@/lib/base/errors";
 import { log } from "@/lib/base/log";
 import { steadyTime } from "@/lib/platform/database/clock-skew";
 import { read, write } from "@/lib/platform/database/database";
-import { removeRecords } from "./remove-records";
+import { removePackedRecords, removeRecordRows, type PackedPlace } from "./remove-records";
 
 // A day's summary is known to be sent by its delivery, which therefore has to outlive the day.
 const WRONG_DAYS = "Give a whole number of days from 7 to 36500, or 0 to keep everything.";
@@ -53,7 +53,9 @@ const REST_MS = 50;
 export async function sweep(days: number, now: Date, stopping: AbortSignal): Promise<void> {
   const before = new Date(Math.max(0, now.getTime() - days * 86_400_000));
   let record: string | null = "";
-  while (record !== null && (await rest(REST_MS, stopping))) record = await removeRecords(record, before, now);
+  while (record !== null && (await rest(REST_MS, stopping))) record = await removeRecordRows(record, before, now);
+  let run: PackedPlace | null = { packedAt: new Date(0), id: "" };
+  while (run !== null && (await rest(REST_MS, stopping))) run = await removePackedRecords(run, before, now);
   let delivery: number | null = 0;
   while (delivery !== null && (await rest(REST_MS, stopping))) delivery = await removeDeliveries(delivery, before);
 }

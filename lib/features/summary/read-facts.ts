@@ -1,5 +1,5 @@
 import { jobFromRow, openPause, type Job } from "@/lib/core/jobs/job";
-import { FIRST_QUIET_RANK, WAITING_RANK, quietRank, type Summary } from "@/lib/core/periods/cache-columns";
+import { FIRST_QUIET_RANK, WAITING_RANK, quietRank, summaryOf } from "@/lib/core/periods/cache-columns";
 import { unwatchedSpans } from "@/lib/core/periods/unwatched";
 import type { LiveChannel } from "@/lib/features/channels/read-channels";
 import { readParts } from "@/lib/features/health/read-parts";
@@ -98,7 +98,7 @@ async function addOpenPeriods(facts: SummaryFacts, names: Map<number, string>): 
     else if (row.rank === WAITING_RANK) waiting.add(job);
     else if (worst) worst.stops += 1;
     else {
-      const batch = mainBatch(batchesOf(JSON.parse(summary) as Summary));
+      const batch = mainBatch(batchesOf(summaryOf({ summary })));
       byJob.set(job, { ...row, job, period, state: state as StoppedState, reason: reason as Reason, batch, stops: 1 });
     }
   }

@@ -11,8 +11,8 @@ export type Row = { [column: string]: unknown };
 /** Our own SQL on Prisma's connection. Through Prisma, each value is converted twice. */
 export interface Direct {
   select(sql: string, parameters: unknown[]): Row[];
-  /** Only inside a transaction. */
-  change(sql: string, parameters: unknown[]): void;
+  /** Runs it once for each list of parameters. Only inside a transaction. */
+  change(sql: string, times: unknown[][]): void;
 }
 
 /** All that differs between SQLite and PostgreSQL. */

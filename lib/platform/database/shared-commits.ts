@@ -1,5 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { MOST_REQUESTS_WAITING, tooMuchWaiting } from "@/lib/base/errors";
+import { isOutage } from "./errors";
 
 const MOST_RECORDS_WAITING = 50_000;
 
@@ -71,8 +72,9 @@ export function sharedCommits<Item, Result>(
       const results = await store(group.map(({ item }) => item));
       results.forEach((result, at) => group[at]?.resolve(result));
     } catch (error) {
-      // One sender's trouble must not fail those who happened to share its commit.
-      if (group.length === 1) group[0]?.reject(error);
+      // One sender's trouble must not fail those who happened to share its commit. An outage is everyone's, and its
+      // commit may have been made, so a second one could store them twice.
+      if (group.length === 1 || isOutage(error)) for (const { reject } of group) reject(error);
       else for (const one of group) await commit([one]);
     }
   }

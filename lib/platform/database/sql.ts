@@ -17,7 +17,7 @@ export async function query<Result>(sql: string, ...parameters: unknown[]): Prom
 /** The same for a statement that changes rows. */
 export async function execute(tx: Tx, sql: string, ...parameters: unknown[]): Promise<void> {
   const direct = driver().direct?.(tx);
-  if (direct) direct.change(sql, parameters);
+  if (direct) direct.change(sql, [parameters]);
   else await tx.$executeRawUnsafe(driver().placeholders(sql), ...parameters);
 }
 
@@ -37,6 +37,25 @@ export async function findRows<Table extends Prisma.ModelName>(
   const model = table.charAt(0).toLowerCase() + table.slice(1);
   const models = read() as unknown as Record<string, { findMany(query: object): Promise<ModelRow<Table>[]> }>;
   return (await models[model]?.findMany({ where: { [column]: { in: [...new Set(values)] } } })) ?? [];
+}
+
+/** These columns of the rows that equal one of `wanted`, with one index seek for each. All of it has the same columns. */
+export async function findMatching<Table extends Prisma.ModelName, Column extends keyof ModelRow<Table> & string>(
+  table: Table,
+  wanted: Partial<ModelRow<Table>>[],
+  columns: readonly Column[],
+): Promise<Pick<ModelRow<Table>, Column>[]> {
+  if (!wanted[0]) return [];
+  const keys = Object.keys(wanted[0]);
+  const { select, json } = driver().rowSource(table, keys, wanted);
+  const same = keys.map((name) => `t.${quoted(name)} = wanted.${quoted(name)}`);
+  // A CROSS JOIN fixes the order for SQLite, which could otherwise choose to read the table.
+  return query(
+    `WITH wanted (${keys.map(quoted).join(", ")}) AS (${select})
+     SELECT ${columns.map((name) => `t.${quoted(name)}`).join(", ")} FROM wanted CROSS JOIN ${quoted(table)} t
+     WHERE ${same.join(" AND ")}`,
+    json,
+  );
 }
 
 /** A LIKE pattern for `text` anywhere, to be used with `ESCAPE '!'`. */
@@ -66,13 +85,18 @@ async function insert(
 ): Promise<void> {
   if (!rows[0]) return;
   const columns = Object.keys(rows[0]);
-  const { select, json } = driver().rowSource(table, columns, rows);
   const into = `INSERT INTO ${quoted(table)} (${columns.map(quoted).join(", ")})`;
-  // Without a WHERE, SQLite reads ON CONFLICT as part of a join.
-  await execute(tx, `${into} ${select} WHERE true ${onConflict(columns)}`, json);
+  const direct = driver().direct?.(tx);
+  // With no round trip, a statement for each row costs less than writing and reading them as JSON.
+  if (direct) {
+    const values = rows.map((row) => columns.map((name) => row[name]));
+    return direct.change(`${into} VALUES (${placesFor(columns)}) ${onConflict(columns)}`, values);
+  }
+  const { select, json } = driver().rowSource(table, columns, rows);
+  await execute(tx, `${into} ${select} ${onConflict(columns)}`, json);
 }
 
-/** Inserts rows, or replaces those with the same ID, in one statement. Every row has the columns of the first. */
+/** Inserts rows, or replaces those with the same ID. Every row has the columns of the first. */
 export function saveRows(tx: Tx, table: Prisma.ModelName, rows: Row[]): Promise<void> {
   return insert(tx, table, rows, (columns) => {
     const updates = columns.filter((name) => name !== "id").map((name) => `${quoted(name)} = excluded.${quoted(name)}`);

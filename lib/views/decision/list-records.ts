@@ -1,9 +1,10 @@
-import type { z } from "zod";
-import { chunks } from "@/lib/base/collections";
-import { identifier, periodKey } from "@/lib/base/fields";
+import { z } from "zod";
+import { chunks, mustGet } from "@/lib/base/collections";
+import { identifier, instant, periodKey } from "@/lib/base/fields";
 import { forReader } from "@/lib/core/jobs/job-data";
 import { findJob } from "@/lib/core/jobs/load-jobs";
 import { periodId } from "@/lib/core/periods/period";
+import { loadRuns, rowsOfPacked } from "@/lib/core/periods/stored-runs";
 import { requireRole } from "@/lib/platform/access/actor";
 import { read } from "@/lib/platform/database/database";
 import type { Record as RecordRow } from "@/lib/platform/database/driver";
@@ -15,18 +16,35 @@ import type { Report } from "@/lib/rules/decision/report";
 
 export const recordsQuery = periodKey.extend(paging.shape);
 
+const position = z.tuple([instant, identifier]);
+
+const newestFirst = (a: Pick<RecordRow, "id" | "receivedAt">, b: typeof a): number =>
+  b.receivedAt.getTime() - a.receivedAt.getTime() || Number(a.id < b.id) - Number(a.id > b.id);
+
 /** Newest first. */
-export async function recordsOf(period: string, take: number, before?: string): Promise<RecordView[]> {
-  const runs = await read().run.findMany({ where: { periodId: period }, select: { id: true, runId: true } });
-  const rows: RecordRow[] = [];
-  for (const some of chunks(runs, IDS_AT_ONCE)) {
-    const where = { runRowId: { in: some.map((run) => run.id) }, id: { lt: before } };
-    rows.push(...(await read().record.findMany({ where, orderBy: { id: "desc" }, take })));
+export async function recordsOf(
+  period: string,
+  take: number,
+  before?: z.infer<typeof position>,
+): Promise<RecordView[]> {
+  const last = before && { receivedAt: new Date(before[0]), id: before[1] };
+  const earlier = last && [
+    { receivedAt: { lt: last.receivedAt } },
+    { receivedAt: last.receivedAt, id: { lt: last.id } },
+  ];
+  const runs = new Map((await loadRuns("periodId", [period])).map((run) => [run.id, run]));
+  const rows = [...runs.values()]
+    .flatMap(({ id, records }) => rowsOfPacked(id, records ?? []))
+    .filter((row) => !last || newestFirst(last, row) < 0);
+  const inRows = [...runs.values()].filter(({ records }) => !records).map(({ id }) => id);
+  for (const some of chunks(inRows, IDS_AT_ONCE)) {
+    const where = { runRowId: { in: some }, OR: earlier };
+    rows.push(...(await read().record.findMany({ where, orderBy: [{ receivedAt: "desc" }, { id: "desc" }], take })));
   }
-  rows.sort((a, b) => (a.id < b.id ? 1 : -1));
+  rows.sort(newestFirst);
   return rows.slice(0, take).map((row) => ({
     id: row.id,
-    runId: runs.find((run) => run.id === row.runRowId)?.runId ?? "",
+    runId: mustGet(runs, row.runRowId).runId,
     receivedAt: row.receivedAt.toISOString(),
     report: JSON.parse(row.report) as Report,
     voided: row.voidedAt && { reason: row.voidReason ?? "", by: row.voidedBy ?? "", at: row.voidedAt.toISOString() },
@@ -37,8 +55,8 @@ export async function listRecords(actor: Actor, query: z.infer<typeof recordsQue
   requireRole(actor, "viewer");
   const period = periodId(await findJob(query.job), query.period);
   return pageOf(
-    forReader(actor, await recordsOf(period, query.limit + 1, readCursor(identifier, query.cursor))),
+    forReader(actor, await recordsOf(period, query.limit + 1, readCursor(position, query.cursor))),
     query.limit,
-    (record) => record.id,
+    (record) => [record.receivedAt, record.id],
   );
 }

@@ -1,4 +1,4 @@
-import type { Summary } from "@/lib/core/periods/cache-columns";
+import { summaryOf } from "@/lib/core/periods/cache-columns";
 import { batchesAtWork } from "@/lib/core/periods/load-periods";
 import { verdictOf } from "@/lib/core/periods/period";
 import { read } from "@/lib/platform/database/database";
@@ -9,7 +9,7 @@ import type { WallItems, WallProgress } from "@/lib/protocol/wall";
 const COLUMNS = { id: true, state: true, reason: true, summary: true } as const;
 
 function wallItems(row: Pick<PeriodRecord, keyof typeof COLUMNS>): WallItems | undefined {
-  const batch = mainBatch(batchesOf(JSON.parse(row.summary) as Summary));
+  const batch = mainBatch(batchesOf(summaryOf(row)));
   return batch && Object.assign(batch, { stage: undefined, underWay: isUnderWay(verdictOf(row)) });
 }
 

@@ -1,5 +1,6 @@
 import { setImmediate as giveWay } from "node:timers/promises";
 import { chunks } from "@/lib/base/collections";
+import { NOT_OK } from "@/lib/core/periods/by-rank";
 import { FIRST_QUIET_RANK, quietRank } from "@/lib/core/periods/cache-columns";
 import { driver } from "@/lib/platform/database/database";
 import { idList, placesFor, query } from "@/lib/platform/database/sql";
@@ -25,7 +26,7 @@ export interface FoundPeriod extends Verdict {
 const COLUMNS = `p."id", p."jobId", p."name", p."state", p."reason", p."dueAt", p."sortAt", p."handled", p."alertId"`;
 const EXISTS = `p."reason" <> 'no_runs'`;
 /** An imported row with no end counts as active when it was imported, which says nothing of its run. */
-const HAS_OWN_TIMES = `NOT (p."history" AND p."summary" LIKE '%"durationSeconds":null%')`;
+const HAS_OWN_TIMES = `NOT (p."history" AND (p."summary" LIKE '[null,%' OR p."summary" LIKE '%"durationSeconds":null%'))`;
 /** No alert fired, and the run was over before its start counted as missed: only its record was late. */
 const ONLY_LATE_NEWS = `s."state" = 'not_started' AND p."alertId" IS NULL AND COALESCE(p."activeAt" <= s."at", false)`;
 
@@ -131,7 +132,7 @@ async function reachingIn(jobIds: number[], { from, to }: Window): Promise<strin
       ...[from, from, to],
     ),
     await query<{ id: string }>(
-      `SELECT p."id" FROM "Period" p WHERE p."rank" BETWEEN ${FIRST_QUIET_RANK} AND ${quietRank("running")} AND ${outside}`,
+      `SELECT p."id" FROM "Period" p WHERE p.${NOT_OK} AND p."rank" BETWEEN ${FIRST_QUIET_RANK} AND ${quietRank("running")} AND ${outside}`,
       ...[from, to],
     ),
     await throughTable("Stop", "at"),

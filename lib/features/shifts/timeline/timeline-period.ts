@@ -2,10 +2,10 @@ import { groupBy, mustGet } from "@/lib/base/collections";
 import type { Job } from "@/lib/core/jobs/job";
 import { loadPeriods } from "@/lib/core/periods/load-periods";
 import { factsOf, verdictOf, type Period } from "@/lib/core/periods/period";
+import { loadRuns, type StoredRun } from "@/lib/core/periods/stored-runs";
 import type { Stop } from "@/lib/platform/database/driver";
-import { findRows, idList, query } from "@/lib/platform/database/sql";
+import { findRows } from "@/lib/platform/database/sql";
 import type { TimelinePeriod, TimelineRun, TimelineStop } from "@/lib/protocol/timeline";
-import type { RunFold } from "@/lib/rules/decision/fold";
 import { judgeRuns } from "@/lib/rules/decision/judge-runs";
 import { readRun } from "@/lib/rules/decision/read-run";
 import { stagesOfRun } from "@/lib/rules/decision/run-stages";
@@ -73,17 +73,11 @@ function judgedEvents(period: Period, logged: Stop[], now: Date): Events {
   };
 }
 
-interface RunRow {
-  periodId: string;
-  runId: string;
-  fold: string;
-}
-
 /** With no run, or with one that succeeded, the period's stored verdict says it all. */
-function plainEvents(job: Job, found: FoundPeriod, rows: RunRow[], logged: Stop[], now: Date): Events {
-  const runs = rows
-    .map(({ runId, fold }) => ({ runId, fold: JSON.parse(fold) as RunFold }))
-    .map((run) => readRun({ stages: job.definition.stages, period: found.name, ...run }));
+function plainEvents(job: Job, found: FoundPeriod, rows: StoredRun[], logged: Stop[], now: Date): Events {
+  const runs = rows.map(({ runId, fold }) =>
+    readRun({ stages: job.definition.stages, period: found.name, runId, fold }),
+  );
   const stops = loggedStops(logged, found, runs).map((stop) => ({
     at: stop.at.toISOString(),
     ...verdictOf(stop),
@@ -110,12 +104,9 @@ export async function timelinePeriods(
   now: Date,
 ): Promise<Map<number, TimelinePeriod[]>> {
   const ids = found.map(({ id }) => id);
-  const { select, json } = idList("Period", ids);
   const byPeriod = <Row extends { periodId: string }>(rows: Row[]): Map<string, Row[]> =>
     groupBy(rows, ({ periodId }) => periodId);
-  const runs = byPeriod(
-    await query<RunRow>(`SELECT "periodId", "runId", "fold" FROM "Run" WHERE "periodId" IN (${select})`, json),
-  );
+  const runs = byPeriod(await loadRuns("periodId", ids));
   const stops = byPeriod(await findRows("Stop", "periodId", ids));
 
   // Judging costs several times as much as reading, and most periods do not need it.

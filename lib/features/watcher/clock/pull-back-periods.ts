@@ -4,10 +4,11 @@ import { addAct } from "@/lib/core/periods/add-act";
 import { quietRank } from "@/lib/core/periods/cache-columns";
 import { loadPeriods } from "@/lib/core/periods/load-periods";
 import { liveOrder } from "@/lib/core/periods/orders";
-import { newPeriod, periodId, changeRow, type Period, type StoredRun } from "@/lib/core/periods/period";
+import { newPeriod, periodId, changeRow, type Period } from "@/lib/core/periods/period";
 import { rejudge } from "@/lib/core/periods/rejudge";
 import { serverSays } from "@/lib/core/periods/server-says";
 import { settle } from "@/lib/core/periods/settle";
+import { unpackRun, type StoredRun } from "@/lib/core/periods/stored-runs";
 import { moveIfInferred } from "@/lib/core/records/move-run";
 import { SLACK_SECONDS, slotAt } from "@/lib/core/records/ping-pairing";
 import { SYSTEM } from "@/lib/platform/access/actor";
@@ -48,6 +49,7 @@ async function refile(tx: Tx, period: Period, run: StoredRun, now: Date): Promis
 async function pullBackRuns(tx: Tx, period: Period, step: Step, now: Date): Promise<void> {
   const ahead = period.runs.filter(({ fold }) => !fold.removed && (fold.seen?.heard ?? 0) > horizon(now).getTime());
   for (const run of ahead) {
+    await unpackRun(tx, run);
     const records = await tx.record.findMany({ where: { runRowId: run.id, voidedAt: null } });
     run.fold = foldRecords(records.map((record) => arrivalOf(record, step, now)));
     period.unsaved.runs.add(run);

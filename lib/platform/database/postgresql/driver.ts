@@ -1,33 +1,19 @@
 import { PrismaPg } from "@prisma/adapter-pg";
-import pg from "pg";
-import { TRANSACTION_LIMITS, type Client, type Driver } from "@/lib/platform/database/driver";
-import { CREATE_MIGRATION_TABLE, applyMigrations, pendingMigrations } from "@/lib/platform/database/migrations";
+import { TRANSACTION_LIMITS, type Client, type Driver, type Row } from "@/lib/platform/database/driver";
 import { PrismaClient } from "@/lib/platform/database/generated/postgresql/client";
 import { startLifeline } from "./lifeline";
 import { SESSION_SETTINGS } from "./session";
 
-const CONNECT_MS = 10_000;
 const LOCK_NAME = "SELECT pg_advisory_xact_lock(hashtextextended($1, 0))::text";
 
-async function migrate(connectionString: string): Promise<void> {
-  const client = new pg.Client({ connectionString, connectionTimeoutMillis: CONNECT_MS });
-  await client.connect();
-  try {
-    await client.query("BEGIN");
-    // Servers that start together take turns.
-    await client.query(LOCK_NAME, ["migrations"]);
-    await client.query(CREATE_MIGRATION_TABLE);
-    const { rows } = await client.query<{ name: string }>(`SELECT "name" FROM "Migration"`);
-    const applied = rows.map((row) => row.name);
-    await applyMigrations({ run: (sql) => client.query(sql) }, pendingMigrations("postgresql", applied));
-    await client.query("COMMIT");
-  } finally {
-    await client.end();
-  }
+function withHexBytes(row: Row): Row {
+  const written = { ...row };
+  for (const [name, value] of Object.entries(row))
+    if (value instanceof Uint8Array) written[name] = `\\x${Buffer.from(value).toString("hex")}`;
+  return written;
 }
 
 export async function openPostgresql(connectionString: string): Promise<Driver> {
-  await migrate(connectionString);
   const { stream, stop } = startLifeline(connectionString);
   const connect = (): Client =>
     new PrismaClient({
@@ -55,7 +41,9 @@ export async function openPostgresql(connectionString: string): Promise<Driver> 
     },
     rowSource: (table, columns, rows) => ({
       select: `SELECT ${columns.map((name) => `"${name}"`).join(", ")} FROM json_populate_recordset(NULL::"${table}", ?::json)`,
-      json: JSON.stringify(rows),
+      json: JSON.stringify(
+        columns.some((name) => rows[0]?.[name] instanceof Uint8Array) ? rows.map(withHexBytes) : rows,
+      ),
     }),
     milliseconds: (column) => `CAST(date_part('epoch', ${column}) * 1000 AS BIGINT)`,
     placeholders(sql) {

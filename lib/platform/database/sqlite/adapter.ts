@@ -17,6 +17,7 @@ const MOST_PARAMETERS = 32_766;
 /** The types that the migrations declare. SQLite keeps a time and a boolean as integers. */
 const TYPES: Record<string, { prisma: ColumnType; read?: (stored: number) => unknown }> = {
   TEXT: { prisma: ColumnTypeEnum.Text },
+  BLOB: { prisma: ColumnTypeEnum.Bytes },
   INTEGER: { prisma: ColumnTypeEnum.Int32 },
   DATETIME: { prisma: ColumnTypeEnum.DateTime, read: (stored) => new Date(stored) },
   BOOLEAN: { prisma: ColumnTypeEnum.Boolean, read: (stored) => stored !== 0 },
@@ -31,6 +32,7 @@ const PARSERS: Partial<Record<ArgType["scalarType"], (text: string) => unknown>>
   int: Number,
   bigint: BigInt,
   datetime: Date.parse,
+  bytes: (text) => Buffer.from(text, "base64"),
 };
 
 function parametersOf({ args, argTypes }: SqlQuery): unknown[] {
@@ -101,9 +103,10 @@ export function shareConnection(database: Database): { adapter: SqlDriverAdapter
     },
     direct: {
       select: (sql, parameters) => selects(sql)(parameters),
-      change(sql, parameters) {
+      change(sql, times) {
         if (!database.inTransaction) throw new Error("The transaction has ended.");
-        prepared(sql).run(parameters.map(stored));
+        const statement = prepared(sql);
+        for (const parameters of times) statement.run(parameters.map(stored));
       },
     },
   };

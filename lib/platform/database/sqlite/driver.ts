@@ -1,27 +1,7 @@
 import Sqlite from "better-sqlite3";
 import { TRANSACTION_LIMITS, type Client, type Direct, type Driver } from "@/lib/platform/database/driver";
 import { PrismaClient } from "@/lib/platform/database/generated/sqlite/client";
-import { CREATE_MIGRATION_TABLE, pendingMigrations } from "@/lib/platform/database/migrations";
 import { shareConnection } from "./adapter";
-
-function migrate(file: string): void {
-  const database = new Sqlite(file);
-  try {
-    database.pragma("journal_mode = WAL");
-    database.pragma("synchronous = FULL");
-    const applyAll = database.transaction(() => {
-      database.exec(CREATE_MIGRATION_TABLE);
-      const applied = database.prepare<[], string>(`SELECT "name" FROM "Migration"`).pluck().all();
-      for (const { name, sql } of pendingMigrations("sqlite", applied)) {
-        database.exec(sql);
-        database.prepare(`INSERT INTO "Migration" VALUES (?)`).run(name);
-      }
-    });
-    applyAll.immediate();
-  } finally {
-    database.close();
-  }
-}
 
 function connect(file: string, readonly: boolean): { database: Sqlite.Database; client: Client; direct: Direct } {
   const database = new Sqlite(file, { readonly });
@@ -30,12 +10,14 @@ function connect(file: string, readonly: boolean): { database: Sqlite.Database; 
 }
 
 const FULL = 2;
+const LARGEST_KEPT_WAL = 64 * 1024 * 1024;
 
 export function openSqlite(file: string): Driver {
-  migrate(file);
   // A statement sent outside a transaction joins whichever is open on its connection, and is rolled back with it.
   // So the writer serves only queued transactions, and everything else reads on a read-only connection.
   const writer = connect(file, false);
+  writer.database.pragma("journal_mode = WAL");
+  writer.database.pragma(`journal_size_limit = ${LARGEST_KEPT_WAL}`);
   // In WAL mode the default is NORMAL, which can lose the last commits when the power goes.
   writer.database.pragma("synchronous = FULL");
   if (writer.database.pragma("synchronous", { simple: true }) !== FULL)

@@ -1,0 +1,9 @@
+DROP TABLE "Run" CASCADE;
+ALTER TABLE "NewRun" RENAME TO "Run";
+ALTER INDEX "NewRun_pkey" RENAME TO "Run_pkey";
+ALTER TABLE "Run" RENAME CONSTRAINT "NewRun_periodId_fkey" TO "Run_periodId_fkey";
+ALTER TABLE "Record" ADD FOREIGN KEY ("runRowId") REFERENCES "Run" ("id");
+
+CREATE UNIQUE INDEX "Run_name" ON "Run" ("periodId", "runId");
+CREATE INDEX "Run_lookup" ON "Run" ("runId", "jobId", "inferred");
+CREATE INDEX "Run_packed" ON "Run" ("packedAt") WHERE "packedAt" IS NOT NULL;

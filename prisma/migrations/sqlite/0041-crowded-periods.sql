@@ -1,0 +1,1 @@
+ALTER TABLE "Period" ADD COLUMN "crowd" TEXT;
