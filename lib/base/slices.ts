@@ -43,6 +43,12 @@ export async function sliceBySlice<Item, Result>(
   return results;
 }
 
+/** Runs on from `now`. A later slice must not judge a period at a time before another writer's. */
+export function clockFrom(now: Date): () => Date {
+  const began = performance.now();
+  return () => new Date(now.getTime() + performance.now() - began);
+}
+
 const SLICE_MS = 10;
 
 /** For a loop of many small steps. Await what it gives after each, and it rests once they have added up to a slice. */
