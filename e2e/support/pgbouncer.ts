@@ -1,22 +1,13 @@
 import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { chmodSync, existsSync, mkdtempSync, writeFileSync } from "node:fs";
-import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { endProcess, removeFolder } from "./clean-up";
+import { freePort } from "./free-port";
 
 const PGBOUNCER = "/usr/sbin/pgbouncer";
 export const HAS_PGBOUNCER = existsSync(PGBOUNCER);
-
-async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), "close");
-  return port;
-}
 
 /** A real PgBouncer in front of one database, with its default settings but for these. Gives the address to use. */
 export async function behindPgBouncer(databaseUrl: string, settings: Record<string, string | number>) {

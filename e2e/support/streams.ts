@@ -1,12 +1,16 @@
 import { onTestFinished } from "vitest";
 import type { ServerApi } from "./api";
 
-/** Reads a server's events until the test ends. Gives the data of those of one name that have come so far. */
-export async function listenTo(server: ServerApi, path: string, event: string): Promise<any[]> {
+function endOfTest(): AbortSignal {
   const ending = new AbortController();
   onTestFinished(() => ending.abort());
+  return ending.signal;
+}
+
+/** Reads a server's events until `signal`. Gives the data of those of one name that have come so far. */
+export async function listenTo(server: ServerApi, path: string, event: string, signal = endOfTest()): Promise<any[]> {
   const headers = { authorization: `Bearer ${server.adminToken}` };
-  const { body } = await fetch(`${server.url}/api/v1${path}`, { headers, signal: ending.signal });
+  const { body } = await fetch(`${server.url}/api/v1${path}`, { headers, signal });
   const heard: any[] = [];
   void (async () => {
     let rest = "";
