@@ -51,6 +51,10 @@ export function isDeadlock(error: unknown): boolean {
   return codesOf(error).includes("40P01");
 }
 
+export function isPostgresqlFull(error: unknown): boolean {
+  return codesOf(error).includes("53100");
+}
+
 export function isDuplicate(error: unknown): boolean {
   return adapterFailure(error)?.kind === "UniqueConstraintViolation";
 }

@@ -4,11 +4,18 @@ import pg from "pg";
 /** Names this process to PostgreSQL, and to the other servers. */
 export const SERVER_NAME = `resumegate ${randomUUID()}`;
 
+/**
+ * With `off`, which a cluster, a database or a role may have, a commit is confirmed before it is on disk. Any other choice
+ * is kept, and is set all the same, so that a reload of the configuration cannot turn it off under an open session.
+ */
+export const WAIT_FOR_SYNC = `SELECT set_config('synchronous_commit',
+  coalesce(nullif(current_setting('synchronous_commit'), 'off'), 'on'), false)`;
+
 export const SESSION_SETTINGS: pg.PoolConfig = {
   application_name: SERVER_NAME,
   // No transaction of ours waits for anything but the database. One that sits idle is a frozen server's, and holds locks.
   // Set by a statement, because a pooler refuses a start-up parameter that it does not know.
-  onConnect: (client) => client.query("SET idle_in_transaction_session_timeout = '10s'"),
+  onConnect: (client) => client.query(`SET idle_in_transaction_session_timeout = '10s'; ${WAIT_FOR_SYNC}`),
 };
 
 const PATIENCE_MS = 10_000;
