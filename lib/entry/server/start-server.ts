@@ -21,10 +21,11 @@ import { joinServers } from "@/lib/platform/cluster/join-servers";
 import { closeDatabase, openDatabase } from "@/lib/platform/database/open";
 import { builtInExample } from "./built-in-example";
 import { localUrl, prepareDataDir, type Config } from "./config";
-import { apiHandler, type RequestHandler } from "./handle-api";
+import { apiHandler } from "./handle-api";
 import { limits } from "./limits";
 import { OutageAwareResponse, isForPages, pageHandler, type PagesMode } from "./pages";
 import { routeTable } from "./routes/table";
+import { closedDoor } from "./while-starting";
 import { wireLayers } from "./wire-layers";
 
 export interface RunningServer {
@@ -60,32 +61,31 @@ export async function startServer(config: Config, pages: PagesMode): Promise<Run
   const stopping = new AbortController();
   setMaxListeners(0, stopping.signal);
 
-  // It listens first, because with PORT=0 only that tells its address. Early requests wait for the rest.
-  let open: (handler: RequestHandler) => void = () => undefined;
-  const ready = new Promise<RequestHandler>((resolve) => (open = resolve));
+  // It listens first, because with PORT=0 only that tells its address.
+  const door = closedDoor();
   const timeouts = {
     keepAliveTimeout: KEEP_ALIVE_MS,
     headersTimeout: limits().stallMs,
     connectionsCheckingInterval: 1000,
   };
   const server = createServer({ ...timeouts, ServerResponse: OutageAwareResponse }, (request, response) => {
-    ready
-      .then((handle) => handle(request, response))
-      .catch((error: unknown) => {
-        log.error(error, "A page failed.");
-        response.destroy();
-      });
+    door.handle(request, response).catch((error: unknown) => {
+      log.error(error, "A page failed.");
+      response.destroy();
+    });
   });
   const local = await listen(server, config);
   const url = config.publicUrl ?? local;
 
   publicUrl.value = url;
   wireLayers();
-  await openDatabase(config);
+  await openDatabase(config, door.noteMigration);
   setSessions(createSessions({ secret, url }));
   setSealingSecret(secret);
   const servers = await joinServers(config.databaseUrl);
   await finishRestore(new Date());
+  // Before the watcher, whose catching up would slow it down.
+  const page = await pageHandler(pages, server);
   const background = [
     await startWatcher(),
     startOrderSender(connectorSenders()),
@@ -97,10 +97,9 @@ export async function startServer(config: Config, pages: PagesMode): Promise<Run
   ];
   const example = builtInExample(local, config.dataDir);
   const api = apiHandler(routeTable({ stopping: stopping.signal, example }), config.publicUrl);
-  const page = await pageHandler(pages, server);
   const setupLink = await issueSetupLink(url, await servers.othersRun(), new Date());
 
-  open((request, response) => {
+  door.open((request, response) => {
     response.setHeader("x-content-type-options", "nosniff");
     if (!isForPages(request)) return api(request, response);
     // No other site may frame the button, and a link's token must not leave in a Referer.
