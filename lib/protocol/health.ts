@@ -4,6 +4,11 @@ export const PART_KINDS = ["watcher", "sender", "channel", "agent", "source", "c
 /** Worst first. */
 export const PART_STATUSES = ["error", "unknown", "ok"] as const;
 
+export interface Progress {
+  done: number;
+  total: number;
+}
+
 export interface PartHealth {
   kind: (typeof PART_KINDS)[number];
   /** Null where there is only one of its kind. */
