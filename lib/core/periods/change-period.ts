@@ -17,6 +17,7 @@ import { loadPeriod } from "./load-periods";
 import type { Period } from "./period";
 import { rejudge } from "./rejudge";
 import { settle } from "./settle";
+import { refreshUpstream } from "./upstream";
 
 export interface LockedPeriod {
   tx: Tx;
@@ -41,6 +42,8 @@ export function changePeriod<Result>(
     const job = await lockJob(tx, key.job);
     await catchUp(tx, job, now);
     const period = await loadPeriod(job, key.period);
+    // At once, because a verb may store what points to it, or change the job's other periods too.
+    if (period.unsaved.partOf) await settle(tx, [period], now);
     if (hasKeyedEffects(period)) await feedKeyedEffects(tx, period, now);
     rejudge(period, now);
     if (key.version !== undefined) requireVersion(period, key.version);
@@ -55,8 +58,14 @@ export function changePeriod<Result>(
 export async function currentPeriod({ job: name, period: periodName }: PeriodKey, now: Date): Promise<Period> {
   const job = await findJob(name);
   const period = isBehind(job, now) ? null : await loadPeriod(job, periodName);
-  const isDue = ({ row }: Period): boolean => !!row.nextLookAt && row.nextLookAt <= now;
+  const isDue = ({ row, unsaved }: Period): boolean => unsaved.row || (!!row.nextLookAt && row.nextLookAt <= now);
   const lacksItems = (each: Period): boolean => each.row.rulesVersion < RULES_VERSION && hasKeyedEffects(each);
+  if (period?.unsaved.partOf) {
+    // Only in memory, so that reading does not take a span apart.
+    await refreshUpstream(period, now);
+    rejudge(period, now);
+    return period;
+  }
   if (period && !isDue(period) && !lacksItems(period)) return period;
   return changePeriod({ job: name, period: periodName }, now, (locked) => locked.period);
 }

@@ -2,10 +2,11 @@ import { loadChains, type Chains } from "@/lib/core/jobs/chains";
 import { replacedScheduleAt, type Job } from "@/lib/core/jobs/job";
 import { read } from "@/lib/platform/database/database";
 import type { Period as PeriodRecord } from "@/lib/platform/database/driver";
-import { findRows, placesFor, query } from "@/lib/platform/database/sql";
+import { placesFor, query } from "@/lib/platform/database/sql";
 import { dependantSlots } from "@/lib/rules/plans/matching-periods";
 import { FIRST_QUIET_RANK, WAITING_RANK, quietRank } from "./cache-columns";
 import { periodId, slotOf, upstreamOf } from "./period";
+import { findPeriodRows } from "./spans";
 import { dependantIds } from "./upstream";
 
 /** A period that need not exist. */
@@ -25,7 +26,7 @@ export function placeOfRow(job: Job, row: PeriodRecord): Place {
 
 /** Gives each its row, where it has one. */
 export async function withRows(places: Omit<Place, "row">[]): Promise<Place[]> {
-  const rows = new Map((await findRows("Period", "id", places.map(idOfPlace))).map((row) => [row.id, row]));
+  const rows = new Map((await findPeriodRows(places.map(idOfPlace))).map((row) => [row.id, row]));
   return places.map((place) => ({ ...place, row: rows.get(idOfPlace(place)) ?? null }));
 }
 
@@ -48,7 +49,7 @@ async function dependantsIn(chains: Chains, job: Job, needed: Place[], most: num
       expected.set(idOfPlace(found), { ...found, followsExtra });
   }
   const linked = (await dependantIds([...neededIds])).filter((id) => id.startsWith(periodId(job, "")));
-  const rows = await findRows("Period", "id", [...new Set([...expected.keys(), ...linked])]);
+  const rows = await findPeriodRows([...expected.keys(), ...linked]);
   const stillNeeds = (row: PeriodRecord): boolean =>
     upstreamOf(row)?.some(({ job: name, period }) => {
       const upstream = chains.graph.find(name);

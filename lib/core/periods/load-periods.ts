@@ -9,40 +9,68 @@ import type { Act as ActRow, Period as PeriodRecord, Tx } from "@/lib/platform/d
 import { findRows, placesFor, query } from "@/lib/platform/database/sql";
 import { batchesOf } from "@/lib/protocol/batches";
 import type { Act, ActDetail } from "@/lib/rules/decision/types";
-import { quietRank, type Summary } from "./cache-columns";
+import { ranked } from "./by-rank";
+import { quietRank, summaryOf } from "./cache-columns";
+import { followEditions } from "./editions";
 import { nothingUnsaved, periodId, type Period } from "./period";
+import { findStored, rowOfPart, type Span } from "./spans";
 import { loadRuns } from "./stored-runs";
 
 function actFromRow({ detail, at, version, byId, byName }: ActRow): Act {
   return { ...(JSON.parse(detail) as ActDetail), at: at.getTime(), version, by: { id: byId, name: byName } };
 }
 
-/** Any number of periods in a fixed number of queries. `jobs` must hold the job of each. */
-export async function withFacts(jobs: Iterable<Job>, rows: PeriodRecord[]): Promise<Period[]> {
+/**
+ * Any number of periods in a fixed number of queries. `jobs` must hold the job of each, and `briefs` has the runs of
+ * those that are loaded in brief, by ID.
+ */
+export async function withFacts(
+  jobs: Iterable<Job>,
+  rows: PeriodRecord[],
+  briefs?: Map<string, Pick<Period, "runs" | "resting">>,
+): Promise<Period[]> {
   if (rows.length === 0) return [];
   const jobById = new Map([...jobs].map((job) => [job.id, job]));
   const byPeriod = <Row extends { periodId: string }>(found: Row[]): Map<string, Row[]> =>
     groupBy(found, (row) => row.periodId);
 
-  const all = rows.map((row) => row.id);
+  const all = rows.map((row) => row.id).filter((id) => !briefs?.has(id));
   const handled = rows.filter((row) => row.handled).map((row) => row.id);
   const runs = byPeriod(await loadRuns("periodId", all));
   const acts = byPeriod(await findRows("Act", "periodId", handled));
   const orders = byPeriod(await findRows("Order", "periodId", handled));
-  return rows.map((row) => ({
+  const periods = rows.map((row) => ({
     job: mustGet(jobById, row.jobId),
     row,
-    runs: runs.get(row.id) ?? [],
+    runs: briefs?.get(row.id)?.runs ?? runs.get(row.id) ?? [],
+    resting: briefs?.get(row.id)?.resting,
     acts: (acts.get(row.id) ?? []).sort((a, b) => a.id - b.id).map(actFromRow),
     orders: (orders.get(row.id) ?? []).sort((a, b) => a.number - b.number),
     unsaved: nothingUnsaved(),
   }));
+  return followEditions(periods);
 }
 
-/** Those that exist, by ID. */
+/** For work on what is stored under these IDs: a span comes whole. */
+export async function loadRows(jobs: Iterable<Job>, ids: string[]): Promise<Period[]> {
+  return withFacts(jobs, await findRows("Period", "id", ids));
+}
+
+/** Some of a span's times as a period of their own, with all that was done to the span. `settle` stores the split. */
+export function partOf({ job, row: whole, acts, unsaved }: Period, part: Span): Period {
+  const row = rowOfPart(whole, part);
+  const toSave = { row: true, acts: row.id === whole.id ? [] : [...acts], partOf: unsaved.partOf ?? { ...whole } };
+  return { job, row, runs: [], orders: [], acts: [...acts], unsaved: { ...nothingUnsaved(), ...toSave } };
+}
+
+/** Those that exist, by ID. One that is kept in a span comes by itself. */
 export async function loadPeriods(jobs: Iterable<Job>, ids: string[]): Promise<Map<string, Period>> {
-  const rows = await findRows("Period", "id", ids);
-  return new Map((await withFacts(jobs, rows)).map((period) => [period.row.id, period]));
+  const found = groupBy(await findStored(ids), ({ stored }) => stored);
+  const rows = [...found.keys()];
+  const periods = (await withFacts(jobs, rows)).flatMap((period, at) =>
+    mustGet(found, rows[at] as PeriodRecord).map(({ part }) => (part ? partOf(period, part) : period)),
+  );
+  return new Map(periods.map((period) => [period.row.id, period]));
 }
 
 export async function loadPeriod(job: Job, name: string): Promise<Period> {
@@ -56,14 +84,20 @@ interface LockedPeriods {
   find: (key: PeriodKey) => Period | undefined;
 }
 
-/** For a verb on the periods of many jobs. Those that do not exist are left out. */
-export async function lockPeriods(tx: Tx, keys: PeriodKey[]): Promise<LockedPeriods> {
+/**
+ * For a verb on the periods of many jobs. Those that do not exist are left out. With `wholeSpan`, a key also takes in
+ * the other times of the span that is named after it.
+ */
+export async function lockPeriods(tx: Tx, keys: (PeriodKey & { wholeSpan?: boolean })[]): Promise<LockedPeriods> {
   const jobs = await lockJobs(
     tx,
     keys.map(({ job }) => job),
   );
   const idOf = (key: PeriodKey): string => periodId(jobs.get(jobKey(key.job)) ?? { id: 0 }, key.period);
-  const periods = await loadPeriods(jobs.values(), keys.map(idOf));
+  const whole = await loadRows(jobs.values(), keys.filter(({ wholeSpan }) => wholeSpan).map(idOf));
+  const periods = new Map(whole.map((period) => [period.row.id, period]));
+  const others = keys.map(idOf).filter((id) => !periods.has(id));
+  for (const [id, period] of await loadPeriods(jobs.values(), others)) periods.set(id, period);
   return { all: [...periods.values()], find: (key) => periods.get(idOf(key)) };
 }
 
@@ -87,11 +121,11 @@ export async function latestPeriods(jobIds: number[]): Promise<Map<number, Perio
 export async function batchesAtWork(): Promise<Map<string, PeriodRecord>> {
   const rows = await read().period.findMany({
     // The text only narrows the search.
-    where: { rank: { in: [quietRank("resuming"), quietRank("running")] }, summary: { contains: '"items":' } },
+    where: { ...ranked({ in: [quietRank("resuming"), quietRank("running")] }), summary: { contains: '"items":' } },
     include: { job: { select: { name: true } } },
     orderBy: [{ since: "asc" }, { id: "asc" }],
   });
-  const batches = rows.filter((row) => batchesOf(JSON.parse(row.summary) as Summary).length > 0);
+  const batches = rows.filter((row) => batchesOf(summaryOf(row)).length > 0);
   return new Map(batches.map((row) => [row.job.name, row]));
 }
 

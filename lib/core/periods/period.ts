@@ -9,6 +9,7 @@ import { isSafeToRunAgain, type Stage } from "@/lib/rules/decision/stages";
 import type { Act, JobRules, NeededPeriod, OrderFacts, PeriodFacts, Verdict } from "@/lib/rules/decision/types";
 import { slotOfPeriod } from "@/lib/rules/schedule/periods";
 import { isCron } from "@/lib/rules/schedule/types";
+import type { RestingRuns } from "./crowd";
 import { pinsOf, withStages } from "./period-stages";
 import type { StoredRun } from "./stored-runs";
 
@@ -17,6 +18,8 @@ export interface Period {
   job: Job;
   row: PeriodRecord;
   runs: StoredRun[];
+  /** Set where `loadInBrief` has left most of its runs out. */
+  resting?: RestingRuns;
   /** Oldest first. */
   orders: Order[];
   acts: Act[];

@@ -4,8 +4,9 @@ import { driver, read, write } from "@/lib/platform/database/database";
 import type { CounterStep, Tx } from "@/lib/platform/database/driver";
 import { IDS_AT_ONCE, insertRows } from "@/lib/platform/database/sql";
 import type { PeriodJudgement } from "@/lib/rules/decision/judge-period";
+import { hasEnded } from "@/lib/rules/decision/run-totals";
 import type { StoppedState } from "@/lib/rules/decision/types";
-import { hasEnded, type PeriodFigures } from "./period-figures";
+import type { PeriodFigures } from "./period-figures";
 
 /** The upper bounds of the histograms' buckets, in seconds. Amounts are stored by them, so add bounds and drop none. */
 export const BUCKETS = [1, 10, 30, 60, 300, 900, 1800, 3600, 7200, 14_400, 28_800, 86_400, 259_200, Infinity];
@@ -28,9 +29,9 @@ function add(amounts: Amounts, name: CounterName, amount = 1): void {
   if (amount > 0) amounts[name] = (amounts[name] ?? 0) + amount;
 }
 
-function observe(amounts: Amounts, histogram: Histogram, ms: number): void {
-  add(amounts, `${histogram} ${BUCKETS.find((seconds) => ms <= seconds * 1000)}`);
-  add(amounts, `${histogram} ms`, Math.round(ms));
+function observe(amounts: Amounts, histogram: Histogram, ms: number, count = 1): void {
+  add(amounts, `${histogram} ${BUCKETS.find((seconds) => ms <= seconds * 1000)}`, count);
+  add(amounts, `${histogram} ms`, Math.round(ms) * count);
 }
 
 /** Counts what is new in a period's figures. A correction takes nothing back, because a counter never falls. */
@@ -38,7 +39,7 @@ export function countNews(
   amounts: Amounts,
   [period, { runs }]: [Period, PeriodJudgement],
   before: PeriodFigures | undefined,
-  [, , , [ended, , , cost, resumes], stop]: PeriodFigures,
+  [, , , [ended, , , cost, resumes], stop, count]: PeriodFigures,
 ): void {
   const [, , , [endedBefore, , , costBefore, resumesBefore] = [0, 0, 0, 0, 0], stopBefore] = before ?? [];
   if (ended > endedBefore) {
@@ -51,11 +52,11 @@ export function countNews(
   add(amounts, "costMicroUsd", cost - costBefore);
   add(amounts, "resumes", resumes - resumesBefore);
   if (!stop) return;
-  if (!stopBefore) add(amounts, `stops ${stop.state}`);
+  if (!stopBefore) add(amounts, `stops ${stop.state}`, count);
   if (stop.acknowledgedAt !== undefined && stopBefore?.acknowledgedAt === undefined)
-    observe(amounts, "acknowledge", stop.acknowledgedAt - stop.at);
+    observe(amounts, "acknowledge", stop.acknowledgedAt - stop.at, count);
   if (stop.recoveredAt !== undefined && stopBefore?.recoveredAt === undefined)
-    observe(amounts, "recover", stop.recoveredAt - stop.at);
+    observe(amounts, "recover", stop.recoveredAt - stop.at, count);
 }
 
 export async function storeAmounts(tx: Tx, amounts: Amounts): Promise<void> {

@@ -4,6 +4,7 @@ import { SYSTEM } from "@/lib/platform/access/actor";
 import type { PeriodJudgement } from "@/lib/rules/decision/judge-period";
 import { runDeadlines } from "@/lib/rules/decision/judge-run";
 import { stagesOfRun } from "@/lib/rules/decision/run-stages";
+import { addUpRuns, hasEnded } from "@/lib/rules/decision/run-totals";
 import { sentenceStage, stageMarks } from "@/lib/rules/decision/stage-marks";
 import { isStopped, type JudgedRun, type Reason, type StoppedState, type Verdict } from "@/lib/rules/decision/types";
 import { weekOf } from "./weeks";
@@ -26,8 +27,18 @@ export interface FirstStop {
 /** Whole numbers, so that sums are the same in any order. */
 export type RunSums = [ended: number, timed: number, totalMs: number, costMicroUsd: number, resumes: number];
 
-/** A list and not an object, because every period stores one. `outcome` is null where nothing ran or was expected. */
-export type PeriodFigures = [week: number, outcome: Outcome | null, longestMs: number, sums: RunSums, stop?: FirstStop];
+/**
+ * A list and not an object, because every period stores one. `outcome` is null where nothing ran or was expected.
+ * Only a span has a `count`: its outcome and its stop count that many times.
+ */
+export type PeriodFigures = [
+  week: number,
+  outcome: Outcome | null,
+  longestMs: number,
+  sums: RunSums,
+  stop?: FirstStop | null,
+  count?: number,
+];
 
 const HELD_UP: Reason[] = ["upstream_stopped", "upstream_skipped", "upstream_late", "upstream_done", "requested"];
 
@@ -44,10 +55,6 @@ function outcomeOf({ row }: Period): Outcome | null {
   return isOwnStop(verdict) && !(reason === "stale_input" && row.rank === WAITING_RANK) ? "stopped" : "waiting";
 }
 
-export function hasEnded({ status }: JudgedRun): boolean {
-  return status !== "running" && status !== "refused";
-}
-
 export function stopAt(
   period: Period,
   at: number,
@@ -62,13 +69,21 @@ export function stopAt(
 
 /** Read from the runs themselves, so that it makes no difference in what order or how late their records came. */
 function stopsOfRuns(period: Period, { runs }: PeriodJudgement): FirstStop[] {
+  const stopped = runs.filter((run) => run.status !== "refused" && isOwnStop(run.verdict));
+  if (stopped.length === 0) return [];
+  const { job } = factsOf(period);
   // A second start that fails beside a good run, or after it, does not stop the period.
   const firstGood = runs.find(({ verdict }) => verdict.state === "ok" || verdict.state === "running");
-  return runs.flatMap((run) => {
-    if (run.status === "refused" || !isOwnStop(run.verdict)) return [];
-    const at = hasEnded(run) ? run.heardAt : Math.min(...Object.values(runDeadlines(factsOf(period).job, run)));
-    return run.replaced || !firstGood || firstGood.beganAt >= at ? stopAt(period, at, run.verdict, run) : [];
-  });
+  const [first] = stopped
+    .map((run) => ({ run, at: hasEnded(run) ? run.heardAt : Math.min(...Object.values(runDeadlines(job, run))) }))
+    .filter(({ run, at }) => run.replaced || !firstGood || firstGood.beganAt >= at)
+    .sort((a, b) => a.at - b.at);
+  return first && isOwnStop(first.run.verdict) ? [stopAt(period, first.at, first.run.verdict, first.run)] : [];
+}
+
+/** The run that `stillCounts` will look for. */
+export function runOfFirstStop({ row }: Period): string | undefined {
+  return row.figures ? (JSON.parse(row.figures) as PeriodFigures)[4]?.runId : undefined;
 }
 
 /** When a person first took the period or acted on it, from `since` on. */
@@ -118,23 +133,24 @@ function firstStop(period: Period, judgement: PeriodJudgement, now: Date, seen?:
   );
 }
 
+/** A part of a span comes with the span's stop, which is dated by the span's last time. */
+function ownStop({ row, unsaved: { partOf } }: Period, seen: FirstStop): FirstStop {
+  if (!partOf || seen.reason !== "no_start") return seen;
+  return { ...seen, at: seen.at + row.sortAt.getTime() - partOf.sortAt.getTime() };
+}
+
 /** `seen` is the stop that its figures had before. Only that tells of one which has left no mark in the runs. */
-export function figuresOf(period: Period, judgement: PeriodJudgement, now: Date, seen?: FirstStop): PeriodFigures {
+export function figuresOf(
+  period: Period,
+  judgement: PeriodJudgement,
+  now: Date,
+  seen?: FirstStop | null,
+): PeriodFigures {
   const [week, outcome] = [weekOf(period.row.sortAt.getTime()), outcomeOf(period)];
-  let [ended, timed, totalMs, longestMs, costUsd, resumes] = [0, 0, 0, 0, 0, 0];
-  for (const run of judgement.runs) {
-    costUsd += run.costUsd ?? 0;
-    if (run.orderId !== null) resumes += 1;
-    if (!hasEnded(run)) continue;
-    ended += 1;
-    if (run.durationSeconds === null) continue;
-    const ms = Math.round(run.durationSeconds * 1000);
-    timed += 1;
-    totalMs += ms;
-    longestMs = Math.max(longestMs, ms);
-  }
-  // A record may give any cost, and JSON has no infinity.
-  const sums: RunSums = [ended, timed, totalMs, Math.min(Math.round(costUsd * 1e6), Number.MAX_SAFE_INTEGER), resumes];
-  const stop = outcome === null || outcome === "paused" ? undefined : firstStop(period, judgement, now, seen);
+  const { ended, timed, totalMs, longestMs, costMicroUsd, resumes } = addUpRuns(judgement.runs, period.resting?.totals);
+  const sums: RunSums = [ended, timed, totalMs, costMicroUsd, resumes];
+  const own = seen ? ownStop(period, seen) : undefined;
+  const stop = outcome === null || outcome === "paused" ? undefined : firstStop(period, judgement, now, own);
+  if (period.row.spanCount) return [week, outcome, longestMs, sums, stop ?? null, period.row.spanCount];
   return stop ? [week, outcome, longestMs, sums, stop] : [week, outcome, longestMs, sums];
 }

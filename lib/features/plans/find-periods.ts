@@ -11,10 +11,10 @@ import {
   type Place,
 } from "@/lib/core/periods/downstream";
 import { periodId, slotOf } from "@/lib/core/periods/period";
+import { findPeriodRows, spansBetween, timesOf, type ScheduledTime } from "@/lib/core/periods/spans";
 import { planError } from "@/lib/i18n/en/plan-errors";
 import { read } from "@/lib/platform/database/database";
-import type { Prisma } from "@/lib/platform/database/driver";
-import { findRows } from "@/lib/platform/database/sql";
+import type { Period as PeriodRecord, Prisma } from "@/lib/platform/database/driver";
 import type { PlanRequest } from "@/lib/protocol/plans";
 import {
   areNamedAlike,
@@ -30,7 +30,7 @@ import { periodOfStart } from "@/lib/rules/schedule/start-period";
 // From what a person asks for to the periods that it covers.
 
 async function placeNamed(job: Job, name: string): Promise<Place> {
-  const [row] = await findRows("Period", "id", [periodId(job, name)]);
+  const [row] = await findPeriodRows([periodId(job, name)]);
   if (row) return placeOfRow(job, row);
   const slot = slotOf(job, name);
   return { job, name, slot: slot === null || replacedScheduleAt(job, slot) ? null : slot, row: null };
@@ -74,6 +74,20 @@ function scheduledPlaces(job: Job, timetable: Timetable, first: number, last: nu
     .map((slot) => ({ job, name: slotAt(timetable, slot).name, slot }));
 }
 
+/** The schedule does not give those that were missed under another one, or on what has since become a day off. */
+async function rowsInSpans(
+  job: Job,
+  [first, last]: [number, number],
+  inRange: (time: ScheduledTime) => boolean,
+): Promise<PeriodRecord[]> {
+  const ids: string[] = [];
+  for (const span of await spansBetween([job.id], first, last)) {
+    ids.push(...timesOf(span).flatMap((time) => (inRange(time) ? periodId(job, time.name) : [])));
+    if (ids.length > MOST_STEPS) throw tooMany();
+  }
+  return findPeriodRows(ids);
+}
+
 async function placesInRange(chains: Chains, from: Place, to: Place): Promise<Place[]> {
   const { job } = from;
   const timetable = chains.timetableOf(job);
@@ -89,9 +103,12 @@ async function placesInRange(chains: Chains, from: Place, to: Place): Promise<Pl
     ? { name: { gte: from.name, lte: to.name } }
     : { sortAt: { gte: new Date(first), lte: new Date(last) } };
   const rows = await read().period.findMany({
-    where: { jobId: job.id, reason: { not: "no_runs" }, ...within },
+    where: { jobId: job.id, reason: { not: "no_runs" }, span: null, ...within },
     take: MOST_STEPS + 1,
   });
+  const inRange = ({ name, slot }: ScheduledTime): boolean =>
+    goesByName ? from.name <= name && name <= to.name : first <= slot && slot <= last;
+  rows.push(...(await rowsInSpans(job, [Math.min(first, last), Math.max(first, last)], inRange)));
   const found = new Map(rows.map((row) => [row.id, placeOfRow(job, row)]));
   const scheduled = timetable ? scheduledPlaces(job, timetable, first, last) : [];
   const places = [...found.values(), ...(await withRows(scheduled.filter((each) => !found.has(idOfPlace(each)))))];

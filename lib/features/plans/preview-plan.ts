@@ -8,7 +8,7 @@ import type { Job } from "@/lib/core/jobs/job";
 import { findJob } from "@/lib/core/jobs/load-jobs";
 import { idOfPlace } from "@/lib/core/periods/downstream";
 import { gateFactsOfAll } from "@/lib/core/periods/gate-facts";
-import { withFacts } from "@/lib/core/periods/load-periods";
+import { loadPeriods } from "@/lib/core/periods/load-periods";
 import { changedVariables, newPeriod, type Period } from "@/lib/core/periods/period";
 import { readUpstream } from "@/lib/core/periods/upstream";
 import { planError } from "@/lib/i18n/en/plan-errors";
@@ -62,8 +62,10 @@ export async function draftPlan(request: PlanRequest, now: Date, own?: Plan): Pr
   const job = await findJob(request.job);
   const chains = await loadChains([job]);
   const places = await findPeriods(chains, job, request, now);
-  const rows = places.flatMap(({ row }) => row ?? []);
-  const stored = new Map((await withFacts(chains.graph.jobs, rows)).map((period) => [period.row.id, period]));
+  const stored = await loadPeriods(
+    chains.graph.jobs,
+    places.flatMap(({ row }) => row?.id ?? []),
+  );
   const periods = places.map(
     (place) => stored.get(idOfPlace(place)) ?? newPeriod(place.job, place.name, now, place.slot),
   );
