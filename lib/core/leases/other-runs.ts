@@ -1,9 +1,11 @@
-import { FIRST_QUIET_RANK, quietRank } from "@/lib/core/periods/cache-columns";
+import { NOT_OK } from "@/lib/core/periods/by-rank";
+import { quietRank } from "@/lib/core/periods/cache-columns";
 import { withFacts } from "@/lib/core/periods/load-periods";
 import { factsOf, upstreamOf, type Period } from "@/lib/core/periods/period";
-import { read } from "@/lib/platform/database/database";
+import { hasEffectInDoubt, hasLiveRun, holdsOf } from "@/lib/core/periods/stop-marks";
+import { write } from "@/lib/platform/database/database";
 import type { Period as PeriodRecord } from "@/lib/platform/database/driver";
-import { query } from "@/lib/platform/database/sql";
+import { IDS_AT_ONCE, query, updateRows } from "@/lib/platform/database/sql";
 import type { KnownRun } from "@/lib/protocol/leases";
 import { judgePeriod } from "@/lib/rules/decision/judge-period";
 import type { RefusalCause } from "@/lib/rules/decision/report";
@@ -29,16 +31,49 @@ interface Hold {
   forPlan?: boolean;
 }
 
+type Start = Pick<Period, "job" | "row">;
+
+/** Those that are running or about to, and the stops in which a run still is. */
+async function othersAtWork({ job, row }: Start): Promise<Period[]> {
+  const rows = await query<PeriodRecord>(
+    `SELECT * FROM "Period" WHERE "jobId" = ? AND ${NOT_OK} AND "rank" IN (${quietRank("resuming")}, ${quietRank("running")})
+     UNION ALL SELECT * FROM "Period" WHERE "jobId" = ? AND "holds" = 'run'`,
+    job.id,
+    job.id,
+  );
+  return withFacts(
+    [job],
+    rows.filter(({ id }) => id !== row.id),
+  );
+}
+
+/** The oldest of the other stops with an effect in doubt and no live run, if there is one. */
+async function oldestInDoubt({ job, row }: Start, now: Date): Promise<Period[]> {
+  for (let most = 1; ; most = IDS_AT_ONCE) {
+    const rows = await query<PeriodRecord>(
+      `SELECT * FROM "Period" WHERE "jobId" = ? AND "holds" = 'effect' AND "id" <> ? ORDER BY "sortAt" LIMIT ?`,
+      job.id,
+      row.id,
+      most,
+    );
+    if (rows.length === 0) return [];
+    const stops = await withFacts([job], rows);
+    const marks = stops.map((stop) => ({ id: stop.row.id, holds: holdsOf(judgePeriod(factsOf(stop), now.getTime())) }));
+    // The migration that brought the mark could not judge, so it marked every stop that may have written.
+    const wrong = marks.filter(({ holds }) => holds !== "effect");
+    await write((tx) => updateRows(tx, "Period", wrong));
+    const oldest = stops.find((_, at) => marks[at]?.holds === "effect");
+    if (oldest) return [oldest];
+  }
+}
+
 /**
  * Another period of the same job that this one has to wait for. A resume waits only for one that is running: the
  * person who ordered it has answered for the notepad. `forPlan` says that one of the two is a plan's step. Such a step
  * runs alone even where the job's runs may overlap, because without us there would be no second run.
  */
-export async function heldByOtherPeriod(
-  { job, row }: Pick<Period, "job" | "row">,
-  start: "scheduled" | "resume",
-  now: Date,
-): Promise<Hold | null> {
+export async function heldByOtherPeriod(own: Start, start: "scheduled" | "resume", now: Date): Promise<Hold | null> {
+  const { job, row } = own;
   const steps = await query<{ periodId: string }>(
     `SELECT "periodId" FROM "PlanStep" WHERE "status" = 'running' AND "jobId" + 0 = ?`,
     job.id,
@@ -46,30 +81,30 @@ export async function heldByOtherPeriod(
   const waitsForRuns = job.definition.overlap === "hold";
   const waitsForEffects = job.notepad !== null && start === "scheduled";
   if (!waitsForRuns && !waitsForEffects && steps.length === 0) return null;
-  const moving = { rank: { in: [quietRank("resuming"), quietRank("running")] } };
-  const stopped = { rank: { lt: FIRST_QUIET_RANK }, mayHaveWritten: true };
-  const rows = await read().period.findMany({ where: { jobId: job.id, id: { not: row.id }, OR: [moving, stopped] } });
+  const inDoubt = waitsForEffects ? await oldestInDoubt(own, now) : [];
+  const others = [...inDoubt, ...(await othersAtWork(own))].sort((a, b) => +a.row.sortAt - +b.row.sortAt);
 
   let running: Hold | null = null;
-  for (const other of await withFacts([job], rows)) {
-    const { counted, verdict } = judgePeriod(factsOf(other), now.getTime());
-    // An overdue run still has a heartbeat. A silent one holds only its own period, or one dead host would stop the job for good.
-    const live = counted.some((run) => ["running", "overdue"].includes(run.verdict.reason) && run.leftRunning === 0);
+  for (const other of others) {
+    const judgement = judgePeriod(factsOf(other), now.getTime());
     const forPlan = steps.some(({ periodId }) => periodId === row.id || periodId === other.row.id);
-    if ((waitsForRuns || forPlan) && (live || verdict.reason === "claimed"))
+    if ((waitsForRuns || forPlan) && (hasLiveRun(judgement) || judgement.verdict.reason === "claimed"))
       running ??= { cause: "other_period_running", period: other.row.name, forPlan };
     if (running && waitsForRuns) return running;
     const earlier = !row.slotAt || other.row.sortAt < row.slotAt;
-    const inDoubt =
-      verdict.state !== "running" && counted.some((run) => run.effects.some(({ state }) => state === "unknown"));
-    if (waitsForEffects && earlier && inDoubt) return { cause: "earlier_effect_unknown", period: other.row.name };
+    if (waitsForEffects && earlier && hasEffectInDoubt(judgement))
+      return { cause: "earlier_effect_unknown", period: other.row.name };
   }
   return running;
 }
 
 /** The job's periods whose starts have waited, and that nothing keeps from running at their next ask. Oldest first. */
 export async function startsInLine(jobId: number): Promise<PeriodRecord[]> {
-  const where = { jobId, rank: quietRank("due"), reason: "waiting", runs: { some: {} } };
-  const rows = await read().period.findMany({ where, orderBy: { sortAt: "asc" } });
+  const rows = await query<PeriodRecord>(
+    `SELECT * FROM "Period" p WHERE "jobId" = ? AND ${NOT_OK} AND "rank" = ${quietRank("due")} AND "reason" = 'waiting'
+       AND (SELECT 1 FROM "Run" WHERE "periodId" = p."id" LIMIT 1) IS NOT NULL`,
+    jobId,
+  );
+  rows.sort((a, b) => +a.sortAt - +b.sortAt);
   return rows.filter((row) => (upstreamOf(row) ?? []).every(({ standing }) => standing === "done"));
 }

@@ -79,14 +79,16 @@ async function issuedOrders(served: Map<number, string>, via: string): Promise<O
   );
 }
 
-function nextChange(withinMs: number): Promise<void> {
+/** Gives whether there was one. */
+function nextChange(withinMs: number): Promise<boolean> {
   return new Promise((resolve) => {
-    const wake = (): void => {
+    const end = (changed: boolean): void => {
       clearTimeout(timer);
       changes.off("work", wake).off("access", wake);
-      resolve();
+      resolve(changed);
     };
-    const timer = setTimeout(wake, withinMs).unref();
+    const wake = (): void => end(true);
+    const timer = setTimeout(end, withinMs, false).unref();
     changes.on("work", wake).on("access", wake);
   });
 }
@@ -108,14 +110,16 @@ export async function waitForOrders(
   // Not by the wall clock, whose step back would hold the poll open for as long.
   const deadline = performance.now() + input.waitSeconds * 1000;
   let served = await markOnline(input.agent, input.jobs, now);
+  // Looking for stops to probe reads all the open ones, so time alone does not bring it about. The next poll does.
+  let changed = true;
   for (;;) {
     const left = Math.ceil(deadline - performance.now());
     // Listening starts before the query, or an order issued between the two would wait for the next round.
     const woken = nextChange(Math.max(0, Math.min(left, ASK_AGAIN_MS)));
     const items = await issuedOrders(served, input.via);
-    const probes = input.probes ? await probeRequests({ ...input, served }, new Date()) : [];
+    const probes = input.probes && changed ? await probeRequests({ ...input, served }, new Date()) : [];
     if (items.length + probes.length > 0 || left <= 0) return { items, probes, nextCursor: null };
-    await woken;
+    changed = await woken;
     if (caller.isGone()) return { items: [], probes: [], nextCursor: null };
     await caller.admitAgain();
     // A job that was not there may have had its first start meanwhile.

@@ -1,30 +1,24 @@
-import { groupBy } from "@/lib/base/collections";
+import { chunks, groupBy } from "@/lib/base/collections";
 import { lockChains } from "@/lib/core/jobs/chains";
 import type { Job } from "@/lib/core/jobs/job";
 import { unarchive } from "@/lib/core/jobs/unarchive";
 import { SYSTEM } from "@/lib/platform/access/actor";
 import { audit } from "@/lib/platform/audit/audit";
 import { announce } from "@/lib/platform/database/changes";
-import type { Prisma, Tx } from "@/lib/platform/database/driver";
-import { insertRows, saveRows } from "@/lib/platform/database/sql";
-import { isReopened } from "@/lib/rules/decision/acts";
+import type { Tx } from "@/lib/platform/database/driver";
+import { IDS_AT_ONCE, insertRows, saveRows } from "@/lib/platform/database/sql";
 import type { PeriodJudgement } from "@/lib/rules/decision/judge-period";
-import { addClosure } from "./add-act";
 import { FIRST_QUIET_RANK, SETTLED_STATES } from "./cache-columns";
+import { stopCoverer } from "./cover-stops";
 import { feedKeyedEffects, hasKeyedEffects } from "./effect-items";
 import { periodListeners, type PeriodListener } from "./listeners";
-import { lastSuccess, loadPeriods, withFacts } from "./load-periods";
+import { loadRows } from "./load-periods";
 import { nothingUnsaved, type Period } from "./period";
 import { rejudge } from "./rejudge";
-import { serverSays } from "./server-says";
+import { idsOf } from "./spans";
+import { withRestOfSpans } from "./split-spans";
 import { saveRuns } from "./stored-runs";
 import { dependantIds, readUpstream, saveNeeds } from "./upstream";
-
-/** The rank is what the index finds them by. */
-export const HARMLESS_STOP = { rank: { lt: FIRST_QUIET_RANK }, harmless: true } satisfies Prisma.PeriodWhereInput;
-
-/** Whether it ran before a restore or not, a later run covers it. */
-const FORGOTTEN_SLOT = { state: "unknown", reason: "restored", runs: { none: {} }, orders: { none: {} } };
 
 /** An archived job is on no list, so whatever needs to be seen brings it back: a run, or a period that is open. */
 function bringsJobBack({ job, row, unsaved }: Period): boolean {
@@ -55,38 +49,20 @@ async function save(tx: Tx, periods: Period[], listeners: PeriodListener[]): Pro
   for (const { orders, unsaved } of periods) {
     for (const order of orders) if (unsaved.orders.has(order)) await saveRows(tx, "Order", [order]);
   }
+  const entries = periods.flatMap(({ unsaved }) => unsaved.audit);
+  for (const some of chunks(entries, IDS_AT_ONCE)) await audit(tx, ...some);
   for (const period of periods) {
-    if (period.unsaved.audit.length > 0) await audit(tx, ...period.unsaved.audit);
     if (period.unsaved.row || period.unsaved.runs.size > 0) announce("job", period.job.name);
     if (period.unsaved.row && period.row.rank < FIRST_QUIET_RANK) announce("work");
     period.unsaved = nothingUnsaved();
   }
 }
 
-/** Closes the earlier stops that the job's last success covers, and gives them to be stored. */
-async function closeCovered(tx: Tx, job: Job, now: Date): Promise<Period[]> {
-  if (job.definition.catchUp !== "latest") return [];
-  const success = await lastSuccess(tx, job);
-  if (!success) return [];
-  const rows = await tx.period.findMany({
-    where: { jobId: job.id, sortAt: { lt: success.sortAt }, requested: false, OR: [HARMLESS_STOP, FORGOTTEN_SLOT] },
-  });
-  // A period that a person reopened is theirs to close. The same success would close it again at once.
-  const covered = (await withFacts([job], rows)).filter(({ acts }) => !isReopened(acts));
-  for (const period of covered) {
-    addClosure(
-      period,
-      SYSTEM,
-      { as: "superseded", reason: serverSays("covered", { period: success.name }), reference: success.name },
-      now,
-    );
-  }
-  return covered;
-}
-
 /** Judges the periods again, and then those that need them, and stores all that changed. Their jobs must be locked. */
-export async function settle(tx: Tx, periods: Period[], now: Date, alsoCoverIn: Job[] = []): Promise<void> {
+export async function settle(tx: Tx, given: Period[], now: Date, alsoCoverIn: Job[] = []): Promise<void> {
+  const periods = await withRestOfSpans(given, now);
   const listeners = periodListeners(tx, now);
+  const cover = stopCoverer(tx, now);
   async function judge(some: Period[]): Promise<void> {
     for (const period of some.filter(hasKeyedEffects)) await feedKeyedEffects(tx, period, now);
     const judged = some.map((period): [Period, PeriodJudgement] => [period, rejudge(period, now)]);
@@ -102,14 +78,10 @@ export async function settle(tx: Tx, periods: Period[], now: Date, alsoCoverIn: 
   async function storeAndCover(some: Period[], coverIn: Job[]): Promise<Period[]> {
     await judge(some);
     const changed = some.filter(({ unsaved }) => unsaved.row);
-    const ended = changed.filter(({ row }) => row.state === "ok" || row.harmless);
     await save(tx, some, listeners);
-    for (const job of new Set([...ended.map(({ job }) => job), ...coverIn])) {
-      const covered = await closeCovered(tx, job, now);
-      await store(covered);
-      changed.push(...covered);
-    }
-    return changed;
+    const covered = await cover(changed, coverIn);
+    await store(covered);
+    return [...changed, ...covered];
   }
 
   const inChain = ({ chain }: Job): boolean => chain !== null;
@@ -131,9 +103,9 @@ export async function settle(tx: Tx, periods: Period[], now: Date, alsoCoverIn: 
         wave,
         alsoCoverIn.filter((job) => inChain(job) && graph.depthOf(job) === depth),
       );
-      const reached = (await dependantIds(changed.map(({ row }) => row.id))).filter((id) => !pending.has(id));
-      for (const [id, period] of await loadPeriods(graph.jobs, reached))
-        if (!period.job.archivedAt) pending.set(id, period);
+      const reached = (await dependantIds(changed.flatMap(({ row }) => idsOf(row)))).filter((id) => !pending.has(id));
+      for (const period of await loadRows(graph.jobs, reached))
+        if (!period.job.archivedAt) pending.set(period.row.id, period);
       all.push(...wave);
     }
   }

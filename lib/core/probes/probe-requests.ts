@@ -67,7 +67,7 @@ export async function probeRequests(
   const jobIds = [...served.keys()];
   const open = await query<{ id: string; jobId: number | bigint }>(
     `SELECT p."id", p."jobId" FROM "Period" p
-     WHERE p."rank" < ${FIRST_QUIET_RANK} AND p."jobId" + 0 IN (${placesFor(jobIds)}) AND NOT EXISTS (
+     WHERE p."rank" < ${FIRST_QUIET_RANK} AND p."jobId" IN (${placesFor(jobIds)}) AND p."spanCount" IS NULL AND NOT EXISTS (
        SELECT 1 FROM "Probe" r WHERE r."periodId" = p."id" AND r."version" = p."version" AND r."round" = p."probeRound" AND r."agent" = ?
      ) ORDER BY p."probeRound" > 0 DESC, p."since" DESC LIMIT ${MOST_AT_ONCE + busy.length}`,
     ...jobIds,

@@ -1,4 +1,4 @@
-import { chunks, groupBy, mustGet } from "@/lib/base/collections";
+import { groupBy, mustGet } from "@/lib/base/collections";
 import { pagesNobody, type Job } from "@/lib/core/jobs/job";
 import { jobsWaitingFor } from "@/lib/core/periods/downstream";
 import { periodId } from "@/lib/core/periods/period";
@@ -6,10 +6,10 @@ import { dropReminders, enqueue } from "@/lib/features/outbox/enqueue";
 import type { Notice } from "@/lib/features/outbox/routing";
 import { announce } from "@/lib/platform/database/changes";
 import type { Alert, Tx } from "@/lib/platform/database/driver";
-import { IDS_AT_ONCE, saveRows } from "@/lib/platform/database/sql";
+import { idList, query, saveRows } from "@/lib/platform/database/sql";
 import { alertDelays, type AlertDelays } from "./delays";
 import { nextStep, type AlertNews, type DueNotice } from "./next-step";
-import { openStopsByAlert, isStop, type OpenStop } from "./open-stop";
+import { PERIODS, countOpenStops, isStop, leadingStops, totalOf } from "./open-stop";
 import { recoveryNotice } from "./recovery-notice";
 import { stopNotice } from "./stop-notice";
 
@@ -27,18 +27,17 @@ function isFrequent(
   return nextLookAt !== null && nextLookAt.getTime() - now.getTime() <= delays.calm;
 }
 
-async function stopNotices(
-  tx: Tx,
-  told: (DueNotice & { alert: Alert; job: Job; open: OpenStop[] })[],
-  now: Date,
-): Promise<Notice[]> {
+async function stopNotices(tx: Tx, told: (DueNotice & { alert: Alert; job: Job })[], now: Date): Promise<Notice[]> {
   const ownerIds = [...new Set(told.flatMap(({ why, stop }) => (why !== "taken" && stop.ownerId) || []))];
   const owners =
     ownerIds.length > 0 ? await tx.user.findMany({ where: { id: { in: ownerIds }, removedAt: null } }) : [];
+  const counts = await countOpenStops([...new Set(told.map(({ alert }) => alert.id))]);
   const notices: Notice[] = [];
   for (const telling of told) {
     const owner = telling.why === "taken" ? undefined : owners.find(({ id }) => id === telling.stop.ownerId);
-    notices.push({ ...stopNotice(telling, await jobsWaitingFor(telling.job, now)), person: owner?.email });
+    const stops = totalOf((counts.get(telling.alert.id) ?? []).filter(({ alertPhase }) => isStop(alertPhase)));
+    const others = stops - (isStop(telling.stop.alertPhase) ? 1 : 0);
+    notices.push({ ...stopNotice(telling, others, await jobsWaitingFor(telling.job, now)), person: owner?.email });
   }
   return notices;
 }
@@ -46,15 +45,18 @@ async function stopNotices(
 /** Also notes in each alert how its periods ended. */
 async function recoveryNotices(tx: Tx, closed: Alert[], touched: AlertsToAdvance): Promise<Notice[]> {
   if (closed.length === 0) return [];
-  const counts = [];
-  for (const some of chunks(closed, IDS_AT_ONCE)) {
-    const where = { alertId: { in: some.map(({ id }) => id) } };
-    const found = await tx.period.groupBy({ by: ["alertId", "reason"], where, _count: true });
-    counts.push(...found);
-  }
+  const { select, json } = idList(
+    "Alert",
+    closed.map(({ id }) => id),
+  );
+  const counts = await query<{ alertId: string; reason: string; periods: number }>(
+    `SELECT "alertId", "reason", ${PERIODS} AS "periods" FROM "Period" WHERE "alertId" IN (${select})
+     GROUP BY "alertId", "reason" ORDER BY "reason"`,
+    json,
+  );
   const byAlert = groupBy(counts, (count) => count.alertId);
   for (const alert of closed) {
-    alert.endings = JSON.stringify(Object.fromEntries((byAlert.get(alert.id) ?? []).map((n) => [n.reason, n._count])));
+    alert.endings = JSON.stringify(Object.fromEntries((byAlert.get(alert.id) ?? []).map((n) => [n.reason, n.periods])));
   }
   const raised = closed.filter((alert) => alert.raisedAt);
   const idOf = (alert: Alert): string => periodId({ id: alert.jobId }, alert.period);
@@ -68,9 +70,13 @@ export async function advanceAlerts(tx: Tx, touched: AlertsToAdvance, now: Date)
   if (touched.size === 0) return;
   const delays = alertDelays();
   const alerts = await tx.alert.findMany({ where: { jobId: { in: [...touched.keys()] }, closedAt: null } });
-  const stops = await openStopsByAlert(
-    tx,
+  const named = [...touched.values()].flatMap(({ job, happened: { resumeStopped, released, taken } }) =>
+    [resumeStopped, released, taken].flatMap((name) => (name === undefined ? [] : periodId(job, name))),
+  );
+  const stops = await leadingStops(
     alerts.map(({ id }) => id),
+    named,
+    now,
   );
   const told = alerts.flatMap((alert) => {
     const { job, happened } = mustGet(touched, alert.jobId);
@@ -83,7 +89,7 @@ export async function advanceAlerts(tx: Tx, touched: AlertsToAdvance, now: Date)
       now,
     );
     if (tellings.length > 0 || alert.closedAt) announce("job", job.name);
-    return tellings.map((telling) => ({ ...telling, alert, job, open }));
+    return tellings.map((telling) => ({ ...telling, alert, job }));
   });
   const closed = alerts.filter((alert) => alert.closedAt);
   const notices = [...(await stopNotices(tx, told, now)), ...(await recoveryNotices(tx, closed, touched))];

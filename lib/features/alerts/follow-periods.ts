@@ -126,7 +126,7 @@ export function alertListener(tx: Tx, now: Date): PeriodListener {
     async settled(periods, store) {
       inARow = true;
       for (const job of new Set(periods.filter(waitsForMoreStops).map((period) => period.job)))
-        await store(await withFacts([job], await stopsToAlert(tx, job, now)));
+        await store(await withFacts([job], await stopsToAlert(job, now)));
       await advanceAlerts(tx, touched, now);
     },
   };

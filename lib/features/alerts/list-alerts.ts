@@ -10,25 +10,22 @@ import { pageOf, paging, readCursor } from "@/lib/platform/database/paging";
 import type { Actor } from "@/lib/protocol/access";
 import type { AlertStatus, AlertView, Endings } from "@/lib/protocol/alerts";
 import type { Page } from "@/lib/protocol/periods";
-import { openStopsByAlert, isStop, type OpenStop } from "./open-stop";
+import { countOpenStops, isStop, totalOf, type OpenCount } from "./open-stop";
 
 export const alertsQuery = paging.extend({ job: jobName.optional(), open: z.stringbool().optional() });
 
-function statusOf(alert: Alert, job: Job, open: OpenStop[], now: Date): AlertStatus {
+function statusOf(alert: Alert, job: Job, open: OpenCount[], now: Date): AlertStatus {
   if (alert.closedAt) return "closed";
   if (open.length === 0) return "calming";
   const stops = open.filter((stop) => isStop(stop.alertPhase));
   if (stops.length === 0) return "running";
-  const untaken = stops.filter((stop) => stop.ownerId === null);
+  const untaken = stops.filter((stop) => stop.owner === null);
   return pagesNobody(job, now) ?? (untaken.length === 0 ? "taken" : alert.callingAt ? "calling" : "held");
 }
 
 export async function alertViews(alerts: Alert[], now: Date): Promise<AlertView[]> {
   const jobs = await jobsById(alerts.map((alert) => alert.jobId));
-  const stops = await openStopsByAlert(
-    read(),
-    alerts.flatMap((alert) => (alert.closedAt ? [] : alert.id)),
-  );
+  const stops = await countOpenStops(alerts.flatMap((alert) => (alert.closedAt ? [] : alert.id)));
   return alerts.map((alert) => {
     const job = mustGet(jobs, alert.jobId);
     const open = stops.get(alert.id) ?? [];
@@ -38,7 +35,7 @@ export async function alertViews(alerts: Alert[], now: Date): Promise<AlertView[
       job: job.name,
       period: alert.period,
       status,
-      openPeriods: open.length,
+      openPeriods: totalOf(open),
       owners: [...new Set(open.flatMap((stop) => stop.owner ?? []))],
       openedAt: alert.openedAt.toISOString(),
       raisedAt: alert.raisedAt?.toISOString() ?? null,

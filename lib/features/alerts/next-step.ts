@@ -18,6 +18,7 @@ export interface AlertNews {
 }
 
 export interface Situation {
+  /** Not all of them, but its `leadingStops`. */
   open: OpenStop[];
   happened: AlertNews;
   /** The job is paused, or waits for the summary. */

@@ -1,4 +1,4 @@
-import type { Summary } from "@/lib/core/periods/cache-columns";
+import { summaryOf } from "@/lib/core/periods/cache-columns";
 import { verdictOf } from "@/lib/core/periods/period";
 import { batchLine } from "@/lib/features/handoffs/words";
 import type { Notice } from "@/lib/features/outbox/routing";
@@ -10,14 +10,15 @@ import { countsOf } from "@/lib/rules/decision/judge-items";
 type Told = Pick<PeriodRecord, "name" | "state" | "reason" | "summary">;
 
 /** What a program is told of a period. */
-export function aboutPeriod(job: string, { name, state, reason, summary }: Told): Notice["about"] {
-  const { items } = JSON.parse(summary) as Summary;
+export function aboutPeriod(job: string, period: Told): Notice["about"] {
+  const { name, state, reason } = period;
+  const { items } = summaryOf(period);
   return { job, period: name, state, reason, items: items?.map(countsOf) };
 }
 
 /** A message cannot be corrected once it is sent, and better counts page nobody, so it says where they may change. */
 export function itemLines(t: Translator, period: Told): string[] {
-  const summary = JSON.parse(period.summary) as Summary;
+  const summary = summaryOf(period);
   const underWay = isUnderWay(verdictOf(period));
   const lines = batchesOf(summary).map((batch) => batchLine(t, batch, underWay));
   return summary.countsMayChange && !underWay ? [...lines, t("alerts.message.lastHeard")] : lines;

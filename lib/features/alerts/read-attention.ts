@@ -1,14 +1,16 @@
 import type { PeriodKey } from "@/lib/base/fields";
+import { FIRST_QUIET_RANK } from "@/lib/core/periods/cache-columns";
 import { currentPeriod } from "@/lib/core/periods/change-period";
 import { waitsForMoreStops } from "@/lib/core/periods/period";
 import { liveChannels } from "@/lib/features/channels/read-channels";
 import { jobFilter } from "@/lib/features/outbox/routing";
 import { requireRole } from "@/lib/platform/access/actor";
 import { read } from "@/lib/platform/database/database";
+import { query } from "@/lib/platform/database/sql";
 import type { Actor } from "@/lib/protocol/access";
 import type { Attention } from "@/lib/protocol/alerts";
 import { alertViews } from "./list-alerts";
-import { STOPPED } from "./take-stop";
+import { PERIODS } from "./open-stop";
 
 export async function readAttention(actor: Actor, key: PeriodKey, now: Date): Promise<Attention> {
   requireRole(actor, "viewer");
@@ -17,11 +19,15 @@ export async function readAttention(actor: Actor, key: PeriodKey, now: Date): Pr
   const channels = await liveChannels();
   const [alert = null] = alertId ? await alertViews(await read().alert.findMany({ where: { id: alertId } }), now) : [];
   const firstMessages = alertId ? await read().delivery.findMany({ where: { open: true, key: alertId } }) : [];
+  const [untaken] = await query<{ periods: number }>(
+    `SELECT ${PERIODS} AS "periods" FROM "Period"
+     WHERE "jobId" = ? AND "rank" < ${FIRST_QUIET_RANK} AND "ownerId" IS NULL AND "id" <> ?`,
+    job.id,
+    row.id,
+  );
   return {
     owner: owner && ownerId && ownedAt ? { id: ownerId, name: owner, since: ownedAt.toISOString() } : null,
-    othersUntaken: await read().period.count({
-      where: { jobId: job.id, id: { not: row.id }, ownerId: null, ...STOPPED },
-    }),
+    othersUntaken: untaken?.periods ?? 0,
     alert,
     alertAfter: !row.history && waitsForMoreStops({ job, row }) ? job.definition.alertAfter : null,
     told: channels.flatMap(({ id, name }) => {

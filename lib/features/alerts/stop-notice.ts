@@ -1,6 +1,6 @@
 import { memoize } from "@/lib/base/collections";
 import { timeZoneOf, type Job } from "@/lib/core/jobs/job";
-import type { Summary } from "@/lib/core/periods/cache-columns";
+import { summaryOf, type Summary } from "@/lib/core/periods/cache-columns";
 import type { Notice } from "@/lib/features/outbox/routing";
 import type { Locale } from "@/lib/i18n/locales";
 import { translator, type Translator } from "@/lib/i18n/translator";
@@ -14,7 +14,7 @@ import { sentenceStage } from "@/lib/rules/decision/stage-marks";
 import type { Reason, StoppedState } from "@/lib/rules/decision/types";
 import type { DueNotice } from "./next-step";
 import { aboutPeriod, itemLines } from "./notice-items";
-import { isStop, type OpenStop } from "./open-stop";
+import type { OpenStop } from "./open-stop";
 
 type Cause = NonNullable<Summary["cause"]>;
 
@@ -106,7 +106,7 @@ function facts(t: Translator, stop: OpenStop, locale: Locale, timeZone: string):
     return { headline: t("alerts.message.doubleStart.headline"), lines };
   }
   const [state, reason] = [stop.state as StoppedState, stop.reason as Reason];
-  const { stages, cause, breaches } = JSON.parse(stop.summary) as Summary;
+  const { stages, cause, breaches } = summaryOf(stop);
   const own = OWN_CAUTIONS[reason];
   const caution = own ? t(`alerts.message.cautionFor.${own}`) : t(`alerts.message.caution.${state}`);
   return {
@@ -127,13 +127,13 @@ function facts(t: Translator, stop: OpenStop, locale: Locale, timeZone: string):
 const MOST_JOBS_NAMED = 5;
 
 export function stopNotice(
-  { why, stop, alert, job, open }: DueNotice & { alert: Alert; job: Job; open: OpenStop[] },
+  { why, stop, alert, job }: DueNotice & { alert: Alert; job: Job },
+  others: number,
   waiting: string[],
 ): Notice {
   const event = EVENTS[why];
   // A job that nobody has confirmed could put any link before the team.
   const runbook = job.confirmed ? job.definition.runbook : null;
-  const others = open.filter((other) => other !== stop && isStop(other.alertPhase)).length;
   const jobs = [...waiting.slice(0, MOST_JOBS_NAMED), ...(waiting.length > MOST_JOBS_NAMED ? ["…"] : [])].join(", ");
   return {
     key: alert.id,

@@ -1,12 +1,14 @@
 import type { Job } from "@/lib/core/jobs/job";
 import { FIRST_QUIET_RANK } from "@/lib/core/periods/cache-columns";
-import { lastSuccess } from "@/lib/core/periods/load-periods";
+import { isSuccess } from "@/lib/core/periods/cover-stops";
 import { waitsForMoreStops } from "@/lib/core/periods/period";
-import type { Period as PeriodRecord, Tx } from "@/lib/platform/database/driver";
+import type { Period as PeriodRecord } from "@/lib/platform/database/driver";
+import { query } from "@/lib/platform/database/sql";
 import { isCron } from "@/lib/rules/schedule/types";
 
 /** With an interval, a gap is one period however long it is. It counts once for each start that it has missed. */
 function stopsIn({ definition }: Job, row: PeriodRecord, until: Date, now: Date): number {
+  if (row.spanCount) return row.spanCount;
   const { schedule, graceSeconds } = definition;
   if (!schedule || isCron(schedule) || row.reason !== "no_start" || !row.dueAt) return 1;
   const end = Math.min(until.getTime(), now.getTime() - graceSeconds * 1000);
@@ -14,17 +16,18 @@ function stopsIn({ definition }: Job, row: PeriodRecord, until: Date, now: Date)
 }
 
 /** The stops that waited, once there are enough of them since the job's last success. */
-export async function stopsToAlert(tx: Tx, job: Job, now: Date): Promise<PeriodRecord[]> {
-  const success = await lastSuccess(tx, job);
-  const latest = await tx.period.findMany({
-    where: {
-      jobId: job.id,
-      sortAt: { gte: success?.sortAt },
-      OR: [{ rank: { lt: FIRST_QUIET_RANK } }, { reason: "skipped" }],
-    },
-    orderBy: { sortAt: "desc" },
-    take: job.definition.alertAfter,
-  });
+export async function stopsToAlert(job: Job, now: Date): Promise<PeriodRecord[]> {
+  const { alertAfter } = job.definition;
+  // One more, because a stop may have the same time as the success.
+  const rows = await query<PeriodRecord>(
+    `SELECT * FROM "Period" WHERE "jobId" = ?
+       AND ("rank" < ${FIRST_QUIET_RANK} OR "reason" = 'skipped' OR ("state" = 'ok' AND NOT "idle"))
+     ORDER BY "sortAt" DESC LIMIT ?`,
+    job.id,
+    alertAfter + 1,
+  );
+  const from = rows.find(isSuccess)?.sortAt ?? -Infinity;
+  const latest = rows.filter((row) => !isSuccess(row) && +row.sortAt >= +from).slice(0, alertAfter);
   const count = latest.reduce((sum, row, at) => sum + stopsIn(job, row, latest[at - 1]?.sortAt ?? now, now), 0);
-  return count < job.definition.alertAfter ? [] : latest.filter((row) => waitsForMoreStops({ job, row }));
+  return count < alertAfter ? [] : latest.filter((row) => waitsForMoreStops({ job, row }));
 }

@@ -7,6 +7,7 @@ import { CAN_ACT } from "@/lib/features/handoffs/people";
 import { SYSTEM } from "@/lib/platform/access/actor";
 import { read, write } from "@/lib/platform/database/database";
 import type { Tx } from "@/lib/platform/database/driver";
+import { query } from "@/lib/platform/database/sql";
 import { advanceAlerts } from "./advance-alerts";
 import { STOPPED, release } from "./take-stop";
 
@@ -21,12 +22,15 @@ async function lockJobsOf(tx: Tx, rows: { jobId: number }[]): Promise<Job[]> {
 
 /** Moves on the alerts whose next look is due, at most `take` of them, and gives their number. */
 export async function watchAlerts(now: Date, take: number): Promise<number> {
-  const due = await read().alert.findMany({
-    where: { nextLookAt: { lte: now } },
-    orderBy: { nextLookAt: "asc" },
-    select: { jobId: true },
+  // The alert of a job that is being caught up waits: with its missed starts still unseen, it could close as calm.
+  const due = await query<{ jobId: number }>(
+    `SELECT "jobId" FROM "Alert" a WHERE "nextLookAt" <= ?
+       AND NOT EXISTS (SELECT 1 FROM "Job" j WHERE j."id" = a."jobId" AND j."nextLookAt" <= ?)
+     ORDER BY "nextLookAt" LIMIT ?`,
+    now,
+    now,
     take,
-  });
+  );
   if (due.length === 0) return 0;
   await write(async (tx) => {
     const jobs = await lockJobsOf(tx, due);

@@ -1,7 +1,8 @@
 import { startsInLine } from "@/lib/core/leases/other-runs";
 import { issueOrder } from "@/lib/core/orders/order-resume";
 import { addAct } from "@/lib/core/periods/add-act";
-import { quietRank } from "@/lib/core/periods/cache-columns";
+import { ranked } from "@/lib/core/periods/by-rank";
+import { FIRST_QUIET_RANK, quietRank } from "@/lib/core/periods/cache-columns";
 import type { LockedPeriod } from "@/lib/core/periods/change-period";
 import { gateFactsOf } from "@/lib/core/periods/gate-facts";
 import { changeRow, type Period } from "@/lib/core/periods/period";
@@ -30,14 +31,12 @@ const START_EXPECTED_MS = 30_000;
 
 /** A job's periods run one at a time, and a scheduled start goes first. */
 async function isJobBusy(tx: Tx, { row }: Period, now: Date): Promise<boolean> {
-  const moving = { rank: { in: [quietRank("resuming"), quietRank("running"), quietRank("due")] } };
-  const others = await tx.period.findMany({
-    where: {
-      jobId: row.jobId,
-      id: { not: row.id },
-      OR: [moving, { rank: { lt: quietRank("resuming") }, reason: "overdue" }],
-    },
-  });
+  const moving = ranked({ in: [quietRank("resuming"), quietRank("running"), quietRank("due")] });
+  const ofJob = { jobId: row.jobId, id: { not: row.id } };
+  const others = [
+    ...(await tx.period.findMany({ where: { ...ofJob, ...moving } })),
+    ...(await tx.period.findMany({ where: { ...ofJob, rank: { lt: FIRST_QUIET_RANK }, reason: "overdue" } })),
+  ];
   const isAboutToStart = ({ dueAt }: PeriodRecord): boolean =>
     Math.abs(now.getTime() - (dueAt?.getTime() ?? 0)) < START_EXPECTED_MS;
   return (
