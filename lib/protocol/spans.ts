@@ -4,4 +4,6 @@ export interface SpanView {
   /** The first of its periods, and that one's scheduled time. */
   from: string;
   fromAt: string;
+  /** The last of its periods. */
+  to: string;
 }

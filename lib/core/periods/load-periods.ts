@@ -16,6 +16,8 @@ import { nothingUnsaved, periodId, type Period } from "./period";
 import { findStored, rowOfPart, type Span } from "./spans";
 import { loadRuns } from "./stored-runs";
 
+type Briefs = Map<string, Pick<Period, "runs" | "resting">>;
+
 function actFromRow({ detail, at, version, byId, byName }: ActRow): Act {
   return { ...(JSON.parse(detail) as ActDetail), at: at.getTime(), version, by: { id: byId, name: byName } };
 }
@@ -24,11 +26,7 @@ function actFromRow({ detail, at, version, byId, byName }: ActRow): Act {
  * Any number of periods in a fixed number of queries. `jobs` must hold the job of each, and `briefs` has the runs of
  * those that are loaded in brief, by ID.
  */
-export async function withFacts(
-  jobs: Iterable<Job>,
-  rows: PeriodRecord[],
-  briefs?: Map<string, Pick<Period, "runs" | "resting">>,
-): Promise<Period[]> {
+export async function withFacts(jobs: Iterable<Job>, rows: PeriodRecord[], briefs?: Briefs): Promise<Period[]> {
   if (rows.length === 0) return [];
   const jobById = new Map([...jobs].map((job) => [job.id, job]));
   const byPeriod = <Row extends { periodId: string }>(found: Row[]): Map<string, Row[]> =>
@@ -64,10 +62,14 @@ export function partOf({ job, row: whole, acts, unsaved }: Period, part: Span): 
 }
 
 /** Those that exist, by ID. One that is kept in a span comes by itself. */
-export async function loadPeriods(jobs: Iterable<Job>, ids: string[]): Promise<Map<string, Period>> {
+export async function loadPeriods(
+  jobs: Iterable<Job>,
+  ids: string[],
+  briefsOf?: (rows: PeriodRecord[]) => Promise<Briefs>,
+): Promise<Map<string, Period>> {
   const found = groupBy(await findStored(ids), ({ stored }) => stored);
   const rows = [...found.keys()];
-  const periods = (await withFacts(jobs, rows)).flatMap((period, at) =>
+  const periods = (await withFacts(jobs, rows, await briefsOf?.(rows))).flatMap((period, at) =>
     mustGet(found, rows[at] as PeriodRecord).map(({ part }) => (part ? partOf(period, part) : period)),
   );
   return new Map(periods.map((period) => [period.row.id, period]));

@@ -64,10 +64,16 @@ export function idsOf(row: PeriodRecord): string[] {
   return row.span ? timesOf(row).map(({ name }) => periodId({ id: row.jobId }, name)) : [row.id];
 }
 
+/** How many periods these rows stand for. */
+export function countPeriods(rows: Pick<PeriodRecord, "spanCount">[]): number {
+  return rows.reduce((sum, { spanCount }) => sum + (spanCount ?? 1), 0);
+}
+
 export function spanView(row: MaybeSpan): SpanView | undefined {
   const span = spanOf(row);
   if (!span) return undefined;
-  return { count: span.count, from: timeAt(span, span.from).name, fromAt: new Date(span.from).toISOString() };
+  const [from, to] = [timeAt(span, span.from).name, timeAt(span, span.to).name];
+  return { count: span.count, from, fromAt: new Date(span.from).toISOString(), to };
 }
 
 /** The time at which a span has the period of this name, if it has it. */

@@ -95,6 +95,8 @@ export const shift = {
     tooLong: "A time range can be at most {days} days long.",
     noSuchReport: "There is no signed-off shift report with this ID.",
     noSuchTag: "No job has the tag “{tag}”, so there is nothing to sign off.",
+    catchingUp:
+      "The server is still catching up after an outage, so stops may be missing. Sign off when it has finished.",
     alreadySigned: "{name} has already signed this shift off.",
     tooManyHandoffs: "This time range has more hand-offs than a report can show. Choose a shorter one.",
     ownHandoff:

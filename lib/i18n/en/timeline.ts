@@ -22,7 +22,7 @@ export const timeline = {
     noRun: "No run",
     stop: "Stop (the icon shows its kind)",
     resume: "Resume request",
-    merged: "Several periods drawn as one, none stopped",
+    merged: "Several periods drawn as one",
     unwatched: "Gap in monitoring",
   },
   howTo: "Select a mark to open its period, or a job to list its periods. The arrow keys move between marks and jobs.",

@@ -27,6 +27,10 @@ export const wall = {
       title: "NOT WATCHING",
       body: "The server has stopped watching schedules, so missed starts do not appear.",
     },
+    catchingUp: {
+      title: "CATCHING UP",
+      body: "The server is still checking jobs after an outage ({done, number} of {total, number}), so stops may be missing.",
+    },
   },
   refused: {
     title: "This screen has no access",

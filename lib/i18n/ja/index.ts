@@ -31,6 +31,7 @@ import { jobList } from "./job-list";
 import { lifeErrors } from "./life-errors";
 import { n8n } from "./n8n";
 import { notepad } from "./notepad";
+import { outage } from "./outage";
 import { ownership } from "./ownership";
 import { pings } from "./pings";
 import { plans } from "./plans";
@@ -81,6 +82,7 @@ export const ja = {
   lifeErrors,
   n8n,
   notepad,
+  outage,
   ownership,
   pings,
   plans,

@@ -100,6 +100,8 @@ export const shift: Translation<typeof english> = {
     tooLong: "時間帯の長さは{days}日以内にしてください。",
     noSuchReport: "このIDのサインオフ済みシフト報告はありません。",
     noSuchTag: "タグ「{tag}」のジョブがないため、サインオフできません。",
+    catchingUp:
+      "監視が中断していた間の予定を判定中のため、停止が漏れている可能性があります。終わってからサインオフしてください。",
     alreadySigned: "このシフトは{name}がすでにサインオフしています。",
     tooManyHandoffs: "この時間帯の引き継ぎは、報告に載せられる件数を超えています。時間帯を短くしてください。",
     ownHandoff:

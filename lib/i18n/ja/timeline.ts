@@ -25,7 +25,7 @@ export const timeline: Translation<typeof english> = {
     noRun: "実行なし",
     stop: "停止（アイコンは種類）",
     resume: "再開リクエスト",
-    merged: "複数の対象期間をまとめて表示（停止なし）",
+    merged: "複数の対象期間をまとめて表示",
     unwatched: "監視の中断",
   },
   howTo:

@@ -27,6 +27,10 @@ export const wall: Translation<typeof english> = {
   trouble: {
     lost: { title: "更新停止", body: "サーバーから応答がありません。表示は古い可能性があります。再接続中…" },
     watcher: { title: "監視停止", body: "サーバーがスケジュールの監視を止めているため、実行漏れは表示されません。" },
+    catchingUp: {
+      title: "判定中",
+      body: "監視が中断していた間の予定を判定しています（{total, number}件中{done, number}件）。まだ出ていない停止があるかもしれません。",
+    },
   },
   refused: {
     title: "この画面には表示する権限がありません",
