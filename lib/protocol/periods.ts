@@ -253,10 +253,15 @@ export interface RecordView {
   voided: { reason: string; by: string; at: string } | null;
 }
 
+/** A decision page has at least this many of the latest runs, and of the latest refused starts. */
+export const LATEST_RUNS = 5;
+
 /** All that the decision page shows. */
 export interface DecisionPage {
   source: JobSource | null;
   decision: DecisionView;
+  /** How many runs `decision` leaves out, where the period has very many. `unended` are among those that `worked`. */
+  otherRuns?: Record<"worked" | "unended" | "refused", number>;
   job: JobView;
   /** The newest 100, newest first. */
   records: RecordView[];

@@ -8,7 +8,7 @@ type Entry = { job: string | null; at: Date };
 /** The audit log outlives a deleted job, whose names a later job may take. Gives the test of whose an entry is. */
 export async function ownEntries(jobs: Job[]): Promise<(job: Job, entry: Entry) => boolean> {
   const deletedAt = new Map<string, Date>();
-  // Only a rename gives an older job such a name, and this search has no index.
+  // Only a rename gives an older job such a name.
   if (jobs.some(({ formerNames }) => formerNames.length > 0)) {
     const deletions = await read().auditEntry.findMany({ where: { action: "job.deleted" }, orderBy: { id: "asc" } });
     for (const { job, detail, at } of deletions) {

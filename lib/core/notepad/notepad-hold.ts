@@ -22,7 +22,7 @@ export async function requireUsableNotepad(actor: Actor, job: Pick<Job, "id">): 
 
 export async function jobsWithHeldNotepads(): Promise<string[]> {
   const jobs = await query<{ name: string }>(
-    `SELECT "name" FROM "Job" JOIN "NotepadHold" ON "jobId" = "id" ORDER BY 1`,
+    `SELECT "name" FROM "Job" WHERE "id" IN (SELECT "jobId" FROM "NotepadHold") ORDER BY 1`,
   );
   return jobs.map(({ name }) => name);
 }

@@ -1,5 +1,6 @@
-import { jobKey, storable } from "@/lib/base/fields";
-import { currentKeys } from "@/lib/core/jobs/load-jobs";
+import { storable } from "@/lib/base/fields";
+import { findJobs } from "@/lib/core/jobs/load-jobs";
+import { driver } from "@/lib/platform/database/database";
 import { idList, placesFor, query } from "@/lib/platform/database/sql";
 import type { StoppedState } from "@/lib/rules/decision/types";
 import { FIRST_QUIET_RANK, WAITING_RANK } from "./cache-columns";
@@ -15,7 +16,7 @@ export interface StopFilter {
   job?: string;
 }
 
-/** The `FROM` and `WHERE` of a statement, in which `p` is the period and `j` its job. */
+/** The `FROM` and `WHERE` of a statement, in which `p` is the period. */
 export interface Stops {
   sql: string;
   parameters: unknown[];
@@ -29,14 +30,18 @@ export function inStates(stops: Stops, states: StoppedState[] = []): Stops {
   return states.length > 0 ? where(stops, `p."state" IN (${placesFor(states)})`, ...states) : stops;
 }
 
+/** Those of these jobs, and these periods besides. */
+function among(stops: Stops, jobIds: number[], periodIds: string[]): Stops {
+  const [jobs, periods] = [idList("Job", jobIds), idList("Period", periodIds)];
+  // The sum keeps SQLite from reading each job's periods that are not stops.
+  return where(stops, `(p."jobId" + 0 IN (${jobs.select}) OR p."id" IN (${periods.select}))`, jobs.json, periods.json);
+}
+
 /** Every open stop in the scope, also those that only wait. */
 export function stopsIn(scope: TagScope | null): Stops {
-  // The sums keep SQLite from starting at the jobs, which would walk every period there is.
-  const sql = `FROM "Period" p JOIN "Job" j ON j."id" = p."jobId" + 0 WHERE p."rank" < ${FIRST_QUIET_RANK}`;
+  const sql = `FROM "Period" p WHERE p."rank" < ${FIRST_QUIET_RANK}`;
   if (!scope) return { sql, parameters: [] };
-  const [jobs, blocking] = [idList("Job", [...scope.jobs.keys()]), idList("Period", [...scope.blocking.keys()])];
-  const condition = `(p."jobId" + 0 IN (${jobs.select}) OR p."id" IN (${blocking.select}))`;
-  return where({ sql, parameters: [] }, condition, jobs.json, blocking.json);
+  return among({ sql, parameters: [] }, [...scope.jobs.keys()], [...scope.blocking.keys()]);
 }
 
 /** Triage and "Skip many" both read through this, so that the second covers exactly what the first shows. */
@@ -47,16 +52,59 @@ export async function stopsMatching(filter: StopFilter, scope: TagScope | null):
   // Whoever asks for a job by name wants to see it, even if it only waits.
   if (!job && !search) stops = where(stops, `p."rank" < ${WAITING_RANK}`);
   if (search) {
-    const found = idList("Period", await searchStops(search));
-    stops = where(stops, `p."id" IN (${found.select})`, found.json);
+    const { jobIds, periodIds } = await searchStops(search);
+    stops = among(stops, jobIds, periodIds);
   }
   if (from) stops = where(stops, `p."since" >= ?`, from);
   if (to) stops = where(stops, `p."since" <= ?`, to);
-  if (job) stops = where(stops, `j."key" = ?`, (await currentKeys([storable(job)])).get(jobKey(storable(job))));
+  if (job) {
+    const [found] = (await findJobs([storable(job)])).values();
+    stops = found ? where(stops, `p."jobId" = ?`, found.id) : where(stops, "false");
+  }
   return inStates(stops, states);
 }
 
+/** SQL for how many periods the rows `p` are: a span is one row for many. */
+export const PERIOD_COUNT = `COALESCE(SUM(COALESCE(p."spanCount", 1)), 0)`;
+
 export async function countStops({ sql, parameters }: Stops): Promise<number> {
-  const [counted] = await query<{ stops: bigint }>(`SELECT COUNT(*) AS "stops" ${sql}`, ...parameters);
+  const [counted] = await query<{ stops: bigint }>(`SELECT ${PERIOD_COUNT} AS "stops" ${sql}`, ...parameters);
   return Number(counted?.stops);
+}
+
+/** The stops of one job that have the same state and rank. */
+export interface StopGroup {
+  jobId: number;
+  state: StoppedState;
+  rank: number;
+  /** Of the oldest, in milliseconds since 1970. */
+  since: number;
+  stops: number;
+  /** Fewer than `stops`, where some are spans. */
+  rows: number;
+}
+
+/** In no order. Without a further condition, it reads only the index "Period_stops". */
+export async function groupStops({ sql, parameters }: Stops): Promise<StopGroup[]> {
+  const groups = await query<StopGroup>(
+    `SELECT p."jobId", p."state", p."rank", ${driver().milliseconds(`MIN(p."since")`)} AS "since",
+       ${PERIOD_COUNT} AS "stops", COUNT(*) AS "rows"
+     ${sql} GROUP BY p."jobId", p."state", p."rank"`,
+    ...parameters,
+  );
+  // PostgreSQL gives its sums as big integers.
+  return groups.map((group) => ({
+    ...group,
+    since: Number(group.since),
+    stops: Number(group.stops),
+    rows: Number(group.rows),
+  }));
+}
+
+export const sumStops = (groups: StopGroup[]): number => groups.reduce((sum, { stops }) => sum + stops, 0);
+
+/** `waiting` are those that only wait, for another job or for their turn in a plan. They are not among `openStops`. */
+export function openAndWaiting(groups: StopGroup[]): { openStops: number; waiting: number } {
+  const waiting = sumStops(groups.filter(({ rank }) => rank === WAITING_RANK));
+  return { openStops: sumStops(groups) - waiting, waiting };
 }

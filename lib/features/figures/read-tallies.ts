@@ -1,44 +1,126 @@
-import { setImmediate } from "node:timers/promises";
 import { chunks, groupBy, mustGet } from "@/lib/base/collections";
+import { PERIODS_PER_SLICE, pacer } from "@/lib/base/slices";
 import { jobsById } from "@/lib/core/jobs/load-jobs";
 import type { FigureWeek } from "@/lib/platform/database/driver";
-import { IDS_AT_ONCE, idList, query } from "@/lib/platform/database/sql";
+import { idList, query } from "@/lib/platform/database/sql";
+import { HOUR } from "@/lib/rules/schedule/wall-clock";
+import { talliedHours } from "./hours";
 import { workOutFigures } from "./older-periods";
 import type { PeriodFigures } from "./period-figures";
 import { addPeriod, addTally, emptyTally, type Tally } from "./tally";
 import { weekOf, weekStart } from "./weeks";
 
-/** Calls `take` for each of these jobs' periods from `from` up to `to`. */
-async function readPeriods(
-  jobIds: number[],
-  [from, to]: [number, number],
-  take: (jobId: number, at: number, figures: PeriodFigures) => void,
-): Promise<void> {
+type WeekRow = Pick<FigureWeek, "jobId" | "week" | "tally"> & { hasHours: boolean | number };
+type Times = [from: number, to: number];
+
+/** About 10 ms of work. SQLite answers on this thread, so other requests wait for each statement. */
+const ROWS_AT_ONCE = 4000;
+const JOBS_AT_ONCE = { byHour: 25, most: 500 };
+const PARTS = 8;
+
+/** Where what is read is added up. */
+interface Sums {
+  byJob: Map<number, Tally>;
+  /** The tally of the step in which all of these times lie, if they lie in one. */
+  stepOf(times: Times): Tally | undefined;
+  pace(): Promise<void>;
+}
+
+function addWhole({ byJob }: Sums, step: Tally, jobId: number, stored: string): void {
+  const tally = JSON.parse(stored) as Tally;
+  addTally(mustGet(byJob, jobId), tally);
+  addTally(step, tally);
+}
+
+function partsOf(jobIds: number[], [from, to]: Times): [number[], Times][] {
+  if (jobIds.length > 1) return chunks(jobIds, Math.ceil(jobIds.length / PARTS)).map((some) => [some, [from, to]]);
+  const length = Math.ceil((to - from) / PARTS);
+  return Array.from({ length: Math.ceil((to - from) / length) }, (_, at) => [
+    jobIds,
+    [from + at * length, Math.min(to, from + (at + 1) * length)],
+  ]);
+}
+
+async function addPeriods(sums: Sums, jobIds: number[], [from, to]: Times): Promise<void> {
   const { select, json } = idList("Job", jobIds);
+  const canSplit = jobIds.length > 1 || to - from > 1;
   const rows = await query<{ jobId: number; sortAt: Date; figures: string | null; olderId: string | null }>(
     `SELECT "jobId", "sortAt", "figures", CASE WHEN "figures" IS NULL THEN "id" END AS "olderId" FROM "Period"
-     WHERE "jobId" IN (${select}) AND "sortAt" >= ? AND "sortAt" < ?`,
+     WHERE "jobId" IN (${select}) AND "sortAt" >= ? AND "sortAt" < ? ${canSplit ? `LIMIT ${ROWS_AT_ONCE}` : ""}`,
     json,
     new Date(from),
     new Date(to),
   );
+  await sums.pace();
+  if (canSplit && rows.length === ROWS_AT_ONCE) {
+    for (const part of partsOf(jobIds, [from, to])) await addPeriods(sums, ...part);
+    return;
+  }
+  function add({ jobId, sortAt }: { jobId: number; sortAt: Date }, figures: PeriodFigures): void {
+    const step = sums.stepOf([sortAt.getTime(), sortAt.getTime() + 1]);
+    if (step) for (const tally of [step, mustGet(sums.byJob, jobId)]) addPeriod(tally, figures);
+  }
   const older: string[] = [];
-  for (const { jobId, sortAt, figures, olderId } of rows) {
-    if (figures !== null) take(jobId, sortAt.getTime(), JSON.parse(figures) as PeriodFigures);
-    else if (olderId !== null) older.push(olderId);
+  for (const row of rows) {
+    if (row.figures !== null) add(row, JSON.parse(row.figures) as PeriodFigures);
+    else if (row.olderId !== null) older.push(row.olderId);
   }
   if (older.length === 0) return;
   const jobs = [...(await jobsById(jobIds)).values()];
-  for (const some of chunks(older, IDS_AT_ONCE)) {
-    for (const [{ row }, figures] of await workOutFigures(jobs, some, new Date()))
-      take(row.jobId, row.sortAt.getTime(), figures);
-    await setImmediate();
+  for (const some of chunks(older, PERIODS_PER_SLICE)) {
+    for (const [{ row }, figures] of await workOutFigures(jobs, some, new Date())) add(row, figures);
+    await sums.pace();
+  }
+}
+
+/** Adds all or a part of one week: by its hours where they have tallies, and the rest from its periods. */
+async function addWithinWeek(sums: Sums, weeks: WeekRow[], [from, to]: Times): Promise<void> {
+  const unread: { jobId: number; times: Times }[] = [];
+  const untalliedFrom = new Map(weeks.map(({ jobId }) => [jobId, from]));
+  const busy = weeks.filter(({ hasHours }) => hasHours).map(({ jobId }) => jobId);
+  for (const some of chunks(busy, JOBS_AT_ONCE.byHour)) {
+    for (const { jobId, hour, tally, hoursUntil } of await talliedHours(some, from, to)) {
+      const [start, end] = [hour * HOUR, (hour + 1) * HOUR];
+      const step = sums.stepOf([start, end]);
+      if (step) addWhole(sums, step, jobId, tally);
+      else unread.push({ jobId, times: [Math.max(from, start), Math.min(to, end)] });
+      untalliedFrom.set(jobId, hoursUntil * HOUR);
+    }
+    await sums.pace();
+  }
+  for (const [jobId, start] of untalliedFrom) if (start < to) unread.push({ jobId, times: [start, to] });
+  for (const alike of groupBy(unread, ({ times }) => times.join()).values()) {
+    const jobIds = alike.map(({ jobId }) => jobId);
+    if (alike[0]) await addPeriods(sums, jobIds, alike[0].times);
+  }
+}
+
+async function addWeeks(sums: Sums, jobIds: number[], [from, to]: Times): Promise<void> {
+  const { select, json } = idList("Job", jobIds);
+  const weeks = await query<WeekRow>(
+    `SELECT "jobId", "week", "tally",
+       (SELECT MIN(h."hour") FROM "FigureHour" h WHERE h."jobId" = w."jobId") IS NOT NULL AS "hasHours"
+     FROM "FigureWeek" w WHERE "jobId" IN (${select}) AND "week" BETWEEN ? AND ?`,
+    json,
+    weekOf(from),
+    weekOf(to - 1),
+  );
+  for (const [week, rows] of groupBy(weeks, (row) => row.week)) {
+    const [start, end] = [weekStart(week), weekStart(week + 1)];
+    const step = sums.stepOf([start, end]);
+    const unread: WeekRow[] = [];
+    for (const row of rows) {
+      if (step && row.tally !== null) addWhole(sums, step, row.jobId, row.tally);
+      else unread.push(row);
+    }
+    await addWithinWeek(sums, unread, [Math.max(from, start), Math.min(to, end)]);
+    await sums.pace();
   }
 }
 
 /**
  * Adds up the jobs' periods from the first of `bounds` up to the last: by job, and for each step between two bounds.
- * A week that has a tally and lies within one step is taken whole. Any other is read from its periods.
+ * A week or an hour that has a tally and lies within one step is taken whole. The rest is read from its periods.
  */
 export async function readTallies(
   jobIds: number[],
@@ -47,34 +129,13 @@ export async function readTallies(
   const [from = 0, to = 0] = [bounds[0], bounds.at(-1)];
   const byJob = new Map(jobIds.map((id) => [id, emptyTally()]));
   const byStep = bounds.slice(1).map(emptyTally);
-  const stepAt = (time: number): Tally | undefined => byStep[bounds.findIndex((bound) => bound > time) - 1];
-
-  const { select, json } = idList("Job", from < to ? jobIds : []);
-  const weeks = await query<FigureWeek>(
-    `SELECT "jobId", "week", "tally" FROM "FigureWeek" WHERE "jobId" IN (${select}) AND "week" BETWEEN ? AND ?`,
-    json,
-    weekOf(from),
-    weekOf(to - 1),
-  );
-  for (const [week, rows] of groupBy(weeks, (row) => row.week)) {
-    const [start, end] = [weekStart(week), weekStart(week + 1)];
-    const step = stepAt(start) === stepAt(end - 1) ? stepAt(start) : undefined;
-    const unread: number[] = [];
-    for (const { jobId, tally } of rows) {
-      if (step && tally !== null) {
-        const parsed = JSON.parse(tally) as Tally;
-        addTally(mustGet(byJob, jobId), parsed);
-        addTally(step, parsed);
-      } else unread.push(jobId);
-    }
-    if (unread.length === 0) continue;
-    await readPeriods(unread, [Math.max(from, start), Math.min(to, end)], (jobId, at, figures) => {
-      const own = stepAt(at);
-      if (own) for (const tally of [own, mustGet(byJob, jobId)]) addPeriod(tally, figures);
-    });
-    // SQLite answers on this thread, so other requests would wait for the whole range.
-    await setImmediate();
+  function stepOf([start, end]: Times): Tally | undefined {
+    const next = bounds.findIndex((bound) => bound > start);
+    return end <= (bounds[next] ?? -Infinity) ? byStep[next - 1] : undefined;
   }
+  const sums = { byJob, stepOf, pace: pacer() };
+  const jobsAtOnce = Math.min(JOBS_AT_ONCE.most, Math.ceil(ROWS_AT_ONCE / (weekOf(to) - weekOf(from) + 1)));
+  if (from < to) for (const some of chunks(jobIds, jobsAtOnce)) await addWeeks(sums, some, [from, to]);
   return { byJob, byStep };
 }
 

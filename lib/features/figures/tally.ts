@@ -9,6 +9,8 @@ export type TalliedStop = [
   acknowledgeMs: number | null,
   recoverMs: number | null,
   isOkNow: boolean,
+  /** Set where it stands for the stops of a span's periods. */
+  count?: number,
 ];
 
 /** The figures of some periods, added up. `outcomes` is in the order of `OUTCOMES`. */
@@ -22,16 +24,18 @@ function addEach(totals: number[], amounts: number[]): void {
   for (let at = 0; at < totals.length; at += 1) totals[at] = (totals[at] ?? 0) + (amounts[at] ?? 0);
 }
 
-export function addPeriod(tally: Tally, [, outcome, longestMs, sums, stop]: PeriodFigures): void {
+export function addPeriod(tally: Tally, [, outcome, longestMs, sums, stop, count]: PeriodFigures): void {
   if (outcome === null) return;
   const place = OUTCOMES.indexOf(outcome);
-  tally[0][place] = (tally[0][place] ?? 0) + 1;
+  tally[0][place] = (tally[0][place] ?? 0) + (count ?? 1);
   tally[1] = Math.max(tally[1], longestMs);
   addEach(tally[2], sums);
   if (!stop) return;
   const until = (time?: number): number | null => (time === undefined ? null : time - stop.at);
   const { at, state, stage = null, acknowledgedAt, recoveredAt } = stop;
-  tally[3].push([at, state, stage, until(acknowledgedAt), until(recoveredAt), outcome === "ok"]);
+  const tallied: TalliedStop = [at, state, stage, until(acknowledgedAt), until(recoveredAt), outcome === "ok"];
+  if (count) tallied[6] = count;
+  tally[3].push(tallied);
 }
 
 export function addTally(tally: Tally, [outcomes, longestMs, sums, stops]: Tally): Tally {

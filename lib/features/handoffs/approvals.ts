@@ -1,9 +1,10 @@
+import { sliceBySlice } from "@/lib/base/slices";
 import { FIRST_QUIET_RANK } from "@/lib/core/periods/cache-columns";
 import type { LockedPeriod } from "@/lib/core/periods/change-period";
 import { itemSummaryOf } from "@/lib/core/periods/period";
 import { hasRole } from "@/lib/platform/access/actor";
 import { responders } from "@/lib/platform/access/users";
-import { read } from "@/lib/platform/database/database";
+import { findRows, query } from "@/lib/platform/database/sql";
 import type { Actor } from "@/lib/protocol/access";
 import type { ApprovalRequest, HandoffsPage } from "@/lib/protocol/handoffs";
 import { actsOf, type ActOf } from "@/lib/rules/decision/acts";
@@ -49,23 +50,30 @@ export async function askForApproval(locked: LockedPeriod, now: Date): Promise<v
 export async function readApprovals(actor: Actor, now: Date): Promise<Pick<HandoffsPage, "approvals" | "rulings">> {
   const found: Pick<HandoffsPage, "approvals" | "rulings"> = { approvals: [], rulings: [] };
   const isLead = hasRole(actor, "lead");
-  const rows = await read().period.findMany({
+  const ownAct = `AND EXISTS (SELECT 1 FROM "Act" a WHERE a."periodId" = p."id" AND a."byId" = ?)`;
+  const stops = await query<{ id: string }>(
     // The text only narrows the search. The decision below has the last word.
-    where: {
-      rank: { lt: FIRST_QUIET_RANK },
-      handled: true,
-      job: { definition: { contains: '"needsApproval":true' } },
-      ...(!isLead && { acts: { some: { byId: actor.id } } }),
-    },
-    orderBy: { since: "asc" },
-  });
-  for (const { period, facts, decision } of (await decideEach(rows, now)).values()) {
-    const about = { job: period.job.name, period: period.row.name, ...decision.verdict };
-    const [fromStage, answeredByReader] = [stageToApprove(facts, decision), hasAnswered(facts, actor.id)];
-    if (isLead && fromStage !== null) found.approvals.push({ ...about, fromStage, answeredByReader });
-    const decline = standingDecline(facts);
-    const by = (decline ?? decision.approval)?.by;
-    if (by && answeredByReader) found.rulings.push({ ...about, by, declinedFor: decline?.reason ?? null });
+    `SELECT p."id" FROM "Period" p WHERE p."rank" < ${FIRST_QUIET_RANK} AND p."handled" ${isLead ? "" : ownAct}
+       AND (SELECT j."definition" LIKE '%"needsApproval":true%' FROM "Job" j WHERE j."id" = p."jobId")
+     ORDER BY p."since"`,
+    ...(isLead ? [] : [actor.id]),
+  );
+  async function decideSome(some: { id: string }[]): Promise<void> {
+    const rows = await findRows(
+      "Period",
+      "id",
+      some.map(({ id }) => id),
+    );
+    rows.sort((a, b) => +a.since - +b.since);
+    for (const { period, facts, decision } of (await decideEach(rows, now)).values()) {
+      const about = { job: period.job.name, period: period.row.name, ...decision.verdict };
+      const [fromStage, answeredByReader] = [stageToApprove(facts, decision), hasAnswered(facts, actor.id)];
+      if (isLead && fromStage !== null) found.approvals.push({ ...about, fromStage, answeredByReader });
+      const decline = standingDecline(facts);
+      const by = (decline ?? decision.approval)?.by;
+      if (by && answeredByReader) found.rulings.push({ ...about, by, declinedFor: decline?.reason ?? null });
+    }
   }
+  await sliceBySlice(stops, decideSome);
   return found;
 }

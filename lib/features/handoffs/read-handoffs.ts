@@ -17,8 +17,8 @@ const STOPPED: Where = { period: { rank: { lt: FIRST_QUIET_RANK } } };
 const STANDING: Where = { status: { in: ["open", "accepted"] } };
 const NOTHING: Where = { id: { in: [] } };
 
-/** Those that the same period has no later hand-off than. */
-async function latest(where: Where): Promise<Where> {
+/** The IDs of those that the same period has no later hand-off than. */
+async function latest(where: Where): Promise<string[]> {
   const rows = await read().handoff.findMany({
     where: { ...where, ...STOPPED },
     select: {
@@ -26,19 +26,25 @@ async function latest(where: Where): Promise<Where> {
       period: { select: { handoffs: { where: { status: { not: "withdrawn" } }, select: { id: true } } } },
     },
   });
-  return {
-    id: { in: rows.filter(({ id, period }) => period.handoffs.every((each) => each.id <= id)).map(({ id }) => id) },
-  };
+  return rows.filter(({ id, period }) => period.handoffs.every((each) => each.id <= id)).map(({ id }) => id);
 }
+
+const sentBackTo = ({ id }: Actor): Promise<string[]> =>
+  latest({ status: { in: ["sent_back", "returned"] }, fromId: id });
+const toAccept = ({ id }: Actor): Where => ({ status: "open", toId: id, ...STOPPED });
+const toSign = ({ id }: Actor, otherLead: boolean): Where => ({
+  ...STANDING,
+  leadReview: null,
+  ...(otherLead && { fromId: { not: id } }),
+});
 
 /** What each list would hold, were it the only one. */
 async function conditions(actor: Actor, otherLead: boolean): Promise<Record<HandoffList, Where>> {
-  const toSign: Where = { ...STANDING, leadReview: null, ...(otherLead && { fromId: { not: actor.id } }) };
   return {
-    toAccept: { status: "open", toId: actor.id, ...STOPPED },
-    sentBack: await latest({ status: { in: ["sent_back", "returned"] }, fromId: actor.id }),
-    toSign: hasRole(actor, "lead") ? toSign : NOTHING,
-    held: await latest({ status: "accepted", toId: actor.id }),
+    toAccept: toAccept(actor),
+    sentBack: { id: { in: await sentBackTo(actor) } },
+    toSign: hasRole(actor, "lead") ? toSign(actor, otherLead) : NOTHING,
+    held: { id: { in: await latest({ status: "accepted", toId: actor.id }) } },
     others: { ...STANDING, OR: [{ leadReview: null }, STOPPED] },
     finished: { id: { not: "" } },
   };
@@ -61,14 +67,12 @@ export async function readHandoffs(actor: Actor, now: Date): Promise<HandoffsPag
 /** What only this person, or a lead such as they, can move on. */
 export async function countWaiting(actor: Actor, now: Date): Promise<WaitingCounts> {
   requireRole(actor, "viewer");
-  const isLead = hasRole(actor, "lead");
-  const fits = await conditions(actor, isLead && (await otherLeadExists(actor)));
-  const count = (name: HandoffList): Promise<number> => read().handoff.count({ where: fits[name] });
+  const count = (where: Where): Promise<number> => read().handoff.count({ where });
   const { approvals, rulings } = await readApprovals(actor, now);
   return {
-    toAccept: await count("toAccept"),
-    sentBack: await count("sentBack"),
-    toSign: await count("toSign"),
+    toAccept: await count(toAccept(actor)),
+    sentBack: (await sentBackTo(actor)).length,
+    toSign: hasRole(actor, "lead") ? await count(toSign(actor, await otherLeadExists(actor))) : 0,
     toApprove: approvals.filter(({ answeredByReader }) => !answeredByReader).length,
     approved: rulings.filter(({ declinedFor }) => declinedFor === null).length,
     declined: rulings.filter(({ declinedFor }) => declinedFor !== null).length,

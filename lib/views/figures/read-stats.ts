@@ -3,6 +3,7 @@ import { groupBy, mustGet } from "@/lib/base/collections";
 import { badInput, fieldError } from "@/lib/base/errors";
 import { jobName, label, optional, tagKey } from "@/lib/base/fields";
 import { saying } from "@/lib/base/invalid";
+import { pacer } from "@/lib/base/slices";
 import { statements } from "@/lib/base/statement";
 import { findJob } from "@/lib/core/jobs/load-jobs";
 import { hasTag } from "@/lib/core/jobs/tags";
@@ -12,7 +13,7 @@ import { figures as english } from "@/lib/i18n/en/figures";
 import { requireRole } from "@/lib/platform/access/actor";
 import { read } from "@/lib/platform/database/database";
 import type { Actor } from "@/lib/protocol/access";
-import type { Stats } from "@/lib/protocol/figures";
+import type { Figures, Stats } from "@/lib/protocol/figures";
 import type { JobDefinition } from "@/lib/protocol/job-definition";
 import { zoneNamed } from "@/lib/rules/schedule/zones";
 import { describeTally, stopsByStage } from "./describe-tally";
@@ -41,8 +42,10 @@ interface CountedJob {
 }
 
 async function jobsMatching({ job, tag, archived }: StatsQuery): Promise<CountedJob[]> {
+  const listed =
+    archived === "true" ? { OR: [{ backlog: null }, { backlog: { not: "delete" } }] } : { archivedAt: null };
   const rows = await read().job.findMany({
-    where: job ? { id: (await findJob(job)).id } : archived === "true" ? {} : { archivedAt: null },
+    where: job ? { id: (await findJob(job)).id } : listed,
     select: { id: true, name: true, definition: true, archivedAt: true },
   });
   return rows
@@ -79,21 +82,26 @@ export async function readStats(actor: Actor, query: StatsQuery): Promise<Stats>
   const sumOf = (some: number[]): Tally => some.reduce((sum, id) => addTally(sum, mustGet(byJob, id)), emptyTally());
   const total = sumOf(ids);
   const iso = (time = 0): string => new Date(time).toISOString();
+  const pace = pacer();
+  async function described<Label>(labelled: [Label, Tally][]): Promise<(Label & Figures)[]> {
+    const all: (Label & Figures)[] = [];
+    for (const [label, tally] of labelled) {
+      all.push({ ...label, ...describeTally(tally, zone) });
+      await pace();
+    }
+    return all;
+  }
   return {
-    items: jobs.map(({ id, ...job }) => ({ ...job, ...describeTally(mustGet(byJob, id), zone) })),
+    items: await described(jobs.map(({ id, ...job }) => [job, mustGet(byJob, id)])),
     from: from === null ? null : iso(from),
     to: to === null ? null : iso(to),
     timeZone,
     total: describeTally(total, zone),
-    tags: jobsByTag(jobs).map(({ tag, ids }) => ({ tag, jobs: ids.length, ...describeTally(sumOf(ids), zone) })),
+    tags: await described(jobsByTag(jobs).map(({ tag, ids }) => [{ tag, jobs: ids.length }, sumOf(ids)])),
     stages: stopsByStage(total),
     series: {
       unit,
-      steps: byStep.map((step, at) => ({
-        from: iso(bounds[at]),
-        to: iso(bounds[at + 1]),
-        ...describeTally(step, zone),
-      })),
+      steps: await described(byStep.map((step, at) => [{ from: iso(bounds[at]), to: iso(bounds[at + 1]) }, step])),
     },
   };
 }

@@ -1,12 +1,13 @@
 import { z } from "zod";
-import { mustGet } from "@/lib/base/collections";
+import { groupBy, mustGet } from "@/lib/base/collections";
 import { jobKey, label, optional, tagKey } from "@/lib/base/fields";
-import { jobFromRow, jobView, openPause, type Job } from "@/lib/core/jobs/job";
+import { sliceBySlice } from "@/lib/base/slices";
+import { jobView, openPause, type Job } from "@/lib/core/jobs/job";
 import { jobsById } from "@/lib/core/jobs/load-jobs";
 import { hasTag, jobIdsWithTag } from "@/lib/core/jobs/tags";
-import { FIRST_QUIET_RANK, WAITING_RANK } from "@/lib/core/periods/cache-columns";
+import { groupStops, openAndWaiting, stopsIn } from "@/lib/core/periods/stops-matching";
+import { readTallies } from "@/lib/features/figures/read-tallies";
 import { requireRole } from "@/lib/platform/access/actor";
-import { read } from "@/lib/platform/database/database";
 import { pageOf, paging, readCursor } from "@/lib/platform/database/paging";
 import { query } from "@/lib/platform/database/sql";
 import type { Actor } from "@/lib/protocol/access";
@@ -20,7 +21,7 @@ import {
 } from "@/lib/protocol/job-list";
 import type { JobView } from "@/lib/protocol/jobs";
 import type { Page } from "@/lib/protocol/periods";
-import { figuresByJob } from "@/lib/views/figures/job-figures";
+import { successesOf } from "@/lib/views/figures/describe-tally";
 import { chooseRange } from "@/lib/views/figures/range";
 import { recentPeriods, recentStopCounts } from "./recent-periods";
 
@@ -28,6 +29,11 @@ export const jobsQuery = paging.extend({
   tag: optional(label(50)).meta({ description: "Only the jobs with this tag. Case does not count." }),
   archived: z.stringbool().optional().meta({ description: "With true, the archived jobs in place of the others." }),
 });
+
+/** A job that is being deleted keeps its row until its history has gone. */
+const LISTED_IDS = `SELECT "id" FROM "Job" WHERE COALESCE("backlog", '') <> 'delete'`;
+/** About 15 ms of work. */
+const JOBS_AT_ONCE = 500;
 
 /** For the API: oldest first. */
 export async function listJobs(
@@ -37,11 +43,11 @@ export async function listJobs(
 ): Promise<Page<JobView>> {
   requireRole(actor, "viewer");
   const tagged = tag === undefined ? null : new Set(await jobIdsWithTag(tag));
-  const found = await read().job.findMany({
-    where: { id: { gt: readCursor(z.int32(), cursor) }, archivedAt: archived ? { not: null } : null },
-    select: { id: true },
-    orderBy: { id: "asc" },
-  });
+  const found = await query<{ id: number }>(
+    `${LISTED_IDS} AND "id" > ? AND "archivedAt" IS ${archived ? "NOT" : ""} NULL
+     ORDER BY "id" ${tagged ? "" : `LIMIT ${limit + 1}`}`,
+    readCursor(z.int32(), cursor) ?? 0,
+  );
   const ids = found.map(({ id }) => id).filter((id) => tagged?.has(id) ?? true);
   const { items, nextCursor } = pageOf(ids, limit, (id) => id);
   const jobs = [...(await jobsById(items)).values()].sort((a, b) => a.id - b.id);
@@ -117,42 +123,33 @@ async function successByJob(
   { timeZone = "UTC" }: JobListFilter,
   now: Date,
 ): Promise<Map<number, Listed["success"]>> {
-  const figures = await figuresByJob(ids, chooseRange({}, timeZone, now));
+  const { from, to } = chooseRange({}, timeZone, now);
+  const { byJob } = await readTallies(ids, [Date.parse(from), Date.parse(to)]);
   return new Map(
-    [...figures].map(([id, { successRate: rate, ok, rated }]) => [
-      id,
-      rate === null ? null : { rate, ok, periods: rated },
-    ]),
+    [...byJob].map(([id, tally]) => {
+      const { successRate: rate, ok, rated } = successesOf(tally);
+      return [id, rate === null ? null : { rate, ok, periods: rated }];
+    }),
   );
 }
 
 /** Recent stops and success rates are read for all jobs only where the filter or the order needs them. */
 async function loadListed(filter: JobListFilter, now: Date): Promise<Listed[]> {
   const { sort, status } = filter;
-  const rows = await read().job.findMany({ orderBy: { id: "asc" } });
-  const stops = await query<Record<"jobId" | "own" | "waiting", number | bigint>>(
-    // The sum keeps SQLite from walking every job's history to save itself a sort.
-    `SELECT "jobId" + 0 AS "jobId", count(*) FILTER (WHERE "rank" < ${WAITING_RANK}) AS "own",
-       count(*) FILTER (WHERE "rank" = ${WAITING_RANK}) AS "waiting"
-     FROM "Period" WHERE "rank" < ${FIRST_QUIET_RANK} GROUP BY "jobId" + 0`,
-  );
-  const open = new Map(stops.map((counts) => [Number(counts.jobId), counts]));
-  const recentStops = sort === "recent" || status === "recentStop" ? await recentStopCounts() : null;
-  const rates =
-    sort === "rate" || filter.below
-      ? await successByJob(
-          rows.map(({ id }) => id),
-          filter,
-          now,
-        )
-      : null;
-  return rows.map((row) => ({
-    job: jobFromRow(row),
-    openStops: Number(open.get(row.id)?.own ?? 0),
-    waiting: Number(open.get(row.id)?.waiting ?? 0),
-    recentStops: recentStops?.get(row.id) ?? 0,
-    success: rates?.get(row.id) ?? null,
-  }));
+  const ids = (await query<{ id: number }>(`${LISTED_IDS} ORDER BY "id"`)).map(({ id }) => id);
+  const stops = groupBy(await groupStops(stopsIn(null)), ({ jobId }) => jobId);
+  async function load(some: number[]): Promise<Listed[]> {
+    const jobs = [...(await jobsById(some)).values()].sort((a, b) => a.id - b.id);
+    const recentStops = sort === "recent" || status === "recentStop" ? await recentStopCounts(some) : null;
+    const rates = sort === "rate" || filter.below ? await successByJob(some, filter, now) : null;
+    return jobs.map((job) => ({
+      job,
+      ...openAndWaiting(stops.get(job.id) ?? []),
+      recentStops: recentStops?.get(job.id) ?? 0,
+      success: rates?.get(job.id) ?? null,
+    }));
+  }
+  return (await sliceBySlice(ids, load, JOBS_AT_ONCE)).flat();
 }
 
 /** For the page. */

@@ -1,12 +1,14 @@
+import { pacer } from "@/lib/base/slices";
 import { findJob } from "@/lib/core/jobs/load-jobs";
 import { FIRST_QUIET_RANK } from "@/lib/core/periods/cache-columns";
 import { latestPeriods } from "@/lib/core/periods/load-periods";
 import { periodRows } from "@/lib/core/periods/period-row";
 import { requireRole } from "@/lib/platform/access/actor";
 import { read } from "@/lib/platform/database/database";
-import type { Prisma } from "@/lib/platform/database/driver";
+import type { Period as PeriodRecord, Prisma } from "@/lib/platform/database/driver";
+import { query } from "@/lib/platform/database/sql";
 import type { Actor } from "@/lib/protocol/access";
-import type { ChosenRange } from "@/lib/protocol/figures";
+import type { ChosenRange, Series } from "@/lib/protocol/figures";
 import type { JobHistory } from "@/lib/protocol/jobs";
 import { chooseRange } from "@/lib/views/figures/range";
 import { readStats } from "@/lib/views/figures/read-stats";
@@ -27,6 +29,27 @@ async function rangeFor(jobId: number, asked: RangeParams, timeZone: string, now
   return chooseRange({ from: chooseRange({}, timeZone, latest.sortAt).firstDay }, timeZone, now);
 }
 
+/** A step of the chart, with how many rows the list has in it. */
+interface Step {
+  from: Date;
+  to: Date;
+  rows: number;
+}
+
+/** The figures have counted each step's periods already, of which a span holds many in one row. */
+async function stepsWithRows(jobId: number, { steps }: Series, { from, to }: ChosenRange): Promise<Step[]> {
+  const spans = await query<{ sortAt: Date; spanCount: number }>(
+    `SELECT "sortAt", "spanCount" FROM "Period"
+     WHERE "jobId" = ? AND "sortAt" >= ? AND "sortAt" < ? AND "spanCount" IS NOT NULL`,
+    ...[jobId, new Date(from), new Date(to)],
+  );
+  return steps.map((step) => {
+    const [from, to] = [new Date(step.from), new Date(step.to)];
+    const own = spans.filter(({ sortAt }) => from <= sortAt && sortAt < to);
+    return { from, to, rows: own.reduce((rows, { spanCount }) => rows - (spanCount - 1), step.periods) };
+  });
+}
+
 /** The figures are of the whole range, and the periods are one page of it. */
 export async function readJobHistory(
   actor: Actor,
@@ -38,26 +61,33 @@ export async function readJobHistory(
   requireRole(actor, "viewer");
   const job = await findJob(name);
   const range = await rangeFor(job.id, asked, timeZone, now);
-  const where = {
+  const stats = await readStats(actor, { job: job.name, from: range.from, to: range.to, timeZone });
+  const between = (from: Date, to: Date): Prisma.PeriodWhereInput => ({
     jobId: job.id,
-    sortAt: { gte: new Date(range.from), lt: new Date(range.to) },
+    sortAt: { gte: from, lt: to },
     reason: { not: "no_runs" },
     ...(stopped && HAD_A_STOP),
-  };
-  const total = await read().period.count({ where });
-  const page = Math.max(1, Math.min(askedPage, Math.ceil(total / PAGE_SIZE)));
-  const rows = await read().period.findMany({
-    where,
-    orderBy: [{ sortAt: "desc" }, { id: "desc" }],
-    skip: (page - 1) * PAGE_SIZE,
-    take: PAGE_SIZE,
   });
-  return {
-    range,
-    stats: await readStats(actor, { job: job.name, from: range.from, to: range.to, timeZone }),
-    periods: await periodRows(rows),
-    total,
-    page,
-    pageSize: PAGE_SIZE,
-  };
+  const steps = (await stepsWithRows(job.id, stats.series, range)).filter(({ rows }) => rows > 0).reverse();
+  const pace = pacer();
+  for (const step of stopped ? steps : []) {
+    step.rows = await read().period.count({ where: between(step.from, step.to) });
+    await pace();
+  }
+  const total = steps.reduce((sum, { rows }) => sum + rows, 0);
+  const page = Math.max(1, Math.min(askedPage, Math.ceil(total / PAGE_SIZE)));
+
+  // The steps before the page are passed over whole, so a late page costs no more than the first.
+  const rows: PeriodRecord[] = [];
+  let skip = (page - 1) * PAGE_SIZE;
+  for (const step of steps) {
+    if (skip < step.rows && rows.length < PAGE_SIZE) {
+      const orderBy = [{ sortAt: "desc" }, { id: "desc" }] satisfies Prisma.PeriodOrderByWithRelationInput[];
+      const where = between(step.from, step.to);
+      rows.push(...(await read().period.findMany({ where, orderBy, skip, take: PAGE_SIZE - rows.length })));
+      await pace();
+    }
+    skip = Math.max(0, skip - step.rows);
+  }
+  return { range, stats, periods: await periodRows(rows), total, page, pageSize: PAGE_SIZE };
 }

@@ -5,9 +5,10 @@ import { jobView, calendarOf } from "@/lib/core/jobs/job";
 import { forReader } from "@/lib/core/jobs/job-data";
 import { findJob } from "@/lib/core/jobs/load-jobs";
 import { upcomingSlots } from "@/lib/core/jobs/upcoming-slots";
-import { WAITING_RANK } from "@/lib/core/periods/cache-columns";
+import { quietRank } from "@/lib/core/periods/cache-columns";
 import { latestPeriods } from "@/lib/core/periods/load-periods";
 import { periodRows } from "@/lib/core/periods/period-row";
+import { groupStops, openAndWaiting, stopsIn, where } from "@/lib/core/periods/stops-matching";
 import { sourceOfJob } from "@/lib/core/sources/read-sources";
 import { liveChannels } from "@/lib/features/channels/read-channels";
 import { drillsOf } from "@/lib/features/drills/drills";
@@ -51,9 +52,9 @@ const NEXT_SLOTS = 5;
 export async function readJobPage(actor: Actor, name: string, now: Date): Promise<JobPage> {
   requireRole(actor, "viewer");
   const job = await findJob(name);
-  const latest = async (where: Prisma.PeriodWhereInput, take: number): Promise<PeriodRow[]> => {
+  const latest = async (which: Prisma.PeriodWhereInput, take: number): Promise<PeriodRow[]> => {
     const rows = await read().period.findMany({
-      where: { jobId: job.id, ...where },
+      where: { jobId: job.id, ...which },
       orderBy: { sortAt: "desc" },
       take,
     });
@@ -69,9 +70,8 @@ export async function readJobPage(actor: Actor, name: string, now: Date): Promis
       (
         await latest({ runs: { some: {} }, state: { notIn: ["not_started", "due"] }, reason: { not: "no_runs" } }, 1)
       )[0] ?? null,
-    lastSuccess: (await latest({ state: "ok" }, 1))[0] ?? null,
-    openStops: await read().period.count({ where: { jobId: job.id, rank: { lt: WAITING_RANK } } }),
-    waiting: await read().period.count({ where: { jobId: job.id, rank: WAITING_RANK } }),
+    lastSuccess: (await latest({ rank: quietRank("ok") }, 1))[0] ?? null,
+    ...openAndWaiting(await groupStops(where(stopsIn(null), `p."jobId" = ?`, job.id))),
     hasChannel: (await liveChannels()).length > 0,
     upcoming:
       isCron(schedule) && !job.archivedAt ? upcomingSlots(schedule, period, calendar, now.getTime(), NEXT_SLOTS) : null,

@@ -26,10 +26,11 @@ export async function recentPeriods(jobIds: number[]): Promise<Map<number, Recen
 }
 
 /** By job ID, how many of its recent periods are stopped, or were closed without a success. */
-export async function recentStopCounts(): Promise<Map<number, number>> {
+export async function recentStopCounts(jobIds: number[]): Promise<Map<number, number>> {
   const rows = await query<{ id: number | bigint; stops: number | bigint }>(
     `SELECT j."id", (SELECT count(*) FROM (${LATEST}) r WHERE r."rank" < ${FIRST_QUIET_RANK} OR r."state" = 'closed') AS "stops"
-     FROM "Job" j`,
+     FROM "Job" j WHERE j."id" IN (${placesFor(jobIds)})`,
+    ...jobIds,
   );
   return new Map(rows.map(({ id, stops }) => [Number(id), Number(stops)]));
 }

@@ -25,25 +25,27 @@ export interface OpenStops {
 /** From one read, so that the counts and the list always agree. */
 export async function readOpenStops(scope: TagScope | null = null): Promise<OpenStops> {
   const { sql, parameters } = stopsIn(scope);
-  const rows = await query<Omit<StoppedJob, "stops"> & { reason: Reason; rank: number | bigint }>(
-    `SELECT j."name" AS "job", p."id" AS "periodId", p."name" AS "period", p."state", p."reason", p."since", p."owner", p."ownerId", p."rank"
+  const rows = await query<Omit<StoppedJob, "stops"> & { reason: Reason; rank: number; spanCount: number | null }>(
+    `SELECT (SELECT j."name" FROM "Job" j WHERE j."id" = p."jobId") AS "job", p."id" AS "periodId", p."name" AS "period",
+       p."state", p."reason", p."since", p."owner", p."ownerId", p."rank", p."spanCount"
      ${sql} ORDER BY p."rank", p."since", p."id"`,
     ...parameters,
   );
   const counts = Object.fromEntries(STOPPED_STATES.map((state) => [state, 0])) as OpenStops["counts"];
   const open: OpenStops = { counts, unowned: 0, oldestSince: null, jobs: new Map(), waiting: new Set() };
   // Here and not in SQL, where a window takes twice as long.
-  for (const { job, periodId, period, state, reason, since, owner, ownerId, rank } of rows) {
-    if (Number(rank) === WAITING_RANK) {
+  for (const { job, periodId, period, state, reason, since, owner, ownerId, rank, spanCount } of rows) {
+    if (rank === WAITING_RANK) {
       if (!open.jobs.has(job)) open.waiting.add(job);
       continue;
     }
-    counts[state] += 1;
-    if (owner === null) open.unowned += 1;
+    const stops = spanCount ?? 1;
+    counts[state] += stops;
+    if (owner === null) open.unowned += stops;
     if (since.getTime() < (open.oldestSince?.getTime() ?? Infinity)) open.oldestSince = since;
     const worst = open.jobs.get(job);
-    if (worst) worst.stops += 1;
-    else open.jobs.set(job, { job, periodId, period, state, since, owner, ownerId, stops: 1, look: ownNameOf(reason) });
+    if (worst) worst.stops += stops;
+    else open.jobs.set(job, { job, periodId, period, state, since, owner, ownerId, stops, look: ownNameOf(reason) });
   }
   return open;
 }
