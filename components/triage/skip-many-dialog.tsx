@@ -15,10 +15,10 @@ import { keyText } from "@/lib/base/collections";
 import type { PeriodKey } from "@/lib/base/fields";
 import type { Skippable, SkippableRow } from "@/lib/protocol/periods";
 import type { TriageFilterControl } from "./filter-controls";
-import { SkippableList, withoutCautions } from "./skippable-list";
+import { SkippableList, countPeriods, withoutCautions } from "./skippable-list";
 
 export interface Outcome {
-  skipped: (PeriodKey & { version: number })[];
+  skipped: SkippableRow[];
   left: PeriodKey[];
 }
 
@@ -29,7 +29,8 @@ function SkipOutcome({ skipped, left }: Outcome): ReactNode {
   const [oneOfBatch] = skipped;
 
   async function undo(): Promise<void> {
-    const body = { ...oneOfBatch, wholeBatch: true, reason: t("undoReason") };
+    const { job, period, version } = oneOfBatch ?? {};
+    const body = { job, period, version, wholeBatch: true, reason: t("undoReason") };
     setReopened((await callApi<{ reopened: number }>("POST", "/reopenings", body)).reopened);
   }
 
@@ -39,7 +40,7 @@ function SkipOutcome({ skipped, left }: Outcome): ReactNode {
         <Notice
           role="status"
           tone={left.length > 0 ? "tone-amber" : "tone-blue"}
-          title={t("skipped", { count: skipped.length })}
+          title={t("skipped", { count: countPeriods(skipped) })}
         >
           {oneOfBatch && <p>{t("undoLater")}</p>}
           {left.length > 0 && <p>{t("left", { count: left.length })}</p>}
@@ -88,15 +89,16 @@ function skippablePath({ q, state, job, tag, from }: View, window: TimeWindow): 
 }
 
 async function skip(chosen: SkippableRow[], reason: string | undefined): Promise<Outcome> {
-  const periods = chosen.map(({ job, period, version, cautions }) => ({
+  const periods = chosen.map(({ job, period, version, span, cautions }) => ({
     job,
     period,
     version,
+    wholeSpan: span && true,
     despite: cautions.map(({ code }) => code),
   }));
   const { left } = await callApi<{ left: PeriodKey[] }>("POST", "/skips", { periods, reason });
   const leftIds = new Set(left.map(keyText));
-  return { skipped: periods.filter((stop) => !leftIds.has(keyText(stop))), left };
+  return { skipped: chosen.filter((stop) => !leftIds.has(keyText(stop))), left };
 }
 
 function SkipManyForm({ view }: { view: View }): ReactNode {
@@ -144,7 +146,7 @@ function SkipManyForm({ view }: { view: View }): ReactNode {
       <FailureNotice failure={found.failure ?? failure} />
       <DialogFoot>
         <Button type="submit" variant="primary" busy={busy} disabled={chosen.length === 0}>
-          {t("submit", { count: chosen.length })}
+          {t("submit", { count: countPeriods(chosen) })}
         </Button>
       </DialogFoot>
     </Form>

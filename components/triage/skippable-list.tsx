@@ -1,6 +1,7 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { StateBadge } from "@/components/periods/badges";
+import { SpanLine } from "@/components/periods/span";
 import { useCurrentUser } from "@/components/shell/current-user";
 import { Button } from "@/components/ui/button";
 import { keyText } from "@/lib/base/collections";
@@ -8,6 +9,10 @@ import type { SkippableRow } from "@/lib/protocol/periods";
 
 export function withoutCautions(stops: SkippableRow[]): SkippableRow[] {
   return stops.filter(({ cautions }) => cautions.length === 0);
+}
+
+export function countPeriods(stops: Pick<SkippableRow, "span">[]): number {
+  return stops.reduce((sum, { span }) => sum + (span?.count ?? 1), 0);
 }
 
 interface Props {
@@ -30,7 +35,7 @@ export function SkippableList({ stops, chosen, onChoose }: Props): ReactNode {
     <div className="space-y-1.5">
       <div className="flex flex-wrap items-center gap-1.5">
         <p role="status" className="mr-auto text-sm font-medium max-sm:w-full">
-          {t("selected", { chosen: chosen.length, total: stops.length })}
+          {t("selected", { chosen: countPeriods(chosen), total: countPeriods(stops) })}
         </p>
         {clear.length > 0 && (
           <Button size="small" onClick={() => add(clear)}>
@@ -65,6 +70,7 @@ export function SkippableList({ stops, chosen, onChoose }: Props): ReactNode {
                 <span className="flex min-w-0 flex-1 flex-wrap items-center gap-x-2.5 gap-y-1">
                   <span className="min-w-0 flex-1 basis-48 wrap-anywhere">
                     <span className="font-medium">{stop.job}</span> <span className="text-muted">{stop.period}</span>
+                    <SpanLine span={stop.span} />
                     {stop.cautions.map(({ code, person, system = "" }) => (
                       <span key={code} className="tone-amber block text-xs text-tone">
                         {t(`caution.${code}`, { name: person?.name ?? "", system })}

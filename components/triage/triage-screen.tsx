@@ -35,6 +35,7 @@ const countStopped = ({ plans }: Triage): number => plans.filter(({ status }) =>
 function useHeadline(triage: Triage): string {
   const t = useTranslations();
   const { openStops, waiting } = triage;
+  if (openStops === 0 && triage.watcher.catchingUp) return t("outage.catchingUp.title");
   if (openStops === 0 && countStopped(triage) > 0)
     return t("chains.triage.stoppedPlans", { count: countStopped(triage) });
   if (openStops === 0 && waiting > 0) return t("chains.triage.waiting", { count: waiting });
@@ -132,6 +133,7 @@ function QuietJobs({ triage }: { triage: Triage }): ReactNode {
 function NoRows({ triage, filter }: { triage: Triage; filter: TriageFilterControl }): ReactNode {
   const t = useTranslations("triage");
   const unfinished = useTranslations("chains.triage");
+  const outage = useTranslations("outage.catchingUp");
   if (triage.openStops > 0) {
     return (
       <EmptyState icon={SearchX} title={t("noMatch.title")}>
@@ -142,6 +144,12 @@ function NoRows({ triage, filter }: { triage: Triage; filter: TriageFilterContro
       </EmptyState>
     );
   }
+  if (triage.watcher.catchingUp)
+    return (
+      <EmptyState icon={Hourglass} title={outage("title")}>
+        {outage("nothingYet")}
+      </EmptyState>
+    );
   if (triage.waiting > 0 || countStopped(triage) > 0) {
     return (
       <EmptyState icon={Hourglass} title={unfinished("unfinished")}>

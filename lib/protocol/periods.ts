@@ -19,13 +19,14 @@ import type { AuditEntryView } from "./audit";
 import type { SourcedCounts } from "./batches";
 import type { Chain, MissedPeriods } from "./chains";
 import type { ApprovalRequest, HandoffView } from "./handoffs";
-import type { UnwatchedSpan } from "./health";
+import type { Progress, UnwatchedSpan } from "./health";
 import type { StageItemsView } from "./items";
 import type { JobView } from "./jobs";
 import type { OrderView } from "./orders";
 import type { PlanSummary } from "./plans";
 import type { ProbeView } from "./probes";
 import type { JobSource } from "./sources";
+import type { SpanView } from "./spans";
 
 // Every time in a view is an RFC 3339 string in UTC.
 
@@ -73,6 +74,8 @@ export interface PeriodRow extends Verdict {
   items: SourcedCounts[];
   /** Set where it was due while no server was watching, so a record may have been lost. */
   unwatched?: UnwatchedSpan;
+  /** Set where the row stands for several periods. */
+  span?: SpanView;
 }
 
 export interface TriageRow extends PeriodRow {
@@ -122,6 +125,8 @@ export interface Skippable extends Page<SkippableRow> {
 export interface WatcherHealth {
   lastPassAt: string | null;
   fresh: boolean;
+  /** Set while it is not fresh only because it is still working through what came due in an outage. */
+  catchingUp?: Progress;
 }
 
 /** With a tag, every list and count is limited to it. */
@@ -187,6 +192,8 @@ export interface DecisionView extends Verdict {
   version: number;
   dueAt: string | null;
   since: string;
+  /** Set where it is one of the periods of a span. */
+  span?: SpanView;
   /** When retention last removed records of it. Its verdict and what its runs did are kept. */
   recordsRemovedAt: string | null;
   /** The period's own stage strip. */
