@@ -1,15 +1,21 @@
 import { z } from "zod";
 import { Problem } from "@/lib/base/errors";
 import { periodKey } from "@/lib/base/fields";
+import { PERIODS_PER_SLICE, clockFrom, sliceBySlice } from "@/lib/base/slices";
+import type { Job } from "@/lib/core/jobs/job";
+import { lockJob } from "@/lib/core/jobs/load-jobs";
 import { setOwner } from "@/lib/core/periods/add-act";
 import { FIRST_QUIET_RANK } from "@/lib/core/periods/cache-columns";
 import { changePeriod, requireStopped, type LockedPeriod } from "@/lib/core/periods/change-period";
 import { withFacts } from "@/lib/core/periods/load-periods";
 import { addAuditEntry, type Period } from "@/lib/core/periods/period";
 import { settle } from "@/lib/core/periods/settle";
+import { countPeriods } from "@/lib/core/periods/spans";
 import { decisionError } from "@/lib/i18n/en/decision-errors";
 import { hasRole, requireRole } from "@/lib/platform/access/actor";
+import { write } from "@/lib/platform/database/database";
 import type { Prisma } from "@/lib/platform/database/driver";
+import { findRows } from "@/lib/platform/database/sql";
 import type { Actor, Person } from "@/lib/protocol/access";
 
 export const STOPPED = { rank: { lt: FIRST_QUIET_RANK } } satisfies Prisma.PeriodWhereInput;
@@ -23,7 +29,6 @@ function take(period: Period, person: Person, now: Date): void {
   const detail = { from: period.row.owner ?? undefined };
   addAuditEntry(period, { actor: person, action: "stop.taken", at: now, detail });
   setOwner(period, person, now);
-  period.unsaved.owner = "taken";
 }
 
 export function release(period: Period, actor: Actor, now: Date): void {
@@ -31,33 +36,67 @@ export function release(period: Period, actor: Actor, now: Date): void {
   setOwner(period, null, now);
 }
 
-/** A job has one alert, so its stops change hands together, and the alert hears of it once. Gives their number. */
+interface Begun {
+  stops: number;
+  /** The others that one transaction had no room for. */
+  rest?: { job: Job; ids: string[]; where: Prisma.PeriodWhereInput };
+}
+
+/** A job has one alert, so its stops change hands together, and the alert hears of it once. */
 async function withOthers(
   { tx, period }: LockedPeriod,
   others: Prisma.PeriodWhereInput,
   change: (period: Period) => void,
   now: Date,
-): Promise<{ stops: number }> {
-  const rows = await tx.period.findMany({
-    where: { jobId: period.job.id, id: { not: period.row.id }, ...STOPPED, ...others },
-  });
-  const periods = [period, ...(await withFacts([period.job], rows))];
+): Promise<Begun> {
+  const { job } = period;
+  const where = { ...STOPPED, ...others };
+  const found = await tx.period.findMany({ where: { jobId: job.id, ...where }, select: { id: true } });
+  const ids = found.map(({ id }) => id).filter((id) => id !== period.row.id);
+  const periods = [
+    period,
+    ...(await withFacts([job], await findRows("Period", "id", ids.slice(0, PERIODS_PER_SLICE)))),
+  ];
   periods.forEach(change);
   await settle(tx, periods, now);
-  return { stops: periods.length };
+  return { stops: countOf(periods), rest: { job, ids: ids.slice(PERIODS_PER_SLICE), where } };
+}
+
+const countOf = (periods: Period[]): number => countPeriods(periods.map(({ row }) => row));
+
+/** Changes the rest in slices. A stop that has ended or changed hands meanwhile is left alone. */
+async function finish({ stops, rest }: Begun, change: (period: Period) => void, now: Date): Promise<{ stops: number }> {
+  if (!rest) return { stops };
+  const clock = clockFrom(now);
+  const counts = await sliceBySlice(rest.ids, (some) =>
+    write(async (tx) => {
+      const job = await lockJob(tx, rest.job.name);
+      const rows = await tx.period.findMany({ where: { id: { in: some }, ...rest.where } });
+      const periods = await withFacts([job], rows);
+      periods.forEach(change);
+      await settle(tx, periods, clock());
+      return countOf(periods);
+    }),
+  );
+  return { stops: counts.reduce((sum, count) => sum + count, stops) };
 }
 
 /** "I'm on it": it ends the reminders and closes nothing. It takes the job's other stops that have no owner, too. */
 export async function takeStop(actor: Actor, input: z.infer<typeof takeInput>, now: Date): Promise<{ stops: number }> {
   requireRole(actor, "responder");
-  return changePeriod(input, now, async (locked) => {
+  const begun = await changePeriod(input, now, async (locked): Promise<Begun> => {
     requireStopped(locked.decision);
     const { owner, ownerId } = locked.period.row;
     if (ownerId === actor.id) return { stops: 0 };
     if (ownerId && !input.takeOver) throw new Problem("conflict", decisionError("takenByOther", { name: owner ?? "" }));
     const others = { OR: [{ ownerId: null }, takenWith(locked.period)] };
-    return withOthers(locked, others, (period) => take(period, actor, now), now);
+    const takeAndTell = (period: Period): void => {
+      take(period, actor, now);
+      period.unsaved.owner = "taken";
+    };
+    return withOthers(locked, others, takeAndTell, now);
   });
+  return finish(begun, (period) => take(period, actor, now), now);
 }
 
 function takenWith({ row: { ownerId, ownedAt } }: Period): Prisma.PeriodWhereInput {
@@ -71,7 +110,7 @@ export async function releaseStop(
   now: Date,
 ): Promise<{ stops: number }> {
   requireRole(actor, "responder");
-  return changePeriod(input, now, async (locked) => {
+  const begun = await changePeriod(input, now, async (locked): Promise<Begun> => {
     requireStopped(locked.decision);
     const { owner, ownerId } = locked.period.row;
     if (!ownerId) return { stops: 0 };
@@ -79,4 +118,5 @@ export async function releaseStop(
       throw new Problem("forbidden", decisionError("onlyAssignee", { name: owner ?? "" }));
     return withOthers(locked, takenWith(locked.period), (period) => release(period, actor, now), now);
   });
+  return finish(begun, (period) => release(period, actor, now), now);
 }

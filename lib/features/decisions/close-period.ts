@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Problem } from "@/lib/base/errors";
 import { optionalProse, prose, versionedPeriodKey } from "@/lib/base/fields";
+import { clockFrom, sliceBySlice } from "@/lib/base/slices";
 import { findJob } from "@/lib/core/jobs/load-jobs";
 import { notepadKey, notepadValue, requireNotepadValues, writeNotepad } from "@/lib/core/notepad/write-notepad";
 import { addClosure, addAct } from "@/lib/core/periods/add-act";
@@ -18,6 +19,7 @@ import { changeRow, factsOf, type Period } from "@/lib/core/periods/period";
 import { rejudge } from "@/lib/core/periods/rejudge";
 import { settle } from "@/lib/core/periods/settle";
 import { isSameBatch, skippedTogether } from "@/lib/core/periods/skipped-together";
+import { countPeriods } from "@/lib/core/periods/spans";
 import { decisionError } from "@/lib/i18n/en/decision-errors";
 import { requireRole } from "@/lib/platform/access/actor";
 import { write } from "@/lib/platform/database/database";
@@ -95,30 +97,46 @@ async function forgetOwners(periods: Period[]): Promise<void> {
   }
 }
 
-/** Undoes a closure by a new act. Each period is then judged as a new stop is: it alerts, and its checklist starts afresh. */
+/** Reopens these locked periods, and gives their number. Each is then judged as a new stop is, when it is settled. */
+export async function reopenAll(periods: Period[], actor: Actor, reason: string, now: Date): Promise<number> {
+  for (const period of periods) addAct(period, actor, { kind: "reopening", reason }, now);
+  await forgetOwners(periods);
+  return countPeriods(periods.map(({ row }) => row));
+}
+
+/** Undoes a closure by a new act. Each period then alerts, and its checklist starts afresh. */
 export async function reopenPeriod(
   actor: Actor,
   input: z.infer<typeof reopeningInput>,
   now: Date,
 ): Promise<{ reopened: number }> {
   requireRole(actor, "responder");
-  // Read before any lock, because all the jobs of a batch have to be locked at once.
-  const closure = requireClosure(await loadPeriod(await findJob(input.job), input.period), now);
+  // Read before any lock, because all the jobs of a slice have to be locked at once.
+  const job = await findJob(input.job);
+  const closure = requireClosure(await loadPeriod(job, input.period), now);
   const batch = input.wholeBatch ? await skippedTogether(closure) : [];
+  const others = batch.filter((key) => key.job !== job.name || key.period !== input.period);
+  const keys = [input, ...others].map(({ job, period }) => ({ job, period, wholeSpan: input.wholeBatch }));
 
-  return write(async (tx) => {
-    const periods = await lockPeriods(tx, [input, ...batch]);
-    const reopened = periods.all.filter((period) => {
-      const standing = rejudge(period, now).closure;
-      return standing && isSameBatch(standing, closure);
-    });
-    const named = periods.find(input);
-    if (!named || !reopened.includes(named)) throw new Problem("out_of_date", decisionError("justReopened"));
-    requireVersion(named, input.version);
-
-    for (const period of reopened) addAct(period, actor, { kind: "reopening", reason: input.reason }, now);
-    await forgetOwners(reopened);
-    await settle(tx, periods.all, now);
-    return { reopened: reopened.length };
-  });
+  const clock = clockFrom(now);
+  const counts = await sliceBySlice(keys, (some) =>
+    write(async (tx) => {
+      const isFirst = some[0] === keys[0];
+      const at = isFirst ? now : clock();
+      const periods = await lockPeriods(tx, some);
+      const closed = periods.all.filter((period) => {
+        const standing = rejudge(period, at).closure;
+        return standing && isSameBatch(standing, closure);
+      });
+      if (isFirst) {
+        const named = periods.find(input);
+        if (!named || !closed.includes(named)) throw new Problem("out_of_date", decisionError("justReopened"));
+        requireVersion(named, input.version);
+      }
+      const count = await reopenAll(closed, actor, input.reason, at);
+      await settle(tx, periods.all, at);
+      return count;
+    }),
+  );
+  return { reopened: counts.reduce((sum, count) => sum + count) };
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { groupBy } from "@/lib/base/collections";
 import { instant, jobName, prose, versionedPeriodKey, type PeriodKey } from "@/lib/base/fields";
+import { clockFrom, sliceBySlice } from "@/lib/base/slices";
 import { findJob, jobsById } from "@/lib/core/jobs/load-jobs";
 import { addClosure } from "@/lib/core/periods/add-act";
 import { withFacts, lockPeriods } from "@/lib/core/periods/load-periods";
@@ -13,6 +14,7 @@ import { readTagScope, tagFilter } from "@/lib/core/periods/tag-scope";
 import { plansOfSource } from "@/lib/core/sources/read-sources";
 import { requireRole } from "@/lib/platform/access/actor";
 import { write } from "@/lib/platform/database/database";
+import type { Tx } from "@/lib/platform/database/driver";
 import { findRows, query } from "@/lib/platform/database/sql";
 import type { Actor } from "@/lib/protocol/access";
 import { SKIP_CAUTIONS, type Skippable, type SkipCaution } from "@/lib/protocol/periods";
@@ -41,6 +43,8 @@ export const skippableQuery = z.object({
 const stopToSkip = versionedPeriodKey.extend({
   /** The cautions that the person has seen, and skips it in spite of. */
   despite: z.array(z.enum(SKIP_CAUTIONS)).max(SKIP_CAUTIONS.length).optional(),
+  /** Also the other times of the span that is named after it. */
+  wholeSpan: z.boolean().optional(),
 });
 export const skipsInput = z.object({ periods: z.array(stopToSkip).min(1).max(MOST_AT_ONCE), reason: prose() });
 
@@ -71,12 +75,19 @@ export async function listSkippable(
     `SELECT p."id" ${sql} AND p."harmless" ORDER BY p."since", p."id" LIMIT ${MOST_AT_ONCE}`,
     ...parameters,
   );
-  const ids = found.map(({ id }) => id);
-  const rows = (await findRows("Period", "id", ids)).sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id));
-  const periods = await withFacts((await jobsById(rows.map(({ jobId }) => jobId))).values(), rows);
-  const cautions = periods.map(await readSkipCautions(periods, now));
+  const items = await sliceBySlice(found, async (some) => {
+    const ids = some.map(({ id }) => id);
+    const stored = (await findRows("Period", "id", ids)).sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id));
+    const loaded = await withFacts((await jobsById(stored.map(({ jobId }) => jobId))).values(), stored);
+    // Their job has changed since they were judged.
+    for (const period of loaded.filter(({ unsaved }) => unsaved.row)) rejudge(period, now);
+    const periods = loaded.filter(({ row }) => row.harmless);
+    const rows = periods.map(({ row }) => row);
+    const cautions = periods.map(await readSkipCautions(periods, now));
+    return (await periodRows(rows)).map((row, at) => ({ ...row, cautions: cautions[at] ?? [] }));
+  });
   return {
-    items: (await periodRows(rows)).map((row, at) => ({ ...row, cautions: cautions[at] ?? [] })),
+    items: items.flat(),
     nextCursor: null,
     more: Math.max(0, Number(counted?.harmless) - MOST_AT_ONCE),
     unsafe: Number(counted?.stops) - Number(counted?.harmless),
@@ -85,33 +96,54 @@ export async function listSkippable(
   };
 }
 
+type StopToSkip = z.infer<typeof stopToSkip>;
+
+interface Skipped {
+  skipped: number;
+  left: PeriodKey[];
+}
+
+/** `at` dates the closures: their one time is what makes them a batch. */
+async function skipSome(
+  tx: Tx,
+  actor: Actor,
+  stops: StopToSkip[],
+  reason: string,
+  at: Date,
+  now: Date,
+): Promise<Skipped> {
+  const periods = await lockPeriods(tx, stops);
+  const cautionsOf = await readSkipCautions(periods.all, now);
+
+  function isAsSeen(period: Period, { version, despite = [] }: StopToSkip): boolean {
+    rejudge(period, now);
+    const { row } = period;
+    const overruled = new Set<string>(despite);
+    return row.version === version && row.harmless && cautionsOf(period).every(({ code }) => overruled.has(code));
+  }
+
+  const result: Skipped = { skipped: 0, left: [] };
+  for (const stop of stops) {
+    const period = periods.find(stop);
+    if (period && isAsSeen(period, stop)) {
+      addClosure(period, actor, { as: "skipped", reason }, at);
+      result.skipped += period.row.spanCount ?? 1;
+    } else result.left.push({ job: stop.job, period: stop.period });
+  }
+  await settle(tx, periods.all, now);
+  return result;
+}
+
 /** Skips just the periods that the person saw. One that has changed since, or has a caution they did not see, is left open. */
 export async function skipMany(
   actor: Actor,
-  input: z.infer<typeof skipsInput>,
+  { periods, reason }: z.infer<typeof skipsInput>,
   now: Date,
-): Promise<{ skipped: number; left: PeriodKey[] }> {
+): Promise<Skipped> {
   requireRole(actor, "responder");
-  return write(async (tx) => {
-    const periods = await lockPeriods(tx, input.periods);
-    const cautionsOf = await readSkipCautions(periods.all, now);
-
-    function isAsSeen(period: Period, { version, despite = [] }: z.infer<typeof stopToSkip>): boolean {
-      rejudge(period, now);
-      const { row } = period;
-      const overruled = new Set<string>(despite);
-      return row.version === version && row.harmless && cautionsOf(period).every(({ code }) => overruled.has(code));
-    }
-
-    const left: PeriodKey[] = [];
-    for (const stop of input.periods) {
-      const period = periods.find(stop);
-      if (period && isAsSeen(period, stop)) addClosure(period, actor, { as: "skipped", reason: input.reason }, now);
-      else left.push({ job: stop.job, period: stop.period });
-    }
-    await settle(tx, periods.all, now);
-    return { skipped: input.periods.length - left.length, left };
-  });
+  const clock = clockFrom(now);
+  const slices = await sliceBySlice(periods, (some) => write((tx) => skipSome(tx, actor, some, reason, now, clock())));
+  return { skipped: slices.reduce((sum, { skipped }) => sum + skipped, 0), left: slices.flatMap(({ left }) => left) };
 }
 
 /** Gives, for each of these stops, the signs that somebody is working on it or that it left something behind. */
