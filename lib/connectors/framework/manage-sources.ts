@@ -1,8 +1,10 @@
 import { v7 as uuid } from "uuid";
-import { saveJobs } from "@/lib/core/jobs/load-jobs";
+import { clockFrom, givingWay } from "@/lib/base/slices";
+import type { Job } from "@/lib/core/jobs/job";
+import { lockJobs, saveJobs } from "@/lib/core/jobs/load-jobs";
 import { setPause } from "@/lib/core/jobs/pauses";
 import { type AnySettings } from "@/lib/core/sources/connector";
-import { lockSource, lockJobsOf } from "@/lib/core/sources/lock-source";
+import { lockSource } from "@/lib/core/sources/lock-source";
 import { tellRecovered } from "@/lib/features/alerts/source-alerts";
 import { sourceError } from "@/lib/i18n/en/source-errors";
 import { requireRole } from "@/lib/platform/access/actor";
@@ -58,30 +60,49 @@ export function cursorOf({ bookmark }: Source): unknown {
   return JSON.parse(bookmark ?? "null");
 }
 
+async function detachJobs(tx: Tx, actor: Actor, source: Source, jobs: Job[], now: Date): Promise<void> {
+  for (const job of jobs) {
+    Object.assign(job, { sourceId: null, sourceWay: null, sourceStaleAt: now });
+    // As a token's pause, which the source can lift if it is added again.
+    const why = sourceError("pausedOnRemoval", { name: source.name });
+    await setPause(
+      tx,
+      job,
+      actor,
+      { from: now.getTime(), reason: why.text, reasonStatement: why, origin: "token" },
+      now,
+    );
+  }
+  await saveJobs(tx, ...jobs);
+  await lookAgain(tx, jobs, now, { history: false });
+}
+
+const JOBS_PER_SLICE = 50;
+
+/** The source goes with the last of its jobs, so a removal that was cut off can be repeated. */
+async function removeSlice(tx: Tx, actor: Actor, id: string, now: Date): Promise<{ jobs: number; isGone: boolean }> {
+  const source = await lockSource(tx, id);
+  const linked = await tx.job.findMany({ where: { sourceId: id }, select: { name: true }, take: JOBS_PER_SLICE });
+  const jobs = await lockJobs(
+    tx,
+    linked.map(({ name }) => name),
+  );
+  await detachJobs(tx, actor, source, [...jobs.values()], now);
+  if (linked.length === JOBS_PER_SLICE) return { jobs: jobs.size, isGone: false };
+  await tellRecovered(tx, source, "removed", now);
+  await tx.source.update({ where: { id }, data: { removedAt: now, sealed: null, bookmark: null } });
+  await audit(tx, { actor, action: "source.removed", at: now, detail: { kind: source.kind, name: source.name } });
+  announce("job", source.name);
+  return { jobs: jobs.size, isGone: true };
+}
+
 /** Its jobs keep their history, and are paused: with nothing to read them, each slot would look missed. */
 export async function removeSource(actor: Actor, id: string, now: Date): Promise<{ pausedJobs: number }> {
   requireRole(actor, "admin");
-  return write(async (tx) => {
-    const source = await lockSource(tx, id);
-    const jobs = await lockJobsOf(tx, source);
-    for (const job of jobs) {
-      Object.assign(job, { sourceId: null, sourceWay: null, sourceStaleAt: now });
-      // As a token's pause, which the source can lift if it is added again.
-      const why = sourceError("pausedOnRemoval", { name: source.name });
-      await setPause(
-        tx,
-        job,
-        actor,
-        { from: now.getTime(), reason: why.text, reasonStatement: why, origin: "token" },
-        now,
-      );
-    }
-    await saveJobs(tx, ...jobs);
-    await lookAgain(tx, jobs, now, { history: false });
-    await tellRecovered(tx, source, "removed", now);
-    await tx.source.update({ where: { id }, data: { removedAt: now, sealed: null, bookmark: null } });
-    await audit(tx, { actor, action: "source.removed", at: now, detail: { kind: source.kind, name: source.name } });
-    announce("job", source.name);
-    return { pausedJobs: jobs.length };
-  });
+  const clock = clockFrom(now);
+  for (let pausedJobs = 0; ;) {
+    const { jobs, isGone } = await givingWay(() => write((tx) => removeSlice(tx, actor, id, clock())));
+    pausedJobs += jobs;
+    if (isGone) return { pausedJobs };
+  }
 }

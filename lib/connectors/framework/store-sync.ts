@@ -1,9 +1,11 @@
 import { because, storedCause } from "@/lib/base/cause";
-import { chunks } from "@/lib/base/collections";
 import { storable } from "@/lib/base/fields";
 import { maskSecrets } from "@/lib/base/mask-secrets";
+import { PERIODS_PER_SLICE } from "@/lib/base/slices";
 import { mapTexts, type Phrase } from "@/lib/base/statement";
 import type { Job } from "@/lib/core/jobs/job";
+import { ranked } from "@/lib/core/periods/by-rank";
+import { quietRank } from "@/lib/core/periods/cache-columns";
 import { catchUp } from "@/lib/core/periods/expect-starts";
 import { withFacts } from "@/lib/core/periods/load-periods";
 import { settle } from "@/lib/core/periods/settle";
@@ -21,16 +23,15 @@ export async function lookAgain(tx: Tx, jobs: Job[], now: Date, options: { histo
     if (schedule && !isCron(schedule)) job.nextLookAt ??= now;
     await catchUp(tx, job, now, options);
   }
-  for (const some of chunks(jobs, 500)) {
-    const waiting = await tx.period.findMany({
-      where: {
-        jobId: { in: some.map(({ id }) => id) },
-        state: { in: ["due", "running", "unknown"] },
-        reason: { in: ["within_grace", "running", "source_silent"] },
-      },
-    });
-    for (const rows of chunks(waiting, 500)) await settle(tx, await withFacts(some, rows), now);
-  }
+  const where = {
+    jobId: { in: jobs.map(({ id }) => id) },
+    ...ranked({ lt: quietRank("paused") }),
+    reason: { in: ["within_grace", "running", "source_silent"] },
+  };
+  const rows = await tx.period.findMany({ where, take: PERIODS_PER_SLICE + 1 });
+  // The watcher takes so many at its next pass, and whoever opens one before that has it judged first.
+  if (rows.length > PERIODS_PER_SLICE) await tx.period.updateMany({ where, data: { nextLookAt: now } });
+  else await settle(tx, await withFacts(jobs, rows), now);
 }
 
 const FAULT_LENGTH = 500;

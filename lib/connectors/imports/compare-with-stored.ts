@@ -1,7 +1,8 @@
 import { groupBy } from "@/lib/base/collections";
+import { givingWay } from "@/lib/base/slices";
 import type { Statement } from "@/lib/base/statement";
 import { isDerivedId } from "@/lib/connectors/sheet/derived-ids";
-import { checkMemory, givingWay } from "@/lib/connectors/sheet/pacing";
+import { checkMemory } from "@/lib/connectors/sheet/pacing";
 import { loadPeriods } from "@/lib/core/periods/load-periods";
 import { newPeriod, periodId } from "@/lib/core/periods/period";
 import { ORIGIN } from "@/lib/core/records/origin";

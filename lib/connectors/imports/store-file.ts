@@ -2,7 +2,7 @@ import { v7 as uuid } from "uuid";
 import { mustGet } from "@/lib/base/collections";
 import { Problem } from "@/lib/base/errors";
 import { log } from "@/lib/base/log";
-import { givingWay } from "@/lib/connectors/sheet/pacing";
+import { givingWay } from "@/lib/base/slices";
 import { lockOrCreateJobs, saveJobs } from "@/lib/core/jobs/load-jobs";
 import { ORIGIN } from "@/lib/core/records/origin";
 import { storeRecords } from "@/lib/core/records/store-records";

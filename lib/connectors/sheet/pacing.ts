@@ -77,5 +77,3 @@ export function bytesOnHeap(value: unknown): number {
   const parts = typeof value === "object" && value ? Object.values(value) : [];
   return parts.reduce((sum: number, part) => sum + bytesOnHeap(part), BYTES_PER_VALUE);
 }
-
-export { givingWay } from "@/lib/base/slices";

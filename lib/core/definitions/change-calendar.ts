@@ -3,6 +3,7 @@ import { z } from "zod";
 import { Problem, refusedField } from "@/lib/base/errors";
 import { label } from "@/lib/base/fields";
 import { invalid, issueOf, saying } from "@/lib/base/invalid";
+import { sliceBySlice } from "@/lib/base/slices";
 import { holdCalendars } from "@/lib/core/calendars/calendars";
 import { calendarOf, jobFromRow } from "@/lib/core/jobs/job";
 import { lockJobs } from "@/lib/core/jobs/load-jobs";
@@ -11,7 +12,7 @@ import { scheduleError } from "@/lib/i18n/en/schedule-errors";
 import { requireRole } from "@/lib/platform/access/actor";
 import { audit } from "@/lib/platform/audit/audit";
 import { read, driver, write } from "@/lib/platform/database/database";
-import type { Prisma } from "@/lib/platform/database/driver";
+import type { Prisma, Tx } from "@/lib/platform/database/driver";
 import type { Actor } from "@/lib/protocol/access";
 import { JAPAN, calendarKey, type CalendarDays, type CalendarView } from "@/lib/protocol/calendars";
 
@@ -68,6 +69,12 @@ async function jobsOnCalendar(name: string, where: Prisma.JobWhereInput = {}): P
     .map((job) => job.name);
 }
 
+const JOBS_PER_SLICE = 10;
+
+async function catchUpAll(tx: Tx, names: string[], now: Date): Promise<void> {
+  for (const job of (await lockJobs(tx, names)).values()) await catchUp(tx, job, now);
+}
+
 const tidy = <Item>(items: Item[]): Item[] => [...new Set(items)].sort();
 
 /** Creates, or replaces unless `create` is set. It holds from now on: slots that have passed keep what the calendar said then. */
@@ -88,14 +95,16 @@ export async function saveCalendar(
     daysOff: tidy(input.daysOff),
     workingDays: tidy(input.workingDays),
   };
+  const jobsBehind = (): Promise<string[]> => jobsOnCalendar(name, { nextLookAt: { lte: now } });
+  // In slices first, so that the change itself finds few or none.
+  await sliceBySlice(await jobsBehind(), (some) => write((tx) => catchUpAll(tx, some, now)), JOBS_PER_SLICE);
   return write(async (tx) => {
     await driver().lockName(tx, `calendar ${id}`);
     const stored = await tx.calendar.findUnique({ where: { id } });
     if (create && stored) throw refusedField("conflict", "name", scheduleError("calendarExists", { name }));
     if (input.expect && !isDeepStrictEqual(input.expect, stored && JSON.parse(stored.days)))
       throw new Problem("out_of_date", scheduleError("calendarChanged"));
-    const behind = await lockJobs(tx, await jobsOnCalendar(name, { nextLookAt: { lte: now } }));
-    for (const job of behind.values()) await catchUp(tx, job, now);
+    await catchUpAll(tx, await jobsBehind(), now);
     const row = { id, name, days: JSON.stringify(days) };
     await tx.calendar.upsert({ where: { id }, create: row, update: row });
     await audit(tx, { actor, action: "calendar.saved", at: now, detail: { name, ...days } });

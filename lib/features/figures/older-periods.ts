@@ -1,12 +1,13 @@
 // Periods that an earlier release stored have no figures. They are worked out from the same facts, and the log of stops.
 import { groupBy } from "@/lib/base/collections";
+import { PERIODS_PER_SLICE } from "@/lib/base/slices";
 import type { Job } from "@/lib/core/jobs/job";
 import { lockJobs } from "@/lib/core/jobs/load-jobs";
 import { loadPeriods } from "@/lib/core/periods/load-periods";
 import { factsOf, verdictOf, type Period } from "@/lib/core/periods/period";
 import { write } from "@/lib/platform/database/database";
 import { findRows, query, updateRows } from "@/lib/platform/database/sql";
-import { judgePeriod, type PeriodJudgement } from "@/lib/rules/decision/judge-period";
+import { RULES_VERSION, judgePeriod, type PeriodJudgement } from "@/lib/rules/decision/judge-period";
 import { figuresOf, isOwnStop, stopAt, type FirstStop, type PeriodFigures } from "./period-figures";
 
 /** The first stop of its own that was logged for each period, by the period's ID. */
@@ -37,15 +38,16 @@ export async function workOutFigures(jobs: Job[], ids: string[], now: Date): Pro
   return judged.map(([period, judgement]) => [period, figuresOf(period, judgement, now, logged.get(period.row.id))]);
 }
 
-const PERIODS_AT_ONCE = 250;
-
 /** Stores the figures of some of them, newest first. Gives whether there were any. */
 export async function fillOlderPeriods(now: Date): Promise<boolean> {
   const due = await query<{ id: string; name: string }>(
     `SELECT p."id", j."name" FROM "Period" p JOIN "Job" j ON j."id" = p."jobId" + 0
-     WHERE p."figures" IS NULL ORDER BY p."sortAt" DESC LIMIT ${PERIODS_AT_ONCE}`,
+     WHERE p."figures" IS NULL ORDER BY p."sortAt" DESC LIMIT ${PERIODS_PER_SLICE}`,
   );
   if (due.length === 0) return false;
+  // The watcher stores the figures of each period that it judges by new rules, so none is worked out twice.
+  const outdated = await query(`SELECT "id" FROM "Period" WHERE "rulesVersion" < ${RULES_VERSION} LIMIT 1`);
+  if (outdated.length > 0) return true;
   await write(async (tx) => {
     const jobs = await lockJobs(
       tx,

@@ -6,6 +6,7 @@ import { jobView, type Job } from "@/lib/core/jobs/job";
 import { lifeError } from "@/lib/core/jobs/life-error";
 import { lockJob, saveJobs } from "@/lib/core/jobs/load-jobs";
 import { unarchive } from "@/lib/core/jobs/unarchive";
+import { ranked } from "@/lib/core/periods/by-rank";
 import { FIRST_QUIET_RANK, quietRank } from "@/lib/core/periods/cache-columns";
 import { catchUp } from "@/lib/core/periods/expect-starts";
 import { withFacts } from "@/lib/core/periods/load-periods";
@@ -23,10 +24,15 @@ export const archiveInput = z.object({ reason: prose() });
 
 async function requireNothingOpen(tx: Tx, job: Job): Promise<void> {
   const jobId = job.id;
-  const count = await tx.period.count({ where: { jobId, rank: { lt: FIRST_QUIET_RANK } } });
+  const stops = await tx.period.aggregate({
+    where: { jobId, rank: { lt: FIRST_QUIET_RANK } },
+    _count: { _all: true, spanCount: true },
+    _sum: { spanCount: true },
+  });
+  const count = stops._count._all - stops._count.spanCount + (stops._sum.spanCount ?? 0);
   if (count > 0) throw new Problem("conflict", lifeError("hasStops", { count }));
   const atWork = await tx.period.findFirst({
-    where: { jobId, rank: { in: [quietRank("resuming"), quietRank("running")] } },
+    where: { jobId, ...ranked({ in: [quietRank("resuming"), quietRank("running")] }) },
   });
   if (atWork) throw new Problem("conflict", lifeError("isRunning", { period: atWork.name }));
   const step = await tx.planStep.findFirst({ where: { jobId, ...OPEN_STEP, plan: LIVE_PLAN } });
@@ -38,7 +44,8 @@ async function requireNothingOpen(tx: Tx, job: Job): Promise<void> {
 
 /** A start that is due would be missed a moment later, and bring the job back. Closing its period would block a real one. */
 async function expectNoMore(tx: Tx, job: Job, now: Date): Promise<void> {
-  const due = await withFacts([job], await tx.period.findMany({ where: { jobId: job.id, rank: quietRank("due") } }));
+  const where = { jobId: job.id, ...ranked({ equals: quietRank("due") }) };
+  const due = await withFacts([job], await tx.period.findMany({ where }));
   const waiting = due.find(({ runs }) => runs.length > 0);
   if (waiting) throw new Problem("conflict", lifeError("isRunning", { period: waiting.row.name }));
   for (const period of due) changeRow(period, { dueAt: null });

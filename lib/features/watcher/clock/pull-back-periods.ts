@@ -1,24 +1,27 @@
-import { chunks } from "@/lib/base/collections";
 import type { Job } from "@/lib/core/jobs/job";
 import { addAct } from "@/lib/core/periods/add-act";
+import { NOT_OK } from "@/lib/core/periods/by-rank";
 import { quietRank } from "@/lib/core/periods/cache-columns";
-import { loadPeriods } from "@/lib/core/periods/load-periods";
+import { loadPeriods, loadRows } from "@/lib/core/periods/load-periods";
 import { liveOrder } from "@/lib/core/periods/orders";
 import { newPeriod, periodId, changeRow, type Period } from "@/lib/core/periods/period";
 import { rejudge } from "@/lib/core/periods/rejudge";
 import { serverSays } from "@/lib/core/periods/server-says";
 import { settle } from "@/lib/core/periods/settle";
+import { withoutTimesAhead } from "@/lib/core/periods/split-spans";
 import { unpackRun, type StoredRun } from "@/lib/core/periods/stored-runs";
 import { moveIfInferred } from "@/lib/core/records/move-run";
 import { SLACK_SECONDS, slotAt } from "@/lib/core/records/ping-pairing";
 import { SYSTEM } from "@/lib/platform/access/actor";
 import { horizon } from "@/lib/platform/database/clock-skew";
-import type { Record as RecordRow, Tx } from "@/lib/platform/database/driver";
-import { IDS_AT_ONCE } from "@/lib/platform/database/sql";
+import { driver } from "@/lib/platform/database/database";
+import type { Period as PeriodRow, Record as RecordRow, Tx } from "@/lib/platform/database/driver";
+import { placesFor, query } from "@/lib/platform/database/sql";
 import { foldRecords } from "@/lib/rules/decision/fold";
 import type { Arrival, Report } from "@/lib/rules/decision/report";
 import { periodOfSlot } from "@/lib/rules/schedule/periods";
 import { isCron } from "@/lib/rules/schedule/types";
+import { HOUR } from "@/lib/rules/schedule/wall-clock";
 import { trueTime, type Step } from "./step";
 
 const CLOSED_EARLY = serverSays("closedWithFastClock");
@@ -76,32 +79,46 @@ function pullBackOrder(period: Period, now: Date): void {
     period.unsaved.orders.add(Object.assign(order, { claimedAt: now }));
 }
 
-/** Judges at `now` what was judged at a later time. Gives the IDs of the jobs that this took a stop from. */
-export async function pullBackPeriods(tx: Tx, jobs: Job[], step: Step, now: Date): Promise<Set<number>> {
-  const found = await tx.period.findMany({
-    where: {
-      jobId: { in: jobs.map(({ id }) => id) },
-      OR: [{ rank: { lte: quietRank("due") } }, { dueAt: { gt: now } }, { activeAt: { gt: horizon(now) } }],
-    },
-    select: { id: true, jobId: true, since: true, activeAt: true },
-    orderBy: { sortAt: "asc" },
-  });
-  // The runs first, each period by itself: one that moves changes another period.
-  for (const { id } of found.filter(({ activeAt }) => activeAt && activeAt > horizon(now))) {
+export type FoundAhead = Pick<PeriodRow, "id" | "jobId" | "since" | "sortAt" | "activeAt">;
+
+/** These jobs' periods that may have been judged at a later time than `now`, oldest first. Each search has its index. */
+export async function findPeriodsAhead(jobIds: number[], now: Date): Promise<FoundAhead[]> {
+  const ofJobs = `SELECT "id", "jobId", "since", "sortAt", "activeAt" FROM "Period" WHERE "jobId" IN (${placesFor(jobIds)})`;
+  const offset = `${driver().milliseconds('"activeAt"')} - ${driver().milliseconds('"sortAt"')}`;
+  const far = await query<FoundAhead>(
+    // The first condition is word for word that of the index "Period_far_activity".
+    `SELECT "id", "jobId", "since", "sortAt", "activeAt" FROM "Period" WHERE ABS(${offset}) > ${HOUR} AND "activeAt" > ?`,
+    horizon(now),
+  );
+  const found = [
+    ...far.filter(({ jobId }) => jobIds.includes(jobId)),
+    ...(await query<FoundAhead>(`${ofJobs} AND ${NOT_OK} AND "rank" <= ${quietRank("due")}`, ...jobIds)),
+    ...(await query<FoundAhead>(
+      `${ofJobs} AND "sortAt" > ? AND ("dueAt" > ? OR "activeAt" > ?)`,
+      ...[...jobIds, new Date(now.getTime() - HOUR), now, horizon(now)],
+    )),
+  ];
+  return [...new Map(found.map((row) => [row.id, row])).values()].sort((a, b) => Number(a.sortAt) - Number(b.sortAt));
+}
+
+/** Each period by itself, because a run that moves changes another period. The jobs must be locked. */
+export async function pullBackRunsOf(tx: Tx, jobs: Job[], found: FoundAhead[], step: Step, now: Date): Promise<void> {
+  for (const { id } of found) {
     for (const period of (await loadPeriods(jobs, [id])).values()) {
       await pullBackRuns(tx, period, step, now);
       await settle(tx, [period], now);
     }
   }
-  for (const some of chunks(found, IDS_AT_ONCE)) {
-    const ids = some.map(({ id }) => id);
-    const periods = [...(await loadPeriods(jobs, ids)).values()];
-    for (const period of periods) {
-      withdrawStart(period, now);
-      pullBackOrder(period, now);
-      if (period.row.ownedAt && period.row.ownedAt > horizon(now)) changeRow(period, { ownedAt: now });
-    }
-    await settle(tx, periods, now);
+}
+
+/** Judges at `now` what was judged at a later time. The jobs must be locked. */
+export async function pullBackPeriods(tx: Tx, jobs: Job[], found: FoundAhead[], now: Date): Promise<void> {
+  const ids = found.map(({ id }) => id);
+  const periods = (await loadRows(jobs, ids)).flatMap((period) => withoutTimesAhead(period, now));
+  for (const period of periods) {
+    withdrawStart(period, now);
+    pullBackOrder(period, now);
+    if (period.row.ownedAt && period.row.ownedAt > horizon(now)) changeRow(period, { ownedAt: now });
   }
-  return new Set(found.filter(({ since }) => since > now).map(({ jobId }) => jobId));
+  await settle(tx, periods, now);
 }

@@ -1,4 +1,5 @@
 import { chunks } from "@/lib/base/collections";
+import { PERIODS_PER_SLICE, givingWay } from "@/lib/base/slices";
 import type { Job } from "@/lib/core/jobs/job";
 import { lockJobs } from "@/lib/core/jobs/load-jobs";
 import { allConnectors, type TimeColumn } from "@/lib/core/sources/connector";
@@ -14,7 +15,7 @@ import { execute, saveRows } from "@/lib/platform/database/sql";
 import { quoted } from "@/lib/platform/database/tables";
 import { MINUTE } from "@/lib/rules/schedule/wall-clock";
 import { pullBackJobs } from "./pull-back-jobs";
-import { pullBackPeriods } from "./pull-back-periods";
+import { findPeriodsAhead, pullBackPeriods, pullBackRunsOf } from "./pull-back-periods";
 import { pullBackSources } from "./pull-back-sources";
 import type { Step } from "./step";
 
@@ -63,6 +64,36 @@ async function pullBackAlerts(tx: Tx, jobs: Job[], relieved: Set<number>, now: D
 }
 
 const JOBS_AT_ONCE = 50;
+const RUNS_AT_ONCE = 20;
+
+async function pullBackSome(named: Pick<Job, "id" | "name">[], step: Step): Promise<void> {
+  const ids = named.map(({ id }) => id);
+  const slice = (work: (tx: Tx, jobs: Job[], now: Date) => Promise<void>): Promise<void> =>
+    givingWay(() =>
+      write(async (tx) => {
+        const jobs = await lockJobs(
+          tx,
+          named.map(({ name }) => name),
+        );
+        // Read anew, or what has been stored since the first slice would seem to lie ahead.
+        await work(tx, [...jobs.values()], new Date());
+      }),
+    );
+
+  await slice((tx, jobs, now) => pullBackJobs(tx, jobs, step, now));
+  const found = await givingWay(() => findPeriodsAhead(ids, new Date()));
+  const foundAt = new Date();
+  const withRunsAhead = found.filter(({ activeAt }) => activeAt && activeAt > horizon(foundAt));
+  for (const some of chunks(withRunsAhead, RUNS_AT_ONCE))
+    await slice((tx, jobs, now) => pullBackRunsOf(tx, jobs, some, step, now));
+  const relieved = new Set(found.filter(({ since }) => since > foundAt).map(({ jobId }) => jobId));
+  for (const some of found.length > 0 ? chunks(found, PERIODS_PER_SLICE) : [[]]) {
+    await slice(async (tx, jobs, now) => {
+      await pullBackPeriods(tx, jobs, some, now);
+      await pullBackAlerts(tx, jobs, relieved, now);
+    });
+  }
+}
 
 export function releaseOutbox(): Promise<void> {
   return write((tx) => pullBackColumns(tx, OUTBOX_TIMES, new Date()));
@@ -86,16 +117,8 @@ export async function pullBack(step: Step, noticed?: { from: Date }): Promise<vo
   await write((tx) => pullBackColumns(tx, columns, new Date()));
   await pullBackSources(step);
 
-  const names = (await read().job.findMany({ select: { name: true } })).map(({ name }) => name);
-  for (const some of chunks(names, JOBS_AT_ONCE)) {
-    await write(async (tx) => {
-      const jobs = [...(await lockJobs(tx, some)).values()];
-      // Read anew, or what has been stored since the first batch would seem to lie ahead.
-      const now = new Date();
-      await pullBackJobs(tx, jobs, step, now);
-      await pullBackAlerts(tx, jobs, await pullBackPeriods(tx, jobs, step, now), now);
-    });
-  }
+  const jobs = await read().job.findMany({ select: { id: true, name: true } });
+  for (const some of chunks(jobs, JOBS_AT_ONCE)) await pullBackSome(some, step);
 
   await write(async (tx) => {
     await driver().lockName(tx, "watcher pass");
