@@ -5,7 +5,7 @@ import { findJob, lockJob } from "@/lib/core/jobs/load-jobs";
 import { cancelPlannedPause, pauseJob, setPause, unpauseJob } from "@/lib/core/jobs/pauses";
 import { defineJob } from "@/lib/core/definitions/define-job";
 import { archiveJob, unarchiveJob } from "@/lib/features/jobs/archive";
-import { rowsOfAJob } from "@/lib/features/jobs/delete-job";
+import { tablesOfAJob } from "@/lib/features/jobs/delete-job";
 import { write } from "@/lib/platform/database/database";
 import { readJob } from "@/lib/views/jobs/read-job";
 import { ADMIN, useDatabase } from "../support/in-process";
@@ -106,5 +106,5 @@ test("deleting a job covers every table that points to a job, a period or a run"
     ...readFileSync(join(folder, name), "utf8").matchAll(/^model (\w+) \{([^]*?)^\}/gm),
   ]);
   const pointing = models.filter(([, , fields]) => /^ +(jobId|jobKey|periodId|runRowId) /m.test(fields!));
-  expect(pointing.map(([, name]) => name).sort()).toEqual(Object.keys(rowsOfAJob()).sort());
+  expect(pointing.map(([, name]) => name).sort()).toEqual(tablesOfAJob().sort());
 });

@@ -1,23 +1,20 @@
 import { isDeepStrictEqual } from "node:util";
-import { chunks } from "@/lib/base/collections";
 import { badInput, fieldError, refusedField } from "@/lib/base/errors";
 import { holdCalendars, requireCalendar } from "@/lib/core/calendars/calendars";
 import { joinChain } from "@/lib/core/jobs/chains";
 import { calendarOf, type FormerSchedule, type Job } from "@/lib/core/jobs/job";
 import { saveJobs } from "@/lib/core/jobs/load-jobs";
-import { SETTLED_STATES } from "@/lib/core/periods/cache-columns";
+import { noteStageChange } from "@/lib/core/periods/editions";
 import { catchUp } from "@/lib/core/periods/expect-starts";
-import { withFacts } from "@/lib/core/periods/load-periods";
-import { changeRow, factsOf } from "@/lib/core/periods/period";
-import { pinsOf } from "@/lib/core/periods/period-stages";
-import { settle, supersede } from "@/lib/core/periods/settle";
+import { judgeOpenPeriods } from "@/lib/core/periods/judge-again";
+import { supersede } from "@/lib/core/periods/settle";
 import { jobError } from "@/lib/i18n/en/job-errors";
 import { hasRole } from "@/lib/platform/access/actor";
 import type { Tx } from "@/lib/platform/database/driver";
 import type { Person } from "@/lib/protocol/access";
 import type { JobDefinition } from "@/lib/protocol/job-definition";
 import { stageIndex, type Stage } from "@/lib/rules/decision/stages";
-import { isStopped, type Caps, type State } from "@/lib/rules/decision/types";
+import { type Caps } from "@/lib/rules/decision/types";
 import { scheduleErrors } from "@/lib/rules/schedule/check-schedule";
 import { nextSlot, slotsAfter } from "@/lib/rules/schedule/slots";
 import { isCron } from "@/lib/rules/schedule/types";
@@ -88,7 +85,7 @@ export async function applyDefinition(
   await catchUp(tx, job, now);
   const next = await withPingSilence(tx, job, sent);
   const current = job.definition;
-  const before = { ...job };
+  const wasConfirmed = job.confirmed;
   const differs = (...fields: (keyof JobDefinition)[]): boolean =>
     fields.some((field) => !isDeepStrictEqual(current[field], next[field]));
 
@@ -100,8 +97,7 @@ export async function applyDefinition(
   if (differs("schedule", "period", "since"))
     job.formerSchedules = withFormerSchedule(job, differs("since") ? Date.parse(next.since) : now.getTime(), now);
   if (differs("stages")) {
-    const where = { jobId: job.id, state: { in: SETTLED_STATES }, frozenStages: null };
-    await tx.period.updateMany({ where, data: { frozenStages: JSON.stringify(current.stages) } });
+    await noteStageChange(tx, job, next.stages);
     job.formerStages = withFormerStages(job, next.stages);
   }
   // Only a `since` that was itself changed reaches back: a new schedule alone starts now.
@@ -111,22 +107,13 @@ export async function applyDefinition(
   }
   job.confirmed ||= confirm;
   const rejudge =
-    job.confirmed !== before.confirmed ||
+    job.confirmed !== wasConfirmed ||
     differs("stages", "graceSeconds", "silenceSeconds", "maxDurationSeconds", "urgent", "catchUp", "alertAfter") ||
     differs("needs", "waitSeconds");
   job.definition = next;
   await saveJobs(tx, job);
 
-  const open = rejudge ? await tx.period.findMany({ where: { jobId: job.id, state: { notIn: SETTLED_STATES } } }) : [];
-  for (const rows of chunks(open, 500)) {
-    const periods = await withFacts([job], rows);
-    for (const period of differs("stages") ? periods : []) {
-      const isOpenStop = isStopped(period.row.state as State) || period.row.state === "resuming";
-      const correction = before.confirmed ? undefined : next.stages;
-      changeRow(period, { pinnedStages: pinsOf(factsOf({ ...period, job: before }), isOpenStop, correction) });
-    }
-    await settle(tx, periods, now);
-  }
+  if (rejudge) await judgeOpenPeriods(tx, job, now);
   await catchUp(tx, job, now, { history: differs("since") });
   await supersede(tx, job, now);
 }

@@ -9,6 +9,7 @@ import { startOrderSender } from "@/lib/core/orders/send-orders";
 import { finishRestore } from "@/lib/features/backup/finish-restore";
 import { startAddingUp } from "@/lib/features/figures/add-up-weeks";
 import { startDeadMansSwitch } from "@/lib/features/health/dead-mans-switch";
+import { startBacklogs } from "@/lib/features/jobs/backlog";
 import { startSender } from "@/lib/features/outbox/start-sender";
 import { startRetention } from "@/lib/features/retention/retention";
 import { storeSummary } from "@/lib/features/summary/store-summary";
@@ -93,6 +94,7 @@ export async function startServer(config: Config, pages: PagesMode): Promise<Run
     startSender(storeSummary),
     startRetention(),
     startAddingUp(),
+    startBacklogs(),
     startDeadMansSwitch(config.deadMansSwitch),
   ];
   const example = builtInExample(local, config.dataDir);

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { digest } from "@/lib/base/digest";
 import { Problem } from "@/lib/base/errors";
 import { jobName, label, tagKey } from "@/lib/base/fields";
+import { PERIODS_PER_SLICE } from "@/lib/base/slices";
 import { statements } from "@/lib/base/statement";
 import { applyDefinition } from "@/lib/core/definitions/apply-definition";
 import { confirmJob } from "@/lib/core/definitions/confirm-job";
@@ -19,13 +20,15 @@ import {
   setPause,
 } from "@/lib/core/jobs/pauses";
 import { hasTag } from "@/lib/core/jobs/tags";
-import { SETTLED_STATES } from "@/lib/core/periods/cache-columns";
+import { ranked } from "@/lib/core/periods/by-rank";
+import { quietRank } from "@/lib/core/periods/cache-columns";
+import { judgeOpenPeriods } from "@/lib/core/periods/judge-again";
 import { withFacts } from "@/lib/core/periods/load-periods";
 import { settle } from "@/lib/core/periods/settle";
-import { reopenPeriod } from "@/lib/features/decisions/close-period";
+import { reopenAll } from "@/lib/features/decisions/close-period";
 import { jobList } from "@/lib/i18n/en/job-list";
 import { audit } from "@/lib/platform/audit/audit";
-import type { Tx } from "@/lib/platform/database/driver";
+import type { Period as PeriodRecord, Tx } from "@/lib/platform/database/driver";
 import type { Actor } from "@/lib/protocol/access";
 import type { JobDefinition } from "@/lib/protocol/job-definition";
 import { PAGE_SIZES } from "@/lib/protocol/job-list";
@@ -171,17 +174,44 @@ function isAsLeft(job: Job, done: Done, at: Date): boolean {
 async function unconfirm({ tx, job, actor, now }: LockedJob): Promise<void> {
   await saveJobs(tx, Object.assign(job, { confirmed: false }));
   await audit(tx, { actor, action: "job.unconfirmed", at: now, job: job.name });
-  const open = await tx.period.findMany({ where: { jobId: job.id, state: { notIn: SETTLED_STATES } } });
-  await settle(tx, await withFacts([job], open), now);
+  await judgeOpenPeriods(tx, job, now);
 }
 
-/** `at` is when the change was made. `reason` goes on the periods that it closed, which are reopened. */
-export async function undoChange(locked: LockedJob, done: Done, at: Date, reason: string): Promise<void> {
+/** When a change began, and when all its periods had been judged. */
+export interface ChangeTimes {
+  at: Date;
+  until: Date;
+}
+
+/** One more than a slice, where there are more. */
+function closedByChange({ tx, job }: LockedJob, reason: ClosedAs, { at, until }: ChangeTimes): Promise<PeriodRecord[]> {
+  return tx.period.findMany({
+    where: { jobId: job.id, ...ranked({ equals: quietRank("closed") }), reason, since: { gte: at, lte: until } },
+    take: PERIODS_PER_SLICE + 1,
+  });
+}
+
+async function reopen({ tx, job, actor, now }: LockedJob, rows: PeriodRecord[], reason: string): Promise<void> {
+  const periods = await withFacts([job], rows);
+  await reopenAll(periods, actor, reason, now);
+  await settle(tx, periods, now);
+}
+
+/**
+ * `reason` goes on the periods that the change closed, which are reopened. Gives false where it has to be called again
+ * for more of those. The job is changed back last, so an undo that was cut off can be repeated.
+ */
+export async function undoChange(locked: LockedJob, done: Done, times: ChangeTimes, reason: string): Promise<boolean> {
   const { tx, job, actor, now } = locked;
   const { edited, paused, unpaused, unarchived, closedAs } = done;
   await followPauseTimes(tx, job, now);
-  if (!isAsLeft(job, done, at)) throw new Problem("out_of_date", refusal("changedSince"));
+  if (!isAsLeft(job, done, times.at)) throw new Problem("out_of_date", refusal("changedSince"));
   if (unpaused?.until && unpaused.until <= now.getTime()) throw new Problem("out_of_date", refusal("pauseOver"));
+  const closed = closedAs ? await closedByChange(locked, closedAs, times) : [];
+  if (closed.length > PERIODS_PER_SLICE) {
+    await reopen(locked, closed, reason);
+    return false;
+  }
 
   if (edited) {
     await setFieldOwner(tx, job, edited.hosts, "host");
@@ -193,8 +223,6 @@ export async function undoChange(locked: LockedJob, done: Done, at: Date, reason
   if (unpaused) await setPause(tx, job, actor, { ...unpaused, from: now.getTime() }, now);
   if (done.archived) await unarchiveJob(actor, job.name, now);
   if (unarchived) await archiveJob(actor, job.name, unarchived, now);
-  if (!closedAs) return;
-  const closed = await tx.period.findMany({ where: { jobId: job.id, state: "closed", reason: closedAs, since: at } });
-  for (const { name, version } of closed)
-    await reopenPeriod(actor, { job: job.name, period: name, version, reason }, now);
+  await reopen(locked, closed, reason);
+  return true;
 }

@@ -1,16 +1,18 @@
-import { setImmediate } from "node:timers/promises";
 import { z } from "zod";
 import { Problem, isProblem } from "@/lib/base/errors";
 import { jobKey, optionalProse } from "@/lib/base/fields";
+import { clockFrom, pacer } from "@/lib/base/slices";
 import { lockJob } from "@/lib/core/jobs/load-jobs";
 import { pauseTimes } from "@/lib/core/jobs/pauses";
+import { judgeBacklog } from "@/lib/core/periods/judge-again";
 import { jobList } from "@/lib/i18n/en/job-list";
 import { requireRole } from "@/lib/platform/access/actor";
 import { seal, unseal } from "@/lib/platform/access/sealing";
 import { write } from "@/lib/platform/database/database";
+import type { Tx } from "@/lib/platform/database/driver";
 import type { Actor } from "@/lib/protocol/access";
 import type { JobChanges } from "@/lib/protocol/job-changes";
-import { changeJob, refusal, undoChange, type Done, type JobChangeInput, type LockedJob } from "./bulk-actions";
+import { changeJob, refusal, undoChange, type Done, type JobChangeInput } from "./bulk-actions";
 
 const UNDO_LASTS_MS = 86_400_000;
 /** Sets an undo apart from all else that is sealed. */
@@ -18,6 +20,8 @@ const UNDO_PREFIX = "undo of job changes:";
 
 interface Undo {
   at: number;
+  /** When the last of the periods had been judged. */
+  until?: number;
   /** The ID tells a job from a later one of the same name. */
   jobs: { name: string; id: number; done: Done }[];
 }
@@ -27,21 +31,24 @@ export const undoInput = z.strictObject({
   reason: optionalProse().meta({ description: "Noted on the periods that the change closed, as they are reopened." }),
 });
 
+interface Outcome<Result> extends Omit<JobChanges, "undo"> {
+  results: Result[];
+}
+
 /** Each job has a commit of its own, so that a refusal holds back no other job, and records need not wait for them all. */
-async function forEachJob<Item extends { name: string }>(
+async function forEachJob<Item extends { name: string }, Result>(
   items: Item[],
-  actor: Actor,
-  now: Date,
-  change: (locked: LockedJob, item: Item) => Promise<boolean>,
-): Promise<Omit<JobChanges, "undo">> {
-  const outcome: Omit<JobChanges, "undo"> = { changed: [], unchanged: [], refused: [] };
+  change: (item: Item) => Promise<Result | null>,
+): Promise<Outcome<Result>> {
+  const outcome: Outcome<Result> = { changed: [], unchanged: [], refused: [], results: [] };
   const blocked: Item[] = [];
+  const pace = pacer();
   for (const item of items) {
-    // SQLite answers on this thread, so other requests get their turn here.
-    await setImmediate();
+    await pace();
     try {
-      const changed = await write(async (tx) => change({ tx, job: await lockJob(tx, item.name), actor, now }, item));
-      outcome[changed ? "changed" : "unchanged"].push(item.name);
+      const result = await change(item);
+      outcome[result ? "changed" : "unchanged"].push(item.name);
+      if (result) outcome.results.push(result);
     } catch (error) {
       if (!isProblem(error)) throw error;
       const { message, statement } = error.errors[0] ?? error;
@@ -51,11 +58,12 @@ async function forEachJob<Item extends { name: string }>(
   }
   if (blocked.length === 0 || outcome.changed.length === 0) return outcome;
   // What blocked a job may have gone since: a job can be archived once the jobs that need it are.
-  const again = await forEachJob(blocked, actor, now, change);
+  const again = await forEachJob(blocked, change);
   return {
     changed: [...outcome.changed, ...again.changed],
     unchanged: [...outcome.unchanged, ...again.unchanged],
     refused: again.refused,
+    results: [...outcome.results, ...again.results],
   };
 }
 
@@ -63,14 +71,18 @@ export async function changeManyJobs(actor: Actor, input: JobChangeInput, now: D
   requireRole(actor, "responder");
   if (input.action === "pause") pauseTimes(input, now);
   const named = [...new Map(input.jobs.map((name) => [jobKey(name), { name }])).values()];
-  const jobs: Undo["jobs"] = [];
-  const outcome = await forEachJob(named, actor, now, async (locked) => {
-    const done = await changeJob(locked, input);
-    if (done) jobs.push({ name: locked.job.name, id: locked.job.id, done });
-    return done !== null;
+  const clock = clockFrom(now);
+  const { results: jobs, ...outcome } = await forEachJob(named, async ({ name }) => {
+    const changed = await write(async (tx) => {
+      const job = await lockJob(tx, name);
+      const done = await changeJob({ tx, job, actor, now }, input);
+      return done && { name: job.name, id: job.id, done };
+    });
+    if (changed) await judgeBacklog(changed.id, clock);
+    return changed;
   });
   // Sealed, because a made-up undo could take any job's confirmation away, and with it the guards on its settings.
-  const undo: Undo = { at: now.getTime(), jobs };
+  const undo: Undo = { at: now.getTime(), until: clock().getTime(), jobs };
   return { ...outcome, undo: jobs.length > 0 ? seal(UNDO_PREFIX + JSON.stringify(undo)) : null };
 }
 
@@ -79,10 +91,19 @@ export async function undoJobChanges(actor: Actor, input: z.infer<typeof undoInp
   const text = unseal(input.undo);
   const undo = text?.startsWith(UNDO_PREFIX) ? (JSON.parse(text.slice(UNDO_PREFIX.length)) as Undo) : null;
   if (!undo || now.getTime() - undo.at > UNDO_LASTS_MS) throw new Problem("out_of_date", refusal("cannotUndo"));
-  const outcome = await forEachJob(undo.jobs.toReversed(), actor, now, async (locked, { id, done }) => {
-    if (locked.job.id !== id) throw new Problem("out_of_date", refusal("changedSince"));
-    await undoChange(locked, done, new Date(undo.at), input.reason ?? jobList.outcome.undoReason);
+  const times = { at: new Date(undo.at), until: new Date(undo.until ?? undo.at) };
+  const reason = input.reason ?? jobList.outcome.undoReason;
+  const clock = clockFrom(now);
+  const { changed, unchanged, refused } = await forEachJob(undo.jobs.toReversed(), async ({ name, id, done }) => {
+    const slice = async (tx: Tx): Promise<boolean> => {
+      const job = await lockJob(tx, name);
+      if (job.id !== id) throw new Problem("out_of_date", refusal("changedSince"));
+      return undoChange({ tx, job, actor, now: clock() }, done, times, reason);
+    };
+    const pace = pacer();
+    while (!(await write(slice))) await pace();
+    await judgeBacklog(id, clock);
     return true;
   });
-  return { ...outcome, undo: null };
+  return { changed, unchanged, refused, undo: null };
 }

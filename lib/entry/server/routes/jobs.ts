@@ -11,6 +11,7 @@ import { makeWebhookSecret } from "@/lib/core/definitions/webhook-settings";
 import { cancelPlannedPause, pauseInput, pauseJob, unpauseJob } from "@/lib/core/jobs/pauses";
 import { previewSchedule, scheduleQuery } from "@/lib/core/jobs/upcoming-slots";
 import { archiveInput, archiveJob, unarchiveJob } from "@/lib/features/jobs/archive";
+import { onceJudged } from "@/lib/features/jobs/backlog";
 import { deleteJob } from "@/lib/features/jobs/delete-job";
 import { confirmRanges, rangesInput, readExpectedRanges } from "@/lib/features/jobs/expected-ranges";
 import { renameInput, renameJob } from "@/lib/features/jobs/rename";
@@ -77,7 +78,8 @@ export const jobRoutes: Route[] = [
       body: definitionBody,
       verbatim: ["url"],
     },
-    ({ actor, params, query, body, now }) => defineJob(actor, params.job, body, now, query),
+    async ({ actor, params, query, body, now }) =>
+      onceJudged(actor, await defineJob(actor, params.job, body, now, query)),
   ),
   put(
     "/api/v1/jobs/{job}/safe-to-run-again",
@@ -87,7 +89,7 @@ export const jobRoutes: Route[] = [
       params: byJob,
       body: safeToRunAgainInput,
     },
-    ({ actor, params, body, now }) => setSafeToRunAgain(actor, params.job, body, now),
+    async ({ actor, params, body, now }) => onceJudged(actor, await setSafeToRunAgain(actor, params.job, body, now)),
   ),
   get(
     "/api/v1/jobs/{job}/current-period",
@@ -97,12 +99,12 @@ export const jobRoutes: Route[] = [
   post(
     "/api/v1/jobs/{job}/confirm",
     { summary: "Confirm a job's definition", who: "responder", params: byJob },
-    ({ actor, params, now }) => confirmJob(actor, params.job, now),
+    async ({ actor, params, now }) => onceJudged(actor, await confirmJob(actor, params.job, now)),
   ),
   post(
     "/api/v1/jobs/{job}/pending-change",
     { summary: "Accept or reject a job token's change", who: "responder", params: byJob, body: pendingChangeInput },
-    ({ actor, params, body, now }) => decidePendingChange(actor, params.job, body, now),
+    async ({ actor, params, body, now }) => onceJudged(actor, await decidePendingChange(actor, params.job, body, now)),
   ),
   post(
     "/api/v1/jobs/{job}/pause",
