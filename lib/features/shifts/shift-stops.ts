@@ -3,6 +3,7 @@ import { WAITING_RANK } from "@/lib/core/periods/cache-columns";
 import type { PeriodListener } from "@/lib/core/periods/listeners";
 import { verdictOf } from "@/lib/core/periods/period";
 import { periodRows } from "@/lib/core/periods/period-row";
+import { countPeriods } from "@/lib/core/periods/spans";
 import { stopsIn } from "@/lib/core/periods/stops-matching";
 import type { TagScope } from "@/lib/core/periods/tag-scope";
 import { read } from "@/lib/platform/database/database";
@@ -35,8 +36,8 @@ export async function shiftStops(
   jobs: Map<number, string>,
   take: number,
 ): Promise<Part<ShiftStop>> {
-  const all = await query<Stop & { jobId: number }>(
-    `SELECT s.*, p."jobId" FROM "Stop" s JOIN "Period" p ON p."id" = s."periodId"
+  const all = await query<Stop & { jobId: number; spanCount: number | null }>(
+    `SELECT s.*, p."jobId", p."spanCount" FROM "Stop" s JOIN "Period" p ON p."id" = s."periodId"
      WHERE s."at" >= ? AND s."at" < ? ORDER BY s."at", s."id"`,
     from,
     to,
@@ -54,14 +55,14 @@ export async function shiftStops(
     const key = { job: row.job.name, period: row.name };
     return { ...key, at: stop.at.toISOString(), stoppedAs: verdictOf(stop), current: verdictOf(row), owner: row.owner };
   });
-  return { items, total: firsts.length };
+  return { items, total: countPeriods(firsts) };
 }
 
 /** Worst first, as on Triage. A stop is never left out for having changed since the window's end. */
 export async function openItems(to: Date, scope: TagScope | null, take: number): Promise<ShiftReport["open"]> {
   const { sql, parameters } = stopsIn(scope);
-  const open = await query<{ id: string; rank: number | bigint }>(
-    `SELECT p."id", p."rank" ${sql} AND (p."since" < ? OR EXISTS (SELECT 1 FROM "Stop" s WHERE s."periodId" = p."id" AND s."at" < ?))
+  const open = await query<{ id: string; rank: number | bigint; spanCount: number | null }>(
+    `SELECT p."id", p."rank", p."spanCount" ${sql} AND (p."since" < ? OR EXISTS (SELECT 1 FROM "Stop" s WHERE s."periodId" = p."id" AND s."at" < ?))
      ORDER BY p."rank", p."since", p."id"`,
     ...[...parameters, to, to],
   );
@@ -84,6 +85,6 @@ export async function openItems(to: Date, scope: TagScope | null, take: number):
       ...(rows[at]?.rank === WAITING_RANK && { waiting: true }),
     };
   });
-  const waiting = open.filter(({ rank }) => Number(rank) === WAITING_RANK).length;
-  return { items, total: open.length, ...(waiting > 0 && { waiting }) };
+  const waiting = countPeriods(open.filter(({ rank }) => Number(rank) === WAITING_RANK));
+  return { items, total: countPeriods(open), ...(waiting > 0 && { waiting }) };
 }

@@ -2,6 +2,7 @@ import { groupBy, mustGet } from "@/lib/base/collections";
 import { jobFromRow, type Job } from "@/lib/core/jobs/job";
 import { jobsById } from "@/lib/core/jobs/load-jobs";
 import { WAITING_RANK } from "@/lib/core/periods/cache-columns";
+import { countPeriods } from "@/lib/core/periods/spans";
 import { stopsIn } from "@/lib/core/periods/stops-matching";
 import type { TagScope } from "@/lib/core/periods/tag-scope";
 import { unwatchedSpans } from "@/lib/core/periods/unwatched";
@@ -11,17 +12,18 @@ import { query } from "@/lib/platform/database/sql";
 import { TIMELINE_GROUPS, shownGroup, type Timeline, type TimelineJob } from "@/lib/protocol/timeline";
 import { isStopped, type Verdict } from "@/lib/rules/decision/types";
 import { findPeriods, periodsById, type Window } from "./find-periods";
+import { spansInWindow } from "./spans-in-window";
 import { timelinePeriods } from "./timeline-period";
 
 const byName = new Intl.Collator("en", { numeric: true }).compare;
 
-type OpenStop = Verdict & { jobId: number; name: string; since: Date; rank: number | bigint };
+type OpenStop = Verdict & { jobId: number; name: string; since: Date; rank: number | bigint; spanCount: number | null };
 
 /** By job ID, in Triage's order. As in the shift report, a stop is not left out for having changed since `to`. */
 async function openStops(scope: TagScope | null, to: Date): Promise<Map<number, OpenStop[]>> {
   const { sql, parameters } = stopsIn(scope);
   const rows = await query<OpenStop>(
-    `SELECT p."jobId", p."name", p."state", p."reason", p."since", p."rank" ${sql}
+    `SELECT p."jobId", p."name", p."state", p."reason", p."since", p."rank", p."spanCount" ${sql}
        AND (p."since" < ? OR p."sortAt" < ? OR EXISTS (SELECT 1 FROM "Stop" s WHERE s."periodId" = p."id" AND s."at" < ?))
      ORDER BY p."rank", p."since", p."id"`,
     ...[...parameters, to, to, to],
@@ -39,6 +41,7 @@ async function jobsIn(scope: TagScope | null, only: Job | undefined): Promise<Ma
 function groupOf({ open, periods, merged }: Omit<TimelineJob, "group">): TimelineJob["group"] {
   if (open) return "open";
   if (periods.some(({ state, stops }) => stops || isStopped(state))) return "settled";
+  if (merged.some(({ state }) => state === "closed" || isStopped(state))) return "settled";
   return periods.length + merged.length > 0 ? "active" : "idle";
 }
 
@@ -54,6 +57,7 @@ export async function gatherTimeline(window: Window, scope: TagScope | null, now
   const listed = [...found.periods, ...(await periodsById(blocking.map(([id]) => id)))];
   const periods = await timelinePeriods(jobs, listed, window, now);
   const merged = groupBy(found.merged, ({ jobId }) => jobId);
+  const spans = await spansInWindow(new Map([...jobs].filter(([id]) => !held.has(id))), window);
   const open = await openStops(only ? null : scope, window.to);
 
   const worstFirst = new Map([...open.keys()].map((id, place) => [id, place]));
@@ -62,7 +66,7 @@ export async function gatherTimeline(window: Window, scope: TagScope | null, now
     .map(({ id, name, confirmed, paused, watched }): TimelineJob => {
       const stops = open.get(id) ?? [];
       const [worst] = stops;
-      const waiting = stops.filter(({ rank }) => Number(rank) === WAITING_RANK).length;
+      const waiting = countPeriods(stops.filter(({ rank }) => Number(rank) === WAITING_RANK));
       const row = {
         job: name,
         confirmed,
@@ -74,19 +78,21 @@ export async function gatherTimeline(window: Window, scope: TagScope | null, now
             state: worst.state,
             reason: worst.reason,
             since: worst.since.toISOString(),
-            count: stops.length,
+            count: countPeriods(stops),
             ...(waiting > 0 && { waiting }),
           },
         }),
         ...(held.has(id) && { holds: held.get(id) }),
-        periods: mustGet(periods, id),
-        merged: (merged.get(id) ?? []).map(({ state, reason, from, to, count }) => ({
-          state,
-          reason,
-          from,
-          to,
-          count,
-        })),
+        periods: [...(spans.get(id)?.periods ?? []), ...mustGet(periods, id)],
+        merged: [...(spans.get(id)?.merged ?? []), ...(merged.get(id) ?? [])].map(
+          ({ state, reason, from, to, count }) => ({
+            state,
+            reason,
+            from,
+            to,
+            count,
+          }),
+        ),
       };
       return { ...row, group: groupOf(row) };
     })
