@@ -115,6 +115,7 @@ function mergeEffect(kept: ReportedEffect, next: ReportedEffect): ReportedEffect
 
 /** One entry for each stage and key, in a fixed order. */
 export function mergeEffects(effects: ReportedEffect[]): ReportedEffect[] {
+  if (effects.length < 2) return effects;
   const byName = new Map<string, ReportedEffect>();
   for (const effect of effects) {
     const name = `${effect.stage ?? ""}\n${effect.key}`;
@@ -130,12 +131,16 @@ function mergeFields<Fields extends object>(
   kept: Stamps<Fields>,
   next: Fields | undefined,
   stamp: Stamp,
+  keys: readonly string[] = Object.keys(next ?? {}),
 ): Stamps<Fields> {
-  const merged: Record<string, Stamped<unknown> | undefined> = { ...kept };
-  for (const [key, value] of Object.entries(next ?? {})) {
-    if (value !== undefined) merged[key] = later(merged[key], stamp(value));
+  let merged: Record<string, Stamped<unknown> | undefined> | undefined;
+  for (const key of keys) {
+    const value = next?.[key as keyof Fields];
+    if (value === undefined) continue;
+    merged ??= Object.assign({}, kept);
+    merged[key] = later(merged[key], stamp(value));
   }
-  return merged as Stamps<Fields>;
+  return (merged as Stamps<Fields> | undefined) ?? kept;
 }
 
 function reportedEffects({ effects = [], external }: Report, stamp: Stamp): ReportedEffect[] {
@@ -176,7 +181,7 @@ export function addToFold(fold: RunFold, { report, receivedAt, sequence }: Arriv
     failedStages: including(fold.failedStages, report.failedStage),
     input: mergeFields(fold.input, report.input, stamp),
     artifact: mergeFields(fold.artifact, report.artifact, stamp),
-    details: mergeFields(fold.details, Object.fromEntries(DETAILS.map((key) => [key, report[key]])), stamp),
+    details: mergeFields(fold.details, report, stamp, DETAILS),
     effects: mergeEffects([...fold.effects, ...reportedEffects(report, stamp)]),
   });
   if (startedAt !== null) {
@@ -204,6 +209,7 @@ export function foldRecords(arrivals: readonly Arrival[]): RunFold {
 
 /** The values without their times, with keys in a fixed order. */
 export function unstamp<Fields>(stamps: Stamps<Fields>): Partial<Fields> {
-  const entries = Object.entries(stamps as Record<string, Stamped<unknown>>).sort(([a], [b]) => (a < b ? -1 : 1));
-  return Object.fromEntries(entries.map(([key, { value }]) => [key, value])) as Partial<Fields>;
+  const values: Partial<Fields> = {};
+  for (const key of Object.keys(stamps).sort() as (keyof Fields)[]) values[key] = stamps[key]?.value;
+  return values;
 }

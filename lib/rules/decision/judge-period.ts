@@ -61,6 +61,8 @@ const WROTE_NOTHING: Reason[] = ["input_failed", "compute_failed", "write_refuse
 
 function fromRuns(stages: Stage[], runs: JudgedRun[], earlier: EarlierWrite[]): Finding | null {
   const own = (run: JudgedRun | undefined): Finding | undefined => run && { verdict: run.verdict, deciding: run };
+  // One run can overlap with nothing, and nearly every period has just one.
+  if (runs.length <= 1 && earlier.length === 0) return own(runs[0]) ?? null;
   const latestWith = (...reasons: Reason[]): JudgedRun | undefined =>
     runs.findLast((run) => reasons.includes(run.verdict.reason));
   const onceOnly = stages.filter((stage) => isWriting(stage) && !stage.repeatSafe);

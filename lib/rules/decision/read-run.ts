@@ -30,20 +30,23 @@ function statusOf(fold: RunFold, reachedLastStage: boolean): RunStatus {
 }
 
 function effectsOf(stages: Stage[], fold: RunFold): Effect[] {
+  if (fold.effects.length === 0) return [];
   const firstExternal = stages.find((stage) => stage.kind === "external");
   // With no writing stage at all, a claimed write lands on the last stage, where it reads as a contradiction.
   const fallback = firstExternal ?? stages.findLast(isWriting) ?? stages.at(-1);
-  const placed = fold.effects.flatMap((effect) => {
-    if (effect.stage !== null)
-      return { ...effect, stage: stages[stageIndex(stages, effect.stage)]?.name ?? effect.stage };
-    return firstExternal || effect.state.value !== "not_done" ? { ...effect, stage: fallback?.name ?? "" } : [];
+  const placed = fold.effects
+    .filter(({ stage, state }) => stage !== null || firstExternal || state.value !== "not_done")
+    .map(({ stage, key, state, ref }) => ({
+      stage: stage === null ? (fallback?.name ?? "") : (stages[stageIndex(stages, stage)]?.name ?? stage),
+      key,
+      state,
+      ref,
+    }));
+  return mergeEffects(placed).map(({ stage, key, state, ref }) => {
+    const effect: Effect = { stage: stage ?? "", key, state: state.value };
+    if (ref) effect.ref = ref.value;
+    return effect;
   });
-  return mergeEffects(placed).map(({ stage, key, state, ref }) => ({
-    stage: stage ?? "",
-    key,
-    state: state.value,
-    ...(ref && { ref: ref.value }),
-  }));
 }
 
 interface OwnFacts {
@@ -65,8 +68,9 @@ const isOnceOnly = (stage: Stage): boolean => isWriting(stage) && !stage.repeatS
 
 /** A run shows where it began by opening with a reused stage as finished, as a ping of a stage's start does. */
 function isOrderUnproven({ stages, fold, order }: RunSource, start: number): boolean {
+  if (!order) return false;
   const lastReusedWrite = stages.slice(0, start).findLastIndex(isOnceOnly);
-  if (!order || lastReusedWrite < 0 || fold.details.orderId?.value === order.id) return false;
+  if (lastReusedWrite < 0 || fold.details.orderId?.value === order.id) return false;
   const openings = fold.opening ? [fold.opening.value] : fold.running ? fold.lastStages : [];
   return !openings.map((name) => stageIndex(stages, name)).some((at) => at >= lastReusedWrite && at < start);
 }
@@ -144,8 +148,8 @@ export function readRun(source: RunSource): Run {
     failedStage: furthestFailure > ownLast ? (stages[furthestFailure]?.name ?? null) : null,
     finished: finishedUpTo(reached + 1),
     reused: orderUnproven && status !== "running" ? [] : finishedUpTo(start),
-    input: { ...order?.inherits.input, ...input },
-    artifact: { ...order?.inherits.artifact, ...artifact },
+    input: order ? { ...order.inherits.input, ...input } : input,
+    artifact: order ? { ...order.inherits.artifact, ...artifact } : artifact,
     effects: [...inheritedEffects, ...effects],
     notepad: details.notepad ?? null,
     reason,
