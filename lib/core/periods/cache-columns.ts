@@ -8,7 +8,7 @@ import { RULES_VERSION, isHarmless, mayHaveWritten, type PeriodJudgement } from 
 import { runDeadlines } from "@/lib/rules/decision/judge-run";
 import type { Breach } from "@/lib/rules/decision/ranges";
 import type { StartRefusal } from "@/lib/rules/decision/report";
-import { stagesOfRun } from "@/lib/rules/decision/run-stages";
+import { stagesByRun } from "@/lib/rules/decision/run-stages";
 import { stageMarks } from "@/lib/rules/decision/stage-marks";
 import type { Stage } from "@/lib/rules/decision/stages";
 import {
@@ -155,10 +155,11 @@ export function cacheColumns(
   const { job, row } = period;
   const { verdict, closure } = judgement;
   const runs = judgement.runs.filter((run) => run.status !== "refused");
+  const stagesOf = stagesByRun(facts);
   const hasSaved = ({ runId, finished }: JudgedRun): boolean =>
-    stagesOfRun(facts, runId).some(({ name, kind }) => kind === "save" && finished.includes(name));
+    stagesOf(runId).some(({ name, kind }) => kind === "save" && finished.includes(name));
   const harmless = isHarmless(facts, judgement);
-  const activity = Math.max(closure?.at ?? 0, ...runs.map((run) => run.heardAt));
+  const activity = runs.reduce((latest, run) => Math.max(latest, run.heardAt), closure?.at ?? 0);
   const nextLook = nextLookAt(facts, judgement, now.getTime());
   return {
     state: verdict.state,

@@ -2,6 +2,7 @@
 // add up to, so that a record costs the same however many there are. It is a cache, which a load of all runs makes anew.
 import { digest } from "@/lib/base/digest";
 import type { Job } from "@/lib/core/jobs/job";
+import type { Period as PeriodRecord } from "@/lib/platform/database/driver";
 import { RULES_VERSION } from "@/lib/rules/decision/judge-period";
 import type { RunTotals } from "@/lib/rules/decision/run-totals";
 
@@ -27,11 +28,12 @@ export interface Crowd {
   resting: RestingRuns;
 }
 
-export function crowdOf({ crowd }: { crowd: string | null }): Crowd | null {
+export function crowdOf({ crowd }: PeriodRecord): Crowd | null {
   return crowd ? (JSON.parse(crowd) as Crowd) : null;
 }
 
 /** What a run's verdict depends on, besides the time and its own period's facts. */
 export function basisOf({ definition, formerStages, confirmed, sourceStaleAt }: Job): string {
-  return digest(JSON.stringify([RULES_VERSION, definition, formerStages, confirmed, !sourceStaleAt])).slice(0, 22);
+  const rules = [RULES_VERSION, definition, formerStages, confirmed, !sourceStaleAt];
+  return digest(JSON.stringify(rules)).slice(0, 22);
 }

@@ -7,6 +7,7 @@ import { isStopped, type State } from "@/lib/rules/decision/types";
 import { SETTLED_STATES, cacheColumns } from "./cache-columns";
 import { endOrder, liveOrder } from "./orders";
 import { changeRow, factsOf, orderFacts, unfreezeStages, type Period } from "./period";
+import { hasSummedSubstance, summedSubstance } from "./summed-substance";
 
 /** Whether new rules alone have made a stop of it, or a worse one. Nothing has happened, so nobody is paged. */
 function isStoppedByNewRules({ row, unsaved }: Period, judgement: PeriodJudgement): boolean {
@@ -25,7 +26,9 @@ export function rejudge(period: Period, now: Date): PeriodJudgement {
     unfreezeStages(period);
     return rejudge(period, now);
   }
-  const current = digest(substance(facts, judgement.runs)).slice(0, 16);
+  const current = hasSummedSubstance(period)
+    ? summedSubstance(period, facts, judgement.runs)
+    : digest(substance(facts, judgement.runs)).slice(0, 16);
   // A stored digest may be longer, and the version must not grow for that alone.
   if (!period.row.substance.startsWith(current)) {
     changeRow(period, { substance: current, version: period.row.version + 1 });

@@ -1,19 +1,24 @@
 import { statements, type Statement } from "@/lib/base/statement";
-import { factsOf, type Period } from "@/lib/core/periods/period";
+import { factsOf, rulesOf, type Period } from "@/lib/core/periods/period";
 import { importErrors } from "@/lib/i18n/en/import-errors";
 import type { Report } from "@/lib/rules/decision/report";
-import { stagesOfRun } from "@/lib/rules/decision/run-stages";
-import { names, stageIndex } from "@/lib/rules/decision/stages";
+import { names, stageIndex, type Stage } from "@/lib/rules/decision/stages";
 
 const say = statements("importErrors.record", importErrors.record);
 
 export const MOST_WARNINGS = 50;
 
+/** A run's stages do not depend on the other runs, of which one batch can bring hundreds. */
+function ownStages(period: Period, runId: string): Stage[] {
+  const runs = period.runs.filter((run) => run.runId === runId);
+  return factsOf({ ...period, runs }).runs[0]?.stages ?? rulesOf(period).stages;
+}
+
 /** What the sender should know about a record that was stored all the same. */
 export function recordWarnings(period: Period, runId: string, report: Report): Statement[] {
   const { lastStage, failedStage, effects = [], orderId } = report;
   const named = [lastStage, failedStage, ...effects.map(({ stage }) => stage)].filter((stage) => stage !== undefined);
-  const stages = named.length > 0 ? stagesOfRun(factsOf(period), runId) : [];
+  const stages = named.length > 0 ? ownStages(period, runId) : [];
   const warnings = named.flatMap((stage) =>
     stageIndex(stages, stage) < 0
       ? say("unknownStage", { job: period.job.name, stage, stages: names(stages).join(", ") })
