@@ -9,8 +9,6 @@ import { liveChannels } from "@/lib/features/channels/read-channels";
 import { countWaiting } from "@/lib/features/handoffs/read-handoffs";
 import { readTriage } from "@/lib/views/triage/read-triage";
 
-const MOST_QUIET_JOBS = 24;
-
 export default async function TriagePage({ searchParams }: PageProps): Promise<ReactNode> {
   const params = await searchParams;
   const person = await requirePerson("/", params);
@@ -30,11 +28,7 @@ export default async function TriagePage({ searchParams }: PageProps): Promise<R
   return (
     <>
       <WaitingNotice counts={await countWaiting(person, new Date())} />
-      <TriageScreen
-        hasChannel={hasChannel}
-        tags={await tagsInUse()}
-        triage={{ ...triage, quietJobs: triage.quietJobs.slice(0, MOST_QUIET_JOBS) }}
-      />
+      <TriageScreen hasChannel={hasChannel} tags={await tagsInUse()} triageJson={JSON.stringify(triage)} />
     </>
   );
 }

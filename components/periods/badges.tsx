@@ -1,7 +1,7 @@
 import { CirclePause, Check, CircleHelp, Minus } from "lucide-react";
-import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
+import { useTranslator } from "@/components/ui/preferences-context";
 import type { EffectState } from "@/lib/rules/decision/report";
 import type { Verdict } from "@/lib/rules/decision/types";
 import { lookOf, useLookWord } from "./state-look";
@@ -20,18 +20,22 @@ interface JobBadgeProps {
 
 /** A job at a glance. A paused job never shows its last green. */
 export function JobBadge({ paused, confirmed, latest }: JobBadgeProps): ReactNode {
-  const t = useTranslations("states");
-  if (paused) return <Badge icon={CirclePause}>{t("state.paused")}</Badge>;
-  return latest ? <StateBadge verdict={latest} jobConfirmed={confirmed} /> : <Badge hollow>{t("noRunsYet")}</Badge>;
+  const t = useTranslator();
+  if (paused) return <Badge icon={CirclePause}>{t("states.state.paused")}</Badge>;
+  return latest ? (
+    <StateBadge verdict={latest} jobConfirmed={confirmed} />
+  ) : (
+    <Badge hollow>{t("states.noRunsYet")}</Badge>
+  );
 }
 
-const EFFECT_LOOKS = {
+export const EFFECT_LOOKS = {
   not_done: { tone: "tone-gray", icon: Minus },
   confirmed: { tone: "tone-blue", icon: Check },
   unknown: { tone: "tone-amber", icon: CircleHelp },
 } as const;
 
 export function EffectBadge({ state }: { state: EffectState }): ReactNode {
-  const t = useTranslations("states.effect");
-  return <Badge {...EFFECT_LOOKS[state]}>{t(state)}</Badge>;
+  const t = useTranslator();
+  return <Badge {...EFFECT_LOOKS[state]}>{t(`states.effect.${state}`)}</Badge>;
 }

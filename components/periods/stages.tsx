@@ -1,11 +1,11 @@
 import { clsx } from "clsx";
-import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
+import { useTranslator } from "@/components/ui/preferences-context";
 import { wordStage } from "@/lib/i18n/word-statement";
 import type { StageMark, StageProgress } from "@/lib/rules/decision/types";
 
 export function useStageName(): (name: string) => string {
-  const t = useTranslations();
+  const t = useTranslator();
   return (name) => wordStage(t, name);
 }
 
@@ -20,9 +20,11 @@ const PIPS: Record<StageProgress, string> = {
 };
 
 export function StageStrip({ stages }: { stages: StageMark[] }): ReactNode {
-  const t = useTranslations("states.progress");
+  const t = useTranslator();
   const stageName = useStageName();
-  const words = stages.map(({ name, progress }) => `${stageName(name)}: ${t(progress)}`).join(", ");
+  const words = stages
+    .map(({ name, progress }) => `${stageName(name)}: ${t(`states.progress.${progress}`)}`)
+    .join(", ");
   return (
     <span
       role="img"

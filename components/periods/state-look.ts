@@ -19,8 +19,8 @@ import {
   TriangleAlert,
   type LucideIcon,
 } from "lucide-react";
-import { useTranslations } from "next-intl";
 import type { Tone } from "@/components/ui/badge";
+import { useTranslator } from "@/components/ui/preferences-context";
 import { stateNameOf, type OwnName } from "@/lib/protocol/state-names";
 import type { State, Verdict } from "@/lib/rules/decision/types";
 
@@ -70,5 +70,6 @@ export function lookOf({ state, reason }: Verdict, jobConfirmed: boolean): Look 
 }
 
 export function useLookWord(): (word: Look["word"]) => string {
-  return useTranslations("states.state");
+  const t = useTranslator();
+  return (word) => t(`states.state.${word}`);
 }

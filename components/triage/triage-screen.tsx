@@ -2,11 +2,11 @@
 
 import { clsx } from "clsx";
 import { BellOff, Hourglass, Inbox, SearchX } from "lucide-react";
-import { useTranslations } from "next-intl";
-import type { ReactNode } from "react";
+import { useMemo, type ReactNode } from "react";
 import { JobBadge } from "@/components/periods/badges";
 import { PeriodItems } from "@/components/periods/period-items";
 import { PlanLines } from "@/components/periods/plan-line";
+import { lookOf } from "@/components/periods/state-look";
 import { NoSuchTag, TagLinks, TagSelect } from "@/components/periods/tag-filter";
 import { UnwatchedNotice } from "@/components/periods/unwatched";
 import { useHasRole } from "@/components/shell/current-user";
@@ -19,6 +19,8 @@ import { Link, LoadingBar } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { PageHeading, PageTitle } from "@/components/ui/page-heading";
 import { Pager } from "@/components/ui/pagers";
+import { useTranslator } from "@/components/ui/preferences-context";
+import { SharedIcons } from "@/components/ui/shared-icons";
 import { useFormatTime } from "@/components/ui/time";
 import { isUnderWay } from "@/lib/protocol/batches";
 import { decisionPath, jobPath } from "@/lib/protocol/links";
@@ -33,7 +35,7 @@ const countStopped = ({ plans }: Triage): number => plans.filter(({ status }) =>
 
 /** With no stop to decide on, it still must not read as "all is well" while work waits or a plan is stopped. */
 function useHeadline(triage: Triage): string {
-  const t = useTranslations();
+  const t = useTranslator();
   const { openStops, waiting } = triage;
   if (openStops === 0 && triage.watcher.catchingUp) return t("outage.catchingUp.title");
   if (openStops === 0 && countStopped(triage) > 0)
@@ -48,7 +50,7 @@ const jobsPath = ({ tag }: Triage, status?: string): string =>
 /** What was checked, and when, and what was not: an empty list alone would prove nothing. */
 function Coverage({ triage }: { triage: Triage }): ReactNode {
   const { jobs, watcher, openStops, waiting } = triage;
-  const t = useTranslations("triage.coverage");
+  const t = useTranslator();
   const formatTime = useFormatTime();
   const { lastPassAt } = useLive().watcher ?? watcher;
   // On a phone, open stops come before what only reassures.
@@ -56,13 +58,19 @@ function Coverage({ triage }: { triage: Triage }): ReactNode {
   const toReview = (["unconfirmed", "withPendingChange", "returned"] as const).filter((kind) => jobs[kind] > 0);
   return (
     <p className="flex flex-wrap gap-x-3 text-sm">
-      {openStops > 0 && waiting > 0 && <span>{t("waiting", { count: waiting })}</span>}
+      {openStops > 0 && waiting > 0 && <span>{t("triage.coverage.waiting", { count: waiting })}</span>}
       <span className={clsx(jobs.watched > 0 && secondary)}>
-        {jobs.watched > 0 ? t("watched", { watched: jobs.watched, total: jobs.total }) : t("noneWatched")}
+        {jobs.watched > 0
+          ? t("triage.coverage.watched", { watched: jobs.watched, total: jobs.total })
+          : t("triage.coverage.noneWatched")}
       </span>
-      {jobs.paused > 0 && <span className={clsx(secondary)}>{t("paused", { count: jobs.paused })}</span>}
+      {jobs.paused > 0 && (
+        <span className={clsx(secondary)}>{t("triage.coverage.paused", { count: jobs.paused })}</span>
+      )}
       <span className={clsx(lastPassAt && secondary)}>
-        {lastPassAt ? t("checkedAt", { time: formatTime(lastPassAt, true) }) : t("neverChecked")}
+        {lastPassAt
+          ? t("triage.coverage.checkedAt", { time: formatTime(lastPassAt, true) })
+          : t("triage.coverage.neverChecked")}
       </span>
       {toReview.map((kind) => (
         <Link
@@ -70,7 +78,7 @@ function Coverage({ triage }: { triage: Triage }): ReactNode {
           href={jobsPath(triage, kind === "withPendingChange" ? "pendingChange" : kind)}
           className="link min-h-6"
         >
-          {t(kind, { count: jobs[kind] })}
+          {t(`triage.coverage.${kind}`, { count: jobs[kind] })}
         </Link>
       ))}
     </p>
@@ -78,17 +86,17 @@ function Coverage({ triage }: { triage: Triage }): ReactNode {
 }
 
 function NoChannelNotice(): ReactNode {
-  const t = useTranslations("alerts.noChannel");
+  const t = useTranslator();
   const admin = useHasRole("admin");
   const add = (
     <Link href="/settings/channels" className={buttonClass({ size: "small" })}>
-      {t("action")}
+      {t("alerts.noChannel.action")}
     </Link>
   );
   return (
     <Notice tone="tone-amber" icon={BellOff} actions={admin && add}>
       <p>
-        {t("body")} {!admin && t("askAdmin")}
+        {t("alerts.noChannel.body")} {!admin && t("alerts.noChannel.askAdmin")}
       </p>
     </Notice>
   );
@@ -96,74 +104,77 @@ function NoChannelNotice(): ReactNode {
 
 function QuietJobs({ triage }: { triage: Triage }): ReactNode {
   const { quietJobs, jobs, waiting } = triage;
-  const t = useTranslations("triage");
+  const t = useTranslator();
   if (quietJobs.length === 0) return null;
   return (
     <section aria-labelledby="quiet-jobs" className="pt-1">
       <div className="mb-2 flex items-baseline justify-between gap-3">
         <h2 id="quiet-jobs" className="font-semibold">
-          {t(waiting > 0 ? "otherJobs" : "quietJobs")} <span className="ml-1 font-normal text-muted">{jobs.quiet}</span>
+          {t(`triage.${waiting > 0 ? "otherJobs" : "quietJobs"}`)}{" "}
+          <span className="ml-1 font-normal text-muted">{jobs.quiet}</span>
         </h2>
         <Link href={jobsPath(triage)} className="link text-sm">
-          {t("allJobs")}
+          {t("triage.allJobs")}
         </Link>
       </div>
-      <ul className="grid grid-cols-1 gap-2 sm:grid-cols-2 sm:gap-3 lg:grid-cols-4">
-        {quietJobs.map(({ job, watched, returned, latest, ...standing }) => (
-          <li key={job}>
-            <Link
-              href={latest?.state === "resuming" ? decisionPath(job, latest.period) : jobPath(job)}
-              className={clsx(PANEL, "block h-full px-3 py-2.5 hover:border-edge")}
-            >
-              <span className="mb-1 block wrap-anywhere font-medium">{job}</span>
-              <span className="flex flex-wrap items-center gap-x-2 gap-y-1">
-                {returned && <ReturnedBadge />}
-                <JobBadge latest={latest} {...standing} />
-                <span className="truncate text-xs text-muted">{watched ? latest?.period : t("notWatched")}</span>
-              </span>
-              {latest && isUnderWay(latest) && <PeriodItems row={latest} className="mt-1.5 text-xs" />}
-            </Link>
-          </li>
-        ))}
-      </ul>
+      <SharedIcons icons={quietJobs.flatMap(({ latest, confirmed }) => (latest ? lookOf(latest, confirmed).icon : []))}>
+        <ul className="grid grid-cols-1 gap-2 sm:grid-cols-2 sm:gap-3 lg:grid-cols-4">
+          {quietJobs.map(({ job, watched, returned, latest, ...standing }) => (
+            <li key={job}>
+              <Link
+                href={latest?.state === "resuming" ? decisionPath(job, latest.period) : jobPath(job)}
+                className={clsx(PANEL, "block h-full px-3 py-2.5 hover:border-edge")}
+              >
+                <span className="mb-1 block wrap-anywhere font-medium">{job}</span>
+                <span className="flex flex-wrap items-center gap-x-2 gap-y-1">
+                  {returned && <ReturnedBadge />}
+                  <JobBadge latest={latest} {...standing} />
+                  <span className="truncate text-xs text-muted">
+                    {watched ? latest?.period : t("triage.notWatched")}
+                  </span>
+                </span>
+                {latest && isUnderWay(latest) && <PeriodItems row={latest} className="mt-1.5 text-xs" />}
+              </Link>
+            </li>
+          ))}
+        </ul>
+      </SharedIcons>
     </section>
   );
 }
 
 function NoRows({ triage, filter }: { triage: Triage; filter: TriageFilterControl }): ReactNode {
-  const t = useTranslations("triage");
-  const unfinished = useTranslations("chains.triage");
-  const outage = useTranslations("outage.catchingUp");
+  const t = useTranslator();
   if (triage.openStops > 0) {
     return (
-      <EmptyState icon={SearchX} title={t("noMatch.title")}>
-        <p>{t("noMatch.body", { count: triage.openStops })}</p>
+      <EmptyState icon={SearchX} title={t("triage.noMatch.title")}>
+        <p>{t("triage.noMatch.body", { count: triage.openStops })}</p>
         <Button onClick={() => filter.change({ q: null, state: null, from: null, job: null })}>
-          {t("noMatch.clear")}
+          {t("triage.noMatch.clear")}
         </Button>
       </EmptyState>
     );
   }
   if (triage.watcher.catchingUp)
     return (
-      <EmptyState icon={Hourglass} title={outage("title")}>
-        {outage("nothingYet")}
+      <EmptyState icon={Hourglass} title={t("outage.catchingUp.title")}>
+        {t("outage.catchingUp.nothingYet")}
       </EmptyState>
     );
   if (triage.waiting > 0 || countStopped(triage) > 0) {
     return (
-      <EmptyState icon={Hourglass} title={unfinished("unfinished")}>
-        {countStopped(triage) > 0 && <p>{unfinished("stoppedPlanBody")}</p>}
-        {triage.waiting > 0 && <p>{unfinished("waitingBody")}</p>}
-        {!triage.watcher.fresh && <p>{t("nothingOpen.stale")}</p>}
+      <EmptyState icon={Hourglass} title={t("chains.triage.unfinished")}>
+        {countStopped(triage) > 0 && <p>{t("chains.triage.stoppedPlanBody")}</p>}
+        {triage.waiting > 0 && <p>{t("chains.triage.waitingBody")}</p>}
+        {!triage.watcher.fresh && <p>{t("triage.nothingOpen.stale")}</p>}
       </EmptyState>
     );
   }
   const unwatched = triage.jobs.total - triage.jobs.watched;
   return (
-    <EmptyState icon={Inbox} title={t("nothingOpen.title")}>
-      <p>{t(triage.watcher.fresh ? "nothingOpen.body" : "nothingOpen.stale")}</p>
-      {unwatched > 0 && <p>{t("nothingOpen.unwatched", { count: unwatched })}</p>}
+    <EmptyState icon={Inbox} title={t("triage.nothingOpen.title")}>
+      <p>{t(`triage.${triage.watcher.fresh ? "nothingOpen.body" : "nothingOpen.stale"}`)}</p>
+      {unwatched > 0 && <p>{t("triage.nothingOpen.unwatched", { count: unwatched })}</p>}
     </EmptyState>
   );
 }
@@ -176,7 +187,7 @@ interface Props {
 }
 
 function Stops({ triage, hasChannel, tags }: Props): ReactNode {
-  const t = useTranslations();
+  const t = useTranslator();
   const filter = useTriageFilter();
   const headline = useHeadline(triage);
   const { tag } = triage;
@@ -232,9 +243,10 @@ function Stops({ triage, hasChannel, tags }: Props): ReactNode {
   );
 }
 
-export function TriageScreen(props: Props): ReactNode {
-  const t = useTranslations();
-  const { triage } = props;
+/** `triageJson` is a `Triage`. React takes several times as long to send its rows value by value, and to read them back. */
+export function TriageScreen({ triageJson, ...rest }: Omit<Props, "triage"> & { triageJson: string }): ReactNode {
+  const t = useTranslator();
+  const triage = useMemo(() => JSON.parse(triageJson) as Triage, [triageJson]);
   const { tag } = triage;
   const example = useExample();
   // The example's job appears before its run has stopped. The welcome stays until there is a decision to go to.
@@ -246,7 +258,7 @@ export function TriageScreen(props: Props): ReactNode {
     <>
       <PageTitle>{needed > 0 ? `(${needed}) ${title}` : title}</PageTitle>
       <LiveRefresh />
-      {welcoming ? <Welcome example={example} /> : <Stops {...props} />}
+      {welcoming ? <Welcome example={example} /> : <Stops triage={triage} {...rest} />}
     </>
   );
 }

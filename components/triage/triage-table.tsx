@@ -1,12 +1,12 @@
-import { createColumnHelper, tableFeatures, useTable } from "@tanstack/react-table";
 import { Forward, Layers, Siren, ArrowDown, ArrowUp, ChevronsUpDown } from "lucide-react";
-import { useTranslations } from "next-intl";
 import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
-import { EffectBadge, StateBadge } from "@/components/periods/badges";
+import { EFFECT_LOOKS, EffectBadge, StateBadge } from "@/components/periods/badges";
 import { PeriodItems } from "@/components/periods/period-items";
 import { BackfillMissedLink, RecoverChainLink } from "@/components/periods/plan-links";
+import { SpanLine } from "@/components/periods/span";
 import { StageStrip, useStageName } from "@/components/periods/stages";
+import { lookOf } from "@/components/periods/state-look";
 import { TakeButton } from "@/components/periods/take-button";
 import { UnwatchedBadge } from "@/components/periods/unwatched";
 import { useHasRole } from "@/components/shell/current-user";
@@ -14,6 +14,7 @@ import { Badge } from "@/components/ui/badge";
 import { withQuery } from "@/components/ui/call-api";
 import { Link } from "@/components/ui/link";
 import { useTranslator } from "@/components/ui/preferences-context";
+import { SharedIcons } from "@/components/ui/shared-icons";
 import { RowLink, useRowKeys } from "@/components/ui/table";
 import { Ago, JobZone } from "@/components/ui/time";
 import { useStatement } from "@/components/ui/use-statement";
@@ -30,7 +31,7 @@ import { ReturnedBadge } from "./returned-badge";
 import { SORTS } from "./triage-filter";
 
 function JobCell({ stop }: { stop: TriageRow }): ReactNode {
-  const t = useTranslations("triage");
+  const t = useTranslator();
   const tag = useSearchParams().get("tag");
   return (
     <>
@@ -40,7 +41,7 @@ function JobCell({ stop }: { stop: TriageRow }): ReactNode {
       </RowLink>{" "}
       {stop.urgent && (
         <Badge tone="tone-red" icon={Siren}>
-          {t("urgent")}
+          {t("triage.urgent")}
         </Badge>
       )}{" "}
       {stop.returned && <ReturnedBadge />}
@@ -52,18 +53,18 @@ function JobCell({ stop }: { stop: TriageRow }): ReactNode {
             className="link relative inline-flex min-h-6 items-center gap-1"
           >
             <Layers className="size-3.5" />
-            {t("folded", { count: stop.folded })}
+            {t("triage.folded", { count: stop.folded })}
           </Link>
         )}
       </div>
+      <SpanLine span={stop.span} />
     </>
   );
 }
 
 /** What hangs on this stop, and the one plan that settles it all. */
 function Recovery({ stop }: { stop: TriageRow }): ReactNode {
-  const t = useTranslations("chains");
-  const separator = useTranslations("common")("listSeparator");
+  const t = useTranslator();
   const { job, reason, waitingJobs, holding, missed } = stop;
   const hasChain = waitingJobs.length > 0;
   if (!hasChain && !missed) return null;
@@ -73,8 +74,8 @@ function Recovery({ stop }: { stop: TriageRow }): ReactNode {
   return (
     <div className="mt-1.5 flex flex-wrap items-center gap-x-3 gap-y-1.5">
       {hasChain && (
-        <span className="font-medium" title={waitingJobs.join(separator)}>
-          {t("waitingJobs", { count: waitingJobs.length })}
+        <span className="font-medium" title={waitingJobs.join(t("common.listSeparator"))}>
+          {t("chains.waitingJobs", { count: waitingJobs.length })}
         </span>
       )}
       {offerChain && <RecoverChainLink job={job} period={holding.from} to={holding.to} {...look} />}
@@ -139,20 +140,22 @@ function Absent({ children }: { children: string }): ReactNode {
 }
 
 function ExternalCell({ stop }: { stop: TriageRow }): ReactNode {
-  const t = useTranslations("triage");
+  const t = useTranslator();
   if (stop.external) {
     return (
       <>
-        <span className="mr-1.5 text-xs text-muted lg:hidden">{t("column.external")}</span>
+        <span className="mr-1.5 text-xs text-muted lg:hidden">{t("triage.column.external")}</span>
         <EffectBadge state={stop.external} />
       </>
     );
   }
-  return <Absent>{t(batchesOf(stop).some(({ kind }) => kind === "external") ? "byItem" : "noEffect")}</Absent>;
+  return (
+    <Absent>{t(batchesOf(stop).some(({ kind }) => kind === "external") ? "triage.byItem" : "triage.noEffect")}</Absent>
+  );
 }
 
 function OwnerCell({ stop }: { stop: TriageRow }): ReactNode {
-  const t = useTranslations();
+  const t = useTranslator();
   const canTake = useHasRole("responder");
   const { job, period, owner, taken, handedOff } = stop;
   return (
@@ -182,34 +185,24 @@ function OwnerCell({ stop }: { stop: TriageRow }): ReactNode {
   );
 }
 
-// The server sorts, filters and pages, so the table needs none of those features.
-const features = tableFeatures({});
-const column = createColumnHelper<typeof features, TriageRow>();
-const columns = column.columns([
-  column.display({ id: "job", cell: ({ row }) => <JobCell stop={row.original} /> }),
-  column.display({ id: "state", cell: ({ row }) => <StateCell stop={row.original} /> }),
-  column.display({ id: "stages", cell: ({ row }) => <StagesCell stop={row.original} /> }),
-  column.display({ id: "external", cell: ({ row }) => <ExternalCell stop={row.original} /> }),
-  column.display({ id: "age", cell: ({ row }) => <Ago at={row.original.since} /> }),
-  column.display({ id: "owner", cell: ({ row }) => <OwnerCell stop={row.original} /> }),
-]);
+const AgeCell = ({ stop }: { stop: TriageRow }): ReactNode => <Ago at={stop.since} />;
 
 // In a narrow window the first two cells take a line each, and the rest share one.
-const CELL_LAYOUT = {
-  job: "w-full lg:w-[26%]",
-  state: "w-full lg:w-[38%]",
-  stages: "",
-  external: "lg:whitespace-nowrap",
-  age: "max-lg:order-last max-lg:ml-auto max-lg:text-muted",
-  owner: "max-lg:text-muted lg:whitespace-nowrap",
-};
+const COLUMNS = [
+  { id: "job", Cell: JobCell, layout: "w-full lg:w-[26%]" },
+  { id: "state", Cell: StateCell, layout: "w-full lg:w-[38%]" },
+  { id: "stages", Cell: StagesCell, layout: undefined },
+  { id: "external", Cell: ExternalCell, layout: "lg:whitespace-nowrap" },
+  { id: "age", Cell: AgeCell, layout: "max-lg:order-last max-lg:ml-auto max-lg:text-muted" },
+  { id: "owner", Cell: OwnerCell, layout: "max-lg:text-muted lg:whitespace-nowrap" },
+] as const;
 
-type ColumnId = keyof typeof CELL_LAYOUT;
+type ColumnId = (typeof COLUMNS)[number]["id"];
 
 function ColumnHeader({ id, filter }: { id: ColumnId; filter: TriageFilterControl }): ReactNode {
-  const t = useTranslations("triage.column");
+  const t = useTranslator();
   const sort = SORTS.find((candidate) => candidate === id);
-  if (!sort) return <th scope="col">{t(id)}</th>;
+  if (!sort) return <th scope="col">{t(`triage.column.${id}`)}</th>;
   const direction = filter.sort !== sort ? undefined : filter.desc ? "descending" : "ascending";
   const Icon = direction ? { ascending: ArrowUp, descending: ArrowDown }[direction] : ChevronsUpDown;
   const next = direction === "descending" ? { sort: null, desc: null } : { sort, desc: direction === "ascending" };
@@ -220,7 +213,7 @@ function ColumnHeader({ id, filter }: { id: ColumnId; filter: TriageFilterContro
         className="flex min-h-6 items-center gap-1 hover:text-ink"
         onClick={() => filter.change(next)}
       >
-        {t(id)}
+        {t(`triage.column.${id}`)}
         <Icon className="size-3" />
       </button>
     </th>
@@ -228,31 +221,36 @@ function ColumnHeader({ id, filter }: { id: ColumnId; filter: TriageFilterContro
 }
 
 export function TriageTable({ rows, filter }: { rows: TriageRow[]; filter: TriageFilterControl }): ReactNode {
-  const t = useTranslations("triage");
-  const table = useTable({ features, columns, data: rows, getRowId: keyText });
+  const t = useTranslator();
   useRowKeys();
+  const icons = rows.flatMap((stop) => [
+    lookOf(stop, stop.jobConfirmed).icon,
+    ...(stop.external ? [EFFECT_LOOKS[stop.external].icon] : []),
+  ]);
   return (
-    <table aria-label={t("openStops")} className="data-table stacked">
-      <thead>
-        <tr>
-          {table.getAllLeafColumns().map(({ id }) => (
-            <ColumnHeader key={id} id={id as ColumnId} filter={filter} />
-          ))}
-        </tr>
-      </thead>
-      <tbody>
-        {table.getRowModel().rows.map((row) => (
-          <tr key={row.id}>
-            <JobZone value={row.original.timeZone}>
-              {row.getAllCells().map((cell) => (
-                <td key={cell.column.id} className={CELL_LAYOUT[cell.column.id as ColumnId]}>
-                  <table.FlexRender cell={cell} />
-                </td>
-              ))}
-            </JobZone>
+    <SharedIcons icons={icons}>
+      <table aria-label={t("triage.openStops")} className="data-table stacked">
+        <thead>
+          <tr>
+            {COLUMNS.map(({ id }) => (
+              <ColumnHeader key={id} id={id} filter={filter} />
+            ))}
           </tr>
-        ))}
-      </tbody>
-    </table>
+        </thead>
+        <tbody>
+          {rows.map((stop) => (
+            <tr key={keyText(stop)}>
+              <JobZone value={stop.timeZone}>
+                {COLUMNS.map(({ id, Cell, layout }) => (
+                  <td key={id} className={layout}>
+                    <Cell stop={stop} />
+                  </td>
+                ))}
+              </JobZone>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </SharedIcons>
   );
 }

@@ -1,6 +1,7 @@
 import { clsx } from "clsx";
 import type { LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
+import { ListIcon } from "./shared-icons";
 
 /** The classes are in app/globals.css. */
 export type Tone = `tone-${"gray" | "blue" | "green" | "amber" | "orange" | "red" | "violet"}`;
@@ -13,7 +14,7 @@ interface Props {
   children: ReactNode;
 }
 
-export function Badge({ tone = "tone-gray", icon: Icon, hollow, children }: Props): ReactNode {
+export function Badge({ tone = "tone-gray", icon, hollow, children }: Props): ReactNode {
   return (
     <span
       data-tone={tone}
@@ -23,7 +24,7 @@ export function Badge({ tone = "tone-gray", icon: Icon, hollow, children }: Prop
         tone,
       )}
     >
-      {Icon && <Icon className="size-3.5" />}
+      {icon && <ListIcon icon={icon} className="size-3.5" />}
       {children}
     </span>
   );

@@ -1,8 +1,7 @@
-import { useTranslations } from "next-intl";
 import { createContext, use, useEffect, useState, type ReactNode } from "react";
 import { formatTime } from "@/lib/base/format-time";
 import { wordDuration } from "@/lib/protocol/word-measures";
-import { usePreferences } from "./preferences-context";
+import { usePreferences, useTranslator } from "./preferences-context";
 
 const TICK_MS = 5000;
 const Now = createContext(0);
@@ -23,7 +22,7 @@ export function useNow(): number {
 }
 
 export function useDuration(): (seconds: number) => string {
-  const t = useTranslations();
+  const t = useTranslator();
   return (seconds) => wordDuration(t, seconds);
 }
 
@@ -42,12 +41,12 @@ export function Time({ at, withSeconds }: { at: string; withSeconds?: boolean })
 }
 
 export function Ago({ at }: { at: string }): ReactNode {
-  const t = useTranslations("common.duration");
+  const t = useTranslator();
   const duration = useDuration();
   const minutes = Math.floor((useNow() - Date.parse(at)) / 60_000);
   return (
     <time dateTime={at} title={useFormatTime()(at)} className="whitespace-nowrap">
-      {minutes < 1 ? t("justNow") : t("ago", { duration: duration(minutes * 60) })}
+      {minutes < 1 ? t("common.duration.justNow") : t("common.duration.ago", { duration: duration(minutes * 60) })}
     </time>
   );
 }
