@@ -34,6 +34,7 @@ const FEW_BY_JOB: Partial<Record<Prisma.ModelName, string>> = {
   PingCheck: "id",
   NotepadHold: "jobId",
   FigureWeek: "jobId",
+  FigureHour: "jobId",
   StageChange: "jobId",
 };
 
