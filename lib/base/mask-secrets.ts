@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { stripVTControlCharacters } from "node:util";
+import { memoize } from "./collections";
 import { cutTo } from "./fields";
 import { maskCommandLines } from "./mask-command-lines";
 import { maskVendorKeys } from "./mask-vendor-keys";
@@ -150,8 +151,13 @@ const IN_OUTPUT = [...IN_NAMES, VARIABLE, SQL_PASSWORD, labelled("[:：]"), EMAI
 // Most fields are a short word, a time or a UUID, and there can be a million of them in an import.
 const HARMLESS = /^(?:[\w.-]{0,14}|[\da-fTZ:.+ -]*)$/;
 
+// Most others are a name or a path, in which the rest of the patterns would miss their space or punctuation.
+const ONE_WORD = /^[\w./-]*$/;
+const IN_ONE_WORD = [WEBHOOK_URL, PING_ADDRESS, JWT, PROVIDER_KEY];
+
 function mask(text: string, patterns: RegExp[]): string {
   if (HARMLESS.test(text)) return text;
+  if (ONE_WORD.test(text) && IN_ONE_WORD.every((secret) => text.search(secret) < 0)) return maskVendorKeys(text, MASK);
   // The colour codes go first, because one can stand inside a secret.
   const plain = maskCommandLines(stripVTControlCharacters(text), MASK);
   const masked = patterns.reduce((rest, secret) => rest.replace(secret, `$1${MASK}`), plain);
@@ -193,15 +199,29 @@ export function maskPingAddresses(text: string): string {
 const NAME_FIELD =
   /^(?:jobs|period|to|names?|key|item|id|tags|calendar|node|line|stages?|lastNodeExecuted|emptiedOutputOf)$|(?:Id|Period|Stages?|Node|Runs)$/;
 
+/** Keys are few, and come again in every record. */
+const maskKey = memoize(1000, maskName);
+const LONGEST_FIELD = 30;
+
 function masked(value: unknown, field: string, verbatim: readonly string[]): unknown {
-  if (typeof value === "string") return NAME_FIELD.test(field) ? maskName(value) : maskCredentials(value);
+  if (typeof value === "string") {
+    if (HARMLESS.test(value)) return value;
+    return NAME_FIELD.test(field) ? maskName(value) : maskCredentials(value);
+  }
   if (Array.isArray(value)) return value.map((each) => masked(each, field, verbatim));
   if (typeof value !== "object" || value === null || value instanceof Date) return value;
-  const entries = Object.entries(value).map(([key, each]) =>
+  const copy: Record<string, unknown> = {};
+  for (const key of Object.keys(value)) {
+    const sent = (value as typeof copy)[key];
+    const isKept = verbatim.includes(key);
+    const name = isKept ? key : key.length > LONGEST_FIELD ? maskName(key) : maskKey(key);
     // An input's ID is its address, which only people read.
-    verbatim.includes(key) ? [key, each] : [maskName(key), masked(each, field === "input" ? "" : key, verbatim)],
-  );
-  return Object.fromEntries(entries);
+    const each = isKept ? sent : masked(sent, field === "input" ? "" : key, verbatim);
+    // Assigned, this name would set the copy's prototype.
+    if (name === "__proto__") Object.defineProperty(copy, name, { value: each, enumerable: true, writable: true, configurable: true });
+    else copy[name] = each;
+  }
+  return copy;
 }
 
 /**

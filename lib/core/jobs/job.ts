@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { memoize } from "@/lib/base/collections";
 import { jobKey } from "@/lib/base/fields";
 import type { Statement } from "@/lib/base/statement";
 import { hasRole } from "@/lib/platform/access/actor";
@@ -76,11 +77,19 @@ export interface Job extends Omit<JobRow, JsonColumn> {
   ranges: ConfirmedRanges[];
 }
 
+const DEFINITIONS_KEPT = 12_000;
+
+/** Every record needs its job's definition. What is inside one is shared among its readers, so it is frozen. */
+const parseDefinition = memoize(DEFINITIONS_KEPT, (json: string): JobDefinition => {
+  const stored = JSON.parse(json, (_, value: unknown) => Object.freeze(value)) as JobDefinition;
+  // A definition that an earlier release stored lacks the fields that were added since.
+  return { ...defaultDefinition(new Date(stored.since)), ...stored };
+});
+
 export function jobFromRow(row: JobRow): Job {
   return {
     ...row,
-    // A definition that an earlier release stored lacks the fields that were added since.
-    definition: { ...defaultDefinition(row.createdAt), ...(JSON.parse(row.definition) as Partial<JobDefinition>) },
+    definition: { ...parseDefinition(row.definition) },
     pauses: JSON.parse(row.pauses) as Job["pauses"],
     formerSchedules: JSON.parse(row.formerSchedules ?? "[]") as Job["formerSchedules"],
     formerStages: JSON.parse(row.formerStages ?? "[]") as Job["formerStages"],
