@@ -218,7 +218,8 @@ function masked(value: unknown, field: string, verbatim: readonly string[]): unk
     // An input's ID is its address, which only people read.
     const each = isKept ? sent : masked(sent, field === "input" ? "" : key, verbatim);
     // Assigned, this name would set the copy's prototype.
-    if (name === "__proto__") Object.defineProperty(copy, name, { value: each, enumerable: true, writable: true, configurable: true });
+    if (name === "__proto__")
+      Object.defineProperty(copy, name, { value: each, enumerable: true, writable: true, configurable: true });
     else copy[name] = each;
   }
   return copy;

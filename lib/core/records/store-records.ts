@@ -1,4 +1,4 @@
-import { mustGet } from "@/lib/base/collections";
+import { groupBy, mustGet } from "@/lib/base/collections";
 import { jobKey } from "@/lib/base/fields";
 import type { Statement } from "@/lib/base/statement";
 import type { Job } from "@/lib/core/jobs/job";
@@ -56,26 +56,19 @@ async function storedBefore(
   return new Set(rows.map((row) => seenKey(row.runRowId, row.hash)));
 }
 
-/**
- * Stores any number of senders' records in a fixed number of statements, and gives each sender its receipt.
- * `locked` is for a caller that holds all of their jobs already.
- */
-export async function storeRecords(
-  tx: Tx,
-  submissions: Submission[],
-  now: Date,
-  locked?: Map<string, Job>,
-): Promise<Receipt[]> {
-  const receipts = submissions.map((submission) => ({
-    submission,
-    receipt: { accepted: 0, duplicates: 0, warnings: [] } as Receipt,
-  }));
-  const names = submissions.flatMap(({ records }) => records.map((record) => record.job));
-  const jobs = locked ?? (await lockOrCreateJobs(tx, names, now)).jobs;
-  const unplaced = receipts.flatMap(({ submission: { actor, records, imported = false, earlySeconds }, receipt }) =>
-    records.map(withMaskedNames).map((record) => {
+interface Sent {
+  job: Job;
+  record: RunRecord;
+  submission: Submission;
+  receipt: Receipt;
+}
+
+/** In a fixed number of statements. With `namedByCaller`, a record's name for its job need not be its host's. */
+async function storeTogether(tx: Tx, sent: Sent[], now: Date, namedByCaller: boolean): Promise<void> {
+  const unplaced = sent.map(
+    ({ job, record: asSent, submission: { actor, imported = false, earlySeconds }, receipt }) => {
+      const record = withMaskedNames(asSent);
       const report = cleanReport(record);
-      const job = mustGet(jobs, jobKey(record.job));
       return {
         job,
         record,
@@ -87,13 +80,14 @@ export async function storeRecords(
         earlySeconds,
         receipt,
       };
-    }),
+    },
   );
+  const jobs = new Set(sent.map(({ job }) => job));
   const items = await placeRecords(tx, unplaced, now);
   const ids = items.flatMap(({ job, period, guessedBefore }) =>
     [period, guessedBefore ?? period].map((name) => periodId(job, name)),
   );
-  const periods = await loadPeriods(jobs.values(), ids);
+  const periods = await loadPeriods(jobs, ids);
   const seen = await storedBefore(periods, items);
 
   const periodNamed = async (job: Job, name: string): Promise<Period> => {
@@ -125,13 +119,47 @@ export async function storeRecords(
       return isNew;
     });
     // A caller that holds the job has named it itself, and a person is no host.
-    if (added.length > 0 && !locked && !item.imported && item.actor.kind === "job")
+    if (added.length > 0 && !namedByCaller && !item.imported && item.actor.kind === "job")
       await noteNameOnHost(tx, job, item.record.job);
-    if (added.length > 0) await takeReportedNotepad(tx, job, item.actor, item.record, now);
+    if (added.length > 0 && item.record.notepad) await takeReportedNotepad(tx, job, item.actor, item.record, now);
     receipt[added.length > 0 ? "accepted" : "duplicates"] += 1;
     warn(receipt, recordWarnings(period, item.runId, item.report));
   }
 
   await settle(tx, [...periods.values()], now);
-  return receipts.map(({ receipt }) => receipt);
+}
+
+/** What so few records leave behind is collected while it is young, which costs a fraction of collecting it later. */
+const RECORDS_AT_ONCE = 64;
+
+/**
+ * Stores any number of senders' records, and gives each sender its receipt. All that came for one job or chain is
+ * judged together. `locked` is for a caller that holds all of their jobs already.
+ */
+export async function storeRecords(
+  tx: Tx,
+  submissions: Submission[],
+  now: Date,
+  locked?: Map<string, Job>,
+): Promise<Receipt[]> {
+  const names = submissions.flatMap(({ records }) => records.map((record) => record.job));
+  const jobs = locked ?? (await lockOrCreateJobs(tx, names, now)).jobs;
+  const receipts: Receipt[] = [];
+  const sent = submissions.flatMap((submission) => {
+    const receipt: Receipt = { accepted: 0, duplicates: 0, warnings: [] };
+    receipts.push(receipt);
+    return submission.records.map((record) => ({
+      job: mustGet(jobs, jobKey(record.job)),
+      record,
+      submission,
+      receipt,
+    }));
+  });
+  const slice: Sent[] = [];
+  for (const ofOne of groupBy(sent, ({ job }) => job.chain ?? job).values()) {
+    for (const one of ofOne) slice.push(one);
+    if (slice.length >= RECORDS_AT_ONCE) await storeTogether(tx, slice.splice(0), now, !!locked);
+  }
+  if (slice.length > 0) await storeTogether(tx, slice, now, !!locked);
+  return receipts;
 }

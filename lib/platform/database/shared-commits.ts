@@ -54,6 +54,7 @@ interface Waiting<Item, Result> {
 
 /** Bounds how long one commit holds up the pages and the other writers. */
 const RECORDS_PER_COMMIT = 500;
+const MOST_TURNS = 4;
 
 /**
  * Lets requests that arrive together share a commit, and so share its sync. Callers get their places in turns.
@@ -66,6 +67,7 @@ export function sharedCommits<Item, Result>(
 ): (item: Item) => Promise<Result> {
   const waiting = new FairQueue<Waiting<Item, Result>>();
   let draining = false;
+  let arrived = 0;
 
   async function commit(group: Waiting<Item, Result>[]): Promise<void> {
     try {
@@ -82,8 +84,11 @@ export function sharedCommits<Item, Result>(
   async function drain(): Promise<void> {
     draining = true;
     while (!waiting.isEmpty) {
-      // Lets the requests that have already reached the socket join in.
-      await setImmediate();
+      // Lets the requests that have already reached the socket join in, and those that arrive while these are read.
+      for (let turn = 0, before = -1; turn < MOST_TURNS && arrived !== before; turn++) {
+        before = arrived;
+        await setImmediate();
+      }
       await commit(waiting.take(RECORDS_PER_COMMIT));
     }
     draining = false;
@@ -92,6 +97,7 @@ export function sharedCommits<Item, Result>(
   return (item) =>
     new Promise((resolve, reject) => {
       waiting.add(callerOf(item), { item, records: recordsIn(item), resolve, reject });
+      arrived += 1;
       if (!draining) void drain();
     });
 }
