@@ -19,9 +19,9 @@ async function allAnswer({ servers }: Scene, status: number) {
   return (await Promise.all(servers.map(healthOf))).every((each) => each === status);
 }
 
-function awaitOutage(scene: Scene, meanwhile = () => {}) {
-  return until("each server to refuse requests, and its health to say so", () => {
-    meanwhile();
+function awaitOutage(scene: Scene, meanwhile = async () => {}) {
+  return until("each server to refuse requests, and its health to say so", async () => {
+    await meanwhile();
     return scene.traffic.faults.length > 0 || (scene.traffic.allRefuse() && allAnswer(scene, 503));
   });
 }

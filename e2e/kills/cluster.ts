@@ -28,7 +28,7 @@ const SETTINGS = {
   // With both, a commit that nobody waits for stays in memory for a long time, where a kill destroys it.
   synchronous_commit: "off",
   wal_writer_delay: "10s",
-  // So that the log always needs new files, and finds its disk full within a moment.
+  // So that the log always needs new files, and soon finds its disk full.
   wal_recycle: "off",
   max_wal_size: "32MB",
   min_wal_size: "2MB",
@@ -102,7 +102,12 @@ export async function startCluster() {
     keepRunning,
     stop,
     remove,
-    fill: (disk: keyof typeof folders) => disks!.fill(folders[disk]),
+    /** Call it until it shows. */
+    async fill(disk: keyof typeof folders) {
+      disks!.fill(folders[disk]);
+      // Uses up the log's files that are there already, which would take the load a long time.
+      if (disk === "wal") await runOnPostgresql(url, "SELECT pg_switch_wal()").catch(() => undefined);
+    },
     free: (disk: keyof typeof folders) => disks!.free(folders[disk]),
     /** One that serves a server, and is writing if any is. PostgreSQL then ends the others, and recovers by itself. */
     async killBackend() {

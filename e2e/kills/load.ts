@@ -84,7 +84,7 @@ function failedRuns({ begin, pick }: Sender): Batch {
 }
 
 function wholeRuns({ begin, pick }: Sender): Batch {
-  const periods = Array.from({ length: 2 + pick(14) }, () => begin(JOBS.healthy));
+  const periods = Array.from({ length: 2 + pick(8) }, () => begin(JOBS.healthy));
   const lastSeenAt = new Date().toISOString();
   return batchOf(
     periods.flatMap((period) =>

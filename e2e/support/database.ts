@@ -5,6 +5,8 @@ export const ON_POSTGRESQL = !!process.env.TEST_DATABASE_URL;
 
 export async function runOnPostgresql(connectionString: string, sql: string) {
   const client = new pg.Client({ connectionString });
+  // The query fails with the cause.
+  client.on("error", () => undefined);
   await client.connect();
   try {
     return (await client.query(sql)).rows;
