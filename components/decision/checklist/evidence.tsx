@@ -19,6 +19,14 @@ import { isOwnWay } from "@/lib/protocol/orders";
 import { mainRun } from "@/lib/protocol/periods";
 import { itemKind } from "@/lib/rules/decision/checklist";
 
+/** Says that the runs above are not all, where the period has very many. */
+function OtherRuns(): ReactNode {
+  const t = useTranslations("checklist.evidence");
+  const { worked: count = 0, unended = 0 } = useDecisionPage().otherRuns ?? {};
+  if (count === 0) return null;
+  return <Fact label={t("otherRuns")}>{t(unended > 0 ? "moreRunsUnended" : "moreRuns", { count, unended })}</Fact>;
+}
+
 /** Whatever could still be at work: each run, and each order that went silent. */
 function RunsEvidence(): ReactNode {
   const t = useTranslations();
@@ -40,6 +48,7 @@ function RunsEvidence(): ReactNode {
           </span>
         </Fact>
       ))}
+      <OtherRuns />
       {silentOrders.map(({ id, via, claimedBy, endCause }) => (
         <Fact key={id} label={t("checklist.evidence.order")}>
           {endCause === "restored" || !isOwnWay(via)
@@ -163,6 +172,7 @@ function ItemFacts({ item }: { item: string }): ReactNode {
       return (
         <>
           <StageEvidence stage={found.stage} saves={found.kind === "saved"} />
+          <OtherRuns />
           {!run?.finished.includes(found.stage) && jobSaid}
           {!pointsToIt && about}
         </>

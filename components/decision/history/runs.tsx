@@ -1,6 +1,6 @@
 import { useTranslations } from "next-intl";
 import { useRouter } from "next/navigation";
-import type { ReactNode } from "react";
+import { useState, type ReactNode } from "react";
 import { RefusalCause } from "@/components/decision/period-words";
 import { RunRecord } from "@/components/decision/run-record";
 import { useDecisionPage } from "@/components/periods/decision-context";
@@ -8,16 +8,18 @@ import { StageStrip } from "@/components/periods/stages";
 import { useHasRole } from "@/components/shell/current-user";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
-import { callApi } from "@/components/ui/call-api";
+import { callApi, withQuery } from "@/components/ui/call-api";
 import { Card } from "@/components/ui/card";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Disclosure, ShortList } from "@/components/ui/disclosure";
 import { TextArea, TextField } from "@/components/ui/fields";
 import type { FormValues } from "@/components/ui/form";
 import { FormDialog } from "@/components/ui/form-dialog";
+import { FailureNotice } from "@/components/ui/notice";
 import { Time, useDuration, Byline } from "@/components/ui/time";
+import { useApiRead } from "@/components/ui/use-api";
 import { decisionPath } from "@/lib/protocol/links";
-import type { RunView } from "@/lib/protocol/periods";
+import { LATEST_RUNS, type DecisionView, type RunView } from "@/lib/protocol/periods";
 
 function MoveRunDialog({ runId }: { runId: string }): ReactNode {
   const t = useTranslations("history.move");
@@ -70,26 +72,60 @@ function RunEntry({ run }: { run: RunView }): ReactNode {
   );
 }
 
+const RUNS_PER_STEP = 100;
+
+/** The period's runs of one sort, newest first. Where the page lacks some, `more` offers them in steps. */
+function useRuns(sort: "worked" | "refused"): { runs: RunView[]; more: ReactNode } {
+  const t = useTranslations("history.runs");
+  const { decision, otherRuns } = useDecisionPage();
+  const [steps, setSteps] = useState(0);
+  const ofSort = ({ runs }: DecisionView): RunView[] =>
+    runs.filter(({ status }) => (status === "refused") === (sort === "refused")).reverse();
+  const sent = ofSort(decision);
+  const total = sent.length + (otherRuns?.[sort] ?? 0);
+  const lacksSome = total > sent.length;
+  const path = withQuery("/decision", { job: decision.job, period: decision.period });
+  // A further step reads again, so that it also retries after a failure.
+  const asOf = `${decision.version} ${total} ${steps}`;
+  const { data, failure } = useApiRead<DecisionView>(lacksSome && steps > 0 ? path : null, { asOf, typed: false });
+  if (!lacksSome) return { runs: sent, more: null };
+
+  const runs = data ? ofSort(data).slice(0, steps * RUNS_PER_STEP) : sent.slice(0, LATEST_RUNS);
+  const more = (
+    <div className="mt-1.5 flex flex-wrap items-center gap-x-3">
+      <span className="text-xs text-muted">{t("latest", { shown: runs.length, total })}</span>
+      {runs.length < total && (
+        <Button variant="quiet" size="small" busy={steps > 0 && !data && !failure} onClick={() => setSteps(steps + 1)}>
+          {t("older")}
+        </Button>
+      )}
+      <FailureNotice failure={failure ?? null} className="w-full" />
+    </div>
+  );
+  return { runs, more };
+}
+
 export function Runs(): ReactNode {
   const t = useTranslations("history.runs");
-  const runs = useDecisionPage().decision.runs.filter(({ status }) => status !== "refused");
+  const { runs, more } = useRuns("worked");
   if (runs.length === 0) return null;
   return (
     <Card title={t("title")}>
-      {runs.toReversed().map((run) => (
+      {runs.map((run) => (
         <RunEntry key={run.runId} run={run} />
       ))}
+      {more}
     </Card>
   );
 }
 
 export function RefusedStarts(): ReactNode {
   const t = useTranslations("decision.refused");
-  const refused = useDecisionPage().decision.runs.filter(({ status }) => status === "refused");
-  if (refused.length === 0) return null;
+  const { runs, more } = useRuns("refused");
+  if (runs.length === 0) return null;
   return (
     <Card title={t("title")} aside={<span className="text-xs text-muted">{t("lead")}</span>}>
-      <ShortList items={refused.toReversed()} shown={3} className="space-y-2 text-sm">
+      <ShortList items={runs} shown={more ? runs.length : 3} className="space-y-2 text-sm">
         {(run) => (
           <li key={run.runId}>
             <p>
@@ -99,6 +135,7 @@ export function RefusedStarts(): ReactNode {
           </li>
         )}
       </ShortList>
+      {more}
     </Card>
   );
 }

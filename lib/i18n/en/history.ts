@@ -12,6 +12,8 @@ export const history = {
     replaced: "Replaced",
     inferred: "Period inferred",
     log: "Log",
+    latest: "The latest {shown, number} of {total, number}",
+    older: "Show older ones",
   },
   move: {
     open: "Move to another period…",

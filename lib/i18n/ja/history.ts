@@ -15,6 +15,8 @@ export const history: Translation<typeof english> = {
     replaced: "置き換え済み",
     inferred: "対象期間は推定",
     log: "ログ",
+    latest: "全 {total, number} 件のうち最新の {shown, number} 件",
+    older: "さらに前を表示",
   },
   move: {
     open: "別の対象期間へ移す…",

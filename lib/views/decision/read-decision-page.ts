@@ -2,8 +2,6 @@ import type { PeriodKey } from "@/lib/base/fields";
 import { jobView, scheduleAt } from "@/lib/core/jobs/job";
 import { forReader } from "@/lib/core/jobs/job-data";
 import { ownEntries } from "@/lib/core/jobs/own-entries";
-import { currentPeriod } from "@/lib/core/periods/change-period";
-import { rulesOf } from "@/lib/core/periods/period";
 import { unwatchedOf } from "@/lib/core/periods/unwatched";
 import { sourceOfJob } from "@/lib/core/sources/read-sources";
 import { requireRole } from "@/lib/platform/access/actor";
@@ -15,7 +13,8 @@ import type { DecisionPage } from "@/lib/protocol/periods";
 import { auditEntries } from "@/lib/views/audit/list-audit";
 import { recordsOf } from "./list-records";
 import { readChain } from "./read-chain";
-import { decisionView } from "./read-decision";
+import { currentDecision, decisionView, runViewer } from "./read-decision";
+import { runsOnPage } from "./runs-on-page";
 
 const MOST_SHOWN = 100;
 const MOST_IDS_SHOWN = 5;
@@ -27,18 +26,21 @@ function withFewIds(entry: AuditEntryView): AuditEntryView {
 
 export async function readDecisionPage(actor: Actor, key: PeriodKey, now: Date): Promise<DecisionPage> {
   requireRole(actor, "viewer");
-  const period = await currentPeriod(key, now);
+  const decided = await currentDecision(key, now);
+  const { period, facts, decision } = decided;
+  const { shown, otherRuns } = runsOnPage(facts, decision);
   const people = await responders();
   // The checklist asks whether it was really due, so it shows the schedule of that time.
   const { schedule } = scheduleAt(period.job, (period.row.slotAt ?? now).getTime());
   const entries = await auditEntries({ job: { in: namesOf(period.job) }, period: period.row.name }, MOST_SHOWN);
   const isOwn = await ownEntries([period.job]);
   return forReader(actor, {
-    decision: await decisionView(period, now),
-    job: { ...jobView(period.job, actor, now), schedule, stages: rulesOf(period).stages },
+    decision: await decisionView(decided, shown.map(runViewer(decided)), now),
+    otherRuns,
+    job: { ...jobView(period.job, actor, now), schedule, stages: facts.job.stages },
     source: await sourceOfJob(
       period.job,
-      period.runs.map(({ runId }) => runId),
+      (otherRuns ? shown : period.runs).map(({ runId }) => runId),
       now,
     ),
     records: await recordsOf(period.row.id, MOST_SHOWN),

@@ -1,12 +1,14 @@
 import type { PeriodKey } from "@/lib/base/fields";
+import { pacer, sliceBySlice } from "@/lib/base/slices";
 import { forReader } from "@/lib/core/jobs/job-data";
 import { currentPeriod } from "@/lib/core/periods/change-period";
 import { waitingJobs } from "@/lib/core/periods/downstream";
-import { gateFactsOf } from "@/lib/core/periods/gate-facts";
+import { gateFactsOf, type StoredGateFacts } from "@/lib/core/periods/gate-facts";
 import { orderView } from "@/lib/core/periods/orders";
-import { changedVariables, factsOf, type Period } from "@/lib/core/periods/period";
+import { changedVariables, type Period } from "@/lib/core/periods/period";
 import { probeView } from "@/lib/core/periods/probe-reports";
 import { skippedTogether } from "@/lib/core/periods/skipped-together";
+import { spanView } from "@/lib/core/periods/spans";
 import { approvalRequestOf } from "@/lib/features/handoffs/approvals";
 import { handoffsOf } from "@/lib/features/handoffs/list-handoffs";
 import { planOfPeriod } from "@/lib/features/plans/read-plans";
@@ -15,18 +17,46 @@ import type { Actor } from "@/lib/protocol/access";
 import type { DecisionView, RunView } from "@/lib/protocol/periods";
 import { actsOf, voidCause } from "@/lib/rules/decision/acts";
 import { doubtsItem } from "@/lib/rules/decision/checklist";
-import { decide } from "@/lib/rules/decision/decide";
-import { judgePeriod } from "@/lib/rules/decision/judge-period";
-import { stagesOfRun } from "@/lib/rules/decision/run-stages";
+import { decide, type Decision } from "@/lib/rules/decision/decide";
+import { stagesByRun } from "@/lib/rules/decision/run-stages";
 import { stageMarks } from "@/lib/rules/decision/stage-marks";
 import { isStopped, type JobRules, type JudgedRun } from "@/lib/rules/decision/types";
 import { itemQuestions, stageItemsView } from "./list-items";
 
 const iso = (time: number): string => new Date(time).toISOString();
 
-export async function decisionView(period: Period, now: Date): Promise<DecisionView> {
+const RUNS_PER_SLICE = 500;
+
+export interface Decided {
+  period: Period;
+  facts: StoredGateFacts;
+  decision: Decision;
+}
+
+/** With thousands of runs each step is long enough to let others in after it. */
+export async function currentDecision(key: PeriodKey, now: Date): Promise<Decided> {
+  const pace = pacer();
+  const period = await currentPeriod(key, now);
+  await pace();
   const facts = await gateFactsOf(period, now);
+  await pace();
   const decision = decide(facts, now.getTime());
+  await pace();
+  return { period, facts, decision };
+}
+
+/** Gives what views any of its runs. */
+export function runViewer({ period, facts }: Decided): (run: JudgedRun) => RunView {
+  const stagesOf = stagesByRun(facts);
+  const inferred = new Set(period.runs.filter((run) => run.inferred).map(({ runId }) => runId));
+  return (run) => runView(period, { ...facts.job, stages: stagesOf(run.runId) }, run, inferred.has(run.runId));
+}
+
+export async function decisionView(
+  { period, facts, decision }: Decided,
+  runViews: RunView[],
+  now: Date,
+): Promise<DecisionView> {
   const { verdict, runs, deciding, checklist, gate, caps, approval, closure, review } = decision;
   const removals = period.runs.flatMap(({ fold }) => fold.removed?.at ?? []);
   return {
@@ -36,9 +66,10 @@ export async function decisionView(period: Period, now: Date): Promise<DecisionV
     ...verdict,
     dueAt: period.row.dueAt?.toISOString() ?? null,
     since: period.row.since.toISOString(),
+    span: period.unsaved.partOf && spanView(period.unsaved.partOf),
     recordsRemovedAt: removals.length > 0 ? iso(Math.max(...removals)) : null,
     stages: stageMarks(facts.job.stages, deciding),
-    runs: runs.map((run) => runView(period, { ...facts.job, stages: stagesOfRun(facts, run.runId) }, run)),
+    runs: runViews,
     decidingRunId: deciding && runs.includes(deciding) ? deciding.runId : null,
     items: decision.items.map(stageItemsView),
     upstream: (facts.upstream ?? []).map(({ job, period, standing }) => ({ job, period, standing })),
@@ -85,9 +116,9 @@ export async function decisionView(period: Period, now: Date): Promise<DecisionV
 }
 
 /** With a checklist item for each item in doubt, in place of the one name that stands for them all. */
-async function withItemQuestions(period: Period, view: DecisionView, now: Date): Promise<DecisionView> {
+async function withItemQuestions({ period, decision }: Decided, view: DecisionView): Promise<DecisionView> {
   if (!isStopped(view.state) || !view.items.some(({ asked }) => asked > 0)) return view;
-  const questions = await itemQuestions(period, judgePeriod(factsOf(period), now.getTime()).items);
+  const questions = await itemQuestions(period, decision.items);
   const waitingFor = view.gate.waitingFor.flatMap((name) => {
     const own = questions.filter(([stage, { answer }]) => doubtsItem(stage) === name && answer === null);
     return own.length > 0 ? own.map(([, { item }]) => item) : name;
@@ -99,9 +130,16 @@ async function withItemQuestions(period: Period, view: DecisionView, now: Date):
 
 export async function readDecision(actor: Actor, key: PeriodKey, now: Date): Promise<DecisionView> {
   requireRole(actor, "viewer");
-  const period = await currentPeriod(key, now);
-  const view = await decisionView(period, now);
-  return hasRole(actor, "responder") ? withItemQuestions(period, view, now) : forReader(actor, view);
+  const decided = await currentDecision(key, now);
+  const view = await decisionView(decided, [], now);
+  const viewOf = runViewer(decided);
+  const runs = await sliceBySlice(
+    decided.decision.runs,
+    (some) => Promise.resolve(forReader(actor, some.map(viewOf))),
+    RUNS_PER_SLICE,
+  );
+  const rest = hasRole(actor, "responder") ? await withItemQuestions(decided, view) : forReader(actor, view);
+  return { ...rest, runs: runs.flat() };
 }
 
 const HOUR_SECONDS = 3600;
@@ -122,7 +160,7 @@ function timing(
   return { lateSeconds: off > graceSeconds ? Math.round(off) : null, hoursOff: wholeHours ? hours : null };
 }
 
-function runView(period: Period, rules: JobRules, run: JudgedRun): RunView {
+function runView(period: Period, rules: JobRules, run: JudgedRun, periodInferred: boolean): RunView {
   const fields: Omit<JudgedRun, "beganAt" | "heardAt"> = Object.assign(
     { ...run },
     { beganAt: undefined, heardAt: undefined },
@@ -132,7 +170,7 @@ function runView(period: Period, rules: JobRules, run: JudgedRun): RunView {
     startedAt: run.startedAt === null ? null : new Date(run.startedAt).toISOString(),
     lastSeenAt: new Date(run.lastSeenAt).toISOString(),
     stages: stageMarks(rules.stages, run),
-    periodInferred: period.runs.some(({ runId, inferred }) => inferred && runId === run.runId),
+    periodInferred,
     ...timing(period, rules, run),
   };
 }
