@@ -12,6 +12,10 @@ export interface Listening {
   stop(): Promise<unknown>;
 }
 
+export async function megabytesOf(pid: number): Promise<number> {
+  return Number((await promisify(execFile)("ps", ["-o", "rss=", "-p", String(pid)])).stdout) / 1024;
+}
+
 /** Starts a Node program and waits until it says where it listens. */
 export async function startListening(args: string[], env: Record<string, string> = {}): Promise<Listening> {
   const child = spawn(process.execPath, args, {
@@ -26,8 +30,7 @@ export async function startListening(args: string[], env: Record<string, string>
     return {
       url,
       pid: child.pid ?? 0,
-      megabytes: async () =>
-        Number((await promisify(execFile)("ps", ["-o", "rss=", "-p", String(child.pid)])).stdout) / 1024,
+      megabytes: () => megabytesOf(child.pid ?? 0),
       stop: () => (child.kill() ? once(child, "exit") : Promise.resolve()),
     };
   }

@@ -7,6 +7,7 @@ import { withConnection } from "@/lib/platform/database/connection";
 import { read } from "@/lib/platform/database/database";
 import { closeDatabase, openDatabase } from "@/lib/platform/database/open";
 import { answersOf } from "../releases/fill";
+import { visitRuns } from "../releases/read-runs";
 import { command, newPlace } from "../support/backups";
 import { ON_POSTGRESQL } from "../support/database";
 import { newStop, periodOf, periodsOf } from "../support/stops";
@@ -20,13 +21,15 @@ test.each(readdirSync(RELEASES).filter((name) => /^\d/.test(name)))("a database 
   const place = await newPlace();
   await place.load(file);
   writeFileSync(join(place.dataDir, "secret"), (await readHeader(file)).secret!);
-  await openDatabase(place).then(closeDatabase);
+  const repacked: Record<string, unknown[]> = { Run: [], Record: [] };
+  await visitRuns(place, (table, values) => repacked[table]!.push(values));
 
   await withConnection(place, "snapshot", async ({ tables }) => {
     for await (const { table, rows } of readRows(file)) {
-      const migrated: unknown[] = [];
-      for await (const page of tables.pages({ ...table, name: RENAMED[table.name] ?? table.name }))
-        migrated.push(...page);
+      const migrated = repacked[table.name] ?? [];
+      if (!(table.name in repacked))
+        for await (const page of tables.pages({ ...table, name: RENAMED[table.name] ?? table.name }))
+          migrated.push(...page);
       expect(migrated, table.name).toEqual(expect.arrayContaining(rows));
     }
   });

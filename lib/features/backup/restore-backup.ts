@@ -127,6 +127,7 @@ async function restore(place: Place, file: string, replace: boolean, progress: P
     await (replaced?.access ? carryAccessOver(connection, replaced.access) : lockAccess(connection));
     const lockedOut = await lockedAdmins(connection);
     const heldNotepads = await holdNotepads(connection, replaced?.notepads ?? new Set(), Date.parse(header.takenAt));
+    await connection.checkForeignKeys();
     if (header.secret) writeFileSync(`${secretFile}.new`, header.secret, { mode: 0o600, flush: true });
     await connection.run("COMMIT");
     if (header.secret) renameSync(`${secretFile}.new`, secretFile);

@@ -1,8 +1,10 @@
 import type { Connection } from "./connection";
 import type { MigrationStep, StepDatabase } from "./migration-step";
-import { CREATE_MIGRATION_TABLE, type Migration } from "./migrations";
+import type { Migration } from "./migrations";
 import { SILENT, counting, type Progress } from "./progress";
 import { insertInto, quoted } from "./tables";
+
+const CREATE_MIGRATION_TABLE = `CREATE TABLE IF NOT EXISTS "Migration" ("name" TEXT NOT NULL PRIMARY KEY)`;
 
 /** How far a step has come. */
 export interface StepPlace {
@@ -42,6 +44,12 @@ async function runStep(connection: Connection, step: MigrationStep, doing: strin
   }
 }
 
+async function runSql(connection: Connection, sql: string): Promise<void> {
+  await connection.run(sql);
+  // The check reads every row, so it is kept for the files that take rows away.
+  if (/\b(DROP TABLE|DELETE FROM)\b/.test(sql)) await connection.checkForeignKeys();
+}
+
 /** In the caller's transaction, unless `reached` commits. */
 export async function applyMigrations(
   connection: Connection,
@@ -49,11 +57,11 @@ export async function applyMigrations(
   course: Course = {},
 ): Promise<void> {
   await connection.run(CREATE_MIGRATION_TABLE);
-  for (const [at, { name, sql, step }] of migrations.entries()) {
-    const doing = `Migrating the database, ${at + 1} of ${migrations.length} (${name})`;
+  for (const [at, migration] of migrations.entries()) {
+    const doing = `Migrating the database, ${at + 1} of ${migrations.length} (${migration.name})`;
     course.progress?.say(`${doing}.`);
-    await (step ? runStep(connection, step, doing, course) : connection.run(sql));
-    await connection.query(`INSERT INTO "Migration" VALUES (?)`, name);
+    await ("sql" in migration ? runSql(connection, migration.sql) : runStep(connection, migration, doing, course));
+    await connection.query(`INSERT INTO "Migration" VALUES (?)`, migration.name);
     await course.reached?.(null);
   }
 }

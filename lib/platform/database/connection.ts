@@ -20,6 +20,8 @@ export interface Connection {
   drop(tables: Table[]): Promise<void>;
   /** Commits, and begins the next transaction. Nobody else gets a turn in between. */
   commitAndGoOn(): Promise<void>;
+  /** SQLite cannot replace a table while it enforces foreign keys, so there they hold only where this is called. */
+  checkForeignKeys(): Promise<void>;
   requireNoServer(): Promise<void>;
   /** Readies tables that have changed wholesale for use. It may commit. */
   tidy(tables: Table[], progress: Progress): Promise<void>;
@@ -69,7 +71,8 @@ export async function readContents({ dialect, tables }: Connection): Promise<Con
   // Another program's tables are left alone. After a newer release, there is no telling which those are.
   const known = pendingMigrations(dialect, []);
   const newer = migrations.some((applied) => !known.some(({ name }) => name === applied));
-  const own = ({ name }: Table): boolean => newer || known.some(({ sql }) => sql.includes(`"${name}"`));
+  const own = ({ name }: Table): boolean =>
+    newer || known.some((each) => "sql" in each && each.sql.includes(`"${name}"`));
   return {
     migrations: migrations.sort(),
     tables: all.filter((table) => table !== migrationTable && table.name !== UPGRADE_TABLE && own(table)),

@@ -5,17 +5,10 @@ import type { Driver } from "./driver";
 import type { MigrationStep } from "./migration-step";
 import { MIGRATION_STEPS } from "./migration-steps/registry";
 
-export const CREATE_MIGRATION_TABLE = `CREATE TABLE IF NOT EXISTS "Migration" ("name" TEXT NOT NULL PRIMARY KEY)`;
-
 /** It exists only while an upgrade is under way, and is no part of the data. */
 export const UPGRADE_TABLE = "UnfinishedUpgrade";
 
-export interface Migration {
-  name: string;
-  /** Empty for a step. */
-  sql: string;
-  step?: MigrationStep;
-}
+export type Migration = { name: string; sql: string } | MigrationStep;
 
 /** The committed migrations that are not yet applied, in order. Prisma's own tool would need a download to apply them. */
 export function pendingMigrations(dialect: Driver["dialect"], applied: string[]): Migration[] {
@@ -26,20 +19,5 @@ export function pendingMigrations(dialect: Driver["dialect"], applied: string[])
   if (unknown) throw new Error(`A newer Resumegate has migrated this database (${unknown}). Upgrade to open it.`);
   return known
     .filter((name) => !applied.includes(name))
-    .map((name) => ({
-      name,
-      step: steps.get(name),
-      sql: steps.has(name) ? "" : readFileSync(join(folder, name), "utf8"),
-    }));
-}
-
-export async function applyMigrations(
-  connection: { run(sql: string): Promise<unknown> },
-  migrations: Migration[],
-): Promise<void> {
-  await connection.run(CREATE_MIGRATION_TABLE);
-  for (const { name, sql } of migrations) {
-    await connection.run(sql);
-    await connection.run(`INSERT INTO "Migration" VALUES ('${name}')`);
-  }
+    .map((name) => steps.get(name) ?? { name, sql: readFileSync(join(folder, name), "utf8") });
 }

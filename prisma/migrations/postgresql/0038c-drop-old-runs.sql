@@ -1,3 +1,8 @@
+-- The old table goes only if the new one has as many runs.
+CREATE TEMP TABLE "RunsLeftOut" ("runs" INTEGER CONSTRAINT "every_run_was_copied" CHECK ("runs" = 0));
+INSERT INTO "RunsLeftOut" SELECT (SELECT count(*) FROM "Run") - (SELECT count(*) FROM "NewRun");
+DROP TABLE "RunsLeftOut";
+
 DROP TABLE "Run" CASCADE;
 ALTER TABLE "NewRun" RENAME TO "Run";
 ALTER INDEX "NewRun_pkey" RENAME TO "Run_pkey";

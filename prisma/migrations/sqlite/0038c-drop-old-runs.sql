@@ -1,8 +1,10 @@
--- The records point to no table between these two statements.
-PRAGMA defer_foreign_keys = ON;
+-- The old table goes only if the new one has as many runs.
+CREATE TEMP TABLE "RunsLeftOut" ("runs" INTEGER CONSTRAINT "every_run_was_copied" CHECK ("runs" = 0));
+INSERT INTO "RunsLeftOut" SELECT (SELECT count(*) FROM "Run") - (SELECT count(*) FROM "NewRun");
+DROP TABLE "RunsLeftOut";
+
 DROP TABLE "Run";
 ALTER TABLE "NewRun" RENAME TO "Run";
-PRAGMA defer_foreign_keys = OFF;
 
 CREATE UNIQUE INDEX "Run_name" ON "Run" ("periodId", "runId");
 CREATE INDEX "Run_lookup" ON "Run" ("runId", "jobId", "inferred");

@@ -149,6 +149,7 @@ export function postgresqlConnection(client: pg.Client): Connection {
       return (await client.query({ text, values, types: AS_IN_TABLES })).rows as Row[];
     },
     commitAndGoOn: () => run("COMMIT; BEGIN"),
+    checkForeignKeys: () => Promise.resolve(),
     requireNoServer: () =>
       requireNone(
         client,

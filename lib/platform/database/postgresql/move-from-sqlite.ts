@@ -1,6 +1,7 @@
 import pg from "pg";
 import { applyMigrations } from "@/lib/platform/database/apply-migrations";
 import { pendingMigrations } from "@/lib/platform/database/migrations";
+import { counting, onlyWhenLong, withProgress, type Progress } from "@/lib/platform/database/progress";
 import type { Table, Tables } from "@/lib/platform/database/tables";
 import { postgresqlConnection, postgresqlTables } from "./connection";
 
@@ -23,10 +24,16 @@ async function createSchema(client: pg.Client): Promise<void> {
   await applyMigrations(postgresqlConnection(client), pendingMigrations("postgresql", []));
 }
 
-async function copyTable(table: Table, source: Tables, target: Tables): Promise<number> {
-  for await (const rows of source.pages(table)) await target.insert(table, rows);
+async function copyTable(table: Table, source: Tables, target: Tables, progress: Progress): Promise<number> {
+  const held = await source.count(table);
+  const count = counting(onlyWhenLong(progress), `Moving the table "${table.name}"`, held, "rows");
+  let sent = 0;
+  for await (const rows of source.pages(table)) {
+    await target.insert(table, rows);
+    count((sent += rows.length));
+  }
   await target.continueIds(table);
-  const [held, arrived] = [await source.count(table), await target.count(table)];
+  const arrived = await target.count(table);
   if (held !== arrived) throw new Error(`it has ${held} rows, and ${arrived} arrived`);
   return arrived;
 }
@@ -46,11 +53,15 @@ export async function moveToPostgresql(
     await createSchema(client).catch(failedAt("The PostgreSQL database cannot be used"));
 
     const [target, counts] = [postgresqlTables(client), new Map<string, number>()];
-    for (const table of await source.list()) {
-      if (table.name === "Migration" || table.name === "SharedSecret") continue;
-      const count = await copyTable(table, source, target).catch(failedAt(`The table "${table.name}" was not copied`));
-      counts.set(table.name, count);
-    }
+    await withProgress(async (progress) => {
+      for (const table of await source.list()) {
+        if (table.name === "Migration" || table.name === "SharedSecret") continue;
+        const count = await copyTable(table, source, target, progress).catch(
+          failedAt(`The table "${table.name}" was not copied`),
+        );
+        counts.set(table.name, count);
+      }
+    });
     await client.query(`INSERT INTO "SharedSecret" VALUES (1, $1)`, [secretFingerprint]);
     // Until it has statistics, the planner takes every table for a small one.
     await client.query("ANALYZE");

@@ -114,6 +114,7 @@ function begin(database: Sqlite.Database, purpose: Purpose): void {
     database.pragma(`journal_size_limit = ${64 * MEGABYTE}`);
   }
   database.pragma("synchronous = FULL");
+  database.pragma("foreign_keys = OFF");
   database.exec("BEGIN EXCLUSIVE");
 }
 
@@ -138,6 +139,10 @@ export function connectSqlite(file: string, purpose: Purpose): Connection {
     run,
     query: async <Row>(sql: string, ...parameters: unknown[]) => query(database, sql, parameters) as Row[],
     commitAndGoOn: () => run("COMMIT; BEGIN EXCLUSIVE"),
+    async checkForeignKeys() {
+      const loose = database.prepare<[], { table: string; parent: string }>("PRAGMA foreign_key_check").get();
+      if (loose) throw new Error(`A row of "${loose.table}" points to a row of "${loose.parent}" that is not there.`);
+    },
     // The lock on the file has seen to that.
     requireNoServer: () => Promise.resolve(),
     tidy: async (_, progress) => shrink(database, progress),
