@@ -17,7 +17,6 @@ import { BIN } from "../support/server";
 import { LISTENING, beginStart } from "../support/starting-server";
 
 const RUNS = 5000;
-const MIDWAY = /runs \(20%\)/;
 const SETTINGS = { RESUMEGATE_RETENTION_DAYS: "0", RESUMEGATE_SECRET: "one-secret-for-the-servers-of-an-upgrade" };
 
 async function oldPlace() {
@@ -39,6 +38,19 @@ async function killAt(place: Place, line: RegExp) {
   const server = start(place);
   await server.says(line);
   await server.kill();
+  return server.output();
+}
+
+/** It sends itself the signal, because ours could come too late on a busy machine. */
+async function killAmongRuns(place: Place, percent: number) {
+  const hook = `const say = console.error;
+    console.error = (line) => { say(line); if (line.includes("runs (${percent}%)")) process.kill(process.pid, "SIGKILL"); };`;
+  const server = beginStart(place, {
+    ...SETTINGS,
+    NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(hook)}`,
+  });
+  onTestFinished(() => server.kill());
+  await expect(server.says(LISTENING)).rejects.toThrow("The server ended");
   return server.output();
 }
 
@@ -66,10 +78,10 @@ test.each([
 
 test("after each kill among the runs, it carries on from where it was, with no second backup", async () => {
   const place = await oldPlace();
-  await killAt(place, MIDWAY);
-  const again = await killAt(place, /runs \(/);
+  await killAmongRuns(place, 20);
+  const again = await killAmongRuns(place, 70);
   expect(again).toContain(`The backup from before it is ${backupsIn(place)[0]}`);
-  expect(Number(/(\d+) of \d+ runs/.exec(again)![1])).toBeGreaterThanOrEqual(RUNS / 5);
+  expect(Number(/(\d+) of \d+ runs/.exec(again)![1])).toBe(RUNS / 5);
   await killAt(place, LISTENING);
   expect(await digestOf(place, visitRuns)).toEqual(place.stored);
   expect(backupsIn(place)).toHaveLength(1);
@@ -77,7 +89,7 @@ test("after each kill among the runs, it carries on from where it was, with no s
 
 test("a backup of a half-migrated database is restored whole, and so is the one from before, over it", async () => {
   const [place, other] = [await oldPlace(), await newPlace()];
-  await killAt(place, MIDWAY);
+  await killAmongRuns(place, 20);
   const [before] = backupsIn(place);
   const half = join(place.dataDir, "half.backup");
   expect(await command(place.env, "backup", half)).toMatchObject({ code: 0 });
@@ -193,7 +205,7 @@ describe.runIf(ON_POSTGRESQL)("on PostgreSQL", () => {
       ...place,
       databaseUrl: await behindPgBouncer(place.databaseUrl, { pool_mode: "session", default_pool_size: 40 }),
     };
-    await killAt(pooled, MIDWAY);
+    await killAmongRuns(pooled, 20);
     const said = await Promise.all([killAt(pooled, LISTENING), killAt(pooled, LISTENING)]);
     expect(said.filter((output) => output.includes("Carrying on"))).toHaveLength(1);
     expect(await digestOf(place, visitRuns)).toEqual(place.stored);

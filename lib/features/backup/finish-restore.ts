@@ -2,7 +2,7 @@ import { chunks } from "@/lib/base/collections";
 import { log } from "@/lib/base/log";
 import { lockJobs } from "@/lib/core/jobs/load-jobs";
 import { markForgotten } from "@/lib/core/periods/forgotten";
-import { loadPeriods } from "@/lib/core/periods/load-periods";
+import { loadRows } from "@/lib/core/periods/load-periods";
 import { endOrder, liveOrder } from "@/lib/core/periods/orders";
 import { settle } from "@/lib/core/periods/settle";
 import { SYSTEM } from "@/lib/platform/access/actor";
@@ -25,14 +25,10 @@ async function doubtOpenPeriods(tx: Tx, restore: Restore, now: Date): Promise<vo
       tx,
       batch.map(({ job }) => job.name),
     );
-    const periods = [
-      ...(
-        await loadPeriods(
-          jobs.values(),
-          batch.map(({ id }) => id),
-        )
-      ).values(),
-    ];
+    const periods = await loadRows(
+      jobs.values(),
+      batch.map(({ id }) => id),
+    );
     // Not through `changePeriod`: it would first let an old order expire, as if it had certainly not run.
     for (const period of periods) {
       const order = liveOrder(period);

@@ -11,7 +11,7 @@ import {
   type Tables,
   type Values,
 } from "@/lib/platform/database/tables";
-import { requireOwnSession } from "./session";
+import { WAIT_FOR_SYNC, requireOwnSession } from "./session";
 
 const CATALOGUE = `
   SELECT t.relname AS "name",
@@ -107,6 +107,7 @@ async function requireNone(client: pg.Client, sessions: string, refusal: string)
 
 async function begin(client: pg.Client, purpose: Purpose): Promise<void> {
   await client.query(PATIENT_SETTINGS);
+  await client.query(WAIT_FOR_SYNC);
   // PostgreSQL has this from version 14, and not on Windows.
   await client.query("SET client_connection_check_interval = '1s'").catch(() => undefined);
   // Before the snapshot, so that no migration can change the tables under it.

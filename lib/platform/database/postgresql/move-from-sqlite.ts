@@ -4,6 +4,7 @@ import { pendingMigrations } from "@/lib/platform/database/migrations";
 import { counting, onlyWhenLong, withProgress, type Progress } from "@/lib/platform/database/progress";
 import type { Table, Tables } from "@/lib/platform/database/tables";
 import { postgresqlConnection, postgresqlTables } from "./connection";
+import { WAIT_FOR_SYNC } from "./session";
 
 const CONNECT_MS = 10_000;
 
@@ -49,6 +50,7 @@ export async function moveToPostgresql(
   client.on("error", () => undefined);
   try {
     await client.connect().catch(failedAt("PostgreSQL could not be reached"));
+    await client.query(WAIT_FOR_SYNC);
     await client.query("BEGIN");
     await createSchema(client).catch(failedAt("The PostgreSQL database cannot be used"));
 
