@@ -1,6 +1,7 @@
 import { addAct } from "@/lib/core/periods/add-act";
 import { factsOf, refusalOf, type Period } from "@/lib/core/periods/period";
 import { serverSays } from "@/lib/core/periods/server-says";
+import type { StoredRun } from "@/lib/core/periods/stored-runs";
 import { SYSTEM } from "@/lib/platform/access/actor";
 import { judgePeriod } from "@/lib/rules/decision/judge-period";
 import { stopForRefusal } from "@/lib/rules/decision/lease";
@@ -29,7 +30,9 @@ export async function storeRefusedStart(
 
   const { definition } = period.job;
   const { graceSeconds } = definition;
-  const facts = factsOf(period);
+  // Other refusals have no say in this until there is an order, and one batch can bring hundreds of them.
+  const mayMatter = ({ runId, fold }: StoredRun): boolean => !!fold.seen || runId === refusal.emptiedOutputOf;
+  const facts = factsOf(period.orders.length > 0 ? period : { ...period, runs: period.runs.filter(mayMatter) });
   // A host may refuse a start that the server had granted, which then is a run here already.
   const before = judgePeriod({ ...facts, runs: facts.runs.filter((run) => run.runId !== runId) }, now.getTime());
   const at = report.lastSeenAt ? Date.parse(report.lastSeenAt) : now.getTime();

@@ -4,6 +4,7 @@ import type { Statement } from "@/lib/base/statement";
 import type { Job } from "@/lib/core/jobs/job";
 import { lockOrCreateJobs, noteNameOnHost } from "@/lib/core/jobs/load-jobs";
 import { takeReportedNotepad } from "@/lib/core/notepad/write-notepad";
+import { loadInBrief, wantedFor } from "@/lib/core/periods/load-in-brief";
 import { loadPeriods } from "@/lib/core/periods/load-periods";
 import { changeRow, newPeriod, periodId, type Period } from "@/lib/core/periods/period";
 import { recordHash } from "@/lib/core/periods/record-hash";
@@ -84,10 +85,12 @@ async function storeTogether(tx: Tx, sent: Sent[], now: Date, namedByCaller: boo
   );
   const jobs = new Set(sent.map(({ job }) => job));
   const items = await placeRecords(tx, unplaced, now);
-  const ids = items.flatMap(({ job, period, guessedBefore }) =>
-    [period, guessedBefore ?? period].map((name) => periodId(job, name)),
+  const wanted = items.flatMap(({ job, period, guessedBefore, runId, report }) =>
+    (guessedBefore ? [period, guessedBefore] : [period]).map((name) =>
+      wantedFor(periodId(job, name), runId, report, now),
+    ),
   );
-  const periods = await loadPeriods(jobs, ids);
+  const periods = await loadInBrief(jobs, wanted, now);
   const seen = await storedBefore(periods, items);
 
   const periodNamed = async (job: Job, name: string): Promise<Period> => {
