@@ -1,5 +1,6 @@
 import { NOT_OK } from "@/lib/core/periods/by-rank";
 import { quietRank } from "@/lib/core/periods/cache-columns";
+import { loadInBrief } from "@/lib/core/periods/load-in-brief";
 import { withFacts } from "@/lib/core/periods/load-periods";
 import { factsOf, upstreamOf, type Period } from "@/lib/core/periods/period";
 import { hasEffectInDoubt, hasLiveRun, holdsOf } from "@/lib/core/periods/stop-marks";
@@ -34,17 +35,15 @@ interface Hold {
 type Start = Pick<Period, "job" | "row">;
 
 /** Those that are running or about to, and the stops in which a run still is. */
-async function othersAtWork({ job, row }: Start): Promise<Period[]> {
-  const rows = await query<PeriodRecord>(
-    `SELECT * FROM "Period" WHERE "jobId" = ? AND ${NOT_OK} AND "rank" IN (${quietRank("resuming")}, ${quietRank("running")})
-     UNION ALL SELECT * FROM "Period" WHERE "jobId" = ? AND "holds" = 'run'`,
+async function othersAtWork({ job, row }: Start, now: Date): Promise<Period[]> {
+  const rows = await query<{ id: string }>(
+    `SELECT "id" FROM "Period" WHERE "jobId" = ? AND ${NOT_OK} AND "rank" BETWEEN ${quietRank("resuming")} AND ${quietRank("running")}
+     UNION ALL SELECT "id" FROM "Period" WHERE "jobId" = ? AND "holds" = 'run'`,
     job.id,
     job.id,
   );
-  return withFacts(
-    [job],
-    rows.filter(({ id }) => id !== row.id),
-  );
+  const others = rows.filter(({ id }) => id !== row.id);
+  return [...(await loadInBrief([job], others, now)).values()];
 }
 
 /** The oldest of the other stops with an effect in doubt and no live run, if there is one. */
@@ -82,7 +81,7 @@ export async function heldByOtherPeriod(own: Start, start: "scheduled" | "resume
   const waitsForEffects = job.notepad !== null && start === "scheduled";
   if (!waitsForRuns && !waitsForEffects && steps.length === 0) return null;
   const inDoubt = waitsForEffects ? await oldestInDoubt(own, now) : [];
-  const others = [...inDoubt, ...(await othersAtWork(own))].sort((a, b) => +a.row.sortAt - +b.row.sortAt);
+  const others = [...inDoubt, ...(await othersAtWork(own, now))].sort((a, b) => +a.row.sortAt - +b.row.sortAt);
 
   let running: Hold | null = null;
   for (const other of others) {

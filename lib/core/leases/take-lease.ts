@@ -8,9 +8,10 @@ import { jobView, type Job } from "@/lib/core/jobs/job";
 import { lockOrCreateJobs, findJob, noteNameOnHost } from "@/lib/core/jobs/load-jobs";
 import { isNotepadHeld } from "@/lib/core/notepad/notepad-hold";
 import { gateFactsOf } from "@/lib/core/periods/gate-facts";
-import { loadPeriods, loadPeriod } from "@/lib/core/periods/load-periods";
+import { loadForRun } from "@/lib/core/periods/load-in-brief";
+import { loadPeriod } from "@/lib/core/periods/load-periods";
 import { endOrder, liveOrder, markClaimed, orderView, overtakenBy } from "@/lib/core/periods/orders";
-import { factsOf, newPeriod, periodId, refusalOf, type Period } from "@/lib/core/periods/period";
+import { factsOf, newPeriod, refusalOf, type Period } from "@/lib/core/periods/period";
 import { rejudge } from "@/lib/core/periods/rejudge";
 import { settle } from "@/lib/core/periods/settle";
 import { refreshUpstream } from "@/lib/core/periods/upstream";
@@ -60,7 +61,7 @@ async function periodOf(tx: Tx, job: Job, input: LeaseInput, now: Date): Promise
     })?.period ?? runId;
   const record = { job: job.name, runId, period: input.period, orderId: input.orderId };
   const [{ period: name } = { period: runId }] = await placeRecords(tx, [{ job, record, scheduled }], now);
-  const [period = newPeriod(job, name, now)] = (await loadPeriods([job], [periodId(job, name)])).values();
+  const period = (await loadForRun(job, name, runId, now)) ?? newPeriod(job, name, now);
   await refreshUpstream(period, now);
   return period;
 }
@@ -148,7 +149,10 @@ export async function takeLease(actor: Actor, input: LeaseInput, now: Date): Pro
     await endDeadRuns(tx, actor, job, runner?.deadRuns ?? [], now);
     const period = await periodOf(tx, job, input, now);
     const { order, obstacle } = await decideStart(tx, actor, period, input, now);
-    const runs = knownRuns(period, rejudge(period, now).runs).filter((run) => run.runId !== runId);
+    // A start that is refused needs to know of each run that has worked, but not of each earlier refusal.
+    const isEnough = !period.resting || (obstacle && period.resting.totals.worked === 0);
+    const listed = isEnough ? period : await loadPeriod(job, period.row.name);
+    const runs = knownRuns(listed, rejudge(listed, now).runs).filter((run) => run.runId !== runId);
 
     const key = { job: job.key === jobKey(input.job) ? job.name : input.job, period: period.row.name };
     const why = obstacle && startError(obstacle.cause, { period: obstacle.period, needed: obstacle.needed ?? "" });
@@ -207,7 +211,9 @@ export async function renewLease(
   requireJobAccess(actor, record.job);
   return write(async (tx) => {
     await storeRecords(tx, [{ actor, records: [record] }], now);
-    const facts = factsOf(await loadPeriod(await findJob(record.job), record.period));
+    const job = await findJob(record.job);
+    const period = await loadForRun(job, record.period, record.runId, now);
+    const facts = factsOf(period ?? (await loadPeriod(job, record.period)));
     const cause = leaseLoss(facts, judgePeriod(facts, now.getTime()), record.runId);
     return { held: cause === null, cause, now: new Date().toISOString() };
   });

@@ -10,7 +10,7 @@ import { isToldElsewhere, onlyWaits, readiness, standingOf } from "@/lib/rules/d
 import { areNamedAlike, isExtraPeriod, lastExpected, neededSlot } from "@/lib/rules/plans/matching-periods";
 import { isCron } from "@/lib/rules/schedule/types";
 import { SETTLED_STATES } from "./cache-columns";
-import { loadPeriods } from "./load-periods";
+import { loadInBrief } from "./load-in-brief";
 import { changeRow, factsOf, periodId, slotOf, upstreamOf, verdictOf, waitsForMoreStops, type Period } from "./period";
 
 // Keeps each period's copy of how the periods that it needs stand.
@@ -146,7 +146,11 @@ export async function readUpstream(
     wanted.push(...open.map((own, at) => ({ own, upstream, names: names[at] ?? [] })));
   }
   const ids = wanted.flatMap(({ upstream, names }) => names.map((name) => periodId(upstream, name)));
-  const stored = await loadPeriods(chains.graph.jobs, [...new Set(ids)]);
+  const stored = await loadInBrief(
+    chains.graph.jobs,
+    ids.map((id) => ({ id })),
+    now,
+  );
   const exists = (id: string): boolean =>
     !!toCome?.has(id) || (stored.has(id) && stored.get(id)?.row.reason !== "no_runs");
 
