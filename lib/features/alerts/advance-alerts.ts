@@ -1,4 +1,4 @@
-import { groupBy, mustGet } from "@/lib/base/collections";
+import { chunks, groupBy, mustGet } from "@/lib/base/collections";
 import { pagesNobody, type Job } from "@/lib/core/jobs/job";
 import { jobsWaitingFor } from "@/lib/core/periods/downstream";
 import { periodId } from "@/lib/core/periods/period";
@@ -6,7 +6,7 @@ import { dropReminders, enqueue } from "@/lib/features/outbox/enqueue";
 import type { Notice } from "@/lib/features/outbox/routing";
 import { announce } from "@/lib/platform/database/changes";
 import type { Alert, Tx } from "@/lib/platform/database/driver";
-import { idList, query, saveRows } from "@/lib/platform/database/sql";
+import { IDS_AT_ONCE, placesFor, query, saveRows } from "@/lib/platform/database/sql";
 import { alertDelays, type AlertDelays } from "./delays";
 import { nextStep, type AlertNews, type DueNotice } from "./next-step";
 import { PERIODS, countOpenStops, isStop, leadingStops, totalOf } from "./open-stop";
@@ -45,16 +45,13 @@ async function stopNotices(tx: Tx, told: (DueNotice & { alert: Alert; job: Job }
 /** Also notes in each alert how its periods ended. */
 async function recoveryNotices(tx: Tx, closed: Alert[], touched: AlertsToAdvance): Promise<Notice[]> {
   if (closed.length === 0) return [];
-  const { select, json } = idList(
-    "Alert",
-    closed.map(({ id }) => id),
-  );
-  const counts = await query<{ alertId: string; reason: string; periods: number }>(
-    `SELECT "alertId", "reason", ${PERIODS} AS "periods" FROM "Period" WHERE "alertId" IN (${select})
-     GROUP BY "alertId", "reason" ORDER BY "reason"`,
-    json,
-  );
-  const byAlert = groupBy(counts, (count) => count.alertId);
+  const counts: { alertId: string; reason: string; periods: number }[][] = [];
+  for (const some of chunks(closed, IDS_AT_ONCE)) {
+    const sql = `SELECT "alertId", "reason", ${PERIODS} AS "periods" FROM "Period" WHERE "alertId" IN (${placesFor(some)})
+      GROUP BY "alertId", "reason" ORDER BY "reason"`;
+    counts.push(await query(sql, ...some.map(({ id }) => id)));
+  }
+  const byAlert = groupBy(counts.flat(), (count) => count.alertId);
   for (const alert of closed) {
     alert.endings = JSON.stringify(Object.fromEntries((byAlert.get(alert.id) ?? []).map((n) => [n.reason, n.periods])));
   }

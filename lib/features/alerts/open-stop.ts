@@ -1,6 +1,6 @@
-import { groupBy } from "@/lib/base/collections";
+import { chunks, groupBy } from "@/lib/base/collections";
 import type { Period as PeriodRecord } from "@/lib/platform/database/driver";
-import { findRows, idList, query } from "@/lib/platform/database/sql";
+import { IDS_AT_ONCE, findRows, idList, placesFor, query } from "@/lib/platform/database/sql";
 import type { PeriodJudgement } from "@/lib/rules/decision/judge-period";
 import { isStopped } from "@/lib/rules/decision/types";
 
@@ -76,14 +76,13 @@ export interface OpenCount {
 
 /** By alert. This reads every open stop, so it is for a message or a page, and not for each record. */
 export async function countOpenStops(alertIds: string[]): Promise<Map<string, OpenCount[]>> {
-  if (alertIds.length === 0) return new Map();
-  const { select, json } = idList("Alert", alertIds);
-  const counts = await query<OpenCount>(
-    `SELECT "alertId", "alertPhase", "owner", ${PERIODS} AS "periods" FROM "Period"
-     WHERE "alertId" IN (${select}) AND "alertPhase" IS NOT NULL GROUP BY "alertId", "alertPhase", "owner"`,
-    json,
-  );
-  return groupBy(counts, (count) => count.alertId);
+  const counts: OpenCount[][] = [];
+  for (const ids of chunks(alertIds, IDS_AT_ONCE)) {
+    const sql = `SELECT "alertId", "alertPhase", "owner", ${PERIODS} AS "periods" FROM "Period"
+      WHERE "alertId" IN (${placesFor(ids)}) AND "alertPhase" IS NOT NULL GROUP BY "alertId", "alertPhase", "owner"`;
+    counts.push(await query<OpenCount>(sql, ...ids));
+  }
+  return groupBy(counts.flat(), (count) => count.alertId);
 }
 
 export const totalOf = (counts: OpenCount[]): number => counts.reduce((sum, { periods }) => sum + periods, 0);
