@@ -11,11 +11,18 @@ export const SERVER_NAME = `resumegate ${randomUUID()}`;
 export const WAIT_FOR_SYNC = `SELECT set_config('synchronous_commit',
   coalesce(nullif(current_setting('synchronous_commit'), 'off'), 'on'), false)`;
 
+/**
+ * Our statements are written for our indexes. With missing or old statistics, the planner would read a whole table, or sort
+ * a job's whole history for its latest period. Where there is no index it still scans, at a cost that would set off the JIT.
+ */
+const FOLLOW_INDEXES = "SET enable_seqscan = off; SET enable_bitmapscan = off; SET jit = off";
+
 export const SESSION_SETTINGS: pg.PoolConfig = {
   application_name: SERVER_NAME,
   // No transaction of ours waits for anything but the database. One that sits idle is a frozen server's, and holds locks.
   // Set by a statement, because a pooler refuses a start-up parameter that it does not know.
-  onConnect: (client) => client.query(`SET idle_in_transaction_session_timeout = '10s'; ${WAIT_FOR_SYNC}`),
+  onConnect: (client) =>
+    client.query(`SET idle_in_transaction_session_timeout = '10s'; ${FOLLOW_INDEXES}; ${WAIT_FOR_SYNC}`),
 };
 
 const PATIENCE_MS = 10_000;
