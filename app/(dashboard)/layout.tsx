@@ -4,6 +4,7 @@ import { AppShell } from "@/components/shell/app-shell";
 import { RestoreHolds } from "@/components/shell/restore-holds";
 import { jobsWithHeldNotepads } from "@/lib/core/notepad/notepad-hold";
 import { connectorViews } from "@/lib/core/sources/connector";
+import { watcherHealth } from "@/lib/features/watcher/health";
 import { hasRole } from "@/lib/platform/access/actor";
 import { hasPassword } from "@/lib/platform/access/change-password";
 import { awaitsReview } from "@/lib/platform/access/locked-access";
@@ -24,6 +25,7 @@ export default async function DashboardLayout({ children }: { children: ReactNod
         hasPassword: await hasPassword(id),
       }}
       connectors={connectorViews()}
+      watcher={watcherHealth(new Date())}
     >
       <RestoreHolds accessLocked={await awaitsReview()} notepads={await jobsWithHeldNotepads()}>
         {children}

@@ -5,7 +5,7 @@ import { Badge } from "@/components/ui/badge";
 import { Link } from "@/components/ui/link";
 import { useDuration, Ago } from "@/components/ui/time";
 import { useStatement } from "@/components/ui/use-statement";
-import type { PartHealth } from "@/lib/protocol/health";
+import type { PartHealth, Progress } from "@/lib/protocol/health";
 
 /** Words how far a host's clock is from the server's. */
 export function useClockGap(): (host: string, aheadSeconds: number) => string {
@@ -27,11 +27,24 @@ export function StatusBadge({ status }: Pick<PartHealth, "status">): ReactNode {
   return <Badge {...LOOKS[status]}>{t(`status.${status}`)}</Badge>;
 }
 
+function ProgressLine({ done, total }: Progress): ReactNode {
+  const words = useTranslations("outage.catchingUp")("progress", { done, total });
+  return (
+    <p className="mt-1.5 flex flex-wrap items-center gap-x-3 gap-y-1 text-sm tabular-nums">
+      <span aria-hidden className="h-2 w-48 overflow-hidden rounded-full bg-line">
+        <span className="block h-full bg-action" style={{ width: `${(100 * done) / Math.max(1, total)}%` }} />
+      </span>
+      {words}
+    </p>
+  );
+}
+
 export function PartRow({ part }: { part: PartHealth }): ReactNode {
-  const { kind, name, status, at, cause, statement, clockAheadSeconds } = part;
+  const { kind, name, status, at, cause, statement, clockAheadSeconds, catchingUp, judgingAgain } = part;
   const clockGap = useClockGap();
   const word = useStatement();
   const t = useTranslations("health");
+  const tOutage = useTranslations("outage");
   const unrouted = kind === "channel" && name === null;
   const nameless = unrouted ? "unrouted" : kind === "clock" && name === null ? "serverClock" : null;
   return (
@@ -52,7 +65,12 @@ export function PartRow({ part }: { part: PartHealth }): ReactNode {
           )}
         </h2>
         {clockAheadSeconds && <p className="text-sm">{clockGap(name ?? "", clockAheadSeconds)}</p>}
-        <p className="text-sm text-muted">{t(nameless ? `${nameless}.body` : `meaning.${kind}.${status}`)}</p>
+        <p className="text-sm text-muted">
+          {catchingUp ? tOutage("catchingUp.health") : t(nameless ? `${nameless}.body` : `meaning.${kind}.${status}`)}
+        </p>
+        {catchingUp && <ProgressLine {...catchingUp} />}
+        {judgingAgain && <p className="mt-1 text-sm text-muted">{tOutage("judgingAgain")}</p>}
+        {judgingAgain && <ProgressLine {...judgingAgain} />}
         {cause && status !== "ok" && <p className="mt-1 text-sm">{word(statement ?? cause)}</p>}
       </div>
       <p className="ml-auto pt-0.5 text-sm text-muted">

@@ -15,6 +15,7 @@ import { KEY_CHOICES, THEMES, ZONE_CHOICES } from "@/components/ui/preferences";
 import { KEY_CAP, useKeys } from "@/components/ui/shortcuts";
 import { useAction } from "@/components/ui/use-api";
 import type { ConnectorView } from "@/lib/protocol/sources";
+import type { WatcherHealth } from "@/lib/protocol/periods";
 import { ConnectorsContext } from "./connectors";
 import { useCurrentUser, CurrentUserContext, type CurrentUser } from "./current-user";
 import { LiveProvider } from "./live";
@@ -217,15 +218,16 @@ function Main({ children }: { children: ReactNode }): ReactNode {
 interface Props {
   user: CurrentUser;
   connectors: ConnectorView[];
+  watcher: WatcherHealth;
   children: ReactNode;
 }
 
-export function AppShell({ user, connectors, children }: Props): ReactNode {
+export function AppShell({ user, connectors, watcher, children }: Props): ReactNode {
   const t = useTranslations("common.navigation");
   return (
     <CurrentUserContext value={user}>
       <ConnectorsContext value={connectors}>
-        <LiveProvider>
+        <LiveProvider watcher={watcher}>
           <DialogHost>
             <TroubleBanner />
             <header className="border-b border-line bg-surface print:hidden">

@@ -19,6 +19,8 @@ export function useTrouble(): Trouble | null {
 export function TroubleBanner(): ReactNode {
   const t = useTranslations("common.live");
   const trouble = useTrouble();
+  const catchingUp = useLive().watcher?.catchingUp;
+  const tOutage = useTranslations("outage.catchingUp");
   if (!trouble) return null;
   return (
     <div
@@ -27,7 +29,7 @@ export function TroubleBanner(): ReactNode {
     >
       <TriangleAlert className="mt-0.5" />
       <p>
-        {t(trouble)}{" "}
+        {trouble === "watcher" && catchingUp ? tOutage("banner", { ...catchingUp }) : t(trouble)}{" "}
         {trouble === "signed_out" && (
           <button type="button" className="underline" onClick={() => location.reload()}>
             {t("signInAgain")}

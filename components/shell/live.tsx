@@ -37,8 +37,9 @@ async function whyLost(): Promise<Connection["status"]> {
   return failure?.code === "unauthenticated" ? "signed_out" : "lost";
 }
 
-export function LiveProvider({ children }: { children: ReactNode }): ReactNode {
-  const [connection, setConnection] = useState(CONNECTING);
+/** `watcher` is how it stood when the page was read, so that the first picture is not green before the stream opens. */
+export function LiveProvider({ watcher, children }: { watcher: WatcherHealth; children: ReactNode }): ReactNode {
+  const [connection, setConnection] = useState<Connection>({ ...CONNECTING, watcher: watcher.fresh ? null : watcher });
   const [listeners] = useState<Live["listeners"]>(() => new Set());
   const hidden = useSyncExternalStore(
     onVisibilityChange,

@@ -8,6 +8,7 @@ import { useKindList } from "@/components/shell/live-status";
 import { withQuery } from "@/components/ui/call-api";
 import { PageTitle } from "@/components/ui/page-heading";
 import { useDuration } from "@/components/ui/time";
+import type { Progress } from "@/lib/protocol/health";
 import type { Wall } from "@/lib/protocol/wall";
 import { Board } from "./board";
 import { SILENCE_MS, useSecondsSince, useWall } from "./use-wall";
@@ -26,9 +27,11 @@ function NoAccess(): ReactNode {
   );
 }
 
-export type Trouble = "lost" | "watcher";
+export type Trouble = "lost" | "watcher" | "catchingUp";
 
-function Banner({ trouble }: { trouble: Trouble }): ReactNode {
+const catchUpOf = (wall: Wall | null): Progress | undefined => wall?.health.find((part) => part.catchingUp)?.catchingUp;
+
+function Banner({ trouble, wall }: { trouble: Trouble; wall: Wall | null }): ReactNode {
   const t = useTranslations("wall.trouble");
   return (
     <div role="alert" className="flex min-w-0 flex-1 items-center gap-x-[1em] portrait:basis-full portrait:flex-wrap">
@@ -36,7 +39,9 @@ function Banner({ trouble }: { trouble: Trouble }): ReactNode {
         <TriangleAlert />
         {t(`${trouble}.title`)}
       </h1>
-      <p className="text-[1.1em] font-semibold text-balance">{t(`${trouble}.body`)}</p>
+      <p className="text-[1.1em] font-semibold text-balance">
+        {t(`${trouble}.body`, { done: 0, total: 0, ...catchUpOf(wall) })}
+      </p>
     </div>
   );
 }
@@ -96,7 +101,7 @@ function WallHeader({ wall, age, trouble }: { wall: Wall | null; age: number; tr
         trouble && "rounded-[0.5em] bg-red-700 px-[0.8em] py-[0.3em] text-white",
       )}
     >
-      {trouble ? <Banner trouble={trouble} /> : <Headline wall={wall} />}
+      {trouble ? <Banner trouble={trouble} wall={wall} /> : <Headline wall={wall} />}
       {wall?.tag && (
         <p data-tag className="flex max-w-[12em] min-w-0 items-center gap-[0.3em] text-[1.4em] font-semibold">
           <Tag />
@@ -122,7 +127,8 @@ export function WallScreen(): ReactNode {
   // The age counts too, because timers stand still while a screen sleeps.
   const lost = status === "lost" || (wall !== null && age * 1000 > SILENCE_MS);
   const watching = wall?.health.some(({ kind, status }) => kind === "watcher" && status === "ok");
-  const trouble: Trouble | null = lost ? "lost" : wall && !watching ? "watcher" : null;
+  const notWatching = catchUpOf(wall) ? "catchingUp" : "watcher";
+  const trouble: Trouble | null = lost ? "lost" : wall && !watching ? notWatching : null;
 
   return (
     <main data-wall={trouble ?? status} data-read-at={wall?.at} className={SCREEN}>

@@ -32,8 +32,14 @@ test("a watcher that starts after an outage catches up on every slot, and says t
 
   const { items } = await listPeriods(ADMIN, { job: "minutely", limit: 1000 });
   const past = items.filter(({ at }) => Date.parse(at) < thisMinute);
-  expect(past.map(({ state }) => state)).toEqual(Array(302).fill("not_started"));
-  expect(past.filter(({ unwatched }) => !unwatched).map(({ at }) => new Date(at))).toEqual([ago(302), ago(301)]);
+  expect(past.flatMap(({ state, span }) => Array(span?.count ?? 1).fill(state))).toEqual(
+    Array(302).fill("not_started"),
+  );
+  const wasUnwatched = async (minutes: number) => {
+    const period = `${ago(minutes).toISOString().slice(0, 16)}+00:00`;
+    return !!(await readDecisionPage(ADMIN, { job: "minutely", period }, new Date())).unwatched;
+  };
+  expect([await wasUnwatched(301), await wasUnwatched(300), await wasUnwatched(1)]).toEqual([false, true, true]);
   expect((await readTriage(ADMIN, {}, new Date())).unwatched).toEqual(spans);
   expect((await readDecisionPage(ADMIN, past[5]!, new Date())).unwatched).toEqual(spans[0]);
   expect((await readJob(ADMIN, "resting", new Date())).paused).toBe(false);

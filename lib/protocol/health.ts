@@ -22,10 +22,14 @@ export interface PartHealth {
   statement?: Statement;
   /** With `clock`: how far that host's clock is ahead of the server's. */
   clockAheadSeconds?: number;
+  /** With `watcher`: the jobs and periods that came due in an outage. */
+  catchingUp?: Progress;
+  /** With `watcher`: the periods that were judged by an earlier release's rules. */
+  judgingAgain?: Progress;
 }
 
 /** All the parts of one kind, as the worst of them, with no name or cause: a stranger may read it. */
-export interface KindHealth extends Pick<PartHealth, "kind" | "status" | "at"> {
+export interface KindHealth extends Pick<PartHealth, "kind" | "status" | "at" | "catchingUp"> {
   /** With `channel`: an alert has fired, and no channel is set up at all. */
   missing?: true;
 }

@@ -13,6 +13,7 @@ import { Byline, Time } from "@/components/ui/time";
 import { useStatement } from "@/components/ui/use-statement";
 import { mainRun } from "@/lib/protocol/periods";
 import { isStopped } from "@/lib/rules/decision/types";
+import { SpanNotice } from "./span-notice";
 
 /** What the reader should know before the first question. */
 export function DecisionHints(): ReactNode {
@@ -37,6 +38,7 @@ export function DecisionHints(): ReactNode {
           </p>
         </Notice>
       )}
+      <SpanNotice />
       {unwatched && <UnwatchedNotice onePeriod spans={[unwatched]} />}
       {stopped && moveAdvice(decision) === "mayHelp" && (
         <Notice tone="tone-amber" icon={PowerOff} title={t("probes.move.hostOff")}>

@@ -9,6 +9,7 @@ import { DurationChart, OutcomesChart } from "@/components/figures/series-charts
 import { PeriodStrip } from "@/components/jobs/period-strip";
 import { StateBadge } from "@/components/periods/badges";
 import { PeriodItems } from "@/components/periods/period-items";
+import { SpanLine } from "@/components/periods/span";
 import { StageStrip } from "@/components/periods/stages";
 import { UnwatchedBadge } from "@/components/periods/unwatched";
 import { withQuery } from "@/components/ui/call-api";
@@ -66,6 +67,7 @@ function PeriodList({ periods }: { periods: PeriodRow[] }): ReactNode {
           <tr key={row.period}>
             <td className="max-lg:w-full xl:min-w-52">
               <RowLink href={decisionPath(row.job, row.period)}>{row.period}</RowLink>
+              <SpanLine span={row.span} />
             </td>
             <td>
               <StateBadge verdict={row} jobConfirmed={row.jobConfirmed} /> {row.unwatched && <UnwatchedBadge />}

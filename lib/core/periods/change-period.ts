@@ -2,6 +2,7 @@ import { Problem } from "@/lib/base/errors";
 import type { PeriodKey } from "@/lib/base/fields";
 import { together } from "@/lib/base/invalid";
 import { type Statement } from "@/lib/base/statement";
+import { loadChains } from "@/lib/core/jobs/chains";
 import { lockJob, findJob } from "@/lib/core/jobs/load-jobs";
 import { decisionError } from "@/lib/i18n/en/decision-errors";
 import { write } from "@/lib/platform/database/database";
@@ -11,7 +12,7 @@ import { decide, type Decision } from "@/lib/rules/decision/decide";
 import { RULES_VERSION } from "@/lib/rules/decision/judge-period";
 import { isStopped, type Blocker, type GateFacts, type Verdict } from "@/lib/rules/decision/types";
 import { feedKeyedEffects, hasKeyedEffects } from "./effect-items";
-import { catchUp, isBehind } from "./expect-starts";
+import { expectStarts, isBehind } from "./expect-starts";
 import { gateFactsOf } from "./gate-facts";
 import { loadPeriod } from "./load-periods";
 import type { Period } from "./period";
@@ -40,7 +41,8 @@ export function changePeriod<Result>(
 ): Promise<Result> {
   return write(async (tx) => {
     const job = await lockJob(tx, key.job);
-    await catchUp(tx, job, now);
+    if (isBehind(job, now))
+      await expectStarts(tx, [...(await loadChains([job])).graph.jobs], now, { period: key.period });
     const period = await loadPeriod(job, key.period);
     // At once, because a verb may store what points to it, or change the job's other periods too.
     if (period.unsaved.partOf) await settle(tx, [period], now);

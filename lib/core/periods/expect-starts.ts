@@ -1,47 +1,22 @@
+import { groupBy } from "@/lib/base/collections";
+import { PERIODS_PER_SLICE } from "@/lib/base/slices";
 import { loadCalendars } from "@/lib/core/calendars/calendars";
 import { calendarOf, type Job } from "@/lib/core/jobs/job";
 import { saveJobs } from "@/lib/core/jobs/load-jobs";
-import type { Tx } from "@/lib/platform/database/driver";
+import type { Restore, Tx } from "@/lib/platform/database/driver";
 import { calendarKey } from "@/lib/protocol/calendars";
 import { extraPeriodAt } from "@/lib/rules/plans/matching-periods";
-import { dateOfSlot, dayOff, type Calendar } from "@/lib/rules/schedule/calendar";
-import { periodOfSlot } from "@/lib/rules/schedule/periods";
-import { nextSlot } from "@/lib/rules/schedule/slots";
-import { isCron, type CronSchedule, type IntervalSchedule } from "@/lib/rules/schedule/types";
-import { markForgotten, restoreOver } from "./forgotten";
+import { slotsAfter } from "@/lib/rules/schedule/slots";
+import { isCron, type IntervalSchedule } from "@/lib/rules/schedule/types";
+import { isMarkedFor, markForgotten, restoreOver } from "./forgotten";
 import { loadPeriods } from "./load-periods";
-import { changeRow, newPeriod, periodId, type Period } from "./period";
+import { passSlots, singles, type Expected } from "./pass-slots";
+import { changeRow, newPeriod, periodId, slotOf, type Period } from "./period";
 import { settle } from "./settle";
-
-interface Expected {
-  job: Job;
-  name: string;
-  slot: number;
-}
-
-/** Keeps one transaction short after a long outage. The rest is still due, so the next one takes it. */
-const MOST_SLOTS_AT_ONCE = 2000;
+import { spanColumns } from "./spans";
 
 export function isBehind(job: Job, now: Date): boolean {
   return job.nextLookAt !== null && job.nextLookAt <= now;
-}
-
-function passSlots(
-  job: Job,
-  schedule: CronSchedule,
-  calendar: Calendar | undefined,
-  now: Date,
-  most: number,
-): Expected[] {
-  const expected: Expected[] = [];
-  let slot = job.nextLookAt?.getTime() ?? null;
-  while (slot !== null && slot <= now.getTime() && expected.length < most) {
-    if (!calendar || !dayOff(calendar, dateOfSlot(schedule, slot)))
-      expected.push({ job, name: periodOfSlot(schedule, job.definition.period, slot), slot });
-    slot = nextSlot(schedule, slot);
-  }
-  job.nextLookAt = slot === null ? null : new Date(slot);
-  return expected;
 }
 
 /**
@@ -71,44 +46,94 @@ async function passGap(tx: Tx, job: Job, { everySeconds }: IntervalSchedule, now
   return missed ? [{ job, name: extraPeriodAt(slot), slot }] : [];
 }
 
-/**
- * Gives each start that has come due a period, so that one which never comes is seen. The jobs must be locked.
- * `history` is for slots that a definition reaches back for: they page nobody.
- */
-export async function expectStarts(tx: Tx, jobs: Job[], now: Date, { history = false } = {}): Promise<void> {
-  const behind = jobs.filter((job) => isBehind(job, now));
-  if (behind.length === 0) return;
+const needsOthers = ({ definition }: Job): boolean => definition.needs.length > 0;
 
-  const calendars = await loadCalendars(behind.flatMap((job) => calendarOf(job) ?? []));
-  const expected: Expected[] = [];
-  for (const job of behind) {
-    const calendar = calendars.get(calendarKey(calendarOf(job) ?? ""));
+/** The time to which a chain's jobs with needs can all move on, so that none is judged before what it needs. */
+function reachOf(chain: Job[], most: number, now: Date): number {
+  const ends = chain.flatMap((job) => {
     const { schedule } = job.definition;
-    if (job.archivedAt) job.nextLookAt = null;
-    else if (isCron(schedule))
-      expected.push(...passSlots(job, schedule, calendar, now, Math.ceil(MOST_SLOTS_AT_ONCE / behind.length)));
-    else if (schedule) expected.push(...(await passGap(tx, job, schedule, now)));
-  }
-
-  const periods = await loadPeriods(
-    behind,
-    expected.map(({ job, name }) => periodId(job, name)),
-  );
-  const restores = expected.length > 0 ? await tx.restore.findMany({ orderBy: { id: "asc" } }) : [];
-  for (const { job, name, slot } of expected) {
-    const period: Period = periods.get(periodId(job, name)) ?? newPeriod(job, name, now, slot);
-    // One whose grace still runs is news: nobody has missed it yet.
-    const over = slot + job.definition.graceSeconds * 1000 < now.getTime();
-    if (history && over && !periods.has(period.row.id)) changeRow(period, { history });
-    if (!period.row.dueAt) changeRow(period, { slotAt: new Date(slot), dueAt: new Date(slot) });
-    const restore = period.row.state !== "ok" && restoreOver(restores, job, slot);
-    if (restore) markForgotten(period, restore, now);
-    periods.set(period.row.id, period);
-  }
-  await saveJobs(tx, ...behind);
-  await settle(tx, [...periods.values()], now);
+    if (!isCron(schedule) || !job.nextLookAt) return [];
+    const passed = job.nextLookAt.getTime() - 1;
+    return needsOthers(job) ? (slotsAfter(schedule, passed, most, now.getTime())[most - 1] ?? []) : passed;
+  });
+  return Math.min(now.getTime(), ...ends);
 }
 
-export async function catchUp(tx: Tx, job: Job, now: Date, options?: { history: boolean }): Promise<void> {
+/** The periods that these starts make or change. To pass a start a second time changes nothing. */
+async function periodsFor(expected: Expected[], restores: Restore[], now: Date, history: boolean): Promise<Period[]> {
+  const stored = await loadPeriods(
+    new Set(expected.map(({ job }) => job)),
+    expected.flatMap(({ job, name, span }) => (span ? [] : periodId(job, name))),
+  );
+  const changed = new Map<string, Period>();
+  for (const { job, name, slot, span } of expected) {
+    const id = periodId(job, name);
+    if (changed.has(id)) continue;
+    const period = stored.get(id) ?? newPeriod(job, name, now, slot);
+    const restore = period.row.state !== "ok" && restoreOver(restores, job, slot);
+    const isForgotten = restore && !isMarkedFor(period, restore);
+    if (stored.has(id) && period.row.dueAt && !isForgotten) continue;
+    // One whose grace still runs is news: nobody has missed it yet.
+    const over = slot + job.definition.graceSeconds * 1000 < now.getTime();
+    if (history && over && !stored.has(id)) changeRow(period, { history });
+    if (!period.row.dueAt) changeRow(period, { slotAt: new Date(slot), dueAt: new Date(slot) });
+    if (span) changeRow(period, spanColumns(id, span));
+    if (isForgotten) markForgotten(period, restore, now);
+    changed.set(id, period);
+  }
+  return [...changed.values()];
+}
+
+interface Options {
+  /** For slots that a definition reaches back for: they page nobody. */
+  history?: boolean;
+  /** The name of a period that is wanted now, however far behind its job is. */
+  period?: string;
+}
+
+/**
+ * Gives each start that has come due a period, so that one which never comes is seen. The jobs must be locked. It does
+ * one slice of that work, and gives the number of jobs that it came to. What is left is still due.
+ */
+export async function expectStarts(tx: Tx, jobs: Job[], now: Date, options: Options = {}): Promise<number> {
+  const behind = jobs.filter((job) => isBehind(job, now));
+  if (behind.length === 0) return 0;
+
+  const calendars = await loadCalendars(behind.flatMap((job) => calendarOf(job) ?? []));
+  const restores = await tx.restore.findMany({ orderBy: { id: "asc" } });
+  const expected: Expected[] = [];
+  async function passJob(job: Job, until: number, most: number): Promise<number> {
+    const { schedule, period } = job.definition;
+    if (job.archivedAt || !schedule) job.nextLookAt = null;
+    else if (!isCron(schedule)) expected.push(...(await passGap(tx, job, schedule, now)));
+    else {
+      const calendar = calendars.get(calendarKey(calendarOf(job) ?? "")) ?? null;
+      const pass = { job, timetable: { schedule, period, calendar }, restores, now };
+      const { found, work } = await passSlots(pass, until, most);
+      const wanted = options.period === undefined ? null : slotOf(job, options.period);
+      const isAhead = wanted !== null && wanted <= now.getTime() && wanted >= Number(job.nextLookAt ?? Infinity);
+      expected.push(...found, ...(isAhead ? singles(pass, [wanted]) : []));
+      return work;
+    }
+    return 1;
+  }
+
+  const reached: Job[] = [];
+  let work = 0;
+  for (const chain of groupBy(behind, (job) => job.chain ?? job).values()) {
+    if (work >= PERIODS_PER_SLICE / 2) break;
+    const most = Math.ceil(PERIODS_PER_SLICE / chain.length);
+    for (const job of chain.filter((each) => !needsOthers(each))) work += await passJob(job, now.getTime(), most);
+    const until = reachOf(chain, most, now);
+    for (const job of chain.filter(needsOthers)) work += await passJob(job, until, most);
+    reached.push(...chain);
+  }
+  await saveJobs(tx, ...reached);
+  await settle(tx, await periodsFor(expected, restores, now, options.history ?? false), now);
+  return reached.length;
+}
+
+/** All of it, for a change that the job's earlier starts must not be judged by. */
+export async function catchUp(tx: Tx, job: Job, now: Date, options?: Pick<Options, "history">): Promise<void> {
   while (isBehind(job, now)) await expectStarts(tx, [job], now, options);
 }

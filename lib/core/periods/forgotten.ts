@@ -1,6 +1,7 @@
 import type { Job } from "@/lib/core/jobs/job";
 import { SYSTEM } from "@/lib/platform/access/actor";
 import type { Restore } from "@/lib/platform/database/driver";
+import { actsOf } from "@/lib/rules/decision/acts";
 import { isCron } from "@/lib/rules/schedule/types";
 import { addAct } from "./add-act";
 import type { Period } from "./period";
@@ -19,5 +20,12 @@ export function restoreOver(restores: Restore[], job: Job, slot: number): Restor
   return restores.findLast(
     ({ backupAt, restoredAt }) =>
       from <= restoredAt.getTime() && (job.createdAt <= backupAt || slot > backupAt.getTime()),
+  );
+}
+
+/** Whether the period has been put in doubt for this restore. An earlier restore of the same backup does not count. */
+export function isMarkedFor({ acts }: Period, { backupAt, restoredAt }: Restore): boolean {
+  return actsOf(acts, "restore").some(
+    (act) => act.backupAt === backupAt.toISOString() && act.at >= restoredAt.getTime(),
   );
 }

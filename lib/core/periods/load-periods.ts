@@ -99,8 +99,11 @@ export async function lockPeriods(tx: Tx, keys: (PeriodKey & { wholeSpan?: boole
   const whole = await loadRows(jobs.values(), keys.filter(({ wholeSpan }) => wholeSpan).map(idOf));
   const periods = new Map(whole.map((period) => [period.row.id, period]));
   const others = keys.map(idOf).filter((id) => !periods.has(id));
-  for (const [id, period] of await loadPeriods(jobs.values(), others)) periods.set(id, period);
-  return { all: [...periods.values()], find: (key) => periods.get(idOf(key)) };
+  for (const [id, period] of await loadPeriods(jobs.values(), others)) {
+    const { partOf: span } = period.unsaved;
+    periods.set(id, (span && whole.find(({ row }) => row.id === span.id)) ?? period);
+  }
+  return { all: [...new Set(periods.values())], find: (key) => periods.get(idOf(key)) };
 }
 
 /** Each job's latest period, by job ID, with one index seek for each. */
@@ -129,9 +132,4 @@ export async function batchesAtWork(): Promise<Map<string, PeriodRecord>> {
   });
   const batches = rows.filter((row) => batchesOf(summaryOf(row)).length > 0);
   return new Map(batches.map((row) => [row.job.name, row]));
-}
-
-/** The latest period whose run has looked at the job's work and found it done. A start that a guard ended has not. */
-export function lastSuccess(tx: Tx, job: Job): Promise<PeriodRecord | null> {
-  return tx.period.findFirst({ where: { jobId: job.id, state: "ok", idle: false }, orderBy: { sortAt: "desc" } });
 }

@@ -5,6 +5,7 @@ import type { Period as PeriodRecord } from "@/lib/platform/database/driver";
 import type { PeriodRow } from "@/lib/protocol/periods";
 import type { Reason, State } from "@/lib/rules/decision/types";
 import { summaryOf } from "./cache-columns";
+import { spanView } from "./spans";
 import { unwatchedOf } from "./unwatched";
 
 export function periodRow(job: Job, row: PeriodRecord): PeriodRow {
@@ -29,6 +30,7 @@ export function periodRow(job: Job, row: PeriodRecord): PeriodRow {
     items,
     owner: row.owner ?? owner,
     taken: row.ownerId !== null,
+    span: spanView(row),
   };
 }
 

@@ -2,6 +2,7 @@ import type { Job } from "@/lib/core/jobs/job";
 import { read } from "@/lib/platform/database/database";
 import type { Period as PeriodRecord } from "@/lib/platform/database/driver";
 import type { UnwatchedSpan } from "@/lib/protocol/health";
+import { spanOf } from "./spans";
 
 /** The times when no server was watching that overlap `from` to `to`: whole, and oldest first. */
 export async function unwatchedSpans(from: Date, to: Date): Promise<UnwatchedSpan[]> {
@@ -21,7 +22,7 @@ interface JobsPeriod {
 function windowOf({ job, row }: JobsPeriod): [from: number, to: number] | null {
   if (!row.dueAt || row.state === "paused") return null;
   const slot = row.dueAt.getTime();
-  return [slot, row.state === "not_started" ? slot + job.definition.graceSeconds * 1000 : slot];
+  return [spanOf(row)?.from ?? slot, row.state === "not_started" ? slot + job.definition.graceSeconds * 1000 : slot];
 }
 
 /** For each period, the span in which it was due with no server watching, if any. One query for all. */

@@ -10,7 +10,8 @@ export function summarizeParts(parts: PartHealth[]): KindHealth[] {
     const [worst] = parts.filter((part) => part.kind === kind).sort(worstFirst);
     if (!worst) return [];
     const missing = kind === "channel" && worst.name === null && worst.status === "unknown";
-    return [{ kind, status: worst.status, at: worst.at, ...(missing && { missing }) }];
+    const { status, at, catchingUp } = worst;
+    return [{ kind, status, at, ...(missing && { missing }), ...(catchingUp && { catchingUp }) }];
   });
 }
 

@@ -1,4 +1,5 @@
 import { jobFromRow, openPause, type Job } from "@/lib/core/jobs/job";
+import { ranked } from "@/lib/core/periods/by-rank";
 import { FIRST_QUIET_RANK, WAITING_RANK, quietRank, summaryOf } from "@/lib/core/periods/cache-columns";
 import { unwatchedSpans } from "@/lib/core/periods/unwatched";
 import type { LiveChannel } from "@/lib/features/channels/read-channels";
@@ -73,10 +74,12 @@ async function countEnded(facts: SummaryFacts, jobs: Job[]): Promise<void> {
       since: { gt: facts.from, lte: facts.to },
       state: { in: ["ok", "closed"] },
     },
-    _count: true,
+    _count: { _all: true, spanCount: true },
+    _sum: { spanCount: true },
   });
-  for (const { jobId, state, reason, _count: count } of groups) {
+  for (const { jobId, state, reason, _count, _sum } of groups) {
     if (reason === "no_runs") continue;
+    const count = _count._all - _count.spanCount + (_sum.spanCount ?? 0);
     const done = unconfirmed.has(jobId) ? "unconfirmed" : reason === "reported" ? "reported" : "verified";
     facts.ended[state === "closed" ? "closed" : done] += count;
   }
@@ -84,22 +87,32 @@ async function countEnded(facts: SummaryFacts, jobs: Job[]): Promise<void> {
 
 async function addOpenPeriods(facts: SummaryFacts, names: Map<number, string>): Promise<void> {
   const rows = await read().period.findMany({
-    where: { rank: { lte: quietRank("due") } },
+    where: ranked({ lte: quietRank("due") }),
     orderBy: [{ rank: "asc" }, { since: "asc" }],
-    select: { jobId: true, name: true, state: true, reason: true, rank: true, since: true, owner: true, summary: true },
+    select: {
+      jobId: true,
+      name: true,
+      state: true,
+      reason: true,
+      rank: true,
+      since: true,
+      owner: true,
+      summary: true,
+      spanCount: true,
+    },
   });
   const byJob = new Map<string, StoppedJob>();
   const waiting = new Set<string>();
-  for (const { jobId, name: period, state, reason, summary, ...row } of rows) {
+  for (const { jobId, name: period, state, reason, summary, spanCount, ...row } of rows) {
     const job = names.get(jobId);
     if (job === undefined) continue;
-    const worst = byJob.get(job);
-    if (row.rank >= FIRST_QUIET_RANK) facts.underWay += 1;
+    const [worst, stops] = [byJob.get(job), spanCount ?? 1];
+    if (row.rank >= FIRST_QUIET_RANK) facts.underWay += stops;
     else if (row.rank === WAITING_RANK) waiting.add(job);
-    else if (worst) worst.stops += 1;
+    else if (worst) worst.stops += stops;
     else {
       const batch = mainBatch(batchesOf(summaryOf({ summary })));
-      byJob.set(job, { ...row, job, period, state: state as StoppedState, reason: reason as Reason, batch, stops: 1 });
+      byJob.set(job, { ...row, job, period, state: state as StoppedState, reason: reason as Reason, batch, stops });
     }
   }
   facts.stopped = [...byJob.values()];

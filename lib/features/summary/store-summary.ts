@@ -1,6 +1,7 @@
 import type { LiveChannel } from "@/lib/features/channels/read-channels";
 import { newDelivery, type Content } from "@/lib/features/outbox/delivery";
 import { dueSummary, summaryId } from "@/lib/features/outbox/summary-times";
+import { watcherHealth } from "@/lib/features/watcher/health";
 import { translator } from "@/lib/i18n/translator";
 import { read, write } from "@/lib/platform/database/database";
 import { insertMissingRows } from "@/lib/platform/database/sql";
@@ -105,7 +106,8 @@ function summaryWords(
  */
 export async function storeSummary(channel: LiveChannel, now: Date): Promise<void> {
   const due = dueSummary(channel, now);
-  if (!due) return;
+  // There is only one a day, so it waits for the stops that an outage has left.
+  if (!due || watcherHealth(now).catchingUp) return;
   const channelId = channel.id;
   const messageId = summaryId(channel, due.day);
   if (await read().delivery.count({ where: { messageId } })) return;

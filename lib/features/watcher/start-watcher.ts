@@ -1,9 +1,11 @@
 import { rest } from "@/lib/base/background";
 import { log } from "@/lib/base/log";
 import { watchPauses } from "@/lib/core/jobs/pauses";
-import { driver, write } from "@/lib/platform/database/database";
+import { driver, read, write } from "@/lib/platform/database/database";
+import { requireRoom } from "@/lib/platform/database/postgresql/room";
 import { clockFollower } from "./clock/follow-clock";
 import { lastPass } from "./health";
+import { progressReporter } from "./progress";
 import { watchPass } from "./watch-pass";
 
 /** Several times the gap between two recorded passes, so that a slow one is no outage. */
@@ -29,29 +31,52 @@ export function recordPass(now: Date): Promise<void> {
 
 const PASS_EVERY_MS = 500;
 const PROVE_EVERY_MS = 3000;
+/** Between two turns of a long pass, the clock is read again, and alerts and plans move on. */
+const TURN_MS = 500;
 
-/** Most passes find nothing to write, so a pass counts for health only once it has written its own time. */
-async function passAndProve(followClock: ReturnType<typeof clockFollower>, stopping: AbortSignal): Promise<void> {
-  try {
-    const { now, toRecord } = await followClock();
-    await watchPauses(now);
-    await watchPass(now, stopping);
-    if (!lastPass.failed && Math.abs(now.getTime() - (lastPass.at?.getTime() ?? 0)) < PROVE_EVERY_MS) return;
-    await recordPass(toRecord);
-    Object.assign(lastPass, { at: now, failed: false });
-  } catch (error) {
-    if (!lastPass.failed) log.error(error, "The watcher's pass failed. It keeps trying.");
-    lastPass.failed = true;
-  }
+/** Gives the function that takes one turn, which gives whether more work is waiting. */
+function turnTaker(stopping: AbortSignal): () => Promise<boolean> {
+  const followClock = clockFollower();
+  const report = progressReporter();
+  return async () => {
+    try {
+      const { now, toRecord } = await followClock();
+      await watchPauses(now);
+      const turn = await watchPass(now, stopping, TURN_MS);
+      await requireRoom();
+      const isProved = !lastPass.failed && Math.abs(now.getTime() - (lastPass.at?.getTime() ?? 0)) < PROVE_EVERY_MS;
+      // Most passes find nothing to write, so a pass counts for health only once it has written its own time.
+      if (turn.caughtUp && !isProved) {
+        await recordPass(toRecord);
+        lastPass.at = now;
+      }
+      lastPass.failed = false;
+      await report(turn, now);
+      return !turn.caughtUp || turn.hasOutdated;
+    } catch (error) {
+      if (!lastPass.failed) log.error(error, "The watcher's pass failed. It keeps trying.");
+      lastPass.failed = true;
+      return false;
+    }
+  };
 }
 
-/** Resolves after the first pass, so that nothing is served from before a restart. Gives the function that stops it. */
+/** Whether no pass has ended since a backup was restored. */
+async function followsRestore(): Promise<boolean> {
+  const pass = await read().watcherPass.findUnique({ where: { id: 1 } });
+  return (await read().restore.count({ where: { restoredAt: { gte: pass?.at } } })) > 0;
+}
+
+/** Resolves after one turn, and catches up on the rest in the background. Gives the function that stops it. */
 export async function startWatcher(): Promise<() => Promise<void>> {
-  const followClock = clockFollower();
   const stopping = new AbortController();
-  await passAndProve(followClock, stopping.signal);
+  const takeTurn = turnTaker(stopping.signal);
+  const mustCatchUp = await followsRestore();
+  let hasMore = await takeTurn();
+  // A period whose run the backup lacks could be started a second time until it has been put in doubt.
+  while (mustCatchUp && hasMore && lastPass.catchingUp) hasMore = await takeTurn();
   const running = (async () => {
-    while (await rest(PASS_EVERY_MS, stopping.signal)) await passAndProve(followClock, stopping.signal);
+    while (await rest(hasMore ? 0 : PASS_EVERY_MS, stopping.signal)) hasMore = await takeTurn();
   })();
   return () => {
     stopping.abort();

@@ -32,18 +32,26 @@ export async function readMetrics(actor: Actor, now: Date): Promise<{ contentTyp
     for (const [labels, value] of samples) metric.set(labels, value);
   }
 
+  const catchingUp = parts.find((part) => part.catchingUp)?.catchingUp;
+  /** Until the watcher has caught up, "none" is not known, and the series is left out. */
+  const stopGauge: typeof gauge = (name, help, samples) =>
+    gauge(name, help, catchingUp ? samples.filter(([, value]) => value > 0) : samples);
+
+  gauge("catch_up_left", "Jobs and periods that the watcher has yet to judge after an outage.", [
+    [{}, catchingUp ? catchingUp.total - catchingUp.done : 0],
+  ]);
   gauge(
     "jobs",
     "Jobs, by their worst open stop or else their latest period.",
-    TILE_KINDS.map((state) => [{ state }, jobs[state] ?? 0]),
+    catchingUp ? [] : TILE_KINDS.map((state) => [{ state }, jobs[state] ?? 0]),
   );
-  gauge(
+  stopGauge(
     "open_stops",
     "Open stops.",
     Object.entries(open.counts).map(([state, count]) => [{ state }, count]),
   );
-  gauge("unowned_stops", "Open stops that nobody has taken.", [[{}, open.unowned]]);
-  gauge("oldest_stop_age_seconds", "The age of the oldest open stop, or 0.", [
+  stopGauge("unowned_stops", "Open stops that nobody has taken.", [[{}, open.unowned]]);
+  stopGauge("oldest_stop_age_seconds", "The age of the oldest open stop, or 0.", [
     [{}, Math.max(0, now.getTime() - (open.oldestSince ?? now).getTime()) / 1000],
   ]);
   // Prometheus keeps the label `job` for itself.

@@ -34,7 +34,11 @@ export const problem = object({
 
 export const health = object({
   status: z.enum(["ok", "degraded"]),
-  watcher: object({ lastPassAt: time.nullable(), fresh: z.boolean() }),
+  watcher: object({
+    lastPassAt: time.nullable(),
+    fresh: z.boolean(),
+    catchingUp: object({ done: z.int(), total: z.int() }).optional(),
+  }),
   parts: z.array(object({ kind: z.enum(PART_KINDS), status: z.enum(PART_STATUSES), at: time.nullable() })),
 });
 
@@ -125,6 +129,9 @@ export const period = object({
   version: z.int(),
   ...verdict,
   items: z.array(itemCounts),
+  span: object({ count: z.int(), from: text, to: text })
+    .optional()
+    .meta({ description: "Set where one row stands for a day's missed periods after an outage." }),
 }).meta({ id: "Period" });
 
 export const decision = object({

@@ -38,7 +38,10 @@ export const SOME_JSON = other("Done. The fields of this answer are not describe
 
 /** By method and path. A route that is not here answers `SOME_JSON`. */
 export const ANSWERS: Record<string, Answer & { status?: 303 }> = {
-  "GET /api/health": json("The database takes writes, and the watcher is fresh. Otherwise it is 503.", schemas.health),
+  "GET /api/health": json(
+    "The database takes writes, and the watcher is fresh or catching up. Otherwise it is 503.",
+    schemas.health,
+  ),
   "POST /api/v1/users": json("The person, and the link to pass on.", schemas.invitation),
   "POST /api/v1/tokens": json("The token, which is never shown again.", schemas.newToken),
   "GET /api/v1/jobs": json("A page of jobs.", schemas.listOf(schemas.job)),

@@ -10,6 +10,8 @@ async function answerHealth({ now, response }: Call): Promise<unknown> {
   const found = { watcher, parts: summarizeParts(parts) };
   // Still 200: a supervisor that restarted the server, or took it out of service, would not fix a channel.
   if (watcher.fresh) return { status: someAlertsFail(parts) ? "degraded" : "ok", ...found };
+  // It takes starts and records meanwhile, and a restart would only hold it up.
+  if (watcher.catchingUp) return { status: "degraded", ...found };
   const detail = `The watcher cannot finish a pass and write it down. Its last good pass: ${found.watcher.lastPassAt ?? "none"}.`;
   return response
     .writeHead(503, { "content-type": "application/problem+json", "cache-control": "no-store" })
