@@ -76,10 +76,9 @@ function fromRuns(stages: Stage[], runs: JudgedRun[], earlier: EarlierWrite[]): 
     return deciding && { verdict: { state: "unknown", reason }, deciding };
   };
 
+  const writtenEarlier = onceOnly.filter(({ name }) => earlier.some(({ stage }) => stage === name));
   const wroteAgain = runs.findLast(
-    (run) =>
-      ignoresEarlierWrites(run, runs) &&
-      onceOnly.some(({ name }) => run.finished.includes(name) && earlier.some(({ stage }) => stage === name)),
+    (run) => writtenEarlier.some(({ name }) => run.finished.includes(name)) && ignoresEarlierWrites(run, runs),
   );
 
   const latest = runs.findLast((run) => run.mayHaveWritten.length > 0) ?? runs.at(-1);

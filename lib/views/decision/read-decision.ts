@@ -20,6 +20,7 @@ import { doubtsItem } from "@/lib/rules/decision/checklist";
 import { decide, type Decision } from "@/lib/rules/decision/decide";
 import { stagesByRun } from "@/lib/rules/decision/run-stages";
 import { stageMarks } from "@/lib/rules/decision/stage-marks";
+import type { Stage } from "@/lib/rules/decision/stages";
 import { isStopped, type JobRules, type JudgedRun } from "@/lib/rules/decision/types";
 import { itemQuestions, stageItemsView } from "./list-items";
 
@@ -49,7 +50,7 @@ export async function currentDecision(key: PeriodKey, now: Date): Promise<Decide
 export function runViewer({ period, facts }: Decided): (run: JudgedRun) => RunView {
   const stagesOf = stagesByRun(facts);
   const inferred = new Set(period.runs.filter((run) => run.inferred).map(({ runId }) => runId));
-  return (run) => runView(period, { ...facts.job, stages: stagesOf(run.runId) }, run, inferred.has(run.runId));
+  return (run) => runView(period, facts.job, stagesOf(run.runId), run, inferred.has(run.runId));
 }
 
 export async function decisionView(
@@ -160,17 +161,16 @@ function timing(
   return { lateSeconds: off > graceSeconds ? Math.round(off) : null, hoursOff: wholeHours ? hours : null };
 }
 
-function runView(period: Period, rules: JobRules, run: JudgedRun, periodInferred: boolean): RunView {
-  const fields: Omit<JudgedRun, "beganAt" | "heardAt"> = Object.assign(
-    { ...run },
-    { beganAt: undefined, heardAt: undefined },
-  );
-  return {
-    ...fields,
-    startedAt: run.startedAt === null ? null : new Date(run.startedAt).toISOString(),
-    lastSeenAt: new Date(run.lastSeenAt).toISOString(),
-    stages: stageMarks(rules.stages, run),
+function runView(period: Period, rules: JobRules, stages: Stage[], run: JudgedRun, periodInferred: boolean): RunView {
+  // Not a spread, to which V8 adds fields slowly.
+  const fields: Omit<JudgedRun, "beganAt" | "heardAt" | "startedAt" | "lastSeenAt"> = Object.assign({}, run, {
+    beganAt: undefined,
+    heardAt: undefined,
+  });
+  return Object.assign(fields, timing(period, rules, run), {
+    startedAt: run.startedAt === null ? null : iso(run.startedAt),
+    lastSeenAt: iso(run.lastSeenAt),
+    stages: stageMarks(stages, run),
     periodInferred,
-    ...timing(period, rules, run),
-  };
+  });
 }
