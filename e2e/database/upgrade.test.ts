@@ -42,9 +42,9 @@ async function killAt(place: Place, line: RegExp) {
 }
 
 /** It sends itself the signal, because ours could come too late on a busy machine. */
-async function killAmongRuns(place: Place, percent: number) {
+async function killExactlyAt(place: Place, text: string) {
   const hook = `const say = console.error;
-    console.error = (line) => { say(line); if (line.includes("runs (${percent}%)")) process.kill(process.pid, "SIGKILL"); };`;
+    console.error = (line) => { say(line); if (line.includes("${text}")) process.kill(process.pid, "SIGKILL"); };`;
   const server = beginStart(place, {
     ...SETTINGS,
     NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(hook)}`,
@@ -78,8 +78,8 @@ test.each([
 
 test("after each kill among the runs, it carries on from where it was, with no second backup", async () => {
   const place = await oldPlace();
-  await killAmongRuns(place, 20);
-  const again = await killAmongRuns(place, 70);
+  await killExactlyAt(place, "runs (20%)");
+  const again = await killExactlyAt(place, "runs (70%)");
   expect(again).toContain(`The backup from before it is ${backupsIn(place)[0]}`);
   expect(Number(/(\d+) of \d+ runs/.exec(again)![1])).toBe(RUNS / 5);
   await killAt(place, LISTENING);
@@ -87,9 +87,22 @@ test("after each kill among the runs, it carries on from where it was, with no s
   expect(backupsIn(place)).toHaveLength(1);
 });
 
+test("if the earlier release has run again before anything was migrated, its backup is taken again", async () => {
+  const place = await oldPlace();
+  await killExactlyAt(place, "It was backed up");
+  await withConnection(place, "alone", ({ run }) => run(`UPDATE "Record" SET "voidedBy" = 'Aiko'; COMMIT`));
+  const changed = await digestOf(place, visitOldRuns);
+  await killExactlyAt(place, "0023-rules");
+  const [backup, ...others] = backupsIn(place);
+  const restored = await newPlace();
+  await restored.load(backup!);
+  expect([await digestOf(restored, visitOldRuns), others]).toEqual([changed, []]);
+  expect(changed).not.toEqual(place.stored);
+});
+
 test("a backup of a half-migrated database is restored whole, and so is the one from before, over it", async () => {
   const [place, other] = [await oldPlace(), await newPlace()];
-  await killAmongRuns(place, 20);
+  await killExactlyAt(place, "runs (20%)");
   const [before] = backupsIn(place);
   const half = join(place.dataDir, "half.backup");
   expect(await command(place.env, "backup", half)).toMatchObject({ code: 0 });
@@ -205,7 +218,7 @@ describe.runIf(ON_POSTGRESQL)("on PostgreSQL", () => {
       ...place,
       databaseUrl: await behindPgBouncer(place.databaseUrl, { pool_mode: "session", default_pool_size: 40 }),
     };
-    await killAmongRuns(pooled, 20);
+    await killExactlyAt(pooled, "runs (20%)");
     const said = await Promise.all([killAt(pooled, LISTENING), killAt(pooled, LISTENING)]);
     expect(said.filter((output) => output.includes("Carrying on"))).toHaveLength(1);
     expect(await digestOf(place, visitRuns)).toEqual(place.stored);

@@ -1,4 +1,5 @@
-import { existsSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
+import { dirname } from "node:path";
 import { applyMigrations, type StepPlace } from "./apply-migrations";
 import { ownBackupFile, removePartialBackups, writeBackup } from "./backup-file";
 import { readContents, sqliteFile, withConnection, type Connection, type Contents, type Place } from "./connection";
@@ -10,12 +11,13 @@ import { withProgress, type Progress } from "./progress";
 
 const CREATE_UPGRADE_TABLE = `CREATE TABLE "${UPGRADE_TABLE}" ("backup" TEXT NOT NULL, "place" TEXT)`;
 const OCCASION = "before-migration";
-const WAITING_MS = 2000;
+const WAITING_MS = 3000;
 /** SQLite's, PostgreSQL's and the system's. */
 const DISK_FULL = ["SQLITE_FULL", "53100", "ENOSPC", "EDQUOT"];
 
 interface Upgrade {
   backup: string;
+  /** A step's place or null, as JSON. It is not set until a migration has changed something. */
   place: string | null;
 }
 
@@ -45,22 +47,21 @@ async function inTurn<Result>(
   }).finally(() => clearTimeout(waiting));
 }
 
-async function begin(
+async function backUp(
   connection: Connection,
   contents: Contents,
   dataDir: string,
   progress: Progress,
-): Promise<Upgrade> {
+): Promise<string> {
   try {
     const file = ownBackupFile(dataDir, OCCASION);
     removePartialBackups(dataDir, OCCASION);
     progress.say("Backing up the database before it is migrated.");
     await writeBackup(connection, contents, { file, dataDir, takenAt: new Date(), progress });
-    console.error(`Migrating the database. It was backed up to ${file}`);
-    await connection.run(CREATE_UPGRADE_TABLE);
+    await connection.run(`DROP TABLE IF EXISTS "${UPGRADE_TABLE}"; ${CREATE_UPGRADE_TABLE}`);
     await connection.query(`INSERT INTO "${UPGRADE_TABLE}" ("backup") VALUES (?)`, file);
     await connection.commitAndGoOn();
-    return { backup: file, place: null };
+    return file;
   } catch (error) {
     const remedy = isDiskFull(error) ? " The disk is full. Make room, and start again." : "";
     const cause = `${(error as Error).message.replace(/\.$/, "")}.${remedy}`;
@@ -68,11 +69,23 @@ async function begin(
   }
 }
 
-async function carryOn(connection: Connection): Promise<Upgrade> {
-  const [upgrade] = await connection.query<Upgrade>(`SELECT "backup", "place" FROM "${UPGRADE_TABLE}"`);
-  if (!upgrade) throw new Error(`The table "${UPGRADE_TABLE}" is empty. Restore the backup from before the migration.`);
-  console.error(`Carrying on with a migration that was cut off. The backup from before it is ${upgrade.backup}`);
-  return upgrade;
+async function beginOrCarryOn(
+  connection: Connection,
+  contents: Contents,
+  dataDir: string,
+  progress: Progress,
+): Promise<Upgrade> {
+  const [earlier] = contents.upgrading ? await connection.query<Upgrade>(`SELECT * FROM "${UPGRADE_TABLE}"`) : [];
+  if (earlier?.place) {
+    progress.say("Carrying on with a migration that was cut off.");
+    console.error(`The backup from before it is ${earlier.backup}`);
+    return earlier;
+  }
+  // Until a migration is done, the earlier release can still run, and so a backup can be out of date.
+  const backup = await backUp(connection, contents, dataDir, progress);
+  if (earlier && dirname(earlier.backup) === dirname(backup)) rmSync(earlier.backup, { force: true });
+  console.error(`Migrating the database. It was backed up to ${backup}`);
+  return { backup, place: null };
 }
 
 function stoppedMidway(error: unknown, backup: string): Error {
@@ -90,15 +103,13 @@ function stoppedMidway(error: unknown, backup: string): Error {
 async function upgrade(connection: Connection, contents: Contents, dataDir: string, progress: Progress): Promise<void> {
   const began = Date.now();
   await connection.requireNoServer();
-  const { backup, place } = await (contents.upgrading
-    ? carryOn(connection)
-    : begin(connection, contents, dataDir, progress));
+  const { backup, place } = await beginOrCarryOn(connection, contents, dataDir, progress);
   try {
     await applyMigrations(connection, pendingMigrations(connection.dialect, contents.migrations), {
       progress,
       from: JSON.parse(place ?? "null") as StepPlace | null,
       async reached(next) {
-        await connection.query(`UPDATE "${UPGRADE_TABLE}" SET "place" = ?`, next && JSON.stringify(next));
+        await connection.query(`UPDATE "${UPGRADE_TABLE}" SET "place" = ?`, JSON.stringify(next));
         await connection.commitAndGoOn();
       },
     });
