@@ -1,7 +1,10 @@
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
+import { statSync } from "node:fs";
 import { request } from "node:http";
+import { setTimeout } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
+import { sqliteFile } from "@/lib/platform/database/connection";
 import { newPlace } from "../support/backups";
 import { ON_POSTGRESQL } from "../support/database";
 import { startDatabaseProxy } from "../support/database-proxy";
@@ -10,6 +13,10 @@ import { joinedPerson } from "../support/sessions";
 import { newJob, newStop } from "../support/stops";
 
 const health = async ({ url }: TestServer) => (await fetch(`${url}/api/health`)).status;
+
+function limitFiles(server: TestServer, bytes: number | "unlimited") {
+  execFileSync("prlimit", [`--pid=${server.pid()}`, `--fsize=${bytes}:`]);
+}
 
 async function livesThrough(server: TestServer, begin: () => void, end: () => void) {
   const stop = await newStop(server);
@@ -41,8 +48,30 @@ test.runIf(!ON_POSTGRESQL && process.platform === "linux")(
   "a disk that takes no more is 503, until it does",
   async () => {
     const server = await (await newPlace()).serve();
-    const limit = (bytes: string) => () => void execFileSync("prlimit", [`--pid=${server.pid()}`, `--fsize=${bytes}:`]);
-    await livesThrough(server, limit("1024"), limit("unlimited"));
+    await livesThrough(
+      server,
+      () => limitFiles(server, 1024),
+      () => limitFiles(server, "unlimited"),
+    );
+  },
+);
+
+test.runIf(!ON_POSTGRESQL && process.platform === "linux")(
+  "health stays 503 while the disk has room for the watcher's own writes, but not for records",
+  async () => {
+    const place = await newPlace();
+    const server = await place.serve();
+    const body = Array.from({ length: 1000 }, (_, run) => ({ job: "report", runId: `${run}`, status: "succeeded" }));
+    const send = async () => (await server.api("POST", "/records", { body })).status;
+
+    limitFiles(server, statSync(`${sqliteFile(place.dataDir)}-wal`).size + 100_000);
+    expect(await send()).toBe(503);
+    // Two of the watcher's passes.
+    await setTimeout(1200);
+    expect(await health(server)).toBe(503);
+    limitFiles(server, "unlimited");
+    await expect.poll(() => health(server)).toBe(200);
+    expect(await send()).toBe(200);
   },
 );
 

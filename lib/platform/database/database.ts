@@ -4,7 +4,7 @@ import { setTimeout } from "node:timers/promises";
 import { log } from "@/lib/base/log";
 import { oncePerProcess } from "@/lib/base/once-per-process";
 import type { Driver, Tx } from "./driver";
-import { commitInDoubt, isDeadlock, isPostgresqlFull } from "./errors";
+import { commitInDoubt, isDeadlock, isFull } from "./errors";
 
 interface OpenTransaction {
   /** Null once it has ended: a timer started inside it keeps this context, and must not join it later. */
@@ -17,7 +17,7 @@ const state = oncePerProcess("database", () => ({
   current: new AsyncLocalStorage<OpenTransaction>(),
 }));
 
-/** Set by a change that PostgreSQL had no room for, until `requireRoom` finds some. */
+/** Set by a change that the disk had no room for, until `requireRoom` finds some. */
 export const disk = oncePerProcess("disk", () => ({ foundFull: false }));
 
 export function setDriver(driver: Driver | null): void {
@@ -45,7 +45,7 @@ async function transact<Result>(work: (tx: Tx) => Promise<Result>): Promise<Resu
       return made;
     })
     .catch((error: unknown) => {
-      disk.foundFull ||= isPostgresqlFull(error);
+      disk.foundFull ||= isFull(error);
       throw committing ? commitInDoubt(error) : error;
     });
   for (const callback of open.afterCommit) {

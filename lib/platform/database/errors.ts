@@ -51,8 +51,11 @@ export function isDeadlock(error: unknown): boolean {
   return codesOf(error).includes("40P01");
 }
 
-export function isPostgresqlFull(error: unknown): boolean {
-  return codesOf(error).includes("53100");
+/** SQLite calls a quota, or a limit on a file's size, an error of writing. */
+const FULL = ["53100", "SQLITE_FULL", "SQLITE_IOERR_WRITE"];
+
+export function isFull(error: unknown): boolean {
+  return codesOf(error).some((code) => FULL.includes(code));
 }
 
 export function isDuplicate(error: unknown): boolean {
