@@ -10,7 +10,7 @@ const ORDER = {
   "lib/core": "orders leases records probes definitions periods sources notepad jobs calendars",
   "lib/platform": "http cluster access audit outgoing database",
   "lib/runner":
-    "client drills runs decide setup hermes wrap probes invocations stages items reporting ai shell streams state config server system",
+    "client drills runs tidy decide setup hermes wrap probes invocations stages items reporting ai shell streams state config server system",
   "lib/rules": "plans decision schedule shell",
   components:
     "audit plans decision imports triage jobs figures handoffs timeline sources settings wall health periods shell ui",

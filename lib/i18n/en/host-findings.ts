@@ -23,6 +23,10 @@ export const hostFindings = {
   lastSeenUp: "The agent last saw it up at {time}.",
   noRuns: "No run of this period is on record. One that was started without the runner would not be found.",
   noTrace: "This host has no trace of that run.",
+  folderRemoved: "This host removed the period's folder while the period was done or closed.",
+  workRemoved:
+    "The inspection command was not run, because it may read the work folder. This host removed that while the period was done or closed.",
+  versionRemoved: "The file is there, but this host no longer knows which version the run read.",
   stillRunning: "Still running: {processes}.",
   ranElsewhere: "It ran on another host or in another container.",
   noCommand: "This stage has no inspection command.",

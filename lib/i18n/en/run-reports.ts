@@ -59,6 +59,9 @@ export const runReports = {
   noRetryTime: "The run has reached its time limit for retries ({seconds} s).",
   runnerFailed: "The runner itself failed: {why}",
   outline: "The server rejected a record, so this is only its outline. {why}",
+  removedDone:
+    "This run succeeded, according to its host. The server has lost its end, and the host has removed its records.",
+  removedTried: "The server has lost the end of this run, and its host has removed its records. It may have written.",
   lostToResume: "this run may no longer write, because a resume has taken its place.",
   lostToClosure: "this run may no longer write, because a person has closed the period.",
   lostToOtherRun: "this run may no longer write, because another run of the period is running or may have written.",

@@ -1,11 +1,12 @@
 import { createHash } from "node:crypto";
-import { mkdirSync, rmSync } from "node:fs";
+import { mkdirSync, renameSync, rmSync } from "node:fs";
 import path from "node:path";
+import { folderName } from "@/lib/runner/config/names";
 import type { Wrapping } from "@/lib/runner/config/wrapped-job";
 import { jobFolder, type StoredJob } from "@/lib/runner/state/period-folder";
 import { streamsSignature, type KeptStreams } from "@/lib/runner/streams/streams";
 import type { Environment } from "@/lib/runner/system/environment";
-import { bestEffort, listIfThere, readLines, replaceFile } from "@/lib/runner/system/files";
+import { bestEffort, ifThere, listIfThere, readLines, replaceFile } from "@/lib/runner/system/files";
 
 /** How a job was started once: all that a resume needs to do the same work. It never leaves the host. */
 export interface Invocation {
@@ -73,18 +74,22 @@ export function withHistory(start: Omit<Invocation, "recent">, before: Invocatio
 }
 
 // One file for each start, which only this user can read. It is written before the start knows its period, so that a
-// runner which is killed after its lease has left it. Its number gives the order, whatever the clock did.
+// runner which is killed after its lease has left it. Its number gives the order, whatever the clock did. Every start
+// lists that folder, so all but the latest move to another, where they are found by their run's ID.
 
 const FILE_NAME = /^(\d{10})-(.+)\.json$/;
-const MOST_NAMED = 1000;
+const MOST_LATEST = 100;
+const MOVED_AT_ONCE = 200;
 const MOST_COMPARED = 20;
 const MOST_VARIABLES = 50;
 
 export class InvocationStore {
   private readonly folder: string;
+  private readonly olderFolder: string;
 
   constructor(job: StoredJob) {
     this.folder = path.join(jobFolder(job), "invocations");
+    this.olderFolder = path.join(jobFolder(job), "older-invocations");
   }
 
   latest(): Invocation | null {
@@ -94,11 +99,17 @@ export class InvocationStore {
   /** That of the first of these runs that has one. */
   find(runIds: string[]): Invocation | null {
     const names = new Map(this.list().map(({ runId, name }) => [runId, name]));
-    return this.read(runIds.map((runId) => names.get(runId)).find(Boolean));
+    for (const runId of runIds) {
+      const found = this.read(names.get(runId)) ?? readLines<Invocation>(this.olderFile(runId))[0];
+      if (found) return found;
+    }
+    return null;
   }
 
   /** Adds a start, or brings its input and output up to date. It throws if the disk does not take it. */
   keep(start: Omit<Invocation, "recent">): void {
+    const [older] = readLines<Invocation>(this.olderFile(start.runId));
+    if (older) return replaceFile(this.olderFile(start.runId), JSON.stringify({ ...older, ...start }));
     const files = this.list();
     const known = files.find(({ runId }) => runId === start.runId)?.name;
     const name = known ?? `${String((files.at(-1)?.number ?? 0) + 1).padStart(10, "0")}-${start.runId}.json`;
@@ -106,12 +117,18 @@ export class InvocationStore {
     mkdirSync(this.folder, { recursive: true, mode: 0o700 });
     const invocation = kept ? { ...kept, ...start } : withHistory(start, this.read(files.at(-1)?.name));
     replaceFile(path.join(this.folder, name), JSON.stringify(invocation));
+    bestEffort(() => {
+      for (const { name, runId } of files.slice(0, -MOST_LATEST).slice(0, MOVED_AT_ONCE)) {
+        mkdirSync(this.olderFolder, { recursive: true, mode: 0o700 });
+        ifThere(() => renameSync(path.join(this.folder, name), this.olderFile(runId)));
+      }
+    });
   }
 
-  /** The other starts that are kept. The latest few come with the names of the variables that differ in this one. */
+  /** The latest other starts that are kept. The last few come with the names of the variables that differ in this one. */
   compareWith({ runId: ownId, env }: Pick<Invocation, "runId" | "env">): [runId: string, changed: string[]][] {
     const others = this.list().filter(({ runId }) => runId !== ownId);
-    return others.slice(-MOST_NAMED).map(({ runId, name }, index, { length }) => {
+    return others.slice(-MOST_LATEST).map(({ runId, name }, index, { length }) => {
       const other = index < length - MOST_COMPARED ? null : this.read(name);
       const changed = other ? changedVariables(other.env, env) : [];
       return [runId, changed.filter((variable) => /^[\w.-]{1,200}$/.test(variable)).slice(0, MOST_VARIABLES)];
@@ -123,7 +140,19 @@ export class InvocationStore {
     bestEffort(() => {
       for (const { runId, name } of this.list().slice(0, -1))
         if (runIds.includes(runId)) rmSync(path.join(this.folder, name), { force: true });
+      for (const runId of runIds) rmSync(this.olderFile(runId), { force: true });
     });
+  }
+
+  /** For a start that came to nothing, and that no period will borrow. */
+  discard(ownId: string): void {
+    bestEffort(() => {
+      for (const { runId, name } of this.list()) if (runId === ownId) rmSync(path.join(this.folder, name));
+    });
+  }
+
+  private olderFile(runId: string): string {
+    return path.join(this.olderFolder, `${folderName(runId)}.json`);
   }
 
   private list(): { name: string; number: number; runId: string }[] {

@@ -105,7 +105,7 @@ interface ReportLine {
 }
 
 /** Oldest first. These are the only places from which a probe takes a location: the server could name any file. */
-export function readOwnReports(folder: PeriodFolder, stages: Stage[]): OwnReport[] {
+export function readOwnReports(folder: Pick<PeriodFolder, "reports">, stages: Stage[]): OwnReport[] {
   return listIfThere(folder.reports)
     .map((name) => ({ name, stats: statSync(path.join(folder.reports, name)) }))
     .filter(({ stats }) => stats.isFile() && stats.size <= MOST_REPORT_BYTES)

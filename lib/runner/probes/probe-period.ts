@@ -6,9 +6,11 @@ import type { Host } from "@/lib/runner/config/host";
 import type { HostJob } from "@/lib/runner/config/load-config";
 import { asStarted, ownInvocation, type AsStarted } from "@/lib/runner/invocations/as-started";
 import { stageEnvironment } from "@/lib/runner/stages/stage-environment";
-import { periodFolder, type PeriodFolder } from "@/lib/runner/state/period-folder";
+import { hasWorked, readJournalsIn } from "@/lib/runner/state/journal";
+import { jobFolder, periodFolder, periodRoot, type PeriodFolder } from "@/lib/runner/state/period-folder";
 import { readProcesses, findProcessesByRunId, type RunProcess } from "@/lib/runner/state/process-markers";
-import { phraseOf } from "@/lib/runner/system/cause-of";
+import { recollectPeriod } from "@/lib/runner/state/removed-periods";
+import { StatedError, phraseOf } from "@/lib/runner/system/cause-of";
 import { findingSays } from "@/lib/runner/system/finding-says";
 import { readOwnReports, probeArtifacts, probeInput } from "./probe-files";
 import { probeHostUp } from "./probe-host-up";
@@ -27,8 +29,9 @@ export async function probePeriod(
 ): Promise<Finding[]> {
   const folder = (): PeriodFolder => periodFolder(job, period);
   const runIds = runs.slice(-MOST_RUNS).map(({ runId }) => runId);
+  const removal = (): Removal => (runs.length > 0 ? removalOf(job, period) : NO_REMOVAL);
   // First, or a stage could write after its destination was looked at, and end before its process was.
-  const processes = await attempt("process", () => probeProcesses(readProcesses(folder()), runIds));
+  const processes = await attempt("process", () => probeProcesses(readProcesses(folder()), runIds, removal()));
 
   // With other arguments or variables than the period's own, a look could find another day's result, or another database's.
   const own = (): AsStarted => asStarted(host, job, period, runs);
@@ -38,18 +41,22 @@ export async function probePeriod(
   });
   const others = await Promise.all([
     attempt("host_up", () => probeHostUp(job.stateDirectory, dueAt)),
-    attempt("input", () => {
+    attempt("input", async () => {
       const reports = readOwnReports(folder(), job.stages);
       // Only a job of resumegate.yaml can name its input file with variables.
       const started = job.inputFile ? own() : { env: host.env };
       const reader = job.stages.find(({ kind }) => kind === "input") ?? { name: "" };
-      return probeInput(ranIn(), stageEnvironment(started, { job, period, folder: folder() }, reader), reports);
+      const env = stageEnvironment(started, { job, period, folder: folder() }, reader);
+      const unsure = { result: "cannot_tell", ...asDetail(findingSays("versionRemoved")) } as const;
+      const findings = await probeInput(ranIn(), env, reports);
+      return findings.map((each) => (each.result === "found" && removal().lostFolder ? { ...each, ...unsure } : each));
     }),
     attempt("artifact", () => probeArtifacts(ranIn(), readOwnReports(folder(), job.stages))),
     ...job.stages
       .filter((stage) => stage.check && isWriting(stage))
       .map(async ({ name }) => {
         const check = async (): Promise<Finding[]> => {
+          if (removal().lostWork) throw new StatedError(findingSays("workRemoved"));
           const started = own();
           return [await runCheck({ ...host, env: started.env }, started.job, period, name)];
         };
@@ -57,6 +64,17 @@ export async function probePeriod(
       }),
   ]);
   return [...processes, ...others.flat()];
+}
+
+type Removal = Record<"lostFolder" | "lostWork", boolean>;
+
+const NO_REMOVAL: Removal = { lostFolder: false, lostWork: false };
+
+/** What a period lacks that has opened again since it was settled, and has not run here since. */
+function removalOf(job: HostJob, period: string): Removal {
+  if (readJournalsIn(periodRoot(job, period)).some(hasWorked)) return NO_REMOVAL;
+  const { removed, isTooOld, lostWork } = recollectPeriod(jobFolder(job), period);
+  return { lostFolder: !!removed || isTooOld, lostWork };
 }
 
 async function attempt(probe: Finding["probe"], look: () => Promise<Finding[]>): Promise<Finding[]> {
@@ -70,7 +88,7 @@ async function attempt(probe: Finding["probe"], look: () => Promise<Finding[]>):
 const MOST_NAMED = 20;
 
 /** One finding for each run that the server names, and for any other that lives here. */
-async function probeProcesses(marked: RunProcess[], runIds: string[]): Promise<Finding[]> {
+async function probeProcesses(marked: RunProcess[], runIds: string[], { lostFolder }: Removal): Promise<Finding[]> {
   const unmarked = await findProcessesByRunId([...runIds, ...marked.map(({ runId }) => runId)]);
   const processes = [
     ...marked,
@@ -84,12 +102,19 @@ async function probeProcesses(marked: RunProcess[], runIds: string[]): Promise<F
   return runs.map((runId) => ({
     probe: "process",
     runId,
-    ...judgeProcesses(processes.filter((each) => each.runId === runId)),
+    ...judgeProcesses(
+      processes.filter((each) => each.runId === runId),
+      lostFolder,
+    ),
   }));
 }
 
-function judgeProcesses(processes: RunProcess[]): Pick<Finding, "result" | "detail" | "detailStatement" | "pids"> {
-  if (processes.length === 0) return { result: "cannot_tell", ...asDetail(findingSays("noTrace")) };
+function judgeProcesses(
+  processes: RunProcess[],
+  lostFolder: boolean,
+): Pick<Finding, "result" | "detail" | "detailStatement" | "pids"> {
+  if (processes.length === 0)
+    return { result: "cannot_tell", ...asDetail(findingSays(lostFolder ? "folderRemoved" : "noTrace")) };
   const live = processes.filter(({ alive }) => alive).slice(0, MOST_NAMED);
   if (live.length > 0) {
     const named = live.map(({ what, pid }) => `${what} (${pid})`).join(", ");

@@ -3,7 +3,7 @@ import path from "node:path";
 import { groupBy, chunks } from "@/lib/base/collections";
 import { asNotes, shorten } from "@/lib/base/statement";
 import { retryPolicy, type Host } from "@/lib/runner/config/host";
-import { Refused, isRefused, type RetryPolicy } from "@/lib/runner/server/server-client";
+import { OutOfReach, Refused, isRefused, type RetryPolicy } from "@/lib/runner/server/server-client";
 import {
   hasEnded,
   journalFile,
@@ -20,7 +20,7 @@ import { isAlive } from "@/lib/runner/state/process-markers";
 import { causeOf } from "@/lib/runner/system/cause-of";
 import { appendLine, bestEffort, listIfThere, readLines } from "@/lib/runner/system/files";
 import { runSays } from "@/lib/runner/system/run-says";
-import { ITEM_CHANGES, sendItemJournal, type PostChanges } from "./item-sender";
+import { ITEM_CHANGES, sendItemJournal, sendShortItemJournals, type PostChanges } from "./item-sender";
 
 const MOST_RECORDS = 500;
 const MOST_CHARACTERS = 250_000;
@@ -67,10 +67,9 @@ async function deliverBatch(delivery: Delivery, batch: FiledEntry[]): Promise<vo
     await delivery.post(batch.map(({ record }) => record));
   } catch (error) {
     if (!isRejection(error)) throw error;
-    // One bad record fails its whole batch.
-    for (const entry of batch) {
-      await (batch.length > 1 ? deliverBatch(delivery, [entry]) : setAside(delivery, entry, error.message));
-    }
+    if (batch.length === 1) return setAside(delivery, batch[0] as FiledEntry, error.message);
+    // One bad record fails its whole batch, and so does a proxy's limit on size.
+    for (const half of halves(batch)) await deliverBatch(delivery, half);
     return;
   }
   noteSettled(batch);
@@ -87,6 +86,8 @@ async function setAside({ host, post, onSettled }: Delivery, entry: FiledEntry, 
   onSettled([entry], "rejected");
 }
 
+const halves = <Item>(items: Item[]): Item[][] => chunks(items, Math.ceil(items.length / 2) || 1);
+
 function batches(entries: FiledEntry[]): FiledEntry[][] {
   const all: FiledEntry[][] = [];
   let characters = 0;
@@ -101,7 +102,8 @@ function batches(entries: FiledEntry[]): FiledEntry[][] {
 }
 
 const MOST_FAILURES = 3;
-const RUNS_AT_ONCE = 100;
+/** Most runs have two records. */
+const RUNS_AT_ONCE = MOST_RECORDS / 2;
 
 interface Flushed {
   taken: number;
@@ -139,21 +141,39 @@ export async function flushRuns(
 ): Promise<Flushed> {
   const flushed: Flushed = { taken: 0, rejected: 0, failures: [] };
   const delivery = deliveryOf(host, waiting, (settled, how) => void (flushed[how] += settled.length));
+  const sendRuns = async (pointers: string[]): Promise<void> => {
+    const runs = pointers.flatMap((name) => readWaitingRun(jobFolder, name) ?? []);
+    const entries = runs.flatMap(({ journal: { file, unsent } }) => unsent.map((entry) => ({ ...entry, file })));
+    if (entries.length > 0) await sendUnsentDefinition(host, jobFolder, waiting);
+    await sendShortItemJournals(
+      (some) => host.server.call("POST", "/items/backlog", { ...waiting, body: { runs: some } }),
+      jobFolder,
+      runs.flatMap(({ journal }) => (hasEnded(journal) ? journal.runId : [])),
+    );
+    for (const { journal } of runs) await sendItems(host, jobFolder, journal, waiting);
+    await deliver(delivery, entries);
+    for (const { pointerFile, isOver } of runs) if (isOver) rmSync(pointerFile, { force: true });
+  };
+  // One journal's trouble holds up no other, but several failed requests in a row are the server's.
+  let failedInARow = 0;
   const send = async (pointers: string[]): Promise<void> => {
-    if (flushed.failures.length >= MOST_FAILURES) return;
+    if (pointers.length === 0 || failedInARow >= MOST_FAILURES) return;
     try {
-      const runs = pointers.flatMap((name) => readWaitingRun(jobFolder, name) ?? []);
-      const entries = runs.flatMap(({ journal: { file, unsent } }) => unsent.map((entry) => ({ ...entry, file })));
-      if (entries.length > 0) await sendUnsentDefinition(host, jobFolder, waiting);
-      for (const { journal } of runs) await sendItems(host, jobFolder, journal, waiting);
-      await deliver(delivery, entries);
-      for (const { pointerFile, isOver } of runs) if (isOver) rmSync(pointerFile, { force: true });
+      await sendRuns(pointers);
+      failedInARow = 0;
     } catch (error) {
       // With no answer at all, the next runs would fare no better.
       if ((error as Error).cause) throw error;
-      // One journal's trouble holds up no other, but several in a row are the server's.
-      if (pointers.length === 1) flushed.failures.push(causeOf(error));
-      else for (const pointer of pointers) await send([pointer]);
+      if (pointers.length === 1) {
+        flushed.failures.push(causeOf(error));
+        if (error instanceof OutOfReach || error instanceof Refused) failedInARow += 1;
+        return;
+      }
+      // Halves are worth trying only once the server has taken something.
+      const rest = [...pointers];
+      do await send(rest.splice(0, 1));
+      while (failedInARow > 0 && rest.length > 0);
+      for (const half of halves(rest)) await send(half);
     }
   };
   try {

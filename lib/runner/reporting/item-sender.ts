@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { MOST_IDS_AT_ONCE, type ItemReceipt } from "@/lib/protocol/items";
 import { idsOf, type ItemChange } from "@/lib/rules/decision/item-changes";
 import type { retryPolicy } from "@/lib/runner/config/host";
-import { isRefused } from "@/lib/runner/server/server-client";
+import { Refused, isRefused } from "@/lib/runner/server/server-client";
 import {
   ItemJournal,
   itemJournalFile,
@@ -10,6 +10,7 @@ import {
   readItemJournal,
   readItemJournalHead,
   type ItemCheck,
+  type ItemJournalHead,
 } from "@/lib/runner/state/item-journal";
 import type { RunName } from "@/lib/runner/state/journal";
 import { isAlive } from "@/lib/runner/state/process-markers";
@@ -17,9 +18,9 @@ import { bestEffort } from "@/lib/runner/system/files";
 
 export const ITEM_CHANGES = "/items/changes";
 
-export type PostChanges = (
-  body: Omit<RunName, "orderId"> & { from: number; changes: ItemChange[] },
-) => Promise<ItemReceipt>;
+type RunChanges = Omit<RunName, "orderId"> & { from: number; changes: ItemChange[] };
+
+export type PostChanges = (body: RunChanges) => Promise<ItemReceipt>;
 
 /** Sending them again would not help. Without its items' end, the server takes what the run left for doubt. */
 export function areItemsRejected(error: unknown): boolean {
@@ -28,10 +29,19 @@ export function areItemsRejected(error: unknown): boolean {
 
 const weightOf = (change: ItemChange): number => Math.max(1, idsOf(change).length);
 
-/**
- * Sends what the server lacks of a run's item journal. Where the run is over, its last stage gets its end, which frees
- * the items that it had reserved and not begun.
- */
+/** Where the run is over, its last stage gets its end, which frees the items that it had reserved and not begun. */
+async function* changesIn(
+  jobFolder: string,
+  runId: string,
+  isOver: boolean,
+  bytes: number,
+): AsyncGenerator<ItemChange> {
+  let last: ItemChange | undefined;
+  for await (const line of readItemJournal(jobFolder, runId, bytes)) if (line.kind !== "check") yield (last = line);
+  if (isOver && last && last.kind !== "ended") yield { stage: last.stage, kind: "ended" };
+}
+
+/** Sends what the server lacks of a run's item journal. */
 async function sendFromJournal(
   post: PostChanges,
   jobFolder: string,
@@ -49,17 +59,12 @@ async function sendFromJournal(
     if (receipt.through < from) throw new Error("The server has lost items that it had accepted.");
     [from, weight, changes] = [from + changes.length, 0, []];
   }
-  async function add(change: ItemChange): Promise<void> {
-    if (count++ < through) return;
+  for await (const change of changesIn(jobFolder, runId, isOver, bytes)) {
+    if (count++ < through) continue;
     if (weight + weightOf(change) > MOST_IDS_AT_ONCE) await send();
     changes.push(change);
     weight += weightOf(change);
   }
-
-  let last: ItemChange | undefined;
-  for await (const line of readItemJournal(jobFolder, runId, bytes))
-    if (line.kind !== "check") await add((last = line));
-  if (isOver && last && last.kind !== "ended") await add({ stage: last.stage, kind: "ended" });
   await send();
 }
 
@@ -80,6 +85,49 @@ export async function sendItemJournal(
     if (!areItemsRejected(error)) throw error;
   });
   bestEffort(() => keepItemJournalHead(jobFolder, { ...head, sent }));
+}
+
+const MOST_SHARING = 100;
+const MOST_SHARED_BYTES = 250_000;
+
+/**
+ * Sends the short item journals of runs that have ended, many to a request. It leaves to `sendItemJournal` the long
+ * ones, and all of a request that the server refuses.
+ */
+export async function sendShortItemJournals(
+  post: (runs: RunChanges[]) => Promise<unknown>,
+  jobFolder: string,
+  endedRuns: string[],
+): Promise<void> {
+  let waiting: { head: ItemJournalHead; size: number; changes: ItemChange[] }[] = [];
+  let [weight, bytes] = [0, 0];
+  async function send(): Promise<void> {
+    const some = waiting;
+    [waiting, weight, bytes] = [[], 0, 0];
+    if (some.length < 2) return;
+    try {
+      await post(some.map(({ head: { job, period, runId }, changes }) => ({ job, period, runId, from: 0, changes })));
+    } catch (error) {
+      if (error instanceof Refused) return;
+      throw error;
+    }
+    for (const { head, size } of some)
+      bestEffort(() => keepItemJournalHead(jobFolder, { ...head, sent: [size, true] }));
+  }
+
+  for (const head of endedRuns.flatMap((runId) => readItemJournalHead(jobFolder, runId) ?? [])) {
+    const { size } = statSync(itemJournalFile(jobFolder, head.runId));
+    if (head.sent || size > MOST_SHARED_BYTES) continue;
+    const changes: ItemChange[] = [];
+    for await (const change of changesIn(jobFolder, head.runId, true, size)) changes.push(change);
+    const own = changes.reduce((sum, change) => sum + weightOf(change), 0);
+    if (own > MOST_IDS_AT_ONCE) continue;
+    if (waiting.length === MOST_SHARING || weight + own > MOST_IDS_AT_ONCE || bytes + size > MOST_SHARED_BYTES)
+      await send();
+    waiting.push({ head, size, changes });
+    [weight, bytes] = [weight + own, bytes + size];
+  }
+  await send();
 }
 
 /** How long a change waits for others to share its request. */

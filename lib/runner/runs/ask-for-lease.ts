@@ -21,6 +21,7 @@ import {
   type RunRules,
 } from "@/lib/runner/state/known-job";
 import { jobFolder } from "@/lib/runner/state/period-folder";
+import { recollectPeriod } from "@/lib/runner/state/removed-periods";
 import { findDeadRuns, markReported } from "@/lib/runner/state/start-traces";
 import { phraseOf } from "@/lib/runner/system/cause-of";
 import { pause } from "@/lib/runner/system/pause";
@@ -161,7 +162,9 @@ async function leaseRequest(host: Host, job: HostJob, start: Start): Promise<Run
 /** The server lists only the hosts that have asked it for a lease, and a host that was cut off then has not. */
 function ranElsewhere(job: HostJob, { period, runs = [] }: LeaseAnswer): boolean {
   const isOwn = (runId: string): boolean => existsSync(journalFile(jobFolder(job), { job: job.name, period, runId }));
-  return runs.some(({ runId, status }) => status !== null && status !== "refused" && !isOwn(runId));
+  if (runs.every(({ runId, status }) => status === null || status === "refused" || isOwn(runId))) return false;
+  const { removed, isTooOld } = recollectPeriod(jobFolder(job), period);
+  return !isTooOld && (!removed || removed[2] === "done_elsewhere" || removed[2] === "closed");
 }
 
 function keepServerFacts(job: HostJob, sent: RunnerRequest["runner"], answer: LeaseAnswer): void {

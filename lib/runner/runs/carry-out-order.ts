@@ -22,6 +22,7 @@ import { reopenStreams, streamsObstacle, type Reuse } from "@/lib/runner/streams
 import { StatedError, causeOf, phraseOf } from "@/lib/runner/system/cause-of";
 import { makeScratchFolder, removeScratchFolder } from "@/lib/runner/system/files";
 import { runSays } from "@/lib/runner/system/run-says";
+import { tidyJob } from "@/lib/runner/tidy/tidy-job";
 import { conductRun, markRunner } from "./conduct-run";
 import { findJobByNames } from "./find-job";
 import { guardPeriod } from "./guard-period";
@@ -187,7 +188,10 @@ async function carryOut(host: Host, claimed: Claim, source: Source): Promise<Run
     terms.held = runSays("streamsUnopened", { code: (error as NodeJS.ErrnoException).code ?? "?" });
   }
   const reporter = new RunReporter(host, job, { job: job.name, period, runId, orderId: order.id }, terms);
-  return conductRun({ ...host, env: started.env }, plan, reporter, release);
+  const outcome = await conductRun({ ...host, env: started.env }, plan, reporter, release);
+  // Some jobs are only ever run by plans.
+  if (!outcome.unreported && !host.signal.aborted) await tidyJob(host, job, () => true);
+  return outcome;
 }
 
 function reuseOf({ wrapped }: HostJob, { continuedStages }: OrderView, firstStage: number): Reuse {

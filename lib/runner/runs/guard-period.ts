@@ -1,13 +1,11 @@
-import { randomUUID } from "node:crypto";
-import { linkSync, mkdirSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import type { KnownRun } from "@/lib/protocol/leases";
 import type { Stage } from "@/lib/rules/decision/stages";
-import { lackedByServer, readPeriodJournals, type Refusal } from "@/lib/runner/state/journal";
+import { hasWorked, lackedByServer, readPeriodJournals, type Refusal } from "@/lib/runner/state/journal";
 import { readKnownJob } from "@/lib/runner/state/known-job";
+import { takeLock } from "@/lib/runner/state/lock";
 import { jobFolder, periodRoot, type StoredJob } from "@/lib/runner/state/period-folder";
-import { identityOf, isAlive, type Identity } from "@/lib/runner/state/process-markers";
-import { bestEffort, listIfThere, readLines } from "@/lib/runner/system/files";
+import { recollectPeriod } from "@/lib/runner/state/removed-periods";
 
 export interface Guard {
   refusal: Refusal | null;
@@ -18,7 +16,7 @@ interface Start {
   period: string;
   stages: Stage[];
   /** Who has allowed it so far. A lease gives the runs that it took into account. */
-  allowedBy: { runs: KnownRun[] } | "order" | "nobody";
+  allowedBy: { runs: KnownRun[]; mayHaveForgotten(): Promise<boolean> } | "order" | "nobody";
   overlap?: "hold" | "allow";
 }
 
@@ -33,13 +31,13 @@ export async function guardPeriod(job: StoredJob, start: Start): Promise<Guard> 
   const release = (): void => held.splice(0).forEach((each) => each());
 
   async function findRefusal(): Promise<Refusal | null> {
-    const own = takeLock(path.join(periodRoot(job, period), "lock"), period, alone ? "held" : "free");
+    const own = takeLock(path.join(periodRoot(job, period), "lock"), period, alone ? Infinity : 0);
     if ("heldFor" in own) return { cause: "running", period, message: `${period} is already running on this host.` };
     held.push(own.release);
     const inJournal = await askJournals(job, start);
     if (inJournal) return inJournal;
 
-    const whole = takeLock(path.join(jobFolder(job), "lock"), period, "free");
+    const whole = takeLock(path.join(jobFolder(job), "lock"), period, 0);
     if ("release" in whole) held.push(whole.release);
     if ("release" in whole || !alone || overlap === "allow") return null;
     const message = `The job is still running for ${whole.heldFor} on this host.`;
@@ -59,6 +57,8 @@ export async function guardPeriod(job: StoredJob, start: Start): Promise<Guard> 
 async function askJournals(job: StoredJob, { period, stages, allowedBy }: Start): Promise<Refusal | null> {
   if (allowedBy === "order") return null;
   const all = readPeriodJournals(job, period);
+  const tooOld = all.some(hasWorked) ? null : await refusalAsTooOld(job, period, allowedBy);
+  if (tooOld) return tooOld;
   // A lease has taken into account the runs that the server knows, and what people have decided about them.
   const journals = allowedBy === "nobody" ? all : lackedByServer(all, allowedBy.runs);
   if (journals.length === 0 && allowedBy !== "nobody") return null;
@@ -69,51 +69,15 @@ async function askJournals(job: StoredJob, { period, stages, allowedBy }: Start)
   );
 }
 
-// The lock is the file with the highest number. A dead holder's is never removed or overwritten, which two could do at
-// once: it is outbid, and only one can make the next number.
-
-interface Holder extends Identity {
-  period: string;
-}
-
-export type Lock = { release(): void } | { heldFor: string };
-
-/**
- * `ifUnseen` is for a holder on another host or in another container, whose life this host cannot see. On a disk that
- * takes no more, a live holder still counts, and a start that finds none goes ahead without the lock.
- */
-function takeLock(folder: string, period: string, ifUnseen: "held" | "free"): Lock {
-  const fileOf = (number: number): string => path.join(folder, String(number));
-  const numbers = (): number[] => listIfThere(folder).map(Number).filter(Number.isInteger);
-  const draft = path.join(folder, `${randomUUID()}.draft`);
-  const hasDraft = bestEffort(() => {
-    mkdirSync(folder, { recursive: true });
-    writeFileSync(draft, JSON.stringify({ period, ...identityOf(process.pid) } satisfies Holder));
-  });
-  try {
-    for (;;) {
-      const highest = Math.max(0, ...numbers());
-      const [holder] = readLines<Holder>(fileOf(highest));
-      if (holder && (isAlive(holder) ?? ifUnseen === "held")) return { heldFor: holder.period };
-      if (!hasDraft) return { release: () => undefined };
-
-      const own = highest + 1;
-      // A slow start can win a number that has been used and cleared away since.
-      if (!linkIfFree(draft, fileOf(own)) || numbers().some((number) => number > own)) continue;
-      for (const old of numbers().filter((number) => number < own)) rmSync(fileOf(old), { force: true });
-      return { release: () => void bestEffort(() => truncateSync(fileOf(own))) };
-    }
-  } finally {
-    bestEffort(() => rmSync(draft, { force: true }));
-  }
-}
-
-function linkIfFree(existing: string, file: string): boolean {
-  try {
-    linkSync(existing, file);
-    return true;
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "EEXIST") return false;
-    throw error;
-  }
+/** A period that this host may have done and no longer remembers runs only on the word of a server that would know. */
+async function refusalAsTooOld(
+  job: StoredJob,
+  period: string,
+  allowedBy: Exclude<Start["allowedBy"], "order">,
+): Promise<Refusal | null> {
+  const { isTooOld, namesRise } = recollectPeriod(jobFolder(job), period);
+  if (!isTooOld || (allowedBy !== "nobody" && !(namesRise && (await allowedBy.mayHaveForgotten())))) return null;
+  const server = allowedBy === "nobody" ? "cannot be reached" : "may have lost it in a restore";
+  const message = `This host no longer remembers whether it has done ${period}, and the server ${server}. A person has to decide.`;
+  return { cause: "may_have_written", period, message };
 }

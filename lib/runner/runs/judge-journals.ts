@@ -3,7 +3,7 @@ import { judgeRun } from "@/lib/rules/decision/judge-run";
 import { readRun } from "@/lib/rules/decision/read-run";
 import { isWriting, type Stage } from "@/lib/rules/decision/stages";
 import type { JobRules } from "@/lib/rules/decision/types";
-import { hasWorked, type RunJournal, type Refusal } from "@/lib/runner/state/journal";
+import { hasWorked, wasSkipped, type RunJournal, type Refusal } from "@/lib/runner/state/journal";
 import type { KnownJob } from "@/lib/runner/state/known-job";
 
 /** Why these runs of a period rule out another from the first stage, by the server's own rules; null if they do not. */
@@ -22,7 +22,8 @@ export function judgeJournals(journals: RunJournal[], stages: Stage[], period: s
       ...judgeRun({ stages, silenceSeconds: 0, maxDurationSeconds: 0 } as JobRules, run, Date.now()),
     };
   });
-  if (runs.some(({ verdict, skippedBy }) => verdict.state === "ok" && !skippedBy)) {
+  const wasDone = journals.some(({ removed }) => removed?.[2] === "done");
+  if (wasDone || runs.some(({ verdict, skippedBy }) => verdict.state === "ok" && !skippedBy)) {
     return { cause: "done", period, message: `${period} is already done, according to this host's journal.` };
   }
   const wrote = runs.some(
@@ -49,7 +50,6 @@ export function standingRefusal(
   )?.refusal;
   if (refusal) return { ...refusal, message: `When it was last reached, the server said: ${refusal.message}` };
 
-  const wasSkipped = ({ entries }: RunJournal): boolean => !!entries.at(-1)?.record.skippedBy;
   const isKnownStop = journals.some((run) => hasWorked(run) && !wasSkipped(run) && run.unsent.length === 0);
   const [, cause = isKnownStop ? "stopped" : null] = heldPeriods.find(([name]) => name === period) ?? [];
   if (!cause || (cause === "stopped" && stages.every((stage) => stage.repeatSafe || !isWriting(stage)))) return null;

@@ -54,9 +54,11 @@ export function requireFolders(job: HostJob, order: OrderView, firstStage: numbe
   }
   const reused = job.wrapped?.skips === false ? undefined : job.stages[firstStage - 1];
   const { work } = periodFolder(job, order.period);
-  const isGone = runs.some((run) => run.usedWorkFolder)
-    ? listIfThere(work).length === 0
-    : !existsSync(work) && readPeriodJournals(job, order.period).some(hasWorked);
+  const journals = readPeriodJournals(job, order.period);
+  const isGone =
+    runs.some((run) => run.usedWorkFolder) || journals.some(({ removed }) => removed?.[3])
+      ? listIfThere(work).length === 0
+      : !existsSync(work) && journals.some((journal) => hasWorked(journal) && !journal.removed);
   if (!reused || !isGone) return;
   throw new Declined(
     { code: "work_folder_gone", subject: reused.name },

@@ -1,13 +1,14 @@
 import { isDeepStrictEqual } from "node:util";
 import { joinPhrases, textOf } from "@/lib/base/statement";
 import type { KnownRun } from "@/lib/protocol/leases";
-import type { Host } from "@/lib/runner/config/host";
+import { retryPolicy, type Host } from "@/lib/runner/config/host";
 import type { HostJob } from "@/lib/runner/config/load-config";
 import { checkName } from "@/lib/runner/config/names";
 import { withoutTokens, InvocationStore } from "@/lib/runner/invocations/invocation";
 import { flushRuns, sendAgain } from "@/lib/runner/reporting/deliver";
 import type { RunOutcome } from "@/lib/runner/reporting/run-outcome";
 import { RunReporter, type RunTerms } from "@/lib/runner/reporting/run-reporter";
+import { mayHaveBeenRestored } from "@/lib/runner/server/ask-which-settled";
 import { lackedByServer, readPeriodJournals } from "@/lib/runner/state/journal";
 import { jobFolder, openPeriodFolder, periodFolder, type PeriodFolder } from "@/lib/runner/state/period-folder";
 import { liveStage } from "@/lib/runner/state/process-markers";
@@ -17,13 +18,14 @@ import { causeOf } from "@/lib/runner/system/cause-of";
 import { bestEffort, makeScratchFolder, removeScratchFolder } from "@/lib/runner/system/files";
 import { pause } from "@/lib/runner/system/pause";
 import { runSays } from "@/lib/runner/system/run-says";
+import { tidyJob } from "@/lib/runner/tidy/tidy-job";
 import { askForLease, type Lease } from "./ask-for-lease";
 import { conductRun, markRunner } from "./conduct-run";
 import { guardPeriod, type Guard } from "./guard-period";
 import { newStart, type Start } from "./start";
 
 /** Long enough for the command to have started. */
-const BACKLOG_AFTER_MS = 500;
+const CHORES_AFTER_MS = 500;
 
 /**
  * Runs a job from its first stage, unless its period is taken, or carries out the order that waits for this start.
@@ -35,11 +37,15 @@ export async function runJob(host: Host, job: HostJob, given: Partial<Start> = {
   const trace = traceStart(job, start.runId);
   bestEffort(() => (start.emptiedOutputOf = runWithEmptiedOutput(job, start)));
   // Again after the lease and after the run, because input may still be coming.
-  const keepInvocation = invocationKeeper(host, job, start);
+  let keepInvocation = invocationKeeper(host, job, start);
   const diskFault = keepInvocation();
   const scratch = makeScratchFolder();
   try {
-    const lease = await askForLease(host, job, start);
+    const lease = await askForLease(host, job, start).catch((error: unknown) => {
+      new InvocationStore(job).discard(start.runId);
+      keepInvocation = () => null;
+      throw error;
+    });
     trace.namePeriod(lease.period);
     keepInvocation();
     const { answer } = lease;
@@ -48,9 +54,9 @@ export async function runJob(host: Host, job: HostJob, given: Partial<Start> = {
       const claim = { ...answer.job, order: answer.order, runs: answer.runs, claim: start.claim };
       return await carryOutAsStarted(host, job, claim, start, scratch);
     }
-    const sendBacklog = answer && startBacklog(host, job, start);
+    const finishChores = answer && startChores(host, job, start);
     const outcome = await runUnder(lease, host, job, start, { scratch, diskFault });
-    if (!outcome.unreported) await sendBacklog?.();
+    if (!outcome.unreported) await finishChores?.();
     return outcome;
   } finally {
     keepInvocation();
@@ -84,15 +90,26 @@ function invocationKeeper(host: Host, job: HostJob, { runId, at, atTerminal, str
   };
 }
 
-/** Sends the job's other waiting runs while this one goes on. The function that it gives waits until that is done. */
-function startBacklog(host: Host, job: HostJob, { runId }: Start): () => Promise<void> {
+/**
+ * While this run goes on, sends the job's other waiting runs and then tidies its folder. The function that it gives
+ * waits until that is done.
+ */
+function startChores(host: Host, job: HostJob, { runId }: Start): () => Promise<void> {
   const runEnded = new AbortController();
   const others = (pointers: string[]): string[] => pointers.filter((name) => !name.startsWith(runId));
-  const sent = pause(BACKLOG_AFTER_MS, runEnded.signal).then(() => flushRuns(host, jobFolder(job), others));
+  // Not into the middle of the command's own output.
+  const warnings: string[] = [];
+  const done = pause(CHORES_AFTER_MS, runEnded.signal).then(async () => {
+    const { failures } = await flushRuns(host, jobFolder(job), others);
+    for (const failure of failures)
+      warnings.push(`Warning: the records of some earlier runs have not been sent yet. ${failure}`);
+    if (!host.signal.aborted)
+      await tidyJob({ ...host, say: (line) => void warnings.push(line) }, job, () => runEnded.signal.aborted);
+  });
   return async () => {
     runEnded.abort();
-    for (const failure of (await sent).failures)
-      host.say(`Warning: the records of some earlier runs have not been sent yet. ${failure}`);
+    await done;
+    for (const warning of warnings) host.say(warning);
   };
 }
 
@@ -107,7 +124,7 @@ async function runUnder(
   const { runId, streams } = start;
   const reporter = new RunReporter(host, job, { job: job.name, period, runId }, runTermsOf(job, lease));
   const refused = lease.answer ? lease.answer.refusal : lease.refusal;
-  const guard = refused ? null : await askHost(host, job, lease);
+  const guard = refused ? null : await askHost(host, job, lease, start);
   const refusal = refused ?? guard?.refusal;
   if (refusal && answer) await resendMissingRuns(host, job, lease.period, answer.runs);
   if (answer?.refusal) return reporter.noteRefusal(answer.refusal);
@@ -126,10 +143,20 @@ async function runUnder(
 }
 
 /** What this host's own locks, journals and processes say. A state folder that cannot be read says nothing. */
-async function askHost(host: Host, job: HostJob, { period, rules, answer }: Lease): Promise<Guard> {
+async function askHost(
+  host: Host,
+  job: HostJob,
+  { period, rules, answer, startBy }: Lease,
+  start: Start,
+): Promise<Guard> {
   let guard: Guard = { refusal: null, release: () => undefined };
+  // After a restore, the server itself holds back the scheduled times that it may have forgotten.
+  const mayHaveForgotten = async (): Promise<boolean> =>
+    start.period !== undefined &&
+    mayHaveBeenRestored(host.server, job.name, { ...retryPolicy(host, "brief"), deadline: startBy });
   try {
-    guard = await guardPeriod(job, { ...rules, period, allowedBy: answer ? { runs: answer.runs ?? [] } : "nobody" });
+    const allowedBy = answer ? { runs: answer.runs ?? [], mayHaveForgotten } : "nobody";
+    guard = await guardPeriod(job, { ...rules, period, allowedBy });
     // A stage of an earlier run may have outlived its runner.
     const message = guard.refusal ? null : liveStage(periodFolder(job, period));
     if (!message) return guard;

@@ -13,7 +13,7 @@ import { createInterface } from "node:readline";
 import type { ItemChange } from "@/lib/rules/decision/item-changes";
 import type { Environment } from "@/lib/runner/system/environment";
 import { bestEffort, listIfThere, readLines, replaceFile, syncFolderOf } from "@/lib/runner/system/files";
-import { outboxOf, type OutboxPointer, type RunName } from "./journal";
+import { journalFile, pointerFileOf, type OutboxPointer, type RunName } from "./journal";
 import { identityOf } from "./process-markers";
 
 // A run's items have a journal of their own, because it can have millions of lines and is never read whole. It holds IDs
@@ -33,9 +33,8 @@ export interface ItemJournalHead extends OutboxPointer {
   sent?: [bytes: number, isOver: boolean];
 }
 
-const HEAD = ".json";
 const folderOf = (jobFolder: string): string => path.join(jobFolder, "items");
-const headFile = (jobFolder: string, runId: string): string => path.join(folderOf(jobFolder), `${runId}${HEAD}`);
+const headFile = (jobFolder: string, runId: string): string => path.join(folderOf(jobFolder), `${runId}.json`);
 
 export const itemJournalFile = (jobFolder: string, runId: string): string => `${headFile(jobFolder, runId)}l`;
 
@@ -71,21 +70,17 @@ export async function* readItemJournal(
   }
 }
 
-function removeItemJournal(jobFolder: string, runId: string): void {
+export function removeItemJournal(jobFolder: string, runId: string): void {
   for (const file of [headFile(jobFolder, runId), itemJournalFile(jobFolder, runId)]) rmSync(file, { force: true });
 }
 
 /** Removes the journals of the periods that these runs belong to, unless the server still lacks some of one. */
 export function forgetItemJournals(jobFolder: string, settledRuns: string[]): void {
-  if (settledRuns.length === 0) return;
   bestEffort(() => {
-    const heads = listIfThere(folderOf(jobFolder))
-      .filter((name) => name.endsWith(HEAD))
-      .flatMap((name) => readItemJournalHead(jobFolder, path.basename(name, HEAD)) ?? []);
-    const settled = heads.filter(({ runId }) => settledRuns.includes(runId)).map(({ period }) => period);
-    for (const { runId, period } of heads) {
-      const isWaiting = existsSync(path.join(outboxOf(jobFolder), `${runId}.jsonl`));
-      if (settled.includes(period) && !isWaiting) removeItemJournal(jobFolder, runId);
+    for (const head of settledRuns.flatMap((runId) => readItemJournalHead(jobFolder, runId) ?? [])) {
+      const ofPeriod = listIfThere(path.dirname(journalFile(jobFolder, head))).map((name) => path.parse(name).name);
+      for (const runId of new Set([...ofPeriod, head.runId]))
+        if (!existsSync(pointerFileOf(jobFolder, runId))) removeItemJournal(jobFolder, runId);
     }
   });
 }

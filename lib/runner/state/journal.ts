@@ -1,13 +1,16 @@
 import { randomBytes } from "node:crypto";
 import { existsSync, mkdirSync, rmSync, statSync } from "node:fs";
 import path from "node:path";
+import { asReason } from "@/lib/base/statement";
 import type { KnownRun } from "@/lib/protocol/leases";
 import type { Report, RefusalCause } from "@/lib/rules/decision/report";
 import { folderName } from "@/lib/runner/config/names";
 import { causeOf } from "@/lib/runner/system/cause-of";
 import { listIfThere, readLines, appendLine, bestEffort, replaceFile, syncFolderOf } from "@/lib/runner/system/files";
+import { runSays } from "@/lib/runner/system/run-says";
 import { periodRoot, jobFolder, type StoredJob } from "./period-folder";
 import { identityOf, type Identity } from "./process-markers";
+import { recollectPeriod, type RemovedPeriod } from "./removed-periods";
 
 // Each run has one file in its period's folder, which is only added to. While the server lacks some of it, the job's
 // outbox holds a pointer to it.
@@ -37,6 +40,8 @@ export interface Refusal {
 export type JournalLine = Partial<Entry> & {
   /** Entries that need no more sending: the server has them, or has rejected them for good. */
   settled?: number[];
+  /** Why the server rejected them. */
+  rejected?: string;
   /** What the server said when it refused this start. */
   refusal?: Refusal;
 };
@@ -49,6 +54,10 @@ export function outboxOf(jobFolder: string): string {
   return path.join(jobFolder, "outbox");
 }
 
+export function pointerFileOf(jobFolder: string, runId: string): string {
+  return path.join(outboxOf(jobFolder), `${runId}.jsonl`);
+}
+
 export function journalFile(jobFolder: string, { period, runId }: RunName): string {
   return path.join(jobFolder, folderName(period), "journal", `${runId}.jsonl`);
 }
@@ -59,6 +68,10 @@ export interface RunJournal {
   entries: Entry[];
   unsent: Entry[];
   refusal?: Refusal;
+  /** The server would not take one of its records. */
+  hasRejected?: boolean;
+  /** Set where this only stands in for the journals of a folder that has been removed. */
+  removed?: RemovedPeriod;
 }
 
 export function readJournal(file: string): RunJournal {
@@ -67,13 +80,60 @@ export function readJournal(file: string): RunJournal {
   const settled = new Set(lines.flatMap((line) => line.settled ?? []));
   const unsent = entries.filter(({ number }) => !settled.has(number));
   const refusal = lines.find((line) => line.refusal)?.refusal;
-  return { runId: path.basename(file, ".jsonl"), file, entries, unsent, refusal };
+  const hasRejected = lines.some((line) => line.rejected !== undefined);
+  return { runId: path.basename(file, ".jsonl"), file, entries, unsent, refusal, hasRejected };
 }
 
-/** Oldest first. */
-export function readPeriodJournals(job: StoredJob, period: string): RunJournal[] {
-  const folder = path.join(periodRoot(job, period), "journal");
+/** Those in a period's folder, oldest first. */
+export function readJournalsIn(periodRoot: string): RunJournal[] {
+  const folder = path.join(periodRoot, "journal");
   return listIfThere(folder).map((name) => readJournal(path.join(folder, name)));
+}
+
+/** Oldest first, after the one that stands in for those which have been removed. */
+export function readPeriodJournals(job: StoredJob, period: string): RunJournal[] {
+  const journals = readJournalsIn(periodRoot(job, period));
+  return withStandIn(journals, job.name, recollectPeriod(jobFolder(job), period).removed);
+}
+
+/**
+ * Its one record is for a server that has lost the run. How far the run came is no longer known here, so the record
+ * says `unknown` even of a success, and a person decides.
+ */
+export function withStandIn(journals: RunJournal[], job: string, removed: RemovedPeriod | undefined): RunJournal[] {
+  // A kill can come between the note and the removal.
+  if (!removed || journals.some(({ runId, entries }) => runId === removed[1] && entries.length > 0)) return journals;
+  const [period, runId, outcome, usedWorkFolder] = removed;
+  const standIn = { runId, file: "", unsent: [], removed };
+  if (outcome !== "done_elsewhere" && outcome !== "closed") {
+    const reason = asReason(runSays(outcome === "done" ? "removedDone" : "removedTried"));
+    const record = { job, period, runId, status: "unknown" as const, ...reason, usedWorkFolder: !!usedWorkFolder };
+    return [{ ...standIn, entries: [{ number: 1, record }] }, ...journals];
+  }
+  const cause = outcome === "closed" ? "closed" : "done";
+  return [{ ...standIn, entries: [], refusal: { cause, period, message: `${period} is ${cause}.` } }, ...journals];
+}
+
+/** What has to be remembered of a settled period's journals. Null if nothing in them speaks against another start. */
+export function toRemember(journals: RunJournal[], period: string, usedWorkFolder: boolean): RemovedPeriod | null {
+  const used = usedWorkFolder || journals.some(({ removed }) => removed?.[3]) ? ([1] as const) : ([] as const);
+  const worked = journals.filter((journal) => hasWorked(journal) && !wasSkipped(journal));
+  const last = worked.at(-1);
+  if (last) {
+    const isDone = last.entries.at(-1)?.record.status === "succeeded";
+    return [
+      period,
+      last.runId,
+      last.removed?.[2] ?? (isDone ? "done" : hasEnded(last) ? "stopped" : "killed"),
+      ...used,
+    ];
+  }
+  const refused = journals.findLast(({ refusal }) => refusal?.cause === "done" || refusal?.cause === "closed");
+  return refused ? [period, refused.runId, refused.refusal?.cause === "done" ? "done_elsewhere" : "closed"] : null;
+}
+
+export function wasSkipped({ entries }: RunJournal): boolean {
+  return !!entries.at(-1)?.record.skippedBy;
 }
 
 export function hasEnded({ entries }: Pick<RunJournal, "entries">): boolean {
@@ -88,7 +148,8 @@ export function hasWorked({ entries }: Pick<RunJournal, "entries">): boolean {
 export function lackedByServer(journals: RunJournal[], known: KnownRun[]): RunJournal[] {
   return journals.filter(hasWorked).filter((journal) => {
     const run = known.find(({ runId }) => runId === journal.runId);
-    return !run || journal.unsent.length > 0 || (run.status === "running" && hasEnded(journal));
+    const hadEnded = hasEnded(journal) && journal.removed?.[2] !== "killed";
+    return !run || journal.unsent.length > 0 || (run.status === "running" && hadEnded);
   });
 }
 
@@ -106,7 +167,7 @@ export class Journal {
     private readonly name: RunName,
   ) {
     this.file = journalFile(jobFolder(job), name);
-    this.pointerFile = path.join(outboxOf(jobFolder(job)), `${name.runId}.jsonl`);
+    this.pointerFile = pointerFileOf(jobFolder(job), name.runId);
     this.reserveFile = path.join(jobFolder(job), "reserve");
   }
 

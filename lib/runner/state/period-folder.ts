@@ -14,6 +14,8 @@ export interface PeriodFolder {
   running: string;
   /** Shared by the job's periods: a trace of each runner, from before it knows its period until its run has ended. */
   starting: string;
+  /** Shared too: the traces of dead runners that the server has been told of. */
+  dead: string;
 }
 
 export interface StoredJob {
@@ -37,17 +39,23 @@ export function periodFolder(job: StoredJob, period: string): PeriodFolder {
     reports: path.join(root, "reports"),
     running: path.join(root, "running"),
     starting: startingFolder(job),
+    dead: deadFolder(job),
   };
 }
 
 export function openPeriodFolder(job: StoredJob, period: string): PeriodFolder {
   const folder = periodFolder(job, period);
   try {
-    for (const part of Object.values(folder)) mkdirSync(part, { recursive: true });
+    for (const part of [folder.work, folder.reports, folder.running, folder.starting])
+      mkdirSync(part, { recursive: true });
   } catch (error) {
     throw new StatedError(runSays("noWorkFolder", { why: causeOf(error) }), { cause: error });
   }
   return folder;
+}
+
+export function deadFolder(job: StoredJob): string {
+  return path.join(jobFolder(job), "dead");
 }
 
 export function startingFolder(job: StoredJob): string {

@@ -42,7 +42,7 @@ export function markProcess(folder: PeriodFolder, process: Pick<Marker, "runId" 
 /** Every process that a run of this period has had on this host. */
 export function readProcesses(folder: PeriodFolder): RunProcess[] {
   // A start that lives may be for any period.
-  const deadStarts = readMarkers(folder.starting).filter((marker) => isAlive(marker) === false);
+  const deadStarts = [folder.starting, folder.dead].flatMap(readMarkers).filter((marker) => isAlive(marker) === false);
   return [...deadStarts, ...readMarkers(folder.running)].map((marker) => ({
     runId: marker.runId,
     what: marker.stage ?? "runner",
@@ -57,6 +57,13 @@ export function liveStage(folder: PeriodFolder): string | null {
     (marker) => marker.stage !== undefined && !marker.ended && isAlive(marker, true),
   );
   return live?.stage === undefined ? null : stillRunning(live.stage, live.runId, live.pid);
+}
+
+/** Whether a run of this period, or something that one has left in the background, is seen to live. */
+export function hasLiveProcess(running: string): boolean {
+  return readMarkers(running).some(
+    (marker) => (marker.stage !== undefined || !marker.ended) && isAlive(marker, marker.stage !== undefined),
+  );
 }
 
 export async function requireNoLiveStage(folder: PeriodFolder): Promise<void> {

@@ -2,16 +2,16 @@ import { appendFileSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import path from "node:path";
 import { bestEffort, listIfThere, readLines } from "@/lib/runner/system/files";
 import { hasEnded, journalFile, readJournal } from "./journal";
-import { jobFolder, periodFolder, startingFolder, type StoredJob } from "./period-folder";
+import { deadFolder, jobFolder, periodFolder, startingFolder, type StoredJob } from "./period-folder";
 import { findProcessesByRunId, identityOf, isAlive, liveStage, type Identity } from "./process-markers";
 
 // A runner removes its trace when its run has ended. One that is left behind is how the next start, and a probe, learn
 // that a runner was killed or that the host went down.
 
 const UNREPORTED = ".jsonl";
-const MOST_DEAD_RUNS = 100;
+const MOST_TRACES = 100;
 
-interface Trace extends Identity {
+export interface Trace extends Identity {
   runId: string;
   period?: string;
 }
@@ -35,14 +35,21 @@ export function traceStart(job: StoredJob, runId: string): StartTrace {
   return { namePeriod: write, remove: () => void bestEffort(() => rmSync(file)) };
 }
 
+export function readTrace(file: string): Trace | undefined {
+  return readLines<Trace>(file).at(-1);
+}
+
+/** Those of the starts that are going on, and of dead ones that the server has not been told of. */
+export function latestTraces(job: StoredJob): Trace[] {
+  return listIfThere(startingFolder(job))
+    .filter((name) => name.endsWith(UNREPORTED))
+    .slice(-MOST_TRACES)
+    .flatMap((name) => readTrace(path.join(startingFolder(job), name)) ?? []);
+}
+
 /** The job's runs that began on this host, did not end, and have no process left. */
 export async function findDeadRuns(job: StoredJob): Promise<string[]> {
-  const folder = startingFolder(job);
-  const orphans = listIfThere(folder)
-    .filter((name) => name.endsWith(UNREPORTED))
-    .flatMap((name) => readLines<Trace>(path.join(folder, name)).at(-1) ?? [])
-    .filter((trace) => isAlive(trace) === false)
-    .slice(-MOST_DEAD_RUNS);
+  const orphans = latestTraces(job).filter((trace) => isAlive(trace) === false);
   if (orphans.length === 0) return [];
 
   const unmarked = await findProcessesByRunId(orphans.map(({ runId }) => runId));
@@ -56,7 +63,12 @@ export async function findDeadRuns(job: StoredJob): Promise<string[]> {
   });
 }
 
-/** The traces stay for the probes, under a name that the next start passes over. */
+/** The traces stay for the probes, in a folder that no start reads. */
 export function markReported(job: StoredJob, runIds: string[]): void {
-  for (const runId of runIds) bestEffort(() => renameSync(fileOf(job, runId), `${fileOf(job, runId)}.reported`));
+  for (const runId of runIds) {
+    bestEffort(() => {
+      mkdirSync(deadFolder(job), { recursive: true });
+      renameSync(fileOf(job, runId), path.join(deadFolder(job), path.basename(fileOf(job, runId))));
+    });
+  }
 }

@@ -4,6 +4,7 @@ import { Problem } from "@/lib/base/errors";
 import { periodKey } from "@/lib/base/fields";
 import { hostId } from "@/lib/base/host-id";
 import { packageRoot } from "@/lib/base/package-root";
+import { listSettledRuns } from "@/lib/core/leases/settled-runs";
 import { renewLease, renewalInput, takeLease } from "@/lib/core/leases/take-lease";
 import { historyQuery, listNotepad, listNotepadHistory, notepadQuery } from "@/lib/core/notepad/read-notepad";
 import { notepadInput, setNotepadKey } from "@/lib/core/notepad/write-notepad";
@@ -14,6 +15,7 @@ import { drillInput, listDrills, reportDrill } from "@/lib/features/drills/drill
 import { requestError } from "@/lib/i18n/en/request-errors";
 import { get, post, FOR_HOSTS, byJob, type Call, type Route } from "@/lib/platform/http/route";
 import { leaseInput } from "@/lib/protocol/leases";
+import { settledRunsInput } from "@/lib/protocol/settled-runs";
 import packageJson from "@/package.json";
 
 /** The notepad masks and seals its entries itself. */
@@ -58,6 +60,15 @@ export const hostRoutes: Route[] = [
       verbatim: ["log", "reason"],
     },
     ({ actor, body, now }) => renewLease(actor, body, now),
+  ),
+  post(
+    "/api/v1/leases/settled",
+    {
+      summary: "Ask which of a host's runs are in periods that are done or closed",
+      ...FOR_HOSTS,
+      body: settledRunsInput,
+    },
+    ({ actor, body }) => listSettledRuns(actor, body),
   ),
 
   post(

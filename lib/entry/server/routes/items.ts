@@ -1,3 +1,4 @@
+import { backlogInput, takeItemBacklog } from "@/lib/core/records/take-item-backlog";
 import { changesInput, takeItemChanges } from "@/lib/core/records/take-item-changes";
 import { sendDownload } from "@/lib/entry/server/file-transfers";
 import { admit } from "@/lib/entry/server/identify";
@@ -13,6 +14,16 @@ export const itemRoutes: Route[] = [
     "/api/v1/items/changes",
     { summary: "Store what a run did with its items", ...FOR_HOSTS, body: changesInput, verbatim: ["changes"] },
     ({ actor, body, now }) => takeItemChanges(actor, body, now),
+  ),
+  post(
+    "/api/v1/items/backlog",
+    {
+      summary: "Store what up to 100 runs did with their items",
+      ...FOR_HOSTS,
+      body: backlogInput,
+      verbatim: ["changes"],
+    },
+    ({ actor, body }) => takeItemBacklog(actor, body),
   ),
   get(
     "/api/v1/items",

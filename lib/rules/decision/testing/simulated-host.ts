@@ -4,7 +4,15 @@ import { chooseInvocation, ownRunIds } from "@/lib/runner/invocations/choose-inv
 import { withHistory, type Invocation } from "@/lib/runner/invocations/invocation";
 import { judgeJournals, standingRefusal } from "@/lib/runner/runs/judge-journals";
 import { Declined } from "@/lib/runner/state/declined";
-import { lackedByServer, type RunJournal, type RunRecord, type Refusal } from "@/lib/runner/state/journal";
+import {
+  lackedByServer,
+  toRemember,
+  withStandIn,
+  type RunJournal,
+  type RunRecord,
+  type Refusal,
+} from "@/lib/runner/state/journal";
+import { recollect, withRemoved, type Memory } from "@/lib/runner/state/removed-periods";
 import type { Report } from "../report";
 import { isWriting, stageIndex, type Stage } from "../stages";
 import type { OrderFacts } from "../types";
@@ -36,6 +44,7 @@ export class SimulatedHost {
   private invocations: Invocation[] = [];
   private readonly journals = new Map<string, RunJournal[]>();
   private readonly workFolders = new Map<string, string>();
+  private memories: Memory[] = [];
   private readonly killedRuns = new Set<string>();
   private known: Pick<Lease, "hasOtherHosts" | "heldPeriods"> = { hasOtherHosts: false, heldPeriods: [] };
 
@@ -69,6 +78,7 @@ export class SimulatedHost {
         (each) => each === invocation || !lease.settledRuns.includes(each.runId),
       );
       for (const each of deadRuns) this.killedRuns.delete(each);
+      this.removeSettled(lease.settledRuns);
     }
 
     const period = lease?.period ?? server.periodOf(request);
@@ -89,6 +99,22 @@ export class SimulatedHost {
     else send();
   }
 
+  /** Sooner than a real host, which keeps the latest periods, so that a few days are enough to show a fault. */
+  private removeSettled(settledRuns: string[]): void {
+    for (const [period, journals] of this.journals) {
+      const isOver = journals.every(({ runId, unsent }) => settledRuns.includes(runId) && unsent.length === 0);
+      if (!isOver || [...this.live.values()].includes(period)) continue;
+      const removed = toRemember(this.journalsOf(period), period, this.workFolders.has(period));
+      if (removed) this.memories = withRemoved(this.memories, [removed]);
+      this.journals.delete(period);
+      this.workFolders.delete(period);
+    }
+  }
+
+  private journalsOf(period: string): RunJournal[] {
+    return withStandIn(this.journals.get(period) ?? [], "", recollect(this.memories, period).removed);
+  }
+
   private keepInvocation(runId: string, work: string, startedAt: number): Invocation {
     const { shape } = this.history.plan;
     const argument = { variable: "", today: "", period: "$RESUMEGATE_PERIOD" }[shape as string] ?? work;
@@ -102,7 +128,7 @@ export class SimulatedHost {
   /** `runs` are those that a lease has taken into account. Without a lease the host is on its own. */
   private ownRefusal(period: string, runs?: KnownRun[]): Refusal | null {
     const { stages } = this.history.plan;
-    const all = this.journals.get(period) ?? [];
+    const all = this.journalsOf(period);
     const running = [...this.live.values()];
     if (running.includes(period)) return { cause: "running", period, message: "" };
     const refusal = runs
@@ -150,7 +176,7 @@ export class SimulatedHost {
   }
 
   private chooseInvocation(period: string, runs: KnownRun[]): Invocation | null {
-    const own = ownRunIds(runs, this.journals.get(period) ?? [])
+    const own = ownRunIds(runs, this.journalsOf(period))
       .map((runId) => this.invocations.find((each) => each.runId === runId))
       .find(Boolean);
     return chooseInvocation({
@@ -252,6 +278,6 @@ export class SimulatedHost {
   }
 
   private sendAgain(line: SimulatedLine, period: string, known: KnownRun[]): boolean {
-    return this.deliver(line, lackedByServer(this.journals.get(period) ?? [], known), "entries");
+    return this.deliver(line, lackedByServer(this.journalsOf(period), known), "entries");
   }
 }
