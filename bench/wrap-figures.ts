@@ -1,11 +1,10 @@
-import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { type AddressInfo, type Socket, connect, createServer } from "node:net";
-import { basename, dirname, join, resolve } from "node:path";
-import { text } from "node:stream/consumers";
+import { join, resolve } from "node:path";
+import { copyRun, jobFolderIn, numbered } from "@/e2e/support/state-folder";
 import { makeJobToken, startServer } from "./install";
 import { median } from "./load";
+import { runNode } from "./run-node";
 import type { Settings } from "./settings";
 import { row } from "./sheet";
 
@@ -99,22 +98,10 @@ async function measureTrouble(env: Environment, starts: number): Promise<void> {
   }
 }
 
-/** One run is real, and the others are copies of its journal and of its note in the outbox. */
+/** One run is real, and the others are copies of it. */
 async function leaveBacklog(job: string, env: Environment, runs: number): Promise<void> {
   await runNode([INSTALLED, "run", "--job", job, "--period", "seed", "--", "true"], { ...env, RESUMEGATE_URL: "" });
-  const state = env.RESUMEGATE_STATE_DIR ?? "";
-  const files = readdirSync(state, { recursive: true, encoding: "utf8" }).filter((name) =>
-    /\/(journal|outbox)\/.*\.jsonl$/.test(name),
-  );
-  if (files.length !== 2) throw new Error(`The run left other files than a journal and a note: ${files.join(", ")}`);
-  for (const file of files) {
-    const [runId, content] = [basename(file, ".jsonl"), readFileSync(join(state, file), "utf8")];
-    for (let number = 1; number < runs; number += 1) {
-      const copy = content.replaceAll(runId, `${runId}-${number}`);
-      const renamed = file.includes("/journal/") ? copy.replaceAll('"seed"', `"seed ${number}"`) : copy;
-      writeFileSync(join(state, dirname(file), `${runId}-${number}.jsonl`), renamed);
-    }
-  }
+  copyRun(jobFolderIn(env.RESUMEGATE_STATE_DIR ?? "", job), "seed", numbered(runs - 1));
 }
 
 async function measureMemory(env: Environment): Promise<void> {
@@ -129,13 +116,4 @@ async function measureMemory(env: Environment): Promise<void> {
     }
     row(["runner's peak memory, silent and 1 GB", ...flags].join(" "), peaks.join(" and "));
   }
-}
-
-async function runNode(args: string[], env: Environment): Promise<{ milliseconds: number; errors: string }> {
-  const began = performance.now();
-  const child = spawn(process.execPath, args, { env: env as NodeJS.ProcessEnv, stdio: ["ignore", "pipe", "pipe"] });
-  child.stdout.resume();
-  const [errors, [code]] = await Promise.all([text(child.stderr), once(child, "close")]);
-  if (code !== 0) throw new Error(`${args.join(" ")} exited with ${code}: ${errors}`);
-  return { milliseconds: performance.now() - began, errors };
 }

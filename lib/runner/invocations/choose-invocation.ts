@@ -45,13 +45,16 @@ export function chooseInvocation({ isWrapped, own, latest, unkept, latestEnv }: 
     );
   }
 
+  const lacks = unkept
+    ? "This host does not have this period's own start"
+    : "This period was never started on this host";
   const isSameWork = unkept?.command
     ? isDeepStrictEqual(unkept.command, latest.wrapping?.command)
     : hasSteadyArguments(latest) && (!unkept || latest.recent.length > 1);
   if (isWrapped && !isSameWork) {
     throw new Declined(
       { code: "arguments_vary" },
-      "This period was never started on this host, and the job's arguments, folder or files may differ from one start to " +
+      `${lacks}, and the job's arguments, folder or files may differ from one start to ` +
         `the next, so those of the latest would do another period's work. ${BY_HAND}`,
     );
   }
@@ -60,7 +63,7 @@ export function chooseInvocation({ isWrapped, own, latest, unkept, latestEnv }: 
     const subject = varying.slice(0, 20).join(", ").slice(0, 1000);
     throw new Declined(
       { code: "variables_vary", subject },
-      `This period was never started on this host, and these variables differ from one start to the next: ${subject}. ` +
+      `${lacks}, and these variables differ from one start to the next: ${subject}. ` +
         "If the latest values are right for this period too, resume it with the latest values.",
     );
   }

@@ -79,7 +79,7 @@ export function withHistory(start: Omit<Invocation, "recent">, before: Invocatio
 
 const FILE_NAME = /^(\d{10})-(.+)\.json$/;
 const MOST_LATEST = 100;
-const MOVED_AT_ONCE = 200;
+const MOVED_AT_A_START = 5;
 const MOST_COMPARED = 20;
 const MOST_VARIABLES = 50;
 
@@ -117,8 +117,13 @@ export class InvocationStore {
     mkdirSync(this.folder, { recursive: true, mode: 0o700 });
     const invocation = kept ? { ...kept, ...start } : withHistory(start, this.read(files.at(-1)?.name));
     replaceFile(path.join(this.folder, name), JSON.stringify(invocation));
+    this.putAwayOlder(MOVED_AT_A_START, files);
+  }
+
+  /** Moves up to `most` of those that are not among the latest. */
+  putAwayOlder(most: number, files = this.list()): void {
     bestEffort(() => {
-      for (const { name, runId } of files.slice(0, -MOST_LATEST).slice(0, MOVED_AT_ONCE)) {
+      for (const { name, runId } of files.slice(0, -MOST_LATEST).slice(0, most)) {
         mkdirSync(this.olderFolder, { recursive: true, mode: 0o700 });
         ifThere(() => renameSync(path.join(this.folder, name), this.olderFile(runId)));
       }

@@ -26,6 +26,8 @@ const AT_A_START = 25;
 /** Fewer are not worth a request. */
 const LEAST_AT_A_START = 5;
 const AT_A_FLUSH = 200;
+/** An earlier release kept those of all open stops in the folder that every start lists. */
+const INVOCATIONS_AT_A_START = 1000;
 /** More than a run adds, so that even folders which take long to delete cannot pile up. */
 const ALWAYS_DELETED = 2;
 const DELETING_MS = 100;
@@ -36,6 +38,7 @@ const DAY_MS = 86_400_000;
 export async function tidyJob(host: Host, job: HostJob, isRunOver: () => boolean): Promise<void> {
   try {
     const places = await whileAlone(job, async (round) => {
+      new InvocationStore(job).putAwayOlder(INVOCATIONS_AT_A_START);
       const entries = round.take(AT_A_START);
       if (entries.length > 0) return giveUpSettled(host, job, entries);
       const first = await round.begin(AT_A_START, isNotAmongLatest(job));
@@ -56,6 +59,7 @@ export async function tidyJob(host: Host, job: HostJob, isRunOver: () => boolean
 export async function tidyWholeJob(host: Host, job: HostJob): Promise<number> {
   let count = 0;
   await whileAlone(job, async (round) => {
+    new InvocationStore(job).putAwayOlder(Infinity);
     round.abandon();
     let entries = await round.begin(AT_A_FLUSH, isNotAmongLatest(job));
     for (; entries.length > 0 && !host.signal.aborted; entries = round.take(AT_A_FLUSH)) {
