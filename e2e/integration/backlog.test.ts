@@ -95,6 +95,6 @@ test.each([
   expect(await host.done()).toBe(120);
   const { items } = await server.ok("GET", "/items", { query: { job: host.job, period: "batch 110" } });
   expect(items.map(({ id, state }: any) => `${id} ${state}`)).toEqual(["a done", "b done"]);
-  // Those of the latest periods go with their folders.
-  expect(readdirSync(path.join(host.folder, "items"))).toEqual([]);
+  // Two files for each of the ten latest periods.
+  expect(readdirSync(path.join(host.folder, "items"))).toHaveLength(20);
 });

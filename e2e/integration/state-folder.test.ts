@@ -92,7 +92,7 @@ test("what is unsent, in use or a person's own stays", async () => {
   const { items } = await server.ok("GET", "/records", { query: { job: host.job, period: "closed while running" } });
   const ended = { job: host.job, period: "closed while running", runId: items[0].runId, status: "succeeded" };
   await server.ok("POST", "/records", { body: ended });
-  await host.history(numbered(14));
+  await host.history(numbered(4));
 
   writeFileSync(host.at("batch 1", "notes.txt"), "");
   mkdirSync(path.join(host.folder, "my-backups"));
@@ -102,6 +102,8 @@ test("what is unsent, in use or a person's own stays", async () => {
   mkdirSync(host.at("batch 2", "work", "cache", "module"), { recursive: true });
   chmodSync(host.at("batch 2", "work", "cache"), 0o555);
   await host.run("batch 3", WORK, OFFLINE);
+  await host.run("seed", ":", OFFLINE);
+  copyRun(host.folder, "seed", numbered(10, "later"));
   const noRecords = await proxyTo(server.url, async (route, forward, body) =>
     route.endsWith("/records") && body.includes('"batch 3"') ? new Response("", { status: 500 }) : forward(),
   );
@@ -134,10 +136,13 @@ test("a removed period is refused offline, under a new name, and by starts that 
   cpSync(host.at("batch 1"), path.join(host.home, "copy"), { recursive: true });
   const starts = numbered(4).map((period) => host.run(period, WORK, OFFLINE));
   await Promise.all([host.cli(["flush"]), host.cli(["flush"]), ...starts]);
+  await host.history(numbered(10, "later"));
   await host.cli(["flush"]);
   expect(numbered(10).filter(host.has)).toEqual([]);
   cpSync(path.join(host.home, "copy"), host.at("batch 1"), { recursive: true });
   renameSync(path.join(host.home, "copy"), `${host.at("batch 2")}.0123abcd.removed`);
+  await host.cli(["flush"]);
+  expect(readdirSync(host.folder).filter((entry) => /^batch_[12]-/.test(entry))).toEqual([]);
 
   const { name } = await server.ok("POST", `/jobs/${host.job}/rename`, { body: { name: `new-${randomUUID()}` } });
   const asRenamed = (period: string, env = {}) =>
@@ -146,9 +151,7 @@ test("a removed period is refused offline, under a new name, and by starts that 
   for (const period of ["batch 1", "batch 5", "batch 6"])
     expect(await asRenamed(period, OFFLINE)).toMatchObject({ code: 75, stderr: expect.stringContaining("done") });
   expect(await asRenamed("new", OFFLINE)).toMatchObject({ code: 0 });
-  await host.cli(["flush"]);
   expect(host.lines("done")).toEqual(["new"]);
-  expect(readdirSync(host.folder).filter((entry) => /^batch_[12]-/.test(entry))).toEqual([]);
 });
 
 test("after a restore, a removed period is neither started nor resumed, however old it is", async () => {
@@ -180,8 +183,8 @@ test("after a restore, a removed period is neither started nor resumed, however 
   expect(await host.run("batch 500", WORK, env)).toMatchObject({ code: 75, stderr: expect.stringContaining("done") });
   expect(await person("batch 500").verdict()).toBe("unknown/reported_unknown");
 
-  await person("batch 3000").resume({ "done:run": "no" });
-  const resumed = await host.run("batch 3000", WORK, env);
+  const order = await person("batch 3000").resume({ "done:run": "no" });
+  const resumed = await host.cli(["resume", order], env);
   expect(resumed).toMatchObject({ code: 1, stderr: expect.stringContaining("nothing was run") });
   expect(JSON.stringify(await person("batch 3000").decision())).toContain("This run succeeded, according to its host");
 

@@ -1,6 +1,7 @@
 import { lstatSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { folderName } from "@/lib/runner/config/names";
+import { keepKnownJob, readKnownJob, withLatestPeriod } from "@/lib/runner/state/known-job";
 
 const within = (folder: string): string[] => readdirSync(folder, { recursive: true, encoding: "utf8" });
 
@@ -33,16 +34,19 @@ export function copyRun(jobFolder: string, seed: string, periods: (string | null
       return { name, text: lstatSync(file).isDirectory() ? null : readFileSync(file, "utf8") };
     });
   const firstAt = Date.now() - (periods.length + 1) * 60_000;
+  let known = readKnownJob(jobFolder);
   for (const [index, given] of periods.entries()) {
     const time = new Date(firstAt + index * 60_000).toISOString().replace(/[-:]|\.\d+/g, "");
     const runId = `${time}-${seedId.slice(-8)}`;
     const period = given ?? runId;
+    known = withLatestPeriod(known, period);
     for (const { name, text } of originals) {
       const copy = path.join(jobFolder, name.replace(folderName(seed), folderName(period)).replace(seedId, runId));
       if (text === null) mkdirSync(copy);
       else writeFileSync(copy, text.replaceAll(seedId, runId).replaceAll(JSON.stringify(seed), JSON.stringify(period)));
     }
   }
+  keepKnownJob(jobFolder, known);
 }
 
 export const numbered = (count: number, prefix = "batch"): string[] =>

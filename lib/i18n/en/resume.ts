@@ -58,13 +58,13 @@ export const resume = {
     },
     arguments_vary: {
       cause:
-        "This period never started on the host. The arguments of the job's recent starts varied or contained a date, so the right ones for this period are not known.",
+        "This period never started on the host, or the host removed its start while it was done or closed. The arguments of the job's recent starts varied or contained a date, so the right ones for this period are not known.",
       remedy:
         "Request a manual resume, and run the command yourself with this period's arguments and <code>--period {period}</code>.",
     },
     variables_vary: {
       cause:
-        "This period never started on the host. These environment variables varied between the job's recent starts, or contained a date: <code>{subject}</code>.",
+        "This period never started on the host, or the host removed its start while it was done or closed. These environment variables varied between the job's recent starts, or contained a date: <code>{subject}</code>.",
       remedy:
         "If the latest values are right for this period, resume again and choose “Use the latest values”. Otherwise request a manual resume, and run the command yourself with this period's values and <code>--period {period}</code>.",
     },

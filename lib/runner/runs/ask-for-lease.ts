@@ -17,6 +17,7 @@ import {
   keepKnownJob,
   readKnownJob,
   rulesOf,
+  withLatestPeriod,
   type KnownJob,
   type RunRules,
 } from "@/lib/runner/state/known-job";
@@ -74,6 +75,7 @@ export async function askForLease(host: Host, job: HostJob, start: Start): Promi
     const rules = rejected?.current ?? offlineRules(job);
     // Without a cron schedule each run is a period of its own.
     const period = start.period ?? scheduledPeriod(job, rules, start.at) ?? start.runId;
+    keepKnownJob(jobFolder(job), withLatestPeriod(readKnownJob(jobFolder(job)), period));
     const refusal: Refusal | undefined = rejected
       ? { cause: "needs_rejected", period, message: rejected.message }
       : undefined;
@@ -171,7 +173,12 @@ function keepServerFacts(job: HostJob, sent: RunnerRequest["runner"], answer: Le
   const known = readKnownJob(jobFolder(job));
   const ownKeys = [...new Set([sent.hostKey, ...(known.ownKeys ?? [])])].slice(0, MOST_OWN_KEYS);
   const hasOtherHosts = answer.job.hosts?.some(({ key }) => !ownKeys.includes(key)) || ranElsewhere(job, answer);
-  keepKnownJob(jobFolder(job), { ownKeys, hasOtherHosts, heldPeriods: answer.forHost?.heldPeriods });
+  keepKnownJob(jobFolder(job), {
+    ownKeys,
+    hasOtherHosts,
+    heldPeriods: answer.forHost?.heldPeriods,
+    ...withLatestPeriod(known, answer.period),
+  });
   markReported(job, sent.deadRuns);
   const settledRuns = answer.forHost?.settledRuns ?? [];
   forgetItemJournals(jobFolder(job), settledRuns);

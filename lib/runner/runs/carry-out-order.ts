@@ -47,7 +47,7 @@ interface ResumeOptions extends Repairs {
 
 /** Where a resume gets its command and surroundings from. `find` throws if the order is to be declined. */
 interface Source extends Pick<RunPlan, "runId" | "scratch">, Pick<ResumeOptions, "onReady"> {
-  find(): AsStarted;
+  find(): AsStarted | Promise<AsStarted>;
   /** The input and output of a start that carries out the order itself. */
   ownStreams?: RunPlan["streams"];
 }
@@ -76,11 +76,17 @@ export async function carryOutOrder(host: Host, claimed: Claim, options: ResumeO
   const { order, runs } = claimed;
   const [runId, scratch] = [newRunId(), makeScratchFolder()];
   let trace: StartTrace | undefined;
-  const find = (): AsStarted => {
+  const find = async (): Promise<AsStarted> => {
     const job = findJobByNames(options.configFile, claimed.jobNames ?? [order.job]);
     trace = traceStart(job, runId);
     trace.namePeriod(order.period);
-    return asStarted(host, job, order.period, runs, { ...options, latestEnv: options.latestEnv || order.latestEnv });
+    try {
+      return asStarted(host, job, order.period, runs, { ...options, latestEnv: options.latestEnv || order.latestEnv });
+    } catch (error) {
+      // The person is about to do the work by hand, and must first hear of any run that the server has lost.
+      await requireAllSent(host, job, claimed).catch(() => undefined);
+      throw error;
+    }
   };
   try {
     return await carryOut(host, claimed, { find, runId, scratch, onReady: options.onReady });
@@ -123,7 +129,7 @@ async function carryOut(host: Host, claimed: Claim, source: Source): Promise<Run
   let release = (): void => undefined;
   try {
     if (host.signal.aborted) throw new StatedError(runSays("runnerStopping"));
-    started = source.find();
+    started = await source.find();
     const { job, env, umask } = started;
     keepHeldPeriod(jobFolder(job), period, "resuming");
     const firstStage = firstStageOf(job, order, claimed.stages, claimed.runs);
@@ -159,6 +165,8 @@ async function carryOut(host: Host, claimed: Claim, source: Source): Promise<Run
     await post("decline", {
       ...asReason(shorten(phraseOf(error), 2000)),
       decline: error instanceof Declined ? error.decline : undefined,
+    }).catch((why: unknown) => {
+      throw notStarted(order, why);
     });
     throw new Error(`Resume request ${order.id} was declined, and nothing was run. ${causeOf(error)}`, {
       cause: error,
@@ -172,9 +180,7 @@ async function carryOut(host: Host, claimed: Claim, source: Source): Promise<Run
     (error: unknown) => {
       markRunner(plan, true);
       release();
-      throw new Error(`Resume request ${order.id} was not started, and nothing was run. ${causeOf(error)}`, {
-        cause: error,
-      });
+      throw notStarted(order, error);
     },
   );
   const terms: RunTerms = {
@@ -192,6 +198,10 @@ async function carryOut(host: Host, claimed: Claim, source: Source): Promise<Run
   // Some jobs are only ever run by plans.
   if (!outcome.unreported && !host.signal.aborted) await tidyJob(host, job, () => true);
   return outcome;
+}
+
+function notStarted({ id }: OrderView, cause: unknown): Error {
+  return new Error(`Resume request ${id} was not started, and nothing was run. ${causeOf(cause)}`, { cause });
 }
 
 function reuseOf({ wrapped }: HostJob, { continuedStages }: OrderView, firstStage: number): Reuse {

@@ -31,8 +31,12 @@ export interface KnownJob {
   hasOtherHosts?: boolean;
   /** The latest periods that the server has said are stopped, done, closed or ordered. */
   heldPeriods?: NewsForHost["heldPeriods"];
+  /** Those that this host has started last, latest first. */
+  latestPeriods?: string[];
 }
 
+/** A success is most often doubted soon after, so this many periods stay whole when they are settled. */
+const LATEST_KEPT = 10;
 const MOST_HELD_PERIODS = 100;
 
 /** By job folder. A run's keys must not change because the disk is full. */
@@ -73,6 +77,15 @@ export function jobNamesOf(job: StoredJob): string[] {
 export function keepHeldPeriod(folder: string, ...held: NewsForHost["heldPeriods"][number]): void {
   const others = readKnownJob(folder).heldPeriods?.filter(([period]) => period !== held[0]) ?? [];
   keepKnownJob(folder, { heldPeriods: [held, ...others].slice(0, MOST_HELD_PERIODS) });
+}
+
+export function withLatestPeriod({ latestPeriods = [] }: KnownJob, period: string): KnownJob {
+  return { latestPeriods: [...new Set([period, ...latestPeriods])].slice(0, LATEST_KEPT) };
+}
+
+/** The server's latest count too, because an earlier release kept no list of the host's own. */
+export function periodsKeptWhole({ latestPeriods = [], heldPeriods = [] }: KnownJob): string[] {
+  return [...latestPeriods, ...heldPeriods.slice(0, LATEST_KEPT).map(([period]) => period)];
 }
 
 export function rulesOf({

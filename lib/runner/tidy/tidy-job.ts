@@ -8,7 +8,7 @@ import { askWhichSettled } from "@/lib/runner/server/ask-which-settled";
 import { OutOfReach, Refused } from "@/lib/runner/server/server-client";
 import { removeItemJournal } from "@/lib/runner/state/item-journal";
 import { journalFile, pointerFileOf } from "@/lib/runner/state/journal";
-import { readKnownJob } from "@/lib/runner/state/known-job";
+import { periodsKeptWhole, readKnownJob } from "@/lib/runner/state/known-job";
 import { takeLock } from "@/lib/runner/state/lock";
 import { deadFolder, jobFolder } from "@/lib/runner/state/period-folder";
 import { findProcessesByRunId, isAlive } from "@/lib/runner/state/process-markers";
@@ -20,8 +20,6 @@ import { removeTree } from "@/lib/runner/system/remove-tree";
 import { GIVEN_UP, Round, TRACE } from "./round";
 import { SettledFolder } from "./settled-folder";
 
-/** A success is most often doubted soon after, so the latest periods stay whole. */
-const LATEST_KEPT = 10;
 const AT_A_START = 25;
 /** Fewer are not worth a request. */
 const LEAST_AT_A_START = 5;
@@ -79,7 +77,7 @@ async function whileAlone<Result>(job: HostJob, work: (round: Round) => Promise<
 
 /** Nor in use by a start. */
 function isNotAmongLatest(job: HostJob): (entry: string) => boolean {
-  const latest = (readKnownJob(jobFolder(job)).heldPeriods ?? []).slice(0, LATEST_KEPT).map(([period]) => period);
+  const latest = periodsKeptWhole(readKnownJob(jobFolder(job)));
   const live = latestTraces(job).filter((trace) => isAlive(trace));
   const kept = new Set([
     ...[...latest, ...live.flatMap(({ period }) => period ?? [])].map(folderName),
