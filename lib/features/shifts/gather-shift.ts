@@ -2,6 +2,7 @@ import { z } from "zod";
 import { digest } from "@/lib/base/digest";
 import { badInput, fieldError } from "@/lib/base/errors";
 import { instant, tagKey } from "@/lib/base/fields";
+import { givingWay } from "@/lib/base/slices";
 import { statements } from "@/lib/base/statement";
 import { tagFilter, type TagScope } from "@/lib/core/periods/tag-scope";
 import { unwatchedSpans } from "@/lib/core/periods/unwatched";
@@ -10,7 +11,6 @@ import { watcherHealth } from "@/lib/features/watcher/health";
 import { shift } from "@/lib/i18n/en/shift";
 import { read } from "@/lib/platform/database/database";
 import { LONGEST_SHIFT_DAYS, type ShiftReport } from "@/lib/protocol/shifts";
-import type { Timeline } from "@/lib/protocol/timeline";
 import { DAY } from "@/lib/rules/schedule/wall-clock";
 import { shiftDecisions } from "./shift-decisions";
 import { openItems, shiftStops } from "./shift-stops";
@@ -41,11 +41,6 @@ export function shiftKey({ from, to }: Window, tag = ""): { fromAt: Date; toAt: 
   return { fromAt: from, toAt: to, tag: tagKey(tag) };
 }
 
-export async function shiftTimeline(window: Window, scope: TagScope | null, now: Date): Promise<Timeline> {
-  const timeline = await gatherTimeline(window, scope, now);
-  return { ...timeline, jobs: timeline.jobs.slice(0, MOST_TIMELINE_ROWS) };
-}
-
 /** The names of the jobs that a report covers, by ID. */
 async function reportedJobs(scope: TagScope | null): Promise<Map<number, string>> {
   if (scope) return scope.jobs;
@@ -68,17 +63,24 @@ async function shiftHandoffs(
   return { items: await listHandoffs({ where, orderBy: { id: "asc" } }, now), total: ids.length };
 }
 
-/** All of a report but its timeline. */
+type Content = Pick<ShiftReport, "unwatched" | "stops" | "decisions" | "handoffs" | "open">;
+
+function seenOf({ unwatched, stops, decisions, handoffs, open }: Content, tag = ""): string {
+  return digest(JSON.stringify({ unwatched, stops, decisions, handoffs, open }) + tagKey(tag));
+}
+
+/** It gives way to other requests as it reads, so call it outside a transaction. */
 export async function gatherShift(window: Window, scope: TagScope | null, now: Date): Promise<ShiftReport> {
   const { from, to } = window;
   const jobs = await reportedJobs(scope);
   const content = {
     unwatched: await unwatchedSpans(from, to),
-    stops: await shiftStops(window, jobs, MOST_LISTED),
-    decisions: await shiftDecisions(window, jobs, MOST_LISTED),
+    stops: await givingWay(() => shiftStops(window, jobs, MOST_LISTED)),
+    decisions: await givingWay(() => shiftDecisions(window, jobs, MOST_LISTED)),
     handoffs: await shiftHandoffs(window, jobs, now),
-    open: await openItems(to, scope, MOST_LISTED),
+    open: await givingWay(() => openItems(to, scope, MOST_LISTED)),
   };
+  const timeline = await gatherTimeline(window, scope, now);
   return {
     from: from.toISOString(),
     to: to.toISOString(),
@@ -86,7 +88,19 @@ export async function gatherShift(window: Window, scope: TagScope | null, now: D
     madeAt: now.toISOString(),
     watching: watcherHealth(now).fresh,
     ...content,
-    seen: digest(JSON.stringify(content) + tagKey(scope?.tag.name ?? "")),
+    seen: seenOf(content, scope?.tag.name),
     signature: null,
+    timeline: { ...timeline, jobs: timeline.jobs.slice(0, MOST_TIMELINE_ROWS) },
   };
+}
+
+/** The report with its hand-offs read again, for a caller that holds their locks. */
+export async function withPresentHandoffs(
+  report: ShiftReport,
+  window: Window,
+  scope: TagScope | null,
+  now: Date,
+): Promise<ShiftReport> {
+  const present = { ...report, handoffs: await shiftHandoffs(window, await reportedJobs(scope), now) };
+  return { ...present, seen: seenOf(present, scope?.tag.name) };
 }

@@ -10,7 +10,7 @@ import type { Actor } from "@/lib/protocol/access";
 import type { ShiftPage, ShiftReport, Signature } from "@/lib/protocol/shifts";
 import { DAY, HOUR, floorTo } from "@/lib/rules/schedule/wall-clock";
 import { firstReaching, zoneNamed } from "@/lib/rules/schedule/zones";
-import { gatherShift, readWindow, shiftKey, shiftProblem, shiftTimeline } from "./gather-shift";
+import { gatherShift, readWindow, shiftKey, shiftProblem } from "./gather-shift";
 import type { Window } from "./timeline/find-periods";
 
 const EVENING = 18 * HOUR;
@@ -75,7 +75,7 @@ export async function readShift(actor: Actor, query: Query, now: Date): Promise<
   const signed = await read().signedShift.findFirst({ where: shiftKey(window, tag) });
   if (signed) return signedReport(signed);
   const scope = await readTagScope(tag, now);
-  return { ...(await gatherShift(window, scope, now)), timeline: await shiftTimeline(window, scope, now) };
+  return gatherShift(window, scope, now);
 }
 
 export async function readShiftPage(actor: Actor, query: Query, now: Date): Promise<ShiftPage> {

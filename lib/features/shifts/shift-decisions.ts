@@ -4,12 +4,13 @@ import type { Phrase, Statement } from "@/lib/base/statement";
 import { jobFromRow, type Job } from "@/lib/core/jobs/job";
 import { currentKeys } from "@/lib/core/jobs/load-jobs";
 import { questionOf } from "@/lib/features/handoffs/snapshot";
-import { read } from "@/lib/platform/database/database";
-import { findRows } from "@/lib/platform/database/sql";
+import type { AuditEntry } from "@/lib/platform/database/driver";
+import { findRows, placesFor } from "@/lib/platform/database/sql";
 import { AUDIT_ACTIONS, type AuditAction } from "@/lib/protocol/audit";
 import { countedRuling } from "@/lib/protocol/item-rulings";
 import type { Part, ShiftDecision } from "@/lib/protocol/shifts";
 import { ANSWERS, REASONS } from "@/lib/rules/decision/types";
+import { rowsInWindow } from "./rows-in-window";
 import type { Window } from "./timeline/find-periods";
 
 const PLAN_EVENTS = AUDIT_ACTIONS.filter((action) => action.startsWith("plan."));
@@ -61,21 +62,25 @@ async function jobsNamed(names: string[], covered: Map<number, string>): Promise
 
 /** What people decided about stops, from the audit log. Oldest first. */
 export async function shiftDecisions(
-  { from, to }: Window,
+  window: Window,
   covered: Map<number, string>,
   take: number,
 ): Promise<Part<ShiftDecision>> {
-  const where = {
-    at: { gte: from, lt: to },
-    action: { in: DECISIONS },
-    // A plan was decided once. The answers and orders of its steps would crowd out everything else.
-    OR: [{ action: { in: PLAN_EVENTS } }, { NOT: { detail: { contains: '"planId":' } } }],
-  };
-  const all = await read().auditEntry.findMany({ where, orderBy: [{ at: "asc" }, { id: "asc" }] });
+  // A plan was decided once. The answers and orders of its steps would crowd out everything else.
+  // The joined text keeps the database from the index of actions, which has those of all time.
+  const all = await rowsInWindow<Pick<AuditEntry, "id" | "at" | "job">>(
+    window,
+    `SELECT t."id", t."at", t."job" FROM "AuditEntry" t WHERE t."action" || '' IN (${placesFor(DECISIONS)})
+     AND (t."action" LIKE 'plan.%' OR t."detail" NOT LIKE '%"planId":%')`,
+    ...DECISIONS,
+  );
   const jobs = await jobsNamed([...new Set(all.flatMap(({ job }) => job ?? []))], covered);
   const entries = all.filter(({ job }) => jobs.has(job ?? ""));
+  const ids = entries.slice(0, take).map(({ id }) => id);
+  const listed = new Map((await findRows("AuditEntry", "id", ids)).map((entry) => [entry.id, entry]));
 
-  const items = entries.slice(0, take).map((entry): ShiftDecision => {
+  const items = ids.map((id): ShiftDecision => {
+    const entry = mustGet(listed, id);
     const detail = JSON.parse(entry.detail) as Record<string, unknown>;
     const text = (name: string): string =>
       ["string", "number"].includes(typeof detail[name]) ? String(detail[name]) : "";

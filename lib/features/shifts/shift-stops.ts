@@ -6,12 +6,12 @@ import { periodRows } from "@/lib/core/periods/period-row";
 import { countPeriods } from "@/lib/core/periods/spans";
 import { stopsIn } from "@/lib/core/periods/stops-matching";
 import type { TagScope } from "@/lib/core/periods/tag-scope";
-import { read } from "@/lib/platform/database/database";
 import type { Period as PeriodRecord, Prisma, Stop, Tx } from "@/lib/platform/database/driver";
 import { findRows, insertMissingRows, query } from "@/lib/platform/database/sql";
 import { batchesOf, isUnderWay } from "@/lib/protocol/batches";
 import type { OpenItem, Part, ShiftReport, ShiftStop } from "@/lib/protocol/shifts";
 import { isStopped, type State } from "@/lib/rules/decision/types";
+import { rowsInWindow } from "./rows-in-window";
 import type { Window } from "./timeline/find-periods";
 
 const LATE_NEWS_MS = 60_000;
@@ -31,28 +31,20 @@ export function stopLogListener(tx: Tx): PeriodListener {
 }
 
 /** Each period that stopped in the window, once, as it first stopped. Oldest first. */
-export async function shiftStops(
-  { from, to }: Window,
-  jobs: Map<number, string>,
-  take: number,
-): Promise<Part<ShiftStop>> {
-  const all = await query<Stop & { jobId: number; spanCount: number | null }>(
-    `SELECT s.*, p."jobId", p."spanCount" FROM "Stop" s JOIN "Period" p ON p."id" = s."periodId"
-     WHERE s."at" >= ? AND s."at" < ? ORDER BY s."at", s."id"`,
-    from,
-    to,
+export async function shiftStops(window: Window, jobs: Map<number, string>, take: number): Promise<Part<ShiftStop>> {
+  const all = await rowsInWindow<Stop & { jobId: number; spanCount: number | null }>(
+    window,
+    `SELECT t.*, p."jobId", p."spanCount" FROM "Stop" t JOIN "Period" p ON p."id" = t."periodId" WHERE true`,
   );
   const logged = all.filter(({ jobId }) => jobs.has(jobId));
   const firsts = [...groupBy(logged, ({ periodId }) => periodId).values()].flatMap((stops) => stops.slice(0, 1));
   const listed = firsts.slice(0, take);
-  const rows = await read().period.findMany({
-    where: { id: { in: listed.map(({ periodId }) => periodId) } },
-    include: { job: { select: { name: true } } },
-  });
+  const ids = listed.map(({ periodId }) => periodId);
+  const rows = await findRows("Period", "id", ids);
   const byId = new Map(rows.map((row) => [row.id, row]));
   const items = listed.map((stop): ShiftStop => {
     const row = mustGet(byId, stop.periodId);
-    const key = { job: row.job.name, period: row.name };
+    const key = { job: mustGet(jobs, row.jobId), period: row.name };
     return { ...key, at: stop.at.toISOString(), stoppedAs: verdictOf(stop), current: verdictOf(row), owner: row.owner };
   });
   return { items, total: countPeriods(firsts) };

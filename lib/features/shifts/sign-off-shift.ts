@@ -14,7 +14,7 @@ import { insertMissingRows } from "@/lib/platform/database/sql";
 import type { Actor } from "@/lib/protocol/access";
 import { awaitsSignOff } from "@/lib/protocol/handoffs";
 import type { ShiftReport } from "@/lib/protocol/shifts";
-import { gatherShift, readWindow, shiftKey, shiftProblem, shiftTimeline, shiftWindow } from "./gather-shift";
+import { gatherShift, readWindow, shiftKey, shiftProblem, shiftWindow, withPresentHandoffs } from "./gather-shift";
 import { signedReport } from "./read-shift";
 
 export const shiftSignOffInput = shiftWindow.extend(signOffInput.shape);
@@ -36,8 +36,8 @@ export async function signOffShift(
   const [id, key] = [uuid(), shiftKey(window, tag)];
   const scope = await readTagScope(tag, now);
   if (scope?.tag.jobs === 0) throw badInput(fieldError("tag", shiftProblem("noSuchTag", { tag: scope.tag.name })));
-  // Before the transaction, because it is the longest read, and no signature rests on it.
-  const timeline = await shiftTimeline(window, scope, now);
+  // Before the transaction, because it is a long read. Only the hand-offs are changed by a signature.
+  const gathered = await gatherShift(window, scope, now);
   return write(async (tx) => {
     // All at once and before reading, so that no hand-off changes between being read and being signed.
     const made = await tx.handoff.findMany({
@@ -50,7 +50,7 @@ export async function signOffShift(
     );
     await refuseIfSigned(tx, key, id);
 
-    const report = { ...(await gatherShift(window, scope, now)), timeline };
+    const report = await withPresentHandoffs(gathered, window, scope, now);
     if (report.handoffs.total > report.handoffs.items.length)
       throw badInput(fieldError("to", shiftProblem("tooManyHandoffs")));
     const waiting = report.handoffs.items.filter(awaitsSignOff);

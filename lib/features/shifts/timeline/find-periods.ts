@@ -1,5 +1,5 @@
-import { setImmediate as giveWay } from "node:timers/promises";
 import { chunks } from "@/lib/base/collections";
+import { givingWay, pacer } from "@/lib/base/slices";
 import { NOT_OK } from "@/lib/core/periods/by-rank";
 import { FIRST_QUIET_RANK, quietRank } from "@/lib/core/periods/cache-columns";
 import { driver } from "@/lib/platform/database/database";
@@ -24,7 +24,8 @@ export interface FoundPeriod extends Verdict {
 }
 
 const COLUMNS = `p."id", p."jobId", p."name", p."state", p."reason", p."dueAt", p."sortAt", p."handled", p."alertId"`;
-const EXISTS = `p."reason" <> 'no_runs'`;
+/** Spans are drawn by `spansInWindow`. */
+const EXISTS = `p."reason" <> 'no_runs' AND p."spanCount" IS NULL`;
 /** An imported row with no end counts as active when it was imported, which says nothing of its run. */
 const HAS_OWN_TIMES = `NOT (p."history" AND (p."summary" LIKE '[null,%' OR p."summary" LIKE '%"durationSeconds":null%'))`;
 /** No alert fired, and the run was over before its start counted as missed: only its record was late. */
@@ -34,17 +35,18 @@ const ONLY_LATE_NEWS = `s."state" = 'not_started' AND p."alertId" IS NULL AND CO
 const MOST_MARKS = { ofJob: 100, ofAll: 8000 };
 /** A dense row is merged into this many parts. A sixteenth of a night has room for a run every minute. */
 const PARTS = 16;
-/** SQLite answers in this thread, so other requests get a turn between statements. */
-const JOBS_AT_ONCE = { counted: 100, merged: 10 };
+/** A job can have 10,000 periods in a window, and one statement should read no more than that. */
+const AT_ONCE = { countedJobs: 20, mergedJobs: 1, periods: 1000 };
 
 const millisecondsOf = (column: string): string => driver().milliseconds(`p."${column}"`);
 const activityOffset = (): string => `${millisecondsOf("activeAt")} - ${millisecondsOf("sortAt")}`;
 
-async function forJobs<Row>(ids: number[], size: number, ask: (some: number[]) => Promise<Row[]>): Promise<Row[]> {
+async function askInParts<Id, Row>(ids: Id[], size: number, ask: (some: Id[]) => Promise<Row[]>): Promise<Row[]> {
+  const pace = pacer();
   const found: Row[][] = [];
   for (const some of chunks(ids, size)) {
     found.push(await ask(some));
-    await giveWay();
+    await pace();
   }
   return found.flat();
 }
@@ -54,7 +56,7 @@ const ofJobsBetween = (jobIds: number[]): string =>
 
 /** The jobs whose periods are merged: the densest, until the rest fit. */
 async function denseJobs(jobIds: number[], { from, to }: Window): Promise<Set<number>> {
-  const rows = await forJobs(jobIds, JOBS_AT_ONCE.counted, (some) =>
+  const rows = await askInParts(jobIds, AT_ONCE.countedJobs, (some) =>
     query<{ jobId: number; periods: bigint }>(
       `SELECT p."jobId", COUNT(*) AS "periods" ${ofJobsBetween(some)} GROUP BY p."jobId"`,
       ...some,
@@ -89,7 +91,7 @@ function groupPeriods(jobIds: number[], { from, to }: Window): Promise<Group[]> 
     OR (${activityOffset()} > ${Math.ceil(part / 2)} AND ${HAS_OWN_TIMES})
     OR EXISTS (SELECT 1 FROM "Stop" s WHERE s."periodId" = p."id" AND NOT (${ONLY_LATE_NEWS}))`;
   const sortAt = millisecondsOf("sortAt");
-  return forJobs(jobIds, JOBS_AT_ONCE.merged, (some) =>
+  return askInParts(jobIds, AT_ONCE.mergedJobs, (some) =>
     query<Group>(
       // "reported" sorts before "verified", so a group never claims more than each of its periods does.
       `SELECT p."jobId", p."state", MIN(p."id") AS "id", COUNT(*) AS "count", MIN(${sortAt}) AS "first", MAX(${sortAt}) AS "last",
@@ -106,7 +108,7 @@ function groupPeriods(jobIds: number[], { from, to }: Window): Promise<Group[]> 
 /** Periods that are scheduled outside the window, and may have run, stopped or been resumed inside it. */
 async function reachingIn(jobIds: number[], { from, to }: Window): Promise<string[]> {
   const near = (start: number, condition: string, time: Date): Promise<{ id: string }[]> =>
-    forJobs(jobIds, JOBS_AT_ONCE.counted, (some) =>
+    askInParts(jobIds, AT_ONCE.countedJobs, (some) =>
       query(
         `SELECT p."id" ${ofJobsBetween(some)} AND ${condition}`,
         ...some,
@@ -117,10 +119,12 @@ async function reachingIn(jobIds: number[], { from, to }: Window): Promise<strin
     );
   const outside = `(p."sortAt" < ? OR p."sortAt" >= ?)`;
   const throughTable = (table: string, time: string): Promise<{ id: string }[]> =>
-    query(
-      `SELECT p."id" FROM "Period" p
+    givingWay(() =>
+      query(
+        `SELECT p."id" FROM "Period" p
        WHERE p."id" IN (SELECT "periodId" FROM "${table}" WHERE "${time}" >= ? AND "${time}" < ?) AND ${outside}`,
-      ...[from, to, from, to],
+        ...[from, to, from, to],
+      ),
     );
   const found = [
     await near(from.getTime() - HOUR, `p."activeAt" >= ?`, from),
@@ -141,9 +145,11 @@ async function reachingIn(jobIds: number[], { from, to }: Window): Promise<strin
   return found.flat().map(({ id }) => id);
 }
 
-export async function periodsById(ids: string[]): Promise<FoundPeriod[]> {
-  const { select, json } = idList("Period", [...new Set(ids)]);
-  return query(`SELECT ${COLUMNS} FROM "Period" p WHERE p."id" IN (${select}) AND ${EXISTS}`, json);
+export function periodsById(ids: string[]): Promise<FoundPeriod[]> {
+  return askInParts([...new Set(ids)], AT_ONCE.periods, (some) => {
+    const { select, json } = idList("Period", some);
+    return query(`SELECT ${COLUMNS} FROM "Period" p WHERE p."id" IN (${select}) AND ${EXISTS}`, json);
+  });
 }
 
 export interface Found {
@@ -156,9 +162,9 @@ export interface Found {
 export async function findPeriods(jobIds: number[], window: Window): Promise<Found> {
   const dense = await denseJobs(jobIds, window);
   const groups = await groupPeriods([...dense], window);
-  const sparse = await forJobs(
+  const sparse = await askInParts(
     jobIds.filter((id) => !dense.has(id)),
-    JOBS_AT_ONCE.counted,
+    AT_ONCE.countedJobs,
     (some) =>
       query<FoundPeriod>(`SELECT ${COLUMNS} ${ofJobsBetween(some)} AND ${EXISTS}`, ...some, window.from, window.to),
   );

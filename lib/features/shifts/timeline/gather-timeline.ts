@@ -1,4 +1,5 @@
 import { groupBy, mustGet } from "@/lib/base/collections";
+import { givingWay } from "@/lib/base/slices";
 import { jobFromRow, type Job } from "@/lib/core/jobs/job";
 import { jobsById } from "@/lib/core/jobs/load-jobs";
 import { WAITING_RANK } from "@/lib/core/periods/cache-columns";
@@ -47,7 +48,7 @@ function groupOf({ open, periods, merged }: Omit<TimelineJob, "group">): Timelin
 
 /** `only` narrows it to one job, whatever that job's tags are. */
 export async function gatherTimeline(window: Window, scope: TagScope | null, now: Date, only?: Job): Promise<Timeline> {
-  const jobs = await jobsIn(scope, only);
+  const jobs = await givingWay(() => jobsIn(scope, only));
   const blocking = only ? [] : [...(scope?.blocking ?? [])];
   const held = new Map(blocking.map(([, { jobId, holds }]) => [jobId, holds]));
   const found = await findPeriods(
@@ -58,7 +59,7 @@ export async function gatherTimeline(window: Window, scope: TagScope | null, now
   const periods = await timelinePeriods(jobs, listed, window, now);
   const merged = groupBy(found.merged, ({ jobId }) => jobId);
   const spans = await spansInWindow(new Map([...jobs].filter(([id]) => !held.has(id))), window);
-  const open = await openStops(only ? null : scope, window.to);
+  const open = await givingWay(() => openStops(only ? null : scope, window.to));
 
   const worstFirst = new Map([...open.keys()].map((id, place) => [id, place]));
   const rows = [...jobs.values()]

@@ -1,4 +1,5 @@
-import { groupBy, mustGet } from "@/lib/base/collections";
+import { chunks, groupBy, mustGet } from "@/lib/base/collections";
+import { PERIODS_PER_SLICE, pacer } from "@/lib/base/slices";
 import type { Job } from "@/lib/core/jobs/job";
 import { loadPeriods } from "@/lib/core/periods/load-periods";
 import { factsOf, verdictOf, type Period } from "@/lib/core/periods/period";
@@ -96,13 +97,7 @@ function belongsTo({ from, to }: Window, { sortAt }: FoundPeriod, { runs, stops 
   );
 }
 
-/** By job ID and oldest first, those of these periods that were due, ran, stopped or were resumed in the window. */
-export async function timelinePeriods(
-  jobs: Map<number, Job>,
-  found: FoundPeriod[],
-  window: Window,
-  now: Date,
-): Promise<Map<number, TimelinePeriod[]>> {
+async function withEvents(jobs: Map<number, Job>, found: FoundPeriod[], now: Date): Promise<[FoundPeriod, Events][]> {
   const ids = found.map(({ id }) => id);
   const byPeriod = <Row extends { periodId: string }>(rows: Row[]): Map<string, Row[]> =>
     groupBy(rows, ({ periodId }) => periodId);
@@ -114,20 +109,37 @@ export async function timelinePeriods(
     const count = runs.get(id)?.length ?? 0;
     return count > 1 || (count === 1 && state !== "ok") || handled;
   }
+  const toJudge = found.filter(needsJudging);
   const loaded = await loadPeriods(
-    jobs.values(),
-    found.filter(needsJudging).map(({ id }) => id),
+    toJudge.map(({ jobId }) => mustGet(jobs, jobId)),
+    toJudge.map(({ id }) => id),
   );
-
-  const byJob = new Map([...jobs.keys()].map((id): [number, TimelinePeriod[]] => [id, []]));
-  for (const row of found.toSorted((a, b) => a.sortAt.getTime() - b.sortAt.getTime() || (a.id < b.id ? -1 : 1))) {
+  return found.map((row) => {
     const [period, logged = []] = [loaded.get(row.id), stops.get(row.id)];
     const events = period
       ? judgedEvents(period, logged, now)
       : plainEvents(mustGet(jobs, row.jobId), row, runs.get(row.id) ?? [], logged, now);
-    if (!belongsTo(window, row, events)) continue;
-    const { name, state, reason, dueAt } = row;
-    mustGet(byJob, row.jobId).push({ period: name, state, reason, dueAt: dueAt?.toISOString() ?? null, ...events });
+    return [row, events];
+  });
+}
+
+/** By job ID and oldest first, those of these periods that were due, ran, stopped or were resumed in the window. */
+export async function timelinePeriods(
+  jobs: Map<number, Job>,
+  found: FoundPeriod[],
+  window: Window,
+  now: Date,
+): Promise<Map<number, TimelinePeriod[]>> {
+  const byJob = new Map([...jobs.keys()].map((id): [number, TimelinePeriod[]] => [id, []]));
+  const oldestFirst = found.toSorted((a, b) => a.sortAt.getTime() - b.sortAt.getTime() || (a.id < b.id ? -1 : 1));
+  const pace = pacer();
+  for (const some of chunks(oldestFirst, PERIODS_PER_SLICE)) {
+    for (const [row, events] of await withEvents(jobs, some, now)) {
+      if (!belongsTo(window, row, events)) continue;
+      const { name, state, reason, dueAt } = row;
+      mustGet(byJob, row.jobId).push({ period: name, state, reason, dueAt: dueAt?.toISOString() ?? null, ...events });
+    }
+    await pace();
   }
   return byJob;
 }
