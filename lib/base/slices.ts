@@ -49,7 +49,7 @@ export function clockFrom(now: Date): () => Date {
   return () => new Date(now.getTime() + performance.now() - began);
 }
 
-const SLICE_MS = 10;
+const SLICE_MS = 15;
 
 /** For a loop of many small steps. Await what it gives after each, and it rests once they have added up to a slice. */
 export function pacer(): () => Promise<void> {

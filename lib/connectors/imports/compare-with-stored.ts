@@ -1,8 +1,8 @@
 import { groupBy } from "@/lib/base/collections";
-import { givingWay } from "@/lib/base/slices";
+import { PERIODS_PER_SLICE } from "@/lib/base/slices";
 import type { Statement } from "@/lib/base/statement";
 import { isDerivedId } from "@/lib/connectors/sheet/derived-ids";
-import { checkMemory } from "@/lib/connectors/sheet/pacing";
+import { inBatches, pause } from "@/lib/connectors/sheet/pacing";
 import { loadPeriods } from "@/lib/core/periods/load-periods";
 import { newPeriod, periodId } from "@/lib/core/periods/period";
 import { ORIGIN } from "@/lib/core/records/origin";
@@ -49,7 +49,6 @@ interface WholeFile {
   leftBehind: Map<string, StrayRecord[]>;
 }
 
-const ROWS_AT_ONCE = 250;
 const idOf = ({ job, period }: PeriodRows): string => periodId(job, period);
 
 function warn({ warnings }: Comparison, more: Statement[]): void {
@@ -161,16 +160,18 @@ export async function compareWithStored(
 ): Promise<Comparison> {
   const result: Comparison = { accepted: 0, duplicates: 0, warnings: new Map(), changed: [], corrections: new Map() };
   const file: WholeFile = {
-    periods: new Map(groups.filter(({ job }) => !isStandIn(job)).map((group) => [idOf(group), group])),
+    periods: new Map(),
     canCorrect: await anyCorrectable(),
     sharingRows: new Set(),
     ofOtherJobs: new Map(),
     derivedRows: [],
     leftBehind: new Map(),
   };
-  for (const batch of batchesOf(groups, weightOf, ROWS_AT_ONCE)) {
-    checkMemory();
-    await givingWay(() => compareBatch(batch, file, result, now));
+  for await (const batch of inBatches(groups))
+    for (const group of batch) if (!isStandIn(group.job)) file.periods.set(idOf(group), group);
+  for (const batch of batchesOf(groups, weightOf, PERIODS_PER_SLICE)) {
+    await pause();
+    await compareBatch(batch, file, result, now);
     onProgress(result.accepted + result.duplicates);
   }
   const isSameSheet = await sameSheetAs(name, file.sharingRows);

@@ -1,6 +1,7 @@
 import { chunks, groupBy, mustGet } from "@/lib/base/collections";
 import { badInput, fieldError } from "@/lib/base/errors";
 import { jobKey } from "@/lib/base/fields";
+import { PERIODS_PER_SLICE } from "@/lib/base/slices";
 import { bytesOnHeap, checkMemory, inBatches, pause } from "@/lib/connectors/sheet/pacing";
 import type { Job } from "@/lib/core/jobs/job";
 import { findJobs, unconfirmedJob } from "@/lib/core/jobs/load-jobs";
@@ -66,12 +67,30 @@ async function jobsByKey(keys: string[], now: Date): Promise<Map<string, Job>> {
 
 export const isStandIn = (job: Job): boolean => job.id < 0;
 
+/** As `groupBy`, for all the rows of a file. */
+async function groupRows<Key>(
+  records: TracedRecord[],
+  keyOf: (record: TracedRecord) => Key,
+): Promise<Map<Key, TracedRecord[]>> {
+  const groups = new Map<Key, TracedRecord[]>();
+  for (const some of chunks(records, 10 * ROWS_AT_ONCE)) {
+    for (const record of some) {
+      const key = keyOf(record);
+      if (!groups.get(key)?.push(record)) groups.set(key, [record]);
+    }
+    await pause();
+  }
+  return groups;
+}
+
 /** The periods of the rows that name none. */
 async function inferPeriods(job: Job, records: TracedRecord[], now: Date): Promise<Map<TracedRecord, string>> {
   const periods = new Map<TracedRecord, string>();
   if (records.every(({ period }) => period)) return periods;
-  const runs = [...groupBy(records, ({ runId }) => runId).values()].filter((run) => run.some(({ period }) => !period));
-  for (const batch of batchesOf(runs, (run) => run.length, ROWS_AT_ONCE)) {
+  const runs = [...(await groupRows(records, ({ runId }) => runId)).values()].filter((run) =>
+    run.some(({ period }) => !period),
+  );
+  for (const batch of batchesOf(runs, (run) => run.length, PERIODS_PER_SLICE)) {
     const items = batch.flat().map((record) => ({ job, record }));
     for (const { record, period } of await placeRecords(read(), items, now)) periods.set(record, period);
     await pause();
@@ -80,13 +99,12 @@ async function inferPeriods(job: Job, records: TracedRecord[], now: Date): Promi
 }
 
 /** Where a success covers earlier periods, it must not close one whose own rows are still to come. */
-function oldestFirst(job: Job, groups: PeriodRows[]): PeriodRows[] {
+async function oldestFirst(job: Job, groups: PeriodRows[]): Promise<PeriodRows[]> {
   const timeOf = ({ records: [first] }: PeriodRows): number =>
     isCron(job.definition.schedule) ? 0 : Date.parse(first?.startedAt ?? first?.lastSeenAt ?? "") || 0;
-  return groups
-    .map((group) => ({ group, time: timeOf(group) }))
-    .sort((a, b) => a.time - b.time || (a.group.period < b.group.period ? -1 : 1))
-    .map(({ group }) => group);
+  const timed: { group: PeriodRows; time: number }[] = [];
+  for await (const batch of inBatches(groups)) timed.push(...batch.map((group) => ({ group, time: timeOf(group) })));
+  return timed.sort((a, b) => a.time - b.time || (a.group.period < b.group.period ? -1 : 1)).map(({ group }) => group);
 }
 
 function checkRuns({ job, period, records }: PeriodRows): void {
@@ -105,15 +123,15 @@ export async function groupPeriods(records: TracedRecord[], now: Date): Promise<
   const keys = new Map([...new Set(records.map(({ job }) => job))].map((name) => [name, jobKey(name)]));
   const jobs = await jobsByKey([...new Set(keys.values())], now);
   const all: PeriodRows[][] = [];
-  for (const [job, own] of groupBy(records, (record) => mustGet(jobs, mustGet(keys, record.job)))) {
+  for (const [job, own] of await groupRows(records, (record) => mustGet(jobs, mustGet(keys, record.job)))) {
     for (const record of own) if (keys.get(record.job) !== job.key) record.job = job.name;
     if (isStandIn(job)) Object.assign(job.definition, own[0]?.[ORIGIN]?.exported?.jobRules);
     const inferred = await inferPeriods(job, own, now);
-    const byPeriod = groupBy(own, (record) => record.period ?? mustGet(inferred, record));
+    const byPeriod = await groupRows(own, (record) => record.period ?? mustGet(inferred, record));
     const groups: PeriodRows[] = [];
     for await (const batch of inBatches(weighed(job, byPeriod))) groups.push(...batch);
     groups.forEach(checkRuns);
-    all.push(oldestFirst(job, groups));
+    all.push(await oldestFirst(job, groups));
     await pause();
   }
   const groups = all.flat();

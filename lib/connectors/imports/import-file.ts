@@ -1,9 +1,10 @@
-import { digest } from "@/lib/base/digest";
+import { createHash } from "node:crypto";
 import { Problem } from "@/lib/base/errors";
 import { jobKey } from "@/lib/base/fields";
 import { maskFields } from "@/lib/base/mask-secrets";
+import { clockFrom } from "@/lib/base/slices";
 import type { Statement } from "@/lib/base/statement";
-import { checkMemory } from "@/lib/connectors/sheet/pacing";
+import { checkMemory, inSlices } from "@/lib/connectors/sheet/pacing";
 import { jobFromRow, timeZoneOf } from "@/lib/core/jobs/job";
 import { withMaskedNames } from "@/lib/core/records/clean-record";
 import { ORIGIN, type TracedRecord } from "@/lib/core/records/origin";
@@ -34,6 +35,12 @@ interface ImportWatcher {
 async function jobZones(): Promise<Map<string, string | null>> {
   const jobs = (await read().job.findMany({ where: { watched: true } })).map(jobFromRow);
   return new Map(jobs.flatMap((job) => namesOf(job).map((name) => [jobKey(name), timeZoneOf(job)])));
+}
+
+async function digestOfFile(bytes: Buffer): Promise<string> {
+  const hash = createHash("sha256");
+  for await (const slice of inSlices(bytes)) hash.update(slice);
+  return hash.digest("base64url");
 }
 
 interface ReadFile {
@@ -93,8 +100,7 @@ export async function importFile(
 ): Promise<ImportAnswer | ImportDetail> {
   requireRole(actor, "responder");
   // An import takes a while, and must not judge a period at a time before another writer's.
-  const began = Date.now();
-  const clock = (): Date => new Date(now.getTime() + Date.now() - began);
+  const clock = clockFrom(now);
 
   const { records, warnings, used, mapping } = await readFile(bytes, query, now, tell);
   const total = records.length;
@@ -106,7 +112,15 @@ export async function importFile(
   const accepted = query.dryRun
     ? found.accepted
     : await storeFile({
-        ...{ actor, total, clock, beforeCommit, name: query.name, digest: digest(bytes), changed: found.changed },
+        ...{
+          actor,
+          total,
+          clock,
+          beforeCommit,
+          name: query.name,
+          digest: await digestOfFile(bytes),
+          changed: found.changed,
+        },
         mapping,
         onProgress: (rows) => tell({ progress: { step: "storing", share: rows / total } }),
       });

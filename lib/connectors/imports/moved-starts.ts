@@ -1,10 +1,11 @@
 import { chunks, groupBy } from "@/lib/base/collections";
-import { startInId } from "@/lib/connectors/sheet/derived-ids";
-import { givingWay } from "@/lib/base/slices";
+import { PERIODS_PER_SLICE, givingWay } from "@/lib/base/slices";
+import { isDerivedId, startInId } from "@/lib/connectors/sheet/derived-ids";
+import { inBatches, pause } from "@/lib/connectors/sheet/pacing";
 import type { Job } from "@/lib/core/jobs/job";
 import { cleanReport } from "@/lib/core/records/clean-record";
 import type { TracedRecord } from "@/lib/core/records/origin";
-import { read } from "@/lib/platform/database/database";
+import { idList, query } from "@/lib/platform/database/sql";
 import type { Correction } from "@/lib/protocol/imports";
 import type { Report } from "@/lib/rules/decision/report";
 import { periodOf } from "./find-corrections";
@@ -27,26 +28,52 @@ interface MissingRun {
   neighbours: DerivedRow[];
 }
 
-const PERIODS_AT_ONCE = 250;
+const PERIODS_READ_AT_ONCE = 1000;
 const TIMES = ["startedAt", "lastSeenAt"];
+
+type RunKey = Pick<MissingRun, "periodId" | "runId">;
+
+/** The job's runs that have a derived ID, a page of its history at a time. */
+async function* derivedRuns({ id: jobId }: Job): AsyncGenerator<RunKey[]> {
+  for (let last: { id: string; sortAt: Date } | undefined; ;) {
+    const page: NonNullable<typeof last>[] = await query(
+      `SELECT "id", "sortAt" FROM "Period" WHERE "jobId" = ? ${last ? `AND "sortAt" >= ? AND ("sortAt" > ? OR "id" > ?)` : ""}
+       ORDER BY "sortAt", "id" LIMIT ${PERIODS_READ_AT_ONCE}`,
+      ...[jobId, ...(last ? [last.sortAt, last.sortAt, last.id] : [])],
+    );
+    const { select, json } = idList(
+      "Period",
+      page.map(({ id }) => id),
+    );
+    const runs = await query<RunKey>(`SELECT "periodId", "runId" FROM "Run" WHERE "periodId" IN (${select})`, json);
+    yield runs.filter(({ runId }) => isDerivedId(runId));
+    if (!(last = page[PERIODS_READ_AT_ONCE - 1])) return;
+    await pause();
+  }
+}
 
 /** The job's runs that were named by their start, and that the file no longer has. */
 async function missingRuns(job: Job, rows: DerivedRow[]): Promise<MissingRun[]> {
-  const inFile = new Set(rows.map(({ periodId, record }) => `${periodId} ${record.runId}`));
-  const timed = rows
-    .map((row) => ({ row, start: Date.parse(row.record.startedAt ?? "") }))
-    .filter(({ start }) => !Number.isNaN(start))
-    .sort((a, b) => a.start - b.start);
+  const inFile = new Set<string>();
+  const timed: { row: DerivedRow; start: number }[] = [];
+  for await (const batch of inBatches(rows)) {
+    for (const row of batch) {
+      inFile.add(`${row.periodId} ${row.record.runId}`);
+      const start = Date.parse(row.record.startedAt ?? "");
+      if (!Number.isNaN(start)) timed.push({ row, start });
+    }
+  }
   if (timed.length === 0) return [];
-  const runs = await read().run.findMany({
-    where: { period: { jobId: job.id }, runId: { startsWith: "row-" } },
-    select: { periodId: true, runId: true },
-  });
+  timed.sort((a, b) => a.start - b.start);
+  const missing: (RunKey & { start: number })[] = [];
+  for await (const runs of derivedRuns(job)) {
+    for (const run of runs.filter(({ periodId, runId }) => !inFile.has(`${periodId} ${runId}`))) {
+      const start = startInId(run.runId);
+      if (!Number.isNaN(start)) missing.push({ ...run, start });
+    }
+  }
   let next = 0;
-  return runs
-    .filter(({ periodId, runId }) => !inFile.has(`${periodId} ${runId}`))
-    .map((run) => ({ ...run, start: startInId(run.runId) }))
-    .filter(({ start }) => !Number.isNaN(start))
+  return missing
     .sort((a, b) => a.start - b.start)
     .flatMap(({ periodId, runId, start }) => {
       while ((timed[next]?.start ?? Infinity) < start) next++;
@@ -76,7 +103,7 @@ export async function findMovedStarts(
 ): Promise<Correction[]> {
   const found: Correction[] = [];
   for (const [job, own] of groupBy(rows, (row) => row.job)) {
-    for (const some of chunks(await givingWay(() => missingRuns(job, own)), PERIODS_AT_ONCE)) {
+    for (const some of chunks(await missingRuns(job, own), PERIODS_PER_SLICE)) {
       const records = await givingWay(() => recordsInPeriods(some.map(({ periodId }) => periodId)));
       const stored = groupBy(records, ({ periodId, runId }) => `${periodId} ${runId}`);
       for (const { periodId, runId, neighbours } of some) {

@@ -2,7 +2,7 @@ import { v7 as uuid } from "uuid";
 import { mustGet } from "@/lib/base/collections";
 import { Problem } from "@/lib/base/errors";
 import { log } from "@/lib/base/log";
-import { givingWay } from "@/lib/base/slices";
+import { PERIODS_PER_SLICE, givingWay } from "@/lib/base/slices";
 import { lockOrCreateJobs, saveJobs } from "@/lib/core/jobs/load-jobs";
 import { ORIGIN } from "@/lib/core/records/origin";
 import { storeRecords } from "@/lib/core/records/store-records";
@@ -14,9 +14,6 @@ import { batchesOf, weightOf, type PeriodRows } from "./group-periods";
 import { saveMapping, type MappingChange } from "./remembered-mappings";
 import { say } from "./say";
 import { withoutKnownExports } from "./stored-records";
-
-/** Bounds how long heartbeats, leases, answers and the watcher wait behind an import. */
-const ROWS_PER_COMMIT = 250;
 
 interface FileToStore {
   actor: Actor;
@@ -87,7 +84,7 @@ export async function storeFile(file: FileToStore): Promise<number> {
   const { actor, name = null, digest, total, changed, clock } = file;
   const now = clock();
   const rowsIn = (groups: PeriodRows[]): number => groups.reduce((sum, { records }) => sum + records.length, 0);
-  const batches = [...batchesOf(changed, weightOf, ROWS_PER_COMMIT)];
+  const batches = [...batchesOf(changed, weightOf, PERIODS_PER_SLICE)];
   const done = total - rowsIn(changed);
   let row: Import = {
     id: uuid(),

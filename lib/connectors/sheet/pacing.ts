@@ -3,6 +3,7 @@ import { setImmediate } from "node:timers/promises";
 import { getHeapStatistics, setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { Problem } from "@/lib/base/errors";
+import { pacer } from "@/lib/base/slices";
 import { say } from "./say";
 
 const ITEMS_BETWEEN_PAUSES = 500;
@@ -18,9 +19,12 @@ export interface Extent {
   onProgress?: Progress;
 }
 
+const pace = pacer();
+
 export async function pause(): Promise<void> {
   checkMemory();
   await setImmediate();
+  await pace();
 }
 
 /** Pauses between batches. One whose items are slow to make is cut short, so costly work belongs in `items`. */
