@@ -6,6 +6,7 @@ import { PERIOD_KEY } from "@/lib/core/periods/change-period";
 import { readTagScope } from "@/lib/core/periods/tag-scope";
 import { otherLeadExists } from "@/lib/features/handoffs/people";
 import { signOffHandoff, signOffInput } from "@/lib/features/handoffs/review-handoff";
+import { watcherHealth } from "@/lib/features/watcher/health";
 import { requireRole } from "@/lib/platform/access/actor";
 import { audit } from "@/lib/platform/audit/audit";
 import { write } from "@/lib/platform/database/database";
@@ -31,6 +32,8 @@ export async function signOffShift(
   now: Date,
 ): Promise<ShiftReport> {
   requireRole(actor, "lead");
+  // A signed report is kept as it is, so it must not lack the stops that are still to be found.
+  if (watcherHealth(now).catchingUp) throw new Problem("conflict", shiftProblem("catchingUp"));
   const window = readWindow(input, now);
   const { note, tag } = input;
   const [id, key] = [uuid(), shiftKey(window, tag)];
