@@ -9,7 +9,7 @@ import { quietRank } from "@/lib/core/periods/cache-columns";
 import { catchUp } from "@/lib/core/periods/expect-starts";
 import { withFacts } from "@/lib/core/periods/load-periods";
 import { settle } from "@/lib/core/periods/settle";
-import { lockJobsOf, lockSource } from "@/lib/core/sources/lock-source";
+import { holdJobsOf, lockJobsOf, lockSource } from "@/lib/core/sources/lock-source";
 import { tellDown, tellRecovered } from "@/lib/features/alerts/source-alerts";
 import { announce } from "@/lib/platform/database/changes";
 import { write } from "@/lib/platform/database/database";
@@ -68,13 +68,13 @@ export function storeSync<Result>(
     const first = before.syncedAt === null;
     const syncedAt = new Date(Math.max(Math.min(readAt.getTime(), now.getTime()), before.syncedAt?.getTime() ?? 0));
     const staleAt = new Date(now.getTime() + before.staleSeconds * 1000);
-    const wasRead = ({ sourceKey }: { sourceKey: string | null }): boolean => !unreadKeys.includes(sourceKey ?? "");
-    const readIds = async (): Promise<number[]> => (await lockJobsOf(tx, before)).filter(wasRead).map((job) => job.id);
+    const wasRead = { sourceId: id, sourceKey: { notIn: unreadKeys } };
 
+    await holdJobsOf(tx, before);
     // First, or a run that this sync shows to be alive would be judged by the outage that it ends.
-    await tx.job.updateMany({ where: { id: { in: await readIds() } }, data: { sourceStaleAt: staleAt } });
+    await tx.job.updateMany({ where: wasRead, data: { sourceStaleAt: staleAt } });
     const result = await store(tx, { ...before, staleAt });
-    await tx.job.updateMany({ where: { id: { in: await readIds() } }, data: { sourceSyncedAt: syncedAt } });
+    await tx.job.updateMany({ where: wasRead, data: { sourceSyncedAt: syncedAt } });
     const source = await tx.source.update({
       where: { id },
       data: {
@@ -86,7 +86,8 @@ export function storeSync<Result>(
       },
     });
     const jobs = await lockJobsOf(tx, source);
-    await lookAgain(tx, jobs.filter(wasRead), now, { history: first });
+    const readJobs = jobs.filter(({ sourceKey }) => !unreadKeys.includes(sourceKey ?? ""));
+    await lookAgain(tx, readJobs, now, { history: first });
 
     if (!fault) await tellRecovered(tx, source, "recovered", now);
     else if (!first) await tellDown(tx, source, now);
@@ -100,7 +101,7 @@ export function storeSync<Result>(
 export function storePart<Result>(id: string, store: (tx: Tx, source: Source) => Promise<Result>): Promise<Result> {
   return write(async (tx) => {
     const source = await lockSource(tx, id);
-    await lockJobsOf(tx, source);
+    await holdJobsOf(tx, source);
     return store(tx, source);
   });
 }

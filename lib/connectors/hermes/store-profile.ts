@@ -5,7 +5,8 @@ import { storeRecords } from "@/lib/core/records/store-records";
 import { evidenceOf, saveEvidence } from "@/lib/core/sources/evidence";
 import { lockJobsOf } from "@/lib/core/sources/lock-source";
 import { announce } from "@/lib/platform/database/changes";
-import type { HermesAttempt, HermesJob, SyncReceipt } from "@/lib/protocol/hermes/sync-schema";
+import { read } from "@/lib/platform/database/database";
+import type { HermesAttempt, HermesJob, HermesSync, SyncReceipt } from "@/lib/protocol/hermes/sync-schema";
 import type { AttemptEvidence, JobEvidence } from "@/lib/protocol/hermes/views";
 import type { RunRecord } from "@/lib/protocol/record-schema";
 import { readAttempt } from "./attempt-record";
@@ -70,25 +71,31 @@ async function newsOf(
     const placement = placements.get(runId);
     // A resume's attempt is vouched for by its order, so the slot that Hermes stamps it with does not count against it.
     const seen = placement?.orderId ? { ...attempt, scheduledAt: null } : attempt;
-    const read = readAttempt(seen, known, { deliver: found.deliver, delivers: evidence.delivers, readAt });
-    if (read?.record) news.records.push({ job: job.name, runId, ...placement, ...read.record, host: sync.host });
-    if (read && !isDeepStrictEqual(known, read.evidence))
-      news.evidence.push({ jobId: job.id, runId, evidence: read.evidence });
+    const told = readAttempt(seen, known, { deliver: found.deliver, delivers: evidence.delivers, readAt });
+    if (told?.record) news.records.push({ job: job.name, runId, ...placement, ...told.record, host: sync.host });
+    if (told && !isDeepStrictEqual(known, told.evidence))
+      news.evidence.push({ jobId: job.id, runId, evidence: told.evidence });
   }
   if (news.evidence.length > 0) announce("job", job.name);
   return news;
 }
 
-/** Stores what is new in one profile. Its source must be locked. */
-export async function storeProfile(context: SyncContext): Promise<Omit<SyncReceipt, "orders">> {
+/** The IDs in Hermes of the jobs that a sync has, and of those that it no longer has. */
+export async function jobIdsOf(sourceId: string, { jobs }: HermesSync): Promise<string[]> {
+  const linked = await read().job.findMany({ where: { sourceId }, select: { sourceKey: true } });
+  return [...new Set([...jobs.map(({ id }) => id), ...linked.map(({ sourceKey }) => sourceKey ?? "")])];
+}
+
+/** Stores what is new of these jobs of one profile. Its source must be locked. */
+export async function storeProfile(context: SyncContext, ids: string[]): Promise<Omit<SyncReceipt, "orders">> {
   const { tx, actor, source, sync, now } = context;
-  const linked = new Map((await lockJobsOf(tx, source)).map((job) => [job.sourceKey ?? "", job]));
-  const sent = new Map(sync.jobs.map((job) => [job.id, job]));
+  const jobs = await lockJobsOf(tx, source, { sourceKey: { in: ids } });
+  const linked = new Map(jobs.map((job) => [job.sourceKey ?? "", job]));
+  const sent = new Map(sync.jobs.filter(({ id }) => ids.includes(id)).map((job) => [job.id, job]));
   const attempts = groupBy(sync.attempts, ({ jobId }) => jobId);
 
   const news: JobNews[] = [];
-  for (const id of new Set([...sent.keys(), ...linked.keys()]))
-    news.push(await newsOf(context, sent.get(id), attempts.get(id) ?? [], linked.get(id)));
+  for (const id of ids) news.push(await newsOf(context, sent.get(id), attempts.get(id) ?? [], linked.get(id)));
 
   const records = news.flatMap((each) => each.records);
   const submission = { actor, records, imported: source.syncedAt === null };

@@ -1,17 +1,18 @@
 import type { z } from "zod";
+import { chunks } from "@/lib/base/collections";
 import { Problem } from "@/lib/base/errors";
+import { pacer } from "@/lib/base/slices";
 import { findOrAddSource } from "@/lib/connectors/framework/manage-sources";
 import { storePart, storeSync, noteFailedSync } from "@/lib/connectors/framework/store-sync";
 import { agentOnline } from "@/lib/core/jobs/job";
-import { lockJobsOf } from "@/lib/core/sources/lock-source";
 import { sourceError } from "@/lib/i18n/en/source-errors";
 import { requireRole } from "@/lib/platform/access/actor";
 import { announce } from "@/lib/platform/database/changes";
-import { write } from "@/lib/platform/database/database";
+import { read, write } from "@/lib/platform/database/database";
 import type { Source, Tx } from "@/lib/platform/database/driver";
 import type { Actor } from "@/lib/protocol/access";
 import type { HermesOrder, HermesSync, SyncReceipt, faultInput } from "@/lib/protocol/hermes/sync-schema";
-import { storeProfile } from "./store-profile";
+import { jobIdsOf, storeProfile } from "./store-profile";
 
 /** A sync makes jobs whose names nobody knows beforehand, so a token that lists its jobs cannot do it. */
 function requireSyncAccess(actor: Actor): void {
@@ -21,11 +22,9 @@ function requireSyncAccess(actor: Actor): void {
 
 /** A sync that watches is its jobs' agent. It is told of their orders, and has to claim each before it acts. */
 async function ordersForAgent(tx: Tx, source: Source, agentName: string, now: Date): Promise<HermesOrder[]> {
-  const jobs = (await lockJobsOf(tx, source)).filter(({ sourceWay }) => sourceWay === "hermes");
-  await tx.job.updateMany({
-    where: { sourceId: source.id, sourceWay: "hermes" },
-    data: { agentName, agentSeenAt: now },
-  });
+  const where = { sourceId: source.id, sourceWay: "hermes" };
+  const jobs = await tx.job.findMany({ where, select: { name: true, agentSeenAt: true } });
+  await tx.job.updateMany({ where, data: { agentName, agentSeenAt: now } });
   for (const job of jobs) if (!agentOnline(job, now)) announce("job", job.name);
   const orders = await tx.order.findMany({
     where: { status: "issued", via: "hermes", period: { job: { sourceId: source.id } } },
@@ -40,20 +39,40 @@ async function ordersForAgent(tx: Tx, source: Source, agentName: string, now: Da
   }));
 }
 
+const JOBS_PER_SLICE = 20;
+
+/** A large profile is stored some jobs at a time. One that is cut off counts as no sync, and is sent again. */
 export async function syncProfile(actor: Actor, sync: HermesSync, now: Date): Promise<SyncReceipt> {
   requireSyncAccess(actor);
-  return write(async (tx) => {
-    const { id } = (await findOrAddSource(tx, actor, { kind: "hermes", name: sync.source }, now)).source;
+  const named = { kind: "hermes", name: sync.source };
+  const known = await read().source.findFirst({ where: { ...named, removedAt: null } });
+  const slices = chunks(await jobIdsOf(known?.id ?? "", sync), JOBS_PER_SLICE);
+
+  async function storeSlice(tx: Tx, ids: string[]): Promise<SyncReceipt> {
+    const { id } = (await findOrAddSource(tx, actor, named, now)).source;
+    const store = (tx: Tx, source: Source): Promise<Omit<SyncReceipt, "orders">> =>
+      storeProfile({ tx, actor, source, sync, now }, ids);
     // Only the last part shows that an attempt which has not come is not there.
-    if (sync.more)
-      return { ...(await storePart(id, (tx, source) => storeProfile({ tx, actor, source, sync, now }))), orders: [] };
+    if (sync.more || ids !== slices.at(-1)) return { ...(await storePart(id, store)), orders: [] };
 
     const reading = { readAt: new Date(sync.readAt), fault: sync.faults.join(" ") || null };
     return storeSync(id, reading, now, async (tx, source) => ({
-      ...(await storeProfile({ tx, actor, source, sync, now })),
+      ...(await store(tx, source)),
       orders: sync.watching ? await ordersForAgent(tx, source, sync.host, now) : [],
     }));
-  });
+  }
+
+  const receipt: SyncReceipt = { newJobs: 0, records: 0, warnings: [], orders: [] };
+  const pace = pacer();
+  for (const ids of slices) {
+    await pace();
+    const { newJobs, records, warnings, orders } = await write((tx) => storeSlice(tx, ids));
+    receipt.newJobs += newJobs;
+    receipt.records += records;
+    receipt.warnings.push(...warnings);
+    receipt.orders = orders;
+  }
+  return receipt;
 }
 
 /** The host could not read a profile. Its jobs stay as they were last seen. */

@@ -8,9 +8,9 @@ import { lockOrCreateJobs, saveJobs } from "@/lib/core/jobs/load-jobs";
 import { jobError } from "@/lib/i18n/en/job-errors";
 import { requireJobAccess } from "@/lib/platform/access/actor";
 import { audit } from "@/lib/platform/audit/audit";
-import { write } from "@/lib/platform/database/database";
+import { driver, write } from "@/lib/platform/database/database";
 import type { NotepadChange, Tx } from "@/lib/platform/database/driver";
-import { insertRows } from "@/lib/platform/database/sql";
+import { insertRows, query, updateRows } from "@/lib/platform/database/sql";
 import type { Actor } from "@/lib/protocol/access";
 import type { NotepadEntry } from "@/lib/protocol/notepad";
 import type { RunRecord } from "@/lib/protocol/record-schema";
@@ -51,9 +51,15 @@ export async function writeNotepad(
   const { at, runId = null, period, reported } = origin;
   const entries = [];
   for (const [key, given] of wanted) entries.push({ given, ...(await storedEntry(job.id, key, given)) });
-  const present = await tx.notepadChange.findMany({
-    where: { jobId: job.id, current: true, key: { in: entries.map(({ key }) => key) } },
-  });
+  const keys = driver().rowSource(
+    "NotepadChange",
+    ["key"],
+    entries.map(({ key }) => ({ key })),
+  );
+  const present = await query<NotepadChange>(
+    `SELECT * FROM "NotepadChange" WHERE "jobId" = ? AND "current" AND "key" IN (${keys.select})`,
+    ...[job.id, keys.json],
+  );
   const byKey = new Map(present.map((change) => [change.key, change]));
   const changed = entries.filter(({ key, given }) => {
     const last = byKey.get(key);
@@ -63,10 +69,12 @@ export async function writeNotepad(
     for (const { key, given } of changed) requireWholeValue(byKey.get(key), given);
   if (changed.length === 0 && (job.notepad || !reported)) return;
 
-  await tx.notepadChange.updateMany({
-    where: { id: { in: changed.flatMap(({ key }) => byKey.get(key)?.id ?? []) } },
-    data: { current: false },
-  });
+  const replaced = changed.flatMap(({ key }) => byKey.get(key) ?? []);
+  await updateRows(
+    tx,
+    "NotepadChange",
+    replaced.map(({ id }) => ({ id, current: false })),
+  );
   await insertRows(
     tx,
     "NotepadChange",

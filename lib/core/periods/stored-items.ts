@@ -1,6 +1,6 @@
-import { setImmediate } from "node:timers/promises";
 import { chunks, memoize } from "@/lib/base/collections";
 import { maskName } from "@/lib/base/mask-secrets";
+import { pacer } from "@/lib/base/slices";
 import type { Item as ItemRow, Row, Tx } from "@/lib/platform/database/driver";
 import { IDS_AT_ONCE, findRows, query, saveRows, updateRows } from "@/lib/platform/database/sql";
 import type { EarlierWork, ItemFilter, ItemTable } from "@/lib/rules/decision/item-changes";
@@ -9,7 +9,7 @@ import { ofStage } from "@/lib/rules/decision/stages";
 import { changeRow, itemSummaryOf, type ItemSummary, type Period } from "./period";
 
 /** A pass over all of a period's items goes by position, so that its cost rests on no query plan. */
-const POSITIONS_AT_ONCE = 5000;
+const POSITIONS_AT_ONCE = 1000;
 
 export type StoredItem = Item & Pick<ItemRow, "id" | "stage">;
 
@@ -89,12 +89,12 @@ export class PeriodItems {
     ];
     const sql = `SELECT * FROM "Item" WHERE "periodId" = ? AND "position" > ? AND "position" <= ? AND "stage" = ? ${conditions.join(" ")}`;
     const values = [tally.stage, ...Object.values(columns), ...(notListedBy ? [notListedBy] : [])];
+    const pace = pacer();
     for (let after = from - 1; after < this.summary.count; after += POSITIONS_AT_ONCE) {
       await this.saveRows();
       const rows = await query<ItemRow>(sql, this.period.row.id, after, after + POSITIONS_AT_ONCE, ...values);
       for (const item of rows.map(itemFromRow)) this.put(tally, item, change(item));
-      // SQLite answers without ever letting a reader in.
-      if (rows.length === POSITIONS_AT_ONCE) await setImmediate();
+      await pace();
     }
   }
 

@@ -3,7 +3,8 @@ import type { Job } from "@/lib/core/jobs/job";
 import { lockJobs } from "@/lib/core/jobs/load-jobs";
 import { sourceError } from "@/lib/i18n/en/source-errors";
 import { driver } from "@/lib/platform/database/database";
-import type { Source, Tx } from "@/lib/platform/database/driver";
+import type { Prisma, Source, Tx } from "@/lib/platform/database/driver";
+import { query } from "@/lib/platform/database/sql";
 
 /** Always before its jobs' locks. */
 export async function lockSource(tx: Tx, id: string): Promise<Source> {
@@ -13,8 +14,9 @@ export async function lockSource(tx: Tx, id: string): Promise<Source> {
   return source;
 }
 
-export async function lockJobsOf(tx: Tx, { id }: Source): Promise<Job[]> {
-  const rows = await tx.job.findMany({ where: { sourceId: id }, select: { name: true } });
+/** All of its jobs, or those that also meet `where`. */
+export async function lockJobsOf(tx: Tx, { id }: Source, where: Prisma.JobWhereInput = {}): Promise<Job[]> {
+  const rows = await tx.job.findMany({ where: { sourceId: id, ...where }, select: { name: true } });
   return [
     ...(
       await lockJobs(
@@ -23,4 +25,13 @@ export async function lockJobsOf(tx: Tx, { id }: Source): Promise<Job[]> {
       )
     ).values(),
   ];
+}
+
+/** Locks all of its jobs without reading them, which for a thousand is much the quicker. */
+export async function holdJobsOf(tx: Tx, { id }: Source): Promise<void> {
+  const rows = await query<{ key: string }>(`SELECT "key" FROM "Job" WHERE "sourceId" = ?`, id);
+  await driver().lockJobs(
+    tx,
+    rows.map(({ key }) => key),
+  );
 }
