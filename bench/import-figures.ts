@@ -25,7 +25,7 @@ const HEADER = [
 ];
 
 /** As a team keeps it: day after day, with times that name no zone, and one run in fifty stopped. */
-function sheet(count: number): Buffer {
+export function importSheet(count: number): Buffer {
   const rows = Array.from({ length: count }, (_, at) => {
     const [job, days] = [at % JOBS, Math.floor(at / JOBS)];
     const day = new Date(Date.now() - (count / JOBS + 1 - days) * DAY_MS)
@@ -71,7 +71,7 @@ const spread = (times: number[]): string => `median ${whole(median(times))} ms, 
 
 export async function measureImport({ scratch, short }: Settings): Promise<void> {
   const rows = short ? 1000 : 100_000;
-  const bytes = sheet(rows);
+  const bytes = importSheet(rows);
   const server = await startServer(`${scratch}/import`, process.env.BENCH_DATABASE_URL);
   try {
     const cookie = await signIn(server);

@@ -9,7 +9,7 @@ export interface Admin extends Listening {
 }
 
 /** One for all, because the parts may share a PostgreSQL database. */
-const SECRET = randomBytes(32).toString("hex");
+export const SECRET = randomBytes(32).toString("hex");
 
 /** A real server. Never pass DATABASE_URL: that may be someone's real history. */
 export async function startServer(dataDir: string, databaseUrl = "", env: Record<string, string> = {}): Promise<Admin> {
