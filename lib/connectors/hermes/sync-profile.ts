@@ -39,7 +39,7 @@ async function ordersForAgent(tx: Tx, source: Source, agentName: string, now: Da
   }));
 }
 
-const JOBS_PER_SLICE = 20;
+const JOBS_PER_SLICE = 10;
 
 /** A large profile is stored some jobs at a time. One that is cut off counts as no sync, and is sent again. */
 export async function syncProfile(actor: Actor, sync: HermesSync, now: Date): Promise<SyncReceipt> {
