@@ -90,6 +90,9 @@ function StopList({
   );
 }
 
+/** An outage can leave millions, whose digits would not fit. */
+const MOST_IN_FULL = 99_999;
+
 function Counts({ counts, anyFailed }: Pick<Wall, "counts"> & { anyFailed: boolean }): ReactNode {
   const t = useTranslations();
   const [groupWord, format] = [useGroupWord(), useFormatter()];
@@ -107,7 +110,7 @@ function Counts({ counts, anyFailed }: Pick<Wall, "counts"> & { anyFailed: boole
             )}
           >
             <p className="flex items-center justify-between text-[3em] leading-none font-bold">
-              {format.number(counts[state])}
+              {format.number(counts[state], counts[state] > MOST_IN_FULL ? { notation: "compact" } : undefined)}
               <Icon className="text-[0.6em]" />
             </p>
             <p className="mt-[0.1em] font-semibold [&:lang(ja)]:text-[0.9em] portrait:text-[0.9em]">

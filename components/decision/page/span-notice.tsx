@@ -14,7 +14,7 @@ export function SpanNotice(): ReactNode {
   if (!span) return null;
   const { count, from, to } = span;
   const actions = reason === "no_start" && (
-    <div className="flex flex-wrap items-center gap-3">
+    <div className="flex flex-wrap items-center gap-x-3 gap-y-1.5 pt-1">
       {count <= MOST_STEPS && (
         <NewPlanLink request={{ job, from, to }} icon={CalendarSync}>
           {t("backfill")}
@@ -26,8 +26,12 @@ export function SpanNotice(): ReactNode {
     </div>
   );
   return (
-    <Notice icon={Layers} title={t("title", { count })} actions={actions}>
-      <p>{t("body", { from, to })}</p>
+    <Notice icon={Layers} title={t("title", { count })}>
+      <p className="font-medium">
+        {t.rich("range", { from, to, name: (name) => <span className="whitespace-nowrap">{name}</span> })}
+      </p>
+      <p>{t("body")}</p>
+      {actions}
     </Notice>
   );
 }

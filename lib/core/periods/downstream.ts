@@ -4,6 +4,7 @@ import { read } from "@/lib/platform/database/database";
 import type { Period as PeriodRecord } from "@/lib/platform/database/driver";
 import { placesFor, query } from "@/lib/platform/database/sql";
 import { dependantSlots } from "@/lib/rules/plans/matching-periods";
+import { NOT_OK } from "./by-rank";
 import { FIRST_QUIET_RANK, WAITING_RANK, quietRank } from "./cache-columns";
 import { periodId, slotOf, upstreamOf } from "./period";
 import { findPeriodRows } from "./spans";
@@ -115,11 +116,21 @@ export async function waitingJobs(job: Job, stops: PeriodRecord[], now: Date): P
   return downstream.filter((each) => waiting.has(each)).map(({ name }) => name);
 }
 
+/** Newest first. It seeks each rank in the index by rank, so neither a long history nor many stops are walked. */
+async function latestStops(job: Job): Promise<PeriodRecord[]> {
+  const ofEachRank = Array.from(
+    { length: FIRST_QUIET_RANK },
+    (_, rank) => `SELECT * FROM (SELECT * FROM "Period" WHERE "jobId" = ? AND ${NOT_OK} AND "rank" = ${rank}
+      ORDER BY "since" DESC LIMIT ${MOST_STOPS_FOLLOWED}) AS "rank${rank}"`,
+  );
+  const stops = await query<PeriodRecord>(ofEachRank.join(" UNION ALL "), ...ofEachRank.map(() => job.id));
+  return stops.sort((a, b) => b.sortAt.getTime() - a.sortAt.getTime()).slice(0, MOST_STOPS_FOLLOWED);
+}
+
 /** Of a job's open stops, oldest first: those for which a period waits, and the latest, for which one may yet. */
 export async function holdingStops(job: Job): Promise<PeriodRecord[]> {
   if (job.chain === null) return [];
-  const where = { jobId: job.id, rank: { lt: FIRST_QUIET_RANK } };
-  const stops = await read().period.findMany({ where, orderBy: { sortAt: "desc" }, take: MOST_STOPS_FOLLOWED });
+  const stops = await latestStops(job);
   const holding = await query<{ neededId: string }>(
     `SELECT DISTINCT n."neededId" FROM "PeriodNeed" n JOIN "Period" p ON p."id" = n."periodId"
      WHERE n."neededId" IN (${placesFor(stops)}) AND p."rank" + 0 = ${WAITING_RANK}`,

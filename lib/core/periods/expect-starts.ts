@@ -19,21 +19,41 @@ export function isBehind(job: Job, now: Date): boolean {
   return job.nextLookAt !== null && job.nextLookAt <= now;
 }
 
+const PERIODS_LOOKED_AT = 20;
+/** A look that is later than this comes after an outage. */
+const LATE_LOOK_MS = 20_000;
+
 /**
- * A gap is one missed period, however long. It counts from the last sign of life, or from when a person closed a
- * period, lifted a pause, unarchived the job or changed the schedule, so a job that stays dead after its gap was
- * skipped is reported again.
+ * A gap counts from the last sign of life, or from when a person closed a period, lifted a pause, unarchived the job or
+ * changed the schedule, so a job that stays dead after its gap was skipped is reported again.
  */
-async function passGap(tx: Tx, job: Job, { everySeconds }: IntervalSchedule, now: Date): Promise<Expected[]> {
-  const where = { jobId: job.id, activeAt: { not: null } };
-  const latest = await tx.period.findMany({ where, orderBy: { sortAt: "desc" }, take: 20, select: { activeAt: true } });
-  const from = Math.max(
+async function gapBegan(tx: Tx, job: Job, longestMs: number, now: Date): Promise<number> {
+  const latest = await tx.period.findMany({
+    where: { jobId: job.id, activeAt: { not: null } },
+    orderBy: { sortAt: "desc" },
+    take: PERIODS_LOOKED_AT,
+    select: { sortAt: true, activeAt: true },
+  });
+  let from = Math.max(
     Date.parse(job.definition.since),
     job.pauses.findLast(({ to }) => to !== null)?.to ?? 0,
     job.formerSchedules.at(-1)?.to ?? 0,
     job.archive?.endedAt ? Date.parse(job.archive.endedAt) : 0,
-    ...latest.map(({ activeAt }) => activeAt?.getTime() ?? 0),
+    latest[PERIODS_LOOKED_AT - 1]?.activeAt?.getTime() ?? 0,
   );
+  const lookAt = Number(job.nextLookAt);
+  for (const { sortAt, activeAt } of latest.toReversed()) {
+    // A run that came before the watcher had caught up must not hide the gap before it.
+    const isUnseenGap = from + longestMs + 1 >= lookAt && sortAt.getTime() > from + longestMs;
+    if (isUnseenGap && now.getTime() - lookAt > LATE_LOOK_MS) break;
+    from = Math.max(from, activeAt?.getTime() ?? 0);
+  }
+  return from;
+}
+
+/** A gap is one missed period, however long. */
+async function passGap(tx: Tx, job: Job, { everySeconds }: IntervalSchedule, now: Date): Promise<Expected[]> {
+  const from = await gapBegan(tx, job, (everySeconds + job.definition.graceSeconds) * 1000, now);
   const slot = from + everySeconds * 1000;
   const deadline = slot + job.definition.graceSeconds * 1000;
   const missed = now.getTime() > deadline;

@@ -4,12 +4,11 @@ import { storable, jobKey, type PeriodKey } from "@/lib/base/fields";
 import type { Job } from "@/lib/core/jobs/job";
 import { lockJobs } from "@/lib/core/jobs/load-jobs";
 import { decisionError } from "@/lib/i18n/en/decision-errors";
-import { read } from "@/lib/platform/database/database";
 import type { Act as ActRow, Period as PeriodRecord, Tx } from "@/lib/platform/database/driver";
 import { findRows, placesFor, query } from "@/lib/platform/database/sql";
 import { batchesOf } from "@/lib/protocol/batches";
 import type { Act, ActDetail } from "@/lib/rules/decision/types";
-import { ranked } from "./by-rank";
+import { NOT_OK } from "./by-rank";
 import { quietRank, summaryOf } from "./cache-columns";
 import { followEditions } from "./editions";
 import { nothingUnsaved, periodId, type Period } from "./period";
@@ -124,12 +123,11 @@ export async function latestPeriods(jobIds: number[]): Promise<Map<number, Perio
 
 /** For each job that is working through items now, by its name, the period that began to do so last. */
 export async function batchesAtWork(): Promise<Map<string, PeriodRecord>> {
-  const rows = await read().period.findMany({
+  const rows = await query<PeriodRecord & { job: string }>(
     // The text only narrows the search.
-    where: { ...ranked({ in: [quietRank("resuming"), quietRank("running")] }), summary: { contains: '"items":' } },
-    include: { job: { select: { name: true } } },
-    orderBy: [{ since: "asc" }, { id: "asc" }],
-  });
-  const batches = rows.filter((row) => batchesOf(summaryOf(row)).length > 0);
-  return new Map(batches.map((row) => [row.job.name, row]));
+    `SELECT p.*, (SELECT j."name" FROM "Job" j WHERE j."id" = p."jobId") AS "job" FROM "Period" p
+     WHERE p.${NOT_OK} AND p."rank" IN (${quietRank("resuming")}, ${quietRank("running")}) AND p."summary" LIKE '%"items":%'
+     ORDER BY p."since", p."id"`,
+  );
+  return new Map(rows.filter((row) => batchesOf(summaryOf(row)).length > 0).map((row) => [row.job, row]));
 }

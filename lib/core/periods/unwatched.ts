@@ -1,15 +1,16 @@
 import type { Job } from "@/lib/core/jobs/job";
-import { read } from "@/lib/platform/database/database";
 import type { Period as PeriodRecord } from "@/lib/platform/database/driver";
+import { query } from "@/lib/platform/database/sql";
 import type { UnwatchedSpan } from "@/lib/protocol/health";
 import { spanOf } from "./spans";
 
 /** The times when no server was watching that overlap `from` to `to`: whole, and oldest first. */
 export async function unwatchedSpans(from: Date, to: Date): Promise<UnwatchedSpan[]> {
-  const rows = await read().unwatchedSpan.findMany({
-    where: { endedAt: { gte: from }, beganAt: { lte: to } },
-    orderBy: { endedAt: "asc" },
-  });
+  const rows = await query<{ beganAt: Date; endedAt: Date }>(
+    `SELECT "beganAt", "endedAt" FROM "UnwatchedSpan" WHERE "endedAt" >= ? AND "beganAt" <= ? ORDER BY "endedAt"`,
+    from,
+    to,
+  );
   return rows.map(({ beganAt, endedAt }) => ({ from: beganAt.toISOString(), to: endedAt.toISOString() }));
 }
 

@@ -22,10 +22,10 @@ function progressLog(underWay: string, ended: string): (progress: Progress | nul
 }
 
 /** What is left is counted in the database, because another server may be doing its share. */
-async function catchingUp({ judged }: Turn, now: Date): Promise<Progress> {
+async function catchingUp(now: Date): Promise<Progress> {
   const where = { nextLookAt: { lte: now } };
   const left = (await read().job.count({ where })) + (await read().period.count({ where }));
-  const total = Math.max(lastPass.catchingUp?.total ?? left + judged, left);
+  const total = Math.max(lastPass.catchingUp?.total ?? 0, left);
   return { done: total - left, total };
 }
 
@@ -49,7 +49,7 @@ export function progressReporter(): (turn: Turn, now: Date) => Promise<void> {
     "All periods have been judged by this release's rules.",
   );
   return async (turn, now) => {
-    lastPass.catchingUp = turn.caughtUp ? null : { ...(await catchingUp(turn, now)), at: new Date() };
+    lastPass.catchingUp = turn.caughtUp ? null : { ...(await catchingUp(now)), at: new Date() };
     // A busy moment, as when all jobs are due at once, is no outage.
     const shown = watcherHealth(new Date()).catchingUp;
     if (shown || turn.caughtUp) logCatchUp(shown ?? null);

@@ -2,7 +2,7 @@ import { rest } from "@/lib/base/background";
 import { log } from "@/lib/base/log";
 import { watchPauses } from "@/lib/core/jobs/pauses";
 import { driver, read, write } from "@/lib/platform/database/database";
-import { requireRoom } from "@/lib/platform/database/postgresql/room";
+import { requireRoom } from "@/lib/platform/database/room";
 import { clockFollower } from "./clock/follow-clock";
 import { lastPass } from "./health";
 import { progressReporter } from "./progress";
@@ -43,6 +43,7 @@ function turnTaker(stopping: AbortSignal): () => Promise<boolean> {
       const { now, toRecord } = await followClock();
       await watchPauses(now);
       const turn = await watchPass(now, stopping, TURN_MS);
+      if (stopping.aborted) return false;
       await requireRoom();
       const isProved = !lastPass.failed && Math.abs(now.getTime() - (lastPass.at?.getTime() ?? 0)) < PROVE_EVERY_MS;
       // Most passes find nothing to write, so a pass counts for health only once it has written its own time.

@@ -107,8 +107,6 @@ async function passPeriods(now: Date): Promise<number> {
 export interface Turn {
   /** Nothing that was due is left. */
   caughtUp: boolean;
-  /** Jobs and periods that were due. */
-  judged: number;
   /** Periods that earlier rules had judged, and whether more are left. */
   judgedAgain: number;
   hasOutdated: boolean;
@@ -126,13 +124,12 @@ export async function watchPass(now: Date, stopping: AbortSignal, turnMs = Infin
   const goesOn = (): boolean => !stopping.aborted && performance.now() < endsAt;
   const slice = async (work: () => Promise<number>): Promise<number> => (stopping.aborted ? 0 : givingWay(work));
 
-  let [judged, caughtUp, jobsAtOnce] = [0, false, JOBS_PER_SLICE];
+  let [caughtUp, jobsAtOnce] = [false, JOBS_PER_SLICE];
   for (let round = 0; !caughtUp && !stopping.aborted && (round < LEAST_ROUNDS || goesOn()); round++) {
     const jobs = await slice(() => passJobs(now, jobsAtOnce));
     const periods = await slice(() => passPeriods(now));
     // A few jobs that are far behind fill a slice, and the others would be locked for nothing.
     jobsAtOnce = Math.min(JOBS_PER_SLICE, 2 * jobs || JOBS_PER_SLICE);
-    judged += jobs + periods;
     caughtUp = jobs + periods === 0 && !stopping.aborted;
   }
   await watchSources(now);
@@ -143,5 +140,5 @@ export async function watchPass(now: Date, stopping: AbortSignal, turnMs = Infin
   const rules =
     caughtUp && !stopping.aborted ? await rejudgeOutdated(now, goesOn) : { judgedAgain: 0, hasOutdated: false };
   if (!stopping.aborted) await advancePlans(now);
-  return { caughtUp, judged, ...rules };
+  return { caughtUp, ...rules };
 }

@@ -1,1 +1,0 @@
-export { requireRoom } from "@/lib/platform/database/room";
