@@ -5,7 +5,7 @@ import { WaitingNotice } from "@/components/handoffs/waiting-notice";
 import { loadTriageFilter } from "@/components/triage/triage-filter";
 import { TriageScreen } from "@/components/triage/triage-screen";
 import { tagsInUse } from "@/lib/core/jobs/tags";
-import { liveChannels } from "@/lib/features/channels/read-channels";
+import { hasChannel } from "@/lib/features/channels/read-channels";
 import { countWaiting } from "@/lib/features/handoffs/read-handoffs";
 import { readTriage } from "@/lib/views/triage/read-triage";
 
@@ -23,12 +23,11 @@ export default async function TriagePage({ searchParams }: PageProps): Promise<R
     sort,
     page,
   };
-  const hasChannel = (await liveChannels()).length > 0;
   const triage = await readTriage(person, filter, new Date());
   return (
     <>
       <WaitingNotice counts={await countWaiting(person, new Date())} />
-      <TriageScreen hasChannel={hasChannel} tags={await tagsInUse()} triageJson={JSON.stringify(triage)} />
+      <TriageScreen hasChannel={await hasChannel()} tags={await tagsInUse()} triageJson={JSON.stringify(triage)} />
     </>
   );
 }

@@ -1,10 +1,10 @@
 import { clsx } from "clsx";
-import { useTranslations } from "next-intl";
 import { debounce, useQueryStates, type Nullable, type Values } from "nuqs";
 import { useTransition, type ReactNode } from "react";
 import { STATE_LOOKS } from "@/components/periods/state-look";
 import { useGroupWord } from "@/components/periods/use-group-word";
 import { PANEL } from "@/components/ui/card";
+import { useTranslator } from "@/components/ui/preferences-context";
 import type { Triage } from "@/lib/protocol/periods";
 import { STOPPED_STATES } from "@/lib/rules/decision/types";
 import { triageFilter } from "./triage-filter";
@@ -37,7 +37,7 @@ export function StateCounts({
   triage: Triage;
   filter: TriageFilterControl;
 }): ReactNode {
-  const t = useTranslations();
+  const t = useTranslator();
   const groupWord = useGroupWord();
   const anyFailed = rows.some(({ reason }) => reason === "failed");
   return (
@@ -62,7 +62,9 @@ export function StateCounts({
             )}
           >
             <Icon className="text-tone sm:size-5" />
-            <span className="text-lg font-semibold tabular-nums sm:text-xl">{counts[state]}</span>{" "}
+            <span className="text-lg font-semibold tabular-nums sm:text-xl">
+              {counts[state].toLocaleString(t.locale)}
+            </span>{" "}
             <span className="min-w-0 text-xs [word-break:auto-phrase] text-muted sm:text-sm">
               {groupWord(state, anyFailed)}
             </span>

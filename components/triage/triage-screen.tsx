@@ -22,7 +22,6 @@ import { Pager } from "@/components/ui/pagers";
 import { useTranslator } from "@/components/ui/preferences-context";
 import { SharedIcons } from "@/components/ui/shared-icons";
 import { useFormatTime } from "@/components/ui/time";
-import { isUnderWay } from "@/lib/protocol/batches";
 import { decisionPath, jobPath } from "@/lib/protocol/links";
 import type { Triage } from "@/lib/protocol/periods";
 import { StateCounts, useTriageFilter, type TriageFilterControl } from "./filter-controls";
@@ -119,7 +118,7 @@ function QuietJobs({ triage }: { triage: Triage }): ReactNode {
       </div>
       <SharedIcons icons={quietJobs.flatMap(({ latest, confirmed }) => (latest ? lookOf(latest, confirmed).icon : []))}>
         <ul className="grid grid-cols-1 gap-2 sm:grid-cols-2 sm:gap-3 lg:grid-cols-4">
-          {quietJobs.map(({ job, watched, returned, latest, ...standing }) => (
+          {quietJobs.map(({ job, watched, returned, latest, atWork, ...standing }) => (
             <li key={job}>
               <Link
                 href={latest?.state === "resuming" ? decisionPath(job, latest.period) : jobPath(job)}
@@ -133,7 +132,7 @@ function QuietJobs({ triage }: { triage: Triage }): ReactNode {
                     {watched ? latest?.period : t("triage.notWatched")}
                   </span>
                 </span>
-                {latest && isUnderWay(latest) && <PeriodItems row={latest} className="mt-1.5 text-xs" />}
+                {atWork && <PeriodItems row={atWork} className="mt-1.5 text-xs" />}
               </Link>
             </li>
           ))}

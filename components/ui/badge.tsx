@@ -16,14 +16,7 @@ interface Props {
 
 export function Badge({ tone = "tone-gray", icon, hollow, children }: Props): ReactNode {
   return (
-    <span
-      data-tone={tone}
-      className={clsx(
-        "inline-flex max-w-full shrink-0 items-center gap-1 rounded-md border px-1.5 py-0.5 align-middle text-xs font-medium whitespace-nowrap text-tone",
-        hollow ? "border-dashed border-tone" : "border-transparent bg-tone-soft",
-        tone,
-      )}
-    >
+    <span data-tone={tone} className={clsx("badge", hollow && "border-dashed border-tone bg-transparent", tone)}>
       {icon && <ListIcon icon={icon} className="size-3.5" />}
       {children}
     </span>

@@ -152,7 +152,9 @@ export interface Triage {
     paused: boolean;
     watched: boolean;
     returned: boolean;
-    latest: PeriodRow | null;
+    latest: (Verdict & { period: string }) | null;
+    /** Set while that period is under way. */
+    atWork?: PeriodRow;
   }[];
   jobs: {
     total: number;

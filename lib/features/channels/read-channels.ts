@@ -3,6 +3,7 @@ import { channelError } from "@/lib/i18n/en/channel-errors";
 import { requireRole } from "@/lib/platform/access/actor";
 import { driver, read, write } from "@/lib/platform/database/database";
 import type { Channel, Tx } from "@/lib/platform/database/driver";
+import { query } from "@/lib/platform/database/sql";
 import type { Actor } from "@/lib/protocol/access";
 import type { ChannelRules, ChannelView, ChannelKind } from "@/lib/protocol/channels";
 import { transportOf } from "./registry";
@@ -57,6 +58,10 @@ export interface LiveChannel {
 }
 
 /** Oldest first, and with no address or secret. One statement. */
+export async function hasChannel(): Promise<boolean> {
+  return (await query(`SELECT "id" FROM "Channel" WHERE "removedAt" IS NULL LIMIT 1`)).length > 0;
+}
+
 export async function liveChannels(): Promise<LiveChannel[]> {
   const rows = await read().channel.findMany({
     where: { removedAt: null },

@@ -2,6 +2,7 @@ import { FIRST_QUIET_RANK } from "@/lib/core/periods/cache-columns";
 import { hasRole, requireRole } from "@/lib/platform/access/actor";
 import { read } from "@/lib/platform/database/database";
 import type { Prisma } from "@/lib/platform/database/driver";
+import { query } from "@/lib/platform/database/sql";
 import type { Actor } from "@/lib/protocol/access";
 import { HANDOFF_LISTS, type HandoffList, type HandoffsPage, type WaitingCounts } from "@/lib/protocol/handoffs";
 import { readApprovals } from "./approvals";
@@ -68,10 +69,16 @@ export async function readHandoffs(actor: Actor, now: Date): Promise<HandoffsPag
 export async function countWaiting(actor: Actor, now: Date): Promise<WaitingCounts> {
   requireRole(actor, "viewer");
   const count = (where: Where): Promise<number> => read().handoff.count({ where });
+  // Triage asks at each load, and most people have no hand-off at all.
+  const own = await query(
+    `SELECT "id" FROM "Handoff" WHERE "toId" = ? AND "status" = 'open'
+     UNION ALL SELECT "id" FROM "Handoff" WHERE "fromId" = ? AND "status" IN ('sent_back', 'returned') LIMIT 1`,
+    ...[actor.id, actor.id],
+  );
   const { approvals, rulings } = await readApprovals(actor, now);
   return {
-    toAccept: await count(toAccept(actor)),
-    sentBack: (await sentBackTo(actor)).length,
+    toAccept: own.length > 0 ? await count(toAccept(actor)) : 0,
+    sentBack: own.length > 0 ? (await sentBackTo(actor)).length : 0,
     toSign: hasRole(actor, "lead") ? await count(toSign(actor, await otherLeadExists(actor))) : 0,
     toApprove: approvals.filter(({ answeredByReader }) => !answeredByReader).length,
     approved: rulings.filter(({ declinedFor }) => declinedFor === null).length,

@@ -6,7 +6,7 @@ import { orderView } from "@/lib/core/periods/orders";
 import { verdictOf } from "@/lib/core/periods/period";
 import { requireRole } from "@/lib/platform/access/actor";
 import { read } from "@/lib/platform/database/database";
-import type { Prisma } from "@/lib/platform/database/driver";
+import type { Plan as PlanRow, Prisma } from "@/lib/platform/database/driver";
 import { pageOf, readCursor, type paging } from "@/lib/platform/database/paging";
 import { findRows, query } from "@/lib/platform/database/sql";
 import type { Actor } from "@/lib/protocol/access";
@@ -32,9 +32,7 @@ function summaryOf(plan: Plan, countOf: (status: string) => number): PlanSummary
   };
 }
 
-/** Newest first. */
-async function summaries(where: Prisma.PlanWhereInput, take: number): Promise<PlanSummary[]> {
-  const rows = await read().plan.findMany({ where, orderBy: { id: "desc" }, take });
+async function summariesOf(rows: PlanRow[]): Promise<PlanSummary[]> {
   const found: PlanSummary[] = [];
   for (const row of rows) {
     const counts = await read().planStep.groupBy({ by: ["status"], where: { planId: row.id }, _count: true });
@@ -43,13 +41,20 @@ async function summaries(where: Prisma.PlanWhereInput, take: number): Promise<Pl
   return found;
 }
 
+/** Newest first. */
+async function summaries(where: Prisma.PlanWhereInput, take: number): Promise<PlanSummary[]> {
+  return summariesOf(await read().plan.findMany({ where, orderBy: { id: "desc" }, take }));
+}
+
 export async function listPlans(actor: Actor, { cursor, limit }: z.infer<typeof paging>): Promise<Page<PlanSummary>> {
   requireRole(actor, "viewer");
   return pageOf(await summaries({ id: { lt: readCursor(identifier, cursor) } }, limit + 1), limit, ({ id }) => id);
 }
 
-export function livePlans(): Promise<PlanSummary[]> {
-  return summaries(LIVE_PLAN, MOST_LIVE_SHOWN);
+/** Newest first. */
+export async function livePlans(): Promise<PlanSummary[]> {
+  const rows = await findRows("Plan", "status", LIVE_PLAN.status.in);
+  return summariesOf(rows.sort((a, b) => (a.id < b.id ? 1 : -1)).slice(0, MOST_LIVE_SHOWN));
 }
 
 export async function plansOfJob({ id }: Job): Promise<PlanSummary[]> {

@@ -21,7 +21,7 @@ function personFrom(user: User | null): Person | null {
 /** Who the session cookie stands for. The role is read each time, so a change takes effect at once. */
 export async function personFromHeaders(headers: Headers): Promise<Person | null> {
   const session = await sessions().session(headers);
-  return session && personFrom(await read().user.findUnique({ where: { id: session.userId } }));
+  return session && personFrom((await findRows("User", "id", [session.userId]))[0] ?? null);
 }
 
 /** A token for a renamed job is for all of its names, because a host may use any of them. */

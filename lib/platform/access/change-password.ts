@@ -3,6 +3,7 @@ import { Problem, badInput, fieldError } from "@/lib/base/errors";
 import { accessError } from "@/lib/i18n/en/access-errors";
 import { audit } from "@/lib/platform/audit/audit";
 import { read } from "@/lib/platform/database/database";
+import { findRows } from "@/lib/platform/database/sql";
 import type { Actor } from "@/lib/protocol/access";
 import { requireRole } from "./actor";
 import { changePeople, givenPassword, newPassword } from "./invitations";
@@ -11,11 +12,12 @@ import { limitPassword } from "./sign-in-limits";
 
 export const passwordChange = z.object({ currentPassword: givenPassword, newPassword });
 
-const passwordOf = (userId: string): { userId: string; providerId: string } => ({ userId, providerId: "credential" });
+const PASSWORD = "credential";
+const passwordOf = (userId: string): { userId: string; providerId: string } => ({ userId, providerId: PASSWORD });
 
 /** False for someone who has only ever used single sign-on. */
 export async function hasPassword(userId: string): Promise<boolean> {
-  return (await read().account.count({ where: passwordOf(userId) })) > 0;
+  return (await findRows("Account", "userId", [userId])).some(({ providerId }) => providerId === PASSWORD);
 }
 
 /** Wrong guesses count together with those at sign-in. Every session ends but the one that `headers` name. */

@@ -1,5 +1,5 @@
 import { accessError } from "@/lib/i18n/en/access-errors";
-import { read } from "@/lib/platform/database/database";
+import { query } from "@/lib/platform/database/sql";
 
 export const ACCESS_LOCKED = accessError("locked").text;
 export const HOW_TO_REVIEW =
@@ -8,6 +8,11 @@ export const HOW_TO_REVIEW =
 export const LOCKED_PEOPLE = { lockedAt: { not: null }, removedAt: null };
 export const LOCKED_TOKENS = { lockedAt: { not: null }, revokedAt: null };
 
+/** Every page asks. */
 export async function awaitsReview(): Promise<boolean> {
-  return (await read().user.count({ where: LOCKED_PEOPLE })) + (await read().token.count({ where: LOCKED_TOKENS })) > 0;
+  const locked = await query(
+    `SELECT "id" FROM "User" WHERE "lockedAt" IS NOT NULL AND "removedAt" IS NULL
+     UNION ALL SELECT "id" FROM "Token" WHERE "lockedAt" IS NOT NULL AND "revokedAt" IS NULL LIMIT 1`,
+  );
+  return locked.length > 0;
 }

@@ -10,7 +10,7 @@ import { latestPeriods } from "@/lib/core/periods/load-periods";
 import { periodRows } from "@/lib/core/periods/period-row";
 import { groupStops, openAndWaiting, stopsIn, where } from "@/lib/core/periods/stops-matching";
 import { sourceOfJob } from "@/lib/core/sources/read-sources";
-import { liveChannels } from "@/lib/features/channels/read-channels";
+import { hasChannel } from "@/lib/features/channels/read-channels";
 import { drillsOf } from "@/lib/features/drills/drills";
 import { readExpectedRanges } from "@/lib/features/jobs/expected-ranges";
 import { plansOfJob } from "@/lib/features/plans/read-plans";
@@ -72,7 +72,7 @@ export async function readJobPage(actor: Actor, name: string, now: Date): Promis
       )[0] ?? null,
     lastSuccess: (await latest({ rank: quietRank("ok") }, 1))[0] ?? null,
     ...openAndWaiting(await groupStops(where(stopsIn(null), `p."jobId" = ?`, job.id))),
-    hasChannel: (await liveChannels()).length > 0,
+    hasChannel: await hasChannel(),
     upcoming:
       isCron(schedule) && !job.archivedAt ? upcomingSlots(schedule, period, calendar, now.getTime(), NEXT_SLOTS) : null,
     drill: (await drillsOf(job, 1))[0] ?? null,

@@ -4,8 +4,11 @@ import { findRows, placesFor, query } from "@/lib/platform/database/sql";
 import { RECENT_PERIODS, type RecentPeriod } from "@/lib/protocol/job-list";
 import type { Reason, State } from "@/lib/rules/decision/types";
 
-/** The latest periods of the job `j`, with one index seek however long its history is. */
-const LATEST = `SELECT p."id", p."rank", p."state" FROM "Period" p WHERE p."jobId" = j."id" AND p."reason" <> 'no_runs'
+const OWN = `FROM "Period" p WHERE p."jobId" = j."id" AND p."reason" <> 'no_runs'`;
+
+/** The latest periods of the job `j`. Without the earliest time, PostgreSQL may read its whole history to sort it. */
+const LATEST = `SELECT p."id", p."rank", p."state" ${OWN}
+  AND p."sortAt" >= (SELECT MIN(e."sortAt") FROM (SELECT p."sortAt" ${OWN} ORDER BY 1 DESC LIMIT ${RECENT_PERIODS}) e)
   ORDER BY p."sortAt" DESC, p."id" DESC LIMIT ${RECENT_PERIODS}`;
 
 /** By job ID, oldest first. */

@@ -32,6 +32,8 @@ interface Search {
   condition: string;
   parameters: unknown[];
   order: string;
+  /** Set where the index gives only this start of the order. */
+  indexed?: string;
 }
 
 function searchFor([first, last]: Ranks, state: State | undefined, after: Position | undefined): Search {
@@ -43,6 +45,7 @@ function searchFor([first, last]: Ranks, state: State | undefined, after: Positi
       condition: `p."rank" + 0 = ${OK} ${goesOn ? `AND (p."sortAt", p."id") > (?, ?)` : ""}`,
       parameters: goesOn ? [new Date(time), id] : [],
       order: `p."sortAt", p."id"`,
+      indexed: `p."sortAt"`,
     };
   }
   const order = `p."rank", p."since", p."id"`;
@@ -56,18 +59,19 @@ function searchFor([first, last]: Ranks, state: State | undefined, after: Positi
 }
 
 /** The IDs of each job's first periods, with one index seek for a job however long its history is. */
-async function firstOfEach(
-  jobIds: number[],
-  { condition, parameters, order }: Search,
-  take: number,
-): Promise<string[]> {
+async function firstOfEach(jobIds: number[], search: Search, take: number): Promise<string[]> {
+  const { condition, parameters, order, indexed } = search;
   const jobs = idList("Job", jobIds);
+  const own = `FROM "Period" p WHERE p."jobId" = j."id" AND ${condition}`;
+  // Without an end, PostgreSQL may read the job's whole history to sort it.
+  const end = `AND ${indexed} <= (SELECT MAX(e."at") FROM (SELECT ${indexed} AS "at" ${own} ORDER BY 1 LIMIT ${take}) e)`;
   // No name holds a line break.
   const found = await query<{ ids: string | null }>(
-    `SELECT (SELECT string_agg(r."id", '\n') FROM (
-       SELECT p."id" FROM "Period" p WHERE p."jobId" = j."id" AND ${condition} ORDER BY ${order} LIMIT ${take}
-     ) r) AS "ids" FROM "Job" j WHERE j."id" IN (${jobs.select})`,
+    `SELECT (
+       SELECT string_agg(r."id", '\n') FROM (SELECT p."id" ${own} ${indexed ? end : ""} ORDER BY ${order} LIMIT ${take}) r
+     ) AS "ids" FROM "Job" j WHERE j."id" IN (${jobs.select})`,
     ...parameters,
+    ...(indexed ? parameters : []),
     jobs.json,
   );
   return found.flatMap(({ ids }) => ids?.split("\n") ?? []);
