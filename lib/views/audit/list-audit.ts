@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { chunks } from "@/lib/base/collections";
 import { identifier, instant, jobName, periodName, prose } from "@/lib/base/fields";
+import { pacer } from "@/lib/base/slices";
 import { findJob, findJobs } from "@/lib/core/jobs/load-jobs";
 import { LOCALES } from "@/lib/i18n/locales";
 import { translator } from "@/lib/i18n/translator";
@@ -70,6 +71,8 @@ async function aboutJob(name: string): Promise<Condition> {
   return [`"job" IN (${placesFor(names)})`, ...names];
 }
 
+const ENTRIES_AT_ONCE = 5000;
+
 /** Gives a way to read the IDs of the matching entries, newest first. It throws if there is no such job. */
 export async function searchAudit(filter: AuditFilter): Promise<(take: number, before?: number) => Promise<number[]>> {
   const { q = "", actor, action, job, period, from, to } = filter;
@@ -85,13 +88,26 @@ export async function searchAudit(filter: AuditFilter): Promise<(take: number, b
     ...(job ? [await aboutJob(job)] : []),
     ...q.split(/\s+/).filter(Boolean).map(mentioning),
   ];
-  return async (take, before) => {
-    const [sql, ...parameters] = joined([...conditions, before === undefined ? ["true"] : [`"id" < ?`, before]], "AND");
-    const rows = await query<{ id: number | bigint }>(
+  async function find(take: number, from: number, before: number): Promise<number[]> {
+    const bounds: Condition = from > 0 ? [`"id" >= ? AND "id" < ?`, from, before] : [`"id" < ?`, before];
+    const [sql, ...parameters] = joined([...conditions, bounds], "AND");
+    const rows = await query<{ id: number }>(
       `SELECT "id" FROM "AuditEntry" WHERE ${sql} ORDER BY "id" DESC LIMIT ${take}`,
       ...parameters,
     );
-    return rows.map(({ id }) => Number(id));
+    return rows.map(({ id }) => id);
+  }
+  // No index finds words, or a period without its job, so such a search reads the log a part at a time.
+  const part = q.trim() || (period && !job) ? ENTRIES_AT_ONCE : Infinity;
+  return async (take, before = Infinity) => {
+    const newest = (await read().auditEntry.findFirst({ orderBy: { id: "desc" }, select: { id: true } }))?.id ?? 0;
+    const ids: number[] = [];
+    const pace = pacer();
+    for (let end = Math.min(before, newest + 1); end > 0 && ids.length < take; end -= part) {
+      ids.push(...(await find(take - ids.length, end - part, end)));
+      await pace();
+    }
+    return ids;
   };
 }
 
