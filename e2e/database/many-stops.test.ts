@@ -2,10 +2,10 @@
 import { randomUUID } from "node:crypto";
 import { expect, test } from "vitest";
 import { ENDINGS, runnerStart } from "@/bench/runner-start";
-import { PERIODS_PER_SLICE } from "@/lib/base/slices";
 import { defineJob } from "@/lib/core/definitions/define-job";
 import { findJob } from "@/lib/core/jobs/load-jobs";
 import { takeLease } from "@/lib/core/leases/take-lease";
+import { COVERED_AT_ONCE } from "@/lib/core/periods/cover-stops";
 import { judgeBacklog } from "@/lib/core/periods/judge-again";
 import { storeRecords } from "@/lib/core/records/store-records";
 import { alertDelays } from "@/lib/features/alerts/delays";
@@ -48,7 +48,7 @@ async function newJob(definition: object = {}) {
 
 test("a success closes one slice of the stops that it covers, and the job's backlog the rest, but none that a person reopened", async () => {
   const { job, jobId, report, open } = await newJob({ catchUp: "latest" });
-  const stops = 2.5 * PERIODS_PER_SLICE;
+  const stops = 2.5 * COVERED_AT_ONCE;
   await report(minutes(stops), ENDINGS.harmless);
   await report([stops], ENDINGS.inDoubt);
   await report([stops + 2], ENDINGS.harmless);
@@ -57,7 +57,7 @@ test("a success closes one slice of the stops that it covers, and the job's back
   await reopenPeriod(ADMIN, key, at(NOW));
 
   await report([stops + 1], ENDINGS.success);
-  expect(await open()).toHaveLength(stops + 2 - PERIODS_PER_SLICE);
+  expect(await open()).toHaveLength(stops + 2 - COVERED_AT_ONCE);
   await judgeBacklog(jobId, () => at(NOW));
   expect(await open()).toEqual(["p7", `p${stops}`, `p${stops + 2}`]);
   const closures = await read().act.findMany({ where: { period: { jobId }, detail: { contains: "superseded" } } });
@@ -67,7 +67,7 @@ test("a success closes one slice of the stops that it covers, and the job's back
 test("stops that arrive after the success that covers them page nobody, however many", async () => {
   const { jobId, report, open } = await newJob({ catchUp: "latest" });
   await report([500], ENDINGS.success);
-  await report(minutes(3 * PERIODS_PER_SLICE), ENDINGS.harmless);
+  await report(minutes(3 * COVERED_AT_ONCE), ENDINGS.harmless);
   expect(await open()).toEqual([]);
   expect(await read().alert.count({ where: { jobId, raisedAt: { not: null } } })).toBe(0);
 });

@@ -14,6 +14,9 @@ import { serverSays } from "./server-says";
 
 // Where each run covers what was missed, a success closes the earlier stops that are harmless.
 
+/** To close a period costs twice as much as to judge it. */
+export const COVERED_AT_ONCE = PERIODS_PER_SLICE / 2;
+
 type Success = Pick<PeriodRecord, "name" | "sortAt">;
 
 /** Its run has looked at the job's work and found it done. A start that a guard ended has not. */
@@ -79,7 +82,7 @@ async function close(job: Job, ids: string[], { name }: Success, now: Date): Pro
  * of the others. The rest is left to the job's backlog.
  */
 export function stopCoverer(tx: Tx, now: Date): (changed: Period[], wholeJobs: Job[]) => Promise<Period[]> {
-  let room = PERIODS_PER_SLICE;
+  let room = COVERED_AT_ONCE;
   return async (changed, wholeJobs) => {
     const news = groupBy(
       changed.filter(({ row }) => row.coverable ?? isSuccess(row)),
