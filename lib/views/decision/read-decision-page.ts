@@ -1,4 +1,5 @@
 import type { PeriodKey } from "@/lib/base/fields";
+import { pacer } from "@/lib/base/slices";
 import { jobView, scheduleAt } from "@/lib/core/jobs/job";
 import { forReader } from "@/lib/core/jobs/job-data";
 import { ownEntries } from "@/lib/core/jobs/own-entries";
@@ -29,6 +30,9 @@ export async function readDecisionPage(actor: Actor, key: PeriodKey, now: Date):
   const decided = await currentDecision(key, now);
   const { period, facts, decision } = decided;
   const { shown, otherRuns } = runsOnPage(facts, decision);
+  const pace = pacer();
+  const records = await recordsOf(period.row.id, MOST_SHOWN);
+  await pace();
   const people = await responders();
   // The checklist asks whether it was really due, so it shows the schedule of that time.
   const { schedule } = scheduleAt(period.job, (period.row.slotAt ?? now).getTime());
@@ -43,7 +47,7 @@ export async function readDecisionPage(actor: Actor, key: PeriodKey, now: Date):
       (otherRuns ? shown : period.runs).map(({ runId }) => runId),
       now,
     ),
-    records: await recordsOf(period.row.id, MOST_SHOWN),
+    records,
     history: entries.filter(({ job, at }) => isOwn(period.job, { job, at: new Date(at) })).map(withFewIds),
     people: people.map(({ id, name, joined }) => ({ id, name, joined })),
     unwatched: (await unwatchedOf([period]))[0] ?? null,
