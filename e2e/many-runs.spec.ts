@@ -20,7 +20,7 @@ test("a period with hundreds of runs shows the latest, says what it leaves out, 
   await visit(page, decisionUrl(server, job));
 
   await expect(
-    page.getByText(/^\d+ more, which are listed under Runs\. For \d+ of them, no end is known\.$/).first(),
+    page.getByText(/^\d+ more runs are listed under Runs\. For \d+ of them, no end is known\.$/).first(),
   ).toBeVisible();
   const card = (title: string) =>
     page.locator("section", { has: page.getByRole("heading", { name: title, exact: true }) });

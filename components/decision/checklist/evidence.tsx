@@ -19,7 +19,7 @@ import { isOwnWay } from "@/lib/protocol/orders";
 import { mainRun } from "@/lib/protocol/periods";
 import { itemKind } from "@/lib/rules/decision/checklist";
 
-/** Says that the runs above are not all, where the period has very many. */
+/** Says that the runs below are not all, where the period has very many. */
 function OtherRuns(): ReactNode {
   const t = useTranslations("checklist.evidence");
   const { worked: count = 0, unended = 0 } = useDecisionPage().otherRuns ?? {};
@@ -36,6 +36,7 @@ function RunsEvidence(): ReactNode {
   return (
     <>
       {runs.length === 0 && <Fact label={t("checklist.evidence.run")}>{null}</Fact>}
+      <OtherRuns />
       {runs.map(({ runId, status, exitCode, host, lastSeenAt }) => (
         <Fact key={runId} label={t("checklist.evidence.run")}>
           <span className="flex flex-wrap items-baseline gap-x-3">
@@ -48,7 +49,6 @@ function RunsEvidence(): ReactNode {
           </span>
         </Fact>
       ))}
-      <OtherRuns />
       {silentOrders.map(({ id, via, claimedBy, endCause }) => (
         <Fact key={id} label={t("checklist.evidence.order")}>
           {endCause === "restored" || !isOwnWay(via)
@@ -171,8 +171,8 @@ function ItemFacts({ item }: { item: string }): ReactNode {
           : run?.effects.some(({ stage, ref }) => stage === found.stage && ref);
       return (
         <>
-          <StageEvidence stage={found.stage} saves={found.kind === "saved"} />
           <OtherRuns />
+          <StageEvidence stage={found.stage} saves={found.kind === "saved"} />
           {!run?.finished.includes(found.stage) && jobSaid}
           {!pointsToIt && about}
         </>

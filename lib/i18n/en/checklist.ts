@@ -184,10 +184,10 @@ export const checklist = {
   },
   evidence: {
     run: "Run",
-    otherRuns: "Other runs",
-    moreRuns: "{count, number} more, which are listed under Runs.",
+    otherRuns: "Not shown",
+    moreRuns: "{count, plural, one {# more run is} other {# more runs are}} listed under Runs.",
     moreRunsUnended:
-      "{count, number} more, which are listed under Runs. For {unended, number} of them, no end is known.",
+      "{count, plural, one {# more run is} other {# more runs are}} listed under Runs. For {unended, number} of them, no end is known.",
     order: "Resume request",
     stage: "Stage",
     destination: "Destination",

@@ -187,10 +187,10 @@ export const checklist: Translation<typeof english> = {
   },
   evidence: {
     run: "実行",
-    otherRuns: "その他の実行",
-    moreRuns: "ほかに {count, number} 件あります。「実行の一覧」で確認できます。",
+    otherRuns: "省略",
+    moreRuns: "ほかの {count, number} 件は「実行の一覧」で確認できます。",
     moreRunsUnended:
-      "ほかに {count, number} 件あり、うち {unended, number} 件は終了を確認できていません。「実行の一覧」で確認できます。",
+      "ほかの {count, number} 件は「実行の一覧」で確認できます。うち {unended, number} 件は終了を確認できていません。",
     order: "再開リクエスト",
     stage: "工程",
     destination: "送信先",
