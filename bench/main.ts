@@ -2,8 +2,10 @@ import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { Argument, program } from "commander";
 import { measureAlerts } from "./alert-figures";
+import { HISTORY_METHOD, measureHistory } from "./history-figures";
 import { measureImport } from "./import-figures";
 import { ITEMS_METHOD, measureItems } from "./item-figures";
+import { OUTAGE_METHOD, measureOutage } from "./outage-figures";
 import { findPeer } from "./peer";
 import { PLANS_METHOD, measurePlans } from "./plan-figures";
 import { RATES_METHOD, measureRates } from "./rate-figures";
@@ -11,7 +13,9 @@ import { REFUSALS_METHOD, measureRefusals } from "./refusal-figures";
 import { SCALE_METHOD, measureScale } from "./scale-figures";
 import type { Settings } from "./settings";
 import { describeMachine, machineLoad, whole } from "./sheet";
+import { SIZE_METHOD, measureSize } from "./size-figures";
 import { SOAK_METHOD, measureSoak } from "./soak-figures";
+import { UPGRADE_METHOD, measureUpgrade } from "./upgrade-figures";
 import { WALL_METHOD, measureWall } from "./wall-figures";
 import { measureWrapping } from "./wrap-figures";
 import { YEAR_METHOD, measureYear } from "./year-figures";
@@ -19,6 +23,10 @@ import { YEAR_METHOD, measureYear } from "./year-figures";
 const PARTS = {
   rates: { measure: measureRates, method: RATES_METHOD },
   scale: { measure: measureScale, method: SCALE_METHOD },
+  history: { measure: measureHistory, method: HISTORY_METHOD },
+  outage: { measure: measureOutage, method: OUTAGE_METHOD },
+  upgrade: { measure: measureUpgrade, method: UPGRADE_METHOD },
+  size: { measure: measureSize, method: SIZE_METHOD },
   wall: { measure: measureWall, method: WALL_METHOD },
   year: { measure: measureYear, method: YEAR_METHOD },
   soak: { measure: measureSoak, method: SOAK_METHOD },

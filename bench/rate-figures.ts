@@ -17,11 +17,14 @@ so does each ping, on ${whole(JOBS)} further checks that expect one a day. Both 
 Medians of ${ROUNDS} rounds of ${SECONDS} s, and of ${PAGE_LOADS} page loads, in turns after a warm-up.
 The bare server only appends each request to a file and syncs.`;
 
+function aTenth(ours: number, theirs: number | undefined): string {
+  return theirs ? verdict(`a tenth (${(theirs / ours).toFixed(1)} times as fast)`, ours <= theirs / 10) : NO_PEER;
+}
+
 async function measureTriage({ triage, megabytes }: DailyInstall, { peer, short }: Settings): Promise<void> {
   const list = peer ? [{ url: peer.list, cookie: peer.cookie, shows: "checks-row" }] : [];
   const [ours = NaN, theirs] = await timePages([triage, ...list], short);
-  const goal = theirs ? verdict(`a fifth (${(theirs / ours).toFixed(1)} times as fast)`, ours <= theirs / 5) : NO_PEER;
-  row("the triage page, and Healthchecks' list", ms(ours), theirs ? ms(theirs) : "", goal);
+  row("the triage page, and Healthchecks' list", ms(ours), theirs ? ms(theirs) : "", aTenth(ours, theirs));
   await setTimeout(short ? 1000 : IDLE_SECONDS * 1000);
   const idle = await megabytes();
   row(`memory, ${IDLE_SECONDS} s idle after those pages`, `${whole(idle)} MB`, "", verdict("under 300 MB", idle < 300));
@@ -42,24 +45,15 @@ async function inTurns(loads: Load[], short: boolean): Promise<Throughput[]> {
 
 const rate = ({ perSecond, errors }: Throughput): string => `${whole(perSecond)}/s, ${errors || "no"} errors`;
 
-function rateRow(
-  measure: string,
-  ours: Throughput,
-  theirs: Throughput | undefined,
-  goal: number,
-  floor?: number,
-): void {
+function rateRow(measure: string, ours: Throughput, theirs: Throughput | undefined, goal: number): void {
   if (!theirs) return row(measure, rate(ours), "", NO_PEER);
   const times = ours.perSecond / theirs.perSecond;
-  const reaches = (factor: number): boolean => times >= factor && ours.errors === 0;
-  const lesser = floor && !reaches(goal) ? `; ${verdict(`no less than ${floor}`, reaches(floor))}` : "";
-  row(measure, rate(ours), rate(theirs), verdict(`${goal} times (${times.toFixed(1)})`, reaches(goal)) + lesser);
+  row(measure, rate(ours), rate(theirs), verdict(`${goal} times (${times.toFixed(1)})`, times >= goal && !ours.errors));
 }
 
 function singleRows(what: string, ours: Throughput, theirs: Throughput | undefined): void {
-  rateRow(`durable single ${what}, ${CONNECTIONS} connections`, ours, theirs, 10, 5);
-  const goal = theirs ? verdict("a fifth", ours.p99 <= theirs.p99 / 5) : NO_PEER;
-  row("  their 99th percentile", ms(ours.p99), theirs ? ms(theirs.p99) : "", goal);
+  rateRow(`durable single ${what}, ${CONNECTIONS} connections`, ours, theirs, 20);
+  row("  their 99th percentile", ms(ours.p99), theirs ? ms(theirs.p99) : "", aTenth(ours.p99, theirs?.p99));
 }
 
 async function measureLoads(install: DailyInstall, bareUrl: string, { peer, short }: Settings): Promise<void> {
@@ -77,8 +71,10 @@ async function measureLoads(install: DailyInstall, bareUrl: string, { peer, shor
   ];
   singleRows("pings", pinged, theirs);
   singleRows("records", single, theirs);
-  row("  the bare server", rate(yardstick), `p99 ${ms(yardstick.p99)}`);
-  rateRow("records in batches of 500, 4 connections", batched, theirs, 20);
+  const share = single.perSecond / yardstick.perSecond;
+  const ofBare = verdict(`45% of its rate (${whole(100 * share)}%)`, share >= 0.45);
+  row("  the bare server", rate(yardstick), `p99 ${ms(yardstick.p99)}`, ofBare);
+  rateRow("records in batches of 500, 4 connections", batched, theirs, 50);
   row("memory, the most under those loads", `${whole(peak)} MB`, "", verdict("under 500 MB", peak < 500));
 }
 

@@ -9,6 +9,7 @@ import { orderResume } from "@/lib/core/orders/order-resume";
 import { giveAnswer } from "@/lib/features/decisions/give-answer";
 import { watchPass } from "@/lib/features/watcher/watch-pass";
 import { setSealingSecret } from "@/lib/platform/access/sealing";
+import { recordsByPeriod } from "@/lib/core/records/read-records";
 import { read } from "@/lib/platform/database/database";
 import { ADMIN, useDatabase } from "../support/in-process";
 import { listedCheck } from "../support/pings";
@@ -49,10 +50,13 @@ async function newCheck(fields: object) {
         .map(({ reason }) => reason)
         .join(" ");
     },
-    logs: async () =>
-      (await read().record.findMany({ where: { run: { period: where } }, orderBy: { id: "asc" } })).flatMap(
-        ({ report }) => JSON.parse(report).log ?? [],
-      ),
+    async logs() {
+      const periods = await read().period.findMany({ where });
+      const records = [...(await recordsByPeriod(periods.map(({ id }) => id))).values()].flat();
+      return records
+        .sort((a, b) => +a.receivedAt - +b.receivedAt)
+        .flatMap(({ report }) => JSON.parse(report).log ?? []);
+    },
   };
 }
 

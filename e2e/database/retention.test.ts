@@ -1,8 +1,10 @@
 import { setTimeout } from "node:timers/promises";
-import { v7 as uuid } from "uuid";
 import { expect, test } from "vitest";
 import { newDelivery } from "@/lib/features/outbox/delivery";
+import { storeRecords } from "@/lib/core/records/store-records";
+import { SYSTEM } from "@/lib/platform/access/actor";
 import { read, write } from "@/lib/platform/database/database";
+import { recordSchema } from "@/lib/protocol/record-schema";
 import { besideServer, sweepUpTo } from "../support/retention";
 import { ago, newJob, periodOf, periodsOf, timedOut, useServer } from "../support/stops";
 
@@ -134,11 +136,8 @@ test("the server sweeps by itself, at 400 days unless told otherwise", async () 
     [old, 401],
     [young, 399],
   ] as const) {
-    await job.record(DONE);
-    const [{ id }] = await job.records();
-    const receivedAt = new Date(ago(days * 86_400));
-    const data = { id: uuid({ msecs: receivedAt.getTime() }), receivedAt };
-    await besideServer(server, () => write((tx) => tx.record.update({ where: { id }, data })));
+    const submission = { actor: SYSTEM, records: [recordSchema.parse({ ...job.key, runId: "a", ...DONE })] };
+    await besideServer(server, () => write((tx) => storeRecords(tx, [submission], new Date(ago(days * 86_400)))));
   }
   await server.restart();
   await expect.poll(old.records).toEqual([]);

@@ -4,6 +4,7 @@ import path from "node:path";
 import { expect, test } from "vitest";
 import { shellHost } from "../support/shell-host";
 import { useServer } from "../support/stops";
+import { packedText } from "../support/packed-text";
 
 const server = useServer({ env: { RESUMEGATE_TRUSTED_PROXIES: "127.0.0.1" } });
 const send = (crontab: string, more = {}, token?: string) =>
@@ -174,7 +175,7 @@ test("no secret is stored or logged, by the import or by a failed run", async ()
   );
   const stored = files.filter((file) => statSync(file).isFile()).map((file) => readFileSync(file, "latin1"));
   const shown = [await server.ok("GET", "/audit"), await server.ok("GET", "/periods", { query: { job: "secretive" } })];
-  const all = [...stored, JSON.stringify(shown), server.output()].join();
+  const all = [...stored, await packedText(server), JSON.stringify(shown), server.output()].join();
   expect(all).toContain("secretive");
   expect(all).not.toContain("zebra");
 });

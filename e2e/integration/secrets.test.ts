@@ -3,6 +3,7 @@ import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { runOnPostgresql } from "../support/database";
+import { packedText } from "../support/packed-text";
 import { lineOf, node } from "../support/n8n";
 import { newN8n } from "../support/n8n-source";
 import { listedCheck } from "../support/pings";
@@ -49,11 +50,11 @@ async function storedText(): Promise<string> {
   // The files themselves, with the write-ahead log and the pages that were freed.
   if (!url) {
     const files = readdirSync(server.dataDir).filter((name) => name.includes(".db"));
-    return files.map((name) => readFileSync(join(server.dataDir, name), "latin1")).join();
+    return files.map((name) => readFileSync(join(server.dataDir, name), "latin1")).join() + (await packedText(server));
   }
   const tables = await runOnPostgresql(url, "SELECT tablename FROM pg_tables WHERE schemaname = 'public'");
   const everything = tables.map(({ tablename }) => `SELECT t::text FROM "${tablename}" t`).join(" UNION ALL ");
-  return JSON.stringify(await runOnPostgresql(url, everything));
+  return JSON.stringify(await runOnPostgresql(url, everything)) + (await packedText(server));
 }
 
 const pageAt = async (path: string, as = cookie) => {

@@ -10,7 +10,7 @@ import { changeRow, newPeriod, periodId, type Period } from "@/lib/core/periods/
 import { recordHash } from "@/lib/core/periods/record-hash";
 import { settle } from "@/lib/core/periods/settle";
 import type { Tx } from "@/lib/platform/database/driver";
-import { findMatching } from "@/lib/platform/database/sql";
+import { thoseStored } from "@/lib/platform/database/sql";
 import type { Actor } from "@/lib/protocol/access";
 import type { RunRecord } from "@/lib/protocol/record-schema";
 import { addToRun, seenKey, type Incoming } from "./add-to-run";
@@ -53,7 +53,7 @@ async function storedBefore(
       .filter((run) => run.runId === runId && !run.records)
       .map(({ id }) => ({ runRowId: id, hash: recordHash(json) })),
   );
-  const rows = await findMatching("Record", wanted, ["runRowId", "hash"]);
+  const rows = await thoseStored("Record", wanted);
   return new Set(rows.map((row) => seenKey(row.runRowId, row.hash)));
 }
 

@@ -8,11 +8,11 @@ export type Tx = Prisma.TransactionClient;
 
 export type Row = { [column: string]: unknown };
 
-/** Our own SQL on Prisma's connection. Through Prisma, each value is converted twice. */
+/** Our own SQL, with `?` for each parameter, on Prisma's connection. Through Prisma, each value is converted twice. */
 export interface Direct {
-  select(sql: string, parameters: unknown[]): Row[];
+  select(sql: string, parameters: unknown[]): Row[] | Promise<Row[]>;
   /** Runs it once for each list of parameters. Only inside a transaction. */
-  change(sql: string, times: unknown[][]): void;
+  change(sql: string, times: unknown[][]): void | Promise<void>;
 }
 
 /** All that differs between SQLite and PostgreSQL. */
@@ -20,8 +20,8 @@ export interface Driver {
   dialect: "sqlite" | "postgresql";
   reader: Client;
   transaction<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result>;
-  /** Only SQLite has it. `client` is the reader or a transaction. */
-  direct?(client: Tx): Direct;
+  /** `client` is the reader or a transaction. */
+  direct(client: Tx): Direct;
   /** Holds these jobs and the rest of their chains against other writers until the transaction ends. Gives their keys. */
   lockJobs(tx: Tx, keys: string[]): Promise<string[]>;
   /** Holds a name that stands for no row. */
@@ -30,8 +30,8 @@ export interface Driver {
   rowSource(table: string, columns: string[], rows: Row[]): { select: string; json: string };
   /** SQL for a time column as milliseconds since 1970, to calculate with. */
   milliseconds(column: string): string;
-  /** Rewrites `?` placeholders in the database's own way. */
-  placeholders(sql: string): string;
+  /** What follows a column to say that it has one of these values, from one parameter. */
+  oneOf(values: (string | number)[]): { condition: string; parameter: unknown };
   close(): Promise<void>;
 }
 

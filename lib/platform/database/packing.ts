@@ -4,7 +4,7 @@ import { deflateRawSync, inflateRawSync } from "node:zlib";
  * What runs usually say, the most usual last. A run is too short to repeat much of itself, so most of the saving comes
  * from here. Stored runs cannot be read without these very bytes: never change them.
  */
-const DICTIONARY = Buffer.from(
+export const DICTIONARY = Buffer.from(
   [
     `"reason":"","notes":["],"reasonStatement":{"code":"hostSays.run.","values":{"text":"","failedStage":"","status":"failed"`,
     `"status":"refused","refusal":{"cause":"done","period":"","orderId":"","notepad":{"costUsd":0.0,"skippedBy":"guard"`,

@@ -9,16 +9,12 @@ export const IDS_AT_ONCE = 500;
 
 /** `sql` is ours and must suit both databases; users' text goes in `parameters`. */
 export async function query<Result>(sql: string, ...parameters: unknown[]): Promise<Result[]> {
-  const direct = driver().direct?.(read());
-  if (direct) return direct.select(sql, parameters) as Result[];
-  return read().$queryRawUnsafe<Result[]>(driver().placeholders(sql), ...parameters);
+  return driver().direct(read()).select(sql, parameters) as Result[] | Promise<Result[]>;
 }
 
 /** The same for a statement that changes rows. */
 export async function execute(tx: Tx, sql: string, ...parameters: unknown[]): Promise<void> {
-  const direct = driver().direct?.(tx);
-  if (direct) direct.change(sql, [parameters]);
-  else await tx.$executeRawUnsafe(driver().placeholders(sql), ...parameters);
+  await driver().direct(tx).change(sql, [parameters]);
 }
 
 type ModelRow<Table extends Prisma.ModelName> = Prisma.TypeMap["model"][Table]["payload"]["scalars"];
@@ -30,13 +26,16 @@ export async function findRows<Table extends Prisma.ModelName>(
   values: (string | number)[],
 ): Promise<ModelRow<Table>[]> {
   if (values.length === 0) return [];
-  if (driver().direct) {
-    const sql = `SELECT * FROM ${quoted(table)} WHERE ${quoted(column)} IN (SELECT value FROM json_each(?))`;
-    return query(sql, JSON.stringify(values));
-  }
-  const model = table.charAt(0).toLowerCase() + table.slice(1);
-  const models = read() as unknown as Record<string, { findMany(query: object): Promise<ModelRow<Table>[]> }>;
-  return (await models[model]?.findMany({ where: { [column]: { in: [...new Set(values)] } } })) ?? [];
+  const { condition, parameter } = driver().oneOf([...new Set(values)]);
+  return query(`SELECT * FROM ${quoted(table)} WHERE ${quoted(column)} ${condition}`, parameter);
+}
+
+/** Makes `wanted` a table of that name, and gives the condition under which a row `t` equals one of it. */
+function matching(table: Prisma.ModelName, wanted: Row[]): { begin: string; same: string; json: string } {
+  const keys = Object.keys(wanted[0] ?? {});
+  const { select, json } = driver().rowSource(table, keys, wanted);
+  const same = keys.map((name) => `t.${quoted(name)} = wanted.${quoted(name)}`).join(" AND ");
+  return { begin: `WITH wanted (${keys.map(quoted).join(", ")}) AS (${select})`, same, json };
 }
 
 /** These columns of the rows that equal one of `wanted`, with one index seek for each. All of it has the same columns. */
@@ -45,15 +44,26 @@ export async function findMatching<Table extends Prisma.ModelName, Column extend
   wanted: Partial<ModelRow<Table>>[],
   columns: readonly Column[],
 ): Promise<Pick<ModelRow<Table>, Column>[]> {
-  if (!wanted[0]) return [];
-  const keys = Object.keys(wanted[0]);
-  const { select, json } = driver().rowSource(table, keys, wanted);
-  const same = keys.map((name) => `t.${quoted(name)} = wanted.${quoted(name)}`);
-  // A CROSS JOIN fixes the order for SQLite, which could otherwise choose to read the table.
+  if (wanted.length === 0) return [];
+  const { begin, same, json } = matching(table, wanted);
+  const list = columns.map((name) => `t.${quoted(name)}`).join(", ");
+  // Either database could otherwise choose to go through the table. A CROSS JOIN binds SQLite, and an OFFSET PostgreSQL.
+  const from =
+    driver().dialect === "sqlite"
+      ? `wanted CROSS JOIN ${quoted(table)} t WHERE ${same}`
+      : `wanted, LATERAL (SELECT ${list} FROM ${quoted(table)} t WHERE ${same} OFFSET 0) t`;
+  return query(`${begin} SELECT ${list} FROM ${from}`, json);
+}
+
+/** Those of `wanted` that some row equals, however many do. */
+export async function thoseStored<Table extends Prisma.ModelName, Wanted extends Partial<ModelRow<Table>>>(
+  table: Table,
+  wanted: Wanted[],
+): Promise<Wanted[]> {
+  if (wanted.length === 0) return [];
+  const { begin, same, json } = matching(table, wanted);
   return query(
-    `WITH wanted (${keys.map(quoted).join(", ")}) AS (${select})
-     SELECT ${columns.map((name) => `t.${quoted(name)}`).join(", ")} FROM wanted CROSS JOIN ${quoted(table)} t
-     WHERE ${same.join(" AND ")}`,
+    `${begin} SELECT * FROM wanted WHERE (SELECT 1 FROM ${quoted(table)} t WHERE ${same} LIMIT 1) = 1`,
     json,
   );
 }
@@ -86,11 +96,12 @@ async function insert(
   if (!rows[0]) return;
   const columns = Object.keys(rows[0]);
   const into = `INSERT INTO ${quoted(table)} (${columns.map(quoted).join(", ")})`;
-  const direct = driver().direct?.(tx);
   // With no round trip, a statement for each row costs less than writing and reading them as JSON.
-  if (direct) {
+  if (driver().dialect === "sqlite") {
     const values = rows.map((row) => columns.map((name) => row[name]));
-    return direct.change(`${into} VALUES (${placesFor(columns)}) ${onConflict(columns)}`, values);
+    return driver()
+      .direct(tx)
+      .change(`${into} VALUES (${placesFor(columns)}) ${onConflict(columns)}`, values);
   }
   const { select, json } = driver().rowSource(table, columns, rows);
   await execute(tx, `${into} ${select} ${onConflict(columns)}`, json);

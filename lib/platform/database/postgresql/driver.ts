@@ -1,6 +1,6 @@
 import { PrismaPg } from "@prisma/adapter-pg";
-import { TRANSACTION_LIMITS, type Client, type Driver, type Row } from "@/lib/platform/database/driver";
-import { PrismaClient } from "@/lib/platform/database/generated/postgresql/client";
+import type { Direct, Driver, Row, Tx } from "@/lib/platform/database/driver";
+import { sharePool } from "./adapter";
 import { startLifeline } from "./lifeline";
 import { SESSION_SETTINGS } from "./session";
 
@@ -15,29 +15,35 @@ function withHexBytes(row: Row): Row {
 
 export async function openPostgresql(connectionString: string): Promise<Driver> {
   const { stream, stop } = startLifeline(connectionString);
-  const connect = (): Client =>
-    new PrismaClient({
-      adapter: new PrismaPg({ ...SESSION_SETTINGS, connectionString, stream, max: 8, connectionTimeoutMillis: 60_000 }),
-    }) as unknown as Client;
+  const settings = { ...SESSION_SETTINGS, connectionString, stream, max: 8, connectionTimeoutMillis: 60_000 };
   // Two pools, so that writers waiting for a lock cannot starve the pages.
-  const [reader, writer] = [connect(), connect()];
+  const [reader, writer] = [await sharePool(new PrismaPg(settings)), await sharePool(new PrismaPg(settings))];
+
+  function direct(client: Tx): Direct {
+    const found = writer.direct(client) ?? reader.direct(client);
+    if (!found) throw new Error("This client belongs to a database that has been closed.");
+    return found;
+  }
 
   return {
     dialect: "postgresql",
-    reader,
-    transaction: (work) => writer.$transaction(work, TRANSACTION_LIMITS),
+    reader: reader.client,
+    transaction: writer.transaction,
+    direct,
     async lockJobs(tx, keys) {
-      // In one order for everyone, or two batches could deadlock.
-      const rows = await tx.$queryRawUnsafe<{ key: string }[]>(
-        `SELECT "key" FROM "Job" WHERE "key" = ANY($1::text[])
-           OR "chain" = ANY(ARRAY(SELECT "chain" FROM "Job" WHERE "key" = ANY($1::text[]) AND "chain" IS NOT NULL))
+      // In one order for everyone, or two batches could deadlock. An OR would go through every job.
+      const rows = await direct(tx).select(
+        `SELECT "key" FROM "Job" WHERE "id" = ANY(ARRAY(
+           SELECT "id" FROM "Job" WHERE "key" = ANY($1::text[])
+           UNION ALL SELECT "id" FROM "Job" WHERE "chain" IS NOT NULL
+             AND "chain" = ANY(ARRAY(SELECT "chain" FROM "Job" WHERE "key" = ANY($1::text[]) AND "chain" IS NOT NULL))))
          ORDER BY "id" FOR NO KEY UPDATE`,
-        keys,
+        [keys],
       );
-      return rows.map(({ key }) => key);
+      return rows.map(({ key }) => key as string);
     },
     async lockName(tx, name) {
-      await tx.$queryRawUnsafe(LOCK_NAME, name);
+      await direct(tx).select(LOCK_NAME, [name]);
     },
     rowSource: (table, columns, rows) => ({
       select: `SELECT ${columns.map((name) => `"${name}"`).join(", ")} FROM json_populate_recordset(NULL::"${table}", ?::json)`,
@@ -46,12 +52,9 @@ export async function openPostgresql(connectionString: string): Promise<Driver> 
       ),
     }),
     milliseconds: (column) => `CAST(date_part('epoch', ${column}) * 1000 AS BIGINT)`,
-    placeholders(sql) {
-      let count = 0;
-      return sql.replaceAll("?", () => `$${++count}`);
-    },
+    oneOf: (values) => ({ condition: "= ANY(?)", parameter: values }),
     async close() {
-      await Promise.all([reader.$disconnect(), writer.$disconnect()]);
+      await Promise.all([reader.client.$disconnect(), writer.client.$disconnect()]);
       stop();
     },
   };

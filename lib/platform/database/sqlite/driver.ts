@@ -44,7 +44,7 @@ export function openSqlite(file: string): Driver {
       ),
     }),
     milliseconds: (column) => column,
-    placeholders: (sql) => sql,
+    oneOf: (values) => ({ condition: "IN (SELECT value FROM json_each(?))", parameter: JSON.stringify(values) }),
     async close() {
       await queue;
       for (const { client, database } of [reader, writer]) {
