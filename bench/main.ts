@@ -7,6 +7,7 @@ import { measureImport } from "./import-figures";
 import { ITEMS_METHOD, measureItems } from "./item-figures";
 import { OUTAGE_METHOD, measureOutage } from "./outage-figures";
 import { findPeer } from "./peer";
+import { PINGS_METHOD, measurePings } from "./ping-figures";
 import { PLANS_METHOD, measurePlans } from "./plan-figures";
 import { RATES_METHOD, measureRates } from "./rate-figures";
 import { REFUSALS_METHOD, measureRefusals } from "./refusal-figures";
@@ -24,6 +25,7 @@ const PARTS = {
   rates: { measure: measureRates, method: RATES_METHOD },
   scale: { measure: measureScale, method: SCALE_METHOD },
   history: { measure: measureHistory, method: HISTORY_METHOD },
+  pings: { measure: measurePings, method: PINGS_METHOD },
   outage: { measure: measureOutage, method: OUTAGE_METHOD },
   upgrade: { measure: measureUpgrade, method: UPGRADE_METHOD },
   size: { measure: measureSize, method: SIZE_METHOD },

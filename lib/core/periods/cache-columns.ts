@@ -114,35 +114,40 @@ export function summarize(facts: PeriodFacts, judgement: PeriodJudgement): Summa
   };
 }
 
-type ShortSummary = [
-  Summary["durationSeconds"],
-  Summary["external"],
-  ...[Stage["name"], Stage["kind"], Stage["repeatSafe"]?][],
-];
+// A healthy period has nothing to say but how far its stages are, and stores that as a list, at a sixth of the size.
+// It does so while it runs too, because a row that shrinks leaves a hole in its page.
 
-/** Nearly every period has finished all its stages and has nothing more to say. It stores a list, at a quarter of the size. */
-function summaryText(summary: Summary): string {
+/** A stage is its name after a letter for its kind and one for its progress. */
+type ShortStage = string | [string, Stage["repeatSafe"]];
+type ShortSummary = [Summary["durationSeconds"], Summary["external"], ...ShortStage[]];
+
+const KINDS = { i: "input", c: "compute", s: "save", e: "external" } as const;
+const PROGRESS = { f: "finished", r: "running", n: "not_begun" } as const;
+const HEALTHY: string[] = Object.values(PROGRESS);
+
+function shortStage({ name, kind, repeatSafe, progress }: StageMark): ShortStage {
+  const text = `${kind.charAt(0)}${progress.charAt(0)}${name}`;
+  return repeatSafe ? [text, repeatSafe] : text;
+}
+
+function stageOf(short: ShortStage): StageMark {
+  const [text, repeatSafe] = typeof short === "string" ? [short] : short;
+  const [kind, progress] = [KINDS[text[0] as keyof typeof KINDS], PROGRESS[text[1] as keyof typeof PROGRESS]];
+  return { name: text.slice(2), kind, ...(repeatSafe && { repeatSafe }), progress };
+}
+
+export function summaryText(summary: Summary): string {
   const { stages, external, durationSeconds, ...rest } = summary;
-  if (
-    Object.values(rest).some((value) => value !== null && value !== undefined) ||
-    stages.some(({ progress }) => progress !== "finished")
-  )
-    return JSON.stringify(summary);
-  const names = stages.map(({ name, kind, repeatSafe }) => (repeatSafe ? [name, kind, repeatSafe] : [name, kind]));
-  return JSON.stringify([durationSeconds, external, ...names]);
+  const saysMore = Object.values(rest).some((value) => value !== null && value !== undefined);
+  if (saysMore || stages.some(({ progress }) => !HEALTHY.includes(progress))) return JSON.stringify(summary);
+  return JSON.stringify([durationSeconds, external, ...stages.map(shortStage)]);
 }
 
 export function summaryOf({ summary }: Pick<PeriodRecord, "summary">): Summary {
   const stored = JSON.parse(summary) as Summary | ShortSummary;
   if (!Array.isArray(stored)) return stored;
-  const [durationSeconds, external, ...names] = stored;
-  const stages = names.map(([name, kind, repeatSafe]): StageMark => ({
-    name,
-    kind,
-    ...(repeatSafe && { repeatSafe }),
-    progress: "finished",
-  }));
-  return { stages, external, owner: null, stopReason: null, durationSeconds };
+  const [durationSeconds, external, ...stages] = stored;
+  return { stages: stages.map(stageOf), external, owner: null, stopReason: null, durationSeconds };
 }
 
 /** What lists and the watcher read, so that they need not judge each period. */

@@ -1,6 +1,7 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import {
   ColumnTypeEnum,
+  isDriverAdapterError,
   type ColumnType,
   type SqlDriverAdapterFactory,
   type SqlQuery,
@@ -29,10 +30,18 @@ function statementOf(sql: string, args: unknown[]): SqlQuery {
   return { sql: sql.replaceAll("?", () => `$${++count}`), args, argTypes };
 }
 
-function directOn(connection: () => SqlQueryable | Promise<SqlQueryable>): Direct {
+/** The adapter's own message is only the kind of failure. */
+function explain(error: Error): never {
+  if (isDriverAdapterError(error)) error.message = error.cause.originalMessage ?? error.message;
+  throw error;
+}
+
+function directOn(connection: () => SqlQueryable): Direct {
   return {
     async select(sql, parameters) {
-      const { columnNames, columnTypes, rows } = await (await connection()).queryRaw(statementOf(sql, parameters));
+      const { columnNames, columnTypes, rows } = await connection()
+        .queryRaw(statementOf(sql, parameters))
+        .catch(explain);
       const columns = columnNames.map((name, at) => ({ name, read: READERS[columnTypes[at] as ColumnType] }));
       // Rows are copies of one object, so that they share its shape however many columns they have.
       const blank: Row = Object.fromEntries(columnNames.map((name) => [name, null]));
@@ -46,7 +55,7 @@ function directOn(connection: () => SqlQueryable | Promise<SqlQueryable>): Direc
       });
     },
     async change(sql, times) {
-      for (const parameters of times) await (await connection()).executeRaw(statementOf(sql, parameters));
+      for (const parameters of times) await connection().executeRaw(statementOf(sql, parameters)).catch(explain);
     },
   };
 }
