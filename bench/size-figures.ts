@@ -49,7 +49,14 @@ const KINDS: Kind[] = [
     async run(post, key) {
       const run = { ...key, runId: randomUUID() };
       await post("/leases", run);
-      await post("/records", { ...run, status: "succeeded", lastStage: "notify", external: "confirmed" });
+      await post("/records", {
+        ...run,
+        status: "succeeded",
+        lastSeenAt: now(),
+        lastStage: "notify",
+        artifact: savedFor(key.period),
+        external: "confirmed",
+      });
     },
   },
   {

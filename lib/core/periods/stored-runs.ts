@@ -21,17 +21,16 @@ export interface StoredRun extends Omit<Run, "packed"> {
 /** Each record packs all the earlier ones again, so these bound what it costs. */
 const MOST_PACKED = { records: 64, characters: 32_000 };
 
-/** A run's ID ends in zeros, and its packed records' IDs differ from it only there. So they need no index. */
-const RUN_ID_END = "000000";
+/** A run's ID is a UUID without so many last digits, and a packed record's ID supplies them. So those need no index. */
+const OWN_DIGITS = 6;
 
 export function runRowIdOf(packedRecordId: string): string {
-  return packedRecordId.slice(0, -RUN_ID_END.length) + RUN_ID_END;
+  return packedRecordId.slice(0, -OWN_DIGITS);
 }
 
 /** With the arrival in it, a record that takes another's place after a restore does not take its ID. */
 function packedRecordId(runRowId: string, sequence: number, receivedAt: number): string {
-  const end = (sequence * 0x10000 + (receivedAt % 0x10000)).toString(16).padStart(RUN_ID_END.length, "0");
-  return runRowId.slice(0, -RUN_ID_END.length) + end;
+  return runRowId + (sequence * 0x10000 + (receivedAt % 0x10000)).toString(16).padStart(OWN_DIGITS, "0");
 }
 
 export function newRun({
