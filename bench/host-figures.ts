@@ -20,7 +20,16 @@ const KEEP_ALL = { RESUMEGATE_KEEP_DAYS: "1" };
 type Environment = Record<string, string>;
 
 /** One job, with a state folder of its own. */
-function hostOf(job: string, scratch: string, address: Environment) {
+interface JobHost {
+  state: string;
+  folder: string;
+  run(line: string, flags?: string[], env?: Environment): ReturnType<typeof runNode>;
+  /** Sends what waits, and removes nothing. */
+  flush(env?: Environment): Promise<unknown>;
+  runOffline(line: string, runs: number): Promise<void>;
+}
+
+function hostOf(job: string, scratch: string, address: Environment): JobHost {
   const state = resolve(scratch, "host-state", job);
   const env = { PATH: process.env.PATH ?? "", RESUMEGATE_STATE_DIR: state, ...address };
   const folder = jobFolderIn(state, job);
@@ -42,7 +51,7 @@ function hostOf(job: string, scratch: string, address: Environment) {
   };
 }
 
-type Hosts = (job: string) => ReturnType<typeof hostOf>;
+type Hosts = (job: string) => JobHost;
 
 export function measureHost({ scratch, short }: Settings): Promise<void> {
   return withServer(startServer(join(scratch, "host-data"), process.env.BENCH_DATABASE_URL), async (server) => {

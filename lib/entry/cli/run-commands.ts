@@ -86,7 +86,7 @@ export function addRunCommands(program: Command): void {
 
   program
     .command("flush")
-    .description("send the records that this host could not send earlier")
+    .description("send the records that this host could not send earlier, and remove the folders of settled periods")
     .addOption(configOption())
     .action(async (options: { config?: string }) => {
       process.exitCode = await (await import("./flush")).flush(options);

@@ -88,7 +88,9 @@ function isNotAmongLatest(job: HostJob): (entry: string) => boolean {
 
 /** The job's own start has a say too, because `flush` and the agent are started with other variables. */
 function keptDays(host: Host, job: HostJob): number {
-  const settings = [host.env, new InvocationStore(job).latest()?.env].map((env) => env?.RESUMEGATE_KEEP_DAYS?.trim());
+  const settings = [host.env, job.env, new InvocationStore(job).latest()?.env].map((env) =>
+    env?.RESUMEGATE_KEEP_DAYS?.trim(),
+  );
   if (settings.some((days) => days && !/^\d+$/.test(days)))
     throw new Error("RESUMEGATE_KEEP_DAYS must be a whole number of days.");
   return Math.max(...settings.map((days) => Number(days ?? 0)));
