@@ -92,7 +92,8 @@ async function periodsFor(expected: Expected[], restores: Restore[], now: Date, 
     const period = stored.get(id) ?? newPeriod(job, name, now, slot);
     const restore = period.row.state !== "ok" && restoreOver(restores, job, slot);
     const isForgotten = restore && !isMarkedFor(period, restore);
-    if (stored.has(id) && period.row.dueAt && !isForgotten) continue;
+    // An interval's gap is settled again, because it has now missed one more start, which `alertAfter` counts.
+    if (stored.has(id) && period.row.dueAt && !isForgotten && isCron(job.definition.schedule)) continue;
     // One whose grace still runs is news: nobody has missed it yet.
     const over = slot + job.definition.graceSeconds * 1000 < now.getTime();
     if (history && over && !stored.has(id)) changeRow(period, { history });

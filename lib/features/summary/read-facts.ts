@@ -1,11 +1,15 @@
+import { chunks } from "@/lib/base/collections";
+import { pacer } from "@/lib/base/slices";
 import { jobFromRow, openPause, type Job } from "@/lib/core/jobs/job";
-import { ranked } from "@/lib/core/periods/by-rank";
+import { NOT_OK } from "@/lib/core/periods/by-rank";
 import { FIRST_QUIET_RANK, WAITING_RANK, quietRank, summaryOf } from "@/lib/core/periods/cache-columns";
 import { unwatchedSpans } from "@/lib/core/periods/unwatched";
 import type { LiveChannel } from "@/lib/features/channels/read-channels";
 import { readParts } from "@/lib/features/health/read-parts";
 import { jobFilter } from "@/lib/features/outbox/routing";
 import { read } from "@/lib/platform/database/database";
+import type { Period as PeriodRecord } from "@/lib/platform/database/driver";
+import { query } from "@/lib/platform/database/sql";
 import { batchesOf, mainBatch, type Batch } from "@/lib/protocol/batches";
 import type { PartHealth, UnwatchedSpan } from "@/lib/protocol/health";
 import type { Reason, StoppedState } from "@/lib/rules/decision/types";
@@ -46,6 +50,8 @@ export interface SummaryFacts {
 }
 
 const BATCH = 500;
+/** A job that runs every minute has 6,000 periods to look at. */
+const COUNTED_AT_ONCE = 5;
 /** A period is found by its slot, which can lie well before its end. */
 const SLOT_BEFORE_END_MS = 3 * DAY;
 
@@ -86,21 +92,12 @@ async function countEnded(facts: SummaryFacts, jobs: Job[]): Promise<void> {
 }
 
 async function addOpenPeriods(facts: SummaryFacts, names: Map<number, string>): Promise<void> {
-  const rows = await read().period.findMany({
-    where: ranked({ lte: quietRank("due") }),
-    orderBy: [{ rank: "asc" }, { since: "asc" }],
-    select: {
-      jobId: true,
-      name: true,
-      state: true,
-      reason: true,
-      rank: true,
-      since: true,
-      owner: true,
-      summary: true,
-      spanCount: true,
-    },
-  });
+  const rows = await query<
+    Pick<PeriodRecord, "jobId" | "name" | "state" | "reason" | "rank" | "since" | "owner" | "summary" | "spanCount">
+  >(
+    `SELECT "jobId", "name", "state", "reason", "rank", "since", "owner", "summary", "spanCount" FROM "Period"
+     WHERE ${NOT_OK} AND "rank" <= ${quietRank("due")} ORDER BY "rank", "since"`,
+  );
   const byJob = new Map<string, StoppedJob>();
   const waiting = new Set<string>();
   for (const { jobId, name: period, state, reason, summary, spanCount, ...row } of rows) {
@@ -140,6 +137,7 @@ export async function readFacts(channel: LiveChannel, from: Date, to: Date): Pro
     unwatched: await unwatchedSpans(from, to),
   };
   const names = new Map<number, string>();
+  const pace = pacer();
   for await (const jobs of jobsHeardBy(channel)) {
     for (const job of jobs) {
       const pause = openPause(job);
@@ -149,7 +147,10 @@ export async function readFacts(channel: LiveChannel, from: Date, to: Date): Pro
       if (!job.confirmed) facts.unconfirmed.push(job.name);
       if (!job.watched) facts.unscheduled.push(job.name);
     }
-    await countEnded(facts, jobs);
+    for (const some of chunks(jobs, COUNTED_AT_ONCE)) {
+      await countEnded(facts, some);
+      await pace();
+    }
   }
   facts.jobs = names.size;
   facts.paused.sort((a, b) => a.since.getTime() - b.since.getTime());
