@@ -148,10 +148,16 @@ test("dense successes are merged and all counted, while each stop stays a period
   expect(closer.jobs).toMatchObject([{ merged: [], periods: Array(20).fill({ state: "ok", runs: [{ seconds: 3 }] }) }]);
 });
 
-test("a job that has missed every start has a stop for each", async () => {
+test("a job that has missed every start has each drawn, alone or in a band that opens as single stops", async () => {
   const job = await everyMinute(150, (minute) => (minute === 0 ? {} : null));
-  const { periods, merged } = await rowOf(job, job.window);
-  expect([periods.filter(({ stops }) => stops).length, merged]).toEqual([149, []]);
+  const stopped = ({ periods }) => periods.filter(({ stops }) => stops).length;
+  const row = await rowOf(job, job.window);
+  expect(row.merged.map(({ state }) => state)).toContain("not_started");
+  expect(row.merged.reduce((sum, { count }) => sum + count, stopped(row))).toBe(149);
+
+  const closer = await rowOf(job, { job: job.key.job, from: job.at(20), to: job.at(60) });
+  const missed = closer.periods.filter(({ dueAt }) => dueAt >= job.at(20));
+  expect([stopped({ periods: missed }), closer.merged]).toEqual([40, []]);
 });
 
 test("with no window it is last night in the zone that is given", async () => {

@@ -1,8 +1,9 @@
 import { defineJob } from "@/lib/core/definitions/define-job";
 import { watchPauses } from "@/lib/core/jobs/pauses";
+import { timesOf } from "@/lib/core/periods/spans";
 import { storeRecords } from "@/lib/core/records/store-records";
 import { watchPass } from "@/lib/features/watcher/watch-pass";
-import { write } from "@/lib/platform/database/database";
+import { read, write } from "@/lib/platform/database/database";
 import { readDecision } from "@/lib/views/decision/read-decision";
 import { listPeriods } from "@/lib/views/triage/list-periods";
 import { ADMIN } from "./in-process";
@@ -29,7 +30,11 @@ export function inTokyo(month: string) {
         await watchPauses(now);
         await watchPass(now, new AbortController().signal);
         const { items } = await listPeriods(ADMIN, { job, limit: 1000 });
-        return Object.fromEntries(items.map(({ period, state }) => [period, state]));
+        const spans = await read().period.findMany({ where: { job: { name: job }, span: { not: null } } });
+        return Object.fromEntries([
+          ...items.map(({ period, state }) => [period, state]),
+          ...spans.flatMap((row) => timesOf(row).map(({ name }) => [name, row.state])),
+        ]);
       },
     };
   }
