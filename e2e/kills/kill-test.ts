@@ -1,7 +1,6 @@
 import { createHash, randomUUID } from "node:crypto";
 import { setTimeout } from "node:timers/promises";
 import { chunks } from "@/lib/base/collections";
-import { until } from "../crash/until";
 import { type TestServer, startServer } from "../support/server";
 import { awaitLoops } from "./at-work";
 import { BLOWS, type Blow } from "./blows";
@@ -53,9 +52,7 @@ export async function killTest({ blows, seed, onBlow, log }: KillOptions) {
     traffic = await prepareTraffic(servers, seeded(seed));
     const { periods, faults, failed } = traffic;
     for (const [at, blow] of blows.entries()) {
-      const first = periods.length;
-      traffic.start();
-      await until("an order", () => faults.length > 0 || periods.slice(first).some(({ orderId }) => orderId), 5);
+      await traffic.start();
       await setTimeout(waits(LONGEST_WAIT_MS));
       await BLOWS[blow]({ servers, traffic, cluster: cluster! });
       onBlow?.(at + 1);

@@ -138,5 +138,8 @@ async function resumeStop({ call, begin }: Sender) {
   period.claimed = true;
 }
 
-/** All at once, at each server. Pings come in twos, so that they share commits. */
-export const SENDERS = [sendFailures, sendBatch, runUnderLease, pingRun, pingRun, resumeStop, resumeStop];
+/** Each server gets them all. Pings come in twos, so that they share commits. */
+export const SENDERS = {
+  people: [resumeStop, resumeStop],
+  hosts: [sendFailures, sendBatch, runUnderLease, pingRun, pingRun],
+};

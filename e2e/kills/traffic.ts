@@ -1,6 +1,9 @@
 import { setTimeout } from "node:timers/promises";
+import { until } from "../crash/until";
 import type { ServerApi } from "../support/api";
 import { type Batch, SENDERS, type Sender, type SentPeriod, defineJobs, deliver } from "./load";
+
+type Send = (sender: Sender) => Promise<void>;
 
 /** The one way in which a request may fail for now. */
 type Excuse = "cut off" | "refused";
@@ -30,8 +33,12 @@ export async function prepareTraffic(servers: ServerApi[], pick: Sender["pick"])
   const pingPaths = await defineJobs(servers[0]!);
   const [periods, backlog, faults] = [[] as SentPeriod[], [] as Batch[], [] as string[]];
   const failed: Record<Excuse, number> = { "cut off": 0, refused: 0 };
-  let round = { on: false, excuse: null as Excuse | null, refusing: new Set<ServerApi>() };
-  let sending: Promise<unknown> = Promise.resolve();
+  let round = {
+    on: false,
+    excuse: null as Excuse | null,
+    refusing: new Set<ServerApi>(),
+    sending: [] as Promise<void>[],
+  };
 
   const senderTo = (server: ServerApi): Sender => ({
     pick,
@@ -53,7 +60,7 @@ export async function prepareTraffic(servers: ServerApi[], pick: Sender["pick"])
     },
   });
 
-  async function keepSending(server: ServerApi, send: (sender: Sender) => Promise<void>) {
+  async function keepSending(server: ServerApi, send: Send) {
     const sender = senderTo(server);
     while (round.on) {
       await send(sender).catch(async (error: unknown) => {
@@ -66,13 +73,27 @@ export async function prepareTraffic(servers: ServerApi[], pick: Sender["pick"])
     }
   }
 
+  function launch(senders: Send[]) {
+    for (const server of servers) round.sending.push(...senders.map((send) => keepSending(server, send)));
+  }
+
   return {
     periods,
     faults,
     failed,
-    start() {
-      round = { on: true, excuse: null, refusing: new Set() };
-      sending = Promise.all(servers.flatMap((server) => SENDERS.map((send) => keepSending(server, send))));
+    /** Resolves once every kind of request is in flight, and one resume request has been made. */
+    async start() {
+      const first = periods.length;
+      const reach = (what: string, holds: (period: SentPeriod) => unknown) =>
+        until(what, () => faults.length > 0 || periods.slice(first).some(holds), 5);
+      round = { on: true, excuse: null, refusing: new Set(), sending: [] };
+      // A head start, because a resume request takes seven calls, and each is slower under the whole load.
+      launch(SENDERS.people);
+      await reach("two answers", ({ answers }) => answers.length >= 2);
+      launch(SENDERS.hosts);
+      await reach("a resume request", ({ orderId }) => orderId);
+      for (const way of ["lease", "ping"])
+        await reach(`a ${way}`, ({ records }) => records.some(({ as, acknowledged }) => as === way && acknowledged));
     },
     /** Until the next start. Any other failure is a fault. */
     excuse: (excuse: Excuse) => void (round.excuse = excuse),
@@ -81,7 +102,7 @@ export async function prepareTraffic(servers: ServerApi[], pick: Sender["pick"])
     /** Resolves once every request has been answered, or has failed. */
     stop() {
       round.on = false;
-      return sending;
+      return Promise.all(round.sending);
     },
     async sendBacklog() {
       for (const batch of backlog.splice(0)) await deliver(senderTo(servers[0]!), batch);
