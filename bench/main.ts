@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { Argument, program } from "commander";
 import { measureAlerts } from "./alert-figures";
 import { HISTORY_METHOD, measureHistory } from "./history-figures";
+import { HOST_METHOD, measureHost } from "./host-figures";
 import { measureImport } from "./import-figures";
 import { ITEMS_METHOD, measureItems } from "./item-figures";
 import { OUTAGE_METHOD, measureOutage } from "./outage-figures";
@@ -16,6 +17,7 @@ import type { Settings } from "./settings";
 import { describeMachine, machineLoad, whole } from "./sheet";
 import { SIZE_METHOD, measureSize } from "./size-figures";
 import { SOAK_METHOD, measureSoak } from "./soak-figures";
+import { STALLS_METHOD, measureStalls } from "./stall-figures";
 import { UPGRADE_METHOD, measureUpgrade } from "./upgrade-figures";
 import { WALL_METHOD, measureWall } from "./wall-figures";
 import { measureWrapping } from "./wrap-figures";
@@ -26,6 +28,8 @@ const PARTS = {
   scale: { measure: measureScale, method: SCALE_METHOD },
   history: { measure: measureHistory, method: HISTORY_METHOD },
   pings: { measure: measurePings, method: PINGS_METHOD },
+  stalls: { measure: measureStalls, method: STALLS_METHOD },
+  host: { measure: measureHost, method: HOST_METHOD },
   outage: { measure: measureOutage, method: OUTAGE_METHOD },
   upgrade: { measure: measureUpgrade, method: UPGRADE_METHOD },
   size: { measure: measureSize, method: SIZE_METHOD },
@@ -58,7 +62,7 @@ program
     `
 BENCH_PEER_URL             the list of checks of a running Healthchecks; each of them is pinged
 BENCH_PEER_COOKIE          a signed-in cookie for it, as sessionid=...
-BENCH_DATABASE_URL         an empty PostgreSQL database for one of rates, year, soak, items, plans and import
+BENCH_DATABASE_URL         an empty PostgreSQL database for one part, other than scale, wall, wrap, refusals and alerts
 BENCH_ALERTS_DATABASE_URL  the same for alerts`,
   )
   .parse();

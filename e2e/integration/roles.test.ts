@@ -23,7 +23,7 @@ const ALLOWED: [string[], string][] = [
   [["job", ...VIEWER], "GET server, GET jobs/{job}/drills"],
   [
     ["job", ...RESPONDER],
-    "POST leases, POST leases/renew, POST probes, POST jobs/{job}/notepad, POST jobs/{job}/drills",
+    "POST leases, POST leases/renew, POST leases/settled, POST items/backlog, POST probes, POST jobs/{job}/notepad, POST jobs/{job}/drills",
   ],
   [RESPONDER, "POST probe-requests, GET output, GET people, PUT jobs/{job}/safe-to-run-again"],
   [["job", ...RESPONDER], "POST items/changes"],

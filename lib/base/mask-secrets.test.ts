@@ -159,3 +159,15 @@ test.each([
   const masked = maskSecrets(`${unit.repeat(2_000_000 / unit.length)} .\nann@example.com`);
   expect(masked.slice(-9)).toBe("\n[masked]");
 });
+
+test("a text of one word, which skips most patterns, is masked as it is inside a longer text", () => {
+  const words = ["password", "token", "Bearer", "_KEY", "--pass", "/ping/", "/api/push/", "hooks.slack.com/services/"];
+  const part = fc.oneof(fc.constantFrom(...KEYS, ...words), fc.stringMatching(/^[\w./-]{1,20}$/));
+  fc.assert(
+    fc.property(fc.array(part, { minLength: 1, maxLength: 4 }), (parts) => {
+      const word = parts.join("");
+      expect(`了 ${maskSecrets(word)}`).toBe(maskSecrets(`了 ${word}`));
+    }),
+    { seed: 1, numRuns: 2000 },
+  );
+});

@@ -73,7 +73,7 @@ export async function exportRecords(
     for (const { id } of jobs) {
       // It may have been renamed or deleted since the export began.
       const current = (await jobsById([id])).get(id);
-      for await (const part of current ? partsOfJob(current, WRITE_LINE[format]) : []) {
+      for await (const part of current && current.backlog !== "delete" ? partsOfJob(current, WRITE_LINE[format]) : []) {
         await admitAgain();
         yield part;
       }

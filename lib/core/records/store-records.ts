@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { groupBy, mustGet } from "@/lib/base/collections";
 import { jobKey } from "@/lib/base/fields";
 import type { Statement } from "@/lib/base/statement";
@@ -160,8 +161,12 @@ export async function storeRecords(
   });
   const slice: Sent[] = [];
   for (const ofOne of groupBy(sent, ({ job }) => job.chain ?? job).values()) {
+    if (slice.length >= RECORDS_AT_ONCE) {
+      await storeTogether(tx, slice.splice(0), now, !!locked);
+      // Pages and other reads need not wait for the commit.
+      await setImmediate();
+    }
     for (const one of ofOne) slice.push(one);
-    if (slice.length >= RECORDS_AT_ONCE) await storeTogether(tx, slice.splice(0), now, !!locked);
   }
   if (slice.length > 0) await storeTogether(tx, slice, now, !!locked);
   return receipts;
