@@ -38,9 +38,12 @@ async function followOrder(tx: Tx, job: Job, step: PlanStep): Promise<Halt | nul
 
 const whySkipped = (reason: string): string => (reason === "skipped" || reason === "superseded" ? "closed" : "done");
 
+/** Steps that are done already are passed over, and the watcher's next pass goes on after these. */
+const MOST_TURNS_AT_ONCE = 20;
+
 /** Goes through the job's waiting steps until one is ordered, has to wait, or stops the plan. */
 async function orderNext(tx: Tx, plan: Plan, job: Job, now: Date): Promise<Halt | null> {
-  for (;;) {
+  for (let turns = 0; turns < MOST_TURNS_AT_ONCE; turns++) {
     const where = { planId: plan.id, status: "waiting", jobId: job.id };
     const step = await tx.planStep.findFirst({ where, orderBy: { position: "asc" } });
     if (!step) return null;
@@ -56,6 +59,7 @@ async function orderNext(tx: Tx, plan: Plan, job: Job, now: Date): Promise<Halt 
     else if (turn.waitsFor !== step.waitsFor) await changeStep(tx, job, step, { waitsFor: turn.waitsFor });
     if (turn.is !== "skipped") return null;
   }
+  return null;
 }
 
 /** A step and its order are stored together under the plan's lock, so neither a crash nor a second server can order it twice. */

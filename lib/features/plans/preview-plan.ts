@@ -1,13 +1,14 @@
 import { z } from "zod";
-import { keyText, memoize, mustGet } from "@/lib/base/collections";
+import { chunks, keyText, memoize, mustGet } from "@/lib/base/collections";
 import { digest } from "@/lib/base/digest";
 import { Problem, badInput, fieldError } from "@/lib/base/errors";
 import { jobName, optional, periodName } from "@/lib/base/fields";
+import { PERIODS_PER_SLICE, pacer } from "@/lib/base/slices";
 import { loadChains } from "@/lib/core/jobs/chains";
 import type { Job } from "@/lib/core/jobs/job";
 import { findJob } from "@/lib/core/jobs/load-jobs";
 import { idOfPlace } from "@/lib/core/periods/downstream";
-import { gateFactsOfAll } from "@/lib/core/periods/gate-facts";
+import { gateFactsOfAll, type StoredGateFacts } from "@/lib/core/periods/gate-facts";
 import { loadPeriods } from "@/lib/core/periods/load-periods";
 import { changedVariables, newPeriod, type Period } from "@/lib/core/periods/period";
 import { readUpstream } from "@/lib/core/periods/upstream";
@@ -59,9 +60,11 @@ async function stepsSoFar(ids: string[], own?: Plan): Promise<{ others: Map<stri
 
 /** It changes nothing. Under the job's lock, what it gives is what a plan may start from. `own` is one being continued. */
 export async function draftPlan(request: PlanRequest, now: Date, own?: Plan): Promise<Draft> {
+  const pace = pacer();
   const job = await findJob(request.job);
   const chains = await loadChains([job]);
   const places = await findPeriods(chains, job, request, now);
+  await pace();
   const stored = await loadPeriods(
     chains.graph.jobs,
     places.flatMap(({ row }) => row?.id ?? []),
@@ -69,10 +72,14 @@ export async function draftPlan(request: PlanRequest, now: Date, own?: Plan): Pr
   const periods = places.map(
     (place) => stored.get(idOfPlace(place)) ?? newPeriod(place.job, place.name, now, place.slot),
   );
-  const ids = places.map(idOfPlace);
-  const extras = places.filter(({ slot }) => slot === null).map(idOfPlace);
-  await readUpstream(chains, periods, now, { toCome: new Set(extras), all: request.redo });
-  const [facts, { others, done }] = [await gateFactsOfAll(periods, now), await stepsSoFar(ids, own)];
+  const toCome = new Set(places.filter(({ slot }) => slot === null).map(idOfPlace));
+  const facts = new Map<Period, StoredGateFacts>();
+  for (const some of chunks(periods, PERIODS_PER_SLICE)) {
+    await pace();
+    await readUpstream(chains, some, now, { toCome, all: request.redo });
+    for (const [period, ofPeriod] of await gateFactsOfAll(some, now)) facts.set(period, ofPeriod);
+  }
+  const { others, done } = await stepsSoFar(places.map(idOfPlace), own);
 
   const latestSlot = memoize(MOST_STEPS, ({ definition: { schedule } }: Job) =>
     isCron(schedule) ? (previousSlot(schedule, now.getTime()) ?? 0) : 0,
@@ -91,7 +98,7 @@ export async function draftPlan(request: PlanRequest, now: Date, own?: Plan): Pr
       inOtherPlan: others.has(id),
     };
   });
-  const { steps, checklist } = planSteps(candidates, now.getTime());
+  const { steps, checklist } = await planSteps(candidates, now.getTime(), pace);
   const byKey = new Map(periods.map((period) => [keyText({ job: period.job.name, period: period.row.name }), period]));
   const inOrder = steps.map((step) => mustGet(byKey, keyText(step)));
   const toRun = inOrder.filter((_, at) => steps[at]?.action !== "skip");

@@ -132,14 +132,16 @@ function listOrder({ kind }: SharedItem): number {
 /**
  * What a plan does about each period, and what a person has to confirm first. The candidates come job by job, each job
  * after those that it needs, and oldest first. In the plan, what follows from one period comes before the next.
+ * `between` is awaited after each, so that a long plan can give way to other work.
  */
-export function planSteps(candidates: Candidate[], now: number): Planned {
+export async function planSteps(candidates: Candidate[], now: number, between: () => Promise<void>): Promise<Planned> {
   const toRun = new Set<string>();
   const checklist = new Map<string, Planned["checklist"][number]>();
   const rounds = new Map<string, number>();
   const lastRound = new Map<string, number>();
 
-  const steps = candidates.map((candidate, index) => {
+  const steps: { step: PlannedStep; round: number }[] = [];
+  for (const [index, candidate] of candidates.entries()) {
     const { job, facts } = candidate;
     const judgement = judgePeriod({ ...facts, planned: false, requested: false }, now);
     const { asks = [], ...choice } = choose(candidate, judgement, toRun, now);
@@ -169,8 +171,9 @@ export function planSteps(candidates: Candidate[], now: number): Planned {
     const round = candidate.chosen === "downstream" ? Math.max(lastRound.get(job) ?? 0, ...before) : index;
     rounds.set(keyText(step), round);
     lastRound.set(job, round);
-    return { step, round };
-  });
+    steps.push({ step, round });
+    await between();
+  }
   return {
     steps: steps.sort((a, b) => a.round - b.round).map(({ step }) => step),
     checklist: [...checklist.values()].sort((a, b) => listOrder(a) - listOrder(b)),
