@@ -1,5 +1,7 @@
 import { describe, expect, test, vi } from "vitest";
 import { PERIODS_PER_SLICE } from "@/lib/base/slices";
+import { removeSource } from "@/lib/connectors/framework/manage-sources";
+import { syncProfile } from "@/lib/connectors/hermes/sync-profile";
 import { defineJob } from "@/lib/core/definitions/define-job";
 import { setSafeToRunAgain } from "@/lib/core/definitions/safe-to-run-again";
 import { findJob } from "@/lib/core/jobs/load-jobs";
@@ -14,6 +16,7 @@ import { deleteJob, removeHistory } from "@/lib/features/jobs/delete-job";
 import { setSealingSecret } from "@/lib/platform/access/sealing";
 import { driver, read, write } from "@/lib/platform/database/database";
 import type { Prisma } from "@/lib/platform/database/driver";
+import { syncInput } from "@/lib/protocol/hermes/sync-schema";
 import { readDecision } from "@/lib/views/decision/read-decision";
 import { ADMIN, useDatabase } from "../support/in-process";
 
@@ -182,4 +185,28 @@ test("a deleted job's name is free at once, and its history goes in slices witho
   expect(await successor.count({ state: "ok" })).toBe(2);
   const entry = await read().auditEntry.findFirstOrThrow({ where: { action: "job.deleted" } });
   expect(JSON.parse(entry.detail)).toMatchObject({ periods: MANY + 1 });
+});
+
+test("a large source is synced and removed some jobs at a time, and counts as read only with the last", async () => {
+  const unset = { pausedReason: null, deliver: null, nextRunAt: null, notepad: null, findings: null, incidents: [] };
+  const job = { listed: true, schedule: { kind: "cron", expr: "0 9 * * *" }, paused: false, ...unset };
+  const jobs = Array.from({ length: 75 }, (_, at) => ({ id: `${at}`, name: `synced ${at}`, ...job }));
+  const profile = { source: "large", host: "host", profile: "default", timeZone: "UTC", watching: true, more: false };
+  const sync = (some: object[]) =>
+    syncProfile(
+      ADMIN,
+      syncInput.parse({ ...profile, jobs: some, readAt: now().toISOString(), attempts: [], faults: [] }),
+      now(),
+    );
+  const count = (where: Prisma.JobWhereInput) => () =>
+    read().job.count({ where: { sourceKey: { not: null }, ...where } });
+
+  const first = async () => expect(await sync(jobs)).toMatchObject({ newJobs: 75 });
+  expect(await largestCommit(count({}), first)).toBe(10);
+  const { id, syncedAt } = await read().source.findFirstOrThrow({ where: { name: "large" } });
+  expect(await largestCommit(count({ sourceSyncedAt: syncedAt }), () => sync(jobs.slice(15)))).toBe(75);
+  expect(await count({ watched: true })()).toBe(60);
+
+  const removal = async () => expect(await removeSource(ADMIN, id, now())).toEqual({ pausedJobs: 75 });
+  expect(await largestCommit(count({ paused: true }), removal)).toBe(50);
 });
