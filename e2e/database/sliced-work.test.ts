@@ -187,6 +187,22 @@ test("a deleted job's name is free at once, and its history goes in slices witho
   expect(JSON.parse(entry.detail)).toMatchObject({ periods: MANY + 1 });
 });
 
+test("a job that a deleted one needed takes records while that history is still there", async () => {
+  const needed = await jobWith("needed", MANY, DONE);
+  await define("dependant", STAGES, { needs: ["needed"] });
+  await report("dependant", "p", MANY, DONE);
+  const { id } = await findJob("dependant");
+  await archiveJob(ADMIN, "dependant", { reason: "Retired." }, now());
+  await deleteJob(ADMIN, "dependant", now());
+  const left = { where: { periodId: { startsWith: `${id}/` } } };
+  expect(await read().periodNeed.count(left)).toBe(MANY - PERIODS_PER_SLICE);
+
+  await report("needed", "p", MANY, { ...IN_DOUBT, runId: "b" });
+  expect(await needed.count({ state: "ok" })).toBe(0);
+  await removeHistory(id);
+  expect(await read().periodNeed.count(left)).toBe(0);
+});
+
 test("a large source is synced and removed some jobs at a time, and counts as read only with the last", async () => {
   const unset = { pausedReason: null, deliver: null, nextRunAt: null, notepad: null, findings: null, incidents: [] };
   const job = { listed: true, schedule: { kind: "cron", expr: "0 9 * * *" }, paused: false, ...unset };

@@ -1,4 +1,5 @@
 // A large import shares the server: it gives way to other requests, and stops before it fills the heap.
+import { setImmediate } from "node:timers/promises";
 import { getHeapStatistics, setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { Problem } from "@/lib/base/errors";
@@ -22,6 +23,7 @@ const pace = pacer();
 
 export async function pause(): Promise<void> {
   checkMemory();
+  await setImmediate();
   await pace();
 }
 

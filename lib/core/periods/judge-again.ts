@@ -1,14 +1,15 @@
 import { chunks } from "@/lib/base/collections";
-import { PERIODS_PER_SLICE, givingWay } from "@/lib/base/slices";
+import { PERIODS_PER_SLICE, givingWay, sliceBySlice } from "@/lib/base/slices";
 import type { Job } from "@/lib/core/jobs/job";
 import { jobsById, lockJobs, saveJobs } from "@/lib/core/jobs/load-jobs";
 import { write } from "@/lib/platform/database/database";
-import type { Tx } from "@/lib/platform/database/driver";
+import type { Period as PeriodRecord, Tx } from "@/lib/platform/database/driver";
 import { query } from "@/lib/platform/database/sql";
 import { NOT_OK } from "./by-rank";
 import { quietRank } from "./cache-columns";
 import { beginEdition } from "./editions";
-import { loadRows } from "./load-periods";
+import { loadRows, withFacts } from "./load-periods";
+import { rejudge } from "./rejudge";
 import { settle, supersede } from "./settle";
 
 /** Stops come last. Until its turn a stop is still shown as one, while a run that is going on may no longer be fine. */
@@ -29,6 +30,15 @@ export async function judgeOpenPeriods(tx: Tx, job: Job, now: Date): Promise<voi
     await saveJobs(tx, Object.assign(job, { backlog: "judge" }));
   }
   await settle(tx, await loadRows([job], ids.slice(0, PERIODS_PER_SLICE)), now);
+}
+
+/** For a list: judges, in memory, those of these rows that their job's backlog has yet to reach. */
+export async function judgeOutdatedRows(jobs: Map<number, Job>, rows: PeriodRecord[]): Promise<void> {
+  const isOutdated = ({ jobId, rank, edition }: PeriodRecord): boolean =>
+    rank < quietRank("paused") && (edition ?? 0) < (jobs.get(jobId)?.edition ?? 0);
+  await sliceBySlice(rows.filter(isOutdated), async (some) => {
+    for (const period of await withFacts(jobs.values(), some)) rejudge(period, new Date());
+  });
 }
 
 /** One slice of a job's backlog, under its lock. It does nothing once another server has finished that backlog. */

@@ -111,7 +111,10 @@ export async function removeHistory(jobId: number, stopping?: AbortSignal): Prom
     if ((await sliceOfBacklog(job, deleteSlice)) !== false) return;
 }
 
-/** Nothing that comes from outside can name it any more, because no name may hold a line break. */
+/**
+ * No request can name it any more, because no name may hold a line break. It stays in its chain, where the periods that
+ * its own have needed still lead to them.
+ */
 function withoutIdentity(job: Job): Job {
   const name = `${job.name}\n${job.id}`;
   const definition = { ...job.definition, needs: [], tags: [] };
@@ -121,7 +124,6 @@ function withoutIdentity(job: Job): Job {
     key: jobKey(name),
     formerNames: [],
     definition,
-    chain: null,
     sourceId: null,
     backlog: "delete",
   };
