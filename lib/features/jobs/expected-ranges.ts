@@ -4,6 +4,7 @@ import { saying } from "@/lib/base/invalid";
 import { jobView, type Job } from "@/lib/core/jobs/job";
 import { lifeError } from "@/lib/core/jobs/life-error";
 import { findJob, lockJob, saveJobs } from "@/lib/core/jobs/load-jobs";
+import { quietRank } from "@/lib/core/periods/cache-columns";
 import { latestPeriods, withFacts } from "@/lib/core/periods/load-periods";
 import { factsOf } from "@/lib/core/periods/period";
 import { settle } from "@/lib/core/periods/settle";
@@ -31,7 +32,7 @@ const SUCCESSES_TO_SUGGEST_FROM = 30;
 
 async function suggestionsFor(job: Job, now: Date): Promise<ExpectedRanges["suggestions"]> {
   const rows = await read().period.findMany({
-    where: { jobId: job.id, state: "ok" },
+    where: { jobId: job.id, rank: quietRank("ok") },
     orderBy: { sortAt: "desc" },
     take: SUCCESSES_TO_SUGGEST_FROM,
   });
