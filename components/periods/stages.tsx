@@ -1,4 +1,3 @@
-import { clsx } from "clsx";
 import type { ReactNode } from "react";
 import { useTranslator } from "@/components/ui/preferences-context";
 import { wordStage } from "@/lib/i18n/word-statement";
@@ -26,14 +25,9 @@ export function StageStrip({ stages }: { stages: StageMark[] }): ReactNode {
     .map(({ name, progress }) => `${stageName(name)}: ${t(`states.progress.${progress}`)}`)
     .join(", ");
   return (
-    <span
-      role="img"
-      aria-label={words}
-      title={words}
-      className="flex h-5 w-24 shrink-0 items-center gap-0.5 overflow-hidden"
-    >
+    <span role="img" aria-label={words} title={words} className="stage-strip">
       {stages.map(({ name, progress }) => (
-        <span key={name} className={clsx("h-2 flex-1 rounded-xs", PIPS[progress])} />
+        <span key={name} className={PIPS[progress]} />
       ))}
     </span>
   );

@@ -37,13 +37,15 @@ function JobCell({ stop }: { stop: TriageRow }): ReactNode {
     <>
       <RowLink href={decisionPath(stop.job, stop.period)}>
         <span className="mr-1 text-base">{stop.job}</span>
-        <span className="sr-only"> {stop.period}</span>
+        <span className="sr-only">{` ${stop.period}`}</span>
       </RowLink>{" "}
       {stop.urgent && (
-        <Badge tone="tone-red" icon={Siren}>
-          {t("triage.urgent")}
-        </Badge>
-      )}{" "}
+        <>
+          <Badge tone="tone-red" icon={Siren}>
+            {t("triage.urgent")}
+          </Badge>{" "}
+        </>
+      )}
       {stop.returned && <ReturnedBadge />}
       <div className="flex flex-wrap items-center gap-x-2 text-muted">
         <span className="wrap-anywhere">{stop.period}</span>
@@ -57,7 +59,7 @@ function JobCell({ stop }: { stop: TriageRow }): ReactNode {
           </Link>
         )}
       </div>
-      <SpanLine span={stop.span} />
+      {stop.span && <SpanLine span={stop.span} />}
     </>
   );
 }
@@ -67,7 +69,6 @@ function Recovery({ stop }: { stop: TriageRow }): ReactNode {
   const t = useTranslator();
   const { job, reason, waitingJobs, holding, missed } = stop;
   const hasChain = waitingJobs.length > 0;
-  if (!hasChain && !missed) return null;
   const look = { size: "small", className: "relative" } as const;
   // A backfill takes the waiting jobs along, so it is all that a missed start needs.
   const offerChain = hasChain && !(missed && reason === "no_start") && reason !== "upstream_stopped";
@@ -104,7 +105,7 @@ function StateCell({ stop }: { stop: TriageRow }): ReactNode {
         <span className="text-ink">{instead[reason] ?? t(`states.reason.${reason}`)}</span>
         {said && ` · ${said}`}
       </div>
-      <PeriodItems row={stop} className="mt-0.5 font-medium" />
+      {stop.items.length > 0 && <PeriodItems row={stop} className="mt-0.5 font-medium" />}
       {atWork && (
         <div data-at-work className="mt-1 flex flex-wrap items-center gap-x-2 text-xs">
           <Link
@@ -117,7 +118,7 @@ function StateCell({ stop }: { stop: TriageRow }): ReactNode {
         </div>
       )}
       {stop.holds && <p className="mt-0.5 font-medium wrap-anywhere">{holdsWords(t, stop.holds)}</p>}
-      <Recovery stop={stop} />
+      {(stop.waitingJobs.length > 0 || stop.missed) && <Recovery stop={stop} />}
     </>
   );
 }

@@ -19,7 +19,7 @@ export function TableHead({ headings }: { headings: string[] }): ReactNode {
 /** A link that its whole row of a `.data-table` answers to. */
 export function RowLink({ href, children }: { href: string; children: ReactNode }): ReactNode {
   return (
-    <Link href={href} data-row-link className="font-medium wrap-anywhere outline-none after:absolute after:inset-0">
+    <Link href={href} data-row-link className="row-link">
       {children}
     </Link>
   );

@@ -68,8 +68,8 @@ export async function stopsMatching(filter: StopFilter, scope: TagScope | null):
 export const PERIOD_COUNT = `COALESCE(SUM(COALESCE(p."spanCount", 1)), 0)`;
 
 export async function countStops({ sql, parameters }: Stops): Promise<number> {
-  const [counted] = await query<{ stops: bigint }>(`SELECT ${PERIOD_COUNT} AS "stops" ${sql}`, ...parameters);
-  return Number(counted?.stops);
+  const [counted] = await query<{ stops: number }>(`SELECT ${PERIOD_COUNT} AS "stops" ${sql}`, ...parameters);
+  return counted?.stops ?? 0;
 }
 
 /** The stops of one job that have the same state and rank. */
@@ -85,20 +85,13 @@ export interface StopGroup {
 }
 
 /** In no order. Without a further condition, it reads only the index "Period_stops". */
-export async function groupStops({ sql, parameters }: Stops): Promise<StopGroup[]> {
-  const groups = await query<StopGroup>(
+export function groupStops({ sql, parameters }: Stops): Promise<StopGroup[]> {
+  return query(
     `SELECT p."jobId", p."state", p."rank", ${driver().milliseconds(`MIN(p."since")`)} AS "since",
        ${PERIOD_COUNT} AS "stops", COUNT(*) AS "rows"
      ${sql} GROUP BY p."jobId", p."state", p."rank"`,
     ...parameters,
   );
-  // PostgreSQL gives its sums as big integers.
-  return groups.map((group) => ({
-    ...group,
-    since: Number(group.since),
-    stops: Number(group.stops),
-    rows: Number(group.rows),
-  }));
 }
 
 export const sumStops = (groups: StopGroup[]): number => groups.reduce((sum, { stops }) => sum + stops, 0);

@@ -1,3 +1,4 @@
+import { WAITING_RANK } from "@/lib/core/periods/cache-columns";
 import { groupStops, openAndWaiting, stopsIn, stopsMatching, sumStops } from "@/lib/core/periods/stops-matching";
 import { readTagScope } from "@/lib/core/periods/tag-scope";
 import { unwatchedSpans } from "@/lib/core/periods/unwatched";
@@ -28,14 +29,16 @@ export async function readTriage(actor: Actor, filter: TriageFilter, now: Date):
   const scope = await readTagScope(filter.tag, now);
   const tagged = scope ? [...scope.jobs.keys()] : undefined;
   const matching = await stopsMatching({ ...filter, states: [] }, scope);
-  const groups = await groupStops(matching);
+  const all = await groupStops(stopsIn(scope));
+  const isNarrowed = filter.job || filter.search || filter.from || filter.to;
+  const groups = isNarrowed ? await groupStops(matching) : all.filter(({ rank }) => rank < WAITING_RANK);
   const counts = STOPPED_STATES.map((state) => [state, sumStops(groups.filter((group) => group.state === state))]);
   return {
     ...(scope && { tag: scope.tag }),
     ...(await stopRows(matching, groups, filter, scope, now)),
     pageSize: PAGE_SIZE,
     counts: Object.fromEntries(counts) as Triage["counts"],
-    ...openAndWaiting(await groupStops(stopsIn(scope))),
+    ...openAndWaiting(all),
     plans: await plansOf(tagged),
     quietJobs: await quietJobs(tagged, filter.search),
     jobs: await countJobs(tagged),

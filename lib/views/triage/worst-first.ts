@@ -103,7 +103,9 @@ const GROWTH = 4;
 /** Merges the jobs' lists. It takes an equal share of each, and then more of those whose whole share got in. */
 async function merged({ jobIds, periodIds }: Wanted, search: Search, take: number): Promise<string[]> {
   let [jobs, ids] = [jobIds, periodIds];
-  for (let share = Math.ceil(take / Math.max(1, jobs.length)); ; share = Math.min(take, share * GROWTH)) {
+  // One more than equal, so that jobs which run in step need no second round.
+  const firstShare = Math.min(take, Math.ceil(take / Math.max(1, jobs.length)) + 1);
+  for (let share = firstShare; ; share = Math.min(take, share * GROWTH)) {
     const first = await firstAmong([...ids, ...(await firstOfEach(jobs, search, share))], search, take);
     const byJob = groupBy(first, ({ jobId }) => jobId);
     ids = first.map(({ id }) => id);
