@@ -1,17 +1,18 @@
 import { spawnSync } from "node:child_process";
-import { once } from "node:events";
 import { existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
-import { createServer, type AddressInfo } from "node:net";
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import pg from "pg";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { readHeader } from "@/lib/platform/database/backup-file";
 import { readContents, sqliteFile, withConnection, type Place } from "@/lib/platform/database/connection";
+import { CAN_MAKE_CLUSTER, startCluster } from "../kills/cluster";
+import { CAN_MOUNT } from "../kills/disks";
 import { storeOldRuns } from "../releases/many-runs";
 import { digestOf, visitOldRuns, visitRuns } from "../releases/read-runs";
 import { command, newPlace } from "../support/backups";
 import { ON_POSTGRESQL } from "../support/database";
+import { freePort } from "../support/free-port";
 import { HAS_PGBOUNCER, behindPgBouncer } from "../support/pgbouncer";
 import { BIN } from "../support/server";
 import { LISTENING, beginStart } from "../support/starting-server";
@@ -152,9 +153,7 @@ describe.runIf(!ON_POSTGRESQL)("on SQLite", () => {
     expect(existsSync(`${file}-wal`)).toBe(false);
   });
 
-  const canMount = spawnSync("unshare", ["--mount", "mount", "-t", "tmpfs", "none", "/mnt"]).status === 0;
-
-  test.runIf(canMount)("a full disk is named, and with more room the upgrade carries on", async () => {
+  test.runIf(CAN_MOUNT)("a full disk is named, and with more room the upgrade carries on", async () => {
     const place = await oldPlace();
     const kilobytes = Math.ceil(statSync(sqliteFile(place.dataDir)).size / 1024);
     mkdirSync(join(place.dataDir, "disk"));
@@ -175,15 +174,6 @@ describe.runIf(!ON_POSTGRESQL)("on SQLite", () => {
     expect(await digestOf(place, visitRuns)).toEqual(place.stored);
   });
 });
-
-/** A server tells its own choice only once it serves. */
-async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), "close");
-  return port;
-}
 
 describe.runIf(ON_POSTGRESQL)("on PostgreSQL", () => {
   test("a long statement keeps showing, callers hear how far it is, and a second server waits its turn", async () => {
@@ -211,6 +201,24 @@ describe.runIf(ON_POSTGRESQL)("on PostgreSQL", () => {
     await Promise.all([first.kill(), second.kill()]);
     expect(await digestOf(place, visitRuns)).toEqual(place.stored);
   });
+
+  test.runIf(CAN_MAKE_CLUSTER && CAN_MOUNT)(
+    "a full disk is named, and with more room the upgrade carries on",
+    async () => {
+      const cluster = await startCluster();
+      onTestFinished(cluster.remove);
+      const place = { dataDir: (await newPlace()).dataDir, databaseUrl: cluster.url };
+      await storeOldRuns(place, RUNS);
+      const stored = await digestOf(place, visitOldRuns);
+      await killExactlyAt(place, "runs (20%)");
+      await cluster.fill("data");
+      await expect(killAt(place, LISTENING)).rejects.toThrow(/disk is full.*Nothing is lost/);
+      cluster.free("data");
+      await cluster.keepRunning();
+      expect(await killAt(place, LISTENING)).toContain("Carrying on");
+      expect(await digestOf(place, visitRuns)).toEqual(stored);
+    },
+  );
 
   test.runIf(HAS_PGBOUNCER)("behind PgBouncer, two servers that start together finish a killed upgrade", async () => {
     const place = await oldPlace();

@@ -126,6 +126,9 @@ async function syncFolder(path: string): Promise<void> {
   await folder.sync().finally(() => folder.close());
 }
 
+/** An upgrade waits for its backup. The usual level takes three times as long, for a file that is an eighth smaller. */
+const GZIP = { level: 1, chunkSize: 256 * 1024 };
+
 /** Gives the number of rows. The file has its name only once it is whole and on disk, and only its owner can read it. */
 export async function writeBackup(
   connection: Connection,
@@ -152,7 +155,11 @@ export async function writeBackup(
   const partial = `${file}.${process.pid}.partial`;
   const source = lines();
   try {
-    await streams.pipeline(source, createGzip(), createWriteStream(partial, { flags: "wx", mode: 0o600, flush: true }));
+    await streams.pipeline(
+      source,
+      createGzip(GZIP),
+      createWriteStream(partial, { flags: "wx", mode: 0o600, flush: true, highWaterMark: 4 * GZIP.chunkSize }),
+    );
     renameSync(partial, file);
     await syncFolder(dirname(file));
   } catch (error) {
