@@ -9,6 +9,7 @@ import { readContents, withConnection } from "@/lib/platform/database/connection
 import { applyMigrations } from "@/lib/platform/database/apply-migrations";
 import { pendingMigrations } from "@/lib/platform/database/migrations";
 import { closeDatabase, openDatabase } from "@/lib/platform/database/open";
+import { unpack } from "@/lib/platform/database/packing";
 import { command, newPlace } from "../support/backups";
 import { testClock } from "../support/clock";
 import { startReceiver } from "../support/receiver";
@@ -49,7 +50,8 @@ test("a backup taken under load holds whole commits, and all that was acknowledg
   const before = acknowledged;
   const { file } = await takeBackup(livePlace()).finally(() => (busy = false));
   await load;
-  const counts = await Promise.all(["Period", "Run", "Record"].map(async (name) => (await rowsIn(file, name)).length));
+  const [periods, runs] = [await rowsIn(file, "Period"), await rowsIn(file, "Run")];
+  const counts = [periods, runs, runs.flatMap(({ packed }) => JSON.parse(unpack(packed)))].map(({ length }) => length);
   expect(counts).toEqual([counts[0], counts[0], counts[0]]);
   expect([counts[0]! >= before, counts[0]! % 20, statSync(file).mode & 0o777]).toEqual([true, 0, 0o600]);
   await expect(takeBackup(livePlace(), file)).rejects.toThrow("exists already");

@@ -24,7 +24,11 @@ const valuesOf = (table: OldTable, row: object) =>
     .map((value) => (value instanceof Date ? value.getTime() : value));
 
 /** Reads them as the product does. */
-export async function visitRuns(place: Place, visit: Visit, isWanted = (_periodId: string) => true): Promise<void> {
+export async function visitRuns(
+  place: Place,
+  visit: Visit,
+  isWanted: (periodId: string) => boolean = () => true,
+): Promise<void> {
   await openDatabase(place);
   try {
     for (let after = ""; ;) {
