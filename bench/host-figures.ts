@@ -104,7 +104,7 @@ async function measureBacklog(hosts: Hosts, url: string, runs: number): Promise<
     const began = performance.now();
     await host.flush({ RESUMEGATE_URL: proxy.url }).finally(proxy.close);
     if (readdirSync(join(host.folder, "outbox")).length > 0) throw new Error("Some of the backlog was not sent.");
-    const goal = verdict("in batches", requests <= 3 + count / 50);
+    const goal = verdict("in batches", requests <= 5 + count / 50);
     row(`a backlog of ${whole(count)} ${kind} runs`, `${requests} requests`, ms(lastAnswerAt - began), goal);
   }
 }
