@@ -70,6 +70,8 @@ async function compareHealthy(installs: Install[]): Promise<void> {
   await compare(installs, "a start", starting("healthy", ENDINGS.success), FIRST_WARM_UPS);
   await compare(installs, "GET /periods?job=", visiting("/api/v1/periods?job=healthy", "healthy"));
   await compare(installs, "the page /jobs", visiting("/jobs", "healthy"));
+  await compare(installs, "GET /jobs", visiting("/api/v1/jobs", "healthy"));
+  await compare(installs, "the job's page", visiting("/jobs/healthy", "healthy"));
 }
 
 /** How long another job's starts and records wait while one success closes all of a job's stops. */
@@ -102,6 +104,8 @@ async function compareStops(installs: Install[]): Promise<void> {
     await runJob(install, "upstream", ENDINGS.success);
     await runJob(install, "downstream", ENDINGS.success);
   });
+  await compare(installs, "GET /periods?job=", visiting("/api/v1/periods?job=doubted", "doubted"));
+  await compare(installs, "the page /jobs", visiting("/jobs", "doubted"));
   if (installs[1]) await measureCovering(installs[1]);
 
   heading(installs, "missed periods of one job", SIZES.missed);

@@ -170,7 +170,7 @@ describe("with many healthy periods", () => {
       await get("/periods", { job: "plain", cursor });
       for (const state of ["ok", "unknown", "closed"]) await get("/periods", { job: "plain", state });
     },
-    "all periods": async () => [await get("/periods"), await get("/periods", { state: "closed" })],
+    "all periods": async () => [await get("/periods", { limit: 30 }), await get("/periods", { state: "closed" })],
     "the list of jobs": async () => [await get("/jobs"), await listJobRows(ADMIN, {}, new Date())],
     "a job's page": () => readJobPage(ADMIN, "plain", new Date()),
     triage: () => readTriage(ADMIN, {}, new Date()),
