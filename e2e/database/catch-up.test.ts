@@ -5,10 +5,10 @@ import { testClock } from "../support/clock";
 import { ON_POSTGRESQL, createDatabase } from "../support/database";
 import { startServer, type TestServer } from "../support/server";
 
-const START = Date.parse("2026-10-05T00:01:00Z");
-const FIVE_MINUTES = { schedule: { cron: "*/5 * * * *", timeZone: "UTC" }, graceSeconds: 30 };
+const START = Date.parse("2026-10-05T00:00:05Z");
+const EVERY_MINUTE = { schedule: { cron: "* * * * *", timeZone: "UTC" }, graceSeconds: 30 };
 /** Long enough that no machine is done within the server's first turn. */
-const [JOBS, DAYS] = [40, 90];
+const [JOBS, DAYS] = [12, 60];
 const names = Array.from({ length: JOBS }, (_, index) => `job ${index}`);
 const PATIENTLY = { timeout: 100_000 };
 
@@ -21,7 +21,9 @@ async function afterOutage(env: Record<string, string> = {}) {
   const clock = testClock(START);
   const server = await startServer({ env, clock });
   onTestFinished(server.stop);
-  for (const job of names) await server.ok("PUT", `/jobs/${encodeURIComponent(job)}`, { body: FIVE_MINUTES });
+  const since = new Date(START).toISOString();
+  for (const job of names)
+    await server.ok("PUT", `/jobs/${encodeURIComponent(job)}`, { body: { ...EVERY_MINUTE, since } });
   await server.kill("SIGTERM");
   await clock.set(START + DAYS * DAY);
   await server.restart();
@@ -39,10 +41,10 @@ async function expectEachTimeOnce(server: TestServer) {
         count: span?.count ?? 1,
       }))
       .sort((a: any, b: any) => a.from - b.from);
-    let next = START + 240_000;
+    let next = START + 55_000;
     for (const { from, to, count } of stretches) {
-      expect([from, to]).toEqual([next, next + (count - 1) * 300_000]);
-      next = to + 300_000;
+      expect([from, to]).toEqual([next, next + (count - 1) * 60_000]);
+      next = to + 60_000;
     }
     expect(next).toBeGreaterThan(START + DAYS * DAY);
   }
@@ -63,8 +65,9 @@ test("it serves while it catches up, calls nothing fine, and a kill loses no mis
   expect(metrics).not.toContain("resumegate_jobs{");
   const shift = { from: new Date(START).toISOString(), to: new Date(START + DAY / 2).toISOString() };
   expect((await server.api("POST", "/shift/signoff", { body: shift })).json.detail).toMatch(/still catching up/);
-  const start = await server.ok("POST", "/leases", { body: { job: names.at(-1), runId: "a" } });
-  expect(start).toMatchObject({ granted: true, period: "2027-01-03T00:00+00:00" });
+  const period = "2026-11-20T12:00+00:00";
+  const start = await server.ok("POST", "/leases", { body: { job: names.at(-1), runId: "a", period } });
+  expect(start).toMatchObject({ granted: true, period });
   expect(server.output()).toMatch(/Catching up .*: \d+ of \d+/);
 
   await server.kill();

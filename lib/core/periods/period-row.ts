@@ -5,6 +5,7 @@ import type { Period as PeriodRecord } from "@/lib/platform/database/driver";
 import type { PeriodRow } from "@/lib/protocol/periods";
 import type { Reason, State } from "@/lib/rules/decision/types";
 import { summaryOf } from "./cache-columns";
+import { judgeOutdatedRows } from "./judge-again";
 import { spanView } from "./spans";
 import { unwatchedOf } from "./unwatched";
 
@@ -36,6 +37,7 @@ export function periodRow(job: Job, row: PeriodRecord): PeriodRow {
 
 export async function periodRows(rows: PeriodRecord[]): Promise<PeriodRow[]> {
   const jobs = await jobsById(rows.map((row) => row.jobId));
+  await judgeOutdatedRows(jobs, rows);
   const periods = rows.map((row) => ({ job: mustGet(jobs, row.jobId), row }));
   const spans = await unwatchedOf(periods);
   return periods.map(({ job, row }, index) => ({ ...periodRow(job, row), unwatched: spans[index] ?? undefined }));
