@@ -7,15 +7,15 @@ import { lockJob } from "@/lib/core/jobs/load-jobs";
 import { setOwner } from "@/lib/core/periods/add-act";
 import { FIRST_QUIET_RANK } from "@/lib/core/periods/cache-columns";
 import { changePeriod, requireStopped, type LockedPeriod } from "@/lib/core/periods/change-period";
-import { withFacts } from "@/lib/core/periods/load-periods";
+import { loadRows } from "@/lib/core/periods/load-periods";
 import { addAuditEntry, type Period } from "@/lib/core/periods/period";
 import { settle } from "@/lib/core/periods/settle";
 import { countPeriods } from "@/lib/core/periods/spans";
 import { decisionError } from "@/lib/i18n/en/decision-errors";
 import { hasRole, requireRole } from "@/lib/platform/access/actor";
 import { write } from "@/lib/platform/database/database";
-import type { Prisma } from "@/lib/platform/database/driver";
-import { findRows } from "@/lib/platform/database/sql";
+import type { Period as PeriodRecord, Prisma } from "@/lib/platform/database/driver";
+import { query } from "@/lib/platform/database/sql";
 import type { Actor, Person } from "@/lib/protocol/access";
 
 export const STOPPED = { rank: { lt: FIRST_QUIET_RANK } } satisfies Prisma.PeriodWhereInput;
@@ -36,30 +36,33 @@ export function release(period: Period, actor: Actor, now: Date): void {
   setOwner(period, null, now);
 }
 
+type Ownership = Pick<PeriodRecord, "ownerId" | "ownedAt">;
+/** Whether a stop changes hands with the one that was named. */
+type GoesWith = (stop: Ownership) => boolean;
+
 interface Begun {
   stops: number;
   /** The others that one transaction had no room for. */
-  rest?: { job: Job; ids: string[]; where: Prisma.PeriodWhereInput };
+  rest?: { job: Job; ids: string[]; goesWith: GoesWith };
 }
 
 /** A job has one alert, so its stops change hands together, and the alert hears of it once. */
 async function withOthers(
   { tx, period }: LockedPeriod,
-  others: Prisma.PeriodWhereInput,
+  goesWith: GoesWith,
   change: (period: Period) => void,
   now: Date,
 ): Promise<Begun> {
   const { job } = period;
-  const where = { ...STOPPED, ...others };
-  const found = await tx.period.findMany({ where: { jobId: job.id, ...where }, select: { id: true } });
-  const ids = found.map(({ id }) => id).filter((id) => id !== period.row.id);
-  const periods = [
-    period,
-    ...(await withFacts([job], await findRows("Period", "id", ids.slice(0, PERIODS_PER_SLICE)))),
-  ];
+  const stops = await query<Ownership & { id: string }>(
+    `SELECT "id", "ownerId", "ownedAt" FROM "Period" WHERE "jobId" = ? AND "rank" < ${FIRST_QUIET_RANK}`,
+    job.id,
+  );
+  const ids = stops.filter((stop) => stop.id !== period.row.id && goesWith(stop)).map(({ id }) => id);
+  const periods = [period, ...(await loadRows([job], ids.slice(0, PERIODS_PER_SLICE)))];
   periods.forEach(change);
   await settle(tx, periods, now);
-  return { stops: countOf(periods), rest: { job, ids: ids.slice(PERIODS_PER_SLICE), where } };
+  return { stops: countOf(periods), rest: { job, ids: ids.slice(PERIODS_PER_SLICE), goesWith } };
 }
 
 const countOf = (periods: Period[]): number => countPeriods(periods.map(({ row }) => row));
@@ -71,8 +74,9 @@ async function finish({ stops, rest }: Begun, change: (period: Period) => void, 
   const counts = await sliceBySlice(rest.ids, (some) =>
     write(async (tx) => {
       const job = await lockJob(tx, rest.job.name);
-      const rows = await tx.period.findMany({ where: { id: { in: some }, ...rest.where } });
-      const periods = await withFacts([job], rows);
+      const periods = (await loadRows([job], some)).filter(
+        ({ row }) => row.rank < FIRST_QUIET_RANK && rest.goesWith(row),
+      );
       periods.forEach(change);
       await settle(tx, periods, clock());
       return countOf(periods);
@@ -89,7 +93,8 @@ export async function takeStop(actor: Actor, input: z.infer<typeof takeInput>, n
     const { owner, ownerId } = locked.period.row;
     if (ownerId === actor.id) return { stops: 0 };
     if (ownerId && !input.takeOver) throw new Problem("conflict", decisionError("takenByOther", { name: owner ?? "" }));
-    const others = { OR: [{ ownerId: null }, takenWith(locked.period)] };
+    const wasTakenWith = takenWith(locked.period);
+    const others: GoesWith = (stop) => stop.ownerId === null || wasTakenWith(stop);
     const takeAndTell = (period: Period): void => {
       take(period, actor, now);
       period.unsaved.owner = "taken";
@@ -99,8 +104,8 @@ export async function takeStop(actor: Actor, input: z.infer<typeof takeInput>, n
   return finish(begun, (period) => take(period, actor, now), now);
 }
 
-function takenWith({ row: { ownerId, ownedAt } }: Period): Prisma.PeriodWhereInput {
-  return { ownerId, ownedAt };
+function takenWith({ row: { ownerId, ownedAt } }: Period): GoesWith {
+  return (stop) => stop.ownerId === ownerId && stop.ownedAt?.getTime() === ownedAt?.getTime();
 }
 
 /** Gives it back, with those that were taken with it. The alert then calls for someone else. */

@@ -79,13 +79,16 @@ async function deleteSomeSteps(tx: Tx, { id: jobId }: Job): Promise<boolean> {
 
 /** Newest first, so that what pages show goes first. Gives whether that was all. */
 async function deleteSomePeriods(tx: Tx, job: Job): Promise<boolean> {
-  const sql = `SELECT "id" FROM "Period" WHERE "jobId" = ? ORDER BY "sortAt" DESC LIMIT ${PERIODS_PER_SLICE}`;
-  const ids = (await query<{ id: string }>(sql, job.id)).map(({ id }) => id);
+  const sql = `SELECT "id", "items" FROM "Period" WHERE "jobId" = ? ORDER BY "sortAt" DESC LIMIT ${PERIODS_PER_SLICE}`;
+  const periods = await query<{ id: string; items: string | null }>(sql, job.id);
+  const ids = periods.map(({ id }) => id);
   const runs = job.sourceKey === null ? [] : await loadRuns("periodId", ids);
   if (runs.length > 0)
     await tx.sourceEvidence.deleteMany({ where: { id: { in: runs.map(({ runId }) => `${job.id}/${runId}`) } } });
   const { select, json } = idList("Period", ids);
   for (const [table, conditionFor] of Object.entries(BY_PERIOD)) {
+    // Where a few periods have all the items, PostgreSQL would read that whole table to find none.
+    if (table === "Item" && periods.every(({ items }) => items === null)) continue;
     if (!UNBOUNDED.includes(table)) await execute(tx, `DELETE FROM "${table}" WHERE ${conditionFor(select)}`, json);
     else if (!(await deleteSome(tx, table as Prisma.ModelName, conditionFor(select), json))) return false;
   }
