@@ -1,4 +1,4 @@
-import { chunks, groupBy, mustGet } from "@/lib/base/collections";
+import { chunks, mustGet } from "@/lib/base/collections";
 import { badInput, fieldError } from "@/lib/base/errors";
 import { jobKey } from "@/lib/base/fields";
 import { PERIODS_PER_SLICE } from "@/lib/base/slices";
