@@ -56,7 +56,7 @@ function readOnSqlite(file: string, statements: Sent[]): Reading[] {
   const [plain, counting] = [new Sqlite(file, { readonly: true }), new Sqlite(file, { readonly: true })];
   let visited = 0;
   // SQLite keeps no count. So a view stands in for each table, with a first condition that every index can test.
-  counting.function("visit", { deterministic: true }, (_rowid) => ++visited);
+  counting.function("visit", { deterministic: true, varargs: true }, () => ++visited);
   for (const table of GROWING)
     counting.exec(`CREATE TEMP VIEW "${table}" AS SELECT * FROM main."${table}" WHERE visit(rowid)`);
   const partial = plain
