@@ -52,7 +52,8 @@ export function progressReporter(): (turn: Turn, now: Date) => Promise<void> {
     lastPass.catchingUp = turn.caughtUp ? null : { ...(await catchingUp(now)), at: new Date() };
     // A busy moment, as when all jobs are due at once, is no outage.
     const shown = watcherHealth(new Date()).catchingUp;
-    if (shown || turn.caughtUp) logCatchUp(shown ?? null);
+    if (turn.caughtUp) logCatchUp(null);
+    else if (shown && shown.done < shown.total) logCatchUp(shown);
     if (!turn.caughtUp) return;
     lastPass.judgingAgain = turn.hasOutdated ? await judgingAgain(turn) : null;
     logRules(lastPass.judgingAgain);
