@@ -1,6 +1,7 @@
 import { groupBy } from "@/lib/base/collections";
 import { PERIODS_PER_SLICE } from "@/lib/base/slices";
 import { loadCalendars } from "@/lib/core/calendars/calendars";
+import { loadChains } from "@/lib/core/jobs/chains";
 import { calendarOf, type Job } from "@/lib/core/jobs/job";
 import { saveJobs } from "@/lib/core/jobs/load-jobs";
 import type { Restore, Tx } from "@/lib/platform/database/driver";
@@ -156,5 +157,8 @@ export async function expectStarts(tx: Tx, jobs: Job[], now: Date, options: Opti
 
 /** All of it, for a change that the job's earlier starts must not be judged by. */
 export async function catchUp(tx: Tx, job: Job, now: Date, options?: Pick<Options, "history">): Promise<void> {
-  while (isBehind(job, now)) await expectStarts(tx, [job], now, options);
+  // With its chain, or it would page for starts that only waited. History pages nobody, and is this job's alone.
+  const withChain = needsOthers(job) && !options?.history;
+  while (isBehind(job, now))
+    await expectStarts(tx, withChain ? [...(await loadChains([job])).graph.jobs] : [job], now, options);
 }

@@ -31,13 +31,20 @@ function cut(whole: Period, parts: Span[]): Period[] {
   });
 }
 
-/** A span is judged by its last time, so those that are within a longer grace must not make the others look due. */
-function withoutTimesInGrace(period: Period, now: Date): Period[] {
-  const span = spanOf(period.row);
-  const overBefore = now.getTime() - period.job.definition.graceSeconds * 1000;
-  if (!span || span.to < overBefore || SETTLED_STATES.includes(period.row.state)) return [period];
-  const inGrace = slotsOf(span).filter((slot) => slot >= overBefore);
-  return cut(period, [...around(span, new Set(inGrace)), ...inGrace.map((slot) => onlyTime(span, slot))]);
+/**
+ * A span is judged by its last time, so a change of its job must not leave times in it that differ. From this time on
+ * they do: each needs another job's period, or is within a longer grace.
+ */
+function unlikeFrom({ job: { definition }, row }: Period, now: Date): number {
+  if (definition.needs.length > 0 && row.state !== "closed") return -Infinity;
+  return SETTLED_STATES.includes(row.state) ? Infinity : now.getTime() - definition.graceSeconds * 1000;
+}
+
+function withoutUnlikeTimes(period: Period, now: Date): Period[] {
+  const [span, from] = [spanOf(period.row), unlikeFrom(period, now)];
+  if (!span || span.to < from) return [period];
+  const unlike = slotsOf(span).filter((slot) => slot >= from);
+  return cut(period, [...around(span, new Set(unlike)), ...unlike.map((slot) => onlyTime(span, slot))]);
 }
 
 /** For periods that are about to be stored. Where one was loaded out of a span, this adds what is left of that span. */
@@ -59,7 +66,7 @@ export async function withRestOfSpans(periods: Period[], now: Date): Promise<Per
     others.delete(stored.id);
     if (whole) rests.push(...cut(whole, around(span, taken)));
   }
-  return [...takenOut, ...[...others.values(), ...rests].flatMap((period) => withoutTimesInGrace(period, now))];
+  return [...takenOut, ...[...others.values(), ...rests].flatMap((period) => withoutUnlikeTimes(period, now))];
 }
 
 /** For a clock that has gone back: the times of a span that have not come are dropped, but for the row's own. */

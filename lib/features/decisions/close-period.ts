@@ -113,10 +113,14 @@ export async function reopenPeriod(
   requireRole(actor, "responder");
   // Read before any lock, because all the jobs of a slice have to be locked at once.
   const job = await findJob(input.job);
-  const closure = requireClosure(await loadPeriod(job, input.period), now);
+  const asked = await loadPeriod(job, input.period);
+  const closure = requireClosure(asked, now);
   const batch = input.wholeBatch ? await skippedTogether(closure) : [];
-  const others = batch.filter((key) => key.job !== job.name || key.period !== input.period);
-  const keys = [input, ...others].map(({ job, period }) => ({ job, period, wholeSpan: input.wholeBatch }));
+  // Its span goes in the same slice. Left to a later one, it would have been split, and a part would have a new name.
+  const own = new Set([input.period, (input.wholeBatch && asked.unsaved.partOf?.name) || input.period]);
+  const others = batch.filter((key) => key.job !== job.name || !own.has(key.period));
+  const first = [...own].map((period) => ({ job: input.job, period }));
+  const keys = [...first, ...others].map(({ job, period }) => ({ job, period, wholeSpan: input.wholeBatch }));
 
   const clock = clockFrom(now);
   const counts = await sliceBySlice(keys, (some) =>

@@ -9,7 +9,8 @@ import { factsOf, type Period } from "@/lib/core/periods/period";
 import { periodRows } from "@/lib/core/periods/period-row";
 import { rejudge } from "@/lib/core/periods/rejudge";
 import { settle } from "@/lib/core/periods/settle";
-import { countStops, stopsMatching } from "@/lib/core/periods/stops-matching";
+import { countPeriods } from "@/lib/core/periods/spans";
+import { PERIOD_COUNT, countStops, stopsMatching } from "@/lib/core/periods/stops-matching";
 import { readTagScope, tagFilter } from "@/lib/core/periods/tag-scope";
 import { plansOfSource } from "@/lib/core/sources/read-sources";
 import { requireRole } from "@/lib/platform/access/actor";
@@ -68,11 +69,11 @@ export async function listSkippable(
     ? await countStops(await stopsMatching(filter, { ...scope, jobs: new Map() }))
     : 0;
   const [counted] = await query<{ stops: bigint; harmless: bigint }>(
-    `SELECT COUNT(*) AS "stops", COUNT(*) FILTER (WHERE p."harmless") AS "harmless" ${sql}`,
+    `SELECT ${PERIOD_COUNT} AS "stops", COALESCE(SUM(CASE WHEN p."harmless" THEN COALESCE(p."spanCount", 1) END), 0) AS "harmless" ${sql}`,
     ...parameters,
   );
-  const found = await query<{ id: string }>(
-    `SELECT p."id" ${sql} AND p."harmless" ORDER BY p."since", p."id" LIMIT ${MOST_AT_ONCE}`,
+  const found = await query<{ id: string; spanCount: number | null }>(
+    `SELECT p."id", p."spanCount" ${sql} AND p."harmless" ORDER BY p."since", p."id" LIMIT ${MOST_AT_ONCE}`,
     ...parameters,
   );
   const items = await sliceBySlice(found, async (some) => {
@@ -89,7 +90,7 @@ export async function listSkippable(
   return {
     items: items.flat(),
     nextCursor: null,
-    more: Math.max(0, Number(counted?.harmless) - MOST_AT_ONCE),
+    more: Math.max(0, Number(counted?.harmless) - countPeriods(found)),
     unsafe: Number(counted?.stops) - Number(counted?.harmless),
     otherTeams,
     ...(scope && { tag: scope.tag }),

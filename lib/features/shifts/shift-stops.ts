@@ -1,7 +1,7 @@
 import { groupBy, mustGet } from "@/lib/base/collections";
 import { WAITING_RANK } from "@/lib/core/periods/cache-columns";
 import type { PeriodListener } from "@/lib/core/periods/listeners";
-import { verdictOf } from "@/lib/core/periods/period";
+import { verdictOf, type Period } from "@/lib/core/periods/period";
 import { periodRows } from "@/lib/core/periods/period-row";
 import { countPeriods } from "@/lib/core/periods/spans";
 import { stopsIn } from "@/lib/core/periods/stops-matching";
@@ -23,11 +23,33 @@ function stopsOf({ id, since, pageAt, state, reason }: PeriodRecord): Prisma.Sto
   return pagedLate ? [began, { ...began, id: `${id}/${pageAt.getTime()}/paged`, at: pageAt }] : [began];
 }
 
+/** The parts of a span have stopped with it, though they may be stops no longer. Each missed its start at its own time. */
+async function stopsOfParts(periods: Period[]): Promise<Prisma.StopCreateManyInput[]> {
+  const parts = periods.flatMap(({ row, unsaved: { partOf } }) =>
+    partOf && partOf.id !== row.id ? { row, partOf } : [],
+  );
+  const logged = await findRows("Stop", "periodId", [...new Set(parts.map(({ partOf }) => partOf.id))]);
+  const bySpan = groupBy(logged, ({ periodId }) => periodId);
+  return parts.flatMap(({ row, partOf }) =>
+    (bySpan.get(partOf.id) ?? []).map((stop) => {
+      const kind = stop.id.slice(stop.id.lastIndexOf("/") + 1);
+      const at = +stop.at + (kind === "no_start" ? +row.sortAt - +partOf.sortAt : 0);
+      return { ...stop, id: `${row.id}/${at}/${kind}`, periodId: row.id, at: new Date(at) };
+    }),
+  );
+}
+
 /** Keeps each stop, so that a shift report still has it after the period has recovered. */
 export function stopLogListener(tx: Tx): PeriodListener {
   const hasStopped = ({ state, reason, planId }: PeriodRecord): boolean =>
     isStopped(state as State) && !(planId && reason === "requested");
-  return { stored: (changed) => insertMissingRows(tx, "Stop", changed.filter(hasStopped).flatMap(stopsOf)) };
+  let inherited: Prisma.StopCreateManyInput[] = [];
+  return {
+    async judged(judged) {
+      inherited = await stopsOfParts(judged.map(([period]) => period));
+    },
+    stored: (changed) => insertMissingRows(tx, "Stop", [...inherited, ...changed.filter(hasStopped).flatMap(stopsOf)]),
+  };
 }
 
 /** Each period that stopped in the window, once, as it first stopped. Oldest first. */

@@ -104,7 +104,8 @@ export async function findPeriodsAhead(jobIds: number[], now: Date): Promise<Fou
 /** Each period by itself, because a run that moves changes another period. The jobs must be locked. */
 export async function pullBackRunsOf(tx: Tx, jobs: Job[], found: FoundAhead[], step: Step, now: Date): Promise<void> {
   for (const { id } of found) {
-    for (const period of (await loadPeriods(jobs, [id])).values()) {
+    // A span has no run, and has to stay whole under the ID that was found.
+    for (const period of (await loadRows(jobs, [id])).filter(({ row }) => !row.span)) {
       await pullBackRuns(tx, period, step, now);
       await settle(tx, [period], now);
     }
