@@ -3,6 +3,7 @@ import { pacer } from "@/lib/base/slices";
 import { jobsById } from "@/lib/core/jobs/load-jobs";
 import { summaryOf } from "@/lib/core/periods/cache-columns";
 import { holdingStops, waitingJobs } from "@/lib/core/periods/downstream";
+import { judgeOutdatedRows } from "@/lib/core/periods/judge-again";
 import { batchesAtWork } from "@/lib/core/periods/load-periods";
 import { periodId } from "@/lib/core/periods/period";
 import { periodRow, periodRows } from "@/lib/core/periods/period-row";
@@ -119,6 +120,7 @@ export async function stopRows(
     leaders.map(({ id }) => id),
   );
   const jobs = await jobsById(records.map(({ jobId }) => jobId));
+  await judgeOutdatedRows(jobs, records);
   const periods = leaders.flatMap(({ id, stops }) => {
     const row = records.find((record) => record.id === id);
     return row
@@ -131,12 +133,13 @@ export async function stopRows(
   const rows: TriageRow[] = [];
   const pace = pacer();
   for (const [at, { job, row, folded }] of periods.entries()) {
-    const stops = folded > 0 ? await holdingStops(job) : [row];
+    const inChain = job.chain !== null;
+    const stops = inChain && folded > 0 ? await holdingStops(job) : [row];
     rows.push(
       Object.assign(periodRow(job, row), {
         unwatched: unwatched[at] ?? undefined,
         folded,
-        waitingJobs: await waitingJobs(job, stops, now),
+        waitingJobs: inChain ? await waitingJobs(job, stops, now) : [],
         holding: { from: stops[0]?.name ?? row.name, to: stops.at(-1)?.name ?? row.name },
         missed: (missed.get(job.id)?.count ?? 0) > 1 ? missed.get(job.id) : undefined,
         returned: !!job.archive?.returned,
@@ -146,7 +149,7 @@ export async function stopRows(
       }),
     );
     missed.delete(job.id);
-    if (job.chain !== null) await pace();
+    if (inChain) await pace();
   }
   const atWork = [...(await batchesAtWork()).values()].filter(({ jobId }) => jobs.has(jobId));
   for (const running of await periodRows(atWork)) {
