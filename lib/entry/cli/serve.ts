@@ -6,6 +6,8 @@ export async function serve({ pages, development }: { pages: boolean; developmen
   // Left to itself, V8 lets the heap grow to four times what is in use before it collects.
   setFlagsFromString("--heap-growing-percent=30");
   const server = await startServer(readConfig(), development ? "development" : pages ? "built" : "none");
+  // A page's code is loaded from here on. It is large and seldom run, so V8 would go on interpreting most of it.
+  if (pages && !development) setFlagsFromString("--always-sparkplug");
   if (server.setupLink)
     console.log(`\nOpen this link to create the first admin. It works once, for 24 hours:\n\n  ${server.setupLink}\n`);
   console.log(`Resumegate is listening on ${server.url}`);
