@@ -1,6 +1,8 @@
 import { beforeAll, expect, test } from "vitest";
 import { quietRank } from "@/lib/core/periods/cache-columns";
-import { read } from "@/lib/platform/database/database";
+import { SYSTEM } from "@/lib/platform/access/actor";
+import { audit } from "@/lib/platform/audit/audit";
+import { read, write } from "@/lib/platform/database/database";
 import { STATES } from "@/lib/rules/decision/types";
 import { besideServer } from "../support/retention";
 import { ago, periodOf, useServer } from "../support/stops";
@@ -91,4 +93,21 @@ test.for<Record<string, string>>([
 
 test("a job that does not exist has no periods", async () => {
   expect(await listAll({ job: "nobody" }, 10)).toEqual([]);
+});
+
+test("a search of a long audit log finds every entry, newest first, across its parts and pages", async () => {
+  const entries = Array.from({ length: 11_000 }, (_, at) => ({
+    actor: SYSTEM,
+    action: "notepad.confirmed" as const,
+    at: new Date(),
+    detail: { at, word: at >= 10_990 || at % 1000 === 0 ? "needle" : "hay" },
+  }));
+  await besideServer(server, () => write((tx) => audit(tx, ...entries)));
+  const found: number[] = [];
+  for (let cursor = ""; cursor !== null;) {
+    const page = await server.ok("GET", "/audit", { query: { q: "needle", limit: "8", cursor } });
+    found.push(...page.items.map(({ detail }: (typeof entries)[number]) => detail.at));
+    cursor = page.nextCursor;
+  }
+  expect(found).toEqual(entries.flatMap(({ detail }) => (detail.word === "needle" ? detail.at : [])).reverse());
 });
