@@ -1,7 +1,18 @@
 import { randomUUID } from "node:crypto";
-import { expect, test } from "vitest";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { expect, onTestFinished, test } from "vitest";
 import { chunks } from "@/lib/base/collections";
-import { recollect, withRemoved, type Memory, type RemovedPeriod } from "./removed-periods";
+import { digest } from "@/lib/base/digest";
+import {
+  noteRemoved,
+  recollect,
+  recollectPeriod,
+  withRemoved,
+  type Memory,
+  type RemovedPeriod,
+} from "./removed-periods";
 
 const START = Date.UTC(2026, 0, 1);
 const minute = (index: number) => new Date(START + index * 60_000).toISOString();
@@ -46,4 +57,36 @@ test("random names never pass for new either, and are known to have no order", (
   const known = periods.map((period) => recollect(memories, period));
   expect(known.filter(({ removed, isTooOld }) => !removed && !isTooOld)).toEqual([]);
   expect(known.some(({ namesRise }) => namesRise)).toBe(false);
+});
+
+const MIXED_NAMES: [string, (index: number) => string][] = [
+  ["several series", (index) => `shop ${index % 10} ${slot(Math.floor(index / 10))}`],
+  ["dates with the day first", (index) => minute(index * 60).replace(/(\d+)-(\d+)-(\d+)T(\d+).*/, "$3-$2-$1 $4")],
+  ["digests", (index) => digest(String(index))],
+  ["run IDs from a clock that was set back", (index) => runId(index < 1500 ? index * 2 : (index - 1500) * 2 + 1)],
+];
+
+function jobFolderWith(periods: string[]): string {
+  const folder = mkdtempSync(path.join(tmpdir(), "resumegate-removed-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const removed = periods.map((period, index): RemovedPeriod => [period, runId(index), "done"]);
+  for (const some of chunks(removed, 200)) noteRemoved(folder, some);
+  return folder;
+}
+
+test.each(MIXED_NAMES)("of %s, a new period that sorts among the removed ones is still new", (_, nameOf) => {
+  const folder = jobFolderWith(upTo(1500).map(nameOf));
+  const isNew = (index: number) => {
+    const { removed, isTooOld } = recollectPeriod(folder, nameOf(index));
+    return !removed && !isTooOld;
+  };
+  expect(upTo(1600).filter(isNew)).toEqual(upTo(1600).slice(1500));
+});
+
+test("a host that has lost its filter takes nothing in the range for new, also after more is removed", () => {
+  const folder = jobFolderWith(upTo(1100).map(slot));
+  rmSync(path.join(folder, "removed", `${path.basename(folder)}.filter`));
+  expect(recollectPeriod(folder, slot(5)).isTooOld).toBe(true);
+  noteRemoved(folder, [[slot(1100), runId(1100), "done"]]);
+  expect(recollectPeriod(folder, slot(5)).isTooOld).toBe(true);
 });

@@ -2,9 +2,11 @@ import { mkdirSync, realpathSync } from "node:fs";
 import path from "node:path";
 import { groupBy } from "@/lib/base/collections";
 import { listIfThere, readLines, replaceFile, syncFolderOf } from "@/lib/runner/system/files";
+import { addToFilter, createFilter, mayBeInFilter } from "./name-filter";
 
 // What a host remembers of the periods whose folders it has removed. The highest names are kept one by one, and the rest
-// as the range that they lie in. So a removed period is never taken for a new one, and the memory has a fixed size.
+// as the range that they lie in, with a filter that tells most new names in that range from them. So a removed period is
+// never taken for a new one, and the memory has a fixed size.
 
 /**
  * How this host's last run of it ended: it was `done`, it `stopped`, or it was `killed` before its last record. With the
@@ -83,16 +85,26 @@ export function recollect(memories: Memory[], period: string): Recollection {
 
 const folderOf = (jobFolder: string): string => path.join(jobFolder, "removed");
 const ENDING = ".jsonl";
+const filterOf = (file: string): string => `${file.slice(0, -ENDING.length)}.filter`;
 
-export function readMemories(jobFolder: string): Memory[] {
+function filesOf(jobFolder: string): string[] {
   return listIfThere(folderOf(jobFolder))
     .filter((name) => name.endsWith(ENDING))
-    .flatMap((name) => readLines<Memory>(path.join(folderOf(jobFolder), name)));
+    .map((name) => path.join(folderOf(jobFolder), name));
+}
+
+export function readMemories(jobFolder: string): Memory[] {
+  return filesOf(jobFolder).flatMap((file) => readLines<Memory>(file));
 }
 
 /** Ask after reading the period's folder: a period is noted here before its folder goes. */
 export function recollectPeriod(jobFolder: string, period: string): Recollection {
-  return recollect(readMemories(jobFolder), period);
+  const memories = filesOf(jobFolder).flatMap((file) =>
+    readLines<Memory>(file).map((memory) =>
+      memory.older && mayBeInFilter(filterOf(file), period) ? memory : { ...memory, older: undefined },
+    ),
+  );
+  return recollect(memories, period);
 }
 
 /** Returns once they are on disk. Only one process may call it at a time. */
@@ -101,7 +113,16 @@ export function noteRemoved(jobFolder: string, removed: RemovedPeriod[]): void {
   // Named after the job's folder, so that both files stay when a rename joins two folders.
   const file = path.join(folderOf(jobFolder), `${path.basename(realpathSync(jobFolder))}${ENDING}`);
   const isNew = mkdirSync(folderOf(jobFolder), { recursive: true });
-  const memories = withRemoved(readLines<Memory>(file), removed);
+  const before = readLines<Memory>(file);
+  const memories = withRemoved(before, removed);
+  const kept = new Set(memories.flatMap(({ periods }) => periods.map(([name]) => name)));
+  const dropped = [...before.flatMap(({ periods }) => periods), ...removed]
+    .map(([name]) => name)
+    .filter((name) => !kept.has(name));
+  if (dropped.length > 0) {
+    if (!before.some(({ older }) => older)) createFilter(filterOf(file));
+    addToFilter(filterOf(file), dropped);
+  }
   replaceFile(file, memories.map((memory) => `${JSON.stringify(memory)}\n`).join(""));
   syncFolderOf(file);
   if (isNew) syncFolderOf(folderOf(jobFolder));
