@@ -9,12 +9,16 @@ import { listAlerts } from "@/lib/features/alerts/list-alerts";
 import { finishRestore } from "@/lib/features/backup/finish-restore";
 import { reopenPeriod } from "@/lib/features/decisions/close-period";
 import { listSkippable, skipMany } from "@/lib/features/decisions/skip-many";
+import { previewPlan } from "@/lib/features/plans/preview-plan";
+import { readPlan } from "@/lib/features/plans/read-plans";
+import { startPlan } from "@/lib/features/plans/start-plan";
 import { shiftStops } from "@/lib/features/shifts/shift-stops";
 import { pullBack } from "@/lib/features/watcher/clock/pull-back";
 import { watchPass } from "@/lib/features/watcher/watch-pass";
 import { read, write } from "@/lib/platform/database/database";
 import { DAY, HOUR, MINUTE } from "@/lib/rules/schedule/wall-clock";
 import { readDecision } from "@/lib/views/decision/read-decision";
+import { readTriage } from "@/lib/views/triage/read-triage";
 import { ADMIN, useDatabase } from "../support/in-process";
 
 useDatabase();
@@ -126,4 +130,30 @@ test("Skip many counts each period of the spans that it cannot list", async () =
   await write((tx) => tx.restore.create({ data: { id: 1, backupAt: now, restoredAt: now, finished: false } }));
   await finishRestore(now);
   expect(await listSkippable(ADMIN, { job }, now)).toMatchObject({ items: [], more: 0, unsafe: 144 });
+});
+
+test("a team sees the stop that its job waits for, where that lies inside another team's span", async () => {
+  const now = at(10 * HOUR);
+  await defineJob(ADMIN, "feed", every("*/5 * * * *"), at(0));
+  await defineJob(ADMIN, "nightly", { ...every("0 2 * * *"), needs: ["feed"], tags: ["billing"] }, at(0));
+  await pass(now);
+  expect(await periodsOf("nightly")).toMatchObject([{ reason: "upstream_stopped" }]);
+  expect((await readTriage(ADMIN, { tag: "billing" }, now)).rows).toMatchObject([
+    { job: "feed", holds: ["nightly"], waitingJobs: ["nightly"] },
+  ]);
+});
+
+test("a plan shows how a step stands that it has left inside a span", async () => {
+  const [job, now] = ["planned", at(3 * DAY)];
+  await defineJob(ADMIN, job, HALF_HOURLY, at(0));
+  await pass(now);
+  await skipAll([job], now);
+  const { version } = await readDecision(ADMIN, { job, period: INSIDE }, now);
+  await reopenPeriod(ADMIN, { job, period: INSIDE, version, reason: "Needed" }, now);
+  const request = { job, from: INSIDE, to: "2026-10-06T12:30+00:00", downstream: false, redo: false };
+  const { revision, checklist } = await previewPlan(ADMIN, request, now);
+  const confirmed = checklist.map(({ item }) => item);
+  const input = { ...request, revision, confirmed, reason: "Needed", latestEnv: false, askLead: false };
+  const { steps } = await readPlan(ADMIN, (await startPlan(ADMIN, input, now)).id);
+  expect(steps[1]).toMatchObject({ action: "skip", verdict: { reason: "skipped" } });
 });

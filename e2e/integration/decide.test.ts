@@ -158,3 +158,10 @@ test("items are answered one by one, the answers are kept, and Can't tell or Par
   await decide(stop).finish("p", "y", "y", "p", "y");
   expect((await stop.decision()).gate.handOffCauses).toEqual([{ code: "partly", item: "done:notify" }]);
 });
+
+test("the list of stops says which of them stand for many periods", async () => {
+  const since = new Date(Date.now() - 50 * 3_600_000).toISOString();
+  await server.ok("PUT", "/jobs/long-outage", { body: { schedule: { cron: "*/10 * * * *", timeZone: "UTC" }, since } });
+  const terminal = typedCommand(["decide", "long-outage"], { RESUMEGATE_URL: server.url, RESUMEGATE_TOKEN: token });
+  expect((await terminal.finish("q")).output).toMatch(/T23:50\+00:00 .*the last of 144 such periods from \S+T00:00/);
+});

@@ -7,7 +7,7 @@ import { dependantSlots } from "@/lib/rules/plans/matching-periods";
 import { NOT_OK } from "./by-rank";
 import { FIRST_QUIET_RANK, WAITING_RANK, quietRank } from "./cache-columns";
 import { periodId, slotOf, upstreamOf } from "./period";
-import { findPeriodRows } from "./spans";
+import { findPeriodRows, onlyTime, rowOfPart, slotIn, spanOf } from "./spans";
 import { dependantIds } from "./upstream";
 
 /** A period that need not exist. */
@@ -95,6 +95,24 @@ export async function downstreamPlaces(
 export const MOST_LOOKED_AT = 2000;
 const MOST_STOPS_FOLLOWED = 200;
 
+/** Of a span's times, the latest that each job has a period waiting for. None for any other row. */
+async function awaitedIn(row: PeriodRecord): Promise<PeriodRecord[]> {
+  const span = spanOf(row);
+  if (!span) return [];
+  const needs = await query<{ neededId: string; jobId: number }>(
+    `SELECT n."neededId", p."jobId" FROM "PeriodNeed" n JOIN "Period" p ON p."id" = n."periodId"
+     WHERE n."neededId" > ? AND n."neededId" < ? AND p."rank" + 0 = ${WAITING_RANK} ORDER BY n."neededId" DESC`,
+    `${row.spanDay}T`,
+    `${row.spanDay}U`,
+  );
+  const slots = new Map<number, number>();
+  for (const { neededId, jobId } of needs) {
+    const slot = slots.get(jobId) ?? slotIn(span, neededId.slice(neededId.indexOf("/") + 1));
+    if (slot !== null) slots.set(jobId, slot);
+  }
+  return [...new Set(slots.values())].map((slot) => rowOfPart(row, onlyTime(span, slot)));
+}
+
 /** The jobs that these stops of one job keep from running: their starts have been held, or are going to be. */
 export async function waitingJobs(job: Job, stops: PeriodRecord[], now: Date): Promise<string[]> {
   if (job.chain === null || stops.length === 0) return [];
@@ -102,6 +120,7 @@ export async function waitingJobs(job: Job, stops: PeriodRecord[], now: Date): P
   const waits = ({ row, slot }: Place): boolean =>
     row ? row.rank === WAITING_RANK || row.rank === quietRank("due") : (slot ?? 0) > now.getTime();
   const roots = stops.map((row) => placeOfRow(job, row));
+  for (const stop of stops) roots.push(...(await awaitedIn(stop)).map((row) => placeOfRow(job, row)));
   const waiting = new Set((await downstreamPlaces(chains, roots, MOST_LOOKED_AT, now, waits)).map(({ job }) => job));
 
   // Nothing tells when a job with no cron schedule starts next, but until this job has run again, that start is held.
@@ -136,7 +155,9 @@ export async function holdingStops(job: Job): Promise<PeriodRecord[]> {
      WHERE n."neededId" IN (${placesFor(stops)}) AND p."rank" + 0 = ${WAITING_RANK}`,
     ...stops.map(({ id }) => id),
   );
-  return stops.filter(({ id }, at) => at === 0 || holding.some(({ neededId }) => neededId === id)).reverse();
+  const ids = new Set(holding.map(({ neededId }) => neededId));
+  for (const stop of stops) if (!ids.has(stop.id) && (await awaitedIn(stop)).length > 0) ids.add(stop.id);
+  return stops.filter(({ id }, at) => at === 0 || ids.has(id)).reverse();
 }
 
 export async function jobsWaitingFor(job: Job, now: Date): Promise<string[]> {

@@ -4,6 +4,7 @@ import { identifier } from "@/lib/base/fields";
 import { jobView, type Job } from "@/lib/core/jobs/job";
 import { orderView } from "@/lib/core/periods/orders";
 import { verdictOf } from "@/lib/core/periods/period";
+import { findPeriodRows } from "@/lib/core/periods/spans";
 import { requireRole } from "@/lib/platform/access/actor";
 import { read } from "@/lib/platform/database/database";
 import type { Plan as PlanRow, Prisma } from "@/lib/platform/database/driver";
@@ -77,13 +78,7 @@ export async function readPlan(actor: Actor, id: string): Promise<PlanView> {
   const jobs = await jobsOfPlan(id);
   const steps = (await findRows("PlanStep", "planId", [id])).sort((a, b) => a.position - b.position);
   const byId = <Row extends { id: string }>(rows: Row[]): Map<string, Row> => new Map(rows.map((row) => [row.id, row]));
-  const periods = byId(
-    await findRows(
-      "Period",
-      "id",
-      steps.map(({ periodId }) => periodId),
-    ),
-  );
+  const periods = byId(await findPeriodRows(steps.map(({ periodId }) => periodId)));
   const shown = steps.filter(({ status }) => status === "running" || status === "failed");
   const orders = byId(
     await findRows(

@@ -10,6 +10,7 @@ import { checklistSteps, whatHappened } from "./evidence";
 import { offerWay } from "./offer-way";
 import { reviewSuccess } from "./review-success";
 import { keyword, pick, readDecision, readJobView, type Session } from "./session";
+import { fill } from "./words";
 
 /** Null where the job has no open stop. */
 export async function pickStop(session: Session): Promise<string | null> {
@@ -22,7 +23,8 @@ export async function pickStop(session: Session): Promise<string | null> {
     const names = new Set([words.states.state[stateNameOf(row)], words.states.reason[row.reason]]);
     const batch = mainBatch(batchesOf(row));
     const counts = batch ? ` (${batchWords(batch, words.locale, isUnderWay(row))})` : "";
-    return `${row.period}  ${[...names].join(": ")}${counts}`;
+    const span = row.span ? ` (${fill(words.terminal.lastOfSpan, { ...row.span })})` : "";
+    return `${row.period}  ${[...names].join(": ")}${counts}${span}`;
   };
   return (await pick(session, words.terminal.pickStop, stops, describe)).period;
 }
