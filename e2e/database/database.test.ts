@@ -8,7 +8,7 @@ import { sqliteFile } from "@/lib/platform/database/connection";
 import { driver, read, write } from "@/lib/platform/database/database";
 import { Prisma } from "@/lib/platform/database/generated/sqlite/client";
 import { queuedClient } from "@/lib/platform/database/queued-client";
-import { findRows, query, saveRows } from "@/lib/platform/database/sql";
+import { findRows, query, saveRows, insertRows } from "@/lib/platform/database/sql";
 import { readJob } from "@/lib/views/jobs/read-job";
 import { ON_POSTGRESQL } from "../support/database";
 import { ADMIN, useDatabase } from "../support/in-process";
@@ -83,6 +83,21 @@ test("findRows gives what Prisma does, and an open transaction's rows only to th
     expect([await paused(), await pausedOutside()]).toEqual([true, false]);
   });
   expect(await paused()).toBe(true);
+});
+
+test("a change that fails while it is still sending statements stores none of them", async () => {
+  let sending: Promise<unknown> = Promise.resolve();
+  const failing = write((tx) => {
+    sending = (async () => {
+      for (let step = 0; step < 20; step++)
+        await insertRows(tx, "CounterStep", [{ id: `late ${step}`, amounts: "{}" }]);
+    })().catch(() => undefined);
+    return Promise.reject(new Error("Given up."));
+  });
+
+  await expect(failing).rejects.toThrow("Given up.");
+  await sending;
+  expect(await read().counterStep.count({ where: { id: { startsWith: "late" } } })).toBe(0);
 });
 
 test("a transaction that has ended can store nothing", async () => {

@@ -78,14 +78,12 @@ export async function sharePool(factory: SqlDriverAdapterFactory): Promise<Share
     const open = starting.getStore() ?? { connection: null };
     const transaction = await start(level);
     open.connection = transaction;
-    // Prisma may end it by itself, and its connection is then someone else's.
-    for (const ending of ["commit", "rollback"] as const) {
-      const end = transaction[ending].bind(transaction);
-      transaction[ending] = () => {
-        open.connection = null;
-        return end();
-      };
-    }
+    // Prisma may end it by itself. A statement that queued up behind that end would be committed on its own.
+    const execute = transaction.executeRaw.bind(transaction);
+    transaction.executeRaw = (statement) => {
+      if (statement.sql === "COMMIT" || statement.sql === "ROLLBACK") open.connection = null;
+      return execute(statement);
+    };
     return transaction;
   };
   const { provider, adapterName } = factory;
