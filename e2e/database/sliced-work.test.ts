@@ -18,6 +18,7 @@ import { driver, read, write } from "@/lib/platform/database/database";
 import type { Prisma } from "@/lib/platform/database/driver";
 import { syncInput } from "@/lib/protocol/hermes/sync-schema";
 import { readDecision } from "@/lib/views/decision/read-decision";
+import { listPeriods } from "@/lib/views/triage/list-periods";
 import { ADMIN, useDatabase } from "../support/in-process";
 
 useDatabase();
@@ -120,6 +121,8 @@ describe("a change of a job's definition", () => {
     await setSafeToRunAgain(ADMIN, "unsafe", { ground: null }, now());
     const stale = await read().period.findFirstOrThrow({ where: { jobId: id, harmless: true } });
     expect((await readDecision(ADMIN, { job: "unsafe", period: stale.name }, now())).version).toBe(stale.version + 1);
+    const listed = await listPeriods(ADMIN, { job: "unsafe", limit: 1000 });
+    expect(new Set(listed.items.map(({ version }) => version))).toEqual(new Set([stale.version + 1]));
     expect((await listSkippable(ADMIN, { job: "unsafe" }, now())).items).toEqual([]);
     expect(await skipMany(ADMIN, { periods: items, reason: "Old." }, now())).toMatchObject({ skipped: 0 });
     expect(await count({ state: "closed" })).toBe(0);

@@ -7,10 +7,18 @@ import { removeHistory } from "./delete-job";
 
 const present = (): Date => new Date();
 
+/** The loop leaves these jobs to the requests that wait for them. Both at once would only double each hold-up. */
+const awaited = new Set<number>();
+
+export async function awaitBacklog(jobId: number, clock: () => Date): Promise<void> {
+  awaited.add(jobId);
+  await judgeBacklog(jobId, clock).finally(() => awaited.delete(jobId));
+}
+
 /** Holds back a person's answer until every list shows their change. A host has a run to start, and does not wait. */
 export async function onceJudged<Changed extends { name: string }>(actor: Actor, changed: Changed): Promise<Changed> {
   const [job] = actor.kind === "person" ? (await findJobs([changed.name])).values() : [];
-  if (job?.backlog) await judgeBacklog(job.id, present);
+  if (job?.backlog) await awaitBacklog(job.id, present);
   return changed;
 }
 
@@ -28,7 +36,8 @@ export function startBacklogs(): () => Promise<void> {
   function look(): void {
     for (const [backlog, finish] of Object.entries(kinds)) {
       tasks.begin(backlog, async () => {
-        for (const { id } of await read().job.findMany({ where: { backlog }, select: { id: true } })) await finish(id);
+        const jobs = await read().job.findMany({ where: { backlog }, select: { id: true } });
+        for (const { id } of jobs) if (!awaited.has(id)) await finish(id);
       });
     }
   }

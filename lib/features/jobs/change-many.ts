@@ -4,7 +4,6 @@ import { jobKey, optionalProse } from "@/lib/base/fields";
 import { clockFrom, pacer } from "@/lib/base/slices";
 import { lockJob } from "@/lib/core/jobs/load-jobs";
 import { pauseTimes } from "@/lib/core/jobs/pauses";
-import { judgeBacklog } from "@/lib/core/periods/judge-again";
 import { jobList } from "@/lib/i18n/en/job-list";
 import { requireRole } from "@/lib/platform/access/actor";
 import { seal, unseal } from "@/lib/platform/access/sealing";
@@ -12,6 +11,7 @@ import { write } from "@/lib/platform/database/database";
 import type { Tx } from "@/lib/platform/database/driver";
 import type { Actor } from "@/lib/protocol/access";
 import type { JobChanges } from "@/lib/protocol/job-changes";
+import { awaitBacklog } from "./backlog";
 import { changeJob, refusal, undoChange, type Done, type JobChangeInput } from "./bulk-actions";
 
 const UNDO_LASTS_MS = 86_400_000;
@@ -78,7 +78,7 @@ export async function changeManyJobs(actor: Actor, input: JobChangeInput, now: D
       const done = await changeJob({ tx, job, actor, now }, input);
       return done && { name: job.name, id: job.id, done };
     });
-    if (changed) await judgeBacklog(changed.id, clock);
+    if (changed) await awaitBacklog(changed.id, clock);
     return changed;
   });
   // Sealed, because a made-up undo could take any job's confirmation away, and with it the guards on its settings.
@@ -102,7 +102,7 @@ export async function undoJobChanges(actor: Actor, input: z.infer<typeof undoInp
     };
     const pace = pacer();
     while (!(await write(slice))) await pace();
-    await judgeBacklog(id, clock);
+    await awaitBacklog(id, clock);
     return true;
   });
   return { changed, unchanged, refused, undo: null };
