@@ -87,7 +87,11 @@ test("what is unsent, in use or a person's own stays", async () => {
   );
   await host.run("daemon", `touch "$RESUMEGATE_WORK_DIR/pid"; setsid sh -c '${UNTIL_GO}' >/dev/null 2>&1 &`);
   await host.run("background", `(${UNTIL_GO}) >/dev/null 2>&1 &`);
-  const running = host.run("closed while running", `echo >> began; ${UNTIL_GO}`);
+  const noRecords = await proxyTo(server.url, async (route, forward, body) =>
+    route.endsWith("/records") && body.includes('"batch 3"') ? new Response("", { status: 500 }) : forward(),
+  );
+  // It sends the job's backlog too, half a second after its start.
+  const running = host.run("closed while running", `echo >> began; ${UNTIL_GO}`, noRecords);
   await expect.poll(() => host.lines("done").length + Number(existsSync(path.join(host.home, "began")))).toBe(1);
   const { items } = await server.ok("GET", "/records", { query: { job: host.job, period: "closed while running" } });
   const ended = { job: host.job, period: "closed while running", runId: items[0].runId, status: "succeeded" };
@@ -104,9 +108,6 @@ test("what is unsent, in use or a person's own stays", async () => {
   await host.run("batch 3", WORK, OFFLINE);
   await host.run("seed", ":", OFFLINE);
   copyRun(host.folder, "seed", numbered(10, "later"));
-  const noRecords = await proxyTo(server.url, async (route, forward, body) =>
-    route.endsWith("/records") && body.includes('"batch 3"') ? new Response("", { status: 500 }) : forward(),
-  );
   await host.run("next", ":", { ...noRecords, RESUMEGATE_RETRY_SECONDS: "0" });
 
   const kept = ["result", "daemon", "background", "closed while running", "batch 1", "batch 3"];
@@ -127,6 +128,19 @@ test("RESUMEGATE_KEEP_DAYS of the job's line also holds for flush, and a wrong v
   const wrong = await host.run("last", ":", { RESUMEGATE_KEEP_DAYS: "a week" });
   expect(wrong).toMatchObject({ code: 0, stderr: expect.stringContaining("RESUMEGATE_KEEP_DAYS must be") });
   expect(periodFolders(host.folder)).toHaveLength(23);
+});
+
+test("a start by hand without RESUMEGATE_KEEP_DAYS removes nothing that the job's line keeps, until that says 0", async () => {
+  const host = await wrapped();
+  await host.history(numbered(20));
+  await host.run("by its line", ":", KEEP_ALL);
+  await host.run("by hand", ":");
+  await host.run("by hand again", ":");
+  await host.cli(["flush"]);
+  expect(periodFolders(host.folder)).toHaveLength(24);
+
+  await host.run("changed line", ":", { RESUMEGATE_KEEP_DAYS: "0" });
+  expect(host.has("batch 1")).toBe(false);
 });
 
 test("a removed period is refused offline, under a new name, and by starts that meet its removal", async () => {

@@ -18,6 +18,7 @@ import { causeOf } from "@/lib/runner/system/cause-of";
 import { bestEffort, makeScratchFolder, removeScratchFolder } from "@/lib/runner/system/files";
 import { pause } from "@/lib/runner/system/pause";
 import { runSays } from "@/lib/runner/system/run-says";
+import { rememberKeptDays } from "@/lib/runner/tidy/kept-days";
 import { tidyJob } from "@/lib/runner/tidy/tidy-job";
 import { askForLease, type Lease } from "./ask-for-lease";
 import { conductRun, markRunner } from "./conduct-run";
@@ -36,6 +37,7 @@ export async function runJob(host: Host, job: HostJob, given: Partial<Start> = {
   if (start.period !== undefined) start.period = checkName("--period", start.period);
   const trace = traceStart(job, start.runId);
   bestEffort(() => (start.emptiedOutputOf = runWithEmptiedOutput(job, start)));
+  bestEffort(() => rememberKeptDays(host, job));
   // Again after the lease and after the run, because input may still be coming.
   let keepInvocation = invocationKeeper(host, job, start);
   const diskFault = keepInvocation();

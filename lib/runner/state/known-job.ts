@@ -33,6 +33,8 @@ export interface KnownJob {
   heldPeriods?: NewsForHost["heldPeriods"];
   /** Those that this host has started last, latest first. */
   latestPeriods?: string[];
+  /** The last RESUMEGATE_KEEP_DAYS that a start had. */
+  keptDays?: number;
 }
 
 /** A success is most often doubted soon after, so this many periods stay whole when they are settled. */

@@ -17,6 +17,7 @@ import { latestTraces, readTrace, type Trace } from "@/lib/runner/state/start-tr
 import { causeOf } from "@/lib/runner/system/cause-of";
 import { bestEffort } from "@/lib/runner/system/files";
 import { removeTree } from "@/lib/runner/system/remove-tree";
+import { keptDays } from "./kept-days";
 import { GIVEN_UP, Round, TRACE } from "./round";
 import { SettledFolder } from "./settled-folder";
 
@@ -84,16 +85,6 @@ function isNotAmongLatest(job: HostJob): (entry: string) => boolean {
     ...live.map(({ runId }) => `starting/${runId}.jsonl`),
   ]);
   return (entry) => !kept.has(entry);
-}
-
-/** The job's own start has a say too, because `flush` and the agent are started with other variables. */
-function keptDays(host: Host, job: HostJob): number {
-  const settings = [host.env, job.env, new InvocationStore(job).latest()?.env].map((env) =>
-    env?.RESUMEGATE_KEEP_DAYS?.trim(),
-  );
-  if (settings.some((days) => days && !/^\d+$/.test(days)))
-    throw new Error("RESUMEGATE_KEEP_DAYS must be a whole number of days.");
-  return Math.max(...settings.map((days) => Number(days ?? 0)));
 }
 
 interface GivenUp {
