@@ -43,7 +43,7 @@ export function optionalProse(): z.ZodOptional<z.ZodType<string | undefined>> {
 
 /** A program's output is kept even when it is dirty: refusing it would lose the report of a failure. */
 export function storable(text: string): string {
-  return text.replace(new RegExp(UNSTORABLE, "gu"), "\uFFFD");
+  return UNSTORABLE.test(text) ? text.replace(new RegExp(UNSTORABLE, "gu"), "\uFFFD") : text;
 }
 
 /** The beginning of a text, without half of a character at its end. */

@@ -128,12 +128,14 @@ export function newPeriod(job: Job, name: string, now: Date, slot = slotOf(job, 
 }
 
 export function changeRow(period: Period, change: Partial<PeriodRecord>): void {
-  const same = ([column, value]: [string, unknown]): boolean =>
-    period.row[column as keyof PeriodRecord]?.valueOf() === value?.valueOf();
-  if (Object.entries(change).every(same)) return;
-  if (change.sortAt && +change.sortAt !== +period.row.sortAt) period.unsaved.movedFrom ??= period.row.sortAt;
-  Object.assign(period.row, change);
-  period.unsaved.row = true;
+  for (const column of Object.keys(change) as (keyof PeriodRecord)[]) {
+    const [before, after] = [period.row[column], change[column]];
+    if (before === after || before?.valueOf() === after?.valueOf()) continue;
+    if (change.sortAt && +change.sortAt !== +period.row.sortAt) period.unsaved.movedFrom ??= period.row.sortAt;
+    Object.assign(period.row, change);
+    period.unsaved.row = true;
+    return;
+  }
 }
 
 export function addAuditEntry(period: Period, entry: Omit<AuditEntry, "job" | "period">): void {

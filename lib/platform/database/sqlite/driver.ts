@@ -2,6 +2,7 @@ import Sqlite from "better-sqlite3";
 import { TRANSACTION_LIMITS, type Client, type Direct, type Driver } from "@/lib/platform/database/driver";
 import { PrismaClient } from "@/lib/platform/database/generated/sqlite/client";
 import { shareConnection } from "./adapter";
+import { startCheckpoints } from "./checkpoints";
 
 function connect(file: string, readonly: boolean): { database: Sqlite.Database; client: Client; direct: Direct } {
   const database = new Sqlite(file, { readonly });
@@ -24,15 +25,17 @@ export function openSqlite(file: string): Driver {
     throw new Error("SQLite did not take synchronous = FULL.");
   const reader = connect(file, true);
   let queue: Promise<unknown> = Promise.resolve();
+  function inTurn<Result>(work: () => Result | Promise<Result>): Promise<Result> {
+    const result = queue.then(work);
+    queue = result.catch(() => undefined);
+    return result;
+  }
+  const stopCheckpoints = startCheckpoints(writer.database, inTurn);
 
   return {
     dialect: "sqlite",
     reader: reader.client,
-    transaction(work) {
-      const result = queue.then(() => writer.client.$transaction(work, TRANSACTION_LIMITS));
-      queue = result.catch(() => undefined);
-      return result;
-    },
+    transaction: (work) => inTurn(() => writer.client.$transaction(work, TRANSACTION_LIMITS)),
     direct: (client) => (client === reader.client ? reader : writer).direct,
     // The queue admits one writer at a time, so there is nobody to lock out.
     lockJobs: (_, keys) => Promise.resolve(keys),
@@ -46,6 +49,7 @@ export function openSqlite(file: string): Driver {
     milliseconds: (column) => column,
     oneOf: (values) => ({ condition: "IN (SELECT value FROM json_each(?))", parameter: JSON.stringify(values) }),
     async close() {
+      await stopCheckpoints();
       await queue;
       for (const { client, database } of [reader, writer]) {
         await client.$disconnect();
