@@ -5,6 +5,8 @@ import { startServer } from "@/lib/entry/server/start-server";
 export async function serve({ pages, development }: { pages: boolean; development?: boolean }): Promise<void> {
   // Left to itself, V8 lets the heap grow to four times what is in use before it collects.
   setFlagsFromString("--heap-growing-percent=30");
+  // After one large commit, V8 would take what every record allocates to be long-lived, and collect it the costly way.
+  setFlagsFromString("--no-allocation-site-pretenuring");
   const server = await startServer(readConfig(), development ? "development" : pages ? "built" : "none");
   // A page's code is loaded from here on. It is large and seldom run, so V8 would go on interpreting most of it.
   if (pages && !development) setFlagsFromString("--always-sparkplug");
