@@ -118,7 +118,9 @@ export function withStandIn(journals: RunJournal[], job: string, removed: Remove
 export function toRemember(journals: RunJournal[], period: string, usedWorkFolder: boolean): RemovedPeriod | null {
   const used = usedWorkFolder || journals.some(({ removed }) => removed?.[3]) ? ([1] as const) : ([] as const);
   const worked = journals.filter((journal) => hasWorked(journal) && !wasSkipped(journal));
-  const last = worked.at(-1);
+  // Not by their IDs, which cannot order two runs of one second, or those of a clock that was set back.
+  const endOf = ({ entries }: RunJournal): number => Date.parse(entries.at(-1)?.record.lastSeenAt ?? "") || 0;
+  const last = worked.toSorted((a, b) => endOf(a) - endOf(b)).at(-1);
   if (last) {
     const isDone = last.entries.at(-1)?.record.status === "succeeded";
     return [
