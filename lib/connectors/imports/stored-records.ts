@@ -12,7 +12,7 @@ export interface StoredRecord {
   periodId: string;
   runId: string;
   importId: string | null;
-  sequence: number | bigint;
+  sequence: number;
   hash: string;
   voidReason: string | null;
   /** Only of a record that a file brought, and that is not void: no other can be corrected. */
@@ -28,7 +28,7 @@ export async function recordsInPeriods(ids: string[]): Promise<StoredRecord[]> {
   return [...(await recordsByPeriod(ids)).values()]
     .flat()
     .map((record) => ({ ...record, report: record.importId && !record.voidedAt ? record.report : null }))
-    .sort((a, b) => Number(a.sequence) - Number(b.sequence));
+    .sort((a, b) => a.sequence - b.sequence);
 }
 
 export interface StrayRecord extends StoredRecord {

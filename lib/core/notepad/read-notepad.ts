@@ -37,14 +37,14 @@ export async function listNotepad(
   const job = await findJob(name);
   await requireUsableNotepad(actor, job);
   // Not LIKE, which takes % and _ in a prefix for wildcards, and on SQLite ignores case.
-  const found = await query<{ id: number | bigint }>(
+  const found = await query<{ id: number }>(
     `SELECT "id" FROM "NotepadChange" WHERE "jobId" = ? AND "key" ${key ? "=" : ">"} ? AND "current" AND "value" IS NOT NULL
      AND substr("key", 1, ${[...prefix].length}) = ? ORDER BY "key" LIMIT ${limit + 1}`,
     job.id,
     key ? await storedKey(job.id, key) : (readCursor(identifier, cursor) ?? ""),
     prefix,
   );
-  const ids = found.map(({ id }) => Number(id));
+  const ids = found.map(({ id }) => id);
   const rows = await read().notepadChange.findMany({ where: { id: { in: ids } } });
   rows.sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id));
   const page = pageOf(rows, limit, (row) => row.key);

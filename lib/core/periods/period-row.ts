@@ -4,7 +4,7 @@ import { jobsById } from "@/lib/core/jobs/load-jobs";
 import type { Period as PeriodRecord } from "@/lib/platform/database/driver";
 import type { PeriodRow } from "@/lib/protocol/periods";
 import type { Reason, State } from "@/lib/rules/decision/types";
-import { summaryOf } from "./cache-columns";
+import { summaryOf } from "./stored-summary";
 import { judgeOutdatedRows } from "./judge-again";
 import { spanView } from "./spans";
 import { unwatchedOf } from "./unwatched";

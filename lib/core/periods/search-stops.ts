@@ -9,7 +9,8 @@ import { query } from "@/lib/platform/database/sql";
 import type { JobDefinition } from "@/lib/protocol/job-definition";
 import { stateNameOf } from "@/lib/protocol/state-names";
 import type { Verdict } from "@/lib/rules/decision/types";
-import { FIRST_QUIET_RANK, summaryOf } from "./cache-columns";
+import { FIRST_QUIET_RANK } from "./cache-columns";
+import { summaryOf } from "./stored-summary";
 
 // Not in SQL, where case and the width of a character would count, and our own wording is not stored.
 

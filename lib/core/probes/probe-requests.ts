@@ -65,7 +65,7 @@ export async function probeRequests(
   now: Date,
 ): Promise<ProbeRequest[]> {
   const jobIds = [...served.keys()];
-  const open = await query<{ id: string; jobId: number | bigint }>(
+  const open = await query<{ id: string; jobId: number }>(
     `SELECT p."id", p."jobId" FROM "Period" p
      WHERE p."rank" < ${FIRST_QUIET_RANK} AND p."jobId" IN (${placesFor(jobIds)}) AND p."spanCount" IS NULL AND NOT EXISTS (
        SELECT 1 FROM "Probe" r WHERE r."periodId" = p."id" AND r."version" = p."version" AND r."round" = p."probeRound" AND r."agent" = ?
@@ -74,7 +74,7 @@ export async function probeRequests(
     agent,
   );
   if (open.length === 0) return [];
-  const owners = await jobsById(open.map(({ jobId }) => Number(jobId)));
+  const owners = await jobsById(open.map(({ jobId }) => jobId));
   const periods = await loadPeriods(
     owners.values(),
     open.map(({ id }) => id),

@@ -1,4 +1,4 @@
-import { summaryOf } from "@/lib/core/periods/cache-columns";
+import { summaryOf } from "@/lib/core/periods/stored-summary";
 import { verdictOf } from "@/lib/core/periods/period";
 import { batchLine } from "@/lib/features/handoffs/words";
 import type { Notice } from "@/lib/features/outbox/routing";

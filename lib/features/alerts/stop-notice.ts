@@ -1,6 +1,6 @@
 import { memoize } from "@/lib/base/collections";
 import { timeZoneOf, type Job } from "@/lib/core/jobs/job";
-import { summaryOf, type Summary } from "@/lib/core/periods/cache-columns";
+import { summaryOf, type Summary } from "@/lib/core/periods/stored-summary";
 import type { Notice } from "@/lib/features/outbox/routing";
 import type { Locale } from "@/lib/i18n/locales";
 import { translator, type Translator } from "@/lib/i18n/translator";

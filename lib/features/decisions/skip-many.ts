@@ -68,7 +68,7 @@ export async function listSkippable(
   const otherTeams = scope?.blocking.size
     ? await countStops(await stopsMatching(filter, { ...scope, jobs: new Map() }))
     : 0;
-  const [counted] = await query<{ stops: bigint; harmless: bigint }>(
+  const [counted] = await query<{ stops: number; harmless: number }>(
     `SELECT ${PERIOD_COUNT} AS "stops", COALESCE(SUM(CASE WHEN p."harmless" THEN COALESCE(p."spanCount", 1) END), 0) AS "harmless" ${sql}`,
     ...parameters,
   );

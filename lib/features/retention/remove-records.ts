@@ -1,6 +1,6 @@
 import { chunks, groupBy } from "@/lib/base/collections";
 import { lockJobs } from "@/lib/core/jobs/load-jobs";
-import { summaryOf } from "@/lib/core/periods/cache-columns";
+import { summaryOf } from "@/lib/core/periods/stored-summary";
 import { removeItems } from "@/lib/core/periods/stored-items";
 import { loadRuns, saveRuns } from "@/lib/core/periods/stored-runs";
 import { tombstoneOf } from "@/lib/core/records/tombstone";

@@ -75,7 +75,7 @@ export async function shiftStops(window: Window, jobs: Map<number, string>, take
 /** Worst first, as on Triage. A stop is never left out for having changed since the window's end. */
 export async function openItems(to: Date, scope: TagScope | null, take: number): Promise<ShiftReport["open"]> {
   const { sql, parameters } = stopsIn(scope);
-  const open = await query<{ id: string; rank: number | bigint; spanCount: number | null }>(
+  const open = await query<{ id: string; rank: number; spanCount: number | null }>(
     `SELECT p."id", p."rank", p."spanCount" ${sql} AND (p."since" < ? OR EXISTS (SELECT 1 FROM "Stop" s WHERE s."periodId" = p."id" AND s."at" < ?))
      ORDER BY p."rank", p."since", p."id"`,
     ...[...parameters, to, to],
@@ -99,6 +99,6 @@ export async function openItems(to: Date, scope: TagScope | null, take: number):
       ...(rows[at]?.rank === WAITING_RANK && { waiting: true }),
     };
   });
-  const waiting = countPeriods(open.filter(({ rank }) => Number(rank) === WAITING_RANK));
+  const waiting = countPeriods(open.filter(({ rank }) => rank === WAITING_RANK));
   return { items, total: countPeriods(open), ...(waiting > 0 && { waiting }) };
 }

@@ -23,7 +23,7 @@ type RunChanges = Omit<RunName, "orderId"> & { from: number; changes: ItemChange
 export type PostChanges = (body: RunChanges) => Promise<ItemReceipt>;
 
 /** Sending them again would not help. Without its items' end, the server takes what the run left for doubt. */
-export function areItemsRejected(error: unknown): boolean {
+function areItemsRejected(error: unknown): boolean {
   return isRefused(error, 400, 404, 409);
 }
 

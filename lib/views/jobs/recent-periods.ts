@@ -30,7 +30,7 @@ export async function recentPeriods(jobIds: number[]): Promise<Map<number, Recen
 
 /** By job ID, how many of its recent periods are stopped, or were closed without a success. */
 export async function recentStopCounts(jobIds: number[]): Promise<Map<number, number>> {
-  const rows = await query<{ id: number | bigint; stops: number | bigint }>(
+  const rows = await query<{ id: number; stops: number }>(
     `SELECT j."id", (SELECT count(*) FROM (${LATEST}) r WHERE r."rank" < ${FIRST_QUIET_RANK} OR r."state" = 'closed') AS "stops"
      FROM "Job" j WHERE j."id" IN (${placesFor(jobIds)})`,
     ...jobIds,

@@ -68,6 +68,6 @@ export async function countJobs(tagged: number[] | undefined): Promise<Triage["j
     ([name, condition]) => `COUNT(*) FILTER (WHERE ${condition}) AS "${name}"`,
   );
   const { sql, parameters } = jobsAmong(tagged);
-  const [counts = {}] = await query<Record<string, bigint>>(`SELECT ${columns.join(", ")} ${sql}`, ...parameters);
+  const [counts = {}] = await query<Record<string, number>>(`SELECT ${columns.join(", ")} ${sql}`, ...parameters);
   return Object.fromEntries(Object.entries(counts).map(([name, count]) => [name, Number(count)])) as Triage["jobs"];
 }

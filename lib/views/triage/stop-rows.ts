@@ -1,7 +1,7 @@
 import { groupBy, mustGet } from "@/lib/base/collections";
 import { pacer } from "@/lib/base/slices";
 import { jobsById } from "@/lib/core/jobs/load-jobs";
-import { summaryOf } from "@/lib/core/periods/cache-columns";
+import { summaryOf } from "@/lib/core/periods/stored-summary";
 import { holdingStops, waitingJobs } from "@/lib/core/periods/downstream";
 import { judgeOutdatedRows } from "@/lib/core/periods/judge-again";
 import { batchesAtWork } from "@/lib/core/periods/load-periods";

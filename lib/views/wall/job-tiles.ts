@@ -14,8 +14,8 @@ const TRUST_MS = 60_000;
 
 interface Row {
   name: string;
-  paused: boolean | bigint;
-  confirmed: boolean | bigint;
+  paused: boolean;
+  confirmed: boolean;
   /** `state/reason` of its latest period. */
   latest: string | null;
 }

@@ -1,4 +1,4 @@
-import { summaryOf } from "@/lib/core/periods/cache-columns";
+import { summaryOf } from "@/lib/core/periods/stored-summary";
 import { batchesAtWork } from "@/lib/core/periods/load-periods";
 import { verdictOf } from "@/lib/core/periods/period";
 import { read } from "@/lib/platform/database/database";

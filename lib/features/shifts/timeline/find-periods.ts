@@ -57,7 +57,7 @@ const ofJobsBetween = (jobIds: number[]): string =>
 /** The jobs whose periods are merged: the densest, until the rest fit. */
 async function denseJobs(jobIds: number[], { from, to }: Window): Promise<Set<number>> {
   const rows = await askInParts(jobIds, AT_ONCE.countedJobs, (some) =>
-    query<{ jobId: number; periods: bigint }>(
+    query<{ jobId: number; periods: number }>(
       `SELECT p."jobId", COUNT(*) AS "periods" ${ofJobsBetween(some)} GROUP BY p."jobId"`,
       ...some,
       from,
@@ -79,9 +79,9 @@ interface Group extends Verdict {
   jobId: number;
   /** One of its periods. */
   id: string;
-  count: number | bigint;
-  first: number | bigint;
-  last: number | bigint;
+  count: number;
+  first: number;
+  last: number;
 }
 
 /** A period that has ever stopped, that a person has handled, or whose run is long enough to see, is a group of its own. */
@@ -168,20 +168,20 @@ export async function findPeriods(jobIds: number[], window: Window): Promise<Fou
     (some) =>
       query<FoundPeriod>(`SELECT ${COLUMNS} ${ofJobsBetween(some)} AND ${EXISTS}`, ...some, window.from, window.to),
   );
-  const single = groups.filter(({ count }) => Number(count) === 1).map(({ id }) => id);
+  const single = groups.filter(({ count }) => count === 1).map(({ id }) => id);
   const others = await periodsById([...single, ...(await reachingIn(jobIds, window))]);
   const wanted = new Set(jobIds);
-  const time = (at: number | bigint): string => new Date(Number(at)).toISOString();
+  const time = (at: number): string => new Date(at).toISOString();
   return {
     periods: [...sparse, ...others.filter(({ jobId }) => wanted.has(jobId))],
     merged: groups
-      .filter(({ count }) => Number(count) > 1)
-      .sort((a, b) => Number(a.first) - Number(b.first))
+      .filter(({ count }) => count > 1)
+      .sort((a, b) => a.first - b.first)
       .map(({ jobId, state, reason, count, first, last }) => ({
         jobId,
         state,
         reason,
-        count: Number(count),
+        count,
         from: time(first),
         to: time(last),
       })),

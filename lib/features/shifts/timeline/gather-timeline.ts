@@ -18,7 +18,7 @@ import { timelinePeriods } from "./timeline-period";
 
 const byName = new Intl.Collator("en", { numeric: true }).compare;
 
-type OpenStop = Verdict & { jobId: number; name: string; since: Date; rank: number | bigint; spanCount: number | null };
+type OpenStop = Verdict & { jobId: number; name: string; since: Date; rank: number; spanCount: number | null };
 
 /** By job ID, in Triage's order. As in the shift report, a stop is not left out for having changed since `to`. */
 async function openStops(scope: TagScope | null, to: Date): Promise<Map<number, OpenStop[]>> {
@@ -67,7 +67,7 @@ export async function gatherTimeline(window: Window, scope: TagScope | null, now
     .map(({ id, name, confirmed, paused, watched }): TimelineJob => {
       const stops = open.get(id) ?? [];
       const [worst] = stops;
-      const waiting = countPeriods(stops.filter(({ rank }) => Number(rank) === WAITING_RANK));
+      const waiting = countPeriods(stops.filter(({ rank }) => rank === WAITING_RANK));
       const row = {
         job: name,
         confirmed,
