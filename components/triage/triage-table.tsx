@@ -49,6 +49,11 @@ function JobCell({ stop }: { stop: TriageRow }): ReactNode {
       {stop.returned && <ReturnedBadge />}
       <div className="flex flex-wrap items-center gap-x-2 text-muted">
         <span className="wrap-anywhere">{stop.period}</span>
+        {stop.span && (
+          <div className="w-full">
+            <SpanLine span={stop.span} />
+          </div>
+        )}
         {stop.folded > 0 && (
           <Link
             href={withQuery("/", { job: stop.job, tag })}
@@ -59,7 +64,6 @@ function JobCell({ stop }: { stop: TriageRow }): ReactNode {
           </Link>
         )}
       </div>
-      {stop.span && <SpanLine span={stop.span} />}
     </>
   );
 }
