@@ -7,25 +7,14 @@ import { recordsByPeriod } from "@/lib/core/records/read-records";
 import { requireRole } from "@/lib/platform/access/actor";
 import { audit } from "@/lib/platform/audit/audit";
 import { read, write } from "@/lib/platform/database/database";
-import type { Period } from "@/lib/platform/database/driver";
 import type { Actor } from "@/lib/protocol/access";
 import type { Report } from "@/lib/rules/decision/report";
 import { CSV_HEADER, WRITE_LINE, type ExportLine } from "./export-format";
+import { historyPages, type ListedPeriod } from "./history-pages";
 
 export const recordExportQuery = z.object({ job: jobName.optional(), format: z.enum(["csv", "jsonl"]).default("csv") });
 
 const PERIODS_AT_ONCE = 100;
-
-type ListedPeriod = Pick<Period, "id" | "name" | "sortAt">;
-
-function periodsAfter(jobId: number, last?: ListedPeriod): Promise<ListedPeriod[]> {
-  return read().period.findMany({
-    where: { jobId, ...(last && { sortAt: { gte: last.sortAt }, NOT: { sortAt: last.sortAt, id: { lte: last.id } } }) },
-    select: { id: true, name: true, sortAt: true },
-    orderBy: [{ sortAt: "asc" }, { id: "asc" }],
-    take: PERIODS_AT_ONCE,
-  });
-}
 
 async function linesOf(job: string, periods: ListedPeriod[]): Promise<ExportLine[]> {
   const records = await recordsByPeriod(periods.map(({ id }) => id));
@@ -46,7 +35,7 @@ async function* partsOfJob(
 ): AsyncGenerator<string> {
   const { stages, silenceSeconds, maxDurationSeconds } = definition;
   let written = 0;
-  for (let periods = await periodsAfter(id); periods.length > 0; periods = await periodsAfter(id, periods.at(-1))) {
+  for await (const periods of historyPages(id, PERIODS_AT_ONCE)) {
     yield await givingWay(async () => {
       const lines = await linesOf(name, periods);
       if (written === 0 && lines[0]) lines[0].jobRules = { stages, silenceSeconds, maxDurationSeconds };

@@ -1,6 +1,6 @@
 import { groupBy } from "@/lib/base/collections";
 import { jobKey } from "@/lib/base/fields";
-import { rulesOf, type Period } from "@/lib/core/periods/period";
+import { nameIn, rulesOf, type Period } from "@/lib/core/periods/period";
 import { read } from "@/lib/platform/database/database";
 import type { Correction, FieldChange } from "@/lib/protocol/imports";
 import type { Report } from "@/lib/rules/decision/report";
@@ -15,7 +15,7 @@ interface Evidence {
   strays: (row: FileRow) => StrayRecord[];
 }
 
-export const periodOf = ({ periodId }: StoredRecord): string => periodId.slice(periodId.indexOf("/") + 1);
+export const periodOf = ({ periodId }: StoredRecord): string => nameIn(periodId);
 
 /**
  * The imported records that the file no longer has, and that one of its rows corrects. A row that is stored already

@@ -9,6 +9,7 @@ import { idList, query } from "@/lib/platform/database/sql";
 import type { Correction } from "@/lib/protocol/imports";
 import type { Report } from "@/lib/rules/decision/report";
 import { periodOf } from "./find-corrections";
+import { historyPages } from "./history-pages";
 import { changesBetween } from "./replaces";
 import { recordsInPeriods, type StoredRecord } from "./stored-records";
 
@@ -35,19 +36,13 @@ type RunKey = Pick<MissingRun, "periodId" | "runId">;
 
 /** The job's runs that have a derived ID, a page of its history at a time. */
 async function* derivedRuns({ id: jobId }: Job): AsyncGenerator<RunKey[]> {
-  for (let last: { id: string; sortAt: Date } | undefined; ;) {
-    const page: NonNullable<typeof last>[] = await query(
-      `SELECT "id", "sortAt" FROM "Period" WHERE "jobId" = ? ${last ? `AND "sortAt" >= ? AND ("sortAt" > ? OR "id" > ?)` : ""}
-       ORDER BY "sortAt", "id" LIMIT ${PERIODS_READ_AT_ONCE}`,
-      ...[jobId, ...(last ? [last.sortAt, last.sortAt, last.id] : [])],
-    );
+  for await (const page of historyPages(jobId, PERIODS_READ_AT_ONCE)) {
     const { select, json } = idList(
       "Period",
       page.map(({ id }) => id),
     );
     const runs = await query<RunKey>(`SELECT "periodId", "runId" FROM "Run" WHERE "periodId" IN (${select})`, json);
     yield runs.filter(({ runId }) => isDerivedId(runId));
-    if (!(last = page[PERIODS_READ_AT_ONCE - 1])) return;
     await pause();
   }
 }

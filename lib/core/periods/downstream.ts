@@ -6,7 +6,7 @@ import { placesFor, query } from "@/lib/platform/database/sql";
 import { dependantSlots } from "@/lib/rules/plans/matching-periods";
 import { NOT_OK } from "./by-rank";
 import { FIRST_QUIET_RANK, WAITING_RANK, quietRank } from "./cache-columns";
-import { periodId, slotOf, upstreamOf } from "./period";
+import { nameIn, periodId, slotOf, upstreamOf } from "./period";
 import { findPeriodRows, onlyTime, rowOfPart, slotIn, spanOf } from "./spans";
 import { dependantIds } from "./upstream";
 
@@ -107,7 +107,7 @@ async function awaitedIn(row: PeriodRecord): Promise<PeriodRecord[]> {
   );
   const slots = new Map<number, number>();
   for (const { neededId, jobId } of needs) {
-    const slot = slots.get(jobId) ?? slotIn(span, neededId.slice(neededId.indexOf("/") + 1));
+    const slot = slots.get(jobId) ?? slotIn(span, nameIn(neededId));
     if (slot !== null) slots.set(jobId, slot);
   }
   return [...new Set(slots.values())].map((slot) => rowOfPart(row, onlyTime(span, slot)));

@@ -40,7 +40,7 @@ async function briefOf(job: Job, row: PeriodRecord, wanted: Wanted[], now: numbe
     return null;
 
   const named = new Set(wanted.flatMap(({ runIds = [] }) => runIds));
-  const runs = await loadNamedRuns(row.id, [...new Set([...open, ...resting.samples, ...named])]);
+  const runs = await loadNamedRuns(row.id, [...open, ...resting.samples, ...named]);
   return runs.some(({ runId }) => named.has(runId) && !open.includes(runId)) ? null : { runs, resting };
 }
 

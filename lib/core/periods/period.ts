@@ -67,6 +67,8 @@ export function periodId(job: Pick<Job, "id">, name: string): string {
   return `${job.id}/${name}`;
 }
 
+export const nameIn = (id: string): string => id.slice(id.indexOf("/") + 1);
+
 export function nothingUnsaved(): Period["unsaved"] {
   return { row: false, runs: new Set(), orders: new Set(), acts: [], audit: [], needs: [] };
 }

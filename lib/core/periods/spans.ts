@@ -9,7 +9,7 @@ import { periodOfSlot, slotOfPeriod } from "@/lib/rules/schedule/periods";
 import { slotsAfter } from "@/lib/rules/schedule/slots";
 import type { CronSchedule, PeriodRule } from "@/lib/rules/schedule/types";
 import { DAY } from "@/lib/rules/schedule/wall-clock";
-import { periodId } from "./period";
+import { nameIn, periodId } from "./period";
 
 export interface ScheduledTime {
   name: string;
@@ -132,7 +132,7 @@ export async function findStored(ids: string[]): Promise<FoundPeriod[]> {
   for (const stored of spans) {
     const span = spanOf(stored);
     for (const id of byDay.get(stored.spanDay) ?? []) {
-      const slot = span && slotIn(span, id.slice(id.indexOf("/") + 1));
+      const slot = span && slotIn(span, nameIn(id));
       if (span && slot !== null) found.push({ stored, part: onlyTime(span, slot) });
     }
   }

@@ -54,7 +54,10 @@ function runFor(period: Period, { runId, inferred }: Incoming): StoredRun {
 }
 
 function hasContent({ id, records, unsavedRows }: StoredRun, json: string, seen: Set<string>): boolean {
-  if (records) return records.some(([, , report]) => recordContent(JSON.stringify(report)) === recordContent(json));
+  if (records) {
+    const content = recordContent(json);
+    return records.some(([, , report]) => recordContent(JSON.stringify(report)) === content);
+  }
   const hash = recordHash(json);
   return seen.has(seenKey(id, hash)) || unsavedRows.some((row) => row.hash === hash);
 }

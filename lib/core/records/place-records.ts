@@ -1,5 +1,6 @@
 import { groupBy } from "@/lib/base/collections";
 import { scheduleAt, type Job } from "@/lib/core/jobs/job";
+import { nameIn } from "@/lib/core/periods/period";
 import type { Run, Tx } from "@/lib/platform/database/driver";
 import { findMatching } from "@/lib/platform/database/sql";
 import type { RunRecord } from "@/lib/protocol/record-schema";
@@ -22,7 +23,6 @@ export interface Placement {
 }
 
 const lookupOf = ({ job, record }: Unplaced): string => `${job.id}/${record.runId}`;
-const nameIn = (periodId: string): string => periodId.slice(periodId.indexOf("/") + 1);
 
 /** Without a cron schedule each run is a period of its own, named by its run ID. */
 function inferPeriod({ job, record: { runId }, earlySeconds }: Unplaced, records: RunRecord[], now: Date): string {
@@ -36,10 +36,16 @@ function inferPeriod({ job, record: { runId }, earlySeconds }: Unplaced, records
 }
 
 const KNOWN = ["id", "jobId", "runId", "periodId", "inferred"] as const;
+type KnownRun = Pick<Run, (typeof KNOWN)[number]>;
 
 /** The job's runs that have these IDs, in any period. */
-export function findRuns(job: Job, runIds: string[]): Promise<Pick<Run, (typeof KNOWN)[number]>[]> {
-  const wanted = [...new Set(runIds)].map((runId) => ({ runId, jobId: job.id }));
+export function findRuns(job: Job, runIds: string[]): Promise<KnownRun[]> {
+  return runsOf(runIds.map((runId) => ({ job, record: { job: job.name, runId } })));
+}
+
+function runsOf(items: Unplaced[], only?: Pick<Run, "inferred">): Promise<KnownRun[]> {
+  const oneForEachRun = new Map(items.map((item) => [lookupOf(item), item]));
+  const wanted = [...oneForEachRun.values()].map(({ job, record: { runId } }) => ({ runId, jobId: job.id, ...only }));
   return findMatching("Run", wanted, KNOWN);
 }
 
@@ -51,9 +57,7 @@ export async function placeRecords<Item extends Unplaced>(
 ): Promise<(Item & Placement)[]> {
   const unnamed = items.filter(({ record }) => !record.period);
   const withPeriod = items.filter(({ record }) => record.period);
-  const ofUnnamed = unnamed.map(({ job, record: { runId } }) => ({ runId, jobId: job.id }));
-  const guessed = withPeriod.map(({ job, record: { runId } }) => ({ runId, jobId: job.id, inferred: true }));
-  const runs = [...(await findMatching("Run", ofUnnamed, KNOWN)), ...(await findMatching("Run", guessed, KNOWN))];
+  const runs = [...(await runsOf(unnamed)), ...(await runsOf(withPeriod, { inferred: true }))];
   // IDs grow with time, so where a run ID was used in several periods the latest one stays in the map.
   const known = new Map(runs.sort((a, b) => (a.id < b.id ? -1 : 1)).map((run) => [`${run.jobId}/${run.runId}`, run]));
 

@@ -2,6 +2,7 @@ import { chunks, groupBy, mustGet } from "@/lib/base/collections";
 import { pagesNobody, type Job } from "@/lib/core/jobs/job";
 import { jobsWaitingFor } from "@/lib/core/periods/downstream";
 import { periodId } from "@/lib/core/periods/period";
+import { PERIOD_COUNT } from "@/lib/core/periods/stops-matching";
 import { dropReminders, enqueue } from "@/lib/features/outbox/enqueue";
 import type { Notice } from "@/lib/features/outbox/routing";
 import { announce } from "@/lib/platform/database/changes";
@@ -9,7 +10,7 @@ import type { Alert, Tx } from "@/lib/platform/database/driver";
 import { IDS_AT_ONCE, placesFor, query, saveRows } from "@/lib/platform/database/sql";
 import { alertDelays, type AlertDelays } from "./delays";
 import { nextStep, type AlertNews, type DueNotice } from "./next-step";
-import { PERIODS, countOpenStops, isStop, leadingStops, totalOf } from "./open-stop";
+import { countOpenStops, isStop, leadingStops, totalOf } from "./open-stop";
 import { recoveryNotice } from "./recovery-notice";
 import { stopNotice } from "./stop-notice";
 
@@ -47,7 +48,7 @@ async function recoveryNotices(tx: Tx, closed: Alert[], touched: AlertsToAdvance
   if (closed.length === 0) return [];
   const counts: { alertId: string; reason: string; periods: number }[][] = [];
   for (const some of chunks(closed, IDS_AT_ONCE)) {
-    const sql = `SELECT "alertId", "reason", ${PERIODS} AS "periods" FROM "Period" WHERE "alertId" IN (${placesFor(some)})
+    const sql = `SELECT "alertId", "reason", ${PERIOD_COUNT} AS "periods" FROM "Period" p WHERE "alertId" IN (${placesFor(some)})
       GROUP BY "alertId", "reason" ORDER BY "reason"`;
     counts.push(await query(sql, ...some.map(({ id }) => id)));
   }

@@ -1,4 +1,5 @@
 import { chunks, groupBy } from "@/lib/base/collections";
+import { PERIOD_COUNT } from "@/lib/core/periods/stops-matching";
 import type { Period as PeriodRecord } from "@/lib/platform/database/driver";
 import { IDS_AT_ONCE, findRows, idList, placesFor, query } from "@/lib/platform/database/sql";
 import type { PeriodJudgement } from "@/lib/rules/decision/judge-period";
@@ -64,9 +65,6 @@ export async function leadingStops(
   return groupBy(open, (row) => row.alertId);
 }
 
-/** SQL for the number of periods in a group of rows, of which a span stands for many. */
-export const PERIODS = `CAST(COALESCE(SUM(COALESCE("spanCount", 1)), 0) AS INTEGER)`;
-
 export interface OpenCount {
   alertId: string;
   alertPhase: Phase;
@@ -78,7 +76,7 @@ export interface OpenCount {
 export async function countOpenStops(alertIds: string[]): Promise<Map<string, OpenCount[]>> {
   const counts: OpenCount[][] = [];
   for (const ids of chunks(alertIds, IDS_AT_ONCE)) {
-    const sql = `SELECT "alertId", "alertPhase", "owner", ${PERIODS} AS "periods" FROM "Period"
+    const sql = `SELECT "alertId", "alertPhase", "owner", ${PERIOD_COUNT} AS "periods" FROM "Period" p
       WHERE "alertId" IN (${placesFor(ids)}) AND "alertPhase" IS NOT NULL GROUP BY "alertId", "alertPhase", "owner"`;
     counts.push(await query<OpenCount>(sql, ...ids));
   }

@@ -2,6 +2,7 @@ import type { PeriodKey } from "@/lib/base/fields";
 import { FIRST_QUIET_RANK } from "@/lib/core/periods/cache-columns";
 import { currentPeriod } from "@/lib/core/periods/change-period";
 import { waitsForMoreStops } from "@/lib/core/periods/period";
+import { PERIOD_COUNT } from "@/lib/core/periods/stops-matching";
 import { liveChannels } from "@/lib/features/channels/read-channels";
 import { jobFilter } from "@/lib/features/outbox/routing";
 import { requireRole } from "@/lib/platform/access/actor";
@@ -10,7 +11,6 @@ import { query } from "@/lib/platform/database/sql";
 import type { Actor } from "@/lib/protocol/access";
 import type { Attention } from "@/lib/protocol/alerts";
 import { alertViews } from "./list-alerts";
-import { PERIODS } from "./open-stop";
 
 export async function readAttention(actor: Actor, key: PeriodKey, now: Date): Promise<Attention> {
   requireRole(actor, "viewer");
@@ -20,7 +20,7 @@ export async function readAttention(actor: Actor, key: PeriodKey, now: Date): Pr
   const [alert = null] = alertId ? await alertViews(await read().alert.findMany({ where: { id: alertId } }), now) : [];
   const firstMessages = alertId ? await read().delivery.findMany({ where: { open: true, key: alertId } }) : [];
   const [untaken] = await query<{ periods: number }>(
-    `SELECT ${PERIODS} AS "periods" FROM "Period"
+    `SELECT ${PERIOD_COUNT} AS "periods" FROM "Period" p
      WHERE "jobId" = ? AND "rank" < ${FIRST_QUIET_RANK} AND "ownerId" IS NULL AND "id" <> ?`,
     job.id,
     row.id,

@@ -7,11 +7,12 @@ import { lifeError } from "@/lib/core/jobs/life-error";
 import { lockJob, saveJobs } from "@/lib/core/jobs/load-jobs";
 import { unarchive } from "@/lib/core/jobs/unarchive";
 import { ranked } from "@/lib/core/periods/by-rank";
-import { FIRST_QUIET_RANK, quietRank } from "@/lib/core/periods/cache-columns";
+import { quietRank } from "@/lib/core/periods/cache-columns";
 import { catchUp } from "@/lib/core/periods/expect-starts";
 import { withFacts } from "@/lib/core/periods/load-periods";
 import { changeRow } from "@/lib/core/periods/period";
 import { settle } from "@/lib/core/periods/settle";
+import { countStops, stopsIn, where } from "@/lib/core/periods/stops-matching";
 import { LIVE_PLAN, OPEN_STEP } from "@/lib/features/plans/plan";
 import { requireRole } from "@/lib/platform/access/actor";
 import { audit } from "@/lib/platform/audit/audit";
@@ -24,12 +25,7 @@ export const archiveInput = z.object({ reason: prose() });
 
 async function requireNothingOpen(tx: Tx, job: Job): Promise<void> {
   const jobId = job.id;
-  const stops = await tx.period.aggregate({
-    where: { jobId, rank: { lt: FIRST_QUIET_RANK } },
-    _count: { _all: true, spanCount: true },
-    _sum: { spanCount: true },
-  });
-  const count = stops._count._all - stops._count.spanCount + (stops._sum.spanCount ?? 0);
+  const count = await countStops(where(stopsIn(null), `p."jobId" = ?`, jobId));
   if (count > 0) throw new Problem("conflict", lifeError("hasStops", { count }));
   const atWork = await tx.period.findFirst({
     where: { jobId, ...ranked({ in: [quietRank("resuming"), quietRank("running")] }) },
@@ -44,8 +40,8 @@ async function requireNothingOpen(tx: Tx, job: Job): Promise<void> {
 
 /** A start that is due would be missed a moment later, and bring the job back. Closing its period would block a real one. */
 async function expectNoMore(tx: Tx, job: Job, now: Date): Promise<void> {
-  const where = { jobId: job.id, ...ranked({ equals: quietRank("due") }) };
-  const due = await withFacts([job], await tx.period.findMany({ where }));
+  const isDue = { jobId: job.id, ...ranked({ equals: quietRank("due") }) };
+  const due = await withFacts([job], await tx.period.findMany({ where: isDue }));
   const waiting = due.find(({ runs }) => runs.length > 0);
   if (waiting) throw new Problem("conflict", lifeError("isRunning", { period: waiting.row.name }));
   for (const period of due) changeRow(period, { dueAt: null });

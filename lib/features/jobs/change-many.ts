@@ -21,7 +21,7 @@ const UNDO_PREFIX = "undo of job changes:";
 interface Undo {
   at: number;
   /** When the last of the periods had been judged. */
-  until?: number;
+  until: number;
   /** The ID tells a job from a later one of the same name. */
   jobs: { name: string; id: number; done: Done }[];
 }
@@ -91,7 +91,7 @@ export async function undoJobChanges(actor: Actor, input: z.infer<typeof undoInp
   const text = unseal(input.undo);
   const undo = text?.startsWith(UNDO_PREFIX) ? (JSON.parse(text.slice(UNDO_PREFIX.length)) as Undo) : null;
   if (!undo || now.getTime() - undo.at > UNDO_LASTS_MS) throw new Problem("out_of_date", refusal("cannotUndo"));
-  const times = { at: new Date(undo.at), until: new Date(undo.until ?? undo.at) };
+  const times = { at: new Date(undo.at), until: new Date(undo.until) };
   const reason = input.reason ?? jobList.outcome.undoReason;
   const clock = clockFrom(now);
   const { changed, unchanged, refused } = await forEachJob(undo.jobs.toReversed(), async ({ name, id, done }) => {

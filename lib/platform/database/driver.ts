@@ -8,6 +8,22 @@ export type Tx = Prisma.TransactionClient;
 
 export type Row = { [column: string]: unknown };
 
+/** Gives the function that makes a row of a statement's values. `read` converts a column's value where it is not null. */
+export function rowMaker<Stored>(
+  columns: { name: string; read?: (stored: Stored) => unknown }[],
+): (values: unknown[]) => Row {
+  // Rows are copies of one object, so that they share its shape however many columns they have.
+  const blank: Row = Object.fromEntries(columns.map(({ name }) => [name, null]));
+  return (values) => {
+    const row = { ...blank };
+    columns.forEach(({ name, read }, at) => {
+      const value = values[at];
+      if (value !== null) row[name] = read ? read(value as Stored) : value;
+    });
+    return row;
+  };
+}
+
 /** Our own SQL, with `?` for each parameter, on Prisma's connection. Through Prisma, each value is converted twice. */
 export interface Direct {
   select(sql: string, parameters: unknown[]): Row[] | Promise<Row[]>;

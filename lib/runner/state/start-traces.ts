@@ -63,12 +63,14 @@ export async function findDeadRuns(job: StoredJob): Promise<string[]> {
   });
 }
 
-/** The traces stay for the probes, in a folder that no start reads. */
+/** The trace stays for the probes, in a folder that no start reads. */
+export function moveToDead(job: StoredJob, file: string): void {
+  bestEffort(() => {
+    mkdirSync(deadFolder(job), { recursive: true });
+    renameSync(file, path.join(deadFolder(job), path.basename(file, ".reported")));
+  });
+}
+
 export function markReported(job: StoredJob, runIds: string[]): void {
-  for (const runId of runIds) {
-    bestEffort(() => {
-      mkdirSync(deadFolder(job), { recursive: true });
-      renameSync(fileOf(job, runId), path.join(deadFolder(job), path.basename(fileOf(job, runId))));
-    });
-  }
+  for (const runId of runIds) moveToDead(job, fileOf(job, runId));
 }

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, renameSync, rmSync, statSync } from "node:fs";
+import { existsSync, rmSync, statSync } from "node:fs";
 import path from "node:path";
 import { retryPolicy, type Host } from "@/lib/runner/config/host";
 import type { HostJob } from "@/lib/runner/config/load-config";
@@ -10,10 +10,10 @@ import { removeItemJournal } from "@/lib/runner/state/item-journal";
 import { journalFile, pointerFileOf } from "@/lib/runner/state/journal";
 import { periodsKeptWhole, readKnownJob } from "@/lib/runner/state/known-job";
 import { takeLock } from "@/lib/runner/state/lock";
-import { deadFolder, jobFolder } from "@/lib/runner/state/period-folder";
+import { jobFolder } from "@/lib/runner/state/period-folder";
 import { findProcessesByRunId, isAlive } from "@/lib/runner/state/process-markers";
 import { noteRemoved, readMemories } from "@/lib/runner/state/removed-periods";
-import { latestTraces, readTrace, type Trace } from "@/lib/runner/state/start-traces";
+import { latestTraces, moveToDead, readTrace, type Trace } from "@/lib/runner/state/start-traces";
 import { causeOf } from "@/lib/runner/system/cause-of";
 import { bestEffort } from "@/lib/runner/system/files";
 import { removeTree } from "@/lib/runner/system/remove-tree";
@@ -125,6 +125,7 @@ async function giveUpSettled(host: Host, job: HostJob, entries: string[]): Promi
   );
   forgetRuns(job, [...over.flatMap((folder) => folder.runIds), ...dead.map(({ runId }) => runId)]);
   for (const { file } of dead) rmSync(file, { force: true });
+  // An earlier release left these among the traces that every start lists.
   for (const { file } of traces.filter(({ file }) => file.endsWith(".reported"))) moveToDead(job, file);
 
   const isOldEnough = ({ root }: SettledFolder): boolean =>
@@ -150,14 +151,6 @@ function forgetRuns(job: HostJob, runIds: string[]): void {
   const sent = runIds.filter((runId) => !existsSync(pointerFileOf(jobFolder(job), runId)));
   new InvocationStore(job).forget(sent);
   for (const runId of sent) bestEffort(() => removeItemJournal(jobFolder(job), runId));
-}
-
-/** An earlier release left these among the traces that every start lists. */
-function moveToDead(job: HostJob, file: string): void {
-  bestEffort(() => {
-    mkdirSync(deadFolder(job), { recursive: true });
-    renameSync(file, path.join(deadFolder(job), path.basename(file, ".reported")));
-  });
 }
 
 /** Each period is remembered before its folder goes, and both happen under its lock. So a start sees one or the other. */

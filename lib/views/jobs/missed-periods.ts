@@ -1,6 +1,6 @@
 import { groupBy } from "@/lib/base/collections";
 import { WAITING_RANK } from "@/lib/core/periods/cache-columns";
-import { spanView, timesOf } from "@/lib/core/periods/spans";
+import { countPeriods, spanView, timesOf } from "@/lib/core/periods/spans";
 import type { Period as PeriodRecord } from "@/lib/platform/database/driver";
 import { placesFor, query } from "@/lib/platform/database/sql";
 import type { MissedPeriods } from "@/lib/protocol/chains";
@@ -9,7 +9,7 @@ import { MOST_STEPS } from "@/lib/rules/plans/types";
 type Missed = Pick<PeriodRecord, "jobId" | "name" | "sortAt" | "span" | "spanCount">;
 
 function describe(rows: Missed[]): MissedPeriods {
-  const all = rows.reduce((sum, { spanCount }) => sum + (spanCount ?? 1), 0);
+  const all = countPeriods(rows);
   const count = all > MOST_STEPS ? MOST_STEPS / 2 : all;
   const from = rows[0] ? (spanView(rows[0])?.from ?? rows[0].name) : "";
   let left = count;

@@ -69,5 +69,5 @@ export async function countJobs(tagged: number[] | undefined): Promise<Triage["j
   );
   const { sql, parameters } = jobsAmong(tagged);
   const [counts = {}] = await query<Record<string, number>>(`SELECT ${columns.join(", ")} ${sql}`, ...parameters);
-  return Object.fromEntries(Object.entries(counts).map(([name, count]) => [name, Number(count)])) as Triage["jobs"];
+  return counts as Triage["jobs"];
 }

@@ -9,13 +9,14 @@ import {
 } from "@prisma/driver-adapter-utils";
 import {
   TRANSACTION_LIMITS,
+  rowMaker,
   type Client,
   type Direct,
   type Driver,
-  type Row,
   type Tx,
 } from "@/lib/platform/database/driver";
 import { PrismaClient } from "@/lib/platform/database/generated/postgresql/client";
+import { withNumberedPlaces } from "./notation";
 
 /** The adapter gives these as text. */
 const READERS: Partial<Record<ColumnType, (text: string) => unknown>> = {
@@ -25,9 +26,8 @@ const READERS: Partial<Record<ColumnType, (text: string) => unknown>> = {
 };
 
 function statementOf(sql: string, args: unknown[]): SqlQuery {
-  let count = 0;
   const argTypes = args.map(() => ({ scalarType: "unknown", arity: "scalar" }) as const);
-  return { sql: sql.replaceAll("?", () => `$${++count}`), args, argTypes };
+  return { sql: withNumberedPlaces(sql), args, argTypes };
 }
 
 /** The adapter's own message is only the kind of failure. */
@@ -42,17 +42,9 @@ function directOn(connection: () => SqlQueryable): Direct {
       const { columnNames, columnTypes, rows } = await connection()
         .queryRaw(statementOf(sql, parameters))
         .catch(explain);
-      const columns = columnNames.map((name, at) => ({ name, read: READERS[columnTypes[at] as ColumnType] }));
-      // Rows are copies of one object, so that they share its shape however many columns they have.
-      const blank: Row = Object.fromEntries(columnNames.map((name) => [name, null]));
-      return rows.map((values) => {
-        const row = { ...blank };
-        columns.forEach(({ name, read }, at) => {
-          const value = values[at];
-          if (value !== null) row[name] = read ? read(value as string) : value;
-        });
-        return row;
-      });
+      return rows.map(
+        rowMaker(columnNames.map((name, at) => ({ name, read: READERS[columnTypes[at] as ColumnType] }))),
+      );
     },
     async change(sql, times) {
       for (const parameters of times) await connection().executeRaw(statementOf(sql, parameters)).catch(explain);

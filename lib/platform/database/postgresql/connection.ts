@@ -3,7 +3,6 @@ import pg from "pg";
 import type { Connection, Purpose } from "@/lib/platform/database/connection";
 import {
   PAGE_ROWS,
-  asBuffer,
   columnList,
   parentsFirst,
   quoted,
@@ -11,6 +10,7 @@ import {
   type Tables,
   type Values,
 } from "@/lib/platform/database/tables";
+import { bytesAsText, withNumberedPlaces } from "./notation";
 import { WAIT_FOR_SYNC, requireOwnSession } from "./session";
 
 const CATALOGUE = `
@@ -52,7 +52,7 @@ export function postgresqlTables(client: pg.ClientBase): Tables {
         Object.fromEntries(
           table.columns.map(({ name, type }, at) => {
             const value = row[at];
-            if (value instanceof Uint8Array) return [name, `\\x${asBuffer(value).toString("hex")}`];
+            if (value instanceof Uint8Array) return [name, bytesAsText(value)];
             return [name, type === "time" && typeof value === "number" ? new Date(value) : value];
           }),
         ),
@@ -145,8 +145,7 @@ export function postgresqlConnection(client: pg.Client): Connection {
     tables: postgresqlTables(client),
     run,
     async query<Row>(sql: string, ...values: unknown[]) {
-      let count = 0;
-      const text = sql.replaceAll("?", () => `$${++count}`);
+      const text = withNumberedPlaces(sql);
       return (await client.query({ text, values, types: AS_IN_TABLES })).rows as Row[];
     },
     commitAndGoOn: () => run("COMMIT; BEGIN"),

@@ -2,14 +2,14 @@ import { PrismaPg } from "@prisma/adapter-pg";
 import type { Direct, Driver, Row, Tx } from "@/lib/platform/database/driver";
 import { sharePool } from "./adapter";
 import { startLifeline } from "./lifeline";
+import { bytesAsText } from "./notation";
 import { SESSION_SETTINGS } from "./session";
 
 const LOCK_NAME = "SELECT pg_advisory_xact_lock(hashtextextended($1, 0))::text";
 
 function withHexBytes(row: Row): Row {
   const written = { ...row };
-  for (const [name, value] of Object.entries(row))
-    if (value instanceof Uint8Array) written[name] = `\\x${Buffer.from(value).toString("hex")}`;
+  for (const [name, value] of Object.entries(row)) if (value instanceof Uint8Array) written[name] = bytesAsText(value);
   return written;
 }
 

@@ -8,7 +8,7 @@ import {
 } from "@prisma/driver-adapter-utils";
 import type { Database, Statement } from "better-sqlite3";
 import { memoize } from "@/lib/base/collections";
-import type { Direct, Row } from "@/lib/platform/database/driver";
+import { rowMaker, type Direct, type Row } from "@/lib/platform/database/driver";
 
 const STATEMENTS_KEPT = 200;
 /** SQLite's own limit. Prisma assumes the 999 of old versions, and refuses what it cannot split to fit. */
@@ -43,18 +43,8 @@ function parametersOf({ args, argTypes }: SqlQuery): unknown[] {
 }
 
 function selecting(statement: Statement): (parameters: unknown[]) => Row[] {
-  const columns = statement.columns().map(({ name, type }) => ({ name, read: TYPES[type ?? ""]?.read }));
-  // Rows are copies of one object, so that they share its shape however many columns they have.
-  const blank: Row = Object.fromEntries(columns.map(({ name }) => [name, null]));
-  return (parameters) =>
-    (statement.raw().all(parameters.map(stored)) as unknown[][]).map((values) => {
-      const row = { ...blank };
-      columns.forEach(({ name, read }, at) => {
-        const value = values[at];
-        if (value !== null) row[name] = read ? read(value as number) : value;
-      });
-      return row;
-    });
+  const toRow = rowMaker(statement.columns().map(({ name, type }) => ({ name, read: TYPES[type ?? ""]?.read })));
+  return (parameters) => (statement.raw().all(parameters.map(stored)) as unknown[][]).map(toRow);
 }
 
 /**
