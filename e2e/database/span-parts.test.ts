@@ -18,6 +18,8 @@ import { watchPass } from "@/lib/features/watcher/watch-pass";
 import { read, write } from "@/lib/platform/database/database";
 import { DAY, HOUR, MINUTE } from "@/lib/rules/schedule/wall-clock";
 import { readDecision } from "@/lib/views/decision/read-decision";
+import { readStats } from "@/lib/views/figures/read-stats";
+import { readJobHistory } from "@/lib/views/jobs/read-job-history";
 import { readTriage } from "@/lib/views/triage/read-triage";
 import { ADMIN, useDatabase } from "../support/in-process";
 
@@ -121,6 +123,24 @@ test("a late record for a skipped span leaves a shift's number of stops as it wa
   await succeed(job, INSIDE, now);
   await succeed(job, "2026-10-06T23:30+00:00", now);
   expect(await stops()).toBe(144);
+});
+
+test("a range that cuts through spans counts each missed start at its own time", async () => {
+  const [job, now] = ["cut", at(4 * DAY)];
+  await defineJob(ADMIN, job, HALF_HOURLY, at(0));
+  await pass(now);
+  const jobs = new Map([[(await findJob(job)).id, job]]);
+  for (const hours of [1, 14, 40]) {
+    const window = { from: at(DAY + 17 * HOUR), to: at(DAY + (17 + hours) * HOUR) };
+    expect((await shiftStops(window, jobs, 10)).total).toBe(2 * hours);
+    const { total } = await readStats(ADMIN, { job, from: window.from.toISOString(), to: window.to.toISOString() });
+    expect(total).toMatchObject({ periods: 2 * hours, stopped: 2 * hours, everStopped: 2 * hours });
+  }
+
+  // Two days are drawn by the hour. In Tokyo they touch three of the spans, and two of those end there.
+  const days = await readJobHistory(ADMIN, job, { from: "2026-10-06", to: "2026-10-07" }, "Asia/Tokyo", now);
+  expect(days.stats.series.steps.map(({ periods }) => periods)).toEqual(Array(48).fill(2));
+  expect([days.total, days.periods.length]).toEqual([2, 2]);
 });
 
 test("Skip many counts each period of the spans that it cannot list", async () => {

@@ -91,13 +91,22 @@ export function rowOfPart(row: PeriodRecord, part: Span): PeriodRecord {
 
 export const onlyTime = (span: Span, slot: number): Span => ({ ...span, from: slot, to: slot, count: 1 });
 
+/** A span's times from `from` up to `to`. Null where it has none there. */
+export function partBetween(span: Span, from: number, to: number): Span | null {
+  if (span.to < from || span.from >= to) return null;
+  if (from <= span.from && span.to < to) return span;
+  const slots = slotsOf(span, to - 1).filter((slot) => slot >= from);
+  const [first, last] = [slots[0], slots.at(-1)];
+  return first === undefined || last === undefined ? null : { ...span, from: first, to: last, count: slots.length };
+}
+
 /** The spans that may have one of these periods. */
 export function spansNear(ids: string[]): Promise<PeriodRecord[]> {
   return findRows("Period", "spanDay", [...new Set(ids.flatMap((id) => dayOfId(id) ?? []))]);
 }
 
 /** The times of one span have one date, and no change of the clocks makes a day as long as this. */
-const LONGEST_SPAN_MS = 2 * DAY;
+export const LONGEST_SPAN_MS = 2 * DAY;
 
 /** These jobs' spans that begin by `to` and end from `from` on, oldest first. */
 export async function spansBetween(jobIds: number[], from: number, to: number): Promise<PeriodRecord[]> {

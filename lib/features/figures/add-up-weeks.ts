@@ -11,7 +11,7 @@ import { mergeCounterSteps } from "./counters";
 import type { WeekKey } from "./follow-figures";
 import { talliedHours } from "./hours";
 import { fillOlderPeriods } from "./older-periods";
-import type { PeriodFigures } from "./period-figures";
+import { isOfSpan, type PeriodFigures } from "./period-figures";
 import { addPeriod, addTally, emptyTally, type Tally } from "./tally";
 import { hourOf, weekOf, weekStart } from "./weeks";
 
@@ -26,7 +26,8 @@ interface Counted {
 
 function tallyOf(periods: Counted[]): Tally {
   const tally = emptyTally();
-  for (const { figures } of periods) addPeriod(tally, JSON.parse(figures) as PeriodFigures);
+  const all = periods.map(({ figures }) => JSON.parse(figures) as PeriodFigures);
+  for (const figures of all) if (!isOfSpan(figures)) addPeriod(tally, figures);
   return tally;
 }
 

@@ -154,3 +154,6 @@ export function figuresOf(
   if (period.row.spanCount) return [week, outcome, longestMs, sums, stop ?? null, period.row.spanCount];
   return stop ? [week, outcome, longestMs, sums, stop] : [week, outcome, longestMs, sums];
 }
+
+/** A span's times can lie in several weeks, hours or steps of a chart, so no stored tally has them. */
+export const isOfSpan = (figures: PeriodFigures): boolean => figures[5] !== undefined;

@@ -1,12 +1,13 @@
-import { chunks, groupBy, mustGet } from "@/lib/base/collections";
+import { chunks, groupBy, memoize, mustGet } from "@/lib/base/collections";
 import { PERIODS_PER_SLICE, pacer } from "@/lib/base/slices";
 import { jobsById } from "@/lib/core/jobs/load-jobs";
+import { partBetween, spanOf, spansBetween } from "@/lib/core/periods/spans";
 import type { FigureWeek } from "@/lib/platform/database/driver";
 import { idList, query } from "@/lib/platform/database/sql";
 import { HOUR } from "@/lib/rules/schedule/wall-clock";
 import { talliedHours } from "./hours";
 import { workOutFigures } from "./older-periods";
-import type { PeriodFigures } from "./period-figures";
+import { isOfSpan, type PeriodFigures } from "./period-figures";
 import { addPeriod, addTally, emptyTally, type Tally } from "./tally";
 import { weekOf, weekStart } from "./weeks";
 
@@ -58,7 +59,7 @@ async function addPeriods(sums: Sums, jobIds: number[], [from, to]: Times): Prom
   }
   function add({ jobId, sortAt }: { jobId: number; sortAt: Date }, figures: PeriodFigures): void {
     const step = sums.stepOf([sortAt.getTime(), sortAt.getTime() + 1]);
-    if (step) for (const tally of [step, mustGet(sums.byJob, jobId)]) addPeriod(tally, figures);
+    if (step && !isOfSpan(figures)) for (const tally of [step, mustGet(sums.byJob, jobId)]) addPeriod(tally, figures);
   }
   const older: string[] = [];
   for (const row of rows) {
@@ -118,6 +119,29 @@ async function addWeeks(sums: Sums, jobIds: number[], [from, to]: Times): Promis
   }
 }
 
+/** Each of a span's periods counts in the step that its own time lies in. */
+async function addSpans(sums: Sums, jobIds: number[], bounds: number[]): Promise<void> {
+  // Jobs with one schedule have the same spans.
+  const partsInSteps = memoize(ROWS_AT_ONCE, (stored: string) => {
+    const span = spanOf(JSON.parse(stored) as Parameters<typeof spanOf>[0]);
+    return bounds.slice(1).flatMap((end, at) => (span && partBetween(span, bounds[at] ?? end, end)) ?? []);
+  });
+  for (const { jobId, sortAt, figures, span, spanCount } of await spansBetween(
+    jobIds,
+    bounds[0] ?? 0,
+    (bounds.at(-1) ?? 0) - 1,
+  )) {
+    const [week, outcome, longestMs, runSums, stop] = JSON.parse(figures ?? "") as PeriodFigures;
+    for (const { to, count } of partsInSteps(JSON.stringify({ span, spanCount }))) {
+      const ownStop = stop?.reason === "no_start" ? { ...stop, at: stop.at + to - sortAt.getTime() } : stop;
+      const step = sums.stepOf([to, to + 1]);
+      for (const tally of step ? [step, mustGet(sums.byJob, jobId)] : [])
+        addPeriod(tally, [week, outcome, longestMs, runSums, ownStop, count]);
+    }
+    await sums.pace();
+  }
+}
+
 /**
  * Adds up the jobs' periods from the first of `bounds` up to the last: by job, and for each step between two bounds.
  * A week or an hour that has a tally and lies within one step is taken whole. The rest is read from its periods.
@@ -135,7 +159,10 @@ export async function readTallies(
   }
   const sums = { byJob, stepOf, pace: pacer() };
   const jobsAtOnce = Math.min(JOBS_AT_ONCE.most, Math.ceil(ROWS_AT_ONCE / (weekOf(to) - weekOf(from) + 1)));
-  if (from < to) for (const some of chunks(jobIds, jobsAtOnce)) await addWeeks(sums, some, [from, to]);
+  for (const some of from < to ? chunks(jobIds, jobsAtOnce) : []) {
+    await addWeeks(sums, some, [from, to]);
+    await addSpans(sums, some, bounds);
+  }
   return { byJob, byStep };
 }
 
@@ -146,5 +173,8 @@ export async function spanOfHistory(jobIds: number[]): Promise<[from: number, to
     `SELECT min("week") AS "first", max("week") AS "last" FROM "FigureWeek" WHERE "jobId" IN (${select})`,
     json,
   );
-  return weeks && weeks.first !== null ? [weekStart(weeks.first), weekStart(weeks.last + 1)] : null;
+  if (!weeks || weeks.first === null) return null;
+  // A span is filed under the week of its last time.
+  const beginsEarlier = (await spansBetween(jobIds, weekStart(weeks.first), weekStart(weeks.first) - 1)).length > 0;
+  return [weekStart(weeks.first - Number(beginsEarlier)), weekStart(weeks.last + 1)];
 }

@@ -1,9 +1,10 @@
 import { groupBy, mustGet } from "@/lib/base/collections";
+import { pacer } from "@/lib/base/slices";
 import { WAITING_RANK } from "@/lib/core/periods/cache-columns";
 import type { PeriodListener } from "@/lib/core/periods/listeners";
 import { verdictOf, type Period } from "@/lib/core/periods/period";
 import { periodRows } from "@/lib/core/periods/period-row";
-import { countPeriods } from "@/lib/core/periods/spans";
+import { LONGEST_SPAN_MS, countPeriods, partBetween, spanOf } from "@/lib/core/periods/spans";
 import { stopsIn } from "@/lib/core/periods/stops-matching";
 import type { TagScope } from "@/lib/core/periods/tag-scope";
 import type { Period as PeriodRecord, Prisma, Stop, Tx } from "@/lib/platform/database/driver";
@@ -23,6 +24,8 @@ function stopsOf({ id, since, pageAt, state, reason }: PeriodRecord): Prisma.Sto
   return pagedLate ? [began, { ...began, id: `${id}/${pageAt.getTime()}/paged`, at: pageAt }] : [began];
 }
 
+const kindOf = ({ id }: Stop): string => id.slice(id.lastIndexOf("/") + 1);
+
 /** The parts of a span have stopped with it, though they may be stops no longer. Each missed its start at its own time. */
 async function stopsOfParts(periods: Period[]): Promise<Prisma.StopCreateManyInput[]> {
   const parts = periods.flatMap(({ row, unsaved: { partOf } }) =>
@@ -32,7 +35,7 @@ async function stopsOfParts(periods: Period[]): Promise<Prisma.StopCreateManyInp
   const bySpan = groupBy(logged, ({ periodId }) => periodId);
   return parts.flatMap(({ row, partOf }) =>
     (bySpan.get(partOf.id) ?? []).map((stop) => {
-      const kind = stop.id.slice(stop.id.lastIndexOf("/") + 1);
+      const kind = kindOf(stop);
       const at = +stop.at + (kind === "no_start" ? +row.sortAt - +partOf.sortAt : 0);
       return { ...stop, id: `${row.id}/${at}/${kind}`, periodId: row.id, at: new Date(at) };
     }),
@@ -52,14 +55,41 @@ export function stopLogListener(tx: Tx): PeriodListener {
   };
 }
 
+type LoggedStop = Stop & Pick<PeriodRecord, "jobId" | "span" | "spanCount">;
+
+const LOGGED = `SELECT t.*, p."jobId", p."span", p."spanCount" FROM "Stop" t JOIN "Period" p ON p."id" = t."periodId"`;
+
+/** A span's missed start is logged for its last time. This keeps of it the starts that were missed in the window. */
+function withinWindow(stop: LoggedStop, { from, to }: Window): LoggedStop[] {
+  const span = kindOf(stop) === "no_start" ? spanOf(stop) : null;
+  if (!span) return stop.at < to ? [stop] : [];
+  const grace = +stop.at - span.to;
+  const part = partBetween(span, +from - grace, +to - grace);
+  return part ? [{ ...stop, at: new Date(part.to + grace), spanCount: part.count }] : [];
+}
+
 /** Each period that stopped in the window, once, as it first stopped. Oldest first. */
 export async function shiftStops(window: Window, jobs: Map<number, string>, take: number): Promise<Part<ShiftStop>> {
-  const all = await rowsInWindow<Stop & { jobId: number; spanCount: number | null }>(
-    window,
-    `SELECT t.*, p."jobId", p."spanCount" FROM "Stop" t JOIN "Period" p ON p."id" = t."periodId" WHERE true`,
-  );
-  const logged = all.filter(({ jobId }) => jobs.has(jobId));
-  const firsts = [...groupBy(logged, ({ periodId }) => periodId).values()].flatMap((stops) => stops.slice(0, 1));
+  const afterwards = { from: window.to, to: new Date(+window.to + LONGEST_SPAN_MS) };
+  const all = [
+    ...(await rowsInWindow<LoggedStop>(window, `${LOGGED} WHERE true`)),
+    ...(await rowsInWindow<LoggedStop>(afterwards, `${LOGGED} WHERE p."span" IS NOT NULL`)),
+  ];
+  const pace = pacer();
+  const logged: LoggedStop[] = [];
+  for (const stop of all.filter(({ jobId }) => jobs.has(jobId))) {
+    logged.push(...withinWindow(stop, window));
+    if (stop.span) await pace();
+  }
+  const byPeriod = [
+    ...groupBy(
+      logged.sort((a, b) => +a.at - +b.at),
+      ({ periodId }) => periodId,
+    ).values(),
+  ];
+  const firsts = byPeriod.flatMap((stops) => stops.slice(0, 1));
+  // A span that pages in the window does so for all of its periods.
+  const total = byPeriod.reduce((sum, stops) => sum + Math.max(...stops.map(({ spanCount }) => spanCount ?? 1)), 0);
   const listed = firsts.slice(0, take);
   const ids = listed.map(({ periodId }) => periodId);
   const rows = await findRows("Period", "id", ids);
@@ -69,7 +99,7 @@ export async function shiftStops(window: Window, jobs: Map<number, string>, take
     const key = { job: mustGet(jobs, row.jobId), period: row.name };
     return { ...key, at: stop.at.toISOString(), stoppedAs: verdictOf(stop), current: verdictOf(row), owner: row.owner };
   });
-  return { items, total: countPeriods(firsts) };
+  return { items, total };
 }
 
 /** Worst first, as on Triage. A stop is never left out for having changed since the window's end. */

@@ -3,10 +3,10 @@ import { findJob } from "@/lib/core/jobs/load-jobs";
 import { FIRST_QUIET_RANK } from "@/lib/core/periods/cache-columns";
 import { latestPeriods } from "@/lib/core/periods/load-periods";
 import { periodRows } from "@/lib/core/periods/period-row";
+import { partBetween, spanOf, spansBetween } from "@/lib/core/periods/spans";
 import { requireRole } from "@/lib/platform/access/actor";
 import { read } from "@/lib/platform/database/database";
 import type { Period as PeriodRecord, Prisma } from "@/lib/platform/database/driver";
-import { query } from "@/lib/platform/database/sql";
 import type { Actor } from "@/lib/protocol/access";
 import type { ChosenRange, Series } from "@/lib/protocol/figures";
 import type { JobHistory } from "@/lib/protocol/jobs";
@@ -36,17 +36,14 @@ interface Step {
   rows: number;
 }
 
-/** The figures have counted each step's periods already, of which a span holds many in one row. */
+/** The figures have counted each step's periods already, but a span is one row, at its last time. */
 async function stepsWithRows(jobId: number, { steps }: Series, { from, to }: ChosenRange): Promise<Step[]> {
-  const spans = await query<{ sortAt: Date; spanCount: number }>(
-    `SELECT "sortAt", "spanCount" FROM "Period"
-     WHERE "jobId" = ? AND "sortAt" >= ? AND "sortAt" < ? AND "spanCount" IS NOT NULL`,
-    ...[jobId, new Date(from), new Date(to)],
-  );
+  const spans = (await spansBetween([jobId], Date.parse(from), Date.parse(to) - 1)).flatMap((row) => spanOf(row) ?? []);
   return steps.map((step) => {
-    const [from, to] = [new Date(step.from), new Date(step.to)];
-    const own = spans.filter(({ sortAt }) => from <= sortAt && sortAt < to);
-    return { from, to, rows: own.reduce((rows, { spanCount }) => rows - (spanCount - 1), step.periods) };
+    const [from, to] = [Date.parse(step.from), Date.parse(step.to)];
+    const inSpans = spans.reduce((sum, span) => sum + (partBetween(span, from, to)?.count ?? 0), 0);
+    const listed = spans.filter((span) => from <= span.to && span.to < to).length;
+    return { from: new Date(from), to: new Date(to), rows: step.periods - inSpans + listed };
   });
 }
 
