@@ -27,7 +27,15 @@ export interface ConnectorView {
 export interface ConnectionField {
   name: string;
   /** A secret is never shown again, and has to be given again when a `url` changes. */
-  type: "text" | "url" | "secret" | "timeZone";
+  type: "text" | "url" | "secret" | "timeZone" | "choice";
+  /** A secret of several lines, such as a private key. */
+  multiline?: boolean;
+  /** Left empty, it is not sent. */
+  optional?: boolean;
+  /** The values of a `choice`. The first is chosen at first. */
+  choices?: { value: string; label: Localized }[];
+  /** It is asked for, and kept, only while that choice has this value. */
+  when?: { field: string; is: string };
   label: Localized;
   hint?: Localized;
   placeholder?: string;

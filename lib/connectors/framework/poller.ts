@@ -6,7 +6,8 @@ import { log } from "@/lib/base/log";
 import { maskFields } from "@/lib/base/mask-secrets";
 import { serverSays } from "@/lib/core/periods/server-says";
 import { storeRecords } from "@/lib/core/records/store-records";
-import { SourceFault, connectorOf, type PolledJob } from "@/lib/core/sources/connector";
+import { SourceFault, connectorOf, type AnySettings, type Poll, type PolledJob } from "@/lib/core/sources/connector";
+import { storedAttempts } from "@/lib/core/sources/evidence";
 import { sourceError } from "@/lib/i18n/en/source-errors";
 import { read, write } from "@/lib/platform/database/database";
 import type { Source, Tx } from "@/lib/platform/database/driver";
@@ -67,7 +68,8 @@ async function readAndStore(source: Source, signal: AbortSignal): Promise<void> 
   const { polling } = connectorOf(source.kind);
   const [settings, readAt] = [settingsOf(source), new Date()];
   if (!polling || !settings) throw new SourceFault(serverSays("sourceUnreadable", { source: source.name }));
-  const reading = await polling.poll({ source, settings, cursor: cursorOf(source), signal });
+  const stored: Poll<AnySettings, unknown>["stored"] = (key, runIds) => storedAttempts(source.id, key, runIds);
+  const reading = await polling.poll({ source, settings, cursor: cursorOf(source), signal, stored });
   const now = new Date();
   if ("store" in reading)
     return storeSync(source.id, { ...reading, readAt }, now, (tx, locked) => reading.store(tx, locked, now));

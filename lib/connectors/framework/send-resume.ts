@@ -2,6 +2,7 @@ import { endingOf, type OrderSender } from "@/lib/core/orders/order-sender";
 import { orderView } from "@/lib/core/periods/orders";
 import { serverSays } from "@/lib/core/periods/server-says";
 import { allConnectors, connectorOf } from "@/lib/core/sources/connector";
+import { attemptsOf } from "@/lib/core/sources/evidence";
 import { cursorOf, settingsOf } from "./manage-sources";
 import { readAgainBy } from "./poller";
 
@@ -15,11 +16,14 @@ const sendResume: OrderSender = async ({ tx, period: { job, row }, decision }, {
     const note = source ? serverSays("sourceUnreadable", { source: source.name }) : serverSays("sourceRemoved");
     return { status: "cancelled", cause: "call_not_sent", note };
   }
+  const runId = decision.deciding?.runId ?? null;
+  const evidence = await attemptsOf(job.id, runId === null ? [] : [runId]);
   const call = await connectorOf(source.kind).resume?.prepare?.({
     settings,
     cursor: cursorOf(source),
     job,
-    runId: decision.deciding?.runId ?? null,
+    runId,
+    evidence: { job: evidence.job, attempt: evidence.attempts.get(runId ?? "") ?? null },
     order: orderView({ job: job.name, period: row.name }, order),
   });
   if (typeof call !== "function")

@@ -7,6 +7,7 @@ import type { Job } from "@/lib/core/jobs/job";
 import type { Prisma, Source, Tx } from "@/lib/platform/database/driver";
 import type { Route } from "@/lib/platform/http/route";
 import type { Delivery } from "@/lib/platform/outgoing/post-once";
+import type { AttemptEvidence, JobEvidence, LastLines } from "@/lib/protocol/attempts";
 import type { JobInput } from "@/lib/protocol/job-definition";
 import { isOwnWay, type ResumeWay, type OrderView } from "@/lib/protocol/orders";
 import type { RunRecord } from "@/lib/protocol/record-schema";
@@ -34,6 +35,8 @@ export interface Connector<Settings extends AnySettings = AnySettings, Cursor = 
   resume?: Resuming<Settings, Cursor>;
   /** What the system is going to do for these runs by itself, so that a person must not do it too. */
   queuedWork?(job: Job, runIds: string[], now: Date): Promise<GateFacts["queuedAtSource"]>;
+  /** Fetches the end of what a run's failed parts printed, when a person asks. It is masked, and is not stored. */
+  lastLines?(asked: LinesAsked<Settings>): Promise<LastLines[]>;
   routes?: Route[];
   /** The columns of its own tables that a fast clock can leave in the future. */
   timeColumns?: TimeColumn[];
@@ -61,11 +64,17 @@ export interface Poll<Settings, Cursor> {
   cursor: Cursor | null;
   /** Aborted when the server stops. */
   signal: AbortSignal;
+  /** By run ID, the evidence that is stored for those of these runs that have any. `key` is the job's ID in the source. */
+  stored(key: string, runIds: string[]): Promise<Map<string, AttemptEvidence>>;
 }
 
 /** Thrown where the system cannot be read. Its message is shown to every viewer, so it names neither the address nor a secret. */
 export class SourceFault extends Error {
-  constructor(readonly phrase: Phrase) {
+  /** `notBefore` is for a system that has asked not to be called until then. */
+  constructor(
+    readonly phrase: Phrase,
+    readonly notBefore?: Date,
+  ) {
     super(textOf(phrase));
   }
 }
@@ -80,13 +89,37 @@ export interface SourceJob {
   definition: Omit<JobInput, "resume">;
 }
 
-/** A record that is given again is stored once. */
-export type PolledJob = SourceJob & { records: Omit<RunRecord, "job">[] };
+/** One that is given again is stored once. */
+export interface PolledRecord extends Omit<RunRecord, "job"> {
+  /** The scheduled time that the run is for. With a cron schedule it names the period, in place of `period`. */
+  scheduledAt?: string;
+  /** The ID of the run that it runs again, and whose period it therefore has. */
+  follows?: string;
+  /**
+   * With it, the record is all that is known of the run, and is stored only when it has changed. Give `lastSeenAt` only
+   * for an end: the framework keeps a running run alive, and each of its records later than the last.
+   */
+  evidence?: AttemptEvidence;
+}
+
+export interface PolledJob extends SourceJob {
+  /** A run comes after the one that it follows. */
+  records: PolledRecord[];
+  evidence?: JobEvidence;
+}
+
+export interface LinesAsked<Settings> {
+  settings: Settings;
+  job: JobEvidence;
+  attempt: AttemptEvidence;
+}
 
 export type Reading<Cursor> = {
   cursor: Cursor;
   /** It was read in full, and is itself in trouble. */
   fault?: Phrase | null;
+  /** The system is to be left alone until then, as when little is left of its rate limit. */
+  notBefore?: Date;
 } & (
   | { /** Every job that the system has. The slots of one that is left out stay unknown. */ jobs: PolledJob[] }
   | {
@@ -117,6 +150,8 @@ export interface Resume<Settings, Cursor> {
   /** The run that stopped. A missed start has none. */
   runId: string | null;
   order: OrderView;
+  /** What the connector gave for the job and for that run, if it gives evidence with its records. */
+  evidence: { job: JobEvidence | null; attempt: AttemptEvidence | null };
 }
 
 /** Only a 2xx answer counts as taken, and only `not_sent` as certainly not begun. All else leaves the order unknown. */

@@ -1,6 +1,7 @@
 import { read } from "@/lib/platform/database/database";
 import type { Tx } from "@/lib/platform/database/driver";
 import { saveRows } from "@/lib/platform/database/sql";
+import type { AttemptEvidence, JobEvidence } from "@/lib/protocol/attempts";
 import type { JobSource } from "@/lib/protocol/sources";
 
 const idOf = (jobId: number, runId = ""): string => `${jobId}/${runId}`;
@@ -24,6 +25,24 @@ export async function evidenceOf(jobId: number, runIds: string[]): Promise<JobSo
     job: found.get(idOf(jobId)) ?? null,
     runs: Object.fromEntries(runs.filter(([, each]) => each !== undefined)),
   };
+}
+
+/** For a job whose connector gives evidence with its records. */
+export async function attemptsOf(
+  jobId: number,
+  runIds: string[],
+): Promise<{ job: JobEvidence | null; attempts: Map<string, AttemptEvidence> }> {
+  const { job, runs } = await evidenceOf(jobId, runIds);
+  return { job: job as JobEvidence | null, attempts: new Map(Object.entries(runs as Record<string, AttemptEvidence>)) };
+}
+
+export async function storedAttempts(
+  sourceId: string,
+  sourceKey: string,
+  runIds: string[],
+): Promise<Map<string, AttemptEvidence>> {
+  const job = await read().job.findFirst({ where: { sourceId, sourceKey }, select: { id: true } });
+  return job ? (await attemptsOf(job.id, runIds)).attempts : new Map();
 }
 
 /** The fields of a run's evidence, in any kind of source, that hold the job's own words. */

@@ -1,5 +1,8 @@
+import { airflow } from "./airflow";
 import { drillResults } from "./drill-results";
+import { github } from "./github";
 import { hostFindings } from "./host-findings";
+import { kubernetes } from "./kubernetes";
 import { outcomeDoubts } from "./outcome-doubts";
 import { runReports } from "./run-reports";
 import { serverNotes } from "./server-notes";
@@ -16,4 +19,7 @@ export const hostSays = {
   server: serverNotes,
   sheet: sheetReports,
   source: sourceReports,
+  airflow,
+  github,
+  kubernetes,
 } as const;

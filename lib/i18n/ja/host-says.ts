@@ -1,6 +1,9 @@
 import type { hostSays as english } from "../en/host-says";
+import { airflow } from "./airflow";
 import { drillResults } from "./drill-results";
+import { github } from "./github";
 import { hostFindings } from "./host-findings";
+import { kubernetes } from "./kubernetes";
 import { outcomeDoubts } from "./outcome-doubts";
 import { runReports } from "./run-reports";
 import { serverNotes } from "./server-notes";
@@ -17,4 +20,7 @@ export const hostSays: Translation<typeof english> = {
   server: serverNotes,
   sheet: sheetReports,
   source: sourceReports,
+  airflow,
+  github,
+  kubernetes,
 };

@@ -1,6 +1,8 @@
 import { access } from "./access";
 import { account } from "./account";
 import { alerts } from "./alerts";
+import { assistant } from "./assistant";
+import { attempts } from "./attempts";
 import { audit } from "./audit";
 import { batch } from "./batch";
 import { calendars } from "./calendars";
@@ -16,6 +18,7 @@ import { errors } from "./errors";
 import { examples } from "./examples";
 import { figures } from "./figures";
 import { gate } from "./gate";
+import { graph } from "./graph";
 import { handoffs } from "./handoffs";
 import { health } from "./health";
 import { hermes } from "./hermes";
@@ -52,6 +55,8 @@ export const ja = {
   access,
   account,
   alerts,
+  assistant,
+  attempts,
   audit,
   batch,
   calendars,
@@ -67,6 +72,7 @@ export const ja = {
   examples,
   figures,
   gate,
+  graph,
   handoffs,
   health,
   hermes,

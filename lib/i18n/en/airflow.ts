@@ -1,0 +1,2 @@
+/** What the Airflow connector says. */
+export const airflow = {} as const;

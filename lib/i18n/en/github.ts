@@ -1,0 +1,2 @@
+/** What the GitHub Actions connector says. */
+export const github = {} as const;

@@ -1,0 +1,2 @@
+/** What the Kubernetes connector says. */
+export const kubernetes = {} as const;
