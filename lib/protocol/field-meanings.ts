@@ -23,7 +23,8 @@ export const JOB_MEANINGS = {
   silenceSeconds: "How long a run may send nothing before it turns `unknown`.",
   maxDurationSeconds: "How long a run may take before it turns `unknown`.",
   answerTtlSeconds: "How long answers and the host's findings stay valid.",
-  stages: "`[{name, kind, repeatSafe?}]`, in order. 取得, 集計, 保存 and 通知 also name the default four.",
+  stages:
+    "Up to 500 of `[{name, kind, needs?, repeatSafe?}]`. A stage without `needs` needs the one before. 取得, 集計, 保存 and 通知 also name the default four.",
   checks: "Extra questions for its checklist: `[{id, question, howToCheck?}]`.",
   caps: "Each period's limits: `{resumes, durationSeconds, costUsd}`. Null lifts one.",
   catchUp: "`each`, or `latest` if every run covers what was missed.",
@@ -51,8 +52,10 @@ export const RECORD_MEANINGS = {
   status: "`running`, `succeeded`, `failed`, `unknown`, or `refused` for a start that did nothing.",
   startedAt: "When the run started. A second value means that its ID was used twice.",
   lastSeenAt: "This record's time. By default, its arrival.",
-  lastStage: "The last stage that succeeded.",
+  lastStage: "The last stage that succeeded, which says that all that it needs did too.",
   failedStage: "The stage that failed.",
+  stageStates:
+    "`{STAGE: STATE}`: `running`, `succeeded`, `failed`, `skipped` (it did not begin), `not_needed` (a condition left it out) or `reused` (from an earlier run). A later word on a stage replaces an earlier one.",
   input: "`{id, modifiedAt, rows, emptyConfirmed}`. The last says that there really was nothing to do.",
   artifact: "`{location, period, bytes, sha256, check}`. `check` is its validation: `passed`, `failed` or `unchecked`.",
   external: "Short for one external operation in the job's first external stage.",
@@ -67,7 +70,7 @@ export const RECORD_MEANINGS = {
   exitCode: "The command's exit code.",
   costUsd: "The cost so far.",
   log: "The output. The last 64 KiB are kept.",
-  stages: "`[{name, kind}]`: this run's stages, if they may differ from the job's.",
+  stages: "`[{name, kind, needs?}]`: this run's stages, if they may differ from the job's.",
   refusal:
     "`{cause, period, by?, expectedAt?, emptiedOutputOf?, dropped?, waits?}`. `dropped` makes the period a stop at once, and `waits` marks a start that will ask again.",
   leftRunning: "How many processes the command left in the background.",
@@ -91,12 +94,14 @@ export const FILE_JOB_MEANINGS = {
   sendLog: "Sends the last 64 KiB of output when a run ends. By default, no log leaves the host.",
   offline: "`run` or `hold`: what to do when the server is out of reach.",
   inputFile: "The input to inspect after a stop. `$NAME` and `${NAME:-default}` are filled in.",
+  stagesAtOnce: "How many stages that are ready may run side by side. By default, 4.",
   drill: "How to break the job on purpose.",
 };
 
 export const FILE_STAGE_MEANINGS = {
   name: "The stage's name.",
   kind: "`input`, `compute`, `save` or `external`.",
+  needs: "The stages that have to be done first. By default, the one before. `[]` means none.",
   run: "A line for `/bin/sh`, or a list of a program and its arguments.",
   timeoutSeconds: "Its time limit. By default, there is none.",
   env: "Variables that override the job's.",

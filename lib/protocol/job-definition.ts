@@ -2,11 +2,19 @@ import { z } from "zod";
 import { instant, jobKey, jobName, label, prose, stageName } from "@/lib/base/fields";
 import { invalid, issueOf, saying } from "@/lib/base/invalid";
 import { jobError } from "@/lib/i18n/en/job-errors";
-import { DEFAULT_STAGES, REPEAT_SAFE_GROUNDS, STAGE_KINDS, isWriting, stageKey } from "@/lib/rules/decision/stages";
+import {
+  DEFAULT_STAGES,
+  MOST_STAGES,
+  REPEAT_SAFE_GROUNDS,
+  STAGE_KINDS,
+  isWriting,
+  stageKey,
+} from "@/lib/rules/decision/stages";
 import { DEFAULT_WAIT_SECONDS, LONGEST_WAIT_SECONDS, type JobRules } from "@/lib/rules/decision/types";
 import { PERIOD_UNITS, type PeriodRule, type Schedule } from "@/lib/rules/schedule/types";
 import { JOB_MEANINGS, described } from "./field-meanings";
 import { OWN_WAYS, type ResumeWay } from "./orders";
+import { checkStageGraph, stageNeeds } from "./stage-lists";
 
 /** A job needs no notepad only if all five hold. */
 export const NOTEPAD_QUESTIONS = ["read_only", "same_result", "content_keyed", "idempotency_key", "queryable"] as const;
@@ -109,7 +117,12 @@ function distinct<Item>(keyOf: (item: Item) => string): (items: Item[]) => boole
 }
 
 const stageSchema = z
-  .strictObject({ name: stageName, kind: z.enum(STAGE_KINDS), repeatSafe: z.enum(REPEAT_SAFE_GROUNDS).optional() })
+  .strictObject({
+    name: stageName,
+    kind: z.enum(STAGE_KINDS),
+    repeatSafe: z.enum(REPEAT_SAFE_GROUNDS).optional(),
+    needs: stageNeeds.optional(),
+  })
   .refine((stage) => !stage.repeatSafe || isWriting(stage), {
     path: ["repeatSafe"],
     ...saying(jobError("repeatSafeNeedsWrite")),
@@ -171,11 +184,12 @@ export const jobInput = z
       stages: z
         .array(stageSchema)
         .min(1)
-        .max(100)
+        .max(MOST_STAGES)
         .refine(
           distinct((stage: { name: string }) => stageKey(stage.name)),
           saying(jobError("stageTwice")),
-        ),
+        )
+        .superRefine(checkStageGraph),
       checks: z
         .array(z.strictObject({ id: label(100), question: prose(300), howToCheck: prose().optional() }))
         .max(20)

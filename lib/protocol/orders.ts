@@ -60,12 +60,15 @@ export interface Decline {
   subject?: string;
 }
 
-/** An order names a job, a period and a stage. It never carries a command. */
+/** An order names a job, a period and stages. It never carries a command. */
 export interface OrderView {
   id: string;
   job: string;
   period: string;
+  /** The first of `run`. */
   fromStage: string;
+  /** The stages to run, in the job's order. The others are reused. */
+  run: string[];
   /** The stages as the person saw them. A host whose own list differs declines the order. */
   stages: Stage[];
   /** What the new run takes over from the earlier ones. */

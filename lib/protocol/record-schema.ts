@@ -1,10 +1,18 @@
 import { z } from "zod";
 import { identifier, instant, jobName, label, optional, periodName, stageName, storable } from "@/lib/base/fields";
 import { issueOf, saying } from "@/lib/base/invalid";
+import { jobError } from "@/lib/i18n/en/job-errors";
 import { requestError } from "@/lib/i18n/en/request-errors";
-import { ARTIFACT_CHECKS, EFFECT_STATES, REFUSAL_CAUSES, RUN_STATUSES } from "@/lib/rules/decision/report";
-import { STAGE_KINDS } from "@/lib/rules/decision/stages";
+import {
+  ARTIFACT_CHECKS,
+  EFFECT_STATES,
+  REFUSAL_CAUSES,
+  RUN_STATUSES,
+  STAGE_STATES,
+} from "@/lib/rules/decision/report";
+import { MOST_STAGES, STAGE_KINDS } from "@/lib/rules/decision/stages";
 import { RECORD_MEANINGS, described } from "./field-meanings";
+import { checkStageGraph, stageNeeds } from "./stage-lists";
 import { sentStatement, sentStatements } from "./statement-schema";
 
 export const MOST_RECORDS_PER_REQUEST = 1000;
@@ -30,9 +38,19 @@ const effect = z.object({
 });
 
 export const runStages = z
-  .array(z.object({ name: stageName, kind: z.enum(STAGE_KINDS) }))
+  .array(z.object({ name: stageName, kind: z.enum(STAGE_KINDS), needs: optional(stageNeeds) }))
   .min(1)
-  .max(100);
+  .max(MOST_STAGES)
+  .superRefine(checkStageGraph);
+
+const stageStates = z.preprocess(
+  (sent, context) => {
+    if (typeof sent === "object" && Object.keys(sent ?? {}).length > MOST_STAGES)
+      context.addIssue(issueOf(jobError("tooManyStates", { most: MOST_STAGES })));
+    return sent;
+  },
+  z.record(stageName, z.enum(STAGE_STATES)),
+);
 
 export const recordSchema = z
   .object(
@@ -45,6 +63,7 @@ export const recordSchema = z
       lastSeenAt: optional(instant),
       lastStage: optional(stageName),
       failedStage: optional(stageName),
+      stageStates: optional(stageStates),
       input: optional(
         z.object({
           id: optional(output.max(2000)),

@@ -42,10 +42,18 @@ export async function gateFactsOfAll(periods: Period[], now: Date): Promise<Map<
         ...factsOf(period),
         jobPaused: openPause(job) !== null,
         resumeScope: resuming?.scope ?? "any_stage",
-        retryableRuns: await resuming?.retryableRuns?.(
-          job,
-          runs.map(({ runId }) => runId),
-        ),
+        offers:
+          (await resuming?.offers?.(
+            job,
+            runs.map(({ runId }) => runId),
+            now,
+          )) ??
+          (
+            await resuming?.retryableRuns?.(
+              job,
+              runs.map(({ runId }) => runId),
+            )
+          )?.map((runId) => ({ runId })),
         sourceDown,
         ...(await plansOfSource(job, runs, now)),
         mayWorkOnAnotherDay: mayWorkOnAnotherDay(period, now),

@@ -7,9 +7,9 @@ import { type Decline, type EndCause, type OrderView } from "@/lib/protocol/orde
 import { decide } from "@/lib/rules/decision/decide";
 import { runMarks } from "@/lib/rules/decision/judge-runs";
 import { stageIndex } from "@/lib/rules/decision/stages";
-import { isLive, type Inheritance, type OrderStatus, type GateFacts } from "@/lib/rules/decision/types";
+import { isLive, type OrderStatus, type GateFacts } from "@/lib/rules/decision/types";
 import { unfinishedUpstream } from "@/lib/rules/decision/upstream";
-import { addAuditEntry, factsOf, type Period } from "./period";
+import { addAuditEntry, factsOf, orderFacts, type Period } from "./period";
 
 export function liveOrder({ orders }: Period): Order | undefined {
   return orders.find((order) => isLive({ status: order.status as OrderStatus }));
@@ -95,14 +95,16 @@ export function overtakenBy(order: Order, facts: GateFacts, now: Date): EndCause
 }
 
 export function orderView({ job, period }: PeriodKey, order: Order): OrderView {
-  const { input, artifact, continues = [] } = JSON.parse(order.inherits) as Inheritance;
+  const { run, stages = [], inherits } = orderFacts(order);
+  const { input, artifact, continues = [] } = inherits;
   const { code, subject, statement } = JSON.parse(order.decline ?? "{}") as EndCodes;
   return {
     id: order.id,
     job,
     period,
     fromStage: order.fromStage,
-    stages: JSON.parse(order.stages) as OrderView["stages"],
+    run,
+    stages,
     inherits: { input, artifact },
     repeatStages: JSON.parse(order.repeats) as string[],
     continuedStages: continues.map(({ stage }) => stage),

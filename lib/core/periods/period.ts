@@ -5,6 +5,7 @@ import { isSent } from "@/lib/protocol/orders";
 import type { RunFold } from "@/lib/rules/decision/fold";
 import type { ItemTally } from "@/lib/rules/decision/items";
 import { RULES_VERSION } from "@/lib/rules/decision/judge-period";
+import { orderedStages } from "@/lib/rules/decision/orders";
 import { isSafeToRunAgain, type Stage } from "@/lib/rules/decision/stages";
 import type { Act, JobRules, NeededPeriod, OrderFacts, PeriodFacts, Verdict } from "@/lib/rules/decision/types";
 import { slotOfPeriod } from "@/lib/rules/schedule/periods";
@@ -163,11 +164,14 @@ export function wasSent(order: Order): boolean {
 }
 
 export function orderFacts(order: Order): OrderFacts {
+  const stages = JSON.parse(order.stages) as Stage[];
+  const inherits = JSON.parse(order.inherits) as OrderFacts["inherits"];
   return {
     id: order.id,
     status: order.status as OrderFacts["status"],
     fromStage: order.fromStage,
-    stages: JSON.parse(order.stages) as Stage[],
+    run: orderedStages(stages, order.fromStage, inherits),
+    stages,
     version: order.version,
     pulse: order.pulse,
     issuedAt: order.issuedAt.getTime(),
@@ -175,7 +179,7 @@ export function orderFacts(order: Order): OrderFacts {
     claimedAt: order.claimedAt?.getTime() ?? null,
     sent: wasSent(order),
     runId: order.runId,
-    inherits: JSON.parse(order.inherits) as OrderFacts["inherits"],
+    inherits,
     replaces: JSON.parse(order.replaces) as OrderFacts["replaces"],
   };
 }

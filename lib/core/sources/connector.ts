@@ -12,7 +12,7 @@ import type { JobInput } from "@/lib/protocol/job-definition";
 import { isOwnWay, type ResumeWay, type OrderView } from "@/lib/protocol/orders";
 import type { RunRecord } from "@/lib/protocol/record-schema";
 import type { ConnectorView, ResumeWords, SourceForm } from "@/lib/protocol/sources";
-import type { GateFacts, ResumeScope } from "@/lib/rules/decision/types";
+import type { GateFacts, ResumeOffer, ResumeScope } from "@/lib/rules/decision/types";
 
 type Column<Table extends Prisma.ModelName> = keyof Prisma.TypeMap["model"][Table]["payload"]["scalars"];
 
@@ -136,6 +136,8 @@ export interface Resuming<Settings, Cursor> {
   words: ResumeWords;
   /** With the scope `failed_stage`, those of these runs that can be retried. All, unless given. */
   retryableRuns?(job: Job, runIds: string[]): Promise<string[]>;
+  /** What the system can run again now, for a period with these runs. The gate opens for nothing else. */
+  offers?(job: Job, runIds: string[], now: Date): Promise<ResumeOffer[]>;
   /**
    * Runs under the period's lock, and calls nothing. It gives the call, which is made once, or says why there can be
    * none. The new run's record names `order.id`. Without it, the system's host claims the orders.

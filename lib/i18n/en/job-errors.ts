@@ -27,6 +27,12 @@ export const jobErrors = {
   cronOrInterval: "Give cron and timeZone, or everySeconds alone.",
   addressNeedsWebhook: "Only a webhook has an address.",
   stageTwice: "Two stages have the same name.",
+  stageNeedsList: "Give a list of stages' names, such as [fetch].",
+  neededStageUnknown: 'The stage "{stage}" needs "{name}", but there is no stage of that name.',
+  stageCircle: "Stages cannot need each other in a circle: {way}.",
+  stageCircleByDefault:
+    "Stages cannot need each other in a circle: {way}. A stage without needs depends on the one before it, so give it needs: [] if it needs none.",
+  tooManyStates: "Give the states of at most {most} stages in one record.",
   questionTwice: "Two extra questions have the same id.",
   needsList: "Give a list of jobs' names, such as [extract].",
   jobTwice: "A job is listed twice.",

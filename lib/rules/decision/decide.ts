@@ -39,10 +39,10 @@ export function decide(facts: GateFacts, now: number): Decision {
     };
   }
   if (gate.action !== "hand_off" && gate.blockers.length > 0) {
-    gate = { ...gate, action: "locked", fromStage: null, startOptions: [] };
+    gate = { ...gate, action: "locked", fromStage: null, run: [], starts: [], startOptions: [] };
   } else if (facts.job.needsApproval) {
     // The lead approved one stage, so the start cannot be moved afterwards.
-    gate = { ...gate, startOptions: gate.startOptions.slice(0, 1) };
+    gate = { ...gate, starts: gate.starts.slice(0, 1), startOptions: gate.startOptions.slice(0, 1) };
   }
   return { ...judgement, checklist, gate, caps, approval };
 }

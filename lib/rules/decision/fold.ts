@@ -1,4 +1,12 @@
-import { DEFAULT_KEY, isInLine, type Arrival, type EffectState, type Report, type StartRefusal } from "./report";
+import {
+  DEFAULT_KEY,
+  isInLine,
+  type Arrival,
+  type EffectState,
+  type Report,
+  type StageState,
+  type StartRefusal,
+} from "./report";
 
 /** A value and when it was reported. `sequence` is 0 where the record gave its own time, so arrival cannot matter. */
 export interface Stamped<Value> {
@@ -13,6 +21,14 @@ interface ReportedEffect {
   key: string;
   state: Stamped<EffectState>;
   ref?: Stamped<string>;
+}
+
+/** The latest word on a stage. */
+export interface ReportedStage {
+  stage: string;
+  state: Stamped<StageState>;
+  /** Some record has said that it ran. */
+  began?: true;
 }
 
 type Stamps<Fields> = { [Key in keyof Fields]?: Stamped<NonNullable<Fields[Key]>> };
@@ -58,6 +74,8 @@ export interface RunFold {
   settledAt?: number;
   lastStages: string[];
   failedStages: string[];
+  /** Set once a record has given `stageStates`. */
+  stageStates?: ReportedStage[];
   input: Stamps<NonNullable<Report["input"]>>;
   artifact: Stamps<NonNullable<Report["artifact"]>>;
   details: Stamps<Pick<Report, (typeof DETAILS)[number]>>;
@@ -125,6 +143,23 @@ export function mergeEffects(effects: ReportedEffect[]): ReportedEffect[] {
   return [...byName].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, effect]) => effect);
 }
 
+/** In a tie in time, the later in this list is the later word: a stage ends after it begins, and a failure is not hidden. */
+const STATE_ORDER: StageState[] = ["skipped", "not_needed", "reused", "running", "succeeded", "failed"];
+
+export const isBegun = (state: StageState): boolean => ["running", "succeeded", "failed"].includes(state);
+
+/** One entry for each stage, in a fixed order. */
+export function mergeStageStates(words: ReportedStage[]): ReportedStage[] {
+  const rank = ({ state }: ReportedStage): number => STATE_ORDER.indexOf(state.value);
+  const byStage = new Map<string, ReportedStage>();
+  for (const next of words) {
+    const kept = byStage.get(next.stage) ?? next;
+    const latest = (compareStamps(next.state, kept.state) || rank(next) - rank(kept)) > 0 ? next : kept;
+    byStage.set(next.stage, !latest.began && (kept.began ?? next.began) ? { ...latest, began: true } : latest);
+  }
+  return [...byStage.values()].sort((a, b) => (a.stage < b.stage ? -1 : 1));
+}
+
 type Stamp = <Value>(value: Value) => Stamped<Value>;
 
 function mergeFields<Fields extends object>(
@@ -184,6 +219,14 @@ export function addToFold(fold: RunFold, { report, receivedAt, sequence }: Arriv
     details: mergeFields(fold.details, report, stamp, DETAILS),
     effects: mergeEffects([...fold.effects, ...reportedEffects(report, stamp)]),
   });
+  if (report.stageStates) {
+    const words = Object.entries(report.stageStates).map(([stage, state]): ReportedStage => ({
+      stage,
+      state: stamp(state),
+      ...(isBegun(state) && { began: true }),
+    }));
+    next.stageStates = mergeStageStates([...(fold.stageStates ?? []), ...words]);
+  }
   if (startedAt !== null) {
     const { first = startedAt, last = startedAt } = fold.started ?? {};
     next.started = { first: Math.min(first, startedAt), last: Math.max(last, startedAt) };

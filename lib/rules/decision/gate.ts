@@ -8,8 +8,11 @@ import { awaitsReview, isStopped, type Gate, type HandOffCause, type GateFacts }
 const NO_GATE: Gate = {
   action: "none",
   fromStage: null,
+  run: [],
+  starts: [],
   startOptions: [],
   readyFrom: null,
+  readyRun: [],
   waitingFor: [],
   handOffCauses: [],
   blockers: [],
@@ -107,7 +110,18 @@ export function gateFromAnswers(stages: Stage[], judgement: PeriodJudgement, che
 
   const options = startOptions(remaining, judgement);
   const fromStage = options[0] ?? null;
-  return { ...gate, action: "resume", fromStage, readyFrom: fromStage, startOptions: options };
+  const starts = options.map((name) => ({ fromStage: name, run: names(stages.slice(stageIndex(stages, name))) }));
+  const run = starts[0]?.run ?? [];
+  return {
+    ...gate,
+    action: "resume",
+    fromStage,
+    run,
+    starts,
+    readyFrom: fromStage,
+    readyRun: run,
+    startOptions: options,
+  };
 }
 
 /** Null where no start can be carried out, whatever the remaining answers are. */
@@ -116,7 +130,9 @@ function onlyStart(facts: GateFacts, { verdict, deciding }: PeriodJudgement, { d
   if (facts.resumeScope === "whole_job")
     return verdict.state === "saved_not_notified" || doneStages.length > 0 ? null : (stages[0]?.name ?? null);
   const failed =
-    deciding?.status === "failed" && (facts.retryableRuns?.includes(deciding.runId) ?? true) && deciding.failedStage;
+    deciding?.status === "failed" &&
+    (facts.offers?.some(({ runId }) => runId === deciding.runId) ?? true) &&
+    deciding.failedStage;
   return (failed && stages[stageIndex(stages, failed)]?.name) || null;
 }
 
@@ -131,9 +147,20 @@ export function withinScope(
   const start = onlyStart(facts, judgement, checklist);
   // Where the state alone rules a rerun out, a lead's leave to repeat a stage would unlock nothing.
   if (facts.resumeScope === "whole_job" && judgement.verdict.state === "saved_not_notified")
-    return { gate: { ...gate, readyFrom: null, repeatable: [] }, possible: false };
+    return { gate: { ...gate, readyFrom: null, readyRun: [], repeatable: [] }, possible: false };
   if (gate.action !== "resume") return { gate, possible: start !== null };
-  return start !== null && gate.startOptions.includes(start)
-    ? { gate: { ...gate, fromStage: start, readyFrom: start, startOptions: [start] }, possible: true }
-    : { gate: { ...gate, readyFrom: null }, possible: false };
+  const only = gate.starts.find(({ fromStage }) => fromStage === start);
+  return only
+    ? {
+        gate: {
+          ...gate,
+          ...only,
+          starts: [only],
+          readyFrom: start,
+          readyRun: only.run,
+          startOptions: [only.fromStage],
+        },
+        possible: true,
+      }
+    : { gate: { ...gate, readyFrom: null, readyRun: [] }, possible: false };
 }

@@ -25,6 +25,12 @@ export function orderEnding(facts: PeriodFacts, runs: JudgedRun[], order: OrderF
   return now > order.expiresAt && !order.sent ? { status: "expired", cause: "answers_lapsed" } : null;
 }
 
+/** The stages that an order runs. */
+export function orderedStages(stages: Stage[], fromStage: string, { reused }: Pick<Inheritance, "reused">): string[] {
+  const left = new Set(reused ?? names(stages.slice(0, stageIndex(stages, fromStage))));
+  return names(stages).filter((name) => !left.has(name));
+}
+
 /** What a run that starts at `fromStage` takes over from the runs before it. */
 export function inheritance(
   stages: Stage[],

@@ -3,9 +3,15 @@ import type { Stage } from "./stages";
 
 export const RUN_STATUSES = ["running", "succeeded", "failed", "unknown", "refused"] as const;
 export const EFFECT_STATES = ["not_done", "confirmed", "unknown"] as const;
+/**
+ * What a run says of one stage. `skipped` did not begin, so it wrote nothing. `not_needed` was left out by the job's own
+ * condition. `reused` has its result from an earlier run of the period.
+ */
+export const STAGE_STATES = ["running", "succeeded", "failed", "skipped", "not_needed", "reused"] as const;
 export const ARTIFACT_CHECKS = ["passed", "failed", "unchecked"] as const;
 
 export type RunStatus = (typeof RUN_STATUSES)[number];
+export type StageState = (typeof STAGE_STATES)[number];
 export type EffectState = (typeof EFFECT_STATES)[number];
 
 export interface Input {
@@ -82,6 +88,7 @@ export interface Report {
   lastSeenAt?: string;
   lastStage?: string;
   failedStage?: string;
+  stageStates?: Record<string, StageState>;
   input?: Input;
   artifact?: Artifact;
   external?: EffectState;
@@ -97,7 +104,7 @@ export interface Report {
   costUsd?: number;
   log?: string;
   /** The stages that the run has on its host. */
-  stages?: Pick<Stage, "name" | "kind">[];
+  stages?: Pick<Stage, "name" | "kind" | "needs">[];
   refusal?: StartRefusal;
   /** How many processes a finished command has left in the background. */
   leftRunning?: number;

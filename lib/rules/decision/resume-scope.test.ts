@@ -54,7 +54,7 @@ describe("a job that can only be retried from where it failed", () => {
     ["is not retried past missing work", retried().record(atNotify).answer(NOTHING_THERE), "locked only_failed_stage"],
     [
       "nor where its system no longer can",
-      new Ledger({}, { resumeScope: "failed_stage", retryableRuns: [] }).record(atNotify).answer(UNSENT),
+      new Ledger({}, { resumeScope: "failed_stage", offers: [] }).record(atNotify).answer(UNSENT),
       "locked only_failed_stage",
     ],
     ["nor where no stage failed", retried().record({ status: "unknown" }).answer(UNSENT), "locked only_failed_stage"],

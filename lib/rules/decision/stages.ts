@@ -9,10 +9,14 @@ export const REPEAT_SAFE_GROUNDS = [
   "checks_destination",
 ] as const;
 
+export const MOST_STAGES = 500;
+
 export interface Stage {
   name: string;
   kind: (typeof STAGE_KINDS)[number];
   repeatSafe?: (typeof REPEAT_SAFE_GROUNDS)[number];
+  /** The stages that have to be done before it. Without it, the one before in the list. */
+  needs?: string[];
 }
 
 export const DEFAULT_STAGES: Stage[] = [

@@ -134,6 +134,14 @@ interface SourceTimes {
 /** What whoever carries out a resume is able to do. */
 export type ResumeScope = "any_stage" | "whole_job" | "failed_stage";
 
+/** A rerun that a job's system can carry out now. */
+export interface ResumeOffer {
+  /** The run that it would run again. Null stands for a period that has no run. */
+  runId: string | null;
+  /** Exactly the stages that it would run. Without it, those that the system's scope allows. */
+  run?: string[];
+}
+
 export const CONTRADICTIONS = [
   "unknown_stage",
   "artifact_failed_check",
@@ -221,6 +229,8 @@ export function isLive(order: { status: OrderStatus }): boolean {
 }
 
 export interface Inheritance {
+  /** The stages that it does not run. Without it, those that are listed before its first. */
+  reused?: string[];
   input: Input;
   artifact: Artifact;
   effects: Effect[];
@@ -235,6 +245,7 @@ export interface OrderFacts {
   id: string;
   status: OrderStatus;
   fromStage: string;
+  run: string[];
   /** The period's stages when it was issued. Its present ones, unless given. */
   stages?: Stage[];
   /** The period's version and pulse when it was issued: it may start only while both are unchanged. */
@@ -344,8 +355,8 @@ export interface GateFacts extends PeriodFacts {
   probes: ProbeReport[];
   /** Any stage, unless given. */
   resumeScope?: ResumeScope;
-  /** With `failed_stage`: the runs that its system can still retry. All, unless given. */
-  retryableRuns?: string[];
+  /** Where they are given, no other resume can be carried out. */
+  offers?: ResumeOffer[];
   /** Its source has failed or gone stale, so there may be runs that are not known here. */
   sourceDown?: boolean;
   /** What its source is going to do for it by itself. */
@@ -405,14 +416,28 @@ export interface HandOffCause {
   item: string;
 }
 
+/** One resume that a gate allows. */
+export interface Start {
+  /** The first of `run`. No two starts of a gate have the same. */
+  fromStage: string;
+  /** In the job's order. The other stages are reused. */
+  run: string[];
+}
+
 export interface Gate {
   action: "none" | "locked" | "hand_off" | "close" | "resume";
   /** Set with `resume` only. */
   fromStage: string | null;
-  /** With `resume`: `fromStage`, then the later starts that reuse finished work which wrote nothing. */
+  /** With `resume`: the stages that it runs, in the job's order. `fromStage` is the first, and the others are reused. */
+  run: string[];
+  /** With `resume`: the usual start, then those that differ from it in how much finished work that wrote nothing they reuse. */
+  starts: Start[];
+  /** The `fromStage` of each of `starts`. */
   startOptions: string[];
   /** Where it would start if no blocker held. Set once the checklist allows a resume. */
   readyFrom: string | null;
+  /** What it would run from there. */
+  readyRun: string[];
   /** Items that are unanswered, or whose `no` keeps the gate locked. `items:<stage>` stands for all that it has in doubt. */
   waitingFor: string[];
   handOffCauses: HandOffCause[];

@@ -141,6 +141,7 @@ export const decision = object({
   gate: object({
     action: z.enum(["none", "locked", "hand_off", "close", "resume"]),
     fromStage: text.nullable(),
+    run: z.array(text).meta({ description: "The stages that a resume would run, in the job's order." }),
     blockers: z.array(object({ code: z.enum(BLOCKERS), message: text })),
   }),
 }).meta({ id: "Decision" });

@@ -128,6 +128,7 @@ export class Ledger {
       id: `order-${facts.orders.length + 1}`,
       status: "issued",
       fromStage,
+      run: decision.gate.starts.find((start) => start.fromStage === fromStage)!.run,
       stages: facts.job.stages,
       version: facts.version,
       pulse: pulse(decision.runs),
