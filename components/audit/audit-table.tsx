@@ -1,6 +1,7 @@
 import { ChevronRight } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { useState, type ReactNode } from "react";
+import { AssistantBadge } from "@/components/periods/assistant-badge";
 import { useEntryDetails, useEntryAction } from "@/components/periods/history-words";
 import { EntryPlanLink } from "@/components/periods/plan-links";
 import { useStageName } from "@/components/periods/stages";
@@ -22,9 +23,10 @@ function useAuditDetails(): (entry: AuditEntryView) => string {
   const details = useEntryDetails((item) => {
     const fixed = FIXED_ITEMS.find((kind) => kind === item);
     if (fixed) return t(`checklist.item.${fixed}.question`, { period: t("checklist.thisPeriod") });
-    const [, kind, name = ""] = /^(done|rest_done|vanished):(.*)/.exec(item) ?? [];
+    const [, kind, name = ""] = /^(done|rest_done|vanished|items):(.*)/.exec(item) ?? [];
     const stage = stageName(name);
-    if (kind === "rest_done" || kind === "vanished") return t(`checklist.item.${kind}.question`, { stage });
+    if (kind === "rest_done" || kind === "vanished" || kind === "items")
+      return t(`checklist.item.${kind}.question`, { stage });
     return kind ? t("audit.stageDone", { stage }) : item;
   });
   const roleName = (value: unknown): string | undefined => {
@@ -63,6 +65,7 @@ function AuditRow({ entry }: { entry: AuditEntryView }): ReactNode {
           {detail.selfSigned === true && <Badge tone="tone-amber">{t("shift.selfSigned")}</Badge>}{" "}
           {actor.tokenId && <Badge hollow>{t("audit.viaToken")}</Badge>}
           {actor.kind === "job" && <Badge hollow>{t("audit.jobToken")}</Badge>}
+          {actor.kind === "assistant" && <AssistantBadge />}
         </p>
         <p className="text-muted">
           {details} <EntryPlanLink planId={detail.planId} />

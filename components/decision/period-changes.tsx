@@ -19,9 +19,10 @@ interface Mark {
   entryId?: number;
 }
 
+/** An assistant's are left out, because they must hold nobody up. */
 function useOthersEntries(): AuditEntryView[] {
   const user = useCurrentUser();
-  return useDecisionPage().history.filter(({ actor }) => actor.id !== user.id);
+  return useDecisionPage().history.filter(({ actor }) => actor.id !== user.id && actor.kind !== "assistant");
 }
 
 function PeriodChanges({ since }: { since: string }): ReactNode {

@@ -32,8 +32,20 @@ function WallLinkField({ token }: { token: string }): ReactNode {
   );
 }
 
+function ClientSettings({ token }: { token: string }): ReactNode {
+  const t = useTranslations("assistant.connect");
+  const url = `${location.origin}/mcp`;
+  const resumegate = { type: "http", url, headers: { Authorization: `Bearer ${token}` } };
+  return (
+    <>
+      <CodeBlock label={t("address")} text={url} />
+      <CodeBlock label={t("settings")} text={JSON.stringify({ mcpServers: { resumegate } }, null, 2)} />
+    </>
+  );
+}
+
 export interface Secret {
-  kind: "link" | "token" | "wall" | "webhook";
+  kind: "link" | "token" | "wall" | "assistant" | "webhook";
   /** Whom or what it is for. */
   name: string;
   text: string;
@@ -48,14 +60,20 @@ export function SecretDialog({
   onClose: () => void;
 }): ReactNode {
   const t = useTranslations("settings.secret");
-  const wall = useTranslations("wall.link");
-  const words = kind === "wall" ? "token" : kind;
-  const description = kind === "wall" ? wall("description") : t(`${kind}.description`);
+  const all = useTranslations();
+  const words = kind === "wall" || kind === "assistant" ? "token" : kind;
+  const description =
+    kind === "wall"
+      ? all("wall.link.description")
+      : kind === "assistant"
+        ? all("assistant.connect.description")
+        : t(`${kind}.description`);
   return (
     <Dialog open onOpenChange={onClose} title={t(`${words}.title`, { name })} description={description}>
       <div className="space-y-4">
         {kind === "wall" && <WallLinkField token={text} />}
         <CodeBlock label={t(`${words}.label`)} text={text} />
+        {kind === "assistant" && <ClientSettings token={text} />}
         <DialogFoot leave={t("done")} />
       </div>
     </Dialog>

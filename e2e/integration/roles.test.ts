@@ -1,4 +1,5 @@
 import { beforeAll, expect, test } from "vitest";
+import * as registry from "@/lib/connectors/registry";
 import { cookieFrom, joinedPerson } from "../support/sessions";
 import { useServer } from "../support/stops";
 
@@ -8,8 +9,10 @@ const ADMIN = ["admin"];
 const LEAD = ["lead", ...ADMIN];
 const RESPONDER = ["responder", ...LEAD];
 const VIEWER = ["viewer", ...RESPONDER];
-const ANY_TOKEN = ["job", "wall", ...VIEWER];
+const ANY_TOKEN = ["job", "wall", "assistant", ...VIEWER];
 const EVERYONE = ["nobody", "wall cookie", ...ANY_TOKEN];
+
+const POLLED_KINDS = Object.values(registry).flatMap(({ kind, polling }) => (polling ? kind : []));
 
 // Written out here, and not read from the route table, so that a slip there shows.
 const ALLOWED: [string[], string][] = [
@@ -35,7 +38,10 @@ const ALLOWED: [string[], string][] = [
   [VIEWER, "GET outbox"],
   [VIEWER, "GET plans, GET plans/preview, GET plans/{id}, GET plans/{id}/preview"],
   [RESPONDER, "POST plans, POST plans/{id}/continue, POST plans/{id}/stop, POST plans/{id}/cancel"],
-  [VIEWER, "GET events, GET jobs, GET periods, GET decision, GET records, GET skippable"],
+  [VIEWER, "GET events, GET jobs, GET skippable"],
+  [["assistant", ...VIEWER], "GET periods, GET decision, GET records"],
+  [["assistant"], "POST /mcp"],
+  [ADMIN, "POST findings/{id}/blank"],
   [["job", ...VIEWER], "GET jobs/{job}, GET jobs/{job}/current-period, GET schedule, GET orders/{id}"],
   [
     ["job", ...RESPONDER],
@@ -64,9 +70,12 @@ const ALLOWED: [string[], string][] = [
   [["job", ...RESPONDER], "POST crontabs"],
   [VIEWER, "GET calendars, GET sources"],
   [ADMIN, "DELETE sources/{id}"],
-  [VIEWER, "GET n8n/{id}"],
-  [RESPONDER, "POST n8n/{id}/sync, POST jobs/{job}/nodes"],
-  [ADMIN, "POST n8n, PATCH n8n/{id}"],
+  ...POLLED_KINDS.flatMap((kind): [string[], string][] => [
+    [VIEWER, `GET ${kind}/{id}`],
+    [RESPONDER, `POST ${kind}/{id}/sync`],
+    [ADMIN, `POST ${kind}, PATCH ${kind}/{id}`],
+  ]),
+  [RESPONDER, "POST jobs/{job}/nodes"],
   [["job", ...RESPONDER], "POST orders/{id}/unknown"],
   [RESPONDER, "PUT calendars/{name}, DELETE calendars/{name}"],
   [RESPONDER, "GET imports, GET records/export"],
@@ -112,14 +121,19 @@ beforeAll(async () => {
   byToken("the admin token", "admin", server.adminToken);
   byToken("a job token", "job", await server.jobToken());
   byToken("a token for one job", "job", await server.jobToken(["something"]));
+  const assistant = await newToken({ kind: "assistant" });
+  byToken("an assistant token", "assistant", assistant.token);
+  byToken("an assistant for one job", "assistant", (await newToken({ kind: "assistant", jobs: ["something"] })).token);
+  byCookie("an assistant token as a wall's cookie", "nobody", `resumegate-wall=${assistant.token}`);
   const wall = await newToken({ kind: "wall" });
   byToken("a wall token", "wall", wall.token);
   byCookie("a wall's cookie", "wall cookie", await wallCookie(wall.token));
 
-  const [removed, oldJob, oldWall] = [
+  const [removed, oldJob, oldWall, oldAssistant] = [
     await joinedPerson(server, "admin"),
     await newToken({ kind: "job" }),
     await newToken({ kind: "wall" }),
+    await newToken({ kind: "assistant" }),
   ];
   credentials.push({ name: "nothing", as: "nobody", headers: {} });
   byToken("a wrong token", "nobody", "rg_not-a-token");
@@ -131,8 +145,9 @@ beforeAll(async () => {
   byToken("a removed admin's token", "nobody", removed.token);
   byCookie("a removed admin's session", "nobody", removed.cookie);
   byToken("a revoked job token", "nobody", oldJob.token);
+  byToken("a revoked assistant token", "nobody", oldAssistant.token);
   byCookie("a revoked wall's cookie", "nobody", await wallCookie(oldWall.token));
-  for (const path of [`/users/${removed.id}`, `/tokens/${oldJob.id}`, `/tokens/${oldWall.id}`])
+  for (const path of [`/users/${removed.id}`, ...[oldJob, oldWall, oldAssistant].map(({ id }) => `/tokens/${id}`)])
     await server.ok("DELETE", path);
 });
 

@@ -2,7 +2,7 @@
 export const ROLES = ["viewer", "responder", "lead", "admin"] as const;
 export type Role = (typeof ROLES)[number];
 
-export const TOKEN_KINDS = ["user", "job", "wall"] as const;
+export const TOKEN_KINDS = ["user", "job", "wall", "assistant"] as const;
 export type TokenKind = (typeof TOKEN_KINDS)[number];
 
 export const SHORTEST_PASSWORD = 10;
@@ -24,7 +24,12 @@ export interface JobActor {
   jobs: string[] | null;
 }
 
-export type Actor = Person | JobActor | { kind: "wall" | "system"; id: string; name: string };
+/** An AI assistant. It reads and attaches findings, and never counts as a person. */
+export interface Assistant extends Omit<JobActor, "kind"> {
+  kind: "assistant";
+}
+
+export type Actor = Person | JobActor | Assistant | { kind: "wall" | "system"; id: string; name: string };
 
 export interface UserView {
   id: string;

@@ -80,6 +80,8 @@ export const AUDIT_ACTIONS = [
   "notepad.confirmed",
   "probe.requested",
   "probe.output_requested",
+  "finding.attached",
+  "finding.blanked",
   "user.invited",
   "user.joined",
   "user.reset_link_made",

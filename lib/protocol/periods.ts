@@ -15,6 +15,7 @@ import type {
   StoppedState,
   Verdict,
 } from "@/lib/rules/decision/types";
+import type { AssistantFinding } from "./assistants";
 import type { AuditEntryView } from "./audit";
 import type { SourcedCounts } from "./batches";
 import type { Chain, MissedPeriods } from "./chains";
@@ -220,6 +221,8 @@ export interface DecisionView extends Verdict {
   /** What the gate's blockers call the job's source. */
   system: string | null;
   probes: ProbeView;
+  /** What AI assistants have attached, oldest first. */
+  findings: AssistantFinding[];
   /** Writing stages that count as done. */
   doneStages: string[];
   /** Stages that a lead has allowed to be repeated. */

@@ -130,14 +130,16 @@ function inputNames({ query, body, bodyShape }: Route): string {
 const CALLERS = {
   public: "No token",
   anyone: "Any token",
+  assistant: "Assistant token",
   viewer: "Viewer",
   responder: "Responder",
   lead: "Lead",
   admin: "Admin",
 };
 
-function callersOf({ who, jobToken, wallToken }: Route): string {
-  return CALLERS[who] + (jobToken ? " or job token" : "") + (wallToken ? " or wall token" : "");
+function callersOf({ who, jobToken, wallToken, assistantToken }: Route): string {
+  const tokens = [jobToken && "job token", wallToken && "wall token", assistantToken && "assistant token"];
+  return [CALLERS[who], ...tokens.filter(Boolean)].join(" or ");
 }
 
 function routeTables(): string {

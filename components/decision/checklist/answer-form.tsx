@@ -1,7 +1,6 @@
 import { MessageSquareOff, MessageSquarePlus } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { questionsOf } from "@/components/decision/items/stage-items";
 import { usePeriodFacts } from "@/components/decision/period-changes";
 import { TooLate } from "@/components/decision/period-dialog";
 import { useDecisionPage } from "@/components/periods/decision-context";
@@ -11,6 +10,7 @@ import { Notice } from "@/components/ui/notice";
 import { bringIntoView } from "@/components/ui/shortcuts";
 import { Byline } from "@/components/ui/time";
 import { useUnseenChanges } from "@/components/ui/unseen-changes";
+import { questionsOf } from "@/lib/protocol/questions";
 import type { Answer } from "@/lib/rules/decision/types";
 import { AnswerButtons } from "./answer-buttons";
 import type { AnswerNotes, Disagreement } from "./use-answering";

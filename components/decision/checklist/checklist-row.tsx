@@ -2,9 +2,10 @@ import { clsx } from "clsx";
 import { Check, Search, TriangleAlert } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { useId, type ReactNode } from "react";
+import { FindingsGlance, QuestionFindings } from "@/components/decision/findings/assistant-findings";
 import { FindingList, FindingSummary } from "@/components/decision/findings/finding-list";
 import { hostFindings, type HostFinding } from "@/components/decision/findings/host-findings";
-import { doubtsOf, tallyOfAnswers } from "@/components/decision/items/stage-items";
+import { tallyOfAnswers } from "@/components/decision/items/stage-items";
 import { useItemWords } from "@/components/decision/use-item-words";
 import { useDecisionPage } from "@/components/periods/decision-context";
 import { Badge } from "@/components/ui/badge";
@@ -12,6 +13,7 @@ import { LinkedText } from "@/components/ui/linked-text";
 import { Byline, Time } from "@/components/ui/time";
 import type { StageItemsView } from "@/lib/protocol/items";
 import type { ChecklistItemView } from "@/lib/protocol/periods";
+import { doubtsOf } from "@/lib/protocol/questions";
 import { ITEM_ANSWERS } from "@/lib/rules/decision/items";
 import { ANSWER_LOOKS } from "./answer-buttons";
 import { Evidence } from "./evidence";
@@ -152,6 +154,7 @@ export function ChecklistRow({ entry, number, open, onOpen, children }: Props): 
                 </Badge>
               )}
             </span>
+            {!open && <FindingsGlance item={entry.item} />}
           </span>
           {doubts ? doubts.asked === 1 && <Tally items={doubts} /> : <Standing entry={entry} />}
         </button>
@@ -160,6 +163,8 @@ export function ChecklistRow({ entry, number, open, onOpen, children }: Props): 
         <div role="group" aria-labelledby={questionId} className="space-y-2.5 px-4 pb-3.5 sm:pl-12.5">
           {checklist.includes(entry) && <Guidance entry={entry} findings={findings} />}
           {children}
+          {/* Below the answers, so that one which arrives moves no button under the pointer. */}
+          <QuestionFindings item={entry.item} />
         </div>
       )}
     </li>

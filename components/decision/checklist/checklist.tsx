@@ -2,13 +2,14 @@ import { useTranslations } from "next-intl";
 import { useEffect, useRef, useState, type ReactNode, type RefObject } from "react";
 import { ProbeStatus } from "@/components/decision/findings/probe-status";
 import { GatePanel } from "@/components/decision/gate/gate-panel";
-import { answerCounts, doubtsOf, questionsOf } from "@/components/decision/items/stage-items";
+import { answerCounts } from "@/components/decision/items/stage-items";
 import { useDecisionPage } from "@/components/periods/decision-context";
 import { NeedsRole, useHasRole } from "@/components/shell/current-user";
 import { Card } from "@/components/ui/card";
 import { FailureNotice, Notice } from "@/components/ui/notice";
 import { useKeys, bringIntoView, isInFieldOrDialog } from "@/components/ui/shortcuts";
-import type { ChecklistItemView } from "@/lib/protocol/periods";
+import type { ChecklistItemView, DecisionView } from "@/lib/protocol/periods";
+import { doubtsOf, questionsOf } from "@/lib/protocol/questions";
 import { answersTo, doneItem } from "@/lib/rules/decision/checklist";
 import { isStopped, type Answer } from "@/lib/rules/decision/types";
 import { AnswerForm } from "./answer-form";
@@ -30,6 +31,13 @@ function useFollowOpenItem(list: RefObject<HTMLElement | null>, openItem: string
     (heading?.closest("li") ?? gate)?.scrollIntoView({ block: "nearest" });
   }, [list, openItem]);
   return () => void (following.current = true);
+}
+
+/** Nothing is to be decided about a period that only waits, unless an answer or a finding keeps a plan from running it. */
+export function questionsShown(decision: DecisionView): ChecklistItemView[] | null {
+  const questions = questionsOf(decision);
+  const isUntouched = !questions.some(({ given }) => given) && decision.gate.disagreements.length === 0;
+  return !isStopped(decision.state) || (decision.reason === "upstream_stopped" && isUntouched) ? null : questions;
 }
 
 /** Shown while the period is stopped, and after that for as long as a note on one of its questions is unsaved. */
@@ -102,9 +110,7 @@ export function Checklist({ onResume }: { onResume: () => void }): ReactNode {
     if (await answering.giveAll(notBegun.map(doneItem), "no")) moveOn();
   }
 
-  // Nothing is to be decided about a period that only waits, unless an answer or a finding keeps a plan from running it.
-  const isUntouched = !checklist.some(({ given }) => given) && decision.gate.disagreements.length === 0;
-  if ((!stopped || (decision.reason === "upstream_stopped" && isUntouched)) && !notes.any) return null;
+  if (!questionsShown(decision) && !notes.any) return null;
   const voidedAs = checklist.find((entry) => !entry.answer && entry.voided)?.voided;
   const voided = voidedAs === "new_facts" ? (decision.voidCause ?? voidedAs) : voidedAs;
   const progress = (

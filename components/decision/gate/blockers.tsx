@@ -2,7 +2,6 @@ import { Lock } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { CheckAgain } from "@/components/decision/findings/probe-status";
-import { doubtsOf } from "@/components/decision/items/stage-items";
 import { PeriodDialog } from "@/components/decision/period-dialog";
 import { UpstreamList } from "@/components/decision/upstream-list";
 import { useCapAmount } from "@/components/decision/use-cap-amount";
@@ -17,6 +16,7 @@ import { TextArea, TextField } from "@/components/ui/fields";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { jobPath } from "@/lib/protocol/links";
+import { doubtsOf } from "@/lib/protocol/questions";
 import type { Caps, Blocker } from "@/lib/rules/decision/types";
 import { useApprovalRemedy } from "./use-approval-remedy";
 

@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { CloseDialog } from "@/components/decision/actions/close-dialog";
 import { HandoffDialog } from "@/components/decision/actions/handoff-dialog";
 import { LeaveOutOffers } from "@/components/decision/items/leave-out";
-import { answerCounts, continuesWith, questionsOf } from "@/components/decision/items/stage-items";
+import { answerCounts, continuesWith } from "@/components/decision/items/stage-items";
 import { gateRecoversChain, mustFinishByHand, oneStepStart } from "@/components/decision/resume-ways";
 import { useItemWords } from "@/components/decision/use-item-words";
 import { useDecisionPage } from "@/components/periods/decision-context";
@@ -12,6 +12,7 @@ import { RecoverChainLink } from "@/components/periods/plan-links";
 import { useStageName } from "@/components/periods/stages";
 import { useHasRole } from "@/components/shell/current-user";
 import { Button } from "@/components/ui/button";
+import { questionsOf } from "@/lib/protocol/questions";
 import { Blockers } from "./blockers";
 
 function Words({ title, lines }: { title: string; lines: string[] }): ReactNode {

@@ -1,6 +1,7 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { useItemWords } from "@/components/decision/use-item-words";
+import { AssistantBadge } from "@/components/periods/assistant-badge";
 import { useDecisionPage } from "@/components/periods/decision-context";
 import { useEntryAction, useEntryDetails } from "@/components/periods/history-words";
 import { EntryPlanLink } from "@/components/periods/plan-links";
@@ -72,7 +73,8 @@ export function History(): ReactNode {
         {(entry) => (
           <li key={entry.id} className="flex flex-wrap justify-between gap-x-4">
             <span className="min-w-0">
-              <span className="font-medium">{entry.actor.name}</span> {action(entry)}
+              <span className="font-medium">{entry.actor.name}</span> {action(entry)}{" "}
+              {entry.actor.kind === "assistant" && <AssistantBadge />}
             </span>
             <span className="text-xs/5 text-muted">
               <Time at={entry.at} withSeconds />

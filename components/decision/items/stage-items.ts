@@ -1,7 +1,6 @@
 import { countToTry } from "@/lib/protocol/count-to-try";
 import type { StageItemsView } from "@/lib/protocol/items";
-import type { ChecklistItemView, DecisionPage, DecisionView } from "@/lib/protocol/periods";
-import { doubtsItem } from "@/lib/rules/decision/checklist";
+import type { DecisionPage, DecisionView } from "@/lib/protocol/periods";
 import type { ItemAnswer } from "@/lib/rules/decision/items";
 import { isBatch } from "@/lib/rules/decision/judge-items";
 import { isWriting } from "@/lib/rules/decision/stages";
@@ -12,23 +11,6 @@ export function batchViews({ items }: DecisionView): StageItemsView[] {
 
 /** The items that a run has reserved count as in doubt, and are then not shown so. An overdue run's are, to be answered. */
 export const showsProgress = ({ state }: DecisionView): boolean => state === "running" || state === "resuming";
-
-/** The stage whose items in doubt this checklist item stands for. */
-export function doubtsOf({ items }: DecisionView, item: string): StageItemsView | undefined {
-  return items.find(({ stage, asked }) => asked > 0 && doubtsItem(stage) === item);
-}
-
-/** The checklist, with one row for each stage's items in doubt. Such a row's Yes only means that all are answered. */
-export function questionsOf({ checklist, items }: DecisionView): ChecklistItemView[] {
-  if (checklist.length === 0) return checklist;
-  const rows = items
-    .filter(({ asked }) => asked > 0)
-    .map(({ stage, unanswered }): ChecklistItemView => {
-      const answer = unanswered > 0 ? null : "yes";
-      return { item: doubtsItem(stage), answer, given: null, voided: null, lapsesAt: null };
-    });
-  return checklist.toSpliced(checklist.findIndex(({ item }) => item === "not_running") + 1, 0, ...rows);
-}
 
 /** How many of the items that are asked about have each answer. */
 export function tallyOfAnswers({ asked, unanswered, arrived, cannotTell }: StageItemsView): Record<ItemAnswer, number> {

@@ -6,7 +6,8 @@ import { useState, type ReactNode } from "react";
 import { OtherWays } from "@/components/decision/actions/other-ways";
 import { Outcome } from "@/components/decision/actions/outcome";
 import { Breaches, RangeReview } from "@/components/decision/actions/range-review";
-import { Checklist } from "@/components/decision/checklist/checklist";
+import { Checklist, questionsShown } from "@/components/decision/checklist/checklist";
+import { OtherFindings } from "@/components/decision/findings/assistant-findings";
 import { HostCard } from "@/components/decision/findings/finding-list";
 import { History, Notes } from "@/components/decision/history/history";
 import { Records } from "@/components/decision/history/records";
@@ -142,6 +143,7 @@ export function DecisionScreen({
                 </Card>
               )}
               {!stopped && !liveOrder && <Outcome />}
+              <OtherFindings asked={questionsShown(decision)?.map(({ item }) => item) ?? []} />
               <div className="flex min-w-0 flex-col gap-4 max-lg:order-last">
                 <ItemList />
                 <Notes />

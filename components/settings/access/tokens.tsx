@@ -13,6 +13,8 @@ import { Byline } from "@/components/ui/time";
 import type { TokenKind, TokenView, UserView } from "@/lib/protocol/access";
 import { LockedBadge } from "./access-review";
 
+const isForJobs = (kind: TokenKind): boolean => kind === "job" || kind === "assistant";
+
 function NewTokenDialog({ users, reveal }: { users: UserView[]; reveal: (secret: Secret) => void }): ReactNode {
   const t = useTranslations("settings.tokens");
   const [kind, setKind] = useState<TokenKind>("job");
@@ -28,7 +30,7 @@ function NewTokenDialog({ users, reveal }: { users: UserView[]; reveal: (secret:
       userId,
       jobs: listed.length > 0 ? listed : undefined,
     });
-    reveal({ kind: kind === "wall" ? "wall" : "token", name, text: token });
+    reveal({ kind: kind === "wall" || kind === "assistant" ? kind : "token", name, text: token });
   }
 
   return (
@@ -48,11 +50,11 @@ function NewTokenDialog({ users, reveal }: { users: UserView[]; reveal: (secret:
         label={t("kind.label")}
         hint={t(`can.${kind}`)}
         value={kind}
-        choices={["job", "user", "wall"]}
+        choices={["job", "user", "wall", "assistant"]}
         word={(each) => t(`kind.${each}`)}
         onChange={setKind}
       />
-      {kind === "job" && <TextArea label={t("jobs")} hint={t("jobsHint")} name="jobs" maxLength={undefined} />}
+      {isForJobs(kind) && <TextArea label={t("jobs")} hint={t("jobsHint")} name="jobs" maxLength={undefined} />}
       {kind === "user" && (
         <SelectField label={t("person")} name="userId" options={users.map(({ id, name }) => [id, name])} />
       )}
@@ -66,7 +68,7 @@ function TokenRow({
   token: TokenView;
 }): ReactNode {
   const t = useTranslations("settings.tokens");
-  const scope = kind === "job" ? (jobs?.join(", ") ?? t("allJobs")) : user?.name;
+  const scope = isForJobs(kind) ? (jobs?.join(", ") ?? t("allJobs")) : user?.name;
   return (
     <li className="flex items-center gap-4 border-t border-line px-4 py-3">
       <div className="min-w-0 flex-1">

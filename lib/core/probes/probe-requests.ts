@@ -2,15 +2,18 @@ import { z } from "zod";
 import { mustGet } from "@/lib/base/collections";
 import { digest } from "@/lib/base/digest";
 import { Problem } from "@/lib/base/errors";
-import { periodKey } from "@/lib/base/fields";
+import { periodKey, type PeriodKey } from "@/lib/base/fields";
+import { agentOnline } from "@/lib/core/jobs/job";
 import { jobsById } from "@/lib/core/jobs/load-jobs";
 import { FIRST_QUIET_RANK } from "@/lib/core/periods/cache-columns";
 import { changePeriod, requireStopped } from "@/lib/core/periods/change-period";
 import { findItems } from "@/lib/core/periods/find-items";
 import { loadPeriods } from "@/lib/core/periods/load-periods";
 import { addAuditEntry, changeRow, factsOf, type Period } from "@/lib/core/periods/period";
+import { probeReports, probeView } from "@/lib/core/periods/probe-reports";
 import { decisionError } from "@/lib/i18n/en/decision-errors";
-import { requireRole } from "@/lib/platform/access/actor";
+import { requireAssistant, requireRole } from "@/lib/platform/access/actor";
+import { countAttempt, limitOf } from "@/lib/platform/access/attempt-counts";
 import { placesFor, query } from "@/lib/platform/database/sql";
 import type { Actor } from "@/lib/protocol/access";
 import { MOST_ITEMS_LOOKED_UP } from "@/lib/protocol/items";
@@ -100,5 +103,28 @@ export async function requestProbes(actor: Actor, input: z.infer<typeof probeReq
     if (!runId) throw new Problem("conflict", decisionError("noOutput"));
     changeRow(period, { probeRound, outputRound: probeRound });
     addAuditEntry(period, { actor, action: "probe.output_requested", at: now, detail: { runId } });
+  });
+}
+
+/** In a quarter of an hour. Each inspection runs the job's own commands against its destinations. */
+export const MOST_INSPECTIONS = { ofAStop: 3, byAToken: 30 };
+
+/** An assistant's "Check again". It asks for no output, and adds nothing while a request is still open. */
+export async function askForInspection(
+  actor: Actor,
+  key: PeriodKey,
+  now: Date,
+): Promise<"requested" | "already_requested" | "no_agent"> {
+  requireAssistant(actor, key.job);
+  return changePeriod(key, now, async ({ period, decision }) => {
+    requireStopped(decision);
+    const { job, row } = period;
+    if (!agentOnline(job, now)) return "no_agent";
+    if (probeView(period, (await probeReports([row]))(row), now).waiting) return "already_requested";
+    const { ofAStop, byAToken } = MOST_INSPECTIONS;
+    await countAttempt([limitOf(ofAStop, "inspection of", row.id), limitOf(byAToken, "inspection by", actor.id)], now);
+    changeRow(period, { probeRound: row.probeRound + 1 });
+    addAuditEntry(period, { actor, action: "probe.requested", at: now });
+    return "requested";
   });
 }

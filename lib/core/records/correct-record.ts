@@ -4,6 +4,7 @@ import { prose } from "@/lib/base/fields";
 import { PERIOD_KEY, changePeriod, keyOf } from "@/lib/core/periods/change-period";
 import { addAuditEntry } from "@/lib/core/periods/period";
 import { unpackRun } from "@/lib/core/periods/stored-runs";
+import { eraseFindings } from "@/lib/core/probes/assistant-findings";
 import { removeOutput } from "@/lib/core/probes/fetched-output";
 import { expireEvidence } from "@/lib/core/sources/evidence";
 import { decisionError } from "@/lib/i18n/en/decision-errors";
@@ -62,6 +63,7 @@ async function correct(
     await tx.record.update({ where: { id }, data: change(record) });
     if (entry.action === "record.blanked") {
       await removeOutput(tx, period);
+      await eraseFindings(tx, [period.row.id], BLANKED);
       await expireEvidence(tx, [run]);
     }
 

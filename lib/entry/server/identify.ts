@@ -1,8 +1,9 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { Problem } from "@/lib/base/errors";
 import { log } from "@/lib/base/log";
+import { publicUrl as serverUrl } from "@/lib/base/public-url";
 import { requestError } from "@/lib/i18n/en/request-errors";
-import { requireRole } from "@/lib/platform/access/actor";
+import { requireAssistant, requireRole } from "@/lib/platform/access/actor";
 import { actorFromToken, personFromHeaders } from "@/lib/platform/access/authenticate";
 import { clientAddress } from "@/lib/platform/access/client-address";
 import { accessSettings } from "@/lib/platform/access/settings";
@@ -71,6 +72,16 @@ export function requireOwnOrigin({ method, headers }: IncomingMessage, publicUrl
   throw new Problem("forbidden", requestError("otherSite"));
 }
 
+const LOOPBACK = ["localhost", "127.0.0.1", "[::1]"];
+
+/** MCP asks for this against DNS rebinding, where the Host header names the other site too. */
+export function requireKnownOrigin({ headers: { origin, host } }: IncomingMessage): void {
+  if (origin === undefined || origin === new URL(serverUrl.value).origin) return;
+  const from = URL.canParse(origin) ? new URL(origin) : null;
+  if (from && from.host === host && LOOPBACK.includes(from.hostname)) return;
+  throw new Problem("forbidden", requestError("otherSite"));
+}
+
 /** A write by cookie that names no site at all cannot be told from another site's, as behind a proxy that strips headers. */
 export function requireOriginWithCookie(request: IncomingMessage): void {
   const { method, headers } = request;
@@ -83,12 +94,16 @@ const NOBODY: Actor = { kind: "system", id: "nobody", name: "Nobody" };
 
 export async function admit(
   request: IncomingMessage,
-  { who, jobToken, wallToken }: Pick<RouteSpec, "who" | "jobToken" | "wallToken">,
+  { who, jobToken, wallToken, assistantToken }: Pick<RouteSpec, "who" | "jobToken" | "wallToken" | "assistantToken">,
 ): Promise<Actor> {
   if (who === "public") return NOBODY;
   const actor = (await identify(request)) ?? (wallToken && (await wallFromCookie(request)));
   if (!actor) throw new Problem("unauthenticated", requestError("notSignedIn"));
-  const byToken = (jobToken && actor.kind === "job") || (wallToken && actor.kind === "wall");
-  if (who !== "anyone" && !byToken) requireRole(actor, who);
+  const byToken =
+    (jobToken && actor.kind === "job") ||
+    (wallToken && actor.kind === "wall") ||
+    (assistantToken && actor.kind === "assistant");
+  if (who === "assistant") requireAssistant(actor);
+  else if (who !== "anyone" && !byToken) requireRole(actor, who);
   return actor;
 }

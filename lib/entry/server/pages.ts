@@ -6,7 +6,10 @@ import type { RequestHandler } from "./handle-api";
 
 export type PagesMode = "built" | "development" | "none";
 
-export const isForPages = ({ url = "" }: IncomingMessage): boolean => !/^\/(api|ping)\//.test(url);
+export const isForMcp = ({ url = "" }: IncomingMessage): boolean => /^\/mcp\/?(\?|$)/.test(url);
+
+export const isForPages = (request: IncomingMessage): boolean =>
+  !/^\/(api|ping)\//.test(request.url ?? "") && !isForMcp(request);
 
 /** Next answers 500 to whatever a page throws. While the database is lost, that is an outage, as on the API. */
 export class OutageAwareResponse extends ServerResponse {

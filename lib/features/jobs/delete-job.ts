@@ -20,7 +20,7 @@ import type { Actor } from "@/lib/protocol/access";
 const BY_PERIOD: Partial<Record<Prisma.ModelName, (periods: string) => string>> = {
   Record: (periods) => `"runRowId" IN (SELECT "id" FROM "Run" WHERE "periodId" IN (${periods}))`,
   ...Object.fromEntries(
-    ["Run", "Act", "Order", "Probe", "Item", "Handoff", "Stop", "PeriodNeed"].map((table) => [
+    ["Run", "Act", "Order", "Probe", "AssistantFinding", "Item", "Handoff", "Stop", "PeriodNeed"].map((table) => [
       table,
       (periods: string) => `"periodId" IN (${periods})`,
     ]),

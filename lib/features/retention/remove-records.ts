@@ -3,8 +3,10 @@ import { lockJobs } from "@/lib/core/jobs/load-jobs";
 import { summaryOf } from "@/lib/core/periods/stored-summary";
 import { removeItems } from "@/lib/core/periods/stored-items";
 import { loadRuns, saveRuns } from "@/lib/core/periods/stored-runs";
+import { eraseFindings } from "@/lib/core/probes/assistant-findings";
 import { tombstoneOf } from "@/lib/core/records/tombstone";
 import { expireEvidence } from "@/lib/core/sources/evidence";
+import { serverNotes } from "@/lib/i18n/en/server-notes";
 import { announce } from "@/lib/platform/database/changes";
 import { read, write } from "@/lib/platform/database/database";
 import type { Prisma, Record as RecordRow, Tx } from "@/lib/platform/database/driver";
@@ -104,6 +106,7 @@ async function removeFrom(rowsByRun: Map<string, OldRow[]>, before: Date, now: D
     await expireEvidence(tx, runs);
     const periodIds = { in: [...summaries.keys()] };
     await tx.probe.deleteMany({ where: { periodId: periodIds } });
+    await eraseFindings(tx, periodIds.in, serverNotes.removed);
     await removeItems(tx, periodIds.in);
     // Without its answer, an old request for output would count as open if the period stopped again.
     await tx.period.updateMany({ where: { id: periodIds, outputRound: { not: null } }, data: { outputRound: null } });

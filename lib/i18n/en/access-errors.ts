@@ -5,6 +5,9 @@ export const accessErrors = {
   tokenNotForJob: 'This token is not for the job "{job}".',
   needsRole: "This needs the role {needed} or above. You are a {own}.",
   needsPerson: "This needs the role {needed} or above. A {kind} token is not a person.",
+  notForAssistants:
+    "An assistant token cannot do this. It can read stops, and through /mcp it can ask for a host inspection and attach findings. A person does the rest.",
+  onlyAssistants: "This takes only an assistant token. An admin can make one in Settings.",
   wrongSignIn: "The e-mail address or the password is wrong.",
   locked: "The database was restored from a backup, so people and tokens are locked until an admin has reviewed them.",
   nothingToReview: "No person or token is waiting for a review.",

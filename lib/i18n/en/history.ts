@@ -193,6 +193,10 @@ export const history = {
       changed: "changed the notepad",
       confirmed: "marked the restored notepad as checked",
     },
+    finding: {
+      attached: "attached a finding",
+      blanked: "erased an assistant's finding",
+    },
     probe: {
       output_requested: "asked the host for the output",
       requested: "requested another host inspection",

@@ -59,11 +59,14 @@ export const settings = {
       job: "Job",
       user: "Person",
       wall: "Wall",
+      assistant: "AI assistant",
     },
     can: {
       job: "It can report runs and carry out resume requests. It cannot answer a checklist, ask for a resume or close a stop.",
       user: "It can do everything that the person can, in their name.",
       wall: "It shows the wall on a shared display, and cannot change anything.",
+      assistant:
+        "It can read stops as a viewer can, ask for a host inspection and attach findings. It cannot answer a checklist, ask for a resume or close a stop.",
     },
     create: {
       title: "Make a token",

@@ -6,6 +6,9 @@ export const accessErrors: Translation<typeof english> = {
   tokenNotForJob: "このトークンはジョブ「{job}」には使えません。",
   needsRole: "この操作には「{needed}」以上の権限が必要です。現在の権限は「{own}」です。",
   needsPerson: "この操作には「{needed}」以上の権限が必要です。個人用ではないトークン（{kind}）では実行できません。",
+  notForAssistants:
+    "アシスタント用トークンでは実行できません。できるのは、停止の閲覧と、/mcp でのホスト調査の依頼と所見の添付です。それ以外は人が行います。",
+  onlyAssistants: "アシスタント用トークンが必要です。管理者が設定画面で作成できます。",
   wrongSignIn: "メールアドレスまたはパスワードが正しくありません。",
   locked: "データベースがバックアップから復元されたため、管理者が見直すまでメンバーとトークンはロックされています。",
   nothingToReview: "見直しを待っているメンバーやトークンはありません。",

@@ -194,6 +194,10 @@ export const history: Translation<typeof english> = {
       changed: "がノートパッドを変更しました",
       confirmed: "が復元されたノートパッドを確認済みにしました",
     },
+    finding: {
+      attached: "が所見を添付しました",
+      blanked: "がアシスタントの所見を消去しました",
+    },
     probe: {
       output_requested: "がホストに出力を要求しました",
       requested: "がホストの再調査をリクエストしました",

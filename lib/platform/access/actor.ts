@@ -2,7 +2,7 @@ import { Problem } from "@/lib/base/errors";
 import { jobKey } from "@/lib/base/fields";
 import type { Statement } from "@/lib/base/statement";
 import { accessError } from "@/lib/i18n/en/access-errors";
-import { ROLES, type Actor, type Person, type Role } from "@/lib/protocol/access";
+import { ROLES, type Actor, type Assistant, type JobActor, type Person, type Role } from "@/lib/protocol/access";
 
 export const SYSTEM: Actor = { kind: "system", id: "system", name: "Resumegate" };
 
@@ -19,6 +19,7 @@ const roleName = (role: Role): Statement => ({ code: `common.role.${role}`, text
 
 export function requireRole(actor: Actor, role: Role): asserts actor is Person {
   if (hasRole(actor, role)) return;
+  if (actor.kind === "assistant") throw new Problem("forbidden", accessError("notForAssistants"));
   const needed = roleName(role);
   throw new Problem(
     "forbidden",
@@ -28,10 +29,28 @@ export function requireRole(actor: Actor, role: Role): asserts actor is Person {
   );
 }
 
+export function isForJob({ jobs }: JobActor | Assistant, job: string): boolean {
+  return !jobs || jobs.includes(jobKey(job));
+}
+
+function requireListed(actor: JobActor | Assistant, job: string): void {
+  if (!isForJob(actor, job)) throw new Problem("forbidden", accessError("tokenNotForJob", { job }));
+}
+
 /** For what a job's host may do: a job token within its list, or a person with at least `role`. */
 export function requireJobAccess(actor: Actor, job: string, role: Role = "responder"): void {
   if (actor.kind !== "job") return requireRole(actor, role);
-  if (actor.jobs && !actor.jobs.includes(jobKey(job))) {
-    throw new Problem("forbidden", accessError("tokenNotForJob", { job }));
-  }
+  requireListed(actor, job);
+}
+
+/** For reading periods: any person, or an assistant within its list. */
+export function requireReader(actor: Actor, job?: string): void {
+  if (actor.kind !== "assistant") requireRole(actor, "viewer");
+  else if (job !== undefined) requireListed(actor, job);
+}
+
+/** No other credential will do: an AI assistant that held a person's token could answer with it. */
+export function requireAssistant(actor: Actor, job?: string): asserts actor is Assistant {
+  if (actor.kind !== "assistant") throw new Problem("forbidden", accessError("onlyAssistants"));
+  requireReader(actor, job);
 }

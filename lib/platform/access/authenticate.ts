@@ -43,8 +43,10 @@ async function lookUp(hash: string): Promise<Actor | null> {
   if (token.lockedAt) throw new Problem("unauthenticated", accessError("locked"));
   const { id, name } = token;
   if (token.kind === "wall") return { kind: "wall", id, name };
-  if (token.kind === "job")
-    return { kind: "job", id, name, jobs: token.jobs ? await keysOfJobs(JSON.parse(token.jobs) as string[]) : null };
+  if (token.kind === "job" || token.kind === "assistant") {
+    const jobs = token.jobs ? await keysOfJobs(JSON.parse(token.jobs) as string[]) : null;
+    return { kind: token.kind, id, name, jobs };
+  }
   const person = personFrom(token.user);
   return person && { ...person, tokenId: id };
 }

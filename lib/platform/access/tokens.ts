@@ -12,12 +12,14 @@ import { changePeople } from "./invitations";
 import { newSecret } from "./sealing";
 
 const name = label(100);
+const jobList = z.array(jobName).min(1).max(1000).nullish();
 
 /** Strict, because a misspelt `jobs` would make a token for every job. */
 export const tokenInput = z.discriminatedUnion("kind", [
   z.strictObject({ name, kind: z.literal("user"), userId: identifier }),
-  z.strictObject({ name, kind: z.literal("job"), jobs: z.array(jobName).min(1).max(1000).nullish() }),
+  z.strictObject({ name, kind: z.literal("job"), jobs: jobList }),
   z.strictObject({ name, kind: z.literal("wall") }),
+  z.strictObject({ name, kind: z.literal("assistant"), jobs: jobList }),
 ]);
 
 export async function listTokens(actor: Actor): Promise<TokenView[]> {
@@ -52,7 +54,7 @@ export function issueToken(
     }
     // The prefix lets a leaked token be recognised, and masked in records.
     const [id, token] = [uuid(), `rg_${newSecret()}`];
-    const jobs = input.kind === "job" && input.jobs ? JSON.stringify(input.jobs) : null;
+    const jobs = "jobs" in input && input.jobs ? JSON.stringify(input.jobs) : null;
     await tx.token.create({
       data: {
         id,

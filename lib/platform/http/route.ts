@@ -23,18 +23,20 @@ export interface RouteSpec<
   Params = z.ZodObject | undefined,
 > {
   summary: string;
-  /** The least role. `public` needs nothing, and `anyone` needs any token or session. The verb checks again. */
-  who: Role | "public" | "anyone";
+  /** The least role. `public` needs nothing, and `anyone` any token or session, and `assistant` such a token. The verb checks again. */
+  who: Role | "public" | "anyone" | "assistant";
   /** A job token may call it too, for its own jobs. */
   jobToken?: true;
   /** A wall token may call it too, or the cookie that it was swapped for. */
   wallToken?: true;
+  /** An assistant token may call it too, for its own jobs. */
+  assistantToken?: true;
   body?: Body;
   /** Fields of the body or query that are not masked: a secret that is given on purpose, or text that is not stored. */
   verbatim?: readonly string[];
   /** For the OpenAPI document, where `body` does its own parsing. */
   bodyShape?: z.ZodType;
-  /** The body is a file's bytes, not JSON. */
+  /** The route is given the body's bytes: a file, or JSON that it parses itself. */
   bytes?: true;
   /** The body is a large file, which the route reads itself. */
   upload?: true;

@@ -9,7 +9,7 @@ import { SYSTEM, requireRole } from "@/lib/platform/access/actor";
 import { read } from "@/lib/platform/database/database";
 import type { Prisma } from "@/lib/platform/database/driver";
 import { pageOf, paging, readCursor } from "@/lib/platform/database/paging";
-import { containing, placesFor, query, IDS_AT_ONCE } from "@/lib/platform/database/sql";
+import { containing, findRows, placesFor, query, IDS_AT_ONCE } from "@/lib/platform/database/sql";
 import type { Actor } from "@/lib/protocol/access";
 import { AUDIT_ACTIONS, RESUME_ENDINGS, type AuditAction, type AuditEntryView } from "@/lib/protocol/audit";
 import { namesOf } from "@/lib/protocol/job-names";
@@ -113,10 +113,19 @@ export async function searchAudit(filter: AuditFilter): Promise<(take: number, b
 
 export const auditQuery = paging.extend(auditFilter.shape);
 
+/** A finding's text is kept apart from the log, so that it can be blanked. */
+async function withFindings(entries: AuditEntryView[]): Promise<AuditEntryView[]> {
+  const attached = entries.filter(({ action }) => action === "finding.attached");
+  const ids = attached.map(({ detail }) => String(detail.findingId));
+  const texts = new Map((await findRows("AssistantFinding", "id", ids)).map(({ id, text }) => [id, text]));
+  for (const { detail } of attached) detail.text = texts.get(String(detail.findingId));
+  return entries;
+}
+
 /** Newest first. */
 export async function auditEntries(where: Prisma.AuditEntryWhereInput, take: number): Promise<AuditEntryView[]> {
   const rows = await read().auditEntry.findMany({ where, orderBy: { id: "desc" }, take });
-  return rows.map((row) => ({
+  const entries = rows.map((row) => ({
     id: row.id,
     at: row.at.toISOString(),
     action: row.action as AuditAction,
@@ -125,6 +134,7 @@ export async function auditEntries(where: Prisma.AuditEntryWhereInput, take: num
     period: row.period,
     detail: JSON.parse(row.detail) as Record<string, unknown>,
   }));
+  return withFindings(entries);
 }
 
 export async function entriesById(ids: number[]): Promise<AuditEntryView[]> {

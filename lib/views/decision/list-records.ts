@@ -5,7 +5,7 @@ import { forReader } from "@/lib/core/jobs/job-data";
 import { findJob } from "@/lib/core/jobs/load-jobs";
 import { periodId } from "@/lib/core/periods/period";
 import { loadRuns, rowsOfPacked } from "@/lib/core/periods/stored-runs";
-import { requireRole } from "@/lib/platform/access/actor";
+import { requireReader } from "@/lib/platform/access/actor";
 import { read } from "@/lib/platform/database/database";
 import type { Record as RecordRow } from "@/lib/platform/database/driver";
 import { pageOf, paging, readCursor } from "@/lib/platform/database/paging";
@@ -52,7 +52,7 @@ export async function recordsOf(
 }
 
 export async function listRecords(actor: Actor, query: z.infer<typeof recordsQuery>): Promise<Page<RecordView>> {
-  requireRole(actor, "viewer");
+  requireReader(actor, query.job);
   const period = periodId(await findJob(query.job), query.period);
   return pageOf(
     forReader(actor, await recordsOf(period, query.limit + 1, readCursor(position, query.cursor))),

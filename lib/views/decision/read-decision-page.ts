@@ -25,6 +25,16 @@ function withFewIds(entry: AuditEntryView): AuditEntryView {
   return Array.isArray(ids) ? { ...entry, detail: { ...entry.detail, ids: ids.slice(0, MOST_IDS_SHOWN) } } : entry;
 }
 
+/** However much assistants have done, it pushes nobody else's entries out. */
+async function historyOf(job: string[], period: string): Promise<AuditEntryView[]> {
+  const where = { job: { in: job }, period };
+  const latest = await auditEntries(where, MOST_SHOWN);
+  const byAssistants = latest.filter(({ actor }) => actor.kind === "assistant");
+  if (latest.length < MOST_SHOWN || byAssistants.length === 0) return latest;
+  const others = await auditEntries({ ...where, actorKind: { not: "assistant" } }, MOST_SHOWN);
+  return [...byAssistants, ...others].sort((a, b) => b.id - a.id);
+}
+
 export async function readDecisionPage(actor: Actor, key: PeriodKey, now: Date): Promise<DecisionPage> {
   requireRole(actor, "viewer");
   const decided = await currentDecision(key, now);
@@ -36,7 +46,7 @@ export async function readDecisionPage(actor: Actor, key: PeriodKey, now: Date):
   const people = await responders();
   // The checklist asks whether it was really due, so it shows the schedule of that time.
   const { schedule } = scheduleAt(period.job, (period.row.slotAt ?? now).getTime());
-  const entries = await auditEntries({ job: { in: namesOf(period.job) }, period: period.row.name }, MOST_SHOWN);
+  const entries = await historyOf(namesOf(period.job), period.row.name);
   const isOwn = await ownEntries([period.job]);
   return forReader(actor, {
     decision: await decisionView(decided, shown.map(runViewer(decided)), now),

@@ -9,10 +9,11 @@ import { changedVariables, type Period } from "@/lib/core/periods/period";
 import { probeView } from "@/lib/core/periods/probe-reports";
 import { skippedTogether } from "@/lib/core/periods/skipped-together";
 import { spanView } from "@/lib/core/periods/spans";
+import { findingsOf } from "@/lib/core/probes/assistant-findings";
 import { approvalRequestOf } from "@/lib/features/handoffs/approvals";
 import { handoffsOf } from "@/lib/features/handoffs/list-handoffs";
 import { planOfPeriod } from "@/lib/features/plans/read-plans";
-import { hasRole, requireRole } from "@/lib/platform/access/actor";
+import { hasRole, requireReader } from "@/lib/platform/access/actor";
 import type { Actor } from "@/lib/protocol/access";
 import type { DecisionView, RunView } from "@/lib/protocol/periods";
 import { actsOf, voidCause } from "@/lib/rules/decision/acts";
@@ -87,6 +88,7 @@ export async function decisionView(
     gate,
     system: facts.system,
     probes: probeView(period, facts.probes, now),
+    findings: await findingsOf(period, decision, now),
     doneStages: checklist.doneStages,
     repeatStages: checklist.repeatStages,
     changedVariables: changedVariables(period),
@@ -130,7 +132,7 @@ async function withItemQuestions({ period, decision }: Decided, view: DecisionVi
 }
 
 export async function readDecision(actor: Actor, key: PeriodKey, now: Date): Promise<DecisionView> {
-  requireRole(actor, "viewer");
+  requireReader(actor, key.job);
   const decided = await currentDecision(key, now);
   const view = await decisionView(decided, [], now);
   const viewOf = runViewer(decided);

@@ -18,8 +18,9 @@ export function positionOf({ rank, since, sortAt, id }: PeriodRecord): Position 
 type Ranks = [first: number, last: number];
 
 /** One index gives a job's periods of each of these in their order. */
-function partsFor(state: State | undefined): Ranks[] {
-  if (state) return [isStopped(state) ? [0, FIRST_QUIET_RANK - 1] : [quietRank(state), quietRank(state)]];
+function partsFor({ state, onlyStops }: Wanted): Ranks[] {
+  if (state ? isStopped(state) : onlyStops) return [[0, FIRST_QUIET_RANK - 1]];
+  if (state) return [[quietRank(state), quietRank(state)]];
   return [
     [0, OK - 1],
     [OK, OK],
@@ -96,6 +97,8 @@ interface Wanted {
   /** Of other jobs. */
   periodIds: string[];
   state?: State;
+  /** In any stopped state, where no state is given. */
+  onlyStops?: boolean;
 }
 
 const GROWTH = 4;
@@ -117,7 +120,7 @@ async function merged({ jobIds, periodIds }: Wanted, search: Search, take: numbe
 /** The first of these periods that come after a position: by rank, then oldest first. */
 export async function worstFirst(wanted: Wanted, after: Position | undefined, take: number): Promise<PeriodRecord[]> {
   const rows = new Map<string, PeriodRecord>();
-  for (const ranks of partsFor(wanted.state)) {
+  for (const ranks of partsFor(wanted)) {
     if (after && after[0] > ranks[1]) continue;
     const ids = await merged(wanted, searchFor(ranks, wanted.state, after), take - rows.size);
     const found = new Map((await findRows("Period", "id", ids)).map((row) => [row.id, row]));

@@ -7,9 +7,11 @@ import {
 import type { Route } from "@/lib/platform/http/route";
 import { ANSWERS, PING_ANSWERS, REFUSAL, SOME_JSON } from "./answers";
 
-function callers({ who, jobToken, wallToken }: Route): string {
+function callers({ who, jobToken, wallToken, assistantToken }: Route): string {
   if (who === "public") return "Needs no token.";
   if (who === "anyone") return "Any token or session.";
+  if (who === "assistant") return "Needs an assistant token.";
+  if (assistantToken) return `Needs the role ${who} or above, or an assistant token for the job.`;
   if (wallToken) return `Needs the role ${who} or above, or a wall token.`;
   return `Needs the role ${who} or above${jobToken ? ", or a job token for the job" : ""}.`;
 }
@@ -21,9 +23,10 @@ function responses({ method, path, ping, status: usual }: Route): ZodOpenApiResp
 }
 
 function operation(route: Route): ZodOpenApiOperationObject {
-  const json = route.body && { "application/json": { schema: route.bodyShape ?? route.body } };
+  const schema = route.bodyShape ?? route.body;
+  const json = schema && { "application/json": { schema } };
   const log = route.ping && route.method !== "GET" ? { "*/*": {} } : undefined;
-  const content = route.bytes || route.upload ? { "application/octet-stream": {} } : (json ?? log);
+  const content = json ?? (route.bytes || route.upload ? { "application/octet-stream": {} } : log);
   return {
     summary: route.summary,
     description: callers(route),

@@ -18,12 +18,12 @@ import { listPeriods, periodsQuery } from "@/lib/views/triage/list-periods";
 export const decisionRoutes: Route[] = [
   get(
     "/api/v1/periods",
-    { summary: "List periods, worst first", who: "viewer", query: periodsQuery },
+    { summary: "List periods, worst first", who: "viewer", assistantToken: true, query: periodsQuery },
     ({ actor, query }) => listPeriods(actor, query),
   ),
   get(
     "/api/v1/decision",
-    { summary: "A period's verdict, checklist and gate", who: "viewer", query: periodKey },
+    { summary: "A period's verdict, checklist and gate", who: "viewer", assistantToken: true, query: periodKey },
     ({ actor, query, now }) => readDecision(actor, query, now),
   ),
   post(

@@ -24,7 +24,7 @@ export const recordRoutes: Route[] = [
   ),
   get(
     "/api/v1/records",
-    { summary: "List a period's records, newest first", who: "viewer", query: recordsQuery },
+    { summary: "List a period's records, newest first", who: "viewer", assistantToken: true, query: recordsQuery },
     ({ actor, query }) => listRecords(actor, query),
   ),
   post(

@@ -2,6 +2,7 @@ import type { BuiltInExample } from "@/lib/entry/server/built-in-example";
 import { streamEvents } from "@/lib/entry/server/streams";
 import { get, post, type Route } from "@/lib/platform/http/route";
 import { alertRoutes } from "./alerts";
+import { assistantRoutes } from "./assistants";
 import { auditRoutes } from "./audit";
 import { crontabRoutes } from "./crontabs";
 import { decisionRoutes } from "./decisions";
@@ -46,6 +47,7 @@ export function routeTable({ stopping, example }: { stopping: AbortSignal; examp
     ...timelineRoutes,
     ...hostRoutes,
     ...decisionRoutes,
+    ...assistantRoutes,
     ...itemRoutes,
     ...orderRoutes(stopping),
     ...planRoutes,
