@@ -1,4 +1,4 @@
-import { request as httpRequest, type IncomingHttpHeaders } from "node:http";
+import { request as httpRequest, type Agent, type IncomingHttpHeaders } from "node:http";
 import { request as httpsRequest } from "node:https";
 import { because, type Cause } from "@/lib/base/cause";
 import { statements, type Phrase } from "@/lib/base/statement";
@@ -26,12 +26,14 @@ export interface Post {
   timeoutSeconds: number;
   /** How much of the reply's body to read. None, unless given. */
   replyBytes?: number;
+  /** For a receiver with certificates of its own. It must keep no connection open, and go through no proxy. */
+  agent?: Agent;
 }
 
 /** The server's only way out over HTTP: one request on a new connection, no redirect, no retry. */
 function requestOnce(
   method: "GET" | "POST",
-  { url, headers, body, timeoutSeconds, replyBytes = 0 }: Post,
+  { url, headers, body, timeoutSeconds, replyBytes = 0, agent }: Post,
 ): Promise<Delivery> {
   const { hostname, protocol } = new URL(url);
   if (isLinkLocal(hostname)) return Promise.resolve({ outcome: "not_sent", ...because(LINK_LOCAL) });
@@ -42,7 +44,7 @@ function requestOnce(
     const request = (secure ? httpsRequest : httpRequest)(url, {
       method,
       headers,
-      agent: false,
+      agent: agent ?? false,
       lookup: guardedLookup,
     });
     const fail = (cause: Phrase): void => {
