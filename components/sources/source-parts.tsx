@@ -1,5 +1,6 @@
 import type { ComponentType, ReactNode } from "react";
 import type { JobSource, PolledSourceView } from "@/lib/protocol/sources";
+import { Attempts } from "./attempts";
 import { AddHermes } from "./hermes/add-hermes";
 import { HermesEvidence } from "./hermes/hermes-evidence";
 import { N8nEvidence } from "./n8n/n8n-evidence";
@@ -14,13 +15,13 @@ interface SourceParts {
   Details?: ComponentType<{ source: PolledSourceView }>;
 }
 
-/** What a connector draws itself. It needs no line here unless it has such a part. */
+/** What a connector draws itself. One that gives evidence with its records needs no line here. */
 export const SOURCE_PARTS: Record<string, SourceParts> = {
   hermes: { Evidence: HermesEvidence, Add: AddHermes },
   n8n: { Evidence: N8nEvidence, Details: Workflows },
 };
 
 export function SourceEvidence({ source }: { source: JobSource }): ReactNode {
-  const Evidence = SOURCE_PARTS[source.kind]?.Evidence;
-  return Evidence && <Evidence source={source} />;
+  const Evidence = SOURCE_PARTS[source.kind]?.Evidence ?? Attempts;
+  return <Evidence source={source} />;
 }

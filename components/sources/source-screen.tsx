@@ -12,6 +12,7 @@ import { Card } from "@/components/ui/card";
 import { Notice } from "@/components/ui/notice";
 import type { PolledSourceView, SourceForm } from "@/lib/protocol/sources";
 import { ConnectionDialog } from "./connection-dialog";
+import { SourceJobs } from "./source-jobs";
 import { SOURCE_PARTS } from "./source-parts";
 import { LastSync, SourceTrouble } from "./source-state";
 
@@ -19,7 +20,7 @@ export function SourceScreen({ source, form }: { source: PolledSourceView; form:
   const t = useTranslations("sources");
   const [mayRead, mayEdit] = [useHasRole("responder"), useHasRole("admin")];
   const { id, kind, name, status } = source;
-  const Details = SOURCE_PARTS[kind]?.Details;
+  const Details = SOURCE_PARTS[kind]?.Details ?? SourceJobs;
   return (
     <SettingsFrame tab="sources" role="viewer">
       <LiveRefresh />
@@ -41,7 +42,7 @@ export function SourceScreen({ source, form }: { source: PolledSourceView; form:
           )}
         </div>
       </Card>
-      {Details && <Details source={source} />}
+      <Details source={source} />
     </SettingsFrame>
   );
 }

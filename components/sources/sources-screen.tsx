@@ -128,10 +128,12 @@ export function SourcesScreen({ sources, forms, publicUrl }: Props): ReactNode {
           </EmptyState>
         </div>
       )}
+      <div className="grid grid-cols-1 gap-4 md:grid-cols-2">
+        {Object.entries(forms).map(([kind, form]) => (
+          <AddCard key={kind} kind={kind} form={form} />
+        ))}
+      </div>
       {Object.entries(SOURCE_PARTS).map(([kind, { Add }]) => Add && <Add key={kind} publicUrl={publicUrl} />)}
-      {Object.entries(forms).map(([kind, form]) => (
-        <AddCard key={kind} kind={kind} form={form} />
-      ))}
       {canImport && (
         <Card title={t("otherWays")}>
           <div className="flex flex-wrap gap-2">

@@ -15,8 +15,10 @@ export interface Rerun {
 export interface JobEvidence<Ref = unknown> {
   /** The job's page there. */
   url?: string;
-  /** For the job's page and its stops, such as that the system reruns a failure by itself. */
+  /** For the job's page and its stops, such as that its schedule could not be read. */
   warnings: Statement[];
+  /** The stages that it runs again by itself when they fail, and how to stop that. It is shown while one of them writes. */
+  retries?: { stages: string[]; advice: Statement };
   /** Why the system starts nothing at present, which explains a missed start. */
   notStarting?: Statement;
   /** How it can start a period that has no run. It cannot, unless given. */
@@ -35,7 +37,10 @@ export interface AttemptPart {
   tone: "succeeded" | "failed" | "running" | "idle";
   startedAt?: string;
   endedAt?: string;
+  /** What the system says of it, such as an exit code. */
   detail?: Phrase;
+  /** What the job itself said, such as a termination message. Only responders see it. */
+  output?: string | null;
   url?: string;
 }
 
@@ -64,4 +69,9 @@ export interface LastLines {
   name: string;
   /** Null where the system no longer has it. */
   text: string | null;
+}
+
+/** For a source's own page. */
+export interface SourceJobs {
+  jobs: ({ name: string; unlisted: boolean } & Pick<JobEvidence, "url" | "warnings" | "notStarting">)[];
 }

@@ -22,6 +22,8 @@ export interface ConnectorView {
   kind: string;
   title: string;
   resume?: ResumeWords;
+  /** It can fetch the end of a failed run's output. */
+  hasLastLines: boolean;
 }
 
 export interface ConnectionField {
@@ -30,7 +32,7 @@ export interface ConnectionField {
   type: "text" | "url" | "secret" | "timeZone" | "choice";
   /** A secret of several lines, such as a private key. */
   multiline?: boolean;
-  /** Left empty, it is not sent. */
+  /** It may be left empty. In a change, null takes its value away. */
   optional?: boolean;
   /** The values of a `choice`. The first is chosen at first. */
   choices?: { value: string; label: Localized }[];
@@ -84,6 +86,8 @@ export interface PolledSourceView extends SourceView {
 export const sourcePath = ({ kind, id }: Pick<SourceView, "kind" | "id">): string => `/settings/sources/${kind}/${id}`;
 
 export interface JobSource extends SourceView {
+  /** The source's last sync did not have this job. */
+  unlisted: boolean;
   /** In the shapes in which its kind saved them. `runs` is by run ID. */
   evidence: { job: unknown; runs: Record<string, unknown> };
 }

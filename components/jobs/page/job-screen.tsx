@@ -11,7 +11,7 @@ import { PauseDialog } from "@/components/jobs/pause-controls";
 import { ScheduleWords } from "@/components/jobs/schedule-words";
 import { NeedsRole, useHasRole } from "@/components/shell/current-user";
 import { LiveRefresh } from "@/components/shell/live";
-import { SourceNotice } from "@/components/sources/source-state";
+import { JobAtSource } from "@/components/sources/source-jobs";
 import { LinkedText } from "@/components/ui/linked-text";
 import { PageHeading, PageTitle } from "@/components/ui/page-heading";
 import { JobZone } from "@/components/ui/time";
@@ -62,11 +62,7 @@ export function JobScreen({ page, history, notepad, pings, hasRunner }: Props): 
         {canAct && <RenameDialog job={job.name} />}
         {canAct && !job.archive && <ArchiveDialog page={page} />}
       </PageHeading>
-      {page.source && (
-        <div className="mb-3">
-          <SourceNotice source={page.source} />
-        </div>
-      )}
+      {page.source && <JobAtSource source={page.source} stages={job.stages} />}
       <JobNotices job={job} />
       <MissedNotice page={page} />
       <Tabs.Root value={tab} onValueChange={(value) => setTab(tabParam.parse(value))}>

@@ -9,10 +9,17 @@ import { sourceError } from "@/lib/i18n/en/source-errors";
 import { requireJobAccess } from "@/lib/platform/access/actor";
 import type { Source, Tx } from "@/lib/platform/database/driver";
 import type { Actor } from "@/lib/protocol/access";
+import type { Stage } from "@/lib/rules/decision/stages";
 
 /** Who a source's records and definitions are from, where no token sent them. */
 export function actorOf({ id, name }: Source): Actor {
   return { kind: "job", id, name, jobs: null };
+}
+
+/** A source cannot know what a stage does, so it calls each one `save`. What a person has said of it instead stays. */
+export function withPersonsKinds<Given extends Stage>({ definition }: Job, stages: Given[]): Given[] {
+  const kinds = new Map(definition.stages.map(({ name, kind }) => [name, kind]));
+  return stages.map((stage) => (stage.kind === "save" ? { ...stage, kind: kinds.get(stage.name) ?? "save" } : stage));
 }
 
 /** A job with runs of its own is another job, whatever its name. */

@@ -1,3 +1,4 @@
+import { onFirstUse } from "@/lib/connectors/framework/on-first-use";
 import type { Job } from "@/lib/core/jobs/job";
 import type { Connector } from "@/lib/core/sources/connector";
 import { evidenceOf } from "@/lib/core/sources/evidence";
@@ -5,8 +6,10 @@ import { isSourceDown } from "@/lib/core/sources/read-sources";
 import { FOR_HOSTS, post } from "@/lib/platform/http/route";
 import { faultInput, syncInput } from "@/lib/protocol/hermes/sync-schema";
 import type { AttemptEvidence, JobEvidence } from "@/lib/protocol/hermes/views";
-import { reportFault, syncProfile } from "./sync-profile";
 import { RESUME_WORDS } from "./words";
+
+const syncProfile = onFirstUse(() => import("./sync-profile"), "syncProfile");
+const reportFault = onFirstUse(() => import("./sync-profile"), "reportFault");
 
 async function queuedWork(job: Job, runIds: string[], now: Date): Promise<"retry" | "delivery" | undefined> {
   const evidence = await evidenceOf(job.id, runIds);

@@ -96,8 +96,8 @@ export interface PolledRecord extends Omit<RunRecord, "job"> {
   /** The ID of the run that it runs again, and whose period it therefore has. */
   follows?: string;
   /**
-   * With it, the record is all that is known of the run, and is stored only when it has changed. Give `lastSeenAt` only
-   * for an end: the framework keeps a running run alive, and each of its records later than the last.
+   * With it, the record is all that is known of the run, and is stored only when it has changed. Give a running run in
+   * every reading, without `lastSeenAt`: the framework keeps it alive, and each of its records later than the last.
    */
   evidence?: AttemptEvidence;
 }
@@ -175,7 +175,12 @@ export const resumingOf = (via: ResumeWay): Connector["resume"] =>
   isOwnWay(via) ? undefined : connectorOf(via).resume;
 
 export function connectorViews(): ConnectorView[] {
-  return allConnectors().map(({ kind, title, resume }) => ({ kind, title, resume: resume?.words }));
+  return allConnectors().map(({ kind, title, resume, lastLines }) => ({
+    kind,
+    title,
+    resume: resume?.words,
+    hasLastLines: !!lastLines,
+  }));
 }
 
 /** By kind, for the connectors that are polled. */

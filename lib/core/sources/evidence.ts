@@ -1,6 +1,6 @@
 import { read } from "@/lib/platform/database/database";
 import type { Tx } from "@/lib/platform/database/driver";
-import { saveRows } from "@/lib/platform/database/sql";
+import { findRows, saveRows } from "@/lib/platform/database/sql";
 import type { AttemptEvidence, JobEvidence } from "@/lib/protocol/attempts";
 import type { JobSource } from "@/lib/protocol/sources";
 
@@ -18,7 +18,7 @@ export function saveEvidence(tx: Tx, items: { jobId: number; runId?: string; evi
 
 export async function evidenceOf(jobId: number, runIds: string[]): Promise<JobSource["evidence"]> {
   const ids = ["", ...runIds].map((runId) => idOf(jobId, runId));
-  const rows = await read().sourceEvidence.findMany({ where: { id: { in: ids } } });
+  const rows = await findRows("SourceEvidence", "id", ids);
   const found = new Map(rows.map(({ id, evidence }) => [id, JSON.parse(evidence) as unknown]));
   const runs = runIds.map((runId) => [runId, found.get(idOf(jobId, runId))] as const);
   return {
@@ -27,13 +27,31 @@ export async function evidenceOf(jobId: number, runIds: string[]): Promise<JobSo
   };
 }
 
+export interface StoredAttempt extends AttemptEvidence {
+  follows?: string;
+  /** Digests of what was last stored of the run, and the times that its last record gave. */
+  told: { record: string; evidence: string; at: number; startedAt?: string };
+}
+
+/** `definedFrom` is a digest of what the job was last defined from. */
+type StoredJob = JobEvidence & { definedFrom: string };
+
 /** For a job whose connector gives evidence with its records. */
 export async function attemptsOf(
   jobId: number,
   runIds: string[],
-): Promise<{ job: JobEvidence | null; attempts: Map<string, AttemptEvidence> }> {
+): Promise<{ job: StoredJob | null; attempts: Map<string, StoredAttempt> }> {
   const { job, runs } = await evidenceOf(jobId, runIds);
-  return { job: job as JobEvidence | null, attempts: new Map(Object.entries(runs as Record<string, AttemptEvidence>)) };
+  return { job: job as StoredJob | null, attempts: new Map(Object.entries(runs as Record<string, StoredAttempt>)) };
+}
+
+export async function evidenceOfJobs(jobIds: number[]): Promise<Map<number, JobEvidence>> {
+  const rows = await findRows(
+    "SourceEvidence",
+    "id",
+    jobIds.map((jobId) => idOf(jobId)),
+  );
+  return new Map(rows.map(({ id, evidence }) => [parseInt(id), JSON.parse(evidence) as JobEvidence]));
 }
 
 export async function storedAttempts(
@@ -46,7 +64,12 @@ export async function storedAttempts(
 }
 
 /** The fields of a run's evidence, in any kind of source, that hold the job's own words. */
-const WITHOUT_WORDS = { output: null, error: null, deliveryError: null, nodes: null, expired: true };
+const WITHOUT_WORDS = { output: null, error: null, deliveryError: null, nodes: null, parts: null, expired: true };
+
+export const withoutWords = <Evidence extends object>(evidence: Evidence): Evidence => ({
+  ...evidence,
+  ...WITHOUT_WORDS,
+});
 
 /**
  * Takes the words out of these runs' evidence. Its IDs and times stay: they are how a sync knows that it has told of
@@ -58,6 +81,6 @@ export async function expireEvidence(tx: Tx, runs: { jobId: number; runId: strin
   await saveRows(
     tx,
     "SourceEvidence",
-    rows.map(({ id, evidence }) => ({ id, evidence: JSON.stringify({ ...JSON.parse(evidence), ...WITHOUT_WORDS }) })),
+    rows.map(({ id, evidence }) => ({ id, evidence: JSON.stringify(withoutWords(JSON.parse(evidence) as object)) })),
   );
 }

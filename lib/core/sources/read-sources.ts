@@ -65,9 +65,25 @@ async function viewOfJob({ sourceId }: Job, now: Date): Promise<SourceView | nul
   return source ? sourceView(source, now) : null;
 }
 
+export function isLeftOut(jobSyncedAt: Date | null, sourceSyncedAt: Date | string | null): boolean {
+  return !!jobSyncedAt && !!sourceSyncedAt && jobSyncedAt < new Date(sourceSyncedAt);
+}
+
+/** Whether its source's last sync did not have it. */
+export async function isUnlisted(job: Job, now: Date): Promise<boolean> {
+  const view = await viewOfJob(job, now);
+  return !!view && isLeftOut(job.sourceSyncedAt, view.syncedAt);
+}
+
 export async function sourceOfJob(job: Job, runIds: string[], now: Date): Promise<JobSource | null> {
   const view = await viewOfJob(job, now);
-  return view && { ...view, evidence: await evidenceOf(job.id, runIds) };
+  return (
+    view && {
+      ...view,
+      unlisted: isLeftOut(job.sourceSyncedAt, view.syncedAt),
+      evidence: await evidenceOf(job.id, runIds),
+    }
+  );
 }
 
 /** One that is read, and only reports trouble of its own, hides no run. */

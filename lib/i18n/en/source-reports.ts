@@ -10,6 +10,7 @@ export const sourceReports = {
   failureKeyword: 'The ping has the failure keyword "{word}"',
   noKeyword: "The ping has none of the job's keywords",
   endRepeated: "This end was reported {count} times, with no new start.",
+  notUnderstood: "What the source says of this run could not be stored. {cause}",
   hermesFailed: "Hermes says that the attempt failed.",
   hermesStatus: 'Hermes gives its status as "{status}".',
   hermesProcessGone: "Hermes still has it as {status}, but its process ({pid}) has gone.",

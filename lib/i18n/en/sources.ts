@@ -24,7 +24,7 @@ export const sources = {
   jobs: "{count, plural, =0 {No jobs} one {# job} other {# jobs}}",
   moreJobs: "and {count, number} more",
   add: {
-    description: "Resumegate tests the address and the key before it saves them.",
+    description: "Resumegate tests the connection before it saves it.",
     name: "Name",
     submit: "Add",
     forAdmins: "An admin can add one.",
@@ -33,6 +33,7 @@ export const sources = {
     open: "Connection…",
     title: "Connection of {name}",
     submit: "Save",
+    optional: "{label} (optional)",
     keepKey: "Leave it blank to keep the current key. If you change the address, enter the key again.",
   },
   readNow: "Sync now",

@@ -12,6 +12,7 @@ export const sourceReports: Translation<typeof english> = {
   failureKeyword: "pingに失敗のキーワード「{word}」が含まれています",
   noKeyword: "pingにジョブのキーワードがどれも含まれていません",
   endRepeated: "新しい開始の報告がないまま、終了が{count}回報告されました。",
+  notUnderstood: "この実行について取り込み元から得た内容を保存できませんでした。{cause}",
   hermesFailed: "Hermesによると、この試行は失敗しました。",
   hermesStatus: "Hermesでのステータスは「{status}」です。",
   hermesProcessGone: "Hermesでは {status} のままですが、プロセス（{pid}）はもう存在しません。",

@@ -36,6 +36,7 @@ export const sources: Translation<typeof english> = {
     open: "接続設定…",
     title: "{name}の接続設定",
     submit: "保存",
+    optional: "{label}（任意）",
     keepKey: "空欄なら今のキーを使います。アドレスを変えるときは入力し直してください。",
   },
   readNow: "今すぐ同期",
