@@ -32,7 +32,7 @@ export function OpenThere({ kind, url }: { kind: string; url: string | undefined
 
 interface Props {
   kind: string;
-  evidence: Pick<JobEvidence, "warnings" | "notStarting" | "retries">;
+  evidence: Pick<JobEvidence, "warnings" | "notStarting" | "cannotResume" | "retries">;
   unlisted: boolean;
   stages?: Stage[];
 }
@@ -42,7 +42,7 @@ export function JobWarnings({ kind, evidence, unlisted, stages = [] }: Props): R
   const t = useTranslations("attempts");
   const word = useStatement();
   const system = useSystemTitle(kind);
-  const { warnings, notStarting, retries } = evidence;
+  const { warnings, notStarting, cannotResume, retries } = evidence;
   if (unlisted) {
     return (
       <Notice tone="tone-amber" title={t("unlisted.title", { system })}>
@@ -59,6 +59,11 @@ export function JobWarnings({ kind, evidence, unlisted, stages = [] }: Props): R
       {notStarting && (
         <Notice tone="tone-amber" title={t("notStarting", { system })}>
           {word(notStarting)}
+        </Notice>
+      )}
+      {cannotResume && (
+        <Notice tone="tone-amber" title={t("cannotResume", { system })}>
+          {word(cannotResume)}
         </Notice>
       )}
       {retries && retried.length > 0 && (

@@ -7,6 +7,8 @@ import type { Expirable } from "./sources";
 export interface Rerun {
   /** Exactly these stages. Any that are asked for, unless given. */
   run?: string[];
+  /** Without `run`: any stages, as long as these are among them. */
+  including?: string[];
   /** When it can no longer be done. */
   until?: string;
 }
@@ -21,6 +23,8 @@ export interface JobEvidence<Ref = unknown> {
   retries?: { stages: string[]; advice: Statement };
   /** Why the system starts nothing at present, which explains a missed start. */
   notStarting?: Statement;
+  /** Why it can run nothing of this job at present. While that is given, no resume is offered. */
+  cannotResume?: Statement;
   /** How it can start a period that has no run. It cannot, unless given. */
   start?: Rerun;
   /** Whatever the connector needs to find it again. Every viewer can read it. */

@@ -21,11 +21,14 @@ export async function retryInEvidence(job: Job, runIds: string[], now: Date): Pr
 
 export async function offersInEvidence(job: Job, runIds: string[], now: Date): Promise<ResumeOffer[]> {
   const evidence = await attemptsOf(job.id, runIds);
+  if (evidence.job?.cannotResume) return [];
   const byRun: [string | null, Rerun[]][] = [
     [null, evidence.job?.start ? [evidence.job.start] : []],
     ...notYetRerun(evidence.attempts).map(([runId, { reruns = [] }]): [string, Rerun[]] => [runId, reruns]),
   ];
   return byRun.flatMap(([runId, reruns]) =>
-    reruns.filter(({ until }) => !until || Date.parse(until) > now.getTime()).map(({ run }) => ({ runId, run })),
+    reruns
+      .filter(({ until }) => !until || Date.parse(until) > now.getTime())
+      .map(({ run, including }) => ({ runId, run, including })),
   );
 }

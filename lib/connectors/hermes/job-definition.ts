@@ -1,3 +1,4 @@
+import { fromCroniter } from "@/lib/connectors/framework/from-croniter";
 import { jobName } from "@/lib/base/fields";
 import type { HermesJob, HermesSchedule } from "@/lib/protocol/hermes/sync-schema";
 import type { JobInput } from "@/lib/protocol/job-definition";
@@ -5,7 +6,6 @@ import type { Stage } from "@/lib/rules/decision/stages";
 import { scheduleErrors } from "@/lib/rules/schedule/check-schedule";
 import type { CronSchedule, Schedule } from "@/lib/rules/schedule/types";
 import { DAY } from "@/lib/rules/schedule/wall-clock";
-import { fromCroniter } from "./from-croniter";
 
 /** An agent can do anything while it runs, so the run counts as a write. */
 export const RUN: Stage = { name: "run", kind: "save" };

@@ -8,6 +8,7 @@ export const attempts = {
   jobs: "Jobs",
   noJobs: "No job has been found yet.",
   notStarting: "{system} is not starting this job",
+  cannotResume: "This job cannot be resumed through {system} at present",
   willRetry: {
     title: "{system} will retry this by itself",
     body: "Wait for the result. Until then, this period cannot be resumed or closed.",

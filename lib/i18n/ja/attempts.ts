@@ -11,6 +11,7 @@ export const attempts: Translation<typeof english> = {
   jobs: "ジョブ",
   noJobs: "ジョブはまだ見つかっていません。",
   notStarting: "{system}は現在このジョブを開始しません",
+  cannotResume: "現在、このジョブは{system}経由では再開できません",
   willRetry: {
     title: "{system}が自動で再試行します",
     body: "結果を待ってください。それまでは、この対象期間を再開することもクローズすることもできません。",
@@ -30,6 +31,6 @@ export const attempts: Translation<typeof english> = {
     fetched: "{system}から取得した出力です。",
     gone: "この出力は、もう{system}に残っていません。",
     empty: "何も出力していません。",
-    needsResponder: "ジョブの出力を見るには、対応者以上のロールが必要です。",
+    needsResponder: "ジョブの出力は、対応者以上の権限で確認できます。",
   },
 };

@@ -27,7 +27,7 @@ export const sources: Translation<typeof english> = {
   jobs: "ジョブ {count, number}件",
   moreJobs: "ほか{count, number}件",
   add: {
-    description: "保存する前に、このアドレスとキーで接続できるか確かめます。",
+    description: "保存する前に、この設定で接続できるか確かめます。",
     name: "名前",
     submit: "追加",
     forAdmins: "追加できるのは管理者です。",

@@ -1,6 +1,6 @@
-import { eitherDay, fullDayFields } from "@/lib/connectors/framework/either-day";
+import { eitherDay, fullDayFields } from "./either-day";
 
-// Hermes reads a cron line with croniter, which differs from cron in ranges, steps, the two day fields and a sixth field.
+// Schedulers in Python read a cron line with croniter, which differs from cron in ranges, steps, the two day fields and a sixth field.
 
 interface Field {
   least: number;
