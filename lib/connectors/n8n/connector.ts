@@ -47,7 +47,7 @@ export const n8n: Connector<N8nSettings, Cursor> = {
   resume: {
     scope: "failed_stage",
     words: RESUME_WORDS,
-    retryableRuns: async (job, runIds) => [...(await retryTargets(job, runIds)).keys()],
+    offers: async (job, runIds) => [...(await retryTargets(job, runIds)).keys()].map((runId) => ({ runId })),
     prepare: prepareRetry,
   },
   routes: [
