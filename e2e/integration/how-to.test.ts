@@ -258,7 +258,11 @@ const WALKS: Record<string, (host: Host) => Promise<void>> = {
   "docs/how-to/poller.md": poller,
 };
 
-test.each(pagesIn("docs/how-to"))("every command of %s does what the page says", async (page) => {
+/** Its scripts go by the host's own clock, so without-node.test.ts follows it. */
+const WITHOUT_NODE = "docs/how-to/without-node.md";
+const PAGES = pagesIn("docs/how-to").filter((page) => page !== WITHOUT_NODE);
+
+test.each(PAGES)("every command of %s does what the page says", async (page) => {
   expect(WALKS).toHaveProperty([page]);
   const host = await hostFor(page);
   await WALKS[page]!(host);

@@ -19,7 +19,8 @@ export async function startProxy(url: string, meddle: Meddler) {
     const forward = (token?: string) => {
       const authorization = token ? `Bearer ${token}` : request.headers.authorization!;
       // A kept connection would break the first call after a restart.
-      const headers = { authorization, "content-type": "application/json", connection: "close" };
+      const { accept = "*/*" } = request.headers;
+      const headers = { authorization, accept, "content-type": "application/json", connection: "close" };
       return fetch(`${url}${request.url}`, { method: request.method, headers, body: body || undefined });
     };
     const answer = await meddle(request.url!, forward, body);

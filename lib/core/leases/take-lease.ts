@@ -71,12 +71,14 @@ async function orderToCarryOut(
   tx: Tx,
   actor: Actor,
   period: Period,
-  { orderId, runner }: LeaseInput,
+  { orderId, runner, stages }: LeaseInput,
   now: Date,
 ): Promise<Order | undefined> {
   const order = liveOrder(period);
   if (order?.status !== "issued" || !["manual", "by_hand"].includes(order.via)) return undefined;
   const view = orderView({ job: period.job.name, period: period.row.name }, order);
+  // A start of one stage has nothing that it could leave out.
+  if (!runner && stages?.length === 1 && view.run.length < view.stages.length) return undefined;
   if (orderId ? orderId !== order.id : !runner?.canSkip && repeatedFromTop(view)) return undefined;
 
   const cause = overtakenBy(order, await gateFactsOf(period, now), now);

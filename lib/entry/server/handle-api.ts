@@ -7,17 +7,20 @@ import { stopEarly } from "@/lib/base/stop-early";
 import { requestError } from "@/lib/i18n/en/request-errors";
 import { callerOf } from "@/lib/platform/access/actor";
 import type { Call, Route } from "@/lib/platform/http/route";
+import { asLines } from "./as-lines";
 import { inTurn } from "./caller-turns";
 import { asCollision, asOutage, refuseUnread } from "./failures";
 import { admit, requireOriginWithCookie, requireOwnOrigin } from "./identify";
 import { readBytes, readJson } from "./read-body";
 
 function send(response: ServerResponse, status: number, type: string, value: unknown): void {
-  const body = JSON.stringify(value);
+  // Only where nothing else is accepted: many clients name text/plain beside JSON.
+  const wantsLines = response.req.headers.accept === "text/plain";
+  const body = wantsLines ? asLines(value) : JSON.stringify(value);
   const unread = (status === 413 || status === 429) && !response.req.complete;
   if (unread || status === 408) response.setHeader("connection", "close");
   response.writeHead(status, {
-    "content-type": type,
+    "content-type": wantsLines ? "text/plain; charset=utf-8" : type,
     "content-length": Buffer.byteLength(body),
     "cache-control": "no-store",
   });

@@ -94,6 +94,8 @@ export const ANSWERS: Record<string, Answer & { status?: 303 }> = {
   ),
   "GET /api/v1/resumegate.mjs": other("The program.", "text/javascript"),
   "GET /api/v1/resumegate.py": other("The module.", "text/x-python"),
+  "GET /api/v1/resumegate.sh": other("The script.", "text/plain"),
+  "GET /api/v1/resumegate.ps1": other("The script.", "text/plain"),
   "GET /api/metrics": other("Prometheus' text format.", "text/plain"),
   "GET /api/v1/single-sign-on/callback": { status: 303, description: "On to a page, signed in or with the cause." },
 };

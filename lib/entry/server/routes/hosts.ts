@@ -37,6 +37,12 @@ export const hostRoutes: Route[] = [
   get("/api/v1/resumegate.py", { summary: "The iterator for Python, as one file", who: "public" }, (call) =>
     sendFile(call, "dist/resumegate.py", "text/x-python; charset=utf-8"),
   ),
+  get("/api/v1/resumegate.sh", { summary: "The script for a host with sh and curl", who: "public" }, (call) =>
+    sendFile(call, "public/resumegate.sh", "text/plain; charset=utf-8"),
+  ),
+  get("/api/v1/resumegate.ps1", { summary: "The script for a host with PowerShell", who: "public" }, (call) =>
+    sendFile(call, "public/resumegate.ps1", "text/plain; charset=utf-8"),
+  ),
   get("/api/v1/resumegate.schema.json", { summary: "The JSON Schema of resumegate.yaml", who: "public" }, (call) =>
     sendFile(call, "public/resumegate.schema.json", "application/json"),
   ),
