@@ -1,10 +1,21 @@
 import { connectAssistant, newAssistant } from "./support/assistant";
-import { button, expect, expectAccessible, serverForThisFile, signInAs, test, throughDialog, visit } from "./support/browser";
+import {
+  button,
+  expect,
+  expectAccessible,
+  serverForThisFile,
+  signInAs,
+  test,
+  throughDialog,
+  visit,
+} from "./support/browser";
 import { answer, checklistItem, MESSAGE_LOST, PERIOD, report, savedNotNotified } from "./support/browser-decision";
 
 const server = serverForThisFile();
 
-test("an admin connects the official client from Settings, and its finding appears beside the question", async ({ page }) => {
+test("an admin connects the official client from Settings, and its finding appears beside the question", async ({
+  page,
+}) => {
   await signInAs(page, server, "admin");
   const url = await savedNotNotified(server, "invoices");
   await visit(page, `${server.url}/settings`);
@@ -13,7 +24,10 @@ test("an admin connects the official client from Settings, and its finding appea
   await page.getByLabel("Kind").selectOption("AI assistant");
   await page.getByLabel("Jobs", { exact: true }).fill("invoices");
   await button(page, "Make the token").click();
-  const settings = await page.getByRole("group", { name: /settings as JSON/ }).locator("pre").innerText();
+  const settings = await page
+    .getByRole("group", { name: /settings as JSON/ })
+    .locator("pre")
+    .innerText();
   const { url: address, headers } = JSON.parse(settings).mcpServers.resumegate;
   expect(address).toBe(`${server.url}/mcp`);
   const { data } = await connectAssistant(address, headers.Authorization.replace("Bearer ", ""));

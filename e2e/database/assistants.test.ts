@@ -59,7 +59,9 @@ describe("a finding", () => {
     const { call } = await newAssistant(server);
     const { version } = await stop.decision();
     const sixOn = ({ id }: { id: string }) =>
-      [1, 2, 3, 4, 5, 6].map((n) => call("attach_finding", { ...stop.key, version, item: `check:${id}`, text: `${n}` }));
+      [1, 2, 3, 4, 5, 6].map((n) =>
+        call("attach_finding", { ...stop.key, version, item: `check:${id}`, text: `${n}` }),
+      );
     const errors = (await Promise.all(sixOn(checks[0]!))).flatMap(({ error }) => error ?? []);
     expect(errors).toEqual(["conflict"]);
     await Promise.all(checks.slice(1).flatMap(sixOn));

@@ -90,7 +90,9 @@ test("a stop is read with its questions in sentences, and what a resume runs onc
   await stop.answer({ "check:ledger": "yes" });
   expect((await data("read_stop", stop.key)).gate).toMatchObject({ action: "resume", run: ["notify"] });
   await server.ok("POST", `${stop.jobPath}/pause`, { body: { reason: "test" } });
-  expect((await data("read_stop", stop.key)).gate.blockers).toEqual([{ code: "paused", message: "The job is paused." }]);
+  expect((await data("read_stop", stop.key)).gate.blockers).toEqual([
+    { code: "paused", message: "The job is paused." },
+  ]);
 });
 
 test("a token for some jobs reads and adds to no other, by any tool or route, and follows a rename", async () => {
@@ -139,7 +141,7 @@ describe("replies stay short", () => {
 
   async function readAll(call: (name: string, input: object) => Promise<any>, name: string, input: object) {
     const entries = [];
-    for (let cursor; cursor !== null; ) {
+    for (let cursor; cursor !== null;) {
       const reply: any = await call(name, { ...input, cursor });
       expect(reply.text.length).toBeLessThan(LONGEST);
       entries.push(...(reply.untrustedData.items ?? reply.untrustedData.stops));
@@ -172,12 +174,16 @@ describe("replies stay short", () => {
       { ...failed, period: `p${at}`, runId: `r${at}` },
       { ...failed, ...key, runId: "a", lastSeenAt: ago(100 - at) },
     ]).flat();
-    await server.ok("POST", "/records", { body: [...body, { job: key.job, period: "fine", runId: "f", status: "succeeded" }] });
+    await server.ok("POST", "/records", {
+      body: [...body, { job: key.job, period: "fine", runId: "f", status: "succeeded" }],
+    });
     const { call } = await newAssistant(server, { jobs: [key.job] });
     const listed = (await readAll(call, "list_stops", {})).map(({ period }) => period);
     expect(listed.sort()).toEqual([...new Set(body.map(({ period }) => period))].sort());
     const records = await readAll(call, "read_stop_details", { ...key, part: "records" });
-    expect(records.map(({ id }) => id)).toEqual((await periodOf(server, key.job, key.period).records()).map(({ id }: any) => id));
+    expect(records.map(({ id }) => id)).toEqual(
+      (await periodOf(server, key.job, key.period).records()).map(({ id }: any) => id),
+    );
   });
 
   test("items in doubt are one question, with counts and no IDs", async () => {

@@ -17,7 +17,10 @@ const POLLED_KINDS = Object.values(registry).flatMap(({ kind, polling }) => (pol
 // Written out here, and not read from the route table, so that a slip there shows.
 const ALLOWED: [string[], string][] = [
   [EVERYONE, "GET /api/health, GET openapi.json, POST session, POST invitations/accept"],
-  [EVERYONE, "GET resumegate.mjs, GET resumegate.py, GET resumegate.schema.json"],
+  [
+    EVERYONE,
+    "GET resumegate.mjs, GET resumegate.py, GET resumegate.sh, GET resumegate.ps1, GET resumegate.schema.json",
+  ],
   [EVERYONE, "POST single-sign-on, GET single-sign-on/callback"],
   [ANY_TOKEN, "GET me"],
   [EVERYONE, "POST wall/session"],
@@ -28,7 +31,7 @@ const ALLOWED: [string[], string][] = [
     ["job", ...RESPONDER],
     "POST leases, POST leases/renew, POST leases/settled, POST items/backlog, POST probes, POST jobs/{job}/notepad, POST jobs/{job}/drills",
   ],
-  [RESPONDER, "POST probe-requests, GET output, GET people, PUT jobs/{job}/safe-to-run-again"],
+  [RESPONDER, "POST probe-requests, GET output, POST source-output, GET people, PUT jobs/{job}/safe-to-run-again"],
   [["job", ...RESPONDER], "POST items/changes"],
   [RESPONDER, "GET items, GET items/export, POST items/rulings"],
   [ADMIN, "POST jobs/{job}/webhook-secret, POST access-review"],

@@ -10,7 +10,8 @@ import type { Call, Route } from "@/lib/platform/http/route";
 import { asLines } from "./as-lines";
 import { inTurn } from "./caller-turns";
 import { asCollision, asOutage, refuseUnread } from "./failures";
-import { admit, requireOriginWithCookie, requireOwnOrigin } from "./identify";
+import { admit, requireKnownOrigin, requireOriginWithCookie, requireOwnOrigin } from "./identify";
+import { isForMcp } from "./pages";
 import { readBytes, readJson } from "./read-body";
 
 function send(response: ServerResponse, status: number, type: string, value: unknown): void {
@@ -67,22 +68,27 @@ export function apiHandler(routes: Route[], publicUrl: string | undefined): Requ
   const router = FindMyWay({ maxParamLength: 8000, querystringParser: () => ({}) });
   for (const route of routes) router.on(route.method, route.path.replace(/\{(\w+)\}/g, ":$1"), () => undefined, route);
 
-  function match({ method = "GET", url = "" }: IncomingMessage): { route: Route; params: unknown } {
-    // Ping clients join their addresses loosely, and often leave a slash at the end.
-    const path = url.replace(/^(\/ping\/[^?]+)\/(?=\?|$)/, "$1");
+  function match(
+    { method = "GET", url = "" }: IncomingMessage,
+    response: ServerResponse,
+  ): { route: Route; params: unknown } {
+    // Ping and MCP clients join their addresses loosely, and often leave a slash at the end.
+    const path = url.replace(/^(\/ping\/[^?]+|\/mcp)\/(?=\?|$)/, "$1");
     const found = router.find((method === "HEAD" ? "GET" : method) as Route["method"], path);
     if (found?.store) return { route: found.store as Route, params: { ...found.params } };
     const others = (["GET", "POST", "PUT", "PATCH", "DELETE"] as const).filter(
-      (other) => router.find(other, url)?.store,
+      (other) => router.find(other, path)?.store,
     );
-    if (others.length > 0)
-      throw new Problem("method_not_allowed", requestError("wrongMethod", { allowed: others.join(", "), method }));
-    throw new Problem("not_found", requestError("noRoute"));
+    if (others.length === 0) throw new Problem("not_found", requestError("noRoute"));
+    const allowed = others.join(", ");
+    response.setHeader("allow", allowed);
+    throw new Problem("method_not_allowed", requestError("wrongMethod", { allowed, method }));
   }
 
   return async (request, response) => {
     try {
-      const { route, params } = match(request);
+      if (isForMcp(request)) requireKnownOrigin(request);
+      const { route, params } = match(request, response);
       if (!route.ping) requireOwnOrigin(request, publicUrl);
       const actor = await admit(request, route);
       if (route.who !== "public") requireOriginWithCookie(request);

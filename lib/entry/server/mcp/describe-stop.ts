@@ -1,5 +1,6 @@
 import type { Translator } from "@/lib/i18n/translator";
 import { wordStage } from "@/lib/i18n/word-statement";
+import type { AttemptEvidence, JobEvidence } from "@/lib/protocol/attempts";
 import { decisionPath } from "@/lib/protocol/links";
 import { mainRun, type ChecklistItemView, type PeriodRow, type RunView } from "@/lib/protocol/periods";
 import { doubtsOf, questionsOf, wordItem } from "@/lib/protocol/questions";
@@ -70,9 +71,12 @@ function describeRun(run: RunView): object {
   return { ...ended, notes, input, artifact, externalOperations: effects, contradictions };
 }
 
+/** What only a connector reads. */
+const BOOKKEEPING = ["ref", "told", "definedFrom", "defined", "recorded"];
+
 /** Each kind of source has a shape of its own. Its tasks, nodes or containers are entries too, so that they are paged. */
 function sourceEntries(about: object, evidence: unknown): object[] {
-  const fields = Object.entries(evidence ?? {}).filter(([name]) => name !== "ref");
+  const fields = Object.entries(evidence ?? {}).filter(([name]) => !BOOKKEEPING.includes(name));
   const isParts = ([name, value]: [string, unknown]): boolean =>
     ["parts", "nodes"].includes(name) && Array.isArray(value);
   const parts = fields.filter(isParts).flatMap(([, list]) => list as unknown[]);
@@ -81,8 +85,23 @@ function sourceEntries(about: object, evidence: unknown): object[] {
 }
 
 function describeSource({ kind, name, status, fault, syncedAt, evidence }: JobSource, run?: RunView): object {
-  const [ofJob, ofRun] = [evidence.job, run && evidence.runs[run.runId]] as ({ url?: string } | null | undefined)[];
-  return { kind, name, status, fault, syncedAt, link: ofRun?.url ?? ofJob?.url };
+  const { url, warnings, notStarting } = (evidence.job ?? {}) as Partial<JobEvidence>;
+  const attempt = ((run && evidence.runs[run.runId]) ?? {}) as Partial<AttemptEvidence>;
+  const { command, willRetry, parts } = attempt;
+  const failed = parts?.filter(({ tone }) => tone === "failed").map((part) => part.name);
+  return {
+    kind,
+    name,
+    status,
+    fault,
+    syncedAt,
+    link: attempt.url ?? url,
+    command,
+    failed,
+    willRetry,
+    warnings,
+    notStarting,
+  };
 }
 
 /** What `read_stop_details` pages through, besides the records. */
@@ -100,11 +119,13 @@ export const PARTS = {
     })),
   runs: (_, { decision }) => listOf(decision.runs.toReversed(), describeRun),
   inspection: (t, stop) => listOf(inspected(t, stop)),
-  source(_, { source }) {
+  source(_, { source, decision }) {
     if (!source) return listOf([]);
     const { job, runs } = source.evidence;
-    const ofRuns = Object.entries(runs).map(([runId, evidence]) => sourceEntries({ runId }, evidence));
-    return listOf([...ofRuns.reverse().flat(), ...sourceEntries({ about: "job" }, job)]);
+    const ofRuns = decision.runs
+      .toReversed()
+      .flatMap(({ runId }) => (runs[runId] ? sourceEntries({ runId }, runs[runId]) : []));
+    return listOf([...ofRuns, ...sourceEntries({ about: "job" }, job)]);
   },
   findings: (_, { decision }) =>
     listOf(decision.findings.toReversed(), ({ by, item, text, at, outdated }) => ({

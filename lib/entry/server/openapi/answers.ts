@@ -74,6 +74,7 @@ export const ANSWERS: Record<string, Answer & { status?: 303 }> = {
   "POST /api/v1/handoffs": json("The hand-off is stored.", schemas.newHandoff),
   "POST /api/v1/handoffs/{id}/signoff": json("The hand-off, with its review.", schemas.handoff),
 
+  "POST /mcp": other("A JSON-RPC answer. A notification gets 202, and no body.", "application/json"),
   "GET /api/v1/events": other(
     "A stream. `change` is `{all, jobs}`: read those jobs again, or everything. `tick` and `health` come every 5 s.",
     "text/event-stream",
