@@ -39,6 +39,10 @@ export function useEntryDetails(questionOf: (item: string) => string): (entry: A
   return ({ action, detail }) => {
     if (action.startsWith("plan.")) return planDetails(t, detail);
     const text = (name: string): string => (typeof detail[name] === "string" ? detail[name] : "");
+    if (action.startsWith("finding.")) {
+      const about = text("item") && questionOf(text("item"));
+      return [about, wordStatement(t, text("text"))].filter(Boolean).join(" · ");
+    }
     const answer = ANSWERS.find((code) => code === detail.answer);
     const closedAs = REASONS.find((code) => code === detail.as);
     const endCause = END_CAUSES.find((code) => code === detail.cause);
