@@ -24,6 +24,8 @@ export interface ConnectorView {
   resume?: ResumeWords;
   /** It can fetch the end of a failed run's output. */
   hasLastLines: boolean;
+  /** The system gives each job's stages, and a person says only what they do. */
+  definesStages: boolean;
 }
 
 export interface ConnectionField {

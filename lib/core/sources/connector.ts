@@ -29,6 +29,8 @@ export interface Connector<Settings extends AnySettings = AnySettings, Cursor = 
   title: string;
   /** What sentences call it, where the title is long. */
   shortTitle?: string;
+  /** Its jobs' stages are the system's, each as `save` until a person says what it does. */
+  definesStages?: boolean;
   /** Without it, the system's host sends its readings to the connector's own `routes`. */
   polling?: Polling<Settings, Cursor>;
   /** Without it, its jobs are resumed by hand. */
@@ -177,11 +179,12 @@ export const resumingOf = (via: ResumeWay): Connector["resume"] =>
   isOwnWay(via) ? undefined : connectorOf(via).resume;
 
 export function connectorViews(): ConnectorView[] {
-  return allConnectors().map(({ kind, title, resume, lastLines }) => ({
+  return allConnectors().map(({ kind, title, resume, lastLines, definesStages = false }) => ({
     kind,
     title,
     resume: resume?.words,
     hasLastLines: !!lastLines,
+    definesStages,
   }));
 }
 
