@@ -27,8 +27,8 @@ export async function resume(orderId: string, flags: ResumeFlags): Promise<numbe
     configFile: flags.config,
     env,
     latestEnv,
-    onReady(started, firstStage): void {
-      sayCommands(started, firstStage);
+    onReady(started, reused): void {
+      sayCommands(started, reused);
       const changed = started.changed.filter((name) => !(name in env)).join(", ");
       if (!changed) return;
       say(
@@ -49,9 +49,11 @@ function readVariable(text: string): [string, string] {
   return [name, value];
 }
 
-function sayCommands({ job }: AsStarted, firstStage: number): void {
+function sayCommands({ job }: AsStarted, reused: string[]): void {
   const quoted = (word: string): string => (/^[\w@%+=:,./-]+$/.test(word) ? word : quote(word));
-  const commands = job.wrapped ? [job.wrapped.command] : job.stages.slice(firstStage).map((stage) => stage.run);
+  const toRun = job.stages.filter(({ name }) => !reused.includes(name));
+  const commands = job.wrapped ? [job.wrapped.command] : toRun.map((stage) => stage.run);
+  if (reused.length > 0 && job.wrapped?.skips !== false) say(`Reusing, and not running again: ${reused.join(", ")}`);
   for (const command of commands)
     say(`About to run in ${job.directory}: ${typeof command === "string" ? command : command.map(quoted).join(" ")}`);
 }

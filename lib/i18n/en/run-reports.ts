@@ -24,6 +24,7 @@ export const runReports = {
   idleAfterWrite: "did no work, because {why}. But an earlier run of this period has already written.",
   guardFalse: "a test in its shell line was false",
   lockHeld: "another process held the lock in its shell line",
+  inputEmpty: "it confirmed that its input is empty",
   skipExit: "it exited with code {code}",
   skipContradicted: "exited with code {code}, which means that there was nothing to do, but it had reported some work.",
   testBroke: "has a test that could not be evaluated (code {code}).",
@@ -57,6 +58,7 @@ export const runReports = {
   noRetryCount: "The run has used all its retries ({count}).",
   noRetryCost: "The run has reached its cost limit for retries (${cost}).",
   noRetryTime: "The run has reached its time limit for retries ({seconds} s).",
+  failedInAll: "{count} stages failed in all.",
   runnerFailed: "The runner itself failed: {why}",
   outline: "The server rejected a record, so this is only its outline. {why}",
   removedDone:

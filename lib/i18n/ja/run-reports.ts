@@ -26,6 +26,7 @@ export const runReports: Translation<typeof english> = {
   idleAfterWrite: "何も処理しませんでした（{why}）。ただし、この対象期間の以前の実行がすでに書き込んでいます。",
   guardFalse: "シェルコマンドの条件判定が偽でした",
   lockHeld: "シェルコマンドのロックを別のプロセスが保持していました",
+  inputEmpty: "入力が空であることを確認済みです",
   skipExit: "終了コード {code}",
   skipContradicted: "処理対象なしを意味する終了コード {code} で終了しましたが、処理を行ったという報告もあります。",
   testBroke: "条件判定を評価できませんでした（終了コード {code}）。",
@@ -59,6 +60,7 @@ export const runReports: Translation<typeof english> = {
   noRetryCount: "再試行の上限（{count}回）に達しました。",
   noRetryCost: "再試行できる費用の上限（${cost}）に達しました。",
   noRetryTime: "再試行できる時間の上限（{seconds}秒）に達しました。",
+  failedInAll: "失敗した工程は全部で{count}件です。",
   runnerFailed: "ランナー自体でエラーが発生しました: {why}",
   outline: "サーバーが記録を受け付けなかったため、概要だけを保存しました。{why}",
   removedDone:

@@ -2,7 +2,8 @@ import { z } from "zod";
 import { periodName, label, stageName } from "@/lib/base/fields";
 import { FILE_JOB_MEANINGS, FILE_MEANINGS, FILE_STAGE_MEANINGS, described } from "@/lib/protocol/field-meanings";
 import { resumeSchema, jobInput } from "@/lib/protocol/job-definition";
-import { STAGE_KINDS, isWriting, stageKey } from "@/lib/rules/decision/stages";
+import { checkStageGraph, stageNeeds } from "@/lib/protocol/stage-lists";
+import { MOST_STAGES, STAGE_KINDS, isWriting, stageKey } from "@/lib/rules/decision/stages";
 
 const text = z
   .string({ error: "Give text. Put a number, true or false in quotes." })
@@ -53,6 +54,7 @@ const stageFields = z.strictObject(
   described(FILE_STAGE_MEANINGS, {
     name: stageName,
     kind: z.enum(STAGE_KINDS, { error: `Give one of: ${STAGE_KINDS.join(", ")}.` }),
+    needs: stageNeeds.optional(),
     run: command,
     timeoutSeconds: z.number().positive().max(LONGEST_TIMEOUT_SECONDS).optional(),
     env: variables.optional(),
@@ -76,13 +78,20 @@ const stage = stageFields
 const stages = z
   .array(stage, { error: "Give a list of stages, each with name, kind and run." })
   .min(1, "Give at least one stage.")
-  .max(100)
+  .max(MOST_STAGES, `A job can have at most ${MOST_STAGES} stages.`)
   .superRefine((list, context) => {
     const keys = list.map(({ name }) => stageKey(name));
     const repeated = keys.findIndex((key, index) => keys.indexOf(key) < index);
     if (repeated < 0) return;
     context.addIssue({ code: "custom", path: [repeated, "name"], message: "Two stages have the same name." });
-  });
+  })
+  .superRefine(checkStageGraph);
+
+const MOST_AT_ONCE = 100;
+const stagesAtOnce = z
+  .int({ error: `Give a whole number from 1 to ${MOST_AT_ONCE}.` })
+  .min(1)
+  .max(MOST_AT_ONCE);
 
 /** No other connector needs to be added: on a source's job, `manual` means whatever the source can do. */
 const SOURCE_WAYS = ["hermes", "n8n"];
@@ -92,6 +101,7 @@ const job = jobInput.omit({ paused: true, notepadReview: true, worksOnPeriod: tr
   described(FILE_JOB_MEANINGS, {
     resume: resumeSchema(SOURCE_WAYS).optional(),
     stages,
+    stagesAtOnce: stagesAtOnce.optional(),
     directory: label(4096).optional(),
     env: variables.optional(),
     sendLog: z.boolean().optional(),

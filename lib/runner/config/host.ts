@@ -11,7 +11,7 @@ export interface Host {
   env: Environment;
   /** Whether a stage's output goes to this process's own. */
   showOutput: boolean;
-  /** Ends the running stage and starts no other. Its reason names who asked, such as `SIGTERM`. */
+  /** Ends the running stages and starts no other. Its reason names who asked, such as `SIGTERM`. */
   signal: AbortSignal;
   say(line: string): void;
 }

@@ -7,6 +7,7 @@ import { StatedError } from "@/lib/runner/system/cause-of";
 import { runSays } from "@/lib/runner/system/run-says";
 import { configSchema, type ConfigFile, type StageConfig, type DrillConfig } from "./config-schema";
 import { jobKey } from "./names";
+import { bareStages } from "./stage-lists";
 import { rememberedJob, rememberedJobs, userStateDirectory, type Wrapping } from "./wrapped-job";
 import { readYaml, type YamlSource } from "./yaml-source";
 
@@ -16,6 +17,8 @@ export interface HostJob {
   /** The part that the server is told. It holds no command. */
   definition: JobInput;
   stages: StageConfig[];
+  /** How many may run side by side. */
+  stagesAtOnce?: number;
   directory: string;
   stateDirectory: string;
   env: Record<string, string>;
@@ -47,11 +50,12 @@ export function loadConfig(configFile: string): Config {
   const stateDirectory = path.resolve(folder, parsed.data.stateDirectory ?? ".resumegate");
   const toHostJob = ([name, settings]: [string, ConfigFile["jobs"][string]]): HostJob => {
     const { stages, directory = ".", env = {}, sendLog = false, offline, ...rest } = settings;
-    const { inputFile, drill, ...definition } = rest;
+    const { stagesAtOnce, inputFile, drill, ...definition } = rest;
     return {
       name: name.trim(),
-      definition: { ...definition, stages: stages.map((stage) => ({ name: stage.name, kind: stage.kind })) },
+      definition: { ...definition, stages: bareStages(stages) },
       stages,
+      stagesAtOnce,
       directory: path.resolve(folder, directory),
       stateDirectory,
       env,

@@ -2,24 +2,11 @@ import { isDeepStrictEqual } from "node:util";
 import type { JobInput } from "@/lib/protocol/job-definition";
 import type { JobView } from "@/lib/protocol/jobs";
 import { jobPath } from "@/lib/protocol/links";
-import { stageKey, type Stage } from "@/lib/rules/decision/stages";
 import { keepingCalendar } from "@/lib/rules/schedule/types";
 import { isRefused, type RetryPolicy } from "@/lib/runner/server/server-client";
 import type { Host } from "./host";
 import type { HostJob } from "./load-config";
-
-/** The same names and kinds, in the same order. */
-export function sameStages(ours: readonly Stage[], theirs: readonly Stage[]): boolean {
-  return ours.length === theirs.length && ours.every((stage, index) => sameStage(stage, theirs[index]));
-}
-
-export function sameStage(ours: Stage, theirs: Stage | undefined): boolean {
-  return !!theirs && stageKey(ours.name) === stageKey(theirs.name) && ours.kind === theirs.kind;
-}
-
-export function describeStages(stages: readonly Stage[]): string {
-  return stages.map(({ name, kind }) => `${name} (${kind})`).join(", ");
-}
+import { withMarksOf } from "./stage-lists";
 
 // The rest of a job's view is its definition. Typed so that a new field of the view has to be placed.
 const NOT_DEFINITION: Record<Exclude<keyof JobView, keyof JobInput> | "paused", true> = {
@@ -108,6 +95,6 @@ function overlay(current: JobView, file: JobInput): JobInput {
     ...Object.fromEntries(given),
     ...(file.schedule && { schedule: keepingCalendar(current.schedule, file.schedule) }),
     caps: { ...current.caps, ...file.caps },
-    stages: file.stages?.map((stage) => current.stages.find((known) => sameStage(stage, known)) ?? stage),
+    stages: file.stages && withMarksOf(current.stages, file.stages),
   };
 }

@@ -8,6 +8,7 @@ import { listIfThere, readIfThere, replaceFile } from "@/lib/runner/system/files
 import type { StageConfig } from "./config-schema";
 import type { HostJob } from "./load-config";
 import { folderName, jobKey } from "./names";
+import { bareStages } from "./stage-lists";
 
 /** A wrapped job, as its command line gives it. */
 export interface Wrapping {
@@ -46,7 +47,7 @@ export function wrappedJob(wrapping: Wrapping, stateDirectory: string): HostJob 
   const { name, command, directory, stages, offline, sendLog, output, timeoutSeconds, okExit, skipExit } = wrapping;
   return {
     name,
-    definition: { ...wrapping.definition, stages: stages.map((stage) => ({ name: stage.name, kind: stage.kind })) },
+    definition: { ...wrapping.definition, stages: bareStages(stages) },
     stages: stages.map((stage) => ({ ...stage, run: command, output, timeoutSeconds, okExit, skipExit })),
     directory,
     stateDirectory,

@@ -7,6 +7,8 @@ import { mainRun, type ChecklistItemView, type DecisionView, type RunView } from
 import { stateNameOf } from "@/lib/protocol/state-names";
 import { wordBreach } from "@/lib/protocol/word-measures";
 import { doubtsItem, itemKind, itemOfFinding } from "@/lib/rules/decision/checklist";
+import { isLine, needsOf } from "@/lib/rules/decision/stage-graph";
+import { sentenceStage } from "@/lib/rules/decision/stage-marks";
 import type { Session } from "./session";
 import { fill, translatorOf, type Words } from "./words";
 
@@ -94,18 +96,26 @@ export function countLines({ states, locale }: Words, decision: DecisionView): s
   );
 }
 
+/** A line of stages fits on one line of text. In any other graph, each stage has its own, with what it needs. */
+function stageLines({ states, terminal }: Words, { stages }: DecisionView): string[] {
+  const marked = ({ name, progress }: DecisionView["stages"][number]): string =>
+    `${name} (${states.progress[progress]})`;
+  if (isLine(stages)) return [stages.map(marked).join(" > ")];
+  return stages.map((stage) => {
+    const needs = needsOf(stages, stage.name).join(", ");
+    return `  ${needs ? fill(terminal.stageNeeds, { stage: marked(stage), stages: needs }) : marked(stage)}`;
+  });
+}
+
 export function whatHappened({ words, job: { owner, runbook } }: Session, decision: DecisionView): string[] {
   const { states, checklist, terminal } = words;
   const { job, period, state, reason, stages, orders } = decision;
-  const open = stages.filter(({ progress }) => progress !== "finished" && progress !== "reused");
-  const candidates = state === "saved_not_notified" ? open.filter(({ kind }) => kind === "external") : open;
-  const stop = candidates.find(({ progress }) => progress === "failed") ?? candidates[0] ?? stages.at(-1);
-  const stage = state === "resuming" ? orders.at(-1)?.fromStage : stop?.name;
+  const stage = state === "resuming" ? orders.at(-1)?.fromStage : sentenceStage(state, stages)?.name;
   const run = mainRun(decision);
   return [
     `${job}, ${period}: ${states.state[stateNameOf(decision)]}`,
     fill(states.sentence[reason], { stage: stage ?? "" }),
-    stages.map(({ name, progress }) => `${name} (${states.progress[progress]})`).join(" > "),
+    ...stageLines(words, decision),
     ...countLines(words, decision),
     ...(run?.reason ? [`${checklist.evidence.jobSaid}: ${say(words, reasonOf(run))}`] : []),
     ...(decision.breaches ?? []).map((breach) => wordBreach(translatorOf(words), breach)),

@@ -2,6 +2,7 @@ import { countToTry } from "@/lib/protocol/count-to-try";
 import { decisionPath } from "@/lib/protocol/links";
 import type { DecisionView } from "@/lib/protocol/periods";
 import { skipsDone } from "@/lib/rules/decision/judge-items";
+import { isLine } from "@/lib/rules/decision/stage-graph";
 import type { Author } from "@/lib/rules/decision/types";
 import { printLine, PersonLeft } from "@/lib/runner/system/terminal";
 import { printFacts } from "./ask-item";
@@ -29,15 +30,22 @@ export async function offerWay(session: Session, decision: DecisionView): Promis
 async function offerResume(session: Session, decision: DecisionView): Promise<void> {
   const { gate, terminal } = session.words;
   printLine(gate.ready.title);
-  const fromStage = await pick(session, terminal.pickStage, decision.gate.startOptions, (stage) => stage);
-  const toRun = decision.stages.slice(decision.stages.findIndex(({ name }) => name === fromStage));
+  const hasBranches = !isLine(decision.stages);
+  const { fromStage, run } = await pick(
+    session,
+    hasBranches ? terminal.pickStages : terminal.pickStage,
+    decision.gate.starts,
+    (start) => (hasBranches ? start.run.join(", ") : start.fromStage),
+  );
+  const toRun = decision.stages.filter(({ name }) => run.includes(name));
   const list = (message: string, names: string[]): void => {
     if (names.length > 0) printLine(fill(message, { stages: names.join(", ") }));
   };
-  printLine(fill(gate.ready.body, { stage: fromStage }));
+  if (!hasBranches) printLine(fill(gate.ready.body, { stage: fromStage }));
+  list(terminal.willRun, run);
   list(
-    terminal.willRun,
-    toRun.map(({ name }) => name),
+    terminal.willReuse,
+    decision.stages.map(({ name }) => name).filter((name) => !run.includes(name)),
   );
   list(
     terminal.willSend,

@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { reasonOf, type Phrase } from "@/lib/base/statement";
 import type { OrderView } from "@/lib/protocol/orders";
-import { stageIndex } from "@/lib/rules/decision/stages";
+import { names } from "@/lib/rules/decision/stages";
 import type { StageConfig } from "@/lib/runner/config/config-schema";
 import type { Host } from "@/lib/runner/config/host";
 import { findJob, loadConfig, type HostJob } from "@/lib/runner/config/load-config";
@@ -17,8 +17,9 @@ export type DrillContext = Omit<Host, "server">;
 export interface DrillRun {
   /** Why it stopped; null if it finished. */
   stop: Phrase | null;
-  /** The first stage that it did not finish. */
   stoppedIn: string | undefined;
+  /** The stages that are still to do. */
+  unfinished: string[];
   mayHaveWritten: string[];
 }
 
@@ -45,13 +46,20 @@ export class DrillHost {
     return this.read(await runJob(this.host, job, { period: this.period }));
   }
 
-  /** As the agent would, once a person has seen that this stage is the first whose result is missing. */
-  async resume(fromStage: string): Promise<Pick<DrillRun, "stop">> {
-    const { name, stages } = this.job;
-    const continuedStages = this.standIn.ledger.stagesWithItems.filter(
-      (stage) => stageIndex(stages, stage) >= stageIndex(stages, fromStage),
-    );
-    const order = { id: "drill", job: name, period: this.period, fromStage, stages, repeatStages: [], continuedStages };
+  /** As the agent would, once a person has seen that these stages are still to do. */
+  async resume(run: string[]): Promise<Pick<DrillRun, "stop">> {
+    const { name: job, stages } = this.job;
+    const continuedStages = this.standIn.ledger.stagesWithItems.filter((stage) => run.includes(stage));
+    const order = {
+      id: "drill",
+      job,
+      period: this.period,
+      fromStage: run[0],
+      run,
+      stages,
+      repeatStages: [],
+      continuedStages,
+    };
     const retry = this.job.definition.retry ?? null;
     const claim = {
       order: order as unknown as OrderView,
@@ -69,15 +77,24 @@ export class DrillHost {
   }
 
   private configure(stages: StageConfig[]): string {
-    const { name, directory, env, definition } = this.job;
+    const { name, directory, env, stagesAtOnce, definition } = this.job;
     const file = path.join(this.folder, "resumegate.yaml");
-    writeFileSync(file, JSON.stringify({ jobs: { [name]: { directory, env, stages, retry: definition.retry } } }));
+    writeFileSync(
+      file,
+      JSON.stringify({ jobs: { [name]: { directory, env, stages, stagesAtOnce, retry: definition.retry } } }),
+    );
     return file;
   }
 
   private read({ runId, stop, ending }: RunOutcome): DrillRun {
     const run = this.standIn.ledger.run(runId);
-    const stoppedIn = this.job.stages.find(({ name }) => !run?.finished.includes(name))?.name;
-    return { stop: stop && (reasonOf(ending) || stop), stoppedIn, mayHaveWritten: run?.mayHaveWritten ?? [] };
+    const unfinished = names(this.job.stages).filter((name) => !run?.finished.includes(name));
+    const stoppedIn = ending.failedStage ?? unfinished[0];
+    return {
+      stop: stop && (reasonOf(ending) || stop),
+      stoppedIn,
+      unfinished,
+      mayHaveWritten: run?.mayHaveWritten ?? [],
+    };
   }
 }

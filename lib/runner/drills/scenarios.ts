@@ -1,6 +1,7 @@
 import { asDetail, joinPhrases, type Phrase, type Statement } from "@/lib/base/statement";
 import type { DrillInput } from "@/lib/protocol/drills";
-import { isWriting } from "@/lib/rules/decision/stages";
+import { isLine, withDownstream } from "@/lib/rules/decision/stage-graph";
+import { isWriting, names, type Stage } from "@/lib/rules/decision/stages";
 import { phraseOf } from "@/lib/runner/system/cause-of";
 import type { DrillRun } from "./drill-host";
 import { drillSays } from "./drill-says";
@@ -18,15 +19,20 @@ function sameCounts(one: Counts, other: Counts): boolean {
   return Object.entries(one).every(([stage, count]) => other[stage] === count);
 }
 
-export async function drillMissingInput({ destination, host }: Trial): Promise<Verdict> {
+export async function drillMissingInput({ job: { stages }, destination, host }: Trial): Promise<Verdict> {
   await destination.do("removeInput");
   const run = await host.start();
   const counts = await destination.count();
-  if (Object.values(counts).some(Boolean)) {
+  // A branch that reads no input is right to go on.
+  const inputs = names(stages.filter(({ kind }) => kind === "input"));
+  if ((isLine(stages) ? names(stages) : withDownstream(stages, inputs)).some((stage) => counts[stage])) {
     return failed(drillSays("wroteWithoutInput", { counts: describeCounts(counts) }));
   }
   if (!run.stop) return failed(drillSays("succeededWithoutInput"));
-  return passed(drillSays("stoppedWithoutInput", { stage: run.stoppedIn ?? "" }));
+  const stage = run.stoppedIn ?? "";
+  if (Object.values(counts).some(Boolean))
+    return passed(drillSays("stoppedWith", { stage, counts: describeCounts(counts) }));
+  return passed(drillSays("stoppedWithoutInput", { stage }));
 }
 
 /** The job has to stop, keep what it has done and tell the truth about it. A resume then has to do only the rest. */
@@ -34,18 +40,21 @@ export async function drillBrokenDestination(trial: Trial, broken: string, oneRu
   const { job, destination, host } = trial;
   const run = await destination.whileBroken(broken, () => host.start());
   const counts = await destination.count();
-  const writing = job.stages.filter(isWriting).map(({ name }) => name);
-  const flaw = judgeStop(run, writing, broken, counts, oneRun);
+  const flaw = judgeStop(run, job.stages, broken, counts, oneRun);
   if (flaw) return flaw;
 
   const stopped = drillSays("stoppedWith", { stage: run.stoppedIn ?? "", counts: describeCounts(counts) });
   const then = (next: Statement): Phrase => joinPhrases([stopped, next]);
   // A write that arrived unanswered is one that a person finds, and does not order again.
-  const arrived = run.stoppedIn === broken && counts[broken] === oneRun[broken];
-  const from = job.stages[job.stages.findIndex(({ name }) => name === run.stoppedIn) + Number(arrived)]?.name;
+  const hasArrived = (stage: string): boolean => !!counts[stage] && counts[stage] === oneRun[stage];
+  const toRun = withDownstream(
+    job.stages,
+    run.unfinished.filter((stage) => !hasArrived(stage)),
+  );
+  const [from] = toRun;
   if (!from) return passed(then(drillSays("noSecondWrite")));
 
-  const { stop } = await host.resume(from).catch((error: unknown) => ({ stop: phraseOf(error) }));
+  const { stop } = await host.resume(toRun).catch((error: unknown) => ({ stop: phraseOf(error) }));
   const after = await destination.count();
   if (stop) return failed(then(drillSays("resumeFailed", { stage: from, why: stop })));
   const left = { stage: from, counts: describeCounts(after) };
@@ -53,23 +62,26 @@ export async function drillBrokenDestination(trial: Trial, broken: string, oneRu
   return failed(then(drillSays("resumeLeftWrong", { ...left, wanted: describeCounts(oneRun) })));
 }
 
-function judgeStop(run: DrillRun, writing: string[], broken: string, counts: Counts, oneRun: Counts): Verdict | null {
+function judgeStop(run: DrillRun, stages: Stage[], broken: string, counts: Counts, oneRun: Counts): Verdict | null {
   const seen = { stage: broken, counts: describeCounts(counts) };
   const surplus = (stage: string): number => (counts[stage] ?? 0) - (oneRun[stage] ?? 0);
-  const position = writing.indexOf(broken);
+  const writing = names(stages.filter(isWriting));
+  const dependants = withDownstream(stages, [broken]).filter((stage) => stage !== broken);
 
   if (writing.some((stage) => surplus(stage) > 0)) return failed(drillSays("wroteTwice", seen));
   if (!run.stop && sameCounts(counts, oneRun)) {
     return cannotTell(drillSays("breakTooShort", seen));
   }
-  if (surplus(broken) < 0 && writing.slice(position + 1).some((stage) => counts[stage])) {
+  if (surplus(broken) < 0 && dependants.some((stage) => counts[stage])) {
     return failed(drillSays("wentOn", seen));
   }
   if (!run.stop) return failed(drillSays("falseSuccess", seen));
 
   const denied = writing.find((stage) => counts[stage] && !run.mayHaveWritten.includes(stage));
   if (denied) return failed(drillSays("deniedWrite", { ...seen, stage: denied }));
-  const lost = writing.slice(0, position).find((stage) => surplus(stage) < 0 && run.stoppedIn === broken);
+  const lost = writing.find(
+    (stage) => surplus(stage) < 0 && !run.unfinished.includes(stage) && run.stoppedIn === broken,
+  );
   return lost ? failed(drillSays("resultLost", { ...seen, lost })) : null;
 }
 

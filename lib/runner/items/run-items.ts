@@ -1,6 +1,7 @@
 import { createInterface } from "node:readline";
 import type { Duplex } from "node:stream";
 import { joinPhrases, shorten, textOf, type Phrase } from "@/lib/base/statement";
+import { dependantsOf } from "@/lib/rules/decision/stage-graph";
 import { isAmong, isWriting, type Stage } from "@/lib/rules/decision/stages";
 import type { ItemSender } from "@/lib/runner/reporting/item-sender";
 import { StatedError, causeOf, phraseOf } from "@/lib/runner/system/cause-of";
@@ -36,18 +37,14 @@ interface ItemConnection {
   isGone: boolean;
 }
 
-/** Answers the processes of one run about their items, which belong to the stage that is running. */
+/** Answers the processes on one socket about their items, which belong to the one stage that is running there. */
 export class RunItems {
   private open: OpenStage | null = null;
 
   constructor(
     private readonly sender: ItemSender,
     private readonly terms: RunTerms,
-  ) {
-    sender.onReceipt = (stage, receipt) => {
-      if (stage === this.open?.stage.name) this.open.items?.takeReceipt(receipt);
-    };
-  }
+  ) {}
 
   beginStage(stage: Stage, saysEmpty: OpenStage["saysEmpty"]): void {
     this.open = { stage, saysEmpty, isSkipped: false, items: null, batches: [] };
@@ -66,9 +63,10 @@ export class RunItems {
     const stop = open.batches.find((batch) => batch.stop)?.stop;
     const { stage, badList } = open;
     const items = isAmong(this.terms.continuedStages, stage) && !open.isSkipped ? this.itemsOf(open) : open.items;
-    const isLast = stage.name === this.terms.stages.at(-1)?.name;
+    const isLast = dependantsOf(this.terms.stages, stage.name).length === 0;
     const outcome = await items?.end({ exitedWell: exitedWell && !badList, isLast });
     this.open = null;
+    this.sender.receivers.delete(stage.name);
     if (badList)
       return {
         ...outcome,
@@ -134,7 +132,9 @@ export class RunItems {
   }
 
   private itemsOf(open: OpenStage): StageItems {
-    return (open.items ??= new StageItems(open.stage.name, this.sender, this.terms));
+    const items = (open.items ??= new StageItems(open.stage.name, this.sender, this.terms));
+    this.sender.receivers.set(open.stage.name, items);
+    return items;
   }
 
   /** A list that is turned down stops its stage, even if the script goes on. */

@@ -27,6 +27,7 @@ export type Result = Omit<Attempt, "runId">;
 export interface StageEnd {
   /** Its command ended with 0 or marked the next stage, and no list was turned down. */
   exitedWell: boolean;
+  /** No stage needs it. */
   isLast: boolean;
 }
 

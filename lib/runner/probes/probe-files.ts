@@ -4,6 +4,7 @@ import { fileURLToPath } from "node:url";
 import { asDetail, type Statement } from "@/lib/base/statement";
 import type { Finding } from "@/lib/rules/decision/findings";
 import type { Artifact, Input } from "@/lib/rules/decision/report";
+import { isLine } from "@/lib/rules/decision/stage-graph";
 import { stageIndex, type Stage } from "@/lib/rules/decision/stages";
 import type { HostJob } from "@/lib/runner/config/load-config";
 import { folderName } from "@/lib/runner/config/names";
@@ -70,13 +71,22 @@ const ONE_ROW_A_LINE = /\.(jsonl|ndjson|txt|log)$/i;
 
 /** The job's `inputFile`, else the full path that a run here gave as its input's ID. With neither there is no finding. */
 export async function probeInput(job: HostJob, env: Environment, reports: OwnReport[]): Promise<Finding[]> {
-  const read = reports.findLast(({ input }) => Object.keys(input).length > 0)?.input ?? {};
-  const reported = typeof read.id === "string" && path.isAbsolute(read.id) ? read.id : undefined;
-  const location = job.inputFile
-    ? path.resolve(job.directory, fillVariables(job.inputFile, env, requireOneName))
-    : reported;
-  if (!location) return [];
+  const told = reports.filter(({ input }) => Object.keys(input).length > 0);
+  // Branches read different inputs, and the one that reported last says nothing of the others.
+  const latest = isLine(job.stages) ? told.slice(-1) : [...new Map(told.map((each) => [each.stage, each])).values()];
+  const inputs = latest.map(({ input }) => input);
+  const pathOf = ({ id }: Input): string | null => (typeof id === "string" && path.isAbsolute(id) ? id : null);
+  if (!job.inputFile) {
+    const files = new Map(inputs.map((input) => [pathOf(input), input]));
+    return (await Promise.all([...files].map(([file, input]) => (file ? probeInputFile(file, input) : [])))).flat();
+  }
+  const location = path.resolve(job.directory, fillVariables(job.inputFile, env, requireOneName));
+  const hasSeveral = !isLine(job.stages) && job.stages.filter(({ kind }) => kind === "input").length > 1;
+  const isOfFile = ({ id }: Input): boolean => typeof id === "string" && path.resolve(job.directory, id) === location;
+  return probeInputFile(location, inputs.findLast((input) => !hasSeveral || isOfFile(input)) ?? {});
+}
 
+async function probeInputFile(location: string, read: Input): Promise<Finding[]> {
   const look = await lookAtFile(location);
   if (look.result !== "found") return [{ probe: "input", location, ...look }];
 
@@ -106,12 +116,13 @@ interface ReportLine {
 
 /** Oldest first. These are the only places from which a probe takes a location: the server could name any file. */
 export function readOwnReports(folder: Pick<PeriodFolder, "reports">, stages: Stage[]): OwnReport[] {
+  const marks = stages.map((stage) => ({ stage, mark: `-${folderName(stage.name)}` }));
   return listIfThere(folder.reports)
     .map((name) => ({ name, stats: statSync(path.join(folder.reports, name)) }))
     .filter(({ stats }) => stats.isFile() && stats.size <= MOST_REPORT_BYTES)
     .sort((one, other) => one.stats.mtimeMs - other.stats.mtimeMs)
     .flatMap(({ name, stats }) => {
-      const named = stages.find((stage) => name.includes(`-${folderName(stage.name)}`)) ?? stages[0];
+      const named = marks.find(({ mark }) => name.includes(mark))?.stage ?? stages[0];
       return byStage(readLines<ReportLine>(path.join(folder.reports, name)), stages, named, stats.birthtimeMs);
     });
 }

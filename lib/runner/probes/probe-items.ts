@@ -16,9 +16,11 @@ async function checksOf(folder: string, { period, runs, items = [] }: ProbeReque
   const checks = new Map<string, ItemCheck>();
   for (const { runId } of wanted.size > 0 ? runs : []) {
     if (!/^[\w-]+$/.test(runId) || readItemJournalHead(folder, runId)?.period !== period) continue;
-    let check: ItemCheck | undefined;
+    const ofList = new Map<string, ItemCheck>();
     for await (const line of readItemJournal(folder, runId)) {
-      if (line.kind === "check" || line.kind === "list_ended") check = line.kind === "check" ? line.check : undefined;
+      if (line.kind === "check") ofList.set(line.stage, line.check);
+      if (line.kind === "list_ended") ofList.delete(line.stage);
+      const check = ofList.get(line.stage);
       if (line.kind !== "listed" || !check) continue;
       for (const name of line.ids.map((id) => nameOf(line.stage, id))) if (wanted.has(name)) checks.set(name, check);
     }

@@ -14,7 +14,7 @@ import { StatedError, phraseOf } from "@/lib/runner/system/cause-of";
 import { findingSays } from "@/lib/runner/system/finding-says";
 import { readOwnReports, probeArtifacts, probeInput } from "./probe-files";
 import { probeHostUp } from "./probe-host-up";
-import { runCheck } from "./run-check";
+import { checkEach, runCheck } from "./run-check";
 
 const MOST_RUNS = 100;
 
@@ -52,18 +52,19 @@ export async function probePeriod(
       return findings.map((each) => (each.result === "found" && removal().lostFolder ? { ...each, ...unsure } : each));
     }),
     attempt("artifact", () => probeArtifacts(ranIn(), readOwnReports(folder(), job.stages))),
-    ...job.stages
-      .filter((stage) => stage.check && isWriting(stage))
-      .map(async ({ name }) => {
+    checkEach(
+      job.stages.filter((stage) => stage.check && isWriting(stage)),
+      async ({ name }) => {
         const check = async (): Promise<Finding[]> => {
           if (removal().lostWork) throw new StatedError(findingSays("workRemoved"));
           const started = own();
           return [await runCheck({ ...host, env: started.env }, started.job, period, name)];
         };
         return (await attempt("check", check)).map((finding) => ({ ...finding, stage: name }));
-      }),
+      },
+    ),
   ]);
-  return [...processes, ...others.flat()];
+  return [...processes, ...others.flat(2)];
 }
 
 type Removal = Record<"lostFolder" | "lostWork", boolean>;

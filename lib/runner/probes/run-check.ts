@@ -1,6 +1,6 @@
 import { asDetail, type Phrase } from "@/lib/base/statement";
 import type { Finding } from "@/lib/rules/decision/findings";
-import { stageIndex } from "@/lib/rules/decision/stages";
+import { stageIndex, type Stage } from "@/lib/rules/decision/stages";
 import type { Host } from "@/lib/runner/config/host";
 import type { HostJob } from "@/lib/runner/config/load-config";
 import { stageEnvironment } from "@/lib/runner/stages/stage-environment";
@@ -10,7 +10,19 @@ import { findingSays, inspectionFailed } from "@/lib/runner/system/finding-says"
 import { askCommand } from "@/lib/runner/system/run-command";
 
 const LONGEST_CHECK_SECONDS = 30;
+const CHECKS_AT_ONCE = 16;
 const RESULTS: Record<number, Finding["result"]> = { 0: "found", 3: "absent" };
+
+/** A job may have hundreds of stages, and their checks must not all start at once. */
+export async function checkEach<Result>(stages: Stage[], check: (stage: Stage) => Promise<Result>): Promise<Result[]> {
+  const results: Result[] = [];
+  const waiting = stages.entries();
+  async function work(): Promise<void> {
+    for (const [index, stage] of waiting) results[index] = await check(stage);
+  }
+  await Promise.all(Array.from({ length: CHECKS_AT_ONCE }, work));
+  return results;
+}
 
 /** Asks a stage's own `check` command whether its result is at the destination. It never throws. */
 export async function runCheck(

@@ -57,9 +57,11 @@ export function noteSettled(entries: FiledEntry[]): void {
 
 /** How far the run came, with none of the job's own words. Without effects, the server assumes the worst of its stage. */
 export function outline(record: RunRecord, why: string): RunRecord {
-  const { job, period, runId, orderId, status, startedAt, lastSeenAt, lastStage, failedStage, stages } = record;
+  const { job, period, runId, orderId, status, startedAt, lastSeenAt } = record;
+  const { lastStage, failedStage, stageStates, stages } = record;
+  const progress = { lastStage, failedStage, stageStates, stages };
   const notes = asNotes([shorten(runSays("outline", { why }), 2000)]);
-  return { job, period, runId, orderId, status, startedAt, lastSeenAt, lastStage, failedStage, stages, ...notes };
+  return { job, period, runId, orderId, status, startedAt, lastSeenAt, ...progress, ...notes };
 }
 
 async function deliverBatch(delivery: Delivery, batch: FiledEntry[]): Promise<void> {

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { MOST_IDS_AT_ONCE, type ItemReceipt } from "@/lib/protocol/items";
-import { idsOf, type ItemChange } from "@/lib/rules/decision/item-changes";
+import { idsOf, noAdvice, type ItemChange } from "@/lib/rules/decision/item-changes";
 import type { retryPolicy } from "@/lib/runner/config/host";
 import { Refused, isRefused } from "@/lib/runner/server/server-client";
 import {
@@ -29,16 +29,21 @@ function areItemsRejected(error: unknown): boolean {
 
 const weightOf = (change: ItemChange): number => Math.max(1, idsOf(change).length);
 
-/** Where the run is over, its last stage gets its end, which frees the items that it had reserved and not begun. */
+/** Where the run is over, each stage that was at work gets its end, which frees the items that it had reserved and not begun. */
 async function* changesIn(
   jobFolder: string,
   runId: string,
   isOver: boolean,
   bytes: number,
 ): AsyncGenerator<ItemChange> {
-  let last: ItemChange | undefined;
-  for await (const line of readItemJournal(jobFolder, runId, bytes)) if (line.kind !== "check") yield (last = line);
-  if (isOver && last && last.kind !== "ended") yield { stage: last.stage, kind: "ended" };
+  const unended = new Set<string>();
+  for await (const line of readItemJournal(jobFolder, runId, bytes)) {
+    if (line.kind === "check") continue;
+    unended.delete(line.stage);
+    if (line.kind !== "ended") unended.add(line.stage);
+    yield line;
+  }
+  if (isOver) for (const stage of [...unended].reverse()) yield { stage, kind: "ended" };
 }
 
 /** Sends what the server lacks of a run's item journal. */
@@ -130,6 +135,29 @@ export async function sendShortItemJournals(
   await send();
 }
 
+/**
+ * The changes that can go in one request, and the stage that its receipt advises. Advice names no stage, and two stages
+ * may have the same IDs, so only one may ask for any. Attempts ask for none, and those of stages that run side by side
+ * would otherwise cost a request each. A stage's end is answered with a count, so no other stage shares its request.
+ */
+function nextRequest(unsent: ItemChange[]): { changes: ItemChange[]; advised?: string } {
+  const changes: ItemChange[] = [];
+  const stages = new Set<string>();
+  let [weight, hasEnd] = [0, false];
+  let advised: string | undefined;
+  for (const change of unsent) {
+    const asks = change.kind !== "tried";
+    weight += weightOf(change);
+    hasEnd ||= change.kind === "ended";
+    stages.add(change.stage);
+    const isUnclear = (hasEnd && stages.size > 1) || (asks && (advised ?? change.stage) !== change.stage);
+    if (weight > MOST_IDS_AT_ONCE || isUnclear) break;
+    if (asks) advised = change.stage;
+    changes.push(change);
+  }
+  return { changes, advised };
+}
+
 /** How long a change waits for others to share its request. */
 const SEND_AFTER_MS = 500;
 
@@ -137,7 +165,8 @@ export type Urgency = Parameters<typeof retryPolicy>[1] | "background";
 
 /** Takes one run's item changes to its journal, and from there to the server, in order. */
 export class ItemSender {
-  onReceipt: (stage: string, receipt: ItemReceipt) => void = () => undefined;
+  /** By stage, for those that are running. */
+  readonly receivers = new Map<string, { takeReceipt(receipt: ItemReceipt): void }>();
   private readonly journal: ItemJournal;
   private readonly unsent: ItemChange[] = [];
   private sent = 0;
@@ -188,13 +217,7 @@ export class ItemSender {
 
   private async sendSome(post: PostChanges): Promise<void> {
     const { job, period, runId } = this.name;
-    let weight = 0;
-    // One stage at a time: the next may have the same IDs, and a receipt's advice names no stage.
-    const { stage } = this.unsent[0] as ItemChange;
-    const end = this.unsent.findIndex(
-      (change) => change.stage !== stage || (weight += weightOf(change)) > MOST_IDS_AT_ONCE,
-    );
-    const changes = this.unsent.slice(0, end < 0 ? undefined : end);
+    const { changes, advised } = nextRequest(this.unsent);
     const body = { job, period, runId, from: this.sent, changes };
     let receipt = await post(body);
     if (receipt.through < this.sent) {
@@ -205,7 +228,8 @@ export class ItemSender {
     }
     this.unsent.splice(0, changes.length);
     this.sent += changes.length;
-    this.onReceipt(stage, receipt);
+    for (const stage of new Set(changes.map((change) => change.stage)))
+      this.receivers.get(stage)?.takeReceipt(stage === advised ? receipt : { ...receipt, ...noAdvice() });
   }
 
   /** Sends all that waits, and throws if some of it still does. */

@@ -4,6 +4,7 @@ import type { LeaseLoss } from "@/lib/rules/decision/lease";
 import type { Report, StartRefusal } from "@/lib/rules/decision/report";
 import { isWriting, type Stage } from "@/lib/rules/decision/stages";
 import type { Host } from "@/lib/runner/config/host";
+import { bareStages } from "@/lib/runner/config/stage-lists";
 import type { RunName, RunRecord, Refusal } from "@/lib/runner/state/journal";
 import type { StoredJob } from "@/lib/runner/state/period-folder";
 import { causeOf, phraseOf } from "@/lib/runner/system/cause-of";
@@ -72,7 +73,7 @@ export class RunReporter {
     this.startedAt = this.clock.next();
     this.barred = terms.held;
     this.startBy = terms.startBy;
-    this.stages = job.stages.map(({ name, kind }) => ({ name, kind }));
+    this.stages = bareStages(job.stages);
   }
 
   get items(): ItemSender {

@@ -51,7 +51,7 @@ export async function runAgent(host: Host, options: AgentOptions): Promise<void>
 
   const start = (claim: Claim): void => {
     host.say(
-      `Claimed resume request ${claim.order.id}: ${claim.order.job}, ${claim.order.period}, from ${claim.order.fromStage}`,
+      `Claimed resume request ${claim.order.id}: ${claim.order.job}, ${claim.order.period}, to run ${claim.order.run.join(", ")}`,
     );
     // Not awaited: a long resume must not keep another job's order waiting.
     const run = carryOutOrder(host, claim, { configFile })

@@ -26,7 +26,7 @@ import { tidyJob } from "@/lib/runner/tidy/tidy-job";
 import { conductRun, markRunner } from "./conduct-run";
 import { findJobByNames } from "./find-job";
 import { guardPeriod } from "./guard-period";
-import { firstStageOf, requireFolders, requireNothingRepeated } from "./resume-checks";
+import { requireFolders, requireNothingRepeated, reusedStages } from "./resume-checks";
 import { newClaim, type Start } from "./start";
 
 export interface Claim extends Pick<JobView, "silenceSeconds" | "retry" | "stages"> {
@@ -42,7 +42,7 @@ export interface Claim extends Pick<JobView, "silenceSeconds" | "retry" | "stage
 interface ResumeOptions extends Repairs {
   configFile?: string;
   /** Called with what is about to run, once nothing on this host speaks against it. */
-  onReady?(started: AsStarted, firstStage: number): void;
+  onReady?(started: AsStarted, reused: string[]): void;
 }
 
 /** Where a resume gets its command and surroundings from. `find` throws if the order is to be declined. */
@@ -132,15 +132,15 @@ async function carryOut(host: Host, claimed: Claim, source: Source): Promise<Run
     started = await source.find();
     const { job, env, umask } = started;
     keepHeldPeriod(jobFolder(job), period, "resuming");
-    const firstStage = firstStageOf(job, order, claimed.stages, claimed.runs);
+    const reused = reusedStages(job, order, claimed.stages, claimed.runs);
     const guard = await guardPeriod(job, { period, stages: order.stages, allowedBy: "order" });
     if (guard.refusal) throw new Declined({ code: "still_running" }, guard.refusal.message);
     release = guard.release;
     await requireAllSent(host, job, claimed);
-    requireFolders(job, order, firstStage, claimed.runs);
-    const obstacle = started.streams && streamsObstacle(started.streams, reuseOf(job, order, firstStage));
+    requireFolders(job, order, reused, claimed.runs);
+    const obstacle = started.streams && streamsObstacle(started.streams, reuseOf(job, order, reused));
     if (obstacle) throw new Declined(obstacle.decline, obstacle.message);
-    await requireNothingRepeated({ ...host, env }, job, order, firstStage);
+    await requireNothingRepeated({ ...host, env }, job, order, reused);
 
     const folder = openPeriodFolder(job, period);
     const streams = source.ownStreams ?? null;
@@ -149,7 +149,7 @@ async function carryOut(host: Host, claimed: Claim, source: Source): Promise<Run
       period,
       runId,
       orderId: order.id,
-      firstStage,
+      reused,
       repeatStages: order.repeatStages,
       continuedStages: order.continuedStages,
       folder,
@@ -159,7 +159,7 @@ async function carryOut(host: Host, claimed: Claim, source: Source): Promise<Run
       silenceSeconds,
       retry,
     };
-    source.onReady?.(started, firstStage);
+    source.onReady?.(started, reused);
   } catch (error) {
     release();
     await post("decline", {
@@ -173,7 +173,7 @@ async function carryOut(host: Host, claimed: Claim, source: Source): Promise<Run
     });
   }
 
-  const { job, firstStage } = plan;
+  const { job, reused } = plan;
   markRunner(plan);
   // The server checks once more that the facts are those that the person saw. Only its yes allows running.
   const { startedAt } = await post("start", { runId, host: hostname(), stages: job.definition.stages }).catch(
@@ -189,7 +189,7 @@ async function carryOut(host: Host, claimed: Claim, source: Source): Promise<Run
   };
   try {
     // Only now, because opening an output file may empty it.
-    if (started.streams) plan.streams = reopenStreams(started.streams, reuseOf(job, order, firstStage));
+    if (started.streams) plan.streams = reopenStreams(started.streams, reuseOf(job, order, reused));
   } catch (error) {
     terms.held = runSays("streamsUnopened", { code: (error as NodeJS.ErrnoException).code ?? "?" });
   }
@@ -204,11 +204,11 @@ function notStarted({ id }: OrderView, cause: unknown): Error {
   return new Error(`Resume request ${id} was not started, and nothing was run. ${causeOf(cause)}`, { cause });
 }
 
-function reuseOf({ wrapped }: HostJob, { continuedStages }: OrderView, firstStage: number): Reuse {
+function reuseOf({ wrapped }: HostJob, { continuedStages }: OrderView, reused: string[]): Reuse {
   // Another command's input may hold more than IDs, such as the next period's amounts.
   const isEach = wrapped?.command.some((word, at, words) => /resumegate[\w.]*$/.test(word) && words[at + 1] === "each");
   return {
-    reusesStages: firstStage > 0 && wrapped?.skips !== false,
+    reusesStages: reused.length > 0 && wrapped?.skips !== false,
     inputIsList: isEach && continuedStages.length > 0,
   };
 }

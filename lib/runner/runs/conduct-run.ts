@@ -1,10 +1,9 @@
 import { asReason } from "@/lib/base/statement";
 import type { Host } from "@/lib/runner/config/host";
-import { RunItems } from "@/lib/runner/items/run-items";
 import type { Ending, RunOutcome } from "@/lib/runner/reporting/run-outcome";
 import type { RunReporter } from "@/lib/runner/reporting/run-reporter";
 import { workFolderFacts, type RunPlan } from "@/lib/runner/stages/run-plan";
-import { openRunSocket } from "@/lib/runner/stages/run-socket";
+import { withRunSocket } from "@/lib/runner/stages/run-socket";
 import { keepOutput } from "@/lib/runner/state/kept-output";
 import { markProcess } from "@/lib/runner/state/process-markers";
 import { phraseOf } from "@/lib/runner/system/cause-of";
@@ -24,20 +23,14 @@ export async function conductRun(
   reporter: RunReporter,
   release: () => void,
 ): Promise<RunOutcome> {
-  const items = new RunItems(reporter.items, {
-    isResume: plan.orderId !== undefined,
-    staysWithServer: plan.job.offline === "hold",
-    continuedStages: plan.continuedStages ?? [],
-    stages: plan.job.stages,
-  });
-  const socket = await openRunSocket(host, plan.job, plan.scratch, (connection) => items.serve(connection));
+  const connected = await withRunSocket(host, plan, reporter.items, "run");
   reporter.startHeartbeat(plan.silenceSeconds);
   const log = new LogTail();
-  const ending = await runCommands(host, { ...plan, socket, items }, reporter, log).catch((error: unknown): Ending => ({
+  const ending = await runCommands(host, connected, reporter, log).catch((error: unknown): Ending => ({
     status: "unknown",
     ...asReason(runSays("runnerFailed", { why: phraseOf(error) })),
   }));
-  socket?.close();
+  connected.socket?.close();
   plan.streams?.close();
   if (ending.status !== "succeeded") keepOutput(plan.job, { period: plan.period, runId: plan.runId, text: `${log}` });
   reporter.learn({ ...workFolderFacts(plan), ...(plan.job.sendLog && { log: `${log}` }) });

@@ -1,14 +1,24 @@
 import { foldRecords } from "@/lib/rules/decision/fold";
 import { judgeRun } from "@/lib/rules/decision/judge-run";
 import { readRun } from "@/lib/rules/decision/read-run";
+import { vouchedStages } from "@/lib/rules/decision/run-stages";
+import { isLine } from "@/lib/rules/decision/stage-graph";
 import { isWriting, type Stage } from "@/lib/rules/decision/stages";
 import type { JobRules } from "@/lib/rules/decision/types";
-import { hasWorked, wasSkipped, type RunJournal, type Refusal } from "@/lib/runner/state/journal";
+import { hasWorked, wasSkipped, type Entry, type RunJournal, type Refusal } from "@/lib/runner/state/journal";
 import type { KnownJob } from "@/lib/runner/state/known-job";
 
+/** What a record says of its stages holds only in the graph that it ran with, which the job may have changed since. */
+function stagesOfJournal(entries: Entry[], stages: Stage[]): Stage[] {
+  const own = entries.findLast(({ record }) => record.stages)?.record.stages;
+  if (!own || (isLine(own) && isLine(stages))) return stages;
+  return vouchedStages({ stages, formerStages: [], confirmed: true }, own);
+}
+
 /** Why these runs of a period rule out another from the first stage, by the server's own rules; null if they do not. */
-export function judgeJournals(journals: RunJournal[], stages: Stage[], period: string): Refusal | null {
+export function judgeJournals(journals: RunJournal[], jobStages: Stage[], period: string): Refusal | null {
   const runs = journals.flatMap(({ entries }) => {
+    const stages = stagesOfJournal(entries, jobStages);
     const arrivals = entries.map(({ number, record }) => ({
       report: record,
       sequence: number,
@@ -17,6 +27,7 @@ export function judgeJournals(journals: RunJournal[], stages: Stage[], period: s
     const run = readRun({ stages, period, runId: "", fold: foldRecords(arrivals) });
     if (entries.length === 0 || run.status === "refused") return [];
     return {
+      stages,
       status: run.status,
       skippedBy: run.skippedBy,
       ...judgeRun({ stages, silenceSeconds: 0, maxDurationSeconds: 0 } as JobRules, run, Date.now()),
@@ -27,7 +38,7 @@ export function judgeJournals(journals: RunJournal[], stages: Stage[], period: s
     return { cause: "done", period, message: `${period} is already done, according to this host's journal.` };
   }
   const wrote = runs.some(
-    ({ status, mayHaveWritten }) =>
+    ({ stages, status, mayHaveWritten }) =>
       status === "running" || stages.some(({ name, repeatSafe }) => !repeatSafe && mayHaveWritten.includes(name)),
   );
   const message = `According to this host's journal, an earlier run of ${period} may have written, so a person has to decide.`;

@@ -4,7 +4,8 @@ import { scheduleErrors } from "@/lib/rules/schedule/check-schedule";
 import { periodOfStart } from "@/lib/rules/schedule/start-period";
 import { isCron } from "@/lib/rules/schedule/types";
 import type { HostJob } from "@/lib/runner/config/load-config";
-import { sameStage, NEW_WRAPPED_JOB } from "@/lib/runner/config/send-definition";
+import { NEW_WRAPPED_JOB } from "@/lib/runner/config/send-definition";
+import { bareStages, withMarksOf } from "@/lib/runner/config/stage-lists";
 import { keepKnownJob, readKnownJob, rulesOf, type RunRules } from "@/lib/runner/state/known-job";
 import { jobFolder } from "@/lib/runner/state/period-folder";
 
@@ -24,8 +25,7 @@ export function offlineRules(job: HostJob): RunRules {
 
   const unsent = changed.length > 0 ? { name: job.name, definition, isWrapped: !!job.wrapped } : undefined;
   keepKnownJob(jobFolder(job), { unsent });
-  // A person's `repeatSafe` marks are only in the server's list.
-  const stages = job.stages.map((stage) => known.rules?.stages.find((each) => sameStage(stage, each)) ?? stage);
+  const stages = withMarksOf(known.rules?.stages ?? [], bareStages(job.stages));
   return { ...((flaw && known.rules) || wanted), stages };
 }
 

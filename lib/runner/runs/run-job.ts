@@ -139,7 +139,7 @@ async function runUnder(
   if (!answer && !lease.hold)
     host.say(`${textOf(lease.outage)} The job runs anyway, and its records will be sent later.`);
   const { silenceSeconds, retry } = rules;
-  const plan = { job, period, runId, firstStage: 0, folder, scratch, streams, silenceSeconds, retry };
+  const plan = { job, period, runId, reused: [], folder, scratch, streams, silenceSeconds, retry };
   markRunner(plan);
   return conductRun(host, plan, reporter, () => guard?.release());
 }

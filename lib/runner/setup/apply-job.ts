@@ -7,7 +7,8 @@ import { scheduleErrors } from "@/lib/rules/schedule/check-schedule";
 import { isCron, keepingCalendar } from "@/lib/rules/schedule/types";
 import type { Host } from "@/lib/runner/config/host";
 import type { HostJob } from "@/lib/runner/config/load-config";
-import { sendDefinition, describeStages, sameStages } from "@/lib/runner/config/send-definition";
+import { sendDefinition } from "@/lib/runner/config/send-definition";
+import { describeStages, sameStages } from "@/lib/runner/config/stage-lists";
 import { isRefused, type ServerClient } from "@/lib/runner/server/server-client";
 
 export interface Change {

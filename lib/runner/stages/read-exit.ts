@@ -1,4 +1,5 @@
 import type { Statement } from "@/lib/base/statement";
+import { withUpstream } from "@/lib/rules/decision/stage-graph";
 import { isWriting } from "@/lib/rules/decision/stages";
 import type { StageConfig } from "@/lib/runner/config/config-schema";
 import type { LineFindings } from "@/lib/runner/shell/watch-line";
@@ -60,13 +61,15 @@ export function readExit(
     return { report, end: { how: "exited", code: skip.code, cause } };
   }
   if (skip) {
-    return idle(runSays("skipExit", { code: skip.code }), followsWrite(plan) ? "idleAfterWrite" : null);
+    return idle(runSays("skipExit", { code: skip.code }), followsWrite(plan, name) ? "idleAfterWrite" : null);
   }
   const code = failed?.exitCode ?? end.code;
   const clean: CommandEnd = { how: "exited", code: 0 };
   return { report: code ? noted(runSays("okExit", { code })) : report, end: clean };
 }
 
-function followsWrite({ job, firstStage, repeatStages = [] }: RunPlan): boolean {
-  return repeatStages.length > 0 || job.stages.slice(0, firstStage).some(isWriting);
+/** What another branch has written says nothing of whether this one has work. */
+function followsWrite({ job, reused, repeatStages = [] }: RunPlan, stage: string): boolean {
+  const upstream = withUpstream(job.stages, [stage]).filter((name) => reused.includes(name));
+  return repeatStages.length > 0 || job.stages.some((each) => isWriting(each) && upstream.includes(each.name));
 }

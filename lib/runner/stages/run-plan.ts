@@ -12,8 +12,13 @@ import { markProcess } from "@/lib/runner/state/process-markers";
 import type { Streams } from "@/lib/runner/streams/streams";
 import { bestEffort, readIfThere } from "@/lib/runner/system/files";
 import type { CommandEnd } from "@/lib/runner/system/run-command";
-import type { RunSocket } from "./run-socket";
 import type { StageReport } from "./stage-report";
+
+/** How a stage, which has no token, reaches its own job's notepad and its run's items, and nothing else. */
+export interface RunSocket {
+  path: string;
+  close(): void;
+}
 
 /** All that is settled before a run's first record. */
 export interface RunPlan {
@@ -21,8 +26,8 @@ export interface RunPlan {
   period: string;
   runId: string;
   orderId?: string;
-  /** The position of the first stage to run. */
-  firstStage: number;
+  /** The stages that a resume leaves out, by this host's names. It runs all the others. */
+  reused: string[];
   /** The stages that the order allows a second time, although they have written. */
   repeatStages?: string[];
   /** The stages that it runs again without the items that are done. */

@@ -5,24 +5,39 @@ import type { Duplex } from "node:stream";
 import { jobPath } from "@/lib/protocol/links";
 import type { Host } from "@/lib/runner/config/host";
 import { jobKey } from "@/lib/runner/config/names";
+import { RunItems } from "@/lib/runner/items/run-items";
+import type { ItemSender } from "@/lib/runner/reporting/item-sender";
 import { loadHttp, type Exchanged } from "@/lib/runner/server/http-exchange";
 import { jobNamesOf } from "@/lib/runner/state/known-job";
 import type { StoredJob } from "@/lib/runner/state/period-folder";
 import { causeOf } from "@/lib/runner/system/cause-of";
+import type { RunPlan, RunSocket } from "./run-plan";
 
 const MOST_CHARACTERS = 1024 * 1024;
 
-/** How a stage, which has no token, reaches its own job's notepad and its run's items, and nothing else. */
-export interface RunSocket {
-  path: string;
-  close(): void;
+/** The plan with a socket, and the items that are spoken of through it. `name` tells it from the run's other sockets. */
+export async function withRunSocket(
+  host: Host,
+  plan: RunPlan,
+  sender: ItemSender,
+  name: string | number,
+): Promise<RunPlan> {
+  const items = new RunItems(sender, {
+    isResume: plan.orderId !== undefined,
+    staysWithServer: plan.job.offline === "hold",
+    continuedStages: plan.continuedStages ?? [],
+    stages: plan.job.stages,
+  });
+  const socketPath = plan.scratch && path.join(plan.scratch, `${name}.sock`);
+  const socket = await openRunSocket(host, plan.job, socketPath, (connection) => items.serve(connection));
+  return { ...plan, socket, items };
 }
 
 /** Null, with a warning, where this host cannot make one. */
-export async function openRunSocket(
+async function openRunSocket(
   host: Host,
   job: StoredJob,
-  scratch: string | null,
+  socketPath: string | null,
   serveItems: (connection: Duplex) => void,
 ): Promise<RunSocket | null> {
   const closed = new AbortController();
@@ -58,9 +73,8 @@ export async function openRunSocket(
     serveItems(connection);
   });
   try {
-    if (!scratch) throw new Error("no temporary folder has free space");
+    if (!socketPath) throw new Error("no temporary folder has free space");
     closed.signal.addEventListener("abort", () => server.close().closeAllConnections());
-    const socketPath = path.join(scratch, "run.sock");
     await once(server.listen(socketPath), "listening");
     return {
       path: socketPath,

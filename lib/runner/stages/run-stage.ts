@@ -26,6 +26,8 @@ interface Attempt {
   /** From 1. */
   number: number;
   mayBeRetried: boolean;
+  /** Other stages may run beside it. */
+  hasSiblings: boolean;
   log: LogTail;
   onNews(report: StageReport): void;
   onLeftRunning(count: number): void;
@@ -39,7 +41,7 @@ export async function runStage(
   host: Host,
   plan: RunPlan,
   stage: StageConfig,
-  { number, mayBeRetried, log, onNews, onLeftRunning }: Attempt,
+  { number, mayBeRetried, hasSiblings, log, onNews, onLeftRunning }: Attempt,
 ): Promise<StageResult> {
   const reportFile = makeReportFile(plan, stage.name, number);
   // Loaded here, because it loads the schema library, which a wrapped command may never need.
@@ -50,7 +52,7 @@ export async function runStage(
   const env = stageEnvironment(host, plan, stage, reportFile);
   const [agent, errors] = [outputReader(stage, env), mayBeRetried ? new PermissionWatch() : null];
   const readers = { output: [agent], errors: [errors, agent?.errors] };
-  const streams = await childStreams(plan, { input: null, showOutput: host.showOutput, log, readers });
+  const streams = await childStreams(plan, { input: null, showOutput: host.showOutput, hasSiblings, log, readers });
   beginStageItems(plan, stage, reportFile);
   const ownEnd = await runCommand({
     run: stage.run,

@@ -1,113 +1,172 @@
-import { asReason, joinPhrases, reasonOf, type Statement } from "@/lib/base/statement";
-import { isWriting, type Stage } from "@/lib/rules/decision/stages";
+import { asReason, joinPhrases, reasonOf, textOf, type Phrase } from "@/lib/base/statement";
+import { isLine } from "@/lib/rules/decision/stage-graph";
 import type { StageConfig } from "@/lib/runner/config/config-schema";
 import type { Host } from "@/lib/runner/config/host";
 import type { Ending } from "@/lib/runner/reporting/run-outcome";
 import type { RunReporter } from "@/lib/runner/reporting/run-reporter";
-import type { LogTail } from "@/lib/runner/system/log-tail";
+import { LogTail } from "@/lib/runner/system/log-tail";
 import { pause } from "@/lib/runner/system/pause";
 import { runSays, stageDid } from "@/lib/runner/system/run-says";
+import { RetryBudget } from "./retry-budget";
 import { workFolderFacts, type RunPlan } from "./run-plan";
-import { neverStarted, runStage, type StageResult } from "./run-stage";
-import { runFacts, stopReason, type StageFacts } from "./stage-outcome";
+import { RunProgress } from "./run-progress";
+import { withRunSocket } from "./run-socket";
+import { neverStarted, runStage } from "./run-stage";
+import { stopReason } from "./stage-outcome";
 import type { StageReport } from "./stage-report";
 
 const LONGEST_TIMER_SECONDS = 20 * 86_400;
-const FINISHED: Ending = { status: "succeeded", exitCode: 0 };
+/** Not the number of cores: stages mostly wait for other systems, and a job should behave alike on every host. */
+const DEFAULT_STAGES_AT_ONCE = 4;
+const MOST_REASONS = 3;
 
-/** Runs the plan's stages in order until one does not finish. */
-export async function runStages(host: Host, plan: RunPlan, reporter: RunReporter, log: LogTail): Promise<Ending> {
-  const retries = new RetryBudget(plan.retry);
-  const ended: StageFacts[] = [];
-  let unfollowed: string | undefined;
-  const onLeftRunning = (leftRunning: number): void => {
-    reporter.learn({ leftRunning });
-    reporter.offer();
-  };
+interface Failure {
+  reason: Phrase;
+  exitCode?: number;
+}
 
-  /** Gives the run's end, if this stage is it. */
-  async function runWithRetries(stage: StageConfig, number = 1, limitSeconds?: number): Promise<Ending | null> {
-    const learn = (report: StageReport): void => reporter.learn(runFacts([...ended, { stage, report, end: null }]));
+/**
+ * Runs each of the plan's stages once all that it needs has finished. A failure keeps back only what depends on it, so
+ * what a run does is decided by the graph, and not by which stage was faster.
+ */
+export function runStages(host: Host, plan: RunPlan, reporter: RunReporter, log: LogTail): Promise<Ending> {
+  return new StageRun(host, plan, reporter, log).toItsEnd();
+}
+
+class StageRun {
+  private readonly progress: RunProgress<StageConfig>;
+  private readonly retries: RetryBudget;
+  private readonly isLine: boolean;
+  private readonly atOnce: number;
+  private readonly failures = new Map<StageConfig, Failure & { output: LogTail }>();
+  private readonly leftRunning = new Map<string, number>();
+  private readonly errors: unknown[] = [];
+  private isBarred = false;
+  private unfollowed: string | undefined;
+
+  constructor(
+    private readonly host: Host,
+    private readonly plan: RunPlan,
+    private readonly reporter: RunReporter,
+    private readonly log: LogTail,
+  ) {
+    this.progress = new RunProgress(plan.job.stages, plan.reused);
+    this.retries = new RetryBudget(plan.retry);
+    this.isLine = isLine(plan.job.stages);
+    this.atOnce = this.isLine ? 1 : (plan.job.stagesAtOnce ?? DEFAULT_STAGES_AT_ONCE);
+  }
+
+  async toItsEnd(): Promise<Ending> {
+    const running = new Set<Promise<unknown>>();
+    for (;;) {
+      const before = running.size;
+      for (let stage; running.size < this.atOnce && (stage = this.next());) {
+        this.progress.beginTry(stage);
+        // Even the runner's own fault waits for the other stages, whose processes may be writing.
+        const ended: Promise<unknown> = this.runToEnd(stage)
+          .catch((error: unknown) => this.errors.push(error))
+          .finally(() => running.delete(ended));
+        running.add(ended);
+      }
+      if (running.size === 0) break;
+      // A stage's end goes on record with the next one's start, if there is one.
+      if (running.size === before) this.reporter.offer();
+      await Promise.race(running);
+    }
+
+    this.reporter.learn(this.progress.facts(true));
+    const failures = this.progress.failed.flatMap((stage) => {
+      const failure = this.failures.get(stage);
+      return failure ? { ...failure, name: stage.name } : [];
+    });
+    for (const { name, output } of failures.toReversed()) this.keepOutput(name, output, failures.length);
+    if (this.errors.length > 0) throw this.errors[0];
+
+    const ending = endingOf(failures);
+    if (!this.unfollowed) return ending;
+    const reason = joinPhrases([reasonOf(ending), stageDid({ name: this.unfollowed }, runSays("unfollowed"))]);
+    return { ...ending, status: "unknown", ...asReason(reason) };
+  }
+
+  private next(): StageConfig | undefined {
+    // A runner that is stopped between two stages still comes to the next, whose failure then gives the reason.
+    const isStopped = this.host.signal.aborted && this.failures.size > 0;
+    return isStopped || this.isBarred || this.errors.length > 0 ? undefined : this.progress.nextReady();
+  }
+
+  private async runToEnd(stage: StageConfig): Promise<void> {
+    const { host, plan, reporter, progress } = this;
+    // Only its own socket tells whose items a process speaks of, where several stages run.
+    const own = this.isLine ? null : await withRunSocket(host, plan, reporter.items, plan.job.stages.indexOf(stage));
+    const output = new LogTail();
+    const failure = await this.runWithRetries(own ?? plan, stage, output).finally(() => own?.socket?.close());
+    progress.end(stage, !!failure);
+    reporter.learn({ ...progress.facts(), ...workFolderFacts(plan) });
+    if (!failure) return this.keepOutput(stage.name, output);
+    this.failures.set(stage, { ...failure, output });
+    if (!this.isLine) host.say(`Failed: ${textOf(failure.reason)}`);
+  }
+
+  /** Null if the stage has ended well. */
+  private async runWithRetries(
+    plan: RunPlan,
+    stage: StageConfig,
+    log: LogTail,
+    number = 1,
+    limitSeconds?: number,
+  ): Promise<Failure | null> {
+    const { host, reporter, progress, retries } = this;
+    const mayBeRetried = retries.covers(stage);
     const onNews = (report: StageReport): void => {
       // The server keeps what it has been told, and this try's input may turn out not to be the run's.
-      learn(retries.covers(stage) ? { ...report, input: undefined } : report);
+      progress.update({ stage, report: mayBeRetried ? { ...report, input: undefined } : report, end: null });
+      reporter.learn(progress.facts());
+      reporter.offer();
+    };
+    const onLeftRunning = (count: number): void => {
+      this.leftRunning.set(stage.name, count);
+      reporter.learn({ leftRunning: [...this.leftRunning.values()].reduce((sum, each) => sum + each) });
       reporter.offer();
     };
     // For an external stage, this is what sets its effect to unknown.
-    learn({ effects: [] });
+    reporter.learn(progress.facts());
     const barred = await reporter.mayStart(stage);
+    this.isBarred ||= !!barred;
     const timeoutSeconds = limitSeconds
       ? Math.min(limitSeconds, stage.timeoutSeconds ?? LONGEST_TIMER_SECONDS)
       : stage.timeoutSeconds;
-    const attempt = { number, mayBeRetried: retries.covers(stage), log, onNews, onLeftRunning };
+    const attempt = { number, mayBeRetried, hasSiblings: this.atOnce > 1, log, onNews, onLeftRunning };
     const result = barred ? neverStarted(barred) : await runStage(host, plan, { ...stage, timeoutSeconds }, attempt);
 
-    const { report, end, faults } = result;
-    const facts = { ...runFacts([...ended, { stage, report, end }]), ...workFolderFacts(plan) };
-    if (result.isUnfollowed) unfollowed ??= stage.name;
+    const { report, end, faults, exitCode } = result;
+    progress.update({ stage, report, end });
+    if (result.isUnfollowed) this.unfollowed ??= stage.name;
     const reason = stopReason(stage, plan.period, report, end, faults);
-    const retry = reason && !host.signal.aborted ? retries.take(stage, result, facts.costUsd ?? 0) : { no: null };
-    if ("no" in retry) {
-      ended.push({ stage, report, end });
-      const hasFinished = !reason && end.how !== "nothing_to_do";
-      reporter.learn(hasFinished ? { ...facts, lastStage: stage.name } : facts);
-      if (hasFinished && !report.input?.emptyConfirmed) return null;
-      if (!reason) return FINISHED;
-      const { exitCode } = result;
-      return { status: "failed", failedStage: stage.name, ...asReason(joinPhrases([reason, retry.no])), exitCode };
-    }
+    if (!reason) return null;
+    const retry = host.signal.aborted ? { no: null } : retries.take(stage, result, progress.facts().costUsd ?? 0);
+    if ("no" in retry) return { reason: joinPhrases([reason, retry.no]), exitCode };
 
     // Of a failed try, only its cost and its notes count.
-    const note = runSays("retried", { number, why: reason ?? "" });
-    ended.push({
-      stage,
-      end,
-      report: { effects: [], costUsd: report.costUsd, notes: [...(report.notes ?? []), note] },
-    });
+    const note = runSays("retried", { number, why: reason });
+    const notes = [...(report.notes ?? []), note];
+    progress.update({ stage, end, report: { effects: [], costUsd: report.costUsd, notes } });
     host.say(note.text);
     await pause(retry.waitSeconds * 1000, host.signal);
-    return runWithRetries(stage, number + 1, retry.limitSeconds);
+    progress.beginTry(stage);
+    return this.runWithRetries(plan, stage, log, number + 1, retry.limitSeconds);
   }
 
-  let ending: Ending | null = null;
-  for (const stage of plan.job.stages.slice(plan.firstStage)) ending ??= await runWithRetries(stage);
-  if (!unfollowed) return ending ?? FINISHED;
-  const reason = joinPhrases([ending && reasonOf(ending), stageDid({ name: unfollowed }, runSays("unfollowed"))]);
-  return { ...ending, status: "unknown", ...asReason(reason) };
+  /** Each stage's lines stay together. Those of failed stages come last, and share the room. */
+  private keepOutput(stage: string, output: LogTail, sharers = 1): void {
+    this.log.addPart(this.isLine ? "" : `--- ${stage} ---\n`, output, sharers);
+  }
 }
 
-const FIRST_WAIT_SECONDS = 0.25;
-const LONGEST_WAIT_SECONDS = 30;
-
-/** `no` is a sentence to add to the stop's reason, or null where no retry was to be expected. */
-type RetryAnswer = { no: Statement | null } | { waitSeconds: number; limitSeconds: number };
-
-/** The job's three caps, each for the run as a whole. */
-class RetryBudget {
-  private readonly began = performance.now();
-  private used = 0;
-
-  constructor(private readonly caps: RunPlan["retry"]) {}
-
-  covers(stage: Stage): boolean {
-    return !!this.caps?.count && !isWriting(stage);
-  }
-
-  /** Takes one retry for a stage that did not finish, if it may have one. */
-  take(stage: Stage, { report, end, denied }: StageResult, runCostUsd: number): RetryAnswer {
-    const { caps } = this;
-    if (!caps || !this.covers(stage) || end.how === "never_started") return { no: null };
-    if (denied) return { no: runSays("noRetryDenied") };
-    // A line that cannot be read may have told of an effect.
-    if (report.effects.length > 0 || report.flaw) return { no: runSays("noRetryWrote") };
-    if (this.used >= caps.count) return { no: runSays("noRetryCount", { count: caps.count }) };
-    if (runCostUsd > 0 && runCostUsd >= caps.costUsd) {
-      return { no: runSays("noRetryCost", { cost: caps.costUsd }) };
-    }
-    const waitSeconds = Math.min(FIRST_WAIT_SECONDS * 2 ** this.used, LONGEST_WAIT_SECONDS);
-    const limitSeconds = Math.floor((caps.seconds - waitSeconds) * 10 - (performance.now() - this.began) / 100) / 10;
-    if (limitSeconds <= 0) return { no: runSays("noRetryTime", { seconds: caps.seconds }) };
-    this.used += 1;
-    return { waitSeconds, limitSeconds };
-  }
+function endingOf(failures: (Failure & { name: string })[]): Ending {
+  const [first] = failures;
+  if (!first) return { status: "succeeded", exitCode: 0 };
+  const reasons = failures.slice(0, MOST_REASONS).map(({ reason }) => reason);
+  const more = failures.length > MOST_REASONS && runSays("failedInAll", { count: failures.length });
+  const { name: failedStage, exitCode } = first;
+  return { status: "failed", failedStage, ...asReason(joinPhrases([...reasons, more])), exitCode };
 }

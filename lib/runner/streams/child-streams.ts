@@ -17,6 +17,8 @@ interface Wanted {
   input: Streams["input"];
   /** Where the run has no streams of its own, whether this process's are used. */
   showOutput: boolean;
+  /** Other commands write to the same outputs meanwhile, so what a file gains is not this one's alone. */
+  hasSiblings?: boolean;
   /** Gets the end of the command's output once it has ended, with the error output last. */
   log: LogTail;
   /** Each has to see all of an output, as it passes. */
@@ -41,7 +43,7 @@ interface Route {
 /** The command gets the run's own streams. Only what could not be read afterwards goes through the runner. */
 export async function childStreams(
   { streams, scratch, job }: { streams: Streams | null; scratch: string | null; job: { sendLog: boolean } },
-  { input, showOutput, log, readers }: Wanted,
+  { input, showOutput, hasSiblings = false, log, readers }: Wanted,
 ): Promise<ChildStreams> {
   const [output, errors] = streams ? [streams.output, streams.errors] : showOutput ? [1, 2] : [null, null];
   // After 2>&1, one pipe keeps the lines in their order. Where nobody reads them, the errors are better kept apart.
@@ -52,8 +54,8 @@ export async function childStreams(
     isSameFile(output, errors) &&
     kindOf(output) !== "null";
   const routes = [
-    ...(isShared ? [] : [routeTo(output, readers.output, job.sendLog)]),
-    routeTo(errors, readers.errors, job.sendLog),
+    ...(isShared ? [] : [routeTo(output, readers.output, job.sendLog, hasSiblings)]),
+    routeTo(errors, readers.errors, job.sendLog, hasSiblings),
   ];
   const fed = input instanceof FedInput && !input.isEmpty ? input : null;
   const pipes = await makePipes(routes.filter(({ isTapped }) => isTapped).length + (fed ? 1 : 0), scratch);
@@ -79,10 +81,16 @@ export async function childStreams(
   };
 }
 
-function routeTo(target: number | null, wanted: Wanted["readers"]["output"], sendsLog: boolean): Route {
+function routeTo(
+  target: number | null,
+  wanted: Wanted["readers"]["output"],
+  sendsLog: boolean,
+  hasSiblings: boolean,
+): Route {
   const kind = target === null ? "null" : kindOf(target);
   const route = { target: kind === "null" ? null : target, readers: wanted.filter((reader) => !!reader) };
-  if (route.readers.length > 0 || kind === "null" || kind === "pipe") return { ...route, isTapped: true };
+  const cannotBeReadBack = kind === "null" || kind === "pipe" || (kind === "file" && hasSiblings);
+  if (route.readers.length > 0 || cannotBeReadBack) return { ...route, isTapped: true };
   const readAdded = kind === "file" ? watchOutputFile(target as number) : null;
   return { ...route, isTapped: sendsLog && !readAdded, readAdded };
 }

@@ -29,6 +29,15 @@ export class LogTail {
     if (text) this.add(Buffer.from(text.endsWith("\n") ? text : `${text}\n`));
   }
 
+  /** Adds the end of another output under its heading, in no more than its share of the room. */
+  addPart(heading: string, part: LogTail, sharers: number): void {
+    if (part.length === 0) return;
+    const head = Buffer.from(heading);
+    const room = Math.max(1, Math.floor(KEPT_BYTES / sharers) - head.length);
+    this.add(head);
+    this.add(part.toBuffer().subarray(-room));
+  }
+
   toBuffer(): Buffer {
     return this.bytes.subarray(0, this.length);
   }

@@ -21,7 +21,8 @@ async function beginAt(firstStage: number) {
   onTestFinished(() => rmSync(folder, { recursive: true }));
   const report = new MarkedReport(path.join(folder, "report.jsonl"));
   const known: Report = {};
-  const plan = { job: { stages: STAGES, wrapped: { skips: true } }, period: "2026-10-02", firstStage };
+  const reused = STAGES.slice(0, firstStage).map(({ name }) => name);
+  const plan = { job: { stages: STAGES, wrapped: { skips: true } }, period: "2026-10-02", reused };
   const reporter = { learn: (facts: Report) => Object.assign(known, facts), mayStart: async () => null };
   const tracker = new StageTracker(plan as unknown as RunPlan, reporter as unknown as RunReporter, report, null);
   await tracker.begin();

@@ -43,7 +43,7 @@ export class StageTracker {
     private readonly report: MarkedReport,
     private readonly reader: OutputReader | null,
   ) {
-    this.first = this.position = plan.job.wrapped?.skips ? plan.firstStage : 0;
+    this.first = this.position = plan.job.wrapped?.skips ? plan.reused.length : 0;
     this.isSkipping = this.first > 0;
   }
 
