@@ -10,25 +10,19 @@ import {
   justEnded,
   repeatsLast,
   slotAt,
+  type HeardStages,
   type OpenRun,
-  type Pairing,
+  type Pinged,
 } from "@/lib/core/records/ping-pairing";
-import type { JobDefinition } from "@/lib/protocol/job-definition";
 import type { RunRecord } from "@/lib/protocol/record-schema";
 import { sourceSays } from "@/lib/protocol/source-says";
+import { isLine } from "@/lib/rules/decision/stage-graph";
 import { isCron } from "@/lib/rules/schedule/types";
+import { branchReport, isOfEndedRun } from "./branch-pings";
 import { pingReport, type PingReport } from "./ping-report";
 import type { Ping } from "./read-ping";
 
 type PingRecord = Omit<RunRecord, "job">;
-
-/** A job as its pings find it. `pairPing` changes it. */
-export interface Pinged {
-  job: JobDefinition;
-  pairing: Pairing;
-  /** A resume that a person has ordered and is to start by hand. */
-  order?: { id: string; period: string };
-}
 
 const HELD_LOG_LENGTH = 10_000;
 const MOST_RIVALS = 20;
@@ -43,6 +37,19 @@ interface NewRun {
   record: PingRecord;
   slot: number | null;
   orderId: string | undefined;
+  stages: HeardStages | undefined;
+}
+
+function reusedBy({ order }: Pinged, orderId: string | undefined): HeardStages {
+  return Object.fromEntries((order?.id === orderId ? (order?.reused ?? []) : []).map((name) => [name, "reused"]));
+}
+
+function withNews(
+  { job }: Pinged,
+  heard: HeardStages | undefined,
+  { stageStates }: PingReport,
+): HeardStages | undefined {
+  return isLine(job.stages) ? undefined : { ...heard, ...stageStates };
 }
 
 /** A run that is only guessed to be the resume gets the order's period, but not its ID: that would pass for proof. */
@@ -58,17 +65,18 @@ function newRun(pinged: Pinged, ping: Ping, report: PingReport, earlySeconds: nu
   const log = [pairing.heldLog, report.log].filter(Boolean).join("\n") || undefined;
   delete pairing.heldLog;
   const orderId = ping.orderId ?? guessed?.id;
+  const stages = withNews(pinged, reusedBy(pinged, orderId), report);
   if (orderId === order?.id) delete pinged.order;
   const record = { runId: ping.rid ?? newRunId(now), period: ping.period ?? guessed?.period, ...report, log };
-  return { record, slot, orderId };
+  return { record, slot, orderId, stages };
 }
 
 function begin(pinged: Pinged, ping: Ping, report: PingReport, now: number): PingRecord[] {
   const { job, pairing } = pinged;
-  const { record, slot, orderId } = newRun(pinged, ping, report, job.graceSeconds, now);
+  const { record, ...run } = newRun(pinged, ping, report, job.graceSeconds, now);
   // A silent run with no rid can get no end from here on.
   const kept = pairing.open.filter((run) => run.named || isAlive(job, run, now));
-  pairing.open = [...kept, { runId: record.runId, named: !!ping.rid, beganAt: now, heardAt: now, slot, orderId }].slice(
+  pairing.open = [...kept, { runId: record.runId, named: !!ping.rid, beganAt: now, heardAt: now, ...run }].slice(
     -MOST_OPEN,
   );
   return [{ ...record, startedAt: iso(now) }];
@@ -78,13 +86,8 @@ function begin(pinged: Pinged, ping: Ping, report: PingReport, now: number): Pin
  * As in Healthchecks, an end goes to the latest start. Where `others` could have sent it too, that is harmless only
  * while all end alike: once their ends differ, none of them passes for a success.
  */
-function endOpenRun(
-  { pairing }: Pinged,
-  run: OpenRun,
-  others: OpenRun[],
-  report: PingReport,
-  now: number,
-): PingRecord[] {
+function endOpenRun(pinged: Pinged, run: OpenRun, others: OpenRun[], report: PingReport, now: number): PingRecord[] {
+  const { pairing } = pinged;
   const { runId, slot, orderId, rivals = [] } = run;
   const failed = report.status !== "succeeded";
   const guessed = others.length + rivals.length > 0;
@@ -94,7 +97,8 @@ function endOpenRun(
       runId,
       ...report,
       ...(guessed && asNotes([GUESSED])),
-      ...(!failed && rivals.some((rival) => rival.failed) && { ...doubted, lastStage: undefined }),
+      ...(!failed &&
+        rivals.some((rival) => rival.failed) && { ...doubted, lastStage: undefined, stageStates: undefined }),
     },
   ];
   for (const rival of failed ? rivals : []) if (!rival.failed) records.push({ runId: rival.runId, ...doubted });
@@ -106,7 +110,8 @@ function endOpenRun(
       .slice(0, MOST_RIVALS);
   }
   pairing.open = pairing.open.filter((other) => other !== run);
-  pairing.last = { runId, at: now, slot, orderId, failed, times: 1, ...(guessed && { guessed }) };
+  const stages = withNews(pinged, run.stages, report);
+  pairing.last = { runId, at: now, slot, orderId, stages, failed, times: 1, ...(guessed && { guessed }) };
   return records;
 }
 
@@ -123,10 +128,12 @@ function endAlone(pinged: Pinged, ping: Ping, report: PingReport, now: number): 
     last.times += 1;
     const notes = asNotes([...(last.guessed ? [GUESSED] : []), sourceSays("endRepeated", { count: last.times })]);
     // Saying it again cannot lift the doubt about whose end it was.
-    return [{ runId: last.runId, ...(last.guessed ? { log: report.log } : report), ...notes }];
+    return [
+      { runId: last.runId, ...(last.guessed ? { log: report.log } : { ...report, stageStates: undefined }), ...notes },
+    ];
   }
-  const { record, slot, orderId } = newRun(pinged, ping, report, SLACK_SECONDS, now);
-  pairing.last = { runId: record.runId, at: now, slot, orderId, failed, times: 1 };
+  const { record, ...run } = newRun(pinged, ping, report, SLACK_SECONDS, now);
+  pairing.last = { runId: record.runId, at: now, ...run, failed, times: 1 };
   return [record];
 }
 
@@ -147,15 +154,24 @@ function possibleRuns({ job, pairing }: Pinged, { rid, orderId }: Ping, now: num
 
 /** Finds the run that a ping is about, and gives the records that it amounts to. */
 export function pairPing(pinged: Pinged, ping: Ping, now: number): PingRecord[] {
-  const { step, report } = pingReport(ping, pinged.job.stages);
+  const { stages } = pinged.job;
+  const { last } = pinged.pairing;
   const possible = possibleRuns(pinged, ping, now);
   const run = possible.at(-1);
+  const { step, report } = isLine(stages)
+    ? pingReport(ping, stages)
+    : branchReport(ping, stages, run?.stages ?? reusedBy(pinged, ping.orderId));
 
+  if (last && !run && isOfEndedRun(pinged, ping, report, now)) {
+    Object.assign(last, { at: now, stages: withNews(pinged, last.stages, report) });
+    return [{ runId: last.runId, stageStates: report.stageStates, log: report.log }];
+  }
   if (step === "end")
     return run ? endOpenRun(pinged, run, possible.slice(0, -1), report, now) : endAlone(pinged, ping, report, now);
   if (!run) return step === "log" ? logAlone(pinged, ping, now) : begin(pinged, ping, report, now);
   const resumes = ping.signal === "start" && !!pinged.order && !ping.orderId;
   if (!ping.rid && (step === "start" || resumes)) return begin(pinged, ping, report, now);
   run.heardAt = now;
+  run.stages = withNews(pinged, run.stages, report);
   return [{ runId: run.runId, ...report }];
 }

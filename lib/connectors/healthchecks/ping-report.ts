@@ -9,7 +9,7 @@ import type { Ping } from "./read-ping";
 
 export type PingReport = Pick<
   RunRecord,
-  "status" | "lastStage" | "failedStage" | "exitCode" | "reason" | "reasonStatement" | "log" | "orderId"
+  "status" | "lastStage" | "failedStage" | "stageStates" | "exitCode" | "reason" | "reasonStatement" | "log" | "orderId"
 >;
 
 /** What a ping is to its run. `progress` is a stage's news in a run that goes on. */

@@ -2,15 +2,16 @@ import { groupBy, mustGet } from "@/lib/base/collections";
 import { digest } from "@/lib/base/digest";
 import { defineJob } from "@/lib/core/definitions/define-job";
 import { findJob, lockJobs, takenKeys } from "@/lib/core/jobs/load-jobs";
-import { SLACK_SECONDS, type Pairing } from "@/lib/core/records/ping-pairing";
+import { SLACK_SECONDS, type Pairing, type Pinged } from "@/lib/core/records/ping-pairing";
 import { storeRecords, type Submission } from "@/lib/core/records/store-records";
 import { write, read } from "@/lib/platform/database/database";
 import type { Tx, PingCheck } from "@/lib/platform/database/driver";
 import { sharedCommits } from "@/lib/platform/database/shared-commits";
 import { placesFor, query, updateRows } from "@/lib/platform/database/sql";
 import type { Actor } from "@/lib/protocol/access";
+import type { Inheritance } from "@/lib/rules/decision/types";
 import { addCheck, changeChecks, freeName, pingedDefinition } from "./checks";
-import { pairPing, type Pinged } from "./pair-ping";
+import { pairPing } from "./pair-ping";
 import { filterPing, ONLY_POST, type Keywords, type Ping, type PingAnswer } from "./read-ping";
 
 interface FoundCheck {
@@ -51,13 +52,18 @@ const PINGER: Actor = { kind: "job", id: "ping", name: "Ping", jobs: null };
 
 /** By job ID. With two for one job, a run cannot be told to be either's, and has to name its period. */
 async function ordersByHand(now: Date): Promise<Map<number, Pinged["order"]>> {
-  const orders = await query<{ id: string; jobId: number; period: string }>(
-    `SELECT o."id", p."jobId", p."name" AS "period" FROM "Order" o JOIN "Period" p ON p."id" = o."periodId"
+  const orders = await query<{ id: string; jobId: number; period: string; inherits: string }>(
+    `SELECT o."id", o."inherits", p."jobId", p."name" AS "period" FROM "Order" o JOIN "Period" p ON p."id" = o."periodId"
      WHERE "status" = 'issued' AND "via" IN ('by_hand', 'manual') AND "expiresAt" > ?`,
     now,
   );
   const byJob = groupBy(orders, ({ jobId }) => Number(jobId));
-  return new Map([...byJob].map(([jobId, [only, another]]) => [jobId, another ? undefined : only]));
+  return new Map(
+    [...byJob].map(([jobId, [only, another]]) => {
+      if (!only || another) return [jobId, undefined];
+      return [jobId, { id: only.id, period: only.period, reused: (JSON.parse(only.inherits) as Inheritance).reused }];
+    }),
+  );
 }
 
 async function pairAndStore(tx: Tx, pings: [Ping, FoundCheck][], clock: () => Date): Promise<void> {

@@ -1,7 +1,11 @@
 import type { JobDefinition } from "@/lib/protocol/job-definition";
+import type { StageState } from "@/lib/rules/decision/report";
 import { inferSlot } from "@/lib/rules/schedule/periods";
 import { nextSlot } from "@/lib/rules/schedule/slots";
 import { isCron } from "@/lib/rules/schedule/types";
+
+/** What a run's pings have said of its stages, and those that its resume request reuses. */
+export type HeardStages = Record<string, StageState>;
 
 export interface OpenRun {
   runId: string;
@@ -13,6 +17,8 @@ export interface OpenRun {
   slot: number | null;
   /** The order that it has named, or was taken to carry out. */
   orderId?: string;
+  /** Kept where the job's stages are not a line. */
+  stages?: HeardStages;
   /** Ends that came while it ran and were given to later runs, though they may have been its own. */
   rivals?: { runId: string; failed: boolean }[];
 }
@@ -22,6 +28,7 @@ interface EndedRun {
   at: number;
   slot: number | null;
   orderId?: string;
+  stages?: HeardStages;
   failed: boolean;
   /** How often the end was reported. */
   times: number;
@@ -36,6 +43,14 @@ export interface Pairing {
   last?: EndedRun;
   /** The body of a `/log` that came outside any run. The next run takes it. */
   heldLog?: string;
+}
+
+/** A job as its pings find it. `pairPing` changes it. */
+export interface Pinged {
+  job: JobDefinition;
+  pairing: Pairing;
+  /** A resume that a person has ordered and is to start by hand. */
+  order?: { id: string; period: string; reused?: string[] };
 }
 
 /** A client's retries fall within this, and so does the difference between two clocks. */
