@@ -14,6 +14,7 @@ import { MOST_ITEMS_LOOKED_UP } from "@/lib/protocol/items";
 import type { ItemLookup } from "@/lib/protocol/probes";
 import { sentStatement, statementBeside } from "@/lib/protocol/statement-schema";
 import { FINDING_RESULTS, PROBES, type Finding } from "@/lib/rules/decision/findings";
+import { MOST_STAGES } from "@/lib/rules/decision/stages";
 import { ITEM_FINDINGS } from "@/lib/rules/decision/items";
 import { ofStage, stageIndex } from "@/lib/rules/decision/stages";
 import { readableOutput } from "./fetched-output";
@@ -46,7 +47,7 @@ const finding = z
 export const findingsInput = versionedPeriodKey.extend({
   round: z.int32().min(0),
   agent: label(255),
-  findings: z.array(finding).max(500),
+  findings: z.array(finding).max(4 * MOST_STAGES),
   items: z
     .array(z.object({ stage: stageName, id: identifier, result: z.enum(ITEM_FINDINGS), detail: itemDetail.optional() }))
     .max(MOST_ITEMS_LOOKED_UP)
