@@ -15,14 +15,21 @@ import { startTrapped } from "./trapped-run";
 // A short silence saves waiting. On a busy machine it also stops live runs by mistake, so resumes have no cap.
 const SETTINGS = { schedule: null, period: undefined, silenceSeconds: 4, caps: { resumes: null } };
 
+/** In the graph, the example's notify needs only aggregate, and so runs beside its save. */
+export type Shape = "line" | "graph";
+
 export type CrashSite = Awaited<ReturnType<typeof openCrashSite>>;
 
 /** A server, an agent, the chat, and `lanes` copies of the example job, so that several periods can crash at once. */
-export async function openCrashSite(lanes: number) {
+export async function openCrashSite(lanes: number, shape: Shape) {
   const folder = mkdtempSync(path.join(tmpdir(), "resumegate-crash-"));
   const [server, chat] = await Promise.all([startServer(), startChat(folder)]);
   const names = Array.from({ length: lanes }, (_, lane) => `report-${lane}`);
-  const { jobs } = loadConfig(writeExampleConfig(folder, Object.fromEntries(names.map((name) => [name, SETTINGS]))));
+  const configure = (settings: object) =>
+    loadConfig(writeExampleConfig(folder, Object.fromEntries(names.map((name) => [name, settings])))).jobs;
+  const line = configure(SETTINGS);
+  const stages = line[0]!.stages.map((stage) => (stage.name === "notify" ? { ...stage, needs: ["aggregate"] } : stage));
+  const jobs = shape === "line" ? line : configure({ ...SETTINGS, stages });
   for (const job of jobs) await server.ok("PUT", `/jobs/${job.name}`, { body: job.definition });
 
   const env = { RESUMEGATE_URL: server.url, RESUMEGATE_TOKEN: await server.jobToken(), RESUMEGATE_RETRY_SECONDS: "1" };

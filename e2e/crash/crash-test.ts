@@ -1,6 +1,6 @@
 import type { DecisionView } from "@/lib/protocol/periods";
 import { countResults, type Counts } from "../support/example-counts";
-import { openCrashSite, type CrashSite } from "./crash-site";
+import { openCrashSite, type CrashSite, type Shape } from "./crash-site";
 import { describeKill, holdsOf, planKills, type Kill } from "./kills";
 import { recover, type Ending } from "./recover";
 import { runItAgain } from "./run-it-again";
@@ -20,6 +20,7 @@ export interface Outcome {
 
 interface Options {
   seed: string;
+  shape?: Shape;
   /** Narrows the seed's list of kills. */
   choose?(kills: Kill[]): Kill[];
   lanes?: number;
@@ -38,11 +39,11 @@ export function flawsOf(outcomes: Outcome[]): string[] {
     });
 }
 
-export async function crashTest({ seed, choose = (all) => all, lanes = MOST_LANES, onWave }: Options) {
-  const site = await openCrashSite(lanes);
+export async function crashTest({ seed, shape = "line", choose = (all) => all, lanes = MOST_LANES, onWave }: Options) {
+  const site = await openCrashSite(lanes, shape);
   try {
     const points = await rehearse(site);
-    const kills = choose(planKills(points, seed));
+    const kills = choose(planKills(points, seed, shape === "graph" ? ["save", "notify"] : []));
     const outcomes: Outcome[] = [];
     for (const [number, wave] of wavesOf(kills, lanes).entries()) {
       outcomes.push(...(await playWave(site, wave, number, points)));
@@ -80,7 +81,7 @@ async function playWave(site: CrashSite, kills: Kill[], number: number, points: 
     return {
       kill,
       job,
-      run: site.start(job, period, holdsOf(kill.point)),
+      run: site.start(job, period, holdsOf(kill)),
       runnerDies: kill.victims.includes("runner"),
     };
   });
@@ -91,6 +92,8 @@ async function playWave(site: CrashSite, kills: Kill[], number: number, points: 
   for (const { kill, job, run, runnerDies } of lanes) {
     if (runnerDies) await run.killParent();
     if (kill.victims.includes("stage")) await run.killStage();
+    // As in a power cut.
+    if (kill.beside && runnerDies && kill.victims.includes("stage")) await run.killStage(kill.beside.name);
     if (kill.history) site.chat.behave(job.name, kill.history);
     // A stage that has lost its runner stays held until a probe has seen it: if none does, it writes after the resume.
     if (!runnerDies) run.release();

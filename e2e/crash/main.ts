@@ -3,12 +3,17 @@ import { crashTest, flawsOf, hasDuplicate, isOnce, type Outcome } from "./crash-
 import { describeKill } from "./kills";
 
 const { values } = parseArgs({
-  options: { seed: { type: "string", default: "1" }, only: { type: "string", default: "" } },
+  options: {
+    seed: { type: "string", default: "1" },
+    only: { type: "string", default: "" },
+    graph: { type: "boolean" },
+  },
 });
 
 let told = 0;
 const outcomes = await crashTest({
   seed: values.seed,
+  shape: values.graph ? "graph" : "line",
   choose: (kills) => kills.filter((kill) => new RegExp(values.only).test(describeKill(kill))),
   onWave(sofar, total) {
     for (const flaw of flawsOf(sofar.slice(told))) console.error(flaw);

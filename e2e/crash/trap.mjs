@@ -58,7 +58,8 @@ const WRITES_NEXT = { aggregate: "save", save: "notify" };
 function nameOfCall(url, body = "") {
   if (url.endsWith("/leases")) return "lease";
   if (!url.endsWith("/leases/renew")) return /"status":"succeeded"/.test(body) ? "last record" : null;
-  const next = WRITES_NEXT[JSON.parse(body).record.lastStage];
+  const { lastStage, stageStates: { save, notify } = {} } = JSON.parse(body).record;
+  const next = save === "running" && notify === "running" ? "both writes" : WRITES_NEXT[lastStage];
   return next ? `renewal before ${next}` : null;
 }
 

@@ -55,8 +55,8 @@ export function startTrapped({ command: [program, ...args], cwd, env, scratch }:
       if ((await exited).signal !== "SIGKILL") throw new Error(`It had ended before the kill:\n${output}`);
     },
     /** It is held, so it can end in no other way. The kill throws if it is not there. */
-    async killStage() {
-      const { pid } = holds.map(find).find((point) => point?.stage)!;
+    async killStage(heldAt?: string) {
+      const { pid } = (heldAt ? [heldAt] : holds).map(find).find((point) => point?.stage)!;
       process.kill(pid, "SIGKILL");
       await until("the stage to die", () => !processIsAlive(pid));
     },

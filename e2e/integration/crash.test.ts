@@ -31,3 +31,23 @@ test("a sample of kills is recovered through probes, checklist and gate alone", 
     { ending: "handed off", left: { files: 1, messages: 1 } },
   ]);
 });
+
+test("so is a kill while a graph's two writing stages run side by side", { timeout: 300_000 }, async () => {
+  const heldAt = [
+    ["save: file in place", "notify: starts"],
+    ["save: starts", "notify: POST answered"],
+    ["save: file in place", "notify: POST answered"],
+  ];
+  const outcomes = await crashTest({
+    seed: "1",
+    shape: "graph",
+    lanes: heldAt.length,
+    choose(kills) {
+      const at = (name?: string) => kills.find((kill) => describeKill(kill) === `runner+stage at "${name}"`)!;
+      return heldAt.map(([save, notify]) => ({ ...at(save), beside: at(notify).point, history: null }));
+    },
+  });
+
+  expect(flawsOf(outcomes)).toEqual([]);
+  expect(outcomes.map(({ decision }) => decision.orders.at(-1)?.run)).toEqual([["notify"], ["save"], undefined]);
+});
