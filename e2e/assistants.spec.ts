@@ -51,7 +51,7 @@ test("an admin connects the official client from Settings, and its finding appea
   await page.keyboard.type("ght");
   await expect(question.getByRole("textbox")).toHaveValue("half a thought");
   await expect(page.getByText("0 of 4 answered")).toBeVisible();
-  const history = page.getByRole("region", { name: "History" });
+  const history = page.getByRole("region", { name: "Who did what" });
   await expect(history).toContainText(/Night helper attached a finding AI assistant.*Has every earlier run.*No <b>/);
   await expectAccessible(page);
 

@@ -36,21 +36,23 @@ describe("a finding", () => {
   });
 
   test("shows when it has grown old, and when the facts have moved on, also while the assistant was looking", async () => {
-    const stop = await newStop(server, { answerTtlSeconds: 5 });
+    const stop = await newStop(server, { answerTtlSeconds: 60 });
     const { attach, call } = await newAssistant(server);
     const outdated = async () => (await stop.decision()).findings.map((each: any) => each.outdated);
     const { version } = await stop.decision();
     await attach(stop.key, "not_running", "No process.");
-    await clock.skip(6);
+    await clock.skip(61);
     expect(await outdated()).toEqual(["lapsed"]);
+    await attach(stop.key, "not_running", "No process.");
+    expect(await outdated()).toEqual(["lapsed", null]);
     await stop.record({ lastSeenAt: ago(5) });
-    expect([(await stop.decision()).version, await outdated()]).toEqual([version, ["new_facts"]]);
+    expect([(await stop.decision()).version, await outdated()]).toEqual([version, ["new_facts", "new_facts"]]);
 
     await stop.record({ lastSeenAt: ago(1), input: { rows: 3 } });
     const late = await call("attach_finding", { ...stop.key, version, item: "done:save", text: "It is there." });
     expect(late.next).toContain("out of date");
     await attach(stop.key, "done:save", "It is still there.");
-    expect(await outdated()).toEqual(["new_facts", "new_facts", null]);
+    expect(await outdated()).toEqual(["new_facts", "new_facts", "new_facts", null]);
   });
 
   test("is limited for a question and for a period, however many come at once", async () => {

@@ -17,6 +17,8 @@ import { serverNotes } from "@/lib/i18n/en/server-notes";
 import type { AssistantFinding } from "@/lib/protocol/assistants";
 
 const SHOWN = 3;
+/** A text with more is run together, or it could push the other questions off the screen. */
+const MOST_LINES = 30;
 
 const isErased = ({ text }: AssistantFinding): boolean => text === serverNotes.blanked || text === serverNotes.removed;
 
@@ -65,8 +67,8 @@ function Findings({ findings, withSubject }: { findings: AssistantFinding[]; wit
               )}
               {isAdmin && !isErased(finding) && <EraseDialog id={finding.id} />}
             </div>
-            <p dir="auto" className="whitespace-pre-line">
-              {isErased(finding) ? say(finding.text) : finding.text.replace(/\n\s*\n/g, "\n\n")}
+            <p dir="auto" className={finding.text.split("\n").length > MOST_LINES ? undefined : "whitespace-pre-line"}>
+              {isErased(finding) ? say(finding.text) : finding.text}
             </p>
           </li>
         )}

@@ -44,9 +44,10 @@ export async function attachFinding(
   return changePeriod({ job: input.job, period: input.period }, now, async ({ tx, period, decision }) => {
     const { row } = period;
     const isCurrent = version === row.version;
-    const earlier = await findRows("AssistantFinding", "periodId", [row.id]);
+    const earlier = await findingsOf(period, decision, now);
     const beside = earlier.filter((each) => each.item === item && each.version === version);
-    const same = beside.find((each) => each.byId === actor.id && each.text === text);
+    // One that has gone out of date can be said again, after another look.
+    const same = beside.find((each) => each.by.id === actor.id && each.text === text && !(isCurrent && each.outdated));
     if (same) return { id: same.id, isCurrent };
 
     requireStopped(decision);

@@ -145,6 +145,7 @@ export function describeStop(t: Translator, stop: StopEvidence, baseUrl: string)
   const { decision, job, source, otherRuns } = stop;
   const { gate, period, version, dueAt, since, breaches, upstream } = decision;
   const run = mainRun(decision);
+  const agentOnline = job.agent?.online ?? false;
   const system = decision.system ?? "";
   const firstPages = Object.entries(OVERVIEW).map(([part, characters]) => [
     part,
@@ -173,7 +174,7 @@ export function describeStop(t: Translator, stop: StopEvidence, baseUrl: string)
     runs: decision.runs.length + (otherRuns ? otherRuns.worked + otherRuns.refused : 0),
     notes: decision.notes.length,
     source: source && describeSource(source, run),
-    host: { agentOnline: job.agent?.online ?? false, inspectionPending: decision.probes.waiting },
+    host: { agentOnline, inspectionPending: agentOnline && decision.probes.waiting },
     ...Object.fromEntries(firstPages),
   };
 }
