@@ -4,7 +4,15 @@ import { answersTo } from "@/lib/rules/decision/checklist";
 import type { ItemAnswer } from "@/lib/rules/decision/items";
 import type { Answer } from "@/lib/rules/decision/types";
 import { printLine, PersonLeft } from "@/lib/runner/system/terminal";
-import { checklistSteps, describeItem, probeFacts, recordedFacts, itemWords, type Fact } from "./evidence";
+import {
+  assistantFacts,
+  checklistSteps,
+  describeItem,
+  probeFacts,
+  recordedFacts,
+  itemWords,
+  type Fact,
+} from "./evidence";
 import { act, keyword, readDecision, readItems, type Session } from "./session";
 import { fill } from "./words";
 
@@ -90,6 +98,7 @@ async function show(
   printFacts([
     ...recordedFacts(session, decision, about),
     ...probeFacts(session, decision, item),
+    ...assistantFacts(session, decision, item),
     [checklist.howToCheck, about.how],
     [checklist.trap, about.trap],
   ]);

@@ -221,3 +221,18 @@ export function probeFacts({ words }: Session, decision: DecisionView, item: str
       }),
   );
 }
+
+export function assistantFacts(
+  { words: { terminal } }: Session,
+  { findings = [] }: DecisionView,
+  item: string,
+): Fact[] {
+  const marks = { new_facts: terminal.factsChanged, lapsed: terminal.lapsed };
+  // On one line, so that its text cannot pass for a line of ours.
+  return findings
+    .filter((each) => each.item === item)
+    .map(({ by, text, at, outdated }) => [
+      fill(terminal.assistantFinding, { name: by.name }),
+      `${text.replace(/\s+/g, " ")} (${joined(at, outdated && marks[outdated])})`,
+    ]);
+}
