@@ -22,6 +22,7 @@ import { read } from "@/lib/platform/database/database";
 import { closeDatabase, openDatabase } from "@/lib/platform/database/open";
 import { listJobRows } from "@/lib/views/jobs/list-jobs";
 import { readJobPage } from "@/lib/views/jobs/read-job";
+import { listPeriods } from "@/lib/views/triage/list-periods";
 import { readTriage } from "@/lib/views/triage/read-triage";
 import { serverApi, type ServerApi } from "../support/api";
 import { ON_POSTGRESQL, createDatabase, runOnPostgresql } from "../support/database";
@@ -171,6 +172,7 @@ describe("with many healthy periods", () => {
       for (const state of ["ok", "unknown", "closed"]) await get("/periods", { job: "plain", state });
     },
     "all periods": async () => [await get("/periods", { limit: 30 }), await get("/periods", { state: "closed" })],
+    "an assistant's list of stops": () => listPeriods(ADMIN, { limit: 20, onlyStops: true }),
     "the list of jobs": async () => [await get("/jobs"), await listJobRows(ADMIN, {}, new Date())],
     "a job's page": () => readJobPage(ADMIN, "plain", new Date()),
     triage: () => readTriage(ADMIN, {}, new Date()),
@@ -193,6 +195,7 @@ describe("with many open stops", () => {
 
   expectFlat({
     "a start that succeeds": () => run("doubted", ENDINGS.success),
+    "an assistant's list of stops": () => listPeriods(ADMIN, { limit: 20, onlyStops: true }),
     "a start that fails like the others": () => run("doubted", ENDINGS.inDoubt),
     "a start with a notepad, and a success that covers nothing": () => run("unsent", ENDINGS.success),
     "a start that a notepad holds": async () => {

@@ -1,5 +1,7 @@
 import { request } from "node:http";
 import { describe, expect, test } from "vitest";
+import { PARTS, describeStop } from "@/lib/entry/server/mcp/describe-stop";
+import { translator } from "@/lib/i18n/translator";
 import { connectAssistant, newAssistant } from "../support/assistant";
 import { runningBatch } from "../support/reported-batch";
 import { useSharedServer } from "../support/shared-server";
@@ -195,6 +197,26 @@ describe("replies stay short", () => {
     expect(text).not.toContain("customer1");
     expect((await attach(batch.key, "items:mail", "The mail log is empty.")).isError).toBe(false);
   });
+});
+
+test("a source's evidence gives the run's link and an entry for each task, without the connector's own fields", async () => {
+  const stop = await newStop(server);
+  const parts = Array.from({ length: 30 }, (_, at) => ({
+    name: `task ${at}`,
+    tone: at === 25 ? "failed" : "succeeded",
+  }));
+  const ofJob = { url: "https://scheduler.example/job", warnings: [], definedFrom: "own" };
+  const runs = { a: { name: "run", url: "https://scheduler.example/run", parts, ref: "own", told: "own" } };
+  const source: any = { kind: "scheduler", evidence: { job: ofJob, runs } };
+  const evidence = { decision: await stop.decision(), job: await server.ok("GET", stop.jobPath), source };
+  expect(describeStop(translator("en"), evidence, "")).toMatchObject({
+    source: { link: runs.a.url, failed: ["task 25"] },
+  });
+  expect(PARTS.source(translator("en"), evidence).slice(0, 100)).toEqual([
+    { runId: "a", name: "run", url: runs.a.url },
+    ...parts.map((part) => ({ runId: "a", part })),
+    { about: "job", url: ofJob.url, warnings: [] },
+  ]);
 });
 
 test("an error says what to do next", async () => {
