@@ -1,35 +1,50 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { useDecisionPage } from "@/components/periods/decision-context";
+import { otherStopStages } from "@/components/periods/stage-graph/looks";
 import { useStageName } from "@/components/periods/stages";
 import { useConnectors } from "@/components/shell/connectors";
 import { Link } from "@/components/ui/link";
+import { useTranslator } from "@/components/ui/preferences-context";
 import { Time } from "@/components/ui/time";
 import { useStatement } from "@/components/ui/use-statement";
 import { reasonOf } from "@/lib/base/statement";
+import { wordStages } from "@/lib/i18n/word-stages";
 import { decisionPath } from "@/lib/protocol/links";
 import type { RunView } from "@/lib/protocol/periods";
+import { extentOf, wordResume } from "@/lib/protocol/resume-words";
 import { sentenceOf } from "@/lib/protocol/state-names";
 import { sentenceStage } from "@/lib/rules/decision/stage-marks";
+import { isStopped } from "@/lib/rules/decision/types";
 import { isByHand } from "./resume-ways";
 
 /** What happened, in one sentence. */
 export function useWhatHappened(): string {
-  const t = useTranslations();
+  const t = useTranslator();
   const stageName = useStageName();
   const connectorOf = useConnectors();
   const { decision, hasRunner } = useDecisionPage();
   const { state, reason, stages, orders } = decision;
-  const name = state === "resuming" ? orders.at(-1)?.fromStage : sentenceStage(state, stages)?.name;
-  const stage = stageName(name ?? "");
   const order = orders.at(-1);
-  if (order && (reason === "issued" || reason === "claimed")) {
+  if (!order || (reason !== "issued" && reason !== "claimed" && reason !== "started"))
+    return t(sentenceOf(reason, stages), { stage: stageName(sentenceStage(state, stages)?.name ?? "") });
+
+  const extent = extentOf(order);
+  if (reason !== "started") {
     const system = connectorOf(order.via)?.title;
-    if (system) return t(`resume.called.${reason}`, { stage, system });
-    if (order.via === "webhook") return t(`resume.webhook.${reason}`, { stage });
-    if (reason === "issued" && isByHand(order.via, hasRunner)) return t("resume.byHand.issued", { stage });
+    if (system) return wordResume(t, `resume.called.${reason}`, extent, { system });
+    if (order.via === "webhook") return wordResume(t, `resume.webhook.${reason}`, extent);
+    if (reason === "issued" && isByHand(order.via, hasRunner)) return wordResume(t, "resume.byHand.issued", extent);
   }
-  return t(sentenceOf(reason, stages), { stage });
+  return wordResume(t, `states.sentence.${reason}`, extent);
+}
+
+/** The sentence on what happened names one stage, and a graph can stop in several. */
+export function AlsoStopped(): ReactNode {
+  const t = useTranslator();
+  const { state, stages } = useDecisionPage().decision;
+  const others = isStopped(state) ? otherStopStages(stages, sentenceStage(state, stages)) : [];
+  return others.length > 0 && <p>{t("graph.alsoStopped", { stages: wordStages(t, others) })}</p>;
 }
 
 /** Names a period of this job within a sentence, as a link unless it is the page's own. */

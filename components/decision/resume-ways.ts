@@ -1,6 +1,7 @@
 import type { ResumeWay } from "@/lib/protocol/orders";
 import type { DecisionPage } from "@/lib/protocol/periods";
-import type { Gate } from "@/lib/rules/decision/types";
+import { withUpstream } from "@/lib/rules/decision/stage-graph";
+import type { Gate, Start } from "@/lib/rules/decision/types";
 
 /** With no runner there is nothing to take a command or to be an agent, so a person starts the job. */
 export function isByHand(way: ResumeWay, hasRunner: boolean): boolean {
@@ -13,15 +14,24 @@ export function mustFinishByHand({ action, blockers }: Gate): boolean {
 }
 
 /**
- * Where a job that is safe to run again would start, if all that its gate waits for is the word that nothing is running.
+ * What a job that is safe to run again would run, if all that its gate waits for is the word that nothing is running.
  * One confirmation then gives that word and orders the resume. The server still decides both.
  */
-export function oneStepStart({ decision, job }: DecisionPage): string | null {
-  const { reason, gate, checklist, doneStages } = decision;
+export function oneStepStart({ decision }: DecisionPage): Start | null {
+  const { reason, gate, checklist } = decision;
   const open = checklist.find(({ item }) => item === gate.waitingFor[0]);
   const onlyThat = gate.waitingFor.length === 1 && open?.item === "not_running" && open.answer === null;
   if (reason !== "failed" || gate.action !== "locked" || gate.blockers.length > 0 || !onlyThat) return null;
-  return job.stages[job.stages.findLastIndex(({ name }) => doneStages.includes(name)) + 1]?.name ?? null;
+  const done = withUpstream(decision.stages, decision.doneStages);
+  const run = decision.stages.map(({ name }) => name).filter((name) => !done.includes(name));
+  const [fromStage] = run;
+  return fromStage === undefined ? null : { fromStage, run };
+}
+
+/** The stages that a resume would run, once the answers show which. A blocker may still hold it back. */
+export function plannedRun(page: DecisionPage): string[] {
+  const { run, readyRun } = page.decision.gate;
+  return run.length > 0 ? run : (oneStepStart(page)?.run ?? readyRun);
 }
 
 /** The checklist allows a resume and other jobs wait for it, so the gate offers the plan that runs them too. */

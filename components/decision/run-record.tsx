@@ -2,17 +2,21 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { EffectBadge } from "@/components/periods/badges";
 import { useDecisionPage } from "@/components/periods/decision-context";
+import { byProgress } from "@/components/periods/stage-graph/looks";
 import { useStageName } from "@/components/periods/stages";
 import { Badge } from "@/components/ui/badge";
 import { ShortList } from "@/components/ui/disclosure";
 import { Fact, Facts, Mono } from "@/components/ui/facts";
 import { Reference } from "@/components/ui/linked-text";
+import { useTranslator } from "@/components/ui/preferences-context";
 import { Time, useDuration } from "@/components/ui/time";
 import { useStatement } from "@/components/ui/use-statement";
 import { notePhrases } from "@/lib/base/statement";
+import { wordStages } from "@/lib/i18n/word-stages";
 import type { RunView } from "@/lib/protocol/periods";
 import { wordMeasure } from "@/lib/protocol/word-measures";
 import type { Artifact, Effect, Input } from "@/lib/rules/decision/report";
+import { isLine } from "@/lib/rules/decision/stage-graph";
 import { RunReason } from "./period-words";
 
 const MOST_EFFECTS = 10;
@@ -80,6 +84,20 @@ export function EffectsValue({ effects }: { effects: Effect[] }): ReactNode {
 
 const ASIDE = "block text-xs text-muted";
 
+/** A graph has no one stage that finished last. */
+function StagesByProgress({ run }: { run: RunView }): ReactNode {
+  const t = useTranslator();
+  return (
+    <Fact label={t("decision.stages")}>
+      {byProgress(run.stages).map(([progress, names]) => (
+        <span key={progress} className="block wrap-anywhere">
+          <span className="text-muted">{t(`states.progress.${progress}`)}:</span> {wordStages(t, names)}
+        </span>
+      ))}
+    </Fact>
+  );
+}
+
 /** The eight things that a stopped run should leave behind. */
 export function RunRecord({ run }: { run: RunView }): ReactNode {
   const t = useTranslations("decision.field");
@@ -104,7 +122,11 @@ export function RunRecord({ run }: { run: RunView }): ReactNode {
           <span className={ASIDE}>{t("late", { duration: duration(run.lateSeconds) })}</span>
         )}
       </Fact>
-      <Fact label={t("lastStage")}>{run.lastStage && stageName(run.lastStage)}</Fact>
+      {isLine(run.stages) ? (
+        <Fact label={t("lastStage")}>{run.lastStage && stageName(run.lastStage)}</Fact>
+      ) : (
+        <StagesByProgress run={run} />
+      )}
       <Fact label={t("input")}>
         <InputValue input={run.input} />
       </Fact>

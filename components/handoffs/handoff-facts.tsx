@@ -1,7 +1,7 @@
 import { clsx } from "clsx";
 import { Forward, Hourglass, PenLine, Undo2, Check, CircleHelp, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
-import { StageStrip } from "@/components/periods/stages";
+import { StageStrip } from "@/components/periods/stage-graph/stage-strip";
 import type { Tone } from "@/components/ui/badge";
 import { LinkedText } from "@/components/ui/linked-text";
 import { Notice } from "@/components/ui/notice";

@@ -11,9 +11,9 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { Link } from "@/components/ui/link";
 import { PageHeading, PageTitle } from "@/components/ui/page-heading";
 import { useTranslator } from "@/components/ui/preferences-context";
-import { wordStage } from "@/lib/i18n/word-statement";
 import { HANDOFF_LISTS, type HandoffsPage, type Ruling, type WaitingApproval } from "@/lib/protocol/handoffs";
 import { decisionPath } from "@/lib/protocol/links";
+import { wordResume } from "@/lib/protocol/resume-words";
 import { HandoffCard, PeriodHeading } from "./handoff-card";
 
 function Group({ title, count, children }: { title: string; count: number; children: ReactNode }): ReactNode {
@@ -61,10 +61,10 @@ function Resume({ resume, next, children }: ResumeProps): ReactNode {
 
 function Approval({ approval }: { approval: WaitingApproval }): ReactNode {
   const t = useTranslator();
-  const { fromStage, answeredByReader } = approval;
+  const { answeredByReader } = approval;
   return (
     <Resume resume={approval} next={answeredByReader ? null : t("handoffs.approvals.open")}>
-      <p className="text-sm">{t("handoffs.approvals.from", { stage: wordStage(t, fromStage) })}</p>
+      <p className="text-sm">{wordResume(t, "handoffs.approvals.from", approval)}</p>
       {answeredByReader && <p className="text-sm text-muted">{t("handoffs.approvals.yours")}</p>}
     </Resume>
   );

@@ -81,9 +81,10 @@ export function environmentSnippet(url: string, token: string): string {
 
 /** Only the stages: the runner keeps whatever else was set on the job's page. A JSON string is a YAML one too. */
 export function configSnippet(job: string, stages: Stage[], settings: string[] = []): string {
-  const lines = stages.flatMap(({ name, kind }, index) => [
+  const lines = stages.flatMap(({ name, kind, needs }, index) => [
     `      - name: ${JSON.stringify(name)}`,
     `        kind: ${kind}`,
+    ...(needs ? [`        needs: ${JSON.stringify(needs)}`] : []),
     `        run: ${scriptOf(name, index)}`,
   ]);
   return ["jobs:", `  ${JSON.stringify(job)}:`, ...settings, "    stages:", ...lines].join("\n");

@@ -2,6 +2,7 @@ import { useTranslations } from "next-intl";
 import { useTranslator } from "@/components/ui/preferences-context";
 import type { Statement } from "@/lib/base/statement";
 import type { Translator } from "@/lib/i18n/translator";
+import { wordStages } from "@/lib/i18n/word-stages";
 import { wordStatement } from "@/lib/i18n/word-statement";
 import { resumeEnding, type AuditEntryView } from "@/lib/protocol/audit";
 import { countedRuling, rulingWords } from "@/lib/protocol/item-rulings";
@@ -59,7 +60,7 @@ export function useEntryDetails(questionOf: (item: string) => string): (entry: A
       exported && t("history.items.exported", { state: exported }),
       closedAs && t(`states.reason.${closedAs}`),
       endCause && t(`resume.endCause.${endCause}`),
-      stageName(text("fromStage") || text("stage")),
+      Array.isArray(detail.run) ? wordStages(t, detail.run as string[]) : stageName(text("fromStage") || text("stage")),
       typeof detail.to === "number" && String(detail.to),
       Array.isArray(detail.keys) && detail.keys.join(t("common.listSeparator")),
       ...["to", "toPeriod", "condition"].map(text),

@@ -10,6 +10,12 @@ export function useConnectors(): (kind: string | undefined) => ConnectorView | u
   return (kind) => connectors.find((connector) => connector.kind === kind);
 }
 
+/** The name of the system that defines a job's stages, if one does. */
+export function useStagesSystem(source: { kind: string } | null): string | undefined {
+  const connector = useConnectors()(source?.kind);
+  return connector?.definesStages ? connector.title : undefined;
+}
+
 /** Gives a connector's own words in the reader's language. */
 export function useConnectorWords(): (words: Localized | undefined) => string | undefined {
   const locale = useLocale();

@@ -2,6 +2,7 @@ import { lookOf } from "@/components/periods/state-look";
 import { useTranslator } from "@/components/ui/preferences-context";
 import { useDuration, useFormatTime } from "@/components/ui/time";
 import { wordStage } from "@/lib/i18n/word-statement";
+import { wordResume } from "@/lib/protocol/resume-words";
 import type { MergedPeriods, TimelineJob, TimelinePeriod, TimelineRun, TimelineStop } from "@/lib/protocol/timeline";
 import type { Verdict } from "@/lib/rules/decision/types";
 import { DAY } from "@/lib/rules/schedule/wall-clock";
@@ -48,9 +49,9 @@ export function useTimelineWords({ from, to }: Scale): TimelineWords {
       const events = [
         ...runs.map((run) => ({ at: run.startedAt, words: runWords(run) })),
         ...stops.map((stop) => ({ at: stop.at, words: stopWords(stop) })),
-        ...resumes.map(({ at, by, fromStage }) => ({
+        ...resumes.map(({ at, by, ...extent }) => ({
           at,
-          words: t("timeline.event.resume", { time: time(at), name: by, stage: wordStage(t, fromStage) }),
+          words: wordResume(t, "timeline.event.resume", extent, { time: time(at), name: by }),
         })),
       ].sort((a, b) => a.at.localeCompare(b.at));
       return sentences([dueAt && t("timeline.event.due", { time: time(dueAt) }), ...events.map(({ words }) => words)]);

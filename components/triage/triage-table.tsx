@@ -5,7 +5,9 @@ import { EFFECT_LOOKS, EffectBadge, StateBadge } from "@/components/periods/badg
 import { PeriodItems } from "@/components/periods/period-items";
 import { BackfillMissedLink, RecoverChainLink } from "@/components/periods/plan-links";
 import { SpanLine } from "@/components/periods/span";
-import { StageStrip, useStageName } from "@/components/periods/stages";
+import { otherStopStages } from "@/components/periods/stage-graph/looks";
+import { StageStrip } from "@/components/periods/stage-graph/stage-strip";
+import { useStageName } from "@/components/periods/stages";
 import { lookOf } from "@/components/periods/state-look";
 import { TakeButton } from "@/components/periods/take-button";
 import { UnwatchedBadge } from "@/components/periods/unwatched";
@@ -130,11 +132,15 @@ function StateCell({ stop }: { stop: TriageRow }): ReactNode {
 function StagesCell({ stop }: { stop: TriageRow }): ReactNode {
   const stageName = useStageName();
   const stage = stopStage(stop.stages);
+  const others = otherStopStages(stop.stages, stage).length;
   return (
     <>
       <StageStrip stages={stop.stages} />
       {stage && stop.stages.length > 1 && stop.state !== "not_started" && (
-        <div className="w-24 truncate text-xs text-muted">{stageName(stage.name)}</div>
+        <div className="flex w-24 gap-1 text-xs text-muted">
+          <span className="truncate">{stageName(stage.name)}</span>
+          {others > 0 && `+${others}`}
+        </div>
       )}
     </>
   );

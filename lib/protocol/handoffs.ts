@@ -1,6 +1,7 @@
 import type { EffectState } from "@/lib/rules/decision/report";
 import type { Answer, Author, StageMark, StageProgress, Verdict } from "@/lib/rules/decision/types";
 import type { Batch } from "./batches";
+import type { ResumeExtent } from "./resume-words";
 
 /** `returned`: its recipient was removed, or made a viewer. */
 export type HandoffStatus = "open" | "accepted" | "withdrawn" | "sent_back" | "returned";
@@ -73,10 +74,9 @@ export interface ListedHandoff extends HandoffView {
   timeZone: string | null;
 }
 
-export interface WaitingApproval extends Verdict {
+export interface WaitingApproval extends Verdict, ResumeExtent {
   job: string;
   period: string;
-  fromStage: string;
   /** The reader answered an item, so another lead has to approve. */
   answeredByReader: boolean;
 }

@@ -1,6 +1,7 @@
 import type { Verdict } from "@/lib/rules/decision/types";
 import type { UnwatchedSpan } from "./health";
 import type { TagView } from "./periods";
+import type { ResumeExtent } from "./resume-words";
 
 /** A run that did work. A refused start is none. */
 export interface TimelineRun extends Verdict {
@@ -17,11 +18,10 @@ export interface TimelineStop extends Verdict {
   stage: string | null;
 }
 
-export interface TimelineResume {
+export interface TimelineResume extends ResumeExtent {
   /** When it was requested. */
   at: string;
   by: string;
-  fromStage: string;
 }
 
 /** Its verdict is the present one. Its runs, stops and resumes are oldest first, and some may lie outside the window. */

@@ -5,6 +5,7 @@ import { GatePanel } from "@/components/decision/gate/gate-panel";
 import { answerCounts } from "@/components/decision/items/stage-items";
 import { useDecisionPage } from "@/components/periods/decision-context";
 import { NeedsRole, useHasRole } from "@/components/shell/current-user";
+import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { FailureNotice, Notice } from "@/components/ui/notice";
 import { useKeys, bringIntoView, isInFieldOrDialog } from "@/components/ui/shortcuts";
@@ -15,6 +16,7 @@ import { isStopped, type Answer } from "@/lib/rules/decision/types";
 import { AnswerForm } from "./answer-form";
 import { ChecklistRow } from "./checklist-row";
 import { Doubts } from "./doubts";
+import { FewerQuestions, foldableItems } from "./many-stages";
 import { unansweredNotBegun, NotBegunRow } from "./not-begun";
 import { useAnswerNotes, useAnswering, type Answering } from "./use-answering";
 
@@ -43,6 +45,7 @@ export function questionsShown(decision: DecisionView): ChecklistItemView[] | nu
 /** Shown while the period is stopped, and after that for as long as a note on one of its questions is unsaved. */
 export function Checklist({ onResume }: { onResume: () => void }): ReactNode {
   const t = useTranslations("checklist");
+  const folding = useTranslations("graph.questions");
   const { decision } = useDecisionPage();
   const { version } = decision;
   const checklist = questionsOf(decision);
@@ -58,7 +61,16 @@ export function Checklist({ onResume }: { onResume: () => void }): ReactNode {
   const [picked, setPicked] = useState<{ item: string; version: number }>();
   const pickedEntry = checklist.find(({ item }) => item === picked?.item && version === picked.version);
   const hasNote = ({ item }: { item: string }): boolean => notes.textOf(item) !== undefined;
-  const open = pickedEntry ?? checklist.find(hasNote) ?? checklist.find(({ answer }) => !answer);
+  const foldable = foldableItems(decision);
+  const [unfolded, setUnfolded] = useState(false);
+  const isFoldable = ({ item }: { item: string }): boolean => !unfolded && foldable.has(item);
+  const unanswered = checklist.filter(({ answer }) => !answer);
+  const open =
+    pickedEntry ?? checklist.find(hasNote) ?? unanswered.find((entry) => !isFoldable(entry)) ?? unanswered[0];
+  // The question that was just answered stays, so that a slip can be seen and put right.
+  const [lastAnswered, setLastAnswered] = useState<string>();
+  const isFolded = (entry: ChecklistItemView): boolean =>
+    isFoldable(entry) && entry !== open && entry.item !== lastAnswered && !hasNote(entry);
   const follow = useFollowOpenItem(list, open?.item);
 
   function step(by: number): void {
@@ -79,6 +91,7 @@ export function Checklist({ onResume }: { onResume: () => void }): ReactNode {
     setPicked({ item, version });
     if (!(await store(entry, answer, notes.textOf(item)?.trim() || undefined))) return;
     notes.drop(item);
+    setLastAnswered(item);
     moveOn();
   }
 
@@ -130,19 +143,30 @@ export function Checklist({ onResume }: { onResume: () => void }): ReactNode {
         )}
         <FailureNotice failure={answering.failure} className="mx-4 mb-3" />
         {stopped && <ProbeStatus />}
+        {stopped && canAct && <FewerQuestions />}
         <ol>
-          {notes.rows.map((entry, index) => (
-            <ChecklistRow
-              key={entry.item}
-              entry={entry}
-              number={index + 1}
-              open={entry === open || hasNote(entry)}
-              onOpen={() => setPicked({ item: entry.item, version })}
-            >
-              {bodyOf(entry)}
-            </ChecklistRow>
-          ))}
+          {notes.rows.map(
+            (entry, index) =>
+              !isFolded(entry) && (
+                <ChecklistRow
+                  key={entry.item}
+                  entry={entry}
+                  number={index + 1}
+                  open={entry === open || hasNote(entry)}
+                  onOpen={() => setPicked({ item: entry.item, version })}
+                >
+                  {bodyOf(entry)}
+                </ChecklistRow>
+              ),
+          )}
         </ol>
+        {foldable.size > 0 && (
+          <div className="border-t border-line px-2 py-1.5">
+            <Button variant="quiet" size="small" aria-expanded={unfolded} onClick={() => setUnfolded(!unfolded)}>
+              {unfolded ? folding("fewer") : folding("hidden", { count: checklist.filter(isFolded).length })}
+            </Button>
+          </div>
+        )}
         {canAct && notBegun.length > 1 && (
           <NotBegunRow stages={notBegun} busy={answering.busy} onConfirm={confirmNotBegun} />
         )}

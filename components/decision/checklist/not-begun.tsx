@@ -1,9 +1,9 @@
 import { ListChecks } from "lucide-react";
-import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { hostFindings } from "@/components/decision/findings/host-findings";
-import { useStageName } from "@/components/periods/stages";
 import { Button } from "@/components/ui/button";
+import { useTranslator } from "@/components/ui/preferences-context";
+import { wordStages } from "@/lib/i18n/word-stages";
 import type { DecisionView } from "@/lib/protocol/periods";
 import { doneItem } from "@/lib/rules/decision/checklist";
 import type { StageMark } from "@/lib/rules/decision/types";
@@ -27,6 +27,8 @@ export function unansweredNotBegun({ stages, runs, orders, reason, checklist, pr
     );
 }
 
+const MOST_NAMED = 6;
+
 interface Props {
   stages: string[];
   busy: boolean;
@@ -34,8 +36,8 @@ interface Props {
 }
 
 export function NotBegunRow({ stages, busy, onConfirm }: Props): ReactNode {
-  const t = useTranslations();
-  const names = stages.map(useStageName()).join(t("common.listSeparator"));
+  const t = useTranslator();
+  const names = wordStages(t, stages, MOST_NAMED);
   return (
     <div className="flex flex-wrap items-center gap-x-3 gap-y-2 border-t border-line bg-canvas px-4 py-2">
       <p className="min-w-0 flex-1 basis-56 text-sm wrap-anywhere">{t("gate.notBegun.lead", { stages: names })}</p>

@@ -5,15 +5,23 @@ import { CloseDialog } from "@/components/decision/actions/close-dialog";
 import { HandoffDialog } from "@/components/decision/actions/handoff-dialog";
 import { LeaveOutOffers } from "@/components/decision/items/leave-out";
 import { answerCounts, continuesWith } from "@/components/decision/items/stage-items";
-import { gateRecoversChain, mustFinishByHand, oneStepStart } from "@/components/decision/resume-ways";
+import { gateRecoversChain, mustFinishByHand, oneStepStart, plannedRun } from "@/components/decision/resume-ways";
 import { useItemWords } from "@/components/decision/use-item-words";
 import { useDecisionPage } from "@/components/periods/decision-context";
 import { RecoverChainLink } from "@/components/periods/plan-links";
 import { useStageName } from "@/components/periods/stages";
 import { useHasRole } from "@/components/shell/current-user";
 import { Button } from "@/components/ui/button";
+import { useTranslator } from "@/components/ui/preferences-context";
+import { wordFew, wordStages } from "@/lib/i18n/word-stages";
 import { questionsOf } from "@/lib/protocol/questions";
+import { extentOf, wordResume } from "@/lib/protocol/resume-words";
+import { isLine } from "@/lib/rules/decision/stage-graph";
 import { Blockers } from "./blockers";
+
+/** The panel stays in view, so it must stay small however many questions there are. */
+const MOST_NAMED = 6;
+const MOST_LINES = 3;
 
 function Words({ title, lines }: { title: string; lines: string[] }): ReactNode {
   return (
@@ -30,26 +38,35 @@ function Words({ title, lines }: { title: string; lines: string[] }): ReactNode 
 
 function GateWords(): ReactNode {
   const t = useTranslations("gate");
-  const separator = useTranslations("common")("listSeparator");
+  const all = useTranslator();
   const chains = useTranslations("chains.stop");
   const stageName = useStageName();
   const wordsOf = useItemWords();
   const page = useDecisionPage();
-  const { gate, approval, repeatStages, handoffs, waitingJobs } = page.decision;
+  const { gate, stages, approval, repeatStages, handoffs, waitingJobs } = page.decision;
+  const few = (lines: string[]): string[] =>
+    lines.length > MOST_LINES + 1
+      ? [...lines.slice(0, MOST_LINES), all("graph.moreCauses", { count: lines.length - MOST_LINES })]
+      : lines;
 
   if (oneStepStart(page)) return <Words title={t("oneStep.title")} lines={[t("oneStep.body")]} />;
   if (gate.action === "resume") {
-    const continues = continuesWith(page, gate.fromStage) !== null;
-    const lines = [t(continues ? "ready.continues" : "ready.body", { stage: stageName(gate.fromStage ?? "") })];
-    if (repeatStages.length > 0)
-      lines.push(t("ready.repeats", { stages: repeatStages.map(stageName).join(separator) }));
+    const continues = continuesWith(page, gate.run) !== null;
+    const inLine = isLine(stages) && !extentOf({ stages, run: gate.run }).run;
+    const stage = stageName(gate.fromStage ?? "");
+    const others = stages.length - gate.run.length;
+    const lines = continues || inLine ? [t(continues ? "ready.continues" : "ready.body", { stage })] : [];
+    if (!inLine) lines.push(all("graph.resume.ready", { stages: wordStages(all, gate.run), others }));
+    if (repeatStages.length > 0) lines.push(t("ready.repeats", { stages: wordStages(all, repeatStages, MOST_NAMED) }));
     if (approval) lines.push(t("ready.approved", { name: approval.by.name }));
     if (gateRecoversChain(page)) lines.push(chains("aloneLeaves", { count: waitingJobs.length }));
     return <Words title={t(continues ? "ready.toContinue" : "ready.title")} lines={lines} />;
   }
   if (gate.action === "close") return <Words title={t("allDone.title")} lines={[t("allDone.body")]} />;
   if (gate.action === "hand_off") {
-    const lines = gate.handOffCauses.map(({ code, item }) => t(`handOffCause.${code}`, { item: wordsOf(item).short }));
+    const lines = few(
+      gate.handOffCauses.map(({ code, item }) => t(`handOffCause.${code}`, { item: wordsOf(item).short })),
+    );
     if (handoffs.some(({ status }) => status === "open")) lines.push(t("blocker.handoff_open"));
     return <Words title={t("unsafe")} lines={lines} />;
   }
@@ -64,7 +81,7 @@ function GateWords(): ReactNode {
     return (
       <Words
         title={t("waiting", { count: total - answered })}
-        lines={[t("toConfirm", { items: unanswered.join(separator) }), ...lines]}
+        lines={[t("toConfirm", { items: wordFew(all, unanswered, MOST_NAMED) }), ...lines]}
       />
     );
   }
@@ -77,14 +94,14 @@ const MAIN_BUTTON = {
   variant: "primary",
   size: "large",
   "aria-describedby": "gate-words",
-  className: "max-sm:w-full",
+  className: "wrap-anywhere max-sm:w-full",
 } as const;
 
 function GateButton({ onResume }: { onResume: () => void }): ReactNode {
   const t = useTranslations("gate");
-  const stageName = useStageName();
+  const all = useTranslator();
   const page = useDecisionPage();
-  const { job, period, gate, handoffs } = page.decision;
+  const { job, period, gate, stages, handoffs } = page.decision;
   const canAct = useHasRole("responder");
 
   if (canAct && gate.action === "close") {
@@ -120,9 +137,9 @@ function GateButton({ onResume }: { onResume: () => void }): ReactNode {
   }
   const oneStep = oneStepStart(page);
   const unlocked = canAct && (gate.action === "resume" || oneStep !== null);
-  const stage = gate.fromStage ?? gate.readyFrom ?? oneStep;
-  const count = continuesWith(page, stage);
-  const resume = stage ? t("resumeFrom", { stage: stageName(stage) }) : t("resume");
+  const run = plannedRun(page);
+  const count = continuesWith(page, run);
+  const resume = run.length > 0 ? wordResume(all, "gate.resumeFrom", extentOf({ stages, run })) : t("resume");
   const chain = gateRecoversChain(page);
   return (
     <div className="flex max-w-full flex-wrap gap-2 max-sm:w-full">

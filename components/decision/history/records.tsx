@@ -12,7 +12,10 @@ import { CodeBlock } from "@/components/ui/code-block";
 import { Disclosure, ShortList } from "@/components/ui/disclosure";
 import { TextArea } from "@/components/ui/fields";
 import { FormDialog } from "@/components/ui/form-dialog";
+import { useTranslator } from "@/components/ui/preferences-context";
 import { Byline, Time } from "@/components/ui/time";
+import { groupBy } from "@/lib/base/collections";
+import { wordStages } from "@/lib/i18n/word-stages";
 import type { RecordView } from "@/lib/protocol/periods";
 
 const SHOWN_ELSEWHERE = { log: undefined, reasonStatement: undefined, noteStatements: undefined };
@@ -40,6 +43,23 @@ function RecordDialog({
   );
 }
 
+/** What tells one record of a graph's run from the next. */
+function StatesSaid({ report: { stageStates = {} } }: Pick<RecordView, "report">): ReactNode {
+  const t = useTranslator();
+  const states = groupBy(Object.entries(stageStates), ([, state]) => state);
+  return [...states].map(([state, entries]) => (
+    <span key={state} className="min-w-0 text-muted wrap-anywhere">
+      {t(`graph.said.${state}`, {
+        stages: wordStages(
+          t,
+          entries.map(([name]) => name),
+          1,
+        ),
+      })}
+    </span>
+  ));
+}
+
 function RecordEntry({ record: { id, runId, receivedAt, report, voided } }: { record: RecordView }): ReactNode {
   const t = useTranslations("history.records");
   const statusName = useTranslations("states.runStatus");
@@ -54,6 +74,7 @@ function RecordEntry({ record: { id, runId, receivedAt, report, voided } }: { re
         {status === "running" || !status ? t(status ?? "noStatus") : statusName(status)}
       </span>
       {report.lastStage && <span className="text-muted">{t("after", { stage: stageName(report.lastStage) })}</span>}
+      <StatesSaid report={report} />
       {voided && <Badge hollow>{t("voided")}</Badge>}
       <span className="text-xs text-muted sm:ml-auto">
         <Time at={receivedAt} withSeconds />

@@ -4,7 +4,7 @@ import { useState, type ReactNode } from "react";
 import { RefusalCause } from "@/components/decision/period-words";
 import { RunRecord } from "@/components/decision/run-record";
 import { useDecisionPage } from "@/components/periods/decision-context";
-import { StageStrip } from "@/components/periods/stages";
+import { StageStrip } from "@/components/periods/stage-graph/stage-strip";
 import { useHasRole } from "@/components/shell/current-user";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";

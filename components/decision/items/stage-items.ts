@@ -1,8 +1,10 @@
 import { countToTry } from "@/lib/protocol/count-to-try";
 import type { StageItemsView } from "@/lib/protocol/items";
 import type { DecisionPage, DecisionView } from "@/lib/protocol/periods";
+import { extentOf } from "@/lib/protocol/resume-words";
 import type { ItemAnswer } from "@/lib/rules/decision/items";
 import { isBatch } from "@/lib/rules/decision/judge-items";
+import { inWorkingOrder } from "@/lib/rules/decision/stage-graph";
 import { isWriting } from "@/lib/rules/decision/stages";
 
 export function batchViews({ items }: DecisionView): StageItemsView[] {
@@ -29,12 +31,13 @@ export function answerCounts({ checklist, items }: DecisionView): { answered: nu
  * The number in "Continue with 188": the first thing that a resume writes is the rest of a list.
  * While no start is known yet, it is the first list that has items left.
  */
-export function continuesWith({ decision, job }: DecisionPage, fromStage: string | null): number | null {
-  const start = job.stages.findIndex(({ name }) => name === fromStage);
-  const firstWrite = job.stages.slice(start).find(isWriting)?.name;
+export function continuesWith({ decision, job: { stages } }: DecisionPage, run: string[]): number | null {
+  // The number would hide that other branches run too.
+  if (run.length > 0 && extentOf({ stages, run }).run) return null;
+  const firstWrite = inWorkingOrder(stages).find((stage) => run.includes(stage.name) && isWriting(stage))?.name;
   const counts = decision.items
     .filter(({ stage, source }) => source === "list" && !decision.repeatStages.includes(stage))
-    .filter(({ stage }) => start < 0 || stage === firstWrite)
+    .filter(({ stage }) => run.length === 0 || stage === firstWrite)
     .map((items) => countToTry(decision, items));
   return counts.find((count) => count > 0) ?? null;
 }

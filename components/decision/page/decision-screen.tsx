@@ -15,7 +15,7 @@ import { RefusedStarts, Runs } from "@/components/decision/history/runs";
 import { ItemList } from "@/components/decision/items/item-list";
 import { ItemsSummary } from "@/components/decision/items/items-summary";
 import { PeriodDialogHost } from "@/components/decision/period-changes";
-import { RefusalCause, useWhatHappened } from "@/components/decision/period-words";
+import { AlsoStopped, RefusalCause, useWhatHappened } from "@/components/decision/period-words";
 import { mustFinishByHand } from "@/components/decision/resume-ways";
 import { OrderProgress } from "@/components/decision/resume/order-progress";
 import { ResumeDialog } from "@/components/decision/resume/resume-dialog";
@@ -43,8 +43,8 @@ import { AttentionPanel } from "./attention-panel";
 import { ChainNotices } from "./chain-notices";
 import { DecisionHints } from "./decision-hints";
 import { HandoffNotice } from "./handoff-notice";
+import { PeriodStages } from "./period-stages";
 import { RunOutput } from "./run-output";
-import { StageTimeline } from "./stage-timeline";
 import { StopTable } from "./stop-table";
 
 function DecisionHeading(): ReactNode {
@@ -68,6 +68,7 @@ function DecisionHeading(): ReactNode {
       <h1 aria-live="polite" className="text-xl/7 font-semibold tracking-tight text-pretty sm:text-2xl/8">
         {useWhatHappened()}
       </h1>
+      <AlsoStopped />
       {refused && (
         <p data-testid="refusal">
           <RefusalCause run={refused} />
@@ -157,7 +158,7 @@ export function DecisionScreen({
               <AttentionPanel attention={attention} />
               {page.chain && <ChainCard chain={page.chain} />}
               <Card title={t("stages")}>
-                <StageTimeline stages={decision.stages} />
+                <PeriodStages />
                 {job.description && (
                   <p className="mt-3 border-t border-line pt-3 text-sm text-muted">
                     <LinkedText text={job.description} />

@@ -6,11 +6,15 @@ import type { HostFacts } from "@/components/periods/decision-context";
 import { useStageName } from "@/components/periods/stages";
 import { useConnectors, useConnectorWords } from "@/components/shell/connectors";
 import { CodeBlock } from "@/components/ui/code-block";
+import { ShortList } from "@/components/ui/disclosure";
 import { Mono } from "@/components/ui/facts";
 import { Notice } from "@/components/ui/notice";
 import { useBrowserValue } from "@/components/ui/use-browser-value";
 import type { JobView } from "@/lib/protocol/jobs";
 import type { Decline, OrderView } from "@/lib/protocol/orders";
+import { extentOf } from "@/lib/protocol/resume-words";
+import { inWorkingOrder, isLine } from "@/lib/rules/decision/stage-graph";
+import { names } from "@/lib/rules/decision/stages";
 import { NEEDS_MANUAL } from "./order-end";
 
 export interface OrderHost extends Pick<HostFacts, "hasRunner" | "pingAddress" | "publicUrl"> {
@@ -24,18 +28,37 @@ interface Props {
   lastDecline?: Decline | null;
 }
 
+/** A person has to run exactly these stages, so none is left out of the list. */
+function WhatToStart({ order }: { order: OrderView }): ReactNode {
+  const t = useTranslations();
+  const stageName = useStageName();
+  const { stages, run, fromStage, period } = order;
+  if (isLine(stages) && !extentOf(order).run)
+    return <p className="font-medium">{t("resume.byHand.lead", { stage: stageName(fromStage), period })}</p>;
+  return (
+    <>
+      <p className="font-medium">{t("graph.resume.byHand", { period })}</p>
+      <ShortList
+        items={names(inWorkingOrder(stages)).filter((name) => run.includes(name))}
+        shown={10}
+        className="list-disc pl-5"
+      >
+        {(name) => <li key={name}>{stageName(name)}</li>}
+      </ShortList>
+    </>
+  );
+}
+
 /** For a job that no runner starts: what to run, and how to report it so that it counts as this resume. */
 function ByHandSteps({ order, host: { job, pingAddress, publicUrl } }: Props): ReactNode {
   const t = useTranslations("resume.byHand");
-  const stageName = useStageName();
   const origin = useBrowserValue(() => location.origin, "");
-  const lead = t("lead", { stage: stageName(order.fromStage), period: order.period });
 
   // Its source reports the run, so a record from the person would be a second one.
   if (job.source) {
     return (
       <div className="space-y-2 text-sm">
-        <p className="font-medium">{lead}</p>
+        <WhatToStart order={order} />
         <p>{t("counts", { period: order.period })}</p>
         <p className="text-muted">{t("otherwise")}</p>
       </div>
@@ -47,7 +70,7 @@ function ByHandSteps({ order, host: { job, pingAddress, publicUrl } }: Props): R
   return (
     <ol className="list-decimal space-y-3 pl-5 text-sm">
       <li className="space-y-1">
-        <p className="font-medium">{lead}</p>
+        <WhatToStart order={order} />
         <p className="text-muted">{t.rich(`${way}.own`, values)}</p>
       </li>
       <li className="space-y-2">

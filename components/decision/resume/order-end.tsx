@@ -4,11 +4,13 @@ import { useDecisionPage } from "@/components/periods/decision-context";
 import { useStageName } from "@/components/periods/stages";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
+import { useTranslator } from "@/components/ui/preferences-context";
 import { useStatement } from "@/components/ui/use-statement";
 import type { JobView } from "@/lib/protocol/jobs";
 import { jobPath } from "@/lib/protocol/links";
 import type { Decline, OrderView } from "@/lib/protocol/orders";
 import type { RunView } from "@/lib/protocol/periods";
+import { extentOf, wordResume } from "@/lib/protocol/resume-words";
 
 /** Their remedy is a resume that a person starts, which an agent would take first and decline again. */
 export const NEEDS_MANUAL: Decline["code"][] = [
@@ -66,12 +68,12 @@ function outcomeOf({ status, endCause, runId }: OrderView, runs: RunView[]): Out
 
 /** What became of the latest resume of a period that is stopped again. */
 export function LastResume({ order }: { order: OrderView }): ReactNode {
-  const t = useTranslations("resume.last");
-  const stage = useStageName()(order.fromStage);
+  const t = useTranslator();
   const { decision, job } = useDecisionPage();
   const outcome = outcomeOf(order, decision.runs);
+  const title = wordResume(t, `resume.last.${outcome}`, extentOf(order));
   return (
-    <Notice tone={outcome === "succeeded" ? "tone-gray" : "tone-amber"} title={t(outcome, { stage })}>
+    <Notice tone={outcome === "succeeded" ? "tone-gray" : "tone-amber"} title={title}>
       {order.endCause !== "run_ended" && <EndCause order={order} job={job} />}
     </Notice>
   );

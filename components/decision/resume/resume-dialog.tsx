@@ -15,8 +15,12 @@ import { Dialog, DialogFoot, useOpenDialog } from "@/components/ui/dialog";
 import { SelectField, TextArea } from "@/components/ui/fields";
 import { Form } from "@/components/ui/form";
 import { FailureNotice, Notice } from "@/components/ui/notice";
+import { useTranslator } from "@/components/ui/preferences-context";
 import { useChangesBehindDialog } from "@/components/ui/unseen-changes";
 import { useAction } from "@/components/ui/use-api";
+import { wordStages } from "@/lib/i18n/word-stages";
+import { extentOf, wordResume } from "@/lib/protocol/resume-words";
+import { isLine } from "@/lib/rules/decision/stage-graph";
 import { isStopped } from "@/lib/rules/decision/types";
 import { LatestVariables } from "./latest-variables";
 import { OrderProgress } from "./order-progress";
@@ -30,6 +34,7 @@ interface OwnReason {
 function ResumeSteps({ ownReason, setReason }: OwnReason): ReactNode {
   const t = useTranslations("resume");
   const batch = useTranslations("batch.resume");
+  const all = useTranslator();
   const stageName = useStageName();
   const page = useDecisionPage();
   const { decision } = page;
@@ -38,8 +43,15 @@ function ResumeSteps({ ownReason, setReason }: OwnReason): ReactNode {
   const [openedForOneStep] = useState(oneStep !== null);
   const { close } = useOpenDialog();
   const { unread, notice } = useChangesBehindDialog();
-  const [fromStage, setFromStage] = useState(gate.fromStage ?? oneStep ?? "");
-  const reason = ownReason ?? t(openedForOneStep ? "oneStep.reason" : "usualReason", { stage: stageName(fromStage) });
+  // Held, so that the button never comes to stand for other stages than the person has read.
+  const [start, setStart] = useState(gate.starts[0] ?? oneStep ?? { fromStage: "", run: [] });
+  const { fromStage } = start;
+  const extent = extentOf({ stages: decision.stages, run: start.run });
+  const inLine = isLine(decision.stages) && !extent.run;
+  const usualReason = inLine
+    ? t("usualReason", { stage: stageName(fromStage) })
+    : all("graph.resume.usualReason", { stages: wordStages(all, start.run) });
+  const reason = ownReason ?? (openedForOneStep ? t("oneStep.reason") : usualReason);
   const [latestEnv, setLatestEnv] = useState(false);
   const [orderId, setOrderId] = useState<string>();
   const { run, busy, failure } = useAction();
@@ -79,13 +91,15 @@ function ResumeSteps({ ownReason, setReason }: OwnReason): ReactNode {
   }
 
   const ordering = busy || !!orderId;
-  const allowed = oneStep === fromStage || (gate.action === "resume" && gate.startOptions.includes(fromStage));
+  const allowed = [oneStep, ...(gate.action === "resume" ? gate.starts : [])].some(
+    (each) => JSON.stringify(each?.run) === JSON.stringify(start.run),
+  );
   const shut = !ordering && !allowed;
   const stopped = isStopped(decision.state);
-  const count = continuesWith(page, fromStage);
+  const count = continuesWith(page, start.run);
   return (
     <Form className="space-y-4" onSubmit={() => run(order)}>
-      <ResumePlan fromStage={fromStage} />
+      <ResumePlan run={start.run} />
       <LatestVariables
         changed={decision.changedVariables}
         orders={decision.orders}
@@ -107,14 +121,17 @@ function ResumeSteps({ ownReason, setReason }: OwnReason): ReactNode {
         value={reason}
         onChange={(event) => setReason(event.target.value)}
       />
-      {!openedForOneStep && gate.startOptions.length > 1 && (
+      {!openedForOneStep && gate.starts.length > 1 && (
         <SelectField
           label={t("startAt")}
-          hint={t("startAtHint")}
+          hint={inLine ? t("startAtHint") : all("graph.resume.startHint")}
           value={fromStage}
-          onChange={(event) => setFromStage(event.target.value)}
+          onChange={(event) => setStart(gate.starts.find((each) => each.fromStage === event.target.value) ?? start)}
           onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
-          options={gate.startOptions.map((stage) => [stage, stageName(stage)])}
+          options={gate.starts.map((each) => {
+            const stage = stageName(each.fromStage);
+            return [each.fromStage, inLine ? stage : all("graph.resume.start", { stage, count: each.run.length })];
+          })}
         />
       )}
       {shut && !stopped && <TooLate title={t("shut.title")} onSaved={closeWithReasonSaved} />}
@@ -126,9 +143,15 @@ function ResumeSteps({ ownReason, setReason }: OwnReason): ReactNode {
       {!ordering && allowed && notice}
       <FailureNotice failure={failure} />
       <DialogFoot>
-        <Button type="submit" variant="primary" busy={ordering} disabled={shut || (unread && !ordering)}>
+        <Button
+          type="submit"
+          variant="primary"
+          className="wrap-anywhere"
+          busy={ordering}
+          disabled={shut || (unread && !ordering)}
+        >
           {!ordering && <Play />}
-          {count ? batch("confirm", { count }) : t("confirm", { stage: stageName(fromStage) })}
+          {count ? batch("confirm", { count }) : wordResume(all, "resume.confirm", extent)}
         </Button>
       </DialogFoot>
     </Form>

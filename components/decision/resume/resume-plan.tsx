@@ -1,5 +1,4 @@
 import { clsx } from "clsx";
-import { Play, Recycle } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { ResumeItems } from "@/components/decision/items/resume-items";
@@ -7,27 +6,75 @@ import { isByHand } from "@/components/decision/resume-ways";
 import { useCapAmount } from "@/components/decision/use-cap-amount";
 import { AgentStatus } from "@/components/jobs/agent-status";
 import { useDecisionPage } from "@/components/periods/decision-context";
+import { leftAloneLook, willRunLook, type StageLook } from "@/components/periods/stage-graph/looks";
+import { StageGraph } from "@/components/periods/stage-graph/stage-graph";
 import { useStageName } from "@/components/periods/stages";
 import { useConnectors, useConnectorWords } from "@/components/shell/connectors";
 import { Badge } from "@/components/ui/badge";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Reference } from "@/components/ui/linked-text";
+import { useTranslator } from "@/components/ui/preferences-context";
+import { wordStages } from "@/lib/i18n/word-stages";
 import { mainRun } from "@/lib/protocol/periods";
 import { skipsDone } from "@/lib/rules/decision/judge-items";
+import type { StageMark } from "@/lib/rules/decision/types";
 
 const CAPS = ["resumes", "durationSeconds", "costUsd"] as const;
 const MOST_DESTINATIONS = 3;
+const MOST_SENDERS = 8;
+
+/** Each stage, with whether the resume runs it. */
+function PlannedStages({ run }: { run: string[] }): ReactNode {
+  const t = useTranslator();
+  const stageName = useStageName();
+  const { stages, repeatStages } = useDecisionPage().decision;
+
+  function doing({ name, kind }: StageMark): "repeats" | "sends" | "saves" | "runs" {
+    if (repeatStages.includes(name)) return "repeats";
+    if (kind === "external") return "sends";
+    return kind === "save" && stages.length > 1 ? "saves" : "runs";
+  }
+  const lookOf = (stage: StageMark): StageLook =>
+    run.includes(stage.name)
+      ? willRunLook(t(`resume.plan.${doing(stage)}`))
+      : leftAloneLook(t, stage, t("resume.plan.reused"));
+
+  const label = t("resume.plan.stages");
+  const line = (
+    <ol aria-label={label} className="-m-4 divide-y divide-line text-sm">
+      {stages.map((stage) => {
+        const { word, ...look } = lookOf(stage);
+        return (
+          <li
+            key={stage.name}
+            className={clsx(
+              "flex items-center justify-between gap-3 px-3 py-1.5",
+              run.includes(stage.name) ? "font-medium" : "text-muted",
+            )}
+          >
+            <span className="min-w-0">{stageName(stage.name)}</span>
+            <Badge {...look}>{word}</Badge>
+          </li>
+        );
+      })}
+    </ol>
+  );
+  return (
+    <div className="overflow-hidden rounded-lg border border-line p-4">
+      <StageGraph {...{ label, stages, line }} looksOf={(stage) => [lookOf(stage)]} inView={run[0]} />
+    </div>
+  );
+}
 
 /** What pressing the button will do, and what it will leave alone. */
-export function ResumePlan({ fromStage }: { fromStage: string }): ReactNode {
+export function ResumePlan({ run }: { run: string[] }): ReactNode {
   const t = useTranslations("resume.plan");
   const batch = useTranslations("batch.resume");
   const separator = useTranslations("common")("listSeparator");
-  const stageName = useStageName();
+  const all = useTranslator();
   const amount = useCapAmount();
   const { decision, job, hasRunner } = useDecisionPage();
-  const start = job.stages.findIndex(({ name }) => name === fromStage);
-  const sending = job.stages.slice(start).flatMap(({ name, kind }) => (kind === "external" ? [name] : []));
+  const sending = job.stages.flatMap(({ name, kind }) => (kind === "external" && run.includes(name) ? [name] : []));
   const refs = mainRun(decision)?.effects.flatMap(({ stage, ref }) => (ref && sending.includes(stage) ? [ref] : []));
   const capsLeft = CAPS.flatMap((cap) => {
     const { used, limit } = decision.caps[cap];
@@ -39,18 +86,16 @@ export function ResumePlan({ fromStage }: { fromStage: string }): ReactNode {
   const bySource = useConnectorWords()(useConnectors()(way)?.resume?.once);
   const note = way === "webhook" ? t("webhook") : way === "by_hand" ? t("by_hand") : bySource;
   const wrapped = job.runner?.kind === "wrapped";
-  const wholeCommand = job.stages.length === 1 || (wrapped && start === 0);
-  const batches = job.stages
-    .slice(start)
-    .flatMap(({ name }) => decision.items.filter((items) => items.stage === name && skipsDone(items)));
+  const wholeCommand = job.stages.length === 1 || (wrapped && run.length === job.stages.length);
+  const batches = run.flatMap((name) => decision.items.filter((items) => items.stage === name && skipsDone(items)));
 
   /** "Nothing" is said only where the stages mark what sends, and none of those will run. */
   function whatIsSent(): string {
     const hasOnlyLists = sending.every((name) => batches.some(({ stage }) => stage === name));
     if (batches.length > 0 && (wholeCommand || (sending.length > 0 && hasOnlyLists))) return batch("rest");
     if (wholeCommand) return t(mainRun(decision) ? "wholeCommandAgain" : "wholeCommand");
-    if (sending.length > 0)
-      return t("sentBy", { stages: sending.map(stageName).join(separator), period: decision.period });
+    const senders = { stages: wordStages(all, sending, MOST_SENDERS), period: decision.period };
+    if (sending.length > 0) return sending.length > 1 ? all("graph.resume.sentBy", senders) : t("sentBy", senders);
     return t(!wrapped && job.stages.some(({ kind }) => kind === "external") ? "nothingSent" : "noneMarked");
   }
 
@@ -59,37 +104,7 @@ export function ResumePlan({ fromStage }: { fromStage: string }): ReactNode {
       {batches.map((items) => (
         <ResumeItems key={items.stage} items={items} named={batches.length > 1} />
       ))}
-      <ol
-        aria-label={t("stages")}
-        className="divide-y divide-line overflow-hidden rounded-lg border border-line text-sm"
-      >
-        {job.stages.map(({ name, kind }, index) => (
-          <li
-            key={name}
-            className={clsx(
-              "flex items-center justify-between gap-3 px-3 py-1.5",
-              index < start ? "text-muted" : "font-medium",
-            )}
-          >
-            <span className="min-w-0">{stageName(name)}</span>
-            {index < start ? (
-              <Badge icon={Recycle}>{t("reused")}</Badge>
-            ) : (
-              <Badge tone="tone-blue" icon={Play}>
-                {t(
-                  decision.repeatStages.includes(name)
-                    ? "repeats"
-                    : kind === "external"
-                      ? "sends"
-                      : kind === "save" && job.stages.length > 1
-                        ? "saves"
-                        : "runs",
-                )}
-              </Badge>
-            )}
-          </li>
-        ))}
-      </ol>
+      <PlannedStages run={run} />
       <Facts>
         <Fact label={t("sent")}>
           <span className="block">{whatIsSent()}</span>

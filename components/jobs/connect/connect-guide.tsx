@@ -25,6 +25,7 @@ import { useBrowserValue } from "@/components/ui/use-browser-value";
 import type { PingAddresses } from "@/lib/connectors/healthchecks/views";
 import { TOKEN_PLACEHOLDER } from "@/lib/protocol/crontab";
 import type { JobPage } from "@/lib/protocol/jobs";
+import { isLine } from "@/lib/rules/decision/stage-graph";
 import { AddressCard } from "./address-card";
 
 const LONGEST_TOKEN_NAME = 100;
@@ -62,22 +63,28 @@ function RunnerGuide({ page: { job, publicUrl } }: { page: JobPage }): ReactNode
         {!isAdmin && <Notice>{t("token.askAdmin")}</Notice>}
         <CodeBlock label={t("token.environment")} text={environmentSnippet(url, token ?? TOKEN_PLACEHOLDER)} />
       </FormSection>
-      <FormSection title={t("wrap.title")} lead={t("wrap.lead")}>
-        {fitsCrontab(job.schedule) ? (
-          <>
-            <CodeBlock label="crontab" text={crontabSnippet(job, job.schedule.cron, url, token ?? TOKEN_PLACEHOLDER)} />
-            <p className="text-xs text-muted">{t("wrap.zone", { zone: job.schedule.timeZone })}</p>
-          </>
-        ) : (
-          <CodeBlock label={t("wrap.command")} text={wrapSnippet(job)} />
-        )}
-        {(job.stages.length > 1 || job.stages[0]?.kind === "external") && (
-          <>
-            <Notice>{t("wrap.marksLead")}</Notice>
-            <CodeBlock label="your-job.sh" text={marksSnippet(job.stages)} />
-          </>
-        )}
-      </FormSection>
+      {/* A wrapped command's stages are a line, which would replace the graph. */}
+      {isLine(job.stages) && (
+        <FormSection title={t("wrap.title")} lead={t("wrap.lead")}>
+          {fitsCrontab(job.schedule) ? (
+            <>
+              <CodeBlock
+                label="crontab"
+                text={crontabSnippet(job, job.schedule.cron, url, token ?? TOKEN_PLACEHOLDER)}
+              />
+              <p className="text-xs text-muted">{t("wrap.zone", { zone: job.schedule.timeZone })}</p>
+            </>
+          ) : (
+            <CodeBlock label={t("wrap.command")} text={wrapSnippet(job)} />
+          )}
+          {(job.stages.length > 1 || job.stages[0]?.kind === "external") && (
+            <>
+              <Notice>{t("wrap.marksLead")}</Notice>
+              <CodeBlock label="your-job.sh" text={marksSnippet(job.stages)} />
+            </>
+          )}
+        </FormSection>
+      )}
       <FormSection title={t("agent.title")} lead={t(job.resume.via === "agent" ? "agent.leadResumes" : "agent.lead")}>
         <CodeBlock label={t("agent.label")} text={runnerSnippet("agent", job.name)} />
       </FormSection>

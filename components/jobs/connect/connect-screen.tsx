@@ -7,7 +7,8 @@ import { useRouter } from "next/navigation";
 import { useState, useTransition, type ReactNode } from "react";
 import { draftOf, inputOf, type Draft } from "@/components/jobs/form/draft";
 import { AlertFields, AboutFields, ResumeFields, RetryFields } from "@/components/jobs/form/job-fields";
-import { StageFields } from "@/components/jobs/form/list-fields";
+import { stageDrafts } from "@/components/jobs/form/stage-drafts";
+import { StageFields } from "@/components/jobs/form/stage-fields";
 import { NeedsFields } from "@/components/jobs/form/needs-fields";
 import { ScheduleFields } from "@/components/jobs/form/schedule-fields";
 import { WHOLE_COMMAND } from "@/components/jobs/snippets";
@@ -33,7 +34,7 @@ import { ConnectWays } from "./connect-guide";
 export function DefineJob({ defaults }: { defaults: JobDefinition }): ReactNode {
   const t = useTranslations("connect");
   const router = useRouter();
-  const [edits, setEdits] = useState<Partial<Draft>>({ scheduleKind: "cron", stages: [WHOLE_COMMAND] });
+  const [edits, setEdits] = useState<Partial<Draft>>({ scheduleKind: "cron", stages: stageDrafts([WHOLE_COMMAND]) });
   const [leaving, startLeaving] = useTransition();
   const { run, busy, failure } = useAction({ refresh: false });
   const draft = { ...draftOf(defaults, usePreferences().ownZone), ...edits };

@@ -11,6 +11,18 @@ test.each([
     { ...defaults, schedule: { everySeconds: 90 }, caps: { resumes: 0, durationSeconds: 60, costUsd: 1.5 } },
   ],
   [
+    "a graph",
+    {
+      ...defaults,
+      stages: [
+        { name: "report", kind: "external", needs: ["right", "left"] },
+        { name: "extract", kind: "input", needs: [] },
+        { name: "left", kind: "save" },
+        { name: "right", kind: "save", needs: ["extract"] },
+      ],
+    },
+  ],
+  [
     "every option",
     {
       ...defaults,

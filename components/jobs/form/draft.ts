@@ -1,9 +1,9 @@
 import { fromLocalInput } from "@/components/ui/local-time";
 import type { JobDefinition, JobInput } from "@/lib/protocol/job-definition";
 import type { ResumeWay } from "@/lib/protocol/orders";
-import type { Stage } from "@/lib/rules/decision/stages";
 import type { CustomCheck } from "@/lib/rules/decision/types";
 import { isCron, type PeriodRule, type Schedule } from "@/lib/rules/schedule/types";
+import { stageDrafts, stagesOf, type StageDraft } from "./stage-drafts";
 
 export const TIME_LIMITS = ["graceSeconds", "silenceSeconds", "maxDurationSeconds", "answerTtlSeconds"] as const;
 export const CAPS = ["resumes", "durationSeconds", "costUsd"] as const;
@@ -33,7 +33,7 @@ export interface Draft extends Record<NumberField, string> {
   unit: PeriodRule["unit"];
   /** Blank leaves it as it is. */
   since: string;
-  stages: Stage[];
+  stages: StageDraft[];
   needs: string[];
   checks: CustomCheck[];
   catchUp: JobDefinition["catchUp"];
@@ -79,7 +79,7 @@ export function draftOf(job: JobDefinition & { resumeWay?: ResumeWay }, ownZone:
     resumes: String(caps.resumes ?? ""),
     durationSeconds: String(caps.durationSeconds ?? ""),
     costUsd: String(caps.costUsd ?? ""),
-    stages: job.stages,
+    stages: stageDrafts(job.stages),
     needs: job.needs,
     waitSeconds: String(job.waitSeconds),
     checks: job.checks,
@@ -130,7 +130,7 @@ export function hostFieldsOf(draft: Draft): HostFields {
   return {
     schedule: scheduleOf(draft),
     period: { unit: draft.unit, offset: Number(draft.offset) },
-    stages: draft.stages,
+    stages: stagesOf(draft.stages),
     needs: draft.needs.map((name) => name.trim()).filter(Boolean),
     waitSeconds: Number(draft.waitSeconds),
   };

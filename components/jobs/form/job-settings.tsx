@@ -3,6 +3,7 @@ import { Check } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { startTransition, useState, type ReactNode } from "react";
 import { changedConfigSnippet, changedLineSnippet } from "@/components/jobs/snippets";
+import { useStagesSystem } from "@/components/shell/connectors";
 import { NeedsRole, useHasRole } from "@/components/shell/current-user";
 import { Button } from "@/components/ui/button";
 import { callApi } from "@/components/ui/call-api";
@@ -15,26 +16,31 @@ import { editedFacts, useUnseenChanges } from "@/components/ui/unseen-changes";
 import { useAction } from "@/components/ui/use-api";
 import type { JobView } from "@/lib/protocol/jobs";
 import { jobPath } from "@/lib/protocol/links";
+import type { JobSource } from "@/lib/protocol/sources";
+import { isLine, needsOf } from "@/lib/rules/decision/stage-graph";
 import { isCron } from "@/lib/rules/schedule/types";
 import { draftOf, hostFieldsOf, inputOf, type Draft, type HostFields } from "./draft";
 import { AlertFields, AboutFields, ResumeFields, TimingFields, RetryFields } from "./job-fields";
-import { CheckFields, StageFields } from "./list-fields";
+import { CheckFields } from "./check-fields";
 import { NeedsFields } from "./needs-fields";
 import { ScheduleFields } from "./schedule-fields";
+import { StageFields } from "./stage-fields";
 
 /** What the host has its own copy of. A calendar and a stage's ground for repeating are kept only here. */
 function hostsCopy({ schedule, period, stages, needs, waitSeconds }: HostFields): string {
   const when = isCron(schedule) ? [schedule.cron.trim(), schedule.timeZone] : schedule;
-  const steps = stages.map(({ name, kind }) => [name, kind]);
+  const steps = stages.map(({ name, kind }) => [name, kind, needsOf(stages, name)]);
   return JSON.stringify([when, period.unit, period.offset, steps, needs, waitSeconds]);
 }
 
 /** Saving changes what is expected. Only the host's own line changes what happens. */
 function HostChange({ job, before, after }: { job: JobView; before: HostFields; after: HostFields }): ReactNode {
   const t = useTranslations("jobForm.host");
+  const notWrapped = useTranslations("graph.form")("notWrapped");
   if (hostsCopy(before) === hostsCopy(after)) return null;
   const changed = { ...after, name: job.name };
-  const kind = job.runner?.kind;
+  // Only a resumegate.yaml can describe a graph.
+  const kind = isLine(after.stages) ? job.runner?.kind : "stages";
   return (
     <Notice role="status" tone="tone-amber" title={t("title")}>
       <p>{t("body")}</p>
@@ -46,7 +52,7 @@ function HostChange({ job, before, after }: { job: JobView; before: HostFields; 
       )}
       {kind !== "wrapped" && (
         <div className="space-y-1 pt-1">
-          <p>{t(kind ? "file" : "fileIfAny")}</p>
+          <p>{job.runner?.kind === "wrapped" ? notWrapped : t(job.runner ? "file" : "fileIfAny")}</p>
           <CodeBlock label="resumegate.yaml" text={changedConfigSnippet(changed)} />
         </div>
       )}
@@ -55,7 +61,14 @@ function HostChange({ job, before, after }: { job: JobView; before: HostFields; 
   );
 }
 
-export function JobSettings({ job, hasRunner }: { job: JobView; hasRunner: boolean }): ReactNode {
+interface Props {
+  job: JobView;
+  source?: JobSource | null;
+  hasRunner: boolean;
+}
+
+export function JobSettings({ job, source = null, hasRunner }: Props): ReactNode {
+  const system = useStagesSystem(source);
   const t = useTranslations("jobForm");
   const canEdit = useHasRole("responder");
   // Only the edits are held, so a field that someone else changes meanwhile is not put back.
@@ -98,7 +111,7 @@ export function JobSettings({ job, hasRunner }: { job: JobView; hasRunner: boole
         <ScheduleFields draft={draft} edit={edit} />
         <NeedsFields draft={draft} edit={edit} job={job.name} />
         <AlertFields draft={draft} edit={edit} />
-        <StageFields draft={draft} edit={edit} />
+        <StageFields draft={draft} edit={edit} system={system} />
         <RetryFields draft={draft} edit={edit} />
         <ResumeFields draft={draft} edit={edit} job={job} />
         <TimingFields draft={draft} edit={edit} />

@@ -24,6 +24,7 @@ import { isSafeToRunAgain } from "@/lib/rules/decision/stages";
 import { DrillResults } from "./drill-results";
 import { RecentPlans } from "./job-plans";
 import { PeriodHistory } from "./period-history";
+import { StagesCard } from "./stages-card";
 
 function AlertFacts({ page: { job, hasChannel } }: { page: JobPage }): ReactNode {
   const t = useTranslations();
@@ -159,6 +160,7 @@ export function JobOverview({ page, history, hasRunner }: Props): ReactNode {
       <div className="grid grid-cols-1 items-start gap-3 lg:grid-cols-3">
         <div className="space-y-3 lg:col-span-2">
           {page.chain && <ChainCard chain={page.chain} />}
+          <StagesCard page={page} />
           <RecentPlans page={page} />
           {page.periods.length > 0 ? <PeriodHistory job={job} history={history} /> : <NoRuns />}
         </div>

@@ -1,7 +1,7 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { ScheduleWords } from "@/components/jobs/schedule-words";
-import { StageWords } from "@/components/jobs/stage-words";
+import { StageChange } from "@/components/jobs/stage-words";
 import { NeedsRole } from "@/components/shell/current-user";
 import { ActionButton } from "@/components/ui/action-button";
 import { callApi } from "@/components/ui/call-api";
@@ -21,7 +21,7 @@ function plainly(value: unknown): string {
     .join(", ");
 }
 
-function Value({ field, of }: { field: keyof JobInput; of: JobInput }): ReactNode {
+function Value({ field, of, other }: { field: keyof JobInput; of: JobInput; other: JobInput }): ReactNode {
   const t = useTranslations();
   const duration = useDuration();
   const { schedule = null, period, stages, needs } = of;
@@ -37,7 +37,7 @@ function Value({ field, of }: { field: keyof JobInput; of: JobInput }): ReactNod
     const unit = t(`jobForm.schedule.unit.${period.unit}`);
     return period.offset ? t("job.pending.withOffset", { unit, offset: period.offset }) : unit;
   }
-  if (field === "stages" && stages) return <StageWords stages={stages} between={"\n"} />;
+  if (field === "stages" && stages) return <StageChange stages={stages} other={other.stages ?? []} />;
   if (field === "needs" && needs) return needs.join("\n") || t("job.pending.noNeeds");
   const value = of[field];
   if (value === null || (Array.isArray(value) && value.length === 0)) return t("job.pending.none");
@@ -76,10 +76,10 @@ export function PendingChange({
                 {t(`fields.${field}`)}
               </th>
               <td className="text-muted">
-                <Value field={field} of={job} />
+                <Value field={field} of={job} other={pending.change} />
               </td>
               <td>
-                <Value field={field} of={pending.change} />
+                <Value field={field} of={pending.change} other={job} />
               </td>
             </tr>
           ))}

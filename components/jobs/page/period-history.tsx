@@ -10,7 +10,7 @@ import { PeriodStrip } from "@/components/jobs/period-strip";
 import { StateBadge } from "@/components/periods/badges";
 import { PeriodItems } from "@/components/periods/period-items";
 import { SpanLine } from "@/components/periods/span";
-import { StageStrip } from "@/components/periods/stages";
+import { StageStrip } from "@/components/periods/stage-graph/stage-strip";
 import { UnwatchedBadge } from "@/components/periods/unwatched";
 import { withQuery } from "@/components/ui/call-api";
 import { Card } from "@/components/ui/card";

@@ -1,17 +1,16 @@
 import { clsx } from "clsx";
 import { Minus } from "lucide-react";
 import { useTranslations } from "next-intl";
-import { useEffect, useId, useMemo, useRef, type CSSProperties, type ReactNode } from "react";
+import type { ReactNode } from "react";
+import { Drawing } from "@/components/periods/drawing/drawing";
 import { lookOf, useLookWord } from "@/components/periods/state-look";
 import { Link } from "@/components/ui/link";
 import type { Chain, ChainNode } from "@/lib/protocol/chains";
 import { decisionPath, jobPath } from "@/lib/protocol/links";
-import { BOX_WIDTH, layOutChain, type ChainLayout } from "./layout";
 
+const BOX_WIDTH = 200;
 /** Boxes narrow to this before the drawing scrolls, so that two fit side by side on a phone. */
 const NARROWEST_BOX = 142;
-/** With more lines than this nobody can follow one, and laying them out would hold up the page. */
-const MOST_EDGES = 300;
 const LINE_HEIGHT = 16;
 const NO_RECORD = { tone: "tone-gray", icon: Minus, hollow: true } as const;
 
@@ -50,80 +49,26 @@ function JobBox({ node, chain }: { node: ChainNode; chain: Chain }): ReactNode {
   );
 }
 
-function Edges({ layout: { width, height, edges } }: { layout: ChainLayout }): ReactNode {
-  const arrow = useId();
-  return (
-    <svg
-      aria-hidden
-      viewBox={`0 0 ${width} ${height}`}
-      preserveAspectRatio="none"
-      className="absolute size-full overflow-visible fill-none stroke-edge"
-    >
-      <marker id={arrow} markerWidth="6" markerHeight="8" refX="6" refY="4" orient="auto" markerUnits="userSpaceOnUse">
-        <path d="M0,0L6,4L0,8z" className="fill-edge stroke-none" />
-      </marker>
-      {edges.map(({ from, to, path }) => (
-        <path key={`${from} ${to}`} data-edge d={path} markerEnd={`url(#${arrow})`} vectorEffect="non-scaling-stroke" />
-      ))}
-    </svg>
-  );
-}
-
-/** A list of links, placed over the lines between them. The list alone says all that the lines do. */
 export function ChainDrawing({ chain }: { chain: Chain }): ReactNode {
   const t = useTranslations("chains.graph");
   const { nodes } = chain;
   const extraLines = [nodes.some(({ job }) => isLong(job)), nodes.some((node) => hasOtherPeriod(node, chain))];
-  const boxHeight = 56 + LINE_HEIGHT * extraLines.filter(Boolean).length;
-
-  // As text, so that a live update which only changes a state does not lay the chain out again.
+  const height = 56 + LINE_HEIGHT * extraLines.filter(Boolean).length;
   const positions = new Map(nodes.map(({ job }, at) => [job, at]));
-  const shape = JSON.stringify(nodes.map(({ needs }) => needs.flatMap((need) => positions.get(need) ?? [])));
-  const layout = useMemo(() => {
-    const needs: number[][] = JSON.parse(shape);
-    return needs.flat().length > MOST_EDGES ? null : layOutChain(needs, boxHeight);
-  }, [shape, boxHeight]);
-
-  const frame = useRef<HTMLDivElement>(null);
-  useEffect(() => {
-    // Not `scrollIntoView`, which would move the page as well.
-    const outer = frame.current;
-    const own = outer?.querySelector("[aria-current]")?.getBoundingClientRect();
-    if (!outer || !own) return;
-    const { x, y, width, height } = outer.getBoundingClientRect();
-    outer.scrollBy(own.x + own.width / 2 - x - width / 2, own.y + own.height / 2 - y - height / 2);
-  }, [chain.job, shape]);
-
-  function place(at: number): CSSProperties | undefined {
-    const box = layout?.boxes[at];
-    if (!layout || !box) return undefined;
-    const share = (length: number): string => `${((100 * length) / layout.width).toFixed(3)}%`;
-    const [left, width] = [share(box.x - BOX_WIDTH / 2), share(BOX_WIDTH)];
-    return { position: "absolute", left, width, top: box.y - boxHeight / 2, height: boxHeight };
-  }
-
-  const size = layout && {
-    height: layout.height,
-    maxWidth: layout.width,
-    minWidth: Math.round((layout.width * NARROWEST_BOX) / BOX_WIDTH),
-  };
+  const boxes = nodes.map((node) => ({
+    key: node.job,
+    needs: node.needs.flatMap((need) => positions.get(need) ?? []),
+    height,
+    content: <JobBox node={node} chain={chain} />,
+  }));
   return (
-    <div ref={frame} className="max-h-[min(30rem,70dvh)] overflow-auto">
-      <div className="box-content min-w-min px-4 pt-1 pb-4">
-        <div className="relative mx-auto" style={size ?? undefined}>
-          {layout && <Edges layout={layout} />}
-          <ol
-            aria-label={t("label")}
-            className={clsx(!layout && "grid grid-cols-[repeat(auto-fill,minmax(9rem,1fr))] gap-2")}
-          >
-            {nodes.map((node, at) => (
-              <li key={node.job} className="relative" style={place(at)}>
-                <JobBox node={node} chain={chain} />
-              </li>
-            ))}
-          </ol>
-        </div>
-      </div>
-    </div>
+    <Drawing
+      label={t("label")}
+      boxes={boxes}
+      boxWidth={BOX_WIDTH}
+      narrowestBox={NARROWEST_BOX}
+      inView={positions.get(chain.job) ?? 0}
+      frame={{ className: "max-h-[min(30rem,70dvh)]" }}
+    />
   );
 }

@@ -9,6 +9,7 @@ import { tellApproved, tellDeclined } from "@/lib/features/handoffs/tell";
 import { decisionError } from "@/lib/i18n/en/decision-errors";
 import { requireRole } from "@/lib/platform/access/actor";
 import type { Actor } from "@/lib/protocol/access";
+import { extentOf } from "@/lib/protocol/resume-words";
 import { answerValues, hasAnswered } from "@/lib/rules/decision/blockers";
 
 export const declineInput = versionedPeriodKey.extend({ reason: prose() });
@@ -26,7 +27,8 @@ export async function approveResume(actor: Actor, input: z.infer<typeof versione
     const { period, facts, decision } = locked;
     const fromStage = stageToRuleOn(locked, actor, decisionError("wantedApproval"));
     addAct(period, actor, { kind: "approval", fromStage, answers: answerValues(decision.checklist.items) }, now);
-    if (facts.job.needsApproval && !decision.approval) await tellApproved(locked, { by: actor.name, fromStage }, now);
+    const extent = extentOf({ stages: facts.job.stages, run: decision.gate.readyRun });
+    if (facts.job.needsApproval && !decision.approval) await tellApproved(locked, { by: actor.name, ...extent }, now);
   });
 }
 

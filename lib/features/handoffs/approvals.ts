@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { sliceBySlice } from "@/lib/base/slices";
 import { FIRST_QUIET_RANK } from "@/lib/core/periods/cache-columns";
 import type { LockedPeriod } from "@/lib/core/periods/change-period";
@@ -7,6 +8,7 @@ import { responders } from "@/lib/platform/access/users";
 import { findRows, query } from "@/lib/platform/database/sql";
 import type { Actor } from "@/lib/protocol/access";
 import type { ApprovalRequest, HandoffsPage } from "@/lib/protocol/handoffs";
+import { extentOf, type ResumeExtent } from "@/lib/protocol/resume-words";
 import { actsOf, type ActOf } from "@/lib/rules/decision/acts";
 import { hasAnswered } from "@/lib/rules/decision/blockers";
 import { decide, type Decision } from "@/lib/rules/decision/decide";
@@ -31,9 +33,10 @@ export async function approvalRequestOf(facts: GateFacts): Promise<ApprovalReque
   };
 }
 
-/** The stage that waits for a lead's word now, if any. */
-function stageToApprove(facts: GateFacts, { gate }: Decision): string | null {
-  return gate.blockers.some(({ code }) => code === "needs_approval") && !standingDecline(facts) ? gate.readyFrom : null;
+/** The resume that waits for a lead's word now, if any. */
+function resumeToApprove(facts: GateFacts, { gate }: Decision): ResumeExtent | null {
+  const waits = gate.blockers.some(({ code }) => code === "needs_approval") && !standingDecline(facts);
+  return waits && gate.readyFrom !== null ? extentOf({ stages: facts.job.stages, run: gate.readyRun }) : null;
 }
 
 /** Call it after adding acts. It tells the leads if those were the ones that left the resume waiting for them. */
@@ -41,9 +44,12 @@ export async function askForApproval(locked: LockedPeriod, now: Date): Promise<v
   if (!locked.facts.job.needsApproval) return;
   const { acts, row, unsaved } = locked.period;
   const facts = { ...locked.facts, acts, items: itemSummaryOf(row)?.tallies };
-  const before = stageToApprove({ ...facts, acts: acts.filter((act) => !unsaved.acts.includes(act)) }, locked.decision);
-  const stage = stageToApprove(facts, decide(facts, now.getTime()));
-  if (stage !== null && stage !== before) await tellToApprove(locked, stage, now);
+  const before = resumeToApprove(
+    { ...facts, acts: acts.filter((act) => !unsaved.acts.includes(act)) },
+    locked.decision,
+  );
+  const resume = resumeToApprove(facts, decide(facts, now.getTime()));
+  if (resume && !isDeepStrictEqual(resume, before)) await tellToApprove(locked, resume, now);
 }
 
 /** What waits for a lead's word, and what a lead has said of the reader's own answers. Oldest first. */
@@ -67,8 +73,8 @@ export async function readApprovals(actor: Actor, now: Date): Promise<Pick<Hando
     rows.sort((a, b) => +a.since - +b.since);
     for (const { period, facts, decision } of (await decideEach(rows, now)).values()) {
       const about = { job: period.job.name, period: period.row.name, ...decision.verdict };
-      const [fromStage, answeredByReader] = [stageToApprove(facts, decision), hasAnswered(facts, actor.id)];
-      if (isLead && fromStage !== null) found.approvals.push({ ...about, fromStage, answeredByReader });
+      const [resume, answeredByReader] = [resumeToApprove(facts, decision), hasAnswered(facts, actor.id)];
+      if (isLead && resume) found.approvals.push({ ...about, ...resume, answeredByReader });
       const decline = standingDecline(facts);
       const by = (decline ?? decision.approval)?.by;
       if (by && answeredByReader) found.rulings.push({ ...about, by, declinedFor: decline?.reason ?? null });

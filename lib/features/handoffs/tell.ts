@@ -7,6 +7,7 @@ import type { Tx } from "@/lib/platform/database/driver";
 import { batchesOf } from "@/lib/protocol/batches";
 import type { HandoffView } from "@/lib/protocol/handoffs";
 import { decisionPath } from "@/lib/protocol/links";
+import { wordResume, type ResumeExtent } from "@/lib/protocol/resume-words";
 import { actsOf } from "@/lib/rules/decision/acts";
 import { countsOf } from "@/lib/rules/decision/judge-items";
 import { CAN_ACT } from "./people";
@@ -103,7 +104,7 @@ export async function tellReturned(locked: LockedPeriod, handoff: HandoffView, n
   await enqueue(locked.tx, [told], now);
 }
 
-export async function tellToApprove(locked: LockedPeriod, fromStage: string, now: Date): Promise<void> {
+export async function tellToApprove(locked: LockedPeriod, extent: ResumeExtent, now: Date): Promise<void> {
   const told = notice(locked, { key: approvalKey(locked), audience: "lead" }, (t, about) => ({
     title: t("handoffs.message.toApprove", about),
     lines: [
@@ -111,7 +112,7 @@ export async function tellToApprove(locked: LockedPeriod, fromStage: string, now
       ...batchesOf({ items: locked.decision.items, stages: locked.facts.job.stages }).map((batch) =>
         batchLine(t, batch),
       ),
-      t("handoffs.message.approve", { stage: wordStage(t, fromStage) }),
+      wordResume(t, "handoffs.message.approve", extent),
     ],
   }));
   await enqueue(locked.tx, [told], now);
@@ -119,12 +120,12 @@ export async function tellToApprove(locked: LockedPeriod, fromStage: string, now
 
 export async function tellApproved(
   locked: LockedPeriod,
-  { by, fromStage }: { by: string; fromStage: string },
+  { by, ...extent }: ResumeExtent & { by: string },
   now: Date,
 ): Promise<void> {
   const told = notice(locked, await toAsker(locked), (t, about) => ({
     title: t("handoffs.message.approved", { ...about, by }),
-    lines: [t("handoffs.message.resumeNow", { stage: wordStage(t, fromStage) })],
+    lines: [wordResume(t, "handoffs.message.resumeNow", extent)],
   }));
   await enqueue(locked.tx, [told], now);
 }

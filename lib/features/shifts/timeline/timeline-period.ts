@@ -2,10 +2,11 @@ import { chunks, groupBy, mustGet } from "@/lib/base/collections";
 import { PERIODS_PER_SLICE, pacer } from "@/lib/base/slices";
 import type { Job } from "@/lib/core/jobs/job";
 import { loadPeriods } from "@/lib/core/periods/load-periods";
-import { factsOf, verdictOf, type Period } from "@/lib/core/periods/period";
+import { factsOf, orderFacts, verdictOf, type Period } from "@/lib/core/periods/period";
 import { loadRuns, type StoredRun } from "@/lib/core/periods/stored-runs";
 import type { Stop } from "@/lib/platform/database/driver";
 import { findRows } from "@/lib/platform/database/sql";
+import { extentOf } from "@/lib/protocol/resume-words";
 import type { TimelinePeriod, TimelineRun, TimelineStop } from "@/lib/protocol/timeline";
 import { judgeRuns } from "@/lib/rules/decision/judge-runs";
 import { readRun } from "@/lib/rules/decision/read-run";
@@ -62,11 +63,10 @@ function judgedEvents(period: Period, logged: Stop[], now: Date): Events {
   const facts = factsOf(period);
   const runs = judgeRuns(facts, now.getTime()).filter(({ status }) => status !== "refused");
   const stops = stopsOf(facts, runs, loggedStops(logged, period.row, runs));
-  const resumes = period.orders.map(({ issuedAt, byName, fromStage }) => ({
-    at: issuedAt.toISOString(),
-    by: byName,
-    fromStage,
-  }));
+  const resumes = period.orders.map((order) => {
+    const { stages = facts.job.stages, run } = orderFacts(order);
+    return { at: order.issuedAt.toISOString(), by: order.byName, ...extentOf({ stages, run }) };
+  });
   return {
     runs: runs.map((run) => timelineRun(run, run.verdict, now)),
     ...(stops.length > 0 && { stops }),
