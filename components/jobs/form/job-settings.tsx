@@ -63,11 +63,11 @@ function HostChange({ job, before, after }: { job: JobView; before: HostFields; 
 
 interface Props {
   job: JobView;
-  source?: JobSource | null;
+  source: JobSource | null;
   hasRunner: boolean;
 }
 
-export function JobSettings({ job, source = null, hasRunner }: Props): ReactNode {
+export function JobSettings({ job, source, hasRunner }: Props): ReactNode {
   const system = useStagesSystem(source);
   const t = useTranslations("jobForm");
   const canEdit = useHasRole("responder");

@@ -85,7 +85,7 @@ export function JobScreen({ page, history, notepad, pings, hasRunner }: Props): 
         </Tabs.Content>
         {/* Kept while hidden, so that a look at another tab loses neither an edit nor a token that is shown once. */}
         <Tabs.Content forceMount value="settings" hidden={tab !== "settings"}>
-          <JobSettings job={job} hasRunner={hasRunner} />
+          <JobSettings job={job} source={page.source} hasRunner={hasRunner} />
         </Tabs.Content>
         <Tabs.Content forceMount value="connect" hidden={tab !== "connect"} className="space-y-3">
           <ConnectWays page={page} pings={pings} />
