@@ -197,7 +197,7 @@ export function maskPingAddresses(text: string): string {
 
 /** Fields whose values are looked up and compared, so that two different ones must stay different. */
 const NAME_FIELD =
-  /^(?:jobs|period|to|names?|key|item|id|tags|calendar|node|line|stages?|lastNodeExecuted|emptiedOutputOf)$|(?:Id|Period|Stages?|Node|Runs)$/;
+  /^(?:jobs|period|to|names?|key|item|id|tags|calendar|node|line|stages?|needs|lastNodeExecuted|emptiedOutputOf)$|(?:Id|Period|Stages?|Node|Runs)$/;
 
 /** Keys are few, and come again in every record. */
 const maskKey = memoize(1000, maskName);

@@ -43,6 +43,7 @@ export const decision = {
     effect_ahead_of_stage: "An external operation is recorded in “{subject}”, which the run had not reached.",
     empty_with_rows: "The input is reported as empty, and also as having rows.",
     run_id_reused: "The run ID was reused, so the records of two runs may be mixed together.",
+    reuse_unproven: "The run reused “{subject}”, but no earlier run of this period shows that stage as done.",
     order_not_followed: "The run did not follow the resume request, so it may have repeated a stage.",
   },
   refused: {

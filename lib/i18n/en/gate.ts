@@ -65,6 +65,7 @@ export const gate = {
     delivery_queued: "{system} has queued the result, and will deliver it automatically.",
     only_whole_job: "{system} can only rerun the whole job, and its work is already done.",
     only_failed_stage: "{system} cannot resume this safely.",
+    not_offered: "{system} cannot run exactly what is left to do.",
   },
   lift: {
     source: "There may be runs that Resumegate has not seen. You can resume after the next successful sync.",

@@ -144,6 +144,7 @@ export const states = {
     failed: "Failed",
     in_doubt: "Outcome unknown",
     not_begun: "Not started",
+    not_needed: "Not needed",
   },
   runStatus: {
     running: "No end reported",

@@ -47,6 +47,8 @@ export const decision: Translation<typeof english> = {
     effect_ahead_of_stage: "まだ到達していない工程「{subject}」に外部操作が記録されています。",
     empty_with_rows: "入力は0件と報告されているのに、件数が記録されています。",
     run_id_reused: "実行IDが再利用されています。2つの実行の記録が混ざっている可能性があります。",
+    reuse_unproven:
+      "工程「{subject}」の結果を再利用していますが、この対象期間にはその工程の完了を示す実行がありません。",
     order_not_followed: "実行が再開リクエストのとおりに進んでいません。工程を繰り返した可能性があります。",
   },
   refused: {

@@ -68,6 +68,7 @@ export const gate: Translation<typeof english> = {
     delivery_queued: "結果は{system}の配信待ちに入っており、自動で配信されます。",
     only_whole_job: "{system}はジョブ全体の再実行しかできませんが、作業はすでに済んでいます。",
     only_failed_stage: "{system}では安全に再開できません。",
+    not_offered: "{system}では、残っている作業だけを実行することができません。",
   },
   lift: {
     source: "まだ取り込めていない実行があるかもしれません。次に同期が成功すると再開できます。",

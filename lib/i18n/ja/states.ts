@@ -145,6 +145,7 @@ export const states: Translation<typeof english> = {
     failed: "失敗",
     in_doubt: "結果不明",
     not_begun: "未実行",
+    not_needed: "不要",
   },
   runStatus: {
     running: "終了の報告なし",
