@@ -7,7 +7,7 @@ import type { Locale } from "@/lib/i18n/locales";
 import { JAPAN, calendarKey } from "@/lib/protocol/calendars";
 import { NICKNAMES } from "@/lib/rules/schedule/dialects";
 import { parseCron } from "@/lib/rules/schedule/parse-cron";
-import { isCron, type Schedule } from "@/lib/rules/schedule/types";
+import { cronLines, isCron, type Schedule } from "@/lib/rules/schedule/types";
 
 /** The line as five fields in plain ASCII, as the server reads it. */
 function fieldsOf(cron: string): string[] {
@@ -91,8 +91,11 @@ export function ScheduleWords({ schedule }: { schedule: Schedule | null }): Reac
   if (!schedule) return t("none");
   if (!isCron(schedule)) return t("every", { duration: duration(schedule.everySeconds) });
   const { cron, timeZone: zone, calendar } = schedule;
-  const common = commonSchedule(cron);
-  const words = t("cron", { words: common ? t(common.kind, { time: common.time }) : cronInWords(cron, locale), zone });
+  const lines = cronLines(schedule).map((line) => {
+    const common = commonSchedule(line.cron);
+    return common ? t(common.kind, { time: common.time }) : cronInWords(line.cron, locale);
+  });
+  const words = t("cron", { words: lines.join(" / "), zone });
   const except = calendar && t(calendarKey(calendar) === JAPAN ? "exceptJapan" : "except", { words, calendar });
   return <span title={cron}>{except || words}</span>;
 }

@@ -4,17 +4,20 @@ import { scheduleError } from "@/lib/i18n/en/schedule-errors";
 import { parseCron } from "./parse-cron";
 import { periodOfSlot } from "./periods";
 import { nextSlot } from "./slots";
-import type { CronSchedule, PeriodRule } from "./types";
+import { cronLines, type CronSchedule, type PeriodRule } from "./types";
 import { DAY, floorTo } from "./wall-clock";
 import { zoneNamed } from "./zones";
 
 /** Dates fall on the same weekdays again after 28 years. */
 const CALENDAR_CYCLE = 28 * 366 * DAY;
 
-/** On a day when it runs and the clocks do not change. */
+/** On a day when all of its lines run and the clocks do not change. */
 export function mostRunsPerDay(schedule: CronSchedule): number {
-  const { minutes, hours } = parseCron(schedule.cron);
-  return minutes.length * hours.length;
+  const times = cronLines(schedule).flatMap(({ cron }) => {
+    const { minutes, hours } = parseCron(cron);
+    return hours.flatMap((hour) => minutes.map((minute) => hour * 60 + minute));
+  });
+  return new Set(times).size;
 }
 
 function errorsThrownBy(read: () => unknown): FieldError[] {
@@ -29,9 +32,9 @@ function errorsThrownBy(read: () => unknown): FieldError[] {
 
 /** Spares the common schedules a walk through the years. */
 function plainlyOncePerPeriod(schedule: CronSchedule, { unit }: PeriodRule): boolean {
-  const { minutes, followsWallClock } = parseCron(schedule.cron);
-  if (unit === "day") return mostRunsPerDay(schedule) === 1 && !followsWallClock;
-  return unit === "slot" || (unit === "hour" && minutes.length === 1);
+  const lines = cronLines(schedule).map(({ cron }) => parseCron(cron));
+  if (unit === "day") return mostRunsPerDay(schedule) === 1 && !lines.some((line) => line.followsWallClock);
+  return unit === "slot" || (unit === "hour" && new Set(lines.flatMap(({ minutes }) => minutes)).size === 1);
 }
 
 function sharedPeriodErrors(schedule: CronSchedule, rule: PeriodRule, first: number): FieldError[] {
@@ -53,7 +56,7 @@ function sharedPeriodErrors(schedule: CronSchedule, rule: PeriodRule, first: num
 
 function findErrors(schedule: CronSchedule, rule: PeriodRule, from: number): FieldError[] {
   const unreadable = [
-    ...errorsThrownBy(() => parseCron(schedule.cron)),
+    ...errorsThrownBy(() => cronLines(schedule).map(({ cron }) => parseCron(cron))),
     ...errorsThrownBy(() => zoneNamed(schedule.timeZone)),
   ];
   if (unreadable.length > 0) return unreadable;

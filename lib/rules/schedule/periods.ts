@@ -1,7 +1,7 @@
 import { Temporal } from "temporal-polyfill";
 import { parseCron } from "./parse-cron";
 import { previousMatch, nextSlot, previousSlot } from "./slots";
-import type { CronSchedule, PeriodRule } from "./types";
+import { cronLines, type CronSchedule, type PeriodRule } from "./types";
 import { DAY, HOUR, floorTo, formatDate, formatMinute } from "./wall-clock";
 import { firstReaching, zoneNamed, type Zone } from "./zones";
 
@@ -81,15 +81,21 @@ function hourOfSlot(schedule: CronSchedule, zone: Zone, slot: number, count: num
   return formatMinute(hour, zone(firstReaching(zone, hour)).offset);
 }
 
+/** The line that fired last by then, which decides how a change of the clocks names the period. */
+function lineAt(schedule: CronSchedule, slot: number): CronSchedule {
+  const firedAt = (line: CronSchedule): number => previousSlot(line, slot) ?? -Infinity;
+  return cronLines(schedule).reduce((kept, line) => (firedAt(line) > firedAt(kept) ? line : kept));
+}
+
 export function periodOfSlot(schedule: CronSchedule, rule: PeriodRule, slot: number): string {
   const zone = zoneNamed(schedule.timeZone);
-  if (rule.unit === "hour") return hourOfSlot(schedule, zone, slot, rule.offset);
+  if (rule.unit === "hour") return hourOfSlot(lineAt(schedule, slot), zone, slot, rule.offset);
   if (rule.unit === "slot") {
     const time = shiftSlots(schedule, slot, rule.offset);
     return formatMinute(time + zone(time).offset, zone(time).offset);
   }
   const unit = CALENDAR_UNITS[rule.unit];
-  return unit.name(unit.shift(intendedWall(schedule, zone, slot), rule.offset));
+  return unit.name(unit.shift(intendedWall(lineAt(schedule, slot), zone, slot), rule.offset));
 }
 
 /** An instant shortly before or at the period's slot; NaN if the name has the wrong shape. */
@@ -114,6 +120,10 @@ function searchStart(schedule: CronSchedule, rule: PeriodRule, period: string): 
 
 /** The slot that works on a period; null when the text is not a period of this schedule. */
 export function slotOfPeriod(schedule: CronSchedule, rule: PeriodRule, period: string): number | null {
+  const lines = cronLines(schedule);
+  // Only an offset in slots counts across the lines.
+  if (lines.length > 1 && rule.unit !== "slot")
+    return lines.map((line) => slotOfPeriod(line, rule, period)).find((slot) => slot !== null) ?? null;
   const start = searchStart(schedule, rule, period);
   if (Number.isNaN(start)) return null;
   // The first few slots from there can still belong to earlier periods.

@@ -1,5 +1,5 @@
 import { parseCron, type CronFields } from "./parse-cron";
-import type { CronSchedule } from "./types";
+import { cronLines, type CronSchedule } from "./types";
 import { DAY, HOUR, MINUTE, floorTo } from "./wall-clock";
 import { firstReaching, furthestWall, zoneNamed, type Zone } from "./zones";
 
@@ -100,8 +100,7 @@ function previousShown(fields: CronFields, zone: Zone, from: number): number | n
   return null;
 }
 
-/** The first slot strictly after `after`; null if the line never fires. */
-export function nextSlot(schedule: CronSchedule, after: number): number | null {
+function nextOfLine(schedule: CronSchedule, after: number): number | null {
   const fields = parseCron(schedule.cron);
   const zone = zoneNamed(schedule.timeZone);
   if (fields.followsWallClock) return nextShown(fields, zone, Math.floor(after) + 1);
@@ -109,12 +108,25 @@ export function nextSlot(schedule: CronSchedule, after: number): number | null {
   return wall === null ? null : firstReaching(zone, wall);
 }
 
-export function previousSlot(schedule: CronSchedule, atOrBefore: number): number | null {
+function previousOfLine(schedule: CronSchedule, atOrBefore: number): number | null {
   const fields = parseCron(schedule.cron);
   const zone = zoneNamed(schedule.timeZone);
   if (fields.followsWallClock) return previousShown(fields, zone, atOrBefore);
   const wall = previousMatch(fields, furthestWall(zone, atOrBefore));
   return wall === null ? null : firstReaching(zone, wall);
+}
+
+/** The first slot strictly after `after`; null if the schedule never fires. */
+export function nextSlot(schedule: CronSchedule, after: number): number | null {
+  let first = Infinity;
+  for (const line of cronLines(schedule)) first = Math.min(first, nextOfLine(line, after) ?? Infinity);
+  return first === Infinity ? null : first;
+}
+
+export function previousSlot(schedule: CronSchedule, atOrBefore: number): number | null {
+  let last = -Infinity;
+  for (const line of cronLines(schedule)) last = Math.max(last, previousOfLine(line, atOrBefore) ?? -Infinity);
+  return last === -Infinity ? null : last;
 }
 
 export function slotsAfter(schedule: CronSchedule, after: number, count: number, until = Infinity): number[] {

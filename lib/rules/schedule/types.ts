@@ -1,4 +1,5 @@
 export interface CronSchedule {
+  /** One line, or several with semicolons between them. It fires once at each time that any of them gives. */
   cron: string;
   timeZone: string;
   /** No start is expected on its days off. Null, which is only ever sent, takes a job's calendar away. */
@@ -21,6 +22,12 @@ export interface PeriodRule {
 
 export function isCron(schedule: Schedule | null | undefined): schedule is CronSchedule {
   return !!schedule && "cron" in schedule;
+}
+
+/** Each of its lines, as a schedule of its own. */
+export function cronLines(schedule: CronSchedule): CronSchedule[] {
+  if (!schedule.cron.includes(";")) return [schedule];
+  return schedule.cron.split(";").map((line) => ({ ...schedule, cron: line.trim() }));
 }
 
 /** A host's cron line says nothing of holidays, so one that names no calendar keeps the job's. */
