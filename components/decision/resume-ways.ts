@@ -8,9 +8,11 @@ export function isByHand(way: ResumeWay, hasRunner: boolean): boolean {
   return way === "by_hand" || (!hasRunner && (way === "manual" || way === "agent"));
 }
 
+const OUT_OF_SCOPE: string[] = ["only_whole_job", "only_failed_stage", "not_offered"];
+
 /** The job's own system cannot do what is left, so the way out is by hand. */
 export function mustFinishByHand({ action, blockers }: Gate): boolean {
-  return action === "locked" && blockers.some(({ code }) => code === "only_whole_job" || code === "only_failed_stage");
+  return action === "locked" && blockers.some(({ code }) => OUT_OF_SCOPE.includes(code));
 }
 
 /**

@@ -104,7 +104,7 @@ export function Blockers(): ReactNode {
       {t("lift.openNotepad")}
     </Link>
   );
-  const remedies: Record<Blocker["code"], Remedy> = {
+  const remedies: Record<Blocker["code"] | "not_offered", Remedy> = {
     paused: { words: t("lift.paused"), control: canAct && <UnpauseButton job={job.name} /> },
     upstream_not_done: {
       words: (
@@ -126,6 +126,7 @@ export function Blockers(): ReactNode {
     delivery_queued: { words: t("lift.queued") },
     only_whole_job: { words: outOfScope },
     only_failed_stage: { words: outOfScope },
+    not_offered: { words: outOfScope },
   };
 
   if (action !== "locked" || blockers.length === 0) return null;

@@ -66,7 +66,7 @@ function ResumeSteps({ ownReason, setReason }: OwnReason): ReactNode {
       });
     const placed = await callApi<{ orderId: string }>("POST", "/resumes", {
       ...versionedKey(decision),
-      fromStage,
+      ...start,
       reason,
       latestEnv,
     });
