@@ -1,3 +1,4 @@
 // One line for each connector.
+export { airflow } from "./airflow/connector";
 export { hermes } from "./hermes/connector";
 export { n8n } from "./n8n/connector";

@@ -1,2 +1,70 @@
 /** What the Airflow connector says. */
-export const airflow = {} as const;
+export const airflow = {
+  badToken: "A token has no spaces, and only ASCII characters.",
+  unreachable: "Airflow could not be reached: {cause}.",
+  noApi: "No API of Airflow 3 was found at this address. Airflow 2 is not supported.",
+  passwordRefused: "Airflow refused the user name or password.",
+  tokenRefused: "Airflow refused the token. It may have expired.",
+  forbidden: "This Airflow user has no permission for {path}.",
+  redirects: "Airflow answered with a redirect (HTTP {status}). Give the address that it leads to.",
+  status: "Airflow answered HTTP {status} for {path}.",
+  notJson: "Airflow's reply for {path} is not complete JSON.",
+  tooLarge: "Airflow's reply for {path} is too large to read. Open it in Airflow.",
+  notUnderstood: "Airflow's reply for {path} was not understood, at {place}.",
+  cutShort: "Airflow's list for {path} was incomplete.",
+  noDags: "Airflow lists no DAG for this user. Check its permissions.",
+  dagUnreadable: "The DAG {dag} could not be read. {cause}",
+
+  schedulerStopped: "Airflow's scheduler has stopped, so no task runs. Start it again.",
+  paused: "The DAG is paused in Airflow, so none of its tasks run. Unpause it there.",
+  stale:
+    "Airflow no longer finds this DAG in its files, so none of its tasks run. Restore the file, or archive this job.",
+  importError: "The DAG's file has an import error in Airflow, so none of its tasks run. Fix the file.",
+  pastEndDate: "The DAG's end date has passed.",
+  tooManyActive: "The DAG has as many active runs as its max_active_runs allows, so its next run waits.",
+  scheduleUnknown:
+    "Its schedule in Airflow, {schedule}, is not one cron line or interval. A missed start will not be noticed.",
+  scheduleDiffers:
+    "Its next run in Airflow does not fit {schedule} in the DAG's time zone, {timeZone}, so a missed start will not be noticed. If its timetable has a time zone, give its start_date the same one.",
+  catchesUp: "Catch-up is on in Airflow. After a pause or an outage, it runs every missed time by itself.",
+  tooManyTasks: "The DAG has more than {most} tasks, so they count as one stage.",
+  retriesAdvice: "To prevent that, set retries=0 on those tasks in Airflow.",
+
+  tasksFailed: "Failed in Airflow: {tasks}",
+  tasksNotRun: "Not run in Airflow: {tasks}",
+  runFailed: "The DAG run was marked as failed in Airflow.",
+  timedOut: "The DAG run took longer than its dagrun_timeout.",
+  runDeleted: "Airflow no longer has this DAG run.",
+  noTasks: "Airflow lists no task for this DAG run, so what it did is unknown.",
+  laterAttempt: "This is attempt {number} of the DAG run, after a retry or after tasks were cleared.",
+  backfill: "A backfill started this DAG run.",
+  byAsset: "An update to an asset started this DAG run.",
+  byHand: "This DAG run was triggered outside its schedule.",
+  byPerson: "{name} triggered this DAG run outside its schedule.",
+  willRetry: "Airflow is going to retry: {tasks}",
+  marked: "Marked as success in Airflow, which does not show that the work was done: {tasks}",
+  successHidesFailure: "Airflow shows this DAG run as success because of its last tasks, but an earlier task failed.",
+  partlyDone:
+    "Of the {all} instances of {task}, {left} did not succeed. A resume runs only those, so answer for those alone.",
+  setupUndone: "A tear-down task has run, so a resume also has to run its set-up again: {tasks}",
+  dagChanged:
+    "The DAG's tasks have changed since this run, and Airflow would run it with the new ones. Check what was done, and clear the tasks in Airflow yourself.",
+  pinnedVersion:
+    "A resume runs the code of bundle version {version}, as this run did. To use a later fix, clear the tasks in Airflow with the latest version.",
+  markedPart: "Marked as success",
+  earlierPart: "From an earlier attempt",
+  tryPart: "Try {number}",
+  manyParts: "Instances: {count}",
+
+  notFromAirflow: "This run was not read from Airflow.",
+  runningAgain: "The DAG run is running again in Airflow. Someone may have cleared it there.",
+  runChanged: "Someone has cleared or marked tasks of this DAG run in Airflow since it was last read.",
+  otherTasks: "The request does not fit what Airflow would run. They differ in: {tasks}",
+  dryRunDiffers: "Airflow's dry run did not match the request, so nothing was cleared. They differ in: {tasks}",
+  alreadyRun: "Airflow already has a DAG run for this time: {run}",
+  runExists: "Airflow already has a DAG run for this time.",
+  runRefused: "Airflow refused the request. The time may be outside the DAG's dates, or the DAG may need parameters.",
+  aboutToStart: "Airflow is about to start this DAG by itself.",
+  notScheduledTime: "This period is not a scheduled time of the DAG in Airflow.",
+  intervalUnknown: "The data interval for this time cannot be worked out for certain. Start a backfill in Airflow.",
+} as const;
