@@ -3,20 +3,21 @@ import { orderView } from "@/lib/core/periods/orders";
 import { serverSays } from "@/lib/core/periods/server-says";
 import { allConnectors, connectorOf } from "@/lib/core/sources/connector";
 import { attemptsOf } from "@/lib/core/sources/evidence";
+import { runToRerun } from "@/lib/rules/decision/judge-runs";
 import { cursorOf, settingsOf } from "./manage-sources";
 import { readAgainBy } from "./poller";
 
 /** Soon enough to see a slow run running before its call times out. */
 const FIRST_LOOK_MS = 3000;
 
-const sendResume: OrderSender = async ({ tx, period: { job, row }, decision }, { order }) => {
+const sendResume: OrderSender = async ({ tx, period: { job, row }, facts, decision }, { order }) => {
   const source = await tx.source.findFirst({ where: { id: job.sourceId ?? "", kind: order.via } });
   const settings = source && settingsOf(source);
   if (!source || !settings) {
     const note = source ? serverSays("sourceUnreadable", { source: source.name }) : serverSays("sourceRemoved");
     return { status: "cancelled", cause: "call_not_sent", note };
   }
-  const runId = decision.deciding?.runId ?? null;
+  const runId = runToRerun(facts, decision)?.runId ?? null;
   const evidence = await attemptsOf(job.id, runId === null ? [] : [runId]);
   const call = await connectorOf(source.kind).resume?.prepare?.({
     settings,

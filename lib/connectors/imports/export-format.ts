@@ -59,6 +59,7 @@ const COLUMNS = {
   reasonStatement: "json",
   noteStatements: "json",
   "artifact.bytes": "json",
+  stageStates: "json",
 } as const;
 
 type Fields = Record<string, unknown>;

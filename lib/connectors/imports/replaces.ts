@@ -1,6 +1,7 @@
 import type { FieldChange } from "@/lib/protocol/imports";
 import type { Report } from "@/lib/rules/decision/report";
-import { stageIndex, type Stage } from "@/lib/rules/decision/stages";
+import { allBefore, stageNamed } from "@/lib/rules/decision/stage-graph";
+import type { Stage } from "@/lib/rules/decision/stages";
 
 const TIMES = ["startedAt", "lastSeenAt", "input.modifiedAt"];
 /** These only repeat another field. */
@@ -33,14 +34,22 @@ export const tellsOfStop = (report: Report): boolean => !isOpen(report) && repor
 export const isLaterState = (report: Report, than: Report): boolean =>
   timeBetween(than.lastSeenAt, report.lastSeenAt) > 0;
 
+/** Below zero where the second takes back a stage that the first had finished, and above where it has come further. */
+function gainBetween(stages: Stage[], first: Report, then: Report): number {
+  const [from, to] = [first, then].map(({ lastStage }) => stageNamed(stages, lastStage ?? "")?.name);
+  const changed = Object.entries(then.stageStates ?? {}).filter(([name, state]) => first.stageStates?.[name] !== state);
+  if (changed.some(([name]) => first.stageStates?.[name] === "succeeded")) return -1;
+  if (!first.lastStage || !then.lastStage || from === to) return changed.length;
+  return !to || (from && allBefore(stages, [from]).includes(to)) ? -1 : 1;
+}
+
 /** Whether both can be true of one run, first the one and then the other. */
 function followsOn(stages: Stage[], first: Report, then: Report): boolean {
-  const stagesGained =
-    first.lastStage && then.lastStage ? stageIndex(stages, then.lastStage) - stageIndex(stages, first.lastStage) : 0;
+  const stagesGained = gainBetween(stages, first, then);
   const takesBack =
     stagesGained < 0 ||
     Math.abs(timeBetween(first.startedAt, then.startedAt)) > 0 ||
-    (first.lastStage !== undefined && stageIndex(stages, first.lastStage) < 0 && then.lastStage !== first.lastStage) ||
+    (first.lastStage !== undefined && !stageNamed(stages, first.lastStage) && then.lastStage !== first.lastStage) ||
     (first.external === "confirmed" && (then.external ?? "confirmed") !== "confirmed") ||
     (first.status === "succeeded" && (then.status ?? "succeeded") !== "succeeded");
   const timeGained = timeBetween(first.lastSeenAt, then.lastSeenAt);

@@ -13,7 +13,8 @@ import { hasRole } from "@/lib/platform/access/actor";
 import type { Tx } from "@/lib/platform/database/driver";
 import type { Person } from "@/lib/protocol/access";
 import type { JobDefinition } from "@/lib/protocol/job-definition";
-import { stageIndex, type Stage } from "@/lib/rules/decision/stages";
+import { allBefore, isLine, stageNamed } from "@/lib/rules/decision/stage-graph";
+import { isWriting, stageIndex, type Stage } from "@/lib/rules/decision/stages";
 import { type Caps } from "@/lib/rules/decision/types";
 import { scheduleErrors } from "@/lib/rules/schedule/check-schedule";
 import { nextSlot, slotsAfter } from "@/lib/rules/schedule/slots";
@@ -31,6 +32,20 @@ export function checkSchedule({ schedule, period }: JobDefinition, now: Date): v
   );
 }
 
+/** A write that is done is no longer held against a stage that it has ceased to need. A line may be put in any order. */
+function requireNeedsKept(current: Stage[], next: Stage[]): void {
+  if (isLine(next)) return;
+  for (const [at, stage] of next.entries()) {
+    if (!isWriting(stage)) continue;
+    const kept = new Set(allBefore(next, [stage.name]));
+    const name = allBefore(current, [stage.name])
+      .flatMap((needed) => stageNamed(next, needed)?.name ?? [])
+      .findLast((needed) => !kept.has(needed));
+    if (name)
+      throw refusedField("forbidden", `stages.${at}.needs`, jobError("leadDropsNeed", { stage: stage.name, name }));
+  }
+}
+
 /** Only a lead can lift these blockers for one period, so only a lead can lift them for the job. */
 export function requireLeadToLoosen(person: Person, current: JobDefinition, next: JobDefinition): void {
   if (hasRole(person, "lead")) return;
@@ -40,6 +55,7 @@ export function requireLeadToLoosen(person: Person, current: JobDefinition, next
     (cap) => (next.caps[cap] ?? Infinity) > (current.caps[cap] ?? Infinity),
   );
   if (raised) throw refusedField("forbidden", `caps.${raised}`, jobError("leadRaisesLimit"));
+  requireNeedsKept(current.stages, next.stages);
 }
 
 function firstLook({ schedule }: JobDefinition, from: number, now: Date): Date | null {

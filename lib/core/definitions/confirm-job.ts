@@ -53,7 +53,7 @@ export async function decidePendingChange(
         change.stages &&
         withPersonsMarks(
           job.definition.stages,
-          change.stages.map(({ name, kind }) => ({ name, kind })),
+          change.stages.map(({ name, kind, needs }) => ({ name, kind, needs })),
         );
       const next = withChanges(job.definition, startingNow(job.definition, { ...change, stages }, now));
       checkSchedule(next, now);

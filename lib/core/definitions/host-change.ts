@@ -68,11 +68,11 @@ export function withChanges(base: JobDefinition, input: JobInput): JobDefinition
 
 /** A person's marks stay on their stages. A token may repeat one, but never make one. */
 export function withPersonsMarks(current: Stage[], sent: Stage[]): Stage[] {
-  return sent.map(({ name, kind, repeatSafe }) => {
+  return sent.map(({ name, kind, repeatSafe, needs }) => {
     const known = current[stageIndex(current, name)];
     const mark = known?.kind === kind ? known.repeatSafe : undefined;
     if (repeatSafe && repeatSafe !== mark) throw new Problem("forbidden", jobError("personMarksStage", { name }));
-    return mark ? { name, kind, repeatSafe: mark } : { name, kind };
+    return { name, kind, ...(mark && { repeatSafe: mark }), ...(needs && { needs }) };
   });
 }
 

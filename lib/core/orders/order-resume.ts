@@ -1,21 +1,26 @@
 import { v7 as uuid } from "uuid";
 import { z } from "zod";
+import { Problem } from "@/lib/base/errors";
 import { prose, stageName, versionedPeriodKey } from "@/lib/base/fields";
 import { resumeWayOf } from "@/lib/core/jobs/job";
 import { changePeriod, gateClosed, type LockedPeriod } from "@/lib/core/periods/change-period";
 import { addAuditEntry, changeRow } from "@/lib/core/periods/period";
 import { decisionError } from "@/lib/i18n/en/decision-errors";
+import { jobError } from "@/lib/i18n/en/job-errors";
 import { requireRole } from "@/lib/platform/access/actor";
 import { announce } from "@/lib/platform/database/changes";
 import type { Order } from "@/lib/platform/database/driver";
 import type { Actor } from "@/lib/protocol/access";
-import { allowsResumeFrom } from "@/lib/rules/decision/decide";
+import { startFrom } from "@/lib/rules/decision/decide";
 import { pulse } from "@/lib/rules/decision/freshness";
 import { inheritance } from "@/lib/rules/decision/orders";
-import { stageIndex } from "@/lib/rules/decision/stages";
+import { stageNamed } from "@/lib/rules/decision/stage-graph";
+import { MOST_STAGES } from "@/lib/rules/decision/stages";
 
 export const resumeInput = versionedPeriodKey.extend({
   fromStage: stageName,
+  /** The stages that the caller expects to run. Another person's answer can change them without changing the first. */
+  run: z.array(stageName).max(MOST_STAGES).optional(),
   reason: prose(),
   latestEnv: z.boolean().optional(),
 });
@@ -41,13 +46,17 @@ interface FromPlan {
 export function issueOrder(
   { period, facts, decision }: LockedPeriod,
   actor: Actor,
-  input: Pick<z.infer<typeof resumeInput>, "fromStage" | "reason" | "latestEnv"> & FromPlan,
+  input: Pick<z.infer<typeof resumeInput>, "fromStage" | "run" | "reason" | "latestEnv"> & FromPlan,
   now: Date,
 ): string {
   const { stages } = facts.job;
-  const fromStage = stages[stageIndex(stages, input.fromStage)]?.name ?? input.fromStage;
-  if (!allowsResumeFrom(decision.gate, fromStage))
-    throw gateClosed(decision, decisionError("wantedResume", { stage: fromStage }));
+  const ownName = (name: string): string => stageNamed(stages, name)?.name ?? name;
+  const fromStage = ownName(input.fromStage);
+  const { run } = startFrom(decision.gate, fromStage) ?? {};
+  if (!run) throw gateClosed(decision, decisionError("wantedResume", { stage: fromStage }));
+  const expected = new Set(input.run?.map(ownName) ?? run);
+  if (expected.size !== run.length || !run.every((name) => expected.has(name)))
+    throw new Problem("out_of_date", jobError("otherStagesRun", { stages: run.join(", ") }));
 
   const order: Order = {
     id: uuid(),
@@ -57,7 +66,7 @@ export function issueOrder(
     via: resumeWayOf(period.job),
     fromStage,
     stages: JSON.stringify(stages),
-    inherits: JSON.stringify(inheritance(stages, decision, fromStage)),
+    inherits: JSON.stringify(inheritance(stages, decision, run)),
     replaces: "[]",
     repeats: JSON.stringify(decision.checklist.repeatStages),
     version: facts.version,
@@ -91,6 +100,7 @@ export function issueOrder(
     detail: {
       orderId: order.id,
       fromStage,
+      run,
       reason: input.reason,
       latestEnv: input.latestEnv || undefined,
       planId: input.planId,

@@ -2,12 +2,16 @@ import type { z } from "zod";
 import { Problem } from "@/lib/base/errors";
 import { identifier, label } from "@/lib/base/fields";
 import { endOrder, overtakenBy } from "@/lib/core/periods/orders";
+import { orderFacts } from "@/lib/core/periods/period";
 import { storeRecords } from "@/lib/core/records/store-records";
+import { jobError } from "@/lib/i18n/en/job-errors";
 import { resumeError } from "@/lib/i18n/en/resume-errors";
 import { write } from "@/lib/platform/database/database";
 import type { Actor } from "@/lib/protocol/access";
 import type { OrderView } from "@/lib/protocol/orders";
 import { runStages } from "@/lib/protocol/record-schema";
+import { isLine, type GraphStage } from "@/lib/rules/decision/stage-graph";
+import type { OrderFacts } from "@/lib/rules/decision/types";
 import { claimed, requireClaim } from "./claim-order";
 import { readOrder, withOrder, wrongStatus } from "./find-order";
 
@@ -16,6 +20,11 @@ export const startInput = claimed.extend({
   host: label(255).optional(),
   stages: runStages.optional(),
 });
+
+/** A host that has its stages in a line would run all from the first on, the reused ones among them. */
+function missesGraph({ stages = [], run }: OrderFacts, onHost?: GraphStage[]): boolean {
+  return !!onHost && isLine(onHost) && !isLine(stages) && run.length < stages.length;
+}
 
 /** The last check before anything runs. The run's first record is stored with it, so a start always leaves a trace. */
 export async function startOrder(
@@ -32,6 +41,13 @@ export async function startOrder(
         throw new Problem("conflict", resumeError("runExists", { runId }));
       const cause = overtakenBy(order, facts, now);
       if (cause) endOrder(period, order, { actor, status: "cancelled", cause }, now);
+      else if (missesGraph(orderFacts(order), stages))
+        endOrder(
+          period,
+          order,
+          { actor, status: "cancelled", cause: "declined", note: jobError("hostKnowsNoGraph") },
+          now,
+        );
     });
     if (checked.status !== "claimed") return checked;
     const { job, period } = checked;

@@ -15,12 +15,16 @@ const FEW_RUNS = 20;
 const RECENT_RUNS = 4;
 const MOST_LIVE_RUNS = 100;
 
-/** Items are held against every run, and so is an order until its run's first record has come. */
+/** Items and a stage that was reused are held against every run, and so is an order until its run's first record has come. */
 function needsEveryRun(period: Period, { orders, runs }: PeriodFacts): boolean {
   const last = orders.at(-1);
   const mayStart = last?.runId === null && ["issued", "claimed", "unknown"].includes(last.status);
   const lacksItsRun = orders.some(({ runId }) => runId !== null && !runs.some((run) => run.runId === runId));
-  return mayStart || lacksItsRun || period.row.items !== null || hasKeyedEffects(period);
+  const hasBorrowed = runs.some(
+    ({ runId, fold }) =>
+      fold.stageStates?.some(({ state }) => state.value === "reused") && !orders.some((order) => order.runId === runId),
+  );
+  return mayStart || hasBorrowed || lacksItsRun || period.row.items !== null || hasKeyedEffects(period);
 }
 
 /** A sample never opens again, because other runs that are not loaded depend on its staying as it is. */

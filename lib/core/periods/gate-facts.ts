@@ -42,18 +42,11 @@ export async function gateFactsOfAll(periods: Period[], now: Date): Promise<Map<
         ...factsOf(period),
         jobPaused: openPause(job) !== null,
         resumeScope: resuming?.scope ?? "any_stage",
-        offers:
-          (await resuming?.offers?.(
-            job,
-            runs.map(({ runId }) => runId),
-            now,
-          )) ??
-          (
-            await resuming?.retryableRuns?.(
-              job,
-              runs.map(({ runId }) => runId),
-            )
-          )?.map((runId) => ({ runId })),
+        offers: await resuming?.offers?.(
+          job,
+          runs.map(({ runId }) => runId),
+          now,
+        ),
         sourceDown,
         ...(await plansOfSource(job, runs, now)),
         mayWorkOnAnotherDay: mayWorkOnAnotherDay(period, now),

@@ -6,7 +6,6 @@ import type { Actor } from "@/lib/protocol/access";
 import { type Decline, type EndCause, type OrderView } from "@/lib/protocol/orders";
 import { decide } from "@/lib/rules/decision/decide";
 import { runMarks } from "@/lib/rules/decision/judge-runs";
-import { stageIndex } from "@/lib/rules/decision/stages";
 import { isLive, type OrderStatus, type GateFacts } from "@/lib/rules/decision/types";
 import { unfinishedUpstream } from "@/lib/rules/decision/upstream";
 import { addAuditEntry, factsOf, orderFacts, type Period } from "./period";
@@ -79,8 +78,8 @@ export function overtakenBy(order: Order, facts: GateFacts, now: Date): EndCause
   if (facts.jobPaused) return "job_paused";
   if (facts.sourceDown) return "source_down";
   if (unfinishedUpstream(facts).length > 0) return "upstream_changed";
-  const { stages } = facts.job;
-  const willSave = stages.slice(stageIndex(stages, order.fromStage)).some((stage) => stage.kind === "save");
+  const { run } = orderFacts(order);
+  const willSave = facts.job.stages.some(({ name, kind }) => kind === "save" && run.includes(name));
   if (willSave && facts.laterPeriodSaved && !order.laterSaved) return "newer_period_saved";
   // A person can be quicker than the probes, so the gate is asked again as if this order had not been given.
   const { gate, checklist } = decide(

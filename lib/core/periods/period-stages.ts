@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { stagesRunWith, unknownStages, vouchedStages, type StageKnowledge } from "@/lib/rules/decision/run-stages";
+import { isSameGraph } from "@/lib/rules/decision/stage-graph";
 import { DEFAULT_STAGES, names, type Stage } from "@/lib/rules/decision/stages";
 import type { OrderFacts, PeriodFacts } from "@/lib/rules/decision/types";
 import type { Period } from "./period";
@@ -40,7 +41,9 @@ export function withStages(period: Period, orders: OrderFacts[]): Staged {
  */
 export function pinsOf({ job, runs }: PeriodFacts, isOpenStop: boolean, correction?: Stage[]): string | null {
   const isCorrected = (stages: Stage[]): boolean =>
-    !!correction && (isDeepStrictEqual(stages, DEFAULT_STAGES) || isDeepStrictEqual(names(stages), names(correction)));
+    !!correction &&
+    (isDeepStrictEqual(stages, DEFAULT_STAGES) ||
+      (isDeepStrictEqual(names(stages), names(correction)) && isSameGraph(stages, correction)));
   const worked = runs.filter(({ fold }) => fold.seen);
   const pins: Pins = worked.flatMap(({ runId, fold, stages = job.stages }): Pins => {
     const corrected = correction && isCorrected(stages) && unknownStages(fold, correction) === 0;

@@ -24,13 +24,14 @@ export interface Incoming {
 /** Stands for one content in one run, in the set of what has a row already. */
 export const seenKey = (runRowId: string, hash: string): string => `${runRowId} ${hash}`;
 
-function valuesOf({ end, input, artifact, details, effects }: RunFold): string {
+function valuesOf({ end, input, artifact, details, effects, stageStates }: RunFold): string {
   return JSON.stringify([
     end?.value,
     unstamp(input),
     unstamp(artifact),
     unstamp(details),
     effects.map(({ state }) => state.value),
+    stageStates?.map(({ state }) => state.value),
   ]);
 }
 

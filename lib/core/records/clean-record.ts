@@ -24,6 +24,9 @@ function reasonHead(reason: string): string {
   return masked.length <= REASON_LENGTH ? masked : `${cutTo(masked, REASON_LENGTH)}…`;
 }
 
+const byKey = <Value>(values: Record<string, Value>): Record<string, Value> =>
+  Object.fromEntries(Object.entries(values).sort(([a], [b]) => (a < b ? -1 : 1)));
+
 /** The names by which a record is filed, and which its report leaves out. */
 export function withMaskedNames<Sent extends RunRecord>(record: Sent): Sent {
   const [period, runId] = [record.period && maskName(record.period), maskName(record.runId)];
@@ -32,13 +35,14 @@ export function withMaskedNames<Sent extends RunRecord>(record: Sent): Sent {
 
 /** What is stored of a record: no secrets, bounded text, and the same JSON for the same content. */
 export function cleanReport(record: RunRecord): Report {
-  const { reason, log, notepad } = record;
+  const { reason, log, notepad, stageStates } = record;
   // Not a spread, to which V8 adds fields slowly.
   const report = Object.assign({}, record, {
     job: undefined,
     period: undefined,
     runId: undefined,
-    notepad: notepad && Object.fromEntries(Object.entries(notepad).sort(([a], [b]) => (a < b ? -1 : 1))),
+    notepad: notepad && byKey(notepad),
+    stageStates: stageStates && byKey(stageStates),
     notes: record.notes?.map(maskSecrets),
     reason: reason && reasonHead(reason),
     reasonStatement: undefined,

@@ -2,7 +2,8 @@ import { statements, type Statement } from "@/lib/base/statement";
 import { factsOf, rulesOf, type Period } from "@/lib/core/periods/period";
 import { importErrors } from "@/lib/i18n/en/import-errors";
 import type { Report } from "@/lib/rules/decision/report";
-import { names, stageIndex, type Stage } from "@/lib/rules/decision/stages";
+import { stageNamed } from "@/lib/rules/decision/stage-graph";
+import { names, type Stage } from "@/lib/rules/decision/stages";
 
 const say = statements("importErrors.record", importErrors.record);
 
@@ -16,14 +17,15 @@ function ownStages(period: Period, runId: string): Stage[] {
 
 /** What the sender should know about a record that was stored all the same. */
 export function recordWarnings(period: Period, runId: string, report: Report): Statement[] {
-  const { lastStage, failedStage, effects = [], orderId } = report;
-  const named = [lastStage, failedStage, ...effects.map(({ stage }) => stage)].filter((stage) => stage !== undefined);
-  const stages = named.length > 0 ? ownStages(period, runId) : [];
-  const warnings = named.flatMap((stage) =>
-    stageIndex(stages, stage) < 0
-      ? say("unknownStage", { job: period.job.name, stage, stages: names(stages).join(", ") })
-      : [],
+  const { lastStage, failedStage, stageStates = {}, effects = [], orderId } = report;
+  const named = [lastStage, failedStage, ...Object.keys(stageStates), ...effects.map(({ stage }) => stage)].filter(
+    (stage) => stage !== undefined,
   );
+  const stages = named.length > 0 ? ownStages(period, runId) : [];
+  const warnings = named
+    .filter((stage) => !stageNamed(stages, stage))
+    .slice(0, MOST_WARNINGS)
+    .map((stage) => say("unknownStage", { job: period.job.name, stage, stages: names(stages).join(", ") }));
   if (orderId && !period.orders.some((order) => order.id === orderId && order.runId === runId))
     warnings.push(say("closedRequest", { runId, orderId }));
   return warnings;

@@ -36,7 +36,7 @@ export const drillInput = z.object({
 }) satisfies z.ZodType<DrillInput>;
 
 const stagesOf = ({ definition }: Job): string =>
-  JSON.stringify(definition.stages.map(({ name, kind }) => [name, kind]));
+  JSON.stringify(definition.stages.map(({ name, kind, needs }) => (needs ? [name, kind, needs] : [name, kind])));
 
 export async function reportDrill(actor: Actor, name: string, sent: DrillInput, now: Date): Promise<void> {
   requireJobAccess(actor, name);

@@ -32,6 +32,10 @@ export const jobErrors = {
   stageCircle: "Stages cannot need each other in a circle: {way}.",
   stageCircleByDefault:
     "Stages cannot need each other in a circle: {way}. A stage without needs depends on the one before it, so give it needs: [] if it needs none.",
+  otherStagesRun: "That resume would now run other stages: {stages}. Read the period again.",
+  leadDropsNeed: 'Only a lead can let the stage "{stage}" run without "{name}".',
+  hostKnowsNoGraph:
+    "This resume reuses stages of a graph, and the host has its stages in a line. Update the runner and its file there.",
   tooManyStates: "Give the states of at most {most} stages in one record.",
   questionTwice: "Two extra questions have the same id.",
   needsList: "Give a list of jobs' names, such as [extract].",

@@ -42,15 +42,16 @@ export function answerValues(items: ChecklistItem[]): [item: string, answer: Ans
   return items.flatMap(({ item, answer }) => (answer ? [[item, answer]] : []));
 }
 
-/** An approval is of the answers' values and the stage: confirming an answer again keeps it, changing one does not. */
+/** An approval is of the answers' values and the stages: confirming an answer again keeps it, changing one does not. */
 export function standingApproval(
   facts: GateFacts,
   items: ChecklistItem[],
-  readyFrom: string | null,
+  { readyFrom, readyRun }: Pick<Gate, "readyFrom" | "readyRun">,
 ): ActOf<"approval"> | null {
   const approval = actsOf(facts.acts, "approval").at(-1);
   if (approval?.version !== facts.version || hasAnswered(facts, approval.by.id)) return null;
   if (readyFrom !== null && readyFrom !== approval.fromStage) return null;
+  if (readyFrom !== null && approval.run && JSON.stringify(approval.run) !== JSON.stringify(readyRun)) return null;
   const approved = new Map(approval.answers);
   const actsSince = facts.acts.slice(facts.acts.indexOf(approval));
   if (actsOf(actsSince, "items").length > 0) return null;
@@ -77,6 +78,7 @@ const MESSAGES: Record<Blocker["code"], string> = {
     "This job can only be rerun as a whole, and part of it is done. Do the rest by hand, then close the period.",
   only_failed_stage:
     "This job can only be retried from a stage that failed, and the answers do not allow that. Do the rest by hand, then close the period.",
+  not_offered: "This job's system cannot run exactly what is left to do. Do the rest by hand, then close the period.",
 };
 
 export function findBlockers(
@@ -85,6 +87,9 @@ export function findBlockers(
   { approved, contradicted, possible }: Record<"approved" | "contradicted" | "possible", boolean>,
 ): Blocker[] {
   const usedUp = ({ used, limit }: CapUsage[keyof Caps]): boolean => limit !== null && used >= limit;
+  const isBeyondSystem = !possible && facts.queuedAtSource !== "retry";
+  // Such a system may be unable to run the job at all, which is not for work that is done.
+  const isWholeJob = facts.resumeScope === "whole_job" && facts.offers?.length !== 0;
   const holds: Record<Blocker["code"], boolean> = {
     paused: facts.jobPaused,
     upstream_not_done: unfinishedUpstream(facts).length > 0,
@@ -98,8 +103,9 @@ export function findBlockers(
     notepad_restored: facts.notepadHeld ?? false,
     retry_pending: facts.queuedAtSource === "retry",
     delivery_queued: facts.queuedAtSource === "delivery",
-    only_whole_job: !possible && facts.resumeScope === "whole_job" && !facts.queuedAtSource,
-    only_failed_stage: !possible && facts.resumeScope === "failed_stage",
+    only_whole_job: isBeyondSystem && isWholeJob && !facts.queuedAtSource,
+    only_failed_stage: isBeyondSystem && facts.resumeScope === "failed_stage",
+    not_offered: isBeyondSystem && !isWholeJob && facts.resumeScope !== "failed_stage",
   };
   return BLOCKERS.filter((code) => holds[code]).map((code) => ({ code, message: MESSAGES[code] }));
 }

@@ -4,8 +4,9 @@ import { freshAnswers, pulse } from "./freshness";
 import { ITEM_ANSWERS } from "./items";
 import { itemsToTry, openItems, skipsDone, type StageItems } from "./judge-items";
 import { ignoresEarlierWrites, type PeriodJudgement } from "./judge-period";
-import { hasEffect } from "./judge-run";
+import { hasEffect, hasSaid, ranRegardless } from "./judge-run";
 import { alsoWrote } from "./judge-runs";
+import { allAfter, inWorkingOrder, withDownstream, withUpstream } from "./stage-graph";
 import { isSafeToRunAgain, isWriting, names, type Stage } from "./stages";
 import {
   ANSWERS,
@@ -25,6 +26,8 @@ import { needing, wasHeld } from "./upstream";
 export interface Checklist {
   items: ChecklistItem[];
   doneStages: string[];
+  /** Stages for which nothing is left to do, unless something that they need runs again. */
+  notNeeded: string[];
   /** Stages that are to be done again in full, as a lead may allow. They count as not done. */
   repeatStages: string[];
 }
@@ -109,13 +112,17 @@ function safeStageDone(
   const writers = counted.filter((run) => run.mayHaveWritten.includes(stage));
   const last = writers.at(-1);
   if (last?.finished.includes(stage) && !DOUBTFUL_REASONS.includes(last.verdict.reason)) {
+    const cameBefore = (run: JudgedRun): boolean =>
+      last.replaces.includes(run.runId) || (last.borrowed.length > 0 && run.status === "failed");
     const mayBeTorn =
-      writers.some((run) => !run.finished.includes(stage) && !last.replaces.includes(run.runId)) ||
+      writers.some((run) => !run.finished.includes(stage) && !cameBefore(run)) ||
       (earlierWrites.some((write) => write.stage === stage) && last.replaces.length === 0);
     if (!mayBeTorn) return true;
     return laterDone.length === 0 ? false : null;
   }
   if (laterDone.length === 0) return false;
+  // Where stages have states of their own, one that is done says nothing of those that it needs.
+  if (counted.some((run) => Object.keys(run.stageStates).length > 0)) return null;
   // A restore may have forgotten any number of runs.
   const doneByAnother = counted.some(
     (run) =>
@@ -125,12 +132,25 @@ function safeStageDone(
   return last && doneByAnother ? null : true;
 }
 
-/** The stages after the last one that is done. None, where all that follows it has finished and writes nothing. */
-export function stagesLeft(stages: Stage[], { counted }: PeriodJudgement, doneStages: string[]): Stage[] {
-  const remaining = stages.slice(stages.findLastIndex((stage) => doneStages.includes(stage.name)) + 1);
+/** What no done write rests on, and is needed. None, where a write is done and all of that has finished and writes nothing. */
+export function stagesLeft(
+  stages: Stage[],
+  { counted }: PeriodJudgement,
+  { doneStages, notNeeded }: Pick<Checklist, "doneStages" | "notNeeded">,
+): Stage[] {
+  const over = new Set([...withUpstream(stages, doneStages), ...notNeeded]);
+  const remaining = stages.filter(({ name }) => !over.has(name));
   const finished = (stage: Stage): boolean =>
     !isWriting(stage) && counted.some((run) => run.finished.includes(stage.name));
   return doneStages.length > 0 && remaining.every(finished) ? [] : remaining;
+}
+
+/** By the latest run's word, because any run may have taken the other branch. */
+function stagesNotNeeded(judgement: PeriodJudgement, repeatStages: string[]): string[] {
+  const said = resultInDoubt(judgement) ? [] : (judgement.counted.at(-1)?.notNeeded ?? []);
+  const mayBeThere = (stage: string): boolean =>
+    judgement.counted.some((run) => run.atWork.includes(stage) || run.finished.includes(stage));
+  return said.filter((stage) => !repeatStages.includes(stage) && !hasOpenItems(judgement, stage) && !mayBeThere(stage));
 }
 
 function itemsOf({ items }: PeriodJudgement, stage: string): StageItems | undefined {
@@ -149,26 +169,36 @@ function ranToItsEnd(judgement: PeriodJudgement, stage: string): boolean {
 }
 
 /** With nothing to ask, a job that is safe to run again keeps only the writes that were plainly finished. */
-function plainlyDone(writing: Stage[], judgement: PeriodJudgement): string[] {
-  const firstUndone = writing.findIndex(
-    ({ name }) => resultInDoubt(judgement) || hasOpenItems(judgement, name) || !safeStageDone(judgement, name, []),
+function plainlyDone(stages: Stage[], judgement: PeriodJudgement, again: string[], notNeeded: string[]): string[] {
+  const writing = names(stages.filter(isWriting)).filter((name) => !notNeeded.includes(name));
+  const undone = writing.filter(
+    (name) => resultInDoubt(judgement) || hasOpenItems(judgement, name) || !safeStageDone(judgement, name, []),
   );
-  return names(firstUndone < 0 ? writing : writing.slice(0, firstUndone));
+  const toRun = new Set(withDownstream(stages, [...undone, ...again]));
+  return writing.filter((name) => !toRun.has(name));
 }
 
 export function buildChecklist(facts: GateFacts, judgement: PeriodJudgement, now: number): Checklist {
   const { state } = judgement.verdict;
-  if (!isStopped(state) || awaitsReview(judgement.verdict)) return { items: [], doneStages: [], repeatStages: [] };
+  if (!isStopped(state) || awaitsReview(judgement.verdict))
+    return { items: [], doneStages: [], notNeeded: [], repeatStages: [] };
 
   const currentPulse = pulse(judgement.runs);
   const read = (item: string): ChecklistItem => readItem(facts, currentPulse, item, now);
+  const { stages } = facts.job;
+  const { counted } = judgement;
+  const neverBegan = (name: string): boolean =>
+    counted.length > 0 && counted.every((run) => hasSaid(run, name, "skipped") || run.notNeeded.includes(name));
   const inQuestion = ({ name }: Stage): boolean =>
-    state !== "stopped_at_input" ||
+    (state !== "stopped_at_input" && !neverBegan(name)) ||
     judgement.counted.some((run) => run.mayHaveWritten.includes(name)) ||
     judgement.earlierWrites.some(({ stage }) => stage === name);
   const repeatStages = actsOf(facts.acts, "repeat")
     .filter((act) => act.version === facts.version)
     .map((act) => act.stage);
+  const notNeeded = stagesNotNeeded(judgement, repeatStages);
+  // What such a stage wrote does not rest on the work that is still to be done.
+  const premature = counted.slice(-1).flatMap((run) => ranRegardless(stages, run));
 
   const vanishedItems = judgement.items.flatMap(({ stage, vanished }): ChecklistItem | [] => {
     const item = read(vanishedItem(stage));
@@ -179,24 +209,24 @@ export function buildChecklist(facts: GateFacts, judgement: PeriodJudgement, now
 
   const listed = (item: string, when: boolean): ChecklistItem[] => (when ? [read(item)] : []);
   const upstreamItems = listed("upstream_ready", needing(facts, "skipped", "absent").length > 0);
-  const writing = facts.job.stages.filter(isWriting);
+  const writing = stages.filter(isWriting);
   if (isSafeToRunAgain(facts.job)) {
-    const firstRepeated = writing.findIndex(({ name }) => repeatStages.includes(name));
-    const doneStages = plainlyDone(firstRepeated < 0 ? writing : writing.slice(0, firstRepeated), judgement);
+    const doneStages = plainlyDone(stages, judgement, [...repeatStages, ...premature], notNeeded);
     // Skipping the items that are done would keep the very result that is in doubt.
     const redone = resultInDoubt(judgement) ? judgement.items.filter(skipsDone).map(({ stage }) => stage) : [];
     return {
       items: [read("not_running"), ...upstreamItems, ...vanishedItems, ...customItems(facts.job).map(read)],
       doneStages,
+      notNeeded,
       repeatStages: [...new Set([...repeatStages, ...redone])],
     };
   }
 
   const doneItems: ChecklistItem[] = [];
   const restItems: ChecklistItem[] = [];
-  const doneStages: string[] = [];
+  const doneSoFar = new Set<string>();
   // Last stage first, because a stage that is safe to repeat is done when a later one is.
-  for (const stage of writing.toReversed()) {
+  for (const stage of inWorkingOrder(stages).filter(isWriting).reverse()) {
     const items = itemsOf(judgement, stage.name);
     let done: boolean | null = null;
     if (items && skipsDone(items) && !stage.repeatSafe) {
@@ -208,17 +238,24 @@ export function buildChecklist(facts: GateFacts, judgement: PeriodJudgement, now
         done = item.answer === "yes";
       }
     } else if (provedSent(judgement, stage)) done = true;
-    else if (stage.repeatSafe && !resultInDoubt(judgement)) done = safeStageDone(judgement, stage.name, doneStages);
+    else if (stage.repeatSafe && !resultInDoubt(judgement)) {
+      const laterDone = allAfter(stages, [stage.name]).filter((name) => doneSoFar.has(name));
+      const isToDoAgain = premature.includes(stage.name) && laterDone.length === 0;
+      done = isToDoAgain ? false : safeStageDone(judgement, stage.name, laterDone);
+    }
     if (done === null && inQuestion(stage)) {
       const item = read(doneItem(stage.name));
       doneItems.unshift(item);
       done = item.answer === "yes";
     }
-    if (done && !hasOpenItems(judgement, stage.name) && !repeatStages.includes(stage.name))
-      doneStages.unshift(stage.name);
+    if (done && !hasOpenItems(judgement, stage.name) && !repeatStages.includes(stage.name)) doneSoFar.add(stage.name);
   }
 
-  const undone = writing.filter((stage) => !doneStages.includes(stage.name));
+  const doneStages = names(writing).filter((name) => doneSoFar.has(name));
+  const over = { doneStages, notNeeded: notNeeded.filter((name) => !doneSoFar.has(name)) };
+  const left = stagesLeft(stages, judgement, over);
+  const toRun = new Set(withDownstream(stages, names(left)));
+  const undone = writing.filter(({ name }) => !doneSoFar.has(name) && (toRun.has(name) || !notNeeded.includes(name)));
   const continued = undone.filter(({ name, repeatSafe }) => {
     const items = itemsOf(judgement, name);
     return items && skipsDone(items) && !repeatSafe && !repeatStages.includes(name);
@@ -236,10 +273,7 @@ export function buildChecklist(facts: GateFacts, judgement: PeriodJudgement, now
     ...restItems,
     ...listed("notepad_agrees", facts.hasNotepad && doneItems.some((item) => item.answer !== "yes")),
     ...listed("newer_safe", facts.laterPeriodSaved && undone.some((stage) => stage.kind === "save")),
-    ...listed(
-      "same_work",
-      !!facts.mayWorkOnAnotherDay && stagesLeft(facts.job.stages, judgement, doneStages).length > 0,
-    ),
+    ...listed("same_work", !!facts.mayWorkOnAnotherDay && left.length > 0),
     ...listed("rest_safe", continued.length > 0 && !facts.job.restSafe),
     ...listed(
       "resend_allowed",
@@ -247,7 +281,7 @@ export function buildChecklist(facts: GateFacts, judgement: PeriodJudgement, now
     ),
     ...customItems(facts.job).map(read),
   ];
-  return { items, doneStages, repeatStages };
+  return { items, ...over, repeatStages };
 }
 
 const OF_A_STAGE = ["items", "vanished", "rest_done"] as const;

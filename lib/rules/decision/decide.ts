@@ -4,7 +4,8 @@ import { buildChecklist, type Checklist } from "./checklist";
 import { findDisagreements } from "./disagreements";
 import { gateFromAnswers, withinScope } from "./gate";
 import { judgePeriod, type PeriodJudgement } from "./judge-period";
-import type { CapUsage, Gate, GateFacts } from "./types";
+import { isSafeToRunAgain } from "./stages";
+import type { CapUsage, Gate, GateFacts, Start } from "./types";
 
 export interface Decision extends PeriodJudgement {
   checklist: Checklist;
@@ -18,9 +19,15 @@ export function decide(facts: GateFacts, now: number): Decision {
   const judgement = judgePeriod(facts, now);
   const checklist = buildChecklist(facts, judgement, now);
   const caps = capUsage(facts, judgement.runs);
-  const scoped = withinScope(gateFromAnswers(facts.job.stages, judgement, checklist), facts, judgement, checklist);
+  const scopedGate = (answered: Checklist): ReturnType<typeof withinScope> =>
+    withinScope(gateFromAnswers(facts.job.stages, judgement, answered), facts, judgement, answered);
+  const scoped = scopedGate(checklist);
   let { gate } = scoped;
-  const approval = standingApproval(facts, checklist.items, gate.readyFrom);
+  if (isSafeToRunAgain(facts.job) && String(gate.waitingFor) === "not_running") {
+    const items = checklist.items.filter(({ item }) => item !== "not_running");
+    gate = { ...gate, runIfIdle: scopedGate({ ...checklist, items }).gate.run };
+  }
+  const approval = standingApproval(facts, checklist.items, gate);
 
   if (gate.action !== "none") {
     const disagreements = findDisagreements(facts, checklist, judgement.items, now);
@@ -41,12 +48,13 @@ export function decide(facts: GateFacts, now: number): Decision {
   if (gate.action !== "hand_off" && gate.blockers.length > 0) {
     gate = { ...gate, action: "locked", fromStage: null, run: [], starts: [], startOptions: [] };
   } else if (facts.job.needsApproval) {
-    // The lead approved one stage, so the start cannot be moved afterwards.
+    // The lead approved one start, so the start cannot be moved afterwards.
     gate = { ...gate, starts: gate.starts.slice(0, 1), startOptions: gate.startOptions.slice(0, 1) };
   }
   return { ...judgement, checklist, gate, caps, approval };
 }
 
-export function allowsResumeFrom(gate: Gate, stage: string): boolean {
-  return gate.action === "resume" && gate.startOptions.includes(stage);
+/** The resume from this stage, if the gate allows one. */
+export function startFrom(gate: Gate, stage: string): Start | undefined {
+  return gate.action === "resume" ? gate.starts.find(({ fromStage }) => fromStage === stage) : undefined;
 }

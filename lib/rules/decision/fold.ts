@@ -27,8 +27,8 @@ interface ReportedEffect {
 export interface ReportedStage {
   stage: string;
   state: Stamped<StageState>;
-  /** Some record has said that it ran. */
-  began?: true;
+  /** Each word, the earlier ones too, which said that it ran. */
+  begun?: StageState[];
 }
 
 type Stamps<Fields> = { [Key in keyof Fields]?: Stamped<NonNullable<Fields[Key]>> };
@@ -73,6 +73,8 @@ export interface RunFold {
   /** The first `succeeded` or `failed`. */
   settledAt?: number;
   lastStages: string[];
+  /** The `lastStage` of the latest record that gave one. */
+  latestStage?: Stamped<string>;
   failedStages: string[];
   /** Set once a record has given `stageStates`. */
   stageStates?: ReportedStage[];
@@ -83,6 +85,11 @@ export interface RunFold {
   refusal?: Stamped<{ startedAt: number | null; reason: string | null; host: string | null; why?: StartRefusal }>;
   /** Retention has removed records that are folded in here. None of them is dated after `until`. */
   removed?: { at: number; until: number };
+}
+
+/** Every stage that the run's records name as a place that it came to. */
+export function namedStages({ lastStages, failedStages, stageStates = [] }: RunFold): string[] {
+  return [...lastStages, ...failedStages, ...stageStates.map(({ stage }) => stage)];
 }
 
 export const EMPTY_FOLD: RunFold = {
@@ -153,9 +160,14 @@ export function mergeStageStates(words: ReportedStage[]): ReportedStage[] {
   const rank = ({ state }: ReportedStage): number => STATE_ORDER.indexOf(state.value);
   const byStage = new Map<string, ReportedStage>();
   for (const next of words) {
-    const kept = byStage.get(next.stage) ?? next;
+    const kept = byStage.get(next.stage);
+    if (!kept) {
+      byStage.set(next.stage, next);
+      continue;
+    }
     const latest = (compareStamps(next.state, kept.state) || rank(next) - rank(kept)) > 0 ? next : kept;
-    byStage.set(next.stage, !latest.began && (kept.began ?? next.began) ? { ...latest, began: true } : latest);
+    const begun = STATE_ORDER.filter((state) => [kept, next].some((word) => word.begun?.includes(state)));
+    byStage.set(next.stage, begun.length > (latest.begun?.length ?? 0) ? { ...latest, begun } : latest);
   }
   return [...byStage.values()].sort((a, b) => (a.stage < b.stage ? -1 : 1));
 }
@@ -219,11 +231,12 @@ export function addToFold(fold: RunFold, { report, receivedAt, sequence }: Arriv
     details: mergeFields(fold.details, report, stamp, DETAILS),
     effects: mergeEffects([...fold.effects, ...reportedEffects(report, stamp)]),
   });
+  if (report.lastStage) next.latestStage = later(fold.latestStage, stamp(report.lastStage));
   if (report.stageStates) {
     const words = Object.entries(report.stageStates).map(([stage, state]): ReportedStage => ({
       stage,
       state: stamp(state),
-      ...(isBegun(state) && { began: true }),
+      ...(isBegun(state) && { begun: [state] }),
     }));
     next.stageStates = mergeStageStates([...(fold.stageStates ?? []), ...words]);
   }

@@ -7,13 +7,16 @@ export function runSubstance(run: JudgedRun): unknown {
   return [
     [run.runId, run.status, run.replaced, run.lastStage, run.failedStage, run.finished, run.contradictions],
     [run.input, run.artifact, run.effects, Object.entries(run.notepad ?? {}).sort()],
+    ...Object.entries(run.stageStates),
   ];
 }
 
 /** All that answers rest on. When this text changes, the period's version grows. */
 export function substance({ job, orders, acts, items = [] }: PeriodFacts, runs: JudgedRun[]): string {
   return JSON.stringify([
-    job.stages.map(({ name, kind, repeatSafe }) => [name, kind, repeatSafe]),
+    job.stages.map(({ name, kind, repeatSafe, needs }) =>
+      needs ? [name, kind, repeatSafe, needs] : [name, kind, repeatSafe],
+    ),
     runs
       .filter((run) => run.status !== "refused")
       .sort((a, b) => (a.runId < b.runId ? -1 : 1))

@@ -1,9 +1,20 @@
-import { asksForFact, doneItem, doubtsItem, resultInDoubt, stagesLeft, type Checklist } from "./checklist";
+import { asksForFact, doneItem, doubtsItem, type Checklist } from "./checklist";
 import { itemsToTry, openItems } from "./judge-items";
 import type { PeriodJudgement } from "./judge-period";
-import { hasEffect } from "./judge-run";
-import { isWriting, names, stageIndex, type Stage } from "./stages";
-import { awaitsReview, isStopped, type Gate, type HandOffCause, type GateFacts } from "./types";
+import { hasEffect, hasSaid, ranRegardless } from "./judge-run";
+import { runToRerun } from "./judge-runs";
+import { allBefore, withDownstream } from "./stage-graph";
+import { isWriting, names, type Stage } from "./stages";
+import { boundsIncluding, boundsOf, exactStart, startsWithin } from "./starts";
+import {
+  awaitsReview,
+  isStopped,
+  type Gate,
+  type HandOffCause,
+  type GateFacts,
+  type ResumeOffer,
+  type Start,
+} from "./types";
 
 const NO_GATE: Gate = {
   action: "none",
@@ -13,6 +24,7 @@ const NO_GATE: Gate = {
   startOptions: [],
   readyFrom: null,
   readyRun: [],
+  runIfIdle: [],
   waitingFor: [],
   handOffCauses: [],
   blockers: [],
@@ -28,13 +40,23 @@ function confirmedAt({ counted, earlierWrites, items }: PeriodJudgement, stage: 
   );
 }
 
+/** A done write shows that what it needs has run, unless its own run says that it went on without that stage. */
+function wasPassedBy(stages: Stage[], { counted }: PeriodJudgement, stage: string, doneStages: string[]): boolean {
+  if (counted.some((run) => run.finished.includes(stage))) return false;
+  return counted.some(
+    (run) =>
+      hasSaid(run, stage, "failed", "skipped") &&
+      ranRegardless(stages, run, (name) => name === stage).some((name) => doneStages.includes(name)),
+  );
+}
+
 function handOffCauses(
   stages: Stage[],
   judgement: PeriodJudgement,
   checklist: Checklist,
   waitingFor: string[],
 ): HandOffCause[] {
-  const { items, doneStages, repeatStages } = checklist;
+  const { items, doneStages, notNeeded, repeatStages } = checklist;
   const causes: HandOffCause[] = [];
   for (const { item, answer } of items) {
     if (answer === "cannot_tell" || answer === "partly") causes.push({ code: answer, item });
@@ -51,7 +73,8 @@ function handOffCauses(
     else if (writing.includes(stage) ? needsHands && !repeatStages.includes(stage) : openItems(each) > 0)
       causes.push({ code: "items_left", item: doubtsItem(stage) });
   }
-  writing.forEach((stage, position) => {
+  const beforeDone = new Set(allBefore(stages, doneStages));
+  for (const stage of writing.filter((name) => !notNeeded.includes(name))) {
     const item = doneItem(stage);
     const asked = items.find((each) => each.item === item);
     const repeated = repeatStages.includes(stage);
@@ -59,24 +82,22 @@ function handOffCauses(
       (each) => each.stage === stage && itemsToTry(each) === 0 && waitingFor.length > 0,
     );
     const missing = repeated || (asked ? asked.answer === "no" : !doneStages.includes(stage) && !mayYetBeDone);
-    if (!missing) return;
-    if (writing.slice(position + 1).some((later) => doneStages.includes(later)))
-      causes.push({ code: "later_stage_done", item });
+    if (!missing) continue;
+    if (beforeDone.has(stage)) causes.push({ code: "later_stage_done", item });
     else if (asked && !repeated && confirmedAt(judgement, stage)) causes.push({ code: "confirmed_effect", item });
-  });
+  }
+  for (const { name } of stages.filter((stage) => !isWriting(stage) && beforeDone.has(stage.name))) {
+    if (wasPassedBy(stages, judgement, name, doneStages))
+      causes.push({ code: "later_stage_done", item: doneItem(name) });
+  }
   return causes;
 }
 
-/** The first start, then each later one that skips only work which every run finished and which wrote nothing. */
-function startOptions(remaining: Stage[], judgement: PeriodJudgement): string[] {
-  const { counted } = judgement;
-  const reusable = (stage: Stage): boolean =>
-    !isWriting(stage) &&
-    !resultInDoubt(judgement) &&
-    counted.length > 0 &&
-    counted.every((run) => run.finished.includes(stage.name));
-  const firstToRun = remaining.findIndex((stage) => !reusable(stage));
-  return names(remaining.slice(0, Math.max(0, firstToRun) + 1));
+/** The first start is the usual one. With none, nothing is ready. */
+function withStarts(gate: Gate, starts: Start[]): Gate {
+  const { fromStage = null, run = [] } = starts[0] ?? {};
+  const startOptions = starts.map((start) => start.fromStage);
+  return { ...gate, fromStage, run, starts, startOptions, readyFrom: fromStage, readyRun: run };
 }
 
 /** What the answers allow, before any blocker is considered. */
@@ -105,62 +126,54 @@ export function gateFromAnswers(stages: Stage[], judgement: PeriodJudgement, che
   if (gate.handOffCauses.length > 0) return { ...gate, action: "hand_off" };
   if (gate.waitingFor.length > 0) return { ...gate, action: "locked" };
 
-  const remaining = stagesLeft(stages, judgement, doneStages);
-  if (remaining.length === 0) return { ...gate, action: "close" };
-
-  const options = startOptions(remaining, judgement);
-  const fromStage = options[0] ?? null;
-  const starts = options.map((name) => ({ fromStage: name, run: names(stages.slice(stageIndex(stages, name))) }));
-  const run = starts[0]?.run ?? [];
-  return {
-    ...gate,
-    action: "resume",
-    fromStage,
-    run,
-    starts,
-    readyFrom: fromStage,
-    readyRun: run,
-    startOptions: options,
-  };
+  const starts = startsWithin(stages, boundsOf(stages, judgement, checklist));
+  return starts.length > 0 ? withStarts({ ...gate, action: "resume" }, starts) : { ...gate, action: "close" };
 }
 
-/** Null where no start can be carried out, whatever the remaining answers are. */
-function onlyStart(facts: GateFacts, { verdict, deciding }: PeriodJudgement, { doneStages }: Checklist): string | null {
+/** What the job's system can do for this period, whatever the remaining answers are. */
+function offersFor(facts: GateFacts, judgement: PeriodJudgement, { doneStages }: Checklist): ResumeOffer[] {
   const { stages } = facts.job;
-  if (facts.resumeScope === "whole_job")
-    return verdict.state === "saved_not_notified" || doneStages.length > 0 ? null : (stages[0]?.name ?? null);
-  const failed =
-    deciding?.status === "failed" &&
-    (facts.offers?.some(({ runId }) => runId === deciding.runId) ?? true) &&
-    deciding.failedStage;
-  return (failed && stages[stageIndex(stages, failed)]?.name) || null;
+  const stopped = runToRerun(facts, judgement);
+  const runId = stopped?.runId ?? null;
+  const offers: ResumeOffer[] = facts.offers?.filter((offer) => offer.runId === runId) ?? [{ runId }];
+  return offers.flatMap((offer) => {
+    if (offer.run || (facts.resumeScope ?? "any_stage") === "any_stage") return offer;
+    if (facts.resumeScope === "whole_job") return doneStages.length > 0 ? [] : { runId, run: names(stages) };
+    const failed = stopped === judgement.deciding && stopped?.status === "failed" ? stopped.failedStages : [];
+    const run = withDownstream(stages, failed);
+    return run.length > 0 ? { runId, run } : [];
+  });
 }
 
-/** Narrows the gate to the one start that the job's system can do. `possible` is false where that start is not safe. */
+function startsOf(offer: ResumeOffer, facts: GateFacts, judgement: PeriodJudgement, checklist: Checklist): Start[] {
+  const { stages } = facts.job;
+  // Where the system itself names the stages, it goes on from the results of that one run.
+  const own =
+    facts.offers?.includes(offer) && offer.run && judgement.counted.filter(({ runId }) => runId === offer.runId);
+  const safe = boundsOf(stages, judgement, checklist, own || undefined);
+  const bounds = boundsIncluding(stages, safe, offer.including ?? []);
+  if (!bounds) return [];
+  return offer.run ? exactStart(stages, bounds, offer.run) : startsWithin(stages, bounds);
+}
+
+/** Narrows the gate to the starts that the job's system can do. `possible` is false where none of those is safe. */
 export function withinScope(
   gate: Gate,
   facts: GateFacts,
   judgement: PeriodJudgement,
   checklist: Checklist,
 ): { gate: Gate; possible: boolean } {
-  if ((facts.resumeScope ?? "any_stage") === "any_stage") return { gate, possible: true };
-  const start = onlyStart(facts, judgement, checklist);
+  if ((facts.resumeScope ?? "any_stage") === "any_stage" && !facts.offers) return { gate, possible: true };
   // Where the state alone rules a rerun out, a lead's leave to repeat a stage would unlock nothing.
   if (facts.resumeScope === "whole_job" && judgement.verdict.state === "saved_not_notified")
-    return { gate: { ...gate, readyFrom: null, readyRun: [], repeatable: [] }, possible: false };
-  if (gate.action !== "resume") return { gate, possible: start !== null };
-  const only = gate.starts.find(({ fromStage }) => fromStage === start);
-  return only
-    ? {
-        gate: {
-          ...gate,
-          ...only,
-          starts: [only],
-          readyFrom: start,
-          readyRun: only.run,
-          startOptions: [only.fromStage],
-        },
-        possible: true,
-      }
-    : { gate: { ...gate, readyFrom: null, readyRun: [] }, possible: false };
+    return { gate: { ...withStarts(gate, []), repeatable: [] }, possible: false };
+  const offers = offersFor(facts, judgement, checklist);
+  if (gate.action !== "resume") return { gate, possible: offers.length > 0 };
+  // Of two that begin at the same stage, the one that runs less is kept.
+  const offered = offers
+    .map((offer) => startsOf(offer, facts, judgement, checklist))
+    .sort((a, b) => (a[0]?.run.length ?? 0) - (b[0]?.run.length ?? 0))
+    .flat();
+  const starts = offered.filter((start) => start === offered.find(({ fromStage }) => fromStage === start.fromStage));
+  return { gate: withStarts(gate, starts), possible: starts.length > 0 };
 }

@@ -84,7 +84,7 @@ function isRestInDoubt(facts: PeriodFacts, runs: JudgedRun[], { stage, source, r
   });
   const toldNothing = runs.some((run) => {
     if (run.replaced || live.includes(run) || parts.some(({ runId }) => runId === run.runId)) return false;
-    if (!run.orderId) return run.mayHaveWritten.includes(stage);
+    if (!run.orderId) return run.mayHaveWritten.includes(stage) && !run.borrowed.includes(stage);
     return run.finished.includes(stage) && !run.reused.includes(stage);
   });
   return wentOnAlone || toldNothing;

@@ -3,7 +3,7 @@ import { earlierWrites, type EarlierWrite } from "./earlier-writes";
 import { hasWrittenItems, judgeItems, openItems, skipsDone, type StageItems } from "./judge-items";
 import { forgottenRun, alsoWrote, judgeRuns, lastStartedOrder, silentOrderRuns } from "./judge-runs";
 import { breachesOf, type Breach } from "./ranges";
-import { isSafeToRunAgain, isWriting, type Stage } from "./stages";
+import { isOnceOnly, isSafeToRunAgain, type Stage } from "./stages";
 import { awaitsReview, isLive, isStopped, type JudgedRun, type PeriodFacts, type Reason, type Verdict } from "./types";
 import { behindUpstream, hasStaleInput, needing, outdatesClosure } from "./upstream";
 
@@ -59,13 +59,22 @@ export function ignoresEarlierWrites(run: JudgedRun, counted: JudgedRun[]): bool
 
 const WROTE_NOTHING: Reason[] = ["input_failed", "compute_failed", "write_refused"];
 
+/** A success that had no need of a stage does not mend what another run has left there half-way. */
+function leftBehind(latest: JudgedRun | undefined, runs: JudgedRun[]): JudgedRun | undefined {
+  if (latest?.verdict.state !== "ok") return undefined;
+  return latest.notNeeded.flatMap((stage) => {
+    const writer = runs.findLast((run) => run.mayHaveWritten.includes(stage));
+    return writer && !writer.finished.includes(stage) ? writer : [];
+  })[0];
+}
+
 function fromRuns(stages: Stage[], runs: JudgedRun[], earlier: EarlierWrite[]): Finding | null {
   const own = (run: JudgedRun | undefined): Finding | undefined => run && { verdict: run.verdict, deciding: run };
   // One run can overlap with nothing, and nearly every period has just one.
   if (runs.length <= 1 && earlier.length === 0) return own(runs[0]) ?? null;
   const latestWith = (...reasons: Reason[]): JudgedRun | undefined =>
     runs.findLast((run) => reasons.includes(run.verdict.reason));
-  const onceOnly = stages.filter((stage) => isWriting(stage) && !stage.repeatSafe);
+  const onceOnly = stages.filter(isOnceOnly);
   const overlap = (reason: Reason, matches: (other: JudgedRun, stage: string) => boolean): Finding | undefined => {
     const deciding = runs.findLast((run) =>
       onceOnly.some(
@@ -78,12 +87,14 @@ function fromRuns(stages: Stage[], runs: JudgedRun[], earlier: EarlierWrite[]): 
 
   const writtenEarlier = onceOnly.filter(({ name }) => earlier.some(({ stage }) => stage === name));
   const wroteAgain = runs.findLast(
-    (run) => writtenEarlier.some(({ name }) => run.finished.includes(name)) && ignoresEarlierWrites(run, runs),
+    (run) =>
+      writtenEarlier.some(({ name }) => run.finished.includes(name) && !run.borrowed.includes(name)) &&
+      ignoresEarlierWrites(run, runs),
   );
 
   const latest = runs.findLast((run) => run.mayHaveWritten.length > 0) ?? runs.at(-1);
   const sawRows = latest?.verdict.reason === "nothing_to_do" ? runs.findLast((run) => run.input.rows) : undefined;
-  const deciding = sawRows ?? latest;
+  const deciding = sawRows ?? leftBehind(latest, runs) ?? latest;
   return (
     own(latestWith("running")) ??
     overlap("duplicate", (other, stage) => other.finished.includes(stage)) ??

@@ -1,4 +1,5 @@
-import type { EffectState } from "./report";
+import type { EffectState, StageState } from "./report";
+import { allAfter } from "./stage-graph";
 import { isSafeToRunAgain, isWriting, names, type Stage } from "./stages";
 import type { JobRules, Reason, Run, Verdict } from "./types";
 
@@ -11,8 +12,29 @@ export function hasEffect(run: Run, stage: string, ...states: EffectState[]): bo
   return run.effects.some((effect) => effect.stage === stage && states.includes(effect.state));
 }
 
-export function nextStage(stages: Stage[], run: Run): Stage | undefined {
-  return stages.find((stage) => !run.finished.includes(stage.name));
+export function hasSaid(run: Run, stage: string, ...states: StageState[]): boolean {
+  return states.some((state) => run.stageStates[stage] === state);
+}
+
+function unfinished(stages: Stage[], run: Run): Stage[] {
+  const over = new Set([...run.finished, ...run.notNeeded]);
+  return stages.filter(({ name }) => !over.has(name));
+}
+
+/** Where the run stands or has stopped: the stages that failed, then the others that it was at, then those that were next. */
+export function nextStages(stages: Stage[], run: Run): Stage[] {
+  const left = unfinished(stages, run);
+  const waiting = new Set(allAfter(stages, names(left)));
+  const rank = ({ name }: Stage): number => (run.failedStages.includes(name) ? 0 : run.atWork.includes(name) ? 1 : 2);
+  return left.filter(({ name }) => run.atWork.includes(name) || !waiting.has(name)).sort((a, b) => rank(a) - rank(b));
+}
+
+/** Stages that ran although one that they need had failed or was skipped, as a clean-up does. */
+export function ranRegardless(stages: Stage[], run: Run, past: (stage: string) => boolean = () => true): string[] {
+  const halted = Object.keys(run.stageStates).filter(
+    (name) => hasSaid(run, name, "failed", "skipped") && !run.notNeeded.includes(name) && past(name),
+  );
+  return allAfter(stages, halted).filter((name) => hasSaid(run, name, "running", "succeeded", "failed"));
 }
 
 /** The last moments at which a run with no end still counts as running. */
@@ -37,35 +59,49 @@ function blindSpot(job: JobRules, run: Run, now: number): Reason | null {
   if (run.contradictions.length > 0) return "contradiction";
   if (run.orderUnproven) return "order_unproven";
   const namesNothing =
-    !run.lastStage && !run.failedStage && run.effects.every(({ stage }) => run.reused.includes(stage));
+    !run.lastStage &&
+    !run.failedStage &&
+    job.stages.some(
+      ({ name }) =>
+        !Object.hasOwn(run.stageStates, name) && !run.reused.includes(name) && !run.notNeeded.includes(name),
+    ) &&
+    run.effects.every(({ stage }) => run.reused.includes(stage));
   return run.status === "failed" && job.stages.length > 1 && namesNothing ? "no_detail" : null;
 }
 
 function success(stages: Stage[], run: Run): Reason | null {
   if (run.status !== "succeeded" || run.emptyInput) return null;
-  if (run.input.emptyConfirmed && !run.effects.some((effect) => effect.state === "unknown")) return "nothing_to_do";
-  if (nextStage(stages, run)) return null;
-  const proved = stages.every(({ kind, name }) =>
-    kind === "save" ? run.artifact.check === "passed" : kind !== "external" || hasEffect(run, name, "confirmed"),
+  const isInDoubt =
+    run.effects.some((effect) => effect.state === "unknown") ||
+    run.atWork.some((name) => hasSaid(run, name, "failed", "running"));
+  if (run.input.emptyConfirmed && !isInDoubt) return "nothing_to_do";
+  if (run.finished.length + run.notNeeded.length < stages.length) return null;
+  const writes = stages.filter((stage) => isWriting(stage) && !run.notNeeded.includes(stage.name));
+  const proved = writes.every(({ kind, name }) =>
+    kind === "save" ? run.artifact.check === "passed" : hasEffect(run, name, "confirmed"),
   );
-  return proved ? "verified" : "reported";
+  return proved && (writes.length > 0 || run.notNeeded.length === 0) ? "verified" : "reported";
 }
 
 function delivery(run: Run, stage: string): Reason {
   if (hasEffect(run, stage, "unknown")) return "delivery_unknown";
   if (hasEffect(run, stage, "confirmed")) return "delivered";
-  return hasEffect(run, stage, "not_done") ? "not_delivered" : "delivery_unknown";
+  return hasEffect(run, stage, "not_done") || hasSaid(run, stage, "skipped") ? "not_delivered" : "delivery_unknown";
 }
 
 function stop(stages: Stage[], run: Run, mayHaveWritten: string[]): Verdict {
   if (run.emptyInput) return { state: "stopped_at_input", reason: "empty_input" };
-  const next = nextStage(stages, run);
+  const stoppedAt = nextStages(stages, run);
+  const [next] = stoppedAt;
   if (!next) return { state: "unknown", reason: "failed_after_last_stage" };
 
+  const isExternal = ({ kind }: Stage): boolean => kind === "external";
   const saved = stages.some(({ kind, name }) => kind === "save" && run.finished.includes(name));
-  const unsent = stages.find(({ kind, name }) => kind === "external" && !run.finished.includes(name));
-  if (saved && next.kind !== "save" && unsent)
-    return { state: "saved_not_notified", reason: delivery(run, unsent.name) };
+  const unsent = stoppedAt.find(isExternal) ?? unfinished(stages, run).find(isExternal);
+  if (saved && unsent && !stoppedAt.some(({ kind }) => kind === "save")) {
+    const isOpen = stoppedAt.some((stage) => isExternal(stage) && delivery(run, stage.name) === "delivery_unknown");
+    return { state: "saved_not_notified", reason: isOpen ? "delivery_unknown" : delivery(run, unsent.name) };
+  }
   if (mayHaveWritten.length > 0) return { state: "unknown", reason: "partial_write" };
 
   const reason = isWriting(next) ? "write_refused" : next.kind === "input" ? "input_failed" : "compute_failed";
@@ -88,9 +124,8 @@ function judgeStrictly(job: JobRules, run: Run, now: number): RunJudgement {
   const succeeded = success(job.stages, run);
   if (succeeded) return { verdict: { state: "ok", reason: succeeded }, mayHaveWritten: writing.filter(wrote) };
 
-  const stoppedIn = nextStage(job.stages, run)?.name;
   const mayHaveWritten = writing.filter(
-    (stage) => wrote(stage) || (stage === stoppedIn && !hasEffect(run, stage, "not_done")),
+    (stage) => wrote(stage) || (run.atWork.includes(stage) && !hasEffect(run, stage, "not_done")),
   );
   return { verdict: stop(job.stages, run, mayHaveWritten), mayHaveWritten };
 }

@@ -1,11 +1,14 @@
+import { mustGet } from "@/lib/base/collections";
 import { actsOf } from "./acts";
 import { EMPTY_FOLD } from "./fold";
 import { judgeRun } from "./judge-run";
+import type { Results } from "./read-progress";
 import { readRun } from "./read-run";
 import { namesIn } from "./run-stages";
 import { isWriting, names } from "./stages";
 import {
   isStopped,
+  type GateFacts,
   type JudgedRun,
   type OrderFacts,
   type PeriodFacts,
@@ -40,9 +43,9 @@ export function judgeRuns(facts: PeriodFacts, now: number): JudgedRun[] {
   const { job, period, runs } = facts;
   const carriedOut = carriedOutOrders(facts);
   const marks = new Map(carriedOut.at(-1)?.replaces);
-  const judgedRuns = runs.map(({ runId, fold, stages = job.stages }): JudgedRun => {
+  const judge = ({ runId, fold, stages = job.stages }: PeriodFacts["runs"][number], earlier?: Results): JudgedRun => {
     const order = carriedOut.find((each) => each.runId === runId);
-    const run = readRun({ stages, period, runId, fold, order });
+    const run = readRun({ stages, period, runId, fold, order, earlier });
     const judged = judgeRun(stages === job.stages ? job : { ...job, stages }, run, now);
     if (stages !== job.stages) {
       // Under the period's names too, so that a stage's new name hides no write.
@@ -54,8 +57,27 @@ export function judgeRuns(facts: PeriodFacts, now: number): JudgedRun[] {
       replaces: order?.replaces.map(([id]) => id) ?? [],
       replaced: run.status !== "refused" && fold.lastSequence <= (marks.get(runId) ?? -1),
     });
+  };
+  const believed = oldestFirst(
+    runs.map((run) => judge(run)),
+    carriedOut,
+  );
+  if (!believed.some(({ borrowed }) => borrowed.length > 0)) return believed;
+
+  // What a run has borrowed is held against the runs before it, whose order is known only now.
+  const stored = new Map(runs.map((run) => [run.runId, run]));
+  const results = new Map<string, "succeeded" | "not_needed">();
+  return believed.map((asSaid) => {
+    // A person has looked, and an order reuses all that they found to be good.
+    if (asSaid.orderId) results.clear();
+    const run = asSaid.borrowed.length > 0 ? judge(mustGet(stored, asSaid.runId), results) : asSaid;
+    if (run.status === "refused") return run;
+    for (const stage of [...run.atWork, ...run.mayHaveWritten, ...run.finished]) results.delete(stage);
+    if (run.emptyInput || run.orderUnproven || run.contradictions.length > 0) return run;
+    for (const stage of run.notNeeded) results.set(stage, "not_needed");
+    for (const stage of run.finished) results.set(stage, "succeeded");
+    return run;
   });
-  return oldestFirst(judgedRuns, carriedOut);
 }
 
 /** A run of which nothing is known, so it may have done anything. */
@@ -77,14 +99,27 @@ export function silentOrderRuns(facts: PeriodFacts): JudgedRun[] {
     .map((order) => standInRun(facts, order.id, "silent"));
 }
 
+/**
+ * The run that a resume is a rerun of, for the job's own system: the one that decides, unless that system has gone on
+ * to a later one. A stand-in is no run there. Null for a period that has none.
+ */
+export function runToRerun(
+  { runs, offers }: Pick<GateFacts, "runs" | "offers">,
+  { deciding, counted }: { deciding: JudgedRun | null; counted: JudgedRun[] },
+): JudgedRun | null {
+  const real = counted.filter(({ runId }) => runs.some((run) => run.runId === runId));
+  const isOffered = offers?.some(({ runId }) => runId === deciding?.runId) ?? true;
+  return deciding && isOffered && real.includes(deciding) ? deciding : (real.at(-1) ?? null);
+}
+
 export function runMarks({ runs }: Pick<PeriodFacts, "runs">): RunMarks {
   return runs.map(({ runId, fold }) => [runId, fold.lastSequence]);
 }
 
-/** Whether `other` may have written the stage besides `run`. A reused result is the replaced run's, not a second one. */
+/** Whether `other` may have written the stage besides `run`. A reused result is an earlier run's, not a second one. */
 export function alsoWrote(run: JudgedRun, other: JudgedRun, stage: string): boolean {
   const takenFrom = (heir: JudgedRun, source: JudgedRun): boolean =>
-    heir.reused.includes(stage) && heir.replaces.includes(source.runId);
+    heir.borrowed.includes(stage) || (heir.reused.includes(stage) && heir.replaces.includes(source.runId));
   return other !== run && other.mayHaveWritten.includes(stage) && !takenFrom(run, other) && !takenFrom(other, run);
 }
 

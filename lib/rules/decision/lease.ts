@@ -49,7 +49,7 @@ export function leaseLoss(facts: PeriodFacts, judgement: PeriodJudgement, runId:
   const run = runs.find((each) => each.runId === runId);
   if (!run || runs.some((other) => other.replaces.includes(runId))) return "replaced";
   if (closedByPerson(facts)) return "closed";
-  const ahead = facts.job.stages.filter(({ name }) => !run.finished.includes(name));
+  const ahead = facts.job.stages.filter(({ name }) => !run.finished.includes(name) && !run.notNeeded.includes(name));
   const writtenBefore = ({ name, repeatSafe }: Stage): boolean =>
     !repeatSafe && earlierWrites.some(({ stage }) => stage === name);
   if (ignoresEarlierWrites(run, counted) && ahead.some(writtenBefore)) return "other_run";

@@ -1,6 +1,7 @@
 import { claimDeadline, pulse } from "./freshness";
 import { skipsDone } from "./judge-items";
 import type { PeriodJudgement } from "./judge-period";
+import type { Checklist } from "./checklist";
 import { names, stageIndex, type Stage } from "./stages";
 import type { Inheritance, JudgedRun, OrderFacts, OrderStatus, PeriodFacts } from "./types";
 
@@ -31,13 +32,16 @@ export function orderedStages(stages: Stage[], fromStage: string, { reused }: Pi
   return names(stages).filter((name) => !left.has(name));
 }
 
-/** What a run that starts at `fromStage` takes over from the runs before it. */
+/** What a run of these stages takes over from the runs before it. */
 export function inheritance(
   stages: Stage[],
-  { counted, deciding, items }: PeriodJudgement,
-  fromStage: string,
+  { counted, deciding, items, checklist }: PeriodJudgement & { checklist: Checklist },
+  run: string[],
 ): Inheritance {
-  const reused = stages.slice(0, stageIndex(stages, fromStage));
+  const left = names(stages).filter((name) => !run.includes(name));
+  const notNeeded = left.filter((name) => checklist.notNeeded.includes(name));
+  const reused = stages.filter(({ name }) => left.includes(name) && !notNeeded.includes(name));
+  const retried = run.filter((name) => counted.some(({ atWork }) => atWork.includes(name)));
   const sources = deciding ? [...counted, deciding] : counted;
   const latest = <Key extends "input" | "artifact">(key: Key): JudgedRun[Key] =>
     sources.findLast((run) => Object.keys(run[key]).length > 0)?.[key] ?? {};
@@ -45,9 +49,12 @@ export function inheritance(
     .flatMap((run) => run.effects)
     .filter(({ stage, state }) => state === "confirmed" && names(reused).includes(stage));
   const continues = items
-    .filter((each) => skipsDone(each) && !names(reused).includes(each.stage))
+    .filter((each) => skipsDone(each) && !left.includes(each.stage))
     .map(({ stage, context }) => ({ stage, restInDoubt: context.restInDoubt }));
   return {
+    reused: left,
+    ...(notNeeded.length > 0 && { notNeeded }),
+    ...(retried.length > 0 && { retried }),
     ...(continues.length > 0 && { continues }),
     input: reused.length > 0 ? { ...latest("input"), emptyConfirmed: undefined } : {},
     artifact: reused.some((stage) => stage.kind === "save") ? latest("artifact") : {},

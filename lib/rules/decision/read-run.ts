@@ -1,32 +1,25 @@
-import { type RunFold, compareStamps, mergeEffects, unstamp } from "./fold";
+import { type RunFold, compareStamps, mergeEffects, namedStages, unstamp } from "./fold";
+import { readProgress, saying, stagesAtWork, type Progress, type RunSource } from "./read-progress";
 import type { Artifact, Effect, Input, RunStatus } from "./report";
-import { startAfterReused } from "./run-stages";
-import { type Stage, isWriting, names, stageIndex } from "./stages";
-import type { Contradiction, OrderFacts, Run } from "./types";
-
-interface RunSource {
-  stages: Stage[];
-  period: string;
-  runId: string;
-  fold: RunFold;
-  /** The order that this run carries out. */
-  order?: Pick<OrderFacts, "id" | "fromStage" | "stages" | "inherits">;
-}
+import { allAfter, inWorkingOrder, stageNamed } from "./stage-graph";
+import { type Stage, isWriting, names } from "./stages";
+import type { Contradiction, Run } from "./types";
 
 /** A refusal stands only for a start that did nothing else. */
-function isRefused({ refusal, seen, end, started, lastStages, failedStages, effects }: RunFold): boolean {
+function isRefused(fold: RunFold): boolean {
+  const { refusal, seen, end, started, effects } = fold;
   if (!refusal || !seen) return !!refusal;
-  const didSomething = !!end || lastStages.length + failedStages.length + effects.length > 0;
+  const didSomething = !!end || namedStages(fold).length + effects.length > 0;
   return !didSomething && refusal.at >= seen.last && (refusal.value.startedAt ?? started?.first) === started?.first;
 }
 
-function statusOf(fold: RunFold, reachedLastStage: boolean): RunStatus {
+function statusOf(fold: RunFold, passedEveryStage: boolean): RunStatus {
   const { end, running, settledAt } = fold;
   if (isRefused(fold)) return "refused";
   if (end) return settledAt === undefined && running && compareStamps(running, end) > 0 ? "running" : end.value;
   if (running) return "running";
   if (fold.details.reason) return "failed";
-  return reachedLastStage ? "succeeded" : "running";
+  return passedEveryStage ? "succeeded" : "running";
 }
 
 function effectsOf(stages: Stage[], fold: RunFold): Effect[] {
@@ -37,7 +30,7 @@ function effectsOf(stages: Stage[], fold: RunFold): Effect[] {
   const placed = fold.effects
     .filter(({ stage, state }) => stage !== null || firstExternal || state.value !== "not_done")
     .map(({ stage, key, state, ref }) => ({
-      stage: stage === null ? (fallback?.name ?? "") : (stages[stageIndex(stages, stage)]?.name ?? stage),
+      stage: stage === null ? (fallback?.name ?? "") : (stageNamed(stages, stage)?.name ?? stage),
       key,
       state,
       ref,
@@ -53,79 +46,75 @@ interface OwnFacts {
   input: Input;
   artifact: Artifact;
   effects: Effect[];
-  /** Positions of the last finished stage at each report, and the furthest that the run is taken to have come. */
-  reported: number[];
-  reached: number;
+  progress: Progress;
+  /** Whether the run may have come as far as this stage. */
+  mayHaveBegun(stage: string): boolean;
 }
 
-function startOf({ stages, order }: RunSource): number {
-  if (!order) return 0;
-  const afterReused = startAfterReused(stages, order);
-  return afterReused >= 0 ? afterReused : stageIndex(stages, order.fromStage);
-}
-
-const isOnceOnly = (stage: Stage): boolean => isWriting(stage) && !stage.repeatSafe;
-
-/** A run shows where it began by opening with a reused stage as finished, as a ping of a stage's start does. */
-function isOrderUnproven({ stages, fold, order }: RunSource, start: number): boolean {
-  if (!order) return false;
-  const lastReusedWrite = stages.slice(0, start).findLastIndex(isOnceOnly);
-  if (lastReusedWrite < 0 || fold.details.orderId?.value === order.id) return false;
-  const openings = fold.opening ? [fold.opening.value] : fold.running ? fold.lastStages : [];
-  return !openings.map((name) => stageIndex(stages, name)).some((at) => at >= lastReusedWrite && at < start);
-}
-
-function contradictionsOf(source: RunSource, own: OwnFacts): Contradiction[] {
-  const { stages, period, fold, order } = source;
+function contradictionsOf({ stages, period, fold }: RunSource, own: OwnFacts): Contradiction[] {
   const found: Contradiction[] = [];
-  const named = [...fold.lastStages, ...fold.failedStages, ...(order && startOf(source) < 0 ? [order.fromStage] : [])];
-  for (const subject of new Set(named)) {
-    if (stageIndex(stages, subject) < 0) found.push({ code: "unknown_stage", subject });
+  for (const subject of new Set(namedStages(fold))) {
+    if (!stageNamed(stages, subject)) found.push({ code: "unknown_stage", subject });
   }
+  const { contradictions } = own.progress;
+  found.push(
+    ...contradictions.filter(
+      ({ code, subject }) => code === "unknown_stage" && !found.some((each) => each.subject === subject),
+    ),
+  );
   if (own.artifact.check === "failed") found.push({ code: "artifact_failed_check" });
   if (own.artifact.period !== undefined && own.artifact.period !== period) {
     found.push({ code: "artifact_other_period", subject: own.artifact.period });
   }
   for (const subject of new Set(own.effects.map((effect) => effect.stage))) {
-    const index = stageIndex(stages, subject);
-    const stage = stages[index];
+    const stage = stageNamed(stages, subject);
     const acted = own.effects.some((effect) => effect.stage === subject && effect.state !== "not_done");
     if (!stage || !isWriting(stage)) found.push({ code: "effect_outside_writing_stage", subject });
-    else if (acted && index > own.reached + 1) found.push({ code: "effect_ahead_of_stage", subject });
+    else if (acted && !own.mayHaveBegun(subject)) found.push({ code: "effect_ahead_of_stage", subject });
   }
   if (own.input.emptyConfirmed && own.input.rows) found.push({ code: "empty_with_rows" });
   const ranAfterItsEnd = (fold.runningUntil ?? -Infinity) > (fold.settledAt ?? Infinity);
   if (fold.started?.first !== fold.started?.last || ranAfterItsEnd) found.push({ code: "run_id_reused" });
-  if (order) {
-    // Started by hand from the top, it went through a write that the order said to reuse.
-    const passedAgain = stages.slice(Math.min(...own.reported) + 1, Math.max(0, startOf(source)));
-    const repeated = passedAgain.find(isOnceOnly);
-    if (repeated) found.push({ code: "order_not_followed", subject: repeated.name });
-  }
-  return found;
+  return [...found, ...contradictions.filter(({ code }) => code !== "unknown_stage")];
+}
+
+/** What a success says besides: of the stages that it leaves unsaid, if it tells of none that ran, and of those it skipped. */
+function addSuccess({ stages, fold, order }: RunSource, progress: Progress, passed: Set<string>): void {
+  const { said, succeeded, notNeeded } = progress;
+  const tellsOfNone = succeeded.size + fold.lastStages.length + saying(said, "running", "failed").length === 0;
+  if (tellsOfNone && !fold.input.emptyConfirmed?.value)
+    for (const { name } of stages) if (!said.has(name)) passed.add(name);
+  const skipped = saying(said, "skipped").filter((name) => !order?.inherits.retried?.includes(name));
+  if (passed.size + skipped.length < stages.length) return;
+  for (const name of skipped) for (const set of [passed, notNeeded]) set.add(name);
 }
 
 /** Reads a fold against the run's stages. */
 export function readRun(source: RunSource): Run {
   const { stages, runId, fold, order } = source;
-  const positions = (list: string[]): number[] => list.map((name) => stageIndex(stages, name)).filter((at) => at >= 0);
-  const failedAt = positions(fold.failedStages);
-  const reported = [...positions(fold.lastStages), ...failedAt.map((at) => at - 1)];
-  const ownLast = Math.max(-1, ...reported);
-  const start = Math.max(0, startOf(source));
-  const orderUnproven = isOrderUnproven(source, start);
+  const progress = readProgress(source);
+  const { said, succeeded, failed, inherited, borrowed, notNeeded, orderUnproven } = progress;
+  const passed = new Set([...succeeded, ...inherited, ...borrowed, ...notNeeded]);
 
   const input = unstamp(fold.input);
   const artifact = unstamp(fold.artifact);
   const details = unstamp(fold.details);
-  const status = statusOf(fold, ownLast === stages.length - 1);
-  const ranThrough = status === "succeeded" && ownLast < 0 && fold.lastStages.length === 0 && !input.emptyConfirmed;
-  const reached = ranThrough ? stages.length - 1 : Math.max(ownLast, start - 1);
+  const status = statusOf(fold, passed.size === stages.length);
+  if (status === "succeeded") addSuccess(source, progress, passed);
+  const begun = passed.size < stages.length ? stagesAtWork(stages, progress, passed) : [];
+  const mayHaveBegun = (stage: string): boolean =>
+    (passed.has(stage) && !notNeeded.has(stage)) || begun.includes(stage);
 
   const effects = effectsOf(stages, fold);
   const unsettled = new Set(effects.filter((effect) => effect.state !== "confirmed").map((effect) => effect.stage));
-  const finishedUpTo = (count: number): string[] =>
-    names(stages.slice(0, count)).filter((name) => !unsettled.has(name));
+  const all = names(stages);
+  const isFinished = (name: string): boolean => passed.has(name) && !notNeeded.has(name) && !unsettled.has(name);
+  // A stage that was passed with an operation left open is where the work stands.
+  const open = all.filter((name) => unsettled.has(name) && passed.has(name) && !notNeeded.has(name));
+  const behind = new Set(allAfter(stages, open));
+  const isAtWork = (name: string): boolean =>
+    (open.includes(name) || begun.includes(name)) && (said.has(name) || !behind.has(name));
+  const reused = orderUnproven && status !== "running" ? borrowed : [...inherited, ...borrowed];
   const inheritedEffects = (order?.inherits.effects ?? []).filter(
     ({ stage, key }) => !effects.some((effect) => effect.stage === stage && effect.key === key),
   );
@@ -133,7 +122,6 @@ export function readRun(source: RunSource): Run {
   const refusal = status === "refused" ? fold.refusal : undefined;
   const startedAt = fold.started?.first ?? refusal?.value.startedAt ?? null;
   const lastSeenAt = refusal?.at ?? fold.seen?.last ?? 0;
-  const furthestFailure = Math.max(-1, ...failedAt);
   const reason = refusal?.value.reason ?? details.reason ?? null;
   return {
     runId,
@@ -144,10 +132,15 @@ export function readRun(source: RunSource): Run {
     durationSeconds:
       startedAt === null || fold.workedUntil === undefined ? null : Math.max(0, fold.workedUntil - startedAt) / 1000,
     heardAt: fold.seen?.heard ?? lastSeenAt,
-    lastStage: stages[ownLast]?.name ?? fold.lastStages[0] ?? null,
-    failedStage: furthestFailure > ownLast ? (stages[furthestFailure]?.name ?? null) : null,
-    finished: finishedUpTo(reached + 1),
-    reused: orderUnproven && status !== "running" ? [] : finishedUpTo(start),
+    lastStage: inWorkingOrder(stages).findLast(({ name }) => succeeded.has(name))?.name ?? fold.lastStages[0] ?? null,
+    failedStage: failed[0] ?? null,
+    finished: all.filter(isFinished),
+    reused: all.filter((name) => reused.includes(name) && isFinished(name)),
+    borrowed,
+    notNeeded: all.filter((name) => notNeeded.has(name)),
+    atWork: all.filter(isAtWork),
+    failedStages: failed,
+    stageStates: Object.fromEntries(said),
     input: order ? { ...order.inherits.input, ...input } : input,
     artifact: order ? { ...order.inherits.artifact, ...artifact } : artifact,
     effects: [...inheritedEffects, ...effects],
@@ -170,6 +163,6 @@ export function readRun(source: RunSource): Run {
     // Only the run's own input and artifact are judged: a person has already vouched for what it inherits.
     emptyInput: input.rows === 0 && !input.emptyConfirmed,
     orderUnproven,
-    contradictions: contradictionsOf(source, { input, artifact, effects, reported, reached }),
+    contradictions: contradictionsOf(source, { input, artifact, effects, progress, mayHaveBegun }),
   };
 }

@@ -1,5 +1,6 @@
-import type { RunFold } from "./fold";
-import { isSafeToRunAgain, isWriting, stageIndex, type Stage } from "./stages";
+import { namedStages, type RunFold } from "./fold";
+import { allAfter, allBefore, isSameGraph, stageNamed as named, withDownstream, withUpstream } from "./stage-graph";
+import { isSafeToRunAgain, isWriting, names, type Stage } from "./stages";
 import type { JobRules, OrderFacts, PeriodFacts } from "./types";
 
 // A run is judged by the stages that it ran with. What each of them may do is for the job's definition to say.
@@ -10,7 +11,7 @@ export interface StageKnowledge extends Pick<JobRules, "stages" | "catchUp"> {
   confirmed: boolean;
 }
 
-const named = (stages: Stage[], name: string): Stage | undefined => stages[stageIndex(stages, name)];
+export type OrderOfRun = Pick<OrderFacts, "id" | "fromStage" | "run" | "stages" | "inherits">;
 
 function vouchedStage(job: StageKnowledge, { name, kind }: Stage): Stage {
   const current = named(job.stages, name);
@@ -22,26 +23,45 @@ function vouchedStage(job: StageKnowledge, { name, kind }: Stage): Stage {
   return { name, kind: known.kind, ...(mark?.repeatSafe && { repeatSafe: mark.repeatSafe }) };
 }
 
-/** The stages as they count: each by the stricter of its own kind and the job's, and with the job's marks alone. */
+/** The stages as they count: each by the stricter of its own kind and the job's, with the job's marks alone, and with its own needs. */
 export function vouchedStages(job: StageKnowledge, stages: Stage[]): Stage[] {
   const isSame = ({ name, kind }: Stage, at: number): boolean =>
-    stageIndex(job.stages, name) === at && job.stages[at]?.kind === kind;
-  if (stages.length === job.stages.length && stages.every(isSame)) return job.stages;
-  return stages.map((stage) => vouchedStage(job, stage));
+    job.stages[at]?.kind === kind && named(job.stages, name) === job.stages[at];
+  if (isSameGraph(stages, job.stages) && stages.every(isSame)) return job.stages;
+  return stages.map((stage) => ({ ...vouchedStage(job, stage), ...(stage.needs && { needs: stage.needs }) }));
 }
 
 /** How many of the stages that a run's records name are missing from the list. */
-export function unknownStages({ lastStages, failedStages, effects }: RunFold, stages: Stage[]): number {
-  const all = new Set([...lastStages, ...failedStages, ...effects.flatMap(({ stage }) => stage ?? [])]);
+export function unknownStages(fold: RunFold, stages: Stage[]): number {
+  const all = new Set([...namedStages(fold), ...fold.effects.flatMap(({ stage }) => stage ?? [])]);
   return [...all].filter((name) => !named(stages, name)).length;
 }
 
-/** Where the run of an order begins: after the stages that the order reuses. -1 where its list does not open with them. */
-export function startAfterReused(stages: Stage[], order: Pick<OrderFacts, "fromStage" | "stages">): number {
-  const ordered = order.stages ?? stages;
-  const start = stageIndex(ordered, order.fromStage);
-  const unchanged = ordered.slice(0, start).every(({ name }, at) => stageIndex(stages, name) === at);
-  return unchanged && start < stages.length ? start : -1;
+function reusedByOrder(stages: Stage[], { stages: ordered = stages, run }: OrderOfRun): string[] {
+  return names(ordered).filter((name) => !run.includes(name));
+}
+
+/** The stages that an order reuses, by their names in this list. Null where the list does not open with them. */
+function reusedAsOrdered(stages: Stage[], order: OrderOfRun): string[] | null {
+  const reused = reusedByOrder(stages, order);
+  const opening = withUpstream(stages, reused);
+  const fits = opening.length === reused.length && reused.every((name) => named(stages, name));
+  return fits && opening.length < stages.length ? opening : null;
+}
+
+/**
+ * What the run of an order leaves out. If its stages have changed since the order, that is all that comes before those
+ * at which it was to begin, and what was reused beside them. Null where it lacks one of those.
+ */
+export function reusedUnder(stages: Stage[], order: OrderOfRun): string[] | null {
+  const asOrdered = reusedAsOrdered(stages, order);
+  if (asOrdered) return asOrdered;
+  const later = allAfter(order.stages ?? stages, order.run);
+  const first = order.run.filter((name) => !later.includes(name));
+  if (first.length === 0 || !first.every((name) => named(stages, name))) return null;
+  const runs = withDownstream(stages, first);
+  const reused = withUpstream(stages, [...allBefore(stages, first), ...reusedByOrder(stages, order)]);
+  return reused.filter((name) => !runs.includes(name));
 }
 
 /**
@@ -52,7 +72,7 @@ export function stagesRunWith(job: StageKnowledge, fold: RunFold, pinned?: Stage
   if (fold.details.stages) return vouchedStages(job, fold.details.stages.value);
   if (!pinned && !order) return job.stages;
   const misfit = (stages: Stage[]): number =>
-    unknownStages(fold, stages) + Number(!!order && startAfterReused(stages, order) < 0);
+    unknownStages(fold, stages) + Number(!!order && !reusedAsOrdered(stages, order));
   const best = [pinned ?? job.stages, job.stages, order?.stages ?? job.stages].reduce((kept, next) =>
     misfit(next) < misfit(kept) ? next : kept,
   );

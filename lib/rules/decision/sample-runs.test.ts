@@ -70,7 +70,13 @@ function factsOf({ palette, runs, job, resumedAfter, closedAfter, needs }: Drawn
   if (resumedAfter !== null) {
     const replaces = runMarks({ runs: runsWith(resumedAfter, false) });
     const inherits = { input: {}, artifact: {}, effects: [] };
-    const order = { id: "order", status: "finished", fromStage: "save", runId: `run-${resumedAfter}` };
+    const order = {
+      id: "order",
+      status: "finished",
+      fromStage: "save",
+      run: ["save", "notify"],
+      runId: `run-${resumedAfter}`,
+    };
     facts.orders.push({ ...order, version: 0, issuedAt: 0, inherits, replaces } as unknown as OrderFacts);
   }
   if (closedAfter !== null) {

@@ -20,7 +20,7 @@ function sortOf(run: JudgedRun, stored: RunFacts, marks: Map<string, number>[]):
     [...new Set(run.effects.map(({ stage, state }) => `${stage} ${state}`))],
     refusal && [refusal.cause, !!refusal.dropped, !!refusal.waits],
     [!!fold.seen, fold.lastRunningSequence > 0, fold.workedUntil === undefined],
-    stages,
+    [stages, run.notNeeded, run.stageStates],
     marks.map((each) => sinceMarks(stored, each)),
   ]);
 }

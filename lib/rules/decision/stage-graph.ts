@@ -8,6 +8,11 @@ export interface GraphStage {
 
 type Stages = readonly GraphStage[];
 
+interface Walk {
+  order: number[];
+  circle?: number[];
+}
+
 /** Each stage is its position in the list. */
 interface Graph {
   positions: Map<string, number>;
@@ -15,6 +20,7 @@ interface Graph {
   byKey?: Map<string, number>;
   needs: number[][];
   neededBy: number[][];
+  walked?: Walk;
 }
 
 /** A list of stages is never changed, only replaced. */
@@ -58,33 +64,56 @@ export const needsOf = (stages: Stages, name: string): string[] => neighbours(st
 /** The stages that need it directly, in the job's order. */
 export const dependantsOf = (stages: Stages, name: string): string[] => neighbours(stages, name, "neededBy");
 
-function reach(stages: Stages, from: Iterable<string>, way: "needs" | "neededBy"): string[] {
+function reach(stages: Stages, from: Iterable<string>, way: "needs" | "neededBy", withOwn: boolean): string[] {
   const graph = graphOf(stages);
-  const reached: boolean[] = [];
+  const reached = new Array<boolean>(stages.length);
   const waiting: number[] = [];
-  for (const name of from) waiting.push(positionIn(graph, name));
+  for (const name of from) {
+    const at = positionIn(graph, name);
+    if (withOwn) waiting.push(at);
+    else waiting.push(...(graph[way][at] ?? []));
+  }
+  if (waiting.length === 0) return [];
   for (let at = waiting.pop(); at !== undefined; at = waiting.pop()) {
     if (at < 0 || reached[at]) continue;
     reached[at] = true;
-    for (const next of graph[way][at] ?? []) waiting.push(next);
+    for (const next of graph[way][at] ?? []) if (!reached[next]) waiting.push(next);
   }
   return stages.filter((_, at) => reached[at]).map(({ name }) => name);
 }
 
 /** These stages and all that they need, in the job's order. A name that the job does not have is left out. */
-export const withUpstream = (stages: Stages, from: Iterable<string>): string[] => reach(stages, from, "needs");
+export const withUpstream = (stages: Stages, from: Iterable<string>): string[] => reach(stages, from, "needs", true);
 
 /** These stages and all that depends on them, in the job's order. A name that the job does not have is left out. */
-export const withDownstream = (stages: Stages, from: Iterable<string>): string[] => reach(stages, from, "neededBy");
+export const withDownstream = (stages: Stages, from: Iterable<string>): string[] =>
+  reach(stages, from, "neededBy", true);
+
+/** All that any of these stages needs, directly or not, in the job's order. */
+export const allBefore = (stages: Stages, from: Iterable<string>): string[] => reach(stages, from, "needs", false);
+
+/** All that depends on any of these stages, in the job's order. */
+export const allAfter = (stages: Stages, from: Iterable<string>): string[] => reach(stages, from, "neededBy", false);
 
 /** Whether each stage needs the one that is listed before it, and no other. */
 export function isLine(stages: Stages): boolean {
   return graphOf(stages).needs.every((needed, at) => needed.length === Math.min(at, 1) && (needed[0] ?? -1) === at - 1);
 }
 
+/** Whether the stages at the same places need the same, however that is written. */
+export function isSameGraph(one: Stages, other: Stages): boolean {
+  if (one.length !== other.length) return false;
+  const saysNeeds = ({ needs }: GraphStage): boolean => !!needs;
+  if (!one.some(saysNeeds) && !other.some(saysNeeds)) return true;
+  const others = graphOf(other).needs;
+  return graphOf(one).needs.every((needed, at) => String(needed) === String(others[at]));
+}
+
 /** Stops at the first circle, and gives the way round it. */
-function walk(stages: Stages): { order: number[]; circle?: number[] } {
-  const { needs } = graphOf(stages);
+function walk(stages: Stages): Walk {
+  const graph = graphOf(stages);
+  if (graph.walked) return graph.walked;
+  const { needs } = graph;
   const order = new Set<number>();
   const path: number[] = [];
   const visit = (at: number): number[] | undefined => {
@@ -100,7 +129,7 @@ function walk(stages: Stages): { order: number[]; circle?: number[] } {
     return undefined;
   };
   const circle = stages.reduce<number[] | undefined>((found, _, at) => found ?? visit(at), undefined);
-  return { order: [...order], circle };
+  return (graph.walked = { order: [...order], circle });
 }
 
 /** Each stage after all that it needs. A list that is in such an order already stays as it is. */

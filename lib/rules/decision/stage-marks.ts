@@ -1,38 +1,56 @@
-import { nextStage } from "./judge-run";
-import { isWriting, type Stage } from "./stages";
+import { hasSaid, nextStages } from "./judge-run";
+import { allAfter } from "./stage-graph";
+import { isWriting, names, type Stage } from "./stages";
 import type { JudgedRun, StageMark, StageProgress, State } from "./types";
 
-function progressOf(stage: Stage, run: JudgedRun, isNext: boolean): StageProgress {
+function whileRunning({ name }: Stage, run: JudgedRun, ready: Set<string>): StageProgress {
+  if (hasSaid(run, name, "failed")) return "failed";
+  const saysStates = Object.keys(run.stageStates).length > 0;
+  return (saysStates ? hasSaid(run, name, "running") : ready.has(name)) ? "running" : "not_begun";
+}
+
+function progressOf(stage: Stage, run: JudgedRun, ready: Set<string>): StageProgress {
+  const { name } = stage;
   const { state, reason } = run.verdict;
-  if (run.reused.includes(stage.name)) return "reused";
+  if (run.reused.includes(name)) return "reused";
+  if (run.notNeeded.includes(name)) return "not_needed";
   if (reason === "order_unproven" && isWriting(stage)) return "in_doubt";
-  if (run.finished.includes(stage.name)) {
+  if (run.finished.includes(name)) {
     const badArtifact = stage.kind === "save" && run.contradictions.some(({ code }) => code.startsWith("artifact_"));
     return badArtifact || (stage.kind === "input" && run.emptyInput) ? "in_doubt" : "finished";
   }
-  if (state === "running") return isNext ? "running" : "not_begun";
-  if (reason === "failed") return isNext ? "failed" : "not_begun";
-  if (run.mayHaveWritten.includes(stage.name)) return "in_doubt";
-  if (!isNext || state === "ok" || run.status === "refused") return "not_begun";
-  return state === "unknown" && reason !== "partial_write" ? "in_doubt" : "failed";
+  if (state === "running") return whileRunning(stage, run, ready);
+  if (reason !== "failed" && run.mayHaveWritten.includes(name)) return "in_doubt";
+  if (!run.atWork.includes(name) || state === "ok" || run.status === "refused") return "not_begun";
+  if (hasSaid(run, name, "failed")) return "failed";
+  const isBlind = state === "unknown" && reason !== "partial_write";
+  return !isBlind && (run.atWork.length === 1 || run.failedStages.includes(name)) ? "failed" : "in_doubt";
 }
 
 /** How far a run came, stage by stage. */
 export function stageMarks(stages: Stage[], run: JudgedRun | null): StageMark[] {
-  const next = run && nextStage(stages, run);
+  const next = run?.verdict.state === "running" ? names(nextStages(stages, run)) : [];
+  const ready = new Set(next);
+  for (const name of allAfter(stages, next)) ready.delete(name);
   return stages.map((stage) =>
-    Object.assign({}, stage, { progress: run ? progressOf(stage, run, stage === next) : "not_begun" }),
+    Object.assign({}, stage, { progress: run ? progressOf(stage, run, ready) : "not_begun" }),
   );
 }
 
-/** The stage at which the work stands: the first that is neither finished nor reused. */
-export function stopStage(stages: StageMark[]): StageMark | undefined {
-  const left = stages.filter(({ progress }) => progress !== "finished" && progress !== "reused");
-  return left.find(({ progress }) => progress !== "not_begun") ?? left[0];
+const OVER: StageProgress[] = ["finished", "reused", "not_needed"];
+
+/** The stage at which the work stands. Of several side by side, one that failed, else one that writes. */
+export function stopStage(stages: StageMark[], among = stages): StageMark | undefined {
+  const left = among.filter(({ progress }) => !OVER.includes(progress));
+  const begun = left.filter(({ progress }) => progress !== "not_begun");
+  const candidates = begun.length > 0 ? begun : left;
+  const later = new Set(allAfter(stages, names(candidates)));
+  const first = candidates.filter(({ name }) => !later.has(name));
+  return first.find(({ progress }) => progress === "failed") ?? first.find(isWriting) ?? first[0];
 }
 
 /** The stage that the sentence on what happened names. */
 export function sentenceStage(state: State, stages: StageMark[]): StageMark | undefined {
   const unsent = stages.filter(({ kind }) => kind === "external");
-  return (state === "saved_not_notified" ? stopStage(unsent) : undefined) ?? stopStage(stages) ?? stages.at(-1);
+  return (state === "saved_not_notified" ? stopStage(stages, unsent) : undefined) ?? stopStage(stages) ?? stages.at(-1);
 }

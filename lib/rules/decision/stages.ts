@@ -55,6 +55,8 @@ export function isWriting(stage: Stage): boolean {
   return stage.kind === "save" || stage.kind === "external";
 }
 
+export const isOnceOnly = (stage: Stage): boolean => isWriting(stage) && !stage.repeatSafe;
+
 export function names(stages: readonly Stage[]): string[] {
   return stages.map((stage) => stage.name);
 }
@@ -74,16 +76,16 @@ export function isAmong(stageNames: string[], { name }: Stage): boolean {
 
 interface Ordered {
   stages: Stage[];
-  fromStage: string;
+  run: string[];
   repeatStages: string[];
 }
 
 /** Whether doing the stage under this order, where it is done already, would be work done twice. */
 export function mustNotRepeat(stage: Stage, { repeatStages }: Pick<Ordered, "repeatStages">): boolean {
-  return isWriting(stage) && !stage.repeatSafe && !isAmong(repeatStages, stage);
+  return isOnceOnly(stage) && !isAmong(repeatStages, stage);
 }
 
 /** The first stage that a job would do twice if it met this order by starting from its top. */
 export function repeatedFromTop(order: Ordered): Stage | undefined {
-  return order.stages.slice(0, stageIndex(order.stages, order.fromStage)).find((stage) => mustNotRepeat(stage, order));
+  return order.stages.find((stage) => !order.run.includes(stage.name) && mustNotRepeat(stage, order));
 }

@@ -3,7 +3,7 @@ import type { Disagreement, ProbeReport } from "./findings";
 import type { RunFold } from "./fold";
 import type { ItemRuling, ItemTally } from "./items";
 import type { ConfirmedRanges } from "./ranges";
-import type { Artifact, Effect, Input, Report, RunStatus, StartRefusal } from "./report";
+import type { Artifact, Effect, Input, Report, RunStatus, StageState, StartRefusal } from "./report";
 import type { Stage } from "./stages";
 
 /** In the order of the stop-and-resume table. */
@@ -140,6 +140,8 @@ export interface ResumeOffer {
   runId: string | null;
   /** Exactly the stages that it would run. Without it, those that the system's scope allows. */
   run?: string[];
+  /** It can run any set of stages that has all of these. */
+  including?: string[];
 }
 
 export const CONTRADICTIONS = [
@@ -151,6 +153,7 @@ export const CONTRADICTIONS = [
   "empty_with_rows",
   "run_id_reused",
   "order_not_followed",
+  "reuse_unproven",
 ] as const;
 
 export interface Contradiction {
@@ -177,6 +180,15 @@ export interface Run {
   /** Stage names, the reused ones included. */
   finished: string[];
   reused: string[];
+  /** Those of `reused` that it took from earlier runs by its own word, and not by an order. */
+  borrowed: string[];
+  /** Stages that have not run, and for which nothing is left to do. */
+  notNeeded: string[];
+  /** Unfinished stages that it has begun, or may have. */
+  atWork: string[];
+  failedStages: string[];
+  /** Its own word on the stages that have one. */
+  stageStates: Record<string, StageState>;
   input: Input;
   artifact: Artifact;
   effects: Effect[];
@@ -206,7 +218,7 @@ export interface Run {
   contradictions: Contradiction[];
 }
 
-export type StageProgress = "finished" | "reused" | "running" | "failed" | "in_doubt" | "not_begun";
+export type StageProgress = "finished" | "reused" | "running" | "failed" | "in_doubt" | "not_begun" | "not_needed";
 
 export interface StageMark extends Stage {
   progress: StageProgress;
@@ -231,6 +243,10 @@ export function isLive(order: { status: OrderStatus }): boolean {
 export interface Inheritance {
   /** The stages that it does not run. Without it, those that are listed before its first. */
   reused?: string[];
+  /** Those of them that have no result, because they were not needed. */
+  notNeeded?: string[];
+  /** The stages that it runs and at which an earlier run had stopped, so it cannot pass them by. */
+  retried?: string[];
   input: Input;
   artifact: Artifact;
   effects: Effect[];
@@ -276,7 +292,7 @@ export type ClosedAs = "done" | "by_hand" | "skipped" | "superseded";
 export type ActDetail =
   | { kind: "answer"; item: string; answer: Answer; pulse: string; note?: string }
   | { kind: "items"; stage: string; ruling: ItemRuling; count: number; note?: string }
-  | { kind: "approval"; fromStage: string; answers: [item: string, answer: Answer][] }
+  | { kind: "approval"; fromStage: string; run?: string[]; answers: [item: string, answer: Answer][] }
   | { kind: "decline"; reason: string }
   | { kind: "closure"; as: ClosedAs; reason: string; reference?: string; marks: RunMarks; writes: string[] }
   | { kind: "reopening"; reason: string }
@@ -404,6 +420,7 @@ export const BLOCKERS = [
   "delivery_queued",
   "only_whole_job",
   "only_failed_stage",
+  "not_offered",
 ] as const;
 
 export interface Blocker {
@@ -438,6 +455,8 @@ export interface Gate {
   readyFrom: string | null;
   /** What it would run from there. */
   readyRun: string[];
+  /** For a job that is safe to run again and waits only for `not_running`: what it would run after a Yes. */
+  runIfIdle: string[];
   /** Items that are unanswered, or whose `no` keeps the gate locked. `items:<stage>` stands for all that it has in doubt. */
   waitingFor: string[];
   handOffCauses: HandOffCause[];

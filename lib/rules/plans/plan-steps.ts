@@ -2,7 +2,7 @@ import { keyText } from "@/lib/base/collections";
 import { actsOf, isReopened } from "@/lib/rules/decision/acts";
 import { decide, type Decision } from "@/lib/rules/decision/decide";
 import { isHarmless, judgePeriod, type PeriodJudgement } from "@/lib/rules/decision/judge-period";
-import { isSafeToRunAgain, isWriting } from "@/lib/rules/decision/stages";
+import { isSafeToRunAgain, isWriting, names } from "@/lib/rules/decision/stages";
 import {
   isStopped,
   type ActDetail,
@@ -37,7 +37,7 @@ export interface Planned {
 }
 
 type Choice = Pick<PlannedStep, "action" | "why"> &
-  Partial<Pick<PlannedStep, "fromStage" | "blockers" | "waitsFor">> & { asks?: SharedItem[] };
+  Partial<Pick<PlannedStep, "fromStage" | "run" | "blockers" | "waitsFor">> & { asks?: SharedItem[] };
 
 const skip = (why: StepGround): Choice => ({ action: "skip", why });
 
@@ -81,7 +81,7 @@ function byGate({ gate }: Decision, why: StepGround, otherwise: StepGround): Cho
   if (gate.readyFrom === null)
     return own(gate.action === "hand_off" || gate.waitingFor.length === 0 ? "no_resume" : otherwise);
   const blockers = gate.blockers.map(({ code }) => code).filter((code) => code !== "upstream_not_done");
-  return { action: "run", why, fromStage: gate.readyFrom, blockers };
+  return { action: "run", why, fromStage: gate.readyFrom, run: gate.readyRun, blockers };
 }
 
 function questionsOfNew({ facts: { job }, slot }: Candidate, now: number): SharedItem[] {
@@ -157,6 +157,8 @@ export async function planSteps(candidates: Candidate[], now: number, between: (
       job,
       period: facts.period,
       fromStage: null,
+      run: [],
+      reused: choice.run ? names(facts.job.stages).filter((name) => !choice.run?.includes(name)) : [],
       blockers: [],
       waitsFor: null,
       ...choice,

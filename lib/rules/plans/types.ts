@@ -86,6 +86,9 @@ export interface PlannedStep {
   verdict: Verdict | null;
   /** Set with `run`. */
   fromStage: string | null;
+  /** With the action `run`: the stages that it runs, and the others. */
+  run: string[];
+  reused: string[];
   /** The shared items that stand in for its own checklist. */
   asks: string[];
   /** What would stop the plan at this step, or with `needs_approval` make it wait, if it still held then. */

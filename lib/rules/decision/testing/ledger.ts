@@ -1,6 +1,6 @@
 import { knownWrites } from "../acts";
 import { answerValues } from "../blockers";
-import { decide } from "../decide";
+import { decide, startFrom } from "../decide";
 import { EMPTY_FOLD, addToFold } from "../fold";
 import { pulse, substance } from "../freshness";
 import { judgeRuns, runMarks } from "../judge-runs";
@@ -107,7 +107,10 @@ export class Ledger {
 
   approve() {
     const { gate, checklist } = this.decision;
-    return this.act({ kind: "approval", fromStage: gate.readyFrom!, answers: answerValues(checklist.items) }, "lead");
+    return this.act(
+      { kind: "approval", fromStage: gate.readyFrom!, run: gate.readyRun, answers: answerValues(checklist.items) },
+      "lead",
+    );
   }
 
   close(as: ClosedAs) {
@@ -122,13 +125,13 @@ export class Ledger {
 
   order(fromStage = this.decision.gate.fromStage!) {
     const { decision, facts, now } = this;
-    if (!decision.gate.startOptions.includes(fromStage))
-      throw new Error(`The gate does not allow a resume from ${fromStage}.`);
+    const { run } = startFrom(decision.gate, fromStage) ?? {};
+    if (!run) throw new Error(`The gate does not allow a resume from ${fromStage}.`);
     const order: OrderFacts = {
       id: `order-${facts.orders.length + 1}`,
       status: "issued",
       fromStage,
-      run: decision.gate.starts.find((start) => start.fromStage === fromStage)!.run,
+      run,
       stages: facts.job.stages,
       version: facts.version,
       pulse: pulse(decision.runs),
@@ -137,7 +140,7 @@ export class Ledger {
       claimedAt: null,
       sent: false,
       runId: null,
-      inherits: inheritance(facts.job.stages, decision, fromStage),
+      inherits: inheritance(facts.job.stages, decision, run),
       replaces: [],
     };
     facts.orders.push(order);
