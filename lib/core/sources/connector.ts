@@ -138,8 +138,6 @@ export interface Resuming<Settings, Cursor> {
   words: ResumeWords;
   /** What it starts may read the clock and not its period, so a late resume asks `same_work`. */
   mayWorkOnToday?: boolean;
-  /** With the scope `failed_stage`, those of these runs that can be retried. All, unless given. */
-  retryableRuns?(job: Job, runIds: string[]): Promise<string[]>;
   /** What the system can run again now, for a period with these runs. The gate opens for nothing else. */
   offers?(job: Job, runIds: string[], now: Date): Promise<ResumeOffer[]>;
   /**
