@@ -160,6 +160,22 @@ test("siblings that work through the same IDs each keep their own items", async 
   expect(await person.verdict()).toMatch(/^ok/);
 });
 
+test("a kill in two lists at once leaves only the item of each in doubt", async () => {
+  const stops = `echo $RESUMEGATE_STAGE >> held; ${waitsFor("go")}`;
+  const send = `echo $$ > $RESUMEGATE_STAGE.pid; seq 30 | ${RESUMEGATE} each -- sh -c 'test $1 != 3 || { ${stops}; }' - {}`;
+  const { host, args, person } = await setUpJob(server, "killed-lists", {
+    silenceSeconds: 2,
+    stages: [stage("left", "external", send), stage("right", "external", send, { needs: [] })],
+  });
+  const run = host.start(args);
+  await expect.poll(() => host.lines("held")).toHaveLength(2);
+  await run.stop("SIGKILL");
+  for (const group of await bothBegun(host)) process.kill(-group, "SIGKILL");
+  expect((await host.run(["flush"])).code).toBe(0);
+  await expect.poll(person.verdict).toMatch(/^unknown/);
+  expect((await person.decision()).items).toMatchObject(Array(2).fill({ total: 30, done: 2, inDoubt: 1 }));
+});
+
 test("a branch with nothing to do leaves the period done, and no second start repeats the other", async () => {
   const job = diamond("exit 3", WRITES);
   Object.assign(job.stages[1]!, { skipExit: [3] });
