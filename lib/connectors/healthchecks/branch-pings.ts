@@ -1,5 +1,5 @@
 // Where stages run side by side, no ping says anything of another stage, and one stage's end is not the run's.
-import { justEnded, type HeardStages, type Pinged } from "@/lib/core/records/ping-pairing";
+import { justEnded, repeatsLast, type HeardStages, type Pinged } from "@/lib/core/records/ping-pairing";
 import type { StageState } from "@/lib/rules/decision/report";
 import { needsOf, stageNamed } from "@/lib/rules/decision/stage-graph";
 import { names, type Stage } from "@/lib/rules/decision/stages";
@@ -44,12 +44,15 @@ export function isOfEndedRun(
   report: PingReport,
   now: number,
 ): boolean {
-  const [stage, state] = Object.entries(report.stageStates ?? {})[0] ?? [];
-  if (!last?.stages || !ping.stage || !stage) return false;
+  if (!last?.stages || (ping.period && ping.period !== last.period)) return false;
   if (ping.rid ? ping.rid !== last.runId : ping.orderId && ping.orderId !== last.orderId) return false;
+  // Not the same ping of the next run, where that is due within a minute.
+  const mayRepeat = !!ping.rid || (!order && justEnded(job, last, now) && repeatsLast(job, last, last.failed, now));
+  // The job's own success, after that of its last stage.
+  if (!ping.stage) return mayRepeat && report.status === "succeeded" && !last.failed;
+  const [stage, state] = Object.entries(report.stageStates ?? {})[0] ?? [];
+  if (!stage) return false;
   const before = stateIn(last.stages, stage);
-  if (before === "running") return state !== "running";
-  // A client's retry.
-  if (before) return before === state && (!!ping.rid || justEnded(job, last, now));
+  if (before) return before === state ? mayRepeat : before === "running";
   return !!ping.rid || (last.failed && !order && now - last.at <= job.silenceSeconds * 1000);
 }

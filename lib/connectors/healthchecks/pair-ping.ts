@@ -38,6 +38,7 @@ interface NewRun {
   slot: number | null;
   orderId: string | undefined;
   stages: HeardStages | undefined;
+  period: string | undefined;
 }
 
 function reusedBy({ order }: Pinged, orderId: string | undefined): HeardStages {
@@ -68,7 +69,7 @@ function newRun(pinged: Pinged, ping: Ping, report: PingReport, earlySeconds: nu
   const stages = withNews(pinged, reusedBy(pinged, orderId), report);
   if (orderId === order?.id) delete pinged.order;
   const record = { runId: ping.rid ?? newRunId(now), period: ping.period ?? guessed?.period, ...report, log };
-  return { record, slot, orderId, stages };
+  return { record, slot, orderId, stages, period: ping.period };
 }
 
 function begin(pinged: Pinged, ping: Ping, report: PingReport, now: number): PingRecord[] {
@@ -88,7 +89,7 @@ function begin(pinged: Pinged, ping: Ping, report: PingReport, now: number): Pin
  */
 function endOpenRun(pinged: Pinged, run: OpenRun, others: OpenRun[], report: PingReport, now: number): PingRecord[] {
   const { pairing } = pinged;
-  const { runId, slot, orderId, rivals = [] } = run;
+  const { runId, slot, orderId, period, rivals = [] } = run;
   const failed = report.status !== "succeeded";
   const guessed = others.length + rivals.length > 0;
   const doubted = { status: "unknown", ...asReason(sourceSays("endsMixed")) } as const;
@@ -111,7 +112,7 @@ function endOpenRun(pinged: Pinged, run: OpenRun, others: OpenRun[], report: Pin
   }
   pairing.open = pairing.open.filter((other) => other !== run);
   const stages = withNews(pinged, run.stages, report);
-  pairing.last = { runId, at: now, slot, orderId, stages, failed, times: 1, ...(guessed && { guessed }) };
+  pairing.last = { runId, at: now, slot, orderId, stages, period, failed, times: 1, ...(guessed && { guessed }) };
   return records;
 }
 
@@ -163,7 +164,8 @@ export function pairPing(pinged: Pinged, ping: Ping, now: number): PingRecord[] 
     : branchReport(ping, stages, run?.stages ?? reusedBy(pinged, ping.orderId));
 
   if (last && !run && isOfEndedRun(pinged, ping, report, now)) {
-    Object.assign(last, { at: now, stages: withNews(pinged, last.stages, report) });
+    if (!ping.stage) return [{ runId: last.runId, log: report.log }];
+    last.stages = withNews(pinged, last.stages, report);
     return [{ runId: last.runId, stageStates: report.stageStates, log: report.log }];
   }
   if (step === "end")

@@ -19,6 +19,8 @@ export interface OpenRun {
   orderId?: string;
   /** Kept where the job's stages are not a line. */
   stages?: HeardStages;
+  /** The one that its first ping named. */
+  period?: string;
   /** Ends that came while it ran and were given to later runs, though they may have been its own. */
   rivals?: { runId: string; failed: boolean }[];
 }
@@ -29,6 +31,7 @@ interface EndedRun {
   slot: number | null;
   orderId?: string;
   stages?: HeardStages;
+  period?: string;
   failed: boolean;
   /** How often the end was reported. */
   times: number;
