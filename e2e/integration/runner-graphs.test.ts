@@ -59,7 +59,10 @@ test("a diamond that fails in one branch lets the other finish, and its resume m
 
   await person.answer({ "done:left": "no", "done:notify": "no" });
   const { token } = await server.person("responder");
-  const terminal = typedCommand(["decide", "diamond"], { RESUMEGATE_URL: server.url, RESUMEGATE_TOKEN: token });
+  const env = { RESUMEGATE_URL: server.url, RESUMEGATE_TOKEN: token };
+  const preview = await typedCommand(["plan", "diamond", "--from", PERIOD, "--dry-run"], env).finish();
+  expect(preview.output).toMatch(/Runs: left, notify\n +Reuses: fetch, right\n/);
+  const terminal = typedCommand(["decide", "diamond"], env);
   const keeps = (await person.decision()).checklist.map(() => "");
   const { output } = await terminal.finish(...keeps, "resume", "The share is back.");
   expect(output).toMatch(/notify \(.*\), which needs left, right/);
@@ -183,6 +186,20 @@ test("a branch with nothing to do leaves the period done, and no second start re
   expect((await host.run(args)).code).toBe(0);
   expect(await person.verdict()).toBe("ok/reported");
   expect([(await host.run(args)).code, host.lines("effects")]).toEqual([75, ["right"]]);
+});
+
+test("what a skipExit leaves out stays out in the resume of another branch", async () => {
+  const { host, args, person } = await setUpJob(server, "holiday", {
+    stages: [
+      stage("workday", "compute", "exit 3", { skipExit: [3] }),
+      stage("fetch", "input", "test -e repaired", { needs: [] }),
+      stage("send", "external", `${WRITES}; ${CONFIRMS}`, { needs: ["workday", "fetch"] }),
+    ],
+  });
+  expect([(await host.run(args)).code, await person.verdict()]).toEqual([2, "stopped_at_input/input_failed"]);
+  host.write("repaired");
+  expect(await host.run(["resume", await person.resume()])).toMatchObject({ code: 0 });
+  expect([host.lines("effects"), await person.verdict()]).toEqual([[], "ok/nothing_to_do"]);
 });
 
 test("a host whose graph is not the request's declines it", async () => {

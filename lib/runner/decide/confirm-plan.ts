@@ -17,10 +17,12 @@ export interface PlanSession {
 
 function stepFacts({ server, words }: PlanSession, step: PreviewStep): Fact[] {
   const { plans, gate, terminal, command } = words;
-  const { job, period, action, waitsFor, planId, blockers, findings } = step;
+  const { job, period, action, waitsFor, planId, run, reused, blockers, findings } = step;
   return [
     [plans.steps.openChecklist, action === "needs_checklist" ? server.url + decisionPath(job, period) : null],
     [plans.steps.openPlan, planId && server.url + planPath(planId)],
+    [command.runs, reused.length > 0 ? run.join(", ") : null],
+    [command.reuses, reused.join(", ")],
     [command.needs, waitsFor && `${waitsFor.job} ${waitsFor.period}`],
     ...blockers.map((code): Fact => [command.blocked, fill(gate.blocker[code], { system: plans.steps.itsSystem })]),
     ...findings.map(({ probe, result, stage, detail }): Fact => [

@@ -61,7 +61,7 @@ async function offerResume(session: Session, decision: DecisionView): Promise<vo
   }
 
   const reason = await confirm(session, "resume", terminal.reason);
-  const { orderId } = await act<{ orderId: string }>(session, "/resumes", decision, { fromStage, reason });
+  const { orderId } = await act<{ orderId: string }>(session, "/resumes", decision, { fromStage, run, reason });
   printLine(`${terminal.ordered} ${linkTo(session, decision)}`);
   const { resumeWay, agent } = session.job;
   if (resumeWay === "manual" || (resumeWay === "agent" && !agent?.online))

@@ -12,6 +12,8 @@ import { fill, wordsFor, type Words } from "./words";
 const commandEn = {
   needsResponder: "You are a viewer. Ask an admin for the responder role, which this needs.",
   needs: "Needs",
+  runs: "Runs",
+  reuses: "Reuses",
   blocked: "Blocked",
   covers: "Steps that it covers",
   answer: "y = yes, n = no, q = quit:",
@@ -32,6 +34,8 @@ const commandEn = {
 const commandJa: Translation<typeof commandEn> = {
   needsResponder: "この操作には対応者以上の権限が必要です。あなたは閲覧者です。",
   needs: "先行ジョブ",
+  runs: "実行する工程",
+  reuses: "結果を再利用する工程",
   blocked: "実行できない条件",
   covers: "該当するステップ数",
   answer: "y = はい、n = いいえ、q = 終了:",
