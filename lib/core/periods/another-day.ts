@@ -1,3 +1,5 @@
+import { resumeWayOf } from "@/lib/core/jobs/job";
+import { resumingOf } from "@/lib/core/sources/connector";
 import { dateOfSlot } from "@/lib/rules/schedule/calendar";
 import { nextSlot } from "@/lib/rules/schedule/slots";
 import { isCron } from "@/lib/rules/schedule/types";
@@ -6,7 +8,8 @@ import type { Period } from "./period";
 /** Most commands work on "today". Whether this period's, started now, might work on another day or slot than its own. */
 export function mayWorkOnAnotherDay({ job, row, runs, orders }: Period, now: Date): boolean {
   const { schedule, worksOnPeriod } = job.definition;
-  if (job.runner?.kind !== "wrapped" || job.runner.mentionsPeriod || worksOnPeriod) return false;
+  const isWrapped = job.runner?.kind === "wrapped" && !job.runner.mentionsPeriod;
+  if (worksOnPeriod || !(isWrapped || resumingOf(resumeWayOf(job))?.mayWorkOnToday)) return false;
 
   // A resume was late itself, so it does not tell which day the period is of.
   const starts = runs

@@ -1,0 +1,19 @@
+/** What the last reading saw of one CronJob. It is how a Job that Kubernetes has removed since is noticed. */
+export interface Seen {
+  readAt: number;
+  /** The latest scheduled time that has a run. */
+  startedFor?: number;
+  /** When a Job last succeeded. */
+  succeededAt?: number;
+  /** By the stem of their run IDs. A settled Job has ended, and its Pods are not read again. */
+  jobs: Record<string, { uid: string; settled: boolean }>;
+  /** The latest run, if it did not succeed. */
+  stoppedRun?: string;
+}
+
+export interface Cursor {
+  /** By namespace and name. */
+  cronJobs: Record<string, Seen>;
+  /** Whether Jobs may be created in a namespace. The oldest answer comes first. */
+  rights: [namespace: string, mayCreate: boolean][];
+}
