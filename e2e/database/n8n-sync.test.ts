@@ -190,9 +190,9 @@ test("a start late in its minute belongs to that minute's slot", async () => {
   expect((await periodsOf(server, job))[0].period).toBe("2026-10-02T09:00+09:00");
 });
 
-test("a workflow that branches is one stage, and a retry in n8n carries out its order", async () => {
+test("a workflow that loops is one stage, and a retry in n8n carries out its order", async () => {
   const graph = lineOf(node("Start", "webhook"), node("Fetch"), node("Save"), node("Notify"));
-  graph.connections.Fetch = { main: [to("Save", "Notify")] };
+  graph.connections.Notify = { main: [to("Fetch")] };
   const { n8n, job, run } = await newN8n(server, graph);
   const stop = await run({ fails: "Save" });
   expect(await server.ok("GET", stop.jobPath)).toMatchObject({

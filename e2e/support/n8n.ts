@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { type ServerResponse, createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import { runFork, type ForkPlay } from "./n8n-forks";
 
 // A stand-in for n8n's public API, which behaves as n8n 2.8 does.
 
@@ -24,7 +25,29 @@ export function lineOf(...nodes: { name: string; type: string }[]) {
 export const report = (trigger = node("Start", "webhook")) =>
   lineOf(trigger, node("Fetch"), node("Save"), node("Notify"));
 
-export interface Play {
+/** From each node, for each of its outputs, the nodes that follow. "Merge:1" is that node's second input. */
+export function forkOf(wires: Record<string, string[][]>) {
+  const wire = (target: string) => ({
+    node: target.split(":")[0]!,
+    type: "main",
+    index: Number(target.split(":")[1] ?? 0),
+  });
+  const names = new Set([
+    "Start",
+    ...Object.values(wires)
+      .flat(2)
+      .map((target) => wire(target).node),
+  ]);
+  const types: Record<string, string> = { Start: "webhook", If: "if", Merge: "merge", Filter: "filter" };
+  const links = Object.entries(wires).map(([name, outputs]) => [name, { main: outputs.map((each) => each.map(wire)) }]);
+  return {
+    nodes: [...names].map((name) => node(name, types[name])),
+    connections: Object.fromEntries(links),
+    settings: { executionOrder: "v1" },
+  };
+}
+
+export interface Play extends ForkPlay {
   /** The node at which it fails, gives no items, or passes an error on. */
   fails?: string;
   empty?: string;
@@ -59,7 +82,10 @@ export async function startN8n() {
   function end(id: number, play: Play = {}) {
     const execution = executions.get(id);
     const { status = play.fails ? "error" : "success", at = Date.now() } = play;
-    const data = dataOf(execution.workflowData.nodes, play, at);
+    const { workflowData, retryOf } = execution;
+    const data = workflowData.settings
+      ? runFork(workflowData, play, at, executions.get(retryOf)?.data, (name) => n8n.finished.push(name))
+      : dataOf(workflowData.nodes, play, at);
     // The end of a wait moves the start.
     if (execution.status === "waiting") execution.startedAt = new Date(at);
     Object.assign(execution, { status, data, stoppedAt: new Date(at + 5) });
@@ -82,6 +108,8 @@ export async function startN8n() {
     requests: [] as string[],
     /** The IDs for which a retry was asked. */
     retries: [] as number[],
+    /** In workflows that fork, each node that has finished. */
+    finished: [] as string[],
     /** Workflows that the key does not see. */
     hidden: new Set<string>(),
     pageSize: 250,
@@ -92,7 +120,8 @@ export async function startN8n() {
       const at = new Date(Date.now() - (workflows.has(id) ? 0 : 30 * 86_400_000));
       const draft = lineOf(node("Start", "webhook"), node("Unpublished"));
       const activeVersion = { ...graph, createdAt: at };
-      workflows.set(id, { id, name: id, active: true, updatedAt: at, ...draft, activeVersion, ...more });
+      const { settings } = graph as { settings?: object };
+      workflows.set(id, { id, name: id, active: true, updatedAt: at, settings, ...draft, activeVersion, ...more });
       return id;
     },
   };

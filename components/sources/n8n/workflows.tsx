@@ -23,7 +23,7 @@ interface Props {
   workflow: WorkflowView;
 }
 
-function NodesDialog({ job, stages, workflow: { line, confirmed, emptyIsFine } }: Props): ReactNode {
+function NodesDialog({ job, stages, workflow: { line, confirmed, staysOneStage, emptyIsFine } }: Props): ReactNode {
   const t = useTranslations("n8n.confirm");
   const kindWord = useTranslations("states.kind");
   if (!useHasRole("responder") || !line) return null;
@@ -51,7 +51,7 @@ function NodesDialog({ job, stages, workflow: { line, confirmed, emptyIsFine } }
           label={name}
           hint={type.slice(type.lastIndexOf(".") + 1)}
           name={`kind${at}`}
-          defaultValue={stages.find((stage) => stage.name === name)?.kind ?? "save"}
+          defaultValue={(!staysOneStage && stages.find((stage) => stage.name === name)?.kind) || "save"}
           options={STAGE_KINDS.map((kind) => [kind, kindWord(kind)])}
         />
       ))}
@@ -68,15 +68,15 @@ function NodesDialog({ job, stages, workflow: { line, confirmed, emptyIsFine } }
 /** What kind of resume a workflow allows, and the way to confirm its nodes. */
 export function WorkflowFacts(props: Props): ReactNode {
   const t = useTranslations("n8n");
-  const { line, confirmed, active, noSchedule } = props.workflow;
-  const shape = !line ? "branches" : confirmed ? "confirmed" : "unconfirmed";
+  const { line, confirmed, staysOneStage, active, noSchedule } = props.workflow;
+  const shape = !line ? "oneStage" : confirmed ? "confirmed" : "unconfirmed";
   return (
     <div className="space-y-2 text-sm">
       <div className="flex flex-wrap items-center justify-between gap-2">
         <Badge tone={shape === "unconfirmed" ? "tone-amber" : "tone-gray"}>{t(`shape.${shape}`)}</Badge>
         <NodesDialog {...props} />
       </div>
-      <p className="text-muted">{t(`about.${shape}`)}</p>
+      <p className="text-muted">{t(`about.${line && staysOneStage ? "staysOneStage" : shape}`)}</p>
       {!active && noSchedule !== "no_trigger" && <Notice tone="tone-amber">{t("inactive")}</Notice>}
     </div>
   );

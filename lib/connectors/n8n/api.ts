@@ -1,30 +1,12 @@
 import { z } from "zod";
-import { label } from "@/lib/base/fields";
-import { saying } from "@/lib/base/invalid";
 import { maskFields } from "@/lib/base/mask-secrets";
 import type { Statement } from "@/lib/base/statement";
 import { stopEarly } from "@/lib/base/stop-early";
 import { SourceFault } from "@/lib/core/sources/connector";
-import { webAddress } from "@/lib/features/channels/transport";
-import { channelError } from "@/lib/i18n/en/channel-errors";
-import { scheduleError } from "@/lib/i18n/en/schedule-errors";
 import { sourceError } from "@/lib/i18n/en/source-errors";
 import { getOnce, postOnce, type Delivery } from "@/lib/platform/outgoing/post-once";
-import { isTimeZone } from "@/lib/rules/schedule/zones";
+import type { N8nSettings } from "./inputs";
 import { executionReply, headerReply, workflowReply, type Execution, type Header, type Workflow } from "./replies";
-
-export const n8nSettings = z.strictObject({
-  url: webAddress
-    .refine((url) => !/[@?#]/.test(url), saying(channelError("addressAlone")))
-    .transform((url) => url.replace(/(\/api\/v1)?\/*$/, "")),
-  apiKey: label(2000).regex(/^[!-~]*$/, saying(sourceError("badKey"))),
-  /** The instance's `GENERIC_TIMEZONE`, which its API does not tell. */
-  timeZone: label(100).refine(isTimeZone, saying(scheduleError("notZone"))),
-  /** How long a retry's answer is waited for. */
-  timeoutSeconds: z.int().min(1).max(120).optional(),
-});
-
-export type N8nSettings = z.output<typeof n8nSettings>;
 
 export interface Access extends N8nSettings {
   /** Ends a reading when the server stops. */
@@ -121,6 +103,11 @@ export async function listExecutions(access: Access, downTo: number): Promise<He
   // The plain list leaves out what is running.
   const running = await list(access, "executions", { ...query, status: "running" }, headerReply);
   return [...running, ...(await list(access, "executions", query, headerReply, (last) => last.id <= downTo))];
+}
+
+export async function checkAccess(settings: N8nSettings): Promise<void> {
+  await listWorkflows(settings);
+  await listExecutions(settings, Infinity);
 }
 
 export function readHeader(access: Access, id: number): Promise<Header | null> {

@@ -1,7 +1,5 @@
-import { isDeepStrictEqual } from "node:util";
-import { z } from "zod";
+import type { z } from "zod";
 import { Problem, badInput, fieldError } from "@/lib/base/errors";
-import { identifier } from "@/lib/base/fields";
 import { applyDefinition } from "@/lib/core/definitions/apply-definition";
 import { withoutAddress } from "@/lib/core/jobs/job";
 import { lockJob } from "@/lib/core/jobs/load-jobs";
@@ -10,17 +8,11 @@ import { requireRole } from "@/lib/platform/access/actor";
 import { audit } from "@/lib/platform/audit/audit";
 import { write } from "@/lib/platform/database/database";
 import type { Actor } from "@/lib/protocol/access";
-import { STAGE_KINDS, type Stage } from "@/lib/rules/decision/stages";
-import { rowId, lineId, saveWorkflow, stateOf, workflowView } from "./rows";
+import { stageNamed } from "@/lib/rules/decision/stage-graph";
+import type { nodesInput } from "./inputs";
+import { stageOf } from "./read-workflow";
+import { leaveOneStage, rowId, lineId, saveWorkflow, stateOf, workflowView } from "./rows";
 import type { WorkflowView } from "./views";
-
-export const nodesInput = z.strictObject({
-  /** Names the line that the person looked at. */
-  line: identifier,
-  /** One for each node, in order. */
-  kinds: z.array(z.enum(STAGE_KINDS)).max(100),
-  emptyIsFine: z.boolean().default(false),
-});
 
 /** A person says which nodes write. That confirms the job, and from then on its resume is n8n's retry. */
 export async function confirmNodes(
@@ -40,16 +32,17 @@ export async function confirmNodes(
     if (kinds.length !== before.line.length)
       throw badInput(fieldError("kinds", sourceError("n8nKinds", { count: before.line.length })));
 
-    const stages = before.line.map(({ name }, at): Stage => {
-      const stage = { name, kind: kinds[at] ?? "save" };
-      // With its mark as safe to repeat, where it has one.
-      return job.definition.stages.find(({ name, kind }) => isDeepStrictEqual({ name, kind }, stage)) ?? stage;
-    });
+    const known = before.staysOneStage ? [] : job.definition.stages;
+    const stages = before.line.map((node, at) => stageOf(node, kinds[at] ?? "save", stageNamed(known, node.name)));
     const { resume } = job.definition;
     job.sourceWay = "n8n";
     const next = { ...job.definition, stages, resume: resume.via === "by_hand" ? { via: "n8n" as const } : resume };
     await applyDefinition(tx, job, next, now, { confirm: true });
-    const state = { ...before, confirmed: true, emptyIsFine };
+    const state = {
+      ...(before.staysOneStage ? await leaveOneStage(tx, row, before) : before),
+      confirmed: true,
+      emptyIsFine,
+    };
     await saveWorkflow(tx, row, state);
     const detail = { definition: withoutAddress(next), emptyIsFine };
     await audit(tx, { actor, action: "job.confirmed", at: now, job: job.name, detail });

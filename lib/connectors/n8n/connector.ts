@@ -1,29 +1,11 @@
-import { mustGet } from "@/lib/base/collections";
-import { jobFromRow } from "@/lib/core/jobs/job";
+import { onFirstUse } from "@/lib/connectors/framework/on-first-use";
 import type { Connector } from "@/lib/core/sources/connector";
-import { read } from "@/lib/platform/database/database";
-import type { Source } from "@/lib/platform/database/driver";
 import { byJob, post } from "@/lib/platform/http/route";
-import { listExecutions, listWorkflows, n8nSettings, type N8nSettings } from "./api";
-import { confirmNodes, nodesInput } from "./confirm-nodes";
 import type { Cursor } from "./find-executions";
-import { poll } from "./poll";
-import { prepareRetry, retryTargets } from "./retry";
-import { stateOf, workflowView } from "./rows";
-import type { N8nDetails } from "./views";
+import { n8nSettings, nodesInput, type N8nSettings } from "./inputs";
 import { FORM, RESUME_WORDS } from "./words";
 
-async function details({ id: sourceId }: Source): Promise<N8nDetails> {
-  const jobs = await read().job.findMany({ where: { sourceId }, orderBy: { key: "asc" } });
-  const rows = new Map((await read().n8nWorkflow.findMany({ where: { sourceId } })).map((row) => [row.jobId, row]));
-  return {
-    workflows: jobs.map(jobFromRow).map((job) => ({
-      job: job.name,
-      stages: job.definition.stages,
-      ...workflowView(stateOf(mustGet(rows, job.id))),
-    })),
-  };
-}
+const confirmNodes = onFirstUse(() => import("./confirm-nodes"), "confirmNodes");
 
 export const n8n: Connector<N8nSettings, Cursor> = {
   kind: "n8n",
@@ -31,12 +13,9 @@ export const n8n: Connector<N8nSettings, Cursor> = {
   polling: {
     settings: n8nSettings,
     form: FORM,
-    async check(settings) {
-      await listWorkflows(settings);
-      await listExecutions(settings, Infinity);
-    },
-    poll,
-    details,
+    check: onFirstUse(() => import("./api"), "checkAccess"),
+    poll: onFirstUse(() => import("./poll"), "poll"),
+    details: onFirstUse(() => import("./details"), "details"),
     summaries: {
       add: "Add an n8n as a source",
       read: "An n8n and its workflows",
@@ -47,8 +26,8 @@ export const n8n: Connector<N8nSettings, Cursor> = {
   resume: {
     scope: "failed_stage",
     words: RESUME_WORDS,
-    offers: async (job, runIds) => [...(await retryTargets(job, runIds)).keys()].map((runId) => ({ runId })),
-    prepare: prepareRetry,
+    offers: onFirstUse(() => import("./retry"), "offerRetries"),
+    prepare: onFirstUse(() => import("./retry"), "prepareRetry"),
   },
   routes: [
     post(

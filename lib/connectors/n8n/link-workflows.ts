@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { jobName } from "@/lib/base/fields";
+import { fitName } from "@/lib/connectors/framework/fit-name";
 import { actorOf, linkJob } from "@/lib/connectors/framework/link-job";
 import { applyDefinition } from "@/lib/core/definitions/apply-definition";
 import { withoutAddress, type Job } from "@/lib/core/jobs/job";
@@ -7,9 +8,9 @@ import { audit } from "@/lib/platform/audit/audit";
 import type { N8nWorkflow, Source, Tx } from "@/lib/platform/database/driver";
 import type { Stage } from "@/lib/rules/decision/stages";
 import type { Schedule } from "@/lib/rules/schedule/types";
-import { readLine, readSchedule, type LineNode } from "./read-workflow";
+import { ONE_STAGE, readLine, readSchedule, stageOf, type LineNode } from "./read-workflow";
 import type { Workflow } from "./replies";
-import { rowId, saveWorkflow, stateOf, type WorkflowState } from "./rows";
+import { leaveOneStage, rowId, saveWorkflow, stateOf, type WorkflowState } from "./rows";
 
 interface Reading {
   workflows: Workflow[];
@@ -18,7 +19,6 @@ interface Reading {
   timeZone: string;
 }
 
-const ONE_STAGE: Stage[] = [{ name: "run", kind: "save" }];
 /** The two clocks may differ, and news that is taken for history pages nobody. */
 const CLOCK_SLACK_MS = 600_000;
 
@@ -27,18 +27,21 @@ const watchable = (schedule: WorkflowState["schedule"] = null): Schedule | null 
 
 /** A node counts as writing, unless it is just as it was when its stage was given another kind. */
 function stagesOf(line: LineNode[] | null, before: LineNode[], job: Job): Stage[] {
-  const kept = (node: LineNode): Stage | undefined =>
-    before.some((each) => isDeepStrictEqual(each, node))
-      ? job.definition.stages.find(({ name }) => name === node.name)
-      : undefined;
-  return line?.map((node) => kept(node) ?? { name: node.name, kind: "save" }) ?? ONE_STAGE;
+  const isUnchanged = ({ name, digest }: LineNode): boolean =>
+    before.some((each) => each.name === name && each.digest === digest);
+  const stages = line?.map((node) => {
+    const kept = isUnchanged(node) ? job.definition.stages.find(({ name }) => name === node.name) : undefined;
+    return stageOf(node, kept?.kind ?? "save", kept);
+  });
+  return stages ?? ONE_STAGE;
 }
 
 function nextState(workflow: Workflow, before: WorkflowState | undefined, timeZone: string, now: Date): WorkflowState {
   const { active, settings } = workflow;
-  const { triggers, nodes } = readLine(workflow.activeVersion ?? workflow);
+  const { triggers, nodes } = readLine({ ...(workflow.activeVersion ?? workflow), settings });
   const sameLine = isDeepStrictEqual(before?.line, nodes);
   return {
+    ...before,
     active,
     line: nodes,
     confirmed: sameLine && !!before?.confirmed,
@@ -54,25 +57,30 @@ async function link(
   tx: Tx,
   source: Source,
   workflow: Workflow,
-  { row, state }: { row: N8nWorkflow | undefined; state: WorkflowState },
+  { row, found }: { row: N8nWorkflow | undefined; found: WorkflowState },
   now: Date,
 ): Promise<N8nWorkflow> {
   const [before, actor] = [row && stateOf(row), actorOf(source)];
-  const schedule = watchable(state.schedule);
+  const schedule = watchable(found.schedule);
   const job = await linkJob(
     tx,
     source,
     {
       key: workflow.id,
-      name: jobName.safeParse(workflow.name).data ?? workflow.id,
-      way: state.confirmed ? "n8n" : "by_hand",
+      name: jobName.safeParse(fitName(workflow.name, 200)).data ?? workflow.id,
+      way: found.confirmed ? "n8n" : "by_hand",
       definition: isDeepStrictEqual(watchable(before?.schedule), schedule) ? {} : { schedule },
     },
     actor,
     now,
   );
-  const edited = !row || !isDeepStrictEqual(before?.line, state.line);
-  const stages = edited ? stagesOf(state.line, before?.line ?? [], job) : job.definition.stages;
+  const edited = !row || !isDeepStrictEqual(before?.line, found.line);
+  const wasOneStage = !!before && (!before.line || !!before.staysOneStage);
+  // What a person has said of the one stage, such as that it is safe to run again, holds until they confirm the nodes.
+  const staysOneStage = wasOneStage && (job.confirmed || !found.line);
+  let state = found;
+  if (row && wasOneStage) state = staysOneStage ? { ...found, staysOneStage } : await leaveOneStage(tx, row, found);
+  const stages = edited && !staysOneStage ? stagesOf(found.line, before?.line ?? [], job) : job.definition.stages;
   // It does not wait for a person, as a token's change would: what is new can only count as writing.
   if (!isDeepStrictEqual(stages, job.definition.stages)) {
     await applyDefinition(tx, job, { ...job.definition, stages }, now);
@@ -97,9 +105,9 @@ export async function linkWorkflows(
   for (const workflow of workflows) {
     const row = rows.get(rowId(source.id, workflow.id));
     if (!row && !workflow.active && !ran.has(workflow.id)) continue;
-    const state = nextState(workflow, row && stateOf(row), timeZone, now);
-    if (row && isDeepStrictEqual(stateOf(row), state)) continue;
-    const saved = await link(tx, source, workflow, { row, state }, now);
+    const found = nextState(workflow, row && stateOf(row), timeZone, now);
+    if (row && isDeepStrictEqual(stateOf(row), found)) continue;
+    const saved = await link(tx, source, workflow, { row, found }, now);
     rows.set(saved.id, saved);
   }
   return rows;

@@ -5,8 +5,9 @@ import { SourceFault, type Poll, type Reading } from "@/lib/core/sources/connect
 import { sourceError } from "@/lib/i18n/en/source-errors";
 import { read } from "@/lib/platform/database/database";
 import type { N8nExecution, Source, Tx } from "@/lib/platform/database/driver";
-import { listWorkflows, readExecution, readHeader, type N8nSettings, type Access } from "./api";
+import { listWorkflows, readExecution, readHeader, type Access } from "./api";
 import { findExecutions, nextCursor, type Cursor } from "./find-executions";
+import type { N8nSettings } from "./inputs";
 import { linkWorkflows } from "./link-workflows";
 import { summarize } from "./read-execution";
 import type { Header, Workflow } from "./replies";

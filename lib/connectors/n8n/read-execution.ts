@@ -4,8 +4,10 @@ import { maskSecrets } from "@/lib/base/mask-secrets";
 import { asReason, joinPhrases, reasonOf, type Phrase, type Statement } from "@/lib/base/statement";
 import type { RunRecord } from "@/lib/protocol/record-schema";
 import { sourceSays } from "@/lib/protocol/source-says";
+import { needsOf, type GraphStage } from "@/lib/rules/decision/stage-graph";
 import { isWriting, names, type Stage } from "@/lib/rules/decision/stages";
-import { judgeOutcome, type ClaimedTimes, type Sign } from "@/lib/rules/decision/success";
+import { judgeOutcome, type ClaimedTimes, type Sign, type Verdict } from "@/lib/rules/decision/success";
+import { progressOf, readBranches, type Branches, type Terms } from "./read-branches";
 import { readLine } from "./read-workflow";
 import type { Execution, Item, Node, NodeRun } from "./replies";
 import type { NodeView } from "./views";
@@ -13,14 +15,15 @@ import type { NodeView } from "./views";
 /** All that is kept of an execution's data: names, times and errors. */
 export interface Summary {
   nodes: NodeView[];
-  /** The names of the nodes that it was to run, where they were a straight line. */
-  line: string[] | null;
+  /** The nodes that it was to run, where they could be stages. */
+  line: GraphStage[] | null;
+  /** Null unless they fork. */
+  branches: Branches | null;
   failedNode: string | null;
   error: string | null;
 }
 
 const ERROR_LENGTH = 500;
-const MOST_NODES = 500;
 
 const kept = (text: string): string => storable(maskSecrets(text.slice(0, 2 * ERROR_LENGTH)).slice(0, ERROR_LENGTH));
 
@@ -72,7 +75,7 @@ function nodeViews({ data, workflowData }: Execution): NodeView[] {
       },
     ];
   });
-  return views.sort((a, b) => (a.startedAt ?? "~").localeCompare(b.startedAt ?? "~", "en")).slice(0, MOST_NODES);
+  return views.sort((a, b) => (a.startedAt ?? "~").localeCompare(b.startedAt ?? "~", "en"));
 }
 
 /** Null where n8n gave no data. */
@@ -82,16 +85,23 @@ export function summarize(execution: Execution): Summary | null {
   const { lastNodeExecuted, runData } = data.resultData;
   // Even a trigger that gives no items has run.
   if (status === "success" && Object.keys(runData).length === 0) return null;
+  const { flow = null, nodes: line = null } = workflowData ? readLine(workflowData) : {};
   return {
     nodes: nodeViews(execution),
-    line: (workflowData && readLine(workflowData).nodes?.map(({ name }) => name)) ?? null,
+    line,
+    branches: flow?.forks ? readBranches(flow, data) : null,
     // On a failure this is the node that failed, not the last that finished.
     failedNode: status === "error" && lastNodeExecuted ? storable(lastNodeExecuted) : null,
     error: errorOf(data.resultData),
   };
 }
 
-export type Ending = Pick<RunRecord, "status" | "lastStage" | "failedStage" | "input" | "reason" | "reasonStatement">;
+export interface Ending extends Pick<
+  RunRecord,
+  "status" | "lastStage" | "failedStage" | "stageStates" | "input" | "reason" | "reasonStatement"
+> {
+  retryRuns?: string[];
+}
 
 /** Our own status for an execution that was under way, and that n8n no longer has. */
 export const GONE = "gone";
@@ -135,25 +145,56 @@ function signsOf(status: string, summary: Summary | null): Sign[] {
   return [{ means: "success" }, ...doubts.map(unknown)];
 }
 
-/** What an execution that has ended says of the job's stages. It names one only if it ran that very line. */
-export function readEnding(
-  word: string,
-  summary: Summary | null,
-  stages: Stage[],
-  emptyIsFine: boolean,
-  times?: ClaimedTimes,
-): Ending {
-  const { nodes = [], failedNode = null } = summary ?? {};
-  const line = isDeepStrictEqual(summary?.line, names(stages)) ? stages : [];
-  const next = line.find((stage) => nodes.find(({ name }) => name === stage.name)?.state !== "finished");
-  const finished = next ? line.slice(0, line.indexOf(next)) : line;
+function endOfLine({ status, ...why }: Verdict, summary: Summary, { stages, emptyIsFine }: Terms): Ending {
+  const { nodes, failedNode } = summary;
+  const next = stages.find((stage) => nodes.find(({ name }) => name === stage.name)?.state !== "finished");
+  const finished = next ? stages.slice(0, stages.indexOf(next)) : stages;
   const lastStage = finished.at(-1)?.name;
 
-  const { status, ...why } = judgeOutcome(signsOf(word, summary), times);
   if (status === "succeeded") return next ? endedEarly(finished, emptyIsFine) : { status, lastStage };
   if (status !== "failed") return { status, lastStage, ...why };
-  if (!next || !failedNode || !names(line).includes(failedNode)) return { status, ...why };
+  if (!next || !failedNode || !names(stages).includes(failedNode)) return { status, ...why };
   if (next.name === failedNode) return { status, failedStage: failedNode, ...why };
   const [first = ""] = doubtsAbout(next.name, nodes.find(({ name }) => name === next.name)?.state ?? "failed");
   return { status: "unknown", lastStage, ...asReason(sourceSays("n8nThen", { first, second: reasonOf(why) })) };
+}
+
+function endOfFork(word: string, verdict: Verdict, summary: Summary, branches: Branches, terms: Terms): Ending {
+  const { nodes, failedNode } = summary;
+  const { stageStates, retryRuns, unrecorded, empty } = progressOf(branches, nodes, word, terms);
+  const stageNames = names(terms.stages);
+  const doubts = nodes
+    .filter(({ name }) => name !== failedNode && stageNames.includes(name))
+    .flatMap(({ name, state }) => doubtsAbout(name, state));
+  const [doubt] = unrecorded ? [sourceSays("n8nNoRecord", { node: unrecorded })] : doubts;
+
+  if (verdict.status === "failed") {
+    if (doubt) {
+      const reason = sourceSays("n8nThen", { first: doubt, second: reasonOf(verdict) });
+      return { status: "unknown", stageStates, ...asReason(reason) };
+    }
+    const isPlaced = !!failedNode && !!branches.queued && stageNames.includes(failedNode);
+    return isPlaced ? { ...verdict, stageStates, failedStage: failedNode, retryRuns } : verdict;
+  }
+  if (verdict.status !== "succeeded") return { ...verdict, stageStates };
+  if (doubt) return { status: "unknown", stageStates, ...asReason(doubt) };
+  if (!empty) return { ...verdict, stageStates };
+
+  const { node, isFine } = empty;
+  const why = asReason(
+    stageNames.includes(node) ? sourceSays("n8nNoItems", { node }) : sourceSays("n8nTriggerNoItems"),
+  );
+  const wrote = terms.stages.some((stage) => isWriting(stage) && nodes.some(({ name }) => name === stage.name));
+  if (wrote) return isFine ? { ...verdict, stageStates } : { status: "failed", stageStates, ...why };
+  return { ...verdict, stageStates, ...why, input: { rows: 0, ...(isFine && { emptyConfirmed: true }) } };
+}
+
+const shapeOf = (stages: GraphStage[]): unknown[] => stages.map(({ name }) => [name, needsOf(stages, name)]);
+
+/** What an execution that has ended says of the job's stages. It names one only if it ran those very nodes. */
+export function readEnding(word: string, summary: Summary | null, terms: Terms, times?: ClaimedTimes): Ending {
+  const verdict = judgeOutcome(signsOf(word, summary), times);
+  if (!summary?.line || !isDeepStrictEqual(shapeOf(summary.line), shapeOf(terms.stages))) return verdict;
+  const { branches } = summary;
+  return branches ? endOfFork(word, verdict, summary, branches, terms) : endOfLine(verdict, summary, terms);
 }

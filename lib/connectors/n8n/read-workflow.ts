@@ -2,9 +2,10 @@ import { z } from "zod";
 import { digest } from "@/lib/base/digest";
 import { stageName } from "@/lib/base/fields";
 import { eitherDay, fullDayFields } from "@/lib/connectors/framework/either-day";
-import { stageKey } from "@/lib/rules/decision/stages";
+import { MOST_STAGES, stageKey, type Stage } from "@/lib/rules/decision/stages";
 import { scheduleErrors } from "@/lib/rules/schedule/check-schedule";
 import type { Schedule } from "@/lib/rules/schedule/types";
+import { enabledNeeds, readFlow, type Flow } from "./read-flow";
 import type { Graph, Node, Workflow } from "./replies";
 
 export interface LineNode {
@@ -12,20 +13,22 @@ export interface LineNode {
   type: string;
   /** Changes with what the node or one of its sub-nodes is set to do. The settings themselves can hold secrets. */
   digest: string;
+  /** Only where the workflow forks. */
+  needs?: string[];
+  /** With `needs`. It changes with the outputs and inputs that the workflow's wires join. */
+  wiring?: string;
 }
 
 export interface Line {
   /** All but the editor's own. */
   triggers: Node[];
-  /** The nodes that do the work, in order. Null where they are no straight line. */
+  flow: Flow | null;
+  /** The nodes that do the work, each after those that it needs. Null where they cannot be stages. */
   nodes: LineNode[] | null;
 }
 
-const MOST_STAGES = 100;
 const TRIGGER = /(trigger|\.webhook|\.cron|\.interval|\.emailReadImap)$/i;
 const BY_HAND = /\.(manualTrigger|evaluationTrigger)$/;
-/** With one output wired these look straight, yet to stop at them is no failure. */
-const CHOOSES = /\.(if|switch|splitInBatches)$/;
 
 /** A model or a tool is wired into its node by a connection that is not `main`, and runs as part of it. */
 function withSubNodes({ nodes, connections }: Graph, node: Node): Node[] {
@@ -39,19 +42,6 @@ function withSubNodes({ nodes, connections }: Graph, node: Node): Node[] {
   return [...family];
 }
 
-function walk({ nodes, connections }: Graph, trigger: Node): Node[] | null {
-  const path = [trigger];
-  for (let node = trigger; ;) {
-    const outputs = connections[node.name]?.main ?? [];
-    const [first, ...others] = outputs.flatMap((targets) => targets ?? []);
-    if (!first) return path.slice(1).filter(({ disabled }) => !disabled);
-    const next = nodes.find(({ name }) => name === first.node);
-    const forks = others.length > 0 || !outputs[0]?.length || (CHOOSES.test(node.type) && !node.disabled);
-    if (!next || forks || path.includes(next)) return null;
-    path.push((node = next));
-  }
-}
-
 function canBeStages(nodes: Node[]): boolean {
   const keys = new Set(nodes.map(({ name }) => stageKey(name)));
   const named = nodes.every(({ name }) => stageName.safeParse(name).data === name);
@@ -61,14 +51,31 @@ function canBeStages(nodes: Node[]): boolean {
 /** Triggers, disabled nodes, notes and nodes that nothing leads to are no stages. */
 export function readLine(graph: Graph): Line {
   const triggers = graph.nodes.filter(({ type, disabled }) => TRIGGER.test(type) && !BY_HAND.test(type) && !disabled);
-  const path = triggers[0] && triggers.length === 1 ? walk(graph, triggers[0]) : null;
-  if (!path || !canBeStages(path)) return { triggers, nodes: null };
+  const flow = triggers[0] && triggers.length === 1 ? readFlow(graph, triggers[0]) : null;
+  const working = flow?.nodes.slice(1).filter(({ disabled }) => !disabled) ?? [];
+  if (!flow || !canBeStages(working)) return { triggers, flow: null, nodes: null };
+  const needs = enabledNeeds(flow);
+  const wiring = digest(JSON.stringify(flow.nodes.slice(1).map(({ wiresIn }) => wiresIn)));
   const settingsOf = (node: Node): unknown[] =>
     withSubNodes(graph, node).map(({ type, disabled, parameters }) => [type, !!disabled, parameters]);
   return {
     triggers,
-    nodes: path.map((node) => ({ name: node.name, type: node.type, digest: digest(JSON.stringify(settingsOf(node))) })),
+    flow,
+    nodes: working.map((node) => ({
+      name: node.name,
+      type: node.type,
+      digest: digest(JSON.stringify(settingsOf(node))),
+      ...(flow.forks && { needs: needs.get(node.name), wiring }),
+    })),
   };
+}
+
+export const ONE_STAGE: Stage[] = [{ name: "run", kind: "save" }];
+
+/** With the mark as safe to repeat that the stage has had, as long as its kind stays. */
+export function stageOf({ name, needs }: LineNode, kind: Stage["kind"], before: Stage | undefined): Stage {
+  const repeatSafe = before?.kind === kind && before.repeatSafe;
+  return { name, kind, ...(repeatSafe && { repeatSafe }), ...(needs && { needs }) };
 }
 
 /** Why a workflow's missed starts cannot be noticed by themselves. */

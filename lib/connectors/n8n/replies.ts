@@ -22,17 +22,23 @@ const node = z.object({
 /** From a node's name, by type of connection and by output, to the nodes that follow. */
 const connections = z.record(
   z.string(),
-  z.record(z.string(), z.array(z.array(z.object({ node: z.string() })).nullable())),
+  z.record(z.string(), z.array(z.array(z.object({ node: z.string(), index: z.int().nullish() })).nullable())),
 );
 
-const graph = z.object({ nodes: z.array(node), connections });
+const optionalText = z.string().nullish();
+const settings = z.object({
+  timezone: optionalText,
+  saveDataSuccessExecution: optionalText,
+  executionOrder: optionalText,
+});
+
+const graph = z.object({ nodes: z.array(node), connections, settings: settings.nullish() });
 
 export const workflowReply = graph.extend({
   id,
   name: z.string(),
   active: z.boolean(),
   updatedAt: time,
-  settings: z.object({ timezone: z.string().nullish(), saveDataSuccessExecution: z.string().nullish() }).nullish(),
   /** What is published, and so what runs. The workflow's own nodes are its draft. */
   activeVersion: graph.extend({ createdAt: time }).nullish(),
 });
@@ -65,6 +71,13 @@ const nodeRun = z.object({
   data: z.object({ main: z.array(z.array(item.nullable()).nullable()).nullish() }).nullish(),
 });
 
+/** Where the execution stood when it stopped. */
+const executionData = z.object({
+  nodeExecutionStack: z.array(z.object({ node: z.object({ name: z.string() }) })),
+  /** By name, the nodes that have some of their inputs. */
+  waitingExecution: z.record(z.string(), z.object({})),
+});
+
 export const executionReply = headerReply.extend({
   workflowData: graph.nullish(),
   /** Its `data` is then that of an execution in which nothing ran. */
@@ -72,6 +85,7 @@ export const executionReply = headerReply.extend({
   data: z
     .object({
       redactionInfo: z.object({ isRedacted: z.boolean().nullish() }).nullish(),
+      executionData: executionData.nullish().catch(null),
       resultData: z.object({
         error: failure.nullish(),
         redactedError,

@@ -1,24 +1,46 @@
+import { isDeepStrictEqual } from "node:util";
 import { because } from "@/lib/base/cause";
 import type { Phrase } from "@/lib/base/statement";
 import type { Job } from "@/lib/core/jobs/job";
 import { SourceFault, type NotSent, type Resume, type ResumeCall } from "@/lib/core/sources/connector";
+import { evidenceOf } from "@/lib/core/sources/evidence";
 import { sourceError } from "@/lib/i18n/en/source-errors";
 import { read } from "@/lib/platform/database/database";
-import type { N8nExecution } from "@/lib/platform/database/driver";
-import { postRetry, readHeader, refusal, type N8nSettings, type Access } from "./api";
+import { withDownstream } from "@/lib/rules/decision/stage-graph";
+import type { ResumeOffer } from "@/lib/rules/decision/types";
+import { postRetry, readHeader, refusal, type Access } from "./api";
 import { findExecutions, type Cursor } from "./find-executions";
+import type { N8nSettings } from "./inputs";
 import { rowId, stateOf, executionIdOf } from "./rows";
+import type { RunEvidence } from "./views";
 
-/** By run ID, the execution that a retry would start from. A run that is left out cannot be retried. */
-export async function retryTargets(job: Job, runIds: string[]): Promise<Map<string, N8nExecution>> {
+interface Retry {
+  runId: string;
+  executionId: number;
+  /** The stages that it runs. */
+  run: string[];
+}
+
+/** One for each of these runs that can be retried. */
+async function retriesOf(job: Job, runIds: string[]): Promise<Retry[]> {
   const { id: jobId, sourceId, sourceKey } = job;
   const workflow =
     sourceId && (await read().n8nWorkflow.findUnique({ where: { id: rowId(sourceId, sourceKey ?? "") } }));
-  if (!workflow || !stateOf(workflow).confirmed) return new Map();
+  if (!workflow) return [];
+  const { confirmed, line } = stateOf(workflow);
+  if (!confirmed || !line) return [];
   const rows = await read().n8nExecution.findMany({ where: { jobId, sourceId, runId: { in: runIds } } });
-  // A retry runs the workflow as it was, and the person has confirmed it as it is.
-  const fit = rows.filter((row) => row.failedStage !== null && !row.retried && row.ranAsOf >= workflow.editedAt);
-  return new Map(fit.map((row) => [row.runId ?? "", row]));
+  const evidence = (await evidenceOf(jobId, runIds)).runs as Record<string, RunEvidence | undefined>;
+  return rows.flatMap(({ runId, failedStage, retried, ranAsOf, id }) => {
+    // A retry runs the workflow as it was, and the person has confirmed it as it is.
+    if (runId === null || failedStage === null || retried || ranAsOf < workflow.editedAt) return [];
+    const run = line.some(({ needs }) => needs) ? evidence[runId]?.retryRuns : withDownstream(line, [failedStage]);
+    return run?.length ? { runId, executionId: executionIdOf({ id }), run } : [];
+  });
+}
+
+export async function offerRetries(job: Job, runIds: string[]): Promise<ResumeOffer[]> {
+  return (await retriesOf(job, runIds)).map(({ runId, run }) => ({ runId, run }));
 }
 
 /** n8n gives these before it starts anything. */
@@ -45,9 +67,9 @@ export async function prepareRetry({
   runId,
   order,
 }: Resume<N8nSettings, Cursor>): Promise<ResumeCall | NotSent> {
-  const target = runId === null ? undefined : (await retryTargets(job, [runId])).get(runId);
-  if (target?.failedStage !== order.fromStage) return notSent(sourceError("n8nCannotRetry"));
-  const id = executionIdOf(target);
+  const [retry] = await retriesOf(job, runId === null ? [] : [runId]);
+  if (!retry || !isDeepStrictEqual(retry.run, order.run)) return notSent(sourceError("n8nCannotRetry"));
+  const id = retry.executionId;
   return async () => {
     const cause = await whyNot(settings, id, cursor);
     if (cause) return notSent(cause);

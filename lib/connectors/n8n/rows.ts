@@ -15,6 +15,10 @@ export interface WorkflowState {
   line: LineNode[] | null;
   /** Any change to the line takes it back. */
   confirmed: boolean;
+  /** Its nodes could be stages, but a person has confirmed the job as one stage, and has not yet confirmed them. */
+  staysOneStage?: true;
+  /** By n8n's clock: the executions up to this time, and their retries, were read as one stage. */
+  oneStageUntil?: number;
   emptyIsFine: boolean;
   /** Null until the workflow has been seen active. */
   schedule: Schedule | NoSchedule | null;
@@ -25,12 +29,25 @@ export const stateOf = ({ state }: N8nWorkflow): WorkflowState => JSON.parse(sta
 
 export const lineId = (line: LineNode[]): string => digest(JSON.stringify(line));
 
-export function workflowView({ line, schedule, ...state }: WorkflowState): WorkflowView {
+export function workflowView(state: WorkflowState): WorkflowView {
+  const { active, line, confirmed, staysOneStage, emptyIsFine, schedule, fromEditor } = state;
   return {
-    ...state,
-    line: line && { id: lineId(line), nodes: line.map(({ name, type }) => ({ name, type })) },
+    active,
+    line: line && { id: lineId(line), nodes: line.map(({ name, type, needs }) => ({ name, type, needs })) },
+    confirmed,
+    staysOneStage,
+    emptyIsFine,
     noSchedule: typeof schedule === "string" ? schedule : null,
+    fromEditor,
   };
+}
+
+/** The state from which the workflow's nodes are its stages. */
+export async function leaveOneStage(tx: Tx, { jobId }: N8nWorkflow, state: WorkflowState): Promise<WorkflowState> {
+  const { _max: latest } = await tx.n8nExecution.aggregate({ where: { jobId }, _max: { ranAsOf: true } });
+  const next = { ...state, ...(latest.ranAsOf && { oneStageUntil: latest.ranAsOf.getTime() }) };
+  delete next.staysOneStage;
+  return next;
 }
 
 export async function saveWorkflow(

@@ -2,6 +2,7 @@ import { mustGet } from "@/lib/base/collections";
 import { asReason, reasonOf, type Phrase, type Statement } from "@/lib/base/statement";
 import { actorOf } from "@/lib/connectors/framework/link-job";
 import { scheduleAt, type Job } from "@/lib/core/jobs/job";
+import { orderView } from "@/lib/core/periods/orders";
 import { storeRecords, type Submission } from "@/lib/core/records/store-records";
 import { saveEvidence } from "@/lib/core/sources/evidence";
 import { lockJobsOf } from "@/lib/core/sources/lock-source";
@@ -11,10 +12,12 @@ import { saveRows } from "@/lib/platform/database/sql";
 import { isSent } from "@/lib/protocol/orders";
 import type { RunRecord } from "@/lib/protocol/record-schema";
 import { sourceSays } from "@/lib/protocol/source-says";
+import { isLine } from "@/lib/rules/decision/stage-graph";
 import { isWriting } from "@/lib/rules/decision/stages";
 import { inferSlot, periodOfSlot } from "@/lib/rules/schedule/periods";
 import { isCron } from "@/lib/rules/schedule/types";
 import { GONE, readEnding, type Ending, type Summary } from "./read-execution";
+import { ONE_STAGE } from "./read-workflow";
 import type { Header } from "./replies";
 import { rowId, saveWorkflow, stateOf } from "./rows";
 import type { ExecutionView, RunEvidence } from "./views";
@@ -56,7 +59,10 @@ async function placeRetry(
 
   const [order] = run?.period.orders ?? [];
   if (order && awaitsRun(order, startedAt)) {
-    const elsewhere = parent.failedStage !== null && parent.failedStage !== order.fromStage;
+    const { stages, run: ordered } = orderView({ job: job.name, period: own.period ?? "" }, order);
+    // Where the workflow forks, the retry's own record shows the rules what it ran.
+    const starts = isLine(stages) ? [order.fromStage] : ordered;
+    const elsewhere = parent.failedStage !== null && !starts.includes(parent.failedStage);
     const doubt = JSON.stringify(
       sourceSays("n8nRetriedElsewhere", { wanted: order.fromStage, actual: parent.failedStage ?? "" }),
     );
@@ -80,6 +86,7 @@ export interface Sighting {
 }
 
 const MOST_FROM_EDITOR = 5;
+const MOST_NODES = 500;
 
 export const isOpen = (status: string): boolean => ["new", "running", "waiting"].includes(status);
 export const isFromEditor = ({ mode }: Header): boolean => ["manual", "evaluation", "internal"].includes(mode);
@@ -114,8 +121,7 @@ type Words = Ending & Pick<RunRecord, "startedAt" | "lastSeenAt">;
 function wordsOf(
   row: N8nExecution,
   { id, header, summary }: Sighting,
-  job: Job,
-  workflow: N8nWorkflow,
+  { job, workflow, parent }: { job: Job; workflow: N8nWorkflow; parent: N8nExecution | undefined },
   now: Date,
 ): Words | null {
   const continues = row.runId !== String(id);
@@ -136,7 +142,10 @@ function wordsOf(
     return { status: "running", ...start };
   }
   const times = { startedAt: header?.startedAt?.getTime(), endedAt: row.stoppedAt?.getTime() };
-  const ending = readEnding(row.status, summary, job.definition.stages, stateOf(workflow).emptyIsFine, times);
+  const { emptyIsFine, oneStageUntil = -1 } = stateOf(workflow);
+  const stages = row.ranAsOf.getTime() <= oneStageUntil ? ONE_STAGE : job.definition.stages;
+  const reusedUntil = header?.retryOf && !continues ? (parent?.stoppedAt ?? row.startedAt).getTime() : undefined;
+  const ending = readEnding(row.status, summary, { stages, emptyIsFine, reusedUntil }, times);
   row.failedStage = ending.failedStage ?? null;
   // The end must be the latest word, whatever the two clocks say.
   row.heardAt = new Date(Math.max((row.stoppedAt ?? now).getTime(), (row.heardAt?.getTime() ?? 0) + 1));
@@ -200,14 +209,15 @@ export async function storeExecutions(
     };
     rows.set(row.id, row);
     const view = { id, status, startedAt: row.startedAt.toISOString() };
+    const told = row.runId === null ? null : wordsOf(row, sighting, { job, workflow, parent }, now);
+    const { retryRuns, ...words } = told ?? {};
     if (status !== known?.status) {
       announce("job", job.name);
-      const more = { retryOf: header?.retryOf ?? null, nodes: summary?.nodes ?? null };
+      const more = { retryOf: header?.retryOf ?? null, nodes: summary?.nodes.slice(0, MOST_NODES) ?? null, retryRuns };
       if (row.runId === null) workflows.set(workflow.id, await noteFromEditor(tx, workflow, view));
       else evidence.push({ jobId: job.id, runId: row.runId, evidence: { ...view, ...more } });
     }
-    const words = row.runId !== null && wordsOf(row, sighting, job, workflow, now);
-    if (!words || row.runId === null) continue;
+    if (!told || row.runId === null) continue;
     submissions.push({
       actor: actorOf(source),
       records: [{ job: job.name, runId: row.runId, period, orderId, ...words }],

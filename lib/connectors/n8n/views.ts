@@ -25,15 +25,19 @@ export interface RunEvidence extends ExecutionView, Expirable {
   retryOf: number | null;
   /** Null until it has ended, and where n8n gave none. */
   nodes: NodeView[] | null;
+  /** Where the workflow forks: the stages that a retry would run, if that is a resume which can be offered. */
+  retryRuns?: string[];
 }
 
 /** A job's evidence. */
 export interface WorkflowView {
   active: boolean;
-  /** Null where it is no straight line. */
-  line: { id: string; nodes: { name: string; type: string }[] } | null;
-  /** Whether a person has said which nodes of this very line write. */
+  /** Null where its nodes cannot be stages. They have `needs` where it forks. */
+  line: { id: string; nodes: { name: string; type: string; needs?: string[] }[] } | null;
+  /** Whether a person has said which of these very nodes write. */
   confirmed: boolean;
+  /** The job keeps its one stage until then. */
+  staysOneStage?: true;
   emptyIsFine: boolean;
   noSchedule: NoSchedule | null;
   /** The latest few that were started in n8n's editor. They are no runs, but they may have written. */

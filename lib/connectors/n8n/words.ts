@@ -33,15 +33,15 @@ export const FORM: SourceForm = {
 export const RESUME_WORDS: ResumeWords = {
   choice: { en: "n8n, which retries from the failed node", ja: "n8n（失敗したノードから再試行する）" },
   how: {
-    en: "A resume asks n8n to retry the failed execution, from the node that failed.",
-    ja: "再開はn8nに依頼し、失敗したノードから再試行します。",
+    en: "A resume asks n8n to retry the failed execution, from the node that failed. Branches that had not had their turn run too.",
+    ja: "再開はn8nに依頼し、失敗したノードから再試行します。まだ実行されていない分岐も続けて実行されます。",
   },
   once: {
     en: "n8n is called once and never again. A timeout counts as Unknown, since the retry may have begun.",
     ja: "n8nの呼び出しは1回だけです。タイムアウトしても再試行が始まっている可能性があるため、状態不明として扱います。",
   },
   outOfScope: {
-    en: "It can only retry a failed execution of the unchanged workflow, once, from the node that failed. Do what is left by hand, then close this period.",
-    ja: "再試行できるのは、ワークフローが変わっていない失敗した実行を、失敗したノードから1回だけです。残りの作業を手作業で済ませてから、クローズしてください。",
+    en: "It can only retry a failed execution of the unchanged workflow, once, from the node that failed, and only if no node is partly done. Do what is left by hand, then close this period.",
+    ja: "再試行できるのは、ワークフローが変わっていない失敗した実行を、失敗したノードから1回だけです。途中まで処理したノードがある場合は再試行できません。残りの作業を手作業で済ませてから、クローズしてください。",
   },
 };

@@ -4,13 +4,16 @@ export const n8n = {
   shape: {
     confirmed: "Nodes confirmed",
     unconfirmed: "Nodes not confirmed",
-    branches: "Has branches",
+    oneStage: "One stage",
   },
   about: {
     confirmed:
       "A resume uses n8n's retry. It starts at the failed node, with the workflow as it was in that execution.",
     unconfirmed: "Until someone confirms which nodes write, every node is treated as writing and no retry is offered.",
-    branches: "It branches, loops or has several triggers, so it is treated as one stage. Resume it by hand in n8n.",
+    staysOneStage:
+      "This job was confirmed as one stage, and is resumed by hand. Once someone confirms which nodes write, each node becomes a stage and n8n's retry can resume later executions.",
+    oneStage:
+      "Its nodes cannot be followed one by one, for example because it loops, has several triggers, or merges in n8n's legacy execution order. Resume it by hand in n8n.",
   },
   inactive: "It is switched off in n8n. If that is intended, pause the job.",
   noSchedule: {

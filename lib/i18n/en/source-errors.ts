@@ -28,7 +28,7 @@ export const sourceErrors = {
   n8nSamePage: "n8n gave the same page twice.",
   n8nNoWorkflow: "The API key sees no workflow.",
   n8nNotWorkflow: 'The job "{job}" is not an n8n workflow.',
-  n8nNotLinear: "This workflow is not a straight line, so its nodes cannot be stages.",
+  n8nNotLinear: "This workflow's nodes cannot be stages, for example because it loops or has several triggers.",
   n8nChanged: "The workflow has changed. Read it again.",
   n8nKinds: "Give one kind for each of the {count} nodes.",
   n8nReusedId: "n8n has reused an execution's ID. If it was set up again, add it as a new source.",

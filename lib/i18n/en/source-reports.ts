@@ -35,6 +35,7 @@ export const sourceReports = {
   n8nNodeFailed: '"{node}" failed.',
   n8nWentOn: '"{node}" failed, and the workflow went on.',
   n8nCutOff: '"{node}" was cut off.',
+  n8nNoRecord: '"{node}" was given items, but n8n has no record of it, so it may have run.',
   n8nWithheld: '"{node}" goes on after an error, and n8n has redacted its items, so it may have failed.',
   n8nThen: "{first} Then {second}",
   n8nFailed: "It failed in n8n.",

@@ -29,7 +29,7 @@ export const sourceErrors: Translation<typeof english> = {
   n8nSamePage: "n8nが同じページを2回返しました。",
   n8nNoWorkflow: "このAPIキーで参照できるワークフローがありません。",
   n8nNotWorkflow: "ジョブ「{job}」はn8nのワークフローではありません。",
-  n8nNotLinear: "このワークフローは一直線ではないため、ノードをステージとして扱えません。",
+  n8nNotLinear: "ループや複数のトリガーなどがあるため、このワークフローのノードは工程として扱えません。",
   n8nChanged: "ワークフローが変更されました。内容を確認し直してください。",
   n8nKinds: "{count}個のノードそれぞれに、種類を1つ指定してください。",
   n8nReusedId:

@@ -37,6 +37,7 @@ export const sourceReports: Translation<typeof english> = {
   n8nNodeFailed: "「{node}」が失敗しました。",
   n8nWentOn: "「{node}」が失敗しましたが、ワークフローは続行しました。",
   n8nCutOff: "「{node}」は途中で打ち切られました。",
+  n8nNoRecord: "「{node}」にはデータが渡されましたが、n8nに記録がないため、実行されたかどうかわかりません。",
   n8nWithheld: "「{node}」はエラー後も続行する設定で、n8nがアイテムを伏せているため、失敗した可能性があります。",
   n8nThen: "{first}その後、{second}",
   n8nFailed: "n8nで失敗しました。",
