@@ -16,6 +16,7 @@ export type Field =
   | "lastSeenAt"
   | "lastStage"
   | "failedStage"
+  | "stageStates"
   | "input.id"
   | "input.modifiedAt"
   | "input.rows"

@@ -34,6 +34,7 @@ const HEADERS: Record<Field, string[]> = {
   lastSeenAt: ["last seen", "最後に確認できた時刻", "最終確認時刻", "最終確認日時", "最終確認", "最後に確認した時刻"],
   lastStage: ["last successful stage", "last successful step", "最後に成功した工程", "最終成功工程"],
   failedStage: ["失敗した工程"],
+  stageStates: [],
   "input.id": ["input", "input file", "入力", "入力ファイル"],
   "input.modifiedAt": ["input modified", "入力の更新時刻"],
   "input.rows": ["rows", "件数", "入力件数"],

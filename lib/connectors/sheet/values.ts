@@ -10,7 +10,7 @@ import { CIRCLES, CROSSES, isBlank, plainText, vocabulary } from "./words";
 
 export const LONGEST_VALUE = 300;
 /** A path that only looks the same names another file. */
-const KEPT_AS_TYPED: Field[] = ["input.id", "artifact.location", "effects", "notepad", "notes", "log"];
+const KEPT_AS_TYPED: Field[] = ["input.id", "artifact.location", "stageStates", "effects", "notepad", "notes", "log"];
 const FORMULA_ERROR = /^#(?:N\/A|NAME\?|(?:REF|VALUE|DIV\/0|NUM|NULL|SPILL|CALC|ERROR)!|#{3,})$/;
 
 type Reader = (text: string, context: ValueContext) => unknown;
@@ -71,6 +71,7 @@ const READERS: Partial<Record<Field, Reader>> = {
   lastSeenAt: readTime,
   lastStage: readStage,
   failedStage: readStage,
+  stageStates: readJson,
   "input.modifiedAt": readTime,
   "input.rows": readWholeNumber,
   "input.emptyConfirmed": (text) => (truthOf(text) ?? refuse(say("wordForTruth"))) === "true",

@@ -166,6 +166,7 @@ export const importing = {
     lastSeenAt: "Last seen",
     lastStage: "Last successful stage",
     failedStage: "Failed stage",
+    stageStates: "Stage states (JSON)",
     input_id: "Input",
     input_modifiedAt: "Input modified",
     input_rows: "Rows",

@@ -162,6 +162,7 @@ export const importing: Translation<typeof english> = {
     lastSeenAt: "最後に確認できた時刻",
     lastStage: "最後に成功した工程",
     failedStage: "失敗した工程",
+    stageStates: "工程の状態（JSON）",
     input_id: "入力",
     input_modifiedAt: "入力の更新時刻",
     input_rows: "件数",

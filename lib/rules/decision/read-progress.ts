@@ -31,6 +31,8 @@ export interface Progress {
   borrowed: string[];
   notNeeded: Set<string>;
   orderUnproven: boolean;
+  /** Its end told nothing of its stages, and earlier records that did may have been lost. */
+  mayBeBehind: boolean;
   contradictions: Contradiction[];
 }
 
@@ -142,6 +144,7 @@ function applyOrder(source: RunSource, order: OrderOfRun, words: ReportedStage[]
 
 export function readProgress(source: RunSource): Progress {
   const { stages, fold, order, earlier } = source;
+  const { end } = fold;
   const words = wordsOf(stages, fold);
   const said = statesOf(stages, fold, words);
   const succeeded = succeededStages(stages, fold, said);
@@ -156,6 +159,7 @@ export function readProgress(source: RunSource): Progress {
     borrowed: [],
     notNeeded: new Set(),
     orderUnproven: false,
+    mayBeBehind: !!end && words.length > 0 && words.every(({ state }) => compareStamps(state, end) < 0),
     contradictions: [],
   };
   if (order) applyOrder(source, order, words, progress);
@@ -175,14 +179,16 @@ export function readProgress(source: RunSource): Progress {
  * The stages that are not `passed`, and that the run may have begun. One `lastStage` cannot tell of two branches, so a
  * branch of which nothing is said may have come any distance, up to a stage that is known to have held the run up.
  */
-export function stagesAtWork(stages: Stage[], { said, succeeded, failed }: Progress, passed: Set<string>): string[] {
+export function stagesAtWork(stages: Stage[], progress: Progress, passed: Set<string>): string[] {
+  const { said, succeeded, failed, mayBeBehind } = progress;
   const left = names(stages).filter((name) => !passed.has(name));
   const isReady = (name: string): boolean => needsOf(stages, name).every((needed) => passed.has(needed));
   const followsAll = (name: string): boolean =>
     allBefore(stages, [name]).filter((each) => succeeded.has(each)).length === succeeded.size;
   const failures = failed.filter((name) => !passed.has(name));
   // Had such a stage finished, it would be the last that succeeded.
-  const stops = failures.length > 0 ? failures : left.filter((name) => isReady(name) && followsAll(name));
+  const stops =
+    failures.length > 0 || mayBeBehind ? failures : left.filter((name) => isReady(name) && followsAll(name));
   const behind = new Set(allAfter(stages, [...stops, ...saying(said, "skipped")]));
   return left.filter((name) => {
     const state = said.get(name);

@@ -14,7 +14,8 @@ import {
 } from "@/lib/runner/state/journal";
 import { recollect, withRemoved, type Memory } from "@/lib/runner/state/removed-periods";
 import type { Report } from "../report";
-import { isWriting, stageIndex, type Stage } from "../stages";
+import { allAfter, inWorkingOrder, isLine } from "../stage-graph";
+import { isWriting, type Stage } from "../stages";
 import type { OrderFacts } from "../types";
 import { SHAPES, type History, type Start } from "./histories/history";
 import type { Mishap } from "./histories/mishaps";
@@ -22,10 +23,11 @@ import { dateOf } from "./histories/play-days";
 import { simulateCommand, type Execution, type Witness } from "./simulated-command";
 import { SimulatedLine } from "./simulated-line";
 import { knownRuns, type Lease, type SimulatedServer } from "./simulated-server";
+import { StageReports } from "./stage-reports";
 
 const NO_STREAMS = { input: { kind: "none" }, output: { kind: "passing" }, errors: { kind: "passing" } } as const;
 
-interface Run extends Pick<Execution, "from" | "inCommand" | "another"> {
+interface Run extends Pick<Execution, "run" | "inCommand" | "another"> {
   runId: string;
   period: string;
   orderId?: string;
@@ -84,7 +86,7 @@ export class SimulatedHost {
     const period = lease?.period ?? server.periodOf(request);
     const mayWrite = !lease && hasOtherHosts ? "not at all" : "alone";
     const clocks = { host: clock, server: lease && server.now };
-    const run: Run = { runId, period, invocation, line, clocks, mayWrite, from: 0, inCommand, another };
+    const run: Run = { runId, period, invocation, line, clocks, mayWrite, inCommand, another };
     const refusal = lease?.refusal ? { ...lease.refusal, message: "" } : this.ownRefusal(period, lease?.runs);
     if (!refusal) return this.conduct(run);
 
@@ -150,7 +152,7 @@ export class SimulatedHost {
     const line = new SimulatedLine(history, server, mishap.onLine);
     if (!line.ask(() => server.claim(period))) return;
     const runs = knownRuns(server.judge(period));
-    const from = stageIndex(history.plan.stages, order.fromStage);
+    const reuses = order.run.length < history.plan.stages.length;
     let invocation: Invocation | null;
     try {
       invocation = this.chooseInvocation(period, runs);
@@ -158,7 +160,7 @@ export class SimulatedHost {
       if ([...this.live.values()].includes(period)) throw new Declined({ code: "still_running" }, "");
       this.flush(line);
       if (!this.sendAgain(line, period, runs)) return;
-      if (from > 0 && runs.some((run) => run.usedWorkFolder) && !this.workFolders.has(period))
+      if (reuses && runs.some((run) => run.usedWorkFolder) && !this.workFolders.has(period))
         throw new Declined({ code: "work_folder_gone" }, "");
     } catch (error) {
       if (!(error instanceof Declined)) throw error;
@@ -171,7 +173,7 @@ export class SimulatedHost {
     if (line.isDead) this.killedRuns.add(runId);
     if (!started?.answer) return;
     const clocks = { host: time, server: server.now };
-    const run = { runId, period, orderId: order.id, invocation, line, clocks, from, another };
+    const run = { runId, period, orderId: order.id, invocation, line, clocks, run: order.run, another };
     await this.conduct({ ...run, mayWrite: "with the server", inCommand: mishap.inCommand });
   }
 
@@ -220,6 +222,7 @@ export class SimulatedHost {
       ...run,
       witness,
       workOf,
+      reports: new StageReports(isLine(this.history.plan.stages) ? "lastStage" : "all states"),
       writer: run.orderId ? "resume" : "start",
     });
     if (line.isDead && journal.entries.at(-1)?.record.status === "running") this.killedRuns.add(runId);
@@ -234,12 +237,13 @@ export class SimulatedHost {
   /** What the command makes of the arguments, variables, date and folder that it was given. */
   private workOf({ invocation, period, clocks }: Run, stage: Stage): string | null {
     const { shape, stages } = this.history.plan;
-    const passesOn = !isWriting(stages[0]!);
-    if (passesOn && stage !== stages[0]) return this.workFolders.get(period) ?? null;
+    const first = inWorkingOrder(stages)[0]!;
+    const passesOn = !isWriting(first);
+    if (passesOn && allAfter(stages, [first.name]).includes(stage.name)) return this.workFolders.get(period) ?? null;
     const sources = { variable: invocation?.env.DAY, today: dateOf(clocks.host), period, staged: period };
     const item = sources[shape as keyof typeof sources] ?? invocation?.wrapping?.command[1];
     const work = invocation?.env.DATABASE === "shop" ? `${item}` : `${item} of the default database`;
-    if (passesOn) this.workFolders.set(period, work);
+    if (passesOn && stage === first) this.workFolders.set(period, work);
     return work;
   }
 

@@ -1,14 +1,17 @@
 import { pulse } from "../freshness";
-import { STAGE_KINDS, type Stage, isWriting, names, stageIndex } from "../stages";
+import { inWorkingOrder, isLine, withDownstream } from "../stage-graph";
+import { STAGE_KINDS, type Stage, isWriting, names } from "../stages";
 import type { Answer } from "../types";
 import { Dice } from "./histories/dice";
 import { History, type Installed, type JobPlan, SHAPES, type Shape, type Site } from "./histories/history";
+import { drawMishap, type Mishap } from "./histories/mishaps";
 import { DAY, playDays } from "./histories/play-days";
 import type { Tally } from "./histories/tally";
 import { SimulatedHost } from "./simulated-host";
 import { SimulatedLine } from "./simulated-line";
 import { simulateReporter } from "./simulated-reporter";
 import { SimulatedServer } from "./simulated-server";
+import { STYLES, StageReports, type Style } from "./stage-reports";
 
 const ON_CALL = { id: "on-call", name: "On call" };
 
@@ -21,14 +24,39 @@ function drawStages(dice: Dice): Stage[] {
   return stages.some(isWriting) ? stages : drawStages(dice);
 }
 
-function drawPlan(name: string, dice: Dice): JobPlan {
-  const shape = dice.pick(Object.keys(SHAPES) as Shape[]);
+/** Two to eight stages, each of which needs any of those that were drawn before it. They are listed in any order. */
+function drawGraph(dice: Dice): Stage[] {
+  const drawn = [...drawStages(dice), ...drawStages(dice)].slice(0, 8);
+  const stages = drawn.map((stage, index) => ({
+    ...stage,
+    name: `s${index}`,
+    needs: Array.from({ length: index }, (_, at) => `s${at}`).filter(() => dice.below(index + 1) < 2),
+  }));
+  return dice.oneIn(2) ? stages : drawn.flatMap(() => stages.splice(dice.below(stages.length), 1));
+}
+
+interface Plan extends JobPlan {
+  /** For a job that posts its own records. */
+  style: Style;
+  /** Its system can only run again what has not succeeded in its last attempt, with all that depends on that. */
+  hasOffers: boolean;
+}
+
+function drawPlan(name: string, dice: Dice, isGraph: boolean): Plan {
+  const shape = dice.pick<Shape>(isGraph ? ["staged", "reporting", "reporting"] : (Object.keys(SHAPES) as Shape[]));
   const hasStages = ["staged", "marked", "reporting"].includes(shape);
-  const stages: Stage[] = hasStages ? drawStages(dice) : [{ name: "run", kind: "save" }];
+  const stages: Stage[] = isGraph ? drawGraph(dice) : hasStages ? drawStages(dice) : [{ name: "run", kind: "save" }];
+  const style = shape === "reporting" ? dice.pick(STYLES) : isLine(stages) ? "lastStage" : "all states";
+  const some = (among: Stage[]): string[] => names(among.filter(() => style !== "lastStage" && dice.oneIn(10)));
+  const alwaysRun = [inWorkingOrder(stages)[0], stages.find(isWriting)];
   return {
     name: `${shape}-${name}`,
     shape,
     stages,
+    style,
+    hasOffers: shape === "reporting" && style === "all states" && dice.oneIn(3),
+    leftOut: some(stages.filter((stage) => !alwaysRun.includes(stage))),
+    cleanUps: shape === "reporting" && style !== "changes" ? some(stages) : [],
     mailings: names(stages.filter((stage) => isWriting(stage) && !stage.repeatSafe && dice.oneIn(4))),
     hosts: SHAPES[shape].periods === "daily" && dice.oneIn(3) ? 2 : 1,
     via: "agent",
@@ -37,8 +65,9 @@ function drawPlan(name: string, dice: Dice): JobPlan {
 }
 
 /** One job with a server and hosts of its own. */
-function install(history: History): Installed & Site {
-  const { plan, dice } = history;
+function install(history: History, plan: Plan): Installed & Site {
+  const { dice } = history;
+  const lastAttempts = new Map<string, { runId: string; reports: StageReports }>();
   const server = new SimulatedServer(plan);
   const hosts = Array.from({ length: plan.hosts }, (_, number) => new SimulatedHost(history, server, number));
   const workOfRun = new Map<string, string>();
@@ -53,12 +82,36 @@ function install(history: History): Installed & Site {
     return runId;
   }
 
-  async function report(period: string, run: Parameters<typeof simulateReporter>[2]): Promise<void> {
+  async function report(period: string, run: Omit<Parameters<typeof simulateReporter>[2], "reports">): Promise<void> {
+    const reports = new StageReports(plan.style);
     const wasReporting = isReporting;
     isReporting = true;
-    await simulateReporter(history, server.period(period), run, trueTime + workOfRun.size * 100);
+    await simulateReporter(history, server.period(period), { ...run, reports }, trueTime + workOfRun.size * 100);
     isReporting = wasReporting;
+    lastAttempts.set(period, { runId: run.runId, reports });
   }
+
+  /** What a rerun of the failed stages would run, in the job's own system. */
+  function rerunOf(period: string): string[] {
+    const { reports } = lastAttempts.get(period) ?? {};
+    const left = names(plan.stages).filter((name) => reports?.is(name, "succeeded", "reused", "not_needed") === false);
+    return withDownstream(plan.stages, left);
+  }
+
+  /** Someone presses that system's own button, and asks nobody. */
+  async function rerunOutside(period: string, { inCommand }: Mishap, another: () => Promise<void>): Promise<void> {
+    const run = rerunOf(period);
+    if (plan.style !== "all states" || run.length === 0 || !mayAskNobody(period) || !dice.oneIn(2)) return;
+    history.tally.events.add("reruns made outside");
+    history.trace?.(`rerun outside of ${period}: ${run.join(" ")}`);
+    const runId = newRun(period);
+    server.period(period).record({ status: "running" }, runId);
+    await report(period, { runId, run, writer: "outsider", inCommand, another });
+  }
+
+  // After a restore, nobody could tell such a run's success from that of a run which has been forgotten.
+  const mayAskNobody = (period: string): boolean =>
+    server.isUp && !isReporting && !server.periods.get(period)?.facts.acts.some(({ kind }) => kind === "restore");
 
   function decisionOf(period: string) {
     const ledger = server.period(period);
@@ -69,6 +122,8 @@ function install(history: History): Installed & Site {
       mayWorkOnAnotherDay:
         SHAPES[plan.shape].wrapped && plan.shape !== "period" && dueAt !== null && server.now >= dueAt + DAY,
     });
+    const { runId = null } = lastAttempts.get(period) ?? {};
+    if (plan.hasOffers) ledger.facts.offers = [{ runId: null }, { runId, run: rerunOf(period) }];
     return ledger.decision;
   }
 
@@ -90,10 +145,8 @@ function install(history: History): Installed & Site {
     async start(start, mishap, another) {
       const runId = newRun(start.work);
       if (plan.shape !== "reporting") return hosts[start.host]!.start(runId, start, mishap, another);
-      const run = { runId, from: 0, inCommand: mishap.inCommand, another };
-      // Nobody could tell such a run's success from that of a run which a restore has forgotten.
-      const isRestored = server.periods.get(start.work)?.facts.acts.some(({ kind }) => kind === "restore");
-      if (server.isUp && !isReporting && !isRestored && dice.oneIn(8)) {
+      const run = { runId, inCommand: mishap.inCommand, another };
+      if (mayAskNobody(start.work) && dice.oneIn(8)) {
         history.tally.events.add("runs that asked nobody");
         server.period(start.work).record({ status: "running" }, runId);
         return report(start.work, { ...run, writer: "outsider" });
@@ -101,6 +154,7 @@ function install(history: History): Installed & Site {
       const request = { runId, host: start.host, hostTime: start.clock, deadRuns: [] };
       const lease = new SimulatedLine(history, server, mishap.onLine).ask(() => server.takeLease(request))?.answer;
       if (lease && !lease.refusal) await report(lease.period, { ...run, writer: "start" });
+      await rerunOutside(start.work, dice.oneIn(3) ? drawMishap(dice, plan.stages) : {}, async () => undefined);
     },
     async carryOut(period, _, host, mishap, another) {
       const runId = newRun(period);
@@ -110,8 +164,15 @@ function install(history: History): Installed & Site {
       const ledger = server.period(period).claim();
       if (dice.oneIn(8)) return history.struck("claimant never heard of again");
       ledger.start(runId);
-      const from = stageIndex(plan.stages, order.fromStage);
-      await report(period, { runId, orderId: order.id, from, writer: "resume", inCommand: mishap.inCommand, another });
+      await report(period, {
+        runId,
+        orderId: order.id,
+        run: order.run,
+        writer: "resume",
+        inCommand: mishap.inCommand,
+        another,
+      });
+      await rerunOutside(period, {}, another);
     },
     confirm: async () => void (server.overlap = plan.overlap),
     periods: async () =>
@@ -158,16 +219,20 @@ export interface Simulation {
   seed: string;
   /** With the seed, it decides the whole history. */
   number: number;
+  /** Its stages form a graph, and run side by side. */
+  graph?: boolean;
   alwaysAnswers?: Answer;
   trace?(line: string): void;
 }
 
 /** Plays one job through a good day and two bad ones, and adds what came of it to the tally. */
-export async function simulateHistory(tally: Tally, { seed, number, alwaysAnswers, trace }: Simulation): Promise<void> {
+export async function simulateHistory(tally: Tally, simulation: Simulation): Promise<void> {
+  const { seed, number, graph = false, alwaysAnswers, trace } = simulation;
   const dice = new Dice(`${seed} ${number}`);
-  const history = new History(drawPlan(String(number), dice), seed, tally, trace);
+  const plan = drawPlan(String(number), dice, graph);
+  const history = new History(plan, seed, tally, trace);
   trace?.(JSON.stringify(history.plan));
-  const site = install(history);
+  const site = install(history, plan);
   history.job = site;
   await playDays({ site, histories: [history], tally, dice, days: 2, forEach: (step) => step(history), alwaysAnswers });
 }

@@ -3,7 +3,10 @@ import type { History } from "./histories/history";
 import type { Ledger } from "./ledger";
 import { type Execution, type Witness, simulateCommand } from "./simulated-command";
 
-type Reporting = Pick<Execution, "from" | "writer" | "inCommand" | "another"> & { runId: string; orderId?: string };
+type Reporting = Pick<Execution, "run" | "reports" | "writer" | "inCommand" | "another"> & {
+  runId: string;
+  orderId?: string;
+};
 
 /**
  * Runs a job that has no runner, and posts its own records. They can be lost, doubled and reordered, and its last word
@@ -28,7 +31,12 @@ export async function simulateReporter(history: History, ledger: Ledger, run: Re
     isDead: false,
     mayStart: (_, known) => report(known) > 0,
     end(last) {
-      const vague: Report[] = [{}, { failedStage: undefined }, { status: "unknown", failedStage: undefined }];
+      const vague: Report[] = [
+        {},
+        { failedStage: undefined },
+        { failedStage: undefined, stageStates: undefined },
+        { status: "unknown", failedStage: undefined },
+      ];
       report({ ...last, ...(last.status === "failed" && dice.pick(vague)) });
     },
   };

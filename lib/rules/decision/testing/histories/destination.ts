@@ -10,6 +10,8 @@ interface Place {
   remains: number;
   /** A lead has allowed one more write. */
   mayRepeat: boolean;
+  /** Its result was made while one that it needs was missing. */
+  isPremature?: boolean;
 }
 
 /** What is really where a job's stages write. A piece of work is named by what the command actually worked on. */
@@ -30,12 +32,16 @@ export class Destination {
   }
 
   /** Begins a write, and gives what finishes it. */
-  write(work: string, stage: Stage, writer: Writer): () => void {
+  write(work: string, stage: Stage, writer: Writer, isPremature = false): () => void {
     const place = this.at(work, stage);
     if (place.mayRepeat && writer === "resume") {
       place.mayRepeat = false;
       // It goes beside the first result, so it spoils nothing if it breaks off.
-      if (this.has(work, stage)) return () => this.lastWriter.set(work, writer);
+      if (this.has(work, stage))
+        return () => {
+          place.isPremature = isPremature;
+          this.lastWriter.set(work, writer);
+        };
     }
     if (!stage.repeatSafe && place.results + place.remains > 0 && writer !== "outsider")
       this.onSecondWrite(work, stage.name, writer);
@@ -44,6 +50,7 @@ export class Destination {
     return () => {
       if (stage.repeatSafe) Object.assign(place, { results: 1, remains: 0 });
       else Object.assign(place, { results: place.results + 1, remains: Math.max(0, place.remains - 1) });
+      place.isPremature = isPremature;
       this.lastWriter.set(work, writer);
     };
   }
@@ -57,6 +64,16 @@ export class Destination {
     return results > 0 && remains === 0;
   }
 
+  hasAny(work: string, stage: Stage): boolean {
+    return this.at(work, stage).results > 0;
+  }
+
+  /** It is there once, and was made in its turn. */
+  isRight(work: string, stage: Stage): boolean {
+    const { results, isPremature } = this.at(work, stage);
+    return this.has(work, stage) && results === 1 && !isPremature;
+  }
+
   /** What someone who looks would say. They clear away what remains they can, and cannot vouch for a result that is there twice. */
   look(work: string, stage: Stage): Answer {
     const place = this.at(work, stage);
@@ -68,7 +85,7 @@ export class Destination {
 
   /** Leaves exactly one result. */
   repairByHand(work: string, stage: Stage): void {
-    Object.assign(this.at(work, stage), { results: 1, remains: 0 });
+    Object.assign(this.at(work, stage), { results: 1, remains: 0, isPremature: false });
     this.lastWriter.set(work, "hand");
   }
 }

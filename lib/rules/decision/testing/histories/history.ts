@@ -35,6 +35,10 @@ export interface JobPlan {
   stages: Stage[];
   /** The stages that send to a list of people, and use no items. What they have sent cannot be taken back. */
   mailings?: string[];
+  /** Those that the job's own condition always leaves out. */
+  leftOut?: string[];
+  /** Those that run even after a stage that they need has failed. */
+  cleanUps?: string[];
   hosts: number;
   via: "agent" | "manual";
   overlap: "hold" | "allow";
@@ -116,7 +120,7 @@ export class History {
     readonly trace?: (line: string) => void,
   ) {
     this.dice = new Dice(`${seed} ${plan.name}`);
-    this.writing = plan.stages.filter(isWriting);
+    this.writing = plan.stages.filter((stage) => isWriting(stage) && !plan.leftOut?.includes(stage.name));
     this.destination = new Destination(plan.mailings ?? [], (work, stage, writer) => {
       this.trace?.(`SECOND WRITE of ${work}, ${stage}, by a ${writer}`);
       tally.flaws.twice.add(`${plan.name}, ${work}`);
@@ -124,7 +128,7 @@ export class History {
   }
 
   isDone(work: string): boolean {
-    return this.writing.every((stage) => this.destination.has(work, stage));
+    return this.writing.every((stage) => this.destination.isRight(work, stage));
   }
 
   struck(fault: string): void {
