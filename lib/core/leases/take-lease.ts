@@ -27,6 +27,7 @@ import type { LeaseInput, LeaseAnswer, RenewalAnswer } from "@/lib/protocol/leas
 import { recordSchema } from "@/lib/protocol/record-schema";
 import { judgePeriod, type PeriodJudgement } from "@/lib/rules/decision/judge-period";
 import { leaseLoss, leaseRefusal } from "@/lib/rules/decision/lease";
+import { missesGraph } from "@/lib/rules/decision/orders";
 import type { RefusalCause } from "@/lib/rules/decision/report";
 import { repeatedFromTop } from "@/lib/rules/decision/stages";
 import { upstreamRefusal } from "@/lib/rules/decision/upstream";
@@ -79,6 +80,8 @@ async function orderToCarryOut(
   const view = orderView({ job: period.job.name, period: period.row.name }, order);
   // A start of one stage has nothing that it could leave out.
   if (!runner && stages?.length === 1 && view.run.length < view.stages.length) return undefined;
+  // A runner is told why when it starts the order.
+  if (!runner && missesGraph(view, stages)) return undefined;
   if (orderId ? orderId !== order.id : !runner?.canSkip && repeatedFromTop(view)) return undefined;
 
   const cause = overtakenBy(order, await gateFactsOf(period, now), now);

@@ -10,8 +10,7 @@ import { write } from "@/lib/platform/database/database";
 import type { Actor } from "@/lib/protocol/access";
 import type { OrderView } from "@/lib/protocol/orders";
 import { runStages } from "@/lib/protocol/record-schema";
-import { isLine, type GraphStage } from "@/lib/rules/decision/stage-graph";
-import type { OrderFacts } from "@/lib/rules/decision/types";
+import { missesGraph } from "@/lib/rules/decision/orders";
 import { claimed, requireClaim } from "./claim-order";
 import { readOrder, withOrder, wrongStatus } from "./find-order";
 
@@ -20,11 +19,6 @@ export const startInput = claimed.extend({
   host: label(255).optional(),
   stages: runStages.optional(),
 });
-
-/** A host that has its stages in a line would run all from the first on, the reused ones among them. */
-function missesGraph({ stages = [], run }: OrderFacts, onHost?: GraphStage[]): boolean {
-  return !!onHost && isLine(onHost) && !isLine(stages) && run.length < stages.length;
-}
 
 /** The last check before anything runs. The run's first record is stored with it, so a start always leaves a trace. */
 export async function startOrder(
@@ -45,7 +39,13 @@ export async function startOrder(
         endOrder(
           period,
           order,
-          { actor, status: "cancelled", cause: "declined", note: jobError("hostKnowsNoGraph") },
+          {
+            actor,
+            status: "cancelled",
+            cause: "declined",
+            decline: { code: "stages_differ" },
+            note: jobError("hostKnowsNoGraph"),
+          },
           now,
         );
     });

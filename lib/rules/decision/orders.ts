@@ -2,6 +2,7 @@ import { claimDeadline, pulse } from "./freshness";
 import { skipsDone } from "./judge-items";
 import type { PeriodJudgement } from "./judge-period";
 import type { Checklist } from "./checklist";
+import { isLine } from "./stage-graph";
 import { names, stageIndex, type Stage } from "./stages";
 import type { Inheritance, JudgedRun, OrderFacts, OrderStatus, PeriodFacts } from "./types";
 
@@ -30,6 +31,11 @@ export function orderEnding(facts: PeriodFacts, runs: JudgedRun[], order: OrderF
 export function orderedStages(stages: Stage[], fromStage: string, { reused }: Pick<Inheritance, "reused">): string[] {
   const left = new Set(reused ?? names(stages.slice(0, stageIndex(stages, fromStage))));
   return names(stages).filter((name) => !left.has(name));
+}
+
+/** A starter that has its stages in a line would run all from the order's first on, the reused ones among them. */
+export function missesGraph({ stages = [], run }: Pick<OrderFacts, "stages" | "run">, own?: Stage[]): boolean {
+  return !!own && isLine(own) && !isLine(stages) && run.length < stages.length;
 }
 
 /** What a run of these stages takes over from the runs before it. */
