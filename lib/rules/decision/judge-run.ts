@@ -22,7 +22,7 @@ function unfinished(stages: Stage[], run: Run): Stage[] {
 }
 
 /** Where the run stands or has stopped: the stages that failed, then the others that it was at, then those that were next. */
-export function nextStages(stages: Stage[], run: Run): Stage[] {
+function nextStages(stages: Stage[], run: Run): Stage[] {
   const left = unfinished(stages, run);
   const waiting = new Set(allAfter(stages, names(left)));
   const rank = ({ name }: Stage): number => (run.failedStages.includes(name) ? 0 : run.atWork.includes(name) ? 1 : 2);

@@ -2,7 +2,15 @@
 import { compareStamps, isBegun, mergeStageStates, type ReportedStage, type RunFold } from "./fold";
 import type { StageState } from "./report";
 import { reusedUnder, type OrderOfRun } from "./run-stages";
-import { allAfter, allBefore, dependantsOf, needsOf, stageNamed, withDownstream, withUpstream } from "./stage-graph";
+import {
+  allAfter,
+  allBefore,
+  dependantsOf,
+  readyStages,
+  stageNamed,
+  withDownstream,
+  withUpstream,
+} from "./stage-graph";
 import { isOnceOnly, isWriting, names, type Stage } from "./stages";
 import type { Contradiction } from "./types";
 
@@ -37,7 +45,7 @@ export interface Progress {
 }
 
 const known = (stages: Stage[], list: string[]): string[] =>
-  list.flatMap((name) => stageNamed(stages, name)?.name ?? []);
+  list.map((name) => stageNamed(stages, name)?.name).filter((name) => name !== undefined);
 
 function wordsOf(stages: Stage[], { stageStates }: RunFold): ReportedStage[] {
   if (!stageStates) return [];
@@ -73,7 +81,7 @@ function statesOf(stages: Stage[], fold: RunFold, words: ReportedStage[]): Map<s
 }
 
 export const saying = (said: Map<string, StageState>, ...states: StageState[]): string[] =>
-  said.size === 0 ? [] : [...said].flatMap(([stage, state]) => (states.includes(state) ? stage : []));
+  said.size === 0 ? [] : [...said].filter(([, state]) => states.includes(state)).map(([stage]) => stage);
 
 /** What `lastStage` and `failedStage` imply counts only where the run has no word of its own against it. */
 function succeededStages(stages: Stage[], fold: RunFold, said: Map<string, StageState>): Set<string> {
@@ -154,7 +162,7 @@ export function readProgress(source: RunSource): Progress {
   const progress: Progress = {
     said,
     succeeded,
-    failed: [...new Set([...named, ...saying(said, "failed")])],
+    failed: named.concat(saying(said, "failed").filter((name) => !named.includes(name))),
     inherited: [],
     borrowed: [],
     notNeeded: new Set(),
@@ -182,16 +190,15 @@ export function readProgress(source: RunSource): Progress {
 export function stagesAtWork(stages: Stage[], progress: Progress, passed: Set<string>): string[] {
   const { said, succeeded, failed, mayBeBehind } = progress;
   const left = names(stages).filter((name) => !passed.has(name));
-  const isReady = (name: string): boolean => needsOf(stages, name).every((needed) => passed.has(needed));
+  const ready = readyStages(stages, (name) => passed.has(name));
   const followsAll = (name: string): boolean =>
-    allBefore(stages, [name]).filter((each) => succeeded.has(each)).length === succeeded.size;
+    succeeded.size === 0 || allBefore(stages, [name]).filter((each) => succeeded.has(each)).length === succeeded.size;
   const failures = failed.filter((name) => !passed.has(name));
   // Had such a stage finished, it would be the last that succeeded.
-  const stops =
-    failures.length > 0 || mayBeBehind ? failures : left.filter((name) => isReady(name) && followsAll(name));
-  const behind = new Set(allAfter(stages, [...stops, ...saying(said, "skipped")]));
+  const stops = failures.length > 0 || mayBeBehind ? failures : ready.filter(followsAll);
+  const behind = allAfter(stages, stops.concat(saying(said, "skipped")));
   return left.filter((name) => {
     const state = said.get(name);
-    return state ? state !== "skipped" : !behind.has(name) || isReady(name);
+    return state ? state !== "skipped" : !behind.includes(name) || ready.includes(name);
   });
 }

@@ -53,9 +53,8 @@ interface OwnFacts {
 
 function contradictionsOf({ stages, period, fold }: RunSource, own: OwnFacts): Contradiction[] {
   const found: Contradiction[] = [];
-  for (const subject of new Set(namedStages(fold))) {
-    if (!stageNamed(stages, subject)) found.push({ code: "unknown_stage", subject });
-  }
+  const unknown = namedStages(fold).filter((name) => !stageNamed(stages, name));
+  for (const subject of unknown.length > 0 ? new Set(unknown) : unknown) found.push({ code: "unknown_stage", subject });
   const { contradictions } = own.progress;
   found.push(
     ...contradictions.filter(
@@ -94,7 +93,8 @@ export function readRun(source: RunSource): Run {
   const { stages, runId, fold, order } = source;
   const progress = readProgress(source);
   const { said, succeeded, failed, inherited, borrowed, notNeeded, orderUnproven } = progress;
-  const passed = new Set([...succeeded, ...inherited, ...borrowed, ...notNeeded]);
+  const passed = new Set<string>();
+  for (const some of [succeeded, inherited, borrowed, notNeeded]) for (const name of some) passed.add(name);
 
   const input = unstamp(fold.input);
   const artifact = unstamp(fold.artifact);
@@ -111,10 +111,10 @@ export function readRun(source: RunSource): Run {
   const isFinished = (name: string): boolean => passed.has(name) && !notNeeded.has(name) && !unsettled.has(name);
   // A stage that was passed with an operation left open is where the work stands.
   const open = all.filter((name) => unsettled.has(name) && passed.has(name) && !notNeeded.has(name));
-  const behind = new Set(allAfter(stages, open));
+  const behind = allAfter(stages, open);
   const isAtWork = (name: string): boolean =>
-    (open.includes(name) || begun.includes(name)) && (said.has(name) || !behind.has(name));
-  const reused = orderUnproven && status !== "running" ? borrowed : [...inherited, ...borrowed];
+    (open.includes(name) || begun.includes(name)) && (said.has(name) || !behind.includes(name));
+  const reused = orderUnproven && status !== "running" ? borrowed : inherited.concat(borrowed);
   const inheritedEffects = (order?.inherits.effects ?? []).filter(
     ({ stage, key }) => !effects.some((effect) => effect.stage === stage && effect.key === key),
   );
@@ -140,7 +140,7 @@ export function readRun(source: RunSource): Run {
     notNeeded: all.filter((name) => notNeeded.has(name)),
     atWork: all.filter(isAtWork),
     failedStages: failed,
-    stageStates: Object.fromEntries(said),
+    stageStates: said.size > 0 ? Object.fromEntries(said) : {},
     input: order ? { ...order.inherits.input, ...input } : input,
     artifact: order ? { ...order.inherits.artifact, ...artifact } : artifact,
     effects: [...inheritedEffects, ...effects],

@@ -7,77 +7,107 @@ export interface GraphStage {
 }
 
 type Stages = readonly GraphStage[];
+type Way = "needs" | "neededBy";
 
-interface Walk {
+/** Each stage is its position in the list. */
+interface Graph extends Record<Way, number[][]> {
+  /** Each after all that it needs. It breaks off at a circle. */
   order: number[];
   circle?: number[];
 }
 
-/** Each stage is its position in the list. */
-interface Graph {
-  positions: Map<string, number>;
-  /** By `stageKey`. It is made at the first miss, because normalising is slow. */
-  byKey?: Map<string, number>;
-  needs: number[][];
-  neededBy: number[][];
-  walked?: Walk;
+// What is worked out for a list is kept, so a list of stages must never be changed, only replaced.
+const graphs = new WeakMap<Stages, Graph>();
+const positions = new WeakMap<Stages, Map<string, number>>();
+/** Most jobs are lines that are read anew for each record, and all lines of one length are alike. */
+const lines: Graph[] = [];
+const SHORT_LIST = 16;
+
+function exactPosition(stages: Stages, name: string): number {
+  if (stages.length <= SHORT_LIST) return stages.findIndex((stage) => stage.name === name);
+  let known = positions.get(stages);
+  if (!known) positions.set(stages, (known = new Map(stages.map((stage, at) => [stage.name, at] as const).reverse())));
+  return known.get(name) ?? -1;
 }
 
-/** A list of stages is never changed, only replaced. */
-const graphs = new WeakMap<Stages, Graph>();
+/** The stage's position, or -1 where the job has no such stage. */
+function positionOf(stages: Stages, name: string): number {
+  const exact = exactPosition(stages, name);
+  if (exact >= 0) return exact;
+  const key = stageKey(name);
+  return stages.findIndex((stage) => stageKey(stage.name) === key);
+}
 
-function positionIn(graph: Graph, name: string): number {
-  const exact = graph.positions.get(name);
-  if (exact !== undefined) return exact;
-  graph.byKey ??= new Map([...graph.positions].reverse().map(([each, at]) => [stageKey(each), at]));
-  return graph.byKey.get(stageKey(name)) ?? -1;
+function putInOrder(needs: number[][]): Pick<Graph, "order" | "circle"> {
+  const order = new Set<number>();
+  const path: number[] = [];
+  const visit = (at: number): number[] | undefined => {
+    if (order.has(at)) return undefined;
+    if (path.includes(at)) return [...path.slice(path.indexOf(at)), at];
+    path.push(at);
+    for (const needed of needs[at] ?? []) {
+      const circle = visit(needed);
+      if (circle) return circle;
+    }
+    path.pop();
+    order.add(at);
+    return undefined;
+  };
+  const circle = needs.reduce<number[] | undefined>((found, _, at) => found ?? visit(at), undefined);
+  return { order: [...order], circle };
+}
+
+function buildGraph(stages: Stages): Graph {
+  const neededBy = stages.map((): number[] => []);
+  const needs = stages.map((stage, at) => {
+    const given = stage.needs ? [...new Set(stage.needs.map((name) => positionOf(stages, name)))] : [at - 1];
+    const needed = given.filter((each) => each >= 0).sort((a, b) => a - b);
+    for (const each of needed) neededBy[each]?.push(at);
+    return needed;
+  });
+  return { needs, neededBy, ...putInOrder(needs) };
 }
 
 function graphOf(stages: Stages): Graph {
-  const known = graphs.get(stages);
-  if (known) return known;
-  const graph: Graph = { positions: new Map(), needs: [], neededBy: stages.map(() => []) };
-  stages.forEach(({ name }, at) => graph.positions.has(name) || graph.positions.set(name, at));
-  stages.forEach(({ needs }, at) => {
-    const given = needs ? [...new Set(needs.map((name) => positionIn(graph, name)))] : [at - 1];
-    const needed = given.filter((each) => each >= 0).sort((a, b) => a - b);
-    graph.needs.push(needed);
-    for (const each of needed) graph.neededBy[each]?.push(at);
-  });
-  graphs.set(stages, graph);
+  if (!stages.some(({ needs }) => needs)) return (lines[stages.length] ??= buildGraph(stages));
+  let graph = graphs.get(stages);
+  if (!graph) graphs.set(stages, (graph = buildGraph(stages)));
   return graph;
 }
 
+const stagesAt = <Each>(stages: readonly Each[], places: number[] = []): Each[] =>
+  places.map((at) => stages[at] as Each);
+const namesAt = (stages: Stages, places?: number[]): string[] => stagesAt(stages, places).map(({ name }) => name);
+
 /** The stage of this name, or of another spelling of it. */
 export function stageNamed<Each extends GraphStage>(stages: readonly Each[], name: string): Each | undefined {
-  return stages[positionIn(graphOf(stages), name)];
-}
-
-function neighbours(stages: Stages, name: string, way: "needs" | "neededBy"): string[] {
-  const graph = graphOf(stages);
-  return (graph[way][positionIn(graph, name)] ?? []).flatMap((at) => stages[at]?.name ?? []);
+  const at = positionOf(stages, name);
+  return at < 0 ? undefined : stages[at];
 }
 
 /** What a stage needs directly, in the job's order. */
-export const needsOf = (stages: Stages, name: string): string[] => neighbours(stages, name, "needs");
+export const needsOf = (stages: Stages, name: string): string[] =>
+  namesAt(stages, graphOf(stages).needs[positionOf(stages, name)]);
 
 /** The stages that need it directly, in the job's order. */
-export const dependantsOf = (stages: Stages, name: string): string[] => neighbours(stages, name, "neededBy");
+export const dependantsOf = (stages: Stages, name: string): string[] =>
+  namesAt(stages, graphOf(stages).neededBy[positionOf(stages, name)]);
 
-function reach(stages: Stages, from: Iterable<string>, way: "needs" | "neededBy", withOwn: boolean): string[] {
-  const graph = graphOf(stages);
-  const reached = new Array<boolean>(stages.length);
+function reach(stages: Stages, from: Iterable<string>, way: Way, withOwn: boolean): string[] {
   const waiting: number[] = [];
   for (const name of from) {
-    const at = positionIn(graph, name);
-    if (withOwn) waiting.push(at);
-    else waiting.push(...(graph[way][at] ?? []));
+    const at = positionOf(stages, name);
+    if (at >= 0) waiting.push(at);
   }
   if (waiting.length === 0) return [];
+  const edges = graphOf(stages)[way];
+  const reached = stages.map(() => false);
+  if (withOwn) for (const at of waiting) reached[at] = true;
   for (let at = waiting.pop(); at !== undefined; at = waiting.pop()) {
-    if (at < 0 || reached[at]) continue;
-    reached[at] = true;
-    for (const next of graph[way][at] ?? []) if (!reached[next]) waiting.push(next);
+    for (const next of edges[at] ?? []) {
+      if (!reached[next]) waiting.push(next);
+      reached[next] = true;
+    }
   }
   return stages.filter((_, at) => reached[at]).map(({ name }) => name);
 }
@@ -95,6 +125,13 @@ export const allBefore = (stages: Stages, from: Iterable<string>): string[] => r
 /** All that depends on any of these stages, in the job's order. */
 export const allAfter = (stages: Stages, from: Iterable<string>): string[] => reach(stages, from, "neededBy", false);
 
+/** The stages that are not over, and need only stages that are. */
+export function readyStages(stages: Stages, isOver: (name: string) => boolean): string[] {
+  const { needs } = graphOf(stages);
+  const over = stages.map(({ name }) => isOver(name));
+  return stages.filter((_, at) => !over[at] && needs[at]?.every((needed) => over[needed])).map(({ name }) => name);
+}
+
 /** Whether each stage needs the one that is listed before it, and no other. */
 export function isLine(stages: Stages): boolean {
   return graphOf(stages).needs.every((needed, at) => needed.length === Math.min(at, 1) && (needed[0] ?? -1) === at - 1);
@@ -103,41 +140,16 @@ export function isLine(stages: Stages): boolean {
 /** Whether the stages at the same places need the same, however that is written. */
 export function isSameGraph(one: Stages, other: Stages): boolean {
   if (one.length !== other.length) return false;
-  const saysNeeds = ({ needs }: GraphStage): boolean => !!needs;
-  if (!one.some(saysNeeds) && !other.some(saysNeeds)) return true;
-  const others = graphOf(other).needs;
-  return graphOf(one).needs.every((needed, at) => String(needed) === String(others[at]));
-}
-
-/** Stops at the first circle, and gives the way round it. */
-function walk(stages: Stages): Walk {
-  const graph = graphOf(stages);
-  if (graph.walked) return graph.walked;
-  const { needs } = graph;
-  const order = new Set<number>();
-  const path: number[] = [];
-  const visit = (at: number): number[] | undefined => {
-    if (order.has(at)) return undefined;
-    if (path.includes(at)) return [...path.slice(path.indexOf(at)), at];
-    path.push(at);
-    for (const needed of needs[at] ?? []) {
-      const circle = visit(needed);
-      if (circle) return circle;
-    }
-    path.pop();
-    order.add(at);
-    return undefined;
-  };
-  const circle = stages.reduce<number[] | undefined>((found, _, at) => found ?? visit(at), undefined);
-  return (graph.walked = { order: [...order], circle });
+  const [mine, theirs] = [graphOf(one).needs, graphOf(other).needs];
+  return mine === theirs || mine.every((needed, at) => String(needed) === String(theirs[at]));
 }
 
 /** Each stage after all that it needs. A list that is in such an order already stays as it is. */
-export function inWorkingOrder<Each extends GraphStage>(stages: readonly Each[]): Each[] {
-  return walk(stages).order.flatMap((at) => stages[at] ?? []);
-}
+export const inWorkingOrder = <Each extends GraphStage>(stages: readonly Each[]): Each[] =>
+  stagesAt(stages, graphOf(stages).order);
 
 /** Stages that need each other, with the first again at the end. Null where there are none. */
 export function circleIn(stages: Stages): string[] | null {
-  return walk(stages).circle?.flatMap((at) => stages[at]?.name ?? []) ?? null;
+  const { circle } = graphOf(stages);
+  return circle ? namesAt(stages, circle) : null;
 }

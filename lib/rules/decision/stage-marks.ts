@@ -1,15 +1,17 @@
-import { hasSaid, nextStages } from "./judge-run";
-import { allAfter } from "./stage-graph";
+import { hasSaid } from "./judge-run";
+import { allAfter, readyStages } from "./stage-graph";
 import { isWriting, names, type Stage } from "./stages";
 import type { JudgedRun, StageMark, StageProgress, State } from "./types";
 
-function whileRunning({ name }: Stage, run: JudgedRun, ready: Set<string>): StageProgress {
-  if (hasSaid(run, name, "failed")) return "failed";
-  const saysStates = Object.keys(run.stageStates).length > 0;
-  return (saysStates ? hasSaid(run, name, "running") : ready.has(name)) ? "running" : "not_begun";
+/** A run that gives no states is taken to be at whatever is next. */
+function runningStages(stages: Stage[], run: JudgedRun): string[] {
+  if (Object.keys(run.stageStates).length > 0) return run.atWork.filter((name) => hasSaid(run, name, "running"));
+  return readyStages(stages, (name) => run.finished.includes(name) || run.notNeeded.includes(name)).filter((name) =>
+    run.atWork.includes(name),
+  );
 }
 
-function progressOf(stage: Stage, run: JudgedRun, ready: Set<string>): StageProgress {
+function progressOf(stage: Stage, run: JudgedRun, running: string[]): StageProgress {
   const { name } = stage;
   const { state, reason } = run.verdict;
   if (run.reused.includes(name)) return "reused";
@@ -19,7 +21,8 @@ function progressOf(stage: Stage, run: JudgedRun, ready: Set<string>): StageProg
     const badArtifact = stage.kind === "save" && run.contradictions.some(({ code }) => code.startsWith("artifact_"));
     return badArtifact || (stage.kind === "input" && run.emptyInput) ? "in_doubt" : "finished";
   }
-  if (state === "running") return whileRunning(stage, run, ready);
+  if (state === "running")
+    return hasSaid(run, name, "failed") ? "failed" : running.includes(name) ? "running" : "not_begun";
   if (reason !== "failed" && run.mayHaveWritten.includes(name)) return "in_doubt";
   if (!run.atWork.includes(name) || state === "ok" || run.status === "refused") return "not_begun";
   if (hasSaid(run, name, "failed")) return "failed";
@@ -29,11 +32,9 @@ function progressOf(stage: Stage, run: JudgedRun, ready: Set<string>): StageProg
 
 /** How far a run came, stage by stage. */
 export function stageMarks(stages: Stage[], run: JudgedRun | null): StageMark[] {
-  const next = run?.verdict.state === "running" ? names(nextStages(stages, run)) : [];
-  const ready = new Set(next);
-  for (const name of allAfter(stages, next)) ready.delete(name);
+  const running = run?.verdict.state === "running" ? runningStages(stages, run) : [];
   return stages.map((stage) =>
-    Object.assign({}, stage, { progress: run ? progressOf(stage, run, ready) : "not_begun" }),
+    Object.assign({}, stage, { progress: run ? progressOf(stage, run, running) : "not_begun" }),
   );
 }
 
