@@ -1,0 +1,220 @@
+import { asNotes, type Phrase, type Statement } from "@/lib/base/statement";
+import type { PolledRecord } from "@/lib/core/sources/connector";
+import type { AttemptEvidence, AttemptPart } from "@/lib/protocol/attempts";
+import type { StageState } from "@/lib/rules/decision/report";
+import { judgeOutcome, type Meaning, type Sign } from "@/lib/rules/decision/success";
+import { matchJobs } from "./match-jobs";
+import type { Run, RunJob } from "./replies";
+import { MOST_RERUNS, RERUN_WINDOW_MS, isPartlyDone, rerunOfAll, rerunsOf, type RerunCall } from "./reruns";
+import { say } from "./say";
+import {
+  hasStopped,
+  hasSucceeded,
+  isCopy,
+  isOver,
+  neverBegan,
+  stageStatesOf,
+  type StagedAttempt,
+} from "./stage-states";
+import { stagesOf, type FileJob } from "./workflow-file";
+
+export interface AttemptRef {
+  run: number;
+  attempt: number;
+  hasEnded: boolean;
+  /** The path of each of the evidence's reruns. */
+  rerunPaths: string[];
+  /** The first few jobs that failed, whose logs a person may ask for. */
+  failedJobs: { id: number; name: string }[];
+}
+
+export type Evidence = AttemptEvidence<AttemptRef>;
+
+export interface Attempt {
+  /** As of this attempt, but with the time at which its first was made. */
+  run: Run;
+  jobs: RunJob[];
+  /** Those of the file at the run's commit. Null where it could not be read. */
+  stages: FileJob[] | null;
+  /** Why even a success would not show that the scheduled work was done. */
+  doubt?: Statement;
+  notes: Statement[];
+}
+
+const MOST_PARTS = 400;
+const MOST_LOGS = 3;
+const MOST_NAMES = 5;
+/** How long a run's list of jobs may lag behind the run. */
+const LAG_MS = 5 * 60_000;
+/** With these, GitHub has started no job. */
+const NEVER_STARTED = ["startup_failure", "action_required"];
+
+export const runIdOf = (run: number, attempt: number): string => `${run}.${attempt}`;
+
+const sign = (means: Meaning, why: Statement): Sign => ({ means, reasonStatement: why });
+
+function listed(jobs: RunJob[]): string {
+  const shown = jobs.slice(0, MOST_NAMES).map(({ name }) => name);
+  return [...shown, ...(jobs.length > MOST_NAMES ? ["…"] : [])].join(", ");
+}
+
+function whyJobStopped({ name: job, conclusion, steps }: RunJob): Statement {
+  const step = steps.find((each) => each.conclusion !== "success" && each.conclusion !== "skipped")?.name;
+  if (conclusion === "failure") return step ? say("stepFailed", { job, step }) : say("jobFailed", { job });
+  if (conclusion === "timed_out") return say("jobTimedOut", { job });
+  return conclusion === "cancelled" ? say("jobCancelled", { job }) : say("jobEnded", { job, word: String(conclusion) });
+}
+
+function signsOf({ run, jobs, doubt }: Attempt): (Sign | false | undefined)[] {
+  if (!isOver(run)) return [{ means: "running" }];
+  const stopped = jobs.filter(hasStopped);
+  // Legs are cancelled because another has failed.
+  const first = stopped.find((job) => job.conclusion !== "cancelled") ?? stopped[0];
+  const word = String(run.conclusion);
+  switch (run.conclusion) {
+    case "success":
+      return [
+        first && sign("failure", say("failureTolerated", { job: first.name })),
+        !(jobs.some(hasSucceeded) && jobs.every(isOver)) && sign("unknown", say("jobsMissing")),
+        doubt && sign("unknown", doubt),
+        { means: "success" },
+      ];
+    case "failure":
+    case "timed_out":
+    case "cancelled":
+      return [sign("failure", first ? whyJobStopped(first) : say("runEnded", { word }))];
+    case "startup_failure":
+      return [sign("failure", say("startupFailure"))];
+    case "action_required":
+      return [sign("failure", say("actionRequired"))];
+    case "skipped":
+      return [sign("failure", say("allSkipped"))];
+    default:
+      return [sign("unknown", say("runEnded", { word }))];
+  }
+}
+
+function partOf(each: RunJob | RunJob["steps"][number]): AttemptPart {
+  const { name, status, conclusion, started_at, completed_at } = each;
+  const isIdle = conclusion === "skipped" || !(isOver(each) || status === "in_progress");
+  const ended = conclusion === "success" ? "succeeded" : "failed";
+  return {
+    name,
+    state: conclusion ?? status,
+    tone: isIdle ? "idle" : isOver(each) ? ended : "running",
+    ...(!isIdle && { startedAt: started_at ?? undefined, endedAt: completed_at ?? undefined }),
+  };
+}
+
+/** A job that stopped is followed by its steps, which show how far it came. */
+function partsOf({ run, jobs }: Attempt, staged: StagedAttempt | null): AttemptPart[] {
+  const inStages = staged?.stages.flatMap(
+    ({ name }) => staged.jobs.get(name)?.map((job) => [job, name] as const) ?? [],
+  );
+  let room = MOST_PARTS - jobs.length;
+  return (inStages ?? jobs.map((job) => [job, undefined] as const)).flatMap(([job, stage]) => {
+    const steps = hasStopped(job) && job.steps.length <= room ? job.steps : [];
+    room -= steps.length;
+    const detail = isCopy(run, job) ? say("copied") : neverBegan(job) ? say("neverBegan") : undefined;
+    return [
+      { ...partOf(job), stage, detail, url: job.html_url ?? undefined },
+      ...steps.map((step) => ({ ...partOf(step), name: `${job.name} › ${step.name}`, stage })),
+    ];
+  });
+}
+
+function statesOf(
+  { run, jobs, stages }: Attempt,
+  staged: StagedAttempt | null,
+): Record<string, StageState> | undefined {
+  if (staged) return stageStatesOf(staged);
+  if (!stages || jobs.length > 0 || !NEVER_STARTED.includes(run.conclusion ?? "")) return undefined;
+  return Object.fromEntries(stages.map(({ name }) => [name, "skipped"]));
+}
+
+function callsFor({ run, stages }: Attempt, staged: StagedAttempt | null): RerunCall[] {
+  if (!stages || !isOver(run) || run.run_attempt > MOST_RERUNS || NEVER_STARTED.includes(run.conclusion ?? ""))
+    return [];
+  return staged ? rerunsOf(staged) : [rerunOfAll(run, stages)];
+}
+
+/** What a person has to know to answer for a stage that has several jobs. */
+function partlyDoneNotes(staged: StagedAttempt | null): Statement[] {
+  if (!staged || !isOver(staged.run)) return [];
+  return [...staged.jobs].flatMap(([stage, jobs]) =>
+    isPartlyDone(jobs)
+      ? say("partlyDone", { stage, done: listed(jobs.filter(hasSucceeded)), left: listed(jobs.filter(hasStopped)) })
+      : [],
+  );
+}
+
+function notesOf({ run, jobs, stages, notes }: Attempt, staged: StagedAttempt | null): Phrase[] {
+  const who = run.triggering_actor?.login;
+  return [
+    who && run.run_attempt > 1 && say("rerunBy", { who }),
+    who && run.run_attempt === 1 && run.event !== "schedule" && say("startedBy", { who }),
+    ...notes,
+    run.status === "waiting" && say("waitsForApproval"),
+    !stages && say("fileAtCommitUnread"),
+    stages && !staged && jobs.length > 0 && say("jobsUnmatched"),
+    run.run_attempt > MOST_RERUNS && say("noRerunsLeft", { most: MOST_RERUNS }),
+  ].filter((note): note is Statement => !!note);
+}
+
+/** An attempt's record must not change once it has ended, so it goes on running while its jobs are still to be listed. */
+function settled(attempt: Attempt, now: number): Attempt {
+  const { run, jobs } = attempt;
+  const lags = !jobs.every(isOver) || (jobs.length === 0 && ["success", "failure"].includes(run.conclusion ?? ""));
+  const waits = isOver(run) && lags && now < Date.parse(run.updated_at) + LAG_MS;
+  return waits ? { ...attempt, run: { ...run, status: "in_progress", conclusion: null } } : attempt;
+}
+
+/** The attempt's record, without its period. */
+export function readAttempt(given: Attempt, now: number): PolledRecord & { evidence: Evidence } {
+  const attempt = settled(given, now);
+  const { run, jobs, stages } = attempt;
+  const hasEnded = isOver(run);
+  const matched = stages && matchJobs(stages, jobs, hasEnded);
+  const staged = matched && { run, stages, jobs: matched };
+  const calls = callsFor(attempt, staged);
+  const until = new Date(Date.parse(run.created_at) + RERUN_WINDOW_MS).toISOString();
+  const partlyDone = partlyDoneNotes(staged);
+  const ends = jobs.flatMap((job) => (job.completed_at && !isCopy(run, job) ? job.completed_at : []));
+  const failed = jobs.filter((job) => hasStopped(job) && !neverBegan(job));
+  const isCancelled = (job: RunJob): number => Number(job.conclusion === "cancelled");
+  return {
+    runId: runIdOf(run.id, run.run_attempt),
+    ...judgeOutcome(signsOf(attempt)),
+    startedAt: run.run_started_at,
+    lastSeenAt: hasEnded ? (ends.sort().at(-1) ?? run.updated_at) : undefined,
+    stages: stages ? stagesOf(stages) : undefined,
+    stageStates: statesOf(attempt, staged),
+    ...(partlyDone.length > 0 && asNotes(partlyDone.slice(0, 20))),
+    evidence: {
+      name: `#${run.run_number}${run.run_attempt > 1 ? ` (${run.run_attempt})` : ""}`,
+      url: `${run.html_url}/attempts/${run.run_attempt}`,
+      parts: partsOf(attempt, staged),
+      notes: notesOf(attempt, staged),
+      reruns: calls.map((call) => ({ run: call.run, until })),
+      ref: {
+        run: run.id,
+        attempt: run.run_attempt,
+        hasEnded,
+        rerunPaths: calls.map(({ path }) => path),
+        failedJobs: failed
+          .sort((a, b) => isCancelled(a) - isCancelled(b))
+          .slice(0, MOST_LOGS)
+          .map(({ id, name }) => ({ id, name })),
+      },
+    },
+  };
+}
+
+/** For an attempt that was last seen running, and that someone has deleted. */
+export function vanishedAttempt({ name, parts, ref }: Evidence): PolledRecord {
+  return {
+    runId: runIdOf(ref.run, ref.attempt),
+    ...judgeOutcome([sign("unknown", say("runDeleted"))]),
+    evidence: { name, parts, ref: { ...ref, hasEnded: true } },
+  };
+}
