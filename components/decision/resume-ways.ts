@@ -1,14 +1,13 @@
 import type { ResumeWay } from "@/lib/protocol/orders";
 import type { DecisionPage } from "@/lib/protocol/periods";
-import { withUpstream } from "@/lib/rules/decision/stage-graph";
-import type { Gate, Start } from "@/lib/rules/decision/types";
+import type { Blocker, Gate, Start } from "@/lib/rules/decision/types";
 
 /** With no runner there is nothing to take a command or to be an agent, so a person starts the job. */
 export function isByHand(way: ResumeWay, hasRunner: boolean): boolean {
   return way === "by_hand" || (!hasRunner && (way === "manual" || way === "agent"));
 }
 
-const OUT_OF_SCOPE: string[] = ["only_whole_job", "only_failed_stage", "not_offered"];
+const OUT_OF_SCOPE: Blocker["code"][] = ["only_whole_job", "only_failed_stage", "not_offered"];
 
 /** The job's own system cannot do what is left, so the way out is by hand. */
 export function mustFinishByHand({ action, blockers }: Gate): boolean {
@@ -24,10 +23,8 @@ export function oneStepStart({ decision }: DecisionPage): Start | null {
   const open = checklist.find(({ item }) => item === gate.waitingFor[0]);
   const onlyThat = gate.waitingFor.length === 1 && open?.item === "not_running" && open.answer === null;
   if (reason !== "failed" || gate.action !== "locked" || gate.blockers.length > 0 || !onlyThat) return null;
-  const done = withUpstream(decision.stages, decision.doneStages);
-  const run = decision.stages.map(({ name }) => name).filter((name) => !done.includes(name));
-  const [fromStage] = run;
-  return fromStage === undefined ? null : { fromStage, run };
+  const [fromStage] = gate.runIfIdle;
+  return fromStage === undefined ? null : { fromStage, run: gate.runIfIdle };
 }
 
 /** The stages that a resume would run, once the answers show which. A blocker may still hold it back. */

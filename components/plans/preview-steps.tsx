@@ -2,11 +2,12 @@ import { ClipboardCheck, Lock, Play, SkipForward } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { FindingSummary } from "@/components/decision/findings/finding-list";
-import { useStageName } from "@/components/periods/stages";
 import { Badge } from "@/components/ui/badge";
+import { useTranslator } from "@/components/ui/preferences-context";
 import type { JobView } from "@/lib/protocol/jobs";
 import { decisionPath, planPath } from "@/lib/protocol/links";
 import type { PreviewStep } from "@/lib/protocol/plans";
+import { extentOf, wordResume } from "@/lib/protocol/resume-words";
 import { StepLink, StepList } from "./step-list";
 import { useBlockerWords } from "./use-blocker-words";
 
@@ -26,9 +27,9 @@ function rank({ action, why, blockers }: PreviewStep): number {
 
 function StepFacts({ step, job }: { step: PreviewStep; job: JobView | undefined }): ReactNode {
   const t = useTranslations("plans");
-  const stageName = useStageName();
+  const all = useTranslator();
   const blockerWords = useBlockerWords();
-  const { action, why, fromStage, waitsFor, planId, blockers, findings } = step;
+  const { action, why, run, reused, waitsFor, planId, blockers, findings } = step;
   // What is said of processes and of the host's uptime is the same for every step, and is on the period's page.
   const details = new Set(
     findings.flatMap(({ probe, detail }) => (detail && probe !== "process" && probe !== "host_up" ? detail : [])),
@@ -37,7 +38,9 @@ function StepFacts({ step, job }: { step: PreviewStep; job: JobView | undefined 
     <>
       <span className="text-muted">
         {t(`why.${why}`)}{" "}
-        {fromStage && fromStage !== job?.stages[0]?.name && t("steps.fromStage", { stage: stageName(fromStage) })}
+        {reused.length > 0 &&
+          run.length > 0 &&
+          wordResume(all, "plans.steps.fromStage", extentOf({ stages: job?.stages ?? [], run }))}
       </span>
       {action === "needs_checklist" && (
         <StepLink href={decisionPath(step.job, step.period)}>{t("steps.openChecklist")}</StepLink>

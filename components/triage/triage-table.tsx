@@ -5,6 +5,7 @@ import { EFFECT_LOOKS, EffectBadge, StateBadge } from "@/components/periods/badg
 import { PeriodItems } from "@/components/periods/period-items";
 import { BackfillMissedLink, RecoverChainLink } from "@/components/periods/plan-links";
 import { SpanLine } from "@/components/periods/span";
+import { partsOf } from "@/components/periods/stage-graph/boxes";
 import { otherStopStages } from "@/components/periods/stage-graph/looks";
 import { StageStrip } from "@/components/periods/stage-graph/stage-strip";
 import { useStageName } from "@/components/periods/stages";
@@ -138,7 +139,9 @@ function StagesCell({ stop }: { stop: TriageRow }): ReactNode {
       <StageStrip stages={stop.stages} />
       {stage && stop.stages.length > 1 && stop.state !== "not_started" && (
         <div className="flex w-24 gap-1 text-xs text-muted">
-          <span className="truncate">{stageName(stage.name)}</span>
+          <span className="truncate" title={stageName(stage.name)}>
+            {stageName(partsOf(stage.name).own)}
+          </span>
           {others > 0 && `+${others}`}
         </div>
       )}

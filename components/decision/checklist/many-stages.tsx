@@ -57,12 +57,9 @@ function AnswerManyForm(): ReactNode {
   const select = (names: string[]): void =>
     setSelection(names.flatMap((name) => [...selection, ...stages].find((stage) => stage.name === name) ?? []));
 
-  async function answerAll({ answer, note }: FormValues): Promise<void> {
-    for (const { name, item, answer: expect } of selection) {
-      // After a failure half-way, a second try goes on from there.
-      if (stages.find((stage) => stage.name === name)?.answer === answer) continue;
-      await callApi("POST", "/answers", { ...versionedKey(decision), item, answer, expect, note });
-    }
+  function answerAll({ answer, note }: FormValues): Promise<unknown> {
+    const [first, ...also] = selection.map(({ item, answer: expect }) => ({ item, expect }));
+    return callApi("POST", "/answers", { ...versionedKey(decision), ...first, also, answer, note });
   }
 
   const answers = ITEM_ANSWERS.map((answer): Option => [answer, t(`graph.questions.${answer}`)]);

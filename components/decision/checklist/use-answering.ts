@@ -65,9 +65,8 @@ export function useAnswering(): Answering {
     overrule,
     giveAll(items, answer) {
       setPressed(undefined);
-      return run(async () => {
-        for (const item of items) await post({ item, answer, expect: null });
-      });
+      const [first, ...also] = items.map((item) => ({ item, expect: null }));
+      return run(() => post({ ...first, also, answer }));
     },
     disagreementOn: (entry) =>
       pending?.item === entry.item && pending.answer ? differing(entry, pending.answer) : null,

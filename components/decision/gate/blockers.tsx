@@ -104,7 +104,7 @@ export function Blockers(): ReactNode {
       {t("lift.openNotepad")}
     </Link>
   );
-  const remedies: Record<Blocker["code"] | "not_offered", Remedy> = {
+  const remedies: Record<Blocker["code"], Remedy> = {
     paused: { words: t("lift.paused"), control: canAct && <UnpauseButton job={job.name} /> },
     upstream_not_done: {
       words: (

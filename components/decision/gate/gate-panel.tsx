@@ -20,7 +20,7 @@ import { isLine } from "@/lib/rules/decision/stage-graph";
 import { Blockers } from "./blockers";
 
 /** The panel stays in view, so it must stay small however many questions there are. */
-const MOST_NAMED = 6;
+const MOST_NAMED = 8;
 const MOST_LINES = 3;
 
 function Words({ title, lines }: { title: string; lines: string[] }): ReactNode {
@@ -81,7 +81,10 @@ function GateWords(): ReactNode {
     return (
       <Words
         title={t("waiting", { count: total - answered })}
-        lines={[t("toConfirm", { items: wordFew(all, unanswered, MOST_NAMED) }), ...lines]}
+        lines={[
+          t("toConfirm", { items: wordFew(all, unanswered, unanswered.length > MOST_NAMED ? 2 : MOST_NAMED) }),
+          ...lines,
+        ]}
       />
     );
   }

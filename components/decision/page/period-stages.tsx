@@ -10,7 +10,7 @@ import { useTranslator } from "@/components/ui/preferences-context";
 import { stopStage } from "@/lib/rules/decision/stage-marks";
 import type { StageMark, StageProgress } from "@/lib/rules/decision/types";
 
-const MARKS: Record<StageProgress | "not_needed", { look: string; sign: ReactNode }> = {
+const MARKS: Record<StageProgress, { look: string; sign: ReactNode }> = {
   finished: { look: "border-muted bg-muted text-surface", sign: <Check /> },
   reused: { look: "border-muted text-muted", sign: <Recycle /> },
   running: { look: "tone-blue border-tone bg-tone-soft text-tone", sign: <LoaderCircle className="animate-spin" /> },

@@ -34,16 +34,14 @@ function PlannedStages({ run }: { run: string[] }): ReactNode {
     if (kind === "external") return "sends";
     return kind === "save" && stages.length > 1 ? "saves" : "runs";
   }
-  const lookOf = (stage: StageMark): StageLook =>
-    run.includes(stage.name)
-      ? willRunLook(t(`resume.plan.${doing(stage)}`))
-      : leftAloneLook(t, stage, t("resume.plan.reused"));
+  const lookOf = (stage: StageMark, reused: string): StageLook =>
+    run.includes(stage.name) ? willRunLook(t(`resume.plan.${doing(stage)}`)) : leftAloneLook(t, stage, reused);
 
   const label = t("resume.plan.stages");
   const line = (
     <ol aria-label={label} className="-m-4 divide-y divide-line text-sm">
       {stages.map((stage) => {
-        const { word, ...look } = lookOf(stage);
+        const { word, ...look } = lookOf(stage, t("resume.plan.reused"));
         return (
           <li
             key={stage.name}
@@ -61,7 +59,11 @@ function PlannedStages({ run }: { run: string[] }): ReactNode {
   );
   return (
     <div className="overflow-hidden rounded-lg border border-line p-4">
-      <StageGraph {...{ label, stages, line }} looksOf={(stage) => [lookOf(stage)]} inView={run[0]} />
+      <StageGraph
+        {...{ label, stages, line }}
+        looksOf={(stage) => [lookOf(stage, t("graph.mark.reused"))]}
+        inView={run[0]}
+      />
     </div>
   );
 }

@@ -1,6 +1,6 @@
 import { ArrowUp, ChevronRight, Plus, Trash2 } from "lucide-react";
 import { useTranslations } from "next-intl";
-import { useState, type ReactNode } from "react";
+import { Suspense, useState, type ReactNode } from "react";
 import { StageGraph } from "@/components/periods/stage-graph/stage-graph";
 import { kindLooks } from "@/components/periods/stage-graph/looks";
 import { Button } from "@/components/ui/button";
@@ -145,7 +145,10 @@ function Preview({ drafts }: { drafts: StageDraft[] }): ReactNode {
   if (new Set(["", ...names(stages)]).size <= stages.length || isLine(stages)) return null;
   return (
     <div className="rounded-lg border border-line p-4">
-      <StageGraph label={t("jobForm.stages.title")} stages={stages} looksOf={(stage) => kindLooks(t, stage)} />
+      {/* Without this, the form would lose keys while the drawing's code loads. */}
+      <Suspense>
+        <StageGraph label={t("jobForm.stages.title")} stages={stages} looksOf={(stage) => kindLooks(t, stage)} />
+      </Suspense>
     </div>
   );
 }

@@ -43,17 +43,14 @@ function KindsForm({ stages, submit, onSubmit }: FormProps): ReactNode {
   const stageName = useStageName();
   const [roles, setRoles] = useState(new Map<string, Role>());
   const [selected, setSelected] = useState<string[]>([]);
-  const [forSelected, setForSelected] = useState("");
   const options = ROLES.map((role): Option => [role, t(`graph.kinds.role.${role}`)]);
-  const count = stages.filter((stage) => (roles.get(stage.name) ?? roleOf(stage)) !== roleOf(stage)).length;
 
   const give = (names: string[], role: string): void =>
     setRoles(new Map([...roles, ...names.map((name) => [name, role as Role] as const)]));
 
-  function giveSelected(): void {
-    give(selected, forSelected);
-    setSelected([]);
-  }
+  const roleNow = (stage: Described): Role => roles.get(stage.name) ?? roleOf(stage);
+  const [ofSelected = "", another] = new Set(stages.filter(({ name }) => selected.includes(name)).map(roleNow));
+  const count = stages.filter((stage) => roleNow(stage) !== roleOf(stage)).length;
 
   return (
     <DialogForm
@@ -71,25 +68,20 @@ function KindsForm({ stages, submit, onSubmit }: FormProps): ReactNode {
           <select
             aria-label={t("graph.kinds.of", { stage: stageName(stage.name) })}
             className="control min-h-8 py-1 sm:w-72"
-            value={roles.get(stage.name) ?? roleOf(stage)}
+            value={roleNow(stage)}
             onChange={(event) => give([stage.name], event.target.value)}
           >
             <Options options={options} />
           </select>
         )}
       </StagePicker>
-      <div className="flex items-end gap-2">
-        <SelectField
-          className="flex-1"
-          label={t("graph.kinds.forSelected", { count: selected.length })}
-          options={[["", t("graph.kinds.choose")], ...options]}
-          value={forSelected}
-          onChange={(event) => setForSelected(event.target.value)}
-        />
-        <Button disabled={selected.length === 0 || !forSelected} onClick={giveSelected}>
-          {t("graph.kinds.set")}
-        </Button>
-      </div>
+      <SelectField
+        label={t("graph.kinds.forSelected", { count: selected.length })}
+        disabled={selected.length === 0}
+        options={[["", t("graph.kinds.choose")], ...options]}
+        value={another ? "" : ofSelected}
+        onChange={({ target }) => target.value && give(selected, target.value)}
+      />
     </DialogForm>
   );
 }

@@ -3,6 +3,7 @@ import { Graph, layout, type EdgeLabel, type GraphLabel, type NodeLabel, type Po
 /** A drawing with more boxes side by side is tried on its side, because a long column is easier to scroll than a long row. */
 const MOST_ABREAST = 4;
 const GAP = 14;
+const ARROW = 6;
 /** With more lines than this nobody can follow one, and laying them out would hold up the page. */
 const MOST_EDGES = 300;
 /** A line costs as much again for each row of boxes that it passes. */
@@ -31,9 +32,11 @@ function layOutTowards(rankdir: "TB" | "LR", shape: Shape): Layout {
   const down = rankdir === "TB";
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>();
   graph.setGraph({ rankdir, nodesep: down ? GAP : 8, edgesep: 8, ranksep: down ? 30 : 64 });
-  boxes.forEach(({ height }, box) => graph.setNode(String(box), { width: boxWidth, height }));
+  // Dagre puts what it is given last on the left.
+  for (const [box, { height }] of [...boxes.entries()].reverse())
+    graph.setNode(String(box), { width: boxWidth, height });
   const pairs = pairsOf(shape);
-  for (const { from, to } of pairs) graph.setEdge(String(from), String(to), {});
+  for (const { from, to } of pairs.toReversed()) graph.setEdge(String(from), String(to), {});
   layout(graph);
 
   const middle = (box: number): Point => ({ x: graph.node(String(box)).x ?? 0, y: graph.node(String(box)).y ?? 0 });
@@ -52,11 +55,15 @@ function layOutTowards(rankdir: "TB" | "LR", shape: Shape): Layout {
     const start = side(middle(from), 1, boxes[from]?.height);
     let last = side(middle(from), 1);
     let path = `M${start.x},${start.y}L${last.x},${last.y}`;
-    for (const point of [...passed, middle(to)]) {
+    for (const point of passed) {
       path += curve(last, side(point, -1));
-      last = passed.includes(point) ? side(point, 1) : side(point, -1, boxes[to]?.height);
+      last = side(point, 1);
       path += `L${last.x},${last.y}`;
     }
+    // The last stretch is straight, and gives the arrow its direction.
+    const [entry, end] = [side(middle(to), -1), side(middle(to), -1, boxes[to]?.height)];
+    path += curve(last, down ? { ...entry, y: entry.y - ARROW } : { ...entry, x: entry.x - ARROW });
+    path += `L${end.x},${end.y}`;
     return { from, to, path };
   });
   const { width = 0, height = 0 } = graph.graph();

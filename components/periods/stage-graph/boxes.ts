@@ -6,6 +6,12 @@ const MOST_ABREAST = 4;
 /** With more boxes than this, stages also share a box although they need different ones. */
 const MOST_BOXES = 30;
 
+/** `load.orders` is the stage `orders` of the group `load`. A name such as `report.csv` or `Post to x.example` stays whole. */
+export function partsOf(name: string): { group: string; own: string } {
+  const cut = /\s/.test(name) ? 0 : name.slice(0, -4).lastIndexOf(".") + 1;
+  return { group: name.slice(0, cut), own: name.slice(cut) };
+}
+
 /** The stages by how many have to run before them, one after another. None needs one of its own level or a later one. */
 export function levelsOf<Each extends GraphStage>(stages: readonly Each[]): Each[][] {
   const depths = new Map<string, number>();

@@ -33,7 +33,7 @@ export interface StageLook {
 export type LooksOf<Each> = (stage: Each) => [StageLook, ...StageLook[]];
 
 /** What needs the reader most comes first. */
-const PROGRESS_LOOKS: Record<StageProgress | "not_needed", Omit<StageLook, "word">> = {
+const PROGRESS_LOOKS: Record<StageProgress, Omit<StageLook, "word">> = {
   failed: { tone: "tone-red", icon: X },
   in_doubt: { tone: "tone-amber", icon: CircleHelp },
   running: { tone: "tone-blue", icon: LoaderCircle },
@@ -69,11 +69,7 @@ export const progressLook = (t: Translator, { progress }: StageMark): StageLook 
 export const willRunLook = (word: string): StageLook => ({ word, tone: "tone-blue", icon: Play });
 
 /** For a stage that a resume does not run. One that the job left out has nothing to reuse. */
-export function leftAloneLook(
-  t: Translator,
-  stage: { progress: StageProgress | "not_needed" },
-  reused: string,
-): StageLook {
+export function leftAloneLook(t: Translator, stage: StageMark, reused: string): StageLook {
   return stage.progress === "not_needed"
     ? { ...PROGRESS_LOOKS.not_needed, word: t("graph.mark.notRun") }
     : { ...PROGRESS_LOOKS.reused, word: reused };

@@ -1,5 +1,5 @@
 import { clsx } from "clsx";
-import { useState, type ReactNode } from "react";
+import { Fragment, useState, type ReactNode } from "react";
 import { Drawing } from "@/components/periods/drawing/drawing";
 import { useStageName } from "@/components/periods/stages";
 import { Badge } from "@/components/ui/badge";
@@ -9,7 +9,7 @@ import { groupBy } from "@/lib/base/collections";
 import { wordStages } from "@/lib/i18n/word-stages";
 import { inWorkingOrder, needsOf } from "@/lib/rules/decision/stage-graph";
 import type { Stage } from "@/lib/rules/decision/stages";
-import { boxesOf } from "./boxes";
+import { boxesOf, partsOf } from "./boxes";
 import type { LooksOf, StageLook } from "./looks";
 
 /** Each is a box's width, and what it narrows to on a phone. */
@@ -27,10 +27,17 @@ const MOST_AT_A_GLANCE = 8;
 /** A character outside Latin is about twice as wide. */
 const widthOf = (text: string): number => text.replace(/[^ -ÿ]/g, "..").length * LETTER_WIDTH;
 
-/** `load.orders` is the stage `orders` of the group `load`. A short name, such as a file's, stays whole. */
-function partsOf(name: string): { group: string; own: string } {
-  const cut = name.length > 16 ? name.slice(0, -5).lastIndexOf(".") + 1 : 0;
-  return { group: name.slice(0, cut), own: name.slice(cut) };
+/** Where a line may break, so that `load_orders` is not cut within a word. */
+const wordsIn = (text: string): string[] => text.split(/(?<=[_\s-])/);
+
+function linesIn(text: string, width: number): number {
+  let [lines, taken] = [1, 0];
+  for (const word of wordsIn(text)) {
+    if (taken > 0 && taken + widthOf(word.trimEnd()) > width) [lines, taken] = [lines + 1, 0];
+    const broken = Math.max(0, Math.ceil(widthOf(word.trimEnd()) / width) - 1);
+    [lines, taken] = [lines + broken, taken + widthOf(word) - broken * width];
+  }
+  return lines;
 }
 
 interface Row {
@@ -42,7 +49,7 @@ interface Row {
 /** A box's rows, each with the lines that it takes where the box is narrowest: the layout needs the heights beforehand. */
 function useRows(narrowest: number): (names: string[], looks: StageLook[]) => Row[] {
   const t = useTranslator();
-  const linesOf = (text: string, taken = 0): number => Math.ceil(widthOf(text) / (narrowest - PADDING.x - taken));
+  const linesOf = (text: string, taken = 0): number => linesIn(text, narrowest - PADDING.x - taken);
   const aside = (text: string): Row => ({
     lines: 1,
     content: <span className="block truncate text-muted">{text}</span>,
@@ -53,7 +60,12 @@ function useRows(narrowest: number): (names: string[], looks: StageLook[]) => Ro
     const lines = Math.min(linesOf(own), MOST_LINES);
     const content = (
       <span className="line-clamp-3 font-medium wrap-anywhere" style={{ WebkitLineClamp: lines }}>
-        {own}
+        {wordsIn(own).map((word, at) => (
+          <Fragment key={at}>
+            {word}
+            <wbr />
+          </Fragment>
+        ))}
       </span>
     );
     const isNewGroup = group !== "" && group !== partsOf(before ?? "").group;
@@ -135,11 +147,14 @@ function StageList<Each extends Stage>({ stages, looksOf }: StageDrawingProps<Ea
   );
 }
 
+const TONES_FIRST = ["tone-blue", "tone-amber", "tone-red"];
+
 function Tally({ looks }: { looks: StageLook[] }): ReactNode {
   const { locale } = useTranslator();
+  const worstFirst = looks.toSorted((a, b) => TONES_FIRST.indexOf(b.tone) - TONES_FIRST.indexOf(a.tone));
   return (
     <p className="flex flex-wrap gap-1.5 px-4 pb-2.5">
-      {[...groupBy(looks, ({ word }) => word).values()].map(
+      {[...groupBy(worstFirst, ({ word }) => word).values()].map(
         (same) => same[0] && badgeOf(same[0], same.length.toLocaleString(locale)),
       )}
     </p>
@@ -197,7 +212,8 @@ export function StageDrawing<Each extends Stage>(props: StageDrawingProps<Each>)
           role: "group",
           tabIndex: 0,
           "aria-label": t("graph.drawing"),
-          className: "max-h-[min(38rem,75dvh)] rounded-lg -outline-offset-2",
+          className:
+            "max-h-[min(48rem,75dvh)] rounded-lg -outline-offset-2 in-[[role=dialog]]:max-h-[min(24rem,50dvh)]",
         }}
       />
       {(isMany || drawn.some(({ isCut }) => isCut)) && (

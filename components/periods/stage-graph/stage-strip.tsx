@@ -10,7 +10,7 @@ import { levelsOf } from "./boxes";
 import { byProgress } from "./looks";
 
 // Each differs in fill as well as in colour.
-const PIPS: Record<StageProgress | "not_needed", string> = {
+const PIPS: Record<StageProgress, string> = {
   finished: "bg-muted",
   reused: "border-2 border-muted",
   running: "tone-blue animate-pulse bg-tone",

@@ -26,8 +26,9 @@ export async function approveResume(actor: Actor, input: z.infer<typeof versione
   await changePeriod(input, now, async (locked) => {
     const { period, facts, decision } = locked;
     const fromStage = stageToRuleOn(locked, actor, decisionError("wantedApproval"));
-    addAct(period, actor, { kind: "approval", fromStage, answers: answerValues(decision.checklist.items) }, now);
-    const extent = extentOf({ stages: facts.job.stages, run: decision.gate.readyRun });
+    const run = decision.gate.readyRun;
+    addAct(period, actor, { kind: "approval", fromStage, run, answers: answerValues(decision.checklist.items) }, now);
+    const extent = extentOf({ stages: facts.job.stages, run });
     if (facts.job.needsApproval && !decision.approval) await tellApproved(locked, { by: actor.name, ...extent }, now);
   });
 }

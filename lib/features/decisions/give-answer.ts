@@ -20,16 +20,25 @@ import {
 import { pulse } from "@/lib/rules/decision/freshness";
 import type { Item, ItemAnswer } from "@/lib/rules/decision/items";
 import { skipsDone } from "@/lib/rules/decision/judge-items";
-import { ofStage, stageIndex } from "@/lib/rules/decision/stages";
+import { MOST_STAGES, ofStage, stageIndex } from "@/lib/rules/decision/stages";
 import { ANSWERS, type Answer, type ChecklistItem, type JobRules } from "@/lib/rules/decision/types";
 import { answerName, rule, type Ruling } from "./rule-on-items";
 
-export const answerInput = versionedPeriodKey.extend({
+const question = z.object({
   item: label(320),
-  answer: z.enum(ANSWERS),
-  note: optionalProse(),
   /** The answer that the caller saw standing, or null for none. */
   expect: z.enum(ANSWERS).nullable().optional(),
+});
+
+export const answerInput = versionedPeriodKey.extend({
+  ...question.shape,
+  answer: z.enum(ANSWERS),
+  note: optionalProse(),
+  also: z
+    .array(question)
+    .max(MOST_STAGES)
+    .optional()
+    .describe("More checklist items that get the same answer and note. If one is refused, none is stored."),
 });
 
 type AnswerInput = z.infer<typeof answerInput>;
@@ -102,23 +111,26 @@ async function passOnToItems(
   }
 }
 
+async function answerOne(locked: LockedPeriod, actor: Actor, input: AnswerInput, now: Date): Promise<void> {
+  const { period, facts, decision } = locked;
+  const { answer, note } = input;
+  const named = itemKind(input.item, facts.job);
+  const item = named.kind === "item" ? input.item : knownItem(facts.job, input.item);
+  if (!answersTo(item).includes(answer))
+    throw badInput(fieldError("answer", decisionError("answerNotAllowed", { answer: answerName(answer) })));
+  requireStopped(decision);
+  if (named.kind === "item") return answerForItem(locked, actor, named, input, now);
+  const currentPulse = pulse(decision.runs);
+  requireNoUnseenAnswer(actor, readItem(facts, currentPulse, item, now.getTime()), input);
+  addAct(period, actor, { kind: "answer", item, answer, note, pulse: currentPulse }, now);
+  await passOnToItems(locked, actor, item, answer, now);
+}
+
 export async function giveAnswer(actor: Actor, input: AnswerInput, now: Date): Promise<void> {
   requireRole(actor, "responder");
   await changePeriod(input, now, async (locked) => {
-    const { period, facts, decision } = locked;
-    const { answer, note } = input;
-    const named = itemKind(input.item, facts.job);
-    const item = named.kind === "item" ? input.item : knownItem(facts.job, input.item);
-    if (!answersTo(item).includes(answer))
-      throw badInput(fieldError("answer", decisionError("answerNotAllowed", { answer: answerName(answer) })));
-    requireStopped(decision);
-    if (named.kind === "item") await answerForItem(locked, actor, named, input, now);
-    else {
-      const currentPulse = pulse(decision.runs);
-      requireNoUnseenAnswer(actor, readItem(facts, currentPulse, item, now.getTime()), input);
-      addAct(period, actor, { kind: "answer", item, answer, note, pulse: currentPulse }, now);
-      await passOnToItems(locked, actor, item, answer, now);
-    }
+    for (const { item, expect } of [input, ...(input.also ?? [])])
+      await answerOne(locked, actor, { ...input, item, expect }, now);
     await askForApproval(locked, now);
   });
 }

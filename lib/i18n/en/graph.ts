@@ -94,7 +94,7 @@ export const graph = {
     no: "No: they wrote nothing, and have to run",
     cannot_tell: "Can't tell",
     answered: "Answered “{answer}”",
-    submit: "Answer for {count, plural, one {# stage} other {# stages}}",
+    submit: "{count, plural, =0 {Answer} one {Answer for # stage} other {Answer for # stages}}",
   },
   kinds: {
     spare:
@@ -107,7 +107,6 @@ export const graph = {
     forSelected:
       "{count, plural, =0 {Set the selected stages to} one {Set the selected stage to} other {Set the # selected stages to}}",
     choose: "Choose",
-    set: "Set",
     save: "{count, plural, =0 {Save} one {Save # change} other {Save # changes}}",
     keep: "{count, plural, =0 {Apply} one {Apply # change} other {Apply # changes}}",
     role: {

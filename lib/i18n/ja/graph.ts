@@ -94,7 +94,7 @@ export const graph: Translation<typeof english> = {
     no: "いいえ: 何も書き込んでいないので実行する",
     cannot_tell: "分からない",
     answered: "「{answer}」と回答済み",
-    submit: "{count, number}工程に回答",
+    submit: "{count, plural, =0 {回答} other {#工程に回答}}",
   },
   kinds: {
     spare:
@@ -106,7 +106,6 @@ export const graph: Translation<typeof english> = {
     of: "{stage} の種類",
     forSelected: "{count, plural, =0 {選択した工程の種類} other {選択した#工程の種類}}",
     choose: "選択してください",
-    set: "設定",
     save: "{count, plural, =0 {保存} other {#件の変更を保存}}",
     keep: "{count, plural, =0 {反映} other {#件の変更を反映}}",
     role: {
