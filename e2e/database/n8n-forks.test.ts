@@ -101,6 +101,18 @@ test.each<[string, Record<string, string[][]>, Play, Record<string, "no">]>([
   ]);
 });
 
+test("no retry is offered after a node has sent items to its error output", async () => {
+  const graph = forkOf({ Start: [["Bill"]], Bill: [["Save"], ["Log"]] });
+  Object.assign(graph.nodes[1]!, { onError: "continueErrorOutput" });
+  const source = await newN8n(server, graph);
+  await confirmNodes(source);
+  const { run } = withOnCall(source);
+  expect(await (await run()).verdict()).toBe("ok/reported");
+  const stop = await run({ fails: "Log", outputs: { Bill: [0, 1] } });
+  expect(await stop.verdict()).toBe("unknown/reported_unknown");
+  expect((await stop.answer({ "done:Log": "no" })).gate.blockers).toMatchObject([{ code: "only_failed_stage" }]);
+});
+
 test("a join that only one branch has reached can be resumed", async () => {
   const stop = await (await forked(JOIN)).run({ fails: "Notify", outputs: { If: [1] } });
   await stop.resume({ "done:Notify": "no" });

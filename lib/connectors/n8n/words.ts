@@ -33,7 +33,7 @@ export const FORM: SourceForm = {
 export const RESUME_WORDS: ResumeWords = {
   choice: { en: "n8n, which retries from the failed node", ja: "n8n（失敗したノードから再試行する）" },
   how: {
-    en: "A resume asks n8n to retry the failed execution, from the node that failed. Branches that had not had their turn run too.",
+    en: "A resume asks n8n to retry the failed execution, from the node that failed. It also runs the branches that had not started.",
     ja: "再開はn8nに依頼し、失敗したノードから再試行します。まだ実行されていない分岐も続けて実行されます。",
   },
   once: {

@@ -13,7 +13,7 @@ export const n8n = {
     staysOneStage:
       "This job was confirmed as one stage, and is resumed by hand. Once someone confirms which nodes write, each node becomes a stage and n8n's retry can resume later executions.",
     oneStage:
-      "Its nodes cannot be followed one by one, for example because it loops, has several triggers, or merges in n8n's legacy execution order. Resume it by hand in n8n.",
+      "Its nodes cannot be followed one by one, for example because it loops, has several triggers, or has a Merge and n8n's legacy (v0) execution setting. Resume it by hand in n8n.",
   },
   inactive: "It is switched off in n8n. If that is intended, pause the job.",
   noSchedule: {
