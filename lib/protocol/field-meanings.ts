@@ -88,7 +88,7 @@ export const FILE_MEANINGS = {
 
 export const FILE_JOB_MEANINGS = {
   resume: JOB_MEANINGS.resume,
-  stages: "Its stages, in order.",
+  stages: "Its stages, up to 500.",
   directory: "Where its commands run. By default, the file's folder.",
   env: "Variables for its commands.",
   sendLog: "Sends the last 64 KiB of output when a run ends. By default, no log leaves the host.",
@@ -107,6 +107,6 @@ export const FILE_STAGE_MEANINGS = {
   env: "Variables that override the job's.",
   check: "The inspection command of a writing stage.",
   okExit: "Further exit codes that mean success.",
-  skipExit: "Exit codes that end the run with nothing to do.",
+  skipExit: "Exit codes that mean that it, and all that depends on it, has nothing to do.",
   output: "`claude` or `codex` if it prints that AI agent's JSON, or `text`. By default, the command decides.",
 };
