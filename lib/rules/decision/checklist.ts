@@ -187,8 +187,11 @@ export function buildChecklist(facts: GateFacts, judgement: PeriodJudgement, now
   const read = (item: string): ChecklistItem => readItem(facts, currentPulse, item, now);
   const { stages } = facts.job;
   const { counted } = judgement;
+  // Whoever has found its result all the same is heard.
   const neverBegan = (name: string): boolean =>
-    counted.length > 0 && counted.every((run) => hasSaid(run, name, "skipped") || run.notNeeded.includes(name));
+    counted.length > 0 &&
+    counted.every((run) => hasSaid(run, name, "skipped") || run.notNeeded.includes(name)) &&
+    (read(doneItem(name)).answer ?? "no") === "no";
   const inQuestion = ({ name }: Stage): boolean =>
     (state !== "stopped_at_input" && !neverBegan(name)) ||
     judgement.counted.some((run) => run.mayHaveWritten.includes(name)) ||
