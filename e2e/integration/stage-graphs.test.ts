@@ -173,7 +173,7 @@ test.each(["csv", "jsonl"])("an export as %s comes back whole", async (format) =
   expect((await copy.answer(STOCK_IS_THERE)).gate.run).toEqual(["orders", "mail"]);
 });
 
-test("a file of records is read with its states, and the other branch corrects nothing", async () => {
+test("a file of records is read with its states", async () => {
   const made = await newJob(server, { stages });
   const upload = (fields: object) =>
     server.ok("POST", "/imports", {
@@ -181,7 +181,7 @@ test("a file of records is read with its states, and the other branch corrects n
       query: { name: "runs.json" },
     });
   await upload({ status: "running", lastStage: "stock" });
-  expect((await upload({ status: "running", lastStage: "orders" })).corrections).toEqual([]);
+  await upload({ status: "running", lastStage: "orders" });
   await upload({ status: "succeeded", stageStates: { mail: "failed" } });
   expect(await made.verdict()).toBe("saved_not_notified/delivery_unknown");
 });

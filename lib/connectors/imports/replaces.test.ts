@@ -39,3 +39,13 @@ test.each<[string, Report, Report, boolean]>([
 ])("%s", (_, earlier, row, isCorrection) => {
   expect(corrects(DEFAULT_STAGES, row, earlier)).toBe(isCorrection);
 });
+
+test.each<[string, Report, Report, boolean]>([
+  ["a stage of the other branch", { lastStage: "b" }, { lastStage: "a" }, false],
+  ["a stage that has ended", { stageStates: { a: "running" } }, { stageStates: { a: "failed" } }, false],
+  ["a success that is taken back", { stageStates: { a: "succeeded" } }, { stageStates: { a: "failed" } }, true],
+])("in a graph, %s", (_, earlier, row, isCorrection) => {
+  const stages = ["a", "b"].map((name) => ({ name, kind: "save" as const, needs: [] }));
+  const later = { ...row, status: "failed", lastSeenAt: at(2) } as const;
+  expect(corrects(stages, later, { ...earlier, status: "running", lastSeenAt: at(1) })).toBe(isCorrection);
+});

@@ -1,9 +1,11 @@
 // A change of a job's definition cannot rewrite all its periods at once. Each catches up as it is read.
 import { memoize } from "@/lib/base/collections";
 import type { Job } from "@/lib/core/jobs/job";
+import { connectorOf } from "@/lib/core/sources/connector";
 import type { Tx } from "@/lib/platform/database/driver";
 import { query } from "@/lib/platform/database/sql";
 import type { JobDefinition } from "@/lib/protocol/job-definition";
+import { isOwnWay } from "@/lib/protocol/orders";
 import type { Stage } from "@/lib/rules/decision/stages";
 import { isStopped, type State } from "@/lib/rules/decision/types";
 import { SETTLED_STATES } from "./cache-columns";
@@ -11,7 +13,7 @@ import { factsOf, type Period } from "./period";
 import { pinsOf } from "./period-stages";
 
 interface StageChange extends Pick<Job, "formerStages" | "confirmed">, Pick<JobDefinition, "stages" | "catchUp"> {
-  /** The new stages, where nobody had confirmed the job. */
+  /** The new stages, where nobody had vouched for the kinds of the earlier ones. */
   correction?: Stage[];
 }
 
@@ -19,12 +21,22 @@ export function beginEdition(job: Job): number {
   return (job.edition = (job.edition ?? 0) + 1);
 }
 
+/** Such a source gives each stage as a write, until a person says what it does. */
+const hasGuessedKinds = ({ sourceWay }: Job): boolean =>
+  !!sourceWay && !isOwnWay(sourceWay) && !!connectorOf(sourceWay).definesStages;
+
 /** Call it while the job still has its earlier definition, and then store the job. */
 export async function noteStageChange(tx: Tx, job: Job, next: Stage[]): Promise<void> {
   if (!(await tx.period.findFirst({ where: { jobId: job.id }, select: { id: true } }))) return;
   const { definition, formerStages, confirmed } = job;
   const { stages, catchUp } = definition;
-  const change: StageChange = { stages, catchUp, formerStages, confirmed, correction: confirmed ? undefined : next };
+  const change: StageChange = {
+    stages,
+    catchUp,
+    formerStages,
+    confirmed,
+    correction: confirmed && !hasGuessedKinds(job) ? undefined : next,
+  };
   await tx.stageChange.create({ data: { jobId: job.id, edition: beginEdition(job), detail: JSON.stringify(change) } });
 }
 

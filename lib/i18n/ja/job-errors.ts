@@ -34,7 +34,7 @@ export const jobErrors: Translation<typeof english> = {
   stageCircleByDefault:
     "工程の依存関係を循環させることはできません: {way}。needs のない工程は直前の工程に依存します。依存先がない工程には needs: [] を指定してください。",
   otherStagesRun: "この再開で実行される工程が変わりました: {stages}。対象期間を読み込み直してください。",
-  leadDropsNeed: "工程「{stage}」の「{name}」への依存を外せるのはリーダーだけです。",
+  leadDropsNeed: "工程「{stage}」の「{name}」への依存を外せるのは責任者だけです。",
   hostKnowsNoGraph:
     "この再開は分岐のある工程の一部を再利用しますが、ホスト側の工程は一列に並んでいます。ホストのランナーと設定ファイルを更新してください。",
   tooManyStates: "1件の記録に状態を含められる工程は{most}個までです。",

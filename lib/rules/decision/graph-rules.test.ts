@@ -32,7 +32,8 @@ const marksOf = ({ facts, decision }: Ledger) => stageMarks(facts.job.stages, de
 
 /** Answers all that is asked, as someone would who finds the results of these stages. */
 function finding(ledger: Ledger, ...there: string[]): Ledger {
-  for (const item of [...ledger.items, "resend_allowed"])
+  const open = () => ledger.decision.checklist.items.find(({ answer }) => !answer)?.item;
+  for (let item = open(); item; item = open())
     ledger.answer({ [item]: item.startsWith("done:") && !there.includes(item.slice(5)) ? "no" : "yes" });
   return ledger;
 }
@@ -121,12 +122,18 @@ test("a write behind a sibling of which nothing is said is in doubt too", () => 
   expect(stopStage(marksOf(ledger))?.name).toBe("left");
 });
 
+test("the result is not saved while another branch has yet to save", () => {
+  const stages = changed({ left: { needs: [] } });
+  const ledger = period(stages).record(said("failed", "failed succeeded skipped skipped"));
+  expect(verdictOf(ledger)).toBe("unknown/partial_write");
+});
+
 test("a run that goes on shows each stage as it has said, and a change of state voids the answers", () => {
   const ledger = period().record(said("running", "succeeded failed running -"));
   expect(marksOf(ledger).map(({ progress }) => progress)).toEqual(["finished", "failed", "running", "not_begun"]);
-  finding(ledger.record(said("failed", "succeeded failed skipped -")));
+  finding(ledger.record({ status: "failed" }));
   expect(gateOf(ledger)).toMatch(/^resume/);
-  expect(gateOf(ledger.record(said(undefined, "- - running -")))).toBe("locked");
+  expect(gateOf(ledger.record(said(undefined, "- - - skipped")))).toBe("locked");
 });
 
 describe("the gate", () => {
@@ -264,7 +271,7 @@ describe("a rerun that someone made outside", () => {
   const after = (stages: Stage[], ...records: Report[]) =>
     verdictOf(records.reduce((all, record, at) => all.wait(1).record(record, `run-${at}`), period(stages)));
   const safeLeft = changed({ left: SAFE });
-  const bothSafe = changed({ left: SAFE, right: SAFE });
+  const bothSafe = changed({ left: SAFE, right: SAFE, join: SAFE });
   test.each<[string, Stage[], Report[], string]>([
     ["is no second write of what it reused", safeLeft, [LEFT_FAILED, RERUN], "ok/reported"],
     ["may be one of the stage that had failed", DIAMOND, [LEFT_FAILED, RERUN], "unknown/possible_duplicate"],
@@ -289,7 +296,7 @@ describe("a rerun that someone made outside", () => {
     ],
     [
       "nor a result that failed its check",
-      safeLeft,
+      bothSafe,
       [{ ...LEFT_FAILED, artifact: { check: "failed" } }, RERUN],
       "unknown/contradiction",
     ],

@@ -1,5 +1,5 @@
 import type { EffectState, StageState } from "./report";
-import { allAfter } from "./stage-graph";
+import { allAfter, allBefore } from "./stage-graph";
 import { isSafeToRunAgain, isWriting, names, type Stage } from "./stages";
 import type { JobRules, Reason, Run, Verdict } from "./types";
 
@@ -89,6 +89,15 @@ function delivery(run: Run, stage: string): Reason {
   return hasEffect(run, stage, "not_done") || hasSaid(run, stage, "skipped") ? "not_delivered" : "delivery_unknown";
 }
 
+/** It has saved, has not stopped in a save, and has no branch beside that one which has yet to save. */
+function hasSaved(stages: Stage[], run: Run, stoppedAt: Stage[]): boolean {
+  const isSave = ({ kind }: Stage): boolean => kind === "save";
+  const saved = names(stages.filter(isSave)).filter((name) => run.finished.includes(name));
+  if (saved.length === 0 || stoppedAt.some(isSave)) return false;
+  const inLine = [...allBefore(stages, saved), ...allAfter(stages, saved)];
+  return unfinished(stages, run).every((stage) => !isSave(stage) || inLine.includes(stage.name));
+}
+
 function stop(stages: Stage[], run: Run, mayHaveWritten: string[]): Verdict {
   if (run.emptyInput) return { state: "stopped_at_input", reason: "empty_input" };
   const stoppedAt = nextStages(stages, run);
@@ -96,9 +105,8 @@ function stop(stages: Stage[], run: Run, mayHaveWritten: string[]): Verdict {
   if (!next) return { state: "unknown", reason: "failed_after_last_stage" };
 
   const isExternal = ({ kind }: Stage): boolean => kind === "external";
-  const saved = stages.some(({ kind, name }) => kind === "save" && run.finished.includes(name));
   const unsent = stoppedAt.find(isExternal) ?? unfinished(stages, run).find(isExternal);
-  if (saved && unsent && !stoppedAt.some(({ kind }) => kind === "save")) {
+  if (unsent && hasSaved(stages, run, stoppedAt)) {
     const isOpen = stoppedAt.some((stage) => isExternal(stage) && delivery(run, stage.name) === "delivery_unknown");
     return { state: "saved_not_notified", reason: isOpen ? "delivery_unknown" : delivery(run, unsent.name) };
   }
