@@ -43,6 +43,7 @@ test("the night leaves each of the four states, a stopped chain, missed days, a 
     "invoices unknown/partial_write",
     "ledger-report unknown/partial_write",
     "orders-extract stopped_at_input/input_failed",
+    "outlet-warehouse unknown/partial_write",
     "partner-report saved_not_notified/delivery_unknown",
     "refund-report saved_not_notified/delivery_unknown",
     "region-report not_started/upstream_stopped",
@@ -55,7 +56,7 @@ test("the night leaves each of the four states, a stopped chain, missed days, a 
   ]);
 
   const jobs = (await demo.api("GET", "/jobs")).json.items;
-  expect(jobs).toHaveLength(21);
+  expect(jobs).toHaveLength(22);
   expect(jobs.filter((job: any) => job.paused).map((job: any) => job.name)).toEqual([DEMO_JOBS.paused]);
   for (const job of jobs) expect(job).toMatchObject({ confirmed: true, pendingChange: null, agent: { online: true } });
 });
@@ -118,6 +119,17 @@ test.each([
   await person.resume(answers);
   await expect.poll(person.verdict).toMatch(/^ok/);
   expect(await demo.count(job)).toEqual({ files: 1, messages: 1 });
+});
+
+test("the job that stopped in one branch resumes that branch alone", async () => {
+  const job = "outlet-warehouse";
+  const period = await demo.period(job);
+  const person = onCall(call, job, period);
+  await person.resume({ "done:save-orders": "no", "done:load": "no" });
+  await expect.poll(person.verdict).toMatch(/^ok/);
+  const rows = (table: string) => readFileSync(join(demo.files, job, "warehouse", period, `${table}.csv`), "utf8");
+  expect(rows("customers")).toBe("aoki,east\nbaba,west\nchiba,east\n");
+  expect(rows("sales")).toBe("aoki,1200,east\nbaba,800,west\nchiba,4500,east\n");
 });
 
 test("one plan recovers the chain, and each of its jobs writes once", async () => {

@@ -9,4 +9,4 @@ case $1 in
   orders) printf '%s\n' aoki,1200 baba,800 chiba,4500 ;;
   customers) printf '%s\n' aoki,east baba,west chiba,east ;;
   usage) printf '%s\n' aoki,14 baba,3 chiba,27 ;;
-esac > "$RESUMEGATE_WORK_DIR/rows.csv"
+esac > "$RESUMEGATE_WORK_DIR/$1.csv"

@@ -2,4 +2,4 @@
 set -eu
 day="${EXAMPLE_DATA:-data}/warehouse/$RESUMEGATE_PERIOD"
 mkdir -p "$day"
-cat "$RESUMEGATE_WORK_DIR/rows.csv" >> "$day/$1.csv"
+cat "$RESUMEGATE_WORK_DIR/$1.csv" >> "$day/$1.csv"

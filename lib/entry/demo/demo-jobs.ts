@@ -2,7 +2,6 @@ import path from "node:path";
 import type { MailServer } from "@/examples/invoices/mail-server/server.mjs";
 import { statements, textOf, type Statement } from "@/lib/base/statement";
 import { examples } from "@/lib/i18n/en/examples";
-import type { JobInput } from "@/lib/protocol/job-definition";
 import type { ExampleJob } from "./example-host";
 
 export const DRILLED_JOB = "daily-report";
@@ -22,6 +21,7 @@ export type Night =
   | "mailer_cut_off"
   | "never_started"
   | "missed_days"
+  | "one_branch_failed"
   | "too_quick"
   | "routine"
   | "healthy"
@@ -52,9 +52,18 @@ const ROUTINE_JOBS = {
   "cache-warm": 17,
 };
 
+/** The warehouse's chain of jobs, as the stages of one. */
+const TWO_BRANCHES: ExampleJob["stages"] = [
+  { name: "fetch-orders", kind: "input", run: "sh fetch.sh orders" },
+  { name: "save-orders", kind: "save", run: "sh save.sh orders" },
+  { name: "fetch-customers", kind: "input", needs: [], run: "sh fetch.sh customers" },
+  { name: "save-customers", kind: "save", run: "sh save.sh customers" },
+  { name: "load", kind: "save", needs: ["save-orders", "save-customers"], run: "sh load.sh" },
+];
+
 /** Nothing starts the demo's jobs a second time, so no job expects another start for hours. */
 export function demoJobs(now: number, folder: string, chatUrl: string, mail: MailServer): DemoJob[] {
-  const job = (name: string, night: Night, about: string, changes: JobInput): DemoJob => {
+  const job = (name: string, night: Night, about: string, changes: ExampleJob): DemoJob => {
     const files = say("filesAt", { folder: path.join(folder, "reports", name) });
     const description = lines(about, say("chatAt", { address: `${chatUrl}/channels/${name}` }), files);
     return { name, night, changes: { ...changes, description } };
@@ -95,6 +104,19 @@ export function demoJobs(now: number, folder: string, chatUrl: string, mail: Mai
         description: lines(examples.usage, warehouseFiles(folder)),
         ...scheduleFrom(now - 3 * HOUR_MS),
         since: new Date(now - MISSED_DAYS * DAY_MS).toISOString(),
+        ...DATA,
+      },
+    },
+    {
+      name: "outlet-warehouse",
+      night: "one_branch_failed",
+      changes: {
+        example: "warehouse",
+        like: "usage-export",
+        description: lines(examples.outlet, warehouseFiles(path.join(folder, "outlet-warehouse"))),
+        env: { EXAMPLE_DATA: path.join(folder, "outlet-warehouse") },
+        stages: TWO_BRANCHES,
+        ...tonight,
         ...DATA,
       },
     },

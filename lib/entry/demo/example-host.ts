@@ -3,6 +3,7 @@ import path from "node:path";
 import { parse, stringify } from "yaml";
 import { packageRoot } from "@/lib/base/package-root";
 import type { JobInput } from "@/lib/protocol/job-definition";
+import type { Stage } from "@/lib/rules/decision/stages";
 import type { Host } from "@/lib/runner/config/host";
 import { runAgent } from "@/lib/runner/runs/agent";
 import { ServerClient, type ServerAddress } from "@/lib/runner/server/server-client";
@@ -44,6 +45,7 @@ export interface ExampleJob extends JobInput {
   /** The example's job that it copies, if that has another name. */
   like?: string;
   env?: Record<string, string>;
+  stages?: (Stage & { run: string })[];
 }
 
 /**

@@ -1,4 +1,5 @@
-import { statSync } from "node:fs";
+import { mkdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import path from "node:path";
 import type { Behaviour } from "@/examples/daily-report/chat/routes.mjs";
 import type { Chat } from "@/examples/daily-report/chat/server.mjs";
 import { makeFolders } from "@/examples/daily-report/folders.mjs";
@@ -51,6 +52,8 @@ export async function playNight(scene: Scene, job: HostJob, night: Night): Promi
     await runJob(host, job, { period });
     return admin.callOnce("PUT", `${jobPath(job.name)}/expected-ranges`, { body });
   }
+  if (night === "one_branch_failed")
+    return whileOrdersAreRefused(path.join(folder, job.name), () => runJob(host, job, { period }));
   if (night === "missed_days") return waitForWatcher(scene, job, MISSED_DAYS);
 
   makeFolders(folder, job.name);
@@ -73,6 +76,15 @@ export async function playNight(scene: Scene, job: HostJob, night: Night): Promi
     case "paused":
       return admin.callOnce("POST", `${jobPath(job.name)}/pause`, { body: { reason: examples.campaignOver } });
   }
+}
+
+/** Lets the password for the orders expire in a warehouse's folder, and renews it after the work. */
+export async function whileOrdersAreRefused(folder: string, work: () => Promise<unknown>): Promise<void> {
+  const expired = path.join(folder, "orders.expired");
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(expired, "");
+  await work();
+  rmSync(expired);
 }
 
 async function killWhileSaving({ host, folder }: Scene, job: HostJob, period: string): Promise<void> {

@@ -8,6 +8,8 @@ export const examples = {
   ledger: "Totals the ledger. It was killed during the save.",
   shipping: "Totals shipping fees. Its crontab line was lost, and is back.",
   usage: "Copies each day's usage. Its host was off for five days, and is back.",
+  outlet:
+    "Loads the outlet's orders and customers side by side. Only the orders failed, so a resume reuses the customers.",
   signups: "Totals new customers' first orders.",
   campaign: "Totals the campaign's sales.",
   orders: "Copies yesterday's orders. Its password had expired, and has been renewed.",
