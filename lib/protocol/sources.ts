@@ -26,6 +26,8 @@ export interface ConnectorView {
   hasLastLines: boolean;
   /** The system gives each job's stages, and a person says only what they do. */
   definesStages: boolean;
+  /** A late resume asks `same_work`, unless the job is said to work on its own period. */
+  mayWorkOnToday: boolean;
 }
 
 export interface ConnectionField {

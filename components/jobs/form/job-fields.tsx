@@ -126,7 +126,7 @@ export function ResumeFields({ job, ...props }: DraftProps & { job?: JobView }):
         checked={draft.needsApproval}
         onChange={(event) => edit({ needsApproval: event.target.checked })}
       />
-      {(job?.runner?.kind === "wrapped" || job?.worksOnPeriod) && (
+      {(job?.runner?.kind === "wrapped" || connectorOf(job?.resumeWay ?? "")?.mayWorkOnToday || job?.worksOnPeriod) && (
         <CheckField
           label={t("worksOnPeriod")}
           hint={t("worksOnPeriodHint")}

@@ -15,7 +15,9 @@ export const isOpen = ({ state }: Start): boolean => state === "waiting" || stat
 const unseen = (startedAt: number): Start => ({ restart: 0, state: "waiting", startedAt, logs: [], parts: [] });
 
 function lost(start: Start, reason: Start["reason"]): Start {
-  const parts = start.parts.map((part) => (part.tone === "running" ? { ...part, tone: "idle" as const } : part));
+  const parts = start.parts.map((part) =>
+    part.tone === "running" ? { ...part, state: "Unknown", tone: "idle" as const } : part,
+  );
   return { ...start, state: "unknown", inDoubt: true, mayStartAgain: undefined, reason, parts };
 }
 

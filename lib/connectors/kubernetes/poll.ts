@@ -16,6 +16,9 @@ const RIGHTS_ASKED_AGAIN = 10;
 /** For how long a CronJob that has gone is remembered, in case it is made again. */
 const REMEMBERED_MS = 7 * 86_400_000;
 
+/** What a job starts with, and a person may change. A resume whose Job never shows is unknown after this long. */
+const FIRST_SETTINGS = { silenceSeconds: 600 };
+
 interface Found {
   cronJob: CronJob;
   jobs: Job[];
@@ -112,7 +115,9 @@ export async function poll({ settings, cursor, signal, stored }: Poll<Settings, 
     });
     cronJobs[key] = seen;
     const mayCreate = mayCreateIn.get(namespaceOf(cronJob)) ?? false;
-    polled.push({ ...describeJob(settings, cronJob, { schedule, mayCreate, now }), records });
+    const job = describeJob(settings, cronJob, { schedule, mayCreate, now });
+    const definition = { ...(!cursor?.cronJobs[key] && FIRST_SETTINGS), ...job.definition };
+    polled.push({ ...job, definition, records });
   }
   return { jobs: polled, cursor: { cronJobs, rights }, fault };
 }

@@ -43,7 +43,8 @@ function whyNot(resume: Resume<Settings, Cursor>, cronJob: CronJob, jobs: Job[],
   const schedule = scheduleOf(spec, settings.timeZone, now);
   const unmet = unmetStart(cronJob, schedule, now);
   const isOwed = !!unmet && !unmet.isGivenUp && (isCron(schedule) ? unmet.at === slot : runId === null);
-  return isOwed || (slot ?? 0) > now ? say("startOwed") : null;
+  if (isOwed) return say("startOwed");
+  return (slot ?? 0) > now ? say("stillToCome") : null;
 }
 
 export async function prepare(resume: Resume<Settings, Cursor>): Promise<ResumeCall | NotSent> {

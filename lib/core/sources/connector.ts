@@ -183,6 +183,7 @@ export function connectorViews(): ConnectorView[] {
     resume: resume?.words,
     hasLastLines: !!lastLines,
     definesStages,
+    mayWorkOnToday: !!resume?.mayWorkOnToday,
   }));
 }
 

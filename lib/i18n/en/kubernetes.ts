@@ -59,7 +59,7 @@ export const kubernetes = {
   containerFailed: "The container {container} exited with code {code} ({cause}).",
   containerRestarted: "A container failed and was restarted. Kubernetes has kept no details.",
   podFailed: "The Pod failed ({cause}).",
-  podStopped: "The Pod was told to stop, so its exit code of 0 does not show that it finished.",
+  podStopped: "The Pod was stopped from outside, so its exit code of 0 does not show that it finished.",
   podNeverStarted: "The Pod ended before any container started ({cause}).",
   podWaits: "The Pod is waiting ({cause}).",
   noPodYet: "The Job has no Pod yet. Its events may say why.",
@@ -81,6 +81,7 @@ export const kubernetes = {
   cronJobReplaced: "The CronJob has been deleted and created again. Look at it, and resume again.",
   otherJob: "The Job {job} is running or has just run, and may be for this period.",
   oneAtATime: "The Job {job} is still running, and concurrencyPolicy is {policy}. Resume again once it has ended.",
+  stillToCome: "The scheduled time of this period is still to come, and Kubernetes would then run it a second time.",
   ranSince: "Kubernetes has run a Job of this CronJob since the last sync.",
   jobRefused: "Kubernetes refused the Job (HTTP {status}). {message}",
 } as const;

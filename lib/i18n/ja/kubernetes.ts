@@ -84,6 +84,7 @@ export const kubernetes: Translation<typeof english> = {
   cronJobReplaced: "CronJobが削除され、作り直されています。内容を確認してから、もう一度再開してください。",
   otherJob: "Job {job} が実行中か、実行されたばかりです。この対象期間のものである可能性があります。",
   oneAtATime: "Job {job} がまだ実行中で、concurrencyPolicyが {policy} です。終了してから、もう一度再開してください。",
+  stillToCome: "この対象期間の予定時刻はまだ先です。いま実行すると、予定時刻にKubernetesがもう一度実行します。",
   ranSince: "前回の同期のあとに、KubernetesがこのCronJobのJobを実行しています。",
   jobRefused: "KubernetesがJobの作成を拒否しました（HTTP {status}）。{message}",
 };
