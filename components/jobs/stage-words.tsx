@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { Badge } from "@/components/ui/badge";
 import { ShortList } from "@/components/ui/disclosure";
 import { useTranslator } from "@/components/ui/preferences-context";
 import type { Translator } from "@/lib/i18n/translator";
@@ -22,8 +23,14 @@ export function StageWords({ stages, between = " → " }: { stages: Stage[]; bet
   return isWordedInFull(stages) ? words.join(between) : wordFew(t, words, MOST_NAMED);
 }
 
+interface ChangeProps {
+  side: "now" | "proposed";
+  stages: Stage[];
+  other: Stage[];
+}
+
 /** One side of a change of stages. Unless both sides are short lines, it has only the stages in which they differ. */
-export function StageChange({ stages, other }: { stages: Stage[]; other: Stage[] }): ReactNode {
+export function StageChange({ side, stages, other }: ChangeProps): ReactNode {
   const t = useTranslator();
   if (isWordedInFull(stages) && isWordedInFull(other)) return <StageWords stages={stages} between={"\n"} />;
   const factsIn = (list: Stage[], name: string): string => {
@@ -33,7 +40,7 @@ export function StageChange({ stages, other }: { stages: Stage[]; other: Stage[]
   const differing = stages.filter(({ name }) => factsIn(stages, name) !== factsIn(other, name));
   const same = stages.length - differing.length;
   if (differing.length === 0)
-    return stages.length === other.length ? t("graph.change.reordered") : t("graph.change.none");
+    return stages.length === other.length ? t("graph.change.reordered") : t("graph.change.same", { count: same });
   return (
     <>
       <ShortList items={differing} shown={MOST_NAMED} className="space-y-1 wrap-anywhere">
@@ -43,7 +50,8 @@ export function StageChange({ stages, other }: { stages: Stage[]; other: Stage[]
           needs.sort((a, b) => +otherNeeds.includes(a) - +otherNeeds.includes(b));
           return (
             <li key={stage.name}>
-              {withKind(t, stage)}
+              {withKind(t, stage)}{" "}
+              {!stageNamed(other, stage.name) && <Badge tone="tone-amber">{t(`graph.change.only.${side}`)}</Badge>}
               <span className="block text-xs text-muted">
                 {stage.repeatSafe && `${t("graph.mark.repeatSafe")} · `}
                 {needs.length > 0 ? t("graph.needs", { stages: wordStages(t, needs) }) : t("graph.form.needsNothing")}

@@ -49,6 +49,8 @@ export interface ShiftDecision {
   items?: CountedRuling;
   closedAs: Reason | null;
   stage: string | null;
+  /** Only for a resume, or the approval of one: the stages that it runs. */
+  run?: string[];
   selfSigned: boolean;
   /** Only for what happened to a plan. */
   planId?: string;

@@ -21,7 +21,10 @@ function plainly(value: unknown): string {
     .join(", ");
 }
 
-function Value({ field, of, other }: { field: keyof JobInput; of: JobInput; other: JobInput }): ReactNode {
+type Sides = Record<"now" | "proposed", JobInput>;
+
+function Value({ field, side, sides }: { field: keyof JobInput; side: keyof Sides; sides: Sides }): ReactNode {
+  const [of, other] = [sides[side], sides[side === "now" ? "proposed" : "now"]];
   const t = useTranslations();
   const duration = useDuration();
   const { schedule = null, period, stages, needs } = of;
@@ -37,7 +40,7 @@ function Value({ field, of, other }: { field: keyof JobInput; of: JobInput; othe
     const unit = t(`jobForm.schedule.unit.${period.unit}`);
     return period.offset ? t("job.pending.withOffset", { unit, offset: period.offset }) : unit;
   }
-  if (field === "stages" && stages) return <StageChange stages={stages} other={other.stages ?? []} />;
+  if (field === "stages" && stages) return <StageChange side={side} stages={stages} other={other.stages ?? []} />;
   if (field === "needs" && needs) return needs.join("\n") || t("job.pending.noNeeds");
   const value = of[field];
   if (value === null || (Array.isArray(value) && value.length === 0)) return t("job.pending.none");
@@ -54,6 +57,7 @@ export function PendingChange({
   pending: NonNullable<JobView["pendingChange"]>;
 }): ReactNode {
   const t = useTranslations("job.pending");
+  const sides = { now: job, proposed: pending.change };
   const review = (accept: boolean): Promise<unknown> =>
     callApi("POST", `${jobPath(job.name)}/pending-change`, { id: pending.id, accept });
   return (
@@ -76,10 +80,10 @@ export function PendingChange({
                 {t(`fields.${field}`)}
               </th>
               <td className="text-muted">
-                <Value field={field} of={job} other={pending.change} />
+                <Value field={field} side="now" sides={sides} />
               </td>
               <td>
-                <Value field={field} of={pending.change} other={job} />
+                <Value field={field} side="proposed" sides={sides} />
               </td>
             </tr>
           ))}

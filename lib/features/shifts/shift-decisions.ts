@@ -102,6 +102,7 @@ export async function shiftDecisions(
       items: countedRuling(detail) ?? undefined,
       closedAs: REASONS.find((code) => code === detail.as) ?? null,
       stage: text("fromStage") || text("stage") || null,
+      run: detail.run as string[] | undefined,
       selfSigned: detail.selfSigned === true,
       // An acceptance names only its recipient, who is its actor.
       said: entry.action === "handoff.accepted" ? [] : said.filter(Boolean),

@@ -9,6 +9,7 @@ import {
   verdictWords,
 } from "@/lib/features/handoffs/words";
 import type { Translator } from "@/lib/i18n/translator";
+import { wordStages } from "@/lib/i18n/word-stages";
 import { wordStage, wordStatement } from "@/lib/i18n/word-statement";
 import type { ListedHandoff } from "@/lib/protocol/handoffs";
 import { rulingWords } from "@/lib/protocol/item-rulings";
@@ -55,12 +56,12 @@ export interface ShiftText {
 type Time = (at: string) => string;
 
 function decisionRow(t: Translator, time: Time, decision: ShiftDecision): TextRow {
-  const { at, job, period, by, action, answer, items, closedAs, stage, selfSigned, said } = decision;
+  const { at, job, period, by, action, answer, items, closedAs, stage, run, selfSigned, said } = decision;
   const details = [
     answer && `${questionWords(t, answer.question)} → ${t(`checklist.answer.${answer.answer}`)}`,
     items && rulingWords(t, items),
     closedAs && t(`states.reason.${closedAs}`),
-    stage && wordStage(t, stage),
+    run ? wordStages(t, run) : stage && wordStage(t, stage),
     selfSigned && t("shift.selfSigned"),
     ...said.map((phrase) => wordStatement(t, phrase)),
   ];

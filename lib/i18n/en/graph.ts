@@ -135,6 +135,6 @@ export const graph = {
   change: {
     same: "{count, plural, one {# other stage is} other {# other stages are}} the same.",
     reordered: "The same stages, listed differently.",
-    none: "No other stages",
+    only: { now: "Removed", proposed: "New" },
   },
 } as const;

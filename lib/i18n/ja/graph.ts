@@ -134,6 +134,6 @@ export const graph: Translation<typeof english> = {
   change: {
     same: "ほかの{count, number}工程は変わりません。",
     reordered: "工程は同じで、並び順だけが変わります。",
-    none: "ほかの工程はありません",
+    only: { now: "削除", proposed: "追加" },
   },
 };

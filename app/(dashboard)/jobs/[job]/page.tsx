@@ -8,6 +8,7 @@ import { single, toQuery, type PageProps } from "@/app/search-params";
 import { requirePerson } from "@/app/session";
 import { loadHistoryParams } from "@/components/jobs/page/history-params";
 import { JobScreen } from "@/components/jobs/page/job-screen";
+import { memoize } from "@/lib/base/collections";
 import { parseInput } from "@/lib/base/errors";
 import { jobName } from "@/lib/base/fields";
 import { readPingAddresses } from "@/lib/connectors/healthchecks/ping-addresses";
@@ -15,11 +16,19 @@ import { findJob } from "@/lib/core/jobs/load-jobs";
 import { hasRunner } from "@/lib/core/orders/has-runner";
 import { hasRole } from "@/lib/platform/access/actor";
 import { jobPath } from "@/lib/protocol/links";
+import type { PeriodRow } from "@/lib/protocol/periods";
+import type { StageMark } from "@/lib/rules/decision/types";
 import { readNotepadPanel } from "@/lib/views/decision/read-notepad-panel";
 import { readJobPage } from "@/lib/views/jobs/read-job";
 import { readJobHistory } from "@/lib/views/jobs/read-job-history";
 
 type Props = PageProps & { params: Promise<{ job: string }> };
+
+/** React sends an object once however often it is used, and most periods of a job have the same stages, maybe hundreds. */
+function sharingStages(): (rows: PeriodRow[]) => PeriodRow[] {
+  const shared = memoize(Infinity, (text: string): StageMark[] => JSON.parse(text));
+  return (rows) => rows.map((row) => ({ ...row, stages: shared(JSON.stringify(row.stages)) }));
+}
 
 export default async function JobPage({ params, searchParams }: Props): Promise<ReactNode> {
   // Next hands this over still percent-encoded.
@@ -40,10 +49,11 @@ export default async function JobPage({ params, searchParams }: Props): Promise<
     ? await orNotFound(() => readNotepadPanel(person, page.job.name, { prefix, after, key, before }))
     : null;
   const pings = canAct ? await readPingAddresses(person, page.job.name, await baseUrl()) : null;
+  const share = sharingStages();
   return (
     <JobScreen
-      page={page}
-      history={history}
+      page={{ ...page, periods: share(page.periods) }}
+      history={{ ...history, periods: share(history.periods) }}
       notepad={notepad}
       pings={pings}
       hasRunner={await hasRunner(await findJob(page.job.name))}
