@@ -24,6 +24,7 @@ const TOKEN_USE_MS = 50 * 60_000;
 
 /** One thing could not be read, and others may still be. Any other fault ends the whole reading. */
 export class Unreadable extends SourceFault {}
+export class NotFound extends Unreadable {}
 
 interface Session {
   limit: RateLimit;
@@ -85,7 +86,7 @@ export class Api {
 
   async get<Value>(path: string, schema: z.ZodType<Value>, freshMs = 0): Promise<Value> {
     const value = await this.find(path, schema, freshMs);
-    if (value === null) throw new Unreadable(say("notFound"));
+    if (value === null) throw new NotFound(say("notFound"));
     return value;
   }
 
@@ -95,7 +96,7 @@ export class Api {
       if (asked.has(url)) throw new Unreadable(say("samePage"));
       asked.add(url);
       const page: Page<Value> | null = await this.page(url, schema, freshMs);
-      if (!page) throw new Unreadable(say("notFound"));
+      if (!page) throw new NotFound(say("notFound"));
       yield page;
       url = page.next;
     }

@@ -8,52 +8,62 @@ const ANY = "\0";
 /** GitHub cuts a longer name, and ends it with three dots. */
 const LONGEST_NAME = 100;
 
-const patternOf = ({ title }: FileJob): string => title.replace(/\s*\$\{\{.*?\}\}\s*/gs, ANY);
-
-const isSingle = (job: FileJob): boolean => !job.hasMatrix && !job.callsWorkflow;
+const patternOf = (title: string): string => title.replace(/\$\{\{.*?\}\}/gs, ANY);
 
 function fits(name: string, pattern: string): boolean {
   const [first = "", ...others] = pattern.split(ANY);
-  if (name.length >= LONGEST_NAME && name.endsWith("...") && first.startsWith(name.slice(0, -3))) return true;
+  const isCut = name.length >= LONGEST_NAME && name.includes("...");
+  if (isCut && first.startsWith(name.slice(0, name.lastIndexOf("...")))) return true;
   const last = others.pop();
-  if (last === undefined || !name.startsWith(first)) return name === pattern;
+  if (last === undefined || !name.startsWith(first)) return name === pattern || name === first.trimEnd();
   let from = first.length;
   for (const piece of others) {
     const at = name.indexOf(piece, from);
-    if (at < 0) return name.length >= LONGEST_NAME;
+    if (at < 0) return isCut;
     from = at + piece.length;
   }
-  return name.slice(from).endsWith(last) || name.length >= LONGEST_NAME;
+  return isCut || name.slice(from).endsWith(last);
 }
 
-/** How many of the name's characters the job accounts for; -1 where the name cannot be one of its own. */
-function likeness(name: string, job: FileJob): number {
-  const own = patternOf(job);
+/** A leg has its values after the name, and a called job its own name. */
+function isListedAs(name: string, job: FileJob, title: string): boolean {
+  const own = patternOf(title);
   const patterns = [own, job.hasMatrix && `${own} (${ANY}`, job.callsWorkflow && `${own} / ${ANY}`];
-  const fitting = patterns.flatMap((each) => (each && fits(name, each) ? each.replaceAll(ANY, "").length : []));
-  return name === job.title ? Infinity : Math.max(-1, ...fitting);
+  return patterns.some((each) => each && fits(name, each));
+}
+
+/** The file's jobs that this may be. A job that was skipped is listed with its expressions as they are written. */
+function candidatesFor(name: string, fileJobs: FileJob[]): FileJob[] {
+  const exact = fileJobs.filter(({ title }) => title === name);
+  if (exact.length > 0) return exact;
+  const fitting = fileJobs.filter((job) => isListedAs(name, job, job.title));
+  if (fitting.length < 2) return fitting;
+  return fitting.filter((job) => job.legTitles.some((title) => isListedAs(name, job, title)));
 }
 
 /**
- * The run's jobs by their stages. Null where any of them is in doubt: it fits two equally well or none, a plain job has
- * two, or a run that has ended has none for one of the file's.
+ * The run's jobs by their stages. Null where any of them is in doubt: it fits two or none, a plain job has two, or a
+ * run that has ended has none for one of the file's.
  */
 export function matchJobs(fileJobs: FileJob[], runJobs: RunJob[], hasEnded: boolean): Map<string, RunJob[]> | null {
   const byStage = groupBy(runJobs, ({ name }) => {
-    const scores = fileJobs.map((job) => likeness(name, job));
-    const best = Math.max(0, ...scores);
-    return scores.indexOf(best) === scores.lastIndexOf(best) ? (fileJobs[scores.indexOf(best)]?.name ?? "") : "";
+    const [only, other] = candidatesFor(name, fileJobs);
+    return only && !other ? only.name : "";
   });
-  const isSound = (job: FileJob): boolean => {
-    const count = byStage.get(job.name)?.length ?? 0;
-    return count === 1 || (count === 0 ? !hasEnded : !isSingle(job));
+  const isSound = ({ name, hasMatrix, callsWorkflow }: FileJob): boolean => {
+    const count = byStage.get(name)?.length ?? 0;
+    return count === 1 || (count === 0 ? !hasEnded : hasMatrix || callsWorkflow);
   };
   return !byStage.has("") && fileJobs.every(isSound) ? byStage : null;
 }
 
-/** Two jobs that GitHub would list under the same name. */
+/** Jobs whose names will not tell them apart, so that a person learns of it before a run fails. */
 export function lookAlikes(fileJobs: FileJob[]): string[] | undefined {
-  return [...groupBy(fileJobs, patternOf).values()]
-    .find((alike) => alike.length > 1 && (alike.some((job) => patternOf(job).includes(ANY)) || alike.every(isSingle)))
-    ?.map(({ name }) => name);
+  for (const { title, legTitles, hasMatrix, callsWorkflow } of fileJobs) {
+    const own = patternOf(legTitles[0] ?? title).replaceAll(ANY, "…");
+    const name = `${own}${hasMatrix && own === title ? " (…)" : ""}${callsWorkflow ? " / …" : ""}`;
+    const alike = candidatesFor(name, fileJobs);
+    if (alike.length > 1) return alike.map((job) => job.name);
+  }
+  return undefined;
 }

@@ -14,15 +14,15 @@ export const LOOK_BACK_MS = DAY;
 function patienceOf(schedule: CronSchedule, around: number): number {
   const slots = slotsAfter(schedule, around - DAY, 300, around + DAY);
   const gaps = slots.slice(1).map((slot, at) => slot - (slots[at] ?? slot));
-  const [shortest = Infinity] = gaps.sort((a, b) => a - b);
-  // Only a few times in a cluster, with a long pause after them, can wait for longer than they are apart.
-  const clustered = gaps.filter((gap) => gap < GRACE_MS).length <= 2 * gaps.filter((gap) => gap >= GRACE_MS).length;
-  return clustered ? GRACE_MS : Math.min(GRACE_MS, gaps[Math.floor(gaps.length / 2)] ?? shortest);
+  const short = gaps.filter((gap) => gap < GRACE_MS).sort((a, b) => a - b);
+  // A few times close together, with a long pause after them, can wait for longer than they are apart.
+  const isCluster = short.length <= 2 * (gaps.length - short.length);
+  return isCluster ? GRACE_MS : (short[Math.floor(short.length / 2)] ?? GRACE_MS);
 }
 
 export interface Placed {
   slot: number;
-  /** Another scheduled time without a run, which this one may have been for. */
+  /** Another scheduled time that the run may have been for. */
   rival?: number;
 }
 
@@ -30,15 +30,19 @@ export interface Placed {
  * Each scheduled time takes one run. It is the oldest that still waits in line, else the latest that has none. Only
  * where all have one is the run a second start of the latest.
  */
-export function placeScheduledRun(schedule: CronSchedule, createdAt: number, taken: Set<number>): Placed | null {
+export function placeScheduledRun(
+  schedule: CronSchedule,
+  createdAt: number,
+  taken: Set<number>,
+  notBefore: number,
+): Placed | null {
   const latest = previousSlot(schedule, createdAt);
   if (latest === null) return null;
-  const earlier = slotsAfter(schedule, createdAt - LOOK_BACK_MS, Infinity, latest - 1);
+  const earlier = slotsAfter(schedule, Math.max(notBefore, createdAt - LOOK_BACK_MS), Infinity, latest - 1);
   const free = [...earlier, latest].filter((slot) => !taken.has(slot));
   const patience = patienceOf(schedule, createdAt);
   const inLine = free.find((slot) => createdAt - slot < patience);
   const slot = inLine ?? free.at(-1) ?? latest;
-  const isOvertaken = slot < Math.max(...taken);
-  const rival = isOvertaken ? latest : free.findLast((other) => other < slot && createdAt - other < GRACE_MS);
-  return { slot, ...(rival !== undefined && rival !== slot && { rival }) };
+  const rival = slot < latest ? latest : free.findLast((other) => other < slot && createdAt - other < GRACE_MS);
+  return { slot, rival };
 }

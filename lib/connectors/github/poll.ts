@@ -48,16 +48,19 @@ interface Context {
   now: number;
 }
 
-/** Goes on with the searches that are due, longest due first. A workflow that cannot be read is reported later. */
-async function searchOlder({ api, cursor, older, now }: Context): Promise<void> {
-  const searches = Object.values(cursor.workflows).flatMap(({ address, search }) =>
-    search ? { address, search } : [],
+/** Goes on with the searches that are due, longest due first. */
+async function searchOlder(
+  { api, cursor, older, onUnreadable, now }: Context,
+  repositories: Repository[],
+): Promise<void> {
+  const searches = Object.values(cursor.workflows).flatMap(({ repositoryId, address, search }) =>
+    search && repositories.some(({ id }) => id === repositoryId) ? { address, search } : [],
   );
   for (let pages = 0; pages < SEARCH_PAGES_PER_READING; pages++) {
     const [first] = searches.sort((a, b) => a.search.dueAt - b.search.dueAt);
     if (!first || first.search.dueAt > now) return;
     const { address, search } = first;
-    const found = await orNoted("", Function.prototype as OnUnreadable, () =>
+    const found = await orNoted(address.repository, onUnreadable, () =>
       searchOlderRuns(api, address, search.at ?? { event: 0 }, now),
     );
     const rerun = found?.runs.filter(({ run_attempt }) => run_attempt > 1) ?? [];
@@ -76,9 +79,16 @@ async function readWorkflow(
   const before = cursor.workflows[workflow.id];
   const job = describeJob(repository, workflow, file, { isNew: !before, now });
   const address = { repository: repository.full_name, workflow: workflow.id };
-  const { path } = workflow;
   const { records, seen, needsSearch } = await readRuns(
-    { api, address, path, defaultBranch: repository.default_branch, file, stored: (ids) => stored(job.key, ids), now },
+    {
+      api,
+      address,
+      workflow,
+      defaultBranch: repository.default_branch,
+      file,
+      stored: (ids) => stored(job.key, ids),
+      now,
+    },
     before?.seen,
     older.get(workflow.id) ?? [],
   );
@@ -135,7 +145,7 @@ export async function poll({
   const context: Context = { api, cursor, older: new Map(), stored, onUnreadable, now: Date.now() };
 
   const repositories = await findRepositories(api, onUnreadable);
-  await searchOlder(context);
+  await searchOlder(context, repositories);
   const jobs: PolledJob[] = [];
   for (const repository of repositories)
     jobs.push(

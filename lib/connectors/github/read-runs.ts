@@ -3,12 +3,12 @@ import type { Poll, PolledRecord } from "@/lib/core/sources/connector";
 import { read } from "@/lib/platform/database/database";
 import { previousSlot } from "@/lib/rules/schedule/slots";
 import type { CronSchedule } from "@/lib/rules/schedule/types";
-import type { Api } from "./api";
+import { NotFound, type Api } from "./api";
 import { createdAt, findRun, isWatched, lastScheduledRuns, newestRuns, type WorkflowAddress } from "./find-runs";
 import { fileAt } from "./find-workflows";
 import { LOOK_BACK_MS, placeScheduledRun } from "./place-run";
 import { readAttempt, runIdOf, vanishedAttempt, type Evidence } from "./read-attempt";
-import { jobReply, runReply, type Run } from "./replies";
+import { jobReply, runReply, type Run, type RunJob, type Workflow } from "./replies";
 import { RERUN_WINDOW_MS } from "./reruns";
 import { say } from "./say";
 import { scheduleOf } from "./schedule-of";
@@ -39,6 +39,8 @@ interface RecentRun extends Place {
 /** What is kept of a workflow's runs from one reading to the next. */
 export interface RunsSeen {
   since: number;
+  /** The workflow's state and cron lines, and since when they have been so. No run is for a time before that. */
+  firing: { as: string; since: number };
   /** The ID of the newest run of any event, or 0. */
   newest: number;
   /** Every run that was made from then on is in `recent`. */
@@ -51,7 +53,7 @@ export interface RunsSeen {
 export interface WorkflowReading {
   api: Api;
   address: WorkflowAddress;
-  path: string;
+  workflow: Workflow;
   defaultBranch: string;
   /** As it is on the default branch. */
   file: WorkflowFile;
@@ -85,7 +87,8 @@ async function placeOf(run: Run, file: WorkflowFile, seen: RunsSeen, now: number
   // Only a scheduled run takes a time up: after one by hand, it is a real second start.
   const others = createdAt(run) < seen.recentFrom ? [] : seen.recent.filter(({ isScheduled }) => isScheduled);
   const taken = new Set(others.flatMap(({ slot }) => slot ?? []));
-  return (schedule && placeScheduledRun(schedule, createdAt(run), taken)) ?? { joins: ownPeriod(run) };
+  const notBefore = createdAt(run) < seen.firing.since ? 0 : seen.firing.since;
+  return (schedule && placeScheduledRun(schedule, createdAt(run), taken, notBefore)) ?? { joins: ownPeriod(run) };
 }
 
 function doubtAbout(
@@ -97,6 +100,15 @@ function doubtAbout(
   if (run.event === "schedule" || !(slot ?? joins)) return undefined;
   if (run.head_branch !== branch) return say("otherBranch", { branch: run.head_branch ?? "" });
   return file?.variesByHand === false ? undefined : say("mayDifferByHand");
+}
+
+/** A run that GitHub could not start may have no list at all. Without jobs it is never taken for a success. */
+function jobsOf(api: Api, attemptPath: string, run: Run): Promise<RunJob[]> {
+  const freshMs = isOver(run) ? 0 : RUNNING_JOBS_FRESH_MS;
+  return api.list(`${attemptPath}/jobs`, "jobs", jobReply, freshMs).catch((error: unknown) => {
+    if (error instanceof NotFound) return [];
+    throw error;
+  });
 }
 
 /** A record for each of the run's attempts that is not stored as ended. */
@@ -111,7 +123,7 @@ async function recordsOf(
   const unread = attempts.filter((each) => !(stored.get(runIdOf(run.id, each)) as Evidence | undefined)?.ref.hasEnded);
   if (unread.length === 0) return [];
 
-  const file = await fileAt(api, address.repository, reading.path, run.head_sha);
+  const file = await fileAt(api, address.repository, reading.workflow.path, run.head_sha);
   const place = await placeBy(file?.jobs ? file : reading.file);
   const { slot, joins, orderId, rival } = place;
   const inUtc = (time: number): string => new Date(time).toISOString().slice(0, 16).replace("T", " ");
@@ -123,7 +135,7 @@ async function recordsOf(
     const record = readAttempt(
       {
         run: own,
-        jobs: await api.list(`${path}/jobs`, "jobs", jobReply, isOver(own) ? 0 : RUNNING_JOBS_FRESH_MS),
+        jobs: await jobsOf(api, path, own),
         stages: file?.jobs ?? null,
         doubt: doubtAbout(run, place, file, reading.defaultBranch),
         notes: rival && attempt === 1 ? [say("mayBeForOther", { time: inUtc(rival) })] : [],
@@ -157,7 +169,12 @@ export async function readRuns(
   const { api, address, now } = reading;
   const { runs: newest, hasMore } = await newestRuns(api, address, before?.newest);
   const listedFrom = hasMore ? Math.min(...newest.map(createdAt)) : 0;
-  const seen = structuredClone(before) ?? { since: now, newest: 0, recentFrom: listedFrom, recent: [], open: [] };
+  const firingAs = JSON.stringify([reading.workflow.state, reading.file.crons]);
+  const hasFired = hasMore || newest.some(({ event }) => event === "schedule");
+  const firing =
+    before?.firing.as === firingAs ? before.firing : { as: firingAs, since: !before && hasFired ? 0 : now };
+  const start = { since: now, newest: 0, recentFrom: listedFrom, recent: [], open: [] };
+  const seen: RunsSeen = { ...(structuredClone(before) ?? start), firing };
   const isCrowdedOut = !before && hasMore && !newest.some(({ event }) => event === "schedule");
   const found = isCrowdedOut ? await lastScheduledRuns(api, address, HISTORY_RUNS) : [];
   const runs = new Map([...older, ...found, ...newest].filter(isWatched).map((run) => [run.id, run]));

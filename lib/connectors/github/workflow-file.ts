@@ -3,6 +3,7 @@ import { z } from "zod";
 import { fitName } from "@/lib/connectors/framework/fit-name";
 import { circleIn } from "@/lib/rules/decision/stage-graph";
 import type { Stage } from "@/lib/rules/decision/stages";
+import { legTitles } from "./leg-titles";
 
 /** The input through which a run that we start names its resume request. */
 export const REQUEST_INPUT = "resumegate_request";
@@ -15,6 +16,8 @@ export interface FileJob {
   needs: string[];
   /** What GitHub lists it as, with any expressions still in it. */
   title: string;
+  /** The same for each leg, as far as the file gives their values. */
+  legTitles: string[];
   hasMatrix: boolean;
   callsWorkflow: boolean;
 }
@@ -76,6 +79,7 @@ function jobsIn({ jobs }: ParsedWorkflow): FileJob[] | null {
     name: stageNameOf(id),
     needs: [...new Set([needs ?? []].flat().map((each) => ids.get(each.toLowerCase()) ?? ""))],
     title: name?.trim() || id,
+    legTitles: legTitles(name?.trim() || id, typeof strategy === "object" && strategy?.matrix),
     hasMatrix: typeof strategy === "string" || strategy?.matrix !== undefined,
     callsWorkflow: uses !== undefined,
   }));
