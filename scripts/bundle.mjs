@@ -43,3 +43,6 @@ const [{ metafile }] = await Promise.all([
 copyFileSync("lib/runner/client/api.d.ts", "dist/client.d.ts");
 copyFileSync("lib/runner/client/resumegate.py", "dist/resumegate.py");
 writeFileSync("dist/LICENSES.txt", licencesOf(Object.keys(metafile.inputs)));
+// For the test of what a server loads. It is left out of the package.
+const sources = Object.entries(metafile.outputs).map(([chunk, { inputs }]) => [chunk, Object.keys(inputs)]);
+writeFileSync("dist/sources.json", JSON.stringify(Object.fromEntries(sources)));
