@@ -34,7 +34,7 @@ test("the same holds on random graphs, whose stages run side by side", { timeout
   for (const event of ["stages begun beside another", "reruns made outside"])
     expect(tally.events.of(event)).toBeGreaterThan(20);
   expect(tally.shareOf(ENDINGS.resume)).toBeGreaterThan(0.3);
-  expect(tally.shareOf(ENDINGS.declined) + tally.shareOf(ENDINGS.handedOff)).toBeLessThan(0.2);
+  expect(tally.shareOf(ENDINGS.declined) + tally.shareOf(ENDINGS.handedOff)).toBeLessThan(0.25);
   expect(tally.shareOf(ENDINGS.missing)).toBeLessThan(0.02);
 });
 

@@ -4,7 +4,7 @@ import { STAGE_KINDS, type Stage, isWriting, names } from "../stages";
 import type { Answer } from "../types";
 import { Dice } from "./histories/dice";
 import { History, type Installed, type JobPlan, SHAPES, type Shape, type Site } from "./histories/history";
-import { drawMishap, type Mishap } from "./histories/mishaps";
+import { drawMishap } from "./histories/mishaps";
 import { DAY, playDays } from "./histories/play-days";
 import type { Tally } from "./histories/tally";
 import { SimulatedHost } from "./simulated-host";
@@ -38,7 +38,7 @@ function drawGraph(dice: Dice): Stage[] {
 interface Plan extends JobPlan {
   /** For a job that posts its own records. */
   style: Style;
-  /** Its system can only run again what has not succeeded in its last attempt, with all that depends on that. */
+  /** Its system can only run again what has not succeeded in its last attempt, or else from one fixed stage. */
   hasOffers: boolean;
 }
 
@@ -46,8 +46,10 @@ function drawPlan(name: string, dice: Dice, isGraph: boolean): Plan {
   const shape = dice.pick<Shape>(isGraph ? ["staged", "reporting", "reporting"] : (Object.keys(SHAPES) as Shape[]));
   const hasStages = ["staged", "marked", "reporting"].includes(shape);
   const stages: Stage[] = isGraph ? drawGraph(dice) : hasStages ? drawStages(dice) : [{ name: "run", kind: "save" }];
-  const style = shape === "reporting" ? dice.pick(STYLES) : isLine(stages) ? "lastStage" : "all states";
-  const some = (among: Stage[]): string[] => names(among.filter(() => style !== "lastStage" && dice.oneIn(10)));
+  const style =
+    shape === "reporting" ? dice.pick([...STYLES, "all states"] as const) : isLine(stages) ? "lastStage" : "all states";
+  const some = (among: Stage[], oneIn: number): string[] =>
+    names(among.filter(() => style !== "lastStage" && dice.oneIn(oneIn)));
   const alwaysRun = [inWorkingOrder(stages)[0], stages.find(isWriting)];
   return {
     name: `${shape}-${name}`,
@@ -55,8 +57,11 @@ function drawPlan(name: string, dice: Dice, isGraph: boolean): Plan {
     stages,
     style,
     hasOffers: shape === "reporting" && style === "all states" && dice.oneIn(3),
-    leftOut: some(stages.filter((stage) => !alwaysRun.includes(stage))),
-    cleanUps: shape === "reporting" && style !== "changes" ? some(stages) : [],
+    leftOut: some(
+      stages.filter((stage) => !alwaysRun.includes(stage)),
+      10,
+    ),
+    cleanUps: shape === "reporting" && style !== "changes" ? some(stages, 5) : [],
     mailings: names(stages.filter((stage) => isWriting(stage) && !stage.repeatSafe && dice.oneIn(4))),
     hosts: SHAPES[shape].periods === "daily" && dice.oneIn(3) ? 2 : 1,
     via: "agent",
@@ -98,15 +103,21 @@ function install(history: History, plan: Plan): Installed & Site {
     return withDownstream(plan.stages, left);
   }
 
-  /** Someone presses that system's own button, and asks nobody. */
-  async function rerunOutside(period: string, { inCommand }: Mishap, another: () => Promise<void>): Promise<void> {
-    const run = rerunOf(period);
-    if (plan.style !== "all states" || run.length === 0 || !mayAskNobody(period) || !dice.oneIn(2)) return;
-    history.tally.events.add("reruns made outside");
-    history.trace?.(`rerun outside of ${period}: ${run.join(" ")}`);
-    const runId = newRun(period);
-    server.period(period).record({ status: "running" }, runId);
-    await report(period, { runId, run, writer: "outsider", inCommand, another });
+  const fromAnyStage = (): string[] => withDownstream(plan.stages, [dice.pick(plan.stages).name]);
+  const otherOffer = fromAnyStage();
+
+  /** Someone presses that system's own button, and asks nobody. They may pick a stage, and call all else reused. */
+  async function rerunOutside(period: string): Promise<void> {
+    while (plan.style === "all states" && mayAskNobody(period) && dice.oneIn(3)) {
+      const run = dice.oneIn(2) ? fromAnyStage() : rerunOf(period);
+      if (run.length === 0) return;
+      history.tally.events.add("reruns made outside");
+      history.trace?.(`rerun outside of ${period}: ${run.join(" ")}`);
+      const runId = newRun(period);
+      const { inCommand } = drawMishap(dice, plan.stages);
+      server.period(period).record({ status: "running" }, runId);
+      await report(period, { runId, run, writer: "outsider", inCommand, another: async () => undefined });
+    }
   }
 
   // After a restore, nobody could tell such a run's success from that of a run which has been forgotten.
@@ -123,7 +134,8 @@ function install(history: History, plan: Plan): Installed & Site {
         SHAPES[plan.shape].wrapped && plan.shape !== "period" && dueAt !== null && server.now >= dueAt + DAY,
     });
     const { runId = null } = lastAttempts.get(period) ?? {};
-    if (plan.hasOffers) ledger.facts.offers = [{ runId: null }, { runId, run: rerunOf(period) }];
+    if (plan.hasOffers)
+      ledger.facts.offers = [{ runId: null }, { runId, run: rerunOf(period) }, { runId, run: otherOffer }];
     return ledger.decision;
   }
 
@@ -154,7 +166,7 @@ function install(history: History, plan: Plan): Installed & Site {
       const request = { runId, host: start.host, hostTime: start.clock, deadRuns: [] };
       const lease = new SimulatedLine(history, server, mishap.onLine).ask(() => server.takeLease(request))?.answer;
       if (lease && !lease.refusal) await report(lease.period, { ...run, writer: "start" });
-      await rerunOutside(start.work, dice.oneIn(3) ? drawMishap(dice, plan.stages) : {}, async () => undefined);
+      await rerunOutside(start.work);
     },
     async carryOut(period, _, host, mishap, another) {
       const runId = newRun(period);
@@ -172,7 +184,7 @@ function install(history: History, plan: Plan): Installed & Site {
         inCommand: mishap.inCommand,
         another,
       });
-      await rerunOutside(period, {}, another);
+      await rerunOutside(period);
     },
     confirm: async () => void (server.overlap = plan.overlap),
     periods: async () =>
