@@ -8,6 +8,7 @@ import { CheckField, ChoiceField, ErrorsAt, TextField } from "@/components/ui/fi
 import { FormSection } from "@/components/ui/form";
 import { useTranslator } from "@/components/ui/preferences-context";
 import { wordFew } from "@/lib/i18n/word-stages";
+import { wordStage } from "@/lib/i18n/word-statement";
 import { isLine } from "@/lib/rules/decision/stage-graph";
 import { MOST_STAGES, names, REPEAT_SAFE_GROUNDS, STAGE_KINDS } from "@/lib/rules/decision/stages";
 import type { DraftProps } from "./draft";
@@ -69,7 +70,8 @@ function StageNeeds({ stages, at, fixed, onChange }: RowProps): ReactNode {
   const t = useTranslator();
   const [open, setOpen] = useState(false);
   const needs = needsAt(stages, at);
-  const nameAt = (index: number): string => stages[index]?.name || t("graph.form.unnamed", { number: index + 1 });
+  const nameAt = (index: number): string =>
+    wordStage(t, stages[index]?.name ?? "") || t("graph.form.unnamed", { number: index + 1 });
   const words =
     needs.length > 0 ? t("graph.needs", { stages: wordFew(t, needs.map(nameAt), 3) }) : t("graph.form.needsNothing");
   if (fixed) return <p className="text-xs text-muted wrap-anywhere">{words}</p>;

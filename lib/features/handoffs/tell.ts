@@ -2,7 +2,6 @@ import type { LockedPeriod } from "@/lib/core/periods/change-period";
 import { enqueue } from "@/lib/features/outbox/enqueue";
 import type { Notice } from "@/lib/features/outbox/routing";
 import { translator, type Translator } from "@/lib/i18n/translator";
-import { wordStage } from "@/lib/i18n/word-statement";
 import type { Tx } from "@/lib/platform/database/driver";
 import { batchesOf } from "@/lib/protocol/batches";
 import type { HandoffView } from "@/lib/protocol/handoffs";
