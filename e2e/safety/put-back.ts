@@ -8,11 +8,15 @@ import path from "node:path";
 interface Fault {
   /** Its text has to be in the file exactly once. */
   edits: { file: string; text: string; with: string }[];
-  /** The jobs that it can strike, for the real test. */
-  shapes: string;
+  /** The jobs that it can strike, for the real test. Without them it is a wrong rule for graphs, which are only simulated. */
+  shapes?: string;
 }
 
 const CHOICE = "lib/runner/invocations/choose-invocation.ts";
+
+const wrongRule = (file: string, text: string, wrong: string): Fault => ({
+  edits: [{ file: `lib/rules/decision/${file}.ts`, text, with: wrong }],
+});
 
 const FAULTS: Record<string, Fault> = {
   // A period that has not run is resumed with the arguments of the job's latest start.
@@ -45,6 +49,20 @@ const FAULTS: Record<string, Fault> = {
     ],
     shapes: "argument,variable,today",
   },
+  // A done write is taken to rest on all that is listed before it.
+  "list-order": wrongRule(
+    "checklist",
+    "withUpstream(stages, doneStages)",
+    "names(stages.slice(0, stages.findLastIndex(({ name }) => doneStages.includes(name)) + 1))",
+  ),
+  // A sibling that was running when the run ended is taken to have written nothing.
+  "running-sibling": wrongRule("read-progress", 'state !== "skipped" :', 'state === "failed" :'),
+  // A branch of which nothing is said is taken to have come no further than its first stage.
+  "unsaid-branch": wrongRule("read-progress", "!behind.includes(name) || ready", "ready"),
+  // A run is believed in what it says that it reused.
+  "unproven-reuse": wrongRule("read-progress", "earlier ? earlier.get(name)", "false ? earlier.get(name)"),
+  // The gate opens for an offer that would run a done write again.
+  "wide-offer": wrongRule("starts", "without(widened, most).length === 0", "true"),
 };
 
 const ROOT = path.resolve(import.meta.dirname, "../..");
@@ -101,9 +119,11 @@ for (const name of names) {
   const copy = mkdtempSync(path.join(tmpdir(), "resumegate-put-back-"));
   try {
     copyWith(fault, copy);
-    console.error(await node(copy, ["scripts/bundle.mjs"]));
-    const simulation = ["node_modules/vitest/vitest.mjs", "run", "exactly-once", "--testNamePattern", "^no work"];
+    const test = fault.shapes ? "^no work" : "random graphs";
+    const simulation = ["node_modules/vitest/vitest.mjs", "run", "exactly-once", "--testNamePattern", test];
     report(`${name}, simulated`, await node(copy, simulation, { HISTORIES: "2000" }));
+    if (!fault.shapes) continue;
+    console.error(await node(copy, ["scripts/bundle.mjs"]));
     const real = ["--import", "tsx", "e2e/safety/main.ts", "--shapes", fault.shapes, "--jobs", "12", "--days", "3"];
     report(`${name}, with real processes`, await node(copy, real));
   } finally {

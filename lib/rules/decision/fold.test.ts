@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { ARTIFACT_CHECKS, EFFECT_STATES, RUN_STATUSES, type Report } from "./report";
+import { ARTIFACT_CHECKS, EFFECT_STATES, RUN_STATUSES, STAGE_STATES, type Report } from "./report";
 import { Ledger, ago } from "./testing/ledger";
 
 // Few distinct values, so that ties in time and clashes between fields are common.
@@ -17,6 +17,7 @@ const report = fc
       startedAt: fc.constantFrom(ago(6000), ago(6000), ago(700)),
       lastStage: stage,
       failedStage: stage,
+      stageStates: fc.dictionary(stage, fc.constantFrom(...STAGE_STATES), { maxKeys: 3, noNullPrototype: true }),
       input: some({ id: fc.constantFrom("x", "y"), rows: fc.nat(2), emptyConfirmed: fc.boolean() }),
       artifact: some({
         period: fc.constantFrom("2026-10-02", "2026-10-01"),

@@ -28,6 +28,11 @@ export const VARIED_REPORTS: Report[] = [
   { status: "failed", failedStage: "save" },
   { status: "failed", lastStage: "save", external: "not_done" },
   { status: "failed", lastStage: "save", external: "unknown" },
+  {
+    status: "succeeded",
+    stageStates: { fetch: "succeeded", aggregate: "succeeded", save: "skipped", notify: "succeeded" },
+  },
+  { status: "failed", stageStates: { fetch: "succeeded", aggregate: "failed", save: "skipped", notify: "succeeded" } },
   { status: "failed" },
   { status: "unknown" },
   { status: "running" },
