@@ -31,7 +31,7 @@ test("an admin adds a GitHub App, reads why a workflow failed, and reruns its fa
     await expect.poll(() => periodsOf(server, job).catch(() => [])).toHaveLength(1);
     const { period } = (await periodsOf(server, job))[0];
     await visit(page, decisionUrl(server, job, period));
-    const evidence = page.getByRole("region", { name: "In GitHub" });
+    const evidence = page.getByRole("region", { name: "What GitHub Actions shows" });
     await expect(evidence).toContainText(/Send invoices.*Do the work.*failure.*Complete job.*success/);
     await button(evidence, /last lines/).click();
     await expect(evidence).toContainText("550 <b>mailbox</b> is full");

@@ -19,7 +19,6 @@ test("settings are tried before they are saved, and each mistake is named", asyn
   const mistakes: [object, string][] = [
     [{ token: "wrong" }, "GitHub refused the token"],
     [{ token: undefined }, "token"],
-    [{ repositories: undefined }, "repositories"],
     [{ repositories: "acme/../user" }, "OWNER/NAME"],
     [{ repositories: `${repository}, acme/other` }, "acme/other could not be read. It does not exist, or"],
     [{ repositories: "nobody/*" }, "sees no such repository"],

@@ -60,10 +60,9 @@ test("the legs of a matrix and the called jobs that succeeded are not repeated",
     push(repository, "sync.yml", workflowWith({ crm: "", erp: "" }, "on: workflow_call")),
   );
   const stop = await night({ "Bill us": "failure", "Bill jp": "cancelled", "sync / erp": "timed_out" });
-  expect((await stop.decision()).runs[0].notes).toEqual([
-    "In bill, these succeeded and a resume does not repeat them: Bill eu. Answer for the others only: Bill us, Bill jp.",
-    expect.stringContaining("sync / erp"),
-  ]);
+  expect((await stop.decision()).runs[0].reason).toMatch(
+    /Part of bill succeeded: Bill eu\..*keep its results.*the rest: Bill us, Bill jp\..*the rest: sync \/ erp/,
+  );
   expect(await resume(stop)).toEqual(["bill", "sync", "close"]);
   await expect.poll(stop.verdict).toBe("ok/reported");
   expect(github.effects.toSorted()).toEqual([

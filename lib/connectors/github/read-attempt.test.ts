@@ -40,7 +40,16 @@ function read(
   now = LATER,
 ) {
   const times = { created_at: at(0), run_started_at: at(20), updated_at: at(30) };
-  const run = { id: 1, run_number: 1, run_attempt: 1, status: "completed", conclusion, ...times, ...more } as Run;
+  const run = {
+    id: 1,
+    run_number: 1,
+    display_title: "Nightly",
+    run_attempt: 1,
+    status: "completed",
+    conclusion,
+    ...times,
+    ...more,
+  } as Run;
   const { status, stageStates, evidence } = readAttempt({ run, jobs: listed, stages, notes: [] }, now);
   return {
     outcome: [status, ...Object.values(stageStates ?? {})].join(" "),

@@ -1,4 +1,5 @@
-import { asNotes, type Phrase, type Statement } from "@/lib/base/statement";
+import { cutTo } from "@/lib/base/fields";
+import { asReason, joinPhrases, reasonOf, type Phrase, type Statement } from "@/lib/base/statement";
 import type { PolledRecord } from "@/lib/core/sources/connector";
 import type { AttemptEvidence, AttemptPart } from "@/lib/protocol/attempts";
 import type { StageState } from "@/lib/rules/decision/report";
@@ -13,6 +14,7 @@ import {
   isCopy,
   isOver,
   neverBegan,
+  wasSkipped,
   stageStatesOf,
   type StagedAttempt,
 } from "./stage-states";
@@ -41,7 +43,7 @@ export interface Attempt {
   notes: Statement[];
 }
 
-const MOST_PARTS = 400;
+const STEPS_AROUND = 10;
 const MOST_LOGS = 3;
 const MOST_NAMES = 5;
 /** How long a run's list of jobs may lag behind the run. */
@@ -58,8 +60,11 @@ function listed(jobs: RunJob[]): string {
   return [...shown, ...(jobs.length > MOST_NAMES ? ["…"] : [])].join(", ");
 }
 
+const isStoppedStep = ({ conclusion }: RunJob["steps"][number]): boolean =>
+  conclusion !== "success" && conclusion !== "skipped";
+
 function whyJobStopped({ name: job, conclusion, steps }: RunJob): Statement {
-  const step = steps.find((each) => each.conclusion !== "success" && each.conclusion !== "skipped")?.name;
+  const step = steps.find(isStoppedStep)?.name;
   if (conclusion === "failure") return step ? say("stepFailed", { job, step }) : say("jobFailed", { job });
   if (conclusion === "timed_out") return say("jobTimedOut", { job });
   return conclusion === "cancelled" ? say("jobCancelled", { job }) : say("jobEnded", { job, word: String(conclusion) });
@@ -94,33 +99,40 @@ function signsOf({ run, jobs, doubt }: Attempt): (Sign | false | undefined)[] {
   }
 }
 
-function partOf(each: RunJob | RunJob["steps"][number]): AttemptPart {
-  const { name, status, conclusion, started_at, completed_at } = each;
-  const isIdle = conclusion === "skipped" || !(isOver(each) || status === "in_progress");
-  const ended = conclusion === "success" ? "succeeded" : "failed";
+/** Those around the step that failed, which show how far the job came. */
+function stepsOf({ steps }: RunJob): string | undefined {
+  const from = Math.max(0, steps.findIndex(isStoppedStep) - STEPS_AROUND);
+  const to = from + 2 * STEPS_AROUND;
+  const shown = steps
+    .slice(from, to)
+    .map(({ name, status, conclusion }) => `${cutTo(name, 80)} (${conclusion ?? status})`);
+  return [from > 0 && "…", ...shown, to < steps.length && "…"].filter(Boolean).join(" → ") || undefined;
+}
+
+function detailOf(run: Run, job: RunJob): Phrase | undefined {
+  if (isCopy(run, job)) return say("copied");
+  if (neverBegan(job)) return say("neverBegan");
+  return hasStopped(job) ? stepsOf(job) : undefined;
+}
+
+function partOf(run: Run, job: RunJob, stage?: string): AttemptPart {
+  const { name, status, conclusion, started_at, completed_at, html_url } = job;
+  const isIdle = wasSkipped(job) || neverBegan(job) || !(isOver(job) || status === "in_progress");
+  const ended = hasSucceeded(job) ? "succeeded" : "failed";
   return {
     name,
+    stage,
     state: conclusion ?? status,
-    tone: isIdle ? "idle" : isOver(each) ? ended : "running",
+    tone: isIdle ? "idle" : isOver(job) ? ended : "running",
     ...(!isIdle && { startedAt: started_at ?? undefined, endedAt: completed_at ?? undefined }),
+    detail: detailOf(run, job),
+    url: html_url ?? undefined,
   };
 }
 
-/** A job that stopped is followed by its steps, which show how far it came. */
 function partsOf({ run, jobs }: Attempt, staged: StagedAttempt | null): AttemptPart[] {
-  const inStages = staged?.stages.flatMap(
-    ({ name }) => staged.jobs.get(name)?.map((job) => [job, name] as const) ?? [],
-  );
-  let room = MOST_PARTS - jobs.length;
-  return (inStages ?? jobs.map((job) => [job, undefined] as const)).flatMap(([job, stage]) => {
-    const steps = hasStopped(job) && job.steps.length <= room ? job.steps : [];
-    room -= steps.length;
-    const detail = isCopy(run, job) ? say("copied") : neverBegan(job) ? say("neverBegan") : undefined;
-    return [
-      { ...partOf(job), stage, detail, url: job.html_url ?? undefined },
-      ...steps.map((step) => ({ ...partOf(step), name: `${job.name} › ${step.name}`, stage })),
-    ];
-  });
+  if (!staged) return jobs.map((job) => partOf(run, job));
+  return staged.stages.flatMap(({ name }) => staged.jobs.get(name)?.map((job) => partOf(run, job, name)) ?? []);
 }
 
 function statesOf(
@@ -178,23 +190,25 @@ export function readAttempt(given: Attempt, now: number): PolledRecord & { evide
   const staged = matched && { run, stages, jobs: matched };
   const calls = callsFor(attempt, staged);
   const until = new Date(Date.parse(run.created_at) + RERUN_WINDOW_MS).toISOString();
+  const outcome = judgeOutcome(signsOf(attempt));
   const partlyDone = partlyDoneNotes(staged);
   const ends = jobs.flatMap((job) => (job.completed_at && !isCopy(run, job) ? job.completed_at : []));
   const failed = jobs.filter((job) => hasStopped(job) && !neverBegan(job));
   const isCancelled = (job: RunJob): number => Number(job.conclusion === "cancelled");
   return {
     runId: runIdOf(run.id, run.run_attempt),
-    ...judgeOutcome(signsOf(attempt)),
+    status: outcome.status,
+    // The checklist shows the reason beside a stage's question.
+    ...asReason(joinPhrases([reasonOf(outcome), ...partlyDone.slice(0, MOST_NAMES)])),
     startedAt: run.run_started_at,
     lastSeenAt: hasEnded ? (ends.sort().at(-1) ?? run.updated_at) : undefined,
     stages: stages ? stagesOf(stages) : undefined,
     stageStates: statesOf(attempt, staged),
-    ...(partlyDone.length > 0 && asNotes(partlyDone.slice(0, 20))),
     evidence: {
-      name: `#${run.run_number}${run.run_attempt > 1 ? ` (${run.run_attempt})` : ""}`,
+      name: `${cutTo(run.display_title, 100)} #${run.run_number}${run.run_attempt > 1 ? ` (${run.run_attempt})` : ""}`,
       url: `${run.html_url}/attempts/${run.run_attempt}`,
       parts: partsOf(attempt, staged),
-      notes: notesOf(attempt, staged),
+      notes: [...notesOf(attempt, staged), ...partlyDone],
       reruns: calls.map((call) => ({ run: call.run, until })),
       ref: {
         run: run.id,

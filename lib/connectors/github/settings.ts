@@ -9,7 +9,7 @@ import { say } from "./say";
 export const patternsIn = (repositories = ""): string[] => repositories.split(/[\s,]+/).filter(Boolean);
 
 const PATTERN = /^\w[\w-]*\/(\*|(?!\.+$)[\w.-]+)$/;
-const NEEDED = { token: ["token", "repositories"], app: ["appId", "installationId", "privateKey"] } as const;
+const NEEDED = { token: ["token"], app: ["appId", "installationId", "privateKey"] } as const;
 
 export const githubSettings = z
   .strictObject({

@@ -64,8 +64,8 @@ export const FORM: SourceForm = {
       optional: true,
       label: { en: "Repositories", ja: "リポジトリ" },
       hint: {
-        en: "With commas between them. OWNER/* means all of an owner's. A token needs this list, and an App without it reads all that it is installed on.",
-        ja: "カンマで区切ります。OWNER/* は、そのオーナーのすべてのリポジトリです。トークンの場合は必須です。Appで空欄にすると、インストール先をすべて読み取ります。",
+        en: "With commas between them. OWNER/* means all of an owner's. Leave it empty for all that the token or App can see.",
+        ja: "カンマで区切ります。OWNER/* は、そのオーナーのすべてのリポジトリです。空欄にすると、トークンまたはAppから参照できるものをすべて読み取ります。",
       },
       placeholder: "acme/billing, acme-data/*",
     },
@@ -75,15 +75,15 @@ export const FORM: SourceForm = {
 export const RESUME_WORDS: ResumeWords = {
   choice: { en: "GitHub Actions, which reruns the failed jobs", ja: "GitHub Actions（失敗したジョブを再実行する）" },
   how: {
-    en: "A resume asks GitHub to run exactly these jobs. A rerun uses the same commit as the run that stopped.",
-    ja: "再開はGitHubに依頼し、対象のジョブだけを実行します。再実行には、停止した実行と同じコミットが使われます。",
+    en: "A resume asks GitHub to rerun only the jobs that are left, at the same commit.",
+    ja: "再開はGitHubに依頼し、残りのジョブだけを同じコミットで再実行します。",
   },
   once: {
     en: "GitHub is called once and never again. A timeout counts as Unknown, since the rerun may have begun.",
     ja: "GitHubの呼び出しは1回だけです。タイムアウトしても再実行が始まっている可能性があるため、状態不明として扱います。",
   },
   outOfScope: {
-    en: "GitHub cannot run exactly what is left. For 30 days it can rerun a run's failed jobs, one job or all jobs, always with the jobs that need them. It starts a missed run only for a workflow that has the input resumegate_request. Do the rest by hand, for example with Run workflow in GitHub, then close this period.",
-    ja: "残りの作業だけをGitHubで実行することはできません。GitHubが再実行できるのは、実行から30日間、失敗したジョブ・1つのジョブ・全ジョブのいずれかで、後続のジョブも必ず実行されます。未起動の回を起動できるのは、入力 resumegate_request があるワークフローだけです。GitHubの「Run workflow」などで残りを手作業で済ませてから、クローズしてください。",
+    en: "For 30 days, GitHub can rerun a run's failed jobs, one job or all jobs, always with the jobs that need them. A missed run can be started from here only if the workflow has the input resumegate_request. If none of the work is done, press Run workflow in GitHub. Otherwise do the rest by hand, then close this period.",
+    ja: "GitHubが再実行できるのは、実行から30日間、失敗したジョブ・1つのジョブ・全ジョブのいずれかで、後続のジョブも必ず実行されます。未起動の回をここから起動できるのは、入力 resumegate_request があるワークフローだけです。何も済んでいなければ、GitHubで「Run workflow」を押してください。一部が済んでいれば、残りを手作業で済ませてからクローズしてください。",
   },
 };

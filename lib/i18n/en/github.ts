@@ -64,7 +64,7 @@ export const github = {
     "This run was started by hand and succeeded, but the workflow can do other work when it is started that way. Check that it did the scheduled work.",
   mayBeForOther: "GitHub does not say which scheduled time a run is for. This one may have been for {time} UTC.",
   partlyDone:
-    "In {stage}, these succeeded and a resume does not repeat them: {done}. Answer for the others only: {left}.",
+    "Part of {stage} succeeded: {done}. A resume does not repeat that part, so keep its results. Answer only for the rest: {left}.",
   rerunBy: "{who} started this rerun.",
   startedBy: "{who} started this run outside the schedule.",
   waitsForApproval: "It waits for an environment's approval or timer in GitHub.",

@@ -64,7 +64,7 @@ export const github: Translation<typeof english> = {
   mayBeForOther:
     "GitHubは、実行がどの予定時刻のものかを示しません。この実行は {time}（UTC）の分だった可能性もあります。",
   partlyDone:
-    "{stage} のうち、{done} は成功済みで、再開しても繰り返されません。質問には、残りの {left} についてだけ回答してください。",
+    "{stage} のうち、{done} は成功済みで、再開しても繰り返されません。その成果物は削除しないでください。質問には、残りの {left} についてだけ回答してください。",
   rerunBy: "{who} がこの再実行を起動しました。",
   startedBy: "{who} がスケジュール外でこの実行を起動しました。",
   waitsForApproval: "GitHubで、環境の承認または待機時間の経過を待っています。",
