@@ -107,6 +107,16 @@ test("a run is rerun by the file at its own commit, whatever the file says by no
   expect(github.effects).toEqual(EACH_ONCE);
 });
 
+test("a job that the file has gained is shown as part of the resume, while the change still waits for a person", async () => {
+  const { github, repository, night, jobPath } = await watch(DIAMOND);
+  github.push(repository, "nightly.yml", `${DIAMOND}  archive:\n    needs: report\n`);
+  const stop = await night(INVOICES_FAIL);
+  expect((await server.ok("GET", jobPath)).stages).toHaveLength(4);
+  expect(await resume(stop, ["extract", "ledger"])).toEqual(["invoices", "report", "archive"]);
+  await expect.poll(stop.verdict).toBe("ok/reported");
+  expect(github.effects).toEqual([...EACH_ONCE, "archive"]);
+});
+
 test("a call that times out or gets a 502 is unknown and is not sent again", async () => {
   const { github, night, sync } = await watch(DIAMOND, undefined, { timeoutSeconds: 1 });
   for (const answer of ["hang", refusal(502, "Bad Gateway")] as const) {

@@ -83,7 +83,7 @@ export function playActions(clock: () => number) {
   /** Commits a workflow's file to the default branch. Null deletes it. */
   function push(fullName: string, file: string, text: string | null): Workflow {
     const [into, path] = [repository(fullName), `.github/workflows/${file}`];
-    const { [path]: _old, ...others } = into.commits.at(-1)!.files;
+    const others = Object.fromEntries(Object.entries(into.commits.at(-1)!.files).filter(([each]) => each !== path));
     into.commits.push({ sha: shaOf(String(++lastId)), files: text === null ? others : { ...others, [path]: text } });
     into.pushedAt = Math.max(now(), into.pushedAt + SECOND);
     const known = workflows.find((each) => each.repository === into && each.path === path);

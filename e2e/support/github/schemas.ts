@@ -23,8 +23,7 @@ const FORMATS = {
 function toJsonSchema(key: string, value: any): unknown {
   if (key === "discriminator" || key === "example") return undefined;
   if (value?.nullable !== true) return value;
-  const { nullable: _, ...schema } = value;
-  return { anyOf: [{ type: "null" }, schema] };
+  return { anyOf: [{ type: "null" }, { ...value, nullable: undefined }] };
 }
 
 function checkerOf(product: string, folder: string) {

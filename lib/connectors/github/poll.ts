@@ -124,7 +124,7 @@ async function readRepository(context: Context, repository: Repository): Promise
   }
   for (const { workflow } of known.filter((each) => !files?.has(each.workflow.path))) {
     jobs.push({ ...describeJob(repository, workflow, undefined, { isNew: false, now }), records: [] });
-    delete cursor.workflows[workflow.id];
+    Reflect.deleteProperty(cursor.workflows, workflow.id);
   }
   return jobs;
 }
