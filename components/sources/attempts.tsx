@@ -149,7 +149,11 @@ export function Attempts({ source }: { source: JobSource }): ReactNode {
     })
     .reverse();
   return (
-    <Card title={t("title", { system })} aside={<OpenThere kind={kind} url={latest?.attempt.url ?? evidence.url} />}>
+    <Card
+      title={t("title", { system })}
+      className="max-sm:pt-1.5"
+      aside={<OpenThere kind={kind} url={latest?.attempt.url ?? evidence.url} />}
+    >
       <div className="space-y-3 text-sm">
         {latest?.attempt.willRetry && !unlisted && (
           <Notice tone="tone-blue" title={t("willRetry.title", { system })}>

@@ -61,7 +61,7 @@ export function JobWarnings({ kind, evidence, unlisted, stages = [] }: Props): R
           {word(notStarting)}
         </Notice>
       )}
-      {cannotResume && (
+      {cannotResume && !notStarting && (
         <Notice tone="tone-amber" title={t("cannotResume", { system })}>
           {word(cannotResume)}
         </Notice>

@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { translator } from "@/lib/i18n/translator";
+import { wordItem } from "@/lib/protocol/questions";
 import { newChain } from "../support/chain";
 import { refusal } from "../support/github/endpoints";
 import { answerAll, resume, useGithub } from "../support/github/source";
@@ -63,6 +65,10 @@ test("the legs of a matrix and the called jobs that succeeded are not repeated",
   expect((await stop.decision()).runs[0].reason).toMatch(
     /Part of bill succeeded: Bill eu\..*keep its results.*the rest: Bill us, Bill jp\..*the rest: sync \/ erp/,
   );
+  // Advice to remove a half-written result would lose the legs that succeeded.
+  const decision = await stop.decision();
+  expect(decision.partlyKept).toEqual(["bill", "sync"]);
+  expect(wordItem(translator("en"), decision, [], "done:bill").trap).toContain("Leave the results");
   expect(await resume(stop)).toEqual(["bill", "sync", "close"]);
   await expect.poll(stop.verdict).toBe("ok/reported");
   expect(github.effects.toSorted()).toEqual([

@@ -62,6 +62,8 @@ export interface AttemptEvidence<Ref = unknown> extends Expirable {
   notes?: Phrase[];
   /** The system is going to try again by itself, so no resume is offered and the stop cannot be closed. */
   willRetry?: boolean;
+  /** The stages of which a part has succeeded, and which a resume runs without that part. */
+  partlyKept?: string[];
   /** How the system can run it again. It cannot, unless given. */
   reruns?: Rerun[];
   /** Whatever the connector needs to find it again. Every viewer can read it. */

@@ -199,6 +199,8 @@ export interface DecisionView extends Verdict {
   span?: SpanView;
   /** When retention last removed records of it. Its verdict and what its runs did are kept. */
   recordsRemovedAt: string | null;
+  /** Stages of which a part is done, and is kept by a resume. Their questions are about the rest. */
+  partlyKept: string[];
   /** The period's own stage strip. */
   stages: StageMark[];
   /** Oldest first, refused starts included. */

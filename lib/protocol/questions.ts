@@ -32,13 +32,21 @@ export interface ItemWords {
   ifNo: string;
 }
 
+/** Where a resume keeps a part of a stage, advice to remove what is there would lose that part for good. */
+export function kindToAsk<Kind extends string>(
+  { partlyKept }: Pick<DecisionView, "partlyKept">,
+  { kind, stage }: { kind: Kind; stage?: string },
+): Kind | "failed_parts" {
+  return (kind === "saved" || kind === "sent") && partlyKept.includes(stage ?? "") ? "failed_parts" : kind;
+}
+
 export function wordItem(t: Translator, decision: DecisionView, checks: CustomCheck[], item: string): ItemWords {
   const found = itemKind(item, { stages: decision.stages, checks });
   if (found.kind === "custom") {
     const { question, howToCheck } = found.check;
     return { question, short: question, how: howToCheck ?? null, trap: null, ifNo: t("checklist.item.custom.ifNo") };
   }
-  const kind = doubtsOf(decision, item)?.asked === 1 ? "item" : found.kind;
+  const kind = doubtsOf(decision, item)?.asked === 1 ? "item" : kindToAsk(decision, found);
   const word = (part: keyof ItemWords): string =>
     t(`checklist.item.${kind}.${part}`, { stage: wordStage(t, found.stage ?? ""), period: decision.period });
   return { question: word("question"), short: word("short"), how: word("how"), trap: word("trap"), ifNo: word("ifNo") };

@@ -91,12 +91,12 @@ export function FindingSummary({ findings }: { findings: Glanced[] }): ReactNode
 /** The findings that no question of this stop asks about, and whether the host is to blame. */
 export function HostCard(): ReactNode {
   const t = useTranslations("probes");
-  const { decision } = useDecisionPage();
+  const { decision, source } = useDecisionPage();
   const asked = decision.checklist.map(({ item }) => item);
   const others = hostFindings(decision.probes).filter(({ item }) => !item || !asked.includes(item));
   const advice = moveAdvice(decision);
-  // A host that was off is said above the checklist.
-  if (advice === "mayHelp" && others.length === 0) return null;
+  // A host that was off is said above the checklist, and a source's job has no host of ours.
+  if ((advice === "mayHelp" || source) && others.length === 0) return null;
   return (
     <Card title={t("host")}>
       <div className="space-y-2.5">

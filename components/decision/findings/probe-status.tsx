@@ -32,7 +32,7 @@ const ICONS = {
 /** Whether the host has been looked at, and how lately. */
 export function ProbeStatus(): ReactNode {
   const t = useTranslations("probes.status");
-  const { decision, job } = useDecisionPage();
+  const { decision, job, source } = useDecisionPage();
   const { reports, waiting } = decision.probes;
   const latest = reports.toSorted((a, b) => a.at.localeCompare(b.at)).at(-1);
 
@@ -43,6 +43,8 @@ export function ProbeStatus(): ReactNode {
   }
 
   const status = standing();
+  // A source's job has no host of ours, and its source shows the evidence.
+  if (source && status === "noAgent") return null;
   const Icon = ICONS[status];
   const doubtful = status === "lapsed" || status === "agentAway";
   return (

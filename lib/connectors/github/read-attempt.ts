@@ -209,6 +209,8 @@ export function readAttempt(given: Attempt, now: number): PolledRecord & { evide
       url: `${run.html_url}/attempts/${run.run_attempt}`,
       parts: partsOf(attempt, staged),
       notes: [...notesOf(attempt, staged), ...partlyDone],
+      partlyKept:
+        staged && hasEnded ? [...staged.jobs].flatMap(([stage, all]) => (isPartlyDone(all) ? stage : [])) : [],
       reruns: calls.map((call) => ({ run: call.run, until })),
       ref: {
         run: run.id,

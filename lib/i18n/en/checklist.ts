@@ -69,7 +69,7 @@ export const checklist = {
     was_due: {
       question: "Was the job really scheduled for that time, in that time zone?",
       short: "the schedule",
-      how: "Compare the schedule above with the host's crontab or scheduler, and with the host's time zone.",
+      how: "Compare the schedule above with the crontab or scheduler that starts the job, and with its time zone.",
       trap: "If the host is on UTC, its scheduled time may not have come yet. The job would then run again after your resume.",
       ifNo: "The job was not scheduled for then. Skip this period, and fix the job's schedule.",
     },
@@ -107,6 +107,13 @@ export const checklist = {
       how: "Open the saved result and compare it with the run's record. If you answer Yes, it is kept. Answer No only if nothing is there for this period: “{stage}” will then run.",
       trap: "A half-written result is neither Yes nor No. Remove it before you answer No.",
       ifNo: "The result of {stage} is missing.",
+    },
+    failed_parts: {
+      question: "Did the parts of “{stage}” that failed do their work anyway, completely and only once?",
+      short: "the failed parts of “{stage}”",
+      how: "Other parts of this stage succeeded, and a resume does not run them again. Look only at the parts that failed. Answer No only if none of them left anything: they will then run.",
+      trap: "Leave the results of the parts that succeeded in place. If you remove them, nothing makes them again.",
+      ifNo: "The failed parts of {stage} are not done.",
     },
     sent: {
       question: "Did “{stage}” reach its destination, for this period and only once?",

@@ -198,7 +198,7 @@ export const history = {
       blanked: "erased an assistant's finding",
     },
     probe: {
-      output_requested: "asked the host for the output",
+      output_requested: "asked for the output",
       requested: "requested another host inspection",
     },
     user: {

@@ -199,7 +199,7 @@ export const history: Translation<typeof english> = {
       blanked: "がアシスタントの所見を消去しました",
     },
     probe: {
-      output_requested: "がホストに出力を要求しました",
+      output_requested: "が出力を要求しました",
       requested: "がホストの再調査をリクエストしました",
     },
     user: {

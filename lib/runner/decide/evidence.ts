@@ -6,6 +6,7 @@ import type { ItemView, StageItemsView } from "@/lib/protocol/items";
 import { mainRun, type ChecklistItemView, type DecisionView, type RunView } from "@/lib/protocol/periods";
 import { stateNameOf } from "@/lib/protocol/state-names";
 import { wordBreach } from "@/lib/protocol/word-measures";
+import { kindToAsk } from "@/lib/protocol/questions";
 import { doubtsItem, itemKind, itemOfFinding } from "@/lib/rules/decision/checklist";
 import { isLine, needsOf } from "@/lib/rules/decision/stage-graph";
 import { sentenceStage } from "@/lib/rules/decision/stage-marks";
@@ -15,7 +16,7 @@ import { fill, translatorOf, type Words } from "./words";
 type Catalogue = Words["checklist"]["item"];
 
 export interface ItemWords {
-  kind: keyof Catalogue;
+  kind: Exclude<keyof Catalogue, "failed_parts">;
   stage?: string;
   question: string;
   short: string;
@@ -24,7 +25,8 @@ export interface ItemWords {
   ifNo: string;
 }
 
-export function itemWords({ job, words }: Session, { period, stages }: DecisionView, item: string): ItemWords {
+export function itemWords({ job, words }: Session, decision: DecisionView, item: string): ItemWords {
+  const { period, stages } = decision;
   const catalogue = words.checklist.item;
   const found = itemKind(item, { stages, checks: job.checks });
   if (found.kind === "custom") {
@@ -32,7 +34,8 @@ export function itemWords({ job, words }: Session, { period, stages }: DecisionV
     return { kind: "custom", question, short: question, how: howToCheck, ifNo: catalogue.custom.ifNo };
   }
   const { kind, stage } = found;
-  const part = (name: keyof Catalogue["saved"]): string => fill(catalogue[kind][name], { stage: stage ?? "", period });
+  const part = (name: keyof Catalogue["saved"]): string =>
+    fill(catalogue[kindToAsk(decision, found)][name], { stage: stage ?? "", period });
   return {
     kind,
     stage,

@@ -10,6 +10,7 @@ import { probeView } from "@/lib/core/periods/probe-reports";
 import { skippedTogether } from "@/lib/core/periods/skipped-together";
 import { spanView } from "@/lib/core/periods/spans";
 import { findingsOf } from "@/lib/core/probes/assistant-findings";
+import { attemptsOf } from "@/lib/core/sources/evidence";
 import { approvalRequestOf } from "@/lib/features/handoffs/approvals";
 import { handoffsOf } from "@/lib/features/handoffs/list-handoffs";
 import { planOfPeriod } from "@/lib/features/plans/read-plans";
@@ -19,6 +20,7 @@ import type { DecisionView, RunView } from "@/lib/protocol/periods";
 import { actsOf, voidCause } from "@/lib/rules/decision/acts";
 import { doubtsItem } from "@/lib/rules/decision/checklist";
 import { decide, type Decision } from "@/lib/rules/decision/decide";
+import { runToRerun } from "@/lib/rules/decision/judge-runs";
 import { stagesByRun } from "@/lib/rules/decision/run-stages";
 import { stageMarks } from "@/lib/rules/decision/stage-marks";
 import type { Stage } from "@/lib/rules/decision/stages";
@@ -61,6 +63,8 @@ export async function decisionView(
 ): Promise<DecisionView> {
   const { verdict, runs, deciding, checklist, gate, caps, approval, closure, review } = decision;
   const removals = period.runs.flatMap(({ fold }) => fold.removed?.at ?? []);
+  const rerun = period.job.sourceId && isStopped(verdict.state) ? runToRerun(facts, decision) : null;
+  const attempt = rerun && (await attemptsOf(period.job.id, [rerun.runId])).attempts.get(rerun.runId);
   return {
     job: period.job.name,
     period: period.row.name,
@@ -71,6 +75,7 @@ export async function decisionView(
     span: period.unsaved.partOf && spanView(period.unsaved.partOf),
     recordsRemovedAt: removals.length > 0 ? iso(Math.max(...removals)) : null,
     stages: stageMarks(facts.job.stages, deciding),
+    partlyKept: attempt?.partlyKept ?? [],
     runs: runViews,
     decidingRunId: deciding && runs.includes(deciding) ? deciding.runId : null,
     items: decision.items.map(stageItemsView),
