@@ -152,7 +152,7 @@ test("a start that did not come is explained, and a Job that was removed is neve
   expect(await why("late")).toEqual(["not_started/no_start", expect.stringContaining("startingDeadlineSeconds (60)")]);
   expect(await why("busy")).toEqual([
     "not_started/no_start",
-    `The Job ${busy} is still running, and concurrencyPolicy is Forbid.`,
+    `concurrencyPolicy is Forbid, and the Job ${busy} had not ended.`,
   ]);
   expect(await why("suspended")).toEqual(["paused/paused", "The CronJob is suspended."]);
   // Once a person has confirmed a job, only a person can pause it here.

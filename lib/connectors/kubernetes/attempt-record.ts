@@ -51,14 +51,18 @@ const MEANINGS: Record<Start["state"], Meaning> = {
   unknown: "unknown",
 };
 
-function notesOf({ job, start }: Attempt): Phrase[] {
+const willRetry = ({ job, start }: Attempt): boolean => job.isActive && start.state !== "succeeded" && !isOpen(start);
+
+function notesOf(attempt: Attempt): Phrase[] {
+  const { job, start } = attempt;
   const succeededUnseen = start.state === "succeeded" && start.inDoubt;
   const failure = job.failure && say("jobFailed", { cause: job.failure });
   return [
     job.origin.by === "hand" && say("madeByHand"),
-    start.state === "waiting" && (start.reason ?? say("noPodYet")),
+    start.reason ?? (start.state === "waiting" && say("noPodYet")),
     succeededUnseen && say(job.isRemoved ? "succeededByCronJob" : "succeededByJob"),
     failure && failure.text !== start.reason?.text && failure,
+    willRetry(attempt) && say("toStopRetries"),
   ].filter((note) => !!note) as Phrase[];
 }
 
@@ -67,14 +71,14 @@ function evidenceOf(settings: Settings, attempt: Attempt): AttemptEvidence<Attem
     job,
     start: { parts, ...start },
   } = attempt;
-  const { podId, restart, state } = start;
+  const { podId, restart } = start;
   return {
     name: podId ? (restart > 0 ? `${podId} (${restart + 1})` : podId) : job.name,
     url: linkTo(settings, "job", job.namespace, job.name),
     command: describeCommand(job.namespace, job.name, podId),
     parts: parts.map((part) => ({ ...part, url: linkTo(settings, "pod", job.namespace, podId ?? part.name) })),
     notes: notesOf(attempt),
-    willRetry: job.isActive && state !== "succeeded" && !isOpen(attempt.start),
+    willRetry: willRetry(attempt),
     ref: { job, start },
   };
 }

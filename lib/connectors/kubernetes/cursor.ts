@@ -1,3 +1,10 @@
+import type { Statement } from "@/lib/base/statement";
+
+export interface HeldStart {
+  at: number;
+  cause: Statement;
+}
+
 /** What the last reading saw of one CronJob. It is how a Job that Kubernetes has removed since is noticed. */
 export interface Seen {
   readAt: number;
@@ -9,6 +16,9 @@ export interface Seen {
   jobs: Record<string, { uid: string; settled: boolean }>;
   /** The latest run, if it did not succeed. */
   stoppedRun?: string;
+  /** The latest scheduled time, while it has not started, and the last one that never did. */
+  held?: HeldStart;
+  skipped?: HeldStart;
 }
 
 export interface Cursor {

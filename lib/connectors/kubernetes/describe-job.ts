@@ -5,11 +5,12 @@ import type { JobEvidence } from "@/lib/protocol/attempts";
 import { previousSlot } from "@/lib/rules/schedule/slots";
 import { isCron, type Schedule } from "@/lib/rules/schedule/types";
 import { RUN } from "./attempt-record";
+import type { HeldStarts } from "./held-starts";
 import { linkTo } from "./links";
 import { keyOf } from "./origin";
 import type { CronJob } from "./replies";
 import { say } from "./say";
-import { ownZone, unmetStart } from "./schedule";
+import { ownZone } from "./schedule";
 import type { Settings } from "./settings";
 
 export interface CronJobRef {
@@ -21,8 +22,6 @@ export interface CronJobRef {
 const DEFAULT_BACKOFF_LIMIT = 6;
 /** Two readings fit in this. */
 const SAFE_TTL_SECONDS = 120;
-/** The controller needs a moment for each start. */
-const USUAL_DELAY_MS = 20_000;
 const OWN_RUNNER = /(^|[\s/])resumegate(\.\w+)?\s+(wrap|run)\b/;
 
 function retryAdvice({ spec }: CronJob): Statement | undefined {
@@ -54,33 +53,23 @@ function warningsOf(cronJob: CronJob, schedule: Schedule | null): Statement[] {
   ].filter((warning) => warning !== false);
 }
 
-function whyNotStarting({ spec, status }: CronJob, unmet: "owed" | "givenUp" | null): Statement | undefined {
-  const [running] = status.active;
-  if (spec.suspend) return say("suspended");
-  if (!unmet) return undefined;
-  if (running && spec.concurrencyPolicy === "Forbid") return say("forbidden", { job: running.name });
-  return unmet === "owed" ? say("startOwed") : say("deadlinePassed", { seconds: spec.startingDeadlineSeconds ?? 0 });
-}
-
 export function describeJob(
   settings: Settings,
   cronJob: CronJob,
-  { schedule, mayCreate, now }: { schedule: Schedule | null; mayCreate: boolean; now: number },
+  { schedule, mayCreate, starts }: { schedule: Schedule | null; mayCreate: boolean; starts: HeldStarts },
 ): Omit<PolledJob, "records"> {
   const {
     metadata: { namespace, name, uid },
     spec,
   } = cronJob;
-  const late = unmetStart(cronJob, schedule, now - USUAL_DELAY_MS);
-  const unmet = late && (unmetStart(cronJob, schedule, now)?.isGivenUp || late.isGivenUp ? "givenUp" : "owed");
   const advice = retryAdvice(cronJob);
   const evidence: JobEvidence<CronJobRef> = {
     url: linkTo(settings, "cronjob", namespace, name),
-    warnings: warningsOf(cronJob, schedule),
+    warnings: [...starts.warnings, ...warningsOf(cronJob, schedule)],
     retries: advice && { stages: [RUN.name], advice },
-    notStarting: whyNotStarting(cronJob, unmet),
+    notStarting: starts.notStarting,
     cannotResume: mayCreate ? (spec.suspend ? say("resumeSuspended") : undefined) : say("readOnly", { namespace }),
-    start: unmet === "owed" ? undefined : {},
+    start: starts.isOwed ? undefined : {},
     ref: { namespace, name, cronJobId: uid },
   };
   const key = keyOf(cronJob);

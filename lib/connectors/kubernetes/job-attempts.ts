@@ -97,7 +97,7 @@ function applyJobsWord(attempts: Start[], job: Job): void {
       attempts[at] = { ...attempt, state: "not_started", reason: jobFailed, endedAt };
     else if (jobFailed && (state === "succeeded" || (inDoubt && at === attempts.length - 1)))
       attempts[at] = { ...attempt, state: "failed", reason: jobFailed, endedAt };
-    else if (state === "unknown" && (failure || areCounted)) attempts[at] = { ...attempt, state: "failed" };
+    else if (state === "unknown" && inDoubt && (failure || areCounted)) attempts[at] = { ...attempt, state: "failed" };
   }
 }
 
@@ -118,12 +118,12 @@ function withTimes(attempts: Start[], now: number): Start[] {
 export function jobAttempts(stored: Start[], job: Job, pods: Pod[], now: number): Start[] {
   const attempts = [...stored];
   if (sharesWork(job)) {
-    for (const start of sharedStarts(job, pods)) take(attempts, start, now);
+    for (const start of sharedStarts(job, pods, now)) take(attempts, start, now);
     return withTimes(attempts, now);
   }
   const starts = pods
     .toSorted((a, b) => a.metadata.creationTimestamp - b.metadata.creationTimestamp)
-    .flatMap(podStarts);
+    .flatMap((pod) => podStarts(pod, now));
   loseRemovedPods(attempts, (podId) => !podId || starts.some((start) => start.podId === podId), now);
   addUncounted(attempts, job, starts);
   for (const start of starts) take(attempts, start, now);

@@ -37,6 +37,8 @@ export interface Start {
 
 /** Of those that were never seen. Any one of them is enough to show that the work may have been done twice. */
 export const MOST_UNSEEN = 20;
+/** A deleted Pod that outlasts its grace by this much is on a node that no longer reports. */
+const LOST_AFTER_MS = 120_000;
 /** A node gives these before it has started anything. */
 const REJECTED = /^(OutOf|NodeAffinity$|UnexpectedAdmissionError$)/;
 
@@ -114,7 +116,7 @@ function factsOf(pod: Pod, shown: Shown[], restart: number): Omit<Start, "state"
   };
 }
 
-function presentStart(pod: Pod, restart: number): Start {
+function presentStart(pod: Pod, restart: number, now: number): Start {
   const { phase, initContainerStatuses, containerStatuses } = pod.status;
   const all = [...initContainerStatuses, ...containerStatuses];
   const shown = workersOf(pod).map((container) => ({
@@ -147,6 +149,8 @@ function presentStart(pod: Pod, restart: number): Start {
       : (facts.reason ?? say("podFailed", { cause: phase }));
     return { ...facts, state: "failed", reason };
   }
+  if (now > (pod.metadata.deletionTimestamp ?? Infinity) + LOST_AFTER_MS)
+    return { ...facts, state: "unknown", reason: say("nodeLost") };
   const isBetweenStarts =
     pod.spec.restartPolicy === "OnFailure" && facts.reason && !shown.some(({ state }) => state.running);
   if (isBetweenStarts) return { ...facts, state: "failed", mayStartAgain: true };
@@ -157,7 +161,7 @@ function presentStart(pod: Pod, restart: number): Start {
 }
 
 /** Oldest first. Kubernetes keeps the details of only one start before the present one. */
-export function podStarts(pod: Pod): Start[] {
+export function podStarts(pod: Pod, now: number): Start[] {
   const workers = workersOf(pod);
   const restarts = workers.reduce((sum, { restartCount }) => sum + restartCount, 0);
   const justBefore = workers
@@ -167,7 +171,7 @@ export function podStarts(pod: Pod): Start[] {
     const facts = factsOf(pod, back === 0 ? justBefore : [], restarts - 1 - back);
     return { ...facts, state: "failed", reason: facts.reason ?? say("containerRestarted") };
   });
-  return [...earlier.reverse(), presentStart(pod, restarts)];
+  return [...earlier.reverse(), presentStart(pod, restarts, now)];
 }
 
 /** Whether that start's output is the container's present log, its previous one, or gone. */

@@ -5,6 +5,7 @@ import { SourceFault, type Poll, type PolledJob, type Reading } from "@/lib/core
 import { Cluster, Forbidden } from "./cluster";
 import type { Cursor } from "./cursor";
 import { describeJob } from "./describe-job";
+import { heldStarts } from "./held-starts";
 import { cronJobKeyOf, keyOf } from "./origin";
 import { isSettled, readRuns } from "./read-runs";
 import { ANNOTATIONS, type CronJob, type Job, type Pod } from "./replies";
@@ -113,9 +114,10 @@ export async function poll({ settings, cursor, signal, stored }: Poll<Settings, 
       stored: (runIds) => stored(key, runIds),
       now,
     });
-    cronJobs[key] = seen;
+    const starts = heldStarts(cronJob, schedule, cursor?.cronJobs[key], now);
+    cronJobs[key] = { ...seen, held: starts.held, skipped: starts.skipped };
     const mayCreate = mayCreateIn.get(namespaceOf(cronJob)) ?? false;
-    const job = describeJob(settings, cronJob, { schedule, mayCreate, now });
+    const job = describeJob(settings, cronJob, { schedule, mayCreate, starts });
     const definition = { ...(!cursor?.cronJobs[key] && FIRST_SETTINGS), ...job.definition };
     polled.push({ ...job, definition, records });
   }

@@ -94,7 +94,12 @@ test.each([
     ["failed, will retry"],
   ],
   [
-    "nor has any Pod of a Job that failed",
+    "a deleted Pod whose node has gone silent is unknown, and does not stay running",
+    [{ minute: 5, jobs: [job({ failed: 1 })], pods: [pod("a", "Running", RUNNING, { deletionTimestamp: at(1) })] }],
+    ["unknown, will retry"],
+  ],
+  [
+    "no Pod of a Job that failed has succeeded",
     [{ jobs: [job(FAILED)], pods: [pod("a", "Succeeded", exit(0))] }],
     ["failed"],
   ],

@@ -19,9 +19,9 @@ const TONES: Record<Start["state"], AttemptPart["tone"]> = {
 export const sharesWork = ({ spec }: Job): boolean => spec.completions > 1 || spec.parallelism > 1;
 
 /** A Job that succeeded only by running a part again has two: the Pods that failed, and then the whole. */
-export function sharedStarts(job: Job, pods: Pod[]): Start[] {
+export function sharedStarts(job: Job, pods: Pod[], now: number): Start[] {
   const { succeeded, failed, completionTime } = job.status;
-  const ofPods = pods.flatMap((pod) => podStarts(pod).map((start) => ({ ...start, phase: pod.status.phase })));
+  const ofPods = pods.flatMap((pod) => podStarts(pod, now).map((start) => ({ ...start, phase: pod.status.phase })));
   const failures = ofPods.filter(({ state }) => TONES[state] === "failed");
   const others = ofPods.filter((start) => !failures.includes(start));
   const whole = (starts: typeof ofPods, restart = 0): Omit<Start, "state"> => ({

@@ -74,7 +74,7 @@ export const RESUME_WORDS: ResumeWords = {
     ja: "Kubernetesの呼び出しは1回だけです。タイムアウトした場合は、Jobを確認できるまで状態不明として扱います。",
   },
   outOfScope: {
-    en: "It can only run the whole Job again. It does not while the CronJob is suspended, while Kubernetes may still start this period by itself, or without the right to create Jobs. The evidence says which applies.",
-    ja: "できるのはJob全体の再実行だけです。CronJobが一時停止中のとき、Kubernetesがこの対象期間をまだ自動で開始する可能性があるとき、Jobを作成する権限がないときは実行できません。どれに当たるかは、このページの注意書きで確認できます。",
+    en: "No Job is created while the CronJob is suspended, while Kubernetes still has a start to make by itself, or without the right to create one. The card “What Kubernetes shows” says which applies.",
+    ja: "CronJobが一時停止中のとき、Kubernetesが自動で開始する分が残っているとき、Jobを作成する権限がないときは、Jobを作成しません。どれに当たるかは「Kubernetesでの状況」で確認できます。",
   },
 };

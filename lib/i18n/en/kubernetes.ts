@@ -49,11 +49,12 @@ export const kubernetes = {
   retriesIgnored: "An Ignore rule in its podFailurePolicy replaces a Pod whatever backoffLimit says.",
   suspended: "The CronJob is suspended.",
   resumeSuspended: "Resumegate creates no Job while the CronJob is suspended.",
-  forbidden: "The Job {job} is still running, and concurrencyPolicy is Forbid.",
+  forbidden: "concurrencyPolicy is Forbid, and the Job {job} had not ended.",
+  deadlinePassed: "The start did not come within startingDeadlineSeconds ({seconds}), so Kubernetes has given it up.",
+  notCreated: "There is no Job for the latest scheduled time. The events of the CronJob may say why.",
   startOwed:
-    "Kubernetes has not created the Job for the latest scheduled time, and still will as soon as it can. A resume now would run that period twice. Look at the events of the CronJob.",
-  deadlinePassed:
-    "Kubernetes did not start the latest scheduled time within startingDeadlineSeconds ({seconds}), and has given it up.",
+    "Kubernetes will still start the latest scheduled time as soon as it can. To run that period in any other way would run it twice.",
+  skipped: "Kubernetes skipped the start at {time}. The cause at that time: {cause}",
 
   exitCode: "Exit code {code}",
   containerFailed: "The container {container} exited with code {code} ({cause}).",
@@ -65,6 +66,7 @@ export const kubernetes = {
   noPodYet: "The Job has no Pod yet. Its events may say why.",
   jobSuspended: "The Job is suspended.",
   waitsTooLong: "Nothing has started after {minutes} minutes. {cause}",
+  nodeLost: "The Pod was deleted, but its node has not confirmed that it stopped. It may still be running.",
   podRemoved: "The Pod was removed before its end was seen.",
   podRemovedWaiting: "The Pod was removed while it was waiting to start a container, and may have started it first.",
   podNeverSeen: "The Job counts a Pod that was removed before it was seen.",
@@ -75,6 +77,7 @@ export const kubernetes = {
   jobNeverSeen: "Kubernetes may have run a Job for this scheduled time and removed it before it was seen.",
   succeededByJob: "The Pod does not show how it ended. The Job says that it succeeded.",
   succeededByCronJob: "The Job has been removed. The CronJob says that it succeeded, but not after how many attempts.",
+  toStopRetries: "To keep Kubernetes from trying again, delete the Job. Suspending the CronJob does not stop it.",
   madeByHand: "Someone created this Job in Kubernetes, outside the schedule.",
 
   cronJobGone: "The CronJob no longer exists.",

@@ -52,11 +52,13 @@ export const kubernetes: Translation<typeof english> = {
   retriesIgnored: "podFailurePolicyのIgnoreルールは、backoffLimitにかかわらずPodを作り直します。",
   suspended: "CronJobが一時停止（suspend）されています。",
   resumeSuspended: "CronJobが一時停止されている間、ResumegateはJobを作成しません。",
-  forbidden: "Job {job} がまだ実行中で、concurrencyPolicyがForbidです。",
-  startOwed:
-    "Kubernetesは直近の予定時刻のJobをまだ作成しておらず、可能になり次第作成します。いま再開すると、その対象期間が二重に実行されます。CronJobのイベントを確認してください。",
+  forbidden: "concurrencyPolicyがForbidで、Job {job} が終了していませんでした。",
   deadlinePassed:
-    "Kubernetesは直近の予定時刻のJobをstartingDeadlineSeconds（{seconds}秒）以内に開始できず、開始を取りやめました。",
+    "startingDeadlineSeconds（{seconds}秒）以内に開始できなかったため、Kubernetesは開始を取りやめました。",
+  notCreated: "直近の予定時刻のJobがありません。理由はCronJobのイベントで分かることがあります。",
+  startOwed:
+    "Kubernetesは、直近の予定時刻の分を可能になり次第開始します。その対象期間を別の方法で実行すると、二重になります。",
+  skipped: "Kubernetesは {time} の開始をスキップしました。その時点の原因: {cause}",
 
   exitCode: "終了コード {code}",
   containerFailed: "コンテナ {container} が終了コード {code} で終了しました（{cause}）。",
@@ -68,6 +70,7 @@ export const kubernetes: Translation<typeof english> = {
   noPodYet: "JobのPodがまだありません。理由はJobのイベントで分かることがあります。",
   jobSuspended: "Jobが一時停止（suspend）されています。",
   waitsTooLong: "{minutes}分たっても何も起動していません。{cause}",
+  nodeLost: "Podは削除されましたが、ノードから停止の報告がありません。まだ動いている可能性があります。",
   podRemoved: "終了を確認する前にPodが削除されました。",
   podRemovedWaiting: "コンテナの起動を待っていたPodが削除されました。削除の前に起動していた可能性があります。",
   podNeverSeen: "Jobの集計に、確認する前に削除されたPodが含まれています。",
@@ -78,6 +81,7 @@ export const kubernetes: Translation<typeof english> = {
   jobNeverSeen: "Kubernetesがこの予定時刻のJobを実行し、確認する前に削除した可能性があります。",
   succeededByJob: "Podからは結果が分かりませんが、Jobは成功を示しています。",
   succeededByCronJob: "Jobは削除されています。CronJobは成功を示していますが、何回目の試行で成功したかは分かりません。",
+  toStopRetries: "Kubernetesの再試行を止めるには、Jobを削除してください。CronJobを一時停止しても止まりません。",
   madeByHand: "このJobは、スケジュールとは別にKubernetes側で作成されました。",
 
   cronJobGone: "CronJobが存在しません。",
