@@ -78,7 +78,7 @@ function FetchLines({ kind, runId }: { kind: string; runId: string }): ReactNode
           {t(parts ? "again" : "show")}
         </ActionButton>
         <p role="status" className="min-w-0 flex-1 basis-60 text-xs text-muted">
-          {t(!parts ? "onRequest" : parts.length > 0 ? "fetched" : "gone", { system })}
+          {t(!parts ? "onRequest" : parts.length > 0 ? "fetched" : "nothing", { system })}
         </p>
       </div>
       {parts?.map(({ name, text }, position) => (
@@ -98,14 +98,31 @@ function FetchLines({ kind, runId }: { kind: string; runId: string }): ReactNode
 interface AttemptProps {
   kind: string;
   runId: string;
+  startedAt: string | null;
   attempt: AttemptEvidence;
+}
+
+const hasFailed = (part: AttemptPart): boolean => part.tone === "failed";
+
+function AttemptName({ startedAt, attempt: { name, parts }, folded }: AttemptProps & { folded?: boolean }): ReactNode {
+  const failed = folded && parts?.find(hasFailed);
+  return (
+    <>
+      {failed && <Badge tone={TONES.failed}>{failed.state}</Badge>}
+      <span className="min-w-0 wrap-anywhere">{name}</span>
+      {startedAt && (
+        <span className="text-xs font-normal text-muted">
+          <Time at={startedAt} withSeconds />
+        </span>
+      )}
+    </>
+  );
 }
 
 function AttemptBody({ kind, runId, attempt: { parts, notes = [], command } }: AttemptProps): ReactNode {
   const t = useTranslations("attempts");
   const word = useStatement();
   const canFetch = useConnectors()(kind)?.hasLastLines;
-  const hasFailed = (part: AttemptPart): boolean => part.tone === "failed";
   const all = parts ?? [];
   // In a long list, what failed must not be out of sight.
   const listed = all.length > PARTS_SHOWN ? [...all].sort((a, b) => Number(hasFailed(b)) - Number(hasFailed(a))) : all;
@@ -128,7 +145,9 @@ function AttemptBody({ kind, runId, attempt: { parts, notes = [], command } }: A
           </ShortList>
         </div>
       )}
-      {canFetch && all.some(hasFailed) && <FetchLines kind={kind} runId={runId} />}
+      {canFetch && all.some(({ tone }) => tone === "failed" || tone === "running") && (
+        <FetchLines kind={kind} runId={runId} />
+      )}
       {command && <CodeBlock label={t("command")} text={command} />}
     </>
   );
@@ -142,10 +161,11 @@ export function Attempts({ source }: { source: JobSource }): ReactNode {
   const system = useSystemTitle(kind);
   const evidence = source.evidence.job as JobEvidence | null;
   if (!evidence) return null;
+  const { warnings, retries, notStarting, cannotResume } = evidence;
   const [latest, ...earlier] = decision.runs
-    .flatMap(({ runId }): AttemptProps[] => {
+    .flatMap(({ runId, startedAt }): AttemptProps[] => {
       const attempt = source.evidence.runs[runId] as AttemptEvidence | undefined;
-      return attempt ? [{ kind, runId, attempt }] : [];
+      return attempt ? [{ kind, runId, startedAt, attempt }] : [];
     })
     .reverse();
   return (
@@ -155,12 +175,17 @@ export function Attempts({ source }: { source: JobSource }): ReactNode {
       aside={<OpenThere kind={kind} url={latest?.attempt.url ?? evidence.url} />}
     >
       <div className="space-y-3 text-sm">
+        <JobWarnings kind={kind} evidence={{ warnings: [], notStarting, cannotResume }} unlisted={unlisted} />
         {latest?.attempt.willRetry && !unlisted && (
           <Notice tone="tone-blue" title={t("willRetry.title", { system })}>
             {t("willRetry.body")}
           </Notice>
         )}
-        {latest && <h3 className="font-medium wrap-anywhere">{latest.attempt.name}</h3>}
+        {latest && (
+          <h3 className="flex flex-wrap items-baseline gap-x-2.5 font-medium">
+            <AttemptName {...latest} />
+          </h3>
+        )}
         {latest ? (
           <AttemptBody key={latest.runId} {...latest} />
         ) : (
@@ -170,14 +195,14 @@ export function Attempts({ source }: { source: JobSource }): ReactNode {
           <div className="border-t border-line pt-2">
             <h3 className="text-xs font-medium text-muted">{t("earlier")}</h3>
             {earlier.map((each) => (
-              <Disclosure key={each.runId} summary={<span className="min-w-0 wrap-anywhere">{each.attempt.name}</span>}>
+              <Disclosure key={each.runId} summary={<AttemptName {...each} folded />}>
                 <AttemptBody {...each} />
                 <OpenThere kind={kind} url={each.attempt.url} />
               </Disclosure>
             ))}
           </div>
         )}
-        <JobWarnings {...{ kind, evidence, unlisted }} stages={job.stages} />
+        {!unlisted && <JobWarnings kind={kind} evidence={{ warnings, retries }} stages={job.stages} />}
       </div>
     </Card>
   );

@@ -33,7 +33,7 @@ export function OpenThere({ kind, url }: { kind: string; url: string | undefined
 interface Props {
   kind: string;
   evidence: Pick<JobEvidence, "warnings" | "notStarting" | "cannotResume" | "retries">;
-  unlisted: boolean;
+  unlisted?: boolean;
   stages?: Stage[];
 }
 

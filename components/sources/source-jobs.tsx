@@ -16,8 +16,8 @@ const JOBS_SHOWN = 50;
 export function SourceJobs({ source }: { source: PolledSourceView }): ReactNode {
   const t = useTranslations("attempts");
   const { kind, jobs } = source as PolledSourceView & Listed;
-  const isQuiet = ({ unlisted, notStarting, warnings }: Listed["jobs"][number]): number =>
-    Number(!unlisted && !notStarting && warnings.length === 0);
+  const isQuiet = ({ unlisted, notStarting, cannotResume, warnings }: Listed["jobs"][number]): number =>
+    Number(!unlisted && !notStarting && !cannotResume && warnings.length === 0);
   return (
     <Card title={t("jobs")}>
       {jobs.length === 0 && <p className="text-sm text-muted">{t("noJobs")}</p>}

@@ -25,6 +25,8 @@ export interface JobEvidence<Ref = unknown> {
   notStarting?: Statement;
   /** Why it can run nothing of this job at present. While that is given, no resume is offered. */
   cannotResume?: Statement;
+  /** It is still going to start the scheduled times from this one on by itself, however late. */
+  owesFrom?: string;
   /** How it can start a period that has no run. It cannot, unless given. */
   start?: Rerun;
   /** Whatever the connector needs to find it again. Every viewer can read it. */
@@ -79,5 +81,8 @@ export interface LastLines {
 
 /** For a source's own page. */
 export interface SourceJobs {
-  jobs: ({ name: string; unlisted: boolean } & Pick<JobEvidence, "url" | "warnings" | "notStarting">)[];
+  jobs: ({ name: string; unlisted: boolean } & Pick<
+    JobEvidence,
+    "url" | "warnings" | "notStarting" | "cannotResume"
+  >)[];
 }

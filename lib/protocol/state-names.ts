@@ -1,4 +1,6 @@
-import type { Reason, State, Verdict } from "@/lib/rules/decision/types";
+import { stopStage } from "@/lib/rules/decision/stage-marks";
+import { isWriting } from "@/lib/rules/decision/stages";
+import type { Reason, StageMark, State, Verdict } from "@/lib/rules/decision/types";
 
 /** The reasons that their state's name would misdescribe. They are counted with that state, and named as here. */
 const OWN_NAMES = {
@@ -24,6 +26,12 @@ export function stateNameOf({ state, reason }: Verdict): State | OwnName {
 }
 
 /** The key of the sentence on what happened. A job's only stage is not named: a wrapped command's is just "run". */
-export function sentenceOf(reason: Reason, stages: unknown[]): `states.sentence.${Reason}` | "states.failedAsAWhole" {
-  return reason === "partial_write" && stages.length === 1 ? "states.failedAsAWhole" : `states.sentence.${reason}`;
+export function sentenceOf(
+  reason: Reason,
+  stages: StageMark[],
+): `states.sentence.${Reason}` | "states.failedAsAWhole" | "graph.stoppedBesideWrite" {
+  if (reason !== "partial_write") return `states.sentence.${reason}`;
+  if (stages.length === 1) return "states.failedAsAWhole";
+  const stage = stopStage(stages);
+  return stage && !isWriting(stage) ? "graph.stoppedBesideWrite" : "states.sentence.partial_write";
 }

@@ -15,6 +15,8 @@ import { Button, buttonClass } from "@/components/ui/button";
 import { TextArea, TextField } from "@/components/ui/fields";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
+import { useStatement } from "@/components/ui/use-statement";
+import type { JobEvidence } from "@/lib/protocol/attempts";
 import { jobPath } from "@/lib/protocol/links";
 import { doubtsOf } from "@/lib/protocol/questions";
 import type { Caps, Blocker } from "@/lib/rules/decision/types";
@@ -80,6 +82,7 @@ function Disagreements(): ReactNode {
 }
 
 interface Remedy {
+  title?: string;
   words: ReactNode;
   control?: ReactNode;
 }
@@ -87,13 +90,16 @@ interface Remedy {
 /** Each thing that holds a resume back whatever the answers are, with what would lift it. */
 export function Blockers(): ReactNode {
   const t = useTranslations("gate");
-  const { decision, job } = useDecisionPage();
+  const { decision, job, source } = useDecisionPage();
   const { action, blockers } = decision.gate;
   const canAct = useHasRole("responder");
   const isLead = useHasRole("lead");
   const approvalRemedy = useApprovalRemedy();
   const system = decision.system ?? "";
   const outOfScope = useConnectorWords()(useConnectors()(job.resumeWay)?.resume?.outOfScope) ?? t("lift.outOfScope");
+
+  const cannotResume = (source?.evidence.job as Partial<JobEvidence> | null | undefined)?.cannotResume;
+  const [word, ofSource] = [useStatement(), useTranslations("attempts")];
 
   const capRemedy = (cap: keyof Caps): Remedy => ({
     words: t("lift.cap"),
@@ -126,16 +132,18 @@ export function Blockers(): ReactNode {
     delivery_queued: { words: t("lift.queued") },
     only_whole_job: { words: outOfScope },
     only_failed_stage: { words: outOfScope },
-    not_offered: { words: outOfScope },
+    not_offered: cannotResume
+      ? { title: ofSource("cannotResume", { system }), words: word(cannotResume) }
+      : { words: outOfScope },
   };
 
   if (action !== "locked" || blockers.length === 0) return null;
   return (
     <div className="space-y-2 border-t border-line p-4">
       {blockers.map(({ code }) => {
-        const { words, control } = remedies[code];
+        const { title = t(`blocker.${code}`, { system }), words, control } = remedies[code];
         return (
-          <Notice key={code} tone="tone-amber" icon={Lock} title={t(`blocker.${code}`, { system })} actions={control}>
+          <Notice key={code} tone="tone-amber" icon={Lock} title={title} actions={control}>
             {words}
           </Notice>
         );

@@ -189,7 +189,7 @@ export function JobOverview({ page, history, hasRunner }: Props): ReactNode {
           <Card title={t("resumeWay")}>
             <AgentStatus job={job} hasRunner={hasRunner} />
           </Card>
-          <DrillResults job={job.name} drill={page.drill} />
+          {!page.source && <DrillResults job={job.name} drill={page.drill} />}
         </div>
       </div>
     </>

@@ -103,8 +103,8 @@ async function jobsInEvidence({ id: sourceId, syncedAt }: Source): Promise<Sourc
   const evidence = await evidenceOfJobs(jobs.map(({ id }) => id));
   return {
     jobs: jobs.map(({ id, name, sourceSyncedAt }) => {
-      const { url, warnings = [], notStarting } = evidence.get(id) ?? {};
-      return { name, url, warnings, notStarting, unlisted: isLeftOut(sourceSyncedAt, syncedAt) };
+      const { url, warnings = [], notStarting, cannotResume } = evidence.get(id) ?? {};
+      return { name, url, warnings, notStarting, cannotResume, unlisted: isLeftOut(sourceSyncedAt, syncedAt) };
     }),
   };
 }

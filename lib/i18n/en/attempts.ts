@@ -26,6 +26,7 @@ export const attempts = {
     again: "Fetch them again",
     onRequest: "They are fetched from {system} and are not stored. Secrets are masked, and your request is recorded.",
     fetched: "These lines were fetched from {system}.",
+    nothing: "Nothing has failed in this attempt so far. Open it in {system} to follow its output.",
     gone: "{system} no longer has this output.",
     empty: "It printed nothing.",
     needsResponder: "You need the Responder role or higher to see a job's output.",

@@ -1,5 +1,6 @@
 export const graph = {
   drawing: "Stage graph",
+  stoppedBesideWrite: "The run stopped in “{stage}”, which writes nothing. Other stages have written, or may have.",
   needs: "Needs {stages}",
   more: "and {count, number} more",
   rough:

@@ -120,7 +120,7 @@ export const job = {
   },
   unconfirmed: {
     title: "Confirm this new job",
-    body: "This job was added automatically when it first reported a run. Its successes are not shown in green until a person confirms that its schedule and these stages are right:",
+    body: "This job was added automatically, by its first record or by its source. Its successes are not shown in green until a person confirms that its schedule and these stages are right:",
     confirm: "Confirm the job",
   },
   safe: {

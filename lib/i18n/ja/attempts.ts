@@ -29,6 +29,7 @@ export const attempts: Translation<typeof english> = {
     again: "もう一度取得",
     onRequest: "{system}から取得し、保存はしません。秘密情報はマスクされ、表示したことは履歴に残ります。",
     fetched: "{system}から取得した出力です。",
+    nothing: "この試行では、まだ何も失敗していません。出力は{system}で確認してください。",
     gone: "この出力は、もう{system}に残っていません。",
     empty: "何も出力していません。",
     needsResponder: "ジョブの出力は、対応者以上の権限で確認できます。",

@@ -3,6 +3,7 @@ import type { Translation } from "./translation";
 
 export const graph: Translation<typeof english> = {
   drawing: "工程のつながり",
+  stoppedBesideWrite: "書き込みのない「{stage}」で止まりました。ほかの工程は書き込み済みか、その可能性があります。",
   needs: "先行工程: {stages}",
   more: "ほか{count, number}工程",
   rough:
