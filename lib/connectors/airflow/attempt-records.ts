@@ -11,7 +11,7 @@ import { stageOf } from "./read-dag";
 import { fingerprintOf, hasTimedOut, isActive, keyOf, keyOfTry, type Snapshot } from "./read-run";
 import type { Instance } from "./replies";
 import { listed, say } from "./say";
-import { isSlot } from "./schedule";
+import { isNearClockChange, isSlot } from "./schedule";
 import type { AirflowSettings } from "./settings";
 import { nextAttempt, splitAttempts, wasReplaced, type Attempt } from "./split-attempts";
 
@@ -44,11 +44,11 @@ function placeOf({ shape: { schedule }, run }: Snapshot, attempt: number): RunRe
     const orderId = fitName(id.slice(ORDER_PREFIX.length), RUN_ID_LENGTH);
     return { orderId, ...(isCron(schedule) && isSlot(schedule, due) && { scheduledAt: isoOf(due) }) };
   }
-  const period = runIdOf(id, 1);
-  if (type === "asset_triggered") return { period };
+  if (type === "asset_triggered") return { period: runIdOf(id, 1) };
   const time = end ?? due;
-  if (!isCron(schedule)) return { scheduledAt: isoOf(time) };
-  return { scheduledAt: isoOf(previousSlot(schedule, time) ?? time) };
+  // A scheduled run keeps its own time, which may be that of an earlier schedule.
+  const isBetweenSlots = isCron(schedule) && (type === "manual" || isNearClockChange(schedule, time));
+  return { scheduledAt: isoOf((isBetweenSlots && previousSlot(schedule, time)) || time) };
 }
 
 function reasonOf({ status, stages }: Attempt, timedOut: boolean): Statement | undefined {
@@ -109,7 +109,7 @@ function notesOnEnd(snapshot: Snapshot, attempt: Attempt, done: Set<Instance>): 
   ];
 }
 
-type Outlook = Pick<RunEvidence, "willRetry" | "reruns"> & { notes: (Statement | false)[] };
+type Outlook = Pick<RunEvidence, "willRetry" | "reruns" | "partlyKept"> & { notes: (Statement | false)[] };
 
 function outlookOf(snapshot: Snapshot, attempt: Attempt): Outlook {
   if (isActive(snapshot)) {
@@ -119,7 +119,10 @@ function outlookOf(snapshot: Snapshot, attempt: Attempt): Outlook {
   }
   const done = doneInstances(snapshot, attempt.tries);
   const reruns = hasOtherStages(snapshot.shape, attempt.stages) ? [] : [rerunOf(snapshot, done)];
-  return { reruns, notes: notesOnEnd(snapshot, attempt, done) };
+  const partlyKept = [...instancesByStage(snapshot)].flatMap(([stage, each]) =>
+    isPartlyDone(each, done) ? stage : [],
+  );
+  return { reruns, ...(partlyKept.length > 0 && { partlyKept }), notes: notesOnEnd(snapshot, attempt, done) };
 }
 
 function refOf(snapshot: Snapshot, attempt: Attempt, last: RunRef | undefined): RunRef {

@@ -10,7 +10,7 @@ const TEARDOWN_RULE = "all_done_setup_success";
 
 /**
  * The instances that succeeded, or that the DAG's own logic left out. When a run times out or is marked as failed,
- * Airflow also skips all that is unfinished, so in a failed run a skip counts only where something explains it.
+ * Airflow also skips what is unfinished, so in a failed run a skip counts only where something explains it.
  */
 export function doneInstances({ shape, run, instances }: Snapshot, lastTries: Try[]): Set<Instance> {
   const tries = new Map(lastTries.map((each) => [keyOfTry(each), each]));

@@ -1,4 +1,5 @@
 import { chunks, groupBy } from "@/lib/base/collections";
+import { digest } from "@/lib/base/digest";
 import { SourceFault, type Poll, type PolledJob, type Reading } from "@/lib/core/sources/connector";
 import { MINUTE } from "@/lib/rules/schedule/wall-clock";
 import { Unreadable, dagPath, find, pageOf, read, readChanges, readList, runPath, type Access } from "./api";
@@ -14,7 +15,7 @@ interface KnownDag {
   id: string;
   /** None until it has been read once. */
   shape?: DagShape;
-  /** What the list said of its schedule when the shape was read. */
+  /** Of what the shape rests on, as far as the list and the settings tell. */
   mark?: string;
   readAt: number;
   /** DAG runs that have not ended, or could not be read. */
@@ -107,7 +108,11 @@ async function readRun(call: Call, dagId: string, shape: DagShape, id: string, n
   return last ? [deletedRecord(last)] : [];
 }
 
-const markOf = (dag: Dag): string => `${dag.timetable_summary} ${dag.next_dagrun_data_interval_end} ${dag.is_stale}`;
+function markOf(dag: Dag, { url, timeZone }: AirflowSettings): string {
+  return digest(
+    JSON.stringify([url, timeZone, dag.timetable_summary, dag.next_dagrun_data_interval_end, dag.is_stale]),
+  );
+}
 
 interface DagReading {
   known: KnownDag;
@@ -117,14 +122,15 @@ interface DagReading {
 
 async function readJob(call: Call, dag: Dag, known: KnownDag, news: News, health: Health): Promise<DagReading> {
   const [access, dagId] = [{ ...call.settings, signal: call.signal }, dag.dag_id];
-  const kept = known.mark === markOf(dag) && news.changed.size === 0 ? known.shape : undefined;
-  const shape = kept ?? (await readDag(access, dagId)).shape;
+  const mark = markOf(dag, call.settings);
+  const kept = known.mark === mark && news.changed.size === 0 ? known.shape : undefined;
+  const shape = kept ?? (await readDag(access, dagId, known.mark ? known.shape : undefined)).shape;
   if (!known.shape) {
     const query = { order_by: "-run_after", limit: FIRST_RUNS };
     const { items } = await read(access, `${dagPath(dagId)}/dagRuns`, pageOf("dag_runs", runReply), query);
     for (const run of items.toReversed()) news.listed.set(run.dag_run_id, run);
   }
-  const isSame = known.mark === markOf(dag) && JSON.stringify(shape) === JSON.stringify(known.shape);
+  const isSame = known.mark === mark && JSON.stringify(shape) === JSON.stringify(known.shape);
   const ids = new Set([...(isSame ? [] : known.stopped), ...known.open, ...news.listed.keys(), ...news.changed]);
   const [records, open, stopped] = [[] as AttemptRecord[], [] as string[], known.stopped.filter((id) => !ids.has(id))];
   for (const id of ids) {
@@ -136,7 +142,7 @@ async function readJob(call: Call, dag: Dag, known: KnownDag, news: News, health
   }
   const readAt = kept ? known.readAt : Date.now();
   return {
-    known: { id: dagId, shape, mark: markOf(dag), readAt, open, stopped: stopped.slice(-MOST_STOPPED) },
+    known: { id: dagId, shape, mark, readAt, open, stopped: stopped.slice(-MOST_STOPPED) },
     job: { ...jobOf(call.settings, dag, shape, health), records },
   };
 }
@@ -156,7 +162,7 @@ function withOldestDue(dags: KnownDag[]): Map<string, KnownDag> {
 }
 
 export async function poll(call: Call): Promise<Reading<Cursor>> {
-  const { settings, signal, cursor, source } = call;
+  const { settings, signal, cursor } = call;
   const access = { ...settings, signal };
   const health = await readHealth(access);
   const knownDags = withOldestDue(cursor?.dags ?? []);
@@ -164,7 +170,7 @@ export async function poll(call: Call): Promise<Reading<Cursor>> {
   const dags = (await listDags(access)).filter(
     ({ dag_id, is_stale, has_import_errors }) => !is_stale || has_import_errors || knownDags.has(dag_id),
   );
-  const since = Math.min(cursor?.readAt ?? source.syncedAt?.getTime() ?? Infinity, health.at);
+  const since = Math.min(cursor?.readAt ?? Infinity, health.at);
   const newsOf = await readNews(access, since - OVERLAP_MS);
 
   const readings: DagReading[] = [];

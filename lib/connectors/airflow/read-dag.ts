@@ -4,11 +4,11 @@ import type { Statement } from "@/lib/base/statement";
 import { fitName } from "@/lib/connectors/framework/fit-name";
 import { inWorkingOrder } from "@/lib/rules/decision/stage-graph";
 import { MOST_STAGES } from "@/lib/rules/decision/stages";
-import type { Schedule } from "@/lib/rules/schedule/types";
+import { isCron, type Schedule } from "@/lib/rules/schedule/types";
 import { Unreadable, dagPath, faultOf, get, pageOf, parseReply, read, type Access } from "./api";
-import { detailsReply, healthReply, taskReply, type Dag, type DagDetails } from "./replies";
+import { detailsReply, healthReply, sourceReply, taskReply, type Dag, type DagDetails } from "./replies";
 import { say } from "./say";
-import { scheduleOf } from "./schedule";
+import { scheduleOf, zonesNamedIn } from "./schedule";
 
 export interface Task {
   name: string;
@@ -76,10 +76,29 @@ function millisecondsOf(duration: string): number {
   return Temporal.Duration.from(duration).total({ unit: "milliseconds", relativeTo: "2001-01-01" });
 }
 
-export async function readDag(access: Access, dagId: string): Promise<{ dag: DagDetails; shape: DagShape }> {
+/** A user who may not read the DAG's code, or code that is gone, only leaves the other ways to find its zone. */
+async function zonesInCode(access: Access, dagId: string): Promise<string[]> {
+  const path = `dagSources/${encodeURIComponent(dagId)}`;
+  const reply = await get(access, path);
+  if ([403, 404].includes(reply.status)) return [];
+  if (reply.status !== 200) throw faultOf(reply, path);
+  return zonesNamedIn(parseReply(reply, path, sourceReply).content ?? "");
+}
+
+/** The zone of `known` is kept for as long as it fits, which saves reading the DAG's code. */
+export async function readDag(
+  access: Access,
+  dagId: string,
+  known?: DagShape,
+): Promise<{ dag: DagDetails; shape: DagShape }> {
   const dag = await read(access, `${dagPath(dagId)}/details`, detailsReply);
   const tasks = await readTasks(access, dagId);
-  const { schedule, warning } = scheduleOf(dag, Date.now());
+  const zoneSources = [
+    () => (isCron(known?.schedule) ? [known.schedule.timeZone] : []),
+    () => zonesInCode(access, dagId),
+    ...[dag.timezone, "UTC", access.timeZone].map((zone) => () => (zone ? [zone] : [])),
+  ];
+  const { schedule, warning } = await scheduleOf(dag, zoneSources, Date.now());
   const warnings = [
     warning,
     schedule && dag.catchup && say("catchesUp"),

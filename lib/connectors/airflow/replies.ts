@@ -31,6 +31,8 @@ export const detailsReply = dagReply.extend({
 });
 export type DagDetails = z.output<typeof detailsReply>;
 
+export const sourceReply = z.object({ content: z.string().nullable() });
+
 export const taskReply = z.object({
   task_id: id,
   downstream_task_ids: z.array(id).nullable(),

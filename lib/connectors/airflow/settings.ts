@@ -3,6 +3,8 @@ import { label } from "@/lib/base/fields";
 import { issueOf, invalid, saying } from "@/lib/base/invalid";
 import { webAddress } from "@/lib/features/channels/transport";
 import { channelError } from "@/lib/i18n/en/channel-errors";
+import { scheduleError } from "@/lib/i18n/en/schedule-errors";
+import { isTimeZone } from "@/lib/rules/schedule/zones";
 import { say } from "./say";
 
 const address = webAddress
@@ -23,6 +25,10 @@ export const airflowSettings = z
       .optional(),
     token: label(8000)
       .regex(/^[!-~]*$/, saying(say("badToken")))
+      .optional(),
+    /** For a DAG whose own file does not name its zone. */
+    timeZone: label(100)
+      .refine(isTimeZone, saying(scheduleError("notZone")))
       .optional(),
     /** How long the answer to a resume is waited for. */
     timeoutSeconds: z.int().min(1).max(120).optional(),

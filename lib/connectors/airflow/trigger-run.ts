@@ -91,10 +91,11 @@ export async function triggeringCall(
   if (misfits.length > 0) throw new SourceFault(say("otherTasks", { tasks: listed(misfits) }));
 
   const [{ schedule }, slot] = [shape, slotOf(job, order.period)];
-  if (slot !== null && !(isCron(schedule) && isSlot(schedule, slot))) throw new SourceFault(say("notScheduledTime"));
-  const times =
-    slot !== null && isCron(schedule)
-      ? await timesOfSlot(access, dag, schedule, slot)
-      : await timesOfExtra(access, dag, shape, Date.parse(isExtraPeriod(order.period) ? order.period : order.issuedAt));
+  const isScheduled = slot !== null && isCron(schedule) && isSlot(schedule, slot);
+  // A period of any other name says nothing of the logical date that its run must have.
+  if (!isScheduled && !isExtraPeriod(order.period)) throw new SourceFault(say("notScheduledTime"));
+  const times = isScheduled
+    ? await timesOfSlot(access, dag, schedule, slot)
+    : await timesOfExtra(access, dag, shape, Date.parse(order.period));
   return { path: runsPath(dag), body: { dag_run_id: ORDER_PREFIX + order.id, ...times } };
 }

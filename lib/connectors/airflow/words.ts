@@ -45,6 +45,16 @@ export const FORM: SourceForm = {
       },
     },
     {
+      name: "timeZone",
+      type: "timeZone",
+      optional: true,
+      label: { en: "Usual time zone of your DAGs", ja: "DAGでよく使うタイムゾーン" },
+      hint: {
+        en: "For a DAG whose own file does not name its zone. It is used only where it fits the DAG's next run.",
+        ja: "DAGのファイルにタイムゾーン名がない場合に使います。DAGの次回の実行時刻と合うときにだけ採用します。",
+      },
+    },
+    {
       name: "linkUrl",
       type: "text",
       optional: true,

@@ -23,9 +23,9 @@ export const airflow = {
   pastEndDate: "The DAG's end date has passed.",
   tooManyActive: "The DAG has as many active runs as its max_active_runs allows, so its next run waits.",
   scheduleUnknown:
-    "Its schedule in Airflow, {schedule}, is not one cron line or interval. A missed start will not be noticed.",
-  scheduleDiffers:
-    "Its next run in Airflow does not fit {schedule} in the DAG's time zone, {timeZone}, so a missed start will not be noticed. If its timetable has a time zone, give its start_date the same one.",
+    "Its schedule in Airflow, {schedule}, cannot be read as cron or as an interval. A missed start will not be noticed.",
+  zoneUnknown:
+    "The time zone of its schedule, {schedule}, could not be worked out, so a missed start will not be noticed. Name the zone in the DAG's own file, or in this source's settings.",
   catchesUp: "Catch-up is on in Airflow. After a pause or an outage, it runs every missed time by itself.",
   tooManyTasks: "The DAG has more than {most} tasks, so they count as one stage.",
   retriesAdvice: "To prevent that, set retries=0 on those tasks in Airflow.",

@@ -25,9 +25,9 @@ export const airflow: Translation<typeof english> = {
   pastEndDate: "DAGの終了日を過ぎています。",
   tooManyActive: "実行中のDAG実行の数がmax_active_runsに達しているため、次の実行は待機しています。",
   scheduleUnknown:
-    "Airflowでのスケジュール（{schedule}）は、1行のcron式や間隔では表せません。起動されなくても検知できません。",
-  scheduleDiffers:
-    "Airflowの次回の実行時刻が、DAGのタイムゾーン（{timeZone}）での{schedule}と合わないため、起動されなくても検知できません。タイムテーブルにタイムゾーンがある場合は、start_dateにも同じものを指定してください。",
+    "Airflowでのスケジュール（{schedule}）は、cron式や間隔として読み取れません。起動されなくても検知できません。",
+  zoneUnknown:
+    "スケジュール（{schedule}）のタイムゾーンを特定できないため、起動されなくても検知できません。DAGのファイルか、このソースの設定にタイムゾーン名を指定してください。",
   catchesUp:
     "Airflowでキャッチアップが有効です。一時停止や障害のあと、実行されなかった分をAirflowがすべて自動で実行します。",
   tooManyTasks: "DAGのタスクが{most}個を超えるため、全体を1つの工程として扱います。",
