@@ -86,6 +86,16 @@ test.each<[string, Report[], string, string?]>([
     "left right join",
   ],
   [
+    "a failure after which records may be missing",
+    [said("running", "failed - - -"), { status: "failed" }],
+    "unknown/partial_write",
+  ],
+  [
+    "a failure that its end names",
+    [said("running", "running - - -"), { status: "failed", failedStage: "fetch" }],
+    "stopped_at_input/input_failed",
+  ],
+  [
     "a retry that succeeded",
     [said("running", "failed - - -"), said("succeeded", "succeeded succeeded succeeded succeeded")],
     "ok/reported",

@@ -39,8 +39,8 @@ export interface Progress {
   borrowed: string[];
   notNeeded: Set<string>;
   orderUnproven: boolean;
-  /** Its end told nothing of its stages, and earlier records that did may have been lost. */
-  mayBeBehind: boolean;
+  /** The stages that are known to have held it up. Null where its states are from before its end, and name none since. */
+  heldUpBy: string[] | null;
   contradictions: Contradiction[];
 }
 
@@ -159,15 +159,18 @@ export function readProgress(source: RunSource): Progress {
   const named = known(stages, fold.failedStages).filter((name) => !succeeded.has(name));
   // `failedStage` tells how a stage ended that was only known to be running.
   for (const name of named) if (said.has(name)) said.set(name, "failed");
+  const failed = named.concat(saying(said, "failed").filter((name) => !named.includes(name)));
+  // A clean-up may have followed a failure, in a record that was lost.
+  const isBehind = !!end && words.length > 0 && words.every(({ state }) => compareStamps(state, end) < 0);
   const progress: Progress = {
     said,
     succeeded,
-    failed: named.concat(saying(said, "failed").filter((name) => !named.includes(name))),
+    failed,
     inherited: [],
     borrowed: [],
     notNeeded: new Set(),
     orderUnproven: false,
-    mayBeBehind: !!end && words.length > 0 && words.every(({ state }) => compareStamps(state, end) < 0),
+    heldUpBy: !isBehind ? failed : named.length > 0 ? named : null,
     contradictions: [],
   };
   if (order) applyOrder(source, order, words, progress);
@@ -188,15 +191,15 @@ export function readProgress(source: RunSource): Progress {
  * branch of which nothing is said may have come any distance, up to a stage that is known to have held the run up.
  */
 export function stagesAtWork(stages: Stage[], progress: Progress, passed: Set<string>): string[] {
-  const { said, succeeded, failed, mayBeBehind } = progress;
+  const { said, succeeded, heldUpBy } = progress;
   const left = names(stages).filter((name) => !passed.has(name));
   const ready = readyStages(stages, (name) => passed.has(name));
   const followsAll = (name: string): boolean =>
     succeeded.size === 0 || allBefore(stages, [name]).filter((each) => succeeded.has(each)).length === succeeded.size;
-  const failures = failed.filter((name) => !passed.has(name));
+  const failures = heldUpBy?.filter((name) => !passed.has(name));
   // Had such a stage finished, it would be the last that succeeded.
-  const stops = failures.length > 0 || mayBeBehind ? failures : ready.filter(followsAll);
-  const behind = allAfter(stages, stops.concat(saying(said, "skipped")));
+  const stops = failures?.length === 0 ? ready.filter(followsAll) : (failures ?? []);
+  const behind = allAfter(stages, stops);
   return left.filter((name) => {
     const state = said.get(name);
     return state ? state !== "skipped" : !behind.includes(name) || ready.includes(name);

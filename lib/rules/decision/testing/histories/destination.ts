@@ -12,6 +12,8 @@ interface Place {
   mayRepeat: boolean;
   /** Its result was made while one that it needs was missing. */
   isPremature?: boolean;
+  /** The person has cause to look closely: an outsider made it, or they have asked for it to be made again. */
+  isSuspect?: boolean;
 }
 
 /** What is really where a job's stages write. A piece of work is named by what the command actually worked on. */
@@ -39,7 +41,7 @@ export class Destination {
       // It goes beside the first result, so it spoils nothing if it breaks off.
       if (this.has(work, stage))
         return () => {
-          place.isPremature = isPremature;
+          Object.assign(place, { isPremature, isSuspect: writer === "outsider" });
           this.lastWriter.set(work, writer);
         };
     }
@@ -50,13 +52,15 @@ export class Destination {
     return () => {
       if (stage.repeatSafe) Object.assign(place, { results: 1, remains: 0 });
       else Object.assign(place, { results: place.results + 1, remains: Math.max(0, place.remains - 1) });
-      place.isPremature = isPremature;
+      Object.assign(place, { isPremature, isSuspect: writer === "outsider" });
       this.lastWriter.set(work, writer);
     };
   }
 
   allowRepeat(work: string, stage: Stage, allowed: boolean): void {
-    this.at(work, stage).mayRepeat = allowed;
+    const place = this.at(work, stage);
+    place.mayRepeat = allowed;
+    place.isSuspect ||= allowed;
   }
 
   has(work: string, stage: Stage): boolean {
@@ -78,6 +82,7 @@ export class Destination {
   look(work: string, stage: Stage): Answer {
     const place = this.at(work, stage);
     if (!stage.repeatSafe && place.results + place.remains > 1) return "cannot_tell";
+    if (place.isPremature && place.isSuspect && !place.mayRepeat) return "cannot_tell";
     if (place.remains > 0 && this.mailings.includes(stage.name)) return "partly";
     if (place.remains > 0) Object.assign(place, { results: 0, remains: 0 });
     return place.results > 0 ? "yes" : "no";
