@@ -19,7 +19,7 @@ test("what Hermes is going to do by itself is left to it, and a void can be undo
   const card = page.getByRole("region", { name: "In Hermes" });
 
   await visit(page, decisionUrl(server, retried.name, failed.id));
-  await expect(page.getByText("To handle it yourself, pause the job in Hermes.")).toBeVisible();
+  await expect(page.getByText("To handle it yourself, stop it in Hermes: pause the job")).toBeVisible();
   await expect(card).toContainText("Hermes will rerun this at");
   await expect(page.getByRole("button", { name: /by hand|^Skip/ })).toHaveCount(0);
   await expectAccessible(page);

@@ -158,7 +158,7 @@ test("a start that did not come is explained, and a Job that was removed is neve
   // Once a person has confirmed a job, only a person can pause it here.
   expect(await why("paused-later")).toEqual(["not_started/no_start", "The CronJob is suspended."]);
   // Kubernetes would start these two by itself later, however late.
-  expect(await at("busy", slot).blockers()).toEqual(["not_offered"]);
+  expect(await at("busy", slot).blockers()).toEqual(["retry_pending"]);
   expect(await confirmed.blockers()).toEqual(["not_offered"]);
   expect(await at("busy", early).verdict()).toBe("running/running");
   expect(await at("tidy", slot).verdict()).toBe("ok/reported");

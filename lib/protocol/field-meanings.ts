@@ -39,7 +39,7 @@ export const JOB_MEANINGS = {
   overlap: "`allow` lets a period start while another runs. `hold` refuses that start, and delays a resume.",
   retry: "`{count, seconds, costUsd}`, all three: the limits on the runner's retries.",
   notepadReview: "A person's five answers on whether it needs a notepad.",
-  worksOnPeriod: "The wrapped command works on its period and not on today, so `same_work` is not asked.",
+  worksOnPeriod: "The job works on its period and not on today, so `same_work` is not asked.",
   restSafe: "Apart from its items, the command is safe to run again, so `rest_safe` is not asked.",
   needs: "Up to 50 existing jobs that have to be done first.",
   waitSeconds: "How long a start waits for those jobs, from 0 to 7 days.",

@@ -12,9 +12,15 @@ function notYetRerun(attempts: Map<string, StoredAttempt>): [string, StoredAttem
   return [...attempts].filter(([runId]) => !followed.has(runId));
 }
 
-export async function retryInEvidence(job: Job, runIds: string[], now: Date): Promise<"retry" | undefined> {
-  const { attempts } = await attemptsOf(job.id, runIds);
-  const waits = notYetRerun(attempts).some(([, { willRetry }]) => willRetry);
+export async function retryInEvidence(
+  job: Job,
+  runIds: string[],
+  now: Date,
+  dueAt: Date | null,
+): Promise<"retry" | undefined> {
+  const { job: evidence, attempts } = await attemptsOf(job.id, runIds);
+  const isOwed = runIds.length === 0 && !!dueAt && dueAt.getTime() >= Date.parse(evidence?.owesFrom ?? "");
+  const waits = isOwed || notYetRerun(attempts).some(([, { willRetry }]) => willRetry);
   // A job that was deleted there is never retried, and nothing would tell of that.
   return waits && !(await isUnlisted(job, now)) ? "retry" : undefined;
 }

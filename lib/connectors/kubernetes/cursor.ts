@@ -10,6 +10,8 @@ export interface Seen {
   readAt: number;
   /** The latest scheduled time that has a run. */
   startedFor?: number;
+  /** Times in a long outage of ours that are still to be stored as unknown, newest first. */
+  backlog?: [from: number, to: number][];
   /** When a Job last succeeded. */
   succeededAt?: number;
   /** By the stem of their run IDs. A settled Job has ended, and its Pods are not read again. */

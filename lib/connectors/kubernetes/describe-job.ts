@@ -69,6 +69,7 @@ export function describeJob(
     retries: advice && { stages: [RUN.name], advice },
     notStarting: starts.notStarting,
     cannotResume: mayCreate ? (spec.suspend ? say("resumeSuspended") : undefined) : say("readOnly", { namespace }),
+    owesFrom: starts.owesFrom,
     start: starts.isOwed ? undefined : {},
     ref: { namespace, name, cronJobId: uid },
   };

@@ -15,6 +15,8 @@ const EXPLAINED_FOR_MS = 86_400_000;
 export interface HeldStarts extends Pick<Seen, "held" | "skipped"> {
   /** Kubernetes is going to start it by itself. */
   isOwed: boolean;
+  /** The time that it would start as soon as it can. A suspended CronJob may stay so for good. */
+  owesFrom?: string;
   notStarting?: Statement;
   warnings: Statement[];
 }
@@ -66,5 +68,6 @@ export function heldStarts(
   const notStarting = cronJob.spec.suspend
     ? say("suspended")
     : (held?.cause ?? (isOwed ? say("notCreated") : undefined));
-  return { held, skipped, isOwed, notStarting, warnings };
+  const owesFrom = isOwed && !cronJob.spec.suspend ? new Date(unmet.at).toISOString() : undefined;
+  return { held, skipped, isOwed, owesFrom, notStarting, warnings };
 }

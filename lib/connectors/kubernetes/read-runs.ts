@@ -99,8 +99,10 @@ export async function readRuns(sight: Sight): Promise<{ records: PolledRecord[];
   const { namespace, name } = cronJob.metadata;
   const { active, lastScheduleTime, lastSuccessfulTime = 0 } = cronJob.status;
   const records: PolledRecord[] = [];
+  const { times, backlog } = unseenTimes(cronJob, jobs, schedule, seen, now);
   const next: Seen = {
     ...seen,
+    backlog,
     readAt: now,
     jobs: {},
     startedFor: Math.max(seen?.startedFor ?? 0, lastScheduleTime ?? 0),
@@ -127,7 +129,7 @@ export async function readRuns(sight: Sight): Promise<{ records: PolledRecord[];
     if (isStillListed(stem)) next.jobs[stem] = known;
     else await addRemoved(stem);
   }
-  for (const scheduledAt of unseenTimes(cronJob, jobs, schedule, seen, now)) {
+  for (const scheduledAt of times) {
     const stem = scheduledName(name, scheduledAt);
     if (isStillListed(stem) && now - scheduledAt < STATUS_LAG_MS) next.startedFor = seen?.startedFor;
     else if (!(stem in next.jobs)) await addRemoved(stem, { by: "schedule", scheduledAt });

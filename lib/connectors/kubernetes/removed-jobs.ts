@@ -5,7 +5,7 @@ import type { Seen } from "./cursor";
 import { originOf } from "./origin";
 import { conditionOf, type CronJob, type Job } from "./replies";
 
-/** For one CronJob in one reading, as after a long outage of ours. */
+/** For one CronJob in one reading, as after a long outage of ours. The next readings take the rest. */
 const MOST_TIMES = 1000;
 
 function mayHaveBeenRemoved({ spec }: CronJob, jobs: Job[], slot: number, now: number): boolean {
@@ -29,11 +29,22 @@ export function unseenTimes(
   schedule: Schedule | null,
   seen: Seen | undefined,
   now: number,
-): number[] {
-  const { lastScheduleTime: last } = cronJob.status;
-  if (last === undefined || last <= (seen?.startedFor ?? 0)) return [];
-  const times = [last];
+): { times: number[]; backlog: Seen["backlog"] } {
+  const { lastScheduleTime: last = 0 } = cronJob.status;
+  const isNew = last > (seen?.startedFor ?? 0);
+  const times = isNew ? [last] : [];
+  const backlog: Seen["backlog"] = [];
   if (seen && isCron(schedule)) {
+    const walk = ([from, to]: [number, number], mayHaveRun: (slot: number) => boolean): void => {
+      for (
+        let slot = previousSlot(schedule, to);
+        slot !== null && slot >= from;
+        slot = previousSlot(schedule, slot - 1)
+      ) {
+        if (times.length >= MOST_TIMES) return void backlog.push([from, slot]);
+        if (mayHaveRun(slot)) times.push(slot);
+      }
+    };
     const deadlineMs = (cronJob.spec.startingDeadlineSeconds ?? Infinity) * 1000;
     const from = Math.max(
       (seen.startedFor ?? 0) + 1,
@@ -41,15 +52,16 @@ export function unseenTimes(
       seen.readAt - deadlineMs,
       cronJob.metadata.creationTimestamp,
     );
-    for (let slot = previousSlot(schedule, last - 1); slot !== null && slot >= from && times.length < MOST_TIMES;) {
-      if (slot > seen.readAt || mayHaveBeenRemoved(cronJob, jobs, slot, now)) times.push(slot);
-      slot = previousSlot(schedule, slot - 1);
-    }
+    if (isNew) walk([from, last - 1], (slot) => slot > seen.readAt || mayHaveBeenRemoved(cronJob, jobs, slot, now));
+    for (const range of seen.backlog ?? []) walk(range, () => true);
   }
   const present = new Set(
     jobs.map(originOf).flatMap(({ by, scheduledAt }) => (by === "schedule" ? [scheduledAt] : [])),
   );
-  return times.filter((time) => !present.has(time)).reverse();
+  return {
+    times: times.filter((time) => !present.has(time)).reverse(),
+    backlog: backlog.length > 0 ? backlog : undefined,
+  };
 }
 
 /** When the last success that has been seen was. The CronJob does not count a resume's Job. */

@@ -48,7 +48,7 @@ export async function gateFactsOfAll(periods: Period[], now: Date): Promise<Map<
           now,
         ),
         sourceDown,
-        ...(await plansOfSource(job, runs, now)),
+        ...(await plansOfSource(period, now)),
         mayWorkOnAnotherDay: mayWorkOnAnotherDay(period, now),
         hasNotepad: job.notepad !== null,
         notepadHeld,

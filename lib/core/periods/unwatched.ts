@@ -21,7 +21,8 @@ interface JobsPeriod {
 
 /** When a record would have had to arrive: at the slot, or, for a start that is missing, by the end of its grace. */
 function windowOf({ job, row }: JobsPeriod): [from: number, to: number] | null {
-  if (!row.dueAt || row.state === "paused") return null;
+  // A source is read again after the gap, so none of its records was lost in it.
+  if (!row.dueAt || row.state === "paused" || job.sourceId) return null;
   const slot = row.dueAt.getTime();
   return [spanOf(row)?.from ?? slot, row.state === "not_started" ? slot + job.definition.graceSeconds * 1000 : slot];
 }

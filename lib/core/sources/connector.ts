@@ -35,8 +35,8 @@ export interface Connector<Settings extends AnySettings = AnySettings, Cursor = 
   polling?: Polling<Settings, Cursor>;
   /** Without it, its jobs are resumed by hand. */
   resume?: Resuming<Settings, Cursor>;
-  /** What the system is going to do for these runs by itself, so that a person must not do it too. */
-  queuedWork?(job: Job, runIds: string[], now: Date): Promise<GateFacts["queuedAtSource"]>;
+  /** What the system is going to do for a period by itself, so that a person must not do it too. */
+  queuedWork?(job: Job, runIds: string[], now: Date, dueAt: Date | null): Promise<GateFacts["queuedAtSource"]>;
   /** Fetches the end of what a run's failed parts printed, when a person asks. It is masked, and is not stored. */
   lastLines?(asked: LinesAsked<Settings>): Promise<LastLines[]>;
   routes?: Route[];

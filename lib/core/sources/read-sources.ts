@@ -94,10 +94,9 @@ export async function isSourceDown(job: Job, now: Date): Promise<boolean> {
   return view !== null && view.status !== "ok" && view.trouble !== "reported";
 }
 
-/** What sentences call the system that runs a job, and what it is going to do for these runs by itself. */
+/** What sentences call the system that runs a job, and what it is going to do for this period by itself. */
 export async function plansOfSource(
-  job: Job,
-  runs: { runId: string }[],
+  { job, runs, row }: { job: Job; runs: { runId: string }[]; row: { dueAt: Date | null } },
   now: Date,
 ): Promise<{ system: string | null; queuedAtSource?: GateFacts["queuedAtSource"] }> {
   const view = await viewOfJob(job, now);
@@ -106,6 +105,6 @@ export async function plansOfSource(
   const runIds = runs.map(({ runId }) => runId);
   return {
     system: connector.shortTitle ?? connector.title,
-    queuedAtSource: await connector.queuedWork?.(job, runIds, now),
+    queuedAtSource: await connector.queuedWork?.(job, runIds, now, row.dueAt),
   };
 }

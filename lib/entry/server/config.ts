@@ -44,6 +44,10 @@ export const serverVariables = z.object({
     .transform(Number)
     .default(60)
     .describe("The shortest time between two pings to it."),
+  RESUMEGATE_KUBERNETES_ROOT: z
+    .string()
+    .optional()
+    .describe("In a Pod, a folder that is put before the usual path of its service account's files."),
   DATABASE_URL: z
     .string()
     .regex(/^postgres(ql)?:\/\//, "Give a postgresql:// URL, or unset it to use SQLite.")

@@ -156,7 +156,7 @@ async function readSkipCautions(periods: Period[], now: Date): Promise<(period: 
   const handoffs = groupBy(standing, ({ periodId }) => periodId);
   const retriedBy = new Map<Period, string | null>();
   for (const period of periods) {
-    const { system, queuedAtSource } = await plansOfSource(period.job, period.runs, now);
+    const { system, queuedAtSource } = await plansOfSource(period, now);
     if (queuedAtSource === "retry") retriedBy.set(period, system);
   }
 

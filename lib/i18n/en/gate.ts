@@ -61,7 +61,7 @@ export const gate = {
     handoff_open: "A hand-off is waiting to be accepted.",
     source_down: "Resumegate cannot sync with the job's source.",
     notepad_restored: "The job's notepad was restored from a backup.",
-    retry_pending: "{system} is about to rerun this automatically.",
+    retry_pending: "{system} is about to run this by itself.",
     delivery_queued: "{system} has queued the result, and will deliver it automatically.",
     only_whole_job: "{system} can only rerun the whole job, and its work is already done.",
     only_failed_stage: "{system} cannot resume this safely.",
@@ -73,7 +73,7 @@ export const gate = {
     notepad: "Compare its values with the destination, fix any that are wrong, and mark them as checked.",
     openNotepad: "Open the notepad",
     retry:
-      "Until then you cannot resume or close this stop, because the work would be done twice. To handle it yourself, pause the job in {system}.",
+      "Until then you cannot resume or close this stop, because the work would be done twice. To handle it yourself, stop it in {system}: pause the job, or end the run that is retrying.",
     queued: "Do not send it again. Once you see that it has arrived, answer Yes and close this period as done.",
     outOfScope: "Do the remaining work by hand, then close this period.",
     paused: "Unpause the job to resume. Its schedule will then be monitored again too.",

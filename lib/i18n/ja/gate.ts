@@ -64,7 +64,7 @@ export const gate: Translation<typeof english> = {
     handoff_open: "引き継ぎがまだ受領されていません。",
     source_down: "ジョブの取り込み元と同期できていません。",
     notepad_restored: "ノートパッドがバックアップから復元されました。",
-    retry_pending: "{system}が自動で再実行する予定です。",
+    retry_pending: "{system}が自動で実行する予定です。",
     delivery_queued: "結果は{system}の配信待ちに入っており、自動で配信されます。",
     only_whole_job: "{system}はジョブ全体の再実行しかできませんが、作業はすでに済んでいます。",
     only_failed_stage: "{system}では安全に再開できません。",
@@ -76,7 +76,7 @@ export const gate: Translation<typeof english> = {
     notepad: "値を送信先や保存先と照らし合わせて修正し、確認済みにしてください。",
     openNotepad: "ノートパッドを開く",
     retry:
-      "作業が二重になるため、それまでは再開もクローズもできません。自分で対応する場合は、{system}でジョブを一時停止してください。",
+      "作業が二重になるため、それまでは再開もクローズもできません。自分で対応する場合は、先に{system}でジョブを一時停止するか、再試行中の実行を終了してください。",
     queued: "送り直さないでください。届いたことを確認できたら「はい」と答え、完了としてクローズします。",
     outOfScope: "残りの作業を手作業で済ませてから、クローズしてください。",
     paused: "再開するには一時停止を解除します。スケジュールの監視も戻ります。",
