@@ -5,8 +5,11 @@ import { fetchLastLines } from "@/lib/connectors/framework/last-lines";
 import { offersInEvidence, retryInEvidence } from "@/lib/connectors/framework/gated-by-evidence";
 import { settingsOf } from "@/lib/connectors/framework/manage-sources";
 import { polledRoutes } from "@/lib/connectors/framework/polled-sources";
+import { confirmJob } from "@/lib/core/definitions/confirm-job";
 import { defineJob } from "@/lib/core/definitions/define-job";
+import { openPause } from "@/lib/core/jobs/job";
 import { findJob } from "@/lib/core/jobs/load-jobs";
+import { pauseJob } from "@/lib/core/jobs/pauses";
 import { SourceFault, setConnectors, type Connector } from "@/lib/core/sources/connector";
 import { expireEvidence } from "@/lib/core/sources/evidence";
 import { setSealingSecret } from "@/lib/platform/access/sealing";
@@ -161,6 +164,18 @@ test("what a person says of a stage outlasts a sync, and a new stage counts as w
   job.definition.stages = [...STAGES, { name: "mail", kind: "save" }];
   await source.sync();
   expect((await findJob(job.name)).pendingChange?.change.stages).toEqual([...stages, { name: "mail", kind: "save" }]);
+});
+
+test("a confirmed job is watched again as soon as its system runs it again, unless a person paused it", async () => {
+  const source = await addSource();
+  const [own, persons] = [source.addJob({ paused: true }), source.addJob({ paused: true })];
+  await source.sync();
+  for (const { name } of [own, persons]) await confirmJob(ADMIN, name, new Date());
+  await pauseJob(ADMIN, persons.name, { reason: "Under repair" }, new Date());
+  own.definition.paused = persons.definition.paused = false;
+  await source.sync();
+  expect(openPause(await findJob(own.name))).toBeNull();
+  expect(openPause(await findJob(persons.name))).toMatchObject({ reason: "Under repair" });
 });
 
 test("a definition or a record that is not valid loses no run, and hides no other job", async () => {

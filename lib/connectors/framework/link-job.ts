@@ -2,8 +2,9 @@ import { mustGet } from "@/lib/base/collections";
 import { Problem } from "@/lib/base/errors";
 import { jobKey } from "@/lib/base/fields";
 import { defineJob } from "@/lib/core/definitions/define-job";
-import type { Job } from "@/lib/core/jobs/job";
+import { openPause, type Job } from "@/lib/core/jobs/job";
 import { lockJob, lockOrCreateJobs, saveJobs } from "@/lib/core/jobs/load-jobs";
+import { setPause } from "@/lib/core/jobs/pauses";
 import type { SourceJob } from "@/lib/core/sources/connector";
 import { sourceError } from "@/lib/i18n/en/source-errors";
 import { requireJobAccess } from "@/lib/platform/access/actor";
@@ -55,6 +56,9 @@ export async function linkJob(tx: Tx, source: Source, found: SourceJob, actor: A
     const { id: sourceId, staleAt: sourceStaleAt } = source;
     await saveJobs(tx, { ...job, sourceId, sourceKey: found.key, sourceWay: found.way, sourceStaleAt });
   }
+  // Waiting for a person here would leave a job that runs again unwatched.
+  if (found.definition.paused === false && openPause(job)?.origin === "token")
+    await setPause(tx, job, actorOf(source), null, now);
   // Where the job was made when its source could do nothing for it, `by_hand` was no person's choice.
   const resume = job.sourceWay === "by_hand" && found.way !== "by_hand" ? { resume: { via: found.way } } : {};
   await defineJob(actorOf(source), job.name, { ...found.definition, ...resume }, now);
