@@ -82,7 +82,7 @@ export class Destination {
   look(work: string, stage: Stage): Answer {
     const place = this.at(work, stage);
     if (!stage.repeatSafe && place.results + place.remains > 1) return "cannot_tell";
-    if (place.isPremature && place.isSuspect && !place.mayRepeat) return "cannot_tell";
+    if (place.isPremature && place.isSuspect) return "cannot_tell";
     if (place.remains > 0 && this.mailings.includes(stage.name)) return "partly";
     if (place.remains > 0) Object.assign(place, { results: 0, remains: 0 });
     return place.results > 0 ? "yes" : "no";
