@@ -2,6 +2,8 @@ import { cutTo, storable } from "@/lib/base/fields";
 import type { Statement } from "@/lib/base/statement";
 import { fitName } from "@/lib/connectors/framework/fit-name";
 import type { PolledJob } from "@/lib/core/sources/connector";
+import { previousSlot } from "@/lib/rules/schedule/slots";
+import { isCron } from "@/lib/rules/schedule/types";
 import { isoOf } from "./attempt-parts";
 import { dagPage } from "./links";
 import { stageOf, stagesOf, whyNotRunning, type DagShape, type Health } from "./read-dag";
@@ -22,6 +24,13 @@ export const keyOfDag = (dagId: string): string => fitName(dagId, JOB_NAME_LENGT
 function heldBack(dag: Dag): Statement | undefined {
   const isDue = (dag.next_dagrun_data_interval_end ?? Infinity) <= Date.now();
   return isDue && dag.next_dagrun_run_after === null ? say("tooManyActive") : undefined;
+}
+
+/** The first of the overdue times that Airflow is going to run as soon as it can. Without catch-up, that is the latest. */
+function owedFrom(dag: Dag, { schedule, catchesUp }: DagShape): string | undefined {
+  const next = dag.next_dagrun_data_interval_end;
+  if (dag.is_paused || dag.is_stale || !isCron(schedule) || next === null || next > Date.now()) return undefined;
+  return isoOf(previousSlot(schedule, catchesUp ? next : Date.now()) ?? next);
 }
 
 export function jobOf(
@@ -52,6 +61,7 @@ export function jobOf(
       ...(retried.size > 0 && { retries: { stages: [...retried], advice: say("retriesAdvice") } }),
       notStarting: cannotResume ?? (isOver ? say("pastEndDate") : heldBack(dag)),
       cannotResume,
+      owesFrom: owedFrom(dag, shape),
       start: { including: stagesOf(shape).map(({ name }) => name) },
       ref: { dagId: dag.dag_id } satisfies JobRef,
     },

@@ -26,6 +26,7 @@ export interface DagShape {
   warnings: Statement[];
   /** When its first run is due, if it had not begun when it was read. */
   firstRunAt?: number;
+  catchesUp: boolean;
   hasEndDate: boolean;
   timeoutMs?: number;
 }
@@ -109,6 +110,7 @@ export async function readDag(
     schedule,
     warnings,
     firstRunAt: ((dag.start_date ?? 0) > Date.now() && dag.next_dagrun_data_interval_end) || undefined,
+    catchesUp: dag.catchup,
     hasEndDate: dag.end_date !== null,
     timeoutMs: dag.dag_run_timeout ? millisecondsOf(dag.dag_run_timeout) : undefined,
   };

@@ -70,8 +70,8 @@ export const FORM: SourceForm = {
 export const RESUME_WORDS: ResumeWords = {
   choice: { en: "Airflow, which runs the cleared tasks again", ja: "Airflow（クリアしたタスクを再実行する）" },
   how: {
-    en: "A resume clears exactly these tasks in Airflow, which then runs them. For a period with no run, it triggers one DAG run.",
-    ja: "再開すると、対象のタスクだけをAirflowでクリアし、Airflowが再実行します。実行がない対象期間には、DAG実行を1件トリガーします。",
+    en: "A resume clears the tasks that are left, and Airflow runs them. For a period with no run, it triggers one DAG run.",
+    ja: "再開すると、残っているタスクをクリアし、Airflowが再実行します。実行がない対象期間には、DAG実行を1件トリガーします。",
   },
   once: {
     en: "Resumegate first checks that nothing has changed in Airflow, and then calls it once. After a timeout the outcome is unknown, and the call is not repeated.",
