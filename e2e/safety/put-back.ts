@@ -57,8 +57,8 @@ const FAULTS: Record<string, Fault> = {
   ),
   // A sibling that was running when the run ended is taken to have written nothing.
   "running-sibling": wrongRule("read-progress", 'state !== "skipped" :', 'state === "failed" :'),
-  // A branch of which nothing is said is taken to have come no further than its first stage.
-  "unsaid-branch": wrongRule("read-progress", "!behind.includes(name) || ready", "ready"),
+  // A branch of which nothing is said is taken to have written nothing.
+  "unsaid-branch": wrongRule("read-progress", "!behind.includes(name) || ready.includes(name)", "stops.includes(name)"),
   // A run is believed in what it says that it reused.
   "unproven-reuse": wrongRule("read-progress", "earlier ? earlier.get(name)", "false ? earlier.get(name)"),
   // The gate opens for an offer that would run a done write again.
