@@ -75,6 +75,12 @@ async function shownOf({ server }: AirflowScenario, stop: Stop) {
   };
 }
 
+async function sayOfStages({ server }: AirflowScenario, { jobPath }: Stop, said: Record<string, object>) {
+  const { stages, schedule, resume } = await server.ok("GET", jobPath);
+  const changed = stages.map((stage: any) => ({ ...stage, ...said[stage.name] }));
+  await server.ok("PUT", jobPath, { body: { stages: changed, schedule, resume } });
+}
+
 /** Requests the resume that the gate offers, and gives a look at the request. */
 async function request({ server }: AirflowScenario, stop: Stop) {
   const { status, json } = await stop.post("/resumes", { fromStage: (await stop.decision()).gate.fromStage });
@@ -194,12 +200,7 @@ scenario(
     const late = await (await it.periodWithRun("nightly (nightly)")).decision();
     expect([late.reason, ...statesOf(late)]).toEqual(["possible_duplicate", "failed", "succeeded"]);
 
-    const { stages } = await it.server.ok("GET", stop.jobPath);
-    const marked = stages.map((stage: any) =>
-      stage.name === "load_a" ? { ...stage, repeatSafe: "idempotency_key" } : stage,
-    );
-    const { schedule, resume: way } = await it.server.ok("GET", stop.jobPath);
-    await it.server.ok("PUT", stop.jobPath, { body: { stages: marked, schedule, resume: way } });
+    await sayOfStages(it, stop, { load_a: { repeatSafe: "idempotency_key" } });
     expect(await stop.verdict()).toBe("ok/reported");
     expect(it.system.changes()).toEqual([]);
   },
@@ -336,15 +337,25 @@ scenario("unusual", "clean-ups, sensors, a timeout and a deleted run each show a
   expect(statesOf(await decisionOf("patient"))).toEqual(["running"]);
   await it.after("one run is marked as failed, and one is deleted", async () => {
     await real.api("PATCH", await runPath("patient"), { state: "failed" });
+    // Paused, or the scheduler would make the run again.
+    await real.api("PATCH", "dags/doomed", { is_paused: true });
     await real.api("PATCH", await runPath("doomed"), { state: "failed" });
     await real.api("DELETE", await runPath("doomed"));
     // The timeout has left a callback for this file. Once the file is gone, the DAG processor would wait for it for ever.
     await real.setDags({ unusual: UNUSUAL });
+    real.failing();
   });
   const patient = await answerAll(await it.periodWithRun("patient"), []);
   expect(patient.gate.run.toSorted()).toEqual(["after_poke", "deferring", "poking"]);
   const doomed = await decisionOf("doomed");
   expect([doomed.reason, doomed.runs[0].reason]).toEqual(["reported_unknown", "Airflow no longer has this DAG run."]);
+
+  const stop = await it.periodWithRun("tidy");
+  await sayOfStages(it, stop, { create: { kind: "compute" }, drop: { kind: "compute" } });
+  expect((await answerAll(stop, [])).gate.run).toEqual(["create", "query", "drop"]);
+  expect((await resume(it, stop)).sent.only_failed).toBe(false);
+  expect(await finish(it, 5)).toEqual(["create", "create", "drop", "drop", "query"]);
+  expect(await stop.verdict()).toBe("ok/reported");
 });
 
 const PRODUCER = `with DAG("orders", ${DAILY}):
