@@ -166,3 +166,15 @@ test("an end with no time of its own gives a duration only to a run that was rep
     ),
   ).toBe(40);
 });
+
+test.each(["not_done", "unknown"] as const)("a write after a send that is %s is asked about", (state) => {
+  const stages: Stage[] = [
+    { name: "announce", kind: "external" },
+    { name: "book", kind: "save" },
+  ];
+  for (const progress of [{ lastStage: "announce" }, { failedStage: "book" }]) {
+    const ledger = new Ledger({ stages }).record(failed({ ...progress, effects: [{ stage: "announce", state }] }));
+    expect(ledger.verdict.join("/")).toBe("unknown/partial_write");
+    expect(ledger.decision.checklist.items.map(({ item }) => item)).toContain("done:book");
+  }
+});

@@ -1,7 +1,7 @@
 import { type RunFold, compareStamps, mergeEffects, namedStages, unstamp } from "./fold";
 import { readProgress, saying, stagesAtWork, type Progress, type RunSource } from "./read-progress";
 import type { Artifact, Effect, Input, RunStatus } from "./report";
-import { allAfter, inWorkingOrder, stageNamed } from "./stage-graph";
+import { inWorkingOrder, stageNamed } from "./stage-graph";
 import { type Stage, isWriting, names } from "./stages";
 import type { Contradiction, Run } from "./types";
 
@@ -109,11 +109,8 @@ export function readRun(source: RunSource): Run {
   const unsettled = new Set(effects.filter((effect) => effect.state !== "confirmed").map((effect) => effect.stage));
   const all = names(stages);
   const isFinished = (name: string): boolean => passed.has(name) && !notNeeded.has(name) && !unsettled.has(name);
-  // A stage that was passed with an operation left open is where the work stands.
+  // A stage that was passed with an operation left open still has work to do, and the run may have gone on from it.
   const open = all.filter((name) => unsettled.has(name) && passed.has(name) && !notNeeded.has(name));
-  const behind = allAfter(stages, open);
-  const isAtWork = (name: string): boolean =>
-    (open.includes(name) || begun.includes(name)) && (said.has(name) || !behind.includes(name));
   const reused = orderUnproven && status !== "running" ? borrowed : inherited.concat(borrowed);
   const inheritedEffects = (order?.inherits.effects ?? []).filter(
     ({ stage, key }) => !effects.some((effect) => effect.stage === stage && effect.key === key),
@@ -138,7 +135,7 @@ export function readRun(source: RunSource): Run {
     reused: all.filter((name) => reused.includes(name) && isFinished(name)),
     borrowed,
     notNeeded: all.filter((name) => notNeeded.has(name)),
-    atWork: all.filter(isAtWork),
+    atWork: all.filter((name) => open.includes(name) || begun.includes(name)),
     failedStages: failed,
     stageStates: said.size > 0 ? Object.fromEntries(said) : {},
     input: order ? { ...order.inherits.input, ...input } : input,

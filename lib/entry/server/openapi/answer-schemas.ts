@@ -58,7 +58,9 @@ export const job = object({
   silenceSeconds: z.int(),
   maxDurationSeconds: z.int(),
   answerTtlSeconds: z.int(),
-  stages: z.array(object({ name: text, kind: z.enum(STAGE_KINDS), repeatSafe: text.optional() })),
+  stages: z.array(
+    object({ name: text, kind: z.enum(STAGE_KINDS), repeatSafe: text.optional(), needs: z.array(text).optional() }),
+  ),
   caps: object({ resumes: z.int().nullable(), durationSeconds: z.int().nullable(), costUsd: z.number().nullable() }),
   catchUp: z.enum(["each", "latest"]),
   needsApproval: z.boolean(),
