@@ -1,5 +1,5 @@
 import path from "node:path";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { readPeriodJournals } from "@/lib/runner/state/journal";
 import { groupIsAlive } from "@/lib/runner/system/process-group";
 import { jobHost, says, waitsFor, type JobHost } from "../support/example-job-host";
@@ -200,6 +200,55 @@ test("what a skipExit leaves out stays out in the resume of another branch", asy
   host.write("repaired");
   expect(await host.run(["resume", await person.resume()])).toMatchObject({ code: 0 });
   expect([host.lines("effects"), await person.verdict()]).toEqual([[], "ok/nothing_to_do"]);
+});
+
+describe("an empty input that a resume reuses", () => {
+  const EMPTY = says({ input: { rows: 0, emptyConfirmed: true } });
+  const shops = {
+    stages: [
+      stage("east", "input", `test -e orders || ${EMPTY}`),
+      stage("west", "input", `test -e repaired && ${EMPTY}`, { needs: [] }),
+      stage("send", "external", `${WRITES}; ${CONFIRMS}`, { needs: ["east", "west"] }),
+    ],
+  };
+
+  test("feeds nothing, also in a second resume", async () => {
+    const { host, args, person } = await setUpJob(server, "no-orders", shops);
+    expect((await host.run(args)).code).toBe(2);
+    expect((await host.run(["resume", await person.resume()])).code).toBe(2);
+    host.write("repaired");
+    const resumed = await host.run(["resume", await person.resume()]);
+    expect(resumed).toMatchObject({ code: 0, output: expect.stringContaining("not running again: east") });
+    expect([host.lines("effects"), await person.verdict()]).toEqual([[], "ok/nothing_to_do"]);
+  });
+
+  test("is not taken as empty once another host has read it again", async () => {
+    const { host, args, person } = await setUpJob(server, "late-orders", shops);
+    const other = await setUpJob(server, "late-orders", shops);
+    other.host.write("orders");
+    expect([(await host.run(args)).code, (await other.host.run(args)).code]).toEqual([2, 2]);
+    host.write("repaired");
+    const resumed = await host.run(["resume", await person.resume()]);
+    expect(resumed).toMatchObject({ code: 0, output: expect.stringContaining("not running again: east") });
+    expect(host.lines("effects")).toEqual(["send"]);
+  });
+});
+
+test("a skipExit that a resume reuses still leaves out what depends on it", async () => {
+  const { host, args, person } = await setUpJob(server, "holiday-refetch", {
+    stages: [
+      stage("workday", "compute", "exit 3", { skipExit: [3] }),
+      stage("fetch", "input", "true", { needs: [] }),
+      stage("archive", "save", `${REFUSED_UNTIL_REPAIRED}; ${WRITES}`),
+      stage("send", "external", `${WRITES}; ${CONFIRMS}`, { needs: ["workday", "fetch"] }),
+    ],
+  });
+  expect((await host.run(args)).code).toBe(2);
+  host.write("repaired");
+  await person.answer();
+  const { json } = await person.post("/resumes", { fromStage: "fetch", reason: "Read the input again." });
+  expect(await host.run(["resume", json.orderId])).toMatchObject({ code: 0 });
+  expect([host.lines("effects"), await person.verdict()]).toEqual([["archive"], "ok/reported"]);
 });
 
 test("a host whose graph is not the request's declines it", async () => {

@@ -16,6 +16,7 @@ import { newRunId, type RunPlan } from "@/lib/runner/stages/run-plan";
 import { Declined } from "@/lib/runner/state/declined";
 import { lackedByServer, readPeriodJournals } from "@/lib/runner/state/journal";
 import { keepHeldPeriod } from "@/lib/runner/state/known-job";
+import { readNoWork } from "@/lib/runner/state/no-work";
 import { jobFolder, openPeriodFolder } from "@/lib/runner/state/period-folder";
 import { traceStart, type StartTrace } from "@/lib/runner/state/start-traces";
 import { reopenStreams, streamsObstacle, type Reuse } from "@/lib/runner/streams/reopen-streams";
@@ -150,6 +151,7 @@ async function carryOut(host: Host, claimed: Claim, source: Source): Promise<Run
       runId,
       orderId: order.id,
       reused,
+      noWork: readNoWork(folder, claimed.runs),
       repeatStages: order.repeatStages,
       continuedStages: order.continuedStages,
       folder,

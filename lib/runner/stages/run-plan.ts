@@ -7,6 +7,7 @@ import type { Stage } from "@/lib/rules/decision/stages";
 import type { HostJob } from "@/lib/runner/config/load-config";
 import { folderName } from "@/lib/runner/config/names";
 import type { RunItems } from "@/lib/runner/items/run-items";
+import type { NoWork } from "@/lib/runner/state/no-work";
 import type { PeriodFolder } from "@/lib/runner/state/period-folder";
 import { markProcess } from "@/lib/runner/state/process-markers";
 import type { Streams } from "@/lib/runner/streams/streams";
@@ -28,6 +29,8 @@ export interface RunPlan {
   orderId?: string;
   /** The stages that a resume leaves out, by this host's names. It runs all the others. */
   reused: string[];
+  /** Of the run before, whose results those are. */
+  noWork?: NoWork;
   /** The stages that the order allows a second time, although they have written. */
   repeatStages?: string[];
   /** The stages that it runs again without the items that are done. */

@@ -1,14 +1,11 @@
 import type { Report, StageState } from "@/lib/rules/decision/report";
 import { dependantsOf, inWorkingOrder, isLine, needsOf, withUpstream } from "@/lib/rules/decision/stage-graph";
 import { isWriting, type Stage } from "@/lib/rules/decision/stages";
+import { WITHOUT_WORK, type NoWork } from "@/lib/runner/state/no-work";
 import { runSays, stageDid } from "@/lib/runner/system/run-says";
 import { runFacts, type StageFacts } from "./stage-outcome";
 
-/**
- * `empty` has finished, and confirmed that its input is empty. `unfed` needs only such stages, and so is left out.
- * `idle` has exited with a `skipExit` code, or depends on one that has.
- */
-type Standing = "reused" | "running" | "failed" | "done" | "empty" | "unfed" | "idle";
+type Standing = "reused" | "running" | "failed" | "done" | (typeof WITHOUT_WORK)[number];
 
 const STATES: Record<Standing, StageState> = {
   reused: "reused",
@@ -24,13 +21,17 @@ const STATES: Record<Standing, StageState> = {
 export class RunProgress<Each extends Stage> {
   private readonly inOrder: Each[];
   private readonly standings = new Map<string, Standing>();
+  /** How the reused stages that found nothing to do had ended. */
+  private readonly earlier: Map<string, Standing>;
   /** The last is the present try. */
   private readonly tries = new Map<string, StageFacts[]>();
 
   constructor(
     private readonly stages: Each[],
     reused: string[],
+    earlier: NoWork = [],
   ) {
+    this.earlier = new Map(earlier.filter(([name]) => reused.includes(name)));
     this.inOrder = inWorkingOrder(stages);
     for (const name of reused) this.standings.set(name, "reused");
   }
@@ -43,6 +44,13 @@ export class RunProgress<Each extends Stage> {
   /** Those that have failed, in the job's order. */
   get failed(): Each[] {
     return this.stages.filter((stage) => this.is(stage.name, "failed"));
+  }
+
+  get noWork(): NoWork {
+    return this.stages.flatMap(({ name }): NoWork => {
+      const why = WITHOUT_WORK.find((each) => this.endedAs(name, each));
+      return why ? [[name, why]] : [];
+    });
   }
 
   beginTry(stage: Each): void {
@@ -63,10 +71,11 @@ export class RunProgress<Each extends Stage> {
 
     for (const stage of this.inOrder) {
       const needs = this.isReady(stage) ? needsOf(this.stages, stage.name) : [];
-      if (needs.some((each) => this.is(each, "idle"))) this.standings.set(stage.name, "idle");
+      // Where a resume begins is the person's decision.
+      if (needs.every((each) => this.is(each, "reused"))) continue;
+      if (needs.some((each) => this.endedAs(each, "idle"))) this.standings.set(stage.name, "idle");
       // One empty input must not cost the rows of another, so a stage runs while anything feeds it.
-      else if (needs.length > 0 && needs.every((each) => this.is(each, "empty", "unfed")))
-        this.standings.set(stage.name, "unfed");
+      else if (needs.every((each) => this.endedAs(each, "empty", "unfed"))) this.standings.set(stage.name, "unfed");
     }
   }
 
@@ -118,6 +127,11 @@ export class RunProgress<Each extends Stage> {
     const hasEndedWell = (needed: string): boolean =>
       this.standings.has(needed) && !this.is(needed, "running", "failed");
     return !this.standings.has(name) && needsOf(this.stages, name).every(hasEndedWell);
+  }
+
+  /** In this run or, for a reused stage, in the one that ran it. */
+  private endedAs(name: string, ...standings: (Standing | undefined)[]): boolean {
+    return standings.includes(this.earlier.get(name) ?? this.standings.get(name));
   }
 
   private is(name: string, ...standings: (Standing | undefined)[]): boolean {

@@ -4,6 +4,7 @@ import type { StageConfig } from "@/lib/runner/config/config-schema";
 import type { Host } from "@/lib/runner/config/host";
 import type { Ending } from "@/lib/runner/reporting/run-outcome";
 import type { RunReporter } from "@/lib/runner/reporting/run-reporter";
+import { keepNoWork } from "@/lib/runner/state/no-work";
 import { LogTail } from "@/lib/runner/system/log-tail";
 import { pause } from "@/lib/runner/system/pause";
 import { runSays, stageDid } from "@/lib/runner/system/run-says";
@@ -50,7 +51,7 @@ class StageRun {
     private readonly reporter: RunReporter,
     private readonly log: LogTail,
   ) {
-    this.progress = new RunProgress(plan.job.stages, plan.reused);
+    this.progress = new RunProgress(plan.job.stages, plan.reused, plan.noWork);
     this.retries = new RetryBudget(plan.retry);
     this.isLine = isLine(plan.job.stages);
     this.atOnce = this.isLine ? 1 : (plan.job.stagesAtOnce ?? DEFAULT_STAGES_AT_ONCE);
@@ -58,6 +59,7 @@ class StageRun {
 
   async toItsEnd(): Promise<Ending> {
     const running = new Set<Promise<unknown>>();
+    this.keepNoWork();
     for (;;) {
       const before = running.size;
       for (let stage; running.size < this.atOnce && (stage = this.next());) {
@@ -101,6 +103,7 @@ class StageRun {
     const output = new LogTail();
     const failure = await this.runWithRetries(own ?? plan, stage, output).finally(() => own?.socket?.close());
     progress.end(stage, !!failure);
+    this.keepNoWork();
     reporter.learn({ ...progress.facts(), ...workFolderFacts(plan) });
     if (!failure) return this.keepOutput(stage.name, output);
     this.failures.set(stage, { ...failure, output });
@@ -154,6 +157,11 @@ class StageRun {
     await pause(retry.waitSeconds * 1000, host.signal);
     progress.beginTry(stage);
     return this.runWithRetries(plan, stage, log, number + 1, retry.limitSeconds);
+  }
+
+  /** A line ends where it finds nothing to do, and so has no resume after that. */
+  private keepNoWork(): void {
+    if (!this.isLine) keepNoWork(this.plan.folder, this.plan.runId, this.progress.noWork);
   }
 
   /** Each stage's lines stay together. Those of failed stages come last, and share the room. */

@@ -12,6 +12,8 @@ export interface PeriodFolder {
   reports: string;
   /** For each run, the processes that it has had. */
   running: string;
+  /** A file: for each run, its stages that found nothing to do. */
+  noWork: string;
   /** Shared by the job's periods: a trace of each runner, from before it knows its period until its run has ended. */
   starting: string;
   /** Shared too: the traces of dead runners that the server has been told of. */
@@ -38,6 +40,7 @@ export function periodFolder(job: StoredJob, period: string): PeriodFolder {
     work: path.join(root, "work"),
     reports: path.join(root, "reports"),
     running: path.join(root, "running"),
+    noWork: path.join(root, "no-work"),
     starting: startingFolder(job),
     dead: deadFolder(job),
   };

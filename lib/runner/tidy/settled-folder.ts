@@ -14,7 +14,7 @@ import { recollect, type Memory, type RemovedPeriod } from "@/lib/runner/state/r
 import { ifThere, listIfThere } from "@/lib/runner/system/files";
 
 /** All that the runner puts in a period's folder. Release 0.1 kept the command there. */
-const OWN_PARTS = ["command.json", "journal", "lock", "output", "reports", "running", "work"];
+const OWN_PARTS = ["command.json", "journal", "lock", "no-work", "output", "reports", "running", "work"];
 /** A container that was killed leaves a lock that looks held. */
 const UNSEEN_RUN_MS = 30 * 86_400_000;
 
