@@ -34,6 +34,14 @@ describe("the transport", () => {
     }
   });
 
+  test.each(["*/*", "application/json"])("a plain HTTP client that accepts %s is answered", async (accept) => {
+    const { token } = await newAssistant(server);
+    const headers = { authorization: `Bearer ${token}`, accept };
+    const reply = await fetch(`${server.url}/mcp`, { method: "POST", headers, body: LIST });
+    expect(reply.headers.get("content-type")).toBe("application/json");
+    expect((await reply.json()).result.tools).toHaveLength(5);
+  });
+
   test("what is not a request of its kind is refused as the specification says", async () => {
     const { token } = await newAssistant(server);
     const send = (init: RequestInit, headers = {}) =>

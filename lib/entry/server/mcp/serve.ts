@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
-import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
+import { WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js";
 import { ErrorCode } from "@modelcontextprotocol/sdk/types.js";
 import { isProblem } from "@/lib/base/errors";
 import { packageRoot } from "@/lib/base/package-root";
@@ -10,6 +10,13 @@ import type { Call } from "@/lib/platform/http/route";
 import { INSTRUCTIONS, registerTools } from "./tools";
 
 const { version } = JSON.parse(readFileSync(join(packageRoot(), "package.json"), "utf8")) as { version: string };
+
+/** The library refuses curl's default headers. As in the rest of the API, the body and the reply are JSON whatever they say. */
+function asMcpRequest({ headers: { "mcp-protocol-version": revision } }: Call["request"]): Request {
+  const headers = new Headers({ accept: "application/json, text/event-stream", "content-type": "application/json" });
+  if (revision) headers.set("mcp-protocol-version", String(revision));
+  return new Request("http://localhost/mcp", { method: "POST", headers });
+}
 
 /** Each request has a server of its own and no session, so any of several servers can take the next one. */
 export async function serveMcp(call: Call): Promise<void> {
@@ -26,8 +33,12 @@ export async function serveMcp(call: Call): Promise<void> {
 
   const server = new McpServer({ name: "resumegate", title: "Resumegate", version }, { instructions: INSTRUCTIONS });
   registerTools(server, call);
-  const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: undefined, enableJsonResponse: true });
+  const transport = new WebStandardStreamableHTTPServerTransport({
+    sessionIdGenerator: undefined,
+    enableJsonResponse: true,
+  });
   response.on("close", () => void server.close());
   await server.connect(transport);
-  await transport.handleRequest(request, response, message);
+  const reply = await transport.handleRequest(asMcpRequest(request), { parsedBody: message });
+  response.writeHead(reply.status, Object.fromEntries(reply.headers)).end(await reply.text());
 }
