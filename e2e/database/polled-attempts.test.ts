@@ -3,7 +3,7 @@ import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { z } from "zod";
 import { fetchLastLines } from "@/lib/connectors/framework/last-lines";
 import { offersInEvidence, retryInEvidence } from "@/lib/connectors/framework/gated-by-evidence";
-import { settingsOf } from "@/lib/connectors/framework/manage-sources";
+import { removeSource, settingsOf } from "@/lib/connectors/framework/manage-sources";
 import { polledRoutes } from "@/lib/connectors/framework/polled-sources";
 import { confirmJob } from "@/lib/core/definitions/confirm-job";
 import { defineJob } from "@/lib/core/definitions/define-job";
@@ -11,9 +11,10 @@ import { openPause } from "@/lib/core/jobs/job";
 import { findJob } from "@/lib/core/jobs/load-jobs";
 import { pauseJob } from "@/lib/core/jobs/pauses";
 import { SourceFault, setConnectors, type Connector } from "@/lib/core/sources/connector";
-import { expireEvidence } from "@/lib/core/sources/evidence";
+import { expireEvidence, storedAttempts } from "@/lib/core/sources/evidence";
 import { setSealingSecret } from "@/lib/platform/access/sealing";
 import { read, write } from "@/lib/platform/database/database";
+import { DEFAULT_STAGES } from "@/lib/rules/decision/stages";
 import { readDecisionPage } from "@/lib/views/decision/read-decision-page";
 import { ADMIN, useDatabase } from "../support/in-process";
 
@@ -73,7 +74,7 @@ async function addSource(settings: object = { mode: "token", token: "first" }) {
   const [add, , change, sync] = polledRoutes(connector, new AbortController().signal) as any[];
   const call = (route: any, body?: object, id?: string) =>
     route.handle({ actor: ADMIN, params: { id }, body: route.body?.parse(body), now: new Date() });
-  const { id } = await call(add, { name: "source", ...settings });
+  let { id } = await call(add, { name: "source", ...settings });
 
   function addJob(definition: object = {}) {
     const name = `job ${randomUUID()}`;
@@ -91,6 +92,11 @@ async function addSource(settings: object = { mode: "token", token: "first" }) {
   return {
     id,
     system,
+    async removeAndAddAgain(): Promise<string> {
+      await removeSource(ADMIN, id, new Date());
+      ({ id } = await call(add, { name: "source", ...settings }));
+      return id;
+    },
     addJob,
     sync: () => call(sync, {}, id),
     change: (body: object) => call(change, body, id),
@@ -164,6 +170,31 @@ test("what a person says of a stage outlasts a sync, and a new stage counts as w
   job.definition.stages = [...STAGES, { name: "mail", kind: "save" }];
   await source.sync();
   expect((await findJob(job.name)).pendingChange?.change.stages).toEqual([...stages, { name: "mail", kind: "save" }]);
+});
+
+test("a source that is added again has its jobs back at once, with their attempts and what a person said", async () => {
+  const source = await addSource();
+  const job = source.addJob({ paused: false });
+  job.records = [failure()];
+  await source.sync();
+  const stages = [{ name: "pull", kind: "input" as const }, STAGES[1]!];
+  await defineJob(ADMIN, job.name, { ...job.definition, stages }, new Date());
+
+  const sourceId = await source.removeAndAddAgain();
+  expect([...(await storedAttempts(sourceId, job.key, ["first"])).keys()]).toEqual(["first"]);
+  await source.sync();
+  const again = await findJob(job.name);
+  expect(again).toMatchObject({ sourceId, pendingChange: null, definition: { stages } });
+  expect(openPause(again)).toBeNull();
+  expect((await pageOf(job)).records).toHaveLength(1);
+});
+
+test("a new job's stage counts as writing, although a default stage has its name", async () => {
+  const source = await addSource();
+  const stages = DEFAULT_STAGES.map(({ name }) => ({ name, kind: "save" }));
+  const job = source.addJob({ stages });
+  await source.sync();
+  expect((await findJob(job.name)).definition.stages).toEqual(stages);
 });
 
 test("a confirmed job is watched again as soon as its system runs it again, unless a person paused it", async () => {

@@ -32,7 +32,14 @@ async function isFree(tx: Tx, job: Job, key: string): Promise<boolean> {
   );
 }
 
-async function jobFor(tx: Tx, source: Source, { key, name, way }: SourceJob, actor: Actor, now: Date): Promise<Job> {
+/** The job that is linked, or else the one that would be, which is made if need be. It is locked. */
+export async function jobFor(
+  tx: Tx,
+  source: Source,
+  { key, name, way }: SourceJob,
+  actor: Actor,
+  now: Date,
+): Promise<Job> {
   const linked = await tx.job.findFirst({ where: { sourceId: source.id, sourceKey: key }, select: { name: true } });
   if (linked) return lockJob(tx, linked.name);
   const qualified = (...parts: string[]): string =>
@@ -52,15 +59,15 @@ async function jobFor(tx: Tx, source: Source, { key, name, way }: SourceJob, act
 export async function linkJob(tx: Tx, source: Source, found: SourceJob, actor: Actor, now: Date): Promise<Job> {
   const job = await jobFor(tx, source, found, actor, now);
   requireJobAccess(actor, job.name);
+  // Where the job was made when its source could do nothing for it, `by_hand` was no person's choice.
+  const resume = job.sourceWay === "by_hand" && found.way !== "by_hand" ? { resume: { via: found.way } } : {};
   if (job.sourceId !== source.id || job.sourceWay !== found.way) {
     const { id: sourceId, staleAt: sourceStaleAt } = source;
-    await saveJobs(tx, { ...job, sourceId, sourceKey: found.key, sourceWay: found.way, sourceStaleAt });
+    await saveJobs(tx, Object.assign(job, { sourceId, sourceKey: found.key, sourceWay: found.way, sourceStaleAt }));
   }
   // Waiting for a person here would leave a job that runs again unwatched.
   if (found.definition.paused === false && openPause(job)?.origin === "token")
     await setPause(tx, job, actorOf(source), null, now);
-  // Where the job was made when its source could do nothing for it, `by_hand` was no person's choice.
-  const resume = job.sourceWay === "by_hand" && found.way !== "by_hand" ? { resume: { via: found.way } } : {};
   await defineJob(actorOf(source), job.name, { ...found.definition, ...resume }, now);
   return lockJob(tx, job.name);
 }

@@ -14,7 +14,7 @@ import { announce } from "@/lib/platform/database/changes";
 import { read } from "@/lib/platform/database/database";
 import type { Source } from "@/lib/platform/database/driver";
 import { jobInput } from "@/lib/protocol/job-definition";
-import { actorOf, linkJob, withPersonsKinds } from "./link-job";
+import { actorOf, jobFor, linkJob, withPersonsKinds } from "./link-job";
 import { isNews, storeAttempts } from "./store-attempts";
 import { storePart } from "./store-sync";
 
@@ -23,12 +23,14 @@ function definedFrom({ way, definition, evidence }: PolledJob, job: Job): string
   return digest(JSON.stringify([way, definition, evidence, job.definition, job.confirmed, !openPause(job)]));
 }
 
-function define(source: Source, found: PolledJob, known: Job | undefined): Promise<Job> {
+function define(source: Source, found: PolledJob): Promise<Job> {
   const { stages, ...rest } = parseInput(jobInput, found.definition);
   const name = parseInput(jobName, found.name);
   return storePart(source.id, async (tx, locked) => {
-    const current = known && (await lockJob(tx, known.name));
-    const definition = { ...rest, ...(stages && { stages: current ? withPersonsKinds(current, stages) : stages }) };
+    const current = await jobFor(tx, locked, { ...found, name }, actorOf(source), new Date());
+    // Also where its source was removed and has been added again. A new job's kinds are only the default ones.
+    const isKnown = current.sourceKey === found.key;
+    const definition = { ...rest, ...(stages && { stages: isKnown ? withPersonsKinds(current, stages) : stages }) };
     const job = await linkJob(tx, locked, { ...found, name, definition }, actorOf(source), new Date());
     if (!found.evidence) return job;
     await saveEvidence(tx, [{ jobId: job.id, evidence: { ...found.evidence, definedFrom: definedFrom(found, job) } }]);
@@ -61,7 +63,7 @@ export async function storeJobs(source: Source, listed: PolledJob[], readAt: Dat
     const runIds = found.records.map(({ runId }) => runId);
     const stored = job && (await attemptsOf(job.id, runIds));
     try {
-      if (!job || stored?.job?.definedFrom !== definedFrom(found, job)) job = await define(source, found, job);
+      if (!job || stored?.job?.definedFrom !== definedFrom(found, job)) job = await define(source, found);
     } catch (error) {
       if (!isProblem(error, "bad_input") && !isProblem(error, "conflict")) throw error;
       unfit.push({ job: found.name, cause: error.errors[0]?.statement ?? error.statement });

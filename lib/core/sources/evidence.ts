@@ -54,12 +54,15 @@ export async function evidenceOfJobs(jobIds: number[]): Promise<Map<number, JobE
   return new Map(rows.map(({ id, evidence }) => [parseInt(id), JSON.parse(evidence) as JobEvidence]));
 }
 
+/** A source that is added again goes on from what its jobs had, or it would tell their ended runs anew. */
 export async function storedAttempts(
   sourceId: string,
   sourceKey: string,
   runIds: string[],
 ): Promise<Map<string, AttemptEvidence>> {
-  const job = await read().job.findFirst({ where: { sourceId, sourceKey }, select: { id: true } });
+  const linkedTo = (sourceId: string | null): Promise<{ id: number } | null> =>
+    read().job.findFirst({ where: { sourceId, sourceKey }, select: { id: true }, orderBy: { id: "asc" } });
+  const job = (await linkedTo(sourceId)) ?? (await linkedTo(null));
   return job ? (await attemptsOf(job.id, runIds)).attempts : new Map();
 }
 
