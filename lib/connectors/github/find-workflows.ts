@@ -37,6 +37,7 @@ export async function findRepositories(api: Api, onUnreadable: OnUnreadable): Pr
   const given = patternsIn(api.settings.repositories);
   const patterns = given.length > 0 ? given : ["*"];
   const visible = patterns.some((each) => each.endsWith("*")) ? await visibleRepositories(api) : [];
+  if (given.length === 0 && visible.length === 0) throw new SourceFault(say("noRepositories"));
   const found = new Map<number, Repository>();
   for (const pattern of patterns) {
     const matching = await orNoted(pattern, onUnreadable, async () => {

@@ -20,6 +20,7 @@ export const github = {
   pageElsewhere: "GitHub gives its next page at another address. Use the address that it calls its own.",
   listCutShort: "GitHub gave a list that is not complete.",
   noRepository: "The token or App sees no such repository.",
+  noRepositories: "The token or App sees no repository. Give it access to those that have scheduled workflows.",
   noWorkflow: "No scheduled workflow was found in these repositories.",
   workflowNotListed: "GitHub does not list this workflow. Check that Actions is enabled for the repository.",
   cannotRead: "{subject} could not be read. {cause}",

@@ -20,6 +20,8 @@ export const github: Translation<typeof english> = {
   pageElsewhere: "次のページが別のアドレスを指しています。GitHub自身に設定されているアドレスを指定してください。",
   listCutShort: "GitHubが不完全な一覧を返しました。",
   noRepository: "トークンまたはAppから参照できるリポジトリがありません。",
+  noRepositories:
+    "トークンまたはAppから参照できるリポジトリが1つもありません。スケジュール実行のワークフローがあるリポジトリへのアクセスを許可してください。",
   noWorkflow: "対象のリポジトリに、スケジュール実行のワークフローがありません。",
   workflowNotListed: "このワークフローがGitHubの一覧にありません。リポジトリでActionsが有効か確認してください。",
   cannotRead: "{subject} を読み取れませんでした。{cause}",
