@@ -84,7 +84,14 @@ export function EffectsValue({ effects }: { effects: Effect[] }): ReactNode {
 
 const ASIDE = "block text-xs text-muted";
 
-/** A graph has no one stage that finished last. */
+/** A graph has no one stage that finished last. Nor has a line that went on after a failure, as with a clean-up. */
+function hasLastStage({ stages, lastStage }: RunView): boolean {
+  const upToIt = stages.slice(0, stages.findIndex(({ name }) => name === lastStage) + 1);
+  return (
+    isLine(stages) && !upToIt.slice(0, -1).some(({ progress }) => progress === "failed" || progress === "in_doubt")
+  );
+}
+
 function StagesByProgress({ run }: { run: RunView }): ReactNode {
   const t = useTranslator();
   return (
@@ -122,7 +129,7 @@ export function RunRecord({ run }: { run: RunView }): ReactNode {
           <span className={ASIDE}>{t("late", { duration: duration(run.lateSeconds) })}</span>
         )}
       </Fact>
-      {isLine(run.stages) ? (
+      {hasLastStage(run) ? (
         <Fact label={t("lastStage")}>{run.lastStage && stageName(run.lastStage)}</Fact>
       ) : (
         <StagesByProgress run={run} />

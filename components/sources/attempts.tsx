@@ -20,6 +20,7 @@ import type { JobSource } from "@/lib/protocol/sources";
 import { JobWarnings, OpenThere, isLink, useSystemTitle } from "./job-warnings";
 
 const PARTS_SHOWN = 8;
+const LONGEST_BESIDE_NAME = 30;
 /** None is green: the system's word is not proof. */
 const TONES: Record<AttemptPart["tone"], Tone> = {
   failed: "tone-red",
@@ -31,13 +32,15 @@ const TONES: Record<AttemptPart["tone"], Tone> = {
 function PartRow({ part }: { part: AttemptPart }): ReactNode {
   const { name, stage, state, tone, startedAt, endedAt, detail, output, url } = part;
   const [duration, word] = [useDuration(), useStatement()];
+  const said = detail && word(detail);
+  const isBrief = !!said && said.length <= LONGEST_BESIDE_NAME;
   return (
     <li className="space-y-1 px-3 py-2">
       <div className="flex flex-wrap items-center gap-x-2.5 gap-y-1">
         <Badge tone={TONES[tone]} hollow={tone === "idle"}>
           {state}
         </Badge>
-        <span className="min-w-0 grow font-medium wrap-anywhere">
+        <span className="min-w-0 font-medium wrap-anywhere">
           {stage && stage !== name && <span className="font-normal text-muted">{stage} / </span>}
           {isLink(url) ? (
             <a href={url} target="_blank" rel="noreferrer" className="link underline">
@@ -47,14 +50,15 @@ function PartRow({ part }: { part: AttemptPart }): ReactNode {
             name
           )}
         </span>
-        <span className="flex flex-wrap gap-x-2.5 text-xs text-muted">
+        {isBrief && <span className="text-muted">{said}</span>}
+        <span className="ml-auto flex flex-wrap gap-x-2.5 text-xs text-muted empty:hidden">
           {startedAt && <Time at={startedAt} withSeconds />}
           {startedAt && endedAt && (
             <span>{duration(Math.max(0, Date.parse(endedAt) - Date.parse(startedAt)) / 1000)}</span>
           )}
         </span>
       </div>
-      {detail && <p className="wrap-anywhere text-muted">{word(detail)}</p>}
+      {said && !isBrief && <p className="wrap-anywhere text-muted">{said}</p>}
       {output && <p className="line-clamp-6 font-mono text-xs wrap-anywhere whitespace-pre-wrap">{output}</p>}
     </li>
   );

@@ -70,6 +70,7 @@ export function ConnectionDialog({ kind, form, source }: Props): ReactNode {
   const title = useConnectors()(kind)?.title;
   return (
     <FormDialog
+      wide
       trigger={<Button size={source && "small"}>{source ? t("edit.open") : `${add}…`}</Button>}
       title={source ? t("edit.title", { name: source.name }) : add}
       description={t("add.description")}
@@ -80,8 +81,10 @@ export function ConnectionDialog({ kind, form, source }: Props): ReactNode {
           : callApi("POST", `/${kind}`, values)
       }
     >
-      {!source && <TextField label={t("add.name")} name="name" defaultValue={title} autoComplete="off" required />}
-      <SettingInputs fields={form.fields} stored={source?.settings ?? null} />
+      <div className="grid grid-cols-1 items-start gap-4 sm:grid-cols-2 sm:*:last:col-span-2 sm:*:has-[textarea]:col-span-2">
+        {!source && <TextField label={t("add.name")} name="name" defaultValue={title} autoComplete="off" required />}
+        <SettingInputs fields={form.fields} stored={source?.settings ?? null} />
+      </div>
     </FormDialog>
   );
 }

@@ -35,7 +35,7 @@ export function SourceNotice({ source }: { source: SourceView }): ReactNode {
   if (status === "ok") {
     return (
       <p className="flex flex-wrap gap-x-2 text-sm text-muted">
-        <span className="min-w-0">{t("readFrom", { name, kind: title })}</span>
+        <span className="min-w-0">{t(name === title ? "readFromKind" : "readFrom", { name, kind: title })}</span>
         <Link href="/settings/sources" className="link underline">
           <LastSync source={source} />
         </Link>

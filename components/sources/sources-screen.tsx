@@ -50,7 +50,9 @@ function AdminActions({ source, form, title }: CardProps & { title: string }): R
         description={t("body", { kind: title })}
         submitLabel={t("button")}
         onSubmit={() => callApi("DELETE", `/sources/${id}`)}
-      />
+      >
+        {!form && <Notice>{t("stopCommand")}</Notice>}
+      </FormDialog>
     </div>
   );
 }
@@ -65,7 +67,7 @@ function SourceCard({ source, form }: CardProps): ReactNode {
       <div className="space-y-3 text-sm">
         <div className="flex flex-wrap items-center gap-x-3 gap-y-1 text-muted">
           <StatusBadge status={status} />
-          <span>{title}</span>
+          {title !== name && <span>{title}</span>}
           <span>
             <LastSync source={source} />
           </span>

@@ -10,6 +10,7 @@ export const sources = {
   lastSync: "Last successful sync <ago></ago>",
   neverSynced: "No successful sync yet",
   readFrom: "Synced from {name} ({kind}).",
+  readFromKind: "Synced from {kind}.",
   trouble: {
     failed: "Its last sync failed.",
     stale: "Its sync is overdue.",
@@ -34,14 +35,15 @@ export const sources = {
     title: "Connection of {name}",
     submit: "Save",
     optional: "{label} (optional)",
-    keepKey: "Leave it blank to keep the current key. If you change the address, enter the key again.",
+    keepKey: "Leave it blank to keep the current one. If you change the address, enter it again.",
   },
   readNow: "Sync now",
   remove: {
     button: "Remove",
     label: "Remove {name}",
     title: "Remove {name}?",
-    body: "Its jobs keep their history and are paused. Its stored credentials are deleted. Nothing changes in {kind} itself. If a command is still syncing it, stop that command first, or the source will be added again.",
+    body: "Its jobs keep their history and are paused. Its stored credentials are deleted. Nothing changes in {kind} itself.",
+    stopCommand: "If a command is still syncing it, stop that command first, or the source will be added again.",
   },
   message: {
     down: {

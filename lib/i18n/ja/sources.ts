@@ -13,6 +13,7 @@ export const sources: Translation<typeof english> = {
   lastSync: "最後の同期成功: <ago></ago>",
   neverSynced: "同期はまだ成功していません",
   readFrom: "取り込み元: {name}（{kind}）",
+  readFromKind: "取り込み元: {kind}",
   trouble: {
     failed: "直近の同期に失敗しました。",
     stale: "同期が途絶えています。",
@@ -37,14 +38,15 @@ export const sources: Translation<typeof english> = {
     title: "{name}の接続設定",
     submit: "保存",
     optional: "{label}（任意）",
-    keepKey: "空欄なら今のキーを使います。アドレスを変えるときは入力し直してください。",
+    keepKey: "空欄なら今の値を使います。アドレスを変えるときは入力し直してください。",
   },
   readNow: "今すぐ同期",
   remove: {
     button: "削除",
     label: "{name} を削除",
     title: "{name} を削除しますか？",
-    body: "ジョブは履歴を残したまま一時停止になり、保存した認証情報は消去されます。{kind} 側は何も変わりません。同期のコマンドが動いていると再び登録されるため、先に止めてください。",
+    body: "ジョブは履歴を残したまま一時停止になり、保存した認証情報は消去されます。{kind} 側は何も変わりません。",
+    stopCommand: "同期のコマンドが動いていると再び登録されるため、先に止めてください。",
   },
   message: {
     down: {
