@@ -60,7 +60,7 @@ export function PauseDialog({ job, pause = null }: { job: JobView; pause?: Edite
       }
       title={t(pause ? "changeTitle" : "title", { job: job.name })}
       submitLabel={t(pause ? "changeSubmit" : "submit")}
-      description={t("description")}
+      description={t(job.source ? "descriptionInSource" : "description")}
       editing={pause}
       onSubmit={(values) => callApi("POST", `${jobPath(job.name)}/pause`, pauseBody(values))}
     >

@@ -32,11 +32,22 @@ export interface ItemWords {
   ifNo: string;
 }
 
-/** Where a resume keeps a part of a stage, advice to remove what is there would lose that part for good. */
+const IN_SOURCE = {
+  was_due: "was_due_in_source",
+  host_ready: "host_ready_in_source",
+  not_running: "not_running_in_source",
+} as const;
+type AboutHost = keyof typeof IN_SOURCE;
+
+/**
+ * A source's job is looked into in its system, and not on a host. Where a resume keeps a part of a stage, advice to
+ * remove what is there would lose that part for good.
+ */
 export function kindToAsk<Kind extends string>(
-  { partlyKept }: Pick<DecisionView, "partlyKept">,
+  { partlyKept, system }: Pick<DecisionView, "partlyKept" | "system">,
   { kind, stage }: { kind: Kind; stage?: string },
-): Kind | "failed_parts" {
+): Kind | "failed_parts" | (typeof IN_SOURCE)[AboutHost] {
+  if (system && kind in IN_SOURCE) return IN_SOURCE[kind as AboutHost];
   return (kind === "saved" || kind === "sent") && partlyKept.includes(stage ?? "") ? "failed_parts" : kind;
 }
 
@@ -47,7 +58,7 @@ export function wordItem(t: Translator, decision: DecisionView, checks: CustomCh
     return { question, short: question, how: howToCheck ?? null, trap: null, ifNo: t("checklist.item.custom.ifNo") };
   }
   const kind = doubtsOf(decision, item)?.asked === 1 ? "item" : kindToAsk(decision, found);
-  const word = (part: keyof ItemWords): string =>
-    t(`checklist.item.${kind}.${part}`, { stage: wordStage(t, found.stage ?? ""), period: decision.period });
+  const values = { stage: wordStage(t, found.stage ?? ""), period: decision.period, system: decision.system ?? "" };
+  const word = (part: keyof ItemWords): string => t(`checklist.item.${kind}.${part}`, values);
   return { question: word("question"), short: word("short"), how: word("how"), trap: word("trap"), ifNo: word("ifNo") };
 }

@@ -14,6 +14,7 @@ import {
   wrapSnippet,
 } from "@/components/jobs/snippets";
 import { WebhookSecret } from "@/components/jobs/webhook-secret";
+import { useStagesSystem } from "@/components/shell/connectors";
 import { useHasRole } from "@/components/shell/current-user";
 import { ActionButton } from "@/components/ui/action-button";
 import { callApi } from "@/components/ui/call-api";
@@ -29,6 +30,29 @@ import { isLine } from "@/lib/rules/decision/stage-graph";
 import { AddressCard } from "./address-card";
 
 const LONGEST_TOKEN_NAME = 100;
+
+function WebhookSection({ job }: Pick<JobPage, "job">): ReactNode {
+  const t = useTranslations("connect.webhook");
+  return (
+    <FormSection title={t("title")} lead={t("lead")}>
+      <WebhookSecret job={job} />
+    </FormSection>
+  );
+}
+
+function SourceGuide({ job, system }: Pick<JobPage, "job"> & { system: string }): ReactNode {
+  const t = useTranslations("connect");
+  return (
+    <>
+      <Notice>{t("bySource", { system })}</Notice>
+      {job.resume.via === "webhook" && (
+        <div className={PANEL}>
+          <WebhookSection job={job} />
+        </div>
+      )}
+    </>
+  );
+}
 
 function RunnerGuide({ page: { job, publicUrl } }: { page: JobPage }): ReactNode {
   const t = useTranslations("connect");
@@ -88,11 +112,7 @@ function RunnerGuide({ page: { job, publicUrl } }: { page: JobPage }): ReactNode
       <FormSection title={t("agent.title")} lead={t(job.resume.via === "agent" ? "agent.leadResumes" : "agent.lead")}>
         <CodeBlock label={t("agent.label")} text={runnerSnippet("agent", job.name)} />
       </FormSection>
-      {job.resume.via === "webhook" && (
-        <FormSection title={t("webhook.title")} lead={t("webhook.lead")}>
-          <WebhookSecret job={job} />
-        </FormSection>
-      )}
+      {job.resume.via === "webhook" && <WebhookSection job={job} />}
       <FormSection title={t("runner.title")} lead={t("runner.lead")}>
         <CodeBlock label="resumegate.yaml" text={configSnippet(job.name, job.stages)} />
         <CodeBlock label={t("runner.run")} text={runnerSnippet("run", job.name)} />
@@ -109,6 +129,8 @@ export function ConnectWays({ page, pings }: { page: JobPage; pings: PingAddress
   const t = useTranslations("connect.ping");
   // Decided once, so that the card does not move away from the person who has just made an address.
   const [pingsFirst] = useState(pings?.enabled);
+  const system = useStagesSystem(page.source);
+  if (system && !pingsFirst) return <SourceGuide job={page.job} system={system} />;
   const card = pings && (
     <div id="ping">
       <AddressCard job={page.job.name} addresses={pings} />

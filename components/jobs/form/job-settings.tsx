@@ -109,10 +109,10 @@ export function JobSettings({ job, source, hasRunner }: Props): ReactNode {
       <fieldset disabled={!canEdit} className={clsx(PANEL, "divide-y divide-line")}>
         <AboutFields draft={draft} edit={edit} />
         <ScheduleFields draft={draft} edit={edit} />
-        <NeedsFields draft={draft} edit={edit} job={job.name} />
+        <NeedsFields draft={draft} edit={edit} job={job.name} system={system} />
         <AlertFields draft={draft} edit={edit} />
         <StageFields draft={draft} edit={edit} system={system} />
-        <RetryFields draft={draft} edit={edit} />
+        {!system && <RetryFields draft={draft} edit={edit} />}
         <ResumeFields draft={draft} edit={edit} job={job} />
         <TimingFields draft={draft} edit={edit} />
         <CheckFields draft={draft} edit={edit} />

@@ -11,7 +11,7 @@ import type { DraftProps } from "./draft";
 import { NumberField } from "./number-field";
 
 /** `job` is the job's own name, which is absent until it has first been saved. */
-export function NeedsFields({ job, ...props }: DraftProps & { job?: string }): ReactNode {
+export function NeedsFields({ job, system, ...props }: DraftProps & { job?: string; system?: string }): ReactNode {
   const t = useTranslations("chains.form");
   const { draft, edit } = props;
   const { needs } = draft;
@@ -21,7 +21,7 @@ export function NeedsFields({ job, ...props }: DraftProps & { job?: string }): R
   const { data } = useApiRead<Page<JobView>>(editing ? "/jobs?limit=1000" : null, { typed: false });
   const others = (data?.items ?? []).map(({ name }) => name).filter((name) => name !== job && !needs.includes(name));
   return (
-    <FormSection title={t("title")} lead={t("lead")}>
+    <FormSection title={t("title")} lead={system ? t("leadInSystem", { system }) : t("lead")}>
       {needs.map((name, index) => (
         <div key={index} className="flex items-end gap-1">
           <TextField

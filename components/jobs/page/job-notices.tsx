@@ -17,7 +17,13 @@ import { PendingChange } from "./pending-change";
 
 const unarchive = (job: string): Promise<unknown> => callApi("POST", `${jobPath(job)}/unarchive`, {});
 
-function ArchiveNotice({ job: { name, archive } }: { job: JobView }): ReactNode {
+interface Props {
+  job: JobView;
+  /** Its source's last sync had it. */
+  isInSource: boolean;
+}
+
+function ArchiveNotice({ job: { name, archive }, isInSource }: Props): ReactNode {
   const t = useTranslations("jobLife.archived");
   const [canAct, isAdmin] = [useHasRole("responder"), useHasRole("admin")];
   if (!archive) return null;
@@ -26,7 +32,7 @@ function ArchiveNotice({ job: { name, archive } }: { job: JobView }): ReactNode 
       <ActionButton icon={ArchiveRestore} action={() => unarchive(name)}>
         {t("unarchive")}
       </ActionButton>
-      {isAdmin && <DeleteDialog job={name} />}
+      {isAdmin && <DeleteDialog job={name} isInSource={isInSource} />}
     </>
   );
   return (
@@ -81,7 +87,7 @@ function PlannedPauseNotice({ job }: { job: JobView }): ReactNode {
 }
 
 /** What about this job waits for a person. */
-export function JobNotices({ job }: { job: JobView }): ReactNode {
+export function JobNotices({ job, isInSource }: Props): ReactNode {
   const t = useTranslations();
   const formatTime = useFormatTime();
   const word = useStatement();
@@ -95,7 +101,7 @@ export function JobNotices({ job }: { job: JobView }): ReactNode {
   );
   return (
     <>
-      <ArchiveNotice job={job} />
+      <ArchiveNotice job={job} isInSource={isInSource} />
       <ReturnedNotice job={job} />
       {job.paused && (
         <Notice

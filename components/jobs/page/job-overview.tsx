@@ -116,12 +116,12 @@ function PeriodFigure({ label, row }: { label: string; row: PeriodRow | null }):
   );
 }
 
-function NoRuns(): ReactNode {
+function NoRuns({ hasSource }: { hasSource: boolean }): ReactNode {
   const t = useTranslations("job.noPeriods");
   return (
     <div className={PANEL}>
       <EmptyState icon={Hourglass} title={t("title")}>
-        {t("body")}
+        {t(hasSource ? "inSource" : "body")}
       </EmptyState>
     </div>
   );
@@ -162,7 +162,11 @@ export function JobOverview({ page, history, hasRunner }: Props): ReactNode {
           {page.chain && <ChainCard chain={page.chain} />}
           <StagesCard page={page} />
           <RecentPlans page={page} />
-          {page.periods.length > 0 ? <PeriodHistory job={job} history={history} /> : <NoRuns />}
+          {page.periods.length > 0 ? (
+            <PeriodHistory job={job} history={history} />
+          ) : (
+            <NoRuns hasSource={!!job.source} />
+          )}
         </div>
         <div className="space-y-3">
           <Card title={t("nextSlots")}>

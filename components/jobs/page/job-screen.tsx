@@ -63,7 +63,7 @@ export function JobScreen({ page, history, notepad, pings, hasRunner }: Props): 
         {canAct && !job.archive && <ArchiveDialog page={page} />}
       </PageHeading>
       {page.source && <JobAtSource source={page.source} stages={job.stages} />}
-      <JobNotices job={job} />
+      <JobNotices job={job} isInSource={page.source?.unlisted === false} />
       <MissedNotice page={page} />
       <Tabs.Root value={tab} onValueChange={(value) => setTab(tabParam.parse(value))}>
         <Tabs.List className="mb-4 flex gap-5 border-b border-line">

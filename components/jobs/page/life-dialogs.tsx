@@ -105,7 +105,7 @@ function DeleteForm({ job }: { job: string }): ReactNode {
   );
 }
 
-export function DeleteDialog({ job }: { job: string }): ReactNode {
+export function DeleteDialog({ job, isInSource }: { job: string; isInSource: boolean }): ReactNode {
   const t = useTranslations("jobLife.delete");
   const trigger = (
     <Button variant="danger" icon={Trash2}>
@@ -114,6 +114,11 @@ export function DeleteDialog({ job }: { job: string }): ReactNode {
   );
   return (
     <Dialog trigger={trigger} title={t("title", { job })} description={t("description")}>
+      {isInSource && (
+        <Notice tone="tone-amber" className="mb-4">
+          {t("stillListed")}
+        </Notice>
+      )}
       <DeleteForm job={job} />
     </Dialog>
   );

@@ -61,8 +61,12 @@ export function PendingChange({
   const review = (accept: boolean): Promise<unknown> =>
     callApi("POST", `${jobPath(job.name)}/pending-change`, { id: pending.id, accept });
   return (
-    <Card title={t("title")} aside={<Byline name={pending.by} at={pending.at} />} className="tone-amber border-tone!">
-      <p className="text-sm text-muted">{t("body")}</p>
+    <Card
+      title={t(job.source ? "ofSource.title" : "title")}
+      aside={<Byline name={pending.by} at={pending.at} />}
+      className="tone-amber border-tone!"
+    >
+      <p className="text-sm text-muted">{t(job.source ? "ofSource.body" : "body")}</p>
       <table className="my-3 w-full table-fixed text-left text-sm">
         <thead className="text-xs text-muted">
           <tr className="*:pb-1.5 *:font-medium">

@@ -75,8 +75,8 @@ export const FORM: SourceForm = {
 export const RESUME_WORDS: ResumeWords = {
   choice: { en: "GitHub Actions, which reruns the failed jobs", ja: "GitHub Actions（失敗したジョブを再実行する）" },
   how: {
-    en: "A resume asks GitHub to rerun only the jobs that are left, at the same commit.",
-    ja: "再開はGitHubに依頼し、残りのジョブだけを同じコミットで再実行します。",
+    en: "A resume asks GitHub to rerun only the jobs that are left, at the same commit. For a period with no run, it starts the workflow once, if the workflow allows that.",
+    ja: "再開はGitHubに依頼し、残りのジョブだけを同じコミットで再実行します。実行がない対象期間には、ワークフローが対応していれば1回だけ起動します。",
   },
   once: {
     en: "GitHub is called once and never again. A timeout counts as Unknown, since the rerun may have begun.",

@@ -106,6 +106,8 @@ export const chains = {
   form: {
     title: "Dependencies",
     lead: "These jobs have to finish first. This job's own scheduler still launches it. It then waits for them, or is put on hold.",
+    leadInSystem:
+      "A resume or a plan waits for these jobs to finish. A start that {system} makes on its schedule does not wait.",
     needed: "Needed job {number, number}",
     add: "Add a job that it needs",
     choose: "Type or choose a job's name",

@@ -87,6 +87,27 @@ export const checklist = {
       trap: "A run that has gone silent may still be alive. A hung run can wake up and write.",
       ifNo: "Something is still running. Wait for it to end or kill it, then answer again.",
     },
+    was_due_in_source: {
+      question: "Was the job really scheduled for that time, in that time zone?",
+      short: "the schedule",
+      how: "Compare the schedule above with the job's schedule in {system}, and with its time zone.",
+      trap: "If {system} uses another time zone, its scheduled time may not have come yet. The job would then run again after your resume.",
+      ifNo: "The job was not scheduled for then. Skip this period, and fix the job's schedule.",
+    },
+    host_ready_in_source: {
+      question: "Have you found the cause, and can {system} run the job now?",
+      short: "the cause",
+      how: "Look in {system} for why nothing started at the scheduled time. Then check that the cause is gone.",
+      trap: "A missing run does not prove that the job did not run. Someone may have deleted the run.",
+      ifNo: "{system} is not ready. Fix the cause and answer again, or hand off.",
+    },
+    not_running_in_source: {
+      question: "Has every earlier run of this period ended?",
+      short: "earlier runs",
+      how: "A run that reported its end is over. For any other run, look in {system} for work that is still running, queued or waiting for a retry.",
+      trap: "A run that {system} has lost track of may still be alive on the machine that ran it, and can still write.",
+      ifNo: "Something is still running. Wait for it to end or stop it, then answer again.",
+    },
     input_ready: {
       question: "Is the input present, up to date and readable, and is the cause fixed?",
       short: "the input",

@@ -1,5 +1,7 @@
 export const connect = {
   title: "Connect a job",
+  bySource:
+    "{system} runs this job, and Resumegate reads its runs from there. There is nothing to install. If the job also reported by itself, each run would count twice.",
   define: {
     lead: "Step 1 of 2: describe the job. You can change any of this later.",
     name: "Job name",

@@ -16,7 +16,7 @@ export const jobLife = {
     open: "Archive…",
     title: "Archive “{job}”",
     description:
-      "It leaves the lists, the wall and alerts, and keeps its history. Archiving does not turn it off on its host. If it runs again, it is not blocked, and it returns to the lists with the label “Back from the archive”.",
+      "It leaves the lists, the wall and alerts, and keeps its history. Archiving does not turn it off where it runs. If it runs again, it is not blocked, and it returns to the lists with the label “Back from the archive”.",
     reason: "Reason",
     submit: "Archive",
     blocked: "This job cannot be archived yet.",
@@ -35,7 +35,7 @@ export const jobLife = {
   },
   returned: {
     title: "This job is back from the archive",
-    body: "It became active again at {time}, so it is being watched. If it should not run, turn it off on its host and archive it again.",
+    body: "It became active again at {time}, so it is being watched. If it should not run, turn it off where it runs and archive it again.",
     archivedBy: "{name} archived it at {time}: {reason}",
     keep: "Keep it active",
   },
@@ -44,6 +44,8 @@ export const jobLife = {
     title: "Delete “{job}”",
     description:
       "Its periods, records and notepad are deleted, and this cannot be undone. The audit log is kept. If its host starts it again, it appears as a new job with no history.",
+    stillListed:
+      "Its source still has this job, so the next sync adds it again with its latest runs. What was answered or closed is lost, and those runs can show as stops. Leave it archived, or delete it in its source first.",
     name: "Type the job's name to delete it",
     submit: "Delete the job",
   },

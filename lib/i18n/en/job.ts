@@ -39,6 +39,7 @@ export const job = {
   noPeriods: {
     title: "No runs yet",
     body: "Open the Connect tab for the lines to paste on the job's host.",
+    inSource: "Its runs appear here once its source has started it.",
   },
   drills: {
     title: "Drills",
@@ -98,6 +99,8 @@ export const job = {
     submit: "Pause this job",
     description:
       "Pausing does not stop the job: it still runs if its host starts it. While it is paused, missed starts are not reported, and its stops cannot be resumed until it is unpaused.",
+    descriptionInSource:
+      "Pausing here does not stop the job: to stop it, pause it in its source. While it is paused, missed starts are not reported, and its stops cannot be resumed until it is unpaused.",
     reason: "Reason",
     until: "Until (optional)",
     untilHint: "The time is in {zone}. The pause ends by itself then. Leave it blank to unpause by hand.",
@@ -151,6 +154,10 @@ export const job = {
   pending: {
     title: "The host asks to change this job",
     body: "The host's settings differ from the ones here. They take effect only if a person accepts them. If the settings here are right, reject the change and fix the host's command line or file.",
+    ofSource: {
+      title: "This job has changed in its source",
+      body: "The change takes effect here only if a person accepts it. Rejecting it changes nothing in the source.",
+    },
     field: "Setting",
     now: "Now",
     proposed: "Proposed",

@@ -48,11 +48,11 @@ export const plans = {
   question: {
     cause_fixed: {
       question: "Are the host and the input ready, with any earlier fault fixed?",
-      how: "Check that the host is up, that the job can read its input, and that each missed run was really scheduled in the host's time zone.",
+      how: "Check that the host or system that runs the job is up, that the job can read its input, and that each missed run was really scheduled in the time zone used there.",
     },
     not_running: {
       question: "Have all earlier runs of these periods ended?",
-      how: "Look for their processes on the host, and for pending retries in its scheduler. A run that has gone silent may still be running.",
+      how: "Look for them on the host or in the system that runs the job, and for pending retries there. A run that has gone silent may still be running.",
     },
     nothing_written: {
       question: "Have you checked that the results of these periods are not at the destination yet?",

@@ -54,7 +54,7 @@ export const triage = {
     checkedAt: "Last looked for missed starts at {time}.",
     neverChecked: "The server has not looked for missed starts yet.",
     unconfirmed: "Confirm {count, plural, one {# new job} other {# new jobs}}",
-    withPendingChange: "Review {count, plural, one {# change} other {# changes}} from hosts",
+    withPendingChange: "Review {count, plural, one {# change} other {# changes}} to jobs",
     returned: "{count, plural, one {# archived job has} other {# archived jobs have}} run again",
   },
   noMatch: {

@@ -108,6 +108,8 @@ export const chains: Translation<typeof english> = {
   form: {
     title: "依存関係",
     lead: "先に完了している必要があるジョブです。起動はこれまでどおりスケジューラーが行い、先行ジョブが未完了なら待機するか、開始を保留します。",
+    leadInSystem:
+      "再開とプランは、これらのジョブの完了を待ちます。{system}がスケジュールに従って開始する実行は待ちません。",
     needed: "先行ジョブ{number, number}",
     add: "先行ジョブを追加",
     choose: "ジョブ名を入力または選択",

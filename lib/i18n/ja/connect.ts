@@ -3,6 +3,8 @@ import type { Translation } from "./translation";
 
 export const connect: Translation<typeof english> = {
   title: "ジョブを接続する",
+  bySource:
+    "このジョブは{system}が実行し、Resumegateはそこから実行記録を読み取ります。インストールするものはありません。ジョブ自身からも報告すると、同じ実行が二重に数えられます。",
   define: {
     lead: "ステップ 1/2: ジョブを登録します。内容はすべてあとから変更できます。",
     name: "ジョブ名",

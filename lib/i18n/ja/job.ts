@@ -41,6 +41,7 @@ export const job: Translation<typeof english> = {
   noPeriods: {
     title: "実行はまだありません",
     body: "「接続方法」タブに、ホストに貼り付ける内容があります。",
+    inSource: "取り込み元がジョブを実行すると、ここに表示されます。",
   },
   drills: {
     title: "障害テスト",
@@ -100,6 +101,8 @@ export const job: Translation<typeof english> = {
     submit: "このジョブを一時停止",
     description:
       "一時停止してもジョブは止まりません。ホストが起動すれば実行されます。一時停止中は実行漏れを通知せず、解除するまでは停止した対象期間を再開できません。",
+    descriptionInSource:
+      "ここで一時停止してもジョブは止まりません。止めるには、取り込み元で一時停止してください。一時停止中は実行漏れを通知せず、解除するまでは停止した対象期間を再開できません。",
     reason: "理由",
     until: "終了日時（任意）",
     untilHint: "{zone}の日時です。この日時に自動で解除されます。空欄なら手動で解除します。",
@@ -152,6 +155,10 @@ export const job: Translation<typeof english> = {
   pending: {
     title: "ホストからジョブの変更が届いています",
     body: "ホストの設定がこのページの内容と違います。人が反映するまでは適用されません。このページの内容が正しければ、却下して、ホストの起動行または設定ファイルを修正してください。",
+    ofSource: {
+      title: "取り込み元でジョブが変更されました",
+      body: "人が反映するまで、ここには適用されません。却下しても、取り込み元の設定は変わりません。",
+    },
     field: "設定項目",
     now: "現在",
     proposed: "変更後",

@@ -61,7 +61,7 @@ export const triage: Translation<typeof english> = {
     checkedAt: "最後の監視は {time} です。",
     neverChecked: "サーバーは実行漏れをまだ調べていません。",
     unconfirmed: "新規ジョブ{count, number}件を確定する",
-    withPendingChange: "ホストからの変更{count, number}件を確認する",
+    withPendingChange: "ジョブの変更{count, number}件を確認する",
     returned: "アーカイブ済みのジョブ{count, number}件が再び実行されました",
   },
   noMatch: {

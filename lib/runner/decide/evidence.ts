@@ -16,7 +16,7 @@ import { fill, translatorOf, type Words } from "./words";
 type Catalogue = Words["checklist"]["item"];
 
 export interface ItemWords {
-  kind: Exclude<keyof Catalogue, "failed_parts">;
+  kind: ReturnType<typeof itemKind>["kind"];
   stage?: string;
   question: string;
   short: string;
@@ -35,7 +35,7 @@ export function itemWords({ job, words }: Session, decision: DecisionView, item:
   }
   const { kind, stage } = found;
   const part = (name: keyof Catalogue["saved"]): string =>
-    fill(catalogue[kindToAsk(decision, found)][name], { stage: stage ?? "", period });
+    fill(catalogue[kindToAsk(decision, found)][name], { stage: stage ?? "", period, system: decision.system ?? "" });
   return {
     kind,
     stage,
