@@ -17,6 +17,7 @@ import type { Settings } from "./settings";
 import { describeMachine, machineLoad, whole } from "./sheet";
 import { SIZE_METHOD, measureSize } from "./size-figures";
 import { SOAK_METHOD, measureSoak } from "./soak-figures";
+import { SOURCES_METHOD, measureSources } from "./source-figures";
 import { STALLS_METHOD, measureStalls } from "./stall-figures";
 import { UPGRADE_METHOD, measureUpgrade } from "./upgrade-figures";
 import { WALL_METHOD, measureWall } from "./wall-figures";
@@ -33,6 +34,7 @@ const PARTS = {
   outage: { measure: measureOutage, method: OUTAGE_METHOD },
   upgrade: { measure: measureUpgrade, method: UPGRADE_METHOD },
   size: { measure: measureSize, method: SIZE_METHOD },
+  sources: { measure: measureSources, method: SOURCES_METHOD },
   wall: { measure: measureWall, method: WALL_METHOD },
   year: { measure: measureYear, method: YEAR_METHOD },
   soak: { measure: measureSoak, method: SOAK_METHOD },

@@ -50,7 +50,7 @@ test("a connector that is one folder and one registry line takes a stop to green
   // A job that the readings leave out may have runs that are not known, however well its source is.
   batchbox.addRun({ day: "2026-10-03", state: "failed" });
   await server.ok("POST", `${path}/sync`);
-  batchbox.batches.pop();
+  batchbox.batches.splice(0, 1, { id: "b2", name: "other", steps: ["post"] });
   await clock.skip(301);
   expect(await server.ok("POST", `${path}/sync`)).toMatchObject({ status: "ok" });
   const { gate } = await periodOf(server, "invoices", "2026-10-03").decision();

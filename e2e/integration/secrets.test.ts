@@ -34,9 +34,16 @@ function secretIn(field: string): string {
   return `x token=PLANTED${planted.push(field) - 1}`;
 }
 
+/** A stage can need only one that is there. */
+const withNeededStages = (key: string, value: any) =>
+  key === "stages" && value[0]?.needs ? [{ ...value[0], name: value[0].needs[0], needs: [] }, ...value] : value;
+
 /** A body with a secret in every string that its schema has, today or later, but for those in `fixed`. */
 const fullOfSecrets = (route: string, fixed: Record<string, string> = {}): any =>
-  sample(schemas[route]!, (path) => fixed[path] ?? secretIn(`${route} ${path}`), true);
+  JSON.parse(
+    JSON.stringify(sample(schemas[route]!, (path) => fixed[path] ?? secretIn(`${route} ${path}`), true)),
+    withNeededStages,
+  );
 
 const failedRun = (job: string) => ({
   ...fullOfSecrets("POST /records", { job }),
@@ -135,12 +142,14 @@ test("no field of a ping leaks", async () => {
 test.each(["JSON", "CSV"])("no field of an import in %s leaks, and a second import adds nothing", async (format) => {
   const job = `imported ${randomUUID()}`;
   const record = failedRun(job);
-  const { input, artifact, effects, notepad, notes, stages, ...rest } = record;
+  const { input, artifact, effects, notepad, notes, stages, stageStates, ...rest } = record;
   const cells = Object.entries({
     ...rest,
     ...Object.fromEntries(Object.entries(input).map(([name, value]) => [`input.${name}`, value])),
     ...Object.fromEntries(Object.entries(artifact).map(([name, value]) => [`artifact.${name}`, value])),
-    ...Object.fromEntries(Object.entries({ effects, notepad, notes, stages }).map(([n, v]) => [n, JSON.stringify(v)])),
+    ...Object.fromEntries(
+      Object.entries({ effects, notepad, notes, stages, stageStates }).map(([n, v]) => [n, JSON.stringify(v)]),
+    ),
   }).filter(([, value]) => value !== undefined);
   const row = (texts: unknown[]) => texts.map((text) => `"${String(text).replaceAll('"', '""')}"`).join();
   const csv = `${row(cells.map(([name]) => name))}\n${row(cells.map(([, value]) => value))}\n`;

@@ -44,7 +44,13 @@ export async function startControlPlane() {
   const bin = await programsOf("kubernetes");
   const folder = mkdtempSync(join(tmpdir(), "resumegate-kubernetes-"));
   const read = (name: string) => readFileSync(join(folder, name), "utf8");
-  const env = { PATH: `${bin}:${process.env.PATH}`, HOME: folder, KUBECONFIG: join(folder, "admin.json"), TZ: "UTC" };
+  const env = {
+    PATH: `${bin}:${process.env.PATH}`,
+    HOME: folder,
+    KUBECONFIG: join(folder, "admin.json"),
+    TZ: "UTC",
+    NODE_ENV: "test" as const,
+  };
   const run = async (program: string, ...words: string[]) =>
     (await promisify(execFile)(program, words, { cwd: folder, env })).stdout;
   const newKey = "-x509 -nodes -days 2 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1".split(" ");
