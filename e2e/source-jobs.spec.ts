@@ -1,5 +1,5 @@
 import { button, expect, expectAccessible, serverForThisFile, signInAs, test, visit } from "./support/browser";
-import { checklistItem, decisionUrl } from "./support/browser-decision";
+import { answer, checklistItem, decisionUrl, resumeFrom } from "./support/browser-decision";
 import { TOKEN, startGithub, type Github } from "./support/github/stand-in";
 import { workflowWith } from "./support/github/workflows";
 import { periodsOf } from "./support/stops";
@@ -19,7 +19,7 @@ test("a source's job is never explained as one on a host", async ({ page }) => {
   github.push("acme/idle", "nightly.yml", workflowWith(JOBS));
   github.broken.set("upload", "failure");
   github.start(workflow, { createdAt: Math.floor(Date.now() / 1000 - 10) * 1000 });
-  const { id } = await server.ok("POST", "/github", { body });
+  const { id } = await server.ok("POST", "/github", { body: { ...body, repositories: "acme/*" } });
   const sync = () => server.ok("POST", `/github/${id}/sync`);
   await sync();
   await signInAs(page, server, "admin");
@@ -47,6 +47,25 @@ test("a source's job is never explained as one on a host", async ({ page }) => {
   await button(page, "Delete…").click();
   await expect(page.getByRole("dialog")).toContainText("the next sync adds it again");
   await expectAccessible(page);
+});
+
+test("a resume that is held back before its call does not show as sent", async ({ page }) => {
+  const workflow = github.push("other/mail", "nightly.yml", workflowWith({ send: "" }));
+  github.broken.set("send", "failure");
+  const run = github.start(workflow, { createdAt: Math.floor(Date.now() / 1000 - 10) * 1000 });
+  const body = { name: "Other", url: github.url, auth: "token", token: TOKEN, repositories: "other/mail" };
+  await server.ok("POST", `/github/${(await server.ok("POST", "/github", { body })).id}/sync`);
+  const [{ period }] = await periodsOf(server, "mail: Nightly");
+  await signInAs(page, server, "admin");
+  await visit(page, decisionUrl(server, "mail: Nightly", period));
+  await answer(page, { not_running: "Yes", "done:send": "No" });
+
+  github.meddle((request) => (request.endsWith(`/runs/${run.id}`) ? { status: 503, json: {} } : undefined));
+  await resumeFrom(page, "send");
+  await expect(page.getByRole("dialog")).toContainText("It started nothing.");
+  await expect(page.getByRole("dialog").getByRole("listitem")).toHaveText([/^Requested by/]);
+  expect(github.calls()).toEqual([]);
+  github.meddle();
 });
 
 test("a source's form fits a laptop's window, also with an error", async ({ page }) => {

@@ -24,9 +24,10 @@ function Steps({ order }: { order: OrderView }): ReactNode {
   const system = useConnectors()(order.via)?.title;
   const byHost = order.claimedBy ? t("claimedBy", { agent: order.claimedBy }) : t("claimed");
   const claimed = system ? called("step", { system }) : order.via === "webhook" ? t("posted") : byHost;
+  const skipsClaim = order.endCause === "call_not_sent" || (isByHand(order.via, hasRunner) && !order.claimedAt);
   const steps = [
     { at: order.issuedAt, words: t("ordered", { name: order.by.name }) },
-    ...(isByHand(order.via, hasRunner) && !order.claimedAt ? [] : [{ at: order.claimedAt, words: claimed }]),
+    ...(skipsClaim ? [] : [{ at: order.claimedAt, words: claimed }]),
     { at: order.startedAt, words: t("started") },
     { at: order.status === "finished" ? order.endedAt : null, words: t("ended") },
     // A run that was started by hand carries the order out without claiming it.

@@ -207,7 +207,7 @@ export const resume = {
     webhook_unanswered:
       "The webhook timed out or returned an error. The work may have started, so the request will not be sent again.",
     source_down: "It was cancelled before it started, because Resumegate could no longer sync with the job's source.",
-    call_not_sent: "The system that runs the job could not be reached, or refused the request. Nothing ran.",
+    call_not_sent: "The request was not sent to the system that runs the job, or was refused. It started nothing.",
     call_unanswered:
       "The request was sent to the system that runs the job, but no new run appeared. The work may have started, so the request will not be sent again.",
     run_silent: "Its run started and then went silent. It may have written data.",
