@@ -137,7 +137,7 @@ function ItemFacts({ item }: { item: string }): ReactNode {
     case "host_ready":
       return (
         <>
-          <Fact label={t("resumeWay")}>
+          <Fact label={t(job.source ? "resumeWayInSource" : "resumeWay")}>
             <AgentStatus job={job} hasRunner={hasRunner} />
           </Fact>
           <RunsEvidence />

@@ -224,6 +224,7 @@ export const checklist = {
     schedule: "Schedule",
     grace: "Grace time",
     resumeWay: "Host",
+    resumeWayInSource: "How it is resumed",
     input: "Input",
     needs: "Needs",
     notepadNow: "Notepad now",
