@@ -227,7 +227,7 @@ export const checklist: Translation<typeof english> = {
     schedule: "スケジュール",
     grace: "猶予時間",
     resumeWay: "ホスト",
-    resumeWayInSource: "再開方法",
+    resumeWayInSource: "再開の方法",
     input: "入力",
     needs: "先行ジョブ",
     notepadNow: "現在の内容",
