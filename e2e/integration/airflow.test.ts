@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { textOf } from "@/lib/base/statement";
 import { attemptsOf } from "@/lib/core/sources/evidence";
@@ -263,6 +264,185 @@ scenario(
   },
 );
 
+const dag = (name: string, ...lines: string[]) => [`with DAG("${name}", ${DAILY}):`, ...lines].join("\n  ");
+const SUCCESS = { new_state: "success" };
+const mark = async (name: string, task: string, body: object = SUCCESS) =>
+  real.api("PATCH", `${await runPath(name)}/taskInstances/${task}`, body);
+const markInBulk = async (name: string, task_id: string) =>
+  real.api("PATCH", `${await runPath(name)}/taskInstances`, {
+    actions: [{ action: "update", entities: [{ task_id, ...SUCCESS }] }],
+  });
+
+/** By job, `ok`, or else the tasks that its stop blames on a mark. */
+async function marksOf(it: AirflowScenario) {
+  const found: Record<string, string> = {};
+  for (const job of Object.keys(await it.jobs())) {
+    const { state, runs } = await (await it.periodWithRun(job)).decision();
+    found[job] = state === "unknown" ? runs[0].reason.replace(/^Marked by hand in Airflow.*?: /, "marked ") : state;
+  }
+  return found;
+}
+
+scenario("marked-running", "a task or a run that is marked while it runs is a stop, and no other is", async (it) => {
+  await it.begin(async () => {
+    real.waiting("busy", "noted");
+    await real.setDags({
+      running: [
+        dag("one_task", `step("busy") >> EmptyOperator(task_id="end")`),
+        dag("untouched", `step("noted") >> EmptyOperator(task_id="empty")`),
+      ].join("\n"),
+    });
+    await real.reaches({ busy: "running", noted: "running" });
+  });
+  await it.add();
+  expect(await marksOf(it)).toEqual({ one_task: "running", untouched: "running" });
+
+  await it.system.step("one is marked, and the other gets a note and a mark that is refused", async () => {
+    await mark("one_task", "busy/-1");
+    await mark("untouched", "noted", { note: "It is slow today." });
+    const [path, viewer] = [`${await runPath("untouched")}/taskInstances/noted`, await real.tokenFor(USERS.viewer)];
+    await expect(real.api("PATCH", path, SUCCESS, viewer)).rejects.toThrow("403");
+    real.waiting("busy");
+    await real.ended(2);
+  });
+  // Without the audit log, nothing becomes a success.
+  const refused = { status: 403, body: '{"detail":"Forbidden"}' };
+  it.system.meddle(async ({ path }, forward) => (path.includes("/eventLogs") ? refused : forward()));
+  expect((await it.sync()).fault).toContain("can read on Audit Logs");
+  expect(await marksOf(it)).toEqual({ one_task: "running", untouched: "running" });
+  const other = await it.server.api("POST", "/airflow", { body: { ...it.settings, name: "Other" } });
+  expect(other.json.detail).toContain("can read on Audit Logs");
+  // Here every worker's report seems to have been held up, which is no mark.
+  it.system.meddle((call, forward) => {
+    if (call.path.includes("end_date_lte")) call.path = call.path.replace(/updated_at_gte=[^&]*&/, "");
+    return forward();
+  });
+  await it.sync();
+  it.system.meddle();
+  expect(it.system.calls.filter(({ path }) => path.includes("/noted/logs/1"))).toHaveLength(1);
+  expect(await marksOf(it)).toEqual({ one_task: "marked busy", untouched: "ok" });
+
+  const asked = () => it.system.calls.filter(({ path }) => path.includes("/eventLogs")).length;
+  const before = asked();
+  await it.sync();
+  expect(asked()).toBe(before);
+
+  await it.after("a whole run is marked, a task is marked as skipped, and a deferred task has ended", async () => {
+    real.waiting("second", "unwanted");
+    await real.setDags({
+      running: [
+        dag("whole_run", `step("first") >> step("second")`),
+        dag("skipped", `step("unwanted")`),
+        dag("deferred", `DateTimeSensorAsync(task_id="defers", target_time="2026-01-01T00:00:00Z")`),
+      ].join("\n"),
+    });
+    await real.reaches({ second: "running" });
+    await real.api("PATCH", await runPath("whole_run"), { state: "success" });
+    await real.reaches({ unwanted: "running" });
+    await mark("skipped", "unwanted", { new_state: "skipped" });
+    await real.reaches({ defers: "deferred" });
+    await real.withTriggerer(() => real.reaches({ defers: "success" }));
+    await real.ended(5);
+    real.waiting();
+  });
+  expect(await marksOf(it)).toMatchObject({ whole_run: "marked second", skipped: "marked unwanted", deferred: "ok" });
+});
+
+const FAILING = [
+  dag("one_task", `step("load") >> EmptyOperator(task_id="end")`),
+  dag("whole_run", `step("fine") >> step("load")`),
+  dag("retrying", `step("load", retries=1, retry_delay=timedelta(hours=1))`),
+  dag("upstream", `step("load") >> EmptyOperator(task_id="end")`),
+  dag("past", `step("load") >> EmptyOperator(task_id="end")`),
+  dag("unstarted", `step("queues", pool="full")`),
+  dag("one_index", `mapped("send", [0, 1]) >> EmptyOperator(task_id="end")`),
+  dag(
+    "group",
+    `with TaskGroup("all") as group:`,
+    `  step("fine") >> step("load")`,
+    `group >> EmptyOperator(task_id="end")`,
+  ),
+  dag("sensor", `PythonSensor(task_id="pokes", python_callable=lambda: False, mode="reschedule", poke_interval=3600)`),
+].join("\n");
+
+scenario("marked-unread", "a failure that was marked as success before it was read is a stop", async (it) => {
+  const stillFailed = await it.begin(async () => {
+    real.failing("load", "all.load", "send[1]");
+    await real.api("POST", "pools", { name: "full", slots: 0 });
+    await real.setDags({ failing: FAILING });
+    await real.reaches({ load: "up_for_retry", pokes: "up_for_reschedule", queues: "scheduled" });
+    const dayBefore = new Date(Date.parse((await real.runs("past"))[0].run_after) - 86_400_000).toISOString();
+    await real.api("POST", "dags/past/dagRuns", { logical_date: dayBefore, run_after: dayBefore });
+    const failed = async () => (await real.api("GET", "dags/~/dagRuns?state=failed")).total_entries;
+    await expect.poll(failed, { timeout: 100_000, interval: 1000 }).toBe(7);
+    await mark("past", "load", { ...SUCCESS, include_past: true });
+    await mark("one_task", "load");
+    await real.api("PATCH", await runPath("whole_run"), { state: "success" });
+    await mark("retrying", "load");
+    await mark("upstream", "end", { ...SUCCESS, include_upstream: true });
+    await mark("one_index", "send/1");
+    // Airflow does not log these, so they show only by coming later than a worker's report would.
+    await sleep(11_000);
+    await markInBulk("group", "all.load");
+    await markInBulk("sensor", "pokes");
+    await markInBulk("unstarted", "queues");
+    await real.ended(10);
+    real.failing();
+    return (await real.api("GET", "dags/~/dagRuns/~/taskInstances?state=failed")).total_entries;
+  });
+  expect(stillFailed).toBe(0);
+  await it.add();
+  expect(await marksOf(it)).toEqual({
+    one_task: "marked load",
+    whole_run: "marked load",
+    retrying: "marked load",
+    upstream: "marked load",
+    one_index: "marked send[1]",
+    group: "marked all.load",
+    sensor: "marked pokes",
+    past: "marked load",
+    unstarted: "marked queues",
+  });
+  const past = await Promise.all((await it.periods("past")).map((each) => each.decision()));
+  expect(past.map(({ state }) => state)).toEqual(["unknown", "unknown"]);
+
+  const stop = await it.periodWithRun("one_index");
+  await sayOfStages(it, stop, { end: { kind: "compute" } });
+  await answerAll(stop, []);
+  expect((await resume(it, stop)).sent.task_ids).toEqual([
+    ["send", 1],
+    ["end", -1],
+  ]);
+  expect(await finish(it, 4)).toEqual(["all.fine", "fine", "send[0]", "send[1]"]);
+  expect(await stop.verdict()).toBe("ok/reported");
+});
+
+scenario("killed", "a server that is killed during the resume's call does not clear again", async (it) => {
+  const { server, system } = it;
+  const stop = await stoppedDiamond(it, { timeoutSeconds: 120 });
+  await fix(it);
+  await answerAll(stop, ["extract", "load_b"]);
+  let hasCleared = false;
+  system.meddle(async (call, forward) => {
+    const reply = await forward();
+    return call.body.includes('"dry_run":false') ? ((hasCleared = true), "never") : reply;
+  });
+  const { order } = await resume(it, stop);
+  await expect.poll(() => hasCleared).toBe(true);
+  await server.kill();
+  system.meddle();
+  const effects = await system.step("the cleared tasks have run", async () => {
+    await real.reaches({ report: "success" });
+    await real.ended();
+    return real.effects();
+  });
+  await system.clock.skip(20);
+  await server.restart();
+  await it.sync();
+  expect([await stop.verdict(), (await order()).status]).toEqual(["ok/reported", "finished"]);
+  expect([effects, system.changes().length]).toEqual([ONCE_EACH, 1]);
+});
+
 const FAN_OUT = `with DAG("fan_out", ${DAILY}):
   choose = task.branch(task_id="choose")(lambda: "mail.send")()
   with TaskGroup("mail"):
@@ -295,6 +475,25 @@ scenario(
     expect(await stop.verdict()).toBe("ok/reported");
   },
 );
+
+scenario("mapped-repeat", "a lead's repeat of a mapped task that is partly done runs every index again", async (it) => {
+  await it.begin(async () => {
+    real.failing("send[1]");
+    await real.setDags({ mailing: dag("mailing", `mapped("send", [0, 1]) >> step("report")`) });
+    await real.reaches({ send: "failed", report: "upstream_failed" });
+    await real.ended();
+    real.failing();
+  });
+  await it.add();
+  const stop = await it.periodWithRun("mailing");
+  await answerAll(stop, ["send"]);
+  expect((await stop.post("/repeats", { stage: "send" })).json.detail).toBeUndefined();
+  expect((await answerAll(stop, ["send"])).gate.run).toEqual(["send", "report"]);
+  const { sent } = await resume(it, stop);
+  expect([sent.only_failed, ...sent.task_ids.map(String).sort()]).toEqual([false, "report,-1", "send,0", "send,1"]);
+  expect(await finish(it, 4)).toEqual(["report", "send[0]", "send[0]", "send[1]"]);
+  expect(await stop.verdict()).toBe("ok/reported");
+});
 
 const UNUSUAL = `with DAG("tidy", ${DAILY}):
   create = step("create")

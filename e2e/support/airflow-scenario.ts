@@ -11,7 +11,7 @@ const KEPT_FIELDS = new Set(
   next_dagrun_data_interval_start next_dagrun_data_interval_end next_dagrun_run_after
   task_id downstream_task_ids retries trigger_rule map_index try_number state scheduled_when start_date end_date
   dag_run_id run_type run_after logical_date data_interval_start data_interval_end queued_at triggering_user_name
-  bundle_version event error_detail exc_type exc_value`.split(/\s+/),
+  bundle_version event error_detail exc_type exc_value event_logs event_log_id when run_id extra`.split(/\s+/),
 );
 
 function scrub(saved: string, home: string): string {

@@ -20,6 +20,7 @@ from pendulum import datetime
 from airflow.sdk import DAG, Asset, TaskGroup, task
 from airflow.providers.standard.operators.empty import EmptyOperator
 from airflow.providers.standard.sensors.python import PythonSensor
+from airflow.providers.standard.sensors.date_time import DateTimeSensorAsync
 from airflow.providers.standard.sensors.time_delta import TimeDeltaSensor
 from airflow.timetables.assets import AssetOrTimeSchedule
 from airflow.timetables.events import EventsTimetable
@@ -86,8 +87,8 @@ export async function startAirflow() {
   }
 
   /** As a person in Airflow. */
-  async function api(method: string, path: string, body?: object): Promise<any> {
-    const headers = { authorization: `Bearer ${token}`, "content-type": "application/json", connection: "close" };
+  async function api(method: string, path: string, body?: object, as = token): Promise<any> {
+    const headers = { authorization: `Bearer ${as}`, "content-type": "application/json", connection: "close" };
     const reply = await fetch(`${url}/api/v2/${path}`, { method, headers, body: body && JSON.stringify(body) });
     if (!reply.ok) throw new Error(`Airflow answered ${method} ${path} with ${reply.status}: ${await reply.text()}`);
     return reply.status === 204 ? null : reply.json();
@@ -154,6 +155,11 @@ export async function startAirflow() {
         const path = `dags/~/dagRuns/~/taskInstances?task_id=${task}&state=${state}`;
         await until(`${task} is ${state}`, async () => (await api("GET", path)).total_entries > 0);
       }
+    },
+    /** Deferred tasks go on only while this lasts. */
+    async withTriggerer(act: () => Promise<void>) {
+      const triggerer = launch("triggerer", "--skip-serve-logs");
+      await act().finally(() => endProcess(triggerer));
     },
     async stopScheduler() {
       await endProcess(scheduler);

@@ -24,6 +24,7 @@ const LIST_TRIES = 3;
 
 type Query = Record<string, string | number | string[]>;
 
+export const AUDIT_LOG = "eventLogs";
 export const dagPath = (dagId: string): string => `dags/${encodeURIComponent(dagId)}`;
 export const runPath = ({ dag_id, dag_run_id }: RunKey): string =>
   `${dagPath(dag_id)}/dagRuns/${encodeURIComponent(dag_run_id)}`;
@@ -50,7 +51,7 @@ const isTokenRefused = ({ status, body }: Reply): boolean => status === 401 || (
 export function faultOf(reply: Reply, path: string): SourceFault {
   const { status } = reply;
   if (isTokenRefused(reply)) return new SourceFault(say("tokenRefused"));
-  if (status === 403) return new Unreadable(say("forbidden", { path }));
+  if (status === 403) return new Unreadable(path === AUDIT_LOG ? say("noAuditLog") : say("forbidden", { path }));
   if (status >= 300 && status < 400) return new SourceFault(say("redirects", { status }));
   const notBefore = retryTime(reply);
   const isOutage = notBefore || status === 429 || status > 500;

@@ -8,7 +8,7 @@ import { isMarked, isoOf, partsOf } from "./attempt-parts";
 import { doneInstances, hasOtherStages, instancesByStage, isPartlyDone, rerunOf, undoneSetups } from "./left-to-do";
 import { runPage } from "./links";
 import { stageOf } from "./read-dag";
-import { fingerprintOf, hasTimedOut, isActive, keyOf, keyOfTry, type Snapshot } from "./read-run";
+import { fingerprintOf, hasTimedOut, isActive, keyOf, keyOfTry, nameOfTry, type Snapshot } from "./read-run";
 import type { Instance } from "./replies";
 import { listed, say } from "./say";
 import { isNearClockChange, isSlot } from "./schedule";
@@ -51,10 +51,13 @@ function placeOf({ shape: { schedule }, run }: Snapshot, attempt: number): RunRe
   return { scheduledAt: isoOf((isBetweenSlots && previousSlot(schedule, time)) || time) };
 }
 
-function reasonOf({ status, stages }: Attempt, timedOut: boolean): Statement | undefined {
+function reasonOf({ number, status, stages, tries }: Attempt, timedOut: boolean): Statement | undefined {
   if (status === "unknown") return say("runDeleted");
   if (status !== "failed") return undefined;
   if (timedOut) return say("timedOut");
+  const failed = tries.filter(({ attempt, state }) => attempt === number && state === "failed");
+  if (failed.length > 0 && failed.every(({ marked }) => marked))
+    return say("tasksMarked", { tasks: listed(failed.map(nameOfTry)) });
   const named = (state: string): string[] => stages.filter((each) => each.state === state).map(({ name }) => name);
   if (named("failed").length > 0) return say("tasksFailed", { tasks: listed(named("failed")) });
   return named("skipped").length > 0 ? say("tasksNotRun", { tasks: listed(named("skipped")) }) : say("runFailed");

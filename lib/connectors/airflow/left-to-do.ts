@@ -6,7 +6,7 @@ import { stageOf, stagesOf, type DagShape, type Task } from "./read-dag";
 import { keyOf, keyOfTry, type Snapshot, type Try } from "./read-run";
 import type { Instance } from "./replies";
 
-const TEARDOWN_RULE = "all_done_setup_success";
+export const TEARDOWN_RULE = "all_done_setup_success";
 
 /**
  * The instances that succeeded, or that the DAG's own logic left out. When a run times out or is marked as failed,
@@ -16,7 +16,11 @@ export function doneInstances({ shape, run, instances }: Snapshot, lastTries: Tr
   const tries = new Map(lastTries.map((each) => [keyOfTry(each), each]));
   const byTask = groupBy(instances, ({ task_id }) => task_id);
   const ofTasks = (ids: string[]): Instance[] => ids.flatMap((id) => byTask.get(id) ?? []);
-  const done = new Set(instances.filter(({ state }) => state === "success"));
+  const successes = instances.filter(({ state }) => state === "success");
+  const hasWorked = (each: Instance): boolean => tries.get(keyOf(each))?.state === "succeeded";
+  const working = new Set(successes.filter(hasWorked).map(({ task_id }) => task_id));
+  // An index that was only marked must not be kept along with those that did their work.
+  const done = new Set(successes.filter((each) => hasWorked(each) || !working.has(each.task_id)));
 
   function isExplained(skipped: Instance, { name, needs, rule }: Task): boolean {
     const [parents, at] = [ofTasks(needs), skipped.end_date ?? NaN];

@@ -2,12 +2,13 @@ import { chunks, groupBy } from "@/lib/base/collections";
 import { digest } from "@/lib/base/digest";
 import { SourceFault, type Poll, type PolledJob, type Reading } from "@/lib/core/sources/connector";
 import { MINUTE } from "@/lib/rules/schedule/wall-clock";
-import { Unreadable, dagPath, find, pageOf, read, readChanges, readList, runPath, type Access } from "./api";
+import { AUDIT_LOG, Unreadable, dagPath, find, pageOf, read, readChanges, readList, runPath, type Access } from "./api";
 import { deletedRecord, recordOf, recordsOf, runIdOf, type AttemptRecord, type RunEvidence } from "./attempt-records";
 import { jobOf, keyOfDag } from "./job-of-dag";
+import { withMarks } from "./marks";
 import { readDag, readHealth, type DagShape, type Health } from "./read-dag";
 import { readSnapshot } from "./read-run";
-import { dagReply, runKeyReply, runReply, type Dag, type DagRun } from "./replies";
+import { auditReply, dagReply, runKeyReply, runReply, type Dag, type DagRun } from "./replies";
 import { say } from "./say";
 import type { AirflowSettings } from "./settings";
 
@@ -58,6 +59,7 @@ export async function check(settings: AirflowSettings): Promise<void> {
   await listDags(settings);
   for (const { path, field } of [ALL_RUNS, ALL_INSTANCES])
     await read(settings, path, pageOf(field, runKeyReply), { limit: 1 });
+  await read(settings, AUDIT_LOG, pageOf("event_logs", auditReply.pick({ event_log_id: true })), { limit: 1 });
 }
 
 /** What the lists say of one DAG's runs. */
@@ -104,7 +106,7 @@ async function readRun(call: Call, dagId: string, shape: DagShape, id: string, n
   const run = listed ?? (await find(access, runPath({ dag_id: dagId, dag_run_id: id }), runReply));
   if (!last && run?.state === "queued" && run.run_after > Date.now()) return [];
   const snapshot = run && (await readSnapshot(access, shape, run, last?.ref.attempt.tries ?? []));
-  if (snapshot) return recordsOf(call.settings, snapshot, last);
+  if (snapshot) return recordsOf(call.settings, await withMarks(access, snapshot), last);
   return last ? [deletedRecord(last)] : [];
 }
 

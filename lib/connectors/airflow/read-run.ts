@@ -15,6 +15,8 @@ export interface Try extends TryKey {
   state: "running" | "succeeded" | "failed" | "skipped";
   startedAt: number | null;
   endedAt: number | null;
+  /** A person set its state, so it counts as failed. */
+  marked?: true;
 }
 
 /** A DAG run at one moment. */

@@ -69,6 +69,35 @@ export const instanceReply = z.object({
 });
 export type Instance = z.output<typeof instanceReply>;
 
+/** What a request asked for. Airflow logs it as it came, in a string of JSON. */
+const asked = z.object({
+  new_state: z.string().nullish(),
+  state: z.string().nullish(),
+  note: z.unknown().transform(Boolean).optional(),
+  map_index: z.coerce.number().optional(),
+  include_upstream: z.coerce.boolean().optional(),
+  include_downstream: z.coerce.boolean().optional(),
+  include_past: z.coerce.boolean().optional(),
+  include_future: z.coerce.boolean().optional(),
+});
+
+function jsonOrNull(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return null;
+  }
+}
+
+export const auditReply = z.object({
+  event_log_id: z.int(),
+  when: time,
+  run_id: z.string().nullable(),
+  task_id: z.string().nullable(),
+  extra: z.string().transform(jsonOrNull).pipe(asked),
+});
+export type AuditEntry = z.output<typeof auditReply>;
+
 const logLine = z.object({
   event: z.string(),
   error_detail: z

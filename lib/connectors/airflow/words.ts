@@ -24,8 +24,8 @@ export const FORM: SourceForm = {
       when: { field: "signIn", is: "password" },
       label: { en: "User name", ja: "ユーザー名" },
       hint: {
-        en: "The role Viewer is enough to watch. To resume, it needs the role User.",
-        ja: "監視だけならViewerロールで足ります。再開にはUserロールが必要です。",
+        en: "To watch, it needs the role Viewer and the right to read audit logs. To resume, it also needs the role User.",
+        ja: "監視にはViewerロールと監査ログの閲覧権限が必要です。再開にはUserロールも必要です。",
       },
     },
     {

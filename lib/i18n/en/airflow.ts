@@ -6,6 +6,8 @@ export const airflow = {
   passwordRefused: "Airflow refused the user name or password.",
   tokenRefused: "Airflow refused the token. It may have expired.",
   forbidden: "This Airflow user has no permission for {path}.",
+  noAuditLog:
+    "This Airflow user may not read the audit log, which shows whether a task was only marked as success. Give it the permission “can read on Audit Logs”.",
   redirects: "Airflow answered with a redirect (HTTP {status}). Give the address that it leads to.",
   status: "Airflow answered HTTP {status} for {path}.",
   notJson: "Airflow's reply for {path} is not complete JSON.",
@@ -31,6 +33,7 @@ export const airflow = {
   retriesAdvice: "To prevent that, set retries=0 on those tasks in Airflow.",
 
   tasksFailed: "Failed in Airflow: {tasks}",
+  tasksMarked: "Marked by hand in Airflow, and not seen to succeed: {tasks}",
   tasksNotRun: "Not run in Airflow: {tasks}",
   runFailed: "The DAG run was marked as failed in Airflow.",
   timedOut: "The DAG run took longer than its dagrun_timeout.",

@@ -8,6 +8,8 @@ export const airflow: Translation<typeof english> = {
   passwordRefused: "Airflowがユーザー名またはパスワードを拒否しました。",
   tokenRefused: "Airflowがトークンを拒否しました。有効期限が切れている可能性があります。",
   forbidden: "このAirflowユーザーには{path}の権限がありません。",
+  noAuditLog:
+    "このAirflowユーザーは監査ログを閲覧できません。タスクが成功としてマークされただけかどうかの確認に必要です。「can read on Audit Logs」の権限を付与してください。",
   redirects: "Airflowがリダイレクトを返しました（HTTP {status}）。転送先のアドレスを指定してください。",
   status: "Airflowが{path}に対してHTTP {status}を返しました。",
   notJson: "{path}に対するAirflowの応答が、完全なJSONではありません。",
@@ -34,6 +36,7 @@ export const airflow: Translation<typeof english> = {
   retriesAdvice: "防ぐには、Airflowでそれらのタスクにretries=0を設定してください。",
 
   tasksFailed: "Airflowで失敗したタスク: {tasks}",
+  tasksMarked: "Airflowで手動でマークされ、成功を確認できないタスク: {tasks}",
   tasksNotRun: "Airflowで実行されなかったタスク: {tasks}",
   runFailed: "AirflowでDAG実行が失敗としてマークされました。",
   timedOut: "DAG実行がdagrun_timeoutを超えました。",
