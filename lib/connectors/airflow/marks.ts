@@ -54,11 +54,27 @@ function reaches({ shape: { tasks }, run, tries }: Snapshot, request: AuditEntry
   );
 }
 
+/** The scheduler also changes an instance when its worker exits. A task that waited for its success speaks for it. */
+function hadSucceeded({ shape: { tasks }, tries }: Snapshot, each: ReadTry, before: number): boolean {
+  const waiting = new Set(
+    tasks.filter(({ needs, rule }) => !rule && needs.includes(each.taskId)).map(({ name }) => name),
+  );
+  return tries.some(
+    ({ taskId, index, beganAt }) =>
+      waiting.has(taskId) &&
+      (each.index < 0 || index < 0 || index === each.index) &&
+      beganAt >= (each.endedAt ?? Infinity) &&
+      beganAt < before,
+  );
+}
+
 async function loggedMarks(access: Access, snapshot: Snapshot, good: ReadTry[]): Promise<ReadTry[]> {
   const since = good.reduce((earliest, { beganAt }) => Math.min(earliest, beganAt), Infinity);
   const marked = new Set<ReadTry>();
   for (const request of await readRequests(access, snapshot, since)) {
-    const reached = good.filter((each) => !marked.has(each) && reaches(snapshot, request, each));
+    const reached = good.filter(
+      (each) => !marked.has(each) && reaches(snapshot, request, each) && !hadSucceeded(snapshot, each, request.when),
+    );
     if (reached.length === 0) continue;
     const changed = await changedSince(access, snapshot, request.when);
     for (const each of reached) if (changed.has(keyOfTry(each))) marked.add(each);
