@@ -38,7 +38,7 @@ test("the output is fetched through the agent, masked, and kept from viewers", a
   host.startAgent();
   await button(output, "Show the output").click();
   await expect(output.locator("pre")).toContainText("no route to the vault, password=[masked]");
-  await expect(page.getByText("Rin asked the host for the output")).toBeVisible();
+  await expect(page.getByText("Rin asked for the output")).toBeVisible();
 
   await page.context().clearCookies();
   await signInAs(page, server, "viewer");

@@ -34,7 +34,7 @@ test("the message is not there: from the first screen to green in at most eight 
 
   await page.goto(demo.signInLink);
   await live(page);
-  await expect(page).toHaveTitle(/^\(14\) Triage/);
+  await expect(page).toHaveTitle(/^\(15\) Triage/);
   for (const state of [
     "Not started",
     "Stopped at input",
