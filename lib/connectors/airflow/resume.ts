@@ -1,6 +1,4 @@
-import { because } from "@/lib/base/cause";
-import type { Phrase } from "@/lib/base/statement";
-import { SourceFault, type NotSent, type Resume, type ResumeCall } from "@/lib/core/sources/connector";
+import { SourceFault, notSent, type Resume, type ResumeCall } from "@/lib/core/sources/connector";
 import type { Delivery } from "@/lib/platform/outgoing/post-once";
 import { faultOf, post } from "./api";
 import type { RunRef } from "./attempt-records";
@@ -14,8 +12,6 @@ import { triggeringCall } from "./trigger-run";
 
 /** Airflow, or what stands before it, gives these without having changed anything. */
 const REFUSED = [400, 401, 403, 404, 405, 409, 422, 429];
-
-const notSent = (cause: Phrase): NotSent => ({ outcome: "not_sent", ...because(cause) });
 
 function outcomeOf(delivery: Delivery, path: string): Delivery {
   if (delivery.outcome !== "answered") return delivery;

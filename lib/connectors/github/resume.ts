@@ -1,7 +1,5 @@
-import { because } from "@/lib/base/cause";
-import type { Phrase } from "@/lib/base/statement";
 import { slotOf } from "@/lib/core/periods/period";
-import { SourceFault, type NotSent, type Resume, type ResumeCall } from "@/lib/core/sources/connector";
+import { SourceFault, notSent, type NotSent, type Resume, type ResumeCall } from "@/lib/core/sources/connector";
 import type { Rerun } from "@/lib/protocol/attempts";
 import { Api, refusalIn } from "./api";
 import type { WorkflowEvidence } from "./describe-job";
@@ -26,8 +24,6 @@ interface Call {
 
 /** GitHub gives these before it starts anything. */
 const REFUSED = [301, 307, 400, 401, 403, 404, 409, 410, 422];
-
-const notSent = (cause: Phrase): NotSent => ({ outcome: "not_sent", ...because(cause) });
 
 const runsExactly = ({ run = [] }: Rerun, stages: string[]): boolean =>
   run.length === stages.length && run.every((stage) => stages.includes(stage));

@@ -6,13 +6,12 @@ import { AuthorizationV1ApiRequestFactory } from "@kubernetes/client-node/dist/g
 import { BatchV1ApiRequestFactory } from "@kubernetes/client-node/dist/gen/apis/BatchV1Api.js";
 import { CoreV1ApiRequestFactory } from "@kubernetes/client-node/dist/gen/apis/CoreV1Api.js";
 import { z } from "zod";
-import { because } from "@/lib/base/cause";
 import { chunks } from "@/lib/base/collections";
 import { cutTo } from "@/lib/base/fields";
 import { maskSecrets } from "@/lib/base/mask-secrets";
 import type { Statement } from "@/lib/base/statement";
 import { stopEarly } from "@/lib/base/stop-early";
-import { SourceFault } from "@/lib/core/sources/connector";
+import { SourceFault, notSent } from "@/lib/core/sources/connector";
 import { getOnce, postOnce, type Delivery, type Reply } from "@/lib/platform/outgoing/post-once";
 import { credentialsOf } from "./credentials";
 import {
@@ -231,6 +230,6 @@ export class Cluster {
     if (delivery.status === 409 && data?.reason === "AlreadyExists") return { ...delivery, status: 200 };
     if (!NOT_CREATED.includes(delivery.status)) return delivery;
     const message = cutTo(maskSecrets(data?.message ?? ""), 400);
-    return { outcome: "not_sent", ...because(say("jobRefused", { status: delivery.status, message })) };
+    return notSent(say("jobRefused", { status: delivery.status, message }));
   }
 }

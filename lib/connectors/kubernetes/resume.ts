@@ -1,7 +1,6 @@
-import { because } from "@/lib/base/cause";
 import type { Phrase } from "@/lib/base/statement";
 import { slotOf } from "@/lib/core/periods/period";
-import { SourceFault, type NotSent, type Resume, type ResumeCall } from "@/lib/core/sources/connector";
+import { SourceFault, notSent, type NotSent, type Resume, type ResumeCall } from "@/lib/core/sources/connector";
 import { isCron } from "@/lib/rules/schedule/types";
 import type { AttemptRef } from "./attempt-record";
 import { Cluster } from "./cluster";
@@ -15,8 +14,6 @@ import { resumeJob } from "./resume-job";
 import { say } from "./say";
 import { scheduleOf, unmetStart } from "./schedule";
 import type { Settings } from "./settings";
-
-const notSent = (cause: Phrase): NotSent => ({ outcome: "not_sent", ...because(cause) });
 
 /** What has happened in the cluster since the reading that the person's answers rest on. */
 function whyNot(resume: Resume<Settings, Cursor>, cronJob: CronJob, jobs: Job[], now: number): Phrase | null {

@@ -1,8 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
-import { because } from "@/lib/base/cause";
 import type { Phrase } from "@/lib/base/statement";
 import type { Job } from "@/lib/core/jobs/job";
-import { SourceFault, type NotSent, type Resume, type ResumeCall } from "@/lib/core/sources/connector";
+import { SourceFault, notSent, type NotSent, type Resume, type ResumeCall } from "@/lib/core/sources/connector";
 import { evidenceOf } from "@/lib/core/sources/evidence";
 import { sourceError } from "@/lib/i18n/en/source-errors";
 import { read } from "@/lib/platform/database/database";
@@ -45,8 +44,6 @@ export async function offerRetries(job: Job, runIds: string[]): Promise<ResumeOf
 
 /** n8n gives these before it starts anything. */
 const REFUSED = [400, 401, 403, 404, 409];
-
-const notSent = (cause: Phrase): NotSent => ({ outcome: "not_sent", ...because(cause) });
 
 /** n8n retries an execution as often as it is asked, and someone may have asked since the last reading. */
 async function whyNot(access: Access, id: number, cursor: Cursor | null): Promise<Phrase | null> {

@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import type { Cause } from "@/lib/base/cause";
+import { because, type Cause } from "@/lib/base/cause";
 import { mustGet } from "@/lib/base/collections";
 import { oncePerProcess } from "@/lib/base/once-per-process";
 import { textOf, type Phrase } from "@/lib/base/statement";
@@ -161,6 +161,8 @@ export interface Resume<Settings, Cursor> {
 /** Only a 2xx answer counts as taken, and only `not_sent` as certainly not begun. All else leaves the order unknown. */
 export type ResumeCall = () => Promise<Delivery>;
 export type NotSent = { outcome: "not_sent" } & Cause;
+
+export const notSent = (cause: Phrase): NotSent => ({ outcome: "not_sent", ...because(cause) });
 
 const known = oncePerProcess("connectors", () => new Map<string, Connector>());
 
